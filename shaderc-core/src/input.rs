@@ -1,0 +1,122 @@
+//! What a caller hands to the compiler.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// A named piece of GLSL text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// What diagnostics call it, usually a path. `#pragma once` tells files apart by it.
+    pub name: String,
+    /// The GLSL.
+    pub text: String,
+}
+
+impl Source {
+    /// A source with this name and text.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
+
+/// A programmable stage of the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Runs for each vertex.
+    Vertex,
+    /// Runs for each pixel.
+    Fragment,
+    /// Runs in workgroups, outside of drawing.
+    Compute,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        })
+    }
+}
+
+/// The text of one stage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shader {
+    /// The stage that it is written for.
+    pub stage: Stage,
+    /// Read in order as one text, each keeping its own line numbers, so that a host can put a prelude before the
+    /// user's file. Any of them may begin with the `#version` line, which then holds for all.
+    pub sources: Vec<Source>,
+}
+
+impl Shader {
+    /// A shader of one source.
+    pub fn new(stage: Stage, source: Source) -> Self {
+        Self { stage, sources: vec![source] }
+    }
+}
+
+/// A version of the language, by the number on its `#version` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// GLSL ES: 100, 300, 310 or 320.
+    Es(u16),
+    /// Desktop GLSL: 110 to 460.
+    Desktop(u16),
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Es(number) => write!(f, "GLSL ES {}.{:02}", number / 100, number % 100),
+            Self::Desktop(number) => write!(f, "GLSL {}.{:02}", number / 100, number % 100),
+        }
+    }
+}
+
+/// Whose rules a shader is held to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Those of its `#version` line. Without one, whatever any common driver accepts is accepted.
+    #[default]
+    Declared,
+    /// Those of its `#version` line, or of this version if it has none.
+    Strict(Version),
+    /// Whatever any common driver accepts, with a warning where this version would refuse it.
+    Lenient(Version),
+}
+
+/// Settings for one compilation. Start from [`Options::default`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Macros defined before the first line, as name and replacement.
+    pub defines: Vec<(String, String)>,
+    /// Whose rules hold.
+    pub rules: Rules,
+    /// Reads each included file only the first time, as if all had `#pragma once`.
+    pub include_once: bool,
+}
+
+/// Where `#include` finds its files. The compiler itself never touches a disk.
+pub trait Includes {
+    /// The file that `path` means when the source named `from` includes it.
+    ///
+    /// # Errors
+    /// The cause, in words for the user; the compiler adds the path and the place.
+    fn read(&mut self, path: &str, from: &str) -> Result<Source, String>;
+}
+
+/// Refuses every `#include`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn read(&mut self, _path: &str, _from: &str) -> Result<Source, String> {
+        Err("there are no files to include here".into())
+    }
+}
