@@ -1,0 +1,36 @@
+//! From a request to a graph that can be played, and again whenever a file changes.
+
+mod reloader;
+mod watcher;
+
+use shaderc_core::Diagnostic;
+
+pub(crate) use reloader::Reloader;
+
+use crate::dialect::{self, Request};
+use crate::fault::contain;
+use crate::files::Files;
+use crate::plan::Plan;
+use crate::render::{Gpu, Graph, PictureCache};
+
+/// naga and the drivers recurse as deeply as a shader nests. Only the pages that are touched cost memory.
+pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+pub(crate) struct Build {
+    /// Present if every pass compiled, even though a picture or mesh may be missing.
+    pub graph: Option<Graph>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Build {
+    pub(crate) fn new(gpu: &Gpu, request: &Request, files: &mut Files, pictures: &mut PictureCache) -> Self {
+        let mut diagnostics = Vec::new();
+        let graph = contain(|| {
+            let sketch = dialect::open(request, files)?;
+            let plan = Plan::new(sketch, files, &mut diagnostics);
+            plan.map(|plan| Graph::new(gpu, plan, files, pictures, &mut diagnostics)).transpose()
+        });
+        let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
+        Self { graph, diagnostics }
+    }
+}

@@ -1,0 +1,102 @@
+//! `shadepad check`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::options::Reading;
+use super::print;
+use crate::dialect::{self, Request};
+use crate::fault::{Fault, Result, contain, has_errors, tell};
+use crate::files::Files;
+use crate::plan::Plan;
+
+/// Paths are checked so many at a time, so that results come in order, and as they are found.
+const BATCH: usize = 256;
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Shaders, sketch folders or manifests, or Shadertoy JSON
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print one line of JSON for each path
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    path: &'a str,
+    ok: bool,
+    diagnostics: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    severity: Severity,
+    message: &'a str,
+    file: &'a str,
+    line: u32,
+    column: u32,
+    hints: &'a [String],
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        let mut status = ExitCode::SUCCESS;
+        for paths in self.paths.chunks(BATCH) {
+            let results: Vec<_> = paths.par_iter().map(|path| check(&self.reading.request(path.clone()))).collect();
+            for (path, diagnostics) in paths.iter().zip(&results) {
+                self.report(path, diagnostics)?;
+                if has_errors(diagnostics) {
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+        Ok(status)
+    }
+
+    fn report(&self, path: &Path, diagnostics: &[Diagnostic]) -> Result<()> {
+        let (path, ok) = (path.to_string_lossy(), !has_errors(diagnostics));
+        if !self.json {
+            tell(diagnostics);
+            return print(format!("{path}: {}\n", if ok { "ok" } else { "failed" }));
+        }
+        let diagnostics = diagnostics.iter().map(|diagnostic| Entry::new(diagnostic, &path)).collect();
+        let line = serde_json::to_string(&Verdict { path: &path, ok, diagnostics });
+        print(line.map_err(|error| Fault::new(error.to_string()))? + "\n")
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// A fault of the whole input is placed at its start.
+    fn new(diagnostic: &'a Diagnostic, path: &'a str) -> Self {
+        let place = diagnostic.location.as_ref();
+        let (file, line, column) = place.map_or((path, 1, 1), |place| (&place.file, place.line, place.column));
+        Self {
+            severity: diagnostic.severity,
+            message: &diagnostic.message,
+            file,
+            line,
+            column,
+            hints: &diagnostic.hints,
+        }
+    }
+}
+
+fn check(request: &Request) -> Vec<Diagnostic> {
+    let (mut files, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
+    let outcome = contain(|| {
+        let sketches = dialect::open_all(request, &mut files)?;
+        sketches.into_iter().for_each(|sketch| drop(Plan::new(sketch, &mut files, &mut diagnostics)));
+        Ok(())
+    });
+    diagnostics.extend(outcome.flatten().err().map(Diagnostic::from));
+    diagnostics
+}

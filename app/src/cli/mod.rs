@@ -1,0 +1,114 @@
+//! The command line. Results go to standard output and all else to standard error.
+
+mod check;
+mod compile;
+mod create;
+mod options;
+mod render;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use shaderc_core::Diagnostic;
+
+use crate::build::STACK_SIZE;
+use crate::fault::{Fault, Result, has_errors, tell};
+use crate::{gallery, ui};
+use options::{Playing, Reading};
+
+/// A playground for GLSL: save a file and the picture changes.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    open: Open,
+}
+
+#[derive(Args)]
+struct Open {
+    /// A shader, a sketch folder or its manifest, or Shadertoy JSON [default: the built-in gallery]
+    path: Option<PathBuf>,
+    /// Show only the picture
+    #[arg(long)]
+    no_ui: bool,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Render to a picture or a numbered sequence, without a window
+    Render(render::Render),
+    /// Compile every pass and validate its WGSL; needs no GPU and no media
+    Check(check::Check),
+    /// Print a shader as WGSL, SPIR-V, MSL or HLSL
+    Compile(compile::Compile),
+    /// Print a shader's interface as JSON
+    Reflect(compile::Reflect),
+    /// Start a sketch from a template
+    New(create::New),
+    /// Turn Shadertoy JSON into a sketch that can be edited
+    Import(create::Import),
+}
+
+/// Runs shadepad with the process's arguments. The status is 1 for a fault in the input and 2 for a wrong call.
+pub fn run() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,shadepad=warn"));
+    let cli = Cli::parse();
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
+    let outcome = threads.map_err(|error| Fault::new(format!("cannot start threads: {error}")));
+    let outcome = outcome.and_then(|()| match cli.command {
+        // Commands run in the pool for the sake of its stacks. A window must stay on the main thread.
+        Some(command) => rayon::scope(|_| command.run()),
+        None => cli.open.run(),
+    });
+    outcome.unwrap_or_else(|fault| report(&[fault.into()]))
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Render(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Compile(command) => command.run(),
+            Self::Reflect(command) => command.run(),
+            Self::New(command) => command.run(),
+            Self::Import(command) => command.run(),
+        }
+    }
+}
+
+impl Open {
+    fn run(self) -> Result<ExitCode> {
+        if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
+            return Err(Fault::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
+        }
+        let request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
+        self.reading.remember_media();
+        ui::run(ui::Launch { request, size: self.playing.size, start: self.playing.start(), shows_ui: !self.no_ui })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Tells of diagnostics, and gives the status that they call for.
+fn report(diagnostics: &[Diagnostic]) -> ExitCode {
+    tell(diagnostics);
+    if has_errors(diagnostics) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// A reader that has stopped listening, as `head` does, is no fault.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Fault::new(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

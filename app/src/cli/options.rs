@@ -1,0 +1,153 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use shaderc_core::Stage;
+
+use crate::dialect::{Dialect, Request, TextureChoice};
+use crate::fault::{Fault, Result, tell};
+use crate::player::{Assignment, Start};
+use crate::settings::Settings;
+
+/// How a path becomes a sketch.
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// Look for includes in this folder too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
+    defines: Vec<(String, String)>,
+    /// The convention that a shader file follows [default: recognised from its content]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    dialect: Option<Dialect>,
+    /// The stage of a shader file [default: from its extension]
+    #[arg(long, ignore_case = true)]
+    stage: Option<StageName>,
+    /// The id or name of one project in a bulk export
+    #[arg(long, value_name = "ID")]
+    project: Option<String>,
+    /// The folder that holds Shadertoy's stock media; the window remembers it
+    #[arg(long, value_name = "DIR")]
+    media: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StageName {
+    #[value(alias = "vert")]
+    Vertex,
+    #[value(alias = "frag")]
+    Fragment,
+    #[value(alias = "comp")]
+    Compute,
+}
+
+impl Reading {
+    pub(crate) fn request(&self, path: PathBuf) -> Request {
+        let stage = self.stage.map(|name| match name {
+            StageName::Vertex => Stage::Vertex,
+            StageName::Fragment => Stage::Fragment,
+            StageName::Compute => Stage::Compute,
+        });
+        Request {
+            path,
+            stage,
+            dialect: self.dialect,
+            project: self.project.clone(),
+            include_folders: self.include_folders.clone(),
+            defines: self.defines.clone(),
+            ..Request::default()
+        }
+    }
+
+    /// For a command that reads media: adds the folder that was given, or else the one that is remembered.
+    pub(crate) fn request_with_media(&self, path: PathBuf) -> Result<Request> {
+        let folder = match &self.media {
+            Some(folder) if !folder.is_dir() => return Err(Fault::in_file(folder, "there is no such folder")),
+            Some(folder) => Some(folder.clone()),
+            None => or_warn(Settings::load()).and_then(|settings| settings.media),
+        };
+        Ok(Request { media: Vec::from_iter(folder), ..self.request(path) })
+    }
+
+    pub(crate) fn remember_media(&self) {
+        if let Some(folder) = &self.media {
+            or_warn(Settings::remember_media(folder));
+        }
+    }
+}
+
+fn or_warn<T>(outcome: Result<T>) -> Option<T> {
+    outcome.map_err(|fault| tell(&[fault.into_warning()])).ok()
+}
+
+/// What a sketch is played with.
+#[derive(Args)]
+pub(crate) struct Playing {
+    /// Pictures, a mesh or a vertex shader that go with a single shader
+    #[arg(value_name = "FILE")]
+    companions: Vec<PathBuf>,
+    /// Set a uniform; a matrix goes column by column
+    #[arg(long = "set", value_name = "NAME=V[,V...]")]
+    assignments: Vec<Assignment>,
+    /// Bind a picture to a sampler
+    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
+    textures: Vec<TextureChoice>,
+    /// The size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Hold the mouse at this pixel, counted from the bottom left
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    mouse: Option<[f64; 2]>,
+    /// The time of the first frame, in seconds
+    #[arg(long, value_name = "S", default_value = "0", value_parser = number, allow_hyphen_values = true)]
+    time: f64,
+}
+
+impl Playing {
+    pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
+        Ok(Request {
+            companions: self.companions.clone(),
+            textures: self.textures.clone(),
+            ..reading.request_with_media(path)?
+        })
+    }
+
+    pub(crate) fn start(&self) -> Start {
+        Start { time: self.time, mouse: self.mouse, assignments: self.assignments.clone() }
+    }
+}
+
+fn define(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+        return Err("a macro's name begins with a letter or `_`".into());
+    }
+    Ok((name.into(), value.into()))
+}
+
+fn texture(text: &str) -> Result<TextureChoice, &'static str> {
+    let (sampler, file) = text.split_once('=').ok_or("expected NAME=FILE, such as iChannel0=photo.png")?;
+    Ok(TextureChoice { pass: None, sampler: sampler.trim().into(), file: file.into() })
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height above 0, such as 1920x1080")
+}
+
+fn position(text: &str) -> Result<[f64; 2], String> {
+    let (x, y) = text.split_once(',').ok_or("expected X,Y, such as 100,50")?;
+    Ok([number(x)?, number(y)?])
+}
+
+pub(crate) fn number(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("`{text}` is not a number"))
+}

@@ -1,0 +1,307 @@
+//! shadepad's own convention: a folder with a manifest.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Location, Shader, Source, Stage};
+use toml::{Spanned, Value};
+
+use super::shadertoy::{self, Hook};
+use super::{Request, glsl};
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+use crate::sketch::manifest::{self, Builtin, Manifest, PassEntry, TextureEntry, Textures};
+use crate::sketch::{
+    Content, Draw, Filter, Formula, Geometry, Hints, Input, Mesh, Pass, Picture, Schedule, Sketch, Target, Work,
+};
+
+const REPEAT_LIMIT: u32 = 1024;
+/// The folder of a sketch in which its stock media are looked for.
+pub(crate) const MEDIA_FOLDER: &str = "media";
+
+pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
+    let usual = folder.join(manifest::FILE_NAME);
+    if files.exists(&usual) {
+        return Ok(usual);
+    }
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    let found = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(manifest::FILE_NAME));
+    found.map(|entry| entry.path()).ok_or_else(|| {
+        Fault::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
+            .hint("name a shader file, or start a sketch with `shadepad new`")
+    })
+}
+
+pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
+    let source = files.source(path)?;
+    let manifest = Manifest::parse(&source)?;
+    let folder = files::folder_of(path);
+    let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
+    let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.media.iter().cloned()).collect();
+    let sketch = Sketch { name, ..Sketch::default() };
+    Reader { source: &source, manifest: &manifest, folder, media, files, sketch }.read()
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    manifest: &'a Manifest,
+    folder: &'a Path,
+    media: Vec<PathBuf>,
+    files: &'a mut Files,
+    sketch: Sketch,
+}
+
+impl Reader<'_> {
+    fn read(mut self) -> Result<Sketch> {
+        let manifest = self.manifest;
+        if manifest.passes.is_empty() {
+            let start = Location::new(&self.source.name, &self.source.text, 0..0);
+            return Err(Fault::new("the sketch has no pass")
+                .at(start)
+                .hint("add a `[[pass]]` with `fragment = \"FILE\"`"));
+        }
+        for (name, image) in &manifest.images {
+            let (size, origin) = (image.get_ref().size.clone(), Some(self.place(image)));
+            self.sketch.targets.push(Target { size, origin, ..Target::new(name) });
+        }
+        // All targets come first, as the type of a Shadertoy channel depends on the shape of what it reads.
+        let works = manifest.passes.iter().map(|entry| self.work(entry)).collect::<Result<Vec<_>>>()?;
+        self.sketch.screen =
+            manifest.screen.as_ref().map(|name| name.get_ref().clone()).or_else(|| self.last_drawn(&works));
+        self.sketch.inputs = self.inputs(&manifest.textures)?;
+        for (entry, work) in manifest.passes.iter().zip(works) {
+            let pass = self.pass(entry, work)?;
+            self.sketch.passes.push(pass);
+        }
+
+        if let Some(camera) = &manifest.camera {
+            if !camera.get_ref().is_usable() {
+                return Err(self.fault(camera, "the camera needs an eye apart from its target, and a fov below 180"));
+            }
+            self.sketch.camera = *camera.get_ref();
+        }
+        if let Some(screen) = &manifest.screen {
+            self.sketch.places.insert("screen".into(), self.place(screen));
+        }
+        for (name, elements) in &manifest.buffers {
+            self.sketch.buffers.insert(name.clone(), elements.get_ref().clone());
+            self.sketch.places.insert(name.clone(), self.place(elements));
+        }
+        for (name, numbers) in &manifest.values {
+            let default = Some(numbers.get_ref().0.clone());
+            self.sketch.hints.insert(name.clone(), Hints { default, ..Hints::default() });
+            self.sketch.places.insert(name.clone(), self.place(numbers));
+        }
+        Ok(self.sketch)
+    }
+
+    fn last_drawn(&self, works: &[Work]) -> Option<String> {
+        let outputs = works.iter().rev().filter_map(|work| match work {
+            Work::Draw(draw) => draw.outputs.first(),
+            Work::Compute(_) | Work::Sound => None,
+        });
+        outputs.into_iter().find(|name| self.shape_of(name) == ViewDimension::D2).cloned()
+    }
+
+    /// What a pass is run over. Declares the targets that it is the first to name.
+    fn work(&mut self, spanned: &Spanned<PassEntry>) -> Result<Work> {
+        let entry = spanned.get_ref();
+        let geometries = [entry.vertices.is_some(), entry.shape.is_some(), entry.mesh.is_some()];
+        let geometries = geometries.into_iter().filter(|&given| given).count();
+        let complaint = match (&entry.vertex, &entry.fragment, &entry.compute) {
+            (None, None, None) => "a pass needs `fragment`, `vertex` or `compute`",
+            (None, None, Some(_)) if geometries > 0 || entry.outputs.is_some() || entry.format.is_some() => {
+                "a compute pass has no geometry, `outputs` or `format`: it writes the images and buffers that it declares"
+            }
+            (None, None, Some(_)) => return Ok(Work::Compute(entry.size.as_ref().map(|size| size.get_ref().clone()))),
+            (_, _, Some(_)) => "a compute pass cannot also have `vertex` or `fragment`",
+            (Some(_), ..) if geometries != 1 => "a pass with `vertex` needs one of `vertices`, `shape` and `mesh`",
+            (None, ..) if geometries > 0 => "a pass with geometry needs `vertex`",
+            _ => return self.draw(spanned).map(Work::Draw),
+        };
+        Err(self.fault(spanned, complaint))
+    }
+
+    fn draw(&mut self, spanned: &Spanned<PassEntry>) -> Result<Draw> {
+        let entry = spanned.get_ref();
+        let geometry = match (&entry.vertices, entry.shape, &entry.mesh) {
+            (Some(count), ..) => Geometry::Vertices(count.clone()),
+            (_, Some(shape), _) => Geometry::Mesh(Mesh::Shape(shape)),
+            (_, _, Some(file)) => Geometry::Mesh(Mesh::File(files::resolve(self.folder, file.get_ref()))),
+            _ => Geometry::Cover,
+        };
+        let outputs = entry.outputs.as_ref().map_or_else(|| vec![pass_name(entry)], |names| names.get_ref().clone());
+        let is_new = outputs.iter().all(|name| self.target(name).is_none());
+        let mut targets =
+            outputs.iter().map(|name| self.declare(name, spanned)).collect::<Result<Vec<_>>>()?.into_iter();
+        let first = targets.next().ok_or_else(|| self.fault(spanned, "`outputs` needs at least one name"))?;
+        if targets.any(|other| other.size != first.size || other.shape != first.shape || other.name == first.name) {
+            return Err(self.fault(spanned, "the outputs of a pass must be different targets of one size and kind"));
+        }
+
+        let depth = entry.depth.unwrap_or(matches!(geometry, Geometry::Mesh(_))).then(|| first.depth());
+        let depth_name = depth.as_ref().map(|depth| depth.name.clone());
+        let undeclared = depth.filter(|depth| self.target(&depth.name).is_none());
+        self.sketch.targets.extend(undeclared);
+        let usual_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
+        Ok(Draw {
+            outputs,
+            depth: depth_name,
+            geometry,
+            instances: entry.instances.clone().unwrap_or(Formula::Number(1.0)),
+            topology: entry.topology,
+            cull: entry.cull,
+            blend: entry.blend,
+            clear: entry.clear.map_or(usual_clear, |clear| clear.0),
+        })
+    }
+
+    fn declare(&mut self, name: &str, spanned: &Spanned<PassEntry>) -> Result<Target> {
+        let entry = spanned.get_ref();
+        let size = entry.size.as_ref().map(|size| size.get_ref().clone());
+        let format = entry.format.as_ref().map(|format| *format.get_ref());
+        if let Some(known) = self.target(name) {
+            if size.is_some_and(|size| size != known.size) || format.is_some_and(|format| Some(format) != known.format)
+            {
+                let fault = self.fault(spanned, format!("`{name}` already has another size or format"));
+                return Err(fault.hint("give them only where the target is first named"));
+            }
+            return Ok(known.clone());
+        }
+        let usual = Target::new(name);
+        let origin = Some(entry.size.as_ref().map_or_else(|| self.place(spanned), |size| self.place(size)));
+        let target =
+            Target { size: size.unwrap_or(usual.size), format, shape: entry.kind.map(Into::into), origin, ..usual };
+        self.sketch.targets.push(target.clone());
+        Ok(target)
+    }
+
+    fn pass(&mut self, spanned: &Spanned<PassEntry>, work: Work) -> Result<Pass> {
+        let entry = spanned.get_ref();
+        let name = pass_name(entry);
+        if self.sketch.passes.iter().any(|pass| pass.name == name) {
+            let fault = self.fault(spanned, format!("there is already a pass named `{name}`"));
+            return Err(fault.hint("give this one a `name`"));
+        }
+        let mut pass = glsl::pass(name, self.shaders(entry)?, work);
+        pass.inputs = self.inputs(&entry.textures)?;
+        pass.schedule = self.schedule(entry)?;
+        pass.origin = Some(entry.mesh.as_ref().map_or_else(|| self.place(spanned), |mesh| self.place(mesh)));
+        pass.options.defines.extend(entry.defines.iter().map(|(name, value)| match value {
+            Value::String(text) => (name.clone(), text.clone()),
+            Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
+            other => (name.clone(), other.to_string()),
+        }));
+        if let Some(hook) = self.hook(&pass) {
+            shadertoy::wrap(&mut pass, hook, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
+        }
+        pass.feeds.extend(self.manifest.feeds.clone());
+        Ok(pass)
+    }
+
+    fn shaders(&mut self, entry: &PassEntry) -> Result<Vec<Shader>> {
+        let stages =
+            [(Stage::Vertex, &entry.vertex), (Stage::Fragment, &entry.fragment), (Stage::Compute, &entry.compute)];
+        let given = stages.into_iter().filter_map(|(stage, file)| Some((stage, file.as_ref()?)));
+        let shader = |(stage, file)| {
+            let sources = self.manifest.common.iter().chain([file]).map(|file| {
+                let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
+                source.map_err(|fault| fault.at(manifest::place(self.source, file)))
+            });
+            Ok(Shader { stage, sources: sources.collect::<Result<_>>()? })
+        };
+        given.map(shader).collect()
+    }
+
+    fn schedule(&self, entry: &PassEntry) -> Result<Schedule> {
+        match &entry.repeat {
+            None => Ok(if entry.once { Schedule::Once } else { Schedule::EachFrame(1) }),
+            Some(repeat) if entry.once => Err(self.fault(repeat, "a pass that runs `once` cannot `repeat`")),
+            Some(repeat) if (1..=REPEAT_LIMIT).contains(repeat.get_ref()) => Ok(Schedule::EachFrame(*repeat.get_ref())),
+            Some(repeat) => Err(self.fault(repeat, format!("`repeat` must be from 1 to {REPEAT_LIMIT}"))),
+        }
+    }
+
+    /// The Shadertoy entry point that a pass has in place of `main`.
+    fn hook(&self, pass: &Pass) -> Option<Hook> {
+        let output = pass.draw().filter(|draw| draw.geometry == Geometry::Cover)?.outputs.first()?;
+        let sources = &pass.shaders.first()?.sources;
+        let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
+        let hook = shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()))?;
+        Some(match hook {
+            _ if self.shape_of(output) == ViewDimension::Cube => Hook::Cube,
+            Hook::Image if self.sketch.screen.as_ref() != Some(output) => Hook::Buffer,
+            hook => hook,
+        })
+    }
+
+    fn channel_shape(&self, entry: &PassEntry, channel: &str) -> ViewDimension {
+        match entry.textures.get(channel).or(self.manifest.textures.get(channel)).map(Spanned::get_ref) {
+            Some(TextureEntry { kind: Some(kind), .. }) => (*kind).into(),
+            Some(TextureEntry { pass: Some(pass), .. }) => self.shape_of(pass),
+            _ => ViewDimension::D2,
+        }
+    }
+
+    fn inputs(&self, entries: &Textures) -> Result<BTreeMap<String, Input>> {
+        entries.iter().map(|(name, entry)| Ok((name.clone(), self.input(entry)?))).collect()
+    }
+
+    fn input(&self, spanned: &Spanned<TextureEntry>) -> Result<Input> {
+        let entry = spanned.get_ref();
+        let written = entry.file.iter().chain(&entry.files);
+        let files: Vec<PathBuf> = written.map(|file| files::resolve(self.folder, file)).collect();
+        let mut input = match (files.is_empty(), &entry.pass, entry.builtin, &entry.stock) {
+            (false, None, None, None) => Input::new(Content::Picture(Picture { files, ..Picture::default() })),
+            (true, Some(pass), None, None) => Input::target(pass),
+            (true, None, Some(Builtin::Keyboard), None) => shadertoy::keyboard(),
+            (true, None, Some(Builtin::Silence), None) => shadertoy::silence(),
+            (true, None, Some(Builtin::Generated(generated)), None) => Input::generated(generated),
+            (true, None, None, Some(name)) => {
+                shadertoy::stock(name, entry.kind.map_or(ViewDimension::D2, Into::into), &self.media)
+            }
+            _ => {
+                return Err(
+                    self.fault(spanned, "a texture needs one of `file`, `files`, `pass`, `builtin` and `stock`")
+                );
+            }
+        };
+        if let Content::Picture(picture) = &mut input.content {
+            (picture.flip, picture.srgb, picture.red_only) = (entry.flip, entry.srgb, entry.red_only);
+        }
+        let sampling = &mut input.sampling;
+        sampling.wrap = entry.wrap.unwrap_or(sampling.wrap);
+        if let Some(filter) = entry.filter {
+            (sampling.minify, sampling.magnify) = (filter, filter);
+        }
+        let mipmaps = entry.mipmaps.unwrap_or(sampling.mipmaps.is_some() && sampling.minify == Filter::Linear);
+        sampling.mipmaps = mipmaps.then_some(sampling.minify);
+        Ok(Input { origin: Some(self.place(spanned)), ..input })
+    }
+
+    fn target(&self, name: &str) -> Option<&Target> {
+        self.sketch.targets.iter().find(|target| target.name == name)
+    }
+
+    fn shape_of(&self, target: &str) -> ViewDimension {
+        self.target(target).and_then(|target| target.shape).unwrap_or(ViewDimension::D2)
+    }
+
+    fn place<T>(&self, value: &Spanned<T>) -> Location {
+        manifest::place(self.source, value)
+    }
+
+    fn fault<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Fault {
+        Fault::new(message).at(self.place(value))
+    }
+}
+
+/// As given, or else after its file.
+fn pass_name(entry: &PassEntry) -> String {
+    if let Some(name) = &entry.name {
+        return name.get_ref().clone();
+    }
+    let file = [&entry.fragment, &entry.compute, &entry.vertex].into_iter().flatten().next();
+    file.map(|file| files::stem(&files::resolve(Path::new(""), file.get_ref()))).unwrap_or_default()
+}

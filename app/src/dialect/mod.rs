@@ -1,0 +1,141 @@
+//! Readers: each turns the files of one convention into a [`Sketch`].
+//!
+//! A reader never edits the user's text. What its convention declares or wraps goes into further sources, so that
+//! every line keeps its number.
+
+mod folder;
+mod glsl;
+pub(crate) mod shadertoy;
+mod skim;
+
+use std::path::{Path, PathBuf};
+
+use shaderc_core::{Source, Stage};
+
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+use crate::gallery;
+use crate::sketch::{Content, Input, Sketch};
+
+/// A convention for a single shader file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Dialect {
+    /// A shader with its own `main` and its own uniforms
+    Glsl,
+    /// `mainImage`, with Shadertoy's uniforms
+    Shadertoy,
+}
+
+impl Dialect {
+    fn recognise(source: &Source) -> Self {
+        if shadertoy::recognise(&source.text).is_some() { Self::Shadertoy } else { Self::Glsl }
+    }
+
+    fn read(self, source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+        match self {
+            Self::Glsl => glsl::read(source, request, files),
+            Self::Shadertoy => Ok(shadertoy::read_shader(source, request)),
+        }
+    }
+}
+
+/// What to open, and all that the user has said about how.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub path: PathBuf,
+    /// Pictures, a mesh or a vertex shader that go with a single shader.
+    pub companions: Vec<PathBuf>,
+    pub dialect: Option<Dialect>,
+    pub stage: Option<Stage>,
+    /// Which project of a bulk export, by id or name.
+    pub project: Option<String>,
+    pub include_folders: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+    /// Later ones take precedence.
+    pub textures: Vec<TextureChoice>,
+    /// Where Shadertoy's stock media may lie, in order of preference.
+    pub media: Vec<PathBuf>,
+}
+
+/// A picture that the user put in place of what a sampler would read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TextureChoice {
+    /// `None` for every pass.
+    pub pass: Option<String>,
+    pub sampler: String,
+    pub file: PathBuf,
+}
+
+/// Every sketch at the path: one, unless it is a bulk export.
+pub(crate) fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
+    let mut sketches = read(request, files)?;
+    for sketch in &mut sketches {
+        apply_choices(sketch, request);
+    }
+    Ok(sketches)
+}
+
+/// The first sketch at the path.
+pub(crate) fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
+    let mut sketches = open_all(request, files)?.into_iter();
+    let mut first = sketches.next().ok_or_else(|| Fault::in_file(&request.path, "holds no shader"))?;
+    if sketches.len() > 0 {
+        let notice = format!("holds {} projects, of which this is the first", sketches.len() + 1);
+        let notice = Fault::in_file(&request.path, notice).hint("choose another with `--project ID`");
+        first.notices.push(notice.into_warning());
+    }
+    Ok(first)
+}
+
+fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
+    let path = &request.path;
+    if path.is_dir() || gallery::is_folder(path) {
+        return Ok(vec![folder::read(&folder::find_manifest(path, files)?, request, files)?]);
+    }
+    let extension = files::extension(path);
+    if extension == "toml" {
+        return Ok(vec![folder::read(path, request, files)?]);
+    }
+    let stage = request.stage.map_or_else(|| stage_of(path), Ok)?;
+    let source = files.source(path)?;
+    // No GLSL begins with a bracket.
+    if extension == "json" || source.text.trim_start().starts_with(['{', '[']) {
+        return shadertoy::read_projects(&source, request);
+    }
+    Ok(vec![match stage {
+        Stage::Fragment => {
+            request.dialect.unwrap_or_else(|| Dialect::recognise(&source)).read(source, request, files)?
+        }
+        Stage::Vertex | Stage::Compute => glsl::read_stage(stage, source, request),
+    }])
+}
+
+fn stage_of(path: &Path) -> Result<Stage> {
+    let lacking = |stage: &str| Err(Fault::in_file(path, format_args!("WebGPU has no {stage} stage")));
+    match files::extension(path).as_str() {
+        "vert" | "vs" => Ok(Stage::Vertex),
+        "comp" => Ok(Stage::Compute),
+        "geom" => lacking("geometry"),
+        "tesc" | "tese" => lacking("tessellation"),
+        _ => Ok(Stage::Fragment),
+    }
+}
+
+fn apply_choices(sketch: &mut Sketch, request: &Request) {
+    for pass in &mut sketch.passes {
+        let defines = &mut pass.options.defines;
+        defines.retain(|(name, _)| request.defines.iter().all(|(chosen, _)| chosen != name));
+        defines.extend(request.defines.iter().cloned());
+
+        for choice in
+            request.textures.iter().filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
+        {
+            let mut input = Input::file(choice.file.clone());
+            let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));
+            if let Some(Input { content: Content::Picture(_), sampling, .. }) = replaced {
+                input.sampling = *sampling;
+            }
+            pass.inputs.insert(choice.sampler.clone(), input);
+        }
+    }
+}

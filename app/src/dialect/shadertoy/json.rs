@@ -1,0 +1,133 @@
+//! Shadertoy's JSON as it is written, in the API's spelling and in the site's.
+
+use serde::Deserialize;
+use serde_json::Value;
+use shaderc_core::{Location, Source};
+
+use crate::fault::{Fault, Result};
+
+/// A project, or a wrapper around one or several.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Document {
+    #[serde(rename = "Shader")]
+    shader: Option<Box<Document>>,
+    #[serde(rename = "Error")]
+    error: Option<String>,
+    shaders: Vec<Document>,
+    pub info: Info,
+    pub renderpass: Vec<RenderPass>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Info {
+    pub id: Text,
+    pub name: Text,
+    pub username: Text,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct RenderPass {
+    pub code: String,
+    #[serde(default)]
+    pub name: Text,
+    #[serde(default, rename = "type")]
+    pub kind: Text,
+    #[serde(default)]
+    pub inputs: Vec<Input>,
+    #[serde(default)]
+    pub outputs: Vec<Output>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Input {
+    pub id: Text,
+    pub channel: Text,
+    pub sampler: Sampler,
+    ctype: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    src: Option<String>,
+    filepath: Option<String>,
+}
+
+impl Input {
+    pub(crate) fn kind(&self) -> &str {
+        self.ctype.as_deref().or(self.kind.as_deref()).unwrap_or_default()
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        self.src.as_deref().or(self.filepath.as_deref()).unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Sampler {
+    pub filter: Text,
+    pub wrap: Text,
+    pub vflip: Text,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Output {
+    pub id: Text,
+}
+
+/// A value that one spelling writes as a string and another as a number or a boolean.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Value")]
+pub(crate) struct Text(pub String);
+
+impl From<Value> for Text {
+    fn from(value: Value) -> Self {
+        Self(match value {
+            Value::String(text) => text,
+            Value::Null => String::new(),
+            other => other.to_string(),
+        })
+    }
+}
+
+/// The projects in a file, unwrapped. There is at least one.
+pub(crate) fn parse(source: &Source) -> Result<Vec<Document>> {
+    let documents = if source.text.trim_start().starts_with('[') {
+        serde_json::from_str(&source.text)
+    } else {
+        serde_json::from_str(&source.text).map(|document| vec![document])
+    };
+    let mut pending: Vec<Document> = documents.map_err(|error| malformed(source, &error))?;
+    pending.reverse();
+
+    let (mut projects, mut refusal) = (Vec::new(), None);
+    while let Some(mut document) = pending.pop() {
+        pending.extend(document.shaders.drain(..).rev().chain(document.shader.take().map(|inner| *inner)));
+        refusal = refusal.or(document.error.take());
+        if !document.renderpass.is_empty() {
+            projects.push(document);
+        }
+    }
+    if projects.is_empty() {
+        let message = match refusal {
+            Some(reply) => format!("this is no project but an error reply from Shadertoy: {reply}"),
+            None => "this is no Shadertoy project: it has no `renderpass`".into(),
+        };
+        return Err(Fault::new(message).at(Location::new(&source.name, &source.text, 0..0)));
+    }
+    Ok(projects)
+}
+
+fn malformed(source: &Source, error: &serde_json::Error) -> Fault {
+    let line_start: usize = source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = line_start + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    Fault::new(format!("this is not Shadertoy's JSON: {cause}")).at(Location::new(
+        &source.name,
+        &source.text,
+        offset..offset + 1,
+    ))
+}

@@ -1,0 +1,86 @@
+//! Shadertoy: single shaders with `mainImage`, and whole projects as JSON.
+
+mod import;
+mod json;
+mod prelude;
+mod project;
+mod stock;
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Shader, Source, Stage};
+
+pub(crate) use import::import;
+pub(crate) use prelude::{CHANNELS, Hook, feeds, recognise, wrap};
+pub(crate) use stock::{keyboard, silence, stock};
+
+use super::{Request, glsl};
+use crate::fault::Result;
+use crate::files;
+use crate::sketch::{Content, Draw, Filter, Format, Generated, Input, Sampling, Size, Sketch, Target, Work};
+use project::{Channel, Project, Reads, Tab};
+
+const CUBE_SIZE: u32 = 1024;
+
+/// A file with one of the site's entry points. Its companions are its channels, in order.
+pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
+    let hook = recognise(&source.text).unwrap_or(Hook::Image);
+    let draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
+    let mut pass = glsl::pass("main", vec![Shader::new(Stage::Fragment, source)], Work::Draw(draw));
+    wrap(&mut pass, hook, [ViewDimension::D2; 4]);
+    let mut sketch = Sketch::single(files::stem(&request.path), pass);
+    let pictures = request.companions.iter().cloned().map(Input::file);
+    sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(pictures));
+    sketch
+}
+
+/// The projects in a JSON file.
+pub(crate) fn read_projects(source: &Source, request: &Request) -> Result<Vec<Sketch>> {
+    Ok(Project::read_all(source, request)?.iter().map(|project| sketch(project, request)).collect())
+}
+
+fn sketch(project: &Project, request: &Request) -> Sketch {
+    let mut sketch = Sketch { name: project.name.clone(), ..Sketch::default() };
+    for tab in &project.tabs {
+        let shader =
+            Shader { stage: Stage::Fragment, sources: project.common.iter().chain([&tab.code]).cloned().collect() };
+        let draw = Draw { clear: (tab.hook == Hook::Image).then_some(Draw::BLACK), ..Draw::over(&tab.name) };
+        let mut pass = glsl::pass(&tab.name, vec![shader], Work::Draw(draw));
+        wrap(&mut pass, tab.hook, tab.channels.each_ref().map(|channel| channel.shape));
+        let inputs = tab.channels.iter().map(|channel| input(channel, request));
+        pass.inputs.extend(CHANNELS.map(String::from).into_iter().zip(inputs));
+        sketch.passes.push(pass);
+        sketch.targets.extend(target(tab));
+        if tab.hook == Hook::Image {
+            sketch.screen = Some(tab.name.clone());
+        }
+    }
+    sketch
+}
+
+fn target(tab: &Tab) -> Option<Target> {
+    let usual = Target::new(&tab.name);
+    match tab.hook {
+        Hook::Image | Hook::Buffer => Some(Target { format: Some(Format::RGBA32F), ..usual }),
+        Hook::Cube => {
+            let size = Size::fixed(CUBE_SIZE, CUBE_SIZE);
+            Some(Target { size, format: Some(Format::RGBA16F), shape: Some(ViewDimension::Cube), ..usual })
+        }
+        Hook::Sound => None,
+    }
+}
+
+fn input(channel: &Channel, request: &Request) -> Input {
+    let mut input = match &channel.reads {
+        Reads::Nothing => return Input::generated(Generated::Nothing),
+        Reads::Keyboard => return keyboard(),
+        Reads::Audio => return silence(),
+        Reads::Video => Input::generated(Generated::Landscape),
+        Reads::Tab(name) => Input::target(name),
+        Reads::Stock(name) => stock(name, channel.shape, &request.media),
+    };
+    if let Content::Picture(picture) = &mut input.content {
+        (picture.flip, picture.red_only) = (Some(channel.flip), channel.red_only);
+    }
+    let mipmaps = channel.mipmaps.then_some(Filter::Linear);
+    Input { sampling: Sampling { mipmaps, ..Sampling::new(channel.filter, channel.wrap) }, ..input }
+}

@@ -1,0 +1,173 @@
+//! What the site puts around a pass: its uniforms, and the `main` that calls its entry point.
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Rules, Source, Version, outline};
+
+use crate::dialect::skim::Skim;
+use crate::sketch::{Feed, Pass, Work};
+
+pub(crate) const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const SAMPLE_RATE: f64 = 44100.0;
+
+/// Type, name and array size. The last two are gone from the site, but not from the shaders on it.
+const UNIFORMS: [(&str, &str, &str); 12] = [
+    ("vec3", "iResolution", ""),
+    ("float", "iTime", ""),
+    ("float", "iTimeDelta", ""),
+    ("int", "iFrame", ""),
+    ("float", "iFrameRate", ""),
+    ("vec4", "iMouse", ""),
+    ("vec4", "iDate", ""),
+    ("float", "iSampleRate", ""),
+    ("float", "iChannelTime", "[4]"),
+    ("vec3", "iChannelResolution", "[4]"),
+    ("float", "iGlobalTime", ""),
+    ("int", "iGlobalFrame", ""),
+];
+
+const IMAGE: &str = "
+    vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(shadepad_value, gl_FragCoord.xy);
+    shadepad_color = shadepad_value;
+";
+
+const CUBE: &str = "
+    vec2 shadepad_st = 2.0 * gl_FragCoord.xy / shadepad_size - 1.0;
+    vec3 shadepad_ray = vec3(shadepad_st, 1.0);
+    switch (shadepad_face) {
+        case 0: shadepad_ray = shadepad_ray.zyx * vec3(1, -1, -1); break;
+        case 1: shadepad_ray = shadepad_ray.zyx * vec3(-1, -1, 1); break;
+        case 2: shadepad_ray = shadepad_ray.xzy; break;
+        case 3: shadepad_ray = shadepad_ray.xzy * vec3(1, -1, -1); break;
+        case 4: shadepad_ray *= vec3(1, -1, 1); break;
+        default: shadepad_ray = -shadepad_ray; break;
+    }
+    vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
+    mainCubemap(shadepad_value, gl_FragCoord.xy, vec3(0.0), normalize(shadepad_ray));
+    shadepad_color = shadepad_value;
+";
+
+/// A failed assertion paints its pixel.
+const ASSERT: &str = "int shadepad_failed = -1;
+void st_assert(bool holds, int kind) { if (!holds) shadepad_failed = kind & 3; }
+void st_assert(bool holds) { st_assert(holds, 0); }
+";
+const SHOW_ASSERT: &str = "    if (shadepad_failed >= 0)
+        shadepad_color.rgb = vec3[](vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), vec3(1, 1, 0))[shadepad_failed];
+";
+
+/// A kind of pass, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Hook {
+    Sound,
+    Buffer,
+    Cube,
+    Image,
+}
+
+impl Hook {
+    fn function(self) -> &'static str {
+        match self {
+            Self::Image | Self::Buffer => "mainImage",
+            Self::Cube => "mainCubemap",
+            Self::Sound => "mainSound",
+        }
+    }
+}
+
+/// The entry point that a text has in place of `main`. A `main` inside an `#if` is taken to be for another tool.
+pub(crate) fn recognise(text: &str) -> Option<Hook> {
+    let names = outline(text).identifiers;
+    let hook = [Hook::Image, Hook::Cube, Hook::Sound].into_iter().find(|hook| names.contains(hook.function()))?;
+    (!Skim::new([text]).globals().contains("main")).then_some(hook)
+}
+
+pub(crate) fn feeds() -> [(&'static str, Feed); 12] {
+    [
+        ("iResolution", Feed::Resolution),
+        ("iTime", Feed::Time),
+        ("iTimeDelta", Feed::Delta),
+        ("iFrame", Feed::Frame),
+        ("iFrameRate", Feed::FrameRate),
+        ("iMouse", Feed::Drag),
+        ("iDate", Feed::Date),
+        ("iSampleRate", Feed::constant(&[SAMPLE_RATE])),
+        ("iChannelTime", Feed::constant(&[0.0; 4])),
+        ("iChannelResolution", Feed::List(CHANNELS.map(|name| Feed::TextureSize(name.into())).into())),
+        ("iGlobalTime", Feed::Time),
+        ("iGlobalFrame", Feed::Frame),
+    ]
+}
+
+/// Completes a pass whose one shader has `hook` in place of `main`.
+pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
+    pass.options.rules = Rules::Lenient(Version::Es(300));
+    pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
+    match hook {
+        Hook::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
+        Hook::Sound => pass.work = Work::Sound,
+        Hook::Image | Hook::Buffer => {}
+    }
+    for shader in &mut pass.shaders {
+        let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
+        let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
+            && skim.parameters("st_assert").is_none();
+        let mut before = declarations(hook, channels, &skim) + if asserts { ASSERT } else { "" };
+        let main = main(hook, &skim, asserts);
+        // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
+        // itself made by a macro can only be called from after it.
+        match prototype(hook, &skim) {
+            Some(prototype) => before += &(prototype + &main),
+            None => shader.sources.push(Source::new("<Shadertoy main>", main)),
+        }
+        shader.sources.insert(0, Source::new("<Shadertoy prelude>", before));
+    }
+}
+
+/// Leaves out what the shader declares for itself.
+fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String {
+    let sampler = |shape| match shape {
+        ViewDimension::Cube => "samplerCube",
+        ViewDimension::D3 => "sampler3D",
+        ViewDimension::D2Array => "sampler2DArray",
+        ViewDimension::D2 | ViewDimension::CubeArray => "sampler2D",
+    };
+    let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler(shape), name, ""));
+    let own = skim.globals();
+    let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
+
+    let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");
+    text.extend(wanted.map(|(ty, name, array)| format!("uniform {ty} {name}{array};\n")));
+    if hook == Hook::Cube {
+        text += "uniform vec2 shadepad_size;\nuniform int shadepad_face;\n";
+    }
+    text + "out vec4 shadepad_color;\n"
+}
+
+/// `None` unless the entry point is plainly declared with the site's qualifiers.
+fn prototype(hook: Hook, skim: &Skim) -> Option<String> {
+    let written = skim.parameters(hook.function())?;
+    let parameters = match hook {
+        _ if written.contains(&"const") || written.contains(&"inout") => return None,
+        Hook::Sound if written.contains(&",") => return Some("vec2 mainSound(int, float);\n".into()),
+        Hook::Sound => return Some("vec2 mainSound(float);\n".into()),
+        Hook::Cube => "out vec4, vec2, vec3, vec3",
+        Hook::Image | Hook::Buffer => "out vec4, vec2",
+    };
+    Some(format!("void {}({parameters});\n", hook.function()))
+}
+
+fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
+    let body = match hook {
+        Hook::Image => format!("{IMAGE}    shadepad_color.a = 1.0;\n"),
+        Hook::Buffer => IMAGE.into(),
+        Hook::Cube => CUBE.into(),
+        Hook::Sound => {
+            // An older form takes only the time.
+            let takes_sample = skim.parameters("mainSound").is_none_or(|words| words.contains(&","));
+            let sample = if takes_sample { "int(gl_FragCoord.x), " } else { "" };
+            format!("\n    shadepad_color = mainSound({sample}floor(gl_FragCoord.x) / {SAMPLE_RATE:.1}).xyxy;\n")
+        }
+    };
+    format!("void main() {{{body}{}}}\n", if asserts { SHOW_ASSERT } else { "" })
+}

@@ -1,0 +1,115 @@
+//! A rough look at a shader's top level, to decide what a prelude must hold before anything can be compiled.
+
+use std::collections::BTreeSet;
+
+/// The words and signs that are in no comment, directive or braces.
+pub(crate) struct Skim<'a> {
+    tokens: Vec<Token<'a>>,
+}
+
+struct Token<'a> {
+    text: &'a str,
+    /// Inside an `#if`, so perhaps meant for another tool.
+    conditional: bool,
+}
+
+impl<'a> Skim<'a> {
+    pub(crate) fn new(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut tokens = Vec::new();
+        for text in texts {
+            scan(text, &mut tokens);
+        }
+        Self { tokens }
+    }
+
+    /// The variables and functions that are declared whatever macros are set.
+    pub(crate) fn globals(&self) -> BTreeSet<&'a str> {
+        let (mut names, mut depth, mut previous) = (BTreeSet::new(), 0_u32, ";");
+        for token in self.tokens.iter().filter(|token| !token.conditional) {
+            match token.text {
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth = depth.saturating_sub(1),
+                name if depth == 0 && is_word(name) && (previous == "," || is_word(previous)) => {
+                    names.insert(name);
+                }
+                _ => {}
+            }
+            previous = token.text;
+        }
+        names
+    }
+
+    /// The words and commas between the parentheses of the first declaration of `function`.
+    pub(crate) fn parameters(&self, function: &str) -> Option<Vec<&'a str>> {
+        let declares = |three: &[Token]| is_word(three[0].text) && three[1].text == function && three[2].text == "(";
+        let start = self.tokens.windows(3).position(declares)? + 3;
+        Some(self.tokens[start..].iter().map(|token| token.text).take_while(|&text| text != ")").collect())
+    }
+}
+
+fn is_word_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(is_word_part)
+}
+
+fn scan<'a>(mut rest: &'a str, tokens: &mut Vec<Token<'a>>) {
+    let (mut conditions, mut braces, mut in_directive) = (0_u32, 0_u32, false);
+    while !rest.is_empty() {
+        let (text, after) = rest.split_at(token_length(rest));
+        rest = after;
+        match text {
+            "\n" | "\r" => in_directive = false,
+            _ if in_directive || text.starts_with(char::is_whitespace) => {}
+            _ if ["//", "/*", "\\"].iter().any(|start| text.starts_with(start)) => {}
+            "#" => {
+                in_directive = true;
+                let directive = rest.trim_start_matches([' ', '\t']);
+                conditions += u32::from(directive.starts_with("if"));
+                conditions = conditions.saturating_sub(directive.starts_with("endif").into());
+            }
+            "{" => braces += 1,
+            "}" if braces > 1 => braces -= 1,
+            _ if braces > 0 && text != "}" => {}
+            _ => {
+                braces = 0;
+                tokens.push(Token { text, conditional: conditions > 0 });
+            }
+        }
+    }
+}
+
+fn token_length(text: &str) -> usize {
+    let end = if let Some(comment) = text.strip_prefix("/*") {
+        comment.find("*/").map(|end| end + 4)
+    } else if text.starts_with("//") {
+        text.find(['\n', '\r'])
+    } else if is_word(text) {
+        text.find(|c| !is_word_part(c))
+    } else {
+        let continuation = ["\\\r\n", "\\\n"].into_iter().find(|&joint| text.starts_with(joint));
+        continuation.map(str::len).or(text.chars().next().map(char::len_utf8))
+    };
+    end.unwrap_or(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globals_are_those_that_are_surely_declared() {
+        let text = "float a, b = c; // float d;\r\n#ifdef X\nfloat e;\n#endif\n#define F \\\r\n float f;\n\
+                    /* float g; */ void h(float i, int j) { float k; { int l; } } vec2 m;";
+        assert_eq!(Vec::from_iter(Skim::new([text]).globals()), ["a", "b", "h", "m"]);
+    }
+
+    #[test]
+    fn parameters_come_from_the_declaration_and_not_from_a_call() {
+        let skim = Skim::new(["void g() { return f(1); }", "vec2 f(in /* a, */ float t) {}"]);
+        assert_eq!(skim.parameters("f").unwrap(), ["in", "float", "t"]);
+        assert_eq!(skim.parameters("t"), None);
+    }
+}

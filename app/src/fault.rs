@@ -1,0 +1,97 @@
+//! The one error type. It is the compiler's diagnostic, so every fault is shown in the same way.
+
+use std::fmt;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use shaderc_core::{Diagnostic, Location, Severity};
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+/// Something wrong with the user's input or machine, in words for the user.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault(Box<Diagnostic>);
+
+impl Fault {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Diagnostic::new(Severity::Error, message, None)))
+    }
+
+    /// A fault of a whole file.
+    pub(crate) fn in_file(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::new(format!("{}: {cause}", path.display()))
+    }
+
+    /// Gives it a place, unless it has one.
+    pub(crate) fn at(mut self, place: impl Into<Option<Location>>) -> Self {
+        self.0.location = self.0.location.take().or(place.into());
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hints.push(hint.into());
+        self
+    }
+
+    /// Suggests the one of `known` that is nearest to `name`.
+    pub(crate) fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(name, known) {
+            Some((nearest, _)) => self.hint(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn into_warning(mut self) -> Diagnostic {
+        self.0.severity = Severity::Warning;
+        *self.0
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl From<Fault> for Diagnostic {
+    fn from(fault: Fault) -> Self {
+        *fault.0
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The one of `known` that takes the fewest edits to become `name`, and their number. Letter case is free.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, usize)> {
+    let name: String = name.to_lowercase().chars().take(100).collect();
+    let edits = |other: &'a str| (other, strsim::osa_distance(&name, &other.to_lowercase()));
+    known.into_iter().map(edits).min_by_key(|&(_, edits)| edits)
+}
+
+pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// Turns a panic into a fault, so that a bug met by one shader costs neither the window nor the rest of a batch.
+pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Fault::new(format!("internal error: {}", text.unwrap_or("a panic"))).hint("this is a bug in shadepad")
+    })
+}
+
+/// An error's message followed by those of its causes.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let chain = std::iter::successors(Some(error), |error| error.source());
+    chain.map(|error| error.to_string().trim().to_owned()).collect::<Vec<_>>().join(": ")
+}
+
+/// Writes diagnostics to standard error.
+pub(crate) fn tell(diagnostics: &[Diagnostic]) {
+    let text: String = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n")).collect();
+    // There is nowhere left to tell of a failure to tell.
+    _ = std::io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,177 @@
+//! Every read and write of the user's files. Reads are recorded, which is how the watcher knows what to watch.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use shaderc_core::{Includes, Source};
+
+use crate::fault::{Fault, Result};
+use crate::gallery;
+
+const TEXT_LIMIT: u64 = 128 << 20;
+const MEDIA_LIMIT: u64 = 1 << 30;
+
+/// For each file that was asked for, a digest of what it held; `None` if it could not be read.
+pub(crate) type Dependencies = BTreeMap<PathBuf, Option<u64>>;
+
+/// Reads files, from disk or from the gallery, for one build.
+#[derive(Default)]
+pub(crate) struct Files {
+    include_folders: Vec<PathBuf>,
+    dependencies: Dependencies,
+    /// The file behind each source's name.
+    paths: HashMap<String, PathBuf>,
+    /// The name under which each file was first read, so that `#pragma once` sees through `..` and links.
+    names: HashMap<PathBuf, String>,
+}
+
+impl Files {
+    pub(crate) fn new(include_folders: &[PathBuf]) -> Self {
+        Self { include_folders: include_folders.to_vec(), ..Self::default() }
+    }
+
+    pub(crate) fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        self.record(path, MEDIA_LIMIT).map_err(|error| unreadable(path, &error))
+    }
+
+    /// A text file, named by its path.
+    pub(crate) fn source(&mut self, path: &Path) -> Result<Source> {
+        let bytes = self.record(path, TEXT_LIMIT).map_err(|error| unreadable(path, &error))?;
+        let identity = gallery::inner(path).or_else(|| path.canonicalize().ok()).unwrap_or_else(|| path.into());
+        let name = self.names.entry(identity).or_insert_with(|| path.display().to_string());
+        self.paths.insert(name.clone(), path.into());
+        Ok(Source::new(name.as_str(), decode(&bytes)))
+    }
+
+    /// Whether there is such a file. If not, its appearance will count as a change.
+    pub(crate) fn exists(&mut self, path: &Path) -> bool {
+        if gallery::contains(path) {
+            return gallery::read(path).is_some();
+        }
+        let exists = path.exists() && !path.is_dir();
+        if !exists {
+            self.dependencies.insert(path.into(), None);
+        }
+        exists
+    }
+
+    pub(crate) fn into_dependencies(self) -> Dependencies {
+        self.dependencies
+    }
+
+    fn record(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        if gallery::contains(path) {
+            return gallery::read(path).map(Vec::from).ok_or(io::ErrorKind::NotFound.into());
+        }
+        let bytes = read_at_most(path, limit);
+        // If a file changes between two reads of one build, the first digest makes the watcher build again.
+        self.dependencies.entry(path.into()).or_insert_with(|| bytes.as_deref().ok().map(digest));
+        bytes
+    }
+}
+
+impl Includes for Files {
+    /// Looks beside the including file, then in the `-I` folders, then in the built-in library.
+    fn read(&mut self, path: &str, from: &str) -> Result<Source, String> {
+        let including = self.paths.get(from).cloned().unwrap_or_else(|| from.into());
+        let link_target = including.is_symlink().then(|| including.canonicalize().ok()).flatten();
+        let mut folders: Vec<PathBuf> =
+            [including].iter().chain(&link_target).map(|file| folder_of(file).into()).collect();
+        folders.extend(self.include_folders.iter().cloned());
+        folders.push(gallery::ROOT.into());
+        let found = folders.iter().map(|folder| resolve(folder, path)).find(|candidate| self.exists(candidate));
+        let found = found.ok_or("it is not beside this file, in an `-I` folder or in the built-in library")?;
+        self.source(&found).map_err(|fault| fault.message().to_owned())
+    }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(crate) fn digest(value: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// What [`Dependencies`] would record for this file now.
+pub(crate) fn current_digest(path: &Path) -> Option<u64> {
+    read_at_most(path, MEDIA_LIMIT).as_deref().ok().map(digest)
+}
+
+fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    // A pipe does not tell its length beforehand.
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::NotFound => Fault::in_file(path, "there is no such file"),
+        _ => Fault::in_file(path, format_args!("cannot be read: {error}")),
+    }
+}
+
+/// The folder that a file's relative paths start from.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// The file that a path written inside another file means. It may have been written on Windows.
+pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
+    folder.join(written.replace('\\', "/"))
+}
+
+/// The extension in lower case; empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The name of a file or folder, without its extension.
+pub(crate) fn stem(path: &Path) -> String {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    whole.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Writes a file so that it holds either all of the old content or all of the new.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || {
+        // Renaming over a device, a pipe or a link would replace it instead of writing to it.
+        if path.exists() && !path.is_file() {
+            return fs::write(path, bytes);
+        }
+        fs::create_dir_all(folder_of(path))?;
+        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.into()))?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    attempt().map_err(|error| unwritable(path, &error))
+}
+
+/// Creates files under `folder`. If any of them exists, none is written.
+pub(crate) fn create_all(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let mut paths = files.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Fault::in_file(&taken, "already exists").hint("nothing was written; name a new or empty folder"));
+    }
+    files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        let file = fs::create_dir_all(folder_of(&path)).and_then(|()| File::create_new(&path));
+        file.and_then(|mut file| file.write_all(bytes)).map_err(|error| unwritable(&path, &error))
+    })
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Fault {
+    Fault::in_file(path, format_args!("cannot be written: {error}"))
+}

@@ -1,0 +1,17 @@
+//! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
+
+mod build;
+mod cli;
+mod dialect;
+mod fault;
+mod files;
+mod gallery;
+mod media;
+mod plan;
+mod player;
+mod render;
+mod settings;
+mod sketch;
+mod ui;
+
+pub use cli::run;

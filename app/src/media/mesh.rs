@@ -1,0 +1,206 @@
+//! Triangles from OBJ and glTF files.
+
+use std::path::Path;
+
+use glam::{Mat3, Mat4, Vec2, Vec3};
+
+use super::shapes;
+use crate::fault::{Fault, Result, contain};
+use crate::files::{self, Files};
+use crate::sketch::Mesh;
+
+/// glTF can repeat a mesh without end, so a small file may ask for more than memory holds.
+const TRIANGLE_LIMIT: usize = 20_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub texcoord: [f32; 2],
+    pub color: [f32; 4],
+    /// Along u, with the handedness in w.
+    pub tangent: [f32; 4],
+}
+
+impl Vertex {
+    pub(crate) fn at(position: Vec3) -> Self {
+        Self { position: position.into(), normal: [0.0; 3], texcoord: [0.0; 2], color: [1.0; 4], tangent: [0.0; 4] }
+    }
+}
+
+/// Triangles that are counter-clockwise from the front. Every index is in range.
+#[derive(Debug, Default)]
+pub(crate) struct MeshData {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Takes a file's mesh, whatever its units, into the unit sphere.
+    pub fit: Mat4,
+}
+
+impl MeshData {
+    pub(crate) fn load(mesh: &Mesh, files: &mut Files) -> Result<Self> {
+        let mut data = match mesh {
+            Mesh::Shape(shape) => shapes::build(*shape),
+            Mesh::File(path) => {
+                let bytes = files.bytes(path)?;
+                // The glTF crate takes some of a file's offsets on trust.
+                let read = contain(|| match files::extension(path).as_str() {
+                    "obj" => read_obj(&bytes),
+                    "gltf" | "glb" => read_gltf(&bytes, path, files),
+                    _ => Err("only OBJ and glTF are known".into()),
+                });
+                let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(Self::fitted);
+                read.map_err(|cause| Fault::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?
+            }
+        };
+        data.complete();
+        Ok(data)
+    }
+
+    pub(crate) fn append(&mut self, vertices: Vec<Vertex>, indices: impl IntoIterator<Item = u32>) {
+        let base = self.vertices.len() as u32;
+        self.indices.extend(indices.into_iter().map(|index| base + index));
+        self.vertices.extend(vertices);
+    }
+
+    fn fitted(mut self) -> Result<Self, String> {
+        let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        if self.indices.is_empty() {
+            return Err("it has no triangles".into());
+        }
+        if !positions().all(Vec3::is_finite) {
+            return Err("a position is not a finite number".into());
+        }
+        let centre = positions().fold(Vec3::MAX, Vec3::min).midpoint(positions().fold(Vec3::MIN, Vec3::max));
+        let radius = positions().map(|position| position.distance(centre)).fold(f32::MIN_POSITIVE, f32::max);
+        self.fit = Mat4::from_scale(Vec3::splat(radius.recip())) * Mat4::from_translation(-centre);
+        Ok(self)
+    }
+
+    /// Works out the normals that are missing, and all tangents.
+    fn complete(&mut self) {
+        let mut sums = vec![[Vec3::ZERO; 3]; self.vertices.len()];
+        for triangle in self.indices.chunks_exact(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
+            let [p, q] = [b, c].map(|vertex| Vec3::from(vertex.position) - Vec3::from(a.position));
+            let [s, t] = [b, c].map(|vertex| Vec2::from(vertex.texcoord) - Vec2::from(a.texcoord));
+            let turn = s.perp_dot(t).signum();
+            let axes = [p.cross(q), (p * t.y - q * s.y) * turn, (q * s.x - p * t.x) * turn];
+            for &index in triangle {
+                sums[index as usize].iter_mut().zip(axes).for_each(|(sum, axis)| *sum += axis);
+            }
+        }
+        for (vertex, [area, along_u, along_v]) in self.vertices.iter_mut().zip(sums) {
+            let normal = Vec3::from(vertex.normal).try_normalize().or(area.try_normalize()).unwrap_or(Vec3::Z);
+            let tangent = along_u.reject_from_normalized(normal).try_normalize();
+            let tangent = tangent.unwrap_or_else(|| normal.any_orthonormal_vector());
+            vertex.normal = normal.into();
+            vertex.tangent = tangent.extend(normal.cross(tangent).dot(along_v).signum()).into();
+        }
+    }
+}
+
+fn read_obj(bytes: &[u8]) -> Result<MeshData, String> {
+    let options = tobj::LoadOptions { single_index: true, triangulate: true, ignore_points: true, ignore_lines: true };
+    let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
+    let loaded = tobj::load_obj_buf(&mut files::decode(bytes).as_bytes(), &options, no_materials);
+    let mut data = MeshData::default();
+    for mesh in loaded.map_err(|error| error.to_string())?.0.into_iter().map(|model| model.mesh) {
+        let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
+        vertices.iter_mut().zip(mesh.normals.as_chunks().0).for_each(|(vertex, normal)| vertex.normal = *normal);
+        vertices.iter_mut().zip(mesh.texcoords.as_chunks().0).for_each(|(vertex, uv)| vertex.texcoord = *uv);
+        for (vertex, color) in vertices.iter_mut().zip(mesh.vertex_color.chunks_exact(3)) {
+            vertex.color[..3].copy_from_slice(color);
+        }
+        data.append(vertices, mesh.indices);
+    }
+    Ok(data)
+}
+
+/// All triangles of the default scene, where its nodes put them.
+fn read_gltf(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshData, String> {
+    let gltf = if bytes.starts_with(b"glTF") {
+        gltf::Gltf::from_slice(bytes)
+    } else {
+        gltf::Gltf::from_slice(files::decode(bytes).as_bytes())
+    };
+    let gltf::Gltf { document, mut blob } = gltf.map_err(|error| error.to_string())?;
+    let buffer = |buffer: gltf::Buffer| match buffer.source() {
+        gltf::buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
+            let name = urlencoding::decode(uri).unwrap_or(uri.into());
+            files.bytes(&files::resolve(files::folder_of(path), &name)).map_err(|fault| fault.message().to_owned())
+        }
+        source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), &mut blob)
+            .map(|data| data.0)
+            .map_err(|error| error.to_string()),
+    };
+    let buffers = document.buffers().map(buffer).collect::<Result<Vec<_>, _>>()?;
+
+    let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let (mut data, mut visits) = (MeshData::default(), 0);
+    while let Some((node, parent)) = pending.pop() {
+        visits += 1;
+        if visits > document.nodes().len() {
+            return Err("its nodes do not form a tree".into());
+        }
+        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        pending.extend(node.children().map(|child| (child, transform)));
+        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+            append_primitive(&mut data, &primitive, &buffers, transform)?;
+        }
+    }
+    Ok(data)
+}
+
+fn append_primitive(
+    data: &mut MeshData,
+    primitive: &gltf::Primitive,
+    buffers: &[Vec<u8>],
+    transform: Mat4,
+) -> Result<(), String> {
+    let accessors = primitive.attributes().map(|(_, accessor)| accessor).chain(primitive.indices());
+    let count = accessors.map(|accessor| accessor.count()).max().unwrap_or(0);
+    if count.saturating_add(data.indices.len().max(data.vertices.len())) / 3 > TRIANGLE_LIMIT {
+        return Err(format!("it has more than {TRIANGLE_LIMIT} triangles"));
+    }
+    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
+    let positions = reader.read_positions().ok_or("its positions are missing or lie outside their buffer")?;
+    let mut vertices: Vec<_> =
+        positions.map(|position| Vertex::at(transform.transform_point3(position.into()))).collect();
+    let turn_normal = Mat3::from_mat4(transform).inverse().transpose();
+    for (vertex, normal) in vertices.iter_mut().zip(reader.read_normals().into_iter().flatten()) {
+        vertex.normal = (turn_normal * Vec3::from(normal)).into();
+    }
+    for (vertex, [u, v]) in
+        vertices.iter_mut().zip(reader.read_tex_coords(0).into_iter().flat_map(|set| set.into_f32()))
+    {
+        // glTF's v runs down the picture.
+        vertex.texcoord = [u, 1.0 - v];
+    }
+    for (vertex, color) in
+        vertices.iter_mut().zip(reader.read_colors(0).into_iter().flat_map(|set| set.into_rgba_f32()))
+    {
+        vertex.color = color;
+    }
+
+    let order: Vec<u32> = reader
+        .read_indices()
+        .map_or_else(|| (0..vertices.len() as u32).collect(), |indices| indices.into_u32().collect());
+    if order.iter().any(|&index| index as usize >= vertices.len()) {
+        return Err("an index is beyond its vertices".into());
+    }
+    let steps = order.windows(3).enumerate();
+    let triangles: Vec<[u32; 3]> = match primitive.mode() {
+        gltf::mesh::Mode::Triangles => order.as_chunks().0.into(),
+        gltf::mesh::Mode::TriangleStrip => {
+            steps.map(|(step, three)| [three[step % 2], three[1 - step % 2], three[2]]).collect()
+        }
+        gltf::mesh::Mode::TriangleFan => order.windows(3).map(|three| [order[0], three[1], three[2]]).collect(),
+        _ => return Ok(()),
+    };
+    let is_mirrored = transform.determinant() < 0.0;
+    data.append(vertices, triangles.into_iter().flat_map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }));
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Works out what the renderer asks for from the player's state.
+
+use chrono::{Datelike, Local, Timelike};
+use glam::Mat3;
+
+use super::State;
+use crate::plan::{Parameter, Plan};
+use crate::render::{Host, Run};
+use crate::sketch::{Feed, Scope};
+
+pub(crate) struct Feeds<'a> {
+    pub state: &'a State,
+    pub plan: &'a Plan,
+}
+
+impl Scope for Feeds<'_> {
+    fn screen(&self) -> [u32; 2] {
+        self.state.screen
+    }
+
+    fn parameter(&self, name: &str) -> f64 {
+        self.plan.parameter(name).and_then(|parameter| self.state.values.get(parameter).first().copied()).unwrap_or(0.0)
+    }
+}
+
+impl Host for Feeds<'_> {
+    fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
+        self.state.values.tweaked(parameter)
+    }
+
+    fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
+        let State { clock, screen, pointer, orbit, .. } = self.state;
+        let share = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
+        let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
+        match feed {
+            Feed::Time => values.push(clock.time),
+            Feed::Delta => values.push(clock.delta),
+            Feed::Frame => values.push(clock.frame.into()),
+            Feed::FrameCount => values.push(f64::from(clock.frame) + 1.0),
+            Feed::FrameRate => values.push(clock.rate),
+            Feed::Date => values.extend(date(0)),
+            Feed::CalendarDate => values.extend(date(1)),
+            Feed::Resolution => append(values, run.size),
+            Feed::ScreenResolution => append(values, *screen),
+            Feed::PixelDensity => values.push(pointer.pixel_density),
+            Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
+            Feed::PointerShare => values.extend(share().unwrap_or_default()),
+            Feed::PointerShareCentred => values.extend(share().unwrap_or([0.5; 2])),
+            Feed::Drag => values.extend(pointer.drag()),
+            Feed::Buttons => append(values, pointer.buttons),
+            Feed::Iteration => values.push(run.iteration.into()),
+            Feed::Layer => values.push(run.layer.into()),
+            Feed::Eye => append(values, orbit.eye().to_array()),
+            Feed::Model => append(values, run.model.to_cols_array()),
+            Feed::View => append(values, orbit.view().to_cols_array()),
+            Feed::Projection => append(values, projection().to_cols_array()),
+            Feed::ModelViewProjection => append(values, (projection() * orbit.view() * run.model).to_cols_array()),
+            // The model matrix neither turns nor shears, so the view's rotation is all that normals need.
+            Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
+            Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
+            Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(self))),
+            Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
+        }
+    }
+
+    fn keyboard(&self) -> &[u8] {
+        self.state.keyboard.texels()
+    }
+}
+
+fn append(values: &mut Vec<f64>, more: impl IntoIterator<Item = impl Into<f64>>) {
+    values.extend(more.into_iter().map(Into::into));
+}
+
+fn date(first_month: u32) -> [f64; 4] {
+    let now = Local::now();
+    let seconds = f64::from(now.num_seconds_from_midnight()) + f64::from(now.nanosecond()) * 1e-9;
+    [now.year().into(), (now.month0() + first_month).into(), now.day().into(), seconds]
+}

@@ -1,0 +1,103 @@
+//! The values that the user has given to parameters.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+
+use shaderc_core::reflect::{Scalar, ValueType};
+
+use crate::fault::{Fault, Result};
+use crate::plan::{Parameter, Plan};
+use crate::sketch::Style;
+
+/// Kept by name, so a value outlasts its uniform being commented out. It applies while the type is the same.
+#[derive(Debug, Default)]
+pub(crate) struct Values(HashMap<String, (ValueType, Vec<f64>)>);
+
+impl Values {
+    pub(crate) fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
+        let (ty, values) = self.0.get(&parameter.name)?;
+        (*ty == parameter.ty && values.len() == parameter.default.len()).then_some(values)
+    }
+
+    pub(crate) fn get<'a>(&'a self, parameter: &'a Parameter) -> &'a [f64] {
+        self.tweaked(parameter).unwrap_or(&parameter.default)
+    }
+
+    pub(crate) fn set(&mut self, parameter: &Parameter, values: Vec<f64>) {
+        self.0.insert(parameter.name.clone(), (parameter.ty, values));
+    }
+
+    pub(crate) fn reset(&mut self, parameter: &Parameter) {
+        self.0.remove(&parameter.name);
+    }
+
+    pub(crate) fn release_triggers(&mut self, plan: &Plan) {
+        for parameter in plan.parameters.iter().filter(|parameter| parameter.hints.style == Some(Style::Trigger)) {
+            self.reset(parameter);
+        }
+    }
+
+    /// Sets whole elements, from the one that is named on.
+    pub(crate) fn assign(&mut self, plan: &Plan, Assignment { name, values }: &Assignment) -> Result<()> {
+        let (parameter, element) = find(plan, name)?;
+        let (ty, width) = (parameter.ty, parameter.ty.components());
+        let mut all = self.get(parameter).to_vec();
+        let elements = all.len() / width;
+        if element >= elements {
+            return Err(Fault::new(format!("`{name}` is beyond the {elements} elements of `{}`", parameter.name)));
+        }
+        let slots = all[element * width..].get_mut(..values.len()).filter(|_| values.len().is_multiple_of(width));
+        let slots = slots.ok_or_else(|| {
+            let array = if elements > 1 { format!("[{elements}]") } else { String::new() };
+            Fault::new(format!("`{}` is of type {ty}{array}, which {} values do not fit", parameter.name, values.len()))
+        })?;
+        if let Some(value) = values.iter().find(|&&value| !holds(ty.scalar, value)) {
+            return Err(Fault::new(format!("`{name}` is of type {ty}, which cannot hold {value}")));
+        }
+        slots.copy_from_slice(values);
+        self.set(parameter, all);
+        Ok(())
+    }
+}
+
+/// The parameter, and the index if `name` is that of an element.
+fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
+    let element = || {
+        let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+        Some((plan.parameter(array)?, index.parse().ok()?))
+    };
+    plan.parameter(name).map(|parameter| (parameter, 0)).or_else(element).ok_or_else(|| {
+        let known = plan.parameters.iter().filter(|parameter| parameter.has_control || parameter.is_used);
+        Fault::new(format!("there is no uniform `{name}`"))
+            .suggest(name, known.map(|parameter| parameter.name.as_str()))
+    })
+}
+
+fn holds(scalar: Scalar, value: f64) -> bool {
+    match scalar {
+        Scalar::Int => f64::from(value as i32) == value,
+        Scalar::Uint => f64::from(value as u32) == value,
+        Scalar::Bool | Scalar::Float => true,
+    }
+}
+
+/// `NAME=V[,V...]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Assignment {
+    name: String,
+    values: Vec<f64>,
+}
+
+impl FromStr for Assignment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, values) = text.split_once('=').ok_or("expected NAME=VALUE, such as tint=1,0.5,0")?;
+        let value = |text: &str| match text.trim().to_lowercase().as_str() {
+            "true" => Ok(1.0),
+            "false" => Ok(0.0),
+            number => number.parse().map_err(|_| format!("`{text}` is not a number, `true` or `false`")),
+        };
+        Ok(Self { name: name.trim().into(), values: values.split(',').map(value).collect::<Result<_, _>>()? })
+    }
+}

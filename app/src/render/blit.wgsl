@@ -1,0 +1,53 @@
+// Copies between textures. It filters by hand, so that it works on every float format of every adapter.
+
+@group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(1) var volume: texture_3d<f32>;
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat) slice: u32,
+}
+
+@vertex
+fn cover(@builtin(vertex_index) index: u32, @builtin(instance_index) slice: u32) -> Corner {
+    let uv = vec2f(vec2(index & 1, index >> 1)) * 2;
+    return Corner(vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv, slice);
+}
+
+fn texel(at: vec2i) -> vec4f {
+    return textureLoad(picture, clamp(at, vec2(0), vec2i(textureDimensions(picture)) - 1), 0);
+}
+
+fn bilinear(uv: vec2f) -> vec4f {
+    let p = uv * vec2f(textureDimensions(picture)) - 0.5;
+    let at = vec2i(floor(p));
+    let f = fract(p);
+    return mix(mix(texel(at), texel(at + vec2(1, 0)), f.x), mix(texel(at + vec2(0, 1)), texel(at + 1), f.x), f.y);
+}
+
+@fragment
+fn flip(corner: Corner) -> @location(0) vec4f {
+    let at = vec2i(corner.position.xy);
+    return texel(vec2(at.x, i32(textureDimensions(picture).y) - 1 - at.y));
+}
+
+@fragment
+fn flip_and_scale(corner: Corner) -> @location(0) vec4f {
+    return bilinear(vec2(corner.uv.x, 1 - corner.uv.y));
+}
+
+@fragment
+fn halve(corner: Corner) -> @location(0) vec4f {
+    return bilinear(corner.uv);
+}
+
+@fragment
+fn halve_volume(corner: Corner) -> @location(0) vec4f {
+    let first = 2 * vec3(vec2u(corner.position.xy), corner.slice);
+    var sum = vec4f();
+    for (var i = 0u; i < 8; i++) {
+        sum += textureLoad(volume, min(first + vec3(i & 1, (i >> 1) & 1, i >> 2), textureDimensions(volume) - 1), 0);
+    }
+    return sum / 8;
+}

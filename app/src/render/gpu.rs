@@ -1,0 +1,121 @@
+//! The device, and the errors that it reports.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pollster::block_on;
+use wgpu::{ErrorFilter, Features};
+
+use super::blit::Blitter;
+use crate::fault::{Fault, Result, with_causes};
+
+/// Asked for where the adapter has them.
+const WANTED: Features = Features::FLOAT32_FILTERABLE
+    .union(Features::FLOAT32_BLENDABLE)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::RG11B10UFLOAT_RENDERABLE)
+    .union(Features::TEXTURE_ATOMIC)
+    .union(Features::VERTEX_WRITABLE_STORAGE)
+    .union(Features::CLIP_DISTANCES)
+    .union(Features::PRIMITIVE_INDEX);
+
+/// Set to any value, it makes the adapter seem unable to filter 32-bit floats, as many mobile ones are.
+const NO_FLOAT_FILTER: &str = "SHADEPAD_NO_FLOAT_FILTER";
+
+/// Clones share the device.
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub blitter: Arc<Blitter>,
+    /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
+    stray: Arc<Mutex<Option<Fault>>>,
+}
+
+impl Gpu {
+    /// wgpu's own validation is always on. The flags that debug builds add would switch off shader optimisation.
+    pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    pub(crate) fn headless() -> Result<Self> {
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    }
+
+    pub(crate) fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = block_on(instance.request_adapter(&options)).map_err(Self::missing)?;
+        let mut required_features = WANTED & adapter.features();
+        if std::env::var_os(NO_FLOAT_FILTER).is_some() {
+            required_features.remove(Features::FLOAT32_FILTERABLE);
+        }
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = block_on(adapter.request_device(&descriptor)).map_err(Self::missing)?;
+
+        let stray = Arc::new(Mutex::new(None));
+        let report = {
+            let stray = Arc::clone(&stray);
+            move |fault| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault)
+        };
+        let report_loss = report.clone();
+        device.on_uncaptured_error(Arc::new(move |error| report(describe(&error))));
+        device.set_device_lost_callback(move |_, cause| {
+            let fault = Fault::new(format!("the graphics device was lost: {cause}"));
+            report_loss(fault.hint("a shader may have run for too long; start shadepad again"));
+        });
+        Ok(Self { blitter: Arc::new(Blitter::new(&device)), adapter, device, queue, stray })
+    }
+
+    pub(crate) fn missing(cause: impl std::fmt::Display) -> Fault {
+        Fault::new(format!("found no usable graphics adapter: {cause}"))
+            .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
+            .hint(
+                "on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU",
+            )
+    }
+
+    /// Catches the errors of what `work` does with the device on this thread.
+    pub(crate) fn scoped<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let value = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(value), |error| Err(describe(error)))
+    }
+
+    pub(crate) fn take_error(&self) -> Result<()> {
+        self.stray.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+
+    /// Waits for all work that has been submitted.
+    pub(crate) fn finish(&self) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.take_error()?;
+        waited.map(drop).map_err(|error| Fault::new(format!("the graphics device did not finish: {error}")))
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    pub(crate) fn can_filter(&self, format: wgpu::TextureFormat) -> bool {
+        format.sample_type(None, Some(self.device.features()))
+            == Some(wgpu::TextureSampleType::Float { filterable: true })
+    }
+}
+
+fn describe(error: &wgpu::Error) -> Fault {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Fault::new("the graphics adapter is out of memory"),
+        wgpu::Error::Validation { source, .. } | wgpu::Error::Internal { source, .. } => {
+            // The outermost layer only names the wgpu function.
+            let cause = with_causes(source.source().unwrap_or(source.as_ref()));
+            Fault::new(format!("the graphics adapter refused this: {cause}"))
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A plan with its pipelines, pictures and meshes.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use shaderc_core::Diagnostic;
+use shaderc_core::reflect::{self, ViewDimension};
+use wgpu::TextureFormat;
+
+use super::binding::Supply;
+use super::geometry::MeshBuffers;
+use super::node::{Frame, Media, Node};
+use super::pictures::Loader;
+use super::texture::Description;
+use super::{Gpu, Host, PictureCache, Store, Texture};
+use crate::fault::{Fault, Result};
+use crate::files::Files;
+use crate::media::MeshData;
+use crate::plan::{Plan, Step};
+use crate::sketch::{Content, Format, Geometry, Input, Work};
+
+pub(crate) struct Graph {
+    pub plan: Arc<Plan>,
+    /// Whether any stock picture is missing.
+    pub has_stand_ins: bool,
+    /// For each step; `None` for one that is not played.
+    nodes: Vec<Option<Node>>,
+    /// By their number of rows.
+    keyboards: Keyboards,
+}
+
+type Keyboards = HashMap<u32, Arc<Texture>>;
+
+impl Graph {
+    /// A picture or mesh that cannot be used adds an error to `diagnostics`, and the graph runs without it.
+    pub(crate) fn new(
+        gpu: &Gpu,
+        plan: Plan,
+        files: &mut Files,
+        cache: &mut PictureCache,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        cache.advance();
+        let mut loader = Loader { gpu, cache, files, diagnostics, stand_ins: Vec::new() };
+        let mut keyboards = Keyboards::new();
+        let media = plan.steps.iter().map(|step| load_media(&plan, step, &mut loader, &mut keyboards));
+        let media = media.collect::<Result<Vec<_>>>()?;
+        let has_stand_ins = !loader.stand_ins.is_empty();
+        loader.diagnostics.extend(stand_in_notice(loader.stand_ins));
+
+        let node = |(step, media): (&Step, Media)| match step.pass.work {
+            Work::Sound => Ok(None),
+            _ => Node::new(gpu, &plan, step, media).map(Some).map_err(|fault| fault.at(step.origin())),
+        };
+        let nodes = plan.steps.par_iter().zip(media).map(node).collect::<Result<_>>()?;
+        Ok(Self { plan: Arc::new(plan), has_stand_ins, nodes, keyboards })
+    }
+
+    /// Runs every pass. One that cannot run gives a fault, and the others go on.
+    pub(crate) fn run(&mut self, gpu: &Gpu, store: &mut Store, host: &dyn Host) -> Vec<Fault> {
+        let (mut encoder, mut faults) = (gpu.encoder(), Vec::new());
+        let was_replaced = store.prepare(gpu, &self.plan, host, &mut encoder, &mut faults);
+        for (&rows, texture) in &self.keyboards {
+            texture.upload(gpu, &host.keyboard()[..256 * rows as usize]);
+        }
+        let mut frame = Frame { gpu, plan: &self.plan, host, store, encoder: &mut encoder };
+        for (step, node) in self.plan.steps.iter().zip(&mut self.nodes) {
+            let Some(node) = node else { continue };
+            if was_replaced {
+                node.forget_bind_groups();
+            }
+            faults.extend(node.run(step, &mut frame).err().map(|fault| fault.at(step.origin())));
+        }
+        gpu.queue.submit([encoder.finish()]);
+        faults.extend(gpu.take_error().err());
+        faults
+    }
+
+    pub(crate) fn screen<'a>(&self, store: &'a Store) -> Result<&'a Texture> {
+        let target = self.plan.screen.as_ref().and_then(|name| store.target(name));
+        target.map(|target| &target.front).ok_or_else(|| {
+            Fault::new(format!("`{}` has no picture to show", self.plan.name))
+                .hint("a sketch shows what its last pass draws, or else its first flat storage image")
+        })
+    }
+
+    /// What a step's texture is bound to, both by their index.
+    pub(crate) fn texture<'a>(&'a self, store: &'a Store, step: usize, texture: usize) -> Option<&'a Texture> {
+        self.nodes.get(step)?.as_ref()?.media.textures.get(texture)?.0.texture(store)
+    }
+
+    pub(crate) fn reads_keyboard(&self) -> bool {
+        !self.keyboards.is_empty()
+    }
+}
+
+fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, keyboards: &mut Keyboards) -> Result<Media> {
+    let supply = |(texture, input): (&reflect::Texture, &Input)| {
+        let fixed = match &input.content {
+            Content::Target(name) => {
+                let is_feedback = texture.storage.is_none() && step.feedback.contains(name);
+                let supply = if is_feedback { Supply::Back(name.clone()) } else { Supply::Front(name.clone()) };
+                return Ok((supply, plan.surface(name).map_or(Format::RGBA32F, |surface| surface.format).0));
+            }
+            Content::Picture(picture) => loader.load(picture, input, texture)?,
+            Content::Keyboard { rows } => keyboard(loader.gpu, keyboards, *rows)?,
+        };
+        let format = fixed.description.format;
+        Ok((Supply::Fixed(fixed), format))
+    };
+    let textures = step.textures().map(supply).collect::<Result<_>>()?;
+
+    let mesh = step.pass.draw().and_then(|draw| {
+        let Geometry::Mesh(mesh) = &draw.geometry else { return None };
+        let loaded = MeshData::load(mesh, loader.files).and_then(|data| MeshBuffers::new(loader.gpu, &data));
+        loaded.map_err(|fault| loader.diagnostics.push(fault.at(step.pass.origin.clone()).into())).ok()
+    });
+    Ok(Media { textures, mesh })
+}
+
+fn keyboard(gpu: &Gpu, keyboards: &mut Keyboards, rows: u32) -> Result<Arc<Texture>> {
+    let description = Description::new([256, rows, 1], ViewDimension::D2, TextureFormat::R8Unorm);
+    Ok(Arc::clone(match keyboards.entry(rows) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(place) => place.insert(Arc::new(Texture::new(gpu, description)?)),
+    }))
+}
+
+fn stand_in_notice(mut samplers: Vec<String>) -> Option<Diagnostic> {
+    samplers.sort();
+    samplers.dedup();
+    let notice = Fault::new(format!("generated pictures stand in for the stock media of {}", samplers.join(", ")));
+    (!samplers.is_empty()).then(|| notice.hint("give the folder that holds them with `--media DIR`").into_warning())
+}

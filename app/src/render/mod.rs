@@ -1,0 +1,50 @@
+//! Runs a plan on the GPU. It knows no dialect and no uniform's name: it binds what reflection describes.
+//!
+//! A [`Graph`] is what a build makes and a reload replaces: pipelines, pictures and meshes. A [`Store`] is what
+//! outlives reloads: the contents of targets and storage buffers. Every texture has its bottom row first, as in
+//! OpenGL, and a picture is turned over only as it leaves, through [`Preview`] or [`read_back`].
+
+mod binding;
+mod blit;
+mod geometry;
+mod gpu;
+mod graph;
+mod node;
+mod output;
+mod pictures;
+mod pipeline;
+mod soft_filter;
+mod store;
+mod texture;
+
+use glam::Mat4;
+
+pub(crate) use gpu::Gpu;
+pub(crate) use graph::Graph;
+pub(crate) use output::{Preview, read_back};
+pub(crate) use pictures::PictureCache;
+pub(crate) use store::Store;
+pub(crate) use texture::Texture;
+
+use crate::plan::Parameter;
+use crate::sketch::{Feed, Scope};
+
+/// The values of one frame.
+pub(crate) trait Host: Scope {
+    /// The components of a parameter, if the user has changed it.
+    fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]>;
+    /// Appends the components of a feed to `values`.
+    fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>);
+    /// Four rows of 256: held, just pressed, toggled, just released.
+    fn keyboard(&self) -> &[u8];
+}
+
+/// One run of a pass.
+pub(crate) struct Run<'a> {
+    pub size: [u32; 3],
+    pub iteration: u32,
+    pub layer: u32,
+    pub model: Mat4,
+    /// By the name of a sampler.
+    pub texture_size: &'a dyn Fn(&str) -> [u32; 3],
+}

@@ -1,0 +1,309 @@
+//! One step of a plan, ready to run.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use glam::Mat4;
+use shaderc_core::Stage;
+use shaderc_core::reflect::{BlockKind, SampleType};
+use wgpu::{CommandEncoder, TextureFormat};
+
+use super::binding::{Bindings, Supply};
+use super::geometry::MeshBuffers;
+use super::pipeline::{self, Pipeline};
+use super::{Gpu, Host, Run, Store, soft_filter};
+use crate::fault::{Fault, Result};
+use crate::files::digest;
+use crate::plan::{Plan, Step, base_name};
+use crate::sketch::{Blend, Content, Draw, Filter, Generated, Geometry, Schedule, Work};
+
+/// What a step needs from files.
+pub(crate) struct Media {
+    /// For each texture in its reflection.
+    pub textures: Vec<(Supply, TextureFormat)>,
+    /// `None` also if its mesh could not be read.
+    pub mesh: Option<MeshBuffers>,
+}
+
+pub(crate) struct Node {
+    pub media: Media,
+    pipeline: Pipeline,
+    bindings: Bindings,
+    members: Vec<Member>,
+    /// Every run in a frame has its own share of it.
+    uniforms: wgpu::Buffer,
+}
+
+/// A uniform that is used.
+struct Member {
+    /// Into the reflection's uniforms.
+    uniform: usize,
+    /// Into the plan's parameters.
+    parameter: usize,
+    /// The bytes of its block within a run's share.
+    block: std::ops::Range<usize>,
+}
+
+/// What all steps of a frame share.
+pub(crate) struct Frame<'a> {
+    pub gpu: &'a Gpu,
+    pub plan: &'a Plan,
+    pub host: &'a dyn Host,
+    pub store: &'a mut Store,
+    pub encoder: &'a mut CommandEncoder,
+}
+
+type Groups = [(u32, wgpu::BindGroup)];
+
+impl Node {
+    pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media) -> Result<Self> {
+        let (bindings, layout) = gpu.scoped(|| {
+            let bindings = Bindings::new(gpu, step, &media.textures);
+            let layout = bindings.pipeline_layout(gpu);
+            (bindings, layout)
+        })?;
+        let pipeline = pipeline::create(gpu, plan, step, &wgsl(gpu, step, &media)?, &layout)?;
+        let members = members(plan, step, &bindings);
+        Ok(Self { uniforms: uniform_buffer(gpu, bindings.uniform_stride), media, pipeline, bindings, members })
+    }
+
+    pub(crate) fn forget_bind_groups(&mut self) {
+        self.bindings.forget();
+    }
+
+    /// Does nothing if the store lacks something that the step needs; the store has told why.
+    pub(crate) fn run(&mut self, step: &Step, frame: &mut Frame) -> Result<()> {
+        let Some(size) = size(step, frame) else { return Ok(()) };
+        let iterations = match step.pass.schedule {
+            Schedule::EachFrame(iterations) => iterations,
+            Schedule::Once => {
+                let digest = self.circumstances(step, size, frame);
+                u32::from(frame.store.done.insert(step.pass.name.clone(), digest) != Some(digest))
+            }
+        };
+        let layers = if step.pass.draw().is_some() { size[2] } else { 1 };
+        self.write_uniforms(step, size, [iterations, layers], frame)?;
+
+        let covers =
+            |draw: &Draw| draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
+        for iteration in 0..iterations {
+            for name in &step.feedback {
+                let is_replaced = step.pass.draw().is_some_and(|draw| covers(draw) && draw.outputs.contains(name));
+                frame.store.turn(name, !is_replaced, frame.encoder);
+            }
+            for layer in 0..layers {
+                let groups = self.bindings.groups(frame.gpu, frame.store, &self.uniforms, iteration * layers + layer);
+                let Some(groups) = groups else { return Ok(()) };
+                match (&self.pipeline, step.pass.draw()) {
+                    (Pipeline::Render(pipeline), Some(draw)) => self.draw(pipeline, &groups, step, draw, layer, frame),
+                    (Pipeline::Compute(pipeline), _) => dispatch(pipeline, &groups, step, size, frame)?,
+                    (Pipeline::Render(_), None) => {}
+                }
+            }
+            for target in step.writes.iter().filter_map(|name| frame.store.target(name)) {
+                target.front.make_mipmaps(frame.encoder);
+            }
+        }
+        Ok(())
+    }
+
+    /// A pass that runs once runs again when this changes. For one that seeds a simulation only its code counts, as
+    /// running it again would undo all that has happened since.
+    fn circumstances(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
+        if step.is_seed {
+            return digest(&step.program.wgsl);
+        }
+        let parameters = self.members.iter().map(|member| &frame.plan.parameters[member.parameter]);
+        let values = parameters.flat_map(|parameter| frame.host.tweaked(parameter).unwrap_or(&parameter.default));
+        let written = step.writes.iter().filter_map(|name| Some(&frame.store.target(name)?.front.description.format));
+        let pictures = self.media.textures.iter().filter_map(|(supply, _)| match supply {
+            Supply::Fixed(picture) => Some(&picture.raw),
+            Supply::Front(_) | Supply::Back(_) => None,
+        });
+        let values: Vec<u64> = values.map(|value| value.to_bits()).collect();
+        digest(&(&step.program.wgsl, size, values, Vec::from_iter(written), Vec::from_iter(pictures)))
+    }
+
+    fn write_uniforms(
+        &mut self,
+        step: &Step,
+        size: [u32; 3],
+        [iterations, layers]: [u32; 2],
+        frame: &Frame,
+    ) -> Result<()> {
+        let stride = self.bindings.uniform_stride;
+        let length = stride * u64::from(iterations) * u64::from(layers);
+        if length == 0 {
+            return Ok(());
+        }
+        if length > self.uniforms.size() {
+            self.uniforms = frame.gpu.scoped(|| uniform_buffer(frame.gpu, length))?;
+            self.bindings.forget();
+        }
+        let size = step
+            .writes
+            .first()
+            .and_then(|name| frame.store.target(name))
+            .filter(|_| step.pass.draw().is_some())
+            .map_or(size, |target| target.front.description.size_in_shader());
+        let texture_size = |name: &str| self.texture_size(step, name, frame.store);
+        let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.fit);
+        let (mut bytes, mut fed) = (vec![0; length as usize], Vec::new());
+        for (share, index) in bytes.chunks_exact_mut(stride as usize).zip(0..) {
+            let run =
+                Run { size, iteration: index / layers, layer: index % layers, model, texture_size: &texture_size };
+            for member in &self.members {
+                let parameter = &frame.plan.parameters[member.parameter];
+                let values = match (frame.host.tweaked(parameter), step.pass.feeds.get(&parameter.name)) {
+                    (Some(values), _) => values,
+                    (None, None) => &parameter.default,
+                    (None, Some(feed)) => {
+                        fed.clear();
+                        frame.host.feed(feed, &run, &mut fed);
+                        &fed
+                    }
+                };
+                step.program.reflection.uniforms[member.uniform].write(&mut share[member.block.clone()], values);
+            }
+        }
+        frame.gpu.queue.write_buffer(&self.uniforms, 0, &bytes);
+        Ok(())
+    }
+
+    fn texture_size(&self, step: &Step, name: &str, store: &Store) -> [u32; 3] {
+        let found = step.textures().zip(&self.media.textures).find(|((texture, _), _)| texture.name == name);
+        let size = found.and_then(|((_, input), (supply, _))| match &input.content {
+            Content::Picture(picture) if picture.generated == Generated::Nothing => None,
+            _ => Some(&supply.texture(store)?.description),
+        });
+        size.map_or([0; 3], |description| description.size_in_shader())
+    }
+
+    fn draw(
+        &self,
+        pipeline: &wgpu::RenderPipeline,
+        groups: &Groups,
+        step: &Step,
+        draw: &Draw,
+        layer: u32,
+        frame: &mut Frame,
+    ) {
+        let attachment = |name: &String| Some(frame.store.target(name)?.front.attachment(layer));
+        let load =
+            draw.clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
+        let color = |name| {
+            let (view, depth_slice) = attachment(name)?;
+            let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+            Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })
+        };
+        let colors: Vec<_> = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment)).map(color).collect();
+        let depth = draw.depth.as_ref().and_then(attachment).map(|(view, _)| {
+            let load = if step.clears_depth { wgpu::LoadOp::Clear(1.0) } else { wgpu::LoadOp::Load };
+            let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
+            wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+        });
+
+        let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(&step.pass.name),
+            color_attachments: &colors,
+            depth_stencil_attachment: depth,
+            ..Default::default()
+        });
+        pass.set_pipeline(pipeline);
+        for (index, group) in groups {
+            pass.set_bind_group(*index, group, &[]);
+        }
+        let instances = 0..draw.instances.count(frame.host);
+        match (&draw.geometry, &self.media.mesh) {
+            (Geometry::Cover, _) => pass.draw(0..3, instances),
+            (Geometry::Vertices(count), _) => pass.draw(0..count.count(frame.host), instances),
+            (Geometry::Mesh(_), Some(mesh)) => {
+                pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+                pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..mesh.index_count, 0, instances);
+            }
+            (Geometry::Mesh(_), None) => {}
+        }
+    }
+}
+
+fn dispatch(
+    pipeline: &wgpu::ComputePipeline,
+    groups: &Groups,
+    step: &Step,
+    size: [u32; 3],
+    frame: &mut Frame,
+) -> Result<()> {
+    let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(workgroup_size(step)[axis]));
+    let limit = frame.gpu.device.limits().max_compute_workgroups_per_dimension;
+    if x.max(y).max(z) > limit {
+        let message = format!("{x}x{y}x{z} workgroups are beyond this graphics adapter's limit of {limit} each way");
+        return Err(Fault::new(message).hint("raise the shader's `local_size`"));
+    }
+    let descriptor = wgpu::ComputePassDescriptor { label: Some(&step.pass.name), timestamp_writes: None };
+    let mut pass = frame.encoder.begin_compute_pass(&descriptor);
+    pass.set_pipeline(pipeline);
+    for (index, group) in groups {
+        pass.set_bind_group(*index, group, &[]);
+    }
+    pass.dispatch_workgroups(x, y, z);
+    Ok(())
+}
+
+fn workgroup_size(step: &Step) -> [u32; 3] {
+    step.program.reflection.entry_points.iter().find_map(|entry| entry.workgroup_size).unwrap_or([1; 3])
+}
+
+/// The pixels and layers that a step draws, or its invocations.
+fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
+    let written =
+        step.writes.iter().map(|name| Some(frame.store.target(name)?.front.size())).collect::<Option<Vec<_>>>()?;
+    if let Work::Compute(Some(size)) = &step.pass.work {
+        return Some(size.value(frame.host));
+    }
+    let elements = || {
+        let mut blocks = step.program.reflection.blocks.iter();
+        let block = blocks.find(|block| block.used && block.kind == BlockKind::Storage && block.runtime_stride > 0)?;
+        let buffer = frame.plan.buffers.iter().find(|buffer| buffer.name == block.name)?;
+        Some([buffer.elements.count(frame.host), 1, 1])
+    };
+    Some(written.first().copied().or_else(elements).unwrap_or_else(|| workgroup_size(step)))
+}
+
+fn wgsl<'a>(gpu: &Gpu, step: &'a Step, media: &Media) -> Result<Cow<'a, str>> {
+    let unfiltered = step.textures().zip(&media.textures).filter(|((texture, input), (_, format))| {
+        let is_sampled = texture.used && texture.sampler_binding.is_some() && texture.sample_type == SampleType::Float;
+        is_sampled && input.sampling.magnify == Filter::Linear && !gpu.can_filter(*format)
+    });
+    let names: Vec<&str> = unfiltered.map(|((texture, _), _)| texture.mapped_name.as_str()).collect();
+    Ok(if names.is_empty() {
+        step.program.wgsl.as_str().into()
+    } else {
+        soft_filter::rewrite(&step.program, &names)?.into()
+    })
+}
+
+fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
+    let parameters: HashMap<&str, usize> =
+        plan.parameters.iter().map(|parameter| parameter.name.as_str()).zip(0..).collect();
+    let mut members = Vec::new();
+    for (block, offset) in &bindings.uniform_blocks {
+        // The elements of an array of blocks have one set of uniforms between them.
+        let name = block.name.split('[').next();
+        let range = *offset as usize..*offset as usize + block.size as usize;
+        let uniforms = step.program.reflection.uniforms.iter().enumerate();
+        members.extend(uniforms.filter(|(_, uniform)| uniform.used && name == Some(&uniform.block)).map(
+            |(index, uniform)| Member {
+                uniform: index,
+                parameter: parameters[base_name(uniform)],
+                block: range.clone(),
+            },
+        ));
+    }
+    members
+}
+
+fn uniform_buffer(gpu: &Gpu, size: u64) -> wgpu::Buffer {
+    let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}

@@ -1,0 +1,155 @@
+//! Pictures as textures, kept from one build to the next so that saving a shader decodes nothing.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shaderc_core::Diagnostic;
+use shaderc_core::reflect::{self, SampleType, ViewDimension};
+use wgpu::TextureFormat;
+
+use super::texture::Description;
+use super::{Gpu, Texture};
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+use crate::media::Layers;
+use crate::sketch::{Input, Picture};
+
+/// A picture in the form that one sampler needs.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    picture: Picture,
+    shape: ViewDimension,
+    sample_type: SampleType,
+    has_mipmaps: bool,
+    multisampled: bool,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// Of the files' bytes.
+    digest: u64,
+    texture: Arc<Texture>,
+}
+
+#[derive(Default)]
+pub(crate) struct PictureCache {
+    current: HashMap<Key, Entry>,
+    previous: HashMap<Key, Entry>,
+}
+
+/// Loads the pictures of one build.
+pub(crate) struct Loader<'a> {
+    pub gpu: &'a Gpu,
+    pub cache: &'a mut PictureCache,
+    pub files: &'a mut Files,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// The samplers that got a stand-in.
+    pub stand_ins: Vec<String>,
+}
+
+impl PictureCache {
+    /// Starts a build. What the last one did not use is dropped.
+    pub(crate) fn advance(&mut self) {
+        self.previous = std::mem::take(&mut self.current);
+    }
+}
+
+impl Loader<'_> {
+    /// A file that cannot be used is reported, and replaced by its last good content or by the generated picture.
+    pub(crate) fn load(
+        &mut self,
+        picture: &Picture,
+        input: &Input,
+        sampler: &reflect::Texture,
+    ) -> Result<Arc<Texture>> {
+        let mut key = Key {
+            picture: picture.clone(),
+            shape: sampler.dimension,
+            sample_type: sampler.sample_type,
+            has_mipmaps: input.sampling.mipmaps.is_some() && sampler.sample_type == SampleType::Float,
+            multisampled: sampler.multisampled,
+        };
+        if let Some(generated) = picture.stand_in
+            && !picture.files.first().is_some_and(|file| self.files.exists(file))
+        {
+            self.stand_ins.extend(sampler.used.then(|| sampler.name.clone()));
+            key.picture = Picture { files: Vec::new(), generated, ..key.picture };
+        }
+        self.fetch(&key).or_else(|fault| {
+            let diagnostic = fault.at(input.origin.clone()).into();
+            if !self.diagnostics.contains(&diagnostic) {
+                self.diagnostics.push(diagnostic);
+            }
+            match self.cache.previous.get(&key) {
+                Some(last_good) => Ok(Arc::clone(&self.cache.current.entry(key).or_insert(last_good.clone()).texture)),
+                None => self.fetch(&Key { picture: Picture::default(), ..key }),
+            }
+        })
+    }
+
+    fn fetch(&mut self, key: &Key) -> Result<Arc<Texture>> {
+        let read = |path: &PathBuf| Ok((path.clone(), self.files.bytes(path)?));
+        let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let digest = files::digest(&contents);
+        let known = self.cache.current.get(key).or(self.cache.previous.get(key)).filter(|entry| entry.digest == digest);
+        let texture = match known {
+            Some(entry) => Arc::clone(&entry.texture),
+            None => Arc::new(create(self.gpu, key, &contents)?),
+        };
+        self.cache.current.insert(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
+        Ok(texture)
+    }
+}
+
+fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Texture> {
+    if key.multisampled || key.sample_type == SampleType::Depth {
+        return match contents.first() {
+            Some((path, _)) => Err(Fault::in_file(path, "a shadow or multisample sampler cannot read a picture")),
+            None => blank(gpu, key),
+        };
+    }
+    let mut layers = match contents {
+        [] => Layers::generate(key.picture.generated, key.shape),
+        _ => Layers::decode(contents, key.shape, gpu.device.limits().max_texture_dimension_2d)?,
+    };
+    layers.adjust(&key.picture, key.shape);
+
+    let format = format(gpu, key, layers.is_float());
+    let description =
+        Description { has_mipmaps: key.has_mipmaps, ..Description::new(layers.size(), key.shape, format) };
+    let texture = Texture::new(gpu, description).map_err(|fault| match contents.first() {
+        Some((path, _)) => Fault::in_file(path, fault.message()),
+        None => fault,
+    })?;
+    let floats = || layers.to_floats(key.picture.srgb);
+    let to_half = |value: f32| half::f16::from_f32(value.min(half::f16::MAX.into())).to_le_bytes();
+    match format {
+        TextureFormat::Rgba32Float => texture.upload(gpu, bytemuck::cast_slice(&floats())),
+        TextureFormat::Rgba16Float => texture.upload(gpu, &floats().into_iter().flat_map(to_half).collect::<Vec<_>>()),
+        _ => texture.upload(gpu, &layers.to_bytes()),
+    }
+    let mut encoder = gpu.encoder();
+    texture.make_mipmaps(&mut encoder);
+    gpu.queue.submit([encoder.finish()]);
+    Ok(texture)
+}
+
+fn format(gpu: &Gpu, key: &Key, is_float: bool) -> TextureFormat {
+    match key.sample_type {
+        SampleType::Depth => TextureFormat::Depth32Float,
+        SampleType::Sint => TextureFormat::Rgba8Sint,
+        SampleType::Uint => TextureFormat::Rgba8Uint,
+        SampleType::Float if is_float && gpu.can_filter(TextureFormat::Rgba32Float) => TextureFormat::Rgba32Float,
+        SampleType::Float if is_float => TextureFormat::Rgba16Float,
+        SampleType::Float if key.picture.srgb => TextureFormat::Rgba8UnormSrgb,
+        SampleType::Float => TextureFormat::Rgba8Unorm,
+    }
+}
+
+/// Zeros, for the kinds of texture that cannot be uploaded to.
+fn blank(gpu: &Gpu, key: &Key) -> Result<Texture> {
+    let faces = if matches!(key.shape, ViewDimension::Cube | ViewDimension::CubeArray) { 6 } else { 1 };
+    let samples = if key.multisampled { 4 } else { 1 };
+    Texture::new(gpu, Description { samples, ..Description::new([1, 1, faces], key.shape, format(gpu, key, false)) })
+}

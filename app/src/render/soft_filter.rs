@@ -1,0 +1,84 @@
+//! Filters in the shader, for adapters that cannot filter 32-bit floats. Dropping to 16 bits instead would break the
+//! many shaders that keep their state in a buffer.
+
+use std::collections::HashSet;
+
+use naga::{Expression, Function, Handle, ImageDimension, Module, Statement, TypeInner};
+use shaderc_core::Program;
+
+use crate::fault::Result;
+use crate::plan::program;
+
+/// The program's WGSL, with each sampling of the flat textures among `names` sent to a function that filters.
+pub(crate) fn rewrite(program: &Program, names: &[&str]) -> Result<String> {
+    let (module, _) = program::validate(program)?;
+    let mut finder = Finder { module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
+    for entry in &module.entry_points {
+        finder.search(&entry.function, &[]);
+    }
+    let mut insertions = finder.insertions;
+    insertions.sort_unstable();
+    insertions.dedup();
+
+    let mut wgsl = program.wgsl.clone();
+    for &(offset, text) in insertions.iter().rev() {
+        wgsl.insert_str(offset, text);
+    }
+    Ok(wgsl + include_str!("soft_filter.wgsl"))
+}
+
+struct Finder<'a> {
+    module: &'a Module,
+    names: &'a [&'a str],
+    visited: HashSet<(Handle<Function>, Vec<bool>)>,
+    insertions: Vec<(usize, &'static str)>,
+}
+
+impl Finder<'_> {
+    /// `arguments` tells which of the function's arguments are such textures.
+    fn search(&mut self, function: &Function, arguments: &[bool]) {
+        for (handle, expression) in function.expressions.iter() {
+            if let Expression::ImageSample { image, gather: None, depth_ref: None, offset, .. } = expression
+                && self.is_wanted(function, *image, arguments)
+                && let Some(call) = function.expressions.get_span(handle).to_range()
+            {
+                self.insertions.push((call.start, "shadepad_"));
+                self.insertions.extend(offset.is_none().then_some((call.end - 1, ", vec2(0)")));
+            }
+        }
+        let mut blocks = vec![&function.body];
+        while let Some(block) = blocks.pop() {
+            for statement in block {
+                match statement {
+                    Statement::Block(inner) => blocks.push(inner),
+                    Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
+                    Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
+                    Statement::Switch { cases, .. } => blocks.extend(cases.iter().map(|case| &case.body)),
+                    Statement::Call { function: callee, arguments: given, .. } => {
+                        let wanted: Vec<_> =
+                            given.iter().map(|&value| self.is_wanted(function, value, arguments)).collect();
+                        if self.visited.insert((*callee, wanted.clone())) {
+                            self.search(&self.module.functions[*callee], &wanted);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn is_wanted(&self, function: &Function, value: Handle<Expression>, arguments: &[bool]) -> bool {
+        match function.expressions[value] {
+            Expression::FunctionArgument(index) => arguments.get(index as usize) == Some(&true),
+            Expression::GlobalVariable(handle) => {
+                let global = &self.module.global_variables[handle];
+                let is_flat = matches!(
+                    self.module.types[global.ty].inner,
+                    TypeInner::Image { dim: ImageDimension::D2, arrayed: false, .. }
+                );
+                is_flat && global.name.as_deref().is_some_and(|name| self.names.contains(&name))
+            }
+            _ => false,
+        }
+    }
+}

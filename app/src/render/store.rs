@@ -1,0 +1,140 @@
+//! What passes write. It is kept by name, so it survives reloads and resizes.
+
+use std::collections::HashMap;
+
+use shaderc_core::reflect::ViewDimension;
+use wgpu::{BufferUsages, CommandEncoder, TextureUsages};
+
+use super::texture::Description;
+use super::{Gpu, Texture};
+use crate::fault::{Fault, Result};
+use crate::plan::{self, Plan, Surface};
+use crate::sketch::Scope;
+
+#[derive(Default)]
+pub(crate) struct Store {
+    targets: HashMap<String, Target>,
+    buffers: HashMap<String, wgpu::Buffer>,
+    /// For each pass that runs once and has run, a digest of what it ran with.
+    pub done: HashMap<String, u64>,
+}
+
+pub(crate) struct Target {
+    /// The newest content, and what is written.
+    pub front: Texture,
+    /// With feedback, the content before that.
+    pub back: Option<Texture>,
+}
+
+impl Store {
+    /// Gives everything the size and form that the plan now asks for, and says whether anything was replaced.
+    /// What cannot be had is left out, with a fault.
+    pub(crate) fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        plan: &Plan,
+        scope: &dyn Scope,
+        encoder: &mut CommandEncoder,
+        faults: &mut Vec<Fault>,
+    ) -> bool {
+        self.targets.retain(|name, _| plan.surface(name).is_some());
+        self.buffers.retain(|name, _| plan.buffers.iter().any(|buffer| buffer.name == *name));
+        let mut outcomes = Vec::new();
+        for surface in &plan.surfaces {
+            let outcome = self.prepare_target(gpu, surface, scope, encoder);
+            outcomes.push(outcome.map_err(|fault| fault.at(surface.origin.clone())));
+        }
+        outcomes.extend(plan.buffers.iter().map(|buffer| self.prepare_buffer(gpu, buffer, scope, encoder)));
+        let replaced = outcomes.iter().any(|outcome| !matches!(outcome, Ok(false)));
+        faults.extend(outcomes.into_iter().filter_map(Result::err));
+        replaced
+    }
+
+    fn prepare_target(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        scope: &dyn Scope,
+        encoder: &mut CommandEncoder,
+    ) -> Result<bool> {
+        let description = describe(gpu, surface, scope);
+        let fits =
+            |target: &Target| target.front.description == description && target.back.is_some() == surface.has_feedback;
+        if self.targets.get(&surface.name).is_some_and(fits) {
+            return Ok(false);
+        }
+        let front = Texture::new(gpu, description)?;
+        let back = surface.has_feedback.then(|| Texture::new(gpu, description)).transpose()?;
+        if let Some(old) = self.targets.get(&surface.name) {
+            front.copy_from(&old.front, encoder);
+            front.make_mipmaps(encoder);
+        }
+        self.targets.insert(surface.name.clone(), Target { front, back });
+        Ok(true)
+    }
+
+    fn prepare_buffer(
+        &mut self,
+        gpu: &Gpu,
+        plan: &plan::Buffer,
+        scope: &dyn Scope,
+        encoder: &mut CommandEncoder,
+    ) -> Result<bool> {
+        let size =
+            u64::from(plan.size) + u64::from(plan.stride) * u64::from(plan.elements.count(scope).saturating_sub(1));
+        if self.buffers.get(&plan.name).is_some_and(|buffer| buffer.size() == size) {
+            return Ok(false);
+        }
+        let limits = gpu.device.limits();
+        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        if size > limit {
+            let message =
+                format!("`{}` needs {size} bytes, beyond this graphics adapter's limit of {limit}", plan.name);
+            return Err(Fault::new(message).at(plan.origin.clone()));
+        }
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor { label: Some(&plan.name), size, usage, mapped_at_creation: false };
+        let buffer = gpu.scoped(|| gpu.device.create_buffer(&descriptor))?;
+        if let Some(old) = self.buffers.get(&plan.name) {
+            encoder.copy_buffer_to_buffer(old, 0, &buffer, 0, size.min(old.size()));
+        }
+        self.buffers.insert(plan.name.clone(), buffer);
+        Ok(true)
+    }
+
+    pub(crate) fn target(&self, name: &str) -> Option<&Target> {
+        self.targets.get(name)
+    }
+
+    pub(crate) fn buffer(&self, name: &str) -> Option<&wgpu::Buffer> {
+        self.buffers.get(name)
+    }
+
+    /// Before a pass that reads what it writes: the newest content moves to the back. With `keep`, which a pass needs
+    /// unless it replaces every texel, the front gets a copy.
+    pub(crate) fn turn(&mut self, name: &str, keep: bool, encoder: &mut CommandEncoder) {
+        if let Some(Target { front, back: Some(back) }) = self.targets.get_mut(name) {
+            std::mem::swap(front, back);
+            if keep {
+                front.copy_from(back, encoder);
+            }
+        }
+    }
+}
+
+fn describe(gpu: &Gpu, surface: &Surface, scope: &dyn Scope) -> Description {
+    let [width, height, depth] = surface.size.value(scope);
+    let size = match surface.shape {
+        ViewDimension::D2 => [width, height, 1],
+        ViewDimension::Cube | ViewDimension::CubeArray => [width, width, 6],
+        ViewDimension::D3 | ViewDimension::D2Array => [width, height, depth],
+    };
+    let format = surface.format.0;
+    let mut usage = TextureUsages::empty();
+    usage.set(TextureUsages::RENDER_ATTACHMENT, surface.is_drawn);
+    if surface.is_stored {
+        let allowed = format.guaranteed_format_features(gpu.device.features()).allowed_usages;
+        usage |= TextureUsages::STORAGE_BINDING | (allowed & TextureUsages::STORAGE_ATOMIC);
+    }
+    Description { has_mipmaps: surface.has_mipmaps, usage, ..Description::new(size, surface.shape, format) }
+}

@@ -1,0 +1,46 @@
+//! What is remembered between runs, in the user's configuration folder.
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) struct Settings {
+    format: u32,
+    /// Where Shadertoy's stock media lie.
+    pub media: Option<PathBuf>,
+}
+
+impl Settings {
+    pub(crate) fn load() -> Result<Self> {
+        let path = path()?;
+        if !path.exists() {
+            return Ok(Self { format: FORMAT, media: None });
+        }
+        let text = Files::default().source(&path)?.text;
+        let settings: Self = toml::from_str(&text).map_err(|error| Fault::in_file(&path, error.message()))?;
+        if settings.format > FORMAT {
+            return Err(Fault::in_file(&path, "was written by a newer shadepad"));
+        }
+        Ok(settings)
+    }
+
+    /// A settings file that cannot be understood is left as it is.
+    pub(crate) fn remember_media(folder: &Path) -> Result<()> {
+        let (path, mut settings) = (path()?, Self::load()?);
+        settings.media = Some(std::path::absolute(folder).map_err(|error| Fault::in_file(folder, error))?);
+        let text = toml::to_string(&settings).map_err(|error| Fault::in_file(&path, error))?;
+        files::write(&path, text.as_bytes())
+    }
+}
+
+fn path() -> Result<PathBuf> {
+    let folders = etcetera::choose_base_strategy().map_err(|error| Fault::new(error.to_string()))?;
+    Ok(folders.config_dir().join("shadepad").join("settings.toml"))
+}

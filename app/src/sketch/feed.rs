@@ -1,0 +1,66 @@
+//! The values that the player can supply to a uniform.
+
+use serde::Deserialize;
+
+use super::Formula;
+
+/// What a uniform is fed. A uniform with fewer components takes the first ones; integers are truncated.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Feed {
+    /// Seconds.
+    Time,
+    /// Seconds since the last frame.
+    Delta,
+    /// The frame's number, from 0.
+    Frame,
+    /// The frame's number, from 1.
+    FrameCount,
+    FrameRate,
+    /// Year, month from 0, day from 1, seconds since local midnight.
+    Date,
+    /// The same with the month from 1.
+    CalendarDate,
+    /// The pass's width, height and depth.
+    Resolution,
+    /// The screen's width and height.
+    ScreenResolution,
+    /// Physical pixels to a logical one.
+    PixelDensity,
+    /// Where the pointer hovers, in pixels of the screen from its bottom left.
+    Pointer,
+    /// The same from 0 to 1. It is zero until the pointer has been seen.
+    PointerShare,
+    /// The same, but in the centre until the pointer has been seen.
+    PointerShareCentred,
+    /// Where the pointer was last dragged to; then where that drag began, with x negative once it has ended and y
+    /// negative after its first frame.
+    Drag,
+    /// 1 for each of the left, right and middle buttons that is held.
+    Buttons,
+    /// Which of this frame's runs of the pass this is, from 0.
+    Iteration,
+    /// The cube face, slice or layer that is being drawn.
+    Layer,
+    /// The camera's position.
+    Eye,
+    /// Brings the pass's mesh file to the origin and to a radius of 1.
+    Model,
+    View,
+    Projection,
+    ModelViewProjection,
+    /// A `mat3` that takes normals to view space.
+    NormalMatrix,
+    /// The width, height and depth of what the sampler with this name reads; zeros if it reads nothing.
+    TextureSize(String),
+    /// One for each component.
+    Formulas(Vec<Formula>),
+    /// One after the other, for an array.
+    List(Vec<Feed>),
+}
+
+impl Feed {
+    pub(crate) fn constant(values: &[f64]) -> Self {
+        Self::Formulas(values.iter().copied().map(Formula::Number).collect())
+    }
+}

@@ -1,0 +1,129 @@
+//! What a sampler reads, and how.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use shaderc_core::Location;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Input {
+    pub content: Content,
+    pub sampling: Sampling,
+    /// Where the user asked for it.
+    pub origin: Option<Location>,
+}
+
+impl Input {
+    /// An input with the sampling that suits its content.
+    pub(crate) fn new(content: Content) -> Self {
+        let sampling = match content {
+            Content::Picture(_) => Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps(),
+            Content::Target(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
+            Content::Keyboard { .. } => Sampling::new(Filter::Nearest, Wrap::Clamp),
+        };
+        Self { content, sampling, origin: None }
+    }
+
+    pub(crate) fn file(path: PathBuf) -> Self {
+        Self::new(Content::Picture(Picture { files: vec![path], ..Picture::default() }))
+    }
+
+    pub(crate) fn generated(generated: Generated) -> Self {
+        Self::new(Content::Picture(Picture { generated, ..Picture::default() }))
+    }
+
+    pub(crate) fn target(name: impl Into<String>) -> Self {
+        Self::new(Content::Target(name.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Content {
+    Picture(Picture),
+    Target(String),
+    /// A column for each JavaScript key code, and the first `rows` of: held, just pressed, toggled, just released.
+    Keyboard {
+        rows: u32,
+    },
+}
+
+/// Pixels from files or from a generator. The sampler's type decides their shape: flat, cube, volume or array.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Picture {
+    /// One file, or one for each face or layer.
+    pub files: Vec<PathBuf>,
+    /// What it is when there are no files.
+    pub generated: Generated,
+    /// The files are optional: if they are absent, this is used in their place, with a notice.
+    pub stand_in: Option<Generated>,
+    /// Whether the top row is at v = 1. If not said, it is, except in a cube map.
+    pub flip: Option<bool>,
+    /// Whether reading decodes sRGB to linear light.
+    pub srgb: bool,
+    /// Whether green and blue read as 0.
+    pub red_only: bool,
+}
+
+/// A picture that needs no file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Generated {
+    #[default]
+    TestPattern,
+    /// Opaque black, with a reported size of zero: what OpenGL reads where nothing is bound.
+    Nothing,
+    /// 256 by 256, in four channels.
+    Noise,
+    /// 64 by 64.
+    SmallNoise,
+    /// 1024 by 1024, with little in the low frequencies.
+    BlueNoise,
+    Bayer,
+    /// 16 by 16 characters: coverage, the gradient of distance, and distance.
+    Font,
+    /// A surface that tiles.
+    Stone,
+    /// A view, which also stands in for video.
+    Landscape,
+    /// An audio texture without sound: rows of spectrum, which are 0, and then rows of waveform, which are a half.
+    #[serde(skip)]
+    Silence {
+        width: u32,
+        spectra: u32,
+        waveforms: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sampling {
+    pub minify: Filter,
+    pub magnify: Filter,
+    /// Between levels; `None` reads only the first.
+    pub mipmaps: Option<Filter>,
+    pub wrap: Wrap,
+}
+
+impl Sampling {
+    pub(crate) fn new(filter: Filter, wrap: Wrap) -> Self {
+        Self { minify: filter, magnify: filter, mipmaps: None, wrap }
+    }
+
+    pub(crate) fn with_mipmaps(self) -> Self {
+        Self { mipmaps: Some(Filter::Linear), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Filter {
+    Nearest,
+    Linear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Wrap {
+    Clamp,
+    Repeat,
+    Mirror,
+}

@@ -1,0 +1,81 @@
+//! The one model of what can be played. Every dialect is read into it, and nothing after it knows a dialect.
+//!
+//! A sketch is a list of passes that run in order, each frame, and write to named targets. A sampler that reads a
+//! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
+
+mod feed;
+mod formula;
+mod hints;
+mod input;
+pub(crate) mod manifest;
+mod pass;
+mod target;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::Deserialize;
+use shaderc_core::{Diagnostic, Location};
+
+pub(crate) use feed::Feed;
+pub(crate) use formula::{Formula, Scope};
+pub(crate) use hints::{Hints, Style};
+pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
+pub(crate) use pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
+pub(crate) use target::{Format, Size, Target};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sketch {
+    pub name: String,
+    pub passes: Vec<Pass>,
+    /// Storage images need not be listed: those that are missing get the size of the screen.
+    pub targets: Vec<Target>,
+    /// The target that is shown. Without one, it is the first storage image.
+    pub screen: Option<String>,
+    /// What samplers read, by name, where their pass does not say.
+    pub inputs: BTreeMap<String, Input>,
+    /// For a storage block that ends in an array without a size, the number of its elements.
+    pub buffers: BTreeMap<String, Formula>,
+    /// By uniform. They take precedence over initialisers and comments.
+    pub hints: BTreeMap<String, Hints>,
+    pub camera: Camera,
+    /// Where the keys of `buffers` and `hints`, and `screen`, were written, if a mistake in them should be told.
+    pub places: BTreeMap<String, Location>,
+    /// Warnings from reading it.
+    pub notices: Vec<Diagnostic>,
+}
+
+impl Sketch {
+    /// The name of the only target of a sketch of one pass.
+    pub(crate) const SCREEN: &'static str = "<screen>";
+
+    /// A sketch of one pass, which draws to [`Sketch::SCREEN`] if it draws.
+    pub(crate) fn single(name: String, pass: Pass) -> Self {
+        let screen = matches!(pass.work, Work::Draw(_)).then(|| Self::SCREEN.to_owned());
+        let targets = screen.iter().map(Target::new).collect();
+        Self { name, passes: vec![pass], targets, screen, ..Self::default() }
+    }
+}
+
+/// Where the orbit camera starts.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Camera {
+    pub eye: [f32; 3],
+    pub target: [f32; 3],
+    /// From the bottom of the picture to its top, in degrees.
+    pub fov: f32,
+}
+
+impl Camera {
+    pub(crate) fn is_usable(&self) -> bool {
+        let offset = Vec3::from(self.eye) - Vec3::from(self.target);
+        offset.try_normalize().is_some() && self.fov > 0.0 && self.fov < 180.0
+    }
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { eye: [0.0, 0.0, 3.0], target: [0.0; 3], fov: 45.0 }
+    }
+}

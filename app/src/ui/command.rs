@@ -1,0 +1,78 @@
+//! Everything that the user can ask the window to do. Menus, buttons and shortcuts all come from here.
+
+use std::path::PathBuf;
+
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+
+use super::inspector::Sampler;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    TogglePlaying,
+    Restart,
+    ToggleUi,
+    ToggleFullScreen,
+    Quit,
+    ChooseSketch,
+    Open(PathBuf),
+    SaveStill,
+    ChooseStillPath,
+    SaveStillAs(PathBuf),
+    ChoosePicture(Sampler),
+    /// `None` goes back to what the sketch binds.
+    BindPicture(Sampler, Option<PathBuf>),
+    ChooseMedia,
+    UseMedia(PathBuf),
+}
+
+/// A shortcut also answers with Shift held, so those with Shift come first.
+const SHORTCUTS: [(Command, Modifiers, Key); 8] = [
+    (Command::ChooseStillPath, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+    (Command::SaveStill, Modifiers::COMMAND, Key::S),
+    (Command::ChooseSketch, Modifiers::COMMAND, Key::O),
+    (Command::Restart, Modifiers::COMMAND, Key::R),
+    (Command::Quit, Modifiers::COMMAND, Key::Q),
+    (Command::TogglePlaying, Modifiers::NONE, Key::Space),
+    (Command::ToggleUi, Modifiers::NONE, Key::F1),
+    (Command::ToggleFullScreen, Modifiers::NONE, Key::F11),
+];
+
+impl Command {
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::TogglePlaying => "Play or pause",
+            Self::Restart => "Restart",
+            Self::ToggleUi => "Hide the panels",
+            Self::ToggleFullScreen => "Full screen",
+            Self::Quit => "Quit",
+            Self::ChooseSketch | Self::Open(_) => "Open…",
+            Self::SaveStill => "Save a still",
+            Self::ChooseStillPath | Self::SaveStillAs(_) => "Save a still as…",
+            Self::ChoosePicture(_) | Self::BindPicture(_, Some(_)) => "Choose a picture…",
+            Self::BindPicture(_, None) => "Remove the picture",
+            Self::ChooseMedia | Self::UseMedia(_) => "Choose the media folder…",
+        }
+    }
+
+    pub(crate) fn shortcut_text(&self, context: &Context) -> String {
+        let found = SHORTCUTS.into_iter().find(|(command, ..)| command == self);
+        found
+            .map(|(_, modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
+            .unwrap_or_default()
+    }
+
+    /// The commands whose keys were just pressed.
+    pub(crate) fn from_shortcuts(context: &Context, is_space_taken: bool) -> Vec<Self> {
+        let free = SHORTCUTS.into_iter().filter(|(_, _, key)| *key != Key::Space || !is_space_taken);
+        let pressed = free.filter(|(_, modifiers, key)| context.input_mut(|input| input.consume_key(*modifiers, *key)));
+        pressed.map(|(command, ..)| command).collect()
+    }
+
+    /// Shows it as a button or a menu's entry.
+    pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
+        let (button, shortcut) = (Button::new(self.label()), self.shortcut_text(ui.ctx()));
+        if ui.add(if shortcut.is_empty() { button } else { button.shortcut_text(shortcut) }).clicked() {
+            commands.push(self);
+        }
+    }
+}

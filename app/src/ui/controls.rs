@@ -1,0 +1,213 @@
+//! The control that fits a parameter, chosen from its type, its name and its hints.
+
+use egui::{
+    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Ui, Vec2,
+    WidgetInfo, vec2,
+};
+use shaderc_core::reflect::Scalar;
+
+use super::theme::{self, GAP, Icon, ROW_HEIGHT};
+use crate::plan::Parameter;
+use crate::sketch::Style;
+
+const NUMBER_WIDTH: f32 = 56.0;
+/// The rest of a long array can be set with `--set` or in the manifest.
+const MOST_ELEMENTS: usize = 256;
+/// A `vec3` or `vec4` with one of these in its name is a colour.
+const COLOR_WORDS: [&str; 11] =
+    ["color", "colour", "tint", "rgb", "albedo", "diffuse", "specular", "ambient", "emissi", "background", "palette"];
+
+pub(crate) enum Change {
+    Set(Vec<f64>),
+    Reset,
+}
+
+pub(crate) fn show(ui: &mut Ui, parameter: &Parameter, current: &[f64], is_tweaked: bool) -> Option<Change> {
+    let mut values = current.to_vec();
+    let name = parameter.hints.label.as_ref().unwrap_or(&parameter.name);
+    let width = parameter.ty.components();
+    let is_array = values.len() > width;
+    let (mut is_changed, mut is_reset) = (false, false);
+    ui.horizontal(|ui| {
+        let label = column(ui, |ui| {
+            is_reset =
+                is_tweaked && icon_button(ui, Icon::Reset, &format!("Reset {name}")).on_hover_text("Reset").clicked();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| title(ui, name, parameter, is_tweaked)).inner
+        });
+        if is_array {
+            ui.label(RichText::new(format!("{}[{}]", parameter.ty, values.len() / width)).color(theme::DIM));
+        } else {
+            is_changed = element(ui, parameter, &mut values, &label);
+        }
+    });
+    if is_array {
+        egui::CollapsingHeader::new("Elements").default_open(values.len() <= 4 * width).show_unindented(ui, |ui| {
+            for (index, values) in values.chunks_exact_mut(width).enumerate().take(MOST_ELEMENTS) {
+                ui.horizontal(|ui| {
+                    let label =
+                        column(ui, |ui| ui.label(RichText::new(format!("[{index}]")).monospace().color(theme::DIM)));
+                    is_changed |= ui.push_id(index, |ui| element(ui, parameter, values, &label)).inner;
+                });
+            }
+        });
+    }
+    if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
+}
+
+pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    let look = ui.style().interact(&response);
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, theme::RADIUS, look.bg_fill);
+    }
+    icon.paint(ui.painter(), rect.center(), look.fg_stroke.color);
+    response
+}
+
+/// The part of a row that holds its name, filled from the right.
+fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
+    // It is allocated apart from its content, so that a button that comes and goes there changes no control's id.
+    let (rect, _) = ui.allocate_exact_size(vec2((0.34 * ui.available_width()).floor(), ROW_HEIGHT), Sense::hover());
+    content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
+}
+
+fn title(ui: &mut Ui, name: &str, parameter: &Parameter, is_tweaked: bool) -> Response {
+    let color = match (parameter.is_used, is_tweaked) {
+        (false, _) => theme::DIM,
+        (true, false) => theme::TEXT,
+        (true, true) => theme::ACCENT,
+    };
+    ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
+        ui.monospace(format!("{} {}", parameter.ty, parameter.name));
+        let unused = (!parameter.is_used).then_some("Nothing reads it yet.");
+        parameter.hints.help.as_deref().into_iter().chain(unused).for_each(|line| _ = ui.label(line));
+    })
+}
+
+/// The control for one scalar, vector or matrix. Says whether it was changed.
+fn element(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) -> bool {
+    let before = values.to_vec();
+    match (&parameter.hints.style, parameter.ty.scalar, &mut *values) {
+        (Some(Style::Trigger), _, [value]) => {
+            *value = value.max(ui.button("Trigger").labelled_by(label.id).clicked().into());
+        }
+        (Some(Style::Menu(entries)), _, [value]) => menu(ui, entries, value),
+        (_, Scalar::Bool, flags) => flags.iter_mut().for_each(|flag| checkbox(ui, flag, label)),
+        (_, _, [value]) => slider(ui, parameter, 0, value, label),
+        (_, _, values) if is_color(parameter) => color(ui, values, label),
+        (_, _, values) if parameter.ty.columns == 1 && !parameter.hints.ranges.is_empty() => {
+            ui.vertical(|ui| {
+                for (component, value) in values.iter_mut().enumerate() {
+                    ui.horizontal(|ui| slider(ui, parameter, component, value, label));
+                }
+            });
+        }
+        (_, _, values) => numbers(ui, parameter, values, label),
+    }
+    // Comparing bits keeps a NaN from counting as a change in every frame.
+    values.iter().zip(before).any(|(now, before)| now.to_bits() != before.to_bits())
+}
+
+fn is_color(parameter: &Parameter) -> bool {
+    let name = parameter.name.to_lowercase();
+    let is_named = COLOR_WORDS.iter().any(|word| name.contains(word)) || name.ends_with("col");
+    let fits = parameter.ty.scalar == Scalar::Float && parameter.ty.columns == 1 && parameter.ty.rows >= 3;
+    fits && (is_named || parameter.hints.style == Some(Style::Color))
+}
+
+fn checkbox(ui: &mut Ui, value: &mut f64, label: &Response) {
+    let mut flag = *value != 0.0;
+    if ui.checkbox(&mut flag, "").labelled_by(label.id).changed() {
+        *value = flag.into();
+    }
+}
+
+fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64) {
+    let chosen =
+        entries.iter().find(|(other, _)| other == value).map_or_else(|| value.to_string(), |(_, label)| label.clone());
+    ComboBox::from_id_salt("menu").selected_text(chosen).width(ui.available_width()).truncate().show_ui(ui, |ui| {
+        entries.iter().for_each(|(entry, label)| _ = ui.selectable_value(value, *entry, label));
+    });
+}
+
+/// The slider keeps to the range, and the number beside it can go beyond.
+fn slider(ui: &mut Ui, parameter: &Parameter, component: usize, value: &mut f64, label: &Response) {
+    let [low, high] = range(parameter, component);
+    let step = parameter.hints.step.unwrap_or(if parameter.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
+    ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - GAP).max(0.0);
+    let mut slid = *value;
+    let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
+    if ui.add(slider).labelled_by(label.id).changed() {
+        *value = slid;
+    }
+    number(ui, parameter.ty.scalar, value, (high - low) / 300.0, NUMBER_WIDTH).labelled_by(label.id);
+}
+
+/// As hinted, or else a round span that has the default well inside it.
+fn range(parameter: &Parameter, component: usize) -> [f64; 2] {
+    let ranges = &parameter.hints.ranges;
+    ranges.get(component).or(ranges.first()).copied().unwrap_or_else(|| {
+        let default = parameter.default.get(component).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
+        let least = if parameter.ty.scalar == Scalar::Float { 1.0 } else { 10.0 };
+        let reach = if default.abs() < least && default.abs() >= 0.05 || default == 0.0 {
+            least
+        } else {
+            round_up(2.0 * default.abs())
+        };
+        [if default < 0.0 { -reach } else { 0.0 }, reach]
+    })
+}
+
+/// To 1, 2 or 5 times a power of ten.
+fn round_up(value: f64) -> f64 {
+    let power = 10_f64.powf(value.log10().floor());
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&round| round >= value).unwrap_or(10.0 * power)
+}
+
+/// The numbers are the colour as it is shown, as nothing is converted on the way to the screen.
+fn color(ui: &mut Ui, values: &mut [f64], label: &Response) {
+    ui.spacing_mut().interact_size.x = ui.available_width();
+    let mut bytes: [u8; 4] =
+        std::array::from_fn(|channel| values.get(channel).map_or(u8::MAX, |value| (value * 255.0).round() as u8));
+    let response = match bytes.first_chunk_mut().filter(|_| values.len() == 3) {
+        Some(rgb) => ui.color_edit_button_srgb(rgb),
+        None => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
+    };
+    if response.labelled_by(label.id).changed() {
+        values.iter_mut().zip(bytes).for_each(|(value, byte)| *value = f64::from(byte) / 255.0);
+    }
+}
+
+/// A vector as one row, and a matrix as it is written in mathematics.
+fn numbers(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) {
+    let ty = parameter.ty;
+    let (across, down) = if ty.columns == 1 { (ty.rows, 1) } else { (ty.columns, ty.rows) };
+    let width = (ui.available_width() + 2.0) / f32::from(across) - 2.0;
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        for row in 0..usize::from(down) {
+            ui.horizontal(|ui| {
+                for (component, value) in values.iter_mut().enumerate().skip(row).step_by(down.into()) {
+                    number(ui, ty.scalar, value, range(parameter, component)[1] / 200.0, width).labelled_by(label.id);
+                }
+            });
+        }
+    });
+}
+
+fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) -> Response {
+    ui.spacing_mut().button_padding.x = 2.0;
+    let mut edited = *value;
+    let field = DragValue::new(&mut edited).speed(speed).clip_text(true).min_size(vec2(width, ROW_HEIGHT));
+    let field = match scalar {
+        Scalar::Float => field.max_decimals(if speed < 1e-4 { 6 } else { 3 }),
+        Scalar::Int => field.fixed_decimals(0).range(i32::MIN..=i32::MAX),
+        Scalar::Uint | Scalar::Bool => field.fixed_decimals(0).range(0..=u32::MAX),
+    };
+    let response = ui.add_sized([width, ROW_HEIGHT], field);
+    if response.changed() {
+        *value = if scalar == Scalar::Float { edited } else { edited.round() };
+    }
+    response
+}

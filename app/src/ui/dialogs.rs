@@ -1,0 +1,64 @@
+//! The system's file dialogs. The picture plays on while one is open, and its answer comes back as a command.
+
+use std::path::{Path, PathBuf};
+
+use rfd::{AsyncFileDialog, FileHandle};
+use winit::event_loop::EventLoopProxy;
+
+use super::Event;
+use super::command::Command;
+use super::inspector::Sampler;
+use crate::media::PICTURE_EXTENSIONS;
+
+pub(crate) struct Dialogs(EventLoopProxy<Event>);
+
+impl Dialogs {
+    pub(crate) fn new(events: EventLoopProxy<Event>) -> Self {
+        Self(events)
+    }
+
+    pub(crate) fn choose_sketch(&self) {
+        self.ask(
+            AsyncFileDialog::new().set_title("Open a shader, a manifest or Shadertoy JSON").pick_file(),
+            Command::Open,
+        );
+    }
+
+    pub(crate) fn choose_picture(&self, sampler: Sampler) {
+        // Some systems match extensions by letter case, and cameras write them in capitals.
+        let extensions = [PICTURE_EXTENSIONS.map(String::from), PICTURE_EXTENSIONS.map(str::to_uppercase)].concat();
+        let dialog = AsyncFileDialog::new().set_title(format!("Choose a picture for {}", sampler.name));
+        self.ask(dialog.add_filter("Pictures", &extensions).pick_file(), |path| {
+            Command::BindPicture(sampler, Some(path))
+        });
+    }
+
+    pub(crate) fn choose_still_path(&self, suggestion: &Path) {
+        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+        self.ask(
+            AsyncFileDialog::new().set_title("Save as PNG, JPEG or EXR").set_file_name(name).save_file(),
+            Command::SaveStillAs,
+        );
+    }
+
+    pub(crate) fn choose_media(&self) {
+        self.ask(
+            AsyncFileDialog::new().set_title("Choose the folder of Shadertoy's stock media").pick_folder(),
+            Command::UseMedia,
+        );
+    }
+
+    /// The dialog is made on the main thread, as macOS demands, and waited for on another.
+    fn ask(
+        &self,
+        dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
+        answer: impl FnOnce(PathBuf) -> Command + Send + 'static,
+    ) {
+        let events = self.0.clone();
+        std::thread::spawn(move || {
+            if let Some(file) = pollster::block_on(dialog) {
+                _ = events.send_event(Event::Command(answer(file.path().into())));
+            }
+        });
+    }
+}

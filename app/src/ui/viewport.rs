@@ -1,0 +1,66 @@
+//! The picture, and what the pointer does over it.
+
+use egui::emath::GuiRounding;
+use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui};
+
+use super::previews::{self, Subject};
+use super::studio::Studio;
+use crate::player::{Orbit, Pointer};
+
+const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
+
+/// Fills the space that is left with one pixel of the sketch to each of the display, and returns that space.
+pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
+    let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+    let response = ui.allocate_rect(rect, Sense::DRAG);
+    studio.previews.paint(ui, Subject::Screen, rect);
+    studio.is_pointing_at_picture = response.hovered();
+
+    let state = &mut studio.player.state;
+    let before = (state.screen, state.pointer.drag(), state.orbit);
+    state.screen = previews::pixels(ui, rect);
+    point(ui, &response, &mut state.pointer);
+    orbit(ui, &response, &mut state.orbit);
+    studio.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);
+    rect
+}
+
+fn point(ui: &Ui, response: &Response, pointer: &mut Pointer) {
+    let (rect, density) = (response.rect, ui.pixels_per_point());
+    pointer.pixel_density = density.into();
+    // The position of an event is the top left corner of its pixel, and this is the centre.
+    let to_pixels = |at: Pos2| {
+        [(at.x - rect.left()) * density, (rect.bottom() - at.y) * density - 1.0]
+            .map(|value| f64::from(value.round()) + 0.5)
+    };
+    let is_ours = response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped();
+    for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| is_ours) {
+        match event {
+            egui::Event::PointerMoved(at) => pointer.move_to(to_pixels(at)),
+            egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+                pointer.press(to_pixels(pos).map(f64::floor));
+            }
+            egui::Event::PointerButton { button, pressed, .. } => {
+                pointer
+                    .buttons
+                    .iter_mut()
+                    .zip(BUTTONS)
+                    .filter(|(_, other)| *other == button)
+                    .for_each(|(held, _)| *held = pressed);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn orbit(ui: &Ui, response: &Response, orbit: &mut Orbit) {
+    let drag = glam::vec2(response.drag_delta().x, response.drag_delta().y) / response.rect.height();
+    if response.dragged_by(PointerButton::Primary) {
+        orbit.turn(drag);
+    } else if response.dragged() {
+        orbit.pan(drag);
+    }
+    if response.hovered() {
+        orbit.approach(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp()));
+    }
+}
