@@ -57,7 +57,7 @@ void main() {
     vec3 chance = random(found.xy);
 
     // The rose looks its colours up along an arc, to and fro, so that each ring of panes gets another hue.
-    float along = -1.0 + 1.75 * cos(5.2 * length(middle) + 1.3 * chance.z - 0.6);
+    float along = -1.3 + 1.4 * cos(5.2 * length(middle) + 1.3 * chance.z - 0.6);
     vec2 spot = mirrored ? 0.5 + 0.49 * vec2(cos(along), sin(along)) : 0.5 + 0.5 * middle * u_resolution.y / u_resolution;
     vec3 tint = pow(textureLod(picture, spot, 3.0).rgb, vec3(2.2));
 

@@ -1,0 +1,203 @@
+//! Each command, as a script would use it.
+
+pub mod support;
+
+use std::fs;
+
+use serde_json::{Value, json};
+use support::{Folder, Outcome, shader};
+
+const BROKEN: &str = "void main() {\n    gl_FragColor = vec4(missing);\n}\n";
+
+#[test]
+fn render_puts_the_origin_at_the_bottom_left_and_converts_no_colour() {
+    let folder = Folder::with(&[("a.frag", &shader("", "uv, 0.5, 0.25"))]);
+    folder.run("render a.frag -o a.PNG --size 3x2").succeeds();
+    let picture = image::open(folder.path("a.PNG")).unwrap().into_rgba8();
+    assert_eq!(picture.dimensions(), (3, 2));
+    assert_eq!(picture[(1, 1)].0, [128, 64, 128, 64]);
+    assert_eq!(picture[(1, 0)].0, [128, 191, 128, 64]);
+
+    folder.run("render a.frag -o a.jpg --size 64x64").succeeds();
+    let corner = image::open(folder.path("a.jpg")).unwrap().into_rgb8()[(63, 0)].0;
+    assert!(corner[0] > 245 && corner[1] > 245 && corner[2].abs_diff(128) < 8, "{corner:?}");
+}
+
+#[test]
+fn frame_k_has_its_time_and_number() {
+    let declarations = "uniform float u_time, u_delta; uniform int u_frame; uniform vec2 u_mouse;";
+    let folder = Folder::with(&[("a.frag", &shader(declarations, "u_time, u_frame, u_delta, u_mouse.y"))]);
+    folder.render("a.frag").has(0, 0, &[0.0, 0.0, 1.0 / 60.0, 0.0]);
+    folder.render("a.frag --time -2 --frames 4 --fps 2 --mouse 1,3").has(0, 0, &[-0.5, 3.0, 0.5, 3.0]);
+
+    folder.run("render a.frag --size 1x1 --frames 3 --fps 5 -o frames/f%03d.png").succeeds();
+    let red = |frame: u32| image::open(folder.path(format!("frames/f{frame:03}.png"))).unwrap().into_rgba8()[(0, 0)][0];
+    assert_eq!([red(0), red(1), red(2)], [0, 51, 102]);
+    assert_eq!(fs::read_dir(folder.path("frames")).unwrap().count(), 3);
+}
+
+#[test]
+fn set_reaches_every_kind_of_uniform() {
+    let declarations = "struct Light { float power; vec3 colour; }; uniform Light lights[2]; uniform mat2 turn;
+        uniform float weights[3]; uniform bool on; layout(std140) uniform Scene { int count; } scene;
+        uniform float kept = 0.25;";
+    let color = "lights[1].colour.y + turn[1][0], weights[0] + weights[2], on ? scene.count : 0, kept";
+    let folder = Folder::with(&[("a.frag", &shader(declarations, color))]);
+    folder.render("a.frag").has(0, 0, &[0.0, 0.0, 0.0, 0.25]);
+    let values =
+        "--set lights[1].colour=1,20,3 --set turn=1,2,3,4 --set weights=1,2,3 --set weights[2]=7 --set on=true";
+    folder.render(&format!("a.frag {values} --set Scene.count=-5")).has(0, 0, &[23.0, 8.0, -5.0, 0.25]);
+
+    let set = |assignment: &str| folder.run(&format!("render a.frag -o a.png --set {assignment}"));
+    set("lights[1].color=1,0,0").fails(&["there is no uniform `lights[1].color`", "did you mean `lights[1].colour`?"]);
+    set("turn=1,2").fails(&["mat2", "2 values"]);
+    set("weights[3]=1").fails(&["beyond the 3 elements"]);
+    set("Scene.count=1.5").fails(&["cannot hold 1.5"]);
+    assert!(!folder.path("a.png").exists());
+}
+
+#[test]
+fn includes_and_macros_come_from_the_options() {
+    let folder = Folder::with(&[
+        (
+            "src/a.frag",
+            &shader(
+                "#include \"near.glsl\"\n#include \"../src/near.glsl\"\n#include \"sub\\far.glsl\"",
+                "near(), FAR, A, B",
+            ),
+        ),
+        ("src/near.glsl", "#pragma once\nfloat near() { return 2.0; }"),
+        ("lib/sub/far.glsl", "#include \"beside.glsl\""),
+        ("lib/sub/beside.glsl", "#define FAR 3.0"),
+    ]);
+    folder.render("src/a.frag -I lib -D A -DB=0.5").has(0, 0, &[2.0, 3.0, 1.0, 0.5]);
+    folder.run("check src/a.frag -D A -D B").fails(&["a.frag:4:", "far.glsl"]);
+}
+
+#[test]
+fn a_shader_means_the_same_however_it_was_saved() {
+    let text = "// Größe\n#define HALF \\\n 0.5\nvoid mainImage(out vec4 c, vec2 p) {\n c = vec4(HALF);\n}";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let folder = Folder::with(&[]);
+    for saved in [format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16, latin1] {
+        folder.write("Größe.FRAG", saved);
+        folder.render("Größe.FRAG").has(0, 0, &[0.5, 0.5, 0.5, 1.0]);
+    }
+}
+
+#[test]
+fn a_fragment_input_gets_texture_coordinates() {
+    let folder =
+        Folder::with(&[("a.frag", "varying vec2 v_texcoord; void main() { gl_FragColor = v_texcoord.xyxy; }")]);
+    folder.render("a.frag").has(0, 3, &[0.125, 0.875]);
+}
+
+#[test]
+fn check_goes_on_after_a_bad_path_and_keeps_the_order() {
+    let folder = Folder::with(&[("bad.frag", BROKEN), ("good.vert", "void main() { gl_Position = vec4(0); }")]);
+    let outcome = folder.run("check --json bad.frag absent.frag good.vert").fails(&[]);
+    let lines: Vec<Value> = outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let verdicts: Vec<Value> = lines.iter().map(|line| json!([line["path"], line["ok"]])).collect();
+    assert_eq!(json!(verdicts), json!([["bad.frag", false], ["absent.frag", false], ["good.vert", true]]));
+    let first = &lines[0]["diagnostics"][0];
+    assert_eq!(
+        json!([first["severity"], first["file"], first["line"], first["column"]]),
+        json!(["error", "bad.frag", 2, 25])
+    );
+}
+
+#[test]
+fn a_fault_is_told_at_its_place_and_leaves_the_output_alone() {
+    let folder = Folder::with(&[("bad.frag", BROKEN), ("kept.png", "old")]);
+    for command in ["render bad.frag -o kept.png", "compile bad.frag -o kept.png", "reflect bad.frag"] {
+        let outcome = folder.run(command).fails(&["bad.frag:2:25", "gl_FragColor = vec4(missing);"]);
+        assert_eq!(outcome.stdout, "");
+    }
+    assert_eq!(fs::read_to_string(folder.path("kept.png")).unwrap(), "old");
+}
+
+#[test]
+fn a_wrong_call_has_status_2() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    for options in
+        ["", "-o a.txt", "-o a.png --size 0x4", "-o a.png --frames 0", "-o a.png --fps 0", "-o a.png --set x"]
+    {
+        assert_eq!(folder.run(&format!("render a.frag {options}")).status, Some(2), "{options}");
+    }
+}
+
+#[test]
+fn compile_writes_each_language() {
+    let compute = "#version 310 es\nlayout(local_size_x = 8) in;\nbuffer B { uint n[]; };\nvoid main() { n[0] = 1u; }";
+    let folder = Folder::with(&[("a.comp", compute), ("a.txt", compute)]);
+    for (target, expected) in [("wgsl", "@workgroup_size(8"), ("msl", "kernel void"), ("hlsl", "[numthreads(8, 1, 1)]")]
+    {
+        let text = folder.run(&format!("compile a.comp --target {target}")).succeeds().stdout;
+        assert!(text.contains(expected), "{text}");
+    }
+    folder.run("compile a.txt --stage compute --target spirv -o a.spv").succeeds();
+    assert_eq!(fs::read(folder.path("a.spv")).unwrap()[..4], 0x0723_0203_u32.to_le_bytes());
+}
+
+#[test]
+fn stages_that_webgpu_lacks_get_one_error() {
+    let folder = Folder::with(&[("a.geom", "layout(points) in;"), ("a.TESE", "layout(quads) in;")]);
+    let outcome = folder.run("compile a.geom").fails(&["a.geom: WebGPU has no geometry stage"]);
+    assert_eq!(outcome.stderr.matches("error").count(), 1);
+    folder.run("check a.TESE").fails(&["WebGPU has no tessellation stage"]);
+}
+
+#[test]
+fn reflect_prints_the_interface() {
+    let folder =
+        Folder::with(&[("a.frag", &shader("uniform sampler2D noise; uniform vec3 spare;", "texture(noise, uv)"))]);
+    let reflection: Value = serde_json::from_str(&folder.run("reflect a.frag").succeeds().stdout).unwrap();
+    let spare = &reflection["uniforms"][1];
+    assert_eq!(json!([spare["name"], spare["type"], spare["used"]]), json!(["spare", "vec3", false]));
+    assert_eq!(reflection["textures"][0]["name"], "noise");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_display_or_adapter_comes_with_advice() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    folder.run("a.frag").fails(&["cannot open a window", "shadepad render"]);
+    let without_adapter = |arguments| Outcome::of(folder.command(arguments).env("WGPU_BACKEND", "metal"));
+    without_adapter("render a.frag -o a.png").fails(&["no usable graphics adapter", "mesa-vulkan-drivers"]);
+    without_adapter("check a.frag").succeeds();
+}
+
+#[test]
+fn a_size_beyond_the_adapter_is_refused() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    folder.run("render a.frag -o a.png --size 100000x100000").fails(&["100000x100000", "pixels a side"]);
+}
+
+#[test]
+fn new_makes_a_sketch_that_draws_and_overwrites_nothing() {
+    let folder = Folder::with(&[("taken/screen.frag", "mine")]);
+    folder.run("new fresh").succeeds();
+    let picture = folder.render("fresh --size 64x64");
+    assert!(picture.at(32, 32)[0] > picture.at(0, 0)[0] + 0.3, "the light starts in the middle");
+
+    folder.run("new taken").fails(&["screen.frag: already exists"]);
+    assert_eq!(fs::read_dir(folder.path("taken")).unwrap().count(), 1);
+}
+
+#[test]
+fn every_sketch_in_the_gallery_draws_a_picture_without_a_warning() {
+    let folder = Folder::with(&[]);
+    let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders")).unwrap();
+    let names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    assert!(names.len() >= 4);
+    for name in names.iter().filter(|&name| name != "lib") {
+        assert_eq!(folder.run(&format!("check <built-in>/{name}")).succeeds().stderr, "");
+        let picture = folder.render(&format!("<built-in>/{name} --size 64x36 --frames 3")).0;
+        assert!(picture.iter().all(|value| value.is_finite()), "{name}");
+        let mut colors: Vec<_> = picture.pixels().map(|pixel| pixel.0.map(|value| (value * 255.0) as u8)).collect();
+        colors.sort_unstable();
+        colors.dedup();
+        assert!(colors.len() > 30, "{name} has only {} colours", colors.len());
+    }
+}

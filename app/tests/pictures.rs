@@ -1,0 +1,126 @@
+//! Pictures of every format and shape, and the ways of sampling them.
+
+pub mod support;
+
+use image::{DynamicImage, Rgb, Rgb32FImage, RgbImage};
+use support::{BLUE, Folder, GREEN, RED, WHITE, shader};
+
+/// A sketch that gives `color`, with `sampler` declared as `t` and bound to `entry`.
+fn sketch(sampler: &str, color: &str, entry: &str) -> Folder {
+    let manifest = format!("format = 1\n[[pass]]\nfragment = 'a.frag'\n[textures]\nt = {entry}");
+    let folder =
+        Folder::with(&[("shadepad.toml", &manifest), ("a.frag", &shader(&format!("uniform {sampler} t;"), color))]);
+    folder.write_picture("corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder
+}
+
+#[test]
+fn a_picture_is_upright_and_tells_its_size() {
+    let folder = Folder::with(&[(
+        "a.frag",
+        &shader("uniform sampler2D t; uniform vec2 tResolution;", "texture(t, uv).rgb, tResolution.x"),
+    )]);
+    for name in ["p.png", "p.gif", "p.webp"] {
+        folder.write_picture(name, 2, &[RED, GREEN, BLUE, WHITE]);
+        let picture = folder.render(&format!("a.frag --size 2x2 --texture t={name}"));
+        picture.has(0, 1, &[1.0, 0.0, 0.0, 2.0]).has(1, 1, &[0.0, 1.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
+    }
+    folder.run("render a.frag -o a.png --texture tt=p.png").fails(&["there is no sampler `tt`", "did you mean `t`?"]);
+}
+
+#[test]
+fn formats_keep_their_range_and_are_known_by_content() {
+    let folder = sketch("sampler2D", "texture(t, uv)", "'corners.png'");
+    for name in ["bright.hdr", "bright.exr"] {
+        Rgb32FImage::from_pixel(2, 2, Rgb([8.0, 0.5, 2.0])).save(folder.path(name)).unwrap();
+        folder.render(&format!(". --texture t={name}")).has(0, 0, &[8.0, 0.5, 2.0, 1.0]);
+    }
+    DynamicImage::from(Rgb32FImage::from_pixel(1, 1, Rgb([0.001; 3])))
+        .into_rgb16()
+        .save(folder.path("deep.png"))
+        .unwrap();
+    assert!((folder.render(". --texture t=deep.png").at(0, 0)[0] - 0.001).abs() < 2e-5);
+    RgbImage::from_pixel(8, 8, Rgb([128; 3]))
+        .save_with_format(folder.path("misnamed.png"), image::ImageFormat::Jpeg)
+        .unwrap();
+    folder.render(". --texture t=misnamed.png").has(0, 0, &[0.502; 3]);
+}
+
+#[test]
+fn an_unbound_sampler_shows_the_test_pattern() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv)"))]);
+    let picture = folder.render("a.frag --size 64x64");
+    assert!(picture.at(60, 3)[0] > picture.at(3, 3)[0] + 0.3 && picture.at(3, 60)[1] > picture.at(3, 3)[1] + 0.3);
+}
+
+#[test]
+fn every_kind_of_sampler_can_be_left_unbound() {
+    let samplers = "uniform sampler3D a; uniform samplerCube b; uniform sampler2DArray c; uniform usampler2D d;
+        uniform sampler2DShadow e; uniform sampler2DMS f; uniform sampler1D g;";
+    let sizes = "textureSize(a, 0).z, textureSize(b, 0).x + textureSize(c, 0).x + textureSize(d, 0).x,
+        textureSize(e, 0).x + textureSize(f).x, textureSize(g, 0)";
+    Folder::with(&[("a.frag", &shader(samplers, sizes))]).render("a.frag").has(0, 0, &[32.0, 768.0, 2.0, 256.0]);
+}
+
+#[test]
+fn each_binding_has_its_own_sampling() {
+    let sample = |at: &str, options: &str| {
+        sketch("sampler2D", &format!("textureLod(t, {at})"), &format!("{{ file = 'corners.png', {options} }}"))
+            .render(".")
+    };
+    sample("vec2(0.4, 0.75), 0.0", "filter = 'nearest'").has(0, 0, &[1.0, 0.0, 0.0]);
+    sample("vec2(0.5, 0.75), 0.0", "filter = 'linear'").has(0, 0, &[0.5, 0.5, 0.0]);
+    sample("vec2(1.25, 0.75), 0.0", "wrap = 'repeat'").has(0, 0, &[1.0, 0.0, 0.0]);
+    sample("vec2(1.75, 0.75), 0.0", "wrap = 'mirror'").has(0, 0, &[1.0, 0.0, 0.0]);
+    sample("vec2(2.25, 0.75), 0.0", "wrap = 'clamp'").has(0, 0, &[0.0, 1.0, 0.0]);
+    sample("vec2(0.25, 0.75), 0.0", "flip = false").has(0, 0, &[0.0, 0.0, 1.0]);
+    sample("vec2(0.25, 0.75), 1.0", "mipmaps = true").has(0, 0, &[0.5, 0.5, 0.5]);
+    sample("vec2(0.25, 0.75), 1.0", "mipmaps = false").has(0, 0, &[1.0, 0.0, 0.0]);
+
+    let folder = sketch("sampler2D", "texture(t, uv)", "{ file = 'grey.png', srgb = true }");
+    folder.write_picture("grey.png", 1, &[[128; 4]]);
+    folder.render(".").has(0, 0, &[0.216, 0.216, 0.216, 0.502]);
+}
+
+#[test]
+fn a_cube_map_comes_from_six_files_a_strip_or_a_panorama() {
+    let faces: Vec<[u8; 4]> = (0..6).map(|face| [51 * face, 0, 0, 255]).collect();
+    let looks = "texture(t, vec3(-1, 0, 0)).r, texture(t, vec3(0, 1, 0)).r, texture(t, vec3(0, -1, 0)).r, texture(t, vec3(0, 0, -1)).r";
+    let folder = sketch("samplerCube", looks, "{ files = ['0.png', '1.png', '2.png', '3.png', '4.png', '5.png'] }");
+    faces.iter().enumerate().for_each(|(index, face)| folder.write_picture(&format!("{index}.png"), 1, &[*face]));
+    folder.render(".").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);
+
+    folder.write_picture("strip.png", 6, &faces);
+    folder.render(". --texture t=strip.png").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);
+
+    folder.write_picture("panorama.png", 32, &[[RED; 256], [BLUE; 256]].concat());
+    assert_eq!(folder.render(". --texture t=panorama.png").at(0, 0)[1..3], [1.0, 0.0]);
+
+    folder.write_picture("3.png", 2, &[RED; 4]);
+    folder.run("render . -o a.png").fails(&["3.png: is 2x2", "the first layer is 1x1"]);
+}
+
+#[test]
+fn volumes_and_arrays_come_from_layers() {
+    for (sampler, color, expected) in [
+        ("sampler3D", "texture(t, vec3(0.5))", [0.5, 0.5, 0.0]),
+        ("sampler3D", "textureLod(t, vec3(0.25), 1.0)", [0.5, 0.5, 0.0]),
+        ("sampler2DArray", "texture(t, vec3(uv, 1))", [0.0, 1.0, 0.0]),
+    ] {
+        let folder = sketch(sampler, color, "{ files = ['red.png', 'green.png'] }");
+        folder.write_picture("red.png", 2, &[RED; 4]);
+        folder.write_picture("green.png", 2, &[GREEN; 4]);
+        folder.render(".").has(0, 0, &expected);
+    }
+}
+
+#[test]
+fn a_bad_picture_is_named_with_its_cause_but_does_not_fail_a_check() {
+    let folder = sketch("sampler2D", "texture(t, uv)", "'photo.png'");
+    folder.run("render . -o a.png").fails(&["photo.png: there is no such file", "shadepad.toml:5:5"]);
+    folder.run("check .").succeeds();
+    folder.write("photo.png", &std::fs::read(folder.path("corners.png")).unwrap()[..40]);
+    folder.run("render . -o a.png").fails(&["photo.png: cannot be read as a picture"]);
+    folder.write("huge.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 900000\n");
+    folder.run("render . -o a.png --texture t=huge.hdr").fails(&["huge.hdr: is 900000x1", "pixels a side"]);
+}

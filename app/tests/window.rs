@@ -1,0 +1,245 @@
+//! The real window on a virtual display, driven by edits and by xdotool and judged by its pixels.
+#![cfg(target_os = "linux")]
+
+pub mod support;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use support::{BLUE, Folder, GREEN, Outcome, RED, shader};
+
+/// Only a test that is going to fail waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+const SIZE: [usize; 2] = [800, 600];
+/// A pixel of the picture, and one of the card that errors put over it.
+const PICTURE: [usize; 2] = [200, 100];
+const CARD: [usize; 2] = [22, 530];
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desktop<'a> {
+    app: Process,
+    _server: Process,
+    display: String,
+    folder: &'a Folder,
+}
+
+impl<'a> Desktop<'a> {
+    fn open(folder: &'a Folder, arguments: &str, scale: &str) -> Self {
+        folder.write("screen/log", "");
+        let size = format!("{}x{}", SIZE[0], SIZE[1]);
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-nocursor",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{size}x24"),
+            "-fbdir",
+        ]);
+        let server = server.arg(folder.path("screen")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Process(server.expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().expect("a pipe")).lines().next();
+        let display = format!(":{}", number.expect("Xvfb starts").expect("a display number"));
+
+        let log = fs::File::create(folder.path("screen/log")).expect("a log file");
+        let mut app = folder.command(&format!("{arguments} --size {size}"));
+        let app = app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale).stderr(log).spawn();
+        Self { app: Process(app.expect("shadepad starts")), _server: server, display, folder }
+    }
+
+    /// Xvfb keeps its screen in a file: a header, a colour map, and rows of BGRX.
+    fn pixel(&self, [x, y]: [usize; 2]) -> [u8; 4] {
+        let dump = fs::read(self.folder.path("screen/Xvfb_screen0")).expect("Xvfb's screen");
+        let field = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]) as usize;
+        let at = field(0) + 12 * field(19) + y * field(12) + 4 * x;
+        [dump[at + 2], dump[at + 1], dump[at], 255]
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.folder.path("screen/log")).expect("the log")
+    }
+
+    #[track_caller]
+    fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            let is_running = matches!(self.app.0.try_wait(), Ok(None));
+            assert!(
+                is_running && start.elapsed() < PATIENCE,
+                "never saw {what}, but {:?}\n{}",
+                self.pixel(PICTURE),
+                self.log()
+            );
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[track_caller]
+    fn shows(&mut self, color: [u8; 4]) {
+        self.wait(&format!("{color:?}"), |desktop| desktop.pixel(PICTURE) == color);
+    }
+
+    #[track_caller]
+    fn shows_error_over(&mut self, color: [u8; 4], message: &str) {
+        self.wait(message, |desktop| desktop.log().contains(message) && desktop.pixel(CARD) != color);
+        self.shows(color);
+    }
+
+    /// Without a window manager, nothing has the focus until it is given.
+    fn drive(&self, actions: &str) {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(["search", "--name", " - shadepad$", "windowfocus", "--sync"]).args(actions.split(' '));
+        Outcome::of(xdotool.env("DISPLAY", &self.display)).succeeds();
+    }
+}
+
+#[test]
+fn saves_change_the_picture_and_a_broken_one_keeps_it() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1, 0, 0, 1")), ("parts/tint.glsl", "#define TINT 0, 0, 1")]);
+    let mut desktop = Desktop::open(&folder, "a.frag", "1");
+    desktop.shows(RED);
+    assert_eq!(desktop.pixel(CARD), RED);
+
+    folder.write("a.frag", shader("", "oops"));
+    desktop.shows_error_over(RED, "a.frag:4:");
+
+    folder.write("a.frag", shader("", "0, 1, 0, 1"));
+    desktop.shows(GREEN);
+    desktop.wait("the error go", |desktop| desktop.pixel(CARD) == GREEN);
+
+    folder.write("a.frag", shader("#include \"parts/tint.glsl\"", "TINT, 1"));
+    desktop.shows(BLUE);
+    folder.write("parts/tint.glsl", "#define TINT 1, 0, 1");
+    desktop.shows([255, 0, 255, 255]);
+}
+
+#[test]
+fn every_way_of_saving_is_noticed() {
+    let grey = |level: u8| shader("", &format!("vec3({level}) / 255.0, 1"));
+    let folder = Folder::with(&[("real/a.frag", &grey(10))]);
+    std::os::unix::fs::symlink("real/a.frag", folder.path("link.frag")).unwrap();
+    let mut desktop = Desktop::open(&folder, "link.frag --no-ui", "1");
+    let mut shows = |level: u8| desktop.shows([level, level, level, 255]);
+    shows(10);
+
+    for level in [20, 30] {
+        folder.write("real/new", grey(level));
+        fs::rename(folder.path("real/new"), folder.path("real/a.frag")).unwrap();
+        shows(level);
+    }
+    folder.write("real/a.frag", "");
+    folder.write("real/a.frag", grey(40));
+    shows(40);
+    fs::remove_dir_all(folder.path("real")).unwrap();
+    folder.write("real/a.frag", grey(50));
+    shows(50);
+    folder.write("other/b.frag", grey(60));
+    fs::remove_file(folder.path("link.frag")).unwrap();
+    std::os::unix::fs::symlink("other/b.frag", folder.path("link.frag")).unwrap();
+    shows(60);
+    folder.write("other/b.frag", grey(70));
+    shows(70);
+}
+
+#[test]
+fn the_manifest_and_its_pictures_are_watched_and_the_rest_runs_without_one() {
+    let manifest = |file: &str| format!("format = 1\n[[pass]]\nfragment = 'a.frag'\ntextures.t = '{file}'");
+    let picture = |blue: u32| shader("uniform sampler2D t;", &format!("texture(t, uv).rg, {blue}, 1"));
+    let folder = Folder::with(&[("shadepad.toml", &manifest("a.png")), ("a.frag", &picture(0))]);
+    folder.write_picture("a.png", 1, &[RED]);
+    let mut desktop = Desktop::open(&folder, ".", "1");
+    desktop.shows(RED);
+    folder.write_picture("a.png", 1, &[GREEN]);
+    desktop.shows(GREEN);
+
+    folder.write("a.png", "no picture");
+    desktop.shows_error_over(GREEN, "a.png: cannot be read");
+    folder.write("a.frag", picture(1));
+    desktop.shows([0, 255, 255, 255]);
+
+    folder.write("shadepad.toml", manifest("later.png"));
+    desktop.wait("the missing file named", |desktop| desktop.log().contains("later.png: there is no such file"));
+    folder.write_picture("later.png", 1, &[RED]);
+    desktop.shows([255, 0, 255, 255]);
+}
+
+#[test]
+fn time_values_and_contents_survive_a_reload_and_a_resize() {
+    // Red is painted on frame 0 only, green shows that the clock was not reset, and blue is the checkbox.
+    let code = |brightness: &str| {
+        let declarations = "uniform bool lit; uniform float u_time; uniform int u_frame; uniform sampler2D a;";
+        let kept = "u_frame == 0 ? u_time / 100.0 : texelFetch(a, ivec2(0), 0).a";
+        shader(declarations, &format!("{brightness} * vec3({kept}, u_time >= 100.0, lit), {kept}"))
+    };
+    let folder =
+        Folder::with(&[("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("a.frag", &code("1.0"))]);
+    let mut desktop = Desktop::open(&folder, ". --time 100", "1");
+    desktop.shows([255, 255, 0, 255]);
+    desktop.drive("mousemove 612 84 click 1");
+    desktop.shows([255, 255, 255, 255]);
+
+    folder.write("a.frag", code("0.2"));
+    desktop.shows([51, 51, 51, 255]);
+    desktop.drive("key F1");
+    desktop.wait("the picture fill the window", |desktop| desktop.pixel([790, 590]) == [51, 51, 51, 255]);
+    desktop.drive("key ctrl+r");
+    desktop.shows([0, 0, 51, 255]);
+}
+
+#[test]
+fn a_paused_picture_follows_edits_and_saves_as_a_still() {
+    let code = |red: u32| shader("uniform int u_frame;", &format!("{red}, u_frame > 0, 0, 1"));
+    let folder = Folder::with(&[("a.frag", &code(0))]);
+    let mut desktop = Desktop::open(&folder, "a.frag --no-ui", "1");
+    desktop.shows(GREEN);
+    desktop.drive("key space key ctrl+r");
+    desktop.shows([0, 0, 0, 255]);
+    folder.write("a.frag", code(1));
+    desktop.shows(RED);
+
+    desktop.drive("key ctrl+s");
+    desktop.wait("a still", |desktop| desktop.folder.path("a-001.png").exists());
+    let still = image::open(folder.path("a-001.png")).unwrap().into_rgba8();
+    assert_eq!((still.dimensions(), still[(0, 0)].0), ((800, 600), RED));
+}
+
+#[test]
+fn the_mouse_and_the_keyboard_reach_the_shader_in_physical_pixels() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'a.frag'\ntextures.iChannel0 = { builtin = 'keyboard' }";
+    let code = "void mainImage(out vec4 c, vec2 p) {
+        float keys = texelFetch(iChannel0, ivec2(37, 0), 0).r + 2.0 * texelFetch(iChannel0, ivec2(37, 2), 0).r;
+        c = vec4(iMouse.xy, 10.0 * keys + float(iMouse.z > 0.0) + iResolution.y / 6.0, 0) / 255.0;
+    }";
+    let folder = Folder::with(&[("shadepad.toml", manifest), ("a.frag", code)]);
+    let mut desktop = Desktop::open(&folder, ". --no-ui", "2");
+    desktop.shows([0, 0, 100, 255]);
+    desktop.drive("mousemove 30 559 mousedown 1");
+    desktop.shows([30, 40, 101, 255]);
+    desktop.drive("mousemove 71 509 mouseup 1 mousemove 5 5 keydown Left");
+    desktop.shows([71, 90, 130, 255]);
+    desktop.drive("keyup Left");
+    desktop.shows([71, 90, 120, 255]);
+}
+
+#[test]
+fn without_a_path_the_first_sketch_of_the_gallery_plays() {
+    let folder = Folder::with(&[]);
+    let mut desktop = Desktop::open(&folder, "", "1");
+    desktop
+        .wait("a blue sky", |desktop| matches!(desktop.pixel([20, 50]), [red, _, blue, _] if blue > 100 && blue > red));
+    assert_eq!(desktop.log(), "");
+}
