@@ -50,7 +50,9 @@ float opening(vec3 p, float softness) {
 
 vec3 lampLight() { return lamp * pow(lampColor, vec3(2.2)); }
 
-vec3 backdrop(vec3 ray) { return mix(vec3(0.006, 0.009, 0.016), vec3(0.02, 0.035, 0.06), smoothstep(-0.3, 0.4, ray.y)); }
+vec3 backdrop(vec3 ray) {
+    return mix(vec3(0.006, 0.009, 0.016), vec3(0.02, 0.035, 0.06), smoothstep(-0.3, 0.4, ray.y));
+}
 
 vec3 shadeBall(vec3 p, vec3 ray) {
     vec2 e = vec2(0.002, 0.0);
@@ -64,7 +66,7 @@ vec3 shadeBall(vec3 p, vec3 ray) {
     // The lamp's light wraps around edges, as porcelain lets some of it through.
     float facing = 0.5 - 0.5 * dot(normal, normalize(p));
     vec3 warm = lampLight() * 3.5 * facing * facing * (1.0 - 0.7 * outside);
-    vec3 gloss = (vec3(0.25, 0.4, 0.6) * max(mirrored.y + 0.4, 0.0) + 22.0 * smoothstep(0.93, 0.98, dot(mirrored, KEY)));
+    vec3 gloss = vec3(0.25, 0.4, 0.6) * max(mirrored.y + 0.4, 0.0) + 22.0 * smoothstep(0.93, 0.98, dot(mirrored, KEY));
     return pow(glazeColor, vec3(2.2)) * cool + warm + gloss * fresnel * outside;
 }
 

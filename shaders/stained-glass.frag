@@ -58,7 +58,7 @@ void main() {
 
     // The rose looks its colours up along an arc, to and fro, so that each ring of panes gets another hue.
     float along = -1.3 + 1.4 * cos(5.2 * length(middle) + 1.3 * chance.z - 0.6);
-    vec2 spot = mirrored ? 0.5 + 0.49 * vec2(cos(along), sin(along)) : 0.5 + 0.5 * middle * u_resolution.y / u_resolution;
+    vec2 spot = 0.5 + 0.49 * (mirrored ? vec2(cos(along), sin(along)) : middle * u_resolution.y / u_resolution);
     vec3 tint = pow(textureLod(picture, spot, 3.0).rgb, vec3(2.2));
 
     // Thick glass is darker and more saturated, and hand-made glass has streaks.

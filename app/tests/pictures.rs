@@ -85,7 +85,8 @@ fn each_binding_has_its_own_sampling() {
 #[test]
 fn a_cube_map_comes_from_six_files_a_strip_or_a_panorama() {
     let faces: Vec<[u8; 4]> = (0..6).map(|face| [51 * face, 0, 0, 255]).collect();
-    let looks = "texture(t, vec3(-1, 0, 0)).r, texture(t, vec3(0, 1, 0)).r, texture(t, vec3(0, -1, 0)).r, texture(t, vec3(0, 0, -1)).r";
+    let looks = "texture(t, vec3(-1, 0, 0)).r, texture(t, vec3(0, 1, 0)).r, texture(t, vec3(0, -1, 0)).r, \
+        texture(t, vec3(0, 0, -1)).r";
     let folder = sketch("samplerCube", looks, "{ files = ['0.png', '1.png', '2.png', '3.png', '4.png', '5.png'] }");
     faces.iter().enumerate().for_each(|(index, face)| folder.write_picture(&format!("{index}.png"), 1, &[*face]));
     folder.render(".").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);

@@ -57,13 +57,15 @@ fn a_single_shader_gets_the_sites_uniforms() {
 #[test]
 fn shaders_from_every_age_of_the_site_open() {
     for code in [
-        "uniform vec2 iResolution; uniform float iTime; void mainImage(out vec4 c, vec2 p) { c = vec4(iResolution.x / 8.); }",
+        "uniform vec2 iResolution; uniform float iTime; void mainImage(out vec4 c, vec2 p) { \
+            c = vec4(iResolution.x / 8.); }",
         "const float iFrameRate = .5; void mainImage(out vec4 c, vec2 p) { c = vec4(iFrameRate); }",
         "#define iGlobalTime .5\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iGlobalTime); }",
         "#define mainImage(c, p) c = vec4(.5)",
         "void mainImage(inout vec4 c, const in vec2 p) { c += .5; }",
         "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); }\n#define vec4 float\n#define xy nonsense",
-        "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); st_assert(p.x > 0.); }\n#ifdef ELSEWHERE\nvoid main() {}\n#endif",
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); st_assert(p.x > 0.); }\n#ifdef ELSEWHERE\n\
+            void main() {}\n#endif",
         "uniform vec3 iResolution;\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iResolution.z); }\n\
          void main() { mainImage(gl_FragColor, gl_FragCoord.xy); gl_FragColor *= .5; }",
     ] {
@@ -107,7 +109,8 @@ fn a_bulk_export_is_checked_whole_and_played_by_choice() {
 
 fn cube_project() -> Vec<Value> {
     let cube = "void mainCubemap(out vec4 c, vec2 p, vec3 origin, vec3 ray) { c = vec4(ray, iResolution.x); }";
-    let direction = "normalize(vec3[](vec3(3, 1, 2), vec3(-3, 1, 2), vec3(1, 3, 2), vec3(1, -3, 2), vec3(1, 2, 3), vec3(1, 2, -3))[int(p.x)])";
+    let direction = "normalize(vec3[](vec3(3, 1, 2), vec3(-3, 1, 2), vec3(1, 3, 2), vec3(1, -3, 2), vec3(1, 2, 3), \
+        vec3(1, 2, -3))[int(p.x)])";
     let error =
         format!("distance(texture(iChannel2, {direction}).xyz, {direction}), texture(iChannel2, vec3(1)).a, 0, 0");
     vec![
@@ -134,7 +137,8 @@ fn inputs_without_a_file_have_the_sites_sizes() {
         input(2, "buffer", 260, ""),
     ];
     let color = "iChannelResolution[0].y + iChannelResolution[1].x + iChannelResolution[3].x, \
-                 texelFetch(iChannel1, ivec2(0, 1), 0).r - texelFetch(iChannel1, ivec2(0), 0).r, texture(iChannel2, uv).a + texture(iChannel3, uv).r, 0";
+                 texelFetch(iChannel1, ivec2(0, 1), 0).r - texelFetch(iChannel1, ivec2(0), 0).r, texture(iChannel2, \
+                     uv).a + texture(iChannel3, uv).r, 0";
     folder(&[pass("image", 37, &image(color), &inputs)]).render("p.json").has(0, 0, &[515.0, 0.5, 1.0]);
 }
 
@@ -144,7 +148,8 @@ fn media_project() -> Folder {
         input(1, "texture", 15, "/media/a/corners.png"),
         input(2, "volume", 39, "/media/a/v.bin"),
     ];
-    let color = "texture(iChannel0, uv).g, texture(iChannel1, uv).g, texelFetch(iChannel2, ivec3(0, 0, 1), 0).r * iChannelResolution[2].z, 0";
+    let color = "texture(iChannel0, uv).g, texture(iChannel1, uv).g, texelFetch(iChannel2, ivec3(0, 0, 1), \
+        0).r * iChannelResolution[2].z, 0";
     let folder = folder(&[pass("image", 37, &image(color), &inputs)]);
     folder.write_picture("stock/corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
     folder.write(

@@ -18,7 +18,8 @@ fn counter() -> String {
 fn a_sampler_reads_this_frame_of_earlier_passes_and_the_last_frame_of_the_rest() {
     let samplers = "uniform sampler2D early, middle, late; uniform int u_frame;";
     let folder = sketch(
-        "screen = 'middle'\npass = [{ fragment = 'early.frag' }, { fragment = 'middle.frag' }, { fragment = 'late.frag' }]",
+        "screen = 'middle'\npass = [{ fragment = 'early.frag' }, { fragment = 'middle.frag' }, { \
+            fragment = 'late.frag' }]",
         &[
             ("early.frag", &shader(samplers, "u_frame, uv.y, 0, 0")),
             ("late.frag", &shader(samplers, "u_frame")),
@@ -73,7 +74,8 @@ fn a_pass_has_several_outputs_of_any_type() {
 
 #[test]
 fn a_pass_can_fill_a_volume_and_give_mipmaps() {
-    let manifest = "[[pass]]\nfragment = 'fog.frag'\nkind = 'volume'\nsize = [4, 4, 4]\n[[pass]]\nfragment = 'ramp.frag'\n\
+    let manifest = "[[pass]]\nfragment = 'fog.frag'\nkind = 'volume'\nsize = [4, 4, 4]\n[[pass]]\n\
+        fragment = 'ramp.frag'\n\
                     [[pass]]\nfragment = 'show.frag'\ntextures.ramp = { pass = 'ramp', mipmaps = true }";
     let show = shader(
         "uniform sampler3D fog; uniform sampler2D ramp;",
@@ -95,7 +97,8 @@ fn a_pass_can_fill_a_volume_and_give_mipmaps() {
 fn float_targets_are_filtered_exactly_without_the_adapters_help() {
     let show = shader(
         "uniform sampler2D a; float through(sampler2D s, vec2 at) { return texture(s, at).r; }",
-        "texture(a, vec2(0.5)).r, through(a, vec2(0.0, 0.5)), texelFetch(a, ivec2(1, 0), 0).r, textureLod(a, vec2(0.25), 1.0).r",
+        "texture(a, vec2(0.5)).r, through(a, vec2(0.0, 0.5)), texelFetch(a, ivec2(1, 0), 0).r, textureLod(a, \
+            vec2(0.25), 1.0).r",
     );
     let manifest = "[[pass]]\nfragment = 'a.frag'\nsize = [2, 1]\n\
                     [[pass]]\nfragment = 'b.frag'\ntextures.a = { pass = 'a', wrap = 'repeat', mipmaps = true }";
@@ -111,10 +114,12 @@ fn compute_passes_share_a_buffer_by_name() {
     let seed =
         format!("{block} layout(local_size_x = 2) in; void main() {{ cells[gl_GlobalInvocationID.x] = 100.0; }}");
     let step = format!(
-        "{block} layout(local_size_x = 3) in; void main() {{ cells[gl_GlobalInvocationID.x] += float(gl_GlobalInvocationID.x); atomicAdd(total, 1u); }}"
+        "{block} layout(local_size_x = 3) in; void main() {{ \
+            cells[gl_GlobalInvocationID.x] += float(gl_GlobalInvocationID.x); atomicAdd(total, 1u); }}"
     );
     let show = shader(&block.replace("buffer", "readonly buffer"), "cells[5], total, cells.length(), 1");
-    let manifest = "pass = [{ compute = 'seed.comp', once = true }, { compute = 'step.comp' }, { fragment = 'show.frag' }]\n[buffers]\nCells = 6";
+    let manifest = "pass = [{ compute = 'seed.comp', once = true }, { compute = 'step.comp' }, { \
+        fragment = 'show.frag' }]\n[buffers]\nCells = 6";
     let folder = sketch(manifest, &[("seed.comp", &seed), ("step.comp", &step), ("show.frag", &show)]);
     folder.render(". --frames 3").has(0, 0, &[115.0, 18.0, 6.0]);
 }
@@ -128,7 +133,8 @@ fn a_storage_image_is_shown_sampled_and_fed_back() {
             if (any(greaterThanEqual(at, imageSize(canvas)))) return;
             imageStore(canvas, at, vec4(at, u_resolution.x, texelFetch(before, at, 0).a + 1.0));
         }";
-    let manifest = "[[pass]]\ncompute = 'paint.comp'\ntextures.before = { pass = 'canvas' }\n[[pass]]\nfragment = 'show.frag'\n[images]\ncanvas = { size = [10, 10] }";
+    let manifest = "[[pass]]\ncompute = 'paint.comp'\ntextures.before = { pass = 'canvas' }\n[[pass]]\n\
+        fragment = 'show.frag'\n[images]\ncanvas = { size = [10, 10] }";
     let show = shader("uniform sampler2D canvas;", "texelFetch(canvas, ivec2(9, 2), 0)");
     let folder = sketch(manifest, &[("paint.comp", paint), ("show.frag", &show)]);
     folder.render(". --frames 3").has(0, 0, &[9.0, 2.0, 10.0, 3.0]);
@@ -146,7 +152,8 @@ fn instances_of_bare_vertices_blend_over_an_earlier_pass() {
     }";
     let run = |keys: &str| {
         let manifest = format!(
-            "[[pass]]\nfragment = 'back.frag'\n[[pass]]\nvertex = 'a.vert'\nfragment = 'a.frag'\nvertices = 3\noutputs = ['back']\n{keys}"
+            "[[pass]]\nfragment = 'back.frag'\n[[pass]]\nvertex = 'a.vert'\nfragment = 'a.frag'\nvertices = 3\n\
+                outputs = ['back']\n{keys}"
         );
         sketch(&manifest, &[("back.frag", &shader("", "1, 0, 0, 1")), ("a.vert", corner), ("a.frag", PLAIN)])
             .render(".")
@@ -186,7 +193,8 @@ fn a_depth_pass_is_read_as_a_shadow_map() {
 
 #[test]
 fn meshes_are_read_fitted_and_given_normals() {
-    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, "translation": [0, 0, 7]}],
+    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, \
+        "translation": [0, 0, 7]}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [50, 50, 0]}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "the%20data.bin", "byteLength": 36}]}"#;

@@ -11,7 +11,7 @@ use crate::dialect::{self, Request};
 use crate::fault::contain;
 use crate::files::Files;
 use crate::plan::Plan;
-use crate::render::{Gpu, Graph, PictureCache};
+use crate::render::{Cache, Gpu, Graph};
 
 /// naga and the drivers recurse as deeply as a shader nests. Only the pages that are touched cost memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
@@ -23,12 +23,12 @@ pub(crate) struct Build {
 }
 
 impl Build {
-    pub(crate) fn new(gpu: &Gpu, request: &Request, files: &mut Files, pictures: &mut PictureCache) -> Self {
+    pub(crate) fn new(gpu: &Gpu, request: &Request, files: &mut Files, cache: &mut Cache) -> Self {
         let mut diagnostics = Vec::new();
         let graph = contain(|| {
             let sketch = dialect::open(request, files)?;
             let plan = Plan::new(sketch, files, &mut diagnostics);
-            plan.map(|plan| Graph::new(gpu, plan, files, pictures, &mut diagnostics)).transpose()
+            plan.map(|plan| Graph::new(gpu, plan, files, cache, &mut diagnostics)).transpose()
         });
         let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
         Self { graph, diagnostics }

@@ -9,7 +9,7 @@ use super::{Build, STACK_SIZE};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
 use crate::files::Files;
-use crate::render::{Gpu, PictureCache};
+use crate::render::{Cache, Gpu};
 
 /// How often files are looked at where no event tells of them: on network drives, or in a folder that was replaced.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -29,10 +29,10 @@ impl Reloader {
         let events = sender.clone();
         let work = move || {
             let mut watcher = Watcher::new(move |paths| _ = events.send(Message::Touched(paths)));
-            let (mut pictures, mut next) = (PictureCache::default(), Some(request));
+            let (mut cache, mut next) = (Cache::default(), Some(request));
             while let Some(request) = next {
                 let mut files = Files::new(&request.include_folders);
-                deliver(request.path.clone(), Build::new(&gpu, &request, &mut files, &mut pictures));
+                deliver(request.path.clone(), Build::new(&gpu, &request, &mut files, &mut cache));
                 watcher.watch(files.into_dependencies());
                 next = wait(&messages, &mut watcher, request);
             }

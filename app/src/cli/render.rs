@@ -13,7 +13,7 @@ use crate::fault::{Result, has_errors};
 use crate::files::Files;
 use crate::media::export::Destination;
 use crate::player::{Clock, Player};
-use crate::render::{Gpu, PictureCache};
+use crate::render::{Cache, Gpu};
 
 const USUAL_SIZE: [u32; 2] = [1280, 720];
 /// How many frames may be queued on the GPU. Without a bound, memory would grow with the length of the run.
@@ -42,8 +42,7 @@ impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let request = self.playing.request(&self.reading, self.path.clone())?;
         let mut player = Player::new(Gpu::headless()?);
-        let build =
-            Build::new(&player.gpu, &request, &mut Files::new(&request.include_folders), &mut PictureCache::default());
+        let build = Build::new(&player.gpu, &request, &mut Files::new(&request.include_folders), &mut Cache::default());
         let status = report(&build.diagnostics);
         let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(status) };
         player.install(graph);

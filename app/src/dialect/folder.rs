@@ -112,7 +112,7 @@ impl Reader<'_> {
         let complaint = match (&entry.vertex, &entry.fragment, &entry.compute) {
             (None, None, None) => "a pass needs `fragment`, `vertex` or `compute`",
             (None, None, Some(_)) if geometries > 0 || entry.outputs.is_some() || entry.format.is_some() => {
-                "a compute pass has no geometry, `outputs` or `format`: it writes the images and buffers that it declares"
+                "a compute pass has no geometry, `outputs` or `format`: its shader says what it writes"
             }
             (None, None, Some(_)) => return Ok(Work::Compute(entry.size.as_ref().map(|size| size.get_ref().clone()))),
             (_, _, Some(_)) => "a compute pass cannot also have `vertex` or `fragment`",

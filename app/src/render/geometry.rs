@@ -80,9 +80,7 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
             Some(Meaning::Tangent) => (VertexFormat::Float32x4, offset_of!(Vertex, tangent)),
             None => {
                 let hint = match has_mesh {
-                    true => {
-                        "a mesh has float vectors with `position`, `normal`, `texcoord`, `color` or `tangent` in their names"
-                    }
+                    true => "a mesh has float vectors named after position, normal, texcoord, color and tangent",
                     false => "give the pass a `shape` or a `mesh`, or work from `gl_VertexID`",
                 };
                 return Err(Fault::new(format!("nothing feeds the attribute `{}`", input.name)).hint(hint));

@@ -14,7 +14,7 @@ use super::geometry::MeshBuffers;
 use super::node::{Frame, Media, Node};
 use super::pictures::Loader;
 use super::texture::Description;
-use super::{Gpu, Host, PictureCache, Store, Texture};
+use super::{Cache, Gpu, Host, Store, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::Files;
 use crate::media::MeshData;
@@ -39,11 +39,11 @@ impl Graph {
         gpu: &Gpu,
         plan: Plan,
         files: &mut Files,
-        cache: &mut PictureCache,
+        cache: &mut Cache,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         cache.advance();
-        let mut loader = Loader { gpu, cache, files, diagnostics, stand_ins: Vec::new() };
+        let mut loader = Loader { gpu, cache: &mut cache.pictures, files, diagnostics, stand_ins: Vec::new() };
         let mut keyboards = Keyboards::new();
         let media = plan.steps.iter().map(|step| load_media(&plan, step, &mut loader, &mut keyboards));
         let media = media.collect::<Result<Vec<_>>>()?;
@@ -52,9 +52,10 @@ impl Graph {
 
         let node = |(step, media): (&Step, Media)| match step.pass.work {
             Work::Sound => Ok(None),
-            _ => Node::new(gpu, &plan, step, media).map(Some).map_err(|fault| fault.at(step.origin())),
+            _ => Node::new(gpu, &plan, step, media, cache).map(Some).map_err(|fault| fault.at(step.origin())),
         };
-        let nodes = plan.steps.par_iter().zip(media).map(node).collect::<Result<_>>()?;
+        let nodes: Vec<Option<Node>> = plan.steps.par_iter().zip(media).map(node).collect::<Result<_>>()?;
+        nodes.iter().flatten().for_each(|node| node.leave_pipeline(cache));
         Ok(Self { plan: Arc::new(plan), has_stand_ins, nodes, keyboards })
     }
 

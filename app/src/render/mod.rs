@@ -6,6 +6,7 @@
 
 mod binding;
 mod blit;
+mod cache;
 mod geometry;
 mod gpu;
 mod graph;
@@ -19,10 +20,10 @@ mod texture;
 
 use glam::Mat4;
 
+pub(crate) use cache::Cache;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
 pub(crate) use output::{Preview, read_back};
-pub(crate) use pictures::PictureCache;
 pub(crate) use store::Store;
 pub(crate) use texture::Texture;
 

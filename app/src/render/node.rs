@@ -11,7 +11,7 @@ use wgpu::{CommandEncoder, TextureFormat};
 use super::binding::{Bindings, Supply};
 use super::geometry::MeshBuffers;
 use super::pipeline::{self, Pipeline};
-use super::{Gpu, Host, Run, Store, soft_filter};
+use super::{Cache, Gpu, Host, Run, Store, soft_filter};
 use crate::fault::{Fault, Result};
 use crate::files::digest;
 use crate::plan::{Plan, Step, base_name};
@@ -28,6 +28,8 @@ pub(crate) struct Media {
 pub(crate) struct Node {
     pub media: Media,
     pipeline: Pipeline,
+    /// A digest of all that the pipeline was made from.
+    recipe: u64,
     bindings: Bindings,
     members: Vec<Member>,
     /// Every run in a frame has its own share of it.
@@ -56,15 +58,24 @@ pub(crate) struct Frame<'a> {
 type Groups = [(u32, wgpu::BindGroup)];
 
 impl Node {
-    pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media, cache: &Cache) -> Result<Self> {
         let (bindings, layout) = gpu.scoped(|| {
             let bindings = Bindings::new(gpu, step, &media.textures);
             let layout = bindings.pipeline_layout(gpu);
             (bindings, layout)
         })?;
-        let pipeline = pipeline::create(gpu, plan, step, &wgsl(gpu, step, &media)?, &layout)?;
+        let wgsl = wgsl(gpu, step, &media)?;
+        let read = media.textures.iter().map(|(_, format)| *format);
+        let written = step.writes.iter().filter_map(|name| Some(plan.surface(name)?.format.0));
+        let recipe = digest(&(&wgsl, Vec::from_iter(read.chain(written)), format!("{:?}", step.pass.work)));
+        let pipeline =
+            cache.pipelines.get(&recipe).map_or_else(|| pipeline::create(gpu, plan, step, &wgsl, &layout), Ok)?;
         let members = members(plan, step, &bindings);
-        Ok(Self { uniforms: uniform_buffer(gpu, bindings.uniform_stride), media, pipeline, bindings, members })
+        Ok(Self { uniforms: uniform_buffer(gpu, bindings.uniform_stride), media, pipeline, recipe, bindings, members })
+    }
+
+    pub(crate) fn leave_pipeline(&self, cache: &mut Cache) {
+        cache.pipelines.keep(self.recipe, self.pipeline.clone());
     }
 
     pub(crate) fn forget_bind_groups(&mut self) {
@@ -81,7 +92,8 @@ impl Node {
                 u32::from(frame.store.done.insert(step.pass.name.clone(), digest) != Some(digest))
             }
         };
-        let layers = if step.pass.draw().is_some() { size[2] } else { 1 };
+        let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
+        let layers = canvas.map_or(1, |target| target.front.size()[2]);
         self.write_uniforms(step, size, [iterations, layers], frame)?;
 
         let covers =
@@ -140,12 +152,7 @@ impl Node {
             self.uniforms = frame.gpu.scoped(|| uniform_buffer(frame.gpu, length))?;
             self.bindings.forget();
         }
-        let size = step
-            .writes
-            .first()
-            .and_then(|name| frame.store.target(name))
-            .filter(|_| step.pass.draw().is_some())
-            .map_or(size, |target| target.front.description.size_in_shader());
+
         let texture_size = |name: &str| self.texture_size(step, name, frame.store);
         let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.fit);
         let (mut bytes, mut fed) = (vec![0; length as usize], Vec::new());
@@ -254,10 +261,13 @@ fn workgroup_size(step: &Step) -> [u32; 3] {
     step.program.reflection.entry_points.iter().find_map(|entry| entry.workgroup_size).unwrap_or([1; 3])
 }
 
-/// The pixels and layers that a step draws, or its invocations.
+/// The size of what a step draws, or its invocations.
 fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
-    let written =
-        step.writes.iter().map(|name| Some(frame.store.target(name)?.front.size())).collect::<Option<Vec<_>>>()?;
+    let written = step
+        .writes
+        .iter()
+        .map(|name| Some(frame.store.target(name)?.front.description.size_in_shader()))
+        .collect::<Option<Vec<_>>>()?;
     if let Work::Compute(Some(size)) = &step.pass.work {
         return Some(size.value(frame.host));
     }

@@ -1,6 +1,5 @@
-//! Pictures as textures, kept from one build to the next so that saving a shader decodes nothing.
+//! Pictures as textures.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
 use wgpu::TextureFormat;
 
+use super::cache::Generations;
 use super::texture::Description;
 use super::{Gpu, Texture};
 use crate::fault::{Fault, Result};
@@ -17,7 +17,7 @@ use crate::sketch::{Input, Picture};
 
 /// A picture in the form that one sampler needs.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+pub(super) struct Key {
     picture: Picture,
     shape: ViewDimension,
     sample_type: SampleType,
@@ -26,33 +26,20 @@ struct Key {
 }
 
 #[derive(Clone)]
-struct Entry {
+pub(super) struct Entry {
     /// Of the files' bytes.
     digest: u64,
     texture: Arc<Texture>,
 }
 
-#[derive(Default)]
-pub(crate) struct PictureCache {
-    current: HashMap<Key, Entry>,
-    previous: HashMap<Key, Entry>,
-}
-
 /// Loads the pictures of one build.
-pub(crate) struct Loader<'a> {
+pub(super) struct Loader<'a> {
     pub gpu: &'a Gpu,
-    pub cache: &'a mut PictureCache,
+    pub cache: &'a mut Generations<Key, Entry>,
     pub files: &'a mut Files,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     /// The samplers that got a stand-in.
     pub stand_ins: Vec<String>,
-}
-
-impl PictureCache {
-    /// Starts a build. What the last one did not use is dropped.
-    pub(crate) fn advance(&mut self) {
-        self.previous = std::mem::take(&mut self.current);
-    }
 }
 
 impl Loader<'_> {
@@ -81,10 +68,11 @@ impl Loader<'_> {
             if !self.diagnostics.contains(&diagnostic) {
                 self.diagnostics.push(diagnostic);
             }
-            match self.cache.previous.get(&key) {
-                Some(last_good) => Ok(Arc::clone(&self.cache.current.entry(key).or_insert(last_good.clone()).texture)),
-                None => self.fetch(&Key { picture: Picture::default(), ..key }),
-            }
+            let Some(last_good) = self.cache.get(&key) else {
+                return self.fetch(&Key { picture: Picture::default(), ..key });
+            };
+            self.cache.keep(key, last_good.clone());
+            Ok(last_good.texture)
         })
     }
 
@@ -92,12 +80,11 @@ impl Loader<'_> {
         let read = |path: &PathBuf| Ok((path.clone(), self.files.bytes(path)?));
         let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
         let digest = files::digest(&contents);
-        let known = self.cache.current.get(key).or(self.cache.previous.get(key)).filter(|entry| entry.digest == digest);
-        let texture = match known {
-            Some(entry) => Arc::clone(&entry.texture),
+        let texture = match self.cache.get(key).filter(|entry| entry.digest == digest) {
+            Some(entry) => entry.texture,
             None => Arc::new(create(self.gpu, key, &contents)?),
         };
-        self.cache.current.insert(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
+        self.cache.keep(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
         Ok(texture)
     }
 }

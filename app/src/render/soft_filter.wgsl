@@ -8,9 +8,9 @@ fn shadepad_bilinear(t: texture_2d<f32>, s: sampler, uv: vec2f, level: f32, offs
     let f = round(fract(p) * 256) / 256;
     let low = (floor(p) + 0.5) / size;
     let high = (floor(p) + 1.5) / size;
-    let below = textureSampleLevel(t, s, low, level) * (1 - f.x) + textureSampleLevel(t, s, vec2(high.x, low.y), level) * f.x;
-    let above = textureSampleLevel(t, s, vec2(low.x, high.y), level) * (1 - f.x) + textureSampleLevel(t, s, high, level) * f.x;
-    return below * (1 - f.y) + above * f.y;
+    let below = mix(textureSampleLevel(t, s, low, level), textureSampleLevel(t, s, vec2(high.x, low.y), level), f.x);
+    let above = mix(textureSampleLevel(t, s, vec2(low.x, high.y), level), textureSampleLevel(t, s, high, level), f.x);
+    return mix(below, above, f.y);
 }
 
 fn shadepad_textureSampleLevel(t: texture_2d<f32>, s: sampler, uv: vec2f, lod: f32, offset: vec2i) -> vec4f {

@@ -1,6 +1,7 @@
 //! The system's file dialogs. The picture plays on while one is open, and its answer comes back as a command.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 use winit::event_loop::EventLoopProxy;
@@ -8,7 +9,12 @@ use winit::event_loop::EventLoopProxy;
 use super::Event;
 use super::command::Command;
 use super::inspector::Sampler;
+use crate::fault::Fault;
 use crate::media::PICTURE_EXTENSIONS;
+
+/// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+const NO_DIALOG: &str = "No file dialog: install zenity, or drop the file on the window";
 
 pub(crate) struct Dialogs(EventLoopProxy<Event>);
 
@@ -56,9 +62,13 @@ impl Dialogs {
     ) {
         let events = self.0.clone();
         std::thread::spawn(move || {
-            if let Some(file) = pollster::block_on(dialog) {
-                _ = events.send_event(Event::Command(answer(file.path().into())));
-            }
+            let asked = Instant::now();
+            let event = match pollster::block_on(dialog) {
+                Some(file) => Event::Command(answer(file.path().into())),
+                None if asked.elapsed() < QUICKEST_CANCEL => Event::Failed(Fault::new(NO_DIALOG)),
+                None => return,
+            };
+            _ = events.send_event(event);
         });
     }
 }

@@ -42,6 +42,7 @@ enum Event {
     /// A build of the sketch at this path.
     Built(PathBuf, Box<Build>),
     Command(Command),
+    Failed(Fault),
 }
 
 /// Opens the window and returns when it is closed.
@@ -96,6 +97,7 @@ impl ApplicationHandler<Event> for App {
         match event {
             Event::Built(path, build) => studio.receive(&path, *build),
             Event::Command(command) => studio.commands.push(command),
+            Event::Failed(fault) => studio.announce(Err(fault)),
         }
         self.next_frame = Some(Instant::now());
     }

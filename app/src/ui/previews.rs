@@ -73,7 +73,7 @@ impl Previews {
         has_new
     }
 
-    /// The subject's preview at this size, and whether it had to be made. It keeps its id, which may be painted already.
+    /// The subject's preview at this size, and whether it is new. Its id stays, as that may be painted already.
     fn sized(
         &mut self,
         subject: Subject,

@@ -240,7 +240,7 @@ impl Studio {
         self.announce(saved);
     }
 
-    fn announce(&mut self, outcome: Result<String>) {
+    pub(crate) fn announce(&mut self, outcome: Result<String>) {
         self.notice = Some((outcome, Instant::now()));
     }
 }

@@ -19,6 +19,7 @@ use crate::render::Gpu;
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// How often a window that cannot be drawn to is tried again.
 const RETRY: Duration = Duration::from_millis(100);
+const CONFIGURE_ATTEMPTS: u32 = 100;
 
 pub(crate) struct Window {
     pub gpu: Gpu,
@@ -94,8 +95,7 @@ impl Window {
             return Ok(None);
         }
         if [width, height] != [self.configuration.width, self.configuration.height] {
-            (self.configuration.width, self.configuration.height) = (width, height);
-            self.gpu.scoped(|| self.surface.configure(&self.gpu.device, &self.configuration))?;
+            self.configure(width, height)?;
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(target) => return Ok(Some(target)),
@@ -115,6 +115,13 @@ impl Window {
         }
         self.configuration.width = 0;
         Ok(None)
+    }
+
+    fn configure(&mut self, width: u32, height: u32) -> Result<()> {
+        (self.configuration.width, self.configuration.height) = (width, height);
+        let attempt = || self.gpu.scoped(|| self.surface.configure(&self.gpu.device, &self.configuration));
+        // wgpu refuses if the GPU does not come to rest, as when a build uploads a picture at this very moment.
+        (1..CONFIGURE_ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
     }
 
     fn follow(&mut self, studio: &mut Studio) {
