@@ -1,58 +1,63 @@
-//! A compiler from GLSL to WGSL.
+//! A compiler from GLSL to WGSL, with reflection and precise diagnostics.
+//!
+//! It reads GLSL ES 1.00 to 3.20 and desktop GLSL 1.10 to 4.60, for the vertex, fragment and compute stages, and
+//! keeps GLSL's meaning where WGSL's differs. It knows no disk and no GPU: text goes in, and text and a description
+//! of the interface come out.
+//!
+//! ```
+//! use shaderc_core::{NoIncludes, Options, Shader, Source, Stage, compile};
+//!
+//! let glsl = "
+//!     uniform vec3 tint = vec3(1.0, 0.5, 0.25); // The colour of the stripes
+//!     void main() { gl_FragColor = vec4(tint * mod(gl_FragCoord.x, 2.0), 1.0); }";
+//! let shader = Shader::new(Stage::Fragment, Source::new("stripes.frag", glsl));
+//!
+//! let compilation = compile(&[shader], &Options::default(), &mut NoIncludes);
+//! for diagnostic in &compilation.diagnostics {
+//!     eprintln!("{diagnostic}");
+//! }
+//! let program = compilation.program.expect("the shader is valid");
+//! assert!(program.wgsl.contains("@fragment"));
+//!
+//! // The host fills each buffer through the reflection, and needs to know no layout rule.
+//! let (block, tint) = (&program.reflection.blocks[0], &program.reflection.uniforms[0]);
+//! let mut bytes = vec![0; block.size as usize];
+//! tint.write(&mut bytes, tint.initial.as_deref().unwrap_or_default());
+//! assert_eq!(tint.read(&bytes), [1.0, 0.5, 0.25]);
+//! assert_eq!(tint.declaration.comment.as_deref(), Some("The colour of the stripes"));
+//! ```
+//!
+//! # Coordinates
+//!
+//! A program draws in OpenGL's row order: row 0 of a target is the bottom of the picture. So `gl_FragCoord`, `dFdy`
+//! and textures that were drawn to all mean what they do in OpenGL. The host turns the picture over once, when it
+//! shows it, and counts clockwise triangles as facing the front.
 
 #![warn(missing_docs)]
 
+mod analysis;
+mod arena;
+mod check;
+mod context;
 mod diagnostic;
+mod fold;
 mod input;
+mod ir;
+mod language;
+mod layout;
+mod limits;
+mod lower;
+mod operator;
+mod outline;
+mod pipeline;
+mod preprocess;
 pub mod reflect;
+mod source;
+mod symbol;
+mod syntax;
+mod wgsl;
 
 pub use diagnostic::{Diagnostic, Fix, Location, Related, Severity};
 pub use input::{Includes, NoIncludes, Options, Rules, Shader, Source, Stage, Version};
-
-/// The outcome of [`compile`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Compilation {
-    /// Present unless there was an error.
-    pub program: Option<Program>,
-    /// Errors and warnings, in the order of the text.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// A compiled and linked program.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Program {
-    /// One WGSL module, with an entry point for each stage.
-    pub wgsl: String,
-    /// What the host binds.
-    pub reflection: reflect::Reflection,
-}
-
-impl Program {
-    /// The GLSL that gave rise to the byte at `offset` in the WGSL.
-    pub fn locate(&self, _offset: usize) -> Option<Location> {
-        None
-    }
-}
-
-/// Compiles one shader, or links a vertex shader with a fragment shader.
-pub fn compile(_shaders: &[Shader], _options: &Options, _includes: &mut dyn Includes) -> Compilation {
-    let missing = Diagnostic::new(Severity::Error, "the compiler's stages are not written yet", None);
-    Compilation { program: None, diagnostics: vec![missing] }
-}
-
-/// What a text mentions, found without preprocessing or parsing it. A host recognises dialects by this.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Outline {
-    /// Every identifier outside of comments, those in directives and in inactive `#if` branches included.
-    pub identifiers: std::collections::BTreeSet<String>,
-    /// The names that stand between `void` and `(`.
-    pub void_functions: std::collections::BTreeSet<String>,
-}
-
-/// Skims `text` for the names in it.
-pub fn outline(_text: &str) -> Outline {
-    Outline::default()
-}
+pub use outline::{Outline, outline};
+pub use pipeline::{Compilation, Program, compile};

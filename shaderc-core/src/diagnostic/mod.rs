@@ -1,6 +1,9 @@
 //! What the compiler says about a shader.
 
 mod render;
+mod report;
+
+pub(crate) use report::{Outcome, Report, Reported, Reports, nearest};
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

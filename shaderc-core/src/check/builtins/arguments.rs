@@ -1,0 +1,107 @@
+//! What built-in functions demand of their arguments beyond their types.
+
+use crate::Stage;
+use crate::check::Checker;
+use crate::diagnostic::Outcome;
+use crate::ir::{Builtin, ExprId, Image, Level, Space, TextureCall, TextureOp, Type};
+use crate::language::Since;
+use crate::source::Span;
+
+impl Checker<'_> {
+    pub(in crate::check) fn check_builtin_arguments(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Outcome<()> {
+        match (builtin, arguments.first().map(|&first| self.module.types[self.module.ty(first)])) {
+            (Builtin::Texture(call), Some(Type::Image(image))) if image.is_storage() => {
+                self.check_image_use(call.op, arguments[0])
+            }
+            (Builtin::Texture(call), Some(Type::Image(image))) => self.check_texture_use(call, image, arguments),
+            (Builtin::Atomic(_), _) => self.check_atomic_memory(arguments[0]),
+            (Builtin::Pow, _) => {
+                let is_negative = |&word: &u32| f32::from_bits(word) < 0.0;
+                if self.module.constant_words(arguments[0]).is_some_and(|words| words.iter().any(is_negative)) {
+                    self.warning(span, "`pow` of a negative number is undefined, and differs between GPUs");
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_atomic_memory(&mut self, place: ExprId) -> Outcome<()> {
+        match self.module.root_global(place).map(|global| self.module.globals[global].space) {
+            Some(Space::Buffer(_) | Space::Workgroup) => Ok(()),
+            _ => self.error(self.module.span(place), "an atomic function needs a `buffer` or `shared` variable").fail(),
+        }
+    }
+
+    fn check_texture_use(&mut self, call: TextureCall, image: Image, arguments: &[ExprId]) -> Outcome<()> {
+        const OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
+        let offset = call.offset_position(image);
+        if let Some(offset) = offset.map(|position| arguments[position]) {
+            let span = self.module.span(offset);
+            let in_range = |words: &[u32]| words.iter().all(|word| OFFSETS.contains(&word.cast_signed()));
+            match self.module.constant_words(offset).map(in_range) {
+                None if call.op == TextureOp::Gather && call.offsets == 1 => {
+                    self.require(Since::SHADER5, span, "an offset that is not constant");
+                }
+                None => drop(self.breach(span, "a texel offset must be constant")),
+                Some(false) if call.op != TextureOp::Gather => {
+                    drop(self.breach(span, "a texel offset must lie between -8 and 7"))
+                }
+                Some(_) => {}
+            }
+        }
+        let extra = arguments.get(offset.map_or(2, |position| position + 1)).copied();
+        match (call.op, extra) {
+            (TextureOp::Gather, Some(component)) if !image.shadow => {
+                if !(0..4).contains(&self.integer_value(component, "the component to gather")?) {
+                    return self
+                        .error(self.module.span(component), "the component to gather must be 0, 1, 2 or 3")
+                        .fail();
+                }
+            }
+            (TextureOp::Sample, Some(bias)) if call.level == Level::Implicit && self.stage != Stage::Fragment => {
+                if !(image.shadow && image.arrayed && image.axes() == 3) {
+                    self.breach(self.module.span(bias), "only a fragment shader can sample with a bias");
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_image_use(&mut self, op: TextureOp, image: ExprId) -> Outcome<()> {
+        let (memory, span) = (self.memory(image), self.module.span(image));
+        match op {
+            TextureOp::Fetch if memory.writeonly => {
+                self.error(span, "this image is `writeonly`, and cannot be read").fail()
+            }
+            TextureOp::Store if memory.readonly => {
+                self.error(span, "this image is `readonly`, and cannot be written").fail()
+            }
+            _ => {
+                self.note_image_use(image, op == TextureOp::Fetch, op == TextureOp::Store);
+                Ok(())
+            }
+        }
+    }
+
+    /// A function that is handed an image may do with it whatever its qualifiers allow.
+    pub(in crate::check) fn note_image_passed(&mut self, argument: ExprId) {
+        if self.module.types.facts(self.module.ty(argument)).opaques > 0 {
+            let memory = self.memory(argument);
+            self.note_image_use(argument, !memory.writeonly, !memory.readonly);
+        }
+    }
+
+    fn note_image_use(&mut self, image: ExprId, loads: bool, stores: bool) {
+        if let Some(global) = self.module.root_global(image) {
+            self.module.globals[global].loaded |= loads;
+            self.module.globals[global].written |= stores;
+        }
+    }
+}

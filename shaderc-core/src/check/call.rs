@@ -1,0 +1,229 @@
+//! Calls, and the choice among overloads.
+
+use smallvec::SmallVec;
+
+use super::scope::Binding;
+use super::{Checker, all, builtins};
+use crate::diagnostic::{Outcome, Reported};
+use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, Mode, Operands, TypeId};
+use crate::language::Since;
+use crate::source::Span;
+use crate::symbol::sym;
+use crate::syntax::ast::{ExpressionId, ExpressionKind, Name};
+
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    User(FunctionId),
+    Builtin(Builtin),
+}
+
+#[derive(Clone)]
+pub(super) struct Overload {
+    pub callee: Callee,
+    pub parameters: SmallVec<[TypeId; 4]>,
+    pub result: TypeId,
+    pub since: Since,
+}
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, callee: ExpressionId, written: &[ExpressionId], span: Span) -> Outcome<ExprId> {
+        let callee_span = self.tree.expressions[callee].span;
+        let name = match self.tree.expressions[callee].kind {
+            ExpressionKind::Field(base, Name { symbol: sym::LENGTH, .. }) if written.is_empty() => {
+                return self.length(base, span);
+            }
+            ExpressionKind::Name(symbol) => Some(Name { symbol, span: callee_span }),
+            _ => None,
+        };
+        let arguments: Outcome<Operands> = all(written.iter().map(|&argument| self.place(argument)));
+        if let Some(name) = name.filter(|&name| self.is_function(name)) {
+            return self.call_function(name, &arguments?, span);
+        }
+        let ty = match (self.type_expression(callee), name) {
+            (Some(ty), _) => ty?,
+            (None, Some(name)) => return self.not_a_function(name),
+            (None, None) => return self.error(callee_span, "this is not a function or a type").fail(),
+        };
+        let arguments = arguments?;
+        arguments.iter().try_for_each(|&argument| self.check_readable(argument))?;
+        self.construct(ty, &arguments, span)
+    }
+
+    fn is_function(&self, name: Name) -> bool {
+        let text = self.text(name.symbol);
+        !matches!(self.scopes.get(name.symbol), Some(Binding::Type(_) | Binding::Poisoned))
+            && (self.overloads.contains_key(&name.symbol)
+                || !builtins::overloads(text).is_empty()
+                || builtins::texture_family(text).is_some())
+    }
+
+    fn not_a_function<T>(&mut self, name: Name) -> Outcome<T> {
+        let text = self.text(name.symbol);
+        if self.broken_functions.contains(&name.symbol) {
+            Err(Reported)
+        } else if let Some(entry) = self.scopes.entry(name.symbol) {
+            self.error(name.span, format!("`{text}` is not a function")).related(entry.span, "declared here").fail()
+        } else if let Some(what) = builtins::unsupported_function(text) {
+            self.unsupported(name.span, format!("{what}, which `{text}` needs"))
+        } else {
+            self.unknown(name, "function")
+        }
+    }
+
+    fn call_function(&mut self, name: Name, arguments: &[ExprId], span: Span) -> Outcome<ExprId> {
+        if let Some(entry) = self.scopes.entry(name.symbol).filter(|entry| entry.binding != Binding::Function) {
+            let message = format!("the function `{}` is hidden by a variable", self.text(name.symbol));
+            self.breach(name.span, message).related(entry.span, "declared here");
+        }
+        let overload = self.resolve(name, arguments)?;
+        self.require_name(overload.since, name);
+        let passed: Operands = all(arguments.iter().enumerate().map(|(position, &argument)| {
+            let mode = self.parameter_mode(overload.callee, position);
+            if mode != Mode::Out {
+                self.check_readable(argument)?;
+            }
+            match mode {
+                Mode::In => self.convert(argument, overload.parameters[position]),
+                _ => self.check_writable(argument).map(|()| argument),
+            }
+        }))?;
+        let list = self.module.add_list(&passed);
+        match overload.callee {
+            Callee::User(function) => {
+                passed.iter().for_each(|&argument| self.note_image_passed(argument));
+                Ok(self.module.add(ExprKind::Call(function, list), overload.result, span))
+            }
+            Callee::Builtin(builtin) => {
+                self.check_builtin_arguments(builtin, &passed, span)?;
+                self.add(ExprKind::Builtin(builtin, list), overload.result, span)
+            }
+        }
+    }
+
+    fn parameter_mode(&self, callee: Callee, position: usize) -> Mode {
+        match callee {
+            Callee::User(id) => {
+                self.module.locals[self.module.functions[id].parameters[position]].mode.unwrap_or(Mode::In)
+            }
+            Callee::Builtin(builtin) => builtin.mode(position),
+        }
+    }
+
+    fn user_overload(&self, id: FunctionId) -> Overload {
+        let function = &self.module.functions[id];
+        let parameters = self.parameter_types(&function.parameters).collect();
+        Overload { callee: Callee::User(id), parameters, result: function.result, since: Since::ALWAYS }
+    }
+
+    /// The shader's own overloads come before built-in ones, and an exact match before any conversion.
+    fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Outcome<Overload> {
+        let types: SmallVec<[TypeId; 4]> = arguments.iter().map(|&argument| self.module.ty(argument)).collect();
+        let own = self.overloads.get(&name.symbol).map_or(&[][..], Vec::as_slice);
+        let is_exact =
+            |id: &&FunctionId| self.parameter_types(&self.module.functions[**id].parameters).eq(types.iter().copied());
+        if let Some(&exact) = own.iter().find(is_exact) {
+            return Ok(self.user_overload(exact));
+        }
+        let text = &self.context.symbols[name.symbol];
+        let textures = builtins::texture_family(text).zip(types.first());
+        let textures =
+            textures.map(|(family, &first)| family.overloads(&mut self.module.types, first)).unwrap_or_default();
+        let builtin = builtins::overloads(text).iter().chain(&textures);
+        if let Some(exact) =
+            builtin.clone().find(|it| it.parameters == types && (own.is_empty() || self.language.has(it.since)))
+        {
+            return Ok(exact.clone());
+        }
+        let present = builtin.filter(|it| self.language.allows(it.since)).cloned();
+        let candidates: Vec<_> = own.iter().map(|&id| self.user_overload(id)).chain(present).collect();
+        self.resolve_with_conversions(name, arguments, &candidates)
+    }
+
+    fn resolve_with_conversions(
+        &mut self,
+        name: Name,
+        arguments: &[ExprId],
+        candidates: &[Overload],
+    ) -> Outcome<Overload> {
+        let viable: Vec<_> = candidates.iter().filter_map(|it| Some((it, self.conversions(it, arguments)?))).collect();
+        let no_worse = |a: &[u8], b: &[u8]| a.iter().zip(b).all(|(a, b)| a <= b);
+        if let Some((best, _)) = viable.iter().find(|(_, costs)| viable.iter().all(|other| no_worse(costs, &other.1))) {
+            return Ok((*best).clone());
+        }
+        if self.broken_functions.contains(&name.symbol) || self.tree.skipped_words.contains(&name.symbol) {
+            return Err(Reported);
+        }
+        let types: Vec<_> = arguments.iter().map(|&argument| self.type_name(self.module.ty(argument))).collect();
+        let (text, types) = (self.text(name.symbol), types.join(", "));
+        if viable.is_empty() {
+            self.no_overload(
+                name,
+                format!("no overload of `{text}` takes `({types})`"),
+                arguments,
+                candidates.iter().collect(),
+            )
+        } else {
+            self.no_overload(
+                name,
+                format!("`{text}({types})` fits several overloads"),
+                arguments,
+                viable.iter().map(|it| it.0).collect(),
+            )
+        }
+    }
+
+    /// What passing each argument costs; `None` if one cannot be passed. Drivers prefer `float` to `uint`.
+    fn conversions(&self, overload: &Overload, arguments: &[ExprId]) -> Option<SmallVec<[u8; 4]>> {
+        let cost = |(position, (&argument, &wanted)): (usize, (&ExprId, &TypeId))| {
+            let given = self.module.ty(argument);
+            match self.parameter_mode(overload.callee, position) {
+                _ if given == wanted => Some(0),
+                Mode::In if self.converts(given, wanted) => Some(1 + u8::from(wanted.is_integer())),
+                Mode::Out if self.converts(wanted, given) => Some(1),
+                _ => None,
+            }
+        };
+        (arguments.len() == overload.parameters.len()).then_some(())?;
+        arguments.iter().zip(&overload.parameters).enumerate().map(cost).collect()
+    }
+
+    fn no_overload<T>(
+        &mut self,
+        name: Name,
+        message: String,
+        arguments: &[ExprId],
+        mut candidates: Vec<&Overload>,
+    ) -> Outcome<T> {
+        const SHOWN: usize = 6;
+        let differences = |overload: &Overload| -> Vec<(ExprId, TypeId)> {
+            let pairs = arguments.iter().copied().zip(overload.parameters.iter().copied());
+            pairs.filter(|&(argument, wanted)| self.module.ty(argument) != wanted).collect()
+        };
+        let far =
+            |&(argument, wanted): &(ExprId, TypeId)| 1 + usize::from(self.module.ty(argument).rows() != wanted.rows());
+        candidates.sort_by_cached_key(|it| {
+            (it.parameters.len().abs_diff(arguments.len()), differences(it).iter().map(far).sum::<usize>())
+        });
+
+        let nearest = candidates.first().filter(|it| it.parameters.len() == arguments.len());
+        let fix = nearest.and_then(|it| match differences(it)[..] {
+            [(argument, wanted)] => Some((self.module.span(argument), self.respelled(argument, wanted)?)),
+            _ => None,
+        });
+        let mut hints: Vec<_> =
+            candidates.iter().take(SHOWN).map(|it| format!("there is `{}`", self.signature(name, it))).collect();
+        hints.extend((candidates.len() > SHOWN).then(|| format!("and {} more", candidates.len() - SHOWN)));
+        let report = hints.into_iter().fold(self.error(name.span, message), |report, hint| report.hint(hint));
+        fix.into_iter().fold(report, |report, (span, fix)| report.fix(span, fix)).fail()
+    }
+
+    fn signature(&self, name: Name, overload: &Overload) -> String {
+        let parameter = |(position, &ty): (usize, &TypeId)| match self.parameter_mode(overload.callee, position) {
+            Mode::In => self.type_name(ty),
+            Mode::Out => format!("out {}", self.type_name(ty)),
+            Mode::InOut | Mode::Memory => format!("inout {}", self.type_name(ty)),
+        };
+        let parameters: Vec<_> = overload.parameters.iter().enumerate().map(parameter).collect();
+        format!("{} {}({})", self.type_name(overload.result), self.text(name.symbol), parameters.join(", "))
+    }
+}

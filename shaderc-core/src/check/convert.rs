@@ -1,0 +1,87 @@
+//! Implicit conversions, and the advice that is given where one is lacking.
+
+use super::Checker;
+use crate::diagnostic::Outcome;
+use crate::ir::{ExprId, ExprKind, TypeId};
+use crate::language::{NEVER, Since, since};
+use crate::reflect::Scalar;
+use crate::source::Span;
+
+/// The versions that turn `from` into `to` unasked, if any do.
+pub(super) fn implicit(from: TypeId, to: TypeId) -> Option<Since> {
+    const EXTENSIONS: &[&str] = &["shader_implicit_conversions"];
+    match (from.scalar()?, to.scalar()?) {
+        _ if from.with_scalar(to.scalar()?) != to => None,
+        (Scalar::Int | Scalar::Uint, Scalar::Float) => Some(since(NEVER, 120).or(EXTENSIONS)),
+        (Scalar::Int, Scalar::Uint) => Some(since(NEVER, 400).or(&["shader_implicit_conversions", "gpu_shader5"])),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn converts(&self, from: TypeId, to: TypeId) -> bool {
+        implicit(from, to).is_some_and(|feature| self.language.allows(feature))
+    }
+
+    /// `value` as a `to`, which it must be or convert to.
+    pub(super) fn convert(&mut self, value: ExprId, to: TypeId) -> Outcome<ExprId> {
+        let (from, span) = (self.module.ty(value), self.module.span(value));
+        if from == to {
+            return Ok(value);
+        }
+        let (found, wanted, fix) = (self.type_name(from), self.type_name(to), self.respelled(value, to));
+        let Some(feature) = implicit(from, to).filter(|_| self.converts(from, to)) else {
+            let report = self.error(span, format!("expected `{wanted}`, found `{found}`"));
+            return fix.into_iter().fold(report, |report, fix| report.fix(span, fix)).fail();
+        };
+        let what = format_args!("`{found}` where `{wanted}` is needed");
+        if let (Some(report), Some(fix)) = (self.require(feature, span, what), fix) {
+            report.fix(span, fix);
+        }
+        let arguments = self.module.add_list(&[value]);
+        self.add(ExprKind::Construct(arguments), to, span)
+    }
+
+    /// Converts the components of one operand to those of the other, where the language does so.
+    pub(super) fn unify(&mut self, operands: [ExprId; 2]) -> Outcome<[ExprId; 2]> {
+        match self.narrower(operands) {
+            Some((index, wider)) if self.converts(self.module.ty(operands[index]), wider) => {
+                let mut unified = operands;
+                unified[index] = self.convert(operands[index], wider)?;
+                Ok(unified)
+            }
+            _ => Ok(operands),
+        }
+    }
+
+    /// Which operand some version would convert to suit the other, and to what.
+    fn narrower(&self, operands: [ExprId; 2]) -> Option<(usize, TypeId)> {
+        let types = operands.map(|operand| self.module.ty(operand));
+        [0, 1].into_iter().find_map(|index| {
+            let wider = types[index].with_scalar(types[1 - index].scalar()?);
+            implicit(types[index], wider).map(|_| (index, wider))
+        })
+    }
+
+    /// Reports operands that do not go together, with the conversion that would mend it.
+    pub(super) fn mismatch<T>(&mut self, span: Span, message: String, operands: [ExprId; 2]) -> Outcome<T> {
+        let fix = self.narrower(operands).and_then(|(index, wider)| {
+            Some((self.module.span(operands[index]), self.respelled(operands[index], wider)?))
+        });
+        fix.into_iter().fold(self.error(span, message), |report, (span, fix)| report.fix(span, fix)).fail()
+    }
+
+    /// Text that would give `value` the type `to`, where that is surely what was meant.
+    pub(super) fn respelled(&self, value: ExprId, to: TypeId) -> Option<String> {
+        const LONGEST: usize = 60;
+        let from = self.module.ty(value);
+        let text = self.context.sources.text(self.module.span(value)).filter(|text| text.len() <= LONGEST)?;
+        let is_decimal = text.trim_start_matches('-').parse::<u32>().is_ok() && (text == "0" || !text.starts_with('0'));
+        let same_shape = from.with_scalar(to.scalar()?) == to || from.is_scalar() && to.is_vector();
+        match to {
+            TypeId::FLOAT if is_decimal => Some(format!("{text}.0")),
+            TypeId::UINT if is_decimal && !text.starts_with('-') => Some(format!("{text}u")),
+            _ => (same_shape && !text.contains('\n')).then(|| format!("{}({text})", self.type_name(to))),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the fragment stage shares with the vertex stage before it: uniforms, blocks and struct types.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use crate::diagnostic::Outcome;
+use crate::ir::{Global, GlobalId, Member, Module, Space, StructId, Type, TypeId, Variable};
+use crate::symbol::Symbol;
+
+pub(super) struct EarlierStage {
+    /// Uniforms and blocks, by the name that links them and whether they are blocks.
+    resources: FxHashMap<(Symbol, bool), GlobalId>,
+    structs: FxHashMap<Symbol, StructId>,
+    /// Shared structs whose members have other precisions in this stage.
+    other_precision: FxHashSet<TypeId>,
+}
+
+fn link_name(global: &Global) -> Option<(Symbol, bool)> {
+    match global.space {
+        Space::Uniform => Some((global.variable.name, false)),
+        Space::Buffer(buffer) => Some((buffer.name, true)),
+        _ => None,
+    }
+}
+
+impl EarlierStage {
+    pub(super) fn new(module: &Module) -> Self {
+        let mut structs = FxHashMap::default();
+        for (id, definition) in module.types.structs.iter() {
+            structs.entry(definition.name).or_insert(id);
+        }
+        let resources = module.globals.iter().filter_map(|(id, global)| Some((link_name(global)?, id))).collect();
+        Self { resources, structs, other_precision: FxHashSet::default() }
+    }
+}
+
+impl Checker<'_> {
+    /// A struct that both stages define alike is one type, so that they can share a uniform of it.
+    pub(super) fn same_struct_in_earlier_stage(&mut self, name: Symbol, members: &[Member]) -> Option<TypeId> {
+        let id = *self.earlier.structs.get(&name)?;
+        let theirs = &self.module.types.structs[id].members;
+        let shape = |member: &Member| (member.variable.name, member.variable.ty);
+        if !theirs.iter().map(shape).eq(members.iter().map(shape)) {
+            return None;
+        }
+        let differs = theirs.iter().zip(members).any(|(a, b)| self.precision_differs(a.variable, b.variable));
+        let ty = self.module.types.intern(Type::Struct(id));
+        self.earlier.structs.remove(&name);
+        self.earlier.other_precision.extend(differs.then_some(ty));
+        Some(ty)
+    }
+
+    fn precision_differs(&self, a: Variable, b: Variable) -> bool {
+        self.language.is_strict_es()
+            && (a.decorations.precision != b.decorations.precision
+                || self.earlier.other_precision.contains(&self.module.types.innermost(a.ty)))
+    }
+
+    /// Adds a uniform or a block, unless the earlier stage has declared it.
+    pub(super) fn add_resource(&mut self, global: Global) -> Outcome<GlobalId> {
+        let earlier = link_name(&global).and_then(|key| Some((key.0, self.earlier.resources.remove(&key)?)));
+        let Some((name, id)) = earlier else { return Ok(self.module.globals.add(global)) };
+        let earlier = self.module.globals[id];
+        if let Some(difference) = self.difference(&earlier, &global) {
+            let message = format!("`{}` differs between the stages: {difference}", self.text(name));
+            let report = self.error(global.variable.span, message);
+            return report.related(earlier.variable.span, "the vertex shader declares it here").fail();
+        }
+        let merged = &mut self.module.globals[id];
+        merged.value = earlier.value.or(global.value);
+        let (ours, merged) = (global.variable.decorations, &mut merged.variable.decorations);
+        (merged.set, merged.binding) = (merged.set.or(ours.set), merged.binding.or(ours.binding));
+        Ok(id)
+    }
+
+    fn difference(&self, earlier: &Global, global: &Global) -> Option<String> {
+        let (a, b, types) = (earlier.variable, global.variable, &self.module.types);
+        let clash = |a: Option<u32>, b: Option<u32>| a.zip(b).is_some_and(|(a, b)| a != b);
+        if clash(a.decorations.set, b.decorations.set) || clash(a.decorations.binding, b.decorations.binding) {
+            return Some("it has two bindings".into());
+        }
+        let (Space::Buffer(first), Space::Buffer(second)) = (earlier.space, global.space) else {
+            let words = |it: &Global| it.value.map(|value| self.module.words(value, it.variable.ty));
+            let two_values = words(earlier).zip(words(global)).is_some_and(|(a, b)| a != b);
+            return self.variable_difference(a, b).or(two_values.then(|| "it has two initial values".into()));
+        };
+        let length = |ty| types.indexed(ty).map(|(_, length)| length);
+        let (theirs, ours) = (types.members(types.innermost(a.ty)), types.members(types.innermost(b.ty)));
+        let difference = if (first.kind, first.packing) != (second.kind, second.packing) {
+            "it has two layouts"
+        } else if first.has_instance != second.has_instance || length(a.ty) != length(b.ty) {
+            "its instances are not alike"
+        } else if !theirs.iter().map(|it| it.variable.name).eq(ours.iter().map(|it| it.variable.name)) {
+            "it has other members"
+        } else {
+            return theirs.iter().zip(ours).find_map(|(a, b)| self.variable_difference(a.variable, b.variable));
+        };
+        Some(difference.into())
+    }
+
+    fn variable_difference(&self, a: Variable, b: Variable) -> Option<String> {
+        let name = self.text(a.name);
+        let placement = |it: Variable| (it.decorations.row_major, it.decorations.offset, it.decorations.format);
+        if a.ty != b.ty {
+            let (theirs, ours) = (self.type_name(a.ty), self.type_name(b.ty));
+            let same_name = format!("`{ours}` has other members");
+            Some(if theirs == ours { same_name } else { format!("`{name}` is `{ours}` here and `{theirs}` there") })
+        } else if self.precision_differs(a, b) {
+            Some(format!("`{name}` has two precisions"))
+        } else {
+            (placement(a) != placement(b)).then(|| format!("`{name}` has two layouts"))
+        }
+    }
+}

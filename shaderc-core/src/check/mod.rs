@@ -1,0 +1,162 @@
+//! Checks a stage's tree against the language's rules, and adds it to the module as typed IR.
+//!
+//! Whatever fails returns [`Reported`], and a name whose declaration failed is poisoned, so that one fault gives one
+//! error.
+
+mod access;
+mod block;
+mod builtins;
+mod call;
+mod constructor;
+mod convert;
+mod expression;
+mod function;
+mod interface;
+mod link;
+mod operators;
+mod qualifiers;
+mod scope;
+mod statement;
+mod types;
+mod variable;
+mod words;
+
+use std::fmt::Display;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::block::BlockDefaults;
+use self::link::EarlierStage;
+use self::scope::Scopes;
+use crate::Stage;
+use crate::context::Context;
+use crate::diagnostic::{Outcome, Report, Reported};
+use crate::ir::{Block, FunctionId, GlobalId, Module, TypeId};
+use crate::language::{Language, Since};
+use crate::source::Span;
+use crate::symbol::Symbol;
+use crate::syntax::ast::{self, Declaration};
+
+/// Adds the stage to `module`, linking it with the stage that is there already.
+pub(crate) fn check(
+    context: &mut Context,
+    module: &mut Module,
+    tree: &ast::Tree,
+    language: &Language,
+    stage: Stage,
+) -> Outcome<()> {
+    module.exprs.reserve(tree.expressions.len() * 2);
+    let mut checker = Checker {
+        earlier: EarlierStage::new(module),
+        context,
+        module,
+        tree,
+        language,
+        stage,
+        scopes: Scopes::new(stage),
+        overloads: FxHashMap::default(),
+        broken_functions: FxHashSet::default(),
+        builtin_variables: FxHashMap::default(),
+        function: None,
+        jumps: Jumps::default(),
+        prologue: Block::new(),
+        block_defaults: BlockDefaults::default(),
+        workgroup_size: None,
+        mentions_double: false,
+    };
+    for declaration in &tree.declarations {
+        if checker.global_declaration(declaration).is_err() && checker.context.reports.is_full() {
+            break;
+        }
+    }
+    checker.context.reports.check()?;
+    checker.check_colour_outputs()?;
+    checker.entry_point()
+}
+
+struct Checker<'a> {
+    context: &'a mut Context,
+    module: &'a mut Module,
+    tree: &'a ast::Tree,
+    language: &'a Language,
+    stage: Stage,
+    earlier: EarlierStage,
+    scopes: Scopes,
+    overloads: FxHashMap<Symbol, Vec<FunctionId>>,
+    /// Names of which an overload could not be declared, so that a call which fits no other may be right.
+    broken_functions: FxHashSet<Symbol>,
+    /// Those that have been mentioned so far.
+    builtin_variables: FxHashMap<&'static str, GlobalId>,
+    /// The one whose body is being checked.
+    function: Option<FunctionId>,
+    jumps: Jumps,
+    /// The initialisers of globals that are not constant.
+    prologue: Block,
+    block_defaults: BlockDefaults,
+    workgroup_size: Option<[u32; 3]>,
+    mentions_double: bool,
+}
+
+/// The jumps that have somewhere to go.
+#[derive(Clone, Copy, Default)]
+struct Jumps {
+    can_break: bool,
+    can_continue: bool,
+}
+
+impl Checker<'_> {
+    fn global_declaration(&mut self, declaration: &Declaration) -> Outcome<()> {
+        match declaration {
+            Declaration::Variables(variables) => self.global_variables(variables),
+            Declaration::Function(function) => self.function(function),
+            Declaration::Block(block) => self.interface_block(block),
+            Declaration::Precision(ty) => self.default_precision(ty),
+            Declaration::Qualifiers(qualifiers, names) if names.is_empty() => self.default_layout(qualifiers),
+            Declaration::Qualifiers(qualifiers, names) => self.requalify(qualifiers, names),
+        }
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        &self.context.symbols[symbol]
+    }
+
+    fn type_name(&self, ty: TypeId) -> String {
+        self.module.types.name(ty, &self.context.symbols)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        self.context.reports.error(span, message)
+    }
+
+    fn warning(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        self.context.reports.warning(span, message)
+    }
+
+    /// Reports the breach of a rule that some common driver does not enforce.
+    fn breach(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        self.language.breach(&mut self.context.reports, span, message.into())
+    }
+
+    /// Reports a breach unless the shader's version has `feature`, which `what` describes.
+    fn require(&mut self, feature: Since, span: Span, what: impl Display) -> Option<&mut Report> {
+        self.language.require(&mut self.context.reports, feature, span, what)
+    }
+
+    /// Like [`Self::require`], for a feature that is used by writing `name`.
+    fn require_name(&mut self, feature: Since, name: ast::Name) {
+        let what = format_args!("`{}`", &self.context.symbols[name.symbol]);
+        self.language.require(&mut self.context.reports, feature, name.span, what);
+    }
+
+    /// Refuses valid GLSL that cannot run on WebGPU.
+    fn unsupported<T>(&mut self, span: Span, what: impl Display) -> Outcome<T> {
+        self.error(span, format!("WebGPU has no {what}")).fail()
+    }
+}
+
+/// Collects all results, so that every item is checked even after one has failed.
+fn all<T, C: FromIterator<T>>(results: impl Iterator<Item = Outcome<T>>) -> Outcome<C> {
+    let mut failed = false;
+    let items = results.filter_map(|result| result.inspect_err(|_| failed = true).ok()).collect();
+    if failed { Err(Reported) } else { Ok(items) }
+}

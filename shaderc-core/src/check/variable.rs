@@ -1,0 +1,217 @@
+//! Declarations of local and global variables, and their initialisers.
+
+use super::qualifiers::{Class, Qualifiers};
+use super::scope::Binding;
+use super::{Checker, all};
+use crate::Stage;
+use crate::diagnostic::Outcome;
+use crate::ir::{Block, ExprId, Global, GlobalId, Local, LocalId, Space, StmtKind, Type, TypeId, Variable};
+use crate::language::{NEVER, Since, since};
+use crate::symbol::sym;
+use crate::syntax::ast::{self, Declarator, ExpressionId, ExpressionKind};
+
+impl Checker<'_> {
+    /// The type of a declaration's line. One that declares nothing must still make sense.
+    fn line_type(&mut self, line: &ast::Variables) -> Outcome<TypeId> {
+        let ty = self.ty(&line.ty)?;
+        if line.declarators.is_empty() && self.module.types.facts(ty).has_unsized {
+            return self.storable(ty, line.ty.span);
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn local_variables(&mut self, line: &ast::Variables, into: &mut Block) -> Outcome<()> {
+        let qualifiers = self.qualifiers(&line.ty.qualifiers);
+        self.allow_only(&qualifiers, &[Class::Const, Class::Precision, Class::Precise], "a local variable");
+        let base = self.line_type(line);
+        all(line.declarators.iter().map(|declarator| {
+            let local = base.and_then(|base| self.local(&qualifiers, base, declarator, into));
+            self.declare_outcome(declarator.name, local.map(Binding::Local))
+        }))
+    }
+
+    fn local(&mut self, qualifiers: &Qualifiers, base: TypeId, it: &Declarator, into: &mut Block) -> Outcome<LocalId> {
+        let (variable, value) = self.initialized(qualifiers, base, it)?;
+        self.refuse_opaque(variable)?;
+        let mut local = Local::new(variable.name, variable.ty, it.name.span);
+        if qualifiers.has(Class::Const) {
+            local.read_only = true;
+            local.value = value.and_then(|value| self.module.constant(value));
+            if let (Some(value), None) = (value, local.value) {
+                self.require(Since::PACK420, self.module.span(value), "a `const` whose value is not constant");
+            }
+        }
+        let local = self.module.locals.add(local);
+        into.push(StmtKind::Declare(local, value).at(it.span));
+        Ok(local)
+    }
+
+    /// The variable and its initialiser, which may also give an array its size. After a fault in the initialiser,
+    /// the variable is kept if it can do without.
+    fn initialized(
+        &mut self,
+        qualifiers: &Qualifiers,
+        base: TypeId,
+        declarator: &Declarator,
+    ) -> Outcome<(Variable, Option<ExprId>)> {
+        let mut variable = self.variable(qualifiers, base, declarator)?;
+        let is_const = qualifiers.has(Class::Const);
+        let value = match declarator.initializer.map(|value| self.initializer(value, variable.ty)) {
+            Some(Ok(value)) => Some(value),
+            Some(Err(reported)) if is_const || self.module.types.facts(variable.ty).has_unsized => {
+                return Err(reported);
+            }
+            None if is_const => {
+                let message = format!("the constant `{}` needs a value", self.text(variable.name));
+                return self.error(declarator.span, message).fail();
+            }
+            Some(Err(_)) | None => None,
+        };
+        variable.ty = self.storable(value.map_or(variable.ty, |value| self.module.ty(value)), declarator.name.span)?;
+        Ok((variable, value))
+    }
+
+    fn initializer(&mut self, id: ExpressionId, ty: TypeId) -> Outcome<ExprId> {
+        let ast::Expression { kind, span, .. } = &self.tree.expressions[id];
+        if self.module.types.is_array(ty) {
+            self.require(Since::ARRAYS, *span, "an initialiser for an array");
+        }
+        let ExpressionKind::List(items) = kind else {
+            let value = self.expression(id)?;
+            return self.convert(value, self.sized_like(ty, self.module.ty(value)));
+        };
+        self.require(Since::PACK420, *span, "an initialiser in braces");
+        let parts = match self.module.types[ty] {
+            Type::Array(element, None) => vec![element; items.len()],
+            _ => self.module.types.parts(ty),
+        };
+        if parts.len() != items.len() {
+            let message =
+                format!("`{}` has {} parts, but this list has {}", self.type_name(ty), parts.len(), items.len());
+            return self.error(*span, message).fail();
+        }
+        let values: Vec<_> = all(items.iter().zip(parts).map(|(&item, part)| self.initializer(item, part)))?;
+        self.construct(ty, &values, *span)
+    }
+
+    /// `actual` if it is `declared` with the missing array sizes filled in; else `declared`.
+    pub(super) fn sized_like(&self, declared: TypeId, actual: TypeId) -> TypeId {
+        let fits = match (self.module.types[declared], self.module.types[actual]) {
+            (Type::Array(wanted, length), Type::Array(element, found @ Some(_))) => {
+                length.is_none_or(|_| length == found) && self.sized_like(wanted, element) == element
+            }
+            _ => false,
+        };
+        if fits { actual } else { declared }
+    }
+
+    pub(super) fn refuse_opaque(&mut self, variable: Variable) -> Outcome<()> {
+        if self.module.types.facts(variable.ty).opaques == 0 {
+            return Ok(());
+        }
+        let message =
+            format!("`{}` can only be a uniform outside of blocks, or a parameter", self.type_name(variable.ty));
+        self.error(variable.span, message).fail()
+    }
+
+    pub(super) fn global_variables(&mut self, line: &ast::Variables) -> Outcome<()> {
+        let (qualifiers, base) = (self.qualifiers(&line.ty.qualifiers), self.line_type(line));
+        all(line.declarators.iter().map(|declarator| {
+            if self.redeclare_builtin(&qualifiers, declarator.name)? {
+                return Ok(());
+            }
+            let global = base.and_then(|base| self.global(&qualifiers, base, declarator));
+            self.declare_outcome(declarator.name, global.map(Binding::Global))
+        }))
+    }
+
+    fn global(&mut self, qualifiers: &Qualifiers, base: TypeId, declarator: &Declarator) -> Outcome<GlobalId> {
+        let (variable, value) = self.initialized(qualifiers, base, declarator)?;
+        let storage = qualifiers.find(Class::Storage);
+        if qualifiers.storage() == Some(sym::UNIFORM) {
+            return self.uniform(qualifiers, variable, value);
+        }
+        self.refuse_opaque(variable)?;
+        let Some(storage) = storage else { return Ok(self.private(qualifiers, variable, value)) };
+        if let Some(value) = value {
+            let message = format!("a variable declared `{}` cannot have an initialiser", self.text(storage.symbol));
+            self.error(self.module.span(value), message);
+        }
+        match storage.symbol {
+            sym::SHARED if self.stage == Stage::Compute => {
+                self.allow_only(qualifiers, &[Class::Storage, Class::Precision, Class::Memory], "a shared variable");
+                Ok(self.module.globals.add(Global::new(variable, Space::Workgroup)))
+            }
+            sym::SHARED => self.error(storage.span, "only a compute shader has `shared` variables").fail(),
+            sym::BUFFER => self.error(storage.span, "a `buffer` variable must be in a block").fail(),
+            _ => self.stage_variable(qualifiers, storage, variable, None),
+        }
+    }
+
+    fn private(&mut self, qualifiers: &Qualifiers, variable: Variable, value: Option<ExprId>) -> GlobalId {
+        const RUN_TIME_VALUES: Since = Since::LEGACY.or(&["shader_non_constant_global_initializers"]);
+        self.allow_only(
+            qualifiers,
+            &[Class::Const, Class::Precision, Class::Precise, Class::Hint],
+            "a global variable",
+        );
+        let (is_const, constant) = (qualifiers.has(Class::Const), value.and_then(|value| self.module.constant(value)));
+        let space = if is_const && constant.is_some() { Space::Constant } else { Space::Private };
+        let global = self.module.globals.add(Global { value: constant, ..Global::new(variable, space) });
+        if let (Some(value), None) = (value, constant) {
+            let span = self.module.span(value);
+            if is_const {
+                self.breach(span, format!("the value of the constant `{}` is not constant", self.text(variable.name)));
+            } else {
+                self.require(RUN_TIME_VALUES, span, "a global whose initialiser is not constant");
+            }
+            self.module.globals[global].written = true;
+            let target = self.module.global(global);
+            self.prologue.push(self.module.assignment(target, value, variable.span));
+        }
+        global
+    }
+
+    fn uniform(&mut self, qualifiers: &Qualifiers, variable: Variable, value: Option<ExprId>) -> Outcome<GlobalId> {
+        let mut allowed = vec![Class::Storage, Class::Precision, Class::Location];
+        if self.module.types.facts(variable.ty).opaques > 0 {
+            allowed.push(Class::Binding);
+        }
+        if let Type::Image(image) = self.module.types[self.module.types.innermost(variable.ty)]
+            && image.is_storage()
+        {
+            allowed.extend([Class::Memory, Class::Format]);
+            self.check_image(qualifiers, variable, image)?;
+        }
+        self.allow_only(qualifiers, &allowed, &format!("a uniform of type `{}`", self.type_name(variable.ty)));
+        if let Some(location) = qualifiers.find(Class::Location) {
+            self.require(since(310, 430).or(&["explicit_uniform_location"]), location.span, "`location` on a uniform");
+        }
+        let mut global = Global::new(variable, Space::Uniform);
+        if let Some(value) = value {
+            self.require(since(NEVER, 120), self.module.span(value), "an initialiser for a uniform");
+            global.value = self.module.constant(value);
+            if global.value.is_none() {
+                self.error(self.module.span(value), "a uniform's initialiser must be constant");
+            }
+        }
+        self.add_resource(global)
+    }
+
+    fn check_image(&mut self, qualifiers: &Qualifiers, variable: Variable, image: crate::ir::Image) -> Outcome<()> {
+        if image.multisampled {
+            return self.unsupported(variable.span, "multisampled storage images");
+        }
+        match qualifiers.find(Class::Format) {
+            Some(format) if qualifiers.format_scalar != Some(image.scalar) => {
+                let message = format!("the format `{}` does not fit `{image}`", self.text(format.symbol));
+                return self.error(format.span, message).fail();
+            }
+            None if !variable.decorations.writeonly || self.language.is_strict_es() => {
+                self.breach(variable.span, "this image needs a format").hint("write one such as `layout(rgba32f)`");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

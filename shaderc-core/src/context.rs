@@ -1,0 +1,12 @@
+//! The three tables that every stage adds to.
+
+use crate::diagnostic::Reports;
+use crate::source::Sources;
+use crate::symbol::Symbols;
+
+#[derive(Default)]
+pub(crate) struct Context {
+    pub sources: Sources,
+    pub symbols: Symbols,
+    pub reports: Reports,
+}

@@ -1,0 +1,149 @@
+//! Statements, and walks over them.
+
+use smallvec::SmallVec;
+
+use super::{ExprId, LocalId, Operands};
+use crate::source::Span;
+
+pub(crate) type Block = Vec<Stmt>;
+
+pub(crate) struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub(crate) enum StmtKind {
+    Declare(LocalId, Option<ExprId>),
+    Evaluate(ExprId),
+    /// Target and value. Only after lowering.
+    Store(ExprId, ExprId),
+    Block(Block),
+    If(ExprId, Block, Block),
+    Loop(Box<Loop>),
+    Switch(ExprId, Vec<Case>),
+    Break,
+    Continue,
+    Discard,
+    Return(Option<ExprId>),
+}
+
+#[derive(Default)]
+pub(crate) struct Loop {
+    /// Runs once; what it declares lasts as long as the loop.
+    pub init: Block,
+    /// Tested before each turn.
+    pub condition: Option<ExprId>,
+    pub body: Block,
+    /// Runs after each turn, also after `continue`.
+    pub step: Block,
+    /// Tested after the step; the loop ends if it holds.
+    pub until: Option<ExprId>,
+}
+
+/// Before lowering, control runs on from the end of a case into the next one.
+pub(crate) struct Case {
+    /// The bits of each label; `None` is `default`.
+    pub labels: Vec<Option<u32>>,
+    pub body: Block,
+}
+
+impl StmtKind {
+    pub(crate) fn at(self, span: Span) -> Stmt {
+        Stmt { kind: self, span }
+    }
+}
+
+impl Loop {
+    /// Whether its step can stand in the header of a WGSL `for`.
+    pub(crate) fn is_for(&self) -> bool {
+        let is_step = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Evaluate(_) | StmtKind::Store(..));
+        self.until.is_none() && self.step.len() <= 1 && self.step.iter().all(is_step)
+    }
+}
+
+impl Stmt {
+    /// Whether it neither jumps nor holds other statements.
+    pub(crate) fn is_simple(&self) -> bool {
+        matches!(self.kind, StmtKind::Declare(..) | StmtKind::Evaluate(_) | StmtKind::Store(..))
+    }
+
+    /// Its own expressions, without those of the statements inside it.
+    pub(crate) fn exprs(&self) -> Operands {
+        let (first, second) = match &self.kind {
+            StmtKind::Declare(_, value) | StmtKind::Return(value) => (*value, None),
+            StmtKind::Evaluate(value) | StmtKind::If(value, ..) | StmtKind::Switch(value, _) => (Some(*value), None),
+            StmtKind::Store(target, value) => (Some(*target), Some(*value)),
+            StmtKind::Loop(it) => (it.condition, it.until),
+            StmtKind::Block(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard => (None, None),
+        };
+        first.into_iter().chain(second).collect()
+    }
+
+    pub(crate) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut ExprId> {
+        let (first, second) = match &mut self.kind {
+            StmtKind::Declare(_, value) | StmtKind::Return(value) => (value.as_mut(), None),
+            StmtKind::Evaluate(value) | StmtKind::If(value, ..) | StmtKind::Switch(value, _) => (Some(value), None),
+            StmtKind::Store(target, value) => (Some(target), Some(value)),
+            StmtKind::Loop(it) => (it.condition.as_mut(), it.until.as_mut()),
+            StmtKind::Block(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    pub(crate) fn blocks(&self) -> SmallVec<[&Block; 3]> {
+        match &self.kind {
+            StmtKind::Block(block) => [block].into_iter().collect(),
+            StmtKind::If(_, accept, reject) => [accept, reject].into_iter().collect(),
+            StmtKind::Loop(it) => [&it.init, &it.body, &it.step].into(),
+            StmtKind::Switch(_, cases) => cases.iter().map(|case| &case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    pub(crate) fn blocks_mut(&mut self) -> SmallVec<[&mut Block; 3]> {
+        match &mut self.kind {
+            StmtKind::Block(block) => [block].into_iter().collect(),
+            StmtKind::If(_, accept, reject) => [accept, reject].into_iter().collect(),
+            StmtKind::Loop(it) => [&mut it.init, &mut it.body, &mut it.step].into(),
+            StmtKind::Switch(_, cases) => cases.iter_mut().map(|case| &mut case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// Whether it has a `break` that leaves the loop or `switch` around it.
+    pub(crate) fn breaks_out(&self) -> bool {
+        match self.kind {
+            StmtKind::Break => true,
+            StmtKind::Loop(_) | StmtKind::Switch(..) => false,
+            _ => self.blocks().into_iter().flatten().any(Self::breaks_out),
+        }
+    }
+}
+
+/// Calls `visit` on every statement, outer ones first.
+pub(crate) fn visit_stmts<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Stmt)) {
+    for stmt in block {
+        visit(stmt);
+        for inner in stmt.blocks() {
+            visit_stmts(inner, visit);
+        }
+    }
+}
+
+/// Calls `visit` on `block` and every block in it, inner ones first.
+pub(crate) fn visit_blocks(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
+    for inner in block.iter_mut().flat_map(Stmt::blocks_mut) {
+        visit_blocks(inner, visit);
+    }
+    visit(block);
+}
+
+/// Whether control cannot reach the end of `block`, judged by its last statement and assuming that loops end.
+pub(crate) fn always_leaves(block: &[Stmt]) -> bool {
+    match block.last().map(|last| &last.kind) {
+        Some(StmtKind::Break | StmtKind::Continue | StmtKind::Discard | StmtKind::Return(_)) => true,
+        Some(StmtKind::Block(inner)) => always_leaves(inner),
+        Some(StmtKind::If(_, accept, reject)) => always_leaves(accept) && always_leaves(reject),
+        _ => false,
+    }
+}

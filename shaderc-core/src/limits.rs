@@ -1,0 +1,50 @@
+//! The bounds that keep time, memory and stack finite for any input. docs/glsl.md lists them for users.
+
+/// Bytes of text in one compilation, counting a file each time that it is included.
+pub(crate) const SOURCE_BYTES: usize = 16 << 20;
+/// Files that are being included at once.
+pub(crate) const INCLUDE_DEPTH: usize = 64;
+/// `#include` lines carried out in one stage.
+pub(crate) const INCLUDES: usize = 10_000;
+/// Tokens in one stage after preprocessing; and, apart from those, the tokens that macro expansion may handle.
+pub(crate) const TOKENS: usize = 4_000_000;
+/// Characters in a name or number, as in GLSL ES.
+pub(crate) const TOKEN_LENGTH: usize = 1024;
+/// Brackets, blocks, prefix operators and macro arguments inside one another.
+pub(crate) const NESTING: u32 = 512;
+/// Links in a chain that is written flat but nests in the tree: `a + b + ...`, `else if`, `a ? b : c ? ...`.
+pub(crate) const CHAIN: u32 = 10_000;
+/// Arrays and structs inside one another.
+pub(crate) const TYPE_DEPTH: u32 = 32;
+/// Scalars in one type.
+pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
+/// Scalars in one variable outside of storage blocks.
+pub(crate) const VARIABLE_SCALARS: u64 = 1 << 20;
+/// Bytes in one block.
+pub(crate) const BLOCK_BYTES: u64 = 1 << 30;
+/// Scalars in all constants together.
+pub(crate) const CONSTANT_SCALARS: usize = 1 << 24;
+/// Parameters of one function, as in WGSL.
+pub(crate) const PARAMETERS: usize = 255;
+/// Functions that share one name.
+pub(crate) const OVERLOADS: usize = 1024;
+/// Textures, samplers and blocks, counting each element of an array.
+pub(crate) const RESOURCES: u64 = 1024;
+/// Entries in the reflection's lists of uniforms and buffer variables.
+pub(crate) const UNIFORM_LEAVES: u64 = 1 << 16;
+/// Locations of one stage's inputs, or of its outputs.
+pub(crate) const LOCATIONS: u32 = 1024;
+/// Invocations along one side of a workgroup.
+pub(crate) const WORKGROUP_SIDE: u32 = 16_384;
+/// Operations that lowering may add when it spells out a copy or a choice between resources.
+pub(crate) const EXPANSION: usize = 1_000_000;
+/// Blocks inside one another in the WGSL, as in WGSL.
+pub(crate) const WGSL_NESTING: usize = 127;
+/// Bytes of WGSL.
+pub(crate) const WGSL_BYTES: usize = 64 << 20;
+/// Errors, and apart from them warnings, that one compilation reports.
+pub(crate) const REPORTS: usize = 100;
+
+/// Every walk recurses over trees that `NESTING` and `CHAIN` bound. This much stack holds the deepest of them in an
+/// unoptimised build; only the pages that a shader needs are ever touched.
+pub(crate) const STACK_BYTES: usize = 192 << 20;

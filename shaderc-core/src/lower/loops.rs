@@ -1,0 +1,28 @@
+//! Leaves each loop in one of WGSL's two shapes: a `for` with at most one simple statement before and after its
+//! condition, or a `loop` with neither a start nor a condition.
+
+use super::Pass;
+use crate::ir::{Block, ExprId, Module, Stmt, StmtKind};
+
+pub(super) fn run(pass: &mut Pass) {
+    pass.each_block(|pass, _, block| {
+        for stmt in block {
+            let StmtKind::Loop(it) = &mut stmt.kind else { continue };
+            let is_for = it.is_for();
+            if let Some(condition) = it.condition.take_if(|_| !is_for) {
+                it.body.insert(0, break_unless(pass.module, condition));
+            }
+            let fits = is_for && matches!(&it.init[..], [only] if only.is_simple());
+            if !fits && !it.init.is_empty() {
+                let mut all = std::mem::take(&mut it.init);
+                all.push(std::mem::replace(&mut stmt.kind, StmtKind::Break).at(stmt.span));
+                stmt.kind = StmtKind::Block(all);
+            }
+        }
+    });
+}
+
+pub(super) fn break_unless(module: &mut Module, condition: ExprId) -> Stmt {
+    let span = module.span(condition);
+    StmtKind::If(module.not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
+}

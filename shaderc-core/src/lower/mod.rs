@@ -1,0 +1,158 @@
+//! Rewrites a module from GLSL's meaning into forms that WGSL has, one pass after another.
+
+mod barriers;
+mod buffers;
+mod constants;
+mod entry;
+mod handles;
+mod helpers;
+mod locals;
+mod loops;
+mod names;
+mod parameters;
+mod reserved;
+mod returns;
+mod selectors;
+mod sequence;
+pub(crate) mod spelling;
+mod stored;
+mod switches;
+mod values;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::helpers::Helpers;
+pub(crate) use self::names::Names;
+use crate::analysis::{Analysis, CallGraph, Reach};
+use crate::context::Context;
+use crate::diagnostic::Outcome;
+use crate::ir::{
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, TypeId, visit_blocks,
+};
+use crate::limits;
+use crate::source::Span;
+
+/// What the printer and the reflection need besides the module.
+pub(crate) struct Lowered {
+    pub reaches: Vec<Reach>,
+    pub names: Names,
+    pub helpers: Helpers,
+    /// For each member of the default block, the uniform that it was.
+    pub loose_uniforms: Vec<GlobalId>,
+    /// The type that each buffer was declared with.
+    pub declared_types: FxHashMap<GlobalId, TypeId>,
+}
+
+pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analysis) -> Outcome<Lowered> {
+    let functions = analysis.reaches.iter().flat_map(|reach| &reach.functions).copied().collect();
+    let pass = &mut Pass { context, module, functions, helpers: Helpers::default(), expansion: 0 };
+    pass.drop_unreached();
+
+    // These two write `?:` and assignments, so they come before those are taken apart.
+    selectors::run(pass)?;
+    switches::run(pass);
+    // From here on, only calls have effects inside an expression, and only `Store` assigns.
+    sequence::run(pass, &analysis.has_effects);
+    let loose_uniforms = handles::run(pass)?;
+    // After `handles`, so that no sampler is copied into a variable.
+    parameters::run(pass);
+    entry::run(pass, analysis);
+    barriers::run(pass);
+    // After `handles` has gathered the loose uniforms into a block.
+    let declared_types = buffers::run(pass)?;
+    // The passes above leave GLSL's conversions and operators behind them.
+    values::run(pass);
+    // After the last folding.
+    constants::run(pass, &analysis.reaches);
+    // These judge the final statements.
+    loops::run(pass);
+    returns::run(pass);
+    locals::run(pass);
+
+    let reaches = CallGraph::new(pass.module).reaches(pass.module);
+    let names = names::assign(&mut pass.context.symbols, pass.module, &reaches);
+    Ok(Lowered { reaches, names, helpers: std::mem::take(&mut pass.helpers), loose_uniforms, declared_types })
+}
+
+/// What every pass works on.
+struct Pass<'a> {
+    context: &'a mut Context,
+    module: &'a mut Module,
+    /// Those that an entry point reaches, callees first.
+    functions: Vec<FunctionId>,
+    helpers: Helpers,
+    /// The operations that have been added by spelling something out.
+    expansion: usize,
+}
+
+impl Pass<'_> {
+    fn drop_unreached(&mut self) {
+        let mut reached = vec![false; self.module.functions.len()];
+        self.functions.iter().for_each(|function| reached[function.index()] = true);
+        for function in self.module.functions.ids().filter(|function| !reached[function.index()]) {
+            self.module.functions[function].body.clear();
+        }
+    }
+
+    fn each_body(&mut self, mut change: impl FnMut(&mut Self, FunctionId, &mut Block)) {
+        for index in 0..self.functions.len() {
+            let function = self.functions[index];
+            let mut body = std::mem::take(&mut self.module.functions[function].body);
+            change(self, function, &mut body);
+            self.module.functions[function].body = body;
+        }
+    }
+
+    /// Calls `change` on every block, inner ones first.
+    fn each_block(&mut self, mut change: impl FnMut(&mut Self, FunctionId, &mut Block)) {
+        self.each_body(|pass, function, body| visit_blocks(body, &mut |block| change(pass, function, block)));
+    }
+
+    /// Replaces the expressions of every statement.
+    fn each_expr(&mut self, mut rewrite: impl FnMut(&mut Self, FunctionId, ExprId) -> ExprId) {
+        self.each_block(|pass, function, block| {
+            for expr in block.iter_mut().flat_map(|stmt| stmt.exprs_mut()) {
+                *expr = rewrite(pass, function, *expr);
+            }
+        });
+    }
+
+    /// `id` with each operand replaced.
+    fn map_operands(&mut self, id: ExprId, mut rewrite: impl FnMut(&mut Self, ExprId) -> ExprId) -> ExprId {
+        let old = self.module.operands(self.module.kind(id));
+        let new: Operands = old.iter().map(|&operand| rewrite(self, operand)).collect();
+        if new == old { id } else { self.module.with_operands(id, &new) }
+    }
+
+    fn new_local(&mut self, name: &str, ty: TypeId, span: Span) -> LocalId {
+        self.module.locals.add(Local::new(self.context.symbols.intern(name), ty, span))
+    }
+
+    /// A local that will be assigned after its declaration.
+    fn new_variable(&mut self, name: &str, ty: TypeId, span: Span) -> LocalId {
+        let local = self.new_local(name, ty, span);
+        self.module.locals[local].written = true;
+        local
+    }
+
+    /// A call of WGSL's own function `name`.
+    fn native(&mut self, name: &str, arguments: &[ExprId], result: TypeId) -> ExprId {
+        let span = arguments.first().map(|&first| self.module.span(first)).unwrap_or_default();
+        let kind = ExprKind::Native(self.context.symbols.intern(name), self.module.add_list(arguments));
+        self.module.add(kind, result, span)
+    }
+
+    fn address_of(&mut self, place: ExprId) -> ExprId {
+        self.module.add(ExprKind::AddressOf(place), self.module.ty(place), self.module.span(place))
+    }
+
+    /// Counts one operation of a copy or choice that is being spelled out. False, with an error, past the limit.
+    fn may_expand(&mut self, span: Span) -> bool {
+        self.expansion += 1;
+        if self.expansion == limits::EXPANSION {
+            let what = "operations for copying whole arrays of a block, or for choosing among samplers";
+            self.context.reports.limit::<()>(span, what, limits::EXPANSION).ok();
+        }
+        self.expansion < limits::EXPANSION
+    }
+}

@@ -1,0 +1,80 @@
+//! Rewrites each operation on values into WGSL's, or into a call of a helper. Nothing here adds a statement.
+
+mod constructors;
+mod equality;
+mod functions;
+mod operators;
+mod sampling;
+mod texels;
+
+use rustc_hash::FxHashMap;
+
+use super::Pass;
+use crate::Stage;
+use crate::fold::fold;
+use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, TypeId};
+
+pub(super) fn run(pass: &mut Pass) {
+    let mut comparisons = FxHashMap::default();
+    pass.each_expr(|pass, function, id| {
+        let stage = pass.module.functions[function].stage;
+        Values { pass, stage, comparisons: &mut comparisons }.lower(id)
+    });
+}
+
+struct Values<'a, 'b> {
+    pass: &'a mut Pass<'b>,
+    stage: Stage,
+    /// The function that compares two values of each struct or array type.
+    comparisons: &'a mut FxHashMap<TypeId, FunctionId>,
+}
+
+impl Values<'_, '_> {
+    fn lower(&mut self, id: ExprId) -> ExprId {
+        let old = self.pass.module.operands(self.pass.module.kind(id));
+        if old.is_empty() {
+            return id;
+        }
+        let operands: crate::ir::Operands = old.iter().map(|&operand| self.lower(operand)).collect();
+        let id = if operands == old { id } else { self.pass.module.with_operands(id, &operands) };
+        // Earlier passes uncover new constants, and WGSL refuses many operations on constants that it allows otherwise.
+        let id = fold(self.pass.module, id);
+        let ty = self.ty(id);
+        match self.pass.module.kind(id) {
+            ExprKind::Index(base, index) => self.index(id, base, index),
+            ExprKind::Construct(_) if ty.value().is_some() => self.constructor(ty, &operands),
+            ExprKind::Unary(op, operand) => self.unary(id, op, operand),
+            ExprKind::Binary(op, left, right) => self.binary(id, op, left, right),
+            ExprKind::Builtin(Builtin::Texture(call), _) => self.texture(call, &operands, ty),
+            ExprKind::Builtin(builtin, _) => self.function(builtin, &operands, ty),
+            _ => id,
+        }
+    }
+
+    fn ty(&self, id: ExprId) -> TypeId {
+        self.pass.module.ty(id)
+    }
+
+    /// `value` as `ty`, which has its components or its size.
+    fn cast(&mut self, value: ExprId, ty: TypeId) -> ExprId {
+        let cast = self.pass.module.cast(value, ty);
+        fold(self.pass.module, cast)
+    }
+
+    /// Calls a helper whose body is one expression.
+    fn formula(&mut self, stem: &str, parameters: &str, arguments: &[ExprId], result: TypeId, value: &str) -> ExprId {
+        self.pass.helper(stem, parameters, arguments, result, || format!("return {value};"))
+    }
+
+    /// An index that only became constant through lowering must behave like one found at run time.
+    fn index(&mut self, id: ExprId, base: ExprId, index: ExprId) -> ExprId {
+        let module = &mut *self.pass.module;
+        let length = module.types.indexed(module.ty(base)).and_then(|(_, length)| length).unwrap_or(u32::MAX);
+        match module.constant_integer(index) {
+            Some(at) if !(0..length.into()).contains(&at) => {
+                module.part(base, at.clamp(0, i64::from(length) - 1) as u32)
+            }
+            _ => id,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Runs the stages in order.
+
+use std::sync::Arc;
+
+use crate::context::Context;
+use crate::diagnostic::{Outcome, Reported};
+use crate::ir::Module;
+use crate::language::Language;
+use crate::reflect::{self, Reflection};
+use crate::source::{Sources, Span};
+use crate::wgsl::{self, SourceMap};
+use crate::{
+    Diagnostic, Includes, Location, Options, Shader, Stage, analysis, check, limits, lower, preprocess, syntax,
+};
+
+/// The outcome of [`compile`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// Present unless there was an error.
+    pub program: Option<Program>,
+    /// Errors and warnings, in the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A compiled and linked program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// One WGSL module, with an entry point for each stage.
+    pub wgsl: String,
+    /// What the host binds.
+    pub reflection: Reflection,
+    map: SourceMap,
+    sources: Arc<Sources>,
+}
+
+impl Program {
+    /// The GLSL statement or declaration that gave rise to the byte at `offset` in the WGSL. The compiler's own
+    /// helper functions have none.
+    pub fn locate(&self, offset: usize) -> Option<Location> {
+        let &(_, span) = self.map[..self.map.partition_point(|entry| entry.0 <= offset)].last()?;
+        self.sources.locate(self.sources.root(span)).filter(|_| offset < self.wgsl.len())
+    }
+}
+
+/// Compiles one shader, or links a vertex shader with a fragment shader.
+///
+/// No input makes it panic or take unbounded time, and it can be called on any thread: it brings its own stack.
+pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Includes) -> Compilation {
+    let mut context = Context::default();
+    let outcome = stacker::grow(limits::STACK_BYTES, || translate(&mut context, shaders, options, includes));
+    let Context { sources, symbols, reports } = context;
+    let diagnostics = reports.resolve(&sources, &symbols);
+    let program =
+        outcome.ok().map(|(wgsl, map, reflection)| Program { wgsl, reflection, map, sources: sources.into() });
+    Compilation { program, diagnostics }
+}
+
+fn translate(
+    context: &mut Context,
+    shaders: &[Shader],
+    options: &Options,
+    includes: &mut dyn Includes,
+) -> Outcome<(String, SourceMap, Reflection)> {
+    let mut module = Module::default();
+    let mut language = Err(Reported);
+    for shader in in_order(context, shaders)? {
+        language = add_stage(context, &mut module, shader, options, includes);
+    }
+    context.reports.check()?;
+    let analysis = analysis::analyse(context, &module, &language?)?;
+    let lowered = lower::lower(context, &mut module, &analysis)?;
+    let bindings = reflect::assign_bindings(&module, &context.symbols);
+    let reflection = reflect::describe(context, &module, &lowered, &analysis.interfaces, &bindings)?;
+    let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
+    Ok((wgsl, map, reflection))
+}
+
+fn in_order<'a>(context: &mut Context, shaders: &'a [Shader]) -> Outcome<Vec<&'a Shader>> {
+    let mut ordered: Vec<_> = shaders.iter().collect();
+    ordered.sort_by_key(|shader| shader.stage != Stage::Vertex);
+    match ordered[..] {
+        [_] | [Shader { stage: Stage::Vertex, .. }, Shader { stage: Stage::Fragment, .. }] => Ok(ordered),
+        _ => {
+            context.reports.error(Span::default(), "a program is one shader, or a vertex and a fragment shader").fail()
+        }
+    }
+}
+
+fn add_stage(
+    context: &mut Context,
+    module: &mut Module,
+    shader: &Shader,
+    options: &Options,
+    includes: &mut dyn Includes,
+) -> Outcome<Language> {
+    let (tokens, language) = preprocess::preprocess(context, &shader.sources, options, includes)?;
+    let tree = syntax::parse(context, &tokens)?;
+    drop(tokens);
+    check::check(context, module, &tree, &language, shader.stage)?;
+    Ok(language)
+}

@@ -1,0 +1,144 @@
+//! Defining and undefining macros.
+
+use std::rc::Rc;
+
+use super::{Kind, OpenFile, Preprocessor, Token};
+use crate::diagnostic::Outcome;
+use crate::language::EXTENSIONS;
+use crate::source::Span;
+use crate::symbol::{Symbol, SymbolMap, sym};
+use crate::{Source, Version, limits};
+
+pub(super) struct Macro {
+    pub name: Span,
+    /// Absent for a macro that takes no parentheses.
+    pub parameters: Option<Vec<Symbol>>,
+    pub body: Vec<Token>,
+}
+
+impl Macro {
+    fn same_as(&self, other: &Self) -> bool {
+        let spelling = |(at, token): (usize, &Token)| (token.kind, token.symbol, at > 0 && token.spaced);
+        self.parameters == other.parameters
+            && self.body.iter().enumerate().map(spelling).eq(other.body.iter().enumerate().map(spelling))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Slot {
+    pub definition: Option<Rc<Macro>>,
+    /// Whether its body is being read, in which its own name is plain text.
+    pub active: bool,
+}
+
+pub(super) type Macros = SymbolMap<Slot>;
+
+impl Preprocessor<'_> {
+    pub(super) fn predefine(&mut self, defines: &[(String, String)]) -> Outcome<()> {
+        let (number, profile) = match self.language.version.unwrap_or(Version::Es(100)) {
+            Version::Es(number) => (number, Some("GL_ES")),
+            Version::Desktop(number) => (number, (number >= 150).then_some("GL_core_profile")),
+        };
+        self.define_number("__VERSION__", &number.to_string());
+        for name in profile.into_iter().chain(["GL_FRAGMENT_PRECISION_HIGH"]) {
+            self.define_number(name, "1");
+        }
+        for (name, value) in defines {
+            self.define_option(name, value)?;
+        }
+        Ok(())
+    }
+
+    fn define_number(&mut self, name: &str, value: &str) {
+        let (name, symbol) = (self.context.symbols.intern(name), self.context.symbols.intern(value));
+        let body = vec![Token { kind: Kind::Number, spaced: false, inert: false, symbol, span: Span::default() }];
+        self.macros.entry(name).definition = Some(Rc::new(Macro { name: Span::default(), parameters: None, body }));
+    }
+
+    /// Each definition gets a source of its own, so that a line end or a comment in its value cannot reach past it.
+    fn define_option(&mut self, name: &str, value: &str) -> Outcome<()> {
+        let source = Source::new("<command line>", format!("{name} {value}").replace(['\r', '\n'], " "));
+        self.files = vec![OpenFile::new(self.context, &source, None)?];
+        let line = self.rest_of_line()?;
+        self.define(&line)
+    }
+
+    /// The macros named after extensions are many and seldom used, so they have no entries.
+    pub(super) fn names_extension(&self, name: Symbol) -> bool {
+        let text = &self.context.symbols[name];
+        let is_es = !matches!(self.language.version, Some(Version::Desktop(_)));
+        text.starts_with("GL_") && EXTENSIONS.contains(&text) && !(is_es && text.starts_with("GL_ARB"))
+    }
+
+    pub(super) fn is_defined(&self, name: Symbol) -> bool {
+        matches!(name, sym::LINE_MACRO | sym::FILE_MACRO)
+            || self.macros.get(name).is_some_and(|slot| slot.definition.is_some())
+            || self.names_extension(name)
+    }
+
+    pub(super) fn define(&mut self, line: &[Token]) -> Outcome<()> {
+        let name = self.macro_name(line[0])?;
+        let (parameters, rest) = match line[1] {
+            Token { kind: Kind::OpenParen, spaced: false, .. } => {
+                let (parameters, rest) = self.parameters(&line[2..])?;
+                (Some(parameters), rest)
+            }
+            _ => (None, &line[1..]),
+        };
+        let body = rest[..rest.len() - 1].to_vec();
+        if let Some(paste) = body.first().into_iter().chain(body.last()).find(|token| token.kind == Kind::HashHash) {
+            self.breach(paste.span, "`##` needs a token on each side".into());
+        }
+        let new = Rc::new(Macro { name: line[0].span, parameters, body });
+        if let Some(old) = self.macros.entry(name).definition.replace(new.clone()).filter(|old| !old.same_as(&new)) {
+            let message = format!("the macro `{}` is defined again, differently", &self.context.symbols[name]);
+            self.language.breach(&mut self.context.reports, new.name, message).related(old.name, "first defined here");
+        }
+        Ok(())
+    }
+
+    pub(super) fn undefine(&mut self, line: &[Token]) -> Outcome<()> {
+        let name = self.macro_name(line[0])?;
+        self.expect_line_end(line[1]);
+        self.macros.entry(name).definition = None;
+        Ok(())
+    }
+
+    fn macro_name(&mut self, token: Token) -> Outcome<Symbol> {
+        if token.kind != Kind::Word || token.symbol == sym::DEFINED {
+            return self.expected("a macro's name", token);
+        }
+        let text = &self.context.symbols[token.symbol];
+        if text.starts_with("GL_") || matches!(text, "__LINE__" | "__FILE__" | "__VERSION__") {
+            self.breach(token.span, format!("the macro name `{text}` is reserved"));
+        }
+        Ok(token.symbol)
+    }
+
+    /// Reads the names after `(`, and returns them with what follows the `)`.
+    fn parameters<'t>(&mut self, mut rest: &'t [Token]) -> Outcome<(Vec<Symbol>, &'t [Token])> {
+        let mut names = Vec::new();
+        if rest[0].kind == Kind::CloseParen {
+            return Ok((names, &rest[1..]));
+        }
+        loop {
+            let name = rest[0];
+            if name.kind != Kind::Word {
+                return self.expected("a parameter's name", name);
+            }
+            if names.len() == limits::PARAMETERS {
+                return self.context.reports.limit(name.span, "parameters", limits::PARAMETERS);
+            }
+            if names.contains(&name.symbol) {
+                let message = format!("the macro has two parameters named `{}`", &self.context.symbols[name.symbol]);
+                self.breach(name.span, message);
+            }
+            names.push(name.symbol);
+            match rest[1].kind {
+                Kind::CloseParen => return Ok((names, &rest[2..])),
+                Kind::Comma => rest = &rest[2..],
+                _ => return self.expected("`,` or `)`", rest[1]),
+            }
+        }
+    }
+}
