@@ -1,0 +1,141 @@
+//! Workgroups, shared memory, atomics and barriers.
+
+use shaderc_core::Severity;
+
+use crate::harness::glsl::Glsl;
+use crate::harness::gpu::Inputs;
+use crate::support::marks::diagnosed;
+use crate::support::{compute, dispatch};
+
+#[test]
+fn an_invocation_knows_its_place() {
+    let text = "
+        layout(local_size_x = 2, local_size_y = 3) in;
+        buffer B { uvec3 group, local, groups, size; uint index; };
+        float scratch[gl_WorkGroupSize.y];
+        ---
+        if (gl_GlobalInvocationID != uvec3(3, 2, 2)) return;
+        group = gl_WorkGroupID; local = gl_LocalInvocationID; groups = gl_NumWorkGroups; size = gl_WorkGroupSize;
+        index = gl_LocalInvocationIndex * 10u + uint(scratch.length());";
+    let variables = dispatch(text, [2, 1, 3], Inputs::default()).variables;
+    let vectors = ["group", "local", "groups", "size"].map(|name| &variables[name][..]);
+    assert_eq!(vectors, [[1.0, 0.0, 2.0], [1.0, 2.0, 0.0], [2.0, 1.0, 3.0], [2.0, 3.0, 1.0]]);
+    assert_eq!(variables["index"], [53.0]);
+}
+
+#[test]
+fn a_barrier_orders_shared_memory() {
+    let text = "
+        #version 310 es
+        layout(local_size_x = 64) in;
+        layout(std430, binding = 0) buffer B { uint total; };
+        shared uint sums[64];
+        void wait() { memoryBarrierShared(); barrier(); }
+        ---
+        uint i = gl_LocalInvocationIndex;
+        sums[i] = i;
+        for (uint reach = 32u; reach > 0u; reach /= 2u) {
+            wait();
+            if (i < reach) sums[i] += sums[i + reach];
+        }
+        if (i == 0u) total = sums[0];";
+    assert_eq!(compute(text, Inputs::default()).words["B"][0], 2016);
+}
+
+#[test]
+fn a_memory_barrier_does_not_wait_for_others() {
+    let text = "
+        layout(local_size_x = 64) in;
+        coherent buffer B { uint total; };
+        shared uint first;
+        ---
+        if (gl_LocalInvocationIndex == 63u) {
+            first = 2u;
+            memoryBarrier(); memoryBarrierBuffer(); memoryBarrierImage(); memoryBarrierShared(); groupMemoryBarrier();
+        }
+        barrier();
+        atomicAdd(total, first);";
+    assert_eq!(compute(text, Inputs::default()).words["B"][0], 128);
+}
+
+#[test]
+fn shared_and_buffer_variables_are_out_arguments() {
+    let text = "
+        struct S { bool seen; ivec2 v; };
+        shared S s;
+        buffer B { ivec2 result; };
+        void bump(inout int n) { n += 2; }
+        void mark(inout S it) { it.seen = true; bump(it.v.y); }
+        ---
+        mark(s); bump(s.v.y);
+        result = ivec2(s.seen, s.v.y);
+        bump(result.x);";
+    assert_eq!(compute(text, Inputs::default()).words["B"][..2], [3, 4]);
+}
+
+#[test]
+fn an_atomic_function_returns_the_old_value() {
+    let text = "
+        buffer B { int n; int seen[10]; };
+        ---
+        n = 5;
+        seen = int[10](atomicAdd(n, -7), atomicMax(n, 12), atomicMin(n, -4), atomicAnd(n, 14), atomicOr(n, 1),
+            atomicXor(n, 7), atomicExchange(n, 20), atomicCompSwap(n, 0, 1), atomicCompSwap(n, 20, 30), n++);";
+    let variables = compute(text, Inputs::default()).variables;
+    assert_eq!(variables["seen[0]"], [5, -2, 12, -4, 12, 13, 10, 20, 20, 30].map(f64::from));
+    assert_eq!(variables["n"], [31.0]);
+}
+
+#[test]
+fn atomics_lose_no_update() {
+    let text = "
+        layout(local_size_x = 32) in;
+        struct Bin { uint count; float weight; };
+        buffer B { uint highest; Bin bins[]; };
+        shared uint local[2];
+        ---
+        uint i = gl_GlobalInvocationID.x;
+        atomicAdd(local[i % 2u], 1u);
+        atomicMax(highest, i << 25);
+        barrier();
+        if (gl_LocalInvocationIndex < 2u) atomicAdd(bins[i % 2u].count, local[i % 2u] + i % 2u);";
+    let outcome = dispatch(text, [4, 1, 1], Inputs::default().words("B", [0; 5]));
+    assert_eq!(outcome.words["B"], [127 << 25, 64, 0, 68, 0]);
+}
+
+#[test]
+fn what_holds_an_atomic_is_still_copied_whole() {
+    let text = "
+        struct Tally { int count; int list[2]; };
+        buffer B { Tally a, b; ivec2 pair; };
+        ---
+        a = Tally(1, int[2](2, 3));
+        atomicAdd(a.count, 10);
+        atomicAdd(a.list[1], 10);
+        Tally copy = a;
+        b = copy;
+        pair = ivec2(a == b, 4);
+        atomicAdd(pair.y, 10);";
+    assert_eq!(compute(text, Inputs::default()).words["B"][..8], [11, 2, 13, 11, 2, 13, 1, 14]);
+}
+
+#[test]
+fn a_workgroup_may_be_larger_than_webgpus_default() {
+    let text = "layout(local_size_x = 32, local_size_y = 16) in; buffer B { uint count; };\n---\natomicAdd(count, 1u);";
+    assert_eq!(compute(text, Inputs::default()).words["B"][0], 512);
+}
+
+#[test]
+fn misuse_of_memory_is_an_error() {
+    let table = [
+        ("---\nint n; «atomicAdd(n, 1)»;", "atomicAdd"),
+        ("readonly buffer B { int count; };\n---\n«count = 1»;", "count"),
+        ("buffer B { «int list[]; int after;» };\n---\n", "last"),
+        ("«shared int n = 1»;\n---\n", "shared"),
+        ("---\n«discard»;", "discard"),
+    ];
+    for (text, words) in table {
+        let text = format!("#version 310 es\nlayout(local_size_x = 1) in;\n{text}");
+        diagnosed(Severity::Error, Glsl::compute, &text, &[words]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Storage images.
+
+use crate::harness::gpu::{Inputs, Picture};
+use crate::support::compute;
+use crate::support::values::check_with;
+
+fn blank(size: [u32; 3]) -> Picture {
+    Picture::new(size, |_| [0.0; 4])
+}
+
+#[test]
+fn an_image_is_stored_in_its_format() {
+    let table = [
+        ("rgba32f", "", [1.5, -2.0, 3.0, 0.0]),
+        ("rgba16f", "", [1.5, -2.0, 3.0, 0.0]),
+        ("rgba8", "", [1.0, 0.0, 1.0, 0.0]),
+        ("r32f", "", [1.5, 0.0, 0.0, 0.0]),
+        ("rgba32i", "i", [1.0, -2.0, 3.0, 0.0]),
+    ];
+    for (format, prefix, texel) in table {
+        let globals = format!("layout({format}) writeonly uniform {prefix}image2D target;");
+        let text = format!("{globals}\n---\nimageStore(target, ivec2(1, 0), {prefix}vec4(1.5, -2, 3, 0));");
+        let outcome = compute(&text, Inputs::default().picture("target", blank([2, 1, 1])));
+        assert_eq!(outcome.images["target"], [[0.0; 4], texel], "{format}");
+    }
+}
+
+#[test]
+fn a_load_out_of_range_is_zero() {
+    let text = "
+        layout(rgba32f) readonly uniform image2DArray layers;
+        layout(rgba32ui) readonly uniform uimage3D volume;
+        ---
+        imageLoad(layers, ivec3(1, 2, 3)) => vec4(1, 2, 3, 0)
+        imageLoad(layers, ivec3(zi - 1, 1, 1)) + imageLoad(layers, ivec3(1, 1, 4)) => vec4(0)
+        imageLoad(volume, ivec3(3, 2, 1)) + imageLoad(volume, ivec3(4, 1, 1)) => uvec4(3, 2, 1, 0)
+        imageSize(layers) => ivec3(2, 3, 4)
+        imageSize(volume) - 3 => ivec3(1, 0, -1)";
+    let inputs = Inputs::default().picture("layers", Picture::coordinates([2, 3, 4]));
+    check_with(text, inputs.picture("volume", Picture::coordinates([4, 3, 2])));
+}
+
+#[test]
+fn an_image_is_read_and_written_in_place() {
+    let text = "
+        layout(local_size_x = 3) in;
+        layout(r32f) uniform image2D field;
+        ---
+        ivec2 at = ivec2(gl_GlobalInvocationID);
+        imageStore(field, at, imageLoad(field, at) * 2. + float(imageSize(field).x));";
+    let outcome = compute(text, Inputs::default().picture("field", Picture::coordinates([3, 1, 1])));
+    assert_eq!(outcome.images["field"].iter().map(|texel| texel[0]).collect::<Vec<_>>(), [3.0, 5.0, 7.0]);
+}
+
+#[test]
+fn an_image_is_a_parameter() {
+    let text = "
+        layout(rgba32f) writeonly uniform image2DArray layers;
+        void paint(writeonly image2DArray target, int layer) { imageStore(target, ivec3(0, 0, layer), vec4(layer)); }
+        ---
+        paint(layers, 1);";
+    let outcome = compute(text, Inputs::default().picture("layers", blank([1, 1, 2])));
+    assert_eq!(outcome.images["layers"], [[0.0; 4], [1.0; 4]]);
+}
+
+#[test]
+fn image_atomics_lose_no_update() {
+    let text = "
+        layout(local_size_x = 16) in;
+        layout(r32ui) uniform uimage2D counts;
+        ---
+        imageAtomicAdd(counts, ivec2(0), 2u);
+        imageAtomicMax(counts, ivec2(1, 0), gl_LocalInvocationIndex);";
+    let texels = &compute(text, Inputs::default().picture("counts", blank([2, 1, 1]))).images["counts"];
+    assert_eq!([texels[0][0], texels[1][0]], [32.0, 15.0]);
+}
