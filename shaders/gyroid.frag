@@ -1,11 +1,11 @@
 // A ray marcher in Shadertoy's dialect: a porcelain ball, carved by a gyroid, with a lamp inside.
-// Drag to walk around it.
+// Drag to walk around it. GLSL ES has no initialisers for uniforms, so the comments give their values.
 
-uniform float cells = 9.0;      // @range(3, 14) How fine the carving is
-uniform float thickness = 0.42; // @range(0.1, 1.2)
-uniform float lamp = 1.0;       // @range(0, 3)
-uniform vec3 lampColor = vec3(1.0, 0.5, 0.18);
-uniform vec3 glazeColor = vec3(0.55, 0.75, 0.82);
+uniform float cells;     // @default(9) @range(3, 14) How fine the carving is
+uniform float thickness; // @default(0.42) @range(0.1, 1.2)
+uniform float lamp;      // @default(1) @range(0, 3)
+uniform vec3 lampColor;  // @default(1, 0.5, 0.18)
+uniform vec3 glazeColor; // @default(0.55, 0.75, 0.82)
 
 const float FLOOR = -1.08;
 const vec3 KEY = vec3(-0.48, 0.8, 0.36);

@@ -57,9 +57,9 @@ void main() {
     vec3 chance = random(found.xy);
 
     // The rose looks its colours up along an arc, to and fro, so that each ring of panes gets another hue.
-    float along = -1.3 + 1.4 * cos(5.2 * length(middle) + 1.3 * chance.z - 0.6);
-    vec2 spot = 0.5 + 0.49 * (mirrored ? vec2(cos(along), sin(along)) : middle * u_resolution.y / u_resolution);
-    vec3 tint = pow(textureLod(picture, spot, 3.0).rgb, vec3(2.2));
+    float along = -1.25 + 1.55 * cos(5.2 * length(middle) + 1.3 * chance.z - 0.6);
+    vec2 spot = 0.5 + 0.44 * (mirrored ? vec2(cos(along), sin(along)) : middle * u_resolution.y / u_resolution);
+    vec3 tint = pow(textureLod(picture, spot, 2.0).rgb, vec3(2.2));
 
     // Thick glass is darker and more saturated, and hand-made glass has streaks.
     float streaks = sin(dot(p, 26.0 * (chance.xy - 0.5)) + 2.5 * sin(4.0 * p.x + 3.0 * p.y));

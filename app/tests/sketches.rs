@@ -193,10 +193,11 @@ fn a_depth_pass_is_read_as_a_shadow_map() {
 
 #[test]
 fn meshes_are_read_fitted_and_given_normals() {
-    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, \
+    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0,
         "translation": [0, 0, 7]}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [50, 50, 0]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                       "min": [0, 0, 0], "max": [50, 50, 0]}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "the%20data.bin", "byteLength": 36}]}"#;
     let obj = "\u{feff}v 0 0 7\r\nv 50 0 7\r\nv 0 50 7\r\nf 1 2 3\r\n";
     let show =

@@ -12,7 +12,8 @@ use crate::plan::program;
 /// The program's WGSL, with each sampling of the flat textures among `names` sent to a function that filters.
 pub(crate) fn rewrite(program: &Program, names: &[&str]) -> Result<String> {
     let (module, _) = program::validate(program)?;
-    let mut finder = Finder { module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
+    let mut finder =
+        Finder { wgsl: &program.wgsl, module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
     for entry in &module.entry_points {
         finder.search(&entry.function, &[]);
     }
@@ -28,6 +29,7 @@ pub(crate) fn rewrite(program: &Program, names: &[&str]) -> Result<String> {
 }
 
 struct Finder<'a> {
+    wgsl: &'a str,
     module: &'a Module,
     names: &'a [&'a str],
     visited: HashSet<(Handle<Function>, Vec<bool>)>,
@@ -40,10 +42,11 @@ impl Finder<'_> {
         for (handle, expression) in function.expressions.iter() {
             if let Expression::ImageSample { image, gather: None, depth_ref: None, offset, .. } = expression
                 && self.is_wanted(function, *image, arguments)
-                && let Some(call) = function.expressions.get_span(handle).to_range()
+                && let Some(name) = function.expressions.get_span(handle).to_range()
+                && let Some(length) = closing_parenthesis(&self.wgsl[name.start..])
             {
-                self.insertions.push((call.start, "shadepad_"));
-                self.insertions.extend(offset.is_none().then_some((call.end - 1, ", vec2(0)")));
+                self.insertions.push((name.start, "shadepad_"));
+                self.insertions.extend(offset.is_none().then_some((name.start + length, ", vec2(0)")));
             }
         }
         let mut blocks = vec![&function.body];
@@ -81,4 +84,13 @@ impl Finder<'_> {
             _ => false,
         }
     }
+}
+
+/// The offset of the parenthesis that closes the first one in `text`.
+fn closing_parenthesis(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.bytes().position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        byte == b')' && depth == 0
+    })
 }
