@@ -61,7 +61,7 @@ fn shaders_from_every_age_of_the_site_open() {
             c = vec4(iResolution.x / 8.); }",
         "const float iFrameRate = .5; void mainImage(out vec4 c, vec2 p) { c = vec4(iFrameRate); }",
         "#define iGlobalTime .5\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iGlobalTime); }",
-        "#define mainImage(c, p) c = vec4(.5)",
+        "#define a .5\n#define mainImage(c, p) c = vec4(a)",
         "void mainImage(inout vec4 c, const in vec2 p) { c += .5; }",
         "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); }\n#define vec4 float\n#define xy nonsense",
         "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); st_assert(p.x > 0.); }\n#ifdef ELSEWHERE\n\
@@ -76,6 +76,12 @@ fn shaders_from_every_age_of_the_site_open() {
 #[test]
 fn buffers_run_in_the_order_of_the_file_and_keep_their_alpha() {
     folder(&chain()).render("p.json --frames 3").has(0, 0, &[6.0, 0.25, 4.0, 1.0]);
+}
+
+#[test]
+fn a_common_tab_that_was_saved_twice_counts_once() {
+    let common = pass("common", 0, "const float level = 0.5;", &[]);
+    folder(&[pass("image", 37, &image("level"), &[]), common.clone(), common]).render("p.json").has(0, 0, &[0.5]);
 }
 
 #[test]
@@ -206,6 +212,9 @@ fn names_in_an_imported_file_stay_text_and_nothing_is_overwritten() {
 fn sound_passes_are_checked_in_both_forms() {
     let with_sound = |code: &str| folder(&[pass("image", 37, &image("1"), &[]), pass("sound", 38, code, &[])]);
     with_sound("vec2 mainSound(int n, float t) { return vec2(t * iSampleRate); }").render("p.json").has(0, 0, &[1.0]);
+    let overloaded = "vec2 mainSound(int n) { return vec2(n); } vec2 mainSound(int n, float t) { return mainSound(n); }";
+    with_sound(overloaded).run("check p.json").succeeds();
+    with_sound("#if 1\nvec3 iResolution;\n#endif\nvec2 mainSound(float t) { return vec2(t); }").run("check p.json").succeeds();
     with_sound("vec2 mainSound(in float t) { return vec2(t); }").run("check p.json").succeeds();
     with_sound("vec2 mainSound(float t) {\n return silence; }").run("check p.json").fails(&["p.json#Sound:2:9"]);
 }

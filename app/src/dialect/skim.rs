@@ -24,8 +24,17 @@ impl<'a> Skim<'a> {
 
     /// The variables and functions that are declared whatever macros are set.
     pub(crate) fn globals(&self) -> BTreeSet<&'a str> {
+        self.declared(|token| !token.conditional)
+    }
+
+    /// Those too that are declared inside an `#if`.
+    pub(crate) fn possible_globals(&self) -> BTreeSet<&'a str> {
+        self.declared(|_| true)
+    }
+
+    fn declared(&self, counts: fn(&Token) -> bool) -> BTreeSet<&'a str> {
         let (mut names, mut depth, mut previous) = (BTreeSet::new(), 0_u32, ";");
-        for token in self.tokens.iter().filter(|token| !token.conditional) {
+        for token in self.tokens.iter().filter(|token| counts(token)) {
             match token.text {
                 "(" | "[" => depth += 1,
                 ")" | "]" => depth = depth.saturating_sub(1),
@@ -39,11 +48,11 @@ impl<'a> Skim<'a> {
         names
     }
 
-    /// The words and commas between the parentheses of the first declaration of `function`.
-    pub(crate) fn parameters(&self, function: &str) -> Option<Vec<&'a str>> {
+    /// For each declaration of `function`, the words and commas between its parentheses.
+    pub(crate) fn parameters(&self, function: &str) -> Vec<Vec<&'a str>> {
         let declares = |three: &[Token]| is_word(three[0].text) && three[1].text == function && three[2].text == "(";
-        let start = self.tokens.windows(3).position(declares)? + 3;
-        Some(self.tokens[start..].iter().map(|token| token.text).take_while(|&text| text != ")").collect())
+        let starts = self.tokens.windows(3).enumerate().filter(|(_, three)| declares(three)).map(|(at, _)| at + 3);
+        starts.map(|at| self.tokens[at..].iter().map(|token| token.text).take_while(|&text| text != ")").collect()).collect()
     }
 }
 
@@ -109,7 +118,7 @@ mod tests {
     #[test]
     fn parameters_come_from_the_declaration_and_not_from_a_call() {
         let skim = Skim::new(["void g() { return f(1); }", "vec2 f(in /* a, */ float t) {}"]);
-        assert_eq!(skim.parameters("f").unwrap(), ["in", "float", "t"]);
-        assert_eq!(skim.parameters("t"), None);
+        assert_eq!(skim.parameters("f"), [["in", "float", "t"]]);
+        assert!(skim.parameters("t").is_empty());
     }
 }

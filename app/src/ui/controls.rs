@@ -1,7 +1,7 @@
 //! The control that fits a parameter, chosen from its type, its name and its hints.
 
 use egui::{
-    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Ui, Vec2,
+    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Stroke, Ui, Vec2,
     WidgetInfo, vec2,
 };
 use shaderc_core::reflect::Scalar;
@@ -117,6 +117,7 @@ fn is_color(parameter: &Parameter) -> bool {
 }
 
 fn checkbox(ui: &mut Ui, value: &mut f64, label: &Response) {
+    ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, theme::DIM.gamma_multiply(0.5));
     let mut flag = *value != 0.0;
     if ui.checkbox(&mut flag, "").labelled_by(label.id).changed() {
         *value = flag.into();

@@ -49,7 +49,7 @@ pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Option<Sampler> {
         }
         rows.into_iter().filter(|row| sampler(ui, row, plan, studio)).last().map(|row| row.sampler)
     };
-    ScrollArea::vertical().auto_shrink(false).show(ui, content).inner
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| theme::padding().show(ui, content).inner).inner
 }
 
 /// The first that reads a picture, and not another pass.

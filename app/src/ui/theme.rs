@@ -41,6 +41,7 @@ pub(crate) fn apply(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size = vec2(36.0, ROW_HEIGHT);
         style.spacing.slider_rail_height = 4.0;
+(style.spacing.icon_width, style.spacing.icon_width_inner) = (18.0, 10.0);
     });
 }
 
@@ -74,7 +75,12 @@ pub(crate) fn bar() -> Frame {
 }
 
 pub(crate) fn panel() -> Frame {
-    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(14, 10))
+    Frame::new().fill(PANEL)
+}
+
+/// Goes inside a panel's scroll area, so that the scroll bar lies in the margin.
+pub(crate) fn padding() -> Frame {
+    Frame::new().inner_margin(Margin::symmetric(14, 10))
 }
 
 /// For what lies over the picture.

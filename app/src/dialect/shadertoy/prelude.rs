@@ -25,9 +25,10 @@ const UNIFORMS: [(&str, &str, &str); 12] = [
     ("int", "iGlobalFrame", ""),
 ];
 
+/// It has no swizzle, as it may follow the user's macros, and those are often named `a` or `xy`.
 const IMAGE: &str = "
     vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(shadepad_value, gl_FragCoord.xy);
+    mainImage(shadepad_value, vec2(gl_FragCoord));
     shadepad_color = shadepad_value;
 ";
 
@@ -111,13 +112,13 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
     for shader in &mut pass.shaders {
         let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
         let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
-            && skim.parameters("st_assert").is_none();
+            && skim.parameters("st_assert").is_empty();
         let mut before = declarations(hook, channels, &skim) + if asserts { ASSERT } else { "" };
         let main = main(hook, &skim, asserts);
         // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
         // itself made by a macro can only be called from after it.
         match prototype(hook, &skim) {
-            Some(prototype) => before += &(prototype + &main),
+            Some(prototype) => before.extend([prototype, &main]),
             None => shader.sources.push(Source::new("<Shadertoy main>", main)),
         }
         shader.sources.insert(0, Source::new("<Shadertoy prelude>", before));
@@ -133,7 +134,8 @@ fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String
         ViewDimension::D2 | ViewDimension::CubeArray => "sampler2D",
     };
     let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler(shape), name, ""));
-    let own = skim.globals();
+    // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
+ let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
     let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
 
     let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");
@@ -145,28 +147,31 @@ fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String
 }
 
 /// `None` unless the entry point is plainly declared with the site's qualifiers.
-fn prototype(hook: Hook, skim: &Skim) -> Option<String> {
-    let written = skim.parameters(hook.function())?;
-    let parameters = match hook {
-        _ if written.contains(&"const") || written.contains(&"inout") => return None,
-        Hook::Sound if written.contains(&",") => return Some("vec2 mainSound(int, float);\n".into()),
-        Hook::Sound => return Some("vec2 mainSound(float);\n".into()),
-        Hook::Cube => "out vec4, vec2, vec3, vec3",
-        Hook::Image | Hook::Buffer => "out vec4, vec2",
-    };
-    Some(format!("void {}({parameters});\n", hook.function()))
+fn prototype(hook: Hook, skim: &Skim) -> Option<&'static str> {
+    let is_plain = |words: &Vec<&str>| !words.contains(&"const") && (hook == Hook::Sound || words.contains(&"out"));
+    let declarations = skim.parameters(hook.function());
+    (!declarations.is_empty() && declarations.iter().all(is_plain)).then(|| match hook {
+        Hook::Image | Hook::Buffer => "void mainImage(out vec4, vec2);\n",
+        Hook::Cube => "void mainCubemap(out vec4, vec2, vec3, vec3);\n",
+        Hook::Sound if takes_only_time(skim) => "vec2 mainSound(float);\n",
+        Hook::Sound => "vec2 mainSound(int, float);\n",
+    })
+}
+
+/// Whether `mainSound` has its older form, without the number of the sample.
+fn takes_only_time(skim: &Skim) -> bool {
+    let declarations = skim.parameters("mainSound");
+    !declarations.is_empty() && declarations.iter().all(|words| !words.contains(&","))
 }
 
 fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
     let body = match hook {
-        Hook::Image => format!("{IMAGE}    shadepad_color.a = 1.0;\n"),
+        Hook::Image => format!("{IMAGE}    shadepad_color[3] = 1.0;\n"),
         Hook::Buffer => IMAGE.into(),
         Hook::Cube => CUBE.into(),
         Hook::Sound => {
-            // An older form takes only the time.
-            let takes_sample = skim.parameters("mainSound").is_none_or(|words| words.contains(&","));
-            let sample = if takes_sample { "int(gl_FragCoord.x), " } else { "" };
-            format!("\n    shadepad_color = mainSound({sample}floor(gl_FragCoord.x) / {SAMPLE_RATE:.1}).xyxy;\n")
+            let sample = if takes_only_time(skim) { "" } else { "int(gl_FragCoord[0]), " };
+            format!("\n    shadepad_color = mainSound({sample}floor(gl_FragCoord[0]) / {SAMPLE_RATE:.1}).xyxy;\n")
         }
     };
     format!("void main() {{{body}{}}}\n", if asserts { SHOW_ASSERT } else { "" })

@@ -82,14 +82,12 @@ impl Project {
 
     /// `prefix` goes before a tab's title to name its source.
     fn new(document: &json::Document, id: String, prefix: &str, path: &Path) -> Result<Self> {
-        let (mut common, mut named) = (None::<Source>, Vec::<Named>::new());
+        let (mut common, mut named) = (None, Vec::<Named>::new());
         for pass in &document.renderpass {
             match hook(pass).map_err(|cause| Fault::in_file(path, cause))? {
                 Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
-                None => match &mut common {
-                    Some(common) => common.text.extend(["\n", &pass.code]),
-                    None => common = Some(Source::new(format!("{prefix}Common"), &pass.code)),
-                },
+                // Some projects were saved with their tabs twice over.
+ None => common = Some(Source::new(format!("{prefix}Common"), &pass.code)),
             }
         }
         if named.is_empty() {
