@@ -212,9 +212,12 @@ fn names_in_an_imported_file_stay_text_and_nothing_is_overwritten() {
 fn sound_passes_are_checked_in_both_forms() {
     let with_sound = |code: &str| folder(&[pass("image", 37, &image("1"), &[]), pass("sound", 38, code, &[])]);
     with_sound("vec2 mainSound(int n, float t) { return vec2(t * iSampleRate); }").render("p.json").has(0, 0, &[1.0]);
-    let overloaded = "vec2 mainSound(int n) { return vec2(n); } vec2 mainSound(int n, float t) { return mainSound(n); }";
+    let overloaded =
+        "vec2 mainSound(int n) { return vec2(n); } vec2 mainSound(int n, float t) { return mainSound(n); }";
     with_sound(overloaded).run("check p.json").succeeds();
-    with_sound("#if 1\nvec3 iResolution;\n#endif\nvec2 mainSound(float t) { return vec2(t); }").run("check p.json").succeeds();
+    with_sound("#if 1\nvec3 iResolution;\n#endif\nvec2 mainSound(float t) { return vec2(t); }")
+        .run("check p.json")
+        .succeeds();
     with_sound("vec2 mainSound(in float t) { return vec2(t); }").run("check p.json").succeeds();
     with_sound("vec2 mainSound(float t) {\n return silence; }").run("check p.json").fails(&["p.json#Sound:2:9"]);
 }

@@ -52,7 +52,9 @@ impl<'a> Skim<'a> {
     pub(crate) fn parameters(&self, function: &str) -> Vec<Vec<&'a str>> {
         let declares = |three: &[Token]| is_word(three[0].text) && three[1].text == function && three[2].text == "(";
         let starts = self.tokens.windows(3).enumerate().filter(|(_, three)| declares(three)).map(|(at, _)| at + 3);
-        starts.map(|at| self.tokens[at..].iter().map(|token| token.text).take_while(|&text| text != ")").collect()).collect()
+        starts
+            .map(|at| self.tokens[at..].iter().map(|token| token.text).take_while(|&text| text != ")").collect())
+            .collect()
     }
 }
 

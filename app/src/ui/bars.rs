@@ -54,10 +54,10 @@ pub(crate) fn transport(ui: &mut Ui, studio: &mut Studio) {
         let state = &studio.player.state;
         ui.label(RichText::new(format!("{:7.2} s", state.clock.time)).monospace().color(theme::BRIGHT));
         let rate = match studio.player.graph() {
- Some(_) if studio.is_playing => format!("{:3.0} fps", state.clock.rate),
- Some(_) => " paused".into(),
- None => "waiting".into(),
-};
+            Some(_) if studio.is_playing => format!("{:3.0} fps", state.clock.rate),
+            Some(_) => " paused".into(),
+            None => "waiting".into(),
+        };
         let figures = format!("  {rate}   {} × {}   frame {}", state.screen[0], state.screen[1], state.clock.frame);
         ui.label(RichText::new(figures).monospace().color(theme::DIM));
 

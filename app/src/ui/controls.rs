@@ -1,8 +1,8 @@
 //! The control that fits a parameter, chosen from its type, its name and its hints.
 
 use egui::{
-    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Stroke, Ui, Vec2,
-    WidgetInfo, vec2,
+    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Stroke, Ui,
+    Vec2, WidgetInfo, vec2,
 };
 use shaderc_core::reflect::Scalar;
 

@@ -41,7 +41,7 @@ pub(crate) fn apply(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size = vec2(36.0, ROW_HEIGHT);
         style.spacing.slider_rail_height = 4.0;
-(style.spacing.icon_width, style.spacing.icon_width_inner) = (18.0, 10.0);
+        (style.spacing.icon_width, style.spacing.icon_width_inner) = (18.0, 10.0);
     });
 }
 

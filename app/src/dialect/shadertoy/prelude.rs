@@ -135,7 +135,7 @@ fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String
     };
     let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler(shape), name, ""));
     // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
- let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
+    let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
     let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
 
     let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");

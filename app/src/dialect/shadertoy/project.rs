@@ -87,7 +87,7 @@ impl Project {
             match hook(pass).map_err(|cause| Fault::in_file(path, cause))? {
                 Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
                 // Some projects were saved with their tabs twice over.
- None => common = Some(Source::new(format!("{prefix}Common"), &pass.code)),
+                None => common = Some(Source::new(format!("{prefix}Common"), &pass.code)),
             }
         }
         if named.is_empty() {
