@@ -256,7 +256,6 @@ fn storage_access(access: Access) -> wgpu::StorageTextureAccess {
     match access {
         Access::Read => wgpu::StorageTextureAccess::ReadOnly,
         Access::Write => wgpu::StorageTextureAccess::WriteOnly,
-        Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
-        Access::Atomic => wgpu::StorageTextureAccess::Atomic,
+        _ => wgpu::StorageTextureAccess::ReadWrite,
     }
 }

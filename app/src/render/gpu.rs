@@ -14,7 +14,6 @@ const WANTED: Features = Features::FLOAT32_FILTERABLE
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
     .union(Features::TEXTURE_FORMAT_16BIT_NORM)
     .union(Features::RG11B10UFLOAT_RENDERABLE)
-    .union(Features::TEXTURE_ATOMIC)
     .union(Features::VERTEX_WRITABLE_STORAGE)
     .union(Features::CLIP_DISTANCES)
     .union(Features::PRIMITIVE_INDEX);

@@ -57,7 +57,7 @@ impl Store {
         scope: &dyn Scope,
         encoder: &mut CommandEncoder,
     ) -> Result<bool> {
-        let description = describe(gpu, surface, scope);
+        let description = describe(surface, scope);
         let fits =
             |target: &Target| target.front.description == description && target.back.is_some() == surface.has_feedback;
         if self.targets.get(&surface.name).is_some_and(fits) {
@@ -122,7 +122,7 @@ impl Store {
     }
 }
 
-fn describe(gpu: &Gpu, surface: &Surface, scope: &dyn Scope) -> Description {
+fn describe(surface: &Surface, scope: &dyn Scope) -> Description {
     let [width, height, depth] = surface.size.value(scope);
     let size = match surface.shape {
         ViewDimension::D2 => [width, height, 1],
@@ -132,9 +132,6 @@ fn describe(gpu: &Gpu, surface: &Surface, scope: &dyn Scope) -> Description {
     let format = surface.format.0;
     let mut usage = TextureUsages::empty();
     usage.set(TextureUsages::RENDER_ATTACHMENT, surface.is_drawn);
-    if surface.is_stored {
-        let allowed = format.guaranteed_format_features(gpu.device.features()).allowed_usages;
-        usage |= TextureUsages::STORAGE_BINDING | (allowed & TextureUsages::STORAGE_ATOMIC);
-    }
+    usage.set(TextureUsages::STORAGE_BINDING, surface.is_stored);
     Description { has_mipmaps: surface.has_mipmaps, usage, ..Description::new(size, surface.shape, format) }
 }
