@@ -5,6 +5,7 @@ pub mod support;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -57,6 +58,9 @@ impl<'a> Desktop<'a> {
 
         let log = fs::File::create(folder.path("screen/log")).expect("a log file");
         let mut app = folder.command(&format!("{arguments} --size {size}"));
+        // With no desktop portal to be found, file dialogs go to a `zenity` that a test may have put in the folder.
+        let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap_or_default());
+        app.env("PATH", path).env("DBUS_SESSION_BUS_ADDRESS", "none:");
         let app = app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale).stderr(log).spawn();
         Self { app: Process(app.expect("shadepad starts")), _server: server, display, folder }
     }
@@ -215,6 +219,20 @@ fn a_paused_picture_follows_edits_and_saves_as_a_still() {
     desktop.wait("a still", |desktop| desktop.folder.path("a-001.png").exists());
     let still = image::open(folder.path("a-001.png")).unwrap().into_rgba8();
     assert_eq!((still.dimensions(), still[(0, 0)].0), ((800, 600), RED));
+}
+
+#[test]
+fn a_thumbnail_shows_its_picture_and_takes_another_by_dialog() {
+    let code = shader("uniform float spare; uniform sampler2D t;", "texture(t, uv)");
+    let folder = Folder::with(&[("a.frag", &code), ("bin/zenity", "#!/bin/sh\necho green.png")]);
+    fs::set_permissions(folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    folder.write_picture("red.png", 1, &[RED]);
+    folder.write_picture("green.png", 1, &[GREEN]);
+    let mut desktop = Desktop::open(&folder, "a.frag --texture t=red.png", "1");
+    desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 155]) == RED);
+    desktop.drive("mousemove 546 155 click 1");
+    desktop.shows(GREEN);
+    desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 155]) == GREEN);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use wgpu::{ColorWrites, RenderPipeline, TextureFormat, TextureView};
+use wgpu::{ColorWrites, CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
     /// Texel for texel, so that a NaN stays where it is.
     Flip,
@@ -44,7 +44,6 @@ pub(crate) struct Blitter {
 pub(crate) struct Blit {
     pipeline: RenderPipeline,
     source: wgpu::BindGroup,
-    target: TextureView,
     slice: Option<u32>,
 }
 
@@ -54,9 +53,14 @@ impl Blitter {
         Self { device: device.clone(), module, pipelines: Mutex::default() }
     }
 
-    /// Channels that are not among `channels` become those of opaque black.
-    pub(crate) fn prepare(&self, mode: Mode, source: &TextureView, target: TextureView, channels: ColorWrites) -> Blit {
-        let format = target.texture().format();
+    /// For a target of `format`, of which only `channels` are written.
+    pub(crate) fn prepare(
+        &self,
+        mode: Mode,
+        source: &TextureView,
+        format: TextureFormat,
+        channels: ColorWrites,
+    ) -> Blit {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let pipeline = pipelines.entry((mode.entry_point(), format, channels));
         let pipeline = pipeline.or_insert_with(|| self.pipeline(mode, format, channels)).clone();
@@ -68,7 +72,7 @@ impl Blitter {
                 resource: wgpu::BindingResource::TextureView(source),
             }],
         });
-        Blit { pipeline, source, target, slice: mode.slice() }
+        Blit { pipeline, source, slice: mode.slice() }
     }
 
     /// The layout is derived: a texture that is only loaded from need not be filterable.
@@ -99,17 +103,26 @@ impl Blitter {
 }
 
 impl Blit {
-    pub(crate) fn run(&self, encoder: &mut wgpu::CommandEncoder) {
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-        let target =
-            wgpu::RenderPassColorAttachment { view: &self.target, depth_slice: self.slice, resolve_target: None, ops };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(target)],
-            ..Default::default()
-        });
+    /// Fills the whole of `target`.
+    pub(crate) fn run(&self, encoder: &mut CommandEncoder, target: &TextureView) {
+        self.draw(&mut begin_on_black(encoder, target, self.slice));
+    }
+
+    /// Fills the viewport of `pass`.
+    pub(crate) fn draw(&self, pass: &mut RenderPass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.source, &[]);
         let slice = self.slice.unwrap_or(0);
         pass.draw(0..3, slice..slice + 1);
     }
+}
+
+pub(crate) fn begin_on_black<'a>(
+    encoder: &'a mut CommandEncoder,
+    view: &TextureView,
+    depth_slice: Option<u32>,
+) -> RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    let color_attachments = &[Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }

@@ -28,8 +28,7 @@ fn bilinear(uv: vec2f) -> vec4f {
 
 @fragment
 fn flip(corner: Corner) -> @location(0) vec4f {
-    let at = vec2i(corner.position.xy);
-    return texel(vec2(at.x, i32(textureDimensions(picture).y) - 1 - at.y));
+    return texel(vec2i(vec2(corner.uv.x, 1 - corner.uv.y) * vec2f(textureDimensions(picture))));
 }
 
 @fragment

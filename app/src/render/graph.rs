@@ -12,6 +12,7 @@ use wgpu::TextureFormat;
 use super::binding::Supply;
 use super::geometry::MeshBuffers;
 use super::node::{Frame, Media, Node};
+use super::output::visible_layer;
 use super::pictures::Loader;
 use super::texture::Description;
 use super::{Cache, Gpu, Host, Store, Texture};
@@ -81,10 +82,11 @@ impl Graph {
 
     pub(crate) fn screen<'a>(&self, store: &'a Store) -> Result<&'a Texture> {
         let target = self.plan.screen.as_ref().and_then(|name| store.target(name));
-        target.map(|target| &target.front).ok_or_else(|| {
+        let screen = target.map(|target| &target.front).ok_or_else(|| {
             Fault::new(format!("`{}` has no picture to show", self.plan.name))
                 .hint("a sketch shows what its last pass draws, or else its first flat storage image")
-        })
+        })?;
+        visible_layer(screen).map(|_| screen)
     }
 
     /// What a step's texture is bound to, both by their index.

@@ -2,7 +2,7 @@
 //!
 //! A [`Graph`] is what a build makes and a reload replaces: pipelines, pictures and meshes. A [`Store`] is what
 //! outlives reloads: the contents of targets and storage buffers. Every texture has its bottom row first, as in
-//! OpenGL, and a picture is turned over only as it leaves, through [`Preview`] or [`read_back`].
+//! OpenGL, and a picture is turned over only as it leaves, through [`Presenter`] or [`read_back`].
 
 mod binding;
 mod blit;
@@ -20,10 +20,11 @@ mod texture;
 
 use glam::Mat4;
 
+pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
-pub(crate) use output::{Preview, read_back};
+pub(crate) use output::{Presenter, Thumbnail, read_back};
 pub(crate) use store::Store;
 pub(crate) use texture::Texture;
 

@@ -1,12 +1,12 @@
-//! The two ways out of the renderer, both of which put the top row first.
+//! The ways out of the renderer, all of which put the top row first.
 
 use std::collections::HashMap;
 
 use image::Rgba32FImage;
 use shaderc_core::reflect::ViewDimension;
-use wgpu::{ColorWrites, TextureFormat, TextureSampleType, TextureUsages, TextureView};
+use wgpu::{ColorWrites, CommandEncoder, RenderPass, TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
-use super::blit::{Blit, Mode};
+use super::blit::{Blit, Mode, begin_on_black};
 use super::texture::{Description, extent};
 use super::{Gpu, Texture};
 use crate::fault::{Fault, Result};
@@ -14,37 +14,52 @@ use crate::fault::{Fault, Result};
 /// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
 
-/// An opaque 8-bit copy of a texture, for the window to show.
-pub(crate) struct Preview {
-    texture: Texture,
+/// Draws a texture for people to see: upright, and without its alpha.
+pub(crate) struct Presenter {
+    format: TextureFormat,
     /// By source. A target with feedback alternates between two.
-    blits: HashMap<TextureView, Blit>,
+    blits: HashMap<(TextureView, Mode), Blit>,
 }
 
-impl Preview {
+impl Presenter {
+    /// For passes that draw to `format`.
+    pub(crate) fn new(format: TextureFormat) -> Self {
+        Self { format, blits: HashMap::new() }
+    }
+
+    /// Fills the viewport of `pass`, which has `size`.
+    pub(crate) fn draw(&mut self, gpu: &Gpu, source: &Texture, size: [u32; 2], pass: &mut RenderPass) -> Result<()> {
+        let key = (visible_layer(source)?.clone(), mode(source, size));
+        if self.blits.len() >= 2 && !self.blits.contains_key(&key) {
+            self.blits.clear();
+        }
+        let prepare =
+            |(view, mode): &(TextureView, Mode)| gpu.blitter.prepare(*mode, view, self.format, ColorWrites::COLOR);
+        self.blits.entry(key).or_insert_with_key(prepare).draw(pass);
+        Ok(())
+    }
+}
+
+/// A small 8-bit copy of a texture.
+pub(crate) struct Thumbnail {
+    texture: Texture,
+    presenter: Presenter,
+}
+
+impl Thumbnail {
     pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        Ok(Self { texture: canvas(gpu, size, TextureFormat::Rgba8Unorm)?, blits: HashMap::new() })
+        let format = TextureFormat::Rgba8Unorm;
+        Ok(Self { texture: canvas(gpu, size, format)?, presenter: Presenter::new(format) })
     }
 
     pub(crate) fn view(&self) -> &TextureView {
         &self.texture.base
     }
 
-    pub(crate) fn size(&self) -> [u32; 2] {
-        [self.texture.size()[0], self.texture.size()[1]]
-    }
-
-    pub(crate) fn update(&mut self, gpu: &Gpu, source: &Texture, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let view = visible_layer(source)?;
-        if self.blits.len() >= 2 && !self.blits.contains_key(view) {
-            self.blits.clear();
-        }
-        let blit = self
-            .blits
-            .entry(view.clone())
-            .or_insert_with(|| flip(gpu, view, source, &self.texture, ColorWrites::COLOR));
-        blit.run(encoder);
-        Ok(())
+    /// A texture that cannot be shown leaves it black.
+    pub(crate) fn update(&mut self, gpu: &Gpu, source: &Texture, encoder: &mut CommandEncoder) {
+        let [width, height, _] = self.texture.size();
+        _ = self.presenter.draw(gpu, source, [width, height], &mut begin_on_black(encoder, &self.texture.base, None));
     }
 }
 
@@ -52,7 +67,9 @@ impl Preview {
 pub(crate) fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FImage> {
     let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
     let mut encoder = gpu.encoder();
-    flip(gpu, visible_layer(source)?, source, &canvas, ColorWrites::ALL).run(&mut encoder);
+    let blit =
+        gpu.blitter.prepare(mode(source, size), visible_layer(source)?, canvas.description.format, ColorWrites::ALL);
+    blit.run(&mut encoder, &canvas.base);
     gpu.queue.submit([encoder.finish()]);
 
     let [width, height] = size;
@@ -95,7 +112,7 @@ fn canvas(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> Result
     Texture::new(gpu, Description { usage, ..Description::new([width, height, 1], ViewDimension::D2, format) })
 }
 
-fn visible_layer(texture: &Texture) -> Result<&TextureView> {
+pub(super) fn visible_layer(texture: &Texture) -> Result<&TextureView> {
     let sample_type = texture.description.format.sample_type(None, None);
     let is_integer = matches!(sample_type, Some(TextureSampleType::Sint | TextureSampleType::Uint));
     let layer = texture.layers.first().filter(|_| !is_integer && texture.description.samples == 1);
@@ -104,7 +121,6 @@ fn visible_layer(texture: &Texture) -> Result<&TextureView> {
     })
 }
 
-fn flip(gpu: &Gpu, layer: &TextureView, source: &Texture, target: &Texture, channels: ColorWrites) -> Blit {
-    let mode = if source.size()[..2] == target.size()[..2] { Mode::Flip } else { Mode::FlipAndScale };
-    gpu.blitter.prepare(mode, layer, target.base.clone(), channels)
+fn mode(source: &Texture, size: [u32; 2]) -> Mode {
+    if source.size()[..2] == size { Mode::Flip } else { Mode::FlipAndScale }
 }

@@ -66,7 +66,7 @@ pub(crate) struct Texture {
     pub base: TextureView,
     /// The first level of each layer, as a flat picture. A volume has none.
     pub layers: Vec<TextureView>,
-    mipmap_steps: Vec<Blit>,
+    mipmap_steps: Vec<(Blit, TextureView)>,
 }
 
 impl Texture {
@@ -125,7 +125,7 @@ impl Texture {
     }
 
     pub(crate) fn make_mipmaps(&self, encoder: &mut wgpu::CommandEncoder) {
-        self.mipmap_steps.iter().for_each(|step| step.run(encoder));
+        self.mipmap_steps.iter().for_each(|(blit, target)| blit.run(encoder, target));
     }
 
     /// Copies as much as fits, unscaled and from the bottom left, if the two hold the same kind of texel.
@@ -168,10 +168,12 @@ fn part(texture: &wgpu::Texture, level: u32, layer: u32) -> TextureView {
 }
 
 /// What makes each layer of `level` from the level above it.
-fn halvings(gpu: &Gpu, texture: &wgpu::Texture, level: u32) -> impl Iterator<Item = Blit> {
+fn halvings(gpu: &Gpu, texture: &wgpu::Texture, level: u32) -> impl Iterator<Item = (Blit, TextureView)> {
     let layers = texture.size().mip_level_size(level, texture.dimension()).depth_or_array_layers;
     (0..layers).map(move |layer| {
         let mode = if texture.dimension() == TextureDimension::D3 { Mode::HalveVolume(layer) } else { Mode::Halve };
-        gpu.blitter.prepare(mode, &part(texture, level - 1, layer), part(texture, level, layer), wgpu::ColorWrites::ALL)
+        let blit =
+            gpu.blitter.prepare(mode, &part(texture, level - 1, layer), texture.format(), wgpu::ColorWrites::ALL);
+        (blit, part(texture, level, layer))
     })
 }

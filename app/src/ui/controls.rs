@@ -202,7 +202,10 @@ fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) 
     let mut edited = *value;
     let field = DragValue::new(&mut edited).speed(speed).clip_text(true).min_size(vec2(width, ROW_HEIGHT));
     let field = match scalar {
-        Scalar::Float => field.max_decimals(if speed < 1e-4 { 6 } else { 3 }),
+        Scalar::Float => field.custom_formatter(|value, _| {
+            let decimals = if value.abs() < 100.0 { 2..=if speed < 1e-3 { 5 } else { 3 } } else { 0..=1 };
+            egui::emath::format_with_decimals_in_range(value, decimals)
+        }),
         Scalar::Int => field.fixed_decimals(0).range(i32::MIN..=i32::MAX),
         Scalar::Uint | Scalar::Bool => field.fixed_decimals(0).range(0..=u32::MAX),
     };

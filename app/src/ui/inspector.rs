@@ -1,13 +1,13 @@
 //! The panel beside the picture: a control for each parameter and a thumbnail for each sampler.
 
-use egui::{Align, Label, Layout, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use shaderc_core::reflect::Texture;
 
 use super::command::Command;
 use super::controls::{self, Change};
-use super::previews::Subject;
 use super::studio::Studio;
 use super::theme::{self, Icon};
+use super::thumbnails::Binding;
 use crate::dialect::TextureChoice;
 use crate::plan::{Plan, is_users};
 use crate::player::Player;
@@ -32,8 +32,8 @@ struct Row<'a> {
     sampler: Sampler,
     texture: &'a Texture,
     input: &'a Input,
-    /// The indices of the first step that has it, and of the texture there.
-    place: (usize, usize),
+    /// In the first step that has it.
+    binding: Binding,
 }
 
 /// Returns the sampler that the pointer is over.
@@ -100,7 +100,7 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
                 Some(row) => row.sampler.passes.push(pass),
                 None => {
                     let sampler = Sampler { name: texture.name.clone(), passes: vec![pass] };
-                    rows.push(Row { sampler, texture, input, place: (step_index, index) });
+                    rows.push(Row { sampler, texture, input, binding: (step_index, index) });
                 }
             }
         }
@@ -110,7 +110,7 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
 
 /// Says whether the pointer is over it.
 fn sampler(ui: &mut Ui, row: &Row, plan: &Plan, studio: &mut Studio) -> bool {
-    let (step, texture) = row.place;
+    let (step, texture) = row.binding;
     let size = studio.player.texture(step, texture).map(|texture| texture.size());
     let whole = ui.horizontal(|ui| {
         let (frame, response) = ui.allocate_exact_size(THUMBNAIL, Sense::click());
@@ -119,14 +119,8 @@ fn sampler(ui: &mut Ui, row: &Row, plan: &Plan, studio: &mut Studio) -> bool {
             egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Picture of {}", row.sampler.name))
         });
         ui.painter().rect_filled(frame, 0, theme::WELL);
-        if let Some([width, height, _]) = size.filter(|_| ui.is_rect_visible(frame)) {
-            let size = vec2(width as f32, height as f32);
-            let fitted = (size * (THUMBNAIL / size).min_elem()).max(Vec2::splat(12.0));
-            studio.previews.paint(
-                ui,
-                Subject::Binding { step, texture },
-                Rect::from_center_size(frame.center(), fitted),
-            );
+        if let Some(size) = size.filter(|_| ui.is_rect_visible(frame)) {
+            studio.thumbnails.paint(ui, row.binding, size, frame);
         }
         let edge = if response.hovered() { theme::ACCENT } else { theme::LINE };
         ui.painter().rect_stroke(frame, 0, Stroke::new(1.0, edge), StrokeKind::Inside);

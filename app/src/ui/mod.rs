@@ -6,10 +6,10 @@ mod controls;
 mod dialogs;
 mod inspector;
 mod keys;
-mod previews;
 mod problems;
 mod studio;
 mod theme;
+mod thumbnails;
 mod viewport;
 mod window;
 

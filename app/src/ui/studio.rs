@@ -9,7 +9,7 @@ use winit::event_loop::EventLoopProxy;
 
 use super::command::Command;
 use super::dialogs::Dialogs;
-use super::previews::Previews;
+use super::thumbnails::Thumbnails;
 use super::{Event, Launch, bars, inspector, problems, theme, viewport};
 use crate::build::{Build, Reloader};
 use crate::dialect::{Request, TextureChoice};
@@ -23,7 +23,9 @@ use crate::{files, gallery, media};
 pub(crate) struct Studio {
     pub player: Player,
     pub request: Request,
-    pub previews: Previews,
+    pub thumbnails: Thumbnails,
+    /// The picture's top left in the window, in pixels.
+    pub picture_corner: [u32; 2],
     /// Panels, shortcuts and dialogs add to these, and they are carried out before the frame is drawn.
     pub commands: Vec<Command>,
     /// The latest build failed, so an earlier one is playing.
@@ -62,7 +64,8 @@ impl Studio {
             reloader: Reloader::start(gpu.clone(), launch.request.clone(), deliver)?,
             player: Player::new(gpu),
             request: launch.request,
-            previews: Previews::default(),
+            thumbnails: Thumbnails::default(),
+            picture_corner: [0; 2],
             commands: Vec::new(),
             is_out_of_date: false,
             build_problems: Vec::new(),
@@ -145,7 +148,7 @@ impl Studio {
     }
 
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
-    pub(crate) fn update(&mut self, painter: &mut egui_wgpu::Renderer) -> bool {
+    pub(crate) fn update(&mut self) -> bool {
         let commands = std::mem::take(&mut self.commands);
         let had_commands = !commands.is_empty();
         commands.into_iter().for_each(|command| self.execute(command));
@@ -155,17 +158,15 @@ impl Studio {
         if let Some((now, last)) = now.zip(std::mem::replace(&mut self.last_frame, now)) {
             self.player.state.clock.advance((now - last).as_secs_f64());
         }
-        let draws = std::mem::take(&mut self.is_stale) || is_running;
-        let mut faults = if draws { self.player.draw() } else { Vec::new() };
-        let has_new_previews = self.previews.update(&self.player, painter, draws, &mut faults);
-
-        let problems: Vec<Diagnostic> = faults.into_iter().map(Diagnostic::from).collect();
-        let has_new_problems = draws && problems != self.frame_problems;
-        if has_new_problems {
-            tell(&problems);
-            self.frame_problems = problems;
+        if std::mem::take(&mut self.is_stale) || is_running {
+            let problems: Vec<Diagnostic> = self.player.draw().into_iter().map(Diagnostic::from).collect();
+            if problems != self.frame_problems {
+                tell(&problems);
+                self.frame_problems = problems;
+                return true;
+            }
         }
-        is_running || had_commands || has_new_previews || has_new_problems
+        is_running || had_commands
     }
 
     fn execute(&mut self, command: Command) {

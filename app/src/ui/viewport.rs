@@ -1,24 +1,24 @@
 //! The picture, and what the pointer does over it.
 
 use egui::emath::GuiRounding;
-use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui};
+use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
 
-use super::previews::{self, Subject};
 use super::studio::Studio;
 use crate::player::{Orbit, Pointer};
 
 const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
 
-/// Fills the space that is left with one pixel of the sketch to each of the display, and returns that space.
+/// Gives the picture the space that is left, and returns it. The window draws the picture there, beneath egui.
 pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
     let response = ui.allocate_rect(rect, Sense::DRAG);
-    studio.previews.paint(ui, Subject::Screen, rect);
+    let to_pixels = |points: Vec2| [points.x, points.y].map(|points| (points * ui.pixels_per_point()).round() as u32);
+    studio.picture_corner = to_pixels(rect.min.to_vec2());
     studio.is_pointing_at_picture = response.hovered();
 
     let state = &mut studio.player.state;
     let before = (state.screen, state.pointer.drag(), state.orbit);
-    state.screen = previews::pixels(ui, rect);
+    state.screen = to_pixels(rect.size()).map(|pixels| pixels.max(1));
     point(ui, &response, &mut state.pointer);
     orbit(ui, &response, &mut state.orbit);
     studio.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);

@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Icon};
 use super::studio::Studio;
 use super::{no_display, theme};
 use crate::fault::{Fault, Result};
-use crate::render::Gpu;
+use crate::render::{Gpu, Presenter, begin_on_black};
 
 /// Keeps a driver that does not wait for the display from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -29,6 +29,7 @@ pub(crate) struct Window {
     configuration: wgpu::SurfaceConfiguration,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
+    presenter: Presenter,
     window: Arc<winit::window::Window>,
     title: String,
 }
@@ -58,7 +59,8 @@ impl Window {
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        Ok(Self { gpu, instance, surface, configuration, input, painter, window, title: String::new() })
+        let presenter = Presenter::new(configuration.format);
+        Ok(Self { gpu, instance, surface, configuration, input, painter, presenter, window, title: String::new() })
     }
 
     pub(crate) fn request_redraw(&self) {
@@ -78,11 +80,11 @@ impl Window {
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| studio.show(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        let is_moving = studio.update(&mut self.painter);
+        let is_moving = studio.update();
         self.follow(studio);
 
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        self.paint(&context, output, &target.texture);
+        self.paint(studio, &context, output, &target.texture);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
         Ok(began.checked_add(if is_moving { SHORTEST_FRAME } else { delay.max(SHORTEST_FRAME) }))
@@ -135,7 +137,13 @@ impl Window {
         }
     }
 
-    fn paint(&mut self, context: &egui::Context, mut output: egui::FullOutput, target: &wgpu::Texture) {
+    fn paint(
+        &mut self,
+        studio: &mut Studio,
+        context: &egui::Context,
+        mut output: egui::FullOutput,
+        target: &wgpu::Texture,
+    ) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
@@ -145,14 +153,17 @@ impl Window {
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
         let mut encoder = self.gpu.encoder();
+        studio.thumbnails.update(&studio.player, &mut self.painter, &mut encoder);
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &primitives, &screen);
 
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-        let color_attachments =
-            &[Some(wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops })];
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-        self.painter.render(&mut pass.forget_lifetime(), &primitives, &screen);
+        let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
+        let ([x, y], size) = (studio.picture_corner, studio.player.state.screen);
+        pass.set_viewport(x as f32, y as f32, size[0] as f32, size[1] as f32, 0.0, 1.0);
+        // If there is no picture, drawing the frame has told why.
+        _ = studio.player.screen().and_then(|picture| self.presenter.draw(&self.gpu, picture, size, &mut pass));
+        self.painter.render(&mut pass, &primitives, &screen);
+        drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
