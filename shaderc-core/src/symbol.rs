@@ -1,6 +1,6 @@
 //! Interned spellings of names and numbers.
 
-use std::ops::Index;
+use std::ops::{Index, RangeInclusive};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +18,7 @@ impl Symbol {
 macro_rules! known_symbols {
     ($($name:ident = $text:literal,)*) => {
         /// Spellings that every compilation interns first, so that code can match on them.
+        #[expect(dead_code, reason = "some are only known as part of a range")]
         pub(crate) mod sym {
             #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "the variants only number the constants")]
             enum Order { $($name,)* }
@@ -39,11 +40,25 @@ known_symbols! {
     SMOOTH = "smooth", NOPERSPECTIVE = "noperspective", CENTROID = "centroid", SAMPLE = "sample", PATCH = "patch",
     COHERENT = "coherent", VOLATILE = "volatile", RESTRICT = "restrict", READONLY = "readonly",
     WRITEONLY = "writeonly", SUBROUTINE = "subroutine", LAYOUT = "layout", PRECISION = "precision",
+    // The types that every version has. `CORE_TYPES` relies on their standing together.
+    VOID = "void", BOOL = "bool", INT = "int", FLOAT = "float", VEC2 = "vec2", VEC3 = "vec3", VEC4 = "vec4",
+    IVEC2 = "ivec2", IVEC3 = "ivec3", IVEC4 = "ivec4", BVEC2 = "bvec2", BVEC3 = "bvec3", BVEC4 = "bvec4",
+    MAT2 = "mat2", MAT3 = "mat3", MAT4 = "mat4", SAMPLER_2D = "sampler2D", SAMPLER_CUBE = "samplerCube",
     DEFINED = "defined", LINE_MACRO = "__LINE__", FILE_MACRO = "__FILE__", VERSION = "version",
-    MAIN = "main", VOID = "void", LENGTH = "length", ZERO = "0", ONE = "1",
+    MAIN = "main", LENGTH = "length", ZERO = "0", ONE = "1",
+}
+
+const CORE_TYPES: RangeInclusive<usize> = sym::VOID.0 as usize..=sym::SAMPLER_CUBE.0 as usize;
+
+pub(crate) fn core_type_names<'a>() -> impl Iterator<Item = &'a str> {
+    sym::TEXTS[CORE_TYPES].iter().copied()
 }
 
 impl Symbol {
+    pub(crate) fn is_core_type(self) -> bool {
+        CORE_TYPES.contains(&self.index())
+    }
+
     /// Whether this can never be a name.
     pub(crate) fn is_keyword(self) -> bool {
         (sym::BREAK.0..=sym::WHILE.0).contains(&self.0)

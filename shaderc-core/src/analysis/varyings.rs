@@ -156,7 +156,9 @@ impl Linker<'_> {
         } else if theirs.location.zip(ours.location).is_some_and(|(a, b)| a != b) {
             Some(reports.error(input.span, format!("`{name}` has another location in the vertex shader")))
         } else if theirs.interpolation.unwrap_or_default() != ours.interpolation.unwrap_or_default() {
-            let what = format_args!("`{name}` to be interpolated differently in the two stages");
+            let [here, there] =
+                [ours, theirs].map(|it| format!("{:?}", it.interpolation.unwrap_or_default()).to_lowercase());
+            let what = format_args!("`{name}` to be `{here}` here and `{there}` in the vertex shader");
             self.language.require(reports, since(NEVER, 430), input.span, what)
         } else {
             None

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Outcome, nearest};
-use crate::ir::{Decorations, ExprId, ExprKind, Space, Swizzle, Type, TypeId};
+use crate::ir::{Decorations, ExprId, ExprKind, Space, Swizzle, Type, TypeId, Variable};
 use crate::language::{Since, since};
 use crate::reflect::BlockKind;
 use crate::source::Span;
@@ -97,20 +97,20 @@ impl Checker<'_> {
         Ok(if acts { self.module.add(ExprKind::Comma(base, length), TypeId::INT, span) } else { length })
     }
 
-    /// The memory qualifiers of the block member or the image that `place` lies in.
-    pub(super) fn memory(&self, mut place: ExprId) -> Decorations {
-        loop {
-            match self.module.kind(place) {
-                ExprKind::Global(id) => return self.module.globals[id].variable.decorations,
-                ExprKind::Member(base, index) if self.is_whole_block(base) => {
-                    return self.module.types.members(self.module.ty(base))[index as usize].variable.decorations;
-                }
-                kind => match kind.base() {
-                    Some(base) => place = base,
-                    None => return Decorations::default(),
-                },
+    /// The block member or else the global that `place` lies in.
+    fn named_variable(&self, place: ExprId) -> Option<Variable> {
+        match self.module.kind(place) {
+            ExprKind::Global(id) => Some(self.module.globals[id].variable),
+            ExprKind::Member(base, index) if self.is_whole_block(base) => {
+                Some(self.module.types.members(self.module.ty(base))[index as usize].variable)
             }
+            kind => self.named_variable(kind.base()?),
         }
+    }
+
+    /// The memory qualifiers of the block member or the image that `place` lies in.
+    pub(super) fn memory(&self, place: ExprId) -> Decorations {
+        self.named_variable(place).map(|variable| variable.decorations).unwrap_or_default()
     }
 
     fn is_whole_block(&self, id: ExprId) -> bool {
@@ -172,10 +172,10 @@ impl Checker<'_> {
             }
             ExprKind::Global(id) => {
                 self.module.globals[id].written = true;
-                let variable = self.module.globals[id].variable;
+                let variable = self.named_variable(place).unwrap_or(self.module.globals[id].variable);
                 (variable.name, variable.span, self.why_read_only(place, self.module.globals[id].space))
             }
-            _ => return self.error(span, "this is not a variable, and cannot be assigned").fail(),
+            _ => return self.error(span, "only a variable can be assigned, or passed as `out` or `inout`").fail(),
         };
         let Some(what) = what else { return Ok(()) };
         let message = format!("`{}` {what}, and cannot be assigned", self.text(name));
@@ -187,8 +187,8 @@ impl Checker<'_> {
             Space::Constant => Some("is a constant"),
             Space::Io(io) if !io.is_output => Some("is an input"),
             Space::Uniform => Some("is a uniform"),
-            Space::Buffer(buffer) if buffer.kind == BlockKind::Uniform => Some("is a uniform block"),
-            Space::Buffer(_) if self.memory(place).readonly => Some("is `readonly` here"),
+            Space::Buffer(buffer) if buffer.kind == BlockKind::Uniform => Some("is in a uniform block"),
+            Space::Buffer(_) if self.memory(place).readonly => Some("is `readonly`"),
             _ => None,
         }
     }

@@ -167,7 +167,12 @@ impl Checker<'_> {
                 Type::Array(element, None) if is_last && kind == BlockKind::Storage => element,
                 _ => variable.ty,
             };
-            if kind == BlockKind::Uniform || sized == TypeId::VOID || self.module.types.facts(sized).has_unsized {
+            if self.module.types.facts(sized).has_unsized && kind == BlockKind::Storage {
+                return self
+                    .error(variable.span, "only the last member of a block can leave its size to the buffer")
+                    .fail();
+            }
+            if kind == BlockKind::Uniform || sized == TypeId::VOID {
                 self.storable(sized, variable.span)?;
             }
         }

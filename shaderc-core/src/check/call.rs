@@ -41,7 +41,11 @@ impl Checker<'_> {
         }
         let ty = match (self.type_expression(callee), name) {
             (Some(ty), _) => ty?,
-            (None, Some(name)) => return self.not_a_function(name),
+            (None, Some(name)) => {
+                return self
+                    .noise(name, arguments.as_deref().unwrap_or(&[]), span)
+                    .unwrap_or_else(|| self.not_a_function(name));
+            }
             (None, None) => return self.error(callee_span, "this is not a function or a type").fail(),
         };
         let arguments = arguments?;
@@ -55,6 +59,21 @@ impl Checker<'_> {
             && (self.overloads.contains_key(&name.symbol)
                 || !builtins::overloads(text).is_empty()
                 || builtins::texture_family(text).is_some())
+    }
+
+    /// `noise1` to `noise4`, which give zero by the desktop's specification. Shaders often take the names for their own.
+    fn noise(&mut self, name: Name, arguments: &[ExprId], span: Span) -> Option<Outcome<ExprId>> {
+        let size = self.text(name.symbol).strip_prefix("noise")?.parse().ok().filter(|size| (1..=4).contains(size))?;
+        let &[argument] = arguments else { return None };
+        if !self.language.has(Since::DESKTOP)
+            || self.scopes.get(name.symbol).is_some()
+            || self.declared_later(name).is_some()
+        {
+            return None;
+        }
+        self.warning(name.span, format!("the built-in `noise{size}` always gives zero"));
+        let zero = self.module.number(TypeId::FLOAT.with_size(size), 0);
+        Some(self.add(ExprKind::Comma(argument, zero), self.module.ty(zero), span))
     }
 
     fn not_a_function<T>(&mut self, name: Name) -> Outcome<T> {
@@ -165,7 +184,7 @@ impl Checker<'_> {
         } else {
             self.no_overload(
                 name,
-                format!("`{text}({types})` fits several overloads"),
+                format!("`{text}({types})` is ambiguous: it fits several overloads"),
                 arguments,
                 viable.iter().map(|it| it.0).collect(),
             )

@@ -60,7 +60,10 @@ impl Checker<'_> {
 
     fn number(&mut self, digits: Symbol, span: Span) -> Outcome<ExprId> {
         let Some(number) = Number::parse(self.text(digits)) else {
-            return self.error(span, format!("`{}` is not a number", self.text(digits))).fail();
+            let text = self.text(digits);
+            let is_octal = text.bytes().all(|byte| byte.is_ascii_digit());
+            let report = self.error(span, format!("`{text}` is not a number"));
+            return if is_octal { report.hint("an integer that starts with 0 is octal") } else { report }.fail();
         };
         match number {
             Number::Int(_) | Number::Float(_) => {}

@@ -75,7 +75,8 @@ impl Checker<'_> {
         self.precision(&qualifiers, ty, span);
         let read_only = qualifiers.has(Class::Const);
         if mode.writes() && (read_only || self.module.types.facts(ty).opaques > 0) {
-            return self.error(span, "a constant, sampler or image cannot be an `out` or `inout` parameter").fail();
+            let what = if read_only { "const".into() } else { self.type_name(ty) };
+            return self.error(span, format!("a `{what}` parameter cannot be `out` or `inout`")).fail();
         }
         Ok(self.module.locals.add(Local { mode: Some(mode), read_only, ..Local::new(symbol, ty, span) }))
     }

@@ -11,6 +11,8 @@ pub(super) struct EarlierStage {
     /// Uniforms and blocks, by the name that links them and whether they are blocks.
     resources: FxHashMap<(Symbol, bool), GlobalId>,
     structs: FxHashMap<Symbol, StructId>,
+    /// The loose uniform or the block without an instance name that owns each name in the reflection.
+    owners: FxHashMap<Symbol, GlobalId>,
     /// Shared structs whose members have other precisions in this stage.
     other_precision: FxHashSet<TypeId>,
 }
@@ -23,6 +25,17 @@ fn link_name(global: &Global) -> Option<(Symbol, bool)> {
     }
 }
 
+/// The uniforms and buffer variables of `global` that the host knows by their names alone.
+fn bare_names(module: &Module, global: &Global) -> Vec<Variable> {
+    match global.space {
+        Space::Uniform => vec![global.variable],
+        Space::Buffer(buffer) if !buffer.has_instance => {
+            module.types.members(global.variable.ty).iter().map(|it| it.variable).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 impl EarlierStage {
     pub(super) fn new(module: &Module) -> Self {
         let mut structs = FxHashMap::default();
@@ -30,7 +43,9 @@ impl EarlierStage {
             structs.entry(definition.name).or_insert(id);
         }
         let resources = module.globals.iter().filter_map(|(id, global)| Some((link_name(global)?, id))).collect();
-        Self { resources, structs, other_precision: FxHashSet::default() }
+        let owned = |(id, global)| bare_names(module, global).into_iter().map(move |it| (it.name, id));
+        let owners = module.globals.iter().flat_map(owned).collect();
+        Self { resources, structs, owners, other_precision: FxHashSet::default() }
     }
 }
 
@@ -59,7 +74,7 @@ impl Checker<'_> {
     /// Adds a uniform or a block, unless the earlier stage has declared it.
     pub(super) fn add_resource(&mut self, global: Global) -> Outcome<GlobalId> {
         let earlier = link_name(&global).and_then(|key| Some((key.0, self.earlier.resources.remove(&key)?)));
-        let Some((name, id)) = earlier else { return Ok(self.module.globals.add(global)) };
+        let Some((name, id)) = earlier else { return self.add_new_resource(global) };
         let earlier = self.module.globals[id];
         if let Some(difference) = self.difference(&earlier, &global) {
             let message = format!("`{}` differs between the stages: {difference}", self.text(name));
@@ -73,6 +88,18 @@ impl Checker<'_> {
         Ok(id)
     }
 
+    fn add_new_resource(&mut self, global: Global) -> Outcome<GlobalId> {
+        let taken = |variable: Variable| Some((variable, *self.earlier.owners.get(&variable.name)?));
+        let clash =
+            (!self.earlier.owners.is_empty()).then(|| bare_names(self.module, &global).into_iter().find_map(taken));
+        if let Some((variable, owner)) = clash.flatten() {
+            let (name, span) = (self.text(variable.name), self.module.globals[owner].variable.span);
+            let message = format!("`{name}` belongs to another block in the vertex shader, or to none");
+            return self.error(variable.span, message).related(span, "the vertex shader declares it here").fail();
+        }
+        Ok(self.module.globals.add(global))
+    }
+
     fn difference(&self, earlier: &Global, global: &Global) -> Option<String> {
         let (a, b, types) = (earlier.variable, global.variable, &self.module.types);
         let clash = |a: Option<u32>, b: Option<u32>| a.zip(b).is_some_and(|(a, b)| a != b);
@@ -82,7 +109,8 @@ impl Checker<'_> {
         let (Space::Buffer(first), Space::Buffer(second)) = (earlier.space, global.space) else {
             let words = |it: &Global| it.value.map(|value| self.module.words(value, it.variable.ty));
             let two_values = words(earlier).zip(words(global)).is_some_and(|(a, b)| a != b);
-            return self.variable_difference(a, b).or(two_values.then(|| "it has two initial values".into()));
+            let other = self.precision_differs(a, b).then_some("precisions").or(two_values.then_some("initial values"));
+            return self.variable_difference(a, b).or(other.map(|what| format!("it has two {what}")));
         };
         let length = |ty| types.indexed(ty).map(|(_, length)| length);
         let (theirs, ours) = (types.members(types.innermost(a.ty)), types.members(types.innermost(b.ty)));
@@ -105,8 +133,6 @@ impl Checker<'_> {
             let (theirs, ours) = (self.type_name(a.ty), self.type_name(b.ty));
             let same_name = format!("`{ours}` has other members");
             Some(if theirs == ours { same_name } else { format!("`{name}` is `{ours}` here and `{theirs}` there") })
-        } else if self.precision_differs(a, b) {
-            Some(format!("`{name}` has two precisions"))
         } else {
             (placement(a) != placement(b)).then(|| format!("`{name}` has two layouts"))
         }

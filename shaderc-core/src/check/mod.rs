@@ -63,6 +63,7 @@ pub(crate) fn check(
         block_defaults: BlockDefaults::default(),
         workgroup_size: None,
         mentions_double: false,
+        highest_indices: None,
     };
     for declaration in &tree.declarations {
         if checker.global_declaration(declaration).is_err() && checker.context.reports.is_full() {
@@ -95,6 +96,8 @@ struct Checker<'a> {
     block_defaults: BlockDefaults,
     workgroup_size: Option<[u32; 3]>,
     mentions_double: bool,
+    /// The highest number that each name is indexed with, found when an array first needs it.
+    highest_indices: Option<FxHashMap<Symbol, u32>>,
 }
 
 /// The jumps that have somewhere to go.

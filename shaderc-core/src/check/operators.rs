@@ -107,10 +107,11 @@ impl Checker<'_> {
         let target = if op.is_some() { self.expression(target) } else { self.place(target) };
         let value = self.expression(value);
         let (target, value) = (target?, value?);
+        self.check_copyable(target)?;
         self.check_writable(target)?;
         let ty = self.module.ty(target);
         let value = match op {
-            None => self.check_copyable(target).and_then(|()| self.convert(value, ty))?,
+            None => self.convert(value, ty)?,
             Some(op) => match self.operands(op, [target, value], op_span)? {
                 ([_, value], result) if result == ty => value,
                 (_, result) => {

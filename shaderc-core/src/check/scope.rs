@@ -6,7 +6,7 @@ use crate::diagnostic::{Outcome, Reported, nearest};
 use crate::ir::{GlobalId, LocalId, TypeId};
 use crate::reflect::Precision;
 use crate::source::Span;
-use crate::symbol::{Symbol, SymbolMap};
+use crate::symbol::{Symbol, SymbolMap, core_type_names};
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -129,7 +129,7 @@ impl Checker<'_> {
     /// Checks that `name` is not kept for the language's own use.
     pub(super) fn check_name(&mut self, name: Name) {
         let text = self.text(name.symbol);
-        if words::is_core_type(text) {
+        if name.symbol.is_core_type() {
             self.error(name.span, format!("`{text}` is a type, and cannot be a name"));
         } else if text.starts_with("gl_") {
             self.breach(name.span, format!("`{text}` is reserved, like every name that starts with `gl_`"));
@@ -153,8 +153,8 @@ impl Checker<'_> {
         let mut known: Vec<&str> = declared.map(|(symbol, _)| self.text(symbol)).collect();
         match what {
             "variable" => known.extend(builtins::variable_names()),
-            "function" => known.extend(builtins::function_names().chain(words::CORE_TYPES)),
-            _ => known.extend(words::CORE_TYPES),
+            "function" => known.extend(builtins::function_names().chain(core_type_names())),
+            _ => known.extend(core_type_names()),
         }
         let spelling = words::from_other_language(text).map(str::to_owned).or_else(|| nearest(text, known));
         let message = format!("there is no {what} named `{text}` here");
@@ -166,7 +166,7 @@ impl Checker<'_> {
         }
     }
 
-    fn declared_later(&self, name: Name) -> Option<Span> {
+    pub(super) fn declared_later(&self, name: Name) -> Option<Span> {
         use crate::syntax::ast::Declaration;
         let root = |span| self.context.sources.root(span).start;
         let is_later = |other: &Name| other.symbol == name.symbol && root(other.span) > root(name.span);

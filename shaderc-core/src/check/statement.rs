@@ -199,7 +199,8 @@ impl Checker<'_> {
         }
         match seen.insert(bits, label.span) {
             Some(first) => {
-                self.error(label.span, "the `switch` has this label twice").related(first, "first here").fail()
+                let text = bits.map_or("default".into(), |bits| format!("case {}", bits.cast_signed()));
+                self.error(label.span, format!("the `switch` has `{text}` twice")).related(first, "first here").fail()
             }
             None => Ok(bits),
         }

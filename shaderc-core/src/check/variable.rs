@@ -1,5 +1,7 @@
 //! Declarations of local and global variables, and their initialisers.
 
+use rustc_hash::FxHashMap;
+
 use super::qualifiers::{Class, Qualifiers};
 use super::scope::Binding;
 use super::{Checker, all};
@@ -7,6 +9,7 @@ use crate::Stage;
 use crate::diagnostic::Outcome;
 use crate::ir::{Block, ExprId, Global, GlobalId, Local, LocalId, Space, StmtKind, Type, TypeId, Variable};
 use crate::language::{NEVER, Since, since};
+use crate::preprocess::Number;
 use crate::symbol::sym;
 use crate::syntax::ast::{self, Declarator, ExpressionId, ExpressionKind};
 
@@ -67,8 +70,31 @@ impl Checker<'_> {
             }
             Some(Err(_)) | None => None,
         };
-        variable.ty = self.storable(value.map_or(variable.ty, |value| self.module.ty(value)), declarator.name.span)?;
+        let ty = value.map(|value| self.module.ty(value)).unwrap_or_else(|| self.sized_by_use(variable));
+        variable.ty = self.storable(ty, declarator.name.span)?;
         Ok((variable, value))
+    }
+
+    /// Desktop GLSL makes an array without a size as long as the highest number that it is indexed with needs.
+    fn sized_by_use(&mut self, variable: Variable) -> TypeId {
+        let Type::Array(element, None) = self.module.types[variable.ty] else { return variable.ty };
+        let (tree, symbols) = (self.tree, &self.context.symbols);
+        let highest = self.highest_indices.get_or_insert_with(|| {
+            let mut highest = FxHashMap::default();
+            for (_, expression) in tree.expressions.iter() {
+                if let ExpressionKind::Index(base, Some(index)) = expression.kind
+                    && let ExpressionKind::Name(name) = tree.expressions[base].kind
+                    && let ExpressionKind::Number(digits) = tree.expressions[index].kind
+                    && let Some(Number::Int(at) | Number::Uint(at)) = Number::parse(&symbols[digits])
+                {
+                    highest.entry(name).and_modify(|old| *old = at.max(*old)).or_insert(at);
+                }
+            }
+            highest
+        });
+        let Some(&highest) = highest.get(&variable.name) else { return variable.ty };
+        self.require(Since::DESKTOP, variable.span, "an array with neither a size nor an initialiser");
+        self.module.types.array(element, highest.saturating_add(1))
     }
 
     fn initializer(&mut self, id: ExpressionId, ty: TypeId) -> Outcome<ExprId> {
@@ -117,12 +143,29 @@ impl Checker<'_> {
     pub(super) fn global_variables(&mut self, line: &ast::Variables) -> Outcome<()> {
         let (qualifiers, base) = (self.qualifiers(&line.ty.qualifiers), self.line_type(line));
         all(line.declarators.iter().map(|declarator| {
-            if self.redeclare_builtin(&qualifiers, declarator.name)? {
+            if self.redeclare_uniform(&qualifiers, base, declarator)
+                || self.redeclare_builtin(&qualifiers, declarator.name)?
+            {
                 return Ok(());
             }
             let global = base.and_then(|base| self.global(&qualifiers, base, declarator));
             self.declare_outcome(declarator.name, global.map(Binding::Global))
         }))
+    }
+
+    /// Whether this only repeats a uniform of an earlier source, such as one that a host's prelude declares.
+    fn redeclare_uniform(&mut self, qualifiers: &Qualifiers, base: Outcome<TypeId>, it: &Declarator) -> bool {
+        let Some(Binding::Global(first)) = self.scopes.get(it.name.symbol) else { return false };
+        let first = self.module.globals[first];
+        let file = |span| self.context.sources.file(self.context.sources.root(span)).map(|file| file.base);
+        let repeats = (first.space, qualifiers.storage(), it.initializer) == (Space::Uniform, Some(sym::UNIFORM), None)
+            && file(first.variable.span) != file(it.span)
+            && base.and_then(|base| self.array_of(base, &it.dimensions)).is_ok_and(|ty| ty == first.variable.ty);
+        if repeats {
+            let message = format!("the uniform `{}` is declared again", self.text(it.name.symbol));
+            self.breach(it.name.span, message).related(first.variable.span, "first declared here");
+        }
+        repeats
     }
 
     fn global(&mut self, qualifiers: &Qualifiers, base: TypeId, declarator: &Declarator) -> Outcome<GlobalId> {

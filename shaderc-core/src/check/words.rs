@@ -5,33 +5,7 @@ use crate::ir::{Dim, Image, ImageClass, Type, TypeId};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Scalar;
 
-/// The types that every version has.
-pub(super) const CORE_TYPES: [&str; 18] = [
-    "void",
-    "bool",
-    "int",
-    "float",
-    "vec2",
-    "vec3",
-    "vec4",
-    "ivec2",
-    "ivec3",
-    "ivec4",
-    "bvec2",
-    "bvec3",
-    "bvec4",
-    "mat2",
-    "mat3",
-    "mat4",
-    "sampler2D",
-    "samplerCube",
-];
-
 pub(super) const DOUBLES: Since = since(NEVER, 400).or(&["gpu_shader_fp64"]);
-
-pub(super) fn is_core_type(word: &str) -> bool {
-    word.len() > 2 && CORE_TYPES.contains(&word)
-}
 
 pub(super) fn is_double(type_name: &str) -> bool {
     type_name.starts_with('d')

@@ -7,11 +7,13 @@ use crate::source::Span;
 
 pub(crate) type Block = Vec<Stmt>;
 
+#[derive(Clone)]
 pub(crate) struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) enum StmtKind {
     Declare(LocalId, Option<ExprId>),
     Evaluate(ExprId),
@@ -27,7 +29,7 @@ pub(crate) enum StmtKind {
     Return(Option<ExprId>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Loop {
     /// Runs once; what it declares lasts as long as the loop.
     pub init: Block,
@@ -41,6 +43,7 @@ pub(crate) struct Loop {
 }
 
 /// Before lowering, control runs on from the end of a case into the next one.
+#[derive(Clone)]
 pub(crate) struct Case {
     /// The bits of each label; `None` is `default`.
     pub labels: Vec<Option<u32>>,

@@ -282,33 +282,24 @@ impl Handles {
         self.leaves_of(module, base)[skipped..][..opaques(ty)].to_vec()
     }
 
-    /// WGSL's types say more than GLSL's: a parameter needs its argument's image format, and a separate texture or
-    /// sampler must be declared for depth if it is ever used for that.
+    /// A separate texture or sampler must be declared for depth if it is ever used for that.
     fn settle_types(&self, pass: &mut Pass) -> Outcome<()> {
         let module = &mut *pass.module;
         for &(handle, ..) in self.combined.iter().filter(|it| it.1) {
             let ty = *handle.ty(module);
             *handle.ty(module) = for_depth(module, ty);
         }
-        // Calls were met callees first, so depth travels outwards in that order, and formats inwards in the other.
+        // Calls were met callees first, so one sweep carries that from parameters out to the globals.
         for &(argument, parameter, _) in &self.passed {
             let (given, wanted) = (*argument.ty(module), *parameter.ty(module));
             if is_for_depth(module, wanted) {
                 *argument.ty(module) = for_depth(module, given);
             }
         }
-        for &(argument, parameter, span) in self.passed.iter().rev() {
+        for &(argument, parameter, span) in &self.passed {
             let (given, wanted) = (*argument.ty(module), *parameter.ty(module));
-            match module.types[wanted] {
-                Type::Image(Image { class: ImageClass::Storage(None), .. }) => *parameter.ty(module) = given,
-                Type::Image(image) if image.is_storage() && given != wanted => {
-                    let message = "WebGPU cannot pass images of different format or access to one parameter";
-                    pass.context.reports.error(span, message);
-                }
-                _ if is_for_depth(module, given) != is_for_depth(module, wanted) => {
-                    drop(pass.context.reports.error(span, MIXED))
-                }
-                _ => {}
+            if is_for_depth(module, given) != is_for_depth(module, wanted) {
+                pass.context.reports.error(span, MIXED);
             }
         }
         for &(handle, shadow, span) in &self.combined {

@@ -6,6 +6,7 @@ mod constants;
 mod entry;
 mod handles;
 mod helpers;
+mod images;
 mod locals;
 mod loops;
 mod names;
@@ -17,6 +18,7 @@ mod sequence;
 pub(crate) mod spelling;
 mod stored;
 mod switches;
+mod texel;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -27,7 +29,8 @@ use crate::analysis::{Analysis, CallGraph, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, TypeId, visit_blocks,
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, Phase, TypeId, dump, validate,
+    visit_blocks,
 };
 use crate::limits;
 use crate::source::Span;
@@ -45,22 +48,27 @@ pub(crate) struct Lowered {
 
 pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analysis) -> Outcome<Lowered> {
     let functions = analysis.reaches.iter().flat_map(|reach| &reach.functions).copied().collect();
-    let pass = &mut Pass { context, module, functions, helpers: Helpers::default(), expansion: 0 };
+    let pass =
+        &mut Pass { context, module, functions, helpers: Helpers::default(), expansion: 0, phase: Phase::Checked };
     pass.drop_unreached();
 
     // These two write `?:` and assignments, so they come before those are taken apart.
     selectors::run(pass)?;
     switches::run(pass);
     // From here on, only calls have effects inside an expression, and only `Store` assigns.
+    pass.phase = Phase::Sequenced;
     sequence::run(pass, &analysis.has_effects);
     let loose_uniforms = handles::run(pass)?;
     // After `handles`, so that no sampler is copied into a variable.
     parameters::run(pass);
+    // After `parameters`, since the copies of a function share its locals.
+    images::run(pass)?;
     entry::run(pass, analysis);
     barriers::run(pass);
     // After `handles` has gathered the loose uniforms into a block.
     let declared_types = buffers::run(pass)?;
     // The passes above leave GLSL's conversions and operators behind them.
+    pass.phase = Phase::Lowered;
     values::run(pass);
     // After the last folding.
     constants::run(pass, &analysis.reaches);
@@ -78,11 +86,13 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
 struct Pass<'a> {
     context: &'a mut Context,
     module: &'a mut Module,
-    /// Those that an entry point reaches, callees first.
+    /// Those that an entry point reaches; until images are bound, callees first.
     functions: Vec<FunctionId>,
     helpers: Helpers,
     /// The operations that have been added by spelling something out.
     expansion: usize,
+    /// What the functions are held to once the running pass has been over them.
+    phase: Phase,
 }
 
 impl Pass<'_> {
@@ -94,12 +104,25 @@ impl Pass<'_> {
         }
     }
 
+    /// Also visits the functions that `change` adds to the list.
     fn each_body(&mut self, mut change: impl FnMut(&mut Self, FunctionId, &mut Block)) {
-        for index in 0..self.functions.len() {
-            let function = self.functions[index];
+        let mut next = 0;
+        while let Some(&function) = self.functions.get(next) {
+            next += 1;
             let mut body = std::mem::take(&mut self.module.functions[function].body);
             change(self, function, &mut body);
             self.module.functions[function].body = body;
+        }
+        self.validate();
+    }
+
+    /// In debug builds, stops at the first pass that breaks one of the IR's rules.
+    fn validate(&self) {
+        for &function in self.functions.iter().filter(|_| cfg!(debug_assertions) && !self.context.reports.has_errors())
+        {
+            if let Err(rule) = validate(self.module, function, self.phase) {
+                panic!("this breaks the rule that {rule}:\n{}", dump(self.module, &self.context.symbols, function));
+            }
         }
     }
 
@@ -150,7 +173,7 @@ impl Pass<'_> {
     fn may_expand(&mut self, span: Span) -> bool {
         self.expansion += 1;
         if self.expansion == limits::EXPANSION {
-            let what = "operations for copying whole arrays of a block, or for choosing among samplers";
+            let what = "operations spent on copying whole parts of blocks and on choosing among resources";
             self.context.reports.limit::<()>(span, what, limits::EXPANSION).ok();
         }
         self.expansion < limits::EXPANSION

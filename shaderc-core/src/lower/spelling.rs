@@ -61,7 +61,7 @@ fn access(access: Access) -> &'static str {
     match access {
         Access::Read => "read",
         Access::Write => "write",
-        Access::ReadWrite | Access::Atomic => "read_write",
+        Access::ReadWrite => "read_write",
     }
 }
 

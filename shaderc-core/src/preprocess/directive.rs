@@ -134,10 +134,10 @@ impl Preprocessor<'_> {
             (how @ ("require" | "enable" | "warn" | "disable"), Some(known)) => {
                 self.language.set_extension(known, how != "disable");
             }
-            ("require", None) if self.language.strict => {
+            ("require", None) => {
                 self.context.reports.error(name.span, format!("the extension `{text}` is not supported"));
             }
-            ("require" | "enable" | "warn" | "disable", None) => {
+            ("enable" | "warn" | "disable", None) => {
                 self.context.reports.warning(name.span, format!("the extension `{text}` is not supported"));
             }
             _ => return self.expected("`require`, `enable`, `warn` or `disable`", behaviour),

@@ -28,7 +28,8 @@ impl Preprocessor<'_> {
             if token.kind != Kind::Word || token.inert {
                 return Ok(token);
             }
-            let Some(definition) = self.macros.get(token.symbol).and_then(|slot| slot.definition.clone()) else {
+            let slot = self.macros.get(token.symbol).filter(|_| !(self.in_condition && token.symbol == sym::DEFINED));
+            let Some(definition) = slot.and_then(|slot| slot.definition.clone()) else {
                 return self.special_name(token);
             };
             if !self.expand(token, &definition)? {
@@ -82,7 +83,8 @@ impl Preprocessor<'_> {
     fn special_name(&mut self, token: Token) -> Outcome<Token> {
         let value = match token.symbol {
             sym::LINE_MACRO => {
-                i64::from(self.context.sources.line(self.context.sources.root(token.span))) + self.file().line_shift
+                i64::from(self.context.sources.line(self.context.sources.root(token.span).after()))
+                    + self.file().line_shift
             }
             sym::FILE_MACRO => self.file().number,
             sym::DEFINED if self.in_condition => i64::from(self.defined()?),

@@ -25,7 +25,10 @@ impl Lexer {
         }
         let (mut joined, mut joins, mut from) = (String::with_capacity(text.len()), Vec::new(), 0);
         for (at, _) in text.match_indices('\\') {
-            if let Some(end) = ["\r\n", "\n", "\r"].iter().find(|end| text[at + 1..].starts_with(**end)) {
+            let rest = &text[at + 1..];
+            if let Some(end) =
+                ["\r\n", "\n", "\r"].into_iter().find(|end| rest.starts_with(end)).or(rest.is_empty().then_some(""))
+            {
                 joined.push_str(&text[from..at]);
                 from = at + 1 + end.len();
                 joins.push((joined.len() as u32, (from - joined.len()) as u32));

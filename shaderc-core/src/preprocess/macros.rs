@@ -105,7 +105,7 @@ impl Preprocessor<'_> {
     }
 
     fn macro_name(&mut self, token: Token) -> Outcome<Symbol> {
-        if token.kind != Kind::Word || token.symbol == sym::DEFINED {
+        if token.kind != Kind::Word {
             return self.expected("a macro's name", token);
         }
         let text = &self.context.symbols[token.symbol];
@@ -136,6 +136,10 @@ impl Preprocessor<'_> {
             names.push(name.symbol);
             match rest[1].kind {
                 Kind::CloseParen => return Ok((names, &rest[2..])),
+                Kind::Comma if rest[2].kind == Kind::CloseParen => {
+                    self.breach(rest[1].span, "a macro's last parameter has no comma after it".into());
+                    return Ok((names, &rest[3..]));
+                }
                 Kind::Comma => rest = &rest[2..],
                 _ => return self.expected("`,` or `)`", rest[1]),
             }

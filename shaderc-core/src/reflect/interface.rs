@@ -173,8 +173,6 @@ pub enum Access {
     Write,
     /// Load and store.
     ReadWrite,
-    /// Load, store and use atomic functions: an extension of wgpu's.
-    Atomic,
 }
 
 /// What a storage image has beyond a sampled texture.

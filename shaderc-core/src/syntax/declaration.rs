@@ -10,7 +10,8 @@ use crate::symbol::sym;
 
 impl Parser<'_> {
     pub(super) fn starts_declaration(&self) -> bool {
-        self.peek().symbol == sym::STRUCT || self.is_qualifier(0) || self.is_type_and_name(0)
+        let skips_first_name = self.peek().symbol.is_core_type() && self.ahead(1).kind == Kind::Comma;
+        self.peek().symbol == sym::STRUCT || skips_first_name || self.is_qualifier(0) || self.is_type_and_name(0)
     }
 
     fn is_type_and_name(&self, mut distance: usize) -> bool {
@@ -49,10 +50,10 @@ impl Parser<'_> {
             | sym::READONLY
             | sym::WRITEONLY
             | sym::SUBROUTINE => {
-                let opens_block = next.kind == Kind::Word && self.ahead(distance + 2).kind == Kind::OpenBrace;
+                let after = self.ahead(distance + 2).kind;
                 next.symbol.is_keyword()
                     || next.symbol == sym::LAYOUT
-                    || opens_block
+                    || next.kind == Kind::Word && matches!(after, Kind::Word | Kind::OpenBrace)
                     || self.is_type_and_name(distance + 1)
             }
             _ => false,

@@ -19,7 +19,7 @@ impl Checker<'_> {
                 self.check_image_use(call.op, arguments[0])
             }
             (Builtin::Texture(call), Some(Type::Image(image))) => self.check_texture_use(call, image, arguments),
-            (Builtin::Atomic(_), _) => self.check_atomic_memory(arguments[0]),
+            (Builtin::Atomic(_), _) => self.check_atomic_memory(builtin, arguments[0]),
             (Builtin::Pow, _) => {
                 let is_negative = |&word: &u32| f32::from_bits(word) < 0.0;
                 if self.module.constant_words(arguments[0]).is_some_and(|words| words.iter().any(is_negative)) {
@@ -31,10 +31,12 @@ impl Checker<'_> {
         }
     }
 
-    fn check_atomic_memory(&mut self, place: ExprId) -> Outcome<()> {
+    fn check_atomic_memory(&mut self, builtin: Builtin, place: ExprId) -> Outcome<()> {
         match self.module.root_global(place).map(|global| self.module.globals[global].space) {
             Some(Space::Buffer(_) | Space::Workgroup) => Ok(()),
-            _ => self.error(self.module.span(place), "an atomic function needs a `buffer` or `shared` variable").fail(),
+            _ => self
+                .error(self.module.span(place), format!("`{}` needs a `buffer` or `shared` variable", builtin.name()))
+                .fail(),
         }
     }
 
@@ -50,7 +52,7 @@ impl Checker<'_> {
                 }
                 None => drop(self.breach(span, "a texel offset must be constant")),
                 Some(false) if call.op != TextureOp::Gather => {
-                    drop(self.breach(span, "a texel offset must lie between -8 and 7"))
+                    self.breach(span, "a texel offset must lie between -8 and 7");
                 }
                 Some(_) => {}
             }

@@ -105,9 +105,15 @@ impl Family {
         };
         let (result, lists) =
             if accepted { self.signatures(types, image) } else { None }.unwrap_or((first, Vec::new()));
+        let is_late = self.call.op == TextureOp::Sample && self.call.level == Level::Implicit && self.call.offsets > 0;
+        let since = if is_late && image.shadow && image.arrayed && image.dim == Dim::D2 {
+            since(NEVER, 430)
+        } else {
+            self.since
+        };
         let overload = |mut parameters: Parameters| {
             parameters.insert(0, first);
-            Overload { callee: Callee::Builtin(Builtin::Texture(self.call)), parameters, result, since: self.since }
+            Overload { callee: Callee::Builtin(Builtin::Texture(self.call)), parameters, result, since }
         };
         lists.into_iter().map(overload).collect()
     }

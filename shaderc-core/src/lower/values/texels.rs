@@ -1,9 +1,8 @@
-//! Texture and image functions that use no sampler: sizes, fetches and stores.
+//! Texture and image functions that use no sampler: sizes and fetches.
 
 use super::Values;
 use crate::ir::{Dim, ExprId, ExprKind, Image, Operands, TextureCall, TextureOp, Type, TypeId};
-use crate::lower::spelling;
-use crate::reflect::ViewDimension;
+use crate::lower::texel::{Extent, Texel, locate};
 
 impl Values<'_, '_> {
     pub(super) fn texture(&mut self, call: TextureCall, arguments: &[ExprId], result: TypeId) -> ExprId {
@@ -31,8 +30,10 @@ impl Values<'_, '_> {
         all.truncate(1);
         all.extend_from_slice(&arguments[1..]);
         match call.op {
-            TextureOp::Size => self.pass.helper("size", "t, level", &all, result, || size(image)),
-            TextureOp::Store => self.pass.helper("store", "t, p, texel", &all, result, || store(image)),
+            TextureOp::Size if image.is_storage() => {
+                self.pass.extent_helper("size", (image, all[0]), None, result, || size(image, Extent::GIVEN))
+            }
+            TextureOp::Size => self.pass.helper("size", "t, level", &all, result, || size(image, Extent::asked(image))),
             TextureOp::Fetch => {
                 let parameters =
                     if image.has_levels() || image.multisampled { "t, p, level, offset" } else { "t, p, offset" };
@@ -47,54 +48,30 @@ impl Values<'_, '_> {
     }
 }
 
-fn dimensions(image: Image) -> &'static str {
-    if image.has_levels() { "textureDimensions(t, level)" } else { "textureDimensions(t)" }
-}
-
-fn size(image: Image) -> String {
+fn size(image: Image, Extent { size, layers }: Extent) -> String {
     let sides = match image.dim {
         Dim::Buffer => "size.x * size.y",
         Dim::D1 => "size.x",
         _ => "size",
     };
-    let layers = match (image.arrayed, image.dim) {
-        (false, _) => return format!("let size = {};\nreturn $R({sides});", dimensions(image)),
-        (true, Dim::Cube) if image.is_storage() => "textureNumLayers(t) / 6u",
-        (true, _) => "textureNumLayers(t)",
+    let all = match (image.arrayed, image.dim) {
+        (false, _) => sides.into(),
+        (true, Dim::D1) => format!("vec2u({sides}, {layers})"),
+        (true, Dim::Cube) if image.is_storage() => format!("vec3u({sides}, {layers} / 6u)"),
+        (true, _) => format!("vec3u({sides}, {layers})"),
     };
-    let unsigned = if image.dim == Dim::D1 { "vec2u" } else { "vec3u" };
-    format!("let size = {};\nreturn $R({unsigned}({sides}, {layers}));", dimensions(image))
-}
-
-/// Statements that set `at` and leave with `zero` if it lies outside, and the arguments that then name the texel.
-fn locate(image: Image, has_offset: bool, zero: &str) -> (String, String) {
-    let is_layered = spelling::view(image) == ViewDimension::D2Array;
-    let offset = if has_offset { " + offset" } else { "" };
-    let (at, layer) = match (image.dim, is_layered) {
-        (Dim::Buffer, _) => ("vec2u(u32(p) % textureDimensions(t).x, u32(p) / textureDimensions(t).x)".into(), None),
-        (Dim::D1, false) => (format!("vec2u(u32(p{offset}), 0u)"), None),
-        (Dim::D1, true) => (format!("vec2u(u32(p.x{offset}), 0u)"), Some("p.y")),
-        (Dim::D3, _) => (format!("vec3u(p{offset})"), None),
-        (_, false) => (format!("vec2u(p{offset})"), None),
-        (_, true) => (format!("vec2u(p.xy{offset})"), Some("p.z")),
-    };
-    let levels =
-        if image.multisampled { Some("textureNumSamples") } else { image.has_levels().then_some("textureNumLevels") };
-    let outside: Vec<_> = (levels.map(|count| format!("u32(level) >= {count}(t)")).into_iter())
-        .chain(layer.map(|layer| format!("u32({layer}) >= textureNumLayers(t)")))
-        .chain([format!("any(at >= {})", dimensions(image))])
-        .collect();
-    let arguments: Vec<_> = ["t", "at"].into_iter().chain(layer).chain(levels.map(|_| "level")).collect();
-    (format!("let at = {at};\nif {} {{\n    return{zero};\n}}", outside.join(" || ")), arguments.join(", "))
+    format!("let size = {size};\nreturn $R({all});")
 }
 
 /// WebGL gives zero outside of the texture, where WGSL may give any texel.
 fn fetch(image: Image, has_offset: bool) -> String {
-    let (guard, texel) = locate(image, has_offset, " $R()");
-    format!("{guard}\nreturn $R(textureLoad({texel}));")
-}
-
-fn store(image: Image) -> String {
-    let (guard, texel) = locate(image, false, "");
-    format!("{guard}\ntextureStore({texel}, texel);")
+    let Texel { at, layer, outside } = locate(image, Extent::asked(image), has_offset);
+    let layer = layer.map(|layer| format!(", p[{layer}]")).unwrap_or_default();
+    // Rectangle and buffer textures have no level in GLSL.
+    let level = match image.has_levels() || image.multisampled {
+        true => ", level",
+        false if image.is_storage() => "",
+        false => ", 0",
+    };
+    format!("let at = {at};\nif {outside} {{\n    return $R();\n}}\nreturn $R(textureLoad(t, at{layer}{level}));")
 }

@@ -73,7 +73,7 @@ fn syntax_errors_say_what_was_expected() {
         ("float a = 1. «+ ;»", "expression"),
         ("float a = 1. «@» ;", "@"),
         ("int n = «09»;", "octal"),
-        ("int n = «4294967296»;", ""),
+        ("#version 330\n---\nint n = «4294967296»;", "32"),
     ]);
 }
 

@@ -109,13 +109,13 @@ fn double_runs_as_float_with_a_warning() {
 }
 
 #[test]
-fn overloads_on_float_and_double_stay_apart() {
+fn of_overloads_on_float_and_double_the_first_serves_both() {
     check(
         "#version 400
          int kind(float x) { return 1; }
          int kind(double x) { return 2; }
          ---
-         ivec3(kind(z), kind(1.lf), kind(zi)) => ivec3(1, 2, 1)",
+         ivec3(kind(z), kind(1.lf), kind(zi)) => ivec3(1, 1, 1)",
     );
 }
 
@@ -136,7 +136,7 @@ fn without_a_version_all_ages_mix() {
 fn a_version_refuses_what_came_after_it_or_was_removed() {
     each_refused(&[
         ("#version 100\n---\nint n = «5 % 2»;", "%"),
-        ("#version 100\n---\n«float» f;", "precision"),
+        ("#version 100\n---\n«float f»;", "precision"),
         ("#version 100\nuniform sampler2D s;\n---\ngl_FragColor = «texture»(s, vec2(0));", "texture"),
         ("#version 300 es\n---\n«gl_FragColor» = vec4(1);", "gl_FragColor"),
         ("#version 300 es\n---\nhighp float «f = 1»;", "int float"),

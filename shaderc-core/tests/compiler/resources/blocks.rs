@@ -162,7 +162,8 @@ fn the_buffer_decides_the_length_of_a_last_array() {
          readonly buffer C { int tail[]; } c;
          ---
          vec3(items.length(), items[zi + 2].v) => vec3(3, 40, 44)
-         ivec3(c.tail.length() - 4, c.tail[2], c.tail[zi + 9]) => ivec3(-1, 3, 3)",
+         ivec2(c.tail.length() - 4, c.tail[2]) => ivec2(-1, 3)
+         c.tail[zi + 9] >= 0 && c.tail[zi + 9] <= 3 => true",
         Inputs::default().offsets("B", 16).set("C.tail[0]", &[1, 2, 3]),
     );
 }

@@ -1,7 +1,11 @@
 //! Storage images.
 
+use shaderc_core::Severity;
+
+use crate::harness::glsl::Glsl;
 use crate::harness::gpu::{Inputs, Picture};
 use crate::support::compute;
+use crate::support::marks::diagnosed;
 use crate::support::values::check_with;
 
 fn blank(size: [u32; 3]) -> Picture {
@@ -64,13 +68,23 @@ fn an_image_is_a_parameter() {
 }
 
 #[test]
-fn image_atomics_lose_no_update() {
+fn image_atomics_are_refused_by_name() {
+    let text = "layout(r32ui) uniform uimage2D counts;\n---\n«imageAtomicAdd»(counts, ivec2(0), 2u);";
+    diagnosed(Severity::Error, Glsl::compute, text, &["WebGPU imageAtomicAdd"]);
+}
+
+#[test]
+fn one_function_serves_images_of_different_formats() {
     let text = "
-        layout(local_size_x = 16) in;
-        layout(r32ui) uniform uimage2D counts;
+        layout(r32f) uniform image2D first;
+        layout(rgba32f) writeonly uniform image2D rest[2];
+        void put(writeonly image2D target, float value) { value += 1.; imageStore(target, ivec2(0), vec4(value)); }
+        void put_twice(writeonly image2D target, float value) { put(target, value * 2.); }
         ---
-        imageAtomicAdd(counts, ivec2(0), 2u);
-        imageAtomicMax(counts, ivec2(1, 0), gl_LocalInvocationIndex);";
-    let texels = &compute(text, Inputs::default().picture("counts", blank([2, 1, 1]))).images["counts"];
-    assert_eq!([texels[0][0], texels[1][0]], [32.0, 15.0]);
+        put(first, 1.);
+        for (int i = 0; i < 2; i++) put_twice(rest[i], float(i + 2));";
+    let inputs =
+        ["first", "rest[0]", "rest[1]"].iter().fold(Inputs::default(), |all, name| all.picture(name, blank([1, 1, 1])));
+    let images = compute(text, inputs).images;
+    assert_eq!(["first", "rest[0]", "rest[1]"].map(|name| images[name][0][0]), [2.0, 5.0, 7.0]);
 }

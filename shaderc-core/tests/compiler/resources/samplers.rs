@@ -93,6 +93,9 @@ fn a_sampler_is_no_value() {
         ("uniform sampler2D a, b;\n---\nbool same = «a == b»;", "sampler2D"),
         ("«sampler2D local»;", "sampler2D"),
         ("void f(«out sampler2D s») {}\n---\n", "sampler2D"),
-        ("uniform sampler2D s; uniform ivec2 o;\n---\nvec4 c = «textureOffset(s, vec2(0), o)»;", "constant"),
+        (
+            "#version 330\nuniform sampler2D s; uniform ivec2 o;\n---\nvec4 c = «textureOffset(s, vec2(0), o)»;",
+            "constant",
+        ),
     ]);
 }

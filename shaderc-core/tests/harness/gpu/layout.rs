@@ -75,7 +75,6 @@ fn texture_type(texture: &Texture) -> BindingType {
             Access::Read => StorageTextureAccess::ReadOnly,
             Access::Write => StorageTextureAccess::WriteOnly,
             Access::ReadWrite => StorageTextureAccess::ReadWrite,
-            Access::Atomic => StorageTextureAccess::Atomic,
         };
         return BindingType::StorageTexture { access, format: texels::Format::of(texture).wgpu, view_dimension };
     }

@@ -1,6 +1,6 @@
 //! Makes the kind of texture that reflection asks for out of a picture.
 
-use shaderc_core::reflect::{Access, SampleType, Texture, ViewDimension};
+use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{TextureDimension, TextureUsages, TextureViewDimension};
 
@@ -36,7 +36,6 @@ pub(super) fn descriptor(size: [u32; 3], format: Format, usage: TextureUsages) -
 pub(super) fn upload(gpu: &Gpu, texture: &Texture, picture: &Picture) -> wgpu::TextureView {
     let usage = match texture.storage.map(|image| image.access) {
         None => TextureUsages::TEXTURE_BINDING,
-        Some(Access::Atomic) => TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC,
         Some(_) => TextureUsages::STORAGE_BINDING,
     };
     let format = Format::of(texture);

@@ -1,0 +1,75 @@
+//! The text by which helpers find a texel from GLSL's integer coordinate `p`.
+
+use super::{Pass, spelling};
+use crate::ir::{Dim, ExprId, Image, TypeId};
+use crate::reflect::ViewDimension;
+
+/// How a helper learns the size of its texture.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub size: &'static str,
+    pub layers: &'static str,
+}
+
+impl Extent {
+    /// From the parameters of [`Pass::extent_helper`].
+    pub(super) const GIVEN: Self = Self { size: "extent", layers: "layers" };
+
+    /// By asking the texture `t`.
+    pub(super) fn asked(image: Image) -> Self {
+        let size = if image.has_levels() { "textureDimensions(t, level)" } else { "textureDimensions(t)" };
+        Self { size, layers: "textureNumLayers(t)" }
+    }
+}
+
+pub(super) struct Texel {
+    /// The unsigned position within a layer.
+    pub at: String,
+    /// The component of `p` that is the layer.
+    pub layer: Option<u8>,
+    /// Whether a variable named `at` lies outside of the texture, or the layer or `level` does.
+    pub outside: String,
+}
+
+fn is_layered(image: Image) -> bool {
+    spelling::view(image) == ViewDimension::D2Array
+}
+
+pub(super) fn locate(image: Image, Extent { size, layers }: Extent, has_offset: bool) -> Texel {
+    let offset = if has_offset { " + offset" } else { "" };
+    let (at, layer) = match (image.dim, is_layered(image)) {
+        (Dim::Buffer, _) => (format!("vec2u(u32(p) % {size}.x, u32(p) / {size}.x)"), None),
+        (Dim::D1, false) => (format!("vec2u(u32(p{offset}), 0u)"), None),
+        (Dim::D1, true) => (format!("vec2u(u32(p.x{offset}), 0u)"), Some(1)),
+        (Dim::D3, _) => (format!("vec3u(p{offset})"), None),
+        (_, false) => (format!("vec2u(p{offset})"), None),
+        (_, true) => (format!("vec2u(p.xy{offset})"), Some(2)),
+    };
+    let outside = [
+        image.multisampled.then(|| "u32(level) >= textureNumSamples(t)".into()),
+        image.has_levels().then(|| "u32(level) >= textureNumLevels(t)".into()),
+        layer.map(|layer| format!("u32(p[{layer}]) >= {layers}")),
+        Some(format!("any(at >= {size})")),
+    ];
+    Texel { at, layer, outside: outside.into_iter().flatten().collect::<Vec<_>>().join(" || ") }
+}
+
+impl Pass<'_> {
+    /// Calls a helper with the size of a storage image and perhaps a coordinate `p`. It cannot have the image itself,
+    /// since naga counts passing one as reading it.
+    pub(super) fn extent_helper(
+        &mut self,
+        stem: &str,
+        (image, variable): (Image, ExprId),
+        p: Option<ExprId>,
+        result: TypeId,
+        body: impl FnOnce() -> String,
+    ) -> ExprId {
+        let size =
+            self.native("textureDimensions", &[variable], TypeId::UINT.with_size(2 + u8::from(image.dim == Dim::D3)));
+        let layers = is_layered(image).then(|| self.native("textureNumLayers", &[variable], TypeId::UINT));
+        let given = [("extent", Some(size)), ("layers", layers), ("p", p)];
+        let (names, arguments): (Vec<_>, Vec<_>) = given.into_iter().filter_map(|(name, it)| Some((name, it?))).unzip();
+        self.helper(&format!("{stem}_{image}"), &names.join(", "), &arguments, result, body)
+    }
+}
