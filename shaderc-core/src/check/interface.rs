@@ -112,10 +112,10 @@ impl Checker<'_> {
         if facts.depth > 1 {
             self.require(Since::DESKTOP, span, "a varying with arrays or structs inside arrays or structs");
         }
-        if facts.has_integer && variable.decorations.interpolation != Some(Interpolation::Flat) {
-            if is_input || self.language.version == Some(Version::Es(300)) || !self.language.has(Since::MODERN) {
-                self.breach(span, "a varying that holds integers must be `flat`");
-            }
+        let is_checked =
+            is_input || self.language.version == Some(Version::Es(300)) || !self.language.has(Since::MODERN);
+        if is_checked && facts.has_integer && variable.decorations.interpolation != Some(Interpolation::Flat) {
+            self.breach(span, "a varying that holds integers must be `flat`");
         }
     }
 

@@ -100,8 +100,7 @@ impl Describer<'_> {
 
     fn texture(&mut self, id: GlobalId, name: String, image: Image) {
         let ((group, binding), used) = (self.bindings[&id], self.note_resource(id, &name));
-        let sampler =
-            self.module.globals.iter().skip(id.index() + 1).next().filter(|it| it.1.space == Space::SamplerOf(id));
+        let sampler = self.module.globals.iter().nth(id.index() + 1).filter(|it| it.1.space == Space::SamplerOf(id));
         self.all.textures.push(Texture {
             name,
             mapped_name: self.mapped_name(id),

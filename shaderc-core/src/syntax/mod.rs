@@ -14,7 +14,7 @@ use crate::diagnostic::{Outcome, Reported};
 use crate::limits;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, sym};
 
 /// Fails only where no sense can be made of the rest. After other errors, the tree lacks what was skipped.
 pub(crate) fn parse(context: &mut Context, tokens: &[Token]) -> Outcome<Tree> {
@@ -183,9 +183,9 @@ impl Parser<'_> {
     /// Moves to the end of the statement that began at `start`, at or after the error.
     fn skip_from(&mut self, start: usize) {
         let error = std::mem::replace(&mut self.at, start);
-        let in_for = self.peek().symbol == crate::symbol::sym::FOR;
+        let in_for = self.peek().symbol == sym::FOR;
         let (mut braces, mut parentheses) = (0, 0);
-        while !self.is(Kind::End) && !(self.is(Kind::CloseBrace) && braces == 0 && self.at > start) {
+        while !(self.is(Kind::End) || self.is(Kind::CloseBrace) && braces == 0 && self.at > start) {
             let token = self.advance();
             match token.kind {
                 Kind::Word => drop(self.tree.skipped_words.insert(token.symbol)),
@@ -197,7 +197,7 @@ impl Parser<'_> {
             }
             let in_header = in_for && parentheses > 0;
             let ends = token.kind == Kind::CloseBrace || token.kind == Kind::Semicolon && !in_header;
-            if ends && braces <= 0 && self.at > error && self.peek().symbol != crate::symbol::sym::ELSE {
+            if ends && braces <= 0 && self.at > error && self.peek().symbol != sym::ELSE {
                 return;
             }
         }

@@ -58,20 +58,14 @@ impl Checker<'_> {
             }
         }
         let extra = arguments.get(offset.map_or(2, |position| position + 1)).copied();
-        match (call.op, extra) {
-            (TextureOp::Gather, Some(component)) if !image.shadow => {
-                if !(0..4).contains(&self.integer_value(component, "the component to gather")?) {
-                    return self
-                        .error(self.module.span(component), "the component to gather must be 0, 1, 2 or 3")
-                        .fail();
-                }
-            }
-            (TextureOp::Sample, Some(bias)) if call.level == Level::Implicit && self.stage != Stage::Fragment => {
-                if !(image.shadow && image.arrayed && image.axes() == 3) {
-                    self.breach(self.module.span(bias), "only a fragment shader can sample with a bias");
-                }
-            }
-            _ => {}
+        let takes_reference = image.shadow && (call.op == TextureOp::Gather || image.arrayed && image.axes() == 3);
+        let Some(extra) = extra.filter(|_| !takes_reference) else { return Ok(()) };
+        let span = self.module.span(extra);
+        if call.op == TextureOp::Gather && !(0..4).contains(&self.integer_value(extra, "the component to gather")?) {
+            return self.error(span, "the component to gather must be 0, 1, 2 or 3").fail();
+        }
+        if (call.op, call.level) == (TextureOp::Sample, Level::Implicit) && self.stage != Stage::Fragment {
+            self.breach(span, "only a fragment shader can sample with a bias");
         }
         Ok(())
     }
