@@ -22,8 +22,10 @@ pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
 pub(crate) const VARIABLE_SCALARS: u64 = 1 << 20;
 /// Bytes in one block.
 pub(crate) const BLOCK_BYTES: u64 = 1 << 30;
-/// Scalars in all constants together.
-pub(crate) const CONSTANT_SCALARS: usize = 1 << 24;
+/// Scalars in all constants that one stage computes, compares or names.
+pub(crate) const CONSTANT_SCALARS: u64 = 1 << 24;
+/// Members of one struct or block.
+pub(crate) const MEMBERS: usize = 4096;
 /// Parameters of one function, as in WGSL.
 pub(crate) const PARAMETERS: usize = 255;
 /// Functions that share one name.

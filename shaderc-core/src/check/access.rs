@@ -38,7 +38,8 @@ impl Checker<'_> {
         if let Some(beyond) = text.chars().find(|&letter| set[usize::from(ty.rows())..].contains(letter)) {
             return self.error(name.span, format!("`{}` has no component `{beyond}`", self.type_name(ty))).fail();
         }
-        let swizzle = Swizzle::new(text.chars().filter_map(|letter| set.find(letter)).map(|at| at as u8));
+        let mut swizzle = Swizzle::new(text.chars().filter_map(|letter| set.find(letter)).map(|at| at as u8));
+        swizzle.is_colour = set == "rgba";
         if ty.is_vector() {
             return self.add(ExprKind::Swizzle(base, swizzle), ty.with_size(swizzle.size()), span);
         }

@@ -1,7 +1,7 @@
 //! Implicit conversions, and the advice that is given where one is lacking.
 
 use super::Checker;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::{Outcome, Reported};
 use crate::ir::{ExprId, ExprKind, TypeId};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Scalar;
@@ -29,17 +29,26 @@ impl Checker<'_> {
         if from == to {
             return Ok(value);
         }
-        let (found, wanted, fix) = (self.type_name(from), self.type_name(to), self.respelled(value, to));
-        let Some(feature) = implicit(from, to).filter(|_| self.converts(from, to)) else {
-            let report = self.error(span, format!("expected `{wanted}`, found `{found}`"));
-            return fix.into_iter().fold(report, |report, fix| report.fix(span, fix)).fail();
-        };
-        let what = format_args!("`{found}` where `{wanted}` is needed");
-        if let (Some(report), Some(fix)) = (self.require(feature, span, what), fix) {
-            report.fix(span, fix);
+        match implicit(from, to).filter(|&feature| self.language.allows(feature)) {
+            Some(feature) if self.language.has(feature) => {}
+            feature => self.report_conversion(value, to, feature)?,
         }
         let arguments = self.module.add_list(&[value]);
         self.add(ExprKind::Construct(arguments), to, span)
+    }
+
+    /// Warns of a conversion that only the versions with `feature` make; without one, refuses it.
+    fn report_conversion(&mut self, value: ExprId, to: TypeId, feature: Option<Since>) -> Outcome<()> {
+        let (span, fix) = (self.module.span(value), self.respelled(value, to));
+        let (found, wanted) = (self.type_name(self.module.ty(value)), self.type_name(to));
+        let report = match feature {
+            Some(feature) => self.require(feature, span, format_args!("`{found}` where `{wanted}` is needed")),
+            None => Some(self.error(span, format!("expected `{wanted}`, found `{found}`"))),
+        };
+        if let (Some(report), Some(fix)) = (report, fix) {
+            report.fix(span, fix);
+        }
+        feature.map(drop).ok_or(Reported)
     }
 
     /// Converts the components of one operand to those of the other, where the language does so.

@@ -46,11 +46,27 @@ impl Checker<'_> {
 
     /// Adds an operation, or the constant that it comes to.
     pub(super) fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> Outcome<ExprId> {
-        if self.module.constant_scalars() > limits::CONSTANT_SCALARS {
-            return self.context.reports.limit(span, "scalars in constants", limits::CONSTANT_SCALARS);
-        }
         let id = self.module.add(kind, ty, span);
-        Ok(fold(self.module, id))
+        // A comparison is the only operation that can read far more than it gives.
+        let largest = if let ExprKind::Binary(_, left, _) = kind { left } else { id };
+        let folded = fold(self.module, id);
+        if folded != id {
+            self.count_constant(largest)?;
+        }
+        Ok(folded)
+    }
+
+    /// Bounds the work that constants cause, of which a short text can make very large ones.
+    pub(super) fn count_constant(&mut self, value: ExprId) -> Outcome<()> {
+        self.constant_scalars += self.module.types.facts(self.module.ty(value)).scalars;
+        if self.constant_scalars > limits::CONSTANT_SCALARS {
+            return self.context.reports.limit(
+                self.module.span(value),
+                "scalars in constants",
+                limits::CONSTANT_SCALARS,
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn literal(&mut self, ty: TypeId, bits: u32, span: Span) -> ExprId {

@@ -62,6 +62,7 @@ pub(crate) fn check(
         prologue: Block::new(),
         block_defaults: BlockDefaults::default(),
         workgroup_size: None,
+        constant_scalars: 0,
         mentions_double: false,
         highest_indices: None,
     };
@@ -95,6 +96,7 @@ struct Checker<'a> {
     prologue: Block,
     block_defaults: BlockDefaults,
     workgroup_size: Option<[u32; 3]>,
+    constant_scalars: u64,
     mentions_double: bool,
     /// The highest number that each name is indexed with, found when an array first needs it.
     highest_indices: Option<FxHashMap<Symbol, u32>>,

@@ -132,6 +132,9 @@ impl Checker<'_> {
         lines: &[ast::Variables],
         mut finish: impl FnMut(&mut Self, &Qualifiers, Variable) -> Outcome<Variable>,
     ) -> Outcome<Vec<Member>> {
+        if let Some(beyond) = lines.iter().flat_map(|line| &line.declarators).nth(limits::MEMBERS) {
+            return self.context.reports.limit(beyond.span, "members", limits::MEMBERS);
+        }
         let (mut members, mut seen) = (Vec::new(), FxHashMap::default());
         for line in lines {
             if matches!(line.ty.base, BaseType::Struct { .. }) {

@@ -59,6 +59,9 @@ impl Checker<'_> {
     ) -> Outcome<(Variable, Option<ExprId>)> {
         let mut variable = self.variable(qualifiers, base, declarator)?;
         let is_const = qualifiers.has(Class::Const);
+        if !self.module.types.facts(variable.ty).has_unsized {
+            self.storable(variable.ty, declarator.name.span)?;
+        }
         let value = match declarator.initializer.map(|value| self.initializer(value, variable.ty)) {
             Some(Ok(value)) => Some(value),
             Some(Err(reported)) if is_const || self.module.types.facts(variable.ty).has_unsized => {
@@ -72,6 +75,10 @@ impl Checker<'_> {
         };
         let ty = value.map(|value| self.module.ty(value)).unwrap_or_else(|| self.sized_by_use(variable));
         variable.ty = self.storable(ty, declarator.name.span)?;
+        value
+            .filter(|&value| self.module.constant(value).is_some())
+            .map(|value| self.count_constant(value))
+            .transpose()?;
         Ok((variable, value))
     }
 
@@ -108,7 +115,14 @@ impl Checker<'_> {
         };
         self.require(Since::PACK420, *span, "an initialiser in braces");
         let parts = match self.module.types[ty] {
-            Type::Array(element, None) => vec![element; items.len()],
+            Type::Array(element, length) if length.is_none_or(|length| length as usize == items.len()) => {
+                vec![element; items.len()]
+            }
+            Type::Array(_, Some(length)) => {
+                return self
+                    .error(*span, format!("the array has {length} elements, but this list has {}", items.len()))
+                    .fail();
+            }
             _ => self.module.types.parts(ty),
         };
         if parts.len() != items.len() {

@@ -25,6 +25,10 @@ impl Module {
         self.literal(ty, &[bits; 4][..usize::from(ty.rows())])
     }
 
+    pub(crate) fn zero(&mut self, ty: TypeId) -> ExprId {
+        if ty.is_scalar() { self.number(ty, 0) } else { self.construct(ty, &[]) }
+    }
+
     pub(crate) fn local(&mut self, local: LocalId) -> ExprId {
         self.add(ExprKind::Local(local), self.locals[local].ty, self.locals[local].span)
     }
@@ -82,6 +86,9 @@ impl Module {
     pub(crate) fn not(&mut self, value: ExprId) -> ExprId {
         match self.kind(value) {
             ExprKind::Unary(UnaryOp::Not, inner) => inner,
+            ExprKind::Binary(BinaryOp::NotEqual, left, right) => {
+                self.binary(BinaryOp::Equal, left, right, self.ty(value))
+            }
             _ => self.add(ExprKind::Unary(UnaryOp::Not, value), self.ty(value), self.span(value)),
         }
     }

@@ -72,12 +72,14 @@ pub(crate) struct List {
 pub(crate) struct Swizzle {
     components: [u8; 4],
     size: u8,
+    /// Whether it was spelled with `rgba`.
+    pub is_colour: bool,
 }
 
 impl Swizzle {
     /// Takes the first four.
     pub(crate) fn new(picks: impl IntoIterator<Item = u8>) -> Self {
-        let mut swizzle = Self { components: [0; 4], size: 0 };
+        let mut swizzle = Self { components: [0; 4], size: 0, is_colour: false };
         for (slot, pick) in swizzle.components.iter_mut().zip(picks) {
             *slot = pick;
             swizzle.size += 1;
@@ -126,11 +128,6 @@ impl Module {
     pub(crate) fn add_constant(&mut self, words: &[u32]) -> Constant {
         self.words.extend_from_slice(words);
         Constant((self.words.len() - words.len()) as u32)
-    }
-
-    /// The scalars in all constants so far.
-    pub(crate) fn constant_scalars(&self) -> usize {
-        self.words.len()
     }
 
     pub(crate) fn words(&self, constant: Constant, ty: TypeId) -> &[u32] {

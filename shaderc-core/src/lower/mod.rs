@@ -20,6 +20,7 @@ mod stored;
 mod switches;
 mod texel;
 mod values;
+mod workgroup_ids;
 
 use rustc_hash::FxHashMap;
 
@@ -61,9 +62,10 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
     let loose_uniforms = handles::run(pass)?;
     // After `handles`, so that no sampler is copied into a variable.
     parameters::run(pass);
-    // After `parameters`, since the copies of a function share its locals.
-    images::run(pass)?;
     entry::run(pass, analysis);
+    workgroup_ids::run(pass);
+    // After all that adds or changes parameters, since the copies of a function share its locals.
+    images::run(pass)?;
     barriers::run(pass);
     // After `handles` has gathered the loose uniforms into a block.
     let declared_types = buffers::run(pass)?;

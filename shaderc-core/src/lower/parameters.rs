@@ -10,7 +10,7 @@ pub(super) fn run(pass: &mut Pass) {
             let id = module.functions[function].parameters[position];
             let local = module.locals[id];
             if local.mode == Some(Mode::Out) {
-                start.push(StmtKind::Store(module.local(id), module.construct(local.ty, &[])).at(local.span));
+                start.push(StmtKind::Store(module.local(id), module.zero(local.ty)).at(local.span));
             } else if local.mode == Some(Mode::In) && local.written {
                 let name = format!("{}_in", &pass.context.symbols[local.name]);
                 let parameter =

@@ -21,5 +21,5 @@ pub(super) fn run(pass: &mut Pass) {
 
 fn return_zero(pass: &mut Pass, function: FunctionId, span: Span) -> Stmt {
     let result = pass.module.functions[function].result;
-    StmtKind::Return((result != TypeId::VOID).then(|| pass.module.construct(result, &[]))).at(span)
+    StmtKind::Return((result != TypeId::VOID).then(|| pass.module.zero(result))).at(span)
 }

@@ -3,28 +3,31 @@
 use super::Declaration;
 use crate::source::{Sources, Span};
 
+/// How far from a declaration, in bytes, its comment is looked for and followed.
+const REACH: usize = 4096;
+
 /// `span` runs from the declared name to the end of its initialiser.
 pub(super) fn declaration(sources: &Sources, span: Span) -> Declaration {
     let span = sources.root(span);
     let Some(file) = sources.file(span) else { return Declaration::default() };
     let (line, line_start) = file.line(span.start);
     let after = file.text.get((span.end - file.base) as usize..).unwrap_or_default();
-    let comment = beside(after).or_else(|| above(&file.text[..line_start])).filter(|comment| !comment.is_empty());
+    let (after, before) = (&after[..after.floor_char_boundary(REACH)], &file.text[..line_start]);
+    let before = &before[before.ceil_char_boundary(line_start.saturating_sub(REACH))..];
+    let comment = beside(after).or_else(|| above(before)).filter(|comment| !comment.is_empty());
     Declaration { file: file.name.clone(), line, comment }
 }
 
 /// The first comment on the rest of the line, unless another declaration comes before it.
 fn beside(after: &str) -> Option<String> {
-    const FARTHEST: usize = 1000;
-    let near = &after[..after.floor_char_boundary(FARTHEST)];
-    let line = near.split(['\n', '\r']).next()?;
+    let line = after.split(['\n', '\r']).next()?;
     let start = ["//", "/*"].iter().filter_map(|marker| line.find(marker)).min()?;
     if line[..start].split_once(';').is_some_and(|(_, between)| !between.trim().is_empty()) {
         return None;
     }
     match after[start..].strip_prefix("/*") {
         Some(inside) => Some(block_text(inside.split("*/").next()?)),
-        None => Some(line_text(after[start..].split(['\n', '\r']).next()?)),
+        None => Some(line_text(&line[start..])),
     }
 }
 

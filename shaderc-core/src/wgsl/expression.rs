@@ -33,7 +33,8 @@ impl Printer<'_> {
             ExprKind::Swizzle(base, swizzle) => {
                 self.base(base);
                 self.out.push('.');
-                self.out.extend(swizzle.components().iter().map(|&pick| ['x', 'y', 'z', 'w'][usize::from(pick)]));
+                let letters = if swizzle.is_colour { b"rgba" } else { b"xyzw" };
+                self.out.extend(swizzle.components().iter().map(|&pick| char::from(letters[usize::from(pick)])));
             }
             ExprKind::Construct(arguments) => {
                 self.ty(ty);

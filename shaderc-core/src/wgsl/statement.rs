@@ -114,7 +114,9 @@ impl Printer<'_> {
         use ExprKind as K;
         match (self.module.kind(a), self.module.kind(b)) {
             (K::Member(a, first), K::Member(b, second)) => first == second && self.is_same(a, b),
-            (K::Swizzle(a, first), K::Swizzle(b, second)) => first == second && self.is_same(a, b),
+            (K::Swizzle(a, first), K::Swizzle(b, second)) => {
+                first.components() == second.components() && self.is_same(a, b)
+            }
             (K::Index(a, first), K::Index(b, second)) => self.is_same(first, second) && self.is_same(a, b),
             (K::Constant(_), K::Constant(_)) => self.module.constant_words(a) == self.module.constant_words(b),
             (first @ (K::Local(_) | K::Global(_)), second) => first == second,

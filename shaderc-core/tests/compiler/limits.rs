@@ -159,3 +159,12 @@ fn huge_types_are_refused() {
         assert_over_a_limit(&shader(&format!("{globals}\n---\nhuge;")));
     }
 }
+
+#[test]
+fn huge_constants_from_a_short_text_are_refused() {
+    let doubling = lines(19, |n| format!("struct S{n} {{ S{0} a, b; }}; const S{n} c{n} = S{n}(c{0}, c{0});", n - 1));
+    let globals = format!("struct S0 {{ int n; }}; const S0 c0 = S0(1);\n{doubling}");
+    for statement in ["r += int(c19 == c19);", "{ S18 part = c19.a; }"] {
+        assert_over_a_limit(&shader(&format!("{globals}---\n{}", statement.repeat(100))));
+    }
+}

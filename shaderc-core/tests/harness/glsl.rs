@@ -92,8 +92,8 @@ impl Compiled<'_> {
 }
 
 fn validate(wgsl: &str) -> Result<(), String> {
-    // Beyond core WebGPU, only what wgpu needs for packed halves and for image atomics.
-    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32 | Capabilities::TEXTURE_ATOMIC;
+    // Beyond core WebGPU, only what wgpu needs for packed halves.
+    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
     let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
     let mut validator = Validator::new(ValidationFlags::all(), capabilities);
     validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(wgsl))

@@ -122,7 +122,7 @@ impl Sequencer<'_, '_> {
     pub(super) fn store(&mut self, target: ExprId, value: ExprId) {
         self.effects += 1;
         let Some((vector, swizzle)) = self.scattered(target) else { return self.emit(StmtKind::Store(target, value)) };
-        if swizzle == Swizzle::new(0..self.pass.module.ty(vector).rows()) {
+        if swizzle.components().iter().copied().eq(0..self.pass.module.ty(vector).rows()) {
             return self.emit(StmtKind::Store(vector, value));
         }
         let value = self.save(value);

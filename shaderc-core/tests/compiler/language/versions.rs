@@ -157,3 +157,16 @@ fn strict_rules_hold_only_where_no_version_is_declared() {
     diagnosed(Severity::Error, strict, "highp float «f = 1»;", &["int float"]);
     assert_eq!(colour(&strict(&whole("#version 120\n---\nfloat f = 1; gl_FragColor = vec4(f);"))), [1.0; 4]);
 }
+
+#[test]
+fn without_a_version_the_slips_that_browsers_forgive_are_forgiven() {
+    check(
+        "#define SUM(a, b,) a + b
+         ---
+         float, a = SUM(1., 2.);
+         a + z => 3.",
+    );
+    let repeated =
+        Glsl::fragment("uniform float t; void main() { gl_FragColor = vec4(t + 1.); } \\").prelude("uniform float t;");
+    assert_eq!(colour(&repeated), [1.0; 4]);
+}

@@ -5,7 +5,7 @@ use shaderc_core::Severity;
 use crate::harness::glsl::Glsl;
 use crate::harness::gpu::Inputs;
 use crate::support::marks::diagnosed;
-use crate::support::{compute, dispatch};
+use crate::support::{compute, dispatch, program, whole};
 
 #[test]
 fn an_invocation_knows_its_place() {
@@ -138,4 +138,24 @@ fn misuse_of_memory_is_an_error() {
         let text = format!("#version 310 es\nlayout(local_size_x = 1) in;\n{text}");
         diagnosed(Severity::Error, Glsl::compute, &text, &[words]);
     }
+}
+
+#[test]
+fn a_barrier_may_depend_on_the_workgroup_id() {
+    let text = "
+        layout(local_size_x = 2) in;
+        buffer B { uint sums[3]; };
+        shared uint parts[2];
+        uint last() { return gl_NumWorkGroups.x - 1u; }
+        bool is_last() { return gl_WorkGroupID.x == last(); }
+        ---
+        if (is_last()) return;
+        parts[gl_LocalInvocationIndex] = gl_WorkGroupID.x + 5u;
+        barrier();
+        sums[gl_WorkGroupID.x] = parts[0] + parts[1];";
+    assert_eq!(dispatch(text, [3, 1, 1], Inputs::default()).words["B"], [10, 12, 0]);
+
+    // WGSL's uniformity analysis, which naga lacks, follows parameters and not variables.
+    let wgsl = program(&Glsl::compute(&whole(text))).wgsl;
+    assert!(wgsl.contains("fn is_last(num_workgroups: vec3u, workgroup_id: vec3u)"));
 }
