@@ -27,6 +27,8 @@ pub(crate) struct Files {
     paths: HashMap<String, PathBuf>,
     /// The name under which each file was first read, so that `#pragma once` sees through `..` and links.
     names: HashMap<PathBuf, String>,
+    /// By name, what `#include` gets in place of a file's own text.
+    substitutes: HashMap<String, Source>,
 }
 
 impl Files {
@@ -59,6 +61,11 @@ impl Files {
         exists
     }
 
+    /// For a dialect that has taken its own directives out of a file that is included.
+    pub(crate) fn substitute(&mut self, source: Source) {
+        self.substitutes.insert(source.name.clone(), source);
+    }
+
     pub(crate) fn into_dependencies(self) -> Dependencies {
         self.dependencies
     }
@@ -85,7 +92,8 @@ impl Includes for Files {
         folders.push(gallery::ROOT.into());
         let found = folders.iter().map(|folder| resolve(folder, path)).find(|candidate| self.exists(candidate));
         let found = found.ok_or("it is not beside this file, in an `-I` folder or in the built-in library")?;
-        self.source(&found).map_err(|fault| fault.message().to_owned())
+        let source = self.source(&found).map_err(|fault| fault.message().to_owned())?;
+        Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{print, report};
 use crate::dialect;
 use crate::fault::{Fault, Result, contain, with_causes};
 use crate::files::{self, Files};
-use crate::plan::program;
+use crate::plan::{is_users, program};
 
 #[derive(Args)]
 struct Subject {
@@ -31,7 +31,10 @@ impl Subject {
         let request = self.reading.request(self.file.clone());
         let mut files = Files::new(&request.include_folders);
         let mut sketch = dialect::open(&request, &mut files)?;
-        let pass = sketch.passes.iter().rfind(|pass| self.pass.as_ref().is_none_or(|name| *name == pass.name));
+        let pass = sketch
+            .passes
+            .iter()
+            .rfind(|pass| self.pass.as_ref().map_or(is_users(&pass.name), |name| *name == pass.name));
         let pass = pass.ok_or_else(|| {
             let name = self.pass.as_deref().unwrap_or_default();
             let known = sketch.passes.iter().map(|pass| pass.name.as_str());

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::{Request, shadertoy, stage_of};
+use super::{Request, parts, shadertoy, stage_of};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::media;
-use crate::sketch::{Draw, Feed, Geometry, Input, Mesh, Pass, Shape, Sketch, Target, Work};
+use crate::sketch::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
 
 const FEEDS: [(&str, Feed); 17] = [
     ("u_time", Feed::Time),
@@ -42,8 +42,8 @@ pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) ->
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let (mut pictures, mut mesh, mut vertex) = (Vec::new(), None, None);
     for path in &request.companions {
-        if media::is_picture(path) {
-            pictures.push(Input::file(path.clone()));
+        if let Some(input) = parts::media(path) {
+            pictures.push(input);
         } else if media::is_mesh(path) {
             mesh = Some(Mesh::File(path.clone()));
         } else if stage_of(path)? == Stage::Vertex {

@@ -3,10 +3,19 @@
 //! A reader never edits the user's text. What its convention declares or wraps goes into further sources, so that
 //! every line keeps its number.
 
+mod bonzomatic;
+mod clues;
 mod folder;
 mod glsl;
+mod glslviewer;
+mod isf;
+mod loose;
+mod parts;
+mod sandbox;
 pub(crate) mod shadertoy;
 mod skim;
+mod twigl;
+mod vscode;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +25,7 @@ use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::gallery;
 use crate::sketch::{Content, Input, Sketch};
+use clues::Clues;
 
 /// A convention for a single shader file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -24,17 +34,48 @@ pub(crate) enum Dialect {
     Glsl,
     /// `mainImage`, with Shadertoy's uniforms
     Shadertoy,
+    /// The Interactive Shader Format, with its JSON header
+    Isf,
+    /// glslViewer's and glsl-canvas's passes, chosen by macros
+    #[value(alias = "glsl-viewer")]
+    Glslviewer,
+    /// The directives of VS Code's shader-toy extension
+    Vscode,
+    /// Bonzomatic's uniforms and config.json
+    Bonzomatic,
+    /// GLSL Sandbox's `time`, `resolution` and `backbuffer`
+    #[value(alias = "glslsandbox")]
+    Sandbox,
+    /// Any of twigl's modes
+    Twigl,
 }
 
 impl Dialect {
+    /// Those with the surest signs are tried first.
     fn recognise(source: &Source) -> Self {
-        if shadertoy::recognise(&source.text).is_some() { Self::Shadertoy } else { Self::Glsl }
+        let (text, clues) = (source.text.as_str(), &Clues::new(&source.text));
+        match text {
+            _ if isf::recognise(text, clues) => Self::Isf,
+            _ if vscode::recognise(text, clues) => Self::Vscode,
+            _ if shadertoy::recognise(text).is_some() => Self::Shadertoy,
+            _ if bonzomatic::recognise(clues) => Self::Bonzomatic,
+            _ if glslviewer::recognise(clues) => Self::Glslviewer,
+            _ if twigl::recognise(clues) => Self::Twigl,
+            _ if sandbox::recognise(clues) => Self::Sandbox,
+            _ => Self::Glsl,
+        }
     }
 
     fn read(self, source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
         match self {
             Self::Glsl => glsl::read(source, request, files),
             Self::Shadertoy => Ok(shadertoy::read_shader(source, request)),
+            Self::Isf => isf::read(source, request, files),
+            Self::Glslviewer => glslviewer::read(&source, request, files),
+            Self::Vscode => vscode::read(source, request, files),
+            Self::Bonzomatic => bonzomatic::read(source, request, files),
+            Self::Sandbox => sandbox::read(source, request, files),
+            Self::Twigl => Ok(twigl::read(&source, request)),
         }
     }
 }

@@ -92,7 +92,7 @@ fn scan<'a>(mut rest: &'a str, tokens: &mut Vec<Token<'a>>) {
     }
 }
 
-fn token_length(text: &str) -> usize {
+pub(super) fn token_length(text: &str) -> usize {
     let end = if let Some(comment) = text.strip_prefix("/*") {
         comment.find("*/").map(|end| end + 4)
     } else if text.starts_with("//") {

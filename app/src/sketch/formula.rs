@@ -65,6 +65,10 @@ impl Formula {
         Self::Apply(Operator::Multiply, vec![self, factor])
     }
 
+    pub(crate) fn over(self, divisor: Self) -> Self {
+        Self::Apply(Operator::Divide, vec![self, divisor])
+    }
+
     pub(crate) fn value(&self, scope: &dyn Scope) -> f64 {
         match self {
             Self::Number(number) => *number,

@@ -120,6 +120,7 @@ const FORMATS: &[(&str, &str, TextureFormat)] = &[
 ];
 
 impl Format {
+    pub(crate) const RGBA8: Self = Self(TextureFormat::Rgba8Unorm);
     pub(crate) const RGBA16F: Self = Self(TextureFormat::Rgba16Float);
     pub(crate) const RGBA32F: Self = Self(TextureFormat::Rgba32Float);
     pub(crate) const DEPTH: Self = Self(TextureFormat::Depth32Float);

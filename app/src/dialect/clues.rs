@@ -1,0 +1,174 @@
+//! What a shader's text gives away before it is compiled: the names that it declares, and those that it counts on
+//! its host to declare.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::skim::token_length;
+
+pub(crate) struct Clues<'a> {
+    text: &'a str,
+    /// Everything but comments and white space, with line ends as `\n`.
+    tokens: Vec<Token<'a>>,
+    /// For each name, whether it is used before anything declares it.
+    names: HashMap<&'a str, bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    text: &'a str,
+    start: usize,
+}
+
+impl Token<'_> {
+    fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// A line that begins with `#`.
+pub(crate) struct Directive<'a> {
+    pub name: &'a str,
+    /// What follows the name, without a closing comment.
+    pub rest: &'a str,
+    pub span: Range<usize>,
+}
+
+/// A uniform outside of any block that has no initialiser.
+pub(crate) struct Uniform<'a> {
+    pub ty: &'a str,
+    pub name: &'a str,
+    /// The `//` comment that ends its line; empty if there is none.
+    pub comment: &'a str,
+    /// Of its name.
+    pub span: Range<usize>,
+}
+
+impl<'a> Clues<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let tokens = tokens(text);
+        Self { text, names: names(&tokens), tokens }
+    }
+
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
+    /// Whether the first mention of `name` is a use, so that something else must declare it.
+    pub(crate) fn expects(&self, name: &str) -> bool {
+        self.names.get(name).is_some_and(|&is_use| is_use)
+    }
+
+    pub(crate) fn has_directive(&self, name: &str) -> bool {
+        self.directives().any(|directive| directive.name == name)
+    }
+
+    pub(crate) fn directives(&self) -> impl Iterator<Item = Directive<'a>> {
+        self.tokens.split(|token| token.text == "\n").filter_map(|line| {
+            let [hash @ Token { text: "#", .. }, name, ..] = line else { return None };
+            let end = line.last()?.end();
+            Some(Directive { name: name.text, rest: self.text[name.end()..end].trim(), span: hash.start..end })
+        })
+    }
+
+    pub(crate) fn has_uniform(&self, ty: &str, name: &str) -> bool {
+        self.mentions(name) && self.uniforms().any(|uniform| (uniform.ty, uniform.name) == (ty, name))
+    }
+
+    pub(crate) fn uniforms(&self) -> impl Iterator<Item = Uniform<'a>> {
+        let declarations = self.tokens.split(|token| token.text == ";").filter_map(|statement| {
+            let after = &statement[statement.iter().rposition(|token| token.text == "uniform")? + 1..];
+            after.iter().all(|token| !["=", "{"].contains(&token.text)).then_some(after)
+        });
+        declarations.flat_map(move |declaration| {
+            let is_precision = |text: &str| ["lowp", "mediump", "highp"].contains(&text);
+            let mut words = declaration.iter().filter(move |token| is_name(token.text) && !is_precision(token.text));
+            let ty = words.next().map_or("", |token| token.text);
+            words.map(move |name| Uniform {
+                ty,
+                name: name.text,
+                comment: line_comment(&self.text[name.end()..]),
+                span: name.start..name.end(),
+            })
+        })
+    }
+}
+
+/// Whether `text` can be the name of a variable, and so can be written into a prelude.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn line_comment(rest: &str) -> &str {
+    let line = rest.split(['\n', '\r']).next().unwrap_or_default();
+    line.split_once("//").map_or("", |(_, comment)| comment.trim())
+}
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let rest = &text[start..];
+        let piece = &rest[..quoted_length(rest).unwrap_or_else(|| token_length(rest))];
+        if matches!(piece, "\n" | "\r") {
+            tokens.push(Token { text: "\n", start });
+        } else if !piece.trim().is_empty() && !["//", "/*", "\\"].iter().any(|sign| piece.starts_with(sign)) {
+            tokens.push(Token { text: piece, start });
+        }
+        start += piece.len();
+    }
+    tokens
+}
+
+/// The `//` in a quoted address begins no comment.
+fn quoted_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('"')?;
+    inside.find(['"', '\n', '\r']).filter(|&end| inside[end..].starts_with('"')).map(|end| end + 2)
+}
+
+fn names<'a>(tokens: &[Token<'a>]) -> HashMap<&'a str, bool> {
+    let (mut names, mut parentheses, mut previous) = (HashMap::new(), 0_u32, ";");
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text {
+            "(" => parentheses += 1,
+            ")" => parentheses = parentheses.saturating_sub(1),
+            name if is_name(name) && previous != "." => {
+                let is_assigned = tokens.get(index + 1).is_some_and(|next| next.text == "=");
+                let is_declared = match previous {
+                    "return" | "else" => false,
+                    "," => parentheses == 0 || is_assigned,
+                    _ => is_name(previous),
+                };
+                names.entry(name).or_insert(!is_declared);
+            }
+            _ => {}
+        }
+        previous = token.text;
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_expected_if_it_is_used_before_it_is_declared() {
+        let clues = Clues::new("float a = b.c, d; /* e */ for (int i = 0, j = 1;;) return max(f, g) + a;");
+        let expected = |name: &&str| clues.expects(name);
+        let names = ["a", "b", "c", "d", "e", "f", "g", "i", "j"];
+        assert_eq!(Vec::from_iter(names.into_iter().filter(expected)), ["b", "f", "g"]);
+    }
+
+    #[test]
+    fn a_directive_ends_before_its_comment_but_not_within_quotes() {
+        let clues = Clues::new("/*\n#hidden\n*/\r\n  # bind \"file://a\" // why\r\nx # y");
+        assert_eq!(Vec::from_iter(clues.directives().map(|line| (line.name, line.rest))), [("bind", "\"file://a\"")]);
+    }
+
+    #[test]
+    fn uniforms_come_with_their_type_and_comment() {
+        let clues = Clues::new("uniform highp vec2 a, b; // 0.5\nuniform float c = 1.0;\nuniform Block { float d; };");
+        let found = clues.uniforms().map(|uniform| (uniform.ty, uniform.name, uniform.comment));
+        assert_eq!(Vec::from_iter(found), [("vec2", "a", "0.5"), ("vec2", "b", "0.5")]);
+    }
+}

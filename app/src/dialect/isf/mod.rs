@@ -1,0 +1,161 @@
+//! The Interactive Shader Format, versions 1 and 2: a fragment shader that opens with a description in JSON.
+
+mod header;
+
+use std::fmt::Write;
+use std::path::Path;
+
+use shaderc_core::{Shader, Source, Stage};
+
+use super::clues::Clues;
+use super::{Request, parts};
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+use crate::sketch::{
+    Content, Draw, Feed, Format, Generated, Geometry, Input, Mesh, Pass, Picture, Shape, Sketch, Target, Work, Wrap,
+};
+use header::{Buffer, Header, Import, Kind};
+
+const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
+const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
+const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
+const AUDIO_CHANNELS: u32 = 2;
+
+const FEEDS: [(&str, Feed); 5] = [
+    ("RENDERSIZE", Feed::Resolution),
+    ("TIME", Feed::Time),
+    ("TIMEDELTA", Feed::Delta),
+    ("DATE", Feed::CalendarDate),
+    ("FRAMEINDEX", Feed::Frame),
+];
+
+const VERTEX_PRELUDE: &str = "attribute vec4 shadepad_position;
+void isf_vertShaderInit() {
+    gl_Position = shadepad_position;
+    isf_FragNormCoord = 0.5 * shadepad_position.xy + 0.5;
+}
+";
+const USUAL_VERTEX: &str = "void main() { isf_vertShaderInit(); }\n";
+
+pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
+    header::find(text).is_some_and(|span| {
+        let json = text[span].to_uppercase();
+        KEYS.iter().any(|key| json.contains(key)) || HOST_NAMES.iter().any(|name| clues.expects(name))
+    })
+}
+
+/// Its companions are its image inputs, in order.
+pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    let header = Header::read(&fragment)?;
+    let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
+    bind_inputs(&mut sketch, &header, request)?;
+    sketch.targets.extend(header.buffers.iter().map(target));
+    if header.passes.iter().any(|entry| entry.buffer.is_none()) {
+        sketch.targets.push(Target::new(Sketch::SCREEN));
+    }
+
+    let shaders = shaders(&header, vertex_source(&request.path, files)?, fragment);
+    for (index, entry) in (0..).zip(&header.passes) {
+        let buffer = entry.buffer.map(|index| &header.buffers[index]);
+        let output = buffer.map_or(Sketch::SCREEN, |buffer| &buffer.name);
+        let draw = Draw {
+            geometry: Geometry::Mesh(Mesh::Shape(Shape::Quad)),
+            clear: buffer.is_none_or(|buffer| !buffer.is_persistent).then_some([0.0; 4]),
+            ..Draw::over(output)
+        };
+        let mut pass = Pass::new(format!("pass{index}"), shaders.clone(), Work::Draw(draw));
+        feed(&mut pass, index, &header);
+        sketch.passes.push(pass);
+        sketch.screen = Some(output.into());
+    }
+    Ok(sketch)
+}
+
+fn target(buffer: &Buffer) -> Target {
+    let format = if buffer.is_float { Format::RGBA32F } else { Format::RGBA8 };
+    Target { size: buffer.size.clone(), origin: Some(buffer.origin.clone()), ..parts::target(&buffer.name, format) }
+}
+
+fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Result<()> {
+    // The two ends of a transition must differ for it to show.
+    let mut stand_ins = [Generated::Landscape, Generated::TestPattern].into_iter().cycle().map(Input::generated);
+    let mut companions = request.companions.iter();
+    for port in &header.inputs {
+        let input = match port.kind {
+            Kind::Value(_) => {
+                sketch.hints.insert(port.name.clone(), port.hints.clone());
+                continue;
+            }
+            Kind::Image => companions.next().map(|path| picture(path)).transpose()?.or(stand_ins.next()),
+            Kind::Spectrum => Some(parts::silence(port.width, AUDIO_CHANNELS, 0)),
+            Kind::Waveform => Some(parts::silence(port.width, 0, AUDIO_CHANNELS)),
+        };
+        sketch.inputs.extend(input.map(|input| (port.name.clone(), parts::linear(input, Wrap::Clamp))));
+    }
+    let folder = files::folder_of(&request.path);
+    sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
+    companions.next().map_or(Ok(()), |extra| Err(Fault::in_file(extra, "the shader has no image input left for it")))
+}
+
+fn picture(path: &Path) -> Result<Input> {
+    parts::media(path).ok_or_else(|| Fault::in_file(path, "is not a picture"))
+}
+
+fn imported(import: &Import, folder: &Path) -> Input {
+    let files = import.paths.iter().map(|path| files::resolve(folder, path)).collect();
+    let input = Input::new(Content::Picture(Picture { files, ..Picture::default() }));
+    Input { origin: Some(import.origin.clone()), ..parts::linear(input, Wrap::Clamp) }
+}
+
+/// The vertex shader has the name of the fragment shader.
+fn vertex_source(fragment: &Path, files: &mut Files) -> Result<Source> {
+    let mut candidates = VERTEX_EXTENSIONS.iter().map(|extension| fragment.with_extension(extension));
+    match candidates.find(|path| path != fragment && files.exists(path)) {
+        Some(path) => files.source(&path),
+        None => Ok(Source::new("<ISF vertex shader>", USUAL_VERTEX)),
+    }
+}
+
+fn shaders(header: &Header, vertex: Source, fragment: Source) -> Vec<Shader> {
+    let prelude = Source::new("<ISF prelude>", include_str!("prelude.glsl").to_owned() + &declarations(header));
+    let start = Source::new("<ISF vertex prelude>", VERTEX_PRELUDE);
+    vec![
+        Shader { stage: Stage::Vertex, sources: vec![prelude.clone(), start, vertex] },
+        Shader { stage: Stage::Fragment, sources: vec![prelude, fragment] },
+    ]
+}
+
+fn declarations(header: &Header) -> String {
+    let mut text = String::new();
+    for port in &header.inputs {
+        if let Kind::Value(ty) = port.kind {
+            _ = writeln!(text, "uniform {ty} {};", port.name);
+        }
+    }
+    for (ty, name) in samplers(header) {
+        _ = writeln!(text, "uniform {ty} {name};");
+        _ = writeln!(text, "uniform vec4 _{name}_imgRect;\nuniform vec2 _{name}_imgSize;\nuniform bool _{name}_flip;");
+    }
+    text
+}
+
+/// The type and the name of each.
+fn samplers(header: &Header) -> impl Iterator<Item = (&str, &String)> {
+    let inputs = header.inputs.iter().filter(|port| !matches!(port.kind, Kind::Value(_))).map(|port| &port.name);
+    let flat = inputs.chain(header.buffers.iter().map(|buffer| &buffer.name)).map(|name| ("sampler2D", name));
+    let ty = |import: &Import| if import.is_cube { "samplerCube" } else { "sampler2D" };
+    flat.chain(header.imports.iter().map(move |import| (ty(import), &import.name)))
+}
+
+fn feed(pass: &mut Pass, index: u32, header: &Header) {
+    pass.feed(FEEDS);
+    pass.feed([("PASSINDEX", Feed::constant(&[index.into()]))]);
+    for (_, name) in samplers(header) {
+        let size = Feed::TextureSize(name.clone());
+        pass.feeds.extend([
+            (format!("_{name}_imgRect"), Feed::List(vec![Feed::constant(&[0.0; 2]), size.clone()])),
+            (format!("_{name}_imgSize"), size),
+            (format!("_{name}_flip"), Feed::constant(&[0.0])),
+        ]);
+    }
+}
