@@ -8,6 +8,7 @@ use super::studio::Studio;
 use super::theme;
 
 const MARGIN: f32 = 16.0;
+const GREATEST_WIDTH: f32 = 800.0;
 /// The rest are on standard error.
 const MOST_SHOWN: usize = 50;
 
@@ -21,7 +22,7 @@ pub(crate) fn show(context: &Context, picture: Rect, studio: &mut Studio) {
         card(context, picture, color(first), |ui| list(ui, &shown, is_out_of_date, picture));
     } else if studio.player.graph().is_some_and(|graph| graph.has_stand_ins) {
         card(context, picture, theme::LINE, |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.label("Generated pictures stand in for Shadertoy's stock media.");
                 Command::ChooseMedia.offer(ui, &mut studio.commands);
             });
@@ -33,11 +34,14 @@ fn card(context: &Context, picture: Rect, edge: Color32, content: impl FnOnce(&m
     let area = Area::new(Id::unique("problems"))
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(picture.left_bottom() + vec2(MARGIN, -MARGIN));
-    area.constrain_to(picture).show(context, |ui| theme::card(edge).show(ui, content));
+    area.constrain_to(picture).show(context, |ui| {
+ ui.set_max_width((picture.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
+ theme::card(edge).show(ui, content)
+ });
 }
 
 fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Rect) {
-    ui.set_width((picture.width() - 2.0 * MARGIN - 26.0).clamp(0.0, 760.0));
+    ui.take_available_width();
     let height = 0.4 * picture.height();
     ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
         for problem in problems {
