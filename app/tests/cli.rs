@@ -136,6 +136,7 @@ fn compile_writes_each_language() {
         let text = folder.run(&format!("compile a.comp --target {target}")).succeeds().stdout;
         assert!(text.contains(expected), "{text}");
     }
+    assert_eq!(folder.run("check --target spirv,msl --target hlsl a.comp").succeeds().stdout, "a.comp: ok\n");
     folder.run("compile a.txt --stage compute --target spirv -o a.spv").succeeds();
     assert_eq!(fs::read(folder.path("a.spv")).unwrap()[..4], 0x0723_0203_u32.to_le_bytes());
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shaderc_core::{Diagnostic, Severity};
 
+use super::language::Language;
 use super::options::Reading;
 use super::print;
 use crate::dialect::{self, Request};
@@ -26,6 +27,9 @@ pub(crate) struct Check {
     /// Print one line of JSON for each path
     #[arg(long)]
     json: bool,
+    /// Also convert every pass to these languages
+    #[arg(long = "target", value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
+    targets: Vec<Language>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -51,7 +55,8 @@ impl Check {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let mut status = ExitCode::SUCCESS;
         for paths in self.paths.chunks(BATCH) {
-            let results: Vec<_> = paths.par_iter().map(|path| check(&self.reading.request(path.clone()))).collect();
+            let results: Vec<_> =
+                paths.par_iter().map(|path| check(&self.reading.request(path.clone()), &self.targets)).collect();
             for (path, diagnostics) in paths.iter().zip(&results) {
                 self.report(path, diagnostics)?;
                 if has_errors(diagnostics) {
@@ -90,11 +95,15 @@ impl<'a> Entry<'a> {
     }
 }
 
-fn check(request: &Request) -> Vec<Diagnostic> {
+fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
     let (mut files, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
     let outcome = contain(|| {
-        let sketches = dialect::open_all(request, &mut files)?;
-        sketches.into_iter().for_each(|sketch| drop(Plan::new(sketch, &mut files, &mut diagnostics)));
+        for sketch in dialect::open_all(request, &mut files)? {
+            for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {
+                let faults = targets.iter().filter_map(|target| target.write(&step.program).err());
+                diagnostics.extend(faults.map(|fault| fault.at(step.origin()).into()));
+            }
+        }
         Ok(())
     });
     diagnostics.extend(outcome.flatten().err().map(Diagnostic::from));

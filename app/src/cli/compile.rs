@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
-use naga::back::{hlsl, msl, spv};
+use clap::Args;
 use shaderc_core::Program;
 
+use super::language::Language;
 use super::options::Reading;
 use super::{print, report};
 use crate::dialect;
-use crate::fault::{Fault, Result, contain, with_causes};
+use crate::fault::{Fault, Result, contain};
 use crate::files::{self, Files};
 use crate::plan::{is_users, program};
 
@@ -59,54 +59,13 @@ pub(crate) struct Compile {
     subject: Subject,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Language {
-    Wgsl,
-    Spirv,
-    Msl,
-    Hlsl,
-}
-
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
         self.subject.compile(|program| {
-            let (module, info) = program::validate(program)?;
-            let converted = match self.target {
-                Language::Wgsl => Ok(program.wgsl.clone().into_bytes()),
-                Language::Spirv => to_spirv(&module, &info),
-                Language::Msl => to_msl(&module, &info),
-                Language::Hlsl => to_hlsl(&module, &info),
-            };
-            let bytes = converted.map_err(|error| {
-                Fault::in_file(&self.subject.file, format_args!("cannot be converted: {}", with_causes(error.as_ref())))
-            })?;
+            let bytes = self.target.write(program)?;
             self.output.as_ref().map_or_else(|| print(&bytes), |path| files::write(path, &bytes))
         })
     }
-}
-
-type Converted = Result<Vec<u8>, Box<dyn std::error::Error>>;
-
-fn to_spirv(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Converted {
-    let words = spv::write_vec(module, info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None)?;
-    Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
-}
-
-fn to_msl(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Converted {
-    let options = msl::Options { lang_version: (3, 1), ..Default::default() };
-    let (text, translation) = msl::write_string(module, info, &options, &msl::PipelineOptions::default())?;
-    // An entry point that cannot be written is left out of the text, and its error is put here.
-    translation.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    Ok(text.into_bytes())
-}
-
-fn to_hlsl(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Converted {
-    let (mut text, options) =
-        (String::new(), hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() });
-    let reflection =
-        hlsl::Writer::new(&mut text, &options, &hlsl::PipelineOptions::default()).write(module, info, None)?;
-    reflection.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    Ok(text.into_bytes())
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod create;
+mod language;
 mod options;
 mod render;
 

@@ -35,9 +35,9 @@ fn card(context: &Context, picture: Rect, edge: Color32, content: impl FnOnce(&m
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(picture.left_bottom() + vec2(MARGIN, -MARGIN));
     area.constrain_to(picture).show(context, |ui| {
- ui.set_max_width((picture.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
- theme::card(edge).show(ui, content)
- });
+        ui.set_max_width((picture.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
+        theme::card(edge).show(ui, content)
+    });
 }
 
 fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Rect) {
