@@ -4,6 +4,7 @@
 //! variables, which the entry point fills before it calls `main` and hands on afterwards.
 
 use super::Pass;
+use super::workgroup_ids::WORKGROUP_IDS;
 use crate::Stage;
 use crate::analysis::{Analysis, Port, Reach};
 use crate::ir::{
@@ -33,7 +34,11 @@ pub(super) fn run(pass: &mut Pass, analysis: &Analysis) {
             Stage::Vertex => to_clip_space(pass, &mut outputs),
             _ => outputs.iter_mut().filter(|it| it.attributes.starts_with("@location")).for_each(|it| widen(pass, it)),
         }
-        let mut body = receive(pass, function, &format!("{stage:?}Input"), &inputs);
+        // WGSL counts a struct as the same for a whole workgroup only if all of its members are.
+        let (shared, own): (Vec<_>, Vec<_>) =
+            inputs.into_iter().partition(|it| WORKGROUP_IDS.contains(&it.name.as_str()));
+        let mut body = receive(pass, function, ["group", "WorkgroupInput"], &shared);
+        body.extend(receive(pass, function, ["input", &format!("{stage:?}Input")], &own));
         body.append(&mut pass.module.functions[function].body);
         body.extend(hand_on(pass, function, &format!("{stage:?}Output"), &outputs));
         pass.module.functions[function].body = body;
@@ -127,12 +132,12 @@ fn struct_of(pass: &mut Pass, function: FunctionId, name: &str, fields: &[Field]
     pass.module.types.add_struct(symbols.intern(name), span, members)
 }
 
-fn receive(pass: &mut Pass, function: FunctionId, name: &str, fields: &[Field]) -> Block {
+fn receive(pass: &mut Pass, function: FunctionId, [name, type_name]: [&str; 2], fields: &[Field]) -> Block {
     if fields.is_empty() {
         return Block::new();
     }
-    let (ty, span) = (struct_of(pass, function, name, fields), pass.module.functions[function].span);
-    let parameter = pass.new_local("input", ty, span);
+    let (ty, span) = (struct_of(pass, function, type_name, fields), pass.module.functions[function].span);
+    let parameter = pass.new_local(name, ty, span);
     let module = &mut *pass.module;
     module.locals[parameter].mode = Some(Mode::In);
     module.functions[function].parameters.push(parameter);

@@ -8,10 +8,13 @@ use rustc_hash::FxHashSet;
 use super::Pass;
 use crate::ir::{BuiltinIo, ExprId, ExprKind, FunctionId, GlobalId, Mode, Space, StmtKind, visit_blocks};
 
+pub(super) const WORKGROUP_IDS: [&str; 2] = ["workgroup_id", "num_workgroups"];
+
 pub(super) fn run(pass: &mut Pass) {
     for id in pass.module.globals.ids() {
         if let Space::Io(io) = pass.module.globals[id].space
-            && let Some(BuiltinIo::Native(name @ ("workgroup_id" | "num_workgroups"))) = io.builtin
+            && let Some(BuiltinIo::Native(name)) = io.builtin
+            && WORKGROUP_IDS.contains(&name)
         {
             pass_down(pass, id, name);
         }

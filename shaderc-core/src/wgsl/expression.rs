@@ -150,9 +150,12 @@ impl Printer<'_> {
             _ => {
                 let (value, start) = (f32::from_bits(bits), self.out.len());
                 write!(self, "{value:?}");
-                // Without a suffix it is read in 64 bits first, which can land beyond or beside the float that is meant.
+                // WGSL reads it in 64 bits first, where the shortest digits can lie beyond or beside the float.
                 let wide = self.out[start..].parse::<f64>().unwrap_or(0.0);
-                self.out += if wide as f32 == value && wide.abs() <= f32::MAX.into() { "" } else { "f" };
+                if wide as f32 != value || wide.abs() > f32::MAX.into() {
+                    self.out.truncate(start);
+                    write!(self, "{:?}", f64::from(value));
+                }
             }
         }
     }

@@ -40,3 +40,10 @@ fn the_output_is_the_same_each_time() {
     let (first, second) = (sample(), sample());
     assert_eq!((first.wgsl, first.reflection), (second.wgsl, second.reflection));
 }
+
+#[test]
+fn the_largest_float_is_spelled_within_range() {
+    // The shortest digits, 3.4028235e38, lie above it; naga rounds them down and browsers refuse them.
+    let wgsl = program(&Glsl::fragment(&whole("gl_FragColor = gl_FragCoord * 3.402823466e38;"))).wgsl;
+    assert!(wgsl.contains("3.4028234663852886e38"));
+}

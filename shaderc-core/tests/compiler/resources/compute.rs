@@ -158,4 +158,5 @@ fn a_barrier_may_depend_on_the_workgroup_id() {
     // WGSL's uniformity analysis, which naga lacks, follows parameters and not variables.
     let wgsl = program(&Glsl::compute(&whole(text))).wgsl;
     assert!(wgsl.contains("fn is_last(num_workgroups: vec3u, workgroup_id: vec3u)"));
+    assert!(wgsl.contains("fn main(group: WorkgroupInput, input: ComputeInput)"));
 }
