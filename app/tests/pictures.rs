@@ -29,6 +29,24 @@ fn a_picture_is_upright_and_tells_its_size() {
 }
 
 #[test]
+fn pictures_on_the_command_line_are_numbered_wherever_the_shader_stands() {
+    let folder = sketch("sampler2D u_tex0, u_tex1,", "texture(u_tex0, uv).r, texture(u_tex1, uv).gb, 1", "'red.png'");
+    folder.write_picture("red.png", 1, &[RED]);
+    folder.write_picture("green.png", 1, &[GREEN]);
+    for files in ["a.frag red.png green.png", "red.png green.png a.frag"] {
+        folder.render(files).has(0, 0, &[1.0, 1.0, 0.0]);
+    }
+    folder.run("render red.png -o a.png").fails(&["red.png: is not a shader"]);
+    folder.run("render . red.png -o a.png").fails(&["red.png: cannot go with ."]);
+}
+
+#[test]
+fn only_a_flat_sampler_can_read_the_keyboard() {
+    let folder = sketch("sampler3D", "texture(t, uv.xyy)", "{ builtin = 'keyboard' }");
+    folder.run("check .").fails(&["shadepad.toml:5:5", "the keyboard needs a sampler2D"]);
+}
+
+#[test]
 fn formats_keep_their_range_and_are_known_by_content() {
     let folder = sketch("sampler2D", "texture(t, uv)", "'corners.png'");
     for name in ["bright.hdr", "bright.exr"] {

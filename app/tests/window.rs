@@ -205,6 +205,23 @@ fn time_values_and_contents_survive_a_reload_and_a_resize() {
 }
 
 #[test]
+fn a_seed_runs_again_only_when_its_own_code_changes() {
+    // The seed's red tells whether it last ran on frame 0.
+    let seed = |green: u32| shader("uniform int u_frame;", &format!("u_frame == 0, {green}, 0, 1"));
+    let keep = |blue: u32| shader("uniform sampler2D seed;", &format!("texelFetch(seed, ivec2(0), 0).rg, {blue}, 1"));
+    let manifest = "format = 1\npass = [{ fragment = 'seed.frag', once = true }, \
+                    { fragment = 'keep.frag', outputs = ['seed'] }]";
+    let folder = Folder::with(&[("shadepad.toml", manifest), ("seed.frag", &seed(0)), ("keep.frag", &keep(0))]);
+    let mut desktop = Desktop::open(&folder, ". --no-ui", "1");
+    desktop.shows(RED);
+    desktop.drive("windowsize 400 300");
+    folder.write("keep.frag", keep(1));
+    desktop.shows([255, 0, 255, 255]);
+    folder.write("seed.frag", seed(1));
+    desktop.shows([0, 255, 255, 255]);
+}
+
+#[test]
 fn a_paused_picture_follows_edits_and_saves_as_a_still() {
     let code = |red: u32| shader("uniform int u_frame;", &format!("{red}, u_frame > 0, 0, 1"));
     let folder = Folder::with(&[("a.frag", &code(0))]);

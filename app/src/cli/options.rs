@@ -108,11 +108,10 @@ pub(crate) struct Playing {
 
 impl Playing {
     pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
-        Ok(Request {
-            companions: self.companions.clone(),
-            textures: self.textures.clone(),
-            ..reading.request_with_media(path)?
-        })
+        let mut request = reading.request_with_media(path)?;
+        (request.companions, request.textures) = (self.companions.clone(), self.textures.clone());
+        request.sort_files();
+        Ok(request)
     }
 
     pub(crate) fn start(&self) -> Start {

@@ -34,6 +34,7 @@ pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf>
 }
 
 pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
+    request.refuse_companions()?;
     let source = files.source(path)?;
     let manifest = Manifest::parse(&source)?;
     let folder = files::folder_of(path);

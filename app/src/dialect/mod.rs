@@ -23,8 +23,8 @@ use shaderc_core::{Source, Stage};
 
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
-use crate::gallery;
 use crate::sketch::{Content, Input, Sketch};
+use crate::{gallery, media};
 use clues::Clues;
 
 /// A convention for a single shader file.
@@ -98,6 +98,28 @@ pub(crate) struct Request {
     pub media: Vec<PathBuf>,
 }
 
+impl Request {
+    /// Makes the fragment shader the main file, wherever it stands among its companions.
+    pub(crate) fn sort_files(&mut self) {
+        let is_companion = |path: &Path| {
+            media::is_picture(path) || media::is_mesh(path) || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
+        };
+        if let Some(index) =
+            self.companions.iter().position(|path| !is_companion(path)).filter(|_| is_companion(&self.path))
+        {
+            self.companions[..=index].rotate_right(1);
+            std::mem::swap(&mut self.path, &mut self.companions[0]);
+        }
+    }
+
+    /// Only a fragment shader has a use for them.
+    fn refuse_companions(&self) -> Result<()> {
+        let Some(file) = self.companions.first() else { return Ok(()) };
+        let fault = Fault::in_file(file, format_args!("cannot go with {}", self.path.display()));
+        Err(fault.hint("bind a picture with `--texture NAME=FILE`"))
+    }
+}
+
 /// A picture that the user put in place of what a sampler would read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TextureChoice {
@@ -130,6 +152,9 @@ pub(crate) fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
 
 fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let path = &request.path;
+    if media::is_picture(path) || media::is_mesh(path) {
+        return Err(Fault::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
+    }
     if path.is_dir() || gallery::is_folder(path) {
         return Ok(vec![folder::read(&folder::find_manifest(path, files)?, request, files)?]);
     }
@@ -147,7 +172,9 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
         Stage::Fragment => {
             request.dialect.unwrap_or_else(|| Dialect::recognise(&source)).read(source, request, files)?
         }
-        Stage::Vertex | Stage::Compute => glsl::read_stage(stage, source, request),
+        Stage::Vertex | Stage::Compute => {
+            request.refuse_companions().map(|()| glsl::read_stage(stage, source, request))?
+        }
     }])
 }
 

@@ -121,6 +121,10 @@ fn bind_textures(
             }
         };
         let place = input.origin.clone().or_else(|| step.place(&texture.declaration));
+        let is_plain = (texture.dimension, texture.sample_type) == (ViewDimension::D2, SampleType::Float);
+        if matches!(input.content, Content::Keyboard { .. }) && !is_plain {
+            return Err(Fault::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place));
+        }
         if let Content::Target(name) = &mut input.content {
             if texture.sample_type == SampleType::Depth && find(surfaces, &Target::depth_name(name)).is_ok() {
                 *name = Target::depth_name(name);

@@ -85,13 +85,20 @@ impl Node {
     /// Does nothing if the store lacks something that the step needs; the store has told why.
     pub(crate) fn run(&mut self, step: &Step, frame: &mut Frame) -> Result<()> {
         let Some(size) = size(step, frame) else { return Ok(()) };
-        let iterations = match step.pass.schedule {
-            Schedule::EachFrame(iterations) => iterations,
+        match step.pass.schedule {
+            Schedule::EachFrame(iterations) => self.repeat(step, size, iterations, frame),
             Schedule::Once => {
                 let digest = self.circumstances(step, size, frame);
-                u32::from(frame.store.done.insert(step.pass.name.clone(), digest) != Some(digest))
+                if frame.store.done.get(&step.pass.name) != Some(&digest) {
+                    self.repeat(step, size, 1, frame)?;
+                    frame.store.done.insert(step.pass.name.clone(), digest);
+                }
+                Ok(())
             }
-        };
+        }
+    }
+
+    fn repeat(&mut self, step: &Step, size: [u32; 3], iterations: u32, frame: &mut Frame) -> Result<()> {
         let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         self.write_uniforms(step, size, [iterations, layers], frame)?;
@@ -263,11 +270,8 @@ fn workgroup_size(step: &Step) -> [u32; 3] {
 
 /// The size of what a step draws, or its invocations.
 fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
-    let written = step
-        .writes
-        .iter()
-        .map(|name| Some(frame.store.target(name)?.front.description.size_in_shader()))
-        .collect::<Option<Vec<_>>>()?;
+    let size_of = |name: &String| Some(frame.store.target(name)?.front.description.size_in_shader());
+    let written = step.writes.iter().map(size_of).collect::<Option<Vec<_>>>()?;
     if let Work::Compute(Some(size)) = &step.pass.work {
         return Some(size.value(frame.host));
     }

@@ -151,11 +151,8 @@ fn range(parameter: &Parameter, component: usize) -> [f64; 2] {
     ranges.get(component).or(ranges.first()).copied().unwrap_or_else(|| {
         let default = parameter.default.get(component).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
         let least = if parameter.ty.scalar == Scalar::Float { 1.0 } else { 10.0 };
-        let reach = if default.abs() < least && default.abs() >= 0.05 || default == 0.0 {
-            least
-        } else {
-            round_up(2.0 * default.abs())
-        };
+        let fits_least = default == 0.0 || (0.05..least).contains(&default.abs());
+        let reach = if fits_least { least } else { round_up(2.0 * default.abs()) };
         [if default < 0.0 { -reach } else { 0.0 }, reach]
     })
 }

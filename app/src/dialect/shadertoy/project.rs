@@ -63,6 +63,7 @@ pub(crate) enum Reads {
 impl Project {
     /// All projects in the file, or the one that the request asks for.
     pub(crate) fn read_all(source: &Source, request: &Request) -> Result<Vec<Self>> {
+        request.refuse_companions()?;
         let documents = json::parse(source)?;
         let is_bulk = documents.len() > 1;
         let read = |(index, document): (usize, &json::Document)| {
