@@ -34,6 +34,7 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 }
 
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    request.refuse_companions()?;
     let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
     sketch.inputs.extend(SPECTRA.map(|name| (name.into(), parts::silence(FFT_SIZE, 1, 0))));
     sketch

@@ -75,7 +75,7 @@ impl Dialect {
             Self::Vscode => vscode::read(source, request, files),
             Self::Bonzomatic => bonzomatic::read(source, request, files),
             Self::Sandbox => sandbox::read(source, request, files),
-            Self::Twigl => Ok(twigl::read(&source, request)),
+            Self::Twigl => twigl::read(&source, request),
         }
     }
 }
@@ -112,7 +112,7 @@ impl Request {
         }
     }
 
-    /// Only a fragment shader has a use for them.
+    /// For what has no use for them.
     fn refuse_companions(&self) -> Result<()> {
         let Some(file) = self.companions.first() else { return Ok(()) };
         let fault = Fault::in_file(file, format_args!("cannot go with {}", self.path.display()));

@@ -22,8 +22,10 @@ void main() {
 ";
 
 pub(crate) fn recognise(clues: &Clues) -> bool {
-    let declares = [("float", "time"), ("vec2", "resolution"), ("vec2", "mouse"), ("vec2", "surfaceSize")];
-    declares.iter().any(|(ty, name)| clues.has_uniform(ty, name)) || has_surface(clues)
+    let telling = [("float", "time"), ("vec2", "resolution"), ("vec2", "mouse"), ("vec2", "surfaceSize")];
+    // A uniform with an annotation is meant to have a control.
+    let mut plain = clues.uniforms().filter(|uniform| !uniform.comment.starts_with('@'));
+    plain.any(|uniform| telling.contains(&(uniform.ty, uniform.name))) || has_surface(clues)
 }
 
 fn has_surface(clues: &Clues) -> bool {

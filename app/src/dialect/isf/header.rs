@@ -1,11 +1,14 @@
 //! The JSON in the comment that opens an ISF file, with the differences between versions 1 and 2 ironed out.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use shaderc_core::{Location, Source};
 
+use super::PRELUDE;
 use crate::dialect::clues::is_name;
 use crate::dialect::loose::{Document, Loose};
+use crate::dialect::skim::Skim;
 use crate::fault::{Fault, Result};
 use crate::sketch::{Formula, Hints, Size, Style};
 
@@ -123,11 +126,14 @@ impl Header {
     fn check_names(&self, document: &Document) -> Result<()> {
         let inputs = self.inputs.iter().map(|input| &input.name);
         let imports = self.imports.iter().map(|import| &import.name);
-        let mut seen = std::collections::HashSet::new();
+        let (declared, mut seen) = (Skim::new([PRELUDE]).globals(), HashSet::new());
         for name in inputs.chain(imports).chain(self.buffers.iter().map(|buffer| &buffer.name)) {
             let fault = |complaint: &str| Fault::new(format!("`{name}` {complaint}")).at(document.place(name));
             if !is_name(name) {
                 return Err(fault("cannot be a name in GLSL").hint("use letters, digits and `_`"));
+            }
+            if declared.contains(name.as_str()) {
+                return Err(fault("is a name that the host declares"));
             }
             if !seen.insert(name) {
                 return Err(fault("names more than one input, picture or target"));

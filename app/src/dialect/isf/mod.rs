@@ -8,7 +8,7 @@ use std::path::Path;
 use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
-use super::{Request, parts};
+use super::{Request, parts, stage_of};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::{
@@ -29,6 +29,7 @@ const FEEDS: [(&str, Feed); 5] = [
     ("FRAMEINDEX", Feed::Frame),
 ];
 
+const PRELUDE: &str = include_str!("prelude.glsl");
 const VERTEX_PRELUDE: &str = "attribute vec4 shadepad_position;
 void isf_vertShaderInit() {
     gl_Position = shadepad_position;
@@ -44,7 +45,7 @@ pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
     })
 }
 
-/// Its companions are its image inputs, in order.
+/// The pictures among its companions are its image inputs, in order.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let header = Header::read(&fragment)?;
     let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
@@ -54,7 +55,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
         sketch.targets.push(Target::new(Sketch::SCREEN));
     }
 
-    let shaders = shaders(&header, vertex_source(&request.path, files)?, fragment);
+    let shaders = shaders(&header, vertex_source(request, files)?, fragment);
     for (index, entry) in (0..).zip(&header.passes) {
         let buffer = entry.buffer.map(|index| &header.buffers[index]);
         let output = buffer.map_or(Sketch::SCREEN, |buffer| &buffer.name);
@@ -79,7 +80,7 @@ fn target(buffer: &Buffer) -> Target {
 fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Result<()> {
     // The two ends of a transition must differ for it to show.
     let mut stand_ins = [Generated::Landscape, Generated::TestPattern].into_iter().cycle().map(Input::generated);
-    let mut companions = request.companions.iter();
+    let mut companions = request.companions.iter().filter(|path| !is_vertex(path));
     for port in &header.inputs {
         let input = match port.kind {
             Kind::Value(_) => {
@@ -107,17 +108,22 @@ fn imported(import: &Import, folder: &Path) -> Input {
     Input { origin: Some(import.origin.clone()), ..parts::linear(input, Wrap::Clamp) }
 }
 
-/// The vertex shader has the name of the fragment shader.
-fn vertex_source(fragment: &Path, files: &mut Files) -> Result<Source> {
-    let mut candidates = VERTEX_EXTENSIONS.iter().map(|extension| fragment.with_extension(extension));
-    match candidates.find(|path| path != fragment && files.exists(path)) {
+fn is_vertex(path: &Path) -> bool {
+    stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
+}
+
+/// Unless one is given, the vertex shader has the name of the fragment shader.
+fn vertex_source(request: &Request, files: &mut Files) -> Result<Source> {
+    let given = request.companions.iter().find(|path| is_vertex(path)).cloned();
+    let mut usual = VERTEX_EXTENSIONS.iter().map(|extension| request.path.with_extension(extension));
+    match given.or_else(|| usual.find(|path| *path != request.path && files.exists(path))) {
         Some(path) => files.source(&path),
         None => Ok(Source::new("<ISF vertex shader>", USUAL_VERTEX)),
     }
 }
 
 fn shaders(header: &Header, vertex: Source, fragment: Source) -> Vec<Shader> {
-    let prelude = Source::new("<ISF prelude>", include_str!("prelude.glsl").to_owned() + &declarations(header));
+    let prelude = Source::new("<ISF prelude>", PRELUDE.to_owned() + &declarations(header));
     let start = Source::new("<ISF vertex prelude>", VERTEX_PRELUDE);
     vec![
         Shader { stage: Stage::Vertex, sources: vec![prelude.clone(), start, vertex] },

@@ -7,6 +7,7 @@ use shaderc_core::{Shader, Source, Stage};
 use super::clues::Clues;
 use super::skim::Skim;
 use super::{Request, parts};
+use crate::fault::Result;
 use crate::files;
 use crate::sketch::{Draw, Feed, Format, Input, Pass, Sketch, Work};
 
@@ -45,7 +46,8 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
     }
 }
 
-pub(crate) fn read(source: &Source, request: &Request) -> Sketch {
+pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
+    request.refuse_companions()?;
     let clues = Clues::new(&source.text);
     let targets = &TARGETS[..1 + usize::from(has_two_targets(&clues))];
     let is_bare = !clues.mentions("main");
@@ -68,7 +70,7 @@ pub(crate) fn read(source: &Source, request: &Request) -> Sketch {
     let mut sketch = Sketch { name: files::stem(&request.path), passes: vec![pass], ..Sketch::default() };
     sketch.targets.extend(targets.iter().map(|&name| parts::target(name, Format::RGBA32F)));
     parts::show_opaque(&mut sketch, TARGETS[0]);
-    sketch
+    Ok(sketch)
 }
 
 /// What the geeker and geekest styles leave out.
