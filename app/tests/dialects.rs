@@ -46,11 +46,13 @@ fn isf_images_are_upright_and_audio_is_silent() {
     let sizes =
         "gl_FragColor = vec4(IMG_SIZE(wave).x, _stamp_imgRect.w, IMG_THIS_PIXEL(wave).r, IMG_THIS_PIXEL(bands).r);";
     let folder = with_photo(&[
-        ("filter.fs", &isf(header, "gl_FragColor = IMG_THIS_NORM_PIXEL(inputImage);")),
+        ("filter.fs", &isf(header, "gl_FragColor = IMG_PIXEL(inputImage, gl_FragCoord.xy);")),
         ("stamp.fs", &isf(header, "gl_FragColor = IMG_PIXEL(stamp, vec2(1.5, 1.5));")),
         ("sizes.fs", &isf(header, sizes)),
     ]);
-    folder.render("filter.fs photo.png").has(0, 3, &[1.0, 0.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
+    let fitted = folder.render("filter.fs photo.png --size 16x16");
+    fitted.has(2, 13, &[1.0, 0.0, 0.0]).has(2, 2, &[0.0, 0.0, 1.0]);
+    folder.render("filter.fs --texture inputImage=photo.png --size 16x16").has(2, 2, &[0.0, 1.0, 0.0]);
     folder.render("stamp.fs photo.png").has(0, 0, &[0.0, 1.0, 0.0]);
     folder.render("sizes.fs photo.png").has(0, 0, &[16.0, 2.0, 0.5, 0.0]);
 }

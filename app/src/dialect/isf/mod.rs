@@ -12,13 +12,16 @@ use super::{Request, parts, stage_of};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::{
-    Content, Draw, Feed, Format, Generated, Geometry, Input, Mesh, Pass, Picture, Shape, Sketch, Target, Work, Wrap,
+    Content, Draw, Feed, Format, Generated, Geometry, Input, Mesh, Pass, Picture, Schedule, Shape, Sketch, Target,
+    Work, Wrap,
 };
 use header::{Buffer, Header, Import, Kind};
 
 const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
 const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
+/// The pictures that a filter or a transition works on.
+const SUBJECTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
 const AUDIO_CHANNELS: u32 = 2;
 
 const FEEDS: [(&str, Feed); 5] = [
@@ -50,6 +53,9 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let header = Header::read(&fragment)?;
     let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
     bind_inputs(&mut sketch, &header, request)?;
+    for name in SUBJECTS.into_iter().filter(|&name| request.textures.iter().all(|choice| choice.sampler != name)) {
+        fit_to_screen(&mut sketch, name);
+    }
     sketch.targets.extend(header.buffers.iter().map(target));
     if header.passes.iter().any(|entry| entry.buffer.is_none()) {
         sketch.targets.push(Target::new(Sketch::SCREEN));
@@ -96,6 +102,21 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
     let folder = files::folder_of(&request.path);
     sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
     companions.next().map_or(Ok(()), |extra| Err(Fault::in_file(extra, "the shader has no image input left for it")))
+}
+
+/// Hosts draw a filter at the size of its picture, and many shaders count on that when they read it by the pixel.
+fn fit_to_screen(sketch: &mut Sketch, name: &str) {
+    let Some(input) = sketch.inputs.get_mut(name) else { return };
+    let fitted = format!("<fitted {name}>");
+    let picture = std::mem::replace(input, Input::target(&fitted));
+
+    let shader = Shader::new(Stage::Fragment, Source::new("<ISF picture>", include_str!("fit.glsl")));
+    let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
+    pass.schedule = Schedule::Once;
+    pass.feed(FEEDS);
+    pass.inputs.insert("picture".into(), Input { sampling: picture.sampling.with_mipmaps(), ..picture });
+    sketch.passes.push(pass);
+    sketch.targets.push(parts::target(fitted, Format::RGBA16F));
 }
 
 fn picture(path: &Path) -> Result<Input> {

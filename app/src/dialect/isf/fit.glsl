@@ -1,0 +1,10 @@
+// Scales a picture to fill the target, and crops what is left over.
+
+uniform sampler2D picture;
+uniform vec2 pictureResolution, RENDERSIZE;
+
+void main() {
+    vec2 ratio = pictureResolution / RENDERSIZE;
+    vec2 texel = (gl_FragCoord.xy - 0.5 * RENDERSIZE) * min(ratio.x, ratio.y);
+    gl_FragColor = texture(picture, 0.5 + texel / pictureResolution);
+}
