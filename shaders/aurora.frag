@@ -33,7 +33,8 @@ vec3 curtain(vec2 p, float index) {
     float swell = smoothstep(0.15, 0.95, valueNoise(vec2(2.2 * cloth - 3.0 * t, 3.0 * index)));
 
     float above = max(height, 0.0), onset = smoothstep(-0.018, 0.02, height + 0.02 * (rays - 0.5));
-    vec3 light = hemColor * exp(-above / (0.02 + 0.1 * rays * rays)) + 2.2 * crownColor * rays * above * exp(-7.0 * above);
+    vec3 light = hemColor * exp(-above / (0.02 + 0.1 * rays * rays));
+    light += 2.2 * crownColor * rays * above * exp(-7.0 * above);
     vec3 halo = 0.035 * hemColor * exp(-9.0 * abs(height));
     return nearness * (0.08 + swell) * (onset * (0.35 + rays) * light + halo);
 }
@@ -43,7 +44,8 @@ vec3 stars(vec2 p) {
     vec3 star = cellRandom3(grid);
     float pixels = length(fract(grid) - 0.2 - 0.6 * star.xy) * max(u_resolution.y, 500.0) / 70.0;
     float twinkle = 0.8 + 0.2 * sin(3.0 * u_time + 90.0 * star.x);
-    return mix(vec3(0.6, 0.75, 1), vec3(1, 0.8, 0.6), star.y) * 0.8 * pow(star.z, 60.0) * twinkle * exp(-pixels * pixels);
+    vec3 tint = mix(vec3(0.6, 0.75, 1), vec3(1, 0.8, 0.6), star.y);
+    return tint * 0.8 * pow(star.z, 60.0) * twinkle * exp(-pixels * pixels);
 }
 
 vec3 sky(vec2 p) {

@@ -70,8 +70,10 @@ fn isf_passes_have_their_own_size_and_format_and_persist() {
 
 #[test]
 fn isf_1_has_its_own_names_and_may_have_a_vertex_file() {
-    let fragment = "\u{feff}\r\n/* {\"PERSISTENT_BUFFERS\": {\"sum\": {\"FLOAT\": true}}, \"PASSES\": [{\"TARGET\": \"sum\"}]} */\r\n\
-        varying vec2 mirrored;\r\nvoid main() { gl_FragColor = IMG_THIS_PIXEL(sum) + vec4(mirrored, vv_FragNormCoord); }";
+    let fragment = "\u{feff}\r\n/* {\"PERSISTENT_BUFFERS\": {\"sum\": {\"FLOAT\": true}},\r\n\
+        \"PASSES\": [{\"TARGET\": \"sum\"}]} */\r\n\
+        varying vec2 mirrored;\r\n\
+        void main() { gl_FragColor = IMG_THIS_PIXEL(sum) + vec4(mirrored, vv_FragNormCoord); }";
     let vertex = "varying vec2 mirrored; void main() { vv_vertShaderInit(); mirrored = 1.0 - vv_FragNormCoord; }";
     let folder = Folder::with(&[("a.fs", fragment), ("a.vs", vertex)]);
     folder.render("a.fs --frames 2").has(0, 1, &[1.75, 1.25, 0.25, 0.75]);
@@ -105,7 +107,8 @@ fn glslviewer_runs_buffers_then_double_buffers_then_postprocessing() {
         varying vec2 v_texcoord;
         void main() {
         #if defined(DOUBLE_BUFFER_0)
-            gl_FragColor = texture2D(u_doubleBuffer0, v_texcoord) + vec4(texture2D(u_buffer0, v_texcoord).xy, u_resolution);
+            gl_FragColor = texture2D(u_doubleBuffer0, v_texcoord);
+            gl_FragColor += vec4(texture2D(u_buffer0, v_texcoord).xy, u_resolution);
         #elif defined( BUFFER_0 )
             gl_FragColor = vec4(u_resolution, 0, 0);
         #elif defined(POSTPROCESSING)
@@ -301,11 +304,13 @@ fn with_library(color: &str) -> Folder {
 fn the_library_measures_distances_and_converts_colours() {
     for (color, expected) in [
         (
-            "sdBox(vec3(4, 5, 0), vec3(1)), sdBox(vec2(0.5, 0), vec2(1)), sdTorus(vec3(0), 3., 1.), smoothMin(1., 1., 2.)",
+            "sdBox(vec3(4, 5, 0), vec3(1)), sdBox(vec2(0.5, 0), vec2(1)),
+             sdTorus(vec3(0), 3., 1.), smoothMin(1., 1., 2.)",
             [5.0, -0.5, 2.0, 0.5],
         ),
         (
-            "sdPolygon(vec2(0, 3), 5, 1.), sdPolygon(vec2(0), 3, 1.), sdSegment(vec2(1, 2), vec2(0), vec2(4, 0)), sdCylinder(vec3(0, 3, 0), 1., 1.)",
+            "sdPolygon(vec2(0, 3), 5, 1.), sdPolygon(vec2(0), 3, 1.),
+             sdSegment(vec2(1, 2), vec2(0), vec2(4, 0)), sdCylinder(vec3(0, 3, 0), 1., 1.)",
             [2.0, -0.5, 2.0, 2.0],
         ),
         ("linearToOklab(vec3(1, 0, 0)), srgbToLinear(vec3(0.5)).r", [0.628, 0.225, 0.126, 0.214]),

@@ -26,7 +26,7 @@ float sunlight(vec3 n) {
     return lit / float(TAPS);
 }
 
-vec3 sky(vec3 direction) { return mix(vec3(0.26, 0.26, 0.22), vec3(0.2, 0.3, 0.46), smoothstep(-0.4, 0.4, direction.y)); }
+vec3 sky(vec3 ray) { return mix(vec3(0.26, 0.26, 0.22), vec3(0.2, 0.3, 0.46), smoothstep(-0.4, 0.4, ray.y)); }
 
 void main() {
     vec3 n = normalize(normal), toEye = normalize(u_camera - position), toSun = sunDirection();

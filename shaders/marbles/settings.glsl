@@ -13,5 +13,6 @@ uniform float roughness = 0.12; // @range(0, 1) Of the gold
 // Changes whenever any of that does.
 vec4 fingerprint() {
     vec4 view = u_viewMatrix * vec4(1.3, 2.9, 4.7, 1.0);
-    return view + vec4(aperture + lampSize, lampAngle + roughness, refraction, dot(u_screenResolution, vec2(1.0, 0.37)));
+    float size = dot(u_screenResolution, vec2(1.0, 0.37));
+    return view + vec4(aperture + lampSize, lampAngle + roughness, refraction, size);
 }
