@@ -6,11 +6,11 @@ use crate::diagnostic::{Outcome, Reported};
 use crate::fold::fold;
 use crate::ir::{ExprId, ExprKind, TypeId};
 use crate::language::Since;
-use crate::limits;
 use crate::preprocess::Number;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::ast::{self, ExpressionId, ExpressionKind, Name};
+use crate::{Version, limits};
 
 impl Checker<'_> {
     /// An expression whose value is used.
@@ -151,6 +151,10 @@ impl Checker<'_> {
             return self.mismatch(span, format!("the arms of `?:` are `{first}` and `{second}`"), arms);
         }
         self.check_copyable(accept)?;
+        let is_for_browsers = !self.language.strict && matches!(self.language.version, Some(Version::Es(_)));
+        if is_for_browsers && ty.value().is_none() {
+            self.warning(span, format!("WebGL does not allow `?:` on `{}`", self.type_name(ty))).hint("use `if`");
+        }
         self.add(ExprKind::Conditional(condition, accept, reject), ty, span)
     }
 

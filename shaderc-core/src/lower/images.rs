@@ -1,4 +1,4 @@
-//! Makes every use of a storage image name the image itself, and guards every store.
+//! Makes every use of a storage image name the image itself.
 //!
 //! An image's format and access are part of its WGSL type, and naga stores only to globals. So a function that takes
 //! images is copied for each set of them that it is called with.
@@ -6,13 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Pass;
-use super::texel::{Extent, locate};
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, Builtin, Dim, ExprId, ExprKind, Function, FunctionId, GlobalId, Image, LocalId, Module, Operands, StmtKind,
-    TextureOp, Type, TypeId, visit_blocks,
+    ExprId, ExprKind, Function, FunctionId, GlobalId, Image, LocalId, Module, Operands, Type, TypeId, visit_blocks,
 };
-use crate::source::Span;
 
 pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
     if !pass.module.globals.iter().any(|(_, global)| storage_image(pass.module, global.variable.ty).is_some()) {
@@ -26,20 +23,10 @@ pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
     // A copy joins the list when it is first called, and has its own calls redirected in its turn.
     let mut copies = Copies::default();
     pass.each_expr(|pass, function, id| copies.rewrite(pass, function, id));
-    pass.each_block(|pass, _, block| {
-        for stmt in block {
-            if let StmtKind::Evaluate(call) = stmt.kind
-                && let ExprKind::Builtin(Builtin::Texture(texture), _) = pass.module.kind(call)
-                && texture.op == TextureOp::Store
-            {
-                stmt.kind = guarded_store(pass, call, stmt.span);
-            }
-        }
-    });
     pass.context.reports.check()
 }
 
-fn storage_image(module: &Module, ty: TypeId) -> Option<Image> {
+pub(super) fn storage_image(module: &Module, ty: TypeId) -> Option<Image> {
     match module.types[ty] {
         Type::Image(image) if image.is_storage() => Some(image),
         _ => None,
@@ -92,30 +79,4 @@ impl Copies {
             copy
         })
     }
-}
-
-/// GLSL drops a store outside of the image, where WGSL may write any texel.
-fn guarded_store(pass: &mut Pass, call: ExprId, span: Span) -> StmtKind {
-    let arguments = pass.module.operands(pass.module.kind(call));
-    let Some(image) = storage_image(pass.module, pass.module.ty(arguments[0])) else { return StmtKind::Evaluate(call) };
-    let mut block = Block::new();
-    let [p, value] = [("position", arguments[1]), ("texel", arguments[2])].map(|(name, value)| {
-        let local = pass.new_local(name, pass.module.ty(value), span);
-        block.push(StmtKind::Declare(local, Some(value)).at(span));
-        pass.module.local(local)
-    });
-    let (texel, place) = (locate(image, Extent::GIVEN, false), (image, arguments[0]));
-    let at = if matches!(image.dim, Dim::D2 | Dim::D3) && !image.arrayed {
-        p
-    } else {
-        pass.extent_helper("texel_at", place, Some(p), TypeId::UINT.with_size(2), || format!("return {};", texel.at))
-    };
-    let layer = texel.layer.map(|layer| pass.module.part(p, layer.into()));
-    let operands: Operands = [arguments[0], at].into_iter().chain(layer).chain([value]).collect();
-    let store = StmtKind::Evaluate(pass.native("textureStore", &operands, TypeId::VOID));
-    let holds = pass.extent_helper("holds", place, Some(p), TypeId::BOOL, || {
-        format!("let at = {};\nreturn !({});", texel.at, texel.outside)
-    });
-    block.push(StmtKind::If(holds, vec![store.at(span)], Block::new()).at(span));
-    StmtKind::Block(block)
 }

@@ -6,6 +6,7 @@ mod constants;
 mod entry;
 mod handles;
 mod helpers;
+mod image_access;
 mod images;
 mod locals;
 mod loops;
@@ -66,6 +67,7 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.
     images::run(pass)?;
+    image_access::run(pass);
     barriers::run(pass);
     // After `handles` has gathered the loose uniforms into a block.
     let declared_types = buffers::run(pass)?;

@@ -1,7 +1,7 @@
 //! The text by which helpers find a texel from GLSL's integer coordinate `p`.
 
-use super::{Pass, spelling};
-use crate::ir::{Dim, ExprId, Image, TypeId};
+use super::spelling;
+use crate::ir::{Dim, Image};
 use crate::reflect::ViewDimension;
 
 /// How a helper learns the size of its texture.
@@ -12,7 +12,7 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    /// From the parameters of [`Pass::extent_helper`].
+    /// From its parameters.
     pub(super) const GIVEN: Self = Self { size: "extent", layers: "layers" };
 
     /// By asking the texture `t`.
@@ -31,7 +31,7 @@ pub(super) struct Texel {
     pub outside: String,
 }
 
-fn is_layered(image: Image) -> bool {
+pub(super) fn is_layered(image: Image) -> bool {
     spelling::view(image) == ViewDimension::D2Array
 }
 
@@ -54,22 +54,18 @@ pub(super) fn locate(image: Image, Extent { size, layers }: Extent, has_offset: 
     Texel { at, layer, outside: outside.into_iter().flatten().collect::<Vec<_>>().join(" || ") }
 }
 
-impl Pass<'_> {
-    /// Calls a helper with the size of a storage image and perhaps a coordinate `p`. It cannot have the image itself,
-    /// since naga counts passing one as reading it.
-    pub(super) fn extent_helper(
-        &mut self,
-        stem: &str,
-        (image, variable): (Image, ExprId),
-        p: Option<ExprId>,
-        result: TypeId,
-        body: impl FnOnce() -> String,
-    ) -> ExprId {
-        let size =
-            self.native("textureDimensions", &[variable], TypeId::UINT.with_size(2 + u8::from(image.dim == Dim::D3)));
-        let layers = is_layered(image).then(|| self.native("textureNumLayers", &[variable], TypeId::UINT));
-        let given = [("extent", Some(size)), ("layers", layers), ("p", p)];
-        let (names, arguments): (Vec<_>, Vec<_>) = given.into_iter().filter_map(|(name, it)| Some((name, it?))).unzip();
-        self.helper(&format!("{stem}_{image}"), &names.join(", "), &arguments, result, body)
-    }
+/// The body of a helper that gives the size as GLSL counts it.
+pub(super) fn size(image: Image, Extent { size, layers }: Extent) -> String {
+    let sides = match image.dim {
+        Dim::Buffer => "size.x * size.y",
+        Dim::D1 => "size.x",
+        _ => "size",
+    };
+    let all = match (image.arrayed, image.dim) {
+        (false, _) => sides.into(),
+        (true, Dim::D1) => format!("vec2u({sides}, {layers})"),
+        (true, Dim::Cube) if image.is_storage() => format!("vec3u({sides}, {layers} / 6u)"),
+        (true, _) => format!("vec3u({sides}, {layers})"),
+    };
+    format!("let size = {size};\nreturn $R({all});")
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderc_core::{Compilation, Includes, Options, Program, Rules, Shader, Source, Stage, compile};
 
@@ -80,7 +81,7 @@ pub(crate) struct Compiled<'a> {
 }
 
 impl Compiled<'_> {
-    /// The program, if there is one and naga finds its WGSL valid.
+    /// The program, if there is one and naga finds its WGSL valid and can convert it.
     pub(crate) fn validated(&self) -> Result<&Program, String> {
         let Some(program) = &self.result.program else {
             let error = self.result.diagnostics.iter().find(|it| it.severity == shaderc_core::Severity::Error);
@@ -96,7 +97,15 @@ fn validate(wgsl: &str) -> Result<(), String> {
     let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
     let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
     let mut validator = Validator::new(ValidationFlags::all(), capabilities);
-    validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(wgsl))
+    let info = validator.validate(&module).map_err(|error| error.emit_to_string(wgsl))?;
+
+    // Metal and DX12 cannot run here, but what wgpu would hand to them can be written.
+    let options = msl::Options { lang_version: (3, 1), ..Default::default() };
+    msl::write_string(&module, &info, &options, &Default::default()).map_err(|error| format!("MSL: {error}"))?;
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    let written =
+        hlsl::Writer::new(&mut String::new(), &options, &Default::default()).write(&module, &info, None).map(drop);
+    written.map_err(|error| format!("HLSL: {error}"))
 }
 
 impl fmt::Display for Compiled<'_> {

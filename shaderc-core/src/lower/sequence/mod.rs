@@ -8,6 +8,7 @@ mod call;
 mod choice;
 
 use super::Pass;
+use super::images::storage_image;
 use crate::ir::{Block, ExprId, ExprKind, Loop, Operands, Space, Stmt, StmtKind, always_leaves};
 use crate::reflect::BlockKind;
 use crate::source::Span;
@@ -147,7 +148,14 @@ impl Sequencer<'_, '_> {
             }
             _ if self.acts(kind) => self.call(id, true),
             _ => {
-                let operands = self.values(&self.pass.module.operands(kind));
+                let mut operands = self.values(&self.pass.module.operands(kind));
+                // `imageLoad` will use its coordinate twice.
+                if let [image, coordinate] = &mut operands[..]
+                    && matches!(kind, ExprKind::Builtin(..))
+                    && storage_image(self.pass.module, self.pass.module.ty(*image)).is_some()
+                {
+                    *coordinate = self.save(*coordinate);
+                }
                 self.pass.module.with_operands(id, &operands)
             }
         };

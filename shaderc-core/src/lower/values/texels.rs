@@ -1,8 +1,8 @@
-//! Texture and image functions that use no sampler: sizes and fetches.
+//! Texture functions that use no sampler: sizes and fetches.
 
 use super::Values;
-use crate::ir::{Dim, ExprId, ExprKind, Image, Operands, TextureCall, TextureOp, Type, TypeId};
-use crate::lower::texel::{Extent, Texel, locate};
+use crate::ir::{ExprId, ExprKind, Image, Operands, TextureCall, TextureOp, Type, TypeId};
+use crate::lower::texel::{Extent, Texel, locate, size};
 
 impl Values<'_, '_> {
     pub(super) fn texture(&mut self, call: TextureCall, arguments: &[ExprId], result: TypeId) -> ExprId {
@@ -30,9 +30,6 @@ impl Values<'_, '_> {
         all.truncate(1);
         all.extend_from_slice(&arguments[1..]);
         match call.op {
-            TextureOp::Size if image.is_storage() => {
-                self.pass.extent_helper("size", (image, all[0]), None, result, || size(image, Extent::GIVEN))
-            }
             TextureOp::Size => self.pass.helper("size", "t, level", &all, result, || size(image, Extent::asked(image))),
             TextureOp::Fetch => {
                 let parameters =
@@ -48,30 +45,11 @@ impl Values<'_, '_> {
     }
 }
 
-fn size(image: Image, Extent { size, layers }: Extent) -> String {
-    let sides = match image.dim {
-        Dim::Buffer => "size.x * size.y",
-        Dim::D1 => "size.x",
-        _ => "size",
-    };
-    let all = match (image.arrayed, image.dim) {
-        (false, _) => sides.into(),
-        (true, Dim::D1) => format!("vec2u({sides}, {layers})"),
-        (true, Dim::Cube) if image.is_storage() => format!("vec3u({sides}, {layers} / 6u)"),
-        (true, _) => format!("vec3u({sides}, {layers})"),
-    };
-    format!("let size = {size};\nreturn $R({all});")
-}
-
 /// WebGL gives zero outside of the texture, where WGSL may give any texel.
 fn fetch(image: Image, has_offset: bool) -> String {
     let Texel { at, layer, outside } = locate(image, Extent::asked(image), has_offset);
     let layer = layer.map(|layer| format!(", p[{layer}]")).unwrap_or_default();
     // Rectangle and buffer textures have no level in GLSL.
-    let level = match image.has_levels() || image.multisampled {
-        true => ", level",
-        false if image.is_storage() => "",
-        false => ", 0",
-    };
-    format!("let at = {at};\nif {outside} {{\n    return $R();\n}}\nreturn $R(textureLoad(t, at{layer}{level}));")
+    let level = if image.has_levels() || image.multisampled { "level" } else { "0" };
+    format!("let at = {at};\nif {outside} {{\n    return $R();\n}}\nreturn $R(textureLoad(t, at{layer}, {level}));")
 }

@@ -76,3 +76,9 @@ fn lenient_rules_warn_where_their_version_refuses() {
 fn lenient_rules_still_refuse_what_no_driver_takes() {
     diagnosed(Severity::Error, lenient, "int «n = 1.5»;", &["int float"]);
 }
+
+#[test]
+fn the_lenient_dialect_warns_of_a_choice_between_structs() {
+    let text = "struct S { int n; }; uniform bool first; out highp int n;\n---\nn = («first ? S(1) : S(2)»).n;";
+    diagnosed(Severity::Warning, lenient, text, &["WebGL ?:"]);
+}

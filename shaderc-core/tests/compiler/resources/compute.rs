@@ -160,3 +160,8 @@ fn a_barrier_may_depend_on_the_workgroup_id() {
     assert!(wgsl.contains("fn is_last(num_workgroups: vec3u, workgroup_id: vec3u)"));
     assert!(wgsl.contains("fn main(group: WorkgroupInput, input: ComputeInput)"));
 }
+
+#[test]
+fn a_vertex_shader_cannot_write_to_memory() {
+    diagnosed(Severity::Error, Glsl::vertex, "buffer «Counts» { int n; };\n---\nn++;", &["WebGPU vertex Counts"]);
+}

@@ -1,6 +1,7 @@
 //! The places where GLSL and WGSL differ, so that the obvious translation is refused or silently wrong.
 
 mod builtins;
+mod combinations;
 mod constants;
 mod constructors;
 mod control_flow;
