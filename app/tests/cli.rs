@@ -202,3 +202,39 @@ fn every_sketch_in_the_gallery_draws_a_picture_without_a_warning() {
         assert!(colors.len() > 30, "{name} has only {} colours", colors.len());
     }
 }
+
+#[test]
+fn a_word_that_is_no_command_is_named() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    let outcome = folder.run("rendr a.frag -o a.png").tells(&["no command or file named `rendr`", "render, check"]);
+    assert_eq!(outcome.status, Some(2));
+    folder.run("sketch").fails(&["no command or file named `sketch`"]);
+    assert!(folder.run("help").succeeds().stdout.contains("render"));
+}
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let code = shader("#include \"b.glsl\"", "texture(photo, uv)");
+    let folder = Folder::with(&[("a.frag", &code), ("b.glsl", "uniform sampler2D photo;")]);
+    folder.write_picture("p1.png", 1, &[support::RED]);
+    let contents = || ["a.frag", "b.glsl", "p1.png"].map(|name| fs::read(folder.path(name)).unwrap());
+    let before = contents();
+    for command in [
+        "compile a.frag -o ./a.frag",
+        "compile a.frag -o b.glsl",
+        "render a.frag --texture photo=p1.png -o p1.png",
+        "render a.frag --texture photo=p1.png --frames 2 -o p%d.png",
+    ] {
+        folder.run(command).fails(&["is an input"]);
+    }
+    assert_eq!(contents(), before);
+    assert!(!folder.path("p0.png").exists());
+}
+
+#[test]
+fn set_tells_what_a_uniform_takes() {
+    let folder =
+        Folder::with(&[("a.frag", &shader("uniform sampler2D photo; uniform vec2 at;", "texture(photo, at)"))]);
+    folder.run("render a.frag -o a.png --set photo=1").fails(&["--texture photo=FILE"]);
+    folder.run("render a.frag -o a.png --set at=1").fails(&["vec2, which one value does not fit"]);
+}

@@ -278,3 +278,25 @@ fn without_a_path_the_first_sketch_of_the_gallery_plays() {
         .wait("a blue sky", |desktop| matches!(desktop.pixel([20, 50]), [red, _, blue, _] if blue > 100 && blue > red));
     assert_eq!(desktop.log(), "");
 }
+
+#[test]
+fn only_movement_with_a_button_held_turns_the_camera() {
+    let yaw = "floor(atan(-u_camera.x, u_camera.z) * 10.0 + 0.5) / 255.0, abs(u_camera.y), 1, 1";
+    let folder = Folder::with(&[("a.frag", &shader("uniform vec3 u_camera;", yaw))]);
+    let mut desktop = Desktop::open(&folder, "a.frag --no-ui", "1");
+    desktop.shows(BLUE);
+    // The height of the picture is four radians.
+    desktop.drive("mousemove 700 30 mousemove 100 300 mousedown 1 mousemove 250 300 mouseup 1 mousemove 600 500");
+    desktop.shows([10, 0, 255, 255]);
+    desktop.drive("key ctrl+shift+r");
+    desktop.shows(BLUE);
+}
+
+#[test]
+fn a_narrow_window_keeps_its_width_for_the_picture() {
+    let folder = Folder::with(&[("a.frag", &shader("", "u_resolution.x == 300.0, u_resolution.x != 300.0, 0, 1"))]);
+    let mut desktop = Desktop::open(&folder, "a.frag", "1");
+    desktop.shows(GREEN);
+    desktop.drive("windowsize 300 400");
+    desktop.shows(RED);
+}

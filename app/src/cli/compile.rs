@@ -27,7 +27,7 @@ struct Subject {
 
 impl Subject {
     /// Compiles the pass, and if that works, hands it to `then`.
-    fn compile(&self, then: impl FnOnce(&Program) -> Result<()>) -> Result<ExitCode> {
+    fn compile(&self, then: impl FnOnce(&Program, &Files) -> Result<()>) -> Result<ExitCode> {
         let request = self.reading.request(self.file.clone());
         let mut files = Files::new(&request.include_folders);
         let mut sketch = dialect::open(&request, &mut files)?;
@@ -42,7 +42,7 @@ impl Subject {
         })?;
         let program = contain(|| program::compile(pass, &mut files, &mut sketch.notices))?;
         let status = report(&sketch.notices);
-        contain(|| program.as_ref().map_or(Ok(()), then))??;
+        contain(|| program.as_ref().map_or(Ok(()), |program| then(program, &files)))??;
         Ok(status)
     }
 }
@@ -61,9 +61,11 @@ pub(crate) struct Compile {
 
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.subject.compile(|program| {
+        self.subject.compile(|program, inputs| {
             let bytes = self.target.write(program)?;
-            self.output.as_ref().map_or_else(|| print(&bytes), |path| files::write(path, &bytes))
+            let Some(path) = &self.output else { return print(&bytes) };
+            inputs.protect_from(path)?;
+            files::write(path, &bytes)
         })
     }
 }
@@ -76,11 +78,9 @@ pub(crate) struct Reflect {
 
 impl Reflect {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.subject.compile(|program| {
-            print(
-                serde_json::to_string_pretty(&program.reflection).map_err(|error| Fault::new(error.to_string()))?
-                    + "\n",
-            )
+        self.subject.compile(|program, _| {
+            let json = serde_json::to_string_pretty(&program.reflection);
+            print(json.map_err(|error| Fault::new(error.to_string()))? + "\n")
         })
     }
 }

@@ -8,16 +8,18 @@ mod options;
 mod render;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use shaderc_core::Diagnostic;
 
 use crate::build::STACK_SIZE;
 use crate::fault::{Fault, Result, has_errors, tell};
 use crate::{gallery, ui};
 use options::{Playing, Reading};
+
+const WRONG_CALL: u8 = 2;
 
 /// A playground for GLSL: save a file and the picture changes.
 #[derive(Parser)]
@@ -61,7 +63,16 @@ enum Command {
 /// Runs shadepad with the process's arguments. The status is 1 for a fault in the input and 2 for a wrong call.
 pub fn run() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,shadepad=warn"));
-    let cli = Cli::parse();
+    let cli = match (Cli::try_parse(), unknown_command()) {
+        (Ok(cli), None) => cli,
+        // Without options that belong to a command, the word may as well have been meant as a path.
+        (Ok(_), Some(fault)) => return report(&[fault.into()]),
+        (Err(_), Some(fault)) => {
+            tell(&[fault.into()]);
+            return ExitCode::from(WRONG_CALL);
+        }
+        (Err(error), None) => error.exit(),
+    };
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
     let outcome = threads.map_err(|error| Fault::new(format!("cannot start threads: {error}")));
     let outcome = outcome.and_then(|()| match cli.command {
@@ -70,6 +81,18 @@ pub fn run() -> ExitCode {
         None => cli.open.run(),
     });
     outcome.unwrap_or_else(|fault| report(&[fault.into()]))
+}
+
+/// A first word that is no command is taken for a path, so clap would blame whatever follows it.
+fn unknown_command() -> Option<Fault> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let cli = Cli::command();
+    let commands: Vec<&str> = cli.get_subcommands().map(clap::Command::get_name).chain(["help"]).collect();
+    if !word.chars().all(char::is_alphabetic) || commands.contains(&word.as_str()) || Path::new(&word).exists() {
+        return None;
+    }
+    let fault = Fault::new(format!("there is no command or file named `{word}`"));
+    Some(fault.hint(format!("the commands are {}", commands.join(", "))))
 }
 
 impl Command {

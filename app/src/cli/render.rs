@@ -42,9 +42,12 @@ impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let request = self.playing.request(&self.reading, self.path.clone())?;
         let mut player = Player::new(Gpu::headless()?);
-        let build = Build::new(&player.gpu, &request, &mut Files::new(&request.include_folders), &mut Cache::default());
+        let mut inputs = Files::new(&request.include_folders);
+        let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
         let status = report(&build.diagnostics);
         let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(status) };
+        let outputs = if self.output.is_sequence() { self.frames } else { 1 };
+        (0..outputs).try_for_each(|frame| inputs.protect_from(&self.output.path(frame)))?;
         player.install(graph);
         player.state.screen = self.playing.size.unwrap_or(USUAL_SIZE);
         let start = self.playing.start();

@@ -1,7 +1,7 @@
 //! Writes frames as picture files. Colours are stored as the shader gave them.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
@@ -51,17 +51,17 @@ impl Destination {
         self.numbering.is_some()
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(crate) fn write(&self, frame: u32, picture: Rgba32FImage) -> Result<()> {
-        let path = match &self.numbering {
+    pub(crate) fn path(&self, frame: u32) -> PathBuf {
+        match &self.numbering {
             Some(Numbering { before, digits, after }) => {
                 self.path.with_file_name(format!("{before}{frame:0digits$}{after}"))
             }
             None => self.path.clone(),
-        };
+        }
+    }
+
+    pub(crate) fn write(&self, frame: u32, picture: Rgba32FImage) -> Result<()> {
+        let path = self.path(frame);
         let mut encoded = Cursor::new(Vec::new());
         let outcome = match self.format {
             ImageFormat::OpenExr => picture.write_to(&mut encoded, self.format),

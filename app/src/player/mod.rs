@@ -86,6 +86,11 @@ impl Player {
         self.store = Store::default();
     }
 
+    /// Back to where the sketch puts it.
+    pub(crate) fn reset_camera(&mut self) {
+        self.state.orbit = self.plan().map(|plan| Orbit::new(plan.camera)).unwrap_or_default();
+    }
+
     /// Runs the frame that the state describes. Presses and triggers are used up by it.
     pub(crate) fn draw(&mut self) -> Vec<Fault> {
         let Some(graph) = &mut self.graph else { return Vec::new() };

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use shaderc_core::reflect::{Scalar, ValueType};
 
 use crate::fault::{Fault, Result};
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Parameter, Plan, Step};
 use crate::sketch::Style;
 
 /// Kept by name, so a value outlasts its uniform being commented out. It applies while the type is the same.
@@ -49,7 +49,8 @@ impl Values {
         let slots = all[element * width..].get_mut(..values.len()).filter(|_| values.len().is_multiple_of(width));
         let slots = slots.ok_or_else(|| {
             let array = if elements > 1 { format!("[{elements}]") } else { String::new() };
-            Fault::new(format!("`{}` is of type {ty}{array}, which {} values do not fit", parameter.name, values.len()))
+            let given = if values.len() == 1 { "one value does".into() } else { format!("{} values do", values.len()) };
+            Fault::new(format!("`{}` is of type {ty}{array}, which {given} not fit", parameter.name))
         })?;
         if let Some(value) = values.iter().find(|&&value| !holds(ty.scalar, value)) {
             return Err(Fault::new(format!("`{name}` is of type {ty}, which cannot hold {value}")));
@@ -67,6 +68,10 @@ fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
         Some((plan.parameter(array)?, index.parse().ok()?))
     };
     plan.parameter(name).map(|parameter| (parameter, 0)).or_else(element).ok_or_else(|| {
+        if plan.steps.iter().flat_map(Step::textures).any(|(texture, _)| texture.name == name) {
+            return Fault::new(format!("`{name}` takes a picture, not numbers"))
+                .hint(format!("use `--texture {name}=FILE`"));
+        }
         let known = plan.parameters.iter().filter(|parameter| parameter.has_control || parameter.is_used);
         Fault::new(format!("there is no uniform `{name}`"))
             .suggest(name, known.map(|parameter| parameter.name.as_str()))

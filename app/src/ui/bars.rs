@@ -19,7 +19,13 @@ pub(crate) fn title(ui: &mut Ui, studio: &mut Studio) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let file =
             [Command::ChooseSketch, Command::SaveStill, Command::ChooseStillPath, Command::ChooseMedia, Command::Quit];
-        let view = [Command::TogglePlaying, Command::Restart, Command::ToggleUi, Command::ToggleFullScreen];
+        let view = [
+            Command::TogglePlaying,
+            Command::Restart,
+            Command::ResetCamera,
+            Command::ToggleUi,
+            Command::ToggleFullScreen,
+        ];
         for (title, entries) in [("File", &file[..]), ("View", &view)] {
             ui.menu_button(title, |ui| entries.iter().for_each(|entry| entry.clone().offer(ui, &mut studio.commands)));
         }

@@ -10,6 +10,7 @@ use super::inspector::Sampler;
 pub(crate) enum Command {
     TogglePlaying,
     Restart,
+    ResetCamera,
     ToggleUi,
     ToggleFullScreen,
     Quit,
@@ -26,8 +27,9 @@ pub(crate) enum Command {
 }
 
 /// A shortcut also answers with Shift held, so those with Shift come first.
-const SHORTCUTS: [(Command, Modifiers, Key); 8] = [
+const SHORTCUTS: [(Command, Modifiers, Key); 9] = [
     (Command::ChooseStillPath, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+    (Command::ResetCamera, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::R),
     (Command::SaveStill, Modifiers::COMMAND, Key::S),
     (Command::ChooseSketch, Modifiers::COMMAND, Key::O),
     (Command::Restart, Modifiers::COMMAND, Key::R),
@@ -42,6 +44,7 @@ impl Command {
         match self {
             Self::TogglePlaying => "Play or pause",
             Self::Restart => "Restart",
+            Self::ResetCamera => "Reset the camera",
             Self::ToggleUi => "Hide the panels",
             Self::ToggleFullScreen => "Full screen",
             Self::Quit => "Quit",

@@ -124,8 +124,7 @@ impl Studio {
         if self.shows_ui {
             Panel::top("title").frame(theme::bar()).show(ui, |ui| bars::title(ui, self));
             Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| bars::transport(ui, self));
-            let panel = Panel::right("inspector").frame(theme::panel()).default_size(310.0).size_range(260.0..=560.0);
-            drop_target = panel.show(ui, |ui| inspector::show(ui, self)).inner;
+            drop_target = inspector_panel(ui).and_then(|panel| panel.show(ui, |ui| inspector::show(ui, self)).inner);
         }
         let picture = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, self)).inner;
         if self.shows_ui {
@@ -176,6 +175,10 @@ impl Studio {
                 self.player.restart();
                 (self.last_frame, self.is_stale) = (None, true);
             }
+            Command::ResetCamera => {
+                self.player.reset_camera();
+                self.is_stale = true;
+            }
             Command::ToggleUi => self.shows_ui = !self.shows_ui,
             Command::ToggleFullScreen => self.toggles_full_screen = true,
             Command::Quit => self.is_quitting = true,
@@ -201,7 +204,7 @@ impl Studio {
     fn open(&mut self, path: PathBuf) {
         let Request { include_folders, media, .. } = std::mem::take(&mut self.request);
         self.request = Request { path, include_folders, media, ..Request::default() };
-        (self.start, self.is_opening) = (None, true);
+        (self.start, self.is_opening, self.is_playing) = (None, true, true);
         self.reloader.open(self.request.clone());
     }
 
@@ -236,7 +239,7 @@ impl Studio {
         }
         let saved = Destination::single(path).and_then(|destination| {
             destination.write(0, self.player.picture()?)?;
-            Ok(format!("Saved {}", destination.path().display()))
+            Ok(format!("Saved {}", destination.path(0).display()))
         });
         self.announce(saved);
     }
@@ -244,4 +247,10 @@ impl Studio {
     pub(crate) fn announce(&mut self, outcome: Result<String>) {
         self.notice = Some((outcome, Instant::now()));
     }
+}
+
+/// It takes at most half of the window, so a narrow one has none.
+fn inspector_panel(ui: &Ui) -> Option<Panel> {
+    let widths = 260.0..=(ui.available_width() / 2.0).min(560.0);
+    (!widths.is_empty()).then(|| Panel::right("inspector").frame(theme::panel()).default_size(310.0).size_range(widths))
 }

@@ -19,13 +19,16 @@ pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     let state = &mut studio.player.state;
     let before = (state.screen, state.pointer.drag(), state.orbit);
     state.screen = to_pixels(rect.size()).map(|pixels| pixels.max(1));
-    point(ui, &response, &mut state.pointer);
-    orbit(ui, &response, &mut state.orbit);
+    point(ui, &response, &mut state.pointer, &mut state.orbit);
+    if response.hovered() {
+        state.orbit.approach(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp()));
+    }
     studio.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);
     rect
 }
 
-fn point(ui: &Ui, response: &Response, pointer: &mut Pointer) {
+/// Goes event by event: a slow frame may hold the way to a press, the drag and the way onwards.
+fn point(ui: &Ui, response: &Response, pointer: &mut Pointer, orbit: &mut Orbit) {
     let (rect, density) = (response.rect, ui.pixels_per_point());
     pointer.pixel_density = density.into();
     // The position of an event is the top left corner of its pixel, and this is the centre.
@@ -36,9 +39,13 @@ fn point(ui: &Ui, response: &Response, pointer: &mut Pointer) {
     let is_ours = response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped();
     for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| is_ours) {
         match event {
-            egui::Event::PointerMoved(at) => pointer.move_to(to_pixels(at)),
+            egui::Event::PointerMoved(at) => {
+                steer(orbit, pointer, to_pixels(at), rect.height() * density);
+                pointer.move_to(to_pixels(at));
+            }
             egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
                 pointer.press(to_pixels(pos).map(f64::floor));
+                pointer.move_to(to_pixels(pos));
             }
             egui::Event::PointerButton { button, pressed, .. } => {
                 pointer
@@ -53,14 +60,13 @@ fn point(ui: &Ui, response: &Response, pointer: &mut Pointer) {
     }
 }
 
-fn orbit(ui: &Ui, response: &Response, orbit: &mut Orbit) {
-    let drag = glam::vec2(response.drag_delta().x, response.drag_delta().y) / response.rect.height();
-    if response.dragged_by(PointerButton::Primary) {
+/// `to` and `height` are in pixels.
+fn steer(orbit: &mut Orbit, pointer: &Pointer, to: [f64; 2], height: f32) {
+    let Some(from) = pointer.hover else { return };
+    let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / height.max(1.0);
+    if pointer.buttons[0] {
         orbit.turn(drag);
-    } else if response.dragged() {
+    } else if pointer.buttons.contains(&true) {
         orbit.pan(drag);
-    }
-    if response.hovered() {
-        orbit.approach(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp()));
     }
 }
