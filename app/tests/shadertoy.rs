@@ -233,3 +233,43 @@ fn what_is_no_project_is_told_so() {
         Folder::with(&[("p.json", text)]).run("check p.json").fails(&parts);
     }
 }
+
+#[test]
+fn the_channel_structs_read_what_their_channels_do() {
+    let inputs = [input(1, "buffer", 257, "")];
+    let folder = folder(&[
+        pass(
+            "image",
+            37,
+            &image("texture(iCh1.sampler, uv).r, iCh1.size.x, float(iCh1.loaded) + iCh1.time, 0"),
+            &inputs,
+        ),
+        pass("buffer", 257, &image("0.5"), &[]),
+    ]);
+    folder.render("p.json").has(0, 0, &[0.5, 4.0, 1.0]);
+    folder.write_picture("white.png", 2, &[WHITE; 2]);
+    folder.render("p.json --texture iChannel1=white.png").has(0, 0, &[1.0, 2.0, 1.0]);
+    folder.write("own.frag", format!("const float iCh0 = 0.25;\n{}", image("iCh0")));
+    folder.render("own.frag").has(0, 0, &[0.25]);
+}
+
+#[test]
+fn a_failed_assertion_paints_its_pixel() {
+    let code = "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); st_assert(p.x > 1.); st_assert(p.y > 1., 2); }";
+    let picture = Folder::with(&[("a.frag", code)]).render("a.frag");
+    picture.has(1, 1, &[0.5; 3]).has(0, 1, &[1.0, 0.0, 0.0]).has(1, 0, &[0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_clash_with_the_sites_own_code_is_told_in_the_users_tab() {
+    for (code, place, cause) in [
+        ("\n\nvoid main() {}", "Image:3:6", "`main` is defined twice"),
+        ("void mainImage(out vec4 c, vec2 p) {\n  gl_FragColor = vec4(1);\n}", "Image:2:3", "`gl_FragColor`"),
+        ("\n#define mainImage(c, p) c = vec4(t)", "Image:2:", "no variable named `t`"),
+        ("float helper() { return 1.; }", "Image:1:1", "`mainImage`"),
+    ] {
+        let outcome = folder(&[pass("image", 37, code, &[])]).run("check p.json").fails(&[cause]);
+        let first = outcome.stderr.lines().find(|line| line.contains("-->")).expect("a place");
+        assert!(first.contains(&format!("p.json#{place}")), "{}", outcome.stderr);
+    }
+}

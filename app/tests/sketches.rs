@@ -109,6 +109,17 @@ fn float_targets_are_filtered_exactly_without_the_adapters_help() {
 }
 
 #[test]
+fn filtering_in_the_shader_takes_each_pixels_own_level() {
+    let show = shader("uniform sampler2D a;", "textureLod(a, vec2(0.4, 0.5), mod(floor(gl_FragCoord.x), 3.0)).r");
+    let manifest = "[[pass]]\nfragment = 'a.frag'\nsize = [16, 16]\n\
+                    [[pass]]\nfragment = 'b.frag'\ntextures.a = { pass = 'a', mipmaps = true }";
+    let folder = sketch(manifest, &[("a.frag", &shader("", "gl_FragCoord.x")), ("b.frag", &show)]);
+    let picture = folder.render_with(".", &[("SHADEPAD_NO_FLOAT_FILTER", "1")]);
+    // Every level of a ramp is the same ramp.
+    assert!(picture.0.iter().all(|value| (value - 6.4).abs() < 0.02), "{picture:?}");
+}
+
+#[test]
 fn compute_passes_share_a_buffer_by_name() {
     let block = "layout(std430) buffer Cells { uint total; float cells[]; };";
     let seed =
@@ -226,6 +237,31 @@ fn meshes_are_read_fitted_and_given_normals() {
 }
 
 #[test]
+fn gltf_opens_as_exporters_and_optimisers_write_it() {
+    let gltf = r#"{"asset": {"version": "2.0"},
+        "extensionsRequired": ["KHR_mesh_quantization", "KHR_materials_unlit", "EXT_texture_webp"],
+        "materials": [{"emissiveTexture": {"index": 0}}], "textures": [{"extensions": {"EXT_texture_webp": {}}}],
+        "meshes": [{"primitives": [{"attributes": {}},
+                                   {"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "_WEIGHT": 1}, "material": 0}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5122, "count": 3, "type": "VEC3",
+                       "min": [0, 0, -7], "max": [50, 50, -7]},
+                      {"bufferView": 0, "byteOffset": 8, "componentType": 5123, "normalized": true, "count": 3,
+                       "type": "VEC2"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36, "byteStride": 12}],
+        "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
+    let show = "varying vec2 v_texcoord; varying vec4 v_position; \
+                void main() { gl_FragColor = vec4(v_texcoord, v_position.z, 1); }";
+    let folder = Folder::with(&[("a.frag", show), ("a.gltf", gltf)]);
+    let vertices =
+        [[0, 0], [50, 0], [0, 50]].map(|[x, y]| [x, y, -7, 0, 0x4000, 0x4000].map(i16::to_le_bytes).concat());
+    folder.write("a.bin", vertices.concat());
+    folder.render("a.frag a.gltf --size 16x16").has(6, 6, &[0.25, 0.75, -7.0]);
+
+    folder.write("b.gltf", gltf.replace("KHR_mesh_quantization", "KHR_draco_mesh_compression"));
+    folder.run("render a.frag b.gltf -o a.png").fails(&["b.gltf", "draco", "export it without compression"]);
+}
+
+#[test]
 fn a_mistake_in_the_manifest_gets_its_line_and_a_suggestion() {
     for (keys, parts) in [
         ("repaet = 2", &["shadepad.toml:4:1", "unknown key `repaet`", "did you mean `repeat`?"][..]),
@@ -246,6 +282,15 @@ fn a_mistake_in_the_manifest_gets_its_line_and_a_suggestion() {
             .run("check .")
             .fails(parts);
     }
+}
+
+#[test]
+fn a_manifest_that_does_not_fit_its_shader_is_told_so() {
+    let code = shader("uniform vec3 tint;", "tint, 1");
+    let check = |manifest: &str| sketch(manifest, &[("a.frag", &code)]).run("check .");
+    check("[pass]\nfragment = 'a.frag'").fails(&["shadepad.toml:2:1", "`[[pass]]`"]);
+    check("[[pass]]\nfragment = 'a.frag'\nformat = 'r32ui'").fails(&["shadepad.toml:2:1", "must be of type uvec4"]);
+    check("[[pass]]\nfragment = 'a.frag'\n[values]\ntint = 1").succeeds().tells(&["`tint` takes 3 numbers, not 1"]);
 }
 
 #[test]

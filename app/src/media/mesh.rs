@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
-use super::shapes;
+use super::{gltf, shapes};
 use crate::fault::{Fault, Result, contain};
 use crate::files::{self, Files};
 use crate::sketch::Mesh;
-
-/// glTF can repeat a mesh without end, so a small file may ask for more than memory holds.
-const TRIANGLE_LIMIT: usize = 20_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -47,7 +44,7 @@ impl MeshData {
                 // The glTF crate takes some of a file's offsets on trust.
                 let read = contain(|| match files::extension(path).as_str() {
                     "obj" => read_obj(&bytes),
-                    "gltf" | "glb" => read_gltf(&bytes, path, files),
+                    "gltf" | "glb" => gltf::read(&bytes, path, files),
                     _ => Err("only OBJ and glTF are known".into()),
                 });
                 let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(Self::fitted);
@@ -116,91 +113,4 @@ fn read_obj(bytes: &[u8]) -> Result<MeshData, String> {
         data.append(vertices, mesh.indices);
     }
     Ok(data)
-}
-
-/// All triangles of the default scene, where its nodes put them.
-fn read_gltf(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshData, String> {
-    let gltf = if bytes.starts_with(b"glTF") {
-        gltf::Gltf::from_slice(bytes)
-    } else {
-        gltf::Gltf::from_slice(files::decode(bytes).as_bytes())
-    };
-    let gltf::Gltf { document, mut blob } = gltf.map_err(|error| error.to_string())?;
-    let buffer = |buffer: gltf::Buffer| match buffer.source() {
-        gltf::buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
-            let name = urlencoding::decode(uri).unwrap_or(uri.into());
-            files.bytes(&files::resolve(files::folder_of(path), &name)).map_err(|fault| fault.message().to_owned())
-        }
-        source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), &mut blob)
-            .map(|data| data.0)
-            .map_err(|error| error.to_string()),
-    };
-    let buffers = document.buffers().map(buffer).collect::<Result<Vec<_>, _>>()?;
-
-    let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
-    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut data, mut visits) = (MeshData::default(), 0);
-    while let Some((node, parent)) = pending.pop() {
-        visits += 1;
-        if visits > document.nodes().len() {
-            return Err("its nodes do not form a tree".into());
-        }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        pending.extend(node.children().map(|child| (child, transform)));
-        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            append_primitive(&mut data, &primitive, &buffers, transform)?;
-        }
-    }
-    Ok(data)
-}
-
-fn append_primitive(
-    data: &mut MeshData,
-    primitive: &gltf::Primitive,
-    buffers: &[Vec<u8>],
-    transform: Mat4,
-) -> Result<(), String> {
-    let accessors = primitive.attributes().map(|(_, accessor)| accessor).chain(primitive.indices());
-    let count = accessors.map(|accessor| accessor.count()).max().unwrap_or(0);
-    if count.saturating_add(data.indices.len().max(data.vertices.len())) / 3 > TRIANGLE_LIMIT {
-        return Err(format!("it has more than {TRIANGLE_LIMIT} triangles"));
-    }
-    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
-    let positions = reader.read_positions().ok_or("its positions are missing or lie outside their buffer")?;
-    let mut vertices: Vec<_> =
-        positions.map(|position| Vertex::at(transform.transform_point3(position.into()))).collect();
-    let turn_normal = Mat3::from_mat4(transform).inverse().transpose();
-    for (vertex, normal) in vertices.iter_mut().zip(reader.read_normals().into_iter().flatten()) {
-        vertex.normal = (turn_normal * Vec3::from(normal)).into();
-    }
-    for (vertex, [u, v]) in
-        vertices.iter_mut().zip(reader.read_tex_coords(0).into_iter().flat_map(|set| set.into_f32()))
-    {
-        // glTF's v runs down the picture.
-        vertex.texcoord = [u, 1.0 - v];
-    }
-    for (vertex, color) in
-        vertices.iter_mut().zip(reader.read_colors(0).into_iter().flat_map(|set| set.into_rgba_f32()))
-    {
-        vertex.color = color;
-    }
-
-    let order: Vec<u32> = reader
-        .read_indices()
-        .map_or_else(|| (0..vertices.len() as u32).collect(), |indices| indices.into_u32().collect());
-    if order.iter().any(|&index| index as usize >= vertices.len()) {
-        return Err("an index is beyond its vertices".into());
-    }
-    let steps = order.windows(3).enumerate();
-    let triangles: Vec<[u32; 3]> = match primitive.mode() {
-        gltf::mesh::Mode::Triangles => order.as_chunks().0.into(),
-        gltf::mesh::Mode::TriangleStrip => {
-            steps.map(|(step, three)| [three[step % 2], three[1 - step % 2], three[2]]).collect()
-        }
-        gltf::mesh::Mode::TriangleFan => order.windows(3).map(|three| [order[0], three[1], three[2]]).collect(),
-        _ => return Ok(()),
-    };
-    let is_mirrored = transform.determinant() < 0.0;
-    data.append(vertices, triangles.into_iter().flat_map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }));
-    Ok(())
 }

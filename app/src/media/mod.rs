@@ -3,6 +3,7 @@
 pub(crate) mod export;
 mod font;
 mod generated;
+mod gltf;
 mod mesh;
 mod picture;
 mod shapes;

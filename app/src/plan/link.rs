@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use shaderc_core::reflect::{Access, BlockKind, SampleType, Scalar, Texture, ViewDimension};
-use shaderc_core::{Diagnostic, Location, Program};
+use shaderc_core::{Diagnostic, Program};
 use wgpu::{TextureFormat, TextureSampleType};
 
-use super::{Buffer, Plan, Step, Surface, base_name, parameter};
+use super::{Buffer, Plan, Step, Surface, base_name, mentions, parameter};
 use crate::fault::{Fault, Result, nearest};
-use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Geometry, Input, Pass, Sketch, Target, Work};
+use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Pass, Sketch, Target};
 
 pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Plan> {
     let passes = std::mem::take(&mut sketch.passes);
@@ -32,8 +32,8 @@ pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Ve
     if let Some(screen) = &plan.screen {
         find(&plan.surfaces, screen).map_err(|fault| fault.at(sketch.places.get("screen").cloned()))?;
     }
-    check_formulas(&plan, &sketch)?;
-    warnings.extend(unmatched_names(&plan, &sketch).map(Fault::into_warning));
+    plan.steps.iter().try_for_each(|step| check_outputs(step, &plan))?;
+    mentions::check(&plan, &sketch, warnings)?;
     Ok(plan)
 }
 
@@ -111,7 +111,8 @@ fn bind_textures(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     for texture in &step.program.reflection.textures {
-        let named = step.pass.inputs.get(&texture.name).or(sketch.inputs.get(&texture.name));
+        let input_of = |name: &String| step.pass.inputs.get(name).or(sketch.inputs.get(name));
+        let named = input_of(&texture.name).or_else(|| input_of(step.pass.aliases.get(&texture.name)?));
         let mut input = match named.filter(|_| texture.storage.is_none()) {
             Some(input) => input.clone(),
             None if find(surfaces, &texture.name).is_ok() => Input::target(&texture.name),
@@ -202,6 +203,22 @@ fn check_fit(texture: &Texture, surface: &Surface) -> Result<()> {
     )))
 }
 
+fn check_outputs(step: &Step, plan: &Plan) -> Result<()> {
+    for (location, name) in step.pass.draw().iter().flat_map(|draw| draw.outputs.iter().enumerate()) {
+        let (Some(written), Some(surface)) = (step.output_at(location), plan.surface(name)) else { continue };
+        let (held, vector) = match sample_type(surface) {
+            SampleType::Sint => (Scalar::Int, "ivec4"),
+            SampleType::Uint => (Scalar::Uint, "uvec4"),
+            SampleType::Float | SampleType::Depth => (Scalar::Float, "vec4"),
+        };
+        if written != held {
+            let message = format!("`{name}` is {}, so its output must be of type {vector}", surface.format.name());
+            return Err(Fault::new(message).at(step.origin()));
+        }
+    }
+    Ok(())
+}
+
 /// Works out what depends on the order and the company of the steps.
 fn relate(steps: &mut [Step]) {
     let outcomes = |step: &Step| -> Vec<String> {
@@ -239,61 +256,4 @@ fn buffers(sketch: &Sketch, steps: &[Step]) -> Vec<Buffer> {
         });
     }
     buffers
-}
-
-fn check_formulas(plan: &Plan, sketch: &Sketch) -> Result<()> {
-    let mut formulas: Vec<(&Formula, Option<&Location>)> = Vec::new();
-    formulas.extend(sketch.buffers.iter().map(|(name, formula)| (formula, sketch.places.get(name))));
-    for surface in &plan.surfaces {
-        formulas.extend(surface.size.0.iter().map(|formula| (formula, surface.origin.as_ref())));
-    }
-    for pass in plan.steps.iter().map(|step| &step.pass) {
-        let counts = match &pass.work {
-            Work::Draw(draw) => match &draw.geometry {
-                Geometry::Vertices(count) => vec![count, &draw.instances],
-                Geometry::Cover | Geometry::Mesh(_) => vec![&draw.instances],
-            },
-            Work::Compute(size) => size.iter().flat_map(|size| &size.0).collect(),
-            Work::Sound => Vec::new(),
-        };
-        formulas.extend(counts.into_iter().map(|formula| (formula, pass.origin.as_ref())));
-    }
-    for (formula, place) in formulas {
-        if let Some(name) = formula.parameters().into_iter().find(|name| plan.parameter(name).is_none()) {
-            let known = controls(plan).chain(["width", "height"]);
-            return Err(Fault::new(format!("no shader has a uniform `{name}`"))
-                .at(place.cloned())
-                .suggest(name, known));
-        }
-    }
-    Ok(())
-}
-
-fn controls(plan: &Plan) -> impl Iterator<Item = &str> {
-    plan.parameters.iter().filter(|parameter| parameter.has_control).map(|parameter| parameter.name.as_str())
-}
-
-/// What the user wrote about a name that no shader has. Code comes and goes while editing, so these only warn.
-fn unmatched_names<'a>(plan: &'a Plan, sketch: &'a Sketch) -> impl Iterator<Item = Fault> {
-    let unmatched = |what: &str, name: &str, place: Option<&Location>, known: Vec<&str>| {
-        let place = place.filter(|_| !known.contains(&name))?.clone();
-        Some(Fault::new(format!("no shader has a {what} `{name}`")).at(place).suggest(name, known))
-    };
-    let reflections = || plan.steps.iter().map(|step| &step.program.reflection);
-    let values = sketch
-        .hints
-        .keys()
-        .filter_map(move |name| unmatched("uniform", name, sketch.places.get(name), controls(plan).collect()));
-    let buffers = sketch.buffers.keys().filter_map(move |name| {
-        let blocks =
-            reflections().flat_map(|reflection| &reflection.blocks).filter(|block| block.kind == BlockKind::Storage);
-        unmatched("storage block", name, sketch.places.get(name), blocks.map(|block| block.name.as_str()).collect())
-    });
-    let inputs = sketch.inputs.iter().chain(plan.steps.iter().flat_map(|step| &step.pass.inputs));
-    let textures = inputs.filter_map(move |(name, input)| {
-        let textures = reflections().flat_map(|reflection| &reflection.textures).map(|texture| texture.name.as_str());
-        let samplers = reflections().flat_map(|reflection| &reflection.samplers).map(|sampler| sampler.name.as_str());
-        unmatched("sampler", name, input.origin.as_ref(), textures.chain(samplers).collect())
-    });
-    values.chain(buffers).chain(textures)
 }

@@ -1,12 +1,13 @@
 //! A sketch compiled, with every name resolved. Making one needs no GPU and no media file, so it is what `check` does.
 
 mod link;
+mod mentions;
 mod parameter;
 pub(crate) mod program;
 
 use rayon::prelude::*;
 use shaderc_core::reflect::{Declaration, Scalar, Texture, Varying, ViewDimension};
-use shaderc_core::{Diagnostic, Location, Program, Source, Stage};
+use shaderc_core::{Diagnostic, Location, Program, Stage};
 
 pub(crate) use parameter::{Parameter, base_name};
 
@@ -99,14 +100,7 @@ impl Step {
 
     /// Where to show a fault of the whole pass: in the manifest, or else at the start of its code.
     pub(crate) fn origin(&self) -> Option<Location> {
-        self.pass.origin.clone().or_else(|| {
-            let source = self.sources().filter(|source| is_users(&source.name)).last()?;
-            Some(Location::new(&source.name, &source.text, 0..0))
-        })
-    }
-
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.pass.shaders.iter().flat_map(|shader| &shader.sources)
+        self.pass.origin.clone().or_else(|| start_of_code(&self.pass))
     }
 
     /// The type of the colour output at a location.
@@ -118,11 +112,16 @@ impl Step {
 
     /// The line of a declaration, unless it is in an included file.
     pub(crate) fn place(&self, declaration: &Declaration) -> Option<Location> {
-        let source = self.sources().find(|source| source.name == declaration.file && is_users(&source.name))?;
+        let source = self.pass.sources().find(|source| source.name == declaration.file && is_users(&source.name))?;
         let mut lines = source.text.split_inclusive('\n');
         let start: usize = lines.by_ref().take(declaration.line.saturating_sub(1) as usize).map(str::len).sum();
         Some(Location::new(&source.name, &source.text, start..start + lines.next()?.trim_end().len()))
     }
+}
+
+fn start_of_code(pass: &Pass) -> Option<Location> {
+    let source = pass.sources().filter(|source| is_users(&source.name)).last()?;
+    Some(Location::new(&source.name, &source.text, 0..0))
 }
 
 /// Whether the source of this name is a file, and not a dialect's prelude.

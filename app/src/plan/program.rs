@@ -3,6 +3,7 @@
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderc_core::{Diagnostic, Program};
 
+use super::{is_users, start_of_code};
 use crate::fault::{Fault, Result, with_causes};
 use crate::files::Files;
 use crate::sketch::Pass;
@@ -10,9 +11,20 @@ use crate::sketch::Pass;
 /// What is said about code that several passes share is added to `diagnostics` only once.
 pub(crate) fn compile(pass: &Pass, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
     let mut compilation = shaderc_core::compile(&pass.shaders, &pass.options, files);
+    compilation.diagnostics.iter_mut().for_each(|diagnostic| move_to_users_text(diagnostic, pass));
     compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
     diagnostics.append(&mut compilation.diagnostics);
     compilation.program
+}
+
+/// What is found in a dialect's prelude or `main` is caused by the user's text, and can only be mended there.
+fn move_to_users_text(diagnostic: &mut Diagnostic, pass: &Pass) {
+    let Some(added) = diagnostic.location.take_if(|place| !is_users(&place.file)) else { return };
+    let cause = diagnostic.related.iter().position(|related| is_users(&related.location.file));
+    let cause = cause.map(|index| diagnostic.related.remove(index).location);
+    diagnostic.hints.push(format!("{} has `{}`", added.file, added.source_line.trim()));
+    diagnostic.location = cause.or_else(|| start_of_code(pass)).or(Some(added));
+    diagnostic.fix = None;
 }
 
 /// Holds the WGSL to the rules that wgpu will, leaving aside what one adapter can do and another cannot.

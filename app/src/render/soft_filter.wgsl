@@ -2,7 +2,8 @@
 // Linear filtering from nearest samples, which go through the sampler and so keep its wrap mode.
 
 fn shadepad_bilinear(t: texture_2d<f32>, s: sampler, uv: vec2f, level: f32, offset: vec2i) -> vec4f {
-    let size = vec2f(textureDimensions(t, u32(level)));
+    // Mesa's software driver would give `textureDimensions(t, level)` one level for several pixels.
+    let size = vec2f(max(textureDimensions(t) >> vec2(u32(level)), vec2(1)));
     let p = uv * size + vec2f(offset) - 0.5;
     // Hardware has eight bits of fraction. Rounding likewise returns a texel's centre exactly.
     let f = round(fract(p) * 256) / 256;

@@ -233,7 +233,9 @@ pub(crate) fn place<T>(source: &Source, value: &Spanned<T>) -> Location {
 fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T> {
     toml::from_str(&source.text).map_err(|error| {
         let place = Location::new(&source.name, &source.text, error.span().unwrap_or_default());
-        explain(error.message()).at(place)
+        let is_single_pass = place.source_line.trim_start().starts_with("[pass]");
+        let fault = explain(error.message()).at(place);
+        if is_single_pass { fault.hint("each pass begins with `[[pass]]`, in double brackets") } else { fault }
     })
 }
 

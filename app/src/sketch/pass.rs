@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use shaderc_core::{Location, Options, Shader};
+use shaderc_core::{Location, Options, Shader, Source};
 
 use super::{Feed, Formula, Input, Size};
 
@@ -19,6 +19,8 @@ pub(crate) struct Pass {
     pub schedule: Schedule,
     /// By sampler. One that is named neither here nor by the sketch reads the target of its own name, if there is one.
     pub inputs: BTreeMap<String, Input>,
+    /// By sampler, the other sampler whose input it reads if it has none of its own.
+    pub aliases: BTreeMap<String, String>,
     /// By uniform, without `[0]`. The uniforms that are not fed are the sketch's parameters.
     pub feeds: BTreeMap<String, Feed>,
     pub origin: Option<Location>,
@@ -33,6 +35,7 @@ impl Pass {
             work,
             schedule: Schedule::EachFrame(1),
             inputs: BTreeMap::new(),
+            aliases: BTreeMap::new(),
             feeds: BTreeMap::new(),
             origin: None,
         }
@@ -40,6 +43,10 @@ impl Pass {
 
     pub(crate) fn feed<'a>(&mut self, feeds: impl IntoIterator<Item = (&'a str, Feed)>) {
         self.feeds.extend(feeds.into_iter().map(|(name, feed)| (name.to_owned(), feed)));
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.shaders.iter().flat_map(|shader| &shader.sources)
     }
 
     pub(crate) fn draw(&self) -> Option<&Draw> {

@@ -109,11 +109,26 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
         Hook::Sound => pass.work = Work::Sound,
         Hook::Image | Hook::Buffer => {}
     }
+    let structs = channel_structs(pass, hook);
+    for &(name, channel) in &structs {
+        pass.aliases.insert(format!("{name}.sampler"), CHANNELS[channel].into());
+        pass.feeds.extend([
+            (format!("{name}.size"), Feed::TextureSize(format!("{name}.sampler"))),
+            (format!("{name}.time"), Feed::constant(&[0.0])),
+            (format!("{name}.loaded"), Feed::constant(&[1.0])),
+        ]);
+    }
+    let declare = |&(name, channel): &(&str, usize)| {
+        let sampler = sampler_type(channels[channel]);
+        format!("uniform struct {{ {sampler} sampler; vec3 size; float time; int loaded; }} {name};\n")
+    };
+    let structs: String = structs.iter().map(declare).collect();
+
     for shader in &mut pass.shaders {
         let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
         let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
             && skim.parameters("st_assert").is_empty();
-        let mut before = declarations(hook, channels, &skim) + if asserts { ASSERT } else { "" };
+        let mut before = declarations(hook, channels, &skim) + &structs + if asserts { ASSERT } else { "" };
         let main = main(hook, &skim, asserts);
         // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
         // itself made by a macro can only be called from after it.
@@ -125,15 +140,29 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
     }
 }
 
-/// Leaves out what the shader declares for itself.
-fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String {
-    let sampler = |shape| match shape {
+/// Those of `iCh0` to `iCh3` that an Image pass names and does not declare, each with its channel.
+fn channel_structs(pass: &Pass, hook: Hook) -> Vec<(&'static str, usize)> {
+    let texts = || pass.sources().map(|source| source.text.as_str());
+    let is_wanted = |name: &str| {
+        hook == Hook::Image
+            && texts().any(|text| text.contains(name))
+            && !Skim::new(texts()).possible_globals().contains(name)
+    };
+    ["iCh0", "iCh1", "iCh2", "iCh3"].into_iter().zip(0..).filter(|(name, _)| is_wanted(name)).collect()
+}
+
+fn sampler_type(shape: ViewDimension) -> &'static str {
+    match shape {
         ViewDimension::Cube => "samplerCube",
         ViewDimension::D3 => "sampler3D",
         ViewDimension::D2Array => "sampler2DArray",
         ViewDimension::D2 | ViewDimension::CubeArray => "sampler2D",
-    };
-    let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler(shape), name, ""));
+    }
+}
+
+/// Leaves out what the shader declares for itself.
+fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String {
+    let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler_type(shape), name, ""));
     // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
     let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
     let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
