@@ -300,3 +300,10 @@ fn a_narrow_window_keeps_its_width_for_the_picture() {
     desktop.drive("windowsize 300 400");
     desktop.shows(RED);
 }
+
+#[test]
+fn a_long_number_does_not_widen_the_panel() {
+    let declarations = "uniform int u_frame, seed = 1234567890; uniform vec4 far = vec4(-1e30);";
+    let folder = Folder::with(&[("a.frag", &shader(declarations, "0, u_frame > 9 && u_resolution.x == 490.0, 0, 1"))]);
+    Desktop::open(&folder, "a.frag", "1").shows(GREEN);
+}

@@ -57,22 +57,29 @@ pub(crate) fn transport(ui: &mut Ui, studio: &mut Studio) {
                 studio.commands.push(command);
             }
         }
-        let state = &studio.player.state;
-        ui.label(RichText::new(format!("{:7.2} s", state.clock.time)).monospace().color(theme::BRIGHT));
-        let rate = match studio.player.graph() {
-            Some(_) if studio.is_playing => format!("{:3.0} fps", state.clock.rate),
-            Some(_) => " paused".into(),
-            None => "waiting".into(),
-        };
-        let figures = format!("  {rate}   {} × {}   frame {}", state.screen[0], state.screen[1], state.clock.frame);
-        ui.label(RichText::new(figures).monospace().color(theme::DIM));
-
+        let time = format!("{:7.2} s", studio.player.state.clock.time);
+        ui.label(RichText::new(time).monospace().color(theme::BRIGHT));
+        // The status goes first, so that it is the figures that a narrow window cuts short.
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             status(ui, studio);
             ui.add_space(12.0);
-            notice(ui, studio);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                figures(ui, studio);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| notice(ui, studio));
+            });
         });
     });
+}
+
+fn figures(ui: &mut Ui, studio: &Studio) {
+    let state = &studio.player.state;
+    let rate = match studio.player.graph() {
+        Some(_) if studio.is_playing => format!("{:3.0} fps", state.clock.rate),
+        Some(_) => " paused".into(),
+        None => "waiting".into(),
+    };
+    let figures = format!("  {rate}   {} × {}   frame {}", state.screen[0], state.screen[1], state.clock.frame);
+    ui.add(Label::new(RichText::new(figures).monospace().color(theme::DIM)).truncate());
 }
 
 fn status(ui: &mut Ui, studio: &mut Studio) {

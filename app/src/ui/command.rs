@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Context, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::inspector::Sampler;
 
@@ -67,7 +67,7 @@ impl Command {
     /// The commands whose keys were just pressed.
     pub(crate) fn from_shortcuts(context: &Context, is_space_taken: bool) -> Vec<Self> {
         let free = SHORTCUTS.into_iter().filter(|(_, _, key)| *key != Key::Space || !is_space_taken);
-        let pressed = free.filter(|(_, modifiers, key)| context.input_mut(|input| input.consume_key(*modifiers, *key)));
+        let pressed = free.filter(|(_, modifiers, key)| context.input_mut(|input| take_press(input, *modifiers, *key)));
         pressed.map(|(command, ..)| command).collect()
     }
 
@@ -77,5 +77,33 @@ impl Command {
         if ui.add(if shortcut.is_empty() { button } else { button.shortcut_text(shortcut) }).clicked() {
             commands.push(self);
         }
+    }
+}
+
+/// A key that is held does not count again, or it would flicker a toggle and save a still many times.
+fn take_press(input: &mut InputState, modifiers: Modifiers, wanted: Key) -> bool {
+    let is_press =
+        |event: &Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
+    let is_fresh = input.events.iter().any(is_press);
+    input.consume_key(modifiers, wanted) && is_fresh
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_key_gives_its_command_once() {
+        let context = Context::default();
+        let commands = [true, true, false, true].map(|pressed| {
+            let key =
+                Event::Key { key: Key::F1, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+            let mut count = 0;
+            let input = egui::RawInput { events: vec![key], ..Default::default() };
+            let mut output = context.run_ui(input, |ui| count += Command::from_shortcuts(ui.ctx(), false).len());
+            output.textures_delta.clear();
+            count
+        });
+        assert_eq!(commands, [1, 0, 0, 1]);
     }
 }

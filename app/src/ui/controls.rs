@@ -199,16 +199,36 @@ fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) 
     let mut edited = *value;
     let field = DragValue::new(&mut edited).speed(speed).clip_text(true).min_size(vec2(width, ROW_HEIGHT));
     let field = match scalar {
-        Scalar::Float => field.custom_formatter(|value, _| {
-            let decimals = if value.abs() < 100.0 { 2..=if speed < 1e-3 { 5 } else { 3 } } else { 0..=1 };
-            egui::emath::format_with_decimals_in_range(value, decimals)
-        }),
+        Scalar::Float => field.custom_formatter(|value, _| short(value, if speed < 1e-3 { 5 } else { 3 })),
         Scalar::Int => field.fixed_decimals(0).range(i32::MIN..=i32::MAX),
         Scalar::Uint | Scalar::Bool => field.fixed_decimals(0).range(0..=u32::MAX),
     };
-    let response = ui.add_sized([width, ROW_HEIGHT], field);
+    // A number that is too long is cut off. If it took more room, the panel would grow in every frame.
+    let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
+    let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    cell.shrink_clip_rect(rect.expand(1.0));
+    let response = cell.add_sized(rect.size(), field);
     if response.changed() {
         *value = if scalar == Scalar::Float { edited } else { edited.round() };
     }
     response
+}
+
+/// In about seven characters, and never as 0 unless it is.
+fn short(value: f64, decimals: usize) -> String {
+    match value.abs() {
+        size if size >= 1e5 || (size > 0.0 && size < 0.5 * 0.1_f64.powi(decimals as i32)) => format!("{value:.2e}"),
+        size => egui::emath::format_with_decimals_in_range(value, if size < 100.0 { 2..=decimals } else { 0..=1 }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn very_large_and_very_small_numbers_get_an_exponent() {
+        let shown = [0.0, 0.125, 250.0, -1.5e7, 2e-6].map(|value| short(value, 3));
+        assert_eq!(shown, ["0.00", "0.125", "250", "-1.50e7", "2.00e-6"]);
+    }
 }
