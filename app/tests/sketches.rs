@@ -210,7 +210,7 @@ fn meshes_are_read_fitted_and_given_normals() {
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
                        "min": [0, 0, 0], "max": [50, 50, 0]}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "the%20data.bin", "byteLength": 36}]}"#;
-    let obj = "\u{feff}v 0 0 7\r\nv 50 0 7\r\nv 0 50 7\r\nf 1 2 3\r\n";
+    let obj = "\u{feff}v 0 0 7\r\nv 50 0 7\r\nv 0 50 7\r\nusemtl \r\nf 1 2 3\r\n";
     let show =
         "varying vec3 v_normal; varying vec4 v_position; void main() { gl_FragColor = vec4(v_normal, v_position.z); }";
     let folder = Folder::with(&[("a.frag", show), ("a.OBJ", obj), ("a.gltf", gltf)]);
@@ -243,8 +243,7 @@ fn gltf_opens_as_exporters_and_optimisers_write_it() {
         "materials": [{"emissiveTexture": {"index": 0}}], "textures": [{"extensions": {"EXT_texture_webp": {}}}],
         "meshes": [{"primitives": [{"attributes": {}},
                                    {"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "_WEIGHT": 1}, "material": 0}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5122, "count": 3, "type": "VEC3",
-                       "min": [0, 0, -7], "max": [50, 50, -7]},
+        "accessors": [{"bufferView": 0, "componentType": 5122, "count": 3, "type": "VEC3"},
                       {"bufferView": 0, "byteOffset": 8, "componentType": 5123, "normalized": true, "count": 3,
                        "type": "VEC2"}],
         "bufferViews": [{"buffer": 0, "byteLength": 36, "byteStride": 12}],

@@ -56,6 +56,11 @@ fn geometry_of(mut root: gltf::json::Root) -> Result<Document, String> {
             primitive.attributes.retain(|semantic, _| *semantic != Checked::Invalid);
         }
     }
+    // Bounds are not used here, but the crate insists on them.
+    for accessor in &mut root.accessors {
+        accessor.min = Some([0; 3].into());
+        accessor.max = accessor.min.clone();
+    }
     Document::from_json(root).map_err(|error| error.to_string())
 }
 

@@ -101,7 +101,10 @@ impl MeshData {
 fn read_obj(bytes: &[u8]) -> Result<MeshData, String> {
     let options = tobj::LoadOptions { single_index: true, triangulate: true, ignore_points: true, ignore_lines: true };
     let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
-    let loaded = tobj::load_obj_buf(&mut files::decode(bytes).as_bytes(), &options, no_materials);
+    // Materials are not read, and the crate would refuse the nameless ones that exporters write.
+    let is_geometry = |line: &&str| !matches!(line.split_whitespace().next(), Some("usemtl" | "mtllib"));
+    let geometry: String = files::decode(bytes).split_inclusive('\n').filter(is_geometry).collect();
+    let loaded = tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials);
     let mut data = MeshData::default();
     for mesh in loaded.map_err(|error| error.to_string())?.0.into_iter().map(|model| model.mesh) {
         let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
