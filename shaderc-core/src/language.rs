@@ -58,20 +58,29 @@ impl Since {
         }
     }
 
-    fn advice(self) -> String {
+    fn advice(self, version: Version) -> String {
+        let is_es = matches!(version, Version::Es(_));
+        if self.legacy && is_es {
+            return "GLSL ES 3.00 dropped it".into();
+        }
         let versions = [(self.es, Version::Es(self.es)), (self.desktop, Version::Desktop(self.desktop))];
         let mut ways: Vec<_> =
             versions.iter().filter(|(number, _)| *number != NEVER).map(|(_, version)| version.to_string()).collect();
-        let named = |name: &&&str| self.extensions.first() == Some(&without_vendor(name));
-        ways.extend(EXTENSIONS.iter().find(named).map(|name| format!("`#extension {name} : enable`")));
+        let fits = |name: &&&str| self.extensions.contains(&without_vendor(name)) && !(is_es && is_desktop_only(name));
+        ways.extend(EXTENSIONS.iter().find(fits).map(|name| format!("`#extension {name} : enable`")));
         format!("it needs {}", ways.join(" or "))
     }
+}
+
+pub(crate) fn is_desktop_only(extension: &str) -> bool {
+    extension.starts_with("GL_ARB") || extension == "GL_EXT_gpu_shader4"
 }
 
 /// The extensions that a shader may enable. Each is also a macro.
 pub(crate) const EXTENSIONS: &[&str] = &[
     "GL_ARB_arrays_of_arrays",
     "GL_ARB_compute_shader",
+    "GL_ARB_conservative_depth",
     "GL_ARB_derivative_control",
     "GL_ARB_draw_buffers",
     "GL_ARB_enhanced_layouts",
@@ -179,6 +188,6 @@ impl Language {
         what: impl std::fmt::Display,
     ) -> Option<&'a mut Report> {
         let version = self.version.filter(|_| !self.has(feature))?;
-        Some(self.breach(reports, span, format!("{version} does not allow {what}")).hint(feature.advice()))
+        Some(self.breach(reports, span, format!("{version} does not allow {what}")).hint(feature.advice(version)))
     }
 }

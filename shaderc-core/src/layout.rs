@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Buffer, Packing, Type, TypeId, Types};
 use crate::reflect::{BlockKind, ValueType};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Standard {
     /// Arrays, structs and matrix columns are aligned to 16 bytes.
     Std140,

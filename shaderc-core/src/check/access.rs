@@ -186,6 +186,7 @@ impl Checker<'_> {
     fn why_read_only(&self, place: ExprId, space: Space) -> Option<&'static str> {
         match space {
             Space::Constant => Some("is a constant"),
+            Space::Private if self.memory(place).readonly => Some("is a constant"),
             Space::Io(io) if !io.is_output => Some("is an input"),
             Space::Uniform => Some("is a uniform"),
             Space::Buffer(buffer) if buffer.kind == BlockKind::Uniform => Some("is in a uniform block"),

@@ -42,7 +42,7 @@ impl Checker<'_> {
 
     fn block_layout(&mut self, qualifiers: &Qualifiers, kind: BlockKind) -> (Packing, bool) {
         if let Some(word) = qualifiers.find(Class::Packing)
-            && (qualifiers.packing, kind, qualifiers.has(Class::Hint))
+            && (qualifiers.packing, kind, qualifiers.decorations.is_push_constant)
                 == (Some(Packing::Std430), BlockKind::Uniform, false)
         {
             self.breach(word.span, "`std430` is only for `buffer` blocks");
@@ -192,9 +192,12 @@ impl Checker<'_> {
             return self.context.reports.limit(variable.span, "bytes in one block", limits::BLOCK_BYTES);
         }
         let Some(index) = layout.misplaced else { return Ok(()) };
-        let member = types.members(ty)[index].variable;
-        let message =
-            format!("the offset of `{}` overlaps an earlier member or is not aligned", self.text(member.name));
+        let (member, standard) =
+            (types.members(ty)[index].variable, format!("{:?}", Standard::of(buffer)).to_lowercase());
+        let message = format!(
+            "the offset of `{}` overlaps an earlier member or is not aligned in {standard}",
+            self.text(member.name)
+        );
         self.error(member.span, message).fail()
     }
 }

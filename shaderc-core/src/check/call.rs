@@ -108,10 +108,7 @@ impl Checker<'_> {
         }))?;
         let list = self.module.add_list(&passed);
         match overload.callee {
-            Callee::User(function) => {
-                passed.iter().for_each(|&argument| self.note_image_passed(argument));
-                Ok(self.module.add(ExprKind::Call(function, list), overload.result, span))
-            }
+            Callee::User(function) => Ok(self.module.add(ExprKind::Call(function, list), overload.result, span)),
             Callee::Builtin(builtin) => {
                 self.check_builtin_arguments(builtin, &passed, span)?;
                 self.add(ExprKind::Builtin(builtin, list), overload.result, span)
@@ -165,8 +162,10 @@ impl Checker<'_> {
         candidates: &[Overload],
     ) -> Outcome<Overload> {
         let viable: Vec<_> = candidates.iter().filter_map(|it| Some((it, self.conversions(it, arguments)?))).collect();
-        let no_worse = |a: &[u8], b: &[u8]| a.iter().zip(b).all(|(a, b)| a <= b);
-        if let Some((best, _)) = viable.iter().find(|(_, costs)| viable.iter().all(|other| no_worse(costs, &other.1))) {
+        let no_worse = |a: &[bool], b: &[bool]| a.iter().zip(b).all(|(a, b)| a <= b);
+        let best = viable.iter().filter(|(_, converted)| viable.iter().all(|other| no_worse(converted, &other.1)));
+        // Between equals, drivers turn an `int` into a `float` and not into a `uint`.
+        if let Some((best, _)) = best.min_by_key(|(it, _)| it.parameters.iter().filter(|ty| ty.is_integer()).count()) {
             return Ok((*best).clone());
         }
         if self.broken_functions.contains(&name.symbol) || self.tree.skipped_words.contains(&name.symbol) {
@@ -191,19 +190,19 @@ impl Checker<'_> {
         }
     }
 
-    /// What passing each argument costs; `None` if one cannot be passed. Drivers prefer `float` to `uint`.
-    fn conversions(&self, overload: &Overload, arguments: &[ExprId]) -> Option<SmallVec<[u8; 4]>> {
-        let cost = |(position, (&argument, &wanted)): (usize, (&ExprId, &TypeId))| {
+    /// Whether each argument must be converted; `None` if one cannot be passed.
+    fn conversions(&self, overload: &Overload, arguments: &[ExprId]) -> Option<SmallVec<[bool; 4]>> {
+        let is_converted = |(position, (&argument, &wanted)): (usize, (&ExprId, &TypeId))| {
             let given = self.module.ty(argument);
             match self.parameter_mode(overload.callee, position) {
-                _ if given == wanted => Some(0),
-                Mode::In if self.converts(given, wanted) => Some(1 + u8::from(wanted.is_integer())),
-                Mode::Out if self.converts(wanted, given) => Some(1),
+                _ if given == wanted => Some(false),
+                Mode::In if self.converts(given, wanted) => Some(true),
+                Mode::Out if self.converts(wanted, given) => Some(true),
                 _ => None,
             }
         };
         (arguments.len() == overload.parameters.len()).then_some(())?;
-        arguments.iter().zip(&overload.parameters).enumerate().map(cost).collect()
+        arguments.iter().zip(&overload.parameters).enumerate().map(is_converted).collect()
     }
 
     fn no_overload<T>(
@@ -218,19 +217,23 @@ impl Checker<'_> {
             let pairs = arguments.iter().copied().zip(overload.parameters.iter().copied());
             pairs.filter(|&(argument, wanted)| self.module.ty(argument) != wanted).collect()
         };
-        let far =
-            |&(argument, wanted): &(ExprId, TypeId)| 1 + usize::from(self.module.ty(argument).rows() != wanted.rows());
+        // A constant of the wrong kind is the likeliest slip, and a vector of the wrong size the least likely.
+        let far = |&(argument, wanted): &(ExprId, TypeId)| match self.module.ty(argument).rows() == wanted.rows() {
+            true if self.module.constant(argument).is_some() => 1,
+            true => 4,
+            false => 8,
+        };
         candidates.sort_by_cached_key(|it| {
             (it.parameters.len().abs_diff(arguments.len()), differences(it).iter().map(far).sum::<usize>())
         });
 
         let nearest = candidates.first().filter(|it| it.parameters.len() == arguments.len());
-        let fix = nearest.and_then(|it| match differences(it)[..] {
-            [(argument, wanted)] => Some((self.module.span(argument), self.respelled(argument, wanted)?)),
-            _ => None,
-        });
+        let fix = nearest.and_then(|it| self.all_respelled(&differences(it)));
         let mut hints: Vec<_> =
             candidates.iter().take(SHOWN).map(|it| format!("there is `{}`", self.signature(name, it))).collect();
+        hints.extend(
+            candidates.is_empty().then(|| "its first argument must be a sampler or image of the right kind".into()),
+        );
         hints.extend((candidates.len() > SHOWN).then(|| format!("and {} more", candidates.len() - SHOWN)));
         let report = hints.into_iter().fold(self.error(name.span, message), |report, hint| report.hint(hint));
         fix.into_iter().fold(report, |report, (span, fix)| report.fix(span, fix)).fail()

@@ -80,6 +80,19 @@ impl Checker<'_> {
         fix.into_iter().fold(self.error(span, message), |report, (span, fix)| report.fix(span, fix)).fail()
     }
 
+    /// One edit that gives each of these neighbouring values its type.
+    pub(super) fn all_respelled(&self, values: &[(ExprId, TypeId)]) -> Option<(Span, String)> {
+        let start = self.module.span(values.first()?.0);
+        let (mut text, mut end) = (String::new(), start.start);
+        for &(value, to) in values {
+            let span = Some(self.module.span(value)).filter(|it| it.start >= end && it.expansion == start.expansion)?;
+            text += self.context.sources.text(Span { start: end, end: span.start, ..span })?;
+            text += &self.respelled(value, to)?;
+            end = span.end;
+        }
+        (!text.contains('\n')).then_some((Span { end, ..start }, text))
+    }
+
     /// Text that would give `value` the type `to`, where that is surely what was meant.
     pub(super) fn respelled(&self, value: ExprId, to: TypeId) -> Option<String> {
         const LONGEST: usize = 60;
@@ -90,6 +103,8 @@ impl Checker<'_> {
         match to {
             TypeId::FLOAT if is_decimal => Some(format!("{text}.0")),
             TypeId::UINT if is_decimal && !text.starts_with('-') => Some(format!("{text}u")),
+            // `float(1 / 2)` would only hide the mistake.
+            _ if from.is_integer() && text.contains('/') => None,
             _ => (same_shape && !text.contains('\n')).then(|| format!("{}({text})", self.type_name(to))),
         }
     }

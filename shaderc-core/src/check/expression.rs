@@ -136,7 +136,7 @@ impl Checker<'_> {
             && self.module.constant(right).is_some()
             && self.language.allows(Since::LEGACY)
         {
-            return Ok(right);
+            return Ok(self.module.add(self.module.kind(right), self.module.ty(right), span));
         }
         Ok(self.module.add(ExprKind::Comma(left, right), self.module.ty(right), span))
     }

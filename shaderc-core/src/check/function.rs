@@ -2,7 +2,7 @@
 
 use super::qualifiers::Class;
 use super::scope::Binding;
-use super::{Checker, all, builtins};
+use super::{Checker, all, builtins, words};
 use crate::diagnostic::{Outcome, Reported};
 use crate::ir::{Block, Function, FunctionId, Local, LocalId, Mode, TypeId};
 use crate::language::{NEVER, Since, since};
@@ -104,30 +104,32 @@ impl Checker<'_> {
 
         let (stage, defined) = (self.stage, written.body.is_some());
         let new = Function { name: symbol, span, stage, parameters, result, body: Block::new(), defined };
+        let is_double = |it: &ast::Parameter| matches!(it.ty.base, BaseType::Named(name) if self.mentions_double && words::is_double(self.text(name.symbol)));
+        let takes_double = written.parameters.iter().any(is_double);
         let overloads = self.overloads.get(&symbol).map_or(&[][..], Vec::as_slice);
         let matches = |id: &&FunctionId| {
             self.parameter_types(&self.module.functions[**id].parameters).eq(self.parameter_types(&new.parameters))
         };
         if let Some(&id) = overloads.iter().find(matches) {
-            return self.declare_again(id, new);
+            // Overloads for `float` and for `double` are one function here, and the first body serves both.
+            let is_twin =
+                new.defined && self.module.functions[id].defined && takes_double != self.take_doubles.contains(&id);
+            return if is_twin { Ok(None) } else { self.declare_again(id, new).map(Some) };
         }
         if overloads.len() == limits::OVERLOADS {
             return self.context.reports.limit(span, "overloads of one function", limits::OVERLOADS);
         }
         let id = self.module.functions.add(new);
+        self.take_doubles.extend(takes_double.then_some(id));
         self.overloads.entry(symbol).or_default().push(id);
         Ok(Some(id))
     }
 
-    fn declare_again(&mut self, id: FunctionId, new: Function) -> Outcome<Option<FunctionId>> {
+    fn declare_again(&mut self, id: FunctionId, new: Function) -> Outcome<FunctionId> {
         let (old, locals) = (&self.module.functions[id], &self.module.locals);
         let (first, name) = (old.span, self.text(new.name).to_owned());
         let pairs = || old.parameters.iter().zip(&new.parameters).map(|(&a, &b)| (&locals[a], &locals[b]));
         let fault = if old.defined && new.defined {
-            // Overloads for `float` and for `double` are one function here.
-            if self.mentions_double {
-                return Ok(None);
-            }
             "is defined twice"
         } else if old.result != new.result {
             "was declared with another result type"
@@ -143,7 +145,7 @@ impl Checker<'_> {
             if new.defined {
                 self.module.functions[id] = new;
             }
-            return Ok(Some(id));
+            return Ok(id);
         };
         self.error(new.span, format!("`{name}` {fault}")).related(first, "first declared here").fail()
     }

@@ -77,6 +77,9 @@ impl Checker<'_> {
         let Some((name, id)) = earlier else { return self.add_new_resource(global) };
         let earlier = self.module.globals[id];
         if let Some(difference) = self.difference(&earlier, &global) {
+            if let Some(own) = self.as_own_block(&earlier, global) {
+                return self.add_new_resource(own);
+            }
             let message = format!("`{}` differs between the stages: {difference}", self.text(name));
             let report = self.error(global.variable.span, message);
             return report.related(earlier.variable.span, "the vertex shader declares it here").fail();
@@ -85,7 +88,28 @@ impl Checker<'_> {
         merged.value = earlier.value.or(global.value);
         let (ours, merged) = (global.variable.decorations, &mut merged.variable.decorations);
         (merged.set, merged.binding) = (merged.set.or(ours.set), merged.binding.or(ours.binding));
+        // What this stage may do with the memory is its own affair.
+        (merged.readonly, merged.writeonly) = (false, false);
+        if let (Space::Buffer(_), Type::Struct(block)) =
+            (global.space, self.module.types[self.module.types.innermost(earlier.variable.ty)])
+        {
+            let types = &mut self.module.types;
+            types.structs[block].members = types.members(types.innermost(global.variable.ty)).to_vec();
+        }
         Ok(id)
+    }
+
+    /// Vulkan tells blocks apart by their bindings, and gives each stage its own part of the push constants.
+    fn as_own_block(&mut self, earlier: &Global, global: Global) -> Option<Global> {
+        let Space::Buffer(mut buffer) = global.space else { return None };
+        let (theirs, ours) = (earlier.variable.decorations, global.variable.decorations);
+        let is_bound_apart =
+            theirs.binding.and(ours.binding).is_some() && (theirs.set, theirs.binding) != (ours.set, ours.binding);
+        if self.language.is_strict_es() || !(is_bound_apart || ours.is_push_constant) {
+            return None;
+        }
+        buffer.name = self.context.symbols.intern(&format!("{}_fragment", self.text(buffer.name)));
+        Some(Global { space: Space::Buffer(buffer), ..global })
     }
 
     fn add_new_resource(&mut self, global: Global) -> Outcome<GlobalId> {

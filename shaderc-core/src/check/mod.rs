@@ -56,6 +56,7 @@ pub(crate) fn check(
         scopes: Scopes::new(stage),
         overloads: FxHashMap::default(),
         broken_functions: FxHashSet::default(),
+        unknown_names: FxHashSet::default(),
         builtin_variables: FxHashMap::default(),
         function: None,
         jumps: Jumps::default(),
@@ -64,6 +65,7 @@ pub(crate) fn check(
         workgroup_size: None,
         constant_scalars: 0,
         mentions_double: false,
+        take_doubles: FxHashSet::default(),
         highest_indices: None,
     };
     for declaration in &tree.declarations {
@@ -87,6 +89,8 @@ struct Checker<'a> {
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
     /// Names of which an overload could not be declared, so that a call which fits no other may be right.
     broken_functions: FxHashSet<Symbol>,
+    /// Those that have been reported, each with the function that it was met in.
+    unknown_names: FxHashSet<(Symbol, Option<FunctionId>)>,
     /// Those that have been mentioned so far.
     builtin_variables: FxHashMap<&'static str, GlobalId>,
     /// The one whose body is being checked.
@@ -98,8 +102,10 @@ struct Checker<'a> {
     workgroup_size: Option<[u32; 3]>,
     constant_scalars: u64,
     mentions_double: bool,
-    /// The highest number that each name is indexed with, found when an array first needs it.
-    highest_indices: Option<FxHashMap<Symbol, u32>>,
+    /// The functions that were declared with a `double` parameter.
+    take_doubles: FxHashSet<FunctionId>,
+    /// The highest number that each name is indexed with, if with nothing else. Found when first needed.
+    highest_indices: Option<FxHashMap<Symbol, Option<u32>>>,
 }
 
 /// The jumps that have somewhere to go.
@@ -150,7 +156,12 @@ impl Checker<'_> {
     /// Like [`Self::require`], for a feature that is used by writing `name`.
     fn require_name(&mut self, feature: Since, name: ast::Name) {
         let what = format_args!("`{}`", &self.context.symbols[name.symbol]);
-        self.language.require(&mut self.context.reports, feature, name.span, what);
+        let report = self.language.require(&mut self.context.reports, feature, name.span, what);
+        if let Some((report, successor)) =
+            report.and_then(|it| Some((it, words::successor(&self.context.symbols[name.symbol])?)))
+        {
+            report.hint(format!("use {successor}"));
+        }
     }
 
     /// Refuses valid GLSL that cannot run on WebGPU.

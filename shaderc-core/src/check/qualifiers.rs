@@ -211,8 +211,13 @@ impl Checker<'_> {
             "local_size_x" => (&mut into.workgroup_size[0], Class::WorkgroupSize, Since::COMPUTE),
             "local_size_y" => (&mut into.workgroup_size[1], Class::WorkgroupSize, Since::COMPUTE),
             "local_size_z" => (&mut into.workgroup_size[2], Class::WorkgroupSize, Since::COMPUTE),
+            "index" if value.is_some_and(|it| self.constant_integer(it, "`index`").is_ok_and(|index| index == 0)) => {
+                return Ok(Class::Location);
+            }
             // Nothing specialises a constant here, so it keeps the value that it is declared with.
-            "constant_id" => (&mut None, Class::Hint, Since::VULKAN),
+            "constant_id" | "local_size_x_id" | "local_size_y_id" | "local_size_z_id" => {
+                (&mut None, Class::Hint, Since::VULKAN)
+            }
             _ => {
                 let class = self.layout_flag(name, &text, into)?;
                 return if value.is_none() {
@@ -232,7 +237,7 @@ impl Checker<'_> {
 
     fn layout_number(&mut self, value: ExpressionId, what: &str, span: Span) -> Outcome<u32> {
         const LARGEST: i64 = 1 << 24;
-        let least = i64::from(what == "align" || what.starts_with("local_size"));
+        let least = i64::from(what == "align" || what.starts_with("local_size") && !what.ends_with("_id"));
         match self.constant_integer(value, &format!("`{what}`"))? {
             number if what == "align" && number.count_ones() != 1 => {
                 self.error(span, format!("`align` must be a power of two, not {number}")).fail()
@@ -266,12 +271,13 @@ impl Checker<'_> {
                 into.decorations.row_major = text == "row_major";
                 Ok(Class::MatrixOrder)
             }
-            "early_fragment_tests"
-            | "push_constant"
-            | "depth_any"
-            | "depth_greater"
-            | "depth_less"
-            | "depth_unchanged" => Ok(Class::Hint),
+            "push_constant" => {
+                into.decorations.is_push_constant = true;
+                Ok(Class::Binding)
+            }
+            "early_fragment_tests" | "depth_any" | "depth_greater" | "depth_less" | "depth_unchanged" => {
+                Ok(Class::Hint)
+            }
             "points"
             | "lines"
             | "triangles"

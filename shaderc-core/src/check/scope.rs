@@ -138,9 +138,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports that there is no `what` of this name, unless it may have been declared in text that was skipped.
+    /// Reports that there is no `what` of this name: once in a function, and not if it may have been declared in
+    /// text that was skipped.
     pub(super) fn unknown<T>(&mut self, name: Name, what: &str) -> Outcome<T> {
-        if self.tree.skipped_words.contains(&name.symbol) || self.context.reports.is_full() {
+        let is_new = self.unknown_names.insert((name.symbol, self.function));
+        if !is_new || self.tree.skipped_words.contains(&name.symbol) || self.context.reports.is_full() {
             return Err(Reported);
         }
         let text = self.text(name.symbol);

@@ -82,7 +82,7 @@ impl Checker<'_> {
         Ok((variable, value))
     }
 
-    /// Desktop GLSL makes an array without a size as long as the highest number that it is indexed with needs.
+    /// Desktop GLSL makes an array without a size long enough for its indices, if all are plain numbers.
     fn sized_by_use(&mut self, variable: Variable) -> TypeId {
         let Type::Array(element, None) = self.module.types[variable.ty] else { return variable.ty };
         let (tree, symbols) = (self.tree, &self.context.symbols);
@@ -91,15 +91,21 @@ impl Checker<'_> {
             for (_, expression) in tree.expressions.iter() {
                 if let ExpressionKind::Index(base, Some(index)) = expression.kind
                     && let ExpressionKind::Name(name) = tree.expressions[base].kind
-                    && let ExpressionKind::Number(digits) = tree.expressions[index].kind
-                    && let Some(Number::Int(at) | Number::Uint(at)) = Number::parse(&symbols[digits])
                 {
-                    highest.entry(name).and_modify(|old| *old = at.max(*old)).or_insert(at);
+                    let at = match tree.expressions[index].kind {
+                        ExpressionKind::Number(digits) => Number::parse(&symbols[digits]),
+                        _ => None,
+                    };
+                    let at = if let Some(Number::Int(at) | Number::Uint(at)) = at { Some(at) } else { None };
+                    highest
+                        .entry(name)
+                        .and_modify(|old: &mut Option<u32>| *old = old.zip(at).map(|(a, b)| a.max(b)))
+                        .or_insert(at);
                 }
             }
             highest
         });
-        let Some(&highest) = highest.get(&variable.name) else { return variable.ty };
+        let Some(&Some(highest)) = highest.get(&variable.name) else { return variable.ty };
         self.require(Since::DESKTOP, variable.span, "an array with neither a size nor an initialiser");
         self.module.types.array(element, highest.saturating_add(1))
     }
@@ -223,6 +229,7 @@ impl Checker<'_> {
                 self.require(RUN_TIME_VALUES, span, "a global whose initialiser is not constant");
             }
             self.module.globals[global].written = true;
+            self.module.globals[global].variable.decorations.readonly = is_const;
             let target = self.module.global(global);
             self.prologue.push(self.module.assignment(target, value, variable.span));
         }

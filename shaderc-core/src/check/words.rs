@@ -8,7 +8,7 @@ use crate::reflect::Scalar;
 pub(super) const DOUBLES: Since = since(NEVER, 400).or(&["gpu_shader_fp64"]);
 
 pub(super) fn is_double(type_name: &str) -> bool {
-    type_name.starts_with('d')
+    type_name.starts_with('d') && value_type(type_name).is_some()
 }
 
 /// The built-in type of this name, and the versions that have it.
@@ -185,6 +185,18 @@ pub(super) fn from_other_language(word: &str) -> Option<&'static str> {
         "float2x2" => "mat2",
         "float3x3" => "mat3",
         "float4x4" => "mat4",
+        _ => return None,
+    })
+}
+
+/// What took the place of a word that GLSL ES 3.00 dropped.
+pub(super) fn successor(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "attribute" => "`in`",
+        "varying" => "`out` in the vertex shader and `in` in the fragment shader",
+        "gl_FragColor" | "gl_FragData" => "an output of your own, such as `out vec4 fragColor;`",
+        "texture2D" | "textureCube" => "`texture`",
+        "texture2DLod" | "textureCubeLod" => "`textureLod`",
         _ => return None,
     })
 }

@@ -32,6 +32,7 @@ pub(crate) struct Decorations {
     pub location: Option<u32>,
     pub set: Option<u32>,
     pub binding: Option<u32>,
+    pub is_push_constant: bool,
     pub offset: Option<u32>,
     pub align: Option<u32>,
     /// On a block's member, it holds for every matrix inside.
@@ -57,15 +58,13 @@ pub(crate) struct Global {
     pub space: Space,
     /// A constant's value, or the constant that a private variable or a uniform starts with.
     pub value: Option<Constant>,
-    /// Whether any code assigns to it or, for an image, stores to it.
+    /// Whether any code assigns to it. For a buffer or image after lowering, any code that is reached.
     pub written: bool,
-    /// Whether any code loads from this image.
-    pub loaded: bool,
 }
 
 impl Global {
     pub(crate) fn new(variable: Variable, space: Space) -> Self {
-        Self { variable, space, value: None, written: false, loaded: false }
+        Self { variable, space, value: None, written: false }
     }
 }
 

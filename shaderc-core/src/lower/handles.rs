@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use super::Pass;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Buffer, Decorations, ExprId, ExprKind, Global, GlobalId, Image, ImageClass, Local, LocalId, Module, Operands,
-    Packing, Space, Type, TypeId, Variable,
+    Buffer, Decorations, ExprId, ExprKind, Global, GlobalId, Image, Local, LocalId, Module, Operands, Packing, Space,
+    Type, TypeId, Variable,
 };
 use crate::limits;
-use crate::reflect::{self, Access, BlockKind, Scalar, StorageImage};
+use crate::reflect::{self, BlockKind};
 use crate::source::Span;
 
 /// Returns the uniforms that became the members of the default block.
@@ -121,25 +121,6 @@ fn sampler_type(module: &mut Module, ty: TypeId) -> Option<TypeId> {
     }
 }
 
-/// Adds to an image's type the format and the access that WGSL wants there.
-fn with_storage(module: &mut Module, ty: TypeId, global: &Global) -> TypeId {
-    let Type::Image(image @ Image { class: ImageClass::Storage(_), .. }) = module.types[ty] else { return ty };
-    let decorations = global.variable.decorations;
-    let format = decorations.format.unwrap_or(match image.scalar {
-        Scalar::Int => "rgba32sint",
-        Scalar::Uint => "rgba32uint",
-        _ => "rgba32float",
-    });
-    let access = match (global.loaded || decorations.readonly, global.written) {
-        (true, true) => Access::ReadWrite,
-        (true, false) => Access::Read,
-        (false, _) => Access::Write,
-    };
-    module
-        .types
-        .intern(Type::Image(Image { class: ImageClass::Storage(Some(StorageImage { format, access })), ..image }))
-}
-
 /// The decorations of the element at `position` of an array of resources, which takes consecutive bindings.
 fn nth(decorations: Decorations, position: u32) -> Decorations {
     Decorations { binding: decorations.binding.map(|first| first + position), ..decorations }
@@ -151,9 +132,15 @@ impl Handles {
         let Variable { name, ty, span, decorations } = global.variable;
         opaque_parts(pass, ty, pass.context.symbols[name].to_owned(), &mut parts);
         self.count += parts.len() as u64;
+        if parts
+            .iter()
+            .any(|part| matches!(pass.module.types[part.1], Type::Image(it) if it.multisampled && it.arrayed))
+        {
+            pass.context.reports.error(span, "WebGPU has no multisampled array textures");
+        }
         let leaf = |(position, (name, ty)): (u32, (String, TypeId))| {
             let (symbols, module) = (&mut pass.context.symbols, &mut *pass.module);
-            let (ty, decorations) = (with_storage(module, ty, &global), nth(decorations, position));
+            let decorations = nth(decorations, position);
             let main = module
                 .globals
                 .add(Global::new(Variable { name: symbols.intern(&name), ty, span, decorations }, Space::Handle));

@@ -1,5 +1,6 @@
 //! Rewrites a module from GLSL's meaning into forms that WGSL has, one pass after another.
 
+mod access;
 mod barriers;
 mod buffers;
 mod constants;
@@ -67,6 +68,7 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.
     images::run(pass)?;
+    access::run(pass)?;
     image_access::run(pass);
     barriers::run(pass);
     // After `handles` has gathered the loose uniforms into a block.

@@ -97,10 +97,12 @@ impl Scope<'_> {
 
     fn take(&mut self, name: Symbol, is_member: bool) -> Symbol {
         let wanted = self.legal(name, is_member);
-        let (mut given, mut number) = (wanted, (*self.homonyms.entry(wanted)).max(1));
+        let first = (*self.homonyms.entry(wanted)).max(1);
+        let (mut given, mut number) = (wanted, first);
         while *self.taken.entry(given) {
             given = self.symbols.intern(&format!("{}_{number}", self.symbols[wanted].trim_end_matches('_')));
-            number += 1;
+            // A text full of names like `t_1` must not make every search long.
+            number = if number < first + 8 { number + 1 } else { (number + 1).max(self.open.len() as u32) };
         }
         *self.taken.entry(given) = true;
         *self.homonyms.entry(wanted) += 1;

@@ -37,10 +37,7 @@ pub(crate) fn builtin(types: &Types, ty: TypeId) -> String {
 /// A type's name as part of another name.
 pub(crate) fn tag(types: &Types, ty: TypeId) -> String {
     match types[ty] {
-        Type::Image(it) => match it.storage() {
-            Some(storage) => format!("{it}_{}_{}", storage.format, access(storage.access)),
-            None => it.to_string(),
-        },
+        Type::Image(it) => it.to_string(),
         _ => builtin(types, ty).replace("<bool>", "b").replace(['<', ','], "_").replace(['>', ' '], ""),
     }
 }

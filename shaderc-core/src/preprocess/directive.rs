@@ -124,7 +124,9 @@ impl Preprocessor<'_> {
         // Only the source that holds the directive counts: a host's prelude may stand before it.
         let file_start = self.context.sources.file(span).map_or(0, |file| file.base);
         if self.tokens.last().is_some_and(|last| self.context.sources.root(last.span).start >= file_start) {
-            self.language.require(&mut self.context.reports, Since::DESKTOP, span, "`#extension` after other code");
+            let report =
+                self.language.require(&mut self.context.reports, Since::DESKTOP, span, "`#extension` after other code");
+            report.map(|report| report.hint("move it to the top"));
         }
         let text = &self.context.symbols[name.symbol];
         let known = EXTENSIONS.iter().find(|known| **known == text);

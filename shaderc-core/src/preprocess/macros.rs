@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Kind, OpenFile, Preprocessor, Token};
 use crate::diagnostic::Outcome;
-use crate::language::EXTENSIONS;
+use crate::language::{EXTENSIONS, is_desktop_only};
 use crate::source::Span;
 use crate::symbol::{Symbol, SymbolMap, sym};
 use crate::{Source, Version, limits};
@@ -67,7 +67,7 @@ impl Preprocessor<'_> {
     pub(super) fn names_extension(&self, name: Symbol) -> bool {
         let text = &self.context.symbols[name];
         let is_es = !matches!(self.language.version, Some(Version::Desktop(_)));
-        text.starts_with("GL_") && EXTENSIONS.contains(&text) && !(is_es && text.starts_with("GL_ARB"))
+        text.starts_with("GL_") && EXTENSIONS.contains(&text) && !(is_es && is_desktop_only(text))
     }
 
     pub(super) fn is_defined(&self, name: Symbol) -> bool {

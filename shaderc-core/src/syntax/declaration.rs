@@ -101,14 +101,27 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
-        } else if at_top && !self.is_name(0) && self.peek().symbol != sym::STRUCT {
-            return self.expected("a declaration");
+        } else if at_top {
+            self.refuse_statement()?;
         }
         let ty = self.ty(qualifiers)?;
         if self.is_name(0) && self.ahead(1).kind == Kind::OpenParen {
             return self.function(ty, at_top).map(Declaration::Function);
         }
         self.variables(ty).map(Declaration::Variables)
+    }
+
+    /// Checks that what stands outside of functions is not the rest of one.
+    fn refuse_statement(&mut self) -> Outcome<()> {
+        let (first, second) = (self.peek(), self.ahead(1).kind);
+        let continues = matches!(second, Kind::Dot | Kind::Assign(_) | Kind::Step(_));
+        if first.symbol.is_keyword() && first.symbol != sym::STRUCT || self.is_name(0) && continues {
+            // After a function, all up to the next one is most likely the rest of it.
+            self.lost = self.at > 0 && self.tokens[self.at - 1].kind == Kind::CloseBrace;
+            let report = self.context.reports.error(first.span, "a statement cannot stand outside of a function");
+            return if self.lost { report.hint("is there a `}` too many above?") } else { report }.fail();
+        }
+        if first.kind == Kind::Word { Ok(()) } else { self.expected("a declaration") }
     }
 
     pub(super) fn ty(&mut self, qualifiers: Vec<Qualifier>) -> Outcome<Type> {

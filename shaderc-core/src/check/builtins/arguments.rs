@@ -79,25 +79,7 @@ impl Checker<'_> {
             TextureOp::Store if memory.readonly => {
                 self.error(span, "this image is `readonly`, and cannot be written").fail()
             }
-            _ => {
-                self.note_image_use(image, op == TextureOp::Fetch, op == TextureOp::Store);
-                Ok(())
-            }
-        }
-    }
-
-    /// A function that is handed an image may do with it whatever its qualifiers allow.
-    pub(in crate::check) fn note_image_passed(&mut self, argument: ExprId) {
-        if self.module.types.facts(self.module.ty(argument)).opaques > 0 {
-            let memory = self.memory(argument);
-            self.note_image_use(argument, !memory.writeonly, !memory.readonly);
-        }
-    }
-
-    fn note_image_use(&mut self, image: ExprId, loads: bool, stores: bool) {
-        if let Some(global) = self.module.root_global(image) {
-            self.module.globals[global].loaded |= loads;
-            self.module.globals[global].written |= stores;
+            _ => Ok(()),
         }
     }
 }

@@ -26,7 +26,7 @@ enum Takes {
 const GATHER: Since = since(310, 400).or(&["texture_gather", "gpu_shader5"]);
 
 #[rustfmt::skip]
-const FIXED: [(&str, TextureOp, Takes, Since); 12] = [
+const FIXED: [(&str, TextureOp, Takes, Since); 13] = [
     ("textureSize", TextureOp::Size, Takes::Samplers, Since::MODERN),
     ("texelFetch", TextureOp::Fetch, Takes::Samplers, Since::MODERN),
     ("texelFetchOffset", TextureOp::Fetch, Takes::Samplers, Since::MODERN),
@@ -35,6 +35,7 @@ const FIXED: [(&str, TextureOp, Takes, Since); 12] = [
     ("textureGatherOffsets", TextureOp::Gather, Takes::Samplers, Since::SHADER5),
     ("textureQueryLevels", TextureOp::Levels, Takes::Samplers, since(NEVER, 430).or(&["texture_query_levels"])),
     ("textureQueryLod", TextureOp::QueryLod, Takes::Samplers, since(NEVER, 400).or(&["texture_query_lod"])),
+    ("textureQueryLOD", TextureOp::QueryLod, Takes::Samplers, since(NEVER, NEVER).or(&["texture_query_lod"])),
     ("textureSamples", TextureOp::Samples, Takes::Samplers, since(NEVER, 450)),
     ("imageLoad", TextureOp::Fetch, Takes::Images, Since::IMAGES),
     ("imageStore", TextureOp::Store, Takes::Images, Since::IMAGES),

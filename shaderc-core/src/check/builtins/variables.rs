@@ -93,8 +93,8 @@ const UNSUPPORTED: [(&[&str], &str); 4] = [
     (&["gl_ModelView", "gl_Projection", "gl_Normal", "gl_TextureMatrix", "gl_TexCoord", "gl_MultiTexCoord", "gl_Color",
         "gl_FrontColor", "gl_BackColor", "gl_Vertex", "gl_Light", "gl_FrontMaterial", "gl_Fog"], "fixed-function state"),
     (&["gl_ClipDistance", "gl_CullDistance", "gl_ClipVertex"], "clip planes in its core"),
-    (&["gl_Primitive", "gl_Layer", "gl_ViewportIndex", "gl_InvocationID", "gl_Tess"], "geometry or tessellation stages"),
-    (&["gl_SamplePosition", "gl_NumSamples", "gl_DrawID", "gl_Base"], "such built-in value"),
+    (&["gl_Layer", "gl_ViewportIndex", "gl_InvocationID", "gl_Tess"], "geometry or tessellation stages"),
+    (&["gl_Primitive", "gl_SamplePosition", "gl_NumSamples", "gl_DrawID", "gl_Base"], "such built-in value"),
 ];
 
 pub(in crate::check) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {

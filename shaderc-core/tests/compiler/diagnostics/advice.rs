@@ -2,7 +2,9 @@
 
 use shaderc_core::Diagnostic;
 
-use crate::support::marks::{errors, place};
+use crate::harness::glsl::Glsl;
+use crate::support::marks::{errors, only_error, place};
+use crate::support::whole;
 
 fn related_lines(diagnostic: &Diagnostic) -> Vec<u32> {
     diagnostic.related.iter().map(|related| related.location.line).collect()
@@ -75,4 +77,24 @@ fn a_whole_number_where_a_float_belongs_is_fixed() {
         line.replace_range(column as usize - 1..(column + fix.location.length) as usize - 1, &fix.replacement);
         assert_eq!(line, fix.location.source_line.replace("12", "12.0"));
     }
+}
+
+#[test]
+fn a_fix_respells_the_literals_and_never_hides_a_mistake() {
+    let fix = |statement: &str| {
+        let text = whole(&format!("#version 300 es\nprecision highp float; uniform float x;\n---\n{statement}"));
+        only_error(&Glsl::fragment(&text), "").fix.map(|fix| fix.replacement)
+    };
+    assert_eq!(fix("float f = clamp(x, 0, 1);").as_deref(), Some("0.0, 1.0"));
+    assert_eq!(fix("vec3 v = (1., 2., 3.);").as_deref(), Some("vec3(1., 2., 3.)"));
+    assert_eq!(fix("float f = 1 / 2;"), None);
+}
+
+#[test]
+fn a_forgotten_type_or_a_stray_brace_is_one_error() {
+    only_error(&Glsl::fragment(&whole("for (i = 0; i < 3; i++) gl_FragColor += vec4(i);")), "`i`");
+    only_error(
+        &Glsl::fragment("void main() { if (true) {} }\n gl_FragColor.x = 1.; gl_FragColor.y = 1.; return; }"),
+        "outside",
+    );
 }

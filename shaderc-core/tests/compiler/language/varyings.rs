@@ -148,3 +148,10 @@ fn an_input_that_is_read_needs_an_output() {
     let error = only_error(&Glsl::linked(&whole(COVER), &fragment), "tint");
     assert_eq!(error.location.unwrap().file, "fragment");
 }
+
+#[test]
+fn blocks_of_one_name_with_two_bindings_are_two_blocks() {
+    let vertex = format!("layout(binding = 0) uniform UBO {{ float a; }} ubo; out float v;\n---\nv = ubo.a; {COVER}");
+    let fragment = "layout(binding = 1) uniform UBO { int b; } ubo; in float v;\n---\nvec2(v, ubo.b) => vec2(2, 3)";
+    check_linked(&vertex, fragment, Inputs::default().set("UBO.a", &[2]).set("UBO_fragment.b", &[3]));
+}

@@ -170,3 +170,25 @@ fn without_a_version_the_slips_that_browsers_forgive_are_forgiven() {
         Glsl::fragment("uniform float t; void main() { gl_FragColor = vec4(t + 1.); } \\").prelude("uniform float t;");
     assert_eq!(colour(&repeated), [1.0; 4]);
 }
+
+#[test]
+fn a_call_that_mixes_int_and_uint_takes_the_uint_overload() {
+    check(
+        "#version 430
+         int kind(uint a, uint b) { return 1; }
+         int kind(float a, float b) { return 2; }
+         ---
+         uvec3(min(zu + 4000000001u, -2), clamp(zu + 20u, 0, 10), max(zi + 3, 0u)) => uvec3(4000000001u, 10, 3)
+         ivec2(kind(zu, 1), kind(zi, 1)) => ivec2(1, 2)
+         any(greaterThanEqual(uvec2(zu, 4), ivec2(4))) => true",
+    );
+}
+
+#[test]
+fn leniency_has_its_ends() {
+    each_refused(&[
+        ("uniform float u; const float c = u * 2.;\n---\n«c = 1.»;", "constant"),
+        ("uniform float «w[]»; uniform int i;\n---\nfloat f = w[0] + w[i];", "size"),
+        ("int f() { return 1; } int «f»() { return 2; }\n---\n", "twice"),
+    ]);
+}

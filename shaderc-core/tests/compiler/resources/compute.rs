@@ -163,5 +163,5 @@ fn a_barrier_may_depend_on_the_workgroup_id() {
 
 #[test]
 fn a_vertex_shader_cannot_write_to_memory() {
-    diagnosed(Severity::Error, Glsl::vertex, "buffer «Counts» { int n; };\n---\nn++;", &["WebGPU vertex Counts"]);
+    diagnosed(Severity::Error, Glsl::vertex, "buffer Counts { int n; };\n---\n«n++»;", &["WebGPU vertex Counts"]);
 }

@@ -1,12 +1,13 @@
 //! Storage images.
 
 use shaderc_core::Severity;
+use shaderc_core::reflect::Access;
 
 use crate::harness::glsl::Glsl;
 use crate::harness::gpu::{Inputs, Picture};
-use crate::support::compute;
 use crate::support::marks::diagnosed;
 use crate::support::values::check_with;
+use crate::support::{compute, program, whole};
 
 fn blank(size: [u32; 3]) -> Picture {
     Picture::new(size, |_| [0.0; 4])
@@ -87,4 +88,34 @@ fn one_function_serves_images_of_different_formats() {
         ["first", "rest[0]", "rest[1]"].iter().fold(Inputs::default(), |all, name| all.picture(name, blank([1, 1, 1])));
     let images = compute(text, inputs).images;
     assert_eq!(["first", "rest[0]", "rest[1]"].map(|name| images[name][0][0]), [2.0, 5.0, 7.0]);
+}
+
+#[test]
+fn access_follows_the_code_that_is_reached() {
+    let text = "
+        layout(rgba8) uniform image2D source, target, measured;
+        buffer Points { vec4 points[]; };
+        vec4 get(image2D from) { return imageLoad(from, imageSize(measured)); }
+        void put(image2D to, vec4 texel) { imageStore(to, ivec2(0), texel); }
+        void never_called() { points[0] = get(target); put(source, vec4(0)); }
+        ---
+        put(target, get(source) + points[0]);";
+    let reflection = program(&Glsl::compute(&whole(text))).reflection;
+    let accesses: Vec<_> = reflection.textures.iter().map(|it| it.storage.unwrap().access).collect();
+    assert_eq!(accesses, [Access::Read, Access::Write, Access::Write]);
+    assert!(reflection.blocks[0].read_only);
+}
+
+#[test]
+fn a_call_does_not_lift_readonly() {
+    let text = "layout(rgba8) readonly uniform image2D fixed_;
+        void put(image2D to) { «imageStore»(to, ivec2(0), vec4(1)); }
+        ---
+        put(fixed_);";
+    diagnosed(Severity::Error, Glsl::compute, text, &["fixed_ readonly"]);
+}
+
+#[test]
+fn multisampled_arrays_are_refused() {
+    diagnosed(Severity::Error, Glsl::fragment, "uniform sampler2DMSArray «layers»;\n---\n", &["WebGPU multisampled"]);
 }
