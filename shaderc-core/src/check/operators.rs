@@ -14,7 +14,7 @@ fn is_numeric(ty: TypeId) -> bool {
 }
 
 /// The type of `left op right` for scalars, vectors and matrices, once their components have been unified.
-pub(crate) fn result_type(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
+fn result_type(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
     let (a, b) = (left.value()?, right.value()?);
     if op.is_shift() {
         return (left.is_integer() && right.is_integer() && (b.rows == 1 || b.rows == a.rows)).then_some(left);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 
-use super::{Diagnostic, Location, Severity};
+use super::{Diagnostic, Fix, Location, Severity};
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -22,7 +22,8 @@ impl fmt::Display for Diagnostic {
             let mark = AnnotationKind::Context.span(bytes(&related.location));
             Level::NOTE.secondary_title(&related.message).element(snippet(&related.location).annotation(mark))
         }));
-        groups.extend(self.fix.iter().map(|fix| {
+        let is_in_hints = |fix: &&Fix| self.hints.iter().any(|hint| hint.contains(&format!("`{}`", fix.replacement)));
+        groups.extend(self.fix.iter().filter(|fix| !is_in_hints(fix)).map(|fix| {
             let patch = Patch::new(bytes(&fix.location), &fix.replacement);
             Level::HELP.secondary_title("write this").element(snippet(&fix.location).patch(patch))
         }));
