@@ -157,8 +157,12 @@ pub(crate) fn extension(path: &Path) -> String {
 
 /// The name of a file or folder, without its extension.
 pub(crate) fn stem(path: &Path) -> String {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    whole.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    absolute(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The path as it is, if there is no working folder to start it from.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
 /// Writes a file so that it holds either all of the old content or all of the new.

@@ -1,6 +1,7 @@
 //! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
 
 mod build;
+mod changes;
 mod cli;
 mod dialect;
 mod fault;
@@ -10,6 +11,7 @@ mod media;
 mod plan;
 mod player;
 mod render;
+mod saved;
 mod settings;
 mod sketch;
 mod ui;

@@ -17,6 +17,11 @@ const SIZE: [usize; 2] = [800, 600];
 /// A pixel of the picture, and one of the card that errors put over it.
 const PICTURE: [usize; 2] = [200, 100];
 const CARD: [usize; 2] = [22, 530];
+const VALUES: &str = "a.frag.values.toml";
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+/// On the outline of the field for a preset's name, in a sketch with one control.
+const NAME_EDGE: [usize; 2] = [505, 141];
+const CLICK_FIRST_CHECKBOX: &str = "mousemove 612 84 click 1";
 
 struct Process(Child);
 
@@ -101,6 +106,21 @@ impl<'a> Desktop<'a> {
     fn shows_error_over(&mut self, color: [u8; 4], message: &str) {
         self.wait(message, |desktop| desktop.log().contains(message) && desktop.pixel(CARD) != color);
         self.shows(color);
+    }
+
+    /// Empty while there is no values file.
+    fn saved(&self) -> String {
+        fs::read_to_string(self.folder.path(VALUES)).unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn saves(&mut self, text: &str) {
+        self.wait(text, |desktop| desktop.saved().contains(text));
+    }
+
+    #[track_caller]
+    fn tells(&mut self, text: &str) {
+        self.wait(text, |desktop| desktop.log().contains(text));
     }
 
     /// Without a window manager, nothing has the focus until it is given.
@@ -250,6 +270,7 @@ fn a_thumbnail_shows_its_picture_and_takes_another_by_dialog() {
     desktop.drive("mousemove 546 155 click 1");
     desktop.shows(GREEN);
     desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 155]) == GREEN);
+    desktop.saves("[textures]\nt = \"green.png\"");
 }
 
 #[test]
@@ -277,6 +298,8 @@ fn without_a_path_the_first_sketch_of_the_gallery_plays() {
     desktop
         .wait("a blue sky", |desktop| matches!(desktop.pixel([20, 50]), [red, _, blue, _] if blue > 100 && blue > red));
     assert_eq!(desktop.log(), "");
+    desktop.drive("key ctrl+d");
+    desktop.tells("changes are not saved: the gallery is built in");
 }
 
 #[test]
@@ -306,4 +329,131 @@ fn a_long_number_does_not_widen_the_panel() {
     let declarations = "uniform int u_frame, seed = 1234567890; uniform vec4 far = vec4(-1e30);";
     let folder = Folder::with(&[("a.frag", &shader(declarations, "0, u_frame > 9 && u_resolution.x == 490.0, 0, 1"))]);
     Desktop::open(&folder, "a.frag", "1").shows(GREEN);
+}
+
+/// Red is its first control, a checkbox.
+fn switch() -> Folder {
+    Folder::with(&[("a.frag", &shader("uniform bool lit; uniform float green, blue;", "lit, green, blue, 1"))])
+}
+
+#[test]
+fn a_change_is_saved_and_the_file_is_followed() {
+    let folder = switch();
+    let mut desktop = Desktop::open(&folder, "a.frag --set blue=1", "1");
+    desktop.shows(BLUE);
+    assert!(!folder.path(VALUES).exists());
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.saves("lit");
+    assert_eq!(desktop.saved(), "format = 1\n\n[values]\nlit = true\n");
+
+    folder.write(VALUES, "format = 1\n[values]\nlit = true # mine\ngreen = 1\ngone = 2\n");
+    desktop.shows([255; 4]);
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.saves("lit = false # mine\ngreen = 1\ngone = 2\n");
+    drop(desktop);
+    Desktop::open(&folder, "a.frag", "1").shows(GREEN);
+}
+
+#[test]
+fn saving_builds_nothing() {
+    // Every build tells the manifest's warning again.
+    let code = shader("uniform bool lit; uniform sampler2D scenes;", "lit, 0, 1, 1 + texture(scenes, uv).r");
+    let manifest = "format = 1\n[[pass]]\nname = 'scene'\nfragment = 'a.frag'";
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.toml", manifest)]);
+    let mut desktop = Desktop::open(&folder, "a.frag.toml", "1");
+    desktop.shows(BLUE);
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.saves("lit = true");
+    folder.write(VALUES, "format = 1");
+    desktop.shows(BLUE);
+    assert_eq!(desktop.log().matches("no pass is named").count(), 1);
+}
+
+#[test]
+fn a_damaged_or_read_only_file_is_left_alone() {
+    let (folder, damaged) = (switch(), "format = 1\n[values\n");
+    folder.write(VALUES, damaged);
+    let mut desktop = Desktop::open(&folder, "a.frag --set blue=1", "1");
+    desktop.shows_error_over(BLUE, "a.frag.values.toml:2:");
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.tells("changes are not saved");
+    assert_eq!(desktop.saved(), damaged);
+
+    folder.write(VALUES, "format = 1\n");
+    desktop.saves("lit = true");
+    fs::set_permissions(folder.path(VALUES), PermissionsExt::from_mode(0o444)).unwrap();
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.tells("is read-only");
+    desktop.shows(BLUE);
+    desktop.saves("lit = true");
+}
+
+#[test]
+fn a_drag_is_one_step_and_so_is_randomising() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform float red;", "red, 0, 1, 1"))]);
+    let mut desktop = Desktop::open(&folder, "a.frag", "1");
+    desktop.shows(BLUE);
+    desktop.drive("mousemove 650 84 mousedown 1");
+    desktop.wait("some red", |desktop| desktop.pixel(PICTURE) != BLUE);
+    desktop.drive("mousemove 790 84");
+    desktop.shows([255, 0, 255, 255]);
+    assert_eq!(desktop.saved(), "");
+    desktop.drive("mouseup 1");
+    desktop.saves("red = 1\n");
+    desktop.drive("key ctrl+z");
+    desktop.shows(BLUE);
+    desktop.wait("the value go", |desktop| !desktop.saved().contains("red"));
+    desktop.drive("key ctrl+shift+z");
+    desktop.saves("red = 1\n");
+    desktop.drive("key ctrl+d");
+    desktop.saves("red = 0.");
+    desktop.drive("key ctrl+z");
+    desktop.saves("red = 1\n");
+}
+
+#[test]
+fn presets_are_saved_applied_blended_and_deleted() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform bool lit = true;", "lit, !lit, 0, 1"))]);
+    folder.write(VALUES, "format = 1\n[presets.off.values]\nlit = false\n");
+    let mut desktop = Desktop::open(&folder, "a.frag --preset off", "1");
+    desktop.shows(GREEN);
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    desktop.shows(RED);
+    desktop.drive("mousemove 600 141 click 1");
+    desktop.wait("the field take the keyboard", |desktop| desktop.pixel(NAME_EDGE)[0] > 200);
+    desktop.drive("key x key Return");
+    desktop.saves("[presets.x.values]\nlit = true\n");
+
+    desktop.drive("mousemove 600 169 click 1");
+    desktop.shows(GREEN);
+    desktop.drive("mousemove 760 282 mousedown 1");
+    desktop.shows(RED);
+    desktop.drive("mouseup 1");
+    desktop.wait("the default saved as no value", |desktop| desktop.saved().matches("lit").count() == 2);
+    desktop.drive("mousemove 775 169 click 1");
+    desktop.wait("the preset go", |desktop| !desktop.saved().contains("presets.off"));
+    desktop.saves("presets.x");
+}
+
+#[test]
+fn a_mesh_joins_a_single_shader_and_leaves_any_other_sketch_playing() {
+    let folder = Folder::with(&[
+        ("a.frag", &shader("", "1, 0, 0, 1")),
+        ("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, 0, 1); }"),
+        ("sliver.obj", "v 0 -1 0\nv 0.1 -1 0\nv 0 1 0\nf 1 2 3\n"),
+        ("bin/zenity", "#!/bin/sh\necho sliver.obj"),
+    ]);
+    fs::set_permissions(folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut desktop = Desktop::open(&folder, "a.frag --no-ui", "1");
+    desktop.shows(RED);
+    desktop.drive("key ctrl+o");
+    desktop.wait("the mesh", |desktop| desktop.pixel(PICTURE) == BLACK && desktop.pixel([400, 450]) == RED);
+    drop(desktop);
+
+    let mut desktop = Desktop::open(&folder, "toy.frag --no-ui", "1");
+    desktop.shows(GREEN);
+    desktop.drive("key ctrl+o");
+    desktop.tells("the mesh is left out");
+    folder.write("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 0, 1, 1); }");
+    desktop.shows(BLUE);
 }

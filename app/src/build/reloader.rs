@@ -1,4 +1,4 @@
-//! The thread that builds, so that the window never waits for a compiler or a driver.
+//! A thread that reads files again whenever they change, so that the window never waits for a compiler or a driver.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,32 +8,59 @@ use super::watcher::Watcher;
 use super::{Build, STACK_SIZE};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
-use crate::files::Files;
+use crate::files::{Dependencies, Files};
 use crate::render::{Cache, Gpu};
 
 /// How often files are looked at where no event tells of them: on network drives, or in a folder that was replaced.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-enum Message {
-    Open(Box<Request>),
+enum Message<T> {
+    Open(T),
     Touched(Vec<PathBuf>),
     Stop,
 }
 
-pub(crate) struct Reloader(Sender<Message>);
+/// `T` says what to read.
+pub(crate) struct Reloader<T>(Sender<Message<T>>);
 
-impl Reloader {
-    /// Builds `request` now and after every change to its files. `deliver` is given each build and the path it is of.
-    pub(crate) fn start(gpu: Gpu, request: Request, deliver: impl Fn(PathBuf, Build) + Send + 'static) -> Result<Self> {
+impl Reloader<Request> {
+    /// Builds `request` now and after every change to its files. `deliver` is given each build and its request.
+    pub(crate) fn building(
+        gpu: Gpu,
+        request: Request,
+        deliver: impl Fn(Request, Build) + Send + 'static,
+    ) -> Result<Self> {
+        let mut cache = Cache::default();
+        Self::start(request, move |request| {
+            let mut files = Files::new(&request.include_folders);
+            deliver(request.clone(), Build::new(&gpu, request, &mut files, &mut cache));
+            files.into_dependencies()
+        })
+    }
+}
+
+impl Reloader<PathBuf> {
+    /// Calls `changed` now and after every change to one file, which need not exist.
+    pub(crate) fn watching(path: PathBuf, changed: impl Fn() + Send + 'static) -> Result<Self> {
+        Self::start(path, move |path| {
+            let mut files = Files::default();
+            // Reading is what makes it watched. A failure is for whoever answers `changed` to tell.
+            _ = files.source(path);
+            changed();
+            files.into_dependencies()
+        })
+    }
+}
+
+impl<T: Send + 'static> Reloader<T> {
+    fn start(first: T, mut load: impl FnMut(&T) -> Dependencies + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         let work = move || {
             let mut watcher = Watcher::new(move |paths| _ = events.send(Message::Touched(paths)));
-            let (mut cache, mut next) = (Cache::default(), Some(request));
+            let mut next = Some(first);
             while let Some(request) = next {
-                let mut files = Files::new(&request.include_folders);
-                deliver(request.path.clone(), Build::new(&gpu, &request, &mut files, &mut cache));
-                watcher.watch(files.into_dependencies());
+                watcher.watch(load(&request));
                 next = wait(&messages, &mut watcher, request);
             }
         };
@@ -41,20 +68,20 @@ impl Reloader {
         thread.map(|_| Self(sender)).map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
     }
 
-    pub(crate) fn open(&self, request: Request) {
+    pub(crate) fn open(&self, request: T) {
         // The thread ends only when it is told to.
-        _ = self.0.send(Message::Open(Box::new(request)));
+        _ = self.0.send(Message::Open(request));
     }
 }
 
-impl Drop for Reloader {
+impl<T> Drop for Reloader<T> {
     fn drop(&mut self) {
         _ = self.0.send(Message::Stop);
     }
 }
 
 /// Blocks until there is something to build. Whatever piled up during the last build leads to one more, not many.
-fn wait(messages: &Receiver<Message>, watcher: &mut Watcher, current: Request) -> Option<Request> {
+fn wait<T>(messages: &Receiver<Message<T>>, watcher: &mut Watcher, current: T) -> Option<T> {
     // A file may have changed between being read and being watched.
     let (mut is_suspect, mut opened, mut next_poll) = (true, None, Instant::now());
     loop {
@@ -64,7 +91,7 @@ fn wait(messages: &Receiver<Message>, watcher: &mut Watcher, current: Request) -
             next_poll.saturating_duration_since(Instant::now())
         };
         match messages.recv_timeout(timeout) {
-            Ok(Message::Open(request)) => opened = Some(*request),
+            Ok(Message::Open(request)) => opened = Some(request),
             Ok(Message::Touched(paths)) => is_suspect |= watcher.concerns(&paths),
             Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
             Err(RecvTimeoutError::Timeout) if opened.is_some() => return opened,

@@ -47,7 +47,7 @@ struct Open {
 #[derive(Subcommand)]
 enum Command {
     /// Render to a picture or a numbered sequence, without a window
-    Render(render::Render),
+    Render(Box<render::Render>),
     /// Compile every pass and validate its WGSL; needs no GPU and no media
     Check(check::Check),
     /// Print a shader as WGSL, SPIR-V, MSL or HLSL

@@ -92,6 +92,12 @@ pub(crate) struct Playing {
     /// Set a uniform; a matrix goes column by column
     #[arg(long = "set", value_name = "NAME=V[,V...]")]
     assignments: Vec<Assignment>,
+    /// Start from a saved preset
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Blend that preset with another, whose share is from 0 to 1
+    #[arg(long, value_name = "NAME=SHARE", value_parser = blend, requires = "preset")]
+    blend: Option<(String, f64)>,
     /// Bind a picture to a sampler
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     textures: Vec<TextureChoice>,
@@ -115,7 +121,13 @@ impl Playing {
     }
 
     pub(crate) fn start(&self) -> Start {
-        Start { time: self.time, mouse: self.mouse, assignments: self.assignments.clone() }
+        Start {
+            time: self.time,
+            mouse: self.mouse,
+            preset: self.preset.clone(),
+            blend: self.blend.clone(),
+            assignments: self.assignments.clone(),
+        }
     }
 }
 
@@ -125,6 +137,12 @@ fn define(text: &str) -> Result<(String, String), String> {
         return Err("a macro's name begins with a letter or `_`".into());
     }
     Ok((name.into(), value.into()))
+}
+
+fn blend(text: &str) -> Result<(String, f64), String> {
+    let (name, share) = text.rsplit_once('=').ok_or("expected NAME=SHARE, such as dusk=0.25")?;
+    let share = Some(number(share)?).filter(|share| (0.0..=1.0).contains(share));
+    Ok((name.into(), share.ok_or("the share must be from 0 to 1")?))
 }
 
 fn texture(text: &str) -> Result<TextureChoice, &'static str> {

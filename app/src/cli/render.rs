@@ -14,6 +14,7 @@ use crate::files::Files;
 use crate::media::export::Destination;
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu};
+use crate::saved::{self, Saved};
 
 const USUAL_SIZE: [u32; 2] = [1280, 720];
 /// How many frames may be queued on the GPU. Without a bound, memory would grow with the length of the run.
@@ -40,9 +41,11 @@ pub(crate) struct Render {
 
 impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let request = self.playing.request(&self.reading, self.path.clone())?;
+        let mut request = self.playing.request(&self.reading, self.path.clone())?;
         let mut player = Player::new(Gpu::headless()?);
         let mut inputs = Files::new(&request.include_folders);
+        let saved = Saved::read(&saved::path_for(&request), &mut inputs)?;
+        request.saved_textures = saved.texture_choices();
         let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
         let status = report(&build.diagnostics);
         let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(status) };
@@ -51,7 +54,7 @@ impl Render {
         player.install(graph);
         player.state.screen = self.playing.size.unwrap_or(USUAL_SIZE);
         let start = self.playing.start();
-        start.apply(&request, &mut player)?;
+        start.apply(&request, &saved, &mut player)?;
 
         for frame in 0..self.frames {
             player.state.clock = Clock::steady(start.time, self.fps, frame);

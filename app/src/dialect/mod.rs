@@ -92,6 +92,8 @@ pub(crate) struct Request {
     pub project: Option<String>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<(String, String)>,
+    /// From the values file. They may name samplers that are gone, and `textures` overrides them.
+    pub saved_textures: Vec<TextureChoice>,
     /// Later ones take precedence.
     pub textures: Vec<TextureChoice>,
     /// Where Shadertoy's stock media may lie, in order of preference.
@@ -110,6 +112,11 @@ impl Request {
             self.companions[..=index].rotate_right(1);
             std::mem::swap(&mut self.path, &mut self.companions[0]);
         }
+    }
+
+    /// Saved and given, in rising precedence.
+    pub(crate) fn texture_choices(&self) -> impl Iterator<Item = &TextureChoice> {
+        self.saved_textures.iter().chain(&self.textures)
     }
 
     /// For what has no use for them.
@@ -196,7 +203,7 @@ fn apply_choices(sketch: &mut Sketch, request: &Request) {
         defines.extend(request.defines.iter().cloned());
 
         for choice in
-            request.textures.iter().filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
+            request.texture_choices().filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
         {
             let mut input = Input::file(choice.file.clone());
             let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));

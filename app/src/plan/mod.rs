@@ -12,7 +12,7 @@ use shaderc_core::{Diagnostic, Location, Program, Stage};
 pub(crate) use parameter::{Parameter, base_name};
 
 use crate::files::Files;
-use crate::sketch::{Camera, Format, Formula, Input, Pass, Size, Sketch};
+use crate::sketch::{Camera, Format, Formula, Input, Pass, Size, Sketch, Style};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -82,6 +82,13 @@ impl Plan {
 
     pub(crate) fn surface(&self, name: &str) -> Option<&Surface> {
         self.surfaces.iter().find(|surface| surface.name == name)
+    }
+
+    /// The parameters whose controls hold a value, which a trigger does not.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters
+            .iter()
+            .filter(|parameter| parameter.has_control && parameter.hints.style != Some(Style::Trigger))
     }
 
     pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {

@@ -2,6 +2,7 @@
 
 mod feeds;
 mod input;
+mod mix;
 mod orbit;
 mod start;
 mod values;
@@ -13,7 +14,7 @@ use image::Rgba32FImage;
 pub(crate) use input::{Keyboard, Pointer};
 pub(crate) use orbit::Orbit;
 pub(crate) use start::Start;
-pub(crate) use values::{Assignment, Values};
+pub(crate) use values::{Assignment, Setting, Values};
 
 use crate::fault::{Fault, Result};
 use crate::plan::Plan;

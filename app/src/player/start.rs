@@ -3,24 +3,35 @@
 use super::{Assignment, Clock, Player};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
+use crate::saved::Saved;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Start {
     pub time: f64,
     /// The left button is held here.
     pub mouse: Option<[f64; 2]>,
+    pub preset: Option<String>,
+    /// A second preset, and its share.
+    pub blend: Option<(String, f64)>,
     pub assignments: Vec<Assignment>,
 }
 
 impl Start {
     /// For a player that has just got its first build of `request`. A name that the sketch lacks is a fault.
-    pub(crate) fn apply(&self, request: &Request, player: &mut Player) -> Result<()> {
+    pub(crate) fn apply(&self, request: &Request, saved: &Saved, player: &mut Player) -> Result<()> {
         let Some(plan) = player.plan() else { return Ok(()) };
         player.state.clock = Clock { time: self.time, ..Clock::default() };
         if let Some(position) = self.mouse {
             player.state.pointer.press(position);
         }
-        self.assignments.iter().try_for_each(|assignment| player.state.values.assign(&plan, assignment))?;
+        let values = &mut player.state.values;
+        *values = saved.values.clone();
+        match (&self.preset, &self.blend) {
+            (Some(from), Some((to, share))) => values.blend(&plan, [saved.preset(from)?, saved.preset(to)?], *share),
+            (Some(name), None) => values.adopt(&plan, saved.preset(name)?),
+            (None, _) => {}
+        }
+        self.assignments.iter().try_for_each(|assignment| values.assign(&plan, assignment))?;
 
         let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
         let samplers: Vec<&str> =

@@ -1,34 +1,87 @@
 //! The values that the user has given to parameters.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use shaderc_core::reflect::{Scalar, ValueType};
+use shaderc_core::reflect::Scalar;
 
+use crate::changes::{carry, changes};
 use crate::fault::{Fault, Result};
 use crate::plan::{Parameter, Plan, Step};
 use crate::sketch::Style;
 
-/// Kept by name, so a value outlasts its uniform being commented out. It applies while the type is the same.
-#[derive(Debug, Default)]
-pub(crate) struct Values(HashMap<String, (ValueType, Vec<f64>)>);
+/// Kept by name, so a value outlasts its uniform being commented out or retyped. It applies whenever it fits.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Values(BTreeMap<String, Setting>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    /// Every component of every element.
+    pub numbers: Vec<f64>,
+    /// It is written as `true` and `false`.
+    pub is_boolean: bool,
+    /// It holds even for a uniform that is fed, which a saved value must not freeze.
+    is_forced: bool,
+}
+
+impl Setting {
+    fn fits(&self, parameter: &Parameter) -> bool {
+        (parameter.has_control || self.is_forced)
+            && self.numbers.len() == parameter.default.len()
+            && self.numbers.iter().all(|&number| holds(parameter.ty.scalar, number))
+    }
+}
+
+impl From<Vec<f64>> for Setting {
+    fn from(numbers: Vec<f64>) -> Self {
+        Self { numbers, is_boolean: false, is_forced: false }
+    }
+}
+
+/// NaN equals itself here, or it would count as a change for ever.
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
+        self.numbers.len() == other.numbers.len() && self.numbers.iter().zip(&other.numbers).all(is_same)
+    }
+}
+
+impl FromIterator<(String, Setting)> for Values {
+    fn from_iter<T: IntoIterator<Item = (String, Setting)>>(settings: T) -> Self {
+        Self(settings.into_iter().collect())
+    }
+}
 
 impl Values {
     pub(crate) fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
-        let (ty, values) = self.0.get(&parameter.name)?;
-        (*ty == parameter.ty && values.len() == parameter.default.len()).then_some(values)
+        self.0.get(&parameter.name).filter(|setting| setting.fits(parameter)).map(|setting| &setting.numbers[..])
     }
 
     pub(crate) fn get<'a>(&'a self, parameter: &'a Parameter) -> &'a [f64] {
         self.tweaked(parameter).unwrap_or(&parameter.default)
     }
 
-    pub(crate) fn set(&mut self, parameter: &Parameter, values: Vec<f64>) {
-        self.0.insert(parameter.name.clone(), (parameter.ty, values));
+    pub(crate) fn set(&mut self, parameter: &Parameter, mut numbers: Vec<f64>) {
+        let scalar = parameter.ty.scalar;
+        numbers.iter_mut().for_each(|number| *number = narrow(scalar, *number));
+        let setting = Setting { numbers, is_boolean: scalar == Scalar::Bool, is_forced: !parameter.has_control };
+        self.0.insert(parameter.name.clone(), setting);
     }
 
+    /// A value that waits for the uniform to get its old type back is kept.
     pub(crate) fn reset(&mut self, parameter: &Parameter) {
-        self.0.remove(&parameter.name);
+        if self.tweaked(parameter).is_some() {
+            self.0.remove(&parameter.name);
+        }
+    }
+
+    pub(crate) fn changes_to<'a>(&'a self, new: &'a Self) -> impl Iterator<Item = (&'a String, Option<&'a Setting>)> {
+        changes(&self.0, &new.0)
+    }
+
+    /// Makes the changes that lead from `old` to `new`.
+    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
+        carry(&mut self.0, &old.0, &new.0);
     }
 
     pub(crate) fn release_triggers(&mut self, plan: &Plan) {
@@ -76,6 +129,16 @@ fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
         Fault::new(format!("there is no uniform `{name}`"))
             .suggest(name, known.map(|parameter| parameter.name.as_str()))
     })
+}
+
+/// What the shader will get, in the fewest digits that mean the same to it.
+fn narrow(scalar: Scalar, value: f64) -> f64 {
+    match scalar {
+        Scalar::Bool => f64::from(value != 0.0),
+        Scalar::Int => f64::from(value as i32),
+        Scalar::Uint => f64::from(value as u32),
+        Scalar::Float => (value as f32).to_string().parse().unwrap_or(value),
+    }
 }
 
 fn holds(scalar: Scalar, value: f64) -> bool {

@@ -6,6 +6,8 @@ pub(crate) struct Hints {
     /// Least and greatest value, for each component in turn. A single pair holds for all.
     pub ranges: Vec<[f64; 2]>,
     pub step: Option<f64>,
+    pub is_logarithmic: bool,
+    pub group: Option<String>,
     pub label: Option<String>,
     pub help: Option<String>,
     pub style: Option<Style>,
@@ -48,6 +50,8 @@ impl Hints {
             ("range", Some(&[low, high])) if low < high => self.ranges = vec![[low, high]],
             ("step", Some(&[step])) if step > 0.0 => self.step = Some(step),
             ("default", Some(values)) => self.default = Some(values.into()),
+            ("log", _) => self.is_logarithmic = true,
+            ("group", _) if !inside.trim().is_empty() => self.group = Some(inside.trim().into()),
             ("label", _) => self.label = Some(inside.trim().into()),
             ("color" | "colour", _) => self.style = Some(Style::Color),
             ("trigger", _) => self.style = Some(Style::Trigger),
@@ -66,6 +70,8 @@ impl Hints {
             default: self.default.or(other.default),
             ranges: if self.ranges.is_empty() { other.ranges } else { self.ranges },
             step: self.step.or(other.step),
+            is_logarithmic: self.is_logarithmic || other.is_logarithmic,
+            group: self.group.or(other.group),
             label: self.label.or(other.label),
             help: self.help.or(other.help),
             style: self.style.or(other.style),
@@ -87,8 +93,15 @@ mod tests {
     }
 
     #[test]
+    fn a_group_and_a_scale_are_read() {
+        let hints = Hints::from_comment("@log @group( Key light ) See @logan");
+        assert!(hints.is_logarithmic);
+        assert_eq!((hints.group.as_deref(), hints.help.as_deref()), (Some("Key light"), Some("See @logan")));
+    }
+
+    #[test]
     fn a_malformed_annotation_stays_visible_as_help() {
-        for comment in ["@range(4, 1)", "@range(0, inf)", "@step(", "@"] {
+        for comment in ["@range(4, 1)", "@range(0, inf)", "@step(", "@group()", "@"] {
             assert_eq!(Hints::from_comment(comment), Hints { help: Some(comment.into()), ..Hints::default() });
         }
     }

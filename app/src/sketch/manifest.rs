@@ -207,22 +207,27 @@ impl TryFrom<Value> for Clear {
 
 impl Manifest {
     pub(crate) fn parse(source: &Source) -> Result<Self> {
-        /// Read first and alone, as a newer format may have keys that this one would call mistakes.
-        #[derive(Deserialize)]
-        struct Header {
-            format: Option<Spanned<i64>>,
-        }
+        parse(source, "the manifest")
+    }
+}
 
-        match deserialize::<Header>(source)?.format {
-            Some(format) if *format.get_ref() == FORMAT => deserialize(source),
-            Some(format) => {
-                let message = format!("this shadepad reads format {FORMAT}, not {}", format.get_ref());
-                Err(Fault::new(message).at(place(source, &format)))
-            }
-            None => Err(Fault::new("the manifest has no format number")
-                .at(Location::new(&source.name, &source.text, 0..0))
-                .hint(format!("begin it with `format = {FORMAT}`"))),
+/// Reads a file in the manifest's format. Messages call it `title`.
+pub(crate) fn parse<T: DeserializeOwned>(source: &Source, title: &str) -> Result<T> {
+    /// Read first and alone, as a newer format may have keys that this one would call mistakes.
+    #[derive(Deserialize)]
+    struct Header {
+        format: Option<Spanned<i64>>,
+    }
+
+    match deserialize::<Header>(source)?.format {
+        Some(format) if *format.get_ref() == FORMAT => deserialize(source),
+        Some(format) => {
+            let message = format!("this shadepad reads format {FORMAT}, not {}", format.get_ref());
+            Err(Fault::new(message).at(place(source, &format)))
         }
+        None => Err(Fault::new(format!("{title} has no format number"))
+            .at(Location::new(&source.name, &source.text, 0..0))
+            .hint(format!("begin it with `format = {FORMAT}`"))),
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align, Label, Layout, MenuBar, RichText, Sense, Ui, Vec2};
 use shaderc_core::Severity;
 
-use super::command::Command;
+use super::command::{Command, Tweak};
 use super::controls::icon_button;
 use super::studio::Studio;
 use super::theme::{self, Icon};
@@ -26,8 +26,13 @@ pub(crate) fn title(ui: &mut Ui, studio: &mut Studio) {
             Command::ToggleUi,
             Command::ToggleFullScreen,
         ];
-        for (title, entries) in [("File", &file[..]), ("View", &view)] {
-            ui.menu_button(title, |ui| entries.iter().for_each(|entry| entry.clone().offer(ui, &mut studio.commands)));
+        let edit = [Tweak::Undo, Tweak::Redo, Tweak::ResetAll, Tweak::Randomise].map(Command::Tweak);
+        for (title, entries) in [("File", &file[..]), ("Edit", &edit), ("View", &view)] {
+            ui.menu_button(title, |ui| {
+                for entry in entries {
+                    ui.add_enabled_ui(studio.allows(entry), |ui| entry.clone().offer(ui, &mut studio.commands));
+                }
+            });
         }
         ui.menu_button("Gallery", |ui| {
             for path in gallery::sketches() {

@@ -24,12 +24,30 @@ pub(crate) enum Command {
     BindPicture(Sampler, Option<PathBuf>),
     ChooseMedia,
     UseMedia(PathBuf),
+    Tweak(Tweak),
+}
+
+/// The commands that work on values.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Tweak {
+    Undo,
+    Redo,
+    ResetAll,
+    Randomise,
+    SavePreset(String),
+    ApplyPreset(String),
+    DeletePreset(String),
+    /// Two presets, and the share of the second.
+    Blend([String; 2], f64),
 }
 
 /// A shortcut also answers with Shift held, so those with Shift come first.
-const SHORTCUTS: [(Command, Modifiers, Key); 9] = [
+const SHORTCUTS: [(Command, Modifiers, Key); 12] = [
+    (Command::Tweak(Tweak::Redo), Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
     (Command::ChooseStillPath, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
     (Command::ResetCamera, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::R),
+    (Command::Tweak(Tweak::Undo), Modifiers::COMMAND, Key::Z),
+    (Command::Tweak(Tweak::Randomise), Modifiers::COMMAND, Key::D),
     (Command::SaveStill, Modifiers::COMMAND, Key::S),
     (Command::ChooseSketch, Modifiers::COMMAND, Key::O),
     (Command::Restart, Modifiers::COMMAND, Key::R),
@@ -54,6 +72,14 @@ impl Command {
             Self::ChoosePicture(_) | Self::BindPicture(_, Some(_)) => "Choose a picture…",
             Self::BindPicture(_, None) => "Remove the picture",
             Self::ChooseMedia | Self::UseMedia(_) => "Choose the media folder…",
+            Self::Tweak(Tweak::Undo) => "Undo",
+            Self::Tweak(Tweak::Redo) => "Redo",
+            Self::Tweak(Tweak::ResetAll) => "Reset all",
+            Self::Tweak(Tweak::Randomise) => "Randomise",
+            Self::Tweak(Tweak::SavePreset(_)) => "Save the preset",
+            Self::Tweak(Tweak::ApplyPreset(_)) => "Apply the preset",
+            Self::Tweak(Tweak::DeletePreset(_)) => "Delete the preset",
+            Self::Tweak(Tweak::Blend(..)) => "Blend two presets",
         }
     }
 
@@ -66,7 +92,9 @@ impl Command {
 
     /// The commands whose keys were just pressed.
     pub(crate) fn from_shortcuts(context: &Context, is_space_taken: bool) -> Vec<Self> {
-        let free = SHORTCUTS.into_iter().filter(|(_, _, key)| *key != Key::Space || !is_space_taken);
+        // A text field has its own undo.
+        let taken = [is_space_taken.then_some(Key::Space), context.text_edit_focused().then_some(Key::Z)];
+        let free = SHORTCUTS.into_iter().filter(|(_, _, key)| !taken.contains(&Some(*key)));
         let pressed = free.filter(|(_, modifiers, key)| context.input_mut(|input| take_press(input, *modifiers, *key)));
         pressed.map(|(command, ..)| command).collect()
     }

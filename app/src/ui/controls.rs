@@ -13,9 +13,6 @@ use crate::sketch::Style;
 const NUMBER_WIDTH: f32 = 56.0;
 /// The rest of a long array can be set with `--set` or in the manifest.
 const MOST_ELEMENTS: usize = 256;
-/// A `vec3` or `vec4` with one of these in its name is a colour.
-const COLOR_WORDS: [&str; 11] =
-    ["color", "colour", "tint", "rgb", "albedo", "diffuse", "specular", "ambient", "emissi", "background", "palette"];
 
 pub(crate) enum Change {
     Set(Vec<f64>),
@@ -95,7 +92,7 @@ fn element(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Respo
         (Some(Style::Menu(entries)), _, [value]) => menu(ui, entries, value),
         (_, Scalar::Bool, flags) => flags.iter_mut().for_each(|flag| checkbox(ui, flag, label)),
         (_, _, [value]) => slider(ui, parameter, 0, value, label),
-        (_, _, values) if is_color(parameter) => color(ui, values, label),
+        (_, _, values) if parameter.is_color() => color(ui, values, label),
         (_, _, values) if parameter.ty.columns == 1 && !parameter.hints.ranges.is_empty() => {
             ui.vertical(|ui| {
                 for (component, value) in values.iter_mut().enumerate() {
@@ -107,13 +104,6 @@ fn element(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Respo
     }
     // Comparing bits keeps a NaN from counting as a change in every frame.
     values.iter().zip(before).any(|(now, before)| now.to_bits() != before.to_bits())
-}
-
-fn is_color(parameter: &Parameter) -> bool {
-    let name = parameter.name.to_lowercase();
-    let is_named = COLOR_WORDS.iter().any(|word| name.contains(word)) || name.ends_with("col");
-    let fits = parameter.ty.scalar == Scalar::Float && parameter.ty.columns == 1 && parameter.ty.rows >= 3;
-    fits && (is_named || parameter.hints.style == Some(Style::Color))
 }
 
 fn checkbox(ui: &mut Ui, value: &mut f64, label: &Response) {
@@ -134,33 +124,17 @@ fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64) {
 
 /// The slider keeps to the range, and the number beside it can go beyond.
 fn slider(ui: &mut Ui, parameter: &Parameter, component: usize, value: &mut f64, label: &Response) {
-    let [low, high] = range(parameter, component);
+    let [low, high] = parameter.range(component);
     let step = parameter.hints.step.unwrap_or(if parameter.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - GAP).max(0.0);
     let mut slid = *value;
     let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
-    if ui.add(slider).labelled_by(label.id).changed() {
+    let is_logarithmic = parameter.hints.is_logarithmic;
+    if ui.add(slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
         *value = slid;
     }
-    number(ui, parameter.ty.scalar, value, (high - low) / 300.0, NUMBER_WIDTH).labelled_by(label.id);
-}
-
-/// As hinted, or else a round span that has the default well inside it.
-fn range(parameter: &Parameter, component: usize) -> [f64; 2] {
-    let ranges = &parameter.hints.ranges;
-    ranges.get(component).or(ranges.first()).copied().unwrap_or_else(|| {
-        let default = parameter.default.get(component).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
-        let least = if parameter.ty.scalar == Scalar::Float { 1.0 } else { 10.0 };
-        let fits_least = default == 0.0 || (0.05..least).contains(&default.abs());
-        let reach = if fits_least { least } else { round_up(2.0 * default.abs()) };
-        [if default < 0.0 { -reach } else { 0.0 }, reach]
-    })
-}
-
-/// To 1, 2 or 5 times a power of ten.
-fn round_up(value: f64) -> f64 {
-    let power = 10_f64.powf(value.log10().floor());
-    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&round| round >= value).unwrap_or(10.0 * power)
+    let speed = if is_logarithmic && *value != 0.0 { value.abs() / 100.0 } else { (high - low) / 300.0 };
+    number(ui, parameter.ty.scalar, value, speed, NUMBER_WIDTH).labelled_by(label.id);
 }
 
 /// The numbers are the colour as it is shown, as nothing is converted on the way to the screen.
@@ -187,7 +161,7 @@ fn numbers(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Respo
         for row in 0..usize::from(down) {
             ui.horizontal(|ui| {
                 for (component, value) in values.iter_mut().enumerate().skip(row).step_by(down.into()) {
-                    number(ui, ty.scalar, value, range(parameter, component)[1] / 200.0, width).labelled_by(label.id);
+                    number(ui, ty.scalar, value, parameter.range(component)[1] / 200.0, width).labelled_by(label.id);
                 }
             });
         }

@@ -1,15 +1,15 @@
 //! The panel beside the picture: a control for each parameter and a thumbnail for each sampler.
 
-use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use shaderc_core::reflect::Texture;
 
-use super::command::Command;
+use super::command::{Command, Tweak};
 use super::controls::{self, Change};
 use super::studio::Studio;
 use super::theme::{self, Icon};
 use super::thumbnails::Binding;
 use crate::dialect::TextureChoice;
-use crate::plan::{Plan, is_users};
+use crate::plan::{Parameter, Plan, is_users};
 use crate::player::Player;
 use crate::sketch::{Content, Generated, Input};
 
@@ -24,7 +24,12 @@ pub(crate) struct Sampler {
 
 impl Sampler {
     pub(crate) fn is_chosen_by(&self, choice: &TextureChoice) -> bool {
-        choice.sampler == self.name && choice.pass.as_ref().is_none_or(|pass| self.passes.contains(pass))
+        self.is(choice.pass.as_ref(), &choice.sampler)
+    }
+
+    /// No pass stands for every pass.
+    pub(crate) fn is(&self, pass: Option<&String>, name: &str) -> bool {
+        name == self.name && pass.is_none_or(|pass| self.passes.contains(pass))
     }
 }
 
@@ -47,7 +52,12 @@ pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Option<Sampler> {
             ui.add_space(10.0);
             ui.label(theme::section("Textures"));
         }
-        rows.into_iter().filter(|row| sampler(ui, row, plan, studio)).last().map(|row| row.sampler)
+        let pointed_at = rows.into_iter().filter(|row| sampler(ui, row, plan, studio)).last();
+        if plan.settings().next().is_some() {
+            let names = Vec::from_iter(studio.tweaks.keeper.live.presets.keys());
+            studio.presets.show(ui, &names, &mut studio.commands);
+        }
+        pointed_at.map(|row| row.sampler)
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| theme::padding().show(ui, content).inner).inner
 }
@@ -59,33 +69,53 @@ pub(crate) fn first_sampler(player: &Player) -> Option<Sampler> {
 }
 
 fn parameters(ui: &mut Ui, plan: &Plan, studio: &mut Studio) {
-    let values = &mut studio.player.state.values;
-    let parameters = || plan.parameters.iter().filter(|parameter| parameter.has_control);
     ui.horizontal(|ui| {
         ui.label(theme::section("Uniforms"));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_tweaked = parameters().any(|parameter| values.tweaked(parameter).is_some());
-            if is_tweaked && ui.button(RichText::new("Reset all").small()).clicked() {
-                parameters().for_each(|parameter| values.reset(parameter));
-                studio.is_stale = true;
+            for command in [Tweak::Randomise, Tweak::ResetAll].map(Command::Tweak) {
+                if studio.allows(&command) && ui.button(RichText::new(command.label()).small()).clicked() {
+                    studio.commands.push(command);
+                }
             }
         });
     });
-    if parameters().next().is_none() {
+    let groups = groups(plan);
+    if groups.is_empty() {
         ui.label(RichText::new("Declare a uniform, save, and its control appears here:").color(theme::DIM));
         ui.label(RichText::new("uniform float speed;\nuniform vec3 tint;").monospace());
     }
-    for parameter in parameters() {
-        let is_tweaked = values.tweaked(parameter).is_some();
-        let change =
-            ui.push_id(&parameter.name, |ui| controls::show(ui, parameter, values.get(parameter), is_tweaked)).inner;
-        studio.is_stale |= change.is_some();
-        match change {
-            Some(Change::Set(new)) => values.set(parameter, new),
-            Some(Change::Reset) => values.reset(parameter),
-            None => {}
+    for (name, members) in groups {
+        let mut content = |ui: &mut Ui| members.iter().for_each(|parameter| control(ui, parameter, studio));
+        match name {
+            Some(name) => _ = CollapsingHeader::new(name).default_open(true).show_unindented(ui, content),
+            None => content(ui),
         }
     }
+}
+
+/// The controls without a group, and then each group in order of appearance.
+fn groups(plan: &Plan) -> Vec<(Option<&str>, Vec<&Parameter>)> {
+    let mut groups: Vec<(_, Vec<_>)> = Vec::new();
+    for parameter in plan.parameters.iter().filter(|parameter| parameter.has_control) {
+        let name = parameter.hints.group.as_deref();
+        match groups.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, members)) => members.push(parameter),
+            None => groups.push((name, vec![parameter])),
+        }
+    }
+    groups.sort_by_key(|(name, _)| name.is_some());
+    groups
+}
+
+fn control(ui: &mut Ui, parameter: &Parameter, studio: &mut Studio) {
+    let values = &mut studio.player.state.values;
+    let is_tweaked = values.tweaked(parameter).is_some();
+    match ui.push_id(&parameter.name, |ui| controls::show(ui, parameter, values.get(parameter), is_tweaked)).inner {
+        Some(Change::Set(new)) => values.set(parameter, new),
+        Some(Change::Reset) => values.reset(parameter),
+        None => return,
+    }
+    (studio.is_stale, studio.tweaks.is_touched) = (true, true);
 }
 
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
@@ -130,7 +160,7 @@ fn sampler(ui: &mut Ui, row: &Row, plan: &Plan, studio: &mut Studio) -> bool {
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let removal = Command::BindPicture(row.sampler.clone(), None);
-            let is_chosen = studio.request.textures.iter().any(|choice| row.sampler.is_chosen_by(choice));
+            let is_chosen = studio.request.texture_choices().any(|choice| row.sampler.is_chosen_by(choice));
             if is_chosen
                 && controls::icon_button(ui, Icon::Reset, removal.label()).on_hover_text(removal.label()).clicked()
             {

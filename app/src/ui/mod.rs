@@ -4,16 +4,18 @@ mod bars;
 mod command;
 mod controls;
 mod dialogs;
+mod history;
 mod inspector;
 mod keys;
+mod presets;
 mod problems;
 mod studio;
 mod theme;
 mod thumbnails;
+mod tweaks;
 mod viewport;
 mod window;
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use winit::application::ApplicationHandler;
@@ -39,8 +41,8 @@ pub(crate) struct Launch {
 
 /// What other threads tell the event loop.
 enum Event {
-    /// A build of the sketch at this path.
-    Built(PathBuf, Box<Build>),
+    Built(Box<Request>, Box<Build>),
+    ValuesFileChanged,
     Command(Command),
     Failed(Fault),
 }
@@ -95,7 +97,8 @@ impl ApplicationHandler<Event> for App {
     fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
         let Some((studio, _)) = &mut self.open else { return };
         match event {
-            Event::Built(path, build) => studio.receive(&path, *build),
+            Event::Built(request, build) => studio.receive(&request, *build),
+            Event::ValuesFileChanged => studio.refresh_tweaks(),
             Event::Command(command) => studio.commands.push(command),
             Event::Failed(fault) => studio.announce(Err(fault)),
         }
@@ -129,6 +132,9 @@ impl ApplicationHandler<Event> for App {
 
     /// The surface and the clipboard must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some((studio, _)) = &mut self.open {
+            studio.settle();
+        }
         self.open = None;
     }
 }

@@ -103,6 +103,7 @@ pub(crate) enum Icon {
     Restart,
     Reset,
     Camera,
+    Delete,
 }
 
 impl Icon {
@@ -122,6 +123,7 @@ impl Icon {
                 painter.line(arc.collect(), stroke);
                 solid(&[at(-5.5, -5.5), at(-1.0, -1.0), at(-5.5, -1.0)]);
             }
+            Self::Delete => _ = [-3.5, 3.5].map(|y| painter.line_segment([at(-3.5, y), at(3.5, -y)], stroke)),
             Self::Camera => {
                 let body = [
                     (-7.0, -3.5),

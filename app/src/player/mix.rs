@@ -1,0 +1,79 @@
+//! Changes to all controls at once: presets, blends and chance.
+
+use std::hash::{BuildHasher, RandomState};
+
+use shaderc_core::reflect::Scalar;
+
+use super::Values;
+use crate::plan::{Parameter, Plan};
+use crate::sketch::Style;
+
+impl Values {
+    pub(crate) fn reset_all(&mut self, plan: &Plan) {
+        self.adopt(plan, &Self::default());
+    }
+
+    /// Takes every control's value from `playing`, defaults too, so that a preset outlasts edits to initialisers.
+    pub(crate) fn capture(&mut self, plan: &Plan, playing: &Self) {
+        plan.settings().for_each(|parameter| self.set(parameter, playing.get(parameter).into()));
+    }
+
+    /// A control that the preset does not mention goes back to its default.
+    pub(crate) fn adopt(&mut self, plan: &Plan, preset: &Self) {
+        plan.settings().for_each(|parameter| self.put(parameter, preset.get(parameter).into()));
+    }
+
+    /// `share` runs from 0 at `from` to 1 at `to`.
+    pub(crate) fn blend(&mut self, plan: &Plan, [from, to]: [&Self; 2], share: f64) {
+        for parameter in plan.settings() {
+            let pairs = from.get(parameter).iter().zip(to.get(parameter));
+            self.put(parameter, pairs.map(|(&from, &to)| between(parameter, [from, to], share)).collect());
+        }
+    }
+
+    /// Matrices are left alone, as a random one is of no use.
+    pub(crate) fn randomise(&mut self, plan: &Plan) {
+        let seed = RandomState::new();
+        for parameter in plan.settings().filter(|parameter| parameter.ty.columns == 1) {
+            let chance = |index| f64::from(seed.hash_one((&parameter.name, index)) as u32) / 2_f64.powi(32);
+            let pick = |index| pick(parameter, index % parameter.ty.components(), chance(index));
+            self.put(parameter, (0..parameter.default.len()).map(pick).collect());
+        }
+    }
+
+    /// A value that is the default does not count as set.
+    fn put(&mut self, parameter: &Parameter, numbers: Vec<f64>) {
+        let is_default = numbers.iter().zip(&parameter.default).all(|(&a, &b)| a as f32 == b as f32);
+        if is_default && (parameter.ty.scalar == Scalar::Float || numbers == parameter.default) {
+            self.reset(parameter);
+        } else {
+            self.set(parameter, numbers);
+        }
+    }
+}
+
+fn between(parameter: &Parameter, [from, to]: [f64; 2], share: f64) -> f64 {
+    let is_choice = parameter.ty.scalar == Scalar::Bool || matches!(parameter.hints.style, Some(Style::Menu(_)));
+    let value = match share {
+        _ if is_choice && share < 0.5 => from,
+        _ if is_choice => to,
+        _ if parameter.hints.is_logarithmic && from * to > 0.0 => from * (to / from).powf(share),
+        _ => from * (1.0 - share) + to * share,
+    };
+    if parameter.ty.scalar == Scalar::Float { value } else { value.round() }
+}
+
+/// A value that the control could give, for a `chance` from 0 up to 1.
+fn pick(parameter: &Parameter, component: usize, chance: f64) -> f64 {
+    match &parameter.hints.style {
+        Some(Style::Menu(entries)) => entries.get((chance * entries.len() as f64) as usize).map_or(0.0, |it| it.0),
+        _ if parameter.ty.scalar == Scalar::Bool => chance.round(),
+        _ if parameter.is_color() && component == 3 => parameter.default[component],
+        _ if parameter.is_color() => chance,
+        _ => {
+            let [low, high] = parameter.range(component);
+            let value = between(parameter, [low, high], chance);
+            parameter.hints.step.map_or(value, |step| low + ((value - low) / step).round() * step).min(high)
+        }
+    }
+}

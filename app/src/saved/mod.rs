@@ -1,0 +1,69 @@
+//! What the user has chosen for a sketch, kept in a file beside it: values, pictures and presets.
+//!
+//! The window and the user's editor may both change that file, so neither side's state ever replaces the other's.
+//! Only differences travel: from the window into the file as it is now, and from the file into the window.
+
+mod document;
+mod keeper;
+mod schema;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub(crate) use keeper::Keeper;
+
+use crate::changes::carry;
+use crate::dialect::{Request, TextureChoice};
+use crate::fault::{Fault, Result};
+use crate::files::{self, Files};
+use crate::gallery;
+use crate::player::Values;
+use crate::sketch::manifest;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Saved {
+    pub values: Values,
+    /// By pass and sampler. A choice for every pass has no pass, so it sorts first and the others override it.
+    pub textures: BTreeMap<(Option<String>, String), PathBuf>,
+    pub presets: BTreeMap<String, Values>,
+}
+
+impl Saved {
+    /// Empty if there is no such file.
+    pub(crate) fn read(path: &Path, files: &mut Files) -> Result<Self> {
+        if !files.exists(path) {
+            return Ok(Self::default());
+        }
+        schema::parse(&files.source(path)?, path)
+    }
+
+    pub(crate) fn preset(&self, name: &str) -> Result<&Values> {
+        self.presets.get(name).ok_or_else(|| {
+            Fault::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
+        })
+    }
+
+    pub(crate) fn texture_choices(&self) -> Vec<TextureChoice> {
+        let choices = self.textures.clone().into_iter();
+        choices.map(|((pass, sampler), file)| TextureChoice { pass, sampler, file }).collect()
+    }
+
+    /// Makes the changes that lead from `old` to `new`.
+    fn carry(&mut self, old: &Self, new: &Self) {
+        self.values.carry(&old.values, &new.values);
+        carry(&mut self.textures, &old.textures, &new.textures);
+        carry(&mut self.presets, &old.presets, &new.presets);
+    }
+}
+
+/// `a.frag.values.toml` for a shader, and `shadepad.values.toml` for a folder or its manifest.
+pub(crate) fn path_for(request: &Request) -> PathBuf {
+    let is_folder = request.path.is_dir() || gallery::is_folder(&request.path);
+    let mut path = if is_folder { request.path.join(manifest::FILE_NAME) } else { request.path.clone() };
+    if files::extension(&path) == "toml" {
+        path.set_extension("");
+    } else if let Some(project) = &request.project {
+        path.add_extension(&*urlencoding::encode(project));
+    }
+    path.with_added_extension("values.toml")
+}

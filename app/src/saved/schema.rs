@@ -1,0 +1,62 @@
+//! The values file as it is written. Unknown keys are passed over, as they may be a later release's.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use shaderc_core::Source;
+
+use super::Saved;
+use crate::fault::Result;
+use crate::files;
+use crate::player::{Setting, Values};
+use crate::sketch::manifest::{self, Numbers};
+
+type Pictures = BTreeMap<String, String>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    values: BTreeMap<String, Numbers>,
+    textures: Pictures,
+    passes: BTreeMap<String, Pass>,
+    presets: BTreeMap<String, Preset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Pass {
+    textures: Pictures,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Preset {
+    values: BTreeMap<String, Numbers>,
+}
+
+pub(super) fn parse(source: &Source, path: &Path) -> Result<Saved> {
+    if source.text.trim().is_empty() {
+        return Ok(Saved::default());
+    }
+    let file: File = manifest::parse(source, "the values file")?;
+    let folder = &folder(path);
+    let passes = file.passes.into_iter().map(|(name, pass)| (Some(name), pass.textures));
+    let textures = passes.chain([(None, file.textures)]).flat_map(|(pass, pictures)| {
+        pictures.into_iter().map(move |(sampler, file)| ((pass.clone(), sampler), files::resolve(folder, &file)))
+    });
+    Ok(Saved {
+        values: values(file.values),
+        textures: textures.collect(),
+        presets: file.presets.into_iter().map(|(name, preset)| (name, values(preset.values))).collect(),
+    })
+}
+
+/// Where the paths in the file start from.
+pub(super) fn folder(path: &Path) -> PathBuf {
+    files::folder_of(&files::absolute(path)).into()
+}
+
+fn values(entries: BTreeMap<String, Numbers>) -> Values {
+    entries.into_iter().map(|(name, Numbers(numbers))| (name, Setting::from(numbers))).collect()
+}

@@ -1,0 +1,102 @@
+//! What becomes of the user's changes to one sketch: each is a step to undo, and is saved.
+
+use std::path::Path;
+
+use shaderc_core::Diagnostic;
+
+use super::command::Tweak;
+use super::history::History;
+use super::inspector::Sampler;
+use crate::dialect::Request;
+use crate::fault::{Fault, Result, tell};
+use crate::files;
+use crate::plan::{Plan, Step};
+use crate::player::Values;
+use crate::saved::{self, Keeper};
+
+pub(crate) struct Tweaks {
+    pub keeper: Keeper,
+    pub history: History,
+    /// Why the values file cannot be read.
+    pub problem: Option<Diagnostic>,
+    /// The user has changed something since the last step.
+    pub is_touched: bool,
+    /// Why the last save failed.
+    refusal: Option<String>,
+}
+
+impl Tweaks {
+    pub(crate) fn open(request: &Request) -> Self {
+        let keeper = Keeper::new(saved::path_for(request));
+        let mut tweaks = Self { keeper, history: History::default(), problem: None, is_touched: false, refusal: None };
+        tweaks.refresh(&mut Values::default());
+        tweaks
+    }
+
+    pub(crate) fn refresh(&mut self, playing: &mut Values) {
+        let problem = self.keeper.refresh(playing).err().map(Diagnostic::from);
+        if problem != self.problem {
+            tell(problem.as_slice());
+        }
+        // Changes that were held back by the problem can now be saved.
+        self.is_touched |= self.problem.is_some() && problem.is_none();
+        self.problem = problem;
+    }
+
+    pub(crate) fn execute(&mut self, tweak: Tweak, plan: &Plan, playing: &mut Values) -> Result<()> {
+        // What was being typed or dragged is a step of its own, unless this is a further move of the blend's slider.
+        if !matches!(tweak, Tweak::Blend(..)) {
+            self.record(playing);
+        }
+        self.is_touched = true;
+        let live = &mut self.keeper.live;
+        match tweak {
+            Tweak::Undo => {
+                self.history.undo(playing);
+                live.values = playing.clone();
+            }
+            Tweak::Redo => {
+                self.history.redo(playing);
+                live.values = playing.clone();
+            }
+            Tweak::ResetAll => playing.reset_all(plan),
+            Tweak::Randomise => playing.randomise(plan),
+            Tweak::SavePreset(name) => live.presets.entry(name).or_default().capture(plan, playing),
+            Tweak::ApplyPreset(name) => playing.adopt(plan, live.preset(&name)?),
+            Tweak::DeletePreset(name) => _ = live.presets.remove(&name),
+            Tweak::Blend([from, to], share) => playing.blend(plan, [live.preset(&from)?, live.preset(&to)?], share),
+        }
+        Ok(())
+    }
+
+    /// The choice names its passes only if others have a sampler of the same name.
+    pub(crate) fn choose_picture(&mut self, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
+        self.is_touched = true;
+        let textures = &mut self.keeper.live.textures;
+        textures.retain(|(pass, name), _| !sampler.is(pass.as_ref(), name));
+        let Some(file) = file.map(files::absolute) else { return };
+        let has_it = |step: &&Step| step.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
+        let is_everywhere = plan.steps.iter().filter(has_it).all(|step| sampler.passes.contains(&step.pass.name));
+        let passes = if is_everywhere { vec![None] } else { sampler.passes.iter().cloned().map(Some).collect() };
+        textures.extend(passes.into_iter().map(|pass| ((pass, sampler.name.clone()), file.clone())));
+    }
+
+    /// Ends a step and saves it. A failure is returned once, and not again for every further change.
+    pub(crate) fn settle(&mut self, playing: &Values) -> Option<Fault> {
+        if !std::mem::take(&mut self.is_touched) {
+            return None;
+        }
+        self.record(playing);
+        let refusal = self.keeper.save().err().map(|fault| format!("changes are not saved: {}", fault.message()));
+        let is_news = refusal != self.refusal;
+        self.refusal = refusal;
+        let fault = Fault::new(self.refusal.as_ref().filter(|_| is_news)?);
+        tell(&[fault.clone().into_warning()]);
+        Some(fault)
+    }
+
+    fn record(&mut self, playing: &Values) {
+        self.history.record(&self.keeper.live.values, playing);
+        self.keeper.live.values = playing.clone();
+    }
+}
