@@ -104,7 +104,7 @@ impl Checker<'_> {
 
         let (stage, defined) = (self.stage, written.body.is_some());
         let new = Function { name: symbol, span, stage, parameters, result, body: Block::new(), defined };
-        let is_double = |it: &ast::Parameter| matches!(it.ty.base, BaseType::Named(name) if self.mentions_double && words::is_double(self.text(name.symbol)));
+        let is_double = |it: &ast::Parameter| matches!(it.ty.base, BaseType::Named(name) if words::is_double(self.text(name.symbol)));
         let takes_double = written.parameters.iter().any(is_double);
         let overloads = self.overloads.get(&symbol).map_or(&[][..], Vec::as_slice);
         let matches = |id: &&FunctionId| {

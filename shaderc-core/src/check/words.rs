@@ -5,6 +5,10 @@ use crate::ir::{Dim, Image, ImageClass, Type, TypeId};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Scalar;
 
+/// How the names of sampler types and of the old texture functions spell a dimension. `2DRect` must precede `2D`.
+pub(super) const DIMS: [(&str, Dim); 5] =
+    [("1D", Dim::D1), ("2DRect", Dim::Rect), ("2D", Dim::D2), ("3D", Dim::D3), ("Cube", Dim::Cube)];
+
 pub(super) const DOUBLES: Since = since(NEVER, 400).or(&["gpu_shader_fp64"]);
 
 pub(super) fn is_double(type_name: &str) -> bool {
@@ -56,8 +60,7 @@ fn image_type(word: &str) -> Option<Image> {
     let classes =
         [("sampler", ImageClass::Combined), ("texture", ImageClass::Texture), ("image", ImageClass::Storage(None))];
     let class = take(rest, &classes)?;
-    let dims = [("1D", Dim::D1), ("2DRect", Dim::Rect), ("2D", Dim::D2), ("3D", Dim::D3), ("Cube", Dim::Cube)];
-    let dim = take(rest, &dims).or_else(|| take(rest, &[("Buffer", Dim::Buffer)]))?;
+    let dim = take(rest, &DIMS).or_else(|| take(rest, &[("Buffer", Dim::Buffer)]))?;
     let [multisampled, arrayed, shadow] = ["MS", "Array", "Shadow"].map(|flag| take(rest, &[(flag, ())]).is_some());
 
     let may_shadow = class == ImageClass::Combined && scalar == Scalar::Float && !multisampled;

@@ -26,7 +26,9 @@ mod variable;
 pub(crate) use self::builtin::{AtomicOp, Builtin, Level, TextureCall, TextureOp};
 pub(crate) use self::dump::dump;
 pub(crate) use self::expr::{Constant, Expr, ExprId, ExprKind, List, Operands, Swizzle};
-pub(crate) use self::stmt::{Block, Case, Loop, Stmt, StmtKind, always_leaves, visit_blocks, visit_stmts};
+pub(crate) use self::stmt::{
+    Block, Case, Loop, Stmt, StmtKind, always_leaves, rewrite_exprs, visit_blocks, visit_stmts,
+};
 pub(crate) use self::types::{Dim, Image, ImageClass, Member, StructId, Type, TypeId, Types};
 pub(crate) use self::validate::{Phase, validate};
 pub(crate) use self::variable::{

@@ -141,6 +141,15 @@ pub(crate) fn visit_blocks(block: &mut Block, visit: &mut impl FnMut(&mut Block)
     visit(block);
 }
 
+/// Replaces the expressions of every statement in `block`, inner statements first.
+pub(crate) fn rewrite_exprs(block: &mut Block, mut rewrite: impl FnMut(ExprId) -> ExprId) {
+    visit_blocks(block, &mut |block| {
+        for expr in block.iter_mut().flat_map(Stmt::exprs_mut) {
+            *expr = rewrite(*expr);
+        }
+    });
+}
+
 /// Whether control cannot reach the end of `block`, judged by its last statement and assuming that loops end.
 pub(crate) fn always_leaves(block: &[Stmt]) -> bool {
     match block.last().map(|last| &last.kind) {

@@ -4,13 +4,13 @@
 //! place and no helper is given an image: naga counts passing one as reading it, and cannot write such MSL.
 
 use super::Pass;
-use super::images::storage_image;
+use super::images::{has_storage_images, storage_image};
 use super::texel::{self, Extent};
 use crate::ir::{Block, Builtin, Dim, ExprId, ExprKind, Image, Operands, StmtKind, TextureOp, TypeId};
 use crate::source::Span;
 
 pub(super) fn run(pass: &mut Pass) {
-    if !pass.module.globals.iter().any(|(_, global)| storage_image(pass.module, global.variable.ty).is_some()) {
+    if !has_storage_images(pass.module) {
         return;
     }
     pass.each_block(|pass, _, block| {

@@ -12,7 +12,7 @@ use crate::ir::{
 };
 
 pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
-    if !pass.module.globals.iter().any(|(_, global)| storage_image(pass.module, global.variable.ty).is_some()) {
+    if !has_storage_images(pass.module) {
         return Ok(());
     }
     let module = &*pass.module;
@@ -24,6 +24,10 @@ pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
     let mut copies = Copies::default();
     pass.each_expr(|pass, function, id| copies.rewrite(pass, function, id));
     pass.context.reports.check()
+}
+
+pub(super) fn has_storage_images(module: &Module) -> bool {
+    module.globals.iter().any(|(_, global)| storage_image(module, global.variable.ty).is_some())
 }
 
 pub(super) fn storage_image(module: &Module, ty: TypeId) -> Option<Image> {

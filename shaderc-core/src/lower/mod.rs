@@ -32,8 +32,8 @@ use crate::analysis::{Analysis, CallGraph, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, Phase, TypeId, dump, validate,
-    visit_blocks,
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, Phase, TypeId, dump,
+    rewrite_exprs, validate, visit_blocks,
 };
 use crate::limits;
 use crate::source::Span;
@@ -139,11 +139,7 @@ impl Pass<'_> {
 
     /// Replaces the expressions of every statement.
     fn each_expr(&mut self, mut rewrite: impl FnMut(&mut Self, FunctionId, ExprId) -> ExprId) {
-        self.each_block(|pass, function, block| {
-            for expr in block.iter_mut().flat_map(|stmt| stmt.exprs_mut()) {
-                *expr = rewrite(pass, function, *expr);
-            }
-        });
+        self.each_body(|pass, function, body| rewrite_exprs(body, |expr| rewrite(pass, function, expr)));
     }
 
     /// `id` with each operand replaced.

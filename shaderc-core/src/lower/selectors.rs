@@ -5,7 +5,7 @@
 
 use super::Pass;
 use crate::diagnostic::Outcome;
-use crate::ir::{ExprId, ExprKind, LocalId, Module, Space, StmtKind, TypeId};
+use crate::ir::{ExprId, ExprKind, LocalId, Module, Space, StmtKind, TypeId, rewrite_exprs};
 use crate::operator::BinaryOp;
 
 pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
@@ -19,11 +19,7 @@ pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
     }
     pass.each_body(|pass, _, body| {
         let mut selectors = Selectors { indices: Vec::new(), depth: 0 };
-        crate::ir::visit_blocks(body, &mut |block| {
-            for expr in block.iter_mut().flat_map(|stmt| stmt.exprs_mut()) {
-                *expr = selectors.rewrite(pass, *expr);
-            }
-        });
+        rewrite_exprs(body, |expr| selectors.rewrite(pass, expr));
         let span = |index| pass.module.locals[index].span;
         body.splice(0..0, selectors.indices.into_iter().map(|index| StmtKind::Declare(index, None).at(span(index))));
     });

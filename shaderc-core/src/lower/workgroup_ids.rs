@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Pass;
-use crate::ir::{BuiltinIo, ExprId, ExprKind, FunctionId, GlobalId, Mode, Space, StmtKind, visit_blocks};
+use crate::ir::{BuiltinIo, ExprId, ExprKind, FunctionId, GlobalId, Mode, Space, StmtKind, rewrite_exprs};
 
 pub(super) const WORKGROUP_IDS: [&str; 2] = ["workgroup_id", "num_workgroups"];
 
@@ -33,9 +33,7 @@ fn pass_down(pass: &mut Pass, global: GlobalId, name: &str) {
         let store = received.filter(|_| is_entry).map(|position| body.remove(position));
         let value = store.as_ref().map(|store| store.exprs()[1]);
         let mut route = Route { global, name, function, value, takers: &mut takers };
-        visit_blocks(body, &mut |block| {
-            block.iter_mut().flat_map(|stmt| stmt.exprs_mut()).for_each(|expr| *expr = route.rewrite(pass, *expr));
-        });
+        rewrite_exprs(body, |expr| route.rewrite(pass, expr));
         body.splice(0..0, store);
     });
 }

@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::check::call::{Callee, Overload};
+use crate::check::words::DIMS;
 use crate::ir::{Builtin, Dim, Image, ImageClass, Level, TextureCall, TextureOp, Type, TypeId, Types};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Scalar;
@@ -64,8 +65,7 @@ fn sampling_family(name: &str) -> Option<Family> {
     if !shadow && !take("texture") {
         return None;
     }
-    let dims = [("1D", Dim::D1), ("2DRect", Dim::Rect), ("2D", Dim::D2), ("3D", Dim::D3), ("Cube", Dim::Cube)];
-    let dim = dims.into_iter().find(|(text, _)| take(text)).map(|(_, dim)| dim);
+    let dim = DIMS.into_iter().find(|(text, _)| take(text)).map(|(_, dim)| dim);
     let projects = take("Proj");
     let level = [("Lod", Level::Explicit), ("Grad", Level::Gradient)].into_iter().find(|(text, _)| take(text));
     let level = level.map_or(Level::Implicit, |(_, level)| level);

@@ -2,7 +2,7 @@
 
 use super::Values;
 use crate::ir::Builtin::{self, *};
-use crate::ir::{AtomicOp, ExprId, Operands, TypeId};
+use crate::ir::{ExprId, Operands, TypeId};
 use crate::lower::spelling;
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
@@ -72,7 +72,6 @@ fn native_name(builtin: Builtin) -> &'static str {
         DfdyFine => "dpdyFine",
         DfdxCoarse => "dpdxCoarse",
         DfdyCoarse => "dpdyCoarse",
-        Atomic(AtomicOp::CompareSwap) => "atomicCompareExchangeWeak",
         _ => builtin.name(),
     }
 }

@@ -7,7 +7,7 @@ use crate::lower::texel::{Extent, Texel, locate, size};
 impl Values<'_, '_> {
     pub(super) fn texture(&mut self, call: TextureCall, arguments: &[ExprId], result: TypeId) -> ExprId {
         let module = &mut *self.pass.module;
-        let Type::Image(mut image) = module.types[module.ty(arguments[0])] else { return arguments[0] };
+        let Type::Image(image) = module.types[module.ty(arguments[0])] else { return arguments[0] };
         let halves = match module.kind(arguments[0]) {
             ExprKind::Construct(halves) => Operands::from_slice(module.list(halves)),
             _ => Operands::from_slice(&arguments[..1]),
@@ -20,9 +20,6 @@ impl Values<'_, '_> {
                 _ => half,
             })
             .collect();
-        if let (Type::Image(settled), true) = (module.types[module.ty(all[0])], all.len() == 1) {
-            image = settled;
-        }
         if matches!(call.op, TextureOp::Sample | TextureOp::Gather | TextureOp::QueryLod) {
             all.extend_from_slice(&arguments[1..]);
             return self.sample(call, image, &all, result);
