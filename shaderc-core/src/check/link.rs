@@ -89,7 +89,7 @@ impl Checker<'_> {
         let (ours, merged) = (global.variable.decorations, &mut merged.variable.decorations);
         (merged.set, merged.binding) = (merged.set.or(ours.set), merged.binding.or(ours.binding));
         // What this stage may do with the memory is its own affair.
-        (merged.readonly, merged.writeonly) = (false, false);
+        (merged.readonly, merged.writeonly) = (ours.readonly, ours.writeonly);
         if let (Space::Buffer(_), Type::Struct(block)) =
             (global.space, self.module.types[self.module.types.innermost(earlier.variable.ty)])
         {

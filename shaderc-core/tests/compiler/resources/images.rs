@@ -5,7 +5,7 @@ use shaderc_core::reflect::Access;
 
 use crate::harness::glsl::Glsl;
 use crate::harness::gpu::{Inputs, Picture};
-use crate::support::marks::diagnosed;
+use crate::support::marks::{diagnosed, only_error};
 use crate::support::values::check_with;
 use crate::support::{compute, program, whole};
 
@@ -118,4 +118,11 @@ fn a_call_does_not_lift_readonly() {
 #[test]
 fn multisampled_arrays_are_refused() {
     diagnosed(Severity::Error, Glsl::fragment, "uniform sampler2DMSArray «layers»;\n---\n", &["WebGPU multisampled"]);
+}
+
+#[test]
+fn an_image_of_two_stages_stays_readonly() {
+    let declaration = "layout(rgba8) readonly uniform image2D fixed_;\n---\n";
+    let fragment = whole(&format!("{declaration}imageStore(fixed_, ivec2(0), vec4(1));"));
+    only_error(&Glsl::linked(&whole(declaration), &fragment), "readonly");
 }
