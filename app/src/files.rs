@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use shaderc_core::{Includes, Source};
@@ -18,11 +19,16 @@ const MEDIA_LIMIT: u64 = 1 << 30;
 /// For each file that was asked for, a digest of what it held; `None` if it could not be read.
 pub(crate) type Dependencies = BTreeMap<PathBuf, Option<u64>>;
 
+/// Texts by the path of their file.
+pub(crate) type Texts = BTreeMap<PathBuf, Arc<str>>;
+
 /// Reads files, from disk or from the gallery, for one build.
 #[derive(Default)]
 pub(crate) struct Files {
     include_folders: Vec<PathBuf>,
     dependencies: Dependencies,
+    /// Every text that has been read.
+    pub texts: Texts,
     /// The file behind each source's name.
     paths: HashMap<String, PathBuf>,
     /// The name under which each file was first read, so that `#pragma once` sees through `..` and links.
@@ -46,7 +52,9 @@ impl Files {
         let identity = gallery::inner(path).or_else(|| path.canonicalize().ok()).unwrap_or_else(|| path.into());
         let name = self.names.entry(identity).or_insert_with(|| path.display().to_string());
         self.paths.insert(name.clone(), path.into());
-        Ok(Source::new(name.as_str(), decode(&bytes)))
+        let text = decode(&bytes);
+        self.texts.insert(path.into(), text.as_str().into());
+        Ok(Source::new(name.as_str(), text))
     }
 
     /// Whether there is such a file. If not, its appearance will count as a change.

@@ -40,7 +40,16 @@ impl Settings {
     }
 }
 
+/// For what the window remembers by itself, as opposed to what the user has set.
+pub(crate) fn state_folder() -> Result<PathBuf> {
+    let folders = folders()?;
+    Ok(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("shadepad"))
+}
+
 fn path() -> Result<PathBuf> {
-    let folders = etcetera::choose_base_strategy().map_err(|error| Fault::new(error.to_string()))?;
-    Ok(folders.config_dir().join("shadepad").join("settings.toml"))
+    Ok(folders()?.config_dir().join("shadepad").join("settings.toml"))
+}
+
+fn folders() -> Result<impl BaseStrategy> {
+    etcetera::choose_base_strategy().map_err(|error| Fault::new(error.to_string()))
 }

@@ -9,7 +9,7 @@ pub(crate) use reloader::Reloader;
 
 use crate::dialect::{self, Request};
 use crate::fault::contain;
-use crate::files::Files;
+use crate::files::{Files, Texts};
 use crate::plan::Plan;
 use crate::render::{Cache, Gpu, Graph};
 
@@ -20,6 +20,8 @@ pub(crate) struct Build {
     /// Present if every pass compiled, even though a picture or mesh may be missing.
     pub graph: Option<Graph>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Every text that it read.
+    pub texts: Texts,
 }
 
 impl Build {
@@ -31,6 +33,6 @@ impl Build {
             plan.map(|plan| Graph::new(gpu, plan, files, cache, &mut diagnostics)).transpose()
         });
         let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
-        Self { graph, diagnostics }
+        Self { graph, diagnostics, texts: files.texts.clone() }
     }
 }

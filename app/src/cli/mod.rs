@@ -16,7 +16,7 @@ use shaderc_core::Diagnostic;
 
 use crate::build::STACK_SIZE;
 use crate::fault::{Fault, Result, has_errors, tell};
-use crate::{gallery, ui};
+use crate::{gallery, settings, ui};
 use options::{Playing, Reading};
 
 const WRONG_CALL: u8 = 2;
@@ -115,7 +115,13 @@ impl Open {
         }
         let request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
         self.reading.remember_media();
-        ui::run(ui::Launch { request, size: self.playing.size, start: self.playing.start(), shows_ui: !self.no_ui })?;
+        ui::run(ui::Launch {
+            request,
+            size: self.playing.size,
+            start: self.playing.start(),
+            shows_ui: !self.no_ui,
+            state_folder: settings::state_folder()?,
+        })?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,16 +1,24 @@
-//! Everything that the user can ask the window to do. Menus, buttons and shortcuts all come from here.
+//! Everything that the user can ask the window to do. Menus, shortcuts and the palette all come from one list.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use egui::{Button, Context, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::icons::{Icon, icon_button};
 use super::inspector::Sampler;
+use super::stage;
+use super::tweaks::{self, Tweak};
+use crate::files::Texts;
+
+pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
+pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
-    TogglePlaying,
-    Restart,
-    ResetCamera,
+    Stage(stage::Action),
+    Tweak(Tweak),
     ToggleUi,
     ToggleFullScreen,
     Quit,
@@ -24,96 +32,120 @@ pub(crate) enum Command {
     BindPicture(Sampler, Option<PathBuf>),
     ChooseMedia,
     UseMedia(PathBuf),
-    Tweak(Tweak),
+    /// Puts back the texts of an earlier build.
+    #[expect(dead_code, reason = "the history is being built")]
+    Restore(Texts),
 }
 
-/// The commands that work on values.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Tweak {
-    Undo,
-    Redo,
-    ResetAll,
-    Randomise,
-    SavePreset(String),
-    ApplyPreset(String),
-    DeletePreset(String),
-    /// Two presets, and the share of the second.
-    Blend([String; 2], f64),
+/// How a command's entry looks now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Status {
+    /// It would do nothing.
+    Idle,
+    Ready,
+    /// What it switches on is on.
+    Checked,
 }
 
-/// A shortcut also answers with Shift held, so those with Shift come first.
-const SHORTCUTS: [(Command, Modifiers, Key); 12] = [
-    (Command::Tweak(Tweak::Redo), Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
-    (Command::ChooseStillPath, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
-    (Command::ResetCamera, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::R),
-    (Command::Tweak(Tweak::Undo), Modifiers::COMMAND, Key::Z),
-    (Command::Tweak(Tweak::Randomise), Modifiers::COMMAND, Key::D),
-    (Command::SaveStill, Modifiers::COMMAND, Key::S),
-    (Command::ChooseSketch, Modifiers::COMMAND, Key::O),
-    (Command::Restart, Modifiers::COMMAND, Key::R),
-    (Command::Quit, Modifiers::COMMAND, Key::Q),
-    (Command::TogglePlaying, Modifiers::NONE, Key::Space),
-    (Command::ToggleUi, Modifiers::NONE, Key::F1),
-    (Command::ToggleFullScreen, Modifiers::NONE, Key::F11),
-];
+impl Status {
+    pub(crate) fn ready_if(is_ready: bool) -> Self {
+        if is_ready { Self::Ready } else { Self::Idle }
+    }
+
+    pub(crate) fn checked_if(is_on: bool) -> Self {
+        if is_on { Self::Checked } else { Self::Ready }
+    }
+}
+
+/// A command under its name.
+pub(crate) struct Entry {
+    pub command: Command,
+    pub label: String,
+    /// The menu's title, and that of a submenu after a slash: `View/Size`.
+    pub menu: &'static str,
+    /// A line parts it from the entry above.
+    pub begins_group: bool,
+    shortcut: Option<KeyboardShortcut>,
+}
+
+impl Entry {
+    pub(crate) fn new(menu: &'static str, label: impl Into<String>, command: Command) -> Self {
+        Self { command, label: label.into(), menu, begins_group: false, shortcut: None }
+    }
+
+    pub(crate) fn key(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    pub(crate) fn begin_group(self) -> Self {
+        Self { begins_group: true, ..self }
+    }
+
+    pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
+        self.shortcut.map(|shortcut| context.format_shortcut(&shortcut))
+    }
+}
+
+/// In the order of the menus.
+pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let file = [
+        Entry::new("File", "Open…", Command::ChooseSketch).key(CTRL, Key::O),
+        Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
+        Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
+        Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
+        Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
+    ];
+    let view = [
+        Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
+        Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
+    ];
+    file.into_iter().chain(tweaks::entries()).chain(view).chain(stage::entries()).collect()
+});
 
 impl Command {
-    pub(crate) fn label(&self) -> &'static str {
-        match self {
-            Self::TogglePlaying => "Play or pause",
-            Self::Restart => "Restart",
-            Self::ResetCamera => "Reset the camera",
-            Self::ToggleUi => "Hide the panels",
-            Self::ToggleFullScreen => "Full screen",
-            Self::Quit => "Quit",
-            Self::ChooseSketch | Self::Open(_) => "Open…",
-            Self::SaveStill => "Save a still",
-            Self::ChooseStillPath | Self::SaveStillAs(_) => "Save a still as…",
-            Self::ChoosePicture(_) | Self::BindPicture(_, Some(_)) => "Choose a picture…",
-            Self::BindPicture(_, None) => "Remove the picture",
-            Self::ChooseMedia | Self::UseMedia(_) => "Choose the media folder…",
-            Self::Tweak(Tweak::Undo) => "Undo",
-            Self::Tweak(Tweak::Redo) => "Redo",
-            Self::Tweak(Tweak::ResetAll) => "Reset all",
-            Self::Tweak(Tweak::Randomise) => "Randomise",
-            Self::Tweak(Tweak::SavePreset(_)) => "Save the preset",
-            Self::Tweak(Tweak::ApplyPreset(_)) => "Apply the preset",
-            Self::Tweak(Tweak::DeletePreset(_)) => "Delete the preset",
-            Self::Tweak(Tweak::Blend(..)) => "Blend two presets",
+    pub(crate) fn entry(&self) -> Option<&'static Entry> {
+        ENTRIES.iter().find(|entry| entry.command == *self)
+    }
+
+    /// The commands whose keys were just pressed. With `is_typing`, keys that write text are left alone.
+    pub(crate) fn from_shortcuts(context: &Context, is_typing: bool) -> Vec<Self> {
+        let has_own_undo = context.text_edit_focused();
+        let is_free = |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match modifiers.command {
+            true => !(has_own_undo && key == Key::Z),
+            false => !is_typing || (Key::F1..=Key::F35).contains(&key),
+        };
+        let bound = ENTRIES.iter().filter_map(|entry| Some((entry.shortcut.filter(|keys| is_free(*keys))?, entry)));
+        let mut bound: Vec<_> = bound.collect();
+        // A shortcut also answers with Shift held, so those with Shift go first.
+        bound.sort_by_key(|(shortcut, _)| Reverse(shortcut.modifiers.shift));
+        bound.retain(|(shortcut, _)| context.input_mut(|input| take_press(input, shortcut)));
+        bound.into_iter().map(|(_, entry)| entry.command.clone()).collect()
+    }
+
+    /// Shows it as a button, if it is listed.
+    pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
+        if self.entry().is_some_and(|entry| ui.add(Button::new(&entry.label)).clicked()) {
+            commands.push(self);
         }
     }
 
-    pub(crate) fn shortcut_text(&self, context: &Context) -> String {
-        let found = SHORTCUTS.into_iter().find(|(command, ..)| command == self);
-        found
-            .map(|(_, modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
-            .unwrap_or_default()
-    }
-
-    /// The commands whose keys were just pressed.
-    pub(crate) fn from_shortcuts(context: &Context, is_space_taken: bool) -> Vec<Self> {
-        // A text field has its own undo.
-        let taken = [is_space_taken.then_some(Key::Space), context.text_edit_focused().then_some(Key::Z)];
-        let free = SHORTCUTS.into_iter().filter(|(_, _, key)| !taken.contains(&Some(*key)));
-        let pressed = free.filter(|(_, modifiers, key)| context.input_mut(|input| take_press(input, *modifiers, *key)));
-        pressed.map(|(command, ..)| command).collect()
-    }
-
-    /// Shows it as a button or a menu's entry.
-    pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
-        let (button, shortcut) = (Button::new(self.label()), self.shortcut_text(ui.ctx()));
-        if ui.add(if shortcut.is_empty() { button } else { button.shortcut_text(shortcut) }).clicked() {
+    /// Shows it as an icon, with its name and shortcut as the tooltip.
+    pub(crate) fn offer_as(self, icon: Icon, ui: &mut Ui, commands: &mut Vec<Self>) {
+        let Some(entry) = self.entry() else { return };
+        let keys = entry.shortcut_text(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
+        if icon_button(ui, icon, &entry.label).on_hover_text(format!("{}{keys}", entry.label)).clicked() {
             commands.push(self);
         }
     }
 }
 
 /// A key that is held does not count again, or it would flicker a toggle and save a still many times.
-fn take_press(input: &mut InputState, modifiers: Modifiers, wanted: Key) -> bool {
+fn take_press(input: &mut InputState, shortcut: &KeyboardShortcut) -> bool {
+    let wanted = shortcut.logical_key;
     let is_press =
         |event: &Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
     let is_fresh = input.events.iter().any(is_press);
-    input.consume_key(modifiers, wanted) && is_fresh
+    input.consume_shortcut(shortcut) && is_fresh
 }
 
 #[cfg(test)]
@@ -133,5 +165,15 @@ mod tests {
             count
         });
         assert_eq!(commands, [1, 0, 0, 1]);
+    }
+
+    #[test]
+    fn no_two_entries_share_a_shortcut_or_a_name() {
+        for (index, entry) in ENTRIES.iter().enumerate() {
+            for other in &ENTRIES[..index] {
+                assert!(entry.shortcut.is_none() || entry.shortcut != other.shortcut, "{}", entry.label);
+                assert_ne!((entry.menu, &entry.label), (other.menu, &other.label));
+            }
+        }
     }
 }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
-use winit::event_loop::EventLoopProxy;
 
-use super::Event;
 use super::command::Command;
 use super::inspector::Sampler;
+use super::mail::{Event, Mailbox};
 use crate::fault::Fault;
 use crate::media::PICTURE_EXTENSIONS;
 
@@ -16,10 +15,10 @@ use crate::media::PICTURE_EXTENSIONS;
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 const NO_DIALOG: &str = "No file dialog: install zenity, or drop the file on the window";
 
-pub(crate) struct Dialogs(EventLoopProxy<Event>);
+pub(crate) struct Dialogs(Mailbox);
 
 impl Dialogs {
-    pub(crate) fn new(events: EventLoopProxy<Event>) -> Self {
+    pub(crate) fn new(events: Mailbox) -> Self {
         Self(events)
     }
 
@@ -68,7 +67,7 @@ impl Dialogs {
                 None if asked.elapsed() < QUICKEST_CANCEL => Event::Failed(Fault::new(NO_DIALOG)),
                 None => return,
             };
-            _ = events.send_event(event);
+            events.post(event);
         });
     }
 }

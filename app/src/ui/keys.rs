@@ -25,7 +25,7 @@ const RUNS: &[(u8, &[KeyCode])] = {
 };
 
 pub(crate) fn forward(event: &WindowEvent, studio: &mut Studio) {
-    let keyboard = &mut studio.player.state.keyboard;
+    let keyboard = &mut studio.stage.player.state.keyboard;
     match event {
         WindowEvent::KeyboardInput { event, .. } => {
             let is_down = event.state.is_pressed();

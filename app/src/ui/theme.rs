@@ -1,10 +1,6 @@
-//! Every colour, size and icon of the interface. It stays dark and nearly grey, so that the picture has the colour.
+//! Every colour and size of the interface. It stays dark and nearly grey, so that the picture has the colour.
 
-use std::f32::consts::TAU;
-
-use egui::{
-    Color32, Context, FontId, Frame, Margin, Painter, Pos2, RichText, Shape, Stroke, TextStyle, Vec2, Visuals, vec2,
-};
+use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, Visuals, vec2};
 
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x15, 0x16, 0x1a);
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x0d, 0x0e, 0x11);
@@ -94,50 +90,4 @@ pub(crate) fn card(edge: Color32) -> Frame {
 
 pub(crate) fn section(title: &str) -> RichText {
     RichText::new(title.to_uppercase()).small().extra_letter_spacing(1.2).color(DIM)
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Icon {
-    Play,
-    Pause,
-    Restart,
-    Reset,
-    Camera,
-    Delete,
-}
-
-impl Icon {
-    pub(crate) fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
-        let at = |x: f32, y: f32| centre + vec2(x, y);
-        let solid = |corners: &[Pos2]| painter.add(Shape::convex_polygon(corners.into(), color, Stroke::NONE));
-        let bar = |x: f32, width: f32| {
-            painter.rect_filled(egui::Rect::from_min_max(at(x, -5.0), at(x + width, 5.0)), 1, color)
-        };
-        let stroke = Stroke::new(1.4, color);
-        match self {
-            Self::Play => _ = solid(&[at(-4.0, -6.0), at(6.0, 0.0), at(-4.0, 6.0)]),
-            Self::Pause => _ = [bar(-4.0, 3.0), bar(1.0, 3.0)],
-            Self::Restart => _ = [bar(-5.0, 2.0), solid(&[at(5.0, -5.5), at(5.0, 5.5), at(-3.0, 0.0)])],
-            Self::Reset => {
-                let arc = (0..=16_u8).map(|step| centre + 4.2 * Vec2::angled(TAU * (0.62 + 0.05 * f32::from(step))));
-                painter.line(arc.collect(), stroke);
-                solid(&[at(-5.5, -5.5), at(-1.0, -1.0), at(-5.5, -1.0)]);
-            }
-            Self::Delete => _ = [-3.5, 3.5].map(|y| painter.line_segment([at(-3.5, y), at(3.5, -y)], stroke)),
-            Self::Camera => {
-                let body = [
-                    (-7.0, -3.5),
-                    (-3.5, -3.5),
-                    (-2.0, -5.5),
-                    (2.0, -5.5),
-                    (3.5, -3.5),
-                    (7.0, -3.5),
-                    (7.0, 5.5),
-                    (-7.0, 5.5),
-                ];
-                painter.add(Shape::closed_line(body.map(|(x, y)| at(x, y)).into(), stroke));
-                painter.circle_stroke(at(0.0, 0.8), 2.3, stroke);
-            }
-        }
-    }
 }

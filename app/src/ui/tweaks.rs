@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use egui::Key;
 use shaderc_core::Diagnostic;
 
-use super::command::Tweak;
-use super::history::History;
+use super::command::{CTRL, CTRL_SHIFT, Command, Entry};
 use super::inspector::Sampler;
+use super::undo::Undo;
 use crate::dialect::Request;
 use crate::fault::{Fault, Result, tell};
 use crate::files;
@@ -14,9 +15,33 @@ use crate::plan::{Plan, Step};
 use crate::player::Values;
 use crate::saved::{self, Keeper};
 
+/// The commands that work on values.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Tweak {
+    Undo,
+    Redo,
+    ResetAll,
+    Randomise,
+    SavePreset(String),
+    ApplyPreset(String),
+    DeletePreset(String),
+    /// Two presets, and the share of the second.
+    Blend([String; 2], f64),
+}
+
+pub(crate) fn entries() -> [Entry; 4] {
+    let entry = |label, tweak| Entry::new("Edit", label, Command::Tweak(tweak));
+    [
+        entry("Undo", Tweak::Undo).key(CTRL, Key::Z),
+        entry("Redo", Tweak::Redo).key(CTRL_SHIFT, Key::Z),
+        entry("Reset all", Tweak::ResetAll).begin_group(),
+        entry("Randomise", Tweak::Randomise).key(CTRL, Key::D),
+    ]
+}
+
 pub(crate) struct Tweaks {
     pub keeper: Keeper,
-    pub history: History,
+    history: Undo,
     /// Why the values file cannot be read.
     pub problem: Option<Diagnostic>,
     /// The user has changed something since the last step.
@@ -28,7 +53,7 @@ pub(crate) struct Tweaks {
 impl Tweaks {
     pub(crate) fn open(request: &Request) -> Self {
         let keeper = Keeper::new(saved::path_for(request));
-        let mut tweaks = Self { keeper, history: History::default(), problem: None, is_touched: false, refusal: None };
+        let mut tweaks = Self { keeper, history: Undo::default(), problem: None, is_touched: false, refusal: None };
         tweaks.refresh(&mut Values::default());
         tweaks
     }
@@ -41,6 +66,16 @@ impl Tweaks {
         // Changes that were held back by the problem can now be saved.
         self.is_touched |= self.problem.is_some() && problem.is_none();
         self.problem = problem;
+    }
+
+    /// Whether it would do anything now.
+    pub(crate) fn allows(&self, tweak: &Tweak, plan: &Plan, playing: &Values) -> bool {
+        match tweak {
+            Tweak::Undo => self.history.can_undo(),
+            Tweak::Redo => self.history.can_redo(),
+            Tweak::ResetAll => plan.settings().any(|parameter| playing.tweaked(parameter).is_some()),
+            _ => plan.settings().next().is_some(),
+        }
     }
 
     pub(crate) fn execute(&mut self, tweak: Tweak, plan: &Plan, playing: &mut Values) -> Result<()> {

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use egui::ViewportId;
 use wgpu::CurrentSurfaceTexture;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Icon};
+use winit::window::{Icon, WindowAttributes};
 
+use super::event_loop::no_display;
+use super::stage::Stage;
 use super::studio::Studio;
-use super::{no_display, theme};
 use crate::fault::{Fault, Result};
 use crate::render::{Gpu, Presenter, begin_on_black};
 
@@ -30,14 +30,17 @@ pub(crate) struct Window {
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     presenter: Presenter,
-    window: Arc<winit::window::Window>,
+    pub window: Arc<winit::window::Window>,
     title: String,
 }
 
 impl Window {
-    pub(crate) fn new(event_loop: &ActiveEventLoop, size: Option<[u32; 2]>) -> Result<Self> {
-        let size = size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| PhysicalSize::<u32>::from(size).into());
-        let attributes = winit::window::Window::default_attributes().with_title("shadepad").with_inner_size(size);
+    pub(crate) fn new(
+        event_loop: &ActiveEventLoop,
+        attributes: WindowAttributes,
+        context: &egui::Context,
+    ) -> Result<Self> {
+        let attributes = attributes.with_title("shadepad");
         let window = Arc::new(event_loop.create_window(attributes.with_window_icon(icon())).map_err(no_display)?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
@@ -53,10 +56,9 @@ impl Window {
             offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let context = egui::Context::default();
-        theme::apply(&context);
         let (scale, side_limit) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
-        let input = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
+        let input =
+            egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
         let presenter = Presenter::new(configuration.format);
@@ -76,15 +78,18 @@ impl Window {
     /// Draws a frame, and says when the next is due.
     pub(crate) fn redraw(&mut self, studio: &mut Studio) -> Result<Option<Instant>> {
         let began = Instant::now();
+        studio.read_mail();
         let Some(target) = self.acquire()? else { return Ok(Some(began + RETRY)) };
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| studio.show(ui));
+        let mut input = self.input.take_egui_input(&self.window);
+        input.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
+        let mut output = context.run_ui(input, |ui| studio.show(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let is_moving = studio.update();
-        self.follow(studio);
+        self.follow(studio.title(), &context, &mut output);
 
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        self.paint(studio, &context, output, &target.texture);
+        self.paint(&mut studio.stage, &context, output, &target.texture);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
         Ok(began.checked_add(if is_moving { SHORTEST_FRAME } else { delay.max(SHORTEST_FRAME) }))
@@ -126,20 +131,24 @@ impl Window {
         (1..CONFIGURE_ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
     }
 
-    fn follow(&mut self, studio: &mut Studio) {
-        let title = format!("{} - shadepad", studio.name().replace(char::is_control, " "));
+    fn follow(&mut self, title: String, context: &egui::Context, output: &mut egui::FullOutput) {
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        if std::mem::take(&mut studio.toggles_full_screen) {
-            self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
-        }
+        let commands = output.viewport_output.values_mut().flat_map(|viewport| viewport.commands.drain(..));
+        egui_winit::process_viewport_commands(
+            context,
+            &mut Default::default(),
+            commands,
+            &self.window,
+            &mut Vec::new(),
+        );
     }
 
     fn paint(
         &mut self,
-        studio: &mut Studio,
+        stage: &mut Stage,
         context: &egui::Context,
         mut output: egui::FullOutput,
         target: &wgpu::Texture,
@@ -153,15 +162,15 @@ impl Window {
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
         let mut encoder = self.gpu.encoder();
-        studio.thumbnails.update(&studio.player, &mut self.painter, &mut encoder);
+        stage.thumbnails.update(&stage.player, &mut self.painter, &mut encoder);
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &primitives, &screen);
 
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
         let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
-        let ([x, y], size) = (studio.picture_corner, studio.player.state.screen);
+        let ([x, y], size) = (stage.picture_corner, stage.player.state.screen);
         pass.set_viewport(x as f32, y as f32, size[0] as f32, size[1] as f32, 0.0, 1.0);
         // If there is no picture, drawing the frame has told why.
-        _ = studio.player.screen().and_then(|picture| self.presenter.draw(&self.gpu, picture, size, &mut pass));
+        _ = stage.player.screen().and_then(|picture| self.presenter.draw(&self.gpu, picture, size, &mut pass));
         self.painter.render(&mut pass, &primitives, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

@@ -3,27 +3,27 @@
 use egui::emath::GuiRounding;
 use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
 
-use super::studio::Studio;
+use super::Stage;
 use crate::player::{Orbit, Pointer};
 
 const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
 
 /// Gives the picture the space that is left, and returns it. The window draws the picture there, beneath egui.
-pub(crate) fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
+pub(crate) fn show(ui: &mut Ui, stage: &mut Stage) -> Rect {
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
     let response = ui.allocate_rect(rect, Sense::DRAG);
     let to_pixels = |points: Vec2| [points.x, points.y].map(|points| (points * ui.pixels_per_point()).round() as u32);
-    studio.picture_corner = to_pixels(rect.min.to_vec2());
-    studio.is_pointing_at_picture = response.hovered();
+    stage.picture_corner = to_pixels(rect.min.to_vec2());
+    stage.is_pointed_at = response.hovered();
 
-    let state = &mut studio.player.state;
+    let state = &mut stage.player.state;
     let before = (state.screen, state.pointer.drag(), state.orbit);
     state.screen = to_pixels(rect.size()).map(|pixels| pixels.max(1));
     point(ui, &response, &mut state.pointer, &mut state.orbit);
     if response.hovered() {
         state.orbit.approach(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp()));
     }
-    studio.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);
+    stage.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);
     rect
 }
 

@@ -8,12 +8,12 @@ const MOST_STEPS: usize = 500;
 
 /// A step is the values before and after it. Only their difference is undone, so what came from elsewhere stays.
 #[derive(Default)]
-pub(crate) struct History {
+pub(crate) struct Undo {
     done: VecDeque<[Values; 2]>,
     undone: Vec<[Values; 2]>,
 }
 
-impl History {
+impl Undo {
     pub(crate) fn record(&mut self, before: &Values, after: &Values) {
         if before == after {
             return;

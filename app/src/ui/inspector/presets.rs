@@ -2,9 +2,10 @@
 
 use egui::{Align, Button, ComboBox, Key, Layout, Slider, TextEdit, Ui, vec2};
 
-use super::command::{Command, Tweak};
-use super::controls::icon_button;
-use super::theme::{self, GAP, Icon, ROW_HEIGHT};
+use crate::ui::command::Command;
+use crate::ui::icons::{Icon, icon_button};
+use crate::ui::theme::{self, GAP, ROW_HEIGHT};
+use crate::ui::tweaks::Tweak;
 
 /// What has been typed and chosen in it.
 #[derive(Default)]

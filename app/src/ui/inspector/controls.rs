@@ -1,14 +1,15 @@
 //! The control that fits a parameter, chosen from its type, its name and its hints.
 
 use egui::{
-    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Stroke, Ui,
-    Vec2, WidgetInfo, vec2,
+    Align, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, Stroke, Ui, Vec2,
+    vec2,
 };
 use shaderc_core::reflect::Scalar;
 
-use super::theme::{self, GAP, Icon, ROW_HEIGHT};
 use crate::plan::Parameter;
 use crate::sketch::Style;
+use crate::ui::icons::{Icon, icon_button};
+use crate::ui::theme::{self, GAP, ROW_HEIGHT};
 
 const NUMBER_WIDTH: f32 = 56.0;
 /// The rest of a long array can be set with `--set` or in the manifest.
@@ -49,17 +50,6 @@ pub(crate) fn show(ui: &mut Ui, parameter: &Parameter, current: &[f64], is_tweak
         });
     }
     if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
-}
-
-pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
-    let look = ui.style().interact(&response);
-    if response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, theme::RADIUS, look.bg_fill);
-    }
-    icon.paint(ui.painter(), rect.center(), look.fg_stroke.color);
-    response
 }
 
 /// The part of a row that holds its name, filled from the right.

@@ -1,0 +1,117 @@
+//! The window system's events, and when to draw.
+
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{WindowAttributes, WindowId};
+
+use super::command::Command;
+use super::studio::Studio;
+use super::window::Window;
+use super::{Launch, keys};
+use crate::fault::{Fault, Result};
+
+/// Another thread wants a frame.
+struct Wake;
+
+/// Opens the window and returns when it is closed.
+pub(crate) fn run(launch: Launch) -> Result<()> {
+    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let mut app =
+        App { launch: Some(launch), events: event_loop.create_proxy(), open: None, next_frame: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app).map_err(|error| Fault::new(format!("the window system failed: {error}")))?;
+    app.outcome
+}
+
+pub(super) fn no_display(cause: impl std::fmt::Display) -> Fault {
+    // winit begins its message with a place in its own source.
+    let cause = cause.to_string();
+    Fault::new(format!("cannot open a window: {}", cause.rsplit(": ").next().unwrap_or_default()))
+        .hint("without a display, `shadepad render PATH -o picture.png` draws to a file")
+}
+
+struct App {
+    /// Until the window has been opened.
+    launch: Option<Launch>,
+    events: EventLoopProxy<Wake>,
+    open: Option<(Studio, Window)>,
+    /// `None` while nothing moves.
+    next_frame: Option<Instant>,
+    outcome: Result<()>,
+}
+
+impl App {
+    fn open(&self, event_loop: &ActiveEventLoop, launch: Launch) -> Result<(Studio, Window)> {
+        let (context, events, own) = (egui::Context::default(), self.events.clone(), std::thread::current().id());
+        // What this thread asks for comes with each frame's output.
+        context.set_request_repaint_callback(move |_| {
+            if std::thread::current().id() != own {
+                _ = events.send_event(Wake);
+            }
+        });
+        let size =
+            launch.size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| PhysicalSize::<u32>::from(size).into());
+        let window = Window::new(event_loop, WindowAttributes::default().with_inner_size(size), &context)?;
+        Ok((Studio::new(window.gpu.clone(), launch, &context)?, window))
+    }
+
+    fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+        self.outcome = outcome;
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| self.open(event_loop, launch)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(fault)) => self.stop(event_loop, Err(fault)),
+            None => {}
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, _: Wake) {
+        self.next_frame = Some(Instant::now());
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some((studio, window)) = &mut self.open else { return };
+        match event {
+            WindowEvent::CloseRequested => {
+                studio.commands.push(Command::Quit);
+                studio.update();
+                if studio.is_quitting { self.stop(event_loop, Ok(())) } else { window.request_redraw() }
+            }
+            WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
+            WindowEvent::RedrawRequested => match window.redraw(studio) {
+                Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
+                Ok(next_frame) => self.next_frame = next_frame,
+                Err(fault) => self.stop(event_loop, Err(fault)),
+            },
+            event => {
+                keys::forward(&event, studio);
+                window.handle(&event);
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((_, window)) = &self.open
+            && self.next_frame.take_if(|due| *due <= Instant::now()).is_some()
+        {
+            window.request_redraw();
+        }
+        event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// The surface and the clipboard must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some((studio, _)) = &mut self.open {
+            studio.settle();
+        }
+        self.open = None;
+    }
+}

@@ -1,0 +1,104 @@
+//! The panel beside the picture, with its tabs.
+
+mod controls;
+mod presets;
+mod textures;
+mod uniforms;
+
+use egui::{Margin, Panel, RichText, ScrollArea, Sense, Stroke, Ui};
+
+pub(crate) use textures::{Sampler, first_sampler};
+
+use super::command::Command;
+use super::session::Session;
+use super::stage::Stage;
+use super::theme;
+use presets::Presets;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Tab {
+    #[default]
+    Controls,
+    Passes,
+    History,
+}
+
+const TABS: [(Tab, &str); 3] = [(Tab::Controls, "Controls"), (Tab::Passes, "Passes"), (Tab::History, "History")];
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    tab: Tab,
+    presets: Presets,
+}
+
+impl Inspector {
+    /// Returns the sampler that the pointer is over. It takes at most half of the window, so a narrow one has none.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        stage: &mut Stage,
+        commands: &mut Vec<Command>,
+    ) -> Option<Sampler> {
+        let widths = Some(260.0..=(ui.available_width() / 2.0).min(560.0)).filter(|widths| !widths.is_empty())?;
+        let panel = Panel::right("inspector").frame(theme::panel()).default_size(310.0).size_range(widths);
+        let content = |ui: &mut Ui| {
+            tabs(ui, &mut self.tab);
+            let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
+            area.show(ui, |ui| theme::padding().show(ui, |ui| self.show_tab(ui, session, stage, commands)).inner).inner
+        };
+        panel.show(ui, content).inner
+    }
+
+    fn show_tab(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        stage: &mut Stage,
+        commands: &mut Vec<Command>,
+    ) -> Option<Sampler> {
+        let plan = session.plan.as_deref()?;
+        match self.tab {
+            Tab::Controls => {
+                if uniforms::show(ui, plan, &session.tweaks, &mut stage.player.state.values, commands) {
+                    session.tweaks.is_touched = true;
+                    stage.invalidate();
+                }
+                let pointed_at = textures::show(ui, plan, &session.request, stage, commands);
+                if plan.settings().next().is_some() {
+                    self.presets.show(ui, &Vec::from_iter(session.tweaks.keeper.live.presets.keys()), commands);
+                }
+                return pointed_at;
+            }
+            Tab::Passes => stage.show_passes(ui, commands),
+            Tab::History => stage.show_history(ui, commands),
+        }
+        None
+    }
+}
+
+fn tabs(ui: &mut Ui, chosen: &mut Tab) {
+    let frame = egui::Frame::new().inner_margin(Margin { left: 14, right: 14, top: 4, bottom: 4 });
+    let bar = frame.show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.x = 18.0;
+        ui.horizontal(|ui| TABS.map(|(tab, title)| (tab, tab_title(ui, title, tab == *chosen)))).inner
+    });
+    let edge = bar.response.rect;
+    ui.painter().hline(edge.x_range(), edge.bottom(), Stroke::new(1.0, theme::LINE));
+    for (tab, response) in bar.inner {
+        if response.clicked() {
+            *chosen = tab;
+        }
+        if tab == *chosen {
+            ui.painter().hline(response.rect.x_range(), edge.bottom() - 0.5, Stroke::new(2.0, theme::ACCENT));
+        }
+    }
+    ui.add_space(-theme::GAP);
+}
+
+fn tab_title(ui: &mut Ui, title: &str, is_chosen: bool) -> egui::Response {
+    let widgets = &mut ui.visuals_mut().widgets;
+    widgets.inactive.fg_stroke.color = if is_chosen { theme::BRIGHT } else { theme::DIM };
+    ui.add(egui::Button::new(RichText::new(title)).frame(false).sense(Sense::click()))
+}

@@ -1,0 +1,34 @@
+//! How other threads reach the studio.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use super::command::Command;
+use crate::build::Build;
+use crate::dialect::Request;
+use crate::fault::Fault;
+
+pub(crate) enum Event {
+    Built(Box<Request>, Box<Build>),
+    ValuesFileChanged,
+    Command(Command),
+    Failed(Fault),
+}
+
+#[derive(Clone)]
+pub(crate) struct Mailbox {
+    sender: Sender<Event>,
+    context: egui::Context,
+}
+
+impl Mailbox {
+    pub(crate) fn new(context: &egui::Context) -> (Self, Receiver<Event>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, context: context.clone() }, receiver)
+    }
+
+    /// Wakes the window. Once that has closed, nobody is left to care.
+    pub(crate) fn post(&self, event: Event) {
+        _ = self.sender.send(event);
+        self.context.request_repaint();
+    }
+}

@@ -1,0 +1,164 @@
+//! The sketch that is open: its builds, and what the user has chosen for it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shaderc_core::{Diagnostic, Severity};
+
+use super::inspector::Sampler;
+use super::mail::{Event, Mailbox};
+use super::stage::Stage;
+use super::tweaks::{Tweak, Tweaks};
+use crate::build::{Build, Reloader};
+use crate::dialect::Request;
+use crate::fault::{Fault, Result, tell};
+use crate::plan::Plan;
+use crate::player::Start;
+use crate::render::Gpu;
+use crate::sketch::{Geometry, Mesh};
+use crate::{files, media};
+
+pub(crate) struct Session {
+    pub request: Request,
+    pub tweaks: Tweaks,
+    /// Of the build that plays. While it is `None`, the stage may still show the sketch that was open before.
+    pub plan: Option<Arc<Plan>>,
+    /// The latest build failed, so an earlier one is playing.
+    pub is_out_of_date: bool,
+    /// From the latest build.
+    problems: Vec<Diagnostic>,
+    reloader: Reloader<Request>,
+    /// Apart from the build's files, so that saving a value builds nothing.
+    values_watcher: Reloader<PathBuf>,
+    /// While a mesh is being tried, the companions to go back to.
+    former_companions: Option<Vec<PathBuf>>,
+    /// Until the first build has played.
+    start: Option<Start>,
+}
+
+impl Session {
+    pub(crate) fn new(gpu: Gpu, mut request: Request, start: Start, mailbox: &Mailbox) -> Result<Self> {
+        let tweaks = Tweaks::open(&request);
+        request.saved_textures = tweaks.keeper.live.texture_choices();
+        let [builds, values] = [mailbox.clone(), mailbox.clone()];
+        let deliver = move |request, build| builds.post(Event::Built(Box::new(request), Box::new(build)));
+        let changed = move || values.post(Event::ValuesFileChanged);
+        Ok(Self {
+            reloader: Reloader::building(gpu, request.clone(), deliver)?,
+            values_watcher: Reloader::watching(tweaks.keeper.path.clone(), changed)?,
+            request,
+            tweaks,
+            plan: None,
+            is_out_of_date: false,
+            problems: Vec::new(),
+            former_companions: None,
+            start: Some(start),
+        })
+    }
+
+    /// What was said about the last sketch does not carry over; where things are found does.
+    pub(crate) fn open(&mut self, path: PathBuf) {
+        let Request { include_folders, media, .. } = std::mem::take(&mut self.request);
+        self.request = Request { path, include_folders, media, ..Request::default() };
+        self.tweaks = Tweaks::open(&self.request);
+        self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
+        (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
+        self.values_watcher.open(self.tweaks.keeper.path.clone());
+        self.rebuild();
+    }
+
+    /// After a change to the request.
+    pub(crate) fn rebuild(&self) {
+        self.reloader.open(self.request.clone());
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.plan.as_ref().map_or_else(|| files::stem(&self.request.path), |plan| plan.name.clone())
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.problems.iter().chain(&self.tweaks.problem)
+    }
+
+    /// Takes a build from the reloader. One that failed leaves the last good one playing.
+    pub(crate) fn receive(&mut self, request: &Request, build: Build, stage: &mut Stage) -> Result<()> {
+        if (&request.path, &request.companions) != (&self.request.path, &self.request.companions) {
+            return Ok(());
+        }
+        if let Some((companions, cause)) = self.former_companions.take().zip(mesh_refusal(&build)) {
+            return Err(self.refuse_mesh(companions, cause));
+        }
+        if self.plan.is_none() {
+            stage.clear();
+        }
+        (self.problems, self.is_out_of_date) = (build.diagnostics, build.graph.is_none());
+        if let Some(graph) = build.graph {
+            self.plan = Some(Arc::clone(&graph.plan));
+            stage.install(graph, &build.texts);
+            if let Some(start) = self.start.take() {
+                let started = start.apply(&self.request, &self.tweaks.keeper.live, &mut stage.player);
+                self.problems.extend(started.err().map(Diagnostic::from));
+                self.tweaks.keeper.assume(&stage.player.state.values);
+            }
+        }
+        tell(&self.problems);
+        Ok(())
+    }
+
+    /// Follows the values file.
+    pub(crate) fn refresh_tweaks(&mut self, stage: &mut Stage) {
+        let before = stage.player.state.values.clone();
+        self.tweaks.refresh(&mut stage.player.state.values);
+        if before != stage.player.state.values {
+            stage.invalidate();
+        }
+        let choices = self.tweaks.keeper.live.texture_choices();
+        if choices != self.request.saved_textures {
+            self.request.saved_textures = choices;
+            self.rebuild();
+        }
+    }
+
+    pub(crate) fn tweak(&mut self, tweak: Tweak, stage: &mut Stage) -> Result<()> {
+        let Some(plan) = &self.plan else { return Ok(()) };
+        stage.invalidate();
+        self.tweaks.execute(tweak, plan, &mut stage.player.state.values)
+    }
+
+    /// Makes the changes so far one step, and saves them.
+    pub(crate) fn settle(&mut self, stage: &Stage) -> Result<()> {
+        self.plan.as_ref().and_then(|_| self.tweaks.settle(&stage.player.state.values)).map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn bind_picture(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
+        let Some(plan) = &self.plan else { return };
+        self.tweaks.choose_picture(plan, sampler, file.as_deref());
+        self.request.textures.retain(|choice| !sampler.is_chosen_by(choice));
+        self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
+        self.rebuild();
+    }
+
+    /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.
+    pub(crate) fn try_mesh(&mut self, mesh: PathBuf) {
+        self.former_companions.get_or_insert_with(|| self.request.companions.clone());
+        self.request.companions.retain(|path| !media::is_mesh(path));
+        self.request.companions.push(mesh);
+        self.rebuild();
+    }
+
+    fn refuse_mesh(&mut self, companions: Vec<PathBuf>, cause: &str) -> Fault {
+        let fault = Fault::new(format!("the mesh is left out: {cause}"));
+        tell(&[fault.clone().into_warning()]);
+        self.request.companions = companions;
+        self.rebuild();
+        fault
+    }
+}
+
+/// Why a build with a new mesh is not to be played.
+fn mesh_refusal(build: &Build) -> Option<&str> {
+    let error = build.diagnostics.iter().find(|problem| problem.severity == Severity::Error);
+    let mut draws = build.graph.iter().flat_map(|graph| &graph.plan.steps).filter_map(|step| step.pass.draw());
+    let is_drawn = draws.any(|draw| matches!(draw.geometry, Geometry::Mesh(Mesh::File(_))));
+    error.map(|error| error.message.as_str()).or((!is_drawn).then_some("this kind of shader takes none"))
+}
