@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use crate::sketch::manifest;
+
 static SHADERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../shaders");
 
 pub(crate) const ROOT: &str = "<built-in>";
@@ -21,6 +23,15 @@ pub(crate) fn sketches() -> Vec<PathBuf> {
     names.retain(|&name| name != Path::new(LIBRARY));
     names.sort_by_key(|&name| (name != Path::new(FIRST), name));
     names.into_iter().map(|name| Path::new(ROOT).join(name)).collect()
+}
+
+/// The comment that its file or manifest opens with, up to the first blank line.
+pub(crate) fn description(sketch: &Path) -> String {
+    let bytes = read(sketch).or_else(|| read(&sketch.join(manifest::FILE_NAME))).unwrap_or_default();
+    let text = String::from_utf8_lossy(bytes);
+    let lines = text.lines().skip_while(|line| line.starts_with("#version"));
+    let comments = lines.map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+    Vec::from_iter(comments).join(" ")
 }
 
 pub(crate) fn contains(path: &Path) -> bool {
@@ -46,4 +57,14 @@ pub(crate) fn inner(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(inner)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_sketch_describes_itself_in_whole_sentences() {
+        for sketch in super::sketches() {
+            assert!(super::description(&sketch).ends_with('.'), "{}", sketch.display());
+        }
+    }
 }

@@ -113,6 +113,7 @@ impl Open {
         if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
             return Err(Fault::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
         }
+        let shows_gallery = self.path.is_none();
         let request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
         self.reading.remember_media();
         ui::run(ui::Launch {
@@ -120,6 +121,7 @@ impl Open {
             size: self.playing.size,
             start: self.playing.start(),
             shows_ui: !self.no_ui,
+            shows_gallery,
             state_folder: settings::state_folder()?,
         })?;
         Ok(ExitCode::SUCCESS)

@@ -1,5 +1,6 @@
 //! The bars above and below the picture, and the notice that commands leave.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, MenuBar, Rect, RichText, Ui, vec2};
@@ -11,57 +12,95 @@ use crate::fault::Result;
 use crate::{files, gallery};
 
 const MENUS: [&str; 4] = ["File", "Edit", "View", "Play"];
+/// Those with a switch at the right end of the title bar, which a narrow window does without.
+const PANELS: [Command; 2] = [Command::ToggleGallery, Command::ToggleInspector];
+const PANEL_SWITCHES_WIDTH: f32 = 320.0;
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 
-pub(crate) fn title(ui: &mut Ui, session: &Session, status: &dyn Fn(&Command) -> Status, commands: &mut Vec<Command>) {
-    MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 8.0;
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for title in MENUS {
-            ui.menu_button(title, |ui| menu(ui, title, status, commands));
-        }
-        ui.menu_button("Gallery", |ui| {
-            for path in gallery::sketches() {
-                if ui.selectable_label(path == session.request.path, files::stem(&path)).clicked() {
-                    commands.push(Command::Open(path));
-                }
-            }
-        });
-
-        ui.add_space(18.0);
-        ui.label(RichText::new(session.name()).heading().color(theme::BRIGHT));
-        ui.add_space(8.0);
-        let path = &session.request.path;
-        let place = if gallery::contains(path) { "from the gallery".into() } else { path.display().to_string() };
-        ui.add(Label::new(RichText::new(place).color(theme::DIM)).truncate());
-    });
+pub(crate) struct TitleBar<'a> {
+    pub session: &'a Session,
+    pub recent: &'a [PathBuf],
+    pub status: &'a dyn Fn(&Command) -> Status,
+    pub commands: &'a mut Vec<Command>,
 }
 
-/// A submenu stands where its first entry does.
-fn menu(ui: &mut Ui, path: &str, status: &dyn Fn(&Command) -> Status, commands: &mut Vec<Command>) {
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let mut submenus = Vec::new();
-    for (index, entry) in ENTRIES.iter().filter(|entry| entry.menu.starts_with(path)).enumerate() {
-        let submenu = entry.menu[path.len()..].strip_prefix('/');
-        if submenu.is_some_and(|title| submenus.contains(&title)) {
-            continue;
-        }
-        if entry.begins_group && index > 0 {
-            ui.separator();
-        }
-        match submenu {
-            Some(title) => {
-                submenus.push(title);
-                ui.menu_button(title, |ui| menu(ui, entry.menu, status, commands));
+impl TitleBar<'_> {
+    pub(crate) fn show(mut self, ui: &mut Ui) {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for title in MENUS {
+                ui.menu_button(title, |ui| self.menu(ui, title));
             }
-            None if item(ui, entry, status(&entry.command)) => commands.push(entry.command.clone()),
-            None => {}
+            ui.add_space(18.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.available_width() > PANEL_SWITCHES_WIDTH {
+                    PANELS.iter().rev().for_each(|command| self.switch(ui, command));
+                    ui.add_space(12.0);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.name(ui));
+            });
+        });
+    }
+
+    fn name(&self, ui: &mut Ui) {
+        ui.add(Label::new(RichText::new(self.session.name()).heading().color(theme::BRIGHT)).truncate());
+        ui.add_space(8.0);
+        let path = &self.session.request.path;
+        let place = if gallery::contains(path) { "from the gallery".into() } else { path.display().to_string() };
+        ui.add(Label::new(RichText::new(place).color(theme::DIM)).truncate());
+    }
+
+    fn switch(&mut self, ui: &mut Ui, command: &Command) {
+        let Some(entry) = command.entry() else { return };
+        let color = if (self.status)(command) == Status::Checked { theme::ACCENT } else { theme::DIM };
+        let response = ui.button(RichText::new(&entry.label).color(color));
+        if response.on_hover_text(entry.shortcut_text(ui.ctx()).unwrap_or_default()).clicked() {
+            self.commands.push(command.clone());
+        }
+    }
+
+    fn recent(&mut self, ui: &mut Ui) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for path in self.recent {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let button = Button::new(name).shortcut_text(files::folder_of(path).display().to_string());
+            if ui.add_enabled(path.exists(), button).clicked() {
+                self.commands.push(Command::Open(path.clone()));
+            }
+        }
+    }
+
+    /// A submenu stands where its first entry does.
+    fn menu(&mut self, ui: &mut Ui, path: &str) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let mut submenus = Vec::new();
+        for (index, entry) in ENTRIES.iter().filter(|entry| entry.menu.starts_with(path)).enumerate() {
+            let submenu = entry.menu[path.len()..].strip_prefix('/');
+            if submenu.is_some_and(|title| submenus.contains(&title)) {
+                continue;
+            }
+            if entry.begins_group && index > 0 {
+                ui.separator();
+            }
+            match submenu {
+                Some(title) => {
+                    submenus.push(title);
+                    ui.menu_button(title, |ui| self.menu(ui, entry.menu));
+                }
+                None if item(ui, entry, (self.status)(&entry.command)) => self.commands.push(entry.command.clone()),
+                None => {}
+            }
+            if entry.command == Command::ChooseSketch && !self.recent.is_empty() {
+                ui.menu_button("Open recent", |ui| self.recent(ui));
+            }
         }
     }
 }
 
 fn item(ui: &mut Ui, entry: &Entry, status: Status) -> bool {
-    let mut button = Button::new(&entry.label).selected(status == Status::Checked);
+    let text = RichText::new(&entry.label);
+    let mut button = Button::new(if status == Status::Checked { text.color(theme::ACCENT) } else { text });
     if let Some(keys) = entry.shortcut_text(ui.ctx()) {
         button = button.shortcut_text(keys);
     }

@@ -20,6 +20,9 @@ pub(crate) enum Command {
     Stage(stage::Action),
     Tweak(Tweak),
     ToggleUi,
+    ToggleInspector,
+    ToggleGallery,
+    ShowPalette,
     ToggleFullScreen,
     Quit,
     ChooseSketch,
@@ -96,6 +99,9 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
     ];
     let view = [
+        Entry::new("View", "Command palette…", Command::ShowPalette).key(CTRL, Key::P),
+        Entry::new("View", "Gallery", Command::ToggleGallery).key(CTRL, Key::G).begin_group(),
+        Entry::new("View", "Inspector", Command::ToggleInspector).key(CTRL, Key::I),
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
         Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
     ];

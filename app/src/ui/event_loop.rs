@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{WindowAttributes, WindowId};
 
 use super::command::Command;
+use super::memory::{Memory, Placement};
 use super::studio::Studio;
 use super::window::Window;
 use super::{Launch, keys};
@@ -20,8 +21,15 @@ struct Wake;
 /// Opens the window and returns when it is closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
-    let mut app =
-        App { launch: Some(launch), events: event_loop.create_proxy(), open: None, next_frame: None, outcome: Ok(()) };
+    let keeps_placement = launch.size.is_none();
+    let mut app = App {
+        launch: Some(launch),
+        keeps_placement,
+        events: event_loop.create_proxy(),
+        open: None,
+        next_frame: None,
+        outcome: Ok(()),
+    };
     event_loop.run_app(&mut app).map_err(|error| Fault::new(format!("the window system failed: {error}")))?;
     app.outcome
 }
@@ -36,6 +44,8 @@ pub(super) fn no_display(cause: impl std::fmt::Display) -> Fault {
 struct App {
     /// Until the window has been opened.
     launch: Option<Launch>,
+    /// A size from the command line is for this run only.
+    keeps_placement: bool,
     events: EventLoopProxy<Wake>,
     open: Option<(Studio, Window)>,
     /// `None` while nothing moves.
@@ -52,10 +62,13 @@ impl App {
                 _ = events.send_event(Wake);
             }
         });
-        let size =
-            launch.size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| PhysicalSize::<u32>::from(size).into());
-        let window = Window::new(event_loop, WindowAttributes::default().with_inner_size(size), &context)?;
-        Ok((Studio::new(window.gpu.clone(), launch, &context)?, window))
+        let memory = Memory::load(&launch.state_folder);
+        let attributes = match launch.size {
+            Some(size) => WindowAttributes::default().with_inner_size(PhysicalSize::<u32>::from(size)),
+            None => restore(memory.now.window, event_loop),
+        };
+        let window = Window::new(event_loop, attributes, &context)?;
+        Ok((Studio::new(window.gpu.clone(), memory, launch, &context)?, window))
     }
 
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
@@ -92,6 +105,9 @@ impl ApplicationHandler<Wake> for App {
                 Err(fault) => self.stop(event_loop, Err(fault)),
             },
             event => {
+                if self.keeps_placement && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+                    note_placement(&window.window, &mut studio.memory.now.window);
+                }
                 keys::forward(&event, studio);
                 window.handle(&event);
             }
@@ -111,7 +127,37 @@ impl ApplicationHandler<Wake> for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((studio, _)) = &mut self.open {
             studio.settle();
+            studio.memory.save();
         }
         self.open = None;
+    }
+}
+
+/// A position on a screen that has gone is left to the system.
+fn restore(placement: Placement, event_loop: &ActiveEventLoop) -> WindowAttributes {
+    let size = placement.size.unwrap_or([1280, 720]).map(|side| side.clamp(200, 16384));
+    let attributes = WindowAttributes::default().with_inner_size(LogicalSize::<u32>::from(size));
+    let is_on_screen = |&[x, y]: &[i32; 2]| {
+        event_loop.available_monitors().any(|monitor| {
+            let (corner, size) = (monitor.position(), monitor.size().cast::<i32>());
+            (corner.x..corner.x + size.width).contains(&x) && (corner.y..corner.y + size.height).contains(&y)
+        })
+    };
+    match placement.position.filter(is_on_screen) {
+        Some(position) => attributes.with_position(PhysicalPosition::<i32>::from(position)),
+        None => attributes,
+    }
+    .with_maximized(placement.maximised)
+}
+
+/// The size and position are those of the plain window, which is what un-maximising goes back to.
+fn note_placement(window: &winit::window::Window, placement: &mut Placement) {
+    if window.fullscreen().is_some() || window.is_minimized() == Some(true) {
+        return;
+    }
+    placement.maximised = window.is_maximized();
+    if !placement.maximised {
+        placement.size = Some(window.inner_size().to_logical::<u32>(window.scale_factor()).into());
+        placement.position = window.outer_position().ok().map(Into::into);
     }
 }

@@ -7,10 +7,13 @@ mod bars;
 mod command;
 mod dialogs;
 mod event_loop;
+mod gallery;
 mod icons;
 mod inspector;
 mod keys;
 mod mail;
+mod memory;
+mod palette;
 mod problems;
 mod session;
 mod stage;
@@ -36,6 +39,7 @@ pub(crate) struct Launch {
     pub size: Option<[u32; 2]>,
     pub start: Start,
     pub shows_ui: bool,
+    pub shows_gallery: bool,
     /// Where the window keeps what it remembers between runs.
     pub state_folder: PathBuf,
 }

@@ -6,11 +6,14 @@ use std::sync::mpsc::Receiver;
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 use shaderc_core::Diagnostic;
 
-use super::bars::{self, Notice};
+use super::bars::{self, Notice, TitleBar};
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
+use super::gallery::Gallery;
 use super::inspector::{self, Inspector, Sampler};
 use super::mail::{Event, Mailbox};
+use super::memory::Memory;
+use super::palette::{self, Palette};
 use super::problems::Problems;
 use super::session::Session;
 use super::stage::Stage;
@@ -29,7 +32,10 @@ pub(crate) struct Studio {
     /// A control has the keyboard.
     pub is_typing: bool,
     pub is_quitting: bool,
+    pub memory: Memory,
     inspector: Inspector,
+    gallery: Gallery,
+    palette: Option<Palette>,
     problems: Problems,
     notice: Notice,
     dialogs: Dialogs,
@@ -41,17 +47,20 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub(crate) fn new(gpu: Gpu, launch: Launch, context: &Context) -> Result<Self> {
+    pub(crate) fn new(gpu: Gpu, mut memory: Memory, launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         let (mailbox, events) = Mailbox::new(context);
-        let _ = launch.state_folder;
+        memory.note_opened(&launch.request.path);
         Ok(Self {
             session: Session::new(gpu.clone(), launch.request, launch.start, &mailbox)?,
             stage: Stage::new(gpu),
             commands: Vec::new(),
             is_typing: false,
             is_quitting: false,
+            memory,
             inspector: Inspector::default(),
+            gallery: Gallery::new(launch.shows_gallery),
+            palette: None,
             problems: Problems::default(),
             notice: Notice::default(),
             dialogs: Dialogs::new(mailbox),
@@ -92,6 +101,7 @@ impl Studio {
             self.problems.show(ui.ctx(), picture, &problems, &self.session, &self.stage, &mut commands);
             self.notice.show(ui.ctx(), picture);
         }
+        self.show_palette(&mut commands);
         self.commands = commands;
         self.is_adjusting = ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
         if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
@@ -102,13 +112,25 @@ impl Studio {
     /// Returns the sampler that the pointer is over.
     fn show_panels(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) -> Option<Sampler> {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
-            bars::title(ui, &self.session, &|command| self.status(command), commands);
+            let status = &|command: &Command| self.status(command);
+            TitleBar { session: &self.session, recent: &self.memory.now.recent, status, commands }.show(ui);
         });
         Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| {
             let status = |ui: &mut Ui| self.problems.status(ui, problems, &self.session);
             bars::bottom(ui, status, |ui| self.stage.show_transport(ui, commands));
         });
-        self.inspector.show(ui, &mut self.session, &mut self.stage, commands)
+        let pointed_at =
+            self.inspector.show(ui, &mut self.memory.now.inspector, &mut self.session, &mut self.stage, commands);
+        self.gallery.show(ui, &self.session.request.path, self.stage.player.state.clock.time, commands);
+        pointed_at
+    }
+
+    fn show_palette(&mut self, commands: &mut Vec<Command>) {
+        let Some(mut palette) = self.palette.take() else { return };
+        let presets = self.session.tweaks.keeper.live.presets.keys();
+        let mut items = palette::items(&self.context, &self.memory.now.recent, presets);
+        items.retain(|item| self.status(&item.command) != Status::Idle);
+        self.palette = palette.show(&self.context, &items, commands).then_some(palette);
     }
 
     /// A picture goes to the sampler under the pointer, or else to the first. All else is opened.
@@ -136,6 +158,9 @@ impl Studio {
         if is_settling {
             self.settle();
         }
+        if !self.is_adjusting {
+            self.memory.save_panels();
+        }
         is_moving || had_commands || is_settling
     }
 
@@ -155,6 +180,8 @@ impl Studio {
                     .is_some_and(|plan| self.session.tweaks.allows(tweak, plan, &self.stage.player.state.values)),
             ),
             Command::SaveStill | Command::ChooseStillPath => Status::ready_if(self.session.plan.is_some()),
+            Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
+            Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
             _ => Status::Ready,
         }
     }
@@ -164,6 +191,9 @@ impl Studio {
             Command::Stage(action) => self.stage.execute(action),
             Command::Tweak(tweak) => self.session.tweak(tweak, &mut self.stage)?,
             Command::ToggleUi => self.shows_ui = !self.shows_ui,
+            Command::ToggleInspector => self.memory.now.inspector.open ^= true,
+            Command::ToggleGallery => self.gallery.is_open ^= true,
+            Command::ShowPalette => self.palette = Some(Palette::default()),
             Command::ToggleFullScreen => {
                 let is_full = self.context.input(|input| input.viewport().fullscreen == Some(true));
                 self.context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
@@ -173,6 +203,7 @@ impl Studio {
             Command::Open(path) if media::is_mesh(&path) => self.session.try_mesh(path),
             Command::Open(path) => {
                 self.settle();
+                self.memory.note_opened(&path);
                 self.session.open(path);
             }
             Command::SaveStill => self.save_still(free_still_path(&self.session.request.path))?,

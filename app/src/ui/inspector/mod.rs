@@ -6,6 +6,7 @@ mod textures;
 mod uniforms;
 
 use egui::{Margin, Panel, RichText, ScrollArea, Sense, Stroke, Ui};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use textures::{Sampler, first_sampler};
 
@@ -15,9 +16,24 @@ use super::stage::Stage;
 use super::theme;
 use presets::Presets;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Tab {
-    #[default]
+/// What is remembered of it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Layout {
+    pub open: bool,
+    width: u16,
+    tab: Tab,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { open: true, width: 310, tab: Tab::Controls }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Tab {
     Controls,
     Passes,
     History,
@@ -27,7 +43,6 @@ const TABS: [(Tab, &str); 3] = [(Tab::Controls, "Controls"), (Tab::Passes, "Pass
 
 #[derive(Default)]
 pub(crate) struct Inspector {
-    tab: Tab,
     presets: Presets,
 }
 
@@ -36,29 +51,36 @@ impl Inspector {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
+        layout: &mut Layout,
         session: &mut Session,
         stage: &mut Stage,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
-        let widths = Some(260.0..=(ui.available_width() / 2.0).min(560.0)).filter(|widths| !widths.is_empty())?;
-        let panel = Panel::right("inspector").frame(theme::panel()).default_size(310.0).size_range(widths);
-        let content = |ui: &mut Ui| {
-            tabs(ui, &mut self.tab);
-            let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
-            area.show(ui, |ui| theme::padding().show(ui, |ui| self.show_tab(ui, session, stage, commands)).inner).inner
-        };
-        panel.show(ui, content).inner
+        let widths = 260.0..=(ui.available_width() / 2.0).min(560.0);
+        if !layout.open || widths.is_empty() {
+            return None;
+        }
+        let panel = Panel::right("inspector").frame(theme::panel()).default_size(layout.width.into());
+        let shown = panel.size_range(widths).show(ui, |ui| {
+            tabs(ui, &mut layout.tab);
+            let content = |ui: &mut Ui| self.show_tab(ui, layout.tab, session, stage, commands);
+            let area = ScrollArea::vertical().id_salt(layout.tab as u8).auto_shrink(false);
+            area.show(ui, |ui| theme::padding().show(ui, content).inner).inner
+        });
+        layout.width = shown.response.rect.width().round() as u16;
+        shown.inner
     }
 
     fn show_tab(
         &mut self,
         ui: &mut Ui,
+        tab: Tab,
         session: &mut Session,
         stage: &mut Stage,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
         let plan = session.plan.as_deref()?;
-        match self.tab {
+        match tab {
             Tab::Controls => {
                 if uniforms::show(ui, plan, &session.tweaks, &mut stage.player.state.values, commands) {
                     session.tweaks.is_touched = true;

@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod getting_around;
 mod tweaking;
 
 use std::fs;
@@ -13,6 +14,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::Launch;
+use super::memory::Memory;
 use super::studio::Studio;
 use crate::dialect::Request;
 use crate::player::Start;
@@ -48,10 +50,19 @@ impl Desk {
         let gpu = Gpu::headless().expect("a graphics adapter");
         let request = Request { path, ..Request::default() };
         let state_folder = folder.path().join("state");
-        let mut launch = Some(Launch { request, size: None, start: Start::default(), shows_ui: true, state_folder });
+        let mut launch = Some(Launch {
+            request,
+            size: None,
+            start: Start::default(),
+            shows_ui: true,
+            shows_gallery: false,
+            state_folder,
+        });
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Studio>| {
             if let Some(launch) = launch.take() {
-                *studio = Some(Studio::new(gpu.clone(), launch, ui.ctx()).expect("a studio"));
+                *studio = Some(
+                    Studio::new(gpu.clone(), Memory::load(&launch.state_folder), launch, ui.ctx()).expect("a studio"),
+                );
             }
             let studio = studio.as_mut().expect("a studio");
             studio.read_mail();

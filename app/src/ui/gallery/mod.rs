@@ -1,0 +1,81 @@
+//! The built-in sketches as a strip of live pictures.
+
+mod previews;
+
+use std::path::{Path, PathBuf};
+
+use egui::{
+    Align2, Image, Panel, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, vec2,
+};
+
+use super::command::Command;
+use super::theme;
+use crate::{files, gallery};
+use previews::Previews;
+
+const PICTURE: Vec2 = vec2(144.0, 81.0);
+const CAPTION_HEIGHT: f32 = 22.0;
+
+pub(crate) struct Gallery {
+    pub is_open: bool,
+    /// From when it is first opened.
+    previews: Option<Previews>,
+    /// The stage's time in the last frame. The previews rest when the stage does.
+    time: f64,
+}
+
+impl Gallery {
+    pub(crate) fn new(is_open: bool) -> Self {
+        Self { is_open, previews: None, time: 0.0 }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, open: &Path, time: f64, commands: &mut Vec<Command>) {
+        if !self.is_open {
+            return;
+        }
+        let is_playing = std::mem::replace(&mut self.time, time) != time;
+        let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), PICTURE));
+        Panel::bottom("gallery").frame(theme::panel()).resizable(false).show(ui, |ui| {
+            // There is only one way to scroll, and most wheels turn the other.
+            ui.style_mut().always_scroll_the_only_direction = true;
+            ScrollArea::horizontal().show(ui, |ui| {
+                theme::padding().show(ui, |ui| ui.horizontal(|ui| cards(ui, previews, open, is_playing, commands)))
+            });
+        });
+    }
+}
+
+fn cards(ui: &mut Ui, previews: &mut Previews, open: &Path, is_playing: bool, commands: &mut Vec<Command>) {
+    ui.spacing_mut().item_spacing.x = 10.0;
+    previews.collect(ui.ctx());
+    let mut wanted: Vec<PathBuf> = Vec::new();
+    for path in gallery::sketches() {
+        let texture = previews.texture(&path);
+        let response = card(ui, &files::stem(&path), texture.flatten(), path == open);
+        if ui.is_rect_visible(response.rect) && (is_playing || texture.is_none() || response.hovered()) {
+            wanted.push(path.clone());
+        }
+        if response.on_hover_text(gallery::description(&path)).clicked() {
+            commands.push(Command::Open(path));
+        }
+    }
+    previews.ask_for(wanted);
+}
+
+fn card(ui: &mut Ui, name: &str, texture: Option<egui::TextureId>, is_open: bool) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(PICTURE + vec2(0.0, CAPTION_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {name}")));
+    let picture = Rect::from_min_size(rect.min, PICTURE);
+    ui.painter().rect_filled(picture, theme::RADIUS, theme::WELL);
+    if let Some(texture) = texture {
+        Image::new((texture, PICTURE)).corner_radius(theme::RADIUS).paint_at(ui, picture);
+    }
+    let (edge, text) = match (is_open, response.hovered() || response.has_focus()) {
+        (true, _) => (theme::ACCENT, theme::ACCENT),
+        (false, true) => (theme::TEXT, theme::BRIGHT),
+        (false, false) => (theme::LINE, theme::TEXT),
+    };
+    ui.painter().rect_stroke(picture, theme::RADIUS, Stroke::new(1.5, edge), StrokeKind::Outside);
+    ui.painter().text(rect.left_bottom(), Align2::LEFT_BOTTOM, name, TextStyle::Body.resolve(ui.style()), text);
+    response
+}

@@ -1,0 +1,113 @@
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
+use super::{Desk, shader};
+use crate::ui::command::CTRL;
+
+const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
+
+impl Desk {
+    /// Carries out the palette's first find.
+    pub(super) fn ask(&mut self, query: &str) {
+        self.press(CTRL, Key::P);
+        self.get_by_label("Find a command").type_text(query);
+        self.run_steps(2);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Closes the studio and opens another on the same folder.
+    pub(super) fn reopen(self, name: &str) -> Self {
+        let (path, Self { harness, folder }) = (self.path(name), self);
+        drop(harness);
+        Self::open_in(folder, path)
+    }
+
+    pub(super) fn drop_file(&mut self, name: &str) {
+        #[derive(Debug)]
+        struct Dropped(std::path::PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &std::path::Path {
+                &self.0
+            }
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        let file = std::sync::Arc::new(Dropped(self.path(name)));
+        self.input_mut().dropped_files.push(file);
+        self.run_steps(2);
+    }
+}
+
+#[test]
+fn the_palette_finds_commands_and_presets() {
+    let values = "format = 1\n[presets.\"Zinc green\".values]\nlit = false\n";
+    let code = shader("uniform bool lit = true;", "lit, !lit, 0, 1");
+    let mut desk = Desk::open(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    desk.ask("PRESET zinc");
+    desk.shows(GREEN);
+    desk.ask("all res");
+    desk.shows(RED);
+
+    desk.ask("no such thing");
+    desk.get_by_label("Nothing has that name.");
+    desk.press(Modifiers::NONE, Key::Escape);
+    assert!(desk.query_by_label("Find a command").is_none());
+}
+
+#[test]
+fn a_dropped_sketch_opens_and_is_among_the_recent_ones_in_the_next_run() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("bé c.frag", &shader("", "0, 1, 0, 1"))]);
+    desk.drop_file("bé c.frag");
+    desk.shows(GREEN);
+    assert_eq!(desk.studio().title(), "bé c - shadepad");
+
+    let mut desk = desk.reopen("a.frag");
+    desk.shows(RED);
+    desk.click("File");
+    desk.get_by_label_contains("Open recent").click();
+    desk.run_steps(3);
+    desk.get_by_label_contains("bé c.frag").click();
+    desk.shows(GREEN);
+}
+
+#[test]
+fn a_dropped_picture_goes_to_the_sampler_and_is_saved() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, vec2(0.5))"))]);
+    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("Green leaf.PNG")).unwrap();
+    desk.drop_file("Green leaf.PNG");
+    desk.shows(GREEN);
+    desk.wait("the save", |desk| desk.read("a.frag.values.toml").contains("t = \"Green leaf.PNG\""));
+}
+
+#[test]
+fn panels_are_remembered() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform bool lit;", "lit, 0, 0, 1"))]);
+    desk.click("Passes");
+    desk.click("Inspector");
+    let mut desk = desk.reopen("a.frag");
+    assert!(desk.query_by_label("Controls").is_none());
+    desk.click("Inspector");
+    assert!(desk.query_by_label("Randomise").is_none());
+    desk.click("Controls");
+    desk.get_by_label("Randomise");
+}
+
+#[test]
+fn what_a_newer_release_remembers_is_left_alone() {
+    let newer = "format = 2\nrecent = []\n";
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("state/window.toml", newer)]);
+    desk.click("Passes");
+    assert_eq!(desk.read("state/window.toml"), newer);
+}
+
+#[test]
+fn a_card_of_the_gallery_opens_its_sketch() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.press(CTRL, Key::G);
+    desk.click("Open aurora");
+    desk.click("Gallery");
+    desk.wait("the sketch", |desk| desk.query_by_label("Randomise").is_some());
+    assert_eq!(desk.studio().title(), "aurora - shadepad");
+}
