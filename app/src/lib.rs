@@ -3,6 +3,8 @@
 mod build;
 mod changes;
 mod cli;
+#[cfg_attr(not(test), expect(dead_code, reason = "the editor is being joined"))]
+mod defaults;
 mod dialect;
 mod fault;
 mod files;

@@ -238,3 +238,36 @@ fn set_tells_what_a_uniform_takes() {
     folder.run("render a.frag -o a.png --set photo=1").fails(&["--texture photo=FILE"]);
     folder.run("render a.frag -o a.png --set at=1").fails(&["vec2, which one value does not fit"]);
 }
+
+#[test]
+fn a_wrong_annotation_is_a_warning_at_its_place() {
+    let declarations = "uniform float a; // é @rnage(0, 1) by me@home, @author
+// @range(4, 1)
+uniform float b;
+uniform float c; /* @color */
+uniform vec3 d; // @default(1, 2) @Range(0, 2f)
+uniform float e = 1.; // @default(2)
+uniform float f, g; // @default(gg = 1) @slider(3)
+struct S {
+    bool m; // @log
+};
+uniform S s[2];";
+    let folder = Folder::with(&[("a.frag", &format!("{declarations}\nvoid main() {{ gl_FragColor = vec4(1); }}"))]);
+    let output = folder.command("check --json a.frag").output().unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let told = |it: &serde_json::Value| format!("{}:{} {}", it["line"], it["column"], it["message"].as_str().unwrap());
+    assert_eq!(report["ok"], true);
+    assert_eq!(
+        Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(told)),
+        [
+            "1:23 there is no annotation `@rnage`",
+            "2:4 this `@range` is malformed, and is ignored",
+            "4:21 `@color` does not fit `c`, which is of type float",
+            "5:20 `@default` gives 2 values, but `d` takes 3",
+            "6:26 `@default` is ignored, as `e` has an initialiser",
+            "7:24 `gg` is not declared here",
+            "7:41 there is no annotation `@slider`",
+            "9:16 `@log` does not fit `m`, which is of type bool",
+        ]
+    );
+}

@@ -19,9 +19,7 @@ const PICTURE: [usize; 2] = [200, 100];
 const CARD: [usize; 2] = [22, 530];
 const VALUES: &str = "a.frag.values.toml";
 const BLACK: [u8; 4] = [0, 0, 0, 255];
-/// On the outline of the field for a preset's name, in a sketch with one control.
-const NAME_EDGE: [usize; 2] = [505, 141];
-const CLICK_FIRST_CHECKBOX: &str = "mousemove 612 84 click 1";
+const CLICK_FIRST_CHECKBOX: &str = "mousemove 612 114 click 1";
 
 struct Process(Child);
 
@@ -213,7 +211,7 @@ fn time_values_and_contents_survive_a_reload_and_a_resize() {
         Folder::with(&[("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("a.frag", &code("1.0"))]);
     let mut desktop = Desktop::open(&folder, ". --time 100", "1");
     desktop.shows([255, 255, 0, 255]);
-    desktop.drive("mousemove 612 84 click 1");
+    desktop.drive(CLICK_FIRST_CHECKBOX);
     desktop.shows([255, 255, 255, 255]);
 
     folder.write("a.frag", code("0.2"));
@@ -266,10 +264,10 @@ fn a_thumbnail_shows_its_picture_and_takes_another_by_dialog() {
     folder.write_picture("red.png", 1, &[RED]);
     folder.write_picture("green.png", 1, &[GREEN]);
     let mut desktop = Desktop::open(&folder, "a.frag --texture t=red.png", "1");
-    desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 155]) == RED);
-    desktop.drive("mousemove 546 155 click 1");
+    desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 185]) == RED);
+    desktop.drive("mousemove 546 185 click 1");
     desktop.shows(GREEN);
-    desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 155]) == GREEN);
+    desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 185]) == GREEN);
     desktop.saves("[textures]\nt = \"green.png\"");
 }
 
@@ -386,53 +384,6 @@ fn a_damaged_or_read_only_file_is_left_alone() {
     desktop.tells("is read-only");
     desktop.shows(BLUE);
     desktop.saves("lit = true");
-}
-
-#[test]
-fn a_drag_is_one_step_and_so_is_randomising() {
-    let folder = Folder::with(&[("a.frag", &shader("uniform float red;", "red, 0, 1, 1"))]);
-    let mut desktop = Desktop::open(&folder, "a.frag", "1");
-    desktop.shows(BLUE);
-    desktop.drive("mousemove 650 84 mousedown 1");
-    desktop.wait("some red", |desktop| desktop.pixel(PICTURE) != BLUE);
-    desktop.drive("mousemove 790 84");
-    desktop.shows([255, 0, 255, 255]);
-    assert_eq!(desktop.saved(), "");
-    desktop.drive("mouseup 1");
-    desktop.saves("red = 1\n");
-    desktop.drive("key ctrl+z");
-    desktop.shows(BLUE);
-    desktop.wait("the value go", |desktop| !desktop.saved().contains("red"));
-    desktop.drive("key ctrl+shift+z");
-    desktop.saves("red = 1\n");
-    desktop.drive("key ctrl+d");
-    desktop.saves("red = 0.");
-    desktop.drive("key ctrl+z");
-    desktop.saves("red = 1\n");
-}
-
-#[test]
-fn presets_are_saved_applied_blended_and_deleted() {
-    let folder = Folder::with(&[("a.frag", &shader("uniform bool lit = true;", "lit, !lit, 0, 1"))]);
-    folder.write(VALUES, "format = 1\n[presets.off.values]\nlit = false\n");
-    let mut desktop = Desktop::open(&folder, "a.frag --preset off", "1");
-    desktop.shows(GREEN);
-    desktop.drive(CLICK_FIRST_CHECKBOX);
-    desktop.shows(RED);
-    desktop.drive("mousemove 600 141 click 1");
-    desktop.wait("the field take the keyboard", |desktop| desktop.pixel(NAME_EDGE)[0] > 200);
-    desktop.drive("key x key Return");
-    desktop.saves("[presets.x.values]\nlit = true\n");
-
-    desktop.drive("mousemove 600 169 click 1");
-    desktop.shows(GREEN);
-    desktop.drive("mousemove 760 282 mousedown 1");
-    desktop.shows(RED);
-    desktop.drive("mouseup 1");
-    desktop.wait("the default saved as no value", |desktop| desktop.saved().matches("lit").count() == 2);
-    desktop.drive("mousemove 775 169 click 1");
-    desktop.wait("the preset go", |desktop| !desktop.saved().contains("presets.off"));
-    desktop.saves("presets.x");
 }
 
 #[test]

@@ -42,6 +42,11 @@ impl Program {
         let &(_, span) = self.map[..self.map.partition_point(|entry| entry.0 <= offset)].last()?;
         self.sources.locate(self.sources.root(span)).filter(|_| offset < self.wgsl.len())
     }
+
+    /// The text of the source or included file of this name, without any byte order mark.
+    pub fn source(&self, name: &str) -> Option<&str> {
+        self.sources.named(name).map(|file| &*file.text)
+    }
 }
 
 /// Compiles one shader, or links a vertex shader with a fragment shader.

@@ -81,6 +81,10 @@ impl Sources {
         self.files[..self.files.partition_point(|file| file.base <= span.start)].last()
     }
 
+    pub(crate) fn named(&self, name: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
     /// Records a use of a macro, and returns the number for the spans of its body.
     pub(crate) fn expand(&mut self, name: Symbol, call: Span) -> u32 {
         self.expansions.push(Expansion { name, call, root: self.root(call) });

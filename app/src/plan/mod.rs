@@ -1,5 +1,6 @@
 //! A sketch compiled, with every name resolved. Making one needs no GPU and no media file, so it is what `check` does.
 
+mod annotated;
 mod link;
 mod mentions;
 mod parameter;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use shaderc_core::reflect::{Declaration, Scalar, Texture, Varying, ViewDimension};
 use shaderc_core::{Diagnostic, Location, Program, Stage};
 
+pub(crate) use annotated::share_a_comment;
 pub(crate) use parameter::{Parameter, base_name};
 
 use crate::files::Files;
@@ -75,6 +77,7 @@ impl Plan {
         diagnostics.append(&mut sketch.notices);
         let programs: Vec<_> = sketch.passes.iter().map(|pass| program::compile(pass, files, diagnostics)).collect();
         let programs: Vec<Program> = programs.into_iter().collect::<Option<_>>()?;
+        programs.iter().for_each(|program| annotated::check(program, diagnostics));
         let linked = programs.par_iter().try_for_each(|program| program::validate(program).map(drop));
         let linked = linked.and_then(|()| link::link(sketch, programs, diagnostics));
         linked.map_err(|fault| diagnostics.push(fault.into())).ok()

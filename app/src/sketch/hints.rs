@@ -1,5 +1,9 @@
 //! What is known about a parameter beyond its type.
 
+use shaderc_core::reflect::{Scalar, ValueType};
+
+use super::annotations;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Hints {
     pub default: Option<Vec<f64>>,
@@ -20,48 +24,44 @@ pub(crate) enum Style {
     Menu(Vec<(f64, String)>),
     /// True for one frame after it is pressed.
     Trigger,
+    /// A point in a plane.
+    Pad,
+    Radians,
+    Degrees,
+    /// Numbers, whatever the name suggests.
+    Plain,
+}
+
+impl Style {
+    pub(crate) fn fits(&self, ty: ValueType) -> bool {
+        let floats = (ty.scalar == Scalar::Float && ty.columns == 1).then_some(ty.rows);
+        match self {
+            Self::Color => matches!(floats, Some(3 | 4)),
+            Self::Pad => floats == Some(2),
+            Self::Radians | Self::Degrees => floats.is_some(),
+            Self::Menu(_) | Self::Trigger => ty.components() == 1,
+            Self::Plain => true,
+        }
+    }
 }
 
 impl Hints {
-    /// Reads the comment on a declaration, such as `@range(0, 4) How bright the sun is`. Words that begin with `@`
-    /// but are no annotation stay part of the help.
-    pub(crate) fn from_comment(comment: &str) -> Self {
-        let (mut hints, mut help, mut rest) = (Self::default(), String::new(), comment);
-        while let Some((before, after)) = rest.split_once('@') {
-            help.push_str(before);
-            rest = hints.annotate(after).unwrap_or_else(|| {
-                help.push('@');
-                after
-            });
-        }
-        help.push_str(rest);
-        hints.help = Some(help.trim().to_owned()).filter(|help| !help.is_empty());
-        hints
-    }
-
-    /// Takes in the annotation that `text` begins with, and returns what follows it.
-    fn annotate<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
-        let (inside, rest) = rest.strip_prefix('(').map_or(Some(("", rest)), |rest| rest.split_once(')'))?;
-        let arguments = || inside.split(',').map(str::trim);
-        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
-        let numbers: Option<Vec<f64>> = arguments().map(number).collect();
-        match (name, numbers.as_deref()) {
-            ("range", Some(&[low, high])) if low < high => self.ranges = vec![[low, high]],
-            ("step", Some(&[step])) if step > 0.0 => self.step = Some(step),
-            ("default", Some(values)) => self.default = Some(values.into()),
-            ("log", _) => self.is_logarithmic = true,
-            ("group", _) if !inside.trim().is_empty() => self.group = Some(inside.trim().into()),
-            ("label", _) => self.label = Some(inside.trim().into()),
-            ("color" | "colour", _) => self.style = Some(Style::Color),
-            ("trigger", _) => self.style = Some(Style::Trigger),
-            ("menu", _) => {
-                let entries = arguments().zip(0..).map(|(label, value)| (f64::from(value), label.to_owned()));
-                self.style = Some(Style::Menu(entries.collect()));
+    /// Reads the comment on the declaration of `name`, such as `@range(0, 4) How bright the sun is`. Words that begin
+    /// with `@` but are no annotation stay part of the help.
+    pub(crate) fn from_comment(comment: &str, name: &str) -> Self {
+        let (mut hints, mut own, mut help, mut from) = (Self::default(), Self::default(), String::new(), 0);
+        for annotation in annotations(comment) {
+            let Some(said) = annotation.hints() else { continue };
+            help.push_str(&comment[from..annotation.bytes.start]);
+            from = annotation.bytes.end;
+            match annotation.addressee() {
+                None => hints = said.or(hints),
+                Some(addressee) if addressee == name => own = said,
+                Some(_) => {}
             }
-            _ => return None,
         }
-        Some(rest)
+        help.push_str(&comment[from..]);
+        Self { help: Some(help.trim().to_owned()).filter(|help| !help.is_empty()), ..own.or(hints) }
     }
 
     /// These hints, with their gaps filled from `other`.
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn annotations_are_taken_out_of_the_help() {
-        let hints = Hints::from_comment("@range(-1, 4.) @step(.5) Gain, after @someone @menu(Low, High)");
+        let hints = Hints::from_comment("@range(-1, 4.) @step(.5) Gain, after @someone @menu(Low, High)", "a");
         assert_eq!(hints.ranges, [[-1.0, 4.0]]);
         assert_eq!(hints.step, Some(0.5));
         assert_eq!(hints.style, Some(Style::Menu(vec![(0.0, "Low".into()), (1.0, "High".into())])));
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_group_and_a_scale_are_read() {
-        let hints = Hints::from_comment("@log @group( Key light ) See @logan");
+        let hints = Hints::from_comment("@log @group( Key light ) See @logan", "a");
         assert!(hints.is_logarithmic);
         assert_eq!((hints.group.as_deref(), hints.help.as_deref()), (Some("Key light"), Some("See @logan")));
     }
@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn a_malformed_annotation_stays_visible_as_help() {
         for comment in ["@range(4, 1)", "@range(0, inf)", "@step(", "@group()", "@"] {
-            assert_eq!(Hints::from_comment(comment), Hints { help: Some(comment.into()), ..Hints::default() });
+            assert_eq!(Hints::from_comment(comment, "a"), Hints { help: Some(comment.into()), ..Hints::default() });
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A sketch is a list of passes that run in order, each frame, and write to named targets. A sampler that reads a
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
+mod annotation;
 mod feed;
 mod formula;
 mod hints;
@@ -17,6 +18,7 @@ use glam::Vec3;
 use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
+pub(crate) use annotation::{Annotation, annotations};
 pub(crate) use feed::Feed;
 pub(crate) use formula::{Formula, Scope};
 pub(crate) use hints::{Hints, Style};

@@ -174,6 +174,7 @@ impl Describer<'_> {
             row_major: member.decorations.row_major,
             precision: member.decorations.precision,
             initial: loose.and_then(|&uniform| module.globals[uniform].value),
+            member: None,
         };
         let (reached, is_uniform) = (self.reached_by(id, buffer, index), buffer.kind == BlockKind::Uniform);
         let (first, declaration) = (self.all.uniforms.len(), declaration(&self.context.sources, member.span));

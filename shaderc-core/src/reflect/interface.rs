@@ -1,5 +1,7 @@
 //! The description of a program that a host binds by.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::ValueType;
@@ -42,6 +44,12 @@ pub struct Declaration {
     pub line: u32,
     /// The comment that follows it on its line, or else the lines of comment right above it, without their markers.
     pub comment: Option<String>,
+    /// Its place in [`Program::source`](crate::Program::source), from the name to the end of any initialiser.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// The place of the comment there, with its markers.
+    #[serde(skip)]
+    pub comment_bytes: Option<Range<usize>>,
 }
 
 /// A precision qualifier. It changes nothing here: everything runs at 32 bits.
@@ -88,6 +96,8 @@ pub struct Uniform {
     /// Where it was declared.
     #[serde(flatten)]
     pub declaration: Declaration,
+    /// For a leaf of a struct, where that struct declares it.
+    pub member: Option<Declaration>,
 }
 
 /// How a [`Block`] is bound.

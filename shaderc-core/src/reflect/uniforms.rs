@@ -1,5 +1,6 @@
 //! Lists the leaves of a block as OpenGL names them.
 
+use super::comment::declaration;
 use super::{Declaration, Precision, Uniform};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
@@ -20,6 +21,8 @@ pub(super) struct Part {
     pub row_major: bool,
     pub precision: Option<Precision>,
     pub initial: Option<Constant>,
+    /// The innermost member of a struct that it is, or is an element of.
+    pub member: Option<Span>,
 }
 
 /// What all leaves of one member of a block share.
@@ -69,6 +72,7 @@ impl Leaves<'_> {
                         row_major: whole.row_major,
                         precision: member.decorations.precision,
                         initial: own,
+                        member: Some(member.span),
                     }
                 };
                 let parts: Vec<_> = (0..).zip(offsets).map(part).collect();
@@ -104,6 +108,7 @@ impl Leaves<'_> {
             used: self.used,
             initial: part.initial.map(components),
             declaration: self.declaration.clone(),
+            member: part.member.map(|span| declaration(&self.context.sources, span)),
         });
         Ok(())
     }

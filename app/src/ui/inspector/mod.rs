@@ -2,7 +2,9 @@
 
 mod controls;
 mod presets;
+mod shapes;
 mod textures;
+mod tree;
 mod uniforms;
 
 use egui::{Margin, Panel, RichText, ScrollArea, Sense, Stroke, Ui};

@@ -1,6 +1,6 @@
 //! The inspector's section for presets.
 
-use egui::{Align, Button, ComboBox, Key, Layout, Slider, TextEdit, Ui, vec2};
+use egui::{Align, Button, ComboBox, Key, Layout, Role, Slider, TextEdit, Ui, WidgetInfo, vec2};
 
 use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
@@ -33,6 +33,7 @@ impl Presets {
         let label = if names.iter().any(|name| *name == self.new_name.trim()) { "Replace" } else { "Save" };
         let is_clicked = ui.add_enabled(!self.new_name.trim().is_empty(), Button::new(label)).clicked();
         let field = ui.add_sized(ui.available_size(), TextEdit::singleline(&mut self.new_name).hint_text("Name"));
+        field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Name of the preset"));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let name = self.new_name.trim().to_owned();
         ((is_clicked || is_entered) && !name.is_empty()).then(|| {
@@ -58,6 +59,7 @@ impl Presets {
         });
         ui.spacing_mut().slider_width = ui.available_width();
         let slider = ui.add(Slider::new(&mut self.share, 0.0..=1.0).show_value(false));
+        slider.widget_info(|| WidgetInfo::slider(true, self.share, "Share of the second preset"));
         slider.changed().then(|| Tweak::Blend(self.ends.clone(), self.share))
     }
 }

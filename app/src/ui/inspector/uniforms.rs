@@ -3,11 +3,15 @@
 use egui::{Align, CollapsingHeader, Layout, RichText, Ui};
 
 use super::controls::{self, Change};
+use super::tree::{self, Branch, Node};
 use crate::plan::{Parameter, Plan};
 use crate::player::Values;
 use crate::ui::command::Command;
 use crate::ui::theme;
 use crate::ui::tweaks::{Tweak, Tweaks};
+
+/// A struct, array or block with more controls than this starts folded.
+const MOST_UNFOLDED: usize = 24;
 
 /// Says whether a value was changed.
 pub(super) fn show(
@@ -28,40 +32,37 @@ pub(super) fn show(
             }
         });
     });
-    let groups = groups(plan);
-    if groups.is_empty() {
-        ui.label(RichText::new("Declare a uniform, save, and its control appears here:").color(theme::DIM));
+    let root = tree::arrange(plan);
+    if root.children.is_empty() {
+        ui.label(RichText::new("Declare a uniform, and its control appears here:").color(theme::DIM));
         ui.label(RichText::new("uniform float speed;\nuniform vec3 tint;").monospace());
     }
+    ui.spacing_mut().indent = 14.0;
+    branch(ui, &root, values)
+}
+
+fn branch(ui: &mut Ui, parent: &Branch, values: &mut Values) -> bool {
     let mut is_changed = false;
-    for (name, members) in groups {
-        let mut content =
-            |ui: &mut Ui| members.iter().for_each(|parameter| is_changed |= control(ui, parameter, values));
-        match name {
-            Some(name) => _ = CollapsingHeader::new(name).default_open(true).show_unindented(ui, content),
-            None => content(ui),
-        }
+    for (index, node) in parent.children.iter().enumerate() {
+        is_changed |= match node {
+            Node::Leaf(title, parameter) => control(ui, title, parameter, values),
+            Node::Branch(inner) => {
+                let is_open = inner.leaf_count() <= MOST_UNFOLDED && (index < 2 || !inner.title.starts_with('['));
+                let header = CollapsingHeader::new(inner.title).id_salt((inner.title, inner.is_group));
+                header.default_open(inner.is_group || is_open).show(ui, |ui| branch(ui, inner, values)).body_returned
+                    == Some(true)
+            }
+        };
     }
     is_changed
 }
 
-/// The controls without a group, and then each group in order of appearance.
-fn groups(plan: &Plan) -> Vec<(Option<&str>, Vec<&Parameter>)> {
-    let mut groups: Vec<(_, Vec<_>)> = Vec::new();
-    for parameter in plan.parameters.iter().filter(|parameter| parameter.has_control) {
-        let name = parameter.hints.group.as_deref();
-        match groups.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, members)) => members.push(parameter),
-            None => groups.push((name, vec![parameter])),
-        }
-    }
-    groups.sort_by_key(|(name, _)| name.is_some());
-    groups
-}
-
-fn control(ui: &mut Ui, parameter: &Parameter, values: &mut Values) -> bool {
+fn control(ui: &mut Ui, title: &str, parameter: &Parameter, values: &mut Values) -> bool {
     let is_tweaked = values.tweaked(parameter).is_some();
-    match ui.push_id(&parameter.name, |ui| controls::show(ui, parameter, values.get(parameter), is_tweaked)).inner {
+    match ui
+        .push_id(&parameter.name, |ui| controls::show(ui, title, parameter, values.get(parameter), is_tweaked))
+        .inner
+    {
         Some(Change::Set(new)) => values.set(parameter, new),
         Some(Change::Reset) => values.reset(parameter),
         None => return false,
