@@ -1,34 +1,59 @@
 //! Plays a sketch, a frame at a time. The window and `render` both drive it, so they make the same pixels.
 
 mod feeds;
+mod frame;
 mod input;
 mod mix;
 mod orbit;
 mod start;
+#[cfg(test)]
+mod tests;
+mod transport;
 mod values;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use image::Rgba32FImage;
 
+pub(crate) use frame::Turn;
 pub(crate) use input::{Keyboard, Pointer};
 pub(crate) use orbit::Orbit;
 pub(crate) use start::Start;
+pub(crate) use transport::Transport;
 pub(crate) use values::{Assignment, Setting, Values};
 
 use crate::fault::{Fault, Result};
 use crate::plan::Plan;
-use crate::render::{self, Gpu, Graph, Store, Texture};
+use crate::render::{self, Checkpoint, Gpu, Graph, Job, Pacer, Store, Texture, Timer};
 
 pub(crate) struct Player {
     pub gpu: Gpu,
     pub state: State,
+    /// A target that is kept whole during a slow frame, as the screen is.
+    pub watched: Option<String>,
+    /// For the steps of the present plan, if they are to be timed.
+    pub timer: Option<Timer>,
     graph: Option<Graph>,
     store: Store,
+    /// The store as it was before the latest frame, if that frame can be drawn again.
+    checkpoint: Checkpoint,
+    pacer: Pacer,
+    /// The frame that is being drawn in slices.
+    job: Option<Job>,
+    /// The store holds a part of a frame.
+    is_torn: bool,
+    /// What is shown while it does: copies of targets from the last complete frame.
+    stills: HashMap<String, Texture>,
+    /// The next frame starts with an empty store.
+    is_restarting: bool,
+    /// The size of the picture that the pacer knows.
+    paced_screen: [u32; 2],
+    frames_drawn: u64,
 }
 
 /// All that a frame depends on besides the sketch and the frames before it. It survives reloads.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct State {
     pub clock: Clock,
     /// The size of the picture in pixels.
@@ -37,6 +62,8 @@ pub(crate) struct State {
     pub keyboard: Keyboard,
     pub orbit: Orbit,
     pub values: Values,
+    /// Triggers that were pulled during a slow frame. They wait here, so as not to be taken for settings and saved.
+    triggers: Vec<(String, Vec<f64>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,9 +82,15 @@ impl Clock {
 
     /// Moves on to a frame that comes `delta` seconds later.
     pub(crate) fn advance(&mut self, delta: f64) {
+        self.advance_at(delta, 1.0);
+    }
+
+    /// Moves on to a frame that is drawn `elapsed` seconds later, in which time passes at `speed`.
+    fn advance_at(&mut self, elapsed: f64, speed: f64) {
         // The rate is the number of frames in about the last half second, which is steady enough to read.
-        let weight = (2.0 * delta).min(1.0);
-        let rate = self.rate + weight * (delta.max(1e-4).recip() - self.rate);
+        let weight = (2.0 * elapsed).min(1.0);
+        let rate = self.rate + weight * (elapsed.max(1e-4).recip() - self.rate);
+        let delta = elapsed * speed;
         *self = Self { time: self.time + delta, delta, frame: self.frame.wrapping_add(1), rate };
     }
 }
@@ -70,40 +103,55 @@ impl Default for Clock {
 
 impl Player {
     pub(crate) fn new(gpu: Gpu) -> Self {
-        Self { gpu, state: State::default(), graph: None, store: Store::default() }
+        Self {
+            gpu,
+            state: State::default(),
+            watched: None,
+            timer: None,
+            graph: None,
+            store: Store::default(),
+            checkpoint: Checkpoint::default(),
+            pacer: Pacer::default(),
+            job: None,
+            is_torn: false,
+            stills: HashMap::new(),
+            is_restarting: false,
+            paced_screen: [0; 2],
+            frames_drawn: 0,
+        }
     }
 
-    /// Swaps in a new build. Time, values and the contents of targets and buffers stay.
-    pub(crate) fn install(&mut self, graph: Graph) {
+    /// Swaps in a new build, and returns the old one. Time, values and the contents of targets and buffers stay.
+    pub(crate) fn install(&mut self, graph: Graph) -> Option<Graph> {
         if self.plan().is_none_or(|plan| plan.camera != graph.plan.camera) {
             self.state.orbit = Orbit::new(graph.plan.camera);
         }
+        let old = self.eject();
         self.graph = Some(graph);
+        old
+    }
+
+    /// Takes the build out, giving up a frame that is under way.
+    pub(crate) fn eject(&mut self) -> Option<Graph> {
+        self.abandon();
+        self.pacer.forget();
+        self.timer = None;
+        let mut graph = self.graph.take()?;
+        graph.release_store();
+        Some(graph)
     }
 
     /// Back to frame 0, with empty targets and buffers. Values stay.
     pub(crate) fn restart(&mut self) {
         self.state.clock = Clock { rate: self.state.clock.rate, ..Clock::default() };
-        self.store = Store::default();
+        self.abandon();
+        self.pacer.forget();
+        self.is_restarting = true;
     }
 
     /// Back to where the sketch puts it.
     pub(crate) fn reset_camera(&mut self) {
         self.state.orbit = self.plan().map(|plan| Orbit::new(plan.camera)).unwrap_or_default();
-    }
-
-    /// Runs the frame that the state describes. Presses and triggers are used up by it.
-    pub(crate) fn draw(&mut self) -> Vec<Fault> {
-        let Some(graph) = &mut self.graph else { return Vec::new() };
-        let plan = Arc::clone(&graph.plan);
-        let mut faults = graph.run(&self.gpu, &mut self.store, &feeds::Feeds { state: &self.state, plan: &plan });
-        if faults.is_empty() {
-            faults.extend(graph.screen(&self.store).err());
-        }
-        self.state.pointer.end_frame();
-        self.state.keyboard.end_frame();
-        self.state.values.release_triggers(&plan);
-        faults
     }
 
     pub(crate) fn graph(&self) -> Option<&Graph> {
@@ -114,8 +162,16 @@ impl Player {
         self.graph.as_ref().map(|graph| Arc::clone(&graph.plan))
     }
 
+    /// From the last complete frame.
     pub(crate) fn screen(&self) -> Result<&Texture> {
-        self.graph.as_ref().ok_or_else(|| Fault::new("no sketch is running"))?.screen(&self.store)
+        let graph = self.graph.as_ref().ok_or_else(|| Fault::new("no sketch is running"))?;
+        let live = graph.screen(&self.store)?;
+        Ok(graph.plan.screen.as_ref().and_then(|name| self.target(name)).unwrap_or(live))
+    }
+
+    /// The screen and the watched target are from the last complete frame. Others may be half drawn.
+    pub(crate) fn target(&self, name: &str) -> Option<&Texture> {
+        self.stills.get(name).filter(|_| self.is_torn).or_else(|| Some(&self.store.target(name)?.front))
     }
 
     /// What a step's texture is bound to, both by their index.

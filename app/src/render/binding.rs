@@ -26,7 +26,7 @@ impl Supply {
         match self {
             Self::Fixed(texture) => Some(texture),
             Self::Front(name) => Some(&store.target(name)?.front),
-            Self::Back(name) => store.target(name)?.back.as_ref(),
+            Self::Back(name) => store.target(name)?.back.as_deref(),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Draws one texture into another: for mipmaps, and on the way out to the window or a file.
+//! Draws one texture into another: for mipmaps, and on the way out to a file.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use wgpu::{ColorWrites, CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
+use wgpu::{CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -37,7 +37,7 @@ impl Mode {
 pub(crate) struct Blitter {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
-    pipelines: Mutex<HashMap<(&'static str, TextureFormat, ColorWrites), RenderPipeline>>,
+    pipelines: Mutex<HashMap<(&'static str, TextureFormat), RenderPipeline>>,
 }
 
 /// A copy that is ready to be run any number of times.
@@ -53,17 +53,11 @@ impl Blitter {
         Self { device: device.clone(), module, pipelines: Mutex::default() }
     }
 
-    /// For a target of `format`, of which only `channels` are written.
-    pub(crate) fn prepare(
-        &self,
-        mode: Mode,
-        source: &TextureView,
-        format: TextureFormat,
-        channels: ColorWrites,
-    ) -> Blit {
+    /// For a target of `format`.
+    pub(crate) fn prepare(&self, mode: Mode, source: &TextureView, format: TextureFormat) -> Blit {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        let pipeline = pipelines.entry((mode.entry_point(), format, channels));
-        let pipeline = pipeline.or_insert_with(|| self.pipeline(mode, format, channels)).clone();
+        let create = || pipeline(&self.device, &self.module, mode.entry_point(), format);
+        let pipeline = pipelines.entry((mode.entry_point(), format)).or_insert_with(create).clone();
         let source = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
@@ -74,42 +68,43 @@ impl Blitter {
         });
         Blit { pipeline, source, slice: mode.slice() }
     }
+}
 
-    /// The layout is derived: a texture that is only loaded from need not be filterable.
-    fn pipeline(&self, mode: Mode, format: TextureFormat, write_mask: ColorWrites) -> RenderPipeline {
-        let (module, compilation_options) = (&self.module, wgpu::PipelineCompilationOptions::default());
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(mode.entry_point()),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: compilation_options.clone(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(mode.entry_point()),
-                compilation_options,
-                targets: &[Some(wgpu::ColorTargetState { format, blend: None, write_mask })],
-            }),
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+/// For a module with one vertex shader. The layout is derived: a texture that is only loaded from need not be filterable.
+pub(super) fn pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+    format: TextureFormat,
+) -> RenderPipeline {
+    let compilation_options = wgpu::PipelineCompilationOptions::default();
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(entry_point),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options.clone(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(entry_point),
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 impl Blit {
     /// Fills the whole of `target`.
     pub(crate) fn run(&self, encoder: &mut CommandEncoder, target: &TextureView) {
-        self.draw(&mut begin_on_black(encoder, target, self.slice));
-    }
-
-    /// Fills the viewport of `pass`.
-    pub(crate) fn draw(&self, pass: &mut RenderPass) {
+        let mut pass = begin_on_black(encoder, target, self.slice);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.source, &[]);
         let slice = self.slice.unwrap_or(0);

@@ -42,6 +42,7 @@ impl Meaning {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct MeshBuffers {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,

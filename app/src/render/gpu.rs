@@ -6,6 +6,7 @@ use pollster::block_on;
 use wgpu::{ErrorFilter, Features};
 
 use super::blit::Blitter;
+use super::viewer;
 use crate::fault::{Fault, Result, with_causes};
 
 /// Asked for where the adapter has them.
@@ -15,6 +16,7 @@ const WANTED: Features = Features::FLOAT32_FILTERABLE
     .union(Features::TEXTURE_FORMAT_16BIT_NORM)
     .union(Features::RG11B10UFLOAT_RENDERABLE)
     .union(Features::VERTEX_WRITABLE_STORAGE)
+    .union(Features::TIMESTAMP_QUERY)
     .union(Features::CLIP_DISTANCES)
     .union(Features::PRIMITIVE_INDEX);
 
@@ -28,6 +30,7 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub blitter: Arc<Blitter>,
+    pub(super) view_pipelines: Arc<viewer::Pipelines>,
     /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
     stray: Arc<Mutex<Option<Fault>>>,
 }
@@ -67,7 +70,14 @@ impl Gpu {
             let fault = Fault::new(format!("the graphics device was lost: {cause}"));
             report_loss(fault.hint("a shader may have run for too long; start shadepad again"));
         });
-        Ok(Self { blitter: Arc::new(Blitter::new(&device)), adapter, device, queue, stray })
+        Ok(Self {
+            blitter: Arc::new(Blitter::new(&device)),
+            view_pipelines: Arc::default(),
+            adapter,
+            device,
+            queue,
+            stray,
+        })
     }
 
     pub(crate) fn missing(cause: impl std::fmt::Display) -> Fault {
@@ -100,6 +110,14 @@ impl Gpu {
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(crate) fn has_timestamps(&self) -> bool {
+        self.device.features().contains(Features::TIMESTAMP_QUERY)
     }
 
     pub(crate) fn can_filter(&self, format: wgpu::TextureFormat) -> bool {

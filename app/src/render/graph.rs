@@ -15,9 +15,9 @@ use super::node::{Frame, Media, Node};
 use super::output::visible_layer;
 use super::pictures::Loader;
 use super::texture::Description;
-use super::{Cache, Gpu, Host, Store, Texture};
+use super::{Cache, Gpu, Host, Job, Store, Texture};
 use crate::fault::{Fault, Result};
-use crate::files::Files;
+use crate::files::{Files, digest};
 use crate::media::MeshData;
 use crate::plan::{Plan, Step};
 use crate::sketch::{Content, Format, Geometry, Input, Work};
@@ -60,29 +60,56 @@ impl Graph {
         Ok(Self { plan: Arc::new(plan), has_stand_ins, nodes, keyboards })
     }
 
-    /// Runs every pass. One that cannot run gives a fault, and the others go on.
-    pub(crate) fn run(&mut self, gpu: &Gpu, store: &mut Store, host: &dyn Host) -> Vec<Fault> {
-        let (mut encoder, mut faults) = (gpu.encoder(), Vec::new());
-        let was_replaced = store.prepare(gpu, &self.plan, host, &mut encoder, &mut faults);
+    /// Fits the store to the plan, before a frame. What cannot be had gives a fault.
+    pub(crate) fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        store: &mut Store,
+        host: &dyn Host,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        if store.prepare(gpu, &self.plan, host, encoder, &mut faults) {
+            self.release_store();
+        }
+        faults
+    }
+
+    /// Writes down a frame, whose job must be finished or abandoned before the next is. A pass that cannot run adds a
+    /// fault, and the others go on.
+    pub(crate) fn record(&mut self, gpu: &Gpu, store: &mut Store, host: &dyn Host, faults: &mut Vec<Fault>) -> Job {
         for (&rows, texture) in &self.keyboards {
             texture.upload(gpu, &host.keyboard()[..256 * rows as usize]);
         }
-        let mut frame = Frame { gpu, plan: &self.plan, host, store, encoder: &mut encoder };
-        for (step, node) in self.plan.steps.iter().zip(&mut self.nodes) {
+        let mut frame = Frame { gpu, plan: &self.plan, host, store, job: Job::default(), step: 0 };
+        for (index, (step, node)) in self.plan.steps.iter().zip(&mut self.nodes).enumerate() {
             let Some(node) = node else { continue };
-            if was_replaced {
-                node.forget_bind_groups();
-            }
+            frame.step = index;
             faults.extend(node.run(step, &mut frame).err().map(|fault| fault.at(step.origin())));
         }
-        gpu.queue.submit([encoder.finish()]);
-        faults.extend(gpu.take_error().err());
-        faults
+        frame.job
+    }
+
+    /// Lets go of all that it has bound of a store.
+    pub(crate) fn release_store(&mut self) {
+        self.nodes.iter_mut().flatten().for_each(Node::forget_bind_groups);
+    }
+
+    /// The bytes of each picture and mesh, with a key that is the same wherever one is shared.
+    pub(crate) fn media_sizes(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.nodes.iter().flatten().flat_map(|Node { media, .. }| {
+            let pictures = media.textures.iter().filter_map(|(supply, _)| match supply {
+                Supply::Fixed(picture) => Some((digest(&picture.raw), picture.description.bytes())),
+                Supply::Front(_) | Supply::Back(_) => None,
+            });
+            let buffers = media.mesh.iter().flat_map(|mesh| [&mesh.vertices, &mesh.indices]);
+            pictures.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
+        })
     }
 
     pub(crate) fn screen<'a>(&self, store: &'a Store) -> Result<&'a Texture> {
         let target = self.plan.screen.as_ref().and_then(|name| store.target(name));
-        let screen = target.map(|target| &target.front).ok_or_else(|| {
+        let screen = target.map(|target| &*target.front).ok_or_else(|| {
             Fault::new(format!("`{}` has no picture to show", self.plan.name))
                 .hint("a sketch shows what its last pass draws, or else its first flat storage image")
         })?;

@@ -2,31 +2,49 @@
 //!
 //! A [`Graph`] is what a build makes and a reload replaces: pipelines, pictures and meshes. A [`Store`] is what
 //! outlives reloads: the contents of targets and storage buffers. Every texture has its bottom row first, as in
-//! OpenGL, and a picture is turned over only as it leaves, through [`Presenter`] or [`read_back`].
+//! OpenGL, and a picture is turned over only as it leaves, through [`Viewer`] or [`read_back`].
+//!
+//! A frame is first written down as a [`Job`], which is then submitted whole or, by the [`Pacer`], in slices.
 
 mod binding;
 mod blit;
 mod cache;
+mod checkpoint;
 mod geometry;
 mod gpu;
 mod graph;
+mod job;
 mod node;
+mod op;
 mod output;
+mod pacer;
 mod pictures;
 mod pipeline;
+mod readback;
 mod soft_filter;
 mod store;
+mod texel;
 mod texture;
+mod timer;
+mod viewer;
 
 use glam::Mat4;
 
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
-pub(crate) use output::{Presenter, Thumbnail, read_back};
+pub(crate) use job::Job;
+#[cfg(test)]
+pub(crate) use output::canvas;
+pub(crate) use output::{Thumbnail, read_back};
+pub(crate) use pacer::Pacer;
 pub(crate) use store::Store;
+pub(crate) use texel::{Texel, TexelReader};
 pub(crate) use texture::Texture;
+pub(crate) use timer::Timer;
+pub(crate) use viewer::{Channel, Look, Placed, Viewer};
 
 use crate::plan::Parameter;
 use crate::sketch::{Feed, Scope};

@@ -2,20 +2,25 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::Mat4;
 use shaderc_core::Stage;
 use shaderc_core::reflect::{BlockKind, SampleType};
-use wgpu::{CommandEncoder, TextureFormat};
+use wgpu::TextureFormat;
 
 use super::binding::{Bindings, Supply};
 use super::geometry::MeshBuffers;
+use super::op::{Drawing, Groups, Op};
 use super::pipeline::{self, Pipeline};
-use super::{Cache, Gpu, Host, Run, Store, soft_filter};
+use super::{Cache, Gpu, Host, Job, Run, Store, soft_filter};
 use crate::fault::{Fault, Result};
 use crate::files::digest;
 use crate::plan::{Plan, Step, base_name};
 use crate::sketch::{Blend, Content, Draw, Filter, Generated, Geometry, Schedule, Work};
+
+/// A drawing with more vertices is not cut into bands, each of which would have to process them all.
+const FEW_VERTICES: u32 = 1 << 15;
 
 /// What a step needs from files.
 pub(crate) struct Media {
@@ -52,10 +57,20 @@ pub(crate) struct Frame<'a> {
     pub plan: &'a Plan,
     pub host: &'a dyn Host,
     pub store: &'a mut Store,
-    pub encoder: &'a mut CommandEncoder,
+    pub job: Job,
+    /// The index of the step that is being added to the job.
+    pub step: usize,
 }
 
-type Groups = [(u32, wgpu::BindGroup)];
+impl Frame<'_> {
+    fn push(&mut self, op: Op) {
+        self.job.push(self.step, op);
+    }
+
+    fn front(&self, target: &str) -> Option<Arc<super::Texture>> {
+        Some(Arc::clone(&self.store.target(target)?.front))
+    }
+}
 
 impl Node {
     pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media, cache: &Cache) -> Result<Self> {
@@ -82,7 +97,7 @@ impl Node {
         self.bindings.forget();
     }
 
-    /// Does nothing if the store lacks something that the step needs; the store has told why.
+    /// Adds its work to the job. Does nothing if the store lacks something that the step needs; the store has told why.
     pub(crate) fn run(&mut self, step: &Step, frame: &mut Frame) -> Result<()> {
         let Some(size) = size(step, frame) else { return Ok(()) };
         match step.pass.schedule {
@@ -92,6 +107,7 @@ impl Node {
                 if frame.store.done.get(&step.pass.name) != Some(&digest) {
                     self.repeat(step, size, 1, frame)?;
                     frame.store.done.insert(step.pass.name.clone(), digest);
+                    frame.job.firsts.push(step.pass.name.clone());
                 }
                 Ok(())
             }
@@ -103,24 +119,32 @@ impl Node {
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         self.write_uniforms(step, size, [iterations, layers], frame)?;
 
-        let covers =
-            |draw: &Draw| draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
         for iteration in 0..iterations {
             for name in &step.feedback {
-                let is_replaced = step.pass.draw().is_some_and(|draw| covers(draw) && draw.outputs.contains(name));
-                frame.store.turn(name, !is_replaced, frame.encoder);
+                if let Some(copy) = frame.store.turn(name).filter(|_| !replaces(step, name)) {
+                    frame.push(copy);
+                }
             }
             for layer in 0..layers {
                 let groups = self.bindings.groups(frame.gpu, frame.store, &self.uniforms, iteration * layers + layer);
                 let Some(groups) = groups else { return Ok(()) };
-                match (&self.pipeline, step.pass.draw()) {
-                    (Pipeline::Render(pipeline), Some(draw)) => self.draw(pipeline, &groups, step, draw, layer, frame),
-                    (Pipeline::Compute(pipeline), _) => dispatch(pipeline, &groups, step, size, frame)?,
-                    (Pipeline::Render(_), None) => {}
-                }
+                let op = match (&self.pipeline, step.pass.draw()) {
+                    (Pipeline::Render(pipeline), Some(draw)) => {
+                        Op::Draw(self.drawing(pipeline, groups, step, draw, [size[0], size[1], layer], frame).into())
+                    }
+                    (Pipeline::Compute(pipeline), _) => Op::Dispatch {
+                        pipeline: pipeline.clone(),
+                        groups,
+                        workgroups: workgroups(frame.gpu, step, size)?,
+                    },
+                    (Pipeline::Render(_), None) => continue,
+                };
+                frame.push(op);
             }
-            for target in step.writes.iter().filter_map(|name| frame.store.target(name)) {
-                target.front.make_mipmaps(frame.encoder);
+            for name in &step.writes {
+                if let Some(texture) = frame.front(name).filter(|texture| texture.has_mipmaps()) {
+                    frame.push(Op::Mipmaps(texture));
+                }
             }
         }
         Ok(())
@@ -193,75 +217,62 @@ impl Node {
         size.map_or([0; 3], |description| description.size_in_shader())
     }
 
-    fn draw(
+    fn drawing(
         &self,
         pipeline: &wgpu::RenderPipeline,
-        groups: &Groups,
+        groups: Groups,
         step: &Step,
         draw: &Draw,
-        layer: u32,
-        frame: &mut Frame,
-    ) {
-        let attachment = |name: &String| Some(frame.store.target(name)?.front.attachment(layer));
-        let load =
-            draw.clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
-        let color = |name| {
-            let (view, depth_slice) = attachment(name)?;
-            let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-            Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })
+        [width, height, layer]: [u32; 3],
+        frame: &Frame,
+    ) -> Drawing {
+        let instances = draw.instances.count(frame.host);
+        let vertices = match &draw.geometry {
+            Geometry::Cover => 3,
+            Geometry::Vertices(count) => count.count(frame.host),
+            Geometry::Mesh(_) => self.media.mesh.as_ref().map_or(0, |mesh| mesh.index_count),
         };
-        let colors: Vec<_> = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment)).map(color).collect();
-        let depth = draw.depth.as_ref().and_then(attachment).map(|(view, _)| {
-            let load = if step.clears_depth { wgpu::LoadOp::Clear(1.0) } else { wgpu::LoadOp::Load };
-            let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
-            wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
-        });
-
-        let mut pass = frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(&step.pass.name),
-            color_attachments: &colors,
-            depth_stencil_attachment: depth,
-            ..Default::default()
-        });
-        pass.set_pipeline(pipeline);
-        for (index, group) in groups {
-            pass.set_bind_group(*index, group, &[]);
-        }
-        let instances = 0..draw.instances.count(frame.host);
-        match (&draw.geometry, &self.media.mesh) {
-            (Geometry::Cover, _) => pass.draw(0..3, instances),
-            (Geometry::Vertices(count), _) => pass.draw(0..count.count(frame.host), instances),
-            (Geometry::Mesh(_), Some(mesh)) => {
-                pass.set_vertex_buffer(0, mesh.vertices.slice(..));
-                pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..mesh.index_count, 0, instances);
-            }
-            (Geometry::Mesh(_), None) => {}
+        let stores = written_buffers(step).next().is_some() || step.writes.len() > draw.targets().count();
+        let is_cheap_to_repeat = !stores && vertices.saturating_mul(instances) <= FEW_VERTICES;
+        let outputs = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment));
+        Drawing {
+            pipeline: pipeline.clone(),
+            groups,
+            colors: outputs.map(|name| frame.front(name)).collect(),
+            clear: draw.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }),
+            depth: draw.depth.as_ref().and_then(|name| frame.front(name)),
+            clears_depth: step.clears_depth,
+            layer,
+            size: [width, height],
+            mesh: self.media.mesh.clone(),
+            vertices,
+            instances,
+            is_divisible: draw.geometry == Geometry::Cover || is_cheap_to_repeat,
         }
     }
 }
 
-fn dispatch(
-    pipeline: &wgpu::ComputePipeline,
-    groups: &Groups,
-    step: &Step,
-    size: [u32; 3],
-    frame: &mut Frame,
-) -> Result<()> {
+/// Whether nothing that a target held is left once the step has run.
+pub(super) fn replaces(step: &Step, target: &String) -> bool {
+    step.pass.draw().is_some_and(|draw| {
+        let covers = draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
+        (covers && draw.outputs.contains(target)) || (step.clears_depth && draw.depth.as_ref() == Some(target))
+    })
+}
+
+pub(super) fn written_buffers(step: &Step) -> impl Iterator<Item = &str> {
+    let blocks = step.program.reflection.blocks.iter();
+    blocks.filter(|block| block.used && block.kind == BlockKind::Storage && !block.read_only).map(|block| &*block.name)
+}
+
+fn workgroups(gpu: &Gpu, step: &Step, size: [u32; 3]) -> Result<[u32; 3]> {
     let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(workgroup_size(step)[axis]));
-    let limit = frame.gpu.device.limits().max_compute_workgroups_per_dimension;
+    let limit = gpu.device.limits().max_compute_workgroups_per_dimension;
     if x.max(y).max(z) > limit {
         let message = format!("{x}x{y}x{z} workgroups are beyond this graphics adapter's limit of {limit} each way");
         return Err(Fault::new(message).hint("raise the shader's `local_size`"));
     }
-    let descriptor = wgpu::ComputePassDescriptor { label: Some(&step.pass.name), timestamp_writes: None };
-    let mut pass = frame.encoder.begin_compute_pass(&descriptor);
-    pass.set_pipeline(pipeline);
-    for (index, group) in groups {
-        pass.set_bind_group(*index, group, &[]);
-    }
-    pass.dispatch_workgroups(x, y, z);
-    Ok(())
+    Ok([x, y, z])
 }
 
 fn workgroup_size(step: &Step) -> [u32; 3] {
@@ -318,6 +329,5 @@ fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
 }
 
 fn uniform_buffer(gpu: &Gpu, size: u64) -> wgpu::Buffer {
-    let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    gpu.buffer(size, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)
 }

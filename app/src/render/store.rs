@@ -1,10 +1,12 @@
 //! What passes write. It is kept by name, so it survives reloads and resizes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use shaderc_core::reflect::ViewDimension;
 use wgpu::{BufferUsages, CommandEncoder, TextureUsages};
 
+use super::op::Op;
 use super::texture::Description;
 use super::{Gpu, Texture};
 use crate::fault::{Fault, Result};
@@ -21,12 +23,43 @@ pub(crate) struct Store {
 
 pub(crate) struct Target {
     /// The newest content, and what is written.
-    pub front: Texture,
+    pub front: Arc<Texture>,
     /// With feedback, the content before that.
-    pub back: Option<Texture>,
+    pub back: Option<Arc<Texture>>,
+}
+
+impl Target {
+    /// It starts with as much of `old` as fits.
+    fn new(
+        gpu: &Gpu,
+        description: Description,
+        has_feedback: bool,
+        old: Option<&Self>,
+        encoder: &mut CommandEncoder,
+    ) -> Result<Self> {
+        let texture = || Texture::new(gpu, description).map(Arc::new);
+        let (front, back) = (texture()?, has_feedback.then(texture).transpose()?);
+        if let Some(old) = old {
+            front.copy_from(&old.front, encoder);
+            front.make_mipmaps(encoder);
+        }
+        Ok(Self { front, back })
+    }
 }
 
 impl Store {
+    pub(crate) fn duplicate(&self, gpu: &Gpu, encoder: &mut CommandEncoder) -> Result<Self> {
+        let mut copy = Self { done: self.done.clone(), ..Self::default() };
+        for (name, old) in &self.targets {
+            let target = Target::new(gpu, old.front.description, old.back.is_some(), Some(old), encoder)?;
+            copy.targets.insert(name.clone(), target);
+        }
+        for (name, old) in &self.buffers {
+            copy.buffers.insert(name.clone(), duplicate_buffer(gpu, old, None, encoder)?);
+        }
+        Ok(copy)
+    }
+
     /// Gives everything the size and form that the plan now asks for, and says whether anything was replaced.
     /// What cannot be had is left out, with a fault.
     pub(crate) fn prepare(
@@ -63,13 +96,8 @@ impl Store {
         if self.targets.get(&surface.name).is_some_and(fits) {
             return Ok(false);
         }
-        let front = Texture::new(gpu, description)?;
-        let back = surface.has_feedback.then(|| Texture::new(gpu, description)).transpose()?;
-        if let Some(old) = self.targets.get(&surface.name) {
-            front.copy_from(&old.front, encoder);
-            front.make_mipmaps(encoder);
-        }
-        self.targets.insert(surface.name.clone(), Target { front, back });
+        let target = Target::new(gpu, description, surface.has_feedback, self.targets.get(&surface.name), encoder)?;
+        self.targets.insert(surface.name.clone(), target);
         Ok(true)
     }
 
@@ -92,11 +120,9 @@ impl Store {
                 format!("`{}` needs {size} bytes, beyond this graphics adapter's limit of {limit}", plan.name);
             return Err(Fault::new(message).at(plan.origin.clone()));
         }
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let descriptor = wgpu::BufferDescriptor { label: Some(&plan.name), size, usage, mapped_at_creation: false };
-        let buffer = gpu.scoped(|| gpu.device.create_buffer(&descriptor))?;
+        let buffer = storage_buffer(gpu, size)?;
         if let Some(old) = self.buffers.get(&plan.name) {
-            encoder.copy_buffer_to_buffer(old, 0, &buffer, 0, size.min(old.size()));
+            copy_buffer(old, &buffer, encoder);
         }
         self.buffers.insert(plan.name.clone(), buffer);
         Ok(true)
@@ -110,16 +136,35 @@ impl Store {
         self.buffers.get(name)
     }
 
-    /// Before a pass that reads what it writes: the newest content moves to the back. With `keep`, which a pass needs
-    /// unless it replaces every texel, the front gets a copy.
-    pub(crate) fn turn(&mut self, name: &str, keep: bool, encoder: &mut CommandEncoder) {
-        if let Some(Target { front, back: Some(back) }) = self.targets.get_mut(name) {
-            std::mem::swap(front, back);
-            if keep {
-                front.copy_from(back, encoder);
-            }
-        }
+    /// Before a pass that reads what it writes: the newest content moves to the back. Returns the copy to the front
+    /// that the pass needs unless it replaces every texel.
+    pub(super) fn turn(&mut self, name: &str) -> Option<Op> {
+        let Target { front, back: Some(back) } = self.targets.get_mut(name)? else { return None };
+        std::mem::swap(front, back);
+        Some(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) })
     }
+}
+
+fn storage_buffer(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
+    gpu.scoped(|| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST))
+}
+
+/// The copy is made in `spare` if that has the right size.
+pub(super) fn duplicate_buffer(
+    gpu: &Gpu,
+    buffer: &wgpu::Buffer,
+    spare: Option<wgpu::Buffer>,
+    encoder: &mut CommandEncoder,
+) -> Result<wgpu::Buffer> {
+    let spare = spare.filter(|spare| spare.size() == buffer.size());
+    let copy = spare.map_or_else(|| storage_buffer(gpu, buffer.size()), Ok)?;
+    copy_buffer(buffer, &copy, encoder);
+    Ok(copy)
+}
+
+/// Copies as much as fits.
+pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut CommandEncoder) {
+    encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
 }
 
 fn describe(surface: &Surface, scope: &dyn Scope) -> Description {

@@ -1,7 +1,7 @@
 //! A texture with every view of it that a frame may need, so that a frame creates none.
 
-use shaderc_core::reflect::ViewDimension;
-use wgpu::{TextureDimension, TextureFormat, TextureUsages, TextureView, TextureViewDimension};
+use shaderc_core::reflect::{Scalar, ViewDimension};
+use wgpu::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages, TextureView, TextureViewDimension};
 
 use super::Gpu;
 use super::blit::{Blit, Mode};
@@ -32,6 +32,12 @@ impl Description {
         if self.shape == ViewDimension::Cube { [self.size[0], self.size[1], 1] } else { self.size }
     }
 
+    /// Of the first level.
+    pub(crate) fn bytes(&self) -> u64 {
+        let texel = u64::from(self.format.block_copy_size(None).unwrap_or(4));
+        self.size.map(u64::from).into_iter().fold(texel, u64::saturating_mul)
+    }
+
     fn dimension(&self) -> TextureDimension {
         view_dimension(self.shape).compatible_texture_dimension()
     }
@@ -43,12 +49,11 @@ impl Description {
             _ => (limits.max_texture_dimension_2d, limits.max_texture_array_layers),
         };
         let size = if depth == 1 { format!("{width}x{height}") } else { format!("{width}x{height}x{depth}") };
-        let texel = u64::from(self.format.block_copy_size(None).unwrap_or(4));
         let excess = if width.max(height) > side {
             format!("this graphics adapter's limit of {side} pixels a side")
         } else if depth > layers {
             format!("this graphics adapter's limit of {layers} layers")
-        } else if self.size.map(u64::from).iter().product::<u64>() * texel > BYTE_LIMIT {
+        } else if self.bytes() > BYTE_LIMIT {
             format!("the limit of {} MiB for one texture", BYTE_LIMIT >> 20)
         } else {
             return Ok(());
@@ -109,6 +114,33 @@ impl Texture {
 
     pub(crate) fn size(&self) -> [u32; 3] {
         self.description.size
+    }
+
+    /// What a shader reads from it.
+    pub(crate) fn scalar(&self) -> Scalar {
+        match self.description.format.sample_type(None, None) {
+            Some(TextureSampleType::Sint) => Scalar::Int,
+            Some(TextureSampleType::Uint) => Scalar::Uint,
+            _ => Scalar::Float,
+        }
+    }
+
+    /// The faces of a cube have their top row first.
+    pub(crate) fn is_cube(&self) -> bool {
+        matches!(self.description.shape, ViewDimension::Cube | ViewDimension::CubeArray)
+    }
+
+    /// A copy of the first level. It is made in `spare` if that has the right form.
+    pub(crate) fn duplicate(&self, gpu: &Gpu, spare: Option<Self>, encoder: &mut wgpu::CommandEncoder) -> Result<Self> {
+        let description = Description { has_mipmaps: false, ..self.description };
+        let spare = spare.filter(|spare| spare.description == description);
+        let copy = spare.map_or_else(|| Self::new(gpu, description), Ok)?;
+        copy.copy_from(self, encoder);
+        Ok(copy)
+    }
+
+    pub(super) fn has_mipmaps(&self) -> bool {
+        !self.mipmap_steps.is_empty()
     }
 
     /// What to draw to for one layer: a view, and for a volume the slice of it.
@@ -172,8 +204,7 @@ fn halvings(gpu: &Gpu, texture: &wgpu::Texture, level: u32) -> impl Iterator<Ite
     let layers = texture.size().mip_level_size(level, texture.dimension()).depth_or_array_layers;
     (0..layers).map(move |layer| {
         let mode = if texture.dimension() == TextureDimension::D3 { Mode::HalveVolume(layer) } else { Mode::Halve };
-        let blit =
-            gpu.blitter.prepare(mode, &part(texture, level - 1, layer), texture.format(), wgpu::ColorWrites::ALL);
+        let blit = gpu.blitter.prepare(mode, &part(texture, level - 1, layer), texture.format());
         (blit, part(texture, level, layer))
     })
 }

@@ -36,7 +36,6 @@ pub(crate) enum Command {
     ChooseMedia,
     UseMedia(PathBuf),
     /// Puts back the texts of an earlier build.
-    #[expect(dead_code, reason = "the history is being built")]
     Restore(Texts),
 }
 

@@ -25,6 +25,11 @@ pub(crate) enum Icon {
     Reset,
     Camera,
     Delete,
+    StepBack,
+    StepForwards,
+    Loop,
+    Compare,
+    Wipe,
 }
 
 impl Icon {
@@ -45,6 +50,23 @@ impl Icon {
                 solid(&[at(-5.5, -5.5), at(-1.0, -1.0), at(-5.5, -1.0)]);
             }
             Self::Delete => _ = [-3.5, 3.5].map(|y| painter.line_segment([at(-3.5, y), at(3.5, -y)], stroke)),
+            Self::StepBack => _ = painter.line(vec![at(2.0, -4.5), at(-2.5, 0.0), at(2.0, 4.5)], stroke),
+            Self::StepForwards => _ = painter.line(vec![at(-2.0, -4.5), at(2.5, 0.0), at(-2.0, 4.5)], stroke),
+            Self::Loop => {
+                for turn in [1.0, -1.0] {
+                    let at = |x: f32, y: f32| at(turn * x, turn * y);
+                    painter.line(vec![at(-6.0, 0.5), at(-6.0, -2.0), at(-4.5, -3.5), at(3.0, -3.5)], stroke);
+                    solid(&[at(2.5, -6.5), at(6.5, -3.5), at(2.5, -0.5)]);
+                }
+            }
+            Self::Compare => {
+                let whole = egui::Rect::from_min_max(at(-6.0, -5.0), at(6.0, 5.0));
+                painter.rect_stroke(whole, 1, Stroke::new(1.0, color), egui::StrokeKind::Inside);
+                bar(-6.0, 6.0);
+            }
+            Self::Wipe => {
+                _ = [1.0, -1.0].map(|x| solid(&[at(2.5 * x, -4.0 * x), at(7.0 * x, 0.0), at(2.5 * x, 4.0 * x)]))
+            }
             Self::Camera => {
                 let body = [
                     (-7.0, -3.5),

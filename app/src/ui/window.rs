@@ -10,10 +10,10 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, WindowAttributes};
 
 use super::event_loop::no_display;
-use super::stage::Stage;
+use super::stage::{Painter, Stage};
 use super::studio::Studio;
 use crate::fault::{Fault, Result};
-use crate::render::{Gpu, Presenter, begin_on_black};
+use crate::render::{Gpu, begin_on_black};
 
 /// Keeps a driver that does not wait for the display from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -29,7 +29,7 @@ pub(crate) struct Window {
     configuration: wgpu::SurfaceConfiguration,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    presenter: Presenter,
+    stage_painter: Painter,
     pub window: Arc<winit::window::Window>,
     title: String,
 }
@@ -61,8 +61,8 @@ impl Window {
             egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let presenter = Presenter::new(configuration.format);
-        Ok(Self { gpu, instance, surface, configuration, input, painter, presenter, window, title: String::new() })
+        let stage_painter = Painter::new(&gpu, configuration.format);
+        Ok(Self { gpu, instance, surface, configuration, input, painter, stage_painter, window, title: String::new() })
     }
 
     pub(crate) fn request_redraw(&self) {
@@ -167,10 +167,7 @@ impl Window {
 
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
         let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
-        let ([x, y], size) = (stage.picture_corner, stage.player.state.screen);
-        pass.set_viewport(x as f32, y as f32, size[0] as f32, size[1] as f32, 0.0, 1.0);
-        // If there is no picture, drawing the frame has told why.
-        _ = stage.player.screen().and_then(|picture| self.presenter.draw(&self.gpu, picture, size, &mut pass));
+        self.stage_painter.draw(stage, screen.size_in_pixels, &mut pass);
         self.painter.render(&mut pass, &primitives, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

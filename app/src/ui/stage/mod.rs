@@ -1,49 +1,66 @@
 //! The picture: how it plays and how it is looked at.
 
+mod action;
+mod budget;
+mod history;
+mod history_tab;
+mod overlay;
+mod painter;
+mod passes;
+mod readout;
+mod sizing;
+mod timeline;
+mod timings;
 mod transport;
+mod view;
 mod viewport;
+mod widgets;
+mod zoom;
 
 use std::time::Instant;
 
-use egui::{Key, Modifiers, Rect, Ui};
+use egui::{Rect, Sense, Ui};
 use shaderc_core::Diagnostic;
 
-use super::command::{CTRL, CTRL_SHIFT, Command, Entry, Status};
+pub(crate) use action::{Action, entries};
+pub(crate) use painter::Painter;
+pub(crate) use view::Subject;
+
+use super::command::{Command, Status};
 use super::thumbnails::Thumbnails;
-use crate::fault::tell;
+use crate::fault::{Fault, tell};
 use crate::files::Texts;
-use crate::player::Player;
-use crate::render::{Gpu, Graph};
+use crate::player::{Player, Transport, Turn};
+use crate::render::{Channel, Gpu, Graph};
+use budget::Budget;
+use history::History;
+use readout::Readout;
+use sizing::Sizing;
+use timings::Timings;
+use view::View;
+use viewport::Viewport;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
-    TogglePlaying,
-    Restart,
-    ResetCamera,
-}
-
-pub(crate) fn entries() -> Vec<Entry> {
-    let entry = |menu, label, action| Entry::new(menu, label, Command::Stage(action));
-    vec![
-        entry("View", "Reset the camera", Action::ResetCamera).key(CTRL_SHIFT, Key::R).begin_group(),
-        entry("Play", "Play or pause", Action::TogglePlaying).key(Modifiers::NONE, Key::Space),
-        entry("Play", "Restart", Action::Restart).key(CTRL, Key::R),
-    ]
-}
+/// A frame that has taken so many seconds shows its progress.
+const LONG_FRAME: f64 = 0.25;
 
 pub(crate) struct Stage {
     pub player: Player,
     pub thumbnails: Thumbnails,
-    /// The picture's top left in the window, in pixels.
-    pub picture_corner: [u32; 2],
+    transport: Transport,
+    sizing: Sizing,
+    view: View,
+    viewport: Viewport,
+    readout: Readout,
+    history: History,
+    timings: Timings,
+    budget: Budget,
     /// From the latest frame.
     problems: Vec<Diagnostic>,
-    is_playing: bool,
-    is_pointed_at: bool,
-    /// The picture must be drawn again even if it is paused.
-    is_stale: bool,
-    /// `None` if the next frame is not to move the clock: the first one, and the one after a pause.
-    last_frame: Option<Instant>,
+    /// In egui's seconds: the present, and the start of the latest frame.
+    now: f64,
+    frame_began: f64,
+    /// The transport bar has been shown in this frame of the interface.
+    has_panels: bool,
 }
 
 impl Stage {
@@ -51,31 +68,41 @@ impl Stage {
         Self {
             player: Player::new(gpu),
             thumbnails: Thumbnails::default(),
-            picture_corner: [0; 2],
+            transport: Transport::default(),
+            sizing: Sizing::default(),
+            view: View::default(),
+            viewport: Viewport::default(),
+            readout: Readout::default(),
+            history: History::default(),
+            timings: Timings::default(),
             problems: Vec::new(),
-            is_playing: true,
-            is_pointed_at: false,
-            is_stale: true,
-            last_frame: None,
+            now: 0.0,
+            budget: Budget::default(),
+            frame_began: 0.0,
+            has_panels: false,
         }
     }
 
-    /// Makes way for another sketch.
+    /// Makes way for another sketch. The picture's size stays.
     pub(crate) fn clear(&mut self) {
-        self.player = Player::new(self.player.gpu.clone());
-        (self.is_playing, self.last_frame) = (true, None);
-        self.problems.clear();
+        self.thumbnails.invalidate();
+        let thumbnails = std::mem::take(&mut self.thumbnails);
+        *self = Self { thumbnails, sizing: self.sizing, ..Self::new(self.player.gpu.clone()) };
     }
 
-    /// Plays a good build, which was made from `_texts`.
-    pub(crate) fn install(&mut self, graph: Graph, _texts: &Texts) {
-        self.player.install(graph);
+    /// Plays a good build, which was made from `texts`.
+    pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
+        self.history.photograph(&self.player);
+        self.view.follow(&graph.plan);
+        self.timings.follow(&graph.plan);
+        let former = self.player.install(graph);
+        self.history.record(texts, former, Instant::now());
         self.invalidate();
     }
 
     /// Something that the picture depends on has changed.
     pub(crate) fn invalidate(&mut self) {
-        self.is_stale = true;
+        self.transport.is_stale = true;
     }
 
     pub(crate) fn problems(&self) -> &[Diagnostic] {
@@ -84,65 +111,161 @@ impl Stage {
 
     /// Whether plain keys belong to the sketch now.
     pub(crate) fn has_keys(&self) -> bool {
-        self.is_pointed_at && self.player.graph().is_some_and(Graph::reads_keyboard)
+        self.viewport.is_pointed_at && self.player.graph().is_some_and(Graph::reads_keyboard)
     }
 
-    /// Gives the picture the space that is left, and returns it.
-    pub(crate) fn show(&mut self, ui: &mut Ui, _commands: &mut [Command]) -> Rect {
-        viewport::show(ui, self)
+    /// Gives the picture the space that is left, and returns it. The [`Painter`] draws it there, beneath egui.
+    pub(crate) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
+        self.now = ui.input(|input| input.time);
+        if ui.input(|input| !input.events.is_empty() || input.pointer.any_down()) {
+            self.budget.note_input(Instant::now());
+        }
+        let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
+        self.transport.is_stale |= self.viewport.handle(ui, &response, self.sizing, &mut self.view, &mut self.player);
+
+        overlay::frame(ui, &self.view, &self.player);
+        if let Some(comparison) = &mut self.history.comparison {
+            overlay::wipe(ui, response.rect, comparison, commands);
+        }
+        self.readout.show(ui, &response, &self.view, &self.player, self.history.comparison.as_ref());
+        if std::mem::take(&mut self.has_panels) {
+            overlay::caption(ui, response.rect, &self.view, &self.player, commands);
+            let progress = self.player.progress().filter(|_| self.now - self.frame_began > LONG_FRAME);
+            overlay::progress(ui, response.rect, progress);
+        }
+        response.rect
     }
 
     /// The bar below the picture, without the status at its right end.
     pub(crate) fn show_transport(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        transport::show(ui, self, commands);
+        self.has_panels = true;
+        transport::show(ui, &mut self.transport, &mut self.player, self.sizing, commands);
     }
 
     /// A tab of the inspector, which scrolls and pads it.
-    pub(crate) fn show_passes(&mut self, _ui: &mut Ui, _commands: &mut [Command]) {}
+    pub(crate) fn show_passes(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        passes::show(ui, &self.player, &mut self.view, &mut self.timings, &mut self.thumbnails, commands);
+    }
 
     /// A tab of the inspector, which scrolls and pads it.
-    pub(crate) fn show_history(&mut self, _ui: &mut Ui, _commands: &mut [Command]) {}
+    pub(crate) fn show_history(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        history_tab::show(ui, &self.history, &self.player, &mut self.thumbnails, commands);
+    }
 
     pub(crate) fn status(&self, action: &Action) -> Status {
-        match action {
-            Action::TogglePlaying => Status::checked_if(false),
-            Action::Restart | Action::ResetCamera => Status::ready_if(self.player.graph().is_some()),
+        match *action {
+            Action::Speed(speed) => Status::checked_if(self.transport.speed == speed),
+            Action::ToggleLoop => Status::checked_if(self.transport.is_looping),
+            Action::Shape(shape) => Status::checked_if(self.sizing.shape == shape),
+            Action::Scale(scale) => Status::checked_if(self.sizing.scale == scale),
+            Action::Channel(channel) => Status::checked_if(self.view.look.channel == channel),
+            Action::ToggleMarks => Status::checked_if(self.view.look.marks.is_some()),
+            Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
+            Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
+            Action::ResetView => Status::ready_if(!self.view.is_plain()),
+            Action::StopComparing => Status::ready_if(self.history.comparison.is_some()),
+            _ => Status::ready_if(self.player.graph().is_some()),
         }
     }
 
     pub(crate) fn execute(&mut self, action: Action) {
+        let Self { player, transport, view, history, .. } = self;
+        let (layout, pointer) = (view.layout(player), self.viewport.hover);
         match action {
-            Action::TogglePlaying => self.is_playing = !self.is_playing,
+            Action::TogglePlaying => transport.is_playing ^= true,
             Action::Restart => {
-                self.player.restart();
-                (self.last_frame, self.is_stale) = (None, true);
+                history.rival_mut().into_iter().chain([&mut *player]).for_each(Player::restart);
+                transport.restart(&mut player.state.clock);
+            }
+            Action::StepForwards | Action::StepBack => transport.step(action == Action::StepForwards),
+            Action::Speed(speed) => transport.speed = speed,
+            Action::ToggleLoop => transport.is_looping ^= true,
+            Action::MarkLoop(bound) => {
+                transport.set_loop_bound(bound, player.state.clock.time);
+                transport.is_looping = true;
             }
             Action::ResetCamera => {
-                self.player.reset_camera();
-                self.is_stale = true;
+                player.reset_camera();
+                transport.is_stale = true;
             }
+            Action::ZoomIn | Action::ZoomOut => view.zoom.step(layout, action == Action::ZoomIn, pointer),
+            Action::ActualSize => view.zoom.set(layout, 1.0, pointer),
+            Action::Fit => view.zoom.fit(),
+            Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }),
+            Action::Scale(scale) => self.resize(Sizing { scale, ..self.sizing }),
+            Action::Channel(channel) if channel == view.look.channel => view.look.channel = Channel::Rgb,
+            Action::Channel(channel) => view.look.channel = channel,
+            Action::ToggleMarks => view.toggle_marks(),
+            Action::ToggleReadout => self.readout.is_always_on ^= true,
+            Action::ResetView => view.reset(),
+            Action::Compare(number) => {
+                history.compare(number);
+                transport.is_stale = true;
+            }
+            Action::StopComparing => history.stop_comparing(),
         }
     }
 
-    /// Draws the sketch if it is due. Says whether another frame should follow at once.
+    fn resize(&mut self, sizing: Sizing) {
+        self.sizing = sizing;
+        self.view.zoom.fit();
+    }
+
+    /// Draws the sketch, or a part of it, if it is due. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
-        let is_running = self.is_playing && self.player.graph().is_some();
-        let now = is_running.then(Instant::now);
-        if let Some((now, last)) = now.zip(std::mem::replace(&mut self.last_frame, now)) {
-            self.player.state.clock.advance((now - last).as_secs_f64());
+        if self.player.graph().is_none() {
+            return false;
         }
-        let has_news = (std::mem::take(&mut self.is_stale) || is_running) && self.draw();
-        is_running || has_news
+        self.transport.is_stale |= self.timings.prepare(&mut self.player);
+        let mut has_news = self.is_drawing();
+        if !has_news && let Some(turn) = self.next_turn() {
+            self.begin(turn);
+            has_news = true;
+        }
+        self.proceed();
+        has_news |= self.timings.collect(&mut self.player);
+        has_news |= self.readout.update(&self.view, &self.player, self.history.rival());
+        self.transport.is_held = false;
+        has_news || self.transport.is_due()
     }
 
-    /// Says whether the frame's problems differ from the last one's.
-    fn draw(&mut self) -> bool {
-        let problems: Vec<Diagnostic> = self.player.draw().into_iter().map(Diagnostic::from).collect();
-        let has_news = problems != self.problems;
-        if has_news {
+    #[cfg(test)]
+    pub(crate) fn is_at_rest(&self) -> bool {
+        !self.is_drawing() && !self.transport.is_due()
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.history.rival().into_iter().chain([&self.player]).any(|player| player.progress().is_some())
+    }
+
+    fn next_turn(&mut self) -> Option<Turn> {
+        let can_repeat = self.history.rival().into_iter().chain([&self.player]).all(Player::can_repeat);
+        self.transport.next(&mut self.player.state.clock, self.now, can_repeat)
+    }
+
+    fn begin(&mut self, turn: Turn) {
+        self.frame_began = self.now;
+        self.player.watched = self.view.subject.target().cloned();
+        self.history.begin_rival(&self.player, turn);
+        let problems: Vec<Diagnostic> = self.player.begin(turn).into_iter().map(Diagnostic::from).collect();
+        if problems != self.problems {
             tell(&problems);
             self.problems = problems;
         }
-        has_news
+    }
+
+    /// Two builds that are compared share the time.
+    fn proceed(&mut self) {
+        let budget = self.budget.grant(Instant::now());
+        let players: Vec<_> = self.history.rival_mut().into_iter().chain([&mut self.player]).collect();
+        let share = budget / players.iter().filter(|player| player.progress().is_some()).count().max(1) as u32;
+        let faults: Vec<Fault> = players.into_iter().filter_map(|player| player.proceed(share).err()).collect();
+        self.budget.settle(Instant::now());
+        for problem in faults.into_iter().map(Diagnostic::from) {
+            if !self.problems.contains(&problem) {
+                tell(std::slice::from_ref(&problem));
+                self.problems.push(problem);
+            }
+        }
     }
 }

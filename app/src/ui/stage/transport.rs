@@ -1,24 +1,102 @@
 //! The bar that moves through time.
 
-use egui::{Label, RichText, Ui};
+use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
 
-use super::{Action, Stage};
+use super::sizing::Sizing;
+use super::widgets::named;
+use super::{Action, timeline};
+use crate::player::{Clock, Player, Transport};
 use crate::ui::command::Command;
 use crate::ui::icons::Icon;
 use crate::ui::theme;
 
-pub(super) fn show(ui: &mut Ui, stage: &Stage, commands: &mut Vec<Command>) {
-    let play = if stage.is_playing { Icon::Pause } else { Icon::Play };
-    Command::Stage(Action::Restart).offer_as(Icon::Restart, ui, commands);
-    Command::Stage(Action::TogglePlaying).offer_as(play, ui, commands);
-    Command::SaveStill.offer_as(Icon::Camera, ui, commands);
-    let state = &stage.player.state;
-    ui.label(RichText::new(format!("{:7.2} s", state.clock.time)).monospace().color(theme::BRIGHT));
-    let rate = match stage.player.graph() {
-        Some(_) if stage.is_playing => format!("{:3.0} fps", state.clock.rate),
+/// What does not leave the timeline this much room is left out. All of it is in the menus too.
+const SHORTEST_TIMELINE: f32 = 60.0;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    transport: &mut Transport,
+    player: &mut Player,
+    sizing: Sizing,
+    commands: &mut Vec<Command>,
+) {
+    let play = if transport.is_playing { Icon::Pause } else { Icon::Play };
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (action, icon) in [
+        (Action::Restart, Icon::Restart),
+        (Action::StepBack, Icon::StepBack),
+        (Action::TogglePlaying, play),
+        (Action::StepForwards, Icon::StepForwards),
+    ] {
+        Command::Stage(action).offer_as(icon, ui, commands);
+    }
+    ui.spacing_mut().item_spacing.x = theme::GAP;
+    // Numbers look like text until they are pointed at.
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
+    ui.spacing_mut().button_padding.x = 5.0;
+    if ui.available_width() > 80.0 {
+        time(ui, transport, &mut player.state.clock);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let room = ui.available_width() - SHORTEST_TIMELINE - if transport.is_looping { 120.0 } else { 0.0 };
+        if room > 220.0 {
+            Command::SaveStill.offer_as(Icon::Camera, ui, commands);
+            sizing.show(ui, player.state.screen, commands);
+        }
+        if room > 290.0 {
+            figures(ui, transport, player, room > 400.0);
+        }
+        if room > 90.0 {
+            pace(ui, transport, commands);
+        }
+        if ui.available_width() >= SHORTEST_TIMELINE {
+            timeline::show(ui, transport, &mut player.state.clock);
+        }
+    });
+}
+
+fn time(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
+    let mut time = clock.time;
+    let field = seconds(&mut time).suffix(" s").min_size(vec2(76.0, theme::ROW_HEIGHT));
+    let response = named(ui.add(field), "Time");
+    transport.is_held |= response.dragged() || response.has_focus();
+    if response.changed() {
+        transport.seek(clock, time);
+    }
+}
+
+/// The speed and the loop, from the right.
+fn pace(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Command>) {
+    let speed = DragValue::new(&mut transport.speed).range(0.01..=100.0).speed(0.01).max_decimals(2).suffix("×");
+    named(ui.add(speed.update_while_editing(false)), "Speed");
+    if transport.is_looping {
+        for (bound, name) in [(1, "Loop end"), (0, "Loop start")] {
+            let mut time = transport.loop_range()[bound];
+            if named(ui.add(seconds(&mut time)), name).changed() {
+                transport.set_loop_bound(bound, time);
+            }
+        }
+    }
+    ui.scope(|ui| {
+        if transport.is_looping {
+            let widgets = &mut ui.visuals_mut().widgets;
+            (widgets.inactive.fg_stroke.color, widgets.hovered.fg_stroke.color) = (theme::ACCENT, theme::ACCENT);
+        }
+        Command::Stage(Action::ToggleLoop).offer_as(Icon::Loop, ui, commands);
+    });
+}
+
+fn seconds(time: &mut f64) -> DragValue<'_> {
+    DragValue::new(time).speed(0.02).fixed_decimals(2).update_while_editing(false)
+}
+
+fn figures(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
+    let clock = player.state.clock;
+    let rate = match player.graph() {
+        Some(_) if transport.is_playing => format!("{:3.*} fps", usize::from(clock.rate < 9.95), clock.rate),
         Some(_) => " paused".into(),
         None => "waiting".into(),
     };
-    let figures = format!("  {rate}   {} × {}   frame {}", state.screen[0], state.screen[1], state.clock.frame);
-    ui.add(Label::new(RichText::new(figures).monospace().color(theme::DIM)).truncate());
+    let text = if has_frame { format!("frame {:<6} {rate}", clock.frame) } else { rate };
+    ui.label(RichText::new(text).monospace().color(theme::DIM));
 }

@@ -1,69 +1,117 @@
-//! The picture, and what the pointer does over it.
+//! What the pointer does over the picture. Plain drags and scrolls are the sketch's; with Ctrl they move the view.
 
 use egui::emath::GuiRounding;
-use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
+use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 
-use super::Stage;
-use crate::player::{Orbit, Pointer};
+use super::sizing::Sizing;
+use super::view::View;
+use super::zoom::{Layout, Zoom};
+use crate::player::{Player, State};
 
 const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
 
-/// Gives the picture the space that is left, and returns it. The window draws the picture there, beneath egui.
-pub(crate) fn show(ui: &mut Ui, stage: &mut Stage) -> Rect {
-    let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
-    let response = ui.allocate_rect(rect, Sense::DRAG);
-    let to_pixels = |points: Vec2| [points.x, points.y].map(|points| (points * ui.pixels_per_point()).round() as u32);
-    stage.picture_corner = to_pixels(rect.min.to_vec2());
-    stage.is_pointed_at = response.hovered();
-
-    let state = &mut stage.player.state;
-    let before = (state.screen, state.pointer.drag(), state.orbit);
-    state.screen = to_pixels(rect.size()).map(|pixels| pixels.max(1));
-    point(ui, &response, &mut state.pointer, &mut state.orbit);
-    if response.hovered() {
-        state.orbit.approach(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp()));
-    }
-    stage.is_stale |= before != (state.screen, state.pointer.drag(), state.orbit);
-    rect
+/// Positions are in the window's pixels.
+#[derive(Default)]
+pub(super) struct Viewport {
+    pub is_pointed_at: bool,
+    pub hover: Option<Pos2>,
+    /// The button that is dragging the view, and how far it has come.
+    pan: Option<(PointerButton, Pos2)>,
 }
 
-/// Goes event by event: a slow frame may hold the way to a press, the drag and the way onwards.
-fn point(ui: &Ui, response: &Response, pointer: &mut Pointer, orbit: &mut Orbit) {
-    let (rect, density) = (response.rect, ui.pixels_per_point());
-    pointer.pixel_density = density.into();
-    // The position of an event is the top left corner of its pixel, and this is the centre.
-    let to_pixels = |at: Pos2| {
-        [(at.x - rect.left()) * density, (rect.bottom() - at.y) * density - 1.0]
-            .map(|value| f64::from(value.round()) + 0.5)
-    };
-    let is_ours = response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped();
-    for event in ui.input(|input| input.events.clone()).into_iter().filter(|_| is_ours) {
-        match event {
-            egui::Event::PointerMoved(at) => {
-                steer(orbit, pointer, to_pixels(at), rect.height() * density);
-                pointer.move_to(to_pixels(at));
+impl Viewport {
+    /// Lays the picture out in `response` and hands on the pointer. Says whether the sketch would draw differently.
+    pub(super) fn handle(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        sizing: Sizing,
+        view: &mut View,
+        player: &mut Player,
+    ) -> bool {
+        let inputs = |state: &State| (state.screen, state.pointer.drag(), state.orbit);
+        let (before, density) = (inputs(&player.state), ui.pixels_per_point());
+        let area = (response.rect * density).round_to_pixels(1.0);
+        view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
+        (view.frame, player.state.screen) = sizing.place(view.area);
+        player.state.pointer.pixel_density = (density * sizing.scale).into();
+        self.is_pointed_at = response.hovered();
+        self.hover = response.hover_pos().map(|at| at * density);
+
+        let layout = view.layout(player);
+        // Event by event: one frame may hold the way to a press, the drag and the way onwards.
+        if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
+            for event in ui.input(|input| input.events.clone()) {
+                if !self.pans(&event, density, layout, &mut view.zoom) {
+                    point(&event, density, view.zoom.image(layout), &mut player.state);
+                }
             }
-            egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                pointer.press(to_pixels(pos).map(f64::floor));
-                pointer.move_to(to_pixels(pos));
+        }
+        self.pan.take_if(|(button, _)| !ui.input(|input| input.pointer.button_down(*button)));
+        if self.pan.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        }
+        if response.hovered() {
+            let (factor, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y));
+            if factor != 1.0 {
+                view.zoom.multiply(layout, factor, self.hover.map(|at| at + Vec2::splat(0.5)));
             }
-            egui::Event::PointerButton { button, pressed, .. } => {
-                pointer
-                    .buttons
-                    .iter_mut()
-                    .zip(BUTTONS)
-                    .filter(|(_, other)| *other == button)
-                    .for_each(|(held, _)| *held = pressed);
+            player.state.orbit.approach((scroll / 400.0).exp());
+        }
+        before != inputs(&player.state)
+    }
+
+    /// Says whether the event belongs to a drag of the view.
+    fn pans(&mut self, event: &Event, density: f32, layout: Layout, zoom: &mut Zoom) -> bool {
+        match (event, &mut self.pan) {
+            (&Event::PointerButton { pos, button, pressed: true, modifiers }, None) if !zoom.is_fitted() => {
+                self.pan = (modifiers.command || button == PointerButton::Middle).then_some((button, pos * density));
+                self.pan.is_some()
             }
-            _ => {}
+            (&Event::PointerMoved(to), Some((_, from))) => {
+                zoom.pan(layout, to * density - std::mem::replace(from, to * density));
+                true
+            }
+            (Event::PointerButton { button, pressed: false, .. }, Some(_)) => {
+                self.pan.take_if(|(held, _)| held == button).is_some()
+            }
+            _ => false,
         }
     }
 }
 
-/// `to` and `height` are in pixels.
-fn steer(orbit: &mut Orbit, pointer: &Pointer, to: [f64; 2], height: f32) {
+/// `image` is where all of the picture would lie.
+fn point(event: &Event, density: f32, image: Rect, state: &mut State) {
+    let screen = state.screen.map(f64::from);
+    // The position of an event is the top left corner of its pixel. This is the centre of the picture's pixel there.
+    let to_picture = |at: Pos2| {
+        let centre = (at * density).round() + Vec2::splat(0.5);
+        let offset = [centre.x - image.left(), image.bottom() - centre.y];
+        [0, 1].map(|axis| (f64::from(offset[axis]) * screen[axis] / f64::from(image.size()[axis])).floor() + 0.5)
+    };
+    match *event {
+        Event::PointerMoved(at) => {
+            steer(state, to_picture(at));
+            state.pointer.move_to(to_picture(at));
+        }
+        Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+            // The signs of a press tell whether it lasts, so one beside the picture counts as on its edge.
+            let at = to_picture(pos);
+            state.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
+            state.pointer.move_to(at);
+        }
+        Event::PointerButton { button, pressed, .. } => {
+            if let Some(index) = BUTTONS.iter().position(|&other| other == button) {
+                state.pointer.buttons[index] = pressed;
+            }
+        }
+        _ => {}
+    }
+}
+
+fn steer(State { orbit, pointer, screen, .. }: &mut State, to: [f64; 2]) {
     let Some(from) = pointer.hover else { return };
-    let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / height.max(1.0);
+    let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
     if pointer.buttons[0] {
         orbit.turn(drag);
     } else if pointer.buttons.contains(&true) {

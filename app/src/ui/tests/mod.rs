@@ -1,6 +1,8 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
 mod getting_around;
+mod stage;
+mod stage_time;
 mod tweaking;
 
 use std::fs;

@@ -1,0 +1,151 @@
+//! Draws a frame: at once, or a slice at a time so that the window stays alive.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use wgpu::CommandEncoder;
+
+use super::feeds::Feeds;
+use super::{Player, State};
+use crate::fault::{Fault, Result};
+use crate::render::{Checkpoint, Graph, Job, Store};
+use crate::sketch::Style;
+
+/// How a frame stands to the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    /// It goes on from it.
+    Next,
+    /// It goes on from it, and can itself be drawn again.
+    Held,
+    /// It takes its place, and so goes on from the frame before that.
+    Again,
+}
+
+impl Player {
+    /// Runs the frame that the state describes, in one submission. Presses and triggers are used up by it.
+    pub(crate) fn draw(&mut self) -> Vec<Fault> {
+        self.start(Turn::Next, false)
+    }
+
+    /// The same, unless the frame may be slow: then its inputs are fixed, and it is left to [`Self::proceed`].
+    pub(crate) fn begin(&mut self, turn: Turn) -> Vec<Fault> {
+        if std::mem::replace(&mut self.paced_screen, self.state.screen) != self.state.screen {
+            self.pacer.forget();
+        }
+        let is_sliced = !self.pacer.admits_whole(Instant::now());
+        self.start(turn, is_sliced)
+    }
+
+    /// Spends about `budget` on the frame that is under way.
+    pub(crate) fn proceed(&mut self, budget: Duration) -> Result<()> {
+        self.put_triggers_aside();
+        let Some(job) = &mut self.job else { return Ok(()) };
+        let outcome = self.pacer.run(&self.gpu, job, budget, self.timer.as_mut());
+        if outcome.is_err() || job.rest().is_empty() {
+            (self.job, self.is_torn) = (None, false);
+            self.frames_drawn += 1;
+        }
+        outcome
+    }
+
+    /// The share that is done of the frame that is under way.
+    pub(crate) fn progress(&self) -> Option<f32> {
+        self.job.as_ref().map(Job::rest).map(|rest| rest.start as f32 / rest.end.max(1) as f32)
+    }
+
+    /// How many frames have been completed, including those drawn again.
+    pub(crate) fn frames_drawn(&self) -> u64 {
+        self.frames_drawn
+    }
+
+    /// Whether every target holds a complete frame.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.is_torn
+    }
+
+    /// Whether [`Turn::Again`] would leave no trace of the latest frame.
+    pub(crate) fn can_repeat(&self) -> bool {
+        self.graph.as_ref().is_none_or(|graph| self.checkpoint.covers(&graph.plan))
+    }
+
+    /// A player of another build, which goes on from the same contents as this one will for `turn`.
+    pub(crate) fn fork(&self, graph: Graph, turn: Turn) -> Self {
+        let mut encoder = self.gpu.encoder();
+        // Without the memory for a copy it starts empty, and its first frame tells what it cannot have.
+        let mut store = self.store.duplicate(&self.gpu, &mut encoder).unwrap_or_default();
+        if let Some(own) = self.graph.as_ref().filter(|_| turn == Turn::Again || self.is_torn) {
+            self.checkpoint.restore(&own.plan, &mut store, &mut encoder);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        Self { graph: Some(graph), store, is_restarting: self.is_restarting, ..Self::new(self.gpu.clone()) }
+    }
+
+    pub(super) fn abandon(&mut self) {
+        if let Some(job) = self.job.take() {
+            job.abandon(&mut self.store);
+        }
+    }
+
+    fn start(&mut self, turn: Turn, is_sliced: bool) -> Vec<Fault> {
+        self.abandon();
+        let (mut encoder, mut faults) = (self.gpu.encoder(), Vec::new());
+        if !is_sliced {
+            self.stills.clear();
+        } else if !self.is_torn {
+            faults.extend(self.take_stills(&mut encoder).err());
+        }
+        if std::mem::take(&mut self.is_restarting) {
+            (self.store, self.checkpoint) = (Store::default(), Checkpoint::default());
+        }
+        let Some(graph) = &mut self.graph else { return faults };
+        let (gpu, store, plan) = (&self.gpu, &mut self.store, Arc::clone(&graph.plan));
+        for (name, value) in self.state.triggers.drain(..) {
+            plan.parameter(&name).into_iter().for_each(|trigger| self.state.values.set(trigger, value.clone()));
+        }
+        let feeds = Feeds { state: &self.state, plan: &plan };
+        faults.extend(graph.prepare(gpu, store, &feeds, &mut encoder));
+
+        // A sliced frame gets a checkpoint too, as it may be abandoned.
+        let is_restored = (turn == Turn::Again || self.is_torn) && self.checkpoint.restore(&plan, store, &mut encoder);
+        if turn == Turn::Next && !is_sliced {
+            self.checkpoint = Checkpoint::default();
+        } else if !is_restored {
+            faults.extend(self.checkpoint.take(gpu, &plan, store, &mut encoder).err());
+        }
+
+        let mut job = graph.record(gpu, store, &feeds, &mut faults);
+        if !is_sliced {
+            job.encode(gpu, job.rest().len(), self.timer.as_mut(), &mut encoder);
+        }
+        gpu.queue.submit([encoder.finish()]);
+        (self.job, self.is_torn) = (is_sliced.then_some(job), is_sliced);
+        self.frames_drawn += u64::from(!is_sliced);
+        faults.extend(gpu.take_error().err());
+        if faults.is_empty() {
+            faults.extend(graph.screen(store).err());
+        }
+        self.state.pointer.end_frame();
+        self.state.keyboard.end_frame();
+        self.state.values.release_triggers(&plan);
+        faults
+    }
+
+    fn put_triggers_aside(&mut self) {
+        let Some(graph) = &self.graph else { return };
+        let State { values, triggers, .. } = &mut self.state;
+        let all = graph.plan.parameters.iter().filter(|parameter| parameter.hints.style == Some(Style::Trigger));
+        triggers.extend(all.filter_map(|trigger| Some((trigger.name.clone(), values.tweaked(trigger)?.to_vec()))));
+        values.release_triggers(&graph.plan);
+    }
+
+    fn take_stills(&mut self, encoder: &mut CommandEncoder) -> Result<()> {
+        let mut spares = std::mem::take(&mut self.stills);
+        let screen = self.graph.as_ref().and_then(|graph| graph.plan.screen.as_ref());
+        for name in screen.into_iter().chain(self.watched.as_ref().filter(|&watched| Some(watched) != screen)) {
+            let Some(target) = self.store.target(name) else { continue };
+            self.stills.insert(name.clone(), target.front.duplicate(&self.gpu, spares.remove(name), encoder)?);
+        }
+        Ok(())
+    }
+}

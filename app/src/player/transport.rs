@@ -1,0 +1,163 @@
+//! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
+
+use super::{Clock, Turn};
+
+/// The seconds of one step, at normal speed.
+const STEP: f64 = 1.0 / 60.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Transport {
+    pub is_playing: bool,
+    /// Seconds of the sketch's time to a real one.
+    pub speed: f64,
+    /// From the start up to the end, which is greater.
+    loop_range: [f64; 2],
+    pub is_looping: bool,
+    /// Time stands still, as while it is being dragged.
+    pub is_held: bool,
+    /// Something that the frame depends on has changed, so even a paused one is drawn again.
+    pub is_stale: bool,
+    /// The steps that have been asked for and not yet taken. Those back are negative.
+    steps: i32,
+    /// When the last frame began, if it was played and the clock has not been set since.
+    last_frame: Option<f64>,
+    /// No frame has been drawn with the clock's frame number.
+    is_unseen: bool,
+}
+
+impl Default for Transport {
+    fn default() -> Self {
+        Self {
+            is_playing: true,
+            speed: 1.0,
+            loop_range: [0.0, 10.0],
+            is_looping: false,
+            is_held: false,
+            is_stale: true,
+            steps: 0,
+            last_frame: None,
+            is_unseen: true,
+        }
+    }
+}
+
+impl Transport {
+    /// After the clock has gone back to frame 0.
+    pub(crate) fn restart(&mut self, clock: &mut Clock) {
+        (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+        if self.is_looping {
+            clock.time = self.loop_range[0];
+        }
+    }
+
+    /// Pauses, and goes one frame on or back.
+    pub(crate) fn step(&mut self, is_forwards: bool) {
+        self.is_playing = false;
+        self.steps += if is_forwards { 1 } else { -1 };
+    }
+
+    pub(crate) fn seek(&mut self, clock: &mut Clock, time: f64) {
+        if time.is_finite() {
+            (clock.time, self.is_stale, self.last_frame) = (time, true, None);
+        }
+    }
+
+    pub(crate) fn loop_range(&self) -> [f64; 2] {
+        self.loop_range
+    }
+
+    /// Sets the start (0) or the end (1). If that passes the other, the loop keeps its length.
+    pub(crate) fn set_loop_bound(&mut self, bound: usize, time: f64) {
+        let [start, end] = self.loop_range;
+        let range = match bound {
+            0 if time < end => [time, end],
+            0 => [time, time + (end - start)],
+            _ if time > start => [start, time],
+            _ => [time - (end - start), time],
+        };
+        if range[0] < range[1] && range.iter().all(|time| time.is_finite()) {
+            self.loop_range = range;
+        }
+    }
+
+    /// Whether [`Self::next`] would give a frame.
+    pub(crate) fn is_due(&self) -> bool {
+        self.is_running() || self.is_stale || self.steps != 0 || self.last_frame.is_some()
+    }
+
+    /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
+    pub(crate) fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<Turn> {
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let running_since = self.is_running().then_some(now);
+        let elapsed = std::mem::replace(&mut self.last_frame, running_since).map(|last| (now - last).max(0.0));
+        if std::mem::take(&mut self.is_unseen) {
+            return Some(Turn::Held);
+        }
+        // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
+        if self.is_running() || (!can_repeat && elapsed.is_some()) {
+            self.steps = if self.is_running() { 0 } else { self.steps };
+            let time = clock.time;
+            clock.advance_at(elapsed.unwrap_or(STEP), self.speed);
+            clock.time = if elapsed.is_some() { self.wrap(clock.time) } else { time };
+            return Some(if self.is_running() { Turn::Next } else { Turn::Held });
+        }
+        let direction = self.steps.signum();
+        self.steps -= direction;
+        if direction != 0 {
+            clock.delta = STEP * self.speed;
+            let time = self.wrap(clock.time + f64::from(direction) * clock.delta);
+            clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
+            clock.frame = clock.frame.saturating_add_signed(direction);
+        }
+        if direction > 0 { Some(Turn::Held) } else { (direction < 0 || is_stale).then_some(Turn::Again) }
+    }
+
+    fn is_running(&self) -> bool {
+        self.is_playing && !self.is_held
+    }
+
+    fn wrap(&self, time: f64) -> f64 {
+        let [start, end] = self.loop_range;
+        if self.is_looping { start + (time - start).rem_euclid(end - start) } else { time }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The turn, the time and the frame number at each of these moments.
+    fn play<const N: usize>(
+        transport: &mut Transport,
+        clock: &mut Clock,
+        moments: [f64; N],
+    ) -> [(Option<Turn>, f64, u32); N] {
+        moments.map(|now| (transport.next(clock, now, true), clock.time, clock.frame))
+    }
+
+    #[test]
+    fn time_passes_at_its_speed_and_not_during_a_pause() {
+        let (mut transport, mut clock) = (Transport { speed: 2.0, ..Transport::default() }, Clock::default());
+        let (held, next) = (Some(Turn::Held), Some(Turn::Next));
+        assert_eq!(play(&mut transport, &mut clock, [5.0, 5.5]), [(held, 0.0, 0), (next, 1.0, 1)]);
+        transport.is_playing = false;
+        assert_eq!(play(&mut transport, &mut clock, [6.0]), [(None, 1.0, 1)]);
+        assert!(!transport.is_due());
+        transport.is_playing = true;
+        assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
+    }
+
+    #[test]
+    fn a_loop_wraps_both_ways_and_keeps_its_length_when_a_bound_passes_the_other() {
+        let (mut transport, mut clock) = (Transport { is_looping: true, ..Transport::default() }, Clock::default());
+        transport.set_loop_bound(1, 2.0);
+        transport.set_loop_bound(0, 4.0);
+        transport.set_loop_bound(0, f64::NAN);
+        assert_eq!(transport.loop_range(), [4.0, 6.0]);
+        transport.restart(&mut clock);
+        assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
+        transport.step(false);
+        let [(turn, time, frame)] = play(&mut transport, &mut clock, [3.0]);
+        assert!((turn, frame) == (Some(Turn::Again), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
+    }
+}

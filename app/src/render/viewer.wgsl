@@ -1,0 +1,75 @@
+// Shows a texture of any kind. It is preceded by `Source`, the texture's type, and by `load`, which reads one texel.
+
+struct View {
+    // The top left of the texture in the target, and the texels to one of the target's pixels.
+    origin: vec2f,
+    step: vec2f,
+    // A channel's value is multiplied by `gain`, and `bias` is added.
+    gain: f32,
+    bias: f32,
+    // Negative for red, green and blue together.
+    channel: i32,
+    marks: u32,
+    slice: i32,
+    is_top_first: u32,
+    taps: vec2u,
+    // For NaN, infinity and minus infinity.
+    mark_colors: array<vec4f, 3>,
+}
+
+@group(0) @binding(0) var source: Source;
+@group(0) @binding(1) var<uniform> view: View;
+
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4(vec2f(vec2(index & 1, index >> 1)) * 4 - 1, 0, 1);
+}
+
+// `at` is counted from the top left.
+fn stored_at(at: vec2i) -> vec2i {
+    let last = vec2i(textureDimensions(source).xy) - 1;
+    let inside = clamp(at, vec2(0), last);
+    return vec2(inside.x, select(last.y - inside.y, inside.y, view.is_top_first != 0));
+}
+
+fn shade(at: vec2i) -> vec3f {
+    let texel = vec4f(load(stored_at(at)));
+    let value = select(vec3(texel[max(view.channel, 0)]), texel.rgb, view.channel < 0);
+    // By their bits, as a driver may assume that floats are finite.
+    let bits = bitcast<vec3u>(value);
+    let is_nan = (bits & vec3(0x7fffffff)) > vec3(0x7f800000);
+    var color = select(saturate(value * view.gain + view.bias), vec3(0), is_nan);
+    if view.marks != 0 {
+        color = select(color, view.mark_colors[2].rgb, any(bits == vec3(0xff800000)));
+        color = select(color, view.mark_colors[1].rgb, any(bits == vec3(0x7f800000)));
+        color = select(color, view.mark_colors[0].rgb, any(is_nan));
+    }
+    return color;
+}
+
+fn bilinear(p: vec2f) -> vec3f {
+    let at = vec2i(floor(p - 0.5));
+    let f = fract(p - 0.5);
+    return mix(mix(shade(at), shade(at + vec2(1, 0)), f.x), mix(shade(at + vec2(0, 1)), shade(at + 1), f.x), f.y);
+}
+
+@fragment
+fn nearest(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return vec4(shade(vec2i(floor((position.xy - view.origin) * view.step))), 1);
+}
+
+@fragment
+fn filtered(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let count = view.taps.x * view.taps.y;
+    var sum = vec3f();
+    for (var tap = 0u; tap < count; tap++) {
+        let offset = (vec2f(vec2(tap % view.taps.x, tap / view.taps.x)) + 0.5) / vec2f(view.taps) - 0.5;
+        sum += bilinear((position.xy + offset - view.origin) * view.step);
+    }
+    return vec4(sum / f32(count), 1);
+}
+
+@fragment
+fn raw(@builtin(position) position: vec4f) -> @location(0) vec4u {
+    return bitcast<vec4u>(load(stored_at(vec2i(floor(position.xy - view.origin)))));
+}

@@ -1,0 +1,37 @@
+//! How the one GPU queue is shared between a slow sketch and the interface.
+
+use std::time::{Duration, Instant};
+
+/// While the user is at work, the sketch gets as long as the interface took, within these bounds.
+const BUSY: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(50)];
+/// Otherwise it gets this, which is also the longest that the first input has to wait.
+const IDLE: Duration = Duration::from_millis(120);
+/// For how long after an input the user counts as at work.
+const ATTENTION: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Budget {
+    last_input: Option<Instant>,
+    /// When the sketch last gave way to the interface.
+    settled: Option<Instant>,
+}
+
+impl Budget {
+    pub(super) fn note_input(&mut self, now: Instant) {
+        self.last_input = Some(now);
+    }
+
+    /// What the sketch may take of this frame of the interface.
+    pub(super) fn grant(&self, now: Instant) -> Duration {
+        let interface = self.settled.map_or(Duration::ZERO, |settled| now - settled);
+        if self.last_input.is_some_and(|input| now - input < ATTENTION) {
+            interface.clamp(BUSY[0], BUSY[1])
+        } else {
+            IDLE
+        }
+    }
+
+    pub(super) fn settle(&mut self, now: Instant) {
+        self.settled = Some(now);
+    }
+}

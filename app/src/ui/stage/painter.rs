@@ -1,0 +1,38 @@
+//! Draws what the stage has on show into the window, beneath egui.
+
+use egui::{Pos2, Rect};
+use wgpu::{RenderPass, TextureFormat};
+
+use super::Stage;
+use super::sizing::to_vec;
+use crate::render::{Gpu, Placed, Viewer};
+
+/// For the present build, and for the one that it is compared with.
+pub(crate) struct Painter([Viewer; 2]);
+
+impl Painter {
+    pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        Self([(); 2].map(|()| Viewer::new(gpu, format)))
+    }
+
+    /// `size` is that of the target of `pass`.
+    pub(crate) fn draw(&mut self, stage: &Stage, size: [u32; 2], pass: &mut RenderPass) {
+        let (view, gpu) = (&stage.view, &stage.player.gpu);
+        let image = view.image(&stage.player);
+        let rival = stage.history.rival().zip(stage.history.comparison.as_ref());
+        let split = rival.map_or(view.area.left(), |(_, comparison)| comparison.split_in(view.area));
+        let (left, right) = view.area.split_left_right_at_x(split);
+        let sides = [(Some(&stage.player), right), (rival.map(|(player, _)| player), left)];
+        for (viewer, (player, side)) in self.0.iter_mut().zip(sides) {
+            // If there is no picture, drawing the frame has told why.
+            let Some(texture) = player.and_then(|player| view.subject.texture(player)) else { continue };
+            let visible = side.intersect(image).intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));
+            let (min, max) = (visible.min.round(), visible.max.round());
+            if min.x < max.x && min.y < max.y {
+                pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
+                let (origin, size) = (glam::vec2(image.min.x, image.min.y), glam::vec2(image.width(), image.height()));
+                viewer.draw(gpu, Placed { texture, layer: view.layer, origin, size }, &view.look, pass);
+            }
+        }
+    }
+}

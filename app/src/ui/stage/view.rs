@@ -1,0 +1,152 @@
+//! What is on show in place of the picture, where, and in which colours. None of it changes what the sketch draws.
+
+use egui::{Color32, Pos2, Rect, Vec2};
+
+use super::sizing::{letterbox, to_vec};
+use super::zoom::{Layout, Zoom};
+use crate::plan::Plan;
+use crate::player::Player;
+use crate::render::{Look, Texture};
+use crate::ui::thumbnails::Binding;
+
+/// They have to stand out from any picture, which no colour of the theme does.
+pub(super) const MARKS: [(&str, Color32); 3] =
+    [("NaN", Color32::MAGENTA), ("+inf", Color32::CYAN), ("−inf", Color32::YELLOW)];
+const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
+
+/// A texture that can be looked at.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Subject {
+    #[default]
+    Picture,
+    Target(String),
+    /// What a sampler reads.
+    Input(Binding),
+}
+
+impl Subject {
+    pub(super) fn of_target(plan: &Plan, name: &String) -> Self {
+        if plan.screen.as_ref() == Some(name) { Self::Picture } else { Self::Target(name.clone()) }
+    }
+
+    pub(crate) fn texture<'a>(&self, player: &'a Player) -> Option<&'a Texture> {
+        match self {
+            Self::Picture => player.plan()?.screen.as_ref().and_then(|name| player.target(name)),
+            Self::Target(name) => player.target(name),
+            Self::Input((step, texture)) => player.texture(*step, *texture),
+        }
+    }
+
+    pub(super) fn target(&self) -> Option<&String> {
+        if let Self::Target(name) = self { Some(name) } else { None }
+    }
+
+    /// `None` if the plan has no such thing.
+    pub(super) fn name(&self, plan: &Plan) -> Option<String> {
+        match self {
+            Self::Picture => Some("Picture".into()),
+            Self::Target(name) => plan.surface(name).map(|_| name.replace(['<', '>'], "")),
+            Self::Input((step, texture)) => Some(plan.steps.get(*step)?.textures().nth(*texture)?.0.name.clone()),
+        }
+    }
+}
+
+impl From<Binding> for Subject {
+    fn from(binding: Binding) -> Self {
+        Self::Input(binding)
+    }
+}
+
+pub(super) struct View {
+    pub subject: Subject,
+    /// Or the face of a cube, or the slice of a volume.
+    pub layer: u32,
+    pub look: Look,
+    pub zoom: Zoom,
+    /// In the window's pixels: the room that there is, and the part of it that the whole picture takes.
+    pub area: Rect,
+    pub frame: Rect,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
+        Self { subject: Subject::Picture, layer: 0, look: Look::default(), zoom: Zoom::default(), area, frame: area }
+    }
+}
+
+impl View {
+    /// Whether it shows the whole picture, as the sketch draws it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.subject == Subject::Picture && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
+    }
+
+    pub(super) fn reset(&mut self) {
+        *self = Self { area: self.area, frame: self.frame, ..Self::default() };
+    }
+
+    /// The zoom stays for a texture of the same size, and the range for one of the same kind.
+    pub(super) fn turn_to(&mut self, subject: Subject, player: &Player) {
+        let range = |subject: &Subject| subject.texture(player).map_or(Look::default().range, Look::usual_range);
+        if range(&subject) != range(&self.subject) {
+            self.look.range = range(&subject);
+        }
+        let size = self.layout(player).size;
+        (self.subject, self.layer) = (subject, 0);
+        if self.layout(player).size != size {
+            self.zoom.fit();
+        }
+    }
+
+    /// Goes back to the picture if a new build lacks what is on show.
+    pub(super) fn follow(&mut self, plan: &Plan) {
+        if self.subject.name(plan).is_none() {
+            self.reset();
+        }
+    }
+
+    pub(super) fn toggle_marks(&mut self) {
+        self.look.marks = self.look.marks.is_none().then_some(MARKS.map(|(_, color)| color.to_array()));
+    }
+
+    pub(super) fn layout(&self, player: &Player) -> Layout {
+        match self.subject.texture(player).filter(|_| self.subject != Subject::Picture).map(flat_size) {
+            Some(size) => Layout { frame: letterbox(self.area, size), size },
+            None => Layout { frame: self.frame, size: to_vec(player.state.screen.map(|side| side.max(1))) },
+        }
+    }
+
+    /// Where all of the subject would lie, in the window's pixels.
+    pub(super) fn image(&self, player: &Player) -> Rect {
+        self.zoom.image(self.layout(player))
+    }
+
+    /// The texel that one of the window's pixels shows, counted from the top left.
+    pub(super) fn cell_at(&self, player: &Player, pixel: Pos2) -> Option<[u32; 2]> {
+        let (image, size) = (self.image(player), flat_size(self.subject.texture(player)?));
+        let cell = ((pixel.round() + Vec2::splat(0.5) - image.min) * (size / image.size())).floor();
+        (cell.min_elem() >= 0.0 && cell.x < size.x && cell.y < size.y).then_some([cell.x as u32, cell.y as u32])
+    }
+}
+
+pub(super) fn flat_size(texture: &Texture) -> Vec2 {
+    let [width, height, _] = texture.size();
+    to_vec([width, height])
+}
+
+/// What the layers of a texture are called.
+pub(super) fn layer_noun(texture: &Texture) -> &'static str {
+    match (texture.is_cube(), texture.layers.is_empty()) {
+        (true, _) => "Face",
+        (false, true) => "Slice",
+        (false, false) => "Layer",
+    }
+}
+
+pub(super) fn layer_name(texture: &Texture, layer: u32) -> String {
+    match (texture.is_cube(), FACES[layer as usize % 6]) {
+        (true, face) if texture.size()[2] > 6 => format!("{face} of {}", layer / 6),
+        (true, face) => face.into(),
+        (false, _) => layer.to_string(),
+    }
+}

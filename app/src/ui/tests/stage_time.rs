@@ -1,0 +1,124 @@
+//! Moving through time, and through the history of builds.
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, PointerButton, pos2};
+use egui_kittest::kittest::Queryable;
+
+use super::stage::SPOT;
+use super::{Desk, shader};
+
+const MANIFEST: &str = "format = 1\npass = [{ fragment = 'a.frag' }]";
+
+/// Red counts the frames that have been fed back, green is a checkbox, and blue is given.
+fn counter(blue: &str) -> String {
+    shader("uniform sampler2D a; uniform bool lit;", &format!("texelFetch(a, ivec2(0), 0).r + 1.0, lit, {blue}, 1"))
+}
+
+impl Desk {
+    fn time(&self) -> f64 {
+        self.studio().stage.player.state.clock.time
+    }
+
+    fn edit_on_disk(&self, code: &str) {
+        crate::files::write(&self.path("a.frag"), code.as_bytes()).unwrap();
+    }
+}
+
+#[test]
+fn a_paused_simulation_shows_changes_and_moves_only_by_steps() {
+    let mut desk = Desk::open(&[("shadepad.toml", MANIFEST), ("a.frag", &counter("0"))]);
+    desk.wait("some frames", |desk| desk.color().is_some_and(|[red, ..]| red > 5.0));
+    desk.press(Modifiers::NONE, Key::Space);
+    desk.rest();
+    let ([count, ..], drawn) = (desk.color().unwrap(), desk.studio().stage.player.frames_drawn());
+    desk.hover_at(SPOT);
+    desk.run_steps(10);
+    assert_eq!(desk.studio().stage.player.frames_drawn(), drawn);
+
+    desk.get_by_role_and_label(Role::CheckBox, "lit").click();
+    desk.shows([count, 1.0, 0.0, 1.0]);
+    desk.edit_on_disk(&counter("1"));
+    desk.shows([count, 1.0, 1.0, 1.0]);
+    desk.press(Modifiers::NONE, Key::F1);
+    desk.press(Modifiers::NONE, Key::F1);
+    desk.click("Step forwards");
+    desk.press(Modifiers::NONE, Key::Period);
+    desk.rest();
+    assert_eq!(desk.color(), Some([count + 2.0, 1.0, 1.0, 1.0]));
+    desk.click("Restart");
+    desk.shows([1.0, 1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn time_is_typed_stepped_and_dragged() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform float u_time;", "60.0 * u_time, 0, 0, 1"))]);
+    desk.pause();
+    desk.set_number("Time", 2.0);
+    desk.shows([120.0, 0.0, 0.0, 1.0]);
+    desk.click("Step back");
+    desk.shows([119.0, 0.0, 0.0, 1.0]);
+    desk.set_number("Speed", 3.0);
+    desk.click("Step forwards");
+    desk.shows([122.0, 0.0, 0.0, 1.0]);
+
+    let line = desk.get_by_label("Timeline").rect();
+    desk.sweep([line.right_center() - egui::vec2(9.0, 0.0), line.center()], PointerButton::Primary, Modifiers::NONE);
+    desk.shows([300.0, 0.0, 0.0, 1.0]);
+    desk.sweep([line.center(), pos2(0.0, 0.0)], PointerButton::Primary, Modifiers::NONE);
+    desk.click("Step back");
+    desk.rest();
+    assert_eq!(desk.time(), 0.0);
+}
+
+#[test]
+fn a_loop_keeps_time_within_its_range() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.click("Loop");
+    desk.set_number("Loop start", 4.0);
+    desk.set_number("Loop end", 4.25);
+    desk.wait("the loop", |desk| desk.time() >= 4.0 && desk.time() < 4.25);
+    for has_come in [|time| time > 4.15, |time| time < 4.1] {
+        desk.wait("the time go round", |desk| {
+            assert!((4.0..4.25).contains(&desk.time()));
+            has_come(desk.time())
+        });
+    }
+    desk.pause();
+    let grip = desk.get_by_label("Drag the loop's start").rect().left_center() + egui::vec2(1.0, 0.0);
+    desk.sweep([grip, pos2(0.0, grip.y)], PointerButton::Primary, Modifiers::NONE);
+    desk.click("Restart");
+    assert_eq!(desk.time(), 0.0);
+    desk.click("Step back");
+    desk.wait("the loop's end", |desk| desk.time() > 4.2);
+}
+
+#[test]
+fn an_earlier_build_plays_beside_the_present_one_with_the_same_state_and_values() {
+    let code = |blue: &str| {
+        let count = "float count = texelFetch(a, ivec2(0), 0).a + 1.0;";
+        let body = format!("{count} gl_FragColor = vec4(mod(count, 200.0) / 255.0, lit, {blue}, count);");
+        format!("uniform sampler2D a; uniform bool lit;\nvoid main() {{ {body} }}")
+    };
+    let mut desk = Desk::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code("0"))]);
+    desk.wait("some frames", |desk| desk.color().is_some_and(|[.., count]| count > 5.0));
+    desk.edit_on_disk(&code("1"));
+    desk.click("History");
+    desk.click("Compare with build 1");
+    desk.run_steps(5);
+    desk.pause();
+    let (left, right, red) = (SPOT, pos2(500.0, SPOT.y), (desk.color().unwrap()[3] % 200.0) as u8);
+    assert_eq!((desk.seen_at(left), desk.seen_at(right)), ([red, 0, 0], [red, 0, 255]));
+
+    desk.click("Controls");
+    desk.get_by_role_and_label(Role::CheckBox, "lit").click();
+    desk.sees(left, [red, 255, 0]);
+    let grip = desk.get_by_label("Wipe").rect().center();
+    desk.sweep([grip, pos2(520.0, grip.y)], PointerButton::Primary, Modifiers::NONE);
+    desk.rest();
+    assert_eq!([519.0, 520.0].map(|x| desk.seen_at(pos2(x, SPOT.y))), [[red, 255, 0], [red, 255, 255]]);
+    desk.click("Stop comparing");
+    assert_eq!(desk.seen_at(left), [red, 255, 255]);
+    desk.click("History");
+    desk.click("Compare with build 1");
+    desk.sees(left, [red, 255, 0]);
+}
