@@ -41,6 +41,7 @@ mod check;
 mod context;
 mod diagnostic;
 mod fold;
+mod highlight;
 mod input;
 mod ir;
 mod language;
@@ -58,6 +59,7 @@ mod syntax;
 mod wgsl;
 
 pub use diagnostic::{Diagnostic, Fix, Location, Related, Severity};
+pub use highlight::{Highlighter, TokenClass};
 pub use input::{Includes, NoIncludes, Options, Rules, Shader, Source, Stage, Version};
 pub use outline::{Outline, outline};
 pub use pipeline::{Compilation, Program, compile};

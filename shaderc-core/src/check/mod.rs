@@ -176,3 +176,13 @@ fn all<T, C: FromIterator<T>>(results: impl Iterator<Item = Outcome<T>>) -> Outc
     let items = results.filter_map(|result| result.inspect_err(|_| failed = true).ok()).collect();
     if failed { Err(Reported) } else { Ok(items) }
 }
+
+/// Whether any version has a type of this name.
+pub(crate) fn is_builtin_type(word: &str) -> bool {
+    words::builtin_type(word).is_some()
+}
+
+/// Whether any version has a function of this name.
+pub(crate) fn is_builtin_function(word: &str) -> bool {
+    !builtins::overloads(word).is_empty() || builtins::texture_family(word).is_some()
+}

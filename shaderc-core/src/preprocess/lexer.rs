@@ -96,7 +96,7 @@ impl Lexer {
 }
 
 /// The kind and the length of the token at the start of `text`.
-pub(super) fn scan(text: &str) -> (Kind, usize) {
+pub(crate) fn scan(text: &str) -> (Kind, usize) {
     let bytes = text.as_bytes();
     let kind = match bytes {
         [] => return (Kind::End, 0),

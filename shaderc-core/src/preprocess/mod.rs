@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use self::condition::Conditional;
 use self::expand::Pending;
-pub(crate) use self::lexer::Lexer;
+pub(crate) use self::lexer::{Lexer, scan};
 use self::macros::Macros;
 pub(crate) use self::token::{Kind, Number, Token};
 use crate::context::Context;
