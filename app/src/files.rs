@@ -1,6 +1,6 @@
 //! Every read and write of the user's files. Reads are recorded, which is how the watcher knows what to watch.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
@@ -29,6 +29,10 @@ pub(crate) struct Files {
     dependencies: Dependencies,
     /// Every text that has been read.
     pub texts: Texts,
+    /// Every other file that has been read.
+    pub media: BTreeSet<PathBuf>,
+    /// What is read in place of a file's content, by the file's [`identity`].
+    unsaved: Texts,
     /// The file behind each source's name.
     paths: HashMap<String, PathBuf>,
     /// The name under which each file was first read, so that `#pragma once` sees through `..` and links.
@@ -42,17 +46,26 @@ impl Files {
         Self { include_folders: include_folders.to_vec(), ..Self::default() }
     }
 
+    pub(crate) fn with_unsaved(self, unsaved: Texts) -> Self {
+        Self { unsaved, ..self }
+    }
+
     pub(crate) fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        self.record(path, MEDIA_LIMIT).map_err(|error| unreadable(path, &error))
+        let bytes = self.record(path, MEDIA_LIMIT).map_err(|error| unreadable(path, &error))?;
+        self.media.insert(path.into());
+        Ok(bytes)
     }
 
     /// A text file, named by its path.
     pub(crate) fn source(&mut self, path: &Path) -> Result<Source> {
-        let bytes = self.record(path, TEXT_LIMIT).map_err(|error| unreadable(path, &error))?;
-        let identity = gallery::inner(path).or_else(|| path.canonicalize().ok()).unwrap_or_else(|| path.into());
+        // The file is read, and so watched, even if unsaved text stands in for it.
+        let (bytes, identity) = (self.record(path, TEXT_LIMIT), identity(path));
+        let text = match self.unsaved.get(&identity) {
+            Some(text) => text.to_string(),
+            None => decode(&bytes.map_err(|error| unreadable(path, &error))?),
+        };
         let name = self.names.entry(identity).or_insert_with(|| path.display().to_string());
         self.paths.insert(name.clone(), path.into());
-        let text = decode(&bytes);
         self.texts.insert(path.into(), text.as_str().into());
         Ok(Source::new(name.as_str(), text))
     }
@@ -66,7 +79,7 @@ impl Files {
         if !exists {
             self.dependencies.insert(path.into(), None);
         }
-        exists
+        exists || !self.unsaved.is_empty() && self.unsaved.contains_key(&identity(path))
     }
 
     /// For a dialect that has taken its own directives out of a file that is included.
@@ -112,6 +125,13 @@ impl Includes for Files {
         let source = self.source(&found).map_err(|fault| fault.message().to_owned())?;
         Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))
     }
+}
+
+/// One path for all the ways to spell a file's, through `..` and links. The file need not exist.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    let built_in = gallery::inner(path).map(|inner| Path::new(gallery::ROOT).join(inner));
+    let missing = || Some(folder_of(&absolute(path)).canonicalize().ok()?.join(path.file_name()?));
+    built_in.or_else(|| path.canonicalize().ok()).or_else(missing).unwrap_or_else(|| absolute(path))
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {

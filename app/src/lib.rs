@@ -3,9 +3,9 @@
 mod build;
 mod changes;
 mod cli;
-#[cfg_attr(not(test), expect(dead_code, reason = "the editor is being joined"))]
 mod defaults;
 mod dialect;
+mod edit;
 mod fault;
 mod files;
 mod gallery;

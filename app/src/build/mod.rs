@@ -3,6 +3,9 @@
 mod reloader;
 mod watcher;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use shaderc_core::Diagnostic;
 
 pub(crate) use reloader::Reloader;
@@ -22,6 +25,8 @@ pub(crate) struct Build {
     pub diagnostics: Vec<Diagnostic>,
     /// Every text that it read.
     pub texts: Texts,
+    /// Every other file that it read.
+    pub media: BTreeSet<PathBuf>,
 }
 
 impl Build {
@@ -33,6 +38,6 @@ impl Build {
             plan.map(|plan| Graph::new(gpu, plan, files, cache, &mut diagnostics)).transpose()
         });
         let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
-        Self { graph, diagnostics, texts: files.texts.clone() }
+        Self { graph, diagnostics, texts: files.texts.clone(), media: files.media.clone() }
     }
 }

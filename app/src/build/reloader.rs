@@ -32,7 +32,7 @@ impl Reloader<Request> {
     ) -> Result<Self> {
         let mut cache = Cache::default();
         Self::start(request, move |request| {
-            let mut files = Files::new(&request.include_folders);
+            let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
             deliver(request.clone(), Build::new(&gpu, request, &mut files, &mut cache));
             files.into_dependencies()
         })

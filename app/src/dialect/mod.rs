@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use shaderc_core::{Source, Stage};
 
 use crate::fault::{Fault, Result};
-use crate::files::{self, Files};
+use crate::files::{self, Files, Texts};
 use crate::sketch::{Content, Input, Sketch};
 use crate::{gallery, media};
 use clues::Clues;
@@ -98,6 +98,8 @@ pub(crate) struct Request {
     pub textures: Vec<TextureChoice>,
     /// Where Shadertoy's stock media may lie, in order of preference.
     pub media: Vec<PathBuf>,
+    /// What the editor has in place of files' content, by their identity.
+    pub unsaved: Texts,
 }
 
 impl Request {
@@ -171,8 +173,7 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     }
     let stage = request.stage.map_or_else(|| stage_of(path), Ok)?;
     let source = files.source(path)?;
-    // No GLSL begins with a bracket.
-    if extension == "json" || source.text.trim_start().starts_with(['{', '[']) {
+    if extension == "json" || is_json(&source.text) {
         return shadertoy::read_projects(&source, request);
     }
     Ok(vec![match stage {
@@ -183,6 +184,23 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
             request.refuse_companions().map(|()| glsl::read_stage(stage, source, request))?
         }
     }])
+}
+
+/// No GLSL begins with a bracket.
+pub(crate) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
+}
+
+/// The extension for a text that has no file, unless it does not look like a shader at all.
+pub(crate) fn extension_for(text: &str) -> Option<&'static str> {
+    if is_json(text) {
+        return text.contains("\"renderpass\"").then_some("json");
+    }
+    let outline = shaderc_core::outline(text);
+    let has_entry = outline.void_functions.iter().any(|name| name.starts_with("main"));
+    let is_golfed = outline.identifiers.contains("FC") && text.contains(';');
+    let extension = if outline.identifiers.contains("local_size_x") { "comp" } else { "frag" };
+    (has_entry || is_golfed || outline.identifiers.contains("gl_FragColor")).then_some(extension)
 }
 
 fn stage_of(path: &Path) -> Result<Stage> {

@@ -6,6 +6,7 @@ use toml_edit::{DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::{Saved, schema};
 use crate::changes::changes;
+use crate::edit::Workspace;
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::gallery;
@@ -33,7 +34,8 @@ pub(super) fn update(path: &Path, old: &Saved, new: &Saved) -> Result<()> {
 
 fn read_for_editing(path: &Path) -> Result<String> {
     if gallery::contains(path) {
-        return Err(Fault::new("the gallery is built in"));
+        let cause = if Workspace::is_untitled(path) { "the sketch has no file" } else { "the gallery is built in" };
+        return Err(Fault::new(format!("{cause}; save a copy to keep them")));
     }
     let Ok(metadata) = path.metadata() else { return Ok(String::new()) };
     // An atomic write renames, which the file's own permissions would not stop.

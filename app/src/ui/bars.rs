@@ -7,13 +7,15 @@ use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, MenuBar, Rec
 
 use super::command::{Command, ENTRIES, Entry, Status};
 use super::session::Session;
-use super::theme;
+use super::{editor, theme};
+use crate::edit::Workspace;
 use crate::fault::Result;
 use crate::{files, gallery};
 
-const MENUS: [&str; 4] = ["File", "Edit", "View", "Play"];
+const MENUS: [&str; 5] = ["File", "Edit", "Code", "View", "Play"];
 /// Those with a switch at the right end of the title bar, which a narrow window does without.
-const PANELS: [Command; 2] = [Command::ToggleGallery, Command::ToggleInspector];
+const PANELS: [Command; 3] =
+    [Command::ToggleGallery, Command::Editor(editor::Action::Toggle), Command::ToggleInspector];
 const PANEL_SWITCHES_WIDTH: f32 = 320.0;
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 
@@ -47,7 +49,11 @@ impl TitleBar<'_> {
         ui.add(Label::new(RichText::new(self.session.name()).heading().color(theme::BRIGHT)).truncate());
         ui.add_space(8.0);
         let path = &self.session.request.path;
-        let place = if gallery::contains(path) { "from the gallery".into() } else { path.display().to_string() };
+        let place = match gallery::contains(path) {
+            true if Workspace::is_untitled(path) => "not saved yet".into(),
+            true => "from the gallery".into(),
+            false => path.display().to_string(),
+        };
         ui.add(Label::new(RichText::new(place).color(theme::DIM)).truncate());
     }
 

@@ -8,8 +8,8 @@ use egui::{Button, Context, Event, InputState, Key, KeyboardShortcut, Modifiers,
 
 use super::icons::{Icon, icon_button};
 use super::inspector::Sampler;
-use super::stage;
 use super::tweaks::{self, Tweak};
+use super::{editor, stage};
 use crate::files::Texts;
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
@@ -18,6 +18,7 @@ pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIF
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     Stage(stage::Action),
+    Editor(editor::Action),
     Tweak(Tweak),
     ToggleUi,
     ToggleInspector,
@@ -27,6 +28,13 @@ pub(crate) enum Command {
     Quit,
     ChooseSketch,
     Open(PathBuf),
+    New,
+    /// As a sketch without a file.
+    OpenText(String),
+    Save,
+    ChooseCopyPath,
+    SaveCopy(PathBuf),
+    WriteValues,
     SaveStill,
     ChooseStillPath,
     SaveStillAs(PathBuf),
@@ -68,15 +76,21 @@ pub(crate) struct Entry {
     /// A line parts it from the entry above.
     pub begins_group: bool,
     shortcut: Option<KeyboardShortcut>,
+    /// Keys that mean this only in the editor. They are shown here, and answered there.
+    editor_shortcut: Option<KeyboardShortcut>,
 }
 
 impl Entry {
     pub(crate) fn new(menu: &'static str, label: impl Into<String>, command: Command) -> Self {
-        Self { command, label: label.into(), menu, begins_group: false, shortcut: None }
+        Self { command, label: label.into(), menu, begins_group: false, shortcut: None, editor_shortcut: None }
     }
 
     pub(crate) fn key(self, modifiers: Modifiers, key: Key) -> Self {
         Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    pub(crate) fn key_in_editor(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { editor_shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
     }
 
     pub(crate) fn begin_group(self) -> Self {
@@ -84,19 +98,23 @@ impl Entry {
     }
 
     pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
-        self.shortcut.map(|shortcut| context.format_shortcut(&shortcut))
+        self.shortcut.or(self.editor_shortcut).map(|shortcut| context.format_shortcut(&shortcut))
     }
 }
 
 /// In the order of the menus.
 pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let file = [
+        Entry::new("File", "New", Command::New).key(CTRL, Key::N),
         Entry::new("File", "Open…", Command::ChooseSketch).key(CTRL, Key::O),
+        Entry::new("File", "Save", Command::Save).key_in_editor(CTRL, Key::S).begin_group(),
+        Entry::new("File", "Save a copy…", Command::ChooseCopyPath).key_in_editor(CTRL_SHIFT, Key::S),
         Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
         Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
         Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
         Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
     ];
+    let write_values = Entry::new("Edit", "Write values into the source", Command::WriteValues).begin_group();
     let view = [
         Entry::new("View", "Command palette…", Command::ShowPalette).key(CTRL, Key::P),
         Entry::new("View", "Gallery", Command::ToggleGallery).key(CTRL, Key::G).begin_group(),
@@ -104,7 +122,13 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
         Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
     ];
-    file.into_iter().chain(tweaks::entries()).chain(view).chain(stage::entries()).collect()
+    file.into_iter()
+        .chain(tweaks::entries())
+        .chain([write_values])
+        .chain(editor::entries())
+        .chain(view)
+        .chain(stage::entries())
+        .collect()
 });
 
 impl Command {
@@ -114,9 +138,11 @@ impl Command {
 
     /// The commands whose keys were just pressed. With `is_typing`, keys that write text are left alone.
     pub(crate) fn from_shortcuts(context: &Context, is_typing: bool) -> Vec<Self> {
-        let has_own_undo = context.text_edit_focused();
-        let is_free = |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match modifiers.command {
-            true => !(has_own_undo && key == Key::Z),
+        let is_in_text = context.text_edit_focused();
+        let is_free = |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match modifiers.command
+            || modifiers.alt
+        {
+            true => !(is_in_text && [Key::Z, Key::D].contains(&key)),
             false => !is_typing || (Key::F1..=Key::F35).contains(&key),
         };
         let bound = ENTRIES.iter().filter_map(|entry| Some((entry.shortcut.filter(|keys| is_free(*keys))?, entry)));
@@ -125,6 +151,15 @@ impl Command {
         bound.sort_by_key(|(shortcut, _)| Reverse(shortcut.modifiers.shift));
         bound.retain(|(shortcut, _)| context.input_mut(|input| take_press(input, shortcut)));
         bound.into_iter().map(|(_, entry)| entry.command.clone()).collect()
+    }
+
+    /// What its keys mean while the editor has the keyboard or unsaved text.
+    pub(crate) fn in_editor(self) -> Self {
+        match self {
+            Self::SaveStill => Self::Save,
+            Self::ChooseStillPath => Self::ChooseCopyPath,
+            other => other,
+        }
     }
 
     /// Shows it as a button, if it is listed.

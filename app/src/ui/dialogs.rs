@@ -46,6 +46,12 @@ impl Dialogs {
         );
     }
 
+    pub(crate) fn choose_copy_path(&self, suggestion: &Path) {
+        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+        let dialog = AsyncFileDialog::new().set_title("Save a copy").set_directory(crate::files::folder_of(suggestion));
+        self.ask(dialog.set_file_name(name).save_file(), Command::SaveCopy);
+    }
+
     pub(crate) fn choose_media(&self) {
         self.ask(
             AsyncFileDialog::new().set_title("Choose the folder of Shadertoy's stock media").pick_folder(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::inspector;
+use super::{editor, inspector};
 use crate::fault::{Fault, Result, tell};
 use crate::files::{self, Files};
 
@@ -20,6 +20,7 @@ pub(crate) struct Remembered {
     pub recent: Vec<PathBuf>,
     pub window: Placement,
     pub inspector: inspector::Layout,
+    pub editor: editor::Layout,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]

@@ -6,6 +6,7 @@
 mod bars;
 mod command;
 mod dialogs;
+mod editor;
 mod event_loop;
 mod gallery;
 mod icons;

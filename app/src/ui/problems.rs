@@ -1,9 +1,13 @@
-//! Errors and notices, over the picture.
+//! The list of problems: under the code, or on a card over the picture while the editor is closed.
 
-use egui::{Align2, Area, Color32, Context, Id, Label, Rect, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
-use shaderc_core::{Diagnostic, Severity};
+use egui::{
+    Align, Align2, Area, Button, Color32, Context, CursorIcon, Frame, Id, Label, Layout, Panel, Rect, RichText,
+    ScrollArea, Sense, Ui, Vec2, vec2,
+};
+use shaderc_core::{Diagnostic, Fix, Severity};
 
 use super::command::Command;
+use super::editor::Action;
 use super::session::Session;
 use super::stage::Stage;
 use super::theme;
@@ -13,6 +17,8 @@ const MARGIN: f32 = 16.0;
 const GREATEST_WIDTH: f32 = 800.0;
 /// The rest are on standard error.
 const MOST_SHOWN: usize = 50;
+/// Under the code, more than this scroll.
+const MOST_ROWS: f32 = 4.5;
 
 #[derive(Default)]
 pub(crate) struct Problems {
@@ -20,29 +26,11 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
-    pub(crate) fn show(
-        &self,
-        context: &Context,
-        picture: Rect,
-        problems: &[Diagnostic],
-        session: &Session,
-        stage: &Stage,
-        commands: &mut Vec<Command>,
-    ) {
+    /// The errors, and then the warnings if they are wanted.
+    pub(crate) fn listed<'a>(&self, problems: &'a [Diagnostic]) -> Vec<&'a Diagnostic> {
         let wanted = |severity| problems.iter().filter(move |problem| problem.severity == severity);
         let warnings = wanted(Severity::Warning).filter(|_| self.shows_warnings);
-        let shown: Vec<&Diagnostic> = wanted(Severity::Error).chain(warnings).take(MOST_SHOWN).collect();
-        if let Some(first) = shown.first() {
-            let is_out_of_date = first.severity == Severity::Error && session.is_out_of_date && session.plan.is_some();
-            card(context, picture, color(first), |ui| list(ui, &shown, is_out_of_date, picture));
-        } else if stage.player.graph().is_some_and(|graph| graph.has_stand_ins) {
-            card(context, picture, theme::LINE, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    ui.label("Generated pictures stand in for Shadertoy's stock media.");
-                    Command::ChooseMedia.offer(ui, commands);
-                });
-            });
-        }
+        wanted(Severity::Error).chain(warnings).take(MOST_SHOWN).collect()
     }
 
     /// For the right end of the bottom bar, which is filled from the right.
@@ -66,6 +54,80 @@ impl Problems {
     }
 }
 
+/// What lies over the picture's bottom left.
+pub(crate) fn cards(
+    context: &Context,
+    picture: Rect,
+    listed: &[&Diagnostic],
+    session: &Session,
+    stage: &Stage,
+    commands: &mut Vec<Command>,
+) {
+    if let Some(first) = listed.first() {
+        let is_out_of_date = first.severity == Severity::Error && session.is_out_of_date && session.plan.is_some();
+        card(context, picture, color(first), |ui| list(ui, listed, is_out_of_date, picture, commands));
+    } else if stage.player.graph().is_some_and(|graph| graph.has_stand_ins) {
+        card(context, picture, theme::LINE, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label("Generated pictures stand in for Shadertoy's stock media.");
+                Command::ChooseMedia.offer(ui, commands);
+            });
+        });
+    }
+}
+
+/// A row for each, at the bottom of what is left.
+pub(crate) fn panel(ui: &mut Ui, frame: Frame, listed: &[&Diagnostic], commands: &mut Vec<Command>) {
+    let height = (listed.len() as f32).min(MOST_ROWS) * theme::ROW_HEIGHT + frame.total_margin().sum().y;
+    Panel::bottom("problems").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false);
+        area.show(ui, |ui| listed.iter().for_each(|problem| row(ui, problem, commands)));
+    });
+}
+
+fn row(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
+    let size = vec2(ui.available_width(), theme::ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        offer_fix(ui, problem, commands);
+        if let Some(place) = &problem.location {
+            let name = place.file.rsplit(['/', '\\', '#']).next().unwrap_or_default();
+            ui.label(RichText::new(format!("{name}:{}", place.line)).small().color(theme::DIM));
+        }
+        let message = RichText::new(problem.message.lines().next().unwrap_or_default()).color(color(problem));
+        let label = Label::new(message).truncate().show_tooltip_when_elided(false);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            link(ui, label, problem, commands).on_hover_ui(|ui| _ = ui.monospace(problem.to_string()));
+        });
+    });
+}
+
+/// A click on it opens the problem's place in the editor.
+fn link(ui: &mut Ui, label: Label, problem: &Diagnostic, commands: &mut Vec<Command>) -> egui::Response {
+    let Some(place) = &problem.location else { return ui.add(label) };
+    let response = ui.add(label.sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand);
+    if response.clicked() {
+        commands.push(Command::Editor(Action::Show(place.clone())));
+    }
+    response
+}
+
+fn offer_fix(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
+    if let Some(fix) = &problem.fix
+        && ui.add(Button::new(RichText::new(fix_label(fix)).small()).small()).clicked()
+    {
+        commands.push(Command::Editor(Action::Fix(fix.clone())));
+    }
+}
+
+pub(crate) fn fix_label(fix: &Fix) -> String {
+    match (fix.location.length, fix.replacement.trim()) {
+        (_, "") => "Remove it".into(),
+        (0, new) => format!("Insert {new}"),
+        (_, new) => format!("Change to {new}"),
+    }
+}
+
 fn card(context: &Context, picture: Rect, edge: Color32, content: impl FnOnce(&mut Ui)) {
     let area = Area::new(Id::unique("problems"))
         .pivot(Align2::LEFT_BOTTOM)
@@ -76,17 +138,19 @@ fn card(context: &Context, picture: Rect, edge: Color32, content: impl FnOnce(&m
     });
 }
 
-fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Rect) {
+fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Rect, commands: &mut Vec<Command>) {
     ui.take_available_width();
     let height = 0.4 * picture.height();
     ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
         for problem in problems {
             let text = problem.to_string();
             let (headline, detail) = text.split_once('\n').unwrap_or((&text, ""));
-            ui.add(Label::new(RichText::new(headline).monospace().color(color(problem))).wrap().selectable(true));
+            let headline = Label::new(RichText::new(headline).monospace().color(color(problem))).wrap();
+            link(ui, headline.selectable(true), problem, commands);
             if !detail.is_empty() {
                 ui.add(Label::new(RichText::new(detail).monospace()).extend().selectable(true));
             }
+            offer_fix(ui, problem, commands);
         }
     });
     if is_out_of_date {
@@ -94,7 +158,7 @@ fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Re
     }
 }
 
-fn color(problem: &Diagnostic) -> Color32 {
+pub(crate) fn color(problem: &Diagnostic) -> Color32 {
     match problem.severity {
         Severity::Error => theme::ERROR,
         Severity::Warning => theme::WARNING,

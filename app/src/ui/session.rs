@@ -1,5 +1,6 @@
 //! The sketch that is open: its builds, and what the user has chosen for it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::tweaks::{Tweak, Tweaks};
 use crate::build::{Build, Reloader};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result, tell};
+use crate::files::Texts;
 use crate::plan::Plan;
 use crate::player::Start;
 use crate::render::Gpu;
@@ -25,6 +27,10 @@ pub(crate) struct Session {
     pub plan: Option<Arc<Plan>>,
     /// The latest build failed, so an earlier one is playing.
     pub is_out_of_date: bool,
+    /// What `plan` was built from.
+    pub texts: Texts,
+    /// Values have been written into the source, so the next good build has them as its defaults.
+    pub expects_defaults: bool,
     /// From the latest build.
     problems: Vec<Diagnostic>,
     reloader: Reloader<Request>,
@@ -50,6 +56,8 @@ impl Session {
             tweaks,
             plan: None,
             is_out_of_date: false,
+            texts: Texts::new(),
+            expects_defaults: false,
             problems: Vec::new(),
             former_companions: None,
             start: Some(start),
@@ -57,14 +65,42 @@ impl Session {
     }
 
     /// What was said about the last sketch does not carry over; where things are found does.
-    pub(crate) fn open(&mut self, path: PathBuf) {
+    pub(crate) fn open(&mut self, path: PathBuf, unsaved: Texts) {
         let Request { include_folders, media, .. } = std::mem::take(&mut self.request);
-        self.request = Request { path, include_folders, media, ..Request::default() };
+        self.request = Request { path, include_folders, media, unsaved, ..Request::default() };
         self.tweaks = Tweaks::open(&self.request);
         self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
+    }
+
+    /// Goes on with a copy of the sketch's files, and saves the user's choices beside that.
+    pub(crate) fn relocate(&mut self, moves: &BTreeMap<PathBuf, PathBuf>, unsaved: Texts) -> Result<()> {
+        for path in self.request.companions.iter_mut().chain([&mut self.request.path]) {
+            *path = moves.get(&files::identity(path)).unwrap_or(path).clone();
+        }
+        self.request.unsaved = unsaved;
+        let live = std::mem::take(&mut self.tweaks.keeper.live);
+        self.tweaks = Tweaks::open(&self.request);
+        self.tweaks.keeper.live = live;
+        let saved = self.tweaks.keeper.save();
+        self.values_watcher.open(self.tweaks.keeper.path.clone());
+        self.rebuild();
+        saved
+    }
+
+    /// Builds with these texts in place of their files'.
+    pub(crate) fn use_unsaved(&mut self, unsaved: Texts) {
+        if unsaved != self.request.unsaved {
+            self.request.unsaved = unsaved;
+            self.rebuild();
+        }
+    }
+
+    /// A build may arrive after another sketch has been opened.
+    pub(crate) fn awaits(&self, request: &Request) -> bool {
+        (&request.path, &request.companions) == (&self.request.path, &self.request.companions)
     }
 
     /// After a change to the request.
@@ -82,9 +118,6 @@ impl Session {
 
     /// Takes a build from the reloader. One that failed leaves the last good one playing.
     pub(crate) fn receive(&mut self, request: &Request, build: Build, stage: &mut Stage) -> Result<()> {
-        if (&request.path, &request.companions) != (&self.request.path, &self.request.companions) {
-            return Ok(());
-        }
         if let Some((companions, cause)) = self.former_companions.take().zip(mesh_refusal(&build)) {
             return Err(self.refuse_mesh(companions, cause));
         }
@@ -100,9 +133,24 @@ impl Session {
                 self.problems.extend(started.err().map(Diagnostic::from));
                 self.tweaks.keeper.assume(&stage.player.state.values);
             }
+            self.texts = build.texts;
         }
-        tell(&self.problems);
-        Ok(())
+        // What is half typed is of no interest in a terminal.
+        if request.unsaved.is_empty() {
+            tell(&self.problems);
+        }
+        self.drop_written_values(stage)
+    }
+
+    /// A value that equals its default would otherwise hide every later edit of that default.
+    fn drop_written_values(&mut self, stage: &mut Stage) -> Result<()> {
+        let Some(plan) = self.plan.as_ref().filter(|_| self.expects_defaults && !self.is_out_of_date) else {
+            return Ok(());
+        };
+        let values = &mut stage.player.state.values;
+        values.adopt(plan, &values.clone());
+        (self.expects_defaults, self.tweaks.is_touched) = (false, true);
+        self.settle(stage)
     }
 
     /// Follows the values file.

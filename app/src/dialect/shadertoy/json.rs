@@ -1,7 +1,11 @@
 //! Shadertoy's JSON as it is written, in the API's spelling and in the site's.
 
-use serde::Deserialize;
+use std::ops::Range;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use shaderc_core::{Location, Source};
 
 use crate::fault::{Fault, Result};
@@ -29,7 +33,7 @@ pub(crate) struct Info {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct RenderPass {
-    pub code: String,
+    pub code: Code,
     #[serde(default)]
     pub name: Text,
     #[serde(default, rename = "type")]
@@ -38,6 +42,29 @@ pub(crate) struct RenderPass {
     pub inputs: Vec<Input>,
     #[serde(default)]
     pub outputs: Vec<Output>,
+}
+
+/// A tab's text.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub text: String,
+    /// Where its literal lay in memory.
+    addresses: Range<usize>,
+}
+
+impl Code {
+    /// The bytes of its literal, quotes included, in the text that it was parsed from.
+    pub(crate) fn literal(&self, json: &str) -> Range<usize> {
+        self.addresses.start - json.as_ptr().addr()..self.addresses.end - json.as_ptr().addr()
+    }
+}
+
+impl<'de> Deserialize<'de> for Code {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let literal = <&RawValue>::deserialize(deserializer)?.get();
+        let text = serde_json::from_str(literal).map_err(|error| D::Error::custom(cause(&error)))?;
+        Ok(Self { text, addresses: literal.as_ptr().addr()..literal.as_ptr().addr() + literal.len() })
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -123,11 +150,12 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<Document>> {
 fn malformed(source: &Source, error: &serde_json::Error) -> Fault {
     let line_start: usize = source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = line_start + error.column().saturating_sub(1);
+    let place = Location::new(&source.name, &source.text, offset..offset + 1);
+    Fault::new(format!("this is not Shadertoy's JSON: {}", cause(error))).at(place)
+}
+
+/// The message without its place.
+fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    Fault::new(format!("this is not Shadertoy's JSON: {cause}")).at(Location::new(
-        &source.name,
-        &source.text,
-        offset..offset + 1,
-    ))
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).into()
 }

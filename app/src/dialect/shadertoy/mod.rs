@@ -6,6 +6,8 @@ mod prelude;
 mod project;
 mod stock;
 
+use std::ops::Range;
+
 use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Shader, Source, Stage};
 
@@ -36,6 +38,15 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
 /// The projects in a JSON file.
 pub(crate) fn read_projects(source: &Source, request: &Request) -> Result<Vec<Sketch>> {
     Ok(Project::read_all(source, request)?.iter().map(|project| sketch(project, request)).collect())
+}
+
+/// The tabs of the project that would be played, each with the bytes of its string in `json`. The name of each is what
+/// follows the file's in a diagnostic, such as `#Buffer A`.
+pub(crate) fn tabs(json: &str, project: Option<&str>) -> Option<Vec<(Source, Range<usize>)>> {
+    let request = Request { project: project.map(String::from), ..Request::default() };
+    let project = Project::read_all(&Source::new("", json), &request).ok()?.into_iter().next()?;
+    let codes = project.common.into_iter().chain(project.tabs.into_iter().map(|tab| tab.code));
+    Some(codes.zip(project.literals).collect())
 }
 
 fn sketch(project: &Project, request: &Request) -> Sketch {

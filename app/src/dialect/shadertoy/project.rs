@@ -1,5 +1,6 @@
 //! A project with the differences between spellings ironed out: what both playing and importing start from.
 
+use std::ops::Range;
 use std::path::Path;
 
 use shaderc_core::Source;
@@ -30,6 +31,8 @@ pub(crate) struct Project {
     pub common: Option<Source>,
     /// In the order in which they run.
     pub tabs: Vec<Tab>,
+    /// For Common and then each tab, the bytes of its string in the file.
+    pub literals: Vec<Range<usize>>,
 }
 
 pub(crate) struct Tab {
@@ -70,7 +73,7 @@ impl Project {
             let id =
                 Some(document.info.id.0.clone()).filter(|id| !id.is_empty()).unwrap_or_else(|| (index + 1).to_string());
             let prefix = if is_bulk { format!("{}#{id}/", source.name) } else { format!("{}#", source.name) };
-            Self::new(document, id, &prefix, &request.path)
+            Self::new(document, id, &prefix, &request.path, &source.text)
         };
         let mut projects = documents.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
         let Some(wanted) = &request.project else { return Ok(projects) };
@@ -82,13 +85,13 @@ impl Project {
     }
 
     /// `prefix` goes before a tab's title to name its source.
-    fn new(document: &json::Document, id: String, prefix: &str, path: &Path) -> Result<Self> {
+    fn new(document: &json::Document, id: String, prefix: &str, path: &Path, text: &str) -> Result<Self> {
         let (mut common, mut named) = (None, Vec::<Named>::new());
         for pass in &document.renderpass {
             match hook(pass).map_err(|cause| Fault::in_file(path, cause))? {
                 Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
                 // Some projects were saved with their tabs twice over.
-                None => common = Some(Source::new(format!("{prefix}Common"), &pass.code)),
+                None => common = Some(&pass.code),
             }
         }
         if named.is_empty() {
@@ -101,12 +104,15 @@ impl Project {
                 let input = tab.pass.inputs.iter().rfind(|input| input.channel.0 == index.to_string());
                 channel(input.unwrap_or(&json::Input::default()), &named)
             };
-            let code = Source::new(format!("{prefix}{}", title(&tab.name)), &tab.pass.code);
+            let code = Source::new(format!("{prefix}{}", title(&tab.name)), &tab.pass.code.text);
             Tab { name: tab.name.clone(), hook: tab.hook, code, channels: std::array::from_fn(channel) }
         };
         let info = &document.info;
         let name = if info.name.0.is_empty() { files::stem(path) } else { info.name.0.clone() };
-        Ok(Self { id, name, author: info.username.0.clone(), common, tabs: named.iter().map(tab).collect() })
+        let codes = common.into_iter().chain(named.iter().map(|tab| &tab.pass.code));
+        let literals = codes.map(|code| code.literal(text)).collect();
+        let common = common.map(|code| Source::new(format!("{prefix}Common"), &code.text));
+        Ok(Self { id, name, author: info.username.0.clone(), common, tabs: named.iter().map(tab).collect(), literals })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod editor;
+mod editor_safety;
 mod getting_around;
 mod stage;
 mod stage_time;

@@ -1,5 +1,8 @@
 //! Lays out the panels, and hands each command to the part that it is for.
 
+mod filing;
+mod question;
+
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
@@ -9,20 +12,24 @@ use shaderc_core::Diagnostic;
 use super::bars::{self, Notice, TitleBar};
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
+use super::editor::{self, Editor, Scene};
 use super::gallery::Gallery;
 use super::inspector::{self, Inspector, Sampler};
 use super::mail::{Event, Mailbox};
 use super::memory::Memory;
 use super::palette::{self, Palette};
-use super::problems::Problems;
+use super::problems::{self, Problems};
 use super::session::Session;
 use super::stage::Stage;
+use super::tweaks::Tweak;
 use super::{Launch, theme};
+use crate::edit::Workspace;
 use crate::fault::{Fault, Result};
 use crate::media::export::Destination;
 use crate::render::Gpu;
 use crate::settings::Settings;
 use crate::{files, gallery, media};
+use question::{Answer, Question};
 
 pub(crate) struct Studio {
     pub stage: Stage,
@@ -33,7 +40,9 @@ pub(crate) struct Studio {
     pub is_typing: bool,
     pub is_quitting: bool,
     pub memory: Memory,
+    pub editor: Editor,
     inspector: Inspector,
+    question: Option<Question>,
     gallery: Gallery,
     palette: Option<Palette>,
     problems: Problems,
@@ -42,14 +51,23 @@ pub(crate) struct Studio {
     context: Context,
     events: Receiver<Event>,
     shows_ui: bool,
+    /// It began with only the picture, and the user has not asked for more.
+    is_bare: bool,
     /// A drag or a typed number is under way, and is not yet a step to undo or to save.
     is_adjusting: bool,
 }
 
 impl Studio {
-    pub(crate) fn new(gpu: Gpu, mut memory: Memory, launch: Launch, context: &Context) -> Result<Self> {
+    pub(crate) fn new(gpu: Gpu, mut memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         let (mailbox, events) = Mailbox::new(context);
+        let layout = memory.now.editor;
+        let mut editor = Editor::new(layout, Workspace::new(&launch.request), &launch.state_folder, mailbox.clone());
+        // Without the panels, nobody would learn that the picture is not the file's.
+        if launch.shows_ui {
+            editor.recover(launch.shows_gallery);
+        }
+        filing::adopt(&mut launch.request, &editor.workspace);
         memory.note_opened(&launch.request.path);
         Ok(Self {
             session: Session::new(gpu.clone(), launch.request, launch.start, &mailbox)?,
@@ -58,7 +76,9 @@ impl Studio {
             is_typing: false,
             is_quitting: false,
             memory,
+            editor,
             inspector: Inspector::default(),
+            question: None,
             gallery: Gallery::new(launch.shows_gallery),
             palette: None,
             problems: Problems::default(),
@@ -67,19 +87,23 @@ impl Studio {
             context: context.clone(),
             events,
             shows_ui: launch.shows_ui,
+            is_bare: !launch.shows_ui,
             is_adjusting: false,
         })
     }
 
     pub(crate) fn title(&self) -> String {
-        format!("{} - shadepad", self.session.name().replace(char::is_control, " "))
+        let mark = if self.editor.has_unsaved_text() { " *" } else { "" };
+        format!("{}{mark} - shadepad", self.session.name().replace(char::is_control, " "))
     }
 
     /// Takes in what other threads have sent.
     pub(crate) fn read_mail(&mut self) {
         while let Ok(event) = self.events.try_recv() {
             match event {
+                Event::Built(request, _) if !self.session.awaits(&request) => {}
                 Event::Built(request, build) => {
+                    self.editor.follow(&build);
                     let received = self.session.receive(&request, *build, &mut self.stage);
                     self.notice.complain(received);
                 }
@@ -93,19 +117,44 @@ impl Studio {
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let mut commands = std::mem::take(&mut self.commands);
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
-        commands.extend(Command::from_shortcuts(ui.ctx(), self.is_typing || self.stage.has_keys()));
-        let problems: Vec<Diagnostic> = self.session.problems().chain(self.stage.problems()).cloned().collect();
+        let pressed = Command::from_shortcuts(ui.ctx(), self.is_typing || self.stage.has_keys()).into_iter();
+        let is_editing = self.editor.has_focus(ui.ctx()) || self.editor.has_unsaved_text();
+        commands.extend(pressed.map(|command| if is_editing { command.in_editor() } else { command }));
+        let problems = self.all_problems();
         let drop_target = self.shows_ui.then(|| self.show_panels(ui, &problems, &mut commands)).flatten();
-        let picture = CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, &mut commands)).inner;
-        if self.shows_ui {
-            self.problems.show(ui.ctx(), picture, &problems, &self.session, &self.stage, &mut commands);
-            self.notice.show(ui.ctx(), picture);
-        }
+        self.show_middle(ui, &problems, &mut commands);
         self.show_palette(&mut commands);
         self.commands = commands;
-        self.is_adjusting = ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
+        self.take_paste();
+        self.show_question();
+        let is_in_field = ui.ctx().text_edit_focused() && !self.editor.has_focus(ui.ctx());
+        self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
         if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.drop_file(path, drop_target);
+        }
+    }
+
+    fn all_problems(&self) -> Vec<Diagnostic> {
+        self.session.problems().chain(self.stage.problems()).cloned().collect()
+    }
+
+    /// The picture and the editor. Code that lies over the picture stays when the panels are hidden.
+    fn show_middle(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) {
+        let (listed, Session { plan, is_out_of_date, .. }) = (&self.problems.listed(problems), &self.session);
+        let scene = Scene { problems, listed, plan: plan.as_ref(), is_out_of_date: *is_out_of_date };
+        let editor::Layout { open, overlay, .. } = self.editor.layout;
+        if open && !overlay && self.shows_ui {
+            self.editor.show_beside(ui, &scene, commands);
+        }
+        let picture = CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, commands)).inner;
+        let shows_overlay = open && overlay && (self.shows_ui || !self.is_bare);
+        if shows_overlay {
+            self.editor.show_over(ui, picture, &scene, commands);
+        } else if self.shows_ui {
+            problems::cards(ui.ctx(), picture, if open { &[] } else { listed }, &self.session, &self.stage, commands);
+        }
+        if self.shows_ui || shows_overlay {
+            self.notice.show(ui.ctx(), picture);
         }
     }
 
@@ -152,10 +201,15 @@ impl Studio {
             let outcome = self.execute(command);
             self.notice.complain(outcome);
         }
+        if let Some(unsaved) = self.editor.update(&self.context) {
+            self.session.use_unsaved(unsaved);
+        }
+        self.memory.now.editor = self.editor.layout;
         let is_moving = self.stage.update();
         // After drawing, which uses up the triggers.
         let is_settling = self.session.tweaks.is_touched && !self.is_adjusting && self.session.plan.is_some();
         if is_settling {
+            self.editor.yield_undo();
             self.settle();
         }
         if !self.is_adjusting {
@@ -173,6 +227,13 @@ impl Studio {
     fn status(&self, command: &Command) -> Status {
         match command {
             Command::Stage(action) => self.stage.status(action),
+            Command::Editor(action) => self.editor.status(action),
+            Command::WriteValues if self.session.is_out_of_date => Status::Idle,
+            Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),
+            Command::Save => Status::ready_if(self.editor.has_unsaved_text()),
+            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(*step == Tweak::Undo) => {
+                Status::Ready
+            }
             Command::Tweak(tweak) => Status::ready_if(
                 self.session
                     .plan
@@ -189,8 +250,12 @@ impl Studio {
     fn execute(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Stage(action) => self.stage.execute(action),
+            Command::Editor(action) => self.edit(action)?,
+            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(step == Tweak::Undo) => {
+                self.editor.step(step == Tweak::Undo);
+            }
             Command::Tweak(tweak) => self.session.tweak(tweak, &mut self.stage)?,
-            Command::ToggleUi => self.shows_ui = !self.shows_ui,
+            Command::ToggleUi => (self.shows_ui, self.is_bare) = (!self.shows_ui, false),
             Command::ToggleInspector => self.memory.now.inspector.open ^= true,
             Command::ToggleGallery => self.gallery.is_open ^= true,
             Command::ShowPalette => self.palette = Some(Palette::default()),
@@ -198,14 +263,17 @@ impl Studio {
                 let is_full = self.context.input(|input| input.viewport().fullscreen == Some(true));
                 self.context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
             }
-            Command::Quit => self.is_quitting = true,
             Command::ChooseSketch => self.dialogs.choose_sketch(),
             Command::Open(path) if media::is_mesh(&path) => self.session.try_mesh(path),
-            Command::Open(path) => {
-                self.settle();
-                self.memory.note_opened(&path);
-                self.session.open(path);
-            }
+            Command::Quit | Command::Open(_) | Command::New | Command::OpenText(_) if self.asks_first(&command) => {}
+            Command::Quit => self.is_quitting = true,
+            Command::Open(path) => self.open(path),
+            Command::New => self.open_text(filing::TEMPLATE),
+            Command::OpenText(text) => self.open_text(&text),
+            Command::Save => self.save(None)?,
+            Command::WriteValues => self.write_values()?,
+            Command::ChooseCopyPath => self.ask_for_copy_path(None),
+            Command::SaveCopy(path) => self.answer(Answer::CopyTo(path))?,
             Command::SaveStill => self.save_still(free_still_path(&self.session.request.path))?,
             Command::ChooseStillPath => self.dialogs.choose_still_path(&free_still_path(&self.session.request.path)),
             Command::SaveStillAs(path) => self.save_still(path)?,
@@ -218,7 +286,20 @@ impl Studio {
                 Settings::remember_media(&folder)?;
                 self.notice.tell(format!("Stock media are in {}", folder.display()));
             }
-            Command::Restore(_) => return Err(Fault::new("restoring needs the editor")),
+            Command::Restore(texts) => _ = self.editor.restore(&texts),
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, action: editor::Action) -> Result<()> {
+        // An editor that is open but hidden is not closed, but shown.
+        let is_hidden = !self.shows_ui && (self.is_bare || !self.editor.layout.overlay);
+        self.editor.layout.open &= !(is_hidden && action == editor::Action::Toggle);
+        let told = self.editor.execute(action, &self.all_problems())?;
+        told.into_iter().for_each(|text| self.notice.tell(text));
+        if self.editor.layout.open {
+            self.is_bare = false;
+            self.shows_ui |= !self.editor.layout.overlay;
         }
         Ok(())
     }

@@ -1,0 +1,238 @@
+//! A text with its selection and its history. Places in it are counted in characters.
+//!
+//! The text keeps the line ends that it came with, even mixed ones, so saving changes only what was edited.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use ropey::Rope;
+
+use super::syntax::{Language, Syntax, Token};
+
+const MOST_STEPS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Selection {
+    /// The end that stays.
+    pub anchor: usize,
+    pub caret: usize,
+}
+
+impl Selection {
+    pub(crate) fn at(place: usize) -> Self {
+        Self { anchor: place, caret: place }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.anchor.min(self.caret)..self.anchor.max(self.caret)
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.anchor == self.caret
+    }
+}
+
+impl From<Range<usize>> for Selection {
+    fn from(range: Range<usize>) -> Self {
+        Self { anchor: range.start, caret: range.end }
+    }
+}
+
+/// Edits of one kind that follow each other are undone together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Run {
+    Typing,
+    Deleting,
+}
+
+/// A state to go back or forward to. Ropes share what they have in common, so it costs little.
+struct Step {
+    text: Rope,
+    selection: Selection,
+    /// The first line that differs from the neighbouring state.
+    line: usize,
+}
+
+pub(crate) struct Buffer {
+    text: Rope,
+    selection: Selection,
+    syntax: Syntax,
+    past: VecDeque<Step>,
+    future: Vec<Step>,
+    run: Option<Run>,
+    revision: u64,
+    /// The column that moving up and down keeps to, across shorter lines.
+    pub(super) goal: Option<usize>,
+}
+
+impl Buffer {
+    pub(crate) fn new(text: &str, language: Language) -> Self {
+        let (past, future, selection) = Default::default();
+        Self {
+            text: text.into(),
+            selection,
+            syntax: Syntax::new(language),
+            past,
+            future,
+            run: None,
+            revision: 0,
+            goal: None,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &Rope {
+        &self.text
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.syntax.language
+    }
+
+    /// It grows with every change to the text.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn selection(&self) -> Selection {
+        self.selection
+    }
+
+    pub(crate) fn selected(&self) -> String {
+        self.text.slice(self.selection.range()).into()
+    }
+
+    pub(crate) fn line_count(&self) -> usize {
+        self.text.len_lines()
+    }
+
+    pub(crate) fn line_of(&self, place: usize) -> usize {
+        self.text.char_to_line(place)
+    }
+
+    /// Without its line end, as is [`Buffer::line`].
+    pub(crate) fn line_range(&self, line: usize) -> Range<usize> {
+        let (start, whole) = (self.text.line_to_char(line), self.text.line(line));
+        let ending = whole.chars_at(whole.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        start..start + whole.len_chars() - ending
+    }
+
+    pub(crate) fn line(&self, line: usize) -> String {
+        super::syntax::line_text(self.text.line(line))
+    }
+
+    /// The nearest place to a line and a character in it, both from 0.
+    pub(crate) fn place(&self, line: usize, character: usize) -> usize {
+        let range = self.line_range(line.min(self.line_count() - 1));
+        range.start.saturating_add(character).min(range.end)
+    }
+
+    /// The line and the character of a place, both from 0.
+    pub(crate) fn position(&self, place: usize) -> (usize, usize) {
+        let line = self.line_of(place);
+        (line, place - self.text.line_to_char(line))
+    }
+
+    /// `text` is the line, or as much of its start as is wanted.
+    pub(crate) fn tokens(&mut self, line: usize, text: &str) -> Vec<Token> {
+        self.syntax.tokens(&self.text, line, text)
+    }
+
+    pub(crate) fn select(&mut self, selection: impl Into<Selection>) {
+        let Selection { anchor, caret } = selection.into();
+        // Neither past the end nor inside a line end of two characters.
+        let [anchor, caret] = [anchor, caret].map(|place| {
+            let (line, character) = self.position(place.min(self.text.len_chars()));
+            self.place(line, character)
+        });
+        (self.selection, self.run, self.goal) = (Selection { anchor, caret }, None, None);
+    }
+
+    /// `text` with the line ends of this buffer's first line.
+    pub(crate) fn with_own_line_ends(&self, text: &str) -> String {
+        let first = self.text.slice(self.line_range(0).end..self.text.line_to_char(1)).to_string();
+        text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', if first.is_empty() { "\n" } else { &first })
+    }
+
+    /// Makes replacements, which are in order and apart, as one step. The selection stays with its text.
+    pub(crate) fn edit(&mut self, edits: &[(Range<usize>, impl AsRef<str>)], run: Option<Run>) {
+        let changes = |(range, new): &(Range<usize>, _)| self.text.slice(range.clone()) != AsRef::<str>::as_ref(new);
+        let Some((first, _)) = edits.iter().find(|edit| changes(edit)) else { return };
+        let line = self.line_of(first.start);
+        match self.past.back_mut().filter(|_| run.is_some() && run == self.run) {
+            Some(step) => step.line = step.line.min(line),
+            None => self.past.push_back(Step { text: self.text.clone(), selection: self.selection, line }),
+        }
+        self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        self.future.clear();
+
+        let mut ends = [self.selection.anchor, self.selection.caret];
+        for (range, new) in edits.iter().rev() {
+            self.text.remove(range.clone());
+            self.text.insert(range.start, new.as_ref());
+            let end = range.start + new.as_ref().chars().count();
+            ends = ends.map(|place| if place >= range.end { end + place - range.end } else { place.min(end) });
+        }
+        self.changed(line, Selection { anchor: ends[0], caret: ends[1] });
+        self.run = run;
+    }
+
+    /// Replaces a stretch and leaves the caret after it.
+    pub(crate) fn replace(&mut self, range: Range<usize>, new: &str, run: Option<Run>) {
+        let (end, revision) = (range.start + new.chars().count(), self.revision);
+        self.edit(&[(range, new)], run);
+        self.select(Selection::at(end));
+        self.run = run.filter(|_| self.revision != revision);
+    }
+
+    /// Replaces the whole text as one step. Only what differs counts as changed, so the selection keeps its place.
+    pub(crate) fn set_text(&mut self, new: &str) {
+        let head = self.text.chars().zip(new.chars()).take_while(|(old, new)| old == new).count();
+        let rest = &new[self.text.char_to_byte(head)..];
+        let old = self.text.slice(head..);
+        let backwards = old.chars_at(old.len_chars()).reversed().zip(rest.chars().rev());
+        let tail: usize = backwards.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
+        let end = self.text.byte_to_char(self.text.len_bytes() - tail);
+        self.edit(&[(head..end, &rest[..rest.len() - tail])], None);
+    }
+
+    /// Ends the run of edits, so that the present text is one that undoing stops at.
+    pub(crate) fn end_run(&mut self) {
+        self.run = None;
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub(crate) fn undo(&mut self) {
+        if let Some(step) = self.past.pop_back() {
+            let left = self.go_to(step);
+            self.future.push(left);
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        if let Some(step) = self.future.pop() {
+            let left = self.go_to(step);
+            self.past.push_back(left);
+        }
+    }
+
+    /// Gives the state that is left.
+    fn go_to(&mut self, step: Step) -> Step {
+        let left =
+            Step { text: std::mem::replace(&mut self.text, step.text), selection: self.selection, line: step.line };
+        self.changed(step.line, step.selection);
+        left
+    }
+
+    fn changed(&mut self, line: usize, selection: Selection) {
+        self.revision += 1;
+        self.syntax.forget_from(line);
+        self.select(selection);
+    }
+}

@@ -1,0 +1,30 @@
+//! The model behind the built-in editor.
+//!
+//! A [`Buffer`] is a text that can be edited. A [`Document`] ties one to a file, or to a tab in Shadertoy's JSON, and
+//! the [`Workspace`] holds a sketch's documents. Unsaved text reaches a build in its request, never through the disk.
+
+mod batches;
+mod brackets;
+mod buffer;
+pub(crate) mod columns;
+mod copy;
+mod document;
+mod drafts;
+mod motion;
+mod search;
+mod stored;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod typing;
+mod workspace;
+
+pub(crate) use batches::Batches;
+pub(crate) use buffer::{Buffer, Selection};
+pub(crate) use document::{Address, Document, Resolution};
+pub(crate) use drafts::Drafts;
+pub(crate) use motion::Motion;
+pub(crate) use search::Query;
+pub(crate) use syntax::{Language, Token};
+pub(crate) use typing::Stroke;
+pub(crate) use workspace::Workspace;

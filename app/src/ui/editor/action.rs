@@ -1,0 +1,176 @@
+//! The editor's commands.
+
+use std::ops::RangeInclusive;
+
+use egui::{Key, Modifiers};
+use shaderc_core::{Diagnostic, Fix, Location};
+
+use super::Editor;
+use super::faults::{self, Faults};
+use super::find::Mode;
+use crate::edit::{Address, Document, Resolution, Selection, Stroke};
+use crate::fault::{Fault, Result};
+use crate::ui::command::{CTRL, CTRL_SHIFT, Command, Entry, Status};
+
+pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Toggle,
+    ToggleOverlay,
+    ToggleWgsl,
+    ToggleLive,
+    Compile,
+    ResizeText(i8),
+    /// So many tabs to the right.
+    Turn(isize),
+    Search(Mode),
+    Strike(Stroke),
+    Revert,
+    Resolve(Address, Resolution),
+    Show(Location),
+    Fix(Fix),
+    FixAtCaret,
+}
+
+pub(crate) fn entries() -> Vec<Entry> {
+    let entry = |label, action| Entry::new("Code", label, Command::Editor(action));
+    let stroke = |label, stroke| entry(label, Action::Strike(stroke));
+    vec![
+        entry("Editor", Action::Toggle).key(CTRL, Key::E),
+        entry("Over the picture", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
+        entry("Show the WGSL", Action::ToggleWgsl).key(CTRL, Key::U),
+        entry("Larger text", Action::ResizeText(1)),
+        entry("Smaller text", Action::ResizeText(-1)),
+        entry("Compile as you type", Action::ToggleLive).begin_group(),
+        entry("Compile now", Action::Compile).key(CTRL, Key::Enter),
+        entry("Fix this line", Action::FixAtCaret).key(Modifiers::ALT, Key::Enter),
+        entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
+        entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
+        entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
+        entry("Next tab", Action::Turn(1)).key(CTRL, Key::Tab),
+        entry("Previous tab", Action::Turn(-1)).key(CTRL_SHIFT, Key::Tab),
+        stroke("Comment or uncomment", Stroke::ToggleComment).key_in_editor(CTRL, Key::Slash).begin_group(),
+        stroke("Duplicate the lines", Stroke::DuplicateLines).key_in_editor(CTRL, Key::D),
+        stroke("Move the lines up", Stroke::MoveLinesUp).key_in_editor(Modifiers::ALT, Key::ArrowUp),
+        stroke("Move the lines down", Stroke::MoveLinesDown).key_in_editor(Modifiers::ALT, Key::ArrowDown),
+        entry("Revert to the saved text", Action::Revert).begin_group(),
+    ]
+}
+
+impl Editor {
+    pub(crate) fn status(&self, action: &Action) -> Status {
+        let front = self.front().map(|index| &self.workspace.documents[index]);
+        match action {
+            Action::Toggle => Status::checked_if(self.layout.open),
+            Action::ToggleOverlay => Status::checked_if(self.layout.overlay),
+            Action::ToggleWgsl => Status::checked_if(self.layout.wgsl),
+            Action::ToggleLive => Status::checked_if(self.layout.live),
+            Action::Revert => Status::ready_if(front.is_some_and(Document::is_modified)),
+            Action::Compile | Action::Search(_) => Status::ready_if(front.is_some()),
+            _ => Status::ready_if(self.layout.open),
+        }
+    }
+
+    /// May give something to tell the user.
+    pub(crate) fn execute(&mut self, action: Action, problems: &[Diagnostic]) -> Result<Option<String>> {
+        match action {
+            _ if self.status(&action) == Status::Idle && !matches!(action, Action::Show(_) | Action::Fix(_)) => {}
+            Action::Toggle if self.layout.open => self.layout.open = false,
+            Action::Toggle => self.bring_up(),
+            Action::ToggleOverlay => {
+                self.layout.overlay = !(self.layout.overlay && self.layout.open);
+                self.bring_up();
+            }
+            Action::ToggleWgsl => {
+                self.layout.wgsl = !(self.layout.wgsl && self.layout.open);
+                self.bring_up();
+            }
+            Action::ToggleLive => {
+                self.layout.live ^= true;
+                self.pace.hurry();
+            }
+            Action::Compile => self.pace.hurry(),
+            Action::ResizeText(step) => self.resize_text(step),
+            Action::Turn(step) => self.turn(step),
+            Action::Search(mode) => {
+                self.layout.open = true;
+                self.front()
+                    .into_iter()
+                    .for_each(|index| self.finder.open(mode, &self.workspace.documents[index].buffer));
+            }
+            Action::Strike(stroke) => self.strike(stroke),
+            Action::Revert => self.front().into_iter().for_each(|index| self.workspace.documents[index].revert()),
+            Action::Resolve(address, resolution) => {
+                let aside = self.workspace.resolve(&address, resolution)?;
+                self.pace.hurry();
+                return Ok(aside.map(|name| format!("Your version is in {}", name.display())));
+            }
+            Action::Show(place) => {
+                self.go_to(&place)
+                    .ok_or_else(|| Fault::new(format!("{} is not among the editor's tabs", place.file)))?;
+                self.bring_up();
+            }
+            Action::Fix(fix) => self.fix(&fix)?,
+            Action::FixAtCaret => self.fix_at_caret(problems).map_or(Ok(()), |fix| self.fix(fix))?,
+        }
+        Ok(None)
+    }
+
+    pub(super) fn resize_text(&mut self, step: i8) {
+        self.layout.font_size =
+            self.layout.font_size.saturating_add_signed(step).clamp(*FONT_SIZES.start(), *FONT_SIZES.end());
+    }
+
+    pub(super) fn strike(&mut self, stroke: Stroke) {
+        let Some(document) = self.front().map(|index| &mut self.workspace.documents[index]) else { return };
+        if !document.is_library() {
+            document.buffer.apply(stroke);
+            self.views.entry(document.address.clone()).or_default().reveal();
+            self.wants_focus = true;
+        }
+    }
+
+    fn turn(&mut self, step: isize) {
+        let (Some(front), documents) = (self.front(), &self.workspace.documents) else { return };
+        let next = (front as isize + step).rem_euclid(documents.len() as isize) as usize;
+        (self.active, self.wants_focus) = (Some(documents[next].address.clone()), true);
+    }
+
+    /// Brings the place's document to the front, with the caret there.
+    pub(super) fn go_to(&mut self, place: &Location) -> Option<&mut Document> {
+        let index = self.workspace.documents.iter().position(|it| self.workspace.is_named(&it.address, &place.file))?;
+        let document = &mut self.workspace.documents[index];
+        let as_told =
+            document.buffer.place(place.line.saturating_sub(1) as usize, place.column.saturating_sub(1) as usize);
+        let caret = faults::find(&document.buffer, place).map_or(as_told, |range| range.start);
+        document.buffer.select(Selection::at(caret));
+        self.active = Some(document.address.clone());
+        self.views.entry(document.address.clone()).or_default().reveal();
+        Some(document)
+    }
+
+    fn fix_at_caret<'a>(&self, problems: &'a [Diagnostic]) -> Option<&'a Fix> {
+        let buffer = &self.workspace.documents[self.front()?].buffer;
+        self.faults(self.front()?, problems).fix_on(buffer.line_of(buffer.selection().caret))
+    }
+
+    pub(super) fn faults<'a>(&self, index: usize, problems: &'a [Diagnostic]) -> Faults<'a> {
+        let Document { address, buffer, .. } = &self.workspace.documents[index];
+        Faults::new(buffer, problems.iter().filter(|problem| self.is_about(address, problem)))
+    }
+
+    pub(super) fn is_about(&self, address: &Address, problem: &Diagnostic) -> bool {
+        problem.location.as_ref().is_some_and(|place| self.workspace.is_named(address, &place.file))
+    }
+
+    fn fix(&mut self, fix: &Fix) -> Result<()> {
+        let document = self.go_to(&fix.location).filter(|document| !document.is_library());
+        let found = document.and_then(|document| Some((faults::find(&document.buffer, &fix.location)?, document)));
+        let (range, document) = found.ok_or_else(|| Fault::new("the line has changed, or cannot be edited"))?;
+        document.buffer.replace(range, &document.buffer.with_own_line_ends(&fix.replacement), None);
+        self.pace.hurry();
+        self.bring_up();
+        Ok(())
+    }
+}

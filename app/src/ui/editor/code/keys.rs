@@ -1,0 +1,104 @@
+//! Keys, the clipboard and input methods.
+
+use egui::output::IMEOutput;
+use egui::{Event, IMEPurpose, ImeEvent, Key, Modifiers, Ui};
+
+use super::{Code, Grid};
+use crate::edit::{Motion, Selection, Stroke};
+
+impl Code<'_> {
+    /// Takes the events that it understands out of the input.
+    pub(super) fn follow_keys(&mut self, ui: &Ui, grid: &Grid) {
+        let page = (grid.text.height() / grid.cell.y - 1.0).max(1.0) as isize;
+        let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
+        events.retain(|event| !self.follow(ui, event, page));
+        ui.input_mut(|input| input.events = events);
+        if !self.is_read_only {
+            let (rect, cursor_rect) = (grid.caret(self.buffer), grid.caret(self.buffer));
+            let ime = IMEOutput { purpose: IMEPurpose::Normal, rect, cursor_rect, should_interrupt_composition: false };
+            ui.output_mut(|output| output.ime = Some(ime));
+        }
+    }
+
+    fn follow(&mut self, ui: &Ui, event: &Event, page: isize) -> bool {
+        let stroke = match event {
+            Event::Ime(ImeEvent::Preedit { text, .. }) => {
+                self.view.preedit.clone_from(text);
+                None
+            }
+            Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => {
+                self.view.preedit.clear();
+                (!text.trim_matches(['\n', '\r']).is_empty()).then(|| Stroke::Type(text.clone()))
+            }
+            Event::Paste(text) => Some(Stroke::Paste(text.clone())),
+            Event::Copy | Event::Cut => Some(self.copy(ui)).filter(|_| *event == Event::Cut),
+            // They belong to the input method.
+            Event::Key { .. } if !self.view.preedit.is_empty() => None,
+            Event::Key { key: Key::Escape, pressed: true, .. } => {
+                match self.buffer.selection() {
+                    selection if selection.is_empty() => ui.memory_mut(|memory| memory.surrender_focus(self.id)),
+                    selection => self.buffer.select(Selection::at(selection.caret)),
+                }
+                None
+            }
+            Event::Key { key, pressed: true, modifiers, .. } => match stroke(*key, *modifiers, page) {
+                None => return false,
+                stroke => stroke,
+            },
+            _ => return false,
+        };
+        if let Some(stroke) = stroke.filter(|stroke| !(self.is_read_only && stroke.changes_text())) {
+            if stroke != Stroke::SelectAll {
+                self.view.reveal = Some(None);
+            }
+            self.buffer.apply(stroke);
+        }
+        true
+    }
+
+    /// Copies the selection, or without one the line. Gives what would delete the same.
+    fn copy(&self, ui: &Ui) -> Stroke {
+        let is_line = self.buffer.selection().is_empty();
+        let line = || self.buffer.line(self.buffer.selected_lines().start) + "\n";
+        ui.ctx().copy_text(if is_line { line() } else { self.buffer.selected() });
+        if is_line { Stroke::DeleteLines } else { Stroke::Delete(Motion::Left) }
+    }
+}
+
+fn stroke(key: Key, modifiers: Modifiers, page: isize) -> Option<Stroke> {
+    let Modifiers { alt, shift, command, mac_cmd, .. } = modifiers;
+    let by_word = if cfg!(target_os = "macos") { alt } else { command };
+    let (left, right) = match (mac_cmd, by_word) {
+        (true, _) => (Motion::LineStart, Motion::LineEnd),
+        (_, true) => (Motion::WordLeft, Motion::WordRight),
+        _ => (Motion::Left, Motion::Right),
+    };
+    let go = if shift { Stroke::Extend } else { Stroke::Go };
+    // AltGr, which writes brackets on many keyboards, arrives as Ctrl with Alt.
+    let command = command && !alt;
+    Some(match key {
+        Key::ArrowLeft => go(left),
+        Key::ArrowRight => go(right),
+        Key::ArrowUp if alt => Stroke::MoveLinesUp,
+        Key::ArrowDown if alt => Stroke::MoveLinesDown,
+        Key::ArrowUp => go(if mac_cmd { Motion::Start } else { Motion::Lines(-1) }),
+        Key::ArrowDown => go(if mac_cmd { Motion::End } else { Motion::Lines(1) }),
+        Key::PageUp => go(Motion::Lines(-page)),
+        Key::PageDown => go(Motion::Lines(page)),
+        Key::Home => go(if command { Motion::Start } else { Motion::LineStart }),
+        Key::End => go(if command { Motion::End } else { Motion::LineEnd }),
+        Key::Backspace => Stroke::Delete(left),
+        Key::Delete => Stroke::Delete(right),
+        Key::Enter if !command && !alt => Stroke::NewLine,
+        Key::Tab if shift => Stroke::Outdent,
+        Key::Tab => Stroke::Indent,
+        _ if !command => return None,
+        Key::A => Stroke::SelectAll,
+        Key::D => Stroke::DuplicateLines,
+        Key::M => go(Motion::Bracket),
+        Key::Slash => Stroke::ToggleComment,
+        Key::Z if !shift => Stroke::Undo,
+        Key::Z | Key::Y => Stroke::Redo,
+        _ => return None,
+    })
+}

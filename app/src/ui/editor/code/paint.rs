@@ -1,0 +1,196 @@
+//! Draws the rows that are in sight.
+
+use std::ops::Range;
+
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Color32, CursorIcon, Painter, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo, pos2, vec2,
+};
+
+use super::{Annotation, Code, Grid, Line, Mark, MarkStyle};
+use crate::edit::Token;
+use crate::edit::columns::{Cell, cells, column_of};
+use crate::ui::theme::{self, code};
+
+/// The cells between a line's end and its note.
+const NOTE_GAP: usize = 3;
+
+/// One line, on its way to the screen.
+struct Row<'a> {
+    grid: &'a Grid,
+    /// It leaves the gutter out.
+    painter: &'a Painter,
+    index: usize,
+    text: &'a str,
+    /// In cells.
+    width: usize,
+    annotation: &'a Annotation,
+}
+
+impl Code<'_> {
+    /// Gives the line whose button was clicked.
+    pub(super) fn paint(&mut self, ui: &Ui, grid: &Grid, has_focus: bool) -> Option<usize> {
+        let painter = &ui.painter_at(grid.text);
+        let [columns, lines] = grid.visible(self.buffer.line_count());
+        let caret_line = self.buffer.line_of(self.buffer.selection().caret);
+        let mut clicked = None;
+        if self.look.is_overlay {
+            let last = grid.rect(self.buffer.line_count() - 1, 0..0);
+            ui.painter().rect_filled(grid.gutter.with_max_y(last.bottom().min(grid.gutter.bottom())), 0, code::GROUND);
+        }
+        for index in lines {
+            let (text, line) = (self.buffer.line(index), Line { index, range: self.buffer.line_range(index) });
+            let annotation = &self.annotation(&line, has_focus);
+            let row = Row { grid, painter, index, text: &text, width: column_of(&text, usize::MAX), annotation };
+            let shown = cells(&text).skip_while(|cell| cell.column + cell.width <= columns.start);
+            let shown = Vec::from_iter(shown.take_while(|cell| cell.column <= columns.end));
+            // A little more than is in sight is read, as a word that is cut short would change its colour.
+            let end = shown.last().map_or(0, |cell| text.ceil_char_boundary(cell.byte + 64));
+
+            if self.look.is_overlay && !text.trim().is_empty() {
+                painter.rect_filled(grid.rect(index, 0..row.width + 1).with_min_x(grid.text.left()), 0, code::GROUND);
+            }
+            row.ground(ui.painter(), index == caret_line, has_focus && self.buffer.selection().is_empty());
+            annotation.marks.iter().for_each(|mark| row.mark(mark));
+            row.text(&shown, &self.buffer.tokens(index, &text[..end]));
+            clicked = clicked.or(row.note(ui, self.look.is_overlay).then_some(index));
+            self.view.width = self.view.width.max(row.width);
+        }
+        if has_focus {
+            self.paint_caret(painter, grid);
+        }
+        for (line, color) in self.annotators.iter().flat_map(|annotator| annotator.landmarks()) {
+            let height = grid.text.height().min(self.buffer.line_count() as f32 * grid.cell.y);
+            let y = grid.text.top() + height * (line as f32 + 0.5) / self.buffer.line_count() as f32;
+            painter.hline(grid.text.right() - 7.0..=grid.text.right(), y, Stroke::new(2.0, color));
+        }
+        clicked
+    }
+
+    /// The annotators', with the selection and the brackets beside the caret.
+    fn annotation(&self, line: &Line, has_focus: bool) -> Annotation {
+        let mut annotation = Annotation::default();
+        let mut mark = |places: Range<usize>, color, style| {
+            // A selected line end shows as one more cell.
+            let (start, end) = (places.start.max(line.range.start), places.end.min(line.range.end + 1));
+            if start < end {
+                annotation.marks.push(Mark {
+                    characters: start - line.range.start..end - line.range.start,
+                    color,
+                    style,
+                });
+            }
+        };
+        mark(
+            self.buffer.selection().range(),
+            if has_focus { code::SELECTION } else { code::IDLE_SELECTION },
+            MarkStyle::Fill,
+        );
+        let brackets = self.view.brackets.into_iter().flatten().filter(|_| has_focus);
+        brackets.for_each(|place| mark(place..place + 1, theme::DIM, MarkStyle::Outline));
+        self.annotators.iter().for_each(|annotator| annotator.annotate(line, &mut annotation));
+        annotation
+    }
+
+    /// It does not blink, so that a paused window draws nothing.
+    fn paint_caret(&self, painter: &Painter, grid: &Grid) {
+        let mut caret = grid.caret(self.buffer);
+        if !self.view.preedit.is_empty() {
+            let galley = painter.layout_no_wrap(self.view.preedit.clone(), grid.font.clone(), theme::BRIGHT);
+            let rect = caret.with_max_x(caret.left() + galley.size().x);
+            painter.rect_filled(rect, 0, theme::WELL);
+            painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(1.0, theme::BRIGHT));
+            painter.galley(rect.center() - galley.size() / 2.0, galley, theme::BRIGHT);
+            caret = rect.with_min_x(rect.right());
+        }
+        painter.vline(caret.left(), caret.y_range(), Stroke::new(2.0, theme::ACCENT));
+    }
+}
+
+impl Row<'_> {
+    /// The tint, the number and the sign.
+    fn ground(&self, painter: &Painter, has_caret: bool, is_lit: bool) {
+        let Grid { gutter, text, cell, font, .. } = self.grid;
+        let whole = self.grid.rect(self.index, 0..0).with_min_x(gutter.left()).with_max_x(text.right());
+        if let Some(tint) = self.annotation.tint.or((has_caret && is_lit).then_some(code::CURRENT_LINE)) {
+            painter.rect_filled(whole, 0, tint);
+        }
+        let color = self.annotation.sign.unwrap_or(if has_caret { theme::TEXT } else { code::LINE_NUMBER });
+        painter.text(
+            pos2(gutter.right() - cell.x, whole.center().y),
+            Align2::RIGHT_CENTER,
+            self.index + 1,
+            font.clone(),
+            color,
+        );
+        if let Some(sign) = self.annotation.sign {
+            painter.circle_filled(whole.left_center() + vec2(cell.x, 0.0), 0.38 * cell.x, sign);
+        }
+    }
+
+    fn mark(&self, Mark { characters, color, style }: &Mark) {
+        let past_end = characters.end.saturating_sub(self.text.chars().count()).min(1);
+        let (start, end) = (column_of(self.text, characters.start), column_of(self.text, characters.end) + past_end);
+        let rect = self.grid.rect(self.index, start..end.max(start + 1));
+        let stroke = Stroke::new(1.0, *color);
+        match style {
+            MarkStyle::Fill => self.painter.rect_filled(rect, 0, *color),
+            MarkStyle::Outline => self.painter.rect_stroke(rect, 2, stroke, StrokeKind::Inside),
+            MarkStyle::Squiggle => {
+                let (left, right) = (rect.left().max(self.grid.text.left()), rect.right().min(self.grid.text.right()));
+                let point = |step: usize| pos2(left + 2.0 * step as f32, rect.bottom() - 1.0 - 2.0 * (step % 2) as f32);
+                self.painter.line((0..=((right - left) / 2.0) as usize).map(point).collect(), stroke)
+            }
+        };
+    }
+
+    /// Plain ASCII is laid out in runs. Anything else may come from another font, and is put in its cell by itself.
+    fn text(&self, shown: &[Cell], tokens: &[Token]) {
+        let color = |cell: &Cell| {
+            let token = tokens.get(tokens.partition_point(|token| token.0.end <= cell.byte));
+            let color = token.map_or(theme::TEXT, |token| code::color(token.1));
+            if self.annotation.is_dimmed { color.gamma_multiply(code::DIMMED) } else { color }
+        };
+        let is_plain = |cell: &Cell| matches!(cell.text.as_bytes(), [b' '..=b'~']);
+        for run in shown
+            .chunk_by(|left, right| is_plain(left) && is_plain(right))
+            .filter(|run| !matches!(run[0].text, "" | "\t"))
+        {
+            let mut job = LayoutJob::default();
+            for part in run.chunk_by(|left, right| color(left) == color(right)) {
+                let text = &self.text[part[0].byte..][..part.iter().map(|cell| cell.text.len()).sum()];
+                let text = if text.starts_with(char::is_control) { "\u{fffd}" } else { text };
+                job.append(text, 0.0, TextFormat::simple(self.grid.font.clone(), color(&part[0])));
+            }
+            let galley = self.painter.layout_job(job);
+            let left = self.grid.rect(self.index, run[0].column..run[0].column).left_center();
+            self.painter.galley(left - vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
+        }
+    }
+
+    /// Says whether the button was clicked.
+    fn note(&self, ui: &Ui, is_overlay: bool) -> bool {
+        let mut column = self.width + NOTE_GAP;
+        let mut next = |text: &str| {
+            let start = column;
+            column += column_of(text, usize::MAX) + 3;
+            self.grid.rect(self.index, start..column - 1)
+        };
+        let write = |rect: Rect, text: &str, color: Color32, ground: Color32| {
+            self.painter.rect_filled(rect.shrink(1.0), theme::RADIUS, ground);
+            self.painter.text(rect.center(), Align2::CENTER_CENTER, text, self.grid.font.clone(), color);
+        };
+        let button = self.annotation.button.as_ref().map(|label| {
+            let rect = next(label);
+            let response = ui.interact(rect.intersect(self.grid.text), ui.scope_id().with(self.index), Sense::CLICK);
+            response
+                .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{label} line {}", self.index + 1)));
+            write(rect, label, theme::BRIGHT, ui.style().interact(&response).bg_fill);
+            response.on_hover_cursor(CursorIcon::PointingHand)
+        });
+        if let Some((text, color)) = &self.annotation.note {
+            write(next(text), text, *color, if is_overlay { code::GROUND } else { Color32::TRANSPARENT });
+        }
+        button.is_some_and(|button| button.clicked())
+    }
+}

@@ -1,0 +1,93 @@
+//! Selecting with the mouse.
+
+use std::ops::Range;
+
+use egui::style::ScrollAnimation;
+use egui::{Event, OutputCommand, PointerButton, Pos2, Response, Ui};
+
+use super::{Code, Grid};
+use crate::edit::{Selection, Stroke};
+
+/// How quickly the text scrolls under a drag that has left it: this many times the distance, each second.
+const PULL: f32 = 12.0;
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    /// When and where the button last went down, and how many times in a row.
+    press: Option<(f64, Pos2, u32)>,
+    /// What a drag selects by, and what it took when it began.
+    drag: Option<(Unit, Range<usize>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Character,
+    Word,
+    Line,
+}
+
+impl Code<'_> {
+    pub(super) fn follow_pointer(&mut self, ui: &Ui, response: &Response, grid: &Grid) {
+        let is_pointed_at = response.hovered() || response.is_pointer_button_down_on();
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+                    if is_pointed_at =>
+                {
+                    response.request_focus();
+                    self.press(ui, grid, pos, modifiers.shift);
+                }
+                Event::MiddleClickPaste { pos, text } if is_pointed_at && !self.is_read_only => {
+                    response.request_focus();
+                    self.buffer.select(Selection::at(grid.place(self.buffer, pos)));
+                    self.buffer.apply(Stroke::Paste(text));
+                }
+                _ => {}
+            }
+        }
+        let (Some((unit, first)), Some(point)) = (self.view.pointer.drag.clone(), ui.ctx().pointer_interact_pos())
+        else {
+            return;
+        };
+        let last = self.unit_at(unit, grid.place(self.buffer, point));
+        self.buffer.select(if last.start < first.start { first.end..last.start } else { first.start..last.end });
+
+        let outside = response.rect.clamp(point) - point;
+        if !ui.input(|input| input.pointer.primary_down()) {
+            self.view.pointer.drag = None;
+            if !self.buffer.selection().is_empty() {
+                ui.ctx().send_cmd(OutputCommand::TextSelectionSettled(self.buffer.selected()));
+            }
+        } else if outside.length() > 0.0 {
+            let share = PULL * ui.input(|input| input.stable_dt).min(0.1);
+            ui.scroll_with_delta_animation(outside * share, ScrollAnimation::none());
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn press(&mut self, ui: &Ui, grid: &Grid, point: Pos2, extends: bool) {
+        let (now, options) = (ui.input(|input| input.time), ui.ctx().options(|options| options.input_options));
+        let follows = |&(time, before, _): &(f64, Pos2, u32)| {
+            now - time < options.max_double_click_delay && before.distance(point) < options.max_click_dist
+        };
+        let count = self.view.pointer.press.filter(follows).map_or(1, |(.., count)| count + 1);
+        let unit = match count {
+            _ if grid.gutter.contains(point) => Unit::Line,
+            1 => Unit::Character,
+            2 => Unit::Word,
+            _ => Unit::Line,
+        };
+        let anchor = self.buffer.selection().anchor;
+        let first = if extends { anchor..anchor } else { self.unit_at(unit, grid.place(self.buffer, point)) };
+        self.view.pointer = Pointer { press: Some((now, point, count)), drag: Some((unit, first)) };
+    }
+
+    fn unit_at(&mut self, unit: Unit, place: usize) -> Range<usize> {
+        let line = self.buffer.line_of(place);
+        match unit {
+            Unit::Character => place..place,
+            Unit::Word => self.buffer.word_at(place),
+            Unit::Line => self.buffer.whole_lines(line..line + 1),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The built-in editor: a panel over the model in [`crate::edit`].
+
+mod action;
+mod code;
+mod faults;
+mod find;
+mod pace;
+mod panel;
+mod tabs;
+mod wgsl;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Id};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use action::{Action, entries};
+use code::View;
+use find::Finder;
+use pace::Pace;
+pub(crate) use panel::Scene;
+use wgsl::Wgsl;
+
+use super::mail::{Event, Mailbox};
+use crate::build::Build;
+use crate::edit::{Address, Batches, Document, Drafts, Stroke, Workspace};
+use crate::fault::Result;
+use crate::files::{self, Texts};
+
+/// What is remembered between runs.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Layout {
+    pub open: bool,
+    /// Over the picture, and not beside it.
+    pub overlay: bool,
+    wgsl: bool,
+    /// Compile as the user types.
+    live: bool,
+    width: Option<u16>,
+    font_size: u8,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { open: false, overlay: false, wgsl: false, live: true, width: None, font_size: 13 }
+    }
+}
+
+pub(crate) struct Editor {
+    pub layout: Layout,
+    pub workspace: Workspace,
+    drafts: Drafts,
+    pace: Pace,
+    batches: Batches,
+    /// The document in front. Until the user chooses, that is the one most likely to be wanted.
+    active: Option<Address>,
+    views: HashMap<Address, View>,
+    finder: Finder,
+    wgsl: Wgsl,
+    /// Where saving a copy has taken each file. Earlier builds know it by its old path.
+    moves: BTreeMap<PathBuf, PathBuf>,
+    wants_focus: bool,
+    /// The user has worked here since last changing a value, so the Edit menu means the text.
+    was_used_last: bool,
+    /// The unsaved text is from a draft, and the user is still to be told.
+    is_recovered: bool,
+}
+
+impl Editor {
+    pub(crate) fn new(layout: Layout, workspace: Workspace, state_folder: &Path, mailbox: Mailbox) -> Self {
+        Self {
+            layout,
+            pace: Pace::default(),
+            workspace,
+            drafts: Drafts::new(state_folder, move |fault| mailbox.post(Event::Failed(fault))),
+            batches: Batches::default(),
+            active: None,
+            views: HashMap::new(),
+            finder: Finder::default(),
+            wgsl: Wgsl::default(),
+            moves: BTreeMap::new(),
+            wants_focus: false,
+            was_used_last: false,
+            is_recovered: false,
+        }
+    }
+
+    fn id() -> Id {
+        Id::unique("code")
+    }
+
+    /// Whether the keyboard is with its code, its WGSL or its search.
+    pub(crate) fn has_focus(&self, context: &Context) -> bool {
+        let is_ours = |id| [Self::id(), Wgsl::id()].contains(&id) || Finder::owns(id);
+        context.memory(|memory| memory.focused()).is_some_and(is_ours)
+    }
+
+    pub(crate) fn has_unsaved_text(&self) -> bool {
+        self.workspace.modified().next().is_some()
+    }
+
+    /// Shows it, and gives it the keyboard.
+    pub(crate) fn bring_up(&mut self) {
+        (self.layout.open, self.wants_focus) = (true, true);
+    }
+
+    /// Goes on to another sketch. Whatever was unsaved is gone.
+    pub(crate) fn open(&mut self, workspace: Workspace) {
+        self.drafts.keep(&workspace);
+        self.workspace = workspace;
+        (self.pace, self.batches, self.active, self.views, self.wgsl, self.moves) = Default::default();
+        (self.was_used_last, self.is_recovered) = (false, false);
+        self.finder.close();
+    }
+
+    /// Takes up what a crash left of this sketch, or with `takes_any` of whichever sketch.
+    pub(crate) fn recover(&mut self, takes_any: bool) {
+        if let Some(workspace) = self.drafts.recover(Some(&self.workspace).filter(|_| !takes_any)) {
+            self.active = workspace.modified().next().map(|document| document.address.clone());
+            (self.workspace, self.is_recovered, self.layout.open) = (workspace, true, true);
+        }
+    }
+
+    pub(crate) fn follow(&mut self, build: &Build) {
+        self.workspace.follow(&build.texts, &build.media, build.graph.is_some());
+    }
+
+    /// Keeps the draft. Gives the unsaved texts when they are due to be built.
+    pub(crate) fn update(&mut self, context: &Context) -> Option<Texts> {
+        let is_clean = !self.has_unsaved_text();
+        self.is_recovered &= !is_clean;
+        self.pace.notice(self.workspace.stamp(), self.layout.live, is_clean);
+        if self.pace.draft.has_come(context) {
+            self.drafts.keep(&self.workspace);
+        }
+        self.pace.build.has_come(context).then(|| self.workspace.unsaved())
+    }
+
+    pub(crate) fn save(&mut self) -> Result<()> {
+        self.pace.hurry();
+        let saved = self.workspace.save();
+        if saved.is_err() {
+            let in_conflict = self.workspace.modified().find(|document| document.has_conflict());
+            self.active = in_conflict.map(|document| document.address.clone()).or(self.active.take());
+            self.layout.open = true;
+        }
+        saved
+    }
+
+    /// Writes a copy, and goes on there with carets and histories as they are. Gives the new paths.
+    pub(crate) fn save_copy(&mut self, path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+        let moves = self.workspace.move_to_copy(path)?;
+        let moved = |file: PathBuf| moves.get(&file).map_or(file, |new| files::identity(new));
+        let readdressed = |Address { file, tab }| Address { file: moved(file), tab };
+        self.active = self.active.take().map(readdressed);
+        self.views = self.views.drain().map(|(address, view)| (readdressed(address), view)).collect();
+        self.moves.values_mut().for_each(|file| *file = moved(std::mem::take(file)));
+        self.moves.extend(moves.keys().map(|old| (old.clone(), moved(old.clone()))));
+        self.pace.hurry();
+        Ok(moves)
+    }
+
+    /// Puts texts of whole files into the buffers, as one step to undo. Says whether that changed anything.
+    pub(crate) fn restore(&mut self, texts: &Texts) -> bool {
+        let moved = |path: &PathBuf| self.moves.get(&files::identity(path)).unwrap_or(path).clone();
+        let texts = texts.iter().map(|(path, text)| (moved(path), text.clone())).collect();
+        let changed = self.batches.restore(&mut self.workspace, &texts);
+        self.pace.hurry();
+        changed.map(|address| self.active = Some(address)).is_some()
+    }
+
+    pub(crate) fn discard(&mut self) {
+        self.workspace.documents.iter_mut().for_each(Document::revert);
+    }
+
+    /// The user has changed a value, which is now what Undo means.
+    pub(crate) fn yield_undo(&mut self) {
+        (self.batches, self.was_used_last) = Default::default();
+    }
+
+    /// Whether the Edit menu's Undo, or its Redo, has a text to work on.
+    pub(crate) fn can_step(&self, is_back: bool) -> bool {
+        let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
+        let has_own = buffer.is_some_and(|buffer| if is_back { buffer.can_undo() } else { buffer.can_redo() });
+        self.batches.can_step(&self.workspace, is_back) || self.layout.open && self.was_used_last && has_own
+    }
+
+    pub(crate) fn step(&mut self, is_back: bool) {
+        self.pace.hurry();
+        if !self.batches.step(&mut self.workspace, is_back) {
+            self.strike(if is_back { Stroke::Undo } else { Stroke::Redo });
+        }
+    }
+
+    /// The index of the document in front.
+    fn front(&self) -> Option<usize> {
+        let documents = &self.workspace.documents;
+        let chosen = documents.iter().position(|document| Some(&document.address) == self.active.as_ref());
+        // Of Shadertoy's tabs, Image comes last.
+        let image = || documents.iter().rposition(|document| document.address.tab.is_some());
+        chosen.or_else(image).or((!documents.is_empty()).then_some(0))
+    }
+}
+
+impl Drop for Editor {
+    /// A window that is taken away cannot ask first.
+    fn drop(&mut self) {
+        self.drafts.keep(&self.workspace);
+    }
+}

@@ -1,0 +1,139 @@
+//! Saving a sketch and leaving it, without ever losing its unsaved text.
+
+use std::path::{Path, PathBuf};
+
+use egui::Event;
+
+use super::Studio;
+use super::question::{Answer, Question};
+use crate::dialect::{self, Request};
+use crate::edit::{Document, Workspace};
+use crate::fault::{Fault, Result};
+use crate::ui::command::Command;
+use crate::{defaults, files, gallery};
+
+pub(super) const TEMPLATE: &str = include_str!("../../../../assets/untitled.frag");
+
+impl Studio {
+    /// Says whether `command`, which leaves the sketch, has to wait for the user's answer.
+    pub(super) fn asks_first(&mut self, command: &Command) -> bool {
+        let titles = Vec::from_iter(self.editor.workspace.modified().map(Document::title));
+        let asks = !titles.is_empty();
+        self.question = asks.then(|| Question::unsaved(titles, command.clone()));
+        asks
+    }
+
+    pub(super) fn show_question(&mut self) {
+        if let Some(answer) = self.question.as_mut().and_then(|question| question.show(&self.context)) {
+            let outcome = self.answer(answer);
+            self.notice.complain(outcome);
+            self.context.request_repaint();
+        }
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer) -> Result<()> {
+        let question = self.question.take();
+        let sequel = question.as_ref().and_then(|question| question.sequel.clone());
+        match answer {
+            Answer::Cancel => {}
+            Answer::Save => self.save(sequel)?,
+            Answer::Discard => {
+                self.editor.discard();
+                self.commands.extend(sequel);
+            }
+            Answer::Browse(suggestion) => {
+                self.dialogs.choose_copy_path(&suggestion);
+                self.question = question;
+            }
+            Answer::CopyTo(path) => match (self.save_copy(&path), question) {
+                (Ok(()), _) => self.commands.extend(sequel),
+                (Err(fault), Some(question)) => self.question = Some(question.refused(fault.message())),
+                (Err(fault), None) => return Err(fault),
+            },
+        }
+        Ok(())
+    }
+
+    /// A sketch without a file of its own is saved as a copy.
+    pub(super) fn save(&mut self, sequel: Option<Command>) -> Result<()> {
+        if gallery::contains(self.editor.workspace.sketch()) {
+            self.ask_for_copy_path(sequel);
+        } else {
+            self.editor.save()?;
+            self.commands.extend(sequel);
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask_for_copy_path(&mut self, sequel: Option<Command>) {
+        self.question = Some(Question::copy(&self.editor.workspace.free_path_for_copy(), sequel));
+    }
+
+    /// The sketch plays on from its new place.
+    fn save_copy(&mut self, path: &Path) -> Result<()> {
+        self.settle();
+        let moves = self.editor.save_copy(path)?;
+        let saved = self.session.relocate(&moves, self.editor.workspace.unsaved());
+        self.memory.note_opened(&self.session.request.path);
+        self.notice.tell(format!("Saved {}", self.session.request.path.display()));
+        self.notice.complain(saved);
+        Ok(())
+    }
+
+    /// It is saved at once, unless there is other unsaved text that would be saved with it.
+    pub(super) fn write_values(&mut self) -> Result<()> {
+        let (Some(plan), mut unplaced) = (&self.session.plan, Vec::new()) else { return Ok(()) };
+        let write = |sources: &mut _| unplaced = defaults::write(plan, &self.stage.player.state.values, sources);
+        let texts = self.editor.workspace.rewritten(&self.session.texts, write);
+        let texts = texts.ok_or_else(|| Fault::new("the text has changed since the last build; compile it first"))?;
+        let saves = !self.editor.has_unsaved_text() && !gallery::contains(self.editor.workspace.sketch());
+        if self.editor.restore(&texts) {
+            self.session.expects_defaults = true;
+            if saves {
+                self.editor.save()?;
+            }
+            self.notice
+                .tell(format!("The values are in the source{}", if saves { "" } else { ", which is not saved yet" }));
+        }
+        match unplaced.as_slice() {
+            [] => Ok(()),
+            names => Err(Fault::new(format!("the source has no place for the value of {}", names.join(", ")))),
+        }
+    }
+
+    pub(super) fn open(&mut self, path: PathBuf) {
+        self.memory.note_opened(&path);
+        self.editor.open(Workspace::new(&Request { path: path.clone(), ..Request::default() }));
+        self.editor.recover(false);
+        self.settle();
+        self.session.open(path, self.editor.workspace.unsaved());
+    }
+
+    pub(super) fn open_text(&mut self, text: &str) {
+        self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
+        self.editor.bring_up();
+        self.settle();
+        self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved());
+    }
+
+    /// A shader that is pasted outside of any text field is opened.
+    pub(super) fn take_paste(&mut self) {
+        let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+        let pasted = self.context.input(|input| input.events.iter().find_map(text));
+        match pasted.filter(|_| !self.context.text_edit_focused() && self.question.is_none()) {
+            Some(text) if dialect::extension_for(&text).is_some() => self.commands.push(Command::OpenText(text)),
+            Some(_) => {
+                self.notice.complain(Err(Fault::new("what was pasted is neither a shader nor Shadertoy's JSON")))
+            }
+            None => {}
+        }
+    }
+}
+
+/// Makes the request that of the editor's sketch, which a recovered draft may have changed.
+pub(super) fn adopt(request: &mut Request, workspace: &Workspace) {
+    if files::identity(&request.path) != workspace.sketch() {
+        (request.path, request.project) = (workspace.sketch().into(), workspace.project().map(String::from));
+    }
+    request.unsaved = workspace.unsaved();
+}
