@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::inspect::{LoopBudget, Question};
+
 /// A named piece of GLSL text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
@@ -100,6 +102,10 @@ pub struct Options {
     pub rules: Rules,
     /// Reads each included file only the first time, as if all had `#pragma once`.
     pub include_once: bool,
+    /// Stops loops that may be endless.
+    pub loop_budget: Option<LoopBudget>,
+    /// Instruments the fragment stage.
+    pub question: Option<Question>,
 }
 
 /// Where `#include` finds its files. The compiler itself never touches a disk.

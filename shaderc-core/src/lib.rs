@@ -43,6 +43,8 @@ mod diagnostic;
 mod fold;
 mod highlight;
 mod input;
+pub mod inspect;
+mod instrument;
 mod ir;
 mod language;
 mod layout;

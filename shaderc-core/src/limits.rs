@@ -44,6 +44,8 @@ pub(crate) const EXPANSION: usize = 1_000_000;
 pub(crate) const WGSL_NESTING: usize = 127;
 /// Bytes of WGSL.
 pub(crate) const WGSL_BYTES: usize = 64 << 20;
+/// Scalars in one variable that a probe records.
+pub(crate) const RECORDED_SCALARS: u64 = 1024;
 /// Errors, and apart from them warnings, that one compilation reports.
 pub(crate) const REPORTS: usize = 100;
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use crate::context::Context;
 use crate::diagnostic::{Outcome, Reported};
+use crate::inspect::Instruments;
+use crate::instrument::{Legend, instrument, runtime};
 use crate::ir::Module;
 use crate::language::Language;
 use crate::reflect::{self, Reflection};
@@ -32,6 +34,7 @@ pub struct Program {
     /// What the host binds.
     pub reflection: Reflection,
     map: SourceMap,
+    legend: Legend,
     sources: Arc<Sources>,
 }
 
@@ -41,6 +44,16 @@ impl Program {
     pub fn locate(&self, offset: usize) -> Option<Location> {
         let &(_, span) = self.map[..self.map.partition_point(|entry| entry.0 <= offset)].last()?;
         self.sources.locate(self.sources.root(span)).filter(|_| offset < self.wgsl.len())
+    }
+
+    /// Present if a [`Question`](crate::inspect::Question) was asked of a program with a fragment stage.
+    pub fn instruments(&self) -> Option<&Instruments> {
+        self.legend.instruments.as_ref()
+    }
+
+    /// The loop that ran out of budget, by the word in [`Block::LOOPS`](crate::reflect::Block::LOOPS).
+    pub fn exhausted_loop(&self, word: u32) -> Option<&Location> {
+        self.legend.loops.get(word.checked_sub(1)? as usize)?.as_ref()
     }
 
     /// The text of the source or included file of this name, without any byte order mark.
@@ -57,8 +70,13 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     let outcome = stacker::grow(limits::STACK_BYTES, || translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program =
-        outcome.ok().map(|(wgsl, map, reflection)| Program { wgsl, reflection, map, sources: sources.into() });
+    let program = outcome.ok().map(|(wgsl, map, reflection, legend)| Program {
+        wgsl,
+        reflection,
+        map,
+        legend,
+        sources: sources.into(),
+    });
     Compilation { program, diagnostics }
 }
 
@@ -67,19 +85,23 @@ fn translate(
     shaders: &[Shader],
     options: &Options,
     includes: &mut dyn Includes,
-) -> Outcome<(String, SourceMap, Reflection)> {
-    let mut module = Module::default();
-    let mut language = Err(Reported);
-    for shader in in_order(context, shaders)? {
-        language = add_stage(context, &mut module, shader, options, includes);
-    }
+) -> Outcome<(String, SourceMap, Reflection, Legend)> {
+    let (mut module, ordered) = (Module::default(), in_order(context, shaders)?);
+    let add = |shader| add_stage(context, &mut module, shader, options, includes);
+    let stages: Vec<_> = ordered.into_iter().map(add).collect();
     context.reports.check()?;
-    let analysis = analysis::analyse(context, &module, &language?)?;
+    let (languages, libraries): (Vec<_>, Vec<_>) = stages.into_iter().collect::<Outcome<_>>()?;
+    let language = languages.last().ok_or(Reported)?;
+    let mut analysis = analysis::analyse(context, &module, language)?;
+    let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
+    if legend.instruments.is_some() || !legend.loops.is_empty() {
+        analysis = analysis::renew(context, &module, language)?;
+    }
     let lowered = lower::lower(context, &mut module, &analysis)?;
     let bindings = reflect::assign_bindings(&module, &context.symbols);
     let reflection = reflect::describe(context, &module, &lowered, &analysis.interfaces, &bindings)?;
     let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
-    Ok((wgsl, map, reflection))
+    Ok((wgsl, map, reflection, legend))
 }
 
 fn in_order<'a>(context: &mut Context, shaders: &'a [Shader]) -> Outcome<Vec<&'a Shader>> {
@@ -99,10 +121,11 @@ fn add_stage(
     shader: &Shader,
     options: &Options,
     includes: &mut dyn Includes,
-) -> Outcome<Language> {
+) -> Outcome<(Language, check::Library)> {
     let (tokens, language) = preprocess::preprocess(context, &shader.sources, options, includes)?;
     let tree = syntax::parse(context, &tokens)?;
     drop(tokens);
-    check::check(context, module, &tree, &language, shader.stage)?;
-    Ok(language)
+    let runtime = runtime::parse(context, options, shader.stage)?;
+    let library = check::check(context, module, &tree, &language, shader.stage, runtime.as_ref())?;
+    Ok((language, library))
 }

@@ -126,6 +126,13 @@ impl Sources {
         self.file(span).map_or(0, |file| file.line(span.start).0)
     }
 
+    /// The lines of the text that gave rise to `span`.
+    pub(crate) fn lines(&self, span: Span) -> std::ops::Range<u32> {
+        let span = self.root(span);
+        let last = self.file(span).map(|file| file.line(span.end.saturating_sub(1).max(span.start)).0);
+        last.map_or(0..0, |last| self.line(span)..last + 1)
+    }
+
     /// Where `span` was spelled.
     pub(crate) fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file(span)?;

@@ -1,11 +1,14 @@
 //! Facts about a checked module, and the faults that only a view of the whole program shows.
 
 mod calls;
+mod ranges;
 mod returns;
+mod trips;
 mod unset;
 mod varyings;
 
 pub(crate) use self::calls::{CallGraph, Reach};
+pub(crate) use self::trips::prove as prove_trips;
 pub(crate) use self::varyings::{Interface, Port};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
@@ -32,4 +35,15 @@ pub(crate) fn analyse(context: &mut Context, module: &Module, language: &Languag
     }
     let interfaces = varyings::link(context, module, language, &graph, &reaches)?;
     Ok(Analysis { has_effects: graph.effects(&reaches), reaches, interfaces })
+}
+
+/// For a module that has been rewritten since its analysis. Nothing is reported a second time.
+pub(crate) fn renew(context: &mut Context, module: &Module, language: &Language) -> Outcome<Analysis> {
+    let graph = CallGraph::new(module);
+    let (reaches, told) = (graph.reaches(module), std::mem::take(&mut context.reports));
+    let interfaces = varyings::link(context, module, language, &graph, &reaches);
+    if interfaces.is_ok() {
+        context.reports = told;
+    }
+    Ok(Analysis { has_effects: graph.effects(&reaches), reaches, interfaces: interfaces? })
 }

@@ -12,6 +12,7 @@ mod convert;
 mod expression;
 mod function;
 mod interface;
+mod library;
 mod link;
 mod operators;
 mod qualifiers;
@@ -26,6 +27,7 @@ use std::fmt::Display;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::block::BlockDefaults;
+pub(crate) use self::library::Library;
 use self::link::EarlierStage;
 use self::scope::Scopes;
 use crate::Stage;
@@ -37,14 +39,15 @@ use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::ast::{self, Declaration};
 
-/// Adds the stage to `module`, linking it with the stage that is there already.
+/// Adds the stage to `module`, linking it with the stage that is there already, and then a `library` to serve it.
 pub(crate) fn check(
     context: &mut Context,
     module: &mut Module,
     tree: &ast::Tree,
     language: &Language,
     stage: Stage,
-) -> Outcome<()> {
+    library: Option<&(ast::Tree, Language)>,
+) -> Outcome<Library> {
     module.exprs.reserve(tree.expressions.len() * 2);
     let mut checker = Checker {
         earlier: EarlierStage::new(module),
@@ -75,7 +78,8 @@ pub(crate) fn check(
     }
     checker.context.reports.check()?;
     checker.check_colour_outputs()?;
-    checker.entry_point()
+    checker.entry_point()?;
+    library.map_or(Ok(Library::default()), |(tree, language)| checker.library(tree, language))
 }
 
 struct Checker<'a> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Checker, Jumps};
 use crate::diagnostic::{Outcome, Reported};
-use crate::ir::{Block, Case, ExprId, ExprKind, Loop, StmtKind, TypeId};
+use crate::ir::{Block, Case, ExprId, ExprKind, Loop, Stmt, StmtKind, TypeId};
 use crate::language::{NEVER, Since, since};
 use crate::source::Span;
 use crate::syntax::ast::{Condition, Declaration, ExpressionId, ExpressionKind, Name, Statement, StatementKind};
@@ -60,7 +60,7 @@ impl Checker<'_> {
             StatementKind::Discard => StmtKind::Discard,
             StatementKind::Return(value) => self.return_statement(*value, span, into)?,
         };
-        into.push(kind.at(span));
+        into.push(Stmt { kind, span, extent: statement.extent });
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl Checker<'_> {
         let step = step.map(|step| self.expression(step)).transpose();
         let body = self.loop_body(body, self.language.has(since(100, 130)));
         let step = step?.map(|step| StmtKind::Evaluate(step).at(self.module.span(step))).into_iter().collect();
-        Ok(StmtKind::Loop(Box::new(Loop { init, condition: Some(condition?), body, step, until: None })))
+        Ok(StmtKind::Loop(Box::new(Loop { init, condition: Some(condition?), body, step, ..Loop::default() })))
     }
 
     /// Turns the declaration at the end of `init` into one without a value, and returns the assignment of that value.

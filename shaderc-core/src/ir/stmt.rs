@@ -10,7 +10,10 @@ pub(crate) type Block = Vec<Stmt>;
 #[derive(Clone)]
 pub(crate) struct Stmt {
     pub kind: StmtKind,
+    /// Where faults are shown.
     pub span: Span,
+    /// All of its text, until it is lowered.
+    pub extent: Span,
 }
 
 #[derive(Clone)]
@@ -40,6 +43,8 @@ pub(crate) struct Loop {
     pub step: Block,
     /// Tested after the step; the loop ends if it holds.
     pub until: Option<ExprId>,
+    /// Present once it has been proven finite.
+    pub most_turns: Option<u32>,
 }
 
 /// Before lowering, control runs on from the end of a case into the next one.
@@ -52,7 +57,7 @@ pub(crate) struct Case {
 
 impl StmtKind {
     pub(crate) fn at(self, span: Span) -> Stmt {
-        Stmt { kind: self, span }
+        Stmt { kind: self, span, extent: span }
     }
 }
 

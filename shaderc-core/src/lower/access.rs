@@ -11,7 +11,7 @@ use crate::diagnostic::Outcome;
 use crate::ir::{
     Builtin, ExprId, ExprKind, GlobalId, Image, ImageClass, Module, Space, StmtKind, TextureOp, Type, visit_stmts,
 };
-use crate::reflect::{Access, BlockKind, Scalar, StorageImage};
+use crate::reflect::{Access, Block, BlockKind, Scalar, StorageImage};
 use crate::source::Span;
 
 /// A place where each thing is done, if it is.
@@ -31,7 +31,11 @@ pub(super) fn run(pass: &mut Pass) -> Outcome<()> {
     let usages = if memory.is_empty() { FxHashMap::default() } else { usages(pass) };
     for id in memory {
         let usage = usages.get(&id).copied().unwrap_or_default();
-        check(pass, id, usage);
+        // The host has said whether its vertex stage may write to the loop budget's block.
+        if !matches!(pass.module.globals[id].space, Space::Buffer(it) if &pass.context.symbols[it.name] == Block::LOOPS)
+        {
+            check(pass, id, usage);
+        }
         pass.module.globals[id].written = usage.store.is_some();
         if let Some(image) = storage_image(pass.module, pass.module.globals[id].variable.ty) {
             settle_image(pass.module, id, image, usage);

@@ -8,7 +8,7 @@ use crate::source::Span;
 
 pub(super) fn run(pass: &mut Pass) {
     pass.each_block(|pass, function, block| {
-        if let Some(&Stmt { kind: StmtKind::Discard, span }) = block.last() {
+        if let Some(&Stmt { kind: StmtKind::Discard, span, .. }) = block.last() {
             block.push(return_zero(pass, function, span));
         }
     });

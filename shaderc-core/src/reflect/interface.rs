@@ -137,6 +137,10 @@ pub struct Block {
 impl Block {
     /// The name of the block that holds all uniforms declared outside of blocks.
     pub const DEFAULT: &'static str = "gl_DefaultUniformBlock";
+    /// The name of the block that a [`LoopBudget`](crate::inspect::LoopBudget) reports to.
+    pub const LOOPS: &'static str = "gl_Loops";
+    /// The name of the block that [`Instruments`](crate::inspect::Instruments) write to.
+    pub const TRACE: &'static str = "gl_Trace";
 }
 
 /// The view that a [`Texture`] needs. GLSL's 1D, rectangle and buffer textures are 2D ones here.

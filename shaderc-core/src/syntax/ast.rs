@@ -136,6 +136,7 @@ pub(crate) struct Statement {
     pub kind: StatementKind,
     /// Its first token.
     pub span: Span,
+    pub extent: Span,
 }
 
 pub(crate) enum Condition {

@@ -47,7 +47,7 @@ impl Parser<'_> {
             _ if token.kind == Kind::OpenBrace => StatementKind::Block(self.block()?),
             _ => return self.simple_statement(),
         };
-        Ok(Statement { kind, span: token.span })
+        Ok(Statement { kind, span: token.span, extent: self.since(token.span) })
     }
 
     /// A declaration, an expression or nothing, and its `;`.
@@ -62,7 +62,7 @@ impl Parser<'_> {
             self.semicolon()?;
             StatementKind::Expression(expression)
         };
-        Ok(Statement { kind, span })
+        Ok(Statement { kind, span, extent: self.since(span) })
     }
 
     fn jump(&mut self) -> Outcome<StatementKind> {

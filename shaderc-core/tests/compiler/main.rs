@@ -10,6 +10,7 @@ mod khronos;
 mod support;
 
 mod diagnostics;
+mod inspect;
 mod khronos_format;
 mod language;
 mod limits;

@@ -70,7 +70,7 @@ impl Sequencer<'_, '_> {
         self.collect(write).0
     }
 
-    fn statement(&mut self, Stmt { kind, span }: Stmt) {
+    fn statement(&mut self, Stmt { kind, span, .. }: Stmt) {
         self.span = span;
         let kind = match kind {
             StmtKind::Declare(local, Some(value)) if self.branches(value) => {
@@ -107,7 +107,7 @@ impl Sequencer<'_, '_> {
         let mut step = self.block(it.step);
         let (before_test, until) = self.collect(|this| it.until.map(|test| this.value(test)));
         step.extend(before_test);
-        Loop { init, condition, body, step, until }
+        Loop { init, condition, body, step, until, most_turns: it.most_turns }
     }
 
     /// Emits what `id` does, where its value is not wanted.

@@ -68,7 +68,7 @@ impl Values<'_, '_> {
         let step = vec![StmtKind::Store(index, module.binary(BinaryOp::Add, index, one, TypeId::INT)).at(span)];
         let [a, b] = [a, b].map(|whole| module.index(whole, index));
         let body = vec![self.leave_if_unequal(a, b)];
-        StmtKind::Loop(Box::new(Loop { init, condition, body, step, until: None })).at(span)
+        StmtKind::Loop(Box::new(Loop { init, condition, body, step, ..Loop::default() })).at(span)
     }
 
     fn leave_if_unequal(&mut self, a: ExprId, b: ExprId) -> Stmt {
