@@ -8,8 +8,11 @@ use wgpu::CommandEncoder;
 use super::feeds::Feeds;
 use super::{Player, State};
 use crate::fault::{Fault, Result};
-use crate::render::{Checkpoint, Graph, Job, Store};
+use crate::render::{Checkpoint, Graph, Job};
 use crate::sketch::Style;
+
+const MOST_STEPS_BACK: usize = 60;
+const MOST_BYTES_BACK: u64 = 512 << 20;
 
 /// How a frame stands to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,14 @@ pub(crate) enum Turn {
     Held,
     /// It takes its place, and so goes on from the frame before that.
     Again,
+    /// It takes the place of the frame before it, if that was held, and otherwise its own.
+    Back,
+}
+
+impl Turn {
+    fn repeats(self) -> bool {
+        matches!(self, Self::Again | Self::Back)
+    }
 }
 
 impl Player {
@@ -74,7 +85,7 @@ impl Player {
         let mut encoder = self.gpu.encoder();
         // Without the memory for a copy it starts empty, and its first frame tells what it cannot have.
         let mut store = self.store.duplicate(&self.gpu, &mut encoder).unwrap_or_default();
-        if let Some(own) = self.graph.as_ref().filter(|_| turn == Turn::Again || self.is_torn) {
+        if let Some(own) = self.graph.as_ref().filter(|_| turn.repeats() || self.is_torn) {
             self.checkpoint.restore(&own.plan, &mut store, &mut encoder);
         }
         self.gpu.queue.submit([encoder.finish()]);
@@ -96,8 +107,9 @@ impl Player {
             faults.extend(self.take_stills(&mut encoder).err());
         }
         if std::mem::take(&mut self.is_restarting) {
-            (self.store, self.checkpoint) = (Store::default(), Checkpoint::default());
+            (self.store, self.checkpoint, self.earlier) = Default::default();
         }
+        self.shift_checkpoints(turn);
         let Some(graph) = &mut self.graph else { return faults };
         let (gpu, store, plan) = (&self.gpu, &mut self.store, Arc::clone(&graph.plan));
         for (name, value) in self.state.triggers.drain(..) {
@@ -107,7 +119,7 @@ impl Player {
         faults.extend(graph.prepare(gpu, store, &feeds, &mut encoder));
 
         // A sliced frame gets a checkpoint too, as it may be abandoned.
-        let is_restored = (turn == Turn::Again || self.is_torn) && self.checkpoint.restore(&plan, store, &mut encoder);
+        let is_restored = (turn.repeats() || self.is_torn) && self.checkpoint.restore(&plan, store, &mut encoder);
         if turn == Turn::Next && !is_sliced {
             self.checkpoint = Checkpoint::default();
         } else if !is_restored {
@@ -129,6 +141,22 @@ impl Player {
         self.state.keyboard.end_frame();
         self.state.values.release_triggers(&plan);
         faults
+    }
+
+    /// Keeps the checkpoints of frames that are stepped through, for the way back.
+    fn shift_checkpoints(&mut self, turn: Turn) {
+        match turn {
+            Turn::Next => self.earlier.clear(),
+            Turn::Held if !self.is_torn && self.checkpoint.bytes() > 0 => {
+                self.earlier.push_front(std::mem::take(&mut self.checkpoint));
+                self.earlier.truncate(MOST_STEPS_BACK);
+                while self.earlier.iter().map(Checkpoint::bytes).sum::<u64>() > MOST_BYTES_BACK {
+                    self.earlier.pop_back();
+                }
+            }
+            Turn::Back if let Some(earlier) = self.earlier.pop_front() => self.checkpoint = earlier,
+            Turn::Held | Turn::Again | Turn::Back => {}
+        }
     }
 
     fn put_triggers_aside(&mut self) {

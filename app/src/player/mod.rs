@@ -11,7 +11,7 @@ mod tests;
 mod transport;
 mod values;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use image::Rgba32FImage;
@@ -38,6 +38,8 @@ pub(crate) struct Player {
     store: Store,
     /// The store as it was before the latest frame, if that frame can be drawn again.
     checkpoint: Checkpoint,
+    /// Those of the frames before it that were held, with the latest first.
+    earlier: VecDeque<Checkpoint>,
     pacer: Pacer,
     /// The frame that is being drawn in slices.
     job: Option<Job>,
@@ -111,6 +113,7 @@ impl Player {
             graph: None,
             store: Store::default(),
             checkpoint: Checkpoint::default(),
+            earlier: VecDeque::new(),
             pacer: Pacer::default(),
             job: None,
             is_torn: false,

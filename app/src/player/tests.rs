@@ -1,6 +1,6 @@
 //! Frames that are sliced, abandoned or drawn again give the pixels of those that are simply drawn.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Clock, Player, Turn};
@@ -19,8 +19,7 @@ struct Sketch {
 }
 
 impl Sketch {
-    fn open(name: &str) -> Self {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders").join(name);
+    fn open(path: PathBuf) -> Self {
         Self { gpu: Gpu::headless().unwrap(), request: Request { path, ..Request::default() }, cache: Cache::default() }
     }
 
@@ -54,7 +53,7 @@ fn slices(player: &mut Player, most: usize) -> usize {
 #[test]
 fn slicing_abandoning_and_repeating_change_no_pixel() {
     for name in SKETCHES {
-        let mut sketch = Sketch::open(name);
+        let mut sketch = Sketch::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders").join(name));
         let (mut plain, mut sliced) = (sketch.player(), sketch.player());
         for frame in 0..3 {
             let clock = Clock::steady(1.0, 10.0, frame);
@@ -79,4 +78,24 @@ fn slicing_abandoning_and_repeating_change_no_pixel() {
             assert!(bits(&sliced) == bits(&plain), "{name}, frame {frame} again");
         }
     }
+}
+
+#[test]
+fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_setting_meanwhile() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.frag");
+    std::fs::write(&path, "uniform float fire; // @trigger\nvoid main() { gl_FragColor = vec4(fire); }").unwrap();
+    let mut player = Sketch::open(path).player();
+    let plan = player.plan().unwrap();
+    let fire = plan.parameter("fire").unwrap();
+    let seen = [true, false, false].map(|is_pulled| {
+        begin(&mut player, Turn::Next);
+        if is_pulled {
+            player.state.values.set(fire, vec![1.0]);
+        }
+        slices(&mut player, usize::MAX);
+        assert!(player.state.values.tweaked(fire).is_none());
+        player.picture().unwrap()[(0, 0)][0]
+    });
+    assert_eq!(seen, [0.0, 1.0, 0.0]);
 }

@@ -109,7 +109,11 @@ impl Transport {
             clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
             clock.frame = clock.frame.saturating_add_signed(direction);
         }
-        if direction > 0 { Some(Turn::Held) } else { (direction < 0 || is_stale).then_some(Turn::Again) }
+        match direction {
+            1 => Some(Turn::Held),
+            -1 => Some(Turn::Back),
+            _ => is_stale.then_some(Turn::Again),
+        }
     }
 
     fn is_running(&self) -> bool {
@@ -158,6 +162,6 @@ mod tests {
         assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
         transport.step(false);
         let [(turn, time, frame)] = play(&mut transport, &mut clock, [3.0]);
-        assert!((turn, frame) == (Some(Turn::Again), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
+        assert!((turn, frame) == (Some(Turn::Back), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
     }
 }

@@ -25,6 +25,11 @@ impl Checkpoint {
         self.done.is_some() || (carried_targets(plan).is_empty() && carried_buffers(plan).next().is_none())
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        let targets = self.targets.values().map(|texture| texture.description.bytes());
+        targets.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
+    }
+
     pub(crate) fn take(&mut self, gpu: &Gpu, plan: &Plan, store: &Store, encoder: &mut CommandEncoder) -> Result<()> {
         let mut former = std::mem::take(self);
         for name in carried_targets(plan) {

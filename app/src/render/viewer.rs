@@ -12,7 +12,7 @@ use super::{Gpu, Texture, blit};
 /// From this many pixels to a texel, texels are shown as squares.
 const SHARP_SCALE: f32 = 2.5;
 /// The most bilinear samples, each way, that make one pixel of a reduced texture.
-const MOST_TAPS: f32 = 3.0;
+const MOST_TAPS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Channel {

@@ -1,4 +1,6 @@
-//! Hands keys to the sketch under the codes that browsers give them.
+//! Hands keys to the sketch under the codes that browsers give them, and to egui in matching pairs.
+
+use std::collections::HashMap;
 
 use winit::event::WindowEvent;
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
@@ -47,4 +49,46 @@ fn code(logical: &Key, physical: PhysicalKey) -> Option<u8> {
         return Some(letter.to_ascii_uppercase());
     }
     RUNS.iter().find_map(|(first, keys)| Some(first + keys.iter().position(|&key| physical == key)? as u8))
+}
+
+/// What each key that is down meant when it was pressed, by its place.
+#[derive(Default)]
+pub(crate) struct Held(HashMap<egui::Key, egui::Key>);
+
+impl Held {
+    /// If Shift comes up first, `+` is released as `=`. egui would take it to be held, and every press to be a repeat.
+    pub(crate) fn match_releases(&mut self, events: &mut [egui::Event]) {
+        for event in events {
+            match event {
+                egui::Event::Key { key, physical_key: Some(place), pressed: true, .. } => {
+                    _ = self.0.entry(*place).or_insert(*key)
+                }
+                egui::Event::Key { key, physical_key: Some(place), .. } => *key = self.0.remove(place).unwrap_or(*key),
+                egui::Event::WindowFocused(false) => self.0.clear(),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Event, Key, Modifiers};
+
+    use super::Held;
+
+    #[test]
+    fn a_key_is_released_as_what_it_was_pressed_as() {
+        let event = |(key, pressed)| Event::Key {
+            key,
+            physical_key: Some(Key::Equals),
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        let (plus, equals) = (Key::Plus, Key::Equals);
+        let mut events = [(plus, true), (equals, false), (equals, true), (equals, false)].map(event);
+        Held::default().match_releases(&mut events);
+        assert_eq!(events, [(plus, true), (plus, false), (equals, true), (equals, false)].map(event));
+    }
 }

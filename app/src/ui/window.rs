@@ -10,6 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, WindowAttributes};
 
 use super::event_loop::no_display;
+use super::keys::Held;
 use super::stage::{Painter, Stage};
 use super::studio::Studio;
 use crate::fault::{Fault, Result};
@@ -28,6 +29,7 @@ pub(crate) struct Window {
     /// Its size is zero while the surface has to be configured.
     configuration: wgpu::SurfaceConfiguration,
     input: egui_winit::State,
+    held_keys: Held,
     painter: egui_wgpu::Renderer,
     stage_painter: Painter,
     pub window: Arc<winit::window::Window>,
@@ -62,7 +64,18 @@ impl Window {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
         let stage_painter = Painter::new(&gpu, configuration.format);
-        Ok(Self { gpu, instance, surface, configuration, input, painter, stage_painter, window, title: String::new() })
+        Ok(Self {
+            gpu,
+            instance,
+            surface,
+            configuration,
+            input,
+            held_keys: Held::default(),
+            painter,
+            stage_painter,
+            window,
+            title: String::new(),
+        })
     }
 
     pub(crate) fn request_redraw(&self) {
@@ -82,6 +95,7 @@ impl Window {
         let Some(target) = self.acquire()? else { return Ok(Some(began + RETRY)) };
         let context = self.input.egui_ctx().clone();
         let mut input = self.input.take_egui_input(&self.window);
+        self.held_keys.match_releases(&mut input.events);
         input.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
         let mut output = context.run_ui(input, |ui| studio.show(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));

@@ -50,7 +50,7 @@ fn entry(
     let title = RichText::new(format!("Build {number}")).color(if is_present { theme::ACCENT } else { theme::TEXT });
     card.title(title, |ui| {
         if is_present {
-            ui.label(note("playing"));
+            ui.label(note("now"));
         } else {
             if is_compared {
                 let widgets = &mut ui.visuals_mut().widgets;

@@ -14,6 +14,7 @@ const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Seco
 #[derive(Default)]
 pub(super) struct Viewport {
     pub is_pointed_at: bool,
+    /// The centre of the pixel under the pointer.
     pub hover: Option<Pos2>,
     /// The button that is dragging the view, and how far it has come.
     pan: Option<(PointerButton, Pos2)>,
@@ -36,7 +37,7 @@ impl Viewport {
         (view.frame, player.state.screen) = sizing.place(view.area);
         player.state.pointer.pixel_density = (density * sizing.scale).into();
         self.is_pointed_at = response.hovered();
-        self.hover = response.hover_pos().map(|at| at * density);
+        self.hover = response.hover_pos().map(|at| at * density + Vec2::splat(0.5));
 
         let layout = view.layout(player);
         // Event by event: one frame may hold the way to a press, the drag and the way onwards.
@@ -54,7 +55,7 @@ impl Viewport {
         if response.hovered() {
             let (factor, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y));
             if factor != 1.0 {
-                view.zoom.multiply(layout, factor, self.hover.map(|at| at + Vec2::splat(0.5)));
+                view.zoom.multiply(layout, factor, self.hover);
             }
             player.state.orbit.approach((scroll / 400.0).exp());
         }

@@ -45,6 +45,11 @@ fn a_paused_simulation_shows_changes_and_moves_only_by_steps() {
     desk.press(Modifiers::NONE, Key::Period);
     desk.rest();
     assert_eq!(desk.color(), Some([count + 2.0, 1.0, 1.0, 1.0]));
+    for back in [1.0, 0.0, 0.0] {
+        desk.click("Step back");
+        desk.rest();
+        assert_eq!(desk.color(), Some([count + back, 1.0, 1.0, 1.0]));
+    }
     desk.click("Restart");
     desk.shows([1.0, 1.0, 1.0, 1.0]);
 }
@@ -121,4 +126,18 @@ fn an_earlier_build_plays_beside_the_present_one_with_the_same_state_and_values(
     desk.click("History");
     desk.click("Compare with build 1");
     desk.sees(left, [red, 255, 0]);
+}
+
+#[test]
+fn a_click_in_the_history_restores_a_build() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.edit_on_disk(&shader("", "0, 1, 0, 1"));
+    desk.shows([0.0, 1.0, 0.0, 1.0]);
+    desk.click("History");
+    desk.get_by_label("a.frag:4  gl_FragColor = vec4(0, 1, 0, 1);");
+    desk.click("Restore build 1");
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.click("Restore build 2");
+    desk.shows([0.0, 1.0, 0.0, 1.0]);
+    assert!(desk.query_by_label("Restore build 3").is_none());
 }
