@@ -99,6 +99,11 @@ impl History {
         self.trim();
     }
 
+    /// However new the present version is, it is not lost to the next build.
+    pub(super) fn keep_present(&mut self) {
+        self.burst = None;
+    }
+
     fn add(&mut self, texts: &Texts) {
         let last = self.versions.last();
         self.present = last.map_or(1, |last| last.number + 1);

@@ -150,6 +150,9 @@ impl Stage {
     /// A tab of the inspector, which scrolls and pads it.
     pub(crate) fn show_history(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         history_tab::show(ui, &self.history, &self.player, &mut self.thumbnails, commands);
+        if commands.iter().any(|command| matches!(command, Command::Restore(_))) {
+            self.history.keep_present();
+        }
     }
 
     pub(crate) fn status(&self, action: &Action) -> Status {
