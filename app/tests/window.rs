@@ -1,6 +1,8 @@
 //! The real window on a virtual display, driven by edits and by xdotool and judged by its pixels.
 #![cfg(target_os = "linux")]
 
+#[path = "window/editing.rs"]
+mod editing;
 pub mod support;
 
 use std::fs;

@@ -75,7 +75,9 @@ impl Workspace {
         for file in self.files.keys().cloned().chain(self.media.iter().map(|path| files::identity(path))) {
             let Some(path) = destination(&file) else { continue };
             let bytes = self.content(&file)?;
-            if Stored::read_bytes(&path).as_ref() != Some(&bytes) {
+            // An include or a picture may be shared with what is there already. The sketch itself must be new.
+            let is_shared = file != self.sketch && files::extension(&file) != "toml";
+            if !is_shared || Stored::read_bytes(&path).as_ref() != Some(&bytes) {
                 contents.insert(path.clone(), bytes);
             }
             moves.insert(file, path);

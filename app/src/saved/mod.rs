@@ -49,7 +49,7 @@ impl Saved {
     }
 
     /// Makes the changes that lead from `old` to `new`.
-    fn carry(&mut self, old: &Self, new: &Self) {
+    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
         self.values.carry(&old.values, &new.values);
         carry(&mut self.textures, &old.textures, &new.textures);
         carry(&mut self.presets, &old.presets, &new.presets);

@@ -39,6 +39,7 @@ impl Problems {
         let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (text, color) = match (count(Severity::Error), count(Severity::Warning)) {
             (0, _) if session.plan.is_none() => ("Compiling".into(), theme::DIM),
+            (0, 0) if !session.request.unsaved.is_empty() => ("Running unsaved text".into(), theme::ACCENT),
             (0, 0) if gallery::contains(&session.request.path) => ("Running".into(), theme::GOOD),
             (0, 0) => ("Watching for saves".into(), theme::GOOD),
             (0, warnings) => (counted(warnings, "warning"), theme::WARNING),

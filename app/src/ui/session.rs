@@ -17,6 +17,7 @@ use crate::files::Texts;
 use crate::plan::Plan;
 use crate::player::Start;
 use crate::render::Gpu;
+use crate::saved::Saved;
 use crate::sketch::{Geometry, Mesh};
 use crate::{files, media};
 
@@ -83,7 +84,7 @@ impl Session {
         self.request.unsaved = unsaved;
         let live = std::mem::take(&mut self.tweaks.keeper.live);
         self.tweaks = Tweaks::open(&self.request);
-        self.tweaks.keeper.live = live;
+        self.tweaks.keeper.live.carry(&Saved::default(), &live);
         let saved = self.tweaks.keeper.save();
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
