@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ropey::Rope;
 
@@ -61,8 +62,6 @@ pub(crate) struct Buffer {
     future: Vec<Step>,
     run: Option<Run>,
     revision: u64,
-    /// The column that moving up and down keeps to, across shorter lines.
-    pub(super) goal: Option<usize>,
 }
 
 impl Buffer {
@@ -75,8 +74,7 @@ impl Buffer {
             past,
             future,
             run: None,
-            revision: 0,
-            goal: None,
+            revision: new_revision(),
         }
     }
 
@@ -88,7 +86,7 @@ impl Buffer {
         self.syntax.language
     }
 
-    /// It grows with every change to the text.
+    /// No other text, of this buffer or another, has had the same.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -144,7 +142,7 @@ impl Buffer {
             let (line, character) = self.position(place.min(self.text.len_chars()));
             self.place(line, character)
         });
-        (self.selection, self.run, self.goal) = (Selection { anchor, caret }, None, None);
+        (self.selection, self.run) = (Selection { anchor, caret }, None);
     }
 
     /// `text` with the line ends of this buffer's first line.
@@ -231,8 +229,13 @@ impl Buffer {
     }
 
     fn changed(&mut self, line: usize, selection: Selection) {
-        self.revision += 1;
+        self.revision = new_revision();
         self.syntax.forget_from(line);
         self.select(selection);
     }
+}
+
+fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

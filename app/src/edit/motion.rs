@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::columns::{cells, character_at, column_of};
+use super::columns::cells;
 use super::{Buffer, Selection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +11,8 @@ pub(crate) enum Motion {
     Right,
     WordLeft,
     WordRight,
-    /// Down by so many lines.
-    Lines(isize),
+    /// Up and down depend on how lines are wrapped, so the view works out where they lead.
+    To(usize),
     /// To the first character that is not blank, and from there to the very start.
     LineStart,
     LineEnd,
@@ -47,9 +47,7 @@ impl Buffer {
             Motion::Right if !extends && !selection.is_empty() => selection.range().end,
             _ => self.destination(motion),
         };
-        let goal = self.goal.filter(|_| matches!(motion, Motion::Lines(_)));
         self.select(Selection { anchor: if extends { selection.anchor } else { caret }, caret });
-        self.goal = goal;
     }
 
     pub(super) fn destination(&mut self, motion: Motion) -> usize {
@@ -66,14 +64,7 @@ impl Buffer {
             Motion::Right => stops().find(|&stop| stop > caret).unwrap_or(caret),
             Motion::WordLeft => caret - word_length(self.text().chars_at(caret).reversed().take(character)),
             Motion::WordRight => caret + word_length(text.chars().skip(character)),
-            Motion::Lines(count) => {
-                let goal = *self.goal.get_or_insert_with(|| column_of(&text, character));
-                match line.checked_add_signed(count) {
-                    Some(to) if to < self.line_count() => self.place(to, character_at(&self.line(to), goal as f32)),
-                    Some(_) => self.text().len_chars(),
-                    None => 0,
-                }
-            }
+            Motion::To(place) => place,
             Motion::LineStart if character == indentation(&text).len() => range.start,
             Motion::LineStart => range.start + indentation(&text).len(),
             Motion::LineEnd => range.end,

@@ -72,11 +72,18 @@ fn the_caret_moves_by_what_the_user_sees() {
     check("a\n|b", &[Delete(Motion::Left)], "a|b");
     check("a|\nb", &[Delete(Motion::Right)], "a|b");
     check("ae\u{301}|", &[Delete(Motion::Left)], "a|");
-    check("abcde|f\na\n\t日x", &[Go(Motion::Lines(1)), Go(Motion::Lines(1))], "abcdef\na\n\t|日x");
     check("|a_1 += b", &[Go(Motion::WordRight), Extend(Motion::WordRight)], "a_1^ +=| b");
     check("  ab|", &[Go(Motion::LineStart), Extend(Motion::LineStart)], "|  ^ab");
     check("|(a /* )\n) */ (b))", &[Go(Motion::Bracket)], "(a /* )\n) */ (b)|)");
     assert_eq!([1, 7, 12].map(|place| buffer("|é_a = 1.5e-3;").word_at(place)), [0..3, 6..12, 6..12]);
+}
+
+#[test]
+fn lines_wrap_after_blanks_and_under_their_indentation() {
+    let starts = |line| Vec::from_iter(columns::pieces(line, 12).iter().map(|it| (it.columns.start, it.indent)));
+    assert_eq!(starts("twelve cells"), [(0, 0)]);
+    assert_eq!(starts("\ta = bb + ccccccccc;"), [(0, 0), (11, 6), (13, 6), (19, 6)]);
+    assert_eq!(starts("a日本語日本語"), [(0, 0), (11, 2)]);
 }
 
 #[test]
@@ -102,8 +109,7 @@ fn finding_minds_case_and_words_if_asked() {
 
 #[test]
 fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
-    let motions =
-        [Motion::Left, Motion::WordRight, Motion::Lines(-1), Motion::Lines(2), Motion::LineEnd, Motion::Bracket];
+    let motions = [Motion::Left, Motion::WordRight, Motion::Start, Motion::Right, Motion::LineEnd, Motion::Bracket];
     let mut strokes = [typed("/*{}é\n\\"), vec![Paste("*/\n/*".into()), Indent, Outdent, ToggleComment]].concat();
     strokes.extend([DuplicateLines, DeleteLines, MoveLinesUp, MoveLinesDown, Undo, Redo]);
     strokes.extend(motions.into_iter().flat_map(|motion| [Go(motion), Extend(motion), Delete(motion)]));
@@ -115,6 +121,8 @@ fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
             buffer.apply(strokes[crate::files::digest(&(seed, step)) as usize % strokes.len()].clone());
             let mut fresh = Buffer::new(&buffer.text().to_string(), Language::Glsl);
             assert_eq!(all_tokens(&mut buffer), all_tokens(&mut fresh), "seed {seed}");
+            let rows = (0..buffer.line_count()).map(|line| columns::pieces(&buffer.line(line), 4).len());
+            assert!(rows.eq(buffer.first_rows(4).windows(2).map(|pair| pair[1] - pair[0])), "seed {seed}");
         }
         (0..60).for_each(|_| buffer.undo());
         assert_eq!(*buffer.text(), original);

@@ -98,7 +98,7 @@ impl Entry {
     }
 
     pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
-        self.shortcut.or(self.editor_shortcut).map(|shortcut| context.format_shortcut(&shortcut))
+        self.shortcut.or(self.editor_shortcut).map(|shortcut| context.format_shortcut(&shortcut).replace("Slash", "/"))
     }
 }
 

@@ -19,6 +19,7 @@ pub(crate) enum Action {
     Toggle,
     ToggleOverlay,
     ToggleWgsl,
+    ToggleWrap,
     ToggleLive,
     Compile,
     ResizeText(i8),
@@ -40,6 +41,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         entry("Editor", Action::Toggle).key(CTRL, Key::E),
         entry("Over the picture", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
         entry("Show the WGSL", Action::ToggleWgsl).key(CTRL, Key::U),
+        entry("Wrap long lines", Action::ToggleWrap),
         entry("Larger text", Action::ResizeText(1)),
         entry("Smaller text", Action::ResizeText(-1)),
         entry("Compile as you type", Action::ToggleLive).begin_group(),
@@ -65,6 +67,7 @@ impl Editor {
             Action::Toggle => Status::checked_if(self.layout.open),
             Action::ToggleOverlay => Status::checked_if(self.layout.overlay),
             Action::ToggleWgsl => Status::checked_if(self.layout.wgsl),
+            Action::ToggleWrap => Status::checked_if(self.layout.wrap),
             Action::ToggleLive => Status::checked_if(self.layout.live),
             Action::Revert => Status::ready_if(front.is_some_and(Document::is_modified)),
             Action::Compile | Action::Search(_) => Status::ready_if(front.is_some()),
@@ -86,6 +89,7 @@ impl Editor {
                 self.layout.wgsl = !(self.layout.wgsl && self.layout.open);
                 self.bring_up();
             }
+            Action::ToggleWrap => self.layout.wrap ^= true,
             Action::ToggleLive => {
                 self.layout.live ^= true;
                 self.pace.hurry();

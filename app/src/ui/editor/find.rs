@@ -7,7 +7,7 @@ use egui::text_edit::TextEditState;
 use egui::{Button, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
 
 use super::code::{Annotation, Annotator, Line, Mark, MarkStyle};
-use crate::edit::{Address, Buffer, Document, Query, Selection};
+use crate::edit::{Buffer, Document, Query, Selection};
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::theme::{self, code};
 
@@ -32,8 +32,8 @@ pub(super) struct Finder {
     replacement: String,
     line: String,
     matches: Vec<Range<usize>>,
-    /// What `matches` was found in and for.
-    searched: Option<(Address, u64, Query)>,
+    /// The revision and the query that `matches` was found for.
+    searched: Option<(u64, Query)>,
     wants_focus: bool,
 }
 
@@ -129,7 +129,7 @@ impl Finder {
     }
 
     fn search(&mut self, document: &Document) {
-        let wanted = Some((document.address.clone(), document.buffer.revision(), self.query.clone()));
+        let wanted = Some((document.buffer.revision(), self.query.clone()));
         if self.searched != wanted {
             (self.matches, self.searched) = (document.buffer.find(&self.query), wanted);
         }

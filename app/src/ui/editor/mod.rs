@@ -38,13 +38,14 @@ pub(crate) struct Layout {
     wgsl: bool,
     /// Compile as the user types.
     live: bool,
+    wrap: bool,
     width: Option<u16>,
     font_size: u8,
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { open: false, overlay: false, wgsl: false, live: true, width: None, font_size: 13 }
+        Self { open: false, overlay: false, wgsl: false, live: true, wrap: true, width: None, font_size: 13 }
     }
 }
 

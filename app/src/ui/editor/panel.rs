@@ -80,7 +80,7 @@ impl Editor {
             header.show(ui, |ui| self.show_finder(ui, front));
         }
         let font_size = self.layout.font_size.clamp(*FONT_SIZES.start(), *FONT_SIZES.end()).into();
-        let look = Look { font_size, is_overlay: self.layout.overlay };
+        let look = Look { font_size, wraps: self.layout.wrap, is_overlay: self.layout.overlay };
         let mut rect = ui.available_rect_before_wrap();
         if let Some(plan) = scene.plan.filter(|_| self.layout.wgsl) {
             let is_wide = rect.width() >= TWO_COLUMNS;

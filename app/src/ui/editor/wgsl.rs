@@ -108,7 +108,6 @@ impl Wgsl {
         if is_new {
             self.shown = Some((Arc::clone(plan), self.pass.clone()));
             (self.buffer, self.origins) = (Buffer::new(&step.program.wgsl, Language::Wgsl), origins(&step.program));
-            self.view.forget_text();
         }
         is_new
     }

@@ -31,6 +31,9 @@ use crate::settings::Settings;
 use crate::{files, gallery, media};
 use question::{Answer, Question};
 
+/// In a lower window, the gallery makes way for the editor.
+const ROOM_FOR_BOTH: f32 = 900.0;
+
 pub(crate) struct Studio {
     pub stage: Stage,
     pub session: Session,
@@ -204,7 +207,10 @@ impl Studio {
         if let Some(unsaved) = self.editor.update(&self.context) {
             self.session.use_unsaved(unsaved);
         }
-        self.memory.now.editor = self.editor.layout;
+        let was_open = std::mem::replace(&mut self.memory.now.editor, self.editor.layout).open;
+        if self.editor.layout.open && !was_open && self.context.content_rect().height() < ROOM_FOR_BOTH {
+            self.gallery.is_open = false;
+        }
         let is_moving = self.stage.update();
         // After drawing, which uses up the triggers.
         let is_settling = self.session.tweaks.is_touched && !self.is_adjusting && self.session.plan.is_some();

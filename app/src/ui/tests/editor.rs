@@ -181,6 +181,25 @@ fn the_mouse_the_clipboard_and_an_input_method_edit() {
 }
 
 #[test]
+fn up_and_down_go_by_rows_and_keep_their_column() {
+    let long = format!("//{}", "-".repeat(60));
+    let mut desk = Desk::editing(&[("a.frag", &format!("// abc\n\n{long}\n\t//\n{}", shader("", "1, 0, 0, 1")))]);
+    let visits = |desk: &mut Desk| {
+        desk.press(CTRL, Key::Home);
+        desk.press(PLAIN, Key::End);
+        [(); 3].map(|()| {
+            desk.press(PLAIN, Key::ArrowDown);
+            desk.buffer("a.frag").position(desk.buffer("a.frag").selection().caret)
+        })
+    };
+    let wrapped = visits(&mut desk);
+    assert!(matches!(wrapped, [(1, 0), (2, 6), (2, 20..)]), "{wrapped:?}");
+    desk.ask("wrap long");
+    desk.get_by_label("Source code").focus();
+    assert_eq!(visits(&mut desk), [(1, 0), (2, 6), (3, 3)]);
+}
+
+#[test]
 fn the_wgsl_and_the_glsl_follow_each_other() {
     let mut desk =
         Desk::editing(&[("a.frag", &shader("float one() {\n    return 0.125 * u_resolution.x;\n}", "one()"))]);

@@ -1,17 +1,17 @@
 //! Keys, the clipboard and input methods.
 
 use egui::output::IMEOutput;
-use egui::{Event, IMEPurpose, ImeEvent, Key, Modifiers, Ui};
+use egui::{Event, IMEPurpose, ImeEvent, Key, Modifiers, Ui, pos2};
 
 use super::{Code, Grid};
 use crate::edit::{Motion, Selection, Stroke};
 
 impl Code<'_> {
     /// Takes the events that it understands out of the input.
-    pub(super) fn follow_keys(&mut self, ui: &Ui, grid: &Grid) {
-        let page = (grid.text.height() / grid.cell.y - 1.0).max(1.0) as isize;
+    pub(super) fn follow_keys(&mut self, ui: &Ui, grid: &mut Grid) {
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
-        events.retain(|event| !self.follow(ui, event, page));
+        events.retain(|event| !self.follow(ui, event, grid));
+        grid.follow(self.buffer);
         ui.input_mut(|input| input.events = events);
         if !self.is_read_only {
             let (rect, cursor_rect) = (grid.caret(self.buffer), grid.caret(self.buffer));
@@ -20,7 +20,8 @@ impl Code<'_> {
         }
     }
 
-    fn follow(&mut self, ui: &Ui, event: &Event, page: isize) -> bool {
+    fn follow(&mut self, ui: &Ui, event: &Event, grid: &mut Grid) -> bool {
+        let page = (grid.text.height() / grid.cell.y - 1.0).max(1.0).floor();
         let stroke = match event {
             Event::Ime(ImeEvent::Preedit { text, .. }) => {
                 self.view.preedit.clone_from(text);
@@ -41,10 +42,12 @@ impl Code<'_> {
                 }
                 None
             }
-            Event::Key { key, pressed: true, modifiers, .. } => match stroke(*key, *modifiers, page) {
-                None => return false,
-                stroke => stroke,
-            },
+            Event::Key { key, pressed: true, modifiers, .. } => {
+                match stroke(*key, *modifiers, page, |rows| self.down(grid, rows)) {
+                    None => return false,
+                    stroke => stroke,
+                }
+            }
             _ => return false,
         };
         if let Some(stroke) = stroke.filter(|stroke| !(self.is_read_only && stroke.changes_text())) {
@@ -56,6 +59,16 @@ impl Code<'_> {
         true
     }
 
+    fn down(&mut self, grid: &mut Grid, rows: f32) -> Motion {
+        grid.follow(self.buffer);
+        let (caret, left) = (grid.caret(self.buffer).center(), grid.rect(0, 0..0).left());
+        let goal = self.view.goal.filter(|(place, _)| *place == self.buffer.selection().caret);
+        let (x, y) = (goal.map_or(caret.x - left, |(_, x)| x), caret.y + rows * grid.cell.y);
+        let place = if y < grid.rect(0, 0..0).top() { 0 } else { grid.place(self.buffer, pos2(left + x, y)) };
+        self.view.goal = Some((place, x));
+        Motion::To(place)
+    }
+
     /// Copies the selection, or without one the line. Gives what would delete the same.
     fn copy(&self, ui: &Ui) -> Stroke {
         let is_line = self.buffer.selection().is_empty();
@@ -65,7 +78,8 @@ impl Code<'_> {
     }
 }
 
-fn stroke(key: Key, modifiers: Modifiers, page: isize) -> Option<Stroke> {
+/// `down` gives the motion by so many rows, of which a page has `page`.
+fn stroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -> Motion) -> Option<Stroke> {
     let Modifiers { alt, shift, command, mac_cmd, .. } = modifiers;
     let by_word = if cfg!(target_os = "macos") { alt } else { command };
     let (left, right) = match (mac_cmd, by_word) {
@@ -81,10 +95,10 @@ fn stroke(key: Key, modifiers: Modifiers, page: isize) -> Option<Stroke> {
         Key::ArrowRight => go(right),
         Key::ArrowUp if alt => Stroke::MoveLinesUp,
         Key::ArrowDown if alt => Stroke::MoveLinesDown,
-        Key::ArrowUp => go(if mac_cmd { Motion::Start } else { Motion::Lines(-1) }),
-        Key::ArrowDown => go(if mac_cmd { Motion::End } else { Motion::Lines(1) }),
-        Key::PageUp => go(Motion::Lines(-page)),
-        Key::PageDown => go(Motion::Lines(page)),
+        Key::ArrowUp => go(if mac_cmd { Motion::Start } else { down(-1.0) }),
+        Key::ArrowDown => go(if mac_cmd { Motion::End } else { down(1.0) }),
+        Key::PageUp => go(down(-page)),
+        Key::PageDown => go(down(page)),
         Key::Home => go(if command { Motion::Start } else { Motion::LineStart }),
         Key::End => go(if command { Motion::End } else { Motion::LineEnd }),
         Key::Backspace => Stroke::Delete(left),

@@ -3,27 +3,24 @@
 //! It knows nothing of sketches. Whatever is to be shown among the text comes from [`Annotator`]s.
 
 mod annotation;
+mod grid;
 mod keys;
 mod paint;
 mod pointer;
 
-use std::ops::Range;
-
 use egui::style::ScrollAnimation;
 use egui::text_edit::TextEditState;
 use egui::{
-    Align, Color32, CursorIcon, EventFilter, FocusDirection, FontId, Id, Pos2, Rect, Response, Role, ScrollArea, Sense,
-    Ui, Vec2, WidgetInfo, vec2,
+    Align, CursorIcon, EventFilter, FocusDirection, Id, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo,
+    vec2,
 };
 
 pub(super) use annotation::{Annotation, Annotator, Line, Mark, MarkStyle};
+use grid::{Grid, Rows};
 use pointer::Pointer;
 
-use crate::edit::columns::{character_at, column_of};
 use crate::edit::{Buffer, Selection};
 
-/// The height of a row, in font sizes.
-const LEADING: f32 = 1.42;
 /// Empty rows after the last line.
 const OVERSCROLL: usize = 4;
 /// The cells and rows that are kept in sight around the caret.
@@ -35,6 +32,9 @@ pub(super) struct View {
     /// The caret is to be brought into sight: just, or to the middle.
     reveal: Option<Option<Align>>,
     pointer: Pointer,
+    rows: Rows,
+    /// Where moving up or down has left the caret, and the x that it keeps to across shorter rows.
+    goal: Option<(usize, f32)>,
     /// What an input method is composing.
     preedit: String,
     /// Of the widest line that has been seen, in cells.
@@ -51,16 +51,12 @@ impl View {
     pub(super) fn reveal(&mut self) {
         self.reveal = Some(Some(Align::Center));
     }
-
-    /// For another buffer in the same place.
-    pub(super) fn forget_text(&mut self) {
-        *self = Self { sight: self.sight, ..Self::default() };
-    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub font_size: f32,
+    pub wraps: bool,
     /// It lies over the picture, so only its text gets a dark ground.
     pub is_overlay: bool,
 }
@@ -86,58 +82,6 @@ pub(super) struct Output {
     pub was_used: bool,
 }
 
-/// Where things lie on the screen.
-struct Grid {
-    font: FontId,
-    cell: Vec2,
-    /// The top left of the first line's first cell.
-    origin: Pos2,
-    gutter: Rect,
-    text: Rect,
-}
-
-impl Grid {
-    fn new(ui: &Ui, look: Look, lines: usize, sight: Rect) -> Self {
-        let font = FontId::monospace(look.font_size);
-        let sample = ui.painter().layout_no_wrap("0".repeat(200), font.clone(), Color32::WHITE);
-        let cell = vec2(sample.size().x / 200.0, (LEADING * look.font_size).round());
-        let whole = sight.translate(ui.max_rect().min.to_vec2());
-        let digits = lines.max(100).ilog10() + 1;
-        let (gutter, text) = whole.split_left_right_at_x(whole.left() + ((digits as f32 + 3.0) * cell.x).round());
-        Self { font, cell, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), gutter, text }
-    }
-
-    fn rect(&self, line: usize, columns: Range<usize>) -> Rect {
-        let corner = |column: usize, line: usize| self.origin + self.cell * vec2(column as f32, line as f32);
-        Rect::from_min_max(corner(columns.start, line), corner(columns.end, line + 1))
-    }
-
-    fn caret(&self, buffer: &Buffer) -> Rect {
-        let (line, character) = buffer.position(buffer.selection().caret);
-        let column = column_of(&buffer.line(line), character);
-        self.rect(line, column..column)
-    }
-
-    /// In cells, from the origin.
-    fn locate(&self, point: Pos2) -> Vec2 {
-        (point - self.origin) / self.cell
-    }
-
-    /// The place for a caret that is nearest to a point.
-    fn place(&self, buffer: &Buffer, point: Pos2) -> usize {
-        match self.locate(point) {
-            Vec2 { y, .. } if y as usize >= buffer.line_count() => buffer.text().len_chars(),
-            Vec2 { x, y } => buffer.place(y as usize, character_at(&buffer.line(y as usize), x)),
-        }
-    }
-
-    /// The columns and the lines that are in sight.
-    fn visible(&self, lines: usize) -> [Range<usize>; 2] {
-        let (from, to) = (self.locate(self.text.min), self.locate(self.text.max).ceil());
-        [from.x as usize..to.x as usize, from.y as usize..lines.min(to.y as usize)]
-    }
-}
-
 impl Code<'_> {
     /// Fills the space that is left.
     pub(super) fn show(mut self, ui: &mut Ui) -> Output {
@@ -150,16 +94,18 @@ impl Code<'_> {
     }
 
     fn content(&mut self, ui: &mut Ui, sight: Rect) -> Output {
-        let grid = Grid::new(ui, self.look, self.buffer.line_count(), sight);
+        let mut grid = Grid::new(ui, self.look, self.buffer.line_count(), sight, std::mem::take(&mut self.view.rows));
+        self.rewrap(ui, &mut grid);
         let response = ui.interact(grid.gutter.union(grid.text), self.id, Sense::click_and_drag());
         let before = (self.buffer.revision(), self.buffer.selection());
         self.follow_pointer(ui, &response, &grid);
         if ui.memory(|memory| memory.has_focus(self.id)) {
             self.hold_focus(ui);
-            self.follow_keys(ui, &grid);
+            self.follow_keys(ui, &mut grid);
         } else {
             self.view.preedit.clear();
         }
+        grid.follow(self.buffer);
         let now = (self.buffer.revision(), self.buffer.selection());
         if self.view.seen.replace(now) != Some(now) {
             self.view.brackets = self.buffer.brackets_at_caret();
@@ -168,7 +114,8 @@ impl Code<'_> {
         }
 
         let clicked = self.paint(ui, &grid, response.has_focus());
-        let extent = grid.rect(self.buffer.line_count() + OVERSCROLL, 0..self.view.width + SURROUNDINGS.x as usize);
+        let width = if self.look.wraps { 0 } else { self.view.width + SURROUNDINGS.x as usize };
+        let extent = grid.rect(grid.rows.count() + OVERSCROLL, 0..width);
         ui.expand_to_include_rect(Rect::from_min_max(ui.max_rect().min, extent.max));
         self.scroll_to_caret(ui, &grid);
         response.widget_info(|| WidgetInfo {
@@ -178,8 +125,21 @@ impl Code<'_> {
         if response.hover_pos().is_some_and(|point| grid.text.contains(point)) {
             ui.ctx().set_cursor_icon(CursorIcon::Text);
         }
-        let hovered = response.hover_pos().and_then(|point| self.hovered(&grid, point));
+        let hovered = response.hover_pos().and_then(|point| grid.hovered(self.buffer, point));
+        self.view.rows = grid.rows;
         Output { response, hovered, clicked, was_used: now != before }
+    }
+
+    /// The line at the top stays there when another width gives the lines above it more or fewer rows.
+    fn rewrap(&self, ui: &Ui, grid: &mut Grid) {
+        let top = grid.rows.line_of(grid.visible()[1].start);
+        let before = grid.rows.first_of(top);
+        grid.follow(self.buffer);
+        let shift = before as f32 - grid.rows.first_of(top) as f32;
+        if shift != 0.0 && self.view.reveal.is_none() {
+            ui.scroll_with_delta_animation(vec2(0.0, shift * grid.cell.y), ScrollAnimation::none());
+            ui.ctx().request_repaint();
+        }
     }
 
     /// Makes egui treat it as a text field, whose Tab, arrows and Escape are its own.
@@ -206,12 +166,5 @@ impl Code<'_> {
         let shortfall = (grid.text.min - wanted.min).max(Vec2::ZERO) + (grid.text.max - wanted.max).min(Vec2::ZERO);
         ui.scroll_with_delta_animation(shortfall, ScrollAnimation::none());
         ui.ctx().request_repaint();
-    }
-
-    fn hovered(&self, grid: &Grid, point: Pos2) -> Option<(usize, Option<usize>)> {
-        let Vec2 { x, y } = grid.locate(point);
-        let text = ((y as usize) < self.buffer.line_count()).then(|| self.buffer.line(y as usize))?;
-        let is_on_text = grid.text.contains(point) && x < column_of(&text, usize::MAX) as f32;
-        Some((y as usize, is_on_text.then(|| character_at(&text, x - 0.5))))
     }
 }

@@ -9,62 +9,80 @@ use egui::{
 
 use super::{Annotation, Code, Grid, Line, Mark, MarkStyle};
 use crate::edit::Token;
-use crate::edit::columns::{Cell, cells, column_of};
+use crate::edit::columns::{Cell, Piece, cells, column_of};
 use crate::ui::theme::{self, code};
 
 /// The cells between a line's end and its note.
 const NOTE_GAP: usize = 3;
 
-/// One line, on its way to the screen.
+/// One row, on its way to the screen.
 struct Row<'a> {
     grid: &'a Grid,
     /// It leaves the gutter out.
     painter: &'a Painter,
     index: usize,
+    /// The line that it is a piece of, with that line's text and its width in cells.
+    line: usize,
     text: &'a str,
-    /// In cells.
     width: usize,
+    piece: &'a Piece,
     annotation: &'a Annotation,
 }
 
 impl Code<'_> {
     /// Gives the line whose button was clicked.
     pub(super) fn paint(&mut self, ui: &Ui, grid: &Grid, has_focus: bool) -> Option<usize> {
-        let painter = &ui.painter_at(grid.text);
-        let [columns, lines] = grid.visible(self.buffer.line_count());
-        let caret_line = self.buffer.line_of(self.buffer.selection().caret);
-        let mut clicked = None;
+        let (painter, [_, rows]) = (&ui.painter_at(grid.text), grid.visible());
         if self.look.is_overlay {
-            let last = grid.rect(self.buffer.line_count() - 1, 0..0);
-            ui.painter().rect_filled(grid.gutter.with_max_y(last.bottom().min(grid.gutter.bottom())), 0, code::GROUND);
+            let bottom = grid.rect(grid.rows.count(), 0..0).top().min(grid.gutter.bottom());
+            ui.painter().rect_filled(grid.gutter.with_max_y(bottom), 0, code::GROUND);
         }
-        for index in lines {
-            let (text, line) = (self.buffer.line(index), Line { index, range: self.buffer.line_range(index) });
-            let annotation = &self.annotation(&line, has_focus);
-            let row = Row { grid, painter, index, text: &text, width: column_of(&text, usize::MAX), annotation };
-            let shown = cells(&text).skip_while(|cell| cell.column + cell.width <= columns.start);
-            let shown = Vec::from_iter(shown.take_while(|cell| cell.column <= columns.end));
-            // A little more than is in sight is read, as a word that is cut short would change its colour.
-            let end = shown.last().map_or(0, |cell| text.ceil_char_boundary(cell.byte + 64));
-
-            if self.look.is_overlay && !text.trim().is_empty() {
-                painter.rect_filled(grid.rect(index, 0..row.width + 1).with_min_x(grid.text.left()), 0, code::GROUND);
-            }
-            row.ground(ui.painter(), index == caret_line, has_focus && self.buffer.selection().is_empty());
-            annotation.marks.iter().for_each(|mark| row.mark(mark));
-            row.text(&shown, &self.buffer.tokens(index, &text[..end]));
-            clicked = clicked.or(row.note(ui, self.look.is_overlay).then_some(index));
-            self.view.width = self.view.width.max(row.width);
-        }
+        let lines = grid.rows.line_of(rows.start)..grid.rows.line_of(rows.end.saturating_sub(1)) + 1;
+        let clicked =
+            lines.filter(|&line| line < self.buffer.line_count() && self.paint_line(ui, grid, line, has_focus)).last();
         if has_focus {
             self.paint_caret(painter, grid);
         }
+        let count = grid.rows.count() as f32;
         for (line, color) in self.annotators.iter().flat_map(|annotator| annotator.landmarks()) {
-            let height = grid.text.height().min(self.buffer.line_count() as f32 * grid.cell.y);
-            let y = grid.text.top() + height * (line as f32 + 0.5) / self.buffer.line_count() as f32;
+            let share = (grid.rows.first_of(line) as f32 + 0.5) / count;
+            let y = grid.text.top() + share * grid.text.height().min(count * grid.cell.y);
             painter.hline(grid.text.right() - 7.0..=grid.text.right(), y, Stroke::new(2.0, color));
         }
         clicked
+    }
+
+    /// Says whether its button was clicked.
+    fn paint_line(&mut self, ui: &Ui, grid: &Grid, line: usize, has_focus: bool) -> bool {
+        let (painter, [across, rows]) = (&ui.painter_at(grid.text), grid.visible());
+        let (text, selection) = (&self.buffer.line(line), self.buffer.selection());
+        let annotation = &self.annotation(&Line { index: line, range: self.buffer.line_range(line) }, has_focus);
+        let mut pieces = Vec::from_iter((grid.rows.first_of(line)..).zip(grid.pieces(text)));
+        pieces.retain(|(row, _)| rows.contains(row));
+        let (Some((_, first)), Some((_, last))) = (pieces.first(), pieces.last()) else { return false };
+        let (from, to) = (first.columns.start + across.start, last.columns.start + across.end);
+        let shown =
+            cells(text).skip_while(|cell| cell.column + cell.width <= from).take_while(|cell| cell.column <= to);
+        let shown = Vec::from_iter(shown);
+        // A little more than is in sight is read, as a word that is cut short would change its colour.
+        let end = shown.last().map_or(0, |cell| text.ceil_char_boundary(cell.byte + 64));
+        let (tokens, width) = (self.buffer.tokens(line, &text[..end]), column_of(text, usize::MAX));
+        self.view.width = self.view.width.max(width);
+
+        let mut is_clicked = false;
+        for (index, piece) in &pieces {
+            let row = Row { grid, painter, index: *index, line, text, width, piece, annotation };
+            if self.look.is_overlay && !text.trim().is_empty() {
+                painter.rect_filled(row.rect(0..width + 1).with_min_x(grid.text.left()), 0, code::GROUND);
+            }
+            row.ground(ui.painter(), line == self.buffer.line_of(selection.caret), has_focus && selection.is_empty());
+            annotation.marks.iter().for_each(|mark| row.mark(mark));
+            let [start, end] =
+                [piece.columns.start, piece.columns.end].map(|at| shown.partition_point(|it| it.column < at));
+            row.text(&shown[start..end], &tokens);
+            is_clicked |= piece.columns.contains(&width) && row.note(ui, self.look.is_overlay);
+        }
+        is_clicked
     }
 
     /// The annotators', with the selection and the brackets beside the caret.
@@ -108,6 +126,10 @@ impl Code<'_> {
 }
 
 impl Row<'_> {
+    fn rect(&self, columns: Range<usize>) -> Rect {
+        self.grid.rect(self.index, self.piece.cells(columns))
+    }
+
     /// The tint, the number and the sign.
     fn ground(&self, painter: &Painter, has_caret: bool, is_lit: bool) {
         let Grid { gutter, text, cell, font, .. } = self.grid;
@@ -115,11 +137,14 @@ impl Row<'_> {
         if let Some(tint) = self.annotation.tint.or((has_caret && is_lit).then_some(code::CURRENT_LINE)) {
             painter.rect_filled(whole, 0, tint);
         }
+        if self.piece.columns.start > 0 {
+            return;
+        }
         let color = self.annotation.sign.unwrap_or(if has_caret { theme::TEXT } else { code::LINE_NUMBER });
         painter.text(
             pos2(gutter.right() - cell.x, whole.center().y),
             Align2::RIGHT_CENTER,
-            self.index + 1,
+            self.line + 1,
             font.clone(),
             color,
         );
@@ -131,7 +156,10 @@ impl Row<'_> {
     fn mark(&self, Mark { characters, color, style }: &Mark) {
         let past_end = characters.end.saturating_sub(self.text.chars().count()).min(1);
         let (start, end) = (column_of(self.text, characters.start), column_of(self.text, characters.end) + past_end);
-        let rect = self.grid.rect(self.index, start..end.max(start + 1));
+        let rect = self.rect(start..end.max(start + 1));
+        if rect.width() == 0.0 {
+            return;
+        }
         let stroke = Stroke::new(1.0, *color);
         match style {
             MarkStyle::Fill => self.painter.rect_filled(rect, 0, *color),
@@ -163,7 +191,7 @@ impl Row<'_> {
                 job.append(text, 0.0, TextFormat::simple(self.grid.font.clone(), color(&part[0])));
             }
             let galley = self.painter.layout_job(job);
-            let left = self.grid.rect(self.index, run[0].column..run[0].column).left_center();
+            let left = self.rect(run[0].column..run[0].column).left_center();
             self.painter.galley(left - vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
         }
     }
@@ -174,7 +202,7 @@ impl Row<'_> {
         let mut next = |text: &str| {
             let start = column;
             column += column_of(text, usize::MAX) + 3;
-            self.grid.rect(self.index, start..column - 1)
+            self.rect(start..column - 1)
         };
         let write = |rect: Rect, text: &str, color: Color32, ground: Color32| {
             self.painter.rect_filled(rect.shrink(1.0), theme::RADIUS, ground);
@@ -182,9 +210,8 @@ impl Row<'_> {
         };
         let button = self.annotation.button.as_ref().map(|label| {
             let rect = next(label);
-            let response = ui.interact(rect.intersect(self.grid.text), ui.scope_id().with(self.index), Sense::CLICK);
-            response
-                .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{label} line {}", self.index + 1)));
+            let response = ui.interact(rect.intersect(self.grid.text), ui.scope_id().with(self.line), Sense::CLICK);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{label} line {}", self.line + 1)));
             write(rect, label, theme::BRIGHT, ui.style().interact(&response).bg_fill);
             response.on_hover_cursor(CursorIcon::PointingHand)
         });

@@ -1,0 +1,119 @@
+//! Where lines, rows and cells lie on the screen. A line that wraps takes several rows.
+
+use std::ops::Range;
+
+use egui::{Color32, FontId, Pos2, Rect, Ui, Vec2, vec2};
+
+use super::Look;
+use crate::edit::Buffer;
+use crate::edit::columns::{Piece, character_at, column_of, pieces};
+
+/// The height of a row, in font sizes.
+const LEADING: f32 = 1.42;
+/// The cells that wrapping leaves free for the caret and the scroll bar.
+const MARGIN: usize = 2;
+const LEAST_WRAP: usize = 16;
+
+/// The rows of a whole buffer. It is kept between frames.
+#[derive(Default)]
+pub(super) struct Rows {
+    /// The revision, and the width that lines were wrapped to.
+    made_for: Option<(u64, usize)>,
+    /// The first row of each line, and then the number of rows.
+    firsts: Vec<usize>,
+}
+
+impl Rows {
+    pub(super) fn line_of(&self, row: usize) -> usize {
+        self.firsts.partition_point(|&first| first <= row).saturating_sub(1)
+    }
+
+    pub(super) fn first_of(&self, line: usize) -> usize {
+        self.firsts.get(line).or(self.firsts.last()).copied().unwrap_or(0)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.first_of(usize::MAX)
+    }
+}
+
+pub(super) struct Grid {
+    pub font: FontId,
+    pub cell: Vec2,
+    pub gutter: Rect,
+    pub text: Rect,
+    pub rows: Rows,
+    /// The top left of the first row's first cell.
+    origin: Pos2,
+    /// In cells.
+    wrap: usize,
+}
+
+impl Grid {
+    /// `sight` is the part of the scrolled content that is shown.
+    pub(super) fn new(ui: &Ui, look: Look, lines: usize, sight: Rect, rows: Rows) -> Self {
+        let font = FontId::monospace(look.font_size);
+        let sample = ui.painter().layout_no_wrap("0".repeat(200), font.clone(), Color32::WHITE);
+        let cell = vec2(sample.size().x / 200.0, (LEADING * look.font_size).round());
+        let whole = sight.translate(ui.max_rect().min.to_vec2());
+        let digits = lines.max(100).ilog10() + 1;
+        let (gutter, text) = whole.split_left_right_at_x(whole.left() + ((digits as f32 + 3.0) * cell.x).round());
+        let fitting = ((text.width() / cell.x) as usize).saturating_sub(MARGIN).max(LEAST_WRAP);
+        let wrap = if look.wraps { fitting } else { usize::MAX };
+        Self { font, cell, gutter, text, rows, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), wrap }
+    }
+
+    /// Counts the rows again if the text or the width has changed.
+    pub(super) fn follow(&mut self, buffer: &Buffer) {
+        let wanted = Some((buffer.revision(), self.wrap));
+        if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
+            self.rows.firsts = buffer.first_rows(self.wrap);
+        }
+    }
+
+    pub(super) fn pieces(&self, line: &str) -> Vec<Piece> {
+        pieces(line, self.wrap)
+    }
+
+    pub(super) fn rect(&self, row: usize, cells: Range<usize>) -> Rect {
+        let corner = |cell: usize, row: usize| self.origin + self.cell * vec2(cell as f32, row as f32);
+        Rect::from_min_max(corner(cells.start, row), corner(cells.end, row + 1))
+    }
+
+    pub(super) fn caret(&self, buffer: &Buffer) -> Rect {
+        let (line, character) = buffer.position(buffer.selection().caret);
+        let text = buffer.line(line);
+        let (column, pieces) = (column_of(&text, character), self.pieces(&text));
+        let index = pieces.iter().rposition(|piece| piece.columns.start <= column).unwrap_or(0);
+        self.rect(self.rows.first_of(line) + index, pieces[index].cells(column..column))
+    }
+
+    /// The line at a point, its text, and the column there, which may be past the line's end.
+    fn locate(&self, buffer: &Buffer, point: Pos2) -> Option<(usize, String, f32)> {
+        let Vec2 { x, y } = (point - self.origin) / self.cell;
+        let line = Some(self.rows.line_of(y as usize)).filter(|&line| line < buffer.line_count())?;
+        let text = buffer.line(line);
+        let Piece { columns, indent } = self.pieces(&text).into_iter().nth(y as usize - self.rows.first_of(line))?;
+        let column = (columns.start as f32 + (x - indent as f32).max(0.0)).min((columns.end - 1) as f32);
+        Some((line, text, column))
+    }
+
+    /// The place for a caret that is nearest to a point.
+    pub(super) fn place(&self, buffer: &Buffer, point: Pos2) -> usize {
+        let nearest = |(line, text, column): (usize, String, f32)| buffer.place(line, character_at(&text, column));
+        self.locate(buffer, point).map_or(buffer.text().len_chars(), nearest)
+    }
+
+    /// The line under a point, and the character unless the point is beside the text.
+    pub(super) fn hovered(&self, buffer: &Buffer, point: Pos2) -> Option<(usize, Option<usize>)> {
+        let (line, text, column) = self.locate(buffer, point)?;
+        let is_on_text = self.text.contains(point) && column < column_of(&text, usize::MAX) as f32;
+        Some((line, is_on_text.then(|| character_at(&text, column - 0.5))))
+    }
+
+    /// The cells and the rows that are in sight.
+    pub(super) fn visible(&self) -> [Range<usize>; 2] {
+        let [from, to] = [self.text.min, self.text.max].map(|point| (point - self.origin) / self.cell);
+        [from.x as usize..to.x.ceil() as usize, from.y as usize..self.rows.count().min(to.y.ceil() as usize)]
+    }
+}
