@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ropey::Rope;
 
 use super::syntax::{Language, Syntax, Token};
+use super::wrapping::Wrapping;
 
 const MOST_STEPS: usize = 2000;
 
@@ -46,18 +47,32 @@ pub(crate) enum Run {
     Deleting,
 }
 
+/// How many lines at the start and at the end of a text a change has left as they were.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Untouched {
+    pub head: usize,
+    pub tail: usize,
+}
+
+impl Untouched {
+    fn and(self, other: Self) -> Self {
+        Self { head: self.head.min(other.head), tail: self.tail.min(other.tail) }
+    }
+}
+
 /// A state to go back or forward to. Ropes share what they have in common, so it costs little.
 struct Step {
     text: Rope,
     selection: Selection,
-    /// The first line that differs from the neighbouring state.
-    line: usize,
+    /// Between it and the neighbouring state.
+    untouched: Untouched,
 }
 
 pub(crate) struct Buffer {
     text: Rope,
     selection: Selection,
     syntax: Syntax,
+    wrapping: Wrapping,
     past: VecDeque<Step>,
     future: Vec<Step>,
     run: Option<Run>,
@@ -66,11 +81,12 @@ pub(crate) struct Buffer {
 
 impl Buffer {
     pub(crate) fn new(text: &str, language: Language) -> Self {
-        let (past, future, selection) = Default::default();
+        let (past, future, selection, wrapping) = Default::default();
         Self {
             text: text.into(),
             selection,
             syntax: Syntax::new(language),
+            wrapping,
             past,
             future,
             run: None,
@@ -135,6 +151,11 @@ impl Buffer {
         self.syntax.tokens(&self.text, line, text)
     }
 
+    /// The first row of each line when lines wrap at `width`, and then the number of rows.
+    pub(crate) fn first_rows(&mut self, width: usize) -> Vec<usize> {
+        self.wrapping.first_rows(&self.text, width)
+    }
+
     pub(crate) fn select(&mut self, selection: impl Into<Selection>) {
         let Selection { anchor, caret } = selection.into();
         // Neither past the end nor inside a line end of two characters.
@@ -155,10 +176,13 @@ impl Buffer {
     pub(crate) fn edit(&mut self, edits: &[(Range<usize>, impl AsRef<str>)], run: Option<Run>) {
         let changes = |(range, new): &(Range<usize>, _)| self.text.slice(range.clone()) != AsRef::<str>::as_ref(new);
         let Some((first, _)) = edits.iter().find(|edit| changes(edit)) else { return };
-        let line = self.line_of(first.start);
+        let last = self.line_of(edits[edits.len() - 1].0.end);
+        // An edit at a line's start can join its line end to the one before.
+        let untouched =
+            Untouched { head: self.line_of(first.start).saturating_sub(1), tail: self.line_count() - 1 - last };
         match self.past.back_mut().filter(|_| run.is_some() && run == self.run) {
-            Some(step) => step.line = step.line.min(line),
-            None => self.past.push_back(Step { text: self.text.clone(), selection: self.selection, line }),
+            Some(step) => step.untouched = step.untouched.and(untouched),
+            None => self.past.push_back(Step { text: self.text.clone(), selection: self.selection, untouched }),
         }
         self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
         self.future.clear();
@@ -170,7 +194,7 @@ impl Buffer {
             let end = range.start + new.as_ref().chars().count();
             ends = ends.map(|place| if place >= range.end { end + place - range.end } else { place.min(end) });
         }
-        self.changed(line, Selection { anchor: ends[0], caret: ends[1] });
+        self.changed(untouched, Selection { anchor: ends[0], caret: ends[1] });
         self.run = run;
     }
 
@@ -222,15 +246,19 @@ impl Buffer {
 
     /// Gives the state that is left.
     fn go_to(&mut self, step: Step) -> Step {
-        let left =
-            Step { text: std::mem::replace(&mut self.text, step.text), selection: self.selection, line: step.line };
-        self.changed(step.line, step.selection);
+        let left = Step {
+            text: std::mem::replace(&mut self.text, step.text),
+            selection: self.selection,
+            untouched: step.untouched,
+        };
+        self.changed(step.untouched, step.selection);
         left
     }
 
-    fn changed(&mut self, line: usize, selection: Selection) {
+    fn changed(&mut self, untouched: Untouched, selection: Selection) {
         self.revision = new_revision();
-        self.syntax.forget_from(line);
+        self.syntax.forget_from(untouched.head);
+        self.wrapping.untouched = self.wrapping.untouched.and(untouched);
         self.select(selection);
     }
 }

@@ -18,6 +18,7 @@ mod syntax;
 mod tests;
 mod typing;
 mod workspace;
+mod wrapping;
 
 pub(crate) use batches::Batches;
 pub(crate) use buffer::{Buffer, Selection};
@@ -28,3 +29,4 @@ pub(crate) use search::Query;
 pub(crate) use syntax::{Language, Token};
 pub(crate) use typing::Stroke;
 pub(crate) use workspace::Workspace;
+pub(crate) use wrapping::{Piece, pieces};

@@ -41,8 +41,7 @@ impl Syntax {
     }
 
     pub(super) fn forget_from(&mut self, line: usize) {
-        // An edit at a line's start can join its line end to the one before.
-        self.states.truncate(line.max(1));
+        self.states.truncate(line + 1);
     }
 
     pub(super) fn tokens(&mut self, whole: &Rope, line: usize, text: &str) -> Vec<Token> {

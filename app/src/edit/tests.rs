@@ -80,7 +80,7 @@ fn the_caret_moves_by_what_the_user_sees() {
 
 #[test]
 fn lines_wrap_after_blanks_and_under_their_indentation() {
-    let starts = |line| Vec::from_iter(columns::pieces(line, 12).iter().map(|it| (it.columns.start, it.indent)));
+    let starts = |line| Vec::from_iter(pieces(line, 12).iter().map(|it| (it.columns.start, it.indent)));
     assert_eq!(starts("twelve cells"), [(0, 0)]);
     assert_eq!(starts("\ta = bb + ccccccccc;"), [(0, 0), (11, 6), (13, 6), (19, 6)]);
     assert_eq!(starts("a日本語日本語"), [(0, 0), (11, 2)]);
@@ -121,8 +121,13 @@ fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
             buffer.apply(strokes[crate::files::digest(&(seed, step)) as usize % strokes.len()].clone());
             let mut fresh = Buffer::new(&buffer.text().to_string(), Language::Glsl);
             assert_eq!(all_tokens(&mut buffer), all_tokens(&mut fresh), "seed {seed}");
-            let rows = (0..buffer.line_count()).map(|line| columns::pieces(&buffer.line(line), 4).len());
-            assert!(rows.eq(buffer.first_rows(4).windows(2).map(|pair| pair[1] - pair[0])), "seed {seed}");
+            // Several edits may pass between two counts.
+            if step % 3 == 1 {
+                continue;
+            }
+            let first_rows = buffer.first_rows(4);
+            let rows = (0..buffer.line_count()).map(|line| pieces(&buffer.line(line), 4).len());
+            assert!(rows.eq(first_rows.windows(2).map(|pair| pair[1] - pair[0])), "seed {seed}");
         }
         (0..60).for_each(|_| buffer.undo());
         assert_eq!(*buffer.text(), original);

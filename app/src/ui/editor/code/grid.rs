@@ -5,8 +5,8 @@ use std::ops::Range;
 use egui::{Color32, FontId, Pos2, Rect, Ui, Vec2, vec2};
 
 use super::Look;
-use crate::edit::Buffer;
-use crate::edit::columns::{Piece, character_at, column_of, pieces};
+use crate::edit::columns::{character_at, column_of};
+use crate::edit::{Buffer, Piece, pieces};
 
 /// The height of a row, in font sizes.
 const LEADING: f32 = 1.42;
@@ -64,7 +64,7 @@ impl Grid {
     }
 
     /// Counts the rows again if the text or the width has changed.
-    pub(super) fn follow(&mut self, buffer: &Buffer) {
+    pub(super) fn follow(&mut self, buffer: &mut Buffer) {
         let wanted = Some((buffer.revision(), self.wrap));
         if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
             self.rows.firsts = buffer.first_rows(self.wrap);

@@ -131,7 +131,7 @@ impl Code<'_> {
     }
 
     /// The line at the top stays there when another width gives the lines above it more or fewer rows.
-    fn rewrap(&self, ui: &Ui, grid: &mut Grid) {
+    fn rewrap(&mut self, ui: &Ui, grid: &mut Grid) {
         let top = grid.rows.line_of(grid.visible()[1].start);
         let before = grid.rows.first_of(top);
         grid.follow(self.buffer);

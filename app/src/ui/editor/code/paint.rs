@@ -8,12 +8,13 @@ use egui::{
 };
 
 use super::{Annotation, Code, Grid, Line, Mark, MarkStyle};
-use crate::edit::Token;
-use crate::edit::columns::{Cell, Piece, cells, column_of};
+use crate::edit::columns::{Cell, cells, column_of};
+use crate::edit::{Piece, Token};
 use crate::ui::theme::{self, code};
 
 /// The cells between a line's end and its note.
-const NOTE_GAP: usize = 3;
+const NOTE_GAP: usize = 2;
+const LEAST_NOTE: usize = 8;
 
 /// One row, on its way to the screen.
 struct Row<'a> {
@@ -199,6 +200,7 @@ impl Row<'_> {
     /// Says whether the button was clicked.
     fn note(&self, ui: &Ui, is_overlay: bool) -> bool {
         let mut column = self.width + NOTE_GAP;
+        let start = self.rect(column..column).left();
         let mut next = |text: &str| {
             let start = column;
             column += column_of(text, usize::MAX) + 3;
@@ -216,8 +218,25 @@ impl Row<'_> {
             response.on_hover_cursor(CursorIcon::PointingHand)
         });
         if let Some((text, color)) = &self.annotation.note {
-            write(next(text), text, *color, if is_overlay { code::GROUND } else { Color32::TRANSPARENT });
+            let room =
+                (self.grid.text.right() - button.as_ref().map_or(start, |it| it.rect.right())) / self.grid.cell.x;
+            let text = &shortened(text, (room as usize).saturating_sub(4));
+            write(
+                next(text),
+                text,
+                *color,
+                if is_overlay && !text.is_empty() { code::GROUND } else { Color32::TRANSPARENT },
+            );
         }
         button.is_some_and(|button| button.clicked())
+    }
+}
+
+/// With an ellipsis if it has more than `most` characters, and nothing if too little of it would be left.
+fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some(_) if most < LEAST_NOTE => String::new(),
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }

@@ -1,0 +1,82 @@
+//! Breaks long lines into rows.
+
+use std::ops::Range;
+
+use ropey::Rope;
+
+use super::buffer::Untouched;
+use super::columns::{Cell, cells};
+
+/// How much deeper than its line the rest of a wrapped line begins.
+const HANG: usize = 2;
+
+/// The part of a line that is on one row.
+pub(crate) struct Piece {
+    /// The last piece has no end.
+    pub columns: Range<usize>,
+    /// The empty cells before it.
+    pub indent: usize,
+}
+
+impl Piece {
+    /// The cells of its row that hold these columns, as far as it has them.
+    pub(crate) fn cells(&self, columns: Range<usize>) -> Range<usize> {
+        let cell =
+            |column: usize| column.clamp(self.columns.start, self.columns.end) - self.columns.start + self.indent;
+        cell(columns.start)..cell(columns.end)
+    }
+}
+
+/// Breaks a line into rows of at most `width` cells, after a blank where there is one.
+pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
+    let (mut pieces, mut start, mut indent) = (Vec::new(), 0, 0);
+    if line.len() > width || line.contains('\t') {
+        let is_blank = |cell: &Cell| matches!(cell.text, " " | "\t");
+        let depth = cells(line).find(|cell| !is_blank(cell)).map_or(0, |cell| cell.column);
+        let mut after_blank = 0;
+        for cell in cells(line) {
+            while indent + cell.column + cell.width - start > width && cell.column > start {
+                let end = if after_blank > start.max(depth) { after_blank } else { cell.column };
+                pieces.push(Piece { columns: start..end, indent });
+                (start, indent) = (end, (depth + HANG).min(width / 2));
+            }
+            if is_blank(&cell) {
+                after_blank = cell.column + cell.width;
+            }
+        }
+    }
+    pieces.push(Piece { columns: start..usize::MAX, indent });
+    pieces
+}
+
+/// The number of rows of each line. After an edit, only the lines that it touched are counted again.
+#[derive(Default)]
+pub(super) struct Wrapping {
+    width: usize,
+    counts: Vec<usize>,
+    /// Since `counts` was made.
+    pub untouched: Untouched,
+}
+
+impl Wrapping {
+    pub(super) fn first_rows(&mut self, text: &Rope, width: usize) -> Vec<usize> {
+        let lines = text.len_lines();
+        let Untouched { head, tail } = if width == self.width { self.untouched } else { Untouched::default() };
+        let head = head.min(lines).min(self.counts.len());
+        let tail = tail.min(lines - head).min(self.counts.len() - head);
+        // One plain string is much quicker to go through than a rope's lines.
+        let changed = String::from(text.slice(text.line_to_char(head)..text.line_to_char(lines - tail)));
+        let changed = changed.replace("\r\n", "\n").replace('\r', "\n");
+        let counts = changed.split('\n').take(lines - tail - head).map(|line| pieces(line, width).len());
+        self.counts.splice(head..self.counts.len() - tail, counts);
+        (self.width, self.untouched) = (width, Untouched { head: lines, tail: lines });
+
+        let mut firsts = Vec::with_capacity(lines + 1);
+        let total = self.counts.iter().fold(0, |first, count| {
+            firsts.push(first);
+            first + count
+        });
+        firsts.push(total);
+        firsts
+    }
+}
