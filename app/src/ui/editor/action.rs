@@ -98,7 +98,7 @@ impl Editor {
             Action::ResizeText(step) => self.resize_text(step),
             Action::Turn(step) => self.turn(step),
             Action::Search(mode) => {
-                self.layout.open = true;
+                (self.layout.open, self.wants_focus) = (true, false);
                 self.front()
                     .into_iter()
                     .for_each(|index| self.finder.open(mode, &self.workspace.documents[index].buffer));

@@ -140,9 +140,12 @@ impl Editor {
         look: Look,
         commands: &mut Vec<Command>,
     ) {
-        // The click on a tab that asks for the focus would also take it away, as would a frame that only measures.
-        if self.wants_focus && (ui.input(|input| input.pointer.any_click()) || !ui.is_visible()) {
-            ui.ctx().request_repaint();
+        // The click on a tab that asks for the focus would also take it away, as would a dialog or a hidden frame.
+        let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
+        if self.wants_focus && (ui.input(|input| input.pointer.any_click()) || !ui.is_visible() || is_covered) {
+            if !is_covered {
+                ui.ctx().request_repaint();
+            }
         } else if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }

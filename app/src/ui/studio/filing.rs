@@ -59,7 +59,8 @@ impl Studio {
         if gallery::contains(self.editor.workspace.sketch()) {
             self.ask_for_copy_path(sequel);
         } else {
-            self.editor.save()?;
+            // Hidden panels would hide the reason for a failure.
+            self.editor.save().inspect_err(|_| self.shows_ui = true)?;
             self.commands.extend(sequel);
         }
         Ok(())

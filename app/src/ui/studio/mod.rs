@@ -48,6 +48,8 @@ pub(crate) struct Studio {
     question: Option<Question>,
     gallery: Gallery,
     palette: Option<Palette>,
+    /// The palette has taken the keyboard from the editor, and will give it back.
+    was_in_editor: bool,
     problems: Problems,
     notice: Notice,
     dialogs: Dialogs,
@@ -84,6 +86,7 @@ impl Studio {
             question: None,
             gallery: Gallery::new(launch.shows_gallery),
             palette: None,
+            was_in_editor: false,
             problems: Problems::default(),
             notice: Notice::default(),
             dialogs: Dialogs::new(mailbox),
@@ -183,6 +186,9 @@ impl Studio {
         let mut items = palette::items(&self.context, &self.memory.now.recent, presets);
         items.retain(|item| self.status(&item.command) != Status::Idle);
         self.palette = palette.show(&self.context, &items, commands).then_some(palette);
+        if self.palette.is_none() && std::mem::take(&mut self.was_in_editor) {
+            self.editor.bring_up();
+        }
     }
 
     /// A picture goes to the sampler under the pointer, or else to the first. All else is opened.
@@ -264,7 +270,10 @@ impl Studio {
             Command::ToggleUi => (self.shows_ui, self.is_bare) = (!self.shows_ui, false),
             Command::ToggleInspector => self.memory.now.inspector.open ^= true,
             Command::ToggleGallery => self.gallery.is_open ^= true,
-            Command::ShowPalette => self.palette = Some(Palette::default()),
+            Command::ShowPalette => {
+                self.was_in_editor |= self.editor.has_focus(&self.context);
+                self.palette = Some(Palette::default());
+            }
             Command::ToggleFullScreen => {
                 let is_full = self.context.input(|input| input.viewport().fullscreen == Some(true));
                 self.context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));

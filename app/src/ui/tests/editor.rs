@@ -88,6 +88,18 @@ fn typing_changes_the_picture_and_only_saving_the_file() {
 }
 
 #[test]
+fn compiling_can_wait_to_be_asked_for() {
+    let mut desk = Desk::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.ask("compile as you");
+    desk.retype("1, 0, 0", "0, 1, 0");
+    // The draft is due later than a build would be.
+    desk.wait("the draft", |desk| desk.path("state/drafts").exists());
+    assert!(desk.studio().session.request.unsaved.is_empty());
+    desk.press(CTRL, Key::Enter);
+    desk.shows(GREEN);
+}
+
+#[test]
 fn without_the_keyboard_or_unsaved_text_the_save_keys_make_a_still() {
     let mut desk = Desk::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     desk.press(CTRL, Key::S);
@@ -129,6 +141,9 @@ fn a_problem_opens_its_place_and_its_fix_mends_it() {
 
     desk.retype("vec3(0, 1, 0)", "normalise(vec3(0, 0, 1))");
     desk.says("Change to normalize");
+    let gutter = desk.get_by_label("Source code").rect().min + vec2(8.0, 30.0);
+    desk.event(Event::PointerMoved(gutter));
+    desk.says("Alt+Enter: Change to normalize");
     desk.press(Modifiers::ALT, Key::Enter);
     desk.shows(BLUE);
 }
@@ -195,7 +210,6 @@ fn up_and_down_go_by_rows_and_keep_their_column() {
     let wrapped = visits(&mut desk);
     assert!(matches!(wrapped, [(1, 0), (2, 6), (2, 20..)]), "{wrapped:?}");
     desk.ask("wrap long");
-    desk.get_by_label("Source code").focus();
     assert_eq!(visits(&mut desk), [(1, 0), (2, 6), (3, 3)]);
 }
 

@@ -99,6 +99,20 @@ fn what_cannot_be_saved_gives_a_notice_and_can_be_copied() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_written_to_keeps_the_window_open() {
+    let mut desk = Desk::editing(&[("sketch/a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.retype("1, 0, 0", "0, 1, 0");
+    // Permissions would not stop a test that runs as root.
+    fs::remove_dir_all(desk.path("sketch")).unwrap();
+    fs::write(desk.path("sketch"), "").unwrap();
+    desk.press(CTRL, Key::Q);
+    desk.click("Save changes");
+    desk.says("a.frag: cannot be written");
+    assert!(!desk.studio().is_quitting && desk.studio().editor.has_unsaved_text());
+    desk.shows(GREEN);
+}
+
+#[test]
 fn a_new_sketch_is_saved_with_its_values_and_goes_on_there() {
     let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     desk.press(CTRL, Key::N);
