@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::watcher::Watcher;
-use super::{Build, STACK_SIZE};
+use super::{Build, STACK_SIZE, Trial};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
 use crate::files::{Dependencies, Files};
@@ -28,12 +28,15 @@ impl Reloader<Request> {
     pub(crate) fn building(
         gpu: Gpu,
         request: Request,
+        trial: Trial,
         deliver: impl Fn(Request, Build) + Send + 'static,
     ) -> Result<Self> {
-        let mut cache = Cache::default();
+        let (mut cache, mut passed) = (Cache::default(), Vec::new());
         Self::start(request, move |request| {
             let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-            deliver(request.clone(), Build::new(&gpu, request, &mut files, &mut cache));
+            let mut build = Build::new(&gpu, request, &mut files, &mut cache);
+            trial.judge(&gpu, &mut build, &mut passed);
+            deliver(request.clone(), build);
             files.into_dependencies()
         })
     }

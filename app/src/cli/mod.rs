@@ -5,7 +5,9 @@ mod compile;
 mod create;
 mod language;
 mod options;
+mod probe;
 mod render;
+mod run;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -54,6 +56,8 @@ enum Command {
     Compile(compile::Compile),
     /// Print a shader's interface as JSON
     Reflect(compile::Reflect),
+    /// Print, as JSON, the variables in scope each time that a line runs for a pixel
+    Probe(Box<probe::Probe>),
     /// Start a sketch from a template
     New(create::New),
     /// Turn Shadertoy JSON into a sketch that can be edited
@@ -102,6 +106,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Compile(command) => command.run(),
             Self::Reflect(command) => command.run(),
+            Self::Probe(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
         }

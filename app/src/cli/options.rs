@@ -110,12 +110,16 @@ pub(crate) struct Playing {
     /// The time of the first frame, in seconds
     #[arg(long, value_name = "S", default_value = "0", value_parser = number, allow_hyphen_values = true)]
     time: f64,
+    /// The turns that one pixel may spend in loops not proven finite [default: by how long a turn is]
+    #[arg(long, value_name = "N")]
+    loop_budget: Option<u64>,
 }
 
 impl Playing {
     pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
         let mut request = reading.request_with_media(path)?;
         (request.companions, request.textures) = (self.companions.clone(), self.textures.clone());
+        request.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
         request.sort_files();
         Ok(request)
     }
@@ -156,7 +160,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
     sides.ok_or("expected a width and a height above 0, such as 1920x1080")
 }
 
-fn position(text: &str) -> Result<[f64; 2], String> {
+pub(crate) fn position(text: &str) -> Result<[f64; 2], String> {
     let (x, y) = text.split_once(',').ok_or("expected X,Y, such as 100,50")?;
     Ok([number(x)?, number(y)?])
 }

@@ -23,7 +23,7 @@ use shaderc_core::{Source, Stage};
 
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files, Texts};
-use crate::sketch::{Content, Input, Sketch};
+use crate::sketch::{Content, Input, Lens, Sketch};
 use crate::{gallery, media};
 use clues::Clues;
 
@@ -98,6 +98,9 @@ pub(crate) struct Request {
     pub textures: Vec<TextureChoice>,
     /// Where Shadertoy's stock media may lie, in order of preference.
     pub media: Vec<PathBuf>,
+    /// The turns that one invocation may spend in loops that are not proven finite, if not the usual.
+    pub loop_budget: Option<u32>,
+    pub lenses: Vec<Lens>,
     /// What the editor has in place of files' content, by their identity.
     pub unsaved: Texts,
 }

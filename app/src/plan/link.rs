@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use shaderc_core::reflect::{Access, BlockKind, SampleType, Scalar, Texture, ViewDimension};
+use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
 use shaderc_core::{Diagnostic, Program};
 use wgpu::{TextureFormat, TextureSampleType};
 
@@ -41,7 +41,7 @@ fn step(pass: Pass, program: Program) -> Step {
     let stores = |texture: &&Texture| texture.used && texture.storage.is_some_and(|image| image.access != Access::Read);
     let stored = program.reflection.textures.iter().filter(stores).map(|texture| &texture.name);
     let writes = pass.draw().into_iter().flat_map(|draw| draw.targets()).chain(stored).cloned().collect();
-    Step { pass, program, inputs: Vec::new(), writes, feedback: Vec::new(), clears_depth: false, is_seed: false }
+    Step { writes, ..Step::new(pass, program) }
 }
 
 /// The declared targets, and one for each storage image that has none.
@@ -221,11 +221,7 @@ fn check_outputs(step: &Step, plan: &Plan) -> Result<()> {
 
 /// Works out what depends on the order and the company of the steps.
 fn relate(steps: &mut [Step]) {
-    let outcomes = |step: &Step| -> Vec<String> {
-        let blocks = step.program.reflection.blocks.iter();
-        let stored = blocks.filter(|block| block.used && block.kind == BlockKind::Storage && !block.read_only);
-        stored.map(|block| &block.name).chain(&step.writes).cloned().collect()
-    };
+    let outcomes = |step: &Step| Vec::from_iter(step.written_buffers().map(String::from).chain(step.writes.clone()));
     let outcomes: Vec<_> = steps.iter().map(outcomes).collect();
     let mut cleared = HashSet::new();
     for (index, step) in steps.iter_mut().enumerate() {
@@ -238,8 +234,7 @@ fn relate(steps: &mut [Step]) {
 
 fn buffers(sketch: &Sketch, steps: &[Step]) -> Vec<Buffer> {
     let mut buffers: Vec<Buffer> = Vec::new();
-    let blocks = steps.iter().flat_map(|step| &step.program.reflection.blocks);
-    for block in blocks.filter(|block| block.used && block.kind == BlockKind::Storage) {
+    for block in steps.iter().flat_map(Step::buffers) {
         if let Some(buffer) = buffers.iter_mut().find(|buffer| buffer.name == block.name) {
             (buffer.size, buffer.stride) = (buffer.size.max(block.size), buffer.stride.max(block.runtime_stride));
             continue;

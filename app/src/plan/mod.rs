@@ -1,24 +1,28 @@
 //! A sketch compiled, with every name resolved. Making one needs no GPU and no media file, so it is what `check` does.
 
 mod annotated;
+mod lens;
 mod link;
 mod mentions;
 mod parameter;
 pub(crate) mod program;
 
 use rayon::prelude::*;
-use shaderc_core::reflect::{Declaration, Scalar, Texture, Varying, ViewDimension};
+use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Varying, ViewDimension};
 use shaderc_core::{Diagnostic, Location, Program, Stage};
 
 pub(crate) use annotated::share_a_comment;
 pub(crate) use parameter::{Parameter, base_name};
 
+pub(crate) use crate::sketch::Lens;
+
 use crate::files::Files;
-use crate::sketch::{Camera, Format, Formula, Input, Pass, Size, Sketch, Style};
+use crate::sketch::{Camera, Format, Formula, Input, Pass, Scope, Size, Sketch, Style};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub name: String,
+    /// The sketch's passes in order, and then any lenses.
     pub steps: Vec<Step>,
     pub surfaces: Vec<Surface>,
     pub buffers: Vec<Buffer>,
@@ -43,6 +47,10 @@ pub(crate) struct Step {
     pub clears_depth: bool,
     /// Whether another pass goes on from what this one writes.
     pub is_seed: bool,
+    /// For a step that is no pass of the sketch. It runs just before the pass that it looks at.
+    pub lens: Option<Lens>,
+    /// The targets and buffers of which it takes a copy first, to write to in their place.
+    pub copies: Vec<String>,
 }
 
 /// A target, with all that its readers and writers need of it.
@@ -83,6 +91,20 @@ impl Plan {
         linked.map_err(|fault| diagnostics.push(fault.into())).ok()
     }
 
+    /// The steps that are no lenses.
+    pub(crate) fn passes(&self) -> &[Step] {
+        &self.steps[..self.steps.partition_point(|step| step.lens.is_none())]
+    }
+
+    /// The indices of the steps, in the order in which they run.
+    pub(crate) fn order(&self) -> impl Iterator<Item = usize> {
+        let lenses = self.passes().len()..self.steps.len();
+        self.passes().iter().enumerate().flat_map(move |(index, step)| {
+            let is_on_it = |&lens: &usize| self.steps[lens].lens.as_ref().is_some_and(|it| it.pass == step.pass.name);
+            lenses.clone().filter(is_on_it).chain([index])
+        })
+    }
+
     pub(crate) fn surface(&self, name: &str) -> Option<&Surface> {
         self.surfaces.iter().find(|surface| surface.name == name)
     }
@@ -99,7 +121,36 @@ impl Plan {
     }
 }
 
+impl Surface {
+    /// Width, height, and layers or faces.
+    pub(crate) fn extent(&self, scope: &dyn Scope) -> [u32; 3] {
+        let [width, height, depth] = self.size.value(scope);
+        match self.shape {
+            ViewDimension::D2 => [width, height, 1],
+            ViewDimension::Cube | ViewDimension::CubeArray => [width, width, 6],
+            ViewDimension::D3 | ViewDimension::D2Array => [width, height, depth],
+        }
+    }
+}
+
 impl Step {
+    /// It is not linked yet.
+    fn new(pass: Pass, program: Program) -> Self {
+        let (inputs, writes, feedback, copies) = Default::default();
+        Self { pass, program, inputs, writes, feedback, clears_depth: false, is_seed: false, lens: None, copies }
+    }
+
+    /// The storage blocks that it uses, but for those that the compiler has added.
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = &Block> {
+        let is_added = |block: &Block| [Block::LOOPS, Block::TRACE].contains(&block.name.as_str());
+        let blocks = self.program.reflection.blocks.iter();
+        blocks.filter(move |block| block.used && block.kind == BlockKind::Storage && !is_added(block))
+    }
+
+    pub(crate) fn written_buffers(&self) -> impl Iterator<Item = &str> {
+        self.buffers().filter(|block| !block.read_only).map(|block| block.name.as_str())
+    }
+
     pub(crate) fn textures(&self) -> impl Iterator<Item = (&Texture, &Input)> + Clone {
         self.program.reflection.textures.iter().zip(&self.inputs)
     }

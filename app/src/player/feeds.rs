@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, Local, Timelike};
 use glam::Mat3;
+use shaderc_core::inspect::Aim;
 
 use super::State;
 use crate::plan::{Parameter, Plan};
@@ -61,6 +62,10 @@ impl Host for Feeds<'_> {
             Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(self))),
             Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
         }
+    }
+
+    fn aim(&self) -> Aim {
+        self.state.aim
     }
 
     fn keyboard(&self) -> &[u8] {

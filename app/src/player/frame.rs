@@ -126,7 +126,11 @@ impl Player {
             faults.extend(self.checkpoint.take(gpu, &plan, store, &mut encoder).err());
         }
 
-        let mut job = graph.record(gpu, store, &feeds, &mut faults);
+        // While it plays on, a loop that has run out stays so until that is told. A change may have mended it.
+        if turn != Turn::Next {
+            graph.forgive_loops(gpu);
+        }
+        let mut job = graph.record(gpu, store, &feeds, false, &mut faults);
         if !is_sliced {
             job.encode(gpu, job.rest().len(), self.timer.as_mut(), &mut encoder);
         }

@@ -5,6 +5,7 @@ mod frame;
 mod input;
 mod mix;
 mod orbit;
+mod reports;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use image::Rgba32FImage;
+use shaderc_core::inspect::Aim;
 
 pub(crate) use frame::Turn;
 pub(crate) use input::{Keyboard, Pointer};
@@ -64,6 +66,7 @@ pub(crate) struct State {
     pub keyboard: Keyboard,
     pub orbit: Orbit,
     pub values: Values,
+    pub aim: Aim,
     /// Triggers that were pulled during a slow frame. They wait here, so as not to be taken for settings and saved.
     triggers: Vec<(String, Vec<f64>)>,
 }
@@ -175,6 +178,13 @@ impl Player {
     /// The screen and the watched target are from the last complete frame. Others may be half drawn.
     pub(crate) fn target(&self, name: &str) -> Option<&Texture> {
         self.stills.get(name).filter(|_| self.is_torn).or_else(|| Some(&self.store.target(name)?.front))
+    }
+
+    /// Width, height and layers of what a pass draws to.
+    pub(crate) fn size_of_pass(&self, name: &str) -> Option<[u32; 3]> {
+        let plan = &self.graph.as_ref()?.plan;
+        let surface = plan.surface(plan.steps.iter().find(|step| step.pass.name == name)?.writes.first()?)?;
+        Some(surface.extent(&feeds::Feeds { state: &self.state, plan }))
     }
 
     /// What a step's texture is bound to, both by their index.

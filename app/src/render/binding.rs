@@ -8,6 +8,7 @@ use shaderc_core::Stage;
 use shaderc_core::reflect::{self, Access, Block, BlockKind, Reflection, SampleType};
 use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
 
+use super::report::Reporter;
 use super::texture::view_dimension;
 use super::{Gpu, Store, Texture};
 use crate::plan::Step;
@@ -39,6 +40,8 @@ enum Slot {
         size: u64,
     },
     Storage(String),
+    /// A buffer that only this step has.
+    Own(wgpu::Buffer),
     Texture {
         supply: Supply,
         all_levels: bool,
@@ -78,13 +81,21 @@ struct Collector<'a> {
 
 impl Bindings {
     /// `textures` has the supply and the format of each texture in the step's reflection.
-    pub(crate) fn new(gpu: &Gpu, step: &Step, textures: &[(Supply, TextureFormat)]) -> Self {
+    pub(crate) fn new(gpu: &Gpu, step: &Step, textures: &[(Supply, TextureFormat)], reporter: &Reporter) -> Self {
         let reflection = &step.program.reflection;
         let mut collector = Collector { gpu, reflection, entries: BTreeMap::new() };
         let (mut uniform_blocks, mut uniform_stride) = (Vec::new(), 0);
         let alignment = u64::from(gpu.device.limits().min_uniform_buffer_offset_alignment);
         for block in reflection.blocks.iter().filter(|block| block.used) {
-            collector.add_block(block, uniform_stride);
+            let slot = match (block.kind, reporter.buffer(&block.name)) {
+                (BlockKind::Uniform, _) => {
+                    Slot::Uniforms { offset: uniform_stride, size: u64::from(block.size).next_multiple_of(16) }
+                }
+                (_, Some(buffer)) => Slot::Own(buffer.clone()),
+                _ if step.copies.contains(&block.name) => Slot::Storage(step.own_name(&block.name)),
+                _ => Slot::Storage(block.name.clone()),
+            };
+            collector.add_block(block, slot);
             if block.kind == BlockKind::Uniform {
                 uniform_blocks.push((block.clone(), uniform_stride));
                 uniform_stride += u64::from(block.size).next_multiple_of(alignment);
@@ -138,6 +149,7 @@ impl Bindings {
                     Resource::Buffer(uniforms.clone(), share + offset, NonZeroU64::new(*size))
                 }
                 Slot::Storage(name) => Resource::Buffer(store.buffer(name)?.clone(), 0, None),
+                Slot::Own(buffer) => Resource::Buffer(buffer.clone(), 0, None),
                 Slot::Texture { supply, all_levels: true } => Resource::View(supply.texture(store)?.whole.clone()),
                 Slot::Texture { supply, all_levels: false } => Resource::View(supply.texture(store)?.base.clone()),
                 Slot::Sampler(sampler) => Resource::Sampler(sampler.clone()),
@@ -175,15 +187,10 @@ impl Resource {
 }
 
 impl Collector<'_> {
-    fn add_block(&mut self, block: &Block, offset: u64) {
-        let (ty, slot) = match block.kind {
-            BlockKind::Uniform => (
-                wgpu::BufferBindingType::Uniform,
-                Slot::Uniforms { offset, size: u64::from(block.size).next_multiple_of(16) },
-            ),
-            BlockKind::Storage => {
-                (wgpu::BufferBindingType::Storage { read_only: block.read_only }, Slot::Storage(block.name.clone()))
-            }
+    fn add_block(&mut self, block: &Block, slot: Slot) {
+        let ty = match block.kind {
+            BlockKind::Uniform => wgpu::BufferBindingType::Uniform,
+            BlockKind::Storage => wgpu::BufferBindingType::Storage { read_only: block.read_only },
         };
         let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         self.add(&block.name, [block.group, block.binding], ty, slot);

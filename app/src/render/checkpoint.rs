@@ -72,7 +72,7 @@ impl Checkpoint {
 }
 
 fn each_frame(plan: &Plan) -> impl Iterator<Item = &Step> {
-    plan.steps.iter().filter(|step| step.pass.schedule != Schedule::Once)
+    plan.passes().iter().filter(|step| step.pass.schedule != Schedule::Once)
 }
 
 /// The targets that change in every frame, and that a frame reads or adds to before it has replaced them.
@@ -95,5 +95,5 @@ fn carried_targets(plan: &Plan) -> HashSet<&str> {
 
 fn carried_buffers(plan: &Plan) -> impl Iterator<Item = &str> {
     let names = plan.buffers.iter().map(|buffer| buffer.name.as_str());
-    names.filter(|name| each_frame(plan).flat_map(super::node::written_buffers).any(|written| written == *name))
+    names.filter(|name| each_frame(plan).flat_map(Step::written_buffers).any(|written| written == *name))
 }

@@ -15,7 +15,7 @@ use super::node::{Frame, Media, Node};
 use super::output::visible_layer;
 use super::pictures::Loader;
 use super::texture::Description;
-use super::{Cache, Gpu, Host, Job, Store, Texture};
+use super::{Cache, Gpu, Host, Job, Reports, Store, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::{Files, digest};
 use crate::media::MeshData;
@@ -77,17 +77,49 @@ impl Graph {
 
     /// Writes down a frame, whose job must be finished or abandoned before the next is. A pass that cannot run adds a
     /// fault, and the others go on.
-    pub(crate) fn record(&mut self, gpu: &Gpu, store: &mut Store, host: &dyn Host, faults: &mut Vec<Fault>) -> Job {
+    /// With `is_sample`, only a few pixels of each pass are drawn.
+    pub(crate) fn record(
+        &mut self,
+        gpu: &Gpu,
+        store: &mut Store,
+        host: &dyn Host,
+        is_sample: bool,
+        faults: &mut Vec<Fault>,
+    ) -> Job {
         for (&rows, texture) in &self.keyboards {
             texture.upload(gpu, &host.keyboard()[..256 * rows as usize]);
         }
-        let mut frame = Frame { gpu, plan: &self.plan, host, store, job: Job::default(), step: 0 };
-        for (index, (step, node)) in self.plan.steps.iter().zip(&mut self.nodes).enumerate() {
-            let Some(node) = node else { continue };
+        let mut frame = Frame { gpu, plan: &self.plan, host, store, job: Job::default(), step: 0, is_sample };
+        for (index, step) in self.plan.order().map(|index| (index, &self.plan.steps[index])) {
+            let Some(node) = self.nodes[index].as_mut().filter(|_| !is_sample || step.lens.is_none()) else { continue };
             frame.step = index;
             faults.extend(node.run(step, &mut frame).err().map(|fault| fault.at(step.origin())));
         }
         frame.job
+    }
+
+    /// Never waits. New copies are asked for only if the store `is_whole`, and so no frame is under way.
+    pub(crate) fn poll_reports(&mut self, gpu: &Gpu, is_whole: bool) -> Reports {
+        let (mut reports, mut encoder) = (Reports::default(), None);
+        for (step, node) in self.plan.steps.iter().enumerate().zip(&mut self.nodes) {
+            node.iter_mut()
+                .for_each(|node| node.reporter.poll(gpu, step, is_whole.then_some(&mut encoder), &mut reports));
+        }
+        if let Some(encoder) = encoder {
+            gpu.queue.submit([encoder.finish()]);
+        }
+        reports
+    }
+
+    /// Gives loops that have run out their budget again.
+    pub(crate) fn forgive_loops(&self, gpu: &Gpu) {
+        self.nodes.iter().flatten().for_each(|node| node.reporter.forgive(gpu));
+    }
+
+    /// A digest of each pass that has a loop which may be endless.
+    pub(crate) fn budgeted_passes(&self) -> impl Iterator<Item = u64> {
+        let nodes = self.nodes[..self.plan.passes().len()].iter().flatten();
+        nodes.filter(|node| node.reporter.has_budget()).map(|node| node.recipe)
     }
 
     /// Lets go of all that it has bound of a store.

@@ -21,6 +21,7 @@ mod pacer;
 mod pictures;
 mod pipeline;
 mod readback;
+mod report;
 mod soft_filter;
 mod store;
 mod texel;
@@ -29,6 +30,7 @@ mod timer;
 mod viewer;
 
 use glam::Mat4;
+use shaderc_core::inspect::Aim;
 
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
@@ -40,6 +42,7 @@ pub(crate) use job::Job;
 pub(crate) use output::canvas;
 pub(crate) use output::{Thumbnail, read_back};
 pub(crate) use pacer::Pacer;
+pub(crate) use report::Reports;
 pub(crate) use store::Store;
 pub(crate) use texel::{Texel, TexelReader};
 pub(crate) use texture::Texture;
@@ -55,6 +58,8 @@ pub(crate) trait Host: Scope {
     fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]>;
     /// Appends the components of a feed to `values`.
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>);
+    /// Where lenses look.
+    fn aim(&self) -> Aim;
     /// Four rows of 256: held, just pressed, toggled, just released.
     fn keyboard(&self) -> &[u8];
 }

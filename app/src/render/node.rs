@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Mat4;
 use shaderc_core::Stage;
-use shaderc_core::reflect::{BlockKind, SampleType};
+use shaderc_core::reflect::SampleType;
 use wgpu::TextureFormat;
 
 use super::binding::{Bindings, Supply};
 use super::geometry::MeshBuffers;
 use super::op::{Drawing, Groups, Op};
 use super::pipeline::{self, Pipeline};
+use super::report::Reporter;
 use super::{Cache, Gpu, Host, Job, Run, Store, soft_filter};
 use crate::fault::{Fault, Result};
 use crate::files::digest;
@@ -21,6 +23,9 @@ use crate::sketch::{Blend, Content, Draw, Filter, Generated, Geometry, Schedule,
 
 /// A drawing with more vertices is not cut into bands, each of which would have to process them all.
 const FEW_VERTICES: u32 = 1 << 15;
+/// In pixels, and in workgroups.
+const SAMPLE_SIDE: u32 = 16;
+const SAMPLE_WORKGROUPS: u32 = 2;
 
 /// What a step needs from files.
 pub(crate) struct Media {
@@ -32,9 +37,10 @@ pub(crate) struct Media {
 
 pub(crate) struct Node {
     pub media: Media,
+    pub reporter: Reporter,
     pipeline: Pipeline,
     /// A digest of all that the pipeline was made from.
-    recipe: u64,
+    pub recipe: u64,
     bindings: Bindings,
     members: Vec<Member>,
     /// Every run in a frame has its own share of it.
@@ -48,7 +54,7 @@ struct Member {
     /// Into the plan's parameters.
     parameter: usize,
     /// The bytes of its block within a run's share.
-    block: std::ops::Range<usize>,
+    block: Range<usize>,
 }
 
 /// What all steps of a frame share.
@@ -60,11 +66,33 @@ pub(crate) struct Frame<'a> {
     pub job: Job,
     /// The index of the step that is being added to the job.
     pub step: usize,
+    /// Only a few pixels and workgroups of each step are run.
+    pub is_sample: bool,
 }
 
 impl Frame<'_> {
     fn push(&mut self, op: Op) {
         self.job.push(self.step, op);
+    }
+
+    /// Fills a lens's own copy of a target or a buffer.
+    fn copy(&mut self, original: &str, copy: &str) {
+        let targets = self.front(original).zip(self.front(copy)).map(|(from, to)| Op::Copy { from, to });
+        let buffers = self.store.buffer(original).cloned().zip(self.store.buffer(copy).cloned());
+        targets.into_iter().chain(buffers.map(|(from, to)| Op::CopyBuffer { from, to })).for_each(|op| self.push(op));
+    }
+
+    /// The part of a target of `size` that a step draws.
+    fn window(&self, step: &Step, size: [u32; 2]) -> [Range<u32>; 2] {
+        let is_traced = step.lens.as_ref().is_some_and(|lens| !lens.question.paints());
+        [0, 1].map(|axis| {
+            let (start, length) = match (is_traced, self.is_sample) {
+                (true, _) => (self.host.aim().pixel[axis], 1),
+                (false, true) => (size[axis].saturating_sub(SAMPLE_SIDE) / 2, SAMPLE_SIDE),
+                (false, false) => (0, size[axis]),
+            };
+            start.min(size[axis])..start.saturating_add(length).min(size[axis])
+        })
     }
 
     fn front(&self, target: &str) -> Option<Arc<super::Texture>> {
@@ -74,10 +102,11 @@ impl Frame<'_> {
 
 impl Node {
     pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media, cache: &Cache) -> Result<Self> {
-        let (bindings, layout) = gpu.scoped(|| {
-            let bindings = Bindings::new(gpu, step, &media.textures);
+        let (reporter, bindings, layout) = gpu.scoped(|| {
+            let reporter = Reporter::new(gpu, step);
+            let bindings = Bindings::new(gpu, step, &media.textures, &reporter);
             let layout = bindings.pipeline_layout(gpu);
-            (bindings, layout)
+            (reporter, bindings, layout)
         })?;
         let wgsl = wgsl(gpu, step, &media)?;
         let read = media.textures.iter().map(|(_, format)| *format);
@@ -86,7 +115,15 @@ impl Node {
         let pipeline =
             cache.pipelines.get(&recipe).map_or_else(|| pipeline::create(gpu, plan, step, &wgsl, &layout), Ok)?;
         let members = members(plan, step, &bindings);
-        Ok(Self { uniforms: uniform_buffer(gpu, bindings.uniform_stride), media, pipeline, recipe, bindings, members })
+        Ok(Self {
+            uniforms: uniform_buffer(gpu, bindings.uniform_stride),
+            media,
+            reporter,
+            pipeline,
+            recipe,
+            bindings,
+            members,
+        })
     }
 
     pub(crate) fn leave_pipeline(&self, cache: &mut Cache) {
@@ -118,6 +155,8 @@ impl Node {
         let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         self.write_uniforms(step, size, [iterations, layers], frame)?;
+        step.copies.iter().for_each(|original| frame.copy(original, &step.own_name(original)));
+        self.reporter.begin(frame.gpu, step, frame.host.aim(), size).into_iter().for_each(|op| frame.push(op));
 
         for iteration in 0..iterations {
             for name in &step.feedback {
@@ -135,7 +174,8 @@ impl Node {
                     (Pipeline::Compute(pipeline), _) => Op::Dispatch {
                         pipeline: pipeline.clone(),
                         groups,
-                        workgroups: workgroups(frame.gpu, step, size)?,
+                        workgroups: workgroups(frame.gpu, step, size)?
+                            .map(|count| if frame.is_sample { count.min(SAMPLE_WORKGROUPS) } else { count }),
                     },
                     (Pipeline::Render(_), None) => continue,
                 };
@@ -232,7 +272,7 @@ impl Node {
             Geometry::Vertices(count) => count.count(frame.host),
             Geometry::Mesh(_) => self.media.mesh.as_ref().map_or(0, |mesh| mesh.index_count),
         };
-        let stores = written_buffers(step).next().is_some() || step.writes.len() > draw.targets().count();
+        let stores = step.written_buffers().next().is_some() || step.writes.len() > draw.targets().count();
         let is_cheap_to_repeat = !stores && vertices.saturating_mul(instances) <= FEW_VERTICES;
         let outputs = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment));
         Drawing {
@@ -244,6 +284,7 @@ impl Node {
             clears_depth: step.clears_depth,
             layer,
             size: [width, height],
+            window: frame.window(step, [width, height]),
             mesh: self.media.mesh.clone(),
             vertices,
             instances,
@@ -258,11 +299,6 @@ pub(super) fn replaces(step: &Step, target: &String) -> bool {
         let covers = draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
         (covers && draw.outputs.contains(target)) || (step.clears_depth && draw.depth.as_ref() == Some(target))
     })
-}
-
-pub(super) fn written_buffers(step: &Step) -> impl Iterator<Item = &str> {
-    let blocks = step.program.reflection.blocks.iter();
-    blocks.filter(|block| block.used && block.kind == BlockKind::Storage && !block.read_only).map(|block| &*block.name)
 }
 
 fn workgroups(gpu: &Gpu, step: &Step, size: [u32; 3]) -> Result<[u32; 3]> {
@@ -287,8 +323,7 @@ fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
         return Some(size.value(frame.host));
     }
     let elements = || {
-        let mut blocks = step.program.reflection.blocks.iter();
-        let block = blocks.find(|block| block.used && block.kind == BlockKind::Storage && block.runtime_stride > 0)?;
+        let block = step.buffers().find(|block| block.runtime_stride > 0)?;
         let buffer = frame.plan.buffers.iter().find(|buffer| buffer.name == block.name)?;
         Some([buffer.elements.count(frame.host), 1, 1])
     };

@@ -7,6 +7,7 @@ use wgpu::{CommandEncoder, LoadOp, Operations, StoreOp};
 
 use super::Texture;
 use super::geometry::MeshBuffers;
+use super::store::copy_buffer;
 
 /// The most bands that a drawing is cut into. Thinner ones would leave most of a large GPU idle.
 const BANDS: u32 = 64;
@@ -15,6 +16,8 @@ pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
 
 pub(super) enum Op {
     Copy { from: Arc<Texture>, to: Arc<Texture> },
+    CopyBuffer { from: wgpu::Buffer, to: wgpu::Buffer },
+    Clear { buffer: wgpu::Buffer, from: u64 },
     Mipmaps(Arc<Texture>),
     Draw(Box<Drawing>),
     Dispatch { pipeline: wgpu::ComputePipeline, groups: Groups, workgroups: [u32; 3] },
@@ -29,6 +32,8 @@ pub(super) struct Drawing {
     pub clears_depth: bool,
     pub layer: u32,
     pub size: [u32; 2],
+    /// The columns and the rows that are drawn.
+    pub window: [Range<u32>; 2],
     pub mesh: Option<MeshBuffers>,
     /// Of a mesh, its indices.
     pub vertices: u32,
@@ -48,8 +53,8 @@ impl Op {
     /// The number of pieces that it can be encoded in.
     pub(super) fn pieces(&self) -> usize {
         match self {
-            Self::Draw(drawing) => drawing.size[1].div_ceil(drawing.band_height()) as usize,
-            Self::Copy { .. } | Self::Mipmaps(_) | Self::Dispatch { .. } => 1,
+            Self::Draw(drawing) => (drawing.window[1].len() as u32).div_ceil(drawing.band_height()).max(1) as usize,
+            _ => 1,
         }
     }
 
@@ -61,6 +66,8 @@ impl Op {
     pub(super) fn encode(&self, pieces: Range<usize>, stamps: Option<Stamps>, encoder: &mut CommandEncoder) {
         match self {
             Self::Copy { from, to } => to.copy_from(from, encoder),
+            Self::CopyBuffer { from, to } => copy_buffer(from, to, encoder),
+            Self::Clear { buffer, from } => encoder.clear_buffer(buffer, *from, None),
             Self::Mipmaps(texture) => texture.make_mipmaps(encoder),
             Self::Draw(drawing) => drawing.encode(pieces, stamps, encoder),
             Self::Dispatch { pipeline, groups, workgroups: [x, y, z] } => {
@@ -113,11 +120,10 @@ impl Drawing {
         if self.vertices == 0 {
             return;
         }
-        let [width, height] = self.size;
-        let [first, end] = [bands.start, bands.end].map(|band| (band as u32 * self.band_height()).min(height));
-        if end - first < height {
-            pass.set_scissor_rect(0, first, width, end - first);
-        }
+        let [columns, rows] = &self.window;
+        let [first, end] =
+            [bands.start, bands.end].map(|band| (rows.start + band as u32 * self.band_height()).min(rows.end));
+        pass.set_scissor_rect(columns.start, first, columns.len() as u32, end - first);
         pass.set_pipeline(&self.pipeline);
         self.groups.iter().for_each(|(index, group)| pass.set_bind_group(*index, group, &[]));
         let Some(mesh) = &self.mesh else { return pass.draw(0..self.vertices, 0..self.instances) };

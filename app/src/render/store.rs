@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use shaderc_core::reflect::ViewDimension;
 use wgpu::{BufferUsages, CommandEncoder, TextureUsages};
 
 use super::op::Op;
@@ -168,15 +167,13 @@ pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut 
 }
 
 fn describe(surface: &Surface, scope: &dyn Scope) -> Description {
-    let [width, height, depth] = surface.size.value(scope);
-    let size = match surface.shape {
-        ViewDimension::D2 => [width, height, 1],
-        ViewDimension::Cube | ViewDimension::CubeArray => [width, width, 6],
-        ViewDimension::D3 | ViewDimension::D2Array => [width, height, depth],
-    };
     let format = surface.format.0;
     let mut usage = TextureUsages::empty();
     usage.set(TextureUsages::RENDER_ATTACHMENT, surface.is_drawn);
     usage.set(TextureUsages::STORAGE_BINDING, surface.is_stored);
-    Description { has_mipmaps: surface.has_mipmaps, usage, ..Description::new(size, surface.shape, format) }
+    Description {
+        has_mipmaps: surface.has_mipmaps,
+        usage,
+        ..Description::new(surface.extent(scope), surface.shape, format)
+    }
 }

@@ -8,6 +8,7 @@ mod feed;
 mod formula;
 mod hints;
 mod input;
+mod lens;
 pub(crate) mod manifest;
 mod pass;
 mod target;
@@ -23,6 +24,7 @@ pub(crate) use feed::Feed;
 pub(crate) use formula::{Formula, Scope};
 pub(crate) use hints::{Hints, Style};
 pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
+pub(crate) use lens::Lens;
 pub(crate) use pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
 pub(crate) use target::{Format, Size, Target};
 

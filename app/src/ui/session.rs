@@ -51,7 +51,7 @@ impl Session {
         let deliver = move |request, build| builds.post(Event::Built(Box::new(request), Box::new(build)));
         let changed = move || values.post(Event::ValuesFileChanged);
         Ok(Self {
-            reloader: Reloader::building(gpu, request.clone(), deliver)?,
+            reloader: Reloader::building(gpu, request.clone(), crate::build::Trial::default(), deliver)?,
             values_watcher: Reloader::watching(tweaks.keeper.path.clone(), changed)?,
             request,
             tweaks,

@@ -33,7 +33,7 @@ pub enum Question {
     /// condition and jump.
     Lines,
     /// Which variables are in scope each time that a line has run at one pixel, and what do they hold? There are no
-    /// sites if the line has no statement. Uniforms, constants at file scope and samplers are left out.
+    /// sites if the line has no statement. Uniforms, constants at file scope and built-in inputs are left out.
     Scope {
         /// The name of a source.
         file: String,

@@ -32,10 +32,11 @@ fn globals(pass: &Pass, function: Span) -> Vec<GlobalId> {
     let is_wanted = |&id: &GlobalId| {
         let global = &pass.module.globals[id];
         let is_earlier = position(global.variable.span) < position(function);
+        let is_builtin = pass.context.symbols[global.variable.name].starts_with("gl_");
         pass.reach.globals.contains(&id)
             && match global.space {
                 Space::Private => is_earlier,
-                Space::Io(io) => io.stage == Stage::Fragment && (is_earlier || io.is_output),
+                Space::Io(io) => io.stage == Stage::Fragment && if is_builtin { io.is_output } else { is_earlier },
                 _ => false,
             }
     };

@@ -1,0 +1,128 @@
+//! Checks of instruments and of the loop budget on real shaders. They need the folder of Shadertoy projects that
+//! `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/debugging.md has the commands.
+
+use std::path::{Path, PathBuf};
+
+use image::Rgba32FImage;
+use shaderc_core::inspect::Question;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::{Build, STACK_SIZE};
+use crate::dialect::{self, Request};
+use crate::files::Files;
+use crate::plan::{Lens, Plan, Step, is_users};
+use crate::player::{Clock, Player};
+use crate::render::{Cache, Gpu, Graph};
+
+const SIZE: [u32; 2] = [96, 54];
+
+/// Calls `check` on `count` projects, evenly spread, that compile.
+fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
+    let folder = std::env::var_os("SHADERTOY_ARCHIVE").expect("$SHADERTOY_ARCHIVE names the folder of projects");
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let work = || {
+        let (gpu, mut checked) = (Gpu::headless().unwrap(), 0);
+        for run in paths.chunks_exact(paths.len() / count).take(count) {
+            let (path, plan) = run.iter().find_map(|path| Some((path, plan(path, None)?))).unwrap();
+            check(&gpu, path, plan);
+            checked += 1;
+        }
+        assert_eq!(checked, count);
+    };
+    std::thread::scope(|scope| std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).map(drop))
+        .unwrap();
+}
+
+/// With `question` asked of the passes themselves.
+fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
+    let mut files = Files::default();
+    let mut sketch = dialect::open(&Request { path: path.into(), ..Request::default() }, &mut files).ok()?;
+    sketch.passes.iter_mut().for_each(|pass| pass.options.question.clone_from(&question));
+    Plan::new(sketch, &mut files, &mut Vec::new())
+}
+
+fn play(gpu: &Gpu, graph: Graph, size: [u32; 2]) -> Player {
+    let mut player = Player::new(gpu.clone());
+    player.install(graph);
+    (player.state.screen, player.state.aim.pixel) = (size, size.map(|side| side / 2));
+    for frame in 0..2 {
+        player.state.clock = Clock::steady(10.0, 60.0, frame);
+        player.draw();
+    }
+    player
+}
+
+fn picture(gpu: &Gpu, plan: Plan) -> Option<Rgba32FImage> {
+    let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
+    play(gpu, graph, SIZE).picture().ok()
+}
+
+/// Every question, with a line and a value from the middle of the pass's code.
+fn lenses(step: &Step) -> impl Iterator<Item = Lens> {
+    let sites = step.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
+    let own: Vec<_> = sites.into_iter().map(|site| &site.location).filter(|place| is_users(&place.file)).collect();
+    let place = own[own.len() / 2];
+    let lines = step.program.source(&place.file).unwrap().split_inclusive('\n');
+    let line_start: usize = lines.take(place.line as usize - 1).map(str::len).sum();
+    let at = line_start + place.source_line.chars().take(place.column as usize - 1).map(char::len_utf8).sum::<usize>();
+    let (file, line) = (place.file.clone(), place.line);
+    let placed = [Question::Scope { file: file.clone(), line }, Question::Value { file, bytes: at..at }];
+    let questions = [Question::Lines, Question::NonFinite, Question::Cost].into_iter().chain(placed);
+    questions.map(|question| Lens { pass: step.pass.name.clone(), question, layer: 0 })
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn every_instrumented_build_is_valid() {
+    let (mut builds, mut failures) = (0, Vec::new());
+    each_project(1000, |_, path, _| {
+        let mut plan = plan(path, Some(Question::Lines)).unwrap_or_else(|| panic!("{}", path.display()));
+        let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
+        let (lenses, mut warnings) = (Vec::from_iter(passes.flat_map(lenses)), Vec::new());
+        plan.mount(&lenses, &mut Files::default(), &mut warnings);
+        builds += lenses.len();
+        failures.extend(warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
+    });
+    println!("{builds} builds");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn a_probed_build_draws_the_same_picture() {
+    let mut different = Vec::new();
+    each_project(100, |gpu, path, plain| {
+        let [plain, probed] = [plain, plan(path, Some(Question::Lines)).unwrap()].map(|plan| picture(gpu, plan));
+        let (Some(plain), Some(probed)) = (plain, probed) else { return println!("{}: no picture", path.display()) };
+        let level = |value: &f32| (255.0 * value.clamp(0.0, 1.0)) as u8;
+        let differs = |(a, b): &(&f32, &f32)| level(a).abs_diff(level(b)) > 2;
+        let share = plain.iter().zip(probed.iter()).filter(differs).count() as f64 / plain.len() as f64;
+        println!("{}: {:.2}% differ", path.display(), 100.0 * share);
+        different.extend((share > 0.01).then(|| path.to_owned()));
+    });
+    assert!(different.is_empty(), "{different:?}");
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive, and a driver that does not end long loops by itself"]
+fn honest_shaders_stay_within_the_budget() {
+    let (mut budgeted, mut stopped) = (0, Vec::new());
+    each_project(1000, |gpu, path, _| {
+        let request = Request { path: path.into(), ..Request::default() };
+        let mut files = Files::default();
+        let mut sketch = dialect::open(&request, &mut files).unwrap();
+        sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(Default::default()));
+        let plan = Plan::new(sketch, &mut files, &mut Vec::new()).unwrap();
+        if plan.steps.iter().all(|step| step.program.exhausted_loop(1).is_none()) {
+            return;
+        }
+        budgeted += 1;
+        let build = Build::new(gpu, &request, &mut files, &mut Cache::default());
+        assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
+        let runaway = play(gpu, build.graph.unwrap(), SIZE).await_reports().unwrap().runaway;
+        stopped.extend(runaway.map(|fault| Diagnostic::from(fault).to_string()).inspect(|text| println!("{text}")));
+    });
+    println!("{budgeted} projects have a loop that is not proven finite");
+    assert!(stopped.is_empty(), "{} were stopped", stopped.len());
+}

@@ -1,0 +1,65 @@
+//! Runs a few pixels of a new build before it is shown, so that an endless loop never replaces a running picture.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Build;
+use crate::player::{Player, State};
+use crate::render::Gpu;
+
+/// The state of the player that a build would go to. Clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct Trial(Arc<Mutex<Option<State>>>);
+
+impl Trial {
+    /// With `None`, as when nothing is playing yet, builds are not tried.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the window is being joined"))]
+    pub(crate) fn follow(&self, state: Option<&State>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = state.cloned();
+    }
+
+    /// Turns the build into a failed one if a loop runs out of budget. Code in `passed` has not, and is not tried again.
+    pub(super) fn judge(&self, gpu: &Gpu, build: &mut Build, passed: &mut Vec<u64>) {
+        let Some(state) = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone() else { return };
+        let Some(graph) = build.graph.take_if(|graph| graph.budgeted_passes().any(|it| !passed.contains(&it))) else {
+            return;
+        };
+        let mut player = Player::new(gpu.clone());
+        player.install(graph);
+        // The targets are empty, so a simulation has to see its first frame.
+        player.state = state;
+        player.state.clock.frame = 0;
+        match player.sample().ok().and_then(|reports| reports.runaway) {
+            Some(fault) => build.diagnostics.push(fault.into()),
+            None => build.graph = player.eject(),
+        }
+        build.graph.iter().for_each(|graph| *passed = graph.budgeted_passes().collect());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::Request;
+    use crate::files::Files;
+    use crate::render::Cache;
+
+    #[test]
+    fn a_build_is_tried_with_the_time_and_the_size_that_it_would_play_at() {
+        let folder = tempfile::tempdir().unwrap();
+        let request = Request { path: folder.path().join("a.frag"), loop_budget: Some(500), ..Request::default() };
+        let code = "uniform float u_time; uniform vec2 u_resolution;\nvoid main() {\n\
+                    for (float x = 0.; x < u_time; x += floor(u_resolution.x / 100.)) gl_FragColor.r++; }";
+        crate::files::write(&request.path, code.as_bytes()).unwrap();
+        let (gpu, trial) = (Gpu::headless().unwrap(), Trial::default());
+        let failed_line = |time, width| {
+            let mut state = State::default();
+            (state.clock.time, state.screen) = (time, [width, 50]);
+            trial.follow(Some(&state));
+            let mut build = Build::new(&gpu, &request, &mut Files::default(), &mut Cache::default());
+            trial.judge(&gpu, &mut build, &mut Vec::new());
+            assert_eq!(build.graph.is_some(), build.diagnostics.is_empty());
+            build.diagnostics.pop().and_then(|error| error.location).map(|place| place.line)
+        };
+        assert_eq!([failed_line(400.0, 100), failed_line(600.0, 100), failed_line(1.0, 99)], [None, Some(3), Some(3)]);
+    }
+}

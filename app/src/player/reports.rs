@@ -1,0 +1,39 @@
+//! Collects what shaders tell the host.
+
+use super::Player;
+use super::feeds::Feeds;
+use crate::fault::Result;
+use crate::render::Reports;
+
+impl Player {
+    /// Never waits.
+    pub(crate) fn poll_reports(&mut self) -> Reports {
+        self.graph.as_mut().map(|graph| graph.poll_reports(&self.gpu, !self.is_torn)).unwrap_or_default()
+    }
+
+    /// Waits for all frames so far, which must be complete.
+    pub(crate) fn await_reports(&mut self) -> Result<Reports> {
+        let mut traces = Vec::new();
+        loop {
+            let mut reports = self.poll_reports();
+            traces.append(&mut reports.traces);
+            self.gpu.finish()?;
+            if !reports.is_waiting || self.is_torn {
+                return Ok(Reports { traces, ..reports });
+            }
+        }
+    }
+
+    /// Draws a few pixels in the middle of each pass, at its true size, and waits for them.
+    pub(crate) fn sample(&mut self) -> Result<Reports> {
+        let Some(graph) = &mut self.graph else { return Ok(Reports::default()) };
+        let (gpu, plan, mut encoder) = (&self.gpu, std::sync::Arc::clone(&graph.plan), self.gpu.encoder());
+        let feeds = Feeds { state: &self.state, plan: &plan };
+        // Its faults will be told by the first real frame.
+        let mut faults = graph.prepare(gpu, &mut self.store, &feeds, &mut encoder);
+        let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut faults);
+        job.encode(gpu, job.rest().len(), None, &mut encoder);
+        gpu.queue.submit([encoder.finish()]);
+        self.await_reports()
+    }
+}
