@@ -180,5 +180,6 @@ fn a_loop_that_turns_endless_for_one_frame_of_many_is_caught() {
 fn an_endless_loop_can_be_probed_to_see_why() {
     let outcome = counter().run("probe a.frag --file lib.glsl --line 2 --pixel 0,0 --time 1 --set n=1 --loop-budget 3");
     let report: Value = serde_json::from_str(&outcome.fails(&["seems endless"]).stdout).unwrap();
-    assert_eq!(report["hits"][2]["variables"], json!({"turns": 3.0, "i": 0}));
+    let last = &report["hits"][2]["variables"];
+    assert_eq!((&report["runs"], &last["turns"], &last["i"]), (&json!(3), &json!(3.0), &json!(0)));
 }

@@ -1,5 +1,5 @@
 //! Checks of instruments and of the loop budget on real shaders. They need the folder of Shadertoy projects that
-//! `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/debugging.md has the commands.
+//! `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/loops.md has the commands.
 
 use std::path::{Path, PathBuf};
 
