@@ -77,6 +77,8 @@ pub(crate) struct Buffer {
     future: Vec<Step>,
     run: Option<Run>,
     revision: u64,
+    /// A stretch that stays with its text through edits.
+    pub pin: Option<Range<usize>>,
 }
 
 impl Buffer {
@@ -91,6 +93,7 @@ impl Buffer {
             future,
             run: None,
             revision: new_revision(),
+            pin: None,
         }
     }
 
@@ -193,6 +196,7 @@ impl Buffer {
             self.text.insert(range.start, new.as_ref());
             let end = range.start + new.as_ref().chars().count();
             ends = ends.map(|place| if place >= range.end { end + place - range.end } else { place.min(end) });
+            self.pin = self.pin.take().map(|pin| carried(pin, range, end));
         }
         self.changed(untouched, Selection { anchor: ends[0], caret: ends[1] });
         self.run = run;
@@ -208,13 +212,9 @@ impl Buffer {
 
     /// Replaces the whole text as one step. Only what differs counts as changed, so the selection keeps its place.
     pub(crate) fn set_text(&mut self, new: &str) {
-        let head = self.text.chars().zip(new.chars()).take_while(|(old, new)| old == new).count();
-        let rest = &new[self.text.char_to_byte(head)..];
-        let old = self.text.slice(head..);
-        let backwards = old.chars_at(old.len_chars()).reversed().zip(rest.chars().rev());
-        let tail: usize = backwards.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
-        let end = self.text.byte_to_char(self.text.len_bytes() - tail);
-        self.edit(&[(head..end, &rest[..rest.len() - tail])], None);
+        let new = Rope::from(new);
+        let (old, end) = difference(&self.text, &new);
+        self.edit(&[(old.clone(), String::from(new.slice(old.start..end)))], None);
     }
 
     /// Ends the run of edits, so that the present text is one that undoing stops at.
@@ -251,6 +251,10 @@ impl Buffer {
             selection: self.selection,
             untouched: step.untouched,
         };
+        if let Some(pin) = self.pin.take() {
+            let (old, end) = difference(&left.text, &self.text);
+            self.pin = Some(carried(pin, &old, end));
+        }
         self.changed(step.untouched, step.selection);
         left
     }
@@ -260,6 +264,25 @@ impl Buffer {
         self.syntax.forget_from(untouched.head);
         self.wrapping.untouched = self.wrapping.untouched.and(untouched);
         self.select(selection);
+    }
+}
+
+/// The stretch of `old` that differs, and where what replaces it ends in `new`.
+fn difference(old: &Rope, new: &Rope) -> (Range<usize>, usize) {
+    let head = old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count();
+    let [old_back, new_back] =
+        [old, new].map(|text| text.chars_at(text.len_chars()).reversed().take(text.len_chars() - head));
+    let tail = old_back.zip(new_back).take_while(|(old, new)| old == new).count();
+    (head..old.len_chars() - tail, new.len_chars() - tail)
+}
+
+/// A stretch after `old` was replaced by text up to `end`. What is typed at its edges stays outside.
+fn carried(stretch: Range<usize>, old: &Range<usize>, end: usize) -> Range<usize> {
+    let shifted = |place: usize| end + place - old.end;
+    match () {
+        () if old.end <= stretch.start => shifted(stretch.start)..shifted(stretch.end),
+        () if old.start >= stretch.end => stretch,
+        () => stretch.start.min(old.start)..shifted(stretch.end.max(old.end)),
     }
 }
 

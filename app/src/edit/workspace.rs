@@ -65,6 +65,12 @@ impl Workspace {
         file.and_then(|file| self.names.get(file)) == Some(&address.file)
     }
 
+    /// What diagnostics and questions call a document.
+    pub(crate) fn name_of(&self, address: &Address) -> Option<String> {
+        let names = self.names.iter().filter(|(_, file)| **file == address.file).map(|(name, _)| name);
+        names.min_by_key(|name| name.len()).map(|name| format!("{name}{}", address.tab.as_deref().unwrap_or_default()))
+    }
+
     pub(crate) fn modified(&self) -> impl Iterator<Item = &Document> {
         self.documents.iter().filter(|document| document.is_modified())
     }

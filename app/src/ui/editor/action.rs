@@ -32,6 +32,7 @@ pub(crate) enum Action {
     Show(Location),
     Fix(Fix),
     FixAtCaret,
+    ShowValue,
 }
 
 pub(crate) fn entries() -> Vec<Entry> {
@@ -47,6 +48,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         entry("Compile as you type", Action::ToggleLive).begin_group(),
         entry("Compile now", Action::Compile).key(CTRL, Key::Enter),
         entry("Fix this line", Action::FixAtCaret).key(Modifiers::ALT, Key::Enter),
+        entry("Show this value", Action::ShowValue).key(Modifiers::NONE, Key::F6),
         entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
         entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
         entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
@@ -115,6 +117,7 @@ impl Editor {
                     .ok_or_else(|| Fault::new(format!("{} is not among the editor's tabs", place.file)))?;
                 self.bring_up();
             }
+            Action::ShowValue => self.pick_at_caret(),
             Action::Fix(fix) => self.fix(&fix)?,
             Action::FixAtCaret => self.fix_at_caret(problems).map_or(Ok(()), |fix| self.fix(fix))?,
         }

@@ -6,6 +6,8 @@ mod faults;
 mod find;
 mod pace;
 mod panel;
+mod pick;
+mod probe;
 mod tabs;
 mod wgsl;
 
@@ -14,12 +16,16 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Id};
 use serde::{Deserialize, Serialize};
+use shaderc_core::Program;
+use shaderc_core::inspect::Trace;
 
 pub(crate) use action::{Action, entries};
 use code::View;
 use find::Finder;
 use pace::Pace;
 pub(crate) use panel::Scene;
+pub(crate) use pick::Pick;
+use probe::Probe;
 use wgsl::Wgsl;
 
 use super::mail::{Event, Mailbox};
@@ -60,6 +66,10 @@ pub(crate) struct Editor {
     views: HashMap<Address, View>,
     finder: Finder,
     wgsl: Wgsl,
+    probe: Probe,
+    /// The line whose values are open as a table.
+    table: Option<(Address, usize)>,
+    pick: Option<Pick>,
     /// Where saving a copy has taken each file. Earlier builds know it by its old path.
     moves: BTreeMap<PathBuf, PathBuf>,
     wants_focus: bool,
@@ -81,6 +91,9 @@ impl Editor {
             views: HashMap::new(),
             finder: Finder::default(),
             wgsl: Wgsl::default(),
+            probe: Probe::default(),
+            table: None,
+            pick: None,
             moves: BTreeMap::new(),
             wants_focus: false,
             was_used_last: false,
@@ -113,6 +126,7 @@ impl Editor {
         self.workspace = workspace;
         (self.pace, self.batches, self.active, self.views, self.wgsl, self.moves) = Default::default();
         (self.was_used_last, self.is_recovered) = (false, false);
+        (self.probe, self.table, self.pick) = Default::default();
         self.finder.close();
     }
 
@@ -128,6 +142,12 @@ impl Editor {
         self.workspace.follow(&build.texts, &build.media, build.graph.is_some());
     }
 
+    /// Shows beside the lines what a program that was asked about them has recorded, until it is given `None`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the probe is being built"))]
+    pub(crate) fn show_trace(&mut self, traced: Option<(&Program, &Trace)>) {
+        self.probe = traced.map(|(program, trace)| Probe::new(program, trace)).unwrap_or_default();
+    }
+
     /// Keeps the draft. Gives the unsaved texts when they are due to be built.
     pub(crate) fn update(&mut self, context: &Context) -> Option<Texts> {
         let is_clean = !self.has_unsaved_text();
@@ -136,7 +156,11 @@ impl Editor {
         if self.pace.draft.has_come(context) {
             self.drafts.keep(&self.workspace);
         }
-        self.pace.build.has_come(context).then(|| self.workspace.unsaved())
+        let is_due = self.pace.build.has_come(context);
+        if is_due || is_clean {
+            self.refresh_pick();
+        }
+        is_due.then(|| self.workspace.unsaved())
     }
 
     pub(crate) fn save(&mut self) -> Result<()> {

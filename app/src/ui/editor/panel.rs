@@ -7,13 +7,19 @@ use shaderc_core::Diagnostic;
 
 use super::action::FONT_SIZES;
 use super::code::{Annotator, Code, Look};
+use super::pick::Pinned;
+use super::probe::{Readings, Record};
 use super::wgsl::{Beside, Linked, Wgsl};
 use super::{Action, Editor, faults};
+use crate::dialect::Request;
+use crate::edit::Stroke;
 use crate::plan::Plan;
 use crate::ui::command::Command;
 use crate::ui::problems;
 use crate::ui::theme::{self, code};
 
+/// The seconds that the pointer rests before it is told about what is under it.
+const REST: f32 = 0.35;
 const LEAST_WIDTH: f32 = 240.0;
 /// What the panel leaves for the picture.
 const LEAST_PICTURE: f32 = 120.0;
@@ -22,6 +28,8 @@ const TWO_COLUMNS: f32 = 640.0;
 
 /// What the editor is told about the sketch.
 pub(crate) struct Scene<'a> {
+    #[expect(dead_code, reason = "completion is being built")]
+    pub request: &'a Request,
     pub problems: &'a [Diagnostic],
     /// Those of them that are listed under the code.
     pub listed: &'a [&'a Diagnostic],
@@ -150,10 +158,14 @@ impl Editor {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }
         let faults = self.faults(front, problems);
+        let address = self.workspace.documents[front].address.clone();
+        let probed = self.probe.0.iter().find(|(name, _)| self.workspace.is_named(&address, name));
         let document = &mut self.workspace.documents[front];
+        let readings = Readings::new(probed.map(|(_, probed)| probed), &document.buffer);
+        let pinned = Pinned(document.buffer.pin.clone());
         let is_linked = ui.memory(|memory| memory.has_focus(Wgsl::id()));
         let linked = Linked(is_linked.then(|| document.buffer.line_of(document.buffer.selection().caret)));
-        let annotators: [&dyn Annotator; 3] = [&self.finder, &faults, &linked];
+        let annotators: [&dyn Annotator; 5] = [&self.finder, &faults, &linked, &readings, &pinned];
         let output = Code {
             id: Self::id(),
             label: "Source code",
@@ -169,14 +181,62 @@ impl Editor {
             self.active.get_or_insert_with(|| document.address.clone());
             self.was_used_last = true;
         }
-        commands.extend(
-            output.clicked.and_then(|line| faults.fix_on(line)).map(|fix| Command::Editor(Action::Fix(fix.clone()))),
-        );
+        match output.clicked.map(|line| (line, faults.fix_on(line))) {
+            Some((_, Some(fix))) => commands.push(Command::Editor(Action::Fix(fix.clone()))),
+            Some((line, None)) => self.table = Some((address.clone(), line)),
+            None => {}
+        }
+        let table = self
+            .table
+            .as_ref()
+            .filter(|(of, _)| *of == address)
+            .and_then(|(_, line)| Some((*line, readings.on(*line)?)));
+        if table.is_some_and(|(line, record)| !show_table(ui, line, record)) {
+            self.table = None;
+        }
         let pointed_at = output.hovered.map(|place| faults.at(place)).unwrap_or_default();
+        let record =
+            output.hovered.filter(|(_, character)| character.is_none()).and_then(|(line, _)| readings.on(line));
         if !pointed_at.is_empty() {
-            output
-                .response
-                .on_hover_ui_at_pointer(|ui| pointed_at.iter().for_each(|problem| faults::explain(ui, problem)));
+            tooltip(ui, |ui| pointed_at.iter().for_each(|problem| faults::explain(ui, problem)));
+        } else if let Some(record) = record.filter(|_| table.is_none()) {
+            tooltip(ui, |ui| record.show(ui, 6.0));
+        }
+        output.response.context_menu(|ui| context_menu(ui, commands));
+    }
+}
+
+/// Once the pointer has come to rest.
+fn tooltip(ui: &Ui, content: impl FnOnce(&mut Ui)) {
+    let (rested, is_busy) = ui.input(|input| {
+        let rested = input.pointer.time_since_last_movement();
+        (rested, input.pointer.any_down() || input.pointer.time_since_last_click() < rested)
+    });
+    if rested < REST {
+        ui.ctx().request_repaint_after_secs(REST - rested);
+    } else if !is_busy && !egui::Popup::is_any_open(ui.ctx()) {
+        egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::unique("hover"), egui::PopupAnchor::Pointer)
+            .gap(14.0)
+            .show(content);
+    }
+}
+
+/// Says whether it stays open.
+fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
+    let mut is_open = true;
+    let window = egui::Window::new(format!("Values on line {}", line + 1)).id(Id::unique("values")).open(&mut is_open);
+    let window = window.default_pos(ui.max_rect().right_top()).order(Order::Foreground);
+    window.collapsible(false).resizable(false).show(ui.ctx(), |ui| record.show(ui, 12.0));
+    is_open
+}
+
+fn context_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
+    for action in [Action::ShowValue, Action::Strike(Stroke::ToggleComment)] {
+        let command = Command::Editor(action);
+        let Some(entry) = command.entry() else { continue };
+        let button = egui::Button::new(&entry.label).shortcut_text(entry.shortcut_text(ui.ctx()).unwrap_or_default());
+        if ui.add(button).clicked() {
+            commands.push(command);
         }
     }
 }

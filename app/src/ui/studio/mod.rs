@@ -147,7 +147,13 @@ impl Studio {
     /// The picture and the editor. Code that lies over the picture stays when the panels are hidden.
     fn show_middle(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) {
         let (listed, Session { plan, is_out_of_date, .. }) = (&self.problems.listed(problems), &self.session);
-        let scene = Scene { problems, listed, plan: plan.as_ref(), is_out_of_date: *is_out_of_date };
+        let scene = Scene {
+            request: &self.session.request,
+            problems,
+            listed,
+            plan: plan.as_ref(),
+            is_out_of_date: *is_out_of_date,
+        };
         let editor::Layout { open, overlay, .. } = self.editor.layout;
         if open && !overlay && self.shows_ui {
             self.editor.show_beside(ui, &scene, commands);

@@ -292,3 +292,50 @@ fn values_are_written_into_the_source_as_a_step_to_undo() {
     desk.press(CTRL, Key::Z);
     desk.shows(GREEN);
 }
+
+#[test]
+fn a_picked_value_is_followed_through_edits_in_the_compiled_bytes() {
+    let code = shader("// é\nfloat level = 0.5;", "level * 2.0").replace('\n', "\r\n");
+    let mut desk = Desk::editing(&[("a.frag", &code)]);
+    desk.press(CTRL, Key::F);
+    desk.write("level * 2.0");
+    desk.press(PLAIN, Key::F6);
+    desk.press(PLAIN, Key::Escape);
+    desk.retype("0.5", "0.125");
+    desk.retype("* 2", "* 4");
+    desk.shows([0.5; 4]);
+    let compiled = |desk: &Desk| {
+        let (pick, plan) = (desk.studio().editor.picked()?, desk.studio().session.plan.as_ref()?);
+        Some(plan.steps[0].program.source(&pick.file)?.get(pick.bytes.clone())?.to_owned())
+    };
+    assert_eq!(compiled(&desk).as_deref(), Some("level * 4.0"));
+    desk.press(CTRL, Key::Z);
+    desk.wait("the pick follow", |desk| compiled(desk).as_deref() == Some("level * 2.0"));
+}
+
+#[test]
+fn a_trace_stays_beside_its_lines() {
+    use shaderc_core::inspect::{Aim, Question};
+    let code = "void main() {\n    float sum = 0.25;\n    if (sum > 1.0)\n        sum = 2.0;\n}\n";
+    let mut desk = Desk::editing(&[("a.frag", code)]);
+    let mut options = shaderc_core::Options::default();
+    options.question = Some(Question::Lines);
+    let source = shaderc_core::Source::new(desk.path("a.frag").display().to_string(), code);
+    let shader = shaderc_core::Shader::new(shaderc_core::Stage::Fragment, source);
+    let program = shaderc_core::compile(&[shader], &options, &mut shaderc_core::NoIncludes).program.unwrap();
+    // A buffer as the GPU leaves it after the declaration has run twice.
+    let instruments = program.instruments().unwrap();
+    let site = instruments.sites.iter().position(|site| site.location.line == 2).unwrap();
+    let mut slots = vec![[0_u32; 4]; instruments.buffer_size() / 16 - 2];
+    (slots[0][0], slots[1 + site][0]) = (1, 2);
+    for (turn, value) in [0.5_f32, 0.123_456].into_iter().enumerate() {
+        slots[1 + instruments.sites.len() + turn] = [site as u32 + 1, value.to_bits(), 0, 0];
+    }
+    let trace = instruments.read(&[&instruments.header(&Aim::default()), bytemuck::cast_slice(&slots)].concat());
+    desk.state_mut().as_mut().unwrap().editor.show_trace(Some((&program, &trace)));
+    desk.says("Line 2: sum = 0.123");
+    desk.press(PLAIN, Key::Enter);
+    desk.click("Line 3: sum = 0.123");
+    desk.says("1  0.5");
+    desk.says("2  0.123456");
+}

@@ -8,6 +8,11 @@ use egui::Color32;
 pub(crate) trait Annotator {
     fn annotate(&self, line: &Line, annotation: &mut Annotation);
 
+    /// The lines that may have chips. One that is too long for them gets a row more.
+    fn lines_with_chips(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Lines to mark beside the scroll bar.
     fn landmarks(&self) -> Vec<(usize, Color32)> {
         Vec::new()
@@ -33,6 +38,19 @@ pub(crate) struct Annotation {
     pub note: Option<(String, Color32)>,
     /// The label of a button before the note.
     pub button: Option<String>,
+    /// After the line's end, unless it has a note.
+    pub chips: Vec<Chip>,
+}
+
+/// A value.
+pub(crate) struct Chip {
+    pub name: String,
+    pub value: String,
+    pub swatch: Option<Color32>,
+    /// How it went, for each component.
+    pub curves: Vec<Vec<f32>>,
+    pub count: u32,
+    pub is_alarming: bool,
 }
 
 pub(crate) struct Mark {

@@ -12,6 +12,8 @@ use crate::edit::{Buffer, Piece, pieces};
 const LEADING: f32 = 1.42;
 /// The cells that wrapping leaves free for the caret and the scroll bar.
 const MARGIN: usize = 2;
+/// The cells that chips need after a line's end.
+const CHIP_ROOM: usize = 30;
 const LEAST_WRAP: usize = 16;
 
 /// The rows of a whole buffer. It is kept between frames.
@@ -21,6 +23,8 @@ pub(super) struct Rows {
     made_for: Option<(u64, usize)>,
     /// The first row of each line, and then the number of rows.
     firsts: Vec<usize>,
+    /// The lines that may have chips, in order.
+    chipped: Vec<usize>,
 }
 
 impl Rows {
@@ -63,11 +67,28 @@ impl Grid {
         Self { font, cell, gutter, text, rows, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), wrap }
     }
 
+    pub(super) fn make_room(&mut self, chipped: Vec<usize>) {
+        if self.rows.chipped != chipped {
+            (self.rows.chipped, self.rows.made_for) = (chipped, None);
+        }
+    }
+
     /// Counts the rows again if the text or the width has changed.
     pub(super) fn follow(&mut self, buffer: &mut Buffer) {
         let wanted = Some((buffer.revision(), self.wrap));
         if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
-            self.rows.firsts = buffer.first_rows(self.wrap);
+            let mut firsts = buffer.first_rows(self.wrap);
+            let is_full = |&&line: &&usize| {
+                let text = buffer.line(line);
+                let end = self.pieces(&text).last().map_or(0, |last| last.cells(0..column_of(&text, usize::MAX)).end);
+                end + CHIP_ROOM > self.wrap
+            };
+            let chipped = self.rows.chipped.iter().filter(|&&line| line < buffer.line_count());
+            let full = Vec::from_iter(chipped.filter(is_full));
+            for (line, first) in firsts.iter_mut().enumerate().filter(|_| !full.is_empty()) {
+                *first += full.partition_point(|&&full| full < line);
+            }
+            self.rows.firsts = firsts;
         }
     }
 
@@ -93,9 +114,18 @@ impl Grid {
         let Vec2 { x, y } = (point - self.origin) / self.cell;
         let line = Some(self.rows.line_of(y as usize)).filter(|&line| line < buffer.line_count())?;
         let text = buffer.line(line);
-        let Piece { columns, indent } = self.pieces(&text).into_iter().nth(y as usize - self.rows.first_of(line))?;
+        let Piece { columns, indent } = match self.pieces(&text).into_iter().nth(y as usize - self.rows.first_of(line))
+        {
+            Some(piece) => piece,
+            None => return Some((line, text, f32::INFINITY)),
+        };
         let column = (columns.start as f32 + (x - indent as f32).max(0.0)).min((columns.end - 1) as f32);
         Some((line, text, column))
+    }
+
+    /// Whether the row at a height has only chips.
+    pub(super) fn has_no_text_at(&self, buffer: &Buffer, y: f32) -> bool {
+        self.locate(buffer, Pos2::new(0.0, y)).is_some_and(|(.., column)| column.is_infinite())
     }
 
     /// The place for a caret that is nearest to a point.

@@ -64,6 +64,7 @@ impl Code<'_> {
         let (caret, left) = (grid.caret(self.buffer).center(), grid.rect(0, 0..0).left());
         let goal = self.view.goal.filter(|(place, _)| *place == self.buffer.selection().caret);
         let (x, y) = (goal.map_or(caret.x - left, |(_, x)| x), caret.y + rows * grid.cell.y);
+        let y = y + if grid.has_no_text_at(self.buffer, y) { rows.signum() * grid.cell.y } else { 0.0 };
         let place = if y < grid.rect(0, 0..0).top() { 0 } else { grid.place(self.buffer, pos2(left + x, y)) };
         self.view.goal = Some((place, x));
         Motion::To(place)

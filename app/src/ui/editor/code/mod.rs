@@ -3,6 +3,7 @@
 //! It knows nothing of sketches. Whatever is to be shown among the text comes from [`Annotator`]s.
 
 mod annotation;
+mod chips;
 mod grid;
 mod keys;
 mod paint;
@@ -15,7 +16,8 @@ use egui::{
     vec2,
 };
 
-pub(super) use annotation::{Annotation, Annotator, Line, Mark, MarkStyle};
+pub(super) use annotation::{Annotation, Annotator, Chip, Line, Mark, MarkStyle};
+pub(super) use chips::plot;
 use grid::{Grid, Rows};
 use pointer::Pointer;
 
@@ -76,7 +78,7 @@ pub(super) struct Output {
     pub response: Response,
     /// The line under the pointer, and the character unless the pointer is beside the text.
     pub hovered: Option<(usize, Option<usize>)>,
-    /// The line whose [`Annotation::button`] was clicked.
+    /// The line whose button or chips were clicked.
     pub clicked: Option<usize>,
     /// The user has moved the caret or changed the text.
     pub was_used: bool,
@@ -95,6 +97,7 @@ impl Code<'_> {
 
     fn content(&mut self, ui: &mut Ui, sight: Rect) -> Output {
         let mut grid = Grid::new(ui, self.look, self.buffer.line_count(), sight, std::mem::take(&mut self.view.rows));
+        grid.make_room(self.annotators.iter().flat_map(|annotator| annotator.lines_with_chips()).collect());
         self.rewrap(ui, &mut grid);
         let response = ui.interact(grid.gutter.union(grid.text), self.id, Sense::click_and_drag());
         let before = (self.buffer.revision(), self.buffer.selection());
@@ -125,7 +128,8 @@ impl Code<'_> {
         if response.hover_pos().is_some_and(|point| grid.text.contains(point)) {
             ui.ctx().set_cursor_icon(CursorIcon::Text);
         }
-        let hovered = response.hover_pos().and_then(|point| grid.hovered(self.buffer, point));
+        let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer());
+        let hovered = pointer.and_then(|point| grid.hovered(self.buffer, point));
         self.view.rows = grid.rows;
         Output { response, hovered, clicked, was_used: now != before }
     }

@@ -7,7 +7,7 @@ use egui::{
     Align2, Color32, CursorIcon, Painter, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::{Annotation, Code, Grid, Line, Mark, MarkStyle};
+use super::{Annotation, Chip, Code, Grid, Line, Mark, MarkStyle, chips};
 use crate::edit::columns::{Cell, cells, column_of};
 use crate::edit::{Piece, Token};
 use crate::ui::theme::{self, code};
@@ -59,8 +59,10 @@ impl Code<'_> {
         let (text, selection) = (&self.buffer.line(line), self.buffer.selection());
         let annotation = &self.annotation(&Line { index: line, range: self.buffer.line_range(line) }, has_focus);
         let mut pieces = Vec::from_iter((grid.rows.first_of(line)..).zip(grid.pieces(text)));
+        let are_chips_clicked =
+            annotation.note.is_none() && paint_chips(ui, grid, line, text, &pieces, &annotation.chips);
         pieces.retain(|(row, _)| rows.contains(row));
-        let (Some((_, first)), Some((_, last))) = (pieces.first(), pieces.last()) else { return false };
+        let (Some((_, first)), Some((_, last))) = (pieces.first(), pieces.last()) else { return are_chips_clicked };
         let (from, to) = (first.columns.start + across.start, last.columns.start + across.end);
         let shown =
             cells(text).skip_while(|cell| cell.column + cell.width <= from).take_while(|cell| cell.column <= to);
@@ -70,7 +72,7 @@ impl Code<'_> {
         let (tokens, width) = (self.buffer.tokens(line, &text[..end]), column_of(text, usize::MAX));
         self.view.width = self.view.width.max(width);
 
-        let mut is_clicked = false;
+        let mut is_clicked = are_chips_clicked;
         for (index, piece) in &pieces {
             let row = Row { grid, painter, index: *index, line, text, width, piece, annotation };
             if self.look.is_overlay && !text.trim().is_empty() {
@@ -230,6 +232,20 @@ impl Row<'_> {
         }
         button.is_some_and(|button| button.clicked())
     }
+}
+
+/// After the line's end, or on a row of their own if the line has one. Says whether they were clicked.
+fn paint_chips(ui: &Ui, grid: &Grid, line: usize, text: &str, pieces: &[(usize, Piece)], chips: &[Chip]) -> bool {
+    let Some((last, piece)) = pieces.last().filter(|_| !chips.is_empty()) else { return false };
+    let row = grid.rows.first_of(line + 1) - 1;
+    let depth = column_of(text, text.len() - text.trim_start().len());
+    let cell = if row > *last { depth + 2 } else { piece.cells(0..column_of(text, usize::MAX)).end + NOTE_GAP };
+    let room = grid.rect(row, cell..cell).with_max_x(grid.text.right());
+    let used = chips::paint(&ui.painter_at(grid.text), room, &grid.font, chips).intersect(grid.text);
+    let response = ui.interact(used, ui.scope_id().with(("chips", line)), Sense::CLICK);
+    let said = || Vec::from_iter(chips.iter().map(|chip| format!("{} = {}", chip.name, chip.value))).join("; ");
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line {}: {}", line + 1, said())));
+    response.on_hover_cursor(CursorIcon::PointingHand).clicked()
 }
 
 /// With an ellipsis if it has more than `most` characters, and nothing if too little of it would be left.

@@ -37,6 +37,13 @@ impl Code<'_> {
                     response.request_focus();
                     self.press(ui, grid, pos, modifiers.shift);
                 }
+                // A context menu is about what was clicked.
+                Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, .. } if is_pointed_at => {
+                    let place = grid.place(self.buffer, pos);
+                    if !self.buffer.selection().range().contains(&place) {
+                        self.buffer.select(Selection::at(place));
+                    }
+                }
                 Event::MiddleClickPaste { pos, text } if is_pointed_at && !self.is_read_only => {
                     response.request_focus();
                     self.buffer.select(Selection::at(grid.place(self.buffer, pos)));
