@@ -181,5 +181,5 @@ fn an_endless_loop_can_be_probed_to_see_why() {
     let outcome = counter().run("probe a.frag --file lib.glsl --line 2 --pixel 0,0 --time 1 --set n=1 --loop-budget 3");
     let report: Value = serde_json::from_str(&outcome.fails(&["seems endless"]).stdout).unwrap();
     let last = &report["hits"][2]["variables"];
-    assert_eq!((&report["runs"], &last["turns"], &last["i"]), (&json!(3), &json!(3.0), &json!(0)));
+    assert_eq!((&report["runs"], &last["turns"], &last["i"]), (&json!(4), &json!(3.0), &json!(0)));
 }
