@@ -12,7 +12,6 @@ pub(crate) struct Trial(Arc<Mutex<Option<State>>>);
 
 impl Trial {
     /// With `None`, as when nothing is playing yet, builds are not tried.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the window is being joined"))]
     pub(crate) fn follow(&self, state: Option<&State>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = state.cloned();
     }

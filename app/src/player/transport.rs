@@ -42,9 +42,14 @@ impl Default for Transport {
 }
 
 impl Transport {
+    /// The next frame is the one that the clock now tells.
+    pub(crate) fn begin_again(&mut self) {
+        (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+    }
+
     /// After the clock has gone back to frame 0.
     pub(crate) fn restart(&mut self, clock: &mut Clock) {
-        (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+        self.begin_again();
         if self.is_looping {
             clock.time = self.loop_range[0];
         }

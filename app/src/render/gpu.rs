@@ -1,5 +1,6 @@
 //! The device, and the errors that it reports.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pollster::block_on;
@@ -7,7 +8,7 @@ use wgpu::{ErrorFilter, Features};
 
 use super::blit::Blitter;
 use super::viewer;
-use crate::fault::{Fault, Result, with_causes};
+use crate::fault::{Fault, Result, contain, with_causes};
 
 /// Asked for where the adapter has them.
 const WANTED: Features = Features::FLOAT32_FILTERABLE
@@ -33,6 +34,7 @@ pub(crate) struct Gpu {
     pub(super) view_pipelines: Arc<viewer::Pipelines>,
     /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
     stray: Arc<Mutex<Option<Fault>>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -64,11 +66,13 @@ impl Gpu {
             let stray = Arc::clone(&stray);
             move |fault| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault)
         };
-        let report_loss = report.clone();
+        let (report_loss, is_lost) = (report.clone(), Arc::new(AtomicBool::new(false)));
+        let note_loss = Arc::clone(&is_lost);
         device.on_uncaptured_error(Arc::new(move |error| report(describe(&error))));
         device.set_device_lost_callback(move |_, cause| {
+            note_loss.store(true, Ordering::Relaxed);
             let fault = Fault::new(format!("the graphics device was lost: {cause}"));
-            report_loss(fault.hint("a shader may have run for too long; start shadepad again"));
+            report_loss(fault.hint("a shader may have run for too long"));
         });
         Ok(Self {
             blitter: Arc::new(Blitter::new(&device)),
@@ -77,6 +81,7 @@ impl Gpu {
             device,
             queue,
             stray,
+            is_lost,
         })
     }
 
@@ -103,9 +108,23 @@ impl Gpu {
 
     /// Waits for all work that has been submitted.
     pub(crate) fn finish(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.take_error()?;
-        waited.map(drop).map_err(|error| Fault::new(format!("the graphics device did not finish: {error}")))
+        let waited = self.poll(wgpu::PollType::wait_indefinitely());
+        self.take_error().and(waited)
+    }
+
+    /// wgpu panics if it is here that it finds the device lost.
+    pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<()> {
+        let polled = contain(|| self.device.poll(wait))?;
+        polled.map(drop).map_err(|error| Fault::new(format!("the graphics device did not finish: {error}")))
+    }
+
+    /// Nothing that was made with it works any more.
+    pub(crate) fn is_lost(&self) -> bool {
+        // A loss may be told only when the device is polled.
+        if !self.is_lost.load(Ordering::Relaxed) {
+            _ = self.poll(wgpu::PollType::Poll);
+        }
+        self.is_lost.load(Ordering::Relaxed)
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {

@@ -45,10 +45,7 @@ impl Readback {
 
     pub(super) fn has_arrived(&self, gpu: &Gpu) -> bool {
         // A failure here is a lost device, which its own callback tells.
-        self.arrival
-            .as_ref()
-            .inspect(|_| _ = gpu.device.poll(wgpu::PollType::Poll))
-            .is_some_and(|it| it.get().is_some())
+        self.arrival.as_ref().inspect(|_| _ = gpu.poll(wgpu::PollType::Poll)).is_some_and(|it| it.get().is_some())
     }
 
     /// `None` if it has not arrived, or could not be mapped.

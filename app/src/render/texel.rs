@@ -19,6 +19,10 @@ pub(crate) struct Texel {
 }
 
 impl Texel {
+    pub(crate) fn is_unreached(&self) -> bool {
+        self.scalar == Scalar::Float && self.bits[0] == shaderc_core::inspect::UNREACHED.to_bits()
+    }
+
     /// One for each channel that the format has, in the fewest digits that tell it from every other value.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = String> {
         self.bits[..self.channels].iter().map(|&bits| match self.scalar {

@@ -24,6 +24,16 @@ pub(crate) enum Channel {
     Alpha,
 }
 
+/// What the texels stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Plain,
+    /// The answer to [`Question::Value`](shaderc_core::inspect::Question::Value). Where there is none, it is hatched.
+    Value,
+    /// The answer to [`Question::NonFinite`](shaderc_core::inspect::Question::NonFinite). Only its marks are drawn.
+    Origins,
+}
+
 /// How values become colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
@@ -35,11 +45,21 @@ pub(crate) struct Look {
     pub range: [f32; 2],
     /// The colours for NaN, infinity and minus infinity, if those are marked.
     pub marks: Option<[[u8; 4]; 3]>,
+    /// The colours from black to white, evenly spaced, that a single channel gets in place of greys.
+    pub ramp: Option<[[u8; 4]; 6]>,
+    pub meaning: Meaning,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { channel: Channel::Rgb, exposure: 0.0, range: [0.0, 1.0], marks: None }
+        Self {
+            channel: Channel::Rgb,
+            exposure: 0.0,
+            range: [0.0, 1.0],
+            marks: None,
+            ramp: None,
+            meaning: Meaning::Plain,
+        }
     }
 }
 
@@ -73,6 +93,11 @@ struct Uniforms {
     is_top_first: u32,
     taps: [u32; 2],
     mark_colors: [[f32; 4]; 3],
+    ramp: [[f32; 4]; 6],
+    has_ramp: u32,
+    hatches: u32,
+    unreached: f32,
+    padding: u32,
 }
 
 /// It has one set of uniforms, and so can draw once in each submission.
@@ -105,6 +130,7 @@ impl Viewer {
         let step = Vec2::from(uniforms.step);
         let entry_point = match self.format {
             Self::RAW => "raw",
+            _ if look.meaning == Meaning::Origins => "origins",
             _ if step == Vec2::ONE || step.max_element() * SHARP_SCALE <= 1.0 => "nearest",
             _ => "filtered",
         };
@@ -133,6 +159,7 @@ fn uniforms(Placed { texture, layer, origin, size }: Placed, look: &Look) -> Uni
     let [black, white] = look.range;
     let span = if white == black { f32::EPSILON } else { white - black };
     let is_grey = look.channel == Channel::Rgb && texture.description.format.components() == 1;
+    let to_floats = |color: [u8; 4]| color.map(|byte| f32::from(byte) / 255.0);
     Uniforms {
         origin: origin.into(),
         step: step.into(),
@@ -143,7 +170,12 @@ fn uniforms(Placed { texture, layer, origin, size }: Placed, look: &Look) -> Uni
         slice: layer,
         is_top_first: texture.is_cube().into(),
         taps: step.to_array().map(|texels| (texels / 2.0).ceil().clamp(1.0, MOST_TAPS) as u32),
-        mark_colors: look.marks.unwrap_or_default().map(|color| color.map(|byte| f32::from(byte) / 255.0)),
+        mark_colors: look.marks.unwrap_or_default().map(to_floats),
+        ramp: look.ramp.unwrap_or_default().map(to_floats),
+        has_ramp: (look.ramp.is_some() && look.channel != Channel::Rgb).into(),
+        hatches: (look.meaning == Meaning::Value).into(),
+        unreached: shaderc_core::inspect::UNREACHED,
+        padding: 0,
     }
 }
 

@@ -15,6 +15,11 @@ struct View {
     taps: vec2u,
     // For NaN, infinity and minus infinity.
     mark_colors: array<vec4f, 3>,
+    ramp: array<vec4f, 6>,
+    has_ramp: u32,
+    // Whether texels that are `unreached` are hatched.
+    hatches: u32,
+    unreached: f32,
 }
 
 @group(0) @binding(0) var source: Source;
@@ -39,6 +44,14 @@ fn shade(at: vec2i) -> vec3f {
     let bits = bitcast<vec3u>(value);
     let is_nan = (bits & vec3(0x7fffffff)) > vec3(0x7f800000);
     var color = select(saturate(value * view.gain + view.bias), vec3(0), is_nan);
+    if view.has_ramp != 0 {
+        let stop = min(u32(5 * color.r), 4);
+        color = mix(view.ramp[stop].rgb, view.ramp[stop + 1].rgb, 5 * color.r - f32(stop));
+    }
+    if view.hatches != 0 && texel.r == view.unreached {
+        let pixel = vec2u(vec2f(at) / view.step);
+        color = vec3(select(0.1, 0.2, (pixel.x + pixel.y) % 12 < 4));
+    }
     if view.marks != 0 {
         color = select(color, view.mark_colors[2].rgb, any(bits == vec3(0xff800000)));
         color = select(color, view.mark_colors[1].rgb, any(bits == vec3(0x7f800000)));
@@ -67,6 +80,17 @@ fn filtered(@builtin(position) position: vec4f) -> @location(0) vec4f {
         sum += bilinear((position.xy + offset - view.origin) * view.step);
     }
     return vec4(sum / f32(count), 1);
+}
+
+// A mark is solid if the NaN or infinity gets as far as the output, and otherwise striped.
+@fragment
+fn origins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let texel = vec4f(load(stored_at(vec2i(floor((position.xy - view.origin) * view.step)))));
+    let is_gap = texel.b == 0 && (u32(position.x) + u32(position.y)) % 4 >= 2;
+    if (texel.r == 0 && texel.g == 0) || is_gap {
+        discard;
+    }
+    return select(view.mark_colors[1], view.mark_colors[0], texel.r != 0);
 }
 
 @fragment

@@ -12,7 +12,7 @@ use crate::edit::Workspace;
 use crate::fault::Result;
 use crate::{files, gallery};
 
-const MENUS: [&str; 5] = ["File", "Edit", "Code", "View", "Play"];
+const MENUS: [&str; 6] = ["File", "Edit", "Code", "View", "Play", "Debug"];
 /// Those with a switch at the right end of the title bar, which a narrow window does without.
 const PANELS: [Command; 3] =
     [Command::ToggleGallery, Command::Editor(editor::Action::Toggle), Command::ToggleInspector];

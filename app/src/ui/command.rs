@@ -9,7 +9,7 @@ use egui::{Button, Context, Event, InputState, Key, KeyboardShortcut, Modifiers,
 use super::icons::{Icon, icon_button};
 use super::inspector::Sampler;
 use super::tweaks::{self, Tweak};
-use super::{editor, stage};
+use super::{debug, editor, stage};
 use crate::files::Texts;
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
@@ -19,6 +19,7 @@ pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIF
 pub(crate) enum Command {
     Stage(stage::Action),
     Editor(editor::Action),
+    Debug(debug::Action),
     Tweak(Tweak),
     ToggleUi,
     ToggleInspector,
@@ -45,6 +46,8 @@ pub(crate) enum Command {
     UseMedia(PathBuf),
     /// Puts back the texts of an earlier build.
     Restore(Texts),
+    /// Plays the sketch that was running when the graphics device was lost.
+    RunAgain,
 }
 
 /// How a command's entry looks now.
@@ -128,6 +131,8 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .chain(editor::entries())
         .chain(view)
         .chain(stage::entries())
+        .chain([Entry::new("Play", "Run it again", Command::RunAgain).begin_group()])
+        .chain(debug::entries())
         .collect()
 });
 

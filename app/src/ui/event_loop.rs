@@ -67,8 +67,8 @@ impl App {
             Some(size) => WindowAttributes::default().with_inner_size(PhysicalSize::<u32>::from(size)),
             None => restore(memory.now.window, event_loop),
         };
-        let window = Window::new(event_loop, attributes, &context)?;
-        Ok((Studio::new(window.gpu.clone(), memory, launch, &context)?, window))
+        let (window, gpu) = Window::new(event_loop, attributes, &context)?;
+        Ok((Studio::new(gpu, memory, launch, &context)?, window))
     }
 
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {

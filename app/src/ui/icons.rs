@@ -30,6 +30,7 @@ pub(crate) enum Icon {
     Loop,
     Compare,
     Wipe,
+    Probe,
 }
 
 impl Icon {
@@ -57,6 +58,12 @@ impl Icon {
                     let at = |x: f32, y: f32| at(turn * x, turn * y);
                     painter.line(vec![at(-6.0, 0.5), at(-6.0, -2.0), at(-4.5, -3.5), at(3.0, -3.5)], stroke);
                     solid(&[at(2.5, -6.5), at(6.5, -3.5), at(2.5, -0.5)]);
+                }
+            }
+            Self::Probe => {
+                painter.circle_stroke(centre, 4.5, stroke);
+                for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+                    painter.line_segment([centre + 2.5 * way, centre + 7.5 * way], stroke);
                 }
             }
             Self::Compare => {

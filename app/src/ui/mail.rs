@@ -6,9 +6,11 @@ use super::command::Command;
 use crate::build::Build;
 use crate::dialect::Request;
 use crate::fault::Fault;
+use crate::render::Gpu;
 
 pub(crate) enum Event {
-    Built(Box<Request>, Box<Build>),
+    /// With the device that it was made on.
+    Built(Box<Request>, Box<Build>, Box<Gpu>),
     ValuesFileChanged,
     Command(Command),
     Failed(Fault),

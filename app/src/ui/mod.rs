@@ -5,6 +5,7 @@
 
 mod bars;
 mod command;
+mod debug;
 mod dialogs;
 mod editor;
 mod event_loop;
@@ -19,12 +20,14 @@ mod problems;
 mod session;
 mod stage;
 mod studio;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod thumbnails;
 mod tweaks;
 mod undo;
+mod widgets;
 mod window;
 
 use std::path::PathBuf;

@@ -10,12 +10,12 @@ use super::inspector::Sampler;
 use super::mail::{Event, Mailbox};
 use super::stage::Stage;
 use super::tweaks::{Tweak, Tweaks};
-use crate::build::{Build, Reloader};
+use crate::build::{Build, Reloader, Trial};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result, tell};
 use crate::files::Texts;
-use crate::plan::Plan;
-use crate::player::Start;
+use crate::plan::{Lens, Plan};
+use crate::player::{Start, State};
 use crate::render::Gpu;
 use crate::saved::Saved;
 use crate::sketch::{Geometry, Mesh};
@@ -41,17 +41,29 @@ pub(crate) struct Session {
     former_companions: Option<Vec<PathBuf>>,
     /// Until the first build has played.
     start: Option<Start>,
+    trial: Trial,
+    mailbox: Mailbox,
+    hold: Hold,
+}
+
+/// After the device is lost, the code that may have caused that does not run unasked.
+#[derive(Default)]
+enum Hold {
+    #[default]
+    None,
+    /// The next build is of that code.
+    Awaited,
+    Withheld(Box<(Request, Build)>),
 }
 
 impl Session {
     pub(crate) fn new(gpu: Gpu, mut request: Request, start: Start, mailbox: &Mailbox) -> Result<Self> {
         let tweaks = Tweaks::open(&request);
         request.saved_textures = tweaks.keeper.live.texture_choices();
-        let [builds, values] = [mailbox.clone(), mailbox.clone()];
-        let deliver = move |request, build| builds.post(Event::Built(Box::new(request), Box::new(build)));
+        let (values, trial) = (mailbox.clone(), Trial::default());
         let changed = move || values.post(Event::ValuesFileChanged);
         Ok(Self {
-            reloader: Reloader::building(gpu, request.clone(), crate::build::Trial::default(), deliver)?,
+            reloader: builder(gpu, &request, &trial, mailbox)?,
             values_watcher: Reloader::watching(tweaks.keeper.path.clone(), changed)?,
             request,
             tweaks,
@@ -62,16 +74,21 @@ impl Session {
             problems: Vec::new(),
             former_companions: None,
             start: Some(start),
+            trial,
+            mailbox: mailbox.clone(),
+            hold: Hold::None,
         })
     }
 
     /// What was said about the last sketch does not carry over; where things are found does.
     pub(crate) fn open(&mut self, path: PathBuf, unsaved: Texts) {
-        let Request { include_folders, media, .. } = std::mem::take(&mut self.request);
-        self.request = Request { path, include_folders, media, unsaved, ..Request::default() };
+        let Request { include_folders, media, loop_budget, .. } = std::mem::take(&mut self.request);
+        self.request = Request { path, include_folders, media, loop_budget, unsaved, ..Request::default() };
         self.tweaks = Tweaks::open(&self.request);
         self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
+        self.hold = Hold::None;
+        self.trial.follow(None);
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
     }
@@ -91,12 +108,33 @@ impl Session {
         saved
     }
 
-    /// Builds with these texts in place of their files'.
-    pub(crate) fn use_unsaved(&mut self, unsaved: Texts) {
-        if unsaved != self.request.unsaved {
-            self.request.unsaved = unsaved;
+    /// Builds with these lenses, and with `unsaved` in place of their files' texts. Builds are tried in `state`.
+    pub(crate) fn revise(&mut self, unsaved: Option<Texts>, lenses: Vec<Lens>, state: &State) {
+        self.trial.follow(self.plan.as_ref().filter(|_| !matches!(self.hold, Hold::Awaited)).map(|_| state));
+        let unsaved = unsaved.filter(|unsaved| *unsaved != self.request.unsaved);
+        if unsaved.is_some() || lenses != self.request.lenses {
+            self.request.lenses = lenses;
+            self.request.unsaved = unsaved.unwrap_or(std::mem::take(&mut self.request.unsaved));
             self.rebuild();
         }
+    }
+
+    /// Builds on another device from now on.
+    pub(crate) fn move_to(&mut self, gpu: Gpu) -> Result<()> {
+        self.trial.follow(None);
+        self.hold = Hold::Awaited;
+        self.reloader = builder(gpu, &self.request, &self.trial, &self.mailbox)?;
+        Ok(())
+    }
+
+    pub(crate) fn is_withheld(&self) -> bool {
+        matches!(self.hold, Hold::Withheld(_))
+    }
+
+    pub(crate) fn run_again(&mut self, stage: &mut Stage) -> Result<()> {
+        let Hold::Withheld(withheld) = std::mem::take(&mut self.hold) else { return Ok(()) };
+        let (request, build) = *withheld;
+        self.receive(&request, build, stage)
     }
 
     /// A build may arrive after another sketch has been opened.
@@ -119,6 +157,19 @@ impl Session {
 
     /// Takes a build from the reloader. One that failed leaves the last good one playing.
     pub(crate) fn receive(&mut self, request: &Request, build: Build, stage: &mut Stage) -> Result<()> {
+        let is_suspect = match &self.hold {
+            Hold::None => false,
+            Hold::Awaited => true,
+            Hold::Withheld(withheld) => withheld.1.texts == build.texts,
+        };
+        if is_suspect {
+            (self.problems, self.is_out_of_date) = (build.diagnostics.clone(), build.graph.is_none());
+            self.hold = Hold::Withheld(Box::new((request.clone(), build)));
+            return Ok(());
+        }
+        if build.graph.is_some() {
+            self.hold = Hold::None;
+        }
         if let Some((companions, cause)) = self.former_companions.take().zip(mesh_refusal(&build)) {
             return Err(self.refuse_mesh(companions, cause));
         }
@@ -202,6 +253,13 @@ impl Session {
         self.rebuild();
         fault
     }
+}
+
+fn builder(gpu: Gpu, request: &Request, trial: &Trial, mailbox: &Mailbox) -> Result<Reloader<Request>> {
+    let (device, mailbox) = (gpu.clone(), mailbox.clone());
+    let deliver =
+        move |request, build| mailbox.post(Event::Built(Box::new(request), Box::new(build), device.clone().into()));
+    Reloader::building(gpu, request.clone(), trial.clone(), deliver)
 }
 
 /// Why a build with a new mesh is not to be played.

@@ -111,7 +111,7 @@ impl Tweaks {
         textures.retain(|(pass, name), _| !sampler.is(pass.as_ref(), name));
         let Some(file) = file.map(files::absolute) else { return };
         let has_it = |step: &&Step| step.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
-        let is_everywhere = plan.steps.iter().filter(has_it).all(|step| sampler.passes.contains(&step.pass.name));
+        let is_everywhere = plan.passes().iter().filter(has_it).all(|step| sampler.passes.contains(&step.pass.name));
         let passes = if is_everywhere { vec![None] } else { sampler.passes.iter().cloned().map(Some).collect() };
         textures.extend(passes.into_iter().map(|pass| ((pass, sampler.name.clone()), file.clone())));
     }

@@ -4,78 +4,53 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::ViewportId;
-use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::{Icon, WindowAttributes};
 
 use super::event_loop::no_display;
 use super::keys::Held;
-use super::stage::{Painter, Stage};
 use super::studio::Studio;
-use crate::fault::{Fault, Result};
-use crate::render::{Gpu, begin_on_black};
+use super::surface::Surface;
+use crate::fault::{Result, contain};
+use crate::render::Gpu;
 
 /// Keeps a driver that does not wait for the display from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// How often a window that cannot be drawn to is tried again.
 const RETRY: Duration = Duration::from_millis(100);
-const CONFIGURE_ATTEMPTS: u32 = 100;
+/// How long a driver may take to come back after it has lost the device.
+const LONGEST_RESET: Duration = Duration::from_secs(20);
 
 pub(crate) struct Window {
-    pub gpu: Gpu,
-    instance: wgpu::Instance,
-    surface: wgpu::Surface<'static>,
-    /// Its size is zero while the surface has to be configured.
-    configuration: wgpu::SurfaceConfiguration,
+    /// Or else, when it was lost.
+    surface: Result<Surface, Instant>,
+    display: OwnedDisplayHandle,
     input: egui_winit::State,
     held_keys: Held,
-    painter: egui_wgpu::Renderer,
-    stage_painter: Painter,
     pub window: Arc<winit::window::Window>,
     title: String,
 }
 
 impl Window {
+    /// Returns the device too.
     pub(crate) fn new(
         event_loop: &ActiveEventLoop,
         attributes: WindowAttributes,
         context: &egui::Context,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Gpu)> {
         let attributes = attributes.with_title("shadepad");
         let window = Arc::new(event_loop.create_window(attributes.with_window_icon(icon())).map_err(no_display)?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = instance.create_surface(Arc::clone(&window)).map_err(Gpu::missing)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
-
-        let configuration = surface.get_default_config(&gpu.adapter, 0, 0);
-        let mut configuration = configuration.ok_or_else(|| Gpu::missing("none can draw to this window"))?;
-        // Shaders give colours as they are to be shown, so the surface must not encode them again.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        configuration.format =
-            offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-
+        let display = event_loop.owned_display_handle();
+        let surface = Surface::new(display.clone(), Arc::clone(&window))?;
+        let gpu = surface.gpu.clone();
         let (scale, side_limit) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let input =
             egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let stage_painter = Painter::new(&gpu, configuration.format);
-        Ok(Self {
+        Ok((
+            Self { surface: Ok(surface), display, input, held_keys: Held::default(), window, title: String::new() },
             gpu,
-            instance,
-            surface,
-            configuration,
-            input,
-            held_keys: Held::default(),
-            painter,
-            stage_painter,
-            window,
-            title: String::new(),
-        })
+        ))
     }
 
     pub(crate) fn request_redraw(&self) {
@@ -90,9 +65,41 @@ impl Window {
 
     /// Draws a frame, and says when the next is due.
     pub(crate) fn redraw(&mut self, studio: &mut Studio) -> Result<Option<Instant>> {
+        if let Err(lost) = self.surface {
+            return self.recover(studio, lost).map(|()| Some(Instant::now() + RETRY));
+        }
+        let is_lost = |window: &Self| window.surface.as_ref().is_ok_and(|surface| surface.gpu.is_lost());
+        // wgpu and egui's painter answer some uses of a lost device with a panic.
+        let drawn = (!is_lost(self)).then(|| contain(|| self.draw(studio)).flatten());
+        match drawn {
+            Some(Ok(next)) => Ok(next),
+            Some(Err(fault)) if !is_lost(self) => Err(fault),
+            _ => {
+                // The window takes a new surface only once the old one has gone.
+                let old = std::mem::replace(&mut self.surface, Err(Instant::now()));
+                _ = contain(|| drop(old));
+                Ok(Some(Instant::now()))
+            }
+        }
+    }
+
+    fn recover(&mut self, studio: &mut Studio, lost: Instant) -> Result<()> {
+        let mut surface = match Surface::new(self.display.clone(), Arc::clone(&self.window)) {
+            Ok(surface) => surface,
+            Err(_) if lost.elapsed() < LONGEST_RESET => return Ok(()),
+            Err(fault) => return Err(fault.hint("the graphics device was lost, and did not come back")),
+        };
+        surface.adopt_glyphs(self.input.egui_ctx());
+        studio.move_to(surface.gpu.clone())?;
+        self.surface = Ok(surface);
+        Ok(())
+    }
+
+    fn draw(&mut self, studio: &mut Studio) -> Result<Option<Instant>> {
         let began = Instant::now();
         studio.read_mail();
-        let Some(target) = self.acquire()? else { return Ok(Some(began + RETRY)) };
+        let target = self.surface.as_mut().map_or(Ok(None), Surface::acquire)?;
+        let Some(target) = target else { return Ok(Some(began + RETRY)) };
         let context = self.input.egui_ctx().clone();
         let mut input = self.input.take_egui_input(&self.window);
         self.held_keys.match_releases(&mut input.events);
@@ -103,46 +110,12 @@ impl Window {
         self.follow(studio.title(), &context, &mut output);
 
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        self.paint(&mut studio.stage, &context, output, &target.texture);
-        self.window.pre_present_notify();
-        self.gpu.queue.present(target);
+        if let Ok(surface) = &mut self.surface {
+            surface.paint(&mut studio.stage, &context, output, &target.texture);
+            self.window.pre_present_notify();
+            surface.gpu.queue.present(target);
+        }
         Ok(began.checked_add(if is_moving { SHORTEST_FRAME } else { delay.max(SHORTEST_FRAME) }))
-    }
-
-    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let limit = self.gpu.device.limits().max_texture_dimension_2d;
-        let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(limit));
-        if width == 0 || height == 0 {
-            return Ok(None);
-        }
-        if [width, height] != [self.configuration.width, self.configuration.height] {
-            self.configure(width, height)?;
-        }
-        match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(target) => return Ok(Some(target)),
-            CurrentSurfaceTexture::Suboptimal(target) => {
-                self.configuration.width = 0;
-                return Ok(Some(target));
-            }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => return Ok(None),
-            CurrentSurfaceTexture::Outdated => {}
-            CurrentSurfaceTexture::Validation => self.gpu.take_error()?,
-            CurrentSurfaceTexture::Lost => {
-                self.gpu.take_error()?;
-                let surface = self.instance.create_surface(Arc::clone(&self.window));
-                self.surface =
-                    surface.map_err(|error| Fault::new(format!("the window can no longer be drawn to: {error}")))?;
-            }
-        }
-        self.configuration.width = 0;
-        Ok(None)
-    }
-
-    fn configure(&mut self, width: u32, height: u32) -> Result<()> {
-        (self.configuration.width, self.configuration.height) = (width, height);
-        let attempt = || self.gpu.scoped(|| self.surface.configure(&self.gpu.device, &self.configuration));
-        // wgpu refuses if the GPU does not come to rest, as when a build uploads a picture at this very moment.
-        (1..CONFIGURE_ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
     }
 
     fn follow(&mut self, title: String, context: &egui::Context, output: &mut egui::FullOutput) {
@@ -158,34 +131,6 @@ impl Window {
             &self.window,
             &mut Vec::new(),
         );
-    }
-
-    fn paint(
-        &mut self,
-        stage: &mut Stage,
-        context: &egui::Context,
-        mut output: egui::FullOutput,
-        target: &wgpu::Texture,
-    ) {
-        let Gpu { device, queue, .. } = &self.gpu;
-        for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
-        }
-        let pixels_per_point = output.pixels_per_point;
-        let primitives = context.tessellate(output.shapes, pixels_per_point);
-        let screen =
-            egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
-        let mut encoder = self.gpu.encoder();
-        stage.thumbnails.update(&stage.player, &mut self.painter, &mut encoder);
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &primitives, &screen);
-
-        let view = target.create_view(&wgpu::TextureViewDescriptor::default());
-        let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
-        self.stage_painter.draw(stage, screen.size_in_pixels, &mut pass);
-        self.painter.render(&mut pass, &primitives, &screen);
-        drop(pass);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
 }
 

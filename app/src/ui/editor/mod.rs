@@ -143,7 +143,6 @@ impl Editor {
     }
 
     /// Shows beside the lines what a program that was asked about them has recorded, until it is given `None`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the probe is being built"))]
     pub(crate) fn show_trace(&mut self, traced: Option<(&Program, &Trace)>) {
         self.probe = traced.map(|(program, trace)| Probe::new(program, trace)).unwrap_or_default();
     }

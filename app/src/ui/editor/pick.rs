@@ -18,7 +18,6 @@ pub(crate) struct Pick {
 
 impl Editor {
     /// It changes in the same frame as the text that builds are given, and ends when its text is deleted.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the view of a value is being built"))]
     pub(crate) fn picked(&self) -> Option<&Pick> {
         self.pick.as_ref()
     }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use textures::{Sampler, first_sampler};
 
 use super::command::Command;
+use super::debug::Debugger;
 use super::session::Session;
 use super::stage::Stage;
 use super::theme;
@@ -33,15 +34,28 @@ impl Default for Layout {
     }
 }
 
+impl Layout {
+    pub(crate) fn show_debugger(&mut self) {
+        (self.open, self.tab) = (true, Tab::Debug);
+    }
+
+    /// Turns to that tab, but leaves a closed panel closed.
+    pub(crate) fn prefer_debugger(&mut self) {
+        self.tab = Tab::Debug;
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Tab {
     Controls,
     Passes,
     History,
+    Debug,
 }
 
-const TABS: [(Tab, &str); 3] = [(Tab::Controls, "Controls"), (Tab::Passes, "Passes"), (Tab::History, "History")];
+const TABS: [(Tab, &str); 4] =
+    [(Tab::Controls, "Controls"), (Tab::Passes, "Passes"), (Tab::History, "History"), (Tab::Debug, "Debug")];
 
 #[derive(Default)]
 pub(crate) struct Inspector {
@@ -56,6 +70,7 @@ impl Inspector {
         layout: &mut Layout,
         session: &mut Session,
         stage: &mut Stage,
+        debugger: &mut Debugger,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
         let widths = 260.0..=(ui.available_width() / 2.0).min(560.0);
@@ -65,7 +80,7 @@ impl Inspector {
         let panel = Panel::right("inspector").frame(theme::panel()).default_size(layout.width.into());
         let shown = panel.size_range(widths).show(ui, |ui| {
             tabs(ui, &mut layout.tab);
-            let content = |ui: &mut Ui| self.show_tab(ui, layout.tab, session, stage, commands);
+            let content = |ui: &mut Ui| self.show_tab(ui, layout.tab, session, stage, debugger, commands);
             let area = ScrollArea::vertical().id_salt(layout.tab as u8).auto_shrink(false);
             area.show(ui, |ui| theme::padding().show(ui, content).inner).inner
         });
@@ -79,6 +94,7 @@ impl Inspector {
         tab: Tab,
         session: &mut Session,
         stage: &mut Stage,
+        debugger: &mut Debugger,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
         let plan = session.plan.as_deref()?;
@@ -96,6 +112,7 @@ impl Inspector {
             }
             Tab::Passes => stage.show_passes(ui, commands),
             Tab::History => stage.show_history(ui, commands),
+            Tab::Debug => debugger.show_tab(ui, plan, commands),
         }
         None
     }
@@ -105,7 +122,7 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
     let frame = egui::Frame::new().inner_margin(Margin { left: 14, right: 14, top: 4, bottom: 4 });
     let bar = frame.show(ui, |ui| {
         ui.take_available_width();
-        ui.spacing_mut().item_spacing.x = 18.0;
+        ui.spacing_mut().item_spacing.x = 14.0;
         ui.horizontal(|ui| TABS.map(|(tab, title)| (tab, tab_title(ui, title, tab == *chosen)))).inner
     });
     let edge = bar.response.rect;

@@ -64,7 +64,7 @@ pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
 
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
-    for (step_index, step) in plan.steps.iter().enumerate() {
+    for (step_index, step) in plan.passes().iter().enumerate() {
         for (index, (texture, input)) in step.textures().enumerate() {
             if texture.storage.is_some() || !(texture.used || is_users(&texture.declaration.file)) {
                 continue;
@@ -125,7 +125,8 @@ fn caption(ui: &mut Ui, row: &Row, size: Option<[u32; 3]>, plan: &Plan) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.add_space(3.0);
     let size = size.map(|[width, height, _]| format!(", {width} × {height}")).unwrap_or_default();
-    let passes = if plan.steps.len() > 1 { format!(", in {}", row.sampler.passes.join(", ")) } else { String::new() };
+    let passes =
+        if plan.passes().len() > 1 { format!(", in {}", row.sampler.passes.join(", ")) } else { String::new() };
     ui.add(Label::new(RichText::new(&row.sampler.name).color(theme::BRIGHT)).truncate());
     for line in [describe(&row.input.content), format!("{}{size}{passes}", row.texture.ty)] {
         ui.add(Label::new(RichText::new(line).small().color(theme::DIM)).truncate());

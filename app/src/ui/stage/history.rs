@@ -45,6 +45,12 @@ pub(super) struct Version {
     graph: Option<Graph>,
 }
 
+impl Version {
+    pub(super) fn can_play(&self) -> bool {
+        self.graph.is_some()
+    }
+}
+
 pub(super) struct Comparison {
     pub number: u32,
     /// The share of the width that the earlier build has.
@@ -97,6 +103,12 @@ impl History {
             self.burst = Some([now, burst.map_or(now, |[_, began]| began)]);
         }
         self.trim();
+    }
+
+    /// When their device is lost, builds can still be restored, but no longer compared.
+    pub(super) fn forget_graphics(&mut self) {
+        (self.comparison, self.frames_before) = (None, 0);
+        self.versions.iter_mut().for_each(|version| (version.graph, version.photograph) = (None, None));
     }
 
     /// However new the present version is, it is not lost to the next build.

@@ -3,13 +3,13 @@
 use egui::{RichText, Ui};
 
 use super::history::{History, Version};
-use super::widgets::{Card, note};
 use super::{Action, Subject};
 use crate::player::Player;
 use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::theme;
 use crate::ui::thumbnails::Thumbnails;
+use crate::ui::widgets::{Card, lit_if, note};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -51,12 +51,9 @@ fn entry(
     card.title(title, |ui| {
         if is_present {
             ui.label(note("now"));
-        } else {
-            if is_compared {
-                let widgets = &mut ui.visuals_mut().widgets;
-                (widgets.inactive.fg_stroke.color, widgets.hovered.fg_stroke.color) = (theme::ACCENT, theme::ACCENT);
-            }
-            let button = icon_button(ui, Icon::Compare, &format!("Compare with build {number}"));
+        } else if is_compared || version.can_play() {
+            let label = format!("Compare with build {number}");
+            let button = lit_if(ui, is_compared, |ui| icon_button(ui, Icon::Compare, &label));
             if button.on_hover_text("Compare with the present").clicked() {
                 commands.push(Command::Stage(if is_compared {
                     Action::StopComparing

@@ -2,6 +2,7 @@
 
 mod action;
 mod budget;
+mod debugging;
 mod history;
 mod history_tab;
 mod overlay;
@@ -14,17 +15,19 @@ mod timings;
 mod transport;
 mod view;
 mod viewport;
-mod widgets;
 mod zoom;
 
 use std::time::Instant;
 
 use egui::{Rect, Sense, Ui};
 use shaderc_core::Diagnostic;
+use shaderc_core::inspect::Trace;
 
 pub(crate) use action::{Action, entries};
 pub(crate) use painter::Painter;
-pub(crate) use view::Subject;
+#[cfg(test)]
+pub(crate) use sizing::Shape;
+pub(crate) use view::{Annotations, MARKS, Subject, Veil};
 
 use super::command::{Command, Status};
 use super::thumbnails::Thumbnails;
@@ -33,6 +36,7 @@ use crate::files::Texts;
 use crate::player::{Player, Transport, Turn};
 use crate::render::{Channel, Gpu, Graph};
 use budget::Budget;
+use debugging::Runaway;
 use history::History;
 use readout::Readout;
 use sizing::Sizing;
@@ -56,6 +60,9 @@ pub(crate) struct Stage {
     budget: Budget,
     /// From the latest frame.
     problems: Vec<Diagnostic>,
+    runaway: Runaway,
+    /// Of lenses, by their step, until the debugger takes them.
+    traces: Vec<(usize, Trace)>,
     /// In egui's seconds: the present, and the start of the latest frame.
     now: f64,
     frame_began: f64,
@@ -76,6 +83,8 @@ impl Stage {
             history: History::default(),
             timings: Timings::default(),
             problems: Vec::new(),
+            runaway: Runaway::default(),
+            traces: Vec::new(),
             now: 0.0,
             budget: Budget::default(),
             frame_began: 0.0,
@@ -88,6 +97,17 @@ impl Stage {
         self.thumbnails.invalidate();
         let thumbnails = std::mem::take(&mut self.thumbnails);
         *self = Self { thumbnails, sizing: self.sizing, ..Self::new(self.player.gpu.clone()) };
+    }
+
+    /// Goes on with another device. What lay on the old one is gone, so frames count from 0 again.
+    pub(crate) fn move_to(&mut self, gpu: Gpu) {
+        let old = std::mem::replace(&mut self.player, Player::new(gpu));
+        self.player.state = old.state;
+        self.player.state.clock.frame = 0;
+        self.transport.begin_again();
+        self.history.forget_graphics();
+        self.readout.forget_graphics();
+        (self.thumbnails, self.problems, self.runaway) = Default::default();
     }
 
     /// Plays a good build, which was made from `texts`.
@@ -105,8 +125,8 @@ impl Stage {
         self.transport.is_stale = true;
     }
 
-    pub(crate) fn problems(&self) -> &[Diagnostic] {
-        &self.problems
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.problems.iter().chain(&self.runaway.problem)
     }
 
     /// Whether plain keys belong to the sketch now.
@@ -124,6 +144,7 @@ impl Stage {
         self.transport.is_stale |= self.viewport.handle(ui, &response, self.sizing, &mut self.view, &mut self.player);
 
         overlay::frame(ui, &self.view, &self.player);
+        overlay::marker(ui, &self.view, &self.player);
         if let Some(comparison) = &mut self.history.comparison {
             overlay::wipe(ui, response.rect, comparison, commands);
         }
@@ -139,7 +160,14 @@ impl Stage {
     /// The bar below the picture, without the status at its right end.
     pub(crate) fn show_transport(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         self.has_panels = true;
-        transport::show(ui, &mut self.transport, &mut self.player, self.sizing, commands);
+        transport::show(
+            ui,
+            &mut self.transport,
+            &mut self.player,
+            self.sizing,
+            self.view.annotations.is_probing,
+            commands,
+        );
     }
 
     /// A tab of the inspector, which scrolls and pads it.
@@ -226,13 +254,19 @@ impl Stage {
             has_news = true;
         }
         self.proceed();
+        has_news |= self.hear_reports();
         has_news |= self.timings.collect(&mut self.player);
-        has_news |= self.readout.update(&self.view, &self.player, self.history.rival());
+        has_news |= self.readout.update(&self.player, self.history.rival());
         self.transport.is_held = false;
         has_news || self.transport.is_due()
     }
 
+    /// Where all of what is on show would lie, in the window's pixels.
     #[cfg(test)]
+    pub(crate) fn image(&self) -> Rect {
+        self.view.image(&self.player)
+    }
+
     pub(crate) fn is_at_rest(&self) -> bool {
         !self.is_drawing() && !self.transport.is_due()
     }
@@ -248,7 +282,8 @@ impl Stage {
 
     fn begin(&mut self, turn: Turn) {
         self.frame_began = self.now;
-        self.player.watched = self.view.subject.target().cloned();
+        let veiled = self.view.annotations.veil.as_ref().map(|veil| &veil.target);
+        self.player.watched = veiled.or(self.view.subject.target()).cloned();
         self.history.begin_rival(&self.player, turn);
         let problems: Vec<Diagnostic> = self.player.begin(turn).into_iter().map(Diagnostic::from).collect();
         if problems != self.problems {

@@ -8,13 +8,13 @@ use egui::{
 use super::Action;
 use super::history::Comparison;
 use super::sizing::percent;
-use super::view::{MARKS, Subject, View, flat_size, layer_name, layer_noun};
-use super::widgets::swatch;
+use super::view::{MARKS, Subject, View, flat_size, layer_name, layer_noun, turn_over};
 use crate::player::Player;
 use crate::render::{Channel, Look};
 use crate::ui::command::Command;
 use crate::ui::icons::Icon;
 use crate::ui::theme;
+use crate::ui::widgets::swatch;
 
 /// The grid fades in between these sizes of a texel, in points.
 const GRID_FADE: [f32; 2] = [8.0, 24.0];
@@ -44,6 +44,22 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
         };
         lines(0).for_each(|x| _ = painter.vline((x + 0.5) / density, seen.y_range(), stroke));
         lines(1).for_each(|y| _ = painter.hline(seen.x_range(), (y + 0.5) / density, stroke));
+    }
+}
+
+/// Points out the pixel that is being debugged.
+pub(super) fn marker(ui: &Ui, view: &View, player: &Player) {
+    let cell =
+        view.annotations.marker.zip(view.subject.texture(player)).map(|(texel, texture)| turn_over(texture, texel));
+    let Some(rect) = cell.and_then(|cell| view.rect_of(player, cell)) else { return };
+    let (rect, painter) = (rect / ui.pixels_per_point(), ui.painter_at(view.area / ui.pixels_per_point()));
+    let frame = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(9.0)));
+    for stroke in [Stroke::new(3.0, theme::WELL), Stroke::new(1.0, theme::BRIGHT)] {
+        painter.rect_stroke(frame, 0, stroke, egui::StrokeKind::Middle);
+        for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+            let edge = frame.center() + way * frame.size() / 2.0;
+            painter.line_segment([edge + 2.0 * way, edge + 9.0 * way], stroke);
+        }
     }
 }
 

@@ -7,12 +7,12 @@ use super::Stage;
 use super::sizing::to_vec;
 use crate::render::{Gpu, Placed, Viewer};
 
-/// For the present build, and for the one that it is compared with.
-pub(crate) struct Painter([Viewer; 2]);
+/// For the present build, for the one that it is compared with, and for a veil.
+pub(crate) struct Painter([Viewer; 3]);
 
 impl Painter {
     pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        Self([(); 2].map(|()| Viewer::new(gpu, format)))
+        Self([(); 3].map(|()| Viewer::new(gpu, format)))
     }
 
     /// `size` is that of the target of `pass`.
@@ -22,16 +22,25 @@ impl Painter {
         let rival = stage.history.rival().zip(stage.history.comparison.as_ref());
         let split = rival.map_or(view.area.left(), |(_, comparison)| comparison.split_in(view.area));
         let (left, right) = view.area.split_left_right_at_x(split);
-        let sides = [(Some(&stage.player), right), (rival.map(|(player, _)| player), left)];
-        for (viewer, (player, side)) in self.0.iter_mut().zip(sides) {
+        let veil = view.annotations.veil.as_ref();
+        let layers = [
+            (view.subject.texture(&stage.player), &view.look, right),
+            (rival.and_then(|(player, _)| view.subject.texture(player)), &view.look, left),
+            (
+                veil.and_then(|veil| stage.player.target(&veil.target)),
+                veil.map_or(&view.look, |veil| &veil.look),
+                right,
+            ),
+        ];
+        for (viewer, (texture, look, side)) in self.0.iter_mut().zip(layers) {
             // If there is no picture, drawing the frame has told why.
-            let Some(texture) = player.and_then(|player| view.subject.texture(player)) else { continue };
+            let Some(texture) = texture else { continue };
             let visible = side.intersect(image).intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));
             let (min, max) = (visible.min.round(), visible.max.round());
             if min.x < max.x && min.y < max.y {
                 pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
                 let (origin, size) = (glam::vec2(image.min.x, image.min.y), glam::vec2(image.width(), image.height()));
-                viewer.draw(gpu, Placed { texture, layer: view.layer, origin, size }, &view.look, pass);
+                viewer.draw(gpu, Placed { texture, layer: view.layer, origin, size }, look, pass);
             }
         }
     }

@@ -1,12 +1,11 @@
 //! The tab that lists passes and textures, and says how they are viewed.
 
-use egui::{Align, DragValue, Label, Layout, Response, RichText, Slider, Ui, vec2};
+use egui::{Align, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
 use shaderc_core::reflect::ViewDimension;
 
 use super::Action;
 use super::timings::{self, Timings};
 use super::view::{Subject, View, layer_name, layer_noun};
-use super::widgets::{Card, choice, named, note, swatch};
 use crate::plan::{Plan, Step};
 use crate::player::Player;
 use crate::render::{Channel, Texture};
@@ -14,10 +13,10 @@ use crate::sketch::{Content, Format, Generated, Schedule, Work};
 use crate::ui::command::Command;
 use crate::ui::theme;
 use crate::ui::thumbnails::Thumbnails;
+use crate::ui::widgets::{Card, choice, named, note, range_fields, row, swatch};
 
 const CHANNELS: [(Channel, &str); 5] =
     [(Channel::Rgb, "RGB"), (Channel::Red, "R"), (Channel::Green, "G"), (Channel::Blue, "B"), (Channel::Alpha, "A")];
-const LABEL_WIDTH: f32 = 64.0;
 const NUMBER_WIDTH: f32 = 56.0;
 
 pub(super) fn show(
@@ -45,7 +44,7 @@ pub(super) fn show(
     ui.add_space(2.0);
 
     let mut list = List { player, view, thumbnails };
-    for (index, step) in plan.steps.iter().enumerate() {
+    for (index, step) in plan.passes().iter().enumerate() {
         ui.push_id(index, |ui| list.step(ui, &plan, step, (index, timings.text(Some(index)))));
     }
     let textures = textures(&plan);
@@ -76,13 +75,7 @@ fn look(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
         let stops = DragValue::new(&mut look.exposure).range(-100.0..=100.0).speed(0.05).fixed_decimals(1);
         named(ui.add_sized(vec2(NUMBER_WIDTH, theme::ROW_HEIGHT), stops), "Exposure in stops");
     });
-    row(ui, "Range", |ui, _| {
-        let (width, speed) = ((ui.available_width() - theme::GAP) / 2.0, (look.range[1] - look.range[0]).abs() / 200.0);
-        for (bound, name) in look.range.iter_mut().zip(["Value shown as black", "Value shown as white"]) {
-            let field = DragValue::new(bound).range(f32::MIN..=f32::MAX).speed(speed.max(1e-6)).clip_text(true);
-            named(ui.add_sized(vec2(width, theme::ROW_HEIGHT), field.update_while_editing(false)), name);
-        }
-    });
+    row(ui, "Range", |ui, _| _ = range_fields(ui, &mut look.range, ["Value shown as black", "Value shown as white"]));
     row(ui, "", |ui, _| {
         ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::DIM.gamma_multiply(0.5));
         if ui.checkbox(&mut look.marks.is_some(), "Mark NaN and infinity").changed() {
@@ -96,14 +89,6 @@ fn layer(ui: &mut Ui, texture: &Texture, layer: &mut u32) {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - theme::GAP;
         ui.add(Slider::new(layer, 0..=texture.size()[2] - 1).show_value(false)).labelled_by(label.id);
         ui.add_sized(vec2(NUMBER_WIDTH, theme::ROW_HEIGHT), Label::new(layer_name(texture, *layer)).truncate());
-    });
-}
-
-fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, &Response)) {
-    ui.horizontal(|ui| {
-        let label = ui.label(name);
-        ui.add_space(LABEL_WIDTH - label.rect.width());
-        content(ui, &label);
     });
 }
 
@@ -157,17 +142,17 @@ impl List<'_> {
 /// What passes read and none writes, each once.
 fn textures(plan: &Plan) -> Vec<(Subject, String)> {
     let (mut seen, mut textures) = (Vec::new(), Vec::new());
-    for (index, step) in plan.steps.iter().enumerate() {
+    for (index, step) in plan.passes().iter().enumerate() {
         for (place, (sampler, input)) in step.textures().enumerate() {
             let is_listed = match &input.content {
-                Content::Target(name) => !plan.steps.iter().any(|step| step.writes.contains(name)),
+                Content::Target(name) => !plan.passes().iter().any(|step| step.writes.contains(name)),
                 Content::Picture(picture) => picture.generated != Generated::Nothing || !picture.files.is_empty(),
                 Content::Keyboard { .. } => true,
             };
             let key = (&input.content, sampler.dimension);
             if sampler.used && is_listed && !seen.contains(&key) {
                 seen.push(key);
-                let pass = if plan.steps.len() > 1 { format!(" of {}", step.pass.name) } else { String::new() };
+                let pass = if plan.passes().len() > 1 { format!(" of {}", step.pass.name) } else { String::new() };
                 textures.push((Subject::Input((index, place)), format!("{}{pass}", sampler.name)));
             }
         }

@@ -3,8 +3,7 @@
 use egui::{Align2, Area, Id, Order, Rect, Response, RichText, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::history::Comparison;
-use super::sizing::to_vec;
-use super::view::{Subject, View, flat_size};
+use super::view::{Subject, Veil, View};
 use crate::player::Player;
 use crate::render::{Texel, TexelReader};
 use crate::ui::theme;
@@ -44,29 +43,33 @@ impl Readout {
         comparison: Option<&Comparison>,
     ) {
         let density = ui.pixels_per_point();
-        let hover = picture.hover_pos().filter(|_| self.is_always_on || !view.is_plain());
+        let hover = picture.hover_pos().filter(|_| self.is_always_on || !view.is_plain() || view.cover().is_some());
         let Some((at, cell)) = hover.and_then(|at| Some((at, view.cell_at(player, at * density)?))) else {
             (self.wanted, self.asked, self.texel) = (None, None, None);
             return;
         };
         let is_rivals = comparison.is_some_and(|comparison| (at.x * density).round() < comparison.split_in(view.area));
-        self.wanted = Some(Place { subject: view.subject.clone(), layer: view.layer, cell, is_rivals });
+        let cover = view.cover().filter(|_| !is_rivals);
+        let subject = cover.map_or_else(|| view.subject.clone(), |veil| Subject::Target(veil.target.clone()));
+        self.wanted = Some(Place { subject, layer: view.layer, cell, is_rivals });
 
-        let image = view.image(player) / density;
-        let size = view.subject.texture(player).map_or(Vec2::ZERO, |texture| image.size() / flat_size(texture));
-        if size.min_elem() >= OUTLINED {
-            let (outline, painter) =
-                (Rect::from_min_size(image.min + to_vec(cell) * size, size), ui.painter_at(picture.rect));
+        let outline = view.rect_of(player, cell).map(|rect| rect / density);
+        if let Some(outline) = outline.filter(|outline| outline.size().min_elem() >= OUTLINED) {
+            let painter = ui.painter_at(picture.rect);
             painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::WELL), StrokeKind::Inside);
             painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::BRIGHT), StrokeKind::Outside);
         }
         if let Some(texel) = &self.texel {
-            card(ui, at, picture.rect, texel);
+            card(ui, at, picture.rect, texel, cover);
         }
     }
 
+    pub(super) fn forget_graphics(&mut self) {
+        *self = Self { is_always_on: self.is_always_on, ..Self::default() };
+    }
+
     /// Takes in the value that has arrived, and asks for the next. Says whether there is more to show.
-    pub(super) fn update(&mut self, view: &View, player: &Player, rival: Option<&Player>) -> bool {
+    pub(super) fn update(&mut self, player: &Player, rival: Option<&Player>) -> bool {
         let gpu = &player.gpu;
         let arrived = self.reader.as_mut().and_then(|reader| reader.collect(gpu));
         self.texel = arrived.filter(|_| self.asked.is_some()).or(self.texel);
@@ -77,7 +80,7 @@ impl Readout {
         let source = rival.filter(|_| place.is_rivals).unwrap_or(player);
         let question = Some((place.clone(), source.frames_drawn()));
         if question != self.asked
-            && let Some(texture) = view.subject.texture(source)
+            && let Some(texture) = place.subject.texture(source)
         {
             self.reader = self.reader.take().or_else(|| TexelReader::new(gpu).ok());
             self.reader.iter_mut().for_each(|reader| reader.request(gpu, texture, place.layer, place.cell));
@@ -88,7 +91,7 @@ impl Readout {
     }
 }
 
-fn card(ui: &Ui, pointer: egui::Pos2, picture: Rect, texel: &Texel) {
+fn card(ui: &Ui, pointer: egui::Pos2, picture: Rect, texel: &Texel, cover: Option<&Veil>) {
     let fits = [0, 1].map(|axis| pointer[axis] + ROOM[axis] < picture.max[axis]);
     let pivot = Align2(fits.map(|fits| if fits { egui::Align::Min } else { egui::Align::Max }));
     let area = Area::new(Id::unique("readout")).order(Order::Tooltip).interactable(false).fade_in(false);
@@ -98,7 +101,12 @@ fn card(ui: &Ui, pointer: egui::Pos2, picture: Rect, texel: &Texel) {
             ui.spacing_mut().item_spacing.y = 2.0;
             let [x, y] = texel.position;
             ui.label(RichText::new(format!("x {x}  y {y}")).monospace().color(theme::DIM));
-            for (channel, number) in "RGBA".chars().zip(texel.numbers()) {
+            if cover.is_some() && texel.is_unreached() {
+                ui.label(RichText::new("not computed").monospace());
+                return;
+            }
+            let channels = cover.map_or(&["R", "G", "B", "A"][..], |veil| &veil.channels);
+            for (channel, number) in channels.iter().zip(texel.numbers()) {
                 // Padded, so that the card keeps still while the digits change.
                 ui.label(RichText::new(format!("{channel} {number:<13}")).monospace().color(theme::BRIGHT));
             }

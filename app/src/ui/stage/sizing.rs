@@ -4,9 +4,9 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Rect, RichText, Ui, Vec2, vec2};
 
 use super::Action;
-use super::widgets::{choice, named};
 use crate::ui::command::Command;
 use crate::ui::theme;
+use crate::ui::widgets::{choice, named};
 
 const RATIOS: [[u32; 2]; 5] = [[16, 9], [21, 9], [4, 3], [1, 1], [9, 16]];
 const SIZES: [[u32; 2]; 6] = [[640, 360], [1280, 720], [1920, 1080], [3840, 2160], [512, 512], [1080, 1080]];

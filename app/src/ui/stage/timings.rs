@@ -6,11 +6,11 @@ use egui::ecolor::Hsva;
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridMark, HoverPosition, Line, Plot, PlotPoints};
 
-use super::widgets::{named, note};
 use crate::plan::Plan;
 use crate::player::Player;
 use crate::render::Timer;
 use crate::ui::theme;
+use crate::ui::widgets::{named, note};
 
 const KEPT_FRAMES: usize = 120;
 /// A figure is the mean of the frames that took the last so many milliseconds, and of no more than so many frames.
@@ -30,7 +30,7 @@ pub(super) struct Timings {
 impl Timings {
     /// The times of earlier builds stay while the passes are the same, which shows what an edit has gained.
     pub(super) fn follow(&mut self, plan: &Plan) {
-        let names: Vec<String> = plan.steps.iter().map(|step| step.pass.name.clone()).collect();
+        let names: Vec<String> = plan.passes().iter().map(|step| step.pass.name.clone()).collect();
         if names != self.names {
             (self.names, self.frames) = (names, VecDeque::new());
         }
@@ -40,7 +40,7 @@ impl Timings {
     pub(super) fn prepare(&mut self, player: &mut Player) -> bool {
         let (is_shown, had_timer) = (std::mem::take(&mut self.is_shown), player.timer.is_some());
         if is_shown != had_timer {
-            player.timer = is_shown.then(|| Timer::new(&player.gpu, self.names.len())).flatten();
+            player.timer = is_shown.then(|| Timer::new(&player.gpu, player.plan()?.steps.len())).flatten();
         }
         player.timer.is_some() && !had_timer
     }
@@ -48,7 +48,11 @@ impl Timings {
     /// Says whether there is more to show.
     pub(super) fn collect(&mut self, player: &mut Player) -> bool {
         let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) else { return false };
-        timer.collect(&player.gpu).into_iter().for_each(|frame| self.frames.push_front(frame));
+        for mut frame in timer.collect(&player.gpu) {
+            // Lenses are no part of the sketch.
+            frame.truncate(self.names.len());
+            self.frames.push_front(frame);
+        }
         self.frames.truncate(KEPT_FRAMES);
         true
     }

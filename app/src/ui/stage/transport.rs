@@ -3,12 +3,13 @@
 use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
 
 use super::sizing::Sizing;
-use super::widgets::named;
 use super::{Action, timeline};
 use crate::player::{Clock, Player, Transport};
 use crate::ui::command::Command;
+use crate::ui::debug;
 use crate::ui::icons::Icon;
 use crate::ui::theme;
+use crate::ui::widgets::{lit_if, named};
 
 /// What does not leave the timeline this much room is left out. All of it is in the menus too.
 const SHORTEST_TIMELINE: f32 = 60.0;
@@ -18,6 +19,7 @@ pub(super) fn show(
     transport: &mut Transport,
     player: &mut Player,
     sizing: Sizing,
+    is_probing: bool,
     commands: &mut Vec<Command>,
 ) {
     let play = if transport.is_playing { Icon::Pause } else { Icon::Play };
@@ -39,14 +41,17 @@ pub(super) fn show(
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let room = ui.available_width() - SHORTEST_TIMELINE - if transport.is_looping { 120.0 } else { 0.0 };
-        if room > 220.0 {
+        if room > 0.0 {
+            lit_if(ui, is_probing, |ui| Command::Debug(debug::Action::ToggleProbe).offer_as(Icon::Probe, ui, commands));
+        }
+        if room > 250.0 {
             Command::SaveStill.offer_as(Icon::Camera, ui, commands);
             sizing.show(ui, player.state.screen, commands);
         }
-        if room > 290.0 {
-            figures(ui, transport, player, room > 400.0);
+        if room > 320.0 {
+            figures(ui, transport, player, room > 430.0);
         }
-        if room > 90.0 {
+        if room > 120.0 {
             pace(ui, transport, commands);
         }
         if ui.available_width() >= SHORTEST_TIMELINE {
@@ -77,13 +82,7 @@ fn pace(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Command>) {
             }
         }
     }
-    ui.scope(|ui| {
-        if transport.is_looping {
-            let widgets = &mut ui.visuals_mut().widgets;
-            (widgets.inactive.fg_stroke.color, widgets.hovered.fg_stroke.color) = (theme::ACCENT, theme::ACCENT);
-        }
-        Command::Stage(Action::ToggleLoop).offer_as(Icon::Loop, ui, commands);
-    });
+    lit_if(ui, transport.is_looping, |ui| Command::Stage(Action::ToggleLoop).offer_as(Icon::Loop, ui, commands));
 }
 
 fn seconds(time: &mut f64) -> DragValue<'_> {

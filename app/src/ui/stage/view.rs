@@ -10,7 +10,7 @@ use crate::render::{Look, Texture};
 use crate::ui::thumbnails::Binding;
 
 /// They have to stand out from any picture, which no colour of the theme does.
-pub(super) const MARKS: [(&str, Color32); 3] =
+pub(crate) const MARKS: [(&str, Color32); 3] =
     [("NaN", Color32::MAGENTA), ("+inf", Color32::CYAN), ("−inf", Color32::YELLOW)];
 const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
 
@@ -57,7 +57,28 @@ impl From<Binding> for Subject {
     }
 }
 
+/// What the debugger adds to the view.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Annotations {
+    pub veil: Option<Veil>,
+    /// A texel to point out, as `texelFetch` takes it.
+    pub marker: Option<[u32; 2]>,
+    pub is_probing: bool,
+    /// A plain click picks a pixel, and does not go to the sketch.
+    pub is_picking: bool,
+}
+
+/// A target that is drawn over the subject, whose size it has.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Veil {
+    pub target: String,
+    pub look: Look,
+    /// The names of its channels, for the readout. With none, it is only marks, and the subject shows through.
+    pub channels: Vec<&'static str>,
+}
+
 pub(super) struct View {
+    pub annotations: Annotations,
     pub subject: Subject,
     /// Or the face of a cube, or the slice of a volume.
     pub layer: u32,
@@ -71,7 +92,15 @@ pub(super) struct View {
 impl Default for View {
     fn default() -> Self {
         let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
-        Self { subject: Subject::Picture, layer: 0, look: Look::default(), zoom: Zoom::default(), area, frame: area }
+        Self {
+            annotations: Annotations::default(),
+            subject: Subject::Picture,
+            layer: 0,
+            look: Look::default(),
+            zoom: Zoom::default(),
+            area,
+            frame: area,
+        }
     }
 }
 
@@ -82,7 +111,7 @@ impl View {
     }
 
     pub(super) fn reset(&mut self) {
-        *self = Self { area: self.area, frame: self.frame, ..Self::default() };
+        *self = Self { annotations: self.annotations.clone(), area: self.area, frame: self.frame, ..Self::default() };
     }
 
     /// The zoom stays for a texture of the same size, and the range for one of the same kind.
@@ -103,6 +132,18 @@ impl View {
         if self.subject.name(plan).is_none() {
             self.reset();
         }
+    }
+
+    /// The veil, if it hides the subject.
+    pub(super) fn cover(&self) -> Option<&Veil> {
+        self.annotations.veil.as_ref().filter(|veil| !veil.channels.is_empty())
+    }
+
+    /// Where a cell lies, in the window's pixels.
+    pub(super) fn rect_of(&self, player: &Player, cell: [u32; 2]) -> Option<Rect> {
+        let image = self.image(player);
+        let size = image.size() / flat_size(self.subject.texture(player)?);
+        Some(Rect::from_min_size(image.min + to_vec(cell) * size, size))
     }
 
     pub(super) fn toggle_marks(&mut self) {
@@ -127,6 +168,11 @@ impl View {
         let cell = ((pixel.round() + Vec2::splat(0.5) - image.min) * (size / image.size())).floor();
         (cell.min_elem() >= 0.0 && cell.x < size.x && cell.y < size.y).then_some([cell.x as u32, cell.y as u32])
     }
+}
+
+/// Turns a cell into the texel's place as a shader counts it, and back.
+pub(super) fn turn_over(texture: &Texture, [x, y]: [u32; 2]) -> [u32; 2] {
+    [x, if texture.is_cube() { y } else { (texture.size()[1] - 1).saturating_sub(y) }]
 }
 
 pub(super) fn flat_size(texture: &Texture) -> Vec2 {

@@ -4,7 +4,7 @@ use egui::emath::GuiRounding;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 
 use super::sizing::Sizing;
-use super::view::View;
+use super::view::{View, turn_over};
 use super::zoom::{Layout, Zoom};
 use crate::player::{Player, State};
 
@@ -18,6 +18,10 @@ pub(super) struct Viewport {
     pub hover: Option<Pos2>,
     /// The button that is dragging the view, and how far it has come.
     pan: Option<(PointerButton, Pos2)>,
+    /// A drag that picks pixels is under way.
+    is_picking: bool,
+    /// The texel that was last picked, as `texelFetch` takes it.
+    pub pick: Option<[u32; 2]>,
 }
 
 impl Viewport {
@@ -43,14 +47,17 @@ impl Viewport {
         // Event by event: one frame may hold the way to a press, the drag and the way onwards.
         if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
             for event in ui.input(|input| input.events.clone()) {
-                if !self.pans(&event, density, layout, &mut view.zoom) {
+                if !self.pans(&event, density, layout, &mut view.zoom) && !self.picks(&event, density, view, player) {
                     point(&event, density, view.zoom.image(layout), &mut player.state);
                 }
             }
         }
         self.pan.take_if(|(button, _)| !ui.input(|input| input.pointer.button_down(*button)));
+        self.is_picking &= ui.input(|input| input.pointer.primary_down());
         if self.pan.is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        } else if response.hovered() && (view.annotations.is_picking || ui.input(|input| input.modifiers.alt)) {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         if response.hovered() {
             let (factor, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y));
@@ -60,6 +67,22 @@ impl Viewport {
             player.state.orbit.approach((scroll / 400.0).exp());
         }
         before != inputs(&player.state)
+    }
+
+    /// Says whether the event belongs to the picking of a pixel.
+    fn picks(&mut self, event: &Event, density: f32, view: &View, player: &Player) -> bool {
+        let at = match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
+                self.is_picking = view.annotations.is_picking || modifiers.alt;
+                pos
+            }
+            Event::PointerButton { button: PointerButton::Primary, .. } => return std::mem::take(&mut self.is_picking),
+            Event::PointerMoved(at) => at,
+            _ => return false,
+        };
+        let cell = view.cell_at(player, at * density).zip(view.subject.texture(player)).filter(|_| self.is_picking);
+        self.pick = cell.map(|(cell, texture)| turn_over(texture, cell)).or(self.pick);
+        self.is_picking
     }
 
     /// Says whether the event belongs to a drag of the view.

@@ -107,6 +107,7 @@ impl Studio {
         self.editor.open(Workspace::new(&Request { path: path.clone(), ..Request::default() }));
         self.editor.recover(false);
         self.settle();
+        self.debugger.stop();
         self.session.open(path, self.editor.workspace.unsaved());
     }
 
@@ -114,6 +115,7 @@ impl Studio {
         self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
         self.editor.bring_up();
         self.settle();
+        self.debugger.stop();
         self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved());
     }
 

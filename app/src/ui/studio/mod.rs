@@ -1,5 +1,6 @@
 //! Lays out the panels, and hands each command to the part that it is for.
 
+mod debugging;
 mod filing;
 mod question;
 
@@ -11,6 +12,7 @@ use shaderc_core::Diagnostic;
 
 use super::bars::{self, Notice, TitleBar};
 use super::command::{Command, Status};
+use super::debug::Debugger;
 use super::dialogs::Dialogs;
 use super::editor::{self, Editor, Scene};
 use super::gallery::Gallery;
@@ -44,6 +46,7 @@ pub(crate) struct Studio {
     pub is_quitting: bool,
     pub memory: Memory,
     pub editor: Editor,
+    debugger: Debugger,
     inspector: Inspector,
     question: Option<Question>,
     gallery: Gallery,
@@ -82,6 +85,7 @@ impl Studio {
             is_quitting: false,
             memory,
             editor,
+            debugger: Debugger::default(),
             inspector: Inspector::default(),
             question: None,
             gallery: Gallery::new(launch.shows_gallery),
@@ -107,8 +111,8 @@ impl Studio {
     pub(crate) fn read_mail(&mut self) {
         while let Ok(event) = self.events.try_recv() {
             match event {
-                Event::Built(request, _) if !self.session.awaits(&request) => {}
-                Event::Built(request, build) => {
+                Event::Built(request, _, gpu) if !self.session.awaits(&request) || gpu.is_lost() => {}
+                Event::Built(request, build, _) => {
                     self.editor.follow(&build);
                     let received = self.session.receive(&request, *build, &mut self.stage);
                     self.notice.complain(received);
@@ -159,6 +163,8 @@ impl Studio {
             self.editor.show_beside(ui, &scene, commands);
         }
         let picture = CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, commands)).inner;
+        self.debugger.show_legend(ui.ctx(), picture, &self.stage, commands);
+        self.show_withheld(picture, commands);
         let shows_overlay = open && overlay && (self.shows_ui || !self.is_bare);
         if shows_overlay {
             self.editor.show_over(ui, picture, &scene, commands);
@@ -180,8 +186,14 @@ impl Studio {
             let status = |ui: &mut Ui| self.problems.status(ui, problems, &self.session);
             bars::bottom(ui, status, |ui| self.stage.show_transport(ui, commands));
         });
-        let pointed_at =
-            self.inspector.show(ui, &mut self.memory.now.inspector, &mut self.session, &mut self.stage, commands);
+        let pointed_at = self.inspector.show(
+            ui,
+            &mut self.memory.now.inspector,
+            &mut self.session,
+            &mut self.stage,
+            &mut self.debugger,
+            commands,
+        );
         self.gallery.show(ui, &self.session.request.path, self.stage.player.state.clock.time, commands);
         pointed_at
     }
@@ -216,14 +228,12 @@ impl Studio {
             let outcome = self.execute(command);
             self.notice.complain(outcome);
         }
-        if let Some(unsaved) = self.editor.update(&self.context) {
-            self.session.use_unsaved(unsaved);
-        }
+        self.revise();
         let was_open = std::mem::replace(&mut self.memory.now.editor, self.editor.layout).open;
         if self.editor.layout.open && !was_open && self.context.content_rect().height() < ROOM_FOR_BOTH {
             self.gallery.is_open = false;
         }
-        let is_moving = self.stage.update();
+        let is_moving = self.stage.update() | self.show_findings();
         // After drawing, which uses up the triggers.
         let is_settling = self.session.tweaks.is_touched && !self.is_adjusting && self.session.plan.is_some();
         if is_settling {
@@ -245,6 +255,8 @@ impl Studio {
     fn status(&self, command: &Command) -> Status {
         match command {
             Command::Stage(action) => self.stage.status(action),
+            Command::Debug(action) => self.debugger.status(action),
+            Command::RunAgain => Status::ready_if(self.session.is_withheld()),
             Command::Editor(action) => self.editor.status(action),
             Command::WriteValues if self.session.is_out_of_date => Status::Idle,
             Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),
@@ -268,6 +280,8 @@ impl Studio {
     fn execute(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Stage(action) => self.stage.execute(action),
+            Command::Debug(action) => self.debug(action),
+            Command::RunAgain => self.session.run_again(&mut self.stage)?,
             Command::Editor(action) => self.edit(action)?,
             Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(step == Tweak::Undo) => {
                 self.editor.step(step == Tweak::Undo);

@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod debugging;
 mod editor;
 mod editor_safety;
 mod getting_around;

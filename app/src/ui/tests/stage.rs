@@ -61,7 +61,7 @@ impl Desk {
     }
 
     #[track_caller]
-    fn reads(&mut self, at: Pos2, lines: &[&str]) {
+    pub(super) fn reads(&mut self, at: Pos2, lines: &[&str]) {
         self.hover_at(at);
         let has = |desk: &Self, line: &&str| {
             desk.query_all_by_role(Role::Label).any(|label| label.value().is_some_and(|text| text.trim() == *line))
@@ -69,7 +69,7 @@ impl Desk {
         self.wait(&lines.join(", "), |desk| lines.iter().all(|line| has(desk, line)));
     }
 
-    fn open_picture(declarations: &str, color: &str) -> Self {
+    pub(super) fn open_picture(declarations: &str, color: &str) -> Self {
         let mut desk = Self::open(&[("a.frag", &shader(declarations, color))]);
         desk.pause();
         desk
@@ -181,7 +181,7 @@ fn any_pass_or_texture_takes_the_place_of_the_picture() {
     assert_eq!(desk.seen_at(upper), [0, 0, 255]);
     desk.get_by_label("View keys of a").click_accesskit();
     desk.sees(upper, [0; 3]);
-    assert_eq!(desk.studio().stage.problems(), []);
+    assert_eq!(desk.studio().stage.problems().next(), None);
 }
 
 #[test]

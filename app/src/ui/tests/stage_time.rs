@@ -15,11 +15,11 @@ fn counter(blue: &str) -> String {
 }
 
 impl Desk {
-    fn time(&self) -> f64 {
+    pub(super) fn time(&self) -> f64 {
         self.studio().stage.player.state.clock.time
     }
 
-    fn edit_on_disk(&self, code: &str) {
+    pub(super) fn edit_on_disk(&self, code: &str) {
         crate::files::write(&self.path("a.frag"), code.as_bytes()).unwrap();
     }
 }

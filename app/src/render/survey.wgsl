@@ -1,0 +1,34 @@
+// Sums up a texture: an even grid of its texels, and a count of those whose red or green is not zero.
+
+const SIDE = 64u;
+
+struct Survey {
+    // Those with red, those with green alone, and those with blue.
+    counts: array<atomic<u32>, 3>,
+    // The greatest of their ranks.
+    best: atomic<u32>,
+    samples: array<vec4f, SIDE * SIDE>,
+}
+
+@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(1) var<storage, read_write> survey: Survey;
+
+@compute @workgroup_size(8, 8)
+fn sample(@builtin(global_invocation_id) id: vec3u) {
+    let at = (2 * id.xy + 1) * textureDimensions(source) / (2 * SIDE);
+    survey.samples[id.y * SIDE + id.x] = textureLoad(source, at, 0);
+}
+
+@compute @workgroup_size(8, 8)
+fn search(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(source);
+    if any(id.xy >= size) {
+        return;
+    }
+    let texel = textureLoad(source, id.xy, 0);
+    if texel.r != 0 || texel.g != 0 {
+        atomicAdd(&survey.counts[u32(texel.r == 0)], 1);
+        atomicAdd(&survey.counts[2], u32(texel.b != 0));
+        atomicMax(&survey.best, (u32(texel.b != 0) << 31) | (u32(texel.r != 0) << 30) | (id.y * size.x + id.x + 1));
+    }
+}
