@@ -4,6 +4,7 @@ use super::{Clock, Turn};
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
+const MOST_QUEUED_STEPS: i32 = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Transport {
@@ -58,7 +59,8 @@ impl Transport {
     /// Pauses, and goes one frame on or back.
     pub(crate) fn step(&mut self, is_forwards: bool) {
         self.is_playing = false;
-        self.steps += if is_forwards { 1 } else { -1 };
+        // A key that is held must not run far ahead of a slow sketch.
+        self.steps = (self.steps + if is_forwards { 1 } else { -1 }).clamp(-MOST_QUEUED_STEPS, MOST_QUEUED_STEPS);
     }
 
     pub(crate) fn seek(&mut self, clock: &mut Clock, time: f64) {

@@ -71,7 +71,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| report(describe(&error))));
         device.set_device_lost_callback(move |_, cause| {
             note_loss.store(true, Ordering::Relaxed);
-            let fault = Fault::new(format!("the graphics device was lost: {cause}"));
+            let fault = Fault::new(format!("the graphics device was lost: {cause}").trim_end_matches([':', ' ']));
             report_loss(fault.hint("a shader may have run for too long"));
         });
         Ok(Self {

@@ -81,11 +81,21 @@ pub(crate) struct Entry {
     shortcut: Option<KeyboardShortcut>,
     /// Keys that mean this only in the editor. They are shown here, and answered there.
     editor_shortcut: Option<KeyboardShortcut>,
+    /// Holding its key gives it again and again.
+    repeats: bool,
 }
 
 impl Entry {
     pub(crate) fn new(menu: &'static str, label: impl Into<String>, command: Command) -> Self {
-        Self { command, label: label.into(), menu, begins_group: false, shortcut: None, editor_shortcut: None }
+        Self {
+            command,
+            label: label.into(),
+            menu,
+            begins_group: false,
+            shortcut: None,
+            editor_shortcut: None,
+            repeats: false,
+        }
     }
 
     pub(crate) fn key(self, modifiers: Modifiers, key: Key) -> Self {
@@ -94,6 +104,10 @@ impl Entry {
 
     pub(crate) fn key_in_editor(self, modifiers: Modifiers, key: Key) -> Self {
         Self { editor_shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    pub(crate) fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
     }
 
     pub(crate) fn begin_group(self) -> Self {
@@ -154,7 +168,7 @@ impl Command {
         let mut bound: Vec<_> = bound.collect();
         // A shortcut also answers with Shift held, so those with Shift go first.
         bound.sort_by_key(|(shortcut, _)| Reverse(shortcut.modifiers.shift));
-        bound.retain(|(shortcut, _)| context.input_mut(|input| take_press(input, shortcut)));
+        bound.retain(|(shortcut, entry)| context.input_mut(|input| take_press(input, shortcut, entry.repeats)));
         bound.into_iter().map(|(_, entry)| entry.command.clone()).collect()
     }
 
@@ -184,13 +198,13 @@ impl Command {
     }
 }
 
-/// A key that is held does not count again, or it would flicker a toggle and save a still many times.
-fn take_press(input: &mut InputState, shortcut: &KeyboardShortcut) -> bool {
+/// Unless it `repeats`, a key that is held does not count again, or it would flicker a toggle and save a still many times.
+fn take_press(input: &mut InputState, shortcut: &KeyboardShortcut, repeats: bool) -> bool {
     let wanted = shortcut.logical_key;
     let is_press =
         |event: &Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
     let is_fresh = input.events.iter().any(is_press);
-    input.consume_shortcut(shortcut) && is_fresh
+    input.consume_shortcut(shortcut) && (is_fresh || repeats)
 }
 
 #[cfg(test)]

@@ -127,7 +127,13 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn is_withheld(&self) -> bool {
+    /// From the loss of the device until the sketch is to run again.
+    pub(crate) fn is_held(&self) -> bool {
+        !matches!(self.hold, Hold::None)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn has_withheld_a_build(&self) -> bool {
         matches!(self.hold, Hold::Withheld(_))
     }
 

@@ -111,6 +111,10 @@ impl Window {
 
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         if let Ok(surface) = &mut self.surface {
+            if surface.gpu.is_lost() {
+                output.drop_without_applying_deltas();
+                return Ok(Some(began));
+            }
             surface.paint(&mut studio.stage, &context, output, &target.texture);
             self.window.pre_present_notify();
             surface.gpu.queue.present(target);

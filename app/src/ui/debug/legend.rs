@@ -43,7 +43,7 @@ fn title(painting: &Painting, plan: &Plan) -> String {
     let name =
         |names: &[(_, &'static str)]| names.iter().find(|(channel, _)| *channel == painting.channel).map(|it| it.1);
     match (&painting.question, painting.variable(plan)) {
-        (Question::NonFinite, _) => "Where they arise".into(),
+        (Question::NonFinite, _) => "Where NaN and infinity arise".into(),
         (Question::Cost, _) => format!("{} for each pixel", name(&MEASURES).unwrap_or_default()),
         (_, None) => "Value".into(),
         (_, Some(variable)) => match name(&COMPONENTS).filter(|_| painting.width(plan) > 1) {

@@ -55,8 +55,8 @@ pub(super) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: 
 fn tool(ui: &mut Ui, debugger: &Debugger, action: Action, help: &str, commands: &mut Vec<Command>) -> bool {
     let (is_on, command) = (debugger.status(&action) == Status::Checked, Command::Debug(action));
     let Some(entry) = command.entry() else { return false };
-    let button =
-        Button::new(&entry.label).selected(is_on).shortcut_text(entry.shortcut_text(ui.ctx()).unwrap_or_default());
+    let keys = entry.shortcut_text(ui.ctx()).filter(|_| !is_on).unwrap_or_default();
+    let button = Button::new(&entry.label).selected(is_on).shortcut_text(keys);
     if named(ui.add(button.min_size(vec2(ui.available_width(), 0.0))), &entry.label).clicked() {
         commands.push(command);
     }
@@ -86,6 +86,8 @@ fn probe_notes(ui: &mut Ui, probe: &Finding) {
     } else if probe.trace.is_cut_short {
         let text = "The probe was cut short: some lines ran more often than it can record.";
         ui.label(note(text).color(theme::WARNING));
+    } else {
+        ui.label(note("Click or drag on the picture to choose another."));
     }
 }
 

@@ -42,8 +42,8 @@ pub(crate) fn entries() -> Vec<Entry> {
     let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Stage(action));
     let channel = |label, channel| entry("View/Channel", label, Action::Channel(channel));
     let mut entries = vec![
-        entry("View/Zoom", "Zoom in", Action::ZoomIn).key(NONE, Key::Plus).begin_group(),
-        entry("View/Zoom", "Zoom out", Action::ZoomOut).key(NONE, Key::Minus),
+        entry("View/Zoom", "Zoom in", Action::ZoomIn).key(NONE, Key::Plus).repeating().begin_group(),
+        entry("View/Zoom", "Zoom out", Action::ZoomOut).key(NONE, Key::Minus).repeating(),
         entry("View/Zoom", "Zoom to fit", Action::Fit).key(NONE, Key::Num0),
         entry("View/Zoom", "Actual size", Action::ActualSize).key(NONE, Key::Num1),
     ];
@@ -62,8 +62,8 @@ pub(crate) fn entries() -> Vec<Entry> {
         entry("View", "Reset the camera", Action::ResetCamera).key(CTRL_SHIFT, Key::R),
         entry("Play", "Play or pause", Action::TogglePlaying).key(NONE, Key::Space),
         entry("Play", "Restart", Action::Restart).key(CTRL, Key::R),
-        entry("Play", "Step forwards", Action::StepForwards).key(NONE, Key::Period).begin_group(),
-        entry("Play", "Step back", Action::StepBack).key(NONE, Key::Comma),
+        entry("Play", "Step forwards", Action::StepForwards).key(NONE, Key::Period).repeating().begin_group(),
+        entry("Play", "Step back", Action::StepBack).key(NONE, Key::Comma).repeating(),
     ]);
     entries.extend(SPEEDS.map(|speed| entry("Play/Speed", &format!("{speed}×"), Action::Speed(speed))));
     entries.extend([

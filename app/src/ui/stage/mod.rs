@@ -115,7 +115,11 @@ impl Stage {
         self.history.photograph(&self.player);
         self.view.follow(&graph.plan);
         self.timings.follow(&graph.plan);
+        // The first build on a new device takes up the camera where the last left it.
+        let orbit =
+            (self.player.graph().is_none() && !self.history.versions.is_empty()).then_some(self.player.state.orbit);
         let former = self.player.install(graph);
+        self.player.state.orbit = orbit.unwrap_or(self.player.state.orbit);
         self.history.record(texts, former, Instant::now());
         self.invalidate();
     }

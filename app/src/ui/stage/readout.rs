@@ -108,7 +108,9 @@ fn card(ui: &Ui, pointer: egui::Pos2, picture: Rect, texel: &Texel, cover: Optio
             let channels = cover.map_or(&["R", "G", "B", "A"][..], |veil| &veil.channels);
             for (channel, number) in channels.iter().zip(texel.numbers()) {
                 // Padded, so that the card keeps still while the digits change.
-                ui.label(RichText::new(format!("{channel} {number:<13}")).monospace().color(theme::BRIGHT));
+                ui.label(
+                    RichText::new(format!("{:<15}", format!("{channel} {number}"))).monospace().color(theme::BRIGHT),
+                );
             }
         });
     });

@@ -37,7 +37,8 @@ impl Studio {
         self.editor.show_trace(news.traced);
         if let Some(place) = news.entrance {
             let is_one_of_many = self.session.plan.as_ref().is_some_and(|plan| plan.passes().len() > 1);
-            if is_one_of_many || !self.editor.layout.open {
+            self.editor.layout.open = true;
+            if is_one_of_many {
                 self.commands.push(Command::Editor(editor::Action::Show(place)));
             }
         }
@@ -55,7 +56,7 @@ impl Studio {
 
     /// It shows even without the panels, as nothing else would say why the picture is gone.
     pub(super) fn show_withheld(&self, picture: Rect, commands: &mut Vec<Command>) {
-        if !self.session.is_withheld() {
+        if !self.session.is_held() {
             return;
         }
         let area = Area::new(Id::unique("withheld")).order(Order::Foreground).pivot(Align2::CENTER_CENTER);

@@ -256,7 +256,7 @@ impl Studio {
         match command {
             Command::Stage(action) => self.stage.status(action),
             Command::Debug(action) => self.debugger.status(action),
-            Command::RunAgain => Status::ready_if(self.session.is_withheld()),
+            Command::RunAgain => Status::ready_if(self.session.is_held()),
             Command::Editor(action) => self.editor.status(action),
             Command::WriteValues if self.session.is_out_of_date => Status::Idle,
             Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),

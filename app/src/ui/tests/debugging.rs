@@ -51,6 +51,7 @@ impl Desk {
         self.wait("the loss", |desk| desk.studio().stage.player.gpu.is_lost());
         self.state_mut().as_mut().unwrap().move_to(Gpu::headless().unwrap()).unwrap();
         self.says("The graphics device was reset");
+        self.wait("its build", |desk| desk.studio().session.has_withheld_a_build());
     }
 }
 

@@ -66,6 +66,11 @@ fn time_is_typed_stepped_and_dragged() {
     desk.click("Step forwards");
     desk.shows([122.0, 0.0, 0.0, 1.0]);
 
+    for held in [125.0, 128.0] {
+        desk.key_down(Key::Period);
+        desk.shows([held, 0.0, 0.0, 1.0]);
+    }
+
     let line = desk.get_by_label("Timeline").rect();
     desk.sweep([line.right_center() - egui::vec2(9.0, 0.0), line.center()], PointerButton::Primary, Modifiers::NONE);
     desk.shows([300.0, 0.0, 0.0, 1.0]);
