@@ -1,5 +1,6 @@
 //! The three tables that every stage adds to.
 
+use crate::assist::Survey;
 use crate::diagnostic::Reports;
 use crate::source::Sources;
 use crate::symbol::Symbols;
@@ -9,4 +10,6 @@ pub(crate) struct Context {
     pub sources: Sources,
     pub symbols: Symbols,
     pub reports: Reports,
+    /// Present while an editor's question is being answered.
+    pub survey: Option<Box<Survey>>,
 }

@@ -7,7 +7,7 @@ use crate::preprocess::{Kind, scan};
 
 /// The words that begin a statement or qualify a declaration.
 #[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
+pub(crate) const KEYWORDS: &[&str] = &[
     "attribute", "break", "buffer", "case", "centroid", "coherent", "const", "continue", "default", "discard", "do",
     "else", "flat", "for", "highp", "if", "in", "inout", "invariant", "layout", "lowp", "mediump", "noperspective",
     "out", "precise", "precision", "readonly", "restrict", "return", "shared", "smooth", "struct", "switch", "uniform",

@@ -37,6 +37,7 @@
 
 mod analysis;
 mod arena;
+pub mod assist;
 mod check;
 mod context;
 mod diagnostic;

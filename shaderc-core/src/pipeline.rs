@@ -68,7 +68,7 @@ impl Program {
 pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Includes) -> Compilation {
     let mut context = Context::default();
     let outcome = stacker::grow(limits::STACK_BYTES, || translate(&mut context, shaders, options, includes));
-    let Context { sources, symbols, reports } = context;
+    let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
     let program = outcome.ok().map(|(wgsl, map, reflection, legend)| Program {
         wgsl,

@@ -12,6 +12,7 @@ impl Checker<'_> {
     pub(super) fn field(&mut self, base: ExpressionId, name: Name, span: Span) -> Outcome<ExprId> {
         let base = self.place(base)?;
         let ty = self.module.ty(base);
+        self.survey_members(ty, name);
         if ty.is_vector() || ty.is_scalar() {
             return self.swizzle(base, name, span);
         }

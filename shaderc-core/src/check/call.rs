@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::scope::Binding;
+use super::survey::mode_word;
 use super::{Checker, all, builtins};
 use crate::diagnostic::{Outcome, Reported};
 use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, Mode, Operands, TypeId};
@@ -95,6 +96,7 @@ impl Checker<'_> {
             self.breach(name.span, message).related(entry.span, "declared here");
         }
         let overload = self.resolve(name, arguments)?;
+        self.survey_overload(name, |_| overload.clone());
         self.require_name(overload.since, name);
         let passed: Operands = all(arguments.iter().enumerate().map(|(position, &argument)| {
             let mode = self.parameter_mode(overload.callee, position);
@@ -125,7 +127,7 @@ impl Checker<'_> {
         }
     }
 
-    fn user_overload(&self, id: FunctionId) -> Overload {
+    pub(super) fn user_overload(&self, id: FunctionId) -> Overload {
         let function = &self.module.functions[id];
         let parameters = self.parameter_types(&function.parameters).collect();
         Overload { callee: Callee::User(id), parameters, result: function.result, since: Since::ALWAYS }
@@ -240,10 +242,8 @@ impl Checker<'_> {
     }
 
     fn signature(&self, name: Name, overload: &Overload) -> String {
-        let parameter = |(position, &ty): (usize, &TypeId)| match self.parameter_mode(overload.callee, position) {
-            Mode::In => self.type_name(ty),
-            Mode::Out => format!("out {}", self.type_name(ty)),
-            Mode::InOut | Mode::Memory => format!("inout {}", self.type_name(ty)),
+        let parameter = |(position, &ty): (usize, &TypeId)| {
+            format!("{}{}", mode_word(self.parameter_mode(overload.callee, position)), self.type_name(ty))
         };
         let parameters: Vec<_> = overload.parameters.iter().enumerate().map(parameter).collect();
         format!("{} {}({})", self.type_name(overload.result), self.text(name.symbol), parameters.join(", "))

@@ -102,6 +102,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn name(&mut self, name: Name) -> Outcome<ExprId> {
+        self.survey_scope(name);
         let what = match self.scopes.get(name.symbol) {
             Some(Binding::Local(id)) => {
                 return Ok(self.module.add(ExprKind::Local(id), self.module.locals[id].ty, name.span));

@@ -19,6 +19,7 @@ impl Checker<'_> {
             self.broken_functions.insert(function.name.symbol);
             return Err(Reported);
         };
+        id.into_iter().for_each(|id| self.survey_overload(function.name, |checker| checker.user_overload(id)));
         if let (Some(id), Some(body)) = (id, &function.body) {
             self.module.functions[id].body = self.scoped(false, |checker| checker.body(id, &function.parameters, body));
         }

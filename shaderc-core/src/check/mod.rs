@@ -18,6 +18,7 @@ mod operators;
 mod qualifiers;
 mod scope;
 mod statement;
+mod survey;
 mod types;
 mod variable;
 mod words;
@@ -70,12 +71,14 @@ pub(crate) fn check(
         mentions_double: false,
         take_doubles: FxHashSet::default(),
         highest_indices: None,
+        surveyed_function: None,
     };
     for declaration in &tree.declarations {
         if checker.global_declaration(declaration).is_err() && checker.context.reports.is_full() {
             break;
         }
     }
+    checker.finish_survey();
     checker.context.reports.check()?;
     checker.check_colour_outputs()?;
     checker.entry_point()?;
@@ -110,6 +113,8 @@ struct Checker<'a> {
     take_doubles: FxHashSet<FunctionId>,
     /// The highest number that each name is indexed with, if with nothing else. Found when first needed.
     highest_indices: Option<FxHashMap<Symbol, Option<u32>>>,
+    /// The one that an editor's cursor is on.
+    surveyed_function: Option<FunctionId>,
 }
 
 /// The jumps that have somewhere to go.

@@ -57,6 +57,10 @@ impl Scopes {
         *self.visible.get(name)?
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = (Symbol, Entry)> {
+        self.visible.iter().filter_map(|(name, entry)| Some((name, (*entry)?)))
+    }
+
     pub(super) fn get(&self, name: Symbol) -> Option<Binding> {
         self.entry(name).map(|entry| entry.binding)
     }
@@ -99,6 +103,7 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, name: Name, binding: Binding) {
         self.check_name(name);
+        self.survey_binding(name, binding);
         let (depth, joined) = (self.scopes.open.len(), self.scopes.open.last().is_some_and(|scope| scope.joined));
         let clashes = |old: &Entry| old.depth == depth || joined && old.depth + 1 == depth;
         if let Some(old) = self.scopes.entry(name.symbol).filter(clashes) {

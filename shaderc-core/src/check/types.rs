@@ -149,6 +149,7 @@ impl Checker<'_> {
                     return self.error(span, message).related(first, "first declared here").fail();
                 }
                 let variable = self.variable(&qualifiers, base?, declarator)?;
+                self.survey_member(declarator.name, variable);
                 finish(self, &qualifiers, variable).map(Member::from)
             }));
         }

@@ -93,6 +93,7 @@ impl Preprocessor<'_> {
             Ok(source) => source,
             Err(cause) => return self.context.reports.error(span, format!("cannot include `{path}`: {cause}")).fail(),
         };
+        self.survey_include(span, &source);
         let is_open = self.files.iter().any(|file| file.name == source.name);
         if self.read_once.contains(&source.name) || self.include_once && is_open {
             return Ok(());

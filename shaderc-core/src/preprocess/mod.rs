@@ -5,6 +5,7 @@ mod directive;
 mod expand;
 mod lexer;
 mod macros;
+mod survey;
 mod token;
 mod version;
 
@@ -14,9 +15,10 @@ use self::condition::Conditional;
 use self::expand::Pending;
 pub(crate) use self::lexer::{Lexer, scan};
 use self::macros::Macros;
+pub(crate) use self::survey::until_cursor;
 pub(crate) use self::token::{Kind, Number, Token};
 use crate::context::Context;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::{Outcome, Reported};
 use crate::language::Language;
 use crate::source::Span;
 use crate::symbol::sym;
@@ -29,28 +31,8 @@ pub(crate) fn preprocess(
     options: &Options,
     includes: &mut dyn Includes,
 ) -> Outcome<(Vec<Token>, Language)> {
-    let files: Vec<_> = sources.iter().map(|source| OpenFile::new(context, source, None)).collect::<Outcome<_>>()?;
-    let (declared, files) = version::take(context, files)?;
-    let mut preprocessor = Preprocessor {
-        context,
-        includes,
-        include_once: options.include_once,
-        language: Language::new(declared, options.rules),
-        macros: Macros::default(),
-        files: Vec::new(),
-        read_once: FxHashSet::default(),
-        included: 0,
-        pending: Vec::new(),
-        in_condition: false,
-        nesting: 0,
-        work: 0,
-        tokens: Vec::with_capacity(sources.iter().map(|source| source.text.len() / 4).sum::<usize>().min(1 << 16)),
-    };
-    preprocessor.predefine(&options.defines)?;
-    let mut end = Span::default();
-    for (number, file) in (0..).zip(files) {
-        end = preprocessor.read(OpenFile { number, ..file })?;
-    }
+    let (mut preprocessor, files) = Preprocessor::new(context, sources, options, includes)?;
+    let end = preprocessor.read_all(files)?;
     let Preprocessor { mut tokens, language, .. } = preprocessor;
     let span = tokens.last().map_or(end, |last| last.span.after());
     tokens.push(Token { kind: Kind::End, spaced: false, inert: false, symbol: sym::EMPTY, span });
@@ -102,7 +84,41 @@ impl OpenFile {
     }
 }
 
-impl Preprocessor<'_> {
+impl<'a> Preprocessor<'a> {
+    /// With the stage's own sources, which are still to be read.
+    fn new(
+        context: &'a mut Context,
+        sources: &[Source],
+        options: &Options,
+        includes: &'a mut dyn Includes,
+    ) -> Outcome<(Self, Vec<OpenFile>)> {
+        let files: Vec<_> =
+            sources.iter().map(|source| OpenFile::new(context, source, None)).collect::<Outcome<_>>()?;
+        let (declared, files) = version::take(context, files)?;
+        let mut preprocessor = Preprocessor {
+            context,
+            includes,
+            include_once: options.include_once,
+            language: Language::new(declared, options.rules),
+            macros: Macros::default(),
+            files: Vec::new(),
+            read_once: FxHashSet::default(),
+            included: 0,
+            pending: Vec::new(),
+            in_condition: false,
+            nesting: 0,
+            work: 0,
+            tokens: Vec::with_capacity(sources.iter().map(|source| source.text.len() / 4).sum::<usize>().min(1 << 16)),
+        };
+        preprocessor.predefine(&options.defines)?;
+        Ok((preprocessor, files))
+    }
+
+    /// Returns the place of the end.
+    fn read_all(&mut self, files: Vec<OpenFile>) -> Outcome<Span> {
+        (0..).zip(files).try_fold(Span::default(), |_, (number, file)| self.read(OpenFile { number, ..file }))
+    }
+
     /// Adds the tokens of one of the stage's own sources, and returns the place of its end.
     fn read(&mut self, file: OpenFile) -> Outcome<Span> {
         self.files = vec![file];
@@ -129,6 +145,9 @@ impl Preprocessor<'_> {
         let file = &mut self.files[last];
         let token = file.lexer.next(&mut self.context.symbols);
         file.at_line_start = token.kind == Kind::Newline;
+        if self.context.survey.as_mut().is_some_and(|survey| survey.ends_before(&self.context.sources, token.span)) {
+            return Err(Reported);
+        }
         if token.kind == Kind::OpenComment {
             let opening = Span { end: token.span.start + 2, ..token.span };
             return self.context.reports.error(opening, "this comment is never closed").hint("end it with `*/`").fail();

@@ -9,7 +9,7 @@ use crate::source::{Sources, Span};
 const REACH: usize = 4096;
 
 /// `span` runs from the declared name to the end of its initialiser.
-pub(super) fn declaration(sources: &Sources, span: Span) -> Declaration {
+pub(crate) fn declaration(sources: &Sources, span: Span) -> Declaration {
     let span = sources.root(span);
     let Some(file) = sources.file(span) else { return Declaration::default() };
     let (line, line_start) = file.line(span.start);

@@ -8,6 +8,7 @@ mod uniforms;
 mod value;
 
 pub(crate) use bindings::{Bindings, assign as assign_bindings};
+pub(crate) use comment::declaration;
 pub(crate) use describe::describe;
 pub use interface::{
     Access, Block, BlockKind, Declaration, EntryPoint, Interpolation, Precision, Reflection, SampleType, Sampler,

@@ -9,6 +9,7 @@ mod harness;
 mod khronos;
 mod support;
 
+mod assist;
 mod diagnostics;
 mod inspect;
 mod khronos_format;

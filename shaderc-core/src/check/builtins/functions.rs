@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::assist::Item;
 use crate::check::call::{Callee, Overload};
 use crate::check::words;
 use crate::ir::Builtin::{self, *};
@@ -136,6 +137,17 @@ fn instance(word: &str, size: u8, columns: u8) -> Option<TypeId> {
 
 pub(in crate::check) fn overloads(name: &str) -> &'static [Overload] {
     OVERLOADS.get(name).map_or(&[], Vec::as_slice)
+}
+
+/// The signatures of a function as the table has them, each standing for several overloads.
+pub(in crate::check) fn generic_forms(name: &str) -> Vec<Item> {
+    let rows = TABLE.iter().filter_map(|row| Some((*row.0.iter().find(|builtin| builtin.name() == name)?, row.2)));
+    let forms = rows.flat_map(|(builtin, signatures)| signatures.split(';').map(move |signature| (builtin, signature)));
+    let form = |(builtin, signature): (Builtin, &str)| {
+        let mut words = signature.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty());
+        super::form(builtin, name, words.next().unwrap_or_default(), words.map(String::from))
+    };
+    forms.map(form).collect()
 }
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {

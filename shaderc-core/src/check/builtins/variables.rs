@@ -97,6 +97,11 @@ const UNSUPPORTED: [(&[&str], &str); 4] = [
     (&["gl_Primitive", "gl_SamplePosition", "gl_NumSamples", "gl_DrawID", "gl_Base"], "such built-in value"),
 ];
 
+/// With the type of each, and whether it is an array of that.
+pub(in crate::check) fn stage_variables(stage: Stage) -> impl Iterator<Item = (&'static str, TypeId, bool)> {
+    VARIABLES.iter().filter(move |row| row.stage == stage).map(|row| (row.name, row.ty, row.length.is_some()))
+}
+
 pub(in crate::check) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
     VARIABLES.iter().map(|row| row.name).chain(CONSTANTS.iter().map(|entry| entry.0)).chain(["gl_WorkGroupSize"])
 }
