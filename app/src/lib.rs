@@ -1,5 +1,6 @@
 //! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
 
+mod assist;
 mod build;
 mod changes;
 mod cli;

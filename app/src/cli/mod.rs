@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod create;
 mod language;
+mod lsp;
 mod options;
 mod probe;
 mod render;
@@ -62,6 +63,8 @@ enum Command {
     New(create::New),
     /// Turn Shadertoy JSON into a sketch that can be edited
     Import(create::Import),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Lsp),
 }
 
 /// Runs shadepad with the process's arguments. The status is 1 for a fault in the input and 2 for a wrong call.
@@ -109,6 +112,7 @@ impl Command {
             Self::Probe(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Lsp(command) => command.run(),
         }
     }
 }

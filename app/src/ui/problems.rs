@@ -4,13 +4,14 @@ use egui::{
     Align, Align2, Area, Button, Color32, Context, CursorIcon, Frame, Id, Label, Layout, Panel, Rect, RichText,
     ScrollArea, Sense, Ui, Vec2, vec2,
 };
-use shaderc_core::{Diagnostic, Fix, Severity};
+use shaderc_core::{Diagnostic, Severity};
 
 use super::command::Command;
 use super::editor::Action;
 use super::session::Session;
 use super::stage::Stage;
 use super::theme;
+use crate::assist::fix_label;
 use crate::gallery;
 
 const MARGIN: f32 = 16.0;
@@ -118,14 +119,6 @@ fn offer_fix(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
         && ui.add(Button::new(RichText::new(fix_label(fix)).small()).small()).clicked()
     {
         commands.push(Command::Editor(Action::Fix(fix.clone())));
-    }
-}
-
-pub(crate) fn fix_label(fix: &Fix) -> String {
-    match (fix.location.length, fix.replacement.trim()) {
-        (_, "") => "Remove it".into(),
-        (0, new) => format!("Insert {new}"),
-        (_, new) => format!("Change to {new}"),
     }
 }
 

@@ -6,8 +6,9 @@ use egui::{Color32, RichText, Ui};
 use shaderc_core::{Diagnostic, Fix, Location, Severity};
 
 use super::code::{Annotation, Annotator, Line, Mark, MarkStyle};
+use crate::assist::fix_label;
 use crate::edit::Buffer;
-use crate::ui::problems::{color, fix_label};
+use crate::ui::problems::color;
 use crate::ui::theme::{self, code};
 
 /// How many lines a place may have moved by, since the build that found it.

@@ -1,0 +1,201 @@
+//! `shadepad lsp`, over its real standard input and output. In the texts, `|` is where a question is asked.
+
+pub mod support;
+
+use std::collections::HashMap;
+use std::io::BufReader;
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+use support::Folder;
+
+struct Client {
+    server: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    folder: Folder,
+    /// The latest, by URI.
+    diagnostics: HashMap<String, Value>,
+    open: Vec<String>,
+}
+
+impl Client {
+    fn start(files: &[(&str, &str)]) -> Self {
+        let folder = Folder::with(files);
+        let mut server =
+            folder.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("shadepad starts");
+        let (input, output) = server.stdin.take().zip(server.stdout.take().map(BufReader::new)).expect("pipes");
+        let mut client = Self { server, input, output, folder, diagnostics: HashMap::new(), open: Vec::new() };
+        let introduction = client.request("initialize", json!({ "capabilities": {} }));
+        assert_eq!(introduction["capabilities"]["textDocumentSync"]["change"], 1);
+        client.notify("initialized", json!({}));
+        client
+    }
+
+    fn uri(&self, name: &str) -> String {
+        let path = self.folder.path("").canonicalize().expect("the folder").join(name);
+        format!("file://{}", urlencoding::encode(&path.to_string_lossy()).replace("%2F", "/"))
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        Message::from(Notification::new(method.into(), params)).write(&mut self.input).expect("an open pipe");
+    }
+
+    /// An error gives its code.
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        Message::from(Request::new(1.into(), method.into(), params)).write(&mut self.input).expect("an open pipe");
+        loop {
+            match Message::read(&mut self.output).expect("a message").expect("the server goes on") {
+                Message::Response(response) => {
+                    return response.response_result.unwrap_or_else(|error| error.code.into());
+                }
+                Message::Notification(Notification { mut params, .. }) => {
+                    self.diagnostics
+                        .insert(params["uri"].as_str().expect("a URI").into(), params["diagnostics"].take());
+                }
+                Message::Request(request) => panic!("{request:?}"),
+            }
+        }
+    }
+
+    fn write(&mut self, name: &str, text: &str) {
+        let uri = self.uri(name);
+        if self.open.contains(&uri) {
+            let params = json!({ "textDocument": { "uri": uri, "version": 2 }, "contentChanges": [{ "text": text }] });
+            self.notify("textDocument/didChange", params);
+        } else {
+            self.open.push(uri.clone());
+            let document = json!({ "uri": uri, "languageId": "glsl", "version": 1, "text": text });
+            self.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        }
+    }
+
+    fn ask(&mut self, method: &str, name: &str, marked: &str) -> Value {
+        self.write(name, &marked.replace('|', ""));
+        let lines = Vec::from_iter(marked[..marked.find('|').expect("a mark")].split('\n'));
+        let at = json!({ "line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count() });
+        let (range, context) = (json!({ "start": at, "end": at }), json!({ "diagnostics": [] }));
+        let params =
+            json!({ "textDocument": { "uri": self.uri(name) }, "position": at, "range": range, "context": context });
+        self.request(&format!("textDocument/{method}"), params)
+    }
+
+    /// Each as `line:character message`. Asking for fixes makes the server publish first.
+    fn problems(&mut self, name: &str) -> Vec<String> {
+        let range = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 0, "character": 0 } });
+        let params =
+            json!({ "textDocument": { "uri": self.uri(name) }, "range": range, "context": { "diagnostics": [] } });
+        self.request("textDocument/codeAction", params);
+        let told = |it: &Value| {
+            let (start, message) = (&it["range"]["start"], it["message"].as_str().and_then(|text| text.lines().next()));
+            format!("{}:{} {}", start["line"], start["character"], message.expect("a message"))
+        };
+        self.diagnostics[&self.uri(name)].as_array().expect("a list").iter().map(told).collect()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+fn labels(completions: &Value) -> Vec<&str> {
+    completions.as_array().expect("a list").iter().filter_map(|item| item["label"].as_str()).collect()
+}
+
+#[test]
+fn problems_follow_typing_and_have_fixes_in_utf16() {
+    let mut client = Client::start(&[]);
+    let broken = "\u{feff}void main() {\r\n  /* 😀 */ gl_FragColor = vec4(|lenght(gl_FragCoord));\r\n}\r\n";
+    let actions = client.ask("codeAction", "é b.frag", broken);
+    assert_eq!(client.problems("é b.frag"), ["1:31 there is no function named `lenght` here"]);
+    let range = json!({ "start": { "line": 1, "character": 31 }, "end": { "line": 1, "character": 37 } });
+    assert_eq!(actions[0]["edit"]["changes"][client.uri("é b.frag")], json!([{ "range": range, "newText": "length" }]));
+
+    let hover = client.ask("hover", "é b.frag", &broken.replace("lenght", "length"));
+    assert_eq!(hover["contents"]["value"], "```glsl\nfloat length(vec4 v)\n```\nThe length of a vector.");
+    assert_eq!(client.problems("é b.frag"), [""; 0]);
+}
+
+#[test]
+fn common_code_and_includes_are_understood_through_their_sketch() {
+    let manifest = "format = 1\ncommon = 'common.glsl'\n[[pass]]\nfragment = 'image.frag'\n";
+    let image = "#include \"parts/a.glsl\"\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(wave(), pulse(), 0, 1); }\n";
+    let common = "float pulse() { return sin(iTime); }\n";
+    let part = "float wave() { return pulse(); }\n";
+    let mut client = Client::start(&[
+        ("shadepad.toml", manifest),
+        ("image.frag", image),
+        ("common.glsl", common),
+        ("parts/a.glsl", part),
+    ]);
+    let found = client.ask("definition", "parts/a.glsl", &part.replace("pulse", "pul|se"));
+    assert_eq!(
+        (&found[0]["uri"], &found[0]["range"]["start"]["character"]),
+        (&json!(client.uri("common.glsl")), &json!(6))
+    );
+    assert_eq!(client.problems("parts/a.glsl"), [""; 0]);
+
+    assert!(labels(&client.ask("completion", "common.glsl", "float pulse() { return sin(iT|")).contains(&"iTime"));
+    client.write("common.glsl", &common.replace("pulse", "beat"));
+    assert_eq!(client.problems("image.frag"), ["1:54 there is no function named `pulse` here"]);
+    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("common.glsl") } }));
+    assert_eq!([client.problems("image.frag"), client.problems("parts/a.glsl")], [[""; 0]; 2]);
+}
+
+#[test]
+fn an_include_is_checked_with_the_shader_beside_it_or_else_alone() {
+    let main = "const float LEVEL = 1.;\n#include \"used.glsl\"\nvoid main() { gl_FragColor = vec4(f()); }";
+    let mut client = Client::start(&[("a.frag", main)]);
+    for name in ["used.glsl", "stray.glsl"] {
+        client.write(name, "float f() { return LEVEL; }");
+    }
+    assert_eq!(client.problems("used.glsl"), [""; 0]);
+    assert_eq!(client.problems("stray.glsl"), ["0:19 there is no variable named `LEVEL` here"]);
+    for text in ["float f() { return 1.; }", "float f() { return iTime; }"] {
+        client.write("stray.glsl", text);
+        assert_eq!(client.problems("stray.glsl"), [""; 0]);
+    }
+}
+
+#[test]
+fn an_unfinished_line_has_completions_and_signatures() {
+    let mut client = Client::start(&[]);
+    let start =
+        "#include \"lib/noise.glsl\"\nstruct Hit { float t; };\nvoid mainImage(out vec4 c, vec2 p) {\n  Hit hit;\n";
+    assert_eq!(labels(&client.ask("completion", "a.frag", &format!("{start}  c = vec4(hit.|\n}}"))), ["t"]);
+    let names = client.ask("completion", "a.frag", &format!("{start}  c = |"));
+    assert_eq!(labels(&names)[..3].iter().filter(|name| ["c", "p", "hit"].contains(name)).count(), 3);
+    assert!(["iResolution", "smoothstep", "vec3"].iter().all(|name| labels(&names).contains(name)));
+
+    let help = client.ask("signatureHelp", "a.frag", &format!("{start}  c = texture(iChannel0, |"));
+    assert_eq!(
+        (&help["signatures"][0]["label"], &help["activeParameter"]),
+        (&json!("vec4 texture(sampler2D source, vec2 at)"), &json!(1))
+    );
+    let symbols = client.ask("documentSymbol", "a.frag", &format!("|{start}"));
+    assert_eq!(
+        [&symbols[0]["name"], &symbols[0]["children"][0]["name"], &symbols[1]["name"]],
+        ["Hit", "t", "mainImage"]
+    );
+
+    let library = client.ask("definition", "a.frag", &start.replace("lib/", "lib|/"));
+    assert_eq!(library[0]["uri"], client.uri("state/shadepad/built-in/lib/noise.glsl"));
+    assert!(client.folder.path("state/shadepad/built-in/lib/noise.glsl").is_file());
+}
+
+#[test]
+fn wrong_requests_are_refused_and_a_shutdown_ends_it() {
+    let mut client = Client::start(&[]);
+    assert_eq!(client.request("textDocument/rename", json!({})), -32601);
+    assert_eq!(client.request("textDocument/hover", json!({ "position": 1 })), -32602);
+    client.notify("textDocument/didOpen", json!(null));
+    let unopened = json!({ "textDocument": { "uri": "untitled:1" }, "position": { "line": 9, "character": 9 } });
+    assert_eq!(client.request("textDocument/hover", unopened), Value::Null);
+    assert_eq!(client.request("shutdown", Value::Null), Value::Null);
+    client.notify("exit", Value::Null);
+    assert!(client.server.wait().unwrap().success());
+}
