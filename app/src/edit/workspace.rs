@@ -65,6 +65,14 @@ impl Workspace {
         file.and_then(|file| self.names.get(file)) == Some(&address.file)
     }
 
+    /// The document that a source's name means, however it spells the path.
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+        self.documents.iter().position(|Document { address, .. }| {
+            let path = name.strip_suffix(address.tab.as_deref().unwrap_or_default());
+            path.is_some_and(|path| files::identity(Path::new(path)) == address.file)
+        })
+    }
+
     /// What diagnostics and questions call a document.
     pub(crate) fn name_of(&self, address: &Address) -> Option<String> {
         let names = self.names.iter().filter(|(_, file)| **file == address.file).map(|(name, _)| name);

@@ -6,6 +6,7 @@ use egui::{Key, Modifiers};
 use shaderc_core::{Diagnostic, Fix, Location};
 
 use super::Editor;
+use super::assistant::Topic;
 use super::faults::{self, Faults};
 use super::find::Mode;
 use crate::edit::{Address, Document, Resolution, Selection, Stroke};
@@ -33,6 +34,8 @@ pub(crate) enum Action {
     Fix(Fix),
     FixAtCaret,
     ShowValue,
+    Complete,
+    GoToDefinition,
 }
 
 pub(crate) fn entries() -> Vec<Entry> {
@@ -48,6 +51,8 @@ pub(crate) fn entries() -> Vec<Entry> {
         entry("Compile as you type", Action::ToggleLive).begin_group(),
         entry("Compile now", Action::Compile).key(CTRL, Key::Enter),
         entry("Fix this line", Action::FixAtCaret).key(Modifiers::ALT, Key::Enter),
+        entry("Complete the word", Action::Complete).key(CTRL, Key::Space).begin_group(),
+        entry("Go to the definition", Action::GoToDefinition).key(Modifiers::NONE, Key::F12),
         entry("Show this value", Action::ShowValue).key(Modifiers::NONE, Key::F6),
         entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
         entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
@@ -117,6 +122,8 @@ impl Editor {
                     .ok_or_else(|| Fault::new(format!("{} is not among the editor's tabs", place.file)))?;
                 self.bring_up();
             }
+            Action::Complete => (self.help.wish, self.wants_focus) = (Some(Topic::Completion), true),
+            Action::GoToDefinition => self.help.wish = Some(Topic::Definition),
             Action::ShowValue => self.pick_at_caret(),
             Action::Fix(fix) => self.fix(&fix)?,
             Action::FixAtCaret => self.fix_at_caret(problems).map_or(Ok(()), |fix| self.fix(fix))?,
@@ -146,7 +153,7 @@ impl Editor {
 
     /// Brings the place's document to the front, with the caret there.
     pub(super) fn go_to(&mut self, place: &Location) -> Option<&mut Document> {
-        let index = self.workspace.documents.iter().position(|it| self.workspace.is_named(&it.address, &place.file))?;
+        let index = self.workspace.index_of(&place.file)?;
         let document = &mut self.workspace.documents[index];
         let as_told =
             document.buffer.place(place.line.saturating_sub(1) as usize, place.column.saturating_sub(1) as usize);

@@ -1,12 +1,16 @@
 //! The built-in editor: a panel over the model in [`crate::edit`].
 
 mod action;
+mod assistant;
 mod code;
+mod completion;
 mod faults;
 mod find;
+mod help;
 mod pace;
 mod panel;
 mod pick;
+mod popups;
 mod probe;
 mod tabs;
 mod wgsl;
@@ -22,6 +26,7 @@ use shaderc_core::inspect::Trace;
 pub(crate) use action::{Action, entries};
 use code::View;
 use find::Finder;
+use help::Help;
 use pace::Pace;
 pub(crate) use panel::Scene;
 pub(crate) use pick::Pick;
@@ -66,6 +71,7 @@ pub(crate) struct Editor {
     views: HashMap<Address, View>,
     finder: Finder,
     wgsl: Wgsl,
+    help: Help,
     probe: Probe,
     /// The line whose values are open as a table.
     table: Option<(Address, usize)>,
@@ -91,6 +97,7 @@ impl Editor {
             views: HashMap::new(),
             finder: Finder::default(),
             wgsl: Wgsl::default(),
+            help: Help::default(),
             probe: Probe::default(),
             table: None,
             pick: None,
@@ -127,6 +134,7 @@ impl Editor {
         (self.pace, self.batches, self.active, self.views, self.wgsl, self.moves) = Default::default();
         (self.was_used_last, self.is_recovered) = (false, false);
         (self.probe, self.table, self.pick) = Default::default();
+        self.help.dismiss();
         self.finder.close();
     }
 

@@ -8,18 +8,16 @@ use shaderc_core::Diagnostic;
 use super::action::FONT_SIZES;
 use super::code::{Annotator, Code, Look};
 use super::pick::Pinned;
-use super::probe::{Readings, Record};
+use super::popups::{context_menu, show_table, tooltip};
+use super::probe::Readings;
 use super::wgsl::{Beside, Linked, Wgsl};
-use super::{Action, Editor, faults};
+use super::{Action, Editor, faults, help};
 use crate::dialect::Request;
-use crate::edit::Stroke;
 use crate::plan::Plan;
 use crate::ui::command::Command;
 use crate::ui::problems;
 use crate::ui::theme::{self, code};
 
-/// The seconds that the pointer rests before it is told about what is under it.
-const REST: f32 = 0.35;
 const LEAST_WIDTH: f32 = 240.0;
 /// What the panel leaves for the picture.
 const LEAST_PICTURE: f32 = 120.0;
@@ -28,7 +26,6 @@ const TWO_COLUMNS: f32 = 640.0;
 
 /// What the editor is told about the sketch.
 pub(crate) struct Scene<'a> {
-    #[expect(dead_code, reason = "completion is being built")]
     pub request: &'a Request,
     pub problems: &'a [Diagnostic],
     /// Those of them that are listed under the code.
@@ -98,7 +95,7 @@ impl Editor {
             self.show_wgsl(&mut part(ui, "wgsl", halves.1), front, plan, scene.is_out_of_date, look);
             ui.painter().vline(halves.1.left(), halves.1.y_range(), ui.visuals().window_stroke);
         }
-        self.show_code(&mut part(ui, "glsl", rect), front, scene.problems, look, commands);
+        self.show_code(&mut part(ui, "glsl", rect), front, scene, look, commands);
     }
 
     fn follow_input(&mut self, ui: &Ui, whole: Rect) {
@@ -140,14 +137,7 @@ impl Editor {
         }
     }
 
-    fn show_code(
-        &mut self,
-        ui: &mut Ui,
-        front: usize,
-        problems: &[Diagnostic],
-        look: Look,
-        commands: &mut Vec<Command>,
-    ) {
+    fn show_code(&mut self, ui: &mut Ui, front: usize, scene: &Scene, look: Look, commands: &mut Vec<Command>) {
         // The click on a tab that asks for the focus would also take it away, as would a dialog or a hidden frame.
         let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
         if self.wants_focus && (ui.input(|input| input.pointer.any_click()) || !ui.is_visible() || is_covered) {
@@ -157,7 +147,8 @@ impl Editor {
         } else if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }
-        let faults = self.faults(front, problems);
+        self.prepare_help(ui, front);
+        let faults = self.faults(front, scene.problems);
         let address = self.workspace.documents[front].address.clone();
         let probed = self.probe.0.iter().find(|(name, _)| self.workspace.is_named(&address, name));
         let document = &mut self.workspace.documents[front];
@@ -201,43 +192,11 @@ impl Editor {
             tooltip(ui, |ui| pointed_at.iter().for_each(|problem| faults::explain(ui, problem)));
         } else if let Some(record) = record.filter(|_| table.is_none()) {
             tooltip(ui, |ui| record.show(ui, 6.0));
+        } else if !self.help.hovered().is_empty() {
+            tooltip(ui, |ui| help::describe(ui, self.help.hovered()));
         }
         output.response.context_menu(|ui| context_menu(ui, commands));
-    }
-}
-
-/// Once the pointer has come to rest.
-fn tooltip(ui: &Ui, content: impl FnOnce(&mut Ui)) {
-    let (rested, is_busy) = ui.input(|input| {
-        let rested = input.pointer.time_since_last_movement();
-        (rested, input.pointer.any_down() || input.pointer.time_since_last_click() < rested)
-    });
-    if rested < REST {
-        ui.ctx().request_repaint_after_secs(REST - rested);
-    } else if !is_busy && !egui::Popup::is_any_open(ui.ctx()) {
-        egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::unique("hover"), egui::PopupAnchor::Pointer)
-            .gap(14.0)
-            .show(content);
-    }
-}
-
-/// Says whether it stays open.
-fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
-    let mut is_open = true;
-    let window = egui::Window::new(format!("Values on line {}", line + 1)).id(Id::unique("values")).open(&mut is_open);
-    let window = window.default_pos(ui.max_rect().right_top()).order(Order::Foreground);
-    window.collapsible(false).resizable(false).show(ui.ctx(), |ui| record.show(ui, 12.0));
-    is_open
-}
-
-fn context_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
-    for action in [Action::ShowValue, Action::Strike(Stroke::ToggleComment)] {
-        let command = Command::Editor(action);
-        let Some(entry) = command.entry() else { continue };
-        let button = egui::Button::new(&entry.label).shortcut_text(entry.shortcut_text(ui.ctx()).unwrap_or_default());
-        if ui.add(button).clicked() {
-            commands.push(command);
-        }
+        self.show_help(ui, front, &output, scene.request);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod debugging;
 mod editor;
+mod editor_help;
 mod editor_safety;
 mod getting_around;
 mod stage;

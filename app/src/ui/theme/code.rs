@@ -40,3 +40,8 @@ pub(crate) fn color(class: TokenClass) -> Color32 {
 pub(crate) fn header(is_overlay: bool) -> Frame {
     Frame::new().fill(if is_overlay { GROUND } else { super::PANEL }).inner_margin(Margin::symmetric(10, 4))
 }
+
+/// For a list or a signature at the caret.
+pub(crate) fn popup() -> Frame {
+    super::card(super::LINE).fill(super::PANEL).inner_margin(5)
+}

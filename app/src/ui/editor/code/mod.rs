@@ -76,6 +76,7 @@ pub(super) struct Code<'a> {
 
 pub(super) struct Output {
     pub response: Response,
+    pub caret: Rect,
     /// The line under the pointer, and the character unless the pointer is beside the text.
     pub hovered: Option<(usize, Option<usize>)>,
     /// The line whose button or chips were clicked.
@@ -130,8 +131,9 @@ impl Code<'_> {
         }
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer());
         let hovered = pointer.and_then(|point| grid.hovered(self.buffer, point));
+        let caret = grid.caret(self.buffer);
         self.view.rows = grid.rows;
-        Output { response, hovered, clicked, was_used: now != before }
+        Output { response, caret, hovered, clicked, was_used: now != before }
     }
 
     /// The line at the top stays there when another width gives the lines above it more or fewer rows.
