@@ -6,7 +6,9 @@ target=${CARGO_TARGET_DIR:-$root/target}
 
 # What the window loads at run time, by Debian's names. mesa-vulkan-drivers includes a driver that needs no GPU.
 runtime_packages=(libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-export runtime_packages target
+# ALSA's headers, for speakers, microphones and MIDI.
+build_packages=(libasound2-dev pkg-config)
+export runtime_packages build_packages target
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -41,5 +43,6 @@ need_rust() {
 }
 
 build_release() {
+    need_packages "${build_packages[@]}"
     cargo build --release --locked --manifest-path "$root/Cargo.toml"
 }

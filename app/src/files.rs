@@ -90,7 +90,7 @@ impl Files {
     /// Refuses an output that would replace a file that has been read.
     pub(crate) fn protect_from(&self, output: &Path) -> Result<()> {
         let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
-        if self.dependencies.keys().any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
+        if self.dependencies.keys().chain(&self.media).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
             return Err(Fault::in_file(output, "is an input, which the output would replace").hint("name another file"));
         }
         Ok(())

@@ -1,12 +1,16 @@
 //! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
 
+#![expect(dead_code, unused_imports, reason = "the window does not use the timeline, sound and controllers yet")]
+
 mod assist;
 mod build;
 mod changes;
 mod cli;
+mod control;
 mod defaults;
 mod dialect;
 mod edit;
+mod export;
 mod fault;
 mod files;
 mod gallery;
@@ -17,6 +21,8 @@ mod render;
 mod saved;
 mod settings;
 mod sketch;
+mod sound;
+mod timeline;
 mod ui;
 
 pub use cli::run;

@@ -49,7 +49,7 @@ struct Open {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Render to a picture or a numbered sequence, without a window
+    /// Render to a picture, a numbered sequence, a video or a sound, without a window
     Render(Box<render::Render>),
     /// Compile every pass and validate its WGSL; needs no GPU and no media
     Check(check::Check),

@@ -1,10 +1,12 @@
 //! The options that several commands share.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use shaderc_core::Stage;
 
+use crate::control::osc;
 use crate::dialect::{Dialect, Request, TextureChoice};
 use crate::fault::{Fault, Result, tell};
 use crate::player::{Assignment, Start};
@@ -98,7 +100,7 @@ pub(crate) struct Playing {
     /// Blend that preset with another, whose share is from 0 to 1
     #[arg(long, value_name = "NAME=SHARE", value_parser = blend, requires = "preset")]
     blend: Option<(String, f64)>,
-    /// Bind a picture to a sampler
+    /// Bind a picture, a video or a sound to a sampler
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     textures: Vec<TextureChoice>,
     /// The size in pixels [default: 1280x720]
@@ -110,6 +112,15 @@ pub(crate) struct Playing {
     /// The time of the first frame, in seconds
     #[arg(long, value_name = "S", default_value = "0", value_parser = number, allow_hyphen_values = true)]
     time: f64,
+    /// The soundtrack, which also feeds audio samplers that have no other source
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    /// Take tracks from a .rocket file, or from a running GNU Rocket editor
+    #[arg(long, value_name = "FILE|HOST:PORT")]
+    rocket: Option<PathBuf>,
+    /// Listen for OSC on this port of the loopback address, or on ADDRESS:PORT
+    #[arg(long, value_name = "PORT", value_parser = osc::address)]
+    osc: Option<SocketAddr>,
     /// The turns that one pixel may spend in loops not proven finite [default: by how long a turn is]
     #[arg(long, value_name = "N")]
     loop_budget: Option<u64>,
@@ -120,6 +131,7 @@ impl Playing {
         let mut request = reading.request_with_media(path)?;
         (request.companions, request.textures) = (self.companions.clone(), self.textures.clone());
         request.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
+        request.soundtrack.clone_from(&self.audio);
         request.sort_files();
         Ok(request)
     }
@@ -131,6 +143,8 @@ impl Playing {
             preset: self.preset.clone(),
             blend: self.blend.clone(),
             assignments: self.assignments.clone(),
+            rocket: self.rocket.clone().map(Into::into),
+            osc: self.osc,
         }
     }
 }
@@ -171,4 +185,8 @@ pub(crate) fn number(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| format!("`{text}` is not a number"))
+}
+
+pub(crate) fn positive(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".into())
 }

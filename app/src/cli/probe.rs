@@ -15,7 +15,8 @@ use crate::dialect::{self, Request};
 use crate::fault::{Fault, Result, contain, tell};
 use crate::files::Files;
 use crate::plan::{Lens, Plan, Step, is_users};
-use crate::player::Player;
+use crate::player::{Clock, Player};
+use crate::render::Reports;
 
 #[derive(Args)]
 pub(crate) struct Probe {
@@ -65,15 +66,14 @@ impl Probe {
             return Ok(report(&diagnostics));
         };
         request.lenses = vec![self.lens(&plan, &request, &inputs)?];
-        let Some(mut player) = self.run.start(request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
+        let Some(mut player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
         let plan = player.plan().ok_or_else(|| Fault::new("no sketch is running"))?;
         let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
         let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
         let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
 
         self.aim(&mut player, step)?;
-        (0..self.run.frames).try_for_each(|frame| self.run.draw(&mut player, frame))?;
-        let mut reports = player.await_reports()?;
+        let mut reports = self.play(&mut player)?;
         let findings = findings(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
         print(serde_json::to_string(&findings).map_err(|error| Fault::new(error.to_string()))? + "\n")?;
         if findings.truncated {
@@ -83,6 +83,20 @@ impl Probe {
         }
         // The hits of an endless loop are what shows why it is.
         reports.runaway.map_or(Ok(ExitCode::SUCCESS), Err)
+    }
+
+    /// Gives the reports of the last frame, or of the first in which a loop runs out.
+    fn play(&self, player: &mut Player) -> Result<Reports> {
+        let mut reports = Reports::default();
+        for frame in 0..self.run.frames.unwrap_or(1) {
+            player.state.clock = Clock::steady(self.run.playing.start().time, self.run.fps, frame);
+            player.draw().into_iter().next().map_or(Ok(()), Err)?;
+            reports = player.await_reports()?;
+            if reports.runaway.is_some() {
+                break;
+            }
+        }
+        Ok(reports)
     }
 
     fn lens(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<Lens> {

@@ -1,46 +1,97 @@
 //! `shadepad render`.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::run::{Run, finish};
+use super::options::{number, positive};
+use super::run::Run;
+use crate::export::{Export, Output, Progress, Settings};
 use crate::fault::Result;
 use crate::files::Files;
-use crate::media::export::Destination;
+use crate::player::Player;
 
 #[derive(Args)]
 pub(crate) struct Render {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON
     path: PathBuf,
-    /// A .png, .jpg or .exr file for the last frame; with a number such as f%04d.png, for every frame
-    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(destination))]
-    output: Destination,
+    /// The last frame as .png, .jpg or .exr; every frame, with a number such as f%04d.png; .mp4, .webm, .gif; or .wav
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(output))]
+    output: Output,
+    /// How many seconds to run, in place of --frames
+    #[arg(long, value_name = "S", value_parser = positive, conflicts_with = "frames")]
+    duration: Option<f64>,
+    /// Make each pixel the mean of N by N
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=16))]
+    supersample: u32,
+    /// Make each frame the mean of N moments
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    motion_blur: u32,
+    /// The share of a frame's time that those moments are spread over
+    #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = number, requires = "motion_blur")]
+    shutter: f64,
     #[command(flatten)]
     run: Run,
 }
 
 impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let (run, output) = (&self.run, &self.output);
-        let request = run.playing.request(&run.reading, self.path.clone())?;
+        let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
         let mut inputs = Files::new(&request.include_folders);
-        let Some(mut player) = run.start(request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
-        let outputs = if output.is_sequence() { run.frames } else { 1 };
-        (0..outputs).try_for_each(|frame| inputs.protect_from(&output.path(frame)))?;
-        for frame in 0..run.frames {
-            run.draw(&mut player, frame)?;
-            if output.is_sequence() || frame + 1 == run.frames {
-                finish(&mut player)?;
-                output.write(frame, player.picture()?)?;
-            }
-        }
-        Ok(ExitCode::SUCCESS)
+        let Some(player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
+        let settings = self.settings(&player);
+        self.output.each_file(settings.frames, |file| inputs.protect_from(file))?;
+
+        let (bar, is_interrupted) = (bar(), interruption());
+        let observer = &mut |progress: Progress| {
+            bar.set_length(progress.total.into());
+            bar.set_position(progress.done.into());
+            if is_interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let outcome = Export { player, request: &request, settings, output: &self.output, observer }.run();
+        bar.finish_and_clear();
+        outcome.map(|()| ExitCode::SUCCESS)
+    }
+
+    /// A video or a sound runs to the sketch's end, unless it is told otherwise.
+    fn settings(&self, player: &Player) -> Settings {
+        let (start, fps) = (self.run.playing.start().time, self.run.fps);
+        let end = match self.output {
+            Output::Pictures(_) => None,
+            Output::Video(..) => player.length(),
+            Output::Sound(_) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
+        };
+        let seconds = self.duration.or(end.map(|end| end - start));
+        let frames = self.run.frames.or(seconds.map(|seconds| Settings::frames_in(seconds, fps))).unwrap_or(1);
+        let Self { supersample, motion_blur, shutter, .. } = *self;
+        Settings { size: self.run.size(), start, fps, frames, supersample, motion_blur, shutter }
     }
 }
 
-fn destination(path: PathBuf) -> Result<Destination, String> {
-    Destination::single_or_numbered(path).map_err(|fault| fault.message().into())
+/// It shows only on a terminal.
+fn bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left; Ctrl+C cancels");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// A first signal lets the export clear up after itself, and a second ends the program at once.
+fn interruption() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler, the signal ends the program as it would have.
+        _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag));
+        _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+    }
+    flag
+}
+
+fn output(path: PathBuf) -> Result<Output, String> {
+    Output::new(path).map_err(|fault| fault.message().into())
 }

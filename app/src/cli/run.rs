@@ -2,26 +2,23 @@
 
 use clap::Args;
 
-use super::options::{Playing, Reading, number};
+use super::options::{Playing, Reading, positive};
 use crate::build::Build;
 use crate::dialect::Request;
-use crate::fault::{Result, has_errors, tell};
+use crate::export::Settings;
+use crate::fault::{Fault, Result, has_errors, tell};
 use crate::files::Files;
-use crate::player::{Clock, Player};
+use crate::player::Player;
 use crate::render::{Cache, Gpu};
 use crate::saved::{self, Saved};
 
-const USUAL_SIZE: [u32; 2] = [1280, 720];
-/// How many frames may be queued on the GPU. Without a bound, memory would grow with the length of the run.
-const FRAMES_IN_FLIGHT: u32 = 8;
-
 #[derive(Args)]
 pub(crate) struct Run {
-    /// How many frames to run
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: u32,
+    /// How many frames to run [default: 1; for a video or a sound, to the sketch's end if it has one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
     /// Frames to a second of the sketch's time
-    #[arg(long, value_name = "F", default_value = "60", value_parser = rate)]
+    #[arg(long, value_name = "F", default_value = "60", value_parser = positive)]
     pub fps: f64,
     #[command(flatten)]
     pub playing: Playing,
@@ -31,38 +28,29 @@ pub(crate) struct Run {
 
 impl Run {
     /// A player before its first frame. `None` if the build had errors, which have been told.
-    pub(crate) fn start(&self, mut request: Request, inputs: &mut Files) -> Result<Option<Player>> {
+    pub(crate) fn start(&self, request: &mut Request, inputs: &mut Files) -> Result<Option<Player>> {
         let mut player = Player::new(Gpu::headless()?);
-        let saved = Saved::read(&saved::path_for(&request), inputs)?;
-        request.saved_textures = saved.texture_choices();
-        let build = Build::new(&player.gpu, &request, inputs, &mut Cache::default());
+        let saved = Saved::read(&saved::path_for(request), inputs)?;
+        saved.inform(request);
+        let build = Build::new(&player.gpu, request, inputs, &mut Cache::default());
         tell(&build.diagnostics);
         let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(None) };
         player.install(graph);
         player.state.screen = self.size();
-        self.playing.start().apply(&request, &saved, &mut player)?;
+        if self.playing.start().osc.is_some() {
+            tell(&[
+                Fault::new("OSC is for the window: what is drawn without one depends only on its time").into_warning()
+            ]);
+        }
+        let (mut start, mut saved) = (self.playing.start(), saved);
+        if let Some((rocket, plan)) = start.rocket.take().zip(player.plan()) {
+            saved.timeline = rocket.timeline(&plan, &saved.timeline, inputs)?;
+        }
+        start.apply(request, &saved, &mut player)?;
         Ok(Some(player))
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {
-        self.playing.size.unwrap_or(USUAL_SIZE)
+        self.playing.size.unwrap_or(Settings::default().size)
     }
-
-    /// Submits a frame.
-    pub(crate) fn draw(&self, player: &mut Player, frame: u32) -> Result<()> {
-        if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
-            finish(player)?;
-        }
-        player.state.clock = Clock::steady(self.playing.start().time, self.fps, frame);
-        player.draw().into_iter().next().map_or(Ok(()), Err)
-    }
-}
-
-/// Waits for the frames so far. A loop that ran out in any of them is a fault.
-pub(crate) fn finish(player: &mut Player) -> Result<()> {
-    player.await_reports()?.runaway.map_or(Ok(()), Err)
-}
-
-fn rate(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|&rate| rate > 0.0).ok_or_else(|| "the rate must be above 0".into())
 }

@@ -23,7 +23,7 @@ fn written(texts: &[(&str, &str)], assignments: &str) -> Vec<String> {
     let mut sources: Sources = texts.iter().map(|(file, text)| (name(file), (*text).into())).collect();
     save(&sources);
     let (plan, mut values) = (build(folder.path(), texts[0].0), Values::default());
-    assignments.split(' ').for_each(|assignment| values.assign(&plan, &assignment.parse().unwrap()).unwrap());
+    assignments.split(' ').for_each(|assignment| _ = values.assign(&plan, &assignment.parse().unwrap()).unwrap());
     assert_eq!(write(&plan, &values, &mut sources), [""; 0]);
     save(&sources);
     let narrow = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|&number| number as f32));
@@ -117,7 +117,7 @@ fn what_has_no_place_is_named() {
         (folder.path().join("a.frag"), format!("#define D uniform float a = 1.;\nD\nuniform float b;{MAIN}"));
     files::write(&path, text.as_bytes()).unwrap();
     let (plan, mut values) = (build(folder.path(), "a.frag"), Values::default());
-    ["a=2", "b=inf"].iter().for_each(|assignment| values.assign(&plan, &assignment.parse().unwrap()).unwrap());
+    ["a=2", "b=inf"].iter().for_each(|assignment| _ = values.assign(&plan, &assignment.parse().unwrap()).unwrap());
     let mut sources = Sources::from([(path.display().to_string(), text.clone())]);
     assert_eq!(write(&plan, &values, &mut sources), ["a", "b"]);
     assert_eq!(sources.into_values().next(), Some(text));

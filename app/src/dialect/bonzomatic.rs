@@ -9,12 +9,12 @@ use super::loose::Document;
 use super::{Request, parts};
 use crate::fault::Result;
 use crate::files::{self, Files};
-use crate::sketch::{Content, Draw, Feed, Format, Generated, Hints, Input, Pass, Picture, Sketch, Work, Wrap};
+use crate::sketch::{Content, Draw, Feed, Format, Generated, Hints, Input, Layout, Pass, Picture, Sketch, Work, Wrap};
 
 const CONFIG: &str = "config.json";
 const FRAME: &str = "frame";
-const FFT_SIZE: u32 = 1024;
-const SPECTRA: [&str; 3] = ["texFFT", "texFFTSmoothed", "texFFTIntegrated"];
+const SPECTRA: [(&str, Layout); 3] =
+    [("texFFT", Layout::Fft), ("texFFTSmoothed", Layout::FftSmoothed), ("texFFTIntegrated", Layout::FftIntegrated)];
 
 const FEEDS: [(&str, Feed); 3] =
     [("fGlobalTime", Feed::Time), ("fFrameTime", Feed::Delta), ("v2Resolution", Feed::Resolution)];
@@ -36,7 +36,9 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     request.refuse_companions()?;
     let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
-    sketch.inputs.extend(SPECTRA.map(|name| (name.into(), parts::silence(FFT_SIZE, 1, 0))));
+    sketch
+        .inputs
+        .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::sound(layout, None), Wrap::Repeat))));
     sketch
         .inputs
         .extend(STOCK.map(|(name, generated)| (name.into(), texture(Picture { generated, ..linear_light() }))));
@@ -65,8 +67,9 @@ fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Pat
         let input = texture(Picture { files: vec![files::resolve(folder, &path)], ..linear_light() });
         sketch.inputs.insert(name.into(), Input { origin: Some(config.place(&path)), ..input });
     }
-    for (name, _) in section("midi") {
-        sketch.hints.insert(name.into(), Hints { ranges: vec![[0.0, 1.0]], ..Hints::default() });
+    for (name, number) in section("midi") {
+        let midi_control = number.number().map(|number| number as u8);
+        sketch.hints.insert(name.into(), Hints { ranges: vec![[0.0, 1.0]], midi_control, ..Hints::default() });
     }
 }
 

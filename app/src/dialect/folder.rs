@@ -8,12 +8,13 @@ use shaderc_core::{Location, Shader, Source, Stage};
 use toml::{Spanned, Value};
 
 use super::shadertoy::{self, Hook};
-use super::{Request, glsl};
+use super::{Request, glsl, parts};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::manifest::{self, Builtin, Manifest, PassEntry, TextureEntry, Textures};
 use crate::sketch::{
-    Content, Draw, Filter, Formula, Geometry, Hints, Input, Mesh, Pass, Picture, Schedule, Sketch, Target, Work,
+    Content, Draw, Filter, Formula, Generated, Geometry, Hints, Input, Layout, Mesh, Pass, Picture, Schedule, Sketch,
+    Target, Work, Wrap,
 };
 
 const REPEAT_LIMIT: u32 = 1024;
@@ -147,6 +148,7 @@ impl Reader<'_> {
         self.sketch.targets.extend(undeclared);
         let usual_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
         Ok(Draw {
+            tile: None,
             outputs,
             depth: depth_name,
             geometry,
@@ -254,10 +256,15 @@ impl Reader<'_> {
         let written = entry.file.iter().chain(&entry.files);
         let files: Vec<PathBuf> = written.map(|file| files::resolve(self.folder, file)).collect();
         let mut input = match (files.is_empty(), &entry.pass, entry.builtin, &entry.stock) {
+            (false, None, None, None) if let [file] = &files[..] => Input::file(file.clone()),
             (false, None, None, None) => Input::new(Content::Picture(Picture { files, ..Picture::default() })),
             (true, Some(pass), None, None) => Input::target(pass),
             (true, None, Some(Builtin::Keyboard), None) => shadertoy::keyboard(),
-            (true, None, Some(Builtin::Silence), None) => shadertoy::silence(),
+            (true, None, Some(Builtin::Audio), None) => Input::sound(Layout::Shadertoy, None),
+            (true, None, Some(Builtin::Webcam), None) => Input::webcam(),
+            (true, None, Some(Builtin::Generated(Generated::Silence)), None) => {
+                parts::linear(Input::generated(Generated::Silence), Wrap::Clamp)
+            }
             (true, None, Some(Builtin::Generated(generated)), None) => Input::generated(generated),
             (true, None, None, Some(name)) => {
                 shadertoy::stock(name, entry.kind.map_or(ViewDimension::D2, Into::into), &self.media)
@@ -268,8 +275,9 @@ impl Reader<'_> {
                 );
             }
         };
+        entry.flip.into_iter().for_each(|flip| input.set_flip(flip));
         if let Content::Picture(picture) = &mut input.content {
-            (picture.flip, picture.srgb, picture.red_only) = (entry.flip, entry.srgb, entry.red_only);
+            (picture.srgb, picture.red_only) = (entry.srgb, entry.red_only);
         }
         let sampling = &mut input.sampling;
         sampling.wrap = entry.wrap.unwrap_or(sampling.wrap);

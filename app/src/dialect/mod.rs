@@ -23,9 +23,13 @@ use shaderc_core::{Source, Stage};
 
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files, Texts};
-use crate::sketch::{Content, Input, Lens, Sketch};
+use crate::sketch::{Content, Feed, Input, Lens, Sketch, Stream, Tile};
 use crate::{gallery, media};
 use clues::Clues;
+
+/// A shader of any convention may declare these.
+const MUSIC: [(&str, Feed); 4] =
+    [("u_beat", Feed::Beat), ("u_bpm", Feed::Tempo), ("u_audioLevel", Feed::Level), ("u_audioBands", Feed::Bands)];
 
 /// A convention for a single shader file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -98,9 +102,14 @@ pub(crate) struct Request {
     pub textures: Vec<TextureChoice>,
     /// Where Shadertoy's stock media may lie, in order of preference.
     pub media: Vec<PathBuf>,
+    /// From the values file.
+    pub saved_soundtrack: Option<PathBuf>,
+    /// It takes precedence.
+    pub soundtrack: Option<PathBuf>,
     /// The turns that one invocation may spend in loops that are not proven finite, if not the usual.
     pub loop_budget: Option<u32>,
     pub lenses: Vec<Lens>,
+    pub tile: Option<Tile>,
     /// What the editor has in place of files' content, by their identity.
     pub unsaved: Texts,
 }
@@ -109,7 +118,9 @@ impl Request {
     /// Makes the fragment shader the main file, wherever it stands among its companions.
     pub(crate) fn sort_files(&mut self) {
         let is_companion = |path: &Path| {
-            media::is_picture(path) || media::is_mesh(path) || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
+            parts::media(path).is_some()
+                || media::is_mesh(path)
+                || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
         };
         if let Some(index) =
             self.companions.iter().position(|path| !is_companion(path)).filter(|_| is_companion(&self.path))
@@ -145,7 +156,10 @@ pub(crate) struct TextureChoice {
 pub(crate) fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let mut sketches = read(request, files)?;
     for sketch in &mut sketches {
+        let absent = request.companions.iter().filter_map(|path| parts::absence(path, files));
+        sketch.notices.extend(absent.map(Fault::into_warning));
         apply_choices(sketch, request);
+        request.tile.into_iter().for_each(|tile| tile.apply(sketch));
     }
     Ok(sketches)
 }
@@ -218,7 +232,11 @@ fn stage_of(path: &Path) -> Result<Stage> {
 }
 
 fn apply_choices(sketch: &mut Sketch, request: &Request) {
+    sketch.soundtrack = request.soundtrack.clone().or(request.saved_soundtrack.clone());
     for pass in &mut sketch.passes {
+        for (name, feed) in MUSIC {
+            pass.feeds.entry(name.into()).or_insert(feed);
+        }
         let defines = &mut pass.options.defines;
         defines.retain(|(name, _)| request.defines.iter().all(|(chosen, _)| chosen != name));
         defines.extend(request.defines.iter().cloned());
@@ -228,8 +246,17 @@ fn apply_choices(sketch: &mut Sketch, request: &Request) {
         {
             let mut input = Input::file(choice.file.clone());
             let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));
-            if let Some(Input { content: Content::Picture(_), sampling, .. }) = replaced {
-                input.sampling = *sampling;
+            match (replaced, &mut input.content) {
+                (Some(Input { content: Content::Picture(_), sampling, .. }), Content::Picture(_)) => {
+                    input.sampling = *sampling
+                }
+                (
+                    Some(old @ Input { content: Content::Stream(Stream::Sound { layout: wanted, .. }), .. }),
+                    Content::Stream(Stream::Sound { layout, .. }),
+                ) => {
+                    (*layout, input.sampling) = (*wanted, old.sampling);
+                }
+                _ => {}
             }
             pass.inputs.insert(choice.sampler.clone(), input);
         }

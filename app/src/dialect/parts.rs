@@ -5,11 +5,10 @@ use std::path::Path;
 
 use shaderc_core::{Location, Shader, Source, Stage};
 
-use crate::files;
-use crate::sketch::{Draw, Filter, Format, Generated, Input, Pass, Sampling, Sketch, Target, Work, Wrap};
-
-const AUDIO_EXTENSIONS: [&str; 7] = ["mp3", "wav", "ogg", "flac", "m4a", "aac", "opus"];
-const VIDEO_EXTENSIONS: [&str; 7] = ["mp4", "mov", "webm", "mkv", "avi", "mpg", "m4v"];
+use crate::fault::Fault;
+use crate::files::Files;
+use crate::media;
+use crate::sketch::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
 const SHOW: &str = "uniform sampler2D picture;
 void main() { gl_FragColor = vec4(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb, 1.0); }
@@ -24,27 +23,19 @@ pub(crate) fn linear(input: Input, wrap: Wrap) -> Input {
     Input { sampling: Sampling::new(Filter::Linear, wrap), ..input }
 }
 
-pub(crate) fn silence(width: u32, spectra: u32, waveforms: u32) -> Input {
-    linear(Input::generated(Generated::Silence { width, spectra, waveforms }), Wrap::Clamp)
-}
-
-pub(crate) fn is_audio(path: &Path) -> bool {
-    AUDIO_EXTENSIONS.contains(&files::extension(path).as_str())
-}
-
-pub(crate) fn is_video(path: &Path) -> bool {
-    VIDEO_EXTENSIONS.contains(&files::extension(path).as_str())
-}
-
-/// A picture file as it is, a still for a video, and silence for a sound.
+/// A picture, a video, or a sound as glslViewer shows it. A sound or a video that is missing gets a stand-in.
 pub(crate) fn media(path: &Path) -> Option<Input> {
-    if is_video(path) {
-        Some(Input::generated(Generated::Landscape))
-    } else if is_audio(path) {
-        Some(silence(256, 1, 0))
-    } else {
-        crate::media::is_picture(path).then(|| Input::file(path.into()))
+    match (media::is_sound(path), media::is_video(path), path.exists()) {
+        (true, _, exists) => Some(Input::sound(Layout::Glslviewer, exists.then(|| path.into()))),
+        (_, true, false) => Some(Input::generated(Generated::Landscape)),
+        (_, is_video, _) => (is_video || media::is_picture(path)).then(|| Input::file(path.into())),
     }
+}
+
+/// The warning that goes with such a stand-in.
+pub(crate) fn absence(path: &Path, files: &mut Files) -> Option<Fault> {
+    let is_missing = (media::is_sound(path) || media::is_video(path)) && !files.exists(path);
+    is_missing.then(|| Fault::in_file(path, "there is no such file, so a stand-in plays"))
 }
 
 pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {

@@ -60,26 +60,36 @@ impl Destination {
         }
     }
 
+    /// Whether it keeps values beyond 0 to 1.
+    pub(crate) fn is_float(&self) -> bool {
+        self.format == ImageFormat::OpenExr
+    }
+
     pub(crate) fn write(&self, frame: u32, picture: Rgba32FImage) -> Result<()> {
-        let path = self.path(frame);
-        let mut encoded = Cursor::new(Vec::new());
+        self.write_whole(frame, if self.is_float() { picture.into() } else { quantise(&picture).into() })
+    }
+
+    /// For a picture that has floats if this keeps them, and otherwise bytes.
+    pub(crate) fn write_whole(&self, frame: u32, picture: DynamicImage) -> Result<()> {
+        let (path, mut encoded) = (self.path(frame), Cursor::new(Vec::new()));
         let outcome = match self.format {
-            ImageFormat::OpenExr => picture.write_to(&mut encoded, self.format),
-            ImageFormat::Jpeg => DynamicImage::from(quantise(&picture))
-                .into_rgb8()
-                .write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY)),
-            _ => quantise(&picture).write_to(&mut encoded, self.format),
+            ImageFormat::Jpeg => {
+                picture.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY))
+            }
+            format => picture.write_to(&mut encoded, format),
         };
         outcome.map_err(|error| Fault::in_file(&path, error))?;
         files::write(&path, encoded.get_ref())
     }
 }
 
-/// As a GPU does it: to the nearest level, with NaN as 0.
-fn quantise(picture: &Rgba32FImage) -> RgbaImage {
+pub(crate) fn quantise(picture: &Rgba32FImage) -> RgbaImage {
     let mut bytes = RgbaImage::new(picture.width(), picture.height());
-    for (byte, value) in bytes.iter_mut().zip(picture.iter()) {
-        *byte = (value * 255.0 + 0.5) as u8;
-    }
+    bytes.iter_mut().zip(picture.iter()).for_each(|(byte, &value)| *byte = level(value));
     bytes
+}
+
+/// As a GPU does it: the nearest, with NaN as 0.
+pub(crate) fn level(value: f32) -> u8 {
+    (value * 255.0 + 0.5) as u8
 }

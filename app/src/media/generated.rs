@@ -28,12 +28,15 @@ fn flat(what: Generated) -> RgbaImage {
         Generated::Bayer => RgbaImage::from_fn(8, 8, bayer),
         Generated::Font => font::sheet(),
         Generated::Stone => paint(256, 256, stone),
-        Generated::Landscape => paint(512, 288, |uv| landscape(0.3 * uv.x + 0.35, uv.y - 0.4)),
-        Generated::Silence { width, spectra, waveforms } => RgbaImage::from_fn(width, spectra + waveforms, |_, y| {
-            // Pictures are made with their top row first.
-            Rgba([if y < waveforms { 128 } else { 0 }, 0, 0, 255])
-        }),
+        Generated::Landscape => view([512, 288]),
+        // Pictures are made with their top row first, which here is the waveform.
+        Generated::Silence => RgbaImage::from_fn(512, 2, |_, y| Rgba([if y == 0 { 128 } else { 0 }, 0, 0, 255])),
     }
+}
+
+/// [`Generated::Landscape`] at any size.
+pub(crate) fn view([width, height]: [u32; 2]) -> RgbaImage {
+    paint(width, height, |uv| landscape(0.3 * uv.x + 0.35, uv.y - 0.4))
 }
 
 fn slice(what: Generated, z: u32) -> RgbaImage {
@@ -52,7 +55,7 @@ fn face(what: Generated, index: usize) -> RgbaImage {
             let direction = cube_direction(index, x, y, SIDE);
             opaque(landscape(0.5 + direction.x.atan2(-direction.z) / std::f32::consts::TAU, 0.7 * direction.y))
         }),
-        Generated::Silence { .. } => flat(Generated::Nothing),
+        Generated::Silence => flat(Generated::Nothing),
         _ => flat(what),
     }
 }

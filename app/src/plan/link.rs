@@ -1,6 +1,7 @@
 //! Binds by name: samplers to inputs and targets, images and blocks to what passes share.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
 use shaderc_core::{Diagnostic, Program};
@@ -8,7 +9,7 @@ use wgpu::{TextureFormat, TextureSampleType};
 
 use super::{Buffer, Plan, Step, Surface, base_name, mentions, parameter};
 use crate::fault::{Fault, Result, nearest};
-use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Pass, Sketch, Target};
+use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Layout, Pass, Sketch, Stream, Target};
 
 pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Plan> {
     let passes = std::mem::take(&mut sketch.passes);
@@ -26,6 +27,7 @@ pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Ve
         buffers: buffers(&sketch, &steps),
         parameters: parameter::collect(&steps, &sketch.hints),
         camera: sketch.camera,
+        soundtrack: sketch.soundtrack.take().or_else(|| heard_file(&steps)),
         steps,
         surfaces,
     };
@@ -116,6 +118,7 @@ fn bind_textures(
         let mut input = match named.filter(|_| texture.storage.is_none()) {
             Some(input) => input.clone(),
             None if find(surfaces, &texture.name).is_ok() => Input::target(&texture.name),
+            None if let Some(layout) = audio_layout(texture, sketch) => Input::sound(layout, None),
             None => {
                 warnings.extend(likely_misspelt(texture, step, surfaces));
                 Input::generated(Generated::TestPattern)
@@ -125,6 +128,9 @@ fn bind_textures(
         let is_plain = (texture.dimension, texture.sample_type) == (ViewDimension::D2, SampleType::Float);
         if matches!(input.content, Content::Keyboard { .. }) && !is_plain {
             return Err(Fault::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place));
+        }
+        if matches!(input.content, Content::Stream(_)) && !is_plain {
+            return Err(Fault::new(format!("sound and video need a sampler2D, not a {}", texture.ty)).at(place));
         }
         if let Content::Target(name) = &mut input.content {
             if texture.sample_type == SampleType::Depth && find(surfaces, &Target::depth_name(name)).is_ok() {
@@ -154,6 +160,25 @@ fn bind_textures(
         }
     }
     Ok(())
+}
+
+/// For a sampler that nothing is bound to: `u_audio` hears the soundtrack, and so does a first channel if there is one.
+fn audio_layout(texture: &Texture, sketch: &Sketch) -> Option<Layout> {
+    match texture.name.as_str() {
+        _ if (texture.dimension, texture.sample_type) != (ViewDimension::D2, SampleType::Float) => None,
+        "u_audio" => Some(Layout::Shadertoy),
+        "iChannel0" => sketch.soundtrack.as_ref().map(|_| Layout::Shadertoy),
+        "u_tex0" => sketch.soundtrack.as_ref().map(|_| Layout::Glslviewer),
+        _ => None,
+    }
+}
+
+/// Without a soundtrack, the first sound file that a sampler hears is played.
+fn heard_file(steps: &[Step]) -> Option<PathBuf> {
+    steps.iter().flat_map(Step::textures).find_map(|(texture, input)| match &input.content {
+        Content::Stream(Stream::Sound { file, .. }) if texture.used => file.clone(),
+        _ => None,
+    })
 }
 
 fn find(surfaces: &[Surface], name: &str) -> Result<usize> {

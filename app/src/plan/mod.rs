@@ -6,6 +6,9 @@ mod link;
 mod mentions;
 mod parameter;
 pub(crate) mod program;
+mod sound;
+
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Varying, ViewDimension};
@@ -17,7 +20,7 @@ pub(crate) use parameter::{Parameter, base_name};
 pub(crate) use crate::sketch::Lens;
 
 use crate::files::Files;
-use crate::sketch::{Camera, Format, Formula, Input, Pass, Scope, Size, Sketch, Style};
+use crate::sketch::{Camera, Feed, Format, Formula, Input, Pass, Scope, Size, Sketch, Style};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -31,6 +34,7 @@ pub(crate) struct Plan {
     /// The surface that is shown.
     pub screen: Option<String>,
     pub camera: Camera,
+    pub soundtrack: Option<PathBuf>,
 }
 
 /// A pass with its program.
@@ -114,6 +118,20 @@ impl Plan {
         self.parameters
             .iter()
             .filter(|parameter| parameter.has_control && parameter.hints.style != Some(Style::Trigger))
+    }
+
+    /// Each number that has a control: its parameter, and its index there.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = (&Parameter, usize)> {
+        let controlled = self.parameters.iter().filter(|parameter| parameter.has_control);
+        controlled.flat_map(|parameter| (0..parameter.default.len()).map(move |index| (parameter, index)))
+    }
+
+    /// Whether any pass is fed how loud the sound is.
+    pub(crate) fn listens(&self) -> bool {
+        self.steps.iter().any(|step| {
+            let used = step.program.reflection.uniforms.iter().filter(|uniform| uniform.used);
+            used.filter_map(|uniform| step.pass.feeds.get(base_name(uniform))).any(Feed::listens)
+        })
     }
 
     pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {

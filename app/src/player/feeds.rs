@@ -20,17 +20,17 @@ impl Scope for Feeds<'_> {
     }
 
     fn parameter(&self, name: &str) -> f64 {
-        self.plan.parameter(name).and_then(|parameter| self.state.values.get(parameter).first().copied()).unwrap_or(0.0)
+        self.plan.parameter(name).and_then(|parameter| self.state.value(parameter).first().copied()).unwrap_or(0.0)
     }
 }
 
 impl Host for Feeds<'_> {
     fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
-        self.state.values.tweaked(parameter)
+        self.state.tweaked(parameter)
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
-        let State { clock, screen, pointer, orbit, .. } = self.state;
+        let State { clock, screen, pointer, orbit, timeline, levels, .. } = self.state;
         let share = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
         let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
         match feed {
@@ -39,6 +39,10 @@ impl Host for Feeds<'_> {
             Feed::Frame => values.push(clock.frame.into()),
             Feed::FrameCount => values.push(f64::from(clock.frame) + 1.0),
             Feed::FrameRate => values.push(clock.rate),
+            Feed::Beat => values.push(timeline.tempo.beat(clock.time)),
+            Feed::Tempo => values.push(timeline.tempo.bpm),
+            Feed::Level => values.push(levels.all.into()),
+            Feed::Bands => append(values, levels.bands),
             Feed::Date => values.extend(date(0)),
             Feed::CalendarDate => values.extend(date(1)),
             Feed::Resolution => append(values, run.size),
@@ -62,6 +66,10 @@ impl Host for Feeds<'_> {
             Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(self))),
             Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
         }
+    }
+
+    fn runs(&self, pass: &str) -> bool {
+        self.state.timeline.runs(pass, self.state.clock.time)
     }
 
     fn aim(&self) -> Aim {

@@ -8,7 +8,7 @@ use wgpu::CommandEncoder;
 use super::feeds::Feeds;
 use super::{Player, State};
 use crate::fault::{Fault, Result};
-use crate::render::{Checkpoint, Graph, Job};
+use crate::render::{Checkpoint, Feeder, Graph, Job};
 use crate::sketch::Style;
 
 const MOST_STEPS_BACK: usize = 60;
@@ -36,7 +36,11 @@ impl Turn {
 impl Player {
     /// Runs the frame that the state describes, in one submission. Presses and triggers are used up by it.
     pub(crate) fn draw(&mut self) -> Vec<Fault> {
-        self.start(Turn::Next, false)
+        self.draw_as(Turn::Next)
+    }
+
+    pub(crate) fn draw_as(&mut self, turn: Turn) -> Vec<Fault> {
+        [self.sense(true), self.start(turn, false)].concat()
     }
 
     /// The same, unless the frame may be slow: then its inputs are fixed, and it is left to [`Self::proceed`].
@@ -45,7 +49,8 @@ impl Player {
             self.pacer.forget();
         }
         let is_sliced = !self.pacer.admits_whole(Instant::now());
-        self.start(turn, is_sliced)
+        self.abandon();
+        [self.sense(false), self.start(turn, is_sliced)].concat()
     }
 
     /// Spends about `budget` on the frame that is under way.
@@ -96,6 +101,29 @@ impl Player {
         if let Some(job) = self.job.take() {
             job.abandon(&mut self.store);
         }
+    }
+
+    /// Takes in the timeline, the sound and the video at the clock's time. With `is_exact`, it waits for them.
+    pub(super) fn sense(&mut self, is_exact: bool) -> Vec<Fault> {
+        let Some(plan) = self.plan() else { return Vec::new() };
+        let (time, mut faults) = (self.state.clock.time, Vec::new());
+        self.state.animate(&plan);
+        let has_spouts = self.graph.iter().any(|graph| graph.feeders().next().is_some());
+        let hears = |feeder: &Feeder| matches!(feeder, Feeder::Sound(_, None));
+        if is_exact && (plan.listens() || self.graph.iter().flat_map(Graph::feeders).any(hears)) {
+            faults.extend(self.complete_soundtrack(0.0..time + 0.01).err());
+        }
+        let soundtrack = self.soundtrack();
+        let mut moment = self.senses.at(time, soundtrack, is_exact);
+        if plan.listens() {
+            self.state.levels = moment.levels();
+        }
+        if let Some(graph) = self.graph.as_mut().filter(|_| has_spouts) {
+            let mut encoder = self.gpu.encoder();
+            faults.append(&mut graph.pour(&self.gpu, |feeder| moment.texels(feeder), &mut encoder));
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+        faults
     }
 
     fn start(&mut self, turn: Turn, is_sliced: bool) -> Vec<Fault> {

@@ -22,6 +22,12 @@ impl Pointer {
         self.hover = Some(position);
     }
 
+    /// For a picture that is drawn larger.
+    pub(crate) fn scale(&mut self, factor: f64) {
+        let positions = [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover);
+        positions.flatten().chain([&mut self.pixel_density]).for_each(|value| *value *= factor);
+    }
+
     pub(crate) fn move_to(&mut self, position: [f64; 2]) {
         self.hover = Some(position);
         if self.buttons[0] {

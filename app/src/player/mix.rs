@@ -36,7 +36,10 @@ impl Values {
         let seed = RandomState::new();
         for parameter in plan.settings().filter(|parameter| parameter.ty.columns == 1) {
             let chance = |index| f64::from(seed.hash_one((&parameter.name, index)) as u32) / 2_f64.powi(32);
-            let pick = |index| pick(parameter, index % parameter.ty.components(), chance(index));
+            let pick = |index| match index % parameter.ty.components() {
+                3 if parameter.is_color() => parameter.default[3],
+                component => at_position(parameter, component, chance(index)),
+            };
             self.put(parameter, (0..parameter.default.len()).map(pick).collect());
         }
     }
@@ -63,16 +66,18 @@ fn between(parameter: &Parameter, [from, to]: [f64; 2], share: f64) -> f64 {
     if parameter.ty.scalar == Scalar::Float { value } else { value.round() }
 }
 
-/// A value that the control could give, for a `chance` from 0 up to 1.
-fn pick(parameter: &Parameter, component: usize, chance: f64) -> f64 {
+/// The value that a control gives at a position from 0 to 1.
+pub(super) fn at_position(parameter: &Parameter, component: usize, position: f64) -> f64 {
     match &parameter.hints.style {
-        Some(Style::Menu(entries)) => entries.get((chance * entries.len() as f64) as usize).map_or(0.0, |it| it.0),
-        _ if parameter.ty.scalar == Scalar::Bool => chance.round(),
-        _ if parameter.is_color() && component == 3 => parameter.default[component],
-        _ if parameter.is_color() => chance,
+        Some(Style::Menu(entries)) => {
+            entries.get((position * entries.len() as f64) as usize).or(entries.last()).map_or(0.0, |it| it.0)
+        }
+        Some(Style::Trigger) => position.ceil(),
+        _ if parameter.ty.scalar == Scalar::Bool => position.round(),
+        Some(Style::Color) => position,
         _ => {
             let [low, high] = parameter.range(component);
-            let value = between(parameter, [low, high], chance);
+            let value = between(parameter, [low, high], position);
             parameter.hints.step.map_or(value, |step| low + ((value - low) / step).round() * step).min(high)
         }
     }

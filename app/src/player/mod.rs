@@ -1,18 +1,22 @@
 //! Plays a sketch, a frame at a time. The window and `render` both drive it, so they make the same pixels.
 
+mod animation;
 mod feeds;
 mod frame;
 mod input;
 mod mix;
 mod orbit;
 mod reports;
+mod senses;
+mod soundtrack;
 mod start;
+mod synth;
 #[cfg(test)]
 mod tests;
 mod transport;
 mod values;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 
 use image::Rgba32FImage;
@@ -21,6 +25,7 @@ use shaderc_core::inspect::Aim;
 pub(crate) use frame::Turn;
 pub(crate) use input::{Keyboard, Pointer};
 pub(crate) use orbit::Orbit;
+pub(crate) use senses::Senses;
 pub(crate) use start::Start;
 pub(crate) use transport::Transport;
 pub(crate) use values::{Assignment, Setting, Values};
@@ -28,6 +33,9 @@ pub(crate) use values::{Assignment, Setting, Values};
 use crate::fault::{Fault, Result};
 use crate::plan::Plan;
 use crate::render::{self, Checkpoint, Gpu, Graph, Job, Pacer, Store, Texture, Timer};
+use crate::sound::Levels;
+use crate::timeline::Timeline;
+use synth::Synth;
 
 pub(crate) struct Player {
     pub gpu: Gpu,
@@ -36,7 +44,9 @@ pub(crate) struct Player {
     pub watched: Option<String>,
     /// For the steps of the present plan, if they are to be timed.
     pub timer: Option<Timer>,
+    pub senses: Senses,
     graph: Option<Graph>,
+    synth: Option<Synth>,
     store: Store,
     /// The store as it was before the latest frame, if that frame can be drawn again.
     checkpoint: Checkpoint,
@@ -67,6 +77,12 @@ pub(crate) struct State {
     pub orbit: Orbit,
     pub values: Values,
     pub aim: Aim,
+    pub timeline: Arc<Timeline>,
+    /// The parameters that have been taken in hand, so that their values hold in spite of their keys.
+    pub seized: BTreeSet<String>,
+    /// What the timeline and the sound gave the latest frame.
+    keyed: Values,
+    levels: Levels,
     /// Triggers that were pulled during a slow frame. They wait here, so as not to be taken for settings and saved.
     triggers: Vec<(String, Vec<f64>)>,
 }
@@ -113,7 +129,9 @@ impl Player {
             state: State::default(),
             watched: None,
             timer: None,
+            senses: Senses::default(),
             graph: None,
+            synth: None,
             store: Store::default(),
             checkpoint: Checkpoint::default(),
             earlier: VecDeque::new(),
@@ -128,11 +146,13 @@ impl Player {
     }
 
     /// Swaps in a new build, and returns the old one. Time, values and the contents of targets and buffers stay.
-    pub(crate) fn install(&mut self, graph: Graph) -> Option<Graph> {
+    pub(crate) fn install(&mut self, mut graph: Graph) -> Option<Graph> {
         if self.plan().is_none_or(|plan| plan.camera != graph.plan.camera) {
             self.state.orbit = Orbit::new(graph.plan.camera);
         }
         let old = self.eject();
+        let (former, sound) = (self.synth.take(), graph.sound.take());
+        self.synth = sound.map(|sound| Synth::new(Self::new(self.gpu.clone()), *sound, former));
         self.graph = Some(graph);
         old
     }
@@ -144,6 +164,7 @@ impl Player {
         self.timer = None;
         let mut graph = self.graph.take()?;
         graph.release_store();
+        graph.sound = self.synth.as_mut().and_then(Synth::eject).map(Box::new);
         Some(graph)
     }
 

@@ -26,6 +26,7 @@ impl Player {
 
     /// Draws a few pixels in the middle of each pass, at its true size, and waits for them.
     pub(crate) fn sample(&mut self) -> Result<Reports> {
+        self.sense(false);
         let Some(graph) = &mut self.graph else { return Ok(Reports::default()) };
         let (gpu, plan, mut encoder) = (&self.gpu, std::sync::Arc::clone(&graph.plan), self.gpu.encoder());
         let feeds = Feeds { state: &self.state, plan: &plan };

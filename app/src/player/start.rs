@@ -1,6 +1,9 @@
 //! How playing begins, as given on the command line.
 
+use std::net::SocketAddr;
+
 use super::{Assignment, Clock, Player};
+use crate::control::rocket::Origin;
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
 use crate::saved::Saved;
@@ -14,6 +17,9 @@ pub(crate) struct Start {
     /// A second preset, and its share.
     pub blend: Option<(String, f64)>,
     pub assignments: Vec<Assignment>,
+    /// For whoever plays it to follow.
+    pub rocket: Option<Origin>,
+    pub osc: Option<SocketAddr>,
 }
 
 impl Start {
@@ -31,7 +37,8 @@ impl Start {
             (Some(name), None) => values.adopt(&plan, saved.preset(name)?),
             (None, _) => {}
         }
-        self.assignments.iter().try_for_each(|assignment| values.assign(&plan, assignment))?;
+        player.state.timeline = saved.timeline.clone().into();
+        self.assignments.iter().try_for_each(|assignment| player.state.assign(&plan, assignment))?;
 
         let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
         let samplers: Vec<&str> =

@@ -90,8 +90,12 @@ impl Values {
         }
     }
 
-    /// Sets whole elements, from the one that is named on.
-    pub(crate) fn assign(&mut self, plan: &Plan, Assignment { name, values }: &Assignment) -> Result<()> {
+    /// Sets whole elements, from the one that is named on, and returns their parameter.
+    pub(crate) fn assign<'a>(
+        &mut self,
+        plan: &'a Plan,
+        Assignment { name, values }: &Assignment,
+    ) -> Result<&'a Parameter> {
         let (parameter, element) = find(plan, name)?;
         let (ty, width) = (parameter.ty, parameter.ty.components());
         let mut all = self.get(parameter).to_vec();
@@ -110,7 +114,7 @@ impl Values {
         }
         slots.copy_from_slice(values);
         self.set(parameter, all);
-        Ok(())
+        Ok(parameter)
     }
 }
 
@@ -152,8 +156,8 @@ fn holds(scalar: Scalar, value: f64) -> bool {
 /// `NAME=V[,V...]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
-    name: String,
-    values: Vec<f64>,
+    pub name: String,
+    pub values: Vec<f64>,
 }
 
 impl FromStr for Assignment {

@@ -10,16 +10,32 @@ pub(crate) enum Mode {
     /// Texel for texel, so that a NaN stays where it is.
     Flip,
     FlipAndScale,
+    /// So many texels each way become one.
+    FlipAndAverage {
+        factor: u32,
+        clips: bool,
+    },
     Halve,
     /// Makes this slice.
     HalveVolume(u32),
 }
 
 impl Mode {
+    /// For a picture on its way out. With `clips`, values are held to 0 to 1 before they are averaged.
+    pub(super) fn between([width, height, _]: [u32; 3], size: [u32; 2], clips: bool) -> Self {
+        match width / size[0] {
+            _ if [width, height] == size => Self::Flip,
+            factor if [width, height] == size.map(|side| side * factor) => Self::FlipAndAverage { factor, clips },
+            _ => Self::FlipAndScale,
+        }
+    }
+
     fn entry_point(self) -> &'static str {
         match self {
             Self::Flip => "flip",
             Self::FlipAndScale => "flip_and_scale",
+            Self::FlipAndAverage { clips: false, .. } => "flip_and_average",
+            Self::FlipAndAverage { clips: true, .. } => "flip_clip_and_average",
             Self::Halve => "halve",
             Self::HalveVolume(_) => "halve_volume",
         }
@@ -27,6 +43,11 @@ impl Mode {
 
     fn slice(self) -> Option<u32> {
         if let Self::HalveVolume(slice) = self { Some(slice) } else { None }
+    }
+
+    /// What the shader gets as its instance.
+    fn number(self) -> u32 {
+        if let Self::FlipAndAverage { factor, .. } = self { factor } else { self.slice().unwrap_or(0) }
     }
 
     fn binding(self) -> u32 {
@@ -44,7 +65,7 @@ pub(crate) struct Blitter {
 pub(crate) struct Blit {
     pipeline: RenderPipeline,
     source: wgpu::BindGroup,
-    slice: Option<u32>,
+    mode: Mode,
 }
 
 impl Blitter {
@@ -66,7 +87,7 @@ impl Blitter {
                 resource: wgpu::BindingResource::TextureView(source),
             }],
         });
-        Blit { pipeline, source, slice: mode.slice() }
+        Blit { pipeline, source, mode }
     }
 }
 
@@ -104,11 +125,10 @@ pub(super) fn pipeline(
 impl Blit {
     /// Fills the whole of `target`.
     pub(crate) fn run(&self, encoder: &mut CommandEncoder, target: &TextureView) {
-        let mut pass = begin_on_black(encoder, target, self.slice);
+        let mut pass = begin_on_black(encoder, target, self.mode.slice());
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.source, &[]);
-        let slice = self.slice.unwrap_or(0);
-        pass.draw(0..3, slice..slice + 1);
+        pass.draw(0..3, self.mode.number()..self.mode.number() + 1);
     }
 }
 

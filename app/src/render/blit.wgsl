@@ -6,13 +6,13 @@
 struct Corner {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    @location(1) @interpolate(flat) slice: u32,
+    @location(1) @interpolate(flat) number: u32,
 }
 
 @vertex
-fn cover(@builtin(vertex_index) index: u32, @builtin(instance_index) slice: u32) -> Corner {
+fn cover(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Corner {
     let uv = vec2f(vec2(index & 1, index >> 1)) * 2;
-    return Corner(vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv, slice);
+    return Corner(vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv, number);
 }
 
 fn texel(at: vec2i) -> vec4f {
@@ -36,6 +36,28 @@ fn flip_and_scale(corner: Corner) -> @location(0) vec4f {
     return bilinear(vec2(corner.uv.x, 1 - corner.uv.y));
 }
 
+fn average(corner: Corner, clips: bool) -> vec4f {
+    let factor = i32(corner.number);
+    let pixel = vec2i(corner.position.xy);
+    let first = vec2(pixel.x * factor, i32(textureDimensions(picture).y) - (pixel.y + 1) * factor);
+    var sum = vec4f();
+    for (var i = 0; i < factor * factor; i++) {
+        let value = texel(first + vec2(i % factor, i / factor));
+        sum += select(value, saturate(value), clips);
+    }
+    return sum / f32(factor * factor);
+}
+
+@fragment
+fn flip_and_average(corner: Corner) -> @location(0) vec4f {
+    return average(corner, false);
+}
+
+@fragment
+fn flip_clip_and_average(corner: Corner) -> @location(0) vec4f {
+    return average(corner, true);
+}
+
 @fragment
 fn halve(corner: Corner) -> @location(0) vec4f {
     return bilinear(corner.uv);
@@ -43,7 +65,7 @@ fn halve(corner: Corner) -> @location(0) vec4f {
 
 @fragment
 fn halve_volume(corner: Corner) -> @location(0) vec4f {
-    let first = 2 * vec3(vec2u(corner.position.xy), corner.slice);
+    let first = 2 * vec3(vec2u(corner.position.xy), corner.number);
     var sum = vec4f();
     for (var i = 0u; i < 8; i++) {
         sum += textureLoad(volume, min(first + vec3(i & 1, (i >> 1) & 1, i >> 2), textureDimensions(volume) - 1), 0);

@@ -11,6 +11,7 @@ use wgpu::{BufferUsages, VertexFormat};
 use super::Gpu;
 use crate::fault::{Fault, Result};
 use crate::media::{MeshData, Vertex};
+use crate::sketch::Tile;
 
 /// What an input stands for, which its name tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +95,8 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
 
 /// A vertex shader that covers the target. It gives a fragment shader's inputs what a quad would, and texture
 /// coordinates where their names say nothing.
-pub(crate) fn cover_shader(inputs: &[Varying]) -> String {
+pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
+    let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::shares);
     let (mut members, mut values) = (String::new(), String::new());
     for input in inputs.iter().filter(|input| input.used) {
         let interpolation = match input.interpolation {
@@ -124,8 +126,9 @@ pub(crate) fn cover_shader(inputs: &[Varying]) -> String {
     format!(
         "struct Corner {{ @builtin(position) position: vec4f, {members}}}
          @vertex fn cover(@builtin(vertex_index) index: u32) -> Corner {{
-             let uv = vec2f(vec2(index & 1, index >> 1)) * 2;
-             return Corner(vec4(2 * uv.x - 1, 1 - 2 * uv.y, 0.5, 1), {values});
+             let at = vec2f(vec2(index & 1, index >> 1)) * 2;
+             let uv = vec2f({x}, {y}) + vec2f({width}, {height}) * at;
+             return Corner(vec4(2 * at.x - 1, 1 - 2 * at.y, 0.5, 1), {values});
          }}"
     )
 }

@@ -14,25 +14,36 @@ use super::geometry::MeshBuffers;
 use super::node::{Frame, Media, Node};
 use super::output::visible_layer;
 use super::pictures::Loader;
+use super::streams::{Feeder, Spout};
 use super::texture::Description;
 use super::{Cache, Gpu, Host, Job, Reports, Store, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::{Files, digest};
 use crate::media::MeshData;
 use crate::plan::{Plan, Step};
-use crate::sketch::{Content, Format, Geometry, Input, Work};
+use crate::sketch::{Content, Format, Generated, Geometry, Input, Picture, Stream, Work};
+use crate::sound::Clip;
 
 pub(crate) struct Graph {
     pub plan: Arc<Plan>,
     /// Whether any stock picture is missing.
     pub has_stand_ins: bool,
+    /// From a file.
+    pub soundtrack: Option<Arc<Clip>>,
+    /// That of the sound shader, until a player takes it.
+    pub sound: Option<Box<Self>>,
     /// For each step; `None` for one that is not played.
     nodes: Vec<Option<Node>>,
-    /// By their number of rows.
-    keyboards: Keyboards,
+    live: Live,
 }
 
-type Keyboards = HashMap<u32, Arc<Texture>>;
+/// The textures that are filled for each frame.
+#[derive(Default)]
+struct Live {
+    /// By their number of rows.
+    keyboards: HashMap<u32, Arc<Texture>>,
+    spouts: Vec<Spout>,
+}
 
 impl Graph {
     /// A picture or mesh that cannot be used adds an error to `diagnostics`, and the graph runs without it.
@@ -44,10 +55,23 @@ impl Graph {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         cache.advance();
-        let mut loader = Loader { gpu, cache: &mut cache.pictures, files, diagnostics, stand_ins: Vec::new() };
-        let mut keyboards = Keyboards::new();
-        let media = plan.steps.iter().map(|step| load_media(&plan, step, &mut loader, &mut keyboards));
+        let sound = plan.sound().map(|sound| Self::load(gpu, sound, files, cache, diagnostics)).transpose()?;
+        Ok(Self { sound: sound.map(Box::new), ..Self::load(gpu, plan, files, cache, diagnostics)? })
+    }
+
+    fn load(
+        gpu: &Gpu,
+        plan: Plan,
+        files: &mut Files,
+        cache: &mut Cache,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let mut loader = Loader { gpu, cache, files, diagnostics, stand_ins: Vec::new() };
+        let mut live = Live::default();
+        let media = plan.steps.iter().map(|step| load_media(&plan, step, &mut loader, &mut live));
         let media = media.collect::<Result<Vec<_>>>()?;
+        let soundtrack =
+            plan.soundtrack.as_ref().and_then(|file| loader.clip(file).map_err(|it| loader.report(it)).ok());
         let has_stand_ins = !loader.stand_ins.is_empty();
         loader.diagnostics.extend(stand_in_notice(loader.stand_ins));
 
@@ -57,7 +81,30 @@ impl Graph {
         };
         let nodes: Vec<Option<Node>> = plan.steps.par_iter().zip(media).map(node).collect::<Result<_>>()?;
         nodes.iter().flatten().for_each(|node| node.leave_pipeline(cache));
-        Ok(Self { plan: Arc::new(plan), has_stand_ins, nodes, keyboards })
+        Ok(Self { plan: Arc::new(plan), has_stand_ins, soundtrack, sound: None, nodes, live })
+    }
+
+    /// Of its code and its pictures.
+    pub(crate) fn digest(&self) -> u64 {
+        digest(&(
+            Vec::from_iter(self.nodes.iter().flatten().map(|node| node.recipe)),
+            Vec::from_iter(self.media_sizes()),
+        ))
+    }
+
+    /// Fills the textures of sound and video for a frame.
+    pub(crate) fn pour(
+        &mut self,
+        gpu: &Gpu,
+        mut texels: impl FnMut(&Feeder) -> Result<Arc<[u8]>>,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Vec<Fault> {
+        let fill = |spout: &mut Spout| texels(&spout.feeder).map(|texels| spout.fill(gpu, texels, encoder)).err();
+        self.live.spouts.iter_mut().filter_map(fill).collect()
+    }
+
+    pub(crate) fn feeders(&self) -> impl Iterator<Item = &Feeder> {
+        self.live.spouts.iter().map(|spout| &spout.feeder)
     }
 
     /// Fits the store to the plan, before a frame. What cannot be had gives a fault.
@@ -86,12 +133,15 @@ impl Graph {
         is_sample: bool,
         faults: &mut Vec<Fault>,
     ) -> Job {
-        for (&rows, texture) in &self.keyboards {
+        for (&rows, texture) in &self.live.keyboards {
             texture.upload(gpu, &host.keyboard()[..256 * rows as usize]);
         }
         let mut frame = Frame { gpu, plan: &self.plan, host, store, job: Job::default(), step: 0, is_sample };
         for (index, step) in self.plan.order().map(|index| (index, &self.plan.steps[index])) {
             let Some(node) = self.nodes[index].as_mut().filter(|_| !is_sample || step.lens.is_none()) else { continue };
+            if !host.runs(step.lens.as_ref().map_or(&step.pass.name, |lens| &lens.pass)) {
+                continue;
+            }
             frame.step = index;
             faults.extend(node.run(step, &mut frame).err().map(|fault| fault.at(step.origin())));
         }
@@ -154,11 +204,11 @@ impl Graph {
     }
 
     pub(crate) fn reads_keyboard(&self) -> bool {
-        !self.keyboards.is_empty()
+        !self.live.keyboards.is_empty()
     }
 }
 
-fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, keyboards: &mut Keyboards) -> Result<Media> {
+fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) -> Result<Media> {
     let supply = |(texture, input): (&reflect::Texture, &Input)| {
         let fixed = match &input.content {
             Content::Target(name) => {
@@ -167,7 +217,12 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, keyboards: &mut Key
                 return Ok((supply, plan.surface(name).map_or(Format::RGBA32F, |surface| surface.format).0));
             }
             Content::Picture(picture) => loader.load(picture, input, texture)?,
-            Content::Keyboard { rows } => keyboard(loader.gpu, keyboards, *rows)?,
+            Content::Keyboard { rows } => keyboard(loader.gpu, &mut live.keyboards, *rows)?,
+            Content::Stream(stream) => {
+                let nothing = Picture { generated: Generated::Nothing, ..Picture::default() };
+                spout(stream, input, loader, &mut live.spouts)
+                    .map_or_else(|| loader.load(&nothing, input, texture), Ok)?
+            }
         };
         let format = fixed.description.format;
         Ok((Supply::Fixed(fixed), format))
@@ -182,7 +237,21 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, keyboards: &mut Key
     Ok(Media { textures, mesh })
 }
 
-fn keyboard(gpu: &Gpu, keyboards: &mut Keyboards, rows: u32) -> Result<Arc<Texture>> {
+/// `None` for one whose file cannot be used, which is reported.
+fn spout(stream: &Stream, input: &Input, loader: &mut Loader, spouts: &mut Vec<Spout>) -> Option<Arc<Texture>> {
+    let has_mipmaps = input.sampling.mipmaps.is_some() && matches!(stream, Stream::Video { .. });
+    let is_it = |spout: &Spout| (&spout.stream, spout.has_mipmaps) == (stream, has_mipmaps);
+    if !spouts.iter().any(is_it) {
+        spouts.push(
+            Spout::new(stream, has_mipmaps, loader)
+                .map_err(|fault| loader.report(fault.at(input.origin.clone())))
+                .ok()?,
+        );
+    }
+    spouts.iter().find(|spout| is_it(spout)).map(|spout| Arc::clone(&spout.texture))
+}
+
+fn keyboard(gpu: &Gpu, keyboards: &mut HashMap<u32, Arc<Texture>>, rows: u32) -> Result<Arc<Texture>> {
     let description = Description::new([256, rows, 1], ViewDimension::D2, TextureFormat::R8Unorm);
     Ok(Arc::clone(match keyboards.entry(rows) {
         Entry::Occupied(known) => known.into_mut(),

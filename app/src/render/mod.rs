@@ -9,6 +9,7 @@
 mod binding;
 mod blit;
 mod cache;
+mod camera;
 mod checkpoint;
 mod geometry;
 mod gpu;
@@ -24,6 +25,7 @@ mod readback;
 mod report;
 mod soft_filter;
 mod store;
+mod streams;
 mod survey;
 mod texel;
 mod texture;
@@ -35,6 +37,7 @@ use shaderc_core::inspect::Aim;
 
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
+pub(crate) use camera::Camera;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
@@ -43,8 +46,10 @@ pub(crate) use job::Job;
 pub(crate) use output::canvas;
 pub(crate) use output::{Thumbnail, read_back};
 pub(crate) use pacer::Pacer;
+pub(crate) use readback::Download;
 pub(crate) use report::Reports;
 pub(crate) use store::Store;
+pub(crate) use streams::Feeder;
 pub(crate) use survey::{Survey, Surveyor};
 pub(crate) use texel::{Texel, TexelReader};
 pub(crate) use texture::Texture;
@@ -60,6 +65,8 @@ pub(crate) trait Host: Scope {
     fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]>;
     /// Appends the components of a feed to `values`.
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>);
+    /// Whether a pass has its turn at this time.
+    fn runs(&self, pass: &str) -> bool;
     /// Where lenses look.
     fn aim(&self) -> Aim;
     /// Four rows of 256: held, just pressed, toggled, just released.

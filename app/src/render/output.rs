@@ -43,11 +43,19 @@ impl Thumbnail {
 pub(crate) fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FImage> {
     let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
     let mut encoder = gpu.encoder();
-    let blit = gpu.blitter.prepare(mode(source, size), visible_layer(source)?, canvas.description.format);
+    let blit = gpu.blitter.prepare(
+        Mode::between(source.size(), size, false),
+        visible_layer(source)?,
+        canvas.description.format,
+    );
     blit.run(&mut encoder, &canvas.base);
     gpu.queue.submit([encoder.finish()]);
+    download(gpu, &canvas)
+}
 
-    let [width, height] = size;
+/// Of a texture of four floats, in the order of its rows. Waits for the GPU.
+pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
+    let [width, height, _] = canvas.size();
     let row_bytes = (width * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let band_rows = (BAND_BYTES / row_bytes).min(height);
     let buffer =
@@ -89,8 +97,4 @@ pub(super) fn visible_layer(texture: &Texture) -> Result<&TextureView> {
     layer.ok_or_else(|| {
         Fault::new("a volume or a target of integers cannot be shown").hint("add a pass that draws it in colour")
     })
-}
-
-fn mode(source: &Texture, size: [u32; 2]) -> Mode {
-    if source.size()[..2] == size { Mode::Flip } else { Mode::FlipAndScale }
 }

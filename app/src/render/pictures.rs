@@ -7,9 +7,8 @@ use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
 use wgpu::TextureFormat;
 
-use super::cache::Generations;
 use super::texture::Description;
-use super::{Gpu, Texture};
+use super::{Cache, Gpu, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::media::Layers;
@@ -35,7 +34,7 @@ pub(super) struct Entry {
 /// Loads the pictures of one build.
 pub(super) struct Loader<'a> {
     pub gpu: &'a Gpu,
-    pub cache: &'a mut Generations<Key, Entry>,
+    pub cache: &'a mut Cache,
     pub files: &'a mut Files,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     /// The samplers that got a stand-in.
@@ -64,27 +63,31 @@ impl Loader<'_> {
             key.picture = Picture { files: Vec::new(), generated, ..key.picture };
         }
         self.fetch(&key).or_else(|fault| {
-            let diagnostic = fault.at(input.origin.clone()).into();
-            if !self.diagnostics.contains(&diagnostic) {
-                self.diagnostics.push(diagnostic);
-            }
-            let Some(last_good) = self.cache.get(&key) else {
+            self.report(fault.at(input.origin.clone()));
+            let Some(last_good) = self.cache.pictures.get(&key) else {
                 return self.fetch(&Key { picture: Picture::default(), ..key });
             };
-            self.cache.keep(key, last_good.clone());
+            self.cache.pictures.keep(key, last_good.clone());
             Ok(last_good.texture)
         })
+    }
+
+    /// Once, however many passes meet it.
+    pub(super) fn report(&mut self, fault: Fault) {
+        if !self.diagnostics.iter().any(|told| told.message == fault.message()) {
+            self.diagnostics.push(fault.into());
+        }
     }
 
     fn fetch(&mut self, key: &Key) -> Result<Arc<Texture>> {
         let read = |path: &PathBuf| Ok((path.clone(), self.files.bytes(path)?));
         let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
         let digest = files::digest(&contents);
-        let texture = match self.cache.get(key).filter(|entry| entry.digest == digest) {
+        let texture = match self.cache.pictures.get(key).filter(|entry| entry.digest == digest) {
             Some(entry) => entry.texture,
             None => Arc::new(create(self.gpu, key, &contents)?),
         };
-        self.cache.keep(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
+        self.cache.pictures.keep(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
         Ok(texture)
     }
 }

@@ -69,7 +69,9 @@ fn render_pipeline(
     let reflection = &step.program.reflection;
     let has_mesh = matches!(draw.geometry, Geometry::Mesh(_));
     let (vertex, attributes) = match draw.geometry {
-        Geometry::Cover => (gpu.scoped(|| module(gpu, &geometry::cover_shader(&reflection.inputs)))?, Vec::new()),
+        Geometry::Cover => {
+            (gpu.scoped(|| module(gpu, &geometry::cover_shader(&reflection.inputs, draw.tile)))?, Vec::new())
+        }
         _ => (program.clone(), geometry::attributes(&reflection.inputs, has_mesh)?),
     };
     let mesh = wgpu::VertexBufferLayout {

@@ -1,10 +1,11 @@
-//! A few bytes on their way back from the GPU, which nobody waits for.
+//! Bytes on their way back from the GPU, which nobody waits for.
 
 use std::sync::{Arc, OnceLock};
 
 use wgpu::{BufferUsages, CommandEncoder};
 
-use super::Gpu;
+use super::{Gpu, Texture};
+use crate::fault::{Fault, Result};
 
 pub(super) struct Readback {
     buffer: wgpu::Buffer,
@@ -64,5 +65,53 @@ impl Readback {
 
     fn copy_out<T: bytemuck::Pod>(&self) -> Option<Vec<T>> {
         bytemuck::try_cast_slice(&self.buffer.get_mapped_range(..).ok()?).ok().map(<[T]>::to_vec)
+    }
+}
+
+/// Brings back whole textures of four floats, in the order of their rows.
+#[derive(Default)]
+pub(crate) struct Download {
+    readback: Option<Readback>,
+    submission: Option<wgpu::SubmissionIndex>,
+    width: usize,
+}
+
+impl Download {
+    fn row_bytes(width: u32) -> u32 {
+        (16 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+    }
+
+    pub(super) fn bytes(texture: &Texture) -> u64 {
+        u64::from(Self::row_bytes(texture.size()[0])) * u64::from(texture.size()[1])
+    }
+
+    /// All must have one size, and the last must have been taken.
+    pub(crate) fn request(&mut self, gpu: &Gpu, texture: &Texture) {
+        let (mut encoder, bytes_per_row) = (gpu.encoder(), Some(Self::row_bytes(texture.size()[0])));
+        let readback = self.readback.get_or_insert_with(|| Readback::idle(gpu, Self::bytes(texture)));
+        readback.request(&mut encoder, |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+            let to = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), to, texture.raw.size());
+        });
+        (self.submission, self.width) = (Some(gpu.queue.submit([encoder.finish()])), texture.size()[0] as usize);
+    }
+
+    /// Never waits.
+    pub(crate) fn take(&mut self, gpu: &Gpu) -> Option<Vec<[f32; 4]>> {
+        let (padded, stride): (Vec<[f32; 4]>, _) =
+            (self.readback.as_mut()?.take(gpu)?, Self::row_bytes(self.width as u32) as usize / 16);
+        Some(if stride == self.width {
+            padded
+        } else {
+            Vec::from_iter(padded.chunks(stride).map(|row| &row[..self.width])).concat()
+        })
+    }
+
+    /// Waits for it, but for nothing that was submitted later.
+    pub(super) fn wait(&mut self, gpu: &Gpu) -> Result<Vec<[f32; 4]>> {
+        let waited = gpu.device.poll(wgpu::PollType::Wait { submission_index: self.submission.take(), timeout: None });
+        gpu.take_error()?;
+        waited.ok().and_then(|_| self.take(gpu)).ok_or_else(|| Fault::new("cannot read the picture back"))
     }
 }

@@ -48,7 +48,7 @@ fn read_for_editing(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-struct Document(DocumentMut);
+pub(super) struct Document(DocumentMut);
 
 impl Document {
     fn change(&mut self, old: &Saved, new: &Saved, folder: &Path) -> Result<()> {
@@ -69,7 +69,8 @@ impl Document {
                 None => self.remove(&["presets"], name),
             }
         }
-        Ok(())
+        self.change_knobs(&old.midi, &new.midi);
+        self.change_timeline(&old.timeline, &new.timeline, folder)
     }
 
     fn change_values(&mut self, place: &[&str], old: &Values, new: &Values) {
@@ -94,7 +95,7 @@ impl Document {
         })
     }
 
-    fn set(&mut self, place: &[&str], key: &str, mut value: Value) {
+    pub(super) fn set(&mut self, place: &[&str], key: &str, mut value: Value) {
         let Some(table) = self.table(place) else { return };
         match table.get_mut(key).and_then(Item::as_value_mut) {
             Some(old) => {
@@ -106,7 +107,7 @@ impl Document {
     }
 
     /// The comments above and beside the key move to the end of the file.
-    fn remove(&mut self, place: &[&str], key: &str) {
+    pub(super) fn remove(&mut self, place: &[&str], key: &str) {
         let Some(table) = self.table(place) else { return };
         let Some((name, item)) = table.get_key_value(key) else { return };
         let around = [name.leaf_decor().prefix(), item.as_value().and_then(|value| value.decor().suffix())];
@@ -119,19 +120,23 @@ impl Document {
 }
 
 fn written_setting(setting: &Setting) -> Value {
-    let written = |&number: &f64| match number {
-        _ if setting.is_boolean => Value::from(number != 0.0),
-        _ if number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX) => Value::from(number as i64),
-        _ => Value::from(number),
-    };
+    let written = |&number: &f64| if setting.is_boolean { Value::from(number != 0.0) } else { written_number(number) };
     match &setting.numbers[..] {
         [number] => written(number),
         numbers => numbers.iter().map(written).collect(),
     }
 }
 
+pub(super) fn written_number(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX) {
+        Value::from(number as i64)
+    } else {
+        Value::from(number)
+    }
+}
+
 /// Relative if it is within the sketch's folder, so that the folder can be moved.
-fn written_path(file: &Path, folder: &Path) -> Result<Value> {
+pub(super) fn written_path(file: &Path, folder: &Path) -> Result<Value> {
     let text = file.strip_prefix(folder).unwrap_or(file).to_str();
     let text = text.ok_or_else(|| Fault::in_file(file, "has a name that is not Unicode"))?;
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/").into())

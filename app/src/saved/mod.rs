@@ -1,4 +1,4 @@
-//! What the user has chosen for a sketch, kept in a file beside it: values, pictures and presets.
+//! What the user has chosen for a sketch, kept in a file beside it: values, pictures, presets, the timeline and MIDI knobs.
 //!
 //! The window and the user's editor may both change that file, so neither side's state ever replaces the other's.
 //! Only differences travel: from the window into the file as it is now, and from the file into the window.
@@ -6,6 +6,7 @@
 mod document;
 mod keeper;
 mod schema;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,12 +14,14 @@ use std::path::{Path, PathBuf};
 pub(crate) use keeper::Keeper;
 
 use crate::changes::carry;
+use crate::control::midi;
 use crate::dialect::{Request, TextureChoice};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::gallery;
 use crate::player::Values;
 use crate::sketch::manifest;
+use crate::timeline::Timeline;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Saved {
@@ -26,6 +29,8 @@ pub(crate) struct Saved {
     /// By pass and sampler. A choice for every pass has no pass, so it sorts first and the others override it.
     pub textures: BTreeMap<(Option<String>, String), PathBuf>,
     pub presets: BTreeMap<String, Values>,
+    pub timeline: Timeline,
+    pub midi: midi::Bindings,
 }
 
 impl Saved {
@@ -43,6 +48,14 @@ impl Saved {
         })
     }
 
+    /// Tells a request of the files that have been chosen. Says whether that has changed it.
+    pub(crate) fn inform(&self, request: &mut Request) -> bool {
+        let (textures, soundtrack) = (self.texture_choices(), self.timeline.soundtrack.clone());
+        let is_news = (&textures, &soundtrack) != (&request.saved_textures, &request.saved_soundtrack);
+        (request.saved_textures, request.saved_soundtrack) = (textures, soundtrack);
+        is_news
+    }
+
     pub(crate) fn texture_choices(&self) -> Vec<TextureChoice> {
         let choices = self.textures.clone().into_iter();
         choices.map(|((pass, sampler), file)| TextureChoice { pass, sampler, file }).collect()
@@ -53,6 +66,8 @@ impl Saved {
         self.values.carry(&old.values, &new.values);
         carry(&mut self.textures, &old.textures, &new.textures);
         carry(&mut self.presets, &old.presets, &new.presets);
+        self.timeline.carry(&old.timeline, &new.timeline);
+        carry(&mut self.midi, &old.midi, &new.midi);
     }
 }
 

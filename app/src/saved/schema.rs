@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use shaderc_core::Source;
 
-use super::Saved;
+use super::{Saved, timeline};
 use crate::fault::Result;
 use crate::files;
 use crate::player::{Setting, Values};
@@ -21,6 +21,8 @@ struct File {
     textures: Pictures,
     passes: BTreeMap<String, Pass>,
     presets: BTreeMap<String, Preset>,
+    timeline: timeline::Written,
+    midi: BTreeMap<String, timeline::WrittenKnob>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,6 +51,8 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<Saved> {
         values: values(file.values),
         textures: textures.collect(),
         presets: file.presets.into_iter().map(|(name, preset)| (name, values(preset.values))).collect(),
+        timeline: file.timeline.read(folder),
+        midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
     })
 }
 

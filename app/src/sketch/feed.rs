@@ -17,6 +17,14 @@ pub(crate) enum Feed {
     /// The frame's number, from 1.
     FrameCount,
     FrameRate,
+    /// Beats since time 0.
+    Beat,
+    /// Beats a minute.
+    Tempo,
+    /// How loud the sound is. A sine wave at full scale gives 1.
+    Level,
+    /// The same for the bass, the low and high mids and the treble.
+    Bands,
     /// Year, month from 0, day from 1, seconds since local midnight.
     Date,
     /// The same with the month from 1.
@@ -60,6 +68,11 @@ pub(crate) enum Feed {
 }
 
 impl Feed {
+    pub(crate) fn listens(&self) -> bool {
+        matches!(self, Self::Level | Self::Bands)
+            || matches!(self, Self::List(feeds) if feeds.iter().any(Self::listens))
+    }
+
     pub(crate) fn constant(values: &[f64]) -> Self {
         Self::Formulas(values.iter().copied().map(Formula::Number).collect())
     }

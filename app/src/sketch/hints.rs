@@ -15,6 +15,8 @@ pub(crate) struct Hints {
     pub label: Option<String>,
     pub help: Option<String>,
     pub style: Option<Style>,
+    /// The MIDI controller that moves it, on any channel.
+    pub midi_control: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +77,7 @@ impl Hints {
             label: self.label.or(other.label),
             help: self.help.or(other.help),
             style: self.style.or(other.style),
+            midi_control: self.midi_control.or(other.midi_control),
         }
     }
 }

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use shaderc_core::Location;
 
+use super::{Layout, Stream};
+use crate::media;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
     pub content: Content,
@@ -18,14 +21,38 @@ impl Input {
     pub(crate) fn new(content: Content) -> Self {
         let sampling = match content {
             Content::Picture(_) => Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps(),
-            Content::Target(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
+            Content::Target(_) | Content::Stream(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
             Content::Keyboard { .. } => Sampling::new(Filter::Nearest, Wrap::Clamp),
         };
         Self { content, sampling, origin: None }
     }
 
+    /// A picture, a video or a sound, by its extension.
     pub(crate) fn file(path: PathBuf) -> Self {
-        Self::new(Content::Picture(Picture { files: vec![path], ..Picture::default() }))
+        if media::is_sound(&path) {
+            Self::sound(Layout::Shadertoy, Some(path))
+        } else if media::is_video(&path) {
+            Self::new(Content::Stream(Stream::Video { file: Some(path), flip: true }))
+        } else {
+            Self::new(Content::Picture(Picture { files: vec![path], ..Picture::default() }))
+        }
+    }
+
+    pub(crate) fn sound(layout: Layout, file: Option<PathBuf>) -> Self {
+        Self::new(Content::Stream(Stream::Sound { layout, file }))
+    }
+
+    pub(crate) fn webcam() -> Self {
+        Self::new(Content::Stream(Stream::Video { file: None, flip: true }))
+    }
+
+    /// Says whether the top row of a picture or a video is at v = 1.
+    pub(crate) fn set_flip(&mut self, is_flipped: bool) {
+        match &mut self.content {
+            Content::Picture(picture) => picture.flip = Some(is_flipped),
+            Content::Stream(Stream::Video { flip, .. }) => *flip = is_flipped,
+            _ => {}
+        }
     }
 
     pub(crate) fn generated(generated: Generated) -> Self {
@@ -41,6 +68,7 @@ impl Input {
 pub(crate) enum Content {
     Picture(Picture),
     Target(String),
+    Stream(Stream),
     /// A column for each JavaScript key code, and the first `rows` of: held, just pressed, toggled, just released.
     Keyboard {
         rows: u32,
@@ -85,13 +113,8 @@ pub(crate) enum Generated {
     Stone,
     /// A view, which also stands in for video.
     Landscape,
-    /// An audio texture without sound: rows of spectrum, which are 0, and then rows of waveform, which are a half.
-    #[serde(skip)]
-    Silence {
-        width: u32,
-        spectra: u32,
-        waveforms: u32,
-    },
+    /// Shadertoy's audio texture without sound.
+    Silence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -125,7 +125,8 @@ impl<'de> Deserialize<'de> for TextureEntry {
 #[serde(try_from = "String")]
 pub(crate) enum Builtin {
     Keyboard,
-    Silence,
+    Audio,
+    Webcam,
     Generated(Generated),
 }
 
@@ -135,10 +136,11 @@ impl TryFrom<String> for Builtin {
     fn try_from(name: String) -> Result<Self, String> {
         match name.as_str() {
             "keyboard" => Ok(Self::Keyboard),
-            "silence" => Ok(Self::Silence),
+            "audio" => Ok(Self::Audio),
+            "webcam" => Ok(Self::Webcam),
             _ => Generated::deserialize(name.into_deserializer())
                 .map(Self::Generated)
-                .map_err(|error: de::value::Error| format!("{error}, `keyboard`, `silence`")),
+                .map_err(|error: de::value::Error| format!("{error}, `keyboard`, `audio`, `webcam`")),
         }
     }
 }

@@ -11,9 +11,12 @@ mod input;
 mod lens;
 pub(crate) mod manifest;
 mod pass;
+mod stream;
 mod target;
+mod tile;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -26,7 +29,9 @@ pub(crate) use hints::{Hints, Style};
 pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
 pub(crate) use lens::Lens;
 pub(crate) use pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
+pub(crate) use stream::{Layout, Stream};
 pub(crate) use target::{Format, Size, Target};
+pub(crate) use tile::Tile;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sketch {
@@ -43,6 +48,7 @@ pub(crate) struct Sketch {
     /// By uniform. They take precedence over initialisers and comments.
     pub hints: BTreeMap<String, Hints>,
     pub camera: Camera,
+    pub soundtrack: Option<PathBuf>,
     /// Where the keys of `buffers` and `hints`, and `screen`, were written, if a mistake in them should be told.
     pub places: BTreeMap<String, Location>,
     /// Warnings from reading it.

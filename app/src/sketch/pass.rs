@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use shaderc_core::{Location, Options, Shader, Source};
 
-use super::{Feed, Formula, Input, Size};
+use super::{Feed, Formula, Input, Size, Tile};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pass {
@@ -89,6 +89,8 @@ pub(crate) struct Draw {
     pub blend: Blend,
     /// What the outputs are filled with first.
     pub clear: Option<[f64; 4]>,
+    /// If the outputs are a part of a larger picture.
+    pub tile: Option<Tile>,
 }
 
 impl Draw {
@@ -105,6 +107,7 @@ impl Draw {
             cull: Cull::default(),
             blend: Blend::default(),
             clear: None,
+            tile: None,
         }
     }
 

@@ -54,6 +54,20 @@ impl Size {
         Self::flat(Formula::Width.times(Formula::Number(share)), Formula::Height.times(Formula::Number(share)))
     }
 
+    /// Whether it changes with the size of the screen.
+    pub(crate) fn follows_screen(&self) -> bool {
+        struct Square(u32);
+        impl Scope for Square {
+            fn screen(&self) -> [u32; 2] {
+                [self.0; 2]
+            }
+            fn parameter(&self, _: &str) -> f64 {
+                1.0
+            }
+        }
+        self.value(&Square(1)) != self.value(&Square(1 << 20))
+    }
+
     /// At least 1 each way.
     pub(crate) fn value(&self, scope: &dyn Scope) -> [u32; 3] {
         self.0.each_ref().map(|formula| formula.count(scope).max(1))

@@ -151,7 +151,7 @@ impl Walk<'_> {
             let last = self.range(limit)?.map(|end| end + f64::from(is_short) * if rises { -1.0 } else { 1.0 });
             let turns = turns(ty, start, step, last, rises)?;
             // The first and the last test can each add a turn.
-            (turns <= MOST_TURNS).then_some(turns.max(0.0) as u32 + 2)
+            (turns <= MOST_TURNS).then(|| turns.max(0.0) as u32 + 2)
         })
     }
 

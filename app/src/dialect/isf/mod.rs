@@ -12,8 +12,8 @@ use super::{Request, parts, stage_of};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::{
-    Content, Draw, Feed, Format, Generated, Geometry, Input, Mesh, Pass, Picture, Schedule, Shape, Sketch, Target,
-    Work, Wrap,
+    Content, Draw, Feed, Format, Generated, Geometry, Input, Layout, Mesh, Pass, Picture, Schedule, Shape, Sketch,
+    Target, Work, Wrap,
 };
 use header::{Buffer, Header, Import, Kind};
 
@@ -22,7 +22,6 @@ const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCo
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
 /// The pictures that a filter or a transition works on.
 const SUBJECTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
-const AUDIO_CHANNELS: u32 = 2;
 
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
@@ -94,8 +93,8 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
                 continue;
             }
             Kind::Image => companions.next().map(|path| picture(path)).transpose()?.or(stand_ins.next()),
-            Kind::Spectrum => Some(parts::silence(port.width, AUDIO_CHANNELS, 0)),
-            Kind::Waveform => Some(parts::silence(port.width, 0, AUDIO_CHANNELS)),
+            Kind::Spectrum => Some(Input::sound(Layout::Spectrum(port.width), None)),
+            Kind::Waveform => Some(Input::sound(Layout::Waveform(port.width), None)),
         };
         sketch.inputs.extend(input.map(|input| (port.name.clone(), parts::linear(input, Wrap::Clamp))));
     }

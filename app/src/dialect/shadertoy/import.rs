@@ -80,7 +80,8 @@ fn texture(channel: &Channel) -> Vec<String> {
     let mut keys = vec![match &channel.reads {
         Reads::Nothing => text("builtin", "nothing"),
         Reads::Keyboard => text("builtin", "keyboard"),
-        Reads::Audio => text("builtin", "silence"),
+        Reads::Audio => text("builtin", "audio"),
+        Reads::Webcam => text("builtin", "webcam"),
         Reads::Video => text("builtin", "landscape"),
         Reads::Tab(name) => text("pass", name),
         Reads::Stock(path) => text("stock", &stock::file_names(path, channel.shape)[0]),
@@ -90,12 +91,15 @@ fn texture(channel: &Channel) -> Vec<String> {
         ViewDimension::D3 => keys.push(text("kind", "volume")),
         _ => {}
     }
-    if matches!(channel.reads, Reads::Tab(_) | Reads::Stock(_) | Reads::Video) {
+    if matches!(&channel.reads, Reads::Stock(path) if crate::media::is_sound(path.as_ref())) {
+        return keys;
+    }
+    if matches!(channel.reads, Reads::Tab(_) | Reads::Stock(_) | Reads::Video | Reads::Webcam) {
         keys.push(text("filter", if channel.filter == Filter::Nearest { "nearest" } else { "linear" }));
         keys.push(text("wrap", if channel.wrap == Wrap::Repeat { "repeat" } else { "clamp" }));
         keys.push(format!("mipmaps = {}", channel.mipmaps));
     }
-    if matches!(channel.reads, Reads::Stock(_) | Reads::Video) {
+    if matches!(channel.reads, Reads::Stock(_) | Reads::Video | Reads::Webcam) {
         keys.push(format!("flip = {}", channel.flip));
         keys.extend(channel.red_only.then(|| "red_only = true".into()));
     }

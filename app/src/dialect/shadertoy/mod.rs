@@ -13,12 +13,14 @@ use shaderc_core::{Shader, Source, Stage};
 
 pub(crate) use import::import;
 pub(crate) use prelude::{CHANNELS, Hook, feeds, recognise, wrap};
-pub(crate) use stock::{keyboard, silence, stock};
+pub(crate) use stock::{keyboard, stock};
 
 use super::{Request, glsl};
 use crate::fault::Result;
 use crate::files;
-use crate::sketch::{Content, Draw, Filter, Format, Generated, Input, Sampling, Size, Sketch, Target, Work};
+use crate::sketch::{
+    Content, Draw, Filter, Format, Generated, Input, Layout, Sampling, Size, Sketch, Stream, Target, Work,
+};
 use project::{Channel, Project, Reads, Tab};
 
 const CUBE_SIZE: u32 = 1024;
@@ -84,13 +86,17 @@ fn input(channel: &Channel, request: &Request) -> Input {
     let mut input = match &channel.reads {
         Reads::Nothing => return Input::generated(Generated::Nothing),
         Reads::Keyboard => return keyboard(),
-        Reads::Audio => return silence(),
+        Reads::Audio => Input::sound(Layout::Shadertoy, None),
+        Reads::Webcam => Input::webcam(),
         Reads::Video => Input::generated(Generated::Landscape),
         Reads::Tab(name) => Input::target(name),
         Reads::Stock(name) => stock(name, channel.shape, &request.media),
     };
-    if let Content::Picture(picture) = &mut input.content {
-        (picture.flip, picture.red_only) = (Some(channel.flip), channel.red_only);
+    input.set_flip(channel.flip);
+    match &mut input.content {
+        Content::Picture(picture) => picture.red_only = channel.red_only,
+        Content::Stream(Stream::Sound { .. }) => return input,
+        _ => {}
     }
     let mipmaps = channel.mipmaps.then_some(Filter::Linear);
     Input { sampling: Sampling { mipmaps, ..Sampling::new(channel.filter, channel.wrap) }, ..input }

@@ -5,9 +5,10 @@ use shaderc_core::{Rules, Source, Version, outline};
 
 use crate::dialect::skim::Skim;
 use crate::sketch::{Feed, Pass, Work};
+use crate::sound;
 
 pub(crate) const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
-const SAMPLE_RATE: f64 = 44100.0;
+const SAMPLE_RATE: f64 = sound::RATE as f64;
 
 /// Type, name and array size. The last two are gone from the site, but not from the shaders on it.
 const UNIFORMS: [(&str, &str, &str); 12] = [
@@ -106,7 +107,15 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
     pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
     match hook {
         Hook::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
-        Hook::Sound => pass.work = Work::Sound,
+        Hook::Sound => {
+            // Sound is made ahead of time, a block in each frame, and the site gives it no clock.
+            pass.feeds
+                .values_mut()
+                .filter(|feed| matches!(feed, Feed::Frame | Feed::Date))
+                .for_each(|feed| *feed = Feed::constant(&[]));
+            pass.feed([("shadepad_block", Feed::Frame)]);
+            pass.work = Work::Sound;
+        }
         Hook::Image | Hook::Buffer => {}
     }
     let structs = channel_structs(pass, hook);
@@ -172,6 +181,9 @@ fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String
     if hook == Hook::Cube {
         text += "uniform vec2 shadepad_size;\nuniform int shadepad_face;\n";
     }
+    if hook == Hook::Sound {
+        text += "uniform int shadepad_block;\n";
+    }
     text + "out vec4 shadepad_color;\n"
 }
 
@@ -199,8 +211,13 @@ fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
         Hook::Buffer => IMAGE.into(),
         Hook::Cube => CUBE.into(),
         Hook::Sound => {
-            let sample = if takes_only_time(skim) { "" } else { "int(gl_FragCoord[0]), " };
-            format!("\n    shadepad_color = mainSound({sample}floor(gl_FragCoord[0]) / {SAMPLE_RATE:.1}).xyxy;\n")
+            let (sample, side) = (if takes_only_time(skim) { "" } else { "shadepad_sample, " }, sound::BLOCK_SIDE);
+            format!(
+                "
+    int shadepad_sample = (shadepad_block * {side} + int(gl_FragCoord[1])) * {side} + int(gl_FragCoord[0]);
+    shadepad_color = mainSound({sample}float(shadepad_sample) / {SAMPLE_RATE:.1}).xyxy;
+"
+            )
         }
     };
     format!("void main() {{{body}{}}}\n", if asserts { SHOW_ASSERT } else { "" })

@@ -10,6 +10,7 @@ use super::{Hook, json};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
 use crate::files;
+use crate::media;
 use crate::sketch::{Filter, Wrap};
 
 /// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
@@ -59,7 +60,10 @@ pub(crate) enum Reads {
     /// By the path on the site.
     Stock(String),
     Keyboard,
+    /// The microphone, or music that has no file.
     Audio,
+    Webcam,
+    /// One that has no file.
     Video,
 }
 
@@ -170,8 +174,11 @@ fn channel(input: &json::Input, tabs: &[Named]) -> Channel {
         "volume" => (stock(), ViewDimension::D3),
         "texture" => (stock(), ViewDimension::D2),
         "keyboard" => (Reads::Keyboard, ViewDimension::D2),
+        "music" if media::is_sound(input.path().as_ref()) => (stock(), ViewDimension::D2),
+        "video" if media::is_video(input.path().as_ref()) => (stock(), ViewDimension::D2),
         "music" | "musicstream" | "mic" => (Reads::Audio, ViewDimension::D2),
-        "video" | "webcam" => (Reads::Video, ViewDimension::D2),
+        "video" => (Reads::Video, ViewDimension::D2),
+        "webcam" => (Reads::Webcam, ViewDimension::D2),
         _ => (Reads::Nothing, ViewDimension::D2),
     };
     let sampler = &input.sampler;

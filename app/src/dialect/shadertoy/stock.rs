@@ -1,10 +1,11 @@
 //! The inputs that the site provides, and what stands in for those that are not on this machine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shaderc_core::reflect::ViewDimension;
 
-use crate::sketch::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
+use crate::media;
+use crate::sketch::{Content, Generated, Input, Layout, Picture};
 
 /// How the names of the files begin that shaders rely on for more than their looks.
 const STAND_INS: [(&str, Generated); 8] = [
@@ -22,15 +23,20 @@ pub(crate) fn keyboard() -> Input {
     Input::new(Content::Keyboard { rows: 3 })
 }
 
-pub(crate) fn silence() -> Input {
-    let mut input = Input::generated(Generated::Silence { width: 512, spectra: 1, waveforms: 1 });
-    input.sampling = Sampling::new(Filter::Linear, Wrap::Clamp);
-    input
+/// The stock music or video at `path` on the site, if one of the `media` folders has it.
+fn recording(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
+    let name = &file_names(path, ViewDimension::D2)[0];
+    media.iter().map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
-/// The stock picture at `path` on the site, from the first of the `media` folders that has it.
+/// The stock picture, music or video at `path` on the site, from the first of the `media` folders that has it.
 pub(crate) fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
-    let names = file_names(path, shape);
+    let (names, file) = (file_names(path, shape), Path::new(path));
+    if media::is_sound(file) {
+        return Input::sound(Layout::Shadertoy, recording(path, media));
+    } else if media::is_video(file) {
+        return recording(path, media).map_or(Input::generated(Generated::Landscape), Input::file);
+    }
     let folder = media.iter().find(|folder| folder.join(&names[0]).is_file()).or(media.first());
     let stand_in = match shape {
         ViewDimension::Cube => Generated::Landscape,

@@ -25,7 +25,7 @@ fn values() -> [(&'static str, &'static str, &'static str, Feed); 5] {
         ("vec2", "mouse", "m", Feed::PointerShare),
         ("float", "time", "t", Feed::Time),
         ("float", "frame", "f", Feed::FrameCount),
-        ("float", "sound", "s", Feed::constant(&[0.0])),
+        ("float", "sound", "s", Feed::Level),
     ]
 }
 

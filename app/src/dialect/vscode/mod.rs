@@ -14,7 +14,8 @@ use super::skim::Skim;
 use super::{Request, glsl, parts};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
-use crate::sketch::{Content, Draw, Format, Formula, Generated, Geometry, Input, Pass, Picture, Sketch, Work};
+use crate::media;
+use crate::sketch::{Content, Draw, Format, Formula, Generated, Geometry, Input, Layout, Pass, Picture, Sketch, Work};
 use directives::{Address, Channel, Directives};
 
 const PASS_LIMIT: usize = 64;
@@ -127,8 +128,11 @@ impl Reader<'_> {
         let written = local_path(&address.text);
         let input = if written == "self" {
             Input::target(self.visit(reader.clone())?)
-        } else if parts::is_audio(Path::new(written)) {
-            return Ok(shadertoy::silence());
+        } else if media::is_sound(Path::new(written)) {
+            let file = Some(self.locate(address, written)).filter(|file| self.files.exists(file));
+            let notice = Fault::new("there is no such file here, so this channel hears the soundtrack");
+            self.sketch.notices.extend(file.is_none().then(|| notice.at(address.origin.clone()).into_warning()));
+            return Ok(Input { origin: Some(address.origin.clone()), ..Input::sound(Layout::Shadertoy, file) });
         } else if written.contains("://") {
             let notice = Fault::new("nothing is downloaded, so a generated picture stands in for this one");
             let notice = notice.at(address.origin.clone()).hint("save it beside the shader, and name the file");
@@ -138,6 +142,8 @@ impl Reader<'_> {
             Input::new(Content::Picture(Picture { files: self.faces(address, written)?, ..Picture::default() }))
         } else {
             let path = self.locate(address, written);
+            let absence = parts::absence(&path, self.files);
+            self.sketch.notices.extend(absence.map(|it| it.at(address.origin.clone()).into_warning()));
             parts::media(&path).map_or_else(|| self.shader_input(&path), Ok)?
         };
         Ok(Input { sampling: channel.sampling, origin: Some(address.origin.clone()), ..input })

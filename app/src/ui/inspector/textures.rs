@@ -5,7 +5,7 @@ use shaderc_core::reflect::Texture;
 
 use crate::dialect::{Request, TextureChoice};
 use crate::plan::{Plan, is_users};
-use crate::sketch::{Content, Generated, Input};
+use crate::sketch::{Content, Generated, Input, Stream};
 use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::stage::Stage;
@@ -137,12 +137,17 @@ fn describe(content: &Content) -> String {
     match content {
         Content::Target(name) => format!("Reads {name}"),
         Content::Keyboard { .. } => "Keyboard".into(),
+        Content::Stream(Stream::Sound { file: Some(file), .. } | Stream::Video { file: Some(file), .. }) => {
+            file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        }
+        Content::Stream(Stream::Sound { .. }) => "The soundtrack or the microphone".into(),
+        Content::Stream(Stream::Video { .. }) => "Webcam".into(),
         Content::Picture(picture) => match (picture.files.first(), picture.generated) {
             (Some(file), _) => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             (None, _) if picture.stand_in.is_some() => "Stand-in".into(),
             (None, Generated::TestPattern) => "Test pattern; drop a picture".into(),
             (None, Generated::Nothing) => "Nothing".into(),
-            (None, Generated::Silence { .. }) => "Silence".into(),
+            (None, Generated::Silence) => "Silence".into(),
             (None, _) => "Built in".into(),
         },
     }

@@ -147,7 +147,7 @@ fn textures(plan: &Plan) -> Vec<(Subject, String)> {
             let is_listed = match &input.content {
                 Content::Target(name) => !plan.passes().iter().any(|step| step.writes.contains(name)),
                 Content::Picture(picture) => picture.generated != Generated::Nothing || !picture.files.is_empty(),
-                Content::Keyboard { .. } => true,
+                Content::Keyboard { .. } | Content::Stream(_) => true,
             };
             let key = (&input.content, sampler.dimension);
             if sampler.used && is_listed && !seen.contains(&key) {

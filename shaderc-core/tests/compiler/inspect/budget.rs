@@ -58,6 +58,7 @@ fn whatever_may_be_endless_is_stopped_at_its_line() {
         "for (int i = 0; i < 10 || zero == 0; i++) n++;",
         "for (int i = 0; i <= 0x7fffffff; i++) n++;",
         "for (int i = 0; i < zero + 1000; i++) n++;",
+        "for (uint i = 0u; i < uint(zero - 1); i++) n++;",
         "for (uint i = 9u; i >= 0u; i--) n++;",
         "for (float t = 1e8; t < 1e8 + 99.; t++) n++;",
         "for (float a = 0.; a < 9.; a *= 2.) n++;",

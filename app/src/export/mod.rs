@@ -1,0 +1,165 @@
+//! Renders a sketch to files: stills, sequences, videos and sound.
+//!
+//! The GPU draws one frame while the last is read back and those before it are encoded on another thread.
+
+mod frames;
+mod output;
+mod staging;
+mod tiles;
+mod video;
+
+use std::ops::{ControlFlow, Range};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use image::Rgba32FImage;
+
+pub(crate) use output::Output;
+
+use crate::dialect::Request;
+use crate::fault::{Fault, Result};
+use crate::player::Player;
+use frames::Frames;
+use staging::Staging;
+use video::Encoder;
+
+/// Frames that may wait for the encoder.
+const BACKLOG: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub size: [u32; 2],
+    /// Frame k has time `start + k / fps`.
+    pub start: f64,
+    pub fps: f64,
+    pub frames: u32,
+    /// Each pixel is the mean of so many each way.
+    pub supersample: u32,
+    /// Each frame is the mean of so many moments.
+    pub motion_blur: u32,
+    /// The share of a frame's time that those are spread over.
+    pub shutter: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { size: [1280, 720], start: 0.0, fps: 60.0, frames: 1, supersample: 1, motion_blur: 1, shutter: 0.5 }
+    }
+}
+
+impl Settings {
+    pub(crate) fn frames_in(seconds: f64, fps: f64) -> u32 {
+        ((seconds * fps - 1e-6).ceil() as u32).max(1)
+    }
+
+    fn seconds(&self) -> Range<f64> {
+        self.start..self.start + f64::from(self.frames) / self.fps
+    }
+}
+
+/// Of frames, or of a still's tiles, or of seconds of sound.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Progress {
+    pub done: u32,
+    pub total: u32,
+    pub elapsed: Duration,
+}
+
+impl Progress {
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        (self.done > 0).then(|| self.elapsed.mul_f64(f64::from(self.total - self.done) / f64::from(self.done)))
+    }
+}
+
+pub(crate) struct Export<'a> {
+    /// It has the sketch and its state, and has drawn nothing yet.
+    pub player: Player,
+    /// What it was built from. A still in tiles is built again for each.
+    pub request: &'a Request,
+    pub settings: Settings,
+    pub output: &'a Output,
+    /// It can cancel.
+    pub observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+}
+
+/// Tells an observer, and turns its wish to cancel into a fault.
+struct Watch<'a> {
+    observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+    began: Instant,
+}
+
+impl Watch<'_> {
+    fn tell(&mut self, done: u32, total: u32) -> Result<()> {
+        let answer = (self.observer)(Progress { done, total, elapsed: self.began.elapsed() });
+        answer.continue_value().ok_or_else(|| Fault::new("the export was cancelled"))
+    }
+}
+
+impl Export<'_> {
+    /// If it fails or is cancelled, a file that was there stays as it was. A sequence keeps its finished frames.
+    pub(crate) fn run(self) -> Result<()> {
+        let Self { mut player, request, settings, output, observer } = self;
+        let watch = &mut Watch { observer, began: Instant::now() };
+        match output {
+            Output::Sound(path) => {
+                let staging = Staging::beside(path)?;
+                if !write_sound(&mut player, settings, &staging.file("sound.wav"), watch)? {
+                    return Err(Fault::new("the sketch has neither a sound shader nor a soundtrack"));
+                }
+                staging.commit("sound.wav")
+            }
+            Output::Pictures(pictures) if tiles::are_needed(&player.gpu, settings) => {
+                tiles::draw(player, request, settings, pictures, watch)
+            }
+            Output::Pictures(pictures) => {
+                let frames = Frames { settings, keeps_all: pictures.is_sequence(), clips: !pictures.is_float() };
+                stream(&mut player, frames, watch, |frame, picture| pictures.write(frame, picture))
+            }
+            Output::Video(path, kind) => {
+                let staging = Staging::beside(path)?;
+                let sound = staging.file("sound.wav");
+                let has_sound = kind.has_sound() && write_sound(&mut player, settings, &sound, watch)?;
+                let mut encoder = Encoder::start(*kind, settings, has_sound.then_some(&sound), &staging.file("video"))?;
+                let frames = Frames { settings, keeps_all: true, clips: true };
+                let failed = |cause| Fault::in_file(path, format_args!("cannot be written: {cause}"));
+                stream(&mut player, frames, watch, |_, picture| encoder.write(&picture).map_err(failed))?;
+                encoder.finish().map_err(failed)?;
+                staging.commit("video")
+            }
+        }
+    }
+}
+
+/// Hands each frame to `write`, on another thread.
+fn stream(
+    player: &mut Player,
+    frames: Frames,
+    watch: &mut Watch,
+    mut write: impl FnMut(u32, Rgba32FImage) -> Result<()> + Send,
+) -> Result<()> {
+    let (sender, backlog) = mpsc::sync_channel(BACKLOG);
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, picture)| write(frame, picture)));
+        // If the writer has stopped, its own fault is the one to tell.
+        let deliver =
+            move |frame, picture| sender.send((frame, picture)).map_err(|_| Fault::new("the writer has stopped"));
+        let drawn = frames.draw(player, &mut |done| watch.tell(done, frames.settings.frames), deliver);
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
+    })
+}
+
+/// Says whether there is any.
+fn write_sound(player: &mut Player, settings: Settings, path: &std::path::Path, watch: &mut Watch) -> Result<bool> {
+    let seconds = settings.seconds();
+    let Some(clip) = player.complete_soundtrack(0.0..0.0)? else { return Ok(false) };
+    let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
+    for second in 0..total {
+        watch.tell(second, total)?;
+        let from = seconds.start.max(0.0) + f64::from(second);
+        player.complete_soundtrack(from..from + 1.0)?;
+    }
+    let written = std::fs::File::create(path).map_err(hound::Error::from);
+    let written = written.and_then(|file| clip.write(seconds, std::io::BufWriter::new(file)));
+    watch.began = Instant::now();
+    written.map(|()| true).map_err(|error| Fault::new(format!("the sound cannot be written: {error}")))
+}

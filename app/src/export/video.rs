@@ -1,0 +1,102 @@
+//! Hands frames to ffmpeg.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::ChildStdin;
+use std::thread::JoinHandle;
+
+use image::Rgba32FImage;
+
+use super::Settings;
+use crate::fault::Result;
+use crate::media::export::level;
+use crate::media::ffmpeg::{self, Ffmpeg};
+
+/// Shaders give colours as they are to be shown, and players assume this of anything large.
+const TELEVISION_COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv -colorspace bt709 \
+                                  -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+/// One palette for a whole film would keep all of its frames in memory.
+const PALETTE_FOR_EACH_FRAME: &str =
+    "-filter_complex split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Container {
+    Mp4,
+    WebM,
+    Gif,
+}
+
+impl Container {
+    pub(super) fn has_sound(self) -> bool {
+        self != Self::Gif
+    }
+
+    fn options(self, [width, height]: [u32; 2]) -> String {
+        // H.264 has colour for blocks of two by two pixels, or else for each, which fewer players can read.
+        let pixels = if width.is_multiple_of(2) && height.is_multiple_of(2) { "yuv420p" } else { "yuv444p" };
+        match self {
+            Self::Mp4 => format!(
+                "{TELEVISION_COLOURS} -c:v libx264 -crf 16 -pix_fmt {pixels} -c:a aac -b:a 256k -movflags +faststart -f mp4"
+            ),
+            Self::WebM => format!(
+                "{TELEVISION_COLOURS} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -pix_fmt yuv420p \
+                 -c:a libopus -b:a 192k -f webm"
+            ),
+            Self::Gif => format!("{PALETTE_FOR_EACH_FRAME} -f gif"),
+        }
+    }
+}
+
+pub(super) struct Encoder {
+    input: Option<ChildStdin>,
+    /// It gives ffmpeg's first error, once that has ended.
+    log: Option<JoinHandle<Option<String>>>,
+    ffmpeg: Ffmpeg,
+    bytes: Vec<u8>,
+}
+
+impl Encoder {
+    pub(super) fn start(
+        container: Container,
+        settings: Settings,
+        sound: Option<&PathBuf>,
+        path: &Path,
+    ) -> Result<Self> {
+        let (mut command, [width, height]) = (Ffmpeg::command(), settings.size);
+        let input = format!("-f rawvideo -pix_fmt rgb24 -video_size {width}x{height} -framerate {} -i -", settings.fps);
+        command.args(["-nostats", "-loglevel", "level+error"]).args(input.split(' '));
+        if let Some(sound) = sound {
+            command.arg("-i").arg(ffmpeg::file(sound));
+        }
+        // Nothing in the file tells when or by what it was made, so the same frames give the same file.
+        command
+            .args(container.options(settings.size).split_whitespace())
+            .args(["-bitexact", "-y"])
+            .arg(ffmpeg::file(path));
+        let mut ffmpeg = Ffmpeg::start(&mut command)?;
+        let read = |log| BufReader::new(log).lines().map_while(std::io::Result::ok).reduce(|first, _| first);
+        let log = ffmpeg.0.take_stderr().map(|log| std::thread::spawn(move || read(log)));
+        Ok(Self { input: ffmpeg.0.take_stdin(), log, ffmpeg, bytes: Vec::new() })
+    }
+
+    pub(super) fn write(&mut self, picture: &Rgba32FImage) -> Result<(), String> {
+        self.bytes.clear();
+        self.bytes
+            .extend(picture.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue].map(level)));
+        match self.input.as_mut().map(|input| input.write_all(&self.bytes)) {
+            Some(Ok(())) => Ok(()),
+            _ => self.finish().and(Err("ffmpeg has stopped".into())),
+        }
+    }
+
+    /// Some versions end well though the file could not be finished, so any error counts.
+    pub(super) fn finish(&mut self) -> Result<(), String> {
+        self.input = None;
+        let status = self.ffmpeg.0.wait().map_err(|error| error.to_string())?;
+        match self.log.take().and_then(|log| log.join().ok()).flatten() {
+            Some(line) => Err(format!("ffmpeg says: {}", ffmpeg::cause(&line))),
+            None if status.success() => Ok(()),
+            None => Err(format!("ffmpeg has ended with {status}")),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A sound shader as a plan of its own, which draws one block of samples in each frame.
+
+use shaderc_core::reflect::ViewDimension;
+
+use super::{Plan, Step, Surface, base_name};
+use crate::sketch::{Content, Draw, Format, Generated, Input, Size, Sketch, Work};
+use crate::sound::BLOCK_SIDE;
+
+impl Plan {
+    pub(crate) fn sound(&self) -> Option<Self> {
+        let subject = self.passes().iter().find(|step| matches!(step.pass.work, Work::Sound))?;
+        let mut pass = subject.pass.clone();
+        pass.work = Work::Draw(Draw::over(Sketch::SCREEN));
+        // Sound is made ahead of time, so it can read only what does not change.
+        let lasting = |input: &Input| match input.content {
+            Content::Picture(_) => input.clone(),
+            _ => Input::generated(Generated::Nothing),
+        };
+        let (inputs, writes) = (subject.inputs.iter().map(lasting).collect(), vec![Sketch::SCREEN.into()]);
+        let surface = Surface {
+            name: Sketch::SCREEN.into(),
+            size: Size::fixed(BLOCK_SIDE, BLOCK_SIDE),
+            shape: ViewDimension::D2,
+            format: Format::RGBA32F,
+            is_drawn: true,
+            is_stored: false,
+            has_mipmaps: false,
+            has_feedback: false,
+            origin: None,
+        };
+        let mut parameters = self.parameters.clone();
+        let uniforms = &subject.program.reflection.uniforms;
+        parameters.retain(|parameter| uniforms.iter().any(|it| it.used && base_name(it) == parameter.name));
+        Some(Self {
+            name: self.name.clone(),
+            steps: vec![Step { inputs, writes, ..Step::new(pass, subject.program.clone()) }],
+            surfaces: vec![surface],
+            buffers: Vec::new(),
+            parameters,
+            screen: Some(Sketch::SCREEN.into()),
+            camera: self.camera,
+            soundtrack: None,
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! What is heard: a file, or else the sketch's sound shader.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Player;
+use crate::fault::Result;
+use crate::sound::Clip;
+
+impl Player {
+    /// The length of a sound shader, as on Shadertoy, unless the timeline has one.
+    pub(crate) const USUAL_SOUND_SECONDS: f64 = 180.0;
+
+    /// That of a sound shader is filled by [`Self::synthesise`], and replaced when its code or its values change.
+    pub(crate) fn soundtrack(&self) -> Option<Arc<Clip>> {
+        self.graph.as_ref()?.soundtrack.clone().or_else(|| Some(Arc::clone(&self.synth.as_ref()?.clip)))
+    }
+
+    /// In seconds: as the timeline says, or else that of a sound file, or else up to the last key or scene.
+    pub(crate) fn length(&self) -> Option<f64> {
+        let timeline = &self.state.timeline;
+        let file = self.graph.as_ref().and_then(|graph| graph.soundtrack.as_ref());
+        let keys = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat)).filter(|&seconds| seconds > 0.0);
+        timeline.length.or(file.map(|clip| clip.seconds())).or(keys)
+    }
+
+    /// Takes a sound shader a step further, without waiting. Says whether there is more to do.
+    pub(crate) fn synthesise(&mut self) -> Result<bool> {
+        let time = self.state.clock.time;
+        self.tuned_synth().map_or(Ok(false), |synth| synth.proceed(time))
+    }
+
+    /// The soundtrack, once these seconds of it are there.
+    pub(crate) fn complete_soundtrack(&mut self, seconds: Range<f64>) -> Result<Option<Arc<Clip>>> {
+        self.tuned_synth().map_or(Ok(()), |synth| synth.complete(seconds))?;
+        Ok(self.soundtrack())
+    }
+
+    fn tuned_synth(&mut self) -> Option<&mut super::Synth> {
+        let synth = self.synth.as_mut().filter(|_| self.graph.as_ref().is_some_and(|it| it.soundtrack.is_none()))?;
+        synth.follow(&self.state.values, self.state.timeline.length.unwrap_or(Self::USUAL_SOUND_SECONDS));
+        Some(synth)
+    }
+}

@@ -1,0 +1,101 @@
+//! Runs a sound shader, a block at a time, into a clip.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Player, Values};
+use crate::fault::Result;
+use crate::files::digest;
+use crate::render::{Download, Graph};
+use crate::sound::{Clip, RATE};
+
+const LONGEST: f64 = 30.0 * 60.0;
+
+pub(super) struct Synth {
+    pub clip: Arc<Clip>,
+    player: Box<Player>,
+    /// Of all that the clip is made from.
+    recipe: Option<u64>,
+    download: Download,
+    /// The block that is on its way, and the clip that it is for.
+    pending: Option<(usize, Arc<Clip>)>,
+    /// After a fault it rests, until something changes.
+    has_failed: bool,
+}
+
+impl Synth {
+    /// It goes on with the clip of the `former` if that is made from the same.
+    pub(super) fn new(mut player: Player, graph: Graph, former: Option<Self>) -> Self {
+        player.install(graph);
+        let (clip, recipe) =
+            former.map_or_else(|| (Arc::new(Clip::unfilled(RATE, 0)), None), |it| (it.clip, it.recipe));
+        Self { clip, player: player.into(), recipe, download: Download::default(), pending: None, has_failed: false }
+    }
+
+    pub(super) fn eject(&mut self) -> Option<Graph> {
+        self.player.eject()
+    }
+
+    /// Starts a new clip if its code, its length or the values that it reads have changed.
+    pub(super) fn follow(&mut self, values: &Values, seconds: f64) {
+        let Some(graph) = self.player.graph() else { return };
+        let used = graph.plan.parameters.iter().filter(|parameter| parameter.is_used);
+        let numbers: Vec<u64> = used.flat_map(|parameter| values.get(parameter)).map(|it| it.to_bits()).collect();
+        let frames = (seconds.min(LONGEST) * f64::from(RATE)).round() as usize;
+        let recipe = Some(digest(&(graph.digest(), numbers, frames)));
+        if recipe != self.recipe {
+            (self.recipe, self.clip, self.has_failed) = (recipe, Arc::new(Clip::unfilled(RATE, frames)), false);
+            self.player.state.values = values.clone();
+        }
+    }
+
+    /// Never waits. It begins with what is heard from `time` on, and says whether there is more to do.
+    pub(super) fn proceed(&mut self, time: f64) -> Result<bool> {
+        self.collect()?;
+        let next = self.clip.gaps(time..f64::MAX).chain(self.clip.gaps(0.0..time)).next();
+        if let Some(block) = next.filter(|_| self.pending.is_none() && !self.has_failed) {
+            self.submit(block)?;
+        }
+        Ok(self.pending.is_some())
+    }
+
+    /// Waits until these seconds are there.
+    pub(super) fn complete(&mut self, seconds: Range<f64>) -> Result<()> {
+        for block in Vec::from_iter(self.clip.gaps(seconds)) {
+            self.wait()?;
+            self.submit(block)?;
+        }
+        self.wait()
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        while self.pending.is_some() {
+            self.player.await_reports()?;
+            self.collect()?;
+        }
+        Ok(())
+    }
+
+    fn submit(&mut self, block: usize) -> Result<()> {
+        self.player.state.clock.frame = block as u32;
+        let drawn = self.player.draw().into_iter().next().map_or(Ok(()), Err);
+        let sound = drawn.and_then(|()| self.player.screen()).inspect_err(|_| self.has_failed = true)?;
+        self.download.request(&self.player.gpu, sound);
+        self.pending = Some((block, Arc::clone(&self.clip)));
+        Ok(())
+    }
+
+    fn collect(&mut self) -> Result<()> {
+        let reports = self.player.poll_reports();
+        if let Some(fault) = reports.runaway.filter(|_| self.pending.is_some() && !reports.is_waiting) {
+            (self.has_failed, self.pending, self.download) = (true, None, Download::default());
+            return Err(fault);
+        }
+        if let Some(texels) = (!reports.is_waiting).then(|| self.download.take(&self.player.gpu)).flatten()
+            && let Some((block, clip)) = self.pending.take()
+        {
+            clip.fill(block, texels.into_iter().map(|[left, right, ..]| [left, right]));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! Takes pictures of frames without waiting for them, so that the next can be drawn meanwhile.
+
+use image::Rgba32FImage;
+use wgpu::TextureFormat;
+
+use super::blit::Mode;
+use super::output::{canvas, download, visible_layer};
+use super::{Download, Gpu, Texture};
+use crate::fault::{Fault, Result};
+
+/// An adapter may limit buffers to this. A larger picture is read in bands, and waited for.
+const MOST_BYTES_AT_ONCE: u64 = 256 << 20;
+
+pub(crate) struct Camera {
+    size: [u32; 2],
+    clips: bool,
+    film: Option<Texture>,
+    download: Download,
+    /// The number of the picture that is on its way.
+    pending: Option<u32>,
+}
+
+impl Camera {
+    /// A source that is a whole number of times as large is averaged, with `clips` after being held to 0 to 1.
+    pub(crate) fn new(size: [u32; 2], clips: bool) -> Self {
+        Self { size, clips, film: None, download: Download::default(), pending: None }
+    }
+
+    /// The last picture must have been developed.
+    pub(crate) fn expose(&mut self, gpu: &Gpu, source: &Texture, number: u32) -> Result<()> {
+        let film = self.film.take().map_or_else(|| canvas(gpu, self.size, TextureFormat::Rgba32Float), Ok)?;
+        let mode = Mode::between(source.size(), self.size, self.clips);
+        let mut encoder = gpu.encoder();
+        gpu.blitter.prepare(mode, visible_layer(source)?, film.description.format).run(&mut encoder, &film.base);
+        gpu.queue.submit([encoder.finish()]);
+        if Download::bytes(&film) <= MOST_BYTES_AT_ONCE {
+            self.download.request(gpu, &film);
+        }
+        (self.film, self.pending) = (Some(film), Some(number));
+        Ok(())
+    }
+
+    /// Waits for the last picture, if there is one.
+    pub(crate) fn develop(&mut self, gpu: &Gpu) -> Result<Option<(u32, Rgba32FImage)>> {
+        let Some((number, film)) = self.pending.take().zip(self.film.as_ref()) else { return Ok(None) };
+        if Download::bytes(film) > MOST_BYTES_AT_ONCE {
+            return download(gpu, film).map(|picture| Some((number, picture)));
+        }
+        let texels = self.download.wait(gpu)?.into_flattened();
+        let picture = Rgba32FImage::from_raw(self.size[0], self.size[1], texels);
+        picture.map(|picture| Some((number, picture))).ok_or_else(|| Fault::new("cannot read the picture back"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Textures that are filled anew for each frame, from sound or video.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shaderc_core::reflect::ViewDimension;
+use wgpu::TextureFormat;
+
+use super::Texture;
+use super::pictures::Loader;
+use super::texture::Description;
+use crate::fault::{Fault, Result};
+use crate::files;
+use crate::media::video::{Film, WEBCAM_SIZE};
+use crate::sketch::{Layout, Stream};
+use crate::sound::{self, Clip};
+
+/// A [`Stream`] whose file has been opened.
+#[derive(Clone)]
+pub(crate) enum Feeder {
+    Sound(Layout, Option<Arc<Clip>>),
+    Film(Arc<Film>),
+    Webcam,
+}
+
+pub(super) struct Spout {
+    pub stream: Stream,
+    pub has_mipmaps: bool,
+    pub feeder: Feeder,
+    pub texture: Arc<Texture>,
+    /// What it holds, so that a frame that lasts is uploaded once.
+    content: Option<Arc<[u8]>>,
+}
+
+impl Spout {
+    pub(super) fn new(stream: &Stream, has_mipmaps: bool, loader: &mut Loader) -> Result<Self> {
+        let (feeder, ([width, height], format)) = match stream {
+            Stream::Sound { layout, file } => {
+                (Feeder::Sound(*layout, file.as_deref().map(|file| loader.clip(file)).transpose()?), layout.shape())
+            }
+            Stream::Video { file: None, .. } => (Feeder::Webcam, (WEBCAM_SIZE, TextureFormat::Rgba8Unorm)),
+            Stream::Video { file: Some(file), .. } => {
+                let film = loader.film(file)?;
+                let size = film.size;
+                (Feeder::Film(film), (size, TextureFormat::Rgba8Unorm))
+            }
+        };
+        let description =
+            Description { has_mipmaps, ..Description::new([width, height, 1], ViewDimension::D2, format) };
+        let texture = Arc::new(Texture::new(loader.gpu, description)?);
+        Ok(Self { stream: stream.clone(), has_mipmaps, feeder, texture, content: None })
+    }
+
+    pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut wgpu::CommandEncoder) {
+        if self.content.as_ref().is_some_and(|content| Arc::ptr_eq(content, &texels)) {
+            return;
+        }
+        match self.stream {
+            Stream::Video { flip: true, .. } => {
+                let rows = texels.rchunks_exact(4 * self.texture.size()[0] as usize);
+                self.texture.upload(gpu, &Vec::from_iter(rows).concat());
+            }
+            _ => self.texture.upload(gpu, &texels),
+        }
+        self.texture.make_mipmaps(encoder);
+        self.content = Some(texels);
+    }
+}
+
+impl Loader<'_> {
+    pub(super) fn clip(&mut self, path: &Path) -> Result<Arc<Clip>> {
+        let bytes = self.files.bytes(path)?;
+        let digest = files::digest(&bytes);
+        let clip = self.cache.clips.get(&digest).map_or_else(|| sound::decode(path, bytes).map(Arc::new), Ok)?;
+        self.cache.clips.keep(digest, Arc::clone(&clip));
+        Ok(clip)
+    }
+
+    /// A video is too large to read for each build, so it goes by its length and its time.
+    fn film(&mut self, path: &Path) -> Result<Arc<Film>> {
+        let file = path.metadata().ok().filter(|_| self.files.exists(path));
+        let file = file.ok_or_else(|| Fault::in_file(path, "there is no such file"))?;
+        self.files.media.insert(path.into());
+        let digest = files::digest(&(path, file.len(), file.modified().ok()));
+        let film = self.cache.films.get(&digest).map_or_else(|| Film::open(path).map(Arc::new), Ok)?;
+        self.cache.films.keep(digest, Arc::clone(&film));
+        Ok(film)
+    }
+}

@@ -1,0 +1,40 @@
+//! What a sampler reads that changes with time: sound and video.
+
+use std::path::PathBuf;
+
+use wgpu::TextureFormat;
+
+/// The texture that a convention makes of sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layout {
+    /// A row of spectrum in decibels, and a row of waveform.
+    Shadertoy,
+    /// Spectrum, waveform and past peaks in red, green and blue.
+    Glslviewer,
+    /// Bonzomatic's three.
+    Fft,
+    FftSmoothed,
+    FftIntegrated,
+    /// ISF's two, of this width, with a row for each side.
+    Spectrum(u32),
+    Waveform(u32),
+}
+
+impl Layout {
+    pub(crate) fn shape(self) -> ([u32; 2], TextureFormat) {
+        match self {
+            Self::Shadertoy => ([512, 2], TextureFormat::R8Unorm),
+            Self::Glslviewer => ([256, 1], TextureFormat::Rgba8Unorm),
+            Self::Fft | Self::FftSmoothed | Self::FftIntegrated => ([1024, 1], TextureFormat::R32Float),
+            Self::Spectrum(width) | Self::Waveform(width) => ([width, 2], TextureFormat::Rgba16Float),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stream {
+    /// Of a file, or else of the microphone while that is on, and otherwise of the soundtrack.
+    Sound { layout: Layout, file: Option<PathBuf> },
+    /// Of a file, or else of the webcam while that is on. With `flip`, the top row is at v = 1.
+    Video { file: Option<PathBuf>, flip: bool },
+}

@@ -1,0 +1,92 @@
+//! A stretch of stereo sound, which may be played while it is still being filled.
+
+use std::io::{Seek, Write};
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::{Frame, interpolate};
+
+/// A block is as many frames as a square of this side has pixels.
+pub(crate) const BLOCK_SIDE: u32 = 256;
+const BLOCK: usize = (BLOCK_SIDE * BLOCK_SIDE) as usize;
+/// The frames that one entry of a block's outline stands for.
+const GRAIN: usize = 256;
+
+/// It is silent before its start, after its end, and in blocks that have not been filled.
+pub(crate) struct Clip {
+    pub rate: u32,
+    frames: usize,
+    blocks: Vec<OnceLock<Block>>,
+}
+
+struct Block {
+    frames: Vec<Frame>,
+    /// The greatest size of a sample in each grain.
+    peaks: Vec<f32>,
+}
+
+impl Clip {
+    pub(crate) fn unfilled(rate: u32, frames: usize) -> Self {
+        Self { rate, frames, blocks: (0..frames.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect() }
+    }
+
+    pub(crate) fn new(rate: u32, frames: &[Frame]) -> Self {
+        let clip = Self::unfilled(rate, frames.len());
+        frames.chunks(BLOCK).enumerate().for_each(|(index, block)| clip.fill(index, block.iter().copied()));
+        clip
+    }
+
+    /// Samples are clipped, and NaN is silence. A block that is filled stays as it is.
+    pub(crate) fn fill(&self, block: usize, frames: impl Iterator<Item = Frame>) {
+        let tame = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
+        let frames: Vec<Frame> =
+            frames.take(self.frames.saturating_sub(block * BLOCK)).map(|it| it.map(tame)).collect();
+        let peak = |grain: &[Frame]| grain.as_flattened().iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
+        let peaks = frames.chunks(GRAIN).map(peak).collect();
+        self.blocks.get(block).into_iter().zip([Block { frames, peaks }]).for_each(|(slot, block)| _ = slot.set(block));
+    }
+
+    /// The blocks within these seconds that have not been filled.
+    pub(crate) fn gaps(&self, seconds: Range<f64>) -> impl Iterator<Item = usize> {
+        let [first, last] = [seconds.start, seconds.end].map(|time| (time * f64::from(self.rate)) as usize / BLOCK);
+        (first..self.blocks.len().min(last.saturating_add(1))).filter(|&block| self.blocks[block].get().is_none())
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.rate)
+    }
+
+    pub(crate) fn at(&self, seconds: f64) -> Frame {
+        interpolate(seconds * f64::from(self.rate), |index| {
+            let index = usize::try_from(index).ok();
+            index
+                .and_then(|index| self.blocks.get(index / BLOCK)?.get()?.frames.get(index % BLOCK).copied())
+                .unwrap_or_default()
+        })
+    }
+
+    /// The greatest size of a sample in these seconds, give or take a few milliseconds.
+    pub(crate) fn peak(&self, seconds: Range<f64>) -> f32 {
+        let [first, end] = [seconds.start, seconds.end].map(|time| time * f64::from(self.rate) / GRAIN as f64);
+        let grains = first as usize..(end.ceil() as usize).min(self.frames.div_ceil(GRAIN));
+        let peak = |grain: usize| self.blocks[grain * GRAIN / BLOCK].get()?.peaks.get(grain % (BLOCK / GRAIN)).copied();
+        grains.filter_map(peak).fold(0.0, f32::max)
+    }
+
+    /// As 16-bit WAV.
+    pub(crate) fn write(&self, seconds: Range<f64>, to: impl Write + Seek) -> hound::Result<()> {
+        let spec = hound::WavSpec {
+            channels: 2,
+            sample_rate: self.rate,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let (mut writer, rate) = (hound::WavWriter::new(to, spec)?, f64::from(self.rate));
+        let (first, count) = ((seconds.start * rate).round(), ((seconds.end - seconds.start) * rate).round());
+        for index in 0..count as u64 {
+            let frame = self.at((first + index as f64) / rate);
+            frame.into_iter().try_for_each(|sample| writer.write_sample((sample * 32767.0).round() as i16))?;
+        }
+        writer.finalize()
+    }
+}

@@ -1,0 +1,135 @@
+//! What changes by itself as time passes: keyed parameters, and the spans in which passes run.
+//!
+//! Positions are in beats, so that they move with the music when the tempo is corrected.
+
+pub(crate) mod rocket;
+mod track;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use shaderc_core::reflect::Scalar;
+
+pub(crate) use track::{Easing, Key, Track};
+
+use crate::changes::carry;
+use crate::plan::Parameter;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tempo {
+    /// Above zero.
+    pub bpm: f64,
+    /// The grid that keys snap to, and that GNU Rocket counts in. At least 1.
+    pub rows_per_beat: u32,
+}
+
+impl Default for Tempo {
+    fn default() -> Self {
+        Self { bpm: 120.0, rows_per_beat: 8 }
+    }
+}
+
+impl Tempo {
+    pub(crate) fn beat(self, seconds: f64) -> f64 {
+        seconds * self.bpm / 60.0
+    }
+
+    pub(crate) fn seconds(self, beat: f64) -> f64 {
+        beat * 60.0 / self.bpm
+    }
+
+    pub(crate) fn row(self, beat: f64) -> f64 {
+        beat * f64::from(self.rows_per_beat)
+    }
+
+    pub(crate) fn beat_of_row(self, row: f64) -> f64 {
+        row / f64::from(self.rows_per_beat)
+    }
+}
+
+/// By [`track_name`].
+pub(crate) type Tracks = BTreeMap<String, Track>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Timeline {
+    pub tempo: Tempo,
+    /// In seconds, if it is not the soundtrack's.
+    pub length: Option<f64>,
+    pub soundtrack: Option<PathBuf>,
+    pub tracks: Tracks,
+    /// By pass, the beats from which and up to which it runs. A pass that is not named always runs.
+    pub scenes: BTreeMap<String, Vec<[f64; 2]>>,
+}
+
+impl Timeline {
+    pub(crate) fn runs(&self, pass: &str, seconds: f64) -> bool {
+        let beat = self.tempo.beat(seconds) + 1e-9;
+        self.scenes.get(pass).is_none_or(|spans| spans.iter().any(|&[from, to]| (from..to).contains(&beat)))
+    }
+
+    /// The track of one number of a parameter, if that has keys.
+    pub(crate) fn track(&self, parameter: &Parameter, index: usize) -> Option<&Track> {
+        let keyed = |name: String| self.tracks.get(&name).filter(|track| !track.keys().is_empty());
+        spellings(parameter, index).find_map(keyed)
+    }
+
+    /// `base` with its keyed numbers as they are at a time. `None` if it has none.
+    pub(crate) fn animate(&self, parameter: &Parameter, base: &[f64], seconds: f64) -> Option<Vec<f64>> {
+        // Every spelling begins with the parameter's name, so most parameters are settled by one look.
+        self.tracks.range(parameter.name.clone()..).next().filter(|(name, _)| name.starts_with(&parameter.name))?;
+        let (beat, mut numbers, mut is_keyed) = (self.tempo.beat(seconds), base.to_vec(), false);
+        for (index, number) in numbers.iter_mut().enumerate() {
+            if let Some(value) = self.track(parameter, index).and_then(|track| track.value(beat)) {
+                (*number, is_keyed) = (if parameter.ty.scalar == Scalar::Float { value } else { value.round() }, true);
+            }
+        }
+        is_keyed.then_some(numbers)
+    }
+
+    /// With those of `tracks` that have keys in place of its own.
+    pub(crate) fn overlaid(&self, tracks: &Tracks) -> Self {
+        let mut timeline = self.clone();
+        let keyed = tracks.iter().filter(|(_, track)| !track.keys().is_empty());
+        timeline.tracks.extend(keyed.map(|(name, track)| (name.clone(), track.clone())));
+        timeline
+    }
+
+    /// The last beat at which anything happens.
+    pub(crate) fn last_beat(&self) -> Option<f64> {
+        let keys = self.tracks.values().filter_map(|track| Some(track.keys().last()?.beat));
+        keys.chain(self.scenes.values().flatten().map(|&[_, to]| to)).reduce(f64::max)
+    }
+
+    /// Makes the changes that lead from `old` to `new`, track by track.
+    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
+        fn follow<T: Clone + PartialEq>(own: &mut T, old: &T, new: &T) {
+            if old != new {
+                own.clone_from(new);
+            }
+        }
+        follow(&mut self.tempo, &old.tempo, &new.tempo);
+        follow(&mut self.length, &old.length, &new.length);
+        follow(&mut self.soundtrack, &old.soundtrack, &new.soundtrack);
+        carry(&mut self.tracks, &old.tracks, &new.tracks);
+        carry(&mut self.scenes, &old.scenes, &new.scenes);
+    }
+}
+
+/// `gain`, `tint.r`, `weights[2]`, `points[1].y` or `turn[0].y`, for the number at `index` of a parameter.
+pub(crate) fn track_name(parameter: &Parameter, index: usize) -> String {
+    spellings(parameter, index).next().unwrap_or_default()
+}
+
+/// Our own name first. Others group a vector's tracks with a colon, and name a colour's like any vector's.
+fn spellings(parameter: &Parameter, index: usize) -> impl Iterator<Item = String> {
+    let (ty, mut stem) = (parameter.ty, parameter.name.clone());
+    let (element, within) = (index / ty.components(), index % ty.components());
+    let (column, row) = (within / usize::from(ty.rows), within % usize::from(ty.rows));
+    for (is_indexed, index) in [(parameter.default.len() > ty.components(), element), (ty.columns > 1, column)] {
+        stem.extend(is_indexed.then(|| format!("[{index}]")));
+    }
+    let letters = if parameter.is_color() { ["rgba", "xyzw"] } else { ["xyzw", "rgba"] };
+    let suffixes = ['.', ':'].into_iter().flat_map(move |sign| letters.map(|set| format!("{sign}{}", &set[row..=row])));
+    let count = if ty.rows == 1 { 1 } else { usize::MAX };
+    suffixes.map(move |suffix| if ty.rows == 1 { stem.clone() } else { format!("{stem}{suffix}") }).take(count)
+}

@@ -1,0 +1,118 @@
+//! The keys of one number, and the curve through them.
+
+use serde::Deserialize;
+
+/// Times that come from rows, frames and beats by different roads count as the same within this many beats.
+const NEAR: f64 = 1e-9;
+
+/// How a value moves from one key to the next. In the order of GNU Rocket's numbers for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Easing {
+    Step,
+    #[default]
+    Linear,
+    Smooth,
+    Ramp,
+}
+
+impl Easing {
+    pub(crate) const ALL: [Self; 4] = [Self::Step, Self::Linear, Self::Smooth, Self::Ramp];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["step", "linear", "smooth", "ramp"][self as usize]
+    }
+
+    fn apply(self, t: f64) -> f64 {
+        match self {
+            Self::Step => 0.0,
+            Self::Linear => t,
+            Self::Smooth => t * t * (3.0 - 2.0 * t),
+            Self::Ramp => t * t,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Key {
+    pub beat: f64,
+    pub value: f64,
+    /// Of the way to the next key.
+    pub easing: Easing,
+}
+
+/// In order of time, with at most one key at a beat, and only finite numbers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Track(Vec<Key>);
+
+impl Track {
+    pub(crate) fn keys(&self) -> &[Key] {
+        &self.0
+    }
+
+    /// It replaces any key at its beat. One that is not finite is ignored.
+    pub(crate) fn set(&mut self, key: Key) {
+        if key.beat.is_finite() && key.value.is_finite() {
+            let place = self.at(key.beat);
+            self.0.splice(place, [key]);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, beat: f64) -> Option<Key> {
+        let place = self.at(beat);
+        self.0.drain(place).next()
+    }
+
+    /// The first and the last value hold outside the keys. `None` if there are none.
+    pub(crate) fn value(&self, beat: f64) -> Option<f64> {
+        let next = self.at(beat).end;
+        match (self.0[..next].last(), self.0.get(next)) {
+            (Some(from), Some(to)) => {
+                let share = from.easing.apply(((beat - from.beat) / (to.beat - from.beat)).max(0.0));
+                Some(from.value + share * (to.value - from.value))
+            }
+            (before, after) => before.or(after).map(|key| key.value),
+        }
+    }
+
+    /// The index of the key at `beat`, or the empty range where one would go.
+    fn at(&self, beat: f64) -> std::ops::Range<usize> {
+        self.0.partition_point(|key| key.beat < beat - NEAR)..self.0.partition_point(|key| key.beat <= beat + NEAR)
+    }
+}
+
+impl FromIterator<Key> for Track {
+    fn from_iter<T: IntoIterator<Item = Key>>(keys: T) -> Self {
+        // In order, each is added at the end.
+        let mut keys = Vec::from_iter(keys);
+        keys.sort_by(|a, b| a.beat.total_cmp(&b.beat));
+        let mut track = Self::default();
+        keys.into_iter().for_each(|key| track.set(key));
+        track
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_easing_leads_to_the_next_key_and_the_ends_hold() {
+        for (easing, quarter) in Easing::ALL.into_iter().zip([2.0, 6.0, 4.5, 3.0]) {
+            let track = Track::from_iter([(8.0, 18.0), (4.0, 2.0)].map(|(beat, value)| Key { beat, value, easing }));
+            let values = [-1.0, 4.0, 5.0, 8.0 - 1e-12, 99.0].map(|beat| track.value(beat).unwrap());
+            assert_eq!(values, [2.0, 2.0, quarter, 18.0, 18.0], "{easing:?}");
+        }
+        assert_eq!(Track::default().value(0.0), None);
+    }
+
+    #[test]
+    fn a_beat_has_one_key() {
+        let key = |beat, value| Key { beat, value, easing: Easing::Step };
+        let mut track =
+            Track::from_iter([key(0.1 + 0.2, 1.0), key(0.3, 2.0), key(f64::NAN, 3.0), key(1.0, f64::INFINITY)]);
+        track.set(key(0.3, 4.0));
+        assert_eq!(track.keys(), [key(0.3, 4.0)]);
+        assert_eq!([track.remove(0.4), track.remove(0.3)], [None, Some(key(0.3, 4.0))]);
+    }
+}
