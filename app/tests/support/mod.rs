@@ -1,5 +1,7 @@
 //! Runs the real binary in a scratch folder. Whatever renders needs a graphics driver, and fails without one.
 
+mod media;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -1,0 +1,187 @@
+//! What shaders hear and see of sound and video, and what sound shaders make. Tones lie on bins, so their spectra are
+//! known exactly.
+
+pub mod support;
+
+use std::f64::consts::TAU;
+
+use support::{Folder, Picture, shader};
+
+/// Of bin 100 of 2,048.
+const TONE: f64 = 100.0 * 44_100.0 / 2048.0;
+
+fn sine(amplitude: f64, hertz: f64, time: f64) -> f64 {
+    amplitude * (TAU * hertz * time).sin()
+}
+
+/// `a.frag`, and two seconds of the tone as `a.wav`.
+fn with_tone(code: &str, amplitude: f64) -> Folder {
+    let folder = Folder::with(&[("a.frag", code)]);
+    folder.write_sound("a.wav", 44_100, 2.0, |time| [sine(amplitude, TONE, time); 2]);
+    folder
+}
+
+#[track_caller]
+fn assert_near(seen: f32, expected: f64, tolerance: f64) {
+    assert!((f64::from(seen) - expected).abs() <= tolerance, "{seen} is not {expected}");
+}
+
+const COPY: &str = "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0); }";
+
+/// A Blackman window leaves 0.42 of a tone in its bin, and 0.25 in each beside it.
+fn shadertoy_level(amplitude: f64, share: f64) -> f64 {
+    (20.0 * (amplitude * share / 2.0).log10() + 100.0) / 70.0
+}
+
+#[test]
+fn shadertoy_has_a_row_of_decibels_and_a_row_of_waveform() {
+    let folder = with_tone(COPY, 0.05);
+    let picture = folder.render("a.frag --audio a.wav --size 512x2 --time 1");
+    for (bin, share) in [(99, 0.25), (100, 0.42), (101, 0.25)] {
+        assert_near(picture.at(bin, 0)[0], shadertoy_level(0.05, share), 1.5 / 255.0);
+    }
+    picture.has(90, 0, &[0.0]).has(400, 0, &[0.0]);
+    for x in [0, 77, 511] {
+        let sample = sine(0.05, TONE, 1.0 - f64::from(512 - x) / 44_100.0);
+        assert_near(picture.at(x, 1)[0], (128.0 * (1.0 + sample)).floor() / 255.0, 1.1 / 255.0);
+    }
+    folder.render("a.frag --audio a.wav --size 512x2 --time 9").has(100, 0, &[0.0]).has(5, 1, &[128.0 / 255.0]);
+}
+
+#[test]
+fn what_is_heard_depends_only_on_the_time() {
+    let code =
+        "uniform float fGlobalTime; uniform sampler1D texFFTSmoothed, texFFTIntegrated; uniform float u_audioLevel;
+        out vec4 c; void main() { int x = int(gl_FragCoord.x) + 90;
+        c = vec4(texelFetch(texFFTSmoothed, x, 0).r, texelFetch(texFFTIntegrated, x, 0).r / 40., u_audioLevel, 1); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    folder.write_sound("a.wav", 48_000, 6.0, |time| [sine(0.3 * (time % 1.0), TONE + 9.0 * time, time); 2]);
+    let [direct, slow, fast] = ["--time 5", "--time 2 --fps 1 --frames 4", "--time 4.5 --fps 24 --frames 13"]
+        .map(|run| folder.render(&format!("a.frag --audio a.wav --size 20x1 {run}")));
+    assert!(direct == slow && direct == fast && direct.0.pixels().any(|pixel| pixel[0] > 0.02 && pixel[1] > 0.02));
+}
+
+#[test]
+fn every_format_and_rate_has_the_tone_in_the_same_bin() {
+    let folder = with_tone(COPY, 0.05);
+    for conversion in ["b.mp3", "b.ogg", "b.flac", "-ar 48000 -ac 1 B.WAV", "-ar 22050 -c:a pcm_s24le c.wav"] {
+        folder.ffmpeg(&format!("-i a.wav {conversion}"));
+        let file = conversion.rsplit(' ').next().unwrap();
+        let picture = folder.render(&format!("a.frag --texture iChannel0={file} --size 512x1 --time 1"));
+        let loudest = (0..512).max_by(|&a, &b| picture.at(a, 0)[0].total_cmp(&picture.at(b, 0)[0]));
+        assert_eq!(loudest, Some(100), "{file}");
+        // Mixing down to one channel adds three decibels.
+        assert_near(picture.at(100, 0)[0], shadertoy_level(0.05, 0.42), 0.05);
+    }
+}
+
+#[test]
+fn bonzomatic_has_linear_sizes_smoothed_and_summed() {
+    let code = "uniform float fGlobalTime; uniform sampler1D texFFT, texFFTSmoothed, texFFTIntegrated; out vec4 c;
+        float at(sampler1D s) { return texelFetch(s, 100 + int(gl_FragCoord.x), 0).r; }
+        void main() { c = vec4(at(texFFT), at(texFFTSmoothed), at(texFFTIntegrated) / 100., 1); }";
+    let picture = with_tone(code, 0.25).render("a.frag --audio a.wav --time 1.5");
+    // 1,024 times the amplitude, times 2/1024. The sum of 90 ticks lacks about 2.5 for its start.
+    picture.has(0, 0, &[0.5, 0.5, 0.5 * 0.875]).has(1, 0, &[0.0, 0.0]);
+}
+
+#[test]
+fn isf_has_a_row_for_each_side() {
+    let code = r#"/*{"INPUTS": [{"NAME": "fft", "TYPE": "audioFFT", "MAX": 16}, {"NAME": "wave", "TYPE": "audio", "MAX": 16}]}*/
+        void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(fft).g, IMG_THIS_PIXEL(wave).r, 0, 1); }"#;
+    let folder = Folder::with(&[("a.fs", code)]);
+    folder.write_sound("a.wav", 44_100, 2.0, |time| [sine(0.5, TONE, time), -0.5]);
+    let picture = folder.render("a.fs --audio a.wav --size 16x2 --time 1");
+    picture.has(1, 0, &[0.5]).has(2, 0, &[0.0]).has(1, 1, &[0.0, 0.25]);
+}
+
+#[test]
+fn glslviewer_has_spectrum_waveform_and_peaks_in_one_row() {
+    let code = shader("uniform sampler2D u_tex0;", "texelFetch(u_tex0, ivec2(gl_FragCoord.x, 0), 0)");
+    let picture = with_tone(&code, 0.05).render("a.frag a.wav --size 256x1 --time 1");
+    assert_near(picture.at(50, 0)[0], 50.0 * (0.05_f64 * 256.0).sqrt() / 255.0, 1.0 / 255.0);
+    assert_near(picture.at(255, 0)[1], 128.0 * (1.0 + sine(0.05, TONE, 1.0 - 1.0 / 44_100.0)) / 255.0, 1.0 / 255.0);
+    assert_eq!([100, 255].map(|x| (picture.at(x, 0)[2] * 255.0).round()), [0.0, 12.0]);
+}
+
+#[test]
+fn level_and_bands_are_amplitudes() {
+    let code = shader("uniform float u_audioLevel; uniform vec4 u_audioBands;", "u_audioBands.xzw, u_audioLevel");
+    let folder =
+        Folder::with(&[("a.frag", &code), ("a.frag.values.toml", "format = 1\ntimeline.soundtrack = 'é b.wav'")]);
+    folder.write_sound("é b.wav", 44_100, 2.0, |time| [sine(0.4, 100.0, time) + sine(0.3, TONE, time); 2]);
+    folder.render("a.frag --time 1").has(0, 0, &[0.4, 0.3, 0.0, 0.5]);
+}
+
+#[test]
+fn a_soundtrack_that_cannot_be_read_is_a_clear_fault() {
+    let folder = with_tone(COPY, 0.5);
+    let whole = std::fs::read(folder.path("a.wav")).unwrap();
+    for (name, bytes) in [("empty.mp3", &[][..]), ("text.wav", b"no sound here"), ("head.wav", &whole[..30])] {
+        folder.write(name, bytes);
+        folder
+            .run(&format!("render a.frag -o a.png --audio {name}"))
+            .fails(&[&format!("{name}: cannot be read as sound")]);
+    }
+    folder.run("render a.frag -o a.png --audio none.ogg").fails(&["none.ogg: there is no such file"]);
+    folder.write("cut.wav", &whole[..whole.len() / 2]);
+    assert!(folder.render("a.frag --audio cut.wav --size 512x1 --time 0.5").at(100, 0)[0] > 0.9);
+}
+
+#[test]
+fn a_sound_shader_renders_to_wav_sample_for_sample() {
+    let code = "uniform float gain; vec2 mainSound(int n, float t) { return vec2(gain * sin(6.2831853 * 3. * t), float(n % 1000) / 400. - 1.25); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    folder.run("render a.frag -o a.wav --time 1 --frames 120 --set gain=0.5").succeeds();
+    let (rate, frames) = folder.read_sound("a.wav");
+    assert_eq!((rate, frames.len()), (44_100, 88_200));
+    for (n, [left, right]) in (44_100..).zip(frames) {
+        assert!((left - sine(0.5, 3.0, f64::from(n) / 44_100.0)).abs() < 1e-3, "{n}");
+        assert!((right - (f64::from(n % 1000) / 400.0 - 1.25).clamp(-1.0, 1.0)).abs() < 1e-4, "{n}");
+    }
+    folder.write("b.frag", shader("", "1"));
+    folder.run("render b.frag -o b.wav").fails(&["neither a sound shader nor a soundtrack"]);
+    folder.write("c.frag", "vec2 mainSound(float t) {\nwhile (t >= 0.) t = fract(t); return vec2(t); }");
+    folder.run("render c.frag -o c.wav --loop-budget 99").fails(&["c.frag:2:1", "seems endless"]);
+    assert!(!folder.path("b.wav").exists() && !folder.path("c.wav").exists());
+}
+
+#[test]
+fn a_sketch_hears_its_own_sound_shader() {
+    let folder = Folder::with(&[
+        ("shadepad.toml", "format = 1\npass = [{ fragment = 'music.frag' }, { fragment = 'a.frag' }]"),
+        ("music.frag", "vec2 mainSound(float t) { return vec2(t < 2. ? 0. : .25 * sin(6283.1853 * fract(t))); }"),
+        ("a.frag", &shader("uniform float u_audioLevel;", "u_audioLevel")),
+    ]);
+    folder.render(". --time 1.9").has(0, 0, &[0.0]);
+    folder.render(". --time 3").has(0, 0, &[0.25]);
+}
+
+/// Red counts the frames of a video of two seconds at ten a second, and the top half is green.
+fn with_film() -> Folder {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv) * 255.0"))]);
+    let pictures = "color=s=6x4:r=10:d=2,format=gbrp,geq=r=10*N:g=255*lt(Y\\,2):b=0";
+    folder.ffmpeg(&format!("-f lavfi -i {pictures} -c:v libx264rgb -qp 0 -g 7 file:-a:b.mkv"));
+    folder
+}
+
+#[test]
+fn a_video_follows_the_clock_upright_and_repeats() {
+    let folder = with_film();
+    let at = |run: &str| -> Picture { folder.render(&format!("a.frag --texture t=-a:b.mkv {run}")) };
+    at("").has(0, 0, &[0.0, 0.0]).has(0, 3, &[0.0, 255.0]);
+    for (run, frame) in
+        [("--time 0.1", 1), ("--time 1.39", 13), ("--time 2.55", 5), ("--time -0.05", 19), ("--fps 4 --frames 12", 7)]
+    {
+        assert_eq!(at(run).at(0, 0)[0].round(), 10.0 * frame as f32, "{run}");
+    }
+}
+
+#[test]
+fn a_video_that_cannot_be_read_is_a_clear_fault() {
+    let folder = with_film();
+    folder.write("bad.mp4", "no video");
+    folder.run("render a.frag -o a.png --texture t=bad.mp4").fails(&["bad.mp4: cannot be read as video"]);
+    let mut command = folder.command("render a.frag -o a.png --texture t=-a:b.mkv");
+    support::Outcome::of(command.env("PATH", folder.path(""))).fails(&["needs the ffmpeg program"]);
+}
