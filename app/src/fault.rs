@@ -13,6 +13,12 @@ pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 pub(crate) struct Fault(Box<Diagnostic>);
 
+impl From<Diagnostic> for Fault {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(Box::new(diagnostic))
+    }
+}
+
 impl Fault {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Diagnostic::new(Severity::Error, message, None)))

@@ -3,6 +3,7 @@
 #![expect(dead_code, unused_imports, reason = "the window does not use the timeline, sound and controllers yet")]
 
 mod assist;
+mod bake;
 mod build;
 mod changes;
 mod cli;

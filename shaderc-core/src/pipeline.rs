@@ -115,7 +115,7 @@ fn in_order<'a>(context: &mut Context, shaders: &'a [Shader]) -> Outcome<Vec<&'a
     }
 }
 
-fn add_stage(
+pub(crate) fn add_stage(
     context: &mut Context,
     module: &mut Module,
     shader: &Shader,

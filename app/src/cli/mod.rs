@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output and all else to standard error.
 
+mod bake;
 mod check;
 mod compile;
 mod create;
@@ -63,6 +64,8 @@ enum Command {
     New(create::New),
     /// Turn Shadertoy JSON into a sketch that can be edited
     Import(create::Import),
+    /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in
+    Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp(lsp::Lsp),
 }
@@ -112,6 +115,7 @@ impl Command {
             Self::Probe(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Bake(command) => command.run(),
             Self::Lsp(command) => command.run(),
         }
     }

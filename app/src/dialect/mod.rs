@@ -262,3 +262,12 @@ fn apply_choices(sketch: &mut Sketch, request: &Request) {
         }
     }
 }
+
+/// What a dialect's own vertex shader gives a varying, as GLSL in terms of `uv` and Shadertoy's uniforms.
+pub(crate) fn stock_varying(name: &str) -> Option<&'static str> {
+    match name {
+        "isf_FragNormCoord" => Some("uv"),
+        "surfacePosition" => Some("(uv - 0.5) * vec2(iResolution.x / iResolution.y, 1.0)"),
+        _ => None,
+    }
+}

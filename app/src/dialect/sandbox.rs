@@ -6,7 +6,7 @@ use super::clues::Clues;
 use super::{Request, glsl};
 use crate::fault::Result;
 use crate::files::Files;
-use crate::sketch::{Feed, Filter, Format, Formula, Geometry, Input, Mesh, Sampling, Shape, Sketch, Work, Wrap};
+use crate::sketch::{Feed, Filter, Format, Formula, Geometry, Input, Sampling, Sketch, Work, Wrap};
 
 pub(crate) const FEEDS: [(&str, Feed); 3] =
     [("time", Feed::Time), ("resolution", Feed::Resolution), ("mouse", Feed::PointerShareCentred)];
@@ -45,7 +45,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
             && has_surface
             && draw.geometry == Geometry::Cover
         {
-            draw.geometry = Geometry::Mesh(Mesh::Shape(Shape::Quad));
+            draw.geometry = Geometry::QUAD;
             pass.shaders.insert(0, Shader::new(Stage::Vertex, Source::new("<Sandbox surface>", SURFACE)));
         }
     }

@@ -2,10 +2,11 @@
 
 use std::net::SocketAddr;
 
-use super::{Assignment, Clock, Player};
+use super::{Assignment, Clock, Player, State};
 use crate::control::rocket::Origin;
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
+use crate::plan::Plan;
 use crate::saved::Saved;
 
 #[derive(Clone, Debug, Default)]
@@ -25,20 +26,24 @@ pub(crate) struct Start {
 impl Start {
     /// For a player that has just got its first build of `request`. A name that the sketch lacks is a fault.
     pub(crate) fn apply(&self, request: &Request, saved: &Saved, player: &mut Player) -> Result<()> {
-        let Some(plan) = player.plan() else { return Ok(()) };
-        player.state.clock = Clock { time: self.time, ..Clock::default() };
+        player.plan().map_or(Ok(()), |plan| self.settle(request, saved, &plan, &mut player.state))
+    }
+
+    /// The same for a state that no player holds.
+    pub(crate) fn settle(&self, request: &Request, saved: &Saved, plan: &Plan, state: &mut State) -> Result<()> {
+        state.clock = Clock { time: self.time, ..Clock::default() };
         if let Some(position) = self.mouse {
-            player.state.pointer.press(position);
+            state.pointer.press(position);
         }
-        let values = &mut player.state.values;
+        let values = &mut state.values;
         *values = saved.values.clone();
         match (&self.preset, &self.blend) {
-            (Some(from), Some((to, share))) => values.blend(&plan, [saved.preset(from)?, saved.preset(to)?], *share),
-            (Some(name), None) => values.adopt(&plan, saved.preset(name)?),
+            (Some(from), Some((to, share))) => values.blend(plan, [saved.preset(from)?, saved.preset(to)?], *share),
+            (Some(name), None) => values.adopt(plan, saved.preset(name)?),
             (None, _) => {}
         }
-        player.state.timeline = saved.timeline.clone().into();
-        self.assignments.iter().try_for_each(|assignment| player.state.assign(&plan, assignment))?;
+        state.timeline = saved.timeline.clone().into();
+        self.assignments.iter().try_for_each(|assignment| state.assign(plan, assignment))?;
 
         let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
         let samplers: Vec<&str> =

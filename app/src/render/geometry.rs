@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::mem::offset_of;
 
 use glam::Mat4;
-use shaderc_core::reflect::{Interpolation, Scalar, Varying};
+use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
 
@@ -36,9 +36,8 @@ impl Meaning {
         ("tex", Self::Texcoord),
     ];
 
-    fn of(input: &Varying) -> Option<Self> {
-        let name = input.name.to_lowercase();
-        let is_vector = input.ty.scalar == Scalar::Float && input.ty.columns == 1 && input.array_size == 1;
+    fn of(name: &str, ty: ValueType) -> Option<Self> {
+        let (name, is_vector) = (name.to_lowercase(), ty.scalar == Scalar::Float && ty.columns == 1);
         Self::PARTS.into_iter().find(|(part, _)| is_vector && name.contains(part)).map(|(_, meaning)| meaning)
     }
 }
@@ -74,7 +73,7 @@ impl MeshBuffers {
 /// Where in a [`Vertex`] each of a vertex shader's inputs lies.
 pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
     let attribute = |input: &Varying| {
-        let (format, offset) = match Meaning::of(input).filter(|_| has_mesh) {
+        let (format, offset) = match Meaning::of(&input.name, input.ty).filter(|_| has_mesh && input.array_size == 1) {
             Some(Meaning::Position) => (VertexFormat::Float32x3, offset_of!(Vertex, position)),
             Some(Meaning::Normal) => (VertexFormat::Float32x3, offset_of!(Vertex, normal)),
             Some(Meaning::Texcoord) => (VertexFormat::Float32x2, offset_of!(Vertex, texcoord)),
@@ -93,8 +92,19 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
     inputs.iter().filter(|input| input.used).map(attribute).collect()
 }
 
-/// A vertex shader that covers the target. It gives a fragment shader's inputs what a quad would, and texture
-/// coordinates where their names say nothing.
+/// What a quad would give a fragment shader's input, and texture coordinates if its name says nothing. It is a `vec4`
+/// in terms of `uv`, in words that GLSL and WGSL share.
+pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
+    match Meaning::of(name, ty) {
+        Some(Meaning::Position) => "vec4(2.0 * uv - 1.0, 0.0, 1.0)",
+        Some(Meaning::Normal) => "vec4(0.0, 0.0, 1.0, 0.0)",
+        Some(Meaning::Tangent) => "vec4(1.0, 0.0, 0.0, 1.0)",
+        Some(Meaning::Color) => "vec4(1.0)",
+        Some(Meaning::Texcoord) | None => "vec4(uv, 0.0, 1.0)",
+    }
+}
+
+/// A vertex shader that covers the target.
 pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
     let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::shares);
     let (mut members, mut values) = (String::new(), String::new());
@@ -111,13 +121,7 @@ pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
         };
         let rows = usize::from(input.ty.rows);
         let ty = if rows == 1 { scalar.to_owned() } else { format!("vec{rows}<{scalar}>") };
-        let value = match Meaning::of(input) {
-            Some(Meaning::Position) => "vec4(2 * uv - 1, 0, 1)",
-            Some(Meaning::Normal) => "vec4f(0, 0, 1, 0)",
-            Some(Meaning::Tangent) => "vec4f(1, 0, 0, 1)",
-            Some(Meaning::Color) => "vec4f(1)",
-            Some(Meaning::Texcoord) | None => "vec4(uv, 0, 1)",
-        };
+        let value = cover_value(&input.name, input.ty);
         for location in (input.location..).take(input.array_size as usize * usize::from(input.ty.columns)) {
             _ = write!(members, "@location({location}) {interpolation}input{location}: {ty}, ");
             _ = write!(values, "{ty}({value}.{}), ", &"xyzw"[..rows]);

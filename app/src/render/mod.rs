@@ -39,6 +39,7 @@ pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
 pub(crate) use camera::Camera;
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use geometry::cover_value;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
 pub(crate) use job::Job;

@@ -112,6 +112,11 @@ impl TryFrom<toml::Value> for Formula {
 }
 
 impl Operator {
+    /// What formulas and GLSL both call it, unless it is a sign.
+    pub(crate) fn function_name(self) -> Option<&'static str> {
+        FUNCTIONS.iter().find(|(_, operator, _)| *operator == self).map(|(name, ..)| *name)
+    }
+
     fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,

@@ -24,7 +24,7 @@ use shaderc_core::{Diagnostic, Location};
 
 pub(crate) use annotation::{Annotation, annotations};
 pub(crate) use feed::Feed;
-pub(crate) use formula::{Formula, Scope};
+pub(crate) use formula::{Formula, Operator, Scope};
 pub(crate) use hints::{Hints, Style};
 pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
 pub(crate) use lens::Lens;

@@ -125,6 +125,10 @@ pub(crate) enum Geometry {
     Mesh(Mesh),
 }
 
+impl Geometry {
+    pub(crate) const QUAD: Self = Self::Mesh(Mesh::Shape(Shape::Quad));
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Mesh {
     Shape(Shape),

@@ -195,3 +195,8 @@ pub(crate) fn is_builtin_type(word: &str) -> bool {
 pub(crate) fn is_builtin_function(word: &str) -> bool {
     !builtins::overloads(word).is_empty() || builtins::texture_family(word).is_some()
 }
+
+/// Whether `version` has `word` as a keyword, or keeps it for later use.
+pub(crate) fn is_reserved(word: &str, version: crate::Version) -> bool {
+    words::is_reserved(word, version)
+}

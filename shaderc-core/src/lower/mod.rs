@@ -11,7 +11,6 @@ mod image_access;
 mod images;
 mod locals;
 mod loops;
-mod names;
 mod parameters;
 mod reserved;
 mod returns;
@@ -27,7 +26,6 @@ mod workgroup_ids;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::helpers::Helpers;
-pub(crate) use self::names::Names;
 use crate::analysis::{Analysis, CallGraph, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
@@ -36,6 +34,7 @@ use crate::ir::{
     rewrite_exprs, validate, visit_blocks,
 };
 use crate::limits;
+use crate::naming::{self, Names};
 use crate::source::Span;
 
 /// What the printer and the reflection need besides the module.
@@ -84,7 +83,7 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
     locals::run(pass);
 
     let reaches = CallGraph::new(pass.module).reaches(pass.module);
-    let names = names::assign(&mut pass.context.symbols, pass.module, &reaches);
+    let names = naming::assign(&mut pass.context.symbols, pass.module, &reaches, &reserved::respell);
     Ok(Lowered { reaches, names, helpers: std::mem::take(&mut pass.helpers), loose_uniforms, declared_types })
 }
 

@@ -36,13 +36,21 @@ const PREDECLARED: &str = "bool i32 u32 f32 f16 array atomic ptr sampler sampler
     atomicStore atomicXor pack2x16float pack2x16snorm pack2x16unorm pack4x8snorm pack4x8unorm unpack2x16float \
     unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm storageBarrier textureBarrier workgroupBarrier";
 
-pub(super) fn is_keyword(word: &str) -> bool {
+fn is_keyword(word: &str) -> bool {
     static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
     ALL.contains(word)
 }
 
-pub(super) fn is_predeclared(word: &str) -> bool {
+fn is_predeclared(word: &str) -> bool {
     static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| PREDECLARED.split(' ').collect());
     let is_format = || word.starts_with('r') && ["norm", "sint", "uint", "float"].iter().any(|end| word.ends_with(end));
     ALL.contains(word) || is_format()
+}
+
+/// What stands in for a name that WGSL or our helpers need for themselves.
+pub(super) fn respell(name: &str, is_member: bool) -> Option<String> {
+    if name.starts_with("__") || name.starts_with(super::helpers::PREFIX) {
+        return Some(format!("my_{name}"));
+    }
+    (is_keyword(name) || !is_member && is_predeclared(name)).then(|| format!("{name}_"))
 }

@@ -8,7 +8,7 @@ use crate::fold::number;
 use crate::ir::{Constant, Module, Type, TypeId};
 use crate::layout::{Layouts, Standard};
 use crate::limits;
-use crate::lower::Names;
+use crate::naming::Names;
 use crate::source::Span;
 
 /// A part of a block on the way down to its leaves.

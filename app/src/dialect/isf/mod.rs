@@ -12,8 +12,8 @@ use super::{Request, parts, stage_of};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::{
-    Content, Draw, Feed, Format, Generated, Geometry, Input, Layout, Mesh, Pass, Picture, Schedule, Shape, Sketch,
-    Target, Work, Wrap,
+    Content, Draw, Feed, Format, Generated, Geometry, Input, Layout, Pass, Picture, Schedule, Sketch, Target, Work,
+    Wrap,
 };
 use header::{Buffer, Header, Import, Kind};
 
@@ -65,7 +65,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
         let buffer = entry.buffer.map(|index| &header.buffers[index]);
         let output = buffer.map_or(Sketch::SCREEN, |buffer| &buffer.name);
         let draw = Draw {
-            geometry: Geometry::Mesh(Mesh::Shape(Shape::Quad)),
+            geometry: Geometry::QUAD,
             clear: buffer.is_none_or(|buffer| !buffer.is_persistent).then_some([0.0; 4]),
             ..Draw::over(output)
         };

@@ -12,7 +12,7 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Shader, Source, Stage};
 
 pub(crate) use import::import;
-pub(crate) use prelude::{CHANNELS, Hook, feeds, recognise, wrap};
+pub(crate) use prelude::{CHANNELS, Hook, feeds, global_names, recognise, uniform_type, wrap};
 pub(crate) use stock::{keyboard, stock};
 
 use super::{Request, glsl};

@@ -8,6 +8,7 @@ use crate::sketch::{Feed, Pass, Work};
 use crate::sound;
 
 pub(crate) const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const CHANNEL_STRUCTS: [&str; 4] = ["iCh0", "iCh1", "iCh2", "iCh3"];
 const SAMPLE_RATE: f64 = sound::RATE as f64;
 
 /// Type, name and array size. The last two are gone from the site, but not from the shaders on it.
@@ -84,6 +85,17 @@ pub(crate) fn recognise(text: &str) -> Option<Hook> {
     (!Skim::new([text]).globals().contains("main")).then_some(hook)
 }
 
+/// Those that an Image pass may find taken, on the site or here.
+pub(crate) fn global_names() -> impl Iterator<Item = &'static str> {
+    let others = ["mainImage", "st_assert", "HW_PERFORMANCE", "outColor", "shadepad_color", "shadepad_failed"];
+    UNIFORMS.into_iter().map(|(_, name, _)| name).chain(CHANNELS).chain(CHANNEL_STRUCTS).chain(others)
+}
+
+/// Of one of the site's uniforms, such as `vec3[4]`.
+pub(crate) fn uniform_type(name: &str) -> Option<String> {
+    UNIFORMS.iter().find(|uniform| uniform.1 == name).map(|(ty, _, array)| format!("{ty}{array}"))
+}
+
 pub(crate) fn feeds() -> [(&'static str, Feed); 12] {
     [
         ("iResolution", Feed::Resolution),
@@ -157,7 +169,7 @@ fn channel_structs(pass: &Pass, hook: Hook) -> Vec<(&'static str, usize)> {
             && texts().any(|text| text.contains(name))
             && !Skim::new(texts()).possible_globals().contains(name)
     };
-    ["iCh0", "iCh1", "iCh2", "iCh3"].into_iter().zip(0..).filter(|(name, _)| is_wanted(name)).collect()
+    CHANNEL_STRUCTS.into_iter().zip(0..).filter(|(name, _)| is_wanted(name)).collect()
 }
 
 fn sampler_type(shape: ViewDimension) -> &'static str {

@@ -1,9 +1,8 @@
-//! Chooses the WGSL name of everything.
+//! Chooses the name under which everything is printed.
 //!
-//! A name is kept if it can be. One that WGSL needs for itself gets a trailing `_`, and one that is taken a number.
+//! A name is kept if it can be. One that the language does not allow is respelled, and one that is taken gets a number.
 //! No name hides another, so no pass before has to think about scopes.
 
-use super::{helpers, reserved};
 use crate::analysis::Reach;
 use crate::ir::{Block, FunctionId, GlobalId, LocalId, Module, Space, StmtKind, StructId};
 use crate::symbol::{Symbol, SymbolMap, Symbols, sym};
@@ -39,8 +38,12 @@ impl Names {
     }
 }
 
-pub(super) fn assign(symbols: &mut Symbols, module: &Module, reaches: &[Reach]) -> Names {
-    let mut scope = Scope { symbols, taken: SymbolMap::default(), homonyms: SymbolMap::default(), open: Vec::new() };
+/// What a language allows in place of a name, if not the name itself. It is told whether that is a member's.
+pub(crate) type Respell<'a> = &'a dyn Fn(&str, bool) -> Option<String>;
+
+pub(crate) fn assign(symbols: &mut Symbols, module: &Module, reaches: &[Reach], respell: Respell) -> Names {
+    let (taken, homonyms) = Default::default();
+    let mut scope = Scope { symbols, respell, taken, homonyms, open: Vec::new() };
     let members = module.types.structs.iter().map(|(_, it)| {
         scope.nested(|scope| it.members.iter().map(|member| scope.take(member.variable.name, true)).collect())
     });
@@ -77,6 +80,7 @@ pub(super) fn assign(symbols: &mut Symbols, module: &Module, reaches: &[Reach]) 
 
 struct Scope<'a> {
     symbols: &'a mut Symbols,
+    respell: Respell<'a>,
     taken: SymbolMap<bool>,
     /// How many visible things wanted each name, which is where the search for a free number starts.
     homonyms: SymbolMap<u32>,
@@ -110,7 +114,7 @@ impl Scope<'_> {
         given
     }
 
-    /// The nearest thing to `name` that WGSL allows. Names that lowering made up may hold `[`, `]` and `.`.
+    /// The nearest thing to `name` that is allowed. Names that lowering made up may hold `[`, `]` and `.`.
     fn legal(&mut self, name: Symbol, is_member: bool) -> Symbol {
         let text = &self.symbols[name];
         let changed = if text.contains(['[', '.']) {
@@ -118,10 +122,8 @@ impl Scope<'_> {
             return self.legal(flat, is_member);
         } else if text.bytes().all(|byte| byte == b'_') {
             "unnamed".into()
-        } else if text.starts_with("__") || text.starts_with(helpers::PREFIX) {
-            format!("my_{text}")
-        } else if reserved::is_keyword(text) || !is_member && reserved::is_predeclared(text) {
-            format!("{text}_")
+        } else if let Some(changed) = (self.respell)(text, is_member) {
+            changed
         } else {
             return name;
         };

@@ -1,0 +1,120 @@
+//! A sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in.
+
+mod channels;
+mod curve;
+mod header;
+mod uniforms;
+
+use std::fmt::Write;
+
+use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
+use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
+
+use crate::dialect::{self, shadertoy};
+use crate::fault::{Fault, Result, has_errors};
+use crate::files::Files;
+use crate::plan::{Plan, Step, is_users};
+use crate::player::State;
+use crate::render::cover_value;
+use crate::sketch::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
+use channels::Channels;
+use uniforms::Uniforms;
+
+/// What `mainImage` declares.
+const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
+
+/// `state` has the values and the timeline. The text has been compiled as Shadertoy would.
+pub(crate) fn bake(plan: &Plan, state: &State, files: &mut Files) -> Result<String> {
+    let (step, shader) = only_pass(plan, state)?;
+    let channels = Channels::assign(step)?;
+    let mut uniforms = Uniforms::new(plan, step, state, &channels);
+
+    let mut surroundings = Surroundings::default();
+    surroundings
+        .names
+        .extend(shadertoy::global_names().chain(OWN_NAMES).map(String::from).chain(uniforms.function_names()));
+    surroundings.stand_ins.extend(channels.stand_ins().chain(uniforms.stand_ins()));
+    let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
+
+    let main = main_image(&flat, step, &mut uniforms)?;
+    let text = [header::write(step, files, &channels), flat.glsl, uniforms.functions(), main];
+    let text = Vec::from_iter(text.into_iter().filter(|part| !part.is_empty())).join("\n");
+    verify(&text, &channels).map(|()| text)
+}
+
+/// With its fragment shader.
+fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)> {
+    let [step] = plan.passes() else {
+        let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
+        let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
+        return Err(Fault::new(message).hint(format!("its passes are {}", names.join(", "))));
+    };
+    let refuse = |cause: &str| Fault::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
+    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
+    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refuse("it has no fragment shader"))?;
+    let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
+    let size = screen.and_then(|screen| plan.surface(screen)).map(|surface| &surface.size);
+    let obstacles = [
+        (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
+        (draw.blend != Blend::None, "it blends"),
+        (!step.feedback.is_empty(), "it reads its own last frame"),
+        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
+        (state.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
+        (size != Some(&Size::share(1.0)), "it does not draw the screen at full size"),
+    ];
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))
+}
+
+/// Whether a dialect's own vertex shader spreads a quad over the screen.
+fn has_stock_vertices(pass: &Pass) -> bool {
+    let mut vertex = pass.shaders.iter().filter(|shader| shader.stage == Stage::Vertex).flat_map(|it| &it.sources);
+    pass.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD) && !vertex.any(|source| is_users(&source.name))
+}
+
+fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
+    let slots = |role| flat.slots.iter().filter(move |slot| slot.role == role);
+    let mut body = String::new();
+    if slots(Role::Input).next().is_some() {
+        body += "    vec2 fragUv = fragCoord / iResolution.xy;\n";
+    }
+    for slot in slots(Role::Input) {
+        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, step));
+    }
+    for slot in slots(Role::Uniform) {
+        _ = writeln!(body, "    {} = {};", slot.place, uniforms.value(slot)?);
+    }
+    let first = step.program.reflection.outputs.iter().find(|output| output.location == 0);
+    let colour = slots(Role::Output).find(|slot| first.is_some_and(|it| it.name.trim_end_matches("[0]") == slot.name));
+    let colour = colour.map_or("vec4(0.0)".into(), |Slot { place, ty, .. }| {
+        let padding = ["0.0", "0.0", "0.0", "1.0"].into_iter().skip(ty.components());
+        format!("vec4({})", Vec::from_iter([place.as_str()].into_iter().chain(padding)).join(", "))
+    });
+    let entry = &flat.entry;
+    Ok(format!(
+        "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{\n{body}    {entry}();\n    fragColor = {colour};\n}}\n"
+    ))
+}
+
+fn input_value(slot: &Slot, step: &Step) -> String {
+    let stock = dialect::stock_varying(&slot.name).filter(|_| has_stock_vertices(&step.pass));
+    let value = stock.unwrap_or_else(|| cover_value(&slot.name, slot.ty)).replace("uv", "fragUv");
+    format!("{}({value})", slot.ty)
+}
+
+/// Holds the text to GLSL ES 3.00, which lacks some of what a sketch may use.
+fn verify(text: &str, channels: &Channels) -> Result<()> {
+    let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
+    let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
+    shadertoy::wrap(&mut pass, shadertoy::Hook::Image, channels.shapes());
+    pass.options.rules = Rules::Strict(Version::Es(300));
+    let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
+    match has_errors(&diagnostics) {
+        true => Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00")),
+        false => Ok(()),
+    }
+}
+
+fn first_error(diagnostics: Vec<Diagnostic>) -> Fault {
+    let error = diagnostics.into_iter().find(|diagnostic| has_errors(std::slice::from_ref(diagnostic)));
+    error.map_or_else(|| Fault::new("the shader cannot be baked"), Fault::from)
+}

@@ -1,0 +1,59 @@
+//! `shadepad bake`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::options::{Playing, Reading};
+use super::{print, report};
+use crate::fault::{Fault, Result, contain};
+use crate::files::{self, Files};
+use crate::plan::Plan;
+use crate::player::State;
+use crate::saved::{self, Saved};
+use crate::sketch::Work;
+use crate::{bake, dialect};
+
+#[derive(Args)]
+pub(crate) struct Bake {
+    /// A shader, a sketch folder or its manifest, or Shadertoy JSON
+    path: PathBuf,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Bake {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        let mut request = self.playing.request(&self.reading, self.path.clone())?;
+        let mut inputs = Files::new(&request.include_folders);
+        let mut saved = Saved::read(&saved::path_for(&request), &mut inputs)?;
+        saved.inform(&mut request);
+        let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut inputs)?, Vec::new());
+        for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
+            let message =
+                format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
+            diagnostics.push(Fault::new(message).into_warning());
+        }
+        let plan = contain(|| Plan::new(sketch, &mut inputs, &mut diagnostics))?;
+        let status = report(&diagnostics);
+        let Some(plan) = plan else { return Ok(status) };
+
+        let (mut start, mut state) = (self.playing.start(), State::default());
+        if let Some(rocket) = start.rocket.take() {
+            saved.timeline = rocket.timeline(&plan, &saved.timeline, &mut inputs)?;
+        }
+        start.settle(&request, &saved, &plan, &mut state)?;
+        let text = contain(|| bake::bake(&plan, &state, &mut inputs))??;
+        match &self.output {
+            Some(path) => inputs.protect_from(path).and_then(|()| files::write(path, text.as_bytes()))?,
+            None => print(text)?,
+        }
+        Ok(status)
+    }
+}

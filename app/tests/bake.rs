@@ -1,0 +1,142 @@
+//! `bake`: the file that it writes draws what the sketch does.
+
+pub mod support;
+
+use std::fs;
+
+use support::{BLUE, Folder, GREEN, RED, WHITE, shader};
+
+/// Bakes `sketch`, and compares it at several times. Returns the text.
+#[track_caller]
+fn bake(folder: &Folder, sketch: &str, textures: &str) -> String {
+    folder.run(&format!("bake {sketch} -o baked.glsl")).succeeds();
+    let mut lit = 0;
+    for time in [0.0, 0.7, 2.0, 2.9, 3.5, 9.0] {
+        let moment = format!("--time {time} --frames 2 --fps 4 --mouse 5,2 --size 8x6");
+        let original = folder.render(&format!("{sketch} {moment}")).0;
+        let baked = folder.render(&format!("baked.glsl --dialect shadertoy {textures} {moment}")).0;
+        for (a, b) in original.pixels().zip(baked.pixels()) {
+            assert!((0..3).all(|at| (a[at] - b[at]).abs() <= 1e-4 * a[at].abs().max(1.0)), "at {time}: {a:?} {b:?}");
+            lit += usize::from(a[0] != 0.0);
+        }
+    }
+    assert!(lit > 0, "the sketch draws nothing to compare");
+    fs::read_to_string(folder.path("baked.glsl")).expect("the baked file")
+}
+
+#[test]
+fn includes_values_and_keys_are_folded_in() {
+    let declarations = "#include \"lib.glsl\"
+        struct Light { vec3 colour; float input; };
+        uniform Light lights[2];
+        layout(std140) uniform Scene { mat2 turn; float weights[2]; } scene;
+        uniform float gain = 3.0, u_time, u_beat, curve0 = 0.5;
+        uniform int count, u_frame;
+        uniform bool on;
+        uniform vec2 u_mouse;";
+    let color = "twice(gain) + curve0 + lights[1].colour.g * uv.x + lights[0].input,
+        (scene.turn * u_mouse).y + scene.weights[1] + u_beat, count + u_frame + int(on) + u_time, 1";
+    let values = r#"format = 1
+        [values]
+        "lights[1].colour" = [1, 2, 3]
+        "Scene.turn" = [1, 2, 3, 4]
+        "Scene.weights" = [5, 6]
+        [presets.loud]
+        curve0 = 7
+        [timeline]
+        bpm = 90
+        [timeline.tracks]
+        gain = [[1, 4, "linear"], [2, 1, "step"], [3.375, 5, "ramp"], [5, 9, "smooth"], [8, -2]]
+        "lights[0].input" = [[0, 1], [6, 2]]
+        count = [[0, -4], [6, 4]]
+        on = [[0, 0, "step"], [4, 1]]"#;
+    let folder = Folder::with(&[
+        ("a.frag", &format!("// By an author. \\\n\n{}", shader(declarations, color))),
+        (
+            "lib.glsl",
+            "/* A licence.\n * Keep it. */\n#define TWO 2\nfloat twice(float x) { return TWO * x; }\nvoid idle() {}",
+        ),
+        ("a.frag.values.toml", values),
+    ]);
+    let text = bake(&folder, "a.frag", "");
+    assert!(text.starts_with("// By an author.\n//\n// A licence.\n// Keep it.\n"), "{text}");
+    assert!(!["#", "uniform", "idle"].iter().any(|word| text.contains(word)), "{text}");
+    assert!(!bake(&folder, "a.frag --preset loud --set gain=2 --set u_time=1", "").contains("// gain"));
+}
+
+#[test]
+fn desktop_glsl_becomes_glsl_es() {
+    let source = "#version 450
+        in vec2 v_texcoord; in vec4 position; layout(location = 0) out vec3 fragColor;
+        uniform float u_time;
+        const float table[] = {1, -2.5, 1e-7, 1. / 0.};
+        float iTime = u_time * 2, a__b = 3, webgl_x = 4;
+        float min(float a, float b, float c) { return min(a, min(b, c)); }
+        int pick(int i, inout uint seen, out float half_) {
+            half_ = i / 2.;
+            switch (i) { case -1: case 0: seen |= 1; case 1: return 5; default: seen += 2u; break; case 9: break; }
+            return - -i - -2147483647 - 1 + (i, 3);
+        }
+        void main() {
+            struct Pair { float a; vec2 b; } pair = {iTime, v_texcoord};
+            uint seen = 0; float sum = 0, h;
+            for (int i = 0, j = 3; i < j; ++i, j--) sum += pick(i, seen, h) * h;
+            do { float sum = sum + 1; seen += uint(sum); } while (seen < 20);
+            while (bool more = h < 4) { h += more ? 1.5 : 0; if (h > 3) continue; else if (h > 2) sum--; else sum *= 2; }
+            sum -= (pair.a - (a__b - webgl_x)) / (2 * (h = h + 1)) + (seen > 3 ? h : sum);
+            fragColor = vec3(sum, seen, min(9, 8, table[int(pair.b.x * 2.9)])) + fma(position.x, 2, h).xxx + dFdxFine(pair.b.x);
+        }";
+    bake(&Folder::with(&[("a.frag", source)]), "a.frag", "");
+}
+
+#[test]
+fn other_dialects_can_be_baked() {
+    let isf = r#"/*{ "INPUTS": [{"NAME": "level", "TYPE": "float", "DEFAULT": 0.25}] }*/
+        void main() { gl_FragColor = vec4(isf_FragNormCoord * RENDERSIZE, level + TIME, 1.0); }"#;
+    let sandbox = "uniform float time; uniform vec2 mouse; varying vec2 surfacePosition;
+        void main() { gl_FragColor = vec4(surfacePosition, time + mouse.x, 1.0); }";
+    let shadertoy =
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(p / iResolution.xy, iMouse.z + iTime + float(iFrame), 0); }";
+    for source in [isf, sandbox, shadertoy] {
+        bake(&Folder::with(&[("a.fs", source)]), "a.fs", "");
+    }
+}
+
+#[test]
+fn samplers_become_channels() {
+    let declarations = "uniform sampler2D photo, iChannel0, unused; uniform vec2 photoResolution;";
+    let color = "texture2D(photo, uv).rg + textureLodOffset(iChannel0, uv, 0.0, ivec2(1)).gb, photoResolution.x, 1";
+    let folder = Folder::with(&[("a.frag", &shader(declarations, color))]);
+    folder.write_picture("p.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder.write_picture("q.png", 1, &[GREEN, BLUE]);
+    let sketch = "a.frag --texture photo=p.png --texture iChannel0=q.png";
+    let text = bake(&folder, sketch, "--texture iChannel1=p.png --texture iChannel0=q.png");
+    assert!(text.contains("// iChannel1: \"p.png\" for photo (filter mipmap, wrap repeat)\n"), "{text}");
+}
+
+#[test]
+fn what_shadertoy_cannot_do_is_refused_and_nothing_is_written() {
+    let two =
+        "format = 1\n[[pass]]\nname = \"a\"\nfragment = \"a.frag\"\n[[pass]]\nname = \"b\"\nfragment = \"a.frag\"";
+    let five = shader("uniform sampler2D t[5];", "texture(t[0], uv)");
+    let folder = Folder::with(&[
+        ("two/shadepad.toml", two),
+        ("two/a.frag", &shader("", "1")),
+        ("level.frag", &shader("uniform float u_audioLevel;", "u_audioLevel")),
+        ("bits.frag", &shader("", "bitCount(int(uv.x))")),
+        ("array.frag", &five),
+        (
+            "trail.frag",
+            "uniform float time; uniform sampler2D backbuffer; void main() { gl_FragColor = texture2D(backbuffer, vec2(time)); }",
+        ),
+        ("out.glsl", "kept"),
+    ]);
+    folder.run("bake two -o out.glsl").fails(&["one pass", "a, b"]);
+    folder.run("bake level.frag -o out.glsl").fails(&["level.frag:2", "--set u_audioLevel=0"]);
+    folder.run("bake bits.frag -o out.glsl").fails(&["bitCount", "GLSL ES 3.00"]);
+    folder.run("bake array.frag -o out.glsl").fails(&["array.frag:2", "no plain sampler"]);
+    folder.run("bake trail.frag -o out.glsl").fails(&["its own last frame"]);
+    folder.run("bake level.frag --set u_audioLevel=1 -o level.frag").fails(&["level.frag"]);
+    assert_eq!(fs::read_to_string(folder.path("out.glsl")).expect("the old file"), "kept");
+    assert!(folder.run("bake level.frag --set u_audioLevel=1").succeeds().stdout.contains("u_audioLevel = 1.0;"));
+}

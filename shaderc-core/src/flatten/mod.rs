@@ -1,0 +1,150 @@
+//! A fragment shader as plain GLSL ES 3.00 that can stand inside another shader.
+//!
+//! Includes and macros are folded in, implicit conversions are spelled out, and what `main` does not reach is left
+//! out. The text has no interface of its own: its uniforms, inputs and outputs are ordinary global variables, which
+//! the host's code fills before it calls [`Flat::entry`] and reads afterwards. Built-in functions and types keep their
+//! names even if GLSL ES 3.00 lacks them, so the host should compile what it has put together.
+
+mod expression;
+mod globals;
+mod statement;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::analysis::{self, Reach};
+use crate::context::Context;
+use crate::diagnostic::Outcome;
+use crate::ir::{ExprKind, FunctionId, Module, StmtKind};
+use crate::naming::{self, Names};
+use crate::reflect::ValueType;
+use crate::symbol::Symbols;
+use crate::{Diagnostic, Includes, Options, Shader, Version, check, limits, pipeline};
+
+/// What the text must fit into. Start from [`Surroundings::default`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// The global names of the host's code. The shader's own are changed to avoid them.
+    pub names: BTreeSet<String>,
+    /// By uniform, the variable of the host that stands for it. Each sampler that is used needs one.
+    pub stand_ins: BTreeMap<String, String>,
+}
+
+/// The outcome of [`flatten`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Flat {
+    /// Structs, variables and functions.
+    pub glsl: String,
+    /// The function that runs the shader. It takes and returns nothing.
+    pub entry: String,
+    /// In order of declaration.
+    pub slots: Vec<Slot>,
+}
+
+/// A scalar, vector or matrix that was part of the shader's interface.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Slot {
+    /// Which part.
+    pub role: Role,
+    /// As it is reflected, without the `[0]` of an array.
+    pub name: String,
+    /// Its index if it is an element of an array of a basic type, and otherwise 0.
+    pub element: u32,
+    /// Its type.
+    pub ty: ValueType,
+    /// How to write it in GLSL, such as `lights[1].colour`.
+    pub place: String,
+}
+
+/// What a [`Slot`] was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// A uniform, in a block or not.
+    Uniform,
+    /// An input from the vertex stage.
+    Input,
+    /// A colour output.
+    Output,
+}
+
+/// Flattens a fragment shader. [`Options::loop_budget`] and [`Options::question`] have no effect here.
+///
+/// # Errors
+/// Those of [`compile`](crate::compile), and one for each resource that cannot be an ordinary variable.
+pub fn flatten(
+    shader: &Shader,
+    options: &Options,
+    includes: &mut dyn Includes,
+    surroundings: &Surroundings,
+) -> Result<Flat, Vec<Diagnostic>> {
+    let mut context = Context::default();
+    let options = Options { loop_budget: None, question: None, ..options.clone() };
+    let outcome = stacker::grow(limits::STACK_BYTES, || {
+        let mut module = Module::default();
+        let (language, _) = pipeline::add_stage(&mut context, &mut module, shader, &options, includes)?;
+        let reaches = analysis::analyse(&mut context, &module, &language)?.reaches;
+        print(&mut context, &module, &reaches, surroundings)
+    });
+    outcome.map_err(|_| context.reports.resolve(&context.sources, &context.symbols))
+}
+
+fn print(context: &mut Context, module: &Module, reaches: &[Reach], surroundings: &Surroundings) -> Outcome<Flat> {
+    globals::refuse_resources(context, module, &reaches[0], surroundings)?;
+    let names = naming::assign(&mut context.symbols, module, reaches, &|name, is_member| {
+        respell(name, is_member, surroundings)
+    });
+    let mut printer = Printer { module, symbols: &context.symbols, names, surroundings, text: String::new(), depth: 0 };
+    let mut functions = &reaches[0].functions[..];
+    if let [rest @ .., entry] = functions
+        && only_calls_main(module, *entry)
+    {
+        functions = rest;
+    }
+    printer.structs(functions);
+    let slots = printer.globals(&reaches[0]);
+    functions.iter().for_each(|&function| printer.function(function));
+    let entry = functions.last().map(|&entry| printer.symbols[printer.names.function(entry)].to_owned());
+    Ok(Flat { glsl: printer.text, entry: entry.unwrap_or_default(), slots })
+}
+
+fn only_calls_main(module: &Module, entry: FunctionId) -> bool {
+    let is_call = |call| matches!(module.kind(call), ExprKind::Call(..));
+    matches!(&module.functions[entry].body[..], [only] if matches!(only.kind, StmtKind::Evaluate(call) if is_call(call)))
+}
+
+/// WebGL keeps a few more names for itself than GLSL ES does.
+fn respell(name: &str, is_member: bool, surroundings: &Surroundings) -> Option<String> {
+    if let Some(rest) = ["gl_", "webgl_", "_webgl_", "GL_"].iter().find_map(|prefix| name.strip_prefix(prefix)) {
+        return Some(format!("the_{}", rest.trim_start_matches('_')));
+    }
+    if name.contains("__") {
+        return Some(name.split('_').filter(|part| !part.is_empty()).fold("my".into(), |all, part| all + "_" + part));
+    }
+    let is_global = || check::is_builtin_function(name) || name == "main" || surroundings.names.contains(name);
+    (check::is_reserved(name, Version::Es(300)) || !is_member && is_global()).then(|| format!("{name}_"))
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    symbols: &'a Symbols,
+    names: Names,
+    surroundings: &'a Surroundings,
+    text: String,
+    depth: usize,
+}
+
+impl Printer<'_> {
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line.as_ref(), "\n"]));
+    }
+
+    /// Sets the next declaration apart from those before it.
+    fn gap(&mut self) {
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+    }
+}
