@@ -147,6 +147,17 @@ fn a_sound_shader_renders_to_wav_sample_for_sample() {
 }
 
 #[test]
+fn a_sound_shader_is_given_the_tempo() {
+    let folder = Folder::with(&[
+        ("a.frag", "uniform float u_bpm; vec2 mainSound(float t) { return vec2(u_bpm / 200.0); }"),
+        ("a.frag.values.toml", "format = 1\ntimeline = { bpm = 150, length = 0.5 }"),
+    ]);
+    folder.run("render a.frag -o a.wav").succeeds();
+    let (_, frames) = folder.read_sound("a.wav");
+    assert!(frames.len() == 22_050 && frames.iter().flatten().all(|sample| (sample - 0.75).abs() < 1e-4));
+}
+
+#[test]
 fn a_sketch_hears_its_own_sound_shader() {
     let folder = Folder::with(&[
         ("shadepad.toml", "format = 1\npass = [{ fragment = 'music.frag' }, { fragment = 'a.frag' }]"),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -17,6 +18,8 @@ use crate::export::{Export, Output, Progress, Settings};
 use crate::fault::Result;
 use crate::files::Files;
 use crate::player::Player;
+
+const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub(crate) struct Render {
@@ -81,7 +84,7 @@ fn bar() -> ProgressBar {
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// A first signal lets the export clear up after itself, and a second ends the program at once.
+/// A first signal gives the export a moment to clear up after itself, and a second ends the program at once.
 fn interruption() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -89,6 +92,15 @@ fn interruption() -> Arc<AtomicBool> {
         _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag));
         _ = signal_hook::flag::register(signal, Arc::clone(&flag));
     }
+    let watched = Arc::clone(&flag);
+    // The export looks at the flag between frames, and one frame can take minutes.
+    std::thread::spawn(move || {
+        while !watched.load(Ordering::Relaxed) {
+            std::thread::sleep(GRACE / 20);
+        }
+        std::thread::sleep(GRACE);
+        signal_hook::low_level::emulate_default_handler(SIGTERM)
+    });
     flag
 }
 

@@ -38,7 +38,8 @@ impl Player {
 
     fn tuned_synth(&mut self) -> Option<&mut super::Synth> {
         let synth = self.synth.as_mut().filter(|_| self.graph.as_ref().is_some_and(|it| it.soundtrack.is_none()))?;
-        synth.follow(&self.state.values, self.state.timeline.length.unwrap_or(Self::USUAL_SOUND_SECONDS));
+        let timeline = &self.state.timeline;
+        synth.follow(&self.state.values, timeline.tempo, timeline.length.unwrap_or(Self::USUAL_SOUND_SECONDS));
         Some(synth)
     }
 }

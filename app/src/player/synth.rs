@@ -8,6 +8,7 @@ use crate::fault::Result;
 use crate::files::digest;
 use crate::render::{Download, Graph};
 use crate::sound::{Clip, RATE};
+use crate::timeline::{Tempo, Timeline};
 
 const LONGEST: f64 = 30.0 * 60.0;
 
@@ -36,16 +37,17 @@ impl Synth {
         self.player.eject()
     }
 
-    /// Starts a new clip if its code, its length or the values that it reads have changed.
-    pub(super) fn follow(&mut self, values: &Values, seconds: f64) {
+    /// Starts a new clip if its code, its length, the tempo or the values that it reads have changed.
+    pub(super) fn follow(&mut self, values: &Values, tempo: Tempo, seconds: f64) {
         let Some(graph) = self.player.graph() else { return };
         let used = graph.plan.parameters.iter().filter(|parameter| parameter.is_used);
         let numbers: Vec<u64> = used.flat_map(|parameter| values.get(parameter)).map(|it| it.to_bits()).collect();
         let frames = (seconds.min(LONGEST) * f64::from(RATE)).round() as usize;
-        let recipe = Some(digest(&(graph.digest(), numbers, frames)));
+        let recipe = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
         if recipe != self.recipe {
             (self.recipe, self.clip, self.has_failed) = (recipe, Arc::new(Clip::unfilled(RATE, frames)), false);
             self.player.state.values = values.clone();
+            self.player.state.timeline = Timeline { tempo, ..Timeline::default() }.into();
         }
     }
 

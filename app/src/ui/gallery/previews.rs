@@ -13,6 +13,7 @@ use crate::dialect::Request;
 use crate::files::Files;
 use crate::player::Player;
 use crate::render::{Cache, Gpu};
+use crate::saved::{self, Saved};
 
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
 /// The thread rests this many times as long as it has worked.
@@ -109,6 +110,9 @@ impl Preview {
         let mut player = Player::new(gpu.clone());
         player.install(graph);
         player.state.screen = size;
+        player.state.timeline = Saved::read(&saved::path_for(&request), &mut Files::default()).ok()?.timeline.into();
+        // A demo is likely to begin in the dark.
+        player.state.clock.time = player.length().map_or(0.0, |length| length / 6.0);
         for _ in 0..if has_feedback { WARM_UP } else { 1 } {
             player.draw();
             player.state.clock.advance(1.0 / 60.0);
@@ -120,6 +124,8 @@ impl Preview {
     fn next(&mut self) -> Option<ColorImage> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.player.state.clock.advance(elapsed.as_secs_f64().min(0.25));
+        self.player.state.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
+        self.player.synthesise().ok()?;
         self.player.draw();
         let picture = self.player.picture().ok()?;
         let byte = |value: f32| (value * 255.0).round() as u8;
