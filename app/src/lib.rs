@@ -1,7 +1,5 @@
 //! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
 
-#![expect(dead_code, unused_imports, reason = "the window does not use the timeline, sound and controllers yet")]
-
 mod assist;
 mod bake;
 mod build;

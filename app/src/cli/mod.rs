@@ -42,6 +42,9 @@ struct Open {
     /// Show only the picture
     #[arg(long)]
     no_ui: bool,
+    /// Play it once from start to end, full screen, and exit
+    #[arg(long)]
+    present: bool,
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
@@ -135,6 +138,7 @@ impl Open {
             start: self.playing.start(),
             shows_ui: !self.no_ui,
             shows_gallery,
+            presents: self.present,
             state_folder: settings::state_folder()?,
         })?;
         Ok(ExitCode::SUCCESS)

@@ -134,6 +134,17 @@ impl Link {
         }
     }
 
+    /// Keeps its keys on their rows when the number of those to a beat changes.
+    pub(crate) fn regrid(&mut self, old: Tempo, new: Tempo) {
+        for track in self.tracks.values_mut() {
+            *track = track
+                .keys()
+                .iter()
+                .map(|key| Key { beat: new.beat_of_row(old.row(key.beat).round()), ..*key })
+                .collect();
+        }
+    }
+
     /// Connects once, and waits until the editor has sent its keys.
     fn fetch(address: &str, plan: &Plan, tempo: Tempo) -> Result<Tracks> {
         let (mut link, mut news) = (Self::open(address, || {})?, Instant::now());

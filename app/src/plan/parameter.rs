@@ -87,6 +87,18 @@ impl Parameter {
         })
     }
 
+    /// The least and the most that the control of the number at `index` offers.
+    pub(crate) fn reach(&self, index: usize) -> [f64; 2] {
+        match &self.hints.style {
+            Some(Style::Menu(entries)) => {
+                entries.iter().fold([0.0; 2], |[low, high], &(value, _)| [value.min(low), value.max(high)])
+            }
+            Some(Style::Color | Style::Trigger) => [0.0, 1.0],
+            _ if self.ty.scalar == Scalar::Bool => [0.0, 1.0],
+            _ => self.range(index % self.ty.components()),
+        }
+    }
+
     /// One range for both axes. It has the origin in the middle, unless the default is in the unit square.
     fn square(&self) -> [f64; 2] {
         let finite = || self.default.iter().filter(|value| value.is_finite());

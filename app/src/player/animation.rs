@@ -2,9 +2,9 @@
 
 use super::{Assignment, State, Values};
 use crate::control::midi::{Bindings, Kind, Knob, Motion};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::plan::{Parameter, Plan};
-use crate::timeline::track_name;
+use crate::timeline::{Timeline, track_name};
 
 impl State {
     /// What the shader gets in place of the default, as of the latest frame.
@@ -27,17 +27,46 @@ impl State {
         }
     }
 
+    /// Plays `timeline` from now on, and says whether it is another. With `releases`, a parameter whose keys have been
+    /// edited follows them again.
+    pub(crate) fn follow(&mut self, plan: &Plan, timeline: Timeline, releases: bool) -> bool {
+        if *self.timeline == timeline {
+            return false;
+        }
+        let old = std::mem::replace(&mut self.timeline, timeline.into());
+        let is_edited = |parameter: &Parameter| {
+            let tracks = |index| [&old, &self.timeline].map(|timeline| timeline.track(parameter, index));
+            (0..parameter.default.len()).map(tracks).any(|[old, new]| old.is_some() && old != new)
+        };
+        self.seized.retain(|name| !(releases && plan.parameter(name).is_some_and(is_edited)));
+        self.animate(plan);
+        true
+    }
+
     /// Gives a parameter a value that holds until it is taken out of [`Self::seized`], if it has keys.
     pub(crate) fn seize(&mut self, parameter: &Parameter, numbers: Vec<f64>) {
         self.values.set(parameter, numbers);
         self.seized.extend(self.keyed.tweaked(parameter).map(|_| parameter.name.clone()));
     }
 
-    /// From the command line or from OSC.
-    pub(crate) fn assign(&mut self, plan: &Plan, assignment: &Assignment) -> Result<()> {
+    /// From the command line. `expects_keys` says that tracks from elsewhere are still to come.
+    pub(crate) fn assign(&mut self, plan: &Plan, assignment: &Assignment, expects_keys: bool) -> Result<()> {
         let parameter = self.values.assign(plan, assignment)?;
-        let is_keyed = self.timeline.animate(parameter, &parameter.default, 0.0).is_some();
+        let is_keyed = expects_keys || self.timeline.animate(parameter, &parameter.default, 0.0).is_some();
         self.seized.extend(is_keyed.then(|| parameter.name.clone()));
+        Ok(())
+    }
+
+    /// As its control would set it. A uniform that is fed has none, and nothing could release it.
+    pub(crate) fn steer(&mut self, plan: &Plan, assignment: &Assignment) -> Result<()> {
+        let (parameter, _) = super::values::find(plan, &assignment.name)?;
+        if !parameter.has_control {
+            return Err(Fault::new(format!("`{}` has no control", parameter.name)));
+        }
+        let mut values = Values::default();
+        values.set(parameter, self.value(parameter).into());
+        values.assign(plan, assignment)?;
+        self.seize(parameter, values.get(parameter).into());
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! Plays a sketch, a frame at a time. The window and `render` both drive it, so they make the same pixels.
 
+mod accompanist;
 mod animation;
 mod feeds;
 mod frame;
 mod input;
 mod mix;
 mod orbit;
+mod recorder;
 mod reports;
 mod senses;
 mod soundtrack;
@@ -22,9 +24,11 @@ use std::sync::Arc;
 use image::Rgba32FImage;
 use shaderc_core::inspect::Aim;
 
+pub(crate) use accompanist::Accompanist;
 pub(crate) use frame::Turn;
 pub(crate) use input::{Keyboard, Pointer};
 pub(crate) use orbit::Orbit;
+pub(crate) use recorder::Recorder;
 pub(crate) use senses::Senses;
 pub(crate) use start::Start;
 pub(crate) use transport::Transport;

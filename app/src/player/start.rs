@@ -43,7 +43,7 @@ impl Start {
             (None, _) => {}
         }
         state.timeline = saved.timeline.clone().into();
-        self.assignments.iter().try_for_each(|assignment| state.assign(plan, assignment))?;
+        self.assignments.iter().try_for_each(|assignment| state.assign(plan, assignment, self.rocket.is_some()))?;
 
         let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
         let samplers: Vec<&str> =

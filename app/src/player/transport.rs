@@ -4,6 +4,8 @@ use super::{Clock, Turn};
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
+/// A device tells the time in steps and with a delay. Time waits for it rather than go back by so few seconds.
+const JITTER: f64 = 0.25;
 const MOST_QUEUED_STEPS: i32 = 3;
 
 #[derive(Clone, Debug)]
@@ -18,6 +20,10 @@ pub(crate) struct Transport {
     pub is_held: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
     pub is_stale: bool,
+    /// The time of the sound that is being heard, which is then the clock's.
+    pub heard: Option<f64>,
+    /// How often the clock has been set.
+    jumps: u64,
     /// The steps that have been asked for and not yet taken. Those back are negative.
     steps: i32,
     /// When the last frame began, if it was played and the clock has not been set since.
@@ -35,6 +41,8 @@ impl Default for Transport {
             is_looping: false,
             is_held: false,
             is_stale: true,
+            heard: None,
+            jumps: 0,
             steps: 0,
             last_frame: None,
             is_unseen: true,
@@ -46,6 +54,7 @@ impl Transport {
     /// The next frame is the one that the clock now tells.
     pub(crate) fn begin_again(&mut self) {
         (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+        self.jumps += 1;
     }
 
     /// After the clock has gone back to frame 0.
@@ -66,7 +75,12 @@ impl Transport {
     pub(crate) fn seek(&mut self, clock: &mut Clock, time: f64) {
         if time.is_finite() {
             (clock.time, self.is_stale, self.last_frame) = (time, true, None);
+            self.jumps += 1;
         }
+    }
+
+    pub(crate) fn jumps(&self) -> u64 {
+        self.jumps
     }
 
     pub(crate) fn loop_range(&self) -> [f64; 2] {
@@ -106,6 +120,10 @@ impl Transport {
             let time = clock.time;
             clock.advance_at(elapsed.unwrap_or(STEP), self.speed);
             clock.time = if elapsed.is_some() { self.wrap(clock.time) } else { time };
+            if let Some(heard) = self.heard.filter(|_| elapsed.is_some()) {
+                let slack = JITTER.min((self.loop_range[1] - self.loop_range[0]) / 2.0);
+                clock.time = if (0.0..slack).contains(&(time - heard)) { time } else { heard };
+            }
             return Some(if self.is_running() { Turn::Next } else { Turn::Held });
         }
         let direction = self.steps.signum();
@@ -123,7 +141,7 @@ impl Transport {
         }
     }
 
-    fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.is_playing && !self.is_held
     }
 

@@ -119,7 +119,7 @@ impl Values {
 }
 
 /// The parameter, and the index if `name` is that of an element.
-fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
+pub(super) fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
     let element = || {
         let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
         Some((plan.parameter(array)?, index.parse().ok()?))

@@ -3,6 +3,7 @@
 //! Positions are in beats, so that they move with the music when the tempo is corrected.
 
 pub(crate) mod rocket;
+mod selection;
 mod track;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use shaderc_core::reflect::Scalar;
 
+pub(crate) use selection::Selection;
 pub(crate) use track::{Easing, Key, Track};
 
 use crate::changes::carry;
@@ -73,10 +75,22 @@ impl Timeline {
         spellings(parameter, index).find_map(keyed)
     }
 
+    /// The name under which one number of a parameter has its keys, or else would get them.
+    pub(crate) fn name_of(&self, parameter: &Parameter, index: usize) -> String {
+        let is_keyed = |name: &String| self.tracks.get(name).is_some_and(|track| !track.keys().is_empty());
+        spellings(parameter, index).find(is_keyed).unwrap_or_else(|| track_name(parameter, index))
+    }
+
+    /// Every spelling begins with the parameter's name, so one look rules out most parameters.
+    pub(crate) fn may_move(&self, parameter: &Parameter) -> bool {
+        self.tracks.range(parameter.name.clone()..).next().is_some_and(|(name, _)| name.starts_with(&parameter.name))
+    }
+
     /// `base` with its keyed numbers as they are at a time. `None` if it has none.
     pub(crate) fn animate(&self, parameter: &Parameter, base: &[f64], seconds: f64) -> Option<Vec<f64>> {
-        // Every spelling begins with the parameter's name, so most parameters are settled by one look.
-        self.tracks.range(parameter.name.clone()..).next().filter(|(name, _)| name.starts_with(&parameter.name))?;
+        if !self.may_move(parameter) {
+            return None;
+        }
         let (beat, mut numbers, mut is_keyed) = (self.tempo.beat(seconds), base.to_vec(), false);
         for (index, number) in numbers.iter_mut().enumerate() {
             if let Some(value) = self.track(parameter, index).and_then(|track| track.value(beat)) {

@@ -1,6 +1,12 @@
 //! The keys of one number, and the curve through them.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
+use shaderc_core::reflect::Scalar;
+
+use crate::plan::Parameter;
+use crate::sketch::Style;
 
 /// Times that come from rows, frames and beats by different roads count as the same within this many beats.
 const NEAR: f64 = 1e-9;
@@ -23,6 +29,12 @@ impl Easing {
         ["step", "linear", "smooth", "ramp"][self as usize]
     }
 
+    /// Whole numbers and choices jump, and all else glides.
+    pub(crate) fn usual_for(parameter: &Parameter) -> Self {
+        let is_choice = matches!(parameter.hints.style, Some(Style::Menu(_) | Style::Trigger));
+        if is_choice || parameter.ty.scalar != Scalar::Float { Self::Step } else { Self::Linear }
+    }
+
     fn apply(self, t: f64) -> f64 {
         match self {
             Self::Step => 0.0,
@@ -41,26 +53,70 @@ pub(crate) struct Key {
     pub easing: Easing,
 }
 
-/// In order of time, with at most one key at a beat, and only finite numbers.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Track(Vec<Key>);
+/// In order of time, with at most one key at a beat, and only finite numbers. Copies share their keys until one
+/// is changed, so a timeline is cheap to copy and to compare in every frame.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Track(Arc<Vec<Key>>);
+
+impl PartialEq for Track {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 impl Track {
     pub(crate) fn keys(&self) -> &[Key] {
         &self.0
     }
 
+    pub(crate) fn key(&self, beat: f64) -> Option<&Key> {
+        self.0[self.at(beat)].first()
+    }
+
+    /// From one beat to another, both included.
+    pub(crate) fn within(&self, [from, to]: [f64; 2]) -> &[Key] {
+        self.0.get(self.at(from).start..self.at(to).end).unwrap_or_default()
+    }
+
+    /// Puts `keys` in the place of those from one beat to another.
+    pub(crate) fn replace(&mut self, beats: [f64; 2], keys: impl IntoIterator<Item = Key>) {
+        let (start, count) = (self.at(beats[0]).start, self.within(beats).len());
+        Arc::make_mut(&mut self.0).drain(start..start + count);
+        keys.into_iter().for_each(|key| self.set(key));
+    }
+
+    /// Leaves out those keys between two beats without which the curve stays within `tolerance`.
+    pub(crate) fn thin(&mut self, beats: [f64; 2], tolerance: f64) {
+        let mut keys = self.within(beats).to_vec();
+        if keys.iter().all(|key| key.easing == Easing::Step) {
+            keys.dedup_by(|later, earlier| later.value == earlier.value);
+            return self.replace(beats, keys);
+        }
+        // Ramer, Douglas and Peucker: a stretch is split at its worst key until none is too far off.
+        let (mut kept, mut stretches) = (vec![keys[0]], vec![&keys[..]]);
+        while let Some(stretch @ &[from, .., to]) = stretches.pop() {
+            let slope = (to.value - from.value) / (to.beat - from.beat);
+            let errors = stretch.iter().map(|key| (from.value + slope * (key.beat - from.beat) - key.value).abs());
+            let inner = errors.enumerate().take(stretch.len() - 1).skip(1);
+            match inner.filter(|&(_, error)| error > tolerance).max_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some((worst, _)) => stretches.extend([&stretch[worst..], &stretch[..=worst]]),
+                None => kept.push(to),
+            }
+        }
+        self.replace(beats, kept);
+    }
+
     /// It replaces any key at its beat. One that is not finite is ignored.
     pub(crate) fn set(&mut self, key: Key) {
         if key.beat.is_finite() && key.value.is_finite() {
             let place = self.at(key.beat);
-            self.0.splice(place, [key]);
+            Arc::make_mut(&mut self.0).splice(place, [key]);
         }
     }
 
     pub(crate) fn remove(&mut self, beat: f64) -> Option<Key> {
         let place = self.at(beat);
-        self.0.drain(place).next()
+        Arc::make_mut(&mut self.0).drain(place).next()
     }
 
     /// The first and the last value hold outside the keys. `None` if there are none.
@@ -104,6 +160,21 @@ mod tests {
             assert_eq!(values, [2.0, 2.0, quarter, 18.0, 18.0], "{easing:?}");
         }
         assert_eq!(Track::default().value(0.0), None);
+    }
+
+    #[test]
+    fn thinning_keeps_the_curve_within_its_tolerance_and_other_keys_as_they_are() {
+        let wave = |index| Key {
+            beat: f64::from(index) / 100.0,
+            value: (f64::from(index) / 100.0).sin(),
+            easing: Easing::Linear,
+        };
+        let whole = Track::from_iter((0..=1000).map(wave));
+        let mut thinned = whole.clone();
+        thinned.thin([1.0, 10.0], 0.01);
+        assert_eq!(thinned.within([0.0, 1.0]), whole.within([0.0, 1.0]));
+        assert!((10..50).contains(&thinned.within([1.0, 10.0]).len()));
+        assert!(whole.keys().iter().all(|key| (thinned.value(key.beat).unwrap() - key.value).abs() <= 0.01));
     }
 
     #[test]

@@ -7,21 +7,27 @@ use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, MenuBar, Rec
 
 use super::command::{Command, ENTRIES, Entry, Status};
 use super::session::Session;
-use super::{editor, theme};
+use super::widgets::Badge;
+use super::{editor, theme, timeline};
 use crate::edit::Workspace;
 use crate::fault::Result;
 use crate::{files, gallery};
 
-const MENUS: [&str; 6] = ["File", "Edit", "Code", "View", "Play", "Debug"];
+const MENUS: [&str; 8] = ["File", "Edit", "Code", "View", "Play", "Demo", "Inputs", "Debug"];
 /// Those with a switch at the right end of the title bar, which a narrow window does without.
-const PANELS: [Command; 3] =
-    [Command::ToggleGallery, Command::Editor(editor::Action::Toggle), Command::ToggleInspector];
-const PANEL_SWITCHES_WIDTH: f32 = 320.0;
+const PANELS: [Command; 4] = [
+    Command::ToggleGallery,
+    Command::Editor(editor::Action::Toggle),
+    Command::Timeline(timeline::Action::Toggle),
+    Command::ToggleInspector,
+];
+const PANEL_SWITCHES_WIDTH: f32 = 380.0;
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 pub(crate) struct TitleBar<'a> {
     pub session: &'a Session,
     pub recent: &'a [PathBuf],
+    pub badges: Vec<Badge>,
     pub status: &'a dyn Fn(&Command) -> Status,
     pub commands: &'a mut Vec<Command>,
 }
@@ -36,6 +42,8 @@ impl TitleBar<'_> {
             }
             ui.add_space(18.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                // They come first, as an open microphone must show however narrow the window is.
+                self.badges.drain(..).for_each(|badge| badge.show(ui, self.commands));
                 if ui.available_width() > PANEL_SWITCHES_WIDTH {
                     PANELS.iter().rev().for_each(|command| self.switch(ui, command));
                     ui.add_space(12.0);
@@ -113,13 +121,13 @@ fn item(ui: &mut Ui, entry: &Entry, status: Status) -> bool {
     ui.add_enabled(status != Status::Idle, button).clicked()
 }
 
-/// The status goes first, so that it is the transport that a narrow window cuts short.
+/// The status goes first, so that it is the transport that a narrow window cuts short. Both begin at the right.
 pub(crate) fn bottom(ui: &mut Ui, status: impl FnOnce(&mut Ui), transport: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             status(ui);
             ui.add_space(12.0);
-            ui.with_layout(Layout::left_to_right(Align::Center), transport);
+            transport(ui);
         });
     });
 }

@@ -9,7 +9,7 @@ use egui::{Button, Context, Event, InputState, Key, KeyboardShortcut, Modifiers,
 use super::icons::{Icon, icon_button};
 use super::inspector::Sampler;
 use super::tweaks::{self, Tweak};
-use super::{debug, editor, stage};
+use super::{debug, editor, remote, sound, stage, timeline};
 use crate::files::Texts;
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
@@ -21,11 +21,15 @@ pub(crate) enum Command {
     Editor(editor::Action),
     Debug(debug::Action),
     Tweak(Tweak),
+    Timeline(timeline::Action),
+    Sound(sound::Action),
+    Remote(remote::Action),
     ToggleUi,
     ToggleInspector,
     ToggleGallery,
     ShowPalette,
     ToggleFullScreen,
+    TogglePresenting,
     Quit,
     ChooseSketch,
     Open(PathBuf),
@@ -39,6 +43,9 @@ pub(crate) enum Command {
     SaveStill,
     ChooseStillPath,
     SaveStillAs(PathBuf),
+    ChooseExport,
+    /// Puts a path into the export's dialog.
+    UseExportPath(PathBuf),
     ChoosePicture(Sampler),
     /// `None` goes back to what the sketch binds.
     BindPicture(Sampler, Option<PathBuf>),
@@ -79,7 +86,7 @@ pub(crate) struct Entry {
     /// A line parts it from the entry above.
     pub begins_group: bool,
     shortcut: Option<KeyboardShortcut>,
-    /// Keys that mean this only in the editor. They are shown here, and answered there.
+    /// Keys that mean this only in the editor or the timeline. They are shown here, and answered there.
     editor_shortcut: Option<KeyboardShortcut>,
     /// Holding its key gives it again and again.
     repeats: bool,
@@ -128,6 +135,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("File", "Save a copy…", Command::ChooseCopyPath).key_in_editor(CTRL_SHIFT, Key::S),
         Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
         Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
+        Entry::new("File", "Export…", Command::ChooseExport).key(CTRL, Key::M),
         Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
         Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
     ];
@@ -136,6 +144,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Command palette…", Command::ShowPalette).key(CTRL, Key::P),
         Entry::new("View", "Gallery", Command::ToggleGallery).key(CTRL, Key::G).begin_group(),
         Entry::new("View", "Inspector", Command::ToggleInspector).key(CTRL, Key::I),
+        Entry::new("View", "Timeline", Command::Timeline(timeline::Action::Toggle)).key(CTRL, Key::T),
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
         Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
     ];
@@ -146,6 +155,10 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .chain(view)
         .chain(stage::entries())
         .chain([Entry::new("Play", "Run it again", Command::RunAgain).begin_group()])
+        .chain(timeline::entries())
+        .chain(sound::entries())
+        .chain(remote::entries())
+        .chain([Entry::new("Demo", "Present", Command::TogglePresenting).key(CTRL, Key::F11).begin_group()])
         .chain(debug::entries())
         .collect()
 });

@@ -8,8 +8,9 @@ use rfd::{AsyncFileDialog, FileHandle};
 use super::command::Command;
 use super::inspector::Sampler;
 use super::mail::{Event, Mailbox};
+use super::{remote, sound};
 use crate::fault::Fault;
-use crate::media::PICTURE_EXTENSIONS;
+use crate::media::{PICTURE_EXTENSIONS, SOUND_EXTENSIONS, VIDEO_EXTENSIONS};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
@@ -30,12 +31,34 @@ impl Dialogs {
     }
 
     pub(crate) fn choose_picture(&self, sampler: Sampler) {
-        // Some systems match extensions by letter case, and cameras write them in capitals.
-        let extensions = [PICTURE_EXTENSIONS.map(String::from), PICTURE_EXTENSIONS.map(str::to_uppercase)].concat();
-        let dialog = AsyncFileDialog::new().set_title(format!("Choose a picture for {}", sampler.name));
-        self.ask(dialog.add_filter("Pictures", &extensions).pick_file(), |path| {
+        let extensions = in_both_cases(&[&PICTURE_EXTENSIONS[..], &VIDEO_EXTENSIONS, &SOUND_EXTENSIONS].concat());
+        let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
+        self.ask(dialog.add_filter("Pictures, videos and sounds", &extensions).pick_file(), |path| {
             Command::BindPicture(sampler, Some(path))
         });
+    }
+
+    pub(crate) fn choose_soundtrack(&self) {
+        let dialog = AsyncFileDialog::new().set_title("Choose a soundtrack");
+        self.ask(dialog.add_filter("Sounds", &in_both_cases(&SOUND_EXTENSIONS)).pick_file(), |path| {
+            Command::Sound(sound::Action::UseSoundtrack(Some(path)))
+        });
+    }
+
+    pub(crate) fn choose_rocket_file(&self) {
+        let dialog = AsyncFileDialog::new().set_title("Import tracks");
+        self.ask(dialog.add_filter("GNU Rocket", &in_both_cases(&["rocket", "xml"])).pick_file(), |path| {
+            Command::Remote(remote::Action::Import(path))
+        });
+    }
+
+    pub(crate) fn choose_rocket_path(&self, sketch: &Path) {
+        let dialog = saving("Export the tracks", &sketch.with_extension("rocket"));
+        self.ask(dialog, |path| Command::Remote(remote::Action::Export(path)));
+    }
+
+    pub(crate) fn choose_export_path(&self, suggestion: &Path) {
+        self.ask(saving("Export", suggestion), Command::UseExportPath);
     }
 
     pub(crate) fn choose_still_path(&self, suggestion: &Path) {
@@ -47,9 +70,7 @@ impl Dialogs {
     }
 
     pub(crate) fn choose_copy_path(&self, suggestion: &Path) {
-        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let dialog = AsyncFileDialog::new().set_title("Save a copy").set_directory(crate::files::folder_of(suggestion));
-        self.ask(dialog.set_file_name(name).save_file(), Command::SaveCopy);
+        self.ask(saving("Save a copy", suggestion), Command::SaveCopy);
     }
 
     pub(crate) fn choose_media(&self) {
@@ -76,4 +97,15 @@ impl Dialogs {
             events.post(event);
         });
     }
+}
+
+/// Some systems match extensions by letter case, and cameras write them in capitals.
+fn in_both_cases(extensions: &[&str]) -> Vec<String> {
+    extensions.iter().flat_map(|&extension| [extension.into(), extension.to_uppercase()]).collect()
+}
+
+fn saving(title: &str, suggestion: &Path) -> impl Future<Output = Option<FileHandle>> + Send + use<> {
+    let name = suggestion.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = crate::files::folder_of(suggestion).to_owned();
+    AsyncFileDialog::new().set_title(title.to_owned()).set_directory(folder).set_file_name(name).save_file()
 }

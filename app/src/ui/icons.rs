@@ -31,6 +31,14 @@ pub(crate) enum Icon {
     Compare,
     Wipe,
     Probe,
+    Record,
+    Recording,
+    Magnet,
+    Plus,
+    Minus,
+    Fit,
+    Speaker,
+    Muted,
 }
 
 impl Icon {
@@ -66,6 +74,23 @@ impl Icon {
                     painter.line_segment([centre + 2.5 * way, centre + 7.5 * way], stroke);
                 }
             }
+            Self::Record => _ = painter.circle_stroke(centre, 5.0, Stroke::new(1.6, theme::ERROR)),
+            Self::Recording => _ = painter.circle_filled(centre, 5.8, theme::ERROR),
+            Self::Magnet => {
+                let arc = (0..=8_u8).map(|step| at(0.0, 1.0) + 4.0 * Vec2::angled(TAU * f32::from(step) / 16.0));
+                painter.line([at(4.0, -2.5)].into_iter().chain(arc).chain([at(-4.0, -2.5)]).collect(), (2.4, color));
+                _ = [-4.0, 4.0].map(|x| painter.line_segment([at(x, -6.0), at(x, -3.8)], (2.4, color)));
+            }
+            Self::Plus => {
+                _ = [Vec2::X, Vec2::Y].map(|way| painter.line_segment([centre - 4.5 * way, centre + 4.5 * way], stroke))
+            }
+            Self::Minus => _ = painter.line_segment([at(-4.5, 0.0), at(4.5, 0.0)], stroke),
+            Self::Fit => {
+                _ = [-1.0, 1.0].map(|x| {
+                    painter.line(vec![at(3.0 * x, -4.5), at(6.0 * x, -4.5), at(6.0 * x, 4.5), at(3.0 * x, 4.5)], stroke)
+                })
+            }
+            Self::Speaker | Self::Muted => speaker(painter, centre, stroke, matches!(self, Self::Muted)),
             Self::Compare => {
                 let whole = egui::Rect::from_min_max(at(-6.0, -5.0), at(6.0, 5.0));
                 painter.rect_stroke(whole, 1, Stroke::new(1.0, color), egui::StrokeKind::Inside);
@@ -90,4 +115,23 @@ impl Icon {
             }
         }
     }
+}
+
+fn speaker(painter: &Painter, centre: Pos2, stroke: Stroke, is_muted: bool) {
+    let at = |x: f32, y: f32| centre + vec2(x, y);
+    painter.rect_filled(egui::Rect::from_min_max(at(-7.0, -2.5), at(-3.0, 2.5)), 0, stroke.color);
+    painter.add(Shape::convex_polygon(vec![at(-6.0, 0.0), at(0.0, -5.5), at(0.0, 5.5)], stroke.color, Stroke::NONE));
+    for (radius, y) in [(3.5, -2.5), (6.5, 2.5)] {
+        let wave = (-3..=3_i8).map(|step| centre + radius * Vec2::angled(0.25 * f32::from(step)));
+        painter.line(if is_muted { vec![at(2.5, y), at(7.5, -y)] } else { wave.collect() }, stroke);
+    }
+}
+
+/// The sign of a key.
+pub(crate) fn diamond(centre: Pos2, radius: f32, fill: Color32, stroke: Stroke) -> Shape {
+    Shape::convex_polygon(
+        [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + radius * way).into(),
+        fill,
+        stroke,
+    )
 }

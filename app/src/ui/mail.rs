@@ -28,6 +28,12 @@ impl Mailbox {
         (Self { sender, context: context.clone() }, receiver)
     }
 
+    /// For a thread whose news the window fetches by itself.
+    pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + use<> {
+        let context = self.context.clone();
+        move || context.request_repaint()
+    }
+
     /// Wakes the window. Once that has closed, nobody is left to care.
     pub(crate) fn post(&self, event: Event) {
         _ = self.sender.send(event);

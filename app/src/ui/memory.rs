@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{editor, inspector};
+use super::{editor, inspector, sound, timeline};
 use crate::fault::{Fault, Result, tell};
 use crate::files::{self, Files};
 
@@ -21,6 +21,8 @@ pub(crate) struct Remembered {
     pub window: Placement,
     pub inspector: inspector::Layout,
     pub editor: editor::Layout,
+    pub timeline: timeline::Layout,
+    pub volume: sound::Volume,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]

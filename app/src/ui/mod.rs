@@ -9,6 +9,7 @@ mod debug;
 mod dialogs;
 mod editor;
 mod event_loop;
+mod export;
 mod gallery;
 mod icons;
 mod inspector;
@@ -16,8 +17,11 @@ mod keys;
 mod mail;
 mod memory;
 mod palette;
+mod presentation;
 mod problems;
+mod remote;
 mod session;
+mod sound;
 mod stage;
 mod studio;
 mod surface;
@@ -25,6 +29,7 @@ mod surface;
 mod tests;
 mod theme;
 mod thumbnails;
+mod timeline;
 mod tweaks;
 mod undo;
 mod widgets;
@@ -44,6 +49,8 @@ pub(crate) struct Launch {
     pub start: Start,
     pub shows_ui: bool,
     pub shows_gallery: bool,
+    /// It plays the sketch once and exits.
+    pub presents: bool,
     /// Where the window keeps what it remembers between runs.
     pub state_folder: PathBuf,
 }

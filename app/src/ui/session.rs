@@ -1,7 +1,7 @@
 //! The sketch that is open: its builds, and what the user has chosen for it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shaderc_core::{Diagnostic, Severity};
@@ -59,7 +59,7 @@ enum Hold {
 impl Session {
     pub(crate) fn new(gpu: Gpu, mut request: Request, start: Start, mailbox: &Mailbox) -> Result<Self> {
         let tweaks = Tweaks::open(&request);
-        request.saved_textures = tweaks.keeper.live.texture_choices();
+        tweaks.keeper.live.inform(&mut request);
         let (values, trial) = (mailbox.clone(), Trial::default());
         let changed = move || values.post(Event::ValuesFileChanged);
         Ok(Self {
@@ -85,7 +85,7 @@ impl Session {
         let Request { include_folders, media, loop_budget, .. } = std::mem::take(&mut self.request);
         self.request = Request { path, include_folders, media, loop_budget, unsaved, ..Request::default() };
         self.tweaks = Tweaks::open(&self.request);
-        self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
+        self.tweaks.keeper.live.inform(&mut self.request);
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
         self.hold = Hold::None;
         self.trial.follow(None);
@@ -99,9 +99,14 @@ impl Session {
             *path = moves.get(&files::identity(path)).unwrap_or(path).clone();
         }
         self.request.unsaved = unsaved;
-        let live = std::mem::take(&mut self.tweaks.keeper.live);
+        let mut live = std::mem::take(&mut self.tweaks.keeper.live);
+        for path in live.textures.values_mut().chain(&mut live.timeline.soundtrack) {
+            *path = moves.get(&files::identity(path)).map_or(path.clone(), |copy| files::absolute(copy));
+        }
         self.tweaks = Tweaks::open(&self.request);
         self.tweaks.keeper.live.carry(&Saved::default(), &live);
+        self.tweaks.timeline = self.tweaks.keeper.live.timeline.clone();
+        self.tweaks.keeper.live.inform(&mut self.request);
         let saved = self.tweaks.keeper.save();
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
@@ -218,9 +223,12 @@ impl Session {
         if before != stage.player.state.values {
             stage.invalidate();
         }
-        let choices = self.tweaks.keeper.live.texture_choices();
-        if choices != self.request.saved_textures {
-            self.request.saved_textures = choices;
+        self.follow_choices();
+    }
+
+    /// Builds again if other pictures or another soundtrack have been chosen.
+    fn follow_choices(&mut self) {
+        if self.tweaks.keeper.live.inform(&mut self.request) {
             self.rebuild();
         }
     }
@@ -228,19 +236,33 @@ impl Session {
     pub(crate) fn tweak(&mut self, tweak: Tweak, stage: &mut Stage) -> Result<()> {
         let Some(plan) = &self.plan else { return Ok(()) };
         stage.invalidate();
+        // These would otherwise leave a keyed control in hand, with a value that nobody has chosen for it.
+        if matches!(tweak, Tweak::Undo | Tweak::Redo | Tweak::ResetAll) {
+            stage.player.state.seized.clear();
+        }
         self.tweaks.execute(tweak, plan, &mut stage.player.state.values)
     }
 
     /// Makes the changes so far one step, and saves them.
     pub(crate) fn settle(&mut self, stage: &Stage) -> Result<()> {
-        self.plan.as_ref().and_then(|_| self.tweaks.settle(&stage.player.state.values)).map_or(Ok(()), Err)
+        let refusal = self.plan.as_ref().and_then(|_| self.tweaks.settle(&stage.player.state.values));
+        self.follow_choices();
+        refusal.map_or(Ok(()), Err)
+    }
+
+    /// It takes the place of one from the command line too.
+    pub(crate) fn use_soundtrack(&mut self, file: Option<&Path>) {
+        self.tweaks.edit_timeline(|timeline| timeline.soundtrack = file.map(files::absolute));
+        if self.request.soundtrack.take().is_some() {
+            self.rebuild();
+        }
     }
 
     pub(crate) fn bind_picture(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
         let Some(plan) = &self.plan else { return };
         self.tweaks.choose_picture(plan, sampler, file.as_deref());
         self.request.textures.retain(|choice| !sampler.is_chosen_by(choice));
-        self.request.saved_textures = self.tweaks.keeper.live.texture_choices();
+        self.tweaks.keeper.live.inform(&mut self.request);
         self.rebuild();
     }
 

@@ -1,6 +1,7 @@
 //! Every colour and size of the interface. It stays dark and nearly grey, so that the picture has the colour.
 
 pub(crate) mod code;
+pub(crate) mod timeline;
 
 use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, Visuals, vec2};
 

@@ -1,6 +1,8 @@
 //! What becomes of the user's changes to one sketch: each is a step to undo, and is saved.
 
+use std::mem::replace;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use egui::Key;
 use shaderc_core::Diagnostic;
@@ -14,6 +16,10 @@ use crate::files;
 use crate::plan::{Plan, Step};
 use crate::player::Values;
 use crate::saved::{self, Keeper};
+use crate::timeline::Timeline;
+
+/// What controllers change is saved no more often than this.
+const REMOTE_PACE: Duration = Duration::from_secs(2);
 
 /// The commands that work on values.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +47,15 @@ pub(crate) fn entries() -> [Entry; 4] {
 
 pub(crate) struct Tweaks {
     pub keeper: Keeper,
+    /// The sketch's own, with the edits that are not yet a step.
+    pub timeline: Timeline,
     history: Undo,
     /// Why the values file cannot be read.
     pub problem: Option<Diagnostic>,
     /// The user has changed something since the last step.
     pub is_touched: bool,
+    /// When a controller first changed something that is still to be saved.
+    remote_since: Option<Instant>,
     /// Why the last save failed.
     refusal: Option<String>,
 }
@@ -53,13 +63,16 @@ pub(crate) struct Tweaks {
 impl Tweaks {
     pub(crate) fn open(request: &Request) -> Self {
         let keeper = Keeper::new(saved::path_for(request));
-        let mut tweaks = Self { keeper, history: Undo::default(), problem: None, is_touched: false, refusal: None };
+        let (timeline, history, problem, is_touched, remote_since, refusal) = Default::default();
+        let mut tweaks = Self { keeper, timeline, history, problem, is_touched, remote_since, refusal };
         tweaks.refresh(&mut Values::default());
         tweaks
     }
 
     pub(crate) fn refresh(&mut self, playing: &mut Values) {
+        let before = self.keeper.live.timeline.clone();
         let problem = self.keeper.refresh(playing).err().map(Diagnostic::from);
+        self.timeline.carry(&before, &self.keeper.live.timeline);
         if problem != self.problem {
             tell(problem.as_slice());
         }
@@ -68,10 +81,28 @@ impl Tweaks {
         self.problem = problem;
     }
 
+    /// Says whether `edit` changed it.
+    pub(crate) fn edit_timeline(&mut self, edit: impl FnOnce(&mut Timeline)) -> bool {
+        let before = self.timeline.clone();
+        edit(&mut self.timeline);
+        let is_changed = before != self.timeline;
+        self.is_touched |= is_changed;
+        is_changed
+    }
+
+    pub(crate) fn note_remote_change(&mut self) {
+        self.remote_since.get_or_insert_with(Instant::now);
+    }
+
+    /// How long it is until what controllers have changed is to be saved.
+    pub(crate) fn remote_delay(&self) -> Option<Duration> {
+        self.remote_since.map(|since| REMOTE_PACE.saturating_sub(since.elapsed()))
+    }
+
     /// Whether it would do anything now.
     pub(crate) fn allows(&self, tweak: &Tweak, plan: &Plan, playing: &Values) -> bool {
         match tweak {
-            Tweak::Undo => self.history.can_undo(),
+            Tweak::Undo => self.history.can_undo() || self.remote_since.is_some(),
             Tweak::Redo => self.history.can_redo(),
             Tweak::ResetAll => plan.settings().any(|parameter| playing.tweaked(parameter).is_some()),
             _ => plan.settings().next().is_some(),
@@ -87,12 +118,12 @@ impl Tweaks {
         let live = &mut self.keeper.live;
         match tweak {
             Tweak::Undo => {
-                self.history.undo(playing);
-                live.values = playing.clone();
+                self.history.undo(playing, &mut self.timeline);
+                (live.values, live.timeline) = (playing.clone(), self.timeline.clone());
             }
             Tweak::Redo => {
-                self.history.redo(playing);
-                live.values = playing.clone();
+                self.history.redo(playing, &mut self.timeline);
+                (live.values, live.timeline) = (playing.clone(), self.timeline.clone());
             }
             Tweak::ResetAll => playing.reset_all(plan),
             Tweak::Randomise => playing.randomise(plan),
@@ -118,10 +149,11 @@ impl Tweaks {
 
     /// Ends a step and saves it. A failure is returned once, and not again for every further change.
     pub(crate) fn settle(&mut self, playing: &Values) -> Option<Fault> {
-        if !std::mem::take(&mut self.is_touched) {
+        if self.remote_since.take().is_none() && !self.is_touched {
             return None;
         }
         self.record(playing);
+        self.is_touched = false;
         let refusal = self.keeper.save().err().map(|fault| format!("changes are not saved: {}", fault.message()));
         let is_news = refusal != self.refusal;
         self.refusal = refusal;
@@ -131,7 +163,8 @@ impl Tweaks {
     }
 
     fn record(&mut self, playing: &Values) {
-        self.history.record(&self.keeper.live.values, playing);
-        self.keeper.live.values = playing.clone();
+        let live = &mut self.keeper.live;
+        let before = (replace(&mut live.values, playing.clone()), replace(&mut live.timeline, self.timeline.clone()));
+        self.history.record(before, (playing.clone(), self.timeline.clone()), !self.is_touched);
     }
 }

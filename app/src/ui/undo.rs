@@ -1,27 +1,37 @@
-//! Undo and redo of values.
+//! Undo and redo of values and of the timeline.
 
 use std::collections::VecDeque;
 
 use crate::player::Values;
+use crate::timeline::Timeline;
 
 const MOST_STEPS: usize = 500;
 
-/// A step is the values before and after it. Only their difference is undone, so what came from elsewhere stays.
+pub(crate) type Snapshot = (Values, Timeline);
+
+/// A step is what there was before and after it. Only their difference is undone, so what came from elsewhere stays.
 #[derive(Default)]
 pub(crate) struct Undo {
-    done: VecDeque<[Values; 2]>,
-    undone: Vec<[Values; 2]>,
+    done: VecDeque<[Snapshot; 2]>,
+    undone: Vec<[Snapshot; 2]>,
+    /// The latest step came from a controller.
+    is_remote: bool,
 }
 
 impl Undo {
-    pub(crate) fn record(&mut self, before: &Values, after: &Values) {
+    /// Steps from controllers that follow each other are one, or a stream of messages would push out all others.
+    pub(crate) fn record(&mut self, before: Snapshot, after: Snapshot, is_remote: bool) {
         if before == after {
             return;
+        }
+        let joins = std::mem::replace(&mut self.is_remote, is_remote) && is_remote;
+        if let Some([_, (values, timeline)]) = self.done.back_mut().filter(|_| joins) {
+            return carry(values, timeline, &before, &after);
         }
         if self.done.len() == MOST_STEPS {
             self.done.pop_front();
         }
-        self.done.push_back([before.clone(), after.clone()]);
+        self.done.push_back([before, after]);
         self.undone.clear();
     }
 
@@ -33,17 +43,23 @@ impl Undo {
         !self.undone.is_empty()
     }
 
-    pub(crate) fn undo(&mut self, values: &mut Values) {
+    pub(crate) fn undo(&mut self, values: &mut Values, timeline: &mut Timeline) {
+        self.is_remote = false;
         if let Some([before, after]) = self.done.pop_back() {
-            values.carry(&after, &before);
+            carry(values, timeline, &after, &before);
             self.undone.push([before, after]);
         }
     }
 
-    pub(crate) fn redo(&mut self, values: &mut Values) {
+    pub(crate) fn redo(&mut self, values: &mut Values, timeline: &mut Timeline) {
         if let Some([before, after]) = self.undone.pop() {
-            values.carry(&before, &after);
+            carry(values, timeline, &before, &after);
             self.done.push_back([before, after]);
         }
     }
+}
+
+fn carry(values: &mut Values, timeline: &mut Timeline, old: &Snapshot, new: &Snapshot) {
+    values.carry(&old.0, &new.0);
+    timeline.carry(&old.1, &new.1);
 }

@@ -1,14 +1,18 @@
 //! Small controls that several panels use.
 
+use std::path::{Path, PathBuf};
+
 use egui::{
-    Align, Button, Color32, Layout, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
-    WidgetInfo, vec2,
+    Align, Button, Color32, Context, Id, Layout, Modal, ModalResponse, Rect, Response, RichText, Role, Sense, Stroke,
+    StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 
+use crate::ui::command::Command;
 use crate::ui::theme;
 
 const THUMBNAIL: Vec2 = vec2(84.0, 48.0);
 const LABEL_WIDTH: f32 = 64.0;
+const MODAL_WIDTH: f32 = 440.0;
 const CARD_MARGIN: f32 = 4.0;
 
 /// Gives a control that has no text, or only its value, a name for screen readers and as its tooltip.
@@ -98,4 +102,58 @@ impl Card {
             });
         });
     }
+}
+
+/// A sign in the title bar that something is open or connected.
+pub(crate) struct Badge {
+    pub text: String,
+    pub color: Color32,
+    pub tip: String,
+    /// What a click does.
+    pub command: Option<Command>,
+}
+
+impl Badge {
+    pub(crate) fn show(self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let button =
+            Button::new(RichText::new(self.text).small().color(self.color)).fill(self.color.gamma_multiply(0.14));
+        if ui.add(button).on_hover_text(self.tip).clicked() {
+            commands.extend(self.command);
+        }
+        ui.add_space(2.0);
+    }
+}
+
+/// A dialog in the middle of the window, which has to be answered first.
+pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
+    let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(18);
+    Modal::new(Id::unique(name)).frame(frame).show(context, |ui| {
+        ui.set_width(MODAL_WIDTH.min(context.content_rect().width() - 64.0).max(0.0));
+        ui.spacing_mut().item_spacing.y = 10.0;
+        content(ui)
+    })
+}
+
+/// With `~` for the home folder.
+pub(crate) fn typed_path(text: &str) -> PathBuf {
+    let typed = Path::new(text.trim());
+    typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest))
+}
+
+/// A dialog's buttons, from the right. The first is the usual answer.
+pub(crate) fn answers<A, const N: usize>(ui: &mut Ui, answers: [(&str, A); N], takes_focus: bool) -> Option<A> {
+    let size = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
+    let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        let mut chosen = None;
+        for (index, (label, answer)) in answers.into_iter().enumerate() {
+            let text = if index == 0 { RichText::new(label).color(theme::ACCENT) } else { label.into() };
+            let response = ui.add(Button::new(text));
+            if index == 0 && takes_focus {
+                response.request_focus();
+            }
+            chosen = chosen.or(response.clicked().then_some(answer));
+        }
+        chosen
+    });
+    row.inner
 }

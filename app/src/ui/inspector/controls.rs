@@ -9,9 +9,11 @@ use egui::{
 };
 use shaderc_core::reflect::Scalar;
 
+use super::animation::{self, Standing};
 use super::shapes;
 use crate::plan::Parameter;
 use crate::sketch::Style;
+use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::theme::{self, GAP, ROW_HEIGHT};
 
@@ -25,22 +27,26 @@ pub(crate) enum Change {
     Reset,
 }
 
-pub(crate) fn show(
+pub(super) fn show(
     ui: &mut Ui,
     short_name: &str,
     parameter: &Parameter,
     current: &[f64],
-    is_tweaked: bool,
+    standing: Standing,
+    commands: &mut Vec<Command>,
 ) -> Option<Change> {
     let mut values = current.to_vec();
     let name = parameter.hints.label.as_deref().unwrap_or(short_name);
     let (is_reset, is_changed) = ui
         .horizontal_top(|ui| {
             let (is_reset, label) = column(ui, |ui| {
-                let reset = is_tweaked.then(|| icon_button(ui, Icon::Reset, &format!("Reset {}", parameter.name)));
-                let label =
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| title(ui, name, parameter, is_tweaked));
-                (reset.is_some_and(|reset| reset.on_hover_text("Reset").clicked()), label.inner)
+                let is_reset = reset_button(ui, &parameter.name, standing);
+                let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.spacing_mut().item_spacing.x = 4.0;
+                    animation::key_button(ui, &parameter.name, standing, commands);
+                    title(ui, name, parameter, standing)
+                });
+                (is_reset, label.inner)
             });
             let is_array = values.len() > parameter.ty.components();
             (
@@ -54,6 +60,15 @@ pub(crate) fn show(
         })
         .inner;
     if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
+}
+
+fn reset_button(ui: &mut Ui, name: &str, standing: Standing) -> bool {
+    let (label, tip) = match standing {
+        Standing::Tweaked => (format!("Reset {name}"), "Reset"),
+        Standing::Seized => (format!("Put {name} back on its curve"), "Back to the curve"),
+        _ => return false,
+    };
+    icon_button(ui, Icon::Reset, &label).on_hover_text(tip).clicked()
 }
 
 fn array(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) -> bool {
@@ -102,12 +117,8 @@ fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
     content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
 }
 
-fn title(ui: &mut Ui, name: &str, parameter: &Parameter, is_tweaked: bool) -> Response {
-    let color = match (parameter.is_used, is_tweaked) {
-        (false, _) => theme::DIM,
-        (true, false) => theme::TEXT,
-        (true, true) => theme::ACCENT,
-    };
+fn title(ui: &mut Ui, name: &str, parameter: &Parameter, standing: Standing) -> Response {
+    let color = if parameter.is_used { standing.color() } else { theme::DIM };
     ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
         ui.monospace(format!("{} {}", parameter.ty, parameter.name));
         let unused = (!parameter.is_used).then_some("Nothing reads it yet.");
@@ -284,7 +295,7 @@ fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) 
 }
 
 /// In about seven characters, and never as 0 unless it is.
-fn short(value: f64, decimals: usize) -> String {
+pub(crate) fn short(value: f64, decimals: usize) -> String {
     match value.abs() {
         size if size >= 1e5 || (size > 0.0 && size < 0.5 * 0.1_f64.powi(decimals as i32)) => format!("{value:.2e}"),
         size => egui::emath::format_with_decimals_in_range(value, if size < 100.0 { 2..=decimals } else { 0..=1 }),

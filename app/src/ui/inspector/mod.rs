@@ -1,5 +1,6 @@
 //! The panel beside the picture, with its tabs.
 
+mod animation;
 mod controls;
 mod presets;
 mod shapes;
@@ -10,6 +11,7 @@ mod uniforms;
 use egui::{Margin, Panel, RichText, ScrollArea, Sense, Stroke, Ui};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use controls::short;
 pub(crate) use textures::{Sampler, first_sampler};
 
 use super::command::Command;
@@ -18,6 +20,7 @@ use super::session::Session;
 use super::stage::Stage;
 use super::theme;
 use presets::Presets;
+use uniforms::Uniforms;
 
 /// What is remembered of it.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -59,6 +62,8 @@ const TABS: [(Tab, &str); 4] =
 
 #[derive(Default)]
 pub(crate) struct Inspector {
+    /// The beat at which a key would be put.
+    pub cursor: f64,
     presets: Presets,
 }
 
@@ -100,7 +105,8 @@ impl Inspector {
         let plan = session.plan.as_deref()?;
         match tab {
             Tab::Controls => {
-                if uniforms::show(ui, plan, &session.tweaks, &mut stage.player.state.values, commands) {
+                let (tweaks, state) = (&session.tweaks, &mut stage.player.state);
+                if (Uniforms { tweaks, state, cursor: self.cursor, commands }).show(ui, plan) {
                     session.tweaks.is_touched = true;
                     stage.invalidate();
                 }

@@ -57,9 +57,12 @@ pub(super) fn show(
     rows.into_iter().filter(|row| sampler(ui, row, plan, request, stage, commands)).last().map(|row| row.sampler)
 }
 
-/// The first that reads a picture, and not another pass.
+/// The first that reads a picture or a video, and not another pass.
 pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
-    rows(plan).into_iter().find(|row| matches!(row.input.content, Content::Picture(_))).map(|row| row.sampler)
+    rows(plan)
+        .into_iter()
+        .find(|row| matches!(row.input.content, Content::Picture(_) | Content::Stream(Stream::Video { .. })))
+        .map(|row| row.sampler)
 }
 
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
@@ -105,7 +108,7 @@ fn sampler(
         }
         let edge = if response.hovered() { theme::ACCENT } else { theme::LINE };
         ui.painter().rect_stroke(frame, 0, Stroke::new(1.0, edge), StrokeKind::Inside);
-        if response.on_hover_text("Click to choose a picture, or drop one here").clicked() {
+        if response.on_hover_text("Click to choose a picture, a video or a sound, or drop one here").clicked() {
             commands.push(command);
         }
 
@@ -141,7 +144,7 @@ fn describe(content: &Content) -> String {
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
         Content::Stream(Stream::Sound { .. }) => "The soundtrack or the microphone".into(),
-        Content::Stream(Stream::Video { .. }) => "Webcam".into(),
+        Content::Stream(Stream::Video { .. }) => "The webcam, once it is on in Inputs".into(),
         Content::Picture(picture) => match (picture.files.first(), picture.generated) {
             (Some(file), _) => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             (None, _) if picture.stand_in.is_some() => "Stand-in".into(),

@@ -10,6 +10,7 @@ mod painter;
 mod passes;
 mod readout;
 mod sizing;
+mod sound;
 mod timeline;
 mod timings;
 mod transport;
@@ -40,6 +41,7 @@ use debugging::Runaway;
 use history::History;
 use readout::Readout;
 use sizing::Sizing;
+use sound::Synthesis;
 use timings::Timings;
 use view::View;
 use viewport::Viewport;
@@ -50,7 +52,7 @@ const LONG_FRAME: f64 = 0.25;
 pub(crate) struct Stage {
     pub player: Player,
     pub thumbnails: Thumbnails,
-    transport: Transport,
+    pub transport: Transport,
     sizing: Sizing,
     view: View,
     viewport: Viewport,
@@ -61,6 +63,7 @@ pub(crate) struct Stage {
     /// From the latest frame.
     problems: Vec<Diagnostic>,
     runaway: Runaway,
+    synthesis: Synthesis,
     /// Of lenses, by their step, until the debugger takes them.
     traces: Vec<(usize, Trace)>,
     /// In egui's seconds: the present, and the start of the latest frame.
@@ -84,6 +87,7 @@ impl Stage {
             timings: Timings::default(),
             problems: Vec::new(),
             runaway: Runaway::default(),
+            synthesis: Synthesis::default(),
             traces: Vec::new(),
             now: 0.0,
             budget: Budget::default(),
@@ -102,7 +106,7 @@ impl Stage {
     /// Goes on with another device. What lay on the old one is gone, so frames count from 0 again.
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         let old = std::mem::replace(&mut self.player, Player::new(gpu));
-        self.player.state = old.state;
+        (self.player.state, self.player.senses) = (old.state, old.senses);
         self.player.state.clock.frame = 0;
         self.transport.begin_again();
         self.history.forget_graphics();
@@ -129,8 +133,12 @@ impl Stage {
         self.transport.is_stale = true;
     }
 
+    pub(crate) fn seek(&mut self, time: f64) {
+        self.transport.seek(&mut self.player.state.clock, time);
+    }
+
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.problems.iter().chain(&self.runaway.problem)
+        self.problems.iter().chain(&self.runaway.problem).chain(&self.synthesis.problem)
     }
 
     /// Whether plain keys belong to the sketch now.
@@ -258,7 +266,7 @@ impl Stage {
             has_news = true;
         }
         self.proceed();
-        has_news |= self.hear_reports();
+        has_news |= self.hear_reports() | self.await_media();
         has_news |= self.timings.collect(&mut self.player);
         has_news |= self.readout.update(&self.player, self.history.rival());
         self.transport.is_held = false;

@@ -5,18 +5,18 @@ use egui::{CursorIcon, Id, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, ve
 use crate::player::{Clock, Transport};
 use crate::ui::theme;
 
-/// The line ends at the first of these seconds that lies ahead, or else at a whole hour.
+/// The line ends with the sketch, or at the first of these seconds that lies ahead, or else at a whole hour.
 const ENDS: [f64; 8] = [10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 const KNOB: f32 = 5.0;
 
 /// Takes all the width that is left.
-pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
+pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock, length: Option<f64>) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::CLICK | Sense::DRAG);
     let id = Id::unique("timeline");
     // The scale holds still under a drag, or it would run away from the pointer.
     let held = ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.any_down()));
-    let span = held.unwrap_or_else(|| span(transport, clock.time));
+    let span = held.unwrap_or_else(|| span(transport, clock.time, length));
     ui.data_mut(|data| data.insert_temp(id, span));
     let scale = Scale { span, line: rect.x_range().shrink(KNOB) };
 
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
             transport.seek(clock, scale.time(at.x));
         }
     }
-    response.widget_info(|| WidgetInfo::slider(true, clock.time, "Timeline"));
+    response.widget_info(|| WidgetInfo::slider(true, clock.time, "Position"));
 
     let (y, x) = (rect.center().y, scale.x(clock.time));
     let rail = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to, y - 1.5..=y + 1.5);
@@ -63,11 +63,11 @@ fn loop_handle(ui: &mut Ui, transport: &mut Transport, bound: usize, scale: Scal
 }
 
 /// The seconds at its two ends.
-fn span(transport: &Transport, time: f64) -> [f64; 2] {
+fn span(transport: &Transport, time: f64, length: Option<f64>) -> [f64; 2] {
     let [start, end] = if transport.is_looping { transport.loop_range() } else { [time; 2] };
     let latest = end.max(time);
     let hours = (latest / 3600.0).ceil() * 3600.0;
-    [start.min(time).min(0.0).floor(), ENDS.into_iter().find(|&end| end >= latest).unwrap_or(hours)]
+    [start.min(time).min(0.0).floor(), length.into_iter().chain(ENDS).find(|&end| end >= latest).unwrap_or(hours)]
 }
 
 #[derive(Clone, Copy)]

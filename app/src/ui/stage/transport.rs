@@ -55,7 +55,8 @@ pub(super) fn show(
             pace(ui, transport, commands);
         }
         if ui.available_width() >= SHORTEST_TIMELINE {
-            timeline::show(ui, transport, &mut player.state.clock);
+            let length = player.length();
+            timeline::show(ui, transport, &mut player.state.clock, length);
         }
     });
 }

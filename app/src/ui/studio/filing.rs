@@ -17,6 +17,10 @@ pub(super) const TEMPLATE: &str = include_str!("../../../../assets/untitled.frag
 impl Studio {
     /// Says whether `command`, which leaves the sketch, has to wait for the user's answer.
     pub(super) fn asks_first(&mut self, command: &Command) -> bool {
+        if let Some(file) = self.exporter.running().filter(|_| *command == Command::Quit) {
+            self.question = Some(Question::exporting(file));
+            return true;
+        }
         let titles = Vec::from_iter(self.editor.workspace.modified().map(Document::title));
         let asks = !titles.is_empty();
         self.question = asks.then(|| Question::unsaved(titles, command.clone()));
@@ -39,6 +43,10 @@ impl Studio {
             Answer::Save => self.save(sequel)?,
             Answer::Discard => {
                 self.editor.discard();
+                self.commands.extend(sequel);
+            }
+            Answer::StopExporting => {
+                self.exporter.abandon();
                 self.commands.extend(sequel);
             }
             Answer::Browse(suggestion) => {
@@ -106,17 +114,24 @@ impl Studio {
         self.memory.note_opened(&path);
         self.editor.open(Workspace::new(&Request { path: path.clone(), ..Request::default() }));
         self.editor.recover(false);
-        self.settle();
-        self.debugger.stop();
+        self.leave();
         self.session.open(path, self.editor.workspace.unsaved());
     }
 
     pub(super) fn open_text(&mut self, text: &str) {
         self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
         self.editor.bring_up();
+        self.leave();
+        self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved());
+    }
+
+    /// Saves what belongs to the sketch that was open, and lets go of it.
+    fn leave(&mut self) {
         self.settle();
         self.debugger.stop();
-        self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved());
+        self.timeline.clear();
+        self.remote.clear();
+        self.exporter.clear();
     }
 
     /// A shader that is pasted outside of any text field is opened.

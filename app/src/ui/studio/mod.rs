@@ -2,12 +2,13 @@
 
 mod debugging;
 mod filing;
+mod performing;
 mod question;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
-use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
+use egui::{Align, CentralPanel, Context, Layout, Panel, Ui, ViewportCommand};
 use shaderc_core::Diagnostic;
 
 use super::bars::{self, Notice, TitleBar};
@@ -15,25 +16,30 @@ use super::command::{Command, Status};
 use super::debug::Debugger;
 use super::dialogs::Dialogs;
 use super::editor::{self, Editor, Scene};
+use super::export::Exporter;
 use super::gallery::Gallery;
-use super::inspector::{self, Inspector, Sampler};
+use super::inspector::{Inspector, Sampler};
 use super::mail::{Event, Mailbox};
 use super::memory::Memory;
 use super::palette::{self, Palette};
+use super::presentation::Presentation;
 use super::problems::{self, Problems};
+use super::remote::Remote;
 use super::session::Session;
+use super::sound::Sound;
 use super::stage::Stage;
+use super::timeline::TimelinePanel;
 use super::tweaks::Tweak;
 use super::{Launch, theme};
 use crate::edit::Workspace;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::media::export::Destination;
 use crate::render::Gpu;
 use crate::settings::Settings;
 use crate::{files, gallery, media};
 use question::{Answer, Question};
 
-/// In a lower window, the gallery makes way for the editor.
+/// In a lower window, the gallery makes way for the editor and the timeline.
 const ROOM_FOR_BOTH: f32 = 900.0;
 
 pub(crate) struct Studio {
@@ -46,6 +52,11 @@ pub(crate) struct Studio {
     pub is_quitting: bool,
     pub memory: Memory,
     pub editor: Editor,
+    pub remote: Remote,
+    timeline: TimelinePanel,
+    sound: Sound,
+    exporter: Exporter,
+    presentation: Option<Presentation>,
     debugger: Debugger,
     inspector: Inspector,
     question: Option<Question>,
@@ -72,14 +83,20 @@ impl Studio {
         let layout = memory.now.editor;
         let mut editor = Editor::new(layout, Workspace::new(&launch.request), &launch.state_folder, mailbox.clone());
         // Without the panels, nobody would learn that the picture is not the file's.
-        if launch.shows_ui {
+        if launch.shows_ui && !launch.presents {
             editor.recover(launch.shows_gallery);
         }
         filing::adopt(&mut launch.request, &editor.workspace);
         memory.note_opened(&launch.request.path);
+        let stage = Stage::new(gpu.clone());
         Ok(Self {
-            session: Session::new(gpu.clone(), launch.request, launch.start, &mailbox)?,
-            stage: Stage::new(gpu),
+            remote: Remote::new(&launch.start, &mailbox)?,
+            timeline: TimelinePanel::new(memory.now.timeline),
+            sound: Sound::new(memory.now.volume),
+            exporter: Exporter::new(mailbox.clone()),
+            presentation: launch.presents.then(|| Presentation::new(context, &stage, true)),
+            session: Session::new(gpu, launch.request, launch.start, &mailbox)?,
+            stage,
             commands: Vec::new(),
             is_typing: false,
             is_quitting: false,
@@ -125,6 +142,11 @@ impl Studio {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
+        if let Some(presentation) = &self.presentation {
+            (self.is_typing, self.is_adjusting) = (false, false);
+            presentation.show(ui, &mut self.stage, &mut self.commands);
+            return self.show_question();
+        }
         let mut commands = std::mem::take(&mut self.commands);
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
         let pressed = Command::from_shortcuts(ui.ctx(), self.is_typing || self.stage.has_keys()).into_iter();
@@ -136,16 +158,19 @@ impl Studio {
         self.show_palette(&mut commands);
         self.commands = commands;
         self.take_paste();
+        self.remote.show_prompt(ui.ctx());
+        self.exporter.show_form(ui.ctx(), &self.session.request, &mut self.stage, &self.dialogs);
         self.show_question();
         let is_in_field = ui.ctx().text_edit_focused() && !self.editor.has_focus(ui.ctx());
         self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
         if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.drop_file(path, drop_target);
+            let placed = self.place_file(path, drop_target).map(|command| self.commands.push(command));
+            self.notice.complain(placed);
         }
     }
 
     fn all_problems(&self) -> Vec<Diagnostic> {
-        self.session.problems().chain(self.stage.problems()).cloned().collect()
+        self.session.problems().chain(self.stage.problems()).chain(self.remote.rocket.problems()).cloned().collect()
     }
 
     /// The picture and the editor. Code that lies over the picture stays when the panels are hidden.
@@ -165,6 +190,8 @@ impl Studio {
         let picture = CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, commands)).inner;
         self.debugger.show_legend(ui.ctx(), picture, &self.stage, commands);
         self.show_withheld(picture, commands);
+        self.exporter.show_progress(ui.ctx(), picture);
+        self.remote.midi.show_learning(ui.ctx(), picture, commands);
         let shows_overlay = open && overlay && (self.shows_ui || !self.is_bare);
         if shows_overlay {
             self.editor.show_over(ui, picture, &scene, commands);
@@ -180,12 +207,19 @@ impl Studio {
     fn show_panels(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) -> Option<Sampler> {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
             let status = &|command: &Command| self.status(command);
-            TitleBar { session: &self.session, recent: &self.memory.now.recent, status, commands }.show(ui);
+            let badges = self.sound.badges(&self.stage).chain(self.remote.badges()).collect();
+            TitleBar { session: &self.session, badges, recent: &self.memory.now.recent, status, commands }.show(ui);
         });
         Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| {
             let status = |ui: &mut Ui| self.problems.status(ui, problems, &self.session);
-            bars::bottom(ui, status, |ui| self.stage.show_transport(ui, commands));
+            bars::bottom(ui, status, |ui| {
+                if self.stage.player.soundtrack().is_some() {
+                    self.sound.show_volume(ui, commands);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.stage.show_transport(ui, commands));
+            });
         });
+        self.inspector.cursor = self.timeline.cursor(&self.stage);
         let pointed_at = self.inspector.show(
             ui,
             &mut self.memory.now.inspector,
@@ -195,6 +229,7 @@ impl Studio {
             commands,
         );
         self.gallery.show(ui, &self.session.request.path, self.stage.player.state.clock.time, commands);
+        self.show_timeline(ui, commands);
         pointed_at
     }
 
@@ -209,17 +244,6 @@ impl Studio {
         }
     }
 
-    /// A picture goes to the sampler under the pointer, or else to the first. All else is opened.
-    fn drop_file(&mut self, path: PathBuf, target: Option<Sampler>) {
-        if !media::is_picture(&path) {
-            return self.commands.push(Command::Open(path));
-        }
-        match target.or_else(|| inspector::first_sampler(self.session.plan.as_deref()?)) {
-            Some(sampler) => self.commands.push(Command::BindPicture(sampler, Some(path))),
-            None => self.notice.complain(Err(Fault::new("a picture needs a `uniform sampler2D` to go to"))),
-        }
-    }
-
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
         let commands = std::mem::take(&mut self.commands);
@@ -229,25 +253,45 @@ impl Studio {
             self.notice.complain(outcome);
         }
         self.revise();
-        let was_open = std::mem::replace(&mut self.memory.now.editor, self.editor.layout).open;
-        if self.editor.layout.open && !was_open && self.context.content_rect().height() < ROOM_FOR_BOTH {
+        let (editor, timeline) = (self.editor.layout.open, self.timeline.layout.open);
+        let has_opened = (editor && !self.memory.now.editor.open) || (timeline && !self.memory.now.timeline.open);
+        self.memory.now.editor = self.editor.layout;
+        if has_opened && self.context.content_rect().height() < ROOM_FOR_BOTH {
             self.gallery.is_open = false;
         }
+        self.perform();
         let is_moving = self.stage.update() | self.show_findings();
+        let has_ended = self.present() | self.exporter.update(&mut self.notice);
         // After drawing, which uses up the triggers.
-        let is_settling = self.session.tweaks.is_touched && !self.is_adjusting && self.session.plan.is_some();
+        let is_settling = self.is_settling();
         if is_settling {
-            self.editor.yield_undo();
             self.settle();
         }
+        (self.memory.now.timeline, self.memory.now.volume) = (self.timeline.layout, self.sound.volume);
         if !self.is_adjusting {
             self.memory.save_panels();
         }
-        is_moving || had_commands || is_settling
+        is_moving || had_commands || is_settling || has_ended
+    }
+
+    /// Whether the changes so far are to become a step now.
+    fn is_settling(&mut self) -> bool {
+        let tweaks = &self.session.tweaks;
+        if self.is_adjusting || self.timeline.recorder.is_taking() || self.session.plan.is_none() {
+            return false;
+        } else if tweaks.is_touched {
+            self.editor.yield_undo();
+            return true;
+        }
+        tweaks.remote_delay().inspect(|&delay| self.context.request_repaint_after(delay)).is_some_and(|it| it.is_zero())
     }
 
     /// Saves what the user has chosen so far.
     pub(crate) fn settle(&mut self) {
+        let tweaks = &mut self.session.tweaks;
+        if self.timeline.recorder.is_taking() {
+            tweaks.is_touched |= self.timeline.recorder.stop(&mut self.stage.player.state, &mut tweaks.timeline);
+        }
         let settled = self.session.settle(&self.stage);
         self.notice.complain(settled);
     }
@@ -256,6 +300,10 @@ impl Studio {
         match command {
             Command::Stage(action) => self.stage.status(action),
             Command::Debug(action) => self.debugger.status(action),
+            Command::Timeline(action) => self.timeline.status(action, &self.stage),
+            Command::Sound(action) => self.sound.status(action, &self.session, &self.stage),
+            Command::Remote(action) => self.remote.status(action, &self.stage),
+            Command::ChooseExport => Status::ready_if(self.session.plan.is_some() && self.exporter.running().is_none()),
             Command::RunAgain => Status::ready_if(self.session.is_held()),
             Command::Editor(action) => self.editor.status(action),
             Command::WriteValues if self.session.is_out_of_date => Status::Idle,
@@ -270,7 +318,9 @@ impl Studio {
                     .as_ref()
                     .is_some_and(|plan| self.session.tweaks.allows(tweak, plan, &self.stage.player.state.values)),
             ),
-            Command::SaveStill | Command::ChooseStillPath => Status::ready_if(self.session.plan.is_some()),
+            Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => {
+                Status::ready_if(self.session.plan.is_some())
+            }
             Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
             Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
             _ => Status::Ready,
@@ -281,6 +331,16 @@ impl Studio {
         match command {
             Command::Stage(action) => self.stage.execute(action),
             Command::Debug(action) => self.debug(action),
+            Command::Timeline(action) => self.animate(action),
+            Command::Sound(action) => self.sound.execute(action, &mut self.session, &mut self.stage, &self.dialogs)?,
+            Command::Remote(action) => {
+                let told = self.remote.execute(action, &mut self.session, &self.dialogs)?;
+                told.into_iter().for_each(|text| self.notice.tell(text));
+            }
+            Command::TogglePresenting => self.toggle_presenting(),
+            Command::ChooseExport if self.status(&command) == Status::Idle => {}
+            Command::ChooseExport => self.exporter.ask(&files::absolute(&self.free_path("mp4")), &self.stage),
+            Command::UseExportPath(path) => self.exporter.use_path(&path),
             Command::RunAgain => self.session.run_again(&mut self.stage)?,
             Command::Editor(action) => self.edit(action)?,
             Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(step == Tweak::Undo) => {
@@ -300,6 +360,7 @@ impl Studio {
             }
             Command::ChooseSketch => self.dialogs.choose_sketch(),
             Command::Open(path) if media::is_mesh(&path) => self.session.try_mesh(path),
+            Command::Open(path) if media::is_sound(&path) => self.session.use_soundtrack(Some(&path)),
             Command::Quit | Command::Open(_) | Command::New | Command::OpenText(_) if self.asks_first(&command) => {}
             Command::Quit => self.is_quitting = true,
             Command::Open(path) => self.open(path),
@@ -309,8 +370,8 @@ impl Studio {
             Command::WriteValues => self.write_values()?,
             Command::ChooseCopyPath => self.ask_for_copy_path(None),
             Command::SaveCopy(path) => self.answer(Answer::CopyTo(path))?,
-            Command::SaveStill => self.save_still(free_still_path(&self.session.request.path))?,
-            Command::ChooseStillPath => self.dialogs.choose_still_path(&free_still_path(&self.session.request.path)),
+            Command::SaveStill => self.save_still(self.free_path("png"))?,
+            Command::ChooseStillPath => self.dialogs.choose_still_path(&self.free_path("png")),
             Command::SaveStillAs(path) => self.save_still(path)?,
             Command::ChoosePicture(sampler) => self.dialogs.choose_picture(sampler),
             Command::BindPicture(sampler, file) => self.session.bind_picture(&sampler, file),
@@ -348,17 +409,18 @@ impl Studio {
         self.notice.tell(format!("Saved {}", destination.path(0).display()));
         Ok(())
     }
-}
 
-/// Beside the sketch; for one from the gallery, in the working folder.
-fn free_still_path(sketch: &Path) -> PathBuf {
-    let folder = if gallery::contains(sketch) {
-        Path::new("")
-    } else if sketch.is_dir() {
-        sketch
-    } else {
-        files::folder_of(sketch)
-    };
-    let numbered = |number: u32| folder.join(format!("{}-{number:03}.png", files::stem(sketch)));
-    (1..u32::MAX).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    /// Beside the sketch; for one from the gallery, in the working folder.
+    fn free_path(&self, extension: &str) -> PathBuf {
+        let sketch = &self.session.request.path;
+        let folder = if gallery::contains(sketch) {
+            Path::new("")
+        } else if sketch.is_dir() {
+            sketch
+        } else {
+            files::folder_of(sketch)
+        };
+        let numbered = |number: u32| folder.join(format!("{}-{number:03}.{extension}", files::stem(sketch)));
+        (1..u32::MAX).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    }
 }

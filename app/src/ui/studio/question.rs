@@ -1,13 +1,12 @@
-//! What the window asks before it goes on: whether to save, and where to put a copy.
+//! What the window asks before it goes on: whether to save or to stop an export, and where to put a copy.
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
+use egui::{Context, Key, RichText, TextEdit, Ui};
 
 use crate::ui::command::Command;
 use crate::ui::theme;
-
-const WIDTH: f32 = 440.0;
+use crate::ui::widgets::{answers, modal, typed_path};
 
 pub(super) struct Question {
     topic: Topic,
@@ -23,11 +22,14 @@ enum Topic {
     Unsaved(Vec<String>),
     /// The path as it is being typed.
     Copy(String),
+    /// The file that is being written.
+    Exporting(PathBuf),
 }
 
 pub(super) enum Answer {
     Save,
     Discard,
+    StopExporting,
     Browse(PathBuf),
     CopyTo(PathBuf),
     Cancel,
@@ -42,19 +44,21 @@ impl Question {
         Self { topic: Topic::Copy(suggestion.display().to_string()), sequel, refusal: None, is_new: true }
     }
 
+    pub(super) fn exporting(file: &Path) -> Self {
+        Self { topic: Topic::Exporting(file.into()), sequel: Some(Command::Quit), refusal: None, is_new: true }
+    }
+
     pub(super) fn refused(self, cause: &str) -> Self {
         Self { refusal: Some(cause.into()), ..self }
     }
 
     pub(super) fn show(&mut self, context: &Context) -> Option<Answer> {
-        let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(18);
-        let response = Modal::new(Id::unique("question")).frame(frame).show(context, |ui| {
-            ui.set_width(WIDTH.min(context.content_rect().width() - 64.0).max(0.0));
-            ui.spacing_mut().item_spacing.y = 10.0;
+        let response = modal(context, "question", |ui| {
             // The first frame of a modal only measures it.
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             match &mut self.topic {
                 Topic::Unsaved(titles) => unsaved(ui, titles, takes_focus),
+                Topic::Exporting(file) => exporting(ui, file, takes_focus),
                 Topic::Copy(path) => copy(ui, path, self.refusal.as_deref(), takes_focus),
             }
         });
@@ -66,7 +70,13 @@ impl Question {
 fn unsaved(ui: &mut Ui, titles: &[String], takes_focus: bool) -> Option<Answer> {
     ui.label(RichText::new("Save your changes?").heading().color(theme::BRIGHT));
     ui.label(format!("There is unsaved text in {}.", titles.join(", ")));
-    buttons(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
+    answers(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
+}
+
+fn exporting(ui: &mut Ui, file: &Path, takes_focus: bool) -> Option<Answer> {
+    ui.label(RichText::new("Stop the export?").heading().color(theme::BRIGHT));
+    ui.label(format!("{} is not finished yet.", file.display()));
+    answers(ui, [("Keep exporting", Answer::Cancel), ("Stop and quit", Answer::StopExporting)], takes_focus)
 }
 
 fn copy(ui: &mut Ui, path: &mut String, refusal: Option<&str>, takes_focus: bool) -> Option<Answer> {
@@ -80,31 +90,11 @@ fn copy(ui: &mut Ui, path: &mut String, refusal: Option<&str>, takes_focus: bool
     if let Some(refusal) = refusal {
         ui.label(RichText::new(refusal).color(theme::ERROR));
     }
-    let typed = Path::new(path.trim());
-    let path =
-        typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
-    let answers = [
+    let path = typed_path(path);
+    let offered = [
         ("Save here", Answer::CopyTo(path.clone())),
         ("Cancel", Answer::Cancel),
         ("Browse…", Answer::Browse(path.clone())),
     ];
-    buttons(ui, answers, false).or(is_entered.then_some(Answer::CopyTo(path)))
-}
-
-/// From the right. The first is the usual answer.
-fn buttons(ui: &mut Ui, answers: [(&str, Answer); 3], takes_focus: bool) -> Option<Answer> {
-    let size = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
-    let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        let mut chosen = None;
-        for (index, (label, answer)) in answers.into_iter().enumerate() {
-            let text = if index == 0 { RichText::new(label).color(theme::ACCENT) } else { label.into() };
-            let response = ui.add(Button::new(text));
-            if index == 0 && takes_focus {
-                response.request_focus();
-            }
-            chosen = chosen.or(response.clicked().then_some(answer));
-        }
-        chosen
-    });
-    row.inner
+    answers(ui, offered, false).or(is_entered.then_some(Answer::CopyTo(path)))
 }

@@ -62,6 +62,7 @@ impl Desk {
             start: Start::default(),
             shows_ui: true,
             shows_gallery: false,
+            presents: false,
             state_folder,
         });
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Studio>| {

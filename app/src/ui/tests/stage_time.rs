@@ -71,7 +71,7 @@ fn time_is_typed_stepped_and_dragged() {
         desk.shows([held, 0.0, 0.0, 1.0]);
     }
 
-    let line = desk.get_by_label("Timeline").rect();
+    let line = desk.get_by_label("Position").rect();
     desk.sweep([line.right_center() - egui::vec2(9.0, 0.0), line.center()], PointerButton::Primary, Modifiers::NONE);
     desk.shows([300.0, 0.0, 0.0, 1.0]);
     desk.sweep([line.center(), pos2(0.0, 0.0)], PointerButton::Primary, Modifiers::NONE);

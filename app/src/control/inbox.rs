@@ -1,0 +1,53 @@
+//! Where messages wait for the next frame. Only the latest about each subject is kept, so a flood costs nothing.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+const MOST_SUBJECTS: usize = 512;
+
+pub(crate) struct Inbox<S, T>(Arc<Mutex<Vec<(S, T)>>>);
+
+impl<S, T> Default for Inbox<S, T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
+    /// For another thread to post with. It calls `wake` when the inbox stops being empty.
+    pub(crate) fn sender<W: Fn() + Clone + Send>(&self, wake: W) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
+        let messages = Arc::clone(&self.0);
+        move |subject, content| {
+            let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
+            let was_empty = messages.is_empty();
+            messages.retain(|(other, _)| *other != subject);
+            if messages.len() == MOST_SUBJECTS {
+                messages.remove(0);
+            }
+            messages.push((subject, content));
+            drop(messages);
+            if was_empty {
+                wake();
+            }
+        }
+    }
+
+    /// In the order in which they came.
+    pub(crate) fn take(&self) -> Vec<(S, T)> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_leaves_the_latest_of_each_subject_and_wakes_once() {
+        let (inbox, (waker, wakes)) = (Inbox::default(), std::sync::mpsc::channel());
+        let post = inbox.sender(move || _ = waker.send(()));
+        (0..10_000).for_each(|number| post(number % 2, number));
+        assert_eq!((inbox.take(), wakes.try_iter().count()), (vec![(0, 9998), (1, 9999)], 1));
+        (0..2000).for_each(|number| post(number, number));
+        assert_eq!(inbox.take().len(), MOST_SUBJECTS);
+    }
+}

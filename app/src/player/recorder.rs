@@ -1,0 +1,106 @@
+//! Turns the moves of controls into keys while the sketch plays, whatever it is that moves them.
+//!
+//! A take lasts from a number's first move to its last, and replaces only the keys in between.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{State, Values};
+use crate::plan::{Parameter, Plan};
+use crate::timeline::{Easing, Key, Timeline};
+
+/// A knob has no moment of release, so a take ends when it has rested for so many seconds.
+const REST: f64 = 1.0;
+/// How far the thinned curve may lie from the moves, as a share of the control's range.
+const TOLERANCE: f64 = 0.005;
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub is_armed: bool,
+    /// By track.
+    takes: BTreeMap<String, Take>,
+    last: Option<Glimpse>,
+}
+
+/// The controls at the last look.
+struct Glimpse {
+    beat: f64,
+    values: Values,
+    seized: BTreeSet<String>,
+}
+
+struct Take {
+    parameter: String,
+    /// The beats of its first key and its last.
+    span: [f64; 2],
+    tolerance: f64,
+}
+
+impl Recorder {
+    pub(crate) fn is_taking(&self) -> bool {
+        !self.takes.is_empty()
+    }
+
+    /// Before each frame. `is_held` says that a control may be in the user's hand. Says whether it changed keys.
+    pub(crate) fn listen(&mut self, plan: &Plan, state: &mut State, timeline: &mut Timeline, is_held: bool) -> bool {
+        let beat = state.timeline.tempo.beat(state.clock.time);
+        let mut has_changed = false;
+        match self.last.take().filter(|last| last.beat <= beat) {
+            Some(last) => {
+                for (parameter, index) in plan.numbers() {
+                    has_changed |= self.note(parameter, index, state, &last, timeline);
+                }
+            }
+            None => has_changed = self.stop(state, timeline),
+        }
+        let rested = beat - state.timeline.tempo.beat(REST);
+        has_changed |= self.finish(state, timeline, |take| take.span[1] < rested && !is_held);
+        self.last = Some(Glimpse { beat, values: state.values.clone(), seized: state.seized.clone() });
+        has_changed
+    }
+
+    /// Ends every take. Says whether there was one.
+    pub(crate) fn stop(&mut self, state: &mut State, timeline: &mut Timeline) -> bool {
+        self.last = None;
+        self.finish(state, timeline, |_| true)
+    }
+
+    fn note(
+        &mut self,
+        parameter: &Parameter,
+        index: usize,
+        state: &State,
+        last: &Glimpse,
+        into: &mut Timeline,
+    ) -> bool {
+        let keyed = state.keyed.tweaked(parameter).filter(|_| !last.seized.contains(&parameter.name));
+        let (before, now) = (keyed.unwrap_or(last.values.get(parameter))[index], state.value(parameter)[index]);
+        if before as f32 == now as f32 || !(before + now).is_finite() {
+            return false;
+        }
+        let (name, easing) = (into.name_of(parameter, index), Easing::usual_for(parameter));
+        let [low, high] = parameter.reach(index);
+        let take = self.takes.entry(name.clone()).or_insert_with(|| Take {
+            parameter: parameter.name.clone(),
+            span: [last.beat; 2],
+            tolerance: TOLERANCE * (high - low).abs(),
+        });
+        let beat = state.timeline.tempo.beat(state.clock.time);
+        let track = into.tracks.entry(name).or_default();
+        let latest = track.key(take.span[1]).copied().filter(|_| take.span[1] < last.beat);
+        let keys = [(last.beat, before), (beat, now)].map(|(beat, value)| Key { beat, value, easing });
+        track.replace([take.span[1], beat], latest.into_iter().chain(keys));
+        take.span[1] = beat;
+        true
+    }
+
+    fn finish(&mut self, state: &mut State, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) -> bool {
+        let over = Vec::from_iter(self.takes.extract_if(.., |_, take| is_over(take)));
+        for (name, take) in &over {
+            timeline.tracks.get_mut(name).into_iter().for_each(|track| track.thin(take.span, take.tolerance));
+            state.seized.remove(&take.parameter);
+        }
+        // A new track would otherwise take the control out of the user's hand.
+        state.seized.extend(self.takes.values().map(|take| take.parameter.clone()));
+        !over.is_empty()
+    }
+}

@@ -1,0 +1,138 @@
+//! Exports from the window: the dialog, and the progress of the export that runs.
+
+mod form;
+mod job;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
+
+use super::bars::Notice;
+use super::dialogs::Dialogs;
+use super::mail::Mailbox;
+use super::stage::Stage;
+use super::theme;
+use super::widgets::note;
+use crate::dialect::Request;
+use crate::export::Progress;
+use crate::fault::{Fault, Result, tell};
+use form::{Answer, Form};
+use job::{Job, Order};
+
+const REFRESH: Duration = Duration::from_millis(200);
+
+pub(crate) struct Exporter {
+    /// It keeps its settings from one export of a sketch to the next.
+    form: Option<Form>,
+    is_asking: bool,
+    /// With the file that it writes.
+    job: Option<(Job, PathBuf)>,
+    mailbox: Mailbox,
+}
+
+impl Exporter {
+    pub(crate) fn new(mailbox: Mailbox) -> Self {
+        Self { form: None, is_asking: false, job: None, mailbox }
+    }
+
+    /// Makes way for another sketch. An export that runs goes on.
+    pub(crate) fn clear(&mut self) {
+        self.form = None;
+    }
+
+    /// The file that is being written.
+    pub(crate) fn running(&self) -> Option<&Path> {
+        self.job.as_ref().map(|(_, file)| file.as_path())
+    }
+
+    /// Returns once the export has cleared up.
+    pub(crate) fn abandon(&mut self) {
+        self.job = None;
+    }
+
+    pub(crate) fn ask(&mut self, suggestion: &Path, stage: &Stage) {
+        self.form.get_or_insert_with(|| Form::new(suggestion)).cover(stage);
+        self.is_asking = true;
+    }
+
+    pub(crate) fn use_path(&mut self, path: &Path) {
+        self.form.iter_mut().for_each(|form| (form.path, form.refusal) = (path.display().to_string(), None));
+    }
+
+    pub(crate) fn show_form(&mut self, context: &Context, request: &Request, stage: &mut Stage, dialogs: &Dialogs) {
+        let Some(form) = self.form.as_mut().filter(|_| self.is_asking) else { return };
+        match form.show(context, stage.player.state.screen) {
+            Some(Answer::Export) => match start(form, request, stage, &self.mailbox) {
+                Ok(job) => (self.job, self.is_asking) = (Some((job, form.file())), false),
+                Err(fault) => form.refusal = Some(fault),
+            },
+            Some(Answer::Browse) => dialogs.choose_export_path(&form.file()),
+            Some(Answer::Cancel) => self.is_asking = false,
+            None => {}
+        }
+    }
+
+    /// Tells how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.
+    pub(crate) fn update(&mut self, notice: &mut Notice) -> bool {
+        let Some((job, file)) = &self.job else { return false };
+        let Some(outcome) = job.outcome() else { return false };
+        match outcome {
+            Ok(()) => notice.tell(format!("Exported {}", file.display())),
+            Err(_) if job.is_cancelled() => notice.tell("The export was cancelled".into()),
+            Err(fault) => {
+                tell(&[fault.clone().into()]);
+                let fault = Fault::new(format!("the export failed: {}", fault.message()));
+                match &mut self.form {
+                    Some(form) => (form.refusal, self.is_asking) = (Some(fault), true),
+                    None => notice.complain(Err(fault)),
+                }
+            }
+        }
+        self.job = None;
+        true
+    }
+
+    pub(crate) fn show_progress(&self, context: &Context, picture: Rect) {
+        let Some((job, file)) = &self.job else { return };
+        let progress = job.progress();
+        let area = Area::new(Id::unique("exporting")).pivot(Align2::RIGHT_BOTTOM);
+        area.fixed_pos(picture.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
+            theme::card(theme::LINE).show(ui, |ui| {
+                ui.set_width(300.0);
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                ui.add(Label::new(format!("Exporting {name}")).truncate());
+                let share = progress.map_or(0.0, |it| it.done as f32 / it.total.max(1) as f32);
+                ui.add(ProgressBar::new(share).desired_height(6.0).fill(theme::ACCENT))
+                    .accessible_name("Export's progress");
+                ui.horizontal(|ui| {
+                    ui.label(note(progress.map_or("building the sketch".into(), describe)));
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        if ui.add_enabled(!job.is_cancelled(), Button::new("Cancel the export")).clicked() {
+                            job.cancel();
+                        }
+                    });
+                });
+            });
+        });
+        context.request_repaint_after(REFRESH);
+    }
+}
+
+/// The sketch pauses, so that the export has the graphics adapter to itself.
+fn start(form: &Form, request: &Request, stage: &mut Stage, mailbox: &Mailbox) -> Result<Job> {
+    let (settings, output) = form.read()?;
+    let request = Request { lenses: Vec::new(), ..request.clone() };
+    let job = Job::start(Order { request, state: stage.player.state.clone(), settings, output }, mailbox.waker())?;
+    stage.transport.is_playing = false;
+    Ok(job)
+}
+
+fn describe(progress: Progress) -> String {
+    let left = progress.time_left().map(|left| left.as_secs() + 1).map(|seconds| match seconds {
+        ..90 => format!(", {seconds} s left"),
+        90..5400 => format!(", {} min left", seconds.div_ceil(60)),
+        _ => format!(", {:.1} h left", seconds as f64 / 3600.0),
+    });
+    format!("{} of {}{}", progress.done, progress.total, left.unwrap_or_default())
+}

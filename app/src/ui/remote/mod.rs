@@ -1,0 +1,128 @@
+//! What steers the sketch from outside the window: GNU Rocket, OSC and MIDI.
+
+mod midi;
+mod osc;
+mod prompt;
+mod rocket;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::Context;
+
+use super::bars::Notice;
+use super::command::{Command, Entry, Status};
+use super::dialogs::Dialogs;
+use super::mail::Mailbox;
+use super::session::Session;
+use super::stage::Stage;
+use super::tweaks::Tweaks;
+use super::widgets::Badge;
+use crate::fault::Result;
+use crate::plan::Plan;
+use crate::player::Start;
+use prompt::Prompt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    /// Asks for the editor's address.
+    ConnectRocket,
+    DisconnectRocket,
+    /// Stores the tracks that Rocket has with the sketch.
+    KeepRocket,
+    ChooseImport,
+    Import(PathBuf),
+    ChooseExport,
+    Export(PathBuf),
+    /// Asks for the port, or stops listening.
+    ToggleOsc,
+    /// Binds the next knob that moves to this track's number; `None` gives that up.
+    Learn(Option<String>),
+    Unlearn(String),
+}
+
+pub(crate) fn entries() -> [Entry; 6] {
+    let entry = |menu, label, action| Entry::new(menu, label, Command::Remote(action));
+    [
+        entry("Inputs", "Listen for OSC…", Action::ToggleOsc).begin_group(),
+        entry("Inputs", "Connect to GNU Rocket…", Action::ConnectRocket).begin_group(),
+        entry("Inputs", "Keep Rocket's tracks", Action::KeepRocket),
+        entry("Inputs", "Disconnect from Rocket", Action::DisconnectRocket),
+        entry("Demo", "Import a .rocket file…", Action::ChooseImport).begin_group(),
+        entry("Demo", "Export a .rocket file…", Action::ChooseExport),
+    ]
+}
+
+pub(crate) struct Remote {
+    pub rocket: rocket::Rocket,
+    pub osc: osc::Osc,
+    pub midi: midi::Midi,
+    prompt: Option<Prompt>,
+}
+
+impl Remote {
+    pub(crate) fn new(start: &Start, mailbox: &Mailbox) -> Result<Self> {
+        let (mut rocket, mut osc) = (rocket::Rocket::new(mailbox.clone()), osc::Osc::new(mailbox.clone()));
+        start.rocket.iter().try_for_each(|origin| rocket.follow(origin))?;
+        start.osc.into_iter().try_for_each(|address| osc.listen(address))?;
+        Ok(Self { rocket, osc, midi: midi::Midi::new(mailbox.clone()), prompt: None })
+    }
+
+    /// Makes way for another sketch. Rocket's tracks were the last one's, but a port is the window's.
+    pub(crate) fn clear(&mut self) {
+        self.rocket.disconnect();
+        self.midi.learn(None);
+    }
+
+    pub(crate) fn status(&self, action: &Action, stage: &Stage) -> Status {
+        match action {
+            Action::DisconnectRocket => Status::ready_if(self.rocket.is_on()),
+            Action::KeepRocket => Status::ready_if(!self.rocket.tracks().is_empty()),
+            Action::ChooseExport => Status::ready_if(!stage.player.state.timeline.tracks.is_empty()),
+            Action::ToggleOsc => Status::checked_if(self.osc.address().is_some()),
+            _ => Status::Ready,
+        }
+    }
+
+    /// Gives what there is to tell.
+    pub(crate) fn execute(
+        &mut self,
+        action: Action,
+        session: &mut Session,
+        dialogs: &Dialogs,
+    ) -> Result<Option<String>> {
+        let Session { tweaks, plan, request, .. } = session;
+        match action {
+            Action::ConnectRocket => self.prompt = Some(Prompt::rocket(&self.rocket.address)),
+            Action::DisconnectRocket => self.rocket.disconnect(),
+            Action::KeepRocket => return Ok(Some(self.rocket.keep(tweaks))),
+            Action::ChooseImport => dialogs.choose_rocket_file(),
+            Action::Import(path) => return plan.as_ref().map(|plan| rocket::import(&path, plan, tweaks)).transpose(),
+            Action::ChooseExport => dialogs.choose_rocket_path(&request.path),
+            Action::Export(path) => return rocket::export(path, &self.rocket.over(&tweaks.timeline)).map(Some),
+            Action::ToggleOsc if self.osc.address().is_some() => self.osc.stop(),
+            Action::ToggleOsc => self.prompt = Some(Prompt::osc()),
+            Action::Learn(track) => self.midi.learn(track),
+            Action::Unlearn(track) => tweaks.is_touched |= tweaks.keeper.live.midi.remove(&track).is_some(),
+        }
+        Ok(None)
+    }
+
+    /// Before each frame, takes in what has arrived.
+    pub(crate) fn update(&mut self, plan: &Arc<Plan>, tweaks: &mut Tweaks, stage: &mut Stage, notice: &mut Notice) {
+        self.rocket.update(plan, tweaks, stage, notice);
+        let state = &mut stage.player.state;
+        if self.osc.update(plan, state, notice) | self.midi.update(plan, tweaks, state, notice) {
+            tweaks.note_remote_change();
+            stage.invalidate();
+        }
+    }
+
+    pub(crate) fn badges(&self) -> impl Iterator<Item = Badge> + use<> {
+        [self.rocket.badge(), self.osc.badge(), self.midi.badge()].into_iter().flatten()
+    }
+
+    pub(crate) fn show_prompt(&mut self, context: &Context) {
+        self.prompt.take_if(|prompt| !prompt.show(context, &mut self.rocket, &mut self.osc));
+    }
+}

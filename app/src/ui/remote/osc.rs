@@ -1,0 +1,77 @@
+//! Sets controls from OSC messages.
+
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+
+use super::Action;
+use crate::control::inbox::Inbox;
+use crate::control::osc::Listener;
+use crate::fault::{Fault, Result, tell};
+use crate::plan::Plan;
+use crate::player::{Assignment, State};
+use crate::ui::bars::Notice;
+use crate::ui::command::Command;
+use crate::ui::mail::Mailbox;
+use crate::ui::theme;
+use crate::ui::widgets::Badge;
+
+/// A sender with more names than this that fit nothing has been told of enough.
+const MOST_COMPLAINTS: usize = 32;
+const LONGEST_COMPLAINT: usize = 200;
+
+pub(crate) struct Osc {
+    listener: Option<Listener>,
+    inbox: Inbox<String, Vec<f64>>,
+    /// The names that have been complained of.
+    refused: BTreeSet<String>,
+    mailbox: Mailbox,
+}
+
+impl Osc {
+    pub(super) fn new(mailbox: Mailbox) -> Self {
+        Self { listener: None, inbox: Inbox::default(), refused: BTreeSet::new(), mailbox }
+    }
+
+    pub(crate) fn address(&self) -> Option<SocketAddr> {
+        self.listener.as_ref().map(|listener| listener.address)
+    }
+
+    pub(super) fn listen(&mut self, address: SocketAddr) -> Result<()> {
+        let post = self.inbox.sender(self.mailbox.waker());
+        self.listener = Some(Listener::start(address, move |Assignment { name, values }| post(name, values))?);
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.listener = None;
+        self.refused.clear();
+    }
+
+    /// Says whether a value was set.
+    pub(super) fn update(&mut self, plan: &Plan, state: &mut State, notice: &mut Notice) -> bool {
+        let mut has_set = false;
+        for (name, values) in self.inbox.take() {
+            let assignment = Assignment { name, values };
+            match state.steer(plan, &assignment) {
+                Ok(()) => has_set = true,
+                Err(fault) if self.refused.len() < MOST_COMPLAINTS && self.refused.insert(assignment.name) => {
+                    let cause = fault.message().chars().filter(|it| !it.is_control()).take(LONGEST_COMPLAINT);
+                    let fault = Fault::new(format!("OSC: {}", String::from_iter(cause)));
+                    tell(&[fault.clone().into_warning()]);
+                    notice.complain(Err(fault));
+                }
+                Err(_) => {}
+            }
+        }
+        has_set
+    }
+
+    pub(super) fn badge(&self) -> Option<Badge> {
+        self.address().map(|address| Badge {
+            text: format!("OSC {}", address.port()),
+            color: theme::GOOD,
+            tip: format!("Listening on {address}. Click to stop."),
+            command: Some(Command::Remote(Action::ToggleOsc)),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The sketch's sound, and the microphone and the webcam. No device is opened before it is needed or asked for.
+
+mod speaker;
+
+use std::path::PathBuf;
+
+use egui::{Key, Modifiers, Slider, Ui};
+use serde::{Deserialize, Serialize};
+
+use super::command::{Command, Entry, Status};
+use super::icons::Icon;
+use super::session::Session;
+use super::stage::Stage;
+use super::widgets::{Badge, named};
+use super::{dialogs::Dialogs, theme};
+use crate::fault::{Fault, Result};
+use crate::media::video::Webcam;
+use crate::sound::Microphone;
+use speaker::Output;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    ChooseSoundtrack,
+    UseSoundtrack(Option<PathBuf>),
+    ToggleMute,
+    ToggleMicrophone,
+    ToggleWebcam,
+}
+
+pub(crate) fn entries() -> [Entry; 5] {
+    let entry = |menu, label, action| Entry::new(menu, label, Command::Sound(action));
+    [
+        entry("Demo", "Choose a soundtrack…", Action::ChooseSoundtrack).begin_group(),
+        entry("Demo", "Remove the soundtrack", Action::UseSoundtrack(None)),
+        entry("Play", "Mute", Action::ToggleMute).key(Modifiers::ALT, Key::M).begin_group(),
+        entry("Inputs", "Microphone", Action::ToggleMicrophone),
+        entry("Inputs", "Webcam", Action::ToggleWebcam),
+    ]
+}
+
+/// What is remembered of it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Volume {
+    percent: u8,
+    muted: bool,
+}
+
+impl Default for Volume {
+    fn default() -> Self {
+        Self { percent: 100, muted: false }
+    }
+}
+
+impl Volume {
+    /// Squared, so that the slider's steps sound about even.
+    fn gain(self) -> f32 {
+        if self.muted { 0.0 } else { (f32::from(self.percent.min(100)) / 100.0).powi(2) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sound {
+    pub volume: Volume,
+    output: Output,
+    microphone: Option<Microphone>,
+}
+
+impl Sound {
+    pub(crate) fn new(volume: Volume) -> Self {
+        Self { volume, ..Self::default() }
+    }
+
+    pub(crate) fn status(&self, action: &Action, session: &Session, stage: &Stage) -> Status {
+        match action {
+            Action::UseSoundtrack(None) => {
+                Status::ready_if(session.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
+            }
+            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.plan.is_some()),
+            Action::ToggleMute => Status::checked_if(self.volume.muted),
+            Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
+            Action::ToggleWebcam => Status::checked_if(stage.player.senses.webcam.is_some()),
+        }
+    }
+
+    pub(crate) fn execute(
+        &mut self,
+        action: Action,
+        session: &mut Session,
+        stage: &mut Stage,
+        dialogs: &Dialogs,
+    ) -> Result<()> {
+        let senses = &mut stage.player.senses;
+        match action {
+            Action::ChooseSoundtrack => dialogs.choose_soundtrack(),
+            Action::UseSoundtrack(file) => session.use_soundtrack(file.as_deref()),
+            Action::ToggleMute => {
+                self.volume.muted ^= true;
+                self.output.try_again();
+            }
+            Action::ToggleMicrophone => {
+                self.microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
+                senses.microphone = self.microphone.as_ref().map(|microphone| microphone.recording.clone());
+                stage.invalidate();
+            }
+            Action::ToggleWebcam => {
+                senses.webcam = senses.webcam.is_none().then(|| Webcam::open(None)).transpose()?;
+                stage.invalidate();
+            }
+        }
+        Ok(())
+    }
+
+    /// Before each frame.
+    pub(crate) fn update(&mut self, stage: &mut Stage) -> Result<()> {
+        let played = self.output.play(stage, self.volume.gain());
+        let senses = &mut stage.player.senses;
+        // Another sketch starts without it.
+        self.microphone.take_if(|_| senses.microphone.is_none());
+        if self.microphone.take_if(|microphone| microphone.has_failed()).is_some() {
+            senses.microphone = None;
+            return Err(Fault::new("the microphone has stopped"));
+        }
+        let seen = senses.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| senses.webcam = None)?;
+        // Even a paused frame is to show its first picture.
+        if matches!(seen, Some(None)) {
+            stage.invalidate();
+        }
+        played
+    }
+
+    pub(crate) fn badges(&self, stage: &Stage) -> impl Iterator<Item = Badge> + use<> {
+        let inputs = [
+            (self.microphone.is_some(), "Microphone on", Action::ToggleMicrophone),
+            (stage.player.senses.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
+        ];
+        inputs.into_iter().filter(|(is_on, ..)| *is_on).map(|(_, text, action)| Badge {
+            text: text.into(),
+            color: theme::ERROR,
+            tip: "Click to turn it off".into(),
+            command: Some(Command::Sound(action)),
+        })
+    }
+
+    /// From the right, for a sketch that has sound.
+    pub(crate) fn show_volume(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        if ui.available_width() > 700.0 {
+            ui.spacing_mut().slider_width = 56.0;
+            let slider = named(ui.add(Slider::new(&mut self.volume.percent, 0..=100).show_value(false)), "Volume");
+            self.volume.muted &= !slider.changed();
+        }
+        let icon = if self.volume.gain() == 0.0 || self.output.is_missing() { Icon::Muted } else { Icon::Speaker };
+        Command::Sound(Action::ToggleMute).offer_as(icon, ui, commands);
+    }
+}

@@ -1,0 +1,210 @@
+//! What the user can ask of the timeline, and what each request does.
+
+use egui::{Context, Event, Key as Button, Modifiers};
+
+use super::{TimelinePanel, scenes};
+use crate::plan::{Parameter, Plan};
+use crate::timeline::{Easing, Key, Selection, Timeline};
+use crate::ui::command::{CTRL, Command, Entry, Status};
+use crate::ui::stage::Stage;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Toggle,
+    ToggleRecording,
+    ToggleSnap,
+    /// By this factor, about the playhead.
+    Zoom(f64),
+    Fit,
+    /// Gives a parameter keys at the playhead, with the value that it has now.
+    Key(String),
+    /// Takes away a parameter's keys at the playhead.
+    Unkey(String),
+    /// Takes away all of a parameter's keys.
+    Clear(String),
+    /// Lets a parameter that was taken in hand follow its keys again; `None` lets all.
+    Release(Option<String>),
+    /// Moves the playhead to the next key, or to the one before.
+    Skip {
+        is_forwards: bool,
+    },
+    SelectAll,
+    Copy,
+    Cut,
+    /// What was last copied here, unless the system's clipboard has brought keys.
+    Paste(Option<Selection>),
+    Delete,
+    /// By so many rows.
+    Nudge(f64),
+    Ease(Easing),
+}
+
+pub(crate) fn entries() -> Vec<Entry> {
+    const ALT: Modifiers = Modifiers::ALT;
+    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Timeline(action));
+    let mut entries = vec![
+        entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Button::K),
+        entry("Demo", "Snap to the grid", Action::ToggleSnap),
+        entry("Demo", "Put all controls back on their curves", Action::Release(None)),
+        entry("Demo", "Go to the next key", Action::Skip { is_forwards: true }).key(ALT, Button::Period).begin_group(),
+        entry("Demo", "Go to the key before", Action::Skip { is_forwards: false }).key(ALT, Button::Comma),
+        entry("Demo/Keys", "Select all keys", Action::SelectAll).key_in_editor(CTRL, Button::A),
+        entry("Demo/Keys", "Cut keys", Action::Cut).key_in_editor(CTRL, Button::X),
+        entry("Demo/Keys", "Copy keys", Action::Copy).key_in_editor(CTRL, Button::C),
+        entry("Demo/Keys", "Paste keys at the playhead", Action::Paste(None)).key_in_editor(CTRL, Button::V),
+        entry("Demo/Keys", "Delete keys", Action::Delete).key_in_editor(Modifiers::NONE, Button::Delete),
+    ];
+    entries.extend(Easing::ALL.map(|it| entry("Demo/Keys", &format!("Make keys {}", it.name()), Action::Ease(it))));
+    entries
+}
+
+/// Takes the key presses that are the panel's while it was the last thing to be clicked.
+pub(super) fn from_keys(context: &Context) -> Vec<Action> {
+    let meaning = |event: &Event| match *event {
+        Event::Copy => Some(Action::Copy),
+        Event::Cut => Some(Action::Cut),
+        Event::Key { key, pressed: true, modifiers, .. } => match key {
+            Button::A if modifiers.command => Some(Action::SelectAll),
+            Button::Delete | Button::Backspace => Some(Action::Delete),
+            Button::ArrowLeft => Some(Action::Nudge(-1.0)),
+            Button::ArrowRight => Some(Action::Nudge(1.0)),
+            _ => None,
+        },
+        _ => None,
+    };
+    take_events(context, meaning)
+}
+
+/// Keys that are pasted are the panel's wherever the pointer is.
+pub(super) fn from_clipboard(context: &Context) -> Vec<Action> {
+    take_events(context, |event| match event {
+        Event::Paste(text) => Selection::from_text(text).map(|keys| Action::Paste(Some(keys))),
+        _ => None,
+    })
+}
+
+fn take_events(context: &Context, meaning: impl Fn(&Event) -> Option<Action>) -> Vec<Action> {
+    let mut actions = Vec::new();
+    context.input_mut(|input| input.events.retain(|event| meaning(event).map(|it| actions.push(it)).is_none()));
+    actions
+}
+
+impl TimelinePanel {
+    pub(crate) fn status(&self, action: &Action, stage: &Stage) -> Status {
+        let state = &stage.player.state;
+        match action {
+            Action::Toggle => Status::checked_if(self.layout.open),
+            Action::ToggleRecording => Status::checked_if(self.recorder.is_armed),
+            Action::ToggleSnap => Status::checked_if(self.layout.snaps),
+            Action::Release(_) => Status::ready_if(!state.seized.is_empty()),
+            Action::Skip { .. } | Action::SelectAll => Status::ready_if(!state.timeline.tracks.is_empty()),
+            Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(!self.selection.is_empty()),
+            Action::Delete => Status::ready_if(!self.selection.is_empty() || self.span.is_some()),
+            Action::Paste(None) => Status::ready_if(!self.clipboard.is_empty()),
+            _ => Status::Ready,
+        }
+    }
+
+    /// The beat at which a key would be put now.
+    pub(crate) fn cursor(&self, stage: &Stage) -> f64 {
+        let (tempo, time) = (stage.player.state.timeline.tempo, stage.player.state.clock.time);
+        if self.layout.snaps { tempo.beat_of_row(tempo.row(tempo.beat(time)).round()) } else { tempo.beat(time) }
+    }
+
+    /// `timeline` is the sketch's own, which is what can be changed.
+    pub(crate) fn execute(
+        &mut self,
+        action: Action,
+        plan: &Plan,
+        timeline: &mut Timeline,
+        stage: &mut Stage,
+        context: &Context,
+    ) {
+        let (cursor, tempo) = (self.cursor(stage), stage.player.state.timeline.tempo);
+        match action {
+            Action::Toggle => self.layout.open ^= true,
+            Action::ToggleRecording => {
+                self.recorder.is_armed ^= true;
+                self.layout.open |= self.recorder.is_armed;
+            }
+            Action::ToggleSnap => self.layout.snaps ^= true,
+            Action::Zoom(factor) => self.view.zoom(factor, stage.player.state.clock.time),
+            Action::Fit => self.view.forget(),
+            Action::Key(name) => plan.parameter(&name).into_iter().for_each(|it| self.key(it, timeline, stage)),
+            Action::Unkey(name) => keys_of(plan, &name, timeline, [cursor; 2]).remove_from(&mut timeline.tracks),
+            Action::Clear(name) => {
+                keys_of(plan, &name, timeline, [f64::MIN, f64::MAX]).remove_from(&mut timeline.tracks)
+            }
+            Action::Release(name) => {
+                stage.player.state.seized.retain(|other| name.as_ref().is_some_and(|name| name != other));
+                stage.invalidate();
+            }
+            Action::Skip { is_forwards } => skip(stage, is_forwards),
+            Action::SelectAll => {
+                timeline.tracks.iter().for_each(|(name, it)| self.selection.add(name, it.keys().to_vec()))
+            }
+            Action::Copy | Action::Cut if self.selection.is_empty() => {}
+            Action::Copy | Action::Cut => {
+                self.clipboard = self.selection.clone();
+                context.copy_text(self.clipboard.to_text());
+                if action == Action::Cut {
+                    self.selection.replace(Selection::default(), &mut timeline.tracks);
+                }
+            }
+            Action::Paste(keys) => {
+                let keys = keys.unwrap_or_else(|| self.clipboard.clone());
+                let keys = keys.shifted(cursor - keys.first_beat().unwrap_or(0.0));
+                self.selection = if let Some(name) = &self.chosen { keys.redirected(name) } else { keys };
+                self.selection.add_to(&mut timeline.tracks);
+            }
+            Action::Delete => {
+                self.selection.replace(Selection::default(), &mut timeline.tracks);
+                self.span.take().into_iter().for_each(|span| scenes::remove(timeline, &span));
+            }
+            Action::Nudge(rows) if self.selection.is_empty() => {
+                stage.seek(tempo.seconds(cursor + tempo.beat_of_row(rows)).max(0.0));
+            }
+            Action::Nudge(rows) => {
+                self.selection.replace(self.selection.shifted(tempo.beat_of_row(rows)), &mut timeline.tracks)
+            }
+            Action::Ease(easing) => {
+                self.selection.replace(self.selection.map(|_, key| Some(Key { easing, ..key })), &mut timeline.tracks);
+            }
+        }
+    }
+
+    fn key(&mut self, parameter: &Parameter, timeline: &mut Timeline, stage: &mut Stage) {
+        let beat = self.cursor(stage);
+        (self.selection, self.span, self.chosen) = Default::default();
+        self.layout.open |= timeline.tracks.is_empty();
+        for (index, &value) in stage.player.state.value(parameter).iter().enumerate() {
+            let earlier = timeline.track(parameter, index).and_then(|track| track.within([f64::MIN, beat]).last());
+            let easing = earlier.map_or(Easing::usual_for(parameter), |key| key.easing);
+            self.selection.add(&timeline.name_of(parameter, index), [Key { beat, value, easing }]);
+        }
+        self.selection.add_to(&mut timeline.tracks);
+        stage.player.state.seized.remove(&parameter.name);
+        // Beside the key, the picture would not be the one that was keyed.
+        if !stage.transport.is_playing {
+            stage.seek(stage.player.state.timeline.tempo.seconds(beat));
+        }
+    }
+}
+
+fn keys_of(plan: &Plan, name: &str, timeline: &Timeline, beats: [f64; 2]) -> Selection {
+    let mut keys = Selection::default();
+    for (parameter, index) in plan.numbers().filter(|(parameter, _)| parameter.name == name) {
+        let within = timeline.track(parameter, index).map_or(&[][..], |track| track.within(beats));
+        keys.add(&timeline.name_of(parameter, index), within.iter().copied());
+    }
+    keys
+}
+
+fn skip(stage: &mut Stage, is_forwards: bool) {
+    let timeline = &stage.player.state.timeline;
+    let (now, way) = (timeline.tempo.beat(stage.player.state.clock.time), if is_forwards { 1.0 } else { -1.0 });
+    let beats = timeline.tracks.values().flat_map(|track| track.keys()).map(|key| way * key.beat);
+    if let Some(beat) = beats.filter(|&beat| beat > way * now + 1e-6).reduce(f64::min) {
+        stage.seek(timeline.tempo.seconds(way * beat));
+    }
+}
