@@ -143,11 +143,15 @@ fn restore(placement: Placement, event_loop: &ActiveEventLoop) -> WindowAttribut
             (corner.x..corner.x + size.width).contains(&x) && (corner.y..corner.y + size.height).contains(&y)
         })
     };
+    // With its title bar, the first window would run off a low screen.
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let height = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()).height);
+    let is_cramped = placement.size.is_none() && height.is_some_and(|height| height < 800);
     match placement.position.filter(is_on_screen) {
         Some(position) => attributes.with_position(PhysicalPosition::<i32>::from(position)),
         None => attributes,
     }
-    .with_maximized(placement.maximised)
+    .with_maximized(placement.maximised || is_cramped)
 }
 
 /// The size and position are those of the plain window, which is what un-maximising goes back to.

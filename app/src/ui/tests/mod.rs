@@ -5,8 +5,11 @@ mod editor;
 mod editor_help;
 mod editor_safety;
 mod getting_around;
+mod performing;
+mod remote;
 mod stage;
 mod stage_time;
+mod timeline;
 mod tweaking;
 
 use std::fs;

@@ -1,0 +1,120 @@
+//! Sound, video, exporting and presenting.
+
+use std::process::Command as Program;
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
+use super::timeline::VALUES;
+use super::{Desk, shader};
+use crate::ui::command::{CTRL, Command};
+
+impl Desk {
+    fn generate(&self, source: &str, name: &str) {
+        let mut ffmpeg = Program::new("ffmpeg");
+        assert!(
+            ffmpeg.args(["-v", "error", "-f", "lavfi", "-i", source]).arg(self.path(name)).status().unwrap().success()
+        );
+    }
+
+    /// Small, and with the dialog left open.
+    fn prepare_export(&mut self, name: &str) {
+        self.press(CTRL, Key::M);
+        for (label, value) in [("Width to export", 16.0), ("Height to export", 8.0), ("Frames to a second", 2.0)] {
+            self.set_number(label, value);
+        }
+        self.fill("File to export to", &self.path(name).display().to_string());
+    }
+
+    fn hidden_files(&self) -> usize {
+        let names = std::fs::read_dir(self.folder.path()).unwrap().map(|entry| entry.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().starts_with('.')).count()
+    }
+}
+
+#[test]
+fn a_dropped_sound_is_the_soundtrack_which_undo_and_a_copy_keep_track_of() {
+    let mut desk = Desk::at_start(&[("a.frag", &shader("", "1"))]);
+    desk.generate("sine=440:d=3", "Tone é.WAV");
+    desk.drop_file("Tone é.WAV");
+    desk.wait("the sound", |desk| desk.studio().stage.player.length() == Some(3.0));
+    assert!(desk.read(VALUES).contains("soundtrack = \"Tone é.WAV\""));
+    desk.click("Remove the soundtrack");
+    desk.wait("silence", |desk| desk.query_by_label("Mute").is_none());
+    desk.press(CTRL, Key::Z);
+    desk.click("Mute");
+    assert!(desk.read("state/window.toml").contains("muted = true"));
+    desk.command(Command::SaveCopy(desk.path("copy/b.frag")));
+    assert!(desk.read("copy/b.frag.values.toml").contains("soundtrack = \"Tone é.WAV\""));
+    assert!(desk.path("copy/Tone é.WAV").exists());
+}
+
+#[test]
+fn a_paused_frame_gets_the_video_frame_of_its_time() {
+    let mut desk =
+        Desk::at_start(&[("a.frag", &shader("uniform sampler2D film;", "texture(film, vec2(0.5)).r > 0.5, 0, 0, 1"))]);
+    desk.generate("color=black:s=16x16:d=2,negate=enable='gte(t,1)'", "film.mp4");
+    desk.drop_file("film.mp4");
+    desk.says("film.mp4");
+    desk.shows([0.0, 0.0, 0.0, 1.0]);
+    desk.set_number("Time", 1.5);
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.rest();
+}
+
+#[test]
+fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
+    let mut desk = Desk::with_tracks("red = [[0, 0], [16, 1]]");
+    desk.set(egui::accesskit::Role::SpinButton, "green", 0.2);
+    desk.retype("green, 0", "green, 1");
+    desk.shows([0.0, 0.2, 1.0, 1.0]);
+    desk.prepare_export("out.mp4");
+    desk.click("PNG");
+    desk.says("16 numbered pictures");
+    desk.click("Export");
+    desk.says("Exported");
+    let picture = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
+    assert_eq!((picture.dimensions(), picture[(0, 0)].0), ((16, 8), [64, 51, 255, 255]));
+    assert!(desk.path("out-0015.png").exists() && !desk.path("out-0016.png").exists());
+}
+
+#[test]
+fn an_export_spares_inputs_and_leaves_nothing_when_it_is_stopped() {
+    let code = shader("uniform sampler2D photo;", "texture(photo, vec2(0))");
+    let mut desk = Desk::at_start(&[("a.frag", &code), ("old.mp4", "good")]);
+    desk.generate("color=blue:s=2x2:d=0.04", "photo.png");
+    desk.drop_file("photo.png");
+    desk.prepare_export("photo.png");
+    desk.click("Export");
+    desk.says("is an input");
+    desk.click("Cancel");
+    for quits in [false, true] {
+        desk.prepare_export("old.mp4");
+        desk.set_number("End of the export", 1e7);
+        desk.says("It replaces what is there");
+        desk.click("Export");
+        desk.says(" left");
+        assert_eq!(desk.hidden_files(), 1);
+        if quits {
+            desk.press(CTRL, Key::Q);
+            desk.click("Stop and quit");
+        } else {
+            desk.click("Cancel the export");
+            desk.says("The export was cancelled");
+        }
+        assert_eq!((desk.hidden_files(), desk.read("old.mp4"), desk.studio().is_quitting), (0, "good".into(), quits));
+    }
+}
+
+#[test]
+fn a_presentation_runs_from_start_to_end_or_until_escape() {
+    let mut desk = Desk::with_tracks("");
+    desk.set_number("Time", 5.0);
+    desk.press(CTRL, Key::F11);
+    assert!(desk.query_by_label("Time").is_none() && desk.time() < 1.0);
+    desk.press(Modifiers::NONE, Key::Escape);
+    desk.set_number("Length", 0.5);
+    desk.press(CTRL, Key::F11);
+    desk.wait("the end", |desk| desk.query_by_label("Time").is_some());
+    assert!((0.5..1.5).contains(&desk.time()) && !desk.studio().is_quitting);
+}
