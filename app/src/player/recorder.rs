@@ -46,8 +46,15 @@ impl Recorder {
         let mut has_changed = false;
         match self.last.take().filter(|last| last.beat <= beat) {
             Some(last) => {
-                for (parameter, index) in plan.numbers() {
-                    has_changed |= self.note(parameter, index, state, &last, timeline);
+                for parameter in plan.parameters.iter().filter(|parameter| parameter.has_control) {
+                    let keyed = state.keyed.tweaked(parameter).filter(|_| !last.seized.contains(&parameter.name));
+                    let pairs = keyed.unwrap_or(last.values.get(parameter)).iter().zip(state.value(parameter));
+                    let has_moved =
+                        |(_, (a, b)): &(usize, (&f64, &f64))| **a as f32 != **b as f32 && (*a + *b).is_finite();
+                    for (index, (&before, &now)) in pairs.enumerate().filter(has_moved) {
+                        self.note(parameter, index, [(last.beat, before), (beat, now)], timeline);
+                        has_changed = true;
+                    }
                 }
             }
             None => has_changed = self.stop(state, timeline),
@@ -64,33 +71,20 @@ impl Recorder {
         self.finish(state, timeline, |_| true)
     }
 
-    fn note(
-        &mut self,
-        parameter: &Parameter,
-        index: usize,
-        state: &State,
-        last: &Glimpse,
-        into: &mut Timeline,
-    ) -> bool {
-        let keyed = state.keyed.tweaked(parameter).filter(|_| !last.seized.contains(&parameter.name));
-        let (before, now) = (keyed.unwrap_or(last.values.get(parameter))[index], state.value(parameter)[index]);
-        if before as f32 == now as f32 || !(before + now).is_finite() {
-            return false;
-        }
-        let (name, easing) = (into.name_of(parameter, index), Easing::usual_for(parameter));
-        let [low, high] = parameter.reach(index);
+    /// A move is from one beat and value to another.
+    fn note(&mut self, parameter: &Parameter, index: usize, motion: [(f64, f64); 2], timeline: &mut Timeline) {
+        let (name, easing) = (timeline.name_of(parameter, index), Easing::usual_for(parameter));
+        let ([from, to], [low, high]) =
+            (motion.map(|(beat, value)| Key { beat, value, easing }), parameter.reach(index));
         let take = self.takes.entry(name.clone()).or_insert_with(|| Take {
             parameter: parameter.name.clone(),
-            span: [last.beat; 2],
+            span: [from.beat; 2],
             tolerance: TOLERANCE * (high - low).abs(),
         });
-        let beat = state.timeline.tempo.beat(state.clock.time);
-        let track = into.tracks.entry(name).or_default();
-        let latest = track.key(take.span[1]).copied().filter(|_| take.span[1] < last.beat);
-        let keys = [(last.beat, before), (beat, now)].map(|(beat, value)| Key { beat, value, easing });
-        track.replace([take.span[1], beat], latest.into_iter().chain(keys));
-        take.span[1] = beat;
-        true
+        let track = timeline.tracks.entry(name).or_default();
+        let latest = track.key(take.span[1]).copied();
+        track.replace([take.span[1], to.beat], latest.into_iter().chain([from, to]));
+        take.span[1] = to.beat;
     }
 
     fn finish(&mut self, state: &mut State, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) -> bool {

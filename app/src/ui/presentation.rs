@@ -1,6 +1,6 @@
 //! Plays the sketch once from start to end, full screen and with nothing else on show.
 
-use egui::{CentralPanel, Context, CursorIcon, Key, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
 
 use super::command::Command;
 use super::session::Session;
@@ -11,6 +11,7 @@ pub(crate) struct Presentation {
     pub exits: bool,
     /// Until then it waits for the build and for the sound.
     has_begun: bool,
+    has_been_shown: bool,
     was_full_screen: bool,
     /// The speed, and whether it looped.
     former_pace: (f64, bool),
@@ -20,12 +21,12 @@ impl Presentation {
     pub(crate) fn new(context: &Context, stage: &Stage, exits: bool) -> Self {
         let was_full_screen = context.input(|input| input.viewport().fullscreen == Some(true));
         let former_pace = (stage.transport.speed, stage.transport.is_looping);
-        Self { exits, has_begun: false, was_full_screen, former_pace }
+        Self { exits, has_begun: false, has_been_shown: false, was_full_screen, former_pace }
     }
 
     /// Of all shortcuts, only those that pause and that quit are answered.
-    pub(crate) fn show(&self, ui: &mut Ui, stage: &mut Stage, commands: &mut Vec<Command>) {
-        if !self.has_begun && ui.input(|input| input.viewport().fullscreen != Some(true)) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, stage: &mut Stage, commands: &mut Vec<Command>) {
+        if !std::mem::replace(&mut self.has_been_shown, true) {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(true));
         }
         let pressed = Command::from_shortcuts(ui, stage.has_keys()).into_iter();
@@ -34,7 +35,6 @@ impl Presentation {
             commands.push(Command::TogglePresenting);
         }
         CentralPanel::no_frame().show(ui, |ui| stage.show(ui, commands));
-        ui.set_cursor_icon(CursorIcon::None);
     }
 
     /// After each frame. Says whether it goes on.

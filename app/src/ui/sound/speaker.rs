@@ -57,8 +57,8 @@ impl Output {
         if std::mem::replace(&mut self.has_told, true) {
             return Ok(());
         }
-        let fault = Fault::new(format!("the sketch plays in silence: {}", cause.message()));
-        tell(&[fault.clone().into_warning()]);
+        let fault = Fault::new("no sound device answers, so the sketch plays in silence");
+        tell(&[fault.clone().hint(cause.message()).into_warning()]);
         Err(fault)
     }
 }

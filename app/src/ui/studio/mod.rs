@@ -8,7 +8,7 @@ mod question;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
-use egui::{Align, CentralPanel, Context, Layout, Panel, Ui, ViewportCommand};
+use egui::{Align, CentralPanel, Context, CursorIcon, Layout, Panel, Ui, ViewportCommand};
 use shaderc_core::Diagnostic;
 
 use super::bars::{self, Notice, TitleBar};
@@ -142,9 +142,10 @@ impl Studio {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
-        if let Some(presentation) = &self.presentation {
+        if let Some(presentation) = &mut self.presentation {
             (self.is_typing, self.is_adjusting) = (false, false);
             presentation.show(ui, &mut self.stage, &mut self.commands);
+            ui.set_cursor_icon(if self.question.is_some() { CursorIcon::Default } else { CursorIcon::None });
             return self.show_question();
         }
         let mut commands = std::mem::take(&mut self.commands);
@@ -261,7 +262,7 @@ impl Studio {
         }
         self.perform();
         let is_moving = self.stage.update() | self.show_findings();
-        let has_ended = self.present() | self.exporter.update(&mut self.notice);
+        let has_news = self.present() | self.exporter.update(&mut self.notice);
         // After drawing, which uses up the triggers.
         let is_settling = self.is_settling();
         if is_settling {
@@ -271,7 +272,7 @@ impl Studio {
         if !self.is_adjusting {
             self.memory.save_panels();
         }
-        is_moving || had_commands || is_settling || has_ended
+        is_moving || had_commands || is_settling || has_news
     }
 
     /// Whether the changes so far are to become a step now.

@@ -57,13 +57,14 @@ impl Studio {
         }
     }
 
-    /// After a frame. Says whether a presentation has ended.
+    /// After a frame. Says whether another should follow at once.
     pub(super) fn present(&mut self) -> bool {
-        let has_ended = self.presentation.as_mut().is_some_and(|it| !it.update(&self.session, &mut self.stage));
-        if has_ended {
+        let Some(presentation) = &mut self.presentation else { return false };
+        let goes_on = presentation.update(&self.session, &mut self.stage);
+        if !goes_on {
             self.toggle_presenting();
         }
-        has_ended
+        !goes_on || self.stage.transport.is_playing
     }
 
     /// A picture or a video goes to the sampler under the pointer, or else to the first. A sound goes to the one under

@@ -44,7 +44,7 @@ impl Desk {
         self.press(PLAIN, Key::Escape);
     }
 
-    fn lose_device(&mut self) {
+    pub(super) fn lose_device(&mut self) {
         let studio = self.state_mut().as_mut().unwrap();
         studio.stage.player.gpu.device.destroy();
         self.run_steps(3);

@@ -192,3 +192,13 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
     desk.press(PLAIN, Key::Delete);
     desk.shows([0.0, 1.0, 0.0, 1.0]);
 }
+
+#[test]
+fn keys_and_their_history_outlast_the_device() {
+    let mut desk = Desk::with_tracks("red = [[0, 0.5]]");
+    desk.click("Remove the key of red");
+    desk.lose_device();
+    desk.press(CTRL, Key::Z);
+    desk.click("Run it again");
+    desk.shows([0.5, 0.0, 0.0, 1.0]);
+}

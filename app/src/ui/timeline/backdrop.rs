@@ -31,9 +31,16 @@ pub(super) fn ruler(ui: &Ui, rect: Rect, axis: Axis, stage: &mut Stage) {
         let (x, y) = (axis.x(beat), rect.center().y);
         painter.vline(x, y - 4.0..=rect.bottom(), Stroke::new(1.0, look::BAR));
         let label = painter.text(pos2(x + 4.0, y), Align2::LEFT_CENTER, brief(beat), font.clone(), theme::TEXT);
-        let seconds = format!("{} s", brief(axis.tempo.seconds(beat)));
-        painter.text(pos2(label.right() + 5.0, y), Align2::LEFT_CENTER, seconds, font.clone(), look::FAINT_TEXT);
+        let seconds = clock(axis.tempo.seconds(beat));
+        painter.text(pos2(label.right() + 7.0, y), Align2::LEFT_CENTER, seconds, font.clone(), look::FAINT_TEXT);
     }
+}
+
+/// As `1:05` or `0:02.25`.
+fn clock(seconds: f64) -> String {
+    let seconds = (seconds * 100.0).round() / 100.0;
+    let (minutes, rest) = ((seconds / 60.0).floor(), seconds % 60.0);
+    format!("{minutes}:{}{}", if rest < 10.0 { "0" } else { "" }, brief(rest))
 }
 
 /// With at most two decimals.

@@ -4,7 +4,7 @@ use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::scenes::{self, Span};
 use super::{Action, Subject, TimelinePanel};
-use crate::timeline::{Easing, Key, Timeline};
+use crate::timeline::{Easing, Key, Tempo, Timeline};
 use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::widgets::{choice, lit_if, named, note};
@@ -28,7 +28,10 @@ impl TimelinePanel {
             });
         });
         ui.add_space(theme::GAP);
-        tempo(ui, subject.timeline);
+        // A Rocket file's tempo takes the place of the sketch's.
+        let mut played = subject.stage.player.state.timeline.tempo;
+        let is_own = subject.foreign.is_empty() || played == subject.timeline.tempo;
+        ui.add_enabled_ui(is_own, |ui| tempo(ui, if is_own { &mut subject.timeline.tempo } else { &mut played }));
         length(ui, subject.timeline, subject.stage.player.length());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let views = [
@@ -43,7 +46,7 @@ impl TimelinePanel {
                     commands.push(Command::Timeline(action));
                 }
             }
-            if ui.available_width() > 80.0 {
+            if ui.available_width() > 3.0 * theme::ROW_HEIGHT {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| soundtrack(ui, subject, commands));
             }
         });
@@ -115,13 +118,13 @@ fn field(ui: &mut Ui, label: &str, mut number: f64, speed: f64) -> Option<f64> {
     (response.labelled_by(label.id).changed() && (number as f32).is_finite()).then_some(number)
 }
 
-fn tempo(ui: &mut Ui, timeline: &mut Timeline) {
-    let mut bpm = timeline.tempo.bpm;
+fn tempo(ui: &mut Ui, tempo: &mut Tempo) {
+    let mut bpm = tempo.bpm;
     let field = DragValue::new(&mut bpm).range(1.0..=999.0).speed(0.1).max_decimals(3).suffix(" bpm");
     if named(ui.add(field.clamp_existing_to_range(false).update_while_editing(false)), "Tempo").changed() && bpm > 0.0 {
-        timeline.tempo.bpm = bpm;
+        tempo.bpm = bpm;
     }
-    let rows = DragValue::new(&mut timeline.tempo.rows_per_beat).range(1..=96).speed(0.05).suffix(" rows");
+    let rows = DragValue::new(&mut tempo.rows_per_beat).range(1..=96).speed(0.05).suffix(" rows");
     named(ui.add(rows.clamp_existing_to_range(false).update_while_editing(false)), "Rows to a beat");
 }
 
@@ -144,10 +147,16 @@ fn soundtrack(ui: &mut Ui, subject: &Subject, commands: &mut Vec<Command>) {
     let file = subject.plan.soundtrack.as_ref().and_then(|file| file.file_name());
     let usual = if subject.stage.player.soundtrack().is_some() { "Sound shader" } else { "Add a soundtrack…" };
     let button = Button::new(file.map_or(usual.into(), |name| name.to_string_lossy())).truncate();
-    if ui.add(button).on_hover_text("Choose a soundtrack, or drop one on the window").clicked() {
+    let room = egui::vec2(ui.available_width() - theme::ROW_HEIGHT - theme::GAP, theme::ROW_HEIGHT);
+    if ui
+        .allocate_ui(room, |ui| ui.add(button))
+        .inner
+        .on_hover_text("Choose a soundtrack, or drop one on the window")
+        .clicked()
+    {
         commands.push(Command::Sound(sound::Action::ChooseSoundtrack));
     }
-    if file.is_some() && ui.available_width() > theme::ROW_HEIGHT {
+    if file.is_some() {
         Command::Sound(sound::Action::UseSoundtrack(None)).offer_as(Icon::Delete, ui, commands);
     }
 }

@@ -116,8 +116,8 @@ impl TimelinePanel {
         let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &mut subject, commands)).response.rect;
         self.layout.height = rect.height().round() as u16;
         self.gesture.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
-        if let Some(at) = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed())) {
-            self.has_keyboard = rect.contains(at);
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.has_keyboard = ui.rect_contains_pointer(rect);
         }
         if !ui.egui_wants_keyboard_input() && self.gesture.is_none() {
             let pressed = if self.has_keyboard { action::from_keys(ui) } else { Vec::new() };
