@@ -15,6 +15,7 @@ use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph};
 
 const SIZE: [u32; 2] = [96, 54];
+const TIME: f64 = 10.0;
 
 /// Calls `check` on `count` projects, evenly spread, that compile.
 fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
@@ -42,20 +43,25 @@ fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
     Plan::new(sketch, &mut files, &mut Vec::new())
 }
 
-fn play(gpu: &Gpu, graph: Graph, size: [u32; 2]) -> Player {
+fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
     let mut player = Player::new(gpu.clone());
     player.install(graph);
-    (player.state.screen, player.state.aim.pixel) = (size, size.map(|side| side / 2));
+    (player.state.screen, player.state.aim.pixel) = (SIZE, SIZE.map(|side| side / 2));
     for frame in 0..2 {
-        player.state.clock = Clock::steady(10.0, 60.0, frame);
+        player.state.clock = Clock::steady(time, 60.0, frame);
         player.draw();
     }
     player
 }
 
-fn picture(gpu: &Gpu, plan: Plan) -> Option<Rgba32FImage> {
+fn picture(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
     let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
-    play(gpu, graph, SIZE).picture().ok()
+    play(gpu, graph, time).picture().ok()
+}
+
+fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
+    let level = |value: &f32| (255.0 * value.clamp(0.0, 1.0)) as u8;
+    a.iter().zip(b.iter()).filter(|(a, b)| level(a).abs_diff(level(b)) > 2).count() as f64 / a.len() as f64
 }
 
 /// Every question, with a line and a value from the middle of the pass's code.
@@ -93,13 +99,13 @@ fn every_instrumented_build_is_valid() {
 fn a_probed_build_draws_the_same_picture() {
     let mut different = Vec::new();
     each_project(100, |gpu, path, plain| {
-        let [plain, probed] = [plain, plan(path, Some(Question::Lines)).unwrap()].map(|plan| picture(gpu, plan));
-        let (Some(plain), Some(probed)) = (plain, probed) else { return println!("{}: no picture", path.display()) };
-        let level = |value: &f32| (255.0 * value.clamp(0.0, 1.0)) as u8;
-        let differs = |(a, b): &(&f32, &f32)| level(a).abs_diff(level(b)) > 2;
-        let share = plain.iter().zip(probed.iter()).filter(differs).count() as f64 / plain.len() as f64;
+        let Some(plain) = picture(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let change =
+            |question, time| share_that_differs(&plain, &picture(gpu, plan(path, question).unwrap(), time).unwrap());
+        let share = change(Some(Question::Lines), TIME);
         println!("{}: {:.2}% differ", path.display(), 100.0 * share);
-        different.extend((share > 0.01).then(|| path.to_owned()));
+        // The driver rounds other code in another way. A chaotic shader shows that, as it shows any tiny change.
+        different.extend((share > 0.01 && share > change(None, TIME + 1e-4)).then(|| path.to_owned()));
     });
     assert!(different.is_empty(), "{different:?}");
 }
@@ -120,7 +126,7 @@ fn honest_shaders_stay_within_the_budget() {
         budgeted += 1;
         let build = Build::new(gpu, &request, &mut files, &mut Cache::default());
         assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
-        let runaway = play(gpu, build.graph.unwrap(), SIZE).await_reports().unwrap().runaway;
+        let runaway = play(gpu, build.graph.unwrap(), TIME).await_reports().unwrap().runaway;
         stopped.extend(runaway.map(|fault| Diagnostic::from(fault).to_string()).inspect(|text| println!("{text}")));
     });
     println!("{budgeted} projects have a loop that is not proven finite");
