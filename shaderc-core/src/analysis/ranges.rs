@@ -41,6 +41,12 @@ impl Range {
         Self::whole(ty).or(floats).is_some_and(|all| all.low <= self.low && self.high <= all.high)
     }
 
+    /// Rounding to 32 bits can move an end outwards, and a GPU may flush a subnormal one to zero.
+    fn as_floats(self) -> Self {
+        let rounded = self.map(|end| f64::from(end as f32));
+        rounded.union(rounded.map(|end| if (end as f32).is_subnormal() { 0.0 } else { end }))
+    }
+
     /// For an operation that is monotonic in each operand.
     fn combine(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
         let with = |end| Self::exactly(operation(end, other.low)).union(Self::exactly(operation(end, other.high)));
@@ -58,8 +64,7 @@ pub(super) type Known = FxHashMap<LocalId, Range>;
 pub(super) fn range(module: &Module, known: &Known, id: ExprId) -> Option<Range> {
     let ty = module.ty(id);
     let narrow = ty.is_scalar().then(|| derive(module, known, id)).flatten();
-    // Rounding to 32 bits can move an end outwards.
-    let rounded = narrow.map(|range| if ty == TypeId::FLOAT { range.map(|end| f64::from(end as f32)) } else { range });
+    let rounded = narrow.map(|range| if ty == TypeId::FLOAT { range.as_floats() } else { range });
     rounded.filter(|range| range.fits(ty)).or(Range::whole(ty))
 }
 

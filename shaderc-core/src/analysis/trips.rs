@@ -14,6 +14,8 @@ use crate::operator::{BinaryOp, UnaryOp};
 const MOST_TURNS: f64 = (1 << 24) as f64;
 /// A float's step must be at least this share of the counter, or rounding might swallow it.
 const LEAST_FLOAT_STEP: f64 = 1.0 / (1 << 22) as f64;
+/// GPUs flush tinier floats to zero, so such a step goes nowhere and such a counter never grows.
+const LEAST_FLOAT: f64 = 1e-30;
 
 /// Sets [`Loop::most_turns`] in all that `reach` holds.
 pub(crate) fn prove(module: &mut Module, reach: &Reach) {
@@ -200,7 +202,7 @@ fn turns(ty: TypeId, start: Range, step: Step, limit: Range, rises: bool) -> Opt
     let (from, to) = (oriented(start).low, oriented(limit).high);
     match step {
         Step::Add(by) => {
-            let by = Some(oriented(by)).filter(|by| by.low > 0.0)?;
+            let by = Some(oriented(by)).filter(|by| by.low > LEAST_FLOAT)?;
             // A test such as `i++ < n` steps once more as it fails, which does no harm. No step before that may wrap.
             let passed = Range { low: from.min(to), high: oriented(start).high.max(to) + by.high };
             let is_felt = ty != TypeId::FLOAT || by.low >= LEAST_FLOAT_STEP * passed.low.abs().max(passed.high.abs());
@@ -210,8 +212,7 @@ fn turns(ty: TypeId, start: Range, step: Step, limit: Range, rises: bool) -> Opt
         }
         Step::Multiply(factor) => {
             let (from, to, growth) = (from.abs(), to.abs(), if rises { factor.ln() } else { -factor.ln() });
-            // Tiny floats are flushed to zero, from where they never grow.
-            let is_positive = start.low.min(limit.low) > 1e-30 && factor > 0.0;
+            let is_positive = start.low.min(limit.low).min(factor) > LEAST_FLOAT;
             let has_room = Range::exactly(start.high.max(to) * factor).fits(ty);
             let distance = if rises { to / from } else { from / to };
             (is_positive && has_room && growth > 1e-3).then(|| (1.01 * distance.ln() / growth).ceil())

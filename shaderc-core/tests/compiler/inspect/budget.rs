@@ -61,6 +61,8 @@ fn whatever_may_be_endless_is_stopped_at_its_line() {
         "for (uint i = 0u; i < uint(zero - 1); i++) n++;",
         "for (uint i = 9u; i >= 0u; i--) n++;",
         "for (float t = 1e8; t < 1e8 + 99.; t++) n++;",
+        "for (float t = 0.; t < 1e-36; t += 1e-39) n++;",
+        "float tiny = 1e-39; for (float t = 0.; t < 1e3; t += tiny * 1e38) n++;",
         "for (float a = 0.; a < 9.; a *= 2.) n++;",
         "for (float t = 0., whole; t < 9.; t++) { n++; modf(0., t); }",
         "int i = 0; while (i < 6) { n++; if (zero == 0) continue; i++; }",
