@@ -11,6 +11,7 @@ use super::columns::{Cell, cells};
 const HANG: usize = 2;
 
 /// The part of a line that is on one row.
+#[derive(Clone)]
 pub(crate) struct Piece {
     /// The last piece has no end.
     pub columns: Range<usize>,

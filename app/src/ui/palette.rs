@@ -66,7 +66,7 @@ impl Palette {
 
         let found = search(items, &self.query);
         if found.is_empty() {
-            ui.label(RichText::new("Nothing has that name.").color(theme::DIM));
+            ui.label(RichText::new("Nothing of that name is available now.").color(theme::DIM));
             return None;
         }
         self.chosen = (self.chosen as isize + down as isize - up as isize).rem_euclid(found.len() as isize) as usize;

@@ -16,6 +16,7 @@ use crate::ui::theme;
 use crate::ui::widgets::{choice, named, note, range_fields, row, swatch};
 
 const MOST_LOOPS: usize = 20;
+const WAITING: &str = "Waiting for a build without errors…";
 
 pub(super) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: &mut Vec<Command>) {
     let Some((pass, _)) = &debugger.pass else {
@@ -28,7 +29,10 @@ pub(super) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: 
     let help = "Click a pixel, and the editor shows what each line gives there.";
     if tool(ui, debugger, Action::ToggleProbe, help, commands) {
         pixel(ui, debugger);
-        debugger.probe.iter().for_each(|probe| probe_notes(ui, probe));
+        match &debugger.probe {
+            Some(probe) => probe_notes(ui, probe),
+            None => _ = ui.label(note(WAITING)),
+        }
     }
     ui.separator();
     let help = "Finds each NaN and infinity, and the operation that made it.";
@@ -94,6 +98,7 @@ fn probe_notes(ui: &mut Ui, probe: &Finding) {
 fn origins(ui: &mut Ui, debugger: &mut Debugger, commands: &mut Vec<Command>) {
     let Some([nans, infinities, outputs]) = debugger.painting.as_ref().and_then(|it| Some(it.latest.as_ref()?.counts))
     else {
+        ui.label(note(WAITING));
         return;
     };
     if nans + infinities == 0 {
@@ -152,7 +157,10 @@ fn link(ui: &mut Ui, place: &Location, commands: &mut Vec<Command>) {
 fn cost(ui: &mut Ui, painting: &mut Painting, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| channels(ui, &mut painting.channel, MEASURES));
     range(ui, painting);
-    let Some(finding) = &painting.finding else { return };
+    let Some(finding) = &painting.finding else {
+        ui.label(note(WAITING));
+        return;
+    };
     let mut loops: Vec<_> = finding.counts().filter(|&(_, turns)| turns > 0).collect();
     loops.sort_by_key(|&(site, turns)| (std::cmp::Reverse(turns), site.location.line));
     let total: f32 = loops.iter().map(|&(_, turns)| turns as f32).sum();

@@ -115,6 +115,8 @@ impl Editor {
             Action::Resolve(address, resolution) => {
                 let aside = self.workspace.resolve(&address, resolution)?;
                 self.pace.hurry();
+                // Undo is the way back to the other version.
+                (self.wants_focus, self.was_used_last) = (true, true);
                 return Ok(aside.map(|name| format!("Your version is in {}", name.display())));
             }
             Action::Show(place) => {

@@ -146,7 +146,7 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> bool {
             Align2::LEFT_CENTER,
             &item.declaration,
             egui::TextStyle::Small.resolve(ui.style()),
-            theme::DIM,
+            if is_chosen { theme::BRIGHT } else { theme::DIM },
         );
     }
     response.contains_pointer() && ui.input(|input| input.pointer.primary_pressed())

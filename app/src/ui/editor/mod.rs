@@ -79,6 +79,8 @@ pub(crate) struct Editor {
     /// Where saving a copy has taken each file. Earlier builds know it by its old path.
     moves: BTreeMap<PathBuf, PathBuf>,
     wants_focus: bool,
+    /// The pointer is beside the code, or its button went down there.
+    is_over_space: bool,
     /// The user has worked here since last changing a value, so the Edit menu means the text.
     was_used_last: bool,
     /// The unsaved text is from a draft, and the user is still to be told.
@@ -103,6 +105,7 @@ impl Editor {
             pick: None,
             moves: BTreeMap::new(),
             wants_focus: false,
+            is_over_space: false,
             was_used_last: false,
             is_recovered: false,
         }

@@ -54,7 +54,9 @@ impl Editor {
 
     pub(crate) fn show_over(&mut self, ui: &Ui, picture: Rect, scene: &Scene, commands: &mut Vec<Command>) {
         let area = Area::new(Id::unique("overlay")).order(Order::Middle).fixed_pos(picture.min).constrain(false);
-        area.fade_in(false).show(ui.ctx(), |ui| {
+        // While pixels are being picked, the space beside the code belongs to the picture.
+        let is_picking = !self.probe.0.is_empty() || ui.input(|input| input.modifiers.alt);
+        area.interactable(!(is_picking && self.is_over_space)).fade_in(false).show(ui.ctx(), |ui| {
             ui.set_clip_rect(picture);
             ui.scope_builder(UiBuilder::new().max_rect(picture), |ui| self.content(ui, scene, commands));
         });
@@ -167,6 +169,9 @@ impl Editor {
             look,
         }
         .show(ui);
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.is_over_space = output.is_over_space;
+        }
         if output.was_used {
             // From here on, no file that a build finds pushes it from the front.
             self.active.get_or_insert_with(|| document.address.clone());

@@ -195,8 +195,10 @@ fn spell(value: &Value, digits: usize) -> String {
     }
 }
 
-/// To so many significant digits, without zeros at the end.
+/// To so many significant digits, without zeros at the end. A pixel's coordinate, such as 1279.5, gets more.
 fn number(value: f32, digits: usize) -> String {
+    let digits =
+        if (100.0..1e4).contains(&value.abs()) { digits.max(value.abs().log10() as usize + 2) } else { digits };
     let short = format!("{value:.*e}", digits - 1);
     match short.parse::<f32>() {
         Ok(rounded) if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) || !value.is_finite() => {

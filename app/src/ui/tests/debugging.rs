@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::{Desk, shader};
 use crate::render::Gpu;
-use crate::ui::command::CTRL;
+use crate::ui::command::{CTRL, CTRL_SHIFT};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
@@ -53,6 +53,32 @@ impl Desk {
         self.says("The graphics device was reset");
         self.wait("its build", |desk| desk.studio().session.has_withheld_a_build());
     }
+}
+
+#[test]
+fn a_pixel_is_probed_through_the_space_beside_code_that_lies_over_it() {
+    let code = "void mainImage(out vec4 c, vec2 p) {\n    c = vec4(0);\n    float mark = floor(p.x);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.press(CTRL_SHIFT, Key::E);
+    desk.press(PLAIN, Key::F5);
+    desk.says("Line 3: mark = 5");
+    desk.hover_at(desk.place_of([8, 2]));
+    desk.run_steps(3);
+    desk.click_pixel([8, 2], PLAIN);
+    desk.says("Line 3: mark = 8");
+}
+
+#[test]
+fn a_probe_says_why_it_waits_and_then_rounds_no_pixel_to_the_next() {
+    let code = "void mainImage(out vec4 c, vec2 p) {\n    float far = p.x + 1274.;\n    c = vec4(far);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.retype("1274.", "oops");
+    desk.says("no variable named");
+    desk.press(PLAIN, Key::F5);
+    desk.press(PLAIN, Key::F7);
+    desk.says("Waiting for a build without errors");
+    desk.retype("oops", "1274.");
+    desk.says("Line 2: far = 1279.5");
 }
 
 #[test]

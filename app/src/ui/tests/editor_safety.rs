@@ -48,6 +48,18 @@ fn a_clean_buffer_follows_the_disk_and_an_edited_one_asks() {
 }
 
 #[test]
+fn undo_brings_back_a_draft_that_gave_way_to_the_disk() {
+    let desk = edited().reopen("b.frag");
+    fs::write(desk.path("a.frag"), shader("", "0, 0, 1, 1")).unwrap();
+    let mut desk = desk.reopen("a.frag");
+    desk.says("has changed on disk");
+    desk.click("Take the disk's");
+    desk.shows(BLUE);
+    desk.press(CTRL, Key::Z);
+    desk.shows(GREEN);
+}
+
+#[test]
 fn leaving_unsaved_text_asks() {
     let mut desk = edited();
     desk.press(CTRL, Key::Q);

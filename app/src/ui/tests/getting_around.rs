@@ -51,7 +51,7 @@ fn the_palette_finds_commands_and_presets() {
     desk.shows(RED);
 
     desk.ask("no such thing");
-    desk.get_by_label("Nothing has that name.");
+    desk.get_by_label("Nothing of that name is available now.");
     desk.press(Modifiers::NONE, Key::Escape);
     assert!(desk.query_by_label("Find a command").is_none());
 }

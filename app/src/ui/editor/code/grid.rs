@@ -1,6 +1,9 @@
 //! Where lines, rows and cells lie on the screen. A line that wraps takes several rows.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use egui::{Color32, FontId, Pos2, Rect, Ui, Vec2, vec2};
 
@@ -15,6 +18,8 @@ const MARGIN: usize = 2;
 /// The cells that chips need after a line's end.
 const CHIP_ROOM: usize = 30;
 const LEAST_WRAP: usize = 16;
+/// In bytes. Such a line is wrapped once, instead of in every frame.
+const LONG_LINE: usize = 4096;
 
 /// The rows of a whole buffer. It is kept between frames.
 #[derive(Default)]
@@ -25,6 +30,8 @@ pub(super) struct Rows {
     firsts: Vec<usize>,
     /// The lines that may have chips, in order.
     chipped: Vec<usize>,
+    /// The pieces of the long lines that have been looked at.
+    long: RefCell<BTreeMap<String, Rc<[Piece]>>>,
 }
 
 impl Rows {
@@ -77,6 +84,7 @@ impl Grid {
     pub(super) fn follow(&mut self, buffer: &mut Buffer) {
         let wanted = Some((buffer.revision(), self.wrap));
         if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
+            self.rows.long.get_mut().clear();
             let mut firsts = buffer.first_rows(self.wrap);
             let is_full = |&&line: &&usize| {
                 let text = buffer.line(line);
@@ -92,8 +100,15 @@ impl Grid {
         }
     }
 
-    pub(super) fn pieces(&self, line: &str) -> Vec<Piece> {
-        pieces(line, self.wrap)
+    pub(super) fn pieces(&self, line: &str) -> Rc<[Piece]> {
+        if line.len() < LONG_LINE {
+            return pieces(line, self.wrap).into();
+        }
+        let mut long = self.rows.long.borrow_mut();
+        if let Some(pieces) = long.get(line) {
+            return Rc::clone(pieces);
+        }
+        Rc::clone(long.entry(line.into()).or_insert_with(|| pieces(line, self.wrap).into()))
     }
 
     pub(super) fn rect(&self, row: usize, cells: Range<usize>) -> Rect {
@@ -114,8 +129,7 @@ impl Grid {
         let Vec2 { x, y } = (point - self.origin) / self.cell;
         let line = Some(self.rows.line_of(y as usize)).filter(|&line| line < buffer.line_count())?;
         let text = buffer.line(line);
-        let Piece { columns, indent } = match self.pieces(&text).into_iter().nth(y as usize - self.rows.first_of(line))
-        {
+        let Piece { columns, indent } = match self.pieces(&text).get(y as usize - self.rows.first_of(line)).cloned() {
             Some(piece) => piece,
             None => return Some((line, text, f32::INFINITY)),
         };
@@ -134,10 +148,20 @@ impl Grid {
         self.locate(buffer, point).map_or(buffer.text().len_chars(), nearest)
     }
 
+    /// Whether a point is right of a row that wraps.
+    fn is_past_row(&self, text: &str, line: usize, point: Pos2) -> bool {
+        let row = ((point.y - self.origin.y) / self.cell.y) as usize;
+        let end = |piece: &Piece| piece.columns.len() as f32 + piece.indent as f32;
+        let piece = self.pieces(text).get(row - self.rows.first_of(line)).map(end);
+        piece.is_some_and(|end| point.x > self.origin.x + end * self.cell.x)
+    }
+
     /// The line under a point, and the character unless the point is beside the text.
     pub(super) fn hovered(&self, buffer: &Buffer, point: Pos2) -> Option<(usize, Option<usize>)> {
         let (line, text, column) = self.locate(buffer, point)?;
-        let is_on_text = self.text.contains(point) && column < column_of(&text, usize::MAX) as f32;
+        let is_on_text = self.text.contains(point)
+            && column < column_of(&text, usize::MAX) as f32
+            && !self.is_past_row(&text, line, point);
         Some((line, is_on_text.then(|| character_at(&text, column - 0.5))))
     }
 

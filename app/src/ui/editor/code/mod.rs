@@ -12,8 +12,8 @@ mod pointer;
 use egui::style::ScrollAnimation;
 use egui::text_edit::TextEditState;
 use egui::{
-    Align, CursorIcon, EventFilter, FocusDirection, Id, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo,
-    vec2,
+    Align, CursorIcon, EventFilter, FocusDirection, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
+    WidgetInfo, vec2,
 };
 
 pub(super) use annotation::{Annotation, Annotator, Chip, Line, Mark, MarkStyle};
@@ -46,6 +46,8 @@ pub(super) struct View {
     /// The revision and selection that `brackets` was found for.
     seen: Option<(u64, Selection)>,
     brackets: Option<[usize; 2]>,
+    /// Where chips and notes were last drawn.
+    additions: Vec<Rect>,
 }
 
 impl View {
@@ -79,6 +81,8 @@ pub(super) struct Output {
     pub caret: Rect,
     /// The line under the pointer, and the character unless the pointer is beside the text.
     pub hovered: Option<(usize, Option<usize>)>,
+    /// The pointer is in the empty space beside or below the text, whatever may lie above that.
+    pub is_over_space: bool,
     /// The line whose button or chips were clicked.
     pub clicked: Option<usize>,
     /// The user has moved the caret or changed the text.
@@ -131,9 +135,16 @@ impl Code<'_> {
         }
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer());
         let hovered = pointer.and_then(|point| grid.hovered(self.buffer, point));
+        let is_over_space = ui.ctx().pointer_hover_pos().is_some_and(|point| self.is_space(ui, &grid, point));
         let caret = grid.caret(self.buffer);
         self.view.rows = grid.rows;
-        Output { response, caret, hovered, clicked, was_used: now != before }
+        Output { response, caret, hovered, is_over_space, clicked, was_used: now != before }
+    }
+
+    fn is_space(&self, ui: &Ui, grid: &Grid, point: Pos2) -> bool {
+        grid.text.with_max_x(grid.text.right() - ui.spacing().scroll.bar_width).contains(point)
+            && !self.view.additions.iter().any(|rect| rect.contains(point))
+            && grid.hovered(self.buffer, point).is_none_or(|(_, character)| character.is_none())
     }
 
     /// The line at the top stays there when another width gives the lines above it more or fewer rows.

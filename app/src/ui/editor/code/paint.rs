@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, CursorIcon, Painter, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo, pos2, vec2,
+    Align2, Color32, CursorIcon, Painter, Rect, Response, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo,
+    pos2, vec2,
 };
 
 use super::{Annotation, Chip, Code, Grid, Line, Mark, MarkStyle, chips};
-use crate::edit::columns::{Cell, cells, column_of};
+use crate::edit::columns::{Cell, cells_from, column_of};
 use crate::edit::{Piece, Token};
 use crate::ui::theme::{self, code};
 
@@ -38,6 +39,7 @@ impl Code<'_> {
             let bottom = grid.rect(grid.rows.count(), 0..0).top().min(grid.gutter.bottom());
             ui.painter().rect_filled(grid.gutter.with_max_y(bottom), 0, code::GROUND);
         }
+        self.view.additions.clear();
         let lines = grid.rows.line_of(rows.start)..grid.rows.line_of(rows.end.saturating_sub(1)) + 1;
         let clicked =
             lines.filter(|&line| line < self.buffer.line_count() && self.paint_line(ui, grid, line, has_focus)).last();
@@ -58,20 +60,21 @@ impl Code<'_> {
         let (painter, [across, rows]) = (&ui.painter_at(grid.text), grid.visible());
         let (text, selection) = (&self.buffer.line(line), self.buffer.selection());
         let annotation = &self.annotation(&Line { index: line, range: self.buffer.line_range(line) }, has_focus);
-        let mut pieces = Vec::from_iter((grid.rows.first_of(line)..).zip(grid.pieces(text)));
-        let are_chips_clicked =
-            annotation.note.is_none() && paint_chips(ui, grid, line, text, &pieces, &annotation.chips);
+        let mut pieces = Vec::from_iter((grid.rows.first_of(line)..).zip(grid.pieces(text).iter().cloned()));
+        let chips = if annotation.note.is_none() { &annotation.chips[..] } else { &[] };
+        let chips = paint_chips(ui, grid, line, text, &pieces, chips);
+        self.view.additions.extend(chips.as_ref().map(|chips| chips.rect));
+        let are_chips_clicked = chips.is_some_and(|chips| chips.clicked());
         pieces.retain(|(row, _)| rows.contains(row));
         let (Some((_, first)), Some((_, last))) = (pieces.first(), pieces.last()) else { return are_chips_clicked };
         let (from, to) = (first.columns.start + across.start, last.columns.start + across.end);
-        let shown =
-            cells(text).skip_while(|cell| cell.column + cell.width <= from).take_while(|cell| cell.column <= to);
-        let shown = Vec::from_iter(shown);
+        let shown = Vec::from_iter(cells_from(text, from).take_while(|cell| cell.column <= to));
         // A little more than is in sight is read, as a word that is cut short would change its colour.
         let end = shown.last().map_or(0, |cell| text.ceil_char_boundary(cell.byte + 64));
         let (tokens, width) = (self.buffer.tokens(line, &text[..end]), column_of(text, usize::MAX));
         self.view.width = self.view.width.max(width);
 
+        let marked = Vec::from_iter(annotation.marks.iter().map(|mark| (mark, columns_of(text, &mark.characters))));
         let mut is_clicked = are_chips_clicked;
         for (index, piece) in &pieces {
             let row = Row { grid, painter, index: *index, line, text, width, piece, annotation };
@@ -79,11 +82,13 @@ impl Code<'_> {
                 painter.rect_filled(row.rect(0..width + 1).with_min_x(grid.text.left()), 0, code::GROUND);
             }
             row.ground(ui.painter(), line == self.buffer.line_of(selection.caret), has_focus && selection.is_empty());
-            annotation.marks.iter().for_each(|mark| row.mark(mark));
+            marked.iter().for_each(|(mark, columns)| row.mark(mark, columns.clone()));
             let [start, end] =
                 [piece.columns.start, piece.columns.end].map(|at| shown.partition_point(|it| it.column < at));
             row.text(&shown[start..end], &tokens);
-            is_clicked |= piece.columns.contains(&width) && row.note(ui, self.look.is_overlay);
+            let button = piece.columns.contains(&width).then(|| row.note(ui, self.look.is_overlay)).flatten();
+            self.view.additions.extend(button.as_ref().map(|button| button.rect));
+            is_clicked |= button.is_some_and(|button| button.clicked());
         }
         is_clicked
     }
@@ -156,10 +161,8 @@ impl Row<'_> {
         }
     }
 
-    fn mark(&self, Mark { characters, color, style }: &Mark) {
-        let past_end = characters.end.saturating_sub(self.text.chars().count()).min(1);
-        let (start, end) = (column_of(self.text, characters.start), column_of(self.text, characters.end) + past_end);
-        let rect = self.rect(start..end.max(start + 1));
+    fn mark(&self, Mark { color, style, .. }: &Mark, columns: Range<usize>) {
+        let rect = self.rect(columns);
         if rect.width() == 0.0 {
             return;
         }
@@ -199,8 +202,8 @@ impl Row<'_> {
         }
     }
 
-    /// Says whether the button was clicked.
-    fn note(&self, ui: &Ui, is_overlay: bool) -> bool {
+    /// Gives its button.
+    fn note(&self, ui: &Ui, is_overlay: bool) -> Option<Response> {
         let mut column = self.width + NOTE_GAP;
         let start = self.rect(column..column).left();
         let mut next = |text: &str| {
@@ -230,13 +233,27 @@ impl Row<'_> {
                 if is_overlay && !text.is_empty() { code::GROUND } else { Color32::TRANSPARENT },
             );
         }
-        button.is_some_and(|button| button.clicked())
+        button
     }
 }
 
-/// After the line's end, or on a row of their own if the line has one. Says whether they were clicked.
-fn paint_chips(ui: &Ui, grid: &Grid, line: usize, text: &str, pieces: &[(usize, Piece)], chips: &[Chip]) -> bool {
-    let Some((last, piece)) = pieces.last().filter(|_| !chips.is_empty()) else { return false };
+/// At least one. A line's end counts as a cell.
+fn columns_of(text: &str, characters: &Range<usize>) -> Range<usize> {
+    let past_end = characters.end.saturating_sub(text.chars().count()).min(1);
+    let (start, end) = (column_of(text, characters.start), column_of(text, characters.end) + past_end);
+    start..end.max(start + 1)
+}
+
+/// After the line's end, or on a row of their own if the line has one.
+fn paint_chips(
+    ui: &Ui,
+    grid: &Grid,
+    line: usize,
+    text: &str,
+    pieces: &[(usize, Piece)],
+    chips: &[Chip],
+) -> Option<Response> {
+    let (last, piece) = pieces.last().filter(|_| !chips.is_empty())?;
     let row = grid.rows.first_of(line + 1) - 1;
     let depth = column_of(text, text.len() - text.trim_start().len());
     let cell = if row > *last { depth + 2 } else { piece.cells(0..column_of(text, usize::MAX)).end + NOTE_GAP };
@@ -245,7 +262,7 @@ fn paint_chips(ui: &Ui, grid: &Grid, line: usize, text: &str, pieces: &[(usize, 
     let response = ui.interact(used, ui.scope_id().with(("chips", line)), Sense::CLICK);
     let said = || Vec::from_iter(chips.iter().map(|chip| format!("{} = {}", chip.name, chip.value))).join("; ");
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line {}: {}", line + 1, said())));
-    response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+    Some(response.on_hover_cursor(CursorIcon::PointingHand))
 }
 
 /// With an ellipsis if it has more than `most` characters, and nothing if too little of it would be left.
