@@ -214,6 +214,19 @@ fn up_and_down_go_by_rows_and_keep_their_column() {
 }
 
 #[test]
+fn what_is_typed_for_the_search_stays_out_of_the_code_in_a_slow_frame() {
+    let mut desk = Desk::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    for (opening, key) in [(Key::J, Key::Enter), (Key::F, Key::Escape)] {
+        desk.press(CTRL, opening);
+        let press = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: PLAIN };
+        desk.input_mut().events.extend([Event::Text("2".into()), press(true), press(false)]);
+        desk.run_steps(3);
+        assert!(!desk.studio().editor.has_unsaved_text(), "{key:?}");
+    }
+    desk.says("Line 2, column 1");
+}
+
+#[test]
 fn the_wgsl_and_the_glsl_follow_each_other() {
     let mut desk =
         Desk::editing(&[("a.frag", &shader("float one() {\n    return 0.125 * u_resolution.x;\n}", "one()"))]);
