@@ -5,7 +5,9 @@ use std::panic;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use shaderc_core::{Severity, Stage};
+use shaderc_core::flatten::{Surroundings, flatten};
+use shaderc_core::inspect::{LoopBudget, Question};
+use shaderc_core::{NoIncludes, Options, Severity, Shader, Source, Stage};
 
 use super::for_all;
 use crate::harness::glsl::Glsl;
@@ -70,16 +72,16 @@ fn mutate(seed: &str, edits: &[(Edit, Index, Index)]) -> String {
     tokens.concat()
 }
 
-fn judge(stage: Stage, text: &str) -> Result<(), String> {
-    let glsl = Glsl::new(&[(stage, text)]);
-    let compiled = panic::catch_unwind(|| glsl.compile()).map_err(|_| format!("{text}\nthe compiler panicked"))?;
+/// Says whether it was accepted.
+fn judge(glsl: &Glsl) -> Result<bool, String> {
+    let compiled = panic::catch_unwind(|| glsl.compile()).map_err(|_| "the compiler panicked")?;
     // Drawing the diagnostics must not panic either.
     let listing = compiled.to_string();
     let has_error = compiled.result.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     match (has_error, &compiled.result.program) {
-        (true, None) => Ok(()),
+        (true, None) => Ok(false),
         (true, Some(_)) => Err(format!("{listing}\nthere is a program despite an error")),
-        (false, _) => compiled.validated().map(drop).map_err(|cause| format!("{listing}\n{cause}")),
+        (false, _) => compiled.validated().map(|_| true).map_err(|cause| format!("{listing}\n{cause}")),
     }
 }
 
@@ -90,10 +92,41 @@ fn the_seeds_are_valid() {
     }
 }
 
-#[test]
-fn a_mutant_is_refused_or_gives_valid_wgsl() {
+/// Each with its stage.
+fn mutants(seeds: &[(Stage, &'static str)]) -> impl Strategy<Value = (Stage, String)> {
     let others = select(vec![Edit::Delete, Edit::Insert, Edit::DeleteLine, Edit::Truncate]);
     let edit = (prop_oneof![3 => Just(Edit::Replace), 1 => others], any::<Index>(), any::<Index>());
-    let mutants = (select(SEEDS.to_vec()), vec(edit, 1..=2));
-    for_all(2000, mutants, |((stage, seed), edits)| judge(stage, &mutate(seed, &edits)));
+    (select(seeds.to_vec()), vec(edit, 1..=2)).prop_map(|((stage, seed), edits)| (stage, mutate(seed, &edits)))
+}
+
+#[test]
+fn a_mutant_is_refused_or_gives_valid_wgsl() {
+    for_all(2000, mutants(&SEEDS), |(stage, text)| judge(&Glsl::new(&[(stage, &text)])).map(drop));
+}
+
+#[test]
+fn an_accepted_mutant_can_be_instrumented() {
+    let questions = select(vec![Question::Lines, Question::NonFinite, Question::Cost]);
+    for_all(500, (mutants(&SEEDS[..2]), questions), |((stage, text), question)| {
+        let mut glsl = Glsl::new(&[(stage, &text)]);
+        if !judge(&glsl)? {
+            return Ok(());
+        }
+        (glsl.options.loop_budget, glsl.options.question) = (Some(LoopBudget::default()), Some(question));
+        judge(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
+    });
+}
+
+#[test]
+fn an_accepted_mutant_is_flattened_to_valid_glsl() {
+    for_all(500, mutants(&SEEDS[..1]), |(stage, text)| {
+        let shader = Shader::new(stage, Source::new("mutant", &text));
+        let Ok(flat) = flatten(&shader, &Options::default(), &mut NoIncludes, &Surroundings::default()) else {
+            return (!judge(&Glsl::new(&[(stage, &text)]))? || text.contains("sampler2D")).then_some(()).ok_or(text);
+        };
+        let whole =
+            format!("#version 310 es\nprecision highp float;\n{}void main() {{ {}(); }}", flat.glsl, flat.entry);
+        let glsl = Glsl::new(&[(stage, &whole)]);
+        judge(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
+    });
 }
