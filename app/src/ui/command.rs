@@ -179,8 +179,8 @@ impl Command {
         };
         let bound = ENTRIES.iter().filter_map(|entry| Some((entry.shortcut.filter(|keys| is_free(*keys))?, entry)));
         let mut bound: Vec<_> = bound.collect();
-        // A shortcut also answers with Shift held, so those with Shift go first.
-        bound.sort_by_key(|(shortcut, _)| Reverse(shortcut.modifiers.shift));
+        // A shortcut also answers with Shift or Alt held, so those with them go first.
+        bound.sort_by_key(|(shortcut, _)| Reverse((shortcut.modifiers.shift, shortcut.modifiers.alt)));
         bound.retain(|(shortcut, entry)| context.input_mut(|input| take_press(input, shortcut, entry.repeats)));
         bound.into_iter().map(|(_, entry)| entry.command.clone()).collect()
     }

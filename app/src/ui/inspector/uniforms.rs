@@ -66,7 +66,9 @@ impl Uniforms<'_> {
             ui.push_id(&parameter.name, |ui| controls::show(ui, title, parameter, value, standing, self.commands));
         let knobs = &self.tweaks.keeper.live.midi;
         row.response.container_context_menu(|ui| animation::menu(ui, parameter, standing, knobs, self.commands));
-        match row.inner {
+        // Sliders answer to any button, but the one that opens the menu must not move them.
+        let is_for_menu = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
+        match row.inner.filter(|_| !is_for_menu) {
             Some(Change::Set(new)) => self.state.seize(parameter, new),
             Some(Change::Reset) if standing == Standing::Seized => {
                 self.commands.push(Command::Timeline(timeline::Action::Release(Some(parameter.name.clone()))));

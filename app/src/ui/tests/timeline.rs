@@ -75,6 +75,11 @@ fn a_control_is_keyed_follows_its_curve_and_can_be_taken_in_hand() {
     desk.click("Key red");
     assert_eq!((desk.saved_keys("red"), desk.time()), (vec![(0.0, 0.0), (4.0, 1.0)], 2.0));
     desk.set_number("Time", 0.5);
+    let end = desk.get_by_role_and_label(Role::Slider, "red").rect().right_center() - egui::vec2(4.0, 0.0);
+    desk.sweep([end; 2], PointerButton::Secondary, PLAIN);
+    desk.says("Remove all its keys");
+    desk.press(PLAIN, Key::Escape);
+    assert!(desk.studio().stage.player.state.seized.is_empty());
     desk.shows([0.25, 0.0, 0.0, 1.0]);
     desk.set(Role::SpinButton, "red", 0.9);
     desk.set_number("Time", 1.0);
