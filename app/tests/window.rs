@@ -68,8 +68,8 @@ impl<'a> Desktop<'a> {
         // With no desktop portal to be found, file dialogs go to a `zenity` that a test may have put in the folder.
         let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap_or_default());
         app.env("PATH", path).env("DBUS_SESSION_BUS_ADDRESS", "none:");
-        // Likewise there is no sound device, unless a test has described one.
-        app.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
+        // Likewise there is no sound device, unless a test has described one. ALSA splits a path at spaces.
+        app.env("ALSA_CONFIG_PATH", "./alsa.conf");
         let app = app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale).stderr(log).spawn();
         Self { app: Process(app.expect("shadepad starts")), _server: server, display, folder }
     }
