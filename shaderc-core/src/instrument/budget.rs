@@ -16,6 +16,8 @@ const USUAL_BUDGET: u32 = 1 << 21;
 /// A turn counts once for each so many of its operations, up to the greatest weight.
 const OPERATIONS_IN_A_TURN: u64 = 128;
 const GREATEST_WEIGHT: u64 = 512;
+/// An invocation that may take more operations is as bad as an endless one, however finite its loops are.
+const MOST_OPERATIONS: u64 = 1 << 33;
 
 pub(super) struct Weights {
     budget: u32,
@@ -24,19 +26,41 @@ pub(super) struct Weights {
 }
 
 pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> Weights {
-    let (mut work, mut loops) = (Work::default(), FxHashMap::default());
+    let (weights, operations) = estimate(module, reach, budget);
+    if operations <= MOST_OPERATIONS {
+        return weights;
+    }
+    // The estimate knows nothing of early exits. Without proofs, each loop pays for the turns that it really takes.
+    for &function in &reach.functions {
+        visit_blocks(&mut module.functions[function].body, &mut |block| {
+            for stmt in block {
+                if let StmtKind::Loop(it) = &mut stmt.kind {
+                    it.most_turns = None;
+                }
+            }
+        });
+    }
+    estimate(module, reach, budget).0
+}
+
+/// With the most operations that proven loops may take, by themselves or within the turns of one that is not proven.
+fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights, u64) {
+    let (mut work, mut loops, mut most) = (Work::default(), FxHashMap::default(), 0);
     for &function in &reach.functions {
         let mut body = std::mem::take(&mut module.functions[function].body);
         let mut weights = Vec::new();
         each_unproven_loop(&mut body, |it, _| {
-            let weight = work.turn(module, it).div_ceil(OPERATIONS_IN_A_TURN).clamp(1, GREATEST_WEIGHT);
+            let turn = work.turn(module, it);
+            let weight = turn.div_ceil(OPERATIONS_IN_A_TURN).clamp(1, GREATEST_WEIGHT);
+            most = turn.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(most);
             weights.push(if budget.turns.is_some() { 1 } else { weight as u32 });
         });
         work.functions.insert(function, work.block(module, &body));
         module.functions[function].body = body;
         loops.extend((!weights.is_empty()).then_some((function, weights)));
     }
-    Weights { budget: budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1), loops }
+    let budget = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
+    (Weights { budget, loops }, work.functions.into_values().fold(most, u64::max))
 }
 
 /// Adds the place of each such loop to `places`.

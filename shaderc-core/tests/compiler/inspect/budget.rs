@@ -47,6 +47,17 @@ fn proven_loops_need_no_budget() {
 }
 
 #[test]
+fn finite_loops_that_could_take_hours_together_draw_on_the_budget_for_their_real_turns() {
+    let nest = |inner: &str| format!("for (int i = 0; i < 100000; i++) {{ {inner} if (n == 60) break; }}");
+    for inner in ["for (int j = 0; j < 100000; j++) n++;", "count(100000);"] {
+        let (turns, line) = run(&nest(inner), Some(100));
+        assert!(turns == 99.0 && line.is_some(), "{inner}: {turns}");
+    }
+    assert_eq!(run(&nest("for (int j = 0; j < 100000; j++) { if (j == 3) break; n++; }"), Some(100)), (60.0, None));
+    assert_eq!(run("while (true) count(10000000);", Some(100)), (99.0, Some(1)));
+}
+
+#[test]
 fn whatever_may_be_endless_is_stopped_at_its_line() {
     for body in [
         "while (true) n++;",
