@@ -19,9 +19,13 @@ impl Player {
     /// In seconds: as the timeline says, or else that of a sound file, or else up to the last key or scene.
     pub(crate) fn length(&self) -> Option<f64> {
         let timeline = &self.state.timeline;
-        let file = self.graph.as_ref().and_then(|graph| graph.soundtrack.as_ref());
         let keys = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat)).filter(|&seconds| seconds > 0.0);
-        timeline.length.or(file.map(|clip| clip.seconds())).or(keys)
+        self.fixed_length().or(keys)
+    }
+
+    /// The length, unless it is only that of the keys so far, beyond which more are likely to come.
+    pub(crate) fn fixed_length(&self) -> Option<f64> {
+        self.state.timeline.length.or_else(|| Some(self.graph.as_ref()?.soundtrack.as_ref()?.seconds()))
     }
 
     /// Takes a sound shader a step further, without waiting. Says whether there is more to do.

@@ -148,6 +148,11 @@ impl Notice {
         }
     }
 
+    /// Whether it was left after `moment`, and so needs another frame to be seen.
+    pub(crate) fn is_newer_than(&self, moment: Instant) -> bool {
+        self.0.as_ref().is_some_and(|&(_, since)| since >= moment)
+    }
+
     pub(crate) fn show(&self, context: &Context, picture: Rect) {
         let Some((outcome, since)) = &self.0 else { return };
         let Some(left) = NOTICE_TIME.checked_sub(since.elapsed()) else { return };

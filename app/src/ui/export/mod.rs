@@ -74,9 +74,9 @@ impl Exporter {
     }
 
     /// Tells how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.
-    pub(crate) fn update(&mut self, notice: &mut Notice) -> bool {
-        let Some((job, file)) = &self.job else { return false };
-        let Some(outcome) = job.outcome() else { return false };
+    pub(crate) fn update(&mut self, context: &Context, notice: &mut Notice) {
+        let Some((job, file)) = &self.job else { return };
+        let Some(outcome) = job.outcome() else { return };
         match outcome {
             Ok(()) => notice.tell(format!("Exported {}", file.display())),
             Err(_) if job.is_cancelled() => notice.tell("The export was cancelled".into()),
@@ -90,7 +90,7 @@ impl Exporter {
             }
         }
         self.job = None;
-        true
+        context.request_repaint();
     }
 
     pub(crate) fn show_progress(&self, context: &Context, picture: Rect) {

@@ -55,7 +55,7 @@ pub(super) fn show(
             pace(ui, transport, commands);
         }
         if ui.available_width() >= SHORTEST_TIMELINE {
-            let length = player.length();
+            let length = player.fixed_length();
             timeline::show(ui, transport, &mut player.state.clock, length);
         }
     });

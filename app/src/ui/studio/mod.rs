@@ -7,6 +7,7 @@ mod question;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
+use std::time::Instant;
 
 use egui::{Align, CentralPanel, Context, CursorIcon, Layout, Panel, Ui, ViewportCommand};
 use shaderc_core::Diagnostic;
@@ -248,7 +249,7 @@ impl Studio {
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
         let commands = std::mem::take(&mut self.commands);
-        let had_commands = !commands.is_empty();
+        let (had_commands, began) = (!commands.is_empty(), Instant::now());
         for command in commands {
             let outcome = self.execute(command);
             self.notice.complain(outcome);
@@ -262,7 +263,8 @@ impl Studio {
         }
         self.perform();
         let is_moving = self.stage.update() | self.show_findings();
-        let has_news = self.present() | self.exporter.update(&mut self.notice);
+        let is_presenting = self.present();
+        self.exporter.update(&self.context, &mut self.notice);
         // After drawing, which uses up the triggers.
         let is_settling = self.is_settling();
         if is_settling {
@@ -272,7 +274,7 @@ impl Studio {
         if !self.is_adjusting {
             self.memory.save_panels();
         }
-        is_moving || had_commands || is_settling || has_news
+        is_moving || had_commands || is_settling || is_presenting || self.notice.is_newer_than(began)
     }
 
     /// Whether the changes so far are to become a step now.

@@ -63,9 +63,8 @@ impl Subject<'_> {
 
     /// The seconds that a fitted view shows.
     fn whole(&self) -> f64 {
-        let is_given = self.timeline.length.is_some() || self.plan.soundtrack.is_some();
-        let length = self.stage.player.length();
-        length.map_or(USUAL_SECONDS, |length| if is_given { length } else { length.max(USUAL_SECONDS) })
+        let player = &self.stage.player;
+        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(USUAL_SECONDS))
     }
 }
 
