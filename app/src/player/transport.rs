@@ -22,6 +22,8 @@ pub(crate) struct Transport {
     pub is_stale: bool,
     /// The time of the sound that is being heard, which is then the clock's.
     pub heard: Option<f64>,
+    /// The sketch's, as it was last told.
+    length: Option<f64>,
     /// How often the clock has been set.
     jumps: u64,
     /// The steps that have been asked for and not yet taken. Those back are negative.
@@ -42,6 +44,7 @@ impl Default for Transport {
             is_held: false,
             is_stale: true,
             heard: None,
+            length: None,
             jumps: 0,
             steps: 0,
             last_frame: None,
@@ -98,6 +101,16 @@ impl Transport {
         };
         if range[0] < range[1] && range.iter().all(|time| time.is_finite()) {
             self.loop_range = range;
+        }
+    }
+
+    /// A sketch that has been given a length loops over it, unless the user has a loop or a `time` beyond it.
+    pub(crate) fn follow_length(&mut self, length: Option<f64>, time: f64) {
+        match (std::mem::replace(&mut self.length, length), length) {
+            (None, Some(new)) if !self.is_looping => (self.loop_range, self.is_looping) = ([0.0, new], time < new),
+            (Some(old), Some(new)) if self.loop_range == [0.0, old] => self.loop_range[1] = new,
+            (Some(old), None) if self.loop_range == [0.0, old] => self.is_looping = false,
+            _ => {}
         }
     }
 
@@ -174,6 +187,20 @@ mod tests {
         assert!(!transport.is_due());
         transport.is_playing = true;
         assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
+    }
+
+    #[test]
+    fn the_loop_follows_the_length_until_the_user_moves_it() {
+        let mut transport = Transport::default();
+        let mut follow = |length, time| {
+            transport.follow_length(length, time);
+            transport.is_looping.then_some(transport.loop_range()[1])
+        };
+        let seen = [follow(Some(30.0), 0.0), follow(Some(40.0), 0.0), follow(None, 0.0), follow(Some(5.0), 9.0)];
+        assert_eq!(seen, [Some(30.0), Some(40.0), None, None]);
+        transport.set_loop_bound(0, 1.0);
+        transport.follow_length(Some(8.0), 0.0);
+        assert_eq!(transport.loop_range(), [1.0, 5.0]);
     }
 
     #[test]

@@ -40,6 +40,7 @@ impl Studio {
                 false => recorder.stop(state, &mut tweaks.timeline),
             };
             let played = self.remote.rocket.over(&tweaks.timeline);
+            stage.transport.follow_length(played.length, state.clock.time);
             stage.transport.is_stale |= state.follow(plan, played, !recorder.is_taking());
         }
         let heard = self.sound.update(&mut self.stage);

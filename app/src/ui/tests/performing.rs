@@ -109,6 +109,7 @@ fn an_export_spares_inputs_and_leaves_nothing_when_it_is_stopped() {
 #[test]
 fn a_presentation_runs_from_start_to_end_or_until_escape() {
     let mut desk = Desk::with_tracks("");
+    assert!(desk.studio().stage.transport.is_looping);
     desk.set_number("Time", 5.0);
     desk.press(CTRL, Key::F11);
     assert!(desk.query_by_label("Time").is_none() && desk.time() < 1.0);
