@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Counts the frames of the window and of the sketch, beside a shader that loops TURNS times for each pixel.
 
-Usage: scripts/interface-rate BINARY TURNS. Needs Xvfb and xdotool.
+Usage: scripts/interface_rate.py BINARY TURNS. Needs Xvfb and xdotool.
 """
 import mmap
 import os
@@ -25,11 +25,11 @@ void main() {
 }"""
 
 
-def count(screen):
+def count(screen: mmap.mmap) -> str:
     """A mark is written into Xvfb's screen, and each frame of the window wipes it out."""
     header = struct.unpack(">25I", screen[:100])
-    start = lambda x, y: header[0] + 12 * header[19] + y * header[12] + 4 * x
-    bar, edge = (slice(at, at + 3) for at in (start(700, 3), start(1, 100)))
+    starts = (header[0] + 12 * header[19] + y * header[12] + 4 * x for x, y in [(700, 3), (1, 100)])
+    bar, edge = (slice(at, at + 3) for at in starts)
     screen[bar], seen, pictures, times = MARK, screen[edge], 0, [time.monotonic()]
     while time.monotonic() < times[0] + SECONDS:
         if screen[bar] != MARK:
@@ -42,18 +42,19 @@ def count(screen):
     return f"window {window:.1f} fps, longest frame {1000 * longest:.0f} ms, sketch {sketch:.1f} fps"
 
 
-def main(binary, turns):
+def main(binary: str, turns: str) -> None:
     with ExitStack() as stack:
 
-        def run(*command, **options):
-            process = stack.enter_context(subprocess.Popen(command, **options))
+        def run(*command: str | Path, stdout: int | None = None) -> subprocess.Popen[str]:
+            process = stack.enter_context(subprocess.Popen(command, stdout=stdout, text=True))
             stack.callback(process.terminate)
             return process
 
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "a.frag").write_text(SHADER % int(turns))
         options = "-displayfd 1 -nolisten tcp -nocursor -noreset -screen 0 1280x720x24 -fbdir".split()
-        server = run("Xvfb", *options, folder, stdout=subprocess.PIPE, text=True)
+        server = run("Xvfb", *options, folder, stdout=subprocess.PIPE)
+        assert server.stdout
         os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
         os.environ.update(XDG_CONFIG_HOME=str(folder), XDG_STATE_HOME=str(folder))
         run(binary, folder / "a.frag", "--size", "1280x720")
