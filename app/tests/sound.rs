@@ -147,6 +147,16 @@ fn a_sound_shader_renders_to_wav_sample_for_sample() {
 }
 
 #[test]
+fn a_sound_shader_by_itself_shows_its_waveform() {
+    let folder = Folder::with(&[("a.frag", "vec2 mainSound(float t) { return vec2(t < 1.0 ? 0.5 : -0.5); }")]);
+    let lit_rows = |time: f64| {
+        let picture = folder.render(&format!("a.frag --size 4x45 --time {time}"));
+        Vec::from_iter((0..45).filter(|&y| picture.at(2, y)[0] > 0.8))
+    };
+    assert_eq!([lit_rows(0.5), lit_rows(1.5)], [[31], [13]]);
+}
+
+#[test]
 fn a_sound_shader_is_given_the_tempo() {
     let folder = Folder::with(&[
         ("a.frag", "uniform float u_bpm; vec2 mainSound(float t) { return vec2(u_bpm / 200.0); }"),

@@ -55,6 +55,7 @@ fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)
     let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
     let size = screen.and_then(|screen| plan.surface(screen)).map(|surface| &surface.size);
     let obstacles = [
+        (!is_users(&step.pass.name), "the sketch has no picture of its own"),
         (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
         (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),

@@ -34,7 +34,18 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     let mut sketch = Sketch::single(files::stem(&request.path), pass);
     let pictures = request.companions.iter().cloned().map(Input::file);
     sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(pictures));
+    if hook == Hook::Sound {
+        add_scope(&mut sketch);
+    }
     sketch
+}
+
+/// Gives a sketch that has only sound something to show.
+fn add_scope(sketch: &mut Sketch) {
+    let shader = Shader::new(Stage::Fragment, Source::new("<scope>", include_str!("scope.glsl")));
+    sketch.passes.push(glsl::pass("<scope>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN))));
+    sketch.targets.push(Target::new(Sketch::SCREEN));
+    sketch.screen = Some(Sketch::SCREEN.into());
 }
 
 /// The projects in a JSON file.
