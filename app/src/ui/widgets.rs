@@ -15,6 +15,13 @@ const LABEL_WIDTH: f32 = 64.0;
 const MODAL_WIDTH: f32 = 440.0;
 const CARD_MARGIN: f32 = 4.0;
 
+/// egui's sliders sense only drags, so they miss a click that begins and ends within one frame.
+pub(crate) fn slide(ui: &mut Ui, slider: egui::Slider) -> Response {
+    let response = ui.add(slider);
+    response.interact(Sense::click());
+    response
+}
+
 /// Gives a control that has no text, or only its value, a name for screen readers and as its tooltip.
 pub(crate) fn named(response: Response, name: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));

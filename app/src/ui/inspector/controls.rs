@@ -16,6 +16,7 @@ use crate::sketch::Style;
 use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::theme::{self, GAP, ROW_HEIGHT};
+use crate::ui::widgets::slide;
 
 const NUMBER_WIDTH: f32 = 56.0;
 const PAD_HEIGHT: f32 = 72.0;
@@ -189,7 +190,7 @@ fn slider(ui: &mut Ui, parameter: &Parameter, component: usize, value: &mut f64,
     let mut slid = *value;
     let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
     let is_logarithmic = parameter.hints.is_logarithmic;
-    if ui.add(slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
+    if slide(ui, slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
         *value = slid;
     }
     let speed = if is_logarithmic && *value != 0.0 { value.abs() / 100.0 } else { (high - low) / 300.0 };

@@ -6,6 +6,7 @@ use crate::ui::command::Command;
 use crate::ui::icons::{Icon, icon_button};
 use crate::ui::theme::{self, GAP, ROW_HEIGHT};
 use crate::ui::tweaks::Tweak;
+use crate::ui::widgets::slide;
 
 /// What has been typed and chosen in it.
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Presets {
             }
         });
         ui.spacing_mut().slider_width = ui.available_width();
-        let slider = ui.add(Slider::new(&mut self.share, 0.0..=1.0).show_value(false));
+        let slider = slide(ui, Slider::new(&mut self.share, 0.0..=1.0).show_value(false));
         slider.widget_info(|| WidgetInfo::slider(true, self.share, "Share of the second preset"));
         slider.changed().then(|| Tweak::Blend(self.ends.clone(), self.share))
     }

@@ -11,7 +11,7 @@ use super::command::{Command, Entry, Status};
 use super::icons::Icon;
 use super::session::Session;
 use super::stage::Stage;
-use super::widgets::{Badge, named};
+use super::widgets::{Badge, named, slide};
 use super::{dialogs::Dialogs, theme};
 use crate::fault::{Fault, Result};
 use crate::media::video::Webcam;
@@ -146,7 +146,7 @@ impl Sound {
     pub(crate) fn show_volume(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         if ui.available_width() > 700.0 {
             ui.spacing_mut().slider_width = 56.0;
-            let slider = named(ui.add(Slider::new(&mut self.volume.percent, 0..=100).show_value(false)), "Volume");
+            let slider = named(slide(ui, Slider::new(&mut self.volume.percent, 0..=100).show_value(false)), "Volume");
             self.volume.muted &= !slider.changed();
         }
         let icon = if self.volume.gain() == 0.0 || self.output.is_missing() { Icon::Muted } else { Icon::Speaker };

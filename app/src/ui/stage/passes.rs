@@ -13,7 +13,7 @@ use crate::sketch::{Content, Format, Generated, Schedule, Work};
 use crate::ui::command::Command;
 use crate::ui::theme;
 use crate::ui::thumbnails::Thumbnails;
-use crate::ui::widgets::{Card, choice, named, note, range_fields, row, swatch};
+use crate::ui::widgets::{Card, choice, named, note, range_fields, row, slide, swatch};
 
 const CHANNELS: [(Channel, &str); 5] =
     [(Channel::Rgb, "RGB"), (Channel::Red, "R"), (Channel::Green, "G"), (Channel::Blue, "B"), (Channel::Alpha, "A")];
@@ -71,7 +71,7 @@ fn look(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
     row(ui, "Exposure", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - theme::GAP;
         let slider = Slider::new(&mut look.exposure, -10.0..=10.0).clamping(egui::SliderClamping::Never);
-        ui.add(slider.show_value(false).trailing_fill(false)).labelled_by(label.id);
+        slide(ui, slider.show_value(false).trailing_fill(false)).labelled_by(label.id);
         let stops = DragValue::new(&mut look.exposure).range(-100.0..=100.0).speed(0.05).fixed_decimals(1);
         named(ui.add_sized(vec2(NUMBER_WIDTH, theme::ROW_HEIGHT), stops), "Exposure in stops");
     });
@@ -87,7 +87,7 @@ fn look(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
 fn layer(ui: &mut Ui, texture: &Texture, layer: &mut u32) {
     row(ui, layer_noun(texture), |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - theme::GAP;
-        ui.add(Slider::new(layer, 0..=texture.size()[2] - 1).show_value(false)).labelled_by(label.id);
+        slide(ui, Slider::new(layer, 0..=texture.size()[2] - 1).show_value(false)).labelled_by(label.id);
         ui.add_sized(vec2(NUMBER_WIDTH, theme::ROW_HEIGHT), Label::new(layer_name(texture, *layer)).truncate());
     });
 }

@@ -169,3 +169,20 @@ fn where_nothing_can_be_saved_there_is_a_notice_and_the_controls_work_on() {
     desk.shows([1.0, 0.0, 0.0, 1.0]);
     desk.wait("the notice", |desk| desk.query_by_label_contains("changes are not saved").is_some());
 }
+
+#[test]
+fn a_click_that_begins_and_ends_within_one_frame_moves_a_slider() {
+    let mut desk = desk("uniform float gain; // @range(0, 1) @step(0.5)", "gain, 0, 0, 1");
+    desk.shows([0.0, 0.0, 0.0, 1.0]);
+    let pos = desk.get_by_role_and_label(Role::Slider, "gain").rect().center();
+    desk.hover_at(pos);
+    desk.run_steps(2);
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    desk.input_mut().events.extend([true, false].map(|pressed| egui::Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers,
+    }));
+    desk.shows([0.5, 0.0, 0.0, 1.0]);
+}
