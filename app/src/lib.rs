@@ -1,5 +1,7 @@
 //! A desktop playground for GLSL. The command line is the interface; `docs/architecture.md` is the map.
 
+#![cfg_attr(not(feature = "devices"), expect(dead_code, reason = "only devices call some of the sound and MIDI code"))]
+
 mod assist;
 mod bake;
 mod build;

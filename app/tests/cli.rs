@@ -194,7 +194,7 @@ fn every_sketch_in_the_gallery_draws_a_picture_without_a_warning() {
     assert!(names.len() >= 4);
     for name in names.iter().filter(|&name| name != "lib") {
         assert_eq!(folder.run(&format!("check <built-in>/{name}")).succeeds().stderr, "");
-        let picture = folder.render(&format!("<built-in>/{name} --size 64x36 --time 2 --frames 3")).0;
+        let picture = folder.render(&format!("<built-in>/{name} --size 64x36 --frames 3")).0;
         assert!(picture.iter().all(|value| value.is_finite()), "{name}");
         let mut colors: Vec<_> = picture.pixels().map(|pixel| pixel.0.map(|value| (value * 255.0) as u8)).collect();
         colors.sort_unstable();
