@@ -18,7 +18,7 @@ const CARD_MARGIN: f32 = 4.0;
 /// egui's sliders sense only drags, so they miss a click that begins and ends within one frame.
 pub(crate) fn slide(ui: &mut Ui, slider: egui::Slider) -> Response {
     let response = ui.add(slider);
-    response.interact(Sense::click());
+    _ = response.interact(Sense::click());
     response
 }
 
