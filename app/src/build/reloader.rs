@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::watcher::Watcher;
@@ -13,6 +14,8 @@ use crate::render::{Cache, Gpu};
 
 /// How often files are looked at where no event tells of them: on network drives, or in a folder that was replaced.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// How long a build that is under way may hold up quitting.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 enum Message<T> {
     Open(T),
@@ -21,7 +24,10 @@ enum Message<T> {
 }
 
 /// `T` says what to read.
-pub(crate) struct Reloader<T>(Sender<Message<T>>);
+pub(crate) struct Reloader<T> {
+    sender: Sender<Message<T>>,
+    thread: JoinHandle<()>,
+}
 
 impl Reloader<Request> {
     /// Builds `request` now and after every change to its files. `deliver` is given each build and its request.
@@ -68,18 +74,25 @@ impl<T: Send + 'static> Reloader<T> {
             }
         };
         let thread = std::thread::Builder::new().name("reloader".into()).stack_size(STACK_SIZE).spawn(work);
-        thread.map(|_| Self(sender)).map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
+        thread
+            .map(|thread| Self { sender, thread })
+            .map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
     }
 
     pub(crate) fn open(&self, request: T) {
         // The thread ends only when it is told to.
-        _ = self.0.send(Message::Open(request));
+        _ = self.sender.send(Message::Open(request));
     }
 }
 
+/// A driver may crash if the process ends while another thread is inside it, even if only to free a device.
 impl<T> Drop for Reloader<T> {
     fn drop(&mut self) {
-        _ = self.0.send(Message::Stop);
+        _ = self.sender.send(Message::Stop);
+        let began = Instant::now();
+        while !self.thread.is_finished() && began.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 }
 
@@ -105,5 +118,20 @@ fn wait<T>(messages: &Receiver<Message<T>>, watcher: &mut Watcher, current: T) -
                 (is_suspect, next_poll) = (false, Instant::now() + POLL_INTERVAL);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn its_thread_has_let_go_of_everything_when_it_is_dropped() {
+        let held = Arc::new(());
+        let copy = Arc::clone(&held);
+        drop(Reloader::watching("absent".into(), move || _ = Arc::strong_count(&copy)).unwrap());
+        assert_eq!(Arc::strong_count(&held), 1);
     }
 }
