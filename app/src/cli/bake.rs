@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::options::{Playing, Reading};
-use super::{print, report};
+use super::{deliver, report};
 use crate::fault::{Fault, Result, contain};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::plan::Plan;
 use crate::player::State;
 use crate::saved::{self, Saved};
@@ -44,16 +44,10 @@ impl Bake {
         let status = report(&diagnostics);
         let Some(plan) = plan else { return Ok(status) };
 
-        let (mut start, mut state) = (self.playing.start(), State::default());
-        if let Some(rocket) = start.rocket.take() {
-            saved.timeline = rocket.timeline(&plan, &saved.timeline, &mut inputs)?;
-        }
-        start.settle(&request, &saved, &plan, &mut state)?;
+        let mut state = State::default();
+        self.playing.fixed_start(&plan, &mut saved, &mut inputs)?.settle(&request, &saved, &plan, &mut state)?;
         let text = contain(|| bake::bake(&plan, &state, &mut inputs))??;
-        match &self.output {
-            Some(path) => inputs.protect_from(path).and_then(|()| files::write(path, text.as_bytes()))?,
-            None => print(text)?,
-        }
+        deliver(text.as_bytes(), self.output.as_deref(), &inputs)?;
         Ok(status)
     }
 }

@@ -8,10 +8,10 @@ use shaderc_core::Program;
 
 use super::language::Language;
 use super::options::Reading;
-use super::{print, report};
+use super::{deliver, print, report};
 use crate::dialect;
 use crate::fault::{Fault, Result, contain};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::plan::{is_users, program};
 
 #[derive(Args)]
@@ -61,12 +61,7 @@ pub(crate) struct Compile {
 
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.subject.compile(|program, inputs| {
-            let bytes = self.target.write(program)?;
-            let Some(path) = &self.output else { return print(&bytes) };
-            inputs.protect_from(path)?;
-            files::write(path, &bytes)
-        })
+        self.subject.compile(|program, inputs| deliver(&self.target.write(program)?, self.output.as_deref(), inputs))
     }
 }
 

@@ -20,6 +20,7 @@ use shaderc_core::Diagnostic;
 
 use crate::build::STACK_SIZE;
 use crate::fault::{Fault, Result, has_errors, tell};
+use crate::files::{self, Files};
 use crate::{gallery, settings, ui};
 use options::{Playing, Reading};
 
@@ -149,6 +150,13 @@ impl Open {
 fn report(diagnostics: &[Diagnostic]) -> ExitCode {
     tell(diagnostics);
     if has_errors(diagnostics) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Writes a result to `output`, which must be none of the `inputs`, or else prints it.
+fn deliver(bytes: &[u8], output: Option<&Path>, inputs: &Files) -> Result<()> {
+    let Some(path) = output else { return print(bytes) };
+    inputs.protect_from(path)?;
+    files::write(path, bytes)
 }
 
 /// A reader that has stopped listening, as `head` does, is no fault.

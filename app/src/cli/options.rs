@@ -9,7 +9,10 @@ use shaderc_core::Stage;
 use crate::control::osc;
 use crate::dialect::{Dialect, Request, TextureChoice};
 use crate::fault::{Fault, Result, tell};
+use crate::files::Files;
+use crate::plan::Plan;
 use crate::player::{Assignment, Start};
+use crate::saved::Saved;
 use crate::settings::Settings;
 
 /// How a path becomes a sketch.
@@ -134,6 +137,15 @@ impl Playing {
         request.soundtrack.clone_from(&self.audio);
         request.sort_files();
         Ok(request)
+    }
+
+    /// Without a window nothing follows Rocket, so its tracks go into `saved` once.
+    pub(crate) fn fixed_start(&self, plan: &Plan, saved: &mut Saved, inputs: &mut Files) -> Result<Start> {
+        let mut start = self.start();
+        if let Some(rocket) = start.rocket.take() {
+            saved.timeline = rocket.timeline(plan, &saved.timeline, inputs)?;
+        }
+        Ok(start)
     }
 
     pub(crate) fn start(&self) -> Start {

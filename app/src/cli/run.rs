@@ -30,7 +30,7 @@ impl Run {
     /// A player before its first frame. `None` if the build had errors, which have been told.
     pub(crate) fn start(&self, request: &mut Request, inputs: &mut Files) -> Result<Option<Player>> {
         let mut player = Player::new(Gpu::headless()?);
-        let saved = Saved::read(&saved::path_for(request), inputs)?;
+        let mut saved = Saved::read(&saved::path_for(request), inputs)?;
         saved.inform(request);
         let build = Build::new(&player.gpu, request, inputs, &mut Cache::default());
         tell(&build.diagnostics);
@@ -42,11 +42,9 @@ impl Run {
                 Fault::new("OSC is for the window: what is drawn without one depends only on its time").into_warning()
             ]);
         }
-        let (mut start, mut saved) = (self.playing.start(), saved);
-        if let Some((rocket, plan)) = start.rocket.take().zip(player.plan()) {
-            saved.timeline = rocket.timeline(&plan, &saved.timeline, inputs)?;
+        if let Some(plan) = player.plan() {
+            self.playing.fixed_start(&plan, &mut saved, inputs)?.apply(request, &saved, &mut player)?;
         }
-        start.apply(request, &saved, &mut player)?;
         Ok(Some(player))
     }
 
