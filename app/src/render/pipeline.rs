@@ -1,6 +1,6 @@
 //! A step's program as a pipeline.
 
-use shaderc_core::{Program, Stage};
+use shaderc_core::Stage;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, PrimitiveTopology, ShaderModule};
 
 use super::{Gpu, geometry};
@@ -23,7 +23,7 @@ pub(crate) fn create(
     wgsl: &str,
     layout: &wgpu::PipelineLayout,
 ) -> Result<Pipeline> {
-    let module = program_module(gpu, &step.program, wgsl)?;
+    let module = program_module(gpu, step, wgsl)?;
     match step.pass.draw() {
         Some(draw) => render_pipeline(gpu, plan, step, draw, &module, layout).map(Pipeline::Render),
         None => gpu.scoped(|| {
@@ -39,18 +39,25 @@ pub(crate) fn create(
     }
 }
 
-fn module(gpu: &Gpu, wgsl: &str) -> ShaderModule {
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl(wgsl.into()),
-    })
+fn source(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
+    wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
+}
+
+/// wgpu would count the turns of every loop in 64 bits, which is slow and keeps the driver from unrolling.
+#[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
+fn module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
+    let force_loop_bounding = step.pass.options.loop_budget.is_none();
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
+    // finite or leaves when the budget is spent, and the soft filter adds none. Every other check stays on.
+    unsafe { gpu.device.create_shader_module_trusted(source(wgsl), checks) }
 }
 
 /// The WGSL is valid, but it may need what this adapter lacks.
-fn program_module(gpu: &Gpu, program: &Program, wgsl: &str) -> Result<ShaderModule> {
-    let mut messages = Vec::new();
+fn program_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
+    let (program, mut messages) = (&step.program, Vec::new());
     let created = gpu.scoped(|| {
-        let module = module(gpu, wgsl);
+        let module = module(gpu, step, wgsl);
         messages = pollster::block_on(module.get_compilation_info()).messages;
         module
     });
@@ -70,7 +77,8 @@ fn render_pipeline(
     let has_mesh = matches!(draw.geometry, Geometry::Mesh(_));
     let (vertex, attributes) = match draw.geometry {
         Geometry::Cover => {
-            (gpu.scoped(|| module(gpu, &geometry::cover_shader(&reflection.inputs, draw.tile)))?, Vec::new())
+            let cover = geometry::cover_shader(&reflection.inputs, draw.tile);
+            (gpu.scoped(|| gpu.device.create_shader_module(source(&cover)))?, Vec::new())
         }
         _ => (program.clone(), geometry::attributes(&reflection.inputs, has_mesh)?),
     };

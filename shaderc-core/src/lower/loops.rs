@@ -2,7 +2,9 @@
 //! condition, or a `loop` with neither a start nor a condition.
 
 use super::Pass;
-use crate::ir::{Block, ExprId, Module, Stmt, StmtKind};
+use crate::ir::{Block, ExprId, Loop, Module, Stmt, StmtKind, TypeId};
+use crate::operator::BinaryOp;
+use crate::source::Span;
 
 pub(super) fn run(pass: &mut Pass) {
     pass.each_block(|pass, _, block| {
@@ -25,4 +27,18 @@ pub(super) fn run(pass: &mut Pass) {
 pub(super) fn break_unless(module: &mut Module, condition: ExprId) -> Stmt {
     let span = module.span(condition);
     StmtKind::If(module.not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
+}
+
+impl Pass<'_> {
+    /// The counter and the header of a loop of so many turns. Hosts rely on every loop ending, and the budget is
+    /// handed out before lowering, so lowering adds no other kind.
+    pub(super) fn counting_loop(&mut self, name: &str, turns: u32, span: Span) -> (ExprId, Loop) {
+        let counter = self.new_variable(name, TypeId::INT, span);
+        let module = &mut *self.module;
+        let (index, [zero, one, end]) = (module.local(counter), [0, 1, turns].map(|it| module.number(TypeId::INT, it)));
+        let init = vec![StmtKind::Declare(counter, Some(zero)).at(span)];
+        let condition = Some(module.binary(BinaryOp::Less, index, end, TypeId::BOOL));
+        let step = vec![StmtKind::Store(index, module.binary(BinaryOp::Add, index, one, TypeId::INT)).at(span)];
+        (index, Loop { init, condition, step, most_turns: Some(turns), ..Loop::default() })
+    }
 }

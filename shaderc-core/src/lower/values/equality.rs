@@ -59,16 +59,10 @@ impl Values<'_, '_> {
 
     fn compare_elements(&mut self, a: ExprId, b: ExprId, length: u32) -> Stmt {
         let span = Span::default();
-        let counter = self.pass.new_variable("i", TypeId::INT, span);
-        let module = &mut *self.pass.module;
-        let (index, [zero, one, end]) =
-            (module.local(counter), [0, 1, length].map(|it| module.number(TypeId::INT, it)));
-        let init = vec![StmtKind::Declare(counter, Some(zero)).at(span)];
-        let condition = Some(module.binary(BinaryOp::Less, index, end, TypeId::BOOL));
-        let step = vec![StmtKind::Store(index, module.binary(BinaryOp::Add, index, one, TypeId::INT)).at(span)];
-        let [a, b] = [a, b].map(|whole| module.index(whole, index));
+        let (index, counting) = self.pass.counting_loop("i", length, span);
+        let [a, b] = [a, b].map(|whole| self.pass.module.index(whole, index));
         let body = vec![self.leave_if_unequal(a, b)];
-        StmtKind::Loop(Box::new(Loop { init, condition, body, step, ..Loop::default() })).at(span)
+        StmtKind::Loop(Box::new(Loop { body, ..counting })).at(span)
     }
 
     fn leave_if_unequal(&mut self, a: ExprId, b: ExprId) -> Stmt {
