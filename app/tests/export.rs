@@ -162,3 +162,19 @@ fn a_still_wider_than_the_adapter_allows_is_drawn_unless_pixels_depend_on_each_o
     folder.write("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }, { fragment = 'b.frag' }]");
     folder.run("render . -o a.png --size 40000x2").fails(&["beyond this graphics adapter's limit", "`b` reads `a`"]);
 }
+
+#[test]
+fn timings_list_every_frame_and_pass_and_write_nothing() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1")), ("b.frag", "void main() { while (true); }")]);
+    let outcome = folder.run("render a.frag --timings --frames 3 --size 8x8").succeeds();
+    let timings: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert!(!timings["adapter"].as_str().unwrap().is_empty());
+    let frames = timings["frames"].as_array().unwrap();
+    assert_eq!(frames.len(), 3);
+    for frame in frames {
+        assert!(frame["milliseconds"].as_f64().unwrap() > 0.0, "{frame}");
+        assert!(frame["passes"][0]["milliseconds"].is_f64() && frame["passes"][1].is_null(), "{frame}");
+    }
+    assert_eq!(names(&folder), ["a.frag", "b.frag"]);
+    folder.run("render b.frag --timings --size 8x8 --loop-budget 10").fails(&["b.frag:1:"]);
+}

@@ -13,9 +13,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::options::{number, positive};
+use super::print;
 use super::run::Run;
-use crate::export::{Export, Output, Progress, Settings};
-use crate::fault::Result;
+use crate::export::{Export, Output, Progress, Settings, time_frames};
+use crate::fault::{Fault, Result};
 use crate::files::Files;
 use crate::player::Player;
 
@@ -27,7 +28,11 @@ pub(crate) struct Render {
     path: PathBuf,
     /// The last frame as .png, .jpg or .exr; every frame, with a number such as f%04d.png; .mp4, .webm, .gif; or .wav
     #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(output))]
-    output: Output,
+    #[arg(required_unless_present = "timings")]
+    output: Option<Output>,
+    /// In place of writing OUT, print how long each frame and pass takes, as JSON
+    #[arg(long, conflicts_with_all = ["output", "supersample", "motion_blur", "shutter"])]
+    timings: bool,
     /// How many seconds to run, in place of --frames
     #[arg(long, value_name = "S", value_parser = positive, conflicts_with = "frames")]
     duration: Option<f64>,
@@ -50,7 +55,12 @@ impl Render {
         let mut inputs = Files::new(&request.include_folders);
         let Some(player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
         let settings = self.settings(&player);
-        self.output.each_file(settings.frames, |file| inputs.protect_from(file))?;
+        let Some(output) = &self.output else {
+            let timings = serde_json::to_string(&time_frames(player, settings)?);
+            print(timings.map_err(|error| Fault::new(error.to_string()))? + "\n")?;
+            return Ok(ExitCode::SUCCESS);
+        };
+        output.each_file(settings.frames, |file| inputs.protect_from(file))?;
 
         let (bar, is_interrupted) = (bar(), interruption());
         let observer = &mut |progress: Progress| {
@@ -58,7 +68,7 @@ impl Render {
             bar.set_position(progress.done.into());
             if is_interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let outcome = Export { player, request: &request, settings, output: &self.output, observer }.run();
+        let outcome = Export { player, request: &request, settings, output, observer }.run();
         bar.finish_and_clear();
         outcome.map(|()| ExitCode::SUCCESS)
     }
@@ -67,9 +77,9 @@ impl Render {
     fn settings(&self, player: &Player) -> Settings {
         let (start, fps) = (self.run.playing.start().time, self.run.fps);
         let end = match self.output {
-            Output::Pictures(_) => None,
-            Output::Video(..) => player.length(),
-            Output::Sound(_) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
+            None | Some(Output::Pictures(_)) => None,
+            Some(Output::Video(..)) => player.length(),
+            Some(Output::Sound(_)) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
         };
         let seconds = self.duration.or(end.map(|end| end - start));
         let frames = self.run.frames.or(seconds.map(|seconds| Settings::frames_in(seconds, fps))).unwrap_or(1);

@@ -74,7 +74,7 @@ impl Frames {
     }
 }
 
-fn draw(player: &mut Player, clock: Clock, turn: Turn) -> Result<()> {
+pub(super) fn draw(player: &mut Player, clock: Clock, turn: Turn) -> Result<()> {
     player.state.clock = clock;
     player.draw_as(turn).into_iter().next().map_or(Ok(()), Err)
 }

@@ -6,6 +6,7 @@ mod frames;
 mod output;
 mod staging;
 mod tiles;
+mod timings;
 mod video;
 
 use std::ops::{ControlFlow, Range};
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use image::Rgba32FImage;
 
 pub(crate) use output::Output;
+pub(crate) use timings::time_frames;
 
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
