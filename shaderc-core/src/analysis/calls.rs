@@ -35,16 +35,24 @@ impl Uses {
         uses
     }
 
+    #[inline]
     fn note(&mut self, module: &Module, stage: Stage, id: ExprId) {
+        match module.kind(id) {
+            ExprKind::Global(global) => self.globals.push(global),
+            ExprKind::Member(base, index) if let ExprKind::Global(global) = module.kind(base) => {
+                self.members.push((global, index));
+            }
+            ExprKind::Assign(_, target, _) | ExprKind::PostStep(_, target) => {
+                self.has_effects |= module.root_global(target).is_some();
+            }
+            ExprKind::Call(..) | ExprKind::Builtin(..) => self.note_call(module, stage, id),
+            _ => {}
+        }
+    }
+
+    fn note_call(&mut self, module: &Module, stage: Stage, id: ExprId) {
         let (kind, span) = (module.kind(id), module.span(id));
         match kind {
-            ExprKind::Global(global) => return self.globals.push(global),
-            ExprKind::Member(base, index) => {
-                if let ExprKind::Global(global) = module.kind(base) {
-                    self.members.push((global, index));
-                }
-                return;
-            }
             ExprKind::Call(callee, _) => self.calls.push((callee, span)),
             ExprKind::Builtin(builtin, _) => {
                 self.has_effects |= builtin.has_effects();
@@ -56,11 +64,10 @@ impl Uses {
                     self.note_stage(stage, builtin.name(), Stage::Compute, span);
                 }
             }
-            ExprKind::Assign(..) | ExprKind::PostStep(..) => {}
-            _ => return,
+            _ => {}
         }
         let writes_global =
-            |(at, &operand): (usize, &ExprId)| module.mode(kind, at).writes() && module.root_global(operand).is_some();
+            |(at, &operand): (usize, &ExprId)| module.root_global(operand).is_some() && module.mode(kind, at).writes();
         self.has_effects = self.has_effects || module.operands(kind).iter().enumerate().any(writes_global);
     }
 

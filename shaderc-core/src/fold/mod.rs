@@ -57,12 +57,14 @@ pub(crate) fn scalar_types(module: &Module, ty: TypeId, into: &mut Vec<Scalar>) 
 }
 
 /// The constant that `id` comes to if its operands are constant; else `id`.
+#[inline]
 pub(crate) fn fold(module: &mut Module, id: ExprId) -> ExprId {
-    let expr = module.exprs[id];
-    let operands = module.operands(expr.kind);
-    if operands.is_empty() || operands.iter().any(|&operand| module.constant(operand).is_none()) {
-        return id;
-    }
+    let are_constant = |all: &[ExprId]| !all.is_empty() && all.iter().all(|&it| module.constant(it).is_some());
+    if module.lend_operands(module.kind(id), are_constant) { evaluate(module, id) } else { id }
+}
+
+fn evaluate(module: &mut Module, id: ExprId) -> ExprId {
+    let (expr, operands) = (module.exprs[id], module.operands(module.kind(id)));
     let constant = select(module, expr.kind).or_else(|| {
         let value = |&id: &ExprId| Some(Value { ty: module.ty(id), words: module.constant_words(id)? });
         let values: SmallVec<[Value; 4]> = operands.iter().map(value).collect::<Option<_>>()?;

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Builtin, FunctionId, GlobalId, LocalId, Mode, Module, Space, Stmt, TypeId};
 use crate::arena::Id;
@@ -135,6 +135,7 @@ impl Module {
     }
 
     /// The value of a literal, of a folded expression or of a named constant.
+    #[inline]
     pub(crate) fn constant(&self, id: ExprId) -> Option<Constant> {
         match self.kind(id) {
             ExprKind::Constant(constant) => Some(constant),
@@ -174,23 +175,29 @@ impl Module {
     }
 
     /// In the order in which they run.
+    #[inline(always)]
     pub(crate) fn operands(&self, kind: ExprKind) -> Operands {
+        // Whole buffers are copied in a few instructions, and slices of any length by a call.
+        self.lend_operands(kind, |operands| match *operands {
+            [] => Operands::new(),
+            [a] => Operands::from_buf_and_len([a; 4], 1),
+            [a, b] => Operands::from_buf_and_len([a, b, b, b], 2),
+            [a, b, c] => Operands::from_buf_and_len([a, b, c, c], 3),
+            _ => Operands::from_slice(operands),
+        })
+    }
+
+    /// The same without a copy, which would cost a walk more than most of its visits do.
+    #[inline(always)]
+    pub(crate) fn lend_operands<T>(&self, kind: ExprKind, read: impl FnOnce(&[ExprId]) -> T) -> T {
         use ExprKind as K;
         match kind {
-            K::Constant(_) | K::Local(_) | K::Global(_) => Operands::new(),
-            K::Member(a, _)
-            | K::Swizzle(a, _)
-            | K::Unary(_, a)
-            | K::PostStep(_, a)
-            | K::Length(a)
-            | K::AddressOf(a) => {
-                smallvec![a]
-            }
-            K::Index(a, b) | K::Binary(_, a, b) | K::Comma(a, b) | K::Assign(_, a, b) => smallvec![a, b],
-            K::Conditional(a, b, c) => smallvec![a, b, c],
-            K::Construct(list) | K::Call(_, list) | K::Builtin(_, list) | K::Native(_, list) => {
-                Operands::from_slice(self.list(list))
-            }
+            K::Constant(_) | K::Local(_) | K::Global(_) => read(&[]),
+            K::Member(a, _) | K::Swizzle(a, _) | K::Unary(_, a) => read(&[a]),
+            K::PostStep(_, a) | K::Length(a) | K::AddressOf(a) => read(&[a]),
+            K::Index(a, b) | K::Binary(_, a, b) | K::Comma(a, b) | K::Assign(_, a, b) => read(&[a, b]),
+            K::Conditional(a, b, c) => read(&[a, b, c]),
+            K::Construct(list) | K::Call(_, list) | K::Builtin(_, list) | K::Native(_, list) => read(self.list(list)),
         }
     }
 
@@ -211,7 +218,7 @@ impl Module {
     pub(crate) fn with_operands(&mut self, id: ExprId, new: &[ExprId]) -> ExprId {
         use ExprKind as K;
         let expr = self.exprs[id];
-        if *self.operands(expr.kind) == *new {
+        if self.lend_operands(expr.kind, |old| old.iter().eq(new)) {
             return id;
         }
         let kind = match expr.kind {
@@ -238,9 +245,7 @@ impl Module {
     /// Calls `visit` on `id` and everything below it, parents first.
     pub(crate) fn visit(&self, id: ExprId, visit: &mut impl FnMut(ExprId)) {
         visit(id);
-        for operand in self.operands(self.kind(id)) {
-            self.visit(operand, visit);
-        }
+        self.lend_operands(self.kind(id), |operands| operands.iter().for_each(|&operand| self.visit(operand, visit)));
     }
 
     /// Calls `visit` for each mention of a local in the statement's own expressions.

@@ -1,6 +1,6 @@
 //! Statements, and walks over them.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{ExprId, LocalId, Operands};
 use crate::source::Span;
@@ -76,6 +76,7 @@ impl Stmt {
     }
 
     /// Its own expressions, without those of the statements inside it.
+    #[inline]
     pub(crate) fn exprs(&self) -> Operands {
         let (first, second) = match &self.kind {
             StmtKind::Declare(_, value) | StmtKind::Return(value) => (*value, None),
@@ -84,7 +85,9 @@ impl Stmt {
             StmtKind::Loop(it) => (it.condition, it.until),
             StmtKind::Block(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard => (None, None),
         };
-        first.into_iter().chain(second).collect()
+        let mut exprs = Operands::new();
+        first.into_iter().chain(second).for_each(|expr| exprs.push(expr));
+        exprs
     }
 
     pub(crate) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut ExprId> {
@@ -98,20 +101,26 @@ impl Stmt {
         first.into_iter().chain(second)
     }
 
+    pub(crate) fn has_blocks(&self) -> bool {
+        matches!(self.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Loop(_) | StmtKind::Switch(..))
+    }
+
+    #[inline]
     pub(crate) fn blocks(&self) -> SmallVec<[&Block; 3]> {
         match &self.kind {
-            StmtKind::Block(block) => [block].into_iter().collect(),
-            StmtKind::If(_, accept, reject) => [accept, reject].into_iter().collect(),
+            StmtKind::Block(block) => smallvec![block],
+            StmtKind::If(_, accept, reject) => smallvec![accept, reject],
             StmtKind::Loop(it) => [&it.init, &it.body, &it.step].into(),
             StmtKind::Switch(_, cases) => cases.iter().map(|case| &case.body).collect(),
             _ => SmallVec::new(),
         }
     }
 
+    #[inline]
     pub(crate) fn blocks_mut(&mut self) -> SmallVec<[&mut Block; 3]> {
         match &mut self.kind {
-            StmtKind::Block(block) => [block].into_iter().collect(),
-            StmtKind::If(_, accept, reject) => [accept, reject].into_iter().collect(),
+            StmtKind::Block(block) => smallvec![block],
+            StmtKind::If(_, accept, reject) => smallvec![accept, reject],
             StmtKind::Loop(it) => [&mut it.init, &mut it.body, &mut it.step].into(),
             StmtKind::Switch(_, cases) => cases.iter_mut().map(|case| &mut case.body).collect(),
             _ => SmallVec::new(),
@@ -132,16 +141,16 @@ impl Stmt {
 pub(crate) fn visit_stmts<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Stmt)) {
     for stmt in block {
         visit(stmt);
-        for inner in stmt.blocks() {
-            visit_stmts(inner, visit);
+        if stmt.has_blocks() {
+            stmt.blocks().into_iter().for_each(|inner| visit_stmts(inner, visit));
         }
     }
 }
 
 /// Calls `visit` on `block` and every block in it, inner ones first.
 pub(crate) fn visit_blocks(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
-    for inner in block.iter_mut().flat_map(Stmt::blocks_mut) {
-        visit_blocks(inner, visit);
+    for stmt in block.iter_mut().filter(|stmt| stmt.has_blocks()) {
+        stmt.blocks_mut().into_iter().for_each(|inner| visit_blocks(inner, visit));
     }
     visit(block);
 }
@@ -149,9 +158,7 @@ pub(crate) fn visit_blocks(block: &mut Block, visit: &mut impl FnMut(&mut Block)
 /// Replaces the expressions of every statement in `block`, inner statements first.
 pub(crate) fn rewrite_exprs(block: &mut Block, mut rewrite: impl FnMut(ExprId) -> ExprId) {
     visit_blocks(block, &mut |block| {
-        for expr in block.iter_mut().flat_map(Stmt::exprs_mut) {
-            *expr = rewrite(*expr);
-        }
+        block.iter_mut().flat_map(Stmt::exprs_mut).for_each(|expr| *expr = rewrite(*expr));
     });
 }
 

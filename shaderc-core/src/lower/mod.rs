@@ -30,8 +30,8 @@ use crate::analysis::{Analysis, CallGraph, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Operands, Phase, TypeId, dump,
-    rewrite_exprs, validate, visit_blocks,
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Phase, TypeId, dump, rewrite_exprs,
+    validate, visit_blocks,
 };
 use crate::limits;
 use crate::naming::{self, Names};
@@ -143,9 +143,12 @@ impl Pass<'_> {
 
     /// `id` with each operand replaced.
     fn map_operands(&mut self, id: ExprId, mut rewrite: impl FnMut(&mut Self, ExprId) -> ExprId) -> ExprId {
-        let old = self.module.operands(self.module.kind(id));
-        let new: Operands = old.iter().map(|&operand| rewrite(self, operand)).collect();
-        if new == old { id } else { self.module.with_operands(id, &new) }
+        let (mut operands, mut is_changed) = (self.module.operands(self.module.kind(id)), false);
+        for operand in &mut operands {
+            let new = rewrite(self, *operand);
+            is_changed |= std::mem::replace(operand, new) != new;
+        }
+        if is_changed { self.module.with_operands(id, &operands) } else { id }
     }
 
     fn new_local(&mut self, name: &str, ty: TypeId, span: Span) -> LocalId {

@@ -173,13 +173,15 @@ impl Sequencer<'_, '_> {
 
     /// Evaluates `ids` in order.
     fn values(&mut self, ids: &[ExprId]) -> Operands {
-        let operands: smallvec::SmallVec<[_; 4]> = ids.iter().map(|&id| self.operand(|this| this.value(id))).collect();
+        let mut operands = smallvec::SmallVec::<[_; 4]>::new();
+        ids.iter().for_each(|&id| operands.push(self.operand(|this| this.value(id))));
         self.settle(&operands)
     }
 
     /// The operands' values, with each one saved that the statements after it could change or overtake.
     fn settle(&mut self, operands: &[Operand]) -> Operands {
-        let mut values: Operands = operands.iter().map(|operand| operand.value).collect();
+        let mut values = Operands::new();
+        operands.iter().for_each(|operand| values.push(operand.value));
         for (operand, value) in operands.iter().zip(&mut values).rev() {
             if operand.statements_after < self.out.len() && operand.effects_before != self.effects {
                 let end = self.out.len();

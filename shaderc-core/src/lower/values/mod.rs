@@ -31,12 +31,12 @@ struct Values<'a, 'b> {
 
 impl Values<'_, '_> {
     fn lower(&mut self, id: ExprId) -> ExprId {
-        let old = self.pass.module.operands(self.pass.module.kind(id));
-        if old.is_empty() {
+        let mut operands = self.pass.module.operands(self.pass.module.kind(id));
+        if operands.is_empty() {
             return id;
         }
-        let operands: crate::ir::Operands = old.iter().map(|&operand| self.lower(operand)).collect();
-        let id = if operands == old { id } else { self.pass.module.with_operands(id, &operands) };
+        operands.iter_mut().for_each(|operand| *operand = self.lower(*operand));
+        let id = self.pass.module.with_operands(id, &operands);
         // Earlier passes uncover new constants, and WGSL refuses many operations on constants that it allows otherwise.
         let id = fold(self.pass.module, id);
         let ty = self.ty(id);
