@@ -51,4 +51,9 @@ pub(crate) const REPORTS: usize = 100;
 
 /// Every walk recurses over trees that `NESTING` and `CHAIN` bound. This much stack holds the deepest of them in an
 /// unoptimised build; only the pages that a shader needs are ever touched.
-pub(crate) const STACK_BYTES: usize = 192 << 20;
+const STACK_BYTES: usize = 192 << 20;
+
+/// Mapping a stack takes a fifth as long as compiling a usual shader, so a thread that has enough keeps to its own.
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, work)
+}

@@ -67,7 +67,7 @@ impl Program {
 /// No input makes it panic or take unbounded time, and it can be called on any thread: it brings its own stack.
 pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Includes) -> Compilation {
     let mut context = Context::default();
-    let outcome = stacker::grow(limits::STACK_BYTES, || translate(&mut context, shaders, options, includes));
+    let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
     let program = outcome.ok().map(|(wgsl, map, reflection, legend)| Program {

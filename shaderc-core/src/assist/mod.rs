@@ -215,7 +215,7 @@ impl<'a> Cursor<'a> {
         let survey = Survey { file: self.file.into(), byte, stops: lead.is_some(), ..Survey::default() };
         let mut context = Context { survey: Some(Box::new(survey)), ..Context::default() };
         // Errors are expected, and are for a compilation to tell.
-        _ = stacker::grow(limits::STACK_BYTES, || self.run(&mut context, lead, includes));
+        _ = limits::with_stack(|| self.run(&mut context, lead, includes));
         context.survey.map(|survey| *survey).unwrap_or_default()
     }
 

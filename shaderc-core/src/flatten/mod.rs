@@ -82,7 +82,7 @@ pub fn flatten(
 ) -> Result<Flat, Vec<Diagnostic>> {
     let mut context = Context::default();
     let options = Options { loop_budget: None, question: None, ..options.clone() };
-    let outcome = stacker::grow(limits::STACK_BYTES, || {
+    let outcome = limits::with_stack(|| {
         let mut module = Module::default();
         let (language, _) = pipeline::add_stage(&mut context, &mut module, shader, &options, includes)?;
         let reaches = analysis::analyse(&mut context, &module, &language)?.reaches;
