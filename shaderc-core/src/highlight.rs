@@ -91,11 +91,12 @@ impl Highlighter {
             let close = if is_path() { '>' } else { '"' };
             return (rest[1..].find(close).map_or(rest.len(), |length| length + 2), TokenClass::Quoted);
         }
-        match scan(rest) {
+        match scan(rest.as_bytes()) {
             (Kind::Hash, _) if !self.in_directive => {
                 self.in_directive = true;
                 let name = rest[1..].trim_start();
-                let length = if let (Kind::Word, length) = scan(name) { rest.len() - name.len() + length } else { 1 };
+                let length =
+                    if let (Kind::Word, length) = scan(name.as_bytes()) { rest.len() - name.len() + length } else { 1 };
                 (length, TokenClass::Directive)
             }
             (Kind::Word, length) => (length, word(&rest[..length], rest[length..].trim_start().starts_with('('))),

@@ -42,8 +42,8 @@ impl Names {
 pub(crate) type Respell<'a> = &'a dyn Fn(&str, bool) -> Option<String>;
 
 pub(crate) fn assign(symbols: &mut Symbols, module: &Module, reaches: &[Reach], respell: Respell) -> Names {
-    let (taken, homonyms) = Default::default();
-    let mut scope = Scope { symbols, respell, taken, homonyms, open: Vec::new() };
+    let (taken, homonyms, legal) = Default::default();
+    let mut scope = Scope { symbols, respell, taken, homonyms, legal, open: Vec::new() };
     let members = module.types.structs.iter().map(|(_, it)| {
         scope.nested(|scope| it.members.iter().map(|member| scope.take(member.variable.name, true)).collect())
     });
@@ -84,6 +84,8 @@ struct Scope<'a> {
     taken: SymbolMap<bool>,
     /// How many visible things wanted each name, which is where the search for a free number starts.
     homonyms: SymbolMap<u32>,
+    /// What [`Self::legal`] has made of names that are no member's.
+    legal: SymbolMap<Option<Symbol>>,
     /// The wanted and the given name of all that is visible.
     open: Vec<(Symbol, Symbol)>,
 }
@@ -100,7 +102,10 @@ impl Scope<'_> {
     }
 
     fn take(&mut self, name: Symbol, is_member: bool) -> Symbol {
-        let wanted = self.legal(name, is_member);
+        let wanted = self.legal.entry(name).filter(|_| !is_member).unwrap_or_else(|| self.legal(name, is_member));
+        if !is_member {
+            *self.legal.entry(name) = Some(wanted);
+        }
         let first = (*self.homonyms.entry(wanted)).max(1);
         let (mut given, mut number) = (wanted, first);
         while *self.taken.entry(given) {
@@ -117,7 +122,7 @@ impl Scope<'_> {
     /// The nearest thing to `name` that is allowed. Names that lowering made up may hold `[`, `]` and `.`.
     fn legal(&mut self, name: Symbol, is_member: bool) -> Symbol {
         let text = &self.symbols[name];
-        let changed = if text.contains(['[', '.']) {
+        let changed = if text.bytes().any(|byte| matches!(byte, b'[' | b'.')) {
             let flat = self.symbols.intern(&text.replace(['[', '.'], "_").replace(']', ""));
             return self.legal(flat, is_member);
         } else if text.bytes().all(|byte| byte == b'_') {
@@ -153,6 +158,7 @@ impl Scope<'_> {
                 StmtKind::Loop(_) => {
                     self.nested(|scope| stmt.blocks().into_iter().for_each(|it| scope.block(module, it, locals)))
                 }
+                _ if !stmt.has_blocks() => {}
                 _ => {
                     stmt.blocks().into_iter().for_each(|inner| self.nested(|scope| scope.block(module, inner, locals)))
                 }

@@ -25,6 +25,11 @@ impl Span {
     }
 }
 
+/// Up to the first line end.
+pub(crate) fn first_line(text: &str) -> &str {
+    &text[..memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())]
+}
+
 /// One use of a macro.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expansion {
@@ -49,8 +54,8 @@ impl File {
     pub(crate) fn line(&self, offset: u32) -> (u32, usize) {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= offset - self.base);
         (line as u32, starts[line - 1] as usize)
@@ -101,10 +106,15 @@ impl Sources {
     }
 
     /// The span from `first` to `last`, as nearly as one span can say it.
+    #[inline]
     pub(crate) fn join(&self, first: Span, last: Span) -> Span {
         if first.expansion == last.expansion && first.start <= last.start {
             return Span { end: last.end, ..first };
         }
+        self.join_across_macros(first, last)
+    }
+
+    fn join_across_macros(&self, first: Span, last: Span) -> Span {
         let (from, to) = (self.root(first), self.root(last));
         if from.contains(to) {
             first

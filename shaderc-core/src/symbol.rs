@@ -1,9 +1,11 @@
 //! Interned spellings of names and numbers.
 
+use std::hash::Hasher;
 use std::ops::{Index, RangeInclusive};
-use std::rc::Rc;
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 
 /// A spelling, compared by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,45 +68,79 @@ impl Symbol {
 }
 
 /// The spellings of one compilation.
+#[derive(Clone)]
 pub(crate) struct Symbols {
-    texts: Vec<Rc<str>>,
-    numbers: FxHashMap<Rc<str>, Symbol>,
+    spellings: Spellings,
+    table: HashTable<Symbol>,
 }
+
+/// One after another in one text, so that a new one needs no allocation.
+#[derive(Clone)]
+struct Spellings {
+    text: String,
+    /// Where each starts, and where the last ends.
+    bounds: Vec<u32>,
+}
+
+impl Spellings {
+    fn range(&self, symbol: Symbol) -> std::ops::Range<usize> {
+        let bounds = &self.bounds[symbol.index()..][..2];
+        bounds[0] as usize..bounds[1] as usize
+    }
+
+    fn bytes(&self, symbol: Symbol) -> &[u8] {
+        &self.text.as_bytes()[self.range(symbol)]
+    }
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+/// Enough for most shaders.
+const USUAL_COUNT: usize = 800;
 
 impl Default for Symbols {
     fn default() -> Self {
-        const USUAL: usize = 400;
-        let numbers = FxHashMap::with_capacity_and_hasher(USUAL, Default::default());
-        let mut symbols = Self { texts: Vec::with_capacity(USUAL), numbers };
-        for text in sym::TEXTS {
-            symbols.intern(text);
-        }
+        static KNOWN: LazyLock<Symbols> = LazyLock::new(|| {
+            let spellings = Spellings { text: String::new(), bounds: vec![0] };
+            let mut known = Symbols { spellings, table: HashTable::with_capacity(USUAL_COUNT) };
+            sym::TEXTS.iter().for_each(|text| _ = known.intern(text));
+            known
+        });
+        let mut symbols = KNOWN.clone();
+        symbols.spellings.text.reserve(8 * USUAL_COUNT);
+        symbols.spellings.bounds.reserve(USUAL_COUNT);
         symbols
     }
 }
 
 impl Symbols {
+    #[inline]
     pub(crate) fn intern(&mut self, text: &str) -> Symbol {
-        if let Some(&symbol) = self.numbers.get(text) {
-            return symbol;
-        }
-        let (symbol, text) = (Symbol(self.texts.len() as u32), Rc::<str>::from(text));
-        self.texts.push(text.clone());
-        self.numbers.insert(text, symbol);
-        symbol
+        let hash = hash(text.as_bytes());
+        let known = self.table.find(hash, |&symbol| self.spellings.bytes(symbol) == text.as_bytes());
+        known.copied().unwrap_or_else(|| self.add(text, hash))
     }
 
-    /// The spelling, for a caller that goes on to change the compilation.
-    pub(crate) fn shared(&self, symbol: Symbol) -> Rc<str> {
-        self.texts[symbol.index()].clone()
+    fn add(&mut self, text: &str, its_hash: u64) -> Symbol {
+        let Self { spellings, table } = self;
+        let symbol = Symbol(table.len() as u32);
+        spellings.text.push_str(text);
+        spellings.bounds.push(spellings.text.len() as u32);
+        table.insert_unique(its_hash, symbol, |&other| hash(spellings.bytes(other)));
+        symbol
     }
 }
 
 impl Index<Symbol> for Symbols {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.texts[symbol.index()]
+        &self.spellings.text[self.spellings.range(symbol)]
     }
 }
 
@@ -119,6 +155,7 @@ impl<T: Default> SymbolMap<T> {
 
     pub(crate) fn entry(&mut self, symbol: Symbol) -> &mut T {
         if symbol.index() >= self.0.len() {
+            self.0.reserve(USUAL_COUNT.saturating_sub(self.0.len()));
             self.0.resize_with(symbol.index() + 1, T::default);
         }
         &mut self.0[symbol.index()]

@@ -8,6 +8,15 @@ use crate::reflect::BlockKind;
 use crate::source::Span;
 use crate::syntax::ast::{ExpressionId, Name};
 
+/// Up to four letters of one set.
+fn read_swizzle(text: &str) -> Option<Swizzle> {
+    let set = [b"xyzw", b"rgba", b"stpq"].into_iter().find(|set| set.iter().any(|&it| text.as_bytes()[0] == it))?;
+    let picks = text.bytes().map_while(|letter| Some(set.iter().position(|&it| it == letter)? as u8));
+    let mut swizzle = Swizzle::new(picks);
+    swizzle.is_colour = set == b"rgba";
+    (usize::from(swizzle.size()) == text.len()).then_some(swizzle)
+}
+
 impl Checker<'_> {
     pub(super) fn field(&mut self, base: ExpressionId, name: Name, span: Span) -> Outcome<ExprId> {
         let base = self.place(base)?;
@@ -28,19 +37,17 @@ impl Checker<'_> {
 
     fn swizzle(&mut self, base: ExprId, name: Name, span: Span) -> Outcome<ExprId> {
         let (ty, text) = (self.module.ty(base), self.text(name.symbol));
-        let in_set = |set: &str| text.chars().all(|letter| set.contains(letter));
-        let Some(set) = ["xyzw", "rgba", "stpq"].into_iter().find(|set| in_set(set) && text.len() <= 4) else {
+        let Some(swizzle) = read_swizzle(text) else {
             let message = format!("`{}` has no component `{text}`", self.type_name(ty));
             return self
                 .error(name.span, message)
                 .hint("a swizzle has up to four of `xyzw`, of `rgba` or of `stpq`")
                 .fail();
         };
-        if let Some(beyond) = text.chars().find(|&letter| set[usize::from(ty.rows())..].contains(letter)) {
-            return self.error(name.span, format!("`{}` has no component `{beyond}`", self.type_name(ty))).fail();
+        if let Some(at) = swizzle.components().iter().position(|&pick| pick >= ty.rows()) {
+            let message = format!("`{}` has no component `{}`", self.type_name(ty), &text[at..=at]);
+            return self.error(name.span, message).fail();
         }
-        let mut swizzle = Swizzle::new(text.chars().filter_map(|letter| set.find(letter)).map(|at| at as u8));
-        swizzle.is_colour = set == "rgba";
         if ty.is_vector() {
             return self.add(ExprKind::Swizzle(base, swizzle), ty.with_size(swizzle.size()), span);
         }

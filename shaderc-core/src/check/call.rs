@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::scope::Binding;
 use super::survey::mode_word;
-use super::{Checker, all, builtins};
+use super::{Checker, all_operands, builtins};
 use crate::diagnostic::{Outcome, Reported};
-use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, Mode, Operands, TypeId};
+use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, Mode, TypeId};
 use crate::language::Since;
 use crate::source::Span;
 use crate::symbol::sym;
@@ -36,7 +36,7 @@ impl Checker<'_> {
             ExpressionKind::Name(symbol) => Some(Name { symbol, span: callee_span }),
             _ => None,
         };
-        let arguments: Outcome<Operands> = all(written.iter().map(|&argument| self.place(argument)));
+        let arguments = all_operands(written.iter().map(|&argument| self.place(argument)));
         if let Some(name) = name.filter(|&name| self.is_function(name)) {
             return self.call_function(name, &arguments?, span);
         }
@@ -55,11 +55,9 @@ impl Checker<'_> {
     }
 
     fn is_function(&self, name: Name) -> bool {
-        let text = self.text(name.symbol);
         !matches!(self.scopes.get(name.symbol), Some(Binding::Type(_) | Binding::Poisoned))
             && (self.overloads.contains_key(&name.symbol)
-                || !builtins::overloads(text).is_empty()
-                || builtins::texture_family(text).is_some())
+                || !name.symbol.is_core_type() && super::is_builtin_function(self.text(name.symbol)))
     }
 
     /// `noise1` to `noise4`, which give zero by the desktop's specification. Shaders often take the names for their own.
@@ -98,7 +96,7 @@ impl Checker<'_> {
         let overload = self.resolve(name, arguments)?;
         self.survey_overload(name, |_| overload.clone());
         self.require_name(overload.since, name);
-        let passed: Operands = all(arguments.iter().enumerate().map(|(position, &argument)| {
+        let passed = all_operands(arguments.iter().enumerate().map(|(position, &argument)| {
             let mode = self.parameter_mode(overload.callee, position);
             if mode != Mode::Out {
                 self.check_readable(argument)?;
@@ -135,22 +133,25 @@ impl Checker<'_> {
 
     /// The shader's own overloads come before built-in ones, and an exact match before any conversion.
     fn resolve(&mut self, name: Name, arguments: &[ExprId]) -> Outcome<Overload> {
-        let types: SmallVec<[TypeId; 4]> = arguments.iter().map(|&argument| self.module.ty(argument)).collect();
+        let mut types = SmallVec::<[TypeId; 4]>::new();
+        arguments.iter().for_each(|&argument| types.push(self.module.ty(argument)));
         let own = self.overloads.get(&name.symbol).map_or(&[][..], Vec::as_slice);
         let is_exact =
             |id: &&FunctionId| self.parameter_types(&self.module.functions[**id].parameters).eq(types.iter().copied());
         if let Some(&exact) = own.iter().find(is_exact) {
-            return Ok(self.user_overload(exact));
+            let result = self.module.functions[exact].result;
+            return Ok(Overload { callee: Callee::User(exact), parameters: types, result, since: Since::ALWAYS });
         }
         let text = &self.context.symbols[name.symbol];
         let textures = builtins::texture_family(text).zip(types.first());
         let textures =
             textures.map(|(family, &first)| family.overloads(&mut self.module.types, first)).unwrap_or_default();
-        let builtin = builtins::overloads(text).iter().chain(&textures);
-        if let Some(exact) =
-            builtin.clone().find(|it| it.parameters == types && (own.is_empty() || self.language.has(it.since)))
+        let builtin = if textures.is_empty() { builtins::overloads(text) } else { &textures }.iter();
+        if let Some(exact) = builtin
+            .clone()
+            .find(|it| it.parameters[..].iter().eq(&types[..]) && (own.is_empty() || self.language.has(it.since)))
         {
-            return Ok(exact.clone());
+            return Ok(Overload { parameters: types, ..*exact });
         }
         let present = builtin.filter(|it| self.language.allows(it.since)).cloned();
         let candidates: Vec<_> = own.iter().map(|&id| self.user_overload(id)).chain(present).collect();

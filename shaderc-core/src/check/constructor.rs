@@ -1,6 +1,6 @@
 //! Constructors.
 
-use super::{Checker, all};
+use super::{Checker, all_operands};
 use crate::diagnostic::Outcome;
 use crate::ir::{ExprId, ExprKind, Image, ImageClass, Operands, Type, TypeId};
 use crate::language::Since;
@@ -10,7 +10,9 @@ use crate::source::Span;
 impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: TypeId, arguments: &[ExprId], span: Span) -> Outcome<ExprId> {
         let (ty, arguments) = match self.module.types[ty] {
-            Type::Value(value) => (ty, self.check_components(value, arguments, span).map(|()| arguments.into())?),
+            Type::Value(value) => {
+                (ty, self.check_components(value, arguments, span).map(|()| Operands::from_slice(arguments))?)
+            }
             Type::Array(..) | Type::Struct(_) if self.module.types.facts(ty).opaques == 0 => {
                 let ty = self.sized_for(ty, arguments, span)?;
                 (ty, self.convert_parts(ty, arguments, span)?)
@@ -47,7 +49,7 @@ impl Checker<'_> {
             let (name, wanted, given) = (self.type_name(ty), parts.len(), arguments.len());
             return self.error(span, format!("`{name}` is made of {wanted} values, but this gives {given}")).fail();
         }
-        all(arguments.iter().zip(parts).map(|(&argument, part)| self.convert(argument, part)))
+        all_operands(arguments.iter().zip(parts).map(|(&argument, part)| self.convert(argument, part)))
     }
 
     fn check_components(&mut self, target: ValueType, arguments: &[ExprId], span: Span) -> Outcome<()> {

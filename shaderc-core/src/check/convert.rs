@@ -53,6 +53,9 @@ impl Checker<'_> {
 
     /// Converts the components of one operand to those of the other, where the language does so.
     pub(super) fn unify(&mut self, operands: [ExprId; 2]) -> Outcome<[ExprId; 2]> {
+        if self.module.ty(operands[0]).scalar() == self.module.ty(operands[1]).scalar() {
+            return Ok(operands);
+        }
         match self.narrower(operands) {
             Some((index, wider)) if self.converts(self.module.ty(operands[index]), wider) => {
                 let mut unified = operands;

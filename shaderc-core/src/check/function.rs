@@ -153,7 +153,10 @@ impl Checker<'_> {
 
     fn check_against_builtins(&mut self, name: Name, parameters: &[LocalId]) {
         let Some(version @ Version::Es(_)) = self.language.version else { return };
-        let text = self.context.symbols.shared(name.symbol);
+        if !super::is_builtin_function(self.text(name.symbol)) {
+            return;
+        }
+        let text = self.text(name.symbol).to_owned();
         let mut present = builtins::overloads(&text).iter().filter(|it| it.since.includes(version)).peekable();
         let is_builtin =
             present.peek().is_some() || builtins::texture_family(&text).is_some_and(|it| it.since.includes(version));

@@ -34,7 +34,7 @@ use self::scope::Scopes;
 use crate::Stage;
 use crate::context::Context;
 use crate::diagnostic::{Outcome, Report, Reported};
-use crate::ir::{Block, FunctionId, GlobalId, Module, TypeId};
+use crate::ir::{Block, ExprId, FunctionId, GlobalId, Module, Operands, TypeId};
 use crate::language::{Language, Since};
 use crate::source::Span;
 use crate::symbol::Symbol;
@@ -50,6 +50,7 @@ pub(crate) fn check(
     library: Option<&(ast::Tree, Language)>,
 ) -> Outcome<Library> {
     module.exprs.reserve(tree.expressions.len() * 2);
+    module.locals.reserve(tree.expressions.len() / 8);
     let mut checker = Checker {
         earlier: EarlierStage::new(module),
         context,
@@ -164,6 +165,9 @@ impl Checker<'_> {
 
     /// Like [`Self::require`], for a feature that is used by writing `name`.
     fn require_name(&mut self, feature: Since, name: ast::Name) {
+        if self.language.has(feature) {
+            return;
+        }
         let what = format_args!("`{}`", &self.context.symbols[name.symbol]);
         let report = self.language.require(&mut self.context.reports, feature, name.span, what);
         if let Some((report, successor)) =
@@ -184,6 +188,13 @@ fn all<T, C: FromIterator<T>>(results: impl Iterator<Item = Outcome<T>>) -> Outc
     let mut failed = false;
     let items = results.filter_map(|result| result.inspect_err(|_| failed = true).ok()).collect();
     if failed { Err(Reported) } else { Ok(items) }
+}
+
+/// The same for the few operands of a call, for which `collect` costs more than checking them.
+fn all_operands(results: impl Iterator<Item = Outcome<ExprId>>) -> Outcome<Operands> {
+    let (mut operands, mut outcome) = (Operands::new(), Ok(()));
+    results.for_each(|result| outcome = result.map(|operand| operands.push(operand)).and(outcome));
+    outcome.map(|()| operands)
 }
 
 /// Whether any version has a type of this name.

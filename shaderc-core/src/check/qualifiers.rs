@@ -1,5 +1,7 @@
 //! Reads a list of qualifiers into what they say, and checks that each may stand where it does.
 
+use smallvec::SmallVec;
+
 use super::Checker;
 use crate::diagnostic::{Outcome, nearest};
 use crate::ir::{Decorations, Packing, Sampling};
@@ -38,7 +40,7 @@ pub(super) struct Qualifiers {
     pub workgroup_size: [Option<u32>; 3],
     /// What the texels of the image format are.
     pub format_scalar: Option<Scalar>,
-    written: Vec<(Class, Name)>,
+    written: SmallVec<[(Class, Name); 2]>,
 }
 
 impl Qualifiers {
@@ -48,6 +50,10 @@ impl Qualifiers {
 
     pub(super) fn has(&self, class: Class) -> bool {
         self.find(class).is_some()
+    }
+
+    pub(super) fn exceeds(&self, allowed: &[Class]) -> bool {
+        self.written.iter().any(|entry| !allowed.contains(&entry.0))
     }
 
     pub(super) fn storage(&self) -> Option<Symbol> {

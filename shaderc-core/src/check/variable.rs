@@ -1,6 +1,7 @@
 //! Declarations of local and global variables, and their initialisers.
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::qualifiers::{Class, Qualifiers};
 use super::scope::Binding;
@@ -237,7 +238,7 @@ impl Checker<'_> {
     }
 
     fn uniform(&mut self, qualifiers: &Qualifiers, variable: Variable, value: Option<ExprId>) -> Outcome<GlobalId> {
-        let mut allowed = vec![Class::Storage, Class::Precision, Class::Location];
+        let mut allowed: SmallVec<[_; 6]> = smallvec![Class::Storage, Class::Precision, Class::Location];
         if self.module.types.facts(variable.ty).opaques > 0 {
             allowed.push(Class::Binding);
         }
@@ -247,7 +248,9 @@ impl Checker<'_> {
             allowed.extend([Class::Memory, Class::Format]);
             self.check_image(qualifiers, variable, image)?;
         }
-        self.allow_only(qualifiers, &allowed, &format!("a uniform of type `{}`", self.type_name(variable.ty)));
+        if qualifiers.exceeds(&allowed) {
+            self.allow_only(qualifiers, &allowed, &format!("a uniform of type `{}`", self.type_name(variable.ty)));
+        }
         if let Some(location) = qualifiers.find(Class::Location) {
             self.require(since(310, 430).or(&["explicit_uniform_location"]), location.span, "`location` on a uniform");
         }

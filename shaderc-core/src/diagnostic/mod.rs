@@ -43,7 +43,7 @@ impl Location {
 
     /// The place of `range` in `rest`, which is the text from the start of `line` onwards.
     pub(crate) fn on_line(file: &str, line: u32, rest: &str, range: std::ops::Range<usize>) -> Self {
-        let text = &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
+        let text = crate::source::first_line(rest);
         let start = text.floor_char_boundary(range.start);
         let end = text.floor_char_boundary(range.end).max(start);
         Self {

@@ -30,7 +30,7 @@ impl Preprocessor<'_> {
         if matches!(word.kind, Kind::Newline | Kind::End) {
             return Ok(());
         }
-        let (name, span) = (self.context.symbols.shared(word.symbol), Span { end: word.span.end, ..hash });
+        let (name, span) = (self.context.symbols[word.symbol].to_owned(), Span { end: word.span.end, ..hash });
         match &*name {
             "include" if !self.is_skipping() => return self.include(),
             "pragma" if !self.is_skipping() => return self.pragma(),

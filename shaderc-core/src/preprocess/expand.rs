@@ -66,6 +66,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    #[inline]
     fn next_unexpanded(&mut self) -> Outcome<Token> {
         loop {
             match self.pending.pop() {
@@ -176,13 +177,14 @@ impl Preprocessor<'_> {
         call: Span,
     ) -> Outcome<Vec<Token>> {
         let is_paste = |at: usize| of.body.get(at).is_some_and(|token| token.kind == Kind::HashHash);
-        let mut result: Vec<Token> = Vec::with_capacity(of.body.len());
+        let written: usize = arguments.iter().map(|argument| argument.written.len()).sum();
+        let mut result: Vec<Token> = Vec::with_capacity(of.body.len() + written);
         // Where the tokens start that a `##` would paste onto; an empty argument leaves none.
         let mut left_start = 0;
         self.spend(1, call)?;
         for (at, &token) in of.body.iter().enumerate().filter(|&(at, _)| !is_paste(at)) {
             let (start, after_paste) = (result.len(), at > 0 && is_paste(at - 1));
-            match of.parameters.iter().flatten().position(|&name| name == token.symbol) {
+            match of.parameters.as_deref().unwrap_or_default().iter().position(|&name| name == token.symbol) {
                 None => result.push(Token { span: Span { expansion, ..token.span }, ..token }),
                 Some(index) if after_paste || is_paste(at + 1) => result.extend(&arguments[index].written),
                 Some(index) => {
@@ -190,7 +192,7 @@ impl Preprocessor<'_> {
                     if argument.expanded.is_none() {
                         argument.expanded = Some(self.expand_alone(&argument.written)?);
                     }
-                    result.extend(argument.expanded.iter().flatten());
+                    result.extend(argument.expanded.as_deref().unwrap_or_default());
                 }
             }
             self.spend((result.len() - start).max(1), call)?;
@@ -207,7 +209,7 @@ impl Preprocessor<'_> {
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize) -> Outcome<()> {
         let symbols = &mut self.context.symbols;
         let text = tokens[right - 1].text(symbols) + &tokens[right].text(symbols);
-        let (kind, length) = scan(&text);
+        let (kind, length) = scan(text.as_bytes());
         if length < text.len() || kind == Kind::OpenComment {
             self.breach(tokens[right].span, format!("`##` gives `{text}`, which is not one token"));
             return Ok(());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::token::{Kind, Token};
 use crate::operator::BinaryOp;
-use crate::source::Span;
+use crate::source::{Span, first_line};
 use crate::symbol::{Symbols, sym};
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub(crate) struct Lexer {
 impl Lexer {
     /// `base` is the offset that spans give to the first byte.
     pub(crate) fn new(text: &Arc<str>, base: u32) -> Self {
-        if !text.contains('\\') {
+        if memchr::memchr(b'\\', text.as_bytes()).is_none() {
             return Self { text: text.clone(), joins: Arc::default(), base, at: 0 };
         }
         let (mut joined, mut joins, mut from) = (String::with_capacity(text.len()), Vec::new(), 0);
@@ -39,21 +39,38 @@ impl Lexer {
     }
 
     pub(crate) fn next(&mut self, symbols: &mut Symbols) -> Token {
-        let before = self.at;
-        self.skip_blanks();
-        let start = self.at;
-        let (kind, length) = scan(&self.text[start..]);
-        self.at += length;
+        let token;
+        (token, self.at) = self.token_at(self.at, symbols);
+        token
+    }
+
+    /// Offers tokens until `take` refuses one, which stays unread. It must refuse the end.
+    pub(crate) fn take_while(&mut self, symbols: &mut Symbols, mut take: impl FnMut(Token) -> bool) {
+        let mut at = self.at;
+        while let (token, end) = self.token_at(at, symbols)
+            && take(token)
+        {
+            at = end;
+        }
+        self.at = at;
+    }
+
+    /// With the place where it ends. Most of a compilation's bytes pass through here and nowhere else.
+    #[inline(always)]
+    fn token_at(&self, at: usize, symbols: &mut Symbols) -> (Token, usize) {
+        let start = past_blanks(&self.text, at);
+        let (kind, length) = scan(&self.text.as_bytes()[start..]);
+        let end = start + length;
         let symbol = match kind {
-            Kind::Word | Kind::Number | Kind::Stray => symbols.intern(&self.text[start..self.at]),
+            Kind::Word | Kind::Number | Kind::Stray => symbols.intern(&self.text[start..end]),
             _ => sym::EMPTY,
         };
-        Token { kind, spaced: start > before, inert: false, symbol, span: self.span(start, self.at) }
+        (Token { kind, spaced: start > at, inert: false, symbol, span: self.span(start, end) }, end)
     }
 
     /// Takes the `"path"` or `<path>` that stands next, in which `//` starts no comment.
     pub(crate) fn path(&mut self) -> Option<(String, Span)> {
-        self.skip_blanks();
+        self.at = past_blanks(&self.text, self.at);
         let (start, rest) = (self.at, &self.text[self.at..]);
         let close = match rest.chars().next()? {
             '"' => '"',
@@ -65,63 +82,78 @@ impl Lexer {
         Some((rest[1..=length].to_owned(), self.span(start, self.at)))
     }
 
+    #[inline(always)]
     fn span(&self, start: usize, end: usize) -> Span {
-        let original = |at: usize| {
-            let passed = &self.joins[..self.joins.partition_point(|join| join.0 as usize <= at)];
-            self.base + at as u32 + passed.last().map_or(0, |join| join.1)
-        };
-        let end = if end > start { original(end - 1) + 1 } else { original(start) };
-        Span { start: original(start), end, expansion: 0 }
+        let (start, end) = if self.joins.is_empty() { (start, end) } else { self.before_joining(start, end) };
+        Span { start: self.base + start as u32, end: self.base + end as u32, expansion: 0 }
     }
 
-    fn skip_blanks(&mut self) {
-        loop {
-            let rest = &self.text[self.at..];
-            self.at += match rest.as_bytes() {
-                [b' ' | b'\t' | 0x0b | 0x0c, ..] => 1,
-                [b'/', b'/', ..] => rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len()),
-                [b'/', b'*', ..] => match rest[2..].find("*/") {
-                    Some(length) => length + 4,
-                    None => return,
-                },
-                // Text copied from a web page often has no-break spaces.
-                [0x80..=0xff, ..] => match rest.chars().next().filter(|c| c.is_whitespace()) {
-                    Some(space) => space.len_utf8(),
-                    None => return,
-                },
-                _ => return,
-            };
-        }
+    fn before_joining(&self, start: usize, end: usize) -> (usize, usize) {
+        let original = |at: usize| {
+            let passed = &self.joins[..self.joins.partition_point(|join| join.0 as usize <= at)];
+            at + passed.last().map_or(0, |join| join.1 as usize)
+        };
+        (original(start), if end > start { original(end - 1) + 1 } else { original(start) })
     }
 }
 
-/// The kind and the length of the token at the start of `text`.
-pub(crate) fn scan(text: &str) -> (Kind, usize) {
-    let bytes = text.as_bytes();
-    let kind = match bytes {
-        [] => return (Kind::End, 0),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return (Kind::Word, word_end(bytes, 0)),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return (Kind::Number, number_end(bytes)),
-        [b'\r', b'\n', ..] => return (Kind::Newline, 2),
-        [b'#', b'#', ..] => return (Kind::HashHash, 2),
-        [b'/', b'*', ..] => return (Kind::OpenComment, bytes.len()),
-        [b'+', b'+', ..] => return (Kind::Step(BinaryOp::Add), 2),
-        [b'-', b'-', ..] => return (Kind::Step(BinaryOp::Subtract), 2),
-        [b'\n' | b'\r', ..] => Kind::Newline,
-        [b'(', ..] => Kind::OpenParen,
-        [b')', ..] => Kind::CloseParen,
-        [b'[', ..] => Kind::OpenBracket,
-        [b']', ..] => Kind::CloseBracket,
-        [b'{', ..] => Kind::OpenBrace,
-        [b'}', ..] => Kind::CloseBrace,
-        [b',', ..] => Kind::Comma,
-        [b';', ..] => Kind::Semicolon,
-        [b'.', ..] => Kind::Dot,
-        [b'?', ..] => Kind::Question,
-        [b':', ..] => Kind::Colon,
-        [b'~', ..] => Kind::Tilde,
-        [b'#', ..] => Kind::Hash,
-        _ => return operator(bytes).unwrap_or_else(|| (Kind::Stray, text.ceil_char_boundary(1))),
+#[inline(always)]
+fn past_blanks(text: &str, mut at: usize) -> usize {
+    loop {
+        at += match text.as_bytes().get(at) {
+            Some(b' ' | b'\t') => 1,
+            Some(b'/' | 0x0b | 0x0c | 0x80..) if let Some(length) = rarer_blank(&text[at..]) => length,
+            _ => return at,
+        };
+    }
+}
+
+/// The length of the comment or the unusual space that `text` starts with.
+fn rarer_blank(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(first_line(text).len()),
+        [b'/', b'*', inside @ ..] => {
+            memchr::memchr_iter(b'/', inside).find(|&at| inside[..at].ends_with(b"*")).map(|slash| slash + 3)
+        }
+        // Text copied from a web page often has no-break spaces.
+        _ => text.chars().next().filter(|c| c.is_whitespace()).map(char::len_utf8),
+    }
+}
+
+/// The kind and the length of the token at the start of a text.
+#[inline(always)]
+pub(crate) fn scan(bytes: &[u8]) -> (Kind, usize) {
+    let Some((&first, rest)) = bytes.split_first() else { return (Kind::End, 0) };
+    if IN_WORD[usize::from(first)] {
+        return if first.is_ascii_digit() {
+            (Kind::Number, number_end(bytes))
+        } else {
+            (Kind::Word, word_end(bytes, 1))
+        };
+    }
+    let kind = match (first, rest.first()) {
+        (b'.', Some(b'0'..=b'9')) => return (Kind::Number, number_end(bytes)),
+        (b'\r', Some(b'\n')) => return (Kind::Newline, 2),
+        (b'#', Some(b'#')) => return (Kind::HashHash, 2),
+        (b'/', Some(b'*')) => return (Kind::OpenComment, bytes.len()),
+        (b'+', Some(b'+')) => return (Kind::Step(BinaryOp::Add), 2),
+        (b'-', Some(b'-')) => return (Kind::Step(BinaryOp::Subtract), 2),
+        (b'\n' | b'\r', _) => Kind::Newline,
+        (b'(', _) => Kind::OpenParen,
+        (b')', _) => Kind::CloseParen,
+        (b'[', _) => Kind::OpenBracket,
+        (b']', _) => Kind::CloseBracket,
+        (b'{', _) => Kind::OpenBrace,
+        (b'}', _) => Kind::CloseBrace,
+        (b',', _) => Kind::Comma,
+        (b';', _) => Kind::Semicolon,
+        (b'.', _) => Kind::Dot,
+        (b'?', _) => Kind::Question,
+        (b':', _) => Kind::Colon,
+        (b'~', _) => Kind::Tilde,
+        (b'#', _) => Kind::Hash,
+        // The first byte of a character tells its length.
+        _ => return operator(bytes).unwrap_or((Kind::Stray, first.leading_ones().max(1) as usize)),
     };
     (kind, 1)
 }
@@ -155,8 +187,18 @@ fn operator(bytes: &[u8]) -> Option<(Kind, usize)> {
     Some(if assigns { (Kind::Assign(Some(op)), length + 1) } else { (Kind::Operator(op), length) })
 }
 
+/// Letters, digits and `_`.
+static IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 fn word_end(bytes: &[u8], from: usize) -> usize {
-    from + bytes[from..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+    from + bytes[from..].iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count()
 }
 
 /// Letters that follow a number belong to it, so that `1e` is one bad token and never a number before a macro.

@@ -108,7 +108,7 @@ impl<'a> Preprocessor<'a> {
             in_condition: false,
             nesting: 0,
             work: 0,
-            tokens: Vec::with_capacity(sources.iter().map(|source| source.text.len() / 4).sum::<usize>().min(1 << 16)),
+            tokens: Vec::with_capacity(sources.iter().map(|source| source.text.len() / 2).sum::<usize>().min(1 << 16)),
         };
         preprocessor.predefine(&options.defines)?;
         Ok((preprocessor, files))
@@ -123,6 +123,7 @@ impl<'a> Preprocessor<'a> {
     fn read(&mut self, file: OpenFile) -> Outcome<Span> {
         self.files = vec![file];
         loop {
+            self.copy_plain_text();
             let token = self.next_expanded()?;
             if token.kind == Kind::End {
                 return Ok(token.span);
@@ -132,6 +133,34 @@ impl<'a> Preprocessor<'a> {
             }
             self.tokens.push(token);
         }
+    }
+
+    /// A short cut for the bulk of a shader: it adds tokens up to the first that needs any other treatment.
+    fn copy_plain_text(&mut self) {
+        if !self.pending.is_empty() || self.is_skipping() || self.context.survey.is_some() {
+            return;
+        }
+        let Self { context, macros, files, tokens, .. } = self;
+        let Some(OpenFile { lexer, at_line_start, .. }) = files.last_mut() else { return };
+        lexer.take_while(&mut context.symbols, |token| {
+            let is_plain = match token.kind {
+                Kind::Hash | Kind::OpenComment | Kind::End => false,
+                Kind::Word | Kind::Number => {
+                    let is_macro = macros.get(token.symbol).is_some_and(|slot| slot.definition.is_some())
+                        || matches!(token.symbol, sym::LINE_MACRO | sym::FILE_MACRO);
+                    !is_macro && (token.span.end - token.span.start) as usize <= limits::TOKEN_LENGTH
+                }
+                _ => true,
+            };
+            if !is_plain || tokens.len() >= limits::TOKENS {
+                return false;
+            }
+            *at_line_start = token.kind == Kind::Newline;
+            if !*at_line_start {
+                tokens.push(token);
+            }
+            true
+        });
     }
 
     fn file(&mut self) -> &mut OpenFile {
@@ -152,8 +181,7 @@ impl<'a> Preprocessor<'a> {
             let opening = Span { end: token.span.start + 2, ..token.span };
             return self.context.reports.error(opening, "this comment is never closed").hint("end it with `*/`").fail();
         }
-        self.check_length(token)?;
-        Ok(token)
+        self.check_length(token).map(|()| token)
     }
 
     fn check_length(&mut self, token: Token) -> Outcome<()> {
@@ -187,7 +215,7 @@ impl<'a> Preprocessor<'a> {
 
     /// The rest of a directive's line. The last token is its [`Kind::Newline`].
     fn rest_of_line(&mut self) -> Outcome<Vec<Token>> {
-        let mut line = Vec::new();
+        let mut line = Vec::with_capacity(32);
         loop {
             let token = self.lex()?;
             if matches!(token.kind, Kind::Newline | Kind::End) {

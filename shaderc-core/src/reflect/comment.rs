@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Declaration;
-use crate::source::{Sources, Span};
+use crate::source::{Sources, Span, first_line};
 
 /// How far from a declaration, in bytes, its comment is looked for and followed.
 const REACH: usize = 4096;
@@ -22,8 +22,8 @@ pub(crate) fn declaration(sources: &Sources, span: Span) -> Declaration {
 
 /// The first comment on the rest of the line, unless another declaration comes before it.
 fn beside(text: &str, from: usize) -> Option<Range<usize>> {
-    let line = text[from..].split(['\n', '\r']).next()?;
-    let start = ["//", "/*"].iter().filter_map(|marker| line.find(marker)).min()?;
+    let line = first_line(&text[from..]);
+    let start = line.as_bytes().windows(2).position(|pair| matches!(pair, b"//" | b"/*"))?;
     if line[..start].split_once(';').is_some_and(|(_, between)| !between.trim().is_empty()) {
         return None;
     }

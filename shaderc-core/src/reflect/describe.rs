@@ -160,8 +160,8 @@ impl Describer<'_> {
     fn member(&mut self, id: GlobalId, buffer: Buffer, ty: TypeId, index: u32, offset: u64) -> Outcome<()> {
         let (module, names, symbols) = (self.module, &self.lowered.names, &self.context.symbols);
         let Type::Struct(definition) = module.types[ty] else { return Ok(()) };
-        let (member, block) = (module.types.members(ty)[index as usize].variable, symbols.shared(buffer.name));
-        let loose = self.lowered.loose_uniforms.get(index as usize).filter(|_| &*block == Block::DEFAULT);
+        let (member, block) = (module.types.members(ty)[index as usize].variable, symbols[buffer.name].to_owned());
+        let loose = self.lowered.loose_uniforms.get(index as usize).filter(|_| block == Block::DEFAULT);
         let part = Part {
             name: if buffer.has_instance {
                 module.types.part_name(ty, index, &block, symbols)

@@ -1,5 +1,7 @@
 //! The tree of one stage, as it was written. It knows no types: `vec3(1)` is a call like any other.
 
+use smallvec::SmallVec;
+
 use crate::arena::{Arena, Id};
 use crate::operator::{BinaryOp, UnaryOp};
 use crate::source::Span;
@@ -22,6 +24,7 @@ pub(crate) struct Name {
 }
 
 pub(crate) type ExpressionId = Id<Expression>;
+pub(crate) type Arguments = SmallVec<[ExpressionId; 4]>;
 
 pub(crate) struct Expression {
     pub kind: ExpressionKind,
@@ -57,7 +60,7 @@ pub(crate) enum ExpressionKind {
     /// The index is absent in the type of a constructor such as `float[](1., 2.)`.
     Index(ExpressionId, Option<ExpressionId>),
     Field(ExpressionId, Name),
-    Call(ExpressionId, Vec<ExpressionId>),
+    Call(ExpressionId, Arguments),
     /// An initialiser in braces.
     List(Vec<ExpressionId>),
 }

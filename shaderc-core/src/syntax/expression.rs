@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::Parser;
-use super::ast::{Expression, ExpressionId, ExpressionKind};
+use super::ast::{Arguments, Expression, ExpressionId, ExpressionKind};
 use crate::diagnostic::Outcome;
 use crate::limits;
 use crate::preprocess::Kind;
@@ -85,24 +85,27 @@ impl Parser<'_> {
     fn postfix(&mut self) -> Outcome<ExpressionId> {
         let start = self.peek().span;
         let mut base = self.primary()?;
-        loop {
-            let (kind, inner) = if self.eat(Kind::Dot) {
-                (ExpressionKind::Field(base, self.name("a member or a swizzle")?), None)
-            } else if self.eat(Kind::OpenParen) {
-                let arguments = self.nested(Self::arguments)?;
-                let deepest = self.deepest(&arguments);
-                (ExpressionKind::Call(base, arguments), deepest)
-            } else if self.is(Kind::OpenBracket) {
-                let index = self.bracketed()?;
-                (ExpressionKind::Index(base, index), index)
-            } else if let Kind::Step(op) = self.peek().kind {
-                self.advance();
-                (ExpressionKind::Step { op, postfix: true, target: base }, None)
-            } else {
-                return Ok(base);
-            };
-            base = self.node(kind, start, &[base, inner.unwrap_or(base)])?;
+        while matches!(self.peek().kind, Kind::Dot | Kind::OpenParen | Kind::OpenBracket | Kind::Step(_)) {
+            base = self.suffix(base, start)?;
         }
+        Ok(base)
+    }
+
+    fn suffix(&mut self, base: ExpressionId, start: Span) -> Outcome<ExpressionId> {
+        let (kind, inner) = if self.eat(Kind::Dot) {
+            (ExpressionKind::Field(base, self.name("a member or a swizzle")?), None)
+        } else if self.eat(Kind::OpenParen) {
+            let arguments = self.nested(Self::arguments)?;
+            let deepest = self.deepest(&arguments);
+            (ExpressionKind::Call(base, arguments), deepest)
+        } else if let Kind::Step(op) = self.peek().kind {
+            self.advance();
+            (ExpressionKind::Step { op, postfix: true, target: base }, None)
+        } else {
+            let index = self.bracketed()?;
+            (ExpressionKind::Index(base, index), index)
+        };
+        self.node(kind, start, &[base, inner.unwrap_or(base)])
     }
 
     /// `[]`, or an expression in brackets.
@@ -114,8 +117,8 @@ impl Parser<'_> {
     }
 
     /// The arguments after `(`, and the `)`.
-    fn arguments(&mut self) -> Outcome<Vec<ExpressionId>> {
-        let mut arguments = Vec::new();
+    fn arguments(&mut self) -> Outcome<Arguments> {
+        let mut arguments = Arguments::new();
         if self.ahead(1).kind == Kind::CloseParen {
             self.eat_word(sym::VOID);
         }
@@ -153,6 +156,7 @@ impl Parser<'_> {
     }
 
     /// Adds the expression that began at `start` and has just ended.
+    #[inline(always)]
     fn node(&mut self, kind: ExpressionKind, start: Span, children: &[ExpressionId]) -> Outcome<ExpressionId> {
         let depth = 1 + children.iter().map(|&child| self.tree.expressions[child].depth).max().unwrap_or(0);
         if depth > limits::CHAIN {

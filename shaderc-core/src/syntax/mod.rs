@@ -19,7 +19,7 @@ use crate::symbol::{Symbol, sym};
 /// Fails only where no sense can be made of the rest. After other errors, the tree lacks what was skipped.
 pub(crate) fn parse(context: &mut Context, tokens: &[Token]) -> Outcome<Tree> {
     let mut parser = Parser { context, tokens, at: 0, nesting: 0, chain: 0, lost: false, tree: Tree::default() };
-    parser.tree.expressions.reserve(tokens.len() / 2);
+    parser.tree.expressions.reserve(tokens.len() * 2 / 3);
     while !parser.is(Kind::End) {
         if !parser.eat(Kind::Semicolon) {
             let declaration = parser.recovering(|parser| parser.declaration(true))?;
@@ -80,14 +80,16 @@ impl Parser<'_> {
         self.context.sources.join(start, self.previous())
     }
 
-    fn expected<T>(&mut self, what: &str) -> Outcome<T> {
+    #[cold]
+    fn expected<T>(&mut self, what: impl std::fmt::Display) -> Outcome<T> {
         let found = self.peek();
         let message = format!("expected {what}, found {}", found.describe(&self.context.symbols));
         self.context.reports.error(found.span, message).fail()
     }
 
+    #[inline]
     fn expect(&mut self, kind: Kind) -> Outcome<()> {
-        if self.eat(kind) { Ok(()) } else { self.expected(&format!("`{}`", kind.text())) }
+        if self.eat(kind) { Ok(()) } else { self.expected(format_args!("`{}`", kind.text())) }
     }
 
     /// Takes a `;`. One that is missing at the end of a line is reported there, and parsing goes on as if it stood.
@@ -111,6 +113,7 @@ impl Parser<'_> {
         token.kind == Kind::Word && !token.symbol.is_keyword()
     }
 
+    #[inline]
     fn name(&mut self, what: &str) -> Outcome<Name> {
         if !self.is_name(0) {
             return self.expected(what);
@@ -162,6 +165,7 @@ impl Parser<'_> {
         result
     }
 
+    #[cold]
     fn past_limit<T>(&mut self, what: &str, limit: u32) -> Outcome<T> {
         self.lost = true;
         self.context.reports.limit(self.peek().span, what, limit)

@@ -3,6 +3,7 @@
 //! Literals need no suffix: no operation has only constants for operands, so each takes its type from a neighbour.
 
 use super::Printer;
+use super::float::print_float;
 use crate::ir::{Constant, ExprId, ExprKind, List, Type, TypeId};
 use crate::limits;
 use crate::operator::BinaryOp;
@@ -13,7 +14,9 @@ impl Printer<'_> {
         match self.module.kind(id) {
             ExprKind::Constant(constant) => self.constant(constant, ty),
             ExprKind::Local(local) => {
-                self.out += if self.module.locals[local].is_pointer() { "*" } else { "" };
+                if self.module.locals[local].is_pointer() {
+                    self.out.push('*');
+                }
                 self.name(self.names.local(local));
             }
             ExprKind::Global(global) => self.name(self.names.global(global)),
@@ -65,9 +68,12 @@ impl Printer<'_> {
     }
 
     fn parenthesized(&mut self, id: ExprId, needed: bool) {
-        self.out += if needed { "(" } else { "" };
+        if !needed {
+            return self.expr(id);
+        }
+        self.out.push('(');
         self.expr(id);
-        self.out += if needed { ")" } else { "" };
+        self.out.push(')');
     }
 
     /// An operand of something that binds more tightly than any operator.
@@ -147,16 +153,7 @@ impl Printer<'_> {
             TypeId::INT if bits.cast_signed() == i32::MIN => write!(self, "i32({})", i32::MIN),
             TypeId::INT => write!(self, "{}", bits.cast_signed()),
             TypeId::UINT => write!(self, "{bits}u"),
-            _ => {
-                let (value, start) = (f32::from_bits(bits), self.out.len());
-                write!(self, "{value:?}");
-                // WGSL reads it in 64 bits first, where the shortest digits can lie beyond or beside the float.
-                let wide = self.out[start..].parse::<f64>().unwrap_or(0.0);
-                if wide as f32 != value || wide.abs() > f32::MAX.into() {
-                    self.out.truncate(start);
-                    write!(self, "{:?}", f64::from(value));
-                }
-            }
+            _ => print_float(&mut self.out, f32::from_bits(bits)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Prints a lowered module. Every decision about meaning has been made before.
 
 mod expression;
+mod float;
 mod statement;
 
 use std::fmt::Write;
@@ -31,7 +32,7 @@ pub(crate) fn print(
         symbols: &context.symbols,
         names: &lowered.names,
         out: String::with_capacity((module.exprs.len() * 6).min(1 << 20)),
-        map: SourceMap::new(),
+        map: SourceMap::with_capacity(module.exprs.len() / 8),
         depth: 0,
         structs: FxHashSet::default(),
         too_deep: None,
@@ -86,7 +87,9 @@ impl Printer<'_> {
 
     fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
         for (position, item) in items.into_iter().enumerate() {
-            self.out += if position > 0 { ", " } else { "" };
+            if position > 0 {
+                self.out += ", ";
+            }
             print(self, item);
         }
     }
@@ -138,6 +141,7 @@ impl Printer<'_> {
             }
         }
         let start = self.out.len();
+        self.out.reserve_exact(body.len() + 1);
         self.map.extend(body_map.into_iter().map(|(offset, span)| (start + offset, span)));
         (self.out + body.trim_end() + "\n", self.map)
     }

@@ -35,7 +35,7 @@ impl Printer<'_> {
         for stmt in block {
             self.new_line();
             self.statement(stmt);
-            self.out += if stmt.blocks().is_empty() { ";" } else { "" };
+            self.out.extend((!stmt.has_blocks()).then_some(';'));
         }
     }
 
@@ -99,7 +99,7 @@ impl Printer<'_> {
                 if self.is_same(left, target) && (op.is_arithmetic() || op.is_bitwise() || op.is_shift()) =>
             {
                 self.expr(target);
-                write!(self, " {}= ", op.text());
+                [" ", op.text(), "= "].into_iter().for_each(|part| self.out += part);
                 self.expr(right);
             }
             _ => {

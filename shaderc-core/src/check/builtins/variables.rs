@@ -108,12 +108,12 @@ pub(in crate::check) fn variable_names<'a>() -> impl Iterator<Item = &'a str> {
 
 impl Checker<'_> {
     pub(in crate::check) fn builtin_variable(&mut self, name: Name) -> Outcome<ExprId> {
-        let text = self.context.symbols.shared(name.symbol);
-        if let Some(row) = VARIABLES.iter().find(|row| row.name == &*text) {
+        let text = self.text(name.symbol).to_owned();
+        if let Some(row) = VARIABLES.iter().find(|row| row.name == text) {
             let global = self.stage_builtin(row, name)?;
             return Ok(self.global_use(global, name.span));
         }
-        let (ty, words): (_, Vec<u32>) = match (CONSTANTS.iter().find(|entry| entry.0 == &*text), &*text) {
+        let (ty, words): (_, Vec<u32>) = match (CONSTANTS.iter().find(|entry| entry.0 == text), &*text) {
             (Some((_, values)), _) => {
                 (TypeId::INT.with_size(values.len() as u8), values.iter().map(|value| value.cast_unsigned()).collect())
             }
