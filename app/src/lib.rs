@@ -16,6 +16,7 @@ mod fault;
 mod files;
 mod gallery;
 mod media;
+mod named;
 mod plan;
 mod player;
 mod render;

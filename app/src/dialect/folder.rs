@@ -1,14 +1,15 @@
 //! shadepad's own convention: a folder with a manifest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Location, Shader, Source, Stage};
+use shaderc_core::{Location, Shader, Stage};
 use toml::{Spanned, Value};
 
+use super::parts::{self, Places};
 use super::shadertoy::{self, Hook};
-use super::{Request, glsl, parts};
+use super::{Request, glsl};
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files};
 use crate::sketch::manifest::{self, Builtin, Manifest, PassEntry, TextureEntry, Textures};
@@ -42,23 +43,25 @@ pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<
     let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
     let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.media.iter().cloned()).collect();
     let sketch = Sketch { name, ..Sketch::default() };
-    Reader { source: &source, manifest: &manifest, folder, media, files, sketch }.read()
+    let (places, pass_names) = (Places::new(&source), HashSet::new());
+    Reader { manifest: &manifest, folder, media, files, sketch, places, pass_names }.read()
 }
 
 struct Reader<'a> {
-    source: &'a Source,
     manifest: &'a Manifest,
     folder: &'a Path,
     media: Vec<PathBuf>,
     files: &'a mut Files,
     sketch: Sketch,
+    places: Places<'a>,
+    pass_names: HashSet<String>,
 }
 
 impl Reader<'_> {
     fn read(mut self) -> Result<Sketch> {
         let manifest = self.manifest;
         if manifest.passes.is_empty() {
-            let start = Location::new(&self.source.name, &self.source.text, 0..0);
+            let start = self.places.of(0..0);
             return Err(Fault::new("the sketch has no pass")
                 .at(start)
                 .hint("add a `[[pass]]` with `fragment = \"FILE\"`"));
@@ -183,7 +186,7 @@ impl Reader<'_> {
     fn pass(&mut self, spanned: &Spanned<PassEntry>, work: Work) -> Result<Pass> {
         let entry = spanned.get_ref();
         let name = pass_name(entry);
-        if self.sketch.passes.iter().any(|pass| pass.name == name) {
+        if !self.pass_names.insert(name.clone()) {
             let fault = self.fault(spanned, format!("there is already a pass named `{name}`"));
             return Err(fault.hint("give this one a `name`"));
         }
@@ -210,7 +213,7 @@ impl Reader<'_> {
         let shader = |(stage, file)| {
             let sources = self.manifest.common.iter().chain([file]).map(|file| {
                 let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
-                source.map_err(|fault| fault.at(manifest::place(self.source, file)))
+                source.map_err(|fault| fault.at(self.places.of(file.span())))
             });
             Ok(Shader { stage, sources: sources.collect::<Result<_>>()? })
         };
@@ -290,7 +293,7 @@ impl Reader<'_> {
     }
 
     fn target(&self, name: &str) -> Option<&Target> {
-        self.sketch.targets.iter().find(|target| target.name == name)
+        self.sketch.targets.find(name)
     }
 
     fn shape_of(&self, target: &str) -> ViewDimension {
@@ -298,7 +301,7 @@ impl Reader<'_> {
     }
 
     fn place<T>(&self, value: &Spanned<T>) -> Location {
-        manifest::place(self.source, value)
+        self.places.of(value.span())
     }
 
     fn fault<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Fault {

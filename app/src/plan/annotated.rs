@@ -3,7 +3,7 @@
 use shaderc_core::reflect::{Declaration, Scalar, Uniform};
 use shaderc_core::{Diagnostic, Location, Program};
 
-use super::{base_name, is_users};
+use super::{MOST_WARNINGS, base_name, is_users};
 use crate::fault::Fault;
 use crate::sketch::{Annotation, Hints, annotations};
 
@@ -15,15 +15,11 @@ pub(crate) fn share_a_comment(a: &Uniform, b: &Uniform) -> bool {
 
 pub(super) fn check(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
     let uniforms = &program.reflection.uniforms;
-    let mut complaints = Vec::new();
-    for sharers in uniforms.chunk_by(share_a_comment) {
-        complaints.extend(check_comment(program, &sharers[0].declaration, sharers));
-    }
-    for uniform in uniforms {
-        let member = uniform.member.iter();
-        complaints.extend(member.flat_map(|member| check_comment(program, member, std::slice::from_ref(uniform))));
-    }
-    for complaint in complaints {
+    let shared = uniforms.chunk_by(share_a_comment).map(|sharers| (&sharers[0].declaration, sharers));
+    let members = uniforms.iter().filter_map(|uniform| Some((uniform.member.as_ref()?, std::slice::from_ref(uniform))));
+    let complaints =
+        shared.chain(members).flat_map(|(declaration, sharers)| check_comment(program, declaration, sharers));
+    for complaint in complaints.take(MOST_WARNINGS) {
         if !diagnostics.contains(&complaint) {
             diagnostics.push(complaint);
         }

@@ -54,7 +54,7 @@ impl Plan {
         });
 
         let buffers = self.copy_what_is_stored(subject, &mut step, &mut surfaces);
-        self.surfaces.append(&mut surfaces);
+        self.surfaces.extend(surfaces);
         self.buffers.extend(buffers);
         self.steps.push(step);
         Ok(())

@@ -1,6 +1,6 @@
 //! Binds by name: samplers to inputs and targets, images and blocks to what passes share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
@@ -9,12 +9,13 @@ use wgpu::{TextureFormat, TextureSampleType};
 
 use super::{Buffer, Plan, Step, Surface, base_name, mentions, parameter};
 use crate::fault::{Fault, Result, nearest};
+use crate::named::Named;
 use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Layout, Pass, Sketch, Stream, Target};
 
 pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Plan> {
     let passes = std::mem::take(&mut sketch.passes);
     let mut steps: Vec<Step> = passes.into_iter().zip(programs).map(|(pass, program)| step(pass, program)).collect();
-    let mut surfaces = surfaces(&sketch.targets, &steps)?;
+    let mut surfaces = surfaces(std::mem::take(&mut sketch.targets), &steps)?;
     for step in &mut steps {
         bind_textures(step, &sketch, &mut surfaces, warnings)?;
     }
@@ -47,8 +48,7 @@ fn step(pass: Pass, program: Program) -> Step {
 }
 
 /// The declared targets, and one for each storage image that has none.
-fn surfaces(targets: &[Target], steps: &[Step]) -> Result<Vec<Surface>> {
-    let mut targets = targets.to_vec();
+fn surfaces(mut targets: Named<Target>, steps: &[Step]) -> Result<Named<Surface>> {
     let mut stored = HashSet::new();
     for step in steps {
         for texture in step.program.reflection.textures.iter().filter(|texture| texture.used) {
@@ -56,11 +56,7 @@ fn surfaces(targets: &[Target], steps: &[Step]) -> Result<Vec<Surface>> {
             let fault = |message: String| Fault::new(message).at(step.place(&texture.declaration));
             let format = Format::named(image.format)
                 .ok_or_else(|| fault(format!("images of the format {} are not supported", image.format)))?;
-            let index = targets.iter().position(|target| target.name == texture.name).unwrap_or_else(|| {
-                targets.push(Target::new(&texture.name));
-                targets.len() - 1
-            });
-            let target = &mut targets[index];
+            let target = targets.find_or_push(&texture.name, || Target::new(&texture.name));
             target.shape.get_or_insert(texture.dimension);
             let agreed = *target.format.get_or_insert(format);
             if agreed != format {
@@ -74,42 +70,44 @@ fn surfaces(targets: &[Target], steps: &[Step]) -> Result<Vec<Surface>> {
             stored.insert(&texture.name);
         }
     }
-    let surface = |target: Target| Surface {
+    let drawn = drawn_formats(steps);
+    let surface = |target: &Target| Surface {
         shape: target.shape.unwrap_or(ViewDimension::D2),
-        format: target.format.unwrap_or_else(|| drawn_format(&target.name, steps)),
-        is_drawn: steps
-            .iter()
-            .filter_map(|step| step.pass.draw())
-            .any(|draw| draw.targets().any(|name| *name == target.name)),
+        format: target.format.or(drawn.get(&target.name).copied()).unwrap_or(Format::RGBA32F),
+        is_drawn: drawn.contains_key(&target.name),
         is_stored: stored.contains(&target.name),
         has_mipmaps: false,
         has_feedback: false,
-        name: target.name,
-        size: target.size,
-        origin: target.origin,
+        name: target.name.clone(),
+        size: target.size.clone(),
+        origin: target.origin.clone(),
     };
-    Ok(targets.into_iter().map(surface).collect())
+    Ok(targets.iter().map(surface).collect())
 }
 
-/// 32 bits of the type that is written, unless a pass blends, which not every adapter can do in 32 bits.
-fn drawn_format(name: &str, steps: &[Step]) -> Format {
-    let mut format = Format::RGBA32F;
+/// For each target that is drawn to, 32 bits of the type that is written, unless a pass blends, which not every adapter
+/// can do in 32 bits.
+fn drawn_formats(steps: &[Step]) -> HashMap<&String, Format> {
+    let mut formats = HashMap::new();
     for (step, draw) in steps.iter().filter_map(|step| Some((step, step.pass.draw()?))) {
-        let Some(location) = draw.outputs.iter().position(|output| output == name) else { continue };
-        match step.output_at(location) {
-            Some(Scalar::Int) => format = Format(TextureFormat::Rgba32Sint),
-            Some(Scalar::Uint) => format = Format(TextureFormat::Rgba32Uint),
-            _ if draw.blend != Blend::None => format = Format::RGBA16F,
-            _ => {}
+        formats.extend(draw.depth.iter().map(|name| (name, Format::DEPTH)));
+        for (location, name) in draw.outputs.iter().enumerate() {
+            let format = formats.entry(name).or_insert(Format::RGBA32F);
+            match step.output_at(location) {
+                Some(Scalar::Int) => *format = Format(TextureFormat::Rgba32Sint),
+                Some(Scalar::Uint) => *format = Format(TextureFormat::Rgba32Uint),
+                _ if draw.blend != Blend::None => *format = Format::RGBA16F,
+                _ => {}
+            }
         }
     }
-    format
+    formats
 }
 
 fn bind_textures(
     step: &mut Step,
     sketch: &Sketch,
-    surfaces: &mut [Surface],
+    surfaces: &mut Named<Surface>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     for texture in &step.program.reflection.textures {
@@ -117,28 +115,29 @@ fn bind_textures(
         let named = input_of(&texture.name).or_else(|| input_of(step.pass.aliases.get(&texture.name)?));
         let mut input = match named.filter(|_| texture.storage.is_none()) {
             Some(input) => input.clone(),
-            None if find(surfaces, &texture.name).is_ok() => Input::target(&texture.name),
+            None if surfaces.find(&texture.name).is_some() => Input::target(&texture.name),
             None if let Some(layout) = audio_layout(texture, sketch) => Input::sound(layout, None),
             None => {
-                warnings.extend(likely_misspelt(texture, step, surfaces));
+                warnings.extend(texture.used.then(|| likely_misspelt(texture, step, surfaces)).flatten());
                 Input::generated(Generated::TestPattern)
             }
         };
-        let place = input.origin.clone().or_else(|| step.place(&texture.declaration));
+        let place = || input.origin.clone().or_else(|| step.place(&texture.declaration));
         let is_plain = (texture.dimension, texture.sample_type) == (ViewDimension::D2, SampleType::Float);
         if matches!(input.content, Content::Keyboard { .. }) && !is_plain {
-            return Err(Fault::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place));
+            return Err(Fault::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place()));
         }
         if matches!(input.content, Content::Stream(_)) && !is_plain {
-            return Err(Fault::new(format!("sound and video need a sampler2D, not a {}", texture.ty)).at(place));
+            return Err(Fault::new(format!("sound and video need a sampler2D, not a {}", texture.ty)).at(place()));
         }
         if let Content::Target(name) = &mut input.content {
-            if texture.sample_type == SampleType::Depth && find(surfaces, &Target::depth_name(name)).is_ok() {
+            if texture.sample_type == SampleType::Depth && surfaces.find(&Target::depth_name(name)).is_some() {
                 *name = Target::depth_name(name);
             }
-            let surface = &mut surfaces[find(surfaces, name).map_err(|fault| fault.at(place.clone()))?];
+            let index = find(surfaces, name).map_err(|fault| fault.at(place()))?;
+            let surface = &mut surfaces[index];
             if texture.used {
-                check_fit(texture, surface).map_err(|fault| fault.at(place))?;
+                check_fit(texture, surface).map_err(|fault| fault.at(place()))?;
             }
             if texture.used && texture.storage.is_none() {
                 surface.has_mipmaps |= input.sampling.mipmaps.is_some() && sample_type(surface) == SampleType::Float;
@@ -181,10 +180,9 @@ fn heard_file(steps: &[Step]) -> Option<PathBuf> {
     })
 }
 
-fn find(surfaces: &[Surface], name: &str) -> Result<usize> {
+fn find(surfaces: &Named<Surface>, name: &str) -> Result<usize> {
     surfaces
-        .iter()
-        .position(|surface| surface.name == name)
+        .index_of(name)
         .ok_or_else(|| Fault::new(format!("there is no pass or target named `{name}`")).suggest(name, names(surfaces)))
 }
 
@@ -195,7 +193,7 @@ fn names(surfaces: &[Surface]) -> impl Iterator<Item = &str> {
 fn likely_misspelt(texture: &Texture, step: &Step, surfaces: &[Surface]) -> Option<Diagnostic> {
     let (meant, _) = nearest(&texture.name, names(surfaces)).filter(|&(meant, edits)| edits <= meant.len() / 3)?;
     let fault = Fault::new(format!("no pass is named `{}`, so this reads the test pattern", texture.name));
-    texture.used.then(|| fault.at(step.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
+    Some(fault.at(step.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
 }
 
 fn sample_type(surface: &Surface) -> SampleType {
@@ -246,34 +244,28 @@ fn check_outputs(step: &Step, plan: &Plan) -> Result<()> {
 
 /// Works out what depends on the order and the company of the steps.
 fn relate(steps: &mut [Step]) {
-    let outcomes = |step: &Step| Vec::from_iter(step.written_buffers().map(String::from).chain(step.writes.clone()));
-    let outcomes: Vec<_> = steps.iter().map(outcomes).collect();
-    let mut cleared = HashSet::new();
-    for (index, step) in steps.iter_mut().enumerate() {
-        let mut others = outcomes.iter().enumerate().filter(|&(other, _)| other != index).flat_map(|(_, names)| names);
-        step.is_seed = others.any(|name| outcomes[index].contains(name));
+    let outcomes =
+        |step: &Step| HashSet::<_>::from_iter(step.written_buffers().map(String::from).chain(step.writes.clone()));
+    let (mut writers, mut cleared) = (HashMap::new(), HashSet::new());
+    steps.iter().flat_map(outcomes).for_each(|name| *writers.entry(name).or_insert(0) += 1);
+    for step in steps {
+        step.is_seed = outcomes(step).iter().any(|name| writers[name] > 1);
         let depth = step.pass.draw().and_then(|draw| draw.depth.clone());
         step.clears_depth = depth.is_some_and(|depth| cleared.insert(depth));
     }
 }
 
-fn buffers(sketch: &Sketch, steps: &[Step]) -> Vec<Buffer> {
-    let mut buffers: Vec<Buffer> = Vec::new();
+fn buffers(sketch: &Sketch, steps: &[Step]) -> Named<Buffer> {
+    let mut buffers = Named::default();
     for block in steps.iter().flat_map(Step::buffers) {
-        if let Some(buffer) = buffers.iter_mut().find(|buffer| buffer.name == block.name) {
-            (buffer.size, buffer.stride) = (buffer.size.max(block.size), buffer.stride.max(block.runtime_stride));
-            continue;
-        }
-        let elements =
-            sketch.buffers.get(&block.name).cloned().unwrap_or_else(|| Formula::Width.times(Formula::Height));
-        let origin = sketch.places.get(&block.name).cloned();
-        buffers.push(Buffer {
+        let buffer = buffers.find_or_push(&block.name, || Buffer {
             name: block.name.clone(),
-            size: block.size,
-            stride: block.runtime_stride,
-            elements,
-            origin,
+            size: 0,
+            stride: 0,
+            elements: sketch.buffers.get(&block.name).cloned().unwrap_or_else(|| Formula::Width.times(Formula::Height)),
+            origin: sketch.places.get(&block.name).cloned(),
         });
+        (buffer.size, buffer.stride) = (buffer.size.max(block.size), buffer.stride.max(block.runtime_stride));
     }
     buffers
 }

@@ -1,15 +1,19 @@
 //! Holds what a manifest says about uniforms, blocks and samplers against what the shaders declare.
 
+use std::collections::BTreeSet;
+
 use shaderc_core::reflect::BlockKind;
 use shaderc_core::{Diagnostic, Location};
 
-use super::Plan;
+use super::{MOST_WARNINGS, Plan};
 use crate::fault::{Fault, Result};
 use crate::sketch::{Formula, Geometry, Sketch, Work};
 
 pub(super) fn check(plan: &Plan, sketch: &Sketch, warnings: &mut Vec<Diagnostic>) -> Result<()> {
     check_formulas(plan, sketch)?;
-    warnings.extend(unmatched_names(plan, sketch).chain(unfitting_values(plan, sketch)).map(Fault::into_warning));
+    warnings.extend(
+        unmatched_names(plan, sketch).into_iter().chain(unfitting_values(plan, sketch)).map(Fault::into_warning),
+    );
     Ok(())
 }
 
@@ -46,28 +50,34 @@ fn controls(plan: &Plan) -> impl Iterator<Item = &str> {
 }
 
 /// What the user wrote about a name that no shader has. Code comes and goes while editing, so these only warn.
-fn unmatched_names<'a>(plan: &'a Plan, sketch: &'a Sketch) -> impl Iterator<Item = Fault> {
-    let unmatched = |what: &str, name: &str, place: Option<&Location>, known: Vec<&str>| {
-        let place = place.filter(|_| !known.contains(&name))?.clone();
-        Some(Fault::new(format!("no shader has a {what} `{name}`")).at(place).suggest(name, known))
-    };
+fn unmatched_names(plan: &Plan, sketch: &Sketch) -> Vec<Fault> {
     let reflections = || plan.steps.iter().map(|step| &step.program.reflection);
-    let values = sketch
-        .hints
-        .keys()
-        .filter_map(move |name| unmatched("uniform", name, sketch.places.get(name), controls(plan).collect()));
-    let buffers = sketch.buffers.keys().filter_map(move |name| {
-        let blocks =
-            reflections().flat_map(|reflection| &reflection.blocks).filter(|block| block.kind == BlockKind::Storage);
-        unmatched("storage block", name, sketch.places.get(name), blocks.map(|block| block.name.as_str()).collect())
-    });
+    let blocks =
+        reflections().flat_map(|reflection| &reflection.blocks).filter(|block| block.kind == BlockKind::Storage);
+    let textures = reflections().flat_map(|reflection| &reflection.textures).map(|texture| texture.name.as_str());
+    let samplers = reflections().flat_map(|reflection| &reflection.samplers).map(|sampler| sampler.name.as_str());
     let inputs = sketch.inputs.iter().chain(plan.steps.iter().flat_map(|step| &step.pass.inputs));
-    let textures = inputs.filter_map(move |(name, input)| {
-        let textures = reflections().flat_map(|reflection| &reflection.textures).map(|texture| texture.name.as_str());
-        let samplers = reflections().flat_map(|reflection| &reflection.samplers).map(|sampler| sampler.name.as_str());
-        unmatched("sampler", name, input.origin.as_ref(), textures.chain(samplers).collect())
-    });
-    values.chain(buffers).chain(textures)
+    let placed = |name| (name, sketch.places.get::<String>(name));
+    [
+        unmatched("uniform", sketch.hints.keys().map(placed), controls(plan)),
+        unmatched("storage block", sketch.buffers.keys().map(placed), blocks.map(|block| block.name.as_str())),
+        unmatched("sampler", inputs.map(|(name, input)| (name, input.origin.as_ref())), textures.chain(samplers)),
+    ]
+    .concat()
+}
+
+/// A name without a place is a dialect's, and not the user's.
+fn unmatched<'a>(
+    what: &str,
+    mentions: impl Iterator<Item = (&'a String, Option<&'a Location>)>,
+    known: impl Iterator<Item = &'a str>,
+) -> Vec<Fault> {
+    let known: BTreeSet<_> = known.collect();
+    let complain = |(name, place): (&String, Option<&Location>)| {
+        let place = place.filter(|_| !known.contains(name.as_str()))?.clone();
+        Some(Fault::new(format!("no shader has a {what} `{name}`")).at(place).suggest(name, known.iter().copied()))
+    };
+    mentions.filter_map(complain).take(MOST_WARNINGS).collect()
 }
 
 /// An array may be given fewer elements than it has, but only whole ones.

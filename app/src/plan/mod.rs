@@ -20,17 +20,21 @@ pub(crate) use parameter::{Parameter, base_name};
 pub(crate) use crate::sketch::Lens;
 
 use crate::files::Files;
+use crate::named::{HasName, Named};
 use crate::sketch::{Camera, Feed, Format, Formula, Input, Pass, Scope, Size, Sketch, Style};
+
+/// Of one kind. Nobody reads more, and each takes a search.
+const MOST_WARNINGS: usize = 100;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub name: String,
     /// The sketch's passes in order, and then any lenses.
     pub steps: Vec<Step>,
-    pub surfaces: Vec<Surface>,
-    pub buffers: Vec<Buffer>,
+    pub surfaces: Named<Surface>,
+    pub buffers: Named<Buffer>,
     /// Every uniform of every pass, once for each name, in order of declaration.
-    pub parameters: Vec<Parameter>,
+    pub parameters: Named<Parameter>,
     /// The surface that is shown.
     pub screen: Option<String>,
     pub camera: Camera,
@@ -110,7 +114,7 @@ impl Plan {
     }
 
     pub(crate) fn surface(&self, name: &str) -> Option<&Surface> {
-        self.surfaces.iter().find(|surface| surface.name == name)
+        self.surfaces.find(name)
     }
 
     /// The parameters whose controls hold a value, which a trigger does not.
@@ -135,7 +139,19 @@ impl Plan {
     }
 
     pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {
-        self.parameters.iter().find(|parameter| parameter.name == name)
+        self.parameters.find(name)
+    }
+}
+
+impl HasName for Buffer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl HasName for Surface {
+    fn name(&self) -> &str {
+        &self.name
     }
 }
 

@@ -1,11 +1,12 @@
 //! Uniforms as the user sees them: one for each name, whichever passes declare it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use shaderc_core::reflect::{Block, Declaration, Scalar, Uniform, ValueType};
 
 use super::{Step, is_users};
+use crate::named::{HasName, Named};
 use crate::sketch::{Hints, Style};
 
 /// A `vec3` or `vec4` with one of these in its name is a colour.
@@ -32,6 +33,12 @@ pub(crate) struct Parameter {
     pub block: Option<String>,
     /// A manifest or a dialect speaks of it, outside the GLSL.
     pub is_described: bool,
+}
+
+impl HasName for Parameter {
+    fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 impl Parameter {
@@ -128,16 +135,12 @@ pub(crate) fn base_name(uniform: &Uniform) -> &str {
     uniform.name.strip_suffix("[0]").unwrap_or(&uniform.name)
 }
 
-pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Vec<Parameter> {
-    let (mut parameters, mut indices) = (Vec::new(), HashMap::new());
+pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Named<Parameter> {
+    let mut parameters = Named::default();
     for step in steps {
         for uniform in &step.program.reflection.uniforms {
             let name = base_name(uniform);
-            let index = *indices.entry(name).or_insert_with(|| {
-                parameters.push(Parameter::new(uniform, hints.get(name)));
-                parameters.len() - 1
-            });
-            let parameter = &mut parameters[index];
+            let parameter = parameters.find_or_push(name, || Parameter::new(uniform, hints.get(name)));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
             declared.default = uniform.initial.clone().or(declared.default);
@@ -147,7 +150,7 @@ pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Vec<Pa
             parameter.has_control |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }
-    for parameter in &mut parameters {
+    for parameter in parameters.iter_mut() {
         for (slot, value) in parameter.default.iter_mut().zip(parameter.hints.default.iter().flatten()) {
             *slot = *value;
         }

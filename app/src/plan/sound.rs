@@ -3,6 +3,7 @@
 use shaderc_core::reflect::ViewDimension;
 
 use super::{Plan, Step, Surface, base_name};
+use crate::named::Named;
 use crate::sketch::{Content, Draw, Format, Generated, Input, Size, Sketch, Work};
 use crate::sound::BLOCK_SIDE;
 
@@ -28,14 +29,13 @@ impl Plan {
             has_feedback: false,
             origin: None,
         };
-        let mut parameters = self.parameters.clone();
-        let uniforms = &subject.program.reflection.uniforms;
-        parameters.retain(|parameter| uniforms.iter().any(|it| it.used && base_name(it) == parameter.name));
+        let used = subject.program.reflection.uniforms.iter().filter(|uniform| uniform.used);
+        let parameters = used.filter_map(|uniform| self.parameter(base_name(uniform))).cloned().collect();
         Some(Self {
             name: self.name.clone(),
             steps: vec![Step { inputs, writes, ..Step::new(pass, subject.program.clone()) }],
-            surfaces: vec![surface],
-            buffers: Vec::new(),
+            surfaces: Named::from_iter([surface]),
+            buffers: Named::default(),
             parameters,
             screen: Some(Sketch::SCREEN.into()),
             camera: self.camera,

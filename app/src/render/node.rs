@@ -1,7 +1,6 @@
 //! One step of a plan, ready to run.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -324,7 +323,7 @@ fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
     }
     let elements = || {
         let block = step.buffers().find(|block| block.runtime_stride > 0)?;
-        let buffer = frame.plan.buffers.iter().find(|buffer| buffer.name == block.name)?;
+        let buffer = frame.plan.buffers.find(&block.name)?;
         Some([buffer.elements.count(frame.host), 1, 1])
     };
     Some(written.first().copied().or_else(elements).unwrap_or_else(|| workgroup_size(step)))
@@ -344,19 +343,16 @@ fn wgsl<'a>(gpu: &Gpu, step: &'a Step, media: &Media) -> Result<Cow<'a, str>> {
 }
 
 fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
-    let parameters: HashMap<&str, usize> =
-        plan.parameters.iter().map(|parameter| parameter.name.as_str()).zip(0..).collect();
     let mut members = Vec::new();
     for (block, offset) in &bindings.uniform_blocks {
         // The elements of an array of blocks have one set of uniforms between them.
         let name = block.name.split('[').next();
         let range = *offset as usize..*offset as usize + block.size as usize;
         let uniforms = step.program.reflection.uniforms.iter().enumerate();
-        members.extend(uniforms.filter(|(_, uniform)| uniform.used && name == Some(&uniform.block)).map(
-            |(index, uniform)| Member {
-                uniform: index,
-                parameter: parameters[base_name(uniform)],
-                block: range.clone(),
+        members.extend(uniforms.filter(|(_, uniform)| uniform.used && name == Some(&uniform.block)).filter_map(
+            |(index, uniform)| {
+                let parameter = plan.parameters.index_of(base_name(uniform))?;
+                Some(Member { uniform: index, parameter, block: range.clone() })
             },
         ));
     }

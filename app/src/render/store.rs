@@ -70,7 +70,7 @@ impl Store {
         faults: &mut Vec<Fault>,
     ) -> bool {
         self.targets.retain(|name, _| plan.surface(name).is_some());
-        self.buffers.retain(|name, _| plan.buffers.iter().any(|buffer| buffer.name == *name));
+        self.buffers.retain(|name, _| plan.buffers.find(name).is_some());
         let mut outcomes = Vec::new();
         for surface in &plan.surfaces {
             let outcome = self.prepare_target(gpu, surface, scope, encoder);

@@ -233,7 +233,7 @@ pub(crate) fn parse<T: DeserializeOwned>(source: &Source, title: &str) -> Result
     }
 }
 
-pub(crate) fn place<T>(source: &Source, value: &Spanned<T>) -> Location {
+fn place<T>(source: &Source, value: &Spanned<T>) -> Location {
     Location::new(&source.name, &source.text, value.span())
 }
 

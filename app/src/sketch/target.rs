@@ -6,6 +6,7 @@ use shaderc_core::reflect::ViewDimension;
 use wgpu::TextureFormat;
 
 use super::{Formula, Scope};
+use crate::named::HasName;
 
 /// It starts as zeros, and keeps its content from frame to frame.
 #[derive(Clone, Debug)]
@@ -17,6 +18,12 @@ pub(crate) struct Target {
     /// If not said, a storage image's, or flat.
     pub shape: Option<ViewDimension>,
     pub origin: Option<Location>,
+}
+
+impl HasName for Target {
+    fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 impl Target {

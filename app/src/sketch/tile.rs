@@ -21,8 +21,7 @@ impl Tile {
     pub(crate) fn apply(self, sketch: &mut Sketch) {
         let ([x, y], [width, height]) = (self.corner, self.whole.map(f64::from));
         for pass in &mut sketch.passes {
-            let follows_screen =
-                |name: &String| sketch.targets.iter().any(|it| it.name == *name && it.size.follows_screen());
+            let follows_screen = |name: &String| sketch.targets.find(name).is_some_and(|it| it.size.follows_screen());
             // A dialect's own pass only copies the tile.
             let is_tiled =
                 !pass.name.starts_with('<') && pass.draw().is_some_and(|draw| draw.outputs.iter().any(follows_screen));

@@ -1,5 +1,7 @@
 //! Arranges parameters by their groups, blocks, structs and arrays.
 
+use std::collections::HashMap;
+
 use crate::plan::{Parameter, Plan};
 
 #[derive(Default)]
@@ -7,6 +9,8 @@ pub(super) struct Branch<'a> {
     pub title: &'a str,
     pub is_group: bool,
     pub children: Vec<Node<'a>>,
+    /// Of the children that are branches, by their titles.
+    indices: HashMap<&'a str, usize>,
     holds_groups: bool,
 }
 
@@ -38,8 +42,7 @@ pub(super) fn arrange(plan: &Plan) -> Branch<'_> {
 
 impl<'a> Branch<'a> {
     fn branch(&mut self, title: &'a str) -> &mut Self {
-        let is_it = |node: &Node| matches!(node, Node::Branch(branch) if branch.title == title);
-        let index = self.children.iter().rposition(is_it).unwrap_or_else(|| {
+        let index = *self.indices.entry(title).or_insert_with(|| {
             self.children.push(Node::Branch(Branch { title, is_group: self.holds_groups, ..Self::default() }));
             self.children.len() - 1
         });

@@ -13,6 +13,8 @@ use crate::ui::{theme, timeline};
 
 /// A struct, array or block with more controls than this starts folded.
 const MOST_UNFOLDED: usize = 24;
+/// Controls this near to what is on show are laid out, so that the keyboard's focus can move on to them.
+const MARGIN: f32 = 600.0;
 
 pub(super) struct Uniforms<'a> {
     pub tweaks: &'a Tweaks,
@@ -62,8 +64,8 @@ impl Uniforms<'_> {
 
     fn control(&mut self, ui: &mut Ui, title: &str, parameter: &Parameter) -> bool {
         let (standing, value) = (Standing::of(parameter, self.state, self.cursor), self.state.value(parameter));
-        let row =
-            ui.push_id(&parameter.name, |ui| controls::show(ui, title, parameter, value, standing, self.commands));
+        let show = |ui: &mut Ui| controls::show(ui, title, parameter, value, standing, self.commands);
+        let row = ui.push_id(&parameter.name, |ui| if_near(ui, show).flatten());
         let knobs = &self.tweaks.keeper.live.midi;
         row.response.container_context_menu(|ui| animation::menu(ui, parameter, standing, knobs, self.commands));
         // Sliders answer to any button, but the one that opens the menu must not move them.
@@ -78,4 +80,17 @@ impl Uniforms<'_> {
         }
         true
     }
+}
+
+/// A row that is scrolled far out of sight only takes the room that it last needed. It must have `ui` to itself.
+fn if_near<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let (id, top, near) = (ui.scope_id().with("height"), ui.cursor().top(), ui.clip_rect().y_range().expand(MARGIN));
+    let known: Option<f32> = ui.data(|data| data.get_temp(id));
+    if let Some(height) = known.filter(|height| top > near.max || top + height < near.min) {
+        ui.allocate_space(egui::vec2(0.0, height));
+        return None;
+    }
+    let (inner, height) = (show(ui), ui.min_rect().height());
+    ui.data_mut(|data| data.insert_temp(id, height));
+    Some(inner)
 }
