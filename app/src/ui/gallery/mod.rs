@@ -21,15 +21,16 @@ pub(crate) struct Gallery {
     /// From when it is first opened.
     previews: Option<Previews>,
     /// The stage's time in the last frame. The previews rest when the stage does.
-    time: f64,
+    time: Option<f64>,
 }
 
 impl Gallery {
     pub(crate) fn new(is_open: bool) -> Self {
-        Self { is_open, previews: None, time: 0.0 }
+        Self { is_open, previews: None, time: None }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, open: &Path, time: f64, commands: &mut Vec<Command>) {
+    /// `time` is the stage's, and `None` while that works on its first picture, which the previews would delay.
+    pub(crate) fn show(&mut self, ui: &mut Ui, open: &Path, time: Option<f64>, commands: &mut Vec<Command>) {
         if !self.is_open {
             return;
         }
@@ -39,13 +40,24 @@ impl Gallery {
             // There is only one way to scroll, and most wheels turn the other.
             ui.style_mut().always_scroll_the_only_direction = true;
             ScrollArea::horizontal().show(ui, |ui| {
-                theme::padding().show(ui, |ui| ui.horizontal(|ui| cards(ui, previews, open, is_playing, commands)))
+                let row = |ui: &mut Ui| ui.horizontal(|ui| cards(ui, previews, open, is_playing, commands)).inner;
+                let wanted = theme::padding().show(ui, row).inner;
+                if time.is_some() {
+                    previews.ask_for(wanted);
+                }
             });
         });
     }
 }
 
-fn cards(ui: &mut Ui, previews: &mut Previews, open: &Path, is_playing: bool, commands: &mut Vec<Command>) {
+/// Returns the sketches whose next frame is wanted.
+fn cards(
+    ui: &mut Ui,
+    previews: &mut Previews,
+    open: &Path,
+    is_playing: bool,
+    commands: &mut Vec<Command>,
+) -> Vec<PathBuf> {
     ui.spacing_mut().item_spacing.x = 10.0;
     previews.collect(ui.ctx());
     let mut wanted: Vec<PathBuf> = Vec::new();
@@ -59,7 +71,7 @@ fn cards(ui: &mut Ui, previews: &mut Previews, open: &Path, is_playing: bool, co
             commands.push(Command::Open(path));
         }
     }
-    previews.ask_for(wanted);
+    wanted
 }
 
 fn card(ui: &mut Ui, name: &str, texture: Option<egui::TextureId>, is_open: bool) -> egui::Response {

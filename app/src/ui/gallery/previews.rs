@@ -80,9 +80,10 @@ impl Drop for Previews {
 
 /// Runs until nobody takes its pictures.
 fn serve(wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Picture) -> bool) {
+    let Ok(first) = wishes.recv() else { return };
     let Ok(gpu) = Gpu::headless() else { return };
     let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
-    for sketches in wishes {
+    for sketches in [first].into_iter().chain(wishes) {
         let mut work = Duration::ZERO;
         for sketch in sketches {
             let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));

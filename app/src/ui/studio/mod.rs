@@ -230,7 +230,9 @@ impl Studio {
             &mut self.debugger,
             commands,
         );
-        self.gallery.show(ui, &self.session.request.path, self.stage.player.state.clock.time, commands);
+        let has_begun = self.stage.player.frames_drawn() > 0 || self.session.is_out_of_date;
+        let time = has_begun.then_some(self.stage.player.state.clock.time);
+        self.gallery.show(ui, &self.session.request.path, time, commands);
         self.show_timeline(ui, commands);
         pointed_at
     }
