@@ -3,6 +3,8 @@
 
 #[path = "window/editing.rs"]
 mod editing;
+#[path = "window/resting.rs"]
+mod resting;
 #[path = "window/sound.rs"]
 mod sound;
 pub mod support;
@@ -43,6 +45,10 @@ struct Desktop<'a> {
 
 impl<'a> Desktop<'a> {
     fn open(folder: &'a Folder, arguments: &str, scale: &str) -> Self {
+        Self::open_with(folder, arguments, &[("WINIT_X11_SCALE_FACTOR", scale)])
+    }
+
+    fn open_with(folder: &'a Folder, arguments: &str, environment: &[(&str, &str)]) -> Self {
         folder.write("screen/log", "");
         let size = format!("{}x{}", SIZE[0], SIZE[1]);
         let mut server = Command::new("Xvfb");
@@ -70,7 +76,7 @@ impl<'a> Desktop<'a> {
         app.env("PATH", path).env("DBUS_SESSION_BUS_ADDRESS", "none:");
         // Likewise there is no sound device, unless a test has described one. ALSA splits a path at spaces.
         app.env("ALSA_CONFIG_PATH", "./alsa.conf");
-        let app = app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale).stderr(log).spawn();
+        let app = app.env("DISPLAY", &display).envs(environment.iter().copied()).stderr(log).spawn();
         Self { app: Process(app.expect("shadepad starts")), _server: server, display, folder }
     }
 

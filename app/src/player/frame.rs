@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use wgpu::CommandEncoder;
 
 use super::feeds::Feeds;
+use super::stillness::Stillness;
 use super::{Player, State};
 use crate::fault::{Fault, Result};
 use crate::render::{Checkpoint, Feeder, Graph, Job};
@@ -94,7 +95,8 @@ impl Player {
             self.checkpoint.restore(&own.plan, &mut store, &mut encoder);
         }
         self.gpu.queue.submit([encoder.finish()]);
-        Self { graph: Some(graph), store, is_restarting: self.is_restarting, ..Self::new(self.gpu.clone()) }
+        let stillness = Stillness::new(&graph.plan);
+        Self { graph: Some(graph), stillness, store, is_restarting: self.is_restarting, ..Self::new(self.gpu.clone()) }
     }
 
     pub(super) fn abandon(&mut self) {
@@ -129,9 +131,8 @@ impl Player {
     fn start(&mut self, turn: Turn, is_sliced: bool) -> Vec<Fault> {
         self.abandon();
         let (mut encoder, mut faults) = (self.gpu.encoder(), Vec::new());
-        if !is_sliced {
-            self.stills.clear();
-        } else if !self.is_torn {
+        // Stills and checkpoints keep their memory, as even a steady sketch is sliced now and then to be timed.
+        if is_sliced && !self.is_torn {
             faults.extend(self.take_stills(&mut encoder).err());
         }
         if std::mem::take(&mut self.is_restarting) {
@@ -149,7 +150,7 @@ impl Player {
         // A sliced frame gets a checkpoint too, as it may be abandoned.
         let is_restored = (turn.repeats() || self.is_torn) && self.checkpoint.restore(&plan, store, &mut encoder);
         if turn == Turn::Next && !is_sliced {
-            self.checkpoint = Checkpoint::default();
+            self.checkpoint.discard();
         } else if !is_restored {
             faults.extend(self.checkpoint.take(gpu, &plan, store, &mut encoder).err());
         }
@@ -169,6 +170,7 @@ impl Player {
         if faults.is_empty() {
             faults.extend(graph.screen(store).err());
         }
+        self.stillness.note_frame(&self.state);
         self.state.pointer.end_frame();
         self.state.keyboard.end_frame();
         self.state.values.release_triggers(&plan);
@@ -179,7 +181,7 @@ impl Player {
     fn shift_checkpoints(&mut self, turn: Turn) {
         match turn {
             Turn::Next => self.earlier.clear(),
-            Turn::Held if !self.is_torn && self.checkpoint.bytes() > 0 => {
+            Turn::Held if !self.is_torn && !self.checkpoint.is_empty() => {
                 self.earlier.push_front(std::mem::take(&mut self.checkpoint));
                 self.earlier.truncate(MOST_STEPS_BACK);
                 while self.earlier.iter().map(Checkpoint::bytes).sum::<u64>() > MOST_BYTES_BACK {

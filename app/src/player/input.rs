@@ -67,7 +67,7 @@ const TOGGLED: usize = 2;
 const RELEASED: usize = 3;
 
 /// A column for each JavaScript key code.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Keyboard([[u8; 256]; 4]);
 
 impl Keyboard {

@@ -12,6 +12,7 @@ mod reports;
 mod senses;
 mod soundtrack;
 mod start;
+mod stillness;
 mod synth;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ use crate::plan::Plan;
 use crate::render::{self, Checkpoint, Gpu, Graph, Job, Pacer, Store, Texture, Timer};
 use crate::sound::Levels;
 use crate::timeline::Timeline;
+use stillness::Stillness;
 use synth::Synth;
 
 pub(crate) struct Player {
@@ -68,6 +70,7 @@ pub(crate) struct Player {
     /// The size of the picture that the pacer knows.
     paced_screen: [u32; 2],
     frames_drawn: u64,
+    stillness: Stillness,
 }
 
 /// All that a frame depends on besides the sketch and the frames before it. It survives reloads.
@@ -146,6 +149,7 @@ impl Player {
             is_restarting: false,
             paced_screen: [0; 2],
             frames_drawn: 0,
+            stillness: Stillness::default(),
         }
     }
 
@@ -157,6 +161,7 @@ impl Player {
         let old = self.eject();
         let (former, sound) = (self.synth.take(), graph.sound.take());
         self.synth = sound.map(|sound| Synth::new(Self::new(self.gpu.clone()), *sound, former));
+        self.stillness = Stillness::new(&graph.plan);
         self.graph = Some(graph);
         old
     }

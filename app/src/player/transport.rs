@@ -20,6 +20,8 @@ pub(crate) struct Transport {
     pub is_held: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
     pub is_stale: bool,
+    /// Another frame would be like the last, so playing only moves the time.
+    pub is_idle: bool,
     /// The time of the sound that is being heard, which is then the clock's.
     pub heard: Option<f64>,
     /// The sketch's, as it was last told.
@@ -32,6 +34,8 @@ pub(crate) struct Transport {
     last_frame: Option<f64>,
     /// No frame has been drawn with the clock's frame number.
     is_unseen: bool,
+    /// Time has been let pass without frames, which the next frame's delta must not tell a simulation.
+    has_rested: bool,
 }
 
 impl Default for Transport {
@@ -43,12 +47,14 @@ impl Default for Transport {
             is_looping: false,
             is_held: false,
             is_stale: true,
+            is_idle: false,
             heard: None,
             length: None,
             jumps: 0,
             steps: 0,
             last_frame: None,
             is_unseen: true,
+            has_rested: false,
         }
     }
 }
@@ -116,7 +122,15 @@ impl Transport {
 
     /// Whether [`Self::next`] would give a frame.
     pub(crate) fn is_due(&self) -> bool {
-        self.is_running() || self.is_stale || self.steps != 0 || self.last_frame.is_some()
+        self.is_stale || self.steps != 0 || if self.is_running() { !self.is_idle } else { self.last_frame.is_some() }
+    }
+
+    /// In place of [`Self::next`], while nobody can see the picture. That makes up for the time, but a sound needs it now.
+    pub(crate) fn rest(&mut self, clock: &mut Clock) {
+        self.has_rested = true;
+        if let Some(heard) = self.heard {
+            (clock.time, self.last_frame) = (heard, None);
+        }
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
@@ -130,14 +144,14 @@ impl Transport {
         // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
         if self.is_running() || (!can_repeat && elapsed.is_some()) {
             self.steps = if self.is_running() { 0 } else { self.steps };
-            let time = clock.time;
-            clock.advance_at(elapsed.unwrap_or(STEP), self.speed);
-            clock.time = if elapsed.is_some() { self.wrap(clock.time) } else { time };
-            if let Some(heard) = self.heard.filter(|_| elapsed.is_some()) {
-                let slack = JITTER.min((self.loop_range[1] - self.loop_range[0]) / 2.0);
-                clock.time = if (0.0..slack).contains(&(time - heard)) { time } else { heard };
+            let time = elapsed.map_or(clock.time, |elapsed| self.time_after(clock.time, elapsed));
+            let has_rested = std::mem::replace(&mut self.has_rested, self.is_idle);
+            let is_drawn = is_stale || !self.is_idle;
+            if is_drawn {
+                clock.advance_at(elapsed.filter(|_| !has_rested).unwrap_or(STEP), self.speed);
             }
-            return Some(if self.is_running() { Turn::Next } else { Turn::Held });
+            clock.time = time;
+            return is_drawn.then_some(if self.is_running() { Turn::Next } else { Turn::Held });
         }
         let direction = self.steps.signum();
         self.steps -= direction;
@@ -156,6 +170,15 @@ impl Transport {
 
     pub(crate) fn is_running(&self) -> bool {
         self.is_playing && !self.is_held
+    }
+
+    fn time_after(&self, time: f64, elapsed: f64) -> f64 {
+        let slack = JITTER.min((self.loop_range[1] - self.loop_range[0]) / 2.0);
+        match self.heard {
+            Some(heard) if (0.0..slack).contains(&(time - heard)) => time,
+            Some(heard) => heard,
+            None => self.wrap(time + elapsed * self.speed),
+        }
     }
 
     fn wrap(&self, time: f64) -> f64 {
@@ -187,6 +210,18 @@ mod tests {
         assert!(!transport.is_due());
         transport.is_playing = true;
         assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
+    }
+
+    #[test]
+    fn time_passes_without_frames_and_the_next_frame_is_an_ordinary_step() {
+        let (mut transport, mut clock) = (Transport { is_idle: true, ..Transport::default() }, Clock::default());
+        assert_eq!(play(&mut transport, &mut clock, [0.0, 30.0]), [(Some(Turn::Held), 0.0, 0), (None, 30.0, 0)]);
+        assert!(!transport.is_due());
+        transport.is_idle = false;
+        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(Turn::Next), 60.0, 1)], STEP));
+        transport.rest(&mut clock);
+        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(Turn::Next), 90.0, 2)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(Turn::Next), 90.5, 3)], 0.5));
     }
 
     #[test]

@@ -22,7 +22,21 @@ pub(crate) struct Checkpoint {
 impl Checkpoint {
     /// Whether going back to it undoes all that a frame of `plan` does to later ones.
     pub(crate) fn covers(&self, plan: &Plan) -> bool {
-        self.done.is_some() || (carried_targets(plan).is_empty() && carried_buffers(plan).next().is_none())
+        self.done.is_some() || !Self::is_needed_by(plan)
+    }
+
+    /// Whether a frame of `plan` hands anything to the next.
+    pub(crate) fn is_needed_by(plan: &Plan) -> bool {
+        !carried_targets(plan).is_empty() || !carried_buffers(plan).is_empty()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.done.is_none() || self.bytes() == 0
+    }
+
+    /// It keeps its memory for the next time that it is taken.
+    pub(crate) fn discard(&mut self) {
+        self.done = None;
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -89,11 +103,9 @@ fn carried_targets(plan: &Plan) -> HashSet<&str> {
         carried.extend(read.chain(partial).filter(|name| !replaced.contains(name)).map(String::as_str));
         replaced.extend(whole);
     }
-    carried.retain(|name| each_frame(plan).any(|step| step.writes.iter().any(|written| written == name)));
-    carried
+    each_frame(plan).flat_map(|step| &step.writes).map(String::as_str).filter(|name| carried.contains(name)).collect()
 }
 
-fn carried_buffers(plan: &Plan) -> impl Iterator<Item = &str> {
-    let names = plan.buffers.iter().map(|buffer| buffer.name.as_str());
-    names.filter(|name| each_frame(plan).flat_map(Step::written_buffers).any(|written| written == *name))
+fn carried_buffers(plan: &Plan) -> HashSet<&str> {
+    each_frame(plan).flat_map(Step::written_buffers).collect()
 }

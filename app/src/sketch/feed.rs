@@ -67,10 +67,34 @@ pub(crate) enum Feed {
     List(Vec<Feed>),
 }
 
+/// When something may differ from one frame to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Motion {
+    #[default]
+    Never,
+    /// When the pointer or a key has moved.
+    WithInput,
+    Always,
+}
+
 impl Feed {
     pub(crate) fn listens(&self) -> bool {
         matches!(self, Self::Level | Self::Bands)
             || matches!(self, Self::List(feeds) if feeds.iter().any(Self::listens))
+    }
+
+    /// What makes it change, besides the things that have even a paused frame drawn again.
+    pub(crate) fn motion(&self) -> Motion {
+        match self {
+            Self::Time | Self::Delta | Self::Frame | Self::FrameCount | Self::FrameRate | Self::Beat => Motion::Always,
+            Self::Level | Self::Bands | Self::Date | Self::CalendarDate => Motion::Always,
+            Self::Pointer | Self::PointerShare | Self::PointerShareCentred => Motion::WithInput,
+            Self::Drag | Self::Buttons | Self::PixelDensity => Motion::WithInput,
+            Self::Tempo | Self::Resolution | Self::ScreenResolution | Self::Iteration | Self::Layer => Motion::Never,
+            Self::Eye | Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => Motion::Never,
+            Self::NormalMatrix | Self::TextureSize(_) | Self::Formulas(_) => Motion::Never,
+            Self::List(feeds) => feeds.iter().map(Self::motion).max().unwrap_or_default(),
+        }
     }
 
     pub(crate) fn constant(values: &[f64]) -> Self {

@@ -23,7 +23,7 @@ use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
 pub(crate) use annotation::{Annotation, annotations};
-pub(crate) use feed::Feed;
+pub(crate) use feed::{Feed, Motion};
 pub(crate) use formula::{Formula, Operator, Scope};
 pub(crate) use hints::{Hints, Style};
 pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
@@ -33,12 +33,14 @@ pub(crate) use stream::{Layout, Stream};
 pub(crate) use target::{Format, Size, Target};
 pub(crate) use tile::Tile;
 
+use crate::named::Named;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sketch {
     pub name: String,
     pub passes: Vec<Pass>,
     /// Storage images need not be listed: those that are missing get the size of the screen.
-    pub targets: Vec<Target>,
+    pub targets: Named<Target>,
     /// The target that is shown. Without one, it is the first storage image.
     pub screen: Option<String>,
     /// What samplers read, by name, where their pass does not say.

@@ -71,6 +71,15 @@ impl App {
         Ok((Studio::new(gpu, memory, launch, &context)?, window))
     }
 
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) {
+        let Some((studio, window)) = &mut self.open else { return };
+        match window.redraw(studio) {
+            Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
+            Ok(next_frame) => self.next_frame = next_frame,
+            Err(fault) => self.stop(event_loop, Err(fault)),
+        }
+    }
+
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         self.outcome = outcome;
         event_loop.exit();
@@ -99,11 +108,7 @@ impl ApplicationHandler<Wake> for App {
                 if studio.is_quitting { self.stop(event_loop, Ok(())) } else { window.request_redraw() }
             }
             WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
-            WindowEvent::RedrawRequested => match window.redraw(studio) {
-                Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
-                Ok(next_frame) => self.next_frame = next_frame,
-                Err(fault) => self.stop(event_loop, Err(fault)),
-            },
+            WindowEvent::RedrawRequested => self.redraw(event_loop),
             event => {
                 if self.keeps_placement && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
                     note_placement(&window.window, &mut studio.memory.now.window);
@@ -118,7 +123,8 @@ impl ApplicationHandler<Wake> for App {
         if let Some((_, window)) = &self.open
             && self.next_frame.take_if(|due| *due <= Instant::now()).is_some()
         {
-            window.request_redraw();
+            // A hidden window may never be told to draw.
+            if window.is_hidden() { self.redraw(event_loop) } else { window.request_redraw() }
         }
         event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }

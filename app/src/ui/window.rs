@@ -17,7 +17,7 @@ use crate::render::Gpu;
 
 /// Keeps a driver that does not wait for the display from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-/// How often a window that cannot be drawn to is tried again.
+/// How often a window that is hidden or cannot be drawn to is tried again.
 const RETRY: Duration = Duration::from_millis(100);
 /// How long a driver may take to come back after it has lost the device.
 const LONGEST_RESET: Duration = Duration::from_secs(20);
@@ -30,6 +30,7 @@ pub(crate) struct Window {
     held_keys: Held,
     pub window: Arc<winit::window::Window>,
     title: String,
+    is_occluded: bool,
 }
 
 impl Window {
@@ -48,7 +49,15 @@ impl Window {
         let input =
             egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(side_limit));
         Ok((
-            Self { surface: Ok(surface), display, input, held_keys: Held::default(), window, title: String::new() },
+            Self {
+                surface: Ok(surface),
+                display,
+                input,
+                held_keys: Held::default(),
+                window,
+                title: String::new(),
+                is_occluded: false,
+            },
             gpu,
         ))
     }
@@ -58,9 +67,17 @@ impl Window {
     }
 
     pub(crate) fn handle(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Occluded(is_occluded) = *event {
+            self.is_occluded = is_occluded;
+        }
         if self.input.on_window_event(&self.window, event).repaint {
             self.request_redraw();
         }
+    }
+
+    /// Each window system tells it in its own way. Wayland does not, but withholds the events that draw.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.is_occluded || self.window.is_minimized() == Some(true)
     }
 
     /// Draws a frame, and says when the next is due.
@@ -98,6 +115,12 @@ impl Window {
     fn draw(&mut self, studio: &mut Studio) -> Result<Option<Instant>> {
         let began = Instant::now();
         studio.read_mail();
+        studio.stage.is_hidden = self.is_hidden();
+        if studio.stage.is_hidden {
+            // Builds, controllers and the sound go on.
+            studio.update();
+            return Ok(Some(began + RETRY));
+        }
         let target = self.surface.as_mut().map_or(Ok(None), Surface::acquire)?;
         let Some(target) = target else { return Ok(Some(began + RETRY)) };
         let context = self.input.egui_ctx().clone();

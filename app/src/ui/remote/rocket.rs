@@ -74,7 +74,7 @@ impl Rocket {
         self.source = Source::None;
     }
 
-    pub(super) fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         !matches!(self.source, Source::None)
     }
 

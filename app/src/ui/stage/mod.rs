@@ -53,6 +53,10 @@ pub(crate) struct Stage {
     pub player: Player,
     pub thumbnails: Thumbnails,
     pub transport: Transport,
+    /// The window cannot be seen, so nothing is drawn.
+    pub is_hidden: bool,
+    /// Something else follows the time, which must then tick even if the sketch is still.
+    pub is_followed: bool,
     sizing: Sizing,
     view: View,
     viewport: Viewport,
@@ -79,6 +83,8 @@ impl Stage {
             player: Player::new(gpu),
             thumbnails: Thumbnails::default(),
             transport: Transport::default(),
+            is_hidden: false,
+            is_followed: false,
             sizing: Sizing::default(),
             view: View::default(),
             viewport: Viewport::default(),
@@ -258,8 +264,12 @@ impl Stage {
     pub(crate) fn update(&mut self) -> bool {
         if self.player.graph().is_none() {
             return false;
+        } else if self.is_hidden {
+            self.transport.rest(&mut self.player.state.clock);
+            return self.await_media();
         }
         self.transport.is_stale |= self.timings.prepare(&mut self.player);
+        self.transport.is_idle = self.history.rival().into_iter().chain([&self.player]).all(Player::is_still);
         let mut has_news = self.is_drawing();
         if !has_news && let Some(turn) = self.next_turn() {
             self.begin(turn);
@@ -270,7 +280,7 @@ impl Stage {
         has_news |= self.timings.collect(&mut self.player);
         has_news |= self.readout.update(&self.player, self.history.rival());
         self.transport.is_held = false;
-        has_news || self.transport.is_due()
+        has_news || self.transport.is_due() || (self.is_followed && self.transport.is_running())
     }
 
     /// Where all of what is on show would lie, in the window's pixels.

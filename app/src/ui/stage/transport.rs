@@ -93,6 +93,7 @@ fn seconds(time: &mut f64) -> DragValue<'_> {
 fn figures(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
     let clock = player.state.clock;
     let rate = match player.graph() {
+        Some(_) if transport.is_playing && transport.is_idle => "  still".into(),
         Some(_) if transport.is_playing => format!("{:3.*} fps", usize::from(clock.rate < 9.95), clock.rate),
         Some(_) => " paused".into(),
         None => "waiting".into(),

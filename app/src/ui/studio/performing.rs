@@ -43,6 +43,8 @@ impl Studio {
             stage.transport.follow_length(played.length, state.clock.time);
             stage.transport.is_stale |= state.follow(plan, played, !recorder.is_taking());
         }
+        self.stage.is_followed =
+            self.timeline.layout.open || self.timeline.recorder.is_armed || self.remote.rocket.is_on();
         let heard = self.sound.update(&mut self.stage);
         self.notice.complain(heard);
     }

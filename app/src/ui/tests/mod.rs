@@ -7,6 +7,7 @@ mod editor_safety;
 mod getting_around;
 mod performing;
 mod remote;
+mod resting;
 mod stage;
 mod stage_time;
 mod timeline;

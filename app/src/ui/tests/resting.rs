@@ -1,0 +1,74 @@
+//! What is not drawn or laid out while nothing calls for it.
+
+use egui::accesskit::Role;
+use egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
+use egui_kittest::kittest::Queryable;
+
+use super::stage::SPOT;
+use super::{Desk, shader};
+
+impl Desk {
+    /// Whether the sketch is drawn in any of the next few frames of the interface, or asks for more of them.
+    fn goes_on(&mut self) -> bool {
+        let drawn = self.studio().stage.player.frames_drawn();
+        self.run_steps(5);
+        let stage = &self.studio().stage;
+        stage.player.frames_drawn() > drawn || !stage.is_at_rest()
+    }
+}
+
+#[test]
+fn an_unchanging_sketch_is_drawn_only_for_a_change_while_its_time_passes() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform float u_time; uniform bool lit;", "1, lit, 0, 1"))]);
+    desk.rest();
+    let time = desk.time();
+    desk.hover_at(SPOT);
+    assert!(!desk.goes_on() && desk.time() > time);
+    desk.get_by_role_and_label(Role::CheckBox, "lit").click();
+    desk.shows([1.0, 1.0, 0.0, 1.0]);
+    desk.rest();
+    assert!(!desk.goes_on());
+    desk.edit_on_disk(&shader("uniform float u_time;", "0, u_time > 0.0, 1, 1"));
+    desk.shows([0.0, 1.0, 1.0, 1.0]);
+    assert!(desk.goes_on());
+}
+
+#[test]
+fn a_sketch_that_reads_the_pointer_is_drawn_when_that_moves() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform vec2 u_mouse;", "u_mouse.x > 0.0, 0, 0, 1"))]);
+    desk.shows([0.0, 0.0, 0.0, 1.0]);
+    desk.hover_at(SPOT);
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.rest();
+    assert!(!desk.goes_on());
+}
+
+#[test]
+fn feedback_triggers_sound_and_keys_each_keep_a_sketch_going() {
+    let manifest = ("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]");
+    for (declaration, red, values) in [
+        ("uniform sampler2D a;", "texture(a, vec2(0)).r", ""),
+        ("uniform bool flash; // @trigger", "flash", ""),
+        ("uniform sampler2D u_audio;", "texture(u_audio, vec2(0)).r", ""),
+        ("", "1", "format = 1\n[timeline]\nlength = 100"),
+    ] {
+        let code = shader(declaration, &format!("{red}, 0, 0, 1"));
+        let mut desk = Desk::open(&[manifest, ("a.frag", &code), ("shadepad.values.toml", values)]);
+        desk.wait("many frames", |desk| desk.studio().stage.player.frames_drawn() > 10);
+    }
+}
+
+#[test]
+fn controls_far_out_of_sight_are_laid_out_only_once_scrolled_to() {
+    let declarations: String = (0..150).map(|index| format!("uniform bool flag{index};\n")).collect();
+    let mut desk = Desk::open(&[("a.frag", &shader(&declarations, "flag149, 0, 0, 1"))]);
+    let has = |desk: &Desk, name| desk.query_by_role_and_label(Role::CheckBox, name).is_some();
+    assert!(has(&desk, "flag0") && !has(&desk, "flag149"));
+    desk.get_by_role_and_label(Role::CheckBox, "flag0").hover();
+    let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
+    desk.event(Event::MouseWheel { unit, delta: vec2(0.0, -1e4), phase, source: MouseWheelSource::Wheel, modifiers });
+    desk.run_steps(60);
+    assert!(!has(&desk, "flag0"));
+    desk.get_by_role_and_label(Role::CheckBox, "flag149").click();
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+}
