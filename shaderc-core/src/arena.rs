@@ -42,6 +42,7 @@ impl<T> fmt::Debug for Id<T> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Arena<T>(Vec<T>);
 
 impl<T> Default for Arena<T> {

@@ -106,6 +106,8 @@ pub struct Options {
     pub loop_budget: Option<LoopBudget>,
     /// Instruments the fragment stage.
     pub question: Option<Question>,
+    /// Also makes the program's [`Live`](crate::Live) twin.
+    pub live_numbers: bool,
 }
 
 /// Where `#include` finds its files. The compiler itself never touches a disk.

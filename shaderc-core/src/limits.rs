@@ -46,6 +46,10 @@ pub(crate) const WGSL_NESTING: usize = 127;
 pub(crate) const WGSL_BYTES: usize = 64 << 20;
 /// Scalars in one variable that a probe records.
 pub(crate) const RECORDED_SCALARS: u64 = 1024;
+/// Bytes of live numbers: the largest uniform block that WebGPU promises.
+pub(crate) const LIVE_BYTES: usize = 64 << 10;
+/// Scalars in one constant whose numbers are live.
+pub(crate) const LIVE_TABLE_SCALARS: u64 = 256;
 /// Errors, and apart from them warnings, that one compilation reports.
 pub(crate) const REPORTS: usize = 100;
 

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::diagnostic::{Outcome, Reported};
 use crate::inspect::Instruments;
-use crate::instrument::{Legend, instrument, runtime};
+use crate::instrument::{Legend, instrument, lift_numbers, runtime};
 use crate::ir::Module;
 use crate::language::Language;
-use crate::reflect::{self, Reflection};
+use crate::reflect::{self, Bindings, Block, BlockKind, Reflection};
 use crate::source::{Sources, Span};
 use crate::wgsl::{self, SourceMap};
 use crate::{
-    Diagnostic, Includes, Location, Options, Shader, Stage, analysis, check, limits, lower, preprocess, syntax,
+    Diagnostic, Includes, Live, Location, Options, Shader, Stage, analysis, check, limits, lower, preprocess, syntax,
 };
 
 /// The outcome of [`compile`].
@@ -33,6 +36,8 @@ pub struct Program {
     pub wgsl: String,
     /// What the host binds.
     pub reflection: Reflection,
+    /// Present if [`Options::live_numbers`] asked for it, and some number can be live.
+    pub live: Option<Live>,
     map: SourceMap,
     legend: Legend,
     sources: Arc<Sources>,
@@ -70,9 +75,10 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program = outcome.ok().map(|(wgsl, map, reflection, legend)| Program {
+    let program = outcome.ok().map(|Translation { wgsl, map, reflection, legend, live }| Program {
         wgsl,
         reflection,
+        live,
         map,
         legend,
         sources: sources.into(),
@@ -80,12 +86,21 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     Compilation { program, diagnostics }
 }
 
+/// A program without its sources.
+struct Translation {
+    wgsl: String,
+    map: SourceMap,
+    reflection: Reflection,
+    legend: Legend,
+    live: Option<Live>,
+}
+
 fn translate(
     context: &mut Context,
     shaders: &[Shader],
     options: &Options,
     includes: &mut dyn Includes,
-) -> Outcome<(String, SourceMap, Reflection, Legend)> {
+) -> Outcome<Translation> {
     let (mut module, ordered) = (Module::default(), in_order(context, shaders)?);
     let add = |shader| add_stage(context, &mut module, shader, options, includes);
     let stages: Vec<_> = ordered.into_iter().map(add).collect();
@@ -97,11 +112,49 @@ fn translate(
     if legend.instruments.is_some() || !legend.loops.is_empty() {
         analysis = analysis::renew(context, &module, language)?;
     }
+    let twin = options.live_numbers.then(|| module.clone());
     let lowered = lower::lower(context, &mut module, &analysis)?;
     let bindings = reflect::assign_bindings(&module, &context.symbols);
     let reflection = reflect::describe(context, &module, &lowered, &analysis.interfaces, &bindings)?;
     let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
-    Ok((wgsl, map, reflection, legend))
+    let live = twin.and_then(|twin| {
+        // A limit that only the twin passes leaves the program without one, and is nothing to tell.
+        let told = std::mem::take(&mut context.reports);
+        let live = translate_twin(context, twin, &analysis, &libraries, language, &bindings);
+        context.reports = told;
+        live
+    });
+    Ok(Translation { wgsl, map, reflection, legend, live })
+}
+
+/// `taken` are the bindings of the program itself.
+fn translate_twin(
+    context: &mut Context,
+    mut module: Module,
+    analysis: &Analysis,
+    libraries: &[check::Library],
+    language: &Language,
+    taken: &Bindings,
+) -> Option<Live> {
+    let taken: FxHashSet<_> = taken.values().collect();
+    let binding = (0..u32::MAX).find(|&binding| !taken.contains(&(0, binding)))?;
+    let (global, numbers) = lift_numbers(&mut context.symbols, &mut module, &analysis.reaches, libraries, binding)?;
+    let analysis = analysis::renew(context, &module, language).ok()?;
+    let lowered = lower::lower(context, &mut module, &analysis).ok()?;
+    let bindings = reflect::assign_bindings(&module, &context.symbols);
+    let (wgsl, _) = wgsl::print(context, &module, &lowered, &bindings).ok()?;
+    let block = Block {
+        name: Block::NUMBERS.into(),
+        mapped_name: context.symbols[lowered.names.global(global)].into(),
+        kind: BlockKind::Uniform,
+        size: numbers.len() as u32,
+        runtime_stride: 0,
+        read_only: true,
+        group: 0,
+        binding,
+        used: true,
+    };
+    Some(Live { wgsl, block, numbers })
 }
 
 fn in_order<'a>(context: &mut Context, shaders: &'a [Shader]) -> Outcome<Vec<&'a Shader>> {

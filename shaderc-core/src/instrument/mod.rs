@@ -1,4 +1,4 @@
-//! Optional rewrites of the checked module: the loop budget, and the instruments that answer a [`Question`].
+//! Optional rewrites of the checked module: the loop budget, live numbers, and the answers to a [`Question`].
 //!
 //! Each adds ordinary GLSL expressions and calls of the [`runtime`], so lowering needs to know nothing of them.
 
@@ -6,12 +6,14 @@ mod budget;
 mod cost;
 mod lines;
 mod non_finite;
+mod numbers;
 mod record;
 mod rewrite;
 pub(crate) mod runtime;
 mod scope;
 mod value;
 
+pub(crate) use self::numbers::lift_numbers;
 use crate::analysis::{Reach, prove_trips};
 use crate::check::Library;
 use crate::context::Context;

@@ -40,7 +40,7 @@ use crate::source::Span;
 use crate::symbol::Symbol;
 
 /// All stages of one program. They share types and resources, and nothing else.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Module {
     pub types: Types,
     pub exprs: Arena<Expr>,
@@ -56,6 +56,7 @@ pub(crate) struct Module {
 
 pub(crate) type FunctionId = Id<Function>;
 
+#[derive(Clone)]
 pub(crate) struct Function {
     pub name: Symbol,
     pub span: Span,
@@ -67,6 +68,7 @@ pub(crate) struct Function {
     pub defined: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct EntryPoint {
     pub stage: Stage,
     /// Runs the initialisers of globals that are not constant, then calls the shader's `main`.

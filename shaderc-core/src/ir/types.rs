@@ -237,6 +237,7 @@ impl Facts {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Types {
     entries: Vec<(Type, Facts)>,
     ids: FxHashMap<Type, TypeId>,

@@ -141,6 +141,8 @@ impl Block {
     pub const LOOPS: &'static str = "gl_Loops";
     /// The name of the block that [`Instruments`](crate::inspect::Instruments) write to.
     pub const TRACE: &'static str = "gl_Trace";
+    /// The name of the block of a [`Live`](crate::Live) twin.
+    pub const NUMBERS: &'static str = "gl_Numbers";
 }
 
 /// The view that a [`Texture`] needs. GLSL's 1D, rectangle and buffer textures are 2D ones here.

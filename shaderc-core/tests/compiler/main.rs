@@ -15,6 +15,7 @@ mod inspect;
 mod khronos_format;
 mod language;
 mod limits;
+mod live;
 mod properties;
 mod resources;
 mod translation;

@@ -46,6 +46,11 @@ impl Glsl {
         self
     }
 
+    pub(crate) fn live(mut self) -> Self {
+        self.options.live_numbers = true;
+        self
+    }
+
     /// Adds a file for `#include` to find.
     pub(crate) fn file(mut self, name: &str, text: &str) -> Self {
         self.files.push(Source::new(name, text));
@@ -88,6 +93,11 @@ impl Compiled<'_> {
             return Err(format!("refused: {}", error.map_or("no error is given", |error| &error.message)));
         };
         validate(&program.wgsl).map_err(|cause| format!("invalid WGSL: {cause}"))?;
+        program
+            .live
+            .iter()
+            .try_for_each(|live| validate(&live.wgsl))
+            .map_err(|cause| format!("invalid twin: {cause}"))?;
         Ok(program)
     }
 }

@@ -19,6 +19,7 @@ pub(crate) fn parse(context: &mut Context, options: &Options, stage: Stage) -> O
         macros.extend(matches!(question, Question::Value { .. }).then_some("VALUE"));
         macros.extend(matches!(question, Question::Cost).then_some("COST"));
     }
+    sources.extend(options.live_numbers.then(|| Source::new("<live numbers>", include_str!("numbers.glsl"))));
     if sources.is_empty() {
         return Ok(None);
     }

@@ -2,9 +2,9 @@
 //!
 //! A line `expression => value` evaluates the expression at that point, and expects the value: a literal, or a
 //! constructor of literals. The float `z`, the int `zi` and the uint `zu` are zeros that the compiler cannot see
-//! through, because they are uniforms.
+//! through, because they are uniforms. The program's live twin is held to the same values.
 
-use shaderc_core::Version;
+use shaderc_core::{Program, Version};
 
 use super::{succeed, whole};
 use crate::harness::glsl::Glsl;
@@ -28,6 +28,12 @@ pub(crate) fn check(text: &str) {
 #[track_caller]
 pub(crate) fn check_at_run_time(text: &str) {
     check_with(text, Inputs::default());
+}
+
+/// For values that GLSL leaves undefined, and that come out otherwise when the driver cannot see the numbers.
+#[track_caller]
+pub(crate) fn check_without_twin(text: &str) {
+    succeed(Checks { has_twin: false, ..Checks::new(text, Zeros::Uniform) }.verify(Glsl::fragment, Inputs::default()));
 }
 
 #[track_caller]
@@ -61,6 +67,7 @@ enum Zeros {
 struct Checks {
     source: String,
     report: Report,
+    has_twin: bool,
     expected: Vec<(String, Value)>,
 }
 
@@ -70,7 +77,7 @@ impl Checks {
         let is_header = |line: &&str| ["#version", "#extension"].iter().any(|it| line.trim_start().starts_with(it));
         let header: String = text.split_inclusive('\n').take_while(is_header).collect();
         let source = format!("{header}{}\n", prelude(version(&header), zeros));
-        let mut checks = Self { source, report: Report::default(), expected: Vec::new() };
+        let mut checks = Self { source, report: Report::default(), has_twin: true, expected: Vec::new() };
         text[header.len()..].lines().for_each(|line| checks.add_line(line));
         assert!(!checks.expected.is_empty(), "nothing is checked in:\n{text}");
         checks
@@ -89,11 +96,18 @@ impl Checks {
     }
 
     fn verify(&self, build: impl FnOnce(&str) -> Glsl, inputs: Inputs) -> Result<(), String> {
-        let glsl = build(&self.source);
+        let mut glsl = build(&self.source);
+        glsl.options.live_numbers = self.has_twin;
         let compiled = glsl.compile();
         let target = Target::new(self.report.width(), 1);
-        let outcome = compiled.validated().and_then(|program| Gpu::shared().draw(program, &target, &[inputs]));
-        outcome.and_then(|it| self.compare(&it.colours[&0])).map_err(|cause| format!("{compiled}\n{cause}"))
+        let run =
+            |program: &Program, inputs| self.compare(&Gpu::shared().draw(program, &target, &[inputs])?.colours[&0]);
+        let run_both = |program| {
+            run(program, inputs.clone())?;
+            let Some((twin, inputs)) = inputs.for_twin(program) else { return Ok(()) };
+            run(&twin, inputs).map_err(|cause| format!("{}\nwith live numbers, {cause}", twin.wgsl))
+        };
+        compiled.validated().and_then(run_both).map_err(|cause| format!("{compiled}\n{cause}"))
     }
 
     fn compare(&self, row: &[[f64; 4]]) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use crate::harness::gpu::{Inputs, Picture};
 use crate::support::compute;
-use crate::support::values::{check, check_at_run_time, check_with};
+use crate::support::values::{check, check_at_run_time, check_with, check_without_twin};
 
 #[test]
 fn an_index_is_evaluated_once_whatever_the_target() {
@@ -71,7 +71,7 @@ fn conditions_with_statements_run_in_every_turn() {
 
 #[test]
 fn constants_that_lowering_uncovers_are_not_refused() {
-    check_at_run_time(
+    check_without_twin(
         "int n = zi, list[2] = int[](3, 4); const bool NO = false;
          7 / (n++, 0) => 7
          list[(n++, 9)] => 4

@@ -1,9 +1,12 @@
 //! What a test gives a program, by the names in its reflection.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use shaderc_core::Program;
 
 /// The inputs of one draw or dispatch. A value that is not given is its initialiser, or else zero.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Inputs {
     pub(super) values: BTreeMap<String, Vec<f64>>,
     pub(super) blocks: BTreeMap<String, Vec<u8>>,
@@ -23,6 +26,17 @@ impl Inputs {
     pub(crate) fn words(mut self, block: &str, words: impl IntoIterator<Item = u32>) -> Self {
         self.blocks.insert(block.into(), words.into_iter().flat_map(u32::to_le_bytes).collect());
         self
+    }
+
+    /// The live twin of `program` as a program of its own, and these inputs with its numbers.
+    pub(crate) fn for_twin(mut self, program: &Program) -> Option<(Program, Self)> {
+        let mut twin = program.clone();
+        let live = twin.live.take()?;
+        twin.reflection.entry_points.iter_mut().for_each(|entry| entry.resources.push(live.block.name.clone()));
+        self.blocks.insert(live.block.name.clone(), live.numbers);
+        twin.reflection.blocks.push(live.block);
+        twin.wgsl = live.wgsl;
+        Some((twin, self))
     }
 
     /// Fills a block with `count` floats, each of which is its own offset in bytes.
@@ -54,16 +68,17 @@ fn widen(values: &[impl Into<f64> + Copy]) -> Vec<f64> {
 }
 
 /// The texels of a texture of any kind. Its third axis is depth, layer, cube face or sample, as the kind has it.
+#[derive(Clone)]
 pub(crate) struct Picture {
     pub(super) size: [u32; 3],
     pub(super) levels: u32,
-    pub(super) texel: Box<dyn Fn([f64; 4]) -> [f64; 4]>,
+    pub(super) texel: Rc<dyn Fn([f64; 4]) -> [f64; 4]>,
 }
 
 impl Picture {
     /// A picture whose texels are a function of x, y, z and level.
     pub(crate) fn new(size: [u32; 3], texel: impl Fn([f64; 4]) -> [f64; 4] + 'static) -> Self {
-        Self { size, levels: 1, texel: Box::new(texel) }
+        Self { size, levels: 1, texel: Rc::new(texel) }
     }
 
     /// A picture whose every texel is its own x, y, z and level.
