@@ -54,7 +54,9 @@ class Tab:
         # Browsers zero an `out` parameter, and many shaders rely on it. Mesa does not.
         code = re.sub(r"(mainImage\s*\(\s*)out\b", r"\1inout", f"{common}\n{tab['code']}")
         result = "colour" if tab["type"] == "buffer" else "vec4(colour.rgb, 1)"
+        began = time.perf_counter()
         self.program = gl.program(vertex_shader=COVER, fragment_shader=FRAGMENT.format(code=code, result=result))
+        self.link_time = 1000 * (time.perf_counter() - began)
         self.cover = gl.vertex_array(self.program, [])
         self.targets = [gl.framebuffer(gl.texture(size, 4, dtype=TARGETS[tab["type"]])) for _ in range(2)]
         for target in self.targets:
@@ -136,7 +138,9 @@ def main() -> None:
     os.environ["glsl_zero_init"] = "true"
     player = Player(read_project(options.project), options.size, options.media)
     frames = [{"milliseconds": player.milliseconds_for(frame, options.time)} for frame in range(options.frames)]
-    print(json.dumps({"adapter": f"{player.gl.info['GL_RENDERER']} {player.gl.info['GL_VERSION']}", "frames": frames}))
+    adapter = f"{player.gl.info['GL_RENDERER']} {player.gl.info['GL_VERSION']}"
+    link_time = sum(tab.link_time for tab in player.tabs)
+    print(json.dumps({"adapter": adapter, "frames": frames, "milliseconds_to_link": link_time}))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-//! Checks of instruments and of the loop budget on real shaders. They need the folder of Shadertoy projects that
-//! `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/loops.md has the commands.
+//! Checks of instruments, live numbers and the loop budget on real shaders. They need the folder of Shadertoy projects
+//! that `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/loops.md has the commands.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use image::Rgba32FImage;
 use shaderc_core::inspect::Question;
 use shaderc_core::{Diagnostic, Severity};
 
+use super::tests::live_graph;
 use super::{Build, STACK_SIZE};
 use crate::dialect::{self, Request};
 use crate::files::Files;
@@ -56,6 +57,7 @@ fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
 
 fn picture(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
     let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
+    graph.awaited().iter().for_each(|order| order.fulfil(gpu));
     play(gpu, graph, time).picture().ok()
 }
 
@@ -131,4 +133,23 @@ fn honest_shaders_stay_within_the_budget() {
     });
     println!("{budgeted} projects have a loop that is not proven finite");
     assert!(stopped.is_empty(), "{} were stopped", stopped.len());
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn live_numbers_draw_the_same_picture() {
+    let (mut same, mut chaotic, mut different) = (0, 0, Vec::new());
+    each_project(200, |gpu, path, plain| {
+        let Some(plain) = picture(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let live = live_graph(gpu, &Request { path: path.into(), ..Request::default() });
+        let share = share_that_differs(&plain, &play(gpu, live, TIME).picture().unwrap());
+        if share <= 0.01 {
+            return same += 1;
+        }
+        let chaos = share_that_differs(&plain, &picture(gpu, plan(path, None).unwrap(), TIME + 1e-4).unwrap());
+        println!("{}: {:.2}% differ; {:.2}% do 0.1 ms later", path.display(), 100.0 * share, 100.0 * chaos);
+        if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
+    });
+    println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
+    assert!(different.len() <= 6, "{different:?}");
 }

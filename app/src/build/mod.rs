@@ -2,13 +2,18 @@
 
 #[cfg(test)]
 mod archive;
+mod foundry;
 mod reloader;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod watcher;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::thread::JoinHandle;
 
+use rayon::prelude::*;
 use shaderc_core::Diagnostic;
 use shaderc_core::inspect::LoopBudget;
 
@@ -16,13 +21,20 @@ pub(crate) use reloader::Reloader;
 pub(crate) use trial::Trial;
 
 use crate::dialect::{self, Request};
-use crate::fault::contain;
+use crate::fault::{Fault, Result, contain};
 use crate::files::{Files, Texts};
 use crate::plan::Plan;
 use crate::render::{Cache, Gpu, Graph};
 
 /// naga and the drivers recurse as deeply as a shader nests. Only the pages that are touched cost memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbers {
+    Constant,
+    /// Each pass also gets a pipeline that reads them from a buffer.
+    Live,
+}
 
 pub(crate) struct Build {
     /// Present if every pass compiled, even though a picture or mesh may be missing.
@@ -35,19 +47,47 @@ pub(crate) struct Build {
 }
 
 impl Build {
+    /// Waits for the driver.
     pub(crate) fn new(gpu: &Gpu, request: &Request, files: &mut Files, cache: &mut Cache) -> Self {
+        let mut build = Self::draft(gpu, request, files, cache, Numbers::Constant);
+        build.graph.iter().for_each(|graph| graph.awaited().par_iter().for_each(|order| order.fulfil(gpu)));
+        build.conclude();
+        build
+    }
+
+    /// Its pipelines have only been ordered.
+    fn draft(gpu: &Gpu, request: &Request, files: &mut Files, cache: &mut Cache, numbers: Numbers) -> Self {
         let mut diagnostics = Vec::new();
         let graph = contain(|| {
             let mut sketch = dialect::open(request, files)?;
             let mut budget = LoopBudget::default();
             budget.turns = request.loop_budget;
             budget.vertex_stage_reports = gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE);
-            sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(budget));
-            let mut plan = Plan::new(sketch, files, &mut diagnostics);
+            for pass in &mut sketch.passes {
+                (pass.options.loop_budget, pass.options.live_numbers) = (Some(budget), numbers == Numbers::Live);
+            }
+            let mut plan = Plan::unvalidated(sketch, files, &mut cache.programs, &mut diagnostics);
             plan.iter_mut().for_each(|plan| plan.mount(&request.lenses, files, &mut diagnostics));
             plan.map(|plan| Graph::new(gpu, plan, files, cache, &mut diagnostics)).transpose()
         });
         let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
         Self { graph, diagnostics, texts: files.texts.clone(), media: files.media.clone() }
     }
+
+    /// Once its graph awaits nothing. It fails if the driver has refused a pass.
+    fn conclude(&mut self) {
+        if let Some(fault) = self.graph.as_ref().and_then(Graph::fault) {
+            self.graph = None;
+            self.diagnostics.push(fault.into());
+        }
+    }
+}
+
+/// A thread on which shaders can be compiled.
+fn thread(name: &str) -> std::thread::Builder {
+    std::thread::Builder::new().name(name.into()).stack_size(STACK_SIZE)
+}
+
+pub(crate) fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
+    thread(name).spawn(work).map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
 }

@@ -5,21 +5,20 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::foundry::Foundry;
 use super::watcher::Watcher;
-use super::{Build, STACK_SIZE, Trial};
+use super::{Build, Numbers, Trial, spawn};
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::files::{Dependencies, Files};
 use crate::render::{Cache, Gpu};
 
-/// How often files are looked at where no event tells of them: on network drives, or in a folder that was replaced.
-const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a build that is under way may hold up quitting.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 enum Message<T> {
     Open(T),
-    Touched(Vec<PathBuf>),
+    Touched(notify::Event),
     Stop,
 }
 
@@ -30,19 +29,17 @@ pub(crate) struct Reloader<T> {
 }
 
 impl Reloader<Request> {
-    /// Builds `request` now and after every change to its files. `deliver` is given each build and its request.
+    /// Builds `request` now and after every change to its files. `deliver` is given each that is not overtaken.
     pub(crate) fn building(
         gpu: Gpu,
         request: Request,
         trial: Trial,
         deliver: impl Fn(Request, Build) + Send + 'static,
     ) -> Result<Self> {
-        let (mut cache, mut passed) = (Cache::default(), Vec::new());
+        let (foundry, mut cache) = (Foundry::start(gpu.clone(), trial, deliver)?, Cache::default());
         Self::start(request, move |request| {
             let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-            let mut build = Build::new(&gpu, request, &mut files, &mut cache);
-            trial.judge(&gpu, &mut build, &mut passed);
-            deliver(request.clone(), build);
+            foundry.submit(request.clone(), Build::draft(&gpu, request, &mut files, &mut cache, Numbers::Live));
             files.into_dependencies()
         })
     }
@@ -66,17 +63,14 @@ impl<T: Send + 'static> Reloader<T> {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         let work = move || {
-            let mut watcher = Watcher::new(move |paths| _ = events.send(Message::Touched(paths)));
+            let mut watcher = Watcher::new(move |event| _ = events.send(Message::Touched(event)));
             let mut next = Some(first);
             while let Some(request) = next {
                 watcher.watch(load(&request));
                 next = wait(&messages, &mut watcher, request);
             }
         };
-        let thread = std::thread::Builder::new().name("reloader".into()).stack_size(STACK_SIZE).spawn(work);
-        thread
-            .map(|thread| Self { sender, thread })
-            .map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
+        Ok(Self { sender, thread: spawn("reloader", work)? })
     }
 
     pub(crate) fn open(&self, request: T) {
@@ -98,25 +92,17 @@ impl<T> Drop for Reloader<T> {
 
 /// Blocks until there is something to build. Whatever piled up during the last build leads to one more, not many.
 fn wait<T>(messages: &Receiver<Message<T>>, watcher: &mut Watcher, current: T) -> Option<T> {
-    // A file may have changed between being read and being watched.
-    let (mut is_suspect, mut opened, mut next_poll) = (true, None, Instant::now());
+    let mut opened = None;
     loop {
-        let timeout = if is_suspect || opened.is_some() {
-            Duration::ZERO
-        } else {
-            next_poll.saturating_duration_since(Instant::now())
-        };
+        let timeout =
+            if opened.is_some() { Duration::ZERO } else { watcher.due.saturating_duration_since(Instant::now()) };
         match messages.recv_timeout(timeout) {
             Ok(Message::Open(request)) => opened = Some(request),
-            Ok(Message::Touched(paths)) => is_suspect |= watcher.concerns(&paths),
+            Ok(Message::Touched(event)) => watcher.notice(&event),
             Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
             Err(RecvTimeoutError::Timeout) if opened.is_some() => return opened,
-            Err(RecvTimeoutError::Timeout) => {
-                if (is_suspect || watcher.seems_changed()) && watcher.has_changed() {
-                    return Some(current);
-                }
-                (is_suspect, next_poll) = (false, Instant::now() + POLL_INTERVAL);
-            }
+            Err(RecvTimeoutError::Timeout) if watcher.has_changed() => return Some(current),
+            Err(RecvTimeoutError::Timeout) => {}
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Build;
+use crate::fault::contain;
 use crate::player::{Player, State};
-use crate::render::Gpu;
+use crate::render::{Gpu, Graph};
 
 /// The state of the player that a build would go to. Clones share it.
 #[derive(Clone, Default)]
@@ -33,6 +34,15 @@ impl Trial {
         }
         build.graph.iter().for_each(|graph| *passed = graph.budgeted_passes().collect());
     }
+}
+
+/// Draws a few pixels and throws them away, so that the driver has finished its compiling.
+pub(super) fn rehearse(gpu: &Gpu, graph: Graph) {
+    let mut player = Player::new(gpu.clone());
+    player.install(graph);
+    player.state.screen = [16, 16];
+    // Whatever goes wrong here is told when the step plays.
+    _ = contain(|| player.sample());
 }
 
 #[cfg(test)]

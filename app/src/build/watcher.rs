@@ -5,19 +5,19 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::files::{self, Dependencies};
+use crate::files::{self, Dependencies, Stamp};
 
-/// A save counts as finished when nothing has been written for this long.
+/// Where the system does not tell that a file was closed, a save counts as finished after this long without a write.
 const QUIET: Duration = Duration::from_millis(8);
 /// How long a file may be missing, empty or growing before that is taken to be meant.
 const PATIENCE: Duration = Duration::from_millis(500);
-
-/// Length and modification time; `None` for a missing file.
-type Stamp = Option<(u64, Option<SystemTime>)>;
+/// How often files are looked at where no event tells of them: on network drives, or in a folder that was replaced.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Watcher {
     /// `None` if the system has none to give, which leaves polling.
@@ -26,30 +26,28 @@ pub(crate) struct Watcher {
     /// The files as events will name them: for a link, both it and its target.
     spellings: HashSet<PathBuf>,
     dependencies: Dependencies,
-    stamps: Vec<Stamp>,
+    /// As the files were last seen.
+    stamps: Vec<Option<Stamp>>,
+    suspect_since: Option<Instant>,
+    /// When [`Self::has_changed`] is to be asked next.
+    pub due: Instant,
 }
 
 impl Watcher {
-    pub(crate) fn new(touched: impl Fn(Vec<PathBuf>) + Send + 'static) -> Self {
-        let handler =
-            move |event: notify::Result<notify::Event>| touched(event.map(|event| event.paths).unwrap_or_default());
+    pub(crate) fn new(touched: impl Fn(Event) + Send + 'static) -> Self {
+        let handler = move |event: notify::Result<Event>| touched(event.unwrap_or_default());
         // The default mask includes opening a file, which every build does.
-        let events = RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(EventKindMask::CORE));
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let events = RecommendedWatcher::new(handler, config);
         let events = events.inspect_err(|error| log::warn!("files will be polled: {error}")).ok();
-        Self {
-            events,
-            folders: HashSet::new(),
-            spellings: HashSet::new(),
-            dependencies: Dependencies::new(),
-            stamps: Vec::new(),
-        }
+        let (folders, spellings, dependencies, stamps) = Default::default();
+        Self { events, folders, spellings, dependencies, stamps, suspect_since: None, due: Instant::now() }
     }
 
     /// Watches folders and not files, as a watch on a file would follow the old one through a rename.
     pub(crate) fn watch(&mut self, dependencies: Dependencies) {
         self.spellings = dependencies.keys().flat_map(|path| spellings(path)).collect();
         self.dependencies = dependencies;
-        self.stamps = self.stamp();
         let folders: HashSet<PathBuf> = self.spellings.iter().map(|path| files::folder_of(path).into()).collect();
         if let Some(events) = &mut self.events {
             self.folders.difference(&folders).for_each(|folder| _ = events.unwatch(folder));
@@ -59,37 +57,43 @@ impl Watcher {
             }
         }
         self.folders = folders;
+        // A file may have changed between being read and being watched.
+        self.suspect_since = None;
+        self.suspect(QUIET);
     }
 
     /// An event without paths means that events were lost.
-    pub(crate) fn concerns(&self, paths: &[PathBuf]) -> bool {
-        paths.is_empty() || paths.iter().any(|path| self.spellings.contains(path))
-    }
-
-    /// Cheap, but it may be wrong either way.
-    pub(crate) fn seems_changed(&self) -> bool {
-        self.stamp() != self.stamps
-    }
-
-    /// Waits for a save that is under way, and then compares content.
-    pub(crate) fn has_changed(&mut self) -> bool {
-        let (start, before) = (Instant::now(), self.stamps.clone());
-        let has_content = |stamp: &Stamp| stamp.is_some_and(|(length, _)| length > 0);
-        self.stamps = self.stamp();
-        while start.elapsed() < PATIENCE {
-            std::thread::sleep(QUIET);
-            let now = self.stamp();
-            let is_whole = before.iter().zip(&now).all(|(before, now)| has_content(now) || !has_content(before));
-            if std::mem::replace(&mut self.stamps, now) == self.stamps && is_whole {
-                break;
-            }
+    pub(crate) fn notice(&mut self, event: &Event) {
+        let is_finished = matches!(
+            event.kind,
+            EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(_))
+        );
+        if event.paths.is_empty() || event.paths.iter().any(|path| self.spellings.contains(path)) {
+            self.suspect(if is_finished { Duration::ZERO } else { QUIET });
         }
-        self.dependencies.iter().any(|(path, digest)| files::current_digest(path) != *digest)
     }
 
-    fn stamp(&self) -> Vec<Stamp> {
-        let stamp = |path: &PathBuf| path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-        self.dependencies.keys().map(stamp).collect()
+    fn suspect(&mut self, delay: Duration) {
+        let now = Instant::now();
+        self.due = (now + delay).min(*self.suspect_since.get_or_insert(now) + PATIENCE);
+        self.stamps = self.stamp();
+    }
+
+    /// False while a save is under way.
+    pub(crate) fn has_changed(&mut self) -> bool {
+        let (now, stamps) = (Instant::now(), self.stamp());
+        let is_empty = |stamp: &Option<Stamp>| stamp.is_none_or(|stamp| stamp.length == 0);
+        let is_torn = self.dependencies.values().zip(&stamps).any(|(read, stamp)| is_empty(stamp) && !read.was_empty());
+        if (is_torn || stamps != self.stamps) && self.suspect_since.is_none_or(|since| now - since < PATIENCE) {
+            self.suspect(QUIET);
+            return false;
+        }
+        (self.stamps, self.due) = (stamps, now + POLL_INTERVAL);
+        self.suspect_since.take().is_some() && !files::all_hold(&mut self.dependencies)
+    }
+
+    fn stamp(&self) -> Vec<Option<Stamp>> {
+        self.dependencies.keys().map(|path| Stamp::of(path)).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod link;
 mod mentions;
 mod parameter;
 pub(crate) mod program;
+mod programs;
 mod sound;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use shaderc_core::{Diagnostic, Location, Program, Stage};
 
 pub(crate) use annotated::share_a_comment;
 pub(crate) use parameter::{Parameter, base_name};
+pub(crate) use programs::Programs;
 
 pub(crate) use crate::sketch::Lens;
 
@@ -89,14 +91,23 @@ pub(crate) struct Buffer {
 
 impl Plan {
     /// `None` if `diagnostics` has gained an error.
-    pub(crate) fn new(mut sketch: Sketch, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+    pub(crate) fn new(sketch: Sketch, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        let plan = Self::unvalidated(sketch, files, &mut Programs::default(), diagnostics)?;
+        let validated = plan.steps.par_iter().try_for_each(|step| program::validate(&step.program).map(drop));
+        validated.map(|()| plan).map_err(|fault| diagnostics.push(fault.into())).ok()
+    }
+
+    /// For a plan that goes to wgpu, which validates the WGSL itself.
+    pub(crate) fn unvalidated(
+        mut sketch: Sketch,
+        files: &mut Files,
+        known: &mut Programs,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         diagnostics.append(&mut sketch.notices);
-        let programs: Vec<_> = sketch.passes.iter().map(|pass| program::compile(pass, files, diagnostics)).collect();
-        let programs: Vec<Program> = programs.into_iter().collect::<Option<_>>()?;
+        let programs = known.compile(&sketch.passes, files, diagnostics)?;
         programs.iter().for_each(|program| annotated::check(program, diagnostics));
-        let linked = programs.par_iter().try_for_each(|program| program::validate(program).map(drop));
-        let linked = linked.and_then(|()| link::link(sketch, programs, diagnostics));
-        linked.map_err(|fault| diagnostics.push(fault.into())).ok()
+        link::link(sketch, programs, diagnostics).map_err(|fault| diagnostics.push(fault.into())).ok()
     }
 
     /// The steps that are no lenses.

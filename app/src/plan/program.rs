@@ -1,16 +1,19 @@
 //! One pass through the compiler, and its WGSL through naga.
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use shaderc_core::{Diagnostic, Program};
+use shaderc_core::{Compilation, Diagnostic, Program};
 
 use super::{is_users, start_of_code};
 use crate::fault::{Fault, Result, with_causes};
 use crate::files::Files;
 use crate::sketch::Pass;
 
-/// What is said about code that several passes share is added to `diagnostics` only once.
 pub(crate) fn compile(pass: &Pass, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
-    let mut compilation = shaderc_core::compile(&pass.shaders, &pass.options, files);
+    accept(shaderc_core::compile(&pass.shaders, &pass.options, files), pass, diagnostics)
+}
+
+/// What is said about code that several passes share is added to `diagnostics` only once.
+pub(super) fn accept(mut compilation: Compilation, pass: &Pass, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
     compilation.diagnostics.iter_mut().for_each(|diagnostic| move_to_users_text(diagnostic, pass));
     compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
     diagnostics.append(&mut compilation.diagnostics);

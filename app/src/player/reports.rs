@@ -1,9 +1,11 @@
 //! Collects what shaders tell the host.
 
+use std::time::Instant;
+
 use super::Player;
 use super::feeds::Feeds;
 use crate::fault::Result;
-use crate::render::Reports;
+use crate::render::{Reports, log_driver_time};
 
 impl Player {
     /// Never waits.
@@ -35,6 +37,7 @@ impl Player {
         let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut faults);
         job.encode(gpu, job.rest().len(), None, &mut encoder);
         gpu.queue.submit([encoder.finish()]);
-        self.await_reports()
+        let began = Instant::now();
+        self.await_reports().inspect(|_| log_driver_time(began.elapsed(), "a few pixels"))
     }
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use shaderc_core::Stage;
-use shaderc_core::reflect::{self, Access, Block, BlockKind, Reflection, SampleType};
+use shaderc_core::reflect::{self, Access, Block, BlockKind, EntryPoint, Reflection, SampleType};
+use shaderc_core::{Live, Stage};
+use wgpu::util::DeviceExt;
 use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
 
 use super::report::Reporter;
@@ -100,6 +101,11 @@ impl Bindings {
                 uniform_blocks.push((block.clone(), uniform_stride));
                 uniform_stride += u64::from(block.size).next_multiple_of(alignment);
             }
+        }
+        if let Some(Live { block, numbers, .. }) = twin(gpu, step) {
+            let descriptor =
+                wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage: wgpu::BufferUsages::UNIFORM };
+            collector.add_block(block, Slot::Own(gpu.device.create_buffer_init(&descriptor)));
         }
         for ((texture, input), (supply, format)) in
             step.textures().zip(textures).filter(|((texture, _), _)| texture.used)
@@ -248,7 +254,8 @@ impl Collector<'_> {
     }
 
     fn add(&mut self, name: &str, [group, binding]: [u32; 2], ty: BindingType, slot: Slot) {
-        let users = self.reflection.entry_points.iter().filter(|entry| entry.resources.iter().any(|used| used == name));
+        let uses = |entry: &&EntryPoint| name == Block::NUMBERS || entry.resources.iter().any(|used| used == name);
+        let users = self.reflection.entry_points.iter().filter(uses);
         let stages = users.map(|entry| match entry.stage {
             Stage::Vertex => ShaderStages::VERTEX,
             Stage::Fragment => ShaderStages::FRAGMENT,
@@ -257,6 +264,16 @@ impl Collector<'_> {
         let entry = wgpu::BindGroupLayoutEntry { binding, visibility: stages.collect(), ty, count: None };
         self.entries.entry(group).or_default().push((entry, slot));
     }
+}
+
+/// That of the step's program, if the device has room for its block.
+pub(super) fn twin<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
+    let blocks = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == BlockKind::Uniform);
+    let (limits, blocks) = (gpu.device.limits(), blocks.count() as u32);
+    step.program.live.as_ref().filter(|live| {
+        blocks < limits.max_uniform_buffers_per_shader_stage
+            && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size
+    })
 }
 
 fn storage_access(access: Access) -> wgpu::StorageTextureAccess {

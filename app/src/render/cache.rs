@@ -2,27 +2,35 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::pictures;
-use super::pipeline::Pipeline;
+use super::geometry::MeshBuffers;
+use super::order::Shelf;
+use super::{Texture, pictures};
+use crate::fault::Result;
+use crate::files::{Derived, Files};
 use crate::media::video::Film;
+use crate::plan::Programs;
+use crate::sketch::Mesh;
 use crate::sound::Clip;
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    pub(super) pictures: Generations<pictures::Key, pictures::Entry>,
-    /// By a digest of all that went into them.
-    pub(super) pipelines: Generations<u64, Pipeline>,
-    pub(super) clips: Generations<u64, Arc<Clip>>,
+    pub programs: Programs,
+    pub(super) pipelines: Shelf,
+    pub(super) pictures: Generations<pictures::Key, Derived<Arc<Texture>>>,
+    pub(super) meshes: Generations<Mesh, Derived<MeshBuffers>>,
+    pub(super) clips: Generations<PathBuf, Derived<Arc<Clip>>>,
     pub(super) films: Generations<u64, Arc<Film>>,
 }
 
 impl Cache {
-    /// Starts a build. What the last one did not use is dropped.
+    /// Starts a build. Media that the last one did not use are dropped.
     pub(super) fn advance(&mut self) {
         self.pictures.advance();
         self.pipelines.advance();
+        self.meshes.advance();
         self.clips.advance();
         self.films.advance();
     }
@@ -45,6 +53,20 @@ impl<K: Eq + Hash, V: Clone> Generations<K, V> {
     /// Marks it as used by this build.
     pub(super) fn keep(&mut self, key: K, value: V) {
         self.current.insert(key, value);
+    }
+}
+
+impl<K: Eq + Hash + Clone, T: Clone> Generations<K, Derived<T>> {
+    /// Calls `make` only if there is nothing for `key`, or a file of that has changed.
+    pub(super) fn derive(
+        &mut self,
+        key: &K,
+        files: &mut Files,
+        make: impl FnOnce(&mut Files) -> Result<T>,
+    ) -> Result<T> {
+        let derived = files.derive(self.get(key), make)?;
+        self.keep(key.clone(), derived.clone());
+        Ok(derived.value)
     }
 }
 

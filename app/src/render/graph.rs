@@ -1,10 +1,9 @@
-//! A plan with its pipelines, pictures and meshes.
+//! A plan with its pictures and meshes, and the orders for its pipelines.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
@@ -16,7 +15,7 @@ use super::output::visible_layer;
 use super::pictures::Loader;
 use super::streams::{Feeder, Spout};
 use super::texture::Description;
-use super::{Cache, Gpu, Host, Job, Reports, Store, Texture};
+use super::{Cache, Gpu, Host, Job, Order, Reports, Store, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::{Files, digest};
 use crate::media::MeshData;
@@ -75,13 +74,50 @@ impl Graph {
         let has_stand_ins = !loader.stand_ins.is_empty();
         loader.diagnostics.extend(stand_in_notice(loader.stand_ins));
 
-        let node = |(step, media): (&Step, Media)| match step.pass.work {
-            Work::Sound => Ok(None),
-            _ => Node::new(gpu, &plan, step, media, cache).map(Some).map_err(|fault| fault.at(step.origin())),
+        let plan = Arc::new(plan);
+        let node = |((index, step), media): ((usize, &Step), Media)| {
+            let node = (!matches!(step.pass.work, Work::Sound))
+                .then(|| Node::new(gpu, &plan, index, media, &mut cache.pipelines));
+            node.transpose().map_err(|fault| fault.at(step.origin()))
         };
-        let nodes: Vec<Option<Node>> = plan.steps.par_iter().zip(media).map(node).collect::<Result<_>>()?;
-        nodes.iter().flatten().for_each(|node| node.leave_pipeline(cache));
-        Ok(Self { plan: Arc::new(plan), has_stand_ins, soundtrack, sound: None, nodes, live })
+        let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
+        Ok(Self { plan, has_stand_ins, soundtrack, sound: None, nodes, live })
+    }
+
+    /// Its own and those of its sound, each with its graph and the index of its step.
+    fn all_nodes(&self) -> impl Iterator<Item = (&Self, usize, &Node)> {
+        self.sound.as_deref().into_iter().chain([self]).flat_map(|graph| {
+            graph.nodes.iter().enumerate().filter_map(move |(step, node)| Some((graph, step, node.as_ref()?)))
+        })
+    }
+
+    /// The pipelines that have to be made before it can be played.
+    pub(crate) fn awaited(&self) -> Vec<Order> {
+        self.all_nodes().filter_map(|(.., node)| node.pipelines.awaited()).cloned().collect()
+    }
+
+    /// Why it cannot be played, though it awaits nothing.
+    pub(crate) fn fault(&self) -> Option<Fault> {
+        self.all_nodes().find_map(|(.., node)| node.pipelines.fault()).cloned()
+    }
+
+    /// The pipelines that nobody has begun to make, each with its graph and the index of its step.
+    pub(crate) fn unbegun(&self) -> impl Iterator<Item = (&Self, usize, &Order)> {
+        self.all_nodes().flat_map(|(graph, step, node)| node.pipelines.unbegun().map(move |order| (graph, step, order)))
+    }
+
+    /// A graph that runs only one step, with this pipeline.
+    pub(crate) fn rehearsal(&self, gpu: &Gpu, step: usize, order: &Order) -> Option<Self> {
+        let mut nodes = Vec::from_iter(self.nodes.iter().map(|_| None));
+        nodes[step] = self.nodes[step].as_ref()?.understudy(gpu, &self.plan, step, order).ok();
+        let (plan, live) = (Arc::clone(&self.plan), Live::default());
+        Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, nodes, live })
+    }
+
+    /// Whether their code differs at most in numbers.
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|graph| graph.nodes.iter().flatten().map(|node| node.shape));
+        own.eq(others)
     }
 
     /// Of its code and its pictures.
@@ -166,10 +202,10 @@ impl Graph {
         self.nodes.iter().flatten().for_each(|node| node.reporter.forgive(gpu));
     }
 
-    /// A digest of each pass that has a loop which may be endless.
+    /// A digest of each pass that has a loop which may be endless, leaving its numbers aside.
     pub(crate) fn budgeted_passes(&self) -> impl Iterator<Item = u64> {
         let nodes = self.nodes[..self.plan.passes().len()].iter().flatten();
-        nodes.filter(|node| node.reporter.has_budget()).map(|node| node.recipe)
+        nodes.filter(|node| node.reporter.has_budget()).map(|node| node.shape)
     }
 
     /// Lets go of all that it has bound of a store.
@@ -231,7 +267,8 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) ->
 
     let mesh = step.pass.draw().and_then(|draw| {
         let Geometry::Mesh(mesh) = &draw.geometry else { return None };
-        let loaded = MeshData::load(mesh, loader.files).and_then(|data| MeshBuffers::new(loader.gpu, &data));
+        let load = |files: &mut Files| MeshBuffers::new(loader.gpu, &MeshData::load(mesh, files)?);
+        let loaded = loader.cache.meshes.derive(mesh, loader.files, load);
         loaded.map_err(|fault| loader.diagnostics.push(fault.at(step.pass.origin.clone()).into())).ok()
     });
     Ok(Media { textures, mesh })

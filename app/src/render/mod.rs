@@ -17,6 +17,7 @@ mod graph;
 mod job;
 mod node;
 mod op;
+mod order;
 mod output;
 mod pacer;
 mod pictures;
@@ -32,6 +33,9 @@ mod texture;
 mod timer;
 mod viewer;
 
+use std::fmt::Display;
+use std::time::Duration;
+
 use glam::Mat4;
 use shaderc_core::inspect::Aim;
 
@@ -43,6 +47,7 @@ pub(crate) use geometry::cover_value;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
 pub(crate) use job::Job;
+pub(crate) use order::Order;
 #[cfg(test)]
 pub(crate) use output::canvas;
 pub(crate) use output::{Thumbnail, read_back};
@@ -82,4 +87,9 @@ pub(crate) struct Run<'a> {
     pub model: Mat4,
     /// By the name of a sampler.
     pub texture_size: &'a dyn Fn(&str) -> [u32; 3],
+}
+
+/// For `RUST_LOG=shadepad=debug`, and the benchmark of reloads.
+pub(crate) fn log_driver_time(time: Duration, what: impl Display) {
+    log::debug!("the driver took {:.2} ms over {what}", 1000.0 * time.as_secs_f64());
 }

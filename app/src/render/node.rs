@@ -1,6 +1,5 @@
 //! One step of a plan, ready to run.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,12 +8,13 @@ use shaderc_core::Stage;
 use shaderc_core::reflect::SampleType;
 use wgpu::TextureFormat;
 
-use super::binding::{Bindings, Supply};
+use super::binding::{Bindings, Supply, twin};
 use super::geometry::MeshBuffers;
 use super::op::{Drawing, Groups, Op};
-use super::pipeline::{self, Pipeline};
+use super::order::{Blueprint, Order, Pipelines, Shelf};
+use super::pipeline::Pipeline;
 use super::report::Reporter;
-use super::{Cache, Gpu, Host, Job, Run, Store, soft_filter};
+use super::{Gpu, Host, Job, Run, Store};
 use crate::fault::{Fault, Result};
 use crate::files::digest;
 use crate::plan::{Plan, Step, base_name};
@@ -27,6 +27,7 @@ const SAMPLE_SIDE: u32 = 16;
 const SAMPLE_WORKGROUPS: u32 = 2;
 
 /// What a step needs from files.
+#[derive(Clone)]
 pub(crate) struct Media {
     /// For each texture in its reflection.
     pub textures: Vec<(Supply, TextureFormat)>,
@@ -37,9 +38,11 @@ pub(crate) struct Media {
 pub(crate) struct Node {
     pub media: Media,
     pub reporter: Reporter,
-    pipeline: Pipeline,
-    /// A digest of all that the pipeline was made from.
+    pub(super) pipelines: Pipelines,
+    /// A digest of all that the constant pipeline is made from.
     pub recipe: u64,
+    /// The same for the live one, and so without the numbers.
+    pub shape: u64,
     bindings: Bindings,
     members: Vec<Member>,
     /// Every run in a frame has its own share of it.
@@ -100,33 +103,40 @@ impl Frame<'_> {
 }
 
 impl Node {
-    pub(crate) fn new(gpu: &Gpu, plan: &Plan, step: &Step, media: Media, cache: &Cache) -> Result<Self> {
+    /// Its pipelines are taken from the shelf, or ordered there.
+    pub(super) fn new(gpu: &Gpu, plan: &Arc<Plan>, index: usize, media: Media, shelf: &mut Shelf) -> Result<Self> {
+        let step = &plan.steps[index];
         let (reporter, bindings, layout) = gpu.scoped(|| {
             let reporter = Reporter::new(gpu, step);
             let bindings = Bindings::new(gpu, step, &media.textures, &reporter);
             let layout = bindings.pipeline_layout(gpu);
             (reporter, bindings, layout)
         })?;
-        let wgsl = wgsl(gpu, step, &media)?;
+        let (twin, unfiltered) = (twin(gpu, step), unfiltered(gpu, step, &media));
         let read = media.textures.iter().map(|(_, format)| *format);
         let written = step.writes.iter().filter_map(|name| Some(plan.surface(name)?.format.0));
-        let recipe = digest(&(&wgsl, Vec::from_iter(read.chain(written)), format!("{:?}", step.pass.work)));
-        let pipeline =
-            cache.pipelines.get(&recipe).map_or_else(|| pipeline::create(gpu, plan, step, &wgsl, &layout), Ok)?;
-        let members = members(plan, step, &bindings);
-        Ok(Self {
-            uniforms: uniform_buffer(gpu, bindings.uniform_stride),
-            media,
-            reporter,
-            pipeline,
-            recipe,
-            bindings,
-            members,
-        })
+        let (formats, numbers) = (Vec::from_iter(read.chain(written)), twin.map(|live| live.block.binding));
+        let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", step.pass.work)));
+        let recipe = digest(&(&step.program.wgsl, setting));
+        let shape = twin.map_or(recipe, |live| digest(&(&live.wgsl, setting)));
+
+        let blueprint = |is_live| {
+            let (plan, layout, unfiltered) = (Arc::clone(plan), layout.clone(), unfiltered.clone());
+            Blueprint { plan, step: index, is_live, layout, unfiltered }
+        };
+        let pipelines = Pipelines {
+            is_retuned: shelf.has(shape) && !shelf.has(recipe),
+            constant: shelf.order(recipe, || blueprint(false)),
+            live: twin.map(|_| shelf.order(shape, || blueprint(true))),
+        };
+        let (uniforms, members) = (uniform_buffer(gpu, bindings.uniform_stride), members(plan, step, &bindings));
+        Ok(Self { media, reporter, pipelines, recipe, shape, bindings, members, uniforms })
     }
 
-    pub(crate) fn leave_pipeline(&self, cache: &mut Cache) {
-        cache.pipelines.keep(self.recipe, self.pipeline.clone());
+    /// A copy that has only this pipeline.
+    pub(super) fn understudy(&self, gpu: &Gpu, plan: &Arc<Plan>, index: usize, order: &Order) -> Result<Self> {
+        let pipelines = Pipelines { constant: order.clone(), live: None, is_retuned: false };
+        Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut Shelf::default())? })
     }
 
     pub(crate) fn forget_bind_groups(&mut self) {
@@ -151,6 +161,7 @@ impl Node {
     }
 
     fn repeat(&mut self, step: &Step, size: [u32; 3], iterations: u32, frame: &mut Frame) -> Result<()> {
+        let Some(pipeline) = self.pipelines.best().cloned() else { return Ok(()) };
         let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         self.write_uniforms(step, size, [iterations, layers], frame)?;
@@ -166,7 +177,7 @@ impl Node {
             for layer in 0..layers {
                 let groups = self.bindings.groups(frame.gpu, frame.store, &self.uniforms, iteration * layers + layer);
                 let Some(groups) = groups else { return Ok(()) };
-                let op = match (&self.pipeline, step.pass.draw()) {
+                let op = match (&pipeline, step.pass.draw()) {
                     (Pipeline::Render(pipeline), Some(draw)) => {
                         Op::Draw(self.drawing(pipeline, groups, step, draw, [size[0], size[1], layer], frame).into())
                     }
@@ -329,17 +340,13 @@ fn size(step: &Step, frame: &Frame) -> Option<[u32; 3]> {
     Some(written.first().copied().or_else(elements).unwrap_or_else(|| workgroup_size(step)))
 }
 
-fn wgsl<'a>(gpu: &Gpu, step: &'a Step, media: &Media) -> Result<Cow<'a, str>> {
+/// The WGSL names of the textures that are to be filtered, but not by this adapter.
+fn unfiltered(gpu: &Gpu, step: &Step, media: &Media) -> Vec<String> {
     let unfiltered = step.textures().zip(&media.textures).filter(|((texture, input), (_, format))| {
         let is_sampled = texture.used && texture.sampler_binding.is_some() && texture.sample_type == SampleType::Float;
         is_sampled && input.sampling.magnify == Filter::Linear && !gpu.can_filter(*format)
     });
-    let names: Vec<&str> = unfiltered.map(|((texture, _), _)| texture.mapped_name.as_str()).collect();
-    Ok(if names.is_empty() {
-        step.program.wgsl.as_str().into()
-    } else {
-        soft_filter::rewrite(&step.program, &names)?.into()
-    })
+    unfiltered.map(|((texture, _), _)| texture.mapped_name.clone()).collect()
 }
 
 fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::{Gpu, Job, Timer};
+use super::{Gpu, Job, Timer, log_driver_time};
 use crate::fault::Result;
 
 /// A frame that takes longer is sliced.
@@ -79,6 +79,7 @@ impl Pacer {
             gpu.finish()?;
             self.costs.record(slice.clone(), submitted.elapsed().as_secs_f32(), slice.end == step.end);
         }
+        log_driver_time(Duration::from_secs_f32(self.costs.total()), "a frame");
         let now = Instant::now();
         self.fast = (self.costs.total() < SLOW.as_secs_f32()).then_some(Fast { timed: now, last_frame: now });
         Ok(())

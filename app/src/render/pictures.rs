@@ -10,7 +10,7 @@ use wgpu::TextureFormat;
 use super::texture::Description;
 use super::{Cache, Gpu, Texture};
 use crate::fault::{Fault, Result};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::media::Layers;
 use crate::sketch::{Input, Picture};
 
@@ -22,13 +22,6 @@ pub(super) struct Key {
     sample_type: SampleType,
     has_mipmaps: bool,
     multisampled: bool,
-}
-
-#[derive(Clone)]
-pub(super) struct Entry {
-    /// Of the files' bytes.
-    digest: u64,
-    texture: Arc<Texture>,
 }
 
 /// Loads the pictures of one build.
@@ -68,7 +61,7 @@ impl Loader<'_> {
                 return self.fetch(&Key { picture: Picture::default(), ..key });
             };
             self.cache.pictures.keep(key, last_good.clone());
-            Ok(last_good.texture)
+            Ok(last_good.value)
         })
     }
 
@@ -80,15 +73,11 @@ impl Loader<'_> {
     }
 
     fn fetch(&mut self, key: &Key) -> Result<Arc<Texture>> {
-        let read = |path: &PathBuf| Ok((path.clone(), self.files.bytes(path)?));
-        let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let digest = files::digest(&contents);
-        let texture = match self.cache.pictures.get(key).filter(|entry| entry.digest == digest) {
-            Some(entry) => entry.texture,
-            None => Arc::new(create(self.gpu, key, &contents)?),
-        };
-        self.cache.pictures.keep(key.clone(), Entry { digest, texture: Arc::clone(&texture) });
-        Ok(texture)
+        self.cache.pictures.derive(key, self.files, |files| {
+            let read = |path: &PathBuf| Ok((path.clone(), files.bytes(path)?));
+            let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+            create(self.gpu, key, &contents).map(Arc::new)
+        })
     }
 }
 

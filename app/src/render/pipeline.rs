@@ -1,9 +1,11 @@
 //! A step's program as a pipeline.
 
+use std::time::Instant;
+
 use shaderc_core::Stage;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, PrimitiveTopology, ShaderModule};
 
-use super::{Gpu, geometry};
+use super::{Gpu, geometry, log_driver_time};
 use crate::fault::{Fault, Result};
 use crate::media::Vertex;
 use crate::plan::{Plan, Step};
@@ -24,7 +26,8 @@ pub(crate) fn create(
     layout: &wgpu::PipelineLayout,
 ) -> Result<Pipeline> {
     let module = program_module(gpu, step, wgsl)?;
-    match step.pass.draw() {
+    let began = Instant::now();
+    let pipeline = match step.pass.draw() {
         Some(draw) => render_pipeline(gpu, plan, step, draw, &module, layout).map(Pipeline::Render),
         None => gpu.scoped(|| {
             Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -36,7 +39,9 @@ pub(crate) fn create(
                 cache: None,
             }))
         }),
-    }
+    };
+    log_driver_time(began.elapsed(), format_args!("a pipeline for `{}`", step.pass.name));
+    pipeline
 }
 
 fn source(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {

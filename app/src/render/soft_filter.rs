@@ -1,19 +1,20 @@
 //! Filters in the shader, for adapters that cannot filter 32-bit floats. Dropping to 16 bits instead would break the
 //! many shaders that keep their state in a buffer.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use naga::{Expression, Function, Handle, ImageDimension, Module, Statement, TypeInner};
-use shaderc_core::Program;
 
-use crate::fault::Result;
-use crate::plan::program;
+use crate::fault::{Fault, Result};
 
-/// The program's WGSL, with each sampling of the flat textures among `names` sent to a function that filters.
-pub(crate) fn rewrite(program: &Program, names: &[&str]) -> Result<String> {
-    let (module, _) = program::validate(program)?;
-    let mut finder =
-        Finder { wgsl: &program.wgsl, module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
+/// `wgsl`, with each sampling of the flat textures among `names` sent to a function that filters.
+pub(crate) fn rewrite<'a>(wgsl: &'a str, names: &[String]) -> Result<Cow<'a, str>> {
+    if names.is_empty() {
+        return Ok(wgsl.into());
+    }
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| Fault::new(error.message()))?;
+    let mut finder = Finder { wgsl, module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
     for entry in &module.entry_points {
         finder.search(&entry.function, &[]);
     }
@@ -21,17 +22,17 @@ pub(crate) fn rewrite(program: &Program, names: &[&str]) -> Result<String> {
     insertions.sort_unstable();
     insertions.dedup();
 
-    let mut wgsl = program.wgsl.clone();
+    let mut wgsl = wgsl.to_owned();
     for &(offset, text) in insertions.iter().rev() {
         wgsl.insert_str(offset, text);
     }
-    Ok(wgsl + include_str!("soft_filter.wgsl"))
+    Ok((wgsl + include_str!("soft_filter.wgsl")).into())
 }
 
 struct Finder<'a> {
     wgsl: &'a str,
     module: &'a Module,
-    names: &'a [&'a str],
+    names: &'a [String],
     visited: HashSet<(Handle<Function>, Vec<bool>)>,
     insertions: Vec<(usize, &'static str)>,
 }
@@ -79,7 +80,7 @@ impl Finder<'_> {
                     self.module.types[global.ty].inner,
                     TypeInner::Image { dim: ImageDimension::D2, arrayed: false, .. }
                 );
-                is_flat && global.name.as_deref().is_some_and(|name| self.names.contains(&name))
+                is_flat && global.name.as_ref().is_some_and(|name| self.names.contains(name))
             }
             _ => false,
         }

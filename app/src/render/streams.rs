@@ -69,11 +69,7 @@ impl Spout {
 
 impl Loader<'_> {
     pub(super) fn clip(&mut self, path: &Path) -> Result<Arc<Clip>> {
-        let bytes = self.files.bytes(path)?;
-        let digest = files::digest(&bytes);
-        let clip = self.cache.clips.get(&digest).map_or_else(|| sound::decode(path, bytes).map(Arc::new), Ok)?;
-        self.cache.clips.keep(digest, Arc::clone(&clip));
-        Ok(clip)
+        self.cache.clips.derive(&path.into(), self.files, |files| sound::decode(path, files.bytes(path)?).map(Arc::new))
     }
 
     /// A video is too large to read for each build, so it goes by its length and its time.

@@ -129,7 +129,7 @@ impl Geometry {
     pub(crate) const QUAD: Self = Self::Mesh(Mesh::Shape(Shape::Quad));
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mesh {
     Shape(Shape),
     /// OBJ or glTF.
@@ -137,7 +137,7 @@ pub(crate) enum Mesh {
 }
 
 /// Each spans -1 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
     /// In the xy plane, so that it covers the screen if it is not transformed.

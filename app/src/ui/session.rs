@@ -44,6 +44,7 @@ pub(crate) struct Session {
     trial: Trial,
     mailbox: Mailbox,
     hold: Hold,
+    offered: Option<(Request, Build)>,
 }
 
 /// After the device is lost, the code that may have caused that does not run unasked.
@@ -77,6 +78,7 @@ impl Session {
             trial,
             mailbox: mailbox.clone(),
             hold: Hold::None,
+            offered: None,
         })
     }
 
@@ -87,7 +89,7 @@ impl Session {
         self.tweaks = Tweaks::open(&self.request);
         self.tweaks.keeper.live.inform(&mut self.request);
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
-        self.hold = Hold::None;
+        (self.hold, self.offered) = (Hold::None, None);
         self.trial.follow(None);
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
@@ -127,7 +129,7 @@ impl Session {
     /// Builds on another device from now on.
     pub(crate) fn move_to(&mut self, gpu: Gpu) -> Result<()> {
         self.trial.follow(None);
-        self.hold = Hold::Awaited;
+        (self.hold, self.offered) = (Hold::Awaited, None);
         self.reloader = builder(gpu, &self.request, &self.trial, &self.mailbox)?;
         Ok(())
     }
@@ -166,8 +168,23 @@ impl Session {
         self.problems.iter().chain(&self.tweaks.problem)
     }
 
-    /// Takes a build from the reloader. One that failed leaves the last good one playing.
-    pub(crate) fn receive(&mut self, request: &Request, build: Build, stage: &mut Stage) -> Result<()> {
+    /// Takes a build from the reloader, for [`Self::take_up`].
+    pub(crate) fn offer(&mut self, request: Request, build: Build, stage: &mut Stage) -> Result<()> {
+        // The last good build is to play on, so a failed one does not take its place.
+        let earlier = self.offered.take().filter(|_| build.graph.is_none());
+        let received = earlier.map_or(Ok(()), |(request, build)| self.receive(&request, build, stage));
+        self.offered = Some((request, build));
+        received
+    }
+
+    /// Before a frame. Plays the latest build, if the stage is ready for it.
+    pub(crate) fn take_up(&mut self, stage: &mut Stage) -> Result<()> {
+        let offered = self.offered.take_if(|(_, build)| !build.graph.as_ref().is_some_and(|graph| stage.delays(graph)));
+        offered.map_or(Ok(()), |(request, build)| self.receive(&request, build, stage))
+    }
+
+    /// A build that failed leaves the last good one playing.
+    fn receive(&mut self, request: &Request, build: Build, stage: &mut Stage) -> Result<()> {
         let is_suspect = match &self.hold {
             Hold::None => false,
             Hold::Awaited => true,

@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 
 use shaderc_core::Severity;
 
-use crate::build::{Build, STACK_SIZE};
+use crate::build::{self, Build};
 use crate::dialect::Request;
 use crate::export::{Export, Output, Progress, Settings};
 use crate::fault::{Fault, Result, contain};
@@ -69,8 +69,7 @@ impl Job {
             _ = sender.send(contain(|| order.carry_out(observer)).flatten());
             wake();
         };
-        let thread = std::thread::Builder::new().name("export".into()).stack_size(STACK_SIZE).spawn(work);
-        let thread = thread.map_err(|error| Fault::new(format!("cannot start a thread: {error}")))?;
+        let thread = build::spawn("export", work)?;
         Ok(Self { shared, outcome, thread: Some(thread) })
     }
 

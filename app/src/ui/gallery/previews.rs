@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 
-use crate::build::{Build, STACK_SIZE};
+use crate::build::{self, Build};
 use crate::dialect::Request;
 use crate::files::Files;
 use crate::player::Player;
@@ -38,8 +38,7 @@ impl Previews {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as u32);
         let context = context.clone();
         let deliver = move |picture| drawn.send(picture).inspect(|()| context.request_repaint()).is_ok();
-        let thread = std::thread::Builder::new().name("gallery".into()).stack_size(STACK_SIZE);
-        let thread = thread.spawn(move || serve(&wished, size, deliver)).ok();
+        let thread = build::spawn("gallery", move || serve(&wished, size, deliver)).ok();
         Self { textures: HashMap::new(), channels: Some((wishes, pictures)), thread }
     }
 

@@ -66,9 +66,15 @@ impl Comparison {
 }
 
 impl History {
+    /// Whether the present version has completed a frame.
+    pub(super) fn has_drawn(&self, player: &Player) -> bool {
+        self.frames_before < player.frames_drawn()
+    }
+
     /// Keeps the look of the present version, which is about to be replaced.
     pub(super) fn photograph(&mut self, player: &Player) {
-        let has_drawn = std::mem::replace(&mut self.frames_before, player.frames_drawn()) < player.frames_drawn();
+        let has_drawn = self.has_drawn(player);
+        self.frames_before = player.frames_drawn();
         let gpu = &player.gpu;
         if let Some(version) = self.version(self.present).filter(|_| has_drawn)
             && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, thumbnails::PIXELS))

@@ -134,6 +134,13 @@ impl Stage {
         self.invalidate();
     }
 
+    /// Whether a build that only has other numbers should wait for the frame that is under way. It should if that is
+    /// the first of the present build: during a drag, every frame would otherwise be given up.
+    pub(crate) fn delays(&self, graph: &Graph) -> bool {
+        let is_first = self.player.progress().is_some() && !self.history.has_drawn(&self.player);
+        is_first && self.player.graph().is_some_and(|present| present.has_shape_of(graph))
+    }
+
     /// Something that the picture depends on has changed.
     pub(crate) fn invalidate(&mut self) {
         self.transport.is_stale = true;

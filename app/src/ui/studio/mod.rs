@@ -132,7 +132,7 @@ impl Studio {
                 Event::Built(request, _, gpu) if !self.session.awaits(&request) || gpu.is_lost() => {}
                 Event::Built(request, build, _) => {
                     self.editor.follow(&build);
-                    let received = self.session.receive(&request, *build, &mut self.stage);
+                    let received = self.session.offer(*request, *build, &mut self.stage);
                     self.notice.complain(received);
                 }
                 Event::ValuesFileChanged => self.session.refresh_tweaks(&mut self.stage),
@@ -140,6 +140,8 @@ impl Studio {
                 Event::Failed(fault) => self.notice.complain(Err(fault)),
             }
         }
+        let taken = self.session.take_up(&mut self.stage);
+        self.notice.complain(taken);
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {

@@ -1,14 +1,19 @@
 //! Every read and write of the user's files. Reads are recorded, which is how the watcher knows what to watch.
 
+mod reading;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use shaderc_core::{Includes, Source};
+
+use reading::Reading;
+pub(crate) use reading::{Dependencies, Stamp, all_hold};
 
 use crate::fault::{Fault, Result};
 use crate::gallery;
@@ -16,11 +21,16 @@ use crate::gallery;
 const TEXT_LIMIT: u64 = 128 << 20;
 const MEDIA_LIMIT: u64 = 1 << 30;
 
-/// For each file that was asked for, a digest of what it held; `None` if it could not be read.
-pub(crate) type Dependencies = BTreeMap<PathBuf, Option<u64>>;
-
 /// Texts by the path of their file.
 pub(crate) type Texts = BTreeMap<PathBuf, Arc<str>>;
+
+/// Something that was made from media files, and what they held.
+#[derive(Clone)]
+pub(crate) struct Derived<T> {
+    pub value: T,
+    dependencies: Dependencies,
+    media: BTreeSet<PathBuf>,
+}
 
 /// Reads files, from disk or from the gallery, for one build.
 #[derive(Default)]
@@ -56,6 +66,24 @@ impl Files {
         Ok(bytes)
     }
 
+    /// `known` if none of its files has changed, and else what `make` makes of them. Either way they count as read.
+    pub(crate) fn derive<T>(
+        &mut self,
+        known: Option<Derived<T>>,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Derived<T>> {
+        let (value, dependencies, media) = match known.and_then(|mut it| all_hold(&mut it.dependencies).then_some(it)) {
+            Some(Derived { value, dependencies, media }) => (Ok(value), dependencies, media),
+            None => {
+                let mut own = Self::default();
+                (make(&mut own), own.dependencies, own.media)
+            }
+        };
+        dependencies.iter().for_each(|(path, &reading)| _ = self.dependencies.entry(path.clone()).or_insert(reading));
+        self.media.extend(media.iter().cloned());
+        Ok(Derived { value: value?, dependencies, media })
+    }
+
     /// A text file, named by its path.
     pub(crate) fn source(&mut self, path: &Path) -> Result<Source> {
         // The file is read, and so watched, even if unsaved text stands in for it.
@@ -77,7 +105,7 @@ impl Files {
         }
         let exists = path.exists() && !path.is_dir();
         if !exists {
-            self.dependencies.insert(path.into(), None);
+            self.dependencies.insert(path.into(), Reading::missing(MEDIA_LIMIT));
         }
         exists || !self.unsaved.is_empty() && self.unsaved.contains_key(&identity(path))
     }
@@ -104,9 +132,9 @@ impl Files {
         if gallery::contains(path) {
             return gallery::read(path).map(Vec::from).ok_or(io::ErrorKind::NotFound.into());
         }
-        let bytes = read_at_most(path, limit);
-        // If a file changes between two reads of one build, the first digest makes the watcher build again.
-        self.dependencies.entry(path.into()).or_insert_with(|| bytes.as_deref().ok().map(digest));
+        let (reading, bytes) = Reading::take(path, limit);
+        // If a file changes between two reads of one build, the first makes the watcher build again.
+        self.dependencies.entry(path.into()).or_insert(reading);
         bytes
     }
 }
@@ -142,23 +170,6 @@ pub(crate) fn digest(value: &(impl Hash + ?Sized)) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// What [`Dependencies`] would record for this file now.
-pub(crate) fn current_digest(path: &Path) -> Option<u64> {
-    read_at_most(path, MEDIA_LIMIT).as_deref().ok().map(digest)
-}
-
-fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
-    let file = File::open(path)?;
-    if file.metadata()?.len() > limit {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    // A pipe does not tell its length beforehand.
-    file.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Fault {

@@ -1,0 +1,85 @@
+//! What a file held when it was read, and whether it still does.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::digest;
+
+/// A file up to this many bytes is simply read again.
+const SMALL: u64 = 256 << 10;
+/// The coarsest clock of a common file system. A file younger than this may change again and keep its stamp.
+const TICK: Duration = Duration::from_secs(2);
+
+/// Each file that was asked for.
+pub(crate) type Dependencies = BTreeMap<PathBuf, Reading>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|file| Self { length: file.len(), modified: file.modified().ok() })
+    }
+
+    /// Whether it can stand for the content.
+    fn is_telling(&self) -> bool {
+        self.length > SMALL && self.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > TICK)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    /// Its length and its digest; `None` if it could not be read.
+    content: Option<(usize, u64)>,
+    stamp: Option<Stamp>,
+    limit: u64,
+}
+
+impl Reading {
+    pub(super) fn take(path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
+        let (stamp, bytes) = (Stamp::of(path).filter(Stamp::is_telling), read_at_most(path, limit));
+        let content = bytes.as_deref().ok().map(|bytes| (bytes.len(), digest(bytes)));
+        (Self { content, stamp: stamp.filter(|_| content.is_some()), limit }, bytes)
+    }
+
+    pub(super) fn missing(limit: u64) -> Self {
+        Self { content: None, stamp: None, limit }
+    }
+
+    pub(crate) fn was_empty(&self) -> bool {
+        self.content.is_none_or(|(length, _)| length == 0)
+    }
+
+    fn holds(&mut self, path: &Path) -> bool {
+        if self.stamp.is_some() && self.stamp == Stamp::of(path) {
+            return true;
+        }
+        let (now, _) = Self::take(path, self.limit);
+        let holds = now.content == self.content;
+        self.stamp = now.stamp.filter(|_| holds);
+        holds
+    }
+}
+
+/// Whether no file has changed. A large one is read only if its length or its time has.
+pub(crate) fn all_hold(dependencies: &mut Dependencies) -> bool {
+    dependencies.iter_mut().all(|(path, reading)| reading.holds(path))
+}
+
+fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    // A pipe does not tell its length beforehand.
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
