@@ -45,6 +45,8 @@ impl From<Range<usize>> for Selection {
 pub(crate) enum Run {
     Typing,
     Deleting,
+    /// Dragging a number or a colour.
+    Tuning,
 }
 
 /// How many lines at the start and at the end of a text a change has left as they were.
@@ -220,6 +222,13 @@ impl Buffer {
     /// Ends the run of edits, so that the present text is one that undoing stops at.
     pub(crate) fn end_run(&mut self) {
         self.run = None;
+    }
+
+    /// If this run is under way, undoes it and leaves nothing to redo.
+    pub(crate) fn take_back(&mut self, run: Run) {
+        if let Some(step) = self.past.pop_back_if(|_| self.run == Some(run)) {
+            self.go_to(step);
+        }
     }
 
     pub(crate) fn can_undo(&self) -> bool {

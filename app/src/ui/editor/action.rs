@@ -34,6 +34,7 @@ pub(crate) enum Action {
     Fix(Fix),
     FixAtCaret,
     ShowValue,
+    PickColour,
     Complete,
     GoToDefinition,
 }
@@ -54,6 +55,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         entry("Complete the word", Action::Complete).key(CTRL, Key::Space).begin_group(),
         entry("Go to the definition", Action::GoToDefinition).key(Modifiers::NONE, Key::F12),
         entry("Show this value", Action::ShowValue).key(Modifiers::NONE, Key::F6),
+        entry("Pick a colour…", Action::PickColour).key(CTRL_SHIFT, Key::K),
         entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
         entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
         entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
@@ -127,6 +129,7 @@ impl Editor {
             Action::Complete => (self.help.wish, self.wants_focus) = (Some(Topic::Completion), true),
             Action::GoToDefinition => self.help.wish = Some(Topic::Definition),
             Action::ShowValue => self.pick_at_caret(),
+            Action::PickColour => self.pick_colour(),
             Action::Fix(fix) => self.fix(&fix)?,
             Action::FixAtCaret => self.fix_at_caret(problems).map_or(Ok(()), |fix| self.fix(fix))?,
         }
@@ -144,6 +147,12 @@ impl Editor {
             document.buffer.apply(stroke);
             self.views.entry(document.address.clone()).or_default().reveal();
             self.wants_focus = true;
+        }
+    }
+
+    fn pick_colour(&mut self) {
+        if let Some(front) = self.front() {
+            self.views.entry(self.workspace.documents[front].address.clone()).or_default().pick_colour();
         }
     }
 

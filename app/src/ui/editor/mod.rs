@@ -162,11 +162,10 @@ impl Editor {
     pub(crate) fn update(&mut self, context: &Context) -> Option<Texts> {
         let is_clean = !self.has_unsaved_text();
         self.is_recovered &= !is_clean;
-        self.pace.notice(self.workspace.stamp(), self.layout.live, is_clean);
+        let is_due = self.pace.notice(self.workspace.stamp(), self.layout.live, is_clean);
         if self.pace.draft.has_come(context) {
             self.drafts.keep(&self.workspace);
         }
-        let is_due = self.pace.build.has_come(context);
         if is_due || is_clean {
             self.refresh_pick();
         }

@@ -4,14 +4,11 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 
-/// A pause in typing. Building sooner would keep the driver busy with half-typed words.
-const PAUSE: Duration = Duration::from_millis(120);
 /// The most typing that a crash can cost.
 const DRAFT_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Pace {
-    pub build: Deadline,
     pub draft: Deadline,
     /// Of the unsaved text that was seen last.
     stamp: Option<u64>,
@@ -24,14 +21,16 @@ impl Pace {
         self.is_hurried = true;
     }
 
-    pub(super) fn notice(&mut self, stamp: u64, is_live: bool, is_clean: bool) {
+    /// Says whether to build. Every key does, as the build itself waits for a pause unless only numbers have changed.
+    pub(super) fn notice(&mut self, stamp: u64, is_live: bool, is_clean: bool) -> bool {
         let (now, is_changed) = (Instant::now(), self.stamp.replace(stamp) != Some(stamp));
-        if std::mem::take(&mut self.is_hurried) || is_changed && is_clean {
-            (self.build.0, self.draft.0) = (Some(now), Some(now));
+        let is_hurried = std::mem::take(&mut self.is_hurried);
+        if is_changed && is_clean {
+            self.draft.0 = Some(now);
         } else if is_changed {
-            self.build.0 = is_live.then_some(now + PAUSE);
             self.draft.0.get_or_insert(now + DRAFT_DELAY);
         }
+        is_hurried || is_changed && (is_live || is_clean)
     }
 }
 

@@ -8,7 +8,7 @@ use shaderc_core::Diagnostic;
 use super::action::FONT_SIZES;
 use super::code::{Annotator, Code, Look};
 use super::pick::Pinned;
-use super::popups::{context_menu, show_table, tooltip};
+use super::popups::{context_menu, explain_tuning, show_table, tooltip};
 use super::probe::Readings;
 use super::wgsl::{Beside, Linked, Wgsl};
 use super::{Action, Editor, faults, help};
@@ -177,6 +177,9 @@ impl Editor {
         if !ui.input(|input| input.pointer.any_down()) {
             self.is_over_space = output.is_over_space;
         }
+        if output.was_tuned {
+            self.pace.hurry();
+        }
         if output.was_used {
             // From here on, no file that a build finds pushes it from the front.
             self.active.get_or_insert_with(|| document.address.clone());
@@ -202,6 +205,8 @@ impl Editor {
             tooltip(ui, |ui| pointed_at.iter().for_each(|problem| faults::explain(ui, problem)));
         } else if let Some(record) = record.filter(|_| table.is_none()) {
             tooltip(ui, |ui| record.show(ui, 6.0));
+        } else if let Some(tunable) = output.tunable {
+            tooltip(ui, |ui| explain_tuning(ui, tunable));
         } else if !self.help.hovered().is_empty() {
             tooltip(ui, |ui| help::describe(ui, self.help.hovered()));
         }

@@ -1,11 +1,13 @@
 //! What opens over the code.
 
-use egui::{Id, Order, Popup, PopupAnchor, Tooltip, Ui};
+use egui::{Id, Modifiers, Order, Popup, PopupAnchor, RichText, Tooltip, Ui};
 
 use super::Action;
+use super::code::Tunable;
 use super::probe::Record;
 use crate::edit::Stroke;
 use crate::ui::command::Command;
+use crate::ui::theme;
 
 /// The seconds that the pointer rests before it is told about what is under it.
 const REST: f32 = 0.35;
@@ -34,6 +36,17 @@ pub(super) fn tooltip(ui: &Ui, content: impl FnOnce(&mut Ui)) {
     }
 }
 
+pub(super) fn explain_tuning(ui: &mut Ui, tunable: Tunable) {
+    let key = ui.ctx().format_modifiers(Modifiers::COMMAND);
+    ui.label(
+        RichText::new(match tunable {
+            Tunable::Number => format!("{key}+drag to change it, with Shift for finer steps"),
+            Tunable::Colour => format!("{key}+click to pick a colour"),
+        })
+        .color(theme::DIM),
+    );
+}
+
 /// Says whether it stays open.
 pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
     let mut is_open = true;
@@ -44,7 +57,8 @@ pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
 }
 
 pub(super) fn context_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
-    for action in [Action::ShowValue, Action::GoToDefinition, Action::Strike(Stroke::ToggleComment)] {
+    for action in [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Strike(Stroke::ToggleComment)]
+    {
         let command = Command::Editor(action);
         let Some(entry) = command.entry() else { continue };
         let button = egui::Button::new(&entry.label).shortcut_text(entry.shortcut_text(ui.ctx()).unwrap_or_default());

@@ -11,6 +11,7 @@ mod resting;
 mod stage;
 mod stage_time;
 mod timeline;
+mod tuning;
 mod tweaking;
 
 use std::fs;

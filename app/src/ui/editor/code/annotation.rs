@@ -65,4 +65,6 @@ pub(crate) enum MarkStyle {
     Fill,
     Outline,
     Squiggle,
+    /// A thick line below.
+    Bar,
 }

@@ -117,7 +117,12 @@ impl Grid {
     }
 
     pub(super) fn caret(&self, buffer: &Buffer) -> Rect {
-        let (line, character) = buffer.position(buffer.selection().caret);
+        self.cell_at(buffer, buffer.selection().caret)
+    }
+
+    /// It has no width.
+    pub(super) fn cell_at(&self, buffer: &Buffer, place: usize) -> Rect {
+        let (line, character) = buffer.position(place);
         let text = buffer.line(line);
         let (column, pieces) = (column_of(&text, character), self.pieces(&text));
         let index = pieces.iter().rposition(|piece| piece.columns.start <= column).unwrap_or(0);

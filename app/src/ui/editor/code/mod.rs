@@ -8,6 +8,7 @@ mod grid;
 mod keys;
 mod paint;
 mod pointer;
+mod tuning;
 
 use egui::style::ScrollAnimation;
 use egui::text_edit::TextEditState;
@@ -20,6 +21,8 @@ pub(super) use annotation::{Annotation, Annotator, Chip, Line, Mark, MarkStyle};
 pub(super) use chips::plot;
 use grid::{Grid, Rows};
 use pointer::Pointer;
+pub(super) use tuning::Tunable;
+use tuning::Tuning;
 
 use crate::edit::{Buffer, Selection};
 
@@ -34,6 +37,7 @@ pub(super) struct View {
     /// The caret is to be brought into sight: just, or to the middle.
     reveal: Option<Option<Align>>,
     pointer: Pointer,
+    tuning: Tuning,
     rows: Rows,
     /// Where moving up or down has left the caret, and the x that it keeps to across shorter rows.
     goal: Option<(usize, f32)>,
@@ -54,6 +58,11 @@ impl View {
     /// After the caret was moved from outside. If it is out of sight, its line comes to the middle.
     pub(super) fn reveal(&mut self) {
         self.reveal = Some(Some(Align::Center));
+    }
+
+    /// Opens the picker for the colour at the caret, or for the nearest on its line.
+    pub(super) fn pick_colour(&mut self) {
+        self.tuning.is_asked = true;
     }
 }
 
@@ -87,6 +96,9 @@ pub(super) struct Output {
     pub clicked: Option<usize>,
     /// The user has moved the caret or changed the text.
     pub was_used: bool,
+    /// That was by dragging a number or picking a colour.
+    pub was_tuned: bool,
+    pub tunable: Option<Tunable>,
 }
 
 impl Code<'_> {
@@ -106,7 +118,11 @@ impl Code<'_> {
         self.rewrap(ui, &mut grid);
         let response = ui.interact(grid.gutter.union(grid.text), self.id, Sense::click_and_drag());
         let before = (self.buffer.revision(), self.buffer.selection());
-        self.follow_pointer(ui, &response, &grid);
+        let (is_taken, tunable) = self.tune(ui, &response, &grid);
+        let was_tuned = self.buffer.revision() != before.0;
+        if !is_taken {
+            self.follow_pointer(ui, &response, &grid);
+        }
         if ui.memory(|memory| memory.has_focus(self.id)) {
             self.hold_focus(ui);
             self.follow_keys(ui, &mut grid);
@@ -130,15 +146,16 @@ impl Code<'_> {
             current_text_value: Some(self.buffer.line(self.buffer.line_of(now.1.caret))),
             ..WidgetInfo::labeled(Role::MultilineTextInput, true, self.label)
         });
-        if response.hover_pos().is_some_and(|point| grid.text.contains(point)) {
-            ui.ctx().set_cursor_icon(CursorIcon::Text);
+        let is_on_text = response.hover_pos().is_some_and(|point| grid.text.contains(point));
+        if let Some(icon) = self.tuning_cursor(tunable).or(is_on_text.then_some(CursorIcon::Text)) {
+            ui.ctx().set_cursor_icon(icon);
         }
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer());
         let hovered = pointer.and_then(|point| grid.hovered(self.buffer, point));
         let is_over_space = ui.ctx().pointer_hover_pos().is_some_and(|point| self.is_space(ui, &grid, point));
         let caret = grid.caret(self.buffer);
         self.view.rows = grid.rows;
-        Output { response, caret, hovered, is_over_space, clicked, was_used: now != before }
+        Output { response, caret, hovered, is_over_space, clicked, was_used: now != before, was_tuned, tunable }
     }
 
     fn is_space(&self, ui: &Ui, grid: &Grid, point: Pos2) -> bool {

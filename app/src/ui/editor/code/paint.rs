@@ -10,7 +10,7 @@ use egui::{
 
 use super::{Annotation, Chip, Code, Grid, Line, Mark, MarkStyle, chips};
 use crate::edit::columns::{Cell, cells_from, column_of};
-use crate::edit::{Piece, Token};
+use crate::edit::{Colour, Piece, Token};
 use crate::ui::theme::{self, code};
 
 /// The cells between a line's end and its note.
@@ -74,7 +74,10 @@ impl Code<'_> {
         let (tokens, width) = (self.buffer.tokens(line, &text[..end]), column_of(text, usize::MAX));
         self.view.width = self.view.width.max(width);
 
-        let marked = Vec::from_iter(annotation.marks.iter().map(|mark| (mark, columns_of(text, &mark.characters))));
+        let swatches = if self.can_be_tuned() { swatches(text, &tokens) } else { Vec::new() };
+        let marked = Vec::from_iter(
+            annotation.marks.iter().chain(&swatches).map(|mark| (mark, columns_of(text, &mark.characters))),
+        );
         let mut is_clicked = are_chips_clicked;
         for (index, piece) in &pieces {
             let row = Row { grid, painter, index: *index, line, text, width, piece, annotation };
@@ -114,6 +117,7 @@ impl Code<'_> {
         );
         let brackets = self.view.brackets.into_iter().flatten().filter(|_| has_focus);
         brackets.for_each(|place| mark(place..place + 1, theme::DIM, MarkStyle::Outline));
+        self.view.tuning.target.iter().for_each(|places| mark(places.clone(), code::MATCH, MarkStyle::Fill));
         self.annotators.iter().for_each(|annotator| annotator.annotate(line, &mut annotation));
         annotation
     }
@@ -170,6 +174,7 @@ impl Row<'_> {
         match style {
             MarkStyle::Fill => self.painter.rect_filled(rect, 0, *color),
             MarkStyle::Outline => self.painter.rect_stroke(rect, 2, stroke, StrokeKind::Inside),
+            MarkStyle::Bar => self.painter.rect_filled(rect.with_min_y(rect.bottom() - 3.0), 1, *color),
             MarkStyle::Squiggle => {
                 let (left, right) = (rect.left().max(self.grid.text.left()), rect.right().min(self.grid.text.right()));
                 let point = |step: usize| pos2(left + 2.0 * step as f32, rect.bottom() - 1.0 - 2.0 * (step % 2) as f32);
@@ -235,6 +240,14 @@ impl Row<'_> {
         }
         button
     }
+}
+
+fn swatches(text: &str, tokens: &[Token]) -> Vec<Mark> {
+    let swatch = |colour: Colour| {
+        let [red, green, blue] = colour.bytes();
+        Mark { characters: colour.name, color: Color32::from_rgb(red, green, blue), style: MarkStyle::Bar }
+    };
+    Colour::all_in(text, tokens).into_iter().filter(Colour::is_plausible).map(swatch).collect()
 }
 
 /// At least one. A line's end counts as a cell.

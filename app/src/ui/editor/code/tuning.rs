@@ -1,0 +1,186 @@
+//! Dragging a number, and picking a colour. Both edit the text as they go, and each gesture is one step to undo.
+
+use std::ops::Range;
+
+use egui::color_picker::{Alpha, color_picker_hsva_2d};
+use egui::ecolor::Hsva;
+use egui::{CursorIcon, Id, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui};
+
+use super::{Code, Grid};
+use crate::edit::{Colour, Language, Number, Run};
+
+const PICKER_WIDTH: f32 = 220.0;
+
+/// What is under the pointer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tunable {
+    Number,
+    Colour,
+}
+
+#[derive(Default)]
+pub(super) struct Tuning {
+    drag: Option<Drag>,
+    picker: Option<Picker>,
+    /// What a drag or a click would change, or is changing.
+    pub target: Option<Range<usize>>,
+    /// The colour at the caret is to be picked.
+    pub is_asked: bool,
+}
+
+struct Drag {
+    /// As it was when the drag began.
+    number: Number,
+    places: Range<usize>,
+    /// Any other change of the text ends the drag.
+    revision: u64,
+    pointer: f32,
+    distance: f64,
+    is_fine: bool,
+}
+
+struct Picker {
+    line: usize,
+    /// Of the type's name, in its line.
+    character: usize,
+    revision: u64,
+    /// It keeps its hue through greys.
+    colour: Hsva,
+    brightness: f64,
+    /// The click that has opened it must not close it.
+    is_new: bool,
+}
+
+impl Code<'_> {
+    pub(super) fn can_be_tuned(&self) -> bool {
+        !self.is_read_only && self.buffer.language() == Language::Glsl
+    }
+
+    /// Says whether it has taken the pointer, and what that is over.
+    pub(super) fn tune(&mut self, ui: &Ui, response: &Response, grid: &Grid) -> (bool, Option<Tunable>) {
+        self.view.tuning.target = None;
+        if !self.can_be_tuned() {
+            return (false, None);
+        }
+        if std::mem::take(&mut self.view.tuning.is_asked) {
+            let (line, character) = self.buffer.position(self.buffer.selection().caret);
+            let nearest = |colour: &Colour| (colour.extent().end < character, colour.name.start.abs_diff(character));
+            let colours = self.buffer.colours(line);
+            let around = colours.iter().find(|colour| colour.extent().contains(&character));
+            around.or(colours.iter().min_by_key(|it| nearest(it))).inspect(|colour| self.open_picker(line, colour));
+        }
+        let (is_taken, tunable) =
+            if self.view.tuning.drag.is_some() { (true, None) } else { self.point(ui, response, grid) };
+        self.follow_drag(ui);
+        self.show_picker(ui, grid);
+        (is_taken, tunable)
+    }
+
+    fn point(&mut self, ui: &Ui, response: &Response, grid: &Grid) -> (bool, Option<Tunable>) {
+        let (is_armed, press) = ui.input(|input| {
+            let press = input.pointer.press_origin().filter(|_| input.pointer.primary_pressed());
+            (input.modifiers.command || input.modifiers.alt, press)
+        });
+        let is_ours = response.hovered() || response.is_pointer_button_down_on();
+        let point = press.or(ui.ctx().pointer_hover_pos()).filter(|_| is_ours);
+        let Some((point, (line, Some(character)))) = point.and_then(|it| Some((it, grid.hovered(self.buffer, it)?)))
+        else {
+            return (false, None);
+        };
+        let is_pressed = is_armed && press.is_some();
+        if let Some((places, number)) = self.buffer.number_at(line, character) {
+            self.view.tuning.target = is_armed.then(|| places.clone());
+            if is_pressed {
+                response.request_focus();
+                self.begin_drag(places, number, point);
+            }
+            return (is_pressed, Some(Tunable::Number));
+        }
+        let colour = self.buffer.colours(line).into_iter().find(|colour| colour.name.contains(&character));
+        let Some(colour) = colour else { return (false, None) };
+        let name = self.buffer.place(line, colour.name.start)..self.buffer.place(line, colour.name.end);
+        self.view.tuning.target = is_armed.then_some(name);
+        if is_armed && response.clicked() {
+            self.open_picker(line, &colour);
+        }
+        (is_pressed, Some(Tunable::Colour))
+    }
+
+    fn begin_drag(&mut self, places: Range<usize>, number: Number, Pos2 { x: pointer, .. }: Pos2) {
+        self.buffer.end_run();
+        let revision = self.buffer.revision();
+        self.view.tuning.drag = Some(Drag { number, places, revision, pointer, distance: 0.0, is_fine: false });
+    }
+
+    fn follow_drag(&mut self, ui: &Ui) {
+        let drag = self.view.tuning.drag.take().filter(|drag| drag.revision == self.buffer.revision());
+        let Some(mut drag) = drag else { return };
+        let (pointer, is_held, is_fine) =
+            ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down(), input.modifiers.shift));
+        let pointer = pointer.map_or(drag.pointer, |point| point.x);
+        let moved = f64::from(pointer - std::mem::replace(&mut drag.pointer, pointer));
+        drag.distance += if is_fine { moved / 10.0 } else { moved };
+        drag.is_fine |= is_fine;
+
+        let text = drag.number.dragged(drag.distance, drag.is_fine.into());
+        self.buffer.edit(&[(drag.places.clone(), &text)], Some(Run::Tuning));
+        (drag.places.end, drag.revision) = (drag.places.start + text.len(), self.buffer.revision());
+        if ui.input_mut(|input| input.consume_key(input.modifiers, Key::Escape))
+            || !is_held && text == drag.number.written
+        {
+            self.buffer.take_back(Run::Tuning);
+        } else if is_held {
+            self.view.tuning.target = Some(drag.places.clone());
+            self.view.tuning.drag = Some(drag);
+        } else {
+            self.buffer.end_run();
+        }
+    }
+
+    fn open_picker(&mut self, line: usize, colour: &Colour) {
+        self.buffer.end_run();
+        self.view.tuning.picker = Some(Picker {
+            line,
+            character: colour.name.start,
+            revision: self.buffer.revision(),
+            colour: Hsva::from_srgb(colour.bytes()),
+            brightness: colour.brightness(),
+            is_new: true,
+        });
+    }
+
+    fn show_picker(&mut self, ui: &Ui, grid: &Grid) {
+        let picker = self.view.tuning.picker.take().filter(|picker| picker.revision == self.buffer.revision());
+        let Some(mut picker) = picker else { return };
+        let colour = self.buffer.colours(picker.line).into_iter().find(|colour| colour.name.start == picker.character);
+        let Some(colour) = colour else { return };
+        let anchor: Rect = grid.cell_at(self.buffer, self.buffer.place(picker.line, picker.character));
+        let mut is_open = !ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        let is_new = std::mem::take(&mut picker.is_new);
+        let closing = if is_new { PopupCloseBehavior::IgnoreClicks } else { PopupCloseBehavior::CloseOnClickOutside };
+        let popup = Popup::new(Id::unique("colour in code"), ui.ctx().clone(), anchor, ui.layer_id());
+        let shown = popup.open_bool(&mut is_open).close_behavior(closing).gap(4.0).show(|ui| {
+            ui.spacing_mut().slider_width = PICKER_WIDTH;
+            color_picker_hsva_2d(ui, &mut picker.colour, Alpha::Opaque)
+        });
+        if shown.is_some_and(|shown| shown.inner) {
+            let start = self.buffer.line_range(picker.line).start;
+            let edits = colour.edits(picker.colour.to_srgb(), picker.brightness).into_iter();
+            let edits = Vec::from_iter(edits.map(|(range, text)| (start + range.start..start + range.end, text)));
+            self.buffer.edit(&edits, Some(Run::Tuning));
+        }
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.buffer.end_run();
+        }
+        self.view.tuning.picker = is_open.then(|| Picker { revision: self.buffer.revision(), ..picker });
+    }
+
+    pub(super) fn tuning_cursor(&self, tunable: Option<Tunable>) -> Option<CursorIcon> {
+        let is_colour = tunable == Some(Tunable::Colour);
+        self.view
+            .tuning
+            .target
+            .as_ref()
+            .map(|_| if is_colour { CursorIcon::PointingHand } else { CursorIcon::ResizeHorizontal })
+    }
+}
