@@ -144,7 +144,7 @@ def measure(screen: Screen, binary: Path, project: Project) -> Result:
             time.sleep(0.05 + frame / 1000 * index / NUMBER_EDITS)
             numbers.append(author.edit())
         drag = author.drag(frame)
-    waits, beyond = map(statistics.median, zip(*code))
+    waits, beyond = (statistics.median(edit[part] for edit in code) for part in range(2))
     return Result(project, opengl_milliseconds(project, screen.folder), waits, beyond, frame,
                   statistics.median(numbers), drag)
 

@@ -10,7 +10,8 @@ use crate::support::{COVER, program, succeed, whole};
 /// `text` before and after its edit, which is written `{before|after}`.
 fn versions(text: &str) -> [String; 2] {
     let (head, rest) = text.split_once('|').expect("there is an edit");
-    let ((head, before), (after, tail)) = (head.rsplit_once('{').unwrap(), rest.split_once('}').unwrap());
+    let ((head, before), (after, tail)) =
+        (head.rsplit_once('{').expect("a brace"), rest.split_once('}').expect("a brace"));
     [before, after].map(|number| format!("{head}{number}{tail}"))
 }
 
@@ -34,9 +35,9 @@ fn live(program: &Program) -> &Live {
 #[track_caller]
 fn redrawn([mut old, new]: [Program; 2]) -> f64 {
     assert_eq!(live(&old).wgsl, live(&new).wgsl);
-    old.live.as_mut().unwrap().numbers = live(&new).numbers.clone();
+    old.live.as_mut().expect("a twin").numbers = live(&new).numbers.clone();
     let inputs = Inputs::default().picture("t", Picture::coordinates([4, 4, 1]));
-    let [twin, constant] = [inputs.clone().for_twin(&old).unwrap(), (new, inputs)].map(|(program, inputs)| {
+    let [twin, constant] = [inputs.clone().for_twin(&old).expect("a twin"), (new, inputs)].map(|(program, inputs)| {
         succeed(Gpu::shared().draw(&program, &Target::new(1, 1), &[inputs])).colours[&0][0][0]
     });
     assert!((twin - constant).abs() < 1e-5, "{twin} is not {constant}");

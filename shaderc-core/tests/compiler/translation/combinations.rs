@@ -2,7 +2,7 @@
 
 use crate::harness::gpu::{Inputs, Picture};
 use crate::support::compute;
-use crate::support::values::{check, check_at_run_time, check_with, check_without_twin};
+use crate::support::values::{check, check_with, check_without_twin};
 
 #[test]
 fn an_index_is_evaluated_once_whatever_the_target() {
