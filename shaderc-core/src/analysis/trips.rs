@@ -78,8 +78,12 @@ impl Walk<'_> {
         }
     }
 
-    fn assign(&mut self, local: LocalId, value: Option<ExprId>) {
-        value.into_iter().for_each(|value| self.pass_over(value));
+    fn assign(&mut self, local: LocalId, mut value: Option<ExprId>) {
+        value.into_iter().for_each(|value| self.evaluate(value));
+        // In `i = j = 0`, the value of the inner assignment is what `j` now holds.
+        if let Some(ExprKind::Assign(None, target, _)) = value.map(|value| self.module.kind(value)) {
+            value = Some(target);
+        }
         match value.map_or(Some(Range::exactly(0.0)), |value| self.range(value)) {
             Some(range) => self.known.insert(local, range),
             None => self.known.remove(&local),
@@ -137,6 +141,7 @@ impl Walk<'_> {
     /// The turns after which `demand`, which must hold for the loop to go on, no longer does.
     fn bound(&self, it: &Loop, demand: ExprId, start: impl Fn(LocalId) -> Option<Option<Range>>) -> Option<u32> {
         let (op, left, right) = match self.module.kind(demand) {
+            ExprKind::Binary(BinaryOp::NotEqual, left, right) => return self.steps_until_equal(it, left, right, start),
             ExprKind::Binary(op, left, right) if op.is_ordering() => (op, left, right),
             _ => return self.module.constant_words(demand).filter(|words| words == &[0]).map(|_| 1),
         };
@@ -155,6 +160,29 @@ impl Walk<'_> {
             // The first and the last test can each add a turn.
             (turns <= MOST_TURNS).then(|| turns.max(0.0) as u32 + 2)
         })
+    }
+
+    /// For `i != n`. Only an integer that moves by one towards a bound that stands still cannot step over it.
+    fn steps_until_equal(
+        &self,
+        it: &Loop,
+        side: ExprId,
+        limit: ExprId,
+        start: impl Fn(LocalId) -> Option<Option<Range>>,
+    ) -> Option<u32> {
+        let ExprKind::Local(counter) = self.module.kind(side) else { return None };
+        let stands_still = match self.module.kind(limit) {
+            ExprKind::Local(local) => !self.module.locals[local].written,
+            _ => self.module.constant(limit).is_some(),
+        };
+        let Step::Add(by) = self.step_of(it, counter)? else { return None };
+        let oriented = |range: Range| if by.low > 0.0 { range } else { range.negated() };
+        let (from, to) = (oriented(start(counter)??), oriented(self.range(limit)?));
+        let is_unit = self.module.ty(side).is_integer() && by.low == by.high && by.low.abs() == 1.0;
+        // A `do` loop steps before its first test.
+        let first = from.high + f64::from(it.until.is_some());
+        let turns = to.high - from.low;
+        (stands_still && is_unit && first <= to.low && turns <= MOST_TURNS).then(|| turns as u32 + 2)
     }
 
     /// The change of `counter` in the loop's step, or in its body ahead of any `continue`.

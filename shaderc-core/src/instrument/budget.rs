@@ -9,7 +9,6 @@ use crate::inspect::LoopBudget;
 use crate::ir::{
     Block, Builtin, ExprId, ExprKind, FunctionId, Local, Loop, Module, Stmt, StmtKind, TypeId, visit_blocks,
 };
-use crate::source::Span;
 
 /// In turns of a short loop.
 const USUAL_BUDGET: u32 = 1 << 21;
@@ -49,7 +48,8 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
     for &function in &reach.functions {
         let mut body = std::mem::take(&mut module.functions[function].body);
         let mut weights = Vec::new();
-        each_unproven_loop(&mut body, |it, _| {
+        each_unproven_loop(&mut body, |stmt| {
+            let StmtKind::Loop(it) = &stmt.kind else { return };
             let turn = work.turn(module, it);
             let weight = turn.div_ceil(OPERATIONS_IN_A_TURN).clamp(1, GREATEST_WEIGHT);
             most = turn.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(most);
@@ -70,14 +70,9 @@ pub(super) fn run(pass: &mut Pass, mut weights: Weights, places: &mut Vec<Option
     }
     pass.each_body(|pass, function, body| {
         let Some(mut weights) = weights.loops.remove(&function).map(Vec::into_iter) else { return };
-        each_unproven_loop(body, |it, span| {
-            places.push(pass.locate(span));
-            let entered = pass.module.locals.add(Local::new(pass.context.symbols.intern("budget"), TypeId::INT, span));
-            it.init.push(StmtKind::Declare(entered, Some(pass.call("loop_enter", &[]))).at(span));
-            let weight = pass.module.number(TypeId::INT, weights.next().unwrap_or(1));
-            let arguments = [pass.uint(places.len()), weight, pass.module.local(entered)];
-            let runs_out = pass.call("loop_runs_out", &arguments);
-            it.body.insert(0, StmtKind::If(runs_out, vec![StmtKind::Break.at(span)], Block::new()).at(span));
+        each_unproven_loop(body, |stmt| {
+            places.push(pass.locate(stmt.span));
+            charge(pass, stmt, places.len(), weights.next().unwrap_or(1));
         });
     });
     let budget = pass.module.number(TypeId::INT, weights.budget);
@@ -85,15 +80,24 @@ pub(super) fn run(pass: &mut Pass, mut weights: Weights, places: &mut Vec<Option
     pass.at_start(begin);
 }
 
-fn each_unproven_loop(body: &mut Block, mut visit: impl FnMut(&mut Loop, Span)) {
-    visit_blocks(body, &mut |block| {
-        for stmt in block {
-            match &mut stmt.kind {
-                StmtKind::Loop(it) if it.most_turns.is_none() => visit(it, stmt.span),
-                _ => {}
-            }
-        }
-    });
+/// Each turn only counts and tests. The report follows the loop, as inside it would slow every turn by half.
+fn charge(pass: &mut Pass, stmt: &mut Stmt, number: usize, weight: u32) {
+    let span = stmt.span;
+    let StmtKind::Loop(mut it) = std::mem::replace(&mut stmt.kind, StmtKind::Break) else { return };
+    let weight = pass.module.number(TypeId::INT, weight);
+    let runs_out = pass.call("loop_runs_out", &[weight]);
+    it.body.insert(0, StmtKind::If(runs_out, vec![StmtKind::Break.at(span)], Block::new()).at(span));
+
+    let entered = pass.module.locals.add(Local::new(pass.context.symbols.intern("budget"), TypeId::INT, span));
+    let enter = StmtKind::Declare(entered, Some(pass.call("loop_enter", &[])));
+    let arguments = [pass.uint(number), pass.module.local(entered)];
+    let leave = StmtKind::Evaluate(pass.call("loop_leave", &arguments));
+    stmt.kind = StmtKind::Block([enter, StmtKind::Loop(it), leave].map(|kind| kind.at(span)).into());
+}
+
+fn each_unproven_loop(body: &mut Block, mut visit: impl FnMut(&mut Stmt)) {
+    let is_unproven = |stmt: &&mut Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if it.most_turns.is_none());
+    visit_blocks(body, &mut |block| block.iter_mut().filter(is_unproven).for_each(&mut visit));
 }
 
 /// Estimates the operations that code may take. An unproven loop counts as nothing, since it pays for itself.

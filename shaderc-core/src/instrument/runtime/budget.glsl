@@ -21,18 +21,23 @@ int loop_enter() {
     return loop_budget;
 }
 
+// This runs in every turn, so it has no branch.
+bool loop_runs_out(int weight) {
+    loop_budget -= weight;
+    return loop_budget < 0;
+}
+
 // Loops give up from the inside out. The innermost that has had half of the budget takes the blame, or else the
 // one that has had the most.
-bool loop_runs_out(uint loop, int weight, int entered_with) {
-    loop_budget -= weight;
-    if (loop_budget >= 0) return false;
+void loop_leave(uint loop, int entered_with) {
+    if (loop_budget < 0) {
 #ifdef REPORTS
-    int spent = entered_with - loop_budget;
-    if (loop_blamed <= loop_blame_at && spent > loop_blamed) {
-        loop_blamed = spent;
-        atomicExchange(loops.exhausted, loop);
-    }
+        int spent = entered_with - loop_budget;
+        if (loop_blamed <= loop_blame_at && spent > loop_blamed) {
+            loop_blamed = spent;
+            atomicExchange(loops.exhausted, loop);
+        }
 #endif
-    loop_budget = -1;
-    return true;
+        loop_budget = -1;
+    }
 }

@@ -41,6 +41,9 @@ fn proven_loops_need_no_budget() {
         ("for (int i = clamp(zero, 0, 3); i < min(zero + 7, 5); i++) n++;", 5),
         ("int last = zero > 0 ? 8 : 3; for (int i = 0; i < last; i++) n++;", 3),
         ("count(2); count(5);", 7),
+        ("float t, u; for (t = u = 1.; t < 4.; t++) n++;", 3),
+        ("for (int i = 0; i != 5; i++) n++;", 5),
+        ("int last = clamp(zero, 0, 3); for (int i = 9; i != last; --i) n++;", 9),
     ] {
         assert_eq!(run(body, Some(0)), (turns.into(), None), "{body}");
     }
@@ -80,6 +83,13 @@ fn whatever_may_be_endless_is_stopped_at_its_line() {
         "int i = 0; while (i < 6) { n++; if (zero > 0) i++; }",
         "int step = 1; if (zero == 0) step = 0; for (int i = 0; i < 6; i += step) n++;",
         "do n++; while (zero == 0);",
+        "for (int i = 0; i != 5; i += 2) n++;",
+        "for (int i = 6; i != 5; i++) n++;",
+        "for (int i = 0; i != 5; i--) n++;",
+        "for (int i = 0; i != (~i & 1); i++) n++;",
+        "for (float t = 0.; t != 2.5; t++) n++;",
+        "int i = 5; do { n++; i++; } while (i != 5);",
+        "float t, by = 1.; t = by = 0.; for (; t < 4.; t += by) n++;",
     ] {
         assert_eq!(run(body, Some(100)), (100.0, Some(2)), "{body}");
     }
