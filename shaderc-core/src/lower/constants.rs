@@ -33,7 +33,7 @@ pub(super) fn run(pass: &mut Pass, reaches: &[Reach]) {
     }
 }
 
-fn is_finite(module: &Module, constant: Constant, ty: TypeId) -> bool {
+pub(super) fn is_finite(module: &Module, constant: Constant, ty: TypeId) -> bool {
     let (words, mut scalars) = (module.words(constant, ty), Vec::new());
     if words.iter().all(|&word| f32::from_bits(word).is_finite()) {
         return true;

@@ -17,8 +17,10 @@ mod returns;
 mod selectors;
 mod sequence;
 pub(crate) mod spelling;
+mod steady;
 mod stored;
 mod switches;
+mod tables;
 mod texel;
 mod values;
 mod workgroup_ids;
@@ -62,7 +64,9 @@ pub(crate) fn lower(context: &mut Context, module: &mut Module, analysis: &Analy
     sequence::run(pass, &analysis.has_effects);
     let loose_uniforms = handles::run(pass)?;
     // After `handles`, so that no sampler is copied into a variable.
+    tables::run(pass);
     parameters::run(pass);
+    steady::run(pass, &analysis.reaches);
     entry::run(pass, analysis);
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.

@@ -10,3 +10,4 @@ mod functions;
 mod interface;
 mod names;
 mod pitfalls;
+mod rewrites;
