@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -46,7 +47,10 @@ class Side:
         command, environment = [*self.command, project.path, *options], {**os.environ, **self.environment}
         try:
             done = subprocess.run(command, env=environment, capture_output=True, check=True, timeout=patience)
-        except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
+        except subprocess.CalledProcessError as error:
+            print(f"{self.name} failed on {project.id}:", error.stderr.decode(errors="replace"), file=sys.stderr)
+            return None
+        except subprocess.TimeoutExpired:
             return None
         timings = json.loads(done.stdout)
         self.adapter = timings["adapter"]
@@ -62,7 +66,7 @@ def write_pictures(project: Project, media: Path) -> None:
 
 
 def choose(archive: Path, offset: int, peer: Side, media: Path) -> list[str]:
-    """The slowest on OpenGL, among those of a sample that the peer draws in good time."""
+    """The slowest of a sample on OpenGL, of those that it compiles and draws in good time. It needs an idle machine."""
     times = {}
     for project in map(common.read_project, sorted(archive.glob("*.json"))[offset::EVERY]):
         if project.passes and opengl.can_draw(project):
@@ -94,6 +98,7 @@ def compare(projects: Sequence[Project], ours: Side, peers: Sequence[Side], medi
         worst = max(found, key=found.__getitem__)
         print(f"{peer.name}: {peer.adapter}")
         print(f"  geometric mean of {len(found)} ratios: {common.geometric_mean(list(found.values())):.2f}", end="; ")
+        print(f"median: {statistics.median(found.values()):.2f}", end="; ")
         print(f"worst: {found[worst]:.2f} ({worst}); above 1.5: {sum(ratio > 1.5 for ratio in found.values())}")
     return all(len(found) == len(projects) for found in ratios.values())
 
