@@ -98,7 +98,7 @@ class Screen:
 
 @contextmanager
 def open_screen(width: int = 1280, height: int = 720) -> Iterator[Screen]:
-    """It has no window manager, so a window lies at the top left, and takes keys while the pointer is over it."""
+    """It has no window manager, so a window lies at the top left, and takes keys only after `windowfocus`."""
     options = f"-displayfd 1 -nolisten tcp -nocursor -noreset -screen 0 {width}x{height}x24 -fbdir".split()
     with tempfile.TemporaryDirectory() as name, running(["Xvfb", *options, name], stdout=subprocess.PIPE) as server:
         number = server.stdout.readline().strip() if server.stdout else ""

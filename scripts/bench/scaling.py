@@ -18,7 +18,7 @@ from pathlib import Path
 from common import BINARY, print_hardware, print_table
 
 # The least of so many runs counts.
-RUNS = 3
+RUNS = 5
 COMMANDS: dict[str, list[str]] = {"reflect": [], "check": [], "render": "--size 16x16 --frames 20 -o out.png".split()}
 
 # The texts of a sketch by their names. The first is the one that is opened.
@@ -114,19 +114,19 @@ def passes(count: int) -> Files:
     return {"shadepad.toml": manifest} | {f"p{i}.frag": code(i) for i in range(count)}
 
 
-# For each shape, the smaller of its two sizes under each command.
+# For each shape, the smaller of its two sizes under each command. Far larger ones would time the processor's caches.
 SHAPES: dict[Callable[[int], Files], dict[str, int]] = {
-    functions: {"reflect": 5000, "check": 1000, "render": 100},
-    statements: {"reflect": 5000, "check": 500},
-    loops: {"reflect": 3000, "check": 500},
-    macros: {"reflect": 10000, "check": 3000},
-    constants: {"reflect": 10000, "check": 2000},
-    table: {"reflect": 20000, "check": 3000},
-    structs: {"reflect": 5000, "check": 1000},
+    functions: {"reflect": 1500, "check": 500, "render": 50},
+    statements: {"reflect": 2000, "check": 500},
+    loops: {"reflect": 1000, "check": 300},
+    macros: {"reflect": 4000, "check": 2000},
+    constants: {"reflect": 3000, "check": 1000},
+    table: {"reflect": 10000, "check": 2000},
+    structs: {"reflect": 2000, "check": 1000},
     includes: {"reflect": 900},
-    uniforms: {"reflect": 1600, "check": 1600, "render": 400},
-    manifest_values: {"check": 1600},
-    passes: {"check": 400, "render": 20},
+    uniforms: {"reflect": 1600, "check": 1000, "render": 50},
+    manifest_values: {"reflect": 1600, "check": 1000},
+    passes: {"check": 200, "render": 5},
 }
 
 

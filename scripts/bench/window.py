@@ -108,7 +108,7 @@ def rest(binary: Path) -> None:
         with screen.run(binary, screen.folder / "cover.frag", "--no-ui", "--size", "1280x720"):
             wait_for(lambda: screen.pixel(*PICTURE) == (0, 0, 255), "the second window")
             measure("Covered", screen, pid)
-        screen.xdotool("mousemove", *PICTURE, "sleep", "0.5", "key", "space")
+        screen.xdotool("search", "--name", " - shadepad$", "windowfocus", "--sync", "key", "space")
         measure("Paused", screen, pid)
     with playing(binary, still) as (screen, pid):
         measure("Unchanging", screen, pid)
