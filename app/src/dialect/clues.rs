@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::skim::token_length;
+use super::skim::{is_blank, token_length};
 
 pub(crate) struct Clues<'a> {
     text: &'a str,
@@ -111,7 +111,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
         let piece = &rest[..quoted_length(rest).unwrap_or_else(|| token_length(rest))];
         if matches!(piece, "\n" | "\r") {
             tokens.push(Token { text: "\n", start });
-        } else if !piece.trim().is_empty() && !["//", "/*", "\\"].iter().any(|sign| piece.starts_with(sign)) {
+        } else if !is_blank(piece) {
             tokens.push(Token { text: piece, start });
         }
         start += piece.len();

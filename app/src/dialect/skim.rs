@@ -58,23 +58,37 @@ impl<'a> Skim<'a> {
     }
 }
 
-fn is_word_part(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
+fn is_word_part(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn is_word(text: &str) -> bool {
-    text.starts_with(is_word_part)
+    text.bytes().next().is_some_and(is_word_part)
+}
+
+/// Whether a token is white space, a comment or the joint of two lines.
+pub(super) fn is_blank(token: &str) -> bool {
+    match token.as_bytes() {
+        [b'/', b'/' | b'*', ..] | [b'\\', ..] => true,
+        [b'!'..=b'~', ..] => false,
+        _ => token.starts_with(char::is_whitespace),
+    }
 }
 
 fn scan<'a>(mut rest: &'a str, tokens: &mut Vec<Token<'a>>) {
     let (mut conditions, mut braces, mut in_directive) = (0_u32, 0_u32, false);
-    while !rest.is_empty() {
+    loop {
+        // Most of a shader lies between braces, where only these signs matter.
+        if braces > 0 && !in_directive {
+            let skipped = rest.bytes().position(|byte| matches!(byte, b'{' | b'}' | b'#' | b'/'));
+            rest = &rest[skipped.unwrap_or(rest.len())..];
+        }
         let (text, after) = rest.split_at(token_length(rest));
         rest = after;
         match text {
+            "" => return,
             "\n" | "\r" => in_directive = false,
-            _ if in_directive || text.starts_with(char::is_whitespace) => {}
-            _ if ["//", "/*", "\\"].iter().any(|start| text.starts_with(start)) => {}
+            _ if in_directive || is_blank(text) => {}
             "#" => {
                 in_directive = true;
                 let directive = rest.trim_start_matches([' ', '\t']);
@@ -93,15 +107,14 @@ fn scan<'a>(mut rest: &'a str, tokens: &mut Vec<Token<'a>>) {
 }
 
 pub(super) fn token_length(text: &str) -> usize {
-    let end = if let Some(comment) = text.strip_prefix("/*") {
-        comment.find("*/").map(|end| end + 4)
-    } else if text.starts_with("//") {
-        text.find(['\n', '\r'])
-    } else if is_word(text) {
-        text.find(|c| !is_word_part(c))
-    } else {
-        let continuation = ["\\\r\n", "\\\n"].into_iter().find(|&joint| text.starts_with(joint));
-        continuation.map(str::len).or(text.chars().next().map(char::len_utf8))
+    let end = match text.as_bytes() {
+        [b'/', b'*', ..] => text[2..].find("*/").map(|end| end + 4),
+        [b'/', b'/', ..] => text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')),
+        [b' ', ..] => text.bytes().position(|byte| byte != b' '),
+        [b'\\', b'\r', b'\n', ..] => Some(3),
+        [b'\\', b'\n', ..] => Some(2),
+        _ if is_word(text) => text.bytes().position(|byte| !is_word_part(byte)),
+        _ => text.chars().next().map(char::len_utf8),
     };
     end.unwrap_or(text.len())
 }
