@@ -122,11 +122,11 @@ def with_other_numbers(number: int, steps: str = "") -> str:
     """It reads the time, so it plays, but its colour is that of its number."""
     function = f"float wander(float x) {{\n{steps}return x;\n}}"
     _, green, blue = colour_of(number)
-    return shader(function, f"vec3(300.0 + sin(wander(u_time)), {green}.0, {blue}.0) / 255.0, 1")
+    return shader(function, f"vec3(300.0 + wander(u_time), {green}.0, {blue}.0) / 255.0, 1")
 
 
 def with_other_code(number: int) -> str:
-    return with_other_numbers(number, "".join(f"x = {('sin', 'cos')[int(bit)]}(x);\n" for bit in f"{number:012b}"))
+    return with_other_numbers(number, "".join(f"x = {('abs', 'floor')[int(bit)]}(x);\n" for bit in f"{number:012b}"))
 
 
 def reloads(binary: Path) -> None:
