@@ -104,7 +104,7 @@ struct Uniforms {
 pub(crate) struct Viewer {
     format: TextureFormat,
     uniforms: wgpu::Buffer,
-    /// A target with feedback alternates between two sources.
+    /// A target with feedback alternates between two sources, and has its still shown during a sliced frame.
     groups: HashMap<(TextureView, RenderPipeline), wgpu::BindGroup>,
 }
 
@@ -138,7 +138,7 @@ impl Viewer {
         let variant =
             Variant { scalar: texture.scalar(), is_volume: slice.is_some(), entry_point, format: self.format };
         let key = (view.clone(), gpu.view_pipelines.get(&gpu.device, variant));
-        if self.groups.len() >= 2 && !self.groups.contains_key(&key) {
+        if self.groups.len() >= 3 && !self.groups.contains_key(&key) {
             self.groups.clear();
         }
         pass.set_pipeline(&key.1);

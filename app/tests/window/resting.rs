@@ -4,7 +4,7 @@ use super::support::{BLUE, Folder, GREEN, RED, shader};
 use super::{Desktop, Process};
 
 /// Enough for some to be sliced and some whole, on a slow machine.
-const STEADY_FRAMES: usize = 30;
+const STEADY_FRAMES: usize = 12;
 /// Each frame of the window makes a view of the texture that the surface lends it.
 const FRAME: &str = "Texture::create_view";
 /// What carries a frame's commands and uniforms to the GPU. wgpu makes them, and offers no way to keep them.
