@@ -58,7 +58,7 @@ impl Program {
 
     /// The loop that ran out of budget, by the word in [`Block::LOOPS`](crate::reflect::Block::LOOPS).
     pub fn exhausted_loop(&self, word: u32) -> Option<&Location> {
-        self.legend.loops.get(word.checked_sub(1)? as usize)?.as_ref()
+        self.legend.loops.get(word.checked_sub(1)? as usize)?.locate(&self.sources)
     }
 
     /// The text of the source or included file of this name, without any byte order mark.

@@ -25,6 +25,20 @@ impl Span {
     }
 }
 
+/// A span that is located only if somebody asks. A [`Location`] copies its line, which may be a whole shader.
+#[derive(Clone, Debug)]
+pub(crate) struct Place(Span, OnceLock<Option<Location>>);
+
+impl Place {
+    pub(crate) fn new(span: Span) -> Self {
+        Self(span, OnceLock::new())
+    }
+
+    pub(crate) fn locate(&self, sources: &Sources) -> Option<&Location> {
+        self.1.get_or_init(|| sources.locate(sources.root(self.0))).as_ref()
+    }
+}
+
 /// Up to the first line end.
 pub(crate) fn first_line(text: &str) -> &str {
     &text[..memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())]

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Pass;
-use crate::Location;
 use crate::analysis::Reach;
 use crate::inspect::LoopBudget;
 use crate::ir::{
     Block, Builtin, ExprId, ExprKind, FunctionId, Local, Loop, Module, Stmt, StmtKind, TypeId, visit_blocks,
 };
+use crate::source::Place;
 
 /// In turns of a short loop.
 const USUAL_BUDGET: u32 = 1 << 21;
@@ -64,14 +64,14 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
 }
 
 /// Adds the place of each such loop to `places`.
-pub(super) fn run(pass: &mut Pass, mut weights: Weights, places: &mut Vec<Option<Location>>) {
+pub(super) fn run(pass: &mut Pass, mut weights: Weights, places: &mut Vec<Place>) {
     if weights.loops.is_empty() {
         return;
     }
     pass.each_body(|pass, function, body| {
         let Some(mut weights) = weights.loops.remove(&function).map(Vec::into_iter) else { return };
         each_unproven_loop(body, |stmt| {
-            places.push(pass.locate(stmt.span));
+            places.push(Place::new(stmt.span));
             charge(pass, stmt, places.len(), weights.next().unwrap_or(1));
         });
     });

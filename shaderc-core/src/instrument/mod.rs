@@ -19,7 +19,7 @@ use crate::check::Library;
 use crate::context::Context;
 use crate::inspect::{Instruments, Question, Site};
 use crate::ir::{Block, EntryPoint, FunctionId, GlobalId, Io, Module, Space};
-use crate::source::Span;
+use crate::source::{Place, Span};
 use crate::{Location, Options, Stage};
 
 /// What the program needs to explain its buffers.
@@ -27,7 +27,7 @@ use crate::{Location, Options, Stage};
 pub(crate) struct Legend {
     pub instruments: Option<Instruments>,
     /// The loops that draw on the budget.
-    pub loops: Vec<Option<Location>>,
+    pub loops: Vec<Place>,
 }
 
 /// `libraries` has the runtime of each entry point.
