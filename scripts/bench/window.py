@@ -153,10 +153,8 @@ void main() {
     for (int i = 0; i < turns; i++) sum += sin(0.05 * p.x * float(i) + u_time + cos(0.03 * p.y * float(i)));
     gl_FragColor = gl_FragCoord.x < 4.0 ? fract(u_time * vec4(1, 16, 0, 0)) : vec4(0.7, 0.5 + 0.02 * sum, 0, 1);
 }"""
-MANY_CONTROLS = shader(
-    "".join(f"uniform float u{i} = 0.5; // @range(0, 1)\n" for i in range(1000)),
-    f"fract(u_time), {' + '.join(f'u{i}' for i in range(1000))}, 0, 1",
-)
+# It reads none of them, so that only the inspector has more to do.
+MANY_CONTROLS = shader("".join(f"uniform float u{i}; // @range(0, 1)\n" for i in range(1000)), "fract(u_time), 1, 0, 1")
 
 
 def rate(binary: Path) -> None:
