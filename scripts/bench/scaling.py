@@ -126,7 +126,7 @@ SHAPES: dict[Callable[[int], Files], dict[str, int]] = {
     includes: {"reflect": 900},
     uniforms: {"reflect": 1600, "check": 1000, "render": 50},
     manifest_values: {"reflect": 1600, "check": 1000},
-    passes: {"check": 200, "render": 5},
+    passes: {"check": 200, "render": 15},
 }
 
 
