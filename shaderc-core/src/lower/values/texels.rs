@@ -1,7 +1,7 @@
 //! Texture functions that use no sampler: sizes and fetches.
 
 use super::Values;
-use crate::ir::{ExprId, ExprKind, Image, Operands, TextureCall, TextureOp, Type, TypeId};
+use crate::ir::{Dim, ExprId, ExprKind, Image, Operands, TextureCall, TextureOp, Type, TypeId};
 use crate::lower::texel::{Extent, Texel, locate, size};
 
 impl Values<'_, '_> {
@@ -29,6 +29,7 @@ impl Values<'_, '_> {
         match call.op {
             TextureOp::Size => self.pass.helper("size", "t, level", &all, result, || size(image, Extent::asked(image))),
             TextureOp::Fetch => {
+                let image = self.without_first_level(image, &mut all);
                 let parameters =
                     if image.has_levels() || image.multisampled { "t, p, level, offset" } else { "t, p, offset" };
                 self.pass.helper("fetch", parameters, &all, result, || fetch(image, call.offsets > 0))
@@ -39,6 +40,16 @@ impl Values<'_, '_> {
                 self.cast(count, result)
             }
         }
+    }
+
+    /// Level 0 always exists, so it is fetched as from a rectangle texture, which spares asking for the levels.
+    fn without_first_level(&self, image: Image, arguments: &mut Operands) -> Image {
+        let is_plain = image.dim == Dim::D2 && !image.arrayed && image.has_levels();
+        if !is_plain || self.pass.module.constant_integer(arguments[2]) != Some(0) {
+            return image;
+        }
+        arguments.remove(2);
+        Image { dim: Dim::Rect, ..image }
     }
 }
 

@@ -1,8 +1,9 @@
 //! What is rewritten for speed keeps its values.
 
 use crate::harness::glsl::Glsl;
+use crate::harness::gpu::{Inputs, Picture};
 use crate::support::program;
-use crate::support::values::{check, check_at_run_time};
+use crate::support::values::{check, check_at_run_time, check_with};
 
 /// The text of one function of the WGSL.
 fn printed(text: &str, function: &str) -> String {
@@ -110,4 +111,18 @@ fn a_chain_of_locals_is_not_written_out_in_full() {
     let chain: String = (0..60).map(|at| format!("float a{} = a{at} + a{at};\n", at + 1)).collect();
     let text = format!("uniform float a0; void main() {{ {chain} for (int i; i < 2; i++) gl_FragColor += cos(a60); }}");
     assert!(printed(&text, "shader_main").contains("cos(a60)"));
+}
+
+#[test]
+fn a_fetch_from_the_first_level_is_still_zero_outside() {
+    check_with(
+        "uniform sampler2D s;
+         void main() {
+             texelFetch(s, ivec2(3, zi + 1), 0).xy => vec2(4, 2)
+             texelFetchOffset(s, ivec2(zi), 0, ivec2(2, 1)).xy => vec2(3, 2)
+             texelFetch(s, ivec2(4, 0), 0) + texelFetch(s, ivec2(0, zi - 1), 0) => vec4(0)
+             texelFetch(s, ivec2(3, 0), 1) + texelFetchOffset(s, ivec2(3, 0), 0, ivec2(1, 0)) => vec4(0)
+         }",
+        Inputs::default().picture("s", Picture::new([4, 2, 1], |it| it.map(|n| n + 1.0)).levels(2)),
+    );
 }
