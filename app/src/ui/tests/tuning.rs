@@ -44,7 +44,10 @@ fn a_dragged_number_moves_the_picture_and_is_one_step() {
         desk.send(Event::PointerMoved(start + vec2(points, 30.0)));
         desk.shows([0.2 * k, 0.4 * k, 0.6 * k, 1.0]);
     }
-    desk.set_button(start - vec2(75.0, 0.0), CTRL, false);
+    let (pos, button) = (start - vec2(75.0, 0.0), PointerButton::Primary);
+    let release = Event::PointerButton { pos, button, pressed: false, modifiers: CTRL };
+    desk.input_mut().events.extend([release, Event::PointerMoved(start)]);
+    desk.run_steps(2);
     assert_eq!([desk.text("k.glsl"), desk.text("a.frag")], [INCLUDE.replace("0.5", "-0.25"), MAIN.into()]);
     assert_eq!(desk.read("k.glsl"), INCLUDE);
 

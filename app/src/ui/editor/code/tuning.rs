@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::color_picker::{Alpha, color_picker_hsva_2d};
 use egui::ecolor::Hsva;
-use egui::{CursorIcon, Id, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui};
+use egui::{CursorIcon, Event, Id, InputState, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui};
 
 use super::{Code, Grid};
 use crate::edit::{Colour, Language, Number, Run};
@@ -115,8 +115,9 @@ impl Code<'_> {
     fn follow_drag(&mut self, ui: &Ui) {
         let drag = self.view.tuning.drag.take().filter(|drag| drag.revision == self.buffer.revision());
         let Some(mut drag) = drag else { return };
-        let (pointer, is_held, is_fine) =
-            ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down(), input.modifiers.shift));
+        let (pointer, is_held, is_fine) = ui.input(|input| {
+            (release(input).or(input.pointer.latest_pos()), input.pointer.primary_down(), input.modifiers.shift)
+        });
         let pointer = pointer.map_or(drag.pointer, |point| point.x);
         let moved = f64::from(pointer - std::mem::replace(&mut drag.pointer, pointer));
         drag.distance += if is_fine { moved / 10.0 } else { moved };
@@ -183,4 +184,12 @@ impl Code<'_> {
             .as_ref()
             .map(|_| if is_colour { CursorIcon::PointingHand } else { CursorIcon::ResizeHorizontal })
     }
+}
+
+/// In a slow frame, the pointer may have gone on since its button was let go.
+fn release(input: &InputState) -> Option<Pos2> {
+    input.events.iter().find_map(|event| match *event {
+        Event::PointerButton { pos, pressed: false, .. } => Some(pos),
+        _ => None,
+    })
 }
