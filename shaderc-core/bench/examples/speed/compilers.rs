@@ -42,10 +42,16 @@ fn wrap(declarations: &str, pass: &Pass) -> String {
 pub struct Shadepad(Options);
 
 impl Shadepad {
-    pub fn new(guards_loops: bool) -> Self {
+    pub fn plain() -> Self {
         let mut options = Options::default();
         options.rules = Rules::Lenient(Version::Es(300));
-        options.loop_budget = guards_loops.then(Default::default);
+        Self(options)
+    }
+
+    /// With a loop budget, and with the live twin, so it writes two programs.
+    pub fn for_window() -> Self {
+        let Self(mut options) = Self::plain();
+        (options.loop_budget, options.live_numbers) = (Some(Default::default()), true);
         Self(options)
     }
 }

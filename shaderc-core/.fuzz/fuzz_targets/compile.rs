@@ -3,8 +3,9 @@
 //! From `shaderc-core`, on a stable toolchain:
 //!
 //! ```sh
-//! mkdir -p fuzz/corpus/compile
-//! cargo fuzz run --sanitizer none compile fuzz/corpus/compile tests/compiler/properties/seeds -- -dict=fuzz/glsl.dict
+//! mkdir -p .fuzz/corpus/compile
+//! cargo fuzz run --fuzz-dir .fuzz --sanitizer none compile .fuzz/corpus/compile tests/compiler/properties/seeds \
+//!     -- -dict=.fuzz/glsl.dict
 //! ```
 
 #![no_main]

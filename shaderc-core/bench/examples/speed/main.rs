@@ -1,7 +1,7 @@
 //! Times GLSL to WGSL on the passes of the Shadertoy archive, beside naga's front end, validator and writer.
 //!
 //! ```sh
-//! cargo run --release --manifest-path shaderc-core/bench/Cargo.toml -- ARCHIVE/shaders [EVERY]
+//! cargo run --release --manifest-path shaderc-core/bench/Cargo.toml --example speed -- ARCHIVE/shaders [EVERY]
 //! ```
 
 mod archive;
@@ -64,8 +64,8 @@ fn run() -> Result<(), Failure> {
 
     let mut all = [
         Timings::new("naga", Naga::default(), &passes),
-        Timings::new("shaderc-core", Shadepad::new(false), &passes),
-        Timings::new("with a loop budget", Shadepad::new(true), &passes),
+        Timings::new("shaderc-core", Shadepad::plain(), &passes),
+        Timings::new("as in the window", Shadepad::for_window(), &passes),
     ];
     for round in 0..ROUNDS {
         for (index, pass) in passes.iter().enumerate() {
