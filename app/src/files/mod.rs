@@ -105,7 +105,7 @@ impl Files {
         }
         let exists = path.exists() && !path.is_dir();
         if !exists {
-            self.dependencies.insert(path.into(), Reading::missing(MEDIA_LIMIT));
+            self.dependencies.insert(path.into(), Reading::absent(path, MEDIA_LIMIT));
         }
         exists || !self.unsaved.is_empty() && self.unsaved.contains_key(&identity(path))
     }

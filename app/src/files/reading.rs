@@ -35,8 +35,8 @@ impl Stamp {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reading {
-    /// Its length and its digest; `None` if it could not be read.
-    content: Option<(usize, u64)>,
+    /// Its length and its digest, or why there were none: a folder where nothing was is a change too.
+    content: Result<(usize, u64), io::ErrorKind>,
     stamp: Option<Stamp>,
     limit: u64,
 }
@@ -44,16 +44,17 @@ pub(crate) struct Reading {
 impl Reading {
     pub(super) fn take(path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
         let (stamp, bytes) = (Stamp::of(path).filter(Stamp::is_telling), read_at_most(path, limit));
-        let content = bytes.as_deref().ok().map(|bytes| (bytes.len(), digest(bytes)));
-        (Self { content, stamp: stamp.filter(|_| content.is_some()), limit }, bytes)
+        let content = bytes.as_deref().map(|bytes| (bytes.len(), digest(bytes))).map_err(io::Error::kind);
+        (Self { content, stamp: stamp.filter(|_| content.is_ok()), limit }, bytes)
     }
 
-    pub(super) fn missing(limit: u64) -> Self {
-        Self { content: None, stamp: None, limit }
+    /// Of a path that was found to be no file. One that has come since must count as a change.
+    pub(super) fn absent(path: &Path, limit: u64) -> Self {
+        Self { content: Self::take(path, limit).0.content.and(Err(io::ErrorKind::NotFound)), stamp: None, limit }
     }
 
     pub(crate) fn was_empty(&self) -> bool {
-        self.content.is_none_or(|(length, _)| length == 0)
+        !self.content.is_ok_and(|(length, _)| length > 0)
     }
 
     fn holds(&mut self, path: &Path) -> bool {
