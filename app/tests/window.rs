@@ -5,6 +5,8 @@
 mod editing;
 #[path = "window/resting.rs"]
 mod resting;
+#[path = "window/saving.rs"]
+mod saving;
 #[path = "window/sound.rs"]
 mod sound;
 pub mod support;

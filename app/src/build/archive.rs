@@ -24,7 +24,7 @@ fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
     let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let work = || {
-        let (gpu, mut checked) = (Gpu::headless().unwrap(), 0);
+        let (gpu, mut checked) = (Gpu::for_tests(), 0);
         for run in paths.chunks_exact(paths.len() / count).take(count) {
             let (path, plan) = run.iter().find_map(|path| Some((path, plan(path, None)?))).unwrap();
             check(&gpu, path, plan);

@@ -37,7 +37,7 @@ impl Reloader<Request> {
         deliver: impl Fn(Request, Build) + Send + 'static,
     ) -> Result<Self> {
         let (foundry, mut cache) = (Foundry::start(gpu.clone(), trial, deliver)?, Cache::default());
-        Self::start(request, move |request| {
+        Self::start(request.polls, request, move |request| {
             let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
             foundry.submit(request.clone(), Build::draft(&gpu, request, &mut files, &mut cache, Numbers::Live));
             files.into_dependencies()
@@ -47,8 +47,8 @@ impl Reloader<Request> {
 
 impl Reloader<PathBuf> {
     /// Calls `changed` now and after every change to one file, which need not exist.
-    pub(crate) fn watching(path: PathBuf, changed: impl Fn() + Send + 'static) -> Result<Self> {
-        Self::start(path, move |path| {
+    pub(crate) fn watching(path: PathBuf, polls: bool, changed: impl Fn() + Send + 'static) -> Result<Self> {
+        Self::start(polls, path, move |path| {
             let mut files = Files::default();
             // Reading is what makes it watched. A failure is for whoever answers `changed` to tell.
             _ = files.source(path);
@@ -59,11 +59,11 @@ impl Reloader<PathBuf> {
 }
 
 impl<T: Send + 'static> Reloader<T> {
-    fn start(first: T, mut load: impl FnMut(&T) -> Dependencies + Send + 'static) -> Result<Self> {
+    fn start(polls: bool, first: T, mut load: impl FnMut(&T) -> Dependencies + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         let work = move || {
-            let mut watcher = Watcher::new(move |event| _ = events.send(Message::Touched(event)));
+            let mut watcher = Watcher::new(polls, move |event| _ = events.send(Message::Touched(event)));
             let mut next = Some(first);
             while let Some(request) = next {
                 watcher.watch(load(&request));
@@ -117,7 +117,7 @@ mod tests {
     fn its_thread_has_let_go_of_everything_when_it_is_dropped() {
         let held = Arc::new(());
         let copy = Arc::clone(&held);
-        drop(Reloader::watching("absent".into(), move || _ = Arc::strong_count(&copy)).unwrap());
+        drop(Reloader::watching("absent".into(), false, move || _ = Arc::strong_count(&copy)).unwrap());
         assert_eq!(Arc::strong_count(&held), 1);
     }
 }

@@ -33,7 +33,7 @@ struct Sketch {
 
 impl Sketch {
     fn new() -> Self {
-        let sketch = Self { folder: TempDir::new().unwrap(), gpu: Gpu::headless().unwrap(), cache: Cache::default() };
+        let sketch = Self { folder: TempDir::new().unwrap(), gpu: Gpu::for_tests(), cache: Cache::default() };
         let pass = |name| format!("[[pass]]\nname = '{name}'\nfragment = '{name}.frag'\n");
         sketch.write("shadepad.toml", &format!("format = 1\n{}{}", pass("a"), pass("b")));
         sketch.write("k.glsl", "const float K = 1.0;");
@@ -163,7 +163,7 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
 
 #[test]
 fn live_and_constant_pipelines_draw_the_same_gallery() {
-    let gpu = Gpu::headless().unwrap();
+    let gpu = Gpu::for_tests();
     // Between them: feedback, compute, vertex stages, meshes, mipmaps and ray marching.
     for name in ["coral", "silk", "knot", "lamps", "marbles"] {
         let request =

@@ -59,7 +59,7 @@ mod tests {
         let code = "uniform float u_time; uniform vec2 u_resolution;\nvoid main() {\n\
                     for (float x = 0.; x < u_time; x += floor(u_resolution.x / 100.)) gl_FragColor.r++; }";
         crate::files::write(&request.path, code.as_bytes()).unwrap();
-        let (gpu, trial) = (Gpu::headless().unwrap(), Trial::default());
+        let (gpu, trial) = (Gpu::for_tests(), Trial::default());
         let failed_line = |time, width| {
             let mut state = State::default();
             (state.clock.time, state.screen) = (time, [width, 50]);

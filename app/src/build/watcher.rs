@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Watcher {
-    /// `None` if the system has none to give, which leaves polling.
+    /// `None` if none are wanted, or the system has none to give. Then every poll reads the files.
     events: Option<RecommendedWatcher>,
     folders: HashSet<PathBuf>,
     /// The files as events will name them: for a link, both it and its target.
@@ -34,12 +34,12 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    pub(crate) fn new(touched: impl Fn(Event) + Send + 'static) -> Self {
+    pub(crate) fn new(polls: bool, touched: impl Fn(Event) + Send + 'static) -> Self {
         let handler = move |event: notify::Result<Event>| touched(event.unwrap_or_default());
         // The default mask includes opening a file, which every build does.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let events = RecommendedWatcher::new(handler, config);
-        let events = events.inspect_err(|error| log::warn!("files will be polled: {error}")).ok();
+        let events = (!polls).then(|| RecommendedWatcher::new(handler, config));
+        let events = events.and_then(|it| it.inspect_err(|error| log::warn!("files will be polled: {error}")).ok());
         let (folders, spellings, dependencies, stamps) = Default::default();
         Self { events, folders, spellings, dependencies, stamps, suspect_since: None, due: Instant::now() }
     }
@@ -89,7 +89,7 @@ impl Watcher {
             return false;
         }
         (self.stamps, self.due) = (stamps, now + POLL_INTERVAL);
-        self.suspect_since.take().is_some() && !files::all_hold(&mut self.dependencies)
+        (self.suspect_since.take().is_some() || self.events.is_none()) && !files::all_hold(&mut self.dependencies)
     }
 
     fn stamp(&self) -> Vec<Option<Stamp>> {

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output and all else to standard error.
 
+mod adapters;
 mod bake;
 mod check;
 mod compile;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use shaderc_core::Diagnostic;
 
 use crate::build::STACK_SIZE;
@@ -29,6 +31,7 @@ const WRONG_CALL: u8 = 2;
 /// A playground for GLSL: save a file and the picture changes.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = examples(&["", "sketch.frag", "project.json", "new trails", "render trails -o trails.png"]))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -46,6 +49,9 @@ struct Open {
     /// Play it once from start to end, full screen, and exit
     #[arg(long)]
     present: bool,
+    /// Read the files four times a second, for network drives that tell of changes late or never
+    #[arg(long)]
+    poll: bool,
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
@@ -55,23 +61,44 @@ struct Open {
 #[derive(Subcommand)]
 enum Command {
     /// Render to a picture, a numbered sequence, a video or a sound, without a window
+    #[command(after_help = examples(&["render sketch.frag -o still.png --size 3840x2160 --time 12", "render trails -o trails.mp4 --duration 10 --audio tune.mp3"]))]
     Render(Box<render::Render>),
     /// Compile every pass and validate its WGSL; needs no GPU and no media
+    #[command(after_help = examples(&["check sketch.frag trails", "check --json --target msl,hlsl project.json"]))]
     Check(check::Check),
     /// Print a shader as WGSL, SPIR-V, MSL or HLSL
+    #[command(after_help = examples(&["compile sketch.frag", "compile trails --pass trails --target spirv -o trails.spv"]))]
     Compile(compile::Compile),
     /// Print a shader's interface as JSON
+    #[command(after_help = examples(&["reflect sketch.frag"]))]
     Reflect(compile::Reflect),
     /// Print, as JSON, the variables in scope each time that a line runs for a pixel
+    #[command(after_help = examples(&["probe sketch.frag --pixel 640,360 --line 8"]))]
     Probe(Box<probe::Probe>),
     /// Start a sketch from a template
+    #[command(after_help = examples(&["new trails"]))]
     New(create::New),
     /// Turn Shadertoy JSON into a sketch that can be edited
+    #[command(after_help = examples(&["import project.json -o project"]))]
     Import(create::Import),
     /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in
+    #[command(after_help = examples(&["bake sketch.frag -o image.glsl"]))]
     Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp(lsp::Lsp),
+    /// List the graphics adapters, with their features and limits
+    #[command(after_help = examples(&["adapters", "adapters --baseline --json"]))]
+    Adapters(adapters::Adapters),
+    /// Print a script that completes shadepad's commands and options in a shell
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/shadepad",
+        "completions fish > ~/.config/fish/completions/shadepad.fish",
+    ]))]
+    Completions { shell: Shell },
+}
+
+fn examples(calls: &[&str]) -> String {
+    calls.iter().fold("Examples:".into(), |text, call| format!("{text}\n  shadepad {call}").trim_end().into())
 }
 
 /// Runs shadepad with the process's arguments. The status is 1 for a fault in the input and 2 for a wrong call.
@@ -121,6 +148,12 @@ impl Command {
             Self::Import(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Lsp(command) => command.run(),
+            Self::Adapters(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "shadepad", &mut script);
+                print(script).map(|()| ExitCode::SUCCESS)
+            }
         }
     }
 }
@@ -131,12 +164,14 @@ impl Open {
             return Err(Fault::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
         }
         let shows_gallery = self.path.is_none();
-        let request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
+        let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
+        request.polls = self.poll;
         self.reading.remember_media();
         ui::run(ui::Launch {
             request,
             size: self.playing.size,
             start: self.playing.start(),
+            graphics: self.playing.graphics.choice(),
             shows_ui: !self.no_ui,
             shows_gallery,
             presents: self.present,

@@ -12,6 +12,7 @@ use crate::fault::{Fault, Result, tell};
 use crate::files::Files;
 use crate::plan::Plan;
 use crate::player::{Assignment, Start};
+use crate::render::{Backend, Choice};
 use crate::saved::Saved;
 use crate::settings::Settings;
 
@@ -127,6 +128,29 @@ pub(crate) struct Playing {
     /// The turns that one pixel may spend in loops not proven finite [default: by how long a turn is]
     #[arg(long, value_name = "N")]
     loop_budget: Option<u64>,
+    #[command(flatten)]
+    pub graphics: Graphics,
+}
+
+/// What draws.
+#[derive(Args)]
+#[command(next_help_heading = "Graphics")]
+pub(crate) struct Graphics {
+    /// The graphics API [default: whichever has the best adapter]
+    #[arg(long, value_name = "API", ignore_case = true)]
+    backend: Option<Backend>,
+    /// The adapter, by its number in `shadepad adapters` or by a part of its name
+    #[arg(long, value_name = "NUMBER|NAME")]
+    adapter: Option<String>,
+    /// Use only what WebGPU promises everywhere: its default limits, and no optional feature
+    #[arg(long)]
+    baseline: bool,
+}
+
+impl Graphics {
+    pub(crate) fn choice(&self) -> Choice {
+        Choice { backend: self.backend, adapter: self.adapter.clone(), is_baseline: self.baseline }
+    }
 }
 
 impl Playing {

@@ -29,7 +29,7 @@ pub(crate) struct Run {
 impl Run {
     /// A player before its first frame. `None` if the build had errors, which have been told.
     pub(crate) fn start(&self, request: &mut Request, inputs: &mut Files) -> Result<Option<Player>> {
-        let mut player = Player::new(Gpu::headless()?);
+        let mut player = Player::new(Gpu::headless(&self.playing.graphics.choice())?);
         let mut saved = Saved::read(&saved::path_for(request), inputs)?;
         saved.inform(request);
         let build = Build::new(&player.gpu, request, inputs, &mut Cache::default());

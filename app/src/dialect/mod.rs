@@ -112,6 +112,8 @@ pub(crate) struct Request {
     pub tile: Option<Tile>,
     /// What the editor has in place of files' content, by their identity.
     pub unsaved: Texts,
+    /// Files are read at intervals, as neither events nor their times can be relied on.
+    pub polls: bool,
 }
 
 impl Request {

@@ -20,7 +20,7 @@ struct Sketch {
 
 impl Sketch {
     fn open(path: PathBuf) -> Self {
-        Self { gpu: Gpu::headless().unwrap(), request: Request { path, ..Request::default() }, cache: Cache::default() }
+        Self { gpu: Gpu::for_tests(), request: Request { path, ..Request::default() }, cache: Cache::default() }
     }
 
     fn build(&mut self) -> Graph {

@@ -7,26 +7,14 @@ use pollster::block_on;
 use wgpu::{ErrorFilter, Features};
 
 use super::blit::Blitter;
-use super::viewer;
+use super::{Choice, no_adapter, viewer};
 use crate::fault::{Fault, Result, contain, with_causes};
-
-/// Asked for where the adapter has them.
-const WANTED: Features = Features::FLOAT32_FILTERABLE
-    .union(Features::FLOAT32_BLENDABLE)
-    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
-    .union(Features::RG11B10UFLOAT_RENDERABLE)
-    .union(Features::VERTEX_WRITABLE_STORAGE)
-    .union(Features::TIMESTAMP_QUERY)
-    .union(Features::CLIP_DISTANCES)
-    .union(Features::PRIMITIVE_INDEX);
-
-/// Set to any value, it makes the adapter seem unable to filter 32-bit floats, as many mobile ones are.
-const NO_FLOAT_FILTER: &str = "SHADEPAD_NO_FLOAT_FILTER";
 
 /// Clones share the device.
 #[derive(Clone)]
 pub(crate) struct Gpu {
+    /// For opening another device like it.
+    pub choice: Choice,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -38,28 +26,19 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    /// wgpu's own validation is always on. The flags that debug builds add would switch off shader optimisation.
-    pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(descriptor.with_env())
+    #[cfg(test)]
+    pub(crate) fn for_tests() -> Self {
+        Self::headless(&Choice::default()).expect("a graphics adapter")
     }
 
-    pub(crate) fn headless() -> Result<Self> {
-        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    pub(crate) fn headless(choice: &Choice) -> Result<Self> {
+        Self::new(choice, &choice.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
     }
 
-    pub(crate) fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options =
-            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = block_on(instance.request_adapter(&options)).map_err(Self::missing)?;
-        let mut required_features = WANTED & adapter.features();
-        if std::env::var_os(NO_FLOAT_FILTER).is_some() {
-            required_features.remove(Features::FLOAT32_FILTERABLE);
-        }
-        let descriptor =
-            wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = block_on(adapter.request_device(&descriptor)).map_err(Self::missing)?;
+    pub(crate) fn new(choice: &Choice, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let adapter = choice.find(instance, surface)?;
+        let (device, queue) =
+            block_on(adapter.request_device(&choice.device_descriptor(&adapter))).map_err(no_adapter)?;
 
         let stray = Arc::new(Mutex::new(None));
         let report = {
@@ -77,20 +56,13 @@ impl Gpu {
         Ok(Self {
             blitter: Arc::new(Blitter::new(&device)),
             view_pipelines: Arc::default(),
+            choice: choice.clone(),
             adapter,
             device,
             queue,
             stray,
             is_lost,
         })
-    }
-
-    pub(crate) fn missing(cause: impl std::fmt::Display) -> Fault {
-        Fault::new(format!("found no usable graphics adapter: {cause}"))
-            .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
-            .hint(
-                "on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU",
-            )
     }
 
     /// Catches the errors of what `work` does with the device on this thread.

@@ -6,6 +6,7 @@
 //!
 //! A frame is first written down as a [`Job`], which is then submitted whole or, by the [`Pacer`], in slices.
 
+mod adapter;
 mod binding;
 mod blit;
 mod cache;
@@ -39,6 +40,7 @@ use std::time::Duration;
 use glam::Mat4;
 use shaderc_core::inspect::Aim;
 
+pub(crate) use adapter::{Backend, Choice, no_adapter};
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
 pub(crate) use camera::Camera;

@@ -67,7 +67,7 @@ impl App {
             Some(size) => WindowAttributes::default().with_inner_size(PhysicalSize::<u32>::from(size)),
             None => restore(memory.now.window, event_loop),
         };
-        let (window, gpu) = Window::new(event_loop, attributes, &context)?;
+        let (window, gpu) = Window::new(event_loop, attributes, launch.graphics.clone(), &context)?;
         Ok((Studio::new(gpu, memory, launch, &context)?, window))
     }
 

@@ -41,12 +41,14 @@ pub(crate) use event_loop::run;
 
 use crate::dialect::Request;
 use crate::player::Start;
+use crate::render::Choice;
 
 pub(crate) struct Launch {
     pub request: Request,
     /// Of the whole window, in physical pixels.
     pub size: Option<[u32; 2]>,
     pub start: Start,
+    pub graphics: Choice,
     pub shows_ui: bool,
     pub shows_gallery: bool,
     /// It plays the sketch once and exits.

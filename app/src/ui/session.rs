@@ -65,7 +65,7 @@ impl Session {
         let changed = move || values.post(Event::ValuesFileChanged);
         Ok(Self {
             reloader: builder(gpu, &request, &trial, mailbox)?,
-            values_watcher: Reloader::watching(tweaks.keeper.path.clone(), changed)?,
+            values_watcher: Reloader::watching(tweaks.keeper.path.clone(), request.polls, changed)?,
             request,
             tweaks,
             plan: None,
@@ -84,8 +84,8 @@ impl Session {
 
     /// What was said about the last sketch does not carry over; where things are found does.
     pub(crate) fn open(&mut self, path: PathBuf, unsaved: Texts) {
-        let Request { include_folders, media, loop_budget, .. } = std::mem::take(&mut self.request);
-        self.request = Request { path, include_folders, media, loop_budget, unsaved, ..Request::default() };
+        let Request { include_folders, media, loop_budget, polls, .. } = std::mem::take(&mut self.request);
+        self.request = Request { path, include_folders, media, loop_budget, polls, unsaved, ..Request::default() };
         self.tweaks = Tweaks::open(&self.request);
         self.tweaks.keeper.live.inform(&mut self.request);
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);

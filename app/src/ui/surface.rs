@@ -8,7 +8,7 @@ use winit::event_loop::OwnedDisplayHandle;
 
 use super::stage::{Painter, Stage};
 use crate::fault::{Fault, Result};
-use crate::render::{Gpu, begin_on_black};
+use crate::render::{Choice, Gpu, begin_on_black, no_adapter};
 
 const CONFIGURE_ATTEMPTS: u32 = 100;
 
@@ -24,13 +24,17 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub(super) fn new(display: OwnedDisplayHandle, window: Arc<winit::window::Window>) -> Result<Self> {
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
-        let surface = instance.create_surface(Arc::clone(&window)).map_err(Gpu::missing)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+    pub(super) fn new(
+        choice: &Choice,
+        display: OwnedDisplayHandle,
+        window: Arc<winit::window::Window>,
+    ) -> Result<Self> {
+        let instance = choice.instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
+        let surface = instance.create_surface(Arc::clone(&window)).map_err(no_adapter)?;
+        let gpu = Gpu::new(choice, &instance, Some(&surface))?;
 
         let configuration = surface.get_default_config(&gpu.adapter, 0, 0);
-        let mut configuration = configuration.ok_or_else(|| Gpu::missing("none can draw to this window"))?;
+        let mut configuration = configuration.ok_or_else(|| no_adapter("the chosen one cannot draw to this window"))?;
         // Shaders give colours as they are to be shown, so the surface must not encode them again.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(&gpu.adapter).formats;

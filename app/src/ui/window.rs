@@ -13,7 +13,7 @@ use super::keys::Held;
 use super::studio::Studio;
 use super::surface::Surface;
 use crate::fault::{Result, contain};
-use crate::render::Gpu;
+use crate::render::{Choice, Gpu};
 
 /// Keeps a driver that does not wait for the display from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -25,6 +25,7 @@ const LONGEST_RESET: Duration = Duration::from_secs(20);
 pub(crate) struct Window {
     /// Or else, when it was lost.
     surface: Result<Surface, Instant>,
+    choice: Choice,
     display: OwnedDisplayHandle,
     input: egui_winit::State,
     held_keys: Held,
@@ -38,12 +39,16 @@ impl Window {
     pub(crate) fn new(
         event_loop: &ActiveEventLoop,
         attributes: WindowAttributes,
+        choice: Choice,
         context: &egui::Context,
     ) -> Result<(Self, Gpu)> {
+        // Desktops find the icon and the entry in their menu by this name, on X11 and on Wayland alike.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "shadepad", "shadepad");
         let attributes = attributes.with_title("shadepad");
         let window = Arc::new(event_loop.create_window(attributes.with_window_icon(icon())).map_err(no_display)?);
         let display = event_loop.owned_display_handle();
-        let surface = Surface::new(display.clone(), Arc::clone(&window))?;
+        let surface = Surface::new(&choice, display.clone(), Arc::clone(&window))?;
         let gpu = surface.gpu.clone();
         let (scale, side_limit) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let input =
@@ -51,6 +56,7 @@ impl Window {
         Ok((
             Self {
                 surface: Ok(surface),
+                choice,
                 display,
                 input,
                 held_keys: Held::default(),
@@ -101,7 +107,7 @@ impl Window {
     }
 
     fn recover(&mut self, studio: &mut Studio, lost: Instant) -> Result<()> {
-        let mut surface = match Surface::new(self.display.clone(), Arc::clone(&self.window)) {
+        let mut surface = match Surface::new(&self.choice, self.display.clone(), Arc::clone(&self.window)) {
             Ok(surface) => surface,
             Err(_) if lost.elapsed() < LONGEST_RESET => return Ok(()),
             Err(fault) => return Err(fault.hint("the graphics device was lost, and did not come back")),
@@ -123,6 +129,8 @@ impl Window {
         }
         let target = self.surface.as_mut().map_or(Ok(None), Surface::acquire)?;
         let Some(target) = target else { return Ok(Some(began + RETRY)) };
+        // Waiting for the display may have taken most of a frame, in which a build may have come.
+        studio.read_mail();
         let context = self.input.egui_ctx().clone();
         let mut input = self.input.take_egui_input(&self.window);
         self.held_keys.match_releases(&mut input.events);

@@ -14,10 +14,11 @@ use crate::export::{Export, Output, Progress, Settings};
 use crate::fault::{Fault, Result, contain};
 use crate::files::Files;
 use crate::player::{Player, State};
-use crate::render::{Cache, Gpu};
+use crate::render::{Cache, Choice, Gpu};
 
 /// All that an export needs, so that the user may go on to change the sketch or to open another.
 pub(super) struct Order {
+    pub graphics: Choice,
     pub request: Request,
     pub state: State,
     pub settings: Settings,
@@ -26,8 +27,8 @@ pub(super) struct Order {
 
 impl Order {
     fn carry_out(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
-        let Self { request, state, settings, output } = self;
-        let mut player = Player::new(Gpu::headless()?);
+        let Self { graphics, request, state, settings, output } = self;
+        let mut player = Player::new(Gpu::headless(&graphics)?);
         let mut inputs = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
         let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
         let error = build.diagnostics.iter().find(|problem| problem.severity == Severity::Error);

@@ -123,7 +123,8 @@ impl Exporter {
 fn start(form: &Form, request: &Request, stage: &mut Stage, mailbox: &Mailbox) -> Result<Job> {
     let (settings, output) = form.read()?;
     let request = Request { lenses: Vec::new(), ..request.clone() };
-    let job = Job::start(Order { request, state: stage.player.state.clone(), settings, output }, mailbox.waker())?;
+    let (graphics, state) = (stage.player.gpu.choice.clone(), stage.player.state.clone());
+    let job = Job::start(Order { graphics, request, state, settings, output }, mailbox.waker())?;
     stage.transport.is_playing = false;
     Ok(job)
 }

@@ -10,6 +10,7 @@ use egui::{
 
 use super::command::Command;
 use super::theme;
+use crate::render::Choice;
 use crate::{files, gallery};
 use previews::Previews;
 
@@ -18,6 +19,7 @@ const CAPTION_HEIGHT: f32 = 22.0;
 
 pub(crate) struct Gallery {
     pub is_open: bool,
+    graphics: Choice,
     /// From when it is first opened.
     previews: Option<Previews>,
     /// The stage's time in the last frame. The previews rest when the stage does.
@@ -25,8 +27,8 @@ pub(crate) struct Gallery {
 }
 
 impl Gallery {
-    pub(crate) fn new(is_open: bool) -> Self {
-        Self { is_open, previews: None, time: None }
+    pub(crate) fn new(is_open: bool, graphics: Choice) -> Self {
+        Self { is_open, graphics, previews: None, time: None }
     }
 
     /// `time` is the stage's, and `None` while that works on its first picture, which the previews would delay.
@@ -35,7 +37,7 @@ impl Gallery {
             return;
         }
         let is_playing = std::mem::replace(&mut self.time, time) != time;
-        let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), PICTURE));
+        let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), self.graphics.clone(), PICTURE));
         Panel::bottom("gallery").frame(theme::panel()).resizable(false).show(ui, |ui| {
             // There is only one way to scroll, and most wheels turn the other.
             ui.style_mut().always_scroll_the_only_direction = true;

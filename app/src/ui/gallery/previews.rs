@@ -12,7 +12,7 @@ use crate::build::{self, Build};
 use crate::dialect::Request;
 use crate::files::Files;
 use crate::player::Player;
-use crate::render::{Cache, Gpu};
+use crate::render::{Cache, Choice, Gpu};
 use crate::saved::{self, Saved};
 
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
@@ -33,12 +33,12 @@ pub(super) struct Previews {
 
 impl Previews {
     /// `size` is in points.
-    pub(super) fn start(context: &Context, size: Vec2) -> Self {
+    pub(super) fn start(context: &Context, graphics: Choice, size: Vec2) -> Self {
         let ((wishes, wished), (drawn, pictures)) = (mpsc::sync_channel(1), mpsc::channel());
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as u32);
         let context = context.clone();
         let deliver = move |picture| drawn.send(picture).inspect(|()| context.request_repaint()).is_ok();
-        let thread = build::spawn("gallery", move || serve(&wished, size, deliver)).ok();
+        let thread = build::spawn("gallery", move || serve(&graphics, &wished, size, deliver)).ok();
         Self { textures: HashMap::new(), channels: Some((wishes, pictures)), thread }
     }
 
@@ -78,9 +78,9 @@ impl Drop for Previews {
 }
 
 /// Runs until nobody takes its pictures.
-fn serve(wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Picture) -> bool) {
+fn serve(graphics: &Choice, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Picture) -> bool) {
     let Ok(first) = wishes.recv() else { return };
-    let Ok(gpu) = Gpu::headless() else { return };
+    let Ok(gpu) = Gpu::headless(graphics) else { return };
     let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
     for sketches in [first].into_iter().chain(wishes) {
         let mut work = Duration::ZERO;

@@ -168,7 +168,7 @@ impl Watched {
         Files::default().source(path)?;
         let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), mailbox.waker());
         let flag = Arc::clone(&has_changed);
-        let watcher = Reloader::watching(path.into(), move || {
+        let watcher = Reloader::watching(path.into(), false, move || {
             flag.store(true, Ordering::Relaxed);
             wake();
         })?;

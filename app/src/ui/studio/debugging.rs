@@ -50,7 +50,7 @@ impl Studio {
         tell(&[Fault::new("the graphics device was lost, and has been set up again").into_warning()]);
         self.stage.move_to(gpu.clone());
         self.debugger.forget_graphics();
-        self.gallery = Gallery::new(self.gallery.is_open);
+        self.gallery = Gallery::new(self.gallery.is_open, gpu.choice.clone());
         self.session.move_to(gpu)
     }
 

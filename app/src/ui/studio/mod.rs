@@ -106,7 +106,7 @@ impl Studio {
             debugger: Debugger::default(),
             inspector: Inspector::default(),
             question: None,
-            gallery: Gallery::new(launch.shows_gallery),
+            gallery: Gallery::new(launch.shows_gallery, launch.graphics),
             palette: None,
             was_in_editor: false,
             problems: Problems::default(),

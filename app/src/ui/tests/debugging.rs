@@ -49,7 +49,7 @@ impl Desk {
         studio.stage.player.gpu.device.destroy();
         self.run_steps(3);
         self.wait("the loss", |desk| desk.studio().stage.player.gpu.is_lost());
-        self.state_mut().as_mut().unwrap().move_to(Gpu::headless().unwrap()).unwrap();
+        self.state_mut().as_mut().unwrap().move_to(Gpu::for_tests()).unwrap();
         self.says("The graphics device was reset");
         self.wait("its build", |desk| desk.studio().session.has_withheld_a_build());
     }

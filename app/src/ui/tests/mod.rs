@@ -58,13 +58,14 @@ impl Desk {
     }
 
     fn open_in(folder: TempDir, path: PathBuf) -> Self {
-        let gpu = Gpu::headless().expect("a graphics adapter");
+        let gpu = Gpu::for_tests();
         let request = Request { path, ..Request::default() };
         let state_folder = folder.path().join("state");
         let mut launch = Some(Launch {
             request,
             size: None,
             start: Start::default(),
+            graphics: gpu.choice.clone(),
             shows_ui: true,
             shows_gallery: false,
             presents: false,

@@ -1,0 +1,113 @@
+//! Which graphics adapter is used, and what is asked of it.
+
+use clap::ValueEnum;
+use pollster::block_on;
+use wgpu::{Adapter, AdapterInfo, Backends, Features, Instance, InstanceDescriptor};
+
+use crate::fault::{Fault, Result};
+
+/// Asked for where the adapter has them.
+const WANTED: Features = Features::FLOAT32_FILTERABLE
+    .union(Features::FLOAT32_BLENDABLE)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::RG11B10UFLOAT_RENDERABLE)
+    .union(Features::VERTEX_WRITABLE_STORAGE)
+    .union(Features::TIMESTAMP_QUERY)
+    .union(Features::CLIP_DISTANCES)
+    .union(Features::PRIMITIVE_INDEX);
+
+/// Set to any value, it makes the adapter seem unable to filter 32-bit floats, as many mobile ones are.
+const NO_FLOAT_FILTER: &str = "SHADEPAD_NO_FLOAT_FILTER";
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Backend {
+    Vulkan,
+    Metal,
+    Dx12,
+}
+
+/// What the user has asked for. By default, all that the most powerful adapter can do.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choice {
+    pub backend: Option<Backend>,
+    /// A number in the list of adapters, from 1, or a part of a name.
+    pub adapter: Option<String>,
+    /// No more than WebGPU promises: its default limits, and no optional feature.
+    pub is_baseline: bool,
+}
+
+impl Choice {
+    /// wgpu's own validation is always on. The flags that debug builds add would switch off shader optimisation.
+    pub(crate) fn instance(&self, mut descriptor: InstanceDescriptor) -> Instance {
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        descriptor = descriptor.with_env();
+        descriptor.backends = match self.backend {
+            Some(Backend::Vulkan) => Backends::VULKAN,
+            Some(Backend::Metal) => Backends::METAL,
+            Some(Backend::Dx12) => Backends::DX12,
+            None => descriptor.backends,
+        };
+        Instance::new(descriptor)
+    }
+
+    /// In the order that numbers them.
+    pub(crate) fn all(instance: &Instance) -> Vec<Adapter> {
+        block_on(instance.enumerate_adapters(Backends::all()))
+    }
+
+    pub(crate) fn find(&self, instance: &Instance, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+        let Some(wanted) = &self.adapter else {
+            let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+            let options =
+                wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+            return block_on(instance.request_adapter(&options)).map_err(no_adapter);
+        };
+        let mut all = Self::all(instance);
+        let names = Vec::from_iter(all.iter().map(|adapter| adapter_name(&adapter.get_info())));
+        position(&names, wanted).map(|index| all.swap_remove(index)).ok_or_else(|| {
+            let fault = Fault::new(format!("there is no graphics adapter `{wanted}`"));
+            (1..).zip(&names).fold(fault, |fault, (number, name)| fault.hint(format!("adapter {number} is {name}")))
+        })
+    }
+
+    pub(crate) fn device_descriptor(&self, adapter: &Adapter) -> wgpu::DeviceDescriptor<'static> {
+        if self.is_baseline {
+            return wgpu::DeviceDescriptor::default();
+        }
+        let mut required_features = WANTED & adapter.features();
+        if std::env::var_os(NO_FLOAT_FILTER).is_some() {
+            required_features.remove(Features::FLOAT32_FILTERABLE);
+        }
+        wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() }
+    }
+}
+
+/// A number beyond the list is part of a name, like 4090.
+fn position(names: &[String], wanted: &str) -> Option<usize> {
+    let wanted = wanted.trim().to_lowercase();
+    let by_number = wanted.parse().ok().filter(|number| (1..=names.len()).contains(number)).map(|number| number - 1);
+    by_number.or_else(|| names.iter().position(|name| name.to_lowercase().contains(&wanted)))
+}
+
+fn adapter_name(info: &AdapterInfo) -> String {
+    format!("{} on {}", info.name, info.backend)
+}
+
+pub(crate) fn no_adapter(cause: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("found no usable graphics adapter: {cause}"))
+        .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
+        .hint("on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_adapter_is_found_by_its_number_or_a_part_of_its_name() {
+        let names = ["Arc A310 on vulkan", "GeForce RTX 4090 on vulkan", "GeForce RTX 4090 on dx12"].map(String::from);
+        let found = ["3", " geforce ", "4090 on DX12", "310", "4090", "5"].map(|wanted| position(&names, wanted));
+        assert_eq!(found, [Some(2), Some(1), Some(2), Some(0), Some(1), None]);
+    }
+}
