@@ -21,6 +21,7 @@ from common import Project, Screen
 
 EVERY, SHARES = 40, (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1.0)
 WIDTH, HEIGHT = 320, 180
+SLOWEST_FRAME = 200
 CODE_EDITS, NUMBER_EDITS, DRAG_SECONDS = 3, 9, 1.5
 WRAPPED = """#define mainImage wrapped
 {code}
@@ -28,6 +29,7 @@ WRAPPED = """#define mainImage wrapped
 void mainImage(out vec4 colour_, in vec2 place_) {{
     wrapped(colour_, place_);
     if (place_.x < 8.0 && place_.y < 8.0) colour_ = vec4({mark}.0 / 255.0, 0.2, 0.4, 1.0){more};
+    else if (place_.x < 16.0 && place_.y < 8.0) colour_ = vec4(float(iFrame & 255) / 255.0, 0.0, 0.0, 1.0);
 }}
 """
 
@@ -45,15 +47,25 @@ class Result:
     drag: float
 
 
+def opengl(project: Project) -> tuple[float, float]:
+    """The milliseconds to its first picture, and to its second."""
+    options = ["--size", f"{WIDTH}x{HEIGHT}", "--time", "0", "--frames", "2", "--media", "."]
+    peer = [sys.executable, "-B", str(Path(__file__).with_name("opengl.py")), str(project.path), *options]
+    timings = json.loads(subprocess.run(peer, capture_output=True, check=True).stdout)
+    first, second = (frame["milliseconds"] for frame in timings["frames"])
+    return timings["milliseconds_to_link"] + first, second
+
+
 def sample(archive: Path) -> list[Project]:
-    """Projects of one pass without inputs, from the shortest to the longest."""
+    """Projects of one pass without inputs, from the shortest to the longest, that OpenGL draws in good time."""
     def is_plain(project: Project) -> bool:
         tab = project.passes[0]
         is_wrappable = not re.search(r"#\s*define\s+mainImage|iDate", tab["code"])
         return len(project.passes) == 1 and tab["type"] == "image" and not tab["inputs"] and is_wrappable
 
     plain = sorted(filter(is_plain, common.projects(archive, EVERY)), key=lambda it: len(it.passes[0]["code"]))
-    return [plain[round(share * (len(plain) - 1))] for share in SHARES]
+    shorter = (reversed(plain[:round(share * len(plain))]) for share in SHARES)
+    return [next(it for it in projects if opengl(it)[1] < SLOWEST_FRAME) for projects in shorter]
 
 
 class Author:
@@ -91,12 +103,12 @@ class Author:
         return wait, wait - sum(map(float, re.findall(r"the driver took ([\d.]+) ms", self.log.read_text()[told:])))
 
     def frame(self) -> float:
-        """From one frame on the screen to the next."""
+        """From one picture to the next."""
         def next_frame() -> float:
-            self.screen.mark(2, HEIGHT - 3, (0, 0, 0))
-            return self.await_mark()
+            seen = self.screen.pixel(12, HEIGHT - 3)
+            return common.wait_for(lambda: self.screen.pixel(12, HEIGHT - 3) != seen, "a frame")
 
-        times = [next_frame() for _ in range(12)]
+        times = [next_frame() for _ in range(20)]
         return 1000 * statistics.median(after - before for before, after in itertools.pairwise(times))
 
     def drag(self, frame: float) -> float:
@@ -116,13 +128,6 @@ def await_rest(pid: int) -> None:
     used = -1.0
     while used + 0.02 < (used := common.cpu_seconds(pid)):
         time.sleep(0.4)
-
-
-def opengl_milliseconds(project: Project, folder: Path) -> float:
-    options = ["--size", f"{WIDTH}x{HEIGHT}", "--time", "0", "--frames", "1", "--media", str(folder)]
-    peer = [sys.executable, "-B", str(Path(__file__).with_name("opengl.py")), str(project.path), *options]
-    timings = json.loads(subprocess.run(peer, capture_output=True, check=True).stdout)
-    return float(timings["milliseconds_to_link"] + timings["frames"][0]["milliseconds"])
 
 
 def measure(screen: Screen, binary: Path, project: Project) -> Result:
@@ -145,7 +150,7 @@ def measure(screen: Screen, binary: Path, project: Project) -> Result:
             numbers.append(author.edit())
         drag = author.drag(frame)
     waits, beyond = (statistics.median(edit[part] for edit in code) for part in range(2))
-    return Result(project, opengl_milliseconds(project, screen.folder), waits, beyond, frame,
+    return Result(project, opengl(project)[0], waits, beyond, frame,
                   statistics.median(numbers), drag)
 
 
@@ -169,8 +174,9 @@ def main() -> None:
     code, numbers = (statistics.median(getattr(it, kind) for it in results) for kind in ("code", "numbers"))
     print(f"\nMedians: OpenGL {statistics.median(it.opengl for it in results):.0f} ms, code {code:.0f} ms, "
           f"numbers {numbers:.1f} ms, which is {code / numbers:.1f} times sooner.")
-    print(f"Numbers within 2 frames and 10 ms: {sum(it.numbers <= 2 * it.frame + 10 for it in results)}; "
-          f"code within 20 ms of the driver: {sum(it.beyond_driver <= 20 for it in results)}; of {len(results)}.")
+    print(f"Of {len(results)}, code shows within 20 ms of the driver in {sum(it.beyond_driver <= 20 for it in results)}.")
+    print(f"Numbers show within 2 frames and 10 ms in {sum(it.numbers <= 2 * it.frame + 10 for it in results)}, "
+          f"and within 2 frames of a drag and 10 ms in {sum(it.numbers <= 2 * it.drag + 10 for it in results)}.")
 
 
 if __name__ == "__main__":

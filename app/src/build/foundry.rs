@@ -1,7 +1,7 @@
 //! Takes drafts through the driver. Its own thread never waits for that, so a newer draft can overtake an older one.
 //!
 //! A draft that has all its pipelines, as after an edit of numbers or comments or an undo, is delivered at once.
-//! When none is waiting, the pipelines that the last one can do without are made, one at a time.
+//! Once it has been seen and no other is waiting, the pipelines that it can do without are made, one at a time.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{JoinHandle, Scope};
@@ -14,10 +14,12 @@ use crate::render::{Gpu, Graph, Order};
 
 /// A pause in typing. Any sooner, half-typed words would keep the driver busy and their errors would flicker.
 const TYPING: Duration = Duration::from_millis(120);
-/// For how long new code has to last before it gets a live pipeline.
+/// For how long new code has to be on show before it gets a live pipeline.
 const NEW_CODE: Duration = Duration::from_millis(250);
-/// For how long new numbers have to last before they get a constant pipeline.
+/// For how long new numbers have to be on show before they get a constant pipeline.
 const NEW_NUMBERS: Duration = Duration::from_secs(1);
+/// A driver that compiles when it draws stops the picture for that, so they wait at least this many such stops.
+const STALLS: u32 = 8;
 
 pub(super) struct Foundry {
     sender: Sender<Message>,
@@ -26,7 +28,10 @@ pub(super) struct Foundry {
 
 enum Message {
     Draft(Box<Draft>),
-    Made(Order),
+    /// With how long its rehearsal took.
+    Made(Order, Option<Duration>),
+    /// The delivery of this number has drawn a frame.
+    Shown(u64),
     Stop,
 }
 
@@ -40,7 +45,6 @@ struct Draft {
 /// A pipeline that nobody is waiting for.
 struct Chore {
     order: Order,
-    due: Instant,
     /// For a driver that compiles only when it first draws.
     rehearsal: Option<Graph>,
 }
@@ -48,8 +52,10 @@ struct Chore {
 impl Foundry {
     pub(super) fn start(gpu: Gpu, trial: Trial, deliver: impl Fn(Request, Build) + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
-        let (draft, chores, under_way, passed) = Default::default();
-        let floor = Floor { gpu, trial, deliver, sender: sender.clone(), draft, chores, under_way, passed };
+        let (draft, deliveries, shown, chores, stall, under_way, passed) = Default::default();
+        let own = sender.clone();
+        let floor =
+            Floor { gpu, trial, deliver, sender: own, draft, deliveries, shown, chores, stall, under_way, passed };
         let thread = spawn("foundry", move || std::thread::scope(|workers| floor.run(&messages, workers)))?;
         Ok(Self { sender, thread: Some(thread) })
     }
@@ -76,8 +82,14 @@ struct Floor<D> {
     deliver: D,
     sender: Sender<Message>,
     draft: Option<Draft>,
-    /// The last is due first.
+    /// Of good builds.
+    deliveries: u64,
+    /// When the last of them drew its first frame.
+    shown: Option<Instant>,
+    /// Of that build. The last is due first.
     chores: Vec<Chore>,
+    /// Of the latest rehearsal.
+    stall: Duration,
     /// A driver cannot be interrupted, so some of these may be for drafts that are gone.
     under_way: Vec<Order>,
     /// See [`Trial::judge`].
@@ -94,8 +106,13 @@ impl<D: Fn(Request, Build)> Floor<D> {
                     self.draft = Some(*draft);
                     Some(Instant::now())
                 }
-                Ok(Message::Made(order)) => {
+                Ok(Message::Made(order, stall)) => {
                     self.under_way.retain(|other| *other != order);
+                    self.stall = stall.unwrap_or(self.stall);
+                    Some(Instant::now())
+                }
+                Ok(Message::Shown(delivery)) => {
+                    self.shown = (delivery == self.deliveries).then(Instant::now).or(self.shown);
                     Some(Instant::now())
                 }
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
@@ -127,14 +144,17 @@ impl<D: Fn(Request, Build)> Floor<D> {
     fn finish(&mut self, Draft { request, mut build, .. }: Draft) {
         build.conclude();
         self.trial.judge(&self.gpu, &mut build, &mut self.passed);
-        if let Some(graph) = &build.graph {
-            self.chores = chores(&self.gpu, graph, Instant::now());
+        if let Some(graph) = &mut build.graph {
+            (self.chores, self.shown, self.deliveries) = (chores(&self.gpu, graph), None, self.deliveries + 1);
+            let (sender, delivery) = (self.sender.clone(), self.deliveries);
+            graph.after_first_frame = Some(Box::new(move || _ = sender.send(Message::Shown(delivery))));
         }
         (self.deliver)(request, build);
     }
 
     fn advance_chores<'s>(&mut self, workers: &'s Scope<'s, '_>) -> Option<Instant> {
-        let due = self.chores.last().filter(|_| self.under_way.is_empty())?.due;
+        let next = self.chores.last().filter(|_| self.under_way.is_empty())?;
+        let due = self.shown? + if next.order.is_live() { NEW_CODE } else { NEW_NUMBERS.max(STALLS * self.stall) };
         let Some(chore) = self.chores.pop_if(|_| due <= Instant::now()) else { return Some(due) };
         self.begin(chore.order, chore.rehearsal, workers);
         None
@@ -145,24 +165,23 @@ impl<D: Fn(Request, Build)> Floor<D> {
         let (gpu, sender, made) = (self.gpu.clone(), self.sender.clone(), order.clone());
         let work = move || {
             made.fulfil(&gpu);
-            rehearsal.into_iter().for_each(|graph| trial::rehearse(&gpu, graph));
-            _ = sender.send(Message::Made(made));
+            let stall = rehearsal.map(|graph| trial::rehearse(&gpu, graph));
+            _ = sender.send(Message::Made(made, stall));
         };
         if thread("driver").spawn_scoped(workers, work).is_err() {
             order.fulfil(&self.gpu);
-            _ = self.sender.send(Message::Made(order));
+            _ = self.sender.send(Message::Made(order, None));
         }
     }
 }
 
-fn chores(gpu: &Gpu, graph: &Graph, now: Instant) -> Vec<Chore> {
+fn chores(gpu: &Gpu, graph: &Graph) -> Vec<Chore> {
     let compiles_when_drawing = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
     let chore = |(graph, step, order): (&Graph, usize, &Order)| Chore {
         order: order.clone(),
-        due: now + if order.is_live() { NEW_CODE } else { NEW_NUMBERS },
         rehearsal: (order.is_live() && compiles_when_drawing).then(|| graph.rehearsal(gpu, step, order)).flatten(),
     };
     let mut chores: Vec<_> = graph.unbegun().map(chore).collect();
-    chores.sort_by_key(|chore| std::cmp::Reverse(chore.due));
+    chores.sort_by_key(|chore| chore.order.is_live());
     chores
 }

@@ -152,13 +152,15 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
         foundry.submit(sketch.request(), newer);
         builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()
     });
+    let later = Vec::from_iter(graph.unbegun().map(|it| it.2.clone()));
+    assert_eq!((later.len(), sketch.red(graph)), (2, 3.5));
     let began = Instant::now();
-    while graph.unbegun().next().is_some() {
+    while !later.iter().all(Order::is_finished) {
         assert!(began.elapsed() < PATIENCE);
         std::thread::sleep(Duration::from_millis(5));
     }
     drop(foundry);
-    assert_eq!((sketch.red(graph), builds.iter().count()), (3.5, 0));
+    assert_eq!(builds.iter().count(), 0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Runs a few pixels of a new build before it is shown, so that an endless loop never replaces a running picture.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::Build;
 use crate::fault::contain;
@@ -36,13 +37,14 @@ impl Trial {
     }
 }
 
-/// Draws a few pixels and throws them away, so that the driver has finished its compiling.
-pub(super) fn rehearse(gpu: &Gpu, graph: Graph) {
-    let mut player = Player::new(gpu.clone());
+/// Draws a few pixels and throws them away, so that the driver has finished its compiling. Says how long that took.
+pub(super) fn rehearse(gpu: &Gpu, graph: Graph) -> Duration {
+    let (began, mut player) = (Instant::now(), Player::new(gpu.clone()));
     player.install(graph);
     player.state.screen = [16, 16];
     // Whatever goes wrong here is told when the step plays.
     _ = contain(|| player.sample());
+    began.elapsed()
 }
 
 #[cfg(test)]

@@ -61,9 +61,14 @@ impl Player {
         let outcome = self.pacer.run(&self.gpu, job, budget, self.timer.as_mut());
         if outcome.is_err() || job.rest().is_empty() {
             (self.job, self.is_torn) = (None, false);
-            self.frames_drawn += 1;
+            self.count_frame();
         }
         outcome
+    }
+
+    fn count_frame(&mut self) {
+        self.frames_drawn += 1;
+        self.graph.as_mut().and_then(|graph| graph.after_first_frame.take()).into_iter().for_each(|tell| tell());
     }
 
     /// The share that is done of the frame that is under way.
@@ -165,7 +170,6 @@ impl Player {
         }
         gpu.queue.submit([encoder.finish()]);
         (self.job, self.is_torn) = (is_sliced.then_some(job), is_sliced);
-        self.frames_drawn += u64::from(!is_sliced);
         faults.extend(gpu.take_error().err());
         if faults.is_empty() {
             faults.extend(graph.screen(store).err());
@@ -174,6 +178,9 @@ impl Player {
         self.state.pointer.end_frame();
         self.state.keyboard.end_frame();
         self.state.values.release_triggers(&plan);
+        if !is_sliced {
+            self.count_frame();
+        }
         faults
     }
 

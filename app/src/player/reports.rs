@@ -36,8 +36,8 @@ impl Player {
         let mut faults = graph.prepare(gpu, &mut self.store, &feeds, &mut encoder);
         let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut faults);
         job.encode(gpu, job.rest().len(), None, &mut encoder);
-        gpu.queue.submit([encoder.finish()]);
         let began = Instant::now();
+        gpu.queue.submit([encoder.finish()]);
         self.await_reports().inspect(|_| log_driver_time(began.elapsed(), "a few pixels"))
     }
 }

@@ -31,6 +31,7 @@ pub(crate) struct Graph {
     pub soundtrack: Option<Arc<Clip>>,
     /// That of the sound shader, until a player takes it.
     pub sound: Option<Box<Self>>,
+    pub after_first_frame: Option<Box<dyn FnOnce() + Send>>,
     /// For each step; `None` for one that is not played.
     nodes: Vec<Option<Node>>,
     live: Live,
@@ -81,7 +82,7 @@ impl Graph {
             node.transpose().map_err(|fault| fault.at(step.origin()))
         };
         let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
-        Ok(Self { plan, has_stand_ins, soundtrack, sound: None, nodes, live })
+        Ok(Self { plan, has_stand_ins, soundtrack, sound: None, after_first_frame: None, nodes, live })
     }
 
     /// Its own and those of its sound, each with its graph and the index of its step.
@@ -111,7 +112,7 @@ impl Graph {
         let mut nodes = Vec::from_iter(self.nodes.iter().map(|_| None));
         nodes[step] = self.nodes[step].as_ref()?.understudy(gpu, &self.plan, step, order).ok();
         let (plan, live) = (Arc::clone(&self.plan), Live::default());
-        Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, nodes, live })
+        Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, after_first_frame: None, nodes, live })
     }
 
     /// Whether their code differs at most in numbers.

@@ -73,7 +73,7 @@ impl Order {
         self.0.blueprint.lock().unwrap_or_else(PoisonError::into_inner).is_none()
     }
 
-    fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         self.0.outcome.get().is_some()
     }
 
