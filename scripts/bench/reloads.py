@@ -174,7 +174,8 @@ def main() -> None:
     code, numbers = (statistics.median(getattr(it, kind) for it in results) for kind in ("code", "numbers"))
     print(f"\nMedians: OpenGL {statistics.median(it.opengl for it in results):.0f} ms, code {code:.0f} ms, "
           f"numbers {numbers:.1f} ms, which is {code / numbers:.1f} times sooner.")
-    print(f"Of {len(results)}, code shows within 20 ms of the driver in {sum(it.beyond_driver <= 20 for it in results)}.")
+    prompt = sum(it.beyond_driver <= 20 for it in results)
+    print(f"Of {len(results)}, code shows within 20 ms of the driver in {prompt}.")
     print(f"Numbers show within 2 frames and 10 ms in {sum(it.numbers <= 2 * it.frame + 10 for it in results)}, "
           f"and within 2 frames of a drag and 10 ms in {sum(it.numbers <= 2 * it.drag + 10 for it in results)}.")
 
