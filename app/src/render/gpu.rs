@@ -111,10 +111,22 @@ impl Gpu {
         self.device.features().contains(Features::TIMESTAMP_QUERY)
     }
 
+    /// Whether the driver should be kept from unrolling loops.
+    pub(super) fn chokes_on_unrolling(&self) -> bool {
+        let info = self.adapter.get_info();
+        is_old_lavapipe(&info.driver, &info.driver_info)
+    }
+
     pub(crate) fn can_filter(&self, format: wgpu::TextureFormat) -> bool {
         format.sample_type(None, Some(self.device.features()))
             == Some(wgpu::TextureSampleType::Float { filterable: true })
     }
+}
+
+/// That of Mesa 22 can take time exponential in the turns that it unrolls. 26 is the first that is known not to.
+fn is_old_lavapipe(driver: &str, version: &str) -> bool {
+    let major = version.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    driver == "llvmpipe" && major.is_some_and(|major| major < 26)
 }
 
 fn describe(error: &wgpu::Error) -> Fault {
@@ -125,5 +137,17 @@ fn describe(error: &wgpu::Error) -> Fault {
             let cause = with_causes(source.source().unwrap_or(source.as_ref()));
             Fault::new(format!("the graphics adapter refused this: {cause}"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_old_software_driver_is_kept_from_unrolling() {
+        assert!(is_old_lavapipe("llvmpipe", "Mesa 22.3.6 (LLVM 15.0.6)"));
+        assert!(!is_old_lavapipe("llvmpipe", "Mesa 26.2.3 (LLVM 23.1.1)"));
+        assert!(!is_old_lavapipe("radv", "Mesa 22.3.6"));
     }
 }

@@ -51,7 +51,7 @@ fn source(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
 /// wgpu would count the turns of every loop in 64 bits, which is slow and keeps the driver from unrolling.
 #[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
 fn module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
-    let force_loop_bounding = step.pass.options.loop_budget.is_none();
+    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.chokes_on_unrolling();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
     // finite or leaves when the budget is spent, and the soft filter adds none. Every other check stays on.
