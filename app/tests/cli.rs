@@ -5,7 +5,7 @@ pub mod support;
 use std::fs;
 
 use serde_json::{Value, json};
-use support::{Folder, Outcome, shader};
+use support::{Folder, shader};
 
 const BROKEN: &str = "void main() {\n    gl_FragColor = vec4(missing);\n}\n";
 
@@ -164,7 +164,7 @@ fn reflect_prints_the_interface() {
 fn a_missing_display_or_adapter_comes_with_advice() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
     folder.run("a.frag").fails(&["cannot open a window", "shadepad render"]);
-    let without_adapter = |arguments| Outcome::of(folder.command(arguments).env("WGPU_BACKEND", "metal"));
+    let without_adapter = |arguments| support::Outcome::of(folder.command(arguments).env("WGPU_BACKEND", "metal"));
     without_adapter("render a.frag -o a.png").fails(&["no usable graphics adapter", "mesa-vulkan-drivers"]);
     without_adapter("check a.frag").succeeds();
 }
