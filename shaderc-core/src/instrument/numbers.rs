@@ -113,15 +113,14 @@ impl<'a> Lifter<'a> {
             return self.lift(id, constant).unwrap_or(id);
         }
         let kind = self.module.kind(id);
-        let old = self.module.operands(kind);
-        let mut new = old.clone();
+        let mut new = self.module.operands(kind);
         for (position, operand) in new.iter_mut().enumerate() {
             if !self.shapes_the_code(kind, position, *operand) {
                 *operand = self.expr(*operand);
             }
         }
         match kind {
-            ExprKind::Builtin(Builtin::Pow, _) if self.module.constant(old[1]).is_some() => self.power(id, &new),
+            ExprKind::Builtin(Builtin::Pow, _) => self.power(id, &new),
             ExprKind::Index(..) if self.module.root(new[0]) == self.whole => {
                 let index = self.clamped(new[1], new[0]);
                 self.module.with_operands(id, &[new[0], index])

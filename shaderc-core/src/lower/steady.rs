@@ -130,6 +130,8 @@ impl Mover<'_, '_> {
         }
         if let (&StmtKind::Declare(local, Some(value)), Some(steady)) = (&stmt.kind, last)
             && steady.nodes <= MOST_NODES
+            // A literal in place of a variable could mean something else, as the exponent of `pow` or as an index.
+            && (steady.reads_uniform || self.pass.module.locals[local].value.is_some())
             && !self.pass.module.locals[local].written
         {
             self.locals.insert(local, (value, steady));

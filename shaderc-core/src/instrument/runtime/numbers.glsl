@@ -1,4 +1,4 @@
-// A constant exponent from 1 to 4 becomes a product, which shaders rely on for negative bases.
+// An exponent from 1 to 4 that the driver can see becomes a product, which shaders rely on for negative bases.
 #define POWER(name, T) \
     T name(T x, T y) { \
         if (y == T(1.0)) return x; \

@@ -126,3 +126,12 @@ fn a_fetch_from_the_first_level_is_still_zero_outside() {
         Inputs::default().picture("s", Picture::new([4, 2, 1], |it| it.map(|n| n + 1.0)).levels(2)),
     );
 }
+
+#[test]
+fn a_variable_means_the_same_inside_a_loop_and_outside() {
+    check_at_run_time(
+        "const float T[3] = float[](1., 2., 3.); int k = -1; float inside;
+         for (int i = 0; i < 2; i++) inside = exp2(z + T[k]);
+         inside == exp2(z + T[k]) => true",
+    );
+}
