@@ -19,7 +19,8 @@ pub(crate) struct Number {
     form: Form,
     /// The exponent and the letters of the type.
     suffix: String,
-    follows_minus: bool,
+    /// The character before it, with which it must not run together.
+    follows: Option<char>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,7 @@ impl Number {
             (whole(10)?, Form::Whole)
         };
         let value = if written.starts_with('-') { -magnitude } else { magnitude };
-        Some(Self { written: written.into(), value, form, suffix: suffix.into(), follows_minus: false })
+        Some(Self { written: written.into(), value, form, suffix: suffix.into(), follows: None })
     }
 
     /// The power of ten that it moves by. A hundred such steps change it by about its own size.
@@ -87,15 +88,12 @@ impl Number {
             }
         };
         let is_negative = value < 0.0 && digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
-        // Two signs without a space are the operator `--`.
-        let sign = if !is_negative {
-            ""
-        } else if self.follows_minus {
-            " -"
-        } else {
-            "-"
+        let is_joined = match self.follows {
+            Some('-') => is_negative,
+            Some(last) => (last.is_alphanumeric() || last == '_') && !is_negative && !digits.starts_with('.'),
+            None => false,
         };
-        format!("{sign}{digits}{}", self.suffix)
+        format!("{}{}{digits}{}", if is_joined { " " } else { "" }, if is_negative { "-" } else { "" }, self.suffix)
     }
 
     /// With the exponent.
@@ -181,12 +179,11 @@ impl Buffer {
         let mut at = tokens.iter().position(|token| token.0.contains(&byte))?;
         at += usize::from(&text[tokens[at].0.clone()] == "-" && tokens.get(at + 1)?.0.start == byte + 1);
         let (mut bytes, TokenClass::Literal) = tokens[at].clone() else { return None };
-        let mut follows_minus = text[..bytes.start].ends_with('-');
-        if follows_minus && self.is_negation(line, &text, &tokens[..at - 1]) {
+        if text[..bytes.start].ends_with('-') && self.is_negation(line, &text, &tokens[..at - 1]) {
             bytes.start -= 1;
-            follows_minus = text[..bytes.start].ends_with('-');
         }
-        let number = Number { follows_minus, ..Number::parse(&text[bytes.clone()])? };
+        let number =
+            Number { follows: text[..bytes.start].chars().next_back(), ..Number::parse(&text[bytes.clone()])? };
         let Range { start, end } = characters(&text, &bytes);
         Some((self.place(line, start)..self.place(line, end), number))
     }
@@ -203,7 +200,8 @@ impl Buffer {
             let opens = *class == TokenClass::Punctuation && !matches!(&text[bytes.clone()], ")" | "]" | "++" | "--");
             Some(opens || *class == TokenClass::Keyword)
         };
-        let names_a_macro = matches!(before, [.., (_, TokenClass::Directive), _]);
+        let names_a_macro =
+            matches!(before, [.., (word, TokenClass::Directive), _] if text[word.clone()].ends_with("define"));
         let earlier = |line| {
             let text = self.line(line);
             judge(&text, &self.tokens(line, &text))
@@ -263,6 +261,9 @@ mod tests {
             ("return -|0.5;", 50.0, "return 0.00;"),
             ("#define K -|0.5", 100.0, "#define K 0.50"),
             ("f(a, // b\r\n\r\n-|0.5)", 100.0, "f(a, // b\r\n\r\n0.50)"),
+            ("return-|1.;", 200.0, "return 1.00;"),
+            ("return.|5;", 60.0, "return 1.10;"),
+            ("#if N-|1", -16.0, "#if N- -1"),
             ("a-|0.5", -100.0, "a- -0.50"),
             ("a[0] -|0.5", 10.0, "a[0] -0.60"),
             ("a\n-|0.5", -100.0, "a\n- -0.50"),

@@ -108,3 +108,15 @@ fn a_picked_colour_moves_the_picture_and_is_one_step() {
     desk.press(CTRL, Key::Z);
     assert!(desk.text("a.frag") == MAIN && !desk.buffer("a.frag").can_undo());
 }
+
+#[test]
+fn a_drag_ends_when_another_tab_comes_to_the_front() {
+    let mut desk = Desk::editing(&[("a.frag", MAIN), ("k.glsl", INCLUDE)]);
+    let start = desk.point_of("0.2");
+    desk.set_button(start, CTRL, true);
+    desk.send(Event::PointerMoved(start + vec2(40.0, 0.0)));
+    desk.press(CTRL, Key::Tab);
+    desk.set_button(start + vec2(90.0, 0.0), CTRL, false);
+    desk.press(CTRL, Key::Tab);
+    assert_eq!(desk.text("a.frag"), MAIN.replace("0.2", "0.240"));
+}

@@ -34,6 +34,8 @@ struct Drag {
     places: Range<usize>,
     /// Any other change of the text ends the drag.
     revision: u64,
+    /// So does a frame in which the text is not on show.
+    frame: u64,
     pointer: f32,
     distance: f64,
     is_fine: bool,
@@ -92,7 +94,7 @@ impl Code<'_> {
             self.view.tuning.target = is_armed.then(|| places.clone());
             if is_pressed {
                 response.request_focus();
-                self.begin_drag(places, number, point);
+                self.begin_drag(ui, places, number, point);
             }
             return (is_pressed, Some(Tunable::Number));
         }
@@ -106,15 +108,17 @@ impl Code<'_> {
         (is_pressed, Some(Tunable::Colour))
     }
 
-    fn begin_drag(&mut self, places: Range<usize>, number: Number, Pos2 { x: pointer, .. }: Pos2) {
+    fn begin_drag(&mut self, ui: &Ui, places: Range<usize>, number: Number, Pos2 { x: pointer, .. }: Pos2) {
         self.buffer.end_run();
-        let revision = self.buffer.revision();
-        self.view.tuning.drag = Some(Drag { number, places, revision, pointer, distance: 0.0, is_fine: false });
+        let (revision, frame) = (self.buffer.revision(), ui.ctx().cumulative_frame_nr());
+        self.view.tuning.drag = Some(Drag { number, places, revision, frame, pointer, distance: 0.0, is_fine: false });
     }
 
     fn follow_drag(&mut self, ui: &Ui) {
-        let drag = self.view.tuning.drag.take().filter(|drag| drag.revision == self.buffer.revision());
-        let Some(mut drag) = drag else { return };
+        let frame = ui.ctx().cumulative_frame_nr();
+        let goes_on = |drag: &Drag| drag.revision == self.buffer.revision() && drag.frame + 1 >= frame;
+        let Some(mut drag) = self.view.tuning.drag.take().filter(goes_on) else { return };
+        drag.frame = frame;
         let (pointer, is_held, is_fine) = ui.input(|input| {
             (release(input).or(input.pointer.latest_pos()), input.pointer.primary_down(), input.modifiers.shift)
         });
