@@ -52,10 +52,22 @@ struct Chore {
 impl Foundry {
     pub(super) fn start(gpu: Gpu, trial: Trial, deliver: impl Fn(Request, Build) + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
-        let (draft, deliveries, shown, chores, stall, under_way, passed) = Default::default();
+        let (draft, deliveries, shown, chores, chore, stall, under_way, passed) = Default::default();
         let own = sender.clone();
-        let floor =
-            Floor { gpu, trial, deliver, sender: own, draft, deliveries, shown, chores, stall, under_way, passed };
+        let floor = Floor {
+            gpu,
+            trial,
+            deliver,
+            sender: own,
+            draft,
+            deliveries,
+            shown,
+            chores,
+            chore,
+            stall,
+            under_way,
+            passed,
+        };
         let thread = spawn("foundry", move || std::thread::scope(|workers| floor.run(&messages, workers)))?;
         Ok(Self { sender, thread: Some(thread) })
     }
@@ -88,6 +100,8 @@ struct Floor<D> {
     shown: Option<Instant>,
     /// Of that build. The last is due first.
     chores: Vec<Chore>,
+    /// The one of them that was begun last.
+    chore: Option<Order>,
     /// Of the latest rehearsal.
     stall: Duration,
     /// A driver cannot be interrupted, so some of these may be for drafts that are gone.
@@ -131,10 +145,8 @@ impl<D: Fn(Request, Build)> Floor<D> {
             self.finish(draft);
             return Some(Instant::now());
         }
-        // One more than there are cores, so that abandoned work seldom stands in the way.
-        let most = std::thread::available_parallelism().map_or(1, usize::from) + 1;
         for order in awaited.into_iter().flatten().filter(|order| is_due || order.is_live()) {
-            if self.under_way.len() < most && !self.under_way.contains(&order) {
+            if self.under_way.len() < most_workers() && !self.under_way.contains(&order) {
                 self.begin(order, None, workers);
             }
         }
@@ -146,6 +158,7 @@ impl<D: Fn(Request, Build)> Floor<D> {
         self.trial.judge(&self.gpu, &mut build, &mut self.passed);
         if let Some(graph) = &mut build.graph {
             (self.chores, self.shown, self.deliveries) = (chores(&self.gpu, graph), None, self.deliveries + 1);
+            self.chore = None;
             let (sender, delivery) = (self.sender.clone(), self.deliveries);
             graph.after_first_frame = Some(Box::new(move || _ = sender.send(Message::Shown(delivery))));
         }
@@ -153,9 +166,12 @@ impl<D: Fn(Request, Build)> Floor<D> {
     }
 
     fn advance_chores<'s>(&mut self, workers: &'s Scope<'s, '_>) -> Option<Instant> {
-        let next = self.chores.last().filter(|_| self.under_way.is_empty())?;
+        let is_busy = self.chore.as_ref().is_some_and(|order| self.under_way.contains(order));
+        // One worker is left for the next draft.
+        let next = self.chores.last().filter(|_| !is_busy && self.under_way.len() + 1 < most_workers())?;
         let due = self.shown? + if next.order.is_live() { NEW_CODE } else { NEW_NUMBERS.max(STALLS * self.stall) };
         let Some(chore) = self.chores.pop_if(|_| due <= Instant::now()) else { return Some(due) };
+        self.chore = Some(chore.order.clone());
         self.begin(chore.order, chore.rehearsal, workers);
         None
     }
@@ -173,6 +189,11 @@ impl<D: Fn(Request, Build)> Floor<D> {
             _ = self.sender.send(Message::Made(order, None));
         }
     }
+}
+
+/// More than there are cores, so that abandoned work seldom stands in the way.
+fn most_workers() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from) + 2
 }
 
 fn chores(gpu: &Gpu, graph: &Graph) -> Vec<Chore> {
