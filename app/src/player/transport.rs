@@ -125,19 +125,23 @@ impl Transport {
         self.is_stale || self.steps != 0 || if self.is_running() { !self.is_idle } else { self.last_frame.is_some() }
     }
 
-    /// In place of [`Self::next`], while nobody can see the picture. That makes up for the time, but a sound needs it now.
-    pub(crate) fn rest(&mut self, clock: &mut Clock) {
+    /// Lets the time pass up to `now` without a frame, as for a picture that is still or hidden.
+    pub(crate) fn rest(&mut self, clock: &mut Clock, now: f64) {
         self.has_rested = true;
-        if let Some(heard) = self.heard {
-            (clock.time, self.last_frame) = (heard, None);
+        if let Some(elapsed) = self.lap(now).filter(|_| self.is_running()) {
+            clock.time = self.time_after(clock.time, elapsed);
         }
+    }
+
+    /// The seconds since the last lap, if it was running then.
+    fn lap(&mut self, now: f64) -> Option<f64> {
+        let running_since = self.is_running().then_some(now);
+        std::mem::replace(&mut self.last_frame, running_since).map(|last| (now - last).max(0.0))
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
     pub(crate) fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<Turn> {
-        let is_stale = std::mem::take(&mut self.is_stale);
-        let running_since = self.is_running().then_some(now);
-        let elapsed = std::mem::replace(&mut self.last_frame, running_since).map(|last| (now - last).max(0.0));
+        let (is_stale, elapsed) = (std::mem::take(&mut self.is_stale), self.lap(now));
         if std::mem::take(&mut self.is_unseen) {
             return Some(Turn::Held);
         }
@@ -219,7 +223,8 @@ mod tests {
         assert!(!transport.is_due());
         transport.is_idle = false;
         assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(Turn::Next), 60.0, 1)], STEP));
-        transport.rest(&mut clock);
+        transport.rest(&mut clock, 75.0);
+        assert_eq!(clock.time, 75.0);
         assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(Turn::Next), 90.0, 2)], STEP));
         assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(Turn::Next), 90.5, 3)], 0.5));
     }

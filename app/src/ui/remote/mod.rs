@@ -61,8 +61,8 @@ pub(crate) struct Remote {
 }
 
 impl Remote {
-    pub(crate) fn new(start: &Start, mailbox: &Mailbox) -> Result<Self> {
-        let (mut rocket, mut osc) = (rocket::Rocket::new(mailbox.clone()), osc::Osc::new(mailbox.clone()));
+    pub(crate) fn new(start: &Start, polls: bool, mailbox: &Mailbox) -> Result<Self> {
+        let (mut rocket, mut osc) = (rocket::Rocket::new(mailbox.clone(), polls), osc::Osc::new(mailbox.clone()));
         start.rocket.iter().try_for_each(|origin| rocket.follow(origin))?;
         start.osc.into_iter().try_for_each(|address| osc.listen(address))?;
         Ok(Self { rocket, osc, midi: midi::Midi::new(mailbox.clone()), prompt: None })

@@ -26,6 +26,7 @@ pub(crate) struct Rocket {
     pub(super) address: String,
     source: Source,
     mailbox: Mailbox,
+    polls: bool,
 }
 
 enum Source {
@@ -54,8 +55,8 @@ struct Watched {
 }
 
 impl Rocket {
-    pub(super) fn new(mailbox: Mailbox) -> Self {
-        Self { address: USUAL_ADDRESS.into(), source: Source::None, mailbox }
+    pub(super) fn new(mailbox: Mailbox, polls: bool) -> Self {
+        Self { address: USUAL_ADDRESS.into(), source: Source::None, mailbox, polls }
     }
 
     pub(super) fn follow(&mut self, origin: &Origin) -> Result<()> {
@@ -65,7 +66,7 @@ impl Rocket {
                 self.address.clone_from(address);
                 Source::Editor(Editor { link: Link::open(address, self.mailbox.waker())?, rows: None, time: None })
             }
-            Origin::File(path) => Source::File(Watched::open(path, &self.mailbox)?),
+            Origin::File(path) => Source::File(Watched::open(path, self.polls, &self.mailbox)?),
         };
         Ok(())
     }
@@ -164,11 +165,11 @@ impl Editor {
 }
 
 impl Watched {
-    fn open(path: &Path, mailbox: &Mailbox) -> Result<Self> {
+    fn open(path: &Path, polls: bool, mailbox: &Mailbox) -> Result<Self> {
         Files::default().source(path)?;
         let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), mailbox.waker());
         let flag = Arc::clone(&has_changed);
-        let watcher = Reloader::watching(path.into(), false, move || {
+        let watcher = Reloader::watching(path.into(), polls, move || {
             flag.store(true, Ordering::Relaxed);
             wake();
         })?;

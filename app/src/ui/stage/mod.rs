@@ -73,6 +73,8 @@ pub(crate) struct Stage {
     /// In egui's seconds: the present, and the start of the latest frame.
     now: f64,
     frame_began: f64,
+    /// When `now` was read, which a hidden window does not do.
+    now_at: Instant,
     /// The transport bar has been shown in this frame of the interface.
     has_panels: bool,
 }
@@ -98,6 +100,7 @@ impl Stage {
             now: 0.0,
             budget: Budget::default(),
             frame_began: 0.0,
+            now_at: Instant::now(),
             has_panels: false,
         }
     }
@@ -161,7 +164,7 @@ impl Stage {
 
     /// Gives the picture the space that is left, and returns it. The [`Painter`] draws it there, beneath egui.
     pub(crate) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
-        self.now = ui.input(|input| input.time);
+        (self.now, self.now_at) = (ui.input(|input| input.time), Instant::now());
         if ui.input(|input| !input.events.is_empty() || input.pointer.any_down()) {
             self.budget.note_input(Instant::now());
         }
@@ -267,12 +270,21 @@ impl Stage {
         self.view.zoom.fit();
     }
 
+    /// Before commands, which may depend on the time: it goes on while the picture is still or hidden.
+    pub(crate) fn catch_up(&mut self) {
+        if self.is_hidden {
+            self.now += std::mem::replace(&mut self.now_at, Instant::now()).elapsed().as_secs_f64();
+        }
+        if self.player.graph().is_some() && (self.is_hidden || self.transport.is_idle) {
+            self.transport.rest(&mut self.player.state.clock, self.now);
+        }
+    }
+
     /// Draws the sketch, or a part of it, if it is due. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
         if self.player.graph().is_none() {
             return false;
         } else if self.is_hidden {
-            self.transport.rest(&mut self.player.state.clock);
             return self.await_media();
         }
         self.transport.is_stale |= self.timings.prepare(&mut self.player);

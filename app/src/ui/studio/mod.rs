@@ -91,7 +91,7 @@ impl Studio {
         memory.note_opened(&launch.request.path);
         let stage = Stage::new(gpu.clone());
         Ok(Self {
-            remote: Remote::new(&launch.start, &mailbox)?,
+            remote: Remote::new(&launch.start, launch.request.polls, &mailbox)?,
             timeline: TimelinePanel::new(memory.now.timeline),
             sound: Sound::new(memory.now.volume),
             exporter: Exporter::new(mailbox.clone()),
@@ -252,6 +252,7 @@ impl Studio {
 
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
+        self.stage.catch_up();
         let commands = std::mem::take(&mut self.commands);
         let (had_commands, began) = (!commands.is_empty(), Instant::now());
         for command in commands {

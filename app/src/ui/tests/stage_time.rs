@@ -146,3 +146,29 @@ fn a_click_in_the_history_restores_a_build() {
     desk.shows([0.0, 1.0, 0.0, 1.0]);
     assert!(desk.query_by_label("Restore build 3").is_none());
 }
+
+#[test]
+fn time_passes_for_a_still_sketch_up_to_its_pause_and_for_a_hidden_one() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    let (before, later) = (desk.time(), desk.ctx.input(|input| input.time) + 30.0);
+    desk.input_mut().time = Some(later);
+    desk.input_mut().events.push(egui::Event::Key {
+        key: Key::Space,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    });
+    desk.step();
+    assert!(!desk.studio().stage.transport.is_playing && (desk.time() - before - 30.0).abs() < 0.1, "{}", desk.time());
+
+    let studio = desk.state_mut().as_mut().unwrap();
+    (studio.stage.is_hidden, studio.stage.transport.is_playing) = (true, true);
+    let times = [(); 2].map(|()| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        studio.update();
+        studio.stage.player.state.clock.time
+    });
+    assert!(times[1] - times[0] >= 0.02, "{times:?}");
+}
