@@ -22,7 +22,7 @@ from common import Project, Screen
 EVERY, SHARES = 40, (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1.0)
 WIDTH, HEIGHT = 320, 180
 SLOWEST_FRAME = 200
-CODE_EDITS, NUMBER_EDITS, DRAG_SECONDS = 3, 9, 1.5
+CODE_EDITS, NUMBER_EDITS, DRAG_SECONDS = 5, 9, 1.5
 WRAPPED = """#define mainImage wrapped
 {code}
 #undef mainImage

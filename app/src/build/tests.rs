@@ -125,15 +125,20 @@ fn numbers_that_change_before_the_driver_is_done_wait_for_one_live_pipeline() {
 }
 
 #[test]
-fn the_latest_pipelines_are_kept_and_the_oldest_are_not() {
+fn the_latest_pipelines_are_kept_and_those_that_a_graph_holds() {
     let mut sketch = Sketch::new();
+    sketch.set_a("x * x");
+    let held = sketch.draft().graph.unwrap();
+    held.awaited().iter().for_each(|order| order.fulfil(&sketch.gpu));
     let mut waits = |terms: usize| {
         sketch.set_a(&format!("x{}", " + x".repeat(terms)));
         let graph = sketch.draft().graph.unwrap();
         graph.awaited().iter().inspect(|order| order.fulfil(&sketch.gpu)).count()
     };
-    assert!((0..60).all(|terms| waits(terms) > 0));
-    assert_eq!([20, 58, 0].map(waits), [0, 0, 1]);
+    assert!((0..30).all(|terms| waits(terms) > 0));
+    assert_eq!([12, 28, 0].map(waits), [0, 0, 1]);
+    sketch.set_a("x * x");
+    assert_eq!(sketch.build(), (vec![], 1.25));
 }
 
 #[test]

@@ -8,8 +8,8 @@ use super::{Gpu, soft_filter};
 use crate::fault::{Fault, Result, contain};
 use crate::plan::{Plan, program};
 
-/// Pipelines that no step uses any more are kept for going back to, up to this many or twice those in use.
-const SPARES: usize = 48;
+/// Pipelines that no graph holds any more are kept for going back to, up to this many or twice the last build's.
+const SPARES: usize = 20;
 
 /// All that a pipeline is made from.
 pub(super) struct Blueprint {
@@ -144,12 +144,12 @@ impl Shelf {
 
     /// Starts a build. A failure is not kept, as its cause may pass and its place may move.
     pub(super) fn advance(&mut self) {
-        let is_wanted = |order: &Order| Arc::strong_count(&order.0) > 1 && !order.is_finished();
-        self.orders.retain(|_, (order, _)| order.pipeline().is_some() || is_wanted(order));
-        let spares = self.orders.iter().filter(|(_, (_, used))| *used < self.build);
+        let is_held = |order: &Order| Arc::strong_count(&order.0) > 1;
+        self.orders.retain(|_, (order, _)| order.pipeline().is_some() || is_held(order) && !order.is_finished());
+        let spares = self.orders.iter().filter(|(_, (order, used))| *used < self.build && !is_held(order));
         let mut spares: Vec<_> = spares.map(|(&recipe, &(_, used))| (std::cmp::Reverse(used), recipe)).collect();
         spares.sort_unstable();
-        let most = SPARES.max(2 * (self.orders.len() - spares.len()));
+        let most = SPARES.max(2 * self.orders.values().filter(|(_, used)| *used == self.build).count());
         spares.iter().skip(most).for_each(|(_, recipe)| _ = self.orders.remove(recipe));
         self.build += 1;
     }
