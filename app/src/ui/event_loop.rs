@@ -1,6 +1,6 @@
 //! The window system's events, and when to draw.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
@@ -11,12 +11,12 @@ use winit::window::{WindowAttributes, WindowId};
 use super::command::Command;
 use super::memory::{Memory, Placement};
 use super::studio::Studio;
-use super::window::Window;
+use super::window::{SHORTEST_FRAME, Window};
 use super::{Launch, keys};
 use crate::fault::{Fault, Result};
 
-/// Another thread wants a frame.
-struct Wake;
+/// A frame is wanted by then.
+struct Wake(Instant);
 
 /// Opens the window and returns when it is closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
@@ -56,11 +56,13 @@ struct App {
 impl App {
     fn open(&self, event_loop: &ActiveEventLoop, launch: Launch) -> Result<(Studio, Window)> {
         let (context, events, own) = (egui::Context::default(), self.events.clone(), std::thread::current().id());
-        // What this thread asks for comes with each frame's output.
-        context.set_request_repaint_callback(move |_| {
-            if std::thread::current().id() != own {
-                _ = events.send_event(Wake);
-            }
+        // A frame's output has only what was asked for during its pass, and not what the studio's update asks after it.
+        context.set_request_repaint_callback(move |request| {
+            let least = if std::thread::current().id() == own { SHORTEST_FRAME } else { Duration::ZERO };
+            Instant::now()
+                .checked_add(request.delay.max(least))
+                .into_iter()
+                .for_each(|due| _ = events.send_event(Wake(due)));
         });
         let memory = Memory::load(&launch.state_folder);
         let attributes = match launch.size {
@@ -95,8 +97,8 @@ impl ApplicationHandler<Wake> for App {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, _: Wake) {
-        self.next_frame = Some(Instant::now());
+    fn user_event(&mut self, _: &ActiveEventLoop, Wake(due): Wake) {
+        self.next_frame = Some(self.next_frame.map_or(due, |next| next.min(due)));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

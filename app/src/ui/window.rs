@@ -16,7 +16,7 @@ use crate::fault::{Result, contain};
 use crate::render::{Choice, Gpu};
 
 /// Keeps a driver that does not wait for the display from spinning.
-const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+pub(super) const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// How often a window that is hidden or cannot be drawn to is tried again.
 const RETRY: Duration = Duration::from_millis(100);
 /// How long a driver may take to come back after it has lost the device.
