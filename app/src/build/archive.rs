@@ -151,5 +151,6 @@ fn live_numbers_draw_the_same_picture() {
         if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
     });
     println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
-    assert!(different.len() <= 6, "{different:?}");
+    // As many as docs/speed.md tells of: a driver treats what GLSL leaves undefined otherwise once it sees the numbers.
+    assert!(different.len() <= 11, "{different:?}");
 }
