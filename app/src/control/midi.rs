@@ -72,13 +72,16 @@ mod devices {
     use std::sync::{Arc, Mutex, PoisonError};
     use std::time::Duration;
 
-    use midir::{MidiInput, MidiInputConnection};
+    use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 
     use super::Motion;
     use crate::fault::{Fault, Result};
 
     /// How often it looks for controllers that have been plugged in or pulled out.
     const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
+
+    /// A port's id and its name. On Windows the id is that of the device, which all of its ports share.
+    type PortKey = (String, String);
 
     /// Listens to every controller until it is dropped.
     pub(crate) struct Controllers {
@@ -115,23 +118,23 @@ mod devices {
     /// One that cannot be opened, as when another program has it, is tried again the next time.
     fn survey(
         surveyor: &MidiInput,
-        connections: &mut HashMap<String, MidiInputConnection<()>>,
+        connections: &mut HashMap<PortKey, MidiInputConnection<()>>,
         deliver: &(impl Fn(Motion) + Clone + Send + 'static),
     ) -> Vec<String> {
-        let ports = surveyor.ports();
-        connections.retain(|id, _| ports.iter().any(|port| port.id() == *id));
-        for port in &ports {
-            if !connections.contains_key(&port.id()) {
+        let keyed = |port: MidiInputPort| Some(((port.id(), surveyor.port_name(&port).ok()?), port));
+        let ports = Vec::from_iter(surveyor.ports().into_iter().filter_map(keyed));
+        connections.retain(|key, _| ports.iter().any(|(other, _)| other == key));
+        for (key, port) in &ports {
+            if !connections.contains_key(key) {
                 let deliver = deliver.clone();
                 let receive =
                     move |_, message: &[u8], (): &mut ()| Motion::parse(message).into_iter().for_each(&deliver);
                 let connection =
                     MidiInput::new("shadepad").ok().and_then(|it| it.connect(port, "in", receive, ()).ok());
-                connections.extend(connection.map(|connection| (port.id(), connection)));
+                connections.extend(connection.map(|connection| (key.clone(), connection)));
             }
         }
-        let connected = ports.iter().filter(|port| connections.contains_key(&port.id()));
-        connected.filter_map(|port| surveyor.port_name(port).ok()).collect()
+        ports.into_iter().filter(|(key, _)| connections.contains_key(key)).map(|((_, name), _)| name).collect()
     }
 }
 

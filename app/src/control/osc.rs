@@ -31,7 +31,7 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Packets that are malformed, and messages with anything but numbers, are passed over.
+    /// Packets that are malformed, and messages with anything but finite numbers, are passed over.
     pub(crate) fn start(address: SocketAddr, deliver: impl Fn(Assignment) + Send + 'static) -> Result<Self> {
         let refused = |error| Fault::new(format!("cannot listen for OSC on {address}: {error}"));
         let socket = UdpSocket::bind(address).map_err(refused)?;
@@ -77,7 +77,8 @@ fn assignment(message: &OscMessage) -> Option<Assignment> {
     let mut values = Vec::new();
     message.args.iter().try_for_each(|argument| add_numbers(argument, &mut values))?;
     values.extend(message.args.is_empty().then_some(1.0));
-    values.iter().all(|value| value.is_finite()).then_some(Assignment { name, values })
+    // A double may be finite and still overflow the 32 bits of a uniform.
+    values.iter().all(|&value| (value as f32).is_finite()).then_some(Assignment { name, values })
 }
 
 fn add_numbers(argument: &OscType, into: &mut Vec<f64>) -> Option<()> {
@@ -117,7 +118,9 @@ mod tests {
         assert!(listener.address.ip().is_loopback());
         let good = message("/lights/1/power", ",fiT", &[0.5_f32.to_bits(), 7]);
         let deep = (0..3000).fold(Vec::new(), |inner, _| bundle(&inner));
-        let bad = [vec![], vec![b'/'], deep, message("/a", ",s", &[0]), message("/a", ",f", &[f32::NAN.to_bits()])];
+        let huge = message("/a", ",d", &[(1e39_f64.to_bits() >> 32) as u32, 0]);
+        let [nan, infinite] = [f32::NAN, f32::INFINITY].map(|number| message("/a", ",f", &[number.to_bits()]));
+        let bad = [vec![], vec![b'/'], deep, message("/a", ",s", &[0]), nan, infinite, huge];
         let cut = (16..good.len()).map(|length| good[..length].to_vec()).skip(1);
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         for packet in bad.into_iter().chain(cut).chain([bundle(&good), message("/flash", ",", &[])]) {

@@ -178,6 +178,7 @@ impl Link {
                 let track = self.tracks.entry(self.requested.get(track)?.clone()).or_default();
                 let beat = tempo.beat_of_row(row.into());
                 match content {
+                    Some((value, _)) if !value.is_finite() => return None,
                     Some((value, easing)) => track.set(Key { beat, value: value.to_string().parse().ok()?, easing }),
                     None => _ = track.remove(beat),
                 }

@@ -74,7 +74,7 @@ impl Reader<'_> {
 
     fn key(&self, node: Node, tempo: Tempo) -> Result<Key> {
         let needed = |name: &str| {
-            let number = self.number(node, name, |number: &f64| number.is_finite())?;
+            let number = self.number(node, name, |&number: &f64| (number as f32).is_finite())?;
             number.ok_or_else(|| self.fault(node, &format!("this key has no `{name}`")))
         };
         let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ALL.len())?;

@@ -76,7 +76,8 @@ pub(crate) fn at_position(parameter: &Parameter, component: usize, position: f64
         _ if parameter.ty.scalar == Scalar::Bool => position.round(),
         Some(Style::Color) => position,
         _ => {
-            let [low, high] = parameter.range(component);
+            // A range may reach beyond what a float can hold.
+            let [low, high] = parameter.range(component).map(|end| end.clamp(f32::MIN.into(), f32::MAX.into()));
             let value = between(parameter, [low, high], position);
             parameter.hints.step.map_or(value, |step| low + ((value - low) / step).round() * step).min(high)
         }

@@ -46,6 +46,7 @@ fn an_editor_gives_keys_seeks_pauses_saves_and_is_found_again() {
     desk.click("Connect");
     let mut editor = desk.accept(&listener);
     expect(&mut editor, b"\x02\0\0\0\x03red");
+    editor.write_all(&[linear_key(0, 4, f32::INFINITY), linear_key(0, 12, f32::NAN)].concat()).unwrap();
     editor.write_all(&[linear_key(0, 0, 0.0), linear_key(0, 32, 1.0), vec![3, 0, 0, 0, 8]].concat()).unwrap();
     desk.shows([0.25, 0.0, 0.0, 1.0]);
     assert!(desk.time() == 0.5 && desk.read(VALUES).is_empty());
@@ -140,4 +141,14 @@ fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
     desk.get_by_label("Key tint").click_secondary();
     desk.click("Unlearn tint.g (CC 7, channel 2)");
     assert!(!desk.read(VALUES).contains("control") && desk.query_by_label("MIDI").is_none());
+}
+
+#[test]
+fn a_knob_stops_at_the_largest_float_however_wide_the_range_is() {
+    let code = shader("uniform float gain; // @range(-1e300, 1e300)", "gain > 1e38, isinf(gain), 0, 1");
+    let mut desk = Desk::at_start(&[("a.frag", &code), (VALUES, "format = 1\n[midi]\ngain = { control = 7 }")]);
+    desk.studio().remote.midi.receiver()(Motion::parse(&[0xb0, 7, 127]).unwrap());
+    desk.wait("the save", |desk| desk.read(VALUES).contains("[values]"));
+    assert!(!desk.read(VALUES).contains("inf"), "{}", desk.read(VALUES));
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
 }
