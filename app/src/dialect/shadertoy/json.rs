@@ -115,6 +115,8 @@ impl From<Value> for Text {
         Self(match value {
             Value::String(text) => text,
             Value::Null => String::new(),
+            // Tools that keep every number as a float write channel 0 as `0.0`. Adding zero makes -0 into 0.
+            Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() + 0.0).to_string(),
             other => other.to_string(),
         })
     }
