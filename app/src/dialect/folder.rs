@@ -14,7 +14,7 @@ use crate::files::{self, Files};
 use crate::places::Places;
 use crate::sketch::manifest::{self, Manifest, PassEntry, TextureEntry, Textures};
 use crate::sketch::{
-    Content, Draw, Formula, Geometry, Hints, Input, Mesh, Pass, Picture, Schedule, Sketch, Target, Work,
+    Content, Draw, Formula, Geometry, Hints, Input, Mesh, Pass, Picture, Schedule, Sketch, Stream, Target, Work,
 };
 
 const REPEAT_LIMIT: u32 = 1024;
@@ -278,8 +278,10 @@ impl Reader<'_> {
             }
         };
         entry.flip.into_iter().for_each(|flip| input.set_flip(flip));
-        if let Content::Picture(picture) = &mut input.content {
-            (picture.srgb, picture.red_only) = (entry.srgb, entry.red_only);
+        if let Content::Picture(Picture { srgb, red_only, .. })
+        | Content::Stream(Stream::Video { srgb, red_only, .. }) = &mut input.content
+        {
+            (*srgb, *red_only) = (entry.srgb, entry.red_only);
         }
         input.sampling.adjust(entry.filter, entry.mipmaps, entry.wrap);
         Ok(Input { origin: Some(self.place(spanned)), ..input })

@@ -77,6 +77,7 @@ impl Files {
         let stamp = self.exists(path).then(|| Stamp::of(path)).flatten();
         let stamp = stamp.ok_or_else(|| unreadable(path, &io::ErrorKind::NotFound.into()))?;
         self.dependencies.entry(path.into()).or_insert(Reading::unread(stamp));
+        reading::refuse_special(path).map_err(|error| unreadable(path, &error))?;
         self.media.insert(path.into());
         Ok(stamp)
     }

@@ -83,14 +83,24 @@ pub(crate) fn all_hold(dependencies: &mut Dependencies) -> bool {
     dependencies.iter_mut().all(|(path, reading)| reading.holds(path))
 }
 
+/// Opening a named pipe waits for a writer, and a device may never end, so neither is opened.
+pub(super) fn refuse_special(path: &Path) -> io::Result<()> {
+    let metadata = path.metadata()?;
+    if metadata.is_file() || metadata.is_dir() {
+        return Ok(());
+    }
+    Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a pipe, a device or a socket, not a regular file"))
+}
+
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20));
+    refuse_special(path)?;
     let file = File::open(path)?;
     if file.metadata()?.len() > limit {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    // A pipe does not tell its length beforehand.
+    // The file may be growing.
     file.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }

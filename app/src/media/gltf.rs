@@ -1,6 +1,6 @@
 //! The triangles of a glTF file. Only geometry is read, so nothing else in the file can stand in its way.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use glam::{Mat3, Mat4, Vec3};
 use gltf::accessor::{DataType, Item, Iter};
@@ -25,8 +25,7 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshD
     let document = geometry_of(document.into_json())?;
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
-            let name = urlencoding::decode(uri).unwrap_or(uri.into());
-            files.bytes(&files::resolve(files::folder_of(path), &name)).map_err(|fault| fault.message().to_owned())
+            files.bytes(&buffer_file(path, uri)?).map_err(|fault| fault.message().to_owned())
         }
         source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), &mut blob)
             .map(|data| data.0)
@@ -39,6 +38,24 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshD
         mesh.primitives().try_for_each(|primitive| append(&mut data, &primitive, &buffers, transform))?;
     }
     Ok(data)
+}
+
+/// A buffer's bytes become vertices, which a shader can draw, so a model must not reach files outside its own folder.
+fn buffer_file(model: &Path, uri: &str) -> Result<PathBuf, String> {
+    let outside = || format!("its buffer `{}` lies outside its folder", uri.escape_debug());
+    let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
+    if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(outside());
+    }
+    let folder = files::folder_of(model);
+    let file = files::resolve(folder, &name);
+    // A link could lead outside too.
+    if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.join(".").canonicalize())
+        && !file.starts_with(folder)
+    {
+        return Err(outside());
+    }
+    Ok(file)
 }
 
 /// Validates what is left without materials, animation and custom attributes, which often need extensions.

@@ -1,10 +1,8 @@
 //! Triangles from OBJ and glTF files.
 
-use std::path::Path;
-
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{gltf, shapes};
+use super::{gltf, obj, shapes};
 use crate::fault::{Fault, Result, contain};
 use crate::files::{self, Files};
 use crate::sketch::Mesh;
@@ -43,7 +41,7 @@ impl MeshData {
                 let bytes = files.bytes(path)?;
                 // The glTF crate takes some of a file's offsets on trust.
                 let read = contain(|| match files::extension(path).as_str() {
-                    "obj" => read_obj(&bytes),
+                    "obj" => obj::read(&bytes),
                     "gltf" | "glb" => gltf::read(&bytes, path, files),
                     _ => Err("only OBJ and glTF are known".into()),
                 });
@@ -96,24 +94,4 @@ impl MeshData {
             vertex.tangent = tangent.extend(normal.cross(tangent).dot(along_v).signum()).into();
         }
     }
-}
-
-fn read_obj(bytes: &[u8]) -> Result<MeshData, String> {
-    let options = tobj::LoadOptions { single_index: true, triangulate: true, ignore_points: true, ignore_lines: true };
-    let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
-    // Materials are not read, and the crate would refuse the nameless ones that exporters write.
-    let is_geometry = |line: &&str| !matches!(line.split_whitespace().next(), Some("usemtl" | "mtllib"));
-    let geometry: String = files::decode(bytes).split_inclusive('\n').filter(is_geometry).collect();
-    let loaded = tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials);
-    let mut data = MeshData::default();
-    for mesh in loaded.map_err(|error| error.to_string())?.0.into_iter().map(|model| model.mesh) {
-        let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
-        vertices.iter_mut().zip(mesh.normals.as_chunks().0).for_each(|(vertex, normal)| vertex.normal = *normal);
-        vertices.iter_mut().zip(mesh.texcoords.as_chunks().0).for_each(|(vertex, uv)| vertex.texcoord = *uv);
-        for (vertex, color) in vertices.iter_mut().zip(mesh.vertex_color.chunks_exact(3)) {
-            vertex.color[..3].copy_from_slice(color);
-        }
-        data.append(vertices, mesh.indices);
-    }
-    Ok(data)
 }

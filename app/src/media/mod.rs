@@ -1,11 +1,15 @@
 //! Pictures, video and meshes in memory: decoded and generated. Nothing here touches the GPU.
 
+mod exr;
 pub(crate) mod ffmpeg;
 mod font;
 mod generated;
+mod gif;
 mod gltf;
 mod mesh;
+mod obj;
 mod picture;
+mod probe;
 mod shapes;
 pub(crate) mod video;
 mod webcam;
@@ -13,4 +17,5 @@ mod webcam;
 pub(crate) use generated::view;
 pub(crate) use mesh::{MeshData, Vertex};
 pub(crate) use picture::Layers;
+pub(crate) use probe::VideoStream;
 pub(crate) use webcam::Webcam;

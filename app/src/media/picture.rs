@@ -11,6 +11,7 @@ use image::{
 };
 use shaderc_core::reflect::ViewDimension;
 
+use super::exr::GreyExr;
 use super::generated;
 use crate::fault::{Fault, Result};
 use crate::files;
@@ -104,26 +105,42 @@ fn is_cube(shape: ViewDimension) -> bool {
 }
 
 fn decode_picture(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicImage, String> {
-    let corrupt = |error: image::ImageError| format!("cannot be read as a picture: {error}");
-    // The content is believed before the extension, which downloads often get wrong.
-    let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path));
-    let format = format.map_err(|_| "is not a PNG, JPEG, HDR, EXR, GIF or WebP picture")?;
+    if let Some(exr) = GreyExr::recognise(bytes) {
+        check_size(exr.size(), true, side_limit)?;
+        return exr.decode(bytes).map(Into::into).map_err(corrupt);
+    }
+    // The content is believed before the extension, which downloads often get wrong. TGA has no signature.
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = format.or_else(|| ImageFormat::from_path(path).ok());
+    let format = format.ok_or("is not a PNG, JPEG, HDR, EXR, GIF, WebP, TIFF, BMP or TGA image")?;
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(DECODED_LIMIT);
-    reader.limits(limits);
+    reader.limits(decoding_limits());
     let mut decoder = reader.into_decoder().map_err(corrupt)?;
 
-    let (width, height) = decoder.dimensions();
     let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
-    check_sides([width, height], side_limit)?;
-    if u64::from(width) * u64::from(height) * if is_deep { 16 } else { 4 } > DECODED_LIMIT {
-        return Err(format!("is {width}x{height}, which is more than the limit of {} MiB", DECODED_LIMIT >> 20));
-    }
+    check_size(decoder.dimensions().into(), is_deep, side_limit)?;
     let orientation = decoder.orientation().map_err(corrupt)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
     picture.apply_orientation(orientation);
     Ok(if is_deep { picture.into_rgba32f().into() } else { picture.into_rgba8().into() })
+}
+
+fn corrupt(error: impl std::fmt::Display) -> String {
+    format!("cannot be read as a picture: {error}")
+}
+
+pub(super) fn decoding_limits() -> Limits {
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(DECODED_LIMIT);
+    limits
+}
+
+fn check_size([width, height]: [u32; 2], is_float: bool, side_limit: u32) -> Result<(), String> {
+    check_sides([width, height], side_limit)?;
+    if u64::from(width) * u64::from(height) * if is_float { 16 } else { 4 } > DECODED_LIMIT {
+        return Err(format!("is {width}x{height}, which is more than the limit of {} MiB", DECODED_LIMIT >> 20));
+    }
+    Ok(())
 }
 
 pub(super) fn check_sides([width, height]: [u32; 2], limit: u32) -> Result<(), String> {

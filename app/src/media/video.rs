@@ -1,81 +1,84 @@
-//! Video files, decoded by ffmpeg to rows of RGBA bytes with the top row first.
+//! Video files and animated GIFs, decoded to rows of RGBA bytes with the top row first.
 
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
-use super::ffmpeg::{self, Ffmpeg};
+use super::ffmpeg::Ffmpeg;
+use super::gif::Animation;
 use super::picture::check_sides;
+use super::probe::{VideoStream, unreadable};
 use crate::fault::{Fault, Result};
 use crate::threads;
 
 /// To reach a frame that is further ahead than so many seconds, it is quicker to start again there.
 const LONGEST_SKIP: f64 = 2.0;
 const FRAMES_AHEAD: usize = 3;
-/// A recording whose frames come at uneven times claims the rate of its clock, such as 1000.
-const FASTEST_RATE: f64 = 240.0;
-const UNEVEN_RATE: f64 = 60.0;
 
 pub(crate) type Frame = Arc<[u8]>;
 
-/// What is known of a video file.
-#[derive(Clone, Debug, PartialEq)]
+/// What is known of a video file or an animated GIF.
+#[derive(Debug)]
 pub(crate) struct Film {
-    pub path: PathBuf,
     pub size: [u32; 2],
     pub first_frame: Frame,
-    rate: f64,
-    /// By its duration, which may be a few frames too many.
-    frames: u64,
+    /// Frames a second. For a GIF, whose frames have their own delays, it is the mean.
+    pub rate: f64,
+    pub frames: u64,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    Video(VideoStream),
+    Gif(Arc<Animation>),
 }
 
 impl Film {
     /// No side may be longer than `side_limit`.
     pub(crate) fn open(path: &Path, side_limit: u32) -> Result<Self> {
-        let unreadable = |cause: Option<String>| {
-            let cause = cause.as_deref().unwrap_or("it has no picture");
-            Fault::in_file(path, format_args!("cannot be read as video: {cause}"))
-        };
-        let mut command = reading(path, 0.0);
-        let (mut ffmpeg, log) = Ffmpeg::start(command.args("-frames:v 1 -pix_fmt gray -f yuv4mpegpipe -".split(' ')))?;
-        let header = ffmpeg.0.stdout.take().and_then(|output| BufReader::new(output).lines().next()?.ok());
-        let summary = log.summary();
-        let (size, rate) = header.as_deref().and_then(size_and_rate).ok_or_else(|| unreadable(summary.first_error))?;
+        let stream = VideoStream::probe(path)?;
+        let VideoStream { size, rate, frames, .. } = stream;
         check_sides(size, side_limit).map_err(|cause| Fault::in_file(path, cause))?;
 
         let (sender, first) = mpsc::channel();
-        let _ffmpeg = pump(reading(path, 0.0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
-        let first_frame = first.recv().unwrap_or(Err(None)).map_err(unreadable)?.into();
-        let frames = summary.seconds.map_or(u64::MAX, |seconds| ((seconds * rate).round() as u64).max(1));
-        Ok(Self { path: path.into(), size, first_frame, rate, frames })
+        let _ffmpeg = pump(stream.frames_from(0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
+        let first_frame = first.recv().unwrap_or(Err(None)).map_err(|cause| unreadable(path, cause))?.into();
+        Ok(Self { size, first_frame, rate, frames, source: Source::Video(stream) })
     }
 
-    /// It repeats for ever.
-    fn frame_at(&self, seconds: f64) -> u64 {
-        (seconds * self.rate + 1e-6).floor().rem_euclid(self.frames as f64) as u64
+    /// `None` for a still image, and for a file that cannot be read, whose error comes from reading it as one.
+    pub(crate) fn from_gif(bytes: Vec<u8>, side_limit: u32) -> Option<Self> {
+        let animation = Animation::read(bytes)?;
+        check_sides(animation.size, side_limit).ok()?;
+        let (size, frames) = (animation.size, animation.frame_count());
+        let (first_frame, rate) = (animation.frames().next()?.into(), frames as f64 / animation.seconds());
+        Some(Self { size, first_frame, rate, frames, source: Source::Gif(Arc::new(animation)) })
     }
-}
 
-/// From the first line of a YUV4MPEG stream, such as `YUV4MPEG2 W64 H48 F30000:1001`.
-fn size_and_rate(header: &str) -> Option<([u32; 2], f64)> {
-    let field = |letter| header.split(' ').skip(1).find_map(|word| word.strip_prefix(letter));
-    let (frames, seconds) = field('F')?.split_once(':')?;
-    let rate = frames.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?;
-    let rate = if rate > 0.0 && rate <= FASTEST_RATE { rate } else { UNEVEN_RATE };
-    Some(([field('W')?.parse().ok()?, field('H')?.parse().ok()?], rate))
-}
-
-/// For the pictures of a file from so many seconds on.
-fn reading(path: &Path, seconds: f64) -> Command {
-    let mut command = Ffmpeg::command();
-    if seconds > 0.0 {
-        command.args(["-ss", &format!("{seconds:.6}")]);
+    pub(crate) fn is_gif(&self) -> bool {
+        matches!(self.source, Source::Gif(_))
     }
-    // A playlist in a file that is called a video must not reach the network.
-    command.args(["-protocol_whitelist", "file", "-i"]).arg(ffmpeg::file(path)).args(["-map", "0:v:0"]);
-    command
+
+    /// The duration, after which it repeats.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.frames as f64 / self.rate
+    }
+
+    /// The number of the frame that is shown at a time.
+    pub(crate) fn frame_at(&self, seconds: f64) -> u64 {
+        match &self.source {
+            Source::Video(_) => (seconds * self.rate + 1e-6).floor().rem_euclid(self.frames as f64) as u64,
+            Source::Gif(animation) => animation.frame_at((seconds + 1e-6).rem_euclid(self.seconds())),
+        }
+    }
+
+    /// How many frames it is better to decode and skip than to seek over. A GIF can only be decoded from its start.
+    fn longest_skip(&self) -> u64 {
+        if self.is_gif() { u64::MAX } else { (LONGEST_SKIP * self.rate) as u64 }
+    }
 }
 
 /// Hands each frame to `deliver` on another thread, for as long as that returns true. Their end comes as an error,
@@ -115,7 +118,8 @@ struct Reel {
     /// The number of the first that it gives, and of the next.
     start: u64,
     next: u64,
-    _ffmpeg: Ffmpeg,
+    /// Decoding stops when this is dropped.
+    _decoder: Box<dyn Send>,
 }
 
 impl Projector {
@@ -130,7 +134,7 @@ impl Projector {
         if self.frame.1 == wanted {
             return Ok(Arc::clone(&self.frame.0));
         }
-        let reach = (LONGEST_SKIP * self.film.rate) as u64;
+        let reach = self.film.longest_skip();
         // One that is still seeking is let be, or a slow seek would never end while the clock runs.
         let is_usable =
             |reel: &Reel| reel.next <= wanted && (wanted - reel.next <= reach || (!waits && reel.next == reel.start));
@@ -151,7 +155,7 @@ impl Projector {
 
     /// The pictures have ended before the file's duration, so the last one holds.
     fn end_at(&mut self, reel: &Reel, wanted: u64, waits: bool) -> Result<Frame> {
-        let earlier = wanted.saturating_sub((LONGEST_SKIP * self.film.rate) as u64);
+        let earlier = wanted.saturating_sub(self.film.longest_skip());
         if reel.next == reel.start && waits && earlier < reel.start {
             let reel = self.wind_to(earlier)?;
             self.frame.0 = reel.frames.iter().last().map_or_else(|| Arc::clone(&self.film.first_frame), Arc::from);
@@ -161,12 +165,21 @@ impl Projector {
     }
 
     fn wind_to(&self, frame: u64) -> Result<Reel> {
-        let Film { path, size, rate, .. } = &*self.film;
-        // A little early, so that rounding cannot lose the first frame.
-        let mut command = reading(path, (frame as f64 - 0.25) / rate);
-        command.args(["-vf", &format!("fps={rate}:start_time=0")]);
         let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
-        let ffmpeg = pump(&mut command, *size, move |frame| frame.is_ok_and(|frame| sender.send(frame).is_ok()))?;
-        Ok(Reel { frames, start: frame, next: frame, _ffmpeg: ffmpeg })
+        let decoder: Box<dyn Send> = match &self.film.source {
+            Source::Video(stream) => {
+                let deliver = move |frame: Result<_, _>| frame.is_ok_and(|frame| sender.send(frame).is_ok());
+                Box::new(pump(&mut stream.frames_from(frame), self.film.size, deliver)?)
+            }
+            Source::Gif(animation) => {
+                let (animation, (guard, wanted)) = (Arc::clone(animation), mpsc::channel::<()>());
+                threads::spawn("gif", move || {
+                    let decoded = animation.frames().take_while(|_| wanted.try_recv() == Err(TryRecvError::Empty));
+                    _ = decoded.skip(frame as usize).try_for_each(|frame| sender.send(frame));
+                })?;
+                Box::new(guard)
+            }
+        };
+        Ok(Reel { frames, start: frame, next: frame, _decoder: decoder })
     }
 }

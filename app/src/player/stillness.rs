@@ -2,7 +2,7 @@
 
 use super::{Keyboard, Player, Pointer, State};
 use crate::plan::{Plan, Step};
-use crate::render::Checkpoint;
+use crate::render::{Checkpoint, Feeder, Graph};
 use crate::sketch::{Content, Feed, Motion, Style};
 
 #[derive(Default)]
@@ -47,6 +47,8 @@ impl Player {
             Motion::Always => false,
         };
         let has_plot = timeline.length.is_some() || !timeline.tracks.is_empty() || !timeline.scenes.is_empty();
-        is_same && !has_plot && self.soundtrack().is_none() && self.timer.is_none()
+        // The plan takes a GIF for a still image, as it reads no media.
+        let has_gif = self.graph.iter().flat_map(Graph::feeders).any(Feeder::is_gif);
+        is_same && !has_plot && !has_gif && self.soundtrack().is_none() && self.timer.is_none()
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Cache {
     pub(super) meshes: Generations<Mesh, Derived<MeshBuffers>>,
     pub(super) clips: Generations<PathBuf, Derived<Arc<Clip>>>,
     pub(super) films: Generations<u64, Arc<Film>>,
+    /// `None` for a GIF that is not animated.
+    pub(super) gifs: Generations<PathBuf, Derived<Option<Arc<Film>>>>,
 }
 
 impl Cache {
@@ -33,6 +35,7 @@ impl Cache {
         self.meshes.advance();
         self.clips.advance();
         self.films.advance();
+        self.gifs.advance();
     }
 }
 

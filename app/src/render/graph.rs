@@ -249,7 +249,12 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) ->
                 let supply = if is_feedback { Supply::Back(name.clone()) } else { Supply::Front(name.clone()) };
                 return Ok((supply, plan.surface(name).map_or(Format::RGBA32F, |surface| surface.format).0));
             }
-            Content::Picture(picture) => loader.load(picture, input, texture)?,
+            Content::Picture(picture) => {
+                let animation = loader.animation(picture, texture);
+                animation
+                    .and_then(|stream| spout(&stream, input, loader, &mut live.spouts))
+                    .map_or_else(|| loader.load(picture, input, texture), Ok)?
+            }
             Content::Keyboard { rows } => keyboard(loader.gpu, &mut live.keyboards, *rows)?,
             Content::Stream(stream) => {
                 let nothing = Picture { generated: Generated::Nothing, ..Picture::default() };

@@ -3,17 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shaderc_core::reflect::ViewDimension;
+use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
 
 use super::Texture;
 use super::pictures::Loader;
 use super::texture::Description;
 use crate::fault::Result;
-use crate::files;
+use crate::files::{self, Files};
 use crate::media::Webcam;
 use crate::media::video::Film;
-use crate::sketch::{Layout, Stream};
+use crate::plan::is_plain;
+use crate::sketch::{Layout, Picture, Stream};
 use crate::sound::{self, Clip};
 
 /// A [`Stream`] whose file has been opened.
@@ -22,6 +23,12 @@ pub(crate) enum Feeder {
     Sound(Layout, Option<Arc<Clip>>),
     Film(Arc<Film>),
     Webcam,
+}
+
+impl Feeder {
+    pub(crate) fn is_gif(&self) -> bool {
+        matches!(self, Self::Film(film) if film.is_gif())
+    }
 }
 
 pub(super) struct Spout {
@@ -39,17 +46,26 @@ impl Spout {
             Stream::Sound { layout, file } => {
                 (Feeder::Sound(*layout, file.as_deref().map(|file| loader.clip(file)).transpose()?), layout.shape())
             }
-            Stream::Video { file: None, .. } => (Feeder::Webcam, (Webcam::SIZE, TextureFormat::Rgba8Unorm)),
-            Stream::Video { file: Some(file), .. } => {
+            Stream::Video { file: None, srgb, .. } => (Feeder::Webcam, (Webcam::SIZE, video_format(*srgb))),
+            Stream::Video { file: Some(file), srgb, .. } => {
                 let film = loader.film(file)?;
                 let size = film.size;
-                (Feeder::Film(film), (size, TextureFormat::Rgba8Unorm))
+                (Feeder::Film(film), (size, video_format(*srgb)))
             }
         };
         let description =
             Description { has_mipmaps, ..Description::new([width, height, 1], ViewDimension::D2, format) };
         let texture = Arc::new(Texture::new(loader.gpu, description)?);
-        Ok(Self { stream: stream.clone(), has_mipmaps, feeder, texture, content: None })
+        let mut spout = Self { stream: stream.clone(), has_mipmaps, feeder, texture, content: None };
+        // A sound shader is given no frames, and reads a GIF's first.
+        if let Feeder::Film(film) = &spout.feeder
+            && film.is_gif()
+        {
+            let mut encoder = loader.gpu.encoder();
+            spout.fill(loader.gpu, Arc::clone(&film.first_frame), &mut encoder);
+            loader.gpu.queue.submit([encoder.finish()]);
+        }
+        Ok(spout)
     }
 
     pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut wgpu::CommandEncoder) {
@@ -57,9 +73,13 @@ impl Spout {
             return;
         }
         match self.stream {
-            Stream::Video { flip: true, .. } => {
+            Stream::Video { flip, red_only, .. } if flip || red_only => {
                 let rows = texels.rchunks_exact(4 * self.texture.size()[0] as usize);
-                self.texture.upload(gpu, &Vec::from_iter(rows).concat());
+                let mut adjusted = if flip { Vec::from_iter(rows).concat() } else { texels.to_vec() };
+                if red_only {
+                    adjusted.chunks_exact_mut(4).for_each(|texel| texel[1..3].fill(0));
+                }
+                self.texture.upload(gpu, &adjusted);
             }
             _ => self.texture.upload(gpu, &texels),
         }
@@ -68,13 +88,40 @@ impl Spout {
     }
 }
 
+fn video_format(is_srgb: bool) -> TextureFormat {
+    if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm }
+}
+
 impl Loader<'_> {
     pub(super) fn clip(&mut self, path: &Path) -> Result<Arc<Clip>> {
-        self.cache.clips.derive(&path.into(), self.files, |files| sound::decode(path, files.bytes(path)?).map(Arc::new))
+        self.cache.clips.derive(&path.into(), self.files, |files| sound::decode(path, files).map(Arc::new))
+    }
+
+    /// The video that an image is to this sampler, if it is an animated GIF.
+    pub(super) fn animation(&mut self, picture: &Picture, sampler: &reflect::Texture) -> Option<Stream> {
+        let [file] = &picture.files[..] else { return None };
+        if !sampler.used || !is_plain(sampler) || sampler.multisampled {
+            return None;
+        }
+        self.gif(file)?;
+        let (flip, srgb, red_only) = (picture.flip.unwrap_or(true), picture.srgb, picture.red_only);
+        Some(Stream::Video { file: Some(file.clone()), flip, srgb, red_only })
+    }
+
+    fn gif(&mut self, path: &Path) -> Option<Arc<Film>> {
+        if files::extension(path) != "gif" {
+            return None;
+        }
+        let side_limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let read = |files: &mut Files| Ok(Film::from_gif(files.bytes(path)?, side_limit).map(Arc::new));
+        self.cache.gifs.derive(&path.into(), self.files, read).ok()?
     }
 
     /// A video is too large to read for each build, so it goes by its length and its time.
     fn film(&mut self, path: &Path) -> Result<Arc<Film>> {
+        if let Some(gif) = self.gif(path) {
+            return Ok(gif);
+        }
         let digest = files::digest(&(path, self.files.stamp(path)?));
         let film = self
             .cache

@@ -32,7 +32,7 @@ impl Input {
         if files::is_sound(&path) {
             Self::sound(Layout::Shadertoy, Some(path))
         } else if files::is_video(&path) {
-            Self::new(Content::Stream(Stream::Video { file: Some(path), flip: true }))
+            Self::video(Some(path))
         } else {
             Self::new(Content::Picture(Picture { files: vec![path], ..Picture::default() }))
         }
@@ -43,7 +43,11 @@ impl Input {
     }
 
     pub(crate) fn webcam() -> Self {
-        Self::new(Content::Stream(Stream::Video { file: None, flip: true }))
+        Self::video(None)
+    }
+
+    fn video(file: Option<PathBuf>) -> Self {
+        Self::new(Content::Stream(Stream::Video { file, flip: true, srgb: false, red_only: false }))
     }
 
     /// Says whether the top row of a picture or a video is at v = 1.

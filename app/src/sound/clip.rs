@@ -25,15 +25,52 @@ struct Block {
     peaks: Vec<f32>,
 }
 
+/// Collects frames in blocks, so that a long file is never in memory twice.
+#[derive(Default)]
+pub(super) struct ClipBuilder {
+    blocks: Vec<Vec<Frame>>,
+}
+
+impl ClipBuilder {
+    pub(super) fn push(&mut self, frame: Frame) {
+        match self.blocks.last_mut() {
+            Some(block) if block.len() < BLOCK => block.push(frame),
+            _ => self.blocks.push(vec![frame]),
+        }
+    }
+
+    pub(super) fn frame_count(&self) -> usize {
+        self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * BLOCK + last.len())
+    }
+
+    /// Lowers the level of the whole if any of it would be clipped.
+    pub(super) fn fit_to_full_scale(&mut self) {
+        let samples = self.blocks.iter().flatten().flatten().filter(|sample| sample.is_finite());
+        let peak = samples.fold(1.0, |peak: f32, sample| peak.max(sample.abs()));
+        for sample in self.blocks.iter_mut().flatten().flatten() {
+            *sample /= peak;
+        }
+    }
+
+    pub(super) fn finish(self, rate: u32) -> Clip {
+        let clip = Clip::unfilled(rate, self.frame_count());
+        for (index, block) in self.blocks.into_iter().enumerate() {
+            clip.fill(index, block.into_iter());
+        }
+        clip
+    }
+}
+
 impl Clip {
     pub(crate) fn unfilled(rate: u32, frames: usize) -> Self {
         Self { rate, frames, blocks: (0..frames.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect() }
     }
 
+    #[cfg(test)]
     pub(crate) fn new(rate: u32, frames: &[Frame]) -> Self {
-        let clip = Self::unfilled(rate, frames.len());
-        frames.chunks(BLOCK).enumerate().for_each(|(index, block)| clip.fill(index, block.iter().copied()));
-        clip
+        let mut clip = ClipBuilder::default();
+        frames.iter().for_each(|&frame| clip.push(frame));
+        clip.finish(rate)
     }
 
     /// Samples are clipped, and NaN is silence. A block that is filled stays as it is.

@@ -30,7 +30,7 @@ impl Dialogs {
     }
 
     pub(crate) fn choose_picture(&self, sampler: Sampler) {
-        let extensions = in_both_cases(&[&PICTURE_EXTENSIONS[..], &VIDEO_EXTENSIONS, &SOUND_EXTENSIONS].concat());
+        let extensions = in_both_cases(&[PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, SOUND_EXTENSIONS].concat());
         let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
         self.ask(dialog.add_filter("Pictures, videos and sounds", &extensions).pick_file(), |path| {
             Command::BindPicture(sampler, Some(path))
@@ -39,7 +39,8 @@ impl Dialogs {
 
     pub(crate) fn choose_soundtrack(&self) {
         let dialog = AsyncFileDialog::new().set_title("Choose a soundtrack");
-        self.ask(dialog.add_filter("Sounds", &in_both_cases(&SOUND_EXTENSIONS)).pick_file(), |path| {
+        let extensions = in_both_cases(&[SOUND_EXTENSIONS, VIDEO_EXTENSIONS].concat());
+        self.ask(dialog.add_filter("Audio and video", &extensions).pick_file(), |path| {
             Command::Sound(sound::Action::UseSoundtrack(Some(path)))
         });
     }

@@ -5,6 +5,7 @@ mod cli;
 mod dialects;
 mod docs;
 mod export;
+mod inputs;
 mod language_server;
 mod layers;
 mod pictures;
@@ -18,6 +19,7 @@ mod stress;
 pub mod support;
 mod timeline;
 mod values;
+mod video;
 
 use std::path::{Path, PathBuf};
 

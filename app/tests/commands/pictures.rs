@@ -19,7 +19,7 @@ fn a_picture_is_upright_and_tells_its_size() {
         "a.frag",
         &shader("uniform sampler2D t; uniform vec2 tResolution;", "texture(t, uv).rgb, tResolution.x"),
     )]);
-    for name in ["p.png", "p.gif", "p.webp"] {
+    for name in ["p.png", "p.gif", "p.webp", "p.tif", "p.TIFF", "p.bmp", "p.tga"] {
         folder.write_picture(name, 2, &[RED, GREEN, BLUE, WHITE]);
         let picture = folder.render(&format!("a.frag --size 2x2 --texture t={name}"));
         picture.has(0, 1, &[1.0, 0.0, 0.0, 2.0]).has(1, 1, &[0.0, 1.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
@@ -61,6 +61,39 @@ fn formats_keep_their_range_and_are_known_by_content() {
         .save_with_format(folder.path("misnamed.png"), image::ImageFormat::Jpeg)
         .unwrap();
     folder.render(". --texture t=misnamed.png").has(0, 0, &[0.502; 3]);
+}
+
+#[test]
+fn every_image_format_goes_with_a_shader_on_the_command_line() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv)"))]);
+    for name in ["p.jfif", "p.tiff", "p.bmp", "p.tga"] {
+        RgbImage::from_pixel(8, 8, Rgb([51; 3])).save(folder.path(name)).unwrap();
+        folder.render(&format!("{name} a.frag")).has(0, 0, &[0.2, 0.2, 0.2, 1.0]);
+    }
+}
+
+#[test]
+fn an_exr_of_one_channel_is_grey() {
+    use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+    let folder = sketch("sampler2D", "texture(t, uv)", "'a.exr'");
+    let level = |Vec2(x, y): Vec2<usize>| (1 + x + 2 * y) as f32;
+    let depth = SpecificChannels::build().with_channel("Z").with_pixel_fn(|at| (level(at),));
+    Image::from_channels((2, 2), depth).write().to_file(folder.path("a.exr")).unwrap();
+    folder.render(". --size 2x2").has(1, 1, &[2.0, 2.0, 2.0, 1.0]).has(0, 0, &[3.0, 3.0, 3.0, 1.0]);
+    let grey = SpecificChannels::build().with_channel("Y").with_channel("A").with_pixel_fn(|at| (level(at), 0.5_f32));
+    Image::from_channels((2, 2), grey).write().to_file(folder.path("a.exr")).unwrap();
+    folder.render(". --size 2x2").has(1, 0, &[4.0, 4.0, 4.0, 0.5]);
+}
+
+#[test]
+fn whole_numbers_in_shadertoys_json_may_be_written_as_floats() {
+    let project = r#"{"renderpass": [
+        {"type": "buffer", "outputs": [{"id": 258}], "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(0.25); }"},
+        {"type": "buffer", "outputs": [{"id": 257.0}], "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(0.5); }"},
+        {"type": "image",
+         "inputs": [{"id": 258.0, "ctype": "buffer", "channel": 0.0}, {"id": 257, "ctype": "buffer", "channel": 1e0}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(texture(iChannel0, p).r, texture(iChannel1, p).r, 0, 1); }"}]}"#;
+    Folder::with(&[("p.json", project)]).render("p.json").has(0, 0, &[0.25, 0.5]);
 }
 
 #[test]

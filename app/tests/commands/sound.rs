@@ -62,7 +62,20 @@ fn what_is_heard_depends_only_on_the_time() {
 #[test]
 fn every_format_and_rate_has_the_tone_in_the_same_bin() {
     let folder = with_tone(COPY, 0.05);
-    for conversion in ["b.mp3", "b.ogg", "b.flac", "-ar 48000 -ac 1 B.WAV", "-ar 22050 -c:a pcm_s24le c.wav"] {
+    for conversion in [
+        "b.mp3",
+        "b.ogg",
+        "b.flac",
+        "-ar 48000 -ac 1 B.WAV",
+        "-ar 22050 -c:a pcm_s24le c.wav",
+        "b.m4a",
+        "-c:a alac c.m4a",
+        "b.aac",
+        "b.opus",
+        "-c:a libopus c.ogg",
+        "b.aiff",
+        "-c:a adpcm_ms d.wav",
+    ] {
         folder.ffmpeg(&format!("-i a.wav {conversion}"));
         let file = conversion.rsplit(' ').next().unwrap();
         let picture = folder.render(&format!("a.frag --texture iChannel0={file} --size 512x1 --time 1"));
@@ -71,6 +84,63 @@ fn every_format_and_rate_has_the_tone_in_the_same_bin() {
         // Mixing down to one channel adds three decibels.
         assert_near(picture.at(100, 0)[0], shadertoy_level(0.05, 0.42), 0.05);
     }
+}
+
+/// The frame of a soundtrack that is heard at a time.
+fn heard(folder: &Folder, file: &str, time: f64) -> [f64; 2] {
+    folder.run(&format!("render a.frag --audio {file} --time {time} --duration 0.01 -o heard.wav")).succeeds();
+    folder.read_sound("heard.wav").1[0]
+}
+
+#[track_caller]
+fn assert_frame(seen: [f64; 2], expected: [f64; 2]) {
+    assert!(
+        seen.iter().zip(expected).all(|(seen, expected)| (seen - expected).abs() < 1e-3),
+        "{seen:?}, not {expected:?}"
+    );
+}
+
+#[test]
+fn surround_sound_is_mixed_down_and_lowered_only_if_it_would_clip() {
+    let folder = Folder::with(&[("a.frag", COPY)]);
+    let half = 0.5_f64.sqrt();
+    // Front left and right, centre, low-frequency effects, and surround left and right.
+    let five_one = [0.1 + half * (0.2 + 0.04), -0.3 + half * (0.2 + 0.08)];
+    for (levels, layout, file, expected) in [
+        ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1", "a.wav", five_one),
+        ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1(side)", "a.flac", five_one),
+        ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1", "-c:a alac a.m4a", five_one),
+        ("0.1|0.2|0.3|0.4", "quad", "a.wav", [0.1 + half * 0.3, 0.2 + half * 0.4]),
+        ("0|0|0|0|0.1|0.2|0.3|0.4", "7.1", "a.flac", [half * 0.4, half * 0.6]),
+        ("0.9|0|0.9", "3.0", "a.wav", [1.0, half / (1.0 + half)]),
+        ("0.5", "mono", "-c:a alac a.m4a", [0.5, 0.5]),
+    ] {
+        folder.ffmpeg(&format!("-f lavfi -i aevalsrc={levels}:c={layout}:d=0.2 {file}"));
+        assert_frame(heard(&folder, file.rsplit(' ').next().unwrap(), 0.1), expected);
+    }
+}
+
+#[test]
+fn a_videos_audio_track_is_a_soundtrack_in_step_with_its_frames() {
+    let folder = Folder::with(&[("a.frag", COPY)]);
+    let (video, ramp) = ("-f lavfi -i color=s=16x16:r=10:d=2", "-f lavfi -i aevalsrc=t/2|-0.5:d=2");
+    folder.ffmpeg(&format!("{video} -itsoffset 0.5 {ramp} -c:a flac late.mkv"));
+    folder.ffmpeg(&format!("-itsoffset 0.5 {video} {ramp} -c:a flac early.mkv"));
+    assert_frame(heard(&folder, "late.mkv", 0.25), [0.0, 0.0]);
+    assert_frame(heard(&folder, "late.mkv", 1.0), [0.25, -0.5]);
+    assert_frame(heard(&folder, "early.mkv", 1.0), [0.75, -0.5]);
+    folder.render("a.frag --audio late.mkv --size 512x2 --time 1").has(511, 1, &[112.0 / 255.0]);
+    folder.ffmpeg(&format!("{video} mute.mp4"));
+    folder
+        .run("render a.frag --audio mute.mp4 -o a.png")
+        .fails(&["mute.mp4: cannot be read as sound", "no such track"]);
+}
+
+#[test]
+fn a_soundtrack_over_half_an_hour_is_refused_at_a_low_rate_too() {
+    let folder = Folder::with(&[("a.frag", COPY)]);
+    folder.ffmpeg("-f lavfi -i anullsrc=r=8000:cl=mono -t 1810 long.flac");
+    folder.run("render a.frag --audio long.flac -o a.png").fails(&["long.flac", "the limit of 30 minutes"]);
 }
 
 #[test]

@@ -38,6 +38,12 @@ impl Folder {
         .succeeds();
     }
 
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn make_pipe(&self, name: &str) {
+        Outcome::of(Command::new("mkfifo").arg(self.path(name))).succeeds();
+    }
+
     /// What is known of each stream, with its frames counted.
     #[track_caller]
     pub fn streams(&self, name: &str) -> Vec<serde_json::Value> {
