@@ -1,7 +1,7 @@
 //! `shadepad lsp`, over its real standard input and output. In the texts, `|` is where a question is asked.
 
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request};
@@ -60,6 +60,13 @@ impl Client {
                 Message::Request(request) => panic!("{request:?}"),
             }
         }
+    }
+
+    /// For a response with a null id, which `Message` cannot hold.
+    fn receive_json(&mut self) -> Value {
+        let headers = Vec::from_iter((&mut self.output).lines().take(2).map(|line| line.expect("a header")));
+        let length = headers[0].trim_start_matches("Content-Length: ").parse().expect("a length");
+        serde_json::from_reader((&mut self.output).take(length)).expect("JSON")
     }
 
     fn write(&mut self, name: &str, text: &str) {
@@ -201,6 +208,48 @@ fn wrong_requests_are_refused_and_a_shutdown_ends_it() {
     assert_eq!(client.request("shutdown", Value::Null), Value::Null);
     client.notify("exit", Value::Null);
     assert!(client.server.wait().unwrap().success());
+}
+
+#[test]
+fn a_malformed_message_gets_an_error_and_the_next_one_is_served() {
+    let mut client = Client::start(&[]);
+    let framed = |length: &str, body: &[u8]| [format!("Content-Length: {length}\r\n\r\n").as_bytes(), body].concat();
+    let whole = |body: &[u8]| framed(&body.len().to_string(), body);
+    let body = br#"{"jsonrpc": "2.0", "method": "$/nothing"}"#;
+    for (bytes, error) in [
+        (whole(b"{not json"), Some((Value::Null, -32700))),
+        (whole(b"\xff\xfe"), Some((Value::Null, -32700))),
+        (whole(b""), Some((Value::Null, -32700))),
+        (whole(b"[1, 2]"), Some((Value::Null, -32600))),
+        (whole(br#"{"id": 7, "method": 5}"#), Some((json!(7), -32600))),
+        (whole(br#"{"id": 1.5, "method": "shutdown"}"#), Some((json!(1.5), -32600))),
+        (framed("99999999999999", body), Some((Value::Null, -32700))),
+        (framed(&"9".repeat(30), b""), Some((Value::Null, -32700))),
+        (framed("100000000", body), Some((Value::Null, -32700))),
+        (framed("46", body), Some((Value::Null, -32700))),
+        (framed("10", body), Some((Value::Null, -32700))),
+        (framed("-1", body), None),
+        (b"no header\n\n\0".repeat(20_000), None),
+    ] {
+        client.input.write_all(&bytes).unwrap();
+        Message::from(Request::new(1.into(), "next".into(), ())).write(&mut client.input).unwrap();
+        for (id, code) in error.into_iter().chain([(json!(1), -32601)]) {
+            let response = client.receive_json();
+            assert_eq!((&response["id"], &response["error"]["code"]), (&id, &json!(code)), "{}", bytes.escape_ascii());
+        }
+    }
+    client.write("a.frag", "void main() { x; }");
+    assert_eq!(client.problems("a.frag").len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_include_that_is_a_pipe_is_a_problem_and_no_wait() {
+    let mut client = Client::start(&[]);
+    client.folder.make_pipe("p.glsl");
+    client.write("a.frag", "#include \"p.glsl\"\nvoid main() {}");
+    let problems = client.problems("a.frag");
+    assert!(problems[0].contains("not a regular file"), "{problems:?}");
 }
 
 #[test]

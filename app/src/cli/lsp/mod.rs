@@ -6,20 +6,25 @@ mod diagnostics;
 mod owner;
 mod places;
 mod texts;
+mod transport;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, Receiver};
 
 use clap::Args;
 use gen_lsp_types as lsp;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::options::Reading;
-use crate::fault::{Fault, Result};
+use crate::fault::{Fault, Result, contain};
+use crate::threads;
 use abilities::Abilities;
 use diagnostics::Published;
 use texts::Texts;
+use transport::{Malformed, Reader};
 
 #[derive(Args)]
 pub(crate) struct Lsp {
@@ -32,21 +37,18 @@ pub(crate) struct Lsp {
 
 impl Lsp {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let broken =
-            |error: &dyn std::fmt::Display| Fault::new(format!("the connection to the editor failed: {error}"));
-        let (connection, threads) = Connection::stdio();
-        let (id, params) = connection.initialize_start().map_err(|error| broken(&error))?;
-        connection.initialize_finish(id, introduction()).map_err(|error| broken(&error))?;
-
+        let (sender, messages) = mpsc::channel();
+        threads::spawn("lsp input", move || Reader::new(io::stdin().lock()).try_for_each(|it| sender.send(it).ok()))?;
         let mut server = Server {
             texts: Texts::new(self.reading.request(Default::default())),
             published: Published::default(),
-            abilities: Abilities::of(&params),
+            abilities: Abilities::of(&Value::Null),
+            phase: Phase::Starting,
+            is_stale: false,
         };
-        let is_orderly = server.serve(&connection).map_err(|error| broken(&*error))?;
-        drop(connection);
-        threads.join().map_err(|error| broken(&error))?;
-        Ok(if is_orderly { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let served = server.serve(&messages);
+        served.map_err(|error| Fault::new(format!("the connection to the editor failed: {error}")))?;
+        Ok(if server.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 
@@ -69,40 +71,76 @@ struct Server {
     texts: Texts,
     published: Published,
     abilities: Abilities,
+    phase: Phase,
+    /// A text has changed since diagnostics were published.
+    is_stale: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Serving,
+    ShutDown,
 }
 
 impl Server {
-    /// Says whether the editor asked for a shutdown before it left.
-    fn serve(&mut self, connection: &Connection) -> Result<bool, Box<dyn std::error::Error>> {
-        let mut is_stale = false;
-        for message in &connection.receiver {
-            match message {
-                Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(true),
-                Message::Request(request) => {
-                    if request.method == "textDocument/codeAction" && std::mem::take(&mut is_stale) {
-                        self.publish(connection)?;
-                    }
-                    let response = match self.answer(&request.method, request.params) {
-                        Ok(answer) => Response::new_ok(request.id, answer),
-                        Err((code, message)) => Response::new_err(request.id, code as i32, message),
-                    };
-                    connection.sender.send(response.into())?;
+    /// Until the editor says `exit` or closes the connection.
+    fn serve(&mut self, messages: &Receiver<Result<Message, Malformed>>) -> io::Result<()> {
+        loop {
+            let message = match messages.try_recv() {
+                Ok(message) => message,
+                // Keys that came in during the last check lead to one more check, not to one each.
+                Err(_) => {
+                    self.publish()?;
+                    let Ok(message) = messages.recv() else { return Ok(()) };
+                    message
                 }
-                Message::Notification(notification) if notification.method == "exit" => break,
-                Message::Notification(notification) => is_stale |= self.take_in(notification).is_some(),
-                Message::Response(_) => {}
-            }
-            // Keys that came in during the last check lead to one more check, not to one each.
-            if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
-                self.publish(connection)?;
+            };
+            match message {
+                Ok(Message::Request(request)) => self.respond(request)?,
+                Ok(Message::Notification(notification)) if notification.method == "exit" => return Ok(()),
+                Ok(Message::Notification(notification)) if self.phase == Phase::Serving => {
+                    self.is_stale |= self.take_in(notification).is_some();
+                }
+                Ok(Message::Notification(_) | Message::Response(_)) => {}
+                Err(malformed) => {
+                    let mut output = io::stdout().lock();
+                    output.write_all(malformed.response().as_bytes())?;
+                    output.flush()?;
+                }
             }
         }
-        Ok(false)
     }
 
-    fn publish(&mut self, connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
-        for params in self.published.renew(&mut self.texts) {
-            connection.sender.send(Notification::new("textDocument/publishDiagnostics".into(), params).into())?;
+    fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        if method == "textDocument/codeAction" {
+            self.publish()?;
+        }
+        let outcome = match (self.phase, method.as_str()) {
+            (Phase::Starting, "initialize") => {
+                (self.abilities, self.phase) = (Abilities::of(&params), Phase::Serving);
+                Ok(introduction())
+            }
+            (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            (Phase::Serving, "shutdown") => {
+                (self.phase, self.is_stale) = (Phase::ShutDown, false);
+                Ok(Value::Null)
+            }
+            (Phase::Serving, _) => contain(|| self.answer(&method, params))
+                .unwrap_or_else(|panic| Err((ErrorCode::InternalError, panic.message().into()))),
+            (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has been shut down".into())),
+        };
+        send(match outcome {
+            Ok(answer) => Response::new_ok(id, answer),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        })
+    }
+
+    fn publish(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_stale) {
+            for params in self.published.renew(&mut self.texts) {
+                send(Notification::new("textDocument/publishDiagnostics".into(), params))?;
+            }
         }
         Ok(())
     }
@@ -145,6 +183,10 @@ impl Server {
         }
         .unwrap_or_default())
     }
+}
+
+fn send(message: impl Into<Message>) -> io::Result<()> {
+    message.into().write(&mut io::stdout().lock())
 }
 
 fn parse<T: DeserializeOwned>(params: Value) -> Result<T, (ErrorCode, String)> {
