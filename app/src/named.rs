@@ -80,3 +80,24 @@ impl<T: HasName> FromIterator<T> for Named<T> {
         list
     }
 }
+
+/// The index of what the user means by a number from 1, or by a part of a name. A number beyond the list is part of a
+/// name, like 4090.
+pub(crate) fn by_number_or_name(names: &[String], wanted: &str) -> Option<usize> {
+    let wanted = wanted.trim().to_lowercase();
+    let by_number = wanted.parse().ok().filter(|number| (1..=names.len()).contains(number)).map(|number| number - 1);
+    by_number.or_else(|| names.iter().position(|name| name.to_lowercase().contains(&wanted)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_adapter_is_found_by_its_number_or_a_part_of_its_name() {
+        let names = ["Arc A310 on vulkan", "GeForce RTX 4090 on vulkan", "GeForce RTX 4090 on dx12"].map(String::from);
+        let found =
+            ["3", " geforce ", "4090 on DX12", "310", "4090", "5"].map(|wanted| by_number_or_name(&names, wanted));
+        assert_eq!(found, [Some(2), Some(1), Some(2), Some(0), Some(1), None]);
+    }
+}

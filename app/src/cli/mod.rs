@@ -11,6 +11,7 @@ mod options;
 mod probe;
 mod render;
 mod run;
+mod webcams;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -53,6 +54,9 @@ struct Open {
     /// Read the files four times a second, for network drives that tell of changes late or never
     #[arg(long)]
     poll: bool,
+    /// Turn on this webcam, by its number in `shadepad webcams` or by a part of its name; the window remembers it
+    #[arg(long, value_name = "NUMBER|NAME")]
+    webcam: Option<String>,
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
@@ -90,6 +94,9 @@ enum Command {
     /// List the graphics adapters, with their features and limits
     #[command(after_help = examples(&["adapters", "adapters --baseline --json"]))]
     Adapters(adapters::Adapters),
+    /// List the cameras that `--webcam` can choose from
+    #[command(after_help = examples(&["webcams"]))]
+    Webcams,
     /// Print a script that completes shadepad's commands and options in a shell
     #[command(after_help = examples(&[
         "completions bash > ~/.local/share/bash-completion/completions/shadepad",
@@ -150,6 +157,7 @@ impl Command {
             Self::Bake(command) => command.run(),
             Self::Lsp(command) => command.run(),
             Self::Adapters(command) => command.run(),
+            Self::Webcams => webcams::run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "shadepad", &mut script);
@@ -176,6 +184,7 @@ impl Open {
             shows_ui: !self.no_ui,
             shows_gallery,
             presents: self.present,
+            webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
             state_folder: settings::state_folder()?,
         })?;
         Ok(ExitCode::SUCCESS)

@@ -1,5 +1,6 @@
 //! Pictures, video and meshes in memory: decoded and generated. Nothing here touches the GPU.
 
+pub(crate) mod cameras;
 mod exr;
 pub(crate) mod ffmpeg;
 mod font;

@@ -5,6 +5,7 @@ use pollster::block_on;
 use wgpu::{Adapter, AdapterInfo, Backends, Features, Instance, InstanceDescriptor};
 
 use crate::fault::{Fault, Result};
+use crate::named::by_number_or_name;
 
 /// Asked for where the adapter has them.
 const WANTED: Features = Features::FLOAT32_FILTERABLE
@@ -65,7 +66,7 @@ impl Choice {
         };
         let mut all = Self::all(instance);
         let names = Vec::from_iter(all.iter().map(|adapter| adapter_name(&adapter.get_info())));
-        position(&names, wanted).map(|index| all.swap_remove(index)).ok_or_else(|| {
+        by_number_or_name(&names, wanted).map(|index| all.swap_remove(index)).ok_or_else(|| {
             let fault = Fault::new(format!("there is no graphics adapter `{wanted}`"));
             (1..).zip(&names).fold(fault, |fault, (number, name)| fault.hint(format!("adapter {number} is {name}")))
         })
@@ -83,13 +84,6 @@ impl Choice {
     }
 }
 
-/// A number beyond the list is part of a name, like 4090.
-fn position(names: &[String], wanted: &str) -> Option<usize> {
-    let wanted = wanted.trim().to_lowercase();
-    let by_number = wanted.parse().ok().filter(|number| (1..=names.len()).contains(number)).map(|number| number - 1);
-    by_number.or_else(|| names.iter().position(|name| name.to_lowercase().contains(&wanted)))
-}
-
 fn adapter_name(info: &AdapterInfo) -> String {
     format!("{} on {}", info.name, info.backend)
 }
@@ -98,16 +92,4 @@ pub(crate) fn no_adapter(cause: impl std::fmt::Display) -> Fault {
     Fault::new(format!("found no usable graphics adapter: {cause}"))
         .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
         .hint("on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_adapter_is_found_by_its_number_or_a_part_of_its_name() {
-        let names = ["Arc A310 on vulkan", "GeForce RTX 4090 on vulkan", "GeForce RTX 4090 on dx12"].map(String::from);
-        let found = ["3", " geforce ", "4090 on DX12", "310", "4090", "5"].map(|wanted| position(&names, wanted));
-        assert_eq!(found, [Some(2), Some(1), Some(2), Some(0), Some(1), None]);
-    }
 }

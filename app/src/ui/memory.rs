@@ -24,6 +24,8 @@ pub(crate) struct Remembered {
     pub editor: editor::Layout,
     pub timeline: timeline::Layout,
     pub volume: sound::Volume,
+    /// The name of the camera that was chosen.
+    pub webcam: Option<String>,
     /// Of the picture.
     pub shape: Shape,
 }

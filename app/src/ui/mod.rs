@@ -47,6 +47,8 @@ pub(crate) struct Launch {
     pub shows_gallery: bool,
     /// It plays the sketch once and exits.
     pub presents: bool,
+    /// The name of a camera to turn on.
+    pub webcam: Option<String>,
     /// Where the window keeps what it remembers between runs.
     pub state_folder: PathBuf,
 }

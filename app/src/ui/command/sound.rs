@@ -13,9 +13,12 @@ pub(crate) enum Action {
     ToggleMute,
     ToggleMicrophone,
     ToggleWebcam,
+    ChooseWebcam,
+    /// Turns on the camera of this name, and remembers it.
+    UseWebcam(String),
 }
 
-pub(super) fn entries() -> [Entry; 5] {
+pub(super) fn entries() -> [Entry; 6] {
     let entry = |menu, label, action| Entry::new(menu, label, Command::Sound(action));
     [
         entry("Demo", "Choose a soundtrack…", Action::ChooseSoundtrack).begin_group(),
@@ -23,5 +26,6 @@ pub(super) fn entries() -> [Entry; 5] {
         entry("Play", "Mute", Action::ToggleMute).key(Modifiers::ALT, Key::M).begin_group(),
         entry("Inputs", "Microphone", Action::ToggleMicrophone),
         entry("Inputs", "Webcam", Action::ToggleWebcam),
+        entry("Inputs", "Choose a webcam…", Action::ChooseWebcam),
     ]
 }

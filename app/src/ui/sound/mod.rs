@@ -1,8 +1,12 @@
 //! The sketch's sound, and the microphone and the webcam. No device is opened before it is needed or asked for.
 
+mod chooser;
+mod reopening;
 mod speaker;
 
-use egui::{Slider, Ui};
+use std::time::Instant;
+
+use egui::{Context, Slider, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::command::sound::Action;
@@ -14,6 +18,8 @@ use super::{dialogs::Dialogs, theme};
 use crate::fault::{Fault, Result};
 use crate::media::Webcam;
 use crate::sound::Microphone;
+use chooser::WebcamChooser;
+use reopening::Reopening;
 use speaker::Output;
 
 /// What is remembered of it.
@@ -40,13 +46,16 @@ impl Volume {
 #[derive(Default)]
 pub(crate) struct Sound {
     pub volume: Volume,
+    /// The camera that the user has chosen. Without a choice, the first is used.
+    pub webcam_name: Option<String>,
     output: Output,
-    microphone: Option<Microphone>,
+    microphone: Option<Reopening<Microphone>>,
+    chooser: Option<WebcamChooser>,
 }
 
 impl Sound {
-    pub(crate) fn new(volume: Volume) -> Self {
-        Self { volume, ..Self::default() }
+    pub(crate) fn new(volume: Volume, webcam_name: Option<String>) -> Self {
+        Self { volume, webcam_name, ..Self::default() }
     }
 
     pub(crate) fn status(&self, action: &Action, session: &Session, playback: &Playback) -> Status {
@@ -58,6 +67,7 @@ impl Sound {
             Action::ToggleMute => Status::checked_if(self.volume.muted),
             Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
             Action::ToggleWebcam => Status::checked_if(playback.player.senses.webcam.is_some()),
+            Action::ChooseWebcam | Action::UseWebcam(_) => Status::Ready,
         }
     }
 
@@ -77,12 +87,21 @@ impl Sound {
                 self.output.try_again();
             }
             Action::ToggleMicrophone => {
-                self.microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
-                senses.microphone = self.microphone.as_ref().map(|microphone| microphone.recording.clone());
+                let microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
+                senses.microphone = microphone.as_ref().map(|microphone| microphone.recording.clone());
+                self.microphone = microphone.map(|microphone| Reopening::new(microphone, Instant::now()));
                 playback.invalidate();
             }
             Action::ToggleWebcam => {
-                senses.webcam = senses.webcam.is_none().then(Webcam::open).transpose()?;
+                senses.webcam = senses.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
+                playback.invalidate();
+            }
+            Action::ChooseWebcam => self.chooser = Some(WebcamChooser::open()?),
+            Action::UseWebcam(name) => {
+                // A camera can be opened only once, and this may be the same one.
+                senses.webcam = None;
+                self.webcam_name = Some(name);
+                senses.webcam = Some(Webcam::open(self.webcam_name.clone())?);
                 playback.invalidate();
             }
         }
@@ -95,9 +114,11 @@ impl Sound {
         let senses = &mut playback.player.senses;
         // Another sketch starts without it.
         self.microphone.take_if(|_| senses.microphone.is_none());
-        if self.microphone.take_if(|microphone| microphone.has_failed()).is_some() {
+        if let Some(ended) = self.microphone.take_if(|microphone| microphone.device.has_failed()) {
             senses.microphone = None;
-            return Err(Fault::new("the microphone has stopped"));
+            let stopped = |cause: Fault| Fault::new(format!("the microphone has stopped: {}", cause.message()));
+            let microphone = self.microphone.insert(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
+            senses.microphone = Some(microphone.device.recording.clone());
         }
         let seen = senses.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| senses.webcam = None)?;
         // Even a paused frame is to show its first picture.
@@ -105,6 +126,10 @@ impl Sound {
             playback.invalidate();
         }
         played
+    }
+
+    pub(crate) fn show_chooser(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        self.chooser.take_if(|chooser| !chooser.show(context, self.webcam_name.as_deref(), commands));
     }
 
     pub(crate) fn badges(&self, playback: &Playback) -> impl Iterator<Item = Badge> + use<> {

@@ -1,19 +1,16 @@
 //! Has a speaker open for as long as the sketch has sound, and gets by without one.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::reopening::Reopening;
 use crate::fault::{Fault, Result, tell};
 use crate::player::Accompanist;
 use crate::sound::Speaker;
 use crate::ui::playback::Playback;
 
-/// A device that fails sooner than this is not opened again unasked. One that fails later may have been unplugged,
-/// and the system may have another.
-const PROBATION: Duration = Duration::from_secs(2);
-
 #[derive(Default)]
 pub(super) struct Output {
-    open: Option<(Speaker, Accompanist, Instant)>,
+    open: Option<Reopening<(Speaker, Accompanist)>>,
     is_missing: bool,
     /// The user knows that there is no device.
     has_told: bool,
@@ -34,18 +31,18 @@ impl Output {
             self.open = None;
             return Ok(());
         };
-        if let Some((.., since)) = self.open.take_if(|(speaker, ..)| speaker.has_failed())
-            && since.elapsed() < PROBATION
-        {
-            return self.give_up(&Fault::new("the sound device has failed"));
+        let connect = || Ok((Speaker::open()?, Accompanist::default()));
+        let opened = match self.open.take() {
+            Some(open) if open.device.0.has_failed() => open.reopen(Instant::now(), connect),
+            Some(open) => Ok(open),
+            None if self.is_missing => return Ok(()),
+            None => connect().map(|device| Reopening::new(device, Instant::now())),
+        };
+        match opened {
+            Ok(open) => self.open = Some(open),
+            Err(fault) => return self.give_up(&fault),
         }
-        if self.open.is_none() && !self.is_missing {
-            match Speaker::open() {
-                Ok(speaker) => self.open = Some((speaker, Accompanist::default(), Instant::now())),
-                Err(fault) => return self.give_up(&fault),
-            }
-        }
-        if let Some((speaker, accompanist, _)) = &mut self.open {
+        if let Some(Reopening { device: (speaker, accompanist), .. }) = &mut self.open {
             let time = playback.player.state.clock.time;
             accompanist.follow(&mut speaker.deck(), (clip, gain), &mut playback.transport, time, Instant::now());
         }

@@ -34,6 +34,7 @@ impl Studio {
         self.commands = commands;
         self.take_paste();
         self.remote.show_prompt(ui.ctx());
+        self.sound.show_chooser(ui.ctx(), &mut self.commands);
         self.exporter.show_form(ui.ctx(), &self.session.request, &mut self.playback, &self.dialogs);
         self.show_question();
         let is_in_field = ui.ctx().text_edit_focused() && !self.editor.has_focus(ui.ctx());

@@ -21,7 +21,7 @@ use std::sync::mpsc::Receiver;
 use egui::Context;
 use shaderc_core::Diagnostic;
 
-use super::command::Command;
+use super::command::{Command, sound};
 use super::controls::Controls;
 use super::debug::Debugger;
 use super::dialogs::Dialogs;
@@ -103,13 +103,13 @@ impl Studio {
         Ok(Self {
             remote: Remote::new(&launch.start, launch.request.polls, &mailbox)?,
             timeline: TimelinePanel::new(memory.now.timeline),
-            sound: Sound::new(memory.now.volume),
+            sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
             exporter: Exporter::new(mailbox.clone()),
             presentation: launch.presents.then(|| Presentation::new(context, &playback, true)),
             session: Session::new(gpu, launch.request, launch.start, &mailbox)?,
             playback,
             stage: Stage::new(memory.now.shape),
-            commands: Vec::new(),
+            commands: Vec::from_iter(launch.webcam.map(|name| Command::Sound(sound::Action::UseWebcam(name)))),
             is_typing: false,
             is_quitting: false,
             memory,
@@ -200,6 +200,7 @@ impl Studio {
     fn remember_panels(&mut self) {
         let now = &mut self.memory.now;
         (now.editor, now.timeline, now.volume) = (self.editor.layout, self.timeline.layout, self.sound.volume);
+        now.webcam.clone_from(&self.sound.webcam_name);
         now.shape = self.stage.shape();
         if !self.is_adjusting {
             self.memory.save_panels();

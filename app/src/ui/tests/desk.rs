@@ -55,6 +55,7 @@ impl Desk {
             shows_ui: true,
             shows_gallery: false,
             presents: false,
+            webcam: None,
             state_folder,
         });
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Studio>| {

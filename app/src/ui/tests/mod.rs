@@ -7,6 +7,7 @@ mod editor_help;
 mod editor_safety;
 mod getting_around;
 mod input;
+mod media;
 mod performing;
 mod remote;
 mod resting;

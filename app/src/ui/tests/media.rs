@@ -1,0 +1,33 @@
+//! Animated GIFs and the webcam in the window.
+
+use image::codecs::gif::GifEncoder;
+use image::{Delay, Frame, Rgba, RgbaImage};
+
+use super::{Desk, shader};
+use crate::ui::command::Command;
+use crate::ui::command::sound::Action;
+
+#[test]
+fn a_dropped_gif_plays_in_a_sketch_that_reads_no_time() {
+    let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, vec2(0.5))"))]);
+    let frames = [[255, 0, 0, 255], [0, 255, 0, 255]].map(|color| {
+        Frame::from_parts(RgbaImage::from_pixel(1, 1, Rgba(color)), 0, 0, Delay::from_numer_denom_ms(200, 1))
+    });
+    GifEncoder::new(std::fs::File::create(desk.path("a.gif")).unwrap()).encode_frames(frames).unwrap();
+    desk.drop_file("a.gif");
+    for color in [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0]] {
+        desk.shows(color);
+    }
+}
+
+#[test]
+fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
+    let mut desk = Desk::open_picture("", "1");
+    desk.command(Command::Sound(Action::UseWebcam("No such camera".into())));
+    desk.says("the webcam `No such camera` is not connected");
+    let mut desk = desk.reopen("a.frag");
+    assert_eq!(desk.studio().memory.now.webcam.as_deref(), Some("No such camera"));
+    assert!(desk.studio().playback.player.senses.webcam.is_none());
+    desk.command(Command::Sound(Action::ToggleWebcam));
+    desk.says("the webcam `No such camera` is not connected");
+}
