@@ -88,6 +88,13 @@ pub struct Options {
     /// Leaves it to the GPU to load zero and store nothing outside of a storage image. DX12 does, and needs this: the
     /// guards ask for sizes, and naga 30's HLSL is invalid if it asks that of two images of different access or format.
     pub unguarded_images: bool,
+    /// Makes every float division test its divisor, so that zero gives infinity or NaN. Mesa's software driver needs
+    /// this: it leaves the quotient undefined whenever inlining or unrolling shows it that the divisor is zero. A
+    /// constant zero and the edges of `smoothstep` are always tested.
+    pub guarded_division: bool,
+    /// Lets the host run a compute stage as several smaller dispatches, by filling
+    /// [`Block::DISPATCH`](crate::reflect::Block::DISPATCH) for each.
+    pub partial_dispatch: bool,
 }
 
 /// Where `#include` finds its files. The compiler itself never touches a disk.

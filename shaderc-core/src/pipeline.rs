@@ -63,6 +63,12 @@ impl Program {
         self.legend.loops.get(word.checked_sub(1)? as usize)?.locate(&self.sources)
     }
 
+    /// An upper estimate of the operations that one invocation of `stage` may take, counting every loop to its end or
+    /// to the end of its budget. Present if the program has that stage and a [`LoopBudget`](crate::inspect::LoopBudget).
+    pub fn most_operations(&self, stage: Stage) -> Option<u64> {
+        self.legend.operations.iter().find(|(own, _)| *own == stage).map(|&(_, operations)| operations)
+    }
+
     /// The text of the source or included file of this name, without any byte order mark.
     pub fn source(&self, name: &str) -> Option<&str> {
         self.sources.named(name).map(|file| &*file.text)
@@ -111,7 +117,7 @@ fn translate(
     let language = languages.last().ok_or(Reported)?;
     let mut analysis = analysis::analyse(context, &module, language)?;
     let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
-    if legend.instruments.is_some() || !legend.loops.is_empty() {
+    if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
         analysis = analysis::renew(context, &module, language)?;
     }
     let twin = options.live_numbers.then(|| module.clone());

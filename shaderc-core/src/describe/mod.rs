@@ -142,6 +142,7 @@ impl Describer<'_> {
         let read_only = !global.written;
         self.all.blocks.push(Block { name, mapped_name, kind, size, runtime_stride, read_only, group, binding, used });
         match buffer.element {
+            _ if &self.context.symbols[buffer.name] == Block::DISPATCH => Ok(()),
             None | Some(0) => {
                 (0..).zip(layout.offsets).try_for_each(|(index, offset)| self.member(id, buffer, ty, index, offset))
             }

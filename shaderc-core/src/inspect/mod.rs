@@ -77,4 +77,7 @@ pub struct LoopBudget {
     pub turns: Option<u32>,
     /// Whether the adapter lets vertex shaders write to buffers. If not, that stage stops its loops without telling.
     pub vertex_stage_reports: bool,
+    /// If one invocation could take more operations than this, even its finite loops draw on the budget. Without a
+    /// number it is 2³³.
+    pub most_proven_operations: Option<u64>,
 }

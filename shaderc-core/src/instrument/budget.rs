@@ -22,11 +22,13 @@ pub(super) struct Weights {
     budget: u32,
     /// For each function, of its unproven loops, in the order of [`visit_blocks`].
     loops: FxHashMap<FunctionId, Vec<u32>>,
+    /// What one invocation may take, in proven loops and until its budget is spent.
+    pub most_operations: u64,
 }
 
 pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> Weights {
     let (weights, operations) = estimate(module, reach, budget);
-    if operations <= MOST_OPERATIONS {
+    if operations <= budget.most_proven_operations.unwrap_or(MOST_OPERATIONS) {
         return weights;
     }
     // The estimate knows nothing of early exits. Without proofs, each loop pays for the turns that it really takes.
@@ -44,7 +46,10 @@ pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> W
 
 /// With the most operations that proven loops may take, by themselves or within the turns of one that is not proven.
 fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights, u64) {
-    let (mut work, mut loops, mut most) = (Work::default(), FxHashMap::default(), 0);
+    let (mut work, mut loops) = (Work::default(), FxHashMap::default());
+    let turns = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
+    // The operations that the costliest unproven loop takes to spend the usual budget, and to spend the given one.
+    let (mut usual, mut given) = (0, 0);
     for &function in &reach.functions {
         let mut body = std::mem::take(&mut module.functions[function].body);
         let mut weights = Vec::new();
@@ -52,15 +57,17 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
             let StmtKind::Loop(it) = &stmt.kind else { return };
             let turn = work.turn(module, it);
             let weight = turn.div_ceil(OPERATIONS_IN_A_TURN).clamp(1, GREATEST_WEIGHT);
-            most = turn.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(most);
-            weights.push(if budget.turns.is_some() { 1 } else { weight as u32 });
+            usual = turn.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(usual);
+            let weight = if budget.turns.is_some() { 1 } else { weight };
+            given = turn.max(1).saturating_mul(u64::from(turns) / weight).max(given);
+            weights.push(weight as u32);
         });
         work.functions.insert(function, work.block(module, &body));
         module.functions[function].body = body;
         loops.extend((!weights.is_empty()).then_some((function, weights)));
     }
-    let budget = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
-    (Weights { budget, loops }, work.functions.into_values().fold(most, u64::max))
+    let proven = work.functions.into_values().max().unwrap_or(0);
+    (Weights { budget: turns, loops, most_operations: proven.saturating_add(given) }, proven.max(usual))
 }
 
 /// Adds the place of each such loop to `places`.

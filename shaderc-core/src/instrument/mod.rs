@@ -1,9 +1,11 @@
-//! Optional rewrites of the checked module: the loop budget, live numbers, and the answers to a [`Question`].
+//! Optional rewrites of the checked module: the loop budget, live numbers, partial dispatches, and the answers to a
+//! [`Question`].
 //!
 //! Each adds ordinary GLSL expressions and calls of the [`runtime`], so lowering needs to know nothing of them.
 
 mod budget;
 mod cost;
+mod dispatch;
 mod lines;
 mod non_finite;
 mod numbers;
@@ -28,6 +30,8 @@ pub(crate) struct Legend {
     pub instruments: Option<Instruments>,
     /// The loops that draw on the budget.
     pub loops: Vec<Place>,
+    /// For each stage of a program with a loop budget, the most operations that one invocation may take.
+    pub operations: Vec<(Stage, u64)>,
 }
 
 /// `libraries` has the runtime of each entry point.
@@ -40,7 +44,7 @@ pub(crate) fn instrument(
 ) -> Legend {
     let mut legend = Legend::default();
     for (index, (reach, library)) in reaches.iter().zip(libraries).enumerate() {
-        let EntryPoint { stage, function: entry, .. } = module.entry_points[index];
+        let EntryPoint { stage, function: entry, workgroup_size } = module.entry_points[index];
         // Proofs and weights are of the user's code, so a probed build runs out exactly where a plain one does.
         let weights = options.loop_budget.map(|budget| {
             prove_trips(module, reach);
@@ -53,7 +57,11 @@ pub(crate) fn instrument(
             legend.instruments =
                 Some(Instruments { question: question.clone(), sites: std::mem::take(&mut pass.sites) });
         }
+        if let Some(size) = workgroup_size.filter(|_| options.partial_dispatch) {
+            dispatch::run(&mut pass, size);
+        }
         if let Some(weights) = weights {
+            legend.operations.push((stage, weights.most_operations));
             budget::run(&mut pass, weights, &mut legend.loops);
         }
     }

@@ -84,7 +84,7 @@ pub(crate) fn lower(
     let declared_types = buffers::run(pass)?;
     // The passes above leave GLSL's conversions and operators behind them.
     pass.phase = Phase::Lowered;
-    values::run(pass);
+    values::run(pass, options.guarded_division);
     // After the last folding.
     stores::run(pass);
     constants::run(pass, &analysis.reaches);

@@ -143,6 +143,10 @@ impl Block {
     pub const TRACE: &'static str = "gl_Trace";
     /// The name of the block of a [`Live`](crate::Live) twin.
     pub const NUMBERS: &'static str = "gl_Numbers";
+    /// The name of the uniform block of [`Options::partial_dispatch`](crate::Options::partial_dispatch). It holds two
+    /// `uvec4`: the ID of the part's first workgroup, and the whole grid's size minus the part's. Zeros therefore mean
+    /// the whole grid. Its members are not listed among the uniforms.
+    pub const DISPATCH: &'static str = "gl_Dispatch";
 }
 
 /// The view that a [`Texture`] needs. GLSL's 1D, rectangle and buffer textures are 2D ones here.

@@ -19,6 +19,9 @@ pub(crate) fn parse(context: &mut Context, options: &Options, stage: Stage) -> O
         macros.extend(matches!(question, Question::Value { .. }).then_some("VALUE"));
         macros.extend(matches!(question, Question::Cost).then_some("COST"));
     }
+    if options.partial_dispatch && stage == Stage::Compute {
+        sources.push(Source::new("<partial dispatch>", include_str!("dispatch.glsl")));
+    }
     sources.extend(options.live_numbers.then(|| Source::new("<live numbers>", include_str!("numbers.glsl"))));
     if sources.is_empty() {
         return Ok(None);

@@ -7,8 +7,9 @@ use crate::lower::spelling;
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
 
+/// Equal edges give the step that IEEE division would, without a division by a zero that the driver may see.
 const SMOOTHSTEP: &str = "\
-let t = saturate((x - low) / (high - low));
+let t = select(saturate((x - low) / (high - low)), $T(x > low), low == high);
 return t * t * (3.0 - 2.0 * t);";
 
 const REFRACT: &str = "\
@@ -165,7 +166,7 @@ impl Values<'_, '_> {
                 self.pass.native("min", &[raised, filled[2]], result)
             }
             Smoothstep if !self.is_below(filled[0], filled[1]) => {
-                self.pass.helper(builtin.name(), "low, high, x", arguments, result, || SMOOTHSTEP.into())
+                self.pass.helper(builtin.name(), "low, high, x", &filled, result, || SMOOTHSTEP.into())
             }
             _ => self.pass.native(builtin.name(), &filled, result),
         }

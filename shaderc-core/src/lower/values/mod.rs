@@ -15,11 +15,11 @@ use crate::Stage;
 use crate::fold::fold;
 use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, LocalId, TypeId, rewrite_exprs};
 
-pub(super) fn run(pass: &mut Pass) {
+pub(super) fn run(pass: &mut Pass, guards_division: bool) {
     let mut comparisons = FxHashMap::default();
     pass.each_body(|pass, function, body| {
         let (stage, literals) = (pass.module.functions[function].stage, &literals::named_literals(pass.module, body));
-        let mut values = Values { pass, stage, literals, comparisons: &mut comparisons };
+        let mut values = Values { pass, stage, guards_division, literals, comparisons: &mut comparisons };
         rewrite_exprs(body, |id| values.lower(id));
     });
 }
@@ -27,6 +27,8 @@ pub(super) fn run(pass: &mut Pass) {
 struct Values<'a, 'b> {
     pass: &'a mut Pass<'b>,
     stage: Stage,
+    /// See [`Options::guarded_division`](crate::Options::guarded_division).
+    guards_division: bool,
     literals: &'a FxHashSet<LocalId>,
     /// The function that compares two values of each struct or array type.
     comparisons: &'a mut FxHashMap<TypeId, FunctionId>,

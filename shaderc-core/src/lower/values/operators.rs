@@ -3,6 +3,7 @@
 use super::Values;
 use crate::fold::fold;
 use crate::ir::{ExprId, ExprKind, Module, TypeId};
+use crate::lower::spelling;
 use crate::operator::{BinaryOp, UnaryOp};
 use crate::reflect::Scalar;
 
@@ -33,6 +34,9 @@ impl Values<'_, '_> {
             BinaryOp::Divide | BinaryOp::Remainder if ty.is_integer() && has_constant_zero(self.pass.module, right) => {
                 [left, self.at_run_time(right)]
             }
+            BinaryOp::Divide if !ty.is_integer() && self.may_divide_by_zero(right) => {
+                return self.guarded_division(left, right, ty);
+            }
             BinaryOp::Add | BinaryOp::Subtract if self.ty(left) == self.ty(right) => return id,
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Divide if ty.is_matrix() => {
                 return self.by_column(op, [left, right], ty);
@@ -40,6 +44,33 @@ impl Values<'_, '_> {
             _ => return id,
         };
         self.pass.module.with_operands(id, &operands)
+    }
+
+    fn may_divide_by_zero(&self, divisor: ExprId) -> bool {
+        let module = &*self.pass.module;
+        has_constant_zero(module, divisor) || (self.guards_division && module.constant(divisor).is_none())
+    }
+
+    /// A float division whose result is IEEE's for a divisor of zero, even if the driver can see that zero.
+    fn guarded_division(&mut self, left: ExprId, right: ExprId, ty: TypeId) -> ExprId {
+        let column_type = TypeId::vector(Scalar::Float, ty.rows());
+        let (float, bits) = (spelling::value(column_type), spelling::value(column_type.with_scalar(Scalar::Uint)));
+        // Setting the exponent bits turns a zero into the infinity of the same sign.
+        let quotient = |a: &str, b: &str| {
+            let infinity = format!("bitcast<{float}>(bitcast<{bits}>({b}) | {bits}(0x7f800000u))");
+            format!("select({a} / {b}, {a} * {infinity}, {b} == {float}())")
+        };
+        if !ty.is_matrix() {
+            let operands = [self.cast(left, ty), self.cast(right, ty)];
+            return self.formula("quotient", "a, b", &operands, ty, &quotient("a", "b"));
+        }
+        let column = |name: &str, operand: ExprId, at: u8| match self.ty(operand).is_matrix() {
+            true => format!("{name}[{at}]"),
+            false => format!("{float}({name})"),
+        };
+        let count = ty.value().map_or(0, |matrix| matrix.columns);
+        let columns = Vec::from_iter((0..count).map(|at| quotient(&column("a", left, at), &column("b", right, at))));
+        self.formula("quotient", "a, b", &[left, right], ty, &format!("$R({})", columns.join(", ")))
     }
 
     /// Unsigned, one for each component, and below 32 as a GPU would make it.
@@ -65,10 +96,13 @@ impl Values<'_, '_> {
     }
 }
 
-/// WGSL refuses to divide by a zero that it can see.
+/// WGSL refuses to divide an integer by a zero that it can see, and a driver may do anything with a float.
 fn has_constant_zero(module: &Module, id: ExprId) -> bool {
     match module.kind(id) {
         ExprKind::Construct(parts) => module.list(parts).iter().any(|&part| has_constant_zero(module, part)),
-        _ => module.constant_words(id).is_some_and(|words| words.contains(&0)),
+        _ => {
+            let scalar = module.ty(id).scalar().unwrap_or(Scalar::Float);
+            module.constant_words(id).is_some_and(|words| words.iter().any(|&word| scalar.number(word) == 0.0))
+        }
     }
 }

@@ -139,3 +139,17 @@ fn vertex_and_compute_stages_report_too() {
     let compute = with_budget(Glsl::compute(text), Some(50));
     assert_eq!(blamed(&compute, &succeed(Gpu::shared().dispatch(&compute, [2, 1, 1], &Inputs::default()))), Some(3));
 }
+
+#[test]
+fn the_estimate_counts_loops_to_their_end_and_a_host_may_bound_what_is_proven() {
+    let estimate = |bound: &str, most_proven_operations| {
+        let text = format!("uniform int n; void main() {{ for (int i = 0; i < {bound}; i++) gl_FragColor.r += 1.; }}");
+        let (mut glsl, mut budget) = (Glsl::fragment(&text), LoopBudget::default());
+        (budget.turns, budget.most_proven_operations) = (Some(500), most_proven_operations);
+        glsl.options.loop_budget = Some(budget);
+        program(&glsl).most_operations(shaderc_core::Stage::Fragment)
+    };
+    // An iteration has a comparison, a step and an addition. The comparison that ends the loop counts as one more.
+    assert_eq!([estimate("10", None), estimate("1000", None)], [Some(33), Some(3003)]);
+    assert_eq!([estimate("n", None), estimate("1000", Some(2999))], [Some(1500); 2]);
+}

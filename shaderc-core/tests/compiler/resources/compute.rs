@@ -1,11 +1,12 @@
 //! Workgroups, shared memory, atomics and barriers.
 
 use shaderc_core::Severity;
+use shaderc_core::reflect::Block;
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::Inputs;
+use crate::harness::gpu::{Gpu, Inputs};
 use crate::support::marks::diagnosed;
-use crate::support::{compute, dispatch, program, whole};
+use crate::support::{compute, dispatch, program, succeed, whole};
 
 #[test]
 fn an_invocation_knows_its_place() {
@@ -21,6 +22,24 @@ fn an_invocation_knows_its_place() {
     let vectors = ["group", "local", "groups", "size"].map(|name| &variables[name][..]);
     assert_eq!(vectors, [[1.0, 0.0, 2.0], [1.0, 2.0, 0.0], [2.0, 1.0, 3.0], [2.0, 3.0, 1.0]]);
     assert_eq!(variables["index"], [53.0]);
+}
+
+#[test]
+fn a_partial_dispatch_sees_the_whole_grid() {
+    let mut glsl = Glsl::compute(&whole(
+        "layout(local_size_x = 2, local_size_y = 3) in;
+         buffer B { uvec3 group, local, groups; };
+         uvec3 start = gl_GlobalInvocationID;
+         void note() { group = gl_WorkGroupID; local = gl_LocalInvocationID; groups = gl_NumWorkGroups; }
+         ---
+         if (start == uvec3(11, 5, 7)) note();",
+    ));
+    glsl.options.partial_dispatch = true;
+    let (program, part) = (program(&glsl), Inputs::default().words(Block::DISPATCH, [4, 1, 7, 0, 8, 3, 9, 0]));
+    let variables = succeed(Gpu::shared().dispatch(&program, [2, 1, 1], &part)).variables;
+    let vectors = ["group", "local", "groups"].map(|name| &variables[name][..]);
+    assert_eq!(vectors, [[5.0, 1.0, 7.0], [1.0, 2.0, 0.0], [10.0, 4.0, 10.0]]);
+    assert_eq!(program.reflection.uniforms, []);
 }
 
 #[test]

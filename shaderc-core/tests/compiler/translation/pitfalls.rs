@@ -2,7 +2,7 @@
 
 use crate::harness::gpu::{Inputs, Picture};
 use crate::support::COVER;
-use crate::support::values::{check, check_linked, check_with};
+use crate::support::values::{check, check_configured, check_linked, check_with};
 
 #[test]
 fn a_conditional_runs_one_arm() {
@@ -163,6 +163,46 @@ fn y_grows_upwards() {
 #[test]
 fn smoothstep_takes_reversed_edges() {
     check("smoothstep(1., 0., z + .25) => .84375");
+}
+
+#[test]
+fn smoothstep_between_equal_edges_is_a_step() {
+    check(
+        "float edge(float x, float blur) { return smoothstep(.3 - blur, .3 + blur, x); }
+         ---
+         smoothstep(.3, .3, z + vec3(.2, .3, .4)) => vec3(0, 0, 1)
+         vec2(edge(z + .2, 0.), edge(z + .4, 0.)) => vec2(0, 1)
+         smoothstep(vec2(0, 1), vec2(1), vec2(.5, 2) + z) => vec2(.5, 1)",
+    );
+}
+
+#[test]
+fn division_by_a_constant_zero_is_infinite() {
+    check(
+        "floatBitsToUint((z + vec2(2, -2)) / 0.) >> 16 => uvec2(32640, 65408)
+         floatBitsToUint((z + 2.) / -0.) >> 16 => 65408u
+         isinf((z + 2.) / vec2(0, 1)) => bvec2(true, false)
+         isinf((mat2(z + 1., 2, 3, 4) / 0.)[1]) => bvec2(true, true)
+         (mat2(z + 1., 2, 3, 4) / mat2(0, 1, 2, 8))[1] => vec2(1.5, .5)
+         float x = z + 3.; x /= 0.;
+         isinf(x) => true",
+    );
+}
+
+#[test]
+fn guarded_division_is_infinite_for_a_zero_that_only_the_driver_finds() {
+    check_configured(
+        "float over(float a, float b) { return a / b; }
+         ---
+         floatBitsToUint(over(z - 2., 0.)) >> 16 => 65408u
+         over(z + 3., 4.) => .75
+         float least = 9.; for (int i = 0; i < 2; i++) least = min(least, (z - 1.) / float(i));
+         isinf(least) => true",
+        |mut glsl| {
+            glsl.options.guarded_division = true;
+            glsl
+        },
+    );
 }
 
 #[test]
