@@ -33,7 +33,7 @@ pub(super) struct Chores {
 impl Chores {
     /// Takes on those of a new build in place of all others, and gives that build's number.
     pub(super) fn renew(&mut self, gpu: &Gpu, graph: &Graph) -> u64 {
-        let compiles_when_drawing = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let compiles_when_drawing = gpu.is_software();
         let chore = |(graph, step, order): (&Graph, usize, &Order)| Chore {
             order: order.clone(),
             rehearsal: (order.is_live() && compiles_when_drawing).then(|| graph.rehearsal(gpu, step, order)).flatten(),

@@ -25,6 +25,11 @@ use crate::fault::contain;
 use crate::files::{Files, Texts};
 use crate::plan::Plan;
 use crate::render::{Cache, Gpu, Graph};
+use crate::sketch::Work;
+
+/// In operations, and about as much as the usual loop budget allows. No slice can be shorter than one invocation, so in
+/// the window even finite loops draw on the budget if they could take longer.
+const LONGEST_INVOCATION_IN_THE_WINDOW: u64 = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Numbers {
@@ -60,7 +65,10 @@ impl Build {
             let mut budget = LoopBudget::default();
             budget.turns = request.loop_budget;
             budget.vertex_stage_reports = gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE);
+            budget.most_proven_operations = (numbers == Numbers::Live).then_some(LONGEST_INVOCATION_IN_THE_WINDOW);
             for pass in &mut sketch.passes {
+                pass.options.partial_dispatch = matches!(pass.work, Work::Compute(_));
+                pass.options.guarded_division = gpu.needs_guarded_division();
                 pass.options.loop_budget = Some(budget);
                 pass.options.live_numbers = numbers == Numbers::Live;
                 pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;

@@ -146,11 +146,19 @@ pub(crate) struct Graphics {
     /// Use only what WebGPU promises everywhere: its default limits, and no optional feature
     #[arg(long)]
     baseline: bool,
+    /// The most memory that a sketch's render targets and buffers may take [default: 5]
+    #[arg(long, value_name = "GIB", value_parser = positive)]
+    memory_limit: Option<f64>,
 }
 
 impl Graphics {
     pub(crate) fn choice(&self) -> Choice {
-        Choice { backend: self.backend, adapter: self.adapter.clone(), is_baseline: self.baseline }
+        Choice {
+            backend: self.backend,
+            adapter: self.adapter.clone(),
+            is_baseline: self.baseline,
+            memory_limit: self.memory_limit,
+        }
     }
 }
 

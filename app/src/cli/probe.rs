@@ -12,6 +12,7 @@ use super::options::position;
 use super::run::Run;
 use super::{print_json, report};
 use crate::dialect::{self, Request};
+use crate::export::Settings;
 use crate::fault::{Fault, Result, contain, tell};
 use crate::files::Files;
 use crate::places::byte_at;
@@ -89,9 +90,11 @@ impl Probe {
 
     /// Gives the reports of the last frame, or of the first in which a loop runs out.
     fn play(&self, player: &mut Player) -> Result<Reports> {
-        let mut reports = Reports::default();
+        let (mut reports, first_date) = (Reports::default(), player.state.date);
+        let fps = self.run.fps.unwrap_or(Settings::default().fps);
         for frame in 0..self.run.frames.unwrap_or(1) {
-            player.state.clock = Clock::steady(self.run.playing.start().time, self.run.fps, frame);
+            player.state.clock = Clock::steady(self.run.playing.start().time, fps, frame);
+            player.state.date = first_date.after(f64::from(frame) / fps);
             player.draw().into_iter().next().map_or(Ok(()), Err)?;
             reports = player.await_reports()?;
             if reports.runaway.is_some() {

@@ -46,6 +46,9 @@ pub(crate) struct Render {
     /// The share of a frame's time that those moments are spread over
     #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = number, requires = "motion_blur")]
     shutter: f64,
+    /// Keep the alpha that the shader writes in a PNG, WebM or GIF, even if the sketch is not set to be transparent
+    #[arg(long)]
+    alpha: bool,
     #[command(flatten)]
     run: Run,
 }
@@ -55,7 +58,7 @@ impl Render {
         let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
         let mut inputs = Files::new(&request.include_folders);
         let Some(player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
-        let settings = self.settings(&player);
+        let settings = self.settings(&player, self.alpha || request.is_transparent)?;
         let Some(output) = &self.output else {
             return print_json(&time_frames(player, settings)?).map(|()| ExitCode::SUCCESS);
         };
@@ -67,14 +70,26 @@ impl Render {
             bar.set_position(progress.done.into());
             if is_interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
+        let leftovers = output.leftovers(settings.frames);
         let outcome = Export { player, request: &request, settings, output, observer }.run();
         bar.finish_and_clear();
-        outcome.map(|()| ExitCode::SUCCESS)
+        outcome?;
+        if leftovers > 0 {
+            tell(&[Fault::new(format!("removed {leftovers} later frames of an older sequence")).into_warning()]);
+        }
+        Ok(ExitCode::SUCCESS)
     }
 
     /// A video or a sound runs to the sketch's end, unless it is told otherwise.
-    fn settings(&self, player: &Player) -> Settings {
-        let (start, fps) = (self.run.playing.start().time, self.run.fps);
+    fn settings(&self, player: &Player, is_transparent: bool) -> Result<Settings> {
+        let (start, wanted) = (self.run.playing.start().time, self.run.fps);
+        let fps = self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted);
+        let fps = fps.unwrap_or(Settings::default().fps);
+        if wanted.is_some_and(|wanted| wanted > fps) {
+            tell(&[
+                Fault::new(format!("the GIF has {fps} frames a second, as players slow down any more")).into_warning()
+            ]);
+        }
         let end = match self.output {
             None | Some(Output::Pictures(_)) => None,
             Some(Output::Video(..)) => player.length(),
@@ -88,9 +103,12 @@ impl Render {
             tell(&[notice.hint("give its seconds with `--duration S`").into_warning()]);
         }
         let seconds = self.duration.or(end.map(|end| end - start));
-        let frames = self.run.frames.or(seconds.map(|seconds| Settings::frames_in(seconds, fps))).unwrap_or(1);
+        let frames = match (self.run.frames, seconds) {
+            (None, Some(seconds)) => Settings::frames_in(seconds, fps)?,
+            (frames, _) => frames.unwrap_or(1),
+        };
         let Self { supersample, motion_blur, shutter, .. } = *self;
-        Settings { size: self.run.size(), start, fps, frames, supersample, motion_blur, shutter }
+        Ok(Settings { size: self.run.size(), start, fps, frames, supersample, motion_blur, shutter, is_transparent })
     }
 }
 

@@ -15,11 +15,11 @@ use crate::saved::{self, Saved};
 #[derive(Args)]
 pub(crate) struct Run {
     /// How many frames to run [default: 1; for a video or a sound, to the sketch's end if it has one]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Settings::MOST_FRAMES)))]
     pub frames: Option<u32>,
-    /// Frames to a second of the sketch's time
-    #[arg(long, value_name = "F", default_value = "60", value_parser = positive)]
-    pub fps: f64,
+    /// Frames to a second of the sketch's time [default: 60; for a GIF 25, and at most 50]
+    #[arg(long, value_name = "F", value_parser = positive)]
+    pub fps: Option<f64>,
     #[command(flatten)]
     pub playing: Playing,
     #[command(flatten)]

@@ -24,7 +24,7 @@ use shaderc_core::{Source, Stage};
 
 use crate::fault::{Fault, Result};
 use crate::files::{self, Files, Texts};
-use crate::sketch::{Content, Feed, Input, Lens, Sketch, Stream, Tile, Wiring};
+use crate::sketch::{Content, Draw, Feed, Input, Lens, Sketch, Stream, Tile, Wiring, Work};
 use clues::Clues;
 
 /// A shader of any convention may declare these.
@@ -104,6 +104,8 @@ pub(crate) struct Request {
     pub textures: Vec<TextureChoice>,
     /// Where Shadertoy's stock media may lie, in order of preference.
     pub media: Vec<PathBuf>,
+    /// From the values file: the image's alpha is shown and exported.
+    pub is_transparent: bool,
     /// From the values file.
     pub saved_soundtrack: Option<PathBuf>,
     /// It takes precedence.
@@ -163,6 +165,9 @@ pub(crate) fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketc
         let absent = request.companions.iter().filter_map(|path| parts::absence(path, files));
         sketch.notices.extend(absent.map(Fault::into_warning));
         apply_choices(sketch, request);
+        if request.is_transparent {
+            make_transparent(sketch);
+        }
         request.tile.into_iter().for_each(|tile| tile.apply(sketch));
     }
     Ok(sketches)
@@ -266,6 +271,20 @@ fn apply_choices(sketch: &mut Sketch, request: &Request) {
             }
             pass.inputs.insert(choice.sampler.clone(), input);
             pass.wiring.get_mut(&choice.sampler).into_iter().for_each(Wiring::forget_source);
+        }
+    }
+}
+
+/// Lets the alpha that the shaders write reach the screen, over a background that is clear and not black.
+fn make_transparent(sketch: &mut Sketch) {
+    sketch.is_transparent = true;
+    for pass in &mut sketch.passes {
+        pass.options.defines.push(("SHADEPAD_TRANSPARENT".into(), "1".into()));
+        if let Work::Draw(draw) = &mut pass.work
+            && draw.clear == Some(Draw::BLACK)
+            && sketch.screen.as_ref().is_some_and(|screen| draw.outputs.contains(screen))
+        {
+            draw.clear = Some([0.0; 4]);
         }
     }
 }

@@ -9,7 +9,12 @@ use crate::files::{self, Files};
 use crate::sketch::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
 const SHOW: &str = "uniform sampler2D picture;
-void main() { gl_FragColor = vec4(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb, 1.0); }
+void main() {
+    gl_FragColor = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
+#ifndef SHADEPAD_TRANSPARENT
+    gl_FragColor.a = 1.0;
+#endif
+}
 ";
 
 /// Linear filtering without mipmaps, which is what most hosts give a texture.

@@ -1,11 +1,11 @@
-//! Draws the frames of an export, and brings them back one behind the GPU.
+//! Draws the frames of an export, and reads each back while the next is drawn.
 
 use image::Rgba32FImage;
 
-use super::Settings;
+use super::{Settings, shutter};
 use crate::fault::Result;
 use crate::player::{Clock, Player, Turn};
-use crate::render::Camera;
+use crate::render::{Averaging, Camera};
 
 /// How many frames that nobody looks at may be queued on the GPU. Without a bound, memory would grow with their number.
 const FRAMES_IN_FLIGHT: u32 = 8;
@@ -15,40 +15,47 @@ pub(super) struct Frames {
     pub settings: Settings,
     /// Otherwise only the last is wanted.
     pub keeps_all: bool,
-    /// Whether values are held to 0 to 1 before they are averaged, so that bright edges are smooth too.
-    pub clips: bool,
+    pub averaging: Averaging,
 }
 
 impl Frames {
-    /// `tell` is given the number of frames that are done.
+    /// `report` is given the number of frames that are done, between frames and between the slices of a slow one. An
+    /// error from it stops the export.
     pub(super) fn draw(
         &self,
         player: &mut Player,
-        tell: &mut dyn FnMut(u32) -> Result<()>,
+        report: &mut dyn FnMut(u32) -> Result<()>,
         mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
     ) -> Result<()> {
-        let Settings { size, frames, supersample, motion_blur, .. } = self.settings;
+        let Settings { size, start, fps, frames, supersample, motion_blur, .. } = self.settings;
         player.state.screen = size.map(|side| side.saturating_mul(supersample));
-        player.state.pointer.scale(supersample.into());
-        let (mut camera, mut blur) = (Camera::new(size, self.clips), Blur::default());
-        let mut hand_over = |exposure: Option<(u32, Rgba32FImage)>| {
-            let complete = exposure.and_then(|(frame, picture)| Some((frame, blur.add(picture, *self)?)));
-            complete.map_or(Ok(()), |(frame, picture)| deliver(frame, picture))
+        player.state.pointer.resize([1; 2], [supersample; 2]);
+        player.state.pointer.pixel_density *= f64::from(supersample);
+        let (mut camera, mut blur) = (Camera::new(size, self.averaging), Blur::default());
+        let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
+            let complete = sample.and_then(|(frame, image)| Some((frame, blur.add(image, *self)?)));
+            complete.map_or(Ok(()), |(frame, image)| deliver(frame, image))
         };
+        let first_date = player.state.date;
         for frame in 0..frames {
-            tell(frame)?;
+            report(frame)?;
+            let frame_clock = Clock::steady(start, fps, frame);
+            let mut draw_at = |player: &mut Player, clock: Clock, turn| {
+                player.state.date = first_date.after(clock.time - start);
+                draw(player, clock, turn, &mut || report(frame))
+            };
             if !self.keeps_all && frame + 1 < frames {
-                draw(player, Clock::steady(self.settings.start, self.settings.fps, frame), Turn::Next)?;
+                draw_at(player, frame_clock, Turn::Next)?;
                 if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
                     player.await_reports()?.runaway.map_or(Ok(()), Err)?;
                 }
                 continue;
             }
-            for moment in 0..motion_blur {
-                let (clock, turn) = self.moment(frame, moment);
-                draw(player, clock, turn)?;
+            for sample in 0..motion_blur {
+                let (clock, turn) = self.sample(player, frame_clock, sample);
+                draw_at(player, clock, turn)?;
                 let earlier = camera.develop(&player.gpu)?;
-                // This has the word on the earlier picture, and asks for that on the new one.
+                // This gives the reports of the earlier image, and asks for those of the new one.
                 player.poll_reports().runaway.map_or(Ok(()), Err)?;
                 camera.expose(&player.gpu, player.screen()?, frame)?;
                 hand_over(earlier)?;
@@ -56,30 +63,41 @@ impl Frames {
         }
         player.await_reports()?.runaway.map_or(Ok(()), Err)?;
         hand_over(camera.develop(&player.gpu)?)?;
-        tell(frames)
+        report(frames)
     }
 
-    /// The moments of a frame lie evenly around its time. All go on from the same frame before, so a simulation takes
-    /// one step however many there are.
-    fn moment(&self, frame: u32, moment: u32) -> (Clock, Turn) {
-        let Settings { start, fps, motion_blur, shutter, .. } = self.settings;
-        let mut clock = Clock::steady(start, fps, frame);
-        clock.time += ((f64::from(moment) + 0.5) / f64::from(motion_blur) - 0.5) * shutter / fps;
-        let turn = match (motion_blur, moment) {
+    /// All samples of a frame go on from the same frame before, so a simulation takes one step however many there are.
+    fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, Turn) {
+        let Settings { fps, motion_blur, shutter, .. } = self.settings;
+        let time = shutter::sample_time(&player.state.timeline, frame.time, shutter / fps, sample, motion_blur);
+        let turn = match (motion_blur, sample) {
             (1, _) => Turn::Next,
             (_, 0) => Turn::Held,
             _ => Turn::Again,
         };
-        (clock, turn)
+        (Clock { time, shutter_offset: time - frame.time, ..frame }, turn)
     }
 }
 
-pub(super) fn draw(player: &mut Player, clock: Clock, turn: Turn) -> Result<()> {
+/// Submits one frame, and calls `between_slices` if that takes several.
+pub(super) fn draw(
+    player: &mut Player,
+    clock: Clock,
+    turn: Turn,
+    between_slices: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
     player.state.clock = clock;
-    player.draw_as(turn).into_iter().next().map_or(Ok(()), Err)
+    if let Some(fault) = player.begin_output(turn).into_iter().next() {
+        return Err(fault);
+    }
+    while player.progress().is_some() {
+        player.proceed(Player::OUTPUT_SLICE)?;
+        between_slices()?;
+    }
+    Ok(())
 }
 
-/// The sum of a frame's moments so far.
+/// The sum of a frame's samples so far.
 #[derive(Default)]
 struct Blur {
     sum: Option<Rgba32FImage>,
@@ -88,16 +106,22 @@ struct Blur {
 
 impl Blur {
     /// Gives the mean when it has them all.
-    fn add(&mut self, picture: Rgba32FImage, frames: Frames) -> Option<Rgba32FImage> {
+    fn add(&mut self, image: Rgba32FImage, frames: Frames) -> Option<Rgba32FImage> {
         let wanted = frames.settings.motion_blur;
         if wanted == 1 {
-            return Some(picture);
+            return Some(image);
         }
-        let sum = self.sum.get_or_insert_with(|| Rgba32FImage::new(picture.width(), picture.height()));
-        let clip = |value: f32| if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) };
-        let share = |value: f32| if frames.clips { clip(value) } else { value } / wanted as f32;
-        sum.iter_mut().zip(picture.iter()).for_each(|(sum, &value)| *sum += share(value));
+        let sum = self.sum.get_or_insert_with(|| Rgba32FImage::new(image.width(), image.height()));
+        for (sum, pixel) in sum.pixels_mut().zip(image.pixels()) {
+            for (sum, term) in sum.0.iter_mut().zip(frames.averaging.term(pixel.0)) {
+                *sum += term / wanted as f32;
+            }
+        }
         self.count = (self.count + 1) % wanted;
-        self.sum.take_if(|_| self.count == 0)
+        let mut mean = self.sum.take_if(|_| self.count == 0)?;
+        for pixel in mean.pixels_mut() {
+            pixel.0 = frames.averaging.result(pixel.0);
+        }
+        Some(mean)
     }
 }

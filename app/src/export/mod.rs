@@ -5,6 +5,8 @@
 mod frames;
 mod output;
 mod pictures;
+mod pixels;
+mod shutter;
 mod staging;
 mod tiles;
 mod timings;
@@ -46,17 +48,37 @@ pub(crate) struct Settings {
     pub motion_blur: u32,
     /// The share of a frame's time that those are spread over.
     pub shutter: f64,
+    /// Files of 8-bit pixels keep the alpha that the shader wrote.
+    pub is_transparent: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { size: [1280, 720], start: 0.0, fps: 60.0, frames: 1, supersample: 1, motion_blur: 1, shutter: 0.5 }
+        Self {
+            size: [1280, 720],
+            start: 0.0,
+            fps: 60.0,
+            frames: 1,
+            supersample: 1,
+            motion_blur: 1,
+            shutter: 0.5,
+            is_transparent: false,
+        }
     }
 }
 
 impl Settings {
-    pub(crate) fn frames_in(seconds: f64, fps: f64) -> u32 {
-        ((seconds * fps - 1e-6).ceil() as u32).max(1)
+    /// Over 90 hours at 60 frames a second.
+    pub(crate) const MOST_FRAMES: u32 = 20_000_000;
+
+    pub(crate) fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
+        let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MOST_FRAMES);
+        if frames > limit.into() {
+            return Err(Fault::new(format!(
+                "{seconds} s at {fps} frames a second are beyond the limit of {limit} frames"
+            )));
+        }
+        Ok((frames as u32).max(1))
     }
 
     fn seconds(&self) -> Range<f64> {
@@ -119,15 +141,23 @@ impl Export<'_> {
                 tiles::draw(player, request, settings, pictures, watch)
             }
             Output::Pictures(pictures) => {
-                let frames = Frames { settings, keeps_all: pictures.is_sequence(), clips: !pictures.is_float() };
-                stream(&mut player, frames, watch, |frame, picture| pictures.write(frame, picture))
+                let is_transparent = settings.is_transparent;
+                let averaging = pictures.averaging(is_transparent);
+                let frames = Frames { settings, keeps_all: pictures.is_sequence(), averaging };
+                stream(&mut player, frames, watch, |frame, image| pictures.write(frame, image, is_transparent))?;
+                // Whatever reads the sequence would take the rest of an older one for a part of it.
+                for path in pictures.leftovers(settings.frames) {
+                    let failed = |error| Fault::in_file(&path, format_args!("is left from a longer sequence: {error}"));
+                    std::fs::remove_file(&path).map_err(failed)?;
+                }
+                Ok(())
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
                 let sound = staging.file(SOUND);
                 let has_sound = kind.has_sound() && write_sound(&mut player, settings, &staging, watch)?;
                 let mut encoder = Encoder::start(*kind, settings, has_sound.then_some(&sound), &staging.file("video"))?;
-                let frames = Frames { settings, keeps_all: true, clips: true };
+                let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
                 stream(&mut player, frames, watch, |_, picture| encoder.write(&picture).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
@@ -159,6 +189,11 @@ fn stream(
 fn write_sound(player: &mut Player, settings: Settings, staging: &Staging, watch: &mut Watch) -> Result<bool> {
     let seconds = settings.seconds();
     let Some(clip) = player.complete_soundtrack(0.0..0.0)? else { return Ok(false) };
+    // The file has four bytes for each pair of samples, and counts its bytes in 32 bits.
+    let longest = f64::from(u32::MAX / 4 - 64) / f64::from(clip.rate);
+    if seconds.end - seconds.start > longest {
+        return Err(Fault::new(format!("the audio is beyond the limit of {:.1} hours", longest / 3600.0)));
+    }
     let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
     for second in 0..total {
         watch.tell(second, total)?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Settings;
 use super::pictures::Destination;
 use super::video::Container;
 use crate::fault::{Fault, Result};
@@ -13,6 +14,10 @@ pub(crate) enum Output {
     Video(PathBuf, Container),
     Sound(PathBuf),
 }
+
+/// A GIF counts time in hundredths of a second, and players slow down any frame that is shorter than two of them.
+const USUAL_GIF_RATE: f64 = 25.0;
+const HIGHEST_GIF_RATE: f64 = 50.0;
 
 impl Output {
     pub(crate) fn new(path: PathBuf) -> Result<Self> {
@@ -26,11 +31,25 @@ impl Output {
         })
     }
 
-    /// Calls `check` with every file that so many frames would be written to.
+    /// The frame rate that it gets if `wanted` is asked for.
+    pub(crate) fn frame_rate(&self, wanted: Option<f64>) -> f64 {
+        match self {
+            Self::Video(_, Container::Gif) => wanted.unwrap_or(USUAL_GIF_RATE).min(HIGHEST_GIF_RATE),
+            _ => wanted.unwrap_or(Settings::default().fps),
+        }
+    }
+
+    /// How many frames of an older, longer sequence an export of so many removes.
+    pub(crate) fn leftovers(&self, frames: u32) -> usize {
+        if let Self::Pictures(pictures) = self { pictures.leftovers(frames).count() } else { 0 }
+    }
+
+    /// Calls `check` with every file that so many frames would replace or remove.
     pub(crate) fn each_file(&self, frames: u32, check: impl Fn(&Path) -> Result<()>) -> Result<()> {
         match self {
             Self::Pictures(pictures) => {
-                (0..if pictures.is_sequence() { frames } else { 1 }).try_for_each(|frame| check(&pictures.path(frame)))
+                let written = (0..if pictures.is_sequence() { frames } else { 1 }).map(|frame| pictures.path(frame));
+                written.chain(pictures.leftovers(frames)).try_for_each(|path| check(&path))
             }
             Self::Video(path, _) | Self::Sound(path) => check(path),
         }

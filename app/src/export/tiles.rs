@@ -3,7 +3,7 @@
 use image::{DynamicImage, GenericImage};
 
 use super::frames::Frames;
-use super::pictures::{Destination, quantise};
+use super::pictures::Destination;
 use super::{Settings, Watch};
 use crate::build::Build;
 use crate::dialect::Request;
@@ -73,12 +73,14 @@ pub(super) fn draw(
         player.install(build.graph.ok_or_else(|| refuse(&format!("it cannot be drawn in tiles: {cause}")))?);
         player.restart();
         player.state = state.clone();
-        let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, clips: !to.is_float() };
+        player.state.tiled_image = Some(all);
+        let averaging = to.averaging(settings.is_transparent);
+        let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
         frames.draw(&mut player, &mut |_| watch.tell(index as u32, corners.len() as u32), |_, tile| {
             let top = height - y - size[1];
             let placed = match &mut whole {
                 DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
-                whole => whole.copy_from(&quantise(&tile), x, top),
+                whole => whole.copy_from(&to.convert(tile, settings.is_transparent), x, top),
             };
             placed.map_err(|error| Fault::new(error.to_string()))
         })?;

@@ -34,15 +34,21 @@ pub(crate) fn time_frames(mut player: Player, settings: Settings) -> Result<Timi
     let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
     player.timer = Timer::new(&player.gpu, names.len());
     player.gpu.finish()?;
-    let mut times = Vec::new();
+    let (mut times, first_date) = (Vec::new(), player.state.date);
     for frame in 0..settings.frames {
         let began = Instant::now();
-        frames::draw(&mut player, Clock::steady(settings.start, settings.fps, frame), Turn::Next)?;
+        let clock = Clock::steady(settings.start, settings.fps, frame);
+        player.state.date = first_date.after(clock.time - settings.start);
+        frames::draw(&mut player, clock, Turn::Next, &mut || Ok(()))?;
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 
         player.await_reports()?.runaway.map_or(Ok(()), Err)?;
-        let steps = player.timer.as_mut().and_then(|timer| timer.collect(&player.gpu).pop()).unwrap_or_default();
+        let mut steps = Vec::new();
+        while let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) {
+            steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
+            player.gpu.finish()?;
+        }
         let pass = |(name, time): (&String, f64)| PassTime { name: name.clone(), milliseconds: rounded(time) };
         times.push(FrameTime { milliseconds, passes: names.iter().zip(steps).map(pass).collect() });
     }

@@ -7,7 +7,7 @@ use std::process::ChildStdin;
 use image::Rgba32FImage;
 
 use super::Settings;
-use super::pictures::level;
+use super::pixels::Alpha;
 use crate::fault::Result;
 use crate::media::ffmpeg::{self, Ffmpeg, Log};
 
@@ -31,7 +31,13 @@ impl Container {
         self != Self::Gif
     }
 
-    fn options(self, [width, height]: [u32; 2]) -> String {
+    pub(super) fn alpha(self, settings: Settings) -> Alpha {
+        Alpha::new(settings.is_transparent, self != Self::Mp4)
+    }
+
+    fn options(self, settings: Settings) -> String {
+        let [width, height] = settings.size;
+        let vp9_pixels = if self.alpha(settings) == Alpha::Kept { "yuva420p" } else { "yuv420p" };
         // H.264 has colour for blocks of two by two pixels, or else for each, which fewer players can read.
         let pixels = if width.is_multiple_of(2) && height.is_multiple_of(2) { "yuv420p" } else { "yuv444p" };
         match self {
@@ -39,7 +45,7 @@ impl Container {
                 "{TELEVISION_COLOURS} -c:v libx264 -crf 16 -pix_fmt {pixels} -c:a aac -b:a 256k -movflags +faststart -f mp4"
             ),
             Self::WebM => format!(
-                "{TELEVISION_COLOURS} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -pix_fmt yuv420p \
+                "{TELEVISION_COLOURS} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -pix_fmt {vp9_pixels} \
                  -c:a libopus -b:a 192k -f webm"
             ),
             Self::Gif => format!("{PALETTE_FOR_EACH_FRAME} -f gif"),
@@ -52,7 +58,7 @@ pub(super) struct Encoder {
     /// Until it has been read.
     log: Option<Log>,
     ffmpeg: Ffmpeg,
-    bytes: Vec<u8>,
+    alpha: Alpha,
 }
 
 impl Encoder {
@@ -63,25 +69,20 @@ impl Encoder {
         path: &Path,
     ) -> Result<Self> {
         let (mut command, [width, height]) = (Ffmpeg::command(), settings.size);
-        let input = format!("-f rawvideo -pix_fmt rgb24 -video_size {width}x{height} -framerate {} -i -", settings.fps);
+        let input = format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.fps);
         command.args(input.split(' '));
         if let Some(sound) = sound {
             command.arg("-i").arg(ffmpeg::file(sound));
         }
         // Nothing in the file tells when or by what it was made, so the same frames give the same file.
-        command
-            .args(container.options(settings.size).split_whitespace())
-            .args(["-bitexact", "-y"])
-            .arg(ffmpeg::file(path));
+        command.args(container.options(settings).split_whitespace()).args(["-bitexact", "-y"]).arg(ffmpeg::file(path));
         let (mut ffmpeg, log) = Ffmpeg::start(&mut command)?;
-        Ok(Self { input: ffmpeg.0.stdin.take(), log: Some(log), ffmpeg, bytes: Vec::new() })
+        Ok(Self { input: ffmpeg.0.stdin.take(), log: Some(log), ffmpeg, alpha: container.alpha(settings) })
     }
 
     pub(super) fn write(&mut self, picture: &Rgba32FImage) -> Result<(), String> {
-        self.bytes.clear();
-        self.bytes
-            .extend(picture.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue].map(level)));
-        match self.input.as_mut().map(|input| input.write_all(&self.bytes)) {
+        let bytes = self.alpha.quantise(picture);
+        match self.input.as_mut().map(|input| input.write_all(&bytes)) {
             Some(Ok(())) => Ok(()),
             _ => self.finish().and(Err("ffmpeg has stopped".into())),
         }

@@ -7,7 +7,7 @@ use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
 use shaderc_core::{Diagnostic, Program};
 use wgpu::{TextureFormat, TextureSampleType};
 
-use super::{Buffer, Plan, Step, Surface, base_name, mentions, parameter};
+use super::{Buffer, Plan, Step, Surface, base_name, limits, mentions, parameter};
 use crate::fault::{Fault, Result, nearest};
 use crate::named::Named;
 use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Layout, Pass, Sketch, Stream, Target};
@@ -27,6 +27,7 @@ pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Ve
         name: std::mem::take(&mut sketch.name),
         buffers: buffers(&sketch, &steps),
         parameters: parameter::collect(&steps, &sketch.hints),
+        is_transparent: sketch.is_transparent,
         camera: sketch.camera,
         soundtrack: sketch.soundtrack.take().or_else(|| heard_file(&steps)),
         steps,
@@ -36,6 +37,7 @@ pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Ve
         find(&plan.surfaces, screen).map_err(|fault| fault.at(sketch.places.get("screen").cloned()))?;
     }
     plan.steps.iter().try_for_each(|step| check_outputs(step, &plan))?;
+    plan.steps.iter().try_for_each(limits::check_constants)?;
     mentions::check(&plan, &sketch, warnings)?;
     Ok(plan)
 }

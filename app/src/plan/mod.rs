@@ -2,6 +2,7 @@
 
 mod annotated;
 mod lens;
+pub(crate) mod limits;
 mod link;
 mod mentions;
 mod parameter;
@@ -40,6 +41,8 @@ pub(crate) struct Plan {
     pub parameters: Named<Parameter>,
     /// The surface that is shown.
     pub screen: Option<String>,
+    /// The screen's alpha is shown.
+    pub is_transparent: bool,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
 }
@@ -146,6 +149,12 @@ impl Plan {
 
     pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {
         self.parameters.find(name)
+    }
+}
+
+impl Buffer {
+    pub(crate) fn bytes(&self, scope: &dyn Scope) -> u64 {
+        u64::from(self.size) + u64::from(self.stride) * u64::from(self.elements.count(scope).saturating_sub(1))
     }
 }
 

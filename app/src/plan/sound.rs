@@ -38,6 +38,7 @@ impl Plan {
             buffers: Named::default(),
             parameters,
             screen: Some(Sketch::SCREEN.into()),
+            is_transparent: false,
             camera: self.camera,
             soundtrack: None,
         })

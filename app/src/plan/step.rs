@@ -69,6 +69,27 @@ impl Step {
         self.pass.shaders.iter().any(|shader| shader.stage == stage)
     }
 
+    /// Whether a stage writes to a storage buffer or a storage image.
+    pub(crate) fn stores_in(&self, stage: Stage) -> bool {
+        let entries = self.program.reflection.entry_points.iter().filter(|entry| entry.stage == stage);
+        let is_stored_image = |name: &String| {
+            self.textures().any(|(texture, _)| texture.name == *name && texture.storage.is_some())
+                && self.writes.contains(name)
+        };
+        let mut resources = entries.flat_map(|entry| &entry.resources);
+        resources.any(|name| is_stored_image(name) || self.written_buffers().any(|buffer| buffer == name))
+    }
+
+    /// The most operations that one invocation of a stage may take, with what even an empty one costs.
+    pub(crate) fn most_operations(&self, stage: Stage) -> f64 {
+        const OVERHEAD: f64 = 32.0;
+        self.program.most_operations(stage).unwrap_or(0) as f64 + OVERHEAD
+    }
+
+    pub(crate) fn workgroup_size(&self) -> [u32; 3] {
+        self.program.reflection.entry_points.iter().find_map(|entry| entry.workgroup_size).unwrap_or([1; 3])
+    }
+
     /// Where to show a fault of the whole pass: in the manifest, or else at the start of its code.
     pub(crate) fn origin(&self) -> Option<Location> {
         self.pass.origin.clone().or_else(|| start_of_code(&self.pass))

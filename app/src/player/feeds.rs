@@ -1,6 +1,5 @@
 //! Works out what the renderer asks for from the player's state.
 
-use chrono::{Datelike, Local, Timelike};
 use glam::Mat3;
 use shaderc_core::inspect::Aim;
 
@@ -24,13 +23,27 @@ impl Scope for Feeds<'_> {
     }
 }
 
+/// Targets are as large as a tile, but a shader is told the size of the whole image.
+struct WholeImage<'a>(&'a Feeds<'a>);
+
+impl Scope for WholeImage<'_> {
+    fn screen(&self) -> [u32; 2] {
+        self.0.state.tiled_image.unwrap_or(self.0.state.screen)
+    }
+
+    fn parameter(&self, name: &str) -> f64 {
+        self.0.parameter(name)
+    }
+}
+
 impl Host for Feeds<'_> {
     fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
         self.state.tweaked(parameter)
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
-        let State { clock, screen, pointer, orbit, timeline, levels, .. } = self.state;
+        let State { clock, date, pointer, orbit, timeline, levels, .. } = self.state;
+        let screen = self.state.tiled_image.unwrap_or(self.state.screen);
         let share = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
         let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
         match feed {
@@ -43,10 +56,10 @@ impl Host for Feeds<'_> {
             Feed::Tempo => values.push(timeline.tempo.bpm),
             Feed::Level => values.push(levels.all.into()),
             Feed::Bands => append(values, levels.bands),
-            Feed::Date => values.extend(date(0)),
-            Feed::CalendarDate => values.extend(date(1)),
+            Feed::Date => values.extend(date.components(0)),
+            Feed::CalendarDate => values.extend(date.components(1)),
             Feed::Resolution => append(values, run.size),
-            Feed::ScreenResolution => append(values, *screen),
+            Feed::ScreenResolution => append(values, screen),
             Feed::PixelDensity => values.push(pointer.pixel_density),
             Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
             Feed::PointerShare => values.extend(share().unwrap_or_default()),
@@ -63,7 +76,7 @@ impl Host for Feeds<'_> {
             // The model matrix neither turns nor shears, so the view's rotation is all that normals need.
             Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
-            Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(self))),
+            Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(&WholeImage(self)))),
             Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
         }
     }
@@ -83,10 +96,4 @@ impl Host for Feeds<'_> {
 
 fn append(values: &mut Vec<f64>, more: impl IntoIterator<Item = impl Into<f64>>) {
     values.extend(more.into_iter().map(Into::into));
-}
-
-fn date(first_month: u32) -> [f64; 4] {
-    let now = Local::now();
-    let seconds = f64::from(now.num_seconds_from_midnight()) + f64::from(now.nanosecond()) * 1e-9;
-    [now.year().into(), (now.month0() + first_month).into(), now.day().into(), seconds]
 }

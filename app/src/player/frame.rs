@@ -1,15 +1,13 @@
-//! Draws a frame: at once, or a slice at a time so that the window stays alive.
+//! Draws a frame: at once if it is sure to be fast, and otherwise a slice at a time.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-use wgpu::CommandEncoder;
 
 use super::feeds::Feeds;
 use super::stillness::Stillness;
 use super::{Player, State};
 use crate::fault::{Fault, Result};
-use crate::render::{Checkpoint, Feeder, Graph, Job};
+use crate::render::{Checkpoint, Encoder, Feeder, Forecast, Graph, Job};
 use crate::sketch::Style;
 
 const MOST_STEPS_BACK: usize = 60;
@@ -34,36 +32,60 @@ impl Turn {
     }
 }
 
+/// Whom a frame is drawn for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The last complete frame stays on show meanwhile, and the new one may be abandoned.
+    Display,
+    /// It waits for exactly the right audio and video, and is always drawn to its end.
+    Output,
+}
+
 impl Player {
-    /// Runs the frame that the state describes, in one submission. Presses and triggers are used up by it.
+    /// For a caller that has no window to keep alive. It is far below the 2 s after which Windows resets a GPU.
+    pub(crate) const OUTPUT_SLICE: Duration = Duration::from_millis(100);
+
+    /// Submits all of the frame that the state describes. Presses and triggers are used up by it.
     pub(crate) fn draw(&mut self) -> Vec<Fault> {
-        self.draw_as(Turn::Next)
-    }
-
-    pub(crate) fn draw_as(&mut self, turn: Turn) -> Vec<Fault> {
-        [self.sense(true), self.start(turn, false)].concat()
-    }
-
-    /// The same, unless the frame may be slow: then its inputs are fixed, and it is left to [`Self::proceed`].
-    pub(crate) fn begin(&mut self, turn: Turn) -> Vec<Fault> {
-        if std::mem::replace(&mut self.paced_screen, self.state.screen) != self.state.screen {
-            self.pacer.forget();
+        let mut faults = self.begin_output(Turn::Next);
+        while self.job.is_some() {
+            faults.extend(self.proceed(Self::OUTPUT_SLICE).err());
         }
-        let is_sliced = !self.pacer.admits_whole(Instant::now());
-        self.abandon();
-        [self.sense(false), self.start(turn, is_sliced)].concat()
+        faults
+    }
+
+    /// Fixes the inputs of a frame for the window. A frame that may be slow is left to [`Self::proceed`].
+    pub(crate) fn begin(&mut self, turn: Turn) -> Vec<Fault> {
+        self.start(turn, Purpose::Display)
+    }
+
+    /// The same for a frame that goes to a file.
+    pub(crate) fn begin_output(&mut self, turn: Turn) -> Vec<Fault> {
+        self.start(turn, Purpose::Output)
     }
 
     /// Spends about `budget` on the frame that is under way.
     pub(crate) fn proceed(&mut self, budget: Duration) -> Result<()> {
+        self.run_job(|player, job| player.pacer.run(&player.gpu, job, budget, player.timer.as_mut()))
+    }
+
+    /// Lets `submit` take the frame that is under way further. An error ends the frame.
+    pub(super) fn run_job(&mut self, submit: impl FnOnce(&mut Self, &mut Job) -> Result<()>) -> Result<()> {
         self.put_triggers_aside();
-        let Some(job) = &mut self.job else { return Ok(()) };
-        let outcome = self.pacer.run(&self.gpu, job, budget, self.timer.as_mut());
+        let Some(mut job) = self.job.take() else { return Ok(()) };
+        let outcome = submit(self, &mut job);
         if outcome.is_err() || job.rest().is_empty() {
-            (self.job, self.is_torn) = (None, false);
+            self.is_torn = false;
             self.count_frame();
+        } else {
+            self.job = Some(job);
         }
         outcome
+    }
+
+    /// How the frame that is under way will continue, once that is known.
+    pub(crate) fn forecast(&self) -> Option<Forecast> {
+        self.pacer.forecast(self.job.as_ref()?)
     }
 
     fn count_frame(&mut self) {
@@ -99,12 +121,13 @@ impl Player {
         if let Some(own) = self.graph.as_ref().filter(|_| turn.repeats() || self.is_torn) {
             self.checkpoint.restore(&own.plan, &mut store, &mut encoder);
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         let stillness = Stillness::new(&graph.plan);
         Self { graph: Some(graph), stillness, store, is_restarting: self.is_restarting, ..Self::new(self.gpu.clone()) }
     }
 
-    pub(super) fn abandon(&mut self) {
+    /// Gives up the frame that is under way. The next starts from what there was before it.
+    pub(crate) fn abandon(&mut self) {
         if let Some(job) = self.job.take() {
             job.abandon(&mut self.store);
         }
@@ -113,7 +136,7 @@ impl Player {
     /// Takes in the timeline, the sound and the video at the clock's time. With `is_exact`, it waits for them.
     pub(super) fn sense(&mut self, is_exact: bool) -> Vec<Fault> {
         let Some(plan) = self.plan() else { return Vec::new() };
-        let (time, mut faults) = (self.state.clock.time, Vec::new());
+        let (time, mut faults) = (self.state.clock.media_time(), Vec::new());
         self.state.animate(&plan);
         let has_spouts = self.graph.iter().any(|graph| graph.feeders().next().is_some());
         let hears = |feeder: &Feeder| matches!(feeder, Feeder::Sound(_, None));
@@ -128,16 +151,22 @@ impl Player {
         if let Some(graph) = self.graph.as_mut().filter(|_| has_spouts) {
             let mut encoder = self.gpu.encoder();
             faults.append(&mut graph.pour(&self.gpu, |feeder| moment.texels(feeder), &mut encoder));
-            self.gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
         }
         faults
     }
 
-    fn start(&mut self, turn: Turn, is_sliced: bool) -> Vec<Fault> {
+    fn start(&mut self, turn: Turn, purpose: Purpose) -> Vec<Fault> {
+        if std::mem::replace(&mut self.paced_screen, self.state.screen) != self.state.screen {
+            self.pacer.forget();
+        }
+        let expects_fast = self.pacer.expects_fast(Instant::now());
+        // Whether this frame is harmless is known only once it is recorded, which is too late to copy what it replaces.
+        let may_be_abandoned = purpose == Purpose::Display && !(expects_fast && self.was_harmless);
         self.abandon();
-        let (mut encoder, mut faults) = (self.gpu.encoder(), Vec::new());
+        let (mut faults, mut encoder) = (self.sense(purpose == Purpose::Output), self.gpu.encoder());
         // Stills and checkpoints keep their memory, as even a steady sketch is sliced now and then to be timed.
-        if is_sliced && !self.is_torn {
+        if may_be_abandoned && !self.is_torn {
             faults.extend(self.take_stills(&mut encoder).err());
         }
         if std::mem::take(&mut self.is_restarting) {
@@ -152,9 +181,8 @@ impl Player {
         let feeds = Feeds { state: &self.state, plan: &plan };
         faults.extend(graph.prepare(gpu, store, &feeds, &mut encoder));
 
-        // A sliced frame gets a checkpoint too, as it may be abandoned.
         let is_restored = (turn.repeats() || self.is_torn) && self.checkpoint.restore(&plan, store, &mut encoder);
-        if turn == Turn::Next && !is_sliced {
+        if turn == Turn::Next && !may_be_abandoned {
             self.checkpoint.discard();
         } else if !is_restored {
             faults.extend(self.checkpoint.take(gpu, &plan, store, &mut encoder).err());
@@ -165,10 +193,16 @@ impl Player {
             graph.forgive_loops(gpu);
         }
         let mut job = graph.record(gpu, store, &feeds, false, &mut faults);
-        if !is_sliced {
-            job.encode(gpu, job.rest().len(), self.timer.as_mut(), &mut encoder);
+        self.was_harmless = self.pacer.is_harmless(&job);
+        let is_sliced = may_be_abandoned || !(expects_fast && self.was_harmless);
+        if is_sliced {
+            encoder.submit();
+        } else {
+            job.submit(gpu, job.rest().len(), self.timer.as_mut(), encoder);
         }
-        gpu.queue.submit([encoder.finish()]);
+        if is_sliced && !may_be_abandoned {
+            self.stills.clear();
+        }
         (self.job, self.is_torn) = (is_sliced.then_some(job), is_sliced);
         faults.extend(gpu.take_error().err());
         if faults.is_empty() {
@@ -208,7 +242,7 @@ impl Player {
         values.release_triggers(&graph.plan);
     }
 
-    fn take_stills(&mut self, encoder: &mut CommandEncoder) -> Result<()> {
+    fn take_stills(&mut self, encoder: &mut Encoder) -> Result<()> {
         let mut spares = std::mem::take(&mut self.stills);
         let screen = self.graph.as_ref().and_then(|graph| graph.plan.screen.as_ref());
         for name in screen.into_iter().chain(self.watched.as_ref().filter(|&watched| Some(watched) != screen)) {

@@ -22,10 +22,13 @@ impl Pointer {
         self.hover = Some(position);
     }
 
-    /// For a picture that is drawn larger.
-    pub(crate) fn scale(&mut self, factor: f64) {
-        let positions = [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover);
-        positions.flatten().chain([&mut self.pixel_density]).for_each(|value| *value *= factor);
+    /// Keeps it over the same point of an image whose size changes.
+    pub(crate) fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
+        for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
+            for axis in 0..2 {
+                position[axis] = position[axis] * f64::from(to[axis]) / f64::from(from[axis].max(1));
+            }
+        }
     }
 
     pub(crate) fn move_to(&mut self, position: [f64; 2]) {

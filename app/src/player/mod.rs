@@ -2,6 +2,7 @@
 
 mod accompanist;
 mod animation;
+mod date;
 mod feeds;
 mod frame;
 mod input;
@@ -24,6 +25,7 @@ use image::Rgba32FImage;
 use shaderc_core::inspect::Aim;
 
 pub(crate) use accompanist::Accompanist;
+pub(crate) use date::Date;
 pub(crate) use frame::Turn;
 pub(crate) use input::{Keyboard, Pointer};
 pub(crate) use orbit::Orbit;
@@ -67,6 +69,8 @@ pub(crate) struct Player {
     is_restarting: bool,
     /// The size of the picture that the pacer knows.
     paced_screen: [u32; 2],
+    /// The latest frame could not have been very slow, whatever its inputs.
+    was_harmless: bool,
     frames_drawn: u64,
     stillness: Stillness,
 }
@@ -75,8 +79,11 @@ pub(crate) struct Player {
 #[derive(Clone, Default)]
 pub(crate) struct State {
     pub clock: Clock,
+    pub date: Date,
     /// The size of the picture in pixels.
     pub screen: [u32; 2],
+    /// If the screen is one tile of a larger image, the size of that image.
+    pub tiled_image: Option<[u32; 2]>,
     pub pointer: Pointer,
     pub keyboard: Keyboard,
     pub orbit: Orbit,
@@ -95,6 +102,8 @@ pub(crate) struct State {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     pub time: f64,
+    /// For a sample of motion blur, how far `time` lies after the frame's own time.
+    pub shutter_offset: f64,
     pub delta: f64,
     pub frame: u32,
     pub rate: f64,
@@ -103,7 +112,13 @@ pub(crate) struct Clock {
 impl Clock {
     /// The clock at one frame of a steady run.
     pub(crate) fn steady(start: f64, rate: f64, frame: u32) -> Self {
-        Self { time: start + f64::from(frame) / rate, delta: rate.recip(), frame, rate }
+        Self { time: start + f64::from(frame) / rate, shutter_offset: 0.0, delta: rate.recip(), frame, rate }
+    }
+
+    /// The time that audio and video are read at. A video frame has its own motion blur, and blending it with its
+    /// neighbour would only show both.
+    pub(crate) fn media_time(&self) -> f64 {
+        self.time - self.shutter_offset
     }
 
     /// Moves on to a frame that comes `delta` seconds later.
@@ -117,7 +132,7 @@ impl Clock {
         let weight = (2.0 * elapsed).min(1.0);
         let rate = self.rate + weight * (elapsed.max(1e-4).recip() - self.rate);
         let delta = elapsed * speed;
-        *self = Self { time: self.time + delta, delta, frame: self.frame.wrapping_add(1), rate };
+        *self = Self { time: self.time + delta, delta, frame: self.frame.wrapping_add(1), rate, ..*self };
     }
 }
 
@@ -130,6 +145,7 @@ impl Default for Clock {
 impl Player {
     pub(crate) fn new(gpu: Gpu) -> Self {
         Self {
+            pacer: Pacer::new(&gpu),
             gpu,
             state: State::default(),
             watched: None,
@@ -140,12 +156,12 @@ impl Player {
             store: Store::default(),
             checkpoint: Checkpoint::default(),
             earlier: VecDeque::new(),
-            pacer: Pacer::default(),
             job: None,
             is_torn: false,
             stills: HashMap::new(),
             is_restarting: false,
             paced_screen: [0; 2],
+            was_harmless: false,
             frames_drawn: 0,
             stillness: Stillness::default(),
         }

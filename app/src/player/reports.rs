@@ -1,11 +1,14 @@
 //! Collects what shaders tell the host.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Player;
 use super::feeds::Feeds;
 use crate::fault::Result;
 use crate::render::{Reports, log_driver_time};
+
+/// A sample shares the queue with the window.
+const SAMPLE_SLICE: Duration = Duration::from_millis(20);
 
 impl Player {
     /// Never waits.
@@ -26,7 +29,8 @@ impl Player {
         }
     }
 
-    /// Draws a few pixels in the middle of each pass, at its true size, and waits for them.
+    /// Draws a few pixels in the middle of each pass, at its true size, and waits for them. If even those are slow,
+    /// it stops early.
     pub(crate) fn sample(&mut self) -> Result<Reports> {
         self.sense(false);
         let Some(graph) = &mut self.graph else { return Ok(Reports::default()) };
@@ -35,9 +39,11 @@ impl Player {
         // Its faults will be told by the first real frame.
         let mut faults = graph.prepare(gpu, &mut self.store, &feeds, &mut encoder);
         let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut faults);
-        job.encode(gpu, job.rest().len(), None, &mut encoder);
         let began = Instant::now();
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
+        while !job.rest().is_empty() && self.pacer.forecast(&job).is_none() {
+            self.pacer.run(gpu, &mut job, SAMPLE_SLICE, None)?;
+        }
         self.await_reports().inspect(|_| log_driver_time(began.elapsed(), "a few pixels"))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::Player;
-use crate::fault::Result;
+use super::{Player, Turn};
+use crate::fault::{Fault, Result};
 use crate::files::digest;
 use crate::render::{Download, Graph};
 use crate::sound::{Clip, RATE};
@@ -12,6 +13,8 @@ use crate::timeline::{Tempo, Timeline};
 use crate::values::Values;
 
 const LONGEST: f64 = 30.0 * 60.0;
+/// What a sound shader may take of one frame of the window.
+const SLICE: Duration = Duration::from_millis(10);
 
 pub(super) struct Synth {
     pub clip: Arc<Clip>,
@@ -29,6 +32,9 @@ impl Synth {
     /// It goes on with the clip of the `former` if that is made from the same.
     pub(super) fn new(mut player: Player, graph: Graph, former: Option<Self>) -> Self {
         player.install(graph);
+        if let Some(former) = &former {
+            player.state.date = former.player.state.date;
+        }
         let (clip, recipe) =
             former.map_or_else(|| (Arc::new(Clip::unfilled(RATE, 0)), None), |it| (it.clip, it.recipe));
         Self { clip, player: player.into(), recipe, download: Download::default(), pending: None, has_failed: false }
@@ -52,8 +58,9 @@ impl Synth {
         }
     }
 
-    /// Never waits. It begins with what is heard from `time` on, and says whether there is more to do.
+    /// Waits for one slice at most. It begins with what is heard from `time` on, and says whether there is more to do.
     pub(super) fn proceed(&mut self, time: f64) -> Result<bool> {
+        self.continue_block(SLICE)?;
         self.collect()?;
         let next = self.clip.gaps(time..f64::MAX).chain(self.clip.gaps(0.0..time)).next();
         if let Some(block) = next.filter(|_| self.pending.is_none() && !self.has_failed) {
@@ -73,6 +80,7 @@ impl Synth {
 
     fn wait(&mut self) -> Result<()> {
         while self.pending.is_some() {
+            self.continue_block(Player::OUTPUT_SLICE)?;
             self.player.await_reports()?;
             self.collect()?;
         }
@@ -81,18 +89,44 @@ impl Synth {
 
     fn submit(&mut self, block: usize) -> Result<()> {
         self.player.state.clock.frame = block as u32;
-        let drawn = self.player.draw().into_iter().next().map_or(Ok(()), Err);
-        let sound = drawn.and_then(|()| self.player.screen()).inspect_err(|_| self.has_failed = true)?;
-        self.download.request(&self.player.gpu, sound);
+        if let Some(fault) = self.player.begin_output(Turn::Next).into_iter().next() {
+            return Err(self.fail(fault));
+        }
         self.pending = Some((block, Arc::clone(&self.clip)));
+        self.download_if_drawn()
+    }
+
+    fn continue_block(&mut self, budget: Duration) -> Result<()> {
+        if self.player.progress().is_none() {
+            return Ok(());
+        }
+        self.player.proceed(budget).map_err(|fault| self.fail(fault))?;
+        self.download_if_drawn()
+    }
+
+    fn download_if_drawn(&mut self) -> Result<()> {
+        if self.player.progress().is_none() {
+            match self.player.screen() {
+                Ok(samples) => self.download.request(&self.player.gpu, samples),
+                Err(fault) => return Err(self.fail(fault)),
+            }
+        }
         Ok(())
     }
 
+    fn fail(&mut self, fault: Fault) -> Fault {
+        self.player.abandon();
+        (self.has_failed, self.pending, self.download) = (true, None, Download::default());
+        fault
+    }
+
     fn collect(&mut self) -> Result<()> {
+        if self.player.progress().is_some() {
+            return Ok(());
+        }
         let reports = self.player.poll_reports();
         if let Some(fault) = reports.runaway.filter(|_| self.pending.is_some() && !reports.is_waiting) {
-            (self.has_failed, self.pending, self.download) = (true, None, Download::default());
-            return Err(fault);
+            return Err(self.fail(fault));
         }
         if let Some(texels) = (!reports.is_waiting).then(|| self.download.take(&self.player.gpu)).flatten()
             && let Some((block, clip)) = self.pending.take()

@@ -36,6 +36,8 @@ pub(crate) struct Choice {
     pub adapter: Option<String>,
     /// No more than WebGPU promises: its default limits, and no optional feature.
     pub is_baseline: bool,
+    /// In GiB, for one sketch's render targets and buffers, if not the usual.
+    pub memory_limit: Option<f64>,
 }
 
 impl Choice {

@@ -15,6 +15,9 @@ use super::{Gpu, Store, Texture};
 use crate::plan::Step;
 use crate::sketch::{Filter, Sampling, Wrap};
 
+/// Each bind group of one run, with its index.
+pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
+
 /// Where a sampler's or an image's texture comes from.
 #[derive(Clone)]
 pub(crate) enum Supply {
@@ -71,6 +74,8 @@ pub(crate) struct Bindings {
     pub uniform_blocks: Vec<(Block, u64)>,
     /// The bytes of that share.
     pub uniform_stride: u64,
+    /// The buffer behind [`Block::DISPATCH`], if the program uses that.
+    pub dispatch_offsets: Option<wgpu::Buffer>,
 }
 
 /// Bindings on their way into groups.
@@ -87,7 +92,13 @@ impl Bindings {
         let mut collector = Collector { gpu, reflection, entries: BTreeMap::new() };
         let (mut uniform_blocks, mut uniform_stride) = (Vec::new(), 0);
         let alignment = u64::from(gpu.device.limits().min_uniform_buffer_offset_alignment);
+        let mut dispatch_offsets = None;
         for block in reflection.blocks.iter().filter(|block| block.used) {
+            if block.name == Block::DISPATCH {
+                let buffer = gpu.buffer(block.size.into(), wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+                collector.add_block(block, Slot::Own(dispatch_offsets.insert(buffer).clone()));
+                continue;
+            }
             let slot = match (block.kind, reporter.buffer(&block.name)) {
                 (BlockKind::Uniform, _) => {
                     Slot::Uniforms { offset: uniform_stride, size: u64::from(block.size).next_multiple_of(16) }
@@ -126,7 +137,12 @@ impl Bindings {
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
             (index, Group { layout, slots, cache: HashMap::new() })
         };
-        Self { groups: collector.entries.into_iter().map(group).collect(), uniform_blocks, uniform_stride }
+        Self {
+            groups: collector.entries.into_iter().map(group).collect(),
+            uniform_blocks,
+            uniform_stride,
+            dispatch_offsets,
+        }
     }
 
     pub(crate) fn pipeline_layout(&self, gpu: &Gpu) -> wgpu::PipelineLayout {
@@ -141,13 +157,7 @@ impl Bindings {
     }
 
     /// The bind groups for the run with this index, or `None` if the store lacks something.
-    pub(crate) fn groups(
-        &mut self,
-        gpu: &Gpu,
-        store: &Store,
-        uniforms: &wgpu::Buffer,
-        run: u32,
-    ) -> Option<Vec<(u32, wgpu::BindGroup)>> {
+    pub(crate) fn groups(&mut self, gpu: &Gpu, store: &Store, uniforms: &wgpu::Buffer, run: u32) -> Option<Groups> {
         let share = u64::from(run) * self.uniform_stride;
         let resource = |(_, slot): &(u32, Slot)| {
             Some(match slot {

@@ -5,6 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use wgpu::{CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
+use super::Averaging;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
     /// Texel for texel, so that a NaN stays where it is.
@@ -13,7 +15,7 @@ pub(crate) enum Mode {
     /// So many texels each way become one.
     FlipAndAverage {
         factor: u32,
-        clips: bool,
+        averaging: Averaging,
     },
     Halve,
     /// Makes this slice.
@@ -21,11 +23,11 @@ pub(crate) enum Mode {
 }
 
 impl Mode {
-    /// For a picture on its way out. With `clips`, values are held to 0 to 1 before they are averaged.
-    pub(super) fn between([width, height, _]: [u32; 3], size: [u32; 2], clips: bool) -> Self {
+    /// For a picture on its way out.
+    pub(super) fn between([width, height, _]: [u32; 3], size: [u32; 2], averaging: Averaging) -> Self {
         match width / size[0] {
             _ if [width, height] == size => Self::Flip,
-            factor if [width, height] == size.map(|side| side * factor) => Self::FlipAndAverage { factor, clips },
+            factor if [width, height] == size.map(|side| side * factor) => Self::FlipAndAverage { factor, averaging },
             _ => Self::FlipAndScale,
         }
     }
@@ -34,8 +36,9 @@ impl Mode {
         match self {
             Self::Flip => "flip",
             Self::FlipAndScale => "flip_and_scale",
-            Self::FlipAndAverage { clips: false, .. } => "flip_and_average",
-            Self::FlipAndAverage { clips: true, .. } => "flip_clip_and_average",
+            Self::FlipAndAverage { averaging: Averaging::Plain, .. } => "flip_and_average",
+            Self::FlipAndAverage { averaging: Averaging::Clamped, .. } => "flip_and_average_clamped",
+            Self::FlipAndAverage { averaging: Averaging::ByAlpha, .. } => "flip_and_average_by_alpha",
             Self::Halve => "halve",
             Self::HalveVolume(_) => "halve_volume",
         }

@@ -36,26 +36,34 @@ fn flip_and_scale(corner: Corner) -> @location(0) vec4f {
     return bilinear(vec2(corner.uv.x, 1 - corner.uv.y));
 }
 
-fn average(corner: Corner, clips: bool) -> vec4f {
+// See `averaging.rs`.
+fn average(corner: Corner, clamps: bool, by_alpha: bool) -> vec4f {
     let factor = i32(corner.number);
     let pixel = vec2i(corner.position.xy);
     let first = vec2(pixel.x * factor, i32(textureDimensions(picture).y) - (pixel.y + 1) * factor);
     var sum = vec4f();
     for (var i = 0; i < factor * factor; i++) {
-        let value = texel(first + vec2(i % factor, i / factor));
-        sum += select(value, saturate(value), clips);
+        let stored = texel(first + vec2(i % factor, i / factor));
+        let value = select(stored, saturate(stored), clamps);
+        sum += select(value, vec4(value.rgb, 1) * max(value.a, 1e-6), by_alpha);
     }
-    return sum / f32(factor * factor);
+    let mean = sum / f32(factor * factor);
+    return select(mean, vec4(mean.rgb / mean.a, mean.a), by_alpha);
 }
 
 @fragment
 fn flip_and_average(corner: Corner) -> @location(0) vec4f {
-    return average(corner, false);
+    return average(corner, false, false);
 }
 
 @fragment
-fn flip_clip_and_average(corner: Corner) -> @location(0) vec4f {
-    return average(corner, true);
+fn flip_and_average_clamped(corner: Corner) -> @location(0) vec4f {
+    return average(corner, true, false);
+}
+
+@fragment
+fn flip_and_average_by_alpha(corner: Corner) -> @location(0) vec4f {
+    return average(corner, true, true);
 }
 
 @fragment

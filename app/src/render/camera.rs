@@ -5,7 +5,7 @@ use wgpu::TextureFormat;
 
 use super::blit::Mode;
 use super::output::{canvas, download, visible_layer};
-use super::{Download, Gpu, Texture};
+use super::{Averaging, Download, Gpu, Texture};
 use crate::fault::{Fault, Result};
 
 /// An adapter may limit buffers to this. A larger picture is read in bands, and waited for.
@@ -13,7 +13,7 @@ const MOST_BYTES_AT_ONCE: u64 = 256 << 20;
 
 pub(crate) struct Camera {
     size: [u32; 2],
-    clips: bool,
+    averaging: Averaging,
     film: Option<Texture>,
     download: Download,
     /// The number of the picture that is on its way.
@@ -21,18 +21,18 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    /// A source that is a whole number of times as large is averaged, with `clips` after being held to 0 to 1.
-    pub(crate) fn new(size: [u32; 2], clips: bool) -> Self {
-        Self { size, clips, film: None, download: Download::default(), pending: None }
+    /// A source that is a whole number of times as large is averaged.
+    pub(crate) fn new(size: [u32; 2], averaging: Averaging) -> Self {
+        Self { size, averaging, film: None, download: Download::default(), pending: None }
     }
 
     /// The last picture must have been developed.
     pub(crate) fn expose(&mut self, gpu: &Gpu, source: &Texture, number: u32) -> Result<()> {
         let film = self.film.take().map_or_else(|| canvas(gpu, self.size, TextureFormat::Rgba32Float), Ok)?;
-        let mode = Mode::between(source.size(), self.size, self.clips);
+        let mode = Mode::between(source.size(), self.size, self.averaging);
         let mut encoder = gpu.encoder();
         gpu.blitter.prepare(mode, visible_layer(source)?, film.description.format).run(&mut encoder, &film.base);
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         if Download::bytes(&film) <= MOST_BYTES_AT_ONCE {
             self.download.request(gpu, &film);
         }

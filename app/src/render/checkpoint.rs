@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use shaderc_core::reflect::Access;
-use wgpu::CommandEncoder;
 
 use super::store::{copy_buffer, duplicate_buffer};
-use super::{Gpu, Store, Texture};
+use super::{Encoder, Gpu, Store, Texture};
 use crate::fault::Result;
 use crate::plan::{Plan, Step};
 use crate::sketch::{Content, Schedule};
@@ -44,7 +43,7 @@ impl Checkpoint {
         targets.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
     }
 
-    pub(crate) fn take(&mut self, gpu: &Gpu, plan: &Plan, store: &Store, encoder: &mut CommandEncoder) -> Result<()> {
+    pub(crate) fn take(&mut self, gpu: &Gpu, plan: &Plan, store: &Store, encoder: &mut Encoder) -> Result<()> {
         let mut former = std::mem::take(self);
         for name in carried_targets(plan) {
             let Some(target) = store.target(name) else { continue };
@@ -59,7 +58,7 @@ impl Checkpoint {
     }
 
     /// Puts back as much as still fits. Says whether that was everything that `plan` carries.
-    pub(crate) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut CommandEncoder) -> bool {
+    pub(crate) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) -> bool {
         let Some(done) = &self.done else { return false };
         // Other passes that run once keep their outcome, as nothing has gone on from it.
         for name in plan.steps.iter().filter(|step| step.is_seed).map(|step| &step.pass.name) {

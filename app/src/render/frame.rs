@@ -1,16 +1,17 @@
 //! What all steps share while a frame is written down, and how much each has to cover.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::op::Op;
+use super::split::Rectangle;
 use super::{Gpu, Host, Job, Store, Texture};
 use crate::fault::{Fault, Result};
-use crate::plan::{Plan, Step};
+use crate::plan::{Plan, Step, limits};
 use crate::sketch::Work;
 
-/// In pixels, and in workgroups.
+/// How much of each step a sample runs: the side of a square of pixels, vertices, and workgroups each way.
 const SAMPLE_SIDE: u32 = 16;
+const SAMPLE_VERTICES: u32 = 1 << 15;
 const SAMPLE_WORKGROUPS: u32 = 2;
 
 pub(super) struct Frame<'a> {
@@ -38,7 +39,7 @@ impl Frame<'_> {
     }
 
     /// The part of a target of `size` that a step draws.
-    pub(super) fn window(&self, step: &Step, size: [u32; 2]) -> [Range<u32>; 2] {
+    pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
         let is_traced = step.lens.as_ref().is_some_and(|lens| !lens.question.paints());
         [0, 1].map(|axis| {
             let (start, length) = match (is_traced, self.is_sample) {
@@ -48,6 +49,14 @@ impl Frame<'_> {
             };
             start.min(size[axis])..start.saturating_add(length).min(size[axis])
         })
+    }
+
+    /// The vertices and the instances that are drawn.
+    pub(super) fn counts(&self, vertices: u32, instances: u32) -> [u32; 2] {
+        if !self.is_sample {
+            return [vertices, instances];
+        }
+        [vertices.min(SAMPLE_VERTICES), instances.min((SAMPLE_VERTICES / vertices.max(1)).max(1))]
     }
 
     pub(super) fn front(&self, target: &str) -> Option<Arc<Texture>> {
@@ -66,21 +75,18 @@ impl Frame<'_> {
             let buffer = self.plan.buffers.find(&block.name)?;
             Some([buffer.elements.count(self.host), 1, 1])
         };
-        Some(written.first().copied().or_else(elements).unwrap_or_else(|| workgroup_size(step)))
+        Some(written.first().copied().or_else(elements).unwrap_or_else(|| step.workgroup_size()))
     }
 
     pub(super) fn workgroups(&self, step: &Step, size: [u32; 3]) -> Result<[u32; 3]> {
-        let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(workgroup_size(step)[axis]));
+        let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(step.workgroup_size()[axis]));
         let limit = self.gpu.device.limits().max_compute_workgroups_per_dimension;
         if x.max(y).max(z) > limit {
             let message =
                 format!("{x}x{y}x{z} workgroups are beyond this graphics adapter's limit of {limit} each way");
             return Err(Fault::new(message).hint("raise the shader's `local_size`"));
         }
+        limits::check_invocations(size)?;
         Ok([x, y, z].map(|count| if self.is_sample { count.min(SAMPLE_WORKGROUPS) } else { count }))
     }
-}
-
-fn workgroup_size(step: &Step) -> [u32; 3] {
-    step.program.reflection.entry_points.iter().find_map(|entry| entry.workgroup_size).unwrap_or([1; 3])
 }

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use pollster::block_on;
 use wgpu::{ErrorFilter, Features};
 
 use super::blit::Blitter;
-use super::{Choice, no_adapter, viewer};
+use super::{Choice, Encoder, no_adapter, viewer};
 use crate::fault::{Fault, Result, contain, with_causes};
 
 /// Clones share the device.
@@ -23,6 +24,8 @@ pub(crate) struct Gpu {
     /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
     stray: Arc<Mutex<Option<Fault>>>,
     is_lost: Arc<AtomicBool>,
+    /// Held while a submission is timed, so that two threads do not measure each other's work.
+    stopwatch: Arc<Mutex<()>>,
 }
 
 impl Gpu {
@@ -62,6 +65,7 @@ impl Gpu {
             queue,
             stray,
             is_lost,
+            stopwatch: Arc::default(),
         })
     }
 
@@ -84,6 +88,14 @@ impl Gpu {
         self.take_error().and(waited)
     }
 
+    /// Waits for the work that `submit` submits, and says how long that took.
+    pub(super) fn time(&self, submit: impl FnOnce()) -> Result<Duration> {
+        let _alone = self.stopwatch.lock().unwrap_or_else(PoisonError::into_inner);
+        let began = Instant::now();
+        submit();
+        self.finish().map(|()| began.elapsed())
+    }
+
     /// wgpu panics if it is here that it finds the device lost.
     pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<()> {
         let polled = contain(|| self.device.poll(wait))?;
@@ -99,8 +111,8 @@ impl Gpu {
         self.is_lost.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    pub(crate) fn encoder(&self) -> Encoder {
+        Encoder::new(&self.device, &self.queue)
     }
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -109,6 +121,15 @@ impl Gpu {
 
     pub(crate) fn has_timestamps(&self) -> bool {
         self.device.features().contains(Features::TIMESTAMP_QUERY)
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether the driver leaves a quotient undefined if it can tell that the divisor is zero.
+    pub(crate) fn needs_guarded_division(&self) -> bool {
+        self.adapter.get_info().driver == "llvmpipe"
     }
 
     /// Whether the driver should be kept from unrolling loops.

@@ -16,7 +16,7 @@ use super::output::visible_layer;
 use super::pictures::Loader;
 use super::streams::{Feeder, Spout};
 use super::texture::Description;
-use super::{Cache, Gpu, Host, Job, Order, Reports, Store, Texture};
+use super::{Cache, Encoder, Gpu, Host, Job, Order, Reports, Store, Texture};
 use crate::fault::{Fault, Result};
 use crate::files::{Files, digest};
 use crate::media::MeshData;
@@ -130,7 +130,7 @@ impl Graph {
         &mut self,
         gpu: &Gpu,
         mut texels: impl FnMut(&Feeder) -> Result<Arc<[u8]>>,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut Encoder,
     ) -> Vec<Fault> {
         let fill = |spout: &mut Spout| texels(&spout.feeder).map(|texels| spout.fill(gpu, texels, encoder)).err();
         self.live.spouts.iter_mut().filter_map(fill).collect()
@@ -146,7 +146,7 @@ impl Graph {
         gpu: &Gpu,
         store: &mut Store,
         host: &dyn Host,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut Encoder,
     ) -> Vec<Fault> {
         let mut faults = Vec::new();
         if store.prepare(gpu, &self.plan, host, encoder, &mut faults) {
@@ -189,7 +189,7 @@ impl Graph {
                 .for_each(|node| node.reporter.poll(gpu, step, is_whole.then_some(&mut encoder), &mut reports));
         }
         if let Some(encoder) = encoder {
-            gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
         }
         reports
     }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use wgpu::CommandEncoder;
-
-use super::op::{Op, Stamps};
-use super::{Gpu, Store, Timer};
+use super::op::Op;
+use super::timer::Stamps;
+use super::{Encoder, Gpu, Store, Timer};
 
 #[derive(Default)]
 pub(crate) struct Job {
@@ -35,43 +34,65 @@ impl Job {
         self.rest.clone()
     }
 
-    /// Those of them that belong to the same step as the first.
-    pub(super) fn rest_of_step(&self) -> Range<usize> {
-        let entries = self.entries_in(&self.rest);
-        let of_step = entries.iter().take_while(|entry| entry.step == entries[0].step);
-        self.rest.start..of_step.last().map_or(self.rest.end, |entry| entry.pieces.end)
+    /// The index of the step that the next piece belongs to, and how many pieces that step has left.
+    pub(super) fn next_step(&self) -> Option<(usize, usize)> {
+        let entries = self.entries_in(&self.rest).chunk_by(|a, b| a.step == b.step).next()?;
+        entries.last().map(|last| (last.step, last.pieces.end - self.rest.start))
     }
 
-    /// Adds the next `count` pieces to `encoder`, which must be submitted before any more are encoded.
-    pub(crate) fn encode(&mut self, gpu: &Gpu, count: usize, timer: Option<&mut Timer>, encoder: &mut CommandEncoder) {
+    /// An upper estimate of the whole frame's work.
+    pub(super) fn most_operations(&self) -> f64 {
+        self.entries.iter().map(|entry| entry.op.most_operations()).sum()
+    }
+
+    /// How many of the next pieces stay within so many operations, even at their slowest.
+    pub(super) fn pieces_within(&self, mut operations: f64) -> usize {
+        let mut count = 0;
+        for Entry { op, pieces, .. } in self.entries_in(&self.rest) {
+            let left = pieces.end - pieces.start.max(self.rest.start);
+            let each = op.most_operations() / pieces.len() as f64;
+            if each * left as f64 > operations {
+                return count + (operations / each) as usize;
+            }
+            count += left;
+            operations -= each * left as f64;
+        }
+        count
+    }
+
+    /// Submits what `encoder` holds, followed by the next `count` pieces.
+    pub(crate) fn submit(&mut self, gpu: &Gpu, count: usize, mut timer: Option<&mut Timer>, mut encoder: Encoder) {
         let slice = self.rest.start..self.rest.start + count.min(self.rest.len());
         self.rest.start = slice.end;
+        let queries = timer.as_deref_mut().map(|timer| timer.begin_slice(gpu));
         let mut timed_steps = Vec::new();
         for entries in self.entries_in(&slice).chunk_by(|a, b| a.step == b.step) {
             let is_timed = |entry: &Entry| entry.op.is_timed();
             let (first, last) = (entries.iter().position(is_timed), entries.iter().rposition(is_timed));
-            let query = 2 * timed_steps.len() as u32;
-            timed_steps.extend(first.map(|_| entries[0].step));
+            let stamps = queries.as_ref().map_or_else(Stamps::default, |queries| queries.pair(timed_steps.len()));
+            if first.is_some() {
+                timed_steps.push(entries[0].step);
+            }
             for (index, Entry { op, pieces, .. }) in entries.iter().enumerate() {
-                let (begin, end) =
-                    ((first == Some(index)).then_some(query), (last == Some(index)).then_some(query + 1));
-                let set = timer.as_deref().map(Timer::queries).filter(|_| begin.or(end).is_some());
                 let own = slice.start.max(pieces.start) - pieces.start..slice.end.min(pieces.end) - pieces.start;
-                op.encode(own, set.map(|set| Stamps { set, begin, end }), encoder);
+                op.encode(own, stamps.only(first == Some(index), last == Some(index)), &mut encoder);
             }
         }
-        if let Some(timer) = timer {
-            timer.request(gpu, timed_steps, [slice.start == 0, self.rest.is_empty()], encoder);
+        encoder.submit();
+        if let Some((timer, queries)) = timer.zip(queries) {
+            timer.end_slice(gpu, queries, timed_steps, [slice.start == 0, self.rest.is_empty()]);
         }
     }
 
     /// Gives up the rest. Its passes that run once will have to run again.
     pub(crate) fn abandon(self, store: &mut Store) {
-        self.firsts.iter().for_each(|name| _ = store.done.remove(name));
+        for name in &self.firsts {
+            store.done.remove(name);
+        }
     }
 
     fn entries_in(&self, pieces: &Range<usize>) -> &[Entry] {
         let first = self.entries.partition_point(|entry| entry.pieces.end <= pieces.start);
-        &self.entries[first..self.entries.partition_point(|entry| entry.pieces.start < pieces.end)]
+        &self.entries[first..self.entries.partition_point(|entry| entry.pieces.start < pieces.end).max(first)]
     }
 }

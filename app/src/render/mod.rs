@@ -7,11 +7,15 @@
 //! A frame is first written down as a [`Job`], which is then submitted whole or, by the [`Pacer`], in slices.
 
 mod adapter;
+mod averaging;
 mod binding;
 mod blit;
 mod cache;
 mod camera;
 mod checkpoint;
+mod dispatch;
+mod drawing;
+mod encoder;
 mod frame;
 mod geometry;
 mod gpu;
@@ -27,6 +31,7 @@ mod pipeline;
 mod readback;
 mod report;
 mod soft_filter;
+mod split;
 mod store;
 mod streams;
 mod survey;
@@ -44,10 +49,12 @@ use shaderc_core::inspect::Aim;
 use shaderc_core::reflect::Scalar;
 
 pub(crate) use adapter::{Backend, Choice, no_adapter};
+pub(crate) use averaging::Averaging;
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
 pub(crate) use camera::Camera;
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use encoder::Encoder;
 pub(crate) use geometry::cover_value;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
@@ -56,7 +63,7 @@ pub(crate) use order::Order;
 #[cfg(test)]
 pub(crate) use output::canvas;
 pub(crate) use output::{Thumbnail, read_back};
-pub(crate) use pacer::Pacer;
+pub(crate) use pacer::{Forecast, Pacer};
 pub(crate) use readback::Download;
 pub(crate) use report::Reports;
 pub(crate) use store::Store;

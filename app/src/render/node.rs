@@ -8,9 +8,11 @@ use shaderc_core::reflect::SampleType;
 use wgpu::TextureFormat;
 
 use super::binding::{Bindings, Supply, twin};
+use super::dispatch::Dispatch;
+use super::drawing::Drawing;
 use super::frame::Frame;
 use super::geometry::MeshBuffers;
-use super::op::{Drawing, Groups, Op};
+use super::op::Op;
 use super::order::{Blueprint, Order, Pipelines, Shelf};
 use super::pipeline::Pipeline;
 use super::report::Reporter;
@@ -18,11 +20,8 @@ use super::uniforms::Uniforms;
 use super::{Gpu, Run, Store};
 use crate::fault::Result;
 use crate::files::digest;
-use crate::plan::{Plan, Step};
-use crate::sketch::{Content, Draw, Filter, Generated, Geometry, Schedule};
-
-/// A drawing with more vertices is not cut into bands, each of which would have to process them all.
-const FEW_VERTICES: u32 = 1 << 15;
+use crate::plan::{Plan, Step, limits};
+use crate::sketch::{Content, Filter, Generated, Schedule};
 
 /// What a step needs from files.
 #[derive(Clone)]
@@ -118,6 +117,8 @@ impl Node {
         let Some(pipeline) = self.pipelines.best().cloned() else { return Ok(()) };
         let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
+        limits::check_runs(iterations, layers)?;
+        let [iterations, layers] = if frame.is_sample { [1, 1] } else { [iterations, layers] };
         if self.uniforms.make_room(frame.gpu, iterations * layers)? {
             self.bindings.forget();
         }
@@ -141,11 +142,17 @@ impl Node {
                 let Some(groups) = groups else { return Ok(()) };
                 let op = match (&pipeline, step.pass.draw()) {
                     (Pipeline::Render(pipeline), Some(draw)) => {
-                        Op::Draw(self.drawing(pipeline, groups, step, draw, [size[0], size[1], layer], frame).into())
+                        let (mesh, place) = (self.media.mesh.as_ref(), [size[0], size[1], layer]);
+                        Op::Draw(Drawing::new((pipeline, groups), (step, draw), mesh, place, frame)?.into())
                     }
-                    (Pipeline::Compute(pipeline), _) => {
-                        Op::Dispatch { pipeline: pipeline.clone(), groups, workgroups: frame.workgroups(step, size)? }
-                    }
+                    (Pipeline::Compute(pipeline), _) => Op::Dispatch(Dispatch {
+                        pipeline: pipeline.clone(),
+                        groups,
+                        workgroups: frame.workgroups(step, size)?,
+                        workgroup_operations: step.most_operations(Stage::Compute)
+                            * f64::from(step.workgroup_size().iter().product::<u32>()),
+                        offsets: self.bindings.dispatch_offsets.clone(),
+                    }),
                     (Pipeline::Render(_), None) => continue,
                 };
                 frame.push(op);
@@ -174,41 +181,6 @@ impl Node {
         });
         let values: Vec<u64> = values.map(|value| value.to_bits()).collect();
         digest(&(&step.program.wgsl, size, values, Vec::from_iter(written), Vec::from_iter(pictures)))
-    }
-
-    fn drawing(
-        &self,
-        pipeline: &wgpu::RenderPipeline,
-        groups: Groups,
-        step: &Step,
-        draw: &Draw,
-        [width, height, layer]: [u32; 3],
-        frame: &Frame,
-    ) -> Drawing {
-        let instances = draw.instances.count(frame.host);
-        let vertices = match &draw.geometry {
-            Geometry::Cover => 3,
-            Geometry::Vertices(count) => count.count(frame.host),
-            Geometry::Mesh(_) => self.media.mesh.as_ref().map_or(0, |mesh| mesh.index_count),
-        };
-        let stores = step.written_buffers().next().is_some() || step.writes.len() > draw.targets().count();
-        let is_cheap_to_repeat = !stores && vertices.saturating_mul(instances) <= FEW_VERTICES;
-        let outputs = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment));
-        Drawing {
-            pipeline: pipeline.clone(),
-            groups,
-            colors: outputs.map(|name| frame.front(name)).collect(),
-            clear: draw.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }),
-            depth: draw.depth.as_ref().and_then(|name| frame.front(name)),
-            clears_depth: step.clears_depth,
-            layer,
-            size: [width, height],
-            window: frame.window(step, [width, height]),
-            mesh: self.media.mesh.clone(),
-            vertices,
-            instances,
-            is_divisible: draw.geometry == Geometry::Cover || is_cheap_to_repeat,
-        }
     }
 }
 

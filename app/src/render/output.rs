@@ -7,7 +7,7 @@ use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 
 use super::blit::{Mode, begin_on_black};
 use super::texture::{Description, extent};
-use super::{Gpu, Look, Placed, Texture, Viewer};
+use super::{Averaging, Gpu, Look, Placed, Texture, Viewer};
 use crate::fault::{Fault, Result};
 
 /// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
@@ -44,12 +44,12 @@ pub(crate) fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<R
     let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
     let mut encoder = gpu.encoder();
     let blit = gpu.blitter.prepare(
-        Mode::between(source.size(), size, false),
+        Mode::between(source.size(), size, Averaging::Plain),
         visible_layer(source)?,
         canvas.description.format,
     );
     blit.run(&mut encoder, &canvas.base);
-    gpu.queue.submit([encoder.finish()]);
+    encoder.submit();
     download(gpu, &canvas)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
         let band = extent([width, band_rows.min(height - y), 1]);
         let mut encoder = gpu.encoder();
         encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, band);
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         // If mapping fails, so does `get_mapped_range`.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         gpu.finish()?;

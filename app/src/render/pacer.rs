@@ -1,9 +1,11 @@
-//! Keeps a slow frame from holding up the one queue, which the interface needs too.
+//! Keeps every submission short. A long one freezes the window, which shares the queue, and makes Windows and macOS
+//! reset the GPU.
 //!
-//! A frame that is known to be fast is submitted whole, and nobody waits for it. Any other is submitted a slice at a
-//! time, and each slice is waited for: that times it on every adapter, and the times size the slices that follow.
+//! A frame is submitted whole, and nobody waits for it, only if the last one was fast and the compiler's estimate says
+//! that this one cannot be very slow. Any other is submitted in slices, and each slice is waited for. A step starts with
+//! what is safe by that estimate, which may be a few pixels, and the measured times size the slices that follow.
 
-use std::ops::Range;
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::{Gpu, Job, Timer, log_driver_time};
@@ -13,14 +15,39 @@ use crate::fault::Result;
 const SLOW: Duration = Duration::from_millis(50);
 /// When fast frames come slowly, the cause may lie elsewhere. They are timed again no more often than this.
 const RECHECK: Duration = Duration::from_millis(500);
-/// Where nothing is known, a slice has at most so many times the pieces of the one before it.
-const GROWTH: usize = 4;
+/// In seconds: the most that a frame which is submitted whole may take, by the estimate.
+const LONGEST_WHOLE_FRAME: f64 = 0.5;
+/// In seconds: slices are not grown beyond this, however long their shortest one takes.
+const LONGEST_SLICE: f64 = 1.0;
+/// In seconds: a shorter slice is mostly overhead, and predicts nothing.
+const MEASURABLE: f64 = 0.005;
+/// A forecast needs so many slices, as any one may include a wait for the driver's compiler.
+const SLICES_FOR_A_FORECAST: usize = 3;
 
-#[derive(Default)]
 pub(crate) struct Pacer {
-    costs: Costs,
+    hardware: Hardware,
+    /// The slices of the step that is under way.
+    step: Option<StepSlices>,
+    /// What the slices of the current frame have taken.
+    frame_time: Duration,
     /// `None` while frames are slow or have not been timed.
     fast: Option<Fast>,
+}
+
+/// What is assumed of an adapter before anything is measured.
+#[derive(Clone, Copy)]
+struct Hardware {
+    /// That of a slow adapter of its kind.
+    operations_a_second: f64,
+    /// Fewer pieces would take just as long, since they run side by side.
+    fewest_pieces: usize,
+    /// A slice has at most so many times the pieces of the largest before it.
+    growth: usize,
+}
+
+impl Hardware {
+    const CPU: Self = Self { operations_a_second: 5e9, fewest_pieces: 1, growth: 8 };
+    const GPU: Self = Self { operations_a_second: 5e11, fewest_pieces: 64, growth: 16 };
 }
 
 struct Fast {
@@ -28,23 +55,37 @@ struct Fast {
     last_frame: Instant,
 }
 
-/// In seconds.
-#[derive(Default)]
-struct Costs {
-    /// Of each piece, when it last ran.
-    pieces: Vec<Option<f32>>,
-    /// The length of the last slice of the step that is under way, and the cost of each of its pieces.
-    recent: Option<(usize, f32)>,
+struct StepSlices {
+    index: usize,
+    /// The pieces and the seconds of the latest few, with the newest first.
+    recent: VecDeque<(usize, f64)>,
+    most_pieces: usize,
+    least_seconds: f64,
+}
+
+/// How a slow step is going to continue.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forecast {
+    /// Its index in the plan.
+    pub step: usize,
+    pub time_left: Duration,
+    /// How long each slice holds up the queue.
+    pub slice_time: Duration,
 }
 
 impl Pacer {
-    /// After a change that may have made frames much slower.
-    pub(crate) fn forget(&mut self) {
-        *self = Self::default();
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let hardware = if gpu.is_software() { Hardware::CPU } else { Hardware::GPU };
+        Self { hardware, step: None, frame_time: Duration::ZERO, fast: None }
     }
 
-    /// Whether the frame that begins `now` can be submitted whole.
-    pub(crate) fn admits_whole(&mut self, now: Instant) -> bool {
+    /// After a change that may have made frames much slower.
+    pub(crate) fn forget(&mut self) {
+        self.fast = None;
+    }
+
+    /// Whether the frame that begins `now` is expected to be fast.
+    pub(crate) fn expects_fast(&mut self, now: Instant) -> bool {
         let Some(fast) = &mut self.fast else { return false };
         if now - std::mem::replace(&mut fast.last_frame, now) > SLOW && now - fast.timed > RECHECK {
             self.forget();
@@ -52,7 +93,12 @@ impl Pacer {
         self.fast.is_some()
     }
 
-    /// Runs as much of `job` as fits in `budget`, and at least one piece.
+    /// Whether no value, input or time could make `job` slow enough to do harm.
+    pub(crate) fn is_harmless(&self, job: &Job) -> bool {
+        job.most_operations() <= LONGEST_WHOLE_FRAME * self.hardware.operations_a_second
+    }
+
+    /// Runs as much of `job` as fits in `budget`, and at least one slice.
     pub(crate) fn run(
         &mut self,
         gpu: &Gpu,
@@ -60,110 +106,140 @@ impl Pacer {
         budget: Duration,
         mut timer: Option<&mut Timer>,
     ) -> Result<()> {
-        if job.rest().start == 0 {
-            self.costs.begin(job.rest().end);
+        let first = job.rest().start;
+        if first == 0 {
+            (self.step, self.frame_time) = (None, Duration::ZERO);
         }
-        // What is already in the queue is not the job's time.
+        // What is already in the queue does not count against the budget.
         gpu.finish()?;
-        let (began, first) = (Instant::now(), job.rest().start);
-        while !job.rest().is_empty() {
-            let step = job.rest_of_step();
-            let count = self.costs.fitting(step.clone(), budget.saturating_sub(began.elapsed()).as_secs_f32());
-            if count == 0 && step.start > first {
+        let began = Instant::now();
+        while let Some((step, pieces_left)) = job.next_step() {
+            self.step.take_if(|slices| slices.index != step);
+            let left = budget.saturating_sub(began.elapsed());
+            let safe = job.pieces_within(left.as_secs_f64() * self.hardware.operations_a_second);
+            let count = self.measured_count(left.as_secs_f64()).min(pieces_left).max(safe);
+            // The end of the budget would only be spent on ever smaller slices.
+            if job.rest().start > first && (left.is_zero() || (left < budget / 4 && count < pieces_left)) {
                 return Ok(());
             }
-            let (slice, submitted) = (step.start..step.start + count.max(1), Instant::now());
-            let mut encoder = gpu.encoder();
-            job.encode(gpu, slice.len(), timer.as_deref_mut(), &mut encoder);
-            gpu.queue.submit([encoder.finish()]);
-            gpu.finish()?;
-            self.costs.record(slice.clone(), submitted.elapsed().as_secs_f32(), slice.end == step.end);
+            let time = gpu.time(|| job.submit(gpu, count, timer.as_deref_mut(), gpu.encoder()))?;
+            self.record(step, count, time);
         }
-        log_driver_time(Duration::from_secs_f32(self.costs.total()), "a frame");
+        log_driver_time(self.frame_time, "a frame");
         let now = Instant::now();
-        self.fast = (self.costs.total() < SLOW.as_secs_f32()).then_some(Fast { timed: now, last_frame: now });
+        self.fast = (self.frame_time < SLOW).then_some(Fast { timed: now, last_frame: now });
         Ok(())
+    }
+
+    /// How many pieces of the current step are likely to run within so many seconds.
+    fn measured_count(&self, seconds: f64) -> usize {
+        let Hardware { fewest_pieces, growth, .. } = self.hardware;
+        let Some(slices) = &self.step else { return fewest_pieces };
+        // On a GPU, one long invocation takes as long as many thousands. Slices have to be allowed more than that
+        // time, or they would stay tiny and the frame would never end.
+        let seconds = seconds.max((2.0 * slices.least_seconds).min(LONGEST_SLICE));
+        let (pieces, time) = slices.recent[0];
+        ((pieces as f64 * seconds / time) as usize).min(growth * slices.most_pieces).max(fewest_pieces)
+    }
+
+    fn record(&mut self, step: usize, pieces: usize, time: Duration) {
+        self.frame_time += time;
+        let new = || StepSlices { index: step, recent: VecDeque::new(), most_pieces: 0, least_seconds: f64::MAX };
+        let (slices, seconds) = (self.step.get_or_insert_with(new), time.as_secs_f64().max(1e-9));
+        slices.recent.push_front((pieces, seconds));
+        slices.recent.truncate(SLICES_FOR_A_FORECAST);
+        slices.most_pieces = slices.most_pieces.max(pieces);
+        slices.least_seconds = slices.least_seconds.min(seconds);
+    }
+
+    /// `None` until the slices of the job's current step are long enough to measure, and have stopped growing.
+    pub(crate) fn forecast(&self, job: &Job) -> Option<Forecast> {
+        let (step, pieces_left) = job.next_step().filter(|_| job.rest().start > 0)?;
+        self.step.as_ref().filter(|slices| slices.index == step)?.forecast(pieces_left)
     }
 }
 
-impl Costs {
-    fn begin(&mut self, pieces: usize) {
-        if self.pieces.len() != pieces {
-            self.pieces = vec![None; pieces];
+impl StepSlices {
+    fn forecast(&self, pieces_left: usize) -> Option<Forecast> {
+        let shortest = self.recent.iter().map(|&(_, seconds)| seconds).fold(f64::MAX, f64::min);
+        let is_growing = self.recent[0].0 > self.recent.get(SLICES_FOR_A_FORECAST - 1)?.0;
+        if is_growing || shortest < MEASURABLE {
+            return None;
         }
-        self.recent = None;
-    }
-
-    /// How many of `pieces` are likely to run within `time`.
-    fn fitting(&self, pieces: Range<usize>, mut time: f32) -> usize {
-        let (most_unknown, recent_cost) = self.recent.map_or((1, 0.0), |(length, cost)| (GROWTH * length, cost));
-        let fits = |(index, cost): &(usize, &Option<f32>)| {
-            time -= cost.unwrap_or(0.0).max(recent_cost);
-            time > 0.0 && (cost.is_some() || *index < most_unknown)
-        };
-        self.pieces[pieces].iter().enumerate().take_while(fits).count()
-    }
-
-    /// The time is shared out as it was before, which keeps what is known about cheap and costly parts of the picture.
-    fn record(&mut self, slice: Range<usize>, time: f32, ends_step: bool) {
-        let mean = time / slice.len() as f32;
-        self.recent = (!ends_step).then_some((slice.len(), mean));
-        let costs = &mut self.pieces[slice];
-        let before = costs.iter().copied().sum::<Option<f32>>().filter(|&sum| sum > 0.0);
-        for cost in costs {
-            *cost = Some(cost.zip(before).map_or(mean, |(cost, before)| time * cost / before));
-        }
-    }
-
-    fn total(&self) -> f32 {
-        self.pieces.iter().flatten().sum()
+        let each = self.recent.iter().map(|&(pieces, seconds)| seconds / pieces as f64).fold(f64::MAX, f64::min);
+        let [time_left, slice_time] = [each * pieces_left as f64, shortest].map(Duration::from_secs_f64);
+        Some(Forecast { step: self.index, time_left, slice_time })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use super::*;
 
-    /// The time of each slice of a frame of one step, whose pieces really cost `truth`.
-    fn slices(costs: &mut Costs, truth: &[f32], budget: f32) -> Vec<f32> {
-        costs.begin(truth.len());
-        let (mut start, mut times) = (0, Vec::new());
-        while start < truth.len() {
-            let end = start + costs.fitting(start..truth.len(), budget).max(1);
-            let time = truth[start..end].iter().sum();
-            costs.record(start..end, time, end == truth.len());
-            times.push(time);
-            start = end;
+    const BUDGET: f64 = 0.02;
+
+    fn pacer(hardware: Hardware) -> Pacer {
+        Pacer { hardware, step: None, frame_time: Duration::ZERO, fast: None }
+    }
+
+    /// The seconds of each slice of a step, and the first forecast of its time, if a slice really takes `cost`.
+    fn simulate(hardware: Hardware, pieces: usize, cost: impl Fn(Range<usize>) -> f64) -> (Vec<f64>, Option<f64>) {
+        let (mut pacer, mut start, mut times, mut forecast) = (pacer(hardware), 0, Vec::new(), None);
+        while start < pieces {
+            let slice = start..(start + pacer.measured_count(BUDGET)).min(pieces);
+            times.push(cost(slice.clone()));
+            pacer.record(0, slice.len(), Duration::from_secs_f64(cost(slice.clone())));
+            start = slice.end;
+            let latest = pacer.step.as_ref().and_then(|step| step.forecast(pieces - start));
+            forecast = forecast.or(latest.map(|forecast| forecast.time_left.as_secs_f64()));
         }
-        times
+        (times, forecast)
     }
 
     #[test]
-    fn a_cheap_frame_takes_a_few_slices_and_then_one() {
-        let mut costs = Costs::default();
-        assert_eq!([(); 2].map(|()| slices(&mut costs, &[1e-5; 64], 0.02).len()), [4, 1]);
+    fn a_cheap_step_takes_a_few_slices() {
+        let counts = [Hardware::CPU, Hardware::GPU].map(|it| simulate(it, 57_600, |slice| 1e-7 * slice.len() as f64));
+        assert_eq!(counts.map(|(times, forecast)| (times.len(), forecast)), [(7, None), (4, None)]);
     }
 
     #[test]
-    fn a_slow_frame_never_overruns_the_budget() {
-        let times = slices(&mut Costs::default(), &[0.006; 64], 0.02);
-        assert!(times.iter().all(|&time| time <= 0.02) && times.len() == 22, "{times:?}");
+    fn a_slow_step_never_overruns_the_budget() {
+        let (times, _) = simulate(Hardware::CPU, 64, |slice| 0.006 * slice.len() as f64);
+        assert!(times.iter().all(|&time| time <= BUDGET) && times.len() == 22, "{times:?}");
     }
 
     #[test]
-    fn a_costly_part_after_a_cheap_one_is_learnt() {
-        let (mut costs, truth) = (Costs::default(), [[1e-4; 32], [0.015; 32]].concat());
-        let longest = [(); 4].map(|()| slices(&mut costs, &truth, 0.02).into_iter().fold(0.0, f32::max));
-        assert!(longest[0] > 0.1 && longest[3] <= 0.02, "{longest:?}");
+    fn a_step_that_would_take_an_hour_is_known_after_a_few_tiles() {
+        let (times, forecast) = simulate(Hardware::CPU, 36_000, |slice| 0.1 * slice.len() as f64);
+        assert!(times.iter().all(|&time| time <= 0.2));
+        assert_eq!(forecast.map(|seconds| (seconds / 60.0).round()), Some(60.0));
+    }
+
+    #[test]
+    fn long_invocations_on_a_gpu_still_fill_it() {
+        // It runs 4,096 tiles at once, in 0.15 s.
+        let (times, _) = simulate(Hardware::GPU, 57_600, |slice| 0.15 * slice.len().div_ceil(4096) as f64);
+        assert!(times.iter().all(|&time| time <= 0.3) && times.iter().sum::<f64>() < 3.5, "{times:?}");
+    }
+
+    #[test]
+    fn a_wait_for_the_drivers_compiler_gives_no_forecast() {
+        for stalled in [0, 1, 9, 73] {
+            let cost =
+                |slice: Range<usize>| if slice.start == stalled { 3.0 } else { 2e-4 + 1e-7 * slice.len() as f64 };
+            assert_eq!(simulate(Hardware::CPU, 57_600, cost).1, None, "at piece {stalled}");
+        }
     }
 
     #[test]
     fn fast_frames_are_timed_again_only_when_they_come_slowly() {
         let start = Instant::now();
         let at = |milliseconds| start + Duration::from_millis(milliseconds);
-        let mut pacer = Pacer { fast: Some(Fast { timed: start, last_frame: start }), ..Pacer::default() };
-        assert!(pacer.admits_whole(at(200)));
-        assert!((13..100).all(|frame| pacer.admits_whole(at(16 * frame))));
-        assert!(!pacer.admits_whole(at(2000)));
+        let mut pacer = Pacer { fast: Some(Fast { timed: start, last_frame: start }), ..pacer(Hardware::GPU) };
+        assert!(pacer.expects_fast(at(200)));
+        assert!((13..100).all(|frame| pacer.expects_fast(at(16 * frame))));
+        assert!(!pacer.expects_fast(at(2000)));
     }
 }

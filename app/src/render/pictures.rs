@@ -110,7 +110,7 @@ fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Textu
     }
     let mut encoder = gpu.encoder();
     texture.make_mipmaps(&mut encoder);
-    gpu.queue.submit([encoder.finish()]);
+    encoder.submit();
     Ok(texture)
 }
 

@@ -94,7 +94,7 @@ impl Download {
             let to = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), to, texture.raw.size());
         });
-        (self.submission, self.width) = (Some(gpu.queue.submit([encoder.finish()])), texture.size()[0] as usize);
+        (self.submission, self.width) = (Some(encoder.submit()), texture.size()[0] as usize);
     }
 
     /// Never waits.

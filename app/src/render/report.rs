@@ -2,11 +2,11 @@
 
 use shaderc_core::inspect::{Aim, Trace};
 use shaderc_core::reflect::Block;
-use wgpu::{BufferUsages, CommandEncoder};
+use wgpu::BufferUsages;
 
-use super::Gpu;
 use super::op::Op;
 use super::readback::Readback;
+use super::{Encoder, Gpu};
 use crate::fault::Fault;
 use crate::plan::Step;
 use crate::sketch::Geometry;
@@ -84,7 +84,7 @@ impl Reporter {
         &mut self,
         gpu: &Gpu,
         (index, step): (usize, &Step),
-        encoder: Option<&mut Option<CommandEncoder>>,
+        encoder: Option<&mut Option<Encoder>>,
         reports: &mut Reports,
     ) {
         if let Some(words) = self.loops.as_mut().and_then(|loops| loops.readback.take::<u32>(gpu)) {

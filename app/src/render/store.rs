@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wgpu::{BufferUsages, CommandEncoder, TextureUsages};
+use wgpu::{BufferUsages, TextureUsages};
 
 use super::op::Op;
 use super::texture::Description;
-use super::{Gpu, Texture};
+use super::{Encoder, Gpu, Texture};
 use crate::fault::{Fault, Result};
 use crate::plan::{self, Plan, Surface};
 use crate::sketch::Scope;
+
+/// In GiB. It is enough for a Shadertoy project with all four buffers at 7680x4320.
+const USUAL_MEMORY_LIMIT: f64 = 5.0;
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -34,7 +37,7 @@ impl Target {
         description: Description,
         has_feedback: bool,
         old: Option<&Self>,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Encoder,
     ) -> Result<Self> {
         let texture = || Texture::new(gpu, description).map(Arc::new);
         let (front, back) = (texture()?, has_feedback.then(texture).transpose()?);
@@ -47,7 +50,7 @@ impl Target {
 }
 
 impl Store {
-    pub(crate) fn duplicate(&self, gpu: &Gpu, encoder: &mut CommandEncoder) -> Result<Self> {
+    pub(crate) fn duplicate(&self, gpu: &Gpu, encoder: &mut Encoder) -> Result<Self> {
         let mut copy = Self { done: self.done.clone(), ..Self::default() };
         for (name, old) in &self.targets {
             let target = Target::new(gpu, old.front.description, old.back.is_some(), Some(old), encoder)?;
@@ -66,11 +69,15 @@ impl Store {
         gpu: &Gpu,
         plan: &Plan,
         scope: &dyn Scope,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Encoder,
         faults: &mut Vec<Fault>,
     ) -> bool {
         self.targets.retain(|name, _| plan.surface(name).is_some());
         self.buffers.retain(|name, _| plan.buffers.find(name).is_some());
+        if let Err(fault) = check_memory(gpu, plan, scope) {
+            faults.push(fault);
+            return true;
+        }
         let mut outcomes = Vec::new();
         for surface in &plan.surfaces {
             let outcome = self.prepare_target(gpu, surface, scope, encoder);
@@ -87,7 +94,7 @@ impl Store {
         gpu: &Gpu,
         surface: &Surface,
         scope: &dyn Scope,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Encoder,
     ) -> Result<bool> {
         let description = describe(surface, scope);
         let fits =
@@ -105,15 +112,13 @@ impl Store {
         gpu: &Gpu,
         plan: &plan::Buffer,
         scope: &dyn Scope,
-        encoder: &mut CommandEncoder,
+        encoder: &mut Encoder,
     ) -> Result<bool> {
-        let size =
-            u64::from(plan.size) + u64::from(plan.stride) * u64::from(plan.elements.count(scope).saturating_sub(1));
+        let size = plan.bytes(scope);
         if self.buffers.get(&plan.name).is_some_and(|buffer| buffer.size() == size) {
             return Ok(false);
         }
-        let limits = gpu.device.limits();
-        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let limit = buffer_limit(&gpu.device.limits());
         if size > limit {
             let message =
                 format!("`{}` needs {size} bytes, beyond this graphics adapter's limit of {limit}", plan.name);
@@ -144,6 +149,30 @@ impl Store {
     }
 }
 
+/// Drivers hand out memory lazily, so asking for too much would only show when the machine starts to swap.
+fn check_memory(gpu: &Gpu, plan: &Plan, scope: &dyn Scope) -> Result<()> {
+    // Whatever is too large by itself is never allocated, and gets an error of its own.
+    let (limits, mut bytes) = (gpu.device.limits(), 0);
+    for surface in &plan.surfaces {
+        let description = describe(surface, scope);
+        if description.check(&limits).is_ok() {
+            bytes += description.bytes() * if surface.has_feedback { 2 } else { 1 };
+        }
+    }
+    let buffers = plan.buffers.iter().map(|buffer| buffer.bytes(scope));
+    bytes += buffers.filter(|&size| size <= buffer_limit(&limits)).sum::<u64>();
+    let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.choice.memory_limit.unwrap_or(USUAL_MEMORY_LIMIT));
+    if needed <= limit {
+        return Ok(());
+    }
+    let message = format!("the render targets and buffers need {needed:.1} GiB, beyond the limit of {limit} GiB");
+    Err(Fault::new(message).hint("use smaller sizes or formats, or raise the limit with `--memory-limit GIB`"))
+}
+
+fn buffer_limit(limits: &wgpu::Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+}
+
 fn storage_buffer(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
     gpu.scoped(|| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST))
 }
@@ -153,7 +182,7 @@ pub(super) fn duplicate_buffer(
     gpu: &Gpu,
     buffer: &wgpu::Buffer,
     spare: Option<wgpu::Buffer>,
-    encoder: &mut CommandEncoder,
+    encoder: &mut Encoder,
 ) -> Result<wgpu::Buffer> {
     let spare = spare.filter(|spare| spare.size() == buffer.size());
     let copy = spare.map_or_else(|| storage_buffer(gpu, buffer.size()), Ok)?;
@@ -162,7 +191,7 @@ pub(super) fn duplicate_buffer(
 }
 
 /// Copies as much as fits.
-pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut CommandEncoder) {
+pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut Encoder) {
     encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
 }
 

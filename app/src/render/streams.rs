@@ -68,7 +68,7 @@ impl Spout {
         Ok(spout)
     }
 
-    pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut wgpu::CommandEncoder) {
+    pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut super::Encoder) {
         if self.content.as_ref().is_some_and(|content| Arc::ptr_eq(content, &texels)) {
             return;
         }

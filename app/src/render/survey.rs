@@ -68,7 +68,7 @@ impl Surveyor {
         let copy =
             |encoder: &mut wgpu::CommandEncoder, to: &_| encoder.copy_buffer_to_buffer(&self.buffer, 0, to, 0, bytes);
         self.pending = Some((Readback::new(gpu, bytes, &mut encoder, copy), width));
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
     }
 
     /// The survey that was last asked for, once it has arrived.

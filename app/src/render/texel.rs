@@ -63,7 +63,7 @@ impl TexelReader {
             let to = wgpu::TexelCopyBufferInfo { buffer, layout: wgpu::TexelCopyBufferLayout::default() };
             encoder.copy_texture_to_buffer(self.canvas.raw.as_image_copy(), to, extent([1; 3]));
         });
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         let position = [x, if texture.is_cube() { y } else { height - 1 - y }];
         let channels = texture.description.format.components().into();
         self.pending = Some((Texel { position, scalar: texture.scalar(), bits: [0; 4], channels }, readback));

@@ -3,8 +3,8 @@
 use shaderc_core::reflect::{Scalar, ViewDimension};
 use wgpu::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages, TextureView, TextureViewDimension};
 
-use super::Gpu;
 use super::blit::{Blit, Mode};
+use super::{Encoder, Gpu};
 use crate::fault::{Fault, Result};
 
 /// The most memory that one texture may take.
@@ -42,7 +42,7 @@ impl Description {
         view_dimension(self.shape).compatible_texture_dimension()
     }
 
-    fn check(&self, limits: &wgpu::Limits) -> Result<()> {
+    pub(super) fn check(&self, limits: &wgpu::Limits) -> Result<()> {
         let [width, height, depth] = self.size;
         let (side, layers) = match self.dimension() {
             TextureDimension::D3 => (limits.max_texture_dimension_3d, limits.max_texture_dimension_3d),
@@ -156,8 +156,10 @@ impl Texture {
         gpu.queue.write_texture(self.raw.as_image_copy(), bytes, layout, extent(self.size()));
     }
 
-    pub(crate) fn make_mipmaps(&self, encoder: &mut wgpu::CommandEncoder) {
-        self.mipmap_steps.iter().for_each(|(blit, target)| blit.run(encoder, target));
+    pub(crate) fn make_mipmaps(&self, encoder: &mut Encoder) {
+        for (blit, target) in &self.mipmap_steps {
+            blit.run(encoder.for_pass(), target);
+        }
     }
 
     /// Copies as much as fits, unscaled and from the bottom left, if the two hold the same kind of texel.

@@ -48,6 +48,8 @@ pub(crate) struct Look {
     /// The colours from black to white, evenly spaced, that a single channel gets in place of greys.
     pub ramp: Option<[[u8; 4]; 6]>,
     pub meaning: Meaning,
+    /// If alpha is shown, the side in pixels of the squares of the checkerboard behind the texture.
+    pub checkerboard: Option<f32>,
 }
 
 impl Default for Look {
@@ -59,6 +61,7 @@ impl Default for Look {
             marks: None,
             ramp: None,
             meaning: Meaning::Plain,
+            checkerboard: None,
         }
     }
 }
@@ -97,7 +100,7 @@ struct Uniforms {
     has_ramp: u32,
     hatches: u32,
     unreached: f32,
-    padding: u32,
+    checker_side: f32,
 }
 
 /// It has one set of uniforms, and so can draw once in each submission.
@@ -175,7 +178,7 @@ fn uniforms(Placed { texture, layer, origin, size }: Placed, look: &Look) -> Uni
         has_ramp: (look.ramp.is_some() && look.channel != Channel::Rgb).into(),
         hatches: (look.meaning == Meaning::Value).into(),
         unreached: shaderc_core::inspect::UNREACHED,
-        padding: 0,
+        checker_side: look.checkerboard.unwrap_or(0.0),
     }
 }
 

@@ -20,6 +20,8 @@ struct View {
     // Whether texels that are `unreached` are hatched.
     hatches: u32,
     unreached: f32,
+    // In pixels. Zero if alpha is ignored.
+    checker_side: f32,
 }
 
 @group(0) @binding(0) var source: Source;
@@ -37,7 +39,8 @@ fn stored_at(at: vec2i) -> vec2i {
     return vec2(inside.x, select(last.y - inside.y, inside.y, view.is_top_first != 0));
 }
 
-fn shade(at: vec2i) -> vec3f {
+// Premultiplied by its alpha.
+fn shade(at: vec2i) -> vec4f {
     let texel = vec4f(load(stored_at(at)));
     let value = select(vec3(texel[max(view.channel, 0)]), texel.rgb, view.channel < 0);
     // By their bits, as a driver may assume that floats are finite.
@@ -52,15 +55,25 @@ fn shade(at: vec2i) -> vec3f {
         let pixel = vec2u(vec2f(at) / view.step);
         color = vec3(select(0.1, 0.2, (pixel.x + pixel.y) % 12 < 4));
     }
+    var alpha = 1.0;
+    if view.checker_side != 0 && view.channel < 0 {
+        alpha = select(saturate(texel.a), 0.0, (bitcast<u32>(texel.a) & 0x7fffffff) > 0x7f800000);
+    }
     if view.marks != 0 {
+        alpha = select(alpha, 1.0, any((bits & vec3(0x7fffffff)) >= vec3(0x7f800000)));
         color = select(color, view.mark_colors[2].rgb, any(bits == vec3(0xff800000)));
         color = select(color, view.mark_colors[1].rgb, any(bits == vec3(0x7f800000)));
         color = select(color, view.mark_colors[0].rgb, any(is_nan));
     }
-    return color;
+    return vec4(color * alpha, alpha);
 }
 
-fn bilinear(p: vec2f) -> vec3f {
+fn over_checkerboard(color: vec4f, position: vec2f) -> vec4f {
+    let square = vec2u(position / max(view.checker_side, 1));
+    return vec4(color.rgb + (1 - color.a) * select(0.4, 0.6, ((square.x ^ square.y) & 1) == 0), 1);
+}
+
+fn bilinear(p: vec2f) -> vec4f {
     let at = vec2i(floor(p - 0.5));
     let f = fract(p - 0.5);
     return mix(mix(shade(at), shade(at + vec2(1, 0)), f.x), mix(shade(at + vec2(0, 1)), shade(at + 1), f.x), f.y);
@@ -68,18 +81,18 @@ fn bilinear(p: vec2f) -> vec3f {
 
 @fragment
 fn nearest(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return vec4(shade(vec2i(floor((position.xy - view.origin) * view.step))), 1);
+    return over_checkerboard(shade(vec2i(floor((position.xy - view.origin) * view.step))), position.xy);
 }
 
 @fragment
 fn filtered(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let count = view.taps.x * view.taps.y;
-    var sum = vec3f();
+    var sum = vec4f();
     for (var tap = 0u; tap < count; tap++) {
         let offset = (vec2f(vec2(tap % view.taps.x, tap / view.taps.x)) + 0.5) / vec2f(view.taps) - 0.5;
         sum += bilinear((position.xy + offset - view.origin) * view.step);
     }
-    return vec4(sum / f32(count), 1);
+    return over_checkerboard(sum / f32(count), position.xy);
 }
 
 // A mark is solid if the NaN or infinity gets as far as the output, and otherwise striped.

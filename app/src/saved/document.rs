@@ -57,6 +57,11 @@ pub(super) struct Document(DocumentMut);
 
 impl Document {
     fn change(&mut self, old: &Saved, new: &Saved, folder: &Path) -> Result<()> {
+        match (old.is_transparent, new.is_transparent) {
+            (false, true) => self.set(&[], "transparent", true.into()),
+            (true, false) => self.remove(&[], "transparent"),
+            _ => {}
+        }
         self.change_values(&["values"], &old.values, &new.values);
         for ((pass, sampler), file) in changes(&old.textures, &new.textures) {
             let place = pass.as_deref().map_or(vec!["textures"], |pass| vec!["passes", pass, "textures"]);

@@ -32,6 +32,7 @@ pub(crate) struct Saved {
     pub presets: BTreeMap<String, Values>,
     pub timeline: Timeline,
     pub midi: midi::Bindings,
+    pub is_transparent: bool,
 }
 
 impl Saved {
@@ -58,7 +59,9 @@ impl Saved {
     pub(crate) fn inform(&self, request: &mut Request) -> bool {
         let (textures, soundtrack) = (self.texture_choices(), self.timeline.soundtrack.clone());
         let is_news = (&textures, &soundtrack) != (&request.saved_textures, &request.saved_soundtrack)
-            || self.wiring != request.wiring;
+            || self.wiring != request.wiring
+            || self.is_transparent != request.is_transparent;
+        request.is_transparent = self.is_transparent;
         request.wiring = self.wiring.clone();
         (request.saved_textures, request.saved_soundtrack) = (textures, soundtrack);
         is_news
@@ -77,6 +80,9 @@ impl Saved {
         carry(&mut self.presets, &old.presets, &new.presets);
         self.timeline.carry(&old.timeline, &new.timeline);
         carry(&mut self.midi, &old.midi, &new.midi);
+        if old.is_transparent != new.is_transparent {
+            self.is_transparent = new.is_transparent;
+        }
     }
 }
 

@@ -18,6 +18,7 @@ type Pictures = BTreeMap<String, String>;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
+    transparent: bool,
     values: BTreeMap<String, Numbers>,
     textures: Pictures,
     passes: BTreeMap<String, Pass>,
@@ -60,6 +61,7 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<Saved> {
         presets: file.presets.into_iter().map(|(name, preset)| (name, values(preset.values))).collect(),
         timeline: file.timeline.read(folder),
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
+        is_transparent: file.transparent,
     })
 }
 

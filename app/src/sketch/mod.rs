@@ -45,6 +45,8 @@ pub(crate) struct Sketch {
     pub targets: Named<Target>,
     /// The target that is shown. Without one, it is the first storage image.
     pub screen: Option<String>,
+    /// The screen's alpha is shown.
+    pub is_transparent: bool,
     /// What samplers read, by name, where their pass does not say.
     pub inputs: BTreeMap<String, Input>,
     /// For a storage block that ends in an array without a size, the number of its elements.

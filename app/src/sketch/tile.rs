@@ -26,7 +26,7 @@ impl Tile {
             let is_tiled =
                 !pass.name.starts_with('<') && pass.draw().is_some_and(|draw| draw.outputs.iter().any(follows_screen));
             for feed in pass.feeds.values_mut() {
-                if *feed == Feed::ScreenResolution || (is_tiled && *feed == Feed::Resolution) {
+                if is_tiled && *feed == Feed::Resolution {
                     *feed = Feed::constant(&[width, height, 1.0]);
                 }
             }

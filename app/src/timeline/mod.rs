@@ -7,6 +7,7 @@ mod selection;
 mod track;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use shaderc_core::reflect::Scalar;
@@ -65,8 +66,24 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub(crate) fn runs(&self, pass: &str, seconds: f64) -> bool {
-        let beat = self.tempo.beat(seconds) + 1e-9;
+        let beat = self.tempo.beat(seconds) + track::NEAR;
         self.scenes.get(pass).is_none_or(|spans| spans.iter().any(|&[from, to]| (from..to).contains(&beat)))
+    }
+
+    /// The seconds around a time in which there is no cut. Time 0 is a cut, and so are the sketch's end, the ends of
+    /// each scene, and each key that its track jumps to.
+    pub(crate) fn shot_at(&self, seconds: f64) -> Range<f64> {
+        let jumps = self.tracks.values().flat_map(Track::jumps);
+        let beats = self.scenes.values().flatten().flatten().copied().chain(jumps);
+        let mut shot = f64::NEG_INFINITY..f64::INFINITY;
+        for cut in beats.map(|beat| self.tempo.seconds(beat)).chain([0.0]).chain(self.length) {
+            if self.tempo.beat(cut - seconds) <= track::NEAR {
+                shot.start = shot.start.max(cut);
+            } else {
+                shot.end = shot.end.min(cut);
+            }
+        }
+        shot
     }
 
     /// The track of one number of a parameter, if that has keys.

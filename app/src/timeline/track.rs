@@ -9,7 +9,7 @@ use crate::plan::Parameter;
 use crate::sketch::Style;
 
 /// Times that come from rows, frames and beats by different roads count as the same within this many beats.
-const NEAR: f64 = 1e-9;
+pub(super) const NEAR: f64 = 1e-9;
 
 /// How a value moves from one key to the next. In the order of GNU Rocket's numbers for them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -129,6 +129,12 @@ impl Track {
             }
             (before, after) => before.or(after).map(|key| key.value),
         }
+    }
+
+    /// The beats at which the value changes at once.
+    pub(super) fn jumps(&self) -> impl Iterator<Item = f64> {
+        let is_jump = |[from, to]: &&[Key; 2]| from.easing == Easing::Step && from.value != to.value;
+        self.0.array_windows().filter(is_jump).map(|[_, to]| to.beat)
     }
 
     /// The index of the key at `beat`, or the empty range where one would go.

@@ -6,6 +6,7 @@ mod editing;
 mod reloading;
 mod resting;
 mod saving;
+mod slow;
 mod sound;
 mod stress;
 #[path = "../support/mod.rs"]

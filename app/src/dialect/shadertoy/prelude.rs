@@ -219,7 +219,7 @@ fn takes_only_time(skim: &Skim) -> bool {
 
 fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
     let body = match hook {
-        Hook::Image => format!("{IMAGE}    shadepad_color[3] = 1.0;\n"),
+        Hook::Image => format!("{IMAGE}#ifndef SHADEPAD_TRANSPARENT\n    shadepad_color[3] = 1.0;\n#endif\n"),
         Hook::Buffer => IMAGE.into(),
         Hook::Cube => CUBE.into(),
         Hook::Sound => {

@@ -78,6 +78,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Timeline", Command::Timeline(timeline::Action::Toggle)).key(CTRL, Key::T),
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
         Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
+        Entry::new("View", "Transparent background", Command::ToggleTransparent).begin_group(),
     ];
     file.into_iter()
         .chain(tweak::entries())

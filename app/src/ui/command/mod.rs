@@ -43,6 +43,7 @@ pub(crate) enum Command {
     ShowPalette,
     ToggleFullScreen,
     TogglePresenting,
+    ToggleTransparent,
     Quit,
     ChooseSketch,
     Open(PathBuf),

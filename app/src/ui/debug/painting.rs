@@ -105,7 +105,7 @@ impl Painting {
         };
         let ramp = (channel != Channel::Rgb).then(|| ramp.map(|rgb| (rgb << 8 | 0xff).to_be_bytes()));
         let marks = Some(MARKS.map(|(_, color): (_, Color32)| color.to_array()));
-        Look { channel, exposure: 0.0, range: self.range, marks, ramp, meaning }
+        Look { channel, exposure: 0.0, range: self.range, marks, ramp, meaning, checkerboard: None }
     }
 
     pub(super) fn veil(&self, plan: &Plan) -> Option<Veil> {

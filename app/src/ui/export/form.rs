@@ -33,9 +33,11 @@ pub(super) struct Form {
     suggestion: PathBuf,
     /// Why the last answer did not work.
     pub refusal: Option<Fault>,
-    /// Their start and number of frames follow from `range`.
+    /// Their start, rate and number of frames follow from `range` and `frame_rate`.
     settings: Settings,
     range: [f64; 2],
+    /// `None` until the user chooses one, as each format has its own default.
+    frame_rate: Option<f64>,
 }
 
 impl Form {
@@ -47,6 +49,7 @@ impl Form {
             refusal: None,
             settings,
             range: [0.0, USUAL_SECONDS],
+            frame_rate: None,
         }
     }
 
@@ -74,8 +77,9 @@ impl Form {
         if !(start < end && (end - start).is_finite()) {
             return Err(Fault::new("the end must come after the start"));
         }
-        let frames = if is_still(&output) { 1 } else { Settings::frames_in(end - start, self.settings.fps) };
-        Ok((Settings { start, frames, ..self.settings }, output))
+        let fps = output.frame_rate(self.frame_rate);
+        let frames = if is_still(&output) { 1 } else { Settings::frames_in(end - start, fps)? };
+        Ok((Settings { start, fps, frames, ..self.settings }, output))
     }
 
     pub(super) fn show(&mut self, context: &Context, screen: [u32; 2]) -> Option<Answer> {
@@ -102,7 +106,12 @@ impl Form {
         });
         // Fewer players can read H.264 with an odd side.
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
-        let (has_picture, Self { settings, range, .. }) = (extension != "wav", self);
+        let output = Output::new(self.file());
+        let rate_for = |wanted: Option<f64>| match &output {
+            Ok(output) => output.frame_rate(wanted),
+            Err(_) => wanted.unwrap_or(Settings::default().fps),
+        };
+        let (has_picture, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
         row(ui, "Size", has_picture, |ui| {
             for (side, name) in settings.size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=65_535), name);
@@ -114,14 +123,14 @@ impl Form {
             }
         });
         row(ui, "Frame rate", has_picture, |ui| {
-            field(
-                ui,
-                DragValue::new(&mut settings.fps).range(0.1..=1000.0).speed(0.2).max_decimals(3),
-                "Frames to a second",
-            );
-            for fps in [24.0, 25.0, 30.0, 50.0, 60.0] {
-                if choice(ui, &fps.to_string(), settings.fps == fps).clicked() {
-                    settings.fps = fps;
+            let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
+            field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames to a second");
+            if typed != shown {
+                *frame_rate = Some(typed);
+            }
+            for fps in [24.0, 25.0, 30.0, 50.0, 60.0].into_iter().filter(|&fps| rate_for(Some(fps)) == fps) {
+                if choice(ui, &fps.to_string(), shown == fps).clicked() {
+                    *frame_rate = Some(fps);
                 }
             }
         });

@@ -13,7 +13,7 @@ use crate::dialect::Request;
 use crate::export::{Export, Output, Progress, Settings};
 use crate::fault::{Fault, Result, contain};
 use crate::files::Files;
-use crate::player::{Player, State};
+use crate::player::{Date, Player, State};
 use crate::render::{Cache, Choice, Gpu};
 use crate::threads;
 
@@ -36,7 +36,8 @@ impl Order {
         let graph = build.graph.filter(|_| error.is_none());
         player.install(graph.ok_or_else(|| Fault::new(error.map_or("the sketch has errors", |it| &it.message)))?);
         player.state = state;
-        player.state.screen = settings.size;
+        player.state.pointer.resize(player.state.screen, settings.size);
+        (player.state.screen, player.state.date) = (settings.size, Date::now());
         output.each_file(settings.frames, |file| inputs.protect_from(file))?;
         Export { player, request: &request, settings, output: &output, observer }.run()
     }

@@ -14,7 +14,7 @@ use super::playback::Playback;
 use super::theme;
 use super::widgets::{Notice, note};
 use crate::dialect::Request;
-use crate::export::Progress;
+use crate::export::{Progress, Settings};
 use crate::fault::{Fault, Result, tell};
 use crate::files;
 use form::{Answer, Form};
@@ -137,6 +137,7 @@ impl Exporter {
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, request: &Request, playback: &mut Playback, mailbox: &Mailbox) -> Result<Job> {
     let (settings, output) = form.read()?;
+    let settings = Settings { is_transparent: request.is_transparent, ..settings };
     let request = Request { lenses: Vec::new(), ..request.clone() };
     let (graphics, mut state) = (playback.player.gpu.choice.clone(), playback.player.state.clone());
     // A control that is in hand follows its keys, as it would in `render`.

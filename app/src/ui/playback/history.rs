@@ -74,7 +74,7 @@ impl History {
         {
             let mut encoder = gpu.encoder();
             thumbnail.update(gpu, screen, &mut encoder);
-            gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
             version.photograph = Some((thumbnail, screen.size()));
         }
     }

@@ -4,6 +4,7 @@ mod budget;
 mod history;
 mod media;
 mod reports;
+mod slow;
 
 use std::time::Instant;
 
@@ -16,11 +17,12 @@ use super::command::Status;
 use super::command::play::Action;
 use crate::fault::{Fault, tell};
 use crate::files::Texts;
-use crate::player::{Player, Transport, Turn};
+use crate::player::{Date, Player, Transport, Turn};
 use crate::render::{Gpu, Graph};
 use budget::Budget;
 use media::Synthesis;
 use reports::Runaway;
+use slow::SlowFrame;
 
 /// A frame that has taken so many seconds shows its progress.
 const LONG_FRAME: f64 = 0.25;
@@ -39,6 +41,7 @@ pub(crate) struct Playback {
     /// From the latest frame.
     problems: Vec<Diagnostic>,
     runaway: Runaway,
+    slow_frame: SlowFrame,
     synthesis: Synthesis,
     /// Of lenses, by their step, until the debugger takes them.
     traces: Vec<(usize, Trace)>,
@@ -61,6 +64,7 @@ impl Playback {
             budget: Budget::default(),
             problems: Vec::new(),
             runaway: Runaway::default(),
+            slow_frame: SlowFrame::default(),
             synthesis: Synthesis::default(),
             traces: Vec::new(),
             now: 0.0,
@@ -86,7 +90,7 @@ impl Playback {
         self.player.state.clock.frame = 0;
         self.transport.begin_again();
         self.history.forget_graphics();
-        (self.problems, self.runaway) = Default::default();
+        (self.problems, self.runaway, self.slow_frame) = Default::default();
     }
 
     /// Plays a good build, which was made from `texts`.
@@ -97,6 +101,7 @@ impl Playback {
             (self.player.graph().is_none() && !self.history.versions.is_empty()).then_some(self.player.state.orbit);
         let former = self.player.install(graph);
         self.player.state.orbit = orbit.unwrap_or(self.player.state.orbit);
+        self.slow_frame.is_accepted = false;
         self.history.record(texts, former, Instant::now());
         self.invalidate();
     }
@@ -105,7 +110,7 @@ impl Playback {
     /// the first of the present build: during a drag, every frame would otherwise be given up.
     pub(crate) fn delays(&self, graph: &Graph) -> bool {
         let is_first = self.player.progress().is_some() && !self.history.has_drawn(&self.player);
-        is_first && self.player.graph().is_some_and(|present| present.has_shape_of(graph))
+        is_first && !self.is_frame_long() && self.player.graph().is_some_and(|present| present.has_shape_of(graph))
     }
 
     /// Something that the picture depends on has changed.
@@ -118,7 +123,8 @@ impl Playback {
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.problems.iter().chain(&self.runaway.problem).chain(&self.synthesis.problem)
+        let others = [&self.runaway.problem, &self.slow_frame.problem, &self.synthesis.problem];
+        self.problems.iter().chain(others.into_iter().flatten())
     }
 
     pub(crate) fn status(&self, action: &Action) -> Status {
@@ -179,6 +185,10 @@ impl Playback {
         }
         let is_idle = self.players().all(Player::is_still);
         self.transport.is_idle = is_idle;
+        self.accept_slow_frames();
+        if self.transport.is_stale && self.is_frame_long() {
+            self.abandon_frame();
+        }
         let mut has_news = self.is_drawing();
         if !has_news && let Some(turn) = self.next_turn() {
             self.player.watched = watched.cloned();
@@ -209,6 +219,13 @@ impl Playback {
         self.players().any(|player| player.progress().is_some())
     }
 
+    fn abandon_frame(&mut self) {
+        self.player.abandon();
+        if let Some(rival) = self.history.rival_mut() {
+            rival.abandon();
+        }
+    }
+
     fn next_turn(&mut self) -> Option<Turn> {
         let can_repeat = self.players().all(Player::can_repeat);
         self.transport.next(&mut self.player.state.clock, self.now, can_repeat)
@@ -216,7 +233,7 @@ impl Playback {
 
     fn begin(&mut self, turn: Turn) {
         self.frame_began = self.now;
-
+        self.player.state.date = Date::now();
         self.history.begin_rival(&self.player, turn);
         let problems: Vec<Diagnostic> = self.player.begin(turn).into_iter().map(Diagnostic::from).collect();
         if problems != self.problems {
@@ -232,6 +249,7 @@ impl Playback {
         let share = budget / players.iter().filter(|player| player.progress().is_some()).count().max(1) as u32;
         let faults: Vec<Fault> = players.into_iter().filter_map(|player| player.proceed(share).err()).collect();
         self.budget.settle(Instant::now());
+        self.guard_against_slow_frame();
         for problem in faults.into_iter().map(Diagnostic::from) {
             if !self.problems.contains(&problem) {
                 tell(std::slice::from_ref(&problem));

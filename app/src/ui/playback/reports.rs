@@ -21,6 +21,10 @@ impl Playback {
 
     /// Says whether there is more to show.
     pub(super) fn hear_reports(&mut self) -> bool {
+        // A frame that was given up has nothing to report.
+        if !self.player.is_whole() && !self.is_drawing() {
+            return false;
+        }
         let reports = self.player.poll_reports();
         self.traces = reports.traces;
         let problem = reports.runaway.map(Diagnostic::from);

@@ -47,6 +47,12 @@ impl Session {
         refusal.map_or(Ok(()), Err)
     }
 
+    pub(crate) fn toggle_transparent(&mut self) {
+        self.tweaks.keeper.live.is_transparent ^= true;
+        self.tweaks.is_touched = true;
+        self.follow_choices();
+    }
+
     /// It takes the place of one from the command line too.
     pub(crate) fn use_soundtrack(&mut self, file: Option<&Path>) {
         self.tweaks.edit_timeline(|timeline| timeline.soundtrack = file.map(files::absolute));

@@ -6,8 +6,12 @@ use wgpu::{RenderPass, TextureFormat};
 use super::Stage;
 use super::overlay::split_in;
 use super::sizing::to_vec;
-use crate::render::{Gpu, Placed, Viewer};
+use crate::render::{Gpu, Look, Placed, Viewer};
 use crate::ui::playback::Playback;
+use crate::ui::subject::Subject;
+
+/// In logical pixels.
+const CHECKER_SIDE: f64 = 8.0;
 
 /// For the present build, for the one that it is compared with, and for a veil.
 pub(crate) struct Painter([Viewer; 3]);
@@ -25,9 +29,13 @@ impl Painter {
         let split = rival.map_or(view.area.left(), |(_, comparison)| split_in(comparison, view.area));
         let (left, right) = view.area.split_left_right_at_x(split);
         let veil = view.annotations.veil.as_ref();
+        let player = &playback.player;
+        let shows_alpha = view.subject == Subject::Picture && player.graph().is_some_and(|it| it.plan.is_transparent);
+        let checker_side = (CHECKER_SIDE * player.state.pointer.pixel_density).round() as f32;
+        let look = Look { checkerboard: shows_alpha.then_some(checker_side), ..view.look };
         let layers = [
-            (view.subject.texture(&playback.player), &view.look, right),
-            (rival.and_then(|(player, _)| view.subject.texture(player)), &view.look, left),
+            (view.subject.texture(player), &look, right),
+            (rival.and_then(|(player, _)| view.subject.texture(player)), &look, left),
             (
                 veil.and_then(|veil| playback.player.target(&veil.target)),
                 veil.map_or(&view.look, |veil| &veil.look),

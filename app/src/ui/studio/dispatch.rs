@@ -38,6 +38,7 @@ impl Studio {
             Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => {
                 Status::ready_if(self.session.plan.is_some())
             }
+            Command::ToggleTransparent => Status::checked_if(self.session.request.is_transparent),
             Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
             Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
             _ => Status::Ready,
@@ -72,6 +73,7 @@ impl Studio {
             }
             Command::Tweak(tweak) => self.session.tweak(tweak, &mut self.playback)?,
             Command::ToggleUi => (self.shows_ui, self.is_bare) = (!self.shows_ui, false),
+            Command::ToggleTransparent => self.session.toggle_transparent(),
             Command::ToggleInspector => self.memory.now.inspector.open ^= true,
             Command::ToggleGallery => self.gallery.is_open ^= true,
             Command::ShowPalette => {

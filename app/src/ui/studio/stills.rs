@@ -14,7 +14,7 @@ impl Studio {
             path.set_extension("png");
         }
         let destination = Destination::single(path)?;
-        destination.write(0, self.playback.player.picture()?)?;
+        destination.write(0, self.playback.player.picture()?, self.session.request.is_transparent)?;
         self.notice.tell(format!("Saved {}", destination.path(0).display()));
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::process::Command as Program;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
-use super::{Desk, VALUES, shader};
+use super::{Desk, SPOT, VALUES, shader};
 use crate::ui::command::{CTRL, Command};
 
 impl Desk {
@@ -84,6 +84,56 @@ fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
     let picture = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
     assert_eq!((picture.dimensions(), picture[(0, 0)].0), ((16, 8), [64, 51, 255, 255]));
     assert!(desk.path("out-0015.png").exists() && !desk.path("out-0016.png").exists());
+}
+
+#[test]
+fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
+    let mut desk = Desk::open_picture("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
+    let state = &mut desk.studio_mut().playback.player.state;
+    state.pointer.press(state.screen.map(|side| 0.75 * f64::from(side)));
+    desk.prepare_export("out.png");
+    desk.click("Export");
+    desk.says("Exported");
+    assert_eq!(image::open(desk.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [191, 191, 0, 255]);
+}
+
+#[test]
+fn a_gif_is_offered_at_a_rate_that_players_keep() {
+    let mut desk = Desk::open_picture("", "1");
+    desk.press(CTRL, Key::M);
+    desk.says("600 frames");
+    desk.click("GIF");
+    desk.says("250 frames");
+    desk.set_number("Frames to a second", 60.0);
+    desk.says("500 frames");
+}
+
+#[test]
+fn a_transparent_sketch_shows_a_checkerboard_is_saved_so_and_keeps_its_alpha() {
+    let mut desk = Desk::open_picture("", "1, 0, 0, 0.5");
+    let still = |desk: &mut Desk| {
+        desk.command(Command::SaveStillAs(desk.path("still.png")));
+        image::open(desk.path("still.png")).unwrap().into_rgba8()[(0, 0)].0
+    };
+    desk.sees(SPOT, [255, 0, 0]);
+    assert_eq!(still(&mut desk), [255, 0, 0, 255]);
+
+    desk.command(Command::ToggleTransparent);
+    desk.wait("the checkerboard", |desk| desk.seen_at(SPOT)[1] > 0);
+    let mut squares = [SPOT, SPOT + egui::vec2(8.0, 0.0)].map(|at| desk.seen_at(at)[1]);
+    squares.sort_unstable();
+    assert!(squares[0] == 51 && (76..=77).contains(&squares[1]), "{squares:?}");
+    assert_eq!(still(&mut desk), [255, 0, 0, 128]);
+    assert!(desk.read(VALUES).contains("transparent = true"));
+
+    let mut desk = desk.reopen("a.frag");
+    desk.prepare_export("out.png");
+    desk.click("Export");
+    desk.says("Exported");
+    assert_eq!(image::open(desk.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [255, 0, 0, 128]);
+    desk.command(Command::ToggleTransparent);
+    desk.sees(SPOT, [255, 0, 0]);
+    assert!(!desk.read(VALUES).contains("transparent"));
 }
 
 #[test]
