@@ -8,7 +8,7 @@ use crate::dialect::shadertoy;
 use crate::fault::{Fault, Result};
 use crate::plan::{Parameter, Plan, Step};
 use crate::player::{Orbit, State};
-use crate::sketch::{Feed, Formula, Operator};
+use crate::sketch::{Feed, Formula, MediaValue, Operator};
 use crate::timeline::track_name;
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
@@ -117,6 +117,7 @@ impl<'a> Uniforms<'a> {
         let parts: &[&str] = match feed {
             Feed::Time => &["iTime"],
             Feed::Delta => &["iTimeDelta"],
+            Feed::DeltaAfterFirst => &["iFrame == 0 ? 0.0 : iTimeDelta"],
             Feed::Frame => &["float(iFrame)"],
             Feed::FrameCount => &["float(iFrame + 1)"],
             Feed::FrameRate => &["iFrameRate"],
@@ -142,11 +143,16 @@ impl<'a> Uniforms<'a> {
                 let channel = self.channels.index(sampler)?;
                 return Some(["x", "y", "z"].map(|axis| format!("iChannelResolution[{channel}].{axis}")).into());
             }
+            Feed::Media(sampler, MediaValue::Time) => match self.channels.index(sampler) {
+                Some(channel) => &[&format!("iChannelTime[{channel}]")],
+                None => &["0.0"],
+            },
+            Feed::IsBound(sampler) => &[&format!("sign(iChannelResolution[{}].x)", self.channels.index(sampler)?)],
             Feed::Formulas(formulas) => return Some(formulas.iter().map(|formula| self.formula(formula)).collect()),
             Feed::List(feeds) => {
                 return Some(Option::<Vec<_>>::from_iter(feeds.iter().map(|it| self.feed(it)))?.concat());
             }
-            Feed::Level | Feed::Bands => return None,
+            Feed::Level | Feed::Bands | Feed::Media(..) => return None,
             Feed::Model | Feed::Projection | Feed::ModelViewProjection | Feed::NormalMatrix => return None,
         };
         Some(parts.iter().map(|&part| part.into()).collect())

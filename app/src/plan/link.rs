@@ -10,7 +10,9 @@ use wgpu::{TextureFormat, TextureSampleType};
 use super::{Buffer, Plan, Step, Surface, base_name, limits, mentions, parameter};
 use crate::fault::{Fault, Result, nearest};
 use crate::named::Named;
-use crate::sketch::{Blend, Content, Feed, Format, Formula, Generated, Input, Layout, Pass, Sketch, Stream, Target};
+use crate::sketch::{
+    Blend, Content, Feed, Format, Formula, Generated, Input, Layout, MediaValue, Pass, Sketch, Stream, Target,
+};
 
 pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Plan> {
     let passes = std::mem::take(&mut sketch.passes);
@@ -158,15 +160,29 @@ fn bind_textures(
         step.inputs.push(input);
     }
 
-    // `vec2 photoResolution` is the size of `sampler2D photo`.
+    feed_sampler_uniforms(step);
+    Ok(())
+}
+
+/// `vec2 photoResolution` is the size of `sampler2D photo`, and `float clipTime` the position of the video in `clip`.
+fn feed_sampler_uniforms(step: &mut Step) {
     let reflection = &step.program.reflection;
     for name in reflection.uniforms.iter().map(base_name) {
         let is_sampler = |stem: &&str| reflection.textures.iter().any(|texture| texture.name == *stem);
         if let Some(sampler) = name.strip_suffix("Resolution").filter(is_sampler) {
             step.pass.feeds.entry(name.into()).or_insert_with(|| Feed::TextureSize(sampler.into()));
         }
+        // Beside any other sampler, such a name is likely meant to have a control.
+        let is_stream = |stem: &&str| {
+            let input = reflection.textures.iter().zip(&step.inputs).find(|(texture, _)| texture.name == *stem);
+            input.is_some_and(|(_, input)| matches!(input.content, Content::Stream(_)))
+        };
+        for (suffix, value) in MediaValue::SUFFIXES {
+            if let Some(sampler) = name.strip_suffix(suffix).filter(is_stream) {
+                step.pass.feeds.entry(name.into()).or_insert_with(|| Feed::Media(sampler.into(), value));
+            }
+        }
     }
-    Ok(())
 }
 
 /// For a sampler that nothing is bound to: `u_audio` hears the soundtrack, and so does a first channel if there is one.

@@ -49,6 +49,7 @@ impl Host for Feeds<'_> {
         match feed {
             Feed::Time => values.push(clock.time),
             Feed::Delta => values.push(clock.delta),
+            Feed::DeltaAfterFirst => values.push(if clock.frame == 0 { 0.0 } else { clock.delta }),
             Feed::Frame => values.push(clock.frame.into()),
             Feed::FrameCount => values.push(f64::from(clock.frame) + 1.0),
             Feed::FrameRate => values.push(clock.rate),
@@ -76,6 +77,10 @@ impl Host for Feeds<'_> {
             // The model matrix neither turns nor shears, so the view's rotation is all that normals need.
             Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
+            Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
+            Feed::Media(sampler, value) => {
+                values.push((run.feeder)(sampler).map_or(0.0, |feeder| feeder.value(*value, clock.media_time())));
+            }
             Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(&WholeImage(self)))),
             Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
         }

@@ -265,7 +265,12 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) ->
         let format = fixed.description.format;
         Ok((Supply::Fixed(fixed), format))
     };
-    let textures = step.textures().map(supply).collect::<Result<_>>()?;
+    let textures: Vec<_> = step.textures().map(supply).collect::<Result<_>>()?;
+    let feeder = |(supply, _): &(Supply, _)| {
+        let Supply::Fixed(texture) = supply else { return None };
+        live.spouts.iter().find(|spout| Arc::ptr_eq(&spout.texture, texture)).map(|spout| spout.feeder.clone())
+    };
+    let feeders = textures.iter().map(feeder).collect();
 
     let mesh = step.pass.draw().and_then(|draw| {
         let Geometry::Mesh(mesh) = &draw.geometry else { return None };
@@ -273,7 +278,7 @@ fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) ->
         let loaded = loader.cache.meshes.derive(mesh, loader.files, load);
         loaded.map_err(|fault| loader.diagnostics.push(fault.at(step.pass.origin.clone()).into())).ok()
     });
-    Ok(Media { textures, mesh })
+    Ok(Media { textures, feeders, mesh })
 }
 
 /// `None` for one whose file cannot be used, which is reported.

@@ -99,6 +99,8 @@ pub(crate) struct Run<'a> {
     pub model: Mat4,
     /// By the name of a sampler.
     pub texture_size: &'a dyn Fn(&str) -> [u32; 3],
+    /// The video or audio that a sampler reads, by its name.
+    pub feeder: &'a dyn Fn(&str) -> Option<&'a Feeder>,
 }
 
 fn wgsl_scalar(scalar: Scalar) -> &'static str {

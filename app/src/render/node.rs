@@ -17,7 +17,7 @@ use super::order::{Blueprint, Order, Pipelines, Shelf};
 use super::pipeline::Pipeline;
 use super::report::Reporter;
 use super::uniforms::Uniforms;
-use super::{Gpu, Run, Store};
+use super::{Feeder, Gpu, Run, Store};
 use crate::fault::Result;
 use crate::files::digest;
 use crate::plan::{Plan, Step, limits};
@@ -28,11 +28,17 @@ use crate::sketch::{Content, Filter, Generated, Schedule};
 pub(crate) struct Media {
     /// For each texture in its reflection.
     pub textures: Vec<(Supply, TextureFormat)>,
+    /// For each of them, the video or audio that fills it.
+    pub feeders: Vec<Option<Feeder>>,
     /// `None` also if its mesh could not be read.
     pub mesh: Option<MeshBuffers>,
 }
 
 impl Media {
+    fn feeder(&self, step: &Step, name: &str) -> Option<&Feeder> {
+        self.feeders[step.textures().position(|(texture, _)| texture.name == name)?].as_ref()
+    }
+
     pub(super) fn texture_size(&self, step: &Step, name: &str, store: &Store) -> [u32; 3] {
         let found = step.textures().zip(&self.textures).find(|((texture, _), _)| texture.name == name);
         let size = found.and_then(|((_, input), (supply, _))| match &input.content {
@@ -123,9 +129,16 @@ impl Node {
             self.bindings.forget();
         }
         let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
+        let feeder = |name: &str| self.media.feeder(step, name);
         let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.fit);
-        let run =
-            |index| Run { size, iteration: index / layers, layer: index % layers, model, texture_size: &texture_size };
+        let run = |index| Run {
+            size,
+            iteration: index / layers,
+            layer: index % layers,
+            model,
+            texture_size: &texture_size,
+            feeder: &feeder,
+        };
         self.uniforms.write(step, frame, (0..iterations * layers).map(run));
         step.copies.iter().for_each(|original| frame.copy(original, &step.own_name(original)));
         self.reporter.begin(frame.gpu, step, frame.host.aim(), size).into_iter().for_each(|op| frame.push(op));

@@ -14,7 +14,7 @@ use crate::files::{self, Files};
 use crate::media::Webcam;
 use crate::media::video::Film;
 use crate::plan::is_plain;
-use crate::sketch::{Layout, Picture, Stream};
+use crate::sketch::{Layout, MediaValue, Picture, Stream};
 use crate::sound::{self, Clip};
 
 /// A [`Stream`] whose file has been opened.
@@ -28,6 +28,22 @@ pub(crate) enum Feeder {
 impl Feeder {
     pub(crate) fn is_gif(&self) -> bool {
         matches!(self, Self::Film(film) if film.is_gif())
+    }
+
+    /// When the sketch's clock is at `seconds`.
+    pub(crate) fn value(&self, value: MediaValue, seconds: f64) -> f64 {
+        match (self, value) {
+            (Self::Film(film), MediaValue::Time) => seconds.rem_euclid(film.seconds()),
+            (Self::Film(film), MediaValue::Duration) => film.seconds(),
+            (Self::Film(film), MediaValue::FrameRate) => film.rate,
+            (Self::Film(film), MediaValue::CurrentFrame) => film.frame_at(seconds) as f64,
+            (Self::Film(film), MediaValue::TotalFrames) => film.frames as f64,
+            (Self::Sound(_, Some(clip)), MediaValue::Time) => seconds.clamp(0.0, clip.seconds()),
+            (Self::Sound(_, Some(clip)), MediaValue::Duration) => clip.seconds(),
+            // The soundtrack and live sources follow the clock.
+            (Self::Sound(_, None) | Self::Webcam, MediaValue::Time) => seconds.max(0.0),
+            (Self::Sound(..) | Self::Webcam, _) => 0.0,
+        }
     }
 }
 
@@ -63,7 +79,7 @@ impl Spout {
         {
             let mut encoder = loader.gpu.encoder();
             spout.fill(loader.gpu, Arc::clone(&film.first_frame), &mut encoder);
-            loader.gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
         }
         Ok(spout)
     }

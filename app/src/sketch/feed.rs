@@ -12,6 +12,9 @@ pub(crate) enum Feed {
     Time,
     /// Seconds since the last frame.
     Delta,
+    /// The same, but 0 in the first frame.
+    #[serde(skip)]
+    DeltaAfterFirst,
     /// The frame's number, from 0.
     Frame,
     /// The frame's number, from 1.
@@ -61,10 +64,37 @@ pub(crate) enum Feed {
     NormalMatrix,
     /// The width, height and depth of what the sampler with this name reads; zeros if it reads nothing.
     TextureSize(String),
+    /// Something about the video or audio that the sampler with this name reads; 0 if it reads neither.
+    #[serde(skip)]
+    Media(String, MediaValue),
+    /// 1 if the sampler with this name reads anything.
+    #[serde(skip)]
+    IsBound(String),
     /// One for each component.
     Formulas(Vec<Formula>),
     /// One after the other, for an array.
     List(Vec<Feed>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MediaValue {
+    /// The playback position in seconds.
+    Time,
+    Duration,
+    FrameRate,
+    CurrentFrame,
+    TotalFrames,
+}
+
+impl MediaValue {
+    /// Each with what glslViewer adds to a sampler's name for it.
+    pub(crate) const SUFFIXES: [(&str, Self); 5] = [
+        ("Time", Self::Time),
+        ("Duration", Self::Duration),
+        ("Fps", Self::FrameRate),
+        ("CurrentFrame", Self::CurrentFrame),
+        ("TotalFrames", Self::TotalFrames),
+    ];
 }
 
 /// When something may differ from one frame to the next.
@@ -88,6 +118,8 @@ impl Feed {
         match self {
             Self::Time | Self::Delta | Self::Frame | Self::FrameCount | Self::FrameRate | Self::Beat => Motion::Always,
             Self::Level | Self::Bands | Self::Date | Self::CalendarDate => Motion::Always,
+            Self::DeltaAfterFirst | Self::Media(_, MediaValue::Time | MediaValue::CurrentFrame) => Motion::Always,
+            Self::Media(..) | Self::IsBound(_) => Motion::Never,
             Self::Pointer | Self::PointerShare | Self::PointerShareCentred => Motion::WithInput,
             Self::Drag | Self::Buttons | Self::PixelDensity => Motion::WithInput,
             Self::Tempo | Self::Resolution | Self::ScreenResolution | Self::Iteration | Self::Layer => Motion::Never,
@@ -101,7 +133,8 @@ impl Feed {
     pub(crate) fn usual_type(&self) -> Option<&'static str> {
         Some(match self {
             Self::Time | Self::Delta | Self::FrameRate | Self::Beat | Self::Tempo | Self::Level => "float",
-            Self::PixelDensity => "float",
+            Self::PixelDensity | Self::DeltaAfterFirst | Self::Media(..) => "float",
+            Self::IsBound(_) => "int",
             Self::Frame | Self::FrameCount | Self::Iteration | Self::Layer => "int",
             Self::Resolution | Self::ScreenResolution | Self::TextureSize(_) => "vec2",
             Self::Pointer | Self::PointerShare | Self::PointerShareCentred => "vec2",

@@ -24,7 +24,7 @@ use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
 pub(crate) use annotation::{Annotation, annotations};
-pub(crate) use feed::{Feed, Motion};
+pub(crate) use feed::{Feed, MediaValue, Motion};
 pub(crate) use formula::{Formula, Operator, Scope};
 pub(crate) use hints::{Hints, Style};
 pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};

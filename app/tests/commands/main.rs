@@ -6,6 +6,7 @@ mod dialects;
 mod docs;
 mod export;
 mod export_defaults;
+mod feeds;
 mod inputs;
 mod language_server;
 mod layers;

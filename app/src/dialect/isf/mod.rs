@@ -26,7 +26,7 @@ const SUBJECTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
     ("TIME", Feed::Time),
-    ("TIMEDELTA", Feed::Delta),
+    ("TIMEDELTA", Feed::DeltaAfterFirst),
     ("DATE", Feed::CalendarDate),
     ("FRAMEINDEX", Feed::Frame),
 ];

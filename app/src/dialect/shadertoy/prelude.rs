@@ -4,7 +4,7 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Rules, Source, Version, outline};
 
 use crate::dialect::skim::Skim;
-use crate::sketch::{Feed, Pass, Work};
+use crate::sketch::{Feed, MediaValue, Pass, Work};
 use crate::sound;
 
 pub(crate) const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
@@ -106,7 +106,7 @@ pub(crate) fn feeds() -> [(&'static str, Feed); 12] {
         ("iMouse", Feed::Drag),
         ("iDate", Feed::Date),
         ("iSampleRate", Feed::constant(&[SAMPLE_RATE])),
-        ("iChannelTime", Feed::constant(&[0.0; 4])),
+        ("iChannelTime", Feed::List(CHANNELS.map(|name| Feed::Media(name.into(), MediaValue::Time)).into())),
         ("iChannelResolution", Feed::List(CHANNELS.map(|name| Feed::TextureSize(name.into())).into())),
         ("iGlobalTime", Feed::Time),
         ("iGlobalFrame", Feed::Frame),
@@ -121,10 +121,7 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
         Hook::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
         Hook::Sound => {
             // Sound is made ahead of time, a block in each frame, and the site gives it no clock.
-            pass.feeds
-                .values_mut()
-                .filter(|feed| matches!(feed, Feed::Frame | Feed::Date))
-                .for_each(|feed| *feed = Feed::constant(&[]));
+            pass.feeds.values_mut().filter(|feed| **feed == Feed::Frame).for_each(|feed| *feed = Feed::constant(&[]));
             pass.feed([("shadepad_block", Feed::Frame)]);
             pass.work = Work::Sound;
         }
@@ -135,8 +132,8 @@ pub(crate) fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
         pass.aliases.insert(format!("{name}.sampler"), CHANNELS[channel].into());
         pass.feeds.extend([
             (format!("{name}.size"), Feed::TextureSize(format!("{name}.sampler"))),
-            (format!("{name}.time"), Feed::constant(&[0.0])),
-            (format!("{name}.loaded"), Feed::constant(&[1.0])),
+            (format!("{name}.time"), Feed::Media(format!("{name}.sampler"), MediaValue::Time)),
+            (format!("{name}.loaded"), Feed::IsBound(format!("{name}.sampler"))),
         ]);
     }
     let declare = |&(name, channel): &(&str, usize)| {
