@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shaderc_core::{Diagnostic, Location, Severity};
 
@@ -26,7 +26,7 @@ impl Fault {
 
     /// A fault of a whole file.
     pub(crate) fn in_file(path: &Path, cause: impl fmt::Display) -> Self {
-        Self::new(format!("{}: {cause}", path.display()))
+        Self::new(format!("{}: {cause}", printable_path(path)))
     }
 
     /// Gives it a place, unless it has one.
@@ -97,7 +97,42 @@ pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
 
 /// Writes diagnostics to standard error.
 pub(crate) fn tell(diagnostics: &[Diagnostic]) {
-    let text: String = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n")).collect();
-    // There is nowhere left to tell of a failure to tell.
-    _ = std::io::stderr().write_all(text.as_bytes());
+    print_to_stderr(&String::from_iter(diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n"))));
+}
+
+/// Everything for standard error goes through here, so that no text from a file can control the terminal.
+pub(crate) fn print_to_stderr(text: &str) {
+    // A failure to write to standard error cannot be reported anywhere.
+    _ = std::io::stderr().write_all(printable(text).as_bytes());
+}
+
+/// Escapes the control characters in a text of several lines. Line feeds and tabs stay.
+pub(crate) fn printable(text: &str) -> String {
+    escape_controls(text, &['\n', '\t'])
+}
+
+/// A path for a list with one path on each line.
+pub(crate) fn printable_path(path: &Path) -> String {
+    escape_controls(&path.to_string_lossy(), &[])
+}
+
+/// Also escapes the characters that change the direction of text. The escapes are JSON's, so JSON keeps its meaning.
+fn escape_controls(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        let changes_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (character.is_control() || changes_direction) && !kept.contains(&character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// Lists the files from outside a sketch's folder that have gone into something that is made to be shared.
+pub(crate) fn report_outside_files(paths: &[PathBuf]) {
+    for path in paths {
+        print_to_stderr(&format!("note: taken from outside the sketch's folder: {}\n", printable_path(path)));
+    }
 }

@@ -12,7 +12,7 @@ use super::language::Language;
 use super::options::Reading;
 use super::{print, print_json};
 use crate::dialect::{self, Request};
-use crate::fault::{Result, contain, has_errors, tell};
+use crate::fault::{Result, contain, has_errors, printable_path, tell};
 use crate::files::Files;
 use crate::plan::Plan;
 
@@ -68,11 +68,12 @@ impl Check {
     }
 
     fn report(&self, path: &Path, diagnostics: &[Diagnostic]) -> Result<()> {
-        let (path, ok) = (path.to_string_lossy(), !has_errors(diagnostics));
+        let ok = !has_errors(diagnostics);
         if !self.json {
             tell(diagnostics);
-            return print(format!("{path}: {}\n", if ok { "ok" } else { "failed" }));
+            return print(format!("{}: {}\n", printable_path(path), if ok { "ok" } else { "failed" }));
         }
+        let path = path.to_string_lossy();
         let diagnostics = diagnostics.iter().map(|diagnostic| Entry::new(diagnostic, &path)).collect();
         print_json(&Verdict { path: &path, ok, diagnostics })
     }

@@ -22,7 +22,7 @@ use clap_complete::Shell;
 use serde::Serialize;
 use shaderc_core::Diagnostic;
 
-use crate::fault::{Fault, Result, has_errors, tell};
+use crate::fault::{Fault, Result, has_errors, print_to_stderr, printable, tell};
 use crate::files::{self, Files};
 use crate::threads::STACK_SIZE;
 use crate::{gallery, settings, ui};
@@ -111,7 +111,11 @@ fn examples(calls: &[&str]) -> String {
 
 /// Runs shadepad with the process's arguments. The status is 1 for a fault in the input and 2 for a wrong call.
 pub fn run() -> ExitCode {
-    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,shadepad=warn"));
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off,shadepad=warn"))
+        .format(|out, record| {
+            writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), printable(&record.args().to_string()))
+        })
+        .init();
     let cli = match (Cli::try_parse(), unknown_command()) {
         (Ok(cli), None) => cli,
         // Without options that belong to a command, the word may as well have been meant as a path.
@@ -120,7 +124,12 @@ pub fn run() -> ExitCode {
             tell(&[fault.into()]);
             return ExitCode::from(WRONG_CALL);
         }
-        (Err(error), None) => error.exit(),
+        // The message quotes the argument, which may be a file's name that the shell has expanded.
+        (Err(error), None) if error.use_stderr() => {
+            print_to_stderr(&error.render().to_string());
+            return ExitCode::from(WRONG_CALL);
+        }
+        (Err(help), None) => help.exit(),
     };
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
     let outcome = threads.map_err(|error| Fault::new(format!("cannot start threads: {error}")));
@@ -161,7 +170,7 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "shadepad", &mut script);
-                print(script).map(|()| ExitCode::SUCCESS)
+                print_bytes(&script).map(|()| ExitCode::SUCCESS)
             }
         }
     }
@@ -199,7 +208,7 @@ fn report(diagnostics: &[Diagnostic]) -> ExitCode {
 
 /// Writes a result to `output`, which must be none of the `inputs`, or else prints it.
 fn deliver(bytes: &[u8], output: Option<&Path>, inputs: &Files) -> Result<()> {
-    let Some(path) = output else { return print(bytes) };
+    let Some(path) = output else { return print_bytes(bytes) };
     inputs.protect_from(path)?;
     files::write(path, bytes)
 }
@@ -209,10 +218,15 @@ fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(|error| Fault::new(error.to_string()))? + "\n")
 }
 
-/// A reader that has stopped listening, as `head` does, is no fault.
-fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+/// Prints text, with its control characters escaped.
+fn print(text: impl AsRef<str>) -> Result<()> {
+    print_bytes(printable(text.as_ref()).as_bytes())
+}
+
+/// For generated code, which may be binary. A reader that has stopped listening, as `head` does, is no error.
+fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Fault::new(format!("cannot write the result: {error}")))
         }

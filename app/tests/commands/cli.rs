@@ -279,3 +279,29 @@ uniform S s[2];";
         ]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn control_characters_from_files_and_their_names_are_escaped() {
+    let (name, hostile) = ("a\u{1b}[2J\n\u{9b}.frag", "\u{1b}]0;title\u{7}\u{9b}\u{202e}");
+    let presets = "format = 1\n[presets.\"dusk\\u001b[2J\\u009b\".values]\n";
+    let folder = Folder::with(&[
+        (name, &format!("void main() {{ oops; }} // {hostile}")),
+        ("b.frag", &shader(&format!("uniform float gain; // {hostile}"), "gain")),
+        ("b.frag.values.toml", presets),
+    ]);
+    let run = |arguments: &[&str]| {
+        let outcome = crate::support::Outcome::of(folder.command("").args(arguments));
+        let text = outcome.stdout.clone() + &outcome.stderr;
+        assert!(!text.contains(|it: char| it.is_control() && it != '\n' || it == '\u{202e}'), "{text:?}");
+        outcome
+    };
+    let checked = run(&["check", name]).fails(&["\\u000a\\u009b.frag:1:15"]);
+    assert_eq!(checked.stdout, "a\\u001b[2J\\u000a\\u009b.frag: failed\n");
+    run(&["bake", "b.frag", "--preset", "dusk"]).fails(&["`dusk\\u001b[2J\\u009b`"]);
+    run(&["check", &format!("--{hostile}")]).tells(&["\\u009b"]);
+    run(&["new", hostile]).succeeds();
+    assert!(run(&["reflect", "b.frag"]).succeeds().stdout.contains("title\\u0007\\u009b\\u202e"));
+    let verdict: serde_json::Value = serde_json::from_str(&run(&["check", "--json", name]).stdout).unwrap();
+    assert_eq!(verdict["path"], name);
+}

@@ -32,7 +32,9 @@ impl fmt::Display for Diagnostic {
 }
 
 fn snippet<T: Clone>(place: &Location) -> Snippet<'_, T> {
-    Snippet::source(&place.source_line).line_start(place.line as usize).path(&place.file)
+    // A line break in a file's name would start what looks like a line of the report.
+    let path = place.file.replace('\n', "\\u000a");
+    Snippet::source(&place.source_line).line_start(place.line as usize).path(path)
 }
 
 fn bytes(place: &Location) -> Range<usize> {
