@@ -44,7 +44,8 @@ impl Surface {
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         configuration.format =
             offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        // Every surface has FIFO. `AutoVsync` prefers its relaxed form, which tears whenever a frame is late.
+        configuration.present_mode = wgpu::PresentMode::Fifo;
 
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
