@@ -1,34 +1,66 @@
-//! The comment at the top: the authors' own, which often hold a licence, and what the channels need.
-
-use shaderc_core::{Highlighter, TokenClass};
+//! The comment at the top: the author's own, the licence notices of the included files, and what the channels need.
 
 use super::Channels;
-use crate::files::Files;
-use crate::plan::{Step, is_users};
+use crate::dialect::usage::Node;
+use crate::fault::printable;
 
-pub(super) fn write(step: &Step, files: &Files, channels: &Channels) -> String {
-    let own = step.pass.sources().filter(|source| is_users(&source.name)).map(|source| source.text.as_str());
+/// A comment with one of these, in any letter case, is a licence notice or a credit.
+const NOTICE_WORDS: [&str; 14] = [
+    "licen",
+    "copyright",
+    "©",
+    "(c)",
+    "rights reserved",
+    "public domain",
+    "creative commons",
+    "cc0",
+    "cc by",
+    "permission",
+    "warrant",
+    "redistribut",
+    "author",
+    "contributor",
+];
+
+/// `own` are the shader's own sources, and `included` the other files from which it uses something.
+pub(super) fn write(own: &[&Node], included: &[&Node], channels: &Channels) -> String {
+    let notices = included.iter().flat_map(|node| opening_comments(node)).filter(|comment| is_notice(comment));
     let mut paragraphs = Vec::new();
-    for comment in own.chain(files.texts.values().map(|text| &**text)).map(opening_comment) {
-        if !paragraphs.contains(&comment) {
+    for comment in own.iter().flat_map(|node| opening_comments(node)).chain(notices) {
+        if !comment.is_empty() && !paragraphs.contains(&comment) {
             paragraphs.push(comment);
         }
     }
-    paragraphs.push(["Baked by shadepad.".into()].into_iter().chain(channels.instructions()).collect());
-    paragraphs.retain(|lines| !lines.is_empty());
+    paragraphs
+        .push(Vec::from_iter(["Baked by shadepad.".into()].into_iter().chain(channels.instructions())).join("\n"));
     // A backslash at the end of a line would pull the next one into the comment.
-    let line = |text: &String| format!("// {text}").trim_end_matches([' ', '\\']).to_owned() + "\n";
-    paragraphs.join(&String::new()).iter().map(line).collect()
+    let line = |text: &str| format!("// {text}").trim_end_matches([' ', '\\']).to_owned() + "\n";
+    printable(&paragraphs.join("\n\n")).lines().map(line).collect()
 }
 
-/// The lines of the comments before any code, without their marks.
-fn opening_comment(text: &str) -> Vec<String> {
-    let mut highlighter = Highlighter::default();
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with("#version"));
-    let comments =
-        lines.take_while(|line| highlighter.line(line).iter().all(|(_, class)| *class == TokenClass::Comment));
-    let bare = |line: &str| line.trim().trim_start_matches(['/', '*']).trim_end_matches("*/").trim().replace('\r', " ");
-    let mut lines: Vec<String> = comments.map(bare).skip_while(String::is_empty).collect();
-    lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
-    lines
+fn is_notice(comment: &str) -> bool {
+    let comment = comment.to_lowercase();
+    NOTICE_WORDS.iter().any(|word| comment.contains(word))
+}
+
+/// Each block comment and each run of line comments, without their marks.
+fn opening_comments(node: &Node) -> Vec<String> {
+    let text = &node.source.text;
+    let mut blocks: Vec<std::ops::Range<usize>> = Vec::new();
+    for comment in node.opening_comments() {
+        let continues = |last: &std::ops::Range<usize>| {
+            let gap = text[last.end..comment.start].trim_matches([' ', '\t']);
+            matches!(gap, "\n" | "\r\n" | "\r") && [last, comment].iter().all(|it| text[it.start..].starts_with("//"))
+        };
+        match blocks.last_mut() {
+            Some(last) if continues(last) => last.end = comment.end,
+            _ => blocks.push(comment.clone()),
+        }
+    }
+    let without_marks = |block: &str| {
+        let block = block.replace("\r\n", "\n");
+        let lines = block.split(['\n', '\r']).map(|line| line.trim().trim_end_matches("*/"));
+        Vec::from_iter(lines.map(|line| line.trim_start_matches(['/', '*']).trim())).join("\n").trim().to_owned()
+    };
+    blocks.into_iter().map(|block| without_marks(&text[block])).collect()
 }

@@ -5,17 +5,21 @@ mod curve;
 mod header;
 mod uniforms;
 
+use std::collections::HashSet;
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
 use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
-use crate::dialect::{self, shadertoy};
+use crate::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
+use crate::dialect::{self, Request, shadertoy};
 use crate::fault::{Fault, Result, has_errors};
-use crate::files::Files;
+use crate::files::{self, Files, built_in};
 use crate::plan::{Plan, Step, is_users};
 use crate::player::State;
 use crate::render::cover_value;
+use crate::saved;
 use crate::sketch::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
 use channels::Channels;
 use uniforms::Uniforms;
@@ -23,8 +27,14 @@ use uniforms::Uniforms;
 /// What `mainImage` declares.
 const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
 
+pub(crate) struct Baked {
+    pub text: String,
+    /// The files from outside the sketch's folder that have gone into it.
+    pub from_outside: Vec<PathBuf>,
+}
+
 /// `state` has the values and the timeline. The text has been compiled as Shadertoy would.
-pub(crate) fn bake(plan: &Plan, state: &State, files: &mut Files) -> Result<String> {
+pub(crate) fn bake(request: &Request, plan: &Plan, state: &State, files: &mut Files) -> Result<Baked> {
     let (step, shader) = only_pass(plan, state)?;
     let channels = Channels::assign(step)?;
     let mut uniforms = Uniforms::new(plan, step, state, &channels);
@@ -37,9 +47,44 @@ pub(crate) fn bake(plan: &Plan, state: &State, files: &mut Files) -> Result<Stri
     let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
 
     let main = main_image(&flat, step, &mut uniforms)?;
-    let text = [header::write(step, files, &channels), flat.glsl, uniforms.functions(), main];
+    let (header, from_outside) = credit_sources(request, shader, files, &channels);
+    let text = [header, flat.glsl, uniforms.functions(), main];
     let text = Vec::from_iter(text.into_iter().filter(|part| !part.is_empty())).join("\n");
-    verify(&text, &channels).map(|()| text)
+    verify(&text, &channels).map(|()| Baked { text, from_outside })
+}
+
+/// The header, and the outside files from which the shader uses something. The other files leave no trace.
+fn credit_sources(
+    request: &Request,
+    shader: &Shader,
+    files: &mut Files,
+    channels: &Channels,
+) -> (String, Vec<PathBuf>) {
+    let compiled = HashSet::<PathBuf>::from_iter(files.texts.keys().map(|path| files::identity(path)));
+    let mut graph = IncludeGraph::default();
+    let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
+    let home = saved::Home::of(request);
+    let is_outside = |name: &str| is_users(name) && home.excludes(Path::new(name));
+    let role = |(index, name): (usize, &str)| match () {
+        () if roots.contains(&index) && !is_outside(name) => SourceRole::Own,
+        () if compiled.contains(&files::identity(Path::new(name))) => SourceRole::Compiled,
+        () => SourceRole::SwitchedOff,
+    };
+    let roles = Vec::from_iter(graph.nodes.iter().map(|node| node.source.name.as_str()).enumerate().map(role));
+    let used = graph.used(&roles, Extent::ReachedCode);
+
+    let (mut own, mut included, mut from_outside) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let name = node.source.name.as_str();
+        if !used[index] || !is_users(name) {
+            continue;
+        }
+        if roles[index] == SourceRole::Own { &mut own } else { &mut included }.push(node);
+        if is_outside(name) && !built_in::contains(Path::new(name)) {
+            from_outside.push(files::identity(Path::new(name)));
+        }
+    }
+    (header::write(&own, &included, channels), from_outside)
 }
 
 /// With its fragment shader.

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::options::{Playing, Reading};
 use super::{deliver, report};
-use crate::fault::{Fault, Result, contain};
+use crate::fault::{Fault, Result, contain, report_outside_files};
 use crate::files::Files;
 use crate::plan::Plan;
 use crate::player::State;
@@ -46,8 +46,9 @@ impl Bake {
 
         let mut state = State::default();
         self.playing.fixed_start(&plan, &mut saved, &mut inputs)?.settle(&request, &saved, &plan, &mut state)?;
-        let text = contain(|| bake::bake(&plan, &state, &mut inputs))??;
-        deliver(text.as_bytes(), self.output.as_deref(), &inputs)?;
+        let baked = contain(|| bake::bake(&request, &plan, &state, &mut inputs))??;
+        deliver(baked.text.as_bytes(), self.output.as_deref(), &inputs)?;
+        report_outside_files(&baked.from_outside);
         Ok(status)
     }
 }

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::options::Reading;
 use super::print;
 use crate::dialect::shadertoy;
-use crate::fault::{Result, tell};
+use crate::fault::{Result, printable_path, report_outside_files, tell};
 use crate::files::{self, Files};
 use crate::saved::{self, Saved};
 use crate::sketch::manifest;
@@ -43,7 +43,8 @@ pub(crate) struct Import {
 impl Import {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let request = self.reading.request_with_media(self.file)?;
-        let mut contents = shadertoy::import(&request)?;
+        let mut inputs = Files::default();
+        let mut contents = shadertoy::import(&request, &mut inputs)?;
         let saved = Saved::read(&saved::path_for(&request), &mut Files::default());
         let saved = saved.map_err(|fault| tell(&[fault.hint("it is not imported").into_warning()])).unwrap_or_default();
         // Of a bulk export, the first project is the one that played.
@@ -53,13 +54,17 @@ impl Import {
             let text = saved.text_for(&self.output.join(&name))?;
             contents.push((name, text.into_bytes()));
         }
-        create(&self.output, &contents)
+        let status = create(&self.output, &contents)?;
+        let home = saved::Home::of(&request);
+        let outside = inputs.media.iter().filter(|file| home.excludes(file));
+        report_outside_files(&Vec::from_iter(outside.map(|file| files::identity(file))));
+        Ok(status)
     }
 }
 
 /// Prints the path of each file.
 fn create(folder: &Path, contents: &[(PathBuf, Vec<u8>)]) -> Result<ExitCode> {
     files::create_all(folder, contents)?;
-    print(contents.iter().map(|(name, _)| format!("{}\n", folder.join(name).display())).collect::<String>())?;
+    print(contents.iter().map(|(name, _)| printable_path(&folder.join(name)) + "\n").collect::<String>())?;
     Ok(ExitCode::SUCCESS)
 }

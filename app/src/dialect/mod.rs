@@ -15,6 +15,7 @@ mod sandbox;
 pub(crate) mod shadertoy;
 mod skim;
 mod twigl;
+pub(crate) mod usage;
 mod vscode;
 
 use std::collections::BTreeMap;

@@ -1,21 +1,24 @@
-//! Keeps unsaved text in the user's state folder, where it outlives a crash.
+//! Keeps unsaved text and values in the user's state folder, where it outlives a crash.
 //!
 //! Each window writes one `NAME.json` and holds a lock on `NAME.lock`. A draft whose lock can be taken has no window.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Document, Workspace};
 use crate::fault::{Fault, Result};
 use crate::files::{self, built_in};
+use crate::saved::UnsavedValues;
 use crate::threads;
 
 const FORMAT: u32 = 1;
+/// The rest after each write, which keeps the drag of a number from writing a draft for every frame.
+const WRITE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize, Serialize)]
 struct Draft {
@@ -25,6 +28,7 @@ struct Draft {
     /// The text that an untitled sketch began with.
     untitled: Option<String>,
     documents: Vec<Edited>,
+    values: Option<UnsavedValues>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -38,7 +42,7 @@ struct Edited {
 
 impl Draft {
     /// `None` if nothing is unsaved.
-    fn of(workspace: &Workspace) -> Option<Self> {
+    fn of(workspace: &Workspace, values: Option<&UnsavedValues>) -> Option<Self> {
         let edited = |document: &Document| Edited {
             address: document.address.clone(),
             base: document.base.to_string(),
@@ -47,14 +51,15 @@ impl Draft {
         let (documents, sketch) = (Vec::from_iter(workspace.modified().map(edited)), workspace.sketch.clone());
         let untitled = workspace.files.get(&sketch).filter(|_| built_in::is_untitled(&sketch));
         let (untitled, project) = (untitled.map(|stored| stored.text.clone()), workspace.project.clone());
-        (!documents.is_empty()).then_some(Self { format: FORMAT, sketch, project, untitled, documents })
+        let is_needed = !documents.is_empty() || values.is_some();
+        is_needed.then(|| Self { format: FORMAT, sketch, project, untitled, documents, values: values.cloned() })
     }
 
     fn read(path: &Path) -> Option<Self> {
         serde_json::from_slice::<Self>(&fs::read(path).ok()?).ok().filter(|draft| draft.format == FORMAT)
     }
 
-    fn into_workspace(self) -> Workspace {
+    fn into_recovered(self) -> Recovered {
         let mut workspace = Workspace::at(self.sketch.clone(), self.project);
         let files = Vec::from_iter(self.documents.iter().map(|edited| edited.address.file.clone()));
         for Edited { address, base, text } in self.documents {
@@ -66,8 +71,14 @@ impl Draft {
             workspace.take_in(&self.sketch, text.into());
         }
         files.iter().for_each(|file| workspace.read_or_empty(file));
-        workspace
+        Recovered { workspace, values: self.values }
     }
+}
+
+/// What a draft held.
+pub(crate) struct Recovered {
+    pub workspace: Workspace,
+    pub values: Option<UnsavedValues>,
 }
 
 enum Order {
@@ -75,12 +86,20 @@ enum Order {
     Keep(Option<Draft>),
     /// A draft that was recovered, with its lock. It goes once ours has been written.
     Supersede(PathBuf, File),
+    /// Is answered once all earlier orders have been carried out.
+    #[cfg(unix)]
+    Flush(Sender<()>),
+    Stop,
 }
 
-/// Writes on a thread of its own, as typing must not wait for the disk.
+/// Writes on a thread of its own. Typing does not wait for the disk, and a draft that has been handed over is written
+/// even if the window's thread never comes back from the graphics driver.
 pub(crate) struct Drafts {
     folder: PathBuf,
-    writer: Option<(Sender<Order>, JoinHandle<()>)>,
+    orders: Sender<Order>,
+    writer: Option<JoinHandle<()>>,
+    /// A digest of what was last handed over.
+    kept: Option<u64>,
 }
 
 impl Drafts {
@@ -88,39 +107,38 @@ impl Drafts {
     pub(crate) fn new(state_folder: &Path, failed: impl Fn(Fault) + Clone + Send + 'static) -> Self {
         let folder = state_folder.join("drafts");
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let mut own = Own { path: folder.join(format!("{now}-{}.json", std::process::id())), lock: None };
-        let (sender, orders) = mpsc::channel();
-        let warn = move |fault: Fault| {
-            failed(Fault::new(format!("unsaved text would not survive a crash: {}", fault.message())))
+        let own = Own { path: folder.join(format!("{now}-{}.json", std::process::id())), lock: None };
+        let (orders, received) = mpsc::channel();
+        let warn = move |error: Fault| {
+            failed(Fault::new(format!("unsaved changes would not survive a crash: {}", error.message())))
         };
         let cannot_start = warn.clone();
-        let work = move || {
-            let mut is_safe = true;
-            for order in orders {
-                match order {
-                    Order::Keep(draft) => {
-                        let fault = own.keep(draft.as_ref()).err();
-                        let was_safe = std::mem::replace(&mut is_safe, fault.is_none());
-                        fault.filter(|_| was_safe).into_iter().for_each(&warn);
-                    }
-                    Order::Supersede(path, lock) if is_safe => remove(&path, lock),
-                    Order::Supersede(..) => {}
-                }
-            }
-        };
-        Self {
-            folder,
-            writer: threads::spawn("drafts", work).map(|thread| (sender, thread)).map_err(cannot_start).ok(),
+        let writer = threads::spawn("drafts", move || own.carry_out(&received, warn)).map_err(cannot_start).ok();
+        Self { folder, orders, writer, kept: None }
+    }
+
+    /// Makes the draft what is unsaved now, which may be nothing. It is cheap if that has not changed.
+    pub(crate) fn keep(&mut self, workspace: &Workspace, values: Option<&UnsavedValues>) {
+        let digest = files::digest(&(&workspace.sketch, workspace.stamp(), values));
+        if self.kept.replace(digest) != Some(digest) {
+            self.send(Order::Keep(Draft::of(workspace, values)));
         }
     }
 
-    /// Makes the draft what is unsaved now, which may be nothing.
-    pub(crate) fn keep(&self, workspace: &Workspace) {
-        self.send(Order::Keep(Draft::of(workspace)));
+    /// A function for another thread, which returns once the latest draft is on disk.
+    #[cfg(unix)]
+    pub(crate) fn flusher(&self) -> impl Fn() + Clone + Send + use<> {
+        let orders = self.orders.clone();
+        move || {
+            let (done, answer) = mpsc::channel();
+            // If the writer has stopped, it has written everything, and `done` is dropped.
+            _ = orders.send(Order::Flush(done));
+            _ = answer.recv();
+        }
     }
 
     /// Takes over the newest draft that a window has left behind: for the sketch of `wanted`, or else for any.
-    pub(crate) fn recover(&self, wanted: Option<&Workspace>) -> Option<Workspace> {
+    pub(crate) fn recover(&mut self, wanted: Option<&Workspace>) -> Option<Recovered> {
         let entries = self.folder.read_dir().ok()?.flatten().map(|entry| entry.path());
         let mut paths = Vec::from_iter(entries.filter(|path| files::extension(path) == "json"));
         paths.sort();
@@ -130,24 +148,24 @@ impl Drafts {
             let lock = take_lock(&path).ok()?;
             Draft::read(&path).filter(is_wanted).map(|draft| (path, lock, draft))
         })?;
-        let workspace = draft.into_workspace();
-        self.keep(&workspace);
+        let recovered = draft.into_recovered();
+        self.keep(&recovered.workspace, recovered.values.as_ref());
         self.send(Order::Supersede(path, lock));
         // The crash may have come just after a save.
-        Some(workspace).filter(|workspace| workspace.modified().next().is_some())
+        Some(recovered).filter(|it| it.values.is_some() || it.workspace.modified().next().is_some())
     }
 
     fn send(&self, order: Order) {
-        // The thread ends only when the sender goes.
-        _ = self.writer.as_ref().map(|(sender, _)| sender.send(order));
+        // If the writer could not be started, that has been reported.
+        _ = self.orders.send(order);
     }
 }
 
 impl Drop for Drafts {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.writer.take() {
-            drop(sender);
-            _ = thread.join();
+        self.send(Order::Stop);
+        if let Some(writer) = self.writer.take() {
+            _ = writer.join();
         }
     }
 }
@@ -159,6 +177,31 @@ struct Own {
 }
 
 impl Own {
+    fn carry_out(mut self, orders: &Receiver<Order>, warn: impl Fn(Fault)) {
+        let mut is_written = true;
+        while let Ok(first) = orders.recv() {
+            let batch = Vec::from_iter([first].into_iter().chain(orders.try_iter()));
+            let latest = batch.iter().rev().find_map(|it| if let Order::Keep(draft) = it { Some(draft) } else { None });
+            if let Some(draft) = latest {
+                let outcome = self.keep(draft.as_ref());
+                // A failure is reported once, and not for every key.
+                if std::mem::replace(&mut is_written, outcome.is_ok()) {
+                    outcome.unwrap_or_else(&warn);
+                }
+            }
+            for order in batch {
+                match order {
+                    Order::Supersede(path, lock) if is_written => remove(&path, lock),
+                    #[cfg(unix)]
+                    Order::Flush(done) => _ = done.send(()),
+                    Order::Stop => return,
+                    Order::Keep(_) | Order::Supersede(..) => {}
+                }
+            }
+            std::thread::sleep(WRITE_INTERVAL);
+        }
+    }
+
     fn keep(&mut self, draft: Option<&Draft>) -> Result<()> {
         let Some(draft) = draft else {
             self.lock.take().into_iter().for_each(|lock| remove(&self.path, lock));

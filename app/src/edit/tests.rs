@@ -191,7 +191,14 @@ fn a_file_that_did_not_decode_is_never_rewritten() {
     let mut bench = Bench::new("a.frag", b"// caf\xe9");
     bench.edit(0, NewLine);
     assert!(bench.workspace.save().unwrap_err().message().contains("not UTF-8"));
-    assert!(bench.workspace.move_to_copy(&bench.path).is_err());
+    let request = Request { path: bench.path.clone(), ..Request::default() };
+    let original = Original {
+        request: &request,
+        saved: &Default::default(),
+        values_file: &crate::saved::path_for(&request),
+        plan: None,
+    };
+    assert!(bench.workspace.move_to_copy(&original, &bench.path).is_err());
     assert_eq!(bench.disk(), b"// caf\xe9");
 }
 
@@ -241,9 +248,9 @@ fn a_draft_is_recovered_only_once_its_window_has_gone() {
     let drafts = |folder: &Path| Drafts::new(folder, |fault| panic!("{fault}"));
     let state = bench.folder.path().join("state");
     let count = || state.join("drafts").read_dir().into_iter().flatten().count();
-    let first = drafts(&state);
+    let mut first = drafts(&state);
     bench.edit(0, Paste("mine ".into()));
-    first.keep(&bench.workspace);
+    first.keep(&bench.workspace, None);
     while !state
         .join("drafts")
         .read_dir()
@@ -258,13 +265,13 @@ fn a_draft_is_recovered_only_once_its_window_has_gone() {
     drop(first);
 
     fs::write(&bench.path, "b").unwrap();
-    let second = drafts(&state);
+    let mut second = drafts(&state);
     assert!(second.recover(Some(&Workspace::untitled("", "frag"))).is_none());
-    bench.workspace = second.recover(Some(&bench.workspace)).unwrap();
+    bench.workspace = second.recover(Some(&bench.workspace)).unwrap().workspace;
     assert_eq!(bench.text(), "mine a");
     assert!(bench.workspace.documents[0].has_conflict());
     bench.workspace.documents[0].revert();
-    second.keep(&bench.workspace);
+    second.keep(&bench.workspace, None);
     drop(second);
     assert_eq!(count(), 0);
 }

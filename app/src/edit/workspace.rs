@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::stored::{Change, Stored};
-use super::{Address, Document, Resolution, first_free};
+use super::{Address, Document, FolderMove, Resolution, first_free};
 use crate::dialect::Request;
 use crate::fault::{Fault, Result};
 use crate::files::{self, Texts, built_in};
@@ -116,6 +116,19 @@ impl Workspace {
         self.names.extend(names);
     }
 
+    /// Gives the files their new paths, with unsaved text and conflicts as they are. Returns the new path of each.
+    pub(crate) fn follow_folder(&mut self, folder: &FolderMove) -> BTreeMap<PathBuf, PathBuf> {
+        let moves = BTreeMap::from_iter(self.files.keys().map(|file| (file.clone(), folder.new_path(file))));
+        self.sketch = folder.new_path(&self.sketch);
+        let addresses = self.documents.iter_mut().map(|document| &mut document.address.file);
+        for file in addresses.chain(self.names.values_mut()) {
+            *file = folder.new_path(file);
+        }
+        self.files = std::mem::take(&mut self.files).into_iter().map(|(old, it)| (folder.new_path(&old), it)).collect();
+        self.media = self.media.iter().map(|path| folder.new_path(path)).collect();
+        moves
+    }
+
     /// For a file that there is text for, though it may be gone.
     pub(super) fn read_or_empty(&mut self, file: &Path) {
         self.read(file);
@@ -192,7 +205,7 @@ impl Workspace {
             return refuse("is read-only; save a copy instead");
         }
         let bytes = stored.encode(&stored.text_with(&changes));
-        files::write(file, &bytes)?;
+        files::save(file, &bytes)?;
         self.take_in(file, bytes);
         Ok(())
     }
@@ -214,6 +227,7 @@ fn set_aside(document: &Document) -> Result<PathBuf> {
         file.with_file_name(format!("{}.mine-{number}", files::stem(file))).with_added_extension(&extension)
     });
     let name = PathBuf::from(path.file_name().unwrap_or_default());
-    files::create_all(files::folder_of(file), &[(name.clone(), document.buffer.text().to_string().into())])?;
+    files::require_folder(file)?;
+    files::create_all(files::folder_of(file), &[(name.clone(), document.buffer.text().to_string().into_bytes())])?;
     Ok(name)
 }

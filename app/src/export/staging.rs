@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use tempfile::TempDir;
-
 use crate::fault::{Fault, Result};
-use crate::files::{self, unwritable};
+use crate::files::{self, TemporaryFolder, unwritable};
 
 /// It is removed when it is dropped.
 pub(super) struct Staging {
-    folder: TempDir,
+    folder: TemporaryFolder,
     goal: PathBuf,
 }
 
@@ -23,8 +21,7 @@ impl Staging {
             return Err(unwritable(path, "it is no ordinary file"));
         }
         let parent = files::folder_of(&goal);
-        let folder =
-            fs::create_dir_all(parent).and_then(|()| tempfile::Builder::new().prefix(".shadepad-").tempdir_in(parent));
+        let folder = fs::create_dir_all(parent).and_then(|()| TemporaryFolder::new_in(parent));
         Ok(Self { folder: folder.map_err(|error| unwritable(path, error))?, goal })
     }
 

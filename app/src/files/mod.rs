@@ -17,10 +17,14 @@ use shaderc_core::{Includes, Source};
 pub(crate) use kinds::{
     PICTURE_EXTENSIONS, SOUND_EXTENSIONS, VIDEO_EXTENSIONS, is_mesh, is_picture, is_sound, is_video,
 };
-pub(crate) use paths::{absolute, extension, folder_of, identity, is_folder, resolve, stem};
+pub(crate) use paths::{absolute, extension, folder_of, identity, is_folder, normalised, relative, resolve, stem};
 use reading::Reading;
 pub(crate) use reading::{Dependencies, Stamp, all_hold};
-pub(crate) use writing::{create_all, unwritable, write};
+#[cfg(unix)]
+pub(crate) use writing::clean_up_and_exit;
+pub(crate) use writing::{
+    FileContent, TemporaryFolder, already_exists, create_all, require_folder, save, unwritable, write,
+};
 
 use crate::fault::{Fault, Result};
 

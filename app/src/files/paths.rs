@@ -1,15 +1,19 @@
 //! What paths mean.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::built_in;
 
 /// One path for all the ways to spell a file's, through `..` and links. The file need not exist.
 pub(crate) fn identity(path: &Path) -> PathBuf {
     let built_in = built_in::inner(path).map(|inner| Path::new(built_in::ROOT).join(inner));
-    let missing = || Some(folder_of(&absolute(path)).canonicalize().ok()?.join(path.file_name()?));
-    built_in.or_else(|| path.canonicalize().ok()).or_else(missing).unwrap_or_else(|| absolute(path))
+    if let Some(known) = built_in.or_else(|| path.canonicalize().ok()) {
+        return known;
+    }
+    let path = absolute(path);
+    let from_ancestor = |ancestor: &Path| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?));
+    path.ancestors().skip(1).find_map(from_ancestor).unwrap_or(path)
 }
 
 /// On disk or built in.
@@ -54,4 +58,22 @@ pub(crate) fn stem(path: &Path) -> String {
 /// The path as it is, if there is no working folder to start it from.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// The absolute path without `.` and `..`, worked out from its spelling alone, so that links in it stay as they are.
+pub(crate) fn normalised(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in if built_in::contains(path) { path.into() } else { absolute(path) }.components() {
+        match part {
+            Component::ParentDir => _ = normal.pop(),
+            part => normal.push(part),
+        }
+    }
+    normal
+}
+
+/// The path that leads from `folder` to `file`. Neither may hold `..`.
+pub(crate) fn relative(folder: &Path, file: &Path) -> PathBuf {
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect()
 }

@@ -15,7 +15,23 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Makes the changes that lead from `old` to `new` in the file as it is now. A damaged file is left alone.
 pub(super) fn update(path: &Path, old: &Saved, new: &Saved) -> Result<()> {
-    let original = read_for_editing(path)?;
+    match edit(&read_for_editing(path)?, path, old, new)? {
+        Some(text) => files::save(path, text.as_bytes()),
+        None => Ok(()),
+    }
+}
+
+/// The text of the file at `original`, changed so that it means `saved` at `path`. A damaged one is not used.
+pub(super) fn copy(original: &Path, path: &Path, saved: &Saved) -> Result<String> {
+    let source = Files::default().source(original);
+    match source.and_then(|source| Ok((schema::parse(&source, path)?, source.text))) {
+        Ok((old, text)) => Ok(edit(&text, path, &old, saved)?.unwrap_or(text)),
+        Err(_) => text(path, saved),
+    }
+}
+
+/// `None` if the text needs no change.
+fn edit(original: &str, path: &Path, old: &Saved, new: &Saved) -> Result<Option<String>> {
     let text = original.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
     let text = if text.trim().is_empty() { format!("format = {FORMAT}\n") } else { text };
     let mut document = Document(text.parse().map_err(|error| Fault::in_file(path, error))?);
@@ -23,11 +39,11 @@ pub(super) fn update(path: &Path, old: &Saved, new: &Saved) -> Result<()> {
     document.change(old, new, &schema::folder(path))?;
     let edited = document.0.to_string();
     if edited == untouched {
-        return Ok(());
+        return Ok(None);
     }
     let mark = if original.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
     let line_end = if original.contains("\r\n") { "\r\n" } else { "\n" };
-    files::write(path, format!("{mark}{}", edited.replace('\n', line_end)).as_bytes())
+    Ok(Some(format!("{mark}{}", edited.replace('\n', line_end))))
 }
 
 /// The text of a new file.

@@ -11,7 +11,7 @@ mod timeline;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use keeper::Keeper;
+pub(crate) use keeper::{Keeper, UnsavedValues};
 
 use crate::changes::carry;
 use crate::control::midi;
@@ -47,6 +47,16 @@ impl Saved {
     /// As a new file at `path` would have it.
     pub(crate) fn text_for(&self, path: &Path) -> Result<String> {
         document::text(path, self)
+    }
+
+    /// The text of a new file at `path` that keeps the comments and unknown keys of the one at `original`.
+    pub(crate) fn text_for_copy(&self, original: &Path, path: &Path) -> Result<String> {
+        document::copy(original, path, self)
+    }
+
+    /// The paths of the images, videos and audio files that it names.
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.textures.values_mut().chain(&mut self.timeline.soundtrack)
     }
 
     pub(crate) fn preset(&self, name: &str) -> Result<&Values> {
@@ -96,4 +106,29 @@ pub(crate) fn path_for(request: &Request) -> PathBuf {
         path.add_extension(&*urlencoding::encode(project));
     }
     path.with_added_extension(manifest::VALUES_EXTENSION)
+}
+
+/// The folder that holds a sketch and its values file. What lies outside it is shared only if the sketch uses it.
+pub(crate) struct Home {
+    /// Its identity.
+    pub folder: PathBuf,
+    /// The identity of what was opened, which may be a link that leads elsewhere.
+    sketch: PathBuf,
+}
+
+impl Home {
+    pub(crate) fn of(request: &Request) -> Self {
+        Self::around(&path_for(request), &request.path)
+    }
+
+    /// For a sketch that may have been deleted, so that the disk no longer tells whether it was a folder.
+    pub(crate) fn around(values_file: &Path, sketch: &Path) -> Self {
+        Self { folder: files::identity(&files::folder_of(values_file).join(".")), sketch: files::identity(sketch) }
+    }
+
+    /// Whether a file really lies outside, whatever links lead to it.
+    pub(crate) fn excludes(&self, file: &Path) -> bool {
+        let file = files::identity(file);
+        !file.starts_with(&self.folder) && file != self.sketch
+    }
 }

@@ -138,3 +138,39 @@ fn what_shadertoy_cannot_do_is_refused_and_nothing_is_written() {
     assert_eq!(fs::read_to_string(folder.path("out.glsl")).expect("the old file"), "kept");
     assert!(folder.run("bake level.frag --set u_audioLevel=1").succeeds().stdout.contains("u_audioLevel = 1.0;"));
 }
+
+#[test]
+fn only_used_files_leave_a_trace_and_those_from_outside_are_listed() {
+    let declarations = "#include \"../private/notes.txt\"\n#include \"../private/idle.glsl\"
+        #include \"../lib/half.glsl\"\n#include \"lib/hash.glsl\"\nfloat unreached() { return idle(); }";
+    let half = "#ifndef HALF_H\r\n#define HALF_H\r\n// Copyright An Author\r\n//\r\n// Pass it on.\u{1b}[2J\r\n\r\n\
+                // PRIVATE words on the next function\r\nfloat spare() { return 1.0; }\r\n\
+                const float HALF = 0.5;\r\n#endif";
+    let folder = Folder::with(&[
+        ("it/a.frag", &shader(declarations, "HALF, uv, 1")),
+        ("it/a.frag.values.toml", "# PRIVATE\nformat = 1"),
+        ("private/notes.txt", "// PRIVATE, by an author"),
+        ("private/idle.glsl", "// PRIVATE licence\nfloat idle() { return 0.0; }"),
+        ("lib/half.glsl", half),
+    ]);
+    let text = bake(&folder, "it/a.frag", "");
+    assert!(text.starts_with("// Copyright An Author\n//\n// Pass it on.\\u001b[2J\n//\n// Baked"), "{text}");
+    assert!(!text.contains("PRIVATE") && !text.contains("spare"), "{text}");
+    let listed = folder.path("lib/half.glsl").canonicalize().unwrap();
+    let note = format!("note: taken from outside the sketch's folder: {}\n", listed.display());
+    assert_eq!(folder.run("bake it/a.frag").succeeds().stderr, note);
+}
+
+#[test]
+fn import_takes_and_lists_only_the_stock_media_that_the_code_mentions() {
+    let json = r#"{"info": {"name": "P"}, "renderpass": [{"type": "image",
+        "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); } // iChannel0",
+        "inputs": [{"channel": 0, "ctype": "texture", "src": "/media/a/idle.png"},
+                   {"channel": 1, "ctype": "texture", "src": "/media/a/used.png"}]}]}"#;
+    let folder = Folder::with(&[("downloads/p.json", json)]);
+    folder.write_picture("stock/idle.png", 1, &[RED]);
+    folder.write_picture("stock/used.png", 1, &[GREEN]);
+    let outcome = folder.run("import downloads/p.json --media stock -o it").succeeds().tells(&["outside", "used.png"]);
+    assert!(!outcome.stderr.contains("idle.png") && !folder.path("it/media/idle.png").exists());
+    folder.render("it").has(0, 0, &[0.0, 1.0, 0.0]);
+}

@@ -79,13 +79,19 @@ pub(crate) fn hidden_files(folder: &Folder) -> usize {
     entries.filter(|entry| entry.file_name().to_string_lossy().starts_with('.')).count()
 }
 
+/// The texts of all finished drafts.
+pub(crate) fn drafts(folder: &Folder) -> String {
+    let paths = folder.path("state/shadepad/drafts").read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    paths.filter(|path| path.extension() == Some("json".as_ref())).flat_map(fs::read_to_string).collect()
+}
+
 pub(crate) fn log(folder: &Folder) -> String {
     fs::read_to_string(folder.path("screen/log")).expect("the log")
 }
 
 pub(crate) struct Desktop<'a> {
     pub app: Process,
-    _server: Process,
+    pub server: Process,
     pub display: String,
     pub folder: &'a Folder,
 }
@@ -105,7 +111,7 @@ impl<'a> Desktop<'a> {
         let display = format!(":{}", number.expect("Xvfb starts").expect("a display number"));
         let environment = [&[("DISPLAY", display.as_str())], environment].concat();
         let app = launch(folder, &format!("{arguments} --size {SIZE}"), &environment);
-        Self { app, _server: server, display, folder }
+        Self { app, server, display, folder }
     }
 
     /// Xvfb keeps its screen in a file: a header, a colour map, and rows of BGRX.

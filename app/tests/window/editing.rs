@@ -4,15 +4,15 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-use crate::desktop::hidden_files;
 use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, PATIENCE, PICTURE, Process, VALUES};
+use crate::desktop::{drafts, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 /// A pixel of the picture while the editor is open.
 const BESIDE_EDITOR: [usize; 2] = [420, 300];
 
 impl Desktop<'_> {
-    fn open_editor(&mut self) {
+    pub(crate) fn open_editor(&mut self) {
         self.drive("key ctrl+e");
         self.wait("the editor", |desktop| desktop.pixel(PICTURE) != RED && desktop.pixel(BESIDE_EDITOR) == RED);
     }
@@ -77,11 +77,7 @@ fn unsaved_text_is_back_after_a_kill() {
     desktop.shows(RED);
     desktop.open_editor();
     desktop.drive("key numbersign d e f i n e space G space 1");
-    desktop.wait("the draft", |_| {
-        let drafts = folder.path("state/shadepad/drafts").read_dir().into_iter().flatten().flatten();
-        let finished = drafts.map(|entry| entry.path()).filter(|path| path.extension() == Some("json".as_ref()));
-        finished.flat_map(fs::read_to_string).any(|draft| draft.contains("#define G 1"))
-    });
+    desktop.wait("the draft", |_| drafts(&folder).contains("#define G 1"));
     drop(desktop);
     assert_eq!(fs::read_to_string(folder.path("a.frag")).unwrap(), code);
 

@@ -3,9 +3,11 @@
 
 mod desktop;
 mod editing;
+mod ordering;
 mod reloading;
 mod resting;
 mod saving;
+mod signals;
 mod slow;
 mod sound;
 mod stress;

@@ -40,7 +40,7 @@ impl Desktop<'_> {
     }
 
     /// As an MP4 of the size that is shown.
-    fn export(&mut self) {
+    pub(crate) fn export(&mut self) {
         const BUTTON: [u8; 4] = [0x25, 0x27, 0x2e, 255];
         let [as_shown, full_hd] = [[536, 221], [442, 221]];
         self.drive("key ctrl+m");

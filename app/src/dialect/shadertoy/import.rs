@@ -1,6 +1,6 @@
 //! Writes a project out as a sketch folder that draws the same.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use shaderc_core::reflect::ViewDimension;
@@ -11,14 +11,13 @@ use super::{CHANNELS, CUBE_SIZE, Hook, stock};
 use crate::dialect::Request;
 use crate::dialect::folder::MEDIA_FOLDER;
 use crate::fault::Result;
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::sketch::{Filter, Wrap, manifest};
 
 const COMMON: &str = "common.glsl";
 
 /// The files to write, by relative path. Each project of a bulk export gets a folder.
-pub(crate) fn import(request: &Request) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut files = Files::default();
+pub(crate) fn import(request: &Request, files: &mut Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let projects = Project::read_all(&files.source(&request.path)?, request)?;
     let mut written = BTreeMap::new();
     for (index, project) in projects.iter().enumerate() {
@@ -27,7 +26,7 @@ pub(crate) fn import(request: &Request) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         written.extend(project.common.iter().map(|common| (folder.join(COMMON), common.text.clone().into_bytes())));
         for tab in &project.tabs {
             written.insert(folder.join(format!("{}.frag", tab.name)), tab.code.text.clone().into_bytes());
-            for (name, path) in tab.channels.iter().flat_map(|channel| found_media(channel, &request.media)) {
+            for (name, path) in used_channels(project, tab).flat_map(|channel| found_media(channel, &request.media)) {
                 written.insert(folder.join(MEDIA_FOLDER).join(name), files.bytes(&path)?);
             }
         }
@@ -39,6 +38,19 @@ fn folder_name(index: usize, title: &str) -> PathBuf {
     let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").to_lowercase().chars().take(40).collect();
     format!("{:03}-{slug}", index + 1).trim_end_matches('-').into()
+}
+
+/// Those whose media the code may read or measure, and those that are heard whether or not it does.
+fn used_channels<'a>(project: &Project, tab: &'a Tab) -> impl Iterator<Item = &'a Channel> {
+    let sources = project.common.iter().chain([&tab.code]);
+    let names = BTreeSet::from_iter(sources.flat_map(|source| shaderc_core::outline(&source.text).identifiers));
+    // A macro can paste a number to `iChannel`, and an included file can mention any channel.
+    let may_use_any =
+        ["iChannel", "iChannelResolution", "iChannelTime", "include"].iter().any(|it| names.contains(*it));
+    let is_heard =
+        |channel: &Channel| matches!(&channel.reads, Reads::Stock(path) if !files::is_picture(path.as_ref()));
+    let channels = CHANNELS.into_iter().zip(&tab.channels);
+    channels.filter(move |(name, channel)| may_use_any || names.contains(*name) || is_heard(channel)).map(|it| it.1)
 }
 
 fn found_media(channel: &Channel, media: &[PathBuf]) -> Vec<(String, PathBuf)> {
@@ -91,7 +103,7 @@ fn texture(channel: &Channel) -> Vec<String> {
         ViewDimension::D3 => keys.push(text("kind", "volume")),
         _ => {}
     }
-    if matches!(&channel.reads, Reads::Stock(path) if crate::files::is_sound(path.as_ref())) {
+    if matches!(&channel.reads, Reads::Stock(path) if files::is_sound(path.as_ref())) {
         return keys;
     }
     if matches!(channel.reads, Reads::Tab(_) | Reads::Stock(_) | Reads::Video | Reads::Webcam) {

@@ -33,9 +33,8 @@ use probe::Probe;
 use wgsl::Wgsl;
 
 use super::command::editor::Action;
-use super::mail::{Event, Mailbox};
 use crate::build::Build;
-use crate::edit::{Address, Batches, Document, Drafts, Stroke, Workspace};
+use crate::edit::{Address, Batches, Copied, Document, FolderMove, Original, Stroke, Workspace};
 use crate::fault::Result;
 use crate::files::{self, Texts};
 
@@ -63,7 +62,6 @@ impl Default for Layout {
 pub(crate) struct Editor {
     pub layout: Layout,
     pub workspace: Workspace,
-    drafts: Drafts,
     pace: Pace,
     batches: Batches,
     /// The document in front. Until the user chooses, that is the one most likely to be wanted.
@@ -78,7 +76,7 @@ pub(crate) struct Editor {
     /// The line whose values are open as a table.
     table: Option<(Address, usize)>,
     pick: Option<Pick>,
-    /// Where saving a copy has taken each file. Earlier builds know it by its old path.
+    /// Where saving a copy, or moving the folder, has taken each file. Earlier builds know it by its old path.
     moves: BTreeMap<PathBuf, PathBuf>,
     wants_focus: bool,
     /// The pointer is beside the code, or its button went down there.
@@ -90,12 +88,11 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    pub(crate) fn new(layout: Layout, workspace: Workspace, state_folder: &Path, mailbox: Mailbox) -> Self {
+    pub(crate) fn new(layout: Layout, workspace: Workspace) -> Self {
         Self {
             layout,
             pace: Pace::default(),
             workspace,
-            drafts: Drafts::new(state_folder, move |fault| mailbox.post(Event::Failed(fault))),
             batches: Batches::default(),
             active: None,
             main: None,
@@ -135,7 +132,6 @@ impl Editor {
 
     /// Goes on to another sketch. Whatever was unsaved is gone.
     pub(crate) fn open(&mut self, workspace: Workspace) {
-        self.drafts.keep(&workspace);
         self.workspace = workspace;
         (self.pace, self.batches, self.active, self.views, self.wgsl, self.moves) = Default::default();
         (self.was_used_last, self.is_recovered) = (false, false);
@@ -144,12 +140,12 @@ impl Editor {
         self.finder.close();
     }
 
-    /// Takes up what a crash left of this sketch, or with `takes_any` of whichever sketch.
-    pub(crate) fn recover(&mut self, takes_any: bool) {
-        if let Some(workspace) = self.drafts.recover(Some(&self.workspace).filter(|_| !takes_any)) {
-            self.active = workspace.modified().next().map(|document| document.address.clone());
-            (self.workspace, self.is_recovered, self.layout.open) = (workspace, true, true);
-        }
+    /// Goes on with the workspace of a draft, and shows its unsaved text if it has any.
+    pub(crate) fn recover(&mut self, workspace: Workspace) {
+        self.active = workspace.modified().next().map(|document| document.address.clone());
+        self.is_recovered = self.active.is_some();
+        self.layout.open |= self.is_recovered;
+        self.workspace = workspace;
     }
 
     pub(crate) fn follow(&mut self, build: &Build) {
@@ -174,14 +170,11 @@ impl Editor {
         self.workspace.name_of(&self.workspace.documents[self.front().filter(|_| self.layout.open)?].address)
     }
 
-    /// Keeps the draft. Gives the unsaved texts when they are due to be built.
-    pub(crate) fn update(&mut self, context: &Context) -> Option<Texts> {
+    /// Gives the unsaved texts when they are due to be built.
+    pub(crate) fn update(&mut self) -> Option<Texts> {
         let is_clean = !self.has_unsaved_text();
         self.is_recovered &= !is_clean;
         let is_due = self.pace.notice(self.workspace.stamp(), self.layout.live, is_clean);
-        if self.pace.draft.has_come(context) {
-            self.drafts.keep(&self.workspace);
-        }
         if is_due || is_clean {
             self.refresh_pick();
         }
@@ -199,10 +192,22 @@ impl Editor {
         saved
     }
 
-    /// Writes a copy, and goes on there with carets and histories as they are. Gives the new paths.
-    pub(crate) fn save_copy(&mut self, path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    /// Writes a copy, and goes on there with carets and histories as they are.
+    pub(crate) fn save_copy(&mut self, original: &Original, path: &Path) -> Result<Copied> {
         let front = self.front().map(|index| self.workspace.documents[index].address.clone());
-        let moves = self.workspace.move_to_copy(path)?;
+        let copied = self.workspace.move_to_copy(original, path)?;
+        self.readdress(front, &copied.moves);
+        Ok(copied)
+    }
+
+    pub(crate) fn follow_folder(&mut self, folder: &FolderMove) {
+        let front = self.front().map(|index| self.workspace.documents[index].address.clone());
+        let moves = self.workspace.follow_folder(folder);
+        self.readdress(front, &moves);
+    }
+
+    /// After files have got new paths. `front` is the old address of the document in front.
+    fn readdress(&mut self, front: Option<Address>, moves: &BTreeMap<PathBuf, PathBuf>) {
         let moved = |file: PathBuf| moves.get(&file).map_or(file, |new| files::identity(new));
         let readdressed = |Address { file, tab }| Address { file: moved(file), tab };
         self.active = front.map(readdressed);
@@ -210,7 +215,6 @@ impl Editor {
         self.moves.values_mut().for_each(|file| *file = moved(std::mem::take(file)));
         self.moves.extend(moves.keys().map(|old| (old.clone(), moved(old.clone()))));
         self.pace.hurry();
-        Ok(moves)
     }
 
     /// Puts texts of whole files into the buffers, as one step to undo. Says whether that changed anything.
@@ -257,12 +261,5 @@ impl Editor {
         // Of Shadertoy's tabs, Image comes last.
         let image = || documents.iter().rposition(|document| document.address.tab.is_some());
         chosen.or_else(main).or_else(image).or((!documents.is_empty()).then_some(0))
-    }
-}
-
-impl Drop for Editor {
-    /// A window that is taken away cannot ask first.
-    fn drop(&mut self) {
-        self.drafts.keep(&self.workspace);
     }
 }

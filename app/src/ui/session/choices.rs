@@ -53,6 +53,13 @@ impl Session {
         self.follow_choices();
     }
 
+    /// Takes back the changes that could not be saved.
+    pub(crate) fn discard_unsaved(&mut self, playback: &mut Playback) {
+        self.tweaks.discard_unsaved(&mut playback.player.state.values);
+        playback.invalidate();
+        self.follow_choices();
+    }
+
     /// It takes the place of one from the command line too.
     pub(crate) fn use_soundtrack(&mut self, file: Option<&Path>) {
         self.tweaks.edit_timeline(|timeline| timeline.soundtrack = file.map(files::absolute));

@@ -5,7 +5,6 @@ mod choices;
 mod tweaks;
 mod undo;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,12 +16,13 @@ use super::mail::{Delivery, Event, Mailbox};
 use super::playback::Playback;
 use crate::build::Reloader;
 use crate::dialect::Request;
+use crate::edit::FolderMove;
 use crate::fault::{Result, tell};
 use crate::files::{self, Texts};
 use crate::plan::Plan;
 use crate::player::{Start, State};
 use crate::render::Gpu;
-use crate::saved::Saved;
+use crate::saved::{self, UnsavedValues};
 use crate::sketch::Lens;
 use builds::Builds;
 
@@ -49,8 +49,14 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(gpu: Gpu, mut request: Request, start: Start, mailbox: &Mailbox) -> Result<Self> {
-        let tweaks = Tweaks::open(&request);
+    pub(crate) fn new(
+        gpu: Gpu,
+        mut request: Request,
+        start: Start,
+        recovered: Option<UnsavedValues>,
+        mailbox: &Mailbox,
+    ) -> Result<Self> {
+        let tweaks = Tweaks::open(&request, recovered);
         tweaks.keeper.live.inform(&mut request);
         let values = mailbox.clone();
         let changed = move || values.post(Event::ValuesFileChanged);
@@ -70,10 +76,10 @@ impl Session {
     }
 
     /// What was said about the last sketch does not carry over; where things are found does.
-    pub(crate) fn open(&mut self, path: PathBuf, unsaved: Texts) {
+    pub(crate) fn open(&mut self, path: PathBuf, unsaved: Texts, recovered: Option<UnsavedValues>) {
         let Request { include_folders, media, loop_budget, polls, .. } = std::mem::take(&mut self.request);
         self.request = Request { path, include_folders, media, loop_budget, polls, unsaved, ..Request::default() };
-        self.tweaks = Tweaks::open(&self.request);
+        self.tweaks = Tweaks::open(&self.request, recovered);
         self.tweaks.keeper.live.inform(&mut self.request);
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
         (self.problems, self.is_out_of_date, self.expects_defaults) = Default::default();
@@ -82,24 +88,34 @@ impl Session {
         self.rebuild();
     }
 
-    /// Goes on with a copy of the sketch's files, and saves the user's choices beside that.
-    pub(crate) fn relocate(&mut self, moves: &BTreeMap<PathBuf, PathBuf>, unsaved: Texts) -> Result<()> {
-        for path in self.request.companions.iter_mut().chain([&mut self.request.path]) {
-            *path = moves.get(&files::identity(path)).unwrap_or(path).clone();
+    /// Goes on with a copy of the sketch, whose values file has all that the user had chosen.
+    pub(crate) fn continue_in_copy(&mut self, request: Request, playback: &mut Playback) {
+        self.request = request;
+        self.tweaks = Tweaks::open(&self.request, None);
+        if self.plan.is_some() {
+            self.tweaks.keeper.assume(&mut playback.player.state.values);
+        }
+        self.reload_from_new_paths();
+    }
+
+    /// Goes on where the sketch's folder is now. Values and their history stay as they are.
+    pub(crate) fn follow_folder(&mut self, folder: &FolderMove, unsaved: Texts) {
+        let Request { path, companions, include_folders, media, textures, soundtrack, .. } = &mut self.request;
+        *path = folder.sketch.clone();
+        let lists = companions.iter_mut().chain(include_folders).chain(media);
+        let choices = textures.iter_mut().map(|choice| &mut choice.file);
+        for path in lists.chain(choices).chain(soundtrack).chain(&mut self.tweaks.timeline.soundtrack) {
+            *path = folder.new_path(path);
         }
         self.request.unsaved = unsaved;
-        let mut live = std::mem::take(&mut self.tweaks.keeper.live);
-        for path in live.textures.values_mut().chain(&mut live.timeline.soundtrack) {
-            *path = moves.get(&files::identity(path)).map_or(path.clone(), |copy| files::absolute(copy));
-        }
-        self.tweaks = Tweaks::open(&self.request);
-        self.tweaks.keeper.live.carry(&Saved::default(), &live);
-        self.tweaks.timeline = self.tweaks.keeper.live.timeline.clone();
+        self.tweaks.keeper.move_to(saved::path_for(&self.request), |path| folder.new_path(path));
+        self.reload_from_new_paths();
+    }
+
+    fn reload_from_new_paths(&mut self) {
         self.tweaks.keeper.live.inform(&mut self.request);
-        let saved = self.tweaks.keeper.save();
         self.values_watcher.open(self.tweaks.keeper.path.clone());
         self.rebuild();
-        saved
     }
 
     /// Builds with these lenses, and with `unsaved` in place of their files' texts. Builds are tried in `state`.
@@ -183,7 +199,7 @@ impl Session {
             if let Some(start) = self.start.take() {
                 let started = start.apply(&self.request, &self.tweaks.keeper.live, &mut playback.player);
                 self.problems.extend(started.err().map(Diagnostic::from));
-                self.tweaks.keeper.assume(&playback.player.state.values);
+                self.tweaks.keeper.assume(&mut playback.player.state.values);
             }
             self.texts = build.texts;
         }

@@ -12,7 +12,7 @@ use crate::dialect::Request;
 use crate::fault::{Fault, Result, tell};
 use crate::files;
 use crate::plan::{Plan, Step};
-use crate::saved::{self, Keeper};
+use crate::saved::{self, Keeper, Saved, UnsavedValues};
 use crate::timeline::Timeline;
 use crate::ui::command::{Sampler, Tweak};
 use crate::values::Values;
@@ -33,15 +33,61 @@ pub(crate) struct Tweaks {
     remote_since: Option<Instant>,
     /// Why the last save failed.
     refusal: Option<String>,
+    /// The changes that could not be saved, for the draft.
+    unsaved: Option<UnsavedValues>,
+    /// They are from a draft, and the user has not yet chosen whether to keep them.
+    pub is_recovered: bool,
 }
 
 impl Tweaks {
-    pub(crate) fn open(request: &Request) -> Self {
+    /// `recovered` is what a draft has for this sketch.
+    pub(crate) fn open(request: &Request, recovered: Option<UnsavedValues>) -> Self {
         let keeper = Keeper::new(saved::path_for(request));
-        let (timeline, history, problem, is_touched, remote_since, refusal) = Default::default();
-        let mut tweaks = Self { keeper, timeline, history, problem, is_touched, remote_since, refusal };
+        let (timeline, history, problem, is_touched, remote_since, refusal, unsaved, is_recovered) = Default::default();
+        let mut tweaks =
+            Self { keeper, timeline, history, problem, is_touched, remote_since, refusal, unsaved, is_recovered };
         tweaks.refresh(&mut Values::default());
+        if let Some(recovered) = recovered {
+            if let Err(error) = tweaks.keeper.restore(recovered) {
+                tell(&[error.into_warning()]);
+            }
+            tweaks.timeline = tweaks.keeper.live.timeline.clone();
+            tweaks.unsaved = tweaks.keeper.unsaved();
+            tweaks.is_recovered = tweaks.unsaved.is_some();
+        }
         tweaks
+    }
+
+    /// All that the user has chosen, saved or not.
+    pub(crate) fn choices(&self) -> &Saved {
+        &self.keeper.live
+    }
+
+    pub(crate) fn values_file(&self) -> &Path {
+        &self.keeper.path
+    }
+
+    pub(crate) fn unsaved(&self) -> Option<&UnsavedValues> {
+        self.unsaved.as_ref()
+    }
+
+    /// Whether leaving the sketch would lose changes.
+    pub(crate) fn has_unsaved(&self) -> bool {
+        self.unsaved.is_some() || self.refusal.is_some()
+    }
+
+    pub(super) fn discard_unsaved(&mut self, playing: &mut Values) {
+        self.keeper.discard(playing);
+        self.timeline = self.keeper.live.timeline.clone();
+        (self.refusal, self.unsaved, self.is_recovered) = (None, None, false);
+    }
+
+    /// Saves the steps so far, also those from a draft.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        self.refusal = self.keeper.save().err().map(|error| format!("changes are not saved: {}", error.message()));
+        self.unsaved = self.keeper.unsaved();
+        self.is_recovered &= self.unsaved.is_some();
+        self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Fault::new(refusal)))
     }
 
     pub(crate) fn refresh(&mut self, playing: &mut Values) {
@@ -151,12 +197,10 @@ impl Tweaks {
         }
         self.record(playing);
         self.is_touched = false;
-        let refusal = self.keeper.save().err().map(|fault| format!("changes are not saved: {}", fault.message()));
-        let is_news = refusal != self.refusal;
-        self.refusal = refusal;
-        let fault = Fault::new(self.refusal.as_ref().filter(|_| is_news)?);
-        tell(&[fault.clone().into_warning()]);
-        Some(fault)
+        let earlier = self.refusal.take();
+        let error = self.save().err().filter(|error| earlier.as_deref() != Some(error.message()))?;
+        tell(&[error.clone().into_warning()]);
+        Some(error)
     }
 
     fn record(&mut self, playing: &Values) {

@@ -15,7 +15,7 @@ impl Studio {
 
     /// Before a frame. New texts and the lenses that point into them go to one build.
     pub(super) fn revise(&mut self) {
-        let unsaved = self.editor.update(&self.context);
+        let unsaved = self.editor.update();
         let picked = self.editor.picked().map(|pick| (pick.file.clone(), pick.bytes.clone()));
         if self.debugger.follow_value(picked, &mut self.stage, &self.playback.player) {
             self.memory.now.inspector.prefer_debugger();

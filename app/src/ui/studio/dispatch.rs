@@ -25,7 +25,7 @@ impl Studio {
             Command::Editor(action) => self.editor.status(action),
             Command::WriteValues if self.session.is_out_of_date => Status::Idle,
             Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),
-            Command::Save => Status::ready_if(self.editor.has_unsaved_text()),
+            Command::Save => Status::ready_if(self.has_unsaved_changes()),
             Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(*step == Tweak::Undo) => {
                 Status::Ready
             }

@@ -70,6 +70,7 @@ impl Studio {
             let has_stand_ins = self.playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
             problems::cards(ui.ctx(), picture, if open { &[] } else { listed }, &self.session, has_stand_ins, commands);
         }
+        self.show_recovered_values(picture);
         self.notice.show(ui.ctx(), picture, self.shows_ui || shows_overlay);
     }
 

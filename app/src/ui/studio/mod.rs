@@ -7,13 +7,13 @@ mod debugging;
 mod dispatch;
 mod dropping;
 mod filing;
+mod input_queue;
 mod layout;
 mod performing;
 mod presentation;
 mod question;
 mod recovery;
 mod stills;
-mod strokes;
 
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
@@ -40,9 +40,10 @@ use super::stage::Stage;
 use super::timeline::TimelinePanel;
 use super::widgets::Notice;
 use super::{Launch, theme};
-use crate::edit::Workspace;
+use crate::edit::{Drafts, SketchFolder, Workspace};
 use crate::fault::Result;
 use crate::render::Gpu;
+pub(crate) use input_queue::InputQueue;
 use presentation::Presentation;
 use question::Question;
 
@@ -61,6 +62,8 @@ pub(crate) struct Studio {
     pub memory: Memory,
     pub editor: Editor,
     pub remote: Remote,
+    pub drafts: Drafts,
+    folder: SketchFolder,
     timeline: TimelinePanel,
     sound: Sound,
     exporter: Exporter,
@@ -89,13 +92,16 @@ pub(crate) struct Studio {
 impl Studio {
     pub(crate) fn new(gpu: Gpu, mut memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
-        context.add_plugin(strokes::Strokes::default());
+        context.add_plugin(InputQueue::default());
         let (mailbox, events) = Mailbox::new(context);
         let layout = memory.now.editor;
-        let mut editor = Editor::new(layout, Workspace::new(&launch.request), &launch.state_folder, mailbox.clone());
+        let mut editor = Editor::new(layout, Workspace::new(&launch.request));
+        let failures = mailbox.clone();
+        let mut drafts = Drafts::new(&launch.state_folder, move |error| failures.post(Event::Failed(error)));
+        let mut values = None;
         // Without the panels, nobody would learn that the picture is not the file's.
         if launch.shows_ui && !launch.presents {
-            editor.recover(launch.shows_gallery);
+            values = filing::recover(&mut drafts, &mut editor, launch.shows_gallery);
         }
         filing::adopt(&mut launch.request, &editor.workspace);
         memory.note_opened(&launch.request.path);
@@ -106,7 +112,9 @@ impl Studio {
             sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
             exporter: Exporter::new(mailbox.clone()),
             presentation: launch.presents.then(|| Presentation::new(context, &playback, true)),
-            session: Session::new(gpu, launch.request, launch.start, &mailbox)?,
+            drafts,
+            folder: SketchFolder::of(&launch.request),
+            session: Session::new(gpu, launch.request, launch.start, values, &mailbox)?,
             playback,
             stage: Stage::new(memory.now.shape),
             commands: Vec::from_iter(launch.webcam.map(|name| Command::Sound(sound::Action::UseWebcam(name)))),
@@ -133,7 +141,7 @@ impl Studio {
     }
 
     pub(crate) fn title(&self) -> String {
-        let mark = if self.editor.has_unsaved_text() { " *" } else { "" };
+        let mark = if self.has_unsaved_changes() { " *" } else { "" };
         format!("{}{mark} - shadepad", self.session.name().replace(char::is_control, " "))
     }
 
@@ -141,6 +149,10 @@ impl Studio {
     pub(crate) fn read_mail(&mut self) {
         let earlier = self.session.plan.clone();
         while let Ok(event) = self.events.try_recv() {
+            // The watchers report a file as missing only after a while, so a folder that is being swapped is left be.
+            if matches!(event, Event::Built(_) | Event::ValuesFileChanged) {
+                self.follow_folder();
+            }
             match event {
                 Event::Built(delivery) if !self.session.awaits(&delivery) => {}
                 Event::Built(delivery) => {
@@ -165,12 +177,15 @@ impl Studio {
 
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
+        // Whatever uses the GPU may never return, so edits go to the draft first.
+        self.keep_draft();
         self.playback.catch_up();
         let commands = std::mem::take(&mut self.commands);
         let had_commands = !commands.is_empty();
         for command in commands {
             let outcome = self.execute(command);
             self.notice.refuse(outcome);
+            self.keep_draft();
         }
         self.stage.follow(&self.playback);
         self.revise();
@@ -221,11 +236,13 @@ impl Studio {
 
     /// Saves what the user has chosen so far.
     pub(crate) fn settle(&mut self) {
+        self.follow_folder();
         let tweaks = &mut self.session.tweaks;
         if self.timeline.recorder.is_taking() {
             tweaks.is_touched |= self.timeline.recorder.stop(&mut self.playback.player.state, &mut tweaks.timeline);
         }
         let settled = self.session.settle(&self.playback);
         self.notice.complain(settled);
+        self.keep_draft();
     }
 }

@@ -65,7 +65,8 @@ impl Studio {
 
     pub(super) fn toggle_presenting(&mut self) {
         match self.presentation.take() {
-            Some(presentation) if presentation.exits => self.commands.push(Command::Quit),
+            // Nobody may be there to answer a question. What a controller has changed is saved, or stays in the draft.
+            Some(presentation) if presentation.exits => self.is_quitting = true,
             Some(presentation) => presentation.end(&self.context, &mut self.playback),
             None => {
                 self.debugger.stop();

@@ -1,9 +1,11 @@
-//! What the window asks before it goes on: whether to save or to stop an export, and where to put a copy.
+//! What the window asks before it goes on: whether to save or to stop an export, where to put a copy, and
+//! what went into it.
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Ui};
+use egui::{Context, Label, RichText, ScrollArea, Ui};
 
+use crate::edit::Copied;
 use crate::ui::command::Command;
 use crate::ui::theme;
 use crate::ui::widgets::{answer_field, answers, modal, typed_path};
@@ -18,8 +20,12 @@ pub(super) struct Question {
 }
 
 enum Topic {
-    /// The titles of the documents.
-    Unsaved(Vec<String>),
+    Unsaved {
+        /// Of the documents with unsaved text.
+        titles: Vec<String>,
+        has_values: bool,
+    },
+    Copied(Box<Copied>),
     /// The path as it is being typed.
     Copy(String),
     /// The file that is being written.
@@ -27,6 +33,7 @@ enum Topic {
 }
 
 pub(super) enum Answer {
+    Continue,
     Save,
     Discard,
     StopExporting,
@@ -36,8 +43,12 @@ pub(super) enum Answer {
 }
 
 impl Question {
-    pub(super) fn unsaved(titles: Vec<String>, sequel: Command) -> Self {
-        Self { topic: Topic::Unsaved(titles), sequel: Some(sequel), refusal: None, is_new: true }
+    pub(super) fn unsaved(titles: Vec<String>, has_values: bool, sequel: Command) -> Self {
+        Self { topic: Topic::Unsaved { titles, has_values }, sequel: Some(sequel), refusal: None, is_new: true }
+    }
+
+    pub(super) fn copied(copied: Copied, sequel: Option<Command>) -> Self {
+        Self { topic: Topic::Copied(Box::new(copied)), sequel, refusal: None, is_new: true }
     }
 
     pub(super) fn copy(suggestion: &Path, sequel: Option<Command>) -> Self {
@@ -61,7 +72,8 @@ impl Question {
             // The first frame of a modal only measures it.
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             match &mut self.topic {
-                Topic::Unsaved(titles) => unsaved(ui, titles, takes_focus),
+                Topic::Unsaved { titles, has_values } => unsaved(ui, titles, *has_values, takes_focus),
+                Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
                 Topic::Copy(path) => copy(ui, path, self.refusal.as_deref(), takes_focus),
             }
@@ -71,9 +83,14 @@ impl Question {
     }
 }
 
-fn unsaved(ui: &mut Ui, titles: &[String], takes_focus: bool) -> Option<Answer> {
+fn unsaved(ui: &mut Ui, titles: &[String], has_values: bool, takes_focus: bool) -> Option<Answer> {
     ui.label(theme::heading("Save your changes?"));
-    ui.label(format!("There is unsaved text in {}.", titles.join(", ")));
+    if !titles.is_empty() {
+        ui.label(format!("There is unsaved text in {}.", titles.join(", ")));
+    }
+    if has_values {
+        ui.label("There are unsaved values, keys or presets.");
+    }
     answers(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
 }
 
@@ -93,4 +110,27 @@ fn copy(ui: &mut Ui, path: &mut String, refusal: Option<&str>, takes_focus: bool
         ("Browse…", Answer::Browse(path.clone())),
     ];
     answers(ui, offered, false).or(is_entered.then_some(Answer::CopyTo(path)))
+}
+
+fn copied(ui: &mut Ui, copied: &Copied, takes_focus: bool) -> Option<Answer> {
+    ui.label(theme::heading("What is in the copy"));
+    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() / 2.0).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for (heading, paths) in [
+            ("Taken from outside the sketch's folder:", &copied.from_outside),
+            ("Left out, as the sketch uses nothing from them:", &copied.left_out),
+            ("Missing, so they could not be copied:", &copied.missing),
+        ] {
+            if !paths.is_empty() {
+                ui.label(heading);
+            }
+            for path in paths {
+                ui.add(Label::new(RichText::new(path.display().to_string()).monospace().color(theme::BRIGHT)).wrap());
+            }
+        }
+        if !copied.arguments.is_empty() {
+            ui.label(format!("Open the copy with these arguments again: {}", copied.arguments.join(" ")));
+        }
+    });
+    answers(ui, [("OK", Answer::Continue)], takes_focus)
 }

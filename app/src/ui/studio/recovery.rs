@@ -1,6 +1,6 @@
-//! Goes on after the graphics device is lost.
+//! Goes on after the graphics device is lost, and offers the values that a draft has brought back.
 
-use egui::{Align2, Area, Id, Order, Rect, RichText};
+use egui::{Align2, Area, Id, Order, Rect, RichText, vec2};
 
 use super::Studio;
 use crate::fault::{Fault, Result, tell};
@@ -18,6 +18,27 @@ impl Studio {
         self.debugger.forget_graphics();
         self.gallery = Gallery::new(self.gallery.is_open, gpu.choice.clone());
         self.session.move_to(gpu)
+    }
+
+    /// Values from a draft play at once, like its text, but are not saved before the user has had a say.
+    pub(super) fn show_recovered_values(&mut self, viewport: Rect) {
+        if !self.session.tweaks.is_recovered || !self.shows_ui {
+            return;
+        }
+        let area = Area::new(Id::unique("recovered values")).order(Order::Foreground).pivot(Align2::CENTER_CENTER);
+        let shown = area.fixed_pos(viewport.center()).show(&self.context, |ui| {
+            let card = theme::card(theme::ACCENT).inner_margin(vec2(12.0, 8.0)).show(ui, |ui| {
+                ui.set_width((viewport.width() - 64.0).clamp(160.0, 320.0));
+                ui.label("Unsaved values, keys or presets from last time were recovered.");
+                ui.horizontal_wrapped(|ui| ["Keep them", "Discard them"].map(|label| ui.button(label).clicked())).inner
+            });
+            card.inner
+        });
+        match shown.inner {
+            [true, _] => (self.session.tweaks.is_recovered, self.session.tweaks.is_touched) = (false, true),
+            [_, true] => self.session.discard_unsaved(&mut self.playback),
+            _ => {}
+        }
     }
 
     /// It shows even without the panels, as nothing else would say why the picture is gone.

@@ -19,10 +19,10 @@ impl Studio {
         Ok(())
     }
 
-    /// Beside the sketch; for one from the gallery, in the working folder.
+    /// Beside the sketch; for one that is built in or has been deleted, in the working folder.
     pub(super) fn free_path(&self, extension: &str) -> PathBuf {
         let sketch = &self.session.request.path;
-        let folder = if built_in::contains(sketch) {
+        let folder = if built_in::contains(sketch) || !sketch.exists() {
             Path::new("")
         } else if sketch.is_dir() {
             sketch

@@ -131,6 +131,12 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// The texts of all finished drafts.
+    pub(super) fn drafts(&self) -> String {
+        let paths = self.path("state/drafts").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| crate::files::extension(path) == "json").flat_map(fs::read_to_string).collect()
+    }
+
     /// Runs frames until `holds`.
     #[track_caller]
     pub(super) fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {

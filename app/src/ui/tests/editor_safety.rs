@@ -18,7 +18,7 @@ fn edited() -> Desk {
 
 impl Desk {
     /// Answers the question where a copy goes.
-    fn copy_to(&mut self, name: &str) {
+    pub(super) fn copy_to(&mut self, name: &str) {
         self.says("Where the copy goes");
         self.press(CTRL, Key::A);
         self.write(&self.path(name).display().to_string());
@@ -178,4 +178,28 @@ fn pasted_json_opens_and_its_tabs_are_saved_into_it() {
     desk.shows(BLUE);
     desk.press(CTRL, Key::S);
     assert_eq!(desk.read("p.json"), json.replace("0, 1, 0", "0, 0, 1"));
+}
+
+/// The frame of the edit is the last, as if the driver had not returned from it.
+#[test]
+fn an_edit_reaches_its_draft_without_another_frame() {
+    let mut desk = Desk::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    desk.input_mut().events.push(Event::Text("// last words".into()));
+    desk.step();
+    let start = std::time::Instant::now();
+    while !desk.drafts().contains("// last words") {
+        assert!(start.elapsed() < super::PATIENCE);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_draft_without_values_as_the_first_release_wrote_it_is_recovered() {
+    let desk = Desk::open(&[("b.frag", &shader("", "0, 0, 1, 1")), ("a.frag", &shader("", "1, 0, 0, 1"))]);
+    let (file, base) = (desk.path("a.frag").canonicalize().unwrap(), desk.read("a.frag"));
+    let document = serde_json::json!({"file": file, "tab": null, "base": base, "text": shader("", "0, 1, 0, 1")});
+    let draft =
+        serde_json::json!({"format": 1, "sketch": file, "project": null, "untitled": null, "documents": [document]});
+    crate::files::write(&desk.path("state/drafts/1-1.json"), draft.to_string().as_bytes()).unwrap();
+    desk.reopen("a.frag").shows(GREEN);
 }

@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod copying;
 mod debugging;
 mod desk;
 mod editor;
@@ -16,6 +17,7 @@ mod stage_time;
 mod timeline;
 mod tuning;
 mod tweaking;
+mod unsaved_values;
 mod wiring;
 
 use egui::{Modifiers, Pos2, pos2};

@@ -171,6 +171,7 @@ fn where_nothing_can_be_saved_there_is_a_notice_and_the_controls_work_on() {
 
     // Closing the window tries again.
     std::fs::remove_file(desk.path("folder")).unwrap();
+    std::fs::create_dir(desk.path("folder")).unwrap();
     desk.studio_mut().settle();
     assert!(desk.read("folder/a.frag.values.toml").contains("lit = true"));
 }

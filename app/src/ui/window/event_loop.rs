@@ -8,10 +8,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{WindowAttributes, WindowId};
 
-use super::{LONGEST_ANSWER, SHORTEST_FRAME, Window, keys, no_display, placement};
+use super::{LONGEST_ANSWER, SHORTEST_FRAME, Window, no_display, placement};
 use crate::fault::{Fault, Result};
 use crate::ui::Launch;
-use crate::ui::command::Command;
 use crate::ui::memory::Memory;
 use crate::ui::studio::Studio;
 
@@ -30,12 +29,6 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(no_display)?;
     let events = event_loop.create_proxy();
-    #[cfg(unix)]
-    {
-        let events = events.clone();
-        // Without it a signal ends the program at once, which only the last moments of typing do not survive.
-        _ = super::signals::listen(move |signal| _ = events.send_event(Wake::Signal(signal)));
-    }
     let keeps_placement = launch.size.is_none();
     let mut app = App {
         launch: Some(launch),
@@ -43,12 +36,14 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
         events,
         open: None,
         next_frame: None,
+        #[cfg(unix)]
         signal: None,
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app).map_err(|error| Fault::new(format!("the window system failed: {error}")))?;
+    #[cfg(unix)]
     if let Some(signal) = app.signal {
-        _ = signal_hook::low_level::emulate_default_handler(signal);
+        super::signals::exit(signal);
     }
     app.outcome
 }
@@ -63,6 +58,7 @@ struct App {
     /// `None` while nothing moves.
     next_frame: Option<Instant>,
     /// The one that has closed the window, and is to end the program.
+    #[cfg(unix)]
     signal: Option<i32>,
     outcome: Result<()>,
 }
@@ -83,12 +79,22 @@ impl App {
             None => placement::restore(memory.now.window, event_loop),
         };
         let (window, gpu) = Window::new(event_loop, attributes, launch.graphics.clone(), &context)?;
-        Ok((Studio::new(gpu, memory, launch, &context)?, window))
+        let studio = Studio::new(gpu, memory, launch, &context)?;
+        #[cfg(unix)]
+        {
+            let events = self.events.clone();
+            let close = move |signal| _ = events.send_event(Wake::Signal(signal));
+            // Without it a signal ends the program at once, which only the last moment of typing does not survive.
+            _ = super::signals::listen(close, studio.drafts.flusher());
+        }
+        Ok((studio, window))
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {
         let Some((studio, window)) = &mut self.open else { return };
-        match window.redraw(studio) {
+        let drawn = window.redraw(studio);
+        window.deliver_input(studio);
+        match drawn {
             Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
             Ok(next_frame) => self.next_frame = next_frame,
             Err(fault) => self.stop(event_loop, Err(fault)),
@@ -125,11 +131,6 @@ impl ApplicationHandler<Wake> for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some((studio, window)) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested => {
-                studio.commands.push(Command::Quit);
-                studio.update();
-                if studio.is_quitting { self.stop(event_loop, Ok(())) } else { window.come_forward() }
-            }
             WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
             WindowEvent::RedrawRequested => {
                 window.requested = None;
@@ -139,8 +140,10 @@ impl ApplicationHandler<Wake> for App {
                 if self.keeps_placement && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
                     placement::note(&window.window, &mut studio.memory.now.window);
                 }
-                keys::forward(&event, &mut studio.playback.player.state.keyboard, studio.is_typing);
-                window.handle(&event);
+                window.handle(event, studio);
+                if studio.is_quitting {
+                    self.stop(event_loop, Ok(()));
+                }
             }
         }
     }
@@ -161,7 +164,7 @@ impl ApplicationHandler<Wake> for App {
     }
 
     /// The surface and the clipboard must go before the connection to the display does. After a Quit from macOS's
-    /// Dock, this is also the last that runs, so the editor keeps its draft now.
+    /// Dock, this is also the last that runs, so the values are saved, or go to the draft, now.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((studio, _)) = &mut self.open {
             studio.settle();

@@ -7,6 +7,7 @@ mod placement;
 mod signals;
 mod surface;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -20,7 +21,8 @@ pub(crate) use event_loop::run;
 
 use crate::fault::{Fault, Result, contain};
 use crate::render::{Choice, Gpu};
-use crate::ui::studio::Studio;
+use crate::ui::command::Command;
+use crate::ui::studio::{InputQueue, Studio};
 use keys::Held;
 use surface::Surface;
 
@@ -39,6 +41,8 @@ struct Window {
     choice: Choice,
     display: OwnedDisplayHandle,
     input: egui_winit::State,
+    /// Events that wait for earlier input to take effect.
+    deferred: VecDeque<WindowEvent>,
     held_keys: Held,
     window: Arc<winit::window::Window>,
     title: String,
@@ -58,15 +62,26 @@ impl Window {
         // Desktops find the icon and the entry in their menu by this name, on X11 and on Wayland alike.
         #[cfg(target_os = "linux")]
         let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "shadepad", "shadepad");
-        let attributes = attributes.with_title("shadepad");
-        let window = Arc::new(event_loop.create_window(attributes.with_window_icon(icon())).map_err(no_display)?);
+        let attributes = attributes.with_title("shadepad").with_window_icon(icon());
+        let window = Arc::new(event_loop.create_window(attributes.clone()).map_err(no_display)?);
+        placement::correct_position(&window, &attributes);
         let display = event_loop.owned_display_handle();
         let surface = Surface::new(&choice, display.clone(), Arc::clone(&window))?;
         let gpu = surface.gpu.clone();
         let input = egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, None, None, None);
-        let (held_keys, title, is_occluded, requested) = Default::default();
-        let mut window =
-            Self { surface: Ok(surface), choice, display, input, held_keys, window, title, is_occluded, requested };
+        let (deferred, held_keys, title, is_occluded, requested) = Default::default();
+        let mut window = Self {
+            surface: Ok(surface),
+            choice,
+            display,
+            input,
+            deferred,
+            held_keys,
+            window,
+            title,
+            is_occluded,
+            requested,
+        };
         window.keep_within(&gpu);
         Ok((window, gpu))
     }
@@ -92,8 +107,8 @@ impl Window {
         self.request_redraw();
     }
 
-    fn handle(&mut self, event: &WindowEvent) {
-        match event {
+    fn handle(&mut self, event: WindowEvent, studio: &mut Studio) {
+        match &event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             // On X11, winit takes up a new setting only when the window is next placed, and resizes it both times.
             WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer }
@@ -102,11 +117,54 @@ impl Window {
                 _ = inner_size_writer.clone().request_inner_size(self.window.inner_size());
                 self.window.outer_position().into_iter().for_each(|place| self.window.set_outer_position(place));
             }
-            _ => {}
+            WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Resized(_) | WindowEvent::Moved(_) => {}
+            _ => {
+                self.deferred.push_back(event);
+                return self.deliver_input(studio);
+            }
         }
+        self.pass_to_egui(&event);
+    }
+
+    fn pass_to_egui(&mut self, event: &WindowEvent) {
         if self.input.on_window_event(&self.window, event).repaint {
             self.request_redraw();
         }
+    }
+
+    /// Hands on the deferred events, in order, as far as they need not wait.
+    fn deliver_input(&mut self, studio: &mut Studio) {
+        while let Some(event) = self.deferred.pop_front() {
+            if self.must_wait(&event) {
+                self.deferred.push_front(event);
+                return self.request_redraw();
+            }
+            if event == WindowEvent::CloseRequested {
+                studio.commands.push(Command::Quit);
+                studio.update();
+                if !studio.is_quitting {
+                    self.come_forward();
+                }
+            } else {
+                keys::forward(&event, &mut studio.playback.player.state.keyboard, studio.is_typing);
+                self.pass_to_egui(&event);
+            }
+        }
+    }
+
+    /// The [`InputQueue`] orders what egui gets, but these events also act at once. A key goes to the sketch unless a
+    /// control has the focus, and Ctrl+V reads the clipboard; closing and dropping ask about unsaved text.
+    fn must_wait(&self, event: &WindowEvent) -> bool {
+        let new = &self.input.egui_input().events;
+        let is_due = |queue: &mut InputQueue| match event {
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !event.repeat => {
+                queue.is_ready_for_key(new)
+            }
+            WindowEvent::CloseRequested | WindowEvent::DroppedFile(_) => queue.is_idle() && new.is_empty(),
+            _ => true,
+        };
+        // A hidden window runs no frames that could empty the queue.
+        self.input.egui_ctx().with_plugin(is_due) == Some(false) && self.surface.is_ok() && !self.is_hidden()
     }
 
     /// Each window system tells it in its own way. Wayland does not, but withholds the events that draw.

@@ -27,6 +27,17 @@ pub(super) fn restore(placement: Placement, event_loop: &ActiveEventLoop) -> Win
     .with_maximized(placement.maximised || is_cramped)
 }
 
+/// On macOS, winit takes the position in the attributes for that of the content, below the title bar. The saved one is
+/// the frame's, so the window would rise by its title bar at each start.
+pub(super) fn correct_position(window: &winit::window::Window, attributes: &WindowAttributes) {
+    if let Some(position) = attributes.position
+        && cfg!(target_os = "macos")
+        && !attributes.maximized
+    {
+        window.set_outer_position(position);
+    }
+}
+
 /// The size and position are those of the plain window, which is what un-maximising goes back to.
 pub(super) fn note(window: &winit::window::Window, placement: &mut Placement) {
     if window.fullscreen().is_some() || window.is_minimized() == Some(true) {

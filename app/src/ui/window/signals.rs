@@ -1,29 +1,53 @@
-//! Ctrl+C in the terminal, and the system's request to end, close the window in good order.
+//! Ctrl+C, the closing of the terminal and the system's request to end all close the window in good order.
 
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::{emulate_default_handler, pipe};
 
-use crate::threads;
+use crate::{files, threads};
 
-/// How long closing may take. The window may be waiting for a driver that never answers.
-const GRACE: Duration = Duration::from_secs(20);
+/// How long the window gets to close by itself. It may be waiting for a driver that never answers, and whoever sent
+/// the signal may follow it with SIGKILL after a few seconds.
+const GRACE: Duration = Duration::from_secs(3);
 
-/// `close` is told the signal, on another thread. A second signal ends the program at once.
-pub(super) fn listen(close: impl Fn(i32) + Clone + Send + 'static) -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        let ((mut reader, writer), close) = (UnixStream::pair()?, close.clone());
+/// `close` is given the signal, on another thread. If the process still runs after a while, or at a second signal, that
+/// thread calls `flush_drafts`, removes the temporary files and ends the process.
+pub(super) fn listen(
+    close: impl Fn(i32) + Clone + Send + 'static,
+    flush_drafts: impl Fn() + Clone + Send + 'static,
+) -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        // That is how `nohup` asks for a program to outlive its terminal.
+        if signal == SIGHUP && is_ignored(signal) {
+            continue;
+        }
+        let ((mut reader, writer), close, flush_drafts) = (UnixStream::pair()?, close.clone(), flush_drafts.clone());
         threads::builder("signal").spawn(move || {
             if reader.read_exact(&mut [0]).is_ok() {
                 close(signal);
                 _ = reader.set_read_timeout(Some(GRACE)).and_then(|()| reader.read_exact(&mut [0]));
-                _ = emulate_default_handler(signal);
+                flush_drafts();
+                exit(signal);
             }
         })?;
         pipe::register(signal, writer)?;
     }
     Ok(())
+}
+
+/// Ends the process as the signal would have.
+pub(super) fn exit(signal: i32) {
+    files::clean_up_and_exit(|| _ = emulate_default_handler(signal));
+}
+
+#[expect(unsafe_code, reason = "only `sigaction` tells how a signal is handled")]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only fills in the current one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }
