@@ -33,6 +33,8 @@ pub(crate) struct VideoStream {
     /// Frames a second.
     pub rate: f64,
     pub frames: u64,
+    /// The number of the last frame that differs from the one before. It holds for the rest of `frames`.
+    pub last_frame: u64,
     /// The timestamp of the first frame, in seconds. `None` if timestamps jump, as in recordings that were joined.
     start: Option<f64>,
     seeking: Seeking,
@@ -72,7 +74,9 @@ impl VideoStream {
         let mut times = scan.times();
         let rate = constant_rate(claimed_rate, &times);
         if duration.is_some() && scan.packets.len() >= HEAD_PACKETS {
-            times.extend(Scan::of(path, &["-copyts", "-sseof", "-1"], None)?.times());
+            let tail = Scan::of(path, &["-copyts", "-sseof", "-1"], None)?.times();
+            // A file that breaks off has nothing where its duration says that it ends.
+            times.extend(if tail.is_empty() { Scan::of(path, &["-copyts"], None)?.times() } else { tail });
             times.sort_by(f64::total_cmp);
         }
 
@@ -89,6 +93,7 @@ impl VideoStream {
             size: in_square_pixels(size, pixel_aspect),
             rate,
             frames: ((seconds * rate).round() as u64).max(1),
+            last_frame: times.last().map_or(0, |last| ((last - times[0]) * rate).round() as u64),
             start: (!has_jumps).then_some(start),
             seeking: if is_indexed {
                 Seeking::Indexed

@@ -70,7 +70,10 @@ impl Film {
     /// The number of the frame that is shown at a time.
     pub(crate) fn frame_at(&self, seconds: f64) -> u64 {
         match &self.source {
-            Source::Video(_) => (seconds * self.rate + 1e-6).floor().rem_euclid(self.frames as f64) as u64,
+            Source::Video(stream) => {
+                let frame = (seconds * self.rate + 1e-6).floor().rem_euclid(self.frames as f64) as u64;
+                frame.min(stream.last_frame)
+            }
             Source::Gif(animation) => animation.frame_at((seconds + 1e-6).rem_euclid(self.seconds())),
         }
     }

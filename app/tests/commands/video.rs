@@ -56,6 +56,15 @@ fn a_long_video_repeats_after_its_last_frame() {
 }
 
 #[test]
+fn the_last_frame_holds_while_the_audio_goes_on() {
+    let folder = with_counter_shader();
+    for file in ["a.mp4", "a.mkv"] {
+        folder.ffmpeg(&format!("{} -f lavfi -i sine=d=32:r=8000 -c:v libx264 {file}", COUNTER.replace("d=6", "d=28")));
+        assert_frames(&folder, file, &[(26.0, (650 % 256) as u8), (31.5, (699 % 256) as u8)]);
+    }
+}
+
+#[test]
 fn recordings_that_were_joined_play_one_after_the_other() {
     let folder = with_counter_shader();
     folder.ffmpeg(&format!("{COUNTER} -t 2 -c:v libx264 part.ts"));
