@@ -56,7 +56,9 @@ impl Draft {
     }
 
     fn read(path: &Path) -> Option<Self> {
-        serde_json::from_slice::<Self>(&fs::read(path).ok()?).ok().filter(|draft| draft.format == FORMAT)
+        serde_json::from_slice::<Self>(&files::Files::default().bytes(path).ok()?)
+            .ok()
+            .filter(|draft| draft.format == FORMAT)
     }
 
     fn into_recovered(self) -> Recovered {

@@ -1,4 +1,4 @@
-//! Animated GIFs and the webcam in the window.
+//! Animated GIFs, the webcam and files that cannot be read, in the window.
 
 use image::codecs::gif::GifEncoder;
 use image::{Delay, Frame, Rgba, RgbaImage};
@@ -30,4 +30,16 @@ fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
     assert!(desk.studio().playback.player.senses.webcam.is_none());
     desk.command(Command::Sound(Action::ToggleWebcam));
     desk.says("the webcam `No such camera` is not connected");
+}
+
+#[cfg(unix)]
+#[test]
+fn reloading_goes_on_after_an_include_was_a_pipe() {
+    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    assert!(std::process::Command::new("mkfifo").arg(desk.path("color.glsl")).status().unwrap().success());
+    desk.edit_on_disk(&shader("#include \"color.glsl\"", "COLOR"));
+    desk.wait("the error", |desk| desk.studio().session.problems().any(|it| it.message.contains("not a regular file")));
+    std::fs::remove_file(desk.path("color.glsl")).unwrap();
+    std::fs::write(desk.path("color.glsl"), "#define COLOR 0, 1, 0, 1").unwrap();
+    desk.shows([0.0, 1.0, 0.0, 1.0]);
 }
