@@ -1,12 +1,12 @@
 //! Pictures, video and meshes in memory: decoded and generated. Nothing here touches the GPU.
 
 pub(crate) mod cameras;
-mod exr;
 pub(crate) mod ffmpeg;
 mod font;
 mod generated;
 mod gif;
 mod gltf;
+mod grey;
 mod mesh;
 mod obj;
 mod picture;

@@ -11,8 +11,8 @@ use image::{
 };
 use shaderc_core::reflect::ViewDimension;
 
-use super::exr::GreyExr;
 use super::generated;
+use super::grey::{GreyExr, GreyTiff};
 use crate::fault::{Fault, Result};
 use crate::files;
 use crate::sketch::{Generated, Picture};
@@ -108,6 +108,10 @@ fn decode_picture(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicI
     if let Some(exr) = GreyExr::recognise(bytes) {
         check_size(exr.size(), true, side_limit)?;
         return exr.decode(bytes).map(Into::into).map_err(corrupt);
+    }
+    if let Some(tiff) = GreyTiff::recognise(bytes) {
+        check_size(tiff.size, true, side_limit)?;
+        return tiff.decode().map(Into::into).map_err(corrupt);
     }
     // The content is believed before the extension, which downloads often get wrong. TGA has no signature.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);

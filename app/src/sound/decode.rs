@@ -9,6 +9,7 @@ use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS}
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::well_known::FORMAT_ID_AIFF;
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::clip::ClipBuilder;
@@ -96,6 +97,11 @@ fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
         symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default())?;
     let track = format.default_track(TrackType::Audio).ok_or(Failure::Unsupported)?;
     let parameters = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or(Failure::Unsupported)?;
+    // With surround sound, symphonia 0.6 ignores the layout of AIFF and undoes Vorbis's coupling in the wrong order.
+    let is_surround = parameters.channels.as_ref().is_some_and(|channels| channels.count() > 2);
+    if is_surround && (format.format_info().format == FORMAT_ID_AIFF || parameters.codec == CODEC_ID_VORBIS) {
+        return Err(Failure::Unsupported);
+    }
     // Other formats' headers give lengths that are estimates or placeholders.
     if let (CODEC_ID_FLAC | CODEC_ID_VORBIS, Some(frames), Some(rate)) =
         (parameters.codec, track.num_frames, parameters.sample_rate)

@@ -73,7 +73,7 @@ fn every_image_format_goes_with_a_shader_on_the_command_line() {
 }
 
 #[test]
-fn an_exr_of_one_channel_is_grey() {
+fn an_exr_or_a_float_tiff_of_one_channel_is_grey() {
     use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
     let folder = sketch("sampler2D", "texture(t, uv)", "'a.exr'");
     let level = |Vec2(x, y): Vec2<usize>| (1 + x + 2 * y) as f32;
@@ -83,6 +83,9 @@ fn an_exr_of_one_channel_is_grey() {
     let grey = SpecificChannels::build().with_channel("Y").with_channel("A").with_pixel_fn(|at| (level(at), 0.5_f32));
     Image::from_channels((2, 2), grey).write().to_file(folder.path("a.exr")).unwrap();
     folder.render(". --size 2x2").has(1, 0, &[4.0, 4.0, 4.0, 0.5]);
+    let mut tiff = tiff::encoder::TiffEncoder::new(std::fs::File::create(folder.path("a.tif")).unwrap()).unwrap();
+    tiff.write_image::<tiff::encoder::colortype::Gray32Float>(2, 2, &[1.0, 2.0, -3.0, 4.0]).unwrap();
+    folder.render(". --size 2x2 --texture t=a.tif").has(1, 1, &[2.0, 2.0, 2.0, 1.0]).has(0, 0, &[-3.0; 3]);
 }
 
 #[test]

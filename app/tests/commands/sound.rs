@@ -110,6 +110,7 @@ fn surround_sound_is_mixed_down_and_lowered_only_if_it_would_clip() {
         ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1", "a.wav", five_one),
         ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1(side)", "a.flac", five_one),
         ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1", "-c:a alac a.m4a", five_one),
+        ("0.1|-0.3|0.2|0.9|0.04|0.08", "5.1", "a.aiff", five_one),
         ("0.1|0.2|0.3|0.4", "quad", "a.wav", [0.1 + half * 0.3, 0.2 + half * 0.4]),
         ("0|0|0|0|0.1|0.2|0.3|0.4", "7.1", "a.flac", [half * 0.4, half * 0.6]),
         ("0.9|0|0.9", "3.0", "a.wav", [1.0, half / (1.0 + half)]),
@@ -117,6 +118,19 @@ fn surround_sound_is_mixed_down_and_lowered_only_if_it_would_clip() {
     ] {
         folder.ffmpeg(&format!("-f lavfi -i aevalsrc={levels}:c={layout}:d=0.2 {file}"));
         assert_frame(heard(&folder, file.rsplit(' ').next().unwrap(), 0.1), expected);
+    }
+}
+
+#[test]
+fn a_surround_channel_of_a_lossy_file_keeps_its_side_and_its_level() {
+    let folder = Folder::with(&[("a.frag", COPY)]);
+    for file in ["a.ogg", "a.opus", "a.aac"] {
+        folder.ffmpeg(&format!("-f lavfi -i aevalsrc=0|0|0|0|0|0.5*sin(3000*t):c=5.1:d=0.6:s=48000 {file}"));
+        folder.run(&format!("render a.frag --audio {file} --time 0.2 --duration 0.2 -o heard.wav")).succeeds();
+        let frames = folder.read_sound("heard.wav").1;
+        let power = |side: usize| frames.iter().map(|frame| frame[side].powi(2)).sum::<f64>() / frames.len() as f64;
+        assert_near(power(0).sqrt() as f32, 0.0, 0.02);
+        assert_near(power(1).sqrt() as f32, 0.25, 0.02);
     }
 }
 

@@ -1,4 +1,4 @@
-//! OpenEXR files with one channel, such as heights and depths, which the image crate refuses.
+//! OpenEXR and TIFF files with one channel of floats, such as heights and depths, which the image crate refuses.
 
 use std::io::Cursor;
 
@@ -6,6 +6,7 @@ use exr::meta::MetaData;
 use exr::meta::header::Header;
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Text, Vec2};
 use image::{Rgba, Rgba32FImage};
+use tiff::decoder::{Decoder, DecodingResult, Limits};
 
 /// What the header of such a file says.
 pub(super) struct GreyExr {
@@ -44,5 +45,29 @@ impl GreyExr {
         let channels = channels.required(self.channel.clone()).optional("A", 1.0_f32);
         let layer = channels.collect_pixels(move |_, _| Rgba32FImage::new(width, height), put).first_valid_layer();
         Ok(layer.all_attributes().from_buffered(Cursor::new(bytes))?.layer_data.channel_data.pixels)
+    }
+}
+
+pub(super) struct GreyTiff<'a> {
+    decoder: Decoder<Cursor<&'a [u8]>>,
+    pub size: [u32; 2],
+}
+
+impl<'a> GreyTiff<'a> {
+    /// `None` for any other file.
+    pub(super) fn recognise(bytes: &'a [u8]) -> Option<Self> {
+        let mut decoder = Decoder::new(Cursor::new(bytes)).ok()?;
+        let size = decoder.dimensions().ok()?.into();
+        (decoder.colortype().ok()? == tiff::ColorType::Gray(32)).then_some(Self { decoder, size })
+    }
+
+    /// The caller checks the size first.
+    pub(super) fn decode(self) -> Result<Rgba32FImage, String> {
+        let mut limits = Limits::default();
+        limits.intermediate_buffer_size = limits.decoding_buffer_size;
+        let samples = self.decoder.with_limits(limits).read_image().map_err(|error| error.to_string())?;
+        let DecodingResult::F32(samples) = samples else { return Err("its samples are 32-bit integers".into()) };
+        let pixels = samples.into_iter().flat_map(|grey| [grey, grey, grey, 1.0]).collect();
+        Rgba32FImage::from_raw(self.size[0], self.size[1], pixels).ok_or_else(|| "it lacks pixels".into())
     }
 }
