@@ -69,17 +69,6 @@ impl Step {
         self.pass.shaders.iter().any(|shader| shader.stage == stage)
     }
 
-    /// Whether a stage writes to a storage buffer or a storage image.
-    pub(crate) fn stores_in(&self, stage: Stage) -> bool {
-        let entries = self.program.reflection.entry_points.iter().filter(|entry| entry.stage == stage);
-        let is_stored_image = |name: &String| {
-            self.textures().any(|(texture, _)| texture.name == *name && texture.storage.is_some())
-                && self.writes.contains(name)
-        };
-        let mut resources = entries.flat_map(|entry| &entry.resources);
-        resources.any(|name| is_stored_image(name) || self.written_buffers().any(|buffer| buffer == name))
-    }
-
     /// The most operations that one invocation of a stage may take, with what even an empty one costs.
     pub(crate) fn most_operations(&self, stage: Stage) -> f64 {
         const OVERHEAD: f64 = 32.0;

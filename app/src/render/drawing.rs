@@ -16,8 +16,8 @@ use crate::fault::Result;
 use crate::plan::{Step, limits};
 use crate::sketch::{Draw, Geometry, Topology};
 
-/// Every tile runs the vertex stage again. That is negligible up to the first number of vertices. Up to the second it
-/// is worth its cost if a fragment may take [`LONG_FRAGMENT`] operations.
+/// Every tile runs the vertex stage again, which cannot store anything. Its cost is negligible up to the first number of
+/// vertices. Up to the second it is worth paying if a fragment may take [`LONG_FRAGMENT`] operations.
 const FEW_VERTICES: u64 = 1 << 8;
 const SOME_VERTICES: u64 = 1 << 15;
 const LONG_FRAGMENT: f64 = (1 << 16) as f64;
@@ -146,10 +146,9 @@ impl Drawing {
 impl Split {
     fn choose(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> Self {
         let total = u64::from(vertices) * u64::from(instances);
-        let can_repeat = !step.stores_in(Stage::Vertex);
-        if can_repeat && total <= FEW_VERTICES {
+        if total <= FEW_VERTICES {
             Self::Tiles(Tiles::new(area.clone(), Tiles::MOST_CELLS_A_SIDE))
-        } else if can_repeat && total <= SOME_VERTICES && step.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
+        } else if total <= SOME_VERTICES && step.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
             Self::Tiles(Tiles::new(area.clone(), 2))
         } else {
             let topology = if draw.geometry == Geometry::Cover { Topology::Triangles } else { draw.topology };
