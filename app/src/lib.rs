@@ -23,6 +23,8 @@ mod player;
 mod render;
 mod saved;
 mod settings;
+#[cfg(unix)]
+mod signals;
 mod sketch;
 mod sound;
 mod threads;

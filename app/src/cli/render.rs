@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::options::{number, positive};
 use super::print_json;
@@ -19,9 +17,6 @@ use crate::export::{Export, Output, Progress, Settings, time_frames};
 use crate::fault::{Fault, Result, tell};
 use crate::files::Files;
 use crate::player::Player;
-use crate::threads;
-
-const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub(crate) struct Render {
@@ -118,23 +113,20 @@ fn bar() -> ProgressBar {
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// A first signal gives the export a moment to clear up after itself, and a second ends the program at once.
+/// It is set by a signal, which the export then has a moment to answer. Without handlers, signals end the program.
 fn interruption() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        // Without a handler, the signal ends the program as it would have.
-        _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag));
-        _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+    #[cfg(unix)]
+    {
+        let flag = Arc::clone(&flag);
+        _ = crate::signals::listen(move |_| flag.store(true, Ordering::Relaxed), || {});
     }
-    let watched = Arc::clone(&flag);
-    // The export looks at the flag between frames, and one frame can take minutes.
-    _ = threads::spawn("signal", move || {
-        while !watched.load(Ordering::Relaxed) {
-            std::thread::sleep(GRACE / 20);
-        }
-        std::thread::sleep(GRACE);
-        signal_hook::low_level::emulate_default_handler(SIGTERM)
-    });
+    #[cfg(not(unix))]
+    {
+        // A second Ctrl+C ends the program at once.
+        _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::clone(&flag));
+        _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
+    }
     flag
 }
 

@@ -96,20 +96,32 @@ fn a_missing_or_failing_ffmpeg_leaves_the_old_file_and_nothing_else() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupt_cancels_and_clears_up() {
-    let folder = flash();
-    folder.write("out.webm", "the good one");
-    let mut command = folder.command("render a.frag -o out.webm --size 64x64 --frames 10000000");
-    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    let is_staging = || names(&folder).iter().any(|name| name.starts_with(".shadepad"));
-    assert!((0..9000).any(|_| is_staging() || {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        false
-    }));
-    Outcome::of(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())])).succeeds();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cancelled"));
-    assert!(!is_staging() && fs::read_to_string(folder.path("out.webm")).unwrap() == "the good one");
+fn a_signal_cancels_and_clears_up_even_in_the_middle_of_a_slow_frame() {
+    let slow = "void main() { for (int i = 0; i < 60000; i++) gl_FragColor = sin(gl_FragColor + gl_FragCoord); }";
+    for (signal, arguments) in [
+        ("INT", "a.frag --size 64x64 --frames 10000000"),
+        ("HUP", "a.frag --size 64x64 --frames 10000000"),
+        ("TERM", "slow.frag --size 4000x4000 --frames 1"),
+    ] {
+        let folder = flash();
+        folder.write("slow.frag", slow);
+        folder.write("out.webm", "the good one");
+        let mut command = folder.command(&format!("render {arguments} -o out.webm"));
+        let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+        let is_staging = || names(&folder).iter().any(|name| name.starts_with(".shadepad"));
+        assert!((0..9000).any(|_| is_staging() || {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            false
+        }));
+        // By then it is drawing.
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        let kill = format!("kill -{signal} {}", child.id());
+        Outcome::of(std::process::Command::new("sh").args(["-c", &kill])).succeeds();
+        let output = child.wait_with_output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && said.contains("cancelled"), "{signal}: {said}");
+        assert!(!is_staging() && fs::read_to_string(folder.path("out.webm")).unwrap() == "the good one");
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
     event_loop.run_app(&mut app).map_err(|error| Fault::new(format!("the window system failed: {error}")))?;
     #[cfg(unix)]
     if let Some(signal) = app.signal {
-        super::signals::exit(signal);
+        crate::signals::exit(signal);
     }
     app.outcome
 }
@@ -85,7 +85,7 @@ impl App {
             let events = self.events.clone();
             let close = move |signal| _ = events.send_event(Wake::Signal(signal));
             // Without it a signal ends the program at once, which only the last moment of typing does not survive.
-            _ = super::signals::listen(close, studio.drafts.flusher());
+            _ = crate::signals::listen(close, studio.drafts.flusher());
         }
         Ok((studio, window))
     }

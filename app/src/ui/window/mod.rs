@@ -3,8 +3,6 @@
 mod event_loop;
 mod keys;
 mod placement;
-#[cfg(unix)]
-mod signals;
 mod surface;
 
 use std::collections::VecDeque;

@@ -1,4 +1,4 @@
-//! Ctrl+C, the closing of the terminal and the system's request to end all close the window in good order.
+//! Ctrl+C, the closing of the terminal and the system's request to end all end the program in good order.
 
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
@@ -9,27 +9,27 @@ use signal_hook::low_level::{emulate_default_handler, pipe};
 
 use crate::{files, threads};
 
-/// How long the window gets to close by itself. It may be waiting for a driver that never answers, and whoever sent
+/// How long the program gets to end by itself. It may be waiting for a driver that never answers, and whoever sent
 /// the signal may follow it with SIGKILL after a few seconds.
 const GRACE: Duration = Duration::from_secs(3);
 
 /// `close` is given the signal, on another thread. If the process still runs after a while, or at a second signal, that
-/// thread calls `flush_drafts`, removes the temporary files and ends the process.
-pub(super) fn listen(
+/// thread calls `last_resort`, removes the temporary files and ends the process.
+pub(crate) fn listen(
     close: impl Fn(i32) + Clone + Send + 'static,
-    flush_drafts: impl Fn() + Clone + Send + 'static,
+    last_resort: impl Fn() + Clone + Send + 'static,
 ) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // That is how `nohup` asks for a program to outlive its terminal.
         if signal == SIGHUP && is_ignored(signal) {
             continue;
         }
-        let ((mut reader, writer), close, flush_drafts) = (UnixStream::pair()?, close.clone(), flush_drafts.clone());
+        let ((mut reader, writer), close, last_resort) = (UnixStream::pair()?, close.clone(), last_resort.clone());
         threads::builder("signal").spawn(move || {
             if reader.read_exact(&mut [0]).is_ok() {
                 close(signal);
                 _ = reader.set_read_timeout(Some(GRACE)).and_then(|()| reader.read_exact(&mut [0]));
-                flush_drafts();
+                last_resort();
                 exit(signal);
             }
         })?;
@@ -39,7 +39,7 @@ pub(super) fn listen(
 }
 
 /// Ends the process as the signal would have.
-pub(super) fn exit(signal: i32) {
+pub(crate) fn exit(signal: i32) {
     files::clean_up_and_exit(|| _ = emulate_default_handler(signal));
 }
 
