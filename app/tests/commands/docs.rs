@@ -19,9 +19,13 @@ struct Block<'a> {
 
 /// Each with its path in the repository.
 fn pages() -> Vec<(String, String)> {
-    let manual = in_repository("docs").read_dir().expect("the manual").flatten();
-    let paths = manual.map(|page| format!("docs/{}", page.file_name().display())).chain(["README.md".into()]);
-    paths.map(|path| (path.clone(), page(&path))).collect()
+    let mut paths = vec!["README.md".to_string()];
+    for group in in_repository("docs").read_dir().expect("the manual").flatten() {
+        for file in group.path().read_dir().expect("docs/ holds only folders of pages").flatten() {
+            paths.push(format!("docs/{}/{}", group.file_name().display(), file.file_name().display()));
+        }
+    }
+    paths.into_iter().map(|path| (path.clone(), page(&path))).collect()
 }
 
 fn page(path: &str) -> String {
@@ -98,7 +102,7 @@ fn run(folder: &Folder, call: &str, commands: &[String]) -> Outcome {
 #[test]
 fn every_command_in_the_manual_runs_and_prints_what_is_shown() {
     let (commands, mut count) = (commands(&Folder::with(&[])), 0);
-    for (path, page) in pages().into_iter().filter(|(path, _)| path != "docs/tutorial.md") {
+    for (path, page) in pages().into_iter().filter(|(path, _)| path != "docs/guide/tutorial.md") {
         let folder = readers_folder();
         for block in blocks(&page).inspect(|block| save(&folder, block)) {
             for call in calls(block.text).filter(|_| ["sh", "console"].contains(&block.language)) {
@@ -129,7 +133,7 @@ fn every_example_in_the_help_runs() {
 #[test]
 fn the_tutorial_ends_in_a_video_with_its_keys_and_its_music() {
     let folder = readers_folder();
-    let (commands, page) = (commands(&folder), page("docs/tutorial.md"));
+    let (commands, page) = (commands(&folder), page("docs/guide/tutorial.md"));
     for block in blocks(&page).inspect(|block| save(&folder, block)).filter(|block| block.language == "sh") {
         for call in calls(block.text) {
             let outcome = run(&folder, call, &commands);

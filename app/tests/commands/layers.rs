@@ -59,15 +59,15 @@ fn assert_in_order(folder: &str, parent: &str, (page, heading): (&str, &str)) {
 
 #[test]
 fn the_apps_modules_use_only_those_before_them() {
-    assert_in_order("app/src", "crate::", ("docs/architecture.md", "# Architecture"));
+    assert_in_order("app/src", "crate::", ("docs/contributing/architecture.md", "# Architecture"));
 }
 
 #[test]
 fn the_windows_modules_use_only_those_before_them() {
-    assert_in_order("app/src/ui", "crate::ui::", ("docs/architecture.md", "## The window"));
+    assert_in_order("app/src/ui", "crate::ui::", ("docs/contributing/architecture.md", "## The window"));
 }
 
 #[test]
 fn the_compilers_modules_use_only_those_before_them() {
-    assert_in_order("shaderc-core/src", "crate::", ("docs/compiler.md", "## Stages"));
+    assert_in_order("shaderc-core/src", "crate::", ("docs/contributing/compiler.md", "## Stages"));
 }
