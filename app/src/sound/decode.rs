@@ -22,6 +22,8 @@ use crate::media::ffmpeg::{self, Ffmpeg};
 const MOST_MINUTES: u64 = 30;
 /// Half an hour at this rate takes 1.4 GB, so higher rates are allowed less time.
 const HIGHEST_FULL_RATE: u64 = 96_000;
+/// In frames. It is FLAC's limit, and those of the other codecs are lower.
+const LONGEST_PACKET: u64 = 65_535;
 
 /// A file that breaks off gives what came before. More than two channels are mixed down to stereo.
 pub(crate) fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
@@ -112,8 +114,22 @@ fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
         (track.id, symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default())?);
 
     let (mut clip, mut samples, mut rate, mut is_downmix) = (ClipBuilder::default(), Vec::<f32>::new(), 0, false);
-    while let Ok(Some(packet)) = format.next_packet() {
-        let Some(Ok(buffer)) = (packet.track_id == id).then(|| decoder.decode(&packet)) else { continue };
+    loop {
+        let packet = match format.next_packet() {
+            Ok(Some(packet)) if packet.track_id == id => packet,
+            Ok(Some(_)) => continue,
+            // Another stream follows in a chained Ogg file, and ffmpeg joins them.
+            Err(Error::ResetRequired) => return Err(Failure::Unsupported),
+            Ok(None) | Err(_) => break,
+        };
+        let Ok(buffer) = decoder.decode(&packet) else {
+            // Silence takes the place of a damaged packet, so that what follows stays in time.
+            for _ in 0..packet.dur.get().min(LONGEST_PACKET) {
+                clip.push([0.0; 2]);
+            }
+            check_length(clip.frame_count() as u64, rate.max(HIGHEST_FULL_RATE as u32))?;
+            continue;
+        };
         let gains = stereo_gains(buffer.spec().channels());
         (rate, is_downmix) = (buffer.spec().rate(), is_downmix || gains.len() > 2);
         buffer.copy_to_vec_interleaved(&mut samples);

@@ -325,3 +325,28 @@ fn a_sound_pass_is_never_the_one_that_is_shown() {
     folder.write("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'b.frag'");
     assert_eq!(folder.render(". --time 1"), folder.render("b.frag --time 1"));
 }
+
+#[test]
+fn a_chained_ogg_plays_to_its_end_and_a_damaged_packet_shifts_nothing() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    let heard = |name: &str| {
+        folder.run(&format!("render a.frag --audio {name} -o out.wav")).succeeds();
+        let (rate, frames) = folder.read_sound("out.wav");
+        frames.len() as f64 / f64::from(rate)
+    };
+    let part = |name: &str| {
+        folder.ffmpeg(&format!("-f lavfi -i anoisesrc=d=1:r=44100:seed=1 {name}"));
+        std::fs::read(folder.path(name)).unwrap()
+    };
+    folder.write("chained.ogg", [part("a.ogg"), part("b.ogg")].concat());
+    assert!((heard("chained.ogg") - 2.0).abs() < 0.05);
+
+    // The nine bits after a frame's header say where its data begin, and the rest how to read them.
+    let (mut damaged, whole) = (part("a.mp3"), heard("a.mp3"));
+    let headers = Vec::from_iter((0..damaged.len() - 1).filter(|&at| damaged[at..at + 2] == [0xff, 0xfb]));
+    for &header in &headers[10..15] {
+        damaged[header + 4..header + 21].fill(0xfe);
+    }
+    folder.write("damaged.mp3", damaged);
+    assert_eq!(heard("damaged.mp3"), whole);
+}
