@@ -5,17 +5,14 @@ use shaderc_core::reflect::{Texture, ViewDimension};
 use crate::dialect::shadertoy::CHANNELS;
 use crate::fault::{Fault, Result};
 use crate::plan::Step;
-use crate::sketch::{Content, Feed, Filter, Input, Layout, Stream, Wrap};
+use crate::sketch::{Content, Filter, Input, Layout, Stream, Wrap};
 
 pub(super) struct Channels<'a>([Option<(&'a Texture, &'a Input)>; 4]);
 
 impl<'a> Channels<'a> {
     /// A sampler that is named after a channel keeps it. One that is only asked for its size needs a channel too.
     pub(super) fn assign(step: &'a Step) -> Result<Self> {
-        let is_measured = |texture: &Texture| {
-            step.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name))
-        };
-        let wanted = step.textures().filter(|(texture, _)| texture.used || is_measured(texture));
+        let wanted = step.textures().filter(|(texture, _)| step.needs(texture));
         let own = |texture: &Texture| CHANNELS.iter().position(|name| *name == texture.name);
         let (named, others): (Vec<_>, Vec<_>) = wanted.partition(|(texture, _)| own(texture).is_some());
         let mut channels = [None; 4];

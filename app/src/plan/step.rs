@@ -57,6 +57,11 @@ impl Step {
         self.used_uniforms().filter_map(|uniform| self.pass.feeds.get(base_name(uniform)))
     }
 
+    /// Whether it samples the texture, or is fed its size.
+    pub(crate) fn needs(&self, texture: &Texture) -> bool {
+        texture.used || self.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name))
+    }
+
     /// Whether nothing that a target held is left once it has run.
     pub(crate) fn replaces(&self, target: &String) -> bool {
         self.pass.draw().is_some_and(|draw| {

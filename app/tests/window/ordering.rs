@@ -73,3 +73,13 @@ fn the_sketch_gets_only_the_keys_that_were_not_typed_into_the_editor() {
     desktop.drive_while_stopped(&format!("key ctrl+e {LINE_1} key a mousemove 420 300 click 1 key b"));
     desktop.wait("only the second key", |desktop| desktop.pixel([420, 300]) == GREEN);
 }
+
+#[test]
+fn typing_waits_for_the_dialog_that_a_key_has_opened() {
+    let folder = two_lines();
+    let mut desktop = Desktop::open(&folder, "a.frag");
+    desktop.shows(RED);
+    desktop.drive_while_stopped("key ctrl+e ctrl+shift+s ctrl+a b Return ctrl+q");
+    assert!(desktop.ends().success());
+    assert!(fs::read_to_string(folder.path("b.frag")).unwrap().contains("// one"));
+}

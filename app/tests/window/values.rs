@@ -62,3 +62,32 @@ fn a_damaged_or_read_only_file_is_left_alone() {
     desktop.shows(BLUE);
     desktop.saves("lit = true");
 }
+
+#[test]
+fn a_renamed_folder_keeps_its_values_and_the_old_one_stays_gone() {
+    let code = shader("uniform bool lit; uniform float blue;", "lit, 0, blue, 1");
+    let folder = Folder::with(&[("old/a.frag", &code), ("old/a.frag.values.toml", "format = 1\n[values]\nblue = 1\n")]);
+    let mut desktop = Desktop::open(&folder, "old/a.frag");
+    desktop.shows(BLUE);
+    fs::rename(folder.path("old"), folder.path("new")).unwrap();
+    folder.write("new/a.frag", code.replace("lit, 0", "lit, 1"));
+    desktop.shows([0, 255, 255, 255]);
+    desktop.drive(CLICK_FIRST_CHECKBOX);
+    let saved = || fs::read_to_string(folder.path("new/a.frag.values.toml")).unwrap();
+    desktop.wait("the save", |_| saved().ends_with("blue = 1\nlit = true\n"));
+    assert!(!folder.path("old").exists() && desktop.log().is_empty(), "{}", desktop.log());
+}
+
+#[test]
+fn a_copy_keeps_the_images_and_values_that_the_command_line_gave() {
+    let code = shader("uniform sampler2D photo; uniform float blue;", "0, texture(photo, uv).g, blue, 1");
+    let folder = Folder::with(&[("home/it/a.frag", &code)]);
+    folder.write_picture("home/green.png", 1, &[GREEN]);
+    let mut desktop = Desktop::open(&folder, "home/it/a.frag --texture photo=home/green.png --set blue=1");
+    desktop.shows([0, 255, 255, 255]);
+    desktop.drive("key ctrl+e ctrl+shift+s ctrl+a b Return");
+    desktop.tells("green.png");
+    drop(desktop);
+    fs::remove_dir_all(folder.path("home")).unwrap();
+    folder.render("b.frag").has(0, 0, &[0.0, 1.0, 1.0]);
+}

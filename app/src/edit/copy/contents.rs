@@ -18,7 +18,7 @@ use crate::fault::{Fault, Result};
 use crate::files::{self, Files, Texts, built_in};
 use crate::plan::Plan;
 use crate::saved::{Home, Saved};
-use crate::sketch::{Content, Feed, Stream};
+use crate::sketch::{Content, Stream};
 
 pub(super) struct Contents<'a> {
     pub request: &'a Request,
@@ -191,11 +191,9 @@ impl<'a> Contents<'a> {
                     _ => continue,
                 };
                 let files = Vec::from_iter(paths.iter().map(|path| files::identity(path)));
-                let is_measured =
-                    step.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name));
                 // A pass that is named after its path gets another name in the copy, so it cannot be rewired there.
                 let is_named_by_path = step.pass.sources().any(|source| source.name == step.pass.name);
-                if texture.used || is_measured || is_named_by_path || graph.mentions(&texture.name) {
+                if step.needs(texture) || is_named_by_path || graph.mentions(&texture.name) {
                     needed.extend(files);
                 } else {
                     candidates.push(((step.pass.name.clone(), texture.name.clone()), files));
@@ -217,11 +215,13 @@ impl<'a> Contents<'a> {
     /// overrides, or any file of a sketch that has never compiled.
     fn add_quoted_references(&mut self, is_built: bool) {
         let texts = self.files.iter().filter_map(|(file, entry)| Some((file, &entry.path, entry.text.as_ref()?)));
+        // Shadertoy's JSON names only stock media, which are not found beside it.
+        let texts = texts.filter(|(.., stored)| stored.parts().iter().all(|(tab, _)| tab.is_none()));
         let texts = Vec::from_iter(texts.map(|(file, path, it)| (file.clone(), path.clone(), it.text.clone())));
         for (file, path, text) in texts {
             for (bytes, written) in references::candidates(&text) {
                 let overlaps = |other: &Reference| other.bytes.start < bytes.end && bytes.start < other.bytes.end;
-                if self.files[&file].references.iter().any(|other| other.tab.is_some() || overlaps(other)) {
+                if self.files[&file].references.iter().any(overlaps) {
                     continue;
                 }
                 let beside = files::resolve(files::folder_of(&path), &written);

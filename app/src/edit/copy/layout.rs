@@ -149,6 +149,21 @@ impl<'a> Layout<'a> {
         new_files
     }
 
+    /// A file at the destination that an `#include` of the copy would find in place of the built-in library's.
+    pub(super) fn file_that_hides_library(&self) -> Option<PathBuf> {
+        for (file, entry) in &self.contents.files {
+            let folder = self.folder.join(files::folder_of(&self.places[file.as_path()]));
+            for reference in entry.references.iter().filter(|reference| built_in::is_library(&reference.target)) {
+                let path = files::resolve(&folder, &reference.written);
+                let is_alike = |bytes: &[u8]| Content::Bytes(bytes.into()).is_at(&path);
+                if path.is_file() && !built_in::read(&reference.target).is_some_and(is_alike) {
+                    return Some(path);
+                }
+            }
+        }
+        None
+    }
+
     /// A file whose place is taken by another, and its place in the spare folder.
     fn next_clash(&self) -> Option<(&'a Path, PathBuf)> {
         let spare = self.spare.as_ref()?;

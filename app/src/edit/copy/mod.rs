@@ -105,6 +105,9 @@ impl Workspace {
             None => Layout::beside(&contents, &target),
         };
         let mut new_files = layout.new_files();
+        if let Some(path) = layout.file_that_hides_library() {
+            return Err(Fault::in_file(&path, "would take the place of the built-in library; choose another folder"));
+        }
 
         let mut request = Request { textures: Vec::new(), soundtrack: None, ..original.request.clone() };
         request.path = layout.path_of(&self.sketch).unwrap_or(target);
@@ -129,10 +132,8 @@ impl Workspace {
         }
         files::create_all(Path::new(""), &new_files)?;
 
-        let companions = request.companions.iter().map(|path| path.display().to_string());
-        let defines = request.defines.iter().map(|(name, value)| format!("-D {name}={value}"));
         Ok(Copied {
-            arguments: companions.chain(defines).collect(),
+            arguments: further_arguments(&request),
             request,
             moves: contents.files.keys().filter_map(|file| Some((file.clone(), layout.path_of(file)?))).collect(),
             from_outside: contents.files.iter().filter(|(_, it)| it.is_outside).map(|(file, _)| file.clone()).collect(),
@@ -169,6 +170,16 @@ fn with_command_line(Original { request, saved, .. }: &Original) -> Saved {
     }
     saved.timeline.soundtrack = request.soundtrack.clone().or(saved.timeline.soundtrack);
     saved
+}
+
+/// What the command line needs after the sketch's path to open it in the same way.
+fn further_arguments(request: &Request) -> Vec<String> {
+    let mut arguments = Vec::from_iter(request.companions.iter().map(|path| path.display().to_string()));
+    arguments.extend(request.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
+    arguments.extend(request.dialect.map(|dialect| format!("--dialect {dialect:?}").to_lowercase()));
+    arguments.extend(request.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
+    arguments.extend(request.project.iter().map(|project| format!("--project {project}")));
+    arguments
 }
 
 /// The same choices with the copy's paths. A sampler whose file is left out reads nothing, so it reports no error.

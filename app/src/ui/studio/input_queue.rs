@@ -4,7 +4,7 @@
 //! own events. Of two clicks and two letters in one frame, both letters would go to the second click. So a frame gets
 //! only events whose order among each other does not matter, and the others wait here.
 
-use egui::{Context, Event, Key, Modifiers, Plugin, Pos2, RawInput};
+use egui::{Context, Event, Key, LayerId, Modifiers, Plugin, Pos2, RawInput};
 
 /// A press and its release are a click if the pointer stays within this many points. It is egui's default.
 const CLICK_DISTANCE: f32 = 6.0;
@@ -21,6 +21,10 @@ pub(crate) struct InputQueue {
     pressed_at: Pos2,
     /// The last frame's action, if it may have moved the focus or opened something, which takes a frame to appear.
     settling: Option<Action>,
+    /// The same for the frame before.
+    settled: Option<Action>,
+    /// The menus, dialogs and other layers that the last frame showed.
+    layers: Vec<LayerId>,
 }
 
 /// What an event does. A frame gets one kind of action.
@@ -78,6 +82,7 @@ impl InputQueue {
     /// The events for the next frame.
     fn take(&mut self) -> Vec<Event> {
         let settling = self.settling.take();
+        self.settled = settling;
         let (mut action, mut end) = (None, 0);
         let (mut has_moved, mut has_released_key) = (false, false);
         while let Some(event) = self.waiting.get(end) {
@@ -164,6 +169,12 @@ impl Plugin for InputQueue {
     }
 
     fn on_end_pass(&mut self, ui: &mut egui::Ui) {
+        // The first frame of a dialog only measures it. It takes another before it can be clicked or typed into.
+        let layers = Vec::from_iter(ui.memory(|memory| memory.areas().visible_layer_ids()));
+        if self.settling.is_none() && layers.iter().any(|layer| !self.layers.contains(layer)) {
+            self.settling = self.settled;
+        }
+        self.layers = layers;
         if !self.is_idle() {
             ui.request_repaint();
         }

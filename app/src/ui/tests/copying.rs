@@ -172,3 +172,12 @@ fn a_copy_with_errors_is_not_called_saved() {
     desk.says("b.frag has errors");
     assert!(desk.query_by_label_contains("Saved").is_none() && desk.read("b.frag") == desk.read("a.frag"));
 }
+
+#[test]
+fn a_copy_does_not_go_where_another_file_would_stand_in_for_the_library() {
+    let code = shader("#include \"lib/hash.glsl\"", "1");
+    let mut desk = Desk::open(&[("a.frag", &code), ("there/lib/hash.glsl", "// Another library")]);
+    desk.command(Command::SaveCopy(desk.path("there/b.frag")));
+    desk.says("would take the place of the built-in library");
+    assert!(!desk.path("there/b.frag").exists());
+}
