@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use filepath::FilePath;
 
 use crate::dialect::Request;
+use crate::sketch::manifest;
 use crate::{files, saved};
 
 pub(crate) struct SketchFolder {
@@ -23,13 +24,16 @@ impl SketchFolder {
         Self { handle: open(&path), path, file_name }
     }
 
-    /// Follows the folder if it has moved. If another has taken its place, that is the sketch's folder from now on.
+    /// Follows the folder if it has moved. If another with such a sketch has taken its place, that one counts instead.
     pub(crate) fn find_move(&mut self) -> Option<FolderMove> {
-        if self.path.is_dir() {
+        if self.holds_sketch(&self.path) {
             self.handle = open(&self.path);
             return None;
         }
         let found = self.handle.as_ref()?.path().ok()?.canonicalize().ok()?;
+        if !self.holds_sketch(&found) {
+            return None;
+        }
         let sketch = self.file_name.as_ref().map_or_else(|| found.clone(), |name| found.join(name));
         let (mut from, mut to) = (std::mem::replace(&mut self.path, found.clone()), found);
         // It may be a folder further up that has moved, with the libraries beside the sketch in it.
@@ -38,6 +42,15 @@ impl SketchFolder {
             to.pop();
         }
         Some(FolderMove { sketch, from, to })
+    }
+
+    /// A link counts even if it is broken, as moving it may have done that.
+    fn holds_sketch(&self, folder: &Path) -> bool {
+        let main_file = match &self.file_name {
+            Some(name) => folder.join(name),
+            None => files::resolve(folder, manifest::FILE_NAME),
+        };
+        main_file.symlink_metadata().is_ok()
     }
 }
 

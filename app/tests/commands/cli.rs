@@ -11,7 +11,7 @@ const BROKEN: &str = "void main() {\n    gl_FragColor = vec4(missing);\n}\n";
 #[test]
 fn render_puts_the_origin_at_the_bottom_left_and_converts_no_colour() {
     let folder = Folder::with(&[("a.frag", &shader("", "uv, 0.5, 0.25"))]);
-    folder.run("render a.frag -o a.PNG --size 3x2").succeeds();
+    folder.run("render a.frag --alpha -o a.PNG --size 3x2").succeeds();
     let picture = image::open(folder.path("a.PNG")).unwrap().into_rgba8();
     assert_eq!(picture.dimensions(), (3, 2));
     assert_eq!(picture[(1, 1)].0, [128, 64, 128, 64]);

@@ -136,6 +136,16 @@ fn a_moved_folder_is_followed_with_its_values_and_unsaved_text() {
 }
 
 #[test]
+fn a_moved_folder_is_followed_even_if_another_program_makes_the_old_one_again() {
+    let mut desk = Desk::open(&[("old/a.frag", &switch())]);
+    fs::rename(desk.path("old"), desk.path("new")).unwrap();
+    fs::create_dir(desk.path("old")).unwrap();
+    desk.toggle();
+    assert!(desk.read("new/a.frag.values.toml").contains("lit = true"));
+    assert_eq!(desk.path("old").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn a_deleted_folder_does_not_come_back_and_its_sketch_can_be_copied() {
     let mut desk = Desk::editing(&[
         ("it/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"),
