@@ -18,4 +18,5 @@ mod limits;
 mod live;
 mod properties;
 mod resources;
+mod snapshots;
 mod translation;

@@ -1,5 +1,7 @@
 //! A damaged source is refused with an error or compiled to valid WGSL. It never panics.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::panic;
 
 use proptest::collection::vec;
@@ -20,8 +22,8 @@ const SEEDS: [(Stage, &str); 4] = [
     (Stage::Compute, include_str!("seeds/histogram.comp")),
 ];
 
-/// Tokens that may stand in for each other and still parse, which gets a mutant past the parser.
-const KINDRED: [&str; 7] = [
+/// Families of tokens that may stand in for each other and still parse, which gets a mutant past the parser.
+const FAMILIES: [&str; 7] = [
     "float int uint bool vec2 vec3 vec4 ivec2 uvec3 bvec2 mat2 mat3 mat4x2 double void sampler2D",
     "0 1 2 3 32 0u 1u 0. 1. .5 1e39 2147483648 0xffffffffu true",
     "+ - * / % < > == != && || ^^ & | ^ << >> , = += *= %= <<=",
@@ -36,8 +38,10 @@ enum Edit {
     Delete,
     /// Inserts a token from elsewhere in the source.
     Insert,
-    /// Replaces a token by one of its kin or, if it has none, by another name from the source.
-    Replace,
+    /// Replaces any token by a name from the source.
+    Rename,
+    /// Replaces a token by another of its family. Few mutants of the other kinds compile.
+    Substitute,
     DeleteLine,
     Truncate,
 }
@@ -50,6 +54,11 @@ fn tokens(text: &str) -> Vec<&str> {
     runs.map(|run| str::from_utf8(run).expect("the seeds are ASCII")).collect()
 }
 
+fn family(token: &str) -> Option<Vec<&'static str>> {
+    let family = FAMILIES.iter().find(|family| family.split(' ').any(|member| member == token))?;
+    Some(family.split(' ').collect())
+}
+
 fn mutate(seed: &str, edits: &[(Edit, Index, Index)]) -> String {
     let mut tokens = tokens(seed);
     let places: Vec<_> = (0..tokens.len()).filter(|&at| tokens[at] != " ").collect();
@@ -60,10 +69,14 @@ fn mutate(seed: &str, edits: &[(Edit, Index, Index)]) -> String {
         match edit {
             Edit::Delete => tokens[at] = "",
             Edit::Insert => tokens.insert(at, *choice.get(&originals)),
-            Edit::Replace => {
-                let mut families = KINDRED.iter().map(|family| family.split(' ').collect::<Vec<_>>());
-                let kin = families.find(|family| family.contains(&tokens[at]));
-                tokens[at] = *choice.get(kin.as_ref().unwrap_or(&names));
+            Edit::Rename => tokens[at] = *choice.get(&names),
+            Edit::Substitute => {
+                let candidates = Vec::from_iter((0..tokens.len()).filter_map(|at| Some((at, family(tokens[at])?))));
+                // An earlier edit may have cut them all off.
+                if !candidates.is_empty() {
+                    let (at, family) = place.get(&candidates);
+                    tokens[*at] = *choice.get(family);
+                }
             }
             Edit::DeleteLine => tokens[at..].iter_mut().take_while(|it| **it != "\n").for_each(|it| *it = ""),
             Edit::Truncate => tokens[at..].fill(""),
@@ -72,8 +85,8 @@ fn mutate(seed: &str, edits: &[(Edit, Index, Index)]) -> String {
     tokens.concat()
 }
 
-/// Says whether it was accepted.
-fn judge(glsl: &Glsl) -> Result<bool, String> {
+/// Says whether the compiler accepts the source. A panic or invalid WGSL is an `Err`.
+fn compiles(glsl: &Glsl) -> Result<bool, String> {
     let compiled = panic::catch_unwind(|| glsl.compile()).map_err(|_| "the compiler panicked")?;
     // Drawing the diagnostics must not panic either.
     let listing = compiled.to_string();
@@ -92,41 +105,98 @@ fn the_seeds_are_valid() {
     }
 }
 
-/// Each with its stage.
-fn mutants(seeds: &[(Stage, &'static str)]) -> impl Strategy<Value = (Stage, String)> {
-    let others = select(vec![Edit::Delete, Edit::Insert, Edit::DeleteLine, Edit::Truncate]);
-    let edit = (prop_oneof![3 => Just(Edit::Replace), 1 => others], any::<Index>(), any::<Index>());
-    (select(seeds.to_vec()), vec(edit, 1..=2)).prop_map(|((stage, seed), edits)| (stage, mutate(seed, &edits)))
+#[derive(Clone, Debug)]
+struct Mutant {
+    stage: Stage,
+    seed: &'static str,
+    text: String,
+}
+
+impl Mutant {
+    fn glsl(&self) -> Glsl {
+        Glsl::new(&[(self.stage, &self.text)])
+    }
+}
+
+fn mutants(seeds: &[(Stage, &'static str)]) -> impl Strategy<Value = Mutant> {
+    let others = select(vec![Edit::Rename, Edit::Delete, Edit::Insert, Edit::DeleteLine, Edit::Truncate]);
+    let edit = (prop_oneof![Just(Edit::Substitute), others], any::<Index>(), any::<Index>());
+    let mutant = |((stage, seed), edits): (_, Vec<_>)| Mutant { stage, seed, text: mutate(seed, &edits) };
+    (select(seeds.to_vec()), vec(edit, 1..=2)).prop_map(mutant)
+}
+
+/// The distinct mutants that a property has checked to its end. A refused mutant satisfies every property here, so
+/// without this count a compiler that refused them all would pass.
+#[derive(Default)]
+struct Checked(RefCell<BTreeSet<(&'static str, String)>>);
+
+impl Checked {
+    fn add(&self, mutant: &Mutant) {
+        // An edit may replace a token by itself or only move white space, which tests nothing new.
+        let without_space = |text: &str| String::from_iter(text.split_whitespace());
+        let text = without_space(&mutant.text);
+        if text != without_space(mutant.seed) {
+            self.0.borrow_mut().insert((mutant.seed, text));
+        }
+    }
+
+    /// A mutant changes one or two places, so covering a seed takes about one mutant for each of its statements.
+    #[track_caller]
+    fn assert_covers(&self, seeds: &[(Stage, &str)]) {
+        for (index, &(_, seed)) in seeds.iter().enumerate() {
+            let checked = self.0.borrow().iter().filter(|(origin, _)| *origin == seed).count();
+            let statements = seed.matches(';').count();
+            println!("{checked} mutants of seed {index} were checked");
+            assert!(
+                checked >= statements,
+                "only {checked} mutants of seed {index} compile, for {statements} statements"
+            );
+        }
+    }
 }
 
 #[test]
 fn a_mutant_is_refused_or_gives_valid_wgsl() {
-    for_all(2000, mutants(&SEEDS), |(stage, text)| judge(&Glsl::new(&[(stage, &text)])).map(drop));
+    let checked = Checked::default();
+    for_all(3000, mutants(&SEEDS), |mutant| {
+        if compiles(&mutant.glsl())? {
+            checked.add(&mutant);
+        }
+        Ok(())
+    });
+    checked.assert_covers(&SEEDS);
 }
 
 #[test]
 fn an_accepted_mutant_can_be_instrumented() {
+    let (fragment_seeds, checked) = (&SEEDS[..2], Checked::default());
     let questions = select(vec![Question::Lines, Question::NonFinite, Question::Cost]);
-    for_all(500, (mutants(&SEEDS[..2]), questions), |((stage, text), question)| {
-        let mut glsl = Glsl::new(&[(stage, &text)]);
-        if !judge(&glsl)? {
+    for_all(1000, (mutants(fragment_seeds), questions), |(mutant, question)| {
+        let mut glsl = mutant.glsl();
+        if !compiles(&glsl)? {
             return Ok(());
         }
         (glsl.options.loop_budget, glsl.options.question) = (Some(LoopBudget::default()), Some(question));
-        judge(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
+        checked.add(&mutant);
+        compiles(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
     });
+    checked.assert_covers(fragment_seeds);
 }
 
 #[test]
 fn an_accepted_mutant_is_flattened_to_valid_glsl() {
-    for_all(500, mutants(&SEEDS[..1]), |(stage, text)| {
-        let shader = Shader::new(stage, Source::new("mutant", &text));
+    let (seeds, checked) = (&SEEDS[..1], Checked::default());
+    for_all(500, mutants(seeds), |mutant| {
+        let shader = Shader::new(mutant.stage, Source::new("mutant", &mutant.text));
         let Ok(flat) = flatten(&shader, &Options::default(), &mut NoIncludes, &Surroundings::default()) else {
-            return (!judge(&Glsl::new(&[(stage, &text)]))? || text.contains("sampler2D")).then_some(()).ok_or(text);
+            let may_be_refused = !compiles(&mutant.glsl())? || mutant.text.contains("sampler2D");
+            return may_be_refused.then_some(()).ok_or(mutant.text);
         };
         let whole =
             format!("#version 310 es\nprecision highp float;\n{}void main() {{ {}(); }}", flat.glsl, flat.entry);
-        let glsl = Glsl::new(&[(stage, &whole)]);
-        judge(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
+        let glsl = Glsl::new(&[(mutant.stage, &whole)]);
+        checked.add(&mutant);
+        compiles(&glsl)?.then_some(()).ok_or_else(|| glsl.compile().to_string())
     });
+    checked.assert_covers(seeds);
 }

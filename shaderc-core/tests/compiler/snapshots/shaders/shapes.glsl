@@ -1,0 +1,3 @@
+float circle(vec2 p, float radius) {
+    return abs(p) - radius;
+}
