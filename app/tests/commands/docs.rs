@@ -1,13 +1,13 @@
 //! The commands, shaders and files that the manual and the help show, run as they stand.
 //!
-//! A block whose fence names a file, as in `glsl a.frag`, is saved as that; with `+a.frag` it is added to it.
+//! A block whose fence names a file, as in `glsl a.frag`, is saved under that name. With `+a.frag` it is appended.
 
 use std::fs;
 
 use crate::in_repository;
 use crate::support::{Folder, Outcome, RED, shader};
 
-/// Their examples are large and long. This takes the place of what they say.
+/// The examples render large images and long videos, so these options are given smaller values.
 const SMALL: [(&str, &str); 4] =
     [("--size", "32x18"), ("--duration", "0.1"), ("--supersample", "2"), ("--motion-blur", "2")];
 
@@ -17,7 +17,7 @@ struct Block<'a> {
     text: &'a str,
 }
 
-/// Each with its path in the repository.
+/// The path in the repository and the text of the README and of each page of the manual.
 fn pages() -> Vec<(String, String)> {
     let mut paths = vec!["README.md".to_string()];
     for group in in_repository("docs").read_dir().expect("the manual").flatten() {
@@ -56,7 +56,7 @@ fn commands(folder: &Folder) -> Vec<String> {
     list.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").map(Into::into).collect()
 }
 
-/// What the examples take for granted. The README brings `sketch.frag`.
+/// A folder with the files that the examples assume. `sketch.frag` comes from the README.
 fn readers_folder() -> Folder {
     let code = "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }";
     let project = serde_json::json!({ "renderpass": [{ "type": "image", "code": code }] }).to_string();
@@ -131,7 +131,7 @@ fn every_example_in_the_help_runs() {
 }
 
 #[test]
-fn the_tutorial_ends_in_a_video_with_its_keys_and_its_music() {
+fn the_tutorial_ends_in_a_video_with_its_keyframes_and_its_music() {
     let folder = readers_folder();
     let (commands, page) = (commands(&folder), page("docs/guide/tutorial.md"));
     for block in blocks(&page).inspect(|block| save(&folder, block)).filter(|block| block.language == "sh") {
@@ -149,7 +149,7 @@ fn the_tutorial_ends_in_a_video_with_its_keys_and_its_music() {
 }
 
 #[test]
-fn the_manuals_shaders_and_files_are_sound() {
+fn the_manuals_shaders_and_files_are_valid() {
     let (mut shaders, mut files) = (0, 0);
     for (path, page) in pages() {
         for Block { language, text, .. } in blocks(&page).filter(|block| block.file.is_none()) {
@@ -179,7 +179,7 @@ fn the_manuals_shaders_and_files_are_sound() {
     assert!(shaders >= 2 && files >= 4, "only {shaders} and {files} were found");
 }
 
-/// An excerpt shows either declarations, or the heads of loops.
+/// Makes a whole shader of an excerpt, which shows either declarations or the headers of loops.
 fn completed(excerpt: &str) -> String {
     let (declarations, loops) = if excerpt.starts_with("for") { ("", excerpt) } else { (excerpt, "") };
     let loops = loops.replace('\n', "\n{ d *= 0.5; }\n");
@@ -188,7 +188,7 @@ fn completed(excerpt: &str) -> String {
     )
 }
 
-/// Each file that it names is made up.
+/// Checks a manifest, with a stub for each file that it names.
 fn check_manifest(folder: &Folder, text: &str) -> Outcome {
     for name in text.split('"').skip(1).step_by(2) {
         match name.rsplit('.').next() {
@@ -231,5 +231,13 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 || fs::read_to_string(&target).unwrap().lines().filter_map(anchor).any(|it| it == heading);
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{path}: {link}");
         }
+    }
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = page("README.md");
+    for (path, _) in pages().into_iter().filter(|(path, _)| path != "README.md") {
+        assert!(readme.contains(&format!("]({path}) |")), "{path}");
     }
 }
