@@ -7,7 +7,7 @@ use shaderc_core::assist::{Cursor, Item};
 use shaderc_core::{Fix, Source};
 
 use crate::dialect::{self, Request};
-use crate::fault::contain;
+use crate::error::catch_panic;
 use crate::files::Files;
 
 /// A place in a file, or in a tab of Shadertoy's JSON.
@@ -36,7 +36,7 @@ pub(crate) fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &m
             question(Cursor::new(shader, options, &name, text, spot.byte), &mut files)
         })
     };
-    contain(attempt).ok().flatten()
+    catch_panic(attempt).ok().flatten()
 }
 
 /// A list to choose from has one entry for all overloads, and none for a built-in that the user's name hides.

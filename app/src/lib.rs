@@ -5,14 +5,14 @@
 mod assist;
 mod bake;
 mod build;
-mod changes;
 mod cli;
 mod control;
 mod defaults;
 mod dialect;
+mod diff;
 mod edit;
+mod error;
 mod export;
-mod fault;
 mod files;
 mod gallery;
 mod media;

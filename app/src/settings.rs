@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 
 const FORMAT: u32 = 1;
@@ -24,9 +24,9 @@ impl Settings {
             return Ok(Self { format: FORMAT, media: None });
         }
         let text = Files::default().source(&path)?.text;
-        let settings: Self = toml::from_str(&text).map_err(|error| Fault::in_file(&path, error.message()))?;
+        let settings: Self = toml::from_str(&text).map_err(|error| Error::in_file(&path, error.message()))?;
         if settings.format > FORMAT {
-            return Err(Fault::in_file(&path, "was written by a newer shadepad"));
+            return Err(Error::in_file(&path, "was written by a newer shadepad"));
         }
         Ok(settings)
     }
@@ -34,8 +34,8 @@ impl Settings {
     /// A settings file that cannot be understood is left as it is.
     pub(crate) fn remember_media(folder: &Path) -> Result<()> {
         let (path, mut settings) = (path()?, Self::load()?);
-        settings.media = Some(std::path::absolute(folder).map_err(|error| Fault::in_file(folder, error))?);
-        let text = toml::to_string(&settings).map_err(|error| Fault::in_file(&path, error))?;
+        settings.media = Some(std::path::absolute(folder).map_err(|error| Error::in_file(folder, error))?);
+        let text = toml::to_string(&settings).map_err(|error| Error::in_file(&path, error))?;
         files::write(&path, text.as_bytes())
     }
 }
@@ -51,5 +51,5 @@ fn path() -> Result<PathBuf> {
 }
 
 fn folders() -> Result<impl BaseStrategy> {
-    etcetera::choose_base_strategy().map_err(|error| Fault::new(error.to_string()))
+    etcetera::choose_base_strategy().map_err(|error| Error::new(error.to_string()))
 }

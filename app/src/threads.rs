@@ -2,7 +2,7 @@
 
 use std::thread::{Builder, JoinHandle};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// naga and the drivers recurse as deeply as a shader nests, and OSC's decoder as deeply as bundles do. Only the pages
 /// that are touched cost memory.
@@ -13,5 +13,5 @@ pub(crate) fn builder(name: &str) -> Builder {
 }
 
 pub(crate) fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
-    builder(name).spawn(work).map_err(|error| Fault::new(format!("cannot start a thread: {error}")))
+    builder(name).spawn(work).map_err(|error| Error::new(format!("cannot start a thread: {error}")))
 }

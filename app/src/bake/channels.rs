@@ -3,7 +3,7 @@
 use shaderc_core::reflect::{Texture, ViewDimension};
 
 use crate::dialect::shadertoy::CHANNELS;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::plan::Step;
 use crate::sketch::{Content, Filter, Input, Layout, Stream, Wrap};
 
@@ -17,10 +17,10 @@ impl<'a> Channels<'a> {
         let (named, others): (Vec<_>, Vec<_>) = wanted.partition(|(texture, _)| own(texture).is_some());
         let mut channels = [None; 4];
         for (texture, input) in named.into_iter().chain(others) {
-            let refuse = |cause| Fault::new(format!("`{}` {cause}", texture.name)).at(step.place(&texture.declaration));
+            let refuse = |cause| Error::new(format!("`{}` {cause}", texture.name)).at(step.place(&texture.declaration));
             match &input.content {
                 _ if texture.storage.is_some() => return Err(refuse("is an image, which Shadertoy lacks")),
-                Content::Stream(Stream::Sound { layout, .. }) if *layout != Layout::Shadertoy => {
+                Content::Stream(Stream::Audio { layout, .. }) if *layout != Layout::Shadertoy => {
                     return Err(refuse("holds sound in a layout that Shadertoy lacks"));
                 }
                 _ => {}
@@ -69,8 +69,8 @@ impl<'a> Channels<'a> {
 
 fn describe(content: &Content) -> String {
     let (file, otherwise) = match content {
-        Content::Picture(picture) => (picture.files.first(), "a picture"),
-        Content::Stream(Stream::Sound { file, .. }) => (file.as_ref(), "music"),
+        Content::Image(image) => (image.files.first(), "a picture"),
+        Content::Stream(Stream::Audio { file, .. }) => (file.as_ref(), "music"),
         Content::Stream(Stream::Video { file, .. }) => (file.as_ref(), "the webcam"),
         Content::Keyboard { .. } => (None, "the keyboard"),
         Content::Target(_) => (None, "a black picture"),

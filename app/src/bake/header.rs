@@ -2,7 +2,7 @@
 
 use super::Channels;
 use crate::dialect::usage::Node;
-use crate::fault::printable;
+use crate::error::printable;
 
 /// A comment with one of these, in any letter case, is a licence notice or a credit.
 const NOTICE_WORDS: [&str; 14] = [

@@ -14,7 +14,7 @@ use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 use crate::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
 use crate::dialect::{self, Request, shadertoy};
-use crate::fault::{Fault, Result, has_errors};
+use crate::error::{Error, Result, has_errors};
 use crate::files::{self, Files, built_in};
 use crate::plan::{Plan, Step, is_users};
 use crate::player::State;
@@ -92,13 +92,13 @@ fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)
     let [step] = plan.passes() else {
         let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
         let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
-        return Err(Fault::new(message).hint(format!("its passes are {}", names.join(", "))));
+        return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))));
     };
-    let refuse = |cause: &str| Fault::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
+    let refuse = |cause: &str| Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
     let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
     let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refuse("it has no fragment shader"))?;
     let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
-    let size = screen.and_then(|screen| plan.surface(screen)).map(|surface| &surface.size);
+    let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
         (!is_users(&step.pass.name), "the sketch has no picture of its own"),
         (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
@@ -160,7 +160,7 @@ fn verify(text: &str, channels: &Channels) -> Result<()> {
     }
 }
 
-fn first_error(diagnostics: Vec<Diagnostic>) -> Fault {
+fn first_error(diagnostics: Vec<Diagnostic>) -> Error {
     let error = diagnostics.into_iter().find(|diagnostic| has_errors(std::slice::from_ref(diagnostic)));
-    error.map_or_else(|| Fault::new("the shader cannot be baked"), Fault::from)
+    error.map_or_else(|| Error::new("the shader cannot be baked"), Error::from)
 }

@@ -5,8 +5,8 @@ use shaderc_core::reflect::{Scalar, ValueType};
 
 use super::{Channels, curve};
 use crate::dialect::shadertoy;
-use crate::fault::{Fault, Result};
-use crate::plan::{Parameter, Plan, Step};
+use crate::error::{Error, Result};
+use crate::plan::{Control, Plan, Step};
 use crate::player::{Orbit, State};
 use crate::sketch::{Feed, Formula, MediaValue, Operator};
 use crate::timeline::track_name;
@@ -30,9 +30,8 @@ impl<'a> Uniforms<'a> {
 
     /// All that [`Self::functions`] may come to define.
     pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
-        let keyed =
-            self.plan.numbers().filter(|&(parameter, index)| self.state.timeline.track(parameter, index).is_some());
-        keyed.flat_map(|(parameter, index)| [self.curve_name(parameter, index), NEAREST.0.into()])
+        let keyed = self.plan.numbers().filter(|&(control, index)| self.state.timeline.track(control, index).is_some());
+        keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into()])
     }
 
     pub(super) fn functions(&self) -> String {
@@ -41,24 +40,24 @@ impl<'a> Uniforms<'a> {
 
     /// The uniforms that are exactly one of the site's.
     pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {
-        let free = self.plan.parameters.iter().filter(|parameter| self.state.values.tweaked(parameter).is_none());
-        free.filter_map(|parameter| {
-            let feed = self.step.pass.feeds.get(&parameter.name)?;
+        let free = self.plan.controls.iter().filter(|control| self.state.values.tweaked(control).is_none());
+        free.filter_map(|control| {
+            let feed = self.step.pass.feeds.get(&control.name)?;
             let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;
-            let length = parameter.default.len() / parameter.ty.components();
+            let length = control.default.len() / control.ty.components();
             let array = if length > 1 { format!("[{length}]") } else { String::new() };
-            let is_alike = shadertoy::uniform_type(name)? == format!("{}{array}", parameter.ty);
-            is_alike.then(|| (parameter.name.clone(), name.into()))
+            let is_alike = shadertoy::uniform_type(name)? == format!("{}{array}", control.ty);
+            is_alike.then(|| (control.name.clone(), name.into()))
         })
     }
 
     pub(super) fn value(&mut self, slot: &Slot) -> Result<String> {
         let (plan, step) = (self.plan, self.step);
-        let parameter = plan.parameter(&slot.name);
-        let parameter = parameter.ok_or_else(|| Fault::new(format!("nothing is known of `{}`", slot.name)))?;
+        let control = plan.control(&slot.name);
+        let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();
-        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.state.values.tweaked(parameter).is_none()) {
+        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.state.values.tweaked(control).is_none()) {
             Some(feed) => {
                 let fed = self.feed(feed).ok_or_else(|| self.lacking(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
@@ -67,29 +66,29 @@ impl<'a> Uniforms<'a> {
                 };
                 indices.map(|index| fed.get(index).map_or(literal(slot.ty.scalar, 0.0), convert)).collect()
             }
-            None => Vec::from_iter(indices.map(|index| self.number(parameter, index))),
+            None => Vec::from_iter(indices.map(|index| self.number(control, index))),
         };
         Ok(if let [only] = &parts[..] { only.clone() } else { format!("{}({})", slot.ty, parts.join(", ")) })
     }
 
-    fn lacking(&self, Slot { name, ty, .. }: &Slot) -> Fault {
+    fn lacking(&self, Slot { name, ty, .. }: &Slot) -> Error {
         let uniform = self.step.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
-        Fault::new(format!("Shadertoy has nothing that `{name}` could be made from"))
+        Error::new(format!("Shadertoy has nothing that `{name}` could be made from"))
             .at(uniform.and_then(|uniform| self.step.place(&uniform.declaration)))
             .hint(format!("`--set {name}={}` gives it a fixed value", vec!["0"; ty.components()].join(",")))
     }
 
-    fn number(&mut self, parameter: &Parameter, index: usize) -> String {
-        let (State { timeline, values, seized, .. }, scalar) = (self.state, parameter.ty.scalar);
+    fn number(&mut self, control: &Control, index: usize) -> String {
+        let (State { timeline, values, overridden, .. }, scalar) = (self.state, control.ty.scalar);
         let track =
-            timeline.track(parameter, index).filter(|_| parameter.has_control && !seized.contains(&parameter.name));
+            timeline.track(control, index).filter(|_| control.is_adjustable && !overridden.contains(&control.name));
         let Some(track) = track else {
-            return literal(scalar, values.get(parameter).get(index).copied().unwrap_or(0.0));
+            return literal(scalar, values.get(control).get(index).copied().unwrap_or(0.0));
         };
-        let name = self.curve_name(parameter, index);
+        let name = self.curve_name(control, index);
         self.define(
             &name,
-            format!("// {}\n{}", track_name(parameter, index), curve::function(&name, track, timeline.tempo)),
+            format!("// {}\n{}", track_name(control, index), curve::function(&name, track, timeline.tempo)),
         );
         if scalar == Scalar::Float {
             return format!("{name}(iTime)");
@@ -98,8 +97,8 @@ impl<'a> Uniforms<'a> {
         format!("{}(nearest({name}(iTime)))", ValueType { scalar, columns: 1, rows: 1 })
     }
 
-    fn curve_name(&self, parameter: &Parameter, index: usize) -> String {
-        let is_it = |(other, at): (&Parameter, usize)| other.name == parameter.name && at == index;
+    fn curve_name(&self, control: &Control, index: usize) -> String {
+        let is_it = |(other, at): (&Control, usize)| other.name == control.name && at == index;
         let keyed = self.plan.numbers().filter(|&(other, at)| self.state.timeline.track(other, at).is_some());
         format!("curve{}", keyed.take_while(|&number| !is_it(number)).count())
     }
@@ -163,8 +162,8 @@ impl<'a> Uniforms<'a> {
             Formula::Number(number) => return float(*number),
             Formula::Width => return "iResolution.x".into(),
             Formula::Height => return "iResolution.y".into(),
-            Formula::Parameter(name) => {
-                let value = self.plan.parameter(name).map(|parameter| self.number(parameter, 0));
+            Formula::Control(name) => {
+                let value = self.plan.control(name).map(|control| self.number(control, 0));
                 return format!("float({})", value.unwrap_or_else(|| "0".into()));
             }
             Formula::Apply(operator, operands) => {

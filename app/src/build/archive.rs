@@ -15,7 +15,7 @@ use crate::places::byte_at;
 use crate::plan::{Plan, Step, is_users};
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph};
-use crate::sketch::Lens;
+use crate::sketch::DebugView;
 use crate::threads;
 
 const SIZE: [u32; 2] = [96, 54];
@@ -57,10 +57,10 @@ fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
     player
 }
 
-fn picture(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
+fn image(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
     let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
-    graph.awaited().iter().for_each(|order| order.fulfil(gpu));
-    play(gpu, graph, time).picture().ok()
+    graph.awaited().iter().for_each(|order| order.compile(gpu));
+    play(gpu, graph, time).read_frame().ok()
 }
 
 fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
@@ -69,7 +69,7 @@ fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
 }
 
 /// Every question, with a line and a value from the middle of the pass's code.
-fn lenses(step: &Step) -> impl Iterator<Item = Lens> {
+fn debug_views(step: &Step) -> impl Iterator<Item = DebugView> {
     let sites = step.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
     let own: Vec<_> = sites.into_iter().map(|site| &site.location).filter(|place| is_users(&place.file)).collect();
     let place = own[own.len() / 2];
@@ -77,7 +77,7 @@ fn lenses(step: &Step) -> impl Iterator<Item = Lens> {
     let (file, line) = (place.file.clone(), place.line);
     let placed = [Question::Scope { file: file.clone(), line }, Question::Value { file, bytes: at..at }];
     let questions = [Question::Lines, Question::NonFinite, Question::Cost].into_iter().chain(placed);
-    questions.map(|question| Lens { pass: step.pass.name.clone(), question, layer: 0 })
+    questions.map(|question| DebugView { pass: step.pass.name.clone(), question, layer: 0 })
 }
 
 #[test]
@@ -87,9 +87,9 @@ fn every_instrumented_build_is_valid() {
     each_project(1000, |_, path, _| {
         let mut plan = plan(path, Some(Question::Lines)).unwrap_or_else(|| panic!("{}", path.display()));
         let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
-        let (lenses, mut warnings) = (Vec::from_iter(passes.flat_map(lenses)), Vec::new());
-        plan.mount(&lenses, &mut Files::default(), &mut warnings);
-        builds += lenses.len();
+        let (debug_views, mut warnings) = (Vec::from_iter(passes.flat_map(debug_views)), Vec::new());
+        plan.mount(&debug_views, &mut Files::default(), &mut warnings);
+        builds += debug_views.len();
         failures.extend(warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
     });
     println!("{builds} builds");
@@ -98,12 +98,12 @@ fn every_instrumented_build_is_valid() {
 
 #[test]
 #[ignore = "needs the Shadertoy archive"]
-fn a_probed_build_draws_the_same_picture() {
+fn a_probed_build_draws_the_same_image() {
     let mut different = Vec::new();
     each_project(100, |gpu, path, plain| {
-        let Some(plain) = picture(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
         let change =
-            |question, time| share_that_differs(&plain, &picture(gpu, plan(path, question).unwrap(), time).unwrap());
+            |question, time| share_that_differs(&plain, &image(gpu, plan(path, question).unwrap(), time).unwrap());
         let share = change(Some(Question::Lines), TIME);
         println!("{}: {:.2}% differ", path.display(), 100.0 * share);
         // The driver rounds other code in another way. A chaotic shader shows that, as it shows any tiny change.
@@ -129,7 +129,7 @@ fn honest_shaders_stay_within_the_budget() {
         let build = Build::new(gpu, &request, &mut files, &mut Cache::default());
         assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
         let runaway = play(gpu, build.graph.unwrap(), TIME).await_reports().unwrap().runaway;
-        stopped.extend(runaway.map(|fault| Diagnostic::from(fault).to_string()).inspect(|text| println!("{text}")));
+        stopped.extend(runaway.map(|error| Diagnostic::from(error).to_string()).inspect(|text| println!("{text}")));
     });
     println!("{budgeted} projects have a loop that is not proven finite");
     assert!(stopped.is_empty(), "{} were stopped", stopped.len());
@@ -137,16 +137,16 @@ fn honest_shaders_stay_within_the_budget() {
 
 #[test]
 #[ignore = "needs the Shadertoy archive"]
-fn live_numbers_draw_the_same_picture() {
+fn live_numbers_draw_the_same_image() {
     let (mut same, mut chaotic, mut different) = (0, 0, Vec::new());
     each_project(200, |gpu, path, plain| {
-        let Some(plain) = picture(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
         let live = live_graph(gpu, &Request { path: path.into(), ..Request::default() });
-        let share = share_that_differs(&plain, &play(gpu, live, TIME).picture().unwrap());
+        let share = share_that_differs(&plain, &play(gpu, live, TIME).read_frame().unwrap());
         if share <= 0.01 {
             return same += 1;
         }
-        let chaos = share_that_differs(&plain, &picture(gpu, plan(path, None).unwrap(), TIME + 1e-4).unwrap());
+        let chaos = share_that_differs(&plain, &image(gpu, plan(path, None).unwrap(), TIME + 1e-4).unwrap());
         println!("{}: {:.2}% differ; {:.2}% do 0.1 ms later", path.display(), 100.0 * share, 100.0 * chaos);
         if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
     });

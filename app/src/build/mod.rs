@@ -2,12 +2,12 @@
 
 #[cfg(test)]
 mod archive;
-mod chores;
-mod foundry;
+mod deferred;
+mod preflight;
 mod reloader;
+mod scheduler;
 #[cfg(test)]
 mod tests;
-mod trial;
 mod watcher;
 
 use std::collections::BTreeSet;
@@ -17,11 +17,11 @@ use rayon::prelude::*;
 use shaderc_core::Diagnostic;
 use shaderc_core::inspect::LoopBudget;
 
+pub(crate) use preflight::Preflight;
 pub(crate) use reloader::Reloader;
-pub(crate) use trial::Trial;
 
 use crate::dialect::{self, Request};
-use crate::fault::contain;
+use crate::error::catch_panic;
 use crate::files::{Files, Texts};
 use crate::plan::Plan;
 use crate::render::{Cache, Gpu, Graph};
@@ -52,7 +52,7 @@ impl Build {
     /// Waits for the driver.
     pub(crate) fn new(gpu: &Gpu, request: &Request, files: &mut Files, cache: &mut Cache) -> Self {
         let mut build = Self::draft(gpu, request, files, cache, Numbers::Constant);
-        build.graph.iter().for_each(|graph| graph.awaited().par_iter().for_each(|order| order.fulfil(gpu)));
+        build.graph.iter().for_each(|graph| graph.awaited().par_iter().for_each(|order| order.compile(gpu)));
         build.conclude();
         build
     }
@@ -60,7 +60,7 @@ impl Build {
     /// Its pipelines have only been ordered.
     fn draft(gpu: &Gpu, request: &Request, files: &mut Files, cache: &mut Cache, numbers: Numbers) -> Self {
         let mut diagnostics = Vec::new();
-        let graph = contain(|| {
+        let graph = catch_panic(|| {
             let mut sketch = dialect::open(request, files)?;
             let mut budget = LoopBudget::default();
             budget.turns = request.loop_budget;
@@ -74,18 +74,18 @@ impl Build {
                 pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;
             }
             let mut plan = Plan::unvalidated(sketch, files, &mut cache.programs, &mut diagnostics);
-            plan.iter_mut().for_each(|plan| plan.mount(&request.lenses, files, &mut diagnostics));
+            plan.iter_mut().for_each(|plan| plan.mount(&request.debug_views, files, &mut diagnostics));
             plan.map(|plan| Graph::new(gpu, plan, files, cache, &mut diagnostics)).transpose()
         });
-        let graph = graph.flatten().map_err(|fault| diagnostics.push(fault.into())).ok().flatten();
+        let graph = graph.flatten().map_err(|error| diagnostics.push(error.into())).ok().flatten();
         Self { graph, diagnostics, texts: files.texts.clone(), media: files.media.clone() }
     }
 
     /// Once its graph awaits nothing. It fails if the driver has refused a pass.
     fn conclude(&mut self) {
-        if let Some(fault) = self.graph.as_ref().and_then(Graph::fault) {
+        if let Some(error) = self.graph.as_ref().and_then(Graph::error) {
             self.graph = None;
-            self.diagnostics.push(fault.into());
+            self.diagnostics.push(error.into());
         }
     }
 }

@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::foundry::Foundry;
+use super::scheduler::PipelineScheduler;
 use super::watcher::Watcher;
-use super::{Build, Numbers, Trial};
+use super::{Build, Numbers, Preflight};
 use crate::dialect::Request;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{Dependencies, Files};
 use crate::render::{Cache, Gpu};
 use crate::threads;
@@ -34,13 +34,13 @@ impl Reloader<Request> {
     pub(crate) fn building(
         gpu: Gpu,
         request: Request,
-        trial: Trial,
+        preflight: Preflight,
         deliver: impl Fn(Request, Build) + Send + 'static,
     ) -> Result<Self> {
-        let (foundry, mut cache) = (Foundry::start(gpu.clone(), trial, deliver)?, Cache::default());
+        let (scheduler, mut cache) = (PipelineScheduler::start(gpu.clone(), preflight, deliver)?, Cache::default());
         Self::start(request.polls, request, move |request| {
             let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-            foundry.submit(request.clone(), Build::draft(&gpu, request, &mut files, &mut cache, Numbers::Live));
+            scheduler.submit(request.clone(), Build::draft(&gpu, request, &mut files, &mut cache, Numbers::Live));
             files.into_dependencies()
         })
     }

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::foundry::Foundry;
-use super::{Build, Numbers, Trial};
+use super::scheduler::PipelineScheduler;
+use super::{Build, Numbers, Preflight};
 use crate::dialect::Request;
 use crate::files::{self, Files};
 use crate::player::{Clock, Player};
-use crate::render::{Cache, Gpu, Graph, Order};
+use crate::render::{Cache, Gpu, Graph, PendingPipeline};
 
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -19,8 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(90);
 /// It has only live pipelines, wherever a pass has one.
 pub(super) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
     let graph = Build::draft(gpu, request, &mut Files::default(), &mut Cache::default(), Numbers::Live).graph.unwrap();
-    Vec::from_iter(graph.unbegun().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.fulfil(gpu));
-    graph.awaited().iter().for_each(|order| order.fulfil(gpu));
+    Vec::from_iter(graph.unbegun().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.compile(gpu));
+    graph.awaited().iter().for_each(|order| order.compile(gpu));
     graph
 }
 
@@ -67,22 +67,22 @@ impl Sketch {
     fn build(&mut self) -> (Vec<bool>, f32) {
         let graph = self.draft().graph.unwrap();
         let awaited = graph.awaited();
-        awaited.iter().for_each(|order| order.fulfil(&self.gpu));
-        (awaited.iter().map(Order::is_live).collect(), self.red(graph))
+        awaited.iter().for_each(|order| order.compile(&self.gpu));
+        (awaited.iter().map(PendingPipeline::is_live).collect(), self.red(graph))
     }
 
     /// Does what the foundry does when edits pause.
     fn rest(&mut self) {
         let graph = self.draft().graph.unwrap();
-        Vec::from_iter(graph.unbegun()).iter().for_each(|it| it.2.fulfil(&self.gpu));
+        Vec::from_iter(graph.unbegun()).iter().for_each(|it| it.2.compile(&self.gpu));
     }
 
     fn red(&self, graph: Graph) -> f32 {
-        picture(&self.gpu, graph)[0]
+        image(&self.gpu, graph)[0]
     }
 }
 
-fn picture(gpu: &Gpu, graph: Graph) -> Vec<f32> {
+fn image(gpu: &Gpu, graph: Graph) -> Vec<f32> {
     let mut player = Player::new(gpu.clone());
     player.install(graph);
     player.state.screen = [48, 27];
@@ -90,7 +90,7 @@ fn picture(gpu: &Gpu, graph: Graph) -> Vec<f32> {
         player.state.clock = Clock::steady(3.0, 60.0, frame);
         assert!(player.draw().is_empty());
     }
-    player.picture().unwrap().into_raw()
+    player.read_frame().unwrap().into_raw()
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn numbers_that_change_before_the_driver_is_done_wait_for_one_live_pipeline() {
     });
     let [first, second, third] = drafts.each_ref().map(|graph| graph.awaited().pop().unwrap());
     assert!(!first.is_live() && second.is_live() && second == third);
-    third.fulfil(&sketch.gpu);
+    third.compile(&sketch.gpu);
     assert_eq!(drafts.map(|graph| sketch.red(graph)), [1.5, 2.0, 2.5]);
 }
 
@@ -129,11 +129,11 @@ fn the_latest_pipelines_are_kept_and_those_that_a_graph_holds() {
     let mut sketch = Sketch::new();
     sketch.set_a("x * x");
     let held = sketch.draft().graph.unwrap();
-    held.awaited().iter().for_each(|order| order.fulfil(&sketch.gpu));
+    held.awaited().iter().for_each(|order| order.compile(&sketch.gpu));
     let mut waits = |terms: usize| {
         sketch.set_a(&format!("x{}", " + x".repeat(terms)));
         let graph = sketch.draft().graph.unwrap();
-        graph.awaited().iter().inspect(|order| order.fulfil(&sketch.gpu)).count()
+        graph.awaited().iter().inspect(|order| order.compile(&sketch.gpu)).count()
     };
     assert!((0..30).all(|terms| waits(terms) > 0));
     assert_eq!([12, 28, 0].map(waits), [0, 0, 1]);
@@ -146,25 +146,26 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
     let mut sketch = Sketch::new();
     sketch.build();
     let (sender, builds) = mpsc::channel();
-    let foundry = Foundry::start(sketch.gpu.clone(), Trial::default(), move |_, it| _ = sender.send(it)).unwrap();
+    let scheduler =
+        PipelineScheduler::start(sketch.gpu.clone(), Preflight::default(), move |_, it| _ = sender.send(it)).unwrap();
     sketch.set_a("x * x");
     let older = sketch.draft();
     let stuck = older.graph.as_ref().unwrap().awaited().remove(0);
     sketch.set_a("x + 2.0");
     let newer = sketch.draft();
     let graph = stuck.while_stuck(|| {
-        foundry.submit(sketch.request(), older);
-        foundry.submit(sketch.request(), newer);
+        scheduler.submit(sketch.request(), older);
+        scheduler.submit(sketch.request(), newer);
         builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()
     });
     let later = Vec::from_iter(graph.unbegun().map(|it| it.2.clone()));
     assert_eq!((later.len(), sketch.red(graph)), (2, 3.5));
     let began = Instant::now();
-    while !later.iter().all(Order::is_finished) {
+    while !later.iter().all(PendingPipeline::is_finished) {
         assert!(began.elapsed() < PATIENCE);
         std::thread::sleep(Duration::from_millis(5));
     }
-    drop(foundry);
+    drop(scheduler);
     assert_eq!(builds.iter().count(), 0);
 }
 
@@ -178,7 +179,7 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
         let constant = Build::new(&gpu, &request, &mut Files::default(), &mut Cache::default()).graph.unwrap();
         let live = live_graph(&gpu, &request);
         assert!(live.unbegun().any(|it| !it.2.is_live()), "{name} has no live pass");
-        let [constant, live] = [constant, live].map(|graph| picture(&gpu, graph));
+        let [constant, live] = [constant, live].map(|graph| image(&gpu, graph));
         let different = constant.iter().zip(&live).filter(|(a, b)| (*a - *b).abs() > 1.0 / 255.0).count();
         assert!(different * 200 < live.len(), "{name}: {different} of {} differ", live.len());
     }

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::options::Graphics;
 use super::{print, print_json};
-use crate::fault::Result;
-use crate::render::{Choice, no_adapter};
+use crate::error::Result;
+use crate::render::{AdapterOptions, no_adapter};
 
 #[derive(Args)]
 pub(crate) struct Adapters {
@@ -38,7 +38,7 @@ impl Adapters {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let choice = self.graphics.choice();
         let instance = choice.instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        let (chosen, all) = (choice.find(&instance, None)?.get_info(), Choice::all(&instance));
+        let (chosen, all) = (choice.find(&instance, None)?.get_info(), AdapterOptions::all(&instance));
         all.first().ok_or_else(|| no_adapter("the system lists none"))?;
         for (number, adapter) in (1..).zip(&all) {
             let entry = Entry::new(number, adapter, &choice, adapter.get_info() == chosen);
@@ -49,7 +49,7 @@ impl Adapters {
 }
 
 impl Entry {
-    fn new(number: usize, adapter: &wgpu::Adapter, choice: &Choice, chosen: bool) -> Self {
+    fn new(number: usize, adapter: &wgpu::Adapter, choice: &AdapterOptions, chosen: bool) -> Self {
         let (info, asked) = (adapter.get_info(), choice.device_descriptor(adapter));
         let kind = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => "discrete",

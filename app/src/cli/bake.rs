@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::options::{Playing, Reading};
 use super::{deliver, report};
-use crate::fault::{Fault, Result, contain, report_outside_files};
+use crate::error::{Error, Result, catch_panic, report_outside_files};
 use crate::files::Files;
 use crate::plan::Plan;
 use crate::player::State;
@@ -38,15 +38,15 @@ impl Bake {
         for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
             let message =
                 format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
-            diagnostics.push(Fault::new(message).into_warning());
+            diagnostics.push(Error::new(message).into_warning());
         }
-        let plan = contain(|| Plan::new(sketch, &mut inputs, &mut diagnostics))?;
+        let plan = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))?;
         let status = report(&diagnostics);
         let Some(plan) = plan else { return Ok(status) };
 
         let mut state = State::default();
         self.playing.fixed_start(&plan, &mut saved, &mut inputs)?.settle(&request, &saved, &plan, &mut state)?;
-        let baked = contain(|| bake::bake(&request, &plan, &state, &mut inputs))??;
+        let baked = catch_panic(|| bake::bake(&request, &plan, &state, &mut inputs))??;
         deliver(baked.text.as_bytes(), self.output.as_deref(), &inputs)?;
         report_outside_files(&baked.from_outside);
         Ok(status)

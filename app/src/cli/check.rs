@@ -12,7 +12,7 @@ use super::language::Language;
 use super::options::Reading;
 use super::{print, print_json};
 use crate::dialect::{self, Request};
-use crate::fault::{Result, contain, has_errors, printable_path, tell};
+use crate::error::{Result, catch_panic, has_errors, print_diagnostics, printable_path};
 use crate::files::Files;
 use crate::plan::Plan;
 
@@ -70,7 +70,7 @@ impl Check {
     fn report(&self, path: &Path, diagnostics: &[Diagnostic]) -> Result<()> {
         let ok = !has_errors(diagnostics);
         if !self.json {
-            tell(diagnostics);
+            print_diagnostics(diagnostics);
             return print(format!("{}: {}\n", printable_path(path), if ok { "ok" } else { "failed" }));
         }
         let path = path.to_string_lossy();
@@ -97,11 +97,11 @@ impl<'a> Entry<'a> {
 
 fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
     let (mut files, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
-    let outcome = contain(|| {
+    let outcome = catch_panic(|| {
         for sketch in dialect::open_all(request, &mut files)? {
             for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {
-                let faults = targets.iter().filter_map(|target| target.write(&step.program).err());
-                diagnostics.extend(faults.map(|fault| fault.at(step.origin()).into()));
+                let errors = targets.iter().filter_map(|target| target.write(&step.program).err());
+                diagnostics.extend(errors.map(|error| error.at(step.origin()).into()));
             }
         }
         Ok(())

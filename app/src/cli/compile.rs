@@ -10,7 +10,7 @@ use super::language::Language;
 use super::options::Reading;
 use super::{deliver, print, report};
 use crate::dialect;
-use crate::fault::{Fault, Result, contain};
+use crate::error::{Error, Result, catch_panic};
 use crate::files::Files;
 use crate::plan::{is_users, program};
 
@@ -39,11 +39,11 @@ impl Subject {
         let pass = pass.ok_or_else(|| {
             let name = self.pass.as_deref().unwrap_or_default();
             let known = sketch.passes.iter().map(|pass| pass.name.as_str());
-            Fault::in_file(&self.file, format_args!("has no pass `{name}`")).suggest(name, known)
+            Error::in_file(&self.file, format_args!("has no pass `{name}`")).suggest(name, known)
         })?;
-        let program = contain(|| program::compile(pass, &mut files, &mut sketch.notices))?;
+        let program = catch_panic(|| program::compile(pass, &mut files, &mut sketch.notices))?;
         let status = report(&sketch.notices);
-        contain(|| program.as_ref().map_or(Ok(()), |program| then(program, &files)))??;
+        catch_panic(|| program.as_ref().map_or(Ok(()), |program| then(program, &files)))??;
         Ok(status)
     }
 }
@@ -78,7 +78,7 @@ impl Reflect {
     pub(crate) fn run(self) -> Result<ExitCode> {
         self.subject.compile(Language::Wgsl, |program, _| {
             let json = serde_json::to_string_pretty(&program.reflection);
-            print(json.map_err(|error| Fault::new(error.to_string()))? + "\n")
+            print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
         })
     }
 }

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::options::Reading;
 use super::print;
 use crate::dialect::shadertoy;
-use crate::fault::{Result, printable_path, report_outside_files, tell};
+use crate::error::{Result, print_diagnostics, printable_path, report_outside_files};
 use crate::files::{self, Files};
 use crate::saved::{self, Saved};
 use crate::sketch::manifest;
@@ -46,7 +46,9 @@ impl Import {
         let mut inputs = Files::default();
         let mut contents = shadertoy::import(&request, &mut inputs)?;
         let saved = Saved::read(&saved::path_for(&request), &mut Files::default());
-        let saved = saved.map_err(|fault| tell(&[fault.hint("it is not imported").into_warning()])).unwrap_or_default();
+        let saved = saved
+            .map_err(|error| print_diagnostics(&[error.hint("it is not imported").into_warning()]))
+            .unwrap_or_default();
         // Of a bulk export, the first project is the one that played.
         let manifest = contents.iter().map(|(name, _)| name).find(|name| name.ends_with(manifest::FILE_NAME));
         if let Some(manifest) = manifest.filter(|_| saved != Saved::default()) {

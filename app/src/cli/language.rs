@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use naga::back::{hlsl, msl, spv};
 use shaderc_core::Program;
 
-use crate::fault::{Fault, Result, with_causes};
+use crate::error::{Error, Result, with_causes};
 use crate::plan::program;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -25,7 +25,7 @@ impl Language {
             Self::Hlsl => ("HLSL", to_hlsl(&module, &info)),
         };
         converted
-            .map_err(|error| Fault::new(format!("this cannot be converted to {name}: {}", with_causes(error.as_ref()))))
+            .map_err(|error| Error::new(format!("this cannot be converted to {name}: {}", with_causes(error.as_ref()))))
     }
 }
 

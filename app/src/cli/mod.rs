@@ -22,7 +22,7 @@ use clap_complete::Shell;
 use serde::Serialize;
 use shaderc_core::Diagnostic;
 
-use crate::fault::{Fault, Result, has_errors, print_to_stderr, printable, tell};
+use crate::error::{Error, Result, has_errors, print_diagnostics, print_to_stderr, printable};
 use crate::files::{self, Files};
 use crate::threads::STACK_SIZE;
 use crate::{gallery, settings, ui};
@@ -119,9 +119,9 @@ pub fn run() -> ExitCode {
     let cli = match (Cli::try_parse(), unknown_command()) {
         (Ok(cli), None) => cli,
         // Without options that belong to a command, the word may as well have been meant as a path.
-        (Ok(_), Some(fault)) => return report(&[fault.into()]),
-        (Err(_), Some(fault)) => {
-            tell(&[fault.into()]);
+        (Ok(_), Some(error)) => return report(&[error.into()]),
+        (Err(_), Some(error)) => {
+            print_diagnostics(&[error.into()]);
             return ExitCode::from(WRONG_CALL);
         }
         // The message quotes the argument, which may be a file's name that the shell has expanded.
@@ -132,25 +132,25 @@ pub fn run() -> ExitCode {
         (Err(help), None) => help.exit(),
     };
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
-    let outcome = threads.map_err(|error| Fault::new(format!("cannot start threads: {error}")));
+    let outcome = threads.map_err(|error| Error::new(format!("cannot start threads: {error}")));
     let outcome = outcome.and_then(|()| match cli.command {
         // Commands run in the pool for the sake of its stacks. A window must stay on the main thread.
         Some(command) => rayon::scope(|_| command.run()),
         None => cli.open.run(),
     });
-    outcome.unwrap_or_else(|fault| report(&[fault.into()]))
+    outcome.unwrap_or_else(|error| report(&[error.into()]))
 }
 
 /// A first word that is no command is taken for a path, so clap would blame whatever follows it.
-fn unknown_command() -> Option<Fault> {
+fn unknown_command() -> Option<Error> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
     let cli = Cli::command();
     let commands: Vec<&str> = cli.get_subcommands().map(clap::Command::get_name).chain(["help"]).collect();
     if !word.chars().all(char::is_alphabetic) || commands.contains(&word.as_str()) || Path::new(&word).exists() {
         return None;
     }
-    let fault = Fault::new(format!("there is no command or file named `{word}`"));
-    Some(fault.hint(format!("the commands are {}", commands.join(", "))))
+    let error = Error::new(format!("there is no command or file named `{word}`"));
+    Some(error.hint(format!("the commands are {}", commands.join(", "))))
 }
 
 impl Command {
@@ -179,7 +179,7 @@ impl Command {
 impl Open {
     fn run(self) -> Result<ExitCode> {
         if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
-            return Err(Fault::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
+            return Err(Error::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
         }
         let shows_gallery = self.path.is_none();
         let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
@@ -202,7 +202,7 @@ impl Open {
 
 /// Tells of diagnostics, and gives the status that they call for.
 fn report(diagnostics: &[Diagnostic]) -> ExitCode {
-    tell(diagnostics);
+    print_diagnostics(diagnostics);
     if has_errors(diagnostics) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
@@ -215,7 +215,7 @@ fn deliver(bytes: &[u8], output: Option<&Path>, inputs: &Files) -> Result<()> {
 
 /// As one line.
 fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(value).map_err(|error| Fault::new(error.to_string()))? + "\n")
+    print(serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))? + "\n")
 }
 
 /// Prints text, with its control characters escaped.
@@ -228,7 +228,7 @@ fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Fault::new(format!("cannot write the result: {error}")))
+            Err(Error::new(format!("cannot write the result: {error}")))
         }
         _ => Ok(()),
     }

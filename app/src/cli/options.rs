@@ -8,11 +8,11 @@ use shaderc_core::Stage;
 
 use crate::control::osc;
 use crate::dialect::{Dialect, Request, TextureChoice};
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::files::Files;
 use crate::plan::Plan;
 use crate::player::Start;
-use crate::render::{Backend, Choice};
+use crate::render::{AdapterOptions, Backend};
 use crate::saved::Saved;
 use crate::settings::Settings;
 use crate::values::Assignment;
@@ -72,7 +72,7 @@ impl Reading {
     /// For a command that reads media: adds the folder that was given, or else the one that is remembered.
     pub(crate) fn request_with_media(&self, path: PathBuf) -> Result<Request> {
         let folder = match &self.media {
-            Some(folder) if !folder.is_dir() => return Err(Fault::in_file(folder, "there is no such folder")),
+            Some(folder) if !folder.is_dir() => return Err(Error::in_file(folder, "there is no such folder")),
             Some(folder) => Some(folder.clone()),
             None => or_warn(Settings::load()).and_then(|settings| settings.media),
         };
@@ -87,7 +87,7 @@ impl Reading {
 }
 
 fn or_warn<T>(outcome: Result<T>) -> Option<T> {
-    outcome.map_err(|fault| tell(&[fault.into_warning()])).ok()
+    outcome.map_err(|error| print_diagnostics(&[error.into_warning()])).ok()
 }
 
 /// What a sketch is played with.
@@ -152,8 +152,8 @@ pub(crate) struct Graphics {
 }
 
 impl Graphics {
-    pub(crate) fn choice(&self) -> Choice {
-        Choice {
+    pub(crate) fn choice(&self) -> AdapterOptions {
+        AdapterOptions {
             backend: self.backend,
             adapter: self.adapter.clone(),
             is_baseline: self.baseline,

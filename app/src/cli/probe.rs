@@ -12,14 +12,14 @@ use super::options::position;
 use super::run::Run;
 use super::{print_json, report};
 use crate::dialect::{self, Request};
+use crate::error::{Error, Result, catch_panic, print_diagnostics};
 use crate::export::Settings;
-use crate::fault::{Fault, Result, contain, tell};
 use crate::files::Files;
 use crate::places::byte_at;
 use crate::plan::{Plan, Step, is_users};
 use crate::player::{Clock, Player};
 use crate::render::Reports;
-use crate::sketch::Lens;
+use crate::sketch::DebugView;
 
 #[derive(Args)]
 pub(crate) struct Probe {
@@ -65,12 +65,12 @@ impl Probe {
         let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
         let (mut inputs, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
         let sketch = dialect::open(&request, &mut inputs)?;
-        let Some(plan) = contain(|| Plan::new(sketch, &mut inputs, &mut diagnostics))? else {
+        let Some(plan) = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))? else {
             return Ok(report(&diagnostics));
         };
-        request.lenses = vec![self.lens(&plan, &request, &inputs)?];
+        request.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
         let Some(mut player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
-        let plan = player.plan().ok_or_else(|| Fault::new("no sketch is running"))?;
+        let plan = player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
         let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
         let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
         let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
@@ -82,7 +82,7 @@ impl Probe {
         if findings.truncated {
             let message =
                 format!("the probe was cut short: it holds {} of {} hits", findings.hits.len(), findings.runs);
-            tell(&[Fault::new(message).into_warning()]);
+            print_diagnostics(&[Error::new(message).into_warning()]);
         }
         // The hits of an endless loop are what shows why it is.
         reports.runaway.map_or(Ok(ExitCode::SUCCESS), Err)
@@ -104,25 +104,25 @@ impl Probe {
         Ok(reports)
     }
 
-    fn lens(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<Lens> {
+    fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {
         let passes = || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
         if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|step| step.pass.name != *name)) {
-            let fault = Fault::in_file(&request.path, format_args!("has no fragment pass `{name}`"));
-            return Err(fault.suggest(name, passes().map(|step| step.pass.name.as_str())));
+            let error = Error::in_file(&request.path, format_args!("has no fragment pass `{name}`"));
+            return Err(error.suggest(name, passes().map(|step| step.pass.name.as_str())));
         }
         let mut chosen = passes().filter(|step| self.pass.as_ref().is_none_or(|name| step.pass.name == *name));
         let found = chosen.find_map(|step| Some((step, self.source(step, inputs)?)));
         let (step, file) = found.ok_or_else(|| match &self.file {
-            Some(file) if passes().next().is_some() => Fault::new(format!("no fragment pass has a file `{file}`")),
-            _ => Fault::in_file(&request.path, "has no fragment pass, and only those can be probed"),
+            Some(file) if passes().next().is_some() => Error::new(format!("no fragment pass has a file `{file}`")),
+            _ => Error::in_file(&request.path, "has no fragment pass, and only those can be probed"),
         })?;
 
         let lines = step.program.source(&file).unwrap_or_default().lines().count();
         let line = u32::try_from(self.line).ok().filter(|&line| (1..=lines).contains(&(line as usize)));
         let line = line.ok_or_else(|| {
-            Fault::in_file(Path::new(&file), format_args!("has no line {}; its lines are 1 to {lines}", self.line))
+            Error::in_file(Path::new(&file), format_args!("has no line {}; its lines are 1 to {lines}", self.line))
         })?;
-        Ok(Lens { pass: step.pass.name.clone(), question: Question::Scope { file, line }, layer: self.layer })
+        Ok(DebugView { pass: step.pass.name.clone(), question: Question::Scope { file, line }, layer: self.layer })
     }
 
     /// The name of the source that is meant, if the step has it.
@@ -139,28 +139,28 @@ impl Probe {
         own.chain(inputs.texts.keys().map(|path| path.display().to_string())).find(is_meant)
     }
 
-    fn no_statement(&self, step: &Step) -> Fault {
-        let file = match step.lens.as_ref().map(|lens| &lens.question) {
+    fn no_statement(&self, step: &Step) -> Error {
+        let file = match step.debug_view.as_ref().map(|debug_view| &debug_view.question) {
             Some(Question::Scope { file, .. }) => file.as_str(),
             _ => "",
         };
         let text = step.program.source(file).unwrap_or_default();
         let start = byte_at(text, self.line as usize - 1, 0);
-        Fault::new(format!("line {} has no statement to probe", self.line))
+        Error::new(format!("line {} has no statement to probe", self.line))
             .at(shaderc_core::Location::new(file, text, start..start))
             .hint("choose a line with a statement inside a function of the fragment shader")
     }
 
     fn aim(&self, player: &mut Player, step: &Step) -> Result<()> {
-        let subject = step.lens.as_ref().map_or("", |lens| lens.pass.as_str());
+        let subject = step.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
         let [width, height, layers] = player.size_of_pass(subject).unwrap_or_default();
         let [x, y] = self.pixel.map(f64::floor);
         if !(0.0..width.into()).contains(&x) || !(0.0..height.into()).contains(&y) {
             let message = format!("the pixel {x},{y} is outside the {width}x{height} pixels of `{subject}`");
-            return Err(Fault::new(message).hint("pixels count from 0,0 at the bottom left"));
+            return Err(Error::new(message).hint("pixels count from 0,0 at the bottom left"));
         }
         if self.layer >= layers {
-            return Err(Fault::new(format!("`{subject}` has no layer {}; the last is {}", self.layer, layers - 1)));
+            return Err(Error::new(format!("`{subject}` has no layer {}; the last is {}", self.layer, layers - 1)));
         }
         player.state.aim.pixel = [x as u32, y as u32];
         Ok(())

@@ -13,8 +13,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::{number, positive};
 use super::print_json;
 use super::run::Run;
+use crate::error::{Error, Result, print_diagnostics};
 use crate::export::{Export, Output, Progress, Settings, time_frames};
-use crate::fault::{Fault, Result, tell};
 use crate::files::Files;
 use crate::player::Player;
 
@@ -70,7 +70,9 @@ impl Render {
         bar.finish_and_clear();
         outcome?;
         if leftovers > 0 {
-            tell(&[Fault::new(format!("removed {leftovers} later frames of an older sequence")).into_warning()]);
+            print_diagnostics(&[
+                Error::new(format!("removed {leftovers} later frames of an older sequence")).into_warning()
+            ]);
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -81,21 +83,22 @@ impl Render {
         let fps = self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted);
         let fps = fps.unwrap_or(Settings::default().fps);
         if wanted.is_some_and(|wanted| wanted > fps) {
-            tell(&[
-                Fault::new(format!("the GIF has {fps} frames a second, as players slow down any more")).into_warning()
-            ]);
+            print_diagnostics(&[Error::new(format!(
+                "the GIF has {fps} frames a second, as players slow down any more"
+            ))
+            .into_warning()]);
         }
         let end = match self.output {
-            None | Some(Output::Pictures(_)) => None,
+            None | Some(Output::Images(_)) => None,
             Some(Output::Video(..)) => player.length(),
-            Some(Output::Sound(_)) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
+            Some(Output::Audio(_)) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()
             && self.run.frames.is_none()
         {
-            let notice = Fault::new("the sketch has no length, so the video has one frame");
-            tell(&[notice.hint("give its seconds with `--duration S`").into_warning()]);
+            let notice = Error::new("the sketch has no length, so the video has one frame");
+            print_diagnostics(&[notice.hint("give its seconds with `--duration S`").into_warning()]);
         }
         let seconds = self.duration.or(end.map(|end| end - start));
         let frames = match (self.run.frames, seconds) {
@@ -131,5 +134,5 @@ fn interruption() -> Arc<AtomicBool> {
 }
 
 fn output(path: PathBuf) -> Result<Output, String> {
-    Output::new(path).map_err(|fault| fault.message().into())
+    Output::new(path).map_err(|error| error.message().into())
 }

@@ -5,8 +5,8 @@ use clap::Args;
 use super::options::{Playing, Reading, positive};
 use crate::build::Build;
 use crate::dialect::Request;
+use crate::error::{Error, Result, has_errors, print_diagnostics};
 use crate::export::Settings;
-use crate::fault::{Fault, Result, has_errors, tell};
 use crate::files::Files;
 use crate::player::Player;
 use crate::render::{Cache, Gpu};
@@ -33,14 +33,15 @@ impl Run {
         let mut saved = Saved::read(&saved::path_for(request), inputs)?;
         saved.inform(request);
         let build = Build::new(&player.gpu, request, inputs, &mut Cache::default());
-        tell(&build.diagnostics);
+        print_diagnostics(&build.diagnostics);
         let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(None) };
         player.install(graph);
         player.state.screen = self.size();
         if self.playing.start().osc.is_some() {
-            tell(&[
-                Fault::new("OSC is for the window: what is drawn without one depends only on its time").into_warning()
-            ]);
+            print_diagnostics(&[Error::new(
+                "OSC is for the window: what is drawn without one depends only on its time",
+            )
+            .into_warning()]);
         }
         if let Some(plan) = player.plan() {
             self.playing.fixed_start(&plan, &mut saved, inputs)?.apply(request, &saved, &mut player)?;

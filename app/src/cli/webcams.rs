@@ -3,14 +3,14 @@
 use std::process::ExitCode;
 
 use super::print;
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::media::cameras;
 use crate::named::by_number_or_name;
 
 pub(super) fn run() -> Result<ExitCode> {
     let names = names()?;
     if names.is_empty() {
-        tell(&[Fault::new("no webcam is connected").into_warning()]);
+        print_diagnostics(&[Error::new("no webcam is connected").into_warning()]);
     }
     print(String::from_iter((1..).zip(names).map(|(number, name)| format!("{number}  {name}\n"))))?;
     Ok(ExitCode::SUCCESS)
@@ -20,7 +20,7 @@ pub(super) fn run() -> Result<ExitCode> {
 pub(super) fn find(wanted: &str) -> Result<String> {
     let mut names = names()?;
     let Some(index) = by_number_or_name(&names, wanted) else {
-        return Err(Fault::new(format!("there is no webcam `{wanted}`")).hint("`shadepad webcams` lists them"));
+        return Err(Error::new(format!("there is no webcam `{wanted}`")).hint("`shadepad webcams` lists them"));
     };
     Ok(names.swap_remove(index))
 }

@@ -75,7 +75,7 @@ mod devices {
     use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 
     use super::Motion;
-    use crate::fault::{Fault, Result};
+    use crate::error::{Error, Result};
 
     /// How often it looks for controllers that have been plugged in or pulled out.
     const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
@@ -91,7 +91,7 @@ mod devices {
 
     impl Controllers {
         pub(crate) fn open(deliver: impl Fn(Motion) + Clone + Send + 'static) -> Result<Self> {
-            let missing = |error| Fault::new(format!("there is no MIDI on this system: {error}"));
+            let missing = |error| Error::new(format!("there is no MIDI on this system: {error}"));
             let surveyor = MidiInput::new("shadepad").map_err(missing)?;
             let (names, (stop, stopped)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
             let known = Arc::clone(&names);
@@ -143,8 +143,8 @@ pub(crate) enum Controllers {}
 
 #[cfg(not(feature = "devices"))]
 impl Controllers {
-    pub(crate) fn open(_: impl Fn(Motion) + Clone + Send + 'static) -> crate::fault::Result<Self> {
-        Err(crate::fault::Fault::new("this shadepad was built without MIDI"))
+    pub(crate) fn open(_: impl Fn(Motion) + Clone + Send + 'static) -> crate::error::Result<Self> {
+        Err(crate::error::Error::new("this shadepad was built without MIDI"))
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

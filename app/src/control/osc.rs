@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::threads;
 use crate::values::Assignment;
 
@@ -33,7 +33,7 @@ pub(crate) struct Listener {
 impl Listener {
     /// Packets that are malformed, and messages with anything but finite numbers, are passed over.
     pub(crate) fn start(address: SocketAddr, deliver: impl Fn(Assignment) + Send + 'static) -> Result<Self> {
-        let refused = |error| Fault::new(format!("cannot listen for OSC on {address}: {error}"));
+        let refused = |error| Error::new(format!("cannot listen for OSC on {address}: {error}"));
         let socket = UdpSocket::bind(address).map_err(refused)?;
         let address = socket.set_read_timeout(Some(PATIENCE)).and_then(|()| socket.local_addr()).map_err(refused)?;
         let is_wanted = Arc::new(AtomicBool::new(true));
@@ -131,7 +131,7 @@ mod tests {
     }
 
     #[test]
-    fn a_port_that_is_taken_is_a_clear_fault_and_is_free_once_dropped() {
+    fn a_port_that_is_taken_is_a_clear_error_and_is_free_once_dropped() {
         let first = Listener::start(address("0").unwrap(), drop).unwrap();
         let taken = first.address;
         assert!(

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::files::Files;
 use crate::plan::Plan;
 use crate::threads;
@@ -54,7 +54,8 @@ impl Origin {
         match self {
             Self::File(path) => {
                 let mut warnings = Vec::new();
-                timeline::rocket::read(&files.source(path)?, plan, saved, &mut warnings).inspect(|_| tell(&warnings))
+                timeline::rocket::read(&files.source(path)?, plan, saved, &mut warnings)
+                    .inspect(|_| print_diagnostics(&warnings))
             }
             Self::Editor(address) => Ok(saved.overlaid(&Link::fetch(address, plan, saved.tempo)?)),
         }
@@ -155,7 +156,7 @@ impl Link {
             std::thread::sleep(Duration::from_millis(5));
         }
         match link.trouble.take().filter(|_| link.tracks.is_empty()) {
-            Some(cause) => Err(Fault::new(format!("no Rocket editor answers at {address}: {cause}"))),
+            Some(cause) => Err(Error::new(format!("no Rocket editor answers at {address}: {cause}"))),
             None => Ok(std::mem::take(&mut link.tracks)),
         }
     }

@@ -20,8 +20,8 @@ pub(super) fn write(change: Change, sources: &mut Sources) -> bool {
 type Edit = (Range<usize>, String);
 
 /// As TOML and JSON write it.
-fn plain((parameter, numbers): Change) -> String {
-    let list = list(parameter.ty.scalar, numbers);
+fn plain((control, numbers): Change) -> String {
+    let list = list(control.ty.scalar, numbers);
     if numbers.len() == 1 { list } else { format!("[{list}]") }
 }
 
@@ -31,14 +31,14 @@ fn manifest(text: &str, change: Change) -> Option<Edit> {
 }
 
 /// `#iUniform TYPE NAME [= VALUE] [in { LOW, HIGH }] [step VALUE]`
-fn directive(text: &str, (parameter, numbers): Change) -> Option<Edit> {
+fn directive(text: &str, (control, numbers): Change) -> Option<Edit> {
     text.match_indices("#iUniform").find_map(|(start, _)| {
         let is_first_on_line = text[..start].rsplit('\n').next()?.trim().is_empty();
         let line = text[start..].lines().next().filter(|_| is_first_on_line)?.split("//").next()?;
         let mut tokens = tokens(line).map(|bytes| (&line[bytes.clone()], bytes)).skip(2);
-        let ((ty, _), (_, name)) = (tokens.next()?, tokens.next().filter(|(name, _)| *name == parameter.name)?);
+        let ((ty, _), (_, name)) = (tokens.next()?, tokens.next().filter(|(name, _)| *name == control.name)?);
         let old = tokens.take_while(|(token, _)| !["in", "step", ";"].contains(token)).last();
-        let value = constructor(parameter.ty, numbers).replace(&parameter.ty.to_string(), ty);
+        let value = constructor(control.ty, numbers).replace(&control.ty.to_string(), ty);
         Some((start + name.end..start + old.map_or(name.end, |(_, last)| last.end), format!(" = {value}")))
     })
 }

@@ -24,8 +24,7 @@ type Edits<'a> = BTreeMap<(usize, &'a str), Edit>;
 
 /// Returns the names that were written.
 pub(super) fn write<'a>(plan: &Plan, changes: &[Change<'a>], sources: &mut Sources) -> BTreeSet<&'a str> {
-    let changes: BTreeMap<&str, &[f64]> =
-        changes.iter().map(|(parameter, numbers)| (&*parameter.name, *numbers)).collect();
+    let changes: BTreeMap<&str, &[f64]> = changes.iter().map(|(control, numbers)| (&*control.name, *numbers)).collect();
     let mut files: BTreeMap<&str, (&str, Edits)> = BTreeMap::new();
     for program in plan.steps.iter().map(|step| &step.program) {
         for uniform in &program.reflection.uniforms {

@@ -9,26 +9,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shaderc_core::reflect::{Scalar, ValueType};
 
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 use crate::values::Values;
 
 /// Texts by the name that diagnostics give them.
 pub(crate) type Sources = BTreeMap<String, String>;
 
 /// A parameter and its new default.
-type Change<'a> = (&'a Parameter, &'a [f64]);
+type Change<'a> = (&'a Control, &'a [f64]);
 
 /// `sources` must be those that `plan` was built from, line ends aside. Returns the names that found no place.
 pub(crate) fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String> {
-    let changes = plan.settings().filter_map(|parameter| Some((parameter, values.tweaked(parameter)?)));
+    let changes = plan.settings().filter_map(|control| Some((control, values.tweaked(control)?)));
     let changes: Vec<Change> = changes.collect();
     let writable = changes.iter().filter(|(_, numbers)| numbers.iter().all(|number| number.is_finite()));
-    let (outside, declared): (Vec<Change>, Vec<Change>) = writable.partition(|(parameter, _)| parameter.is_described);
+    let (outside, declared): (Vec<Change>, Vec<Change>) = writable.partition(|(control, _)| control.is_described);
     // These go by position, so they come before any other edit.
     let mut written: BTreeSet<&str> = glsl::write(plan, &declared, sources);
     let placed = outside.into_iter().filter(|&change| foreign::write(change, sources));
-    written.extend(placed.map(|(parameter, _)| parameter.name.as_str()));
-    let names = changes.iter().map(|(parameter, _)| &parameter.name);
+    written.extend(placed.map(|(control, _)| control.name.as_str()));
+    let names = changes.iter().map(|(control, _)| &control.name);
     names.filter(|name| !written.contains(name.as_str())).cloned().collect()
 }
 

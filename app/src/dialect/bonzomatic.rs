@@ -7,9 +7,9 @@ use shaderc_core::{Rules, Shader, Source, Stage, Version};
 use super::clues::Clues;
 use super::loose::Document;
 use super::{Request, parts};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{self, Files};
-use crate::sketch::{Content, Draw, Feed, Format, Generated, Hints, Input, Layout, Pass, Picture, Sketch, Work, Wrap};
+use crate::sketch::{Content, Draw, Feed, Format, Generated, Hints, Image, Input, Layout, Pass, Sketch, Work, Wrap};
 
 const CONFIG: &str = "config.json";
 const FRAME: &str = "frame";
@@ -38,10 +38,8 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
     sketch
         .inputs
-        .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::sound(layout, None), Wrap::Repeat))));
-    sketch
-        .inputs
-        .extend(STOCK.map(|(name, generated)| (name.into(), texture(Picture { generated, ..linear_light() }))));
+        .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::audio(layout, None), Wrap::Repeat))));
+    sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..linear_light() }))));
     sketch.inputs.insert("texPreviousFrame".into(), Input::target(Sketch::SCREEN));
 
     let folder = files::folder_of(&request.path);
@@ -64,7 +62,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
 fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Path) {
     let section = |key| config.root().get(key).entries().filter(|(name, _)| clues.mentions(name));
     for (name, path) in section("textures").filter_map(|(name, path)| Some((name, path.text()?))) {
-        let input = texture(Picture { files: vec![files::resolve(folder, &path)], ..linear_light() });
+        let input = texture(Image { files: vec![files::resolve(folder, &path)], ..linear_light() });
         sketch.inputs.insert(name.into(), Input { origin: Some(config.place(&path)), ..input });
     }
     for (name, number) in section("midi") {
@@ -73,10 +71,10 @@ fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Pat
     }
 }
 
-fn linear_light() -> Picture {
-    Picture { srgb: true, ..Picture::default() }
+fn linear_light() -> Image {
+    Image { srgb: true, ..Image::default() }
 }
 
-fn texture(picture: Picture) -> Input {
-    parts::linear(Input::new(Content::Picture(Picture { flip: Some(false), ..picture })), Wrap::Repeat)
+fn texture(image: Image) -> Input {
+    parts::linear(Input::new(Content::Image(Image { flip: Some(false), ..image })), Wrap::Repeat)
 }

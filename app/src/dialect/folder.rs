@@ -9,12 +9,12 @@ use toml::{Spanned, Value};
 
 use super::shadertoy::{self, Hook};
 use super::{Request, glsl};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::places::Places;
 use crate::sketch::manifest::{self, Manifest, PassEntry, TextureEntry, Textures};
 use crate::sketch::{
-    Content, Draw, Formula, Geometry, Hints, Input, Mesh, Pass, Picture, Schedule, Sketch, Stream, Target, Work,
+    Content, Draw, Formula, Geometry, Hints, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target, Work,
 };
 
 const REPEAT_LIMIT: u32 = 1024;
@@ -23,7 +23,7 @@ pub(crate) const MEDIA_FOLDER: &str = "media";
 
 pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
     Some(files::resolve(folder, manifest::FILE_NAME)).filter(|path| files.exists(path)).ok_or_else(|| {
-        Fault::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
+        Error::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
             .hint("name a shader file, or start a sketch with `shadepad new`")
     })
 }
@@ -46,9 +46,9 @@ fn stray_values(manifest: &Manifest, path: &Path, files: &mut Files) -> Option<D
     let paths = shaders.map(|shader| files::resolve(files::folder_of(path), shader.get_ref()));
     let stray = paths.map(|path| path.with_added_extension(manifest::VALUES_EXTENSION)).find(|path| path.is_file())?;
     let own = path.with_extension(manifest::VALUES_EXTENSION);
-    let fault = Fault::in_file(&stray, "is for its shader alone, and this sketch does not use it");
+    let error = Error::in_file(&stray, "is for its shader alone, and this sketch does not use it");
     let hint = format!("to keep those values and keys, rename it to {}", own.file_name()?.display());
-    (!files.exists(&own)).then(|| fault.hint(hint).into_warning())
+    (!files.exists(&own)).then(|| error.hint(hint).into_warning())
 }
 
 struct Reader<'a> {
@@ -66,7 +66,7 @@ impl Reader<'_> {
         let manifest = self.manifest;
         if manifest.passes.is_empty() {
             let start = self.places.of(0..0);
-            return Err(Fault::new("the sketch has no pass")
+            return Err(Error::new("the sketch has no pass")
                 .at(start)
                 .hint("add a `[[pass]]` with `fragment = \"FILE\"`"));
         }
@@ -90,7 +90,7 @@ impl Reader<'_> {
 
         if let Some(camera) = &manifest.camera {
             if !camera.get_ref().is_usable() {
-                return Err(self.fault(camera, "the camera needs an eye apart from its target, and a fov below 180"));
+                return Err(self.error(camera, "the camera needs an eye apart from its target, and a fov below 180"));
             }
             self.sketch.camera = *camera.get_ref();
         }
@@ -133,7 +133,7 @@ impl Reader<'_> {
             (None, ..) if geometries > 0 => "a pass with geometry needs `vertex`",
             _ => return self.draw(spanned).map(Work::Draw),
         };
-        Err(self.fault(spanned, complaint))
+        Err(self.error(spanned, complaint))
     }
 
     fn draw(&mut self, spanned: &Spanned<PassEntry>) -> Result<Draw> {
@@ -148,9 +148,9 @@ impl Reader<'_> {
         let is_new = outputs.iter().all(|name| self.target(name).is_none());
         let mut targets =
             outputs.iter().map(|name| self.declare(name, spanned)).collect::<Result<Vec<_>>>()?.into_iter();
-        let first = targets.next().ok_or_else(|| self.fault(spanned, "`outputs` needs at least one name"))?;
+        let first = targets.next().ok_or_else(|| self.error(spanned, "`outputs` needs at least one name"))?;
         if targets.any(|other| other.size != first.size || other.shape != first.shape || other.name == first.name) {
-            return Err(self.fault(spanned, "the outputs of a pass must be different targets of one size and kind"));
+            return Err(self.error(spanned, "the outputs of a pass must be different targets of one size and kind"));
         }
 
         let depth = entry.depth.unwrap_or(matches!(geometry, Geometry::Mesh(_))).then(|| first.depth());
@@ -178,8 +178,8 @@ impl Reader<'_> {
         if let Some(known) = self.target(name) {
             if size.is_some_and(|size| size != known.size) || format.is_some_and(|format| Some(format) != known.format)
             {
-                let fault = self.fault(spanned, format!("`{name}` already has another size or format"));
-                return Err(fault.hint("give them only where the target is first named"));
+                let error = self.error(spanned, format!("`{name}` already has another size or format"));
+                return Err(error.hint("give them only where the target is first named"));
             }
             return Ok(known.clone());
         }
@@ -195,8 +195,8 @@ impl Reader<'_> {
         let entry = spanned.get_ref();
         let name = pass_name(entry);
         if !self.pass_names.insert(name.clone()) {
-            let fault = self.fault(spanned, format!("there is already a pass named `{name}`"));
-            return Err(fault.hint("give this one a `name`"));
+            let error = self.error(spanned, format!("there is already a pass named `{name}`"));
+            return Err(error.hint("give this one a `name`"));
         }
         let mut pass = glsl::pass(name, shaders, work);
         pass.inputs = self.inputs(&entry.textures)?;
@@ -221,7 +221,7 @@ impl Reader<'_> {
         let shader = |(stage, file)| {
             let sources = self.manifest.common.iter().chain([file]).map(|file| {
                 let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
-                source.map_err(|fault| fault.at(self.places.of(file.span())))
+                source.map_err(|error| error.at(self.places.of(file.span())))
             });
             Ok(Shader { stage, sources: sources.collect::<Result<_>>()? })
         };
@@ -231,9 +231,9 @@ impl Reader<'_> {
     fn schedule(&self, entry: &PassEntry) -> Result<Schedule> {
         match &entry.repeat {
             None => Ok(if entry.once { Schedule::Once } else { Schedule::EachFrame(1) }),
-            Some(repeat) if entry.once => Err(self.fault(repeat, "a pass that runs `once` cannot `repeat`")),
+            Some(repeat) if entry.once => Err(self.error(repeat, "a pass that runs `once` cannot `repeat`")),
             Some(repeat) if (1..=REPEAT_LIMIT).contains(repeat.get_ref()) => Ok(Schedule::EachFrame(*repeat.get_ref())),
-            Some(repeat) => Err(self.fault(repeat, format!("`repeat` must be from 1 to {REPEAT_LIMIT}"))),
+            Some(repeat) => Err(self.error(repeat, format!("`repeat` must be from 1 to {REPEAT_LIMIT}"))),
         }
     }
 
@@ -265,7 +265,7 @@ impl Reader<'_> {
         let files: Vec<PathBuf> = written.map(|file| files::resolve(self.folder, file)).collect();
         let mut input = match (files.is_empty(), &entry.pass, entry.builtin, &entry.stock) {
             (false, None, None, None) if let [file] = &files[..] => Input::file(file.clone()),
-            (false, None, None, None) => Input::new(Content::Picture(Picture { files, ..Picture::default() })),
+            (false, None, None, None) => Input::new(Content::Image(Image { files, ..Image::default() })),
             (true, Some(pass), None, None) => Input::target(pass),
             (true, None, Some(builtin), None) => builtin.input(),
             (true, None, None, Some(name)) => {
@@ -273,13 +273,13 @@ impl Reader<'_> {
             }
             _ => {
                 return Err(
-                    self.fault(spanned, "a texture needs one of `file`, `files`, `pass`, `builtin` and `stock`")
+                    self.error(spanned, "a texture needs one of `file`, `files`, `pass`, `builtin` and `stock`")
                 );
             }
         };
         entry.flip.into_iter().for_each(|flip| input.set_flip(flip));
-        if let Content::Picture(Picture { srgb, red_only, .. })
-        | Content::Stream(Stream::Video { srgb, red_only, .. }) = &mut input.content
+        if let Content::Image(Image { srgb, red_only, .. }) | Content::Stream(Stream::Video { srgb, red_only, .. }) =
+            &mut input.content
         {
             (*srgb, *red_only) = (entry.srgb, entry.red_only);
         }
@@ -299,8 +299,8 @@ impl Reader<'_> {
         self.places.of(value.span())
     }
 
-    fn fault<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Fault {
-        Fault::new(message).at(self.place(value))
+    fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Error {
+        Error::new(message).at(self.place(value))
     }
 }
 

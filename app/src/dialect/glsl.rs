@@ -5,7 +5,7 @@ use std::path::Path;
 use shaderc_core::{Shader, Source, Stage};
 
 use super::{Request, parts, shadertoy, stage_of};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::sketch::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
 
@@ -39,16 +39,16 @@ pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) ->
 
 /// A fragment shader with its companions: pictures become `u_tex0`, `u_tex1` and so on.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    let (mut pictures, mut mesh, mut vertex) = (Vec::new(), None, None);
+    let (mut images, mut mesh, mut vertex) = (Vec::new(), None, None);
     for path in &request.companions {
         if let Some(input) = parts::media(path) {
-            pictures.push(input);
+            images.push(input);
         } else if files::is_mesh(path) {
             mesh = Some(Mesh::File(path.clone()));
         } else if stage_of(path)? == Stage::Vertex {
             vertex = Some(files.source(path)?);
         } else {
-            return Err(Fault::in_file(path, "is neither a picture, a mesh nor a vertex shader"));
+            return Err(Error::in_file(path, "is neither a picture, a mesh nor a vertex shader"));
         }
     }
     if mesh.is_some() && vertex.is_none() {
@@ -58,7 +58,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
     shaders.push(Shader::new(Stage::Fragment, fragment));
     let mut sketch = drawing(&request.path, shaders, mesh);
-    sketch.inputs.extend(pictures.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
+    sketch.inputs.extend(images.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
     Ok(sketch)
 }
 

@@ -7,7 +7,7 @@ use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::{Clues, Directive, Uniform};
 use super::{Request, glsl, parts};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::places::place;
 use crate::sketch::{Draw, Feed, Filter, Format, Input, Pass, Sampling, Size, Sketch, Target, Work, Wrap};
@@ -26,7 +26,7 @@ const MESH_MACROS: [(&str, &str); 3] =
 pub(crate) fn recognise(clues: &Clues) -> bool {
     let is_telling = |uniform: Uniform| {
         let is_buffer = BUFFERS.iter().any(|(_, sampler)| number_after(sampler, uniform.name).is_some());
-        is_buffer || [SCENE, "u_view2d"].contains(&uniform.name) || commented_picture(&uniform).is_some()
+        is_buffer || [SCENE, "u_view2d"].contains(&uniform.name) || commented_image(&uniform).is_some()
     };
     let includes = || clues.directives().filter(|line| line.name == "include" || line.rest.starts_with("include"));
     let has_its_style = clues.mentions("gl_FragColor") && ["u_resolution", "u_time"].iter().any(|u| clues.mentions(u));
@@ -41,7 +41,7 @@ pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Res
     let mut sketch = glsl::read(source.clone(), request, files)?;
     sketch.inputs.values_mut().for_each(|input| input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat));
     let mut reader = Reader { clues: Clues::new(&source.text), source, sketch };
-    reader.bind_commented_pictures(files::folder_of(&request.path));
+    reader.bind_commented_images(files::folder_of(&request.path));
     if request.companions.iter().any(|path| files::is_mesh(path)) {
         reader.surround_mesh();
     }
@@ -66,9 +66,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// The command line takes precedence.
-    fn bind_commented_pictures(&mut self, folder: &Path) {
+    fn bind_commented_images(&mut self, folder: &Path) {
         for uniform in self.clues.uniforms() {
-            let Some((path, filter)) = commented_picture(&uniform) else { continue };
+            let Some((path, filter)) = commented_image(&uniform) else { continue };
             let input = Input {
                 sampling: Sampling::new(filter, Wrap::Repeat),
                 origin: Some(place(self.source, uniform.span)),
@@ -128,8 +128,8 @@ impl Reader<'_> {
     fn tell_of_unsupported_passes(&mut self) {
         let is_unsupported = |name| UNSUPPORTED.iter().any(|prefix| number_after(prefix, name).is_some());
         let notice = self.tested().find(|(name, _)| is_unsupported(name)).map(|(name, line)| {
-            let fault = Fault::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
-            fault.at(place(self.source, line)).into_warning()
+            let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
+            error.at(place(self.source, line)).into_warning()
         });
         self.sketch.notices.extend(notice);
     }
@@ -169,9 +169,9 @@ fn commented_size(comment: &str) -> Option<Size> {
 }
 
 /// glsl-canvas names a picture in the comment on its sampler: `// photo.png?filtering=nearest`.
-fn commented_picture<'a>(uniform: &Uniform<'a>) -> Option<(&'a str, Filter)> {
+fn commented_image<'a>(uniform: &Uniform<'a>) -> Option<(&'a str, Filter)> {
     let (path, query) = uniform.comment.split_once('?').unwrap_or((uniform.comment, ""));
-    let is_path = files::is_picture(Path::new(path)) && !path.contains([' ', ':']);
+    let is_path = files::is_image(Path::new(path)) && !path.contains([' ', ':']);
     let filter = if query.contains("filtering=nearest") { Filter::Nearest } else { Filter::Linear };
     (is_path && uniform.ty == "sampler2D" && uniform.name.starts_with("u_tex")).then_some((path, filter))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 use shaderc_core::{Location, Source};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::places::{byte_at, place};
 
 /// The parser recurses.
@@ -22,16 +22,16 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(crate) fn parse(source: &'a Source, span: Range<usize>) -> Result<Self> {
         let text = &source.text[span.clone()];
-        let fault = |cause: &str, offset: usize| {
+        let invalid = |cause: &str, offset: usize| {
             let start = span.start + offset;
-            Fault::new(format!("this JSON cannot be read: {cause}")).at(place(source, start..start + 1))
+            Error::new(format!("this JSON cannot be read: {cause}")).at(place(source, start..start + 1))
         };
         if let Some(offset) = too_deep(text) {
-            return Err(fault(&format!("it nests more than {DEPTH_LIMIT} deep"), offset));
+            return Err(invalid(&format!("it nests more than {DEPTH_LIMIT} deep"), offset));
         }
         let root = json5::from_str(text).map_err(|error| {
             let cause = error.code().map_or_else(|| error.to_string(), |code| code.to_string());
-            fault(&cause, error.position().map_or(text.len(), |at| byte_at(text, at.line, at.column)))
+            invalid(&cause, error.position().map_or(text.len(), |at| byte_at(text, at.line, at.column)))
         })?;
         Ok(Self { source, span, root })
     }

@@ -23,9 +23,9 @@ use std::path::{Path, PathBuf};
 
 use shaderc_core::{Source, Stage};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files, Texts};
-use crate::sketch::{Content, Draw, Feed, Input, Lens, Sketch, Stream, Tile, Wiring, Work};
+use crate::sketch::{Content, DebugView, Draw, Feed, Input, Sketch, Stream, Tile, Wiring, Work};
 use clues::Clues;
 
 /// A shader of any convention may declare these.
@@ -113,7 +113,7 @@ pub(crate) struct Request {
     pub soundtrack: Option<PathBuf>,
     /// The turns that one invocation may spend in loops that are not proven finite, if not the usual.
     pub loop_budget: Option<u32>,
-    pub lenses: Vec<Lens>,
+    pub debug_views: Vec<DebugView>,
     pub tile: Option<Tile>,
     /// What the editor has in place of files' content, by their identity.
     pub unsaved: Texts,
@@ -145,8 +145,8 @@ impl Request {
     /// For what has no use for them.
     fn refuse_companions(&self) -> Result<()> {
         let Some(file) = self.companions.first() else { return Ok(()) };
-        let fault = Fault::in_file(file, format_args!("cannot go with {}", self.path.display()));
-        Err(fault.hint("bind a picture with `--texture NAME=FILE`"))
+        let error = Error::in_file(file, format_args!("cannot go with {}", self.path.display()));
+        Err(error.hint("bind a picture with `--texture NAME=FILE`"))
     }
 }
 
@@ -164,7 +164,7 @@ pub(crate) fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketc
     let mut sketches = read(request, files)?;
     for sketch in &mut sketches {
         let absent = request.companions.iter().filter_map(|path| parts::absence(path, files));
-        sketch.notices.extend(absent.map(Fault::into_warning));
+        sketch.notices.extend(absent.map(Error::into_warning));
         apply_choices(sketch, request);
         if request.is_transparent {
             make_transparent(sketch);
@@ -177,10 +177,10 @@ pub(crate) fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketc
 /// The first sketch at the path.
 pub(crate) fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
     let mut sketches = open_all(request, files)?.into_iter();
-    let mut first = sketches.next().ok_or_else(|| Fault::in_file(&request.path, "holds no shader"))?;
+    let mut first = sketches.next().ok_or_else(|| Error::in_file(&request.path, "holds no shader"))?;
     if sketches.len() > 0 {
         let notice = format!("holds {} projects, of which this is the first", sketches.len() + 1);
-        let notice = Fault::in_file(&request.path, notice).hint("choose another with `--project ID`");
+        let notice = Error::in_file(&request.path, notice).hint("choose another with `--project ID`");
         first.notices.push(notice.into_warning());
     }
     Ok(first)
@@ -188,8 +188,8 @@ pub(crate) fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
 
 fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let path = &request.path;
-    if files::is_picture(path) || files::is_mesh(path) {
-        return Err(Fault::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
+    if files::is_image(path) || files::is_mesh(path) {
+        return Err(Error::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
     }
     if files::is_folder(path) {
         return Ok(vec![folder::read(&folder::find_manifest(path, files)?, request, files)?]);
@@ -231,7 +231,7 @@ pub(crate) fn extension_for(text: &str) -> Option<&'static str> {
 }
 
 fn stage_of(path: &Path) -> Result<Stage> {
-    let lacking = |stage: &str| Err(Fault::in_file(path, format_args!("WebGPU has no {stage} stage")));
+    let lacking = |stage: &str| Err(Error::in_file(path, format_args!("WebGPU has no {stage} stage")));
     match files::extension(path).as_str() {
         "vert" | "vs" => Ok(Stage::Vertex),
         "comp" => Ok(Stage::Compute),
@@ -259,12 +259,12 @@ fn apply_choices(sketch: &mut Sketch, request: &Request) {
             let mut input = Input::file(choice.file.clone());
             let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));
             match (replaced, &mut input.content) {
-                (Some(Input { content: Content::Picture(_), sampling, .. }), Content::Picture(_)) => {
+                (Some(Input { content: Content::Image(_), sampling, .. }), Content::Image(_)) => {
                     input.sampling = *sampling
                 }
                 (
-                    Some(old @ Input { content: Content::Stream(Stream::Sound { layout: wanted, .. }), .. }),
-                    Content::Stream(Stream::Sound { layout, .. }),
+                    Some(old @ Input { content: Content::Stream(Stream::Audio { layout: wanted, .. }), .. }),
+                    Content::Stream(Stream::Audio { layout, .. }),
                 ) => {
                     (*layout, input.sampling) = (*wanted, old.sampling);
                 }

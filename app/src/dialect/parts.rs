@@ -4,7 +4,7 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use crate::fault::Fault;
+use crate::error::Error;
 use crate::files::{self, Files};
 use crate::sketch::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
@@ -24,17 +24,17 @@ pub(crate) fn linear(input: Input, wrap: Wrap) -> Input {
 
 /// A picture, a video, or a sound as glslViewer shows it. A sound or a video that is missing gets a stand-in.
 pub(crate) fn media(path: &Path) -> Option<Input> {
-    match (files::is_sound(path), files::is_video(path), path.exists()) {
-        (true, _, exists) => Some(Input::sound(Layout::Glslviewer, exists.then(|| path.into()))),
+    match (files::is_audio(path), files::is_video(path), path.exists()) {
+        (true, _, exists) => Some(Input::audio(Layout::Glslviewer, exists.then(|| path.into()))),
         (_, true, false) => Some(Input::generated(Generated::Landscape)),
-        (_, is_video, _) => (is_video || files::is_picture(path)).then(|| Input::file(path.into())),
+        (_, is_video, _) => (is_video || files::is_image(path)).then(|| Input::file(path.into())),
     }
 }
 
 /// The warning that goes with such a stand-in.
-pub(crate) fn absence(path: &Path, files: &mut Files) -> Option<Fault> {
-    let is_missing = (files::is_sound(path) || files::is_video(path)) && !files.exists(path);
-    is_missing.then(|| Fault::in_file(path, "there is no such file, so a stand-in plays"))
+pub(crate) fn absence(path: &Path, files: &mut Files) -> Option<Error> {
+    let is_missing = (files::is_audio(path) || files::is_video(path)) && !files.exists(path);
+    is_missing.then(|| Error::in_file(path, "there is no such file, so a stand-in plays"))
 }
 
 pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {

@@ -4,7 +4,7 @@ use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
 use super::{Request, glsl};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::Files;
 use crate::sketch::{Feed, Filter, Format, Formula, Geometry, Input, Sampling, Sketch, Work, Wrap};
 

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Document, Workspace};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, built_in};
 use crate::saved::UnsavedValues;
 use crate::threads;
@@ -106,13 +106,13 @@ pub(crate) struct Drafts {
 
 impl Drafts {
     /// `failed` is told when drafts can no longer be written.
-    pub(crate) fn new(state_folder: &Path, failed: impl Fn(Fault) + Clone + Send + 'static) -> Self {
+    pub(crate) fn new(state_folder: &Path, failed: impl Fn(Error) + Clone + Send + 'static) -> Self {
         let folder = state_folder.join("drafts");
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
         let own = Own { path: folder.join(format!("{now}-{}.json", std::process::id())), lock: None };
         let (orders, received) = mpsc::channel();
-        let warn = move |error: Fault| {
-            failed(Fault::new(format!("unsaved changes would not survive a crash: {}", error.message())))
+        let warn = move |error: Error| {
+            failed(Error::new(format!("unsaved changes would not survive a crash: {}", error.message())))
         };
         let cannot_start = warn.clone();
         let writer = threads::spawn("drafts", move || own.carry_out(&received, warn)).map_err(cannot_start).ok();
@@ -179,7 +179,7 @@ struct Own {
 }
 
 impl Own {
-    fn carry_out(mut self, orders: &Receiver<Order>, warn: impl Fn(Fault)) {
+    fn carry_out(mut self, orders: &Receiver<Order>, warn: impl Fn(Error)) {
         let mut is_written = true;
         while let Ok(first) = orders.recv() {
             let batch = Vec::from_iter([first].into_iter().chain(orders.try_iter()));
@@ -211,9 +211,9 @@ impl Own {
         };
         if self.lock.is_none() {
             self.lock =
-                Some(take_lock(&self.path).map_err(|error| Fault::in_file(files::folder_of(&self.path), error))?);
+                Some(take_lock(&self.path).map_err(|error| Error::in_file(files::folder_of(&self.path), error))?);
         }
-        files::write(&self.path, &serde_json::to_vec(draft).map_err(|error| Fault::in_file(&self.path, error))?)
+        files::write(&self.path, &serde_json::to_vec(draft).map_err(|error| Error::in_file(&self.path, error))?)
     }
 }
 

@@ -245,7 +245,7 @@ fn a_tab_is_saved_into_its_json_and_all_else_stays() {
 #[test]
 fn a_draft_is_recovered_only_once_its_window_has_gone() {
     let mut bench = Bench::new("a.frag", "a");
-    let drafts = |folder: &Path| Drafts::new(folder, |fault| panic!("{fault}"));
+    let drafts = |folder: &Path| Drafts::new(folder, |error| panic!("{error}"));
     let state = bench.folder.path().join("state");
     let count = || state.join("drafts").read_dir().into_iter().flatten().count();
     let mut first = drafts(&state);

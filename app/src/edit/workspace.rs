@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::stored::{Change, Stored};
 use super::{Address, Document, FolderMove, Resolution, first_free};
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Texts, built_in};
 
 pub(crate) struct Workspace {
@@ -181,7 +181,7 @@ impl Workspace {
     }
 
     fn save_file(&mut self, file: &Path) -> Result<()> {
-        let refuse = |cause: &str| Err(Fault::in_file(file.file_name().map_or(file, Path::new), cause));
+        let refuse = |cause: &str| Err(Error::in_file(file.file_name().map_or(file, Path::new), cause));
         if built_in::contains(file) {
             return refuse("is built in; save a copy instead");
         }

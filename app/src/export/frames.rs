@@ -3,9 +3,9 @@
 use image::Rgba32FImage;
 
 use super::{Settings, shutter};
-use crate::fault::Result;
-use crate::player::{Clock, Player, Turn};
-use crate::render::{Averaging, Camera};
+use crate::error::Result;
+use crate::player::{Clock, FrameMode, Player};
+use crate::render::{Averaging, FrameCapture};
 
 /// How many frames that nobody looks at may be queued on the GPU. Without a bound, memory would grow with their number.
 const FRAMES_IN_FLIGHT: u32 = 8;
@@ -31,7 +31,7 @@ impl Frames {
         player.state.screen = size.map(|side| side.saturating_mul(supersample));
         player.state.pointer.resize([1; 2], [supersample; 2]);
         player.state.pointer.pixel_density *= f64::from(supersample);
-        let (mut camera, mut blur) = (Camera::new(size, self.averaging), Blur::default());
+        let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
         let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
             let complete = sample.and_then(|(frame, image)| Some((frame, blur.add(image, *self)?)));
             complete.map_or(Ok(()), |(frame, image)| deliver(frame, image))
@@ -40,42 +40,42 @@ impl Frames {
         for frame in 0..frames {
             report(frame)?;
             let frame_clock = Clock::steady(start, fps, frame);
-            let mut draw_at = |player: &mut Player, clock: Clock, turn| {
+            let mut draw_at = |player: &mut Player, clock: Clock, mode| {
                 player.state.date = first_date.after(clock.time - start);
-                draw(player, clock, turn, &mut || report(frame))
+                draw(player, clock, mode, &mut || report(frame))
             };
             if !self.keeps_all && frame + 1 < frames {
-                draw_at(player, frame_clock, Turn::Next)?;
+                draw_at(player, frame_clock, FrameMode::Next)?;
                 if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
                     player.await_reports()?.runaway.map_or(Ok(()), Err)?;
                 }
                 continue;
             }
             for sample in 0..motion_blur {
-                let (clock, turn) = self.sample(player, frame_clock, sample);
-                draw_at(player, clock, turn)?;
-                let earlier = camera.develop(&player.gpu)?;
+                let (clock, mode) = self.sample(player, frame_clock, sample);
+                draw_at(player, clock, mode)?;
+                let earlier = capture.wait(&player.gpu)?;
                 // This gives the reports of the earlier image, and asks for those of the new one.
                 player.poll_reports().runaway.map_or(Ok(()), Err)?;
-                camera.expose(&player.gpu, player.screen()?, frame)?;
+                capture.request(&player.gpu, player.screen()?, frame)?;
                 hand_over(earlier)?;
             }
         }
         player.await_reports()?.runaway.map_or(Ok(()), Err)?;
-        hand_over(camera.develop(&player.gpu)?)?;
+        hand_over(capture.wait(&player.gpu)?)?;
         report(frames)
     }
 
     /// All samples of a frame go on from the same frame before, so a simulation takes one step however many there are.
-    fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, Turn) {
+    fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, FrameMode) {
         let Settings { fps, motion_blur, shutter, .. } = self.settings;
         let time = shutter::sample_time(&player.state.timeline, frame.time, shutter / fps, sample, motion_blur);
-        let turn = match (motion_blur, sample) {
-            (1, _) => Turn::Next,
-            (_, 0) => Turn::Held,
-            _ => Turn::Again,
+        let mode = match (motion_blur, sample) {
+            (1, _) => FrameMode::Next,
+            (_, 0) => FrameMode::NextRepeatable,
+            _ => FrameMode::Redraw,
         };
-        (Clock { time, shutter_offset: time - frame.time, ..frame }, turn)
+        (Clock { time, shutter_offset: time - frame.time, ..frame }, mode)
     }
 }
 
@@ -83,12 +83,12 @@ impl Frames {
 pub(super) fn draw(
     player: &mut Player,
     clock: Clock,
-    turn: Turn,
+    mode: FrameMode,
     between_slices: &mut dyn FnMut() -> Result<()>,
 ) -> Result<()> {
     player.state.clock = clock;
-    if let Some(fault) = player.begin_output(turn).into_iter().next() {
-        return Err(fault);
+    if let Some(error) = player.begin_output(mode).into_iter().next() {
+        return Err(error);
     }
     while player.progress().is_some() {
         player.proceed(Player::OUTPUT_SLICE)?;

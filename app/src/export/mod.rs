@@ -3,8 +3,8 @@
 //! The GPU draws one frame while the last is read back and those before it are encoded on another thread.
 
 mod frames;
+mod images;
 mod output;
-mod pictures;
 mod pixels;
 mod shutter;
 mod staging;
@@ -18,12 +18,12 @@ use std::time::{Duration, Instant};
 
 use image::Rgba32FImage;
 
+pub(crate) use images::Destination;
 pub(crate) use output::Output;
-pub(crate) use pictures::Destination;
 pub(crate) use timings::time_frames;
 
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::player::Player;
 use frames::Frames;
@@ -33,7 +33,7 @@ use video::Encoder;
 /// Frames that may wait for the encoder.
 const BACKLOG: usize = 2;
 /// In the staging folder.
-const SOUND: &str = "sound.wav";
+const AUDIO: &str = "sound.wav";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
@@ -74,7 +74,7 @@ impl Settings {
     pub(crate) fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
         let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MOST_FRAMES);
         if frames > limit.into() {
-            return Err(Fault::new(format!(
+            return Err(Error::new(format!(
                 "{seconds} s at {fps} frames a second are beyond the limit of {limit} frames"
             )));
         }
@@ -118,9 +118,9 @@ struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    fn tell(&mut self, done: u32, total: u32) -> Result<()> {
+    fn report(&mut self, done: u32, total: u32) -> Result<()> {
         let answer = (self.observer)(Progress { done, total, elapsed: self.began.elapsed() });
-        answer.continue_value().ok_or_else(|| Fault::new("the export was cancelled"))
+        answer.continue_value().ok_or_else(|| Error::new("the export was cancelled"))
     }
 }
 
@@ -130,36 +130,36 @@ impl Export<'_> {
         let Self { mut player, request, settings, output, observer } = self;
         let watch = &mut Watch { observer, began: Instant::now() };
         match output {
-            Output::Sound(path) => {
+            Output::Audio(path) => {
                 let staging = Staging::beside(path)?;
-                if !write_sound(&mut player, settings, &staging, watch)? {
-                    return Err(Fault::new("the sketch has neither a sound shader nor a soundtrack"));
+                if !write_audio(&mut player, settings, &staging, watch)? {
+                    return Err(Error::new("the sketch has neither a sound shader nor a soundtrack"));
                 }
-                staging.commit(SOUND)
+                staging.commit(AUDIO)
             }
-            Output::Pictures(pictures) if tiles::are_needed(&player.gpu, settings) => {
-                tiles::draw(player, request, settings, pictures, watch)
+            Output::Images(images) if tiles::are_needed(&player.gpu, settings) => {
+                tiles::draw(player, request, settings, images, watch)
             }
-            Output::Pictures(pictures) => {
+            Output::Images(images) => {
                 let is_transparent = settings.is_transparent;
-                let averaging = pictures.averaging(is_transparent);
-                let frames = Frames { settings, keeps_all: pictures.is_sequence(), averaging };
-                stream(&mut player, frames, watch, |frame, image| pictures.write(frame, image, is_transparent))?;
+                let averaging = images.averaging(is_transparent);
+                let frames = Frames { settings, keeps_all: images.is_sequence(), averaging };
+                stream(&mut player, frames, watch, |frame, image| images.write(frame, image, is_transparent))?;
                 // Whatever reads the sequence would take the rest of an older one for a part of it.
-                for path in pictures.leftovers(settings.frames) {
-                    let failed = |error| Fault::in_file(&path, format_args!("is left from a longer sequence: {error}"));
+                for path in images.leftovers(settings.frames) {
+                    let failed = |error| Error::in_file(&path, format_args!("is left from a longer sequence: {error}"));
                     std::fs::remove_file(&path).map_err(failed)?;
                 }
                 Ok(())
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
-                let sound = staging.file(SOUND);
-                let has_sound = kind.has_sound() && write_sound(&mut player, settings, &staging, watch)?;
-                let mut encoder = Encoder::start(*kind, settings, has_sound.then_some(&sound), &staging.file("video"))?;
+                let audio = staging.file(AUDIO);
+                let has_audio = kind.has_audio() && write_audio(&mut player, settings, &staging, watch)?;
+                let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
                 let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
-                stream(&mut player, frames, watch, |_, picture| encoder.write(&picture).map_err(failed))?;
+                stream(&mut player, frames, watch, |_, image| encoder.write(&image).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
                 staging.commit("video")
             }
@@ -176,31 +176,30 @@ fn stream(
 ) -> Result<()> {
     let (sender, backlog) = mpsc::sync_channel(BACKLOG);
     std::thread::scope(|scope| {
-        let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, picture)| write(frame, picture)));
+        let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, image)| write(frame, image)));
         // If the writer has stopped, its own fault is the one to tell.
-        let deliver =
-            move |frame, picture| sender.send((frame, picture)).map_err(|_| Fault::new("the writer has stopped"));
-        let drawn = frames.draw(player, &mut |done| watch.tell(done, frames.settings.frames), deliver);
+        let deliver = move |frame, image| sender.send((frame, image)).map_err(|_| Error::new("the writer has stopped"));
+        let drawn = frames.draw(player, &mut |done| watch.report(done, frames.settings.frames), deliver);
         writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
     })
 }
 
 /// Says whether there is any.
-fn write_sound(player: &mut Player, settings: Settings, staging: &Staging, watch: &mut Watch) -> Result<bool> {
+fn write_audio(player: &mut Player, settings: Settings, staging: &Staging, watch: &mut Watch) -> Result<bool> {
     let seconds = settings.seconds();
     let Some(clip) = player.complete_soundtrack(0.0..0.0)? else { return Ok(false) };
     // The file has four bytes for each pair of samples, and counts its bytes in 32 bits.
     let longest = f64::from(u32::MAX / 4 - 64) / f64::from(clip.rate);
     if seconds.end - seconds.start > longest {
-        return Err(Fault::new(format!("the audio is beyond the limit of {:.1} hours", longest / 3600.0)));
+        return Err(Error::new(format!("the audio is beyond the limit of {:.1} hours", longest / 3600.0)));
     }
     let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
     for second in 0..total {
-        watch.tell(second, total)?;
+        watch.report(second, total)?;
         let from = seconds.start.max(0.0) + f64::from(second);
         player.complete_soundtrack(from..from + 1.0)?;
     }
-    let written = std::fs::File::create(staging.file(SOUND)).map_err(hound::Error::from);
+    let written = std::fs::File::create(staging.file(AUDIO)).map_err(hound::Error::from);
     let written = written.and_then(|file| clip.write(seconds, std::io::BufWriter::new(file)));
     watch.began = Instant::now();
     written.map(|()| true).map_err(|error| files::unwritable(staging.goal(), error))

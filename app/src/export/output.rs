@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::Settings;
-use super::pictures::Destination;
+use super::images::Destination;
 use super::video::Container;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Output {
-    Pictures(Destination),
+    Images(Destination),
     Video(PathBuf, Container),
-    Sound(PathBuf),
+    Audio(PathBuf),
 }
 
 /// A GIF counts time in hundredths of a second, and players slow down any frame that is shorter than two of them.
@@ -25,9 +25,9 @@ impl Output {
             "mp4" => Self::Video(path, Container::Mp4),
             "webm" => Self::Video(path, Container::WebM),
             "gif" => Self::Video(path, Container::Gif),
-            "wav" => Self::Sound(path),
-            "png" | "jpg" | "jpeg" | "exr" => Self::Pictures(Destination::single_or_numbered(path)?),
-            _ => return Err(Fault::in_file(&path, "the name must end in .png, .jpg, .exr, .mp4, .webm, .gif or .wav")),
+            "wav" => Self::Audio(path),
+            "png" | "jpg" | "jpeg" | "exr" => Self::Images(Destination::single_or_numbered(path)?),
+            _ => return Err(Error::in_file(&path, "the name must end in .png, .jpg, .exr, .mp4, .webm, .gif or .wav")),
         })
     }
 
@@ -41,17 +41,17 @@ impl Output {
 
     /// How many frames of an older, longer sequence an export of so many removes.
     pub(crate) fn leftovers(&self, frames: u32) -> usize {
-        if let Self::Pictures(pictures) = self { pictures.leftovers(frames).count() } else { 0 }
+        if let Self::Images(images) = self { images.leftovers(frames).count() } else { 0 }
     }
 
     /// Calls `check` with every file that so many frames would replace or remove.
     pub(crate) fn each_file(&self, frames: u32, check: impl Fn(&Path) -> Result<()>) -> Result<()> {
         match self {
-            Self::Pictures(pictures) => {
-                let written = (0..if pictures.is_sequence() { frames } else { 1 }).map(|frame| pictures.path(frame));
-                written.chain(pictures.leftovers(frames)).try_for_each(|path| check(&path))
+            Self::Images(images) => {
+                let written = (0..if images.is_sequence() { frames } else { 1 }).map(|frame| images.path(frame));
+                written.chain(images.leftovers(frames)).try_for_each(|path| check(&path))
             }
-            Self::Video(path, _) | Self::Sound(path) => check(path),
+            Self::Video(path, _) | Self::Audio(path) => check(path),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, TemporaryFolder, unwritable};
 
 /// It is removed when it is dropped.
@@ -50,7 +50,7 @@ impl Staging {
         Err(match other.filter(|other| fs::rename(&file, other).is_ok()) {
             Some(other) => {
                 let cause = format!("cannot be replaced, so the export is kept as {}: {error}", other.display());
-                Fault::in_file(&self.goal, cause)
+                Error::in_file(&self.goal, cause)
             }
             None => unwritable(&self.goal, error),
         })

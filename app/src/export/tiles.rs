@@ -3,11 +3,11 @@
 use image::{DynamicImage, GenericImage};
 
 use super::frames::Frames;
-use super::pictures::Destination;
+use super::images::Destination;
 use super::{Settings, Watch};
 use crate::build::Build;
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::plan::{Plan, Step, is_users};
 use crate::player::Player;
@@ -40,7 +40,7 @@ pub(super) fn draw(
     let ([width, height], factor, limit) = (settings.size, settings.supersample, side_limit(&player.gpu));
     let refuse = |cause: &str| {
         let [width, height] = settings.size.map(|side| u64::from(side) * u64::from(factor));
-        Fault::new(format!("{width}x{height} is beyond this graphics adapter's limit of {limit} pixels a side"))
+        Error::new(format!("{width}x{height} is beyond this graphics adapter's limit of {limit} pixels a side"))
             .hint(cause)
     };
     if to.is_sequence() {
@@ -76,13 +76,13 @@ pub(super) fn draw(
         player.state.tiled_image = Some(all);
         let averaging = to.averaging(settings.is_transparent);
         let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
-        frames.draw(&mut player, &mut |_| watch.tell(index as u32, corners.len() as u32), |_, tile| {
+        frames.draw(&mut player, &mut |_| watch.report(index as u32, corners.len() as u32), |_, tile| {
             let top = height - y - size[1];
             let placed = match &mut whole {
                 DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
                 whole => whole.copy_from(&to.convert(tile, settings.is_transparent), x, top),
             };
-            placed.map_err(|error| Fault::new(error.to_string()))
+            placed.map_err(|error| Error::new(error.to_string()))
         })?;
     }
     to.write_whole(0, whole)
@@ -90,7 +90,7 @@ pub(super) fn draw(
 
 /// Why a pixel could depend on those of other tiles.
 fn obstacle(plan: &Plan) -> Option<String> {
-    let follows_screen = |name: &String| plan.surface(name).is_some_and(|surface| surface.size.follows_screen());
+    let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.follows_screen());
     let judge = |step: &Step| {
         let name = &step.pass.name;
         let reads = step.textures().find_map(|(texture, input)| match &input.content {

@@ -5,8 +5,8 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::{Settings, frames};
-use crate::fault::Result;
-use crate::player::{Clock, Player, Turn};
+use crate::error::Result;
+use crate::player::{Clock, FrameMode, Player};
 use crate::render::Timer;
 
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ pub(crate) fn time_frames(mut player: Player, settings: Settings) -> Result<Timi
         let began = Instant::now();
         let clock = Clock::steady(settings.start, settings.fps, frame);
         player.state.date = first_date.after(clock.time - settings.start);
-        frames::draw(&mut player, clock, Turn::Next, &mut || Ok(()))?;
+        frames::draw(&mut player, clock, FrameMode::Next, &mut || Ok(()))?;
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 

@@ -8,7 +8,7 @@ use image::Rgba32FImage;
 
 use super::Settings;
 use super::pixels::Alpha;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::media::ffmpeg::{self, Ffmpeg, Log};
 
 /// Shaders give colours as they are to be shown, and players assume this of anything large. It is said of the frames, as
@@ -27,7 +27,7 @@ pub(crate) enum Container {
 }
 
 impl Container {
-    pub(super) fn has_sound(self) -> bool {
+    pub(super) fn has_audio(self) -> bool {
         self != Self::Gif
     }
 
@@ -65,14 +65,14 @@ impl Encoder {
     pub(super) fn start(
         container: Container,
         settings: Settings,
-        sound: Option<&PathBuf>,
+        audio: Option<&PathBuf>,
         path: &Path,
     ) -> Result<Self> {
         let (mut command, [width, height]) = (Ffmpeg::command(), settings.size);
         let input = format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.fps);
         command.args(input.split(' '));
-        if let Some(sound) = sound {
-            command.arg("-i").arg(ffmpeg::file(sound));
+        if let Some(audio) = audio {
+            command.arg("-i").arg(ffmpeg::file(audio));
         }
         // Nothing in the file tells when or by what it was made, so the same frames give the same file.
         command.args(container.options(settings).split_whitespace()).args(["-bitexact", "-y"]).arg(ffmpeg::file(path));
@@ -80,8 +80,8 @@ impl Encoder {
         Ok(Self { input: ffmpeg.0.stdin.take(), log: Some(log), ffmpeg, alpha: container.alpha(settings) })
     }
 
-    pub(super) fn write(&mut self, picture: &Rgba32FImage) -> Result<(), String> {
-        let bytes = self.alpha.quantise(picture);
+    pub(super) fn write(&mut self, image: &Rgba32FImage) -> Result<(), String> {
+        let bytes = self.alpha.quantise(image);
         match self.input.as_mut().map(|input| input.write_all(&bytes)) {
             Some(Ok(())) => Ok(()),
             _ => self.finish().and(Err("ffmpeg has stopped".into())),

@@ -4,23 +4,23 @@ use std::path::Path;
 
 use super::extension;
 
-pub(crate) const PICTURE_EXTENSIONS: &[&str] =
+pub(crate) const IMAGE_EXTENSIONS: &[&str] =
     &["png", "jpg", "jpeg", "jfif", "hdr", "exr", "gif", "webp", "tif", "tiff", "bmp", "tga"];
-pub(crate) const SOUND_EXTENSIONS: &[&str] =
+pub(crate) const AUDIO_EXTENSIONS: &[&str] =
     &["mp3", "wav", "ogg", "oga", "flac", "m4a", "aac", "opus", "aif", "aiff", "aifc"];
 pub(crate) const VIDEO_EXTENSIONS: &[&str] =
     &["mp4", "mov", "webm", "mkv", "avi", "mpg", "mpeg", "ts", "mts", "m2ts", "m4v", "ogv"];
 
-pub(crate) fn is_sound(path: &Path) -> bool {
-    SOUND_EXTENSIONS.contains(&extension(path).as_str())
+pub(crate) fn is_audio(path: &Path) -> bool {
+    AUDIO_EXTENSIONS.contains(&extension(path).as_str())
 }
 
 pub(crate) fn is_video(path: &Path) -> bool {
     VIDEO_EXTENSIONS.contains(&extension(path).as_str())
 }
 
-pub(crate) fn is_picture(path: &Path) -> bool {
-    PICTURE_EXTENSIONS.contains(&extension(path).as_str())
+pub(crate) fn is_image(path: &Path) -> bool {
+    IMAGE_EXTENSIONS.contains(&extension(path).as_str())
 }
 
 pub(crate) fn is_mesh(path: &Path) -> bool {

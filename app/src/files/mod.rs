@@ -14,9 +14,7 @@ use std::sync::Arc;
 
 use shaderc_core::{Includes, Source};
 
-pub(crate) use kinds::{
-    PICTURE_EXTENSIONS, SOUND_EXTENSIONS, VIDEO_EXTENSIONS, is_mesh, is_picture, is_sound, is_video,
-};
+pub(crate) use kinds::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_video};
 pub(crate) use paths::{absolute, extension, folder_of, identity, is_folder, normalised, relative, resolve, stem};
 use reading::Reading;
 pub(crate) use reading::{Dependencies, Stamp, all_hold};
@@ -26,7 +24,7 @@ pub(crate) use writing::{
     FileContent, TemporaryFolder, already_exists, create_all, require_folder, save, unwritable, write,
 };
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 const TEXT_LIMIT: u64 = 128 << 20;
 const MEDIA_LIMIT: u64 = 1 << 30;
@@ -139,7 +137,7 @@ impl Files {
     pub(crate) fn protect_from(&self, output: &Path) -> Result<()> {
         let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
         if self.dependencies.keys().chain(&self.media).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
-            return Err(Fault::in_file(output, "is an input, which the output would replace").hint("name another file"));
+            return Err(Error::in_file(output, "is an input, which the output would replace").hint("name another file"));
         }
         Ok(())
     }
@@ -170,7 +168,7 @@ impl Includes for Files {
         folders.push(built_in::ROOT.into());
         let found = folders.iter().map(|folder| resolve(folder, path)).find(|candidate| self.exists(candidate));
         let found = found.ok_or("it is not beside this file, in an `-I` folder or in the built-in library")?;
-        let source = self.source(&found).map_err(|fault| fault.message().to_owned())?;
+        let source = self.source(&found).map_err(|error| error.message().to_owned())?;
         Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))
     }
 }
@@ -185,9 +183,9 @@ pub(crate) fn digest(value: &(impl Hash + ?Sized)) -> u64 {
     hasher.finish()
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Fault {
+fn unreadable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
-        io::ErrorKind::NotFound => Fault::in_file(path, "there is no such file"),
-        _ => Fault::in_file(path, format_args!("cannot be read: {error}")),
+        io::ErrorKind::NotFound => Error::in_file(path, "there is no such file"),
+        _ => Error::in_file(path, format_args!("cannot be read: {error}")),
     }
 }

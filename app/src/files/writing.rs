@@ -10,7 +10,7 @@ use atomic_write_file::AtomicWriteFile;
 use tempfile::TempDir;
 
 use super::folder_of;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Each write holds this shared, so that [`clean_up_and_exit`] can wait for them all and keep new ones from starting.
 static WRITING: RwLock<()> = RwLock::new(());
@@ -71,12 +71,12 @@ pub(crate) fn create_all(folder: &Path, files: &[(PathBuf, impl FileContent)]) -
     outcome.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))
 }
 
-pub(crate) fn already_exists(path: &Path) -> Fault {
-    Fault::in_file(path, "already exists").hint("nothing was written; name a new or empty folder")
+pub(crate) fn already_exists(path: &Path) -> Error {
+    Error::in_file(path, "already exists").hint("nothing was written; name a new or empty folder")
 }
 
-pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Fault {
-    Fault::in_file(path, format_args!("cannot be written: {cause}"))
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Error {
+    Error::in_file(path, format_args!("cannot be written: {cause}"))
 }
 
 /// A hidden folder that is removed when it is dropped, or by [`clean_up_and_exit`].

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::ffmpeg::Ffmpeg;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Camera {
@@ -56,8 +56,8 @@ pub(crate) fn list() -> Result<Vec<Camera>> {
 pub(super) fn named(cameras: Vec<Camera>, name: Option<&str>) -> Result<Camera> {
     let found = cameras.into_iter().find(|camera| name.is_none_or(|name| camera.name == name));
     found.ok_or_else(|| match name {
-        Some(name) => Fault::new(format!("the webcam `{name}` is not connected; choose another under Inputs")),
-        None => Fault::new("no webcam is connected"),
+        Some(name) => Error::new(format!("the webcam `{name}` is not connected; choose another under Inputs")),
+        None => Error::new("no webcam is connected"),
     })
 }
 

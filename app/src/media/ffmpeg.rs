@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::{files, threads};
 
 pub(crate) const HOW_TO_INSTALL: &str =
@@ -60,9 +60,9 @@ impl Ffmpeg {
     fn spawn(command: &mut Command) -> Result<Self> {
         command.spawn().map(Self).map_err(|error| match error.kind() {
             ErrorKind::NotFound => {
-                Fault::new("this needs the ffmpeg program, which is not on the PATH").hint(HOW_TO_INSTALL)
+                Error::new("this needs the ffmpeg program, which is not on the PATH").hint(HOW_TO_INSTALL)
             }
-            _ => Fault::new(format!("cannot start ffmpeg: {error}")),
+            _ => Error::new(format!("cannot start ffmpeg: {error}")),
         })
     }
 }

@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use shaderc_core::reflect::ViewDimension;
 
 use super::font;
-use super::picture::cube_direction;
+use super::images::cube_direction;
 use crate::sketch::Generated;
 
 const VOLUME_SIDE: u32 = 32;

@@ -51,7 +51,7 @@ impl Animation {
     pub(super) fn frames(&self) -> impl Iterator<Item = Vec<u8>> + use<> {
         let decode = || -> image::ImageResult<Frames<'static>> {
             let mut decoder = GifDecoder::new(Cursor::new(Arc::clone(&self.bytes)))?;
-            image::ImageDecoder::set_limits(&mut decoder, super::picture::decoding_limits())?;
+            image::ImageDecoder::set_limits(&mut decoder, super::images::decoding_limits())?;
             Ok(decoder.into_frames())
         };
         decode().into_iter().flatten().map_while(Result::ok).map(|frame| frame.into_buffer().into_raw())

@@ -25,7 +25,7 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshD
     let document = geometry_of(document.into_json())?;
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
-            files.bytes(&buffer_file(path, uri)?).map_err(|fault| fault.message().to_owned())
+            files.bytes(&buffer_file(path, uri)?).map_err(|error| error.message().to_owned())
         }
         source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), &mut blob)
             .map(|data| data.0)

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{gltf, obj, shapes};
-use crate::fault::{Fault, Result, contain};
+use crate::error::{Error, Result, catch_panic};
 use crate::files::{self, Files};
 use crate::sketch::Mesh;
 
@@ -40,13 +40,13 @@ impl MeshData {
             Mesh::File(path) => {
                 let bytes = files.bytes(path)?;
                 // The glTF crate takes some of a file's offsets on trust.
-                let read = contain(|| match files::extension(path).as_str() {
+                let read = catch_panic(|| match files::extension(path).as_str() {
                     "obj" => obj::read(&bytes),
                     "gltf" | "glb" => gltf::read(&bytes, path, files),
                     _ => Err("only OBJ and glTF are known".into()),
                 });
                 let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(Self::fitted);
-                read.map_err(|cause| Fault::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?
+                read.map_err(|cause| Error::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?
             }
         };
         data.complete();

@@ -7,16 +7,16 @@ mod generated;
 mod gif;
 mod gltf;
 mod grey;
+mod images;
 mod mesh;
 mod obj;
-mod picture;
 mod probe;
 mod shapes;
 pub(crate) mod video;
 mod webcam;
 
 pub(crate) use generated::view;
+pub(crate) use images::Layers;
 pub(crate) use mesh::{MeshData, Vertex};
-pub(crate) use picture::Layers;
 pub(crate) use probe::VideoStream;
 pub(crate) use webcam::Webcam;

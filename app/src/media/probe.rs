@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::ffmpeg::{self, Ffmpeg, Summary};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// A recording whose frames come at uneven times claims the rate of its clock, such as 1000.
 const FASTEST_RATE: f64 = 240.0;
@@ -151,9 +151,9 @@ impl VideoStream {
     }
 }
 
-pub(super) fn unreadable(path: &Path, cause: Option<String>) -> Fault {
+pub(super) fn unreadable(path: &Path, cause: Option<String>) -> Error {
     let cause = cause.as_deref().unwrap_or("it has no frames");
-    Fault::in_file(path, format_args!("cannot be read as video: {cause}"))
+    Error::in_file(path, format_args!("cannot be read as video: {cause}"))
 }
 
 /// Of the frames as ffmpeg has rotated them.

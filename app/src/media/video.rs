@@ -8,9 +8,9 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use super::ffmpeg::Ffmpeg;
 use super::gif::Animation;
-use super::picture::check_sides;
+use super::images::check_sides;
 use super::probe::{VideoStream, unreadable};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::threads;
 
 /// To reach a frame that is further ahead than so many seconds, it is quicker to start again there.
@@ -21,7 +21,7 @@ pub(crate) type Frame = Arc<[u8]>;
 
 /// What is known of a video file or an animated GIF.
 #[derive(Debug)]
-pub(crate) struct Film {
+pub(crate) struct VideoInfo {
     pub size: [u32; 2],
     pub first_frame: Frame,
     /// Frames a second. For a GIF, whose frames have their own delays, it is the mean.
@@ -36,12 +36,12 @@ enum Source {
     Gif(Arc<Animation>),
 }
 
-impl Film {
+impl VideoInfo {
     /// No side may be longer than `side_limit`.
     pub(crate) fn open(path: &Path, side_limit: u32) -> Result<Self> {
         let stream = VideoStream::probe(path)?;
         let VideoStream { size, rate, frames, .. } = stream;
-        check_sides(size, side_limit).map_err(|cause| Fault::in_file(path, cause))?;
+        check_sides(size, side_limit).map_err(|cause| Error::in_file(path, cause))?;
 
         let (sender, first) = mpsc::channel();
         let _ffmpeg = pump(stream.frames_from(0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
@@ -107,16 +107,16 @@ pub(super) fn pump(
 }
 
 /// Follows a clock through a film.
-pub(crate) struct Projector {
-    pub film: Arc<Film>,
+pub(crate) struct VideoPlayer {
+    pub video: Arc<VideoInfo>,
     /// The latest frame, and its number.
     frame: (Frame, u64),
-    reel: Option<Reel>,
+    decoder: Option<Decoder>,
     /// The frame that is wanted has not been decoded yet.
     pub is_behind: bool,
 }
 
-struct Reel {
+struct Decoder {
     frames: Receiver<Vec<u8>>,
     /// The number of the first that it gives, and of the next.
     start: u64,
@@ -125,54 +125,58 @@ struct Reel {
     _decoder: Box<dyn Send>,
 }
 
-impl Projector {
-    pub(crate) fn new(film: Arc<Film>) -> Self {
-        Self { frame: (Arc::clone(&film.first_frame), 0), film, reel: None, is_behind: false }
+impl VideoPlayer {
+    pub(crate) fn new(video: Arc<VideoInfo>) -> Self {
+        Self { frame: (Arc::clone(&video.first_frame), 0), video, decoder: None, is_behind: false }
     }
 
     /// With `waits`, the very frame for that time. Otherwise the nearest that has been decoded.
     pub(crate) fn frame(&mut self, seconds: f64, waits: bool) -> Result<Frame> {
-        let wanted = self.film.frame_at(seconds);
+        let wanted = self.video.frame_at(seconds);
         self.is_behind = false;
         if self.frame.1 == wanted {
             return Ok(Arc::clone(&self.frame.0));
         }
-        let reach = self.film.longest_skip();
+        let reach = self.video.longest_skip();
         // One that is still seeking is let be, or a slow seek would never end while the clock runs.
-        let is_usable =
-            |reel: &Reel| reel.next <= wanted && (wanted - reel.next <= reach || (!waits && reel.next == reel.start));
-        let mut reel = self.reel.take().filter(is_usable).map_or_else(|| self.wind_to(wanted), Ok)?;
-        while reel.next <= wanted {
-            let next =
-                if waits { reel.frames.recv().map_err(|_| TryRecvError::Disconnected) } else { reel.frames.try_recv() };
+        let is_usable = |decoder: &Decoder| {
+            decoder.next <= wanted && (wanted - decoder.next <= reach || (!waits && decoder.next == decoder.start))
+        };
+        let mut decoder = self.decoder.take().filter(is_usable).map_or_else(|| self.wind_to(wanted), Ok)?;
+        while decoder.next <= wanted {
+            let next = if waits {
+                decoder.frames.recv().map_err(|_| TryRecvError::Disconnected)
+            } else {
+                decoder.frames.try_recv()
+            };
             match next {
-                Ok(bytes) => self.frame = (bytes.into(), reel.next),
+                Ok(bytes) => self.frame = (bytes.into(), decoder.next),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return self.end_at(&reel, wanted, waits),
+                Err(TryRecvError::Disconnected) => return self.end_at(&decoder, wanted, waits),
             }
-            reel.next += 1;
+            decoder.next += 1;
         }
-        (self.is_behind, self.reel) = (reel.next <= wanted, Some(reel));
+        (self.is_behind, self.decoder) = (decoder.next <= wanted, Some(decoder));
         Ok(Arc::clone(&self.frame.0))
     }
 
     /// The pictures have ended before the file's duration, so the last one holds.
-    fn end_at(&mut self, reel: &Reel, wanted: u64, waits: bool) -> Result<Frame> {
-        let earlier = wanted.saturating_sub(self.film.longest_skip());
-        if reel.next == reel.start && waits && earlier < reel.start {
-            let reel = self.wind_to(earlier)?;
-            self.frame.0 = reel.frames.iter().last().map_or_else(|| Arc::clone(&self.film.first_frame), Arc::from);
+    fn end_at(&mut self, decoder: &Decoder, wanted: u64, waits: bool) -> Result<Frame> {
+        let earlier = wanted.saturating_sub(self.video.longest_skip());
+        if decoder.next == decoder.start && waits && earlier < decoder.start {
+            let decoder = self.wind_to(earlier)?;
+            self.frame.0 = decoder.frames.iter().last().map_or_else(|| Arc::clone(&self.video.first_frame), Arc::from);
         }
         self.frame.1 = wanted;
         Ok(Arc::clone(&self.frame.0))
     }
 
-    fn wind_to(&self, frame: u64) -> Result<Reel> {
+    fn wind_to(&self, frame: u64) -> Result<Decoder> {
         let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
-        let decoder: Box<dyn Send> = match &self.film.source {
+        let decoder: Box<dyn Send> = match &self.video.source {
             Source::Video(stream) => {
                 let deliver = move |frame: Result<_, _>| frame.is_ok_and(|frame| sender.send(frame).is_ok());
-                Box::new(pump(&mut stream.frames_from(frame), self.film.size, deliver)?)
+                Box::new(pump(&mut stream.frames_from(frame), self.video.size, deliver)?)
             }
             Source::Gif(animation) => {
                 let (animation, (guard, wanted)) = (Arc::clone(animation), mpsc::channel::<()>());
@@ -183,6 +187,6 @@ impl Projector {
                 Box::new(guard)
             }
         };
-        Ok(Reel { frames, start: frame, next: frame, _decoder: decoder })
+        Ok(Decoder { frames, start: frame, next: frame, _decoder: decoder })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cameras::{self, CaptureApi};
 use super::ffmpeg::Ffmpeg;
 use super::video::{Frame, pump};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::threads;
 
 /// avfoundation names no rate, so ffmpeg would take its time base for one and repeat each frame 33,000 times.
@@ -26,13 +26,13 @@ impl Webcam {
 
     /// The camera of that name, or else the first. It is looked for on another thread, as that can take seconds.
     pub(crate) fn open(name: Option<String>) -> Result<Self> {
-        let (latest, (keeper, ffmpeg)) = (Arc::new(Mutex::new(Ok(None))), mpsc::channel());
+        let (latest, (values_file, ffmpeg)) = (Arc::new(Mutex::new(Ok(None))), mpsc::channel());
         let shared = Arc::clone(&latest);
         let publish = move |news| *shared.lock().unwrap_or_else(PoisonError::into_inner) = news;
         let publish_frame = publish.clone();
         let deliver = move |frame: Result<Vec<u8>, Option<String>>| {
             let stopped = |cause: Option<String>| {
-                Fault::new(format!("the webcam gives no frames: {}", cause.as_deref().unwrap_or("it has stopped")))
+                Error::new(format!("the webcam gives no frames: {}", cause.as_deref().unwrap_or("it has stopped")))
             };
             publish_frame(frame.map(|frame| Some(frame.into())).map_err(stopped));
             true
@@ -42,7 +42,7 @@ impl Webcam {
             pump(&mut capture(&CaptureApi::NATIVE.input(&camera)), Self::SIZE, deliver)
         };
         threads::spawn("webcam", move || match start() {
-            Ok(ffmpeg) => _ = keeper.send(ffmpeg),
+            Ok(ffmpeg) => _ = values_file.send(ffmpeg),
             Err(error) => publish(Err(error)),
         })?;
         Ok(Self { latest, _ffmpeg: ffmpeg })

@@ -4,7 +4,7 @@ use shaderc_core::reflect::{Declaration, Scalar, Uniform};
 use shaderc_core::{Diagnostic, Location, Program};
 
 use super::{MOST_WARNINGS, base_name, is_users};
-use crate::fault::Fault;
+use crate::error::Error;
 use crate::sketch::{Annotation, Hints, annotations};
 
 /// As the leaves of a struct do, and the names of one declaration; or whether they would, if there were one.
@@ -30,29 +30,29 @@ fn check_comment(program: &Program, declaration: &Declaration, uniforms: &[Unifo
     let text = program.source(&declaration.file).filter(|_| is_users(&declaration.file));
     let Some((text, comment)) = text.zip(declaration.comment_bytes.clone()) else { return Vec::new() };
     let complain = |annotation: Annotation| {
-        let fault = match annotation.hints() {
-            None => annotation.complaint().map(|(message, hint)| Fault::new(message).hint(hint))?,
+        let error = match annotation.hints() {
+            None => annotation.complaint().map(|(message, hint)| Error::new(message).hint(hint))?,
             Some(hints) => misfit(&annotation, &hints, uniforms)?,
         };
         let bytes = comment.start + annotation.bytes.start..comment.start + annotation.bytes.end;
-        Some(fault.at(Location::new(&declaration.file, text, bytes)).into_warning())
+        Some(error.at(Location::new(&declaration.file, text, bytes)).into_warning())
     };
     annotations(&text[comment.clone()]).filter_map(complain).collect()
 }
 
 /// An annotation need fit only one of the uniforms that share it.
-fn misfit(annotation: &Annotation, hints: &Hints, uniforms: &[Uniform]) -> Option<Fault> {
+fn misfit(annotation: &Annotation, hints: &Hints, uniforms: &[Uniform]) -> Option<Error> {
     let addressed = |uniform: &&Uniform| annotation.addressee().is_none_or(|name| name == base_name(uniform));
     let mut reasons = uniforms.iter().filter(addressed).map(|uniform| reason(hints, uniform));
     let Some(first) = reasons.next() else {
         let name = annotation.addressee()?;
         return Some(
-            Fault::new(format!("`{name}` is not declared here")).suggest(name, uniforms.iter().map(base_name)),
+            Error::new(format!("`{name}` is not declared here")).suggest(name, uniforms.iter().map(base_name)),
         );
     };
     first
         .filter(|_| reasons.all(|reason| reason.is_some()))
-        .map(|reason| Fault::new(format!("`@{}` {reason}", annotation.word)))
+        .map(|reason| Error::new(format!("`@{}` {reason}", annotation.word)))
 }
 
 fn reason(hints: &Hints, uniform: &Uniform) -> Option<String> {

@@ -7,8 +7,8 @@ use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
 use shaderc_core::{Diagnostic, Program};
 use wgpu::{TextureFormat, TextureSampleType};
 
-use super::{Buffer, Plan, Step, Surface, base_name, limits, mentions, parameter};
-use crate::fault::{Fault, Result, nearest};
+use super::{Buffer, Plan, Step, TargetDesc, base_name, control, limits, mentions};
+use crate::error::{Error, Result, nearest};
 use crate::named::Named;
 use crate::sketch::{
     Blend, Content, Feed, Format, Formula, Generated, Input, Layout, MediaValue, Pass, Sketch, Stream, Target,
@@ -17,26 +17,26 @@ use crate::sketch::{
 pub(crate) fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Plan> {
     let passes = std::mem::take(&mut sketch.passes);
     let mut steps: Vec<Step> = passes.into_iter().zip(programs).map(|(pass, program)| step(pass, program)).collect();
-    let mut surfaces = surfaces(std::mem::take(&mut sketch.targets), &steps)?;
+    let mut targets = describe_targets(std::mem::take(&mut sketch.targets), &steps)?;
     for step in &mut steps {
-        bind_textures(step, &sketch, &mut surfaces, warnings)?;
+        bind_textures(step, &sketch, &mut targets, warnings)?;
     }
     relate(&mut steps);
 
-    let first_image = surfaces.iter().find(|surface| surface.is_stored && surface.shape == ViewDimension::D2);
+    let first_image = targets.iter().find(|desc| desc.is_stored && desc.shape == ViewDimension::D2);
     let plan = Plan {
-        screen: sketch.screen.take().or(first_image.map(|surface| surface.name.clone())),
+        screen: sketch.screen.take().or(first_image.map(|desc| desc.name.clone())),
         name: std::mem::take(&mut sketch.name),
         buffers: buffers(&sketch, &steps),
-        parameters: parameter::collect(&steps, &sketch.hints),
+        controls: control::collect(&steps, &sketch.hints),
         is_transparent: sketch.is_transparent,
         camera: sketch.camera,
         soundtrack: sketch.soundtrack.take().or_else(|| heard_file(&steps)),
         steps,
-        surfaces,
+        targets,
     };
     if let Some(screen) = &plan.screen {
-        find(&plan.surfaces, screen).map_err(|fault| fault.at(sketch.places.get("screen").cloned()))?;
+        find(&plan.targets, screen).map_err(|error| error.at(sketch.places.get("screen").cloned()))?;
     }
     plan.steps.iter().try_for_each(|step| check_outputs(step, &plan))?;
     plan.steps.iter().try_for_each(limits::check_constants)?;
@@ -52,19 +52,19 @@ fn step(pass: Pass, program: Program) -> Step {
 }
 
 /// The declared targets, and one for each storage image that has none.
-fn surfaces(mut targets: Named<Target>, steps: &[Step]) -> Result<Named<Surface>> {
+fn describe_targets(mut declared: Named<Target>, steps: &[Step]) -> Result<Named<TargetDesc>> {
     let mut stored = HashSet::new();
     for step in steps {
         for texture in step.program.reflection.textures.iter().filter(|texture| texture.used) {
             let Some(image) = texture.storage else { continue };
-            let fault = |message: String| Fault::new(message).at(step.place(&texture.declaration));
+            let error = |message: String| Error::new(message).at(step.place(&texture.declaration));
             let format = Format::named(image.format)
-                .ok_or_else(|| fault(format!("images of the format {} are not supported", image.format)))?;
-            let target = targets.find_or_push(&texture.name, || Target::new(&texture.name));
+                .ok_or_else(|| error(format!("images of the format {} are not supported", image.format)))?;
+            let target = declared.find_or_push(&texture.name, || Target::new(&texture.name));
             target.shape.get_or_insert(texture.dimension);
             let agreed = *target.format.get_or_insert(format);
             if agreed != format {
-                return Err(fault(format!(
+                return Err(error(format!(
                     "`{}` is {} here, but {} elsewhere",
                     target.name,
                     format.name(),
@@ -75,7 +75,7 @@ fn surfaces(mut targets: Named<Target>, steps: &[Step]) -> Result<Named<Surface>
         }
     }
     let drawn = drawn_formats(steps);
-    let surface = |target: &Target| Surface {
+    let desc = |target: &Target| TargetDesc {
         shape: target.shape.unwrap_or(ViewDimension::D2),
         format: target.format.or(drawn.get(&target.name).copied()).unwrap_or(Format::RGBA32F),
         is_drawn: drawn.contains_key(&target.name),
@@ -86,7 +86,7 @@ fn surfaces(mut targets: Named<Target>, steps: &[Step]) -> Result<Named<Surface>
         size: target.size.clone(),
         origin: target.origin.clone(),
     };
-    Ok(targets.iter().map(surface).collect())
+    Ok(declared.iter().map(desc).collect())
 }
 
 /// For each target that is drawn to, 32 bits of the type that is written, unless a pass blends, which not every adapter
@@ -111,7 +111,7 @@ fn drawn_formats(steps: &[Step]) -> HashMap<&String, Format> {
 fn bind_textures(
     step: &mut Step,
     sketch: &Sketch,
-    surfaces: &mut Named<Surface>,
+    targets: &mut Named<TargetDesc>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     for texture in &step.program.reflection.textures {
@@ -119,40 +119,40 @@ fn bind_textures(
         let named = input_of(&texture.name).or_else(|| input_of(step.pass.aliases.get(&texture.name)?));
         let mut input = match named.filter(|_| texture.storage.is_none()) {
             Some(input) => input.clone(),
-            None if surfaces.find(&texture.name).is_some() => Input::target(&texture.name),
-            None if let Some(layout) = audio_layout(texture, sketch) => Input::sound(layout, None),
+            None if targets.find(&texture.name).is_some() => Input::target(&texture.name),
+            None if let Some(layout) = audio_layout(texture, sketch) => Input::audio(layout, None),
             None => {
-                warnings.extend(texture.used.then(|| likely_misspelt(texture, step, surfaces)).flatten());
+                warnings.extend(texture.used.then(|| likely_misspelt(texture, step, targets)).flatten());
                 Input::generated(Generated::TestPattern)
             }
         };
         let is_plain = is_plain(texture);
         if let Some(wiring) = step.pass.wiring.get(&texture.name).filter(|_| texture.storage.is_none()) {
             wiring.apply(&mut input, |content| match content {
-                Content::Target(name) => surfaces.find(name).is_some_and(|surface| surface.fits(texture)),
+                Content::Target(name) => targets.find(name).is_some_and(|desc| desc.fits(texture)),
                 _ => is_plain,
             });
         }
         let place = || input.origin.clone().or_else(|| step.place(&texture.declaration));
         if matches!(input.content, Content::Keyboard { .. }) && !is_plain {
-            return Err(Fault::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place()));
+            return Err(Error::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place()));
         }
         if matches!(input.content, Content::Stream(_)) && !is_plain {
-            return Err(Fault::new(format!("sound and video need a sampler2D, not a {}", texture.ty)).at(place()));
+            return Err(Error::new(format!("sound and video need a sampler2D, not a {}", texture.ty)).at(place()));
         }
         if let Content::Target(name) = &mut input.content {
-            if texture.sample_type == SampleType::Depth && surfaces.find(&Target::depth_name(name)).is_some() {
+            if texture.sample_type == SampleType::Depth && targets.find(&Target::depth_name(name)).is_some() {
                 *name = Target::depth_name(name);
             }
-            let index = find(surfaces, name).map_err(|fault| fault.at(place()))?;
-            let surface = &mut surfaces[index];
+            let index = find(targets, name).map_err(|error| error.at(place()))?;
+            let desc = &mut targets[index];
             if texture.used {
-                check_fit(texture, surface).map_err(|fault| fault.at(place()))?;
+                check_fit(texture, desc).map_err(|error| error.at(place()))?;
             }
             if texture.used && texture.storage.is_none() {
-                surface.has_mipmaps |= input.sampling.mipmaps.is_some() && sample_type(surface) == SampleType::Float;
+                desc.has_mipmaps |= input.sampling.mipmaps.is_some() && sample_type(desc) == SampleType::Float;
                 if step.writes.contains(name) && !step.feedback.contains(name) {
-                    surface.has_feedback = true;
+                    desc.has_feedback = true;
                     step.feedback.push(name.clone());
                 }
             }
@@ -199,29 +199,29 @@ fn audio_layout(texture: &Texture, sketch: &Sketch) -> Option<Layout> {
 /// Without a soundtrack, the first sound file that a sampler hears is played.
 fn heard_file(steps: &[Step]) -> Option<PathBuf> {
     steps.iter().flat_map(Step::textures).find_map(|(texture, input)| match &input.content {
-        Content::Stream(Stream::Sound { file, .. }) if texture.used => file.clone(),
+        Content::Stream(Stream::Audio { file, .. }) if texture.used => file.clone(),
         _ => None,
     })
 }
 
-fn find(surfaces: &Named<Surface>, name: &str) -> Result<usize> {
-    surfaces
+fn find(targets: &Named<TargetDesc>, name: &str) -> Result<usize> {
+    targets
         .index_of(name)
-        .ok_or_else(|| Fault::new(format!("there is no pass or target named `{name}`")).suggest(name, names(surfaces)))
+        .ok_or_else(|| Error::new(format!("there is no pass or target named `{name}`")).suggest(name, names(targets)))
 }
 
-fn names(surfaces: &[Surface]) -> impl Iterator<Item = &str> {
-    surfaces.iter().map(|surface| surface.name.as_str()).filter(|name| !name.starts_with(Sketch::SCREEN))
+fn names(targets: &[TargetDesc]) -> impl Iterator<Item = &str> {
+    targets.iter().map(|desc| desc.name.as_str()).filter(|name| !name.starts_with(Sketch::SCREEN))
 }
 
-fn likely_misspelt(texture: &Texture, step: &Step, surfaces: &[Surface]) -> Option<Diagnostic> {
-    let (meant, _) = nearest(&texture.name, names(surfaces)).filter(|&(meant, edits)| edits <= meant.len() / 3)?;
-    let fault = Fault::new(format!("no pass is named `{}`, so this reads the test pattern", texture.name));
-    Some(fault.at(step.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
+fn likely_misspelt(texture: &Texture, step: &Step, targets: &[TargetDesc]) -> Option<Diagnostic> {
+    let (meant, _) = nearest(&texture.name, names(targets)).filter(|&(meant, edits)| edits <= meant.len() / 3)?;
+    let error = Error::new(format!("no pass is named `{}`, so this reads the test pattern", texture.name));
+    Some(error.at(step.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
 }
 
-fn sample_type(surface: &Surface) -> SampleType {
-    match surface.format.0.sample_type(None, None) {
+fn sample_type(desc: &TargetDesc) -> SampleType {
+    match desc.format.0.sample_type(None, None) {
         Some(TextureSampleType::Sint) => SampleType::Sint,
         Some(TextureSampleType::Uint) => SampleType::Uint,
         Some(TextureSampleType::Depth) => SampleType::Depth,
@@ -234,7 +234,7 @@ pub(crate) fn is_plain(texture: &Texture) -> bool {
     (texture.dimension, texture.sample_type) == (ViewDimension::D2, SampleType::Float)
 }
 
-impl Surface {
+impl TargetDesc {
     pub(crate) fn fits(&self, texture: &Texture) -> bool {
         let types = (sample_type(self), texture.sample_type);
         let types_fit = types.0 == types.1 || types == (SampleType::Depth, SampleType::Float);
@@ -242,35 +242,30 @@ impl Surface {
     }
 }
 
-fn check_fit(texture: &Texture, surface: &Surface) -> Result<()> {
-    if surface.fits(texture) {
+fn check_fit(texture: &Texture, desc: &TargetDesc) -> Result<()> {
+    if desc.fits(texture) {
         return Ok(());
     }
-    let shape = match surface.shape {
+    let shape = match desc.shape {
         ViewDimension::D2 => "a flat target",
         ViewDimension::D3 => "a volume",
         ViewDimension::Cube => "a cube map",
         ViewDimension::D2Array | ViewDimension::CubeArray => "an array",
     };
-    Err(Fault::new(format!(
-        "a {} cannot be bound to `{}`, {shape} of {}",
-        texture.ty,
-        surface.name,
-        surface.format.name()
-    )))
+    Err(Error::new(format!("a {} cannot be bound to `{}`, {shape} of {}", texture.ty, desc.name, desc.format.name())))
 }
 
 fn check_outputs(step: &Step, plan: &Plan) -> Result<()> {
     for (location, name) in step.pass.draw().iter().flat_map(|draw| draw.outputs.iter().enumerate()) {
-        let (Some(written), Some(surface)) = (step.output_at(location), plan.surface(name)) else { continue };
-        let (held, vector) = match sample_type(surface) {
+        let (Some(written), Some(desc)) = (step.output_at(location), plan.target(name)) else { continue };
+        let (held, vector) = match sample_type(desc) {
             SampleType::Sint => (Scalar::Int, "ivec4"),
             SampleType::Uint => (Scalar::Uint, "uvec4"),
             SampleType::Float | SampleType::Depth => (Scalar::Float, "vec4"),
         };
         if written != held {
-            let message = format!("`{name}` is {}, so its output must be of type {vector}", surface.format.name());
-            return Err(Fault::new(message).at(step.origin()));
+            let message = format!("`{name}` is {}, so its output must be of type {vector}", desc.format.name());
+            return Err(Error::new(message).at(step.origin()));
         }
     }
     Ok(())

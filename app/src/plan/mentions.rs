@@ -6,13 +6,13 @@ use shaderc_core::reflect::BlockKind;
 use shaderc_core::{Diagnostic, Location};
 
 use super::{MOST_WARNINGS, Plan};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::sketch::{Formula, Geometry, Sketch, Work};
 
 pub(super) fn check(plan: &Plan, sketch: &Sketch, warnings: &mut Vec<Diagnostic>) -> Result<()> {
     check_formulas(plan, sketch)?;
     warnings.extend(
-        unmatched_names(plan, sketch).into_iter().chain(unfitting_values(plan, sketch)).map(Fault::into_warning),
+        unmatched_names(plan, sketch).into_iter().chain(unfitting_values(plan, sketch)).map(Error::into_warning),
     );
     Ok(())
 }
@@ -20,8 +20,8 @@ pub(super) fn check(plan: &Plan, sketch: &Sketch, warnings: &mut Vec<Diagnostic>
 fn check_formulas(plan: &Plan, sketch: &Sketch) -> Result<()> {
     let mut formulas: Vec<(&Formula, Option<&Location>)> = Vec::new();
     formulas.extend(sketch.buffers.iter().map(|(name, formula)| (formula, sketch.places.get(name))));
-    for surface in &plan.surfaces {
-        formulas.extend(surface.size.0.iter().map(|formula| (formula, surface.origin.as_ref())));
+    for desc in &plan.targets {
+        formulas.extend(desc.size.0.iter().map(|formula| (formula, desc.origin.as_ref())));
     }
     for pass in plan.steps.iter().map(|step| &step.pass) {
         let counts = match &pass.work {
@@ -35,9 +35,9 @@ fn check_formulas(plan: &Plan, sketch: &Sketch) -> Result<()> {
         formulas.extend(counts.into_iter().map(|formula| (formula, pass.origin.as_ref())));
     }
     for (formula, place) in formulas {
-        if let Some(name) = formula.parameters().into_iter().find(|name| plan.parameter(name).is_none()) {
+        if let Some(name) = formula.controls().into_iter().find(|name| plan.control(name).is_none()) {
             let known = controls(plan).chain(["width", "height"]);
-            return Err(Fault::new(format!("no shader has a uniform `{name}`"))
+            return Err(Error::new(format!("no shader has a uniform `{name}`"))
                 .at(place.cloned())
                 .suggest(name, known));
         }
@@ -46,11 +46,11 @@ fn check_formulas(plan: &Plan, sketch: &Sketch) -> Result<()> {
 }
 
 fn controls(plan: &Plan) -> impl Iterator<Item = &str> {
-    plan.parameters.iter().filter(|parameter| parameter.has_control).map(|parameter| parameter.name.as_str())
+    plan.controls.iter().filter(|control| control.is_adjustable).map(|control| control.name.as_str())
 }
 
 /// What the user wrote about a name that no shader has. Code comes and goes while editing, so these only warn.
-fn unmatched_names(plan: &Plan, sketch: &Sketch) -> Vec<Fault> {
+fn unmatched_names(plan: &Plan, sketch: &Sketch) -> Vec<Error> {
     let reflections = || plan.steps.iter().map(|step| &step.program.reflection);
     let blocks =
         reflections().flat_map(|reflection| &reflection.blocks).filter(|block| block.kind == BlockKind::Storage);
@@ -71,22 +71,22 @@ fn unmatched<'a>(
     what: &str,
     mentions: impl Iterator<Item = (&'a String, Option<&'a Location>)>,
     known: impl Iterator<Item = &'a str>,
-) -> Vec<Fault> {
+) -> Vec<Error> {
     let known: BTreeSet<_> = known.collect();
     let complain = |(name, place): (&String, Option<&Location>)| {
         let place = place.filter(|_| !known.contains(name.as_str()))?.clone();
-        Some(Fault::new(format!("no shader has a {what} `{name}`")).at(place).suggest(name, known.iter().copied()))
+        Some(Error::new(format!("no shader has a {what} `{name}`")).at(place).suggest(name, known.iter().copied()))
     };
     mentions.filter_map(complain).take(MOST_WARNINGS).collect()
 }
 
 /// An array may be given fewer elements than it has, but only whole ones.
-fn unfitting_values<'a>(plan: &'a Plan, sketch: &'a Sketch) -> impl Iterator<Item = Fault> {
+fn unfitting_values<'a>(plan: &'a Plan, sketch: &'a Sketch) -> impl Iterator<Item = Error> {
     sketch.hints.iter().filter_map(|(name, hints)| {
-        let (parameter, place) = (plan.parameter(name)?, sketch.places.get(name)?);
-        let (given, wanted) = (hints.default.as_ref()?.len(), parameter.default.len());
-        let fits = given <= wanted && given.is_multiple_of(parameter.ty.components());
+        let (control, place) = (plan.control(name)?, sketch.places.get(name)?);
+        let (given, wanted) = (hints.default.as_ref()?.len(), control.default.len());
+        let fits = given <= wanted && given.is_multiple_of(control.ty.components());
         let numbers = if wanted == 1 { "number" } else { "numbers" };
-        (!fits).then(|| Fault::new(format!("`{name}` takes {wanted} {numbers}, not {given}")).at(place.clone()))
+        (!fits).then(|| Error::new(format!("`{name}` takes {wanted} {numbers}, not {given}")).at(place.clone()))
     })
 }

@@ -1,11 +1,11 @@
 //! A sketch compiled, with every name resolved. Making one needs no GPU and no media file, so it is what `check` does.
 
 mod annotated;
-mod lens;
+mod control;
+mod debug_view;
 pub(crate) mod limits;
 mod link;
 mod mentions;
-mod parameter;
 pub(crate) mod program;
 mod programs;
 mod sound;
@@ -18,8 +18,8 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Diagnostic, Location};
 
 pub(crate) use annotated::share_a_comment;
+pub(crate) use control::{Control, base_name, narrow};
 pub(crate) use link::is_plain;
-pub(crate) use parameter::{Parameter, base_name, narrow};
 pub(crate) use programs::Programs;
 pub(crate) use step::Step;
 
@@ -35,10 +35,10 @@ pub(crate) struct Plan {
     pub name: String,
     /// The sketch's passes in order, and then any lenses.
     pub steps: Vec<Step>,
-    pub surfaces: Named<Surface>,
+    pub targets: Named<TargetDesc>,
     pub buffers: Named<Buffer>,
     /// Every uniform of every pass, once for each name, in order of declaration.
-    pub parameters: Named<Parameter>,
+    pub controls: Named<Control>,
     /// The surface that is shown.
     pub screen: Option<String>,
     /// The screen's alpha is shown.
@@ -49,7 +49,7 @@ pub(crate) struct Plan {
 
 /// A target, with all that its readers and writers need of it.
 #[derive(Clone, Debug)]
-pub(crate) struct Surface {
+pub(crate) struct TargetDesc {
     pub name: String,
     pub size: Size,
     pub shape: ViewDimension,
@@ -78,7 +78,7 @@ impl Plan {
     pub(crate) fn new(sketch: Sketch, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let plan = Self::unvalidated(sketch, files, &mut Programs::default(), diagnostics)?;
         let validated = plan.steps.par_iter().try_for_each(|step| program::validate(&step.program).map(drop));
-        validated.map(|()| plan).map_err(|fault| diagnostics.push(fault.into())).ok()
+        validated.map(|()| plan).map_err(|error| diagnostics.push(error.into())).ok()
     }
 
     /// For a plan that goes to wgpu, which validates the WGSL itself.
@@ -91,20 +91,22 @@ impl Plan {
         diagnostics.append(&mut sketch.notices);
         let programs = known.compile(&sketch.passes, files, diagnostics)?;
         programs.iter().for_each(|program| annotated::check(program, diagnostics));
-        link::link(sketch, programs, diagnostics).map_err(|fault| diagnostics.push(fault.into())).ok()
+        link::link(sketch, programs, diagnostics).map_err(|error| diagnostics.push(error.into())).ok()
     }
 
     /// The steps that are no lenses.
     pub(crate) fn passes(&self) -> &[Step] {
-        &self.steps[..self.steps.partition_point(|step| step.lens.is_none())]
+        &self.steps[..self.steps.partition_point(|step| step.debug_view.is_none())]
     }
 
     /// The indices of the steps, in the order in which they run.
     pub(crate) fn order(&self) -> impl Iterator<Item = usize> {
-        let lenses = self.passes().len()..self.steps.len();
+        let debug_views = self.passes().len()..self.steps.len();
         self.passes().iter().enumerate().flat_map(move |(index, step)| {
-            let is_on_it = |&lens: &usize| self.steps[lens].lens.as_ref().is_some_and(|it| it.pass == step.pass.name);
-            lenses.clone().filter(is_on_it).chain([index])
+            let is_on_it = |&debug_view: &usize| {
+                self.steps[debug_view].debug_view.as_ref().is_some_and(|it| it.pass == step.pass.name)
+            };
+            debug_views.clone().filter(is_on_it).chain([index])
         })
     }
 
@@ -114,21 +116,19 @@ impl Plan {
         step.pass.sources().map(|source| source.name.as_str()).filter(|name| is_users(name)).last()
     }
 
-    pub(crate) fn surface(&self, name: &str) -> Option<&Surface> {
-        self.surfaces.find(name)
+    pub(crate) fn target(&self, name: &str) -> Option<&TargetDesc> {
+        self.targets.find(name)
     }
 
     /// The parameters whose controls hold a value, which a trigger does not.
-    pub(crate) fn settings(&self) -> impl Iterator<Item = &Parameter> {
-        self.parameters
-            .iter()
-            .filter(|parameter| parameter.has_control && parameter.hints.style != Some(Style::Trigger))
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &Control> {
+        self.controls.iter().filter(|control| control.is_adjustable && control.hints.style != Some(Style::Trigger))
     }
 
     /// Each number that has a control: its parameter, and its index there.
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = (&Parameter, usize)> {
-        let controlled = self.parameters.iter().filter(|parameter| parameter.has_control);
-        controlled.flat_map(|parameter| (0..parameter.default.len()).map(move |index| (parameter, index)))
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = (&Control, usize)> {
+        let controlled = self.controls.iter().filter(|control| control.is_adjustable);
+        controlled.flat_map(|control| (0..control.default.len()).map(move |index| (control, index)))
     }
 
     /// Whether any pass is fed how loud the sound is.
@@ -140,15 +140,15 @@ impl Plan {
     pub(crate) fn listens_to_nothing(&self) -> bool {
         let contents =
             || self.steps.iter().flat_map(Step::textures).filter(|(it, _)| it.used).map(|(_, it)| &it.content);
-        let reads = contents().any(|content| matches!(content, Content::Stream(Stream::Sound { file: None, .. })));
+        let reads = contents().any(|content| matches!(content, Content::Stream(Stream::Audio { file: None, .. })));
         let has_file =
-            contents().any(|content| matches!(content, Content::Stream(Stream::Sound { file: Some(_), .. })));
+            contents().any(|content| matches!(content, Content::Stream(Stream::Audio { file: Some(_), .. })));
         let makes = self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound));
         (reads || self.listens()) && !(has_file || makes || self.soundtrack.is_some())
     }
 
-    pub(crate) fn parameter(&self, name: &str) -> Option<&Parameter> {
-        self.parameters.find(name)
+    pub(crate) fn control(&self, name: &str) -> Option<&Control> {
+        self.controls.find(name)
     }
 }
 
@@ -164,13 +164,13 @@ impl HasName for Buffer {
     }
 }
 
-impl HasName for Surface {
+impl HasName for TargetDesc {
     fn name(&self) -> &str {
         &self.name
     }
 }
 
-impl Surface {
+impl TargetDesc {
     /// Width, height, and layers or faces.
     pub(crate) fn extent(&self, scope: &dyn Scope) -> [u32; 3] {
         let [width, height, depth] = self.size.value(scope);

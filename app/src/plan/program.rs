@@ -5,7 +5,7 @@ use shaderc_core::{Compilation, Diagnostic, Program};
 
 use super::is_users;
 use super::step::start_of_code;
-use crate::fault::{Fault, Result, with_causes};
+use crate::error::{Error, Result, with_causes};
 use crate::files::Files;
 use crate::sketch::Pass;
 
@@ -46,7 +46,7 @@ fn advice(message: &str, pass: &Pass) -> Option<String> {
 /// Holds the WGSL to the rules that wgpu will, leaving aside what one adapter can do and another cannot.
 pub(crate) fn validate(program: &Program) -> Result<(naga::Module, ModuleInfo)> {
     let invalid = |cause: &str, place: Option<naga::SourceLocation>| {
-        Fault::new(format!("the WGSL made from this shader is invalid: {cause}"))
+        Error::new(format!("the WGSL made from this shader is invalid: {cause}"))
             .at(place.and_then(|place| program.locate(place.offset as usize)))
             .hint("this is a bug in shadepad, not in the shader")
     };

@@ -2,7 +2,7 @@
 
 use shaderc_core::reflect::ViewDimension;
 
-use super::{Plan, Step, Surface, base_name};
+use super::{Plan, Step, TargetDesc, base_name};
 use crate::named::Named;
 use crate::sketch::{Content, Draw, Format, Generated, Input, Size, Sketch, Work};
 use crate::sound::BLOCK_SIDE;
@@ -14,11 +14,11 @@ impl Plan {
         pass.work = Work::Draw(Draw::over(Sketch::SCREEN));
         // Sound is made ahead of time, so it can read only what does not change.
         let lasting = |input: &Input| match input.content {
-            Content::Picture(_) => input.clone(),
+            Content::Image(_) => input.clone(),
             _ => Input::generated(Generated::Nothing),
         };
         let (inputs, writes) = (subject.inputs.iter().map(lasting).collect(), vec![Sketch::SCREEN.into()]);
-        let surface = Surface {
+        let desc = TargetDesc {
             name: Sketch::SCREEN.into(),
             size: Size::fixed(BLOCK_SIDE, BLOCK_SIDE),
             shape: ViewDimension::D2,
@@ -29,14 +29,14 @@ impl Plan {
             has_feedback: false,
             origin: None,
         };
-        let parameters =
-            subject.used_uniforms().filter_map(|uniform| self.parameter(base_name(uniform))).cloned().collect();
+        let controls =
+            subject.used_uniforms().filter_map(|uniform| self.control(base_name(uniform))).cloned().collect();
         Some(Self {
             name: self.name.clone(),
             steps: vec![Step { inputs, writes, ..Step::new(pass, subject.program.clone()) }],
-            surfaces: Named::from_iter([surface]),
+            targets: Named::from_iter([desc]),
             buffers: Named::default(),
-            parameters,
+            controls,
             screen: Some(Sketch::SCREEN.into()),
             is_transparent: false,
             camera: self.camera,

@@ -5,7 +5,7 @@ use shaderc_core::{Location, Program, Stage};
 
 use super::{base_name, is_users};
 use crate::places::{byte_at, place};
-use crate::sketch::{Blend, Feed, Geometry, Input, Lens, Pass};
+use crate::sketch::{Blend, DebugView, Feed, Geometry, Input, Pass};
 
 #[derive(Debug)]
 pub(crate) struct Step {
@@ -21,7 +21,7 @@ pub(crate) struct Step {
     /// Whether another pass goes on from what this one writes.
     pub is_seed: bool,
     /// For a step that is no pass of the sketch. It runs just before the pass that it looks at.
-    pub lens: Option<Lens>,
+    pub debug_view: Option<DebugView>,
     /// The targets and buffers of which it takes a copy first, to write to in their place.
     pub copies: Vec<String>,
 }
@@ -30,7 +30,7 @@ impl Step {
     /// It is not linked yet.
     pub(super) fn new(pass: Pass, program: Program) -> Self {
         let (inputs, writes, feedback, copies) = Default::default();
-        Self { pass, program, inputs, writes, feedback, clears_depth: false, is_seed: false, lens: None, copies }
+        Self { pass, program, inputs, writes, feedback, clears_depth: false, is_seed: false, debug_view: None, copies }
     }
 
     /// The storage blocks that it uses, but for those that the compiler has added.

@@ -2,28 +2,28 @@
 
 use super::State;
 use crate::control::midi::{Bindings, Kind, Knob, Motion};
-use crate::fault::{Fault, Result};
-use crate::plan::{Parameter, Plan};
+use crate::error::{Error, Result};
+use crate::plan::{Control, Plan};
 use crate::timeline::{Timeline, track_name};
 use crate::values::{self, Assignment, Values};
 
 impl State {
     /// What the shader gets in place of the default, as of the latest frame.
-    pub(crate) fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
-        let keyed = self.keyed.tweaked(parameter).filter(|_| !self.seized.contains(&parameter.name));
-        keyed.or_else(|| self.values.tweaked(parameter))
+    pub(crate) fn tweaked(&self, control: &Control) -> Option<&[f64]> {
+        let keyed = self.keyed.tweaked(control).filter(|_| !self.overridden.contains(&control.name));
+        keyed.or_else(|| self.values.tweaked(control))
     }
 
-    pub(crate) fn value<'a>(&'a self, parameter: &'a Parameter) -> &'a [f64] {
-        self.tweaked(parameter).unwrap_or(&parameter.default)
+    pub(crate) fn value<'a>(&'a self, control: &'a Control) -> &'a [f64] {
+        self.tweaked(control).unwrap_or(&control.default)
     }
 
     /// Works out the keyed values for the clock's time.
     pub(super) fn animate(&mut self, plan: &Plan) {
         self.keyed = Values::default();
-        for parameter in plan.parameters.iter().filter(|it| it.has_control && !self.timeline.tracks.is_empty()) {
-            if let Some(numbers) = self.timeline.animate(parameter, self.values.get(parameter), self.clock.time) {
-                self.keyed.set(parameter, numbers);
+        for control in plan.controls.iter().filter(|it| it.is_adjustable && !self.timeline.tracks.is_empty()) {
+            if let Some(numbers) = self.timeline.animate(control, self.values.get(control), self.clock.time) {
+                self.keyed.set(control, numbers);
             }
         }
     }
@@ -35,54 +35,54 @@ impl State {
             return false;
         }
         let old = std::mem::replace(&mut self.timeline, timeline.into());
-        let is_edited = |parameter: &Parameter| {
-            let tracks = |index| [&old, &self.timeline].map(|timeline| timeline.track(parameter, index));
-            (0..parameter.default.len()).map(tracks).any(|[old, new]| old.is_some() && old != new)
+        let is_edited = |control: &Control| {
+            let tracks = |index| [&old, &self.timeline].map(|timeline| timeline.track(control, index));
+            (0..control.default.len()).map(tracks).any(|[old, new]| old.is_some() && old != new)
         };
-        self.seized.retain(|name| !(releases && plan.parameter(name).is_some_and(is_edited)));
+        self.overridden.retain(|name| !(releases && plan.control(name).is_some_and(is_edited)));
         self.animate(plan);
         true
     }
 
-    /// Gives a parameter a value that holds until it is taken out of [`Self::seized`], if it has keys.
-    pub(crate) fn seize(&mut self, parameter: &Parameter, numbers: Vec<f64>) {
-        self.values.set(parameter, numbers);
-        self.seized.extend(self.keyed.tweaked(parameter).map(|_| parameter.name.clone()));
+    /// Gives a parameter a value that holds until it is taken out of [`Self::overridden`], if it has keys.
+    pub(crate) fn set_override(&mut self, control: &Control, numbers: Vec<f64>) {
+        self.values.set(control, numbers);
+        self.overridden.extend(self.keyed.tweaked(control).map(|_| control.name.clone()));
     }
 
     /// From the command line. `expects_keys` says that tracks from elsewhere are still to come.
     pub(crate) fn assign(&mut self, plan: &Plan, assignment: &Assignment, expects_keys: bool) -> Result<()> {
-        let parameter = self.values.assign(plan, assignment)?;
-        let is_keyed = expects_keys || self.timeline.animate(parameter, &parameter.default, 0.0).is_some();
-        self.seized.extend(is_keyed.then(|| parameter.name.clone()));
+        let control = self.values.assign(plan, assignment)?;
+        let is_keyed = expects_keys || self.timeline.animate(control, &control.default, 0.0).is_some();
+        self.overridden.extend(is_keyed.then(|| control.name.clone()));
         Ok(())
     }
 
     /// As its control would set it. A uniform that is fed has none, and nothing could release it.
     pub(crate) fn steer(&mut self, plan: &Plan, assignment: &Assignment) -> Result<()> {
-        let (parameter, _) = values::find(plan, &assignment.name)?;
-        if !parameter.has_control {
-            return Err(Fault::new(format!("`{}` has no control", parameter.name)));
+        let (control, _) = values::find(plan, &assignment.name)?;
+        if !control.is_adjustable {
+            return Err(Error::new(format!("`{}` has no control", control.name)));
         }
         let mut values = Values::default();
-        values.set(parameter, self.value(parameter).into());
+        values.set(control, self.value(control).into());
         values.assign(plan, assignment)?;
-        self.seize(parameter, values.get(parameter).into());
+        self.set_override(control, values.get(control).into());
         Ok(())
     }
 
     /// Moves every number that the knob is bound to across its range. Says whether there was one.
     pub(crate) fn turn(&mut self, plan: &Plan, bindings: &Bindings, motion: Motion) -> bool {
-        let is_moved = |&(parameter, index): &(&Parameter, usize)| {
-            let hinted = parameter.hints.midi_control.map(|number| Knob { channel: None, kind: Kind::Control(number) });
-            let knob = bindings.get(&track_name(parameter, index)).copied().or(hinted);
+        let is_moved = |&(control, index): &(&Control, usize)| {
+            let hinted = control.hints.midi_control.map(|number| Knob { channel: None, kind: Kind::Control(number) });
+            let knob = bindings.get(&track_name(control, index)).copied().or(hinted);
             knob.is_some_and(|knob| knob.answers_to(motion.knob))
         };
         let moved = Vec::from_iter(plan.numbers().filter(is_moved));
-        for &(parameter, index) in &moved {
-            let mut numbers = self.value(parameter).to_vec();
-            numbers[index] = values::at_position(parameter, index % parameter.ty.components(), motion.position);
-            self.seize(parameter, numbers);
+        for &(control, index) in &moved {
+            let mut numbers = self.value(control).to_vec();
+            numbers[index] = values::at_position(control, index % control.ty.components(), motion.position);
+            self.set_override(control, numbers);
         }
         !moved.is_empty()
     }

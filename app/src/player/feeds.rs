@@ -4,8 +4,8 @@ use glam::Mat3;
 use shaderc_core::inspect::Aim;
 
 use super::State;
-use crate::plan::{Parameter, Plan};
-use crate::render::{Host, Run};
+use crate::plan::{Control, Plan};
+use crate::render::{FrameValues, Run};
 use crate::sketch::{Feed, Scope};
 
 pub(crate) struct Feeds<'a> {
@@ -18,8 +18,8 @@ impl Scope for Feeds<'_> {
         self.state.screen
     }
 
-    fn parameter(&self, name: &str) -> f64 {
-        self.plan.parameter(name).and_then(|parameter| self.state.value(parameter).first().copied()).unwrap_or(0.0)
+    fn control(&self, name: &str) -> f64 {
+        self.plan.control(name).and_then(|control| self.state.value(control).first().copied()).unwrap_or(0.0)
     }
 }
 
@@ -31,14 +31,14 @@ impl Scope for WholeImage<'_> {
         self.0.state.tiled_image.unwrap_or(self.0.state.screen)
     }
 
-    fn parameter(&self, name: &str) -> f64 {
-        self.0.parameter(name)
+    fn control(&self, name: &str) -> f64 {
+        self.0.control(name)
     }
 }
 
-impl Host for Feeds<'_> {
-    fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
-        self.state.tweaked(parameter)
+impl FrameValues for Feeds<'_> {
+    fn tweaked(&self, control: &Control) -> Option<&[f64]> {
+        self.state.tweaked(control)
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
@@ -79,7 +79,10 @@ impl Host for Feeds<'_> {
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
             Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
             Feed::Media(sampler, value) => {
-                values.push((run.feeder)(sampler).map_or(0.0, |feeder| feeder.value(*value, clock.media_time())));
+                values.push(
+                    (run.stream_source)(sampler)
+                        .map_or(0.0, |stream_source| stream_source.value(*value, clock.media_time())),
+                );
             }
             Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(&WholeImage(self)))),
             Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),

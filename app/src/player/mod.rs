@@ -1,18 +1,18 @@
 //! Plays a sketch, a frame at a time. The window and `render` both drive it, so they make the same pixels.
 
-mod accompanist;
 mod animation;
+mod audio_clock;
 mod date;
 mod feeds;
 mod frame;
+mod idle;
 mod input;
+mod media_inputs;
 mod orbit;
 mod recorder;
 mod reports;
-mod senses;
 mod soundtrack;
 mod start;
-mod stillness;
 mod synth;
 #[cfg(test)]
 mod tests;
@@ -24,23 +24,23 @@ use std::sync::Arc;
 use image::Rgba32FImage;
 use shaderc_core::inspect::Aim;
 
-pub(crate) use accompanist::Accompanist;
+pub(crate) use audio_clock::AudioClock;
 pub(crate) use date::Date;
-pub(crate) use frame::Turn;
+pub(crate) use frame::FrameMode;
 pub(crate) use input::{Keyboard, Pointer};
+pub(crate) use media_inputs::MediaInputs;
 pub(crate) use orbit::Orbit;
 pub(crate) use recorder::Recorder;
-pub(crate) use senses::Senses;
 pub(crate) use start::Start;
 pub(crate) use transport::Transport;
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::render::{self, Checkpoint, Gpu, Graph, Job, Pacer, Store, Texture, Timer};
 use crate::sound::Levels;
 use crate::timeline::Timeline;
 use crate::values::Values;
-use stillness::Stillness;
+use idle::IdleDetector;
 use synth::Synth;
 
 pub(crate) struct Player {
@@ -50,7 +50,7 @@ pub(crate) struct Player {
     pub watched: Option<String>,
     /// For the steps of the present plan, if they are to be timed.
     pub timer: Option<Timer>,
-    pub senses: Senses,
+    pub media_inputs: MediaInputs,
     graph: Option<Graph>,
     synth: Option<Synth>,
     store: Store,
@@ -72,7 +72,7 @@ pub(crate) struct Player {
     /// The latest frame could not have been very slow, whatever its inputs.
     was_harmless: bool,
     frames_drawn: u64,
-    stillness: Stillness,
+    idle: IdleDetector,
 }
 
 /// All that a frame depends on besides the sketch and the frames before it. It survives reloads.
@@ -91,7 +91,7 @@ pub(crate) struct State {
     pub aim: Aim,
     pub timeline: Arc<Timeline>,
     /// The parameters that have been taken in hand, so that their values hold in spite of their keys.
-    pub seized: BTreeSet<String>,
+    pub overridden: BTreeSet<String>,
     /// What the timeline and the sound gave the latest frame.
     keyed: Values,
     levels: Levels,
@@ -150,7 +150,7 @@ impl Player {
             state: State::default(),
             watched: None,
             timer: None,
-            senses: Senses::default(),
+            media_inputs: MediaInputs::default(),
             graph: None,
             synth: None,
             store: Store::default(),
@@ -163,7 +163,7 @@ impl Player {
             paced_screen: [0; 2],
             was_harmless: false,
             frames_drawn: 0,
-            stillness: Stillness::default(),
+            idle: IdleDetector::default(),
         }
     }
 
@@ -175,7 +175,7 @@ impl Player {
         let old = self.eject();
         let (former, sound) = (self.synth.take(), graph.sound.take());
         self.synth = sound.map(|sound| Synth::new(Self::new(self.gpu.clone()), *sound, former));
-        self.stillness = Stillness::new(&graph.plan);
+        self.idle = IdleDetector::new(&graph.plan);
         self.graph = Some(graph);
         old
     }
@@ -214,7 +214,7 @@ impl Player {
 
     /// From the last complete frame.
     pub(crate) fn screen(&self) -> Result<&Texture> {
-        let graph = self.graph.as_ref().ok_or_else(|| Fault::new("no sketch is running"))?;
+        let graph = self.graph.as_ref().ok_or_else(|| Error::new("no sketch is running"))?;
         let live = graph.screen(&self.store)?;
         Ok(graph.plan.screen.as_ref().and_then(|name| self.target(name)).unwrap_or(live))
     }
@@ -227,8 +227,8 @@ impl Player {
     /// Width, height and layers of what a pass draws to.
     pub(crate) fn size_of_pass(&self, name: &str) -> Option<[u32; 3]> {
         let plan = &self.graph.as_ref()?.plan;
-        let surface = plan.surface(plan.steps.iter().find(|step| step.pass.name == name)?.writes.first()?)?;
-        Some(surface.extent(&feeds::Feeds { state: &self.state, plan }))
+        let desc = plan.target(plan.steps.iter().find(|step| step.pass.name == name)?.writes.first()?)?;
+        Some(desc.extent(&feeds::Feeds { state: &self.state, plan }))
     }
 
     /// What a step's texture is bound to, both by their index.
@@ -237,7 +237,7 @@ impl Player {
     }
 
     /// The last frame that was drawn.
-    pub(crate) fn picture(&self) -> Result<Rgba32FImage> {
+    pub(crate) fn read_frame(&self) -> Result<Rgba32FImage> {
         render::read_back(&self.gpu, self.screen()?, self.state.screen)
     }
 }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::State;
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 use crate::timeline::{Easing, Key, Timeline};
 use crate::values::Values;
 
@@ -26,11 +26,11 @@ pub(crate) struct Recorder {
 struct Glimpse {
     beat: f64,
     values: Values,
-    seized: BTreeSet<String>,
+    overridden: BTreeSet<String>,
 }
 
 struct Take {
-    parameter: String,
+    control: String,
     /// The beats of its first key and its last.
     span: [f64; 2],
     tolerance: f64,
@@ -47,13 +47,13 @@ impl Recorder {
         let mut has_changed = false;
         match self.last.take().filter(|last| last.beat <= beat) {
             Some(last) => {
-                for parameter in plan.parameters.iter().filter(|parameter| parameter.has_control) {
-                    let keyed = state.keyed.tweaked(parameter).filter(|_| !last.seized.contains(&parameter.name));
-                    let pairs = keyed.unwrap_or(last.values.get(parameter)).iter().zip(state.value(parameter));
+                for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+                    let keyed = state.keyed.tweaked(control).filter(|_| !last.overridden.contains(&control.name));
+                    let pairs = keyed.unwrap_or(last.values.get(control)).iter().zip(state.value(control));
                     let has_moved =
                         |(_, (a, b)): &(usize, (&f64, &f64))| **a as f32 != **b as f32 && (*a + *b).is_finite();
                     for (index, (&before, &now)) in pairs.enumerate().filter(has_moved) {
-                        self.note(parameter, index, [(last.beat, before), (beat, now)], timeline);
+                        self.note(control, index, [(last.beat, before), (beat, now)], timeline);
                         has_changed = true;
                     }
                 }
@@ -62,7 +62,7 @@ impl Recorder {
         }
         let rested = beat - state.timeline.tempo.beat(REST);
         has_changed |= self.finish(state, timeline, |take| take.span[1] < rested && !is_held);
-        self.last = Some(Glimpse { beat, values: state.values.clone(), seized: state.seized.clone() });
+        self.last = Some(Glimpse { beat, values: state.values.clone(), overridden: state.overridden.clone() });
         has_changed
     }
 
@@ -73,12 +73,11 @@ impl Recorder {
     }
 
     /// A move is from one beat and value to another.
-    fn note(&mut self, parameter: &Parameter, index: usize, motion: [(f64, f64); 2], timeline: &mut Timeline) {
-        let (name, easing) = (timeline.name_of(parameter, index), Easing::usual_for(parameter));
-        let ([from, to], [low, high]) =
-            (motion.map(|(beat, value)| Key { beat, value, easing }), parameter.reach(index));
+    fn note(&mut self, control: &Control, index: usize, motion: [(f64, f64); 2], timeline: &mut Timeline) {
+        let (name, easing) = (timeline.name_of(control, index), Easing::usual_for(control));
+        let ([from, to], [low, high]) = (motion.map(|(beat, value)| Key { beat, value, easing }), control.reach(index));
         let take = self.takes.entry(name.clone()).or_insert_with(|| Take {
-            parameter: parameter.name.clone(),
+            control: control.name.clone(),
             span: [from.beat; 2],
             tolerance: TOLERANCE * (high - low).abs(),
         });
@@ -92,10 +91,10 @@ impl Recorder {
         let over = Vec::from_iter(self.takes.extract_if(.., |_, take| is_over(take)));
         for (name, take) in &over {
             timeline.tracks.get_mut(name).into_iter().for_each(|track| track.thin(take.span, take.tolerance));
-            state.seized.remove(&take.parameter);
+            state.overridden.remove(&take.control);
         }
         // A new track would otherwise take the control out of the user's hand.
-        state.seized.extend(self.takes.values().map(|take| take.parameter.clone()));
+        state.overridden.extend(self.takes.values().map(|take| take.control.clone()));
         !over.is_empty()
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Player;
 use super::feeds::Feeds;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::render::{Reports, log_driver_time};
 
 /// A sample shares the queue with the window.
@@ -32,13 +32,13 @@ impl Player {
     /// Draws a few pixels in the middle of each pass, at its true size, and waits for them. If even those are slow,
     /// it stops early.
     pub(crate) fn sample(&mut self) -> Result<Reports> {
-        self.sense(false);
+        self.read_media(false);
         let Some(graph) = &mut self.graph else { return Ok(Reports::default()) };
         let (gpu, plan, mut encoder) = (&self.gpu, std::sync::Arc::clone(&graph.plan), self.gpu.encoder());
         let feeds = Feeds { state: &self.state, plan: &plan };
         // Its faults will be told by the first real frame.
-        let mut faults = graph.prepare(gpu, &mut self.store, &feeds, &mut encoder);
-        let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut faults);
+        let mut errors = graph.prepare(gpu, &mut self.store, &feeds, &mut encoder);
+        let mut job = graph.record(gpu, &mut self.store, &feeds, true, &mut errors);
         let began = Instant::now();
         encoder.submit();
         while !job.rest().is_empty() && self.pacer.forecast(&job).is_none() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Player;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::sound::Clip;
 
 impl Player {

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use super::{Clock, Player, State};
 use crate::control::rocket::Origin;
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::saved::Saved;
 use crate::values::Assignment;
@@ -50,7 +50,7 @@ impl Start {
         let samplers: Vec<&str> =
             textures.filter(|texture| texture.storage.is_none()).map(|texture| texture.name.as_str()).collect();
         match request.textures.iter().map(|choice| choice.sampler.as_str()).find(|name| !samplers.contains(name)) {
-            Some(name) => Err(Fault::new(format!("there is no sampler `{name}`")).suggest(name, samplers)),
+            Some(name) => Err(Error::new(format!("there is no sampler `{name}`")).suggest(name, samplers)),
             None => Ok(()),
         }
     }

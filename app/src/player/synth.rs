@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Player, Turn};
-use crate::fault::{Fault, Result};
+use super::{FrameMode, Player};
+use crate::error::{Error, Result};
 use crate::files::digest;
 use crate::render::{Download, Graph};
 use crate::sound::{Clip, RATE};
@@ -47,8 +47,8 @@ impl Synth {
     /// Starts a new clip if its code, its length, the tempo or the values that it reads have changed.
     pub(super) fn follow(&mut self, values: &Values, tempo: Tempo, seconds: f64) {
         let Some(graph) = self.player.graph() else { return };
-        let used = graph.plan.parameters.iter().filter(|parameter| parameter.is_used);
-        let numbers: Vec<u64> = used.flat_map(|parameter| values.get(parameter)).map(|it| it.to_bits()).collect();
+        let used = graph.plan.controls.iter().filter(|control| control.is_used);
+        let numbers: Vec<u64> = used.flat_map(|control| values.get(control)).map(|it| it.to_bits()).collect();
         let frames = (seconds.min(LONGEST) * f64::from(RATE)).round() as usize;
         let recipe = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
         if recipe != self.recipe {
@@ -89,8 +89,8 @@ impl Synth {
 
     fn submit(&mut self, block: usize) -> Result<()> {
         self.player.state.clock.frame = block as u32;
-        if let Some(fault) = self.player.begin_output(Turn::Next).into_iter().next() {
-            return Err(self.fail(fault));
+        if let Some(error) = self.player.begin_output(FrameMode::Next).into_iter().next() {
+            return Err(self.fail(error));
         }
         self.pending = Some((block, Arc::clone(&self.clip)));
         self.download_if_drawn()
@@ -100,7 +100,7 @@ impl Synth {
         if self.player.progress().is_none() {
             return Ok(());
         }
-        self.player.proceed(budget).map_err(|fault| self.fail(fault))?;
+        self.player.proceed(budget).map_err(|error| self.fail(error))?;
         self.download_if_drawn()
     }
 
@@ -108,16 +108,16 @@ impl Synth {
         if self.player.progress().is_none() {
             match self.player.screen() {
                 Ok(samples) => self.download.request(&self.player.gpu, samples),
-                Err(fault) => return Err(self.fail(fault)),
+                Err(error) => return Err(self.fail(error)),
             }
         }
         Ok(())
     }
 
-    fn fail(&mut self, fault: Fault) -> Fault {
+    fn fail(&mut self, error: Error) -> Error {
         self.player.abandon();
         (self.has_failed, self.pending, self.download) = (true, None, Download::default());
-        fault
+        error
     }
 
     fn collect(&mut self) -> Result<()> {
@@ -125,8 +125,8 @@ impl Synth {
             return Ok(());
         }
         let reports = self.player.poll_reports();
-        if let Some(fault) = reports.runaway.filter(|_| self.pending.is_some() && !reports.is_waiting) {
-            return Err(self.fail(fault));
+        if let Some(error) = reports.runaway.filter(|_| self.pending.is_some() && !reports.is_waiting) {
+            return Err(self.fail(error));
         }
         if let Some(texels) = (!reports.is_waiting).then(|| self.download.take(&self.player.gpu)).flatten()
             && let Some((block, clip)) = self.pending.take()

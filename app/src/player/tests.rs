@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Clock, Player, Turn};
+use super::{Clock, FrameMode, Player};
 use crate::build::Build;
 use crate::dialect::Request;
 use crate::files::Files;
@@ -35,13 +35,13 @@ impl Sketch {
 }
 
 fn bits(player: &Player) -> Vec<u32> {
-    player.picture().unwrap().iter().map(|value| value.to_bits()).collect()
+    player.read_frame().unwrap().iter().map(|value| value.to_bits()).collect()
 }
 
 /// Begins a frame that is sliced, however fast it is.
-fn begin(player: &mut Player, turn: Turn) {
+fn begin(player: &mut Player, mode: FrameMode) {
     player.pacer.forget();
-    assert!(player.begin(turn).is_empty());
+    assert!(player.begin(mode).is_empty());
 }
 
 /// Runs up to so many slices, and says how many it ran. A frame has about 40, which end in the middle of rows.
@@ -64,18 +64,18 @@ fn slicing_abandoning_and_repeating_change_no_pixel() {
             let before = (frame > 0).then(|| bits(&plain));
             assert!(plain.draw().is_empty());
 
-            begin(&mut sliced, Turn::Next);
+            begin(&mut sliced, FrameMode::Next);
             let count = slices(&mut sliced, usize::MAX);
             assert!(count > 10 && bits(&sliced) == bits(&plain), "{name}, frame {frame}, {count} slices");
             assert!(before.is_none_or(|before| before != bits(&plain)), "{name} stands still");
 
             sliced.state.clock.time += 5.0;
-            begin(&mut sliced, Turn::Again);
+            begin(&mut sliced, FrameMode::Redraw);
             slices(&mut sliced, count * 3 / 4);
             assert!(sliced.progress().is_some() && bits(&sliced) == bits(&plain), "{name} shows half a frame");
             sliced.install(sketch.build());
             sliced.state.clock = clock;
-            begin(&mut sliced, Turn::Again);
+            begin(&mut sliced, FrameMode::Redraw);
             sliced.state.clock.time += 5.0;
             slices(&mut sliced, usize::MAX);
             assert!(bits(&sliced) == bits(&plain), "{name}, frame {frame} again");
@@ -90,15 +90,15 @@ fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_sett
     std::fs::write(&path, "uniform float fire; // @trigger\nvoid main() { gl_FragColor = vec4(fire); }").unwrap();
     let mut player = Sketch::open(path).player();
     let plan = player.plan().unwrap();
-    let fire = plan.parameter("fire").unwrap();
+    let fire = plan.control("fire").unwrap();
     let seen = [true, false, false].map(|is_pulled| {
-        begin(&mut player, Turn::Next);
+        begin(&mut player, FrameMode::Next);
         if is_pulled {
             player.state.values.set(fire, vec![1.0]);
         }
         slices(&mut player, usize::MAX);
         assert!(player.state.values.tweaked(fire).is_none());
-        player.picture().unwrap()[(0, 0)][0]
+        player.read_frame().unwrap()[(0, 0)][0]
     });
     assert_eq!(seen, [0.0, 1.0, 0.0]);
 }
@@ -111,13 +111,13 @@ fn whole_and_sliced(manifest: &str, shaders: &[(&str, &str)]) -> [Vec<u32>; 2] {
     }
     let mut sketch = Sketch::open(folder.path().into());
     let (mut whole, mut sliced) = (sketch.player(), sketch.player());
-    begin(&mut whole, Turn::Next);
+    begin(&mut whole, FrameMode::Next);
     let submit = |player: &mut Player, job: &mut Job| {
         job.submit(&player.gpu, usize::MAX, None, player.gpu.encoder());
         Ok(())
     };
     whole.run_job(submit).unwrap();
-    begin(&mut sliced, Turn::Next);
+    begin(&mut sliced, FrameMode::Next);
     assert!(slices(&mut sliced, usize::MAX) > 30);
     [bits(&whole), bits(&sliced)]
 }
@@ -170,7 +170,7 @@ fn a_frame_that_a_value_could_make_very_slow_is_sliced_however_fast_the_last_was
         let mut player = Sketch::open(folder.path().join("a.frag")).player();
         // A busy machine may take any one frame for slow.
         (0..200).all(|_| {
-            assert!(player.begin_output(Turn::Next).is_empty());
+            assert!(player.begin_output(FrameMode::Next).is_empty());
             let is_sliced = player.progress().is_some();
             while player.progress().is_some() {
                 player.proceed(Player::OUTPUT_SLICE).unwrap();

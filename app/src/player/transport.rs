@@ -1,6 +1,6 @@
 //! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
 
-use super::{Clock, Turn};
+use super::{Clock, FrameMode};
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
@@ -146,10 +146,10 @@ impl Transport {
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
-    pub(crate) fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<Turn> {
+    pub(crate) fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<FrameMode> {
         let (is_stale, elapsed) = (std::mem::take(&mut self.is_stale), self.lap(now));
         if std::mem::take(&mut self.is_unseen) {
-            return Some(Turn::Held);
+            return Some(FrameMode::NextRepeatable);
         }
         // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
         if self.is_running() || (!can_repeat && elapsed.is_some()) {
@@ -161,7 +161,7 @@ impl Transport {
                 clock.advance_at(elapsed.filter(|_| !has_rested).unwrap_or(STEP), self.speed);
             }
             clock.time = time;
-            return is_drawn.then_some(if self.is_running() { Turn::Next } else { Turn::Held });
+            return is_drawn.then_some(if self.is_running() { FrameMode::Next } else { FrameMode::NextRepeatable });
         }
         let direction = self.steps.signum();
         self.steps -= direction;
@@ -172,9 +172,9 @@ impl Transport {
             clock.frame = clock.frame.saturating_add_signed(direction);
         }
         match direction {
-            1 => Some(Turn::Held),
-            -1 => Some(Turn::Back),
-            _ => is_stale.then_some(Turn::Again),
+            1 => Some(FrameMode::NextRepeatable),
+            -1 => Some(FrameMode::Back),
+            _ => is_stale.then_some(FrameMode::Redraw),
         }
     }
 
@@ -206,14 +206,14 @@ mod tests {
         transport: &mut Transport,
         clock: &mut Clock,
         moments: [f64; N],
-    ) -> [(Option<Turn>, f64, u32); N] {
+    ) -> [(Option<FrameMode>, f64, u32); N] {
         moments.map(|now| (transport.next(clock, now, true), clock.time, clock.frame))
     }
 
     #[test]
     fn time_passes_at_its_speed_and_not_during_a_pause() {
         let (mut transport, mut clock) = (Transport { speed: 2.0, ..Transport::default() }, Clock::default());
-        let (held, next) = (Some(Turn::Held), Some(Turn::Next));
+        let (held, next) = (Some(FrameMode::NextRepeatable), Some(FrameMode::Next));
         assert_eq!(play(&mut transport, &mut clock, [5.0, 5.5]), [(held, 0.0, 0), (next, 1.0, 1)]);
         transport.is_playing = false;
         assert_eq!(play(&mut transport, &mut clock, [6.0]), [(None, 1.0, 1)]);
@@ -225,14 +225,17 @@ mod tests {
     #[test]
     fn time_passes_without_frames_and_the_next_frame_is_an_ordinary_step() {
         let (mut transport, mut clock) = (Transport { is_idle: true, ..Transport::default() }, Clock::default());
-        assert_eq!(play(&mut transport, &mut clock, [0.0, 30.0]), [(Some(Turn::Held), 0.0, 0), (None, 30.0, 0)]);
+        assert_eq!(
+            play(&mut transport, &mut clock, [0.0, 30.0]),
+            [(Some(FrameMode::NextRepeatable), 0.0, 0), (None, 30.0, 0)]
+        );
         assert!(!transport.is_due());
         transport.is_idle = false;
-        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(Turn::Next), 60.0, 1)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(FrameMode::Next), 60.0, 1)], STEP));
         transport.rest(&mut clock, 75.0);
         assert_eq!(clock.time, 75.0);
-        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(Turn::Next), 90.0, 2)], STEP));
-        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(Turn::Next), 90.5, 3)], 0.5));
+        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(FrameMode::Next), 90.0, 2)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(FrameMode::Next), 90.5, 3)], 0.5));
     }
 
     #[test]
@@ -263,7 +266,7 @@ mod tests {
         transport.restart(&mut clock);
         assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
         transport.step(false);
-        let [(turn, time, frame)] = play(&mut transport, &mut clock, [3.0]);
-        assert!((turn, frame) == (Some(Turn::Back), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
+        let [(mode, time, frame)] = play(&mut transport, &mut clock, [3.0]);
+        assert!((mode, frame) == (Some(FrameMode::Back), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
     }
 }

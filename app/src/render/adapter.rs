@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use pollster::block_on;
 use wgpu::{Adapter, AdapterInfo, Backends, Features, Instance, InstanceDescriptor};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::named::by_number_or_name;
 
 /// Asked for where the adapter has them.
@@ -30,7 +30,7 @@ pub(crate) enum Backend {
 
 /// What the user has asked for. By default, all that the most powerful adapter can do.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Choice {
+pub(crate) struct AdapterOptions {
     pub backend: Option<Backend>,
     /// A number in the list of adapters, from 1, or a part of a name.
     pub adapter: Option<String>,
@@ -40,7 +40,7 @@ pub(crate) struct Choice {
     pub memory_limit: Option<f64>,
 }
 
-impl Choice {
+impl AdapterOptions {
     /// wgpu's own validation is always on. The flags that debug builds add would switch off shader optimisation.
     pub(crate) fn instance(&self, mut descriptor: InstanceDescriptor) -> Instance {
         descriptor.flags = wgpu::InstanceFlags::empty();
@@ -69,8 +69,8 @@ impl Choice {
         let mut all = Self::all(instance);
         let names = Vec::from_iter(all.iter().map(|adapter| adapter_name(&adapter.get_info())));
         by_number_or_name(&names, wanted).map(|index| all.swap_remove(index)).ok_or_else(|| {
-            let fault = Fault::new(format!("there is no graphics adapter `{wanted}`"));
-            (1..).zip(&names).fold(fault, |fault, (number, name)| fault.hint(format!("adapter {number} is {name}")))
+            let error = Error::new(format!("there is no graphics adapter `{wanted}`"));
+            (1..).zip(&names).fold(error, |error, (number, name)| error.hint(format!("adapter {number} is {name}")))
         })
     }
 
@@ -90,8 +90,8 @@ fn adapter_name(info: &AdapterInfo) -> String {
     format!("{} on {}", info.name, info.backend)
 }
 
-pub(crate) fn no_adapter(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("found no usable graphics adapter: {cause}"))
+pub(crate) fn no_adapter(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("found no usable graphics adapter: {cause}"))
         .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
         .hint("on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU")
 }

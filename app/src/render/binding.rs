@@ -20,13 +20,13 @@ pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
 
 /// Where a sampler's or an image's texture comes from.
 #[derive(Clone)]
-pub(crate) enum Supply {
+pub(crate) enum TextureSource {
     Fixed(Arc<Texture>),
     Front(String),
     Back(String),
 }
 
-impl Supply {
+impl TextureSource {
     pub(crate) fn texture<'a>(&'a self, store: &'a Store) -> Option<&'a Texture> {
         match self {
             Self::Fixed(texture) => Some(texture),
@@ -47,7 +47,7 @@ enum Slot {
     /// A buffer that only this step has.
     Own(wgpu::Buffer),
     Texture {
-        supply: Supply,
+        source: TextureSource,
         all_levels: bool,
     },
     Sampler(wgpu::Sampler),
@@ -87,7 +87,12 @@ struct Collector<'a> {
 
 impl Bindings {
     /// `textures` has the supply and the format of each texture in the step's reflection.
-    pub(crate) fn new(gpu: &Gpu, step: &Step, textures: &[(Supply, TextureFormat)], reporter: &Reporter) -> Self {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        step: &Step,
+        textures: &[(TextureSource, TextureFormat)],
+        reporter: &Reporter,
+    ) -> Self {
         let reflection = &step.program.reflection;
         let mut collector = Collector { gpu, reflection, entries: BTreeMap::new() };
         let (mut uniform_blocks, mut uniform_stride) = (Vec::new(), 0);
@@ -113,15 +118,15 @@ impl Bindings {
                 uniform_stride += u64::from(block.size).next_multiple_of(alignment);
             }
         }
-        if let Some(Live { block, numbers, .. }) = twin(gpu, step) {
+        if let Some(Live { block, numbers, .. }) = live_variant(gpu, step) {
             let descriptor =
                 wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage: wgpu::BufferUsages::UNIFORM };
             collector.add_block(block, Slot::Own(gpu.device.create_buffer_init(&descriptor)));
         }
-        for ((texture, input), (supply, format)) in
+        for ((texture, input), (source, format)) in
             step.textures().zip(textures).filter(|((texture, _), _)| texture.used)
         {
-            collector.add_texture(texture, supply, *format, input.sampling);
+            collector.add_texture(texture, source, *format, input.sampling);
         }
         for sampler in reflection.samplers.iter().filter(|sampler| sampler.used) {
             let usual = Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps();
@@ -166,8 +171,8 @@ impl Bindings {
                 }
                 Slot::Storage(name) => Resource::Buffer(store.buffer(name)?.clone(), 0, None),
                 Slot::Own(buffer) => Resource::Buffer(buffer.clone(), 0, None),
-                Slot::Texture { supply, all_levels: true } => Resource::View(supply.texture(store)?.whole.clone()),
-                Slot::Texture { supply, all_levels: false } => Resource::View(supply.texture(store)?.base.clone()),
+                Slot::Texture { source, all_levels: true } => Resource::View(source.texture(store)?.whole.clone()),
+                Slot::Texture { source, all_levels: false } => Resource::View(source.texture(store)?.base.clone()),
                 Slot::Sampler(sampler) => Resource::Sampler(sampler.clone()),
             })
         };
@@ -212,7 +217,13 @@ impl Collector<'_> {
         self.add(&block.name, [block.group, block.binding], ty, slot);
     }
 
-    fn add_texture(&mut self, texture: &reflect::Texture, supply: &Supply, format: TextureFormat, sampling: Sampling) {
+    fn add_texture(
+        &mut self,
+        texture: &reflect::Texture,
+        source: &TextureSource,
+        format: TextureFormat,
+        sampling: Sampling,
+    ) {
         let view_dimension = view_dimension(texture.dimension);
         let filterable = self.gpu.can_filter(format) && !texture.multisampled;
         let (sample_type, sampler) = match texture.sample_type {
@@ -231,7 +242,7 @@ impl Collector<'_> {
             &texture.name,
             [texture.group, texture.binding],
             ty,
-            Slot::Texture { supply: supply.clone(), all_levels },
+            Slot::Texture { source: source.clone(), all_levels },
         );
         if let Some(binding) = texture.sampler_binding {
             self.add_sampler(&texture.name, [texture.group, binding], sampler, sampling);
@@ -277,7 +288,7 @@ impl Collector<'_> {
 }
 
 /// That of the step's program, if the device has room for its block.
-pub(super) fn twin<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
+pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
     let blocks = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == BlockKind::Uniform);
     let (limits, blocks) = (gpu.device.limits(), blocks.count() as u32);
     step.program.live.as_ref().filter(|live| {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::geometry::MeshBuffers;
-use super::order::Shelf;
-use super::{Texture, pictures};
-use crate::fault::Result;
+use super::pipeline_cache::PipelineCache;
+use super::{Texture, images};
+use crate::error::Result;
 use crate::files::{Derived, Files};
-use crate::media::video::Film;
+use crate::media::video::VideoInfo;
 use crate::plan::Programs;
 use crate::sketch::Mesh;
 use crate::sound::Clip;
@@ -18,23 +18,23 @@ use crate::sound::Clip;
 #[derive(Default)]
 pub(crate) struct Cache {
     pub programs: Programs,
-    pub(super) pipelines: Shelf,
-    pub(super) pictures: Generations<pictures::Key, Derived<Arc<Texture>>>,
+    pub(super) pipelines: PipelineCache,
+    pub(super) images: Generations<images::Key, Derived<Arc<Texture>>>,
     pub(super) meshes: Generations<Mesh, Derived<MeshBuffers>>,
     pub(super) clips: Generations<PathBuf, Derived<Arc<Clip>>>,
-    pub(super) films: Generations<u64, Arc<Film>>,
+    pub(super) videos: Generations<u64, Arc<VideoInfo>>,
     /// `None` for a GIF that is not animated.
-    pub(super) gifs: Generations<PathBuf, Derived<Option<Arc<Film>>>>,
+    pub(super) gifs: Generations<PathBuf, Derived<Option<Arc<VideoInfo>>>>,
 }
 
 impl Cache {
     /// Starts a build. Media that the last one did not use are dropped.
     pub(super) fn advance(&mut self) {
-        self.pictures.advance();
+        self.images.advance();
         self.pipelines.advance();
         self.meshes.advance();
         self.clips.advance();
-        self.films.advance();
+        self.videos.advance();
         self.gifs.advance();
     }
 }

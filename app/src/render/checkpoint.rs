@@ -6,7 +6,7 @@ use shaderc_core::reflect::Access;
 
 use super::store::{copy_buffer, duplicate_buffer};
 use super::{Encoder, Gpu, Store, Texture};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::plan::{Plan, Step};
 use crate::sketch::{Content, Schedule};
 

@@ -12,7 +12,7 @@ use super::geometry::MeshBuffers;
 use super::split::{Primitives, Rectangle, Tiles};
 use super::timer::Stamps;
 use super::{Encoder, Texture};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::plan::{Step, limits};
 use crate::sketch::{Draw, Geometry, Topology};
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::op::Op;
 use super::split::Rectangle;
-use super::{Gpu, Host, Job, Store, Texture};
-use crate::fault::{Fault, Result};
+use super::{FrameValues, Gpu, Job, Store, Texture};
+use crate::error::{Error, Result};
 use crate::plan::{Plan, Step, limits};
 use crate::sketch::Work;
 
@@ -17,7 +17,7 @@ const SAMPLE_WORKGROUPS: u32 = 2;
 pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub plan: &'a Plan,
-    pub host: &'a dyn Host,
+    pub host: &'a dyn FrameValues,
     pub store: &'a mut Store,
     pub job: Job,
     /// The index of the step that is being added to the job.
@@ -40,7 +40,7 @@ impl Frame<'_> {
 
     /// The part of a target of `size` that a step draws.
     pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
-        let is_traced = step.lens.as_ref().is_some_and(|lens| !lens.question.paints());
+        let is_traced = step.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
         [0, 1].map(|axis| {
             let (start, length) = match (is_traced, self.is_sample) {
                 (true, _) => (self.host.aim().pixel[axis], 1),
@@ -84,7 +84,7 @@ impl Frame<'_> {
         if x.max(y).max(z) > limit {
             let message =
                 format!("{x}x{y}x{z} workgroups are beyond this graphics adapter's limit of {limit} each way");
-            return Err(Fault::new(message).hint("raise the shader's `local_size`"));
+            return Err(Error::new(message).hint("raise the shader's `local_size`"));
         }
         limits::check_invocations(size)?;
         Ok([x, y, z].map(|count| if self.is_sample { count.min(SAMPLE_WORKGROUPS) } else { count }))

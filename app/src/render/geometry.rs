@@ -9,7 +9,7 @@ use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
 
 use super::{Gpu, wgsl_scalar};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::media::{MeshData, Vertex};
 use crate::sketch::Tile;
 
@@ -55,7 +55,7 @@ impl MeshBuffers {
         let buffer = |contents: &[u8], usage| {
             let limit = gpu.device.limits().max_buffer_size;
             if contents.len() as u64 > limit {
-                return Err(Fault::new(format!("the mesh is beyond this graphics adapter's limit of {limit} bytes")));
+                return Err(Error::new(format!("the mesh is beyond this graphics adapter's limit of {limit} bytes")));
             }
             gpu.scoped(|| {
                 gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
@@ -84,7 +84,7 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
                     true => "a mesh has float vectors named after position, normal, texcoord, color and tangent",
                     false => "give the pass a `shape` or a `mesh`, or work from `gl_VertexID`",
                 };
-                return Err(Fault::new(format!("nothing feeds the attribute `{}`", input.name)).hint(hint));
+                return Err(Error::new(format!("nothing feeds the attribute `{}`", input.name)).hint(hint));
             }
         };
         Ok(wgpu::VertexAttribute { format, offset: offset as u64, shader_location: input.location })

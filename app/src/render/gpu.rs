@@ -8,21 +8,21 @@ use pollster::block_on;
 use wgpu::{ErrorFilter, Features};
 
 use super::blit::Blitter;
-use super::{Choice, Encoder, no_adapter, viewer};
-use crate::fault::{Fault, Result, contain, with_causes};
+use super::{AdapterOptions, Encoder, no_adapter, viewer};
+use crate::error::{Error, Result, catch_panic, with_causes};
 
 /// Clones share the device.
 #[derive(Clone)]
 pub(crate) struct Gpu {
     /// For opening another device like it.
-    pub choice: Choice,
+    pub options: AdapterOptions,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub blitter: Arc<Blitter>,
     pub(super) view_pipelines: Arc<viewer::Pipelines>,
     /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
-    stray: Arc<Mutex<Option<Fault>>>,
+    stray: Arc<Mutex<Option<Error>>>,
     is_lost: Arc<AtomicBool>,
     /// Held while a submission is timed, so that two threads do not measure each other's work.
     stopwatch: Arc<Mutex<()>>,
@@ -31,35 +31,39 @@ pub(crate) struct Gpu {
 impl Gpu {
     #[cfg(test)]
     pub(crate) fn for_tests() -> Self {
-        Self::headless(&Choice::default()).expect("a graphics adapter")
+        Self::headless(&AdapterOptions::default()).expect("a graphics adapter")
     }
 
-    pub(crate) fn headless(choice: &Choice) -> Result<Self> {
-        Self::new(choice, &choice.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    pub(crate) fn headless(options: &AdapterOptions) -> Result<Self> {
+        Self::new(options, &options.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
     }
 
-    pub(crate) fn new(choice: &Choice, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let adapter = choice.find(instance, surface)?;
+    pub(crate) fn new(
+        options: &AdapterOptions,
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Self> {
+        let adapter = options.find(instance, surface)?;
         let (device, queue) =
-            block_on(adapter.request_device(&choice.device_descriptor(&adapter))).map_err(no_adapter)?;
+            block_on(adapter.request_device(&options.device_descriptor(&adapter))).map_err(no_adapter)?;
 
         let stray = Arc::new(Mutex::new(None));
         let report = {
             let stray = Arc::clone(&stray);
-            move |fault| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault)
+            move |error| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error)
         };
         let (report_loss, is_lost) = (report.clone(), Arc::new(AtomicBool::new(false)));
         let note_loss = Arc::clone(&is_lost);
         device.on_uncaptured_error(Arc::new(move |error| report(describe(&error))));
         device.set_device_lost_callback(move |_, cause| {
             note_loss.store(true, Ordering::Relaxed);
-            let fault = Fault::new(format!("the graphics device was lost: {cause}").trim_end_matches([':', ' ']));
-            report_loss(fault.hint("a shader may have run for too long"));
+            let error = Error::new(format!("the graphics device was lost: {cause}").trim_end_matches([':', ' ']));
+            report_loss(error.hint("a shader may have run for too long"));
         });
         Ok(Self {
             blitter: Arc::new(Blitter::new(&device)),
             view_pipelines: Arc::default(),
-            choice: choice.clone(),
+            options: options.clone(),
             adapter,
             device,
             queue,
@@ -98,8 +102,8 @@ impl Gpu {
 
     /// wgpu panics if it is here that it finds the device lost.
     pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<()> {
-        let polled = contain(|| self.device.poll(wait))?;
-        polled.map(drop).map_err(|error| Fault::new(format!("the graphics device did not finish: {error}")))
+        let polled = catch_panic(|| self.device.poll(wait))?;
+        polled.map(drop).map_err(|error| Error::new(format!("the graphics device did not finish: {error}")))
     }
 
     /// Nothing that was made with it works any more.
@@ -150,13 +154,13 @@ fn is_old_lavapipe(driver: &str, version: &str) -> bool {
     driver == "llvmpipe" && major.is_some_and(|major| major < 26)
 }
 
-fn describe(error: &wgpu::Error) -> Fault {
+fn describe(error: &wgpu::Error) -> Error {
     match error {
-        wgpu::Error::OutOfMemory { .. } => Fault::new("the graphics adapter is out of memory"),
+        wgpu::Error::OutOfMemory { .. } => Error::new("the graphics adapter is out of memory"),
         wgpu::Error::Validation { source, .. } | wgpu::Error::Internal { source, .. } => {
             // The outermost layer only names the wgpu function.
             let cause = with_causes(source.source().unwrap_or(source.as_ref()));
-            Fault::new(format!("the graphics adapter refused this: {cause}"))
+            Error::new(format!("the graphics adapter refused this: {cause}"))
         }
     }
 }

@@ -8,20 +8,20 @@ use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
 
-use super::binding::Supply;
+use super::binding::TextureSource;
 use super::frame::Frame;
 use super::geometry::MeshBuffers;
+use super::images::Loader;
 use super::node::{Media, Node};
 use super::output::visible_layer;
-use super::pictures::Loader;
-use super::streams::{Feeder, Spout};
+use super::streams::{StreamSource, StreamTexture};
 use super::texture::Description;
-use super::{Cache, Encoder, Gpu, Host, Job, Order, Reports, Store, Texture};
-use crate::fault::{Fault, Result};
+use super::{Cache, Encoder, FrameValues, Gpu, Job, PendingPipeline, Reports, Store, Texture};
+use crate::error::{Error, Result};
 use crate::files::{Files, digest};
 use crate::media::MeshData;
 use crate::plan::{Plan, Step};
-use crate::sketch::{Content, Format, Generated, Geometry, Input, Picture, Stream, Work};
+use crate::sketch::{Content, Format, Generated, Geometry, Image, Input, Stream, Work};
 use crate::sound::Clip;
 
 pub(crate) struct Graph {
@@ -43,7 +43,7 @@ pub(crate) struct Graph {
 struct Live {
     /// By their number of rows.
     keyboards: HashMap<u32, Arc<Texture>>,
-    spouts: Vec<Spout>,
+    stream_textures: Vec<StreamTexture>,
 }
 
 impl Graph {
@@ -75,7 +75,7 @@ impl Graph {
         let node = |((index, step), media): ((usize, &Step), Media)| {
             let node = (!matches!(step.pass.work, Work::Sound))
                 .then(|| Node::new(loader.gpu, &plan, index, media, &mut loader.cache.pipelines));
-            node.transpose().map_err(|fault| fault.at(step.origin()))
+            node.transpose().map_err(|error| error.at(step.origin()))
         };
         let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
         Ok(Self { plan, has_stand_ins, soundtrack, sound: None, after_first_frame: None, nodes, live })
@@ -89,55 +89,58 @@ impl Graph {
     }
 
     /// The pipelines that have to be made before it can be played.
-    pub(crate) fn awaited(&self) -> Vec<Order> {
+    pub(crate) fn awaited(&self) -> Vec<PendingPipeline> {
         self.all_nodes().filter_map(|(.., node)| node.pipelines.awaited()).cloned().collect()
     }
 
     /// Why it cannot be played, though it awaits nothing.
-    pub(crate) fn fault(&self) -> Option<Fault> {
-        self.all_nodes().find_map(|(.., node)| node.pipelines.fault()).cloned()
+    pub(crate) fn error(&self) -> Option<Error> {
+        self.all_nodes().find_map(|(.., node)| node.pipelines.error()).cloned()
     }
 
     /// The pipelines that nobody has begun to make, each with its graph and the index of its step.
-    pub(crate) fn unbegun(&self) -> impl Iterator<Item = (&Self, usize, &Order)> {
-        self.all_nodes().flat_map(|(graph, step, node)| node.pipelines.unbegun().map(move |order| (graph, step, order)))
+    pub(crate) fn unbegun(&self) -> impl Iterator<Item = (&Self, usize, &PendingPipeline)> {
+        self.all_nodes()
+            .flat_map(|(graph, step, node)| node.pipelines.unbegun().map(move |pending| (graph, step, pending)))
     }
 
     /// A graph that runs only one step, with this pipeline.
-    pub(crate) fn rehearsal(&self, gpu: &Gpu, step: usize, order: &Order) -> Option<Self> {
+    pub(crate) fn warm_up_graph(&self, gpu: &Gpu, step: usize, pending: &PendingPipeline) -> Option<Self> {
         let mut nodes = Vec::from_iter(self.nodes.iter().map(|_| None));
-        nodes[step] = self.nodes[step].as_ref()?.understudy(gpu, &self.plan, step, order).ok();
+        nodes[step] = self.nodes[step].as_ref()?.with_only(gpu, &self.plan, step, pending).ok();
         let (plan, live) = (Arc::clone(&self.plan), Live::default());
         Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, after_first_frame: None, nodes, live })
     }
 
     /// Whether their code differs at most in numbers.
-    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|graph| graph.nodes.iter().flatten().map(|node| node.shape));
+    pub(crate) fn differs_only_in_numbers_from(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|graph| graph.nodes.iter().flatten().map(|node| node.live_key));
         own.eq(others)
     }
 
     /// Of its code and its pictures.
     pub(crate) fn digest(&self) -> u64 {
         digest(&(
-            Vec::from_iter(self.nodes.iter().flatten().map(|node| node.recipe)),
+            Vec::from_iter(self.nodes.iter().flatten().map(|node| node.constant_key)),
             Vec::from_iter(self.media_sizes()),
         ))
     }
 
     /// Fills the textures of sound and video for a frame.
-    pub(crate) fn pour(
+    pub(crate) fn upload_streams(
         &mut self,
         gpu: &Gpu,
-        mut texels: impl FnMut(&Feeder) -> Result<Arc<[u8]>>,
+        mut texels: impl FnMut(&StreamSource) -> Result<Arc<[u8]>>,
         encoder: &mut Encoder,
-    ) -> Vec<Fault> {
-        let fill = |spout: &mut Spout| texels(&spout.feeder).map(|texels| spout.fill(gpu, texels, encoder)).err();
-        self.live.spouts.iter_mut().filter_map(fill).collect()
+    ) -> Vec<Error> {
+        let fill = |stream_texture: &mut StreamTexture| {
+            texels(&stream_texture.stream_source).map(|texels| stream_texture.fill(gpu, texels, encoder)).err()
+        };
+        self.live.stream_textures.iter_mut().filter_map(fill).collect()
     }
 
-    pub(crate) fn feeders(&self) -> impl Iterator<Item = &Feeder> {
-        self.live.spouts.iter().map(|spout| &spout.feeder)
+    pub(crate) fn stream_sources(&self) -> impl Iterator<Item = &StreamSource> {
+        self.live.stream_textures.iter().map(|stream_texture| &stream_texture.stream_source)
     }
 
     /// Fits the store to the plan, before a frame. What cannot be had gives a fault.
@@ -145,14 +148,14 @@ impl Graph {
         &mut self,
         gpu: &Gpu,
         store: &mut Store,
-        host: &dyn Host,
+        host: &dyn FrameValues,
         encoder: &mut Encoder,
-    ) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        if store.prepare(gpu, &self.plan, host, encoder, &mut faults) {
+    ) -> Vec<Error> {
+        let mut errors = Vec::new();
+        if store.prepare(gpu, &self.plan, host, encoder, &mut errors) {
             self.release_store();
         }
-        faults
+        errors
     }
 
     /// Writes down a frame, whose job must be finished or abandoned before the next is. A pass that cannot run adds a
@@ -162,21 +165,23 @@ impl Graph {
         &mut self,
         gpu: &Gpu,
         store: &mut Store,
-        host: &dyn Host,
+        host: &dyn FrameValues,
         is_sample: bool,
-        faults: &mut Vec<Fault>,
+        errors: &mut Vec<Error>,
     ) -> Job {
         for (&rows, texture) in &self.live.keyboards {
             texture.upload(gpu, &host.keyboard()[..256 * rows as usize]);
         }
         let mut frame = Frame { gpu, plan: &self.plan, host, store, job: Job::default(), step: 0, is_sample };
         for (index, step) in self.plan.order().map(|index| (index, &self.plan.steps[index])) {
-            let Some(node) = self.nodes[index].as_mut().filter(|_| !is_sample || step.lens.is_none()) else { continue };
-            if !host.runs(step.lens.as_ref().map_or(&step.pass.name, |lens| &lens.pass)) {
+            let Some(node) = self.nodes[index].as_mut().filter(|_| !is_sample || step.debug_view.is_none()) else {
+                continue;
+            };
+            if !host.runs(step.debug_view.as_ref().map_or(&step.pass.name, |debug_view| &debug_view.pass)) {
                 continue;
             }
             frame.step = index;
-            faults.extend(node.run(step, &mut frame).err().map(|fault| fault.at(step.origin())));
+            errors.extend(node.run(step, &mut frame).err().map(|error| error.at(step.origin())));
         }
         frame.job
     }
@@ -195,14 +200,14 @@ impl Graph {
     }
 
     /// Gives loops that have run out their budget again.
-    pub(crate) fn forgive_loops(&self, gpu: &Gpu) {
-        self.nodes.iter().flatten().for_each(|node| node.reporter.forgive(gpu));
+    pub(crate) fn reset_loop_budgets(&self, gpu: &Gpu) {
+        self.nodes.iter().flatten().for_each(|node| node.reporter.reset_budget(gpu));
     }
 
     /// A digest of each pass that has a loop which may be endless, leaving its numbers aside.
     pub(crate) fn budgeted_passes(&self) -> impl Iterator<Item = u64> {
         let nodes = self.nodes[..self.plan.passes().len()].iter().flatten();
-        nodes.filter(|node| node.reporter.has_budget()).map(|node| node.shape)
+        nodes.filter(|node| node.reporter.has_budget()).map(|node| node.live_key)
     }
 
     /// Lets go of all that it has bound of a store.
@@ -213,19 +218,19 @@ impl Graph {
     /// The bytes of each picture and mesh, with a key that is the same wherever one is shared.
     pub(crate) fn media_sizes(&self) -> impl Iterator<Item = (u64, u64)> {
         self.nodes.iter().flatten().flat_map(|Node { media, .. }| {
-            let pictures = media.textures.iter().filter_map(|(supply, _)| match supply {
-                Supply::Fixed(picture) => Some((digest(&picture.raw), picture.description.bytes())),
-                Supply::Front(_) | Supply::Back(_) => None,
+            let images = media.textures.iter().filter_map(|(source, _)| match source {
+                TextureSource::Fixed(image) => Some((digest(&image.raw), image.description.bytes())),
+                TextureSource::Front(_) | TextureSource::Back(_) => None,
             });
             let buffers = media.mesh.iter().flat_map(|mesh| [&mesh.vertices, &mesh.indices]);
-            pictures.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
+            images.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
         })
     }
 
     pub(crate) fn screen<'a>(&self, store: &'a Store) -> Result<&'a Texture> {
         let target = self.plan.screen.as_ref().and_then(|name| store.target(name));
         let screen = target.map(|target| &*target.front).ok_or_else(|| {
-            Fault::new(format!("`{}` has no picture to show", self.plan.name))
+            Error::new(format!("`{}` has no picture to show", self.plan.name))
                 .hint("a sketch shows what its last pass draws, or else its first flat storage image")
         })?;
         visible_layer(screen).map(|_| screen)
@@ -242,57 +247,70 @@ impl Graph {
 }
 
 fn load_media(plan: &Plan, step: &Step, loader: &mut Loader, live: &mut Live) -> Result<Media> {
-    let supply = |(texture, input): (&reflect::Texture, &Input)| {
+    let source = |(texture, input): (&reflect::Texture, &Input)| {
         let fixed = match &input.content {
             Content::Target(name) => {
                 let is_feedback = texture.storage.is_none() && step.feedback.contains(name);
-                let supply = if is_feedback { Supply::Back(name.clone()) } else { Supply::Front(name.clone()) };
-                return Ok((supply, plan.surface(name).map_or(Format::RGBA32F, |surface| surface.format).0));
+                let source =
+                    if is_feedback { TextureSource::Back(name.clone()) } else { TextureSource::Front(name.clone()) };
+                return Ok((source, plan.target(name).map_or(Format::RGBA32F, |desc| desc.format).0));
             }
-            Content::Picture(picture) => {
-                let animation = loader.animation(picture, texture);
+            Content::Image(image) => {
+                let animation = loader.animation(image, texture);
                 animation
-                    .and_then(|stream| spout(&stream, input, loader, &mut live.spouts))
-                    .map_or_else(|| loader.load(picture, input, texture), Ok)?
+                    .and_then(|stream| stream_texture(&stream, input, loader, &mut live.stream_textures))
+                    .map_or_else(|| loader.load(image, input, texture), Ok)?
             }
             Content::Keyboard { rows } => keyboard(loader.gpu, &mut live.keyboards, *rows)?,
             Content::Stream(stream) => {
-                let nothing = Picture { generated: Generated::Nothing, ..Picture::default() };
-                spout(stream, input, loader, &mut live.spouts)
+                let nothing = Image { generated: Generated::Nothing, ..Image::default() };
+                stream_texture(stream, input, loader, &mut live.stream_textures)
                     .map_or_else(|| loader.load(&nothing, input, texture), Ok)?
             }
         };
         let format = fixed.description.format;
-        Ok((Supply::Fixed(fixed), format))
+        Ok((TextureSource::Fixed(fixed), format))
     };
-    let textures: Vec<_> = step.textures().map(supply).collect::<Result<_>>()?;
-    let feeder = |(supply, _): &(Supply, _)| {
-        let Supply::Fixed(texture) = supply else { return None };
-        live.spouts.iter().find(|spout| Arc::ptr_eq(&spout.texture, texture)).map(|spout| spout.feeder.clone())
+    let textures: Vec<_> = step.textures().map(source).collect::<Result<_>>()?;
+    let stream_source = |(source, _): &(TextureSource, _)| {
+        let TextureSource::Fixed(texture) = source else { return None };
+        live.stream_textures
+            .iter()
+            .find(|stream_texture| Arc::ptr_eq(&stream_texture.texture, texture))
+            .map(|stream_texture| stream_texture.stream_source.clone())
     };
-    let feeders = textures.iter().map(feeder).collect();
+    let stream_sources = textures.iter().map(stream_source).collect();
 
     let mesh = step.pass.draw().and_then(|draw| {
         let Geometry::Mesh(mesh) = &draw.geometry else { return None };
         let load = |files: &mut Files| MeshBuffers::new(loader.gpu, &MeshData::load(mesh, files)?);
         let loaded = loader.cache.meshes.derive(mesh, loader.files, load);
-        loaded.map_err(|fault| loader.diagnostics.push(fault.at(step.pass.origin.clone()).into())).ok()
+        loaded.map_err(|error| loader.diagnostics.push(error.at(step.pass.origin.clone()).into())).ok()
     });
-    Ok(Media { textures, feeders, mesh })
+    Ok(Media { textures, stream_sources, mesh })
 }
 
 /// `None` for one whose file cannot be used, which is reported.
-fn spout(stream: &Stream, input: &Input, loader: &mut Loader, spouts: &mut Vec<Spout>) -> Option<Arc<Texture>> {
+fn stream_texture(
+    stream: &Stream,
+    input: &Input,
+    loader: &mut Loader,
+    stream_textures: &mut Vec<StreamTexture>,
+) -> Option<Arc<Texture>> {
     let has_mipmaps = input.sampling.mipmaps.is_some() && matches!(stream, Stream::Video { .. });
-    let is_it = |spout: &Spout| (&spout.stream, spout.has_mipmaps) == (stream, has_mipmaps);
-    if !spouts.iter().any(is_it) {
-        spouts.push(
-            Spout::new(stream, has_mipmaps, loader)
-                .map_err(|fault| loader.report(fault.at(input.origin.clone())))
+    let is_it =
+        |stream_texture: &StreamTexture| (&stream_texture.stream, stream_texture.has_mipmaps) == (stream, has_mipmaps);
+    if !stream_textures.iter().any(is_it) {
+        stream_textures.push(
+            StreamTexture::new(stream, has_mipmaps, loader)
+                .map_err(|error| loader.report(error.at(input.origin.clone())))
                 .ok()?,
         );
     }
-    spouts.iter().find(|spout| is_it(spout)).map(|spout| Arc::clone(&spout.texture))
+    stream_textures
+        .iter()
+        .find(|stream_texture| is_it(stream_texture))
+        .map(|stream_texture| Arc::clone(&stream_texture.texture))
 }
 
 fn keyboard(gpu: &Gpu, keyboards: &mut HashMap<u32, Arc<Texture>>, rows: u32) -> Result<Arc<Texture>> {
@@ -306,6 +324,6 @@ fn keyboard(gpu: &Gpu, keyboards: &mut HashMap<u32, Arc<Texture>>, rows: u32) ->
 fn stand_in_notice(mut samplers: Vec<String>) -> Option<Diagnostic> {
     samplers.sort();
     samplers.dedup();
-    let notice = Fault::new(format!("generated pictures stand in for the stock media of {}", samplers.join(", ")));
+    let notice = Error::new(format!("generated pictures stand in for the stock media of {}", samplers.join(", ")));
     (!samplers.is_empty()).then(|| notice.hint("give the folder that holds them with `--media DIR`").into_warning())
 }

@@ -11,7 +11,7 @@ mod averaging;
 mod binding;
 mod blit;
 mod cache;
-mod camera;
+mod capture;
 mod checkpoint;
 mod dispatch;
 mod drawing;
@@ -20,14 +20,14 @@ mod frame;
 mod geometry;
 mod gpu;
 mod graph;
+mod images;
 mod job;
 mod node;
 mod op;
-mod order;
 mod output;
 mod pacer;
-mod pictures;
 mod pipeline;
+mod pipeline_cache;
 mod readback;
 mod report;
 mod soft_filter;
@@ -48,39 +48,39 @@ use glam::Mat4;
 use shaderc_core::inspect::Aim;
 use shaderc_core::reflect::Scalar;
 
-pub(crate) use adapter::{Backend, Choice, no_adapter};
+pub(crate) use adapter::{AdapterOptions, Backend, no_adapter};
 pub(crate) use averaging::Averaging;
 pub(crate) use blit::begin_on_black;
 pub(crate) use cache::Cache;
-pub(crate) use camera::Camera;
+pub(crate) use capture::FrameCapture;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use encoder::Encoder;
 pub(crate) use geometry::cover_value;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Graph;
 pub(crate) use job::Job;
-pub(crate) use order::Order;
 #[cfg(test)]
 pub(crate) use output::canvas;
 pub(crate) use output::{Thumbnail, read_back};
 pub(crate) use pacer::{Forecast, Pacer};
+pub(crate) use pipeline_cache::PendingPipeline;
 pub(crate) use readback::Download;
 pub(crate) use report::Reports;
 pub(crate) use store::Store;
-pub(crate) use streams::Feeder;
+pub(crate) use streams::StreamSource;
 pub(crate) use survey::{Survey, Surveyor};
 pub(crate) use texel::{Texel, TexelReader};
 pub(crate) use texture::Texture;
 pub(crate) use timer::Timer;
 pub(crate) use viewer::{Channel, Look, Meaning, Placed, Viewer};
 
-use crate::plan::Parameter;
+use crate::plan::Control;
 use crate::sketch::{Feed, Scope};
 
 /// The values of one frame.
-pub(crate) trait Host: Scope {
+pub(crate) trait FrameValues: Scope {
     /// The components of a parameter, if the user has changed it.
-    fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]>;
+    fn tweaked(&self, control: &Control) -> Option<&[f64]>;
     /// Appends the components of a feed to `values`.
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>);
     /// Whether a pass has its turn at this time.
@@ -100,7 +100,7 @@ pub(crate) struct Run<'a> {
     /// By the name of a sampler.
     pub texture_size: &'a dyn Fn(&str) -> [u32; 3],
     /// The video or audio that a sampler reads, by its name.
-    pub feeder: &'a dyn Fn(&str) -> Option<&'a Feeder>,
+    pub stream_source: &'a dyn Fn(&str) -> Option<&'a StreamSource>,
 }
 
 fn wgsl_scalar(scalar: Scalar) -> &'static str {

@@ -7,18 +7,18 @@ use shaderc_core::Stage;
 use shaderc_core::reflect::SampleType;
 use wgpu::TextureFormat;
 
-use super::binding::{Bindings, Supply, twin};
+use super::binding::{Bindings, TextureSource, live_variant};
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
 use super::frame::Frame;
 use super::geometry::MeshBuffers;
 use super::op::Op;
-use super::order::{Blueprint, Order, Pipelines, Shelf};
 use super::pipeline::Pipeline;
+use super::pipeline_cache::{PendingPipeline, PipelineCache, PipelineDesc, Pipelines};
 use super::report::Reporter;
 use super::uniforms::Uniforms;
-use super::{Feeder, Gpu, Run, Store};
-use crate::fault::Result;
+use super::{Gpu, Run, Store, StreamSource};
+use crate::error::Result;
 use crate::files::digest;
 use crate::plan::{Plan, Step, limits};
 use crate::sketch::{Content, Filter, Generated, Schedule};
@@ -27,23 +27,23 @@ use crate::sketch::{Content, Filter, Generated, Schedule};
 #[derive(Clone)]
 pub(crate) struct Media {
     /// For each texture in its reflection.
-    pub textures: Vec<(Supply, TextureFormat)>,
+    pub textures: Vec<(TextureSource, TextureFormat)>,
     /// For each of them, the video or audio that fills it.
-    pub feeders: Vec<Option<Feeder>>,
+    pub stream_sources: Vec<Option<StreamSource>>,
     /// `None` also if its mesh could not be read.
     pub mesh: Option<MeshBuffers>,
 }
 
 impl Media {
-    fn feeder(&self, step: &Step, name: &str) -> Option<&Feeder> {
-        self.feeders[step.textures().position(|(texture, _)| texture.name == name)?].as_ref()
+    fn stream_source(&self, step: &Step, name: &str) -> Option<&StreamSource> {
+        self.stream_sources[step.textures().position(|(texture, _)| texture.name == name)?].as_ref()
     }
 
     pub(super) fn texture_size(&self, step: &Step, name: &str, store: &Store) -> [u32; 3] {
         let found = step.textures().zip(&self.textures).find(|((texture, _), _)| texture.name == name);
-        let size = found.and_then(|((_, input), (supply, _))| match &input.content {
-            Content::Picture(picture) if picture.generated == Generated::Nothing => None,
-            _ => Some(&supply.texture(store)?.description),
+        let size = found.and_then(|((_, input), (source, _))| match &input.content {
+            Content::Image(image) if image.generated == Generated::Nothing => None,
+            _ => Some(&source.texture(store)?.description),
         });
         size.map_or([0; 3], |description| description.size_in_shader())
     }
@@ -54,16 +54,22 @@ pub(crate) struct Node {
     pub reporter: Reporter,
     pub(super) pipelines: Pipelines,
     /// A digest of all that the constant pipeline is made from.
-    pub recipe: u64,
+    pub constant_key: u64,
     /// The same for the live one, and so without the numbers.
-    pub shape: u64,
+    pub live_key: u64,
     bindings: Bindings,
     uniforms: Uniforms,
 }
 
 impl Node {
     /// Its pipelines are taken from the shelf, or ordered there.
-    pub(super) fn new(gpu: &Gpu, plan: &Arc<Plan>, index: usize, media: Media, shelf: &mut Shelf) -> Result<Self> {
+    pub(super) fn new(
+        gpu: &Gpu,
+        plan: &Arc<Plan>,
+        index: usize,
+        media: Media,
+        cache: &mut PipelineCache,
+    ) -> Result<Self> {
         let step = &plan.steps[index];
         let (reporter, bindings, layout) = gpu.scoped(|| {
             let reporter = Reporter::new(gpu, step);
@@ -71,31 +77,37 @@ impl Node {
             let layout = bindings.pipeline_layout(gpu);
             (reporter, bindings, layout)
         })?;
-        let (twin, unfiltered) = (twin(gpu, step), unfiltered(gpu, step, &media));
+        let (live_variant, unfiltered) = (live_variant(gpu, step), unfiltered(gpu, step, &media));
         let read = media.textures.iter().map(|(_, format)| *format);
-        let written = step.writes.iter().filter_map(|name| Some(plan.surface(name)?.format.0));
-        let (formats, numbers) = (Vec::from_iter(read.chain(written)), twin.map(|live| live.block.binding));
+        let written = step.writes.iter().filter_map(|name| Some(plan.target(name)?.format.0));
+        let (formats, numbers) = (Vec::from_iter(read.chain(written)), live_variant.map(|live| live.block.binding));
         let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", step.pass.work)));
-        let recipe = digest(&(&step.program.wgsl, setting));
-        let shape = twin.map_or(recipe, |live| digest(&(&live.wgsl, setting)));
+        let constant_key = digest(&(&step.program.wgsl, setting));
+        let live_key = live_variant.map_or(constant_key, |live| digest(&(&live.wgsl, setting)));
 
-        let blueprint = |is_live| {
+        let desc = |is_live| {
             let (plan, layout, unfiltered) = (Arc::clone(plan), layout.clone(), unfiltered.clone());
-            Blueprint { plan, step: index, is_live, layout, unfiltered }
+            PipelineDesc { plan, step: index, is_live, layout, unfiltered }
         };
         let pipelines = Pipelines {
-            is_retuned: shelf.has(shape) && !shelf.has(recipe),
-            constant: shelf.order(recipe, || blueprint(false)),
-            live: twin.map(|_| shelf.order(shape, || blueprint(true))),
+            is_retuned: cache.has(live_key) && !cache.has(constant_key),
+            constant: cache.request(constant_key, || desc(false)),
+            live: live_variant.map(|_| cache.request(live_key, || desc(true))),
         };
         let uniforms = Uniforms::new(gpu, plan, step, &bindings);
-        Ok(Self { media, reporter, pipelines, recipe, shape, bindings, uniforms })
+        Ok(Self { media, reporter, pipelines, constant_key, live_key, bindings, uniforms })
     }
 
     /// A copy that has only this pipeline.
-    pub(super) fn understudy(&self, gpu: &Gpu, plan: &Arc<Plan>, index: usize, order: &Order) -> Result<Self> {
-        let pipelines = Pipelines { constant: order.clone(), live: None, is_retuned: false };
-        Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut Shelf::default())? })
+    pub(super) fn with_only(
+        &self,
+        gpu: &Gpu,
+        plan: &Arc<Plan>,
+        index: usize,
+        pending: &PendingPipeline,
+    ) -> Result<Self> {
+        let pipelines = Pipelines { constant: pending.clone(), live: None, is_retuned: false };
+        Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut PipelineCache::default())? })
     }
 
     pub(crate) fn forget_bind_groups(&mut self) {
@@ -129,7 +141,7 @@ impl Node {
             self.bindings.forget();
         }
         let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
-        let feeder = |name: &str| self.media.feeder(step, name);
+        let stream_source = |name: &str| self.media.stream_source(step, name);
         let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.fit);
         let run = |index| Run {
             size,
@@ -137,7 +149,7 @@ impl Node {
             layer: index % layers,
             model,
             texture_size: &texture_size,
-            feeder: &feeder,
+            stream_source: &stream_source,
         };
         self.uniforms.write(step, frame, (0..iterations * layers).map(run));
         step.copies.iter().for_each(|original| frame.copy(original, &step.own_name(original)));
@@ -185,15 +197,15 @@ impl Node {
         if step.is_seed {
             return digest(&step.program.wgsl);
         }
-        let parameters = self.uniforms.parameters(frame.plan);
-        let values = parameters.flat_map(|parameter| frame.host.tweaked(parameter).unwrap_or(&parameter.default));
+        let controls = self.uniforms.controls(frame.plan);
+        let values = controls.flat_map(|control| frame.host.tweaked(control).unwrap_or(&control.default));
         let written = step.writes.iter().filter_map(|name| Some(&frame.store.target(name)?.front.description.format));
-        let pictures = self.media.textures.iter().filter_map(|(supply, _)| match supply {
-            Supply::Fixed(picture) => Some(&picture.raw),
-            Supply::Front(_) | Supply::Back(_) => None,
+        let images = self.media.textures.iter().filter_map(|(source, _)| match source {
+            TextureSource::Fixed(image) => Some(&image.raw),
+            TextureSource::Front(_) | TextureSource::Back(_) => None,
         });
         let values: Vec<u64> = values.map(|value| value.to_bits()).collect();
-        digest(&(&step.program.wgsl, size, values, Vec::from_iter(written), Vec::from_iter(pictures)))
+        digest(&(&step.program.wgsl, size, values, Vec::from_iter(written), Vec::from_iter(images)))
     }
 }
 

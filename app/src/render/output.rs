@@ -8,7 +8,7 @@ use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 use super::blit::{Mode, begin_on_black};
 use super::texture::{Description, extent};
 use super::{Averaging, Gpu, Look, Placed, Texture, Viewer};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
@@ -62,8 +62,8 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
         gpu.buffer(u64::from(band_rows * row_bytes), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
 
-    let mut picture = Rgba32FImage::new(width, height);
-    let mut rows = picture.chunks_exact_mut(4 * width as usize);
+    let mut image = Rgba32FImage::new(width, height);
+    let mut rows = image.chunks_exact_mut(4 * width as usize);
     for y in (0..height).step_by(band_rows as usize) {
         let from =
             wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..canvas.raw.as_image_copy() };
@@ -76,14 +76,14 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
         gpu.finish()?;
         let bytes = buffer
             .get_mapped_range(..)
-            .map_err(|error| Fault::new(format!("cannot read the picture back: {error}")))?;
+            .map_err(|error| Error::new(format!("cannot read the picture back: {error}")))?;
         for (padded, row) in bytes.chunks_exact(row_bytes as usize).zip(&mut rows) {
             bytemuck::cast_slice_mut(row).copy_from_slice(&padded[..16 * width as usize]);
         }
         drop(bytes);
         buffer.unmap();
     }
-    Ok(picture)
+    Ok(image)
 }
 
 pub(crate) fn canvas(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> Result<Texture> {
@@ -95,6 +95,6 @@ pub(super) fn visible_layer(texture: &Texture) -> Result<&TextureView> {
     let layer =
         texture.layers.first().filter(|_| texture.scalar() == Scalar::Float && texture.description.samples == 1);
     layer.ok_or_else(|| {
-        Fault::new("a volume or a target of integers cannot be shown").hint("add a pass that draws it in colour")
+        Error::new("a volume or a target of integers cannot be shown").hint("add a pass that draws it in colour")
     })
 }

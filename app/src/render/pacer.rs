@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::{Gpu, Job, Timer, log_driver_time};
-use crate::fault::Result;
+use crate::error::Result;
 
 /// A frame that takes longer is sliced.
 const SLOW: Duration = Duration::from_millis(50);

@@ -6,7 +6,7 @@ use shaderc_core::Stage;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, PrimitiveTopology, ShaderModule};
 
 use super::{Gpu, geometry, log_driver_time};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::media::Vertex;
 use crate::plan::{Plan, Step};
 use crate::sketch::{Blend, Cull, Draw, Format, Geometry, Topology};
@@ -67,7 +67,7 @@ fn program_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
         module
     });
     let place = messages.iter().find_map(|message| message.location).filter(|_| wgsl == program.wgsl);
-    created.map_err(|fault| fault.at(place.and_then(|place| program.locate(place.offset as usize))))
+    created.map_err(|error| error.at(place.and_then(|place| program.locate(place.offset as usize))))
 }
 
 fn render_pipeline(
@@ -96,7 +96,7 @@ fn render_pipeline(
 
     let target = |(location, name): (usize, &String)| {
         let write_mask = if step.output_at(location).is_some() { ColorWrites::ALL } else { ColorWrites::empty() };
-        Some(wgpu::ColorTargetState { format: plan.surface(name)?.format.0, blend: blend(draw.blend), write_mask })
+        Some(wgpu::ColorTargetState { format: plan.target(name)?.format.0, blend: blend(draw.blend), write_mask })
     };
     let targets: Vec<_> = draw.outputs.iter().enumerate().map(target).collect();
     let fragment = step.has_stage(Stage::Fragment).then(|| wgpu::FragmentState {
@@ -106,7 +106,7 @@ fn render_pipeline(
         targets: &targets,
     });
     if fragment.is_none() && draw.depth.is_none() {
-        return Err(Fault::new("a vertex shader by itself draws nothing")
+        return Err(Error::new("a vertex shader by itself draws nothing")
             .hint("open it after a fragment shader: `shadepad a.frag a.vert`"));
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{BufferUsages, CommandEncoder};
 
 use super::{Gpu, Texture};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 pub(super) struct Readback {
     buffer: wgpu::Buffer,
@@ -112,6 +112,6 @@ impl Download {
     pub(super) fn wait(&mut self, gpu: &Gpu) -> Result<Vec<[f32; 4]>> {
         let waited = gpu.poll(wgpu::PollType::Wait { submission_index: self.submission.take(), timeout: None });
         gpu.take_error().and(waited)?;
-        self.take(gpu).ok_or_else(|| Fault::new("cannot read the picture back"))
+        self.take(gpu).ok_or_else(|| Error::new("cannot read the picture back"))
     }
 }

@@ -6,14 +6,14 @@ use std::collections::HashSet;
 
 use naga::{Expression, Function, Handle, ImageDimension, Module, Statement, TypeInner};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// `wgsl`, with each sampling of the flat textures among `names` sent to a function that filters.
 pub(crate) fn rewrite<'a>(wgsl: &'a str, names: &[String]) -> Result<Cow<'a, str>> {
     if names.is_empty() {
         return Ok(wgsl.into());
     }
-    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| Fault::new(error.message()))?;
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| Error::new(error.message()))?;
     let mut finder = Finder { wgsl, module: &module, names, visited: HashSet::new(), insertions: Vec::new() };
     for entry in &module.entry_points {
         finder.search(&entry.function, &[]);

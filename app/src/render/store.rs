@@ -8,8 +8,8 @@ use wgpu::{BufferUsages, TextureUsages};
 use super::op::Op;
 use super::texture::Description;
 use super::{Encoder, Gpu, Texture};
-use crate::fault::{Fault, Result};
-use crate::plan::{self, Plan, Surface};
+use crate::error::{Error, Result};
+use crate::plan::{self, Plan, TargetDesc};
 use crate::sketch::Scope;
 
 /// In GiB. It is enough for a Shadertoy project with all four buffers at 7680x4320.
@@ -70,40 +70,40 @@ impl Store {
         plan: &Plan,
         scope: &dyn Scope,
         encoder: &mut Encoder,
-        faults: &mut Vec<Fault>,
+        errors: &mut Vec<Error>,
     ) -> bool {
-        self.targets.retain(|name, _| plan.surface(name).is_some());
+        self.targets.retain(|name, _| plan.target(name).is_some());
         self.buffers.retain(|name, _| plan.buffers.find(name).is_some());
-        if let Err(fault) = check_memory(gpu, plan, scope) {
-            faults.push(fault);
+        if let Err(error) = check_memory(gpu, plan, scope) {
+            errors.push(error);
             return true;
         }
         let mut outcomes = Vec::new();
-        for surface in &plan.surfaces {
-            let outcome = self.prepare_target(gpu, surface, scope, encoder);
-            outcomes.push(outcome.map_err(|fault| fault.at(surface.origin.clone())));
+        for desc in &plan.targets {
+            let outcome = self.prepare_target(gpu, desc, scope, encoder);
+            outcomes.push(outcome.map_err(|error| error.at(desc.origin.clone())));
         }
         outcomes.extend(plan.buffers.iter().map(|buffer| self.prepare_buffer(gpu, buffer, scope, encoder)));
         let replaced = outcomes.iter().any(|outcome| !matches!(outcome, Ok(false)));
-        faults.extend(outcomes.into_iter().filter_map(Result::err));
+        errors.extend(outcomes.into_iter().filter_map(Result::err));
         replaced
     }
 
     fn prepare_target(
         &mut self,
         gpu: &Gpu,
-        surface: &Surface,
+        desc: &TargetDesc,
         scope: &dyn Scope,
         encoder: &mut Encoder,
     ) -> Result<bool> {
-        let description = describe(surface, scope);
+        let description = describe(desc, scope);
         let fits =
-            |target: &Target| target.front.description == description && target.back.is_some() == surface.has_feedback;
-        if self.targets.get(&surface.name).is_some_and(fits) {
+            |target: &Target| target.front.description == description && target.back.is_some() == desc.has_feedback;
+        if self.targets.get(&desc.name).is_some_and(fits) {
             return Ok(false);
         }
-        let target = Target::new(gpu, description, surface.has_feedback, self.targets.get(&surface.name), encoder)?;
-        self.targets.insert(surface.name.clone(), target);
+        let target = Target::new(gpu, description, desc.has_feedback, self.targets.get(&desc.name), encoder)?;
+        self.targets.insert(desc.name.clone(), target);
         Ok(true)
     }
 
@@ -122,7 +122,7 @@ impl Store {
         if size > limit {
             let message =
                 format!("`{}` needs {size} bytes, beyond this graphics adapter's limit of {limit}", plan.name);
-            return Err(Fault::new(message).at(plan.origin.clone()));
+            return Err(Error::new(message).at(plan.origin.clone()));
         }
         let buffer = storage_buffer(gpu, size)?;
         if let Some(old) = self.buffers.get(&plan.name) {
@@ -153,20 +153,20 @@ impl Store {
 fn check_memory(gpu: &Gpu, plan: &Plan, scope: &dyn Scope) -> Result<()> {
     // Whatever is too large by itself is never allocated, and gets an error of its own.
     let (limits, mut bytes) = (gpu.device.limits(), 0);
-    for surface in &plan.surfaces {
-        let description = describe(surface, scope);
+    for desc in &plan.targets {
+        let description = describe(desc, scope);
         if description.check(&limits).is_ok() {
-            bytes += description.bytes() * if surface.has_feedback { 2 } else { 1 };
+            bytes += description.bytes() * if desc.has_feedback { 2 } else { 1 };
         }
     }
     let buffers = plan.buffers.iter().map(|buffer| buffer.bytes(scope));
     bytes += buffers.filter(|&size| size <= buffer_limit(&limits)).sum::<u64>();
-    let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.choice.memory_limit.unwrap_or(USUAL_MEMORY_LIMIT));
+    let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.options.memory_limit.unwrap_or(USUAL_MEMORY_LIMIT));
     if needed <= limit {
         return Ok(());
     }
     let message = format!("the render targets and buffers need {needed:.1} GiB, beyond the limit of {limit} GiB");
-    Err(Fault::new(message).hint("use smaller sizes or formats, or raise the limit with `--memory-limit GIB`"))
+    Err(Error::new(message).hint("use smaller sizes or formats, or raise the limit with `--memory-limit GIB`"))
 }
 
 fn buffer_limit(limits: &wgpu::Limits) -> u64 {
@@ -195,14 +195,10 @@ pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut 
     encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
 }
 
-fn describe(surface: &Surface, scope: &dyn Scope) -> Description {
-    let format = surface.format.0;
+fn describe(desc: &TargetDesc, scope: &dyn Scope) -> Description {
+    let format = desc.format.0;
     let mut usage = TextureUsages::empty();
-    usage.set(TextureUsages::RENDER_ATTACHMENT, surface.is_drawn);
-    usage.set(TextureUsages::STORAGE_BINDING, surface.is_stored);
-    Description {
-        has_mipmaps: surface.has_mipmaps,
-        usage,
-        ..Description::new(surface.extent(scope), surface.shape, format)
-    }
+    usage.set(TextureUsages::RENDER_ATTACHMENT, desc.is_drawn);
+    usage.set(TextureUsages::STORAGE_BINDING, desc.is_stored);
+    Description { has_mipmaps: desc.has_mipmaps, usage, ..Description::new(desc.extent(scope), desc.shape, format) }
 }

@@ -7,81 +7,82 @@ use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
 
 use super::Texture;
-use super::pictures::Loader;
+use super::images::Loader;
 use super::texture::Description;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{self, Files};
 use crate::media::Webcam;
-use crate::media::video::Film;
+use crate::media::video::VideoInfo;
 use crate::plan::is_plain;
-use crate::sketch::{Layout, MediaValue, Picture, Stream};
+use crate::sketch::{Image, Layout, MediaValue, Stream};
 use crate::sound::{self, Clip};
 
 /// A [`Stream`] whose file has been opened.
 #[derive(Clone)]
-pub(crate) enum Feeder {
-    Sound(Layout, Option<Arc<Clip>>),
-    Film(Arc<Film>),
+pub(crate) enum StreamSource {
+    Audio(Layout, Option<Arc<Clip>>),
+    Video(Arc<VideoInfo>),
     Webcam,
 }
 
-impl Feeder {
+impl StreamSource {
     pub(crate) fn is_gif(&self) -> bool {
-        matches!(self, Self::Film(film) if film.is_gif())
+        matches!(self, Self::Video(video) if video.is_gif())
     }
 
     /// When the sketch's clock is at `seconds`.
     pub(crate) fn value(&self, value: MediaValue, seconds: f64) -> f64 {
         match (self, value) {
-            (Self::Film(film), MediaValue::Time) => seconds.rem_euclid(film.seconds()),
-            (Self::Film(film), MediaValue::Duration) => film.seconds(),
-            (Self::Film(film), MediaValue::FrameRate) => film.rate,
-            (Self::Film(film), MediaValue::CurrentFrame) => film.frame_at(seconds) as f64,
-            (Self::Film(film), MediaValue::TotalFrames) => film.frames as f64,
-            (Self::Sound(_, Some(clip)), MediaValue::Time) => seconds.clamp(0.0, clip.seconds()),
-            (Self::Sound(_, Some(clip)), MediaValue::Duration) => clip.seconds(),
+            (Self::Video(video), MediaValue::Time) => seconds.rem_euclid(video.seconds()),
+            (Self::Video(video), MediaValue::Duration) => video.seconds(),
+            (Self::Video(video), MediaValue::FrameRate) => video.rate,
+            (Self::Video(video), MediaValue::CurrentFrame) => video.frame_at(seconds) as f64,
+            (Self::Video(video), MediaValue::TotalFrames) => video.frames as f64,
+            (Self::Audio(_, Some(clip)), MediaValue::Time) => seconds.clamp(0.0, clip.seconds()),
+            (Self::Audio(_, Some(clip)), MediaValue::Duration) => clip.seconds(),
             // The soundtrack and live sources follow the clock.
-            (Self::Sound(_, None) | Self::Webcam, MediaValue::Time) => seconds.max(0.0),
-            (Self::Sound(..) | Self::Webcam, _) => 0.0,
+            (Self::Audio(_, None) | Self::Webcam, MediaValue::Time) => seconds.max(0.0),
+            (Self::Audio(..) | Self::Webcam, _) => 0.0,
         }
     }
 }
 
-pub(super) struct Spout {
+pub(super) struct StreamTexture {
     pub stream: Stream,
     pub has_mipmaps: bool,
-    pub feeder: Feeder,
+    pub stream_source: StreamSource,
     pub texture: Arc<Texture>,
     /// What it holds, so that a frame that lasts is uploaded once.
     content: Option<Arc<[u8]>>,
 }
 
-impl Spout {
+impl StreamTexture {
     pub(super) fn new(stream: &Stream, has_mipmaps: bool, loader: &mut Loader) -> Result<Self> {
-        let (feeder, ([width, height], format)) = match stream {
-            Stream::Sound { layout, file } => {
-                (Feeder::Sound(*layout, file.as_deref().map(|file| loader.clip(file)).transpose()?), layout.shape())
-            }
-            Stream::Video { file: None, srgb, .. } => (Feeder::Webcam, (Webcam::SIZE, video_format(*srgb))),
+        let (stream_source, ([width, height], format)) = match stream {
+            Stream::Audio { layout, file } => (
+                StreamSource::Audio(*layout, file.as_deref().map(|file| loader.clip(file)).transpose()?),
+                layout.shape(),
+            ),
+            Stream::Video { file: None, srgb, .. } => (StreamSource::Webcam, (Webcam::SIZE, video_format(*srgb))),
             Stream::Video { file: Some(file), srgb, .. } => {
-                let film = loader.film(file)?;
-                let size = film.size;
-                (Feeder::Film(film), (size, video_format(*srgb)))
+                let video = loader.video(file)?;
+                let size = video.size;
+                (StreamSource::Video(video), (size, video_format(*srgb)))
             }
         };
         let description =
             Description { has_mipmaps, ..Description::new([width, height, 1], ViewDimension::D2, format) };
         let texture = Arc::new(Texture::new(loader.gpu, description)?);
-        let mut spout = Self { stream: stream.clone(), has_mipmaps, feeder, texture, content: None };
+        let mut stream_texture = Self { stream: stream.clone(), has_mipmaps, stream_source, texture, content: None };
         // A sound shader is given no frames, and reads a GIF's first.
-        if let Feeder::Film(film) = &spout.feeder
-            && film.is_gif()
+        if let StreamSource::Video(video) = &stream_texture.stream_source
+            && video.is_gif()
         {
             let mut encoder = loader.gpu.encoder();
-            spout.fill(loader.gpu, Arc::clone(&film.first_frame), &mut encoder);
+            stream_texture.fill(loader.gpu, Arc::clone(&video.first_frame), &mut encoder);
             encoder.submit();
         }
-        Ok(spout)
+        Ok(stream_texture)
     }
 
     pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut super::Encoder) {
@@ -114,37 +115,36 @@ impl Loader<'_> {
     }
 
     /// The video that an image is to this sampler, if it is an animated GIF.
-    pub(super) fn animation(&mut self, picture: &Picture, sampler: &reflect::Texture) -> Option<Stream> {
-        let [file] = &picture.files[..] else { return None };
+    pub(super) fn animation(&mut self, image: &Image, sampler: &reflect::Texture) -> Option<Stream> {
+        let [file] = &image.files[..] else { return None };
         if !sampler.used || !is_plain(sampler) || sampler.multisampled {
             return None;
         }
         self.gif(file)?;
-        let (flip, srgb, red_only) = (picture.flip.unwrap_or(true), picture.srgb, picture.red_only);
+        let (flip, srgb, red_only) = (image.flip.unwrap_or(true), image.srgb, image.red_only);
         Some(Stream::Video { file: Some(file.clone()), flip, srgb, red_only })
     }
 
-    fn gif(&mut self, path: &Path) -> Option<Arc<Film>> {
+    fn gif(&mut self, path: &Path) -> Option<Arc<VideoInfo>> {
         if files::extension(path) != "gif" {
             return None;
         }
         let side_limit = self.gpu.device.limits().max_texture_dimension_2d;
-        let read = |files: &mut Files| Ok(Film::from_gif(files.bytes(path)?, side_limit).map(Arc::new));
+        let read = |files: &mut Files| Ok(VideoInfo::from_gif(files.bytes(path)?, side_limit).map(Arc::new));
         self.cache.gifs.derive(&path.into(), self.files, read).ok()?
     }
 
     /// A video is too large to read for each build, so it goes by its length and its time.
-    fn film(&mut self, path: &Path) -> Result<Arc<Film>> {
+    fn video(&mut self, path: &Path) -> Result<Arc<VideoInfo>> {
         if let Some(gif) = self.gif(path) {
             return Ok(gif);
         }
         let digest = files::digest(&(path, self.files.stamp(path)?));
-        let film = self
-            .cache
-            .films
-            .get(&digest)
-            .map_or_else(|| Film::open(path, self.gpu.device.limits().max_texture_dimension_2d).map(Arc::new), Ok)?;
-        self.cache.films.keep(digest, Arc::clone(&film));
-        Ok(film)
+        let video = self.cache.videos.get(&digest).map_or_else(
+            || VideoInfo::open(path, self.gpu.device.limits().max_texture_dimension_2d).map(Arc::new),
+            Ok,
+        )?;
+        self.cache.videos.keep(digest, Arc::clone(&video));
+        Ok(video)
     }
 }

@@ -7,7 +7,7 @@ use super::output::canvas;
 use super::readback::Readback;
 use super::texture::extent;
 use super::{Gpu, Look, Placed, Texture, Viewer, begin_on_black};
-use crate::fault::Result;
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Texel {

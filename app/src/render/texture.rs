@@ -5,7 +5,7 @@ use wgpu::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages, Te
 
 use super::blit::{Blit, Mode};
 use super::{Encoder, Gpu};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// The most memory that one texture may take.
 const BYTE_LIMIT: u64 = 2 << 30;
@@ -58,7 +58,7 @@ impl Description {
         } else {
             return Ok(());
         };
-        Err(Fault::new(format!("a size of {size} is beyond {excess}")))
+        Err(Error::new(format!("a size of {size} is beyond {excess}")))
     }
 }
 

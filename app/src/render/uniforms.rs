@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::binding::Bindings;
 use super::frame::Frame;
 use super::{Gpu, Run};
-use crate::fault::Result;
-use crate::plan::{Parameter, Plan, Step, base_name};
+use crate::error::Result;
+use crate::plan::{Control, Plan, Step, base_name};
 
 pub(super) struct Uniforms {
     pub buffer: wgpu::Buffer,
@@ -20,7 +20,7 @@ struct Member {
     /// Into the reflection's uniforms.
     uniform: usize,
     /// Into the plan's parameters.
-    parameter: usize,
+    control: usize,
     /// The bytes of its block within a run's share.
     block: Range<usize>,
 }
@@ -31,8 +31,8 @@ impl Uniforms {
         Self { buffer: uniform_buffer(gpu, stride), stride, members: members(plan, step, bindings) }
     }
 
-    pub(super) fn parameters<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Parameter> {
-        self.members.iter().map(|member| &plan.parameters[member.parameter])
+    pub(super) fn controls<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Control> {
+        self.members.iter().map(|member| &plan.controls[member.control])
     }
 
     /// Says whether that took a new buffer.
@@ -52,10 +52,10 @@ impl Uniforms {
         let (mut bytes, mut fed) = (vec![0; self.stride as usize * runs.len()], Vec::new());
         for (share, run) in bytes.chunks_exact_mut(self.stride as usize).zip(runs) {
             for member in &self.members {
-                let parameter = &frame.plan.parameters[member.parameter];
-                let values = match (frame.host.tweaked(parameter), step.pass.feeds.get(&parameter.name)) {
+                let control = &frame.plan.controls[member.control];
+                let values = match (frame.host.tweaked(control), step.pass.feeds.get(&control.name)) {
                     (Some(values), _) => values,
-                    (None, None) => &parameter.default,
+                    (None, None) => &control.default,
                     (None, Some(feed)) => {
                         fed.clear();
                         frame.host.feed(feed, &run, &mut fed);
@@ -78,8 +78,8 @@ fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
         let uniforms = step.program.reflection.uniforms.iter().enumerate();
         members.extend(uniforms.filter(|(_, uniform)| uniform.used && name == Some(&uniform.block)).filter_map(
             |(index, uniform)| {
-                let parameter = plan.parameters.index_of(base_name(uniform))?;
-                Some(Member { uniform: index, parameter, block: range.clone() })
+                let control = plan.controls.index_of(base_name(uniform))?;
+                Some(Member { uniform: index, control, block: range.clone() })
             },
         ));
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::{Saved, schema};
-use crate::changes::changes;
-use crate::fault::{Fault, Result};
+use crate::diff::changes;
+use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
 use crate::sketch::manifest::FORMAT;
 use crate::values::{Setting, Values};
@@ -34,7 +34,7 @@ pub(super) fn copy(original: &Path, path: &Path, saved: &Saved) -> Result<String
 fn edit(original: &str, path: &Path, old: &Saved, new: &Saved) -> Result<Option<String>> {
     let text = original.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
     let text = if text.trim().is_empty() { format!("format = {FORMAT}\n") } else { text };
-    let mut document = Document(text.parse().map_err(|error| Fault::in_file(path, error))?);
+    let mut document = Document(text.parse().map_err(|error| Error::in_file(path, error))?);
     let untouched = document.0.to_string();
     document.change(old, new, &schema::folder(path))?;
     let edited = document.0.to_string();
@@ -56,16 +56,16 @@ pub(super) fn text(path: &Path, saved: &Saved) -> Result<String> {
 fn read_for_editing(path: &Path) -> Result<String> {
     if built_in::contains(path) {
         let cause = if built_in::is_untitled(path) { "the sketch has no file" } else { "the gallery is built in" };
-        return Err(Fault::new(format!("{cause}; save a copy to keep them")));
+        return Err(Error::new(format!("{cause}; save a copy to keep them")));
     }
     let Ok(metadata) = path.metadata() else { return Ok(String::new()) };
     // An atomic write renames, which the file's own permissions would not stop.
     if metadata.permissions().readonly() {
-        return Err(Fault::in_file(path, "is read-only"));
+        return Err(Error::in_file(path, "is read-only"));
     }
-    let text = String::from_utf8(Files::default().bytes(path)?).map_err(|_| Fault::in_file(path, "is not UTF-8"))?;
+    let text = String::from_utf8(Files::default().bytes(path)?).map_err(|_| Error::in_file(path, "is not UTF-8"))?;
     let source = shaderc_core::Source::new(path.display().to_string(), files::decode(text.as_bytes()));
-    schema::parse(&source, path).map_err(|_| Fault::in_file(path, "has an error"))?;
+    schema::parse(&source, path).map_err(|_| Error::in_file(path, "has an error"))?;
     Ok(text)
 }
 
@@ -171,7 +171,7 @@ pub(super) fn written_number(number: f64) -> Value {
 /// Relative if it is within the sketch's folder, so that the folder can be moved.
 pub(super) fn written_path(file: &Path, folder: &Path) -> Result<Value> {
     let text = file.strip_prefix(folder).unwrap_or(file).to_str();
-    let text = text.ok_or_else(|| Fault::in_file(file, "has a name that is not Unicode"))?;
+    let text = text.ok_or_else(|| Error::in_file(file, "has a name that is not Unicode"))?;
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/").into())
 }
 

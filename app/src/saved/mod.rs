@@ -4,19 +4,19 @@
 //! Only differences travel: from the window into the file as it is now, and from the file into the window.
 
 mod document;
-mod keeper;
 mod schema;
 mod timeline;
+mod values_file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use keeper::{Keeper, UnsavedValues};
+pub(crate) use values_file::{UnsavedValues, ValuesFile};
 
-use crate::changes::carry;
 use crate::control::midi;
 use crate::dialect::{Request, TextureChoice};
-use crate::fault::{Fault, Result};
+use crate::diff::apply_diff;
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::sketch::{Wiring, manifest};
 use crate::timeline::Timeline;
@@ -61,7 +61,7 @@ impl Saved {
 
     pub(crate) fn preset(&self, name: &str) -> Result<&Values> {
         self.presets.get(name).ok_or_else(|| {
-            Fault::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
+            Error::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
         })
     }
 
@@ -83,13 +83,13 @@ impl Saved {
     }
 
     /// Makes the changes that lead from `old` to `new`.
-    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
-        self.values.carry(&old.values, &new.values);
-        carry(&mut self.textures, &old.textures, &new.textures);
-        carry(&mut self.wiring, &old.wiring, &new.wiring);
-        carry(&mut self.presets, &old.presets, &new.presets);
-        self.timeline.carry(&old.timeline, &new.timeline);
-        carry(&mut self.midi, &old.midi, &new.midi);
+    pub(crate) fn apply_diff(&mut self, old: &Self, new: &Self) {
+        self.values.apply_diff(&old.values, &new.values);
+        apply_diff(&mut self.textures, &old.textures, &new.textures);
+        apply_diff(&mut self.wiring, &old.wiring, &new.wiring);
+        apply_diff(&mut self.presets, &old.presets, &new.presets);
+        self.timeline.apply_diff(&old.timeline, &new.timeline);
+        apply_diff(&mut self.midi, &old.midi, &new.midi);
         if old.is_transparent != new.is_transparent {
             self.is_transparent = new.is_transparent;
         }

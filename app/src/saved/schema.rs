@@ -7,20 +7,20 @@ use serde::Deserialize;
 use shaderc_core::Source;
 
 use super::{Saved, timeline};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files;
 use crate::sketch::Wiring;
 use crate::sketch::manifest::{self, Numbers};
 use crate::values::{Setting, Values};
 
-type Pictures = BTreeMap<String, String>;
+type Images = BTreeMap<String, String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
     transparent: bool,
     values: BTreeMap<String, Numbers>,
-    textures: Pictures,
+    textures: Images,
     passes: BTreeMap<String, Pass>,
     presets: BTreeMap<String, Preset>,
     timeline: timeline::Written,
@@ -30,7 +30,7 @@ struct File {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Pass {
-    textures: Pictures,
+    textures: Images,
     wiring: BTreeMap<String, Wiring>,
 }
 
@@ -51,8 +51,8 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<Saved> {
     });
     let wiring = wiring.collect();
     let passes = file.passes.into_iter().map(|(name, pass)| (Some(name), pass.textures));
-    let textures = passes.chain([(None, file.textures)]).flat_map(|(pass, pictures)| {
-        pictures.into_iter().map(move |(sampler, file)| ((pass.clone(), sampler), files::resolve(folder, &file)))
+    let textures = passes.chain([(None, file.textures)]).flat_map(|(pass, images)| {
+        images.into_iter().map(move |(sampler, file)| ((pass.clone(), sampler), files::resolve(folder, &file)))
     });
     Ok(Saved {
         values: values(file.values),

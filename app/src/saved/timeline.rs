@@ -8,9 +8,9 @@ use serde::Deserialize;
 use toml_edit::{Array, InlineTable, Value};
 
 use super::document::{Document, written_number, written_path};
-use crate::changes::changes;
 use crate::control::midi::{Bindings, Kind, Knob};
-use crate::fault::Result;
+use crate::diff::changes;
+use crate::error::Result;
 use crate::files;
 use crate::timeline::{Easing, Key, Tempo, Timeline, Track};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Hints, Style};
-use crate::fault::nearest;
+use crate::error::nearest;
 
 /// Each with the form that it takes.
 const FORMS: [(&str, &str); 13] = [

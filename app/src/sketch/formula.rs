@@ -12,7 +12,7 @@ pub(crate) enum Formula {
     Width,
     Height,
     /// The first component of the uniform with this name.
-    Parameter(String),
+    Control(String),
     Apply(Operator, Vec<Formula>),
 }
 
@@ -47,7 +47,7 @@ const FUNCTIONS: [(&str, Operator, usize); 8] = [
 /// What the names in a formula stand for.
 pub(crate) trait Scope {
     fn screen(&self) -> [u32; 2];
-    fn parameter(&self, name: &str) -> f64;
+    fn control(&self, name: &str) -> f64;
 }
 
 impl Formula {
@@ -74,7 +74,7 @@ impl Formula {
             Self::Number(number) => *number,
             Self::Width => scope.screen()[0].into(),
             Self::Height => scope.screen()[1].into(),
-            Self::Parameter(name) => scope.parameter(name),
+            Self::Control(name) => scope.control(name),
             Self::Apply(operator, operands) => {
                 let operand = |index: usize| operands.get(index).map_or(0.0, |operand| operand.value(scope));
                 operator.apply(operand(0), operand(1))
@@ -89,10 +89,10 @@ impl Formula {
     }
 
     /// The names of the parameters that it reads.
-    pub(crate) fn parameters(&self) -> Vec<&str> {
+    pub(crate) fn controls(&self) -> Vec<&str> {
         match self {
-            Self::Parameter(name) => vec![name],
-            Self::Apply(_, operands) => operands.iter().flat_map(Self::parameters).collect(),
+            Self::Control(name) => vec![name],
+            Self::Apply(_, operands) => operands.iter().flat_map(Self::controls).collect(),
             Self::Number(_) | Self::Width | Self::Height => Vec::new(),
         }
     }
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
                 word.parse().map(Formula::Number).map_err(|_| format!("`{word}` is not a number"))
             }
             word if self.eat('(') => self.call(word),
-            word => Ok(Formula::Parameter(word.into())),
+            word => Ok(Formula::Control(word.into())),
         }
     }
 
@@ -229,7 +229,7 @@ mod tests {
             [100, 50]
         }
 
-        fn parameter(&self, _: &str) -> f64 {
+        fn control(&self, _: &str) -> f64 {
             8.0
         }
     }

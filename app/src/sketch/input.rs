@@ -20,7 +20,7 @@ impl Input {
     /// An input with the sampling that suits its content.
     pub(crate) fn new(content: Content) -> Self {
         let sampling = match content {
-            Content::Picture(_) => Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps(),
+            Content::Image(_) => Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps(),
             Content::Target(_) | Content::Stream(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
             Content::Keyboard { .. } => Sampling::new(Filter::Nearest, Wrap::Clamp),
         };
@@ -29,17 +29,17 @@ impl Input {
 
     /// A picture, a video or a sound, by its extension.
     pub(crate) fn file(path: PathBuf) -> Self {
-        if files::is_sound(&path) {
-            Self::sound(Layout::Shadertoy, Some(path))
+        if files::is_audio(&path) {
+            Self::audio(Layout::Shadertoy, Some(path))
         } else if files::is_video(&path) {
             Self::video(Some(path))
         } else {
-            Self::new(Content::Picture(Picture { files: vec![path], ..Picture::default() }))
+            Self::new(Content::Image(Image { files: vec![path], ..Image::default() }))
         }
     }
 
-    pub(crate) fn sound(layout: Layout, file: Option<PathBuf>) -> Self {
-        Self::new(Content::Stream(Stream::Sound { layout, file }))
+    pub(crate) fn audio(layout: Layout, file: Option<PathBuf>) -> Self {
+        Self::new(Content::Stream(Stream::Audio { layout, file }))
     }
 
     pub(crate) fn webcam() -> Self {
@@ -53,14 +53,14 @@ impl Input {
     /// Says whether the top row of a picture or a video is at v = 1.
     pub(crate) fn set_flip(&mut self, is_flipped: bool) {
         match &mut self.content {
-            Content::Picture(picture) => picture.flip = Some(is_flipped),
+            Content::Image(image) => image.flip = Some(is_flipped),
             Content::Stream(Stream::Video { flip, .. }) => *flip = is_flipped,
             _ => {}
         }
     }
 
     pub(crate) fn generated(generated: Generated) -> Self {
-        Self::new(Content::Picture(Picture { generated, ..Picture::default() }))
+        Self::new(Content::Image(Image { generated, ..Image::default() }))
     }
 
     pub(crate) fn target(name: impl Into<String>) -> Self {
@@ -70,7 +70,7 @@ impl Input {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Content {
-    Picture(Picture),
+    Image(Image),
     Target(String),
     Stream(Stream),
     /// A column for each JavaScript key code, and the first `rows` of: held, just pressed, toggled, just released.
@@ -82,13 +82,13 @@ pub(crate) enum Content {
 impl Content {
     /// Whether the window offers a filter and a wrap for it.
     pub(crate) fn has_free_sampling(&self) -> bool {
-        !matches!(self, Self::Keyboard { .. } | Self::Stream(Stream::Sound { .. }))
+        !matches!(self, Self::Keyboard { .. } | Self::Stream(Stream::Audio { .. }))
     }
 }
 
 /// Pixels from files or from a generator. The sampler's type decides their shape: flat, cube, volume or array.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Picture {
+pub(crate) struct Image {
     /// One file, or one for each face or layer.
     pub files: Vec<PathBuf>,
     /// What it is when there are no files.

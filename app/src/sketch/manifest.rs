@@ -11,7 +11,7 @@ use shaderc_core::reflect::ViewDimension;
 use toml::{Spanned, Value};
 
 use super::{Blend, Builtin, Camera, Cull, Feed, Filter, Format, Formula, Shape, Size, Topology, Wrap};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::places::place;
 
 pub(crate) const FILE_NAME: &str = "shadepad.toml";
@@ -204,9 +204,9 @@ pub(crate) fn parse<T: DeserializeOwned>(source: &Source, title: &str) -> Result
         Some(format) if *format.get_ref() == FORMAT => deserialize(source),
         Some(format) => {
             let message = format!("this shadepad reads format {FORMAT}, not {}", format.get_ref());
-            Err(Fault::new(message).at(place(source, format.span())))
+            Err(Error::new(message).at(place(source, format.span())))
         }
-        None => Err(Fault::new(format!("{title} has no format number"))
+        None => Err(Error::new(format!("{title} has no format number"))
             .at(place(source, 0..0))
             .hint(format!("begin it with `format = {FORMAT}`"))),
     }
@@ -216,18 +216,18 @@ fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T> {
     toml::from_str(&source.text).map_err(|error| {
         let place = place(source, error.span().unwrap_or_default());
         let is_single_pass = place.source_line.trim_start().starts_with("[pass]");
-        let fault = explain(error.message()).at(place);
-        if is_single_pass { fault.hint("each pass begins with `[[pass]]`, in double brackets") } else { fault }
+        let error = explain(error.message()).at(place);
+        if is_single_pass { error.hint("each pass begins with `[[pass]]`, in double brackets") } else { error }
     })
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a short message with a suggestion.
-fn explain(message: &str) -> Fault {
+fn explain(message: &str) -> Error {
     let Some((what, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) else {
-        return Fault::new(message);
+        return Error::new(message);
     };
     let written = what.split('`').nth(1).unwrap_or_default();
-    Fault::new(what.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1))
+    Error::new(what.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1))
         .suggest(written, expected.split('`').skip(1).step_by(2))
         .hint(format!("expected {expected}"))
 }

@@ -4,11 +4,11 @@
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
 mod annotation;
+mod debug_view;
 mod feed;
 mod formula;
 mod hints;
 mod input;
-mod lens;
 pub(crate) mod manifest;
 mod pass;
 mod stream;
@@ -24,11 +24,11 @@ use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
 pub(crate) use annotation::{Annotation, annotations};
+pub(crate) use debug_view::DebugView;
 pub(crate) use feed::{Feed, MediaValue, Motion};
 pub(crate) use formula::{Formula, Operator, Scope};
 pub(crate) use hints::{Hints, Style};
-pub(crate) use input::{Content, Filter, Generated, Input, Picture, Sampling, Wrap};
-pub(crate) use lens::Lens;
+pub(crate) use input::{Content, Filter, Generated, Image, Input, Sampling, Wrap};
 pub(crate) use pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
 pub(crate) use stream::{Layout, Stream};
 pub(crate) use target::{Format, Size, Target};

@@ -34,7 +34,7 @@ impl Layout {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stream {
     /// Of a file, or else of the microphone while that is on, and otherwise of the soundtrack.
-    Sound { layout: Layout, file: Option<PathBuf> },
+    Audio { layout: Layout, file: Option<PathBuf> },
     /// Of a file, or else of the webcam while that is on. With `flip`, the top row is at v = 1. `srgb` and
     /// `red_only` are as for an image.
     Video { file: Option<PathBuf>, flip: bool, srgb: bool, red_only: bool },

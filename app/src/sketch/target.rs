@@ -68,7 +68,7 @@ impl Size {
             fn screen(&self) -> [u32; 2] {
                 [self.0; 2]
             }
-            fn parameter(&self, _: &str) -> f64 {
+            fn control(&self, _: &str) -> f64 {
                 1.0
             }
         }

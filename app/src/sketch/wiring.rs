@@ -34,7 +34,7 @@ impl Builtin {
     pub(crate) fn input(self) -> Input {
         match self {
             Self::Keyboard => Input::new(Content::Keyboard { rows: 3 }),
-            Self::Audio => Input::sound(Layout::Shadertoy, None),
+            Self::Audio => Input::audio(Layout::Shadertoy, None),
             Self::Webcam => Input::webcam(),
             Self::Generated(Generated::Silence) => {
                 Input { sampling: Sampling::new(Filter::Linear, Wrap::Clamp), ..Input::generated(Generated::Silence) }

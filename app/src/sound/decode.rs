@@ -6,7 +6,7 @@ use std::path::Path;
 
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
-use symphonia::core::errors::Error;
+use symphonia::core::errors::Error as DecodeError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::FORMAT_ID_AIFF;
@@ -14,7 +14,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::clip::ClipBuilder;
 use super::{Clip, Frame};
-use crate::fault::{Fault, Result, contain};
+use crate::error::{Error, Result, catch_panic};
 use crate::files::{self, Files};
 use crate::media::VideoStream;
 use crate::media::ffmpeg::{self, Ffmpeg};
@@ -38,13 +38,13 @@ pub(crate) fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
         }
     };
     outcome.map_err(|failure| {
-        let unreadable = |cause: &str| Fault::in_file(path, format_args!("cannot be read as sound: {cause}"));
+        let unreadable = |cause: &str| Error::in_file(path, format_args!("cannot be read as sound: {cause}"));
         match failure {
             Failure::Unsupported => unreadable("its format is unknown"),
             Failure::Damaged(cause) => unreadable(&cause),
             Failure::NoFfmpeg(error) => unreadable(error.message()).hint(ffmpeg::HOW_TO_INSTALL),
             Failure::TooLong(limit) => {
-                Fault::in_file(path, format_args!("cannot be played: it is longer than the limit of {limit}"))
+                Error::in_file(path, format_args!("cannot be played: it is longer than the limit of {limit}"))
             }
         }
     })
@@ -54,15 +54,15 @@ pub(crate) fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
 enum Failure {
     Unsupported,
     Damaged(String),
-    NoFfmpeg(Fault),
+    NoFfmpeg(Error),
     /// With the limit, in words.
     TooLong(String),
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<DecodeError> for Failure {
+    fn from(error: DecodeError) -> Self {
         match error {
-            Error::Unsupported(_) => Self::Unsupported,
+            DecodeError::Unsupported(_) => Self::Unsupported,
             error => Self::Damaged(error.to_string()),
         }
     }
@@ -90,7 +90,7 @@ fn read_with_ffmpeg(path: &Path) -> Result<Clip, Failure> {
 }
 
 fn read(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
-    contain(|| read_packets(source)).unwrap_or_else(|_| Err(Failure::Damaged("it is damaged".into())))
+    catch_panic(|| read_packets(source)).unwrap_or_else(|_| Err(Failure::Damaged("it is damaged".into())))
 }
 
 fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
@@ -119,7 +119,7 @@ fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
             Ok(Some(packet)) if packet.track_id == id => packet,
             Ok(Some(_)) => continue,
             // Another stream follows in a chained Ogg file, and ffmpeg joins them.
-            Err(Error::ResetRequired) => return Err(Failure::Unsupported),
+            Err(DecodeError::ResetRequired) => return Err(Failure::Unsupported),
             Ok(None) | Err(_) => break,
         };
         let Ok(buffer) = decoder.decode(&packet) else {

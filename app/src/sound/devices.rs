@@ -8,7 +8,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::{Deck, Recording};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// A stream that runs until it is dropped.
 struct Running {
@@ -29,7 +29,7 @@ impl Running {
             flag.fetch_or(!is_passing, Ordering::Relaxed);
         };
         let stream = build(Box::new(report)).and_then(|stream| stream.play().map(|()| stream).map_err(text));
-        Ok(Self { _stream: stream.map_err(|cause| Fault::new(format!("{what}: {cause}")))?, has_failed })
+        Ok(Self { _stream: stream.map_err(|cause| Error::new(format!("{what}: {cause}")))?, has_failed })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Deck, Recording};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 const MISSING: &str = "this shadepad was built without sound devices";
 
@@ -11,7 +11,7 @@ pub(crate) struct Speaker(Mutex<Deck>);
 
 impl Speaker {
     pub(crate) fn open() -> Result<Self> {
-        Err(Fault::new(MISSING))
+        Err(Error::new(MISSING))
     }
 
     pub(crate) fn deck(&self) -> MutexGuard<'_, Deck> {
@@ -29,7 +29,7 @@ pub(crate) struct Microphone {
 
 impl Microphone {
     pub(crate) fn open() -> Result<Self> {
-        Err(Fault::new(MISSING))
+        Err(Error::new(MISSING))
     }
 
     pub(crate) fn has_failed(&self) -> bool {

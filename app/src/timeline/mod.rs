@@ -15,8 +15,8 @@ use shaderc_core::reflect::Scalar;
 pub(crate) use selection::Selection;
 pub(crate) use track::{Easing, Key, Track};
 
-use crate::changes::carry;
-use crate::plan::Parameter;
+use crate::diff::apply_diff;
+use crate::plan::Control;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tempo {
@@ -87,31 +87,31 @@ impl Timeline {
     }
 
     /// The track of one number of a parameter, if that has keys.
-    pub(crate) fn track(&self, parameter: &Parameter, index: usize) -> Option<&Track> {
+    pub(crate) fn track(&self, control: &Control, index: usize) -> Option<&Track> {
         let keyed = |name: String| self.tracks.get(&name).filter(|track| !track.keys().is_empty());
-        spellings(parameter, index).find_map(keyed)
+        spellings(control, index).find_map(keyed)
     }
 
     /// The name under which one number of a parameter has its keys, or else would get them.
-    pub(crate) fn name_of(&self, parameter: &Parameter, index: usize) -> String {
+    pub(crate) fn name_of(&self, control: &Control, index: usize) -> String {
         let is_keyed = |name: &String| self.tracks.get(name).is_some_and(|track| !track.keys().is_empty());
-        spellings(parameter, index).find(is_keyed).unwrap_or_else(|| track_name(parameter, index))
+        spellings(control, index).find(is_keyed).unwrap_or_else(|| track_name(control, index))
     }
 
     /// Every spelling begins with the parameter's name, so one look rules out most parameters.
-    pub(crate) fn may_move(&self, parameter: &Parameter) -> bool {
-        self.tracks.range(parameter.name.clone()..).next().is_some_and(|(name, _)| name.starts_with(&parameter.name))
+    pub(crate) fn may_move(&self, control: &Control) -> bool {
+        self.tracks.range(control.name.clone()..).next().is_some_and(|(name, _)| name.starts_with(&control.name))
     }
 
     /// `base` with its keyed numbers as they are at a time. `None` if it has none.
-    pub(crate) fn animate(&self, parameter: &Parameter, base: &[f64], seconds: f64) -> Option<Vec<f64>> {
-        if !self.may_move(parameter) {
+    pub(crate) fn animate(&self, control: &Control, base: &[f64], seconds: f64) -> Option<Vec<f64>> {
+        if !self.may_move(control) {
             return None;
         }
         let (beat, mut numbers, mut is_keyed) = (self.tempo.beat(seconds), base.to_vec(), false);
         for (index, number) in numbers.iter_mut().enumerate() {
-            if let Some(value) = self.track(parameter, index).and_then(|track| track.value(beat)) {
-                (*number, is_keyed) = (if parameter.ty.scalar == Scalar::Float { value } else { value.round() }, true);
+            if let Some(value) = self.track(control, index).and_then(|track| track.value(beat)) {
+                (*number, is_keyed) = (if control.ty.scalar == Scalar::Float { value } else { value.round() }, true);
             }
         }
         is_keyed.then_some(numbers)
@@ -132,7 +132,7 @@ impl Timeline {
     }
 
     /// Makes the changes that lead from `old` to `new`, track by track.
-    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
+    pub(crate) fn apply_diff(&mut self, old: &Self, new: &Self) {
         fn follow<T: Clone + PartialEq>(own: &mut T, old: &T, new: &T) {
             if old != new {
                 own.clone_from(new);
@@ -141,25 +141,25 @@ impl Timeline {
         follow(&mut self.tempo, &old.tempo, &new.tempo);
         follow(&mut self.length, &old.length, &new.length);
         follow(&mut self.soundtrack, &old.soundtrack, &new.soundtrack);
-        carry(&mut self.tracks, &old.tracks, &new.tracks);
-        carry(&mut self.scenes, &old.scenes, &new.scenes);
+        apply_diff(&mut self.tracks, &old.tracks, &new.tracks);
+        apply_diff(&mut self.scenes, &old.scenes, &new.scenes);
     }
 }
 
 /// `gain`, `tint.r`, `weights[2]`, `points[1].y` or `turn[0].y`, for the number at `index` of a parameter.
-pub(crate) fn track_name(parameter: &Parameter, index: usize) -> String {
-    spellings(parameter, index).next().unwrap_or_default()
+pub(crate) fn track_name(control: &Control, index: usize) -> String {
+    spellings(control, index).next().unwrap_or_default()
 }
 
 /// Our own name first. Others group a vector's tracks with a colon, and name a colour's like any vector's.
-fn spellings(parameter: &Parameter, index: usize) -> impl Iterator<Item = String> {
-    let (ty, mut stem) = (parameter.ty, parameter.name.clone());
+fn spellings(control: &Control, index: usize) -> impl Iterator<Item = String> {
+    let (ty, mut stem) = (control.ty, control.name.clone());
     let (element, within) = (index / ty.components(), index % ty.components());
     let (column, row) = (within / usize::from(ty.rows), within % usize::from(ty.rows));
-    for (is_indexed, index) in [(parameter.default.len() > ty.components(), element), (ty.columns > 1, column)] {
+    for (is_indexed, index) in [(control.default.len() > ty.components(), element), (ty.columns > 1, column)] {
         stem.extend(is_indexed.then(|| format!("[{index}]")));
     }
-    let letters = if parameter.is_color() { ["rgba", "xyzw"] } else { ["xyzw", "rgba"] };
+    let letters = if control.is_color() { ["rgba", "xyzw"] } else { ["xyzw", "rgba"] };
     let suffixes = ['.', ':'].into_iter().flat_map(move |sign| letters.map(|set| format!("{sign}{}", &set[row..=row])));
     let count = if ty.rows == 1 { 1 } else { usize::MAX };
     suffixes.map(move |suffix| if ty.rows == 1 { stem.clone() } else { format!("{stem}{suffix}") }).take(count)

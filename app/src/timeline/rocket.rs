@@ -7,7 +7,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use shaderc_core::{Diagnostic, Source};
 
 use super::{Easing, Key, Tempo, Timeline, Track, spellings};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::places::{byte_at, place};
 use crate::plan::Plan;
 
@@ -22,14 +22,13 @@ pub(crate) fn read(
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(&source.text, options).map_err(|error| {
         let at = byte_at(&source.text, error.pos().row as usize - 1, error.pos().col as usize - 1);
-        Fault::new(format!("this is no Rocket file: {error}")).at(place(source, at..at))
+        Error::new(format!("this is no Rocket file: {error}")).at(place(source, at..at))
     })?;
     let reader = Reader(source);
     let mut timeline = Timeline { tempo: reader.tempo(&document, timeline.tempo)?, ..timeline.clone() };
-    let known: Vec<Vec<String>> =
-        plan.numbers().map(|(parameter, index)| spellings(parameter, index).collect()).collect();
+    let known: Vec<Vec<String>> = plan.numbers().map(|(control, index)| spellings(control, index).collect()).collect();
     for node in document.descendants().filter(|node| node.has_tag_name("track")) {
-        let name = node.attribute("name").ok_or_else(|| reader.fault(node, "this track has no `name`"))?;
+        let name = node.attribute("name").ok_or_else(|| reader.error(node, "this track has no `name`"))?;
         let keys = node.children().filter(|child| child.has_tag_name("key")).map(|key| reader.key(key, timeline.tempo));
         let track = keys.collect::<Result<Track>>()?;
         // Editors put the name of a group before a colon.
@@ -39,8 +38,8 @@ pub(crate) fn read(
             _ if track.keys().is_empty() => {}
             Some(spellings) => _ = timeline.tracks.insert(spellings[0].clone(), track),
             None => {
-                let fault = reader.fault(node, &format!("no uniform fits the track `{name}`"));
-                warnings.push(fault.suggest(name, known.iter().map(|spellings| &*spellings[0])).into_warning());
+                let error = reader.error(node, &format!("no uniform fits the track `{name}`"));
+                warnings.push(error.suggest(name, known.iter().map(|spellings| &*spellings[0])).into_warning());
             }
         }
     }
@@ -50,15 +49,15 @@ pub(crate) fn read(
 struct Reader<'a>(&'a Source);
 
 impl Reader<'_> {
-    fn fault(&self, node: Node, message: &str) -> Fault {
-        Fault::new(message).at(place(self.0, node.range()))
+    fn error(&self, node: Node, message: &str) -> Error {
+        Error::new(message).at(place(self.0, node.range()))
     }
 
     /// Some editors write numbers with their locale's decimal comma.
     fn number<T: FromStr>(&self, node: Node, name: &str, is_valid: impl Fn(&T) -> bool) -> Result<Option<T>> {
         let Some(text) = node.attribute(name) else { return Ok(None) };
         let number = text.trim().replace(',', ".").parse().ok().filter(is_valid);
-        number.map(Some).ok_or_else(|| self.fault(node, &format!("`{name}` cannot be \"{text}\"")))
+        number.map(Some).ok_or_else(|| self.error(node, &format!("`{name}` cannot be \"{text}\"")))
     }
 
     fn tempo(&self, document: &Document, mut tempo: Tempo) -> Result<Tempo> {
@@ -75,7 +74,7 @@ impl Reader<'_> {
     fn key(&self, node: Node, tempo: Tempo) -> Result<Key> {
         let needed = |name: &str| {
             let number = self.number(node, name, |&number: &f64| (number as f32).is_finite())?;
-            number.ok_or_else(|| self.fault(node, &format!("this key has no `{name}`")))
+            number.ok_or_else(|| self.error(node, &format!("this key has no `{name}`")))
         };
         let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ALL.len())?;
         Ok(Key {

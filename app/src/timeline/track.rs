@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use shaderc_core::reflect::Scalar;
 
-use crate::plan::Parameter;
+use crate::plan::Control;
 use crate::sketch::Style;
 
 /// Times that come from rows, frames and beats by different roads count as the same within this many beats.
@@ -30,9 +30,9 @@ impl Easing {
     }
 
     /// Whole numbers and choices jump, and all else glides.
-    pub(crate) fn usual_for(parameter: &Parameter) -> Self {
-        let is_choice = matches!(parameter.hints.style, Some(Style::Menu(_) | Style::Trigger));
-        if is_choice || parameter.ty.scalar != Scalar::Float { Self::Step } else { Self::Linear }
+    pub(crate) fn usual_for(control: &Control) -> Self {
+        let is_choice = matches!(control.hints.style, Some(Style::Menu(_) | Style::Trigger));
+        if is_choice || control.ty.scalar != Scalar::Float { Self::Step } else { Self::Linear }
     }
 
     fn apply(self, t: f64) -> f64 {

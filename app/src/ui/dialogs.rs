@@ -6,19 +6,19 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::command::{Command, Sampler, remote, sound};
-use super::mail::{Event, Mailbox};
-use crate::fault::Fault;
-use crate::files::{PICTURE_EXTENSIONS, SOUND_EXTENSIONS, VIDEO_EXTENSIONS};
+use super::events::{Event, EventSender};
+use crate::error::Error;
+use crate::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
 use crate::threads;
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 const NO_DIALOG: &str = "No file dialog: install zenity or a desktop portal. Files can also be dropped on the window";
 
-pub(crate) struct Dialogs(Mailbox);
+pub(crate) struct Dialogs(EventSender);
 
 impl Dialogs {
-    pub(crate) fn new(events: Mailbox) -> Self {
+    pub(crate) fn new(events: EventSender) -> Self {
         Self(events)
     }
 
@@ -29,17 +29,17 @@ impl Dialogs {
         );
     }
 
-    pub(crate) fn choose_picture(&self, sampler: Sampler) {
-        let extensions = in_both_cases(&[PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, SOUND_EXTENSIONS].concat());
+    pub(crate) fn choose_image(&self, sampler: Sampler) {
+        let extensions = in_both_cases(&[IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, AUDIO_EXTENSIONS].concat());
         let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
         self.ask(dialog.add_filter("Pictures, videos and sounds", &extensions).pick_file(), |path| {
-            Command::BindPicture(sampler, Some(path))
+            Command::BindImage(sampler, Some(path))
         });
     }
 
     pub(crate) fn choose_soundtrack(&self) {
         let dialog = AsyncFileDialog::new().set_title("Choose a soundtrack");
-        let extensions = in_both_cases(&[SOUND_EXTENSIONS, VIDEO_EXTENSIONS].concat());
+        let extensions = in_both_cases(&[AUDIO_EXTENSIONS, VIDEO_EXTENSIONS].concat());
         self.ask(dialog.add_filter("Audio and video", &extensions).pick_file(), |path| {
             Command::Sound(sound::Action::UseSoundtrack(Some(path)))
         });
@@ -88,14 +88,14 @@ impl Dialogs {
             let event = match pollster::block_on(dialog) {
                 Some(file) => Event::Command(answer(file.path().into())),
                 None if cfg!(target_os = "linux") && asked.elapsed() < QUICKEST_CANCEL => {
-                    Event::Failed(Fault::new(NO_DIALOG))
+                    Event::Failed(Error::new(NO_DIALOG))
                 }
                 None => return,
             };
             events.post(event);
         };
-        if let Err(fault) = threads::spawn("dialog", wait) {
-            self.0.post(Event::Failed(fault));
+        if let Err(error) = threads::spawn("dialog", wait) {
+            self.0.post(Event::Failed(error));
         }
     }
 }

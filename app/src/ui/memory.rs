@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::stage::Shape;
 use super::{editor, inspector, sound, timeline};
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::files::{self, Files};
 
 const FORMAT: u32 = 1;
@@ -51,7 +51,7 @@ impl Memory {
     /// A file that cannot be understood is a warning, and the window starts as new.
     pub(crate) fn load(folder: &Path) -> Self {
         let path = folder.join(FILE_NAME);
-        let stored = read(&path).map_err(|fault| tell(&[fault.into_warning()])).ok();
+        let stored = read(&path).map_err(|error| print_diagnostics(&[error.into_warning()])).ok();
         let path = stored.is_some().then_some(path);
         let stored = stored.unwrap_or_default();
         Self { now: stored.clone(), stored, path }
@@ -79,9 +79,9 @@ impl Memory {
     pub(crate) fn save(&mut self) {
         let Some(path) = self.path.as_ref().filter(|_| self.now != self.stored) else { return };
         self.now.format = FORMAT;
-        let text = toml::to_string(&self.now).map_err(|error| Fault::in_file(path, error));
-        if let Err(fault) = text.and_then(|text| files::write(path, text.as_bytes())) {
-            tell(&[fault.into_warning()]);
+        let text = toml::to_string(&self.now).map_err(|error| Error::in_file(path, error));
+        if let Err(error) = text.and_then(|text| files::write(path, text.as_bytes())) {
+            print_diagnostics(&[error.into_warning()]);
             self.path = None;
         }
         self.stored = self.now.clone();
@@ -93,9 +93,9 @@ fn read(path: &Path) -> Result<Remembered> {
         return Ok(Remembered::default());
     }
     let text = Files::default().source(path)?.text;
-    let remembered: Remembered = toml::from_str(&text).map_err(|error| Fault::in_file(path, error.message()))?;
+    let remembered: Remembered = toml::from_str(&text).map_err(|error| Error::in_file(path, error.message()))?;
     if remembered.format > FORMAT {
-        return Err(Fault::in_file(path, "was written by a newer shadepad"));
+        return Err(Error::in_file(path, "was written by a newer shadepad"));
     }
     Ok(remembered)
 }

@@ -7,10 +7,10 @@ mod controls;
 mod debug;
 mod dialogs;
 mod editor;
+mod events;
 mod export;
 mod gallery;
 mod inspector;
-mod mail;
 mod memory;
 mod palette;
 mod playback;
@@ -35,14 +35,14 @@ pub(crate) use window::run;
 
 use crate::dialect::Request;
 use crate::player::Start;
-use crate::render::Choice;
+use crate::render::AdapterOptions;
 
 pub(crate) struct Launch {
     pub request: Request,
     /// Of the whole window, in physical pixels.
     pub size: Option<[u32; 2]>,
     pub start: Start,
-    pub graphics: Choice,
+    pub graphics: AdapterOptions,
     pub shows_ui: bool,
     pub shows_gallery: bool,
     /// It plays the sketch once and exits.

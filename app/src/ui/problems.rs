@@ -59,7 +59,7 @@ impl Problems {
 /// What lies over the picture's bottom left.
 pub(crate) fn cards(
     context: &Context,
-    picture: Rect,
+    image: Rect,
     listed: &[&Diagnostic],
     session: &Session,
     has_stand_ins: bool,
@@ -67,9 +67,9 @@ pub(crate) fn cards(
 ) {
     if let Some(first) = listed.first() {
         let is_out_of_date = first.severity == Severity::Error && session.is_out_of_date && session.plan.is_some();
-        card(context, picture, color(first), |ui| list(ui, listed, is_out_of_date, picture, commands));
+        card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
     } else if has_stand_ins {
-        card(context, picture, theme::LINE, |ui| {
+        card(context, image, theme::LINE, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label("Generated pictures stand in for Shadertoy's stock media.");
                 Command::ChooseMedia.offer(ui, commands);
@@ -121,19 +121,19 @@ fn offer_fix(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
     }
 }
 
-fn card(context: &Context, picture: Rect, edge: Color32, content: impl FnOnce(&mut Ui)) {
+fn card(context: &Context, image: Rect, edge: Color32, content: impl FnOnce(&mut Ui)) {
     let area = Area::new(Id::unique("problems"))
         .pivot(Align2::LEFT_BOTTOM)
-        .fixed_pos(picture.left_bottom() + vec2(MARGIN, -MARGIN));
-    area.constrain_to(picture).show(context, |ui| {
-        ui.set_max_width((picture.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
+        .fixed_pos(image.left_bottom() + vec2(MARGIN, -MARGIN));
+    area.constrain_to(image).show(context, |ui| {
+        ui.set_max_width((image.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
         theme::card(edge).show(ui, content)
     });
 }
 
-fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, picture: Rect, commands: &mut Vec<Command>) {
+fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, image: Rect, commands: &mut Vec<Command>) {
     ui.take_available_width();
-    let height = 0.4 * picture.height();
+    let height = 0.4 * image.height();
     ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
         for problem in problems {
             let text = problem.to_string();

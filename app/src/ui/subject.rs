@@ -11,7 +11,7 @@ pub(crate) type Binding = (usize, usize);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Subject {
     #[default]
-    Picture,
+    Screen,
     Target(String),
     /// What a sampler reads.
     Input(Binding),
@@ -19,12 +19,12 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub(crate) fn of_target(plan: &Plan, name: &String) -> Self {
-        if plan.screen.as_ref() == Some(name) { Self::Picture } else { Self::Target(name.clone()) }
+        if plan.screen.as_ref() == Some(name) { Self::Screen } else { Self::Target(name.clone()) }
     }
 
     pub(crate) fn texture<'a>(&self, player: &'a Player) -> Option<&'a Texture> {
         match self {
-            Self::Picture => player.plan()?.screen.as_ref().and_then(|name| player.target(name)),
+            Self::Screen => player.plan()?.screen.as_ref().and_then(|name| player.target(name)),
             Self::Target(name) => player.target(name),
             Self::Input((step, texture)) => player.texture(*step, *texture),
         }
@@ -37,8 +37,8 @@ impl Subject {
     /// `None` if the plan has no such thing.
     pub(crate) fn name(&self, plan: &Plan) -> Option<String> {
         match self {
-            Self::Picture => Some("Picture".into()),
-            Self::Target(name) => plan.surface(name).map(|_| name.replace(['<', '>'], "")),
+            Self::Screen => Some("Picture".into()),
+            Self::Target(name) => plan.target(name).map(|_| name.replace(['<', '>'], "")),
             Self::Input((step, texture)) => Some(plan.steps.get(*step)?.textures().nth(*texture)?.0.name.clone()),
         }
     }

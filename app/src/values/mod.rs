@@ -10,9 +10,9 @@ use shaderc_core::reflect::Scalar;
 pub(crate) use assignment::Assignment;
 pub(crate) use mix::at_position;
 
-use crate::changes::{carry, changes};
-use crate::fault::{Fault, Result};
-use crate::plan::{Parameter, Plan, Step, narrow};
+use crate::diff::{apply_diff, changes};
+use crate::error::{Error, Result};
+use crate::plan::{Control, Plan, Step, narrow};
 use crate::sketch::Style;
 
 /// Kept by name, so a value outlasts its uniform being commented out or retyped. It applies whenever it fits.
@@ -30,10 +30,10 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
-    fn fits(&self, parameter: &Parameter) -> bool {
-        (parameter.has_control || self.is_forced)
-            && self.numbers.len() == parameter.default.len()
-            && self.numbers.iter().all(|&number| holds(parameter.ty.scalar, number))
+    fn fits(&self, control: &Control) -> bool {
+        (control.is_adjustable || self.is_forced)
+            && self.numbers.len() == control.default.len()
+            && self.numbers.iter().all(|&number| holds(control.ty.scalar, number))
     }
 }
 
@@ -58,25 +58,25 @@ impl FromIterator<(String, Setting)> for Values {
 }
 
 impl Values {
-    pub(crate) fn tweaked(&self, parameter: &Parameter) -> Option<&[f64]> {
-        self.0.get(&parameter.name).filter(|setting| setting.fits(parameter)).map(|setting| &setting.numbers[..])
+    pub(crate) fn tweaked(&self, control: &Control) -> Option<&[f64]> {
+        self.0.get(&control.name).filter(|setting| setting.fits(control)).map(|setting| &setting.numbers[..])
     }
 
-    pub(crate) fn get<'a>(&'a self, parameter: &'a Parameter) -> &'a [f64] {
-        self.tweaked(parameter).unwrap_or(&parameter.default)
+    pub(crate) fn get<'a>(&'a self, control: &'a Control) -> &'a [f64] {
+        self.tweaked(control).unwrap_or(&control.default)
     }
 
-    pub(crate) fn set(&mut self, parameter: &Parameter, mut numbers: Vec<f64>) {
-        let scalar = parameter.ty.scalar;
+    pub(crate) fn set(&mut self, control: &Control, mut numbers: Vec<f64>) {
+        let scalar = control.ty.scalar;
         numbers.iter_mut().for_each(|number| *number = narrow(scalar, *number));
-        let setting = Setting { numbers, is_boolean: scalar == Scalar::Bool, is_forced: !parameter.has_control };
-        self.0.insert(parameter.name.clone(), setting);
+        let setting = Setting { numbers, is_boolean: scalar == Scalar::Bool, is_forced: !control.is_adjustable };
+        self.0.insert(control.name.clone(), setting);
     }
 
     /// A value that waits for the uniform to get its old type back is kept.
-    pub(crate) fn reset(&mut self, parameter: &Parameter) {
-        if self.tweaked(parameter).is_some() {
-            self.0.remove(&parameter.name);
+    pub(crate) fn reset(&mut self, control: &Control) {
+        if self.tweaked(control).is_some() {
+            self.0.remove(&control.name);
         }
     }
 
@@ -85,13 +85,13 @@ impl Values {
     }
 
     /// Makes the changes that lead from `old` to `new`.
-    pub(crate) fn carry(&mut self, old: &Self, new: &Self) {
-        carry(&mut self.0, &old.0, &new.0);
+    pub(crate) fn apply_diff(&mut self, old: &Self, new: &Self) {
+        apply_diff(&mut self.0, &old.0, &new.0);
     }
 
     pub(crate) fn release_triggers(&mut self, plan: &Plan) {
-        for parameter in plan.parameters.iter().filter(|parameter| parameter.hints.style == Some(Style::Trigger)) {
-            self.reset(parameter);
+        for control in plan.controls.iter().filter(|control| control.hints.style == Some(Style::Trigger)) {
+            self.reset(control);
         }
     }
 
@@ -100,43 +100,42 @@ impl Values {
         &mut self,
         plan: &'a Plan,
         Assignment { name, values }: &Assignment,
-    ) -> Result<&'a Parameter> {
-        let (parameter, element) = find(plan, name)?;
-        let (ty, width) = (parameter.ty, parameter.ty.components());
-        let mut all = self.get(parameter).to_vec();
+    ) -> Result<&'a Control> {
+        let (control, element) = find(plan, name)?;
+        let (ty, width) = (control.ty, control.ty.components());
+        let mut all = self.get(control).to_vec();
         let elements = all.len() / width;
         if element >= elements {
-            return Err(Fault::new(format!("`{name}` is beyond the {elements} elements of `{}`", parameter.name)));
+            return Err(Error::new(format!("`{name}` is beyond the {elements} elements of `{}`", control.name)));
         }
         let slots = all[element * width..].get_mut(..values.len()).filter(|_| values.len().is_multiple_of(width));
         let slots = slots.ok_or_else(|| {
             let array = if elements > 1 { format!("[{elements}]") } else { String::new() };
             let given = if values.len() == 1 { "one value does".into() } else { format!("{} values do", values.len()) };
-            Fault::new(format!("`{}` is of type {ty}{array}, which {given} not fit", parameter.name))
+            Error::new(format!("`{}` is of type {ty}{array}, which {given} not fit", control.name))
         })?;
         if let Some(value) = values.iter().find(|&&value| !holds(ty.scalar, value)) {
-            return Err(Fault::new(format!("`{name}` is of type {ty}, which cannot hold {value}")));
+            return Err(Error::new(format!("`{name}` is of type {ty}, which cannot hold {value}")));
         }
         slots.copy_from_slice(values);
-        self.set(parameter, all);
-        Ok(parameter)
+        self.set(control, all);
+        Ok(control)
     }
 }
 
 /// The parameter, and the index if `name` is that of an element.
-pub(crate) fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Parameter, usize)> {
+pub(crate) fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
     let element = || {
         let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
-        Some((plan.parameter(array)?, index.parse().ok()?))
+        Some((plan.control(array)?, index.parse().ok()?))
     };
-    plan.parameter(name).map(|parameter| (parameter, 0)).or_else(element).ok_or_else(|| {
+    plan.control(name).map(|control| (control, 0)).or_else(element).ok_or_else(|| {
         if plan.steps.iter().flat_map(Step::textures).any(|(texture, _)| texture.name == name) {
-            return Fault::new(format!("`{name}` takes a picture, not numbers"))
+            return Error::new(format!("`{name}` takes a picture, not numbers"))
                 .hint(format!("use `--texture {name}=FILE`"));
         }
-        let known = plan.parameters.iter().filter(|parameter| parameter.has_control || parameter.is_used);
-        Fault::new(format!("there is no uniform `{name}`"))
-            .suggest(name, known.map(|parameter| parameter.name.as_str()))
+        let known = plan.controls.iter().filter(|control| control.is_adjustable || control.is_used);
+        Error::new(format!("there is no uniform `{name}`")).suggest(name, known.map(|control| control.name.as_str()))
     })
 }
 

@@ -105,8 +105,8 @@ fn samplers_become_channels() {
     let declarations = "uniform sampler2D photo, iChannel0, unused; uniform vec2 photoResolution;";
     let color = "texture2D(photo, uv).rg + textureLodOffset(iChannel0, uv, 0.0, ivec2(1)).gb, photoResolution.x, 1";
     let folder = Folder::with(&[("a.frag", &shader(declarations, color))]);
-    folder.write_picture("p.png", 2, &[RED, GREEN, BLUE, WHITE]);
-    folder.write_picture("q.png", 1, &[GREEN, BLUE]);
+    folder.write_image("p.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder.write_image("q.png", 1, &[GREEN, BLUE]);
     let sketch = "a.frag --texture photo=p.png --texture iChannel0=q.png";
     let text = bake(&folder, sketch, "--texture iChannel1=p.png --texture iChannel0=q.png");
     assert!(text.contains("// iChannel1: \"p.png\" for photo (filter mipmap, wrap repeat)\n"), "{text}");
@@ -168,8 +168,8 @@ fn import_takes_and_lists_only_the_stock_media_that_the_code_mentions() {
         "inputs": [{"channel": 0, "ctype": "texture", "src": "/media/a/idle.png"},
                    {"channel": 1, "ctype": "texture", "src": "/media/a/used.png"}]}]}"#;
     let folder = Folder::with(&[("downloads/p.json", json)]);
-    folder.write_picture("stock/idle.png", 1, &[RED]);
-    folder.write_picture("stock/used.png", 1, &[GREEN]);
+    folder.write_image("stock/idle.png", 1, &[RED]);
+    folder.write_image("stock/used.png", 1, &[GREEN]);
     let outcome = folder.run("import downloads/p.json --media stock -o it").succeeds().tells(&["outside", "used.png"]);
     assert!(!outcome.stderr.contains("idle.png") && !folder.path("it/media/idle.png").exists());
     folder.render("it").has(0, 0, &[0.0, 1.0, 0.0]);

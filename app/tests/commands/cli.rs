@@ -12,10 +12,10 @@ const BROKEN: &str = "void main() {\n    gl_FragColor = vec4(missing);\n}\n";
 fn render_puts_the_origin_at_the_bottom_left_and_converts_no_colour() {
     let folder = Folder::with(&[("a.frag", &shader("", "uv, 0.5, 0.25"))]);
     folder.run("render a.frag --alpha -o a.PNG --size 3x2").succeeds();
-    let picture = image::open(folder.path("a.PNG")).unwrap().into_rgba8();
-    assert_eq!(picture.dimensions(), (3, 2));
-    assert_eq!(picture[(1, 1)].0, [128, 64, 128, 64]);
-    assert_eq!(picture[(1, 0)].0, [128, 191, 128, 64]);
+    let image = image::open(folder.path("a.PNG")).unwrap().into_rgba8();
+    assert_eq!(image.dimensions(), (3, 2));
+    assert_eq!(image[(1, 1)].0, [128, 64, 128, 64]);
+    assert_eq!(image[(1, 0)].0, [128, 191, 128, 64]);
 
     folder.run("render a.frag -o a.jpg --size 64x64").succeeds();
     let corner = image::open(folder.path("a.jpg")).unwrap().into_rgb8()[(63, 0)].0;
@@ -107,7 +107,7 @@ fn check_goes_on_after_a_bad_path_and_keeps_the_order() {
 }
 
 #[test]
-fn a_fault_is_told_at_its_place_and_leaves_the_output_alone() {
+fn an_error_is_told_at_its_place_and_leaves_the_output_alone() {
     let folder = Folder::with(&[("bad.frag", BROKEN), ("kept.png", "old")]);
     for command in ["render bad.frag -o kept.png", "compile bad.frag -o kept.png", "reflect bad.frag"] {
         let outcome = folder.run(command).fails(&["bad.frag:2:25", "gl_FragColor = vec4(missing);"]);
@@ -187,24 +187,24 @@ fn a_size_beyond_the_adapter_is_refused() {
 fn new_makes_a_sketch_that_draws_and_overwrites_nothing() {
     let folder = Folder::with(&[("taken/screen.frag", "mine")]);
     folder.run("new fresh").succeeds();
-    let picture = folder.render("fresh --size 64x64");
-    assert!(picture.at(32, 32)[0] > picture.at(0, 0)[0] + 0.3, "the light starts in the middle");
+    let image = folder.render("fresh --size 64x64");
+    assert!(image.at(32, 32)[0] > image.at(0, 0)[0] + 0.3, "the light starts in the middle");
 
     folder.run("new taken").fails(&["screen.frag: already exists"]);
     assert_eq!(fs::read_dir(folder.path("taken")).unwrap().count(), 1);
 }
 
 #[test]
-fn every_sketch_in_the_gallery_draws_a_picture_without_a_warning() {
+fn every_sketch_in_the_gallery_draws_an_image_without_a_warning() {
     let folder = Folder::with(&[]);
     let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders")).unwrap();
     let names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     assert!(names.len() >= 4);
     for name in names.iter().filter(|&name| name != "lib") {
         assert_eq!(folder.run(&format!("check <built-in>/{name}")).succeeds().stderr, "");
-        let picture = folder.render(&format!("<built-in>/{name} --size 64x36 --frames 3")).0;
-        assert!(picture.iter().all(|value| value.is_finite()), "{name}");
-        let mut colors: Vec<_> = picture.pixels().map(|pixel| pixel.0.map(|value| (value * 255.0) as u8)).collect();
+        let image = folder.render(&format!("<built-in>/{name} --size 64x36 --frames 3")).0;
+        assert!(image.iter().all(|value| value.is_finite()), "{name}");
+        let mut colors: Vec<_> = image.pixels().map(|pixel| pixel.0.map(|value| (value * 255.0) as u8)).collect();
         colors.sort_unstable();
         colors.dedup();
         assert!(colors.len() > 30, "{name} has only {} colours", colors.len());
@@ -224,7 +224,7 @@ fn a_word_that_is_no_command_is_named() {
 fn an_output_never_replaces_an_input() {
     let code = shader("#include \"b.glsl\"", "texture(photo, uv)");
     let folder = Folder::with(&[("a.frag", &code), ("b.glsl", "uniform sampler2D photo;")]);
-    folder.write_picture("p1.png", 1, &[crate::support::RED]);
+    folder.write_image("p1.png", 1, &[crate::support::RED]);
     let contents = || ["a.frag", "b.glsl", "p1.png"].map(|name| fs::read(folder.path(name)).unwrap());
     let before = contents();
     for command in [

@@ -13,7 +13,7 @@ fn main_image(directives: &str, color: &str) -> String {
 /// Red and green above, blue and white below.
 fn with_photo(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
-    folder.write_picture("photo.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder.write_image("photo.png", 2, &[RED, GREEN, BLUE, WHITE]);
     folder
 }
 
@@ -119,7 +119,7 @@ fn glslviewer_runs_buffers_then_double_buffers_then_postprocessing() {
 }
 
 #[test]
-fn glslviewer_includes_each_file_once_and_binds_pictures() {
+fn glslviewer_includes_each_file_once_and_binds_images() {
     let text = "#include \"lygia/first.glsl\"\n#include \"lygia/more/second.glsl\"
         uniform sampler2D u_tex0, u_tex1;
         uniform sampler2D u_texture_0; // photo.png?filtering=nearest
@@ -153,7 +153,7 @@ fn vscode_channels_join_files_into_passes_that_feed_back() {
 }
 
 #[test]
-fn vscode_pictures_take_their_settings() {
+fn vscode_images_take_their_settings() {
     let flat = "#iChannel1::WrapMode \"Mirror\"\n#iChannel1 \"file://photo.png\"\n#iChannel1::MagFilter \"Nearest\"";
     let cube = "#iChannel0 \"sky_{}.png\"\n#iChannel0::Type \"CubeMap\"";
     let folder = with_photo(&[
@@ -161,7 +161,7 @@ fn vscode_pictures_take_their_settings() {
         ("cube.glsl", &main_image(cube, "texture(iChannel0, vec3(0, -1, 0))")),
     ]);
     for face in ["px", "nx", "py", "ny", "pz", "nz"] {
-        folder.write_picture(&format!("sky_{face}.png"), 1, &[if face == "ny" { GREEN } else { RED }]);
+        folder.write_image(&format!("sky_{face}.png"), 1, &[if face == "ny" { GREEN } else { RED }]);
     }
     folder.render("flat.glsl").has(0, 0, &[0.0, 1.0, 2.0]);
     folder.render("cube.glsl").has(0, 0, &[0.0, 1.0, 0.0]);
@@ -216,7 +216,7 @@ fn bonzomatic_reads_its_configuration_and_its_previous_frame() {
         }";
     let config = r#"{"textures": {"texLogo": "logo.png", "texUnused": "gone.png",}, "midi": {"knob": 16,},}"#;
     let folder = Folder::with(&[("shader.glsl", text), ("config.json", config)]);
-    folder.write_picture("logo.png", 1, &[[188, 0, 0, 255], BLUE]);
+    folder.write_image("logo.png", 1, &[[188, 0, 0, 255], BLUE]);
     folder.render("shader.glsl --frames 3 --fps 1 --set knob=0.4").has(1, 1, &[0.503, 0.6, 0.8, 1.0]);
     folder.write("config.json", "{\n\"textures\" }");
     folder.run("check shader.glsl").fails(&["config.json:2:"]);
@@ -267,12 +267,12 @@ fn twigl_has_its_helpers() {
 
 /// Red, green and blue each stay between `lowest` and 1, use over half of that, and never leap between neighbours.
 #[track_caller]
-fn assert_smooth(picture: &crate::support::Picture, lowest: f32, leap: f32) {
+fn assert_smooth(image: &crate::support::Image, lowest: f32, leap: f32) {
     for channel in 0..3 {
-        let values: Vec<f32> = picture.0.pixels().map(|pixel| pixel[channel]).collect();
+        let values: Vec<f32> = image.0.pixels().map(|pixel| pixel[channel]).collect();
         let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
         assert!(low >= lowest && high <= 1.0 && high - low > 0.5 * (1.0 - lowest), "{channel}: {low} to {high}");
-        let mut neighbours = values.chunks(picture.0.width() as usize).flat_map(|row| row.windows(2));
+        let mut neighbours = values.chunks(image.0.width() as usize).flat_map(|row| row.windows(2));
         assert!(neighbours.all(|pair| (pair[0] - pair[1]).abs() < leap), "{channel} leaps");
     }
 }
@@ -325,9 +325,9 @@ fn the_librarys_noise_is_smooth_across_zero_and_its_hash_is_even() {
         "valueNoise(vec3(8. * uv - 4., 0.3)), fractalNoise(8. * uv - 4., 2), .5 + .5 * gradientNoise(8. * uv - 4.), 1";
     assert_smooth(&with_library(noises).render("a.frag --size 128x128"), 0.0, 0.2);
 
-    let picture = with_library("cellRandom(gl_FragCoord.xy)").render("a.frag --size 64x64").0;
+    let image = with_library("cellRandom(gl_FragCoord.xy)").render("a.frag --size 64x64").0;
     let mut quarters = [0; 4];
-    picture.pixels().for_each(|pixel| quarters[(4.0 * pixel[0]) as usize] += 1);
+    image.pixels().for_each(|pixel| quarters[(4.0 * pixel[0]) as usize] += 1);
     assert!(quarters.iter().all(|count| (900..1150).contains(count)), "{quarters:?}");
 }
 

@@ -195,7 +195,7 @@ fn check_manifest(folder: &Folder, text: &str) -> Outcome {
             Some("frag") => folder.write(name, shader("", "1")),
             Some("vert") => folder.write(name, "void main() { gl_Position = vec4(0); }"),
             Some("comp") => folder.write(name, "layout(local_size_x = 1) in; void main() {}"),
-            Some("png") => folder.write_picture(name, 1, &[RED]),
+            Some("png") => folder.write_image(name, 1, &[RED]),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ fn with_media(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
     folder.ffmpeg("-f lavfi -i color=s=16x16:r=10:d=3 clip.mp4");
     folder.write_sound("tune.wav", 8000, 5.0, |_| [0.0; 2]);
-    folder.write_picture("photo.png", 1, &[GREEN]);
+    folder.write_image("photo.png", 1, &[GREEN]);
     folder
 }
 

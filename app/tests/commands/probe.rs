@@ -67,7 +67,7 @@ fn derivatives_and_textures_are_the_real_ones() {
     let code = "uniform sampler2D t;\nvoid main() { vec4 c = texelFetch(t, ivec2(gl_FragCoord.xy), 0);\n\
                 float slope = dFdx(c.g); }";
     let folder = Folder::with(&[("a.frag", code)]);
-    folder.write_picture(
+    folder.write_image(
         "t.png",
         2,
         &[crate::support::RED, crate::support::GREEN, crate::support::RED, crate::support::GREEN],
@@ -162,7 +162,7 @@ fn counter() -> Folder {
 }
 
 #[test]
-fn a_loop_that_runs_out_is_a_fault_at_its_line_and_nothing_is_written() {
+fn a_loop_that_runs_out_is_an_error_at_its_line_and_nothing_is_written() {
     let folder = counter();
     folder.render("a.frag --size 2x2 --set n=100 --loop-budget 100").has(0, 0, &[100.0]);
     folder.run("render a.frag -o b.png --set n=101 --loop-budget 100").fails(&["lib.glsl:2:1", "budget of 100 turns"]);

@@ -84,7 +84,7 @@ fn a_common_tab_that_was_saved_twice_counts_once() {
 }
 
 #[test]
-fn every_spelling_and_wrapper_gives_the_same_picture() {
+fn every_spelling_and_wrapper_gives_the_same_image() {
     let api = project(&chain());
     let respell = |text: String, (from, to): (&str, &str)| text.replace(from, to);
     let changes =
@@ -129,8 +129,8 @@ fn the_cube_pass_holds_each_direction_where_it_is_looked_up() {
     let folder = folder(&cube_project());
     folder.run("import p.json -o out").succeeds();
     for path in ["p.json", "out"] {
-        let picture = folder.render(&format!("{path} --size 6x1"));
-        (0..6).for_each(|face| _ = picture.has(face, 0, &[0.0, 1024.0]));
+        let image = folder.render(&format!("{path} --size 6x1"));
+        (0..6).for_each(|face| _ = image.has(face, 0, &[0.0, 1024.0]));
     }
 }
 
@@ -156,7 +156,7 @@ fn media_project() -> Folder {
     let color = "texture(iChannel0, uv).g, texture(iChannel1, uv).g, texelFetch(iChannel2, ivec3(0, 0, 1), \
         0).r * iChannelResolution[2].z, 0";
     let folder = folder(&[pass("image", 37, &image(color), &inputs)]);
-    folder.write_picture("stock/corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder.write_image("stock/corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
     folder.write(
         "stock/v.bin",
         [&b"BIN\n"[..], &[1, 1, 2].map(u32::to_le_bytes).concat(), &[1, 0, 0, 0], &[0, 255]].concat(),
@@ -190,10 +190,10 @@ fn an_imported_project_draws_the_same() {
 }
 
 #[test]
-fn an_import_takes_the_values_keys_and_pictures_along() {
+fn an_import_takes_the_values_keys_and_images_along() {
     let code = format!("uniform float red, green;\n{}", image("red, green, texture(iChannel0, uv).b, 1"));
     let folder = folder(&[pass("image", 37, &code, &[])]);
-    folder.write_picture("blue.png", 1, &[BLUE]);
+    folder.write_image("blue.png", 1, &[BLUE]);
     let values = "format = 1\nvalues.red = 0.5\ntextures.iChannel0 = 'blue.png'\ntimeline.tracks.green = [[0, 0.25]]";
     folder.write("p.json.values.toml", values);
     folder.run("import p.json -o far/out").succeeds();
@@ -266,7 +266,7 @@ fn the_channel_structs_read_what_their_channels_do() {
         pass("buffer", 257, &image("0.5"), &[]),
     ]);
     folder.render("p.json").has(0, 0, &[0.5, 4.0, 1.0]);
-    folder.write_picture("white.png", 2, &[WHITE; 2]);
+    folder.write_image("white.png", 2, &[WHITE; 2]);
     folder.render("p.json --texture iChannel1=white.png").has(0, 0, &[1.0, 2.0, 1.0]);
     folder.write("own.frag", format!("const float iCh0 = 0.25;\n{}", image("iCh0")));
     folder.render("own.frag").has(0, 0, &[0.25]);
@@ -275,8 +275,8 @@ fn the_channel_structs_read_what_their_channels_do() {
 #[test]
 fn a_failed_assertion_paints_its_pixel() {
     let code = "void mainImage(out vec4 c, vec2 p) { c = vec4(.5); st_assert(p.x > 1.); st_assert(p.y > 1., 2); }";
-    let picture = Folder::with(&[("a.frag", code)]).render("a.frag");
-    picture.has(1, 1, &[0.5; 3]).has(0, 1, &[1.0, 0.0, 0.0]).has(1, 0, &[0.0, 0.0, 1.0]);
+    let image = Folder::with(&[("a.frag", code)]).render("a.frag");
+    image.has(1, 1, &[0.5; 3]).has(0, 1, &[1.0, 0.0, 0.0]).has(1, 0, &[0.0, 0.0, 1.0]);
 }
 
 #[test]

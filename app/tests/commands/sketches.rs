@@ -112,9 +112,9 @@ fn filtering_in_the_shader_takes_each_pixels_own_level() {
     let manifest = "[[pass]]\nfragment = 'a.frag'\nsize = [16, 16]\n\
                     [[pass]]\nfragment = 'b.frag'\ntextures.a = { pass = 'a', mipmaps = true }";
     let folder = sketch(manifest, &[("a.frag", &shader("", "gl_FragCoord.x")), ("b.frag", &show)]);
-    let picture = folder.render_with(".", &[("SHADEPAD_NO_FLOAT_FILTER", "1")]);
+    let image = folder.render_with(".", &[("SHADEPAD_NO_FLOAT_FILTER", "1")]);
     // Every level of a ramp is the same ramp.
-    assert!(picture.0.iter().all(|value| (value - 6.4).abs() < 0.02), "{picture:?}");
+    assert!(image.0.iter().all(|value| (value - 6.4).abs() < 0.02), "{image:?}");
 }
 
 #[test]

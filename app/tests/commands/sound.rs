@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::support::{Folder, Picture, shader};
+use crate::support::{Folder, Image, shader};
 
 /// Of bin 100 of 2,048.
 const TONE: f64 = 100.0 * 44_100.0 / 2048.0;
@@ -34,14 +34,14 @@ fn shadertoy_level(amplitude: f64, share: f64) -> f64 {
 #[test]
 fn shadertoy_has_a_row_of_decibels_and_a_row_of_waveform() {
     let folder = with_tone(COPY, 0.05);
-    let picture = folder.render("a.frag --audio a.wav --size 512x2 --time 1");
+    let image = folder.render("a.frag --audio a.wav --size 512x2 --time 1");
     for (bin, share) in [(99, 0.25), (100, 0.42), (101, 0.25)] {
-        assert_near(picture.at(bin, 0)[0], shadertoy_level(0.05, share), 1.5 / 255.0);
+        assert_near(image.at(bin, 0)[0], shadertoy_level(0.05, share), 1.5 / 255.0);
     }
-    picture.has(90, 0, &[0.0]).has(400, 0, &[0.0]);
+    image.has(90, 0, &[0.0]).has(400, 0, &[0.0]);
     for x in [0, 77, 511] {
         let sample = sine(0.05, TONE, 1.0 - f64::from(512 - x) / 44_100.0);
-        assert_near(picture.at(x, 1)[0], (128.0 * (1.0 + sample)).floor() / 255.0, 1.1 / 255.0);
+        assert_near(image.at(x, 1)[0], (128.0 * (1.0 + sample)).floor() / 255.0, 1.1 / 255.0);
     }
     folder.render("a.frag --audio a.wav --size 512x2 --time 9").has(100, 0, &[0.0]).has(5, 1, &[128.0 / 255.0]);
 }
@@ -78,11 +78,11 @@ fn every_format_and_rate_has_the_tone_in_the_same_bin() {
     ] {
         folder.ffmpeg(&format!("-i a.wav {conversion}"));
         let file = conversion.rsplit(' ').next().unwrap();
-        let picture = folder.render(&format!("a.frag --texture iChannel0={file} --size 512x1 --time 1"));
-        let loudest = (0..512).max_by(|&a, &b| picture.at(a, 0)[0].total_cmp(&picture.at(b, 0)[0]));
+        let image = folder.render(&format!("a.frag --texture iChannel0={file} --size 512x1 --time 1"));
+        let loudest = (0..512).max_by(|&a, &b| image.at(a, 0)[0].total_cmp(&image.at(b, 0)[0]));
         assert_eq!(loudest, Some(100), "{file}");
         // Mixing down to one channel adds three decibels.
-        assert_near(picture.at(100, 0)[0], shadertoy_level(0.05, 0.42), 0.05);
+        assert_near(image.at(100, 0)[0], shadertoy_level(0.05, 0.42), 0.05);
     }
 }
 
@@ -162,9 +162,9 @@ fn bonzomatic_has_linear_sizes_smoothed_and_summed() {
     let code = "uniform float fGlobalTime; uniform sampler1D texFFT, texFFTSmoothed, texFFTIntegrated; out vec4 c;
         float at(sampler1D s) { return texelFetch(s, 100 + int(gl_FragCoord.x), 0).r; }
         void main() { c = vec4(at(texFFT), at(texFFTSmoothed), at(texFFTIntegrated) / 100., 1); }";
-    let picture = with_tone(code, 0.25).render("a.frag --audio a.wav --time 1.5");
+    let image = with_tone(code, 0.25).render("a.frag --audio a.wav --time 1.5");
     // 1,024 times the amplitude, times 2/1024. The sum of 90 ticks lacks about 2.5 for its start.
-    picture.has(0, 0, &[0.5, 0.5, 0.5 * 0.875]).has(1, 0, &[0.0, 0.0]);
+    image.has(0, 0, &[0.5, 0.5, 0.5 * 0.875]).has(1, 0, &[0.0, 0.0]);
 }
 
 #[test]
@@ -173,17 +173,17 @@ fn isf_has_a_row_for_each_side() {
         void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(fft).g, IMG_THIS_PIXEL(wave).r, 0, 1); }"#;
     let folder = Folder::with(&[("a.fs", code)]);
     folder.write_sound("a.wav", 44_100, 2.0, |time| [sine(0.5, TONE, time), -0.5]);
-    let picture = folder.render("a.fs --audio a.wav --size 16x2 --time 1");
-    picture.has(1, 0, &[0.5]).has(2, 0, &[0.0]).has(1, 1, &[0.0, 0.25]);
+    let image = folder.render("a.fs --audio a.wav --size 16x2 --time 1");
+    image.has(1, 0, &[0.5]).has(2, 0, &[0.0]).has(1, 1, &[0.0, 0.25]);
 }
 
 #[test]
 fn glslviewer_has_spectrum_waveform_and_peaks_in_one_row() {
     let code = shader("uniform sampler2D u_tex0;", "texelFetch(u_tex0, ivec2(gl_FragCoord.x, 0), 0)");
-    let picture = with_tone(&code, 0.05).render("a.frag a.wav --size 256x1 --time 1");
-    assert_near(picture.at(50, 0)[0], 50.0 * (0.05_f64 * 256.0).sqrt() / 255.0, 1.0 / 255.0);
-    assert_near(picture.at(255, 0)[1], 128.0 * (1.0 + sine(0.05, TONE, 1.0 - 1.0 / 44_100.0)) / 255.0, 1.0 / 255.0);
-    assert_eq!([100, 255].map(|x| (picture.at(x, 0)[2] * 255.0).round()), [0.0, 12.0]);
+    let image = with_tone(&code, 0.05).render("a.frag a.wav --size 256x1 --time 1");
+    assert_near(image.at(50, 0)[0], 50.0 * (0.05_f64 * 256.0).sqrt() / 255.0, 1.0 / 255.0);
+    assert_near(image.at(255, 0)[1], 128.0 * (1.0 + sine(0.05, TONE, 1.0 - 1.0 / 44_100.0)) / 255.0, 1.0 / 255.0);
+    assert_eq!([100, 255].map(|x| (image.at(x, 0)[2] * 255.0).round()), [0.0, 12.0]);
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn level_and_bands_are_amplitudes() {
 }
 
 #[test]
-fn a_soundtrack_that_cannot_be_read_is_a_clear_fault() {
+fn a_soundtrack_that_cannot_be_read_is_a_clear_error() {
     let folder = with_tone(COPY, 0.5);
     let whole = std::fs::read(folder.path("a.wav")).unwrap();
     for (name, bytes) in [("empty.mp3", &[][..]), ("text.wav", b"no sound here"), ("head.wav", &whole[..30])] {
@@ -232,8 +232,8 @@ fn a_sound_shader_renders_to_wav_sample_for_sample() {
 fn a_sound_shader_by_itself_shows_its_waveform() {
     let folder = Folder::with(&[("a.frag", "vec2 mainSound(float t) { return vec2(t < 1.0 ? 0.5 : -0.5); }")]);
     let lit_rows = |time: f64| {
-        let picture = folder.render(&format!("a.frag --size 4x45 --time {time}"));
-        Vec::from_iter((0..45).filter(|&y| picture.at(2, y)[0] > 0.8))
+        let image = folder.render(&format!("a.frag --size 4x45 --time {time}"));
+        Vec::from_iter((0..45).filter(|&y| image.at(2, y)[0] > 0.8))
     };
     assert_eq!([lit_rows(0.5), lit_rows(1.5)], [[31], [13]]);
 }
@@ -263,15 +263,15 @@ fn a_sketch_hears_its_own_sound_shader() {
 /// Red counts the frames of a video of two seconds at ten a second, and the top half is green.
 fn with_film() -> Folder {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv) * 255.0"))]);
-    let pictures = "color=s=6x4:r=10:d=2,format=gbrp,geq=r=10*N:g=255*lt(Y\\,2):b=0";
-    folder.ffmpeg(&format!("-f lavfi -i {pictures} -c:v libx264rgb -qp 0 -g 7 file:-a:b.mkv"));
+    let images = "color=s=6x4:r=10:d=2,format=gbrp,geq=r=10*N:g=255*lt(Y\\,2):b=0";
+    folder.ffmpeg(&format!("-f lavfi -i {images} -c:v libx264rgb -qp 0 -g 7 file:-a:b.mkv"));
     folder
 }
 
 #[test]
 fn a_video_follows_the_clock_upright_and_repeats() {
     let folder = with_film();
-    let at = |run: &str| -> Picture { folder.render(&format!("a.frag --texture t=-a:b.mkv {run}")) };
+    let at = |run: &str| -> Image { folder.render(&format!("a.frag --texture t=-a:b.mkv {run}")) };
     at("").has(0, 0, &[0.0, 0.0]).has(0, 3, &[0.0, 255.0]);
     for (run, frame) in
         [("--time 0.1", 1), ("--time 1.39", 13), ("--time 2.55", 5), ("--time -0.05", 19), ("--fps 4 --frames 12", 7)]
@@ -281,7 +281,7 @@ fn a_video_follows_the_clock_upright_and_repeats() {
 }
 
 #[test]
-fn a_video_that_cannot_be_read_is_a_clear_fault() {
+fn a_video_that_cannot_be_read_is_a_clear_error() {
     let folder = with_film();
     folder.write("bad.mp4", "no video");
     folder.run("render a.frag -o a.png --texture t=bad.mp4").fails(&["bad.mp4: cannot be read as video"]);
@@ -307,7 +307,7 @@ fn a_video_plays_whatever_rate_it_claims_and_whatever_its_notes_say() {
 }
 
 #[test]
-fn one_file_can_have_both_a_picture_and_a_sound() {
+fn one_file_can_have_both_an_image_and_a_sound() {
     let code = "vec2 mainSound(int n, float t) { return vec2(0.5, -0.25); }\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(0.75); }";
     let folder = Folder::with(&[("a.glsl", code)]);
     folder.render("a.glsl").has(0, 0, &[0.75]);

@@ -31,7 +31,7 @@ fn a_thousand_uniforms_each_get_their_value() {
 }
 
 #[test]
-fn a_picture_of_8k_goes_out_and_comes_in_on_the_baseline() {
+fn an_image_of_8k_goes_out_and_comes_in_on_the_baseline() {
     let corner = "all(equal(ivec2(gl_FragCoord), ivec2(7679, 4319))), 1, 0, 1";
     let fetch = "texelFetch(u_tex0, ivec2(gl_FragCoord) + ivec2(7676, 4316), 0)";
     let folder =
@@ -43,10 +43,10 @@ fn a_picture_of_8k_goes_out_and_comes_in_on_the_baseline() {
 #[test]
 fn media_that_break_off_play_in_part_or_are_named() {
     let folder = Folder::with(&[("a.frag", SHOW)]);
-    let pictures = ["png", "jpg", "gif", "webp", "exr"].map(|kind| (kind, "testsrc=s=64x48 -frames:v 1"));
+    let images = ["png", "jpg", "gif", "webp", "exr"].map(|kind| (kind, "testsrc=s=64x48 -frames:v 1"));
     let sounds = ["wav", "mp3", "ogg", "flac"].map(|kind| (kind, "sine=d=1"));
     let videos = ["mp4", "webm"].map(|kind| (kind, "testsrc=s=64x48:d=1"));
-    for (kind, source) in [&pictures[..], &sounds, &videos].concat() {
+    for (kind, source) in [&images[..], &sounds, &videos].concat() {
         let name = format!("a.{kind}");
         folder.ffmpeg(&format!("-f lavfi -i {source} {name}"));
         let whole = fs::read(folder.path(&name)).unwrap();
@@ -63,7 +63,7 @@ fn media_that_break_off_play_in_part_or_are_named() {
 #[test]
 fn media_beyond_a_limit_are_refused_by_name() {
     let folder = Folder::with(&[("a.frag", SHOW)]);
-    folder.write_picture("wide.png", 8193, &[RED; 8193]);
+    folder.write_image("wide.png", 8193, &[RED; 8193]);
     folder.ffmpeg("-f lavfi -i color=s=8200x2:d=0.1 -c:v ffv1 wide.mkv");
     for name in ["huge.png", "huge.wav"] {
         fs::File::create(folder.path(name)).unwrap().set_len((1 << 30) + 1).unwrap();
@@ -144,7 +144,7 @@ fn a_sketch_from_windows_draws_the_same_in_any_locale() {
     ];
     for (encode, locale) in encodings.into_iter().zip(["de_DE.UTF-8", "tr_TR.ISO-8859-9", "C"]) {
         let folder = Folder::with(&[]);
-        folder.write_picture("bilder/grün.PNG", 1, &[GREEN]);
+        folder.write_image("bilder/grün.PNG", 1, &[GREEN]);
         files
             .iter()
             .for_each(|(name, text)| folder.write(name, encode(format!("\u{feff}{}", text.replace('\n', "\r\n")))));

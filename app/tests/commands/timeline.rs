@@ -134,7 +134,7 @@ fn a_running_editor_gives_the_tracks() {
 }
 
 #[test]
-fn something_else_at_that_address_is_a_clear_fault() {
+fn something_else_at_that_address_is_a_clear_error() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     let server = std::thread::spawn(move || listener.accept().unwrap().0.write_all(b"HTTP/1.1 400 Bad Request\r\n"));

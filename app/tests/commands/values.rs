@@ -58,7 +58,7 @@ fn a_damaged_or_newer_file_is_told_with_its_line() {
 }
 
 #[test]
-fn a_folder_and_its_manifest_share_saved_pictures() {
+fn a_folder_and_its_manifest_share_saved_images() {
     let values = "format = 1\ntextures = { t = 'red.png', u = 'red.png', gone = 'gone.png' }\n\
                   passes.a.textures.u = 'green.png'";
     let folder = Folder::with(&[
@@ -66,21 +66,21 @@ fn a_folder_and_its_manifest_share_saved_pictures() {
         ("s/a.frag", &shader("uniform sampler2D t, u;", "texture(t, uv).rg, texture(u, uv).rg")),
         ("s/shadepad.values.toml", values),
     ]);
-    folder.write_picture("s/red.png", 1, &[RED]);
-    folder.write_picture("s/green.png", 1, &[GREEN]);
+    folder.write_image("s/red.png", 1, &[RED]);
+    folder.write_image("s/green.png", 1, &[GREEN]);
     folder.render("s").has(0, 0, &[1.0, 0.0, 0.0, 1.0]);
     folder.render("s/shadepad.toml --texture u=s/red.png").has(0, 0, &[1.0, 0.0, 1.0, 0.0]);
 }
 
 #[test]
-fn wiring_lies_over_the_sketch_and_under_a_picture_from_the_command_line() {
+fn wiring_lies_over_the_sketch_and_under_an_image_from_the_command_line() {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "textureSize(t, 0), 0, 1"))]);
     folder.write(
         "a.frag.values.toml",
         "format = 1\n[passes.main.wiring]\nt = { builtin = 'small-noise', wrap = 'clamp' }",
     );
     folder.render("a.frag").has(0, 0, &[64.0, 64.0]);
-    folder.write_picture("two.png", 2, &[RED, GREEN]);
+    folder.write_image("two.png", 2, &[RED, GREEN]);
     folder.render("a.frag --texture t=two.png").has(0, 0, &[2.0, 1.0]);
 }
 

@@ -43,10 +43,10 @@ impl Folder {
     }
 
     /// The top row comes first.
-    pub fn write_picture(&self, name: &str, width: u32, pixels: &[[u8; 4]]) {
-        let picture = RgbaImage::from_raw(width, pixels.len() as u32 / width, pixels.concat()).expect("whole rows");
+    pub fn write_image(&self, name: &str, width: u32, pixels: &[[u8; 4]]) {
+        let image = RgbaImage::from_raw(width, pixels.len() as u32 / width, pixels.concat()).expect("whole rows");
         self.write(name, "");
-        picture.save(self.path(name)).expect("a known format");
+        image.save(self.path(name)).expect("a known format");
     }
 
     /// The arguments are split at spaces.
@@ -64,15 +64,15 @@ impl Folder {
     }
 
     /// Renders 4x4 pixels, unless the arguments give a size.
-    pub fn render(&self, arguments: &str) -> Picture {
+    pub fn render(&self, arguments: &str) -> Image {
         self.render_with(arguments, &[])
     }
 
-    pub fn render_with(&self, arguments: &str, environment: &[(&str, &str)]) -> Picture {
+    pub fn render_with(&self, arguments: &str, environment: &[(&str, &str)]) -> Image {
         let size = if arguments.contains("--size") { "" } else { "--size 4x4" };
         Outcome::of(self.command(&format!("render {arguments} {size} -o out.exr")).envs(environment.iter().copied()))
             .succeeds();
-        Picture(image::open(self.path("out.exr")).expect("a picture").into_rgba32f())
+        Image(image::open(self.path("out.exr")).expect("a picture").into_rgba32f())
     }
 }
 
@@ -112,9 +112,9 @@ impl Outcome {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Picture(pub Rgba32FImage);
+pub struct Image(pub Rgba32FImage);
 
-impl Picture {
+impl Image {
     /// Counted from the bottom left.
     pub fn at(&self, x: u32, y: u32) -> [f32; 4] {
         self.0[(x, self.0.height() - 1 - y)].0

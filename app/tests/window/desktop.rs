@@ -12,7 +12,7 @@ use crate::support::{Folder, Outcome};
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 const SIZE: &str = "800x600";
 /// A pixel of the picture, and one of the card that errors put over it.
-pub(crate) const PICTURE: [usize; 2] = [200, 100];
+pub(crate) const IMAGE: [usize; 2] = [200, 100];
 pub(crate) const CARD: [usize; 2] = [22, 530];
 pub(crate) const VALUES: &str = "a.frag.values.toml";
 pub(crate) const CLICK_FIRST_CHECKBOX: &str = "mousemove 612 114 click 1";
@@ -133,7 +133,7 @@ impl<'a> Desktop<'a> {
             has_held = holds(self);
             has_held || !matches!(self.app.0.try_wait(), Ok(None))
         });
-        assert!(has_held, "never saw {what}, but {:?}\n{}", self.pixel(PICTURE), self.log());
+        assert!(has_held, "never saw {what}, but {:?}\n{}", self.pixel(IMAGE), self.log());
     }
 
     #[track_caller]
@@ -144,7 +144,7 @@ impl<'a> Desktop<'a> {
 
     #[track_caller]
     pub(crate) fn shows(&mut self, color: [u8; 4]) {
-        self.wait(&format!("{color:?}"), |desktop| desktop.pixel(PICTURE) == color);
+        self.wait(&format!("{color:?}"), |desktop| desktop.pixel(IMAGE) == color);
     }
 
     #[track_caller]

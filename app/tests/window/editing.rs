@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, PATIENCE, PICTURE, Process, VALUES};
+use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, PATIENCE, Process, VALUES};
 use crate::desktop::{drafts, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
@@ -14,7 +14,7 @@ const BESIDE_EDITOR: [usize; 2] = [420, 300];
 impl Desktop<'_> {
     pub(crate) fn open_editor(&mut self) {
         self.drive("key ctrl+e");
-        self.wait("the editor", |desktop| desktop.pixel(PICTURE) != RED && desktop.pixel(BESIDE_EDITOR) == RED);
+        self.wait("the editor", |desktop| desktop.pixel(IMAGE) != RED && desktop.pixel(BESIDE_EDITOR) == RED);
     }
 
     /// From now on no file can grow past so many bytes, as if the disk were then full.

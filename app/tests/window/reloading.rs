@@ -4,7 +4,7 @@ use crate::desktop::{CARD, CLICK_FIRST_CHECKBOX, Desktop};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 #[test]
-fn saves_change_the_picture_and_a_broken_one_keeps_it() {
+fn saves_change_the_image_and_a_broken_one_keeps_it() {
     let folder = Folder::with(&[("a.frag", &shader("", "1, 0, 0, 1")), ("parts/tint.glsl", "#define TINT 0, 0, 1")]);
     let mut desktop = Desktop::open(&folder, "a.frag");
     desktop.shows(RED);
@@ -24,24 +24,24 @@ fn saves_change_the_picture_and_a_broken_one_keeps_it() {
 }
 
 #[test]
-fn the_manifest_and_its_pictures_are_watched_and_the_rest_runs_without_one() {
+fn the_manifest_and_its_images_are_watched_and_the_rest_runs_without_one() {
     let manifest = |file: &str| format!("format = 1\n[[pass]]\nfragment = 'a.frag'\ntextures.t = '{file}'");
-    let picture = |blue: u32| shader("uniform sampler2D t;", &format!("texture(t, uv).rg, {blue}, 1"));
-    let folder = Folder::with(&[("shadepad.toml", &manifest("a.png")), ("a.frag", &picture(0))]);
-    folder.write_picture("a.png", 1, &[RED]);
+    let image = |blue: u32| shader("uniform sampler2D t;", &format!("texture(t, uv).rg, {blue}, 1"));
+    let folder = Folder::with(&[("shadepad.toml", &manifest("a.png")), ("a.frag", &image(0))]);
+    folder.write_image("a.png", 1, &[RED]);
     let mut desktop = Desktop::open(&folder, ".");
     desktop.shows(RED);
-    folder.write_picture("a.png", 1, &[GREEN]);
+    folder.write_image("a.png", 1, &[GREEN]);
     desktop.shows(GREEN);
 
     folder.write("a.png", "no picture");
     desktop.shows_error_over(GREEN, "a.png: cannot be read");
-    folder.write("a.frag", picture(1));
+    folder.write("a.frag", image(1));
     desktop.shows([0, 255, 255, 255]);
 
     folder.write("shadepad.toml", manifest("later.png"));
     desktop.wait("the missing file named", |desktop| desktop.log().contains("later.png: there is no such file"));
-    folder.write_picture("later.png", 1, &[RED]);
+    folder.write_image("later.png", 1, &[RED]);
     desktop.shows([255, 0, 255, 255]);
 }
 
@@ -86,7 +86,7 @@ fn a_seed_runs_again_only_when_its_own_code_changes() {
 }
 
 #[test]
-fn a_paused_picture_follows_edits_and_saves_as_a_still() {
+fn a_paused_image_follows_edits_and_saves_as_a_still() {
     let code = |red: u32| shader("uniform int u_frame;", &format!("{red}, u_frame > 0, 0, 1"));
     let folder = Folder::with(&[("a.frag", &code(0))]);
     let mut desktop = Desktop::open(&folder, "a.frag --no-ui");

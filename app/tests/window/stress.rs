@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, PICTURE, VALUES, fake, hidden_files};
+use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, VALUES, fake, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 /// Red is a slider, green is where the picture was dragged to, and blue is given.
@@ -18,7 +18,7 @@ impl Desktop<'_> {
     /// Drags on the picture, and then the slider to its end, and resizes the window while each is held.
     fn resize_and_drag(&mut self) {
         self.drive("mousemove 50 60 mousedown 1");
-        self.wait("the press", |desktop| desktop.pixel(PICTURE)[1] == 50);
+        self.wait("the press", |desktop| desktop.pixel(IMAGE)[1] == 50);
         for step in 1..=10 {
             self.drive(&format!(
                 "windowsize {} {} mousemove {} 60",
@@ -27,11 +27,11 @@ impl Desktop<'_> {
                 50 + 15 * step
             ));
         }
-        self.wait("the drag", |desktop| desktop.pixel(PICTURE)[1] == 200);
+        self.wait("the drag", |desktop| desktop.pixel(IMAGE)[1] == 200);
         self.drive("mouseup 1 windowsize 800 600");
         self.wait("the whole window", |desktop| desktop.pixel([20, 550])[1] == 200);
         self.drive("mousemove 660 114 mousedown 1");
-        self.wait("the slider move", |desktop| desktop.pixel(PICTURE)[0] > 0);
+        self.wait("the slider move", |desktop| desktop.pixel(IMAGE)[0] > 0);
         for step in 1..=10 {
             self.drive(&format!("windowsize 800 {} mousemove {} 114", 500 + 10 * step, 660 + 10 * step));
         }
@@ -77,7 +77,7 @@ fn an_export_is_of_its_moment_however_the_window_is_resized_dragged_and_edited()
     // The export cannot end while that file is there.
     fake(&folder, "ffmpeg", "touch begun; while [ -e hold ]; do sleep 0.05; done; PATH=${PATH#*:}; exec ffmpeg \"$@\"");
     let mut desktop = Desktop::open(&folder, "a.frag");
-    desktop.wait("the picture", |desktop| matches!(desktop.pixel(PICTURE), [0, 0, 60..=255, _]));
+    desktop.wait("the picture", |desktop| matches!(desktop.pixel(IMAGE), [0, 0, 60..=255, _]));
     desktop.export();
     desktop.wait("the export begin", |_| folder.path("begun").exists());
     folder.write("a.frag", code("1"));

@@ -1,7 +1,7 @@
 //! The pointer, the keyboard, file dialogs and the layout.
 
 use crate::desktop::fake;
-use crate::desktop::{Desktop, PICTURE};
+use crate::desktop::{Desktop, IMAGE};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 #[test]
@@ -47,12 +47,12 @@ fn only_movement_with_a_button_held_turns_the_camera() {
 }
 
 #[test]
-fn a_thumbnail_shows_its_picture_and_takes_another_by_dialog() {
+fn a_thumbnail_shows_its_image_and_takes_another_by_dialog() {
     let code = shader("uniform float spare; uniform sampler2D t;", "texture(t, uv)");
     let folder = Folder::with(&[("a.frag", &code)]);
     fake(&folder, "zenity", "echo green.png");
-    folder.write_picture("red.png", 1, &[RED]);
-    folder.write_picture("green.png", 1, &[GREEN]);
+    folder.write_image("red.png", 1, &[RED]);
+    folder.write_image("green.png", 1, &[GREEN]);
     let mut desktop = Desktop::open(&folder, "a.frag --texture t=red.png");
     desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 185]) == RED);
     let lit_choice = [564, 440];
@@ -76,7 +76,7 @@ fn a_mesh_joins_a_single_shader_and_leaves_any_other_sketch_playing() {
     let mut desktop = Desktop::open(&folder, "a.frag --no-ui");
     desktop.shows(RED);
     desktop.drive("key ctrl+o");
-    desktop.wait("the mesh", |desktop| desktop.pixel(PICTURE) == [0, 0, 0, 255] && desktop.pixel([400, 450]) == RED);
+    desktop.wait("the mesh", |desktop| desktop.pixel(IMAGE) == [0, 0, 0, 255] && desktop.pixel([400, 450]) == RED);
     drop(desktop);
 
     let mut desktop = Desktop::open(&folder, "toy.frag --no-ui");
@@ -88,7 +88,7 @@ fn a_mesh_joins_a_single_shader_and_leaves_any_other_sketch_playing() {
 }
 
 #[test]
-fn a_narrow_window_keeps_its_width_for_the_picture() {
+fn a_narrow_window_keeps_its_width_for_the_image() {
     let folder = Folder::with(&[("a.frag", &shader("", "u_resolution.x == 300.0, u_resolution.x != 300.0, 0, 1"))]);
     let mut desktop = Desktop::open(&folder, "a.frag");
     desktop.shows(GREEN);

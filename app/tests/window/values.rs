@@ -82,7 +82,7 @@ fn a_renamed_folder_keeps_its_values_and_the_old_one_stays_gone() {
 fn a_copy_keeps_the_images_and_values_that_the_command_line_gave() {
     let code = shader("uniform sampler2D photo; uniform float blue;", "0, texture(photo, uv).g, blue, 1");
     let folder = Folder::with(&[("home/it/a.frag", &code)]);
-    folder.write_picture("home/green.png", 1, &[GREEN]);
+    folder.write_image("home/green.png", 1, &[GREEN]);
     let mut desktop = Desktop::open(&folder, "home/it/a.frag --texture photo=home/green.png --set blue=1");
     desktop.shows([0, 255, 255, 255]);
     desktop.drive("key ctrl+e ctrl+shift+s ctrl+a b Return");

@@ -7,6 +7,7 @@ mod constants;
 mod entry;
 mod handles;
 mod helpers;
+mod hoist_uniforms;
 mod image_access;
 mod images;
 mod locals;
@@ -17,7 +18,6 @@ mod returns;
 mod selectors;
 mod sequence;
 pub(crate) mod spelling;
-mod steady;
 mod stored;
 mod stores;
 mod switches;
@@ -72,7 +72,7 @@ pub(crate) fn lower(
     // After `handles`, so that no sampler is copied into a variable.
     tables::run(pass);
     parameters::run(pass);
-    steady::run(pass, &analysis.reaches);
+    hoist_uniforms::run(pass, &analysis.reaches);
     entry::run(pass, analysis);
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.

@@ -10,7 +10,7 @@ use super::places::range_of;
 use super::texts::Texts;
 use crate::assist::fix_label;
 use crate::dialect::{self, Request};
-use crate::fault::contain;
+use crate::error::catch_panic;
 use crate::files::Files;
 use crate::plan::Plan;
 
@@ -83,7 +83,7 @@ fn check(request: &Request) -> Vec<Diagnostic> {
     let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
     let mut problems = Vec::new();
     let checked =
-        contain(|| dialect::open(request, &mut files).map(|sketch| Plan::new(sketch, &mut files, &mut problems)));
+        catch_panic(|| dialect::open(request, &mut files).map(|sketch| Plan::new(sketch, &mut files, &mut problems)));
     problems.extend(checked.flatten().err().map(Diagnostic::from));
     problems
 }

@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::options::Reading;
-use crate::fault::{Fault, Result, contain};
+use crate::error::{Error, Result, catch_panic};
 use crate::threads;
 use abilities::Abilities;
 use diagnostics::Published;
@@ -47,7 +47,7 @@ impl Lsp {
             is_stale: false,
         };
         let served = server.serve(&messages);
-        served.map_err(|error| Fault::new(format!("the connection to the editor failed: {error}")))?;
+        served.map_err(|error| Error::new(format!("the connection to the editor failed: {error}")))?;
         Ok(if server.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
@@ -126,7 +126,7 @@ impl Server {
                 (self.phase, self.is_stale) = (Phase::ShutDown, false);
                 Ok(Value::Null)
             }
-            (Phase::Serving, _) => contain(|| self.answer(&method, params))
+            (Phase::Serving, _) => catch_panic(|| self.answer(&method, params))
                 .unwrap_or_else(|panic| Err((ErrorCode::InternalError, panic.message().into()))),
             (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has been shut down".into())),
         };

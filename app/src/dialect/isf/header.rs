@@ -9,7 +9,7 @@ use super::PRELUDE;
 use crate::dialect::clues::is_name;
 use crate::dialect::loose::{Document, Loose};
 use crate::dialect::skim::Skim;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::sketch::{Formula, Hints, Size, Style};
 
 const PASS_LIMIT: usize = 256;
@@ -108,7 +108,7 @@ impl Header {
 
     fn add_pass(&mut self, document: &Document, entry: Loose) -> Result<()> {
         if self.passes.len() == PASS_LIMIT {
-            return Err(Fault::new(format!("there may be at most {PASS_LIMIT} passes")).at(document.place("PASSES")));
+            return Err(Error::new(format!("there may be at most {PASS_LIMIT} passes")).at(document.place("PASSES")));
         }
         let mut index = None;
         if let Some(name) = entry.get("TARGET").text().filter(|name| !name.is_empty()) {
@@ -128,15 +128,15 @@ impl Header {
         let imports = self.imports.iter().map(|import| &import.name);
         let (declared, mut seen) = (Skim::new([PRELUDE]).globals(), HashSet::new());
         for name in inputs.chain(imports).chain(self.buffers.iter().map(|buffer| &buffer.name)) {
-            let fault = |complaint: &str| Fault::new(format!("`{name}` {complaint}")).at(document.place(name));
+            let error = |complaint: &str| Error::new(format!("`{name}` {complaint}")).at(document.place(name));
             if !is_name(name) {
-                return Err(fault("cannot be a name in GLSL").hint("use letters, digits and `_`"));
+                return Err(error("cannot be a name in GLSL").hint("use letters, digits and `_`"));
             }
             if declared.contains(name.as_str()) {
-                return Err(fault("is a name that the host declares"));
+                return Err(error("is a name that the host declares"));
             }
             if !seen.insert(name) {
-                return Err(fault("names more than one input, picture or target"));
+                return Err(error("names more than one input, picture or target"));
             }
         }
         Ok(())
@@ -145,12 +145,12 @@ impl Header {
 
 fn port(document: &Document, entry: Loose) -> Result<Port> {
     let name = entry.get("NAME").text();
-    let name = name.ok_or_else(|| Fault::new("an input has no `NAME`").at(document.place("INPUTS")))?;
+    let name = name.ok_or_else(|| Error::new("an input has no `NAME`").at(document.place("INPUTS")))?;
     let written = entry.get("TYPE").text();
-    let written = written.ok_or_else(|| Fault::new(format!("`{name}` has no `TYPE`")).at(document.place(&name)))?;
+    let written = written.ok_or_else(|| Error::new(format!("`{name}` has no `TYPE`")).at(document.place(&name)))?;
     let (ty, kind) = TYPES.into_iter().find(|(ty, _)| ty.eq_ignore_ascii_case(&written)).ok_or_else(|| {
-        let fault = Fault::new(format!("ISF has no type of input `{written}`"));
-        fault.at(document.place(&written)).suggest(&written, TYPES.map(|(ty, _)| ty))
+        let error = Error::new(format!("ISF has no type of input `{written}`"));
+        error.at(document.place(&written)).suggest(&written, TYPES.map(|(ty, _)| ty))
     })?;
     let width = entry.get("MAX").number().unwrap_or(USUAL_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
     Ok(Port { name, kind, hints: hints(ty, entry), width })
@@ -191,8 +191,8 @@ fn imports(document: &Document) -> Result<Vec<Import>> {
     let listed = imported.items().map(|entry| (entry.get("NAME").text().unwrap_or_default(), entry));
     let import = |(name, entry): (String, Loose)| {
         let paths = entry.get("PATH").texts();
-        let fault = || Fault::new(format!("the picture `{name}` has no `PATH`")).at(document.place(&name));
-        let origin = document.place(paths.first().ok_or_else(fault)?);
+        let error = || Error::new(format!("the picture `{name}` has no `PATH`")).at(document.place(&name));
+        let origin = document.place(paths.first().ok_or_else(error)?);
         let is_cube = entry.get("TYPE").text().is_some_and(|ty| ty.eq_ignore_ascii_case("cube"));
         Ok(Import { name, paths, is_cube, origin })
     };
@@ -206,8 +206,8 @@ fn buffer(document: &Document, name: String, pass: Loose) -> Result<Buffer> {
     let entries = || [pass].into_iter().chain(described);
     let extent = |key: &str, usual: Formula| {
         entries().find_map(|entry| entry.get(key).text()).map_or(Ok(usual), |text| {
-            let fault = |cause| Fault::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
-            Formula::parse(&text).map_err(|cause| fault(cause).at(document.place(&text)))
+            let error = |cause| Error::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
+            Formula::parse(&text).map_err(|cause| error(cause).at(document.place(&text)))
         })
     };
     Ok(Buffer {

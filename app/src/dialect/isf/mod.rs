@@ -9,11 +9,10 @@ use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
 use super::{Request, parts, stage_of};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::sketch::{
-    Content, Draw, Feed, Format, Generated, Geometry, Input, Layout, Pass, Picture, Schedule, Sketch, Target, Work,
-    Wrap,
+    Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Layout, Pass, Schedule, Sketch, Target, Work, Wrap,
 };
 use header::{Buffer, Header, Import, Kind};
 
@@ -92,39 +91,39 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
                 sketch.hints.insert(port.name.clone(), port.hints.clone());
                 continue;
             }
-            Kind::Image => companions.next().map(|path| picture(path)).transpose()?.or(stand_ins.next()),
-            Kind::Spectrum => Some(Input::sound(Layout::Spectrum(port.width), None)),
-            Kind::Waveform => Some(Input::sound(Layout::Waveform(port.width), None)),
+            Kind::Image => companions.next().map(|path| image(path)).transpose()?.or(stand_ins.next()),
+            Kind::Spectrum => Some(Input::audio(Layout::Spectrum(port.width), None)),
+            Kind::Waveform => Some(Input::audio(Layout::Waveform(port.width), None)),
         };
         sketch.inputs.extend(input.map(|input| (port.name.clone(), parts::linear(input, Wrap::Clamp))));
     }
     let folder = files::folder_of(&request.path);
     sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
-    companions.next().map_or(Ok(()), |extra| Err(Fault::in_file(extra, "the shader has no image input left for it")))
+    companions.next().map_or(Ok(()), |extra| Err(Error::in_file(extra, "the shader has no image input left for it")))
 }
 
 /// Hosts draw a filter at the size of its picture, and many shaders count on that when they read it by the pixel.
 fn fit_to_screen(sketch: &mut Sketch, name: &str) {
     let Some(input) = sketch.inputs.get_mut(name) else { return };
     let fitted = format!("<fitted {name}>");
-    let picture = std::mem::replace(input, Input::target(&fitted));
+    let image = std::mem::replace(input, Input::target(&fitted));
 
     let shader = Shader::new(Stage::Fragment, Source::new("<ISF picture>", include_str!("fit.glsl")));
     let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
     pass.schedule = Schedule::Once;
     pass.feed(FEEDS);
-    pass.inputs.insert("picture".into(), Input { sampling: picture.sampling.with_mipmaps(), ..picture });
+    pass.inputs.insert("picture".into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.push(pass);
     sketch.targets.push(parts::target(fitted, Format::RGBA16F));
 }
 
-fn picture(path: &Path) -> Result<Input> {
-    parts::media(path).ok_or_else(|| Fault::in_file(path, "is not a picture"))
+fn image(path: &Path) -> Result<Input> {
+    parts::media(path).ok_or_else(|| Error::in_file(path, "is not a picture"))
 }
 
 fn imported(import: &Import, folder: &Path) -> Input {
     let files = import.paths.iter().map(|path| files::resolve(folder, path)).collect();
-    let input = Input::new(Content::Picture(Picture { files, ..Picture::default() }));
+    let input = Input::new(Content::Image(Image { files, ..Image::default() }));
     Input { origin: Some(import.origin.clone()), ..parts::linear(input, Wrap::Clamp) }
 }
 

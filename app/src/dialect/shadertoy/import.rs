@@ -10,7 +10,7 @@ use super::project::{Channel, Project, Reads, Tab};
 use super::{CHANNELS, CUBE_SIZE, Hook, stock};
 use crate::dialect::Request;
 use crate::dialect::folder::MEDIA_FOLDER;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{self, Files};
 use crate::sketch::{Filter, Wrap, manifest};
 
@@ -47,8 +47,7 @@ fn used_channels<'a>(project: &Project, tab: &'a Tab) -> impl Iterator<Item = &'
     // A macro can paste a number to `iChannel`, and an included file can mention any channel.
     let may_use_any =
         ["iChannel", "iChannelResolution", "iChannelTime", "include"].iter().any(|it| names.contains(*it));
-    let is_heard =
-        |channel: &Channel| matches!(&channel.reads, Reads::Stock(path) if !files::is_picture(path.as_ref()));
+    let is_heard = |channel: &Channel| matches!(&channel.reads, Reads::Stock(path) if !files::is_image(path.as_ref()));
     let channels = CHANNELS.into_iter().zip(&tab.channels);
     channels.filter(move |(name, channel)| may_use_any || names.contains(*name) || is_heard(channel)).map(|it| it.1)
 }
@@ -103,7 +102,7 @@ fn texture(channel: &Channel) -> Vec<String> {
         ViewDimension::D3 => keys.push(text("kind", "volume")),
         _ => {}
     }
-    if matches!(&channel.reads, Reads::Stock(path) if files::is_sound(path.as_ref())) {
+    if matches!(&channel.reads, Reads::Stock(path) if files::is_audio(path.as_ref())) {
         return keys;
     }
     if matches!(channel.reads, Reads::Tab(_) | Reads::Stock(_) | Reads::Video | Reads::Webcam) {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use shaderc_core::Source;
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::places::{byte_at, place};
 
 /// A project, or a wrapper around one or several.
@@ -145,15 +145,15 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<Document>> {
             Some(reply) => format!("this is no project but an error reply from Shadertoy: {reply}"),
             None => "this is no Shadertoy project: it has no `renderpass`".into(),
         };
-        return Err(Fault::new(message).at(place(source, 0..0)));
+        return Err(Error::new(message).at(place(source, 0..0)));
     }
     Ok(projects)
 }
 
-fn malformed(source: &Source, error: &serde_json::Error) -> Fault {
+fn malformed(source: &Source, error: &serde_json::Error) -> Error {
     // Its columns count bytes.
     let at = byte_at(&source.text, error.line().saturating_sub(1), 0) + error.column().saturating_sub(1);
-    Fault::new(format!("this is not Shadertoy's JSON: {}", cause(error))).at(place(source, at..at + 1))
+    Error::new(format!("this is not Shadertoy's JSON: {}", cause(error))).at(place(source, at..at + 1))
 }
 
 /// The message without its place.

@@ -17,7 +17,7 @@ pub(crate) use stock::stock;
 
 use super::skim::Skim;
 use super::{Request, glsl};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files;
 use crate::sketch::{
     Builtin, Content, Draw, Filter, Format, Generated, Input, Layout, Sampling, Size, Sketch, Stream, Target, Work,
@@ -40,8 +40,8 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     if hook == Hook::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
         sketch.passes.insert(0, pass("sound", Hook::Sound));
     }
-    let pictures = request.companions.iter().cloned().map(Input::file);
-    sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(pictures));
+    let images = request.companions.iter().cloned().map(Input::file);
+    sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(images));
     if hook == Hook::Sound {
         add_scope(&mut sketch);
     }
@@ -105,7 +105,7 @@ fn input(channel: &Channel, request: &Request) -> Input {
     let mut input = match &channel.reads {
         Reads::Nothing => return Input::generated(Generated::Nothing),
         Reads::Keyboard => return Builtin::Keyboard.input(),
-        Reads::Audio => Input::sound(Layout::Shadertoy, None),
+        Reads::Audio => Input::audio(Layout::Shadertoy, None),
         Reads::Webcam => Input::webcam(),
         Reads::Video => Input::generated(Generated::Landscape),
         Reads::Tab(name) => Input::target(name),
@@ -113,8 +113,8 @@ fn input(channel: &Channel, request: &Request) -> Input {
     };
     input.set_flip(channel.flip);
     match &mut input.content {
-        Content::Picture(picture) => picture.red_only = channel.red_only,
-        Content::Stream(Stream::Sound { .. }) => return input,
+        Content::Image(image) => image.red_only = channel.red_only,
+        Content::Stream(Stream::Audio { .. }) => return input,
         _ => {}
     }
     let mipmaps = channel.mipmaps.then_some(Filter::Linear);

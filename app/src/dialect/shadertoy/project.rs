@@ -8,7 +8,7 @@ use shaderc_core::reflect::ViewDimension;
 
 use super::{Hook, json};
 use crate::dialect::Request;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::sketch::{Filter, Wrap};
 
@@ -82,7 +82,7 @@ impl Project {
         let Some(wanted) = &request.project else { return Ok(projects) };
         match projects.iter().position(|project| [&project.id, &project.name].contains(&wanted)) {
             Some(index) => Ok(vec![projects.swap_remove(index)]),
-            None => Err(Fault::in_file(&request.path, format_args!("has no project `{wanted}`"))
+            None => Err(Error::in_file(&request.path, format_args!("has no project `{wanted}`"))
                 .suggest(wanted, projects.iter().flat_map(|project| [project.id.as_str(), &project.name]))),
         }
     }
@@ -91,14 +91,14 @@ impl Project {
     fn new(document: &json::Document, id: String, prefix: &str, path: &Path, text: &str) -> Result<Self> {
         let (mut common, mut named) = (None, Vec::<Named>::new());
         for pass in &document.renderpass {
-            match hook(pass).map_err(|cause| Fault::in_file(path, cause))? {
+            match hook(pass).map_err(|cause| Error::in_file(path, cause))? {
                 Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
                 // Some projects were saved with their tabs twice over.
                 None => common = Some(&pass.code),
             }
         }
         if named.is_empty() {
-            return Err(Fault::in_file(path, "has only a Common tab"));
+            return Err(Error::in_file(path, "has only a Common tab"));
         }
         named.sort_by_key(|tab| tab.hook);
 
@@ -173,7 +173,7 @@ fn channel(input: &json::Input, tabs: &[Named]) -> Channel {
         "volume" => (stock(), ViewDimension::D3),
         "texture" => (stock(), ViewDimension::D2),
         "keyboard" => (Reads::Keyboard, ViewDimension::D2),
-        "music" if files::is_sound(input.path().as_ref()) => (stock(), ViewDimension::D2),
+        "music" if files::is_audio(input.path().as_ref()) => (stock(), ViewDimension::D2),
         "video" if files::is_video(input.path().as_ref()) => (stock(), ViewDimension::D2),
         "music" | "musicstream" | "mic" => (Reads::Audio, ViewDimension::D2),
         "video" => (Reads::Video, ViewDimension::D2),

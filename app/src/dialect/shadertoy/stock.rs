@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use shaderc_core::reflect::ViewDimension;
 
 use crate::files;
-use crate::sketch::{Content, Generated, Input, Layout, Picture};
+use crate::sketch::{Content, Generated, Image, Input, Layout};
 
 /// How the names of the files begin that shaders rely on for more than their looks.
 const STAND_INS: [(&str, Generated); 8] = [
@@ -28,8 +28,8 @@ fn recording(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
 /// The stock picture, music or video at `path` on the site, from the first of the `media` folders that has it.
 pub(crate) fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
     let (names, file) = (file_names(path, shape), Path::new(path));
-    if files::is_sound(file) {
-        return Input::sound(Layout::Shadertoy, recording(path, media));
+    if files::is_audio(file) {
+        return Input::audio(Layout::Shadertoy, recording(path, media));
     } else if files::is_video(file) {
         return recording(path, media).map_or(Input::generated(Generated::Landscape), Input::file);
     }
@@ -40,7 +40,7 @@ pub(crate) fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Inpu
         _ => STAND_INS.iter().find(|(start, _)| names[0].starts_with(start)).map_or(Generated::Stone, |entry| entry.1),
     };
     let files = folder.map(|folder| names.iter().map(|name| folder.join(name)).collect()).unwrap_or_default();
-    Input::new(Content::Picture(Picture { files, stand_in: Some(stand_in), ..Picture::default() }))
+    Input::new(Content::Image(Image { files, stand_in: Some(stand_in), ..Image::default() }))
 }
 
 /// The last part of `path`, which cannot lead out of a folder; for a cube map, followed by its other five faces.

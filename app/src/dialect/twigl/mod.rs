@@ -7,7 +7,7 @@ use shaderc_core::{Shader, Source, Stage};
 use super::clues::Clues;
 use super::skim::Skim;
 use super::{Request, parts};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files;
 use crate::sketch::{Draw, Feed, Format, Input, Pass, Sketch, Work};
 

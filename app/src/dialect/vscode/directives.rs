@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use shaderc_core::{Includes, Location, Source};
 
 use crate::dialect::clues::{Clues, Directive, is_name};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::places::place;
 use crate::sketch::{Filter, Hints, Sampling, Style, Wrap};
@@ -86,7 +86,7 @@ impl Directives {
         for line in Clues::new(&source.text).directives() {
             if is_directive(&line) {
                 let origin = place(&source, line.span.clone());
-                self.obey(&line, &origin).map_err(|fault| fault.at(origin))?;
+                self.obey(&line, &origin).map_err(|error| error.at(origin))?;
                 let blank = |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
                 let blanks: String = source.text[line.span.clone()].bytes().map(blank).collect();
                 self.sources[index].text.replace_range(line.span, &blanks);
@@ -120,7 +120,7 @@ impl Directives {
         let index = name.strip_prefix("iChannel").and_then(|digits| digits.parse().ok());
         let index = index.filter(|&index| index < CHANNELS);
         let index =
-            index.ok_or_else(|| Fault::new(format!("there is no `{name}`, only `iChannel0` to `iChannel9`")))?;
+            index.ok_or_else(|| Error::new(format!("there is no `{name}`, only `iChannel0` to `iChannel9`")))?;
         let sampling = Sampling::new(Filter::Linear, Wrap::Repeat);
         Ok(self.channels.entry(index).or_insert(Channel { address: None, sampling, is_cube: false }))
     }
@@ -151,14 +151,14 @@ fn choose<T: Copy, const N: usize>(what: &str, written: &str, choices: [(&str, T
     found.map(|&(_, value)| value).ok_or_else(|| unknown(what, written, choices.map(|(name, _)| name)))
 }
 
-fn unknown<'a>(what: &str, written: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
-    Fault::new(format!("there is no {what} `{written}`")).suggest(written, known)
+fn unknown<'a>(what: &str, written: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    Error::new(format!("there is no {what} `{written}`")).suggest(written, known)
 }
 
 fn quoted(text: &str) -> Result<&str> {
     let text = text.trim().trim_end_matches(';');
     let inside = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-    inside.ok_or_else(|| Fault::new("expected a value in quotes"))
+    inside.ok_or_else(|| Error::new("expected a value in quotes"))
 }
 
 /// The word that `text` begins with, and the rest.
@@ -173,7 +173,7 @@ fn uniform(text: &str) -> Result<Uniform> {
     let (ty, components) = choose("type of uniform", written, TYPES)?;
     let (name, rest) = split_name(rest);
     if !is_name(name) {
-        return Err(Fault::new(format!("expected a name after `{written}`")));
+        return Err(Error::new(format!("expected a name after `{written}`")));
     }
 
     let mut cursor = Cursor { rest, components };
@@ -220,7 +220,7 @@ impl Cursor<'_> {
         match numbers.len() {
             1 => Ok(numbers.repeat(self.components)),
             count if count == self.components => Ok(numbers),
-            count => Err(Fault::new(format!("expected {} numbers, not {count}", self.components))),
+            count => Err(Error::new(format!("expected {} numbers, not {count}", self.components))),
         }
     }
 
@@ -242,11 +242,11 @@ impl Cursor<'_> {
         if self.eat(sign) { Ok(self) } else { Err(self.expected(&format!("`{sign}`"))) }
     }
 
-    fn expected(&self, what: &str) -> Fault {
-        let fault = match self.rest.trim() {
-            "" => Fault::new(format!("expected {what} at the end of the line")),
-            rest => Fault::new(format!("expected {what} before `{rest}`")),
+    fn expected(&self, what: &str) -> Error {
+        let error = match self.rest.trim() {
+            "" => Error::new(format!("expected {what} at the end of the line")),
+            rest => Error::new(format!("expected {what} before `{rest}`")),
         };
-        fault.hint("the form is `#iUniform float gain = 1.0 in { 0.0, 4.0 } step 0.1`")
+        error.hint("the form is `#iUniform float gain = 1.0 in { 0.0, 4.0 } step 0.1`")
     }
 }

@@ -12,9 +12,9 @@ use super::clues::Clues;
 use super::shadertoy::{self, Hook};
 use super::skim::Skim;
 use super::{Request, glsl, parts};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::sketch::{Content, Draw, Format, Formula, Generated, Geometry, Input, Layout, Pass, Picture, Sketch, Work};
+use crate::sketch::{Content, Draw, Format, Formula, Generated, Geometry, Image, Input, Layout, Pass, Sketch, Work};
 use directives::{Address, Channel, Directives};
 
 const PASS_LIMIT: usize = 64;
@@ -46,8 +46,8 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     stripped.into_iter().for_each(|source| files.substitute(source));
 
     if let Some(pass) = sketch.passes.last_mut() {
-        let pictures = request.companions.iter().cloned().map(Input::file);
-        pass.inputs.extend((0..).map(prelude::channel_name).zip(pictures));
+        let images = request.companions.iter().cloned().map(Input::file);
+        pass.inputs.extend((0..).map(prelude::channel_name).zip(images));
     }
     if is_root_read {
         parts::show_opaque(&mut sketch, &root);
@@ -79,7 +79,7 @@ impl Reader<'_> {
             return Ok(name);
         }
         if self.visited.len() == PASS_LIMIT {
-            return Err(Fault::new(format!("there may be at most {PASS_LIMIT} passes")));
+            return Err(Error::new(format!("there may be at most {PASS_LIMIT} passes")));
         }
         let is_root = self.visited.is_empty();
         self.visited.push(name.clone());
@@ -88,7 +88,7 @@ impl Reader<'_> {
         let mut inputs = Vec::new();
         for (&index, channel) in &directives.channels {
             let Some(address) = &channel.address else { continue };
-            let input = self.input(channel, address, &source).map_err(|fault| fault.at(address.origin.clone()))?;
+            let input = self.input(channel, address, &source).map_err(|error| error.at(address.origin.clone()))?;
             inputs.push((prelude::channel_name(index), input));
         }
         inputs.push(("iKeyboard".into(), Input::new(Content::Keyboard { rows: 4 })));
@@ -107,7 +107,7 @@ impl Reader<'_> {
         self.sketch.hints.extend(directives.uniforms.into_iter().map(|uniform| (uniform.name, uniform.hints)));
         self.stripped.extend(directives.sources);
         if let Some(origin) = directives.first_person {
-            let notice = Fault::new("there are no first-person controls, so `iViewMatrix` stays the identity");
+            let notice = Error::new("there are no first-person controls, so `iViewMatrix` stays the identity");
             self.sketch.notices.push(notice.at(origin).into_warning());
         }
     }
@@ -116,7 +116,7 @@ impl Reader<'_> {
     fn add_vertex_shader(&mut self, pass: &mut Pass, directives: &Directives) -> Result<()> {
         let (Some(address), Work::Draw(draw)) = (&directives.vertex, &mut pass.work) else { return Ok(()) };
         let path = self.locate(address, local_path(&address.text));
-        let vertex = self.files.source(&path).map_err(|fault| fault.at(address.origin.clone()))?;
+        let vertex = self.files.source(&path).map_err(|error| error.at(address.origin.clone()))?;
         let sources = vec![prelude::source(directives, std::slice::from_ref(&vertex)), vertex];
         pass.shaders.insert(0, Shader { stage: Stage::Vertex, sources });
         (draw.geometry, draw.clear) = (Geometry::Vertices(Formula::Number(3.0)), Some(Draw::BLACK));
@@ -127,18 +127,18 @@ impl Reader<'_> {
         let written = local_path(&address.text);
         let input = if written == "self" {
             Input::target(self.visit(reader.clone())?)
-        } else if files::is_sound(Path::new(written)) {
+        } else if files::is_audio(Path::new(written)) {
             let file = Some(self.locate(address, written)).filter(|file| self.files.exists(file));
-            let notice = Fault::new("there is no such file here, so this channel hears the soundtrack");
+            let notice = Error::new("there is no such file here, so this channel hears the soundtrack");
             self.sketch.notices.extend(file.is_none().then(|| notice.at(address.origin.clone()).into_warning()));
-            return Ok(Input { origin: Some(address.origin.clone()), ..Input::sound(Layout::Shadertoy, file) });
+            return Ok(Input { origin: Some(address.origin.clone()), ..Input::audio(Layout::Shadertoy, file) });
         } else if written.contains("://") {
-            let notice = Fault::new("nothing is downloaded, so a generated picture stands in for this one");
+            let notice = Error::new("nothing is downloaded, so a generated picture stands in for this one");
             let notice = notice.at(address.origin.clone()).hint("save it beside the shader, and name the file");
             self.sketch.notices.push(notice.into_warning());
             Input::generated(Generated::Landscape)
         } else if channel.is_cube && written.contains("{}") {
-            Input::new(Content::Picture(Picture { files: self.faces(address, written)?, ..Picture::default() }))
+            Input::new(Content::Image(Image { files: self.faces(address, written)?, ..Image::default() }))
         } else {
             let path = self.locate(address, written);
             let absence = parts::absence(&path, self.files);
@@ -150,7 +150,7 @@ impl Reader<'_> {
 
     fn shader_input(&mut self, path: &Path) -> Result<Input> {
         if !SHADER_EXTENSIONS.contains(&files::extension(path).as_str()) {
-            return Err(Fault::in_file(path, "is no shader, and no kind of picture, sound or video that can be read"));
+            return Err(Error::in_file(path, "is no shader, and no kind of picture, sound or video that can be read"));
         }
         let source = self.files.source(path)?;
         self.visit(source).map(Input::target)
@@ -160,7 +160,7 @@ impl Reader<'_> {
         let sets = FACES.map(|faces| faces.map(|face| self.locate(address, &pattern.replace("{}", face))));
         sets.into_iter().find(|paths| self.files.exists(&paths[0])).map(Vec::from).ok_or_else(|| {
             let names = FACES.map(|faces| faces.join("/")).join(", ");
-            Fault::new(format!("there are no files `{pattern}`")).hint(format!("`{{}}` stands for one of {names}"))
+            Error::new(format!("there are no files `{pattern}`")).hint(format!("`{{}}` stands for one of {names}"))
         })
     }
 

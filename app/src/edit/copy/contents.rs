@@ -14,7 +14,7 @@ use crate::dialect::usage::{Extent, IncludeGraph, Role};
 use crate::dialect::{self, Request};
 use crate::edit::Workspace;
 use crate::edit::stored::Stored;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Files, Texts, built_in};
 use crate::plan::Plan;
 use crate::saved::{Home, Saved};
@@ -186,7 +186,7 @@ impl<'a> Contents<'a> {
         for step in plan.passes() {
             for (texture, input) in step.textures() {
                 let paths = match &input.content {
-                    Content::Picture(picture) => picture.files.as_slice(),
+                    Content::Image(image) => image.files.as_slice(),
                     Content::Stream(Stream::Video { file, .. }) => file.as_slice(),
                     _ => continue,
                 };
@@ -225,9 +225,9 @@ impl<'a> Contents<'a> {
                     continue;
                 }
                 let beside = files::resolve(files::folder_of(&path), &written);
-                let is_media = files::is_picture(&beside)
+                let is_media = files::is_image(&beside)
                     || files::is_video(&beside)
-                    || files::is_sound(&beside)
+                    || files::is_audio(&beside)
                     || files::is_mesh(&beside);
                 let is_wanted = match self.home.excludes(&beside) {
                     true => is_media && !is_built,
@@ -278,7 +278,7 @@ impl Workspace {
             return Ok(Stored::new(Files::default().bytes(file)?, None));
         };
         if changes.iter().any(|(tab, _)| stored.part(*tab).is_none()) {
-            return Err(Fault::in_file(file, "no longer has the tab that was edited"));
+            return Err(Error::in_file(file, "no longer has the tab that was edited"));
         }
         let bytes = if changes.is_empty() { stored.bytes.clone() } else { stored.encode(&stored.text_with(&changes)) };
         Ok(Stored::new(bytes, self.project()))

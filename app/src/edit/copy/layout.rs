@@ -186,7 +186,7 @@ impl<'a> Layout<'a> {
 
     /// An image that is left out needs none, as the values file unbinds its sampler.
     fn needs_placeholder(&self, Reference { target, .. }: &Reference) -> bool {
-        self.contents.left_out.contains(target) && !files::is_picture(target) && !files::is_video(target)
+        self.contents.left_out.contains(target) && !files::is_image(target) && !files::is_video(target)
     }
 
     fn content(&self, file: &Path, entry: &Entry) -> Content {

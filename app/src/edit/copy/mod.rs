@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use crate::dialect::{self, Request};
-use crate::fault::{Fault, Result, contain};
+use crate::error::{Error, Result, catch_panic};
 use crate::files::{self, Files, built_in};
 use crate::plan::{Plan, Programs};
 use crate::saved::{self, Saved};
@@ -106,7 +106,7 @@ impl Workspace {
         };
         let mut new_files = layout.new_files();
         if let Some(path) = layout.file_that_hides_library() {
-            return Err(Fault::in_file(&path, "would take the place of the built-in library; choose another folder"));
+            return Err(Error::in_file(&path, "would take the place of the built-in library; choose another folder"));
         }
 
         let mut request = Request { textures: Vec::new(), soundtrack: None, ..original.request.clone() };
@@ -145,7 +145,7 @@ impl Workspace {
 
     fn copy_target(&self, chosen: &Path) -> Result<PathBuf> {
         if chosen.file_name().is_none() || built_in::contains(chosen) {
-            return Err(Fault::new("the copy needs a name"));
+            return Err(Error::new("the copy needs a name"));
         }
         let mut target = files::absolute(chosen);
         if self.folder().is_none() && target.is_dir() {
@@ -154,7 +154,7 @@ impl Workspace {
             target.set_extension(self.sketch.extension().unwrap_or_default());
         }
         if self.files.contains_key(&files::identity(&target)) && !is_free(&target) {
-            return Err(Fault::in_file(&target, "is a file of this sketch; choose another name"));
+            return Err(Error::in_file(&target, "is a file of this sketch; choose another name"));
         }
         Ok(target)
     }
@@ -195,7 +195,7 @@ fn for_copy(mut saved: Saved, contents: &Contents, layout: &Layout) -> Saved {
 }
 
 fn compiles(request: &Request, mut files: Files) -> bool {
-    let plan = contain(|| {
+    let plan = catch_panic(|| {
         let sketch = dialect::open(request, &mut files).ok()?;
         Plan::unvalidated(sketch, &mut files, &mut Programs::default(), &mut Vec::new())
     });

@@ -60,9 +60,9 @@ pub(crate) enum Command {
     ChooseExport,
     /// Puts a path into the export's dialog.
     UseExportPath(PathBuf),
-    ChoosePicture(Sampler),
+    ChooseImage(Sampler),
     /// `None` goes back to what the sketch binds.
-    BindPicture(Sampler, Option<PathBuf>),
+    BindImage(Sampler, Option<PathBuf>),
     /// What it leaves open stays as it was chosen before.
     Wire(Sampler, Wiring),
     ChooseMedia,

@@ -3,7 +3,7 @@
 use egui::{Color32, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use crate::control::midi::Bindings;
-use crate::plan::Parameter;
+use crate::plan::Control;
 use crate::player::State;
 use crate::timeline::track_name;
 use crate::ui::command::timeline::Action;
@@ -28,13 +28,13 @@ pub(super) enum Standing {
 
 impl Standing {
     /// `cursor` is the beat at which a key would be put.
-    pub(super) fn of(parameter: &Parameter, state: &State, cursor: f64) -> Self {
-        let count = if state.timeline.may_move(parameter) { parameter.default.len() } else { 0 };
-        let tracks = Vec::from_iter((0..count).filter_map(|index| state.timeline.track(parameter, index)));
+    pub(super) fn of(control: &Control, state: &State, cursor: f64) -> Self {
+        let count = if state.timeline.may_move(control) { control.default.len() } else { 0 };
+        let tracks = Vec::from_iter((0..count).filter_map(|index| state.timeline.track(control, index)));
         match tracks.is_empty() {
-            true if state.values.tweaked(parameter).is_some() => Self::Tweaked,
+            true if state.values.tweaked(control).is_some() => Self::Tweaked,
             true => Self::Default,
-            false if state.seized.contains(&parameter.name) => Self::Seized,
+            false if state.overridden.contains(&control.name) => Self::Seized,
             false if tracks.iter().all(|track| track.key(cursor).is_some()) => Self::AtKey,
             false => Self::Keyed,
         }
@@ -79,16 +79,10 @@ pub(super) fn key_button(ui: &mut Ui, name: &str, standing: Standing, commands: 
     }
 }
 
-pub(super) fn menu(
-    ui: &mut Ui,
-    parameter: &Parameter,
-    standing: Standing,
-    knobs: &Bindings,
-    commands: &mut Vec<Command>,
-) {
+pub(super) fn menu(ui: &mut Ui, control: &Control, standing: Standing, knobs: &Bindings, commands: &mut Vec<Command>) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let mut offer = |ui: &mut Ui, label: &str, command| commands.extend(ui.button(label).clicked().then_some(command));
-    let name = || parameter.name.clone();
+    let name = || control.name.clone();
     offer(ui, "Add a key at the playhead", Command::Timeline(Action::Key(name())));
     if standing == Standing::Seized {
         offer(ui, "Follow the keys again", Command::Timeline(Action::Release(Some(name()))));
@@ -98,7 +92,7 @@ pub(super) fn menu(
     }
     ui.separator();
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-        for track in (0..parameter.default.len().min(MOST_KNOBS)).map(|index| track_name(parameter, index)) {
+        for track in (0..control.default.len().min(MOST_KNOBS)).map(|index| track_name(control, index)) {
             let (label, action) = match knobs.get(&track) {
                 Some(knob) => (format!("Unlearn {track} ({knob})"), remote::Action::Unlearn(track)),
                 None => (format!("MIDI learn {track}"), remote::Action::Learn(Some(track))),

@@ -1,7 +1,7 @@
 //! The inspector's first tab: a control for each uniform, a row for each sampler, and the presets.
 
 mod animation;
-mod parameter;
+mod control;
 mod presets;
 mod sampler_menu;
 mod shapes;

@@ -12,7 +12,7 @@ use crate::ui::widgets::choice;
 const WIDTH: f32 = 220.0;
 const INPUTS: [(&str, Builtin); 3] =
     [("Soundtrack or microphone", Builtin::Audio), ("Keyboard", Builtin::Keyboard), ("Webcam", Builtin::Webcam)];
-const PICTURES: [Generated; 8] = {
+const IMAGES: [Generated; 8] = {
     use Generated::*;
     [Noise, SmallNoise, BlueNoise, Bayer, Font, Stone, Landscape, Nothing]
 };
@@ -30,8 +30,8 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Comman
     all.filter_map(|(label, sampler)| ui.menu_button(label, |ui| choices(ui, plan, &sampler)).inner.flatten()).last()
 }
 
-pub(super) fn title(picture: Generated) -> &'static str {
-    match picture {
+pub(super) fn title(image: Generated) -> &'static str {
+    match image {
         Generated::TestPattern => "Test pattern; drop a picture",
         Generated::Nothing => "Nothing",
         Generated::Noise => "Noise",
@@ -48,7 +48,7 @@ pub(super) fn title(picture: Generated) -> &'static str {
 fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
     let (texture, input) = sampler.find(plan)?;
     ui.set_max_width(WIDTH);
-    let file = ui.button("Picture, video or sound file…").clicked().then(|| Command::ChoosePicture(sampler.clone()));
+    let file = ui.button("Picture, video or sound file…").clicked().then(|| Command::ChooseImage(sampler.clone()));
     let parts = [
         is_plain(texture).then(|| builtins(ui, input)).flatten(),
         targets(ui, plan, texture, input),
@@ -63,13 +63,13 @@ fn builtins(ui: &mut Ui, input: &Input) -> Option<Wiring> {
         let clicked = items.iter().filter(|(label, builtin)| ui.selectable_label(is_read(builtin), *label).clicked());
         clicked.last().map(|&(_, builtin)| Wiring { builtin: Some(builtin), ..Wiring::default() })
     };
-    let pictures = PICTURES.map(|picture| (title(picture), Builtin::Generated(picture)));
-    ui.menu_button("Built-in picture", |ui| list(ui, &pictures)).inner.flatten().or(list(ui, &INPUTS))
+    let images = IMAGES.map(|image| (title(image), Builtin::Generated(image)));
+    ui.menu_button("Built-in picture", |ui| list(ui, &images)).inner.flatten().or(list(ui, &INPUTS))
 }
 
 fn targets(ui: &mut Ui, plan: &Plan, texture: &Texture, input: &Input) -> Option<Wiring> {
-    let fitting = plan.surfaces.iter().filter(|surface| surface.fits(texture) && is_users(&surface.name));
-    let mut names = fitting.map(|surface| &surface.name).peekable();
+    let fitting = plan.targets.iter().filter(|desc| desc.fits(texture) && is_users(&desc.name));
+    let mut names = fitting.map(|desc| &desc.name).peekable();
     names.peek()?;
     ui.label(theme::section("What passes draw"));
     let is_read = |name: &String| matches!(&input.content, Content::Target(read) if read == name);

@@ -49,7 +49,7 @@ pub(super) fn show(
 pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
     rows(plan)
         .into_iter()
-        .find(|row| matches!(row.input.content, Content::Picture(_) | Content::Stream(Stream::Video { .. })))
+        .find(|row| matches!(row.input.content, Content::Image(_) | Content::Stream(Stream::Video { .. })))
         .map(|row| row.sampler)
 }
 
@@ -102,7 +102,7 @@ fn sampler(
         commands.extend(menu.and_then(|menu| menu.inner));
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let removal = Command::BindPicture(row.sampler.clone(), None);
+            let removal = Command::BindImage(row.sampler.clone(), None);
             let is_chosen = request.texture_choices().any(|choice| row.sampler.is_chosen_by(choice))
                 || row.sampler.keys().any(|key| request.wiring.contains_key(&key));
             if is_chosen && icon_button(ui, Icon::Reset, REMOVAL).on_hover_text(REMOVAL).clicked() {
@@ -129,14 +129,14 @@ fn describe(content: &Content) -> String {
     match content {
         Content::Target(name) => format!("Reads {name}"),
         Content::Keyboard { .. } => "Keyboard".into(),
-        Content::Stream(Stream::Sound { file: Some(file), .. } | Stream::Video { file: Some(file), .. }) => {
+        Content::Stream(Stream::Audio { file: Some(file), .. } | Stream::Video { file: Some(file), .. }) => {
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
-        Content::Stream(Stream::Sound { .. }) => "The soundtrack or the microphone".into(),
+        Content::Stream(Stream::Audio { .. }) => "The soundtrack or the microphone".into(),
         Content::Stream(Stream::Video { .. }) => "The webcam, once it is on in Inputs".into(),
-        Content::Picture(picture) => match (picture.files.first(), picture.generated) {
+        Content::Image(image) => match (image.files.first(), image.generated) {
             (Some(file), _) => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            (None, _) if picture.stand_in.is_some() => "Stand-in".into(),
+            (None, _) if image.stand_in.is_some() => "Stand-in".into(),
             (None, generated) => sampler_menu::title(generated).into(),
         },
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 
 #[derive(Default)]
 pub(super) struct Branch<'a> {
@@ -16,25 +16,25 @@ pub(super) struct Branch<'a> {
 
 pub(super) enum Node<'a> {
     /// With the last part of its name.
-    Leaf(&'a str, &'a Parameter),
+    Leaf(&'a str, &'a Control),
     Branch(Branch<'a>),
 }
 
 /// In order of appearance, but with the groups below all else.
 pub(super) fn arrange(plan: &Plan) -> Branch<'_> {
     let (mut root, mut groups) = (Branch::default(), Branch { holds_groups: true, ..Branch::default() });
-    for parameter in plan.parameters.iter().filter(|parameter| parameter.has_control) {
-        let mut branch = match &parameter.hints.group {
+    for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+        let mut branch = match &control.hints.group {
             Some(group) => groups.branch(group),
-            None => parameter.block.iter().fold(&mut root, |root, block| root.branch(block)),
+            None => control.block.iter().fold(&mut root, |root, block| root.branch(block)),
         };
-        let mut rest = parameter.name.as_str();
+        let mut rest = control.name.as_str();
         // An index keeps its bracket, and a member loses its dot.
         while let Some(end) = rest[1..].find(['.', '[']).map(|end| end + 1) {
             branch = branch.branch(&rest[..end]);
             rest = rest[end..].trim_start_matches('.');
         }
-        branch.children.push(Node::Leaf(rest, parameter));
+        branch.children.push(Node::Leaf(rest, control));
     }
     root.children.append(&mut groups.children);
     root

@@ -3,9 +3,9 @@
 use egui::{Align, CollapsingHeader, Layout, RichText, Ui};
 
 use super::animation::{self, Standing};
-use super::parameter::{self, Change};
+use super::control::{self, Change};
 use super::tree::{self, Branch, Node};
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 use crate::player::State;
 use crate::ui::command::{Command, Tweak, timeline};
 use crate::ui::session::Tweaks;
@@ -50,7 +50,7 @@ impl Uniforms<'_> {
         let mut is_changed = false;
         for (index, node) in parent.children.iter().enumerate() {
             is_changed |= match node {
-                Node::Leaf(title, parameter) => self.control(ui, title, parameter),
+                Node::Leaf(title, control) => self.control(ui, title, control),
                 Node::Branch(inner) => {
                     let is_open = inner.leaf_count() <= MOST_UNFOLDED && (index < 2 || !inner.title.starts_with('['));
                     let header = CollapsingHeader::new(inner.title).id_salt((inner.title, inner.is_group));
@@ -62,20 +62,20 @@ impl Uniforms<'_> {
         is_changed
     }
 
-    fn control(&mut self, ui: &mut Ui, title: &str, parameter: &Parameter) -> bool {
-        let (standing, value) = (Standing::of(parameter, self.state, self.cursor), self.state.value(parameter));
-        let show = |ui: &mut Ui| parameter::show(ui, title, parameter, value, standing, self.commands);
-        let row = ui.push_id(&parameter.name, |ui| if_near(ui, show).flatten());
+    fn control(&mut self, ui: &mut Ui, title: &str, control: &Control) -> bool {
+        let (standing, value) = (Standing::of(control, self.state, self.cursor), self.state.value(control));
+        let show = |ui: &mut Ui| control::show(ui, title, control, value, standing, self.commands);
+        let row = ui.push_id(&control.name, |ui| if_near(ui, show).flatten());
         let knobs = self.tweaks.knobs();
-        row.response.container_context_menu(|ui| animation::menu(ui, parameter, standing, knobs, self.commands));
+        row.response.container_context_menu(|ui| animation::menu(ui, control, standing, knobs, self.commands));
         // Sliders answer to any button, but the one that opens the menu must not move them.
         let is_for_menu = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
         match row.inner.filter(|_| !is_for_menu) {
-            Some(Change::Set(new)) => self.state.seize(parameter, new),
+            Some(Change::Set(new)) => self.state.set_override(control, new),
             Some(Change::Reset) if standing == Standing::Seized => {
-                self.commands.push(Command::Timeline(timeline::Action::Release(Some(parameter.name.clone()))));
+                self.commands.push(Command::Timeline(timeline::Action::Release(Some(control.name.clone()))));
             }
-            Some(Change::Reset) => self.state.values.reset(parameter),
+            Some(Change::Reset) => self.state.values.reset(control),
             None => return false,
         }
         true

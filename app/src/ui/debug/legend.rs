@@ -18,13 +18,13 @@ const BAR_HEIGHT: f32 = 10.0;
 
 pub(super) fn show(
     context: &Context,
-    picture: Rect,
+    image: Rect,
     painting: &Painting,
     plan: &Plan,
     waiting: &str,
     commands: &mut Vec<Command>,
 ) {
-    card(context, picture, |ui| {
+    card(context, image, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 3.0;
         ends(ui, theme::ROW_HEIGHT, RichText::new(title(painting, plan)).color(theme::BRIGHT), |ui| {
@@ -34,13 +34,13 @@ pub(super) fn show(
     });
 }
 
-pub(super) fn remark(context: &Context, picture: Rect, text: &str) {
-    card(context, picture, |ui| _ = ui.add(Label::new(note(text).color(theme::WARNING)).extend()));
+pub(super) fn remark(context: &Context, image: Rect, text: &str) {
+    card(context, image, |ui| _ = ui.add(Label::new(note(text).color(theme::WARNING)).extend()));
 }
 
-fn card(context: &Context, picture: Rect, content: impl FnOnce(&mut Ui)) {
+fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
     let area = Area::new(Id::unique("legend")).pivot(Align2::RIGHT_BOTTOM).order(egui::Order::Foreground);
-    area.fixed_pos(picture.right_bottom() - vec2(MARGIN, MARGIN)).show(context, |ui| {
+    area.fixed_pos(image.right_bottom() - vec2(MARGIN, MARGIN)).show(context, |ui| {
         theme::card(theme::LINE).inner_margin(vec2(10.0, 6.0)).show(ui, content);
     });
 }

@@ -17,7 +17,7 @@ use super::playback::Playback;
 use super::stage::{Annotations, Stage};
 use crate::plan::{Plan, Step};
 use crate::player::Player;
-use crate::sketch::Lens;
+use crate::sketch::DebugView;
 use finding::Finding;
 use painting::Painting;
 
@@ -122,7 +122,7 @@ impl Debugger {
             return None;
         }
         let Some(probe) = &self.probe else { return Some(ProbeNews { traced: None, entrance: None }) };
-        let pass = probe.step().lens.as_ref().map(|lens| lens.pass.clone());
+        let pass = probe.step().debug_view.as_ref().map(|debug_view| debug_view.pass.clone());
         let is_new = std::mem::replace(&mut self.entered, pass) != self.entered;
         Some(ProbeNews {
             traced: Some((&probe.step().program, &probe.trace)),
@@ -135,11 +135,12 @@ impl Debugger {
     }
 
     /// What the next build should have.
-    pub(crate) fn lenses(&self, stage: &Stage) -> Vec<Lens> {
+    pub(crate) fn debug_views(&self, stage: &Stage) -> Vec<DebugView> {
         let painted = self.painting.iter().map(|painting| painting.question.clone());
         let questions = painted.chain(self.is_probing.then_some(Question::Lines));
-        let lens = |question| Some(Lens { pass: self.pass.as_ref()?.0.clone(), question, layer: stage.viewed_layer() });
-        questions.filter_map(lens).collect()
+        let debug_view =
+            |question| Some(DebugView { pass: self.pass.as_ref()?.0.clone(), question, layer: stage.viewed_layer() });
+        questions.filter_map(debug_view).collect()
     }
 
     /// Before a frame: aims the lenses, and tells the stage what to show of them.
@@ -176,11 +177,11 @@ impl Debugger {
         let (traces, Some(plan)) = (playback.take_traces(), playback.player.plan()) else { return false };
         let has_news = !traces.is_empty();
         for finding in traces.into_iter().map(|(step, trace)| Finding::new(&plan, step, trace)) {
-            match (&finding.step().lens, &mut self.painting) {
-                (Some(Lens { question: Question::Lines, .. }), _) if self.is_probing => {
+            match (&finding.step().debug_view, &mut self.painting) {
+                (Some(DebugView { question: Question::Lines, .. }), _) if self.is_probing => {
                     (self.probe, self.has_probe_news) = (Some(finding), true)
                 }
-                (Some(lens), Some(painting)) if painting.is_like(lens) => painting.finding = Some(finding),
+                (Some(debug_view), Some(painting)) if painting.is_like(debug_view) => painting.finding = Some(finding),
                 _ => {}
             }
         }
@@ -193,11 +194,11 @@ impl Debugger {
     }
 
     /// What lies over the picture.
-    pub(crate) fn show_legend(&self, context: &Context, picture: Rect, player: &Player, commands: &mut Vec<Command>) {
+    pub(crate) fn show_legend(&self, context: &Context, image: Rect, player: &Player, commands: &mut Vec<Command>) {
         if let Some((painting, plan)) = self.painting.as_ref().zip(player.plan()) {
-            legend::show(context, picture, painting, &plan, self.waiting(), commands);
+            legend::show(context, image, painting, &plan, self.waiting(), commands);
         } else if self.probe.as_ref().is_some_and(|probe| probe.trace.is_cut_short) {
-            legend::remark(context, picture, "The probe was cut short");
+            legend::remark(context, image, "The probe was cut short");
         }
     }
 

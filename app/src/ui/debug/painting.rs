@@ -9,7 +9,7 @@ use super::finding::{Finding, sites};
 use crate::plan::{Plan, Step};
 use crate::player::Player;
 use crate::render::{Channel, Look, Meaning, Survey, Surveyor};
-use crate::sketch::Lens;
+use crate::sketch::DebugView;
 use crate::ui::stage::{MARKS, Veil};
 
 /// Each grows lighter all the way, so that it reads rightly without its hues.
@@ -60,8 +60,8 @@ impl Painting {
     }
 
     /// Whether it is the same but for its place in the text, which moves with each edit.
-    pub(super) fn is_like(&self, lens: &Lens) -> bool {
-        lens.pass == self.pass && discriminant(&lens.question) == discriminant(&self.question)
+    pub(super) fn is_like(&self, debug_view: &DebugView) -> bool {
+        debug_view.pass == self.pass && discriminant(&debug_view.question) == discriminant(&self.question)
     }
 
     /// Forgets what it has learnt of another pass.
@@ -74,7 +74,7 @@ impl Painting {
 
     /// `None` until a build has it.
     pub(super) fn step<'a>(&self, plan: &'a Plan) -> Option<&'a Step> {
-        plan.steps.iter().find(|step| step.lens.as_ref().is_some_and(|lens| self.is_like(lens)))
+        plan.steps.iter().find(|step| step.debug_view.as_ref().is_some_and(|debug_view| self.is_like(debug_view)))
     }
 
     /// The value that is shown.

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use shaderc_core::{Diagnostic, Fix, Location};
 
 use super::assistant::Topic;
-use super::faults::{self, Faults};
+use super::diagnostic_marks::{self, Diagnostics};
 use super::{Action, Editor};
 use crate::edit::{Address, Document, Selection, Stroke};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::ui::command::Status;
 
 pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
@@ -67,7 +67,7 @@ impl Editor {
             }
             Action::Show(place) => {
                 self.go_to(&place)
-                    .ok_or_else(|| Fault::new(format!("{} is not among the editor's tabs", place.file)))?;
+                    .ok_or_else(|| Error::new(format!("{} is not among the editor's tabs", place.file)))?;
                 self.bring_up();
             }
             Action::Complete => (self.help.wish, self.wants_focus) = (Some(Topic::Completion), true),
@@ -112,7 +112,7 @@ impl Editor {
         let document = &mut self.workspace.documents[index];
         let as_told =
             document.buffer.place(place.line.saturating_sub(1) as usize, place.column.saturating_sub(1) as usize);
-        let caret = faults::find(&document.buffer, place).map_or(as_told, |range| range.start);
+        let caret = diagnostic_marks::find(&document.buffer, place).map_or(as_told, |range| range.start);
         document.buffer.select(Selection::at(caret));
         self.active = Some(document.address.clone());
         self.views.entry(document.address.clone()).or_default().reveal();
@@ -121,12 +121,12 @@ impl Editor {
 
     fn fix_at_caret<'a>(&self, problems: &'a [Diagnostic]) -> Option<&'a Fix> {
         let buffer = &self.workspace.documents[self.front()?].buffer;
-        self.faults(self.front()?, problems).fix_on(buffer.line_of(buffer.selection().caret))
+        self.errors(self.front()?, problems).fix_on(buffer.line_of(buffer.selection().caret))
     }
 
-    pub(super) fn faults<'a>(&self, index: usize, problems: &'a [Diagnostic]) -> Faults<'a> {
+    pub(super) fn errors<'a>(&self, index: usize, problems: &'a [Diagnostic]) -> Diagnostics<'a> {
         let Document { address, buffer, .. } = &self.workspace.documents[index];
-        Faults::new(buffer, problems.iter().filter(|problem| self.is_about(address, problem)))
+        Diagnostics::new(buffer, problems.iter().filter(|problem| self.is_about(address, problem)))
     }
 
     pub(super) fn is_about(&self, address: &Address, problem: &Diagnostic) -> bool {
@@ -135,8 +135,9 @@ impl Editor {
 
     fn fix(&mut self, fix: &Fix) -> Result<()> {
         let document = self.go_to(&fix.location).filter(|document| !document.is_library());
-        let found = document.and_then(|document| Some((faults::find(&document.buffer, &fix.location)?, document)));
-        let (range, document) = found.ok_or_else(|| Fault::new("the line has changed, or cannot be edited"))?;
+        let found =
+            document.and_then(|document| Some((diagnostic_marks::find(&document.buffer, &fix.location)?, document)));
+        let (range, document) = found.ok_or_else(|| Error::new("the line has changed, or cannot be edited"))?;
         document.buffer.replace(range, &document.buffer.with_own_line_ends(&fix.replacement), None);
         self.pace.hurry();
         self.bring_up();

@@ -4,7 +4,7 @@ mod action;
 mod assistant;
 mod code;
 mod completion;
-mod faults;
+mod diagnostic_marks;
 mod find;
 mod help;
 mod pace;
@@ -35,7 +35,7 @@ use wgsl::Wgsl;
 use super::command::editor::Action;
 use crate::build::Build;
 use crate::edit::{Address, Batches, Copied, Document, FolderMove, Original, Stroke, Workspace};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{self, Texts};
 
 /// What is remembered between runs.

@@ -11,7 +11,7 @@ use super::pick::Pinned;
 use super::popups::{context_menu, explain_tuning, show_table, tooltip};
 use super::probe::Readings;
 use super::wgsl::{Beside, Linked, Wgsl};
-use super::{Action, Editor, faults, help};
+use super::{Action, Editor, diagnostic_marks, help};
 use crate::dialect::Request;
 use crate::plan::Plan;
 use crate::ui::command::Command;
@@ -20,7 +20,7 @@ use crate::ui::theme::{self, code};
 
 const LEAST_WIDTH: f32 = 240.0;
 /// What the panel leaves for the picture.
-const LEAST_PICTURE: f32 = 120.0;
+const LEAST_IMAGE: f32 = 120.0;
 /// In less, the WGSL goes under the GLSL.
 const TWO_COLUMNS: f32 = 640.0;
 
@@ -39,7 +39,7 @@ impl Editor {
     /// Takes its share of what is left.
     pub(crate) fn show_beside(&mut self, ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
         let room = ui.available_width();
-        let most = (room - LEAST_PICTURE).max(room / 2.0);
+        let most = (room - LEAST_IMAGE).max(room / 2.0);
         // With the WGSL it has another width, which is not remembered.
         let (id, width) = match self.layout.wgsl {
             true => ("editor and WGSL", 0.75 * room),
@@ -52,13 +52,13 @@ impl Editor {
         }
     }
 
-    pub(crate) fn show_over(&mut self, ui: &Ui, picture: Rect, scene: &Scene, commands: &mut Vec<Command>) {
-        let area = Area::new(Id::unique("overlay")).order(Order::Middle).fixed_pos(picture.min).constrain(false);
+    pub(crate) fn show_over(&mut self, ui: &Ui, image: Rect, scene: &Scene, commands: &mut Vec<Command>) {
+        let area = Area::new(Id::unique("overlay")).order(Order::Middle).fixed_pos(image.min).constrain(false);
         // While pixels are being picked, the space beside the code belongs to the picture.
         let is_picking = !self.probe.0.is_empty() || ui.input(|input| input.modifiers.alt);
         area.interactable(!(is_picking && self.is_over_space)).fade_in(false).show(ui.ctx(), |ui| {
-            ui.set_clip_rect(picture);
-            ui.scope_builder(UiBuilder::new().max_rect(picture), |ui| self.content(ui, scene, commands));
+            ui.set_clip_rect(image);
+            ui.scope_builder(UiBuilder::new().max_rect(image), |ui| self.content(ui, scene, commands));
         });
     }
 
@@ -150,7 +150,7 @@ impl Editor {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }
         self.prepare_help(ui, front);
-        let faults = self.faults(front, scene.problems);
+        let errors = self.errors(front, scene.problems);
         let address = self.workspace.documents[front].address.clone();
         let probed = self.probe.0.iter().find(|(name, _)| self.workspace.is_named(&address, name));
         let document = &mut self.workspace.documents[front];
@@ -158,7 +158,7 @@ impl Editor {
         let pinned = Pinned(document.buffer.pin.clone());
         let is_linked = ui.memory(|memory| memory.has_focus(Wgsl::id()));
         let linked = Linked(is_linked.then(|| document.buffer.line_of(document.buffer.selection().caret)));
-        let annotators: [&dyn Annotator; 5] = [&self.finder, &faults, &linked, &readings, &pinned];
+        let annotators: [&dyn Annotator; 5] = [&self.finder, &errors, &linked, &readings, &pinned];
         let output = Code {
             id: Self::id(),
             label: "Source code",
@@ -180,7 +180,7 @@ impl Editor {
             self.active.get_or_insert_with(|| document.address.clone());
             self.was_used_last = true;
         }
-        match output.clicked.map(|line| (line, faults.fix_on(line))) {
+        match output.clicked.map(|line| (line, errors.fix_on(line))) {
             Some((_, Some(fix))) => commands.push(Command::Editor(Action::Fix(fix.clone()))),
             Some((line, None)) => self.table = Some((address.clone(), line)),
             None => {}
@@ -193,11 +193,11 @@ impl Editor {
         if table.is_some_and(|(line, record)| !show_table(ui, line, record)) {
             self.table = None;
         }
-        let pointed_at = output.hovered.map(|place| faults.at(place)).unwrap_or_default();
+        let pointed_at = output.hovered.map(|place| errors.at(place)).unwrap_or_default();
         let record =
             output.hovered.filter(|(_, character)| character.is_none()).and_then(|(line, _)| readings.on(line));
         if !pointed_at.is_empty() {
-            tooltip(ui, |ui| pointed_at.iter().for_each(|problem| faults::explain(ui, problem)));
+            tooltip(ui, |ui| pointed_at.iter().for_each(|problem| diagnostic_marks::explain(ui, problem)));
         } else if let Some(record) = record.filter(|_| table.is_none()) {
             tooltip(ui, |ui| record.show(ui, 6.0));
         } else if let Some(tunable) = output.tunable {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
 
+use crate::error::{Error, Result};
 use crate::export::{Output, Settings};
-use crate::fault::{Fault, Result};
 use crate::files;
 use crate::ui::playback::Playback;
 use crate::ui::theme;
@@ -32,7 +32,7 @@ pub(super) struct Form {
     pub path: String,
     suggestion: PathBuf,
     /// Why the last answer did not work.
-    pub refusal: Option<Fault>,
+    pub refusal: Option<Error>,
     /// Their start, rate and number of frames follow from `range` and `frame_rate`.
     settings: Settings,
     range: [f64; 2],
@@ -75,7 +75,7 @@ impl Form {
     pub(super) fn read(&self) -> Result<(Settings, Output)> {
         let ([start, end], output) = (self.range, Output::new(self.file())?);
         if !(start < end && (end - start).is_finite()) {
-            return Err(Fault::new("the end must come after the start"));
+            return Err(Error::new("the end must come after the start"));
         }
         let fps = output.frame_rate(self.frame_rate);
         let frames = if is_still(&output) { 1 } else { Settings::frames_in(end - start, fps)? };
@@ -111,8 +111,8 @@ impl Form {
             Ok(output) => output.frame_rate(wanted),
             Err(_) => wanted.unwrap_or(Settings::default().fps),
         };
-        let (has_picture, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
-        row(ui, "Size", has_picture, |ui| {
+        let (has_image, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
+        row(ui, "Size", has_image, |ui| {
             for (side, name) in settings.size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=65_535), name);
             }
@@ -122,7 +122,7 @@ impl Form {
                 }
             }
         });
-        row(ui, "Frame rate", has_picture, |ui| {
+        row(ui, "Frame rate", has_image, |ui| {
             let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
             field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames to a second");
             if typed != shown {
@@ -142,11 +142,11 @@ impl Form {
                 field(ui, DragValue::new(time).speed(0.05).fixed_decimals(2).suffix(" s"), name);
             }
         });
-        row(ui, "Supersampling", has_picture, |ui| {
+        row(ui, "Supersampling", has_image, |ui| {
             field(ui, DragValue::new(&mut settings.supersample).range(1..=16).speed(0.05), "Samples each way");
             ui.label(note("samples each way in a pixel"));
         });
-        row(ui, "Motion blur", has_picture, |ui| {
+        row(ui, "Motion blur", has_image, |ui| {
             field(ui, DragValue::new(&mut settings.motion_blur).range(1..=1024).speed(0.1), "Moments in a frame");
             ui.label(note("moments in a frame"));
         });
@@ -155,18 +155,18 @@ impl Form {
     fn summary(&self) -> RichText {
         let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(), Err) {
             Ok(read) => read,
-            Err(fault) => return RichText::new(fault.message()).color(theme::ERROR),
+            Err(error) => return RichText::new(error.message()).color(theme::ERROR),
         };
         let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
         let what = match &output {
             _ if is_still(&output) => {
                 format!("One picture, at the start. With {NUMBER} in its name, it is a sequence.")
             }
-            Output::Pictures(_) => format!("{frames} numbered pictures."),
+            Output::Images(_) => format!("{frames} numbered pictures."),
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
-            Output::Sound(_) => format!("{seconds:.2} s of sound."),
+            Output::Audio(_) => format!("{seconds:.2} s of sound."),
         };
-        let is_free = |file: &Path| if file.exists() { Err(Fault::in_file(file, "exists")) } else { Ok(()) };
+        let is_free = |file: &Path| if file.exists() { Err(Error::in_file(file, "exists")) } else { Ok(()) };
         match output.each_file(1, is_free) {
             Ok(()) => RichText::new(what).color(theme::DIM),
             Err(_) => RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING),
@@ -175,7 +175,7 @@ impl Form {
 }
 
 fn is_still(output: &Output) -> bool {
-    matches!(output, Output::Pictures(pictures) if !pictures.is_sequence())
+    matches!(output, Output::Images(images) if !images.is_sequence())
 }
 
 /// For another format. Pictures are numbered, and nothing else is.

@@ -10,16 +10,16 @@ use shaderc_core::Severity;
 
 use crate::build::Build;
 use crate::dialect::Request;
+use crate::error::{Error, Result, catch_panic};
 use crate::export::{Export, Output, Progress, Settings};
-use crate::fault::{Fault, Result, contain};
 use crate::files::Files;
 use crate::player::{Date, Player, State};
-use crate::render::{Cache, Choice, Gpu};
+use crate::render::{AdapterOptions, Cache, Gpu};
 use crate::threads;
 
 /// All that an export needs, so that the user may go on to change the sketch or to open another.
 pub(super) struct Order {
-    pub graphics: Choice,
+    pub graphics: AdapterOptions,
     pub request: Request,
     pub state: State,
     pub settings: Settings,
@@ -34,7 +34,7 @@ impl Order {
         let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
         let error = build.diagnostics.iter().find(|problem| problem.severity == Severity::Error);
         let graph = build.graph.filter(|_| error.is_none());
-        player.install(graph.ok_or_else(|| Fault::new(error.map_or("the sketch has errors", |it| &it.message)))?);
+        player.install(graph.ok_or_else(|| Error::new(error.map_or("the sketch has errors", |it| &it.message)))?);
         player.state = state;
         player.state.pointer.resize(player.state.screen, settings.size);
         (player.state.screen, player.state.date) = (settings.size, Date::now());
@@ -69,7 +69,7 @@ impl Job {
                     ControlFlow::Continue(())
                 }
             };
-            _ = sender.send(contain(|| order.carry_out(observer)).flatten());
+            _ = sender.send(catch_panic(|| order.carry_out(observer)).flatten());
             wake();
         };
         let thread = threads::spawn("export", work)?;
@@ -94,7 +94,7 @@ impl Job {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some(Err(Fault::new("its thread has stopped"))),
+            Err(TryRecvError::Disconnected) => Some(Err(Error::new("its thread has stopped"))),
         }
     }
 }

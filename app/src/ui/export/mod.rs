@@ -9,13 +9,13 @@ use std::time::Duration;
 use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
 
 use super::dialogs::Dialogs;
-use super::mail::Mailbox;
+use super::events::EventSender;
 use super::playback::Playback;
 use super::theme;
 use super::widgets::{Notice, note};
 use crate::dialect::Request;
+use crate::error::{Error, Result, print_diagnostics};
 use crate::export::{Progress, Settings};
-use crate::fault::{Fault, Result, tell};
 use crate::files;
 use form::{Answer, Form};
 use job::{Job, Order};
@@ -28,12 +28,12 @@ pub(crate) struct Exporter {
     is_asking: bool,
     /// With the file that it writes.
     job: Option<(Job, PathBuf)>,
-    mailbox: Mailbox,
+    events: EventSender,
 }
 
 impl Exporter {
-    pub(crate) fn new(mailbox: Mailbox) -> Self {
-        Self { form: None, is_asking: false, job: None, mailbox }
+    pub(crate) fn new(events: EventSender) -> Self {
+        Self { form: None, is_asking: false, job: None, events }
     }
 
     /// Makes way for another sketch. An export that runs goes on.
@@ -76,9 +76,9 @@ impl Exporter {
     ) {
         let Some(form) = self.form.as_mut().filter(|_| self.is_asking) else { return };
         match form.show(context, playback.player.state.screen) {
-            Some(Answer::Export) => match start(form, request, playback, &self.mailbox) {
+            Some(Answer::Export) => match start(form, request, playback, &self.events) {
                 Ok(job) => (self.job, self.is_asking) = (Some((job, form.file())), false),
-                Err(fault) => form.refusal = Some(fault),
+                Err(error) => form.refusal = Some(error),
             },
             Some(Answer::Browse) => dialogs.choose_export_path(&form.file()),
             Some(Answer::Cancel) => self.is_asking = false,
@@ -91,13 +91,13 @@ impl Exporter {
         let Some((job, file)) = &self.job else { return };
         let Some(outcome) = job.outcome() else { return };
         match outcome {
-            Ok(()) => notice.tell(format!("Exported {}", file.display())),
-            Err(_) if job.is_cancelled() => notice.tell("The export was cancelled".into()),
-            Err(fault) => {
-                let failure = Fault::new(format!("the export failed: {}", fault.message()));
+            Ok(()) => notice.info(format!("Exported {}", file.display())),
+            Err(_) if job.is_cancelled() => notice.info("The export was cancelled".into()),
+            Err(error) => {
+                let failure = Error::new(format!("the export failed: {}", error.message()));
                 match &mut self.form {
                     Some(form) => {
-                        tell(&[fault.into()]);
+                        print_diagnostics(&[error.into()]);
                         (form.refusal, self.is_asking) = (Some(failure), true);
                     }
                     None => notice.refuse(Err(failure)),
@@ -108,11 +108,11 @@ impl Exporter {
         context.request_repaint();
     }
 
-    pub(crate) fn show_progress(&self, context: &Context, picture: Rect) {
+    pub(crate) fn show_progress(&self, context: &Context, image: Rect) {
         let Some((job, file)) = &self.job else { return };
         let progress = job.progress();
         let area = Area::new(Id::unique("exporting")).pivot(Align2::RIGHT_BOTTOM);
-        area.fixed_pos(picture.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
+        area.fixed_pos(image.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
             theme::card(theme::LINE).show(ui, |ui| {
                 ui.set_width(300.0);
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -135,14 +135,14 @@ impl Exporter {
 }
 
 /// The sketch pauses, so that the export has the graphics adapter to itself.
-fn start(form: &Form, request: &Request, playback: &mut Playback, mailbox: &Mailbox) -> Result<Job> {
+fn start(form: &Form, request: &Request, playback: &mut Playback, events: &EventSender) -> Result<Job> {
     let (settings, output) = form.read()?;
     let settings = Settings { is_transparent: request.is_transparent, ..settings };
-    let request = Request { lenses: Vec::new(), ..request.clone() };
-    let (graphics, mut state) = (playback.player.gpu.choice.clone(), playback.player.state.clone());
+    let request = Request { debug_views: Vec::new(), ..request.clone() };
+    let (graphics, mut state) = (playback.player.gpu.options.clone(), playback.player.state.clone());
     // A control that is in hand follows its keys, as it would in `render`.
-    state.seized.clear();
-    let job = Job::start(Order { graphics, request, state, settings, output }, mailbox.waker())?;
+    state.overridden.clear();
+    let job = Job::start(Order { graphics, request, state, settings, output }, events.waker())?;
     playback.transport.is_playing = false;
     Ok(job)
 }

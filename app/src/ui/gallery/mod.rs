@@ -10,16 +10,16 @@ use egui::{
 
 use super::command::Command;
 use super::theme;
-use crate::render::Choice;
+use crate::render::AdapterOptions;
 use crate::{files, gallery};
 use previews::Previews;
 
-const PICTURE: Vec2 = vec2(144.0, 81.0);
+const IMAGE: Vec2 = vec2(144.0, 81.0);
 const CAPTION_HEIGHT: f32 = 22.0;
 
 pub(crate) struct Gallery {
     pub is_open: bool,
-    graphics: Choice,
+    graphics: AdapterOptions,
     /// From when it is first opened.
     previews: Option<Previews>,
     /// The stage's time in the last frame. The previews rest when the stage does.
@@ -27,7 +27,7 @@ pub(crate) struct Gallery {
 }
 
 impl Gallery {
-    pub(crate) fn new(is_open: bool, graphics: Choice) -> Self {
+    pub(crate) fn new(is_open: bool, graphics: AdapterOptions) -> Self {
         Self { is_open, graphics, previews: None, time: None }
     }
 
@@ -37,7 +37,7 @@ impl Gallery {
             return;
         }
         let is_playing = std::mem::replace(&mut self.time, time) != time;
-        let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), self.graphics.clone(), PICTURE));
+        let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), self.graphics.clone(), IMAGE));
         Panel::bottom("gallery").frame(theme::panel()).resizable(false).show(ui, |ui| {
             // There is only one way to scroll, and most wheels turn the other.
             ui.style_mut().always_scroll_the_only_direction = true;
@@ -77,19 +77,19 @@ fn cards(
 }
 
 fn card(ui: &mut Ui, name: &str, texture: Option<egui::TextureId>, is_open: bool) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(PICTURE + vec2(0.0, CAPTION_HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(IMAGE + vec2(0.0, CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {name}")));
-    let picture = Rect::from_min_size(rect.min, PICTURE);
-    ui.painter().rect_filled(picture, theme::RADIUS, theme::WELL);
+    let image = Rect::from_min_size(rect.min, IMAGE);
+    ui.painter().rect_filled(image, theme::RADIUS, theme::WELL);
     if let Some(texture) = texture {
-        Image::new((texture, PICTURE)).corner_radius(theme::RADIUS).paint_at(ui, picture);
+        Image::new((texture, IMAGE)).corner_radius(theme::RADIUS).paint_at(ui, image);
     }
     let (edge, text) = match (is_open, response.hovered() || response.has_focus()) {
         (true, _) => (theme::ACCENT, theme::ACCENT),
         (false, true) => (theme::TEXT, theme::BRIGHT),
         (false, false) => (theme::LINE, theme::TEXT),
     };
-    ui.painter().rect_stroke(picture, theme::RADIUS, Stroke::new(1.5, edge), StrokeKind::Outside);
+    ui.painter().rect_stroke(image, theme::RADIUS, Stroke::new(1.5, edge), StrokeKind::Outside);
     ui.painter().text(rect.left_bottom(), Align2::LEFT_BOTTOM, name, TextStyle::Body.resolve(ui.style()), text);
     response
 }

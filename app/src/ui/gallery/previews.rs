@@ -12,7 +12,7 @@ use crate::build::Build;
 use crate::dialect::Request;
 use crate::files::Files;
 use crate::player::Player;
-use crate::render::{Cache, Choice, Gpu};
+use crate::render::{AdapterOptions, Cache, Gpu};
 use crate::saved::{self, Saved};
 use crate::threads;
 
@@ -23,24 +23,24 @@ const REST: u32 = 2;
 const WARM_UP: u32 = 30;
 
 /// `None` for a sketch that this adapter cannot play.
-type Picture = (PathBuf, Option<ColorImage>);
+type Image = (PathBuf, Option<ColorImage>);
 
 pub(super) struct Previews {
     textures: HashMap<PathBuf, Option<TextureHandle>>,
     /// `None` only while it is being dropped.
-    channels: Option<(SyncSender<Vec<PathBuf>>, Receiver<Picture>)>,
+    channels: Option<(SyncSender<Vec<PathBuf>>, Receiver<Image>)>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Previews {
     /// `size` is in points.
-    pub(super) fn start(context: &Context, graphics: Choice, size: Vec2) -> Self {
-        let ((wishes, wished), (drawn, pictures)) = (mpsc::sync_channel(1), mpsc::channel());
+    pub(super) fn start(context: &Context, graphics: AdapterOptions, size: Vec2) -> Self {
+        let ((wishes, wished), (drawn, images)) = (mpsc::sync_channel(1), mpsc::channel());
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as u32);
         let context = context.clone();
-        let deliver = move |picture| drawn.send(picture).inspect(|()| context.request_repaint()).is_ok();
+        let deliver = move |image| drawn.send(image).inspect(|()| context.request_repaint()).is_ok();
         let thread = threads::spawn("gallery", move || serve(&graphics, &wished, size, deliver)).ok();
-        Self { textures: HashMap::new(), channels: Some((wishes, pictures)), thread }
+        Self { textures: HashMap::new(), channels: Some((wishes, images)), thread }
     }
 
     /// `None` until it has been tried.
@@ -56,7 +56,7 @@ impl Previews {
     }
 
     pub(super) fn collect(&mut self, context: &Context) {
-        for (sketch, image) in self.channels.iter().flat_map(|(_, pictures)| pictures.try_iter()) {
+        for (sketch, image) in self.channels.iter().flat_map(|(_, images)| images.try_iter()) {
             match (self.textures.entry(sketch).or_default(), image) {
                 (Some(texture), Some(image)) => texture.set(image, TextureOptions::LINEAR),
                 (slot, image) => {
@@ -79,7 +79,7 @@ impl Drop for Previews {
 }
 
 /// Runs until nobody takes its pictures.
-fn serve(graphics: &Choice, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Picture) -> bool) {
+fn serve(graphics: &AdapterOptions, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Image) -> bool) {
     let Ok(first) = wishes.recv() else { return };
     let Ok(gpu) = Gpu::headless(graphics) else { return };
     let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
@@ -88,9 +88,9 @@ fn serve(graphics: &Choice, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], del
         for sketch in sketches {
             let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));
             let began = Instant::now();
-            let picture = preview.as_mut().and_then(Preview::next);
+            let image = preview.as_mut().and_then(Preview::next);
             work += began.elapsed();
-            if !deliver((sketch, picture)) {
+            if !deliver((sketch, image)) {
                 return;
             }
         }
@@ -107,7 +107,7 @@ impl Preview {
     fn new(gpu: &Gpu, path: &Path, size: [u32; 2]) -> Option<Self> {
         let request = Request { path: path.into(), ..Request::default() };
         let graph = Build::new(gpu, &request, &mut Files::default(), &mut Cache::default()).graph?;
-        let has_feedback = graph.plan.surfaces.iter().any(|surface| surface.has_feedback);
+        let has_feedback = graph.plan.targets.iter().any(|desc| desc.has_feedback);
         let mut player = Player::new(gpu.clone());
         player.install(graph);
         player.state.screen = size;
@@ -128,9 +128,9 @@ impl Preview {
         self.player.state.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
         self.player.synthesise().ok()?;
         self.player.draw();
-        let picture = self.player.picture().ok()?;
+        let image = self.player.read_frame().ok()?;
         let byte = |value: f32| (value * 255.0).round() as u8;
-        let pixels = picture.pixels().map(|pixel| Color32::from_rgb(byte(pixel[0]), byte(pixel[1]), byte(pixel[2])));
-        Some(ColorImage::new([picture.width() as usize, picture.height() as usize], pixels.collect()))
+        let pixels = image.pixels().map(|pixel| Color32::from_rgb(byte(pixel[0]), byte(pixel[1]), byte(pixel[2])));
+        Some(ColorImage::new([image.width() as usize, image.height() as usize], pixels.collect()))
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, Local};
 
 use crate::files::Texts;
-use crate::player::{Player, Turn};
+use crate::player::{FrameMode, Player};
 use crate::render::{Graph, Thumbnail};
 use crate::ui::thumbnails;
 
@@ -171,16 +171,16 @@ impl History {
     }
 
     /// Begins the frame that `present` is about to begin, with the same time, input and values.
-    pub(super) fn begin_rival(&mut self, present: &Player, turn: Turn) {
+    pub(super) fn begin_rival(&mut self, present: &Player, mode: FrameMode) {
         let Some(comparison) = &mut self.comparison else { return };
         let version = self.versions.iter_mut().find(|version| version.number == comparison.number);
         if let Some(graph) = version.and_then(|version| version.graph.take()) {
-            comparison.rival = Some(present.fork(graph, turn));
+            comparison.rival = Some(present.fork(graph, mode));
         }
         if let Some(rival) = &mut comparison.rival {
             (rival.state, rival.watched) = (present.state.clone(), present.watched.clone());
             // Its faults were told when it was the present build.
-            rival.begin(turn);
+            rival.begin(mode);
         }
     }
 }

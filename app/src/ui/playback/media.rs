@@ -3,7 +3,7 @@
 use shaderc_core::Diagnostic;
 
 use super::Playback;
-use crate::fault::tell;
+use crate::error::print_diagnostics;
 
 #[derive(Default)]
 pub(super) struct Synthesis {
@@ -28,14 +28,14 @@ impl Playback {
         let outcome = self.player.synthesise().map_err(Diagnostic::from);
         let is_missing = self.lacks_sound(self.player.state.clock.time + 0.01);
         let has_arrived = std::mem::replace(&mut self.synthesis.was_missing, is_missing) && !is_missing;
-        self.transport.is_stale |= has_arrived || (self.player.senses.is_behind() && !self.is_drawing());
+        self.transport.is_stale |= has_arrived || (self.player.media_inputs.is_behind() && !self.is_drawing());
         match outcome {
             Ok(is_busy) => {
                 self.synthesis.problem.take_if(|_| is_busy || self.player.soundtrack().is_none());
                 is_busy
             }
             Err(problem) => {
-                tell(std::slice::from_ref(self.synthesis.problem.insert(problem)));
+                print_diagnostics(std::slice::from_ref(self.synthesis.problem.insert(problem)));
                 true
             }
         }

@@ -15,9 +15,9 @@ pub(crate) use history::{Comparison, History, Version};
 
 use super::command::Status;
 use super::command::play::Action;
-use crate::fault::{Fault, tell};
+use crate::error::{Error, print_diagnostics};
 use crate::files::Texts;
-use crate::player::{Date, Player, Transport, Turn};
+use crate::player::{Date, FrameMode, Player, Transport};
 use crate::render::{Gpu, Graph};
 use budget::Budget;
 use media::Synthesis;
@@ -86,7 +86,7 @@ impl Playback {
     /// Goes on with another device. What lay on the old one is gone, so frames count from 0 again.
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         let old = std::mem::replace(&mut self.player, Player::new(gpu));
-        (self.player.state, self.player.senses) = (old.state, old.senses);
+        (self.player.state, self.player.media_inputs) = (old.state, old.media_inputs);
         self.player.state.clock.frame = 0;
         self.transport.begin_again();
         self.history.forget_graphics();
@@ -110,7 +110,9 @@ impl Playback {
     /// the first of the present build: during a drag, every frame would otherwise be given up.
     pub(crate) fn delays(&self, graph: &Graph) -> bool {
         let is_first = self.player.progress().is_some() && !self.history.has_drawn(&self.player);
-        is_first && !self.is_frame_long() && self.player.graph().is_some_and(|present| present.has_shape_of(graph))
+        is_first
+            && !self.is_frame_long()
+            && self.player.graph().is_some_and(|present| present.differs_only_in_numbers_from(graph))
     }
 
     /// Something that the picture depends on has changed.
@@ -190,9 +192,9 @@ impl Playback {
             self.abandon_frame();
         }
         let mut has_news = self.is_drawing();
-        if !has_news && let Some(turn) = self.next_turn() {
+        if !has_news && let Some(mode) = self.next_mode() {
             self.player.watched = watched.cloned();
-            self.begin(turn);
+            self.begin(mode);
             has_news = true;
         }
         self.proceed();
@@ -226,18 +228,18 @@ impl Playback {
         }
     }
 
-    fn next_turn(&mut self) -> Option<Turn> {
+    fn next_mode(&mut self) -> Option<FrameMode> {
         let can_repeat = self.players().all(Player::can_repeat);
         self.transport.next(&mut self.player.state.clock, self.now, can_repeat)
     }
 
-    fn begin(&mut self, turn: Turn) {
+    fn begin(&mut self, mode: FrameMode) {
         self.frame_began = self.now;
         self.player.state.date = Date::now();
-        self.history.begin_rival(&self.player, turn);
-        let problems: Vec<Diagnostic> = self.player.begin(turn).into_iter().map(Diagnostic::from).collect();
+        self.history.begin_rival(&self.player, mode);
+        let problems: Vec<Diagnostic> = self.player.begin(mode).into_iter().map(Diagnostic::from).collect();
         if problems != self.problems {
-            tell(&problems);
+            print_diagnostics(&problems);
             self.problems = problems;
         }
     }
@@ -247,12 +249,12 @@ impl Playback {
         let budget = self.budget.grant(Instant::now());
         let players: Vec<_> = self.history.rival_mut().into_iter().chain([&mut self.player]).collect();
         let share = budget / players.iter().filter(|player| player.progress().is_some()).count().max(1) as u32;
-        let faults: Vec<Fault> = players.into_iter().filter_map(|player| player.proceed(share).err()).collect();
+        let errors: Vec<Error> = players.into_iter().filter_map(|player| player.proceed(share).err()).collect();
         self.budget.settle(Instant::now());
         self.guard_against_slow_frame();
-        for problem in faults.into_iter().map(Diagnostic::from) {
+        for problem in errors.into_iter().map(Diagnostic::from) {
             if !self.problems.contains(&problem) {
-                tell(std::slice::from_ref(&problem));
+                print_diagnostics(std::slice::from_ref(&problem));
                 self.problems.push(problem);
             }
         }

@@ -4,7 +4,7 @@ use shaderc_core::Diagnostic;
 use shaderc_core::inspect::Trace;
 
 use super::Playback;
-use crate::fault::tell;
+use crate::error::print_diagnostics;
 
 #[derive(Default)]
 pub(super) struct Runaway {
@@ -33,7 +33,7 @@ impl Playback {
         if !is_known || problem == self.runaway.problem {
             return reports.is_waiting;
         }
-        tell(problem.as_slice());
+        print_diagnostics(problem.as_slice());
         if problem.is_some() {
             self.runaway.has_paused |= std::mem::take(&mut self.transport.is_playing);
         } else {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use shaderc_core::Diagnostic;
 
 use super::Playback;
-use crate::fault::{Fault, tell};
+use crate::error::{Error, print_diagnostics};
 use crate::render::Forecast;
 
 /// A change does not wait for a frame that has more than this to go.
@@ -48,20 +48,20 @@ impl Playback {
         }
         let problem = self.describe(forecast).into();
         if self.slow_frame.problem.is_none() {
-            tell(std::slice::from_ref(&problem));
+            print_diagnostics(std::slice::from_ref(&problem));
         }
         self.slow_frame.problem = Some(problem);
         self.slow_frame.has_paused |= std::mem::take(&mut self.transport.is_playing);
         self.abandon_frame();
     }
 
-    fn describe(&self, forecast: Forecast) -> Fault {
+    fn describe(&self, forecast: Forecast) -> Error {
         let time = match forecast.time_left.as_secs() {
             seconds @ ..120 => format!("{} seconds", seconds.max(2)),
             seconds @ ..7200 => format!("{} minutes", seconds / 60),
             seconds => format!("{} hours", seconds / 3600),
         };
-        Fault::new(format!("one frame would take about {time}, so the sketch is paused"))
+        Error::new(format!("one frame would take about {time}, so the sketch is paused"))
             .at(self.player.plan().and_then(|plan| plan.steps.get(forecast.step)?.origin()))
             .hint("look for a loop bound or a count that is too large, or lower the resolution")
             .hint("press play to draw it anyway")

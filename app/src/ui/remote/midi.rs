@@ -5,11 +5,11 @@ use egui::{Align2, Area, Context, Id, Key, Order, Rect, RichText, vec2};
 use super::Action;
 use crate::control::inbox::Inbox;
 use crate::control::midi::{Controllers, Knob, Motion};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::plan::Plan;
 use crate::player::State;
 use crate::ui::command::Command;
-use crate::ui::mail::Mailbox;
+use crate::ui::events::EventSender;
 use crate::ui::session::Tweaks;
 use crate::ui::theme;
 use crate::ui::widgets::{Badge, Notice, note};
@@ -20,17 +20,17 @@ pub(crate) struct Midi {
     inbox: Inbox<Knob, f64>,
     /// The track whose number takes the next knob that moves.
     learning: Option<String>,
-    mailbox: Mailbox,
+    events: EventSender,
 }
 
 impl Midi {
-    pub(super) fn new(mailbox: Mailbox) -> Self {
-        Self { controllers: None, inbox: Inbox::default(), learning: None, mailbox }
+    pub(super) fn new(events: EventSender) -> Self {
+        Self { controllers: None, inbox: Inbox::default(), learning: None, events }
     }
 
     /// What a controller's thread calls.
     pub(crate) fn receiver(&self) -> impl Fn(Motion) + Clone + Send + use<> {
-        let post = self.inbox.sender(self.mailbox.waker());
+        let post = self.inbox.sender(self.events.waker());
         move |Motion { knob, position }| post(knob, position)
     }
 
@@ -44,12 +44,12 @@ impl Midi {
         let mut has_set = false;
         for (knob, position) in self.inbox.take() {
             if let Some(track) = self.learning.take() {
-                notice.tell(format!("{track} follows {knob}"));
+                notice.info(format!("{track} follows {knob}"));
                 tweaks.bind_knob(track, Some(knob));
             }
             has_set |= state.turn(plan, tweaks.knobs(), Motion { knob, position });
         }
-        let is_hinted = plan.parameters.iter().any(|parameter| parameter.hints.midi_control.is_some());
+        let is_hinted = plan.controls.iter().any(|control| control.hints.midi_control.is_some());
         if tweaks.knobs().is_empty() && self.learning.is_none() && !is_hinted {
             self.controllers = None;
         } else if self.controllers.is_none() {
@@ -63,7 +63,7 @@ impl Midi {
         Some(match self.controllers.as_ref()?.as_ref().map(Controllers::names) {
             Ok(names) if names.is_empty() => (false, "no controller is plugged in".into()),
             Ok(names) => (true, names.join(", ")),
-            Err(fault) => (false, fault.message().into()),
+            Err(error) => (false, error.message().into()),
         })
     }
 
@@ -78,10 +78,10 @@ impl Midi {
     }
 
     /// Says, over the picture, that it waits for a knob.
-    pub(crate) fn show_learning(&self, context: &Context, picture: Rect, commands: &mut Vec<Command>) {
+    pub(crate) fn show_learning(&self, context: &Context, image: Rect, commands: &mut Vec<Command>) {
         let Some(track) = &self.learning else { return };
         let area = Area::new(Id::unique("learning")).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
-        area.fixed_pos(picture.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
+        area.fixed_pos(image.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
             theme::card(theme::ACCENT).show(ui, |ui| {
                 ui.set_width(300.0);
                 ui.label(RichText::new(format!("Move a knob or press a key for {track}")).color(theme::BRIGHT));

@@ -12,11 +12,11 @@ use egui::Context;
 use super::command::Status;
 use super::command::remote::Action;
 use super::dialogs::Dialogs;
-use super::mail::Mailbox;
+use super::events::EventSender;
 use super::playback::Playback;
 use super::session::{Session, Tweaks};
 use super::widgets::{Badge, Notice};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::plan::Plan;
 use crate::player::Start;
 use prompt::Prompt;
@@ -29,11 +29,11 @@ pub(crate) struct Remote {
 }
 
 impl Remote {
-    pub(crate) fn new(start: &Start, polls: bool, mailbox: &Mailbox) -> Result<Self> {
-        let (mut rocket, mut osc) = (rocket::Rocket::new(mailbox.clone(), polls), osc::Osc::new(mailbox.clone()));
+    pub(crate) fn new(start: &Start, polls: bool, events: &EventSender) -> Result<Self> {
+        let (mut rocket, mut osc) = (rocket::Rocket::new(events.clone(), polls), osc::Osc::new(events.clone()));
         start.rocket.iter().try_for_each(|origin| rocket.follow(origin))?;
         start.osc.into_iter().try_for_each(|address| osc.listen(address))?;
-        Ok(Self { rocket, osc, midi: midi::Midi::new(mailbox.clone()), prompt: None })
+        Ok(Self { rocket, osc, midi: midi::Midi::new(events.clone()), prompt: None })
     }
 
     /// Makes way for another sketch. Rocket's tracks were the last one's, but a port is the window's.

@@ -6,11 +6,11 @@ use std::net::SocketAddr;
 use super::Action;
 use crate::control::inbox::Inbox;
 use crate::control::osc::Listener;
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::plan::Plan;
 use crate::player::State;
 use crate::ui::command::Command;
-use crate::ui::mail::Mailbox;
+use crate::ui::events::EventSender;
 use crate::ui::theme;
 use crate::ui::widgets::{Badge, Notice};
 use crate::values::Assignment;
@@ -24,12 +24,12 @@ pub(crate) struct Osc {
     inbox: Inbox<String, Vec<f64>>,
     /// The names that have been complained of.
     refused: BTreeSet<String>,
-    mailbox: Mailbox,
+    events: EventSender,
 }
 
 impl Osc {
-    pub(super) fn new(mailbox: Mailbox) -> Self {
-        Self { listener: None, inbox: Inbox::default(), refused: BTreeSet::new(), mailbox }
+    pub(super) fn new(events: EventSender) -> Self {
+        Self { listener: None, inbox: Inbox::default(), refused: BTreeSet::new(), events }
     }
 
     pub(crate) fn address(&self) -> Option<SocketAddr> {
@@ -37,7 +37,7 @@ impl Osc {
     }
 
     pub(super) fn listen(&mut self, address: SocketAddr) -> Result<()> {
-        let post = self.inbox.sender(self.mailbox.waker());
+        let post = self.inbox.sender(self.events.waker());
         self.listener = Some(Listener::start(address, move |Assignment { name, values }| post(name, values))?);
         Ok(())
     }
@@ -54,11 +54,11 @@ impl Osc {
             let assignment = Assignment { name, values };
             match state.steer(plan, &assignment) {
                 Ok(()) => has_set = true,
-                Err(fault) if self.refused.len() < MOST_COMPLAINTS && self.refused.insert(assignment.name) => {
-                    let cause = fault.message().chars().filter(|it| !it.is_control()).take(LONGEST_COMPLAINT);
-                    let fault = Fault::new(format!("OSC: {}", String::from_iter(cause)));
-                    tell(&[fault.clone().into_warning()]);
-                    notice.complain(Err(fault));
+                Err(error) if self.refused.len() < MOST_COMPLAINTS && self.refused.insert(assignment.name) => {
+                    let cause = error.message().chars().filter(|it| !it.is_control()).take(LONGEST_COMPLAINT);
+                    let error = Error::new(format!("OSC: {}", String::from_iter(cause)));
+                    print_diagnostics(&[error.clone().into_warning()]);
+                    notice.complain(Err(error));
                 }
                 Err(_) => {}
             }

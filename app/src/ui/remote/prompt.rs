@@ -6,7 +6,7 @@ use super::osc::Osc;
 use super::rocket::Rocket;
 use crate::control::osc;
 use crate::control::rocket::Origin;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::ui::theme;
 use crate::ui::widgets::{answer_field, answers, modal};
 
@@ -16,7 +16,7 @@ pub(super) struct Prompt {
     is_for_rocket: bool,
     text: String,
     /// Why the last answer did not work.
-    refusal: Option<Fault>,
+    refusal: Option<Error>,
     is_new: bool,
 }
 
@@ -39,7 +39,7 @@ impl Prompt {
             ui.label(theme::heading(title));
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             let is_entered =
-                answer_field(ui, label, &mut self.text, self.refusal.as_ref().map(Fault::message), takes_focus);
+                answer_field(ui, label, &mut self.text, self.refusal.as_ref().map(Error::message), takes_focus);
             answers(ui, [(verb, true), ("Cancel", false)], false).or(is_entered.then_some(true))
         });
         if response.inner == Some(true) {
@@ -51,10 +51,10 @@ impl Prompt {
 
     fn answer(&self, rocket: &mut Rocket, osc: &mut Osc) -> Result<()> {
         if !self.is_for_rocket {
-            return osc.listen(osc::address(&self.text).map_err(Fault::new)?);
+            return osc.listen(osc::address(&self.text).map_err(Error::new)?);
         }
         match Origin::from(std::path::PathBuf::from(self.text.trim())) {
-            Origin::File(path) if !path.is_file() => Err(Fault::new("expected HOST:PORT, such as localhost:1338")),
+            Origin::File(path) if !path.is_file() => Err(Error::new("expected HOST:PORT, such as localhost:1338")),
             origin => rocket.follow(&origin),
         }
     }

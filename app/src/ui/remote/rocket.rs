@@ -9,12 +9,12 @@ use shaderc_core::Diagnostic;
 use super::Action;
 use crate::build::Reloader;
 use crate::control::rocket::{Cue, Link, Origin, USUAL_ADDRESS};
-use crate::fault::{Result, tell};
+use crate::error::{Result, print_diagnostics};
 use crate::files::{self, Files};
 use crate::plan::Plan;
 use crate::timeline::{self, Tempo, Timeline, Tracks};
 use crate::ui::command::Command;
-use crate::ui::mail::Mailbox;
+use crate::ui::events::EventSender;
 use crate::ui::playback::Playback;
 use crate::ui::session::Tweaks;
 use crate::ui::theme;
@@ -24,7 +24,7 @@ pub(crate) struct Rocket {
     /// Of the editor that was last asked for.
     pub(super) address: String,
     source: Source,
-    mailbox: Mailbox,
+    events: EventSender,
     polls: bool,
 }
 
@@ -54,8 +54,8 @@ struct Watched {
 }
 
 impl Rocket {
-    pub(super) fn new(mailbox: Mailbox, polls: bool) -> Self {
-        Self { address: USUAL_ADDRESS.into(), source: Source::None, mailbox, polls }
+    pub(super) fn new(events: EventSender, polls: bool) -> Self {
+        Self { address: USUAL_ADDRESS.into(), source: Source::None, events, polls }
     }
 
     pub(super) fn follow(&mut self, origin: &Origin) -> Result<()> {
@@ -63,9 +63,9 @@ impl Rocket {
         self.source = match origin {
             Origin::Editor(address) => {
                 self.address.clone_from(address);
-                Source::Editor(Editor { link: Link::open(address, self.mailbox.waker())?, rows: None, time: None })
+                Source::Editor(Editor { link: Link::open(address, self.events.waker())?, rows: None, time: None })
             }
-            Origin::File(path) => Source::File(Watched::open(path, self.polls, &self.mailbox)?),
+            Origin::File(path) => Source::File(Watched::open(path, self.polls, &self.events)?),
         };
         Ok(())
     }
@@ -118,7 +118,7 @@ impl Rocket {
             Source::File(file) => file.refresh(plan, tempo),
             Source::Editor(editor) => {
                 if editor.update(plan, tempo, playback) {
-                    notice.tell(self.keep(tweaks));
+                    notice.info(self.keep(tweaks));
                 }
             }
         }
@@ -170,9 +170,9 @@ impl Editor {
 }
 
 impl Watched {
-    fn open(path: &Path, polls: bool, mailbox: &Mailbox) -> Result<Self> {
+    fn open(path: &Path, polls: bool, events: &EventSender) -> Result<Self> {
         Files::default().source(path)?;
-        let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), mailbox.waker());
+        let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), events.waker());
         let flag = Arc::clone(&has_changed);
         let watcher = Reloader::watching(path.into(), polls, move || {
             flag.store(true, Ordering::Relaxed);
@@ -191,10 +191,10 @@ impl Watched {
         let mut problems = Vec::new();
         match read(&self.path, plan, &Timeline { tempo, ..Timeline::default() }, &mut problems) {
             Ok(timeline) => self.timeline = Some(timeline),
-            Err(fault) => problems.push(fault.into()),
+            Err(error) => problems.push(error.into()),
         }
         if problems != self.problems {
-            tell(&problems);
+            print_diagnostics(&problems);
             self.problems = problems;
         }
     }
@@ -208,7 +208,7 @@ fn read(path: &Path, plan: &Plan, under: &Timeline, warnings: &mut Vec<Diagnosti
 pub(super) fn import(path: &Path, plan: &Plan, tweaks: &mut Tweaks) -> Result<String> {
     let mut warnings = Vec::new();
     (tweaks.timeline, tweaks.is_touched) = (read(path, plan, &tweaks.timeline, &mut warnings)?, true);
-    tell(&warnings);
+    print_diagnostics(&warnings);
     let rest = match &warnings[..] {
         [] => String::new(),
         [only] => format!(", but {}", only.message),

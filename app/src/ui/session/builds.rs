@@ -1,19 +1,19 @@
 //! Orders builds from the reloader's thread, and keeps those that arrive until they may play.
 
-use crate::build::{Build, Reloader, Trial};
+use crate::build::{Build, Preflight, Reloader};
 use crate::dialect::Request;
-use crate::fault::Result;
+use crate::error::Result;
 use crate::player::State;
 use crate::render::{Gpu, Graph};
-use crate::ui::mail::{Delivery, Event, Mailbox};
+use crate::ui::events::{BuildResult, Event, EventSender};
 
 pub(super) struct Builds {
     reloader: Reloader<Request>,
-    trial: Trial,
-    mailbox: Mailbox,
+    preflight: Preflight,
+    events: EventSender,
     hold: Hold,
     /// The latest, while the playback is not ready for it.
-    waiting: Option<Box<Delivery>>,
+    waiting: Option<Box<BuildResult>>,
 }
 
 /// After the device is lost, the code that may have caused that does not run unasked.
@@ -23,14 +23,14 @@ enum Hold {
     None,
     /// The next build is of that code.
     Awaited,
-    Withheld(Box<Delivery>),
+    Withheld(Box<BuildResult>),
 }
 
 impl Builds {
-    pub(super) fn new(gpu: Gpu, request: &Request, mailbox: &Mailbox) -> Result<Self> {
-        let trial = Trial::default();
-        let reloader = reloader(gpu, request, &trial, mailbox)?;
-        Ok(Self { reloader, trial, mailbox: mailbox.clone(), hold: Hold::None, waiting: None })
+    pub(super) fn new(gpu: Gpu, request: &Request, events: &EventSender) -> Result<Self> {
+        let preflight = Preflight::default();
+        let reloader = reloader(gpu, request, &preflight, events)?;
+        Ok(Self { reloader, preflight, events: events.clone(), hold: Hold::None, waiting: None })
     }
 
     pub(super) fn order(&self, request: &Request) {
@@ -39,7 +39,7 @@ impl Builds {
 
     /// Makes way for another sketch.
     pub(super) fn clear(&mut self) {
-        self.trial.follow(None);
+        self.preflight.follow(None);
         (self.hold, self.waiting) = (Hold::None, None);
     }
 
@@ -47,23 +47,23 @@ impl Builds {
     pub(super) fn move_to(&mut self, gpu: Gpu, request: &Request) -> Result<()> {
         self.clear();
         self.hold = Hold::Awaited;
-        self.reloader = reloader(gpu, request, &self.trial, &self.mailbox)?;
+        self.reloader = reloader(gpu, request, &self.preflight, &self.events)?;
         Ok(())
     }
 
     /// New loops are tried in this state before they play.
     pub(super) fn try_in(&self, state: Option<&State>) {
-        self.trial.follow(state.filter(|_| !matches!(self.hold, Hold::Awaited)));
+        self.preflight.follow(state.filter(|_| !matches!(self.hold, Hold::Awaited)));
     }
 
     /// Gives back a build that was waiting if this one has failed, as the last good one is to play on.
-    pub(super) fn arrive(&mut self, delivery: Box<Delivery>) -> Option<Box<Delivery>> {
-        let has_failed = delivery.build.graph.is_none();
-        self.waiting.replace(delivery).filter(|_| has_failed)
+    pub(super) fn arrive(&mut self, result: Box<BuildResult>) -> Option<Box<BuildResult>> {
+        let has_failed = result.build.graph.is_none();
+        self.waiting.replace(result).filter(|_| has_failed)
     }
 
-    pub(super) fn take_unless(&mut self, is_delayed: impl Fn(&Graph) -> bool) -> Option<Box<Delivery>> {
-        self.waiting.take_if(|delivery| !delivery.build.graph.as_ref().is_some_and(is_delayed))
+    pub(super) fn take_unless(&mut self, is_delayed: impl Fn(&Graph) -> bool) -> Option<Box<BuildResult>> {
+        self.waiting.take_if(|result| !result.build.graph.as_ref().is_some_and(is_delayed))
     }
 
     pub(super) fn is_held(&self) -> bool {
@@ -79,8 +79,8 @@ impl Builds {
         }
     }
 
-    pub(super) fn withhold(&mut self, delivery: Box<Delivery>) {
-        self.hold = Hold::Withheld(delivery);
+    pub(super) fn withhold(&mut self, result: Box<BuildResult>) {
+        self.hold = Hold::Withheld(result);
     }
 
     #[cfg(test)]
@@ -89,14 +89,14 @@ impl Builds {
     }
 
     /// Ends the hold, and gives the build that it has kept back.
-    pub(super) fn release(&mut self) -> Option<Box<Delivery>> {
-        if let Hold::Withheld(delivery) = std::mem::take(&mut self.hold) { Some(delivery) } else { None }
+    pub(super) fn release(&mut self) -> Option<Box<BuildResult>> {
+        if let Hold::Withheld(result) = std::mem::take(&mut self.hold) { Some(result) } else { None }
     }
 }
 
-fn reloader(gpu: Gpu, request: &Request, trial: &Trial, mailbox: &Mailbox) -> Result<Reloader<Request>> {
-    let (device, mailbox) = (gpu.clone(), mailbox.clone());
+fn reloader(gpu: Gpu, request: &Request, preflight: &Preflight, events: &EventSender) -> Result<Reloader<Request>> {
+    let (device, events) = (gpu.clone(), events.clone());
     let deliver =
-        move |request, build| mailbox.post(Event::Built(Box::new(Delivery { request, build, gpu: device.clone() })));
-    Reloader::building(gpu, request.clone(), trial.clone(), deliver)
+        move |request, build| events.post(Event::Built(Box::new(BuildResult { request, build, gpu: device.clone() })));
+    Reloader::building(gpu, request.clone(), preflight.clone(), deliver)
 }

@@ -6,7 +6,7 @@ use shaderc_core::Severity;
 
 use super::Session;
 use crate::build::Build;
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::files;
 use crate::sketch::{Geometry, Mesh, Wiring};
 use crate::ui::command::{Sampler, Tweak};
@@ -25,7 +25,7 @@ impl Session {
 
     /// Builds again if other pictures, other wiring or another soundtrack have been chosen.
     fn follow_choices(&mut self) {
-        if self.tweaks.keeper.live.inform(&mut self.request) {
+        if self.tweaks.values_file.live.inform(&mut self.request) {
             self.rebuild();
         }
     }
@@ -35,7 +35,7 @@ impl Session {
         playback.invalidate();
         // These would otherwise leave a keyed control in hand, with a value that nobody has chosen for it.
         if matches!(tweak, Tweak::Undo | Tweak::Redo | Tweak::ResetAll) {
-            playback.player.state.seized.clear();
+            playback.player.state.overridden.clear();
         }
         self.tweaks.execute(tweak, plan, &mut playback.player.state.values)
     }
@@ -48,7 +48,7 @@ impl Session {
     }
 
     pub(crate) fn toggle_transparent(&mut self) {
-        self.tweaks.keeper.live.is_transparent ^= true;
+        self.tweaks.values_file.live.is_transparent ^= true;
         self.tweaks.is_touched = true;
         self.follow_choices();
     }
@@ -69,27 +69,27 @@ impl Session {
     }
 
     /// With `None`, it goes back to what the sketch says.
-    pub(crate) fn bind_picture(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
+    pub(crate) fn bind_image(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
         if file.is_none() {
-            sampler.keys().for_each(|key| _ = self.tweaks.keeper.live.wiring.remove(&key));
+            sampler.keys().for_each(|key| _ = self.tweaks.values_file.live.wiring.remove(&key));
         }
-        self.choose_picture(sampler, file);
+        self.choose_image(sampler, file);
     }
 
     pub(crate) fn wire(&mut self, sampler: &Sampler, wiring: &Wiring) {
         for key in sampler.keys() {
-            let chosen = self.tweaks.keeper.live.wiring.entry(key).or_default();
+            let chosen = self.tweaks.values_file.live.wiring.entry(key).or_default();
             *chosen = wiring.after(chosen);
         }
         self.tweaks.is_touched = true;
-        if wiring.has_source() { self.choose_picture(sampler, None) } else { self.follow_choices() }
+        if wiring.has_source() { self.choose_image(sampler, None) } else { self.follow_choices() }
     }
 
-    fn choose_picture(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
+    fn choose_image(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
         let Some(plan) = &self.plan else { return };
-        self.tweaks.choose_picture(plan, sampler, file.as_deref());
+        self.tweaks.choose_image(plan, sampler, file.as_deref());
         self.request.textures.retain(|choice| !sampler.is_chosen_by(choice));
-        self.tweaks.keeper.live.inform(&mut self.request);
+        self.tweaks.values_file.live.inform(&mut self.request);
         self.rebuild();
     }
 
@@ -104,11 +104,11 @@ impl Session {
     /// Takes out again a mesh that is being tried, if its build is not to be played.
     pub(super) fn judge_mesh(&mut self, build: &Build) -> Result<()> {
         let Some((companions, cause)) = self.former_companions.take().zip(mesh_refusal(build)) else { return Ok(()) };
-        let fault = Fault::new(format!("the mesh is left out: {cause}"));
-        tell(&[fault.clone().into_warning()]);
+        let error = Error::new(format!("the mesh is left out: {cause}"));
+        print_diagnostics(&[error.clone().into_warning()]);
         self.request.companions = companions;
         self.rebuild();
-        Err(fault)
+        Err(error)
     }
 
     /// A value that equals its default would otherwise hide every later edit of that default.

@@ -12,18 +12,18 @@ use shaderc_core::Diagnostic;
 
 pub(crate) use tweaks::Tweaks;
 
-use super::mail::{Delivery, Event, Mailbox};
+use super::events::{BuildResult, Event, EventSender};
 use super::playback::Playback;
 use crate::build::Reloader;
 use crate::dialect::Request;
 use crate::edit::FolderMove;
-use crate::fault::{Result, tell};
+use crate::error::{Result, print_diagnostics};
 use crate::files::{self, Texts};
 use crate::plan::Plan;
 use crate::player::{Start, State};
 use crate::render::Gpu;
 use crate::saved::{self, UnsavedValues};
-use crate::sketch::Lens;
+use crate::sketch::DebugView;
 use builds::Builds;
 
 pub(crate) struct Session {
@@ -54,15 +54,15 @@ impl Session {
         mut request: Request,
         start: Start,
         recovered: Option<UnsavedValues>,
-        mailbox: &Mailbox,
+        events: &EventSender,
     ) -> Result<Self> {
         let tweaks = Tweaks::open(&request, recovered);
-        tweaks.keeper.live.inform(&mut request);
-        let values = mailbox.clone();
+        tweaks.values_file.live.inform(&mut request);
+        let values = events.clone();
         let changed = move || values.post(Event::ValuesFileChanged);
         Ok(Self {
-            builds: Builds::new(gpu, &request, mailbox)?,
-            values_watcher: Reloader::watching(tweaks.keeper.path.clone(), request.polls, changed)?,
+            builds: Builds::new(gpu, &request, events)?,
+            values_watcher: Reloader::watching(tweaks.values_file.path.clone(), request.polls, changed)?,
             request,
             tweaks,
             plan: None,
@@ -80,11 +80,11 @@ impl Session {
         let Request { include_folders, media, loop_budget, polls, .. } = std::mem::take(&mut self.request);
         self.request = Request { path, include_folders, media, loop_budget, polls, unsaved, ..Request::default() };
         self.tweaks = Tweaks::open(&self.request, recovered);
-        self.tweaks.keeper.live.inform(&mut self.request);
+        self.tweaks.values_file.live.inform(&mut self.request);
         (self.plan, self.start, self.former_companions) = (None, Some(Start::default()), None);
         (self.problems, self.is_out_of_date, self.expects_defaults) = Default::default();
         self.builds.clear();
-        self.values_watcher.open(self.tweaks.keeper.path.clone());
+        self.values_watcher.open(self.tweaks.values_file.path.clone());
         self.rebuild();
     }
 
@@ -93,7 +93,7 @@ impl Session {
         self.request = request;
         self.tweaks = Tweaks::open(&self.request, None);
         if self.plan.is_some() {
-            self.tweaks.keeper.assume(&mut playback.player.state.values);
+            self.tweaks.values_file.assume(&mut playback.player.state.values);
         }
         self.reload_from_new_paths();
     }
@@ -108,22 +108,22 @@ impl Session {
             *path = folder.new_path(path);
         }
         self.request.unsaved = unsaved;
-        self.tweaks.keeper.move_to(saved::path_for(&self.request), |path| folder.new_path(path));
+        self.tweaks.values_file.move_to(saved::path_for(&self.request), |path| folder.new_path(path));
         self.reload_from_new_paths();
     }
 
     fn reload_from_new_paths(&mut self) {
-        self.tweaks.keeper.live.inform(&mut self.request);
-        self.values_watcher.open(self.tweaks.keeper.path.clone());
+        self.tweaks.values_file.live.inform(&mut self.request);
+        self.values_watcher.open(self.tweaks.values_file.path.clone());
         self.rebuild();
     }
 
     /// Builds with these lenses, and with `unsaved` in place of their files' texts. Builds are tried in `state`.
-    pub(crate) fn revise(&mut self, unsaved: Option<Texts>, lenses: Vec<Lens>, state: &State) {
+    pub(crate) fn revise(&mut self, unsaved: Option<Texts>, debug_views: Vec<DebugView>, state: &State) {
         self.builds.try_in(self.plan.as_ref().map(|_| state));
         let unsaved = unsaved.filter(|unsaved| *unsaved != self.request.unsaved);
-        if unsaved.is_some() || lenses != self.request.lenses {
-            self.request.lenses = lenses;
+        if unsaved.is_some() || debug_views != self.request.debug_views {
+            self.request.debug_views = debug_views;
             self.request.unsaved = unsaved.unwrap_or(std::mem::take(&mut self.request.unsaved));
             self.rebuild();
         }
@@ -145,11 +145,11 @@ impl Session {
     }
 
     pub(crate) fn run_again(&mut self, playback: &mut Playback) -> Result<()> {
-        self.builds.release().map_or(Ok(()), |delivery| self.receive(delivery, playback))
+        self.builds.release().map_or(Ok(()), |result| self.receive(result, playback))
     }
 
     /// A build may arrive after another sketch has been opened, or after its device has been lost.
-    pub(crate) fn awaits(&self, Delivery { request, gpu, .. }: &Delivery) -> bool {
+    pub(crate) fn awaits(&self, BuildResult { request, gpu, .. }: &BuildResult) -> bool {
         (&request.path, &request.companions) == (&self.request.path, &self.request.companions) && !gpu.is_lost()
     }
 
@@ -167,24 +167,24 @@ impl Session {
     }
 
     /// Takes a build from the reloader, for [`Self::take_up`].
-    pub(crate) fn offer(&mut self, delivery: Box<Delivery>, playback: &mut Playback) -> Result<()> {
-        self.builds.arrive(delivery).map_or(Ok(()), |earlier| self.receive(earlier, playback))
+    pub(crate) fn offer(&mut self, result: Box<BuildResult>, playback: &mut Playback) -> Result<()> {
+        self.builds.arrive(result).map_or(Ok(()), |earlier| self.receive(earlier, playback))
     }
 
     /// Before a frame. Plays the latest build, if the playback is ready for it.
     pub(crate) fn take_up(&mut self, playback: &mut Playback) -> Result<()> {
         let ready = self.builds.take_unless(|graph| playback.delays(graph));
-        ready.map_or(Ok(()), |delivery| self.receive(delivery, playback))
+        ready.map_or(Ok(()), |result| self.receive(result, playback))
     }
 
     /// A build that failed leaves the last good one playing.
-    fn receive(&mut self, delivery: Box<Delivery>, playback: &mut Playback) -> Result<()> {
-        if self.builds.suspects(&delivery.build) {
-            (self.problems, self.is_out_of_date) = (delivery.build.diagnostics.clone(), delivery.build.graph.is_none());
-            self.builds.withhold(delivery);
+    fn receive(&mut self, result: Box<BuildResult>, playback: &mut Playback) -> Result<()> {
+        if self.builds.suspects(&result.build) {
+            (self.problems, self.is_out_of_date) = (result.build.diagnostics.clone(), result.build.graph.is_none());
+            self.builds.withhold(result);
             return Ok(());
         }
-        let Delivery { request, build, .. } = *delivery;
+        let BuildResult { request, build, .. } = *result;
         if build.graph.is_some() {
             self.builds.release();
         }
@@ -197,15 +197,15 @@ impl Session {
             self.plan = Some(Arc::clone(&graph.plan));
             playback.install(graph, &build.texts);
             if let Some(start) = self.start.take() {
-                let started = start.apply(&self.request, &self.tweaks.keeper.live, &mut playback.player);
+                let started = start.apply(&self.request, &self.tweaks.values_file.live, &mut playback.player);
                 self.problems.extend(started.err().map(Diagnostic::from));
-                self.tweaks.keeper.assume(&mut playback.player.state.values);
+                self.tweaks.values_file.assume(&mut playback.player.state.values);
             }
             self.texts = build.texts;
         }
         // What is half typed is of no interest in a terminal.
         if request.unsaved.is_empty() {
-            tell(&self.problems);
+            print_diagnostics(&self.problems);
         }
         self.drop_written_values(playback)
     }

@@ -9,10 +9,10 @@ use shaderc_core::Diagnostic;
 use super::undo::Undo;
 use crate::control::midi::{Bindings, Knob};
 use crate::dialect::Request;
-use crate::fault::{Fault, Result, tell};
+use crate::error::{Error, Result, print_diagnostics};
 use crate::files;
 use crate::plan::{Plan, Step};
-use crate::saved::{self, Keeper, Saved, UnsavedValues};
+use crate::saved::{self, Saved, UnsavedValues, ValuesFile};
 use crate::timeline::Timeline;
 use crate::ui::command::{Sampler, Tweak};
 use crate::values::Values;
@@ -21,7 +21,7 @@ use crate::values::Values;
 const REMOTE_PACE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Tweaks {
-    pub(super) keeper: Keeper,
+    pub(super) values_file: ValuesFile,
     /// The sketch's own, with the edits that are not yet a step.
     pub timeline: Timeline,
     history: Undo,
@@ -42,17 +42,17 @@ pub(crate) struct Tweaks {
 impl Tweaks {
     /// `recovered` is what a draft has for this sketch.
     pub(crate) fn open(request: &Request, recovered: Option<UnsavedValues>) -> Self {
-        let keeper = Keeper::new(saved::path_for(request));
+        let values_file = ValuesFile::new(saved::path_for(request));
         let (timeline, history, problem, is_touched, remote_since, refusal, unsaved, is_recovered) = Default::default();
         let mut tweaks =
-            Self { keeper, timeline, history, problem, is_touched, remote_since, refusal, unsaved, is_recovered };
+            Self { values_file, timeline, history, problem, is_touched, remote_since, refusal, unsaved, is_recovered };
         tweaks.refresh(&mut Values::default());
         if let Some(recovered) = recovered {
-            if let Err(error) = tweaks.keeper.restore(recovered) {
-                tell(&[error.into_warning()]);
+            if let Err(error) = tweaks.values_file.restore(recovered) {
+                print_diagnostics(&[error.into_warning()]);
             }
-            tweaks.timeline = tweaks.keeper.live.timeline.clone();
-            tweaks.unsaved = tweaks.keeper.unsaved();
+            tweaks.timeline = tweaks.values_file.live.timeline.clone();
+            tweaks.unsaved = tweaks.values_file.unsaved();
             tweaks.is_recovered = tweaks.unsaved.is_some();
         }
         tweaks
@@ -60,11 +60,11 @@ impl Tweaks {
 
     /// All that the user has chosen, saved or not.
     pub(crate) fn choices(&self) -> &Saved {
-        &self.keeper.live
+        &self.values_file.live
     }
 
     pub(crate) fn values_file(&self) -> &Path {
-        &self.keeper.path
+        &self.values_file.path
     }
 
     pub(crate) fn unsaved(&self) -> Option<&UnsavedValues> {
@@ -77,25 +77,25 @@ impl Tweaks {
     }
 
     pub(super) fn discard_unsaved(&mut self, playing: &mut Values) {
-        self.keeper.discard(playing);
-        self.timeline = self.keeper.live.timeline.clone();
+        self.values_file.discard(playing);
+        self.timeline = self.values_file.live.timeline.clone();
         (self.refusal, self.unsaved, self.is_recovered) = (None, None, false);
     }
 
     /// Saves the steps so far, also those from a draft.
     pub(crate) fn save(&mut self) -> Result<()> {
-        self.refusal = self.keeper.save().err().map(|error| format!("changes are not saved: {}", error.message()));
-        self.unsaved = self.keeper.unsaved();
+        self.refusal = self.values_file.save().err().map(|error| format!("changes are not saved: {}", error.message()));
+        self.unsaved = self.values_file.unsaved();
         self.is_recovered &= self.unsaved.is_some();
-        self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Fault::new(refusal)))
+        self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Error::new(refusal)))
     }
 
     pub(crate) fn refresh(&mut self, playing: &mut Values) {
-        let before = self.keeper.live.timeline.clone();
-        let problem = self.keeper.refresh(playing).err().map(Diagnostic::from);
-        self.timeline.carry(&before, &self.keeper.live.timeline);
+        let before = self.values_file.live.timeline.clone();
+        let problem = self.values_file.refresh(playing).err().map(Diagnostic::from);
+        self.timeline.apply_diff(&before, &self.values_file.live.timeline);
         if problem != self.problem {
-            tell(problem.as_slice());
+            print_diagnostics(problem.as_slice());
         }
         // Changes that were held back by the problem can now be saved.
         self.is_touched |= self.problem.is_some() && problem.is_none();
@@ -103,17 +103,17 @@ impl Tweaks {
     }
 
     pub(crate) fn presets(&self) -> impl Iterator<Item = &String> {
-        self.keeper.live.presets.keys()
+        self.values_file.live.presets.keys()
     }
 
     /// The MIDI knob of each track that has learnt one.
     pub(crate) fn knobs(&self) -> &Bindings {
-        &self.keeper.live.midi
+        &self.values_file.live.midi
     }
 
     /// `None` unlearns it.
     pub(crate) fn bind_knob(&mut self, track: String, knob: Option<Knob>) {
-        let knobs = &mut self.keeper.live.midi;
+        let knobs = &mut self.values_file.live.midi;
         self.is_touched |= knob != if let Some(knob) = knob { knobs.insert(track, knob) } else { knobs.remove(&track) };
     }
 
@@ -140,7 +140,7 @@ impl Tweaks {
         match tweak {
             Tweak::Undo => self.history.can_undo() || self.remote_since.is_some(),
             Tweak::Redo => self.history.can_redo(),
-            Tweak::ResetAll => plan.settings().any(|parameter| playing.tweaked(parameter).is_some()),
+            Tweak::ResetAll => plan.settings().any(|control| playing.tweaked(control).is_some()),
             _ => plan.settings().next().is_some(),
         }
     }
@@ -151,7 +151,7 @@ impl Tweaks {
             self.record(playing);
         }
         self.is_touched = true;
-        let live = &mut self.keeper.live;
+        let live = &mut self.values_file.live;
         match tweak {
             Tweak::Undo => {
                 self.history.undo(playing, &mut self.timeline);
@@ -172,9 +172,9 @@ impl Tweaks {
     }
 
     /// The choice names its passes only if others have a sampler of the same name.
-    pub(crate) fn choose_picture(&mut self, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
+    pub(crate) fn choose_image(&mut self, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
         self.is_touched = true;
-        let textures = &mut self.keeper.live.textures;
+        let textures = &mut self.values_file.live.textures;
         let has_it = |step: &&Step| step.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
         let users = plan.passes().iter().filter(has_it).map(|step| &step.pass.name);
         let others = Vec::from_iter(users.filter(|pass| !sampler.passes.contains(pass)));
@@ -191,7 +191,7 @@ impl Tweaks {
 
     /// Ends a step and saves it, with any that could not be saved before. A failure is returned once, and not again
     /// for every further change.
-    pub(crate) fn settle(&mut self, playing: &Values) -> Option<Fault> {
+    pub(crate) fn settle(&mut self, playing: &Values) -> Option<Error> {
         if self.remote_since.take().is_none() && !self.is_touched && self.refusal.is_none() {
             return None;
         }
@@ -199,12 +199,12 @@ impl Tweaks {
         self.is_touched = false;
         let earlier = self.refusal.take();
         let error = self.save().err().filter(|error| earlier.as_deref() != Some(error.message()))?;
-        tell(&[error.clone().into_warning()]);
+        print_diagnostics(&[error.clone().into_warning()]);
         Some(error)
     }
 
     fn record(&mut self, playing: &Values) {
-        let live = &mut self.keeper.live;
+        let live = &mut self.values_file.live;
         let before = (replace(&mut live.values, playing.clone()), replace(&mut live.timeline, self.timeline.clone()));
         self.history.record(before, (playing.clone(), self.timeline.clone()), !self.is_touched);
     }

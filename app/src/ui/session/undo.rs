@@ -26,7 +26,7 @@ impl Undo {
         }
         let joins = std::mem::replace(&mut self.is_remote, is_remote) && is_remote;
         if let Some([_, (values, timeline)]) = self.done.back_mut().filter(|_| joins) {
-            return carry(values, timeline, &before, &after);
+            return apply_diff(values, timeline, &before, &after);
         }
         if self.done.len() == MOST_STEPS {
             self.done.pop_front();
@@ -46,20 +46,20 @@ impl Undo {
     pub(super) fn undo(&mut self, values: &mut Values, timeline: &mut Timeline) {
         self.is_remote = false;
         if let Some([before, after]) = self.done.pop_back() {
-            carry(values, timeline, &after, &before);
+            apply_diff(values, timeline, &after, &before);
             self.undone.push([before, after]);
         }
     }
 
     pub(super) fn redo(&mut self, values: &mut Values, timeline: &mut Timeline) {
         if let Some([before, after]) = self.undone.pop() {
-            carry(values, timeline, &before, &after);
+            apply_diff(values, timeline, &before, &after);
             self.done.push_back([before, after]);
         }
     }
 }
 
-fn carry(values: &mut Values, timeline: &mut Timeline, old: &Snapshot, new: &Snapshot) {
-    values.carry(&old.0, &new.0);
-    timeline.carry(&old.1, &new.1);
+fn apply_diff(values: &mut Values, timeline: &mut Timeline, old: &Snapshot, new: &Snapshot) {
+    values.apply_diff(&old.0, &new.0);
+    timeline.apply_diff(&old.1, &new.1);
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use egui::{Context, RichText};
 
-use crate::fault::Result;
+use crate::error::Result;
 use crate::media::cameras;
 use crate::threads;
 use crate::ui::command::Command;

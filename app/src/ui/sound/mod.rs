@@ -15,7 +15,7 @@ use super::playback::Playback;
 use super::session::Session;
 use super::widgets::{Badge, Icon, named, slide};
 use super::{dialogs::Dialogs, theme};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::media::Webcam;
 use crate::sound::Microphone;
 use chooser::WebcamChooser;
@@ -66,7 +66,7 @@ impl Sound {
             Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.plan.is_some()),
             Action::ToggleMute => Status::checked_if(self.volume.muted),
             Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
-            Action::ToggleWebcam => Status::checked_if(playback.player.senses.webcam.is_some()),
+            Action::ToggleWebcam => Status::checked_if(playback.player.media_inputs.webcam.is_some()),
             Action::ChooseWebcam | Action::UseWebcam(_) => Status::Ready,
         }
     }
@@ -78,7 +78,7 @@ impl Sound {
         playback: &mut Playback,
         dialogs: &Dialogs,
     ) -> Result<()> {
-        let senses = &mut playback.player.senses;
+        let media_inputs = &mut playback.player.media_inputs;
         match action {
             Action::ChooseSoundtrack => dialogs.choose_soundtrack(),
             Action::UseSoundtrack(file) => session.use_soundtrack(file.as_deref()),
@@ -88,20 +88,21 @@ impl Sound {
             }
             Action::ToggleMicrophone => {
                 let microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
-                senses.microphone = microphone.as_ref().map(|microphone| microphone.recording.clone());
+                media_inputs.microphone = microphone.as_ref().map(|microphone| microphone.recording.clone());
                 self.microphone = microphone.map(|microphone| Reopening::new(microphone, Instant::now()));
                 playback.invalidate();
             }
             Action::ToggleWebcam => {
-                senses.webcam = senses.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
+                media_inputs.webcam =
+                    media_inputs.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
                 playback.invalidate();
             }
             Action::ChooseWebcam => self.chooser = Some(WebcamChooser::open()?),
             Action::UseWebcam(name) => {
                 // A camera can be opened only once, and this may be the same one.
-                senses.webcam = None;
+                media_inputs.webcam = None;
                 self.webcam_name = Some(name);
-                senses.webcam = Some(Webcam::open(self.webcam_name.clone())?);
+                media_inputs.webcam = Some(Webcam::open(self.webcam_name.clone())?);
                 playback.invalidate();
             }
         }
@@ -111,16 +112,17 @@ impl Sound {
     /// Before each frame.
     pub(crate) fn update(&mut self, playback: &mut Playback) -> Result<()> {
         let played = self.output.play(playback, self.volume.gain());
-        let senses = &mut playback.player.senses;
+        let media_inputs = &mut playback.player.media_inputs;
         // Another sketch starts without it.
-        self.microphone.take_if(|_| senses.microphone.is_none());
+        self.microphone.take_if(|_| media_inputs.microphone.is_none());
         if let Some(ended) = self.microphone.take_if(|microphone| microphone.device.has_failed()) {
-            senses.microphone = None;
-            let stopped = |cause: Fault| Fault::new(format!("the microphone has stopped: {}", cause.message()));
+            media_inputs.microphone = None;
+            let stopped = |cause: Error| Error::new(format!("the microphone has stopped: {}", cause.message()));
             let microphone = self.microphone.insert(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
-            senses.microphone = Some(microphone.device.recording.clone());
+            media_inputs.microphone = Some(microphone.device.recording.clone());
         }
-        let seen = senses.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| senses.webcam = None)?;
+        let seen =
+            media_inputs.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| media_inputs.webcam = None)?;
         // Even a paused frame is to show its first picture.
         if matches!(seen, Some(None)) {
             playback.invalidate();
@@ -135,7 +137,7 @@ impl Sound {
     pub(crate) fn badges(&self, playback: &Playback) -> impl Iterator<Item = Badge> + use<> {
         let inputs = [
             (self.microphone.is_some(), "Microphone on", Action::ToggleMicrophone),
-            (playback.player.senses.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
+            (playback.player.media_inputs.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
         ];
         inputs.into_iter().filter(|(is_on, ..)| *is_on).map(|(_, text, action)| Badge {
             text: text.into(),

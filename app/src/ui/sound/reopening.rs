@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// A stream that lasts this long shows that the device works.
 const PROBATION: Duration = Duration::from_secs(2);
@@ -29,7 +29,7 @@ impl<T> Reopening<T> {
         drop(device);
         let attempts = if now - opened < PROBATION { attempts + 1 } else { 1 };
         if attempts > MOST_ATTEMPTS {
-            return Err(Fault::new("the audio device keeps failing"));
+            return Err(Error::new("the audio device keeps failing"));
         }
         Ok(Self { device: open()?, opened: now, attempts })
     }

@@ -3,14 +3,14 @@
 use std::time::Instant;
 
 use super::reopening::Reopening;
-use crate::fault::{Fault, Result, tell};
-use crate::player::Accompanist;
+use crate::error::{Error, Result, print_diagnostics};
+use crate::player::AudioClock;
 use crate::sound::Speaker;
 use crate::ui::playback::Playback;
 
 #[derive(Default)]
 pub(super) struct Output {
-    open: Option<Reopening<(Speaker, Accompanist)>>,
+    open: Option<Reopening<(Speaker, AudioClock)>>,
     is_missing: bool,
     /// The user knows that there is no device.
     has_told: bool,
@@ -31,7 +31,7 @@ impl Output {
             self.open = None;
             return Ok(());
         };
-        let connect = || Ok((Speaker::open()?, Accompanist::default()));
+        let connect = || Ok((Speaker::open()?, AudioClock::default()));
         let opened = match self.open.take() {
             Some(open) if open.device.0.has_failed() => open.reopen(Instant::now(), connect),
             Some(open) => Ok(open),
@@ -40,22 +40,22 @@ impl Output {
         };
         match opened {
             Ok(open) => self.open = Some(open),
-            Err(fault) => return self.give_up(&fault),
+            Err(error) => return self.give_up(&error),
         }
-        if let Some(Reopening { device: (speaker, accompanist), .. }) = &mut self.open {
+        if let Some(Reopening { device: (speaker, audio_clock), .. }) = &mut self.open {
             let time = playback.player.state.clock.time;
-            accompanist.follow(&mut speaker.deck(), (clip, gain), &mut playback.transport, time, Instant::now());
+            audio_clock.follow(&mut speaker.deck(), (clip, gain), &mut playback.transport, time, Instant::now());
         }
         Ok(())
     }
 
-    fn give_up(&mut self, cause: &Fault) -> Result<()> {
+    fn give_up(&mut self, cause: &Error) -> Result<()> {
         self.is_missing = true;
         if std::mem::replace(&mut self.has_told, true) {
             return Ok(());
         }
-        let fault = Fault::new("no sound device answers, so the sketch plays in silence");
-        tell(&[fault.clone().hint(cause.message()).into_warning()]);
-        Err(fault)
+        let error = Error::new("no sound device answers, so the sketch plays in silence");
+        print_diagnostics(&[error.clone().hint(cause.message()).into_warning()]);
+        Err(error)
     }
 }

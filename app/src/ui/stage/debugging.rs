@@ -34,7 +34,7 @@ impl Stage {
     pub(crate) fn annotate(&mut self, annotations: Annotations, player: &Player) {
         let is_looking = annotations.veil.is_some() || annotations.marker.is_some();
         if is_looking && matches!(self.view.subject, Subject::Input(_)) {
-            self.view.turn_to(Subject::Picture, player);
+            self.view.turn_to(Subject::Screen, player);
         }
         self.view.annotations = annotations;
     }

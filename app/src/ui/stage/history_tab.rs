@@ -23,7 +23,7 @@ pub(super) fn show(
         let frame = entry(ui, version, is_present, is_compared, commands);
         match (&version.photograph, player.screen()) {
             _ if !ui.is_rect_visible(frame) => {}
-            (_, Ok(screen)) if is_present => thumbnails.paint(ui, Subject::Picture, screen.size(), frame),
+            (_, Ok(screen)) if is_present => thumbnails.paint(ui, Subject::Screen, screen.size(), frame),
             (Some((photograph, size)), _) => thumbnails.paint_ready(ui, photograph, *size, frame),
             (None, _) => {}
         }

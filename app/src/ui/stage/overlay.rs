@@ -88,7 +88,7 @@ fn differences(view: &View, player: &Player) -> Vec<String> {
     let Look { channel, exposure, range: [black, white], .. } = view.look;
     let layered = view.subject.texture(player).filter(|texture| texture.size()[2] > 1);
     let parts = [
-        player.plan().and_then(|plan| view.subject.name(&plan)).filter(|_| view.subject != Subject::Picture),
+        player.plan().and_then(|plan| view.subject.name(&plan)).filter(|_| view.subject != Subject::Screen),
         layered.map(|texture| format!("{} {}", layer_noun(texture), layer_name(texture, view.layer))),
         (channel != Channel::Rgb).then(|| format!("{channel:?}")),
         (exposure != 0.0).then(|| format!("{exposure:+.1} EV")),

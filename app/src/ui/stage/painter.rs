@@ -30,7 +30,7 @@ impl Painter {
         let (left, right) = view.area.split_left_right_at_x(split);
         let veil = view.annotations.veil.as_ref();
         let player = &playback.player;
-        let shows_alpha = view.subject == Subject::Picture && player.graph().is_some_and(|it| it.plan.is_transparent);
+        let shows_alpha = view.subject == Subject::Screen && player.graph().is_some_and(|it| it.plan.is_transparent);
         let checker_side = (CHECKER_SIDE * player.state.pointer.pixel_density).round() as f32;
         let look = Look { checkerboard: shows_alpha.then_some(checker_side), ..view.look };
         let layers = [

@@ -127,7 +127,7 @@ impl List<'_> {
             self.thumbnails.paint(ui, subject.clone(), texture.size(), card.thumbnail);
         }
         if card.response.clicked() {
-            self.view.turn_to(if is_chosen { Subject::Picture } else { subject.clone() }, self.player);
+            self.view.turn_to(if is_chosen { Subject::Screen } else { subject.clone() }, self.player);
         }
     }
 }
@@ -139,7 +139,7 @@ fn textures(plan: &Plan) -> Vec<(Subject, String)> {
         for (place, (sampler, input)) in step.textures().enumerate() {
             let is_listed = match &input.content {
                 Content::Target(name) => !plan.passes().iter().any(|step| step.writes.contains(name)),
-                Content::Picture(picture) => picture.generated != Generated::Nothing || !picture.files.is_empty(),
+                Content::Image(image) => image.generated != Generated::Nothing || !image.files.is_empty(),
                 Content::Keyboard { .. } | Content::Stream(_) => true,
             };
             let key = (&input.content, sampler.dimension);

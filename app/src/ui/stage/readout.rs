@@ -39,13 +39,13 @@ impl Readout {
     pub(super) fn show(
         &mut self,
         ui: &Ui,
-        picture: &Response,
+        image: &Response,
         view: &View,
         player: &Player,
         comparison: Option<&Comparison>,
     ) {
         let density = ui.pixels_per_point();
-        let hover = picture.hover_pos().filter(|_| self.is_always_on || !view.is_plain() || view.cover().is_some());
+        let hover = image.hover_pos().filter(|_| self.is_always_on || !view.is_plain() || view.cover().is_some());
         let Some((at, cell)) = hover.and_then(|at| Some((at, view.cell_at(player, at * density)?))) else {
             (self.wanted, self.asked, self.texel) = (None, None, None);
             return;
@@ -57,12 +57,12 @@ impl Readout {
 
         let outline = view.rect_of(player, cell).map(|rect| rect / density);
         if let Some(outline) = outline.filter(|outline| outline.size().min_elem() >= OUTLINED) {
-            let painter = ui.painter_at(picture.rect);
+            let painter = ui.painter_at(image.rect);
             painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::WELL), StrokeKind::Inside);
             painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::BRIGHT), StrokeKind::Outside);
         }
         if let Some(texel) = &self.texel {
-            card(ui, at, picture.rect, texel, cover);
+            card(ui, at, image.rect, texel, cover);
         }
     }
 
@@ -93,8 +93,8 @@ impl Readout {
     }
 }
 
-fn card(ui: &Ui, pointer: egui::Pos2, picture: Rect, texel: &Texel, cover: Option<&Veil>) {
-    let fits = [0, 1].map(|axis| pointer[axis] + ROOM[axis] < picture.max[axis]);
+fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, cover: Option<&Veil>) {
+    let fits = [0, 1].map(|axis| pointer[axis] + ROOM[axis] < image.max[axis]);
     let pivot = Align2(fits.map(|fits| if fits { egui::Align::Min } else { egui::Align::Max }));
     let area = Area::new(Id::unique("readout")).order(Order::Tooltip).interactable(false).fade_in(false);
     area.pivot(pivot).fixed_pos(pointer - 18.0 * pivot.to_sign()).show(ui.ctx(), |ui| {

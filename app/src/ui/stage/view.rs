@@ -53,7 +53,7 @@ impl Default for View {
         let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
         Self {
             annotations: Annotations::default(),
-            subject: Subject::Picture,
+            subject: Subject::Screen,
             home: None,
             layer: 0,
             look: Look::default(),
@@ -67,7 +67,7 @@ impl Default for View {
 impl View {
     /// Whether it shows the whole picture, as the sketch draws it.
     pub(super) fn is_plain(&self) -> bool {
-        self.subject == Subject::Picture && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
+        self.subject == Subject::Screen && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
     }
 
     pub(super) fn reset(&mut self) {
@@ -111,7 +111,7 @@ impl View {
     }
 
     pub(super) fn layout(&self, player: &Player) -> Layout {
-        match self.subject.texture(player).filter(|_| self.subject != Subject::Picture).map(flat_size) {
+        match self.subject.texture(player).filter(|_| self.subject != Subject::Screen).map(flat_size) {
             Some(size) => Layout { frame: letterbox(self.area, size), size },
             None => Layout { frame: self.frame, size: to_vec(player.state.screen.map(|side| side.max(1))) },
         }

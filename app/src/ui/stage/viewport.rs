@@ -108,19 +108,19 @@ impl Viewport {
 fn point(event: &Event, density: f32, image: Rect, state: &mut State) {
     let screen = state.screen.map(f64::from);
     // The position of an event is the top left corner of its pixel. This is the centre of the picture's pixel there.
-    let to_picture = |at: Pos2| {
+    let to_image = |at: Pos2| {
         let centre = (at * density).round() + Vec2::splat(0.5);
         let offset = [centre.x - image.left(), image.bottom() - centre.y];
         [0, 1].map(|axis| (f64::from(offset[axis]) * screen[axis] / f64::from(image.size()[axis])).floor() + 0.5)
     };
     match *event {
         Event::PointerMoved(at) => {
-            steer(state, to_picture(at));
-            state.pointer.move_to(to_picture(at));
+            steer(state, to_image(at));
+            state.pointer.move_to(to_image(at));
         }
         Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
             // The signs of a press tell whether it lasts, so one beside the picture counts as on its edge.
-            let at = to_picture(pos);
+            let at = to_image(pos);
             state.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
             state.pointer.move_to(at);
         }

@@ -23,7 +23,7 @@ impl Studio {
         self.debugger.follow_editor(self.editor.source_on_show(), &mut self.stage, &self.playback.player);
         self.debugger.has_errors = self.session.is_out_of_date;
         self.debugger.prepare(&mut self.stage, &mut self.playback);
-        self.session.revise(unsaved, self.debugger.lenses(&self.stage), &self.playback.player.state);
+        self.session.revise(unsaved, self.debugger.debug_views(&self.stage), &self.playback.player.state);
     }
 
     /// After a frame. Says whether there is more to show.

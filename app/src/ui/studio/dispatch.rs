@@ -5,7 +5,7 @@ use egui::ViewportCommand;
 use super::dropping::is_attachment;
 use super::question::Answer;
 use super::{Studio, filing};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files;
 use crate::settings::Settings;
 use crate::ui::command::{Command, Status, Tweak, editor};
@@ -57,7 +57,7 @@ impl Studio {
             }
             Command::Remote(action) => {
                 let told = self.remote.execute(action, &mut self.session, &self.dialogs)?;
-                told.into_iter().for_each(|text| self.notice.tell(text));
+                told.into_iter().for_each(|text| self.notice.info(text));
             }
             Command::TogglePresenting => self.toggle_presenting(),
             Command::ChooseExport if self.status(&command) == Status::Idle => {}
@@ -98,14 +98,14 @@ impl Studio {
             Command::SaveStill => self.save_still(self.free_path("png"))?,
             Command::ChooseStillPath => self.dialogs.choose_still_path(&files::absolute(&self.free_path("png"))),
             Command::SaveStillAs(path) => self.save_still(path)?,
-            Command::ChoosePicture(sampler) => self.dialogs.choose_picture(sampler),
-            Command::BindPicture(sampler, file) => self.session.bind_picture(&sampler, file),
+            Command::ChooseImage(sampler) => self.dialogs.choose_image(sampler),
+            Command::BindImage(sampler, file) => self.session.bind_image(&sampler, file),
             Command::Wire(sampler, wiring) => self.session.wire(&sampler, &wiring),
             Command::ChooseMedia => self.dialogs.choose_media(),
             Command::UseMedia(folder) => {
                 self.session.use_media(folder.clone());
                 Settings::remember_media(&folder)?;
-                self.notice.tell(format!("Stock media are in {}", folder.display()));
+                self.notice.info(format!("Stock media are in {}", folder.display()));
             }
             Command::Restore(texts) => {
                 self.playback.history.keep_present();
@@ -120,7 +120,7 @@ impl Studio {
         let is_hidden = !self.shows_ui && (self.is_bare || !self.editor.layout.overlay);
         self.editor.layout.open &= !(is_hidden && action == editor::Action::Toggle);
         let told = self.editor.execute(action, &self.all_problems())?;
-        told.into_iter().for_each(|text| self.notice.tell(text));
+        told.into_iter().for_each(|text| self.notice.info(text));
         if self.editor.layout.open {
             self.is_bare = false;
             self.shows_ui |= !self.editor.layout.overlay;

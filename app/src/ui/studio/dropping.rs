@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Event;
 
 use super::Studio;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::ui::command::sound::Action::UseSoundtrack;
 use crate::ui::command::{Command, Sampler, remote};
 use crate::ui::controls;
@@ -24,14 +24,14 @@ impl Studio {
         if let [first, others @ ..] = &paths[..] {
             self.dropped = Some((first.clone(), now));
             if !others.is_empty() {
-                self.notice.refuse(Err(Fault::in_file(first, "is taken, and no other; drop one file at a time")));
+                self.notice.refuse(Err(Error::in_file(first, "is taken, and no other; drop one file at a time")));
             }
         }
         let is_placed =
             |(path, since): &mut (PathBuf, f64)| !fits_a_sampler(path) || has_pointer || now - *since > POINTER_DELAY;
         match (self.dropped.take_if(is_placed), target) {
             (Some((path, _)), Some(sampler)) if fits_a_sampler(&path) => {
-                self.commands.push(Command::BindPicture(sampler, Some(path)))
+                self.commands.push(Command::BindImage(sampler, Some(path)))
             }
             (Some((path, _)), _) => self.commands.push(Command::Open(path)),
             (None, _) if self.dropped.is_some() => self.context.request_repaint(),
@@ -43,12 +43,12 @@ impl Studio {
     pub(super) fn attach(&mut self, path: PathBuf) -> Result<()> {
         if files::is_mesh(&path) {
             self.session.try_mesh(path);
-        } else if files::is_sound(&path) {
+        } else if files::is_audio(&path) {
             self.session.use_soundtrack(Some(&path));
         } else if fits_a_sampler(&path) {
             let sampler = self.session.plan.as_deref().and_then(controls::first_sampler);
-            let sampler = sampler.ok_or_else(|| Fault::new("a picture needs a `uniform sampler2D` to go to"))?;
-            self.session.bind_picture(&sampler, Some(path));
+            let sampler = sampler.ok_or_else(|| Error::new("a picture needs a `uniform sampler2D` to go to"))?;
+            self.session.bind_image(&sampler, Some(path));
         } else {
             self.commands.push(Command::Remote(remote::Action::Import(path)));
         }
@@ -57,12 +57,12 @@ impl Studio {
 
     /// Only a build brings in a file that the user chooses.
     pub(super) fn tell_if_delayed(&mut self, command: &Command) {
-        if let Command::Open(path) | Command::BindPicture(_, Some(path)) | Command::Sound(UseSoundtrack(Some(path))) =
+        if let Command::Open(path) | Command::BindImage(_, Some(path)) | Command::Sound(UseSoundtrack(Some(path))) =
             command
             && fits_a_sampler(path)
             && self.session.is_out_of_date
         {
-            self.notice.tell(format!("{} will be used once the sketch compiles", files::stem(path)));
+            self.notice.info(format!("{} will be used once the sketch compiles", files::stem(path)));
         }
     }
 
@@ -73,7 +73,7 @@ impl Studio {
         match pasted.filter(|_| !self.context.text_edit_focused() && self.question.is_none()) {
             Some(text) if dialect::extension_for(&text).is_some() => self.commands.push(Command::OpenText(text)),
             Some(_) => {
-                self.notice.complain(Err(Fault::new("what was pasted is neither a shader nor Shadertoy's JSON")))
+                self.notice.complain(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON")))
             }
             None => {}
         }
@@ -86,5 +86,5 @@ pub(super) fn is_attachment(path: &Path) -> bool {
 }
 
 fn fits_a_sampler(path: &Path) -> bool {
-    files::is_picture(path) || files::is_video(path) || files::is_sound(path)
+    files::is_image(path) || files::is_video(path) || files::is_audio(path)
 }

@@ -7,7 +7,7 @@ use super::question::{Answer, Question};
 use crate::defaults;
 use crate::dialect::{self, Request};
 use crate::edit::{Copied, Document, Drafts, Original, Recovered, SketchFolder, Workspace};
-use crate::fault::{Fault, Result, has_errors, report_outside_files};
+use crate::error::{Error, Result, has_errors, report_outside_files};
 use crate::files::{self, built_in};
 use crate::saved::UnsavedValues;
 use crate::ui::command::Command;
@@ -31,7 +31,7 @@ impl Studio {
         self.editor.follow_folder(&folder);
         self.session.follow_folder(&folder, self.editor.workspace.unsaved());
         self.memory.note_opened(&folder.sketch);
-        self.notice.tell(format!("The sketch has moved to {}", folder.sketch.display()));
+        self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
     }
 
     /// Says whether `command`, which leaves the sketch, has to wait for the user's answer.
@@ -78,8 +78,8 @@ impl Studio {
             }
             Answer::CopyTo(path) => match (self.save_copy(&path), question) {
                 (Ok(copied), _) => self.report_copy(copied, sequel),
-                (Err(fault), Some(question)) => self.question = Some(question.refused(fault.message())),
-                (Err(fault), None) => return Err(fault),
+                (Err(error), Some(question)) => self.question = Some(question.refused(error.message())),
+                (Err(error), None) => return Err(error),
             },
         }
         Ok(())
@@ -130,9 +130,9 @@ impl Studio {
         // A build that plays in spite of errors lacks media, and so will the copy's.
         let lacks_media = !self.session.is_out_of_date && has_errors(&Vec::from_iter(self.session.problems().cloned()));
         if copied.has_errors || lacks_media {
-            self.notice.complain(Err(Fault::new(format!("The copy at {path} has errors"))));
+            self.notice.complain(Err(Error::new(format!("The copy at {path} has errors"))));
         } else {
-            self.notice.tell(format!("Saved {path}"));
+            self.notice.info(format!("Saved {path}"));
         }
         report_outside_files(&copied.from_outside);
         if copied.needs_report() {
@@ -147,7 +147,7 @@ impl Studio {
         let (Some(plan), mut unplaced) = (&self.session.plan, Vec::new()) else { return Ok(()) };
         let write = |sources: &mut _| unplaced = defaults::write(plan, &self.playback.player.state.values, sources);
         let texts = self.editor.workspace.rewritten(&self.session.texts, write);
-        let texts = texts.ok_or_else(|| Fault::new("the text has changed since the last build; compile it first"))?;
+        let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !built_in::contains(self.editor.workspace.sketch());
         if self.editor.restore(&texts) {
             self.session.expects_defaults = true;
@@ -155,11 +155,11 @@ impl Studio {
                 self.editor.save()?;
             }
             self.notice
-                .tell(format!("The values are in the source{}", if saves { "" } else { ", which is not saved yet" }));
+                .info(format!("The values are in the source{}", if saves { "" } else { ", which is not saved yet" }));
         }
         match unplaced.as_slice() {
             [] => Ok(()),
-            names => Err(Fault::new(format!("the source has no place for the value of {}", names.join(", ")))),
+            names => Err(Error::new(format!("the source has no place for the value of {}", names.join(", ")))),
         }
     }
 

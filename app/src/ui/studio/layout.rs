@@ -56,22 +56,22 @@ impl Studio {
         if open && !overlay && self.shows_ui {
             self.editor.show_beside(ui, &scene, commands);
         }
-        let picture = CentralPanel::no_frame()
+        let image = CentralPanel::no_frame()
             .show(ui, |ui| self.stage.show(ui, &mut self.playback, self.shows_ui, commands))
             .inner;
-        self.debugger.show_legend(ui.ctx(), picture, &self.playback.player, commands);
-        self.show_withheld(picture, commands);
-        self.exporter.show_progress(ui.ctx(), picture);
-        self.remote.midi.show_learning(ui.ctx(), picture, commands);
+        self.debugger.show_legend(ui.ctx(), image, &self.playback.player, commands);
+        self.show_withheld(image, commands);
+        self.exporter.show_progress(ui.ctx(), image);
+        self.remote.midi.show_learning(ui.ctx(), image, commands);
         let shows_overlay = open && overlay && (self.shows_ui || !self.is_bare);
         if shows_overlay {
-            self.editor.show_over(ui, picture, &scene, commands);
+            self.editor.show_over(ui, image, &scene, commands);
         } else if self.shows_ui {
             let has_stand_ins = self.playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
-            problems::cards(ui.ctx(), picture, if open { &[] } else { listed }, &self.session, has_stand_ins, commands);
+            problems::cards(ui.ctx(), image, if open { &[] } else { listed }, &self.session, has_stand_ins, commands);
         }
-        self.show_recovered_values(picture);
-        self.notice.show(ui.ctx(), picture, self.shows_ui || shows_overlay);
+        self.show_recovered_values(image);
+        self.notice.show(ui.ctx(), image, self.shows_ui || shows_overlay);
     }
 
     /// Returns the sampler that the pointer is over.

@@ -1,6 +1,6 @@
 //! Owns every part of the interface and joins them. No part knows the studio.
 //!
-//! A frame is [`Studio::read_mail`], then [`Studio::show`], in which the panels push commands, and then
+//! A frame is [`Studio::handle_events`], then [`Studio::show`], in which the panels push commands, and then
 //! [`Studio::update`], which carries those out and draws the sketch.
 
 mod debugging;
@@ -26,9 +26,9 @@ use super::controls::Controls;
 use super::debug::Debugger;
 use super::dialogs::Dialogs;
 use super::editor::Editor;
+use super::events::{Event, EventSender};
 use super::export::Exporter;
 use super::gallery::Gallery;
-use super::mail::{Event, Mailbox};
 use super::memory::Memory;
 use super::palette::Palette;
 use super::playback::Playback;
@@ -41,7 +41,7 @@ use super::timeline::TimelinePanel;
 use super::widgets::Notice;
 use super::{Launch, theme};
 use crate::edit::{Drafts, SketchFolder, Workspace};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::render::Gpu;
 pub(crate) use input_queue::InputQueue;
 use presentation::Presentation;
@@ -81,7 +81,7 @@ pub(crate) struct Studio {
     notice: Notice,
     dialogs: Dialogs,
     context: Context,
-    events: Receiver<Event>,
+    inbox: Receiver<Event>,
     shows_ui: bool,
     /// It began with only the picture, and the user has not asked for more.
     is_bare: bool,
@@ -93,10 +93,10 @@ impl Studio {
     pub(crate) fn new(gpu: Gpu, mut memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         context.add_plugin(InputQueue::default());
-        let (mailbox, events) = Mailbox::new(context);
+        let (events, inbox) = EventSender::new(context);
         let layout = memory.now.editor;
         let mut editor = Editor::new(layout, Workspace::new(&launch.request));
-        let failures = mailbox.clone();
+        let failures = events.clone();
         let mut drafts = Drafts::new(&launch.state_folder, move |error| failures.post(Event::Failed(error)));
         let mut values = None;
         // Without the panels, nobody would learn that the picture is not the file's.
@@ -107,14 +107,14 @@ impl Studio {
         memory.note_opened(&launch.request.path);
         let playback = Playback::new(gpu.clone());
         Ok(Self {
-            remote: Remote::new(&launch.start, launch.request.polls, &mailbox)?,
+            remote: Remote::new(&launch.start, launch.request.polls, &events)?,
             timeline: TimelinePanel::new(memory.now.timeline),
             sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
-            exporter: Exporter::new(mailbox.clone()),
+            exporter: Exporter::new(events.clone()),
             presentation: launch.presents.then(|| Presentation::new(context, &playback, true)),
             drafts,
             folder: SketchFolder::of(&launch.request),
-            session: Session::new(gpu, launch.request, launch.start, values, &mailbox)?,
+            session: Session::new(gpu, launch.request, launch.start, values, &events)?,
             playback,
             stage: Stage::new(memory.now.shape),
             commands: Vec::from_iter(launch.webcam.map(|name| Command::Sound(sound::Action::UseWebcam(name)))),
@@ -131,9 +131,9 @@ impl Studio {
             was_in_editor: false,
             problems: Problems::default(),
             notice: Notice::default(),
-            dialogs: Dialogs::new(mailbox),
+            dialogs: Dialogs::new(events),
             context: context.clone(),
-            events,
+            inbox,
             shows_ui: launch.shows_ui,
             is_bare: !launch.shows_ui,
             is_adjusting: false,
@@ -146,23 +146,23 @@ impl Studio {
     }
 
     /// Takes in what other threads have sent.
-    pub(crate) fn read_mail(&mut self) {
+    pub(crate) fn handle_events(&mut self) {
         let earlier = self.session.plan.clone();
-        while let Ok(event) = self.events.try_recv() {
+        while let Ok(event) = self.inbox.try_recv() {
             // The watchers report a file as missing only after a while, so a folder that is being swapped is left be.
             if matches!(event, Event::Built(_) | Event::ValuesFileChanged) {
                 self.follow_folder();
             }
             match event {
-                Event::Built(delivery) if !self.session.awaits(&delivery) => {}
-                Event::Built(delivery) => {
-                    self.editor.follow(&delivery.build);
-                    let received = self.session.offer(delivery, &mut self.playback);
+                Event::Built(result) if !self.session.awaits(&result) => {}
+                Event::Built(result) => {
+                    self.editor.follow(&result.build);
+                    let received = self.session.offer(result, &mut self.playback);
                     self.notice.complain(received);
                 }
                 Event::ValuesFileChanged => self.session.refresh_tweaks(&mut self.playback),
                 Event::Command(command) => self.commands.push(command),
-                Event::Failed(fault) => self.notice.complain(Err(fault)),
+                Event::Failed(error) => self.notice.complain(Err(error)),
             }
         }
         let taken = self.session.take_up(&mut self.playback);

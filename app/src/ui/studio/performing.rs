@@ -56,10 +56,10 @@ impl Studio {
         let is_new = |plan: &&Plan| earlier.is_none_or(|earlier| !std::ptr::eq(earlier, *plan));
         if self.session.plan.as_deref().filter(is_new).is_some_and(Plan::listens_to_nothing)
             && !earlier.is_some_and(Plan::listens_to_nothing)
-            && self.playback.player.senses.microphone.is_none()
+            && self.playback.player.media_inputs.microphone.is_none()
         {
             let text = "This sketch listens. Drop a sound file here, or turn on the microphone under Inputs";
-            self.notice.tell(text.into());
+            self.notice.info(text.into());
         }
     }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Studio;
 use crate::edit::first_free;
+use crate::error::Result;
 use crate::export::Destination;
-use crate::fault::Result;
 use crate::files::{self, built_in};
 
 impl Studio {
@@ -14,8 +14,8 @@ impl Studio {
             path.set_extension("png");
         }
         let destination = Destination::single(path)?;
-        destination.write(0, self.playback.player.picture()?, self.session.request.is_transparent)?;
-        self.notice.tell(format!("Saved {}", destination.path(0).display()));
+        destination.write(0, self.playback.player.read_frame()?, self.session.request.is_transparent)?;
+        self.notice.info(format!("Saved {}", destination.path(0).display()));
         Ok(())
     }
 

@@ -102,7 +102,7 @@ fn passes_and_media_from_outside_go_along_unless_no_code_reads_them() {
     desk.write_image("home/private/photo.png", [9; 4]);
     let mut desk = desk.reopen("home/it");
     let sampler = Sampler { name: "chosen".into(), passes: vec!["a".into()] };
-    desk.command(Command::BindPicture(sampler, Some(desk.path("home/green.png"))));
+    desk.command(Command::BindImage(sampler, Some(desk.path("home/green.png"))));
     let desk = desk.copy_and_delete("away", [1.0, 1.0, 0.5, 1.0]);
     assert!(!all_files(&desk.path("away")).contains("PRIVATE") && !desk.path("away/outside/private").exists());
     assert!(desk.read("away/shadepad.values.toml").contains("later = 1\n[values]\ngain = 0.5 # mine\n"));

@@ -104,7 +104,7 @@ fn the_probe_is_of_the_pass_on_show_and_says_when_it_is_cut_short() {
 }
 
 #[test]
-fn a_value_becomes_the_picture_with_a_range_that_follows_it_until_it_is_locked() {
+fn a_value_becomes_the_image_with_a_range_that_follows_it_until_it_is_locked() {
     let code = "void main() {\n    gl_FragColor = vec4(1, 0, 0, 1);\n    if (gl_FragCoord.y > 8.) return;\n    \
                 for (float i = 0.; i < 3.; i++) { float depth = floor(gl_FragCoord.x) * 10. + 100. * i; }\n}\n";
     let mut desk = Desk::small(&[("a.frag", code)]);
@@ -186,7 +186,7 @@ fn the_cost_map_counts_turns_and_reads_and_ranks_the_loops() {
 }
 
 #[test]
-fn an_endless_loop_never_replaces_the_picture_and_one_that_turns_endless_pauses_it() {
+fn an_endless_loop_never_replaces_the_image_and_one_that_turns_endless_pauses_it() {
     let code = |step: &str, color: &str| {
         let turn = format!("for (float x = 0.; x < 2.; x += {step}) gl_FragColor = vec4({color});");
         format!("uniform bool stuck;\nvoid main() {{\n    {turn}\n}}\n")
@@ -248,7 +248,7 @@ fn two_passes() -> Desk {
 }
 
 #[test]
-fn the_probe_follows_the_editors_tab_and_gives_the_picture_back() {
+fn the_probe_follows_the_editors_tab_and_gives_the_image_back() {
     let mut desk = two_passes();
     desk.press(PLAIN, Key::F5);
     desk.says("Line 2: late = 1");
@@ -264,7 +264,7 @@ fn the_probe_follows_the_editors_tab_and_gives_the_picture_back() {
 }
 
 #[test]
-fn a_value_of_an_earlier_pass_gives_the_picture_back() {
+fn a_value_of_an_earlier_pass_gives_the_image_back() {
     let mut desk = two_passes();
     desk.click("first.frag");
     desk.pick("early");

@@ -51,7 +51,7 @@ impl Desk {
             request,
             size: None,
             start: Start::default(),
-            graphics: gpu.choice.clone(),
+            graphics: gpu.options.clone(),
             shows_ui: true,
             shows_gallery: false,
             presents: false,
@@ -65,7 +65,7 @@ impl Desk {
                 );
             }
             let studio = studio.as_mut().expect("a studio");
-            studio.read_mail();
+            studio.handle_events();
             studio.show(ui);
             studio.update();
             // A frame that a busy machine has cut into slices would hold the clock back by some steps.
@@ -87,7 +87,7 @@ impl Desk {
         desk
     }
 
-    pub(super) fn open_picture(declarations: &str, color: &str) -> Self {
+    pub(super) fn open_image(declarations: &str, color: &str) -> Self {
         let mut desk = Self::open(&[("a.frag", &shader(declarations, color))]);
         desk.pause();
         desk
@@ -208,7 +208,7 @@ impl Desk {
 
     /// The picture's top left pixel.
     pub(super) fn color(&self) -> Option<[f32; 4]> {
-        self.studio().playback.player.picture().ok().map(|picture| picture[(0, 0)].0)
+        self.studio().playback.player.read_frame().ok().map(|image| image[(0, 0)].0)
     }
 
     #[track_caller]

@@ -21,7 +21,7 @@ impl Desk {
 }
 
 #[test]
-fn typing_changes_the_picture_and_only_saving_the_file() {
+fn typing_changes_the_image_and_only_saving_the_file() {
     let original = shader("", "1, 0, 0, 1").replace('\n', "\r\n");
     let mut desk = Desk::open(&[("a.frag", &format!("\u{feff}{original}"))]);
     assert!(desk.query_by_label("Source code").is_none());
@@ -215,7 +215,7 @@ fn the_wgsl_and_the_glsl_follow_each_other() {
 }
 
 #[test]
-fn over_the_picture_it_takes_no_room_and_is_remembered() {
+fn over_the_image_it_takes_no_room_and_is_remembered() {
     let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     let size = |desk: &Desk| desk.studio().playback.player.state.screen;
     let whole = size(&desk);

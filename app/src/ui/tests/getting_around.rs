@@ -39,7 +39,7 @@ fn a_dropped_sketch_opens_and_is_among_the_recent_ones_in_the_next_run() {
 }
 
 #[test]
-fn a_dropped_picture_goes_to_the_sampler_and_is_saved() {
+fn a_dropped_image_goes_to_the_sampler_and_is_saved() {
     let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, vec2(0.5))"))]);
     image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("Green leaf.PNG")).unwrap();
     desk.drop_file("Green leaf.PNG");
@@ -79,7 +79,7 @@ fn a_card_of_the_gallery_opens_its_sketch() {
 }
 
 #[test]
-fn a_picture_goes_to_the_sampler_that_it_is_dropped_on_and_one_that_is_opened_to_the_first() {
+fn an_image_goes_to_the_sampler_that_it_is_dropped_on_and_one_that_is_opened_to_the_first() {
     let color = "texture(a, vec2(0.5)).b, texture(b, vec2(0.5)).g, 0, 1";
     let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D a, b;", color))]);
     image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("green.png")).unwrap();

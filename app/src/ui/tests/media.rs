@@ -22,12 +22,12 @@ fn a_dropped_gif_plays_in_a_sketch_that_reads_no_time() {
 
 #[test]
 fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
-    let mut desk = Desk::open_picture("", "1");
+    let mut desk = Desk::open_image("", "1");
     desk.command(Command::Sound(Action::UseWebcam("No such camera".into())));
     desk.says("the webcam `No such camera` is not connected");
     let mut desk = desk.reopen("a.frag");
     assert_eq!(desk.studio().memory.now.webcam.as_deref(), Some("No such camera"));
-    assert!(desk.studio().playback.player.senses.webcam.is_none());
+    assert!(desk.studio().playback.player.media_inputs.webcam.is_none());
     desk.command(Command::Sound(Action::ToggleWebcam));
     desk.says("the webcam `No such camera` is not connected");
 }

@@ -81,14 +81,14 @@ fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
     desk.says("16 numbered pictures");
     desk.click("Export");
     desk.says("Exported");
-    let picture = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
-    assert_eq!((picture.dimensions(), picture[(0, 0)].0), ((16, 8), [64, 51, 255, 255]));
+    let image = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
+    assert_eq!((image.dimensions(), image[(0, 0)].0), ((16, 8), [64, 51, 255, 255]));
     assert!(desk.path("out-0015.png").exists() && !desk.path("out-0016.png").exists());
 }
 
 #[test]
 fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
-    let mut desk = Desk::open_picture("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
+    let mut desk = Desk::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
     let state = &mut desk.studio_mut().playback.player.state;
     state.pointer.press(state.screen.map(|side| 0.75 * f64::from(side)));
     desk.prepare_export("out.png");
@@ -99,7 +99,7 @@ fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
 
 #[test]
 fn a_gif_is_offered_at_a_rate_that_players_keep() {
-    let mut desk = Desk::open_picture("", "1");
+    let mut desk = Desk::open_image("", "1");
     desk.press(CTRL, Key::M);
     desk.says("600 frames");
     desk.click("GIF");
@@ -110,7 +110,7 @@ fn a_gif_is_offered_at_a_rate_that_players_keep() {
 
 #[test]
 fn a_transparent_sketch_shows_a_checkerboard_is_saved_so_and_keeps_its_alpha() {
-    let mut desk = Desk::open_picture("", "1, 0, 0, 0.5");
+    let mut desk = Desk::open_image("", "1, 0, 0, 0.5");
     let still = |desk: &mut Desk| {
         desk.command(Command::SaveStillAs(desk.path("still.png")));
         image::open(desk.path("still.png")).unwrap().into_rgba8()[(0, 0)].0

@@ -19,7 +19,7 @@ impl Desk {
 
 #[test]
 fn zooming_keeps_the_pixel_under_the_pointer_and_reads_it_exactly() {
-    let mut desk = Desk::open_picture("", "floor(gl_FragCoord.xy) / 255.0, 1e-9, -2.5");
+    let mut desk = Desk::open_image("", "floor(gl_FragCoord.xy) / 255.0, 1e-9, -2.5");
     desk.hide_panels();
     let at = pos2(59.0, 529.0);
     desk.hover_at(at);
@@ -55,8 +55,8 @@ fn the_sketchs_mouse_follows_the_zoom_and_ignores_panning() {
 }
 
 #[test]
-fn channels_exposure_and_range_change_the_view_and_not_the_picture() {
-    let mut desk = Desk::open_picture("", "0.2, 0.4, 3.2, 0.6");
+fn channels_exposure_and_range_change_the_view_and_not_the_image() {
+    let mut desk = Desk::open_image("", "0.2, 0.4, 3.2, 0.6");
     desk.click("Passes");
     assert_eq!(desk.seen_at(SPOT), [51, 102, 255]);
     for (channel, grey) in [("R", 51), ("G", 102), ("A", 153), ("B", 255)] {
@@ -74,7 +74,7 @@ fn channels_exposure_and_range_change_the_view_and_not_the_picture() {
 #[test]
 fn nan_and_infinity_are_marked_and_named() {
     let declarations = "uniform uvec4 bits = uvec4(0x7fc00000u, 0x7f800000u, 0xff800000u, 0x7f7fffffu);";
-    let mut desk = Desk::open_picture(declarations, "0, uintBitsToFloat(bits[int(gl_FragCoord.x) / 50 % 4]), 0, 1");
+    let mut desk = Desk::open_image(declarations, "0, uintBitsToFloat(bits[int(gl_FragCoord.x) / 50 % 4]), 0, 1");
     let seen = |desk: &Desk| [25.0, 75.0, 125.0, 175.0].map(|x| desk.seen_at(pos2(x, SPOT.y)));
     assert_eq!(seen(&desk), [[0; 3], [0, 255, 0], [0; 3], [0, 255, 0]]);
     desk.click("Passes");
@@ -85,7 +85,7 @@ fn nan_and_infinity_are_marked_and_named() {
 }
 
 #[test]
-fn any_pass_or_texture_takes_the_place_of_the_picture() {
+fn any_pass_or_texture_takes_the_place_of_the_image() {
     let manifest = "format = 1\npass = [
         { name = 'ids', fragment = 'ids.frag', size = [8, 8] },
         { name = 'sky', fragment = 'layers.frag', size = [4, 4], kind = 'cube' },
@@ -120,7 +120,7 @@ fn any_pass_or_texture_takes_the_place_of_the_picture() {
 }
 
 #[test]
-fn depth_can_be_viewed_and_a_pass_that_goes_gives_the_picture_back() {
+fn depth_can_be_viewed_and_a_pass_that_goes_gives_the_image_back() {
     let manifest = "format = 1\npass = [{ name = 'a', vertex = 'a.vert', fragment = 'a.frag', shape = 'quad' }]";
     let vertex = "in vec3 position; void main() { gl_Position = vec4(position.xy, -0.6, 1); }";
     let mut desk =
@@ -134,7 +134,7 @@ fn depth_can_be_viewed_and_a_pass_that_goes_gives_the_picture_back() {
 
 #[test]
 fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
-    let mut desk = Desk::open_picture("", "1, 0, 0, 1");
+    let mut desk = Desk::open_image("", "1, 0, 0, 1");
     assert!(desk.studio().playback.player.timer.is_none());
     desk.click("Passes");
     if !desk.studio().playback.player.gpu.has_timestamps() {
@@ -151,8 +151,8 @@ fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
 }
 
 #[test]
-fn the_picture_takes_a_size_or_proportions_and_stills_have_them() {
-    let mut desk = Desk::open_picture("", "u_resolution, 1, 1");
+fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
+    let mut desk = Desk::open_image("", "u_resolution, 1, 1");
     desk.click("Picture size");
     desk.click("1280 × 720");
     desk.shows([1280.0, 720.0, 1.0, 1.0]);
@@ -171,8 +171,8 @@ fn the_picture_takes_a_size_or_proportions_and_stills_have_them() {
 }
 
 #[test]
-fn the_pictures_shape_is_remembered() {
-    let mut desk = Desk::open_picture("", "u_resolution, 0, 1");
+fn the_images_shape_is_remembered() {
+    let mut desk = Desk::open_image("", "u_resolution, 0, 1");
     desk.command(Command::Stage(Action::Shape(Shape::Fixed([512, 512]))));
     desk.reopen("a.frag").shows([512.0, 512.0, 0.0, 1.0]);
 }

@@ -32,7 +32,7 @@ const MAIN: &str = "#include \"k.glsl\"\r\nvoid main() { gl_FragColor = vec4(vec
 const INCLUDE: &str = "#define HALF 0.5\nconst float K = 2.0 * HALF;";
 
 #[test]
-fn a_dragged_number_moves_the_picture_and_is_one_step() {
+fn a_dragged_number_moves_the_image_and_is_one_step() {
     let mut desk = Desk::editing(&[("a.frag", MAIN), ("k.glsl", INCLUDE)]);
     desk.ask("compile as you");
     desk.press(Modifiers::CTRL, Key::Tab);
@@ -85,7 +85,7 @@ fn a_number_that_must_be_constant_can_be_dragged_too() {
 }
 
 #[test]
-fn a_picked_colour_moves_the_picture_and_is_one_step() {
+fn a_picked_colour_moves_the_image_and_is_one_step() {
     let mut desk = Desk::editing(&[("a.frag", MAIN), ("k.glsl", INCLUDE)]);
     let name = desk.point_of("vec3");
     desk.set_button(name, CTRL, true);

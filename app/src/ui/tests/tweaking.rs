@@ -195,7 +195,7 @@ fn a_click_that_begins_and_ends_within_one_frame_moves_a_slider() {
 
 #[test]
 fn a_drag_that_ends_within_a_slow_frame_still_moves_its_slider() {
-    let mut desk = Desk::open_picture("uniform float red;", "red, 0, 0, 1");
+    let mut desk = Desk::open_image("uniform float red;", "red, 0, 0, 1");
     let rail = desk.get_by_role_and_label(Role::Slider, "red").rect();
     let (from, to) = (rail.center(), rail.right_center());
     desk.hover_at(from);

@@ -52,7 +52,7 @@ fn a_pass_and_a_wrap_are_kept_until_they_are_reset_and_wait_for_a_pass_that_has_
 
 #[test]
 fn a_single_file_gets_built_ins_and_the_wrap_outlasts_what_it_reads() {
-    let mut desk = Desk::open_picture("uniform sampler2D t;", "texture(t, vec2(1.25, 0.5))");
+    let mut desk = Desk::open_image("uniform sampler2D t;", "texture(t, vec2(1.25, 0.5))");
     desk.drop_halves();
     desk.wire(&["Clamp"]);
     desk.shows(RED);

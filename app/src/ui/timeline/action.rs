@@ -3,7 +3,7 @@
 use egui::{Context, Event, Key as Button};
 
 use super::{Action, TimelinePanel, scenes};
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 use crate::timeline::{Easing, Key, Selection, Timeline};
 use crate::ui::command::Status;
 use crate::ui::playback::Playback;
@@ -46,7 +46,7 @@ impl TimelinePanel {
             Action::Toggle => Status::checked_if(self.layout.open),
             Action::ToggleRecording => Status::checked_if(self.recorder.is_armed),
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
-            Action::Release(_) => Status::ready_if(!state.seized.is_empty()),
+            Action::Release(_) => Status::ready_if(!state.overridden.is_empty()),
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!state.timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(!self.selection.is_empty()),
             Action::Delete => Status::ready_if(!self.selection.is_empty() || self.span.is_some()),
@@ -80,13 +80,13 @@ impl TimelinePanel {
             Action::ToggleSnap => self.layout.snaps ^= true,
             Action::Zoom(factor) => self.view.zoom(factor, playback.player.state.clock.time),
             Action::Fit => self.view.forget(),
-            Action::Key(name) => plan.parameter(&name).into_iter().for_each(|it| self.key(it, timeline, playback)),
+            Action::Key(name) => plan.control(&name).into_iter().for_each(|it| self.key(it, timeline, playback)),
             Action::Unkey(name) => keys_of(plan, &name, timeline, [cursor; 2]).remove_from(&mut timeline.tracks),
             Action::Clear(name) => {
                 keys_of(plan, &name, timeline, [f64::MIN, f64::MAX]).remove_from(&mut timeline.tracks)
             }
             Action::Release(name) => {
-                playback.player.state.seized.retain(|other| name.as_ref().is_some_and(|name| name != other));
+                playback.player.state.overridden.retain(|other| name.as_ref().is_some_and(|name| name != other));
                 playback.invalidate();
             }
             Action::Skip { is_forwards } => skip(playback, is_forwards),
@@ -123,17 +123,17 @@ impl TimelinePanel {
         }
     }
 
-    fn key(&mut self, parameter: &Parameter, timeline: &mut Timeline, playback: &mut Playback) {
+    fn key(&mut self, control: &Control, timeline: &mut Timeline, playback: &mut Playback) {
         let beat = self.cursor(playback);
         (self.selection, self.span, self.chosen) = Default::default();
         self.layout.open |= timeline.tracks.is_empty();
-        for (index, &value) in playback.player.state.value(parameter).iter().enumerate() {
-            let earlier = timeline.track(parameter, index).and_then(|track| track.within([f64::MIN, beat]).last());
-            let easing = earlier.map_or(Easing::usual_for(parameter), |key| key.easing);
-            self.selection.add(&timeline.name_of(parameter, index), [Key { beat, value, easing }]);
+        for (index, &value) in playback.player.state.value(control).iter().enumerate() {
+            let earlier = timeline.track(control, index).and_then(|track| track.within([f64::MIN, beat]).last());
+            let easing = earlier.map_or(Easing::usual_for(control), |key| key.easing);
+            self.selection.add(&timeline.name_of(control, index), [Key { beat, value, easing }]);
         }
         self.selection.add_to(&mut timeline.tracks);
-        playback.player.state.seized.remove(&parameter.name);
+        playback.player.state.overridden.remove(&control.name);
         // Beside the key, the picture would not be the one that was keyed.
         if !playback.transport.is_playing {
             playback.seek(playback.player.state.timeline.tempo.seconds(beat));
@@ -143,9 +143,9 @@ impl TimelinePanel {
 
 fn keys_of(plan: &Plan, name: &str, timeline: &Timeline, beats: [f64; 2]) -> Selection {
     let mut keys = Selection::default();
-    for (parameter, index) in plan.numbers().filter(|(parameter, _)| parameter.name == name) {
-        let within = timeline.track(parameter, index).map_or(&[][..], |track| track.within(beats));
-        keys.add(&timeline.name_of(parameter, index), within.iter().copied());
+    for (control, index) in plan.numbers().filter(|(control, _)| control.name == name) {
+        let within = timeline.track(control, index).map_or(&[][..], |track| track.within(beats));
+        keys.add(&timeline.name_of(control, index), within.iter().copied());
     }
     keys
 }

@@ -18,9 +18,9 @@ impl TimelinePanel {
         lit_if(ui, self.layout.snaps, |ui| Command::Timeline(Action::ToggleSnap).offer_as(Icon::Magnet, ui, commands));
         ui.menu_button("Add a key", |ui| {
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                let parameters = subject.plan.parameters.iter().filter(|parameter| parameter.has_control);
-                let chosen = parameters.filter(|parameter| ui.button(&parameter.name).clicked());
-                commands.extend(chosen.map(|parameter| Command::Timeline(Action::Key(parameter.name.clone()))));
+                let controls = subject.plan.controls.iter().filter(|control| control.is_adjustable);
+                let chosen = controls.filter(|control| ui.button(&control.name).clicked());
+                commands.extend(chosen.map(|control| Command::Timeline(Action::Key(control.name.clone()))));
                 if subject.plan.numbers().next().is_none() {
                     ui.label(note("Declare a uniform first."));
                 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rangef, Rect, Stroke, TextStyle, Ui, pos2, vec2};
 
 use super::axis::Axis;
-use crate::plan::{Parameter, Plan};
+use crate::plan::{Control, Plan};
 use crate::timeline::{Easing, Key, Timeline, Track, Tracks};
 use crate::ui::theme::{self, timeline as look};
 use crate::ui::widgets::diamond;
@@ -21,7 +21,7 @@ pub(super) struct Lane<'a> {
     pub name: &'a str,
     pub track: &'a Track,
     /// The number that it moves, unless no uniform has its name.
-    pub number: Option<(&'a Parameter, usize)>,
+    pub number: Option<(&'a Control, usize)>,
     /// It is GNU Rocket's, and cannot be changed here.
     pub is_foreign: bool,
     /// Without the name beside it.
@@ -32,7 +32,7 @@ pub(super) struct Lane<'a> {
 
 /// In the order of the uniforms, and then those that fit none. They have no place on the screen yet.
 pub(super) fn list<'a>(plan: &'a Plan, played: &'a Timeline, foreign: &Tracks) -> Vec<Lane<'a>> {
-    let keyed = plan.numbers().filter(|&(parameter, _)| played.may_move(parameter)).enumerate();
+    let keyed = plan.numbers().filter(|&(control, _)| played.may_move(control)).enumerate();
     let numbers: HashMap<_, _> =
         keyed.map(|(order, (it, index))| (played.name_of(it, index), (order, (it, index)))).collect();
     let mut tracks = Vec::from_iter(played.tracks.iter().map(|(name, track)| (name, track, numbers.get(name))));
@@ -46,8 +46,8 @@ pub(super) fn list<'a>(plan: &'a Plan, played: &'a Timeline, foreign: &Tracks) -
 }
 
 /// That of its control, and as much more as its keys need.
-pub(super) fn range(number: Option<(&Parameter, usize)>, track: &Track) -> [f64; 2] {
-    let [from, to] = number.map_or([0.0, 1.0], |(parameter, index)| parameter.reach(index));
+pub(super) fn range(number: Option<(&Control, usize)>, track: &Track) -> [f64; 2] {
+    let [from, to] = number.map_or([0.0, 1.0], |(control, index)| control.reach(index));
     let widen = |[low, high]: [f64; 2], key: &Key| [low.min(key.value), high.max(key.value)];
     let [low, high] = track.keys().iter().fold([from.min(to), from.max(to)], widen);
     [low, if high > low { high } else { low + 1.0 }]
@@ -55,7 +55,7 @@ pub(super) fn range(number: Option<(&Parameter, usize)>, track: &Track) -> [f64;
 
 impl Lane<'_> {
     pub(super) fn usual_easing(&self) -> Easing {
-        self.number.map_or(Easing::Linear, |(parameter, _)| Easing::usual_for(parameter))
+        self.number.map_or(Easing::Linear, |(control, _)| Easing::usual_for(control))
     }
 
     /// The value that one point of height stands for.
@@ -99,8 +99,8 @@ impl Lane<'_> {
     fn color(&self) -> Color32 {
         match self.number {
             None => theme::DIM,
-            Some((parameter, _)) if parameter.ty.rows == 1 => look::CURVE,
-            Some((parameter, index)) => theme::code::COMPONENTS[index % usize::from(parameter.ty.rows)],
+            Some((control, _)) if control.ty.rows == 1 => look::CURVE,
+            Some((control, index)) => theme::code::COMPONENTS[index % usize::from(control.ty.rows)],
         }
     }
 

@@ -119,9 +119,9 @@ fn interact(ui: &Ui, rect: Rect, label: &str) -> Response {
 
 /// Its value now, and why that may not be its own curve's.
 fn remark(lane: &Lane, state: &State) -> (String, egui::Color32) {
-    let Some((parameter, index)) = lane.number else { return ("no such uniform".into(), theme::WARNING) };
-    let value = short(state.value(parameter)[index], 3);
-    match (state.seized.contains(&parameter.name), lane.is_foreign) {
+    let Some((control, index)) = lane.number else { return ("no such uniform".into(), theme::WARNING) };
+    let value = short(state.value(control)[index], 3);
+    match (state.overridden.contains(&control.name), lane.is_foreign) {
         (true, _) => (format!("{value}, in hand"), theme::WARNING),
         (_, true) => (format!("{value}, from Rocket"), theme::DIM),
         _ => (value, theme::DIM),

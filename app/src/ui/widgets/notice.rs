@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Context, Id, Label, Order, Rect, vec2};
 
-use crate::fault::{Result, tell};
+use crate::error::{Result, print_diagnostics};
 use crate::ui::theme;
 
 const SECONDS: f64 = 6.0;
@@ -22,22 +22,22 @@ struct Message {
 }
 
 impl Notice {
-    pub(crate) fn tell(&mut self, text: String) {
+    pub(crate) fn info(&mut self, text: String) {
         self.leave(Ok(text), false);
     }
 
     /// Tells of a failure, and says nothing of success.
     pub(crate) fn complain(&mut self, outcome: Result<()>) {
-        if let Err(fault) = outcome {
-            self.leave(Err(fault), false);
+        if let Err(error) = outcome {
+            self.leave(Err(error), false);
         }
     }
 
     /// The same for what the user has just asked for, and must not take to be done.
     pub(crate) fn refuse(&mut self, outcome: Result<()>) {
-        if let Err(fault) = outcome {
-            tell(&[fault.clone().into_warning()]);
-            self.leave(Err(fault), true);
+        if let Err(error) = outcome {
+            print_diagnostics(&[error.clone().into_warning()]);
+            self.leave(Err(error), true);
         }
     }
 
@@ -50,7 +50,7 @@ impl Notice {
         std::mem::take(&mut self.is_news)
     }
 
-    pub(crate) fn show(&mut self, context: &Context, picture: Rect, has_panels: bool) {
+    pub(crate) fn show(&mut self, context: &Context, image: Rect, has_panels: bool) {
         let (Some(message), now) = (&mut self.latest, context.input(|input| input.time)) else { return };
         let left = *message.ends.get_or_insert(now + SECONDS) - now;
         if left <= 0.0 || !(has_panels || message.insists) {
@@ -58,11 +58,11 @@ impl Notice {
         }
         let (text, color) = match &message.outcome {
             Ok(text) => (text.as_str(), theme::ACCENT),
-            Err(fault) => (fault.message(), theme::ERROR),
+            Err(error) => (error.message(), theme::ERROR),
         };
         let area = Area::new(Id::unique("notice")).order(Order::Foreground).interactable(false);
-        area.pivot(Align2::CENTER_TOP).fixed_pos(picture.center_top() + vec2(0.0, 16.0)).show(context, |ui| {
-            ui.set_max_width((picture.width() - 64.0).clamp(200.0, 640.0));
+        area.pivot(Align2::CENTER_TOP).fixed_pos(image.center_top() + vec2(0.0, 16.0)).show(context, |ui| {
+            ui.set_max_width((image.width() - 64.0).clamp(200.0, 640.0));
             theme::card(color).inner_margin(vec2(12.0, 8.0)).show(ui, |ui| ui.add(Label::new(text).wrap()));
         });
         context.request_repaint_after_secs(left as f32);

@@ -9,7 +9,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{WindowAttributes, WindowId};
 
 use super::{LONGEST_ANSWER, SHORTEST_FRAME, Window, no_display, placement};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::ui::Launch;
 use crate::ui::memory::Memory;
 use crate::ui::studio::Studio;
@@ -40,7 +40,7 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
         signal: None,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut app).map_err(|error| Fault::new(format!("the window system failed: {error}")))?;
+    event_loop.run_app(&mut app).map_err(|error| Error::new(format!("the window system failed: {error}")))?;
     #[cfg(unix)]
     if let Some(signal) = app.signal {
         crate::signals::exit(signal);
@@ -97,7 +97,7 @@ impl App {
         match drawn {
             Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
             Ok(next_frame) => self.next_frame = next_frame,
-            Err(fault) => self.stop(event_loop, Err(fault)),
+            Err(error) => self.stop(event_loop, Err(error)),
         }
     }
 
@@ -111,7 +111,7 @@ impl ApplicationHandler<Wake> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.launch.take().map(|launch| self.open(event_loop, launch)) {
             Some(Ok(open)) => self.open = Some(open),
-            Some(Err(fault)) => self.stop(event_loop, Err(fault)),
+            Some(Err(error)) => self.stop(event_loop, Err(error)),
             None => {}
         }
     }

@@ -17,8 +17,8 @@ use winit::window::{Icon, WindowAttributes};
 
 pub(crate) use event_loop::run;
 
-use crate::fault::{Fault, Result, contain};
-use crate::render::{Choice, Gpu};
+use crate::error::{Error, Result, catch_panic};
+use crate::render::{AdapterOptions, Gpu};
 use crate::ui::command::Command;
 use crate::ui::studio::{InputQueue, Studio};
 use keys::Held;
@@ -36,7 +36,7 @@ const LONGEST_RESET: Duration = Duration::from_secs(20);
 struct Window {
     /// Or else, when it was lost.
     surface: Result<Surface, Instant>,
-    choice: Choice,
+    choice: AdapterOptions,
     display: OwnedDisplayHandle,
     input: egui_winit::State,
     /// Events that wait for earlier input to take effect.
@@ -54,7 +54,7 @@ impl Window {
     fn new(
         event_loop: &ActiveEventLoop,
         attributes: WindowAttributes,
-        choice: Choice,
+        choice: AdapterOptions,
         context: &egui::Context,
     ) -> Result<(Self, Gpu)> {
         // Desktops find the icon and the entry in their menu by this name, on X11 and on Wayland alike.
@@ -178,14 +178,14 @@ impl Window {
         }
         let is_lost = |window: &Self| window.surface.as_ref().is_ok_and(|surface| surface.gpu.is_lost());
         // wgpu and egui's painter answer some uses of a lost device with a panic.
-        let drawn = (!is_lost(self)).then(|| contain(|| self.draw(studio)).flatten());
+        let drawn = (!is_lost(self)).then(|| catch_panic(|| self.draw(studio)).flatten());
         match drawn {
             Some(Ok(next)) => Ok(next),
-            Some(Err(fault)) if !is_lost(self) => Err(fault),
+            Some(Err(error)) if !is_lost(self) => Err(error),
             _ => {
                 // The window takes a new surface only once the old one has gone.
                 let old = std::mem::replace(&mut self.surface, Err(Instant::now()));
-                _ = contain(|| drop(old));
+                _ = catch_panic(|| drop(old));
                 Ok(Some(Instant::now()))
             }
         }
@@ -195,7 +195,7 @@ impl Window {
         let mut surface = match Surface::new(&self.choice, self.display.clone(), Arc::clone(&self.window)) {
             Ok(surface) => surface,
             Err(_) if lost.elapsed() < LONGEST_RESET => return Ok(()),
-            Err(fault) => return Err(fault.hint("the graphics device was lost, and did not come back")),
+            Err(error) => return Err(error.hint("the graphics device was lost, and did not come back")),
         };
         self.keep_within(&surface.gpu);
         surface.adopt_glyphs(self.input.egui_ctx());
@@ -209,7 +209,7 @@ impl Window {
         let is_hidden = self.is_hidden();
         let target = self.surface.as_mut().ok().filter(|_| !is_hidden).map_or(Ok(None), Surface::acquire)?;
         // Only now, as waiting for the display may have taken most of a frame, in which a build may have come.
-        studio.read_mail();
+        studio.handle_events();
         studio.playback.is_hidden = target.is_none();
         let Some(target) = target else {
             // Builds, controllers and the sound go on.
@@ -268,14 +268,14 @@ impl Window {
 }
 
 fn icon() -> Option<Icon> {
-    let picture = image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?.into_rgba8();
-    let (width, height) = picture.dimensions();
-    Icon::from_rgba(picture.into_raw(), width, height).ok()
+    let image = image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?.into_rgba8();
+    let (width, height) = image.dimensions();
+    Icon::from_rgba(image.into_raw(), width, height).ok()
 }
 
-fn no_display(cause: impl std::fmt::Display) -> Fault {
+fn no_display(cause: impl std::fmt::Display) -> Error {
     // winit begins its message with a place in its own source.
     let cause = cause.to_string();
-    Fault::new(format!("cannot open a window: {}", cause.rsplit(": ").next().unwrap_or_default()))
+    Error::new(format!("cannot open a window: {}", cause.rsplit(": ").next().unwrap_or_default()))
         .hint("without a display, `shadepad render PATH -o picture.png` draws to a file")
 }

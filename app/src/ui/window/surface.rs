@@ -6,8 +6,8 @@ use egui::epaint::{ImageDelta, TextureAtlas};
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 
-use crate::fault::{Fault, Result};
-use crate::render::{Choice, Gpu, begin_on_black, no_adapter};
+use crate::error::{Error, Result};
+use crate::render::{AdapterOptions, Gpu, begin_on_black, no_adapter};
 use crate::ui::playback::Playback;
 use crate::ui::stage::{Painter, Stage};
 
@@ -29,7 +29,7 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn new(
-        choice: &Choice,
+        choice: &AdapterOptions,
         display: OwnedDisplayHandle,
         window: Arc<winit::window::Window>,
     ) -> Result<Self> {
@@ -92,7 +92,7 @@ impl Surface {
 
     fn replace(&mut self) -> Result<()> {
         let surface = self.instance.create_surface(Arc::clone(&self.window));
-        self.surface = surface.map_err(|error| Fault::new(format!("the window can no longer be drawn to: {error}")))?;
+        self.surface = surface.map_err(|error| Error::new(format!("the window can no longer be drawn to: {error}")))?;
         Ok(())
     }
 

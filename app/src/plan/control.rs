@@ -19,7 +19,7 @@ const ANGLE_WORDS: [&str; 12] =
 const RATE_WORDS: [&str; 5] = ["speed", "rate", "amount", "scale", "step"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Parameter {
+pub(crate) struct Control {
     /// As reflected, without the `[0]` of an array.
     pub name: String,
     pub ty: ValueType,
@@ -27,7 +27,7 @@ pub(crate) struct Parameter {
     pub default: Vec<f64>,
     pub hints: Hints,
     /// Whether it is the user's to set: it is not fed, and it is used or else declared in the user's own text.
-    pub has_control: bool,
+    pub is_adjustable: bool,
     pub is_used: bool,
     /// The block that holds it, if its name does not say so.
     pub block: Option<String>,
@@ -35,13 +35,13 @@ pub(crate) struct Parameter {
     pub is_described: bool,
 }
 
-impl HasName for Parameter {
+impl HasName for Control {
     fn name(&self) -> &str {
         &self.name
     }
 }
 
-impl Parameter {
+impl Control {
     fn new(uniform: &Uniform, hints: Option<&Hints>) -> Self {
         let is_named = uniform.block == Block::DEFAULT || uniform.name.split('.').next() == Some(&uniform.block);
         Self {
@@ -49,7 +49,7 @@ impl Parameter {
             ty: uniform.ty,
             default: vec![0.0; uniform.ty.components() * uniform.array_size as usize],
             hints: hints.cloned().unwrap_or_default(),
-            has_control: false,
+            is_adjustable: false,
             is_used: false,
             block: (!is_named).then(|| uniform.block.clone()),
             is_described: hints.is_some(),
@@ -135,30 +135,30 @@ pub(crate) fn base_name(uniform: &Uniform) -> &str {
     uniform.name.strip_suffix("[0]").unwrap_or(&uniform.name)
 }
 
-pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Named<Parameter> {
-    let mut parameters = Named::default();
+pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Named<Control> {
+    let mut controls = Named::default();
     for step in steps {
         for uniform in &step.program.reflection.uniforms {
             let name = base_name(uniform);
-            let parameter = parameters.find_or_push(name, || Parameter::new(uniform, hints.get(name)));
+            let control = controls.find_or_push(name, || Control::new(uniform, hints.get(name)));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
             let narrowed = |numbers: &Vec<f64>| numbers.iter().map(|&it| narrow(uniform.ty.scalar, it)).collect();
             declared.default = uniform.initial.as_ref().map(narrowed).or(declared.default);
-            parameter.hints = std::mem::take(&mut parameter.hints).or(declared);
-            parameter.is_used |= uniform.used;
+            control.hints = std::mem::take(&mut control.hints).or(declared);
+            control.is_used |= uniform.used;
             let is_wanted = uniform.used || is_users(&uniform.declaration.file) || hints.contains_key(name);
-            parameter.has_control |= is_wanted && !step.pass.feeds.contains_key(name);
+            control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }
-    for parameter in parameters.iter_mut() {
-        for (slot, value) in parameter.default.iter_mut().zip(parameter.hints.default.iter().flatten()) {
+    for control in controls.iter_mut() {
+        for (slot, value) in control.default.iter_mut().zip(control.hints.default.iter().flatten()) {
             *slot = *value;
         }
-        let style = parameter.hints.style.take().filter(|style| style.fits(parameter.ty));
-        parameter.hints.style = style.or_else(|| parameter.likely_style());
+        let style = control.hints.style.take().filter(|style| style.fits(control.ty));
+        control.hints.style = style.or_else(|| control.likely_style());
     }
-    parameters
+    controls
 }
 
 /// What the shader will get, in the fewest digits that mean the same to it.

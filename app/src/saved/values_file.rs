@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shaderc_core::Source;
 
 use super::{Saved, document, schema};
-use crate::fault::Result;
+use crate::error::Result;
 use crate::files::{self, Files, built_in};
 use crate::values::Values;
 
@@ -17,7 +17,7 @@ pub(crate) struct UnsavedValues {
     text: String,
 }
 
-pub(crate) struct Keeper {
+pub(crate) struct ValuesFile {
     pub path: PathBuf,
     /// What the window has. It works on from here even if nothing can be saved.
     pub live: Saved,
@@ -27,7 +27,7 @@ pub(crate) struct Keeper {
     stored: Option<Saved>,
 }
 
-impl Keeper {
+impl ValuesFile {
     /// It is empty until it is refreshed.
     pub(crate) fn new(path: PathBuf) -> Self {
         Self { path, live: Saved::default(), settled: Saved::default(), stored: None }
@@ -43,12 +43,12 @@ impl Keeper {
         // The changes that were made while the file could not be read are newer than all that it holds.
         let newer = self.stored.is_none().then(|| (self.settled.clone(), self.live.clone()));
         let stored = self.stored.take().unwrap_or_default();
-        playing.carry(&stored.values, &fresh.values);
-        self.live.carry(&stored, &fresh);
-        self.settled.carry(&stored, &fresh);
+        playing.apply_diff(&stored.values, &fresh.values);
+        self.live.apply_diff(&stored, &fresh);
+        self.settled.apply_diff(&stored, &fresh);
         if let Some((before, after)) = newer {
-            playing.carry(&before.values, &after.values);
-            self.live.carry(&before, &after);
+            playing.apply_diff(&before.values, &after.values);
+            self.live.apply_diff(&before, &after);
         }
         self.stored = Some(fresh);
         Ok(())
@@ -57,8 +57,8 @@ impl Keeper {
     /// Takes values that are not to be saved unless they change, such as those from the command line. Changes from a
     /// draft stay unsaved, and override them.
     pub(crate) fn assume(&mut self, playing: &mut Values) {
-        playing.carry(&self.settled.values, &self.live.values);
-        self.settled.values.carry(&self.live.values, playing);
+        playing.apply_diff(&self.settled.values, &self.live.values);
+        self.settled.values.apply_diff(&self.live.values, playing);
         self.live.values = playing.clone();
     }
 
@@ -66,7 +66,7 @@ impl Keeper {
     pub(crate) fn save(&mut self) -> Result<()> {
         if self.live != self.settled {
             document::update(&self.path, &self.settled, &self.live)?;
-            self.stored.get_or_insert_default().carry(&self.settled, &self.live);
+            self.stored.get_or_insert_default().apply_diff(&self.settled, &self.live);
             self.settled = self.live.clone();
         }
         Ok(())
@@ -86,13 +86,13 @@ impl Keeper {
     /// Makes the changes of a draft again, over whatever the file holds now.
     pub(crate) fn restore(&mut self, UnsavedValues { base, text }: UnsavedValues) -> Result<()> {
         let parse = |text| schema::parse(&Source::new("the draft", text), &self.path);
-        self.live.carry(&parse(base)?, &parse(text)?);
+        self.live.apply_diff(&parse(base)?, &parse(text)?);
         Ok(())
     }
 
     /// Takes back the changes that are still to be saved.
     pub(crate) fn discard(&mut self, playing: &mut Values) {
-        playing.carry(&self.live.values, &self.settled.values);
+        playing.apply_diff(&self.live.values, &self.settled.values);
         self.live = self.settled.clone();
     }
 

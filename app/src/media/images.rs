@@ -13,9 +13,9 @@ use shaderc_core::reflect::ViewDimension;
 
 use super::generated;
 use super::grey::{GreyExr, GreyTiff};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files;
-use crate::sketch::{Generated, Picture};
+use crate::sketch::{Generated, Image};
 
 /// The most memory that one file may decode to.
 const DECODED_LIMIT: u64 = 1 << 30;
@@ -30,15 +30,15 @@ impl Layers {
         for (path, bytes) in files {
             let decoded = match files::extension(path).as_str() {
                 "bin" => decode_volume(bytes),
-                _ => decode_picture(path, bytes, side_limit).map(|picture| vec![picture]),
+                _ => decode_image(path, bytes, side_limit).map(|image| vec![image]),
             };
             let decoded = decoded.map(|decoded| if files.len() == 1 { arrange(decoded, shape) } else { decoded });
-            layers.extend(decoded.map_err(|cause| Fault::in_file(path, cause))?);
+            layers.extend(decoded.map_err(|cause| Error::in_file(path, cause))?);
             let describe = |layer: &DynamicImage| format!("{}x{} {:?}", layer.width(), layer.height(), layer.color());
             if let [first, .., last] = &layers[..]
                 && describe(first) != describe(last)
             {
-                return Err(Fault::in_file(
+                return Err(Error::in_file(
                     path,
                     format_args!("is {}, but the first layer is {}", describe(last), describe(first)),
                 ));
@@ -47,11 +47,11 @@ impl Layers {
         let path = files.first().map_or(Path::new(""), |(path, _)| path);
         let faces = !layers.is_empty() && layers.len().is_multiple_of(6) && layers[0].width() == layers[0].height();
         match shape {
-            ViewDimension::D2 if layers.len() != 1 => Err(Fault::in_file(path, "a sampler2D takes one flat picture")),
+            ViewDimension::D2 if layers.len() != 1 => Err(Error::in_file(path, "a sampler2D takes one flat picture")),
             ViewDimension::Cube | ViewDimension::CubeArray
                 if !faces || (shape == ViewDimension::Cube && layers.len() > 6) =>
             {
-                Err(Fault::in_file(path, "a cube map takes six square pictures"))
+                Err(Error::in_file(path, "a cube map takes six square pictures"))
             }
             _ => Ok(Self(layers)),
         }
@@ -62,15 +62,15 @@ impl Layers {
     }
 
     /// Puts the rows in the order in which they are uploaded, and drops the channels that are not wanted.
-    pub(crate) fn adjust(&mut self, picture: &Picture, shape: ViewDimension) {
-        if picture.flip.unwrap_or(!is_cube(shape)) {
+    pub(crate) fn adjust(&mut self, image: &Image, shape: ViewDimension) {
+        if image.flip.unwrap_or(!is_cube(shape)) {
             self.0.iter_mut().for_each(|layer| layer.apply_orientation(Orientation::FlipVertical));
             if is_cube(shape) {
                 // Turning a cube upside down swaps its top and bottom.
                 self.0.chunks_exact_mut(6).for_each(|faces| faces.swap(2, 3));
             }
         }
-        for layer in self.0.iter_mut().filter(|_| picture.red_only) {
+        for layer in self.0.iter_mut().filter(|_| image.red_only) {
             match layer {
                 DynamicImage::ImageRgba32F(floats) => floats.pixels_mut().for_each(|pixel| pixel.0[1..3].fill(0.0)),
                 DynamicImage::ImageRgba8(bytes) => bytes.pixels_mut().for_each(|pixel| pixel.0[1..3].fill(0)),
@@ -104,7 +104,7 @@ fn is_cube(shape: ViewDimension) -> bool {
     matches!(shape, ViewDimension::Cube | ViewDimension::CubeArray)
 }
 
-fn decode_picture(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicImage, String> {
+fn decode_image(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicImage, String> {
     if let Some(exr) = GreyExr::recognise(bytes) {
         check_size(exr.size(), true, side_limit)?;
         return exr.decode(bytes).map(Into::into).map_err(corrupt);
@@ -124,9 +124,9 @@ fn decode_picture(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicI
     let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
     check_size(decoder.dimensions().into(), is_deep, side_limit)?;
     let orientation = decoder.orientation().map_err(corrupt)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
-    picture.apply_orientation(orientation);
-    Ok(if is_deep { picture.into_rgba32f().into() } else { picture.into_rgba8().into() })
+    let mut image = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
+    image.apply_orientation(orientation);
+    Ok(if is_deep { image.into_rgba32f().into() } else { image.into_rgba8().into() })
 }
 
 fn corrupt(error: impl std::fmt::Display) -> String {
@@ -189,17 +189,17 @@ fn decode_volume(bytes: &[u8]) -> Result<Vec<DynamicImage>, String> {
 
 /// Makes the layers of a shape from one picture: a strip of squares, or for a cube any other as a panorama.
 fn arrange(layers: Vec<DynamicImage>, shape: ViewDimension) -> Vec<DynamicImage> {
-    let [picture] = &layers[..] else { return layers };
-    let (width, height) = (picture.width(), picture.height());
+    let [image] = &layers[..] else { return layers };
+    let (width, height) = (image.width(), image.height());
     let (side, length) = (width.min(height), width.max(height));
     let is_strip = length.is_multiple_of(side) && (!is_cube(shape) || length == 6 * side);
     let square = |at: u32| {
-        if width > height { picture.crop_imm(at, 0, side, side) } else { picture.crop_imm(0, at, side, side) }
+        if width > height { image.crop_imm(at, 0, side, side) } else { image.crop_imm(0, at, side, side) }
     };
     match shape {
         ViewDimension::D2 => layers,
         _ if is_strip => (0..length).step_by(side as usize).map(square).collect(),
-        ViewDimension::Cube | ViewDimension::CubeArray => unwrap_panorama(picture),
+        ViewDimension::Cube | ViewDimension::CubeArray => unwrap_panorama(image),
         ViewDimension::D3 | ViewDimension::D2Array => layers,
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn changes<'a, K: Ord, V: PartialEq>(
 }
 
 /// Makes in `map` the changes that lead from `old` to `new`.
-pub(crate) fn carry<K: Ord + Clone, V: PartialEq + Clone>(
+pub(crate) fn apply_diff<K: Ord + Clone, V: PartialEq + Clone>(
     map: &mut BTreeMap<K, V>,
     old: &BTreeMap<K, V>,
     new: &BTreeMap<K, V>,

@@ -9,29 +9,29 @@ fn sketch(sampler: &str, color: &str, entry: &str) -> Folder {
     let manifest = format!("format = 1\n[[pass]]\nfragment = 'a.frag'\n[textures]\nt = {entry}");
     let folder =
         Folder::with(&[("shadepad.toml", &manifest), ("a.frag", &shader(&format!("uniform {sampler} t;"), color))]);
-    folder.write_picture("corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    folder.write_image("corners.png", 2, &[RED, GREEN, BLUE, WHITE]);
     folder
 }
 
 #[test]
-fn a_picture_is_upright_and_tells_its_size() {
+fn an_image_is_upright_and_tells_its_size() {
     let folder = Folder::with(&[(
         "a.frag",
         &shader("uniform sampler2D t; uniform vec2 tResolution;", "texture(t, uv).rgb, tResolution.x"),
     )]);
     for name in ["p.png", "p.gif", "p.webp", "p.tif", "p.TIFF", "p.bmp", "p.tga"] {
-        folder.write_picture(name, 2, &[RED, GREEN, BLUE, WHITE]);
-        let picture = folder.render(&format!("a.frag --size 2x2 --texture t={name}"));
-        picture.has(0, 1, &[1.0, 0.0, 0.0, 2.0]).has(1, 1, &[0.0, 1.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
+        folder.write_image(name, 2, &[RED, GREEN, BLUE, WHITE]);
+        let image = folder.render(&format!("a.frag --size 2x2 --texture t={name}"));
+        image.has(0, 1, &[1.0, 0.0, 0.0, 2.0]).has(1, 1, &[0.0, 1.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
     }
     folder.run("render a.frag -o a.png --texture tt=p.png").fails(&["there is no sampler `tt`", "did you mean `t`?"]);
 }
 
 #[test]
-fn pictures_on_the_command_line_are_numbered_wherever_the_shader_stands() {
+fn images_on_the_command_line_are_numbered_wherever_the_shader_stands() {
     let folder = sketch("sampler2D u_tex0, u_tex1,", "texture(u_tex0, uv).r, texture(u_tex1, uv).gb, 1", "'red.png'");
-    folder.write_picture("red.png", 1, &[RED]);
-    folder.write_picture("green.png", 1, &[GREEN]);
+    folder.write_image("red.png", 1, &[RED]);
+    folder.write_image("green.png", 1, &[GREEN]);
     for files in ["a.frag red.png green.png", "red.png green.png a.frag"] {
         folder.render(files).has(0, 0, &[1.0, 1.0, 0.0]);
     }
@@ -102,8 +102,8 @@ fn whole_numbers_in_shadertoys_json_may_be_written_as_floats() {
 #[test]
 fn an_unbound_sampler_shows_the_test_pattern() {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv)"))]);
-    let picture = folder.render("a.frag --size 64x64");
-    assert!(picture.at(60, 3)[0] > picture.at(3, 3)[0] + 0.3 && picture.at(3, 60)[1] > picture.at(3, 3)[1] + 0.3);
+    let image = folder.render("a.frag --size 64x64");
+    assert!(image.at(60, 3)[0] > image.at(3, 3)[0] + 0.3 && image.at(3, 60)[1] > image.at(3, 3)[1] + 0.3);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn each_binding_has_its_own_sampling() {
     sample("vec2(0.25, 0.75), 1.0", "mipmaps = false").has(0, 0, &[1.0, 0.0, 0.0]);
 
     let folder = sketch("sampler2D", "texture(t, uv)", "{ file = 'grey.png', srgb = true }");
-    folder.write_picture("grey.png", 1, &[[128; 4]]);
+    folder.write_image("grey.png", 1, &[[128; 4]]);
     folder.render(".").has(0, 0, &[0.216, 0.216, 0.216, 0.502]);
 }
 
@@ -141,16 +141,16 @@ fn a_cube_map_comes_from_six_files_a_strip_or_a_panorama() {
     let looks = "texture(t, vec3(-1, 0, 0)).r, texture(t, vec3(0, 1, 0)).r, texture(t, vec3(0, -1, 0)).r, \
         texture(t, vec3(0, 0, -1)).r";
     let folder = sketch("samplerCube", looks, "{ files = ['0.png', '1.png', '2.png', '3.png', '4.png', '5.png'] }");
-    faces.iter().enumerate().for_each(|(index, face)| folder.write_picture(&format!("{index}.png"), 1, &[*face]));
+    faces.iter().enumerate().for_each(|(index, face)| folder.write_image(&format!("{index}.png"), 1, &[*face]));
     folder.render(".").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);
 
-    folder.write_picture("strip.png", 6, &faces);
+    folder.write_image("strip.png", 6, &faces);
     folder.render(". --texture t=strip.png").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);
 
-    folder.write_picture("panorama.png", 32, &[[RED; 256], [BLUE; 256]].concat());
+    folder.write_image("panorama.png", 32, &[[RED; 256], [BLUE; 256]].concat());
     assert_eq!(folder.render(". --texture t=panorama.png").at(0, 0)[1..3], [1.0, 0.0]);
 
-    folder.write_picture("3.png", 2, &[RED; 4]);
+    folder.write_image("3.png", 2, &[RED; 4]);
     folder.run("render . -o a.png").fails(&["3.png: is 2x2", "the first layer is 1x1"]);
 }
 
@@ -162,14 +162,14 @@ fn volumes_and_arrays_come_from_layers() {
         ("sampler2DArray", "texture(t, vec3(uv, 1))", [0.0, 1.0, 0.0]),
     ] {
         let folder = sketch(sampler, color, "{ files = ['red.png', 'green.png'] }");
-        folder.write_picture("red.png", 2, &[RED; 4]);
-        folder.write_picture("green.png", 2, &[GREEN; 4]);
+        folder.write_image("red.png", 2, &[RED; 4]);
+        folder.write_image("green.png", 2, &[GREEN; 4]);
         folder.render(".").has(0, 0, &expected);
     }
 }
 
 #[test]
-fn a_bad_picture_is_named_with_its_cause_but_does_not_fail_a_check() {
+fn a_bad_image_is_named_with_its_cause_but_does_not_fail_a_check() {
     let folder = sketch("sampler2D", "texture(t, uv)", "'photo.png'");
     folder.run("render . -o a.png").fails(&["photo.png: there is no such file", "shadepad.toml:5:5"]);
     folder.run("check .").succeeds();

@@ -7,17 +7,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{JoinHandle, Scope};
 use std::time::{Duration, Instant};
 
-use super::chores::Chores;
-use super::{Build, Trial, trial};
+use super::deferred::DeferredPipelines;
+use super::{Build, Preflight, preflight};
 use crate::dialect::Request;
-use crate::fault::Result;
-use crate::render::{Gpu, Graph, Order};
+use crate::error::Result;
+use crate::render::{Gpu, Graph, PendingPipeline};
 use crate::threads;
 
 /// A pause in typing. Any sooner, half-typed words would keep the driver busy and their errors would flicker.
 const TYPING: Duration = Duration::from_millis(120);
 
-pub(super) struct Foundry {
+pub(super) struct PipelineScheduler {
     sender: Sender<Message>,
     thread: Option<JoinHandle<()>>,
 }
@@ -25,7 +25,7 @@ pub(super) struct Foundry {
 enum Message {
     Draft(Box<Draft>),
     /// With how long its rehearsal took.
-    Made(Order, Option<Duration>),
+    Made(PendingPipeline, Option<Duration>),
     /// The delivery of this number has drawn a frame.
     Shown(u64),
     Stop,
@@ -38,12 +38,18 @@ struct Draft {
     due: Instant,
 }
 
-impl Foundry {
-    pub(super) fn start(gpu: Gpu, trial: Trial, deliver: impl Fn(Request, Build) + Send + 'static) -> Result<Self> {
+impl PipelineScheduler {
+    pub(super) fn start(
+        gpu: Gpu,
+        preflight: Preflight,
+        deliver: impl Fn(Request, Build) + Send + 'static,
+    ) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
-        let (draft, chores, under_way, passed) = Default::default();
-        let floor = Floor { gpu, trial, deliver, sender: sender.clone(), draft, chores, under_way, passed };
-        let thread = threads::spawn("foundry", move || std::thread::scope(|workers| floor.run(&messages, workers)))?;
+        let (draft, deferred, under_way, passed) = Default::default();
+        let scheduling =
+            Scheduling { gpu, preflight, deliver, sender: sender.clone(), draft, deferred, under_way, passed };
+        let thread =
+            threads::spawn("foundry", move || std::thread::scope(|workers| scheduling.run(&messages, workers)))?;
         Ok(Self { sender, thread: Some(thread) })
     }
 
@@ -55,7 +61,7 @@ impl Foundry {
     }
 }
 
-impl Drop for Foundry {
+impl Drop for PipelineScheduler {
     fn drop(&mut self) {
         _ = self.sender.send(Message::Stop);
         self.thread.take().into_iter().for_each(|thread| _ = thread.join());
@@ -63,20 +69,20 @@ impl Drop for Foundry {
 }
 
 /// What the foundry's thread works with.
-struct Floor<D> {
+struct Scheduling<D> {
     gpu: Gpu,
-    trial: Trial,
+    preflight: Preflight,
     deliver: D,
     sender: Sender<Message>,
     draft: Option<Draft>,
-    chores: Chores,
+    deferred: DeferredPipelines,
     /// A driver cannot be interrupted, so some of these may be for drafts that are gone.
-    under_way: Vec<Order>,
-    /// See [`Trial::judge`].
+    under_way: Vec<PendingPipeline>,
+    /// See [`Preflight::run`].
     passed: Vec<u64>,
 }
 
-impl<D: Fn(Request, Build)> Floor<D> {
+impl<D: Fn(Request, Build)> Scheduling<D> {
     fn run<'s>(mut self, messages: &Receiver<Message>, workers: &'s Scope<'s, '_>) {
         let mut due: Option<Instant> = None;
         loop {
@@ -86,18 +92,18 @@ impl<D: Fn(Request, Build)> Floor<D> {
                     self.draft = Some(*draft);
                     Some(Instant::now())
                 }
-                Ok(Message::Made(order, stall)) => {
-                    self.under_way.retain(|other| *other != order);
-                    self.chores.note_made(&order, stall);
+                Ok(Message::Made(pending, stall)) => {
+                    self.under_way.retain(|other| *other != pending);
+                    self.deferred.note_made(&pending, stall);
                     Some(Instant::now())
                 }
                 Ok(Message::Shown(delivery)) => {
-                    self.chores.note_shown(delivery);
+                    self.deferred.note_shown(delivery);
                     Some(Instant::now())
                 }
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) if self.draft.is_some() => self.advance_draft(workers),
-                Err(RecvTimeoutError::Timeout) => self.advance_chores(workers),
+                Err(RecvTimeoutError::Timeout) => self.advance_deferred(workers),
             };
         }
     }
@@ -111,9 +117,9 @@ impl<D: Fn(Request, Build)> Floor<D> {
             self.finish(draft);
             return Some(Instant::now());
         }
-        for order in awaited.into_iter().flatten().filter(|order| is_due || order.is_live()) {
-            if self.under_way.len() < most_workers() && !self.under_way.contains(&order) {
-                self.begin(order, None, workers);
+        for pending in awaited.into_iter().flatten().filter(|pending| is_due || pending.is_live()) {
+            if self.under_way.len() < most_workers() && !self.under_way.contains(&pending) {
+                self.begin(pending, None, workers);
             }
         }
         Some(self.draft.insert(draft).due).filter(|_| !is_due)
@@ -121,36 +127,36 @@ impl<D: Fn(Request, Build)> Floor<D> {
 
     fn finish(&mut self, Draft { request, mut build, .. }: Draft) {
         build.conclude();
-        self.trial.judge(&self.gpu, &mut build, &mut self.passed);
+        self.preflight.run(&self.gpu, &mut build, &mut self.passed);
         if let Some(graph) = &mut build.graph {
-            let (sender, delivery) = (self.sender.clone(), self.chores.renew(&self.gpu, graph));
+            let (sender, delivery) = (self.sender.clone(), self.deferred.renew(&self.gpu, graph));
             graph.after_first_frame = Some(Box::new(move || _ = sender.send(Message::Shown(delivery))));
         }
         (self.deliver)(request, build);
     }
 
-    fn advance_chores<'s>(&mut self, workers: &'s Scope<'s, '_>) -> Option<Instant> {
+    fn advance_deferred<'s>(&mut self, workers: &'s Scope<'s, '_>) -> Option<Instant> {
         // One worker is left for the next draft.
-        let due = self.chores.due().filter(|_| self.under_way.len() + 1 < most_workers())?;
+        let due = self.deferred.due().filter(|_| self.under_way.len() + 1 < most_workers())?;
         if due > Instant::now() {
             return Some(due);
         }
-        let chore = self.chores.begin_next()?;
-        self.begin(chore.order, chore.rehearsal, workers);
+        let pipeline = self.deferred.begin_next()?;
+        self.begin(pipeline.pending, pipeline.warm_up_graph, workers);
         None
     }
 
-    fn begin<'s>(&mut self, order: Order, rehearsal: Option<Graph>, workers: &'s Scope<'s, '_>) {
-        self.under_way.push(order.clone());
-        let (gpu, sender, made) = (self.gpu.clone(), self.sender.clone(), order.clone());
+    fn begin<'s>(&mut self, pending: PendingPipeline, warm_up_graph: Option<Graph>, workers: &'s Scope<'s, '_>) {
+        self.under_way.push(pending.clone());
+        let (gpu, sender, made) = (self.gpu.clone(), self.sender.clone(), pending.clone());
         let work = move || {
-            made.fulfil(&gpu);
-            let stall = rehearsal.map(|graph| trial::rehearse(&gpu, graph));
+            made.compile(&gpu);
+            let stall = warm_up_graph.map(|graph| preflight::warm_up(&gpu, graph));
             _ = sender.send(Message::Made(made, stall));
         };
         if threads::builder("driver").spawn_scoped(workers, work).is_err() {
-            order.fulfil(&self.gpu);
-            _ = self.sender.send(Message::Made(order, None));
+            pending.compile(&self.gpu);
+            _ = self.sender.send(Message::Made(pending, None));
         }
     }
 }

@@ -9,15 +9,15 @@ use wgpu::TextureFormat;
 
 use super::texture::Description;
 use super::{Cache, Gpu, Texture};
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::media::Layers;
-use crate::sketch::{Input, Picture};
+use crate::sketch::{Image, Input};
 
 /// A picture in the form that one sampler needs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Key {
-    picture: Picture,
+    image: Image,
     shape: ViewDimension,
     sample_type: SampleType,
     has_mipmaps: bool,
@@ -36,46 +36,41 @@ pub(super) struct Loader<'a> {
 
 impl Loader<'_> {
     /// A file that cannot be used is reported, and replaced by its last good content or by the generated picture.
-    pub(crate) fn load(
-        &mut self,
-        picture: &Picture,
-        input: &Input,
-        sampler: &reflect::Texture,
-    ) -> Result<Arc<Texture>> {
+    pub(crate) fn load(&mut self, image: &Image, input: &Input, sampler: &reflect::Texture) -> Result<Arc<Texture>> {
         let mut key = Key {
-            picture: picture.clone(),
+            image: image.clone(),
             shape: sampler.dimension,
             sample_type: sampler.sample_type,
             has_mipmaps: input.sampling.mipmaps.is_some() && sampler.sample_type == SampleType::Float,
             multisampled: sampler.multisampled,
         };
-        if let Some(generated) = picture.stand_in
-            && !picture.files.first().is_some_and(|file| self.files.exists(file))
+        if let Some(generated) = image.stand_in
+            && !image.files.first().is_some_and(|file| self.files.exists(file))
         {
             self.stand_ins.extend(sampler.used.then(|| sampler.name.clone()));
-            key.picture = Picture { files: Vec::new(), generated, ..key.picture };
+            key.image = Image { files: Vec::new(), generated, ..key.image };
         }
-        self.fetch(&key).or_else(|fault| {
-            self.report(fault.at(input.origin.clone()));
-            let Some(last_good) = self.cache.pictures.get(&key) else {
-                return self.fetch(&Key { picture: Picture::default(), ..key });
+        self.fetch(&key).or_else(|error| {
+            self.report(error.at(input.origin.clone()));
+            let Some(last_good) = self.cache.images.get(&key) else {
+                return self.fetch(&Key { image: Image::default(), ..key });
             };
-            self.cache.pictures.keep(key, last_good.clone());
+            self.cache.images.keep(key, last_good.clone());
             Ok(last_good.value)
         })
     }
 
     /// Once, however many passes meet it.
-    pub(super) fn report(&mut self, fault: Fault) {
-        if !self.diagnostics.iter().any(|told| told.message == fault.message()) {
-            self.diagnostics.push(fault.into());
+    pub(super) fn report(&mut self, error: Error) {
+        if !self.diagnostics.iter().any(|told| told.message == error.message()) {
+            self.diagnostics.push(error.into());
         }
     }
 
     fn fetch(&mut self, key: &Key) -> Result<Arc<Texture>> {
-        self.cache.pictures.derive(key, self.files, |files| {
+        self.cache.images.derive(key, self.files, |files| {
             let read = |path: &PathBuf| Ok((path.clone(), files.bytes(path)?));
-            let contents = key.picture.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+            let contents = key.image.files.iter().map(read).collect::<Result<Vec<_>>>()?;
             create(self.gpu, key, &contents).map(Arc::new)
         })
     }
@@ -84,24 +79,24 @@ impl Loader<'_> {
 fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Texture> {
     if key.multisampled || key.sample_type == SampleType::Depth {
         return match contents.first() {
-            Some((path, _)) => Err(Fault::in_file(path, "a shadow or multisample sampler cannot read a picture")),
+            Some((path, _)) => Err(Error::in_file(path, "a shadow or multisample sampler cannot read a picture")),
             None => blank(gpu, key),
         };
     }
     let mut layers = match contents {
-        [] => Layers::generate(key.picture.generated, key.shape),
+        [] => Layers::generate(key.image.generated, key.shape),
         _ => Layers::decode(contents, key.shape, gpu.device.limits().max_texture_dimension_2d)?,
     };
-    layers.adjust(&key.picture, key.shape);
+    layers.adjust(&key.image, key.shape);
 
     let format = format(gpu, key, layers.is_float());
     let description =
         Description { has_mipmaps: key.has_mipmaps, ..Description::new(layers.size(), key.shape, format) };
-    let texture = Texture::new(gpu, description).map_err(|fault| match contents.first() {
-        Some((path, _)) => Fault::in_file(path, fault.message()),
-        None => fault,
+    let texture = Texture::new(gpu, description).map_err(|error| match contents.first() {
+        Some((path, _)) => Error::in_file(path, error.message()),
+        None => error,
     })?;
-    let floats = || layers.to_floats(key.picture.srgb);
+    let floats = || layers.to_floats(key.image.srgb);
     let to_half = |value: f32| half::f16::from_f32(value.min(half::f16::MAX.into())).to_le_bytes();
     match format {
         TextureFormat::Rgba32Float => texture.upload(gpu, bytemuck::cast_slice(&floats())),
@@ -121,7 +116,7 @@ fn format(gpu: &Gpu, key: &Key, is_float: bool) -> TextureFormat {
         SampleType::Uint => TextureFormat::Rgba8Uint,
         SampleType::Float if is_float && gpu.can_filter(TextureFormat::Rgba32Float) => TextureFormat::Rgba32Float,
         SampleType::Float if is_float => TextureFormat::Rgba16Float,
-        SampleType::Float if key.picture.srgb => TextureFormat::Rgba8UnormSrgb,
+        SampleType::Float if key.image.srgb => TextureFormat::Rgba8UnormSrgb,
         SampleType::Float => TextureFormat::Rgba8Unorm,
     }
 }

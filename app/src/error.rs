@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 
 use shaderc_core::{Diagnostic, Location, Severity};
 
-pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Something wrong with the user's input or machine, in words for the user.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault(Box<Diagnostic>);
+pub(crate) struct Error(Box<Diagnostic>);
 
-impl From<Diagnostic> for Fault {
+impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self(Box::new(diagnostic))
     }
 }
 
-impl Fault {
+impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Diagnostic::new(Severity::Error, message, None)))
     }
@@ -58,13 +58,13 @@ impl Fault {
     }
 }
 
-impl From<Fault> for Diagnostic {
-    fn from(fault: Fault) -> Self {
-        *fault.0
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        *error.0
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
@@ -82,10 +82,10 @@ pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 /// Turns a panic into a fault, so that a bug met by one shader costs neither the window nor the rest of a batch.
-pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Fault::new(format!("internal error: {}", text.unwrap_or("a panic"))).hint("this is a bug in shadepad")
+        Error::new(format!("internal error: {}", text.unwrap_or("a panic"))).hint("this is a bug in shadepad")
     })
 }
 
@@ -96,7 +96,7 @@ pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
 }
 
 /// Writes diagnostics to standard error.
-pub(crate) fn tell(diagnostics: &[Diagnostic]) {
+pub(crate) fn print_diagnostics(diagnostics: &[Diagnostic]) {
     print_to_stderr(&String::from_iter(diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n"))));
 }
 

@@ -7,12 +7,12 @@ use super::Transport;
 use crate::sound::{Clip, Cueing, Deck};
 
 #[derive(Default)]
-pub(crate) struct Accompanist {
+pub(crate) struct AudioClock {
     /// While the deck plays: the transport's count of jumps when it was last put in its place.
     jumps: Option<u64>,
 }
 
-impl Accompanist {
+impl AudioClock {
     /// Before each frame. `time` is the clock's.
     pub(crate) fn follow(
         &mut self,
@@ -41,7 +41,7 @@ mod tests {
     use crate::player::Clock;
 
     struct Band {
-        accompanist: Accompanist,
+        audio_clock: AudioClock,
         deck: Deck,
         transport: Transport,
         clock: Clock,
@@ -54,7 +54,7 @@ mod tests {
         fn play(&mut self) -> (i32, f64) {
             let frames = Vec::from_iter((0..100_u8).map(|index| [f32::from(index) / 100.0; 2]));
             let sound = (Arc::new(Clip::new(10, &frames)), 0.5);
-            self.accompanist.follow(&mut self.deck, sound, &mut self.transport, self.clock.time, self.now);
+            self.audio_clock.follow(&mut self.deck, sound, &mut self.transport, self.clock.time, self.now);
             self.transport.next(&mut self.clock, self.seconds, true);
             let mut samples = Vec::new();
             self.deck.fill(5, 10, self.now, |frame| samples.push((200.0 * frame[0]).round() as i32));
@@ -65,8 +65,8 @@ mod tests {
 
     #[test]
     fn the_sound_is_the_clock_and_follows_pauses_seeks_speed_and_the_loop() {
-        let (accompanist, deck, transport, clock) = Default::default();
-        let mut band = Band { accompanist, deck, transport, clock, now: Instant::now(), seconds: 0.0 };
+        let (audio_clock, deck, transport, clock) = Default::default();
+        let mut band = Band { audio_clock, deck, transport, clock, now: Instant::now(), seconds: 0.0 };
         assert_eq!([band.play(), band.play(), band.play()], [(0, 0.0), (5, 0.5), (10, 1.0)]);
         band.transport.is_playing = false;
         assert_eq!([band.play(), band.play()], [(0, 1.0); 2]);

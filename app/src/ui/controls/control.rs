@@ -11,7 +11,7 @@ use shaderc_core::reflect::Scalar;
 
 use super::animation::{self, Standing};
 use super::shapes;
-use crate::plan::Parameter;
+use crate::plan::Control;
 use crate::sketch::Style;
 use crate::ui::command::Command;
 use crate::ui::theme::{self, GAP, ROW_HEIGHT};
@@ -30,31 +30,31 @@ pub(super) enum Change {
 pub(super) fn show(
     ui: &mut Ui,
     short_name: &str,
-    parameter: &Parameter,
+    control: &Control,
     current: &[f64],
     standing: Standing,
     commands: &mut Vec<Command>,
 ) -> Option<Change> {
     let mut values = current.to_vec();
-    let name = parameter.hints.label.as_deref().unwrap_or(short_name);
+    let name = control.hints.label.as_deref().unwrap_or(short_name);
     let (is_reset, is_changed) = ui
         .horizontal_top(|ui| {
             let (is_reset, label) = column(ui, |ui| {
-                let is_reset = reset_button(ui, &parameter.name, standing);
+                let is_reset = reset_button(ui, &control.name, standing);
                 let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
-                    animation::key_button(ui, &parameter.name, standing, commands);
-                    title(ui, name, parameter, standing)
+                    animation::key_button(ui, &control.name, standing, commands);
+                    title(ui, name, control, standing)
                 });
                 (is_reset, label.inner)
             });
-            let is_array = values.len() > parameter.ty.components();
+            let is_array = values.len() > control.ty.components();
             (
                 is_reset,
                 if is_array {
-                    array(ui, parameter, &mut values, &label)
+                    array(ui, control, &mut values, &label)
                 } else {
-                    element(ui, parameter, &mut values, &label)
+                    element(ui, control, &mut values, &label)
                 },
             )
         })
@@ -71,13 +71,13 @@ fn reset_button(ui: &mut Ui, name: &str, standing: Standing) -> bool {
     icon_button(ui, Icon::Reset, &label).on_hover_text(tip).clicked()
 }
 
-fn array(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) -> bool {
-    let (width, mut is_changed) = (parameter.ty.components(), false);
+fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
+    let (width, mut is_changed) = (control.ty.components(), false);
     let count = values.len() / width;
-    let summary = |ui: &mut Ui| _ = ui.label(RichText::new(format!("{}[{count}]", parameter.ty)).color(theme::DIM));
+    let summary = |ui: &mut Ui| _ = ui.label(RichText::new(format!("{}[{count}]", control.ty)).color(theme::DIM));
     let mut elements = |ui: &mut Ui| {
         for (index, values) in values.chunks_exact_mut(width).enumerate().take(MOST_ELEMENTS) {
-            let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, parameter, values, label)).inner);
+            let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, values, label)).inner);
             is_changed |= row.inner;
             let place = row.response.rect.left_top() + vec2(-GAP, ROW_HEIGHT / 2.0);
             let font = TextStyle::Monospace.resolve(ui.style());
@@ -85,7 +85,7 @@ fn array(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Respons
         }
     };
     ui.vertical(|ui| {
-        if fold(ui, &format!("Elements of {}", parameter.name), count <= 4, summary) {
+        if fold(ui, &format!("Elements of {}", control.name), count <= 4, summary) {
             elements(ui);
         }
     });
@@ -117,43 +117,43 @@ fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
     content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
 }
 
-fn title(ui: &mut Ui, name: &str, parameter: &Parameter, standing: Standing) -> Response {
-    let color = if parameter.is_used { standing.color() } else { theme::DIM };
+fn title(ui: &mut Ui, name: &str, control: &Control, standing: Standing) -> Response {
+    let color = if control.is_used { standing.color() } else { theme::DIM };
     ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
-        ui.monospace(format!("{} {}", parameter.ty, parameter.name));
-        let unused = (!parameter.is_used).then_some("Nothing reads it yet.");
-        parameter.hints.help.as_deref().into_iter().chain(unused).for_each(|line| _ = ui.label(line));
+        ui.monospace(format!("{} {}", control.ty, control.name));
+        let unused = (!control.is_used).then_some("Nothing reads it yet.");
+        control.hints.help.as_deref().into_iter().chain(unused).for_each(|line| _ = ui.label(line));
     })
 }
 
 /// The control for one scalar, vector or matrix. Says whether it was changed.
-fn element(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) -> bool {
+fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
     let before = values.to_vec();
-    match (&parameter.hints.style, parameter.ty.scalar, &mut *values) {
+    match (&control.hints.style, control.ty.scalar, &mut *values) {
         (Some(Style::Trigger), _, [value]) => {
             *value = value.max(ui.button("Trigger").labelled_by(label.id).clicked().into());
         }
         (Some(Style::Menu(entries)), _, [value]) => menu(ui, entries, value, label),
         (_, Scalar::Bool, flags) => flags.iter_mut().for_each(|flag| checkbox(ui, flag, label)),
-        (Some(Style::Color), _, values) => color(ui, parameter, values, label),
-        (Some(Style::Pad), _, [x, y]) => [*x, *y] = point(ui, parameter, [*x, *y], label),
+        (Some(Style::Color), _, values) => color(ui, control, values, label),
+        (Some(Style::Pad), _, [x, y]) => [*x, *y] = point(ui, control, [*x, *y], label),
         (Some(Style::Radians | Style::Degrees), _, values) => {
             ui.vertical(|ui| {
-                values.iter_mut().for_each(|value| _ = ui.horizontal(|ui| angle(ui, parameter, value, label)))
+                values.iter_mut().for_each(|value| _ = ui.horizontal(|ui| angle(ui, control, value, label)))
             });
         }
-        (_, Scalar::Int | Scalar::Uint, [value]) if parameter.hints.ranges.is_empty() => {
-            stepper(ui, parameter, value, label)
+        (_, Scalar::Int | Scalar::Uint, [value]) if control.hints.ranges.is_empty() => {
+            stepper(ui, control, value, label)
         }
-        (_, _, [value]) => slider(ui, parameter, 0, value, label),
-        (_, _, values) if parameter.ty.columns == 1 && !parameter.hints.ranges.is_empty() => {
+        (_, _, [value]) => slider(ui, control, 0, value, label),
+        (_, _, values) if control.ty.columns == 1 && !control.hints.ranges.is_empty() => {
             ui.vertical(|ui| {
                 for (component, value) in values.iter_mut().enumerate() {
-                    ui.horizontal(|ui| slider(ui, parameter, component, value, label));
+                    ui.horizontal(|ui| slider(ui, control, component, value, label));
                 }
             });
         }
-        (_, _, values) => numbers(ui, parameter, values, label),
+        (_, _, values) => numbers(ui, control, values, label),
     }
     // Comparing bits keeps a NaN from counting as a change in every frame.
     values.iter().zip(before).any(|(now, before)| now.to_bits() != before.to_bits())
@@ -182,36 +182,36 @@ fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64, label: &Respons
 }
 
 /// The slider keeps to the range, and the number beside it can go beyond.
-fn slider(ui: &mut Ui, parameter: &Parameter, component: usize, value: &mut f64, label: &Response) {
-    let [low, high] = parameter.range(component);
-    let step = parameter.hints.step.unwrap_or(if parameter.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
+fn slider(ui: &mut Ui, control: &Control, component: usize, value: &mut f64, label: &Response) {
+    let [low, high] = control.range(component);
+    let step = control.hints.step.unwrap_or(if control.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - GAP).max(0.0);
     let mut slid = *value;
     let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
-    let is_logarithmic = parameter.hints.is_logarithmic;
+    let is_logarithmic = control.hints.is_logarithmic;
     if slide(ui, slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
         *value = slid;
     }
     let speed = if is_logarithmic && *value != 0.0 { value.abs() / 100.0 } else { (high - low) / 300.0 };
-    number(ui, parameter.ty.scalar, value, speed, NUMBER_WIDTH).labelled_by(label.id);
+    number(ui, control.ty.scalar, value, speed, NUMBER_WIDTH).labelled_by(label.id);
 }
 
-fn stepper(ui: &mut Ui, parameter: &Parameter, value: &mut f64, label: &Response) {
+fn stepper(ui: &mut Ui, control: &Control, value: &mut f64, label: &Response) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    let step = parameter.hints.step.unwrap_or(1.0).max(1.0).round();
-    shapes::nudge(ui, value, -step, &parameter.name);
+    let step = control.hints.step.unwrap_or(1.0).max(1.0).round();
+    shapes::nudge(ui, value, -step, &control.name);
     let width = ui.available_width() - ROW_HEIGHT - 2.0;
-    number(ui, parameter.ty.scalar, value, step / 10.0, width).labelled_by(label.id);
-    shapes::nudge(ui, value, step, &parameter.name);
+    number(ui, control.ty.scalar, value, step / 10.0, width).labelled_by(label.id);
+    shapes::nudge(ui, value, step, &control.name);
 }
 
 /// The number is in the shader's own unit.
-fn angle(ui: &mut Ui, parameter: &Parameter, value: &mut f64, label: &Response) {
-    let turn = if parameter.hints.style == Some(Style::Degrees) { 360.0 } else { TAU };
+fn angle(ui: &mut Ui, control: &Control, value: &mut f64, label: &Response) {
+    let turn = if control.hints.style == Some(Style::Degrees) { 360.0 } else { TAU };
     let mut turns = *value / turn;
-    shapes::dial(ui, &mut turns, &parameter.name);
+    shapes::dial(ui, &mut turns, &control.name);
     if turns.to_bits() != (*value / turn).to_bits() {
-        let [low, high] = parameter.hints.ranges.first().copied().unwrap_or([f64::MIN, f64::MAX]);
+        let [low, high] = control.hints.ranges.first().copied().unwrap_or([f64::MIN, f64::MAX]);
         *value = (turns * turn).clamp(low, high);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -222,10 +222,10 @@ fn angle(ui: &mut Ui, parameter: &Parameter, value: &mut f64, label: &Response) 
     });
 }
 
-fn point(ui: &mut Ui, parameter: &Parameter, mut point: [f64; 2], label: &Response) -> [f64; 2] {
-    let ranges = [0, 1].map(|axis| parameter.range(axis));
+fn point(ui: &mut Ui, control: &Control, mut point: [f64; 2], label: &Response) -> [f64; 2] {
+    let ranges = [0, 1].map(|axis| control.range(axis));
     let size = vec2((ui.available_width() - NUMBER_WIDTH - GAP).max(ROW_HEIGHT), PAD_HEIGHT);
-    shapes::pad(ui, &mut point, ranges, size, &parameter.name);
+    shapes::pad(ui, &mut point, ranges, size, &control.name);
     ui.vertical(|ui| {
         for (value, [low, high]) in point.iter_mut().zip(ranges) {
             number(ui, Scalar::Float, value, (high - low) / 300.0, NUMBER_WIDTH).labelled_by(label.id);
@@ -236,10 +236,10 @@ fn point(ui: &mut Ui, parameter: &Parameter, mut point: [f64; 2], label: &Respon
 
 /// The numbers are the colour as it is shown, as nothing is converted on the way to the screen. The picker has 8 bits,
 /// so exact and brighter values are typed into the numbers, which a click beside it unfolds.
-fn color(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) {
+fn color(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
     ui.vertical(|ui| {
-        if fold(ui, &format!("Numbers of {}", parameter.name), false, |ui| picker(ui, values, label)) {
-            numbers(ui, parameter, values, label);
+        if fold(ui, &format!("Numbers of {}", control.name), false, |ui| picker(ui, values, label)) {
+            numbers(ui, control, values, label);
         }
     });
 }
@@ -258,8 +258,8 @@ fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
 }
 
 /// A vector as one row, and a matrix as it is written in mathematics.
-fn numbers(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Response) {
-    let ty = parameter.ty;
+fn numbers(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
+    let ty = control.ty;
     let (across, down) = if ty.columns == 1 { (ty.rows, 1) } else { (ty.columns, ty.rows) };
     let width = (ui.available_width() + 2.0) / f32::from(across) - 2.0;
     ui.vertical(|ui| {
@@ -267,7 +267,7 @@ fn numbers(ui: &mut Ui, parameter: &Parameter, values: &mut [f64], label: &Respo
         for row in 0..usize::from(down) {
             ui.horizontal(|ui| {
                 for (component, value) in values.iter_mut().enumerate().skip(row).step_by(down.into()) {
-                    number(ui, ty.scalar, value, parameter.range(component)[1] / 200.0, width).labelled_by(label.id);
+                    number(ui, ty.scalar, value, control.range(component)[1] / 200.0, width).labelled_by(label.id);
                 }
             });
         }

@@ -8,7 +8,7 @@ use image::{DynamicImage, ImageFormat, Rgba32FImage};
 
 use super::pixels::Alpha;
 use super::staging;
-use crate::fault::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::render::Averaging;
 
@@ -37,7 +37,7 @@ impl Destination {
             "png" => ImageFormat::Png,
             "jpg" | "jpeg" => ImageFormat::Jpeg,
             "exr" => ImageFormat::OpenExr,
-            _ => return Err(Fault::in_file(&path, "the name must end in .png, .jpg or .exr")),
+            _ => return Err(Error::in_file(&path, "the name must end in .png, .jpg or .exr")),
         };
         Ok(Self { path, format, numbering: None })
     }
@@ -89,15 +89,15 @@ impl Destination {
     }
 
     /// For a picture that has floats if this keeps them, and otherwise bytes.
-    pub(crate) fn write_whole(&self, frame: u32, picture: DynamicImage) -> Result<()> {
+    pub(crate) fn write_whole(&self, frame: u32, image: DynamicImage) -> Result<()> {
         let (path, mut encoded) = (self.path(frame), Cursor::new(Vec::new()));
         let outcome = match self.format {
             ImageFormat::Jpeg => {
-                picture.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY))
+                image.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY))
             }
-            format => picture.write_to(&mut encoded, format),
+            format => image.write_to(&mut encoded, format),
         };
-        outcome.map_err(|error| Fault::in_file(&path, error))?;
+        outcome.map_err(|error| Error::in_file(&path, error))?;
         staging::write(&path, encoded.get_ref())
     }
 }

@@ -4,22 +4,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Build;
-use crate::fault::contain;
+use crate::error::catch_panic;
 use crate::player::{Player, State};
 use crate::render::{Gpu, Graph};
 
 /// The state of the player that a build would go to. Clones share it.
 #[derive(Clone, Default)]
-pub(crate) struct Trial(Arc<Mutex<Option<State>>>);
+pub(crate) struct Preflight(Arc<Mutex<Option<State>>>);
 
-impl Trial {
+impl Preflight {
     /// With `None`, as when nothing is playing yet, builds are not tried.
     pub(crate) fn follow(&self, state: Option<&State>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = state.cloned();
     }
 
     /// Turns the build into a failed one if a loop runs out of budget. Code in `passed` has not, and is not tried again.
-    pub(super) fn judge(&self, gpu: &Gpu, build: &mut Build, passed: &mut Vec<u64>) {
+    pub(super) fn run(&self, gpu: &Gpu, build: &mut Build, passed: &mut Vec<u64>) {
         let Some(state) = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone() else { return };
         let Some(graph) = build.graph.take_if(|graph| graph.budgeted_passes().any(|it| !passed.contains(&it))) else {
             return;
@@ -30,7 +30,7 @@ impl Trial {
         player.state = state;
         player.state.clock.frame = 0;
         match player.sample().ok().and_then(|reports| reports.runaway) {
-            Some(fault) => build.diagnostics.push(fault.into()),
+            Some(error) => build.diagnostics.push(error.into()),
             None => build.graph = player.eject(),
         }
         build.graph.iter().for_each(|graph| *passed = graph.budgeted_passes().collect());
@@ -38,12 +38,12 @@ impl Trial {
 }
 
 /// Draws a few pixels and throws them away, so that the driver has finished its compiling. Says how long that took.
-pub(super) fn rehearse(gpu: &Gpu, graph: Graph) -> Duration {
+pub(super) fn warm_up(gpu: &Gpu, graph: Graph) -> Duration {
     let (began, mut player) = (Instant::now(), Player::new(gpu.clone()));
     player.install(graph);
     player.state.screen = [16, 16];
     // Whatever goes wrong here is told when the step plays.
-    _ = contain(|| player.sample());
+    _ = catch_panic(|| player.sample());
     began.elapsed()
 }
 
@@ -61,13 +61,13 @@ mod tests {
         let code = "uniform float u_time; uniform vec2 u_resolution;\nvoid main() {\n\
                     for (float x = 0.; x < u_time; x += floor(u_resolution.x / 100.)) gl_FragColor.r++; }";
         crate::files::write(&request.path, code.as_bytes()).unwrap();
-        let (gpu, trial) = (Gpu::for_tests(), Trial::default());
+        let (gpu, preflight) = (Gpu::for_tests(), Preflight::default());
         let failed_line = |time, width| {
             let mut state = State::default();
             (state.clock.time, state.screen) = (time, [width, 50]);
-            trial.follow(Some(&state));
+            preflight.follow(Some(&state));
             let mut build = Build::new(&gpu, &request, &mut Files::default(), &mut Cache::default());
-            trial.judge(&gpu, &mut build, &mut Vec::new());
+            preflight.run(&gpu, &mut build, &mut Vec::new());
             assert_eq!(build.graph.is_some(), build.diagnostics.is_empty());
             build.diagnostics.pop().and_then(|error| error.location).map(|place| place.line)
         };

@@ -34,9 +34,9 @@ struct Placed<'a> {
 }
 
 /// Those of one buffer, errors first.
-pub(super) struct Faults<'a>(Vec<Placed<'a>>);
+pub(super) struct Diagnostics<'a>(Vec<Placed<'a>>);
 
-impl<'a> Faults<'a> {
+impl<'a> Diagnostics<'a> {
     pub(super) fn new(buffer: &Buffer, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Self {
         let place = |diagnostic: &'a Diagnostic| {
             let location = diagnostic.location.as_ref()?;
@@ -69,7 +69,7 @@ impl<'a> Faults<'a> {
     }
 }
 
-impl Annotator for Faults<'_> {
+impl Annotator for Diagnostics<'_> {
     fn annotate(&self, line: &Line, annotation: &mut Annotation) {
         let Some(first) = self.on(line.index).next().map(|placed| placed.diagnostic) else { return };
         annotation.sign = Some(color(first));

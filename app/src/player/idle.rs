@@ -2,20 +2,20 @@
 
 use super::{Keyboard, Player, Pointer, State};
 use crate::plan::{Plan, Step};
-use crate::render::{Checkpoint, Feeder, Graph};
+use crate::render::{Checkpoint, Graph, StreamSource};
 use crate::sketch::{Content, Feed, Motion, Style};
 
 #[derive(Default)]
-pub(super) struct Stillness {
+pub(super) struct IdleDetector {
     motion: Motion,
     /// As the latest frame had them.
     inputs: Option<(Pointer, Keyboard)>,
 }
 
-impl Stillness {
+impl IdleDetector {
     pub(super) fn new(plan: &Plan) -> Self {
         // The frame after a trigger's is without it.
-        let has_trigger = plan.parameters.iter().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
+        let has_trigger = plan.controls.iter().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
         let read = plan.steps.iter().flat_map(motions).max().unwrap_or_default();
         Self { motion: if has_trigger || Checkpoint::is_needed_by(plan) { Motion::Always } else { read }, inputs: None }
     }
@@ -29,7 +29,7 @@ impl Stillness {
 /// Of all that a step reads.
 fn motions(step: &Step) -> impl Iterator<Item = Motion> {
     let textures = step.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match input.content {
-        Content::Picture(_) | Content::Target(_) => Motion::Never,
+        Content::Image(_) | Content::Target(_) => Motion::Never,
         Content::Keyboard { .. } => Motion::WithInput,
         Content::Stream(_) => Motion::Always,
     });
@@ -41,14 +41,14 @@ impl Player {
     /// to whoever changes them.
     pub(crate) fn is_still(&self) -> bool {
         let State { pointer, keyboard, timeline, .. } = &self.state;
-        let is_same = match self.stillness.motion {
+        let is_same = match self.idle.motion {
             Motion::Never => true,
-            Motion::WithInput => self.stillness.inputs.as_ref().is_some_and(|it| (&it.0, &it.1) == (pointer, keyboard)),
+            Motion::WithInput => self.idle.inputs.as_ref().is_some_and(|it| (&it.0, &it.1) == (pointer, keyboard)),
             Motion::Always => false,
         };
         let has_plot = timeline.length.is_some() || !timeline.tracks.is_empty() || !timeline.scenes.is_empty();
         // The plan takes a GIF for a still image, as it reads no media.
-        let has_gif = self.graph.iter().flat_map(Graph::feeders).any(Feeder::is_gif);
+        let has_gif = self.graph.iter().flat_map(Graph::stream_sources).any(StreamSource::is_gif);
         is_same && !has_plot && !has_gif && self.soundtrack().is_none() && self.timer.is_none()
     }
 }

@@ -5,30 +5,30 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use super::command::Command;
 use crate::build::Build;
 use crate::dialect::Request;
-use crate::fault::Fault;
+use crate::error::Error;
 use crate::render::Gpu;
 
 /// A build, with what it was made from and the device that it was made on.
-pub(crate) struct Delivery {
+pub(crate) struct BuildResult {
     pub request: Request,
     pub build: Build,
     pub gpu: Gpu,
 }
 
 pub(crate) enum Event {
-    Built(Box<Delivery>),
+    Built(Box<BuildResult>),
     ValuesFileChanged,
     Command(Command),
-    Failed(Fault),
+    Failed(Error),
 }
 
 #[derive(Clone)]
-pub(crate) struct Mailbox {
+pub(crate) struct EventSender {
     sender: Sender<Event>,
     context: egui::Context,
 }
 
-impl Mailbox {
+impl EventSender {
     pub(crate) fn new(context: &egui::Context) -> (Self, Receiver<Event>) {
         let (sender, receiver) = mpsc::channel();
         (Self { sender, context: context.clone() }, receiver)
