@@ -1,3 +1,237 @@
-fn main() -> std::process::ExitCode {
-    shadepad::run()
+//! The command line. Results go to standard output and all else to standard error.
+
+mod adapters;
+mod bake;
+mod check;
+mod compile;
+mod create;
+mod language;
+mod lsp;
+mod options;
+mod probe;
+mod render;
+mod run;
+mod webcams;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use serde::Serialize;
+use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, print_to_stderr, printable};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::gallery;
+use shadepad_sketch::threads::STACK_SIZE;
+use shadepad_studio::settings;
+use shaderc_core::Diagnostic;
+
+use self::options::{Playing, Reading};
+
+const WRONG_CALL: u8 = 2;
+
+/// A playground for GLSL: save a file and the picture changes.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = examples(&["", "sketch.frag", "project.json", "new trails", "render trails -o trails.png"]))]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    open: Open,
+}
+
+#[derive(Args)]
+struct Open {
+    /// A shader, a sketch folder or its manifest, or Shadertoy JSON [default: the built-in gallery]
+    path: Option<PathBuf>,
+    /// Show only the picture
+    #[arg(long)]
+    no_ui: bool,
+    /// Play it once from start to end, full screen, and exit
+    #[arg(long)]
+    present: bool,
+    /// Read the files four times a second, for network drives that tell of changes late or never
+    #[arg(long)]
+    poll: bool,
+    /// Turn on this webcam, by its number in `shadepad webcams` or by a part of its name; the window remembers it
+    #[arg(long, value_name = "NUMBER|NAME")]
+    webcam: Option<String>,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Render to a picture, a numbered sequence, a video or a sound, without a window
+    #[command(after_help = examples(&["render sketch.frag -o still.png --size 3840x2160 --time 12", "render trails -o trails.mp4 --duration 10 --audio tune.wav"]))]
+    Render(Box<render::Render>),
+    /// Compile every pass and validate its WGSL; needs no GPU and no media
+    #[command(after_help = examples(&["check sketch.frag trails", "check --json --target msl,hlsl project.json"]))]
+    Check(check::Check),
+    /// Print a shader as WGSL, SPIR-V, MSL or HLSL
+    #[command(after_help = examples(&["compile sketch.frag", "compile trails --pass trails --target spirv -o trails.spv"]))]
+    Compile(compile::Compile),
+    /// Print a shader's interface as JSON
+    #[command(after_help = examples(&["reflect sketch.frag"]))]
+    Reflect(compile::Reflect),
+    /// Print, as JSON, the variables in scope each time that a line runs for a pixel
+    #[command(after_help = examples(&["probe sketch.frag --pixel 640,360 --line 8"]))]
+    Probe(Box<probe::Probe>),
+    /// Start a sketch from a template
+    #[command(after_help = examples(&["new trails"]))]
+    New(create::New),
+    /// Turn Shadertoy JSON into a sketch that can be edited
+    #[command(after_help = examples(&["import project.json -o project"]))]
+    Import(create::Import),
+    /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in
+    #[command(after_help = examples(&["bake sketch.frag -o image.glsl"]))]
+    Bake(Box<bake::Bake>),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Lsp),
+    /// List the graphics adapters, with their features and limits
+    #[command(after_help = examples(&["adapters", "adapters --baseline --json"]))]
+    Adapters(adapters::Adapters),
+    /// List the cameras that `--webcam` can choose from
+    #[command(after_help = examples(&["webcams"]))]
+    Webcams,
+    /// Print a script that completes shadepad's commands and options in a shell
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/shadepad",
+        "completions fish > ~/.config/fish/completions/shadepad.fish",
+    ]))]
+    Completions { shell: Shell },
+}
+
+fn examples(calls: &[&str]) -> String {
+    calls.iter().fold("Examples:".into(), |text, call| format!("{text}\n  shadepad {call}").trim_end().into())
+}
+
+/// The status is 1 for an error in the input and 2 for a wrong call.
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off,shadepad=warn"))
+        .format(|out, record| {
+            writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), printable(&record.args().to_string()))
+        })
+        .init();
+    let cli = match (Cli::try_parse(), unknown_command()) {
+        (Ok(cli), None) => cli,
+        // Without options that belong to a command, the word may as well have been meant as a path.
+        (Ok(_), Some(error)) => return report(&[error.into()]),
+        (Err(_), Some(error)) => {
+            print_diagnostics(&[error.into()]);
+            return ExitCode::from(WRONG_CALL);
+        }
+        // The message quotes the argument, which may be a file's name that the shell has expanded.
+        (Err(error), None) if error.use_stderr() => {
+            print_to_stderr(&error.render().to_string());
+            return ExitCode::from(WRONG_CALL);
+        }
+        (Err(help), None) => help.exit(),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
+    let outcome = threads.map_err(|error| Error::new(format!("cannot start threads: {error}")));
+    let outcome = outcome.and_then(|()| match cli.command {
+        // Commands run in the pool for the sake of its stacks. A window must stay on the main thread.
+        Some(command) => rayon::scope(|_| command.run()),
+        None => cli.open.run(),
+    });
+    outcome.unwrap_or_else(|error| report(&[error.into()]))
+}
+
+/// A first word that is no command is taken for a path, so clap would blame whatever follows it.
+fn unknown_command() -> Option<Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let cli = Cli::command();
+    let commands: Vec<&str> = cli.get_subcommands().map(clap::Command::get_name).chain(["help"]).collect();
+    if !word.chars().all(char::is_alphabetic) || commands.contains(&word.as_str()) || Path::new(&word).exists() {
+        return None;
+    }
+    let error = Error::new(format!("there is no command or file named `{word}`"));
+    Some(error.hint(format!("the commands are {}", commands.join(", "))))
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Render(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Compile(command) => command.run(),
+            Self::Reflect(command) => command.run(),
+            Self::Probe(command) => command.run(),
+            Self::New(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Bake(command) => command.run(),
+            Self::Lsp(command) => command.run(),
+            Self::Adapters(command) => command.run(),
+            Self::Webcams => webcams::run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "shadepad", &mut script);
+                print_bytes(&script).map(|()| ExitCode::SUCCESS)
+            }
+        }
+    }
+}
+
+impl Open {
+    fn run(self) -> Result<ExitCode> {
+        if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
+            return Err(Error::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
+        }
+        let shows_gallery = self.path.is_none();
+        let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
+        request.polls = self.poll;
+        self.reading.remember_media();
+        shadepad_studio::run(shadepad_studio::Launch {
+            request,
+            size: self.playing.size,
+            start: self.playing.start(),
+            remote: self.playing.remote(),
+            graphics: self.playing.graphics.choice(),
+            shows_ui: !self.no_ui,
+            shows_gallery,
+            presents: self.present,
+            webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
+            state_folder: settings::state_folder()?,
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Tells of diagnostics, and gives the status that they call for.
+fn report(diagnostics: &[Diagnostic]) -> ExitCode {
+    print_diagnostics(diagnostics);
+    if has_errors(diagnostics) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Writes a result to `output`, which must be none of the `inputs`, or else prints it.
+fn deliver(bytes: &[u8], output: Option<&Path>, inputs: &Files) -> Result<()> {
+    let Some(path) = output else { return print_bytes(bytes) };
+    inputs.protect_from(path)?;
+    files::write(path, bytes)
+}
+
+/// As one line.
+fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))? + "\n")
+}
+
+/// Prints text, with its control characters escaped.
+fn print(text: impl AsRef<str>) -> Result<()> {
+    print_bytes(printable(text.as_ref()).as_bytes())
+}
+
+/// For generated code, which may be binary. A reader that has stopped listening, as `head` does, is no error.
+fn print_bytes(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
 }

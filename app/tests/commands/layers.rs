@@ -1,4 +1,5 @@
-//! Modules depend on each other one way only, in the order of the tables that describe them.
+//! Within a crate, modules depend on each other one way only, in the order of the tables that describe them. Between
+//! crates, Cargo sees to that.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,7 +12,7 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> {
 }
 
 fn is_code(name: &str) -> bool {
-    !name.starts_with("tests") && (name.ends_with(".rs") || !name.contains('.'))
+    !name.starts_with("tests") && !name.starts_with("no_") && (name.ends_with(".rs") || !name.contains('.'))
 }
 
 /// Without its comments and its tests, which may name anything.
@@ -40,8 +41,7 @@ fn listed<'a>(page: &'a str, heading: &str) -> Vec<&'a str> {
     cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }
 
-/// `parent` is the path by which the modules in `folder` name each other.
-fn assert_in_order(folder: &str, parent: &str, (page, heading): (&str, &str)) {
+fn assert_in_order(folder: &str, (page, heading): (&str, &str)) {
     let (folder, page) = (in_repository(folder), fs::read_to_string(in_repository(page)).expect("the page"));
     let listed = listed(&page, heading);
     let is_module = |name: &String| is_code(name) && !["lib.rs", "main.rs", "mod.rs"].contains(&name.as_str());
@@ -51,23 +51,21 @@ fn assert_in_order(folder: &str, parent: &str, (page, heading): (&str, &str)) {
         let rank = listed.iter().position(|&it| it == name.trim_end_matches(".rs")).expect("every module is listed");
         let path = folder.join(&name);
         let (all, top) = (code(&path), code(&if path.is_dir() { path.join("mod.rs") } else { path }));
-        let used = used_by(&all, parent).into_iter().chain(used_by(&top, "super::"));
+        let used = used_by(&all, "crate::").into_iter().chain(used_by(&top, "super::"));
         let later = Vec::from_iter(used.filter(|used| listed[rank + 1..].contains(used)));
         assert!(later.is_empty(), "{name} uses {later:?}");
     }
 }
 
 #[test]
-fn the_apps_modules_use_only_those_before_them() {
-    assert_in_order("app/src", "crate::", ("docs/contributing/architecture.md", "# Architecture"));
-}
-
-#[test]
-fn the_windows_modules_use_only_those_before_them() {
-    assert_in_order("app/src/ui", "crate::ui::", ("docs/contributing/architecture.md", "## The window"));
+fn the_modules_of_each_crate_use_only_those_before_them() {
+    for (name, heading) in [("sketch", "## The sketch crate"), ("engine", "## The engine"), ("studio", "## The studio")]
+    {
+        assert_in_order(&format!("app/{name}/src"), ("docs/contributing/architecture.md", heading));
+    }
 }
 
 #[test]
 fn the_compilers_modules_use_only_those_before_them() {
-    assert_in_order("shaderc-core/src", "crate::", ("docs/contributing/compiler.md", "## Stages"));
+    assert_in_order("shaderc-core/src", ("docs/contributing/compiler.md", "## Stages"));
 }

@@ -4,8 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, PATIENCE, Process, VALUES};
-use crate::desktop::{drafts, hidden_files};
+use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, PATIENCE, Process, VALUES, drafts, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 /// A pixel of the picture while the editor is open.

@@ -6,8 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::desktop::Desktop;
-use crate::support::Outcome;
-use crate::support::{Folder, shader};
+use crate::support::{Folder, Outcome, shader};
 
 /// Versions differ in their numbers, and every seventh in its code too.
 fn version(count: u32, level: u8) -> String {

@@ -1,7 +1,6 @@
 //! The pointer, the keyboard, file dialogs and the layout.
 
-use crate::desktop::fake;
-use crate::desktop::{Desktop, IMAGE};
+use crate::desktop::{Desktop, IMAGE, fake};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 #[test]

@@ -1,0 +1,198 @@
+//! Spectra that depend only on the signal and the time.
+//!
+//! Other tools smooth from one frame to the next, so their pictures depend on the frame rate and on where playing
+//! began. Here the smoothing runs over a fixed grid of sixty ticks a second, back from the time that is asked for.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use realfft::RealFftPlanner;
+use shadepad_sketch::model::SAMPLE_RATE;
+
+use super::{Frame, Signal};
+
+const TICKS_A_SECOND: f64 = 60.0;
+/// No analysis looks back further.
+pub(super) const TICKS_KEPT: i64 = 256;
+/// Where the bass, the low and high mids and the treble begin and end, in hertz.
+const BAND_EDGES: [f32; 5] = [20.0, 250.0, 1000.0, 4000.0, 22_050.0];
+/// The mean of the square of a Blackman window.
+const BLACKMAN_POWER: f32 = 0.3046;
+
+/// In each, a sine wave at full scale gives 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Levels {
+    pub all: f32,
+    pub bands: [f32; 4],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Window {
+    Flat,
+    Hann,
+    Blackman,
+}
+
+/// How a spectrum is taken.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Recipe {
+    pub length: usize,
+    pub window: Window,
+    /// Left or right; `None` for their mean.
+    pub side: Option<usize>,
+}
+
+impl Recipe {
+    pub(super) const BROWSER: Self = Self { length: 2048, window: Window::Blackman, side: None };
+    pub(super) const PLAIN: Self = Self { window: Window::Flat, ..Self::BROWSER };
+
+    pub(super) fn sample(self, frame: Frame) -> f32 {
+        self.side.map_or(0.5 * (frame[0] + frame[1]), |side| frame[side])
+    }
+}
+
+pub struct Analyser {
+    signal: Signal,
+    /// How much of a clip was still missing when what is kept was worked out.
+    gaps: usize,
+    seconds: f64,
+    planner: RealFftPlanner<f32>,
+    spectra: HashMap<(Recipe, i64), Arc<[f32]>>,
+    peaks: HashMap<i64, f32>,
+    /// The state of the integral after every so many ticks, and the latest.
+    milestones: Vec<Integral>,
+    latest: Integral,
+}
+
+#[derive(Clone)]
+struct Integral {
+    ticks: i64,
+    smoothed: Vec<f32>,
+    sums: Vec<f32>,
+}
+
+impl Default for Integral {
+    fn default() -> Self {
+        Self { ticks: 0, smoothed: vec![0.0; 1024], sums: vec![0.0; 1024] }
+    }
+}
+
+impl Analyser {
+    pub fn new(signal: Signal) -> Self {
+        let (spectra, peaks, milestones, latest) = Default::default();
+        Self { signal, gaps: 0, seconds: 0.0, planner: RealFftPlanner::new(), spectra, peaks, milestones, latest }
+    }
+
+    pub(crate) fn listens_to(&self, signal: &Signal) -> bool {
+        self.signal.is(signal)
+    }
+
+    /// A live signal has its own time.
+    pub fn go_to(&mut self, seconds: f64) {
+        let (gaps, seconds) = match &self.signal {
+            // Long after the end nothing changes any more.
+            Signal::Clip(clip) => (clip.gaps(0.0..f64::MAX).count(), seconds.clamp(-1.0, clip.seconds() + 5.0)),
+            Signal::Live(recording) => (0, recording.seconds()),
+        };
+        if gaps != self.gaps {
+            *self = Self { gaps, ..Self::new(self.signal.clone()) };
+        }
+        self.seconds = seconds;
+        let kept = self.tick() - TICKS_KEPT..=self.tick();
+        self.spectra.retain(|(_, tick), _| kept.contains(tick));
+        self.peaks.retain(|tick, _| kept.contains(tick));
+    }
+
+    pub(crate) fn levels(&mut self) -> Levels {
+        let spectrum = self.smoothed(Recipe::BROWSER, 0.6);
+        let bin = |hertz: f32| ((hertz * 2048.0 / SAMPLE_RATE as f32).round() as usize).min(spectrum.len());
+        let amplitude = |from, to| {
+            let power: f32 = spectrum[bin(from)..bin(to)].iter().map(|size| (size / 2048.0).powi(2)).sum();
+            (4.0 * power / BLACKMAN_POWER).sqrt()
+        };
+        let bands = [0, 1, 2, 3].map(|band| amplitude(BAND_EDGES[band], BAND_EDGES[band + 1]));
+        Levels { all: amplitude(BAND_EDGES[0], BAND_EDGES[4]), bands }
+    }
+
+    fn tick(&self) -> i64 {
+        (self.seconds * TICKS_A_SECOND + 1e-6).floor() as i64
+    }
+
+    pub(super) fn waveform(&self, count: usize) -> Vec<Frame> {
+        self.signal.frames_before(self.seconds, count)
+    }
+
+    /// The size of each of the lower half of the bins, so many ticks ago.
+    pub(super) fn spectrum(&mut self, recipe: Recipe, ago: i64) -> Arc<[f32]> {
+        let key = (recipe, self.tick() - ago);
+        if !self.spectra.contains_key(&key) {
+            let spectrum = self.transform(recipe, key.1);
+            self.spectra.insert(key, spectrum.into());
+        }
+        Arc::clone(&self.spectra[&key])
+    }
+
+    fn transform(&mut self, recipe: Recipe, tick: i64) -> Vec<f32> {
+        let frames = self.signal.frames_before(tick as f64 / TICKS_A_SECOND, recipe.length);
+        let weight = |index: usize| {
+            let angle = TAU * index as f32 / recipe.length as f32;
+            match recipe.window {
+                Window::Flat => 1.0,
+                Window::Hann => 0.5 - 0.5 * angle.cos(),
+                Window::Blackman => 0.42 - 0.5 * angle.cos() + 0.08 * (2.0 * angle).cos(),
+            }
+        };
+        let mut samples: Vec<f32> =
+            frames.into_iter().enumerate().map(|(at, it)| weight(at) * recipe.sample(it)).collect();
+        let plan = self.planner.plan_fft_forward(recipe.length);
+        let mut bins = plan.make_output_vec();
+        // It fails only on lengths that are not the plan's.
+        _ = plan.process(&mut samples, &mut bins);
+        bins[..recipe.length / 2].iter().map(|bin| bin.norm()).collect()
+    }
+
+    /// As if each tick gave `weight` to the old value and the rest to the new.
+    pub(super) fn smoothed(&mut self, recipe: Recipe, weight: f32) -> Vec<f32> {
+        let (mut sum, mut share, mut ago) = (vec![0.0; recipe.length / 2], 1.0 - weight, 0);
+        while share > 1e-5 {
+            sum.iter_mut().zip(&*self.spectrum(recipe, ago)).for_each(|(sum, size)| *sum += share * size);
+            (share, ago) = (share * weight, ago + 1);
+        }
+        sum
+    }
+
+    /// The greatest size of a sample in a tick.
+    pub(super) fn peak(&mut self, ago: i64) -> f32 {
+        let tick = self.tick() - ago;
+        *self.peaks.entry(tick).or_insert_with(|| {
+            let frames = self
+                .signal
+                .frames_before(tick as f64 / TICKS_A_SECOND, (f64::from(SAMPLE_RATE) / TICKS_A_SECOND) as usize);
+            frames.into_iter().fold(0.0, |peak, frame| peak.max(Recipe::PLAIN.sample(frame).abs()))
+        })
+    }
+
+    /// Bonzomatic's running sum, since time 0, of the plain spectrum times `scale`.
+    pub(super) fn integral(&mut self, scale: f32) -> Vec<f32> {
+        let ticks = self.tick().max(0);
+        let milestone = self.milestones[..self.milestones.partition_point(|it| it.ticks <= ticks)].last();
+        if self.latest.ticks > ticks || milestone.is_some_and(|it| it.ticks > self.latest.ticks) {
+            self.latest = milestone.cloned().unwrap_or_default();
+        }
+        while self.latest.ticks < ticks {
+            let spectrum = self.transform(Recipe::PLAIN, self.latest.ticks + 1);
+            let Integral { ticks, smoothed, sums } = &mut self.latest;
+            for ((smoothed, sum), size) in smoothed.iter_mut().zip(sums).zip(spectrum) {
+                *smoothed = 0.6 * *smoothed + 0.4 * scale * size;
+                *sum = (*sum + *smoothed) % 1024.0;
+            }
+            *ticks += 1;
+            // A live signal never goes back.
+            if *ticks == TICKS_KEPT * (self.milestones.len() as i64 + 1) && matches!(self.signal, Signal::Clip(_)) {
+                self.milestones.push(self.latest.clone());
+            }
+        }
+        self.latest.sums.clone()
+    }
+}

@@ -1,0 +1,31 @@
+//! A track as a GLSL function of time.
+
+use std::fmt::Write;
+
+use shadepad_sketch::timeline::{Easing, Tempo, Track};
+
+use super::uniforms::float;
+
+/// It counts in seconds, as `iTime` does, so that a step falls on the same frame however the beat would round.
+pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
+    let (keys, mut body) = (track.keys(), String::new());
+    let time = |beat| float(tempo.seconds(beat));
+    if let [first, _, ..] = keys {
+        _ = writeln!(body, "    if (t < {}) return {};", time(first.beat), float(first.value));
+    }
+    for (from, to) in keys.iter().zip(keys.iter().skip(1)) {
+        let (start, end) = (time(from.beat), time(to.beat));
+        let share = format!("(t - {start}) / {}", time(to.beat - from.beat));
+        let between = |share: String| format!("mix({}, {}, {share})", float(from.value), float(to.value));
+        let value = match from.easing {
+            Easing::Step => float(from.value),
+            _ if from.value == to.value => float(from.value),
+            Easing::Linear => between(share),
+            Easing::Smooth => between(format!("smoothstep(0.0, 1.0, {share})")),
+            Easing::Ramp => between(format!("{share} * {share}")),
+        };
+        _ = writeln!(body, "    if (t < {end}) return {value};");
+    }
+    let last = float(keys.last().map_or(0.0, |key| key.value));
+    format!("float {name}(float t) {{\n{body}    return {last};\n}}\n")
+}

@@ -1,0 +1,67 @@
+//! The comment at the top: the author's own, the licence notices of the included files, and what the channels need.
+
+use shadepad_sketch::dialect::usage::Node;
+use shadepad_sketch::error::printable;
+
+use super::Channels;
+
+/// A comment with one of these, in any letter case, is a licence notice or a credit.
+const NOTICE_WORDS: [&str; 14] = [
+    "licen",
+    "copyright",
+    "©",
+    "(c)",
+    "rights reserved",
+    "public domain",
+    "creative commons",
+    "cc0",
+    "cc by",
+    "permission",
+    "warrant",
+    "redistribut",
+    "author",
+    "contributor",
+];
+
+/// `own` are the shader's own sources, and `included` the other files from which it uses something.
+pub(super) fn write(own: &[&Node], included: &[&Node], channels: &Channels) -> String {
+    let notices = included.iter().flat_map(|node| opening_comments(node)).filter(|comment| is_notice(comment));
+    let mut paragraphs = Vec::new();
+    for comment in own.iter().flat_map(|node| opening_comments(node)).chain(notices) {
+        if !comment.is_empty() && !paragraphs.contains(&comment) {
+            paragraphs.push(comment);
+        }
+    }
+    paragraphs
+        .push(Vec::from_iter(["Baked by shadepad.".into()].into_iter().chain(channels.instructions())).join("\n"));
+    // A backslash at the end of a line would pull the next one into the comment.
+    let line = |text: &str| format!("// {text}").trim_end_matches([' ', '\\']).to_owned() + "\n";
+    printable(&paragraphs.join("\n\n")).lines().map(line).collect()
+}
+
+fn is_notice(comment: &str) -> bool {
+    let comment = comment.to_lowercase();
+    NOTICE_WORDS.iter().any(|word| comment.contains(word))
+}
+
+/// Each block comment and each run of line comments, without their marks.
+fn opening_comments(node: &Node) -> Vec<String> {
+    let text = &node.source.text;
+    let mut blocks: Vec<std::ops::Range<usize>> = Vec::new();
+    for comment in node.opening_comments() {
+        let continues = |last: &std::ops::Range<usize>| {
+            let gap = text[last.end..comment.start].trim_matches([' ', '\t']);
+            matches!(gap, "\n" | "\r\n" | "\r") && [last, comment].iter().all(|it| text[it.start..].starts_with("//"))
+        };
+        match blocks.last_mut() {
+            Some(last) if continues(last) => last.end = comment.end,
+            _ => blocks.push(comment.clone()),
+        }
+    }
+    let without_marks = |block: &str| {
+        let block = block.replace("\r\n", "\n");
+        let lines = block.split(['\n', '\r']).map(|line| line.trim().trim_end_matches("*/"));
+        Vec::from_iter(lines.map(|line| line.trim_start_matches(['/', '*']).trim())).join("\n").trim().to_owned()
+    };
+    blocks.into_iter().map(|block| without_marks(&text[block])).collect()
+}

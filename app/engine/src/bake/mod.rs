@@ -1,0 +1,166 @@
+//! A sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in.
+
+mod channels;
+mod curve;
+mod header;
+mod uniforms;
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
+use shadepad_sketch::dialect::{self, Request, shadertoy};
+use shadepad_sketch::error::{Error, Result, has_errors};
+use shadepad_sketch::files::{self, Files, built_in};
+use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
+use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::saved;
+use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
+use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
+
+use self::channels::Channels;
+use self::uniforms::Uniforms;
+use crate::player::State;
+use crate::render::cover_value;
+
+/// What `mainImage` declares.
+const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
+
+pub struct Baked {
+    pub text: String,
+    /// The files from outside the sketch's folder that have gone into it.
+    pub from_outside: Vec<PathBuf>,
+}
+
+/// `state` has the values and the timeline. The text has been compiled as Shadertoy would.
+pub fn bake(request: &Request, plan: &Plan, state: &State, files: &mut Files) -> Result<Baked> {
+    let (step, shader) = only_pass(plan, state)?;
+    let channels = Channels::assign(step)?;
+    let mut uniforms = Uniforms::new(plan, step, state, &channels);
+
+    let mut surroundings = Surroundings::default();
+    surroundings
+        .names
+        .extend(shadertoy::global_names().chain(OWN_NAMES).map(String::from).chain(uniforms.function_names()));
+    surroundings.stand_ins.extend(channels.stand_ins().chain(uniforms.stand_ins()));
+    let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
+
+    let main = main_image(&flat, step, &mut uniforms)?;
+    let (header, from_outside) = credit_sources(request, shader, files, &channels);
+    let text = [header, flat.glsl, uniforms.functions(), main];
+    let text = Vec::from_iter(text.into_iter().filter(|part| !part.is_empty())).join("\n");
+    verify(&text, &channels).map(|()| Baked { text, from_outside })
+}
+
+/// The header, and the outside files from which the shader uses something. The other files leave no trace.
+fn credit_sources(
+    request: &Request,
+    shader: &Shader,
+    files: &mut Files,
+    channels: &Channels,
+) -> (String, Vec<PathBuf>) {
+    let compiled = HashSet::<PathBuf>::from_iter(files.texts.keys().map(|path| files::identity(path)));
+    let mut graph = IncludeGraph::default();
+    let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
+    let home = saved::Home::of(request);
+    let is_outside = |name: &str| is_users(name) && home.excludes(Path::new(name));
+    let role = |(index, name): (usize, &str)| match () {
+        () if roots.contains(&index) && !is_outside(name) => SourceRole::Own,
+        () if compiled.contains(&files::identity(Path::new(name))) => SourceRole::Compiled,
+        () => SourceRole::SwitchedOff,
+    };
+    let roles = Vec::from_iter(graph.nodes.iter().map(|node| node.source.name.as_str()).enumerate().map(role));
+    let used = graph.used(&roles, Extent::ReachedCode);
+
+    let (mut own, mut included, mut from_outside) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let name = node.source.name.as_str();
+        if !used[index] || !is_users(name) {
+            continue;
+        }
+        if roles[index] == SourceRole::Own { &mut own } else { &mut included }.push(node);
+        if is_outside(name) && !built_in::contains(Path::new(name)) {
+            from_outside.push(files::identity(Path::new(name)));
+        }
+    }
+    (header::write(&own, &included, channels), from_outside)
+}
+
+/// With its fragment shader.
+fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)> {
+    let [step] = plan.passes() else {
+        let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
+        let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
+        return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))));
+    };
+    let refuse = |cause: &str| Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
+    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
+    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refuse("it has no fragment shader"))?;
+    let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
+    let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
+    let obstacles = [
+        (!is_users(&step.pass.name), "the sketch has no picture of its own"),
+        (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
+        (draw.blend != Blend::None, "it blends"),
+        (!step.feedback.is_empty(), "it reads its own last frame"),
+        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
+        (state.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
+        (size != Some(&Size::share(1.0)), "it does not draw the screen at full size"),
+    ];
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))
+}
+
+/// Whether a dialect's own vertex shader spreads a quad over the screen.
+fn has_stock_vertices(pass: &Pass) -> bool {
+    let mut vertex = pass.shaders.iter().filter(|shader| shader.stage == Stage::Vertex).flat_map(|it| &it.sources);
+    pass.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD) && !vertex.any(|source| is_users(&source.name))
+}
+
+fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
+    let slots = |role| flat.slots.iter().filter(move |slot| slot.role == role);
+    let mut body = String::new();
+    if slots(Role::Input).next().is_some() {
+        body += "    vec2 fragUv = fragCoord / iResolution.xy;\n";
+    }
+    for slot in slots(Role::Input) {
+        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, step));
+    }
+    for slot in slots(Role::Uniform) {
+        _ = writeln!(body, "    {} = {};", slot.place, uniforms.value(slot)?);
+    }
+    let first = step.program.reflection.outputs.iter().find(|output| output.location == 0);
+    let colour = slots(Role::Output).find(|slot| first.is_some_and(|it| it.name.trim_end_matches("[0]") == slot.name));
+    let colour = colour.map_or("vec4(0.0)".into(), |Slot { place, ty, .. }| {
+        let padding = ["0.0", "0.0", "0.0", "1.0"].into_iter().skip(ty.components());
+        format!("vec4({})", Vec::from_iter([place.as_str()].into_iter().chain(padding)).join(", "))
+    });
+    let entry = &flat.entry;
+    Ok(format!(
+        "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{\n{body}    {entry}();\n    fragColor = {colour};\n}}\n"
+    ))
+}
+
+fn input_value(slot: &Slot, step: &Step) -> String {
+    let stock = dialect::stock_varying(&slot.name).filter(|_| has_stock_vertices(&step.pass));
+    let value = stock.unwrap_or_else(|| cover_value(&slot.name, slot.ty)).replace("uv", "fragUv");
+    format!("{}({value})", slot.ty)
+}
+
+/// Holds the text to GLSL ES 3.00, which lacks some of what a sketch may use.
+fn verify(text: &str, channels: &Channels) -> Result<()> {
+    let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
+    let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
+    shadertoy::wrap(&mut pass, shadertoy::Hook::Image, channels.shapes());
+    pass.options.rules = Rules::Strict(Version::Es(300));
+    let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
+    match has_errors(&diagnostics) {
+        true => Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00")),
+        false => Ok(()),
+    }
+}
+
+fn first_error(diagnostics: Vec<Diagnostic>) -> Error {
+    let error = diagnostics.into_iter().find(|diagnostic| has_errors(std::slice::from_ref(diagnostic)));
+    error.map_or_else(|| Error::new("the shader cannot be baked"), Error::from)
+}

@@ -1,0 +1,197 @@
+//! What each uniform is on Shadertoy: a value, a curve, or something made of the site's own uniforms.
+
+use shadepad_sketch::dialect::shadertoy;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::{Feed, Formula, MediaValue, Operator};
+use shadepad_sketch::plan::{Control, Plan, Step};
+use shadepad_sketch::timeline::track_name;
+use shaderc_core::flatten::Slot;
+use shaderc_core::reflect::{Scalar, ValueType};
+
+use super::{Channels, curve};
+use crate::player::{Orbit, State};
+
+/// Rounds as the timeline does. GLSL's `round` may take a half either way.
+const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
+
+pub(super) struct Uniforms<'a> {
+    plan: &'a Plan,
+    step: &'a Step,
+    state: &'a State,
+    channels: &'a Channels<'a>,
+    /// Those that the values so far call, each after its name.
+    functions: Vec<(String, String)>,
+}
+
+impl<'a> Uniforms<'a> {
+    pub(super) fn new(plan: &'a Plan, step: &'a Step, state: &'a State, channels: &'a Channels<'a>) -> Self {
+        Self { plan, step, state, channels, functions: Vec::new() }
+    }
+
+    /// All that [`Self::functions`] may come to define.
+    pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
+        let keyed = self.plan.numbers().filter(|&(control, index)| self.state.timeline.track(control, index).is_some());
+        keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into()])
+    }
+
+    pub(super) fn functions(&self) -> String {
+        Vec::from_iter(self.functions.iter().map(|(_, text)| text.as_str())).join("\n")
+    }
+
+    /// The uniforms that are exactly one of the site's.
+    pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {
+        let free = self.plan.controls.iter().filter(|control| self.state.values.tweaked(control).is_none());
+        free.filter_map(|control| {
+            let feed = self.step.pass.feeds.get(&control.name)?;
+            let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;
+            let length = control.default.len() / control.ty.components();
+            let array = if length > 1 { format!("[{length}]") } else { String::new() };
+            let is_alike = shadertoy::uniform_type(name)? == format!("{}{array}", control.ty);
+            is_alike.then(|| (control.name.clone(), name.into()))
+        })
+    }
+
+    pub(super) fn value(&mut self, slot: &Slot) -> Result<String> {
+        let (plan, step) = (self.plan, self.step);
+        let control = plan.control(&slot.name);
+        let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
+        let first = slot.element as usize * slot.ty.components();
+        let indices = first..first + slot.ty.components();
+        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.state.values.tweaked(control).is_none()) {
+            Some(feed) => {
+                let fed = self.feed(feed).ok_or_else(|| self.lacking(slot))?;
+                let convert = |part: &String| match slot.ty.scalar {
+                    Scalar::Float => part.clone(),
+                    scalar => format!("{}({part})", ValueType { scalar, columns: 1, rows: 1 }),
+                };
+                indices.map(|index| fed.get(index).map_or(literal(slot.ty.scalar, 0.0), convert)).collect()
+            }
+            None => Vec::from_iter(indices.map(|index| self.number(control, index))),
+        };
+        Ok(if let [only] = &parts[..] { only.clone() } else { format!("{}({})", slot.ty, parts.join(", ")) })
+    }
+
+    fn lacking(&self, Slot { name, ty, .. }: &Slot) -> Error {
+        let uniform = self.step.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
+        Error::new(format!("Shadertoy has nothing that `{name}` could be made from"))
+            .at(uniform.and_then(|uniform| self.step.place(&uniform.declaration)))
+            .hint(format!("`--set {name}={}` gives it a fixed value", vec!["0"; ty.components()].join(",")))
+    }
+
+    fn number(&mut self, control: &Control, index: usize) -> String {
+        let (State { timeline, values, overridden, .. }, scalar) = (self.state, control.ty.scalar);
+        let track =
+            timeline.track(control, index).filter(|_| control.is_adjustable && !overridden.contains(&control.name));
+        let Some(track) = track else {
+            return literal(scalar, values.get(control).get(index).copied().unwrap_or(0.0));
+        };
+        let name = self.curve_name(control, index);
+        self.define(
+            &name,
+            format!("// {}\n{}", track_name(control, index), curve::function(&name, track, timeline.tempo)),
+        );
+        if scalar == Scalar::Float {
+            return format!("{name}(iTime)");
+        }
+        self.define(NEAREST.0, NEAREST.1.into());
+        format!("{}(nearest({name}(iTime)))", ValueType { scalar, columns: 1, rows: 1 })
+    }
+
+    fn curve_name(&self, control: &Control, index: usize) -> String {
+        let is_it = |(other, at): (&Control, usize)| other.name == control.name && at == index;
+        let keyed = self.plan.numbers().filter(|&(other, at)| self.state.timeline.track(other, at).is_some());
+        format!("curve{}", keyed.take_while(|&number| !is_it(number)).count())
+    }
+
+    fn define(&mut self, name: &str, text: String) {
+        if self.functions.iter().all(|(defined, _)| defined != name) {
+            self.functions.push((name.into(), text));
+        }
+    }
+
+    /// A `float` for each component. The site knows the pointer only while a button is held.
+    fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
+        let (tempo, orbit) = (self.state.timeline.tempo, Orbit::new(self.plan.camera));
+        let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
+        let parts: &[&str] = match feed {
+            Feed::Time => &["iTime"],
+            Feed::Delta => &["iTimeDelta"],
+            Feed::DeltaAfterFirst => &["iFrame == 0 ? 0.0 : iTimeDelta"],
+            Feed::Frame => &["float(iFrame)"],
+            Feed::FrameCount => &["float(iFrame + 1)"],
+            Feed::FrameRate => &["iFrameRate"],
+            Feed::Beat => &[&format!("iTime * {}", float(tempo.beat(1.0)))],
+            Feed::Tempo => &[&float(tempo.bpm)],
+            Feed::Date => &["iDate.x", "iDate.y", "iDate.z", "iDate.w"],
+            Feed::CalendarDate => &["iDate.x", "iDate.y + 1.0", "iDate.z", "iDate.w"],
+            Feed::Resolution => &["iResolution.x", "iResolution.y", "1.0"],
+            Feed::ScreenResolution => &["iResolution.x", "iResolution.y"],
+            Feed::PixelDensity => &["1.0"],
+            Feed::Pointer => &["iMouse.x", "iMouse.y"],
+            Feed::PointerShare => &["iMouse.x / iResolution.x", "iMouse.y / iResolution.y"],
+            Feed::PointerShareCentred => &[
+                "iMouse == vec4(0.0) ? 0.5 : iMouse.x / iResolution.x",
+                "iMouse == vec4(0.0) ? 0.5 : iMouse.y / iResolution.y",
+            ],
+            Feed::Drag => &["iMouse.x", "iMouse.y", "iMouse.z", "iMouse.w"],
+            Feed::Buttons => &["float(iMouse.z > 0.0)"],
+            Feed::Iteration | Feed::Layer => &["0.0"],
+            Feed::Eye => return numbers(&orbit.eye().to_array()),
+            Feed::View => return numbers(&orbit.view().to_cols_array()),
+            Feed::TextureSize(sampler) => {
+                let channel = self.channels.index(sampler)?;
+                return Some(["x", "y", "z"].map(|axis| format!("iChannelResolution[{channel}].{axis}")).into());
+            }
+            Feed::Media(sampler, MediaValue::Time) => match self.channels.index(sampler) {
+                Some(channel) => &[&format!("iChannelTime[{channel}]")],
+                None => &["0.0"],
+            },
+            Feed::IsBound(sampler) => &[&format!("sign(iChannelResolution[{}].x)", self.channels.index(sampler)?)],
+            Feed::Formulas(formulas) => return Some(formulas.iter().map(|formula| self.formula(formula)).collect()),
+            Feed::List(feeds) => {
+                return Some(Option::<Vec<_>>::from_iter(feeds.iter().map(|it| self.feed(it)))?.concat());
+            }
+            Feed::Level | Feed::Bands | Feed::Media(..) => return None,
+            Feed::Model | Feed::Projection | Feed::ModelViewProjection | Feed::NormalMatrix => return None,
+        };
+        Some(parts.iter().map(|&part| part.into()).collect())
+    }
+
+    fn formula(&mut self, formula: &Formula) -> String {
+        let (operator, operands) = match formula {
+            Formula::Number(number) => return float(*number),
+            Formula::Width => return "iResolution.x".into(),
+            Formula::Height => return "iResolution.y".into(),
+            Formula::Control(name) => {
+                let value = self.plan.control(name).map(|control| self.number(control, 0));
+                return format!("float({})", value.unwrap_or_else(|| "0".into()));
+            }
+            Formula::Apply(operator, operands) => {
+                (operator, Vec::from_iter(operands.iter().map(|it| self.formula(it))))
+            }
+        };
+        match operator {
+            Operator::Add => format!("({})", operands.join(" + ")),
+            Operator::Subtract => format!("({})", operands.join(" - ")),
+            Operator::Multiply => format!("({})", operands.join(" * ")),
+            Operator::Divide => format!("({})", operands.join(" / ")),
+            function => format!("{}({})", function.function_name().unwrap_or_default(), operands.join(", ")),
+        }
+    }
+}
+
+fn literal(scalar: Scalar, value: f64) -> String {
+    match scalar {
+        Scalar::Bool => (value != 0.0).to_string(),
+        Scalar::Int => (value as i32).to_string(),
+        Scalar::Uint => format!("{}u", value as u32),
+        Scalar::Float => float(value),
+    }
+}
+
+pub(super) fn float(value: f64) -> String {
+    match value as f32 {
+        value if value.is_finite() => format!("{value:?}"),
+        value => format!("uintBitsToFloat({:#x}u)", value.to_bits()),
+    }
+}

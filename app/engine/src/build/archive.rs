@@ -1,0 +1,156 @@
+//! Checks of instruments, live numbers and the loop budget on real shaders. They need the folder of Shadertoy projects
+//! that `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/loops.md has the commands.
+
+use std::path::{Path, PathBuf};
+
+use image::Rgba32FImage;
+use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::DebugView;
+use shadepad_sketch::places::byte_at;
+use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::threads;
+use shaderc_core::inspect::Question;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::Build;
+use super::tests::live_graph;
+use crate::player::{Clock, Player};
+use crate::render::{Cache, Gpu, Graph};
+
+const SIZE: [u32; 2] = [96, 54];
+const TIME: f64 = 10.0;
+
+/// Calls `check` on `count` projects, evenly spread, that compile.
+fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
+    let folder = std::env::var_os("SHADERTOY_ARCHIVE").expect("$SHADERTOY_ARCHIVE names the folder of projects");
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let work = || {
+        let (gpu, mut checked) = (Gpu::for_tests(), 0);
+        for run in paths.chunks_exact(paths.len() / count).take(count) {
+            let (path, plan) = run.iter().find_map(|path| Some((path, plan(path, None)?))).unwrap();
+            check(&gpu, path, plan);
+            checked += 1;
+        }
+        assert_eq!(checked, count);
+    };
+    std::thread::scope(|scope| threads::builder("archive").spawn_scoped(scope, work).map(drop)).unwrap();
+}
+
+/// With `question` asked of the passes themselves.
+fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
+    let mut files = Files::default();
+    let mut sketch = dialect::open(&Request { path: path.into(), ..Request::default() }, &mut files).ok()?;
+    sketch.passes.iter_mut().for_each(|pass| pass.options.question.clone_from(&question));
+    Plan::new(sketch, &mut files, &mut Vec::new())
+}
+
+fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
+    let mut player = Player::new(gpu.clone());
+    player.install(graph);
+    (player.state.screen, player.state.aim.pixel) = (SIZE, SIZE.map(|side| side / 2));
+    for frame in 0..2 {
+        player.state.clock = Clock::steady(time, 60.0, frame);
+        player.draw();
+    }
+    player
+}
+
+fn image(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
+    let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
+    graph.awaited().iter().for_each(|order| order.compile(gpu));
+    play(gpu, graph, time).read_frame().ok()
+}
+
+fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
+    let level = |value: &f32| (255.0 * value.clamp(0.0, 1.0)) as u8;
+    a.iter().zip(b.iter()).filter(|(a, b)| level(a).abs_diff(level(b)) > 2).count() as f64 / a.len() as f64
+}
+
+/// Every question, with a line and a value from the middle of the pass's code.
+fn debug_views(step: &Step) -> impl Iterator<Item = DebugView> {
+    let sites = step.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
+    let own: Vec<_> = sites.into_iter().map(|site| &site.location).filter(|place| is_users(&place.file)).collect();
+    let place = own[own.len() / 2];
+    let at = byte_at(step.program.source(&place.file).unwrap(), place.line as usize - 1, place.column as usize - 1);
+    let (file, line) = (place.file.clone(), place.line);
+    let placed = [Question::Scope { file: file.clone(), line }, Question::Value { file, bytes: at..at }];
+    let questions = [Question::Lines, Question::NonFinite, Question::Cost].into_iter().chain(placed);
+    questions.map(|question| DebugView { pass: step.pass.name.clone(), question, layer: 0 })
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn every_instrumented_build_is_valid() {
+    let (mut builds, mut failures) = (0, Vec::new());
+    each_project(1000, |_, path, _| {
+        let mut plan = plan(path, Some(Question::Lines)).unwrap_or_else(|| panic!("{}", path.display()));
+        let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
+        let (debug_views, mut warnings) = (Vec::from_iter(passes.flat_map(debug_views)), Vec::new());
+        plan.mount(&debug_views, &mut Files::default(), &mut warnings);
+        builds += debug_views.len();
+        failures.extend(warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
+    });
+    println!("{builds} builds");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn a_probed_build_draws_the_same_image() {
+    let mut different = Vec::new();
+    each_project(100, |gpu, path, plain| {
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let change =
+            |question, time| share_that_differs(&plain, &image(gpu, plan(path, question).unwrap(), time).unwrap());
+        let share = change(Some(Question::Lines), TIME);
+        println!("{}: {:.2}% differ", path.display(), 100.0 * share);
+        // The driver rounds other code in another way. A chaotic shader shows that, as it shows any tiny change.
+        different.extend((share > 0.01 && share > change(None, TIME + 1e-4)).then(|| path.to_owned()));
+    });
+    assert!(different.is_empty(), "{different:?}");
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive, and a driver that does not end long loops by itself"]
+fn honest_shaders_stay_within_the_budget() {
+    let (mut budgeted, mut stopped) = (0, Vec::new());
+    each_project(1000, |gpu, path, _| {
+        let request = Request { path: path.into(), ..Request::default() };
+        let mut files = Files::default();
+        let mut sketch = dialect::open(&request, &mut files).unwrap();
+        sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(Default::default()));
+        let plan = Plan::new(sketch, &mut files, &mut Vec::new()).unwrap();
+        if plan.steps.iter().all(|step| step.program.exhausted_loop(1).is_none()) {
+            return;
+        }
+        budgeted += 1;
+        let build = Build::new(gpu, &request, &mut files, &mut Cache::default());
+        assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
+        let runaway = play(gpu, build.graph.unwrap(), TIME).await_reports().unwrap().runaway;
+        stopped.extend(runaway.map(|error| Diagnostic::from(error).to_string()).inspect(|text| println!("{text}")));
+    });
+    println!("{budgeted} projects have a loop that is not proven finite");
+    assert!(stopped.is_empty(), "{} were stopped", stopped.len());
+}
+
+#[test]
+#[ignore = "needs the Shadertoy archive"]
+fn live_numbers_draw_the_same_image() {
+    let (mut same, mut chaotic, mut different) = (0, 0, Vec::new());
+    each_project(200, |gpu, path, plain| {
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let live = live_graph(gpu, &Request { path: path.into(), ..Request::default() });
+        let share = share_that_differs(&plain, &play(gpu, live, TIME).read_frame().unwrap());
+        if share <= 0.01 {
+            return same += 1;
+        }
+        let chaos = share_that_differs(&plain, &image(gpu, plan(path, None).unwrap(), TIME + 1e-4).unwrap());
+        println!("{}: {:.2}% differ; {:.2}% do 0.1 ms later", path.display(), 100.0 * share, 100.0 * chaos);
+        if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
+    });
+    println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
+    // As many as docs/speed.md tells of: a driver treats what GLSL leaves undefined otherwise once it sees the numbers.
+    assert!(different.len() <= 11, "{different:?}");
+}

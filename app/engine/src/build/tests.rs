@@ -1,0 +1,206 @@
+//! What each kind of edit asks of the driver, and that it gives the pixels of a fresh build.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::files::{self, Files};
+use tempfile::TempDir;
+
+use super::scheduler::PipelineScheduler;
+use super::{Build, Numbers, Preflight};
+use crate::player::{Clock, Player};
+use crate::render::{Cache, Gpu, Graph, PendingPipeline};
+
+/// Only a test that is going to fail waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// It has only live pipelines, wherever a pass has one.
+pub(super) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
+    let graph = Build::draft(gpu, request, &mut Files::default(), &mut Cache::default(), Numbers::Live).graph.unwrap();
+    Vec::from_iter(graph.unbegun().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.compile(gpu));
+    graph.awaited().iter().for_each(|order| order.compile(gpu));
+    graph
+}
+
+/// Two passes that share an include. The red of its picture is `a + b`.
+struct Sketch {
+    folder: TempDir,
+    gpu: Gpu,
+    cache: Cache,
+}
+
+impl Sketch {
+    fn new() -> Self {
+        let sketch = Self { folder: TempDir::new().unwrap(), gpu: Gpu::for_tests(), cache: Cache::default() };
+        let pass = |name| format!("[[pass]]\nname = '{name}'\nfragment = '{name}.frag'\n");
+        sketch.write("shadepad.toml", &format!("format = 1\n{}{}", pass("a"), pass("b")));
+        sketch.write("k.glsl", "const float K = 1.0;");
+        sketch.set_a("0.25");
+        let sum = "uniform sampler2D a; void main() { gl_FragColor = vec4(texture(a, vec2(0.5)).r + K); }";
+        sketch.write("b.frag", &format!("#include \"k.glsl\"\n{sum}"));
+        sketch
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        files::write(&self.folder.path().join(name), text.as_bytes()).unwrap();
+    }
+
+    /// `x` is 0.5.
+    fn set_a(&self, value: &str) {
+        self.write(
+            "a.frag",
+            &format!("void main() {{ float x = fract(gl_FragCoord.x); gl_FragColor = vec4({value}); }}"),
+        );
+    }
+
+    fn request(&self) -> Request {
+        Request { path: self.folder.path().into(), ..Request::default() }
+    }
+
+    fn draft(&mut self) -> Build {
+        Build::draft(&self.gpu, &self.request(), &mut Files::default(), &mut self.cache, Numbers::Live)
+    }
+
+    /// For each pipeline that a build has to wait for, whether it is a live one; and the red that it then draws.
+    fn build(&mut self) -> (Vec<bool>, f32) {
+        let graph = self.draft().graph.unwrap();
+        let awaited = graph.awaited();
+        awaited.iter().for_each(|order| order.compile(&self.gpu));
+        (awaited.iter().map(PendingPipeline::is_live).collect(), self.red(graph))
+    }
+
+    /// Does what the foundry does when edits pause.
+    fn rest(&mut self) {
+        let graph = self.draft().graph.unwrap();
+        Vec::from_iter(graph.unbegun()).iter().for_each(|it| it.2.compile(&self.gpu));
+    }
+
+    fn red(&self, graph: Graph) -> f32 {
+        image(&self.gpu, graph)[0]
+    }
+}
+
+fn image(gpu: &Gpu, graph: Graph) -> Vec<f32> {
+    let mut player = Player::new(gpu.clone());
+    player.install(graph);
+    player.state.screen = [48, 27];
+    for frame in 0..2 {
+        player.state.clock = Clock::steady(3.0, 60.0, frame);
+        assert!(player.draw().is_empty());
+    }
+    player.read_frame().unwrap().into_raw()
+}
+
+#[test]
+fn only_changed_code_waits_for_the_driver() {
+    let mut sketch = Sketch::new();
+    assert_eq!(sketch.build(), (vec![false, false], 1.25));
+    sketch.set_a("/* a comment */\r\n  .250");
+    assert_eq!(sketch.build(), (vec![], 1.25));
+
+    sketch.rest();
+    sketch.set_a("-0.5");
+    sketch.write("k.glsl", "const float K = 2.0 * 2.0;");
+    assert_eq!(sketch.build(), (vec![], 3.5));
+    sketch.set_a("x * 3.0");
+    assert_eq!(sketch.build(), (vec![false], 5.5));
+    sketch.set_a("0.25");
+    assert_eq!(sketch.build(), (vec![], 4.25));
+}
+
+#[test]
+fn numbers_that_change_before_the_driver_is_done_wait_for_one_live_pipeline() {
+    let mut sketch = Sketch::new();
+    sketch.build();
+    let drafts = ["x * 1.0", "x * 2.0", "x * 3.0"].map(|value| {
+        sketch.set_a(value);
+        sketch.draft().graph.unwrap()
+    });
+    let [first, second, third] = drafts.each_ref().map(|graph| graph.awaited().pop().unwrap());
+    assert!(!first.is_live() && second.is_live() && second == third);
+    third.compile(&sketch.gpu);
+    assert_eq!(drafts.map(|graph| sketch.red(graph)), [1.5, 2.0, 2.5]);
+}
+
+#[test]
+fn the_latest_pipelines_are_kept_and_those_that_a_graph_holds() {
+    let mut sketch = Sketch::new();
+    sketch.set_a("x * x");
+    let held = sketch.draft().graph.unwrap();
+    held.awaited().iter().for_each(|order| order.compile(&sketch.gpu));
+    let mut waits = |terms: usize| {
+        sketch.set_a(&format!("x{}", " + x".repeat(terms)));
+        let graph = sketch.draft().graph.unwrap();
+        graph.awaited().iter().inspect(|order| order.compile(&sketch.gpu)).count()
+    };
+    assert!((0..30).all(|terms| waits(terms) > 0));
+    assert_eq!([12, 28, 0].map(waits), [0, 0, 1]);
+    sketch.set_a("x * x");
+    assert_eq!(sketch.build(), (vec![], 1.25));
+}
+
+#[test]
+fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
+    let mut sketch = Sketch::new();
+    sketch.build();
+    let (sender, builds) = mpsc::channel();
+    let scheduler =
+        PipelineScheduler::start(sketch.gpu.clone(), Preflight::default(), move |_, it| _ = sender.send(it)).unwrap();
+    sketch.set_a("x * x");
+    let older = sketch.draft();
+    let stuck = older.graph.as_ref().unwrap().awaited().remove(0);
+    sketch.set_a("x + 2.0");
+    let newer = sketch.draft();
+    let graph = stuck.while_stuck(|| {
+        scheduler.submit(sketch.request(), older);
+        scheduler.submit(sketch.request(), newer);
+        builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()
+    });
+    let later = Vec::from_iter(graph.unbegun().map(|it| it.2.clone()));
+    assert_eq!((later.len(), sketch.red(graph)), (2, 3.5));
+    let began = Instant::now();
+    while !later.iter().all(PendingPipeline::is_finished) {
+        assert!(began.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    drop(scheduler);
+    assert_eq!(builds.iter().count(), 0);
+}
+
+#[test]
+fn live_and_constant_pipelines_draw_the_same_gallery() {
+    let gpu = Gpu::for_tests();
+    // Between them: feedback, compute, vertex stages, meshes, mipmaps and ray marching.
+    for name in ["coral", "silk", "knot", "lamps", "marbles"] {
+        let request = Request {
+            path: Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name),
+            ..Request::default()
+        };
+        let constant = Build::new(&gpu, &request, &mut Files::default(), &mut Cache::default()).graph.unwrap();
+        let live = live_graph(&gpu, &request);
+        assert!(live.unbegun().any(|it| !it.2.is_live()), "{name} has no live pass");
+        let [constant, live] = [constant, live].map(|graph| image(&gpu, graph));
+        let different = constant.iter().zip(&live).filter(|(a, b)| (*a - *b).abs() > 1.0 / 255.0).count();
+        assert!(different * 200 < live.len(), "{name}: {different} of {} differ", live.len());
+    }
+}
+
+#[test]
+fn a_mesh_is_read_again_only_when_its_file_has_changed() {
+    let mut sketch = Sketch::new();
+    sketch.write("a.vert", "in vec3 position; void main() { gl_Position = vec4(position, 1); }");
+    sketch.write(
+        "shadepad.toml",
+        "format = 1\n[[pass]]\nname = 'a'\nvertex = 'a.vert'\nfragment = 'a.frag'\nmesh = 'a.obj'",
+    );
+    let buffers = ["1", "1", "2"].map(|height| {
+        sketch.write("a.obj", &format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3"));
+        let build = sketch.draft();
+        assert!(build.media.contains(&sketch.folder.path().join("a.obj")), "{:?}", build.diagnostics);
+        let graph = build.graph.unwrap();
+        (Vec::from_iter(graph.media_sizes()), graph)
+    });
+    assert!(buffers[0].0 == buffers[1].0 && buffers[1].0 != buffers[2].0);
+}

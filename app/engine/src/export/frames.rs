@@ -1,0 +1,127 @@
+//! Draws the frames of an export, and reads each back while the next is drawn.
+
+use image::Rgba32FImage;
+use shadepad_sketch::error::Result;
+
+use super::{Settings, shutter};
+use crate::player::{Clock, FrameMode, Player};
+use crate::render::{Averaging, FrameCapture};
+
+/// How many frames that nobody looks at may be queued on the GPU. Without a bound, memory would grow with their number.
+const FRAMES_IN_FLIGHT: u32 = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Frames {
+    pub settings: Settings,
+    /// Otherwise only the last is wanted.
+    pub keeps_all: bool,
+    pub averaging: Averaging,
+}
+
+impl Frames {
+    /// `report` is given the number of frames that are done, between frames and between the slices of a slow one. An
+    /// error from it stops the export.
+    pub(super) fn draw(
+        &self,
+        player: &mut Player,
+        report: &mut dyn FnMut(u32) -> Result<()>,
+        mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
+    ) -> Result<()> {
+        let Settings { size, start, fps, frames, supersample, motion_blur, .. } = self.settings;
+        player.state.screen = size.map(|side| side.saturating_mul(supersample));
+        player.state.pointer.resize([1; 2], [supersample; 2]);
+        player.state.pointer.pixel_density *= f64::from(supersample);
+        let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
+        let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
+            let complete = sample.and_then(|(frame, image)| Some((frame, blur.add(image, *self)?)));
+            complete.map_or(Ok(()), |(frame, image)| deliver(frame, image))
+        };
+        let first_date = player.state.date;
+        for frame in 0..frames {
+            report(frame)?;
+            let frame_clock = Clock::steady(start, fps, frame);
+            let mut draw_at = |player: &mut Player, clock: Clock, mode| {
+                player.state.date = first_date.after(clock.time - start);
+                draw(player, clock, mode, &mut || report(frame))
+            };
+            if !self.keeps_all && frame + 1 < frames {
+                draw_at(player, frame_clock, FrameMode::Next)?;
+                if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
+                    player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+                }
+                continue;
+            }
+            for sample in 0..motion_blur {
+                let (clock, mode) = self.sample(player, frame_clock, sample);
+                draw_at(player, clock, mode)?;
+                let earlier = capture.wait(&player.gpu)?;
+                // This gives the reports of the earlier image, and asks for those of the new one.
+                player.poll_reports().runaway.map_or(Ok(()), Err)?;
+                capture.request(&player.gpu, player.screen()?, frame)?;
+                hand_over(earlier)?;
+            }
+        }
+        player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        hand_over(capture.wait(&player.gpu)?)?;
+        report(frames)
+    }
+
+    /// All samples of a frame go on from the same frame before, so a simulation takes one step however many there are.
+    fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, FrameMode) {
+        let Settings { fps, motion_blur, shutter, .. } = self.settings;
+        let time = shutter::sample_time(&player.state.timeline, frame.time, shutter / fps, sample, motion_blur);
+        let mode = match (motion_blur, sample) {
+            (1, _) => FrameMode::Next,
+            (_, 0) => FrameMode::NextRepeatable,
+            _ => FrameMode::Redraw,
+        };
+        (Clock { time, shutter_offset: time - frame.time, ..frame }, mode)
+    }
+}
+
+/// Submits one frame, and calls `between_slices` if that takes several.
+pub(super) fn draw(
+    player: &mut Player,
+    clock: Clock,
+    mode: FrameMode,
+    between_slices: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
+    player.state.clock = clock;
+    if let Some(error) = player.begin_output(mode).into_iter().next() {
+        return Err(error);
+    }
+    while player.progress().is_some() {
+        player.proceed(Player::OUTPUT_SLICE)?;
+        between_slices()?;
+    }
+    Ok(())
+}
+
+/// The sum of a frame's samples so far.
+#[derive(Default)]
+struct Blur {
+    sum: Option<Rgba32FImage>,
+    count: u32,
+}
+
+impl Blur {
+    /// Gives the mean when it has them all.
+    fn add(&mut self, image: Rgba32FImage, frames: Frames) -> Option<Rgba32FImage> {
+        let wanted = frames.settings.motion_blur;
+        if wanted == 1 {
+            return Some(image);
+        }
+        let sum = self.sum.get_or_insert_with(|| Rgba32FImage::new(image.width(), image.height()));
+        for (sum, pixel) in sum.pixels_mut().zip(image.pixels()) {
+            for (sum, term) in sum.0.iter_mut().zip(frames.averaging.term(pixel.0)) {
+                *sum += term / wanted as f32;
+            }
+        }
+        self.count = (self.count + 1) % wanted;
+        let mut mean = self.sum.take_if(|_| self.count == 0)?;
+        for pixel in mean.pixels_mut() {
+            pixel.0 = frames.averaging.result(pixel.0);
+        }
+        Some(mean)
+    }
+}

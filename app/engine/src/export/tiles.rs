@@ -1,0 +1,113 @@
+//! A still that is too large to draw at once.
+
+use image::{DynamicImage, GenericImage};
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::{Content, Geometry, Tile};
+use shadepad_sketch::plan::{Plan, Step, is_users};
+
+use super::frames::Frames;
+use super::images::Destination;
+use super::{Settings, Watch};
+use crate::build::Build;
+use crate::player::Player;
+use crate::render::{Cache, Gpu};
+
+/// As it is drawn, before supersampling is averaged.
+const TILE_SIDE: u32 = 4096;
+const MOST_BYTES: u64 = 4 << 30;
+
+/// Set to a number, it stands in for the adapter's limit on the side of a picture.
+const SIDE_LIMIT: &str = "SHADEPAD_SIDE_LIMIT";
+
+fn side_limit(gpu: &Gpu) -> u32 {
+    let own = gpu.device.limits().max_texture_dimension_2d;
+    std::env::var(SIDE_LIMIT).ok().and_then(|limit| limit.parse().ok()).map_or(own, |limit: u32| limit.min(own))
+}
+
+pub(super) fn are_needed(gpu: &Gpu, settings: Settings) -> bool {
+    settings.size.iter().any(|side| side.saturating_mul(settings.supersample) > side_limit(gpu))
+}
+
+pub(super) fn draw(
+    mut player: Player,
+    request: &Request,
+    settings: Settings,
+    to: &Destination,
+    watch: &mut Watch,
+) -> Result<()> {
+    let ([width, height], factor, limit) = (settings.size, settings.supersample, side_limit(&player.gpu));
+    let refuse = |cause: &str| {
+        let [width, height] = settings.size.map(|side| u64::from(side) * u64::from(factor));
+        Error::new(format!("{width}x{height} is beyond this graphics adapter's limit of {limit} pixels a side"))
+            .hint(cause)
+    };
+    if to.is_sequence() {
+        return Err(refuse("only a still can be drawn in tiles"));
+    }
+    if u64::from(width) * u64::from(height) * if to.is_float() { 16 } else { 4 } > MOST_BYTES {
+        return Err(refuse(&format!(
+            "in tiles it would take more than the limit of {} GiB of memory",
+            MOST_BYTES >> 30
+        )));
+    }
+    if let Some(cause) = player.plan().as_deref().and_then(obstacle) {
+        return Err(refuse(&format!("it cannot be drawn in tiles, as {cause}")));
+    }
+
+    // An even side keeps the pairs of pixels that derivatives are taken between.
+    let side = ((limit.min(TILE_SIDE) / factor) & !1).max(1);
+    let starts = |length: u32| (0..length).step_by(side as usize);
+    let corners = Vec::from_iter(starts(height).flat_map(|y| starts(width).map(move |x| [x, y])));
+    let mut whole =
+        if to.is_float() { DynamicImage::new_rgba32f(width, height) } else { DynamicImage::new_rgba8(width, height) };
+    let (state, mut cache) = (player.state.clone(), Cache::default());
+    for (index, &[x, y]) in corners.iter().enumerate() {
+        let size = [side.min(width - x), side.min(height - y)];
+        let [corner, drawn, all] = [[x, y], size, settings.size].map(|pair| pair.map(|length| length * factor));
+        let request = Request { tile: Some(Tile { corner, size: drawn, whole: all }), ..request.clone() };
+        let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+        let build = Build::new(&player.gpu, &request, &mut files, &mut cache);
+        let cause = build.diagnostics.last().map_or("", |it| &it.message);
+        player.install(build.graph.ok_or_else(|| refuse(&format!("it cannot be drawn in tiles: {cause}")))?);
+        player.restart();
+        player.state = state.clone();
+        player.state.tiled_image = Some(all);
+        let averaging = to.averaging(settings.is_transparent);
+        let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
+        frames.draw(&mut player, &mut |_| watch.report(index as u32, corners.len() as u32), |_, tile| {
+            let top = height - y - size[1];
+            let placed = match &mut whole {
+                DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
+                whole => whole.copy_from(&to.convert(tile, settings.is_transparent), x, top),
+            };
+            placed.map_err(|error| Error::new(error.to_string()))
+        })?;
+    }
+    to.write_whole(0, whole)
+}
+
+/// Why a pixel could depend on those of other tiles.
+fn obstacle(plan: &Plan) -> Option<String> {
+    let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.follows_screen());
+    let judge = |step: &Step| {
+        let name = &step.pass.name;
+        let reads = step.textures().find_map(|(texture, input)| match &input.content {
+            Content::Target(target) if texture.used && follows_screen(target) => Some(target),
+            _ => None,
+        });
+        let covers = step.pass.draw().is_some_and(|draw| draw.geometry == Geometry::Cover)
+            && step.written_buffers().count() == 0;
+        match reads {
+            Some(target) if is_users(name) => {
+                Some(format!("`{name}` reads `{target}`, which is as large as the picture"))
+            }
+            _ if step.writes.iter().any(follows_screen) && !covers => {
+                Some(format!("`{name}` is no plain fragment shader"))
+            }
+            _ => None,
+        }
+    };
+    plan.steps.iter().find_map(judge)
+}

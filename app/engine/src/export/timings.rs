@@ -1,0 +1,62 @@
+//! Draws frames one at a time, to tell how long each takes.
+
+use std::time::Instant;
+
+use serde::Serialize;
+use shadepad_sketch::error::Result;
+
+use super::{Settings, frames};
+use crate::player::{Clock, FrameMode, Player};
+use crate::render::Timer;
+
+#[derive(Serialize)]
+pub struct Timings {
+    /// With its driver.
+    adapter: String,
+    frames: Vec<FrameTime>,
+}
+
+#[derive(Serialize)]
+struct FrameTime {
+    /// From the start of its recording until the GPU has finished it.
+    milliseconds: f64,
+    /// By the GPU's own clock; empty if the adapter has none.
+    passes: Vec<PassTime>,
+}
+
+#[derive(Serialize)]
+struct PassTime {
+    name: String,
+    milliseconds: f64,
+}
+
+pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
+    let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
+    player.timer = Timer::new(&player.gpu, names.len());
+    player.gpu.finish()?;
+    let (mut times, first_date) = (Vec::new(), player.state.date);
+    for frame in 0..settings.frames {
+        let began = Instant::now();
+        let clock = Clock::steady(settings.start, settings.fps, frame);
+        player.state.date = first_date.after(clock.time - settings.start);
+        frames::draw(&mut player, clock, FrameMode::Next, &mut || Ok(()))?;
+        player.gpu.finish()?;
+        let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
+
+        player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        let mut steps = Vec::new();
+        while let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) {
+            steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
+            player.gpu.finish()?;
+        }
+        let pass = |(name, time): (&String, f64)| PassTime { name: name.clone(), milliseconds: rounded(time) };
+        times.push(FrameTime { milliseconds, passes: names.iter().zip(steps).map(pass).collect() });
+    }
+    let info = player.gpu.adapter.get_info();
+    Ok(Timings { adapter: format!("{} {}", info.name, info.driver_info).trim_end().into(), frames: times })
+}
+
+/// To a microsecond.
+fn rounded(milliseconds: f64) -> f64 {
+    (milliseconds * 1e3).round() / 1e3
+}

@@ -1,0 +1,181 @@
+//! Pictures that are computed: the test pattern, noise, and stand-ins for media that are missing.
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use image::{Rgba, RgbaImage};
+use shadepad_sketch::model::Generated;
+use shaderc_core::reflect::ViewDimension;
+
+use super::font;
+use super::images::cube_direction;
+
+const VOLUME_SIDE: u32 = 32;
+
+pub(crate) fn layers(what: Generated, shape: ViewDimension) -> Vec<RgbaImage> {
+    match (shape, what) {
+        (ViewDimension::D2 | ViewDimension::D2Array, _) | (ViewDimension::D3, Generated::Nothing) => vec![flat(what)],
+        (ViewDimension::D3, _) => (0..VOLUME_SIDE).map(|z| slice(what, z)).collect(),
+        (ViewDimension::Cube | ViewDimension::CubeArray, _) => (0..6).map(|index| face(what, index)).collect(),
+    }
+}
+
+fn flat(what: Generated) -> RgbaImage {
+    match what {
+        Generated::TestPattern => paint(256, 256, test_pattern),
+        Generated::Nothing => paint(1, 1, |_| Vec3::ZERO),
+        Generated::Noise => noise(256),
+        Generated::SmallNoise => noise(64),
+        Generated::BlueNoise => blue_noise(1024),
+        Generated::Bayer => RgbaImage::from_fn(8, 8, bayer),
+        Generated::Font => font::sheet(),
+        Generated::Stone => paint(256, 256, stone),
+        Generated::Landscape => view([512, 288]),
+        // Pictures are made with their top row first, which here is the waveform.
+        Generated::Silence => RgbaImage::from_fn(512, 2, |_, y| Rgba([if y == 0 { 128 } else { 0 }, 0, 0, 255])),
+    }
+}
+
+/// [`Generated::Landscape`] at any size.
+pub fn view([width, height]: [u32; 2]) -> RgbaImage {
+    paint(width, height, |uv| landscape(0.3 * uv.x + 0.35, uv.y - 0.4))
+}
+
+fn slice(what: Generated, z: u32) -> RgbaImage {
+    match what {
+        Generated::TestPattern => {
+            paint(VOLUME_SIDE, VOLUME_SIDE, |uv| uv.extend((z as f32 + 0.5) / VOLUME_SIDE as f32))
+        }
+        _ => RgbaImage::from_fn(VOLUME_SIDE, VOLUME_SIDE, |x, y| Rgba(hash(x, y, z).to_le_bytes())),
+    }
+}
+
+fn face(what: Generated, index: usize) -> RgbaImage {
+    const SIDE: u32 = 128;
+    match what {
+        Generated::Landscape => RgbaImage::from_fn(SIDE, SIDE, |x, y| {
+            let direction = cube_direction(index, x, y, SIDE);
+            opaque(landscape(0.5 + direction.x.atan2(-direction.z) / std::f32::consts::TAU, 0.7 * direction.y))
+        }),
+        Generated::Silence => flat(Generated::Nothing),
+        _ => flat(what),
+    }
+}
+
+/// `color` is given coordinates from 0 to 1, with y up.
+fn paint(width: u32, height: u32, color: impl Fn(Vec2) -> Vec3) -> RgbaImage {
+    let size = vec2(width as f32, height as f32);
+    RgbaImage::from_fn(width, height, |x, y| opaque(color((vec2(x as f32, (height - 1 - y) as f32) + 0.5) / size)))
+}
+
+fn opaque(color: Vec3) -> Rgba<u8> {
+    Rgba(color.extend(1.0).to_array().map(|value| (value * 255.0).round() as u8))
+}
+
+/// Red grows with u and green with v, so the pattern shows which way up it is. The ring shows stretching.
+fn test_pattern(uv: Vec2) -> Vec3 {
+    let cell = (uv * 8.0).floor();
+    let tint = ((cell + 0.5) / 8.0).extend(0.75 - (cell.x + cell.y) / 28.0);
+    let shade = if (cell.x + cell.y) % 2.0 == 0.0 { 1.0 } else { 0.7 };
+    let ring = smoothstep(0.012, 0.006, (uv.distance(Vec2::splat(0.5)) - 0.375).abs());
+    (0.12 + 0.85 * tint * shade).lerp(Vec3::ONE, ring)
+}
+
+/// Green and alpha repeat red and blue 37 texels across and 17 down. Shaders rely on this to get two slices of 3D
+/// noise from one lookup.
+fn noise(side: u32) -> RgbaImage {
+    RgbaImage::from_fn(side, side, |x, y| {
+        let here = hash(x, y, 0).to_le_bytes();
+        let shifted = hash((x + side - 37) % side, (y + side - 17) % side, 0).to_le_bytes();
+        Rgba([here[0], shifted[0], here[1], shifted[1]])
+    })
+}
+
+/// Each texel is the rank of white noise among its neighbours, which is uniform but lacks low frequencies.
+fn blue_noise(side: u32) -> RgbaImage {
+    const TILE: u32 = 128;
+    let tile = RgbaImage::from_fn(TILE, TILE, |x, y| {
+        Rgba(std::array::from_fn(|channel| {
+            let at = |cell: u32| hash((x + cell % 3) % TILE, (y + cell / 3) % TILE, channel as u32);
+            let rank = (0..9).filter(|&cell| at(cell) < at(4)).count() as f32;
+            ((rank + unit(hash(x, y, 4 + channel as u32))) / 9.0 * 256.0) as u8
+        }))
+    });
+    RgbaImage::from_fn(side, side, |x, y| tile[(x % TILE, y % TILE)])
+}
+
+fn bayer(x: u32, y: u32) -> Rgba<u8> {
+    let rank = (0..3).fold(0, |rank, bit| rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1) as u8;
+    Rgba([rank * 4, rank * 4, rank * 4, 255])
+}
+
+fn stone(uv: Vec2) -> Vec3 {
+    let body = fractal(uv, 4, 1);
+    let vein = smoothstep(0.04, 0.0, (fractal(uv, 3, 20) - 0.5).abs());
+    vec3(0.24, 0.19, 0.16).lerp(vec3(0.82, 0.72, 0.58), smoothstep(0.2, 0.8, body)) * (1.0 - 0.4 * vein)
+}
+
+/// Ranges of hills at sunset. `turn` goes once around from 0 to 1, and `height` is 0 at the horizon.
+fn landscape(turn: f32, height: f32) -> Vec3 {
+    let haze = vec3(1.0, 0.72, 0.5);
+    let sun = vec2((turn - 0.55) * 5.9, height - 0.27).length();
+    let sky = haze.lerp(vec3(0.2, 0.38, 0.68), smoothstep(0.0, 0.65, height));
+    let sky = sky.lerp(vec3(1.0, 0.97, 0.85), smoothstep(0.055, 0.048, sun).max(0.6 * (-7.0 * sun).exp()));
+    (0..5_u8).fold(sky, |behind, range| {
+        let nearness = f32::from(range) / 4.0;
+        let crest = 0.14 - 0.4 * nearness
+            + 0.3 * (fractal(vec2(turn, 0.0), 18 - 3 * u32::from(range), 10 * u32::from(range)) - 0.5);
+        let ground = vec3(0.72, 0.5, 0.52).lerp(vec3(0.06, 0.12, 0.17), nearness.powf(0.75));
+        let mist = 0.3 * (1.0 - nearness) * smoothstep(0.0, 0.2, crest - height);
+        behind.lerp(ground.lerp(haze, mist), smoothstep(0.003, -0.003, height - crest))
+    })
+}
+
+/// Value noise from 0 to 1 that repeats with a period of 1.
+fn fractal(uv: Vec2, cells: u32, seed: u32) -> f32 {
+    let octave = |octave: u32| {
+        let period = cells << octave;
+        let p = uv * period as f32;
+        let corner =
+            |dx: u32, dy: u32| unit(hash((p.x as u32 + dx) % period, (p.y as u32 + dy) % period, seed + octave));
+        let (across, up) = (smoothstep(0.0, 1.0, p.x.fract()), smoothstep(0.0, 1.0, p.y.fract()));
+        let row = |dy| corner(0, dy) + (corner(1, dy) - corner(0, dy)) * across;
+        (row(0) + (row(1) - row(0)) * up) / (2 << octave) as f32
+    };
+    (0..5).map(octave).sum::<f32>() * 32.0 / 31.0
+}
+
+fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+fn hash(x: u32, y: u32, z: u32) -> u32 {
+    [x, y, z, 0].into_iter().fold(0x2545_f491_u32, |state, part| {
+        let mixed = state.wrapping_add(part).wrapping_mul(0x9e37_79b1);
+        mixed ^ mixed >> 15
+    })
+}
+
+fn unit(bits: u32) -> f32 {
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bayer_has_each_threshold_once() {
+        let mut levels: Vec<u8> = flat(Generated::Bayer).pixels().map(|pixel| pixel[0]).collect();
+        assert_eq!(levels[..4], [0, 128, 32, 160]);
+        levels.sort_unstable();
+        assert!(levels.into_iter().eq((0..=255).step_by(4)));
+    }
+
+    #[test]
+    fn green_noise_is_red_noise_moved() {
+        let noise = flat(Generated::Noise);
+        assert!(noise.enumerate_pixels().all(|(x, y, pixel)| pixel[0] == noise[((x + 37) % 256, (y + 17) % 256)][1]));
+        let mean = noise.pixels().map(|pixel| u32::from(pixel[0])).sum::<u32>() / (256 * 256);
+        assert!((125..=130).contains(&mean), "{mean}");
+    }
+}

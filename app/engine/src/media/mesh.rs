@@ -1,0 +1,97 @@
+//! Triangles from OBJ and glTF files.
+
+use glam::{Mat4, Vec2, Vec3};
+use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::model::Mesh;
+
+use super::{gltf, obj, shapes};
+
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub texcoord: [f32; 2],
+    pub color: [f32; 4],
+    /// Along u, with the handedness in w.
+    pub tangent: [f32; 4],
+}
+
+impl Vertex {
+    pub fn at(position: Vec3) -> Self {
+        Self { position: position.into(), normal: [0.0; 3], texcoord: [0.0; 2], color: [1.0; 4], tangent: [0.0; 4] }
+    }
+}
+
+/// Triangles that are counter-clockwise from the front. Every index is in range.
+#[derive(Debug, Default)]
+pub struct MeshData {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Takes a file's mesh, whatever its units, into the unit sphere.
+    pub fit: Mat4,
+}
+
+impl MeshData {
+    pub fn load(mesh: &Mesh, files: &mut Files) -> Result<Self> {
+        let mut data = match mesh {
+            Mesh::Shape(shape) => shapes::build(*shape),
+            Mesh::File(path) => {
+                let bytes = files.bytes(path)?;
+                // The glTF crate takes some of a file's offsets on trust.
+                let read = catch_panic(|| match files::extension(path).as_str() {
+                    "obj" => obj::read(&bytes),
+                    "gltf" | "glb" => gltf::read(&bytes, path, files),
+                    _ => Err("only OBJ and glTF are known".into()),
+                });
+                let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(Self::fitted);
+                read.map_err(|cause| Error::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?
+            }
+        };
+        data.complete();
+        Ok(data)
+    }
+
+    pub fn append(&mut self, vertices: Vec<Vertex>, indices: impl IntoIterator<Item = u32>) {
+        let base = self.vertices.len() as u32;
+        self.indices.extend(indices.into_iter().map(|index| base + index));
+        self.vertices.extend(vertices);
+    }
+
+    fn fitted(mut self) -> Result<Self, String> {
+        let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        if self.indices.is_empty() {
+            return Err("it has no triangles".into());
+        }
+        if !positions().all(Vec3::is_finite) {
+            return Err("a position is not a finite number".into());
+        }
+        let centre = positions().fold(Vec3::MAX, Vec3::min).midpoint(positions().fold(Vec3::MIN, Vec3::max));
+        let radius = positions().map(|position| position.distance(centre)).fold(f32::MIN_POSITIVE, f32::max);
+        self.fit = Mat4::from_scale(Vec3::splat(radius.recip())) * Mat4::from_translation(-centre);
+        Ok(self)
+    }
+
+    /// Works out the normals that are missing, and all tangents.
+    fn complete(&mut self) {
+        let mut sums = vec![[Vec3::ZERO; 3]; self.vertices.len()];
+        for triangle in self.indices.chunks_exact(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
+            let [p, q] = [b, c].map(|vertex| Vec3::from(vertex.position) - Vec3::from(a.position));
+            let [s, t] = [b, c].map(|vertex| Vec2::from(vertex.texcoord) - Vec2::from(a.texcoord));
+            let turn = s.perp_dot(t).signum();
+            let axes = [p.cross(q), (p * t.y - q * s.y) * turn, (q * s.x - p * t.x) * turn];
+            for &index in triangle {
+                sums[index as usize].iter_mut().zip(axes).for_each(|(sum, axis)| *sum += axis);
+            }
+        }
+        for (vertex, [area, along_u, along_v]) in self.vertices.iter_mut().zip(sums) {
+            let normal = Vec3::from(vertex.normal).try_normalize().or(area.try_normalize()).unwrap_or(Vec3::Z);
+            let tangent = along_u.reject_from_normalized(normal).try_normalize();
+            let tangent = tangent.unwrap_or_else(|| normal.any_orthonormal_vector());
+            vertex.normal = normal.into();
+            vertex.tangent = tangent.extend(normal.cross(tangent).dot(along_v).signum()).into();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The triangles of a Wavefront OBJ file. Only geometry is read, so no other file that it names is opened.
+
+use std::path::Path;
+
+use glam::Vec3;
+use shadepad_sketch::files;
+
+use super::{MeshData, Vertex};
+
+pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
+    // The crate's own triangulation is a fan, which covers the notches of a concave face.
+    let options = tobj::LoadOptions { single_index: true, triangulate: false, ignore_points: true, ignore_lines: true };
+    let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
+    let geometry = geometry_of(&files::decode(bytes));
+    let (models, _) =
+        tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials).map_err(|it| it.to_string())?;
+
+    let mut data = MeshData::default();
+    for tobj::Model { mesh, .. } in models {
+        let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
+        for (vertex, normal) in vertices.iter_mut().zip(mesh.normals.as_chunks().0) {
+            vertex.normal = *normal;
+        }
+        for (vertex, texcoord) in vertices.iter_mut().zip(mesh.texcoords.as_chunks().0) {
+            vertex.texcoord = *texcoord;
+        }
+        for (vertex, color) in vertices.iter_mut().zip(mesh.vertex_color.chunks_exact(3)) {
+            vertex.color[..3].copy_from_slice(color);
+        }
+        let (mut indices, mut rest) = (Vec::new(), &mesh.indices[..]);
+        for &corners in &mesh.face_arities {
+            let face;
+            (face, rest) = rest.split_at(corners as usize);
+            let positions = Vec::from_iter(face.iter().map(|&index| Vec3::from(vertices[index as usize].position)));
+            indices.extend(triangulate(&positions).into_iter().flatten().map(|corner| face[corner]));
+        }
+        // A mesh of triangles alone has no arities.
+        indices.extend(rest);
+        data.append(vertices, indices);
+    }
+    Ok(data)
+}
+
+/// The statements that describe faces, one on each line and without comments. The crate would refuse nameless
+/// materials, and take a polyline for a face.
+fn geometry_of(text: &str) -> String {
+    let (mut geometry, mut statement, mut attributes) = (String::new(), String::new(), None);
+    for line in text.lines().flat_map(|line| line.split('\r')).chain([""]) {
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        statement += line.trim_end_matches('\\');
+        statement.push(' ');
+        let mut words = statement.split_whitespace();
+        let keyword = words.next().unwrap_or_default();
+        // After `mtllib`, a backslash is the end of a Windows path.
+        if line.ends_with('\\') && keyword != "mtllib" {
+            continue;
+        }
+        if keyword == "f" {
+            // Within a group, the crate loses track of attributes that only some faces have.
+            let mut indices = words.next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
+            let own = [indices.next(), indices.next()].map(|given| given == Some(true));
+            if attributes.replace(own) != Some(own) {
+                geometry += "g\n";
+            }
+        }
+        if matches!(keyword, "v" | "vt" | "vn" | "f" | "o" | "g") {
+            geometry.extend([statement.trim(), "\n"]);
+        }
+        statement.clear();
+    }
+    geometry
+}
+
+/// Triangles of a polygon's corners, which face the same way as it does.
+fn triangulate(polygon: &[Vec3]) -> Vec<[usize; 3]> {
+    let fan = Vec::from_iter((2..polygon.len()).map(|corner| [0, corner - 1, corner]));
+    let offset = |corner: usize| polygon[corner] - polygon[0];
+    let area = |[a, b, c]: [usize; 3]| (offset(b) - offset(a)).cross(offset(c) - offset(a));
+    let Some(normal) = fan.iter().copied().map(area).sum::<Vec3>().try_normalize() else { return fan };
+    // If none of its triangles is turned over, the fan covers exactly the polygon.
+    if fan.iter().all(|&triangle| area(triangle).dot(normal) >= 0.0) {
+        return fan;
+    }
+    let (u, v) = normal.any_orthonormal_pair();
+    let flat = (0..polygon.len()).map(offset).flat_map(|point| [point.dot(u), point.dot(v)].map(f64::from));
+    let Ok(corners) = earcutr::earcut(&Vec::from_iter(flat), &[], 2) else { return fan };
+    let facing = |&[a, b, c]: &[usize; 3]| if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+    corners.as_chunks().0.iter().map(facing).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Twice the area of each triangle, along its normal.
+    fn areas(text: &str) -> Vec<Vec3> {
+        let mesh = read(text.as_bytes()).unwrap();
+        let area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| Vec3::from(mesh.vertices[index as usize].position));
+            (b - a).cross(c - a)
+        };
+        mesh.indices.as_chunks().0.iter().map(area).collect()
+    }
+
+    #[test]
+    fn a_concave_face_keeps_its_area_and_its_side_in_any_plane_and_from_any_corner() {
+        let notched = [[0, 0], [1, 0], [1, 2], [2, 2], [2, 0], [3, 0], [3, 3], [0, 3]];
+        let dart = [[0, 0], [2, 1], [4, 0], [2, 3]];
+        let planes = [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::X), (Vec3::Z, Vec3::Y), (Vec3::new(0.6, 0.0, 0.8), Vec3::Y)];
+        for (outline, area) in [(&notched[..], 7.0), (&dart[..], 4.0)] {
+            for ((u, v), first) in planes.into_iter().flat_map(|plane| (0..4).map(move |first| (plane, first))) {
+                let (mut text, mut face) = (String::new(), String::from("f"));
+                for (index, &[x, y]) in outline.iter().enumerate() {
+                    let position = u * x as f32 + v * y as f32;
+                    text += &format!("v {} {} {}\n", position.x, position.y, position.z);
+                    face += &format!(" {}", 1 + (index + first) % outline.len());
+                }
+                let along = Vec::from_iter(areas(&(text + &face)).iter().map(|it| it.dot(u.cross(v)) / 2.0));
+                assert!(along.iter().all(|&part| part > -1e-5), "{along:?}");
+                assert!((along.iter().sum::<f32>() - area).abs() < 1e-4, "{along:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn lines_continue_after_a_backslash_and_only_faces_give_triangles() {
+        let text =
+            "# from C:\\models\\\nmtllib ..\\\nv 0 0 0\nv 2 \\\n0 0\nv 0 2\\ \n 0 # top\nl 1 2 3\nf 1 \\\n2 \\\n3\\";
+        for line_end in ["\n", "\r\n", "\r"] {
+            assert_eq!(areas(&text.replace('\n', line_end)), [4.0 * Vec3::Z]);
+        }
+    }
+
+    #[test]
+    fn faces_without_texture_coordinates_do_not_take_those_of_others() {
+        let mesh = read(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nf 1 2 3\nf 1/1 2/1 3/1").unwrap();
+        let texcoords = Vec::from_iter(mesh.indices.iter().map(|&index| mesh.vertices[index as usize].texcoord));
+        assert_eq!(texcoords, [[[0.0; 2]; 3], [[0.5, 0.25]; 3]].concat());
+    }
+}

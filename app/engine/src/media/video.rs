@@ -1,0 +1,193 @@
+//! Video files and animated GIFs, decoded to rows of RGBA bytes with the top row first.
+
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::threads;
+
+use super::ffmpeg::Ffmpeg;
+use super::gif::Animation;
+use super::images::check_sides;
+use super::probe::{VideoStream, unreadable};
+
+/// To reach a frame that is further ahead than so many seconds, it is quicker to start again there.
+const LONGEST_SKIP: f64 = 2.0;
+const FRAMES_AHEAD: usize = 3;
+
+pub type Frame = Arc<[u8]>;
+
+/// What is known of a video file or an animated GIF.
+#[derive(Debug)]
+pub struct VideoInfo {
+    pub size: [u32; 2],
+    pub first_frame: Frame,
+    /// Frames a second. For a GIF, whose frames have their own delays, it is the mean.
+    pub rate: f64,
+    pub frames: u64,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    Video(VideoStream),
+    Gif(Arc<Animation>),
+}
+
+impl VideoInfo {
+    /// No side may be longer than `side_limit`.
+    pub fn open(path: &Path, side_limit: u32) -> Result<Self> {
+        let stream = VideoStream::probe(path)?;
+        let VideoStream { size, rate, frames, .. } = stream;
+        check_sides(size, side_limit).map_err(|cause| Error::in_file(path, cause))?;
+
+        let (sender, first) = mpsc::channel();
+        let _ffmpeg = pump(stream.frames_from(0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
+        let first_frame = first.recv().unwrap_or(Err(None)).map_err(|cause| unreadable(path, cause))?.into();
+        Ok(Self { size, first_frame, rate, frames, source: Source::Video(stream) })
+    }
+
+    /// `None` for a still image, and for a file that cannot be read, whose error comes from reading it as one.
+    pub(crate) fn from_gif(bytes: Vec<u8>, side_limit: u32) -> Option<Self> {
+        let animation = Animation::read(bytes)?;
+        check_sides(animation.size, side_limit).ok()?;
+        let (size, frames) = (animation.size, animation.frame_count());
+        let (first_frame, rate) = (animation.frames().next()?.into(), frames as f64 / animation.seconds());
+        Some(Self { size, first_frame, rate, frames, source: Source::Gif(Arc::new(animation)) })
+    }
+
+    pub(crate) fn is_gif(&self) -> bool {
+        matches!(self.source, Source::Gif(_))
+    }
+
+    /// The duration, after which it repeats.
+    pub fn seconds(&self) -> f64 {
+        self.frames as f64 / self.rate
+    }
+
+    /// The number of the frame that is shown at a time.
+    pub(crate) fn frame_at(&self, seconds: f64) -> u64 {
+        match &self.source {
+            Source::Video(stream) => {
+                let frame = (seconds * self.rate + 1e-6).floor().rem_euclid(self.frames as f64) as u64;
+                frame.min(stream.last_frame)
+            }
+            Source::Gif(animation) => animation.frame_at((seconds + 1e-6).rem_euclid(self.seconds())),
+        }
+    }
+
+    /// How many frames it is better to decode and skip than to seek over. A GIF can only be decoded from its start.
+    fn longest_skip(&self) -> u64 {
+        if self.is_gif() { u64::MAX } else { (LONGEST_SKIP * self.rate) as u64 }
+    }
+}
+
+/// Hands each frame to `deliver` on another thread, for as long as that returns true. Their end comes as an error,
+/// with its cause if ffmpeg tells one.
+pub(super) fn pump(
+    command: &mut Command,
+    [width, height]: [u32; 2],
+    mut deliver: impl FnMut(Result<Vec<u8>, Option<String>>) -> bool + Send + 'static,
+) -> Result<Ffmpeg> {
+    command.args(["-s", &format!("{width}x{height}"), "-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
+    let (mut ffmpeg, log) = Ffmpeg::start(command)?;
+    let mut output = ffmpeg.0.stdout.take();
+    let mut read = move || {
+        let mut frame = vec![0; 4 * width as usize * height as usize];
+        output.as_mut()?.read_exact(&mut frame).ok().map(|()| frame)
+    };
+    threads::spawn("video", move || {
+        if std::iter::from_fn(&mut read).all(|frame| deliver(Ok(frame))) {
+            deliver(Err(log.summary().first_error));
+        }
+    })?;
+    Ok(ffmpeg)
+}
+
+/// Follows a clock through a film.
+pub struct VideoPlayer {
+    pub video: Arc<VideoInfo>,
+    /// The latest frame, and its number.
+    frame: (Frame, u64),
+    decoder: Option<Decoder>,
+    /// The frame that is wanted has not been decoded yet.
+    pub is_behind: bool,
+}
+
+struct Decoder {
+    frames: Receiver<Vec<u8>>,
+    /// The number of the first that it gives, and of the next.
+    start: u64,
+    next: u64,
+    /// Decoding stops when this is dropped.
+    _decoder: Box<dyn Send>,
+}
+
+impl VideoPlayer {
+    pub fn new(video: Arc<VideoInfo>) -> Self {
+        Self { frame: (Arc::clone(&video.first_frame), 0), video, decoder: None, is_behind: false }
+    }
+
+    /// With `waits`, the very frame for that time. Otherwise the nearest that has been decoded.
+    pub fn frame(&mut self, seconds: f64, waits: bool) -> Result<Frame> {
+        let wanted = self.video.frame_at(seconds);
+        self.is_behind = false;
+        if self.frame.1 == wanted {
+            return Ok(Arc::clone(&self.frame.0));
+        }
+        let reach = self.video.longest_skip();
+        // One that is still seeking is let be, or a slow seek would never end while the clock runs.
+        let is_usable = |decoder: &Decoder| {
+            decoder.next <= wanted && (wanted - decoder.next <= reach || (!waits && decoder.next == decoder.start))
+        };
+        let mut decoder = self.decoder.take().filter(is_usable).map_or_else(|| self.wind_to(wanted), Ok)?;
+        while decoder.next <= wanted {
+            let next = if waits {
+                decoder.frames.recv().map_err(|_| TryRecvError::Disconnected)
+            } else {
+                decoder.frames.try_recv()
+            };
+            match next {
+                Ok(bytes) => self.frame = (bytes.into(), decoder.next),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return self.end_at(&decoder, wanted, waits),
+            }
+            decoder.next += 1;
+        }
+        (self.is_behind, self.decoder) = (decoder.next <= wanted, Some(decoder));
+        Ok(Arc::clone(&self.frame.0))
+    }
+
+    /// The pictures have ended before the file's duration, so the last one holds.
+    fn end_at(&mut self, decoder: &Decoder, wanted: u64, waits: bool) -> Result<Frame> {
+        let earlier = wanted.saturating_sub(self.video.longest_skip());
+        if decoder.next == decoder.start && waits && earlier < decoder.start {
+            let decoder = self.wind_to(earlier)?;
+            self.frame.0 = decoder.frames.iter().last().map_or_else(|| Arc::clone(&self.video.first_frame), Arc::from);
+        }
+        self.frame.1 = wanted;
+        Ok(Arc::clone(&self.frame.0))
+    }
+
+    fn wind_to(&self, frame: u64) -> Result<Decoder> {
+        let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
+        let decoder: Box<dyn Send> = match &self.video.source {
+            Source::Video(stream) => {
+                let deliver = move |frame: Result<_, _>| frame.is_ok_and(|frame| sender.send(frame).is_ok());
+                Box::new(pump(&mut stream.frames_from(frame), self.video.size, deliver)?)
+            }
+            Source::Gif(animation) => {
+                let (animation, (guard, wanted)) = (Arc::clone(animation), mpsc::channel::<()>());
+                threads::spawn("gif", move || {
+                    let decoded = animation.frames().take_while(|_| wanted.try_recv() == Err(TryRecvError::Empty));
+                    _ = decoded.skip(frame as usize).try_for_each(|frame| sender.send(frame));
+                })?;
+                Box::new(guard)
+            }
+        };
+        Ok(Decoder { frames, start: frame, next: frame, _decoder: decoder })
+    }
+}

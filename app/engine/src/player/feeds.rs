@@ -1,0 +1,107 @@
+//! Works out what the renderer asks for from the player's state.
+
+use glam::Mat3;
+use shadepad_sketch::model::{Feed, Scope};
+use shadepad_sketch::plan::{Control, Plan};
+use shaderc_core::inspect::Aim;
+
+use super::State;
+use crate::render::{FrameValues, Run};
+
+pub(crate) struct Feeds<'a> {
+    pub state: &'a State,
+    pub plan: &'a Plan,
+}
+
+impl Scope for Feeds<'_> {
+    fn screen(&self) -> [u32; 2] {
+        self.state.screen
+    }
+
+    fn control(&self, name: &str) -> f64 {
+        self.plan.control(name).and_then(|control| self.state.value(control).first().copied()).unwrap_or(0.0)
+    }
+}
+
+/// Targets are as large as a tile, but a shader is told the size of the whole image.
+struct WholeImage<'a>(&'a Feeds<'a>);
+
+impl Scope for WholeImage<'_> {
+    fn screen(&self) -> [u32; 2] {
+        self.0.state.tiled_image.unwrap_or(self.0.state.screen)
+    }
+
+    fn control(&self, name: &str) -> f64 {
+        self.0.control(name)
+    }
+}
+
+impl FrameValues for Feeds<'_> {
+    fn tweaked(&self, control: &Control) -> Option<&[f64]> {
+        self.state.tweaked(control)
+    }
+
+    fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
+        let State { clock, date, pointer, orbit, timeline, levels, .. } = self.state;
+        let screen = self.state.tiled_image.unwrap_or(self.state.screen);
+        let share = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
+        let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
+        match feed {
+            Feed::Time => values.push(clock.time),
+            Feed::Delta => values.push(clock.delta),
+            Feed::DeltaAfterFirst => values.push(if clock.frame == 0 { 0.0 } else { clock.delta }),
+            Feed::Frame => values.push(clock.frame.into()),
+            Feed::FrameCount => values.push(f64::from(clock.frame) + 1.0),
+            Feed::FrameRate => values.push(clock.rate),
+            Feed::Beat => values.push(timeline.tempo.beat(clock.time)),
+            Feed::Tempo => values.push(timeline.tempo.bpm),
+            Feed::Level => values.push(levels.all.into()),
+            Feed::Bands => append(values, levels.bands),
+            Feed::Date => values.extend(date.components(0)),
+            Feed::CalendarDate => values.extend(date.components(1)),
+            Feed::Resolution => append(values, run.size),
+            Feed::ScreenResolution => append(values, screen),
+            Feed::PixelDensity => values.push(pointer.pixel_density),
+            Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
+            Feed::PointerShare => values.extend(share().unwrap_or_default()),
+            Feed::PointerShareCentred => values.extend(share().unwrap_or([0.5; 2])),
+            Feed::Drag => values.extend(pointer.drag()),
+            Feed::Buttons => append(values, pointer.buttons),
+            Feed::Iteration => values.push(run.iteration.into()),
+            Feed::Layer => values.push(run.layer.into()),
+            Feed::Eye => append(values, orbit.eye().to_array()),
+            Feed::Model => append(values, run.model.to_cols_array()),
+            Feed::View => append(values, orbit.view().to_cols_array()),
+            Feed::Projection => append(values, projection().to_cols_array()),
+            Feed::ModelViewProjection => append(values, (projection() * orbit.view() * run.model).to_cols_array()),
+            // The model matrix neither turns nor shears, so the view's rotation is all that normals need.
+            Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
+            Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
+            Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
+            Feed::Media(sampler, value) => {
+                values.push(
+                    (run.stream_source)(sampler)
+                        .map_or(0.0, |stream_source| stream_source.value(*value, clock.media_time())),
+                );
+            }
+            Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(&WholeImage(self)))),
+            Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
+        }
+    }
+
+    fn runs(&self, pass: &str) -> bool {
+        self.state.timeline.runs(pass, self.state.clock.time)
+    }
+
+    fn aim(&self) -> Aim {
+        self.state.aim
+    }
+
+    fn keyboard(&self) -> &[u8] {
+        self.state.keyboard.texels()
+    }
+}
+
+fn append(values: &mut Vec<f64>, more: impl IntoIterator<Item = impl Into<f64>>) {
+    values.extend(more.into_iter().map(Into::into));
+}

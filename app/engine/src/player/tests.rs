@@ -1,0 +1,183 @@
+//! Frames that are sliced, abandoned or drawn again give the pixels of those that are simply drawn.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::files::Files;
+
+use super::{Clock, FrameMode, Player};
+use crate::build::Build;
+use crate::render::{Cache, Gpu, Graph, Job};
+
+/// Between them: feedback, repetition, seeds, compute, blending, meshes with depth, and mipmaps.
+const SKETCHES: [&str; 5] = ["coral", "silk", "knot", "lamps", "marbles"];
+
+struct Sketch {
+    gpu: Gpu,
+    request: Request,
+    cache: Cache,
+}
+
+impl Sketch {
+    fn open(path: PathBuf) -> Self {
+        Self { gpu: Gpu::for_tests(), request: Request { path, ..Request::default() }, cache: Cache::default() }
+    }
+
+    fn build(&mut self) -> Graph {
+        Build::new(&self.gpu, &self.request, &mut Files::default(), &mut self.cache).graph.unwrap()
+    }
+
+    fn player(&mut self) -> Player {
+        let mut player = Player::new(self.gpu.clone());
+        player.install(self.build());
+        player.state.screen = [50, 37];
+        player
+    }
+}
+
+fn bits(player: &Player) -> Vec<u32> {
+    player.read_frame().unwrap().iter().map(|value| value.to_bits()).collect()
+}
+
+/// Begins a frame that is sliced, however fast it is.
+fn begin(player: &mut Player, mode: FrameMode) {
+    player.pacer.forget();
+    assert!(player.begin(mode).is_empty());
+}
+
+/// Runs up to so many slices, and says how many it ran. A frame has about 40, which end in the middle of rows.
+fn slices(player: &mut Player, most: usize) -> usize {
+    let submit = |player: &mut Player, job: &mut Job| {
+        job.submit(&player.gpu, job.rest().end / 41 + 1, None, player.gpu.encoder());
+        player.gpu.finish()
+    };
+    (0..most).take_while(|_| player.progress().is_some() && player.run_job(submit).is_ok()).count()
+}
+
+#[test]
+fn slicing_abandoning_and_repeating_change_no_pixel() {
+    for name in SKETCHES {
+        let mut sketch = Sketch::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name));
+        let (mut plain, mut sliced) = (sketch.player(), sketch.player());
+        for frame in 0..3 {
+            let clock = Clock::steady(1.0, 10.0, frame);
+            (plain.state.clock, sliced.state.clock) = (clock, clock);
+            let before = (frame > 0).then(|| bits(&plain));
+            assert!(plain.draw().is_empty());
+
+            begin(&mut sliced, FrameMode::Next);
+            let count = slices(&mut sliced, usize::MAX);
+            assert!(count > 10 && bits(&sliced) == bits(&plain), "{name}, frame {frame}, {count} slices");
+            assert!(before.is_none_or(|before| before != bits(&plain)), "{name} stands still");
+
+            sliced.state.clock.time += 5.0;
+            begin(&mut sliced, FrameMode::Redraw);
+            slices(&mut sliced, count * 3 / 4);
+            assert!(sliced.progress().is_some() && bits(&sliced) == bits(&plain), "{name} shows half a frame");
+            sliced.install(sketch.build());
+            sliced.state.clock = clock;
+            begin(&mut sliced, FrameMode::Redraw);
+            sliced.state.clock.time += 5.0;
+            slices(&mut sliced, usize::MAX);
+            assert!(bits(&sliced) == bits(&plain), "{name}, frame {frame} again");
+        }
+    }
+}
+
+#[test]
+fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_setting_meanwhile() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.frag");
+    std::fs::write(&path, "uniform float fire; // @trigger\nvoid main() { gl_FragColor = vec4(fire); }").unwrap();
+    let mut player = Sketch::open(path).player();
+    let plan = player.plan().unwrap();
+    let fire = plan.control("fire").unwrap();
+    let seen = [true, false, false].map(|is_pulled| {
+        begin(&mut player, FrameMode::Next);
+        if is_pulled {
+            player.state.values.set(fire, vec![1.0]);
+        }
+        slices(&mut player, usize::MAX);
+        assert!(player.state.values.tweaked(fire).is_none());
+        player.read_frame().unwrap()[(0, 0)][0]
+    });
+    assert_eq!(seen, [0.0, 1.0, 0.0]);
+}
+
+/// The frame of a folder sketch, drawn whole and in slices.
+fn whole_and_sliced(manifest: &str, shaders: &[(&str, &str)]) -> [Vec<u32>; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in shaders.iter().chain(&[("shadepad.toml", manifest)]) {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut sketch = Sketch::open(folder.path().into());
+    let (mut whole, mut sliced) = (sketch.player(), sketch.player());
+    begin(&mut whole, FrameMode::Next);
+    let submit = |player: &mut Player, job: &mut Job| {
+        job.submit(&player.gpu, usize::MAX, None, player.gpu.encoder());
+        Ok(())
+    };
+    whole.run_job(submit).unwrap();
+    begin(&mut sliced, FrameMode::Next);
+    assert!(slices(&mut sliced, usize::MAX) > 30);
+    [bits(&whole), bits(&sliced)]
+}
+
+#[test]
+fn a_sliced_dispatch_runs_every_workgroup_once_with_its_own_ids() {
+    let count = "layout(local_size_x = 2, local_size_y = 3) in;
+        layout(std430) buffer Sums { uint sums[4]; };
+        void main() {
+            atomicAdd(sums[0], 1u);
+            atomicAdd(sums[1], gl_GlobalInvocationID.x + gl_GlobalInvocationID.y);
+            atomicAdd(sums[2], gl_WorkGroupID.z);
+            atomicAdd(sums[3], gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z);
+        }";
+    let show = "layout(std430) readonly buffer Sums { uint sums[4]; };
+        void main() { gl_FragColor = vec4(sums[0], sums[1], sums[2], sums[3]); }";
+    let manifest =
+        "format = 1\npass = [{ compute = 'a.comp', size = [14, 15, 11], repeat = 2 }, { fragment = 'b.frag' }]";
+    let runs = 2.0 * 14.0 * 15.0 * 11.0_f32;
+    for frame in whole_and_sliced(manifest, &[("a.comp", count), ("b.frag", show)]) {
+        assert_eq!(frame[..4], [runs, runs * (6.5 + 7.0), runs * 5.0, runs * 385.0].map(f32::to_bits));
+    }
+}
+
+#[test]
+fn a_draw_that_is_sliced_by_primitives_blends_and_culls_the_same() {
+    let vertex = "out vec4 color;
+        void main() {
+            vec4 random = fract(sin(vec4(1, 2, 3, 4) * float(gl_VertexID + 1000 * gl_InstanceID + 1)) * 99.0);
+            gl_Position = vec4(2.0 * random.xy - 1.0, 0, 1);
+            color = vec4(random.zwx, 0.1);
+        }";
+    let shaders = [("a.vert", vertex), ("a.frag", "in vec4 color; void main() { gl_FragColor = color; }")];
+    for topology in ["points", "lines", "line-strip", "triangles", "triangle-strip"] {
+        let manifest = format!(
+            "format = 1\n[[pass]]\nvertex = 'a.vert'\nfragment = 'a.frag'\nvertices = 201\ninstances = 7\n\
+             blend = 'alpha'\ncull = 'back'\ntopology = '{topology}'"
+        );
+        let [whole, sliced] = whole_and_sliced(&manifest, &shaders);
+        assert!(whole == sliced && whole.iter().step_by(4).filter(|&&red| red != 0).count() > 500, "{topology}");
+    }
+}
+
+#[test]
+fn a_frame_that_a_value_could_make_very_slow_is_sliced_however_fast_the_last_was() {
+    let is_sliced = |bound: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let code = format!("uniform int n; void main() {{ for (int i = 0; i < {bound}; i++) gl_FragColor++; }}");
+        std::fs::write(folder.path().join("a.frag"), code).unwrap();
+        let mut player = Sketch::open(folder.path().join("a.frag")).player();
+        // A busy machine may take any one frame for slow.
+        (0..200).all(|_| {
+            assert!(player.begin_output(FrameMode::Next).is_empty());
+            let is_sliced = player.progress().is_some();
+            while player.progress().is_some() {
+                player.proceed(Player::OUTPUT_SLICE).unwrap();
+            }
+            is_sliced
+        })
+    };
+    assert_eq!([is_sliced("10"), is_sliced("n")], [false, true]);
+}

@@ -1,0 +1,272 @@
+//! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
+
+use super::{Clock, FrameMode};
+
+/// The seconds of one step, at normal speed.
+const STEP: f64 = 1.0 / 60.0;
+/// A device tells the time in steps and with a delay. Time waits for it rather than go back by so few seconds.
+const JITTER: f64 = 0.25;
+const MOST_QUEUED_STEPS: i32 = 3;
+
+#[derive(Clone, Debug)]
+pub struct Transport {
+    pub is_playing: bool,
+    /// Seconds of the sketch's time to a real one.
+    pub speed: f64,
+    /// From the start up to the end, which is greater.
+    loop_range: [f64; 2],
+    pub is_looping: bool,
+    /// Time stands still, as while it is being dragged.
+    pub is_held: bool,
+    /// Something that the frame depends on has changed, so even a paused one is drawn again.
+    pub is_stale: bool,
+    /// Another frame would be like the last, so playing only moves the time.
+    pub is_idle: bool,
+    /// The time of the sound that is being heard, which is then the clock's.
+    pub heard: Option<f64>,
+    /// The sketch's, as it was last told.
+    length: Option<f64>,
+    /// It has been told of the length before.
+    has_begun: bool,
+    /// How often the clock has been set.
+    jumps: u64,
+    /// The steps that have been asked for and not yet taken. Those back are negative.
+    steps: i32,
+    /// When the last frame began, if it was played and the clock has not been set since.
+    last_frame: Option<f64>,
+    /// No frame has been drawn with the clock's frame number.
+    is_unseen: bool,
+    /// Time has been let pass without frames, which the next frame's delta must not tell a simulation.
+    has_rested: bool,
+}
+
+impl Default for Transport {
+    fn default() -> Self {
+        Self {
+            is_playing: true,
+            speed: 1.0,
+            loop_range: [0.0, 10.0],
+            is_looping: false,
+            is_held: false,
+            is_stale: true,
+            is_idle: false,
+            heard: None,
+            length: None,
+            has_begun: false,
+            jumps: 0,
+            steps: 0,
+            last_frame: None,
+            is_unseen: true,
+            has_rested: false,
+        }
+    }
+}
+
+impl Transport {
+    /// The next frame is the one that the clock now tells.
+    pub fn begin_again(&mut self) {
+        (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+        self.jumps += 1;
+    }
+
+    /// After the clock has gone back to frame 0.
+    pub fn restart(&mut self, clock: &mut Clock) {
+        self.begin_again();
+        if self.is_looping {
+            clock.time = self.loop_range[0];
+        }
+    }
+
+    /// Pauses, and goes one frame on or back.
+    pub fn step(&mut self, is_forwards: bool) {
+        self.is_playing = false;
+        // A key that is held must not run far ahead of a slow sketch.
+        self.steps = (self.steps + if is_forwards { 1 } else { -1 }).clamp(-MOST_QUEUED_STEPS, MOST_QUEUED_STEPS);
+    }
+
+    pub fn seek(&mut self, clock: &mut Clock, time: f64) {
+        if time.is_finite() {
+            (clock.time, self.is_stale, self.last_frame) = (time, true, None);
+            self.jumps += 1;
+        }
+    }
+
+    pub(crate) fn jumps(&self) -> u64 {
+        self.jumps
+    }
+
+    pub fn loop_range(&self) -> [f64; 2] {
+        self.loop_range
+    }
+
+    /// Sets the start (0) or the end (1). If that passes the other, the loop keeps its length.
+    pub fn set_loop_bound(&mut self, bound: usize, time: f64) {
+        let [start, end] = self.loop_range;
+        let range = match bound {
+            0 if time < end => [time, end],
+            0 => [time, time + (end - start)],
+            _ if time > start => [start, time],
+            _ => [time - (end - start), time],
+        };
+        if range[0] < range[1] && range.iter().all(|time| time.is_finite()) {
+            self.loop_range = range;
+        }
+    }
+
+    /// A sketch that has been given a length loops over it, unless the user has a loop, or opens it at a later `time`.
+    pub fn follow_length(&mut self, length: Option<f64>, time: f64) {
+        let had_begun = std::mem::replace(&mut self.has_begun, true);
+        match (std::mem::replace(&mut self.length, length), length) {
+            (None, Some(new)) if !self.is_looping => {
+                (self.loop_range, self.is_looping) = ([0.0, new], had_begun || time < new)
+            }
+            (Some(old), Some(new)) if self.loop_range == [0.0, old] => self.loop_range[1] = new,
+            (Some(old), None) if self.loop_range == [0.0, old] => self.is_looping = false,
+            _ => {}
+        }
+    }
+
+    /// Whether [`Self::next`] would give a frame.
+    pub fn is_due(&self) -> bool {
+        self.is_stale || self.steps != 0 || if self.is_running() { !self.is_idle } else { self.last_frame.is_some() }
+    }
+
+    /// Lets the time pass up to `now` without a frame, as for a picture that is still or hidden.
+    pub fn rest(&mut self, clock: &mut Clock, now: f64) {
+        self.has_rested = true;
+        if let Some(elapsed) = self.lap(now).filter(|_| self.is_running()) {
+            clock.time = self.time_after(clock.time, elapsed);
+        }
+    }
+
+    /// The seconds since the last lap, if it was running then.
+    fn lap(&mut self, now: f64) -> Option<f64> {
+        let running_since = self.is_running().then_some(now);
+        std::mem::replace(&mut self.last_frame, running_since).map(|last| (now - last).max(0.0))
+    }
+
+    /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
+    pub fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<FrameMode> {
+        let (is_stale, elapsed) = (std::mem::take(&mut self.is_stale), self.lap(now));
+        if std::mem::take(&mut self.is_unseen) {
+            return Some(FrameMode::NextRepeatable);
+        }
+        // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
+        if self.is_running() || (!can_repeat && elapsed.is_some()) {
+            self.steps = if self.is_running() { 0 } else { self.steps };
+            let time = elapsed.map_or(clock.time, |elapsed| self.time_after(clock.time, elapsed));
+            let has_rested = std::mem::replace(&mut self.has_rested, self.is_idle);
+            let is_drawn = is_stale || !self.is_idle;
+            if is_drawn {
+                clock.advance_at(elapsed.filter(|_| !has_rested).unwrap_or(STEP), self.speed);
+            }
+            clock.time = time;
+            return is_drawn.then_some(if self.is_running() { FrameMode::Next } else { FrameMode::NextRepeatable });
+        }
+        let direction = self.steps.signum();
+        self.steps -= direction;
+        if direction != 0 {
+            clock.delta = STEP * self.speed;
+            let time = self.wrap(clock.time + f64::from(direction) * clock.delta);
+            clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
+            clock.frame = clock.frame.saturating_add_signed(direction);
+        }
+        match direction {
+            1 => Some(FrameMode::NextRepeatable),
+            -1 => Some(FrameMode::Back),
+            _ => is_stale.then_some(FrameMode::Redraw),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_playing && !self.is_held
+    }
+
+    fn time_after(&self, time: f64, elapsed: f64) -> f64 {
+        let slack = JITTER.min((self.loop_range[1] - self.loop_range[0]) / 2.0);
+        match self.heard {
+            Some(heard) if (0.0..slack).contains(&(time - heard)) => time,
+            Some(heard) => heard,
+            None => self.wrap(time + elapsed * self.speed),
+        }
+    }
+
+    fn wrap(&self, time: f64) -> f64 {
+        let [start, end] = self.loop_range;
+        if self.is_looping { start + (time - start).rem_euclid(end - start) } else { time }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The turn, the time and the frame number at each of these moments.
+    fn play<const N: usize>(
+        transport: &mut Transport,
+        clock: &mut Clock,
+        moments: [f64; N],
+    ) -> [(Option<FrameMode>, f64, u32); N] {
+        moments.map(|now| (transport.next(clock, now, true), clock.time, clock.frame))
+    }
+
+    #[test]
+    fn time_passes_at_its_speed_and_not_during_a_pause() {
+        let (mut transport, mut clock) = (Transport { speed: 2.0, ..Transport::default() }, Clock::default());
+        let (held, next) = (Some(FrameMode::NextRepeatable), Some(FrameMode::Next));
+        assert_eq!(play(&mut transport, &mut clock, [5.0, 5.5]), [(held, 0.0, 0), (next, 1.0, 1)]);
+        transport.is_playing = false;
+        assert_eq!(play(&mut transport, &mut clock, [6.0]), [(None, 1.0, 1)]);
+        assert!(!transport.is_due());
+        transport.is_playing = true;
+        assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
+    }
+
+    #[test]
+    fn time_passes_without_frames_and_the_next_frame_is_an_ordinary_step() {
+        let (mut transport, mut clock) = (Transport { is_idle: true, ..Transport::default() }, Clock::default());
+        assert_eq!(
+            play(&mut transport, &mut clock, [0.0, 30.0]),
+            [(Some(FrameMode::NextRepeatable), 0.0, 0), (None, 30.0, 0)]
+        );
+        assert!(!transport.is_due());
+        transport.is_idle = false;
+        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(FrameMode::Next), 60.0, 1)], STEP));
+        transport.rest(&mut clock, 75.0);
+        assert_eq!(clock.time, 75.0);
+        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(FrameMode::Next), 90.0, 2)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(FrameMode::Next), 90.5, 3)], 0.5));
+    }
+
+    #[test]
+    fn the_loop_follows_the_length_until_the_user_moves_it() {
+        let mut transport = Transport::default();
+        let mut follow = |length, time| {
+            transport.follow_length(length, time);
+            transport.is_looping.then_some(transport.loop_range()[1])
+        };
+        let seen = [follow(Some(30.0), 0.0), follow(Some(40.0), 0.0), follow(None, 0.0), follow(Some(5.0), 9.0)];
+        assert_eq!(seen, [Some(30.0), Some(40.0), None, Some(5.0)]);
+        transport.set_loop_bound(0, 1.0);
+        transport.follow_length(Some(8.0), 0.0);
+        assert_eq!(transport.loop_range(), [1.0, 5.0]);
+
+        let mut opened_late = Transport::default();
+        opened_late.follow_length(Some(5.0), 9.0);
+        assert!(!opened_late.is_looping);
+    }
+
+    #[test]
+    fn a_loop_wraps_both_ways_and_keeps_its_length_when_a_bound_passes_the_other() {
+        let (mut transport, mut clock) = (Transport { is_looping: true, ..Transport::default() }, Clock::default());
+        transport.set_loop_bound(1, 2.0);
+        transport.set_loop_bound(0, 4.0);
+        transport.set_loop_bound(0, f64::NAN);
+        assert_eq!(transport.loop_range(), [4.0, 6.0]);
+        transport.restart(&mut clock);
+        assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
+        transport.step(false);
+        let [(mode, time, frame)] = play(&mut transport, &mut clock, [3.0]);
+        assert!((mode, frame) == (Some(FrameMode::Back), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
+    }
+}

@@ -1,0 +1,83 @@
+//! Which graphics adapter is used, and what is asked of it.
+
+use pollster::block_on;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::named::by_number_or_name;
+use wgpu::{Adapter, AdapterInfo, Backend, Backends, Features, Instance, InstanceDescriptor};
+
+/// Asked for where the adapter has them.
+const WANTED: Features = Features::FLOAT32_FILTERABLE
+    .union(Features::FLOAT32_BLENDABLE)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::RG11B10UFLOAT_RENDERABLE)
+    .union(Features::VERTEX_WRITABLE_STORAGE)
+    .union(Features::TIMESTAMP_QUERY)
+    .union(Features::CLIP_DISTANCES)
+    .union(Features::PRIMITIVE_INDEX);
+
+/// Set to any value, it makes the adapter seem unable to filter 32-bit floats, as many mobile ones are.
+const NO_FLOAT_FILTER: &str = "SHADEPAD_NO_FLOAT_FILTER";
+
+/// What the user has asked for. By default, all that the most powerful adapter can do.
+#[derive(Clone, Debug, Default)]
+pub struct AdapterOptions {
+    pub backend: Option<Backend>,
+    /// A number in the list of adapters, from 1, or a part of a name.
+    pub adapter: Option<String>,
+    /// No more than WebGPU promises: its default limits, and no optional feature.
+    pub is_baseline: bool,
+    /// In GiB, for one sketch's render targets and buffers, if not the usual.
+    pub memory_limit: Option<f64>,
+}
+
+impl AdapterOptions {
+    /// wgpu's own validation is always on. The flags that debug builds add would switch off shader optimisation.
+    pub fn instance(&self, mut descriptor: InstanceDescriptor) -> Instance {
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        descriptor = descriptor.with_env();
+        descriptor.backends = self.backend.map_or(descriptor.backends, Backends::from);
+        Instance::new(descriptor)
+    }
+
+    /// In the order that numbers them.
+    pub fn all(instance: &Instance) -> Vec<Adapter> {
+        block_on(instance.enumerate_adapters(Backends::all()))
+    }
+
+    pub fn find(&self, instance: &Instance, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+        let Some(wanted) = &self.adapter else {
+            let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+            let options =
+                wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+            return block_on(instance.request_adapter(&options)).map_err(no_adapter);
+        };
+        let mut all = Self::all(instance);
+        let names = Vec::from_iter(all.iter().map(|adapter| adapter_name(&adapter.get_info())));
+        by_number_or_name(&names, wanted).map(|index| all.swap_remove(index)).ok_or_else(|| {
+            let error = Error::new(format!("there is no graphics adapter `{wanted}`"));
+            (1..).zip(&names).fold(error, |error, (number, name)| error.hint(format!("adapter {number} is {name}")))
+        })
+    }
+
+    pub fn device_descriptor(&self, adapter: &Adapter) -> wgpu::DeviceDescriptor<'static> {
+        if self.is_baseline {
+            return wgpu::DeviceDescriptor::default();
+        }
+        let mut required_features = WANTED & adapter.features();
+        if std::env::var_os(NO_FLOAT_FILTER).is_some() {
+            required_features.remove(Features::FLOAT32_FILTERABLE);
+        }
+        wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() }
+    }
+}
+
+fn adapter_name(info: &AdapterInfo) -> String {
+    format!("{} on {}", info.name, info.backend)
+}
+
+pub fn no_adapter(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("found no usable graphics adapter: {cause}"))
+        .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
+        .hint("on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU")
+}

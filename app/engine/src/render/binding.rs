@@ -1,0 +1,306 @@
+//! A program's bindings: their layouts, which reflection decides, and the bind groups that fill them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use shadepad_sketch::model::{Filter, Sampling, Wrap};
+use shadepad_sketch::plan::Step;
+use shaderc_core::reflect::{self, Access, Block, BlockKind, EntryPoint, Reflection, SampleType};
+use shaderc_core::{Live, Stage};
+use wgpu::util::DeviceExt;
+use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
+
+use super::report::Reporter;
+use super::texture::view_dimension;
+use super::{Gpu, Store, Texture};
+
+/// Each bind group of one run, with its index.
+pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
+
+/// Where a sampler's or an image's texture comes from.
+#[derive(Clone)]
+pub(crate) enum TextureSource {
+    Fixed(Arc<Texture>),
+    Front(String),
+    Back(String),
+}
+
+impl TextureSource {
+    pub(crate) fn texture<'a>(&'a self, store: &'a Store) -> Option<&'a Texture> {
+        match self {
+            Self::Fixed(texture) => Some(texture),
+            Self::Front(name) => Some(&store.target(name)?.front),
+            Self::Back(name) => store.target(name)?.back.as_deref(),
+        }
+    }
+}
+
+/// What fills one binding.
+enum Slot {
+    /// The part of the pass's uniform buffer at this offset from the start of a run's share.
+    Uniforms {
+        offset: u64,
+        size: u64,
+    },
+    Storage(String),
+    /// A buffer that only this step has.
+    Own(wgpu::Buffer),
+    Texture {
+        source: TextureSource,
+        all_levels: bool,
+    },
+    Sampler(wgpu::Sampler),
+}
+
+/// What fills one binding in one run.
+#[derive(PartialEq, Eq, Hash)]
+enum Resource {
+    Buffer(wgpu::Buffer, u64, Option<NonZeroU64>),
+    View(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+struct Group {
+    layout: BindGroupLayout,
+    slots: Vec<(u32, Slot)>,
+    /// Feedback and repetition cycle through a few combinations, each of which is created once.
+    cache: HashMap<Vec<Resource>, wgpu::BindGroup>,
+}
+
+pub(crate) struct Bindings {
+    groups: BTreeMap<u32, Group>,
+    /// Each uniform block that is used, and its offset in a run's share of the uniform buffer.
+    pub uniform_blocks: Vec<(Block, u64)>,
+    /// The bytes of that share.
+    pub uniform_stride: u64,
+    /// The buffer behind [`Block::DISPATCH`], if the program uses that.
+    pub dispatch_offsets: Option<wgpu::Buffer>,
+}
+
+/// Bindings on their way into groups.
+struct Collector<'a> {
+    gpu: &'a Gpu,
+    reflection: &'a Reflection,
+    entries: BTreeMap<u32, Vec<(wgpu::BindGroupLayoutEntry, Slot)>>,
+}
+
+impl Bindings {
+    /// `textures` has the supply and the format of each texture in the step's reflection.
+    pub(crate) fn new(
+        gpu: &Gpu,
+        step: &Step,
+        textures: &[(TextureSource, TextureFormat)],
+        reporter: &Reporter,
+    ) -> Self {
+        let reflection = &step.program.reflection;
+        let mut collector = Collector { gpu, reflection, entries: BTreeMap::new() };
+        let (mut uniform_blocks, mut uniform_stride) = (Vec::new(), 0);
+        let alignment = u64::from(gpu.device.limits().min_uniform_buffer_offset_alignment);
+        let mut dispatch_offsets = None;
+        for block in reflection.blocks.iter().filter(|block| block.used) {
+            if block.name == Block::DISPATCH {
+                let buffer = gpu.buffer(block.size.into(), wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+                collector.add_block(block, Slot::Own(dispatch_offsets.insert(buffer).clone()));
+                continue;
+            }
+            let slot = match (block.kind, reporter.buffer(&block.name)) {
+                (BlockKind::Uniform, _) => {
+                    Slot::Uniforms { offset: uniform_stride, size: u64::from(block.size).next_multiple_of(16) }
+                }
+                (_, Some(buffer)) => Slot::Own(buffer.clone()),
+                _ if step.copies.contains(&block.name) => Slot::Storage(step.own_name(&block.name)),
+                _ => Slot::Storage(block.name.clone()),
+            };
+            collector.add_block(block, slot);
+            if block.kind == BlockKind::Uniform {
+                uniform_blocks.push((block.clone(), uniform_stride));
+                uniform_stride += u64::from(block.size).next_multiple_of(alignment);
+            }
+        }
+        if let Some(Live { block, numbers, .. }) = live_variant(gpu, step) {
+            let descriptor =
+                wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage: wgpu::BufferUsages::UNIFORM };
+            collector.add_block(block, Slot::Own(gpu.device.create_buffer_init(&descriptor)));
+        }
+        for ((texture, input), (source, format)) in
+            step.textures().zip(textures).filter(|((texture, _), _)| texture.used)
+        {
+            collector.add_texture(texture, source, *format, input.sampling);
+        }
+        for sampler in reflection.samplers.iter().filter(|sampler| sampler.used) {
+            let usual = Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps();
+            let kind = if sampler.comparison { SamplerBindingType::Comparison } else { SamplerBindingType::Filtering };
+            collector.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, usual);
+        }
+
+        let group = |(index, entries): (u32, Vec<(wgpu::BindGroupLayoutEntry, Slot)>)| {
+            let (entries, slots): (Vec<_>, Vec<_>) =
+                entries.into_iter().map(|(entry, slot)| (entry, (entry.binding, slot))).unzip();
+            let layout = gpu
+                .device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+            (index, Group { layout, slots, cache: HashMap::new() })
+        };
+        Self {
+            groups: collector.entries.into_iter().map(group).collect(),
+            uniform_blocks,
+            uniform_stride,
+            dispatch_offsets,
+        }
+    }
+
+    pub(crate) fn pipeline_layout(&self, gpu: &Gpu) -> wgpu::PipelineLayout {
+        // One past the limit is enough for wgpu to refuse, whatever number a shader has written.
+        let count = self.groups.keys().last().map_or(0, |&last| last.min(gpu.device.limits().max_bind_groups) + 1);
+        let layouts: Vec<_> = (0..count).map(|index| self.groups.get(&index).map(|group| &group.layout)).collect();
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &layouts,
+            immediate_size: 0,
+        })
+    }
+
+    /// The bind groups for the run with this index, or `None` if the store lacks something.
+    pub(crate) fn groups(&mut self, gpu: &Gpu, store: &Store, uniforms: &wgpu::Buffer, run: u32) -> Option<Groups> {
+        let share = u64::from(run) * self.uniform_stride;
+        let resource = |(_, slot): &(u32, Slot)| {
+            Some(match slot {
+                Slot::Uniforms { offset, size } => {
+                    Resource::Buffer(uniforms.clone(), share + offset, NonZeroU64::new(*size))
+                }
+                Slot::Storage(name) => Resource::Buffer(store.buffer(name)?.clone(), 0, None),
+                Slot::Own(buffer) => Resource::Buffer(buffer.clone(), 0, None),
+                Slot::Texture { source, all_levels: true } => Resource::View(source.texture(store)?.whole.clone()),
+                Slot::Texture { source, all_levels: false } => Resource::View(source.texture(store)?.base.clone()),
+                Slot::Sampler(sampler) => Resource::Sampler(sampler.clone()),
+            })
+        };
+        let bind = |(&index, Group { layout, slots, cache }): (&u32, &mut Group)| {
+            let resources = slots.iter().map(resource).collect::<Option<Vec<_>>>()?;
+            let group = cache.entry(resources).or_insert_with_key(|resources| {
+                let entries: Vec<_> =
+                    slots.iter().zip(resources).map(|((binding, _), resource)| resource.entry(*binding)).collect();
+                gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+            });
+            Some((index, group.clone()))
+        };
+        self.groups.iter_mut().map(bind).collect()
+    }
+
+    /// Lets go of the bind groups, and with them of resources that have been replaced.
+    pub(crate) fn forget(&mut self) {
+        self.groups.values_mut().for_each(|group| group.cache.clear());
+    }
+}
+
+impl Resource {
+    fn entry(&self, binding: u32) -> wgpu::BindGroupEntry<'_> {
+        let resource = match self {
+            Self::Buffer(buffer, offset, size) => {
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: *offset, size: *size })
+            }
+            Self::View(view) => wgpu::BindingResource::TextureView(view),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        };
+        wgpu::BindGroupEntry { binding, resource }
+    }
+}
+
+impl Collector<'_> {
+    fn add_block(&mut self, block: &Block, slot: Slot) {
+        let ty = match block.kind {
+            BlockKind::Uniform => wgpu::BufferBindingType::Uniform,
+            BlockKind::Storage => wgpu::BufferBindingType::Storage { read_only: block.read_only },
+        };
+        let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        self.add(&block.name, [block.group, block.binding], ty, slot);
+    }
+
+    fn add_texture(
+        &mut self,
+        texture: &reflect::Texture,
+        source: &TextureSource,
+        format: TextureFormat,
+        sampling: Sampling,
+    ) {
+        let view_dimension = view_dimension(texture.dimension);
+        let filterable = self.gpu.can_filter(format) && !texture.multisampled;
+        let (sample_type, sampler) = match texture.sample_type {
+            SampleType::Float if filterable => (TextureSampleType::Float { filterable }, SamplerBindingType::Filtering),
+            SampleType::Float => (TextureSampleType::Float { filterable }, SamplerBindingType::NonFiltering),
+            SampleType::Sint => (TextureSampleType::Sint, SamplerBindingType::NonFiltering),
+            SampleType::Uint => (TextureSampleType::Uint, SamplerBindingType::NonFiltering),
+            SampleType::Depth => (TextureSampleType::Depth, SamplerBindingType::Comparison),
+        };
+        let ty = match texture.storage {
+            Some(image) => BindingType::StorageTexture { access: storage_access(image.access), format, view_dimension },
+            None => BindingType::Texture { sample_type, view_dimension, multisampled: texture.multisampled },
+        };
+        let all_levels = sampling.mipmaps.is_some() && texture.storage.is_none();
+        self.add(
+            &texture.name,
+            [texture.group, texture.binding],
+            ty,
+            Slot::Texture { source: source.clone(), all_levels },
+        );
+        if let Some(binding) = texture.sampler_binding {
+            self.add_sampler(&texture.name, [texture.group, binding], sampler, sampling);
+        }
+    }
+
+    fn add_sampler(&mut self, name: &str, place: [u32; 2], kind: SamplerBindingType, sampling: Sampling) {
+        let is_linear = |filter| filter == Filter::Linear && kind != SamplerBindingType::NonFiltering;
+        let mode = |filter| if is_linear(filter) { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+        let address = match sampling.wrap {
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        };
+        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: address,
+            address_mode_v: address,
+            address_mode_w: address,
+            min_filter: mode(sampling.minify),
+            mag_filter: mode(sampling.magnify),
+            mipmap_filter: if sampling.mipmaps.is_some_and(is_linear) {
+                wgpu::MipmapFilterMode::Linear
+            } else {
+                wgpu::MipmapFilterMode::Nearest
+            },
+            compare: (kind == SamplerBindingType::Comparison).then_some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        });
+        self.add(name, place, BindingType::Sampler(kind), Slot::Sampler(sampler));
+    }
+
+    fn add(&mut self, name: &str, [group, binding]: [u32; 2], ty: BindingType, slot: Slot) {
+        let uses = |entry: &&EntryPoint| name == Block::NUMBERS || entry.resources.iter().any(|used| used == name);
+        let users = self.reflection.entry_points.iter().filter(uses);
+        let stages = users.map(|entry| match entry.stage {
+            Stage::Vertex => ShaderStages::VERTEX,
+            Stage::Fragment => ShaderStages::FRAGMENT,
+            Stage::Compute => ShaderStages::COMPUTE,
+        });
+        let entry = wgpu::BindGroupLayoutEntry { binding, visibility: stages.collect(), ty, count: None };
+        self.entries.entry(group).or_default().push((entry, slot));
+    }
+}
+
+/// That of the step's program, if the device has room for its block.
+pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
+    let blocks = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == BlockKind::Uniform);
+    let (limits, blocks) = (gpu.device.limits(), blocks.count() as u32);
+    step.program.live.as_ref().filter(|live| {
+        blocks < limits.max_uniform_buffers_per_shader_stage
+            && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size
+    })
+}
+
+fn storage_access(access: Access) -> wgpu::StorageTextureAccess {
+    match access {
+        Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+        Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+        _ => wgpu::StorageTextureAccess::ReadWrite,
+    }
+}

@@ -1,0 +1,146 @@
+//! Draws one texture into another: for mipmaps, and on the way out to a file.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use wgpu::{CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
+
+use super::Averaging;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Texel for texel, so that a NaN stays where it is.
+    Flip,
+    FlipAndScale,
+    /// So many texels each way become one.
+    FlipAndAverage {
+        factor: u32,
+        averaging: Averaging,
+    },
+    Halve,
+    /// Makes this slice.
+    HalveVolume(u32),
+}
+
+impl Mode {
+    /// For a picture on its way out.
+    pub(super) fn between([width, height, _]: [u32; 3], size: [u32; 2], averaging: Averaging) -> Self {
+        match width / size[0] {
+            _ if [width, height] == size => Self::Flip,
+            factor if [width, height] == size.map(|side| side * factor) => Self::FlipAndAverage { factor, averaging },
+            _ => Self::FlipAndScale,
+        }
+    }
+
+    fn entry_point(self) -> &'static str {
+        match self {
+            Self::Flip => "flip",
+            Self::FlipAndScale => "flip_and_scale",
+            Self::FlipAndAverage { averaging: Averaging::Plain, .. } => "flip_and_average",
+            Self::FlipAndAverage { averaging: Averaging::Clamped, .. } => "flip_and_average_clamped",
+            Self::FlipAndAverage { averaging: Averaging::ByAlpha, .. } => "flip_and_average_by_alpha",
+            Self::Halve => "halve",
+            Self::HalveVolume(_) => "halve_volume",
+        }
+    }
+
+    fn slice(self) -> Option<u32> {
+        if let Self::HalveVolume(slice) = self { Some(slice) } else { None }
+    }
+
+    /// What the shader gets as its instance.
+    fn number(self) -> u32 {
+        if let Self::FlipAndAverage { factor, .. } = self { factor } else { self.slice().unwrap_or(0) }
+    }
+
+    fn binding(self) -> u32 {
+        self.slice().is_some().into()
+    }
+}
+
+pub struct Blitter {
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    pipelines: Mutex<HashMap<(&'static str, TextureFormat), RenderPipeline>>,
+}
+
+/// A copy that is ready to be run any number of times.
+pub struct Blit {
+    pipeline: RenderPipeline,
+    source: wgpu::BindGroup,
+    mode: Mode,
+}
+
+impl Blitter {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let module = device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
+        Self { device: device.clone(), module, pipelines: Mutex::default() }
+    }
+
+    /// For a target of `format`.
+    pub fn prepare(&self, mode: Mode, source: &TextureView, format: TextureFormat) -> Blit {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let create = || pipeline(&self.device, &self.module, mode.entry_point(), format);
+        let pipeline = pipelines.entry((mode.entry_point(), format)).or_insert_with(create).clone();
+        let source = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &[wgpu::BindGroupEntry {
+                binding: mode.binding(),
+                resource: wgpu::BindingResource::TextureView(source),
+            }],
+        });
+        Blit { pipeline, source, mode }
+    }
+}
+
+/// For a module with one vertex shader. The layout is derived: a texture that is only loaded from need not be filterable.
+pub(super) fn pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+    format: TextureFormat,
+) -> RenderPipeline {
+    let compilation_options = wgpu::PipelineCompilationOptions::default();
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(entry_point),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options.clone(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(entry_point),
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+impl Blit {
+    /// Fills the whole of `target`.
+    pub fn run(&self, encoder: &mut CommandEncoder, target: &TextureView) {
+        let mut pass = begin_on_black(encoder, target, self.mode.slice());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.source, &[]);
+        pass.draw(0..3, self.mode.number()..self.mode.number() + 1);
+    }
+}
+
+pub fn begin_on_black<'a>(
+    encoder: &'a mut CommandEncoder,
+    view: &TextureView,
+    depth_slice: Option<u32>,
+) -> RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    let color_attachments = &[Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target: None, ops })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+}

@@ -1,0 +1,53 @@
+//! Takes pictures of frames without waiting for them, so that the next can be drawn meanwhile.
+
+use image::Rgba32FImage;
+use shadepad_sketch::error::{Error, Result};
+use wgpu::TextureFormat;
+
+use super::blit::Mode;
+use super::output::{canvas, download, visible_layer};
+use super::{Averaging, Download, Gpu, Texture};
+
+/// An adapter may limit buffers to this. A larger picture is read in bands, and waited for.
+const MOST_BYTES_AT_ONCE: u64 = 256 << 20;
+
+pub struct FrameCapture {
+    size: [u32; 2],
+    averaging: Averaging,
+    canvas: Option<Texture>,
+    download: Download,
+    /// The number of the picture that is on its way.
+    pending: Option<u32>,
+}
+
+impl FrameCapture {
+    /// A source that is a whole number of times as large is averaged.
+    pub fn new(size: [u32; 2], averaging: Averaging) -> Self {
+        Self { size, averaging, canvas: None, download: Download::default(), pending: None }
+    }
+
+    /// The last picture must have been developed.
+    pub fn request(&mut self, gpu: &Gpu, source: &Texture, number: u32) -> Result<()> {
+        let canvas = self.canvas.take().map_or_else(|| canvas(gpu, self.size, TextureFormat::Rgba32Float), Ok)?;
+        let mode = Mode::between(source.size(), self.size, self.averaging);
+        let mut encoder = gpu.encoder();
+        gpu.blitter.prepare(mode, visible_layer(source)?, canvas.description.format).run(&mut encoder, &canvas.base);
+        encoder.submit();
+        if Download::bytes(&canvas) <= MOST_BYTES_AT_ONCE {
+            self.download.request(gpu, &canvas);
+        }
+        (self.canvas, self.pending) = (Some(canvas), Some(number));
+        Ok(())
+    }
+
+    /// Waits for the last picture, if there is one.
+    pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<(u32, Rgba32FImage)>> {
+        let Some((number, canvas)) = self.pending.take().zip(self.canvas.as_ref()) else { return Ok(None) };
+        if Download::bytes(canvas) > MOST_BYTES_AT_ONCE {
+            return download(gpu, canvas).map(|image| Some((number, image)));
+        }
+        let texels = self.download.wait(gpu)?.into_flattened();
+        let image = Rgba32FImage::from_raw(self.size[0], self.size[1], texels);
+        image.map(|image| Some((number, image))).ok_or_else(|| Error::new("cannot read the picture back"))
+    }
+}

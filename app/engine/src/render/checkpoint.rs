@@ -1,0 +1,110 @@
+//! What one frame hands to the next, copied, so that a frame can be drawn again without moving a simulation on.
+
+use std::collections::{HashMap, HashSet};
+
+use shadepad_sketch::error::Result;
+use shadepad_sketch::model::{Content, Schedule};
+use shadepad_sketch::plan::{Plan, Step};
+use shaderc_core::reflect::Access;
+
+use super::store::{copy_buffer, duplicate_buffer};
+use super::{Encoder, Gpu, Store, Texture};
+
+#[derive(Default)]
+pub struct Checkpoint {
+    targets: HashMap<String, Texture>,
+    buffers: HashMap<String, wgpu::Buffer>,
+    /// The store's record of what has run once. `None` if nothing has been taken.
+    done: Option<HashMap<String, u64>>,
+}
+
+impl Checkpoint {
+    /// Whether going back to it undoes all that a frame of `plan` does to later ones.
+    pub(crate) fn covers(&self, plan: &Plan) -> bool {
+        self.done.is_some() || !Self::is_needed_by(plan)
+    }
+
+    /// Whether a frame of `plan` hands anything to the next.
+    pub(crate) fn is_needed_by(plan: &Plan) -> bool {
+        !carried_targets(plan).is_empty() || !carried_buffers(plan).is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.done.is_none() || self.bytes() == 0
+    }
+
+    /// It keeps its memory for the next time that it is taken.
+    pub fn discard(&mut self) {
+        self.done = None;
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let targets = self.targets.values().map(|texture| texture.description.bytes());
+        targets.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
+    }
+
+    pub fn take(&mut self, gpu: &Gpu, plan: &Plan, store: &Store, encoder: &mut Encoder) -> Result<()> {
+        let mut former = std::mem::take(self);
+        for name in carried_targets(plan) {
+            let Some(target) = store.target(name) else { continue };
+            self.targets.insert(name.into(), target.front.duplicate(gpu, former.targets.remove(name), encoder)?);
+        }
+        for name in carried_buffers(plan) {
+            let Some(buffer) = store.buffer(name) else { continue };
+            self.buffers.insert(name.into(), duplicate_buffer(gpu, buffer, former.buffers.remove(name), encoder)?);
+        }
+        self.done = Some(store.done.clone());
+        Ok(())
+    }
+
+    /// Puts back as much as still fits. Says whether that was everything that `plan` carries.
+    pub fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) -> bool {
+        let Some(done) = &self.done else { return false };
+        // Other passes that run once keep their outcome, as nothing has gone on from it.
+        for name in plan.steps.iter().filter(|step| step.is_seed).map(|step| &step.pass.name) {
+            store.done.remove(name);
+            store.done.extend(done.get(name).map(|&digest| (name.clone(), digest)));
+        }
+        let mut is_complete = true;
+        for name in carried_targets(plan) {
+            let pair = store.target(name).zip(self.targets.get(name));
+            is_complete &= pair.is_some_and(|(target, copy)| {
+                target.front.copy_from(copy, encoder);
+                target.front.make_mipmaps(encoder);
+                target.front.size() == copy.size() && target.front.description.format == copy.description.format
+            });
+        }
+        for name in carried_buffers(plan) {
+            is_complete &= store.buffer(name).zip(self.buffers.get(name)).is_some_and(|(buffer, copy)| {
+                copy_buffer(copy, buffer, encoder);
+                buffer.size() == copy.size()
+            });
+        }
+        is_complete
+    }
+}
+
+fn each_frame(plan: &Plan) -> impl Iterator<Item = &Step> {
+    plan.passes().iter().filter(|step| step.pass.schedule != Schedule::Once)
+}
+
+/// The targets that change in every frame, and that a frame reads or adds to before it has replaced them.
+fn carried_targets(plan: &Plan) -> HashSet<&str> {
+    let (mut replaced, mut carried) = (HashSet::new(), HashSet::new());
+    for step in each_frame(plan) {
+        let read = step.textures().filter_map(|(texture, input)| match &input.content {
+            Content::Target(name) if texture.used && texture.storage.is_none_or(|it| it.access != Access::Write) => {
+                Some(name)
+            }
+            _ => None,
+        });
+        let (whole, partial): (Vec<_>, Vec<_>) = step.writes.iter().partition(|name| step.replaces(name));
+        carried.extend(read.chain(partial).filter(|name| !replaced.contains(name)).map(String::as_str));
+        replaced.extend(whole);
+    }
+    each_frame(plan).flat_map(|step| &step.writes).map(String::as_str).filter(|name| carried.contains(name)).collect()
+}
+
+fn carried_buffers(plan: &Plan) -> HashSet<&str> {
+    each_frame(plan).flat_map(Step::written_buffers).collect()
+}

@@ -1,0 +1,93 @@
+//! What all steps share while a frame is written down, and how much each has to cover.
+
+use std::sync::Arc;
+
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::Work;
+use shadepad_sketch::plan::{Plan, Step, limits};
+
+use super::op::Op;
+use super::split::Rectangle;
+use super::{FrameValues, Gpu, Job, Store, Texture};
+
+/// How much of each step a sample runs: the side of a square of pixels, vertices, and workgroups each way.
+const SAMPLE_SIDE: u32 = 16;
+const SAMPLE_VERTICES: u32 = 1 << 15;
+const SAMPLE_WORKGROUPS: u32 = 2;
+
+pub(super) struct Frame<'a> {
+    pub gpu: &'a Gpu,
+    pub plan: &'a Plan,
+    pub host: &'a dyn FrameValues,
+    pub store: &'a mut Store,
+    pub job: Job,
+    /// The index of the step that is being added to the job.
+    pub step: usize,
+    /// Only a few pixels and workgroups of each step are run.
+    pub is_sample: bool,
+}
+
+impl Frame<'_> {
+    pub(super) fn push(&mut self, op: Op) {
+        self.job.push(self.step, op);
+    }
+
+    /// Fills a debug view's own copy of a target or a buffer.
+    pub(super) fn copy(&mut self, original: &str, copy: &str) {
+        let targets = self.front(original).zip(self.front(copy)).map(|(from, to)| Op::Copy { from, to });
+        let buffers = self.store.buffer(original).cloned().zip(self.store.buffer(copy).cloned());
+        targets.into_iter().chain(buffers.map(|(from, to)| Op::CopyBuffer { from, to })).for_each(|op| self.push(op));
+    }
+
+    /// The part of a target of `size` that a step draws.
+    pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
+        let is_traced = step.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
+        [0, 1].map(|axis| {
+            let (start, length) = match (is_traced, self.is_sample) {
+                (true, _) => (self.host.aim().pixel[axis], 1),
+                (false, true) => (size[axis].saturating_sub(SAMPLE_SIDE) / 2, SAMPLE_SIDE),
+                (false, false) => (0, size[axis]),
+            };
+            start.min(size[axis])..start.saturating_add(length).min(size[axis])
+        })
+    }
+
+    /// The vertices and the instances that are drawn.
+    pub(super) fn counts(&self, vertices: u32, instances: u32) -> [u32; 2] {
+        if !self.is_sample {
+            return [vertices, instances];
+        }
+        [vertices.min(SAMPLE_VERTICES), instances.min((SAMPLE_VERTICES / vertices.max(1)).max(1))]
+    }
+
+    pub(super) fn front(&self, target: &str) -> Option<Arc<Texture>> {
+        Some(Arc::clone(&self.store.target(target)?.front))
+    }
+
+    /// The size of what a step draws, or its invocations.
+    pub(super) fn size(&self, step: &Step) -> Option<[u32; 3]> {
+        let size_of = |name: &String| Some(self.store.target(name)?.front.description.size_in_shader());
+        let written = step.writes.iter().map(size_of).collect::<Option<Vec<_>>>()?;
+        if let Work::Compute(Some(size)) = &step.pass.work {
+            return Some(size.value(self.host));
+        }
+        let elements = || {
+            let block = step.buffers().find(|block| block.runtime_stride > 0)?;
+            let buffer = self.plan.buffers.find(&block.name)?;
+            Some([buffer.elements.count(self.host), 1, 1])
+        };
+        Some(written.first().copied().or_else(elements).unwrap_or_else(|| step.workgroup_size()))
+    }
+
+    pub(super) fn workgroups(&self, step: &Step, size: [u32; 3]) -> Result<[u32; 3]> {
+        let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(step.workgroup_size()[axis]));
+        let limit = self.gpu.device.limits().max_compute_workgroups_per_dimension;
+        if x.max(y).max(z) > limit {
+            let message =
+                format!("{x}x{y}x{z} workgroups are beyond this graphics adapter's limit of {limit} each way");
+            return Err(Error::new(message).hint("raise the shader's `local_size`"));
+        }
+        limits::check_invocations(size)?;
+        Ok([x, y, z].map(|count| if self.is_sample { count.min(SAMPLE_WORKGROUPS) } else { count }))
+    }
+}

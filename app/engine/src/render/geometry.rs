@@ -1,0 +1,134 @@
+//! What feeds the first stage of a drawing pass: a mesh's attributes, or a triangle that covers the target.
+
+use std::fmt::Write;
+use std::mem::offset_of;
+
+use glam::Mat4;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::Tile;
+use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
+use wgpu::util::DeviceExt;
+use wgpu::{BufferUsages, VertexFormat};
+
+use super::{Gpu, wgsl_scalar};
+use crate::media::{MeshData, Vertex};
+
+/// What an input stands for, which its name tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Meaning {
+    Position,
+    Normal,
+    Texcoord,
+    Color,
+    Tangent,
+}
+
+impl Meaning {
+    /// In an order that reads `vertexNormal` and `vertTexCoord` rightly.
+    const PARTS: [(&str, Self); 8] = [
+        ("norm", Self::Normal),
+        ("tang", Self::Tangent),
+        ("coord", Self::Texcoord),
+        ("col", Self::Color),
+        ("uv", Self::Texcoord),
+        ("pos", Self::Position),
+        ("vert", Self::Position),
+        ("tex", Self::Texcoord),
+    ];
+
+    fn of(name: &str, ty: ValueType) -> Option<Self> {
+        let (name, is_vector) = (name.to_lowercase(), ty.scalar == Scalar::Float && ty.columns == 1);
+        Self::PARTS.into_iter().find(|(part, _)| is_vector && name.contains(part)).map(|(_, meaning)| meaning)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct MeshBuffers {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub index_count: u32,
+    pub fit: Mat4,
+}
+
+impl MeshBuffers {
+    pub(crate) fn new(gpu: &Gpu, mesh: &MeshData) -> Result<Self> {
+        let buffer = |contents: &[u8], usage| {
+            let limit = gpu.device.limits().max_buffer_size;
+            if contents.len() as u64 > limit {
+                return Err(Error::new(format!("the mesh is beyond this graphics adapter's limit of {limit} bytes")));
+            }
+            gpu.scoped(|| {
+                gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+            })
+        };
+        Ok(Self {
+            vertices: buffer(bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX)?,
+            indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX)?,
+            index_count: mesh.indices.len() as u32,
+            fit: mesh.fit,
+        })
+    }
+}
+
+/// Where in a [`Vertex`] each of a vertex shader's inputs lies.
+pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
+    let attribute = |input: &Varying| {
+        let (format, offset) = match Meaning::of(&input.name, input.ty).filter(|_| has_mesh && input.array_size == 1) {
+            Some(Meaning::Position) => (VertexFormat::Float32x3, offset_of!(Vertex, position)),
+            Some(Meaning::Normal) => (VertexFormat::Float32x3, offset_of!(Vertex, normal)),
+            Some(Meaning::Texcoord) => (VertexFormat::Float32x2, offset_of!(Vertex, texcoord)),
+            Some(Meaning::Color) => (VertexFormat::Float32x4, offset_of!(Vertex, color)),
+            Some(Meaning::Tangent) => (VertexFormat::Float32x4, offset_of!(Vertex, tangent)),
+            None => {
+                let hint = match has_mesh {
+                    true => "a mesh has float vectors named after position, normal, texcoord, color and tangent",
+                    false => "give the pass a `shape` or a `mesh`, or work from `gl_VertexID`",
+                };
+                return Err(Error::new(format!("nothing feeds the attribute `{}`", input.name)).hint(hint));
+            }
+        };
+        Ok(wgpu::VertexAttribute { format, offset: offset as u64, shader_location: input.location })
+    };
+    inputs.iter().filter(|input| input.used).map(attribute).collect()
+}
+
+/// What a quad would give a fragment shader's input, and texture coordinates if its name says nothing. It is a `vec4`
+/// in terms of `uv`, in words that GLSL and WGSL share.
+pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
+    match Meaning::of(name, ty) {
+        Some(Meaning::Position) => "vec4(2.0 * uv - 1.0, 0.0, 1.0)",
+        Some(Meaning::Normal) => "vec4(0.0, 0.0, 1.0, 0.0)",
+        Some(Meaning::Tangent) => "vec4(1.0, 0.0, 0.0, 1.0)",
+        Some(Meaning::Color) => "vec4(1.0)",
+        Some(Meaning::Texcoord) | None => "vec4(uv, 0.0, 1.0)",
+    }
+}
+
+/// A vertex shader that covers the target.
+pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
+    let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::shares);
+    let (mut members, mut values) = (String::new(), String::new());
+    for input in inputs.iter().filter(|input| input.used) {
+        let interpolation = match input.interpolation {
+            Interpolation::Smooth => "",
+            Interpolation::Flat => "@interpolate(flat) ",
+            Interpolation::NoPerspective => "@interpolate(linear) ",
+        };
+        let scalar = wgsl_scalar(input.ty.scalar);
+        let rows = usize::from(input.ty.rows);
+        let ty = if rows == 1 { scalar.to_owned() } else { format!("vec{rows}<{scalar}>") };
+        let value = cover_value(&input.name, input.ty);
+        for location in (input.location..).take(input.array_size as usize * usize::from(input.ty.columns)) {
+            _ = write!(members, "@location({location}) {interpolation}input{location}: {ty}, ");
+            _ = write!(values, "{ty}({value}.{}), ", &"xyzw"[..rows]);
+        }
+    }
+    format!(
+        "struct Corner {{ @builtin(position) position: vec4f, {members}}}
+         @vertex fn cover(@builtin(vertex_index) index: u32) -> Corner {{
+             let at = vec2f(vec2(index & 1, index >> 1)) * 2;
+             let uv = vec2f({x}, {y}) + vec2f({width}, {height}) * at;
+             return Corner(vec4(2 * at.x - 1, 1 - 2 * at.y, 0.5, 1), {values});
+         }}"
+    )
+}

@@ -1,0 +1,174 @@
+//! The device, and the errors that it reports.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use pollster::block_on;
+use shadepad_sketch::error::{Error, Result, catch_panic, with_causes};
+use wgpu::{ErrorFilter, Features};
+
+use super::blit::Blitter;
+use super::{AdapterOptions, Encoder, no_adapter, viewer};
+
+/// Clones share the device.
+#[derive(Clone)]
+pub struct Gpu {
+    /// For opening another device like it.
+    pub options: AdapterOptions,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub blitter: Arc<Blitter>,
+    pub(super) view_pipelines: Arc<viewer::Pipelines>,
+    /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
+    stray: Arc<Mutex<Option<Error>>>,
+    is_lost: Arc<AtomicBool>,
+    /// Held while a submission is timed, so that two threads do not measure each other's work.
+    stopwatch: Arc<Mutex<()>>,
+}
+
+impl Gpu {
+    #[cfg(test)]
+    pub fn for_tests() -> Self {
+        Self::headless(&AdapterOptions::default()).expect("a graphics adapter")
+    }
+
+    pub fn headless(options: &AdapterOptions) -> Result<Self> {
+        Self::new(options, &options.instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    }
+
+    pub fn new(options: &AdapterOptions, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let adapter = options.find(instance, surface)?;
+        let (device, queue) =
+            block_on(adapter.request_device(&options.device_descriptor(&adapter))).map_err(no_adapter)?;
+
+        let stray = Arc::new(Mutex::new(None));
+        let report = {
+            let stray = Arc::clone(&stray);
+            move |error| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error)
+        };
+        let (report_loss, is_lost) = (report.clone(), Arc::new(AtomicBool::new(false)));
+        let note_loss = Arc::clone(&is_lost);
+        device.on_uncaptured_error(Arc::new(move |error| report(describe(&error))));
+        device.set_device_lost_callback(move |_, cause| {
+            note_loss.store(true, Ordering::Relaxed);
+            let error = Error::new(format!("the graphics device was lost: {cause}").trim_end_matches([':', ' ']));
+            report_loss(error.hint("a shader may have run for too long"));
+        });
+        Ok(Self {
+            blitter: Arc::new(Blitter::new(&device)),
+            view_pipelines: Arc::default(),
+            options: options.clone(),
+            adapter,
+            device,
+            queue,
+            stray,
+            is_lost,
+            stopwatch: Arc::default(),
+        })
+    }
+
+    /// Catches the errors of what `work` does with the device on this thread.
+    pub fn scoped<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let value = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(value), |error| Err(describe(error)))
+    }
+
+    pub fn take_error(&self) -> Result<()> {
+        self.stray.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+
+    /// Waits for all work that has been submitted.
+    pub fn finish(&self) -> Result<()> {
+        let waited = self.poll(wgpu::PollType::wait_indefinitely());
+        self.take_error().and(waited)
+    }
+
+    /// Waits for the work that `submit` submits, and says how long that took.
+    pub(super) fn time(&self, submit: impl FnOnce()) -> Result<Duration> {
+        let _alone = self.stopwatch.lock().unwrap_or_else(PoisonError::into_inner);
+        let began = Instant::now();
+        submit();
+        self.finish().map(|()| began.elapsed())
+    }
+
+    /// wgpu panics if it is here that it finds the device lost.
+    pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<()> {
+        let polled = catch_panic(|| self.device.poll(wait))?;
+        polled.map(drop).map_err(|error| Error::new(format!("the graphics device did not finish: {error}")))
+    }
+
+    /// Nothing that was made with it works any more.
+    pub fn is_lost(&self) -> bool {
+        // A loss may be told only when the device is polled.
+        if !self.is_lost.load(Ordering::Relaxed) {
+            _ = self.poll(wgpu::PollType::Poll);
+        }
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    pub fn encoder(&self) -> Encoder {
+        Encoder::new(&self.device, &self.queue)
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub fn has_timestamps(&self) -> bool {
+        self.device.features().contains(Features::TIMESTAMP_QUERY)
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether the driver leaves a quotient undefined if it can tell that the divisor is zero.
+    pub(crate) fn needs_guarded_division(&self) -> bool {
+        self.adapter.get_info().driver == "llvmpipe"
+    }
+
+    /// Whether the driver should be kept from unrolling loops.
+    pub(super) fn chokes_on_unrolling(&self) -> bool {
+        let info = self.adapter.get_info();
+        is_old_lavapipe(&info.driver, &info.driver_info)
+    }
+
+    pub(crate) fn can_filter(&self, format: wgpu::TextureFormat) -> bool {
+        format.sample_type(None, Some(self.device.features()))
+            == Some(wgpu::TextureSampleType::Float { filterable: true })
+    }
+}
+
+/// That of Mesa 22 can take time exponential in the turns that it unrolls. 26 is the first that is known not to.
+fn is_old_lavapipe(driver: &str, version: &str) -> bool {
+    let major = version.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    driver == "llvmpipe" && major.is_some_and(|major| major < 26)
+}
+
+fn describe(error: &wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Error::new("the graphics adapter is out of memory"),
+        wgpu::Error::Validation { source, .. } | wgpu::Error::Internal { source, .. } => {
+            // The outermost layer only names the wgpu function.
+            let cause = with_causes(source.source().unwrap_or(source.as_ref()));
+            Error::new(format!("the graphics adapter refused this: {cause}"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_old_software_driver_is_kept_from_unrolling() {
+        assert!(is_old_lavapipe("llvmpipe", "Mesa 22.3.6 (LLVM 15.0.6)"));
+        assert!(!is_old_lavapipe("llvmpipe", "Mesa 26.2.3 (LLVM 23.1.1)"));
+        assert!(!is_old_lavapipe("radv", "Mesa 22.3.6"));
+    }
+}

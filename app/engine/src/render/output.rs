@@ -1,0 +1,100 @@
+//! The ways out of the renderer, all of which put the top row first.
+
+use glam::Vec2;
+use image::Rgba32FImage;
+use shadepad_sketch::error::{Error, Result};
+use shaderc_core::reflect::{Scalar, ViewDimension};
+use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
+
+use super::blit::{Mode, begin_on_black};
+use super::texture::{Description, extent};
+use super::{Averaging, Gpu, Look, Placed, Texture, Viewer};
+
+/// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
+const BAND_BYTES: u32 = 64 << 20;
+
+/// A small 8-bit copy of a texture.
+pub struct Thumbnail {
+    texture: Texture,
+    viewer: Viewer,
+}
+
+impl Thumbnail {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let format = TextureFormat::Rgba8Unorm;
+        Ok(Self { texture: canvas(gpu, size, format)?, viewer: Viewer::new(gpu, format) })
+    }
+
+    pub fn view(&self) -> &TextureView {
+        &self.texture.base
+    }
+
+    /// Shows the first layer.
+    pub fn update(&mut self, gpu: &Gpu, source: &Texture, encoder: &mut CommandEncoder) {
+        let [width, height, _] = self.texture.size();
+        let size = Vec2::new(width as f32, height as f32);
+        let placed = Placed { texture: source, layer: 0, origin: Vec2::ZERO, size };
+        let look = Look { range: Look::usual_range(source), ..Look::default() };
+        self.viewer.draw(gpu, placed, &look, &mut begin_on_black(encoder, &self.texture.base, None));
+    }
+}
+
+/// The texels of `source`, scaled to `size`. Waits for the GPU.
+pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FImage> {
+    let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
+    let mut encoder = gpu.encoder();
+    let blit = gpu.blitter.prepare(
+        Mode::between(source.size(), size, Averaging::Plain),
+        visible_layer(source)?,
+        canvas.description.format,
+    );
+    blit.run(&mut encoder, &canvas.base);
+    encoder.submit();
+    download(gpu, &canvas)
+}
+
+/// Of a texture of four floats, in the order of its rows. Waits for the GPU.
+pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
+    let [width, height, _] = canvas.size();
+    let row_bytes = (width * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let band_rows = (BAND_BYTES / row_bytes).min(height);
+    let buffer =
+        gpu.buffer(u64::from(band_rows * row_bytes), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+
+    let mut image = Rgba32FImage::new(width, height);
+    let mut rows = image.chunks_exact_mut(4 * width as usize);
+    for y in (0..height).step_by(band_rows as usize) {
+        let from =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..canvas.raw.as_image_copy() };
+        let band = extent([width, band_rows.min(height - y), 1]);
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, band);
+        encoder.submit();
+        // If mapping fails, so does `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.finish()?;
+        let bytes = buffer
+            .get_mapped_range(..)
+            .map_err(|error| Error::new(format!("cannot read the picture back: {error}")))?;
+        for (padded, row) in bytes.chunks_exact(row_bytes as usize).zip(&mut rows) {
+            bytemuck::cast_slice_mut(row).copy_from_slice(&padded[..16 * width as usize]);
+        }
+        drop(bytes);
+        buffer.unmap();
+    }
+    Ok(image)
+}
+
+pub fn canvas(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> Result<Texture> {
+    let usage = TextureUsages::RENDER_ATTACHMENT;
+    Texture::new(gpu, Description { usage, ..Description::new([width, height, 1], ViewDimension::D2, format) })
+}
+
+pub(super) fn visible_layer(texture: &Texture) -> Result<&TextureView> {
+    let layer =
+        texture.layers.first().filter(|_| texture.scalar() == Scalar::Float && texture.description.samples == 1);
+    layer.ok_or_else(|| {
+        Error::new("a volume or a target of integers cannot be shown").hint("add a pass that draws it in colour")
+    })
+}

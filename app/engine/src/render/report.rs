@@ -1,0 +1,130 @@
+//! What shaders tell the host: that a loop ran out of budget, and the traces of debug views.
+
+use shadepad_sketch::error::Error;
+use shadepad_sketch::model::Geometry;
+use shadepad_sketch::plan::Step;
+use shaderc_core::inspect::{Aim, Trace};
+use shaderc_core::reflect::Block;
+use wgpu::BufferUsages;
+
+use super::op::Op;
+use super::readback::Readback;
+use super::{Encoder, Gpu};
+
+#[derive(Default)]
+pub struct Reports {
+    /// Those that have arrived since the last time, each with the index of its step.
+    pub traces: Vec<(usize, Trace)>,
+    /// Present until a frame has run through again.
+    pub runaway: Option<Error>,
+    /// More are on their way.
+    pub is_waiting: bool,
+}
+
+/// The buffers that the compiler has added to one step's program.
+pub(super) struct Reporter {
+    loops: Option<ReportBuffer>,
+    trace: Option<ReportBuffer>,
+    runaway: Option<Error>,
+}
+
+/// A buffer that is copied out after frames, as often as it can be without waiting.
+struct ReportBuffer {
+    buffer: wgpu::Buffer,
+    readback: Readback,
+    /// A frame has been drawn since the last copy was asked for.
+    is_stale: bool,
+}
+
+impl Reporter {
+    pub(super) fn new(gpu: &Gpu, step: &Step) -> Self {
+        let block = |name: &str| step.program.reflection.blocks.iter().find(|block| block.used && block.name == name);
+        let trace = block(Block::TRACE).and(step.program.instruments());
+        Self {
+            loops: block(Block::LOOPS).map(|block| ReportBuffer::new(gpu, block.size.into())),
+            trace: trace.map(|instruments| ReportBuffer::new(gpu, instruments.buffer_size() as u64)),
+            runaway: None,
+        }
+    }
+
+    pub(super) fn buffer(&self, block: &str) -> Option<&wgpu::Buffer> {
+        let report = match block {
+            Block::LOOPS => self.loops.as_ref(),
+            Block::TRACE => self.trace.as_ref(),
+            _ => None,
+        };
+        report.map(|report| &report.buffer)
+    }
+
+    pub(super) fn has_budget(&self) -> bool {
+        self.loops.is_some()
+    }
+
+    /// Before the step runs. `size` is that of its target.
+    pub(super) fn begin(&mut self, gpu: &Gpu, step: &Step, mut aim: Aim, [width, height, _]: [u32; 3]) -> Option<Op> {
+        // So many samples keep a loop's count within 32 bits, up to 65,536 turns a pixel.
+        const SAMPLES_EACH_WAY: u32 = 256;
+        self.loops.iter_mut().chain(&mut self.trace).for_each(|report| report.is_stale = true);
+        aim.may_overlap = step.pass.draw().is_some_and(|draw| draw.geometry != Geometry::Cover);
+        aim.skip = width.max(height).saturating_sub(1) / SAMPLES_EACH_WAY;
+        let (report, header) = (self.trace.as_ref()?, step.program.instruments()?.header(&aim));
+        gpu.queue.write_buffer(&report.buffer, 0, &header);
+        Some(Op::Clear { buffer: report.buffer.clone(), from: header.len() as u64 })
+    }
+
+    /// Gives loops their budget again. Until then, every invocation leaves them at once.
+    pub(super) fn reset_budget(&self, gpu: &Gpu) {
+        if let Some(loops) = &self.loops {
+            gpu.queue.write_buffer(&loops.buffer, 0, &[0; 4]);
+        }
+    }
+
+    /// With an `encoder`, which there is between frames, it also asks for what is new.
+    pub(super) fn poll(
+        &mut self,
+        gpu: &Gpu,
+        (index, step): (usize, &Step),
+        encoder: Option<&mut Option<Encoder>>,
+        reports: &mut Reports,
+    ) {
+        if let Some(words) = self.loops.as_mut().and_then(|loops| loops.readback.take::<u32>(gpu)) {
+            self.runaway = words.first().and_then(|&word| runaway(step, word));
+            if self.runaway.is_some() {
+                self.reset_budget(gpu);
+            }
+            // Any frame since the copy began with the word set, and has nothing to add.
+            self.loops.iter_mut().for_each(|loops| loops.is_stale &= self.runaway.is_none());
+        }
+        let bytes = self.trace.as_mut().and_then(|trace| trace.readback.take::<u8>(gpu));
+        reports.traces.extend(bytes.zip(step.program.instruments()).map(|(bytes, it)| (index, it.read(&bytes))));
+        // A debug view runs out only where its subject does.
+        reports.runaway = reports.runaway.take().or(self.runaway.clone().filter(|_| step.debug_view.is_none()));
+
+        let mut encoder = encoder;
+        for report in self.loops.iter_mut().chain(&mut self.trace) {
+            if let Some(encoder) = encoder.as_deref_mut().filter(|_| report.is_stale && !report.readback.is_pending()) {
+                let (encoder, source) = (encoder.get_or_insert_with(|| gpu.encoder()), &report.buffer);
+                report.readback.request(encoder, |encoder, to| encoder.copy_buffer_to_buffer(source, 0, to, 0, None));
+                report.is_stale = false;
+            }
+            reports.is_waiting |= report.is_stale || report.readback.is_pending();
+        }
+    }
+}
+
+impl ReportBuffer {
+    fn new(gpu: &Gpu, size: u64) -> Self {
+        let buffer = gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+        Self { buffer, readback: Readback::idle(gpu, size), is_stale: false }
+    }
+}
+
+fn runaway(step: &Step, word: u32) -> Option<Error> {
+    let budget = match step.pass.options.loop_budget?.turns {
+        Some(turns) => format!("the budget of {turns} turns"),
+        None => "its budget".into(),
+    };
+    let error = Error::new(format!("this loop seems endless: it was stopped when it ran out of {budget}"));
+    let place = step.program.exhausted_loop(word).cloned().or_else(|| step.origin());
+    (word != 0).then(|| error.at(place).hint("if it does end, allow it more turns with `--loop-budget N`"))
+}

@@ -1,0 +1,85 @@
+//! Sums up what a debug view has painted, without waiting for the GPU and without reading all of it back.
+
+use wgpu::{BindingResource, BufferUsages, ComputePipeline};
+
+use super::readback::Readback;
+use super::{Gpu, Texture};
+
+/// As in the shader.
+const SIDE: u32 = 64;
+const WORKGROUP_SIDE: u32 = 8;
+const BYTES: u64 = 16 * (1 + SIDE * SIDE) as u64;
+const INDEX_BITS: u32 = (1 << 30) - 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// An even grid of texels, unless it was a search.
+    pub samples: Vec<[f32; 4]>,
+    /// From a search: the pixels where a NaN arose, those where only an infinity did, and those whose output has either.
+    pub counts: [u32; 3],
+    /// One of them, from the bottom left: if possible, with a NaN that gets as far as the output.
+    pub example: Option<[u32; 2]>,
+}
+
+/// It makes one survey at a time.
+pub struct Surveyor {
+    pipeline: ComputePipeline,
+    buffer: wgpu::Buffer,
+    searches: bool,
+    /// With the width of the texture.
+    pending: Option<(Readback, u32)>,
+}
+
+impl Surveyor {
+    /// One that `searches` looks at every texel, for where NaNs and infinities arose. Any other takes samples.
+    pub fn new(gpu: &Gpu, searches: bool) -> Self {
+        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &gpu.device.create_shader_module(wgpu::include_wgsl!("survey.wgsl")),
+            entry_point: Some(if searches { "search" } else { "sample" }),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let buffer = gpu.buffer(BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+        Self { pipeline, buffer, searches, pending: None }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// For a flat texture of floats.
+    pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
+        let resources = [(0, BindingResource::TextureView(&texture.base)), (1, self.buffer.as_entire_binding())];
+        let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let layout = &self.pipeline.get_bind_group_layout(0);
+        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let [width, height, _] = texture.size();
+        let ([x, y], bytes) = if self.searches { ([width, height], 16) } else { ([SIDE; 2], BYTES) };
+
+        let mut encoder = gpu.encoder();
+        encoder.clear_buffer(&self.buffer, 0, Some(16));
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(x.div_ceil(WORKGROUP_SIDE), y.div_ceil(WORKGROUP_SIDE), 1);
+        drop(pass);
+        let copy =
+            |encoder: &mut wgpu::CommandEncoder, to: &_| encoder.copy_buffer_to_buffer(&self.buffer, 0, to, 0, bytes);
+        self.pending = Some((Readback::new(gpu, bytes, &mut encoder, copy), width));
+        encoder.submit();
+    }
+
+    /// The survey that was last asked for, once it has arrived.
+    pub fn collect(&mut self, gpu: &Gpu) -> Option<Survey> {
+        let (readback, width) = self.pending.take_if(|(readback, _)| readback.has_arrived(gpu))?;
+        let slots: Vec<[u32; 4]> = readback.read()?;
+        let (&[nans, infinities, outputs, best], samples) = slots.split_first()?;
+        Some(Survey {
+            samples: samples.iter().map(|bits| bits.map(f32::from_bits)).collect(),
+            counts: [nans, infinities, outputs],
+            example: (best & INDEX_BITS).checked_sub(1).map(|index| [index % width, index / width]),
+        })
+    }
+}

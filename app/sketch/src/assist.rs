@@ -1,0 +1,55 @@
+//! Asks the compiler about a place in one of a sketch's texts. The built-in editor and the language server share it.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use shaderc_core::assist::{Cursor, Item};
+use shaderc_core::{Fix, Source};
+
+use crate::dialect::{self, Request};
+use crate::error::catch_panic;
+use crate::files::Files;
+
+/// A place in a file, or in a tab of Shadertoy's JSON.
+#[derive(Clone, Copy)]
+pub struct Spot<'a> {
+    pub file: &'a Path,
+    pub tab: Option<&'a str>,
+    pub byte: usize,
+}
+
+/// The answer of the first shader that reads the text, with all that its dialect and its pass add to it.
+pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut Files) -> Option<T>) -> Option<T> {
+    let attempt = || {
+        let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+        // A file keeps the name under which it is first read.
+        let whole = files.source(spot.file).ok()?;
+        let name = format!("{}{}", whole.name, spot.tab.unwrap_or_default());
+        let sketch = dialect::open(request, &mut files).ok()?;
+        let shaders =
+            sketch.passes.iter().flat_map(|pass| pass.shaders.iter().map(move |shader| (shader, &pass.options)));
+        let own = |sources: &'_ [Source]| sources.iter().position(|source| source.name == name);
+        let mut shaders = Vec::from_iter(shaders);
+        shaders.sort_by_key(|(shader, _)| own(&shader.sources).is_none());
+        shaders.into_iter().find_map(|(shader, options)| {
+            let text = own(&shader.sources).map_or(&whole.text, |index| &shader.sources[index].text);
+            question(Cursor::new(shader, options, &name, text, spot.byte), &mut files)
+        })
+    };
+    catch_panic(attempt).ok().flatten()
+}
+
+/// A list to choose from has one entry for all overloads, and none for a built-in that the user's name hides.
+pub fn first_of_each_name(mut items: Vec<Item>) -> Vec<Item> {
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(item.name.clone()));
+    items
+}
+
+pub fn fix_label(fix: &Fix) -> String {
+    match (fix.location.length, fix.replacement.trim()) {
+        (_, "") => "Remove it".into(),
+        (0, new) => format!("Insert {new}"),
+        (_, new) => format!("Change to {new}"),
+    }
+}

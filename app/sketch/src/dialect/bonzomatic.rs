@@ -1,0 +1,80 @@
+//! Bonzomatic's OpenGL build: one shader, with its textures and MIDI controls in a `config.json` beside it.
+
+use std::path::Path;
+
+use shaderc_core::{Rules, Shader, Source, Stage, Version};
+
+use super::clues::Clues;
+use super::loose::Document;
+use super::{Request, parts};
+use crate::error::Result;
+use crate::files::{self, Files};
+use crate::model::{Content, Draw, Feed, Format, Generated, Hints, Image, Input, Layout, Pass, Sketch, Work, Wrap};
+
+const CONFIG: &str = "config.json";
+const FRAME: &str = "frame";
+const SPECTRA: [(&str, Layout); 3] =
+    [("texFFT", Layout::Fft), ("texFFTSmoothed", Layout::FftSmoothed), ("texFFTIntegrated", Layout::FftIntegrated)];
+
+const FEEDS: [(&str, Feed); 3] =
+    [("fGlobalTime", Feed::Time), ("fFrameTime", Feed::Delta), ("v2Resolution", Feed::Resolution)];
+
+/// What stands in for the textures that come with the program.
+const STOCK: [(&str, Generated); 6] = [
+    ("texChecker", Generated::TestPattern),
+    ("texNoise", Generated::Stone),
+    ("texTex1", Generated::Stone),
+    ("texTex2", Generated::Landscape),
+    ("texTex3", Generated::Stone),
+    ("texTex4", Generated::Landscape),
+];
+
+pub(crate) fn recognise(clues: &Clues) -> bool {
+    clues.has_uniform("float", "fGlobalTime") || clues.has_uniform("vec2", "v2Resolution")
+}
+
+pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    request.refuse_companions()?;
+    let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
+    sketch
+        .inputs
+        .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::audio(layout, None), Wrap::Repeat))));
+    sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..linear_light() }))));
+    sketch.inputs.insert("texPreviousFrame".into(), Input::target(Sketch::SCREEN));
+
+    let folder = files::folder_of(&request.path);
+    if files.exists(&folder.join(CONFIG)) {
+        let config = files.source(&folder.join(CONFIG))?;
+        configure(&mut sketch, &Document::parse(&config, 0..config.text.len())?, &Clues::new(&source.text), folder);
+    }
+
+    let mut pass = Pass::new("main", vec![Shader::new(Stage::Fragment, source)], Work::Draw(Draw::over(FRAME)));
+    // These shaders are written against the clock, for whichever driver is on the stage.
+    pass.options.rules = Rules::Lenient(Version::Desktop(410));
+    pass.feed(FEEDS);
+    sketch.passes.push(pass);
+    sketch.targets.push(parts::target(FRAME, Format::RGBA8));
+    parts::show_opaque(&mut sketch, FRAME);
+    Ok(sketch)
+}
+
+/// One configuration serves many shaders, so only what this one mentions is taken from it.
+fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Path) {
+    let section = |key| config.root().get(key).entries().filter(|(name, _)| clues.mentions(name));
+    for (name, path) in section("textures").filter_map(|(name, path)| Some((name, path.text()?))) {
+        let input = texture(Image { files: vec![files::resolve(folder, &path)], ..linear_light() });
+        sketch.inputs.insert(name.into(), Input { origin: Some(config.place(&path)), ..input });
+    }
+    for (name, number) in section("midi") {
+        let midi_control = number.number().map(|number| number as u8);
+        sketch.hints.insert(name.into(), Hints { ranges: vec![[0.0, 1.0]], midi_control, ..Hints::default() });
+    }
+}
+
+fn linear_light() -> Image {
+    Image { srgb: true, ..Image::default() }
+}
+
+fn texture(image: Image) -> Input {
+    parts::linear(Input::new(Content::Image(Image { flip: Some(false), ..image })), Wrap::Repeat)
+}

@@ -1,0 +1,320 @@
+//! shadepad's own convention: a folder with a manifest.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Diagnostic, Location, Shader, Stage};
+use toml::{Spanned, Value};
+
+use super::shadertoy::{self, Hook};
+use super::{Request, glsl};
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::model::manifest::{self, Manifest, PassEntry, TextureEntry, Textures};
+use crate::model::{
+    Content, Draw, Formula, Geometry, Hints, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target, Work,
+};
+use crate::places::Places;
+
+const REPEAT_LIMIT: u32 = 1024;
+/// The folder of a sketch in which its stock media are looked for.
+pub(crate) const MEDIA_FOLDER: &str = "media";
+
+pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
+    Some(files::resolve(folder, manifest::FILE_NAME)).filter(|path| files.exists(path)).ok_or_else(|| {
+        Error::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
+            .hint("name a shader file, or start a sketch with `shadepad new`")
+    })
+}
+
+pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
+    request.refuse_companions()?;
+    let source = files.source(path)?;
+    let manifest = Manifest::parse(&source)?;
+    let folder = files::folder_of(path);
+    let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
+    let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.media.iter().cloned()).collect();
+    let sketch = Sketch { name, notices: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
+    let (places, pass_names) = (Places::new(&source), HashSet::new());
+    Reader { manifest: &manifest, folder, media, files, sketch, places, pass_names }.read()
+}
+
+/// A warning for a shader that has become a pass, and left behind what was saved for it.
+fn stray_values(manifest: &Manifest, path: &Path, files: &mut Files) -> Option<Diagnostic> {
+    let shaders = manifest.passes.iter().filter_map(|pass| pass.get_ref().fragment.as_ref());
+    let paths = shaders.map(|shader| files::resolve(files::folder_of(path), shader.get_ref()));
+    let stray = paths.map(|path| path.with_added_extension(manifest::VALUES_EXTENSION)).find(|path| path.is_file())?;
+    let own = path.with_extension(manifest::VALUES_EXTENSION);
+    let error = Error::in_file(&stray, "is for its shader alone, and this sketch does not use it");
+    let hint = format!("to keep those values and keys, rename it to {}", own.file_name()?.display());
+    (!files.exists(&own)).then(|| error.hint(hint).into_warning())
+}
+
+struct Reader<'a> {
+    manifest: &'a Manifest,
+    folder: &'a Path,
+    media: Vec<PathBuf>,
+    files: &'a mut Files,
+    sketch: Sketch,
+    places: Places<'a>,
+    pass_names: HashSet<String>,
+}
+
+impl Reader<'_> {
+    fn read(mut self) -> Result<Sketch> {
+        let manifest = self.manifest;
+        if manifest.passes.is_empty() {
+            let start = self.places.of(0..0);
+            return Err(Error::new("the sketch has no pass")
+                .at(start)
+                .hint("add a `[[pass]]` with `fragment = \"FILE\"`"));
+        }
+        for (name, image) in &manifest.images {
+            let (size, origin) = (image.get_ref().size.clone(), Some(self.place(image)));
+            self.sketch.targets.push(Target { size, origin, ..Target::new(name) });
+        }
+        // All targets come first, as the type of a Shadertoy channel depends on the shape of what it reads.
+        let works = manifest.passes.iter().map(|entry| self.work(entry)).collect::<Result<Vec<_>>>()?;
+        let shaders = manifest.passes.iter().map(|entry| self.shaders(entry.get_ref())).collect::<Result<Vec<_>>>()?;
+        self.sketch.screen =
+            manifest.screen.as_ref().map(|name| name.get_ref().clone()).or_else(|| self.last_drawn(&works, &shaders));
+        self.sketch.inputs = self.inputs(&manifest.textures)?;
+        for ((entry, work), shaders) in manifest.passes.iter().zip(works).zip(shaders) {
+            let pass = self.pass(entry, work, shaders)?;
+            self.sketch.passes.push(pass);
+        }
+        if self.sketch.screen.is_none() && self.sketch.passes.iter().all(|pass| matches!(pass.work, Work::Sound)) {
+            shadertoy::add_scope(&mut self.sketch);
+        }
+
+        if let Some(camera) = &manifest.camera {
+            if !camera.get_ref().is_usable() {
+                return Err(self.error(camera, "the camera needs an eye apart from its target, and a fov below 180"));
+            }
+            self.sketch.camera = *camera.get_ref();
+        }
+        if let Some(screen) = &manifest.screen {
+            self.sketch.places.insert("screen".into(), self.place(screen));
+        }
+        for (name, elements) in &manifest.buffers {
+            self.sketch.buffers.insert(name.clone(), elements.get_ref().clone());
+            self.sketch.places.insert(name.clone(), self.place(elements));
+        }
+        for (name, numbers) in &manifest.values {
+            let default = Some(numbers.get_ref().0.clone());
+            self.sketch.hints.insert(name.clone(), Hints { default, ..Hints::default() });
+            self.sketch.places.insert(name.clone(), self.place(numbers));
+        }
+        Ok(self.sketch)
+    }
+
+    fn last_drawn(&self, works: &[Work], shaders: &[Vec<Shader>]) -> Option<String> {
+        let outputs = works.iter().zip(shaders).rev().filter_map(|(work, shaders)| match work {
+            Work::Draw(draw) if entry_point(shaders) != Some(Hook::Sound) => draw.outputs.first(),
+            _ => None,
+        });
+        outputs.into_iter().find(|name| self.shape_of(name) == ViewDimension::D2).cloned()
+    }
+
+    /// What a pass is run over. Declares the targets that it is the first to name.
+    fn work(&mut self, spanned: &Spanned<PassEntry>) -> Result<Work> {
+        let entry = spanned.get_ref();
+        let geometries = [entry.vertices.is_some(), entry.shape.is_some(), entry.mesh.is_some()];
+        let geometries = geometries.into_iter().filter(|&given| given).count();
+        let complaint = match (&entry.vertex, &entry.fragment, &entry.compute) {
+            (None, None, None) => "a pass needs `fragment`, `vertex` or `compute`",
+            (None, None, Some(_)) if geometries > 0 || entry.outputs.is_some() || entry.format.is_some() => {
+                "a compute pass has no geometry, `outputs` or `format`: its shader says what it writes"
+            }
+            (None, None, Some(_)) => return Ok(Work::Compute(entry.size.as_ref().map(|size| size.get_ref().clone()))),
+            (_, _, Some(_)) => "a compute pass cannot also have `vertex` or `fragment`",
+            (Some(_), ..) if geometries != 1 => "a pass with `vertex` needs one of `vertices`, `shape` and `mesh`",
+            (None, ..) if geometries > 0 => "a pass with geometry needs `vertex`",
+            _ => return self.draw(spanned).map(Work::Draw),
+        };
+        Err(self.error(spanned, complaint))
+    }
+
+    fn draw(&mut self, spanned: &Spanned<PassEntry>) -> Result<Draw> {
+        let entry = spanned.get_ref();
+        let geometry = match (&entry.vertices, entry.shape, &entry.mesh) {
+            (Some(count), ..) => Geometry::Vertices(count.clone()),
+            (_, Some(shape), _) => Geometry::Mesh(Mesh::Shape(shape)),
+            (_, _, Some(file)) => Geometry::Mesh(Mesh::File(files::resolve(self.folder, file.get_ref()))),
+            _ => Geometry::Cover,
+        };
+        let outputs = entry.outputs.as_ref().map_or_else(|| vec![pass_name(entry)], |names| names.get_ref().clone());
+        let is_new = outputs.iter().all(|name| self.target(name).is_none());
+        let mut targets =
+            outputs.iter().map(|name| self.declare(name, spanned)).collect::<Result<Vec<_>>>()?.into_iter();
+        let first = targets.next().ok_or_else(|| self.error(spanned, "`outputs` needs at least one name"))?;
+        if targets.any(|other| other.size != first.size || other.shape != first.shape || other.name == first.name) {
+            return Err(self.error(spanned, "the outputs of a pass must be different targets of one size and kind"));
+        }
+
+        let depth = entry.depth.unwrap_or(matches!(geometry, Geometry::Mesh(_))).then(|| first.depth());
+        let depth_name = depth.as_ref().map(|depth| depth.name.clone());
+        let undeclared = depth.filter(|depth| self.target(&depth.name).is_none());
+        self.sketch.targets.extend(undeclared);
+        let usual_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
+        Ok(Draw {
+            tile: None,
+            outputs,
+            depth: depth_name,
+            geometry,
+            instances: entry.instances.clone().unwrap_or(Formula::Number(1.0)),
+            topology: entry.topology,
+            cull: entry.cull,
+            blend: entry.blend,
+            clear: entry.clear.map_or(usual_clear, |clear| clear.0),
+        })
+    }
+
+    fn declare(&mut self, name: &str, spanned: &Spanned<PassEntry>) -> Result<Target> {
+        let entry = spanned.get_ref();
+        let size = entry.size.as_ref().map(|size| size.get_ref().clone());
+        let format = entry.format.as_ref().map(|format| *format.get_ref());
+        if let Some(known) = self.target(name) {
+            if size.is_some_and(|size| size != known.size) || format.is_some_and(|format| Some(format) != known.format)
+            {
+                let error = self.error(spanned, format!("`{name}` already has another size or format"));
+                return Err(error.hint("give them only where the target is first named"));
+            }
+            return Ok(known.clone());
+        }
+        let usual = Target::new(name);
+        let origin = Some(entry.size.as_ref().map_or_else(|| self.place(spanned), |size| self.place(size)));
+        let target =
+            Target { size: size.unwrap_or(usual.size), format, shape: entry.kind.map(Into::into), origin, ..usual };
+        self.sketch.targets.push(target.clone());
+        Ok(target)
+    }
+
+    fn pass(&mut self, spanned: &Spanned<PassEntry>, work: Work, shaders: Vec<Shader>) -> Result<Pass> {
+        let entry = spanned.get_ref();
+        let name = pass_name(entry);
+        if !self.pass_names.insert(name.clone()) {
+            let error = self.error(spanned, format!("there is already a pass named `{name}`"));
+            return Err(error.hint("give this one a `name`"));
+        }
+        let mut pass = glsl::pass(name, shaders, work);
+        pass.inputs = self.inputs(&entry.textures)?;
+        pass.schedule = self.schedule(entry)?;
+        pass.origin = Some(entry.mesh.as_ref().map_or_else(|| self.place(spanned), |mesh| self.place(mesh)));
+        pass.options.defines.extend(entry.defines.iter().map(|(name, value)| match value {
+            Value::String(text) => (name.clone(), text.clone()),
+            Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
+            other => (name.clone(), other.to_string()),
+        }));
+        if let Some(hook) = self.hook(&pass) {
+            shadertoy::wrap(&mut pass, hook, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
+        }
+        pass.feeds.extend(self.manifest.feeds.clone());
+        Ok(pass)
+    }
+
+    fn shaders(&mut self, entry: &PassEntry) -> Result<Vec<Shader>> {
+        let stages =
+            [(Stage::Vertex, &entry.vertex), (Stage::Fragment, &entry.fragment), (Stage::Compute, &entry.compute)];
+        let given = stages.into_iter().filter_map(|(stage, file)| Some((stage, file.as_ref()?)));
+        let shader = |(stage, file)| {
+            let sources = self.manifest.common.iter().chain([file]).map(|file| {
+                let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
+                source.map_err(|error| error.at(self.places.of(file.span())))
+            });
+            Ok(Shader { stage, sources: sources.collect::<Result<_>>()? })
+        };
+        given.map(shader).collect()
+    }
+
+    fn schedule(&self, entry: &PassEntry) -> Result<Schedule> {
+        match &entry.repeat {
+            None => Ok(if entry.once { Schedule::Once } else { Schedule::EachFrame(1) }),
+            Some(repeat) if entry.once => Err(self.error(repeat, "a pass that runs `once` cannot `repeat`")),
+            Some(repeat) if (1..=REPEAT_LIMIT).contains(repeat.get_ref()) => Ok(Schedule::EachFrame(*repeat.get_ref())),
+            Some(repeat) => Err(self.error(repeat, format!("`repeat` must be from 1 to {REPEAT_LIMIT}"))),
+        }
+    }
+
+    /// The Shadertoy entry point that a pass has in place of `main`.
+    fn hook(&self, pass: &Pass) -> Option<Hook> {
+        let output = pass.draw().filter(|draw| draw.geometry == Geometry::Cover)?.outputs.first()?;
+        Some(match entry_point(&pass.shaders)? {
+            _ if self.shape_of(output) == ViewDimension::Cube => Hook::Cube,
+            Hook::Image if self.sketch.screen.as_ref() != Some(output) => Hook::Buffer,
+            hook => hook,
+        })
+    }
+
+    fn channel_shape(&self, entry: &PassEntry, channel: &str) -> ViewDimension {
+        match entry.textures.get(channel).or(self.manifest.textures.get(channel)).map(Spanned::get_ref) {
+            Some(TextureEntry { kind: Some(kind), .. }) => (*kind).into(),
+            Some(TextureEntry { pass: Some(pass), .. }) => self.shape_of(pass),
+            _ => ViewDimension::D2,
+        }
+    }
+
+    fn inputs(&self, entries: &Textures) -> Result<BTreeMap<String, Input>> {
+        entries.iter().map(|(name, entry)| Ok((name.clone(), self.input(entry)?))).collect()
+    }
+
+    fn input(&self, spanned: &Spanned<TextureEntry>) -> Result<Input> {
+        let entry = spanned.get_ref();
+        let written = entry.file.iter().chain(&entry.files);
+        let files: Vec<PathBuf> = written.map(|file| files::resolve(self.folder, file)).collect();
+        let mut input = match (files.is_empty(), &entry.pass, entry.builtin, &entry.stock) {
+            (false, None, None, None) if let [file] = &files[..] => Input::file(file.clone()),
+            (false, None, None, None) => Input::new(Content::Image(Image { files, ..Image::default() })),
+            (true, Some(pass), None, None) => Input::target(pass),
+            (true, None, Some(builtin), None) => builtin.input(),
+            (true, None, None, Some(name)) => {
+                shadertoy::stock(name, entry.kind.map_or(ViewDimension::D2, Into::into), &self.media)
+            }
+            _ => {
+                return Err(
+                    self.error(spanned, "a texture needs one of `file`, `files`, `pass`, `builtin` and `stock`")
+                );
+            }
+        };
+        entry.flip.into_iter().for_each(|flip| input.set_flip(flip));
+        if let Content::Image(Image { srgb, red_only, .. }) | Content::Stream(Stream::Video { srgb, red_only, .. }) =
+            &mut input.content
+        {
+            (*srgb, *red_only) = (entry.srgb, entry.red_only);
+        }
+        input.sampling.adjust(entry.filter, entry.mipmaps, entry.wrap);
+        Ok(Input { origin: Some(self.place(spanned)), ..input })
+    }
+
+    fn target(&self, name: &str) -> Option<&Target> {
+        self.sketch.targets.find(name)
+    }
+
+    fn shape_of(&self, target: &str) -> ViewDimension {
+        self.target(target).and_then(|target| target.shape).unwrap_or(ViewDimension::D2)
+    }
+
+    fn place<T>(&self, value: &Spanned<T>) -> Location {
+        self.places.of(value.span())
+    }
+
+    fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Error {
+        Error::new(message).at(self.place(value))
+    }
+}
+
+fn entry_point(shaders: &[Shader]) -> Option<Hook> {
+    let sources = &shaders.first()?.sources;
+    let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
+    shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()))
+}
+
+/// As given, or else after its file.
+fn pass_name(entry: &PassEntry) -> String {
+    if let Some(name) = &entry.name {
+        return name.get_ref().clone();
+    }
+    let file = [&entry.fragment, &entry.compute, &entry.vertex].into_iter().flatten().next();
+    file.map(|file| files::stem(file.get_ref().replace('\\', "/").as_ref())).unwrap_or_default()
+}

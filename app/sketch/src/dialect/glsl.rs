@@ -1,0 +1,84 @@
+//! Plain GLSL: a shader with its own `main`, which declares those of the usual uniforms that it wants.
+
+use std::path::Path;
+
+use shaderc_core::{Shader, Source, Stage};
+
+use super::{Request, parts, shadertoy, stage_of};
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::model::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
+
+const FEEDS: [(&str, Feed); 17] = [
+    ("u_time", Feed::Time),
+    ("u_delta", Feed::Delta),
+    ("u_frame", Feed::Frame),
+    ("u_date", Feed::Date),
+    ("u_resolution", Feed::Resolution),
+    ("u_screenResolution", Feed::ScreenResolution),
+    ("u_pixelDensity", Feed::PixelDensity),
+    ("u_mouse", Feed::Pointer),
+    ("u_buttons", Feed::Buttons),
+    ("u_iteration", Feed::Iteration),
+    ("u_layer", Feed::Layer),
+    ("u_camera", Feed::Eye),
+    ("u_modelMatrix", Feed::Model),
+    ("u_viewMatrix", Feed::View),
+    ("u_projectionMatrix", Feed::Projection),
+    ("u_modelViewProjectionMatrix", Feed::ModelViewProjection),
+    ("u_normalMatrix", Feed::NormalMatrix),
+];
+
+/// A pass that is fed the usual uniforms, and Shadertoy's too, as shaders that were ported from there declare them.
+pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) -> Pass {
+    let mut pass = Pass::new(name, shaders, work);
+    pass.feed(FEEDS);
+    pass.feed(shadertoy::feeds());
+    pass
+}
+
+/// A fragment shader with its companions: pictures become `u_tex0`, `u_tex1` and so on.
+pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    let (mut images, mut mesh, mut vertex) = (Vec::new(), None, None);
+    for path in &request.companions {
+        if let Some(input) = parts::media(path) {
+            images.push(input);
+        } else if files::is_mesh(path) {
+            mesh = Some(Mesh::File(path.clone()));
+        } else if stage_of(path)? == Stage::Vertex {
+            vertex = Some(files.source(path)?);
+        } else {
+            return Err(Error::in_file(path, "is neither a picture, a mesh nor a vertex shader"));
+        }
+    }
+    if mesh.is_some() && vertex.is_none() {
+        vertex = Some(Source::new("<mesh vertex shader>", include_str!("mesh.vert")));
+    }
+
+    let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
+    shaders.push(Shader::new(Stage::Fragment, fragment));
+    let mut sketch = drawing(&request.path, shaders, mesh);
+    sketch.inputs.extend(images.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
+    Ok(sketch)
+}
+
+/// A vertex or compute shader by itself.
+pub(crate) fn read_stage(stage: Stage, source: Source, request: &Request) -> Sketch {
+    let shaders = vec![Shader::new(stage, source)];
+    match stage {
+        Stage::Compute => Sketch::single(files::stem(&request.path), pass("main", shaders, Work::Compute(None))),
+        Stage::Vertex | Stage::Fragment => drawing(&request.path, shaders, None),
+    }
+}
+
+fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
+    let mut draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
+    let depth = mesh.is_some().then(|| Target::new(Sketch::SCREEN).depth());
+    draw.depth = depth.as_ref().map(|depth| depth.name.clone());
+    if shaders.iter().any(|shader| shader.stage == Stage::Vertex) {
+        draw.geometry = Geometry::Mesh(mesh.unwrap_or(Mesh::Shape(Shape::Quad)));
+    }
+    let mut sketch = Sketch::single(files::stem(path), pass("main", shaders, Work::Draw(draw)));
+    sketch.targets.extend(depth);
+    sketch
+}

@@ -1,0 +1,177 @@
+//! glslViewer, and glsl-canvas, which follows it: one file that is compiled once for each pass, with a macro set.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use shaderc_core::{Shader, Source, Stage};
+
+use super::clues::{Clues, Directive, Uniform};
+use super::{Request, glsl, parts};
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::model::{Draw, Feed, Filter, Format, Input, Pass, Sampling, Size, Sketch, Target, Work, Wrap};
+use crate::places::place;
+
+/// How a buffer's macro and its sampler begin, in the order in which the kinds run.
+const BUFFERS: [(&str, &str); 2] = [("BUFFER_", "u_buffer"), ("DOUBLE_BUFFER_", "u_doubleBuffer")];
+const UNSUPPORTED: [&str; 2] = ["PYRAMID_", "FLOOD_"];
+const SCENE: &str = "u_scene";
+const IDENTITY: [f64; 9] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
+
+/// The macros by which a shader learns what a mesh hands on.
+const MESH_MACROS: [(&str, &str); 3] =
+    [("MODEL_VERTEX_NORMAL", "v_normal"), ("MODEL_VERTEX_TEXCOORD", "v_texcoord"), ("MODEL_VERTEX_COLOR", "v_color")];
+
+/// A shader that uses none of this convention beyond its uniforms is plain GLSL.
+pub(crate) fn recognise(clues: &Clues) -> bool {
+    let is_telling = |uniform: Uniform| {
+        let is_buffer = BUFFERS.iter().any(|(_, sampler)| number_after(sampler, uniform.name).is_some());
+        is_buffer || [SCENE, "u_view2d"].contains(&uniform.name) || commented_image(&uniform).is_some()
+    };
+    let includes = || clues.directives().filter(|line| line.name == "include" || line.rest.starts_with("include"));
+    let has_its_style = clues.mentions("gl_FragColor") && ["u_resolution", "u_time"].iter().any(|u| clues.mentions(u));
+    clues.uniforms().any(is_telling)
+        || includes().any(|line| has_its_style || line.rest.contains("lygia"))
+        || ["GLSLVIEWER", "MODEL_VERTEX_NORMAL", "MODEL_VERTEX_TEXCOORD", "MODEL_VERTEX_COLOR"]
+            .iter()
+            .any(|name| clues.mentions(name))
+}
+
+pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    let mut sketch = glsl::read(source.clone(), request, files)?;
+    sketch.inputs.values_mut().for_each(|input| input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat));
+    let mut reader = Reader { clues: Clues::new(&source.text), source, sketch };
+    reader.bind_commented_images(files::folder_of(&request.path));
+    if request.companions.iter().any(|path| files::is_mesh(path)) {
+        reader.surround_mesh();
+    }
+    reader.add_postprocessing();
+    reader.add_buffers();
+    reader.tell_of_unsupported_passes();
+
+    for pass in &mut reader.sketch.passes {
+        pass.options.include_once = true;
+        pass.options.defines.push(("GLSLVIEWER".into(), "1".into()));
+        pass.feed([("u_view2d", Feed::constant(&IDENTITY))]);
+    }
+    Ok(reader.sketch)
+}
+
+/// It starts from a sketch of the main pass alone.
+struct Reader<'a> {
+    source: &'a Source,
+    clues: Clues<'a>,
+    sketch: Sketch,
+}
+
+impl Reader<'_> {
+    /// The command line takes precedence.
+    fn bind_commented_images(&mut self, folder: &Path) {
+        for uniform in self.clues.uniforms() {
+            let Some((path, filter)) = commented_image(&uniform) else { continue };
+            let input = Input {
+                sampling: Sampling::new(filter, Wrap::Repeat),
+                origin: Some(place(self.source, uniform.span)),
+                ..Input::file(files::resolve(folder, path))
+            };
+            self.sketch.inputs.entry(uniform.name.into()).or_insert(input);
+        }
+    }
+
+    fn surround_mesh(&mut self) {
+        let background = self.tests("BACKGROUND").then(|| self.pass("BACKGROUND", Sketch::SCREEN));
+        for pass in &mut self.sketch.passes {
+            pass.options.defines.extend(MESH_MACROS.map(|(name, value)| (name.into(), value.into())));
+            if let (Work::Draw(draw), Some(_)) = (&mut pass.work, &background) {
+                draw.clear = None;
+            }
+        }
+        self.sketch.passes.splice(..0, background);
+    }
+
+    fn add_postprocessing(&mut self) {
+        if !self.tests("POSTPROCESSING") {
+            return;
+        }
+        for pass in &mut self.sketch.passes {
+            if let Work::Draw(draw) = &mut pass.work {
+                draw.outputs = vec![SCENE.into()];
+            }
+        }
+        let depth = self.sketch.passes.iter().find_map(|pass| pass.draw()?.depth.clone());
+        self.sketch.inputs.extend(depth.map(|depth| ("u_sceneDepth".into(), Input::target(depth))));
+        self.sketch.targets.push(Target::new(SCENE));
+        self.sketch.passes.push(self.pass("POSTPROCESSING", Sketch::SCREEN));
+    }
+
+    fn add_buffers(&mut self) {
+        let mut passes = Vec::new();
+        for (prefix, sampler) in BUFFERS {
+            let numbers: BTreeSet<u32> = self.tested().filter_map(|(name, _)| number_after(prefix, name)).collect();
+            for number in numbers {
+                let target = self.buffer(format!("{sampler}{number}"));
+                passes.push(self.pass(&format!("{prefix}{number}"), &target.name));
+                self.sketch.targets.push(target);
+            }
+        }
+        self.sketch.passes.splice(..0, passes);
+    }
+
+    /// The comment on its sampler may give its size.
+    fn buffer(&self, name: String) -> Target {
+        let declaration = self.clues.uniforms().find(|uniform| uniform.name == name);
+        let size = declaration.as_ref().and_then(|uniform| commented_size(uniform.comment));
+        let origin = declaration.map(|uniform| place(self.source, uniform.span));
+        Target { size: size.unwrap_or(Size::share(1.0)), origin, ..parts::target(name, Format::RGBA32F) }
+    }
+
+    fn tell_of_unsupported_passes(&mut self) {
+        let is_unsupported = |name| UNSUPPORTED.iter().any(|prefix| number_after(prefix, name).is_some());
+        let notice = self.tested().find(|(name, _)| is_unsupported(name)).map(|(name, line)| {
+            let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
+            error.at(place(self.source, line)).into_warning()
+        });
+        self.sketch.notices.extend(notice);
+    }
+
+    /// The file with a macro set, over the whole of a target.
+    fn pass(&self, name: &str, target: &str) -> Pass {
+        let shader = Shader::new(Stage::Fragment, self.source.clone());
+        let mut pass = glsl::pass(name.to_lowercase(), vec![shader], Work::Draw(Draw::over(target)));
+        pass.options.defines.push((name.into(), "1".into()));
+        pass
+    }
+
+    fn tests(&self, name: &str) -> bool {
+        self.tested().any(|(tested, _)| tested == name)
+    }
+
+    /// The words in every condition, each with the span of its line.
+    fn tested(&self) -> impl Iterator<Item = (&str, std::ops::Range<usize>)> {
+        let conditions = self.clues.directives().filter(|line| ["if", "ifdef", "elif"].contains(&line.name));
+        conditions.flat_map(|Directive { rest, span, .. }| {
+            rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').map(move |word| (word, span.clone()))
+        })
+    }
+}
+
+fn number_after(prefix: &str, name: &str) -> Option<u32> {
+    name.strip_prefix(prefix)?.parse().ok()
+}
+
+/// `512x256` is in pixels, and `0.5` is a share of the screen.
+fn commented_size(comment: &str) -> Option<Size> {
+    let word = comment.split_whitespace().next()?;
+    match word.split_once(['x', 'X']) {
+        Some((width, height)) => Some(Size::fixed(width.parse().ok()?, height.parse().ok()?)),
+        None => word.parse().ok().filter(|&share| word.contains('.') && share > 0.0).map(Size::share),
+    }
+}
+
+/// glsl-canvas names a picture in the comment on its sampler: `// photo.png?filtering=nearest`.
+fn commented_image<'a>(uniform: &Uniform<'a>) -> Option<(&'a str, Filter)> {
+    let (path, query) = uniform.comment.split_once('?').unwrap_or((uniform.comment, ""));
+    let is_path = files::is_image(Path::new(path)) && !path.contains([' ', ':']);
+    let filter = if query.contains("filtering=nearest") { Filter::Nearest } else { Filter::Linear };
+    (is_path && uniform.ty == "sampler2D" && uniform.name.starts_with("u_tex")).then_some((path, filter))
+}

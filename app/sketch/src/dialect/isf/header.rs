@@ -1,0 +1,220 @@
+//! The JSON in the comment that opens an ISF file, with the differences between versions 1 and 2 ironed out.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use shaderc_core::{Location, Source};
+
+use super::PRELUDE;
+use crate::dialect::clues::is_name;
+use crate::dialect::loose::{Document, Loose};
+use crate::dialect::skim::Skim;
+use crate::error::{Error, Result};
+use crate::model::{Formula, Hints, Size, Style};
+
+const PASS_LIMIT: usize = 256;
+const USUAL_AUDIO_WIDTH: f64 = 512.0;
+const AUDIO_WIDTH_LIMIT: f64 = 8192.0;
+
+const TYPES: [(&str, Kind); 9] = [
+    ("float", Kind::Value("float")),
+    ("bool", Kind::Value("bool")),
+    ("event", Kind::Value("bool")),
+    ("long", Kind::Value("int")),
+    ("point2D", Kind::Value("vec2")),
+    ("color", Kind::Value("vec4")),
+    ("image", Kind::Image),
+    ("audio", Kind::Waveform),
+    ("audioFFT", Kind::Spectrum),
+];
+
+pub(super) struct Header {
+    pub inputs: Vec<Port>,
+    pub imports: Vec<Import>,
+    /// At least one.
+    pub passes: Vec<PassEntry>,
+    /// One for each name that a pass draws to.
+    pub buffers: Vec<Buffer>,
+}
+
+/// An entry of `INPUTS`.
+pub(super) struct Port {
+    pub name: String,
+    pub kind: Kind,
+    pub hints: Hints,
+    /// The number of samples or bands, if it is audio.
+    pub width: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// With its type in GLSL.
+    Value(&'static str),
+    Image,
+    Waveform,
+    Spectrum,
+}
+
+pub(super) struct Import {
+    pub name: String,
+    /// Six for a cube map.
+    pub paths: Vec<String>,
+    pub is_cube: bool,
+    pub origin: Location,
+}
+
+pub(super) struct PassEntry {
+    /// An index into the buffers; `None` for the screen.
+    pub buffer: Option<usize>,
+}
+
+pub(super) struct Buffer {
+    pub name: String,
+    pub size: Size,
+    pub is_float: bool,
+    pub is_persistent: bool,
+    pub origin: Location,
+}
+
+/// What is inside the first block comment, if that looks like a JSON object and no code stands before it.
+pub(super) fn find(text: &str) -> Option<Range<usize>> {
+    let mut rest = text.trim_start();
+    while rest.starts_with("//") {
+        rest = rest[rest.find(['\n', '\r'])?..].trim_start();
+    }
+    let inside = rest.strip_prefix("/*")?.trim_start();
+    let start = text.len() - inside.len();
+    inside.starts_with('{').then(|| start..start + inside.find("*/").unwrap_or(inside.len()))
+}
+
+impl Header {
+    pub(super) fn read(source: &Source) -> Result<Self> {
+        let document = match find(&source.text) {
+            Some(span) => Document::parse(source, span)?,
+            None => Document::empty(source),
+        };
+        let inputs = document.root().get("INPUTS").items().map(|entry| port(&document, entry));
+        let (inputs, imports) = (inputs.collect::<Result<_>>()?, imports(&document)?);
+        let mut header = Self { inputs, imports, passes: Vec::new(), buffers: Vec::new() };
+        for entry in document.root().get("PASSES").items() {
+            header.add_pass(&document, entry)?;
+        }
+        if header.passes.is_empty() {
+            header.passes.push(PassEntry { buffer: None });
+        }
+        header.check_names(&document)?;
+        Ok(header)
+    }
+
+    fn add_pass(&mut self, document: &Document, entry: Loose) -> Result<()> {
+        if self.passes.len() == PASS_LIMIT {
+            return Err(Error::new(format!("there may be at most {PASS_LIMIT} passes")).at(document.place("PASSES")));
+        }
+        let mut index = None;
+        if let Some(name) = entry.get("TARGET").text().filter(|name| !name.is_empty()) {
+            index = self.buffers.iter().position(|buffer| buffer.name == name);
+            if index.is_none() {
+                index = Some(self.buffers.len());
+                self.buffers.push(buffer(document, name, entry)?);
+            }
+        }
+        self.passes.push(PassEntry { buffer: index });
+        Ok(())
+    }
+
+    /// Each name becomes a uniform in the prelude, where a mistake could not be shown to the user.
+    fn check_names(&self, document: &Document) -> Result<()> {
+        let inputs = self.inputs.iter().map(|input| &input.name);
+        let imports = self.imports.iter().map(|import| &import.name);
+        let (declared, mut seen) = (Skim::new([PRELUDE]).globals(), HashSet::new());
+        for name in inputs.chain(imports).chain(self.buffers.iter().map(|buffer| &buffer.name)) {
+            let error = |complaint: &str| Error::new(format!("`{name}` {complaint}")).at(document.place(name));
+            if !is_name(name) {
+                return Err(error("cannot be a name in GLSL").hint("use letters, digits and `_`"));
+            }
+            if declared.contains(name.as_str()) {
+                return Err(error("is a name that the host declares"));
+            }
+            if !seen.insert(name) {
+                return Err(error("names more than one input, picture or target"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn port(document: &Document, entry: Loose) -> Result<Port> {
+    let name = entry.get("NAME").text();
+    let name = name.ok_or_else(|| Error::new("an input has no `NAME`").at(document.place("INPUTS")))?;
+    let written = entry.get("TYPE").text();
+    let written = written.ok_or_else(|| Error::new(format!("`{name}` has no `TYPE`")).at(document.place(&name)))?;
+    let (ty, kind) = TYPES.into_iter().find(|(ty, _)| ty.eq_ignore_ascii_case(&written)).ok_or_else(|| {
+        let error = Error::new(format!("ISF has no type of input `{written}`"));
+        error.at(document.place(&written)).suggest(&written, TYPES.map(|(ty, _)| ty))
+    })?;
+    let width = entry.get("MAX").number().unwrap_or(USUAL_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
+    Ok(Port { name, kind, hints: hints(ty, entry), width })
+}
+
+fn hints(ty: &str, entry: Loose) -> Hints {
+    let ends = entry.get("MIN").numbers().into_iter().zip(entry.get("MAX").numbers());
+    let ranges: Vec<[f64; 2]> = ends.map(|(low, high)| [low.min(high), low.max(high)]).collect();
+    let (values, labels) = (entry.get("VALUES").numbers(), entry.get("LABELS").texts());
+    let label = |index: usize| labels.get(index).cloned().unwrap_or_else(|| values[index].to_string());
+    let style = match ty {
+        "event" => Some(Style::Trigger),
+        "color" => Some(Style::Color),
+        "long" if !values.is_empty() => Some(Style::Menu(values.iter().copied().zip((0..).map(label)).collect())),
+        _ => None,
+    };
+    let mut default = entry.get("DEFAULT").numbers();
+    match (ty, default.len()) {
+        ("float", 0) => default.extend(ranges.first().map(|&[low, high]| low.midpoint(high))),
+        ("long", 0) => default.extend(values.first().or(ranges.first().map(|[low, _]| low))),
+        ("color", 3) => default.push(1.0),
+        ("event", _) => default.clear(),
+        _ => {}
+    }
+    Hints {
+        default: Some(default),
+        ranges: if ranges.iter().all(|[low, high]| low < high) { ranges } else { Vec::new() },
+        label: entry.get("LABEL").text().filter(|label| !label.is_empty()),
+        style,
+        ..Hints::default()
+    }
+}
+
+/// `IMPORTED` is either an object by name, or a list of objects with `NAME`.
+fn imports(document: &Document) -> Result<Vec<Import>> {
+    let imported = document.root().get("IMPORTED");
+    let by_key = imported.entries().map(|(name, entry)| (name.to_owned(), entry));
+    let listed = imported.items().map(|entry| (entry.get("NAME").text().unwrap_or_default(), entry));
+    let import = |(name, entry): (String, Loose)| {
+        let paths = entry.get("PATH").texts();
+        let error = || Error::new(format!("the picture `{name}` has no `PATH`")).at(document.place(&name));
+        let origin = document.place(paths.first().ok_or_else(error)?);
+        let is_cube = entry.get("TYPE").text().is_some_and(|ty| ty.eq_ignore_ascii_case("cube"));
+        Ok(Import { name, paths, is_cube, origin })
+    };
+    by_key.chain(listed).map(import).collect()
+}
+
+/// Version 1 describes a buffer in `PERSISTENT_BUFFERS`, and version 2 in its pass.
+fn buffer(document: &Document, name: String, pass: Loose) -> Result<Buffer> {
+    let persistent = document.root().get("PERSISTENT_BUFFERS");
+    let described = persistent.entries().find(|(key, _)| *key == name).map(|(_, entry)| entry);
+    let entries = || [pass].into_iter().chain(described);
+    let extent = |key: &str, usual: Formula| {
+        entries().find_map(|entry| entry.get(key).text()).map_or(Ok(usual), |text| {
+            let error = |cause| Error::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
+            Formula::parse(&text).map_err(|cause| error(cause).at(document.place(&text)))
+        })
+    };
+    Ok(Buffer {
+        size: Size::flat(extent("WIDTH", Formula::Width)?, extent("HEIGHT", Formula::Height)?),
+        is_float: entries().any(|entry| entry.get("FLOAT").is_true()),
+        is_persistent: pass.get("PERSISTENT").is_true() || described.is_some() || persistent.texts().contains(&name),
+        origin: document.place(&name),
+        name,
+    })
+}

@@ -1,0 +1,52 @@
+//! Pieces of a sketch that several conventions need.
+
+use std::path::Path;
+
+use shaderc_core::{Shader, Source, Stage};
+
+use crate::error::Error;
+use crate::files::{self, Files};
+use crate::model::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
+
+const SHOW: &str = "uniform sampler2D picture;
+void main() {
+    gl_FragColor = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
+#ifndef SHADEPAD_TRANSPARENT
+    gl_FragColor.a = 1.0;
+#endif
+}
+";
+
+/// Linear filtering without mipmaps, which is what most hosts give a texture.
+pub(crate) fn linear(input: Input, wrap: Wrap) -> Input {
+    Input { sampling: Sampling::new(Filter::Linear, wrap), ..input }
+}
+
+/// A picture, a video, or a sound as glslViewer shows it. A sound or a video that is missing gets a stand-in.
+pub(crate) fn media(path: &Path) -> Option<Input> {
+    match (files::is_audio(path), files::is_video(path), path.exists()) {
+        (true, _, exists) => Some(Input::audio(Layout::Glslviewer, exists.then(|| path.into()))),
+        (_, true, false) => Some(Input::generated(Generated::Landscape)),
+        (_, is_video, _) => (is_video || files::is_image(path)).then(|| Input::file(path.into())),
+    }
+}
+
+/// The warning that goes with such a stand-in.
+pub(crate) fn absence(path: &Path, files: &mut Files) -> Option<Error> {
+    let is_missing = (files::is_audio(path) || files::is_video(path)) && !files.exists(path);
+    is_missing.then(|| Error::in_file(path, "there is no such file, so a stand-in plays"))
+}
+
+pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {
+    Target { format: Some(format), ..Target::new(name) }
+}
+
+/// Ends a sketch with an opaque copy of a target, for hosts whose canvas ignores the alpha that feedback keeps.
+pub(crate) fn show_opaque(sketch: &mut Sketch, target: &str) {
+    let shader = Shader::new(Stage::Fragment, Source::new("<opaque copy>", SHOW));
+    let mut pass = Pass::new("<show>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
+    pass.inputs.insert("picture".into(), Input::target(target));
+    sketch.passes.push(pass);
+    sketch.targets.push(Target::new(Sketch::SCREEN));
+    sketch.screen = Some(Sketch::SCREEN.into());
+}

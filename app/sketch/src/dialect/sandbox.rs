@@ -1,0 +1,60 @@
+//! GLSL Sandbox: a WebGL 1 shader that declares `time`, `resolution` and `mouse`.
+
+use shaderc_core::{Shader, Source, Stage};
+
+use super::clues::Clues;
+use super::{Request, glsl};
+use crate::error::Result;
+use crate::files::Files;
+use crate::model::{Feed, Filter, Format, Formula, Geometry, Input, Sampling, Sketch, Work, Wrap};
+
+pub(crate) const FEEDS: [(&str, Feed); 3] =
+    [("time", Feed::Time), ("resolution", Feed::Resolution), ("mouse", Feed::PointerShareCentred)];
+
+/// The surface is centred on zero and one unit tall.
+const SURFACE: &str = "attribute vec4 shadepad_position;
+uniform vec2 shadepad_surface;
+varying vec2 surfacePosition;
+void main() {
+    surfacePosition = 0.5 * shadepad_position.xy * shadepad_surface;
+    gl_Position = shadepad_position;
+}
+";
+
+pub(crate) fn recognise(clues: &Clues) -> bool {
+    let telling = [("float", "time"), ("vec2", "resolution"), ("vec2", "mouse"), ("vec2", "surfaceSize")];
+    // A uniform with an annotation is meant to have a control.
+    let mut plain = clues.uniforms().filter(|uniform| !uniform.comment.starts_with('@'));
+    plain.any(|uniform| telling.contains(&(uniform.ty, uniform.name))) || has_surface(clues)
+}
+
+fn has_surface(clues: &Clues) -> bool {
+    clues.mentions("surfacePosition") && clues.mentions("varying")
+}
+
+pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    let clues = Clues::new(&source.text);
+    let (has_surface, has_feedback) = (has_surface(&clues), clues.has_uniform("sampler2D", "backbuffer"));
+    let mut sketch = glsl::read(source, request, files)?;
+
+    let surface = Feed::Formulas(vec![Formula::Width.over(Formula::Height), Formula::Number(1.0)]);
+    for pass in &mut sketch.passes {
+        pass.feed(FEEDS);
+        pass.feed([("surfaceSize", surface.clone()), ("shadepad_surface", surface.clone())]);
+        if let Work::Draw(draw) = &mut pass.work
+            && has_surface
+            && draw.geometry == Geometry::Cover
+        {
+            draw.geometry = Geometry::QUAD;
+            pass.shaders.insert(0, Shader::new(Stage::Vertex, Source::new("<Sandbox surface>", SURFACE)));
+        }
+    }
+    if has_feedback {
+        // Trails fade, and automata count, by the rounding and clamping of eight bits.
+        let screens = sketch.targets.iter_mut().filter(|target| target.name == Sketch::SCREEN);
+        screens.for_each(|screen| screen.format = Some(Format::RGBA8));
+        let sampling = Sampling::new(Filter::Nearest, Wrap::Clamp);
+        sketch.inputs.insert("backbuffer".into(), Input { sampling, ..Input::target(Sketch::SCREEN) });
+    }
+    Ok(sketch)
+}

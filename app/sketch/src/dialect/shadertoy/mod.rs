@@ -1,0 +1,121 @@
+//! Shadertoy: single shaders with `mainImage`, and whole projects as JSON.
+
+mod import;
+mod json;
+mod prelude;
+mod project;
+mod stock;
+
+use std::ops::Range;
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Shader, Source, Stage};
+
+pub use self::import::import;
+pub use self::prelude::{CHANNELS, Hook, feeds, global_names, recognise, uniform_type, wrap};
+use self::project::{Channel, Project, Reads, Tab};
+pub use self::stock::stock;
+use super::skim::Skim;
+use super::{Request, glsl};
+use crate::error::Result;
+use crate::files;
+use crate::model::{
+    Builtin, Content, Draw, Filter, Format, Generated, Input, Layout, Sampling, Size, Sketch, Stream, Target, Work,
+};
+
+const CUBE_SIZE: u32 = 1024;
+
+/// A file with one of the site's entry points, or with those of Image and Sound. Its companions are its channels, in order.
+pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
+    let hook = recognise(&source.text).unwrap_or(Hook::Image);
+    let pass = |name: &str, hook| {
+        let draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
+        let mut pass = glsl::pass(name, vec![Shader::new(Stage::Fragment, source.clone())], Work::Draw(draw));
+        wrap(&mut pass, hook, [ViewDimension::D2; 4]);
+        pass
+    };
+
+    let mut sketch = Sketch::single(files::stem(&request.path), pass("main", hook));
+    if hook == Hook::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
+        sketch.passes.insert(0, pass("sound", Hook::Sound));
+    }
+    let images = request.companions.iter().cloned().map(Input::file);
+    sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(images));
+    if hook == Hook::Sound {
+        add_scope(&mut sketch);
+    }
+    sketch
+}
+
+/// Gives a sketch that has only sound something to show.
+pub(super) fn add_scope(sketch: &mut Sketch) {
+    let shader = Shader::new(Stage::Fragment, Source::new("<scope>", include_str!("scope.glsl")));
+    sketch.passes.push(glsl::pass("<scope>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN))));
+    sketch.targets.push(Target::new(Sketch::SCREEN));
+    sketch.screen = Some(Sketch::SCREEN.into());
+}
+
+/// The projects in a JSON file.
+pub(crate) fn read_projects(source: &Source, request: &Request) -> Result<Vec<Sketch>> {
+    Ok(Project::read_all(source, request)?.iter().map(|project| sketch(project, request)).collect())
+}
+
+/// The tabs of the project that would be played, each with the bytes of its string in `json`. The name of each is what
+/// follows the file's in a diagnostic, such as `#Buffer A`.
+pub fn tabs(json: &str, project: Option<&str>) -> Option<Vec<(Source, Range<usize>)>> {
+    let request = Request { project: project.map(String::from), ..Request::default() };
+    let project = Project::read_all(&Source::new("", json), &request).ok()?.into_iter().next()?;
+    let codes = project.common.into_iter().chain(project.tabs.into_iter().map(|tab| tab.code));
+    Some(codes.zip(project.literals).collect())
+}
+
+fn sketch(project: &Project, request: &Request) -> Sketch {
+    let mut sketch = Sketch { name: project.name.clone(), ..Sketch::default() };
+    for tab in &project.tabs {
+        let shader =
+            Shader { stage: Stage::Fragment, sources: project.common.iter().chain([&tab.code]).cloned().collect() };
+        let draw = Draw { clear: (tab.hook == Hook::Image).then_some(Draw::BLACK), ..Draw::over(&tab.name) };
+        let mut pass = glsl::pass(&tab.name, vec![shader], Work::Draw(draw));
+        wrap(&mut pass, tab.hook, tab.channels.each_ref().map(|channel| channel.shape));
+        let inputs = tab.channels.iter().map(|channel| input(channel, request));
+        pass.inputs.extend(CHANNELS.map(String::from).into_iter().zip(inputs));
+        sketch.passes.push(pass);
+        sketch.targets.extend(target(tab));
+        if tab.hook == Hook::Image {
+            sketch.screen = Some(tab.name.clone());
+        }
+    }
+    sketch
+}
+
+fn target(tab: &Tab) -> Option<Target> {
+    let usual = Target::new(&tab.name);
+    match tab.hook {
+        Hook::Image | Hook::Buffer => Some(Target { format: Some(Format::RGBA32F), ..usual }),
+        Hook::Cube => {
+            let size = Size::fixed(CUBE_SIZE, CUBE_SIZE);
+            Some(Target { size, format: Some(Format::RGBA16F), shape: Some(ViewDimension::Cube), ..usual })
+        }
+        Hook::Sound => None,
+    }
+}
+
+fn input(channel: &Channel, request: &Request) -> Input {
+    let mut input = match &channel.reads {
+        Reads::Nothing => return Input::generated(Generated::Nothing),
+        Reads::Keyboard => return Builtin::Keyboard.input(),
+        Reads::Audio => Input::audio(Layout::Shadertoy, None),
+        Reads::Webcam => Input::webcam(),
+        Reads::Video => Input::generated(Generated::Landscape),
+        Reads::Tab(name) => Input::target(name),
+        Reads::Stock(name) => stock(name, channel.shape, &request.media),
+    };
+    input.set_flip(channel.flip);
+    match &mut input.content {
+        Content::Image(image) => image.red_only = channel.red_only,
+        Content::Stream(Stream::Audio { .. }) => return input,
+        _ => {}
+    }
+    let mipmaps = channel.mipmaps.then_some(Filter::Linear);
+    Input { sampling: Sampling { mipmaps, ..Sampling::new(channel.filter, channel.wrap) }, ..input }
+}

@@ -1,0 +1,232 @@
+//! What the site puts around a pass: its uniforms, and the `main` that calls its entry point.
+
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Rules, Source, Version, outline};
+
+use crate::dialect::skim::Skim;
+use crate::model::{Feed, MediaValue, Pass, SOUND_BLOCK_SIDE, Work};
+
+pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const CHANNEL_STRUCTS: [&str; 4] = ["iCh0", "iCh1", "iCh2", "iCh3"];
+const SAMPLE_RATE: f64 = crate::model::SAMPLE_RATE as f64;
+
+/// Type, name and array size. The last two are gone from the site, but not from the shaders on it.
+const UNIFORMS: [(&str, &str, &str); 12] = [
+    ("vec3", "iResolution", ""),
+    ("float", "iTime", ""),
+    ("float", "iTimeDelta", ""),
+    ("int", "iFrame", ""),
+    ("float", "iFrameRate", ""),
+    ("vec4", "iMouse", ""),
+    ("vec4", "iDate", ""),
+    ("float", "iSampleRate", ""),
+    ("float", "iChannelTime", "[4]"),
+    ("vec3", "iChannelResolution", "[4]"),
+    ("float", "iGlobalTime", ""),
+    ("int", "iGlobalFrame", ""),
+];
+
+/// It has no swizzle, as it may follow the user's macros, and those are often named `a` or `xy`.
+const IMAGE: &str = "
+    vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(shadepad_value, vec2(gl_FragCoord));
+    shadepad_color = shadepad_value;
+";
+
+const CUBE: &str = "
+    vec2 shadepad_st = 2.0 * gl_FragCoord.xy / shadepad_size - 1.0;
+    vec3 shadepad_ray = vec3(shadepad_st, 1.0);
+    switch (shadepad_face) {
+        case 0: shadepad_ray = shadepad_ray.zyx * vec3(1, -1, -1); break;
+        case 1: shadepad_ray = shadepad_ray.zyx * vec3(-1, -1, 1); break;
+        case 2: shadepad_ray = shadepad_ray.xzy; break;
+        case 3: shadepad_ray = shadepad_ray.xzy * vec3(1, -1, -1); break;
+        case 4: shadepad_ray *= vec3(1, -1, 1); break;
+        default: shadepad_ray = -shadepad_ray; break;
+    }
+    vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
+    mainCubemap(shadepad_value, gl_FragCoord.xy, vec3(0.0), normalize(shadepad_ray));
+    shadepad_color = shadepad_value;
+";
+
+/// A failed assertion paints its pixel.
+const ASSERT: &str = "int shadepad_failed = -1;
+void st_assert(bool holds, int kind) { if (!holds) shadepad_failed = kind & 3; }
+void st_assert(bool holds) { st_assert(holds, 0); }
+";
+const SHOW_ASSERT: &str = "    if (shadepad_failed >= 0)
+        shadepad_color.rgb = vec3[](vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), vec3(1, 1, 0))[shadepad_failed];
+";
+
+/// A kind of pass, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hook {
+    Sound,
+    Buffer,
+    Cube,
+    Image,
+}
+
+impl Hook {
+    fn function(self) -> &'static str {
+        match self {
+            Self::Image | Self::Buffer => "mainImage",
+            Self::Cube => "mainCubemap",
+            Self::Sound => "mainSound",
+        }
+    }
+}
+
+/// The entry point that a text has in place of `main`. A `main` inside an `#if` is taken to be for another tool.
+pub fn recognise(text: &str) -> Option<Hook> {
+    let names = outline(text).identifiers;
+    let hook = [Hook::Image, Hook::Cube, Hook::Sound].into_iter().find(|hook| names.contains(hook.function()))?;
+    (!Skim::new([text]).globals().contains("main")).then_some(hook)
+}
+
+/// Those that an Image pass may find taken, on the site or here.
+pub fn global_names() -> impl Iterator<Item = &'static str> {
+    let others = ["mainImage", "st_assert", "HW_PERFORMANCE", "outColor", "shadepad_color", "shadepad_failed"];
+    UNIFORMS.into_iter().map(|(_, name, _)| name).chain(CHANNELS).chain(CHANNEL_STRUCTS).chain(others)
+}
+
+/// Of one of the site's uniforms, such as `vec3[4]`.
+pub fn uniform_type(name: &str) -> Option<String> {
+    UNIFORMS.iter().find(|uniform| uniform.1 == name).map(|(ty, _, array)| format!("{ty}{array}"))
+}
+
+pub fn feeds() -> [(&'static str, Feed); 12] {
+    [
+        ("iResolution", Feed::Resolution),
+        ("iTime", Feed::Time),
+        ("iTimeDelta", Feed::Delta),
+        ("iFrame", Feed::Frame),
+        ("iFrameRate", Feed::FrameRate),
+        ("iMouse", Feed::Drag),
+        ("iDate", Feed::Date),
+        ("iSampleRate", Feed::constant(&[SAMPLE_RATE])),
+        ("iChannelTime", Feed::List(CHANNELS.map(|name| Feed::Media(name.into(), MediaValue::Time)).into())),
+        ("iChannelResolution", Feed::List(CHANNELS.map(|name| Feed::TextureSize(name.into())).into())),
+        ("iGlobalTime", Feed::Time),
+        ("iGlobalFrame", Feed::Frame),
+    ]
+}
+
+/// Completes a pass whose one shader has `hook` in place of `main`.
+pub fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
+    pass.options.rules = Rules::Lenient(Version::Es(300));
+    pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
+    match hook {
+        Hook::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
+        Hook::Sound => {
+            // Sound is made ahead of time, a block in each frame, and the site gives it no clock.
+            pass.feeds.values_mut().filter(|feed| **feed == Feed::Frame).for_each(|feed| *feed = Feed::constant(&[]));
+            pass.feed([("shadepad_block", Feed::Frame)]);
+            pass.work = Work::Sound;
+        }
+        Hook::Image | Hook::Buffer => {}
+    }
+    let structs = channel_structs(pass, hook);
+    for &(name, channel) in &structs {
+        pass.aliases.insert(format!("{name}.sampler"), CHANNELS[channel].into());
+        pass.feeds.extend([
+            (format!("{name}.size"), Feed::TextureSize(format!("{name}.sampler"))),
+            (format!("{name}.time"), Feed::Media(format!("{name}.sampler"), MediaValue::Time)),
+            (format!("{name}.loaded"), Feed::IsBound(format!("{name}.sampler"))),
+        ]);
+    }
+    let declare = |&(name, channel): &(&str, usize)| {
+        let sampler = sampler_type(channels[channel]);
+        format!("uniform struct {{ {sampler} sampler; vec3 size; float time; int loaded; }} {name};\n")
+    };
+    let structs: String = structs.iter().map(declare).collect();
+
+    for shader in &mut pass.shaders {
+        let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
+        let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
+            && skim.parameters("st_assert").is_empty();
+        let mut before = declarations(hook, channels, &skim) + &structs + if asserts { ASSERT } else { "" };
+        let main = main(hook, &skim, asserts);
+        // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
+        // itself made by a macro can only be called from after it.
+        match prototype(hook, &skim) {
+            Some(prototype) => before.extend([prototype, &main]),
+            None => shader.sources.push(Source::new("<Shadertoy main>", main)),
+        }
+        shader.sources.insert(0, Source::new("<Shadertoy prelude>", before));
+    }
+}
+
+/// Those of `iCh0` to `iCh3` that an Image pass names and does not declare, each with its channel.
+fn channel_structs(pass: &Pass, hook: Hook) -> Vec<(&'static str, usize)> {
+    let texts = || pass.sources().map(|source| source.text.as_str());
+    let is_wanted = |name: &str| {
+        hook == Hook::Image
+            && texts().any(|text| text.contains(name))
+            && !Skim::new(texts()).possible_globals().contains(name)
+    };
+    CHANNEL_STRUCTS.into_iter().zip(0..).filter(|(name, _)| is_wanted(name)).collect()
+}
+
+fn sampler_type(shape: ViewDimension) -> &'static str {
+    match shape {
+        ViewDimension::Cube => "samplerCube",
+        ViewDimension::D3 => "sampler3D",
+        ViewDimension::D2Array => "sampler2DArray",
+        ViewDimension::D2 | ViewDimension::CubeArray => "sampler2D",
+    }
+}
+
+/// Leaves out what the shader declares for itself.
+fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String {
+    let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler_type(shape), name, ""));
+    // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
+    let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
+    let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
+
+    let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");
+    text.extend(wanted.map(|(ty, name, array)| format!("uniform {ty} {name}{array};\n")));
+    if hook == Hook::Cube {
+        text += "uniform vec2 shadepad_size;\nuniform int shadepad_face;\n";
+    }
+    if hook == Hook::Sound {
+        text += "uniform int shadepad_block;\n";
+    }
+    text + "out vec4 shadepad_color;\n"
+}
+
+/// `None` unless the entry point is plainly declared with the site's qualifiers.
+fn prototype(hook: Hook, skim: &Skim) -> Option<&'static str> {
+    let is_plain = |words: &Vec<&str>| !words.contains(&"const") && (hook == Hook::Sound || words.contains(&"out"));
+    let declarations = skim.parameters(hook.function());
+    (!declarations.is_empty() && declarations.iter().all(is_plain)).then(|| match hook {
+        Hook::Image | Hook::Buffer => "void mainImage(out vec4, vec2);\n",
+        Hook::Cube => "void mainCubemap(out vec4, vec2, vec3, vec3);\n",
+        Hook::Sound if takes_only_time(skim) => "vec2 mainSound(float);\n",
+        Hook::Sound => "vec2 mainSound(int, float);\n",
+    })
+}
+
+/// Whether `mainSound` has its older form, without the number of the sample.
+fn takes_only_time(skim: &Skim) -> bool {
+    let declarations = skim.parameters("mainSound");
+    !declarations.is_empty() && declarations.iter().all(|words| !words.contains(&","))
+}
+
+fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
+    let body = match hook {
+        Hook::Image => format!("{IMAGE}#ifndef SHADEPAD_TRANSPARENT\n    shadepad_color[3] = 1.0;\n#endif\n"),
+        Hook::Buffer => IMAGE.into(),
+        Hook::Cube => CUBE.into(),
+        Hook::Sound => {
+            let (sample, side) = (if takes_only_time(skim) { "" } else { "shadepad_sample, " }, SOUND_BLOCK_SIDE);
+            format!(
+                "
+    int shadepad_sample = (shadepad_block * {side} + int(gl_FragCoord[1])) * {side} + int(gl_FragCoord[0]);
+    shadepad_color = mainSound({sample}float(shadepad_sample) / {SAMPLE_RATE:.1}).xyxy;
+"
+            )
+        }
+    };
+    format!("void main() {{{body}{}}}\n", if asserts { SHOW_ASSERT } else { "" })
+}

@@ -1,0 +1,193 @@
+//! A project with the differences between spellings ironed out: what both playing and importing start from.
+
+use std::ops::Range;
+use std::path::Path;
+
+use shaderc_core::Source;
+use shaderc_core::reflect::ViewDimension;
+
+use super::{Hook, json};
+use crate::dialect::Request;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::model::{Filter, Wrap};
+
+/// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
+const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
+    ("buffer_a", ["257", "4dXGR8"], "buffer00.png"),
+    ("buffer_b", ["258", "XsXGR8"], "buffer01.png"),
+    ("buffer_c", ["259", "4sXGR8"], "buffer02.png"),
+    ("buffer_d", ["260", "XdfGR8"], "buffer03.png"),
+    ("cube_a", ["41", "4dX3Rr"], "cubemap00.png"),
+];
+
+/// The ids of the stock textures that the site loads with one channel.
+const RED_ONLY: [&str; 7] = ["15", "17", "47", "4sf3Rn", "4dXGzn", "4sf3Rr", "Xdf3zn"];
+
+pub(crate) struct Project {
+    pub id: String,
+    pub name: String,
+    pub author: String,
+    pub common: Option<Source>,
+    /// In the order in which they run.
+    pub tabs: Vec<Tab>,
+    /// For Common and then each tab, the bytes of its string in the file.
+    pub literals: Vec<Range<usize>>,
+}
+
+pub(crate) struct Tab {
+    /// Chosen here and never taken from the file, so it is safe as the name of a file.
+    pub name: String,
+    pub hook: Hook,
+    pub code: Source,
+    pub channels: [Channel; 4],
+}
+
+pub(crate) struct Channel {
+    pub reads: Reads,
+    pub shape: ViewDimension,
+    pub filter: Filter,
+    pub mipmaps: bool,
+    pub wrap: Wrap,
+    pub flip: bool,
+    pub red_only: bool,
+}
+
+pub(crate) enum Reads {
+    Nothing,
+    Tab(String),
+    /// By the path on the site.
+    Stock(String),
+    Keyboard,
+    /// The microphone, or music that has no file.
+    Audio,
+    Webcam,
+    /// One that has no file.
+    Video,
+}
+
+impl Project {
+    /// All projects in the file, or the one that the request asks for.
+    pub(crate) fn read_all(source: &Source, request: &Request) -> Result<Vec<Self>> {
+        request.refuse_companions()?;
+        let documents = json::parse(source)?;
+        let is_bulk = documents.len() > 1;
+        let read = |(index, document): (usize, &json::Document)| {
+            let id =
+                Some(document.info.id.0.clone()).filter(|id| !id.is_empty()).unwrap_or_else(|| (index + 1).to_string());
+            let prefix = if is_bulk { format!("{}#{id}/", source.name) } else { format!("{}#", source.name) };
+            Self::new(document, id, &prefix, &request.path, &source.text)
+        };
+        let mut projects = documents.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+        let Some(wanted) = &request.project else { return Ok(projects) };
+        match projects.iter().position(|project| [&project.id, &project.name].contains(&wanted)) {
+            Some(index) => Ok(vec![projects.swap_remove(index)]),
+            None => Err(Error::in_file(&request.path, format_args!("has no project `{wanted}`"))
+                .suggest(wanted, projects.iter().flat_map(|project| [project.id.as_str(), &project.name]))),
+        }
+    }
+
+    /// `prefix` goes before a tab's title to name its source.
+    fn new(document: &json::Document, id: String, prefix: &str, path: &Path, text: &str) -> Result<Self> {
+        let (mut common, mut named) = (None, Vec::<Named>::new());
+        for pass in &document.renderpass {
+            match hook(pass).map_err(|cause| Error::in_file(path, cause))? {
+                Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
+                // Some projects were saved with their tabs twice over.
+                None => common = Some(&pass.code),
+            }
+        }
+        if named.is_empty() {
+            return Err(Error::in_file(path, "has only a Common tab"));
+        }
+        named.sort_by_key(|tab| tab.hook);
+
+        let tab = |tab: &Named| {
+            let channel = |index: usize| {
+                let input = tab.pass.inputs.iter().rfind(|input| input.channel.0 == index.to_string());
+                channel(input.unwrap_or(&json::Input::default()), &named)
+            };
+            let code = Source::new(format!("{prefix}{}", title(&tab.name)), &tab.pass.code.text);
+            Tab { name: tab.name.clone(), hook: tab.hook, code, channels: std::array::from_fn(channel) }
+        };
+        let info = &document.info;
+        let name = if info.name.0.is_empty() { files::stem(path) } else { info.name.0.clone() };
+        let codes = common.into_iter().chain(named.iter().map(|tab| &tab.pass.code));
+        let literals = codes.map(|code| code.literal(text)).collect();
+        let common = common.map(|code| Source::new(format!("{prefix}Common"), &code.text));
+        Ok(Self { id, name, author: info.username.0.clone(), common, tabs: named.iter().map(tab).collect(), literals })
+    }
+}
+
+struct Named<'a> {
+    name: String,
+    hook: Hook,
+    pass: &'a json::RenderPass,
+}
+
+/// `None` for Common. Old projects give a pass no type, only a name.
+fn hook(pass: &json::RenderPass) -> Result<Option<Hook>, String> {
+    let kind = if pass.kind.0.is_empty() { &pass.name.0 } else { &pass.kind.0 }.to_lowercase();
+    match kind.as_str() {
+        "common" => Ok(None),
+        "image" | "" => Ok(Some(Hook::Image)),
+        "sound" => Ok(Some(Hook::Sound)),
+        _ if kind.starts_with("buf") => Ok(Some(Hook::Buffer)),
+        _ if kind.starts_with("cube") => Ok(Some(Hook::Cube)),
+        _ => Err(format!("has a pass of the unknown type `{kind}`")),
+    }
+}
+
+fn tab_name(pass: &json::RenderPass, hook: Hook, earlier: &[Named]) -> String {
+    let buffers = || OUTPUTS[..4].iter();
+    let by_id = || buffers().find(|(_, ids, _)| pass.outputs.iter().any(|output| ids.contains(&output.id.0.as_str())));
+    let by_letter = || buffers().find(|(name, ..)| pass.name.0.to_lowercase().replace(' ', "_").ends_with(&name[6..]));
+    let usual = match hook {
+        Hook::Image => "image",
+        Hook::Sound => "sound",
+        Hook::Cube => "cube_a",
+        Hook::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.0),
+    };
+    if earlier.iter().any(|tab| tab.name == usual) { format!("{usual}_{}", earlier.len()) } else { usual.into() }
+}
+
+/// `Buffer A` for `buffer_a`.
+fn title(name: &str) -> String {
+    name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<Vec<_>>().join(" ")
+}
+
+fn channel(input: &json::Input, tabs: &[Named]) -> Channel {
+    let id = input.id.0.as_str();
+    let known = OUTPUTS.iter().find(|(_, ids, preview)| ids.contains(&id) || input.path().ends_with(preview));
+    let tab = |hook: Hook| {
+        let candidates = || tabs.iter().filter(|tab| tab.hook == hook);
+        let by_id = candidates().find(|tab| tab.pass.outputs.iter().any(|output| output.id.0 == id));
+        let found = by_id.or_else(|| candidates().find(|tab| known.is_some_and(|output| output.0 == tab.name)));
+        found.map(|tab| Reads::Tab(tab.name.clone()))
+    };
+    let stock = || Reads::Stock(input.path().into());
+    let (reads, shape) = match input.kind() {
+        "buffer" => (tab(Hook::Buffer).unwrap_or(Reads::Nothing), ViewDimension::D2),
+        "cubemap" if known.is_some() => (tab(Hook::Cube).unwrap_or(Reads::Nothing), ViewDimension::Cube),
+        "cubemap" => (tab(Hook::Cube).unwrap_or_else(stock), ViewDimension::Cube),
+        "volume" => (stock(), ViewDimension::D3),
+        "texture" => (stock(), ViewDimension::D2),
+        "keyboard" => (Reads::Keyboard, ViewDimension::D2),
+        "music" if files::is_audio(input.path().as_ref()) => (stock(), ViewDimension::D2),
+        "video" if files::is_video(input.path().as_ref()) => (stock(), ViewDimension::D2),
+        "music" | "musicstream" | "mic" => (Reads::Audio, ViewDimension::D2),
+        "video" => (Reads::Video, ViewDimension::D2),
+        "webcam" => (Reads::Webcam, ViewDimension::D2),
+        _ => (Reads::Nothing, ViewDimension::D2),
+    };
+    let sampler = &input.sampler;
+    Channel {
+        reads,
+        shape,
+        filter: if sampler.filter.0 == "nearest" { Filter::Nearest } else { Filter::Linear },
+        mipmaps: sampler.filter.0 == "mipmap",
+        wrap: if sampler.wrap.0 == "repeat" { Wrap::Repeat } else { Wrap::Clamp },
+        flip: sampler.vflip.0.eq_ignore_ascii_case("true") && shape != ViewDimension::D3,
+        red_only: input.kind() == "texture" && RED_ONLY.contains(&id),
+    }
+}

@@ -1,0 +1,20 @@
+//! What a sketch is: its files and dialects, the compiled plan, its controls and timeline, and what the user has saved.
+//!
+//! Nothing here needs a GPU. `docs/contributing/architecture.md` lists the modules in order.
+
+pub mod assist;
+pub mod defaults;
+pub mod dialect;
+pub mod diff;
+pub mod error;
+pub mod files;
+pub mod gallery;
+pub mod midi;
+pub mod model;
+pub mod named;
+pub mod places;
+pub mod plan;
+pub mod saved;
+pub mod threads;
+pub mod timeline;
+pub mod values;

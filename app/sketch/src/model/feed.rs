@@ -1,0 +1,152 @@
+//! The values that the player can supply to a uniform.
+
+use serde::Deserialize;
+
+use super::Formula;
+
+/// What a uniform is fed. A uniform with fewer components takes the first ones; integers are truncated.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Feed {
+    /// Seconds.
+    Time,
+    /// Seconds since the last frame.
+    Delta,
+    /// The same, but 0 in the first frame.
+    #[serde(skip)]
+    DeltaAfterFirst,
+    /// The frame's number, from 0.
+    Frame,
+    /// The frame's number, from 1.
+    FrameCount,
+    FrameRate,
+    /// Beats since time 0.
+    Beat,
+    /// Beats a minute.
+    Tempo,
+    /// How loud the sound is. A sine wave at full scale gives 1.
+    Level,
+    /// The same for the bass, the low and high mids and the treble.
+    Bands,
+    /// Year, month from 0, day from 1, seconds since local midnight.
+    Date,
+    /// The same with the month from 1.
+    CalendarDate,
+    /// The pass's width, height and depth.
+    Resolution,
+    /// The screen's width and height.
+    ScreenResolution,
+    /// Physical pixels to a logical one.
+    PixelDensity,
+    /// Where the pointer hovers, in pixels of the screen from its bottom left.
+    Pointer,
+    /// The same from 0 to 1. It is zero until the pointer has been seen.
+    PointerShare,
+    /// The same, but in the centre until the pointer has been seen.
+    PointerShareCentred,
+    /// Where the pointer was last dragged to; then where that drag began, with x negative once it has ended and y
+    /// negative after its first frame.
+    Drag,
+    /// 1 for each of the left, right and middle buttons that is held.
+    Buttons,
+    /// Which of this frame's runs of the pass this is, from 0.
+    Iteration,
+    /// The cube face, slice or layer that is being drawn.
+    Layer,
+    /// The camera's position.
+    Eye,
+    /// Brings the pass's mesh file to the origin and to a radius of 1.
+    Model,
+    View,
+    Projection,
+    ModelViewProjection,
+    /// A `mat3` that takes normals to view space.
+    NormalMatrix,
+    /// The width, height and depth of what the sampler with this name reads; zeros if it reads nothing.
+    TextureSize(String),
+    /// Something about the video or audio that the sampler with this name reads; 0 if it reads neither.
+    #[serde(skip)]
+    Media(String, MediaValue),
+    /// 1 if the sampler with this name reads anything.
+    #[serde(skip)]
+    IsBound(String),
+    /// One for each component.
+    Formulas(Vec<Formula>),
+    /// One after the other, for an array.
+    List(Vec<Feed>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MediaValue {
+    /// The playback position in seconds.
+    Time,
+    Duration,
+    FrameRate,
+    CurrentFrame,
+    TotalFrames,
+}
+
+impl MediaValue {
+    /// Each with what glslViewer adds to a sampler's name for it.
+    pub(crate) const SUFFIXES: [(&str, Self); 5] = [
+        ("Time", Self::Time),
+        ("Duration", Self::Duration),
+        ("Fps", Self::FrameRate),
+        ("CurrentFrame", Self::CurrentFrame),
+        ("TotalFrames", Self::TotalFrames),
+    ];
+}
+
+/// When something may differ from one frame to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Motion {
+    #[default]
+    Never,
+    /// When the pointer or a key has moved.
+    WithInput,
+    Always,
+}
+
+impl Feed {
+    pub fn listens(&self) -> bool {
+        matches!(self, Self::Level | Self::Bands)
+            || matches!(self, Self::List(feeds) if feeds.iter().any(Self::listens))
+    }
+
+    /// What makes it change, besides the things that have even a paused frame drawn again.
+    pub fn motion(&self) -> Motion {
+        match self {
+            Self::Time | Self::Delta | Self::Frame | Self::FrameCount | Self::FrameRate | Self::Beat => Motion::Always,
+            Self::Level | Self::Bands | Self::Date | Self::CalendarDate => Motion::Always,
+            Self::DeltaAfterFirst | Self::Media(_, MediaValue::Time | MediaValue::CurrentFrame) => Motion::Always,
+            Self::Media(..) | Self::IsBound(_) => Motion::Never,
+            Self::Pointer | Self::PointerShare | Self::PointerShareCentred => Motion::WithInput,
+            Self::Drag | Self::Buttons | Self::PixelDensity => Motion::WithInput,
+            Self::Tempo | Self::Resolution | Self::ScreenResolution | Self::Iteration | Self::Layer => Motion::Never,
+            Self::Eye | Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => Motion::Never,
+            Self::NormalMatrix | Self::TextureSize(_) | Self::Formulas(_) => Motion::Never,
+            Self::List(feeds) => feeds.iter().map(Self::motion).max().unwrap_or_default(),
+        }
+    }
+
+    /// In GLSL.
+    pub(crate) fn usual_type(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Time | Self::Delta | Self::FrameRate | Self::Beat | Self::Tempo | Self::Level => "float",
+            Self::PixelDensity | Self::DeltaAfterFirst | Self::Media(..) => "float",
+            Self::IsBound(_) => "int",
+            Self::Frame | Self::FrameCount | Self::Iteration | Self::Layer => "int",
+            Self::Resolution | Self::ScreenResolution | Self::TextureSize(_) => "vec2",
+            Self::Pointer | Self::PointerShare | Self::PointerShareCentred => "vec2",
+            Self::Buttons | Self::Eye => "vec3",
+            Self::Bands | Self::Date | Self::CalendarDate | Self::Drag => "vec4",
+            Self::NormalMatrix => "mat3",
+            Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => "mat4",
+            Self::Formulas(_) | Self::List(_) => return None,
+        })
+    }
+
+    pub fn constant(values: &[f64]) -> Self {
+        Self::Formulas(values.iter().copied().map(Formula::Number).collect())
+    }
+}

@@ -1,0 +1,175 @@
+//! What a sampler reads, and how.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use shaderc_core::Location;
+
+use super::{Layout, Stream};
+use crate::files;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub content: Content,
+    pub sampling: Sampling,
+    /// Where the user asked for it.
+    pub origin: Option<Location>,
+}
+
+impl Input {
+    /// An input with the sampling that suits its content.
+    pub fn new(content: Content) -> Self {
+        let sampling = match content {
+            Content::Image(_) => Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps(),
+            Content::Target(_) | Content::Stream(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
+            Content::Keyboard { .. } => Sampling::new(Filter::Nearest, Wrap::Clamp),
+        };
+        Self { content, sampling, origin: None }
+    }
+
+    /// A picture, a video or a sound, by its extension.
+    pub fn file(path: PathBuf) -> Self {
+        if files::is_audio(&path) {
+            Self::audio(Layout::Shadertoy, Some(path))
+        } else if files::is_video(&path) {
+            Self::video(Some(path))
+        } else {
+            Self::new(Content::Image(Image { files: vec![path], ..Image::default() }))
+        }
+    }
+
+    pub fn audio(layout: Layout, file: Option<PathBuf>) -> Self {
+        Self::new(Content::Stream(Stream::Audio { layout, file }))
+    }
+
+    pub fn webcam() -> Self {
+        Self::video(None)
+    }
+
+    fn video(file: Option<PathBuf>) -> Self {
+        Self::new(Content::Stream(Stream::Video { file, flip: true, srgb: false, red_only: false }))
+    }
+
+    /// Says whether the top row of a picture or a video is at v = 1.
+    pub(crate) fn set_flip(&mut self, is_flipped: bool) {
+        match &mut self.content {
+            Content::Image(image) => image.flip = Some(is_flipped),
+            Content::Stream(Stream::Video { flip, .. }) => *flip = is_flipped,
+            _ => {}
+        }
+    }
+
+    pub fn generated(generated: Generated) -> Self {
+        Self::new(Content::Image(Image { generated, ..Image::default() }))
+    }
+
+    pub fn target(name: impl Into<String>) -> Self {
+        Self::new(Content::Target(name.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Image(Image),
+    Target(String),
+    Stream(Stream),
+    /// A column for each JavaScript key code, and the first `rows` of: held, just pressed, toggled, just released.
+    Keyboard {
+        rows: u32,
+    },
+}
+
+impl Content {
+    /// Whether the window offers a filter and a wrap for it.
+    pub fn has_free_sampling(&self) -> bool {
+        !matches!(self, Self::Keyboard { .. } | Self::Stream(Stream::Audio { .. }))
+    }
+}
+
+/// Pixels from files or from a generator. The sampler's type decides their shape: flat, cube, volume or array.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Image {
+    /// One file, or one for each face or layer.
+    pub files: Vec<PathBuf>,
+    /// What it is when there are no files.
+    pub generated: Generated,
+    /// The files are optional: if they are absent, this is used in their place, with a notice.
+    pub stand_in: Option<Generated>,
+    /// Whether the top row is at v = 1. If not said, it is, except in a cube map.
+    pub flip: Option<bool>,
+    /// Whether reading decodes sRGB to linear light.
+    pub srgb: bool,
+    /// Whether green and blue read as 0.
+    pub red_only: bool,
+}
+
+/// A picture that needs no file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Generated {
+    #[default]
+    TestPattern,
+    /// Opaque black, with a reported size of zero: what OpenGL reads where nothing is bound.
+    Nothing,
+    /// 256 by 256, in four channels.
+    Noise,
+    /// 64 by 64.
+    SmallNoise,
+    /// 1024 by 1024, with little in the low frequencies.
+    BlueNoise,
+    Bayer,
+    /// 16 by 16 characters: coverage, the gradient of distance, and distance.
+    Font,
+    /// A surface that tiles.
+    Stone,
+    /// A view, which also stands in for video.
+    Landscape,
+    /// Shadertoy's audio texture without sound.
+    Silence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampling {
+    pub minify: Filter,
+    pub magnify: Filter,
+    /// Between levels; `None` reads only the first.
+    pub mipmaps: Option<Filter>,
+    pub wrap: Wrap,
+}
+
+impl Sampling {
+    pub fn new(filter: Filter, wrap: Wrap) -> Self {
+        Self { minify: filter, magnify: filter, mipmaps: None, wrap }
+    }
+
+    /// Changes what is given. Unless mipmaps are asked for, nearest filtering goes without them.
+    pub fn adjust(&mut self, filter: Option<Filter>, mipmaps: Option<bool>, wrap: Option<Wrap>) {
+        self.wrap = wrap.unwrap_or(self.wrap);
+        if let Some(filter) = filter {
+            (self.minify, self.magnify) = (filter, filter);
+        }
+        if filter.is_some() || mipmaps.is_some() {
+            let mipmaps = mipmaps.unwrap_or(self.mipmaps.is_some() && self.minify == Filter::Linear);
+            self.mipmaps = mipmaps.then_some(self.minify);
+        }
+    }
+
+    pub fn with_mipmaps(self) -> Self {
+        Self { mipmaps: Some(Filter::Linear), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Filter {
+    Nearest,
+    Linear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wrap {
+    Clamp,
+    Repeat,
+    Mirror,
+}

@@ -1,0 +1,233 @@
+//! `shadepad.toml` as it is written. `docs/sketches.md` explains each key.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer};
+use shaderc_core::Source;
+use shaderc_core::reflect::ViewDimension;
+use toml::{Spanned, Value};
+
+use super::{Blend, Builtin, Camera, Cull, Feed, Filter, Format, Formula, Shape, Size, Topology, Wrap};
+use crate::error::{Error, Result};
+use crate::places::place;
+
+pub const FILE_NAME: &str = "shadepad.toml";
+/// What the name of a sketch gains, for the file with the user's values.
+pub const VALUES_EXTENSION: &str = "values.toml";
+pub const FORMAT: i64 = 1;
+
+pub type Textures = BTreeMap<String, Spanned<TextureEntry>>;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: i64,
+    pub name: Option<String>,
+    pub common: Option<Spanned<String>>,
+    pub screen: Option<Spanned<String>>,
+    pub camera: Option<Spanned<Camera>>,
+    #[serde(default, rename = "pass")]
+    pub passes: Vec<Spanned<PassEntry>>,
+    #[serde(default)]
+    pub textures: Textures,
+    #[serde(default)]
+    pub images: BTreeMap<String, Spanned<ImageEntry>>,
+    #[serde(default)]
+    pub buffers: BTreeMap<String, Spanned<Formula>>,
+    #[serde(default)]
+    pub values: BTreeMap<String, Spanned<Numbers>>,
+    #[serde(default)]
+    pub feeds: BTreeMap<String, Feed>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PassEntry {
+    pub name: Option<Spanned<String>>,
+    pub vertex: Option<Spanned<String>>,
+    pub fragment: Option<Spanned<String>>,
+    pub compute: Option<Spanned<String>>,
+    pub size: Option<Spanned<Size>>,
+    pub format: Option<Spanned<Format>>,
+    pub kind: Option<Kind>,
+    pub outputs: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub once: bool,
+    pub repeat: Option<Spanned<u32>>,
+    pub vertices: Option<Formula>,
+    pub shape: Option<Shape>,
+    pub mesh: Option<Spanned<String>>,
+    pub instances: Option<Formula>,
+    #[serde(default)]
+    pub topology: Topology,
+    #[serde(default)]
+    pub cull: Cull,
+    #[serde(default)]
+    pub blend: Blend,
+    pub depth: Option<bool>,
+    pub clear: Option<Clear>,
+    #[serde(default)]
+    pub defines: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub textures: Textures,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ImageEntry {
+    pub size: Size,
+}
+
+/// A table, or a string that is short for `{ file = "..." }`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+pub struct TextureEntry {
+    pub file: Option<String>,
+    pub files: Vec<String>,
+    pub pass: Option<String>,
+    pub builtin: Option<Builtin>,
+    pub stock: Option<String>,
+    pub kind: Option<Kind>,
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+    pub mipmaps: Option<bool>,
+    pub flip: Option<bool>,
+    pub srgb: bool,
+    pub red_only: bool,
+}
+
+impl<'de> Deserialize<'de> for TextureEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = TextureEntry;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a file name, or a table such as { pass = \"blur\" }")
+            }
+
+            fn visit_str<E>(self, file: &str) -> Result<TextureEntry, E> {
+                Ok(TextureEntry { file: Some(file.into()), ..TextureEntry::default() })
+            }
+
+            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<TextureEntry, M::Error> {
+                TextureEntry::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Flat,
+    Cube,
+    Volume,
+    Array,
+}
+
+impl From<Kind> for ViewDimension {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Flat => Self::D2,
+            Kind::Cube => Self::Cube,
+            Kind::Volume => Self::D3,
+            Kind::Array => Self::D2Array,
+        }
+    }
+}
+
+/// A number, a boolean or a list of them.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Numbers(pub Vec<f64>);
+
+impl TryFrom<Value> for Numbers {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        Ok(Self(match value {
+            Value::Integer(number) => vec![number as f64],
+            Value::Float(number) => vec![number],
+            Value::Boolean(flag) => vec![f64::from(flag)],
+            Value::Array(items) => {
+                let parts = items.into_iter().map(|item| Self::try_from(item).map(|numbers| numbers.0));
+                parts.collect::<Result<Vec<_>, _>>()?.concat()
+            }
+            _ => return Err("expected a number, `true`, `false` or a list of numbers"),
+        }))
+    }
+}
+
+/// A colour, or `false` to keep what is there.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Clear(pub Option<[f64; 4]>);
+
+impl TryFrom<Value> for Clear {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        if let Value::Boolean(clear) = value {
+            return Ok(Self(clear.then_some(super::Draw::BLACK)));
+        }
+        match Numbers::try_from(value)?.0[..] {
+            [red, green, blue] => Ok(Self(Some([red, green, blue, 1.0]))),
+            [red, green, blue, alpha] => Ok(Self(Some([red, green, blue, alpha]))),
+            _ => Err("expected a colour of 3 or 4 numbers, or `false`"),
+        }
+    }
+}
+
+impl Manifest {
+    pub fn parse(source: &Source) -> Result<Self> {
+        parse(source, "the manifest")
+    }
+}
+
+/// Reads a file in the manifest's format. Messages call it `title`.
+pub fn parse<T: DeserializeOwned>(source: &Source, title: &str) -> Result<T> {
+    /// Read first and alone, as a newer format may have keys that this one would call mistakes.
+    #[derive(Deserialize)]
+    struct Header {
+        format: Option<Spanned<i64>>,
+    }
+
+    match deserialize::<Header>(source)?.format {
+        Some(format) if *format.get_ref() == FORMAT => deserialize(source),
+        Some(format) => {
+            let message = format!("this shadepad reads format {FORMAT}, not {}", format.get_ref());
+            Err(Error::new(message).at(place(source, format.span())))
+        }
+        None => Err(Error::new(format!("{title} has no format number"))
+            .at(place(source, 0..0))
+            .hint(format!("begin it with `format = {FORMAT}`"))),
+    }
+}
+
+fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    toml::from_str(&source.text).map_err(|error| {
+        let place = place(source, error.span().unwrap_or_default());
+        let is_single_pass = place.source_line.trim_start().starts_with("[pass]");
+        let error = explain(error.message()).at(place);
+        if is_single_pass { error.hint("each pass begins with `[[pass]]`, in double brackets") } else { error }
+    })
+}
+
+/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a short message with a suggestion.
+fn explain(message: &str) -> Error {
+    let Some((what, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) else {
+        return Error::new(message);
+    };
+    let written = what.split('`').nth(1).unwrap_or_default();
+    Error::new(what.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1))
+        .suggest(written, expected.split('`').skip(1).step_by(2))
+        .hint(format!("expected {expected}"))
+}

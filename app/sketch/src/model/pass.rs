@@ -1,0 +1,183 @@
+//! One program, and what it is run over.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use shaderc_core::{Location, Options, Shader, Source};
+
+use super::{Feed, Formula, Input, Size, Tile, Wiring};
+
+#[derive(Clone, Debug)]
+pub struct Pass {
+    /// Unique in its sketch.
+    pub name: String,
+    /// One for each stage. The name of a source that the user did not write is in `<` and `>`.
+    pub shaders: Vec<Shader>,
+    pub options: Options,
+    pub work: Work,
+    pub schedule: Schedule,
+    /// By sampler. One that is named neither here nor by the sketch reads the target of its own name, if there is one.
+    pub inputs: BTreeMap<String, Input>,
+    /// By sampler, the other sampler whose input it reads if it has none of its own.
+    pub aliases: BTreeMap<String, String>,
+    /// By sampler.
+    pub wiring: BTreeMap<String, Wiring>,
+    /// By uniform, without `[0]`. The uniforms that are not fed are the sketch's parameters.
+    pub feeds: BTreeMap<String, Feed>,
+    pub origin: Option<Location>,
+}
+
+impl Pass {
+    pub fn new(name: impl Into<String>, shaders: Vec<Shader>, work: Work) -> Self {
+        Self {
+            name: name.into(),
+            shaders,
+            options: Options::default(),
+            work,
+            schedule: Schedule::EachFrame(1),
+            inputs: BTreeMap::new(),
+            aliases: BTreeMap::new(),
+            wiring: BTreeMap::new(),
+            feeds: BTreeMap::new(),
+            origin: None,
+        }
+    }
+
+    pub fn feed<'a>(&mut self, feeds: impl IntoIterator<Item = (&'a str, Feed)>) {
+        self.feeds.extend(feeds.into_iter().map(|(name, feed)| (name.to_owned(), feed)));
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.shaders.iter().flat_map(|shader| &shader.sources)
+    }
+
+    pub fn draw(&self) -> Option<&Draw> {
+        match &self.work {
+            Work::Draw(draw) => Some(draw),
+            Work::Compute(_) | Work::Sound => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    Draw(Draw),
+    /// So many invocations. If not said, one for each texel of the first image that it writes, or else for each
+    /// element of its first buffer that is sized at run time, or else one workgroup.
+    Compute(Option<Size>),
+    /// It makes the soundtrack, apart from the frames.
+    Sound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schedule {
+    /// On the first frame, and again when its code changes.
+    Once,
+    /// So many times in a row.
+    EachFrame(u32),
+}
+
+/// Drawing into a cube, volume or array is done once for each face or layer.
+#[derive(Clone, Debug)]
+pub struct Draw {
+    /// The target of each colour output, by location. All have one size.
+    pub outputs: Vec<String>,
+    /// The target to test depth against. The first pass to use it in a frame clears it.
+    pub depth: Option<String>,
+    pub geometry: Geometry,
+    pub instances: Formula,
+    pub topology: Topology,
+    pub cull: Cull,
+    pub blend: Blend,
+    /// What the outputs are filled with first.
+    pub clear: Option<[f64; 4]>,
+    /// If the outputs are a part of a larger picture.
+    pub tile: Option<Tile>,
+}
+
+impl Draw {
+    pub const BLACK: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
+
+    /// Covers the whole of one target.
+    pub fn over(target: impl Into<String>) -> Self {
+        Self {
+            outputs: vec![target.into()],
+            depth: None,
+            geometry: Geometry::Cover,
+            instances: Formula::Number(1.0),
+            topology: Topology::default(),
+            cull: Cull::default(),
+            blend: Blend::default(),
+            clear: None,
+            tile: None,
+        }
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &String> {
+        self.outputs.iter().chain(&self.depth)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Geometry {
+    /// Every pixel. The pass has no vertex shader, and its fragment inputs are given texture coordinates.
+    Cover,
+    /// So many vertices without attributes.
+    Vertices(Formula),
+    Mesh(Mesh),
+}
+
+impl Geometry {
+    pub const QUAD: Self = Self::Mesh(Mesh::Shape(Shape::Quad));
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Mesh {
+    Shape(Shape),
+    /// OBJ or glTF.
+    File(PathBuf),
+}
+
+/// Each spans -1 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    /// In the xy plane, so that it covers the screen if it is not transformed.
+    Quad,
+    /// In the xz plane, finely divided.
+    Plane,
+    Cube,
+    Sphere,
+    Torus,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topology {
+    Points,
+    Lines,
+    LineStrip,
+    #[default]
+    Triangles,
+    TriangleStrip,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cull {
+    #[default]
+    None,
+    Back,
+    Front,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blend {
+    #[default]
+    None,
+    Alpha,
+    Premultiplied,
+    Add,
+}

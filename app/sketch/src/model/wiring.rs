@@ -1,0 +1,88 @@
+//! What a sampler can read without a file, and what the user has chosen of that in the window.
+
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Filter, Generated, Input, Layout, Sampling, Wrap};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+pub enum Builtin {
+    Keyboard,
+    Audio,
+    Webcam,
+    #[serde(untagged)]
+    Generated(Generated),
+}
+
+impl TryFrom<String> for Builtin {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.as_str() {
+            "keyboard" => Ok(Self::Keyboard),
+            "audio" => Ok(Self::Audio),
+            "webcam" => Ok(Self::Webcam),
+            _ => Generated::deserialize(name.into_deserializer())
+                .map(Self::Generated)
+                .map_err(|error: de::value::Error| format!("{error}, `keyboard`, `audio`, `webcam`")),
+        }
+    }
+}
+
+impl Builtin {
+    pub fn input(self) -> Input {
+        match self {
+            Self::Keyboard => Input::new(Content::Keyboard { rows: 3 }),
+            Self::Audio => Input::audio(Layout::Shadertoy, None),
+            Self::Webcam => Input::webcam(),
+            Self::Generated(Generated::Silence) => {
+                Input { sampling: Sampling::new(Filter::Linear, Wrap::Clamp), ..Input::generated(Generated::Silence) }
+            }
+            Self::Generated(generated) => Input::generated(generated),
+        }
+    }
+}
+
+/// It lies over what the sketch says about one sampler of one pass.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Wiring {
+    /// A target.
+    pub pass: Option<String>,
+    pub builtin: Option<Builtin>,
+    pub filter: Option<Filter>,
+    pub mipmaps: Option<bool>,
+    pub wrap: Option<Wrap>,
+}
+
+impl Wiring {
+    pub fn has_source(&self) -> bool {
+        self.pass.is_some() || self.builtin.is_some()
+    }
+
+    pub(crate) fn forget_source(&mut self) {
+        (self.pass, self.builtin) = (None, None);
+    }
+
+    /// With whatever it leaves open taken from an `earlier` choice.
+    pub fn after(&self, earlier: &Self) -> Self {
+        Self {
+            filter: self.filter.or(earlier.filter),
+            mipmaps: self.mipmaps.or(earlier.mipmaps),
+            wrap: self.wrap.or(earlier.wrap),
+            ..if self.has_source() { self } else { earlier }.clone()
+        }
+    }
+
+    /// A source that no longer `fits` is passed over, as code comes and goes while editing.
+    pub fn apply(&self, input: &mut Input, fits: impl Fn(&Content) -> bool) {
+        let source = self.pass.as_ref().map(Input::target).or(self.builtin.map(Builtin::input));
+        if let Some(source) = source.filter(|source| fits(&source.content)) {
+            let are_targets = matches!((&input.content, &source.content), (Content::Target(_), Content::Target(_)));
+            *input = Input { sampling: if are_targets { input.sampling } else { source.sampling }, ..source };
+        }
+        if input.content.has_free_sampling() {
+            input.sampling.adjust(self.filter, self.mipmaps, self.wrap);
+        }
+    }
+}

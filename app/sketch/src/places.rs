@@ -1,0 +1,49 @@
+//! Places in a text: from lines and columns to bytes, and from bytes to what a diagnostic shows.
+
+use std::ops::Range;
+
+use shaderc_core::{Location, Source};
+
+pub fn place(source: &Source, span: Range<usize>) -> Location {
+    Location::new(&source.name, &source.text, span)
+}
+
+/// The byte at a line and a column of characters, both counted from 0. Beyond the text, it is the end.
+pub fn byte_at(text: &str, line: usize, column: usize) -> usize {
+    let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+    start + text[start..].chars().take(column).map(char::len_utf8).sum::<usize>()
+}
+
+/// For many places in one text, each of which [`place`] would count the lines for anew.
+pub struct Places<'a> {
+    source: &'a Source,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let later = source.text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { source, line_starts: [0].into_iter().chain(later).collect() }
+    }
+
+    pub fn of(&self, span: Range<usize>) -> Location {
+        let passed = self.line_starts.partition_point(|&start| start <= span.start) - 1;
+        let start = self.line_starts[passed];
+        let mut place =
+            Location::new(&self.source.name, &self.source.text[start..], span.start - start..span.end - start);
+        place.line += passed as u32;
+        place
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_places_are_each_what_one_would_be() {
+        let source = Source::new("a", "é = 1\r\n\nb = 2\nc\n");
+        let places = Places::new(&source);
+        (0..=source.text.len()).for_each(|at| assert_eq!(places.of(at..at + 2), place(&source, at..at + 2)));
+    }
+}

@@ -1,0 +1,45 @@
+//! Bounds on the work of one pass. They lie far above real use, so that a slip of the keyboard is refused at once.
+
+use super::Step;
+use crate::error::{Error, Result};
+use crate::model::{Formula, Geometry};
+
+/// Of all instances together.
+const MOST_VERTICES: u64 = 1 << 30;
+const MOST_INVOCATIONS: u64 = 1 << 30;
+/// Repetitions times layers.
+const MOST_RUNS: u64 = 1 << 16;
+
+pub fn check_vertices(vertices: u32, instances: u32) -> Result<()> {
+    if u64::from(vertices) * u64::from(instances) <= MOST_VERTICES {
+        return Ok(());
+    }
+    let what = match instances {
+        1 => format!("{vertices} vertices"),
+        _ => format!("{instances} instances of {vertices} vertices"),
+    };
+    Err(Error::new(format!("{what} are beyond the limit of {MOST_VERTICES} vertices for one pass")))
+}
+
+pub fn check_invocations([x, y, z]: [u32; 3]) -> Result<()> {
+    if (u64::from(x) * u64::from(y)).saturating_mul(z.into()) <= MOST_INVOCATIONS {
+        return Ok(());
+    }
+    Err(Error::new(format!("{x}x{y}x{z} invocations are beyond the limit of {MOST_INVOCATIONS} for one pass")))
+}
+
+pub fn check_runs(repetitions: u32, layers: u32) -> Result<()> {
+    if u64::from(repetitions) * u64::from(layers) <= MOST_RUNS {
+        return Ok(());
+    }
+    let message = format!("{repetitions} repetitions of {layers} layers are beyond the limit of {MOST_RUNS} draws");
+    Err(Error::new(message))
+}
+
+/// Checks the counts that are plain numbers. Formulas and meshes are checked when the pass runs.
+pub(super) fn check_constants(step: &Step) -> Result<()> {
+    let Some(draw) = step.pass.draw() else { return Ok(()) };
+    let constant = |count: &Formula| if let Formula::Number(number) = count { *number as u32 } else { 1 };
+    let vertices = if let Geometry::Vertices(count) = &draw.geometry { constant(count) } else { 3 };
+    check_vertices(vertices, constant(&draw.instances)).map_err(|error| error.at(step.origin()))
+}

@@ -1,0 +1,60 @@
+//! One pass through the compiler, and its WGSL through naga.
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use shaderc_core::{Compilation, Diagnostic, Program};
+
+use super::is_users;
+use super::step::start_of_code;
+use crate::error::{Error, Result, with_causes};
+use crate::files::Files;
+use crate::model::Pass;
+
+pub fn compile(pass: &Pass, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+    accept(shaderc_core::compile(&pass.shaders, &pass.options, files), pass, diagnostics)
+}
+
+/// What is said about code that several passes share is added to `diagnostics` only once.
+pub(super) fn accept(mut compilation: Compilation, pass: &Pass, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+    for diagnostic in &mut compilation.diagnostics {
+        move_to_users_text(diagnostic, pass);
+        diagnostic.hints.extend(advice(&diagnostic.message, pass));
+    }
+    compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
+    diagnostics.append(&mut compilation.diagnostics);
+    compilation.program
+}
+
+/// What is found in a dialect's prelude or `main` is caused by the user's text, and can only be mended there.
+fn move_to_users_text(diagnostic: &mut Diagnostic, pass: &Pass) {
+    let Some(added) = diagnostic.location.take_if(|place| !is_users(&place.file)) else { return };
+    let cause = diagnostic.related.iter().position(|related| is_users(&related.location.file));
+    let cause = cause.map(|index| diagnostic.related.remove(index).location);
+    diagnostic.hints.push(format!("{} has `{}`", added.file, added.source_line.trim()));
+    diagnostic.location = cause.or_else(|| start_of_code(pass)).or(Some(added));
+    diagnostic.fix = None;
+}
+
+/// A way out that the compiler cannot know of.
+fn advice(message: &str, pass: &Pass) -> Option<String> {
+    if message.ends_with("an initialiser for a uniform") {
+        return Some("or give the value in its comment, as in `// @default(0.5)`".into());
+    }
+    let name = message.strip_prefix("there is no variable named `")?.split('`').next()?;
+    Some(format!("declare `uniform {} {name};`, and shadepad feeds it", pass.feeds.get(name)?.usual_type()?))
+}
+
+/// Holds the WGSL to the rules that wgpu will, leaving aside what one adapter can do and another cannot.
+pub fn validate(program: &Program) -> Result<(naga::Module, ModuleInfo)> {
+    let invalid = |cause: &str, place: Option<naga::SourceLocation>| {
+        Error::new(format!("the WGSL made from this shader is invalid: {cause}"))
+            .at(place.and_then(|place| program.locate(place.offset as usize)))
+            .hint("this is a bug in shadepad, not in the shader")
+    };
+    let wgsl = &program.wgsl;
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| invalid(error.message(), error.location(wgsl)))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+        // The spans run from the whole function inwards.
+        invalid(&with_causes(error.as_inner()), error.spans().last().map(|(span, _)| span.location(wgsl)))
+    })?;
+    Ok((module, info))
+}

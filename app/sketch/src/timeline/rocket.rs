@@ -1,0 +1,103 @@
+//! GNU Rocket's XML files, as its several editors write them.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+use roxmltree::{Document, Node, ParsingOptions};
+use shaderc_core::{Diagnostic, Source};
+
+use super::{Easing, Key, Tempo, Timeline, Track, spellings};
+use crate::error::{Error, Result};
+use crate::places::{byte_at, place};
+use crate::plan::Plan;
+
+/// `timeline` with the file's tracks in place of those for the same numbers, and with its tempo if it names one.
+/// A track that fits no uniform is a warning.
+pub fn read(source: &Source, plan: &Plan, timeline: &Timeline, warnings: &mut Vec<Diagnostic>) -> Result<Timeline> {
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(&source.text, options).map_err(|error| {
+        let at = byte_at(&source.text, error.pos().row as usize - 1, error.pos().col as usize - 1);
+        Error::new(format!("this is no Rocket file: {error}")).at(place(source, at..at))
+    })?;
+    let reader = Reader(source);
+    let mut timeline = Timeline { tempo: reader.tempo(&document, timeline.tempo)?, ..timeline.clone() };
+    let known: Vec<Vec<String>> = plan.numbers().map(|(control, index)| spellings(control, index).collect()).collect();
+    for node in document.descendants().filter(|node| node.has_tag_name("track")) {
+        let name = node.attribute("name").ok_or_else(|| reader.error(node, "this track has no `name`"))?;
+        let keys = node.children().filter(|child| child.has_tag_name("key")).map(|key| reader.key(key, timeline.tempo));
+        let track = keys.collect::<Result<Track>>()?;
+        // Editors put the name of a group before a colon.
+        let ungrouped = name.split_once(':').map(|(_, rest)| rest);
+        let fitting = |name: &str| known.iter().find(|spellings| spellings.iter().any(|other| other == name));
+        match fitting(name).or_else(|| fitting(ungrouped?)) {
+            _ if track.keys().is_empty() => {}
+            Some(spellings) => _ = timeline.tracks.insert(spellings[0].clone(), track),
+            None => {
+                let error = reader.error(node, &format!("no uniform fits the track `{name}`"));
+                warnings.push(error.suggest(name, known.iter().map(|spellings| &*spellings[0])).into_warning());
+            }
+        }
+    }
+    Ok(timeline)
+}
+
+struct Reader<'a>(&'a Source);
+
+impl Reader<'_> {
+    fn error(&self, node: Node, message: &str) -> Error {
+        Error::new(message).at(place(self.0, node.range()))
+    }
+
+    /// Some editors write numbers with their locale's decimal comma.
+    fn number<T: FromStr>(&self, node: Node, name: &str, is_valid: impl Fn(&T) -> bool) -> Result<Option<T>> {
+        let Some(text) = node.attribute(name) else { return Ok(None) };
+        let number = text.trim().replace(',', ".").parse().ok().filter(is_valid);
+        number.map(Some).ok_or_else(|| self.error(node, &format!("`{name}` cannot be \"{text}\"")))
+    }
+
+    fn tempo(&self, document: &Document, mut tempo: Tempo) -> Result<Tempo> {
+        for node in document.descendants() {
+            let bpm = self.number(node, "beatsPerMin", |bpm: &f64| bpm.is_finite() && *bpm >= 0.0)?;
+            // An editor that has not been given a tempo writes 0.
+            tempo.bpm = bpm.filter(|&bpm| bpm > 0.0).unwrap_or(tempo.bpm);
+            tempo.rows_per_beat =
+                self.number(node, "rowsPerBeat", |_| true)?.filter(|&rows| rows > 0).unwrap_or(tempo.rows_per_beat);
+        }
+        Ok(tempo)
+    }
+
+    fn key(&self, node: Node, tempo: Tempo) -> Result<Key> {
+        let needed = |name: &str| {
+            let number = self.number(node, name, |&number: &f64| (number as f32).is_finite())?;
+            number.ok_or_else(|| self.error(node, &format!("this key has no `{name}`")))
+        };
+        let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ALL.len())?;
+        Ok(Key {
+            beat: tempo.beat_of_row(needed("row")?),
+            value: needed("value")?,
+            easing: Easing::ALL[easing.unwrap_or(0)],
+        })
+    }
+}
+
+/// Rocket has only whole rows, so each key goes to the nearest, and of several there the last stays.
+pub fn write(timeline: &Timeline) -> String {
+    let Tempo { bpm, rows_per_beat } = timeline.tempo;
+    let row = |beat| timeline.tempo.row(beat).round().max(0.0);
+    let end = timeline.length.map(|length| timeline.tempo.beat(length)).into_iter().chain(timeline.last_beat());
+    let rows = end.map(row).fold(0.0, f64::max) + 1.0;
+    let mut xml = format!("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<sync rows=\"{rows}\">\n");
+    // Writing to a string cannot fail.
+    _ = writeln!(xml, "\t<tracks rows=\"{rows}\" beatsPerMin=\"{bpm}\" rowsPerBeat=\"{rows_per_beat}\">");
+    for (name, track) in &timeline.tracks {
+        let name =
+            name.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").replace(char::is_control, " ");
+        _ = writeln!(xml, "\t\t<track name=\"{name}\">");
+        for key in Track::from_iter(track.keys().iter().map(|key| Key { beat: row(key.beat), ..*key })).keys() {
+            let (row, value, easing) = (key.beat, key.value as f32, key.easing as u8);
+            _ = writeln!(xml, "\t\t\t<key row=\"{row}\" value=\"{value}\" interpolation=\"{easing}\"/>");
+        }
+        xml += "\t\t</track>\n";
+    }
+    xml + "\t</tracks>\n</sync>\n"
+}

@@ -1,0 +1,111 @@
+//! `shadepad check`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics, printable_path};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::Plan;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::language::Language;
+use super::options::Reading;
+use super::{print, print_json};
+
+/// Paths are checked so many at a time, so that results come in order, and as they are found.
+const BATCH: usize = 256;
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Shaders, sketch folders or manifests, or Shadertoy JSON
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print one line of JSON for each path
+    #[arg(long)]
+    json: bool,
+    /// Also convert every pass to these languages
+    #[arg(long = "target", value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
+    targets: Vec<Language>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    path: &'a str,
+    ok: bool,
+    diagnostics: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    severity: Severity,
+    message: &'a str,
+    file: &'a str,
+    line: u32,
+    column: u32,
+    hints: &'a [String],
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        let mut status = ExitCode::SUCCESS;
+        for paths in self.paths.chunks(BATCH) {
+            let results: Vec<_> =
+                paths.par_iter().map(|path| check(&self.reading.request(path.clone()), &self.targets)).collect();
+            for (path, diagnostics) in paths.iter().zip(&results) {
+                self.report(path, diagnostics)?;
+                if has_errors(diagnostics) {
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+        Ok(status)
+    }
+
+    fn report(&self, path: &Path, diagnostics: &[Diagnostic]) -> Result<()> {
+        let ok = !has_errors(diagnostics);
+        if !self.json {
+            print_diagnostics(diagnostics);
+            return print(format!("{}: {}\n", printable_path(path), if ok { "ok" } else { "failed" }));
+        }
+        let path = path.to_string_lossy();
+        let diagnostics = diagnostics.iter().map(|diagnostic| Entry::new(diagnostic, &path)).collect();
+        print_json(&Verdict { path: &path, ok, diagnostics })
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// An error of the whole input is placed at its start.
+    fn new(diagnostic: &'a Diagnostic, path: &'a str) -> Self {
+        let place = diagnostic.location.as_ref();
+        let (file, line, column) = place.map_or((path, 1, 1), |place| (&place.file, place.line, place.column));
+        Self {
+            severity: diagnostic.severity,
+            message: &diagnostic.message,
+            file,
+            line,
+            column,
+            hints: &diagnostic.hints,
+        }
+    }
+}
+
+fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
+    let (mut files, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
+    let outcome = catch_panic(|| {
+        for sketch in dialect::open_all(request, &mut files)? {
+            for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {
+                let errors = targets.iter().filter_map(|target| target.write(&step.program).err());
+                diagnostics.extend(errors.map(|error| error.at(step.origin()).into()));
+            }
+        }
+        Ok(())
+    });
+    diagnostics.extend(outcome.flatten().err().map(Diagnostic::from));
+    diagnostics
+}

@@ -1,0 +1,84 @@
+//! `shadepad compile` and `shadepad reflect`, which both show one pass as the compiler leaves it.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use shadepad_sketch::dialect;
+use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::{is_users, program};
+use shaderc_core::Program;
+
+use super::language::Language;
+use super::options::Reading;
+use super::{deliver, print, report};
+
+#[derive(Args)]
+struct Subject {
+    /// A shader, a sketch folder or its manifest, or Shadertoy JSON
+    file: PathBuf,
+    /// Which pass of a sketch [default: the last]
+    #[arg(long, value_name = "NAME")]
+    pass: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Subject {
+    /// Compiles the pass for `target`, and if that works, hands it to `then`.
+    fn compile(&self, target: Language, then: impl FnOnce(&Program, &Files) -> Result<()>) -> Result<ExitCode> {
+        let request = self.reading.request(self.file.clone());
+        let mut files = Files::new(&request.include_folders);
+        let mut sketch = dialect::open(&request, &mut files)?;
+        sketch.passes.iter_mut().for_each(|pass| pass.options.unguarded_images = target == Language::Hlsl);
+        let pass = sketch
+            .passes
+            .iter()
+            .rfind(|pass| self.pass.as_ref().map_or(is_users(&pass.name), |name| *name == pass.name));
+        let pass = pass.ok_or_else(|| {
+            let name = self.pass.as_deref().unwrap_or_default();
+            let known = sketch.passes.iter().map(|pass| pass.name.as_str());
+            Error::in_file(&self.file, format_args!("has no pass `{name}`")).suggest(name, known)
+        })?;
+        let program = catch_panic(|| program::compile(pass, &mut files, &mut sketch.notices))?;
+        let status = report(&sketch.notices);
+        catch_panic(|| program.as_ref().map_or(Ok(()), |program| then(program, &files)))??;
+        Ok(status)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Compile {
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The language to convert to
+    #[arg(long, default_value = "wgsl", ignore_case = true)]
+    target: Language,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Compile {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        self.subject.compile(self.target, |program, inputs| {
+            deliver(&self.target.write(program)?, self.output.as_deref(), inputs)
+        })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Reflect {
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Reflect {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        self.subject.compile(Language::Wgsl, |program, _| {
+            let json = serde_json::to_string_pretty(&program.reflection);
+            print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Checks the sketches of the open files, as `shadepad check` does, and keeps the editor's marks in step.
+
+use std::collections::BTreeMap;
+
+use gen_lsp_types::{CodeActionParams, DiagnosticSeverity, Position, Range};
+use serde_json::{Value, json};
+use shadepad_sketch::assist::fix_label;
+use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::error::catch_panic;
+use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::Plan;
+use shaderc_core::{Diagnostic, Location, Severity};
+
+use super::places::range_of;
+use super::texts::Texts;
+
+/// By URI.
+#[derive(Default)]
+pub(super) struct Published(BTreeMap<String, Vec<(Range, Diagnostic)>>);
+
+impl Published {
+    /// Gives a notification's parameters for each file that is open, has problems, or had some before.
+    pub(super) fn renew(&mut self, texts: &mut Texts) -> Vec<Value> {
+        self.0.retain(|_, problems| !std::mem::take(problems).is_empty());
+        let mut checked = Vec::new();
+        for file in texts.open_files() {
+            let (owner, request) = texts.owner(&file);
+            self.0.extend(
+                texts
+                    .uri(&file.to_string_lossy())
+                    .filter(|uri| !self.0.contains_key(&uri.0))
+                    .map(|uri| (uri.0, Vec::new())),
+            );
+            if checked.contains(&owner) {
+                continue;
+            }
+            let mut problems = check(&request);
+            let lacks_entry = |problem: &Diagnostic| {
+                ["`void main()`", "`mainImage`"].iter().any(|name| problem.message.contains(name))
+            };
+            problems.retain(|problem| !(owner.is_stray && lacks_entry(problem)));
+            for problem in problems {
+                // What has no place in a file of the user's is shown where it was included, or else at the top.
+                let mut places = problem.location.iter().chain(problem.related.iter().map(|related| &related.location));
+                let placed = places.find_map(|place| Some((texts.uri(&place.file)?, range_of(place))));
+                let top = Range { start: Position { line: 0, character: 0 }, end: Position { line: 0, character: 0 } };
+                let Some((uri, range)) = placed.or_else(|| Some((texts.uri(&owner.path.to_string_lossy())?, top)))
+                else {
+                    continue;
+                };
+                let (known, entry) = (self.0.entry(uri.0).or_default(), (range, problem));
+                if !known.iter().any(|(range, problem)| (range, &problem.message) == (&entry.0, &entry.1.message)) {
+                    known.push(entry);
+                }
+            }
+            checked.push(owner);
+        }
+        let converted =
+            |problems: &[(Range, Diagnostic)]| Vec::from_iter(problems.iter().map(|problem| convert(problem, texts)));
+        self.0.iter().map(|(uri, problems)| json!({ "uri": uri, "diagnostics": converted(problems) })).collect()
+    }
+
+    /// For the problems on the lines that are asked about.
+    pub(super) fn fixes(&self, texts: &Texts, params: &CodeActionParams) -> Value {
+        let lines = params.range.start.line..=params.range.end.line;
+        let problems = self.0.get(&params.text_document.uri.0).into_iter().flatten();
+        let actions = problems.filter(|(range, _)| lines.contains(&range.start.line)).filter_map(|problem| {
+            let fix = problem.1.fix.as_ref()?;
+            let edit = json!({ "range": range_of(&fix.location), "newText": fix.replacement });
+            Some(json!({
+                "title": fix_label(fix),
+                "kind": "quickfix",
+                "isPreferred": true,
+                "diagnostics": [convert(problem, texts)],
+                "edit": { "changes": { texts.uri(&fix.location.file)?.0: [edit] } },
+            }))
+        });
+        actions.collect()
+    }
+}
+
+fn check(request: &Request) -> Vec<Diagnostic> {
+    let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+    let mut problems = Vec::new();
+    let checked =
+        catch_panic(|| dialect::open(request, &mut files).map(|sketch| Plan::new(sketch, &mut files, &mut problems)));
+    problems.extend(checked.flatten().err().map(Diagnostic::from));
+    problems
+}
+
+fn convert((range, problem): &(Range, Diagnostic), texts: &Texts) -> Value {
+    let location = |place: &Location| Some(json!({ "uri": texts.uri(&place.file)?, "range": range_of(place) }));
+    let related = problem
+        .related
+        .iter()
+        .filter_map(|it| Some(json!({ "location": location(&it.location)?, "message": it.message })));
+    let elsewhere = problem
+        .location
+        .iter()
+        .filter(|place| location(place).is_none())
+        .map(|place| format!("in {}:{}", place.file, place.line));
+    let lines = std::iter::once(problem.message.clone()).chain(elsewhere).chain(problem.hints.iter().cloned());
+    json!({
+        "range": range,
+        "severity": if problem.severity == Severity::Error { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning },
+        "source": "shadepad",
+        "message": Vec::from_iter(lines).join("\n"),
+        "relatedInformation": Vec::from_iter(related),
+    })
+}

@@ -1,0 +1,69 @@
+//! Finds the sketch that a file is part of. An include or Common code makes sense only there.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::assist::{self, Spot};
+use shadepad_sketch::dialect::{self, Dialect, Request};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::model::manifest;
+
+/// How many folders are looked at, from the file's own upwards.
+const FOLDERS: usize = 3;
+/// How many of a folder's shaders are tried.
+const NEIGHBOURS: usize = 200;
+const EXTENSIONS: [&str; 7] = ["frag", "fs", "glsl", "fsh", "vert", "vs", "comp"];
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Owner {
+    pub path: PathBuf,
+    dialect: Option<Dialect>,
+    /// It has no entry point and nothing includes it, so it is checked by itself.
+    pub is_stray: bool,
+}
+
+impl Owner {
+    /// A manifest that uses it comes first, then the file itself, and then a shader nearby that includes it.
+    pub(super) fn of(file: &Path, base: &Request) -> Self {
+        let plain = |path: PathBuf| Self { path, dialect: None, is_stray: false };
+        if matches!(files::extension(file).as_str(), "toml" | "json") {
+            return plain(file.into());
+        }
+        let text = |path: &Path| {
+            Files::default().with_unsaved(base.unsaved.clone()).source(path).map(|it| it.text).unwrap_or_default()
+        };
+        let is_shader = |text: &str| dialect::extension_for(text).is_some();
+        let reads_it = |owner: &Self| {
+            let spot = Spot { file, tab: None, byte: 0 };
+            assist::ask(&owner.request(base), spot, |cursor, files| cursor.completions(files)).is_some()
+        };
+        let (folders, own) = (file.ancestors().skip(1).take(FOLDERS), text(file));
+        let manifests = folders.clone().map(|folder| folder.join(manifest::FILE_NAME)).filter(|path| path.is_file());
+        let includers = folders.flat_map(shaders_in).filter(|path| {
+            let text = text(path);
+            text.contains("include") && is_shader(&text)
+        });
+        let found = manifests.map(plain).find(reads_it).or_else(|| is_shader(&own).then(|| plain(file.into())));
+        found.or_else(|| includers.map(plain).find(reads_it)).unwrap_or_else(|| {
+            let is_shadertoy =
+                ["iTime", "iResolution", "iChannel", "iMouse", "iFrame"].iter().any(|name| own.contains(name));
+            Self {
+                path: file.into(),
+                dialect: Some(if is_shadertoy { Dialect::Shadertoy } else { Dialect::Glsl }),
+                is_stray: true,
+            }
+        })
+    }
+
+    pub(super) fn request(&self, base: &Request) -> Request {
+        Request { path: self.path.clone(), dialect: base.dialect.or(self.dialect), ..base.clone() }
+    }
+}
+
+fn shaders_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut shaders =
+        Vec::from_iter(entries.filter(|path| EXTENSIONS.contains(&files::extension(path).as_str()) && path.is_file()));
+    shaders.sort();
+    shaders.truncate(NEIGHBOURS);
+    shaders
+}

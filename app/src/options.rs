@@ -1,0 +1,287 @@
+//! The options that several commands share.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use shadepad_engine::player::Start;
+use shadepad_engine::render::AdapterOptions;
+use shadepad_sketch::dialect::{Dialect, Request, TextureChoice};
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::saved::Saved;
+use shadepad_sketch::values::Assignment;
+use shadepad_studio::RemoteOptions;
+use shadepad_studio::controllers::osc;
+use shadepad_studio::settings::Settings;
+use shaderc_core::Stage;
+
+/// How a path becomes a sketch.
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// Look for includes in this folder too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
+    defines: Vec<(String, String)>,
+    /// The convention that a shader file follows [default: recognised from its content]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    dialect: Option<DialectName>,
+    /// The stage of a shader file [default: from its extension]
+    #[arg(long, ignore_case = true)]
+    stage: Option<StageName>,
+    /// The id or name of one project in a bulk export
+    #[arg(long, value_name = "ID")]
+    project: Option<String>,
+    /// The folder that holds Shadertoy's stock media; the window remembers it
+    #[arg(long, value_name = "DIR")]
+    media: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DialectName {
+    /// A shader with its own `main` and its own uniforms
+    Glsl,
+    /// `mainImage`, with Shadertoy's uniforms
+    Shadertoy,
+    /// The Interactive Shader Format, with its JSON header
+    Isf,
+    /// glslViewer's and glsl-canvas's passes, chosen by macros
+    #[value(alias = "glsl-viewer")]
+    Glslviewer,
+    /// The directives of VS Code's shader-toy extension
+    Vscode,
+    /// Bonzomatic's uniforms and config.json
+    Bonzomatic,
+    /// GLSL Sandbox's `time`, `resolution` and `backbuffer`
+    #[value(alias = "glslsandbox")]
+    Sandbox,
+    /// Any of twigl's modes
+    Twigl,
+}
+
+impl From<DialectName> for Dialect {
+    fn from(name: DialectName) -> Self {
+        match name {
+            DialectName::Glsl => Self::Glsl,
+            DialectName::Shadertoy => Self::Shadertoy,
+            DialectName::Isf => Self::Isf,
+            DialectName::Glslviewer => Self::Glslviewer,
+            DialectName::Vscode => Self::Vscode,
+            DialectName::Bonzomatic => Self::Bonzomatic,
+            DialectName::Sandbox => Self::Sandbox,
+            DialectName::Twigl => Self::Twigl,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Backend {
+    Vulkan,
+    Metal,
+    Dx12,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StageName {
+    #[value(alias = "vert")]
+    Vertex,
+    #[value(alias = "frag")]
+    Fragment,
+    #[value(alias = "comp")]
+    Compute,
+}
+
+impl Reading {
+    pub(crate) fn request(&self, path: PathBuf) -> Request {
+        let stage = self.stage.map(|name| match name {
+            StageName::Vertex => Stage::Vertex,
+            StageName::Fragment => Stage::Fragment,
+            StageName::Compute => Stage::Compute,
+        });
+        Request {
+            path,
+            stage,
+            dialect: self.dialect.map(Dialect::from),
+            project: self.project.clone(),
+            include_folders: self.include_folders.clone(),
+            defines: self.defines.clone(),
+            ..Request::default()
+        }
+    }
+
+    /// For a command that reads media: adds the folder that was given, or else the one that is remembered.
+    pub(crate) fn request_with_media(&self, path: PathBuf) -> Result<Request> {
+        let folder = match &self.media {
+            Some(folder) if !folder.is_dir() => return Err(Error::in_file(folder, "there is no such folder")),
+            Some(folder) => Some(folder.clone()),
+            None => or_warn(Settings::load()).and_then(|settings| settings.media),
+        };
+        Ok(Request { media: Vec::from_iter(folder), ..self.request(path) })
+    }
+
+    pub(crate) fn remember_media(&self) {
+        if let Some(folder) = &self.media {
+            or_warn(Settings::remember_media(folder));
+        }
+    }
+}
+
+fn or_warn<T>(outcome: Result<T>) -> Option<T> {
+    outcome.map_err(|error| print_diagnostics(&[error.into_warning()])).ok()
+}
+
+/// What a sketch is played with.
+#[derive(Args)]
+pub(crate) struct Playing {
+    /// Pictures, a mesh or a vertex shader that go with a single shader
+    #[arg(value_name = "FILE")]
+    companions: Vec<PathBuf>,
+    /// Set a uniform; a matrix goes column by column
+    #[arg(long = "set", value_name = "NAME=V[,V...]")]
+    assignments: Vec<Assignment>,
+    /// Start from a saved preset
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Blend that preset with another, whose share is from 0 to 1
+    #[arg(long, value_name = "NAME=SHARE", value_parser = blend, requires = "preset")]
+    blend: Option<(String, f64)>,
+    /// Bind a picture, a video or a sound to a sampler
+    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
+    textures: Vec<TextureChoice>,
+    /// The size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Hold the mouse at this pixel, counted from the bottom left
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    mouse: Option<[f64; 2]>,
+    /// The time of the first frame, in seconds
+    #[arg(long, value_name = "S", default_value = "0", value_parser = number, allow_hyphen_values = true)]
+    time: f64,
+    /// The soundtrack, which also feeds audio samplers that have no other source
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    /// Take tracks from a .rocket file, or from a running GNU Rocket editor
+    #[arg(long, value_name = "FILE|HOST:PORT")]
+    rocket: Option<PathBuf>,
+    /// Listen for OSC on this port of the loopback address, or on ADDRESS:PORT
+    #[arg(long, value_name = "PORT", value_parser = osc::address)]
+    osc: Option<SocketAddr>,
+    /// The turns that one pixel may spend in loops not proven finite [default: by how long a turn is]
+    #[arg(long, value_name = "N")]
+    loop_budget: Option<u64>,
+    #[command(flatten)]
+    pub graphics: Graphics,
+}
+
+/// What draws.
+#[derive(Args)]
+#[command(next_help_heading = "Graphics")]
+pub(crate) struct Graphics {
+    /// The graphics API [default: whichever has the best adapter]
+    #[arg(long, value_name = "API", ignore_case = true)]
+    backend: Option<Backend>,
+    /// The adapter, by its number in `shadepad adapters` or by a part of its name
+    #[arg(long, value_name = "NUMBER|NAME")]
+    adapter: Option<String>,
+    /// Use only what WebGPU promises everywhere: its default limits, and no optional feature
+    #[arg(long)]
+    baseline: bool,
+    /// The most memory that a sketch's render targets and buffers may take [default: 5]
+    #[arg(long, value_name = "GIB", value_parser = positive)]
+    memory_limit: Option<f64>,
+}
+
+impl Graphics {
+    pub(crate) fn choice(&self) -> AdapterOptions {
+        AdapterOptions {
+            backend: self.backend.map(|backend| match backend {
+                Backend::Vulkan => wgpu::Backend::Vulkan,
+                Backend::Metal => wgpu::Backend::Metal,
+                Backend::Dx12 => wgpu::Backend::Dx12,
+            }),
+            adapter: self.adapter.clone(),
+            is_baseline: self.baseline,
+            memory_limit: self.memory_limit,
+        }
+    }
+}
+
+impl Playing {
+    pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
+        let mut request = reading.request_with_media(path)?;
+        (request.companions, request.textures) = (self.companions.clone(), self.textures.clone());
+        request.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
+        request.soundtrack.clone_from(&self.audio);
+        request.sort_files();
+        Ok(request)
+    }
+
+    /// Without a window nothing follows Rocket, so its tracks go into `saved` once.
+    pub(crate) fn fixed_start(&self, plan: &Plan, saved: &mut Saved, inputs: &mut Files) -> Result<Start> {
+        if let Some(rocket) = self.remote().rocket {
+            saved.timeline = rocket.timeline(plan, &saved.timeline, inputs)?;
+        }
+        Ok(Start { expects_tracks: false, ..self.start() })
+    }
+
+    pub(crate) fn start(&self) -> Start {
+        Start {
+            time: self.time,
+            mouse: self.mouse,
+            preset: self.preset.clone(),
+            blend: self.blend.clone(),
+            assignments: self.assignments.clone(),
+            expects_tracks: self.rocket.is_some(),
+        }
+    }
+
+    pub(crate) fn remote(&self) -> RemoteOptions {
+        RemoteOptions { rocket: self.rocket.clone().map(Into::into), osc: self.osc }
+    }
+}
+
+fn define(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+        return Err("a macro's name begins with a letter or `_`".into());
+    }
+    Ok((name.into(), value.into()))
+}
+
+fn blend(text: &str) -> Result<(String, f64), String> {
+    let (name, share) = text.rsplit_once('=').ok_or("expected NAME=SHARE, such as dusk=0.25")?;
+    let share = Some(number(share)?).filter(|share| (0.0..=1.0).contains(share));
+    Ok((name.into(), share.ok_or("the share must be from 0 to 1")?))
+}
+
+fn texture(text: &str) -> Result<TextureChoice, &'static str> {
+    let (sampler, file) = text.split_once('=').ok_or("expected NAME=FILE, such as iChannel0=photo.png")?;
+    Ok(TextureChoice { pass: None, sampler: sampler.trim().into(), file: file.into() })
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height above 0, such as 1920x1080")
+}
+
+pub(crate) fn position(text: &str) -> Result<[f64; 2], String> {
+    let (x, y) = text.split_once(',').ok_or("expected X,Y, such as 100,50")?;
+    Ok([number(x)?, number(y)?])
+}
+
+pub(crate) fn number(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("`{text}` is not a number"))
+}
+
+pub(crate) fn positive(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".into())
+}

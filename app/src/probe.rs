@@ -1,0 +1,186 @@
+//! `shadepad probe`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use serde::Serialize;
+use shadepad_engine::export::Settings;
+use shadepad_engine::player::{Clock, Player};
+use shadepad_engine::render::Reports;
+use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::DebugView;
+use shadepad_sketch::places::byte_at;
+use shadepad_sketch::plan::{Plan, Step, is_users};
+use shaderc_core::Stage;
+use shaderc_core::inspect::{Hit, Instruments, Question, Trace, Value, Variable};
+
+use super::options::position;
+use super::run::Run;
+use super::{print_json, report};
+
+#[derive(Args)]
+pub(crate) struct Probe {
+    /// A shader, a sketch folder or its manifest, or Shadertoy JSON
+    path: PathBuf,
+    /// The pixel of the pass's target, counted from the bottom left
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    pixel: [f64; 2],
+    /// The line, counted from 1
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    line: i64,
+    /// The file of that line: an include, or a Shadertoy tab such as Common [default: the pass's own]
+    #[arg(long, value_name = "NAME")]
+    file: Option<String>,
+    /// Which pass of a sketch [default: the last that has the file]
+    #[arg(long, value_name = "NAME")]
+    pass: Option<String>,
+    /// The face or layer, for a pass that draws a cube map, an array or a volume
+    #[arg(long, value_name = "N", default_value = "0")]
+    layer: u32,
+    #[command(flatten)]
+    run: Run,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    hits: Vec<Variables>,
+    /// How often the line ran, which is more than there are hits if they were cut short.
+    runs: u64,
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+struct Variables {
+    variables: Value,
+    /// Those that are too large to record.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    omitted: Vec<String>,
+}
+
+impl Probe {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
+        let (mut inputs, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
+        let sketch = dialect::open(&request, &mut inputs)?;
+        let Some(plan) = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))? else {
+            return Ok(report(&diagnostics));
+        };
+        request.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
+        let Some(mut player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
+        let plan = player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
+        let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
+        let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
+        let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
+
+        self.aim(&mut player, step)?;
+        let mut reports = self.play(&mut player)?;
+        let findings = findings(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
+        print_json(&findings)?;
+        if findings.truncated {
+            let message =
+                format!("the probe was cut short: it holds {} of {} hits", findings.hits.len(), findings.runs);
+            print_diagnostics(&[Error::new(message).into_warning()]);
+        }
+        // The hits of an endless loop are what shows why it is.
+        reports.runaway.map_or(Ok(ExitCode::SUCCESS), Err)
+    }
+
+    /// Gives the reports of the last frame, or of the first in which a loop runs out.
+    fn play(&self, player: &mut Player) -> Result<Reports> {
+        let (mut reports, first_date) = (Reports::default(), player.state.date);
+        let fps = self.run.fps.unwrap_or(Settings::default().fps);
+        for frame in 0..self.run.frames.unwrap_or(1) {
+            player.state.clock = Clock::steady(self.run.playing.start().time, fps, frame);
+            player.state.date = first_date.after(f64::from(frame) / fps);
+            player.draw().into_iter().next().map_or(Ok(()), Err)?;
+            reports = player.await_reports()?;
+            if reports.runaway.is_some() {
+                break;
+            }
+        }
+        Ok(reports)
+    }
+
+    fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {
+        let passes = || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
+        if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|step| step.pass.name != *name)) {
+            let error = Error::in_file(&request.path, format_args!("has no fragment pass `{name}`"));
+            return Err(error.suggest(name, passes().map(|step| step.pass.name.as_str())));
+        }
+        let mut chosen = passes().filter(|step| self.pass.as_ref().is_none_or(|name| step.pass.name == *name));
+        let found = chosen.find_map(|step| Some((step, self.source(step, inputs)?)));
+        let (step, file) = found.ok_or_else(|| match &self.file {
+            Some(file) if passes().next().is_some() => Error::new(format!("no fragment pass has a file `{file}`")),
+            _ => Error::in_file(&request.path, "has no fragment pass, and only those can be probed"),
+        })?;
+
+        let lines = step.program.source(&file).unwrap_or_default().lines().count();
+        let line = u32::try_from(self.line).ok().filter(|&line| (1..=lines).contains(&(line as usize)));
+        let line = line.ok_or_else(|| {
+            Error::in_file(Path::new(&file), format_args!("has no line {}; its lines are 1 to {lines}", self.line))
+        })?;
+        Ok(DebugView { pass: step.pass.name.clone(), question: Question::Scope { file, line }, layer: self.layer })
+    }
+
+    /// The name of the source that is meant, if the step has it.
+    fn source(&self, step: &Step, inputs: &Files) -> Option<String> {
+        let shader = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment)?;
+        let mut own = shader.sources.iter().rev().map(|source| source.name.clone()).filter(|name| is_users(name));
+        let Some(wanted) = &self.file else { return own.next() };
+        let is_meant = |name: &String| {
+            let is_same_file =
+                Path::new(wanted).canonicalize().is_ok_and(|it| Path::new(name).canonicalize().ok() == Some(it));
+            let is_tab = name.rsplit_once('#').is_some_and(|(_, tab)| tab.eq_ignore_ascii_case(wanted));
+            step.program.source(name).is_some() && (is_same_file || is_tab || Path::new(name).ends_with(wanted))
+        };
+        own.chain(inputs.texts.keys().map(|path| path.display().to_string())).find(is_meant)
+    }
+
+    fn no_statement(&self, step: &Step) -> Error {
+        let file = match step.debug_view.as_ref().map(|debug_view| &debug_view.question) {
+            Some(Question::Scope { file, .. }) => file.as_str(),
+            _ => "",
+        };
+        let text = step.program.source(file).unwrap_or_default();
+        let start = byte_at(text, self.line as usize - 1, 0);
+        Error::new(format!("line {} has no statement to probe", self.line))
+            .at(shaderc_core::Location::new(file, text, start..start))
+            .hint("choose a line with a statement inside a function of the fragment shader")
+    }
+
+    fn aim(&self, player: &mut Player, step: &Step) -> Result<()> {
+        let subject = step.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
+        let [width, height, layers] = player.size_of_pass(subject).unwrap_or_default();
+        let [x, y] = self.pixel.map(f64::floor);
+        if !(0.0..width.into()).contains(&x) || !(0.0..height.into()).contains(&y) {
+            let message = format!("the pixel {x},{y} is outside the {width}x{height} pixels of `{subject}`");
+            return Err(Error::new(message).hint("pixels count from 0,0 at the bottom left"));
+        }
+        if self.layer >= layers {
+            return Err(Error::new(format!("`{subject}` has no layer {}; the last is {}", self.layer, layers - 1)));
+        }
+        player.state.aim.pixel = [x as u32, y as u32];
+        Ok(())
+    }
+}
+
+fn findings(instruments: &Instruments, trace: &Trace) -> Findings {
+    // A dialect's own variables are no concern of the user's.
+    let is_shown = |variable: &Variable| is_users(&variable.file) || !variable.name.starts_with("shadepad_");
+    let hit = |hit: &Hit| {
+        let (mut known, mut omitted) = (Vec::new(), Vec::new());
+        for (variable, value) in instruments.sites[hit.site].variables.iter().zip(&hit.values) {
+            match value.clone() {
+                _ if !is_shown(variable) => {}
+                Some(value) => known.push((variable.name.clone(), value)),
+                None => omitted.push(variable.name.clone()),
+            }
+        }
+        Variables { variables: Value::Struct(known), omitted }
+    };
+    let runs = trace.counts.iter().copied().map(u64::from).sum();
+    Findings { hits: trace.hits.iter().map(hit).collect(), runs, truncated: trace.is_cut_short }
+}

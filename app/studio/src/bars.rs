@@ -1,0 +1,124 @@
+//! The bars above and below the picture.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
+use shadepad_sketch::files::{self, built_in};
+
+use super::command::{Command, ENTRIES, Entry, MENUS, Status, editor, timeline};
+use super::theme;
+use super::widgets::Badge;
+
+/// Those with a switch at the right end of the title bar, which a narrow window does without.
+const PANELS: [Command; 4] = [
+    Command::ToggleGallery,
+    Command::Editor(editor::Action::Toggle),
+    Command::Timeline(timeline::Action::Toggle),
+    Command::ToggleInspector,
+];
+const PANEL_SWITCHES_WIDTH: f32 = 380.0;
+
+pub(crate) struct TitleBar<'a> {
+    pub name: &'a str,
+    pub path: &'a Path,
+    pub recent: &'a [PathBuf],
+    pub badges: Vec<Badge>,
+    pub status: &'a dyn Fn(&Command) -> Status,
+    pub commands: &'a mut Vec<Command>,
+}
+
+impl TitleBar<'_> {
+    pub(crate) fn show(mut self, ui: &mut Ui) {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for title in MENUS {
+                ui.menu_button(title, |ui| self.menu(ui, title));
+            }
+            ui.add_space(18.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                // They come first, as an open microphone must show however narrow the window is.
+                self.badges.drain(..).for_each(|badge| badge.show(ui, self.commands));
+                if ui.available_width() > PANEL_SWITCHES_WIDTH {
+                    PANELS.iter().rev().for_each(|command| self.switch(ui, command));
+                    ui.add_space(12.0);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.name(ui));
+            });
+        });
+    }
+
+    fn name(&self, ui: &mut Ui) {
+        ui.add(Label::new(theme::heading(self.name)).truncate());
+        ui.add_space(8.0);
+        let path = self.path;
+        let place = match built_in::contains(path) {
+            true if built_in::is_untitled(path) => "not saved yet".into(),
+            true => "from the gallery".into(),
+            false => path.display().to_string(),
+        };
+        ui.add(Label::new(RichText::new(place).color(theme::DIM)).truncate());
+    }
+
+    fn switch(&mut self, ui: &mut Ui, command: &Command) {
+        let Some(entry) = command.entry() else { return };
+        let color = if (self.status)(command) == Status::Checked { theme::ACCENT } else { theme::DIM };
+        let response = ui.button(RichText::new(&entry.label).color(color));
+        if response.on_hover_text(entry.shortcut_text(ui.ctx()).unwrap_or_default()).clicked() {
+            self.commands.push(command.clone());
+        }
+    }
+
+    fn recent(&mut self, ui: &mut Ui) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for path in self.recent {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let button = Button::new(name).shortcut_text(files::folder_of(path).display().to_string());
+            if ui.add_enabled(path.exists(), button).clicked() {
+                self.commands.push(Command::Open(path.clone()));
+            }
+        }
+    }
+
+    /// A submenu stands where its first entry does.
+    fn menu(&mut self, ui: &mut Ui, path: &str) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let mut submenus = Vec::new();
+        for (index, entry) in ENTRIES.iter().filter(|entry| entry.menu.starts_with(path)).enumerate() {
+            let submenu = entry.menu[path.len()..].strip_prefix('/');
+            if submenu.is_some_and(|title| submenus.contains(&title)) {
+                continue;
+            }
+            if entry.begins_group && index > 0 {
+                ui.separator();
+            }
+            match submenu {
+                Some(title) => {
+                    submenus.push(title);
+                    ui.menu_button(title, |ui| self.menu(ui, entry.menu));
+                }
+                None if item(ui, entry, (self.status)(&entry.command)) => self.commands.push(entry.command.clone()),
+                None => {}
+            }
+            if entry.command == Command::ChooseSketch && !self.recent.is_empty() {
+                ui.menu_button("Open recent", |ui| self.recent(ui));
+            }
+        }
+    }
+}
+
+fn item(ui: &mut Ui, entry: &Entry, status: Status) -> bool {
+    let button = entry.item(ui.ctx(), (status == Status::Checked).then_some(theme::ACCENT));
+    ui.add_enabled(status != Status::Idle, button).clicked()
+}
+
+/// The status goes first, so that it is the transport that a narrow window cuts short. Both begin at the right.
+pub(crate) fn bottom(ui: &mut Ui, status: impl FnOnce(&mut Ui), transport: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            status(ui);
+            ui.add_space(12.0);
+            transport(ui);
+        });
+    });
+}

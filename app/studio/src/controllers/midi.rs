@@ -1,0 +1,67 @@
+//! Listens to MIDI controllers.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use midir::{MidiInput, MidiInputConnection, MidiInputPort};
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::midi::Motion;
+
+/// How often it looks for controllers that have been plugged in or pulled out.
+const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A port's id and its name. On Windows the id is that of the device, which all of its ports share.
+type PortKey = (String, String);
+
+/// Listens to every controller until it is dropped.
+pub(crate) struct Controllers {
+    names: Arc<Mutex<Vec<String>>>,
+    _stop: Sender<()>,
+}
+
+impl Controllers {
+    pub(crate) fn open(deliver: impl Fn(Motion) + Clone + Send + 'static) -> Result<Self> {
+        let missing = |error| Error::new(format!("there is no MIDI on this system: {error}"));
+        let surveyor = MidiInput::new("shadepad").map_err(missing)?;
+        let (names, (stop, stopped)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
+        let known = Arc::clone(&names);
+        let listen = move || {
+            let mut connections = HashMap::new();
+            loop {
+                *known.lock().unwrap_or_else(PoisonError::into_inner) = survey(&surveyor, &mut connections, &deliver);
+                if stopped.recv_timeout(SURVEY_INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                    return;
+                }
+            }
+        };
+        shadepad_sketch::threads::spawn("midi", listen)?;
+        Ok(Self { names, _stop: stop })
+    }
+
+    /// Of those that are connected.
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.names.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// One that cannot be opened, as when another program has it, is tried again the next time.
+fn survey(
+    surveyor: &MidiInput,
+    connections: &mut HashMap<PortKey, MidiInputConnection<()>>,
+    deliver: &(impl Fn(Motion) + Clone + Send + 'static),
+) -> Vec<String> {
+    let keyed = |port: MidiInputPort| Some(((port.id(), surveyor.port_name(&port).ok()?), port));
+    let ports = Vec::from_iter(surveyor.ports().into_iter().filter_map(keyed));
+    connections.retain(|key, _| ports.iter().any(|(other, _)| other == key));
+    for (key, port) in &ports {
+        if !connections.contains_key(key) {
+            let deliver = deliver.clone();
+            let receive = move |_, message: &[u8], (): &mut ()| Motion::parse(message).into_iter().for_each(&deliver);
+            let connection = MidiInput::new("shadepad").ok().and_then(|it| it.connect(port, "in", receive, ()).ok());
+            connections.extend(connection.map(|connection| (key.clone(), connection)));
+        }
+    }
+    ports.into_iter().filter(|(key, _)| connections.contains_key(key)).map(|((_, name), _)| name).collect()
+}

@@ -1,0 +1,291 @@
+//! The connection to a running GNU Rocket editor, which it makes again whenever it is lost.
+
+use std::io::{self, BufReader, Read, Write};
+use std::net::{Shutdown, TcpStream, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::time::{Duration, Instant};
+
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::threads;
+use shadepad_sketch::timeline::{self, Easing, Key, Tempo, Timeline, Tracks, track_name};
+
+pub(crate) const USUAL_ADDRESS: &str = "127.0.0.1:1338";
+const GREETING: &[u8] = b"hello, synctracker!";
+const ANSWER: &[u8] = b"hello, demo!";
+const RETRY: Duration = Duration::from_millis(500);
+/// For connecting, for the greeting, and for a write to an editor that has stopped reading.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The editor does not say when it has sent all keys. They count as complete after so long a silence.
+const QUIET: Duration = Duration::from_millis(300);
+/// A long array would bury the editor in columns.
+const MOST_NUMBERS: usize = 16;
+
+const SET_KEY: u8 = 0;
+const DELETE_KEY: u8 = 1;
+const GET_TRACK: u8 = 2;
+const SET_ROW: u8 = 3;
+const PAUSE: u8 = 4;
+const SAVE_TRACKS: u8 = 5;
+
+/// Where tracks come from in place of the sketch's own.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    File(PathBuf),
+    /// `HOST:PORT`
+    Editor(String),
+}
+
+impl From<PathBuf> for Origin {
+    fn from(path: PathBuf) -> Self {
+        let has_port = |text: &&str| text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+        path.to_str()
+            .filter(|_| !path.exists())
+            .filter(has_port)
+            .map_or(Self::File(path.clone()), |it| Self::Editor(it.into()))
+    }
+}
+
+impl Origin {
+    /// `saved` with those tracks as they are now. It waits for an editor.
+    pub fn timeline(&self, plan: &Plan, saved: &Timeline, files: &mut Files) -> Result<Timeline> {
+        match self {
+            Self::File(path) => {
+                let mut warnings = Vec::new();
+                timeline::rocket::read(&files.source(path)?, plan, saved, &mut warnings)
+                    .inspect(|_| print_diagnostics(&warnings))
+            }
+            Self::Editor(address) => Ok(saved.overlaid(&Link::fetch(address, plan, saved.tempo)?)),
+        }
+    }
+}
+
+enum Message {
+    Connected(TcpStream),
+    Lost(io::Error),
+    /// Without a value and an easing, the key is deleted.
+    Key {
+        track: usize,
+        row: u32,
+        content: Option<(f32, Easing)>,
+    },
+    Row(u32),
+    Pause(bool),
+    Save,
+}
+
+/// What the editor wants of the player.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cue {
+    /// [`Link::tracks`] has changed.
+    Keys,
+    /// In seconds.
+    Seek(f64),
+    Pause(bool),
+    /// The tracks are to be stored with the sketch.
+    Save,
+}
+
+pub(crate) struct Link {
+    pub address: String,
+    /// As the editor has them. They outlast a lost connection.
+    pub tracks: Tracks,
+    /// Why there is no connection; `None` while there is one, and until the first attempt has ended.
+    pub trouble: Option<String>,
+    stream: Option<TcpStream>,
+    /// In the order of their numbers. The protocol cannot take one back.
+    requested: Vec<String>,
+    /// The last that either side sent.
+    row: Option<u32>,
+    messages: Receiver<Message>,
+    _alive: Sender<()>,
+}
+
+impl Link {
+    /// `wake` is called whenever [`Self::poll`] has something new.
+    pub(crate) fn open(address: &str, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let ((sender, messages), (alive, dropped)) = (mpsc::sync_channel(1 << 16), mpsc::channel());
+        let target = address.to_owned();
+        threads::spawn("rocket", move || serve(&target, &sender, &dropped, &wake))?;
+        let (tracks, trouble, stream, requested, row) = Default::default();
+        Ok(Self { address: address.into(), tracks, trouble, stream, requested, row, messages, _alive: alive })
+    }
+
+    pub(crate) fn is_connected(&self) -> bool {
+        self.stream.is_some()
+    }
+
+    /// Takes in what the editor has sent, and asks it for the tracks of any uniforms that are new. Never waits.
+    pub(crate) fn poll(&mut self, plan: &Plan, tempo: Tempo) -> Vec<Cue> {
+        let messages = Vec::from_iter(self.messages.try_iter());
+        let mut cues: Vec<Cue> = messages.into_iter().filter_map(|message| self.receive(message, tempo)).collect();
+        cues.dedup();
+        self.request(plan);
+        cues
+    }
+
+    /// While playing, moves the editor's cursor along.
+    pub(crate) fn tell_time(&mut self, seconds: f64, tempo: Tempo) {
+        let row = (tempo.row(tempo.beat(seconds)) + 1e-6) as u32;
+        if self.is_connected() && self.row.replace(row) != Some(row) {
+            self.send(&[&[SET_ROW], &row.to_be_bytes()[..]].concat());
+        }
+    }
+
+    /// Keeps its keys on their rows when the number of those to a beat changes.
+    pub(crate) fn regrid(&mut self, old: Tempo, new: Tempo) {
+        for track in self.tracks.values_mut() {
+            *track = track
+                .keys()
+                .iter()
+                .map(|key| Key { beat: new.beat_of_row(old.row(key.beat).round()), ..*key })
+                .collect();
+        }
+    }
+
+    /// Connects once, and waits until the editor has sent its keys.
+    fn fetch(address: &str, plan: &Plan, tempo: Tempo) -> Result<Tracks> {
+        let (mut link, mut news) = (Self::open(address, || {})?, Instant::now());
+        while link.trouble.is_none() && (!link.is_connected() || news.elapsed() < QUIET) {
+            let was_connected = link.is_connected();
+            if link.poll(plan, tempo).contains(&Cue::Keys) || !was_connected {
+                news = Instant::now();
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        match link.trouble.take().filter(|_| link.tracks.is_empty()) {
+            Some(cause) => Err(Error::new(format!("no Rocket editor answers at {address}: {cause}"))),
+            None => Ok(std::mem::take(&mut link.tracks)),
+        }
+    }
+
+    fn receive(&mut self, message: Message, tempo: Tempo) -> Option<Cue> {
+        match message {
+            Message::Connected(stream) => {
+                (self.stream, self.trouble, self.row) = (Some(stream), None, None);
+                self.requested.clear();
+                self.tracks.clear();
+                Some(Cue::Keys)
+            }
+            Message::Lost(error) => {
+                let is_end = error.kind() == io::ErrorKind::UnexpectedEof;
+                (self.stream, self.trouble) =
+                    (None, Some(if is_end { "it has hung up".into() } else { error.to_string() }));
+                None
+            }
+            Message::Key { track, row, content } => {
+                let track = self.tracks.entry(self.requested.get(track)?.clone()).or_default();
+                let beat = tempo.beat_of_row(row.into());
+                match content {
+                    Some((value, _)) if !value.is_finite() => return None,
+                    Some((value, easing)) => track.set(Key { beat, value: value.to_string().parse().ok()?, easing }),
+                    None => _ = track.remove(beat),
+                }
+                Some(Cue::Keys)
+            }
+            Message::Row(row) => Some(Cue::Seek(tempo.seconds(tempo.beat_of_row((*self.row.insert(row)).into())))),
+            Message::Pause(is_paused) => Some(Cue::Pause(is_paused)),
+            Message::Save => Some(Cue::Save),
+        }
+    }
+
+    fn request(&mut self, plan: &Plan) {
+        let numbers = plan.numbers().filter(|&(_, index)| self.stream.is_some() && index < MOST_NUMBERS);
+        let known: std::collections::HashSet<&String> = self.requested.iter().collect();
+        let new: Vec<String> =
+            numbers.map(|(it, index)| track_name(it, index)).filter(|name| !known.contains(name)).collect();
+        for name in new {
+            self.send(&[&[GET_TRACK], &(name.len() as u32).to_be_bytes()[..], name.as_bytes()].concat());
+            self.requested.push(name);
+        }
+    }
+
+    /// After a failure the thread finds the connection closed, and makes another.
+    fn send(&mut self, bytes: &[u8]) {
+        if self.stream.as_mut().is_some_and(|stream| stream.write_all(bytes).is_err()) {
+            self.hang_up();
+        }
+    }
+
+    fn hang_up(&mut self) {
+        self.stream.take().into_iter().for_each(|stream| _ = stream.shutdown(Shutdown::Both));
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.hang_up();
+        for message in self.messages.try_iter() {
+            if let Message::Connected(stream) = message {
+                _ = stream.shutdown(Shutdown::Both);
+            }
+        }
+    }
+}
+
+/// Runs until the link is dropped.
+fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, wake: &impl Fn()) {
+    let deliver =
+        |message| messages.send(message).map(|()| wake()).map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe));
+    let converse = || -> io::Result<()> {
+        let stream = connect(address)?;
+        deliver(Message::Connected(stream.try_clone()?))?;
+        let mut reader = BufReader::new(stream);
+        loop {
+            deliver(read(&mut reader)?)?;
+        }
+    };
+    let mut last = None;
+    loop {
+        // The same failure twice is no reason to wake anyone.
+        if let Err(error) = converse()
+            && (last.replace(error.kind()) != Some(error.kind()) || error.kind() != io::ErrorKind::ConnectionRefused)
+        {
+            _ = deliver(Message::Lost(error));
+        }
+        if dropped.recv_timeout(RETRY) != Err(mpsc::RecvTimeoutError::Timeout) {
+            return;
+        }
+    }
+}
+
+fn connect(address: &str) -> io::Result<TcpStream> {
+    let first_failure = Err(io::ErrorKind::AddrNotAvailable.into());
+    let attempt = |outcome: io::Result<_>, address| outcome.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
+    let mut stream = address.to_socket_addrs()?.fold(first_failure, attempt)?;
+    stream.set_nodelay(true)?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.write_all(GREETING)?;
+    match bytes::<{ ANSWER.len() }>(&mut stream) {
+        Ok(answer) if answer == ANSWER => stream.set_read_timeout(None).map(|()| stream),
+        Err(error) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
+            Err(io::Error::other("it has hung up, as an editor does while it serves another program"))
+        }
+        _ => Err(io::Error::other("something else answers there")),
+    }
+}
+
+fn read(stream: &mut impl Read) -> io::Result<Message> {
+    let word = |stream: &mut _| bytes(stream).map(u32::from_be_bytes);
+    let malformed = || io::Error::other("it has sent something that is not in the protocol");
+    Ok(match bytes(stream)? {
+        [SET_KEY] => {
+            let (track, row, value) = (word(stream)? as usize, word(stream)?, f32::from_bits(word(stream)?));
+            let easing = Easing::ALL.get(usize::from(bytes::<1>(stream)?[0])).ok_or_else(malformed)?;
+            Message::Key { track, row, content: Some((value, *easing)) }
+        }
+        [DELETE_KEY] => Message::Key { track: word(stream)? as usize, row: word(stream)?, content: None },
+        [SET_ROW] => Message::Row(word(stream)?),
+        [PAUSE] => Message::Pause(bytes(stream)? != [0]),
+        [SAVE_TRACKS] => Message::Save,
+        _ => return Err(malformed()),
+    })
+}
+
+fn bytes<const N: usize>(stream: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    stream.read_exact(&mut bytes).map(|()| bytes)
+}

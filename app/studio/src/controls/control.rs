@@ -1,0 +1,295 @@
+//! The control that fits a parameter, chosen from its type, its name and its hints.
+
+use std::f64::consts::TAU;
+
+use egui::collapsing_header::CollapsingState;
+use egui::{
+    Align, Align2, ComboBox, DragValue, Label, Layout, Response, RichText, Role, Sense, Slider, SliderClamping, Stroke,
+    TextStyle, Ui, Vec2, WidgetInfo, vec2,
+};
+use shadepad_sketch::model::Style;
+use shadepad_sketch::plan::Control;
+use shaderc_core::reflect::Scalar;
+
+use super::animation::{self, Standing};
+use super::shapes;
+use crate::command::Command;
+use crate::theme::{self, GAP, ROW_HEIGHT};
+use crate::widgets::{Icon, icon_button, short, slide};
+
+const NUMBER_WIDTH: f32 = 56.0;
+const PAD_HEIGHT: f32 = 72.0;
+/// The rest of a long array can be set with `--set` or in the manifest.
+const MOST_ELEMENTS: usize = 256;
+
+pub(super) enum Change {
+    Set(Vec<f64>),
+    Reset,
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    short_name: &str,
+    control: &Control,
+    current: &[f64],
+    standing: Standing,
+    commands: &mut Vec<Command>,
+) -> Option<Change> {
+    let mut values = current.to_vec();
+    let name = control.hints.label.as_deref().unwrap_or(short_name);
+    let (is_reset, is_changed) = ui
+        .horizontal_top(|ui| {
+            let (is_reset, label) = column(ui, |ui| {
+                let is_reset = reset_button(ui, &control.name, standing);
+                let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.spacing_mut().item_spacing.x = 4.0;
+                    animation::key_button(ui, &control.name, standing, commands);
+                    title(ui, name, control, standing)
+                });
+                (is_reset, label.inner)
+            });
+            let is_array = values.len() > control.ty.components();
+            (
+                is_reset,
+                if is_array {
+                    array(ui, control, &mut values, &label)
+                } else {
+                    element(ui, control, &mut values, &label)
+                },
+            )
+        })
+        .inner;
+    if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
+}
+
+fn reset_button(ui: &mut Ui, name: &str, standing: Standing) -> bool {
+    let (label, tip) = match standing {
+        Standing::Tweaked => (format!("Reset {name}"), "Reset"),
+        Standing::Seized => (format!("Put {name} back on its curve"), "Back to the curve"),
+        _ => return false,
+    };
+    icon_button(ui, Icon::Reset, &label).on_hover_text(tip).clicked()
+}
+
+fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
+    let (width, mut is_changed) = (control.ty.components(), false);
+    let count = values.len() / width;
+    let summary = |ui: &mut Ui| _ = ui.label(RichText::new(format!("{}[{count}]", control.ty)).color(theme::DIM));
+    let mut elements = |ui: &mut Ui| {
+        for (index, values) in values.chunks_exact_mut(width).enumerate().take(MOST_ELEMENTS) {
+            let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, values, label)).inner);
+            is_changed |= row.inner;
+            let place = row.response.rect.left_top() + vec2(-GAP, ROW_HEIGHT / 2.0);
+            let font = TextStyle::Monospace.resolve(ui.style());
+            ui.painter().text(place, Align2::RIGHT_CENTER, format!("[{index}]"), font, theme::DIM);
+        }
+    };
+    ui.vertical(|ui| {
+        if fold(ui, &format!("Elements of {}", control.name), count <= 4, summary) {
+            elements(ui);
+        }
+    });
+    is_changed
+}
+
+/// A row that ends in a switch for what lies below it. Says whether that is unfolded.
+fn fold(ui: &mut Ui, label: &str, starts_open: bool, row: impl FnOnce(&mut Ui)) -> bool {
+    let mut state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(label), starts_open);
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        let switch = state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
+        switch.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+        ui.with_layout(Layout::left_to_right(Align::Center), row);
+    });
+    state.store(ui.ctx());
+    state.is_open()
+}
+
+/// Controls line up across the panel, however deep in a tree their names stand.
+fn name_width(ui: &Ui) -> f32 {
+    (ui.available_width() - (0.6 * ui.clip_rect().width()).floor()).max(2.0 * ROW_HEIGHT)
+}
+
+/// The part of a row that holds its name, filled from the right.
+fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
+    // It is allocated apart from its content, so that a button that comes and goes there changes no control's id.
+    let (rect, _) = ui.allocate_exact_size(vec2(name_width(ui), ROW_HEIGHT), Sense::hover());
+    content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
+}
+
+fn title(ui: &mut Ui, name: &str, control: &Control, standing: Standing) -> Response {
+    let color = if control.is_used { standing.color() } else { theme::DIM };
+    ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
+        ui.monospace(format!("{} {}", control.ty, control.name));
+        let unused = (!control.is_used).then_some("Nothing reads it yet.");
+        control.hints.help.as_deref().into_iter().chain(unused).for_each(|line| _ = ui.label(line));
+    })
+}
+
+/// The control for one scalar, vector or matrix. Says whether it was changed.
+fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
+    let before = values.to_vec();
+    match (&control.hints.style, control.ty.scalar, &mut *values) {
+        (Some(Style::Trigger), _, [value]) => {
+            *value = value.max(ui.button("Trigger").labelled_by(label.id).clicked().into());
+        }
+        (Some(Style::Menu(entries)), _, [value]) => menu(ui, entries, value, label),
+        (_, Scalar::Bool, flags) => flags.iter_mut().for_each(|flag| checkbox(ui, flag, label)),
+        (Some(Style::Color), _, values) => color(ui, control, values, label),
+        (Some(Style::Pad), _, [x, y]) => [*x, *y] = point(ui, control, [*x, *y], label),
+        (Some(Style::Radians | Style::Degrees), _, values) => {
+            ui.vertical(|ui| {
+                values.iter_mut().for_each(|value| _ = ui.horizontal(|ui| angle(ui, control, value, label)))
+            });
+        }
+        (_, Scalar::Int | Scalar::Uint, [value]) if control.hints.ranges.is_empty() => {
+            stepper(ui, control, value, label)
+        }
+        (_, _, [value]) => slider(ui, control, 0, value, label),
+        (_, _, values) if control.ty.columns == 1 && !control.hints.ranges.is_empty() => {
+            ui.vertical(|ui| {
+                for (component, value) in values.iter_mut().enumerate() {
+                    ui.horizontal(|ui| slider(ui, control, component, value, label));
+                }
+            });
+        }
+        (_, _, values) => numbers(ui, control, values, label),
+    }
+    // Comparing bits keeps a NaN from counting as a change in every frame.
+    values.iter().zip(before).any(|(now, before)| now.to_bits() != before.to_bits())
+}
+
+fn checkbox(ui: &mut Ui, value: &mut f64, label: &Response) {
+    ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, theme::DIM.gamma_multiply(0.5));
+    let mut flag = *value != 0.0;
+    if ui.checkbox(&mut flag, "").labelled_by(label.id).changed() {
+        *value = flag.into();
+    }
+}
+
+fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64, label: &Response) {
+    let chosen =
+        entries.iter().find(|(other, _)| other == value).map_or_else(|| value.to_string(), |(_, label)| label.clone());
+    ComboBox::from_id_salt("menu")
+        .selected_text(chosen)
+        .width(ui.available_width())
+        .truncate()
+        .show_ui(ui, |ui| {
+            entries.iter().for_each(|(entry, label)| _ = ui.selectable_value(value, *entry, label));
+        })
+        .response
+        .labelled_by(label.id);
+}
+
+/// The slider keeps to the range, and the number beside it can go beyond.
+fn slider(ui: &mut Ui, control: &Control, component: usize, value: &mut f64, label: &Response) {
+    let [low, high] = control.range(component);
+    let step = control.hints.step.unwrap_or(if control.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
+    ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - GAP).max(0.0);
+    let mut slid = *value;
+    let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
+    let is_logarithmic = control.hints.is_logarithmic;
+    if slide(ui, slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
+        *value = slid;
+    }
+    let speed = if is_logarithmic && *value != 0.0 { value.abs() / 100.0 } else { (high - low) / 300.0 };
+    number(ui, control.ty.scalar, value, speed, NUMBER_WIDTH).labelled_by(label.id);
+}
+
+fn stepper(ui: &mut Ui, control: &Control, value: &mut f64, label: &Response) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let step = control.hints.step.unwrap_or(1.0).max(1.0).round();
+    shapes::nudge(ui, value, -step, &control.name);
+    let width = ui.available_width() - ROW_HEIGHT - 2.0;
+    number(ui, control.ty.scalar, value, step / 10.0, width).labelled_by(label.id);
+    shapes::nudge(ui, value, step, &control.name);
+}
+
+/// The number is in the shader's own unit.
+fn angle(ui: &mut Ui, control: &Control, value: &mut f64, label: &Response) {
+    let turn = if control.hints.style == Some(Style::Degrees) { 360.0 } else { TAU };
+    let mut turns = *value / turn;
+    shapes::dial(ui, &mut turns, &control.name);
+    if turns.to_bits() != (*value / turn).to_bits() {
+        let [low, high] = control.hints.ranges.first().copied().unwrap_or([f64::MIN, f64::MAX]);
+        *value = (turns * turn).clamp(low, high);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        number(ui, Scalar::Float, value, turn / 720.0, NUMBER_WIDTH).labelled_by(label.id);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(format!("{:.0}°", turns * 360.0)).color(theme::DIM)).truncate());
+        });
+    });
+}
+
+fn point(ui: &mut Ui, control: &Control, mut point: [f64; 2], label: &Response) -> [f64; 2] {
+    let ranges = [0, 1].map(|axis| control.range(axis));
+    let size = vec2((ui.available_width() - NUMBER_WIDTH - GAP).max(ROW_HEIGHT), PAD_HEIGHT);
+    shapes::pad(ui, &mut point, ranges, size, &control.name);
+    ui.vertical(|ui| {
+        for (value, [low, high]) in point.iter_mut().zip(ranges) {
+            number(ui, Scalar::Float, value, (high - low) / 300.0, NUMBER_WIDTH).labelled_by(label.id);
+        }
+    });
+    point
+}
+
+/// The numbers are the colour as it is shown, as nothing is converted on the way to the screen. The picker has 8 bits,
+/// so exact and brighter values are typed into the numbers, which a click beside it unfolds.
+fn color(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
+    ui.vertical(|ui| {
+        if fold(ui, &format!("Numbers of {}", control.name), false, |ui| picker(ui, values, label)) {
+            numbers(ui, control, values, label);
+        }
+    });
+}
+
+fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
+    ui.spacing_mut().interact_size.x = ui.available_width();
+    let mut bytes: [u8; 4] =
+        std::array::from_fn(|channel| values.get(channel).map_or(u8::MAX, |value| (value * 255.0).round() as u8));
+    let response = match bytes.first_chunk_mut().filter(|_| values.len() == 3) {
+        Some(rgb) => ui.color_edit_button_srgb(rgb),
+        None => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
+    };
+    if response.labelled_by(label.id).changed() {
+        values.iter_mut().zip(bytes).for_each(|(value, byte)| *value = f64::from(byte) / 255.0);
+    }
+}
+
+/// A vector as one row, and a matrix as it is written in mathematics.
+fn numbers(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
+    let ty = control.ty;
+    let (across, down) = if ty.columns == 1 { (ty.rows, 1) } else { (ty.columns, ty.rows) };
+    let width = (ui.available_width() + 2.0) / f32::from(across) - 2.0;
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        for row in 0..usize::from(down) {
+            ui.horizontal(|ui| {
+                for (component, value) in values.iter_mut().enumerate().skip(row).step_by(down.into()) {
+                    number(ui, ty.scalar, value, control.range(component)[1] / 200.0, width).labelled_by(label.id);
+                }
+            });
+        }
+    });
+}
+
+fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) -> Response {
+    ui.spacing_mut().button_padding.x = 2.0;
+    let mut edited = *value;
+    let field = DragValue::new(&mut edited).speed(speed).clip_text(true).min_size(vec2(width, ROW_HEIGHT));
+    let field = match scalar {
+        Scalar::Float => field.custom_formatter(|value, _| short(value, if speed < 1e-3 { 5 } else { 3 })),
+        Scalar::Int => field.fixed_decimals(0).range(i32::MIN..=i32::MAX),
+        Scalar::Uint | Scalar::Bool => field.fixed_decimals(0).range(0..=u32::MAX),
+    };
+    // A number that is too long is cut off. If it took more room, the panel would grow in every frame.
+    let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
+    let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    cell.shrink_clip_rect(rect.expand(1.0));
+    let response = cell.add_sized(rect.size(), field);
+    if response.changed() {
+        *value = if scalar == Scalar::Float { edited } else { edited.round() };
+    }
+    response
+}

@@ -1,0 +1,119 @@
+//! The card that says what a painting's colours mean.
+
+use egui::{Align, Align2, Area, Color32, Context, Id, Label, Layout, Mesh, Rect, RichText, Sense, Ui, vec2};
+use shadepad_engine::render::Look;
+use shadepad_sketch::plan::Plan;
+use shaderc_core::inspect::Question;
+
+use super::Action;
+use super::painting::{COMPONENTS, MEASURES, Painting};
+use crate::command::Command;
+use crate::stage::MARKS;
+use crate::theme;
+use crate::widgets::{Icon, note, swatch};
+
+const WIDTH: f32 = 210.0;
+const MARGIN: f32 = 10.0;
+const BAR_HEIGHT: f32 = 10.0;
+
+pub(super) fn show(
+    context: &Context,
+    image: Rect,
+    painting: &Painting,
+    plan: &Plan,
+    waiting: &str,
+    commands: &mut Vec<Command>,
+) {
+    card(context, image, |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ends(ui, theme::ROW_HEIGHT, RichText::new(title(painting, plan)).color(theme::BRIGHT), |ui| {
+            Command::Debug(Action::StopPainting).offer_as(Icon::Delete, ui, commands);
+        });
+        key(ui, painting, plan, waiting);
+    });
+}
+
+pub(super) fn remark(context: &Context, image: Rect, text: &str) {
+    card(context, image, |ui| _ = ui.add(Label::new(note(text).color(theme::WARNING)).extend()));
+}
+
+fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
+    let area = Area::new(Id::unique("legend")).pivot(Align2::RIGHT_BOTTOM).order(egui::Order::Foreground);
+    area.fixed_pos(image.right_bottom() - vec2(MARGIN, MARGIN)).show(context, |ui| {
+        theme::card(theme::LINE).inner_margin(vec2(10.0, 6.0)).show(ui, content);
+    });
+}
+
+fn title(painting: &Painting, plan: &Plan) -> String {
+    let name =
+        |names: &[(_, &'static str)]| names.iter().find(|(channel, _)| *channel == painting.channel).map(|it| it.1);
+    match (&painting.question, painting.variable(plan)) {
+        (Question::NonFinite, _) => "Where NaN and infinity arise".into(),
+        (Question::Cost, _) => format!("{} for each pixel", name(&MEASURES).unwrap_or_default()),
+        (_, None) => "Value".into(),
+        (_, Some(variable)) => match name(&COMPONENTS).filter(|_| painting.width(plan) > 1) {
+            Some(component) => format!("{component} of {}", variable.name),
+            None => variable.name.clone(),
+        },
+    }
+}
+
+fn key(ui: &mut Ui, painting: &Painting, plan: &Plan, waiting: &str) {
+    let look = painting.look(plan);
+    if painting.veil(plan).is_none() {
+        let is_built = painting.step(plan).is_some();
+        ui.label(note(if is_built { "This pass has no number or vector there." } else { waiting }));
+    } else if painting.question == Question::NonFinite {
+        marks(ui, &[MARKS[0], ("Infinity", MARKS[1].1)]);
+        ui.label(note("Striped where the output is finite."));
+    } else {
+        bar(ui, &look);
+        let [low, high] = look.range.map(|end| RichText::new(figure(end)).monospace());
+        ends(ui, 0.0, low, |ui| _ = ui.label(high));
+        if painting.question != Question::Cost {
+            marks(ui, &MARKS);
+            let colours = if look.ramp.is_none() { "x is red, y green, z blue. " } else { "" };
+            ui.label(note(format!("{colours}Hatched where it is not computed.")));
+        }
+    }
+}
+
+/// `left` gets the room that `right` leaves.
+fn ends(ui: &mut Ui, height: f32, left: RichText, right: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(vec2(WIDTH, height), Layout::right_to_left(Align::Center), |ui| {
+        right(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(left).truncate()));
+    });
+}
+
+fn marks(ui: &mut Ui, marks: &[(&str, Color32)]) {
+    ui.horizontal(|ui| {
+        for (name, color) in marks {
+            swatch(ui, *color);
+            ui.label(RichText::new(*name).small());
+        }
+    });
+}
+
+fn bar(ui: &mut Ui, look: &Look) {
+    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, BAR_HEIGHT), Sense::hover());
+    let stops = look.ramp.map_or(vec![Color32::BLACK, Color32::WHITE], |ramp| {
+        ramp.map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).into()
+    });
+    let mut mesh = Mesh::default();
+    for (color, index) in stops.iter().zip(0..) {
+        let x = egui::lerp(rect.x_range(), index as f32 / (stops.len() - 1) as f32);
+        [rect.top(), rect.bottom()].into_iter().for_each(|y| mesh.colored_vertex(egui::pos2(x, y), *color));
+        if index > 0 {
+            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    ui.painter().add(mesh);
+}
+
+/// Short for very large and very small numbers too.
+fn figure(number: f32) -> String {
+    format!("{number:?}").trim_end_matches(".0").into()
+}

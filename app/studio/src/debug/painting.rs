@@ -1,0 +1,200 @@
+//! An answer for every pixel, and the colours that it is shown in.
+
+use std::mem::discriminant;
+
+use egui::Color32;
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Channel, Look, Meaning, Survey, Surveyor};
+use shadepad_sketch::model::DebugView;
+use shadepad_sketch::plan::{Plan, Step};
+use shaderc_core::inspect::{Question, UNREACHED, Variable};
+
+use super::finding::{Finding, sites};
+use crate::stage::{MARKS, Veil};
+
+/// Each grows lighter all the way, so that it reads rightly without its hues.
+const COOL: [u32; 6] = [0x1b1140, 0x33438f, 0x247fa0, 0x35b48a, 0xa5d952, 0xfdf3a0];
+const HEAT: [u32; 6] = [0x08061a, 0x47156b, 0x9c2a68, 0xe0523a, 0xf9a12b, 0xfdf6c0];
+/// The share of the values that may lie beyond each end of an automatic range.
+const OUTLIERS: f32 = 0.01;
+pub(super) const COMPONENTS: [(Channel, &str); 4] =
+    [(Channel::Red, "x"), (Channel::Green, "y"), (Channel::Blue, "z"), (Channel::Alpha, "w")];
+pub(super) const MEASURES: [(Channel, &str); 2] = [(Channel::Red, "Loop turns"), (Channel::Green, "Texture reads")];
+
+pub(super) struct Painting {
+    pub question: Question,
+    pass: String,
+    /// A component of a value, or a measure of cost.
+    pub channel: Channel,
+    /// Which time that a value is computed is shown, from 0; or else the last.
+    pub time: Option<u32>,
+    pub range: [f32; 2],
+    /// The range no longer follows the values.
+    pub is_locked: bool,
+    pub latest: Option<Survey>,
+    /// A pixel where a NaN or an infinity arises.
+    pub example: Option<[u32; 2]>,
+    pub finding: Option<Finding>,
+    surveyor: Option<Surveyor>,
+    /// The number of the frame that was last surveyed.
+    surveyed: Option<u64>,
+}
+
+impl Painting {
+    pub(super) fn new(question: Question) -> Self {
+        let channel = if question == Question::Cost { Channel::Red } else { Channel::Rgb };
+        let (latest, example, finding, surveyor, surveyed) = Default::default();
+        Self {
+            question,
+            pass: String::new(),
+            channel,
+            time: None,
+            range: [0.0, 1.0],
+            is_locked: false,
+            latest,
+            example,
+            finding,
+            surveyor,
+            surveyed,
+        }
+    }
+
+    /// Whether it is the same but for its place in the text, which moves with each edit.
+    pub(super) fn is_like(&self, debug_view: &DebugView) -> bool {
+        debug_view.pass == self.pass && discriminant(&debug_view.question) == discriminant(&self.question)
+    }
+
+    /// Forgets what it has learnt of another pass.
+    pub(super) fn turn_to(&mut self, pass: &str) {
+        if self.pass != pass {
+            self.pass = pass.into();
+            (self.latest, self.example, self.finding, self.surveyor, self.surveyed) = Default::default();
+        }
+    }
+
+    /// `None` until a build has it.
+    pub(super) fn step<'a>(&self, plan: &'a Plan) -> Option<&'a Step> {
+        plan.steps.iter().find(|step| step.debug_view.as_ref().is_some_and(|debug_view| self.is_like(debug_view)))
+    }
+
+    /// The value that is shown.
+    pub(super) fn variable<'a>(&self, plan: &'a Plan) -> Option<&'a Variable> {
+        sites(self.step(plan)?).first()?.variables.first().filter(|_| matches!(self.question, Question::Value { .. }))
+    }
+
+    /// How many of the channels mean something.
+    pub(super) fn width(&self, plan: &Plan) -> usize {
+        let of_vector = |variable: &Variable| variable.ty.split_once("vec")?.1.parse().ok();
+        if self.question == Question::Cost {
+            MEASURES.len()
+        } else {
+            self.variable(plan).and_then(of_vector).unwrap_or(1)
+        }
+    }
+
+    pub(super) fn look(&self, plan: &Plan) -> Look {
+        let channel = match self.channel {
+            _ if self.width(plan) == 1 => Channel::Red,
+            channel if channel as usize > self.width(plan) => Channel::Rgb,
+            channel => channel,
+        };
+        let (meaning, ramp) = match self.question {
+            Question::NonFinite => (Meaning::Origins, COOL),
+            Question::Cost => (Meaning::Plain, HEAT),
+            _ => (Meaning::Value, COOL),
+        };
+        let ramp = (channel != Channel::Rgb).then(|| ramp.map(|rgb| (rgb << 8 | 0xff).to_be_bytes()));
+        let marks = Some(MARKS.map(|(_, color): (_, Color32)| color.to_array()));
+        Look { channel, exposure: 0.0, range: self.range, marks, ramp, meaning, checkerboard: None }
+    }
+
+    pub(super) fn veil(&self, plan: &Plan) -> Option<Veil> {
+        let names: &[_] = match self.question {
+            Question::NonFinite => &[],
+            Question::Cost => &MEASURES,
+            _ => self.variable(plan).map(|_| &COMPONENTS[..self.width(plan)])?,
+        };
+        let name = |(_, name): &(_, &'static str)| if names.len() == 1 { "=" } else { *name };
+        let target = self.step(plan)?.writes.first()?.clone();
+        Some(Veil { target, look: self.look(plan), channels: names.iter().map(name).collect() })
+    }
+
+    /// Keeps the range and the example up with the frames. Says whether there is more to show.
+    pub(super) fn survey(&mut self, plan: &Plan, player: &Player) -> bool {
+        let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
+        let (gpu, searches, frame) = (&player.gpu, self.question == Question::NonFinite, player.frames_drawn());
+        let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(gpu, searches));
+        let arrived = surveyor.collect(gpu);
+        // A trace is the sign that the target holds this debug view's answer, and not that of one before it.
+        if !surveyor.is_waiting()
+            && self.finding.is_some()
+            && self.surveyed != Some(frame)
+            && let Some(texture) = player.target(target)
+        {
+            surveyor.request(gpu, texture);
+            self.surveyed = Some(frame);
+        }
+        let (is_busy, before) = (arrived.is_some() || surveyor.is_waiting(), (self.range, self.example));
+        self.latest = arrived.or(self.latest.take());
+        self.fit(plan);
+        is_busy || before != (self.range, self.example)
+    }
+
+    fn fit(&mut self, plan: &Plan) {
+        let Some(survey) = &self.latest else { return };
+        // The example stays while it has something to tell.
+        if self.example.is_none() || self.finding.as_ref().is_none_or(|finding| finding.trace.hits.is_empty()) {
+            self.example = survey.example;
+        }
+        let channels = match self.look(plan).channel {
+            Channel::Rgb => 0..self.width(plan).min(3),
+            single => single as usize - 1..single as usize,
+        };
+        let reached = survey.samples.iter().filter(|sample| sample[0] != UNREACHED);
+        let values = reached.flat_map(|sample| &sample[channels.clone()]).copied().filter(|value| value.is_finite());
+        if let Some([low, high]) = bulk(values.collect()).filter(|_| !self.is_locked) {
+            self.range = if self.question == Question::Cost { [0.0, high.ceil().max(1.0)] } else { tidy(low, high) };
+        }
+    }
+}
+
+/// The range of all values but the outliers. If the rest are all alike, the outliers are what there is to see.
+fn bulk(mut values: Vec<f32>) -> Option<[f32; 2]> {
+    let last = values.len().checked_sub(1)?;
+    let skipped = (OUTLIERS * last as f32) as usize;
+    let mut ranked = |ranks: [usize; 2]| ranks.map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1);
+    let [low, high] = ranked([skipped, last - skipped]);
+    Some(if low < high { [low, high] } else { ranked([0, last]) })
+}
+
+/// Widens a range to round figures, which keeps it still while the values move a little.
+fn tidy(low: f32, high: f32) -> [f32; 2] {
+    let [low, high] =
+        if low < high { [low, high] } else { [low.min(0.0), high.max(f32::from(high >= 0.0))] }.map(f64::from);
+    let unit = 10_f64.powf(((high - low) / 4.0).log10().floor());
+    // The slack is for values such as 0.2, whose float lies a little above it.
+    let [low, high] = [(low / unit + 1e-4).floor(), (high / unit - 1e-4).ceil()];
+    [low, high].map(|units| ((units * unit) as f32).clamp(f32::MIN, f32::MAX) + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_leaves_out_outliers_unless_they_are_all_there_is() {
+        let ramp = (0..1000_u16).map(f32::from);
+        assert_eq!(bulk(ramp.chain([1e30, -1e30]).collect()), Some([9.0, 990.0]));
+        assert_eq!(bulk([0.0; 1000].into_iter().chain([7.0]).collect()), Some([0.0, 7.0]));
+        assert_eq!(bulk(Vec::new()), None);
+    }
+
+    #[test]
+    fn a_range_has_round_ends_and_is_never_empty() {
+        let ranges =
+            [(0.012, 0.987), (-3.3, 41.0), (100.213, 100.277), (0.0, 0.0), (0.5, 0.5), (-2.0, -2.0), (0.0, 0.2)];
+        let wanted = [[0.0, 1.0], [-10.0, 50.0], [100.21, 100.28], [0.0, 1.0], [0.0, 1.0], [-2.0, 0.0], [0.0, 0.2]];
+        assert_eq!(ranges.map(|(low, high)| tidy(low, high)), wanted);
+        assert!(tidy(f32::MIN, f32::MAX).iter().all(|end| end.is_finite()));
+    }
+}

@@ -1,0 +1,112 @@
+//! The system's file dialogs. The picture plays on while one is open, and its answer comes back as a command.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rfd::{AsyncFileDialog, FileHandle};
+use shadepad_sketch::error::Error;
+use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
+use shadepad_sketch::threads;
+
+use super::command::{Command, Sampler, remote, sound};
+use super::events::{Event, EventSender};
+
+/// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+const NO_DIALOG: &str = "No file dialog: install zenity or a desktop portal. Files can also be dropped on the window";
+
+pub(crate) struct Dialogs(EventSender);
+
+impl Dialogs {
+    pub(crate) fn new(events: EventSender) -> Self {
+        Self(events)
+    }
+
+    pub(crate) fn choose_sketch(&self) {
+        self.ask(
+            AsyncFileDialog::new().set_title("Open a shader, a manifest or Shadertoy JSON").pick_file(),
+            Command::Open,
+        );
+    }
+
+    pub(crate) fn choose_image(&self, sampler: Sampler) {
+        let extensions = in_both_cases(&[IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, AUDIO_EXTENSIONS].concat());
+        let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
+        self.ask(dialog.add_filter("Pictures, videos and sounds", &extensions).pick_file(), |path| {
+            Command::BindImage(sampler, Some(path))
+        });
+    }
+
+    pub(crate) fn choose_soundtrack(&self) {
+        let dialog = AsyncFileDialog::new().set_title("Choose a soundtrack");
+        let extensions = in_both_cases(&[AUDIO_EXTENSIONS, VIDEO_EXTENSIONS].concat());
+        self.ask(dialog.add_filter("Audio and video", &extensions).pick_file(), |path| {
+            Command::Sound(sound::Action::UseSoundtrack(Some(path)))
+        });
+    }
+
+    pub(crate) fn choose_rocket_file(&self) {
+        let dialog = AsyncFileDialog::new().set_title("Import tracks");
+        self.ask(dialog.add_filter("GNU Rocket", &in_both_cases(&["rocket", "xml"])).pick_file(), |path| {
+            Command::Remote(remote::Action::Import(path))
+        });
+    }
+
+    pub(crate) fn choose_rocket_path(&self, sketch: &Path) {
+        let dialog = saving("Export the tracks", &sketch.with_extension("rocket"));
+        self.ask(dialog, |path| Command::Remote(remote::Action::Export(path)));
+    }
+
+    pub(crate) fn choose_export_path(&self, suggestion: &Path) {
+        self.ask(saving("Export", suggestion), Command::UseExportPath);
+    }
+
+    pub(crate) fn choose_still_path(&self, suggestion: &Path) {
+        self.ask(saving("Save as PNG, JPEG or EXR", suggestion), Command::SaveStillAs);
+    }
+
+    pub(crate) fn choose_copy_path(&self, suggestion: &Path) {
+        self.ask(saving("Save a copy", suggestion), Command::SaveCopy);
+    }
+
+    pub(crate) fn choose_media(&self) {
+        self.ask(
+            AsyncFileDialog::new().set_title("Choose the folder of Shadertoy's stock media").pick_folder(),
+            Command::UseMedia,
+        );
+    }
+
+    /// The dialog is made on the main thread, as macOS demands, and waited for on another.
+    fn ask(
+        &self,
+        dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
+        answer: impl FnOnce(PathBuf) -> Command + Send + 'static,
+    ) {
+        let events = self.0.clone();
+        let wait = move || {
+            let asked = Instant::now();
+            let event = match pollster::block_on(dialog) {
+                Some(file) => Event::Command(answer(file.path().into())),
+                None if cfg!(target_os = "linux") && asked.elapsed() < QUICKEST_CANCEL => {
+                    Event::Failed(Error::new(NO_DIALOG))
+                }
+                None => return,
+            };
+            events.post(event);
+        };
+        if let Err(error) = threads::spawn("dialog", wait) {
+            self.0.post(Event::Failed(error));
+        }
+    }
+}
+
+/// Some systems match extensions by letter case, and cameras write them in capitals.
+fn in_both_cases(extensions: &[&str]) -> Vec<String> {
+    extensions.iter().flat_map(|&extension| [extension.into(), extension.to_uppercase()]).collect()
+}
+
+fn saving(title: &str, suggestion: &Path) -> impl Future<Output = Option<FileHandle>> + Send + use<> {
+    let name = suggestion.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = shadepad_sketch::files::folder_of(suggestion).to_owned();
+    AsyncFileDialog::new().set_title(title.to_owned()).set_directory(folder).set_file_name(name).save_file()
+}

@@ -1,0 +1,214 @@
+//! Writes a sketch, with its edits, to another place, where it needs nothing of the original.
+//!
+//! `contents` finds the files that the sketch uses and the paths by which they name each other. `layout` gives each
+//! file its place in the copy, and rewrites the paths that would no longer lead there.
+
+mod contents;
+mod layout;
+mod references;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::files::{self, Files, built_in};
+use shadepad_sketch::model::{Builtin, Generated, manifest};
+use shadepad_sketch::plan::{Plan, Programs};
+use shadepad_sketch::saved::{self, Saved};
+
+use self::contents::Contents;
+use self::layout::{Content, Layout};
+use super::Workspace;
+
+/// What the window knows of the sketch beyond its texts.
+pub(crate) struct Original<'a> {
+    pub request: &'a Request,
+    pub saved: &'a Saved,
+    pub values_file: &'a Path,
+    /// Of the last good build.
+    pub plan: Option<&'a Plan>,
+}
+
+/// A copy that has been written.
+pub(crate) struct Copied {
+    /// What opens it.
+    pub request: Request,
+    /// The new path of each file, by its identity.
+    pub moves: BTreeMap<PathBuf, PathBuf>,
+    pub from_outside: Vec<PathBuf>,
+    /// Files from outside that the sketch names, but uses nothing from.
+    pub left_out: Vec<PathBuf>,
+    /// Media that the last build read, and that have gone since.
+    pub missing: Vec<PathBuf>,
+    /// What the command line gave that no file of the copy can hold.
+    pub arguments: Vec<String>,
+    pub has_errors: bool,
+}
+
+impl Copied {
+    /// Whether the user should know more than where it is.
+    pub(crate) fn needs_report(&self) -> bool {
+        self.from_outside.len() + self.left_out.len() + self.missing.len() + self.arguments.len() > 0
+    }
+}
+
+impl Workspace {
+    /// The folder that a copy of it is, unless it is a single file.
+    fn folder(&self) -> Option<&Path> {
+        let sketch = self.sketch();
+        if files::extension(sketch) == "toml" {
+            return Some(files::folder_of(sketch));
+        }
+        // A sketch that is none of its own files is a folder, even if that has been deleted.
+        let has_manifest = !self.files.contains_key(sketch) && self.files.keys().any(|it| it.starts_with(sketch));
+        (has_manifest || files::is_folder(sketch)).then_some(sketch)
+    }
+
+    /// Beside the sketch; for one that has no folder, in the working folder.
+    pub(crate) fn free_path_for_copy(&self) -> PathBuf {
+        let original = self.folder().unwrap_or(self.sketch());
+        let folder = Some(files::folder_of(original)).filter(|folder| folder.is_dir()).unwrap_or(Path::new(""));
+        let (stem, extension) = (files::stem(original), original.extension().unwrap_or_default());
+        let name = |number: u32| if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+        let mut paths = (1..u32::MAX).map(|number| folder.join(name(number)).with_added_extension(extension));
+        let is_free = |path: &PathBuf| is_free(path) && is_free(&path.with_added_extension(manifest::VALUES_EXTENSION));
+        files::absolute(&paths.find(is_free).unwrap_or_default())
+    }
+
+    /// Writes a copy, whose files the documents then stand for. It replaces no file. `chosen` is the new file, or for
+    /// a sketch with a manifest the new folder.
+    pub(crate) fn move_to_copy(&mut self, original: &Original, chosen: &Path) -> Result<Copied> {
+        let mut copied = self.write_copy(original, chosen)?;
+        let moved = |file: &PathBuf| copied.moves.get(file).map(|new| files::identity(new));
+        self.sketch = files::identity(&copied.request.path);
+        for document in &mut self.documents {
+            if let Some(file) = moved(&document.address.file) {
+                document.move_to(file);
+            }
+        }
+        self.files.retain(|file, _| !copied.moves.contains_key(file));
+        self.media = self.media.iter().filter_map(|path| moved(&files::identity(path))).collect();
+        for file in Vec::from_iter(self.documents.iter().map(|document| document.address.file.clone())) {
+            self.read_or_empty(&file);
+        }
+        copied.request.unsaved = self.unsaved();
+        copied.has_errors = !copied.missing.is_empty() || !compiles(&copied.request, Files::default());
+        Ok(copied)
+    }
+
+    fn write_copy(&self, original: &Original, chosen: &Path) -> Result<Copied> {
+        let target = self.copy_target(chosen)?;
+        let saved = with_command_line(original);
+        let contents = Contents::collect(self, original, &saved)?;
+        let mut layout = match self.folder() {
+            Some(_) => Layout::in_folder(&contents, &target),
+            None => Layout::beside(&contents, &target),
+        };
+        let mut new_files = layout.new_files();
+        if let Some(path) = layout.file_that_hides_library() {
+            return Err(Error::in_file(&path, "would take the place of the built-in library; choose another folder"));
+        }
+
+        let mut request = Request { textures: Vec::new(), soundtrack: None, ..original.request.clone() };
+        request.path = layout.path_of(&self.sketch).unwrap_or(target);
+        for companion in &mut request.companions {
+            *companion = layout.path_of(&files::identity(companion)).unwrap_or(companion.clone());
+        }
+        let saved = for_copy(saved, &contents, &layout);
+        saved.inform(&mut request);
+        // A new folder is not there yet to be recognised as one.
+        let main_file = if layout.path_of(&self.sketch).is_some() {
+            request.path.clone()
+        } else {
+            request.path.join(manifest::FILE_NAME)
+        };
+        let values_file = saved::path_for(&Request { path: main_file, ..request.clone() });
+        if saved != Saved::default() {
+            let text = saved.text_for_copy(original.values_file, &values_file)?;
+            new_files.push((values_file, Content::Bytes(text.into())));
+        } else if !is_free(&values_file) {
+            // The copy would take on another sketch's values.
+            return Err(files::already_exists(&values_file));
+        }
+        files::create_all(Path::new(""), &new_files)?;
+
+        Ok(Copied {
+            arguments: further_arguments(&request),
+            request,
+            moves: contents.files.keys().filter_map(|file| Some((file.clone(), layout.path_of(file)?))).collect(),
+            from_outside: contents.files.iter().filter(|(_, it)| it.is_outside).map(|(file, _)| file.clone()).collect(),
+            left_out: contents.left_out.iter().cloned().collect(),
+            missing: contents.missing.iter().cloned().collect(),
+            has_errors: false,
+        })
+    }
+
+    fn copy_target(&self, chosen: &Path) -> Result<PathBuf> {
+        if chosen.file_name().is_none() || built_in::contains(chosen) {
+            return Err(Error::new("the copy needs a name"));
+        }
+        let mut target = files::absolute(chosen);
+        if self.folder().is_none() && target.is_dir() {
+            target.push(self.sketch.file_name().unwrap_or_default());
+        } else if self.folder().is_none() && target.extension().is_none() {
+            target.set_extension(self.sketch.extension().unwrap_or_default());
+        }
+        if self.files.contains_key(&files::identity(&target)) && !is_free(&target) {
+            return Err(Error::in_file(&target, "is a file of this sketch; choose another name"));
+        }
+        Ok(target)
+    }
+}
+
+/// The user's choices with `--texture` and `--audio` among them, as the copy is to draw the same without those.
+fn with_command_line(Original { request, saved, .. }: &Original) -> Saved {
+    let mut saved = Saved::clone(saved);
+    for choice in &request.textures {
+        let is_other = |pass: &Option<String>| choice.pass.is_some() && *pass != choice.pass;
+        saved.textures.retain(|(pass, sampler), _| *sampler != choice.sampler || is_other(pass));
+        saved.textures.insert((choice.pass.clone(), choice.sampler.clone()), choice.file.clone());
+    }
+    saved.timeline.soundtrack = request.soundtrack.clone().or(saved.timeline.soundtrack);
+    saved
+}
+
+/// What the command line needs after the sketch's path to open it in the same way.
+fn further_arguments(request: &Request) -> Vec<String> {
+    let mut arguments = Vec::from_iter(request.companions.iter().map(|path| path.display().to_string()));
+    arguments.extend(request.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
+    arguments.extend(request.dialect.map(|dialect| format!("--dialect {dialect:?}").to_lowercase()));
+    arguments.extend(request.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
+    arguments.extend(request.project.iter().map(|project| format!("--project {project}")));
+    arguments
+}
+
+/// The same choices with the copy's paths. A sampler whose file is left out reads nothing, so it reports no error.
+fn for_copy(mut saved: Saved, contents: &Contents, layout: &Layout) -> Saved {
+    saved.textures.retain(|_, path| !contents.left_out.contains(&files::identity(path)));
+    for path in saved.paths_mut() {
+        *path = layout.path_of(&files::identity(path)).unwrap_or_else(|| files::absolute(path));
+    }
+    for sampler in &contents.unused_samplers {
+        saved.wiring.entry(sampler.clone()).or_default().builtin = Some(Builtin::Generated(Generated::Nothing));
+    }
+    saved
+}
+
+fn compiles(request: &Request, mut files: Files) -> bool {
+    let plan = catch_panic(|| {
+        let sketch = dialect::open(request, &mut files).ok()?;
+        Plan::unvalidated(sketch, &mut files, &mut Programs::default(), &mut Vec::new())
+    });
+    matches!(plan, Ok(Some(_)))
+}
+
+/// Whether nothing is at the path, not even a broken link.
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+/// The path of the lowest number, from 1, that nothing is at.
+pub(crate) fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..u32::MAX).map(numbered).find(|path| is_free(path)).unwrap_or_default()
+}

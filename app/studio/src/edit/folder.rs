@@ -1,0 +1,79 @@
+//! Finds the folder of the open sketch again after it has been renamed or moved.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use filepath::FilePath;
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::model::manifest;
+use shadepad_sketch::{files, saved};
+
+pub(crate) struct SketchFolder {
+    path: PathBuf,
+    /// The sketch's file in it; `None` if the sketch was opened as this folder.
+    file_name: Option<PathBuf>,
+    /// The system knows where an open folder is, wherever it goes within its volume. A built-in one has no handle.
+    handle: Option<File>,
+}
+
+impl SketchFolder {
+    pub(crate) fn of(request: &Request) -> Self {
+        let path = saved::Home::of(request).folder;
+        let file_name = if request.path.is_dir() { None } else { request.path.file_name().map(PathBuf::from) };
+        Self { handle: open(&path), path, file_name }
+    }
+
+    /// Follows the folder if it has moved. If another with such a sketch has taken its place, that one counts instead.
+    pub(crate) fn find_move(&mut self) -> Option<FolderMove> {
+        if self.holds_sketch(&self.path) {
+            self.handle = open(&self.path);
+            return None;
+        }
+        let found = self.handle.as_ref()?.path().ok()?.canonicalize().ok()?;
+        if !self.holds_sketch(&found) {
+            return None;
+        }
+        let sketch = self.file_name.as_ref().map_or_else(|| found.clone(), |name| found.join(name));
+        let (mut from, mut to) = (std::mem::replace(&mut self.path, found.clone()), found);
+        // It may be a folder further up that has moved, with the libraries beside the sketch in it.
+        while from.file_name() == to.file_name() && from.parent().is_some_and(|parent| !parent.exists()) {
+            from.pop();
+            to.pop();
+        }
+        Some(FolderMove { sketch, from, to })
+    }
+
+    /// A link counts even if it is broken, as moving it may have done that.
+    fn holds_sketch(&self, folder: &Path) -> bool {
+        let main_file = match &self.file_name {
+            Some(name) => folder.join(name),
+            None => files::resolve(folder, manifest::FILE_NAME),
+        };
+        main_file.symlink_metadata().is_ok()
+    }
+}
+
+fn open(folder: &Path) -> Option<File> {
+    let mut options = File::options();
+    // Windows opens a folder only with FILE_FLAG_BACKUP_SEMANTICS.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::custom_flags(&mut options, 0x0200_0000);
+    options.read(true).open(folder).ok()
+}
+
+pub(crate) struct FolderMove {
+    /// The path that opens the sketch now.
+    pub sketch: PathBuf,
+    from: PathBuf,
+    to: PathBuf,
+}
+
+impl FolderMove {
+    /// Where the file is that was at `path`.
+    pub(crate) fn new_path(&self, path: &Path) -> PathBuf {
+        match files::identity(path).strip_prefix(&self.from) {
+            Ok(inner) => self.to.join(inner).components().collect(),
+            Err(_) => path.into(),
+        }
+    }
+}

@@ -1,0 +1,277 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::files::Texts;
+use tempfile::TempDir;
+
+use super::Stroke::*;
+use super::*;
+
+/// `|` is the caret, and `^` the other end of the selection.
+fn buffer(marked: &str) -> Buffer {
+    let place = |mark, other| marked.replace(other, "").chars().position(|character| character == mark);
+    let mut buffer = Buffer::new(&marked.replace(['|', '^'], ""), Language::Glsl);
+    let caret = place('|', '^').unwrap();
+    buffer.select(Selection { anchor: place('^', '|').unwrap_or(caret), caret });
+    buffer
+}
+
+fn marked(buffer: &Buffer) -> String {
+    let (mut text, Selection { anchor, caret }) = (buffer.text().clone(), buffer.selection());
+    text.insert(caret, "|");
+    if anchor != caret {
+        text.insert(anchor + usize::from(anchor > caret), "^");
+    }
+    text.into()
+}
+
+/// Also with Windows's line ends, and that undoing leads back.
+#[track_caller]
+fn check(before: &str, strokes: &[Stroke], after: &str) {
+    for end in ["\n", "\r\n"].into_iter().filter(|end| *end == "\n" || before.contains('\n')) {
+        let mut buffer = buffer(&before.replace('\n', end));
+        let original = buffer.text().clone();
+        strokes.iter().for_each(|stroke| buffer.apply(stroke.clone()));
+        assert_eq!(marked(&buffer), after.replace('\n', end));
+        strokes.iter().for_each(|_| buffer.undo());
+        assert_eq!(*buffer.text(), original);
+    }
+}
+
+fn typed(text: &str) -> Vec<Stroke> {
+    text.chars().map(|key| if key == '\n' { NewLine } else { Type(key.into()) }).collect()
+}
+
+#[test]
+fn lines_are_indented_as_the_text_has_it() {
+    check("|", &typed("f() {\na;\n\n}"), "f() {\n    a;\n\n}|");
+    check("{\n  a;\n  b { // c|\n", &[NewLine], "{\n  a;\n  b { // c\n    |\n");
+    check("{\n\ta;\n\tb {|}", &[NewLine], "{\n\ta;\n\tb {\n\t\t|\n\t}");
+    check("a; // {|", &[NewLine], "a; // {\n|");
+    check("    |a\n", &[NewLine], "\n    |a\n");
+    check("a|", &[Indent], "a   |");
+    check("      |", &[Delete(Motion::Left)], "    |");
+    check("a^a\n\nb\n|c", &[Indent], "    a^a\n\n    b\n|c");
+    check("^      a\n\tb\n c|", &[Outdent], "^  a\nb\nc|");
+}
+
+#[test]
+fn whole_lines_are_commented_moved_and_copied() {
+    check("  ^a\n\n    b|", &[ToggleComment], "  // ^a\n\n  //   b|");
+    check("  // ^a\n//b|", &[ToggleComment], "  ^a\nb|");
+    check("a\nb^b\nc|c", &[MoveLinesUp, MoveLinesUp], "b^b\nc|c\na");
+    check("a|\nbb", &[MoveLinesDown, MoveLinesDown], "bb\na|");
+    check("a\nb|", &[DuplicateLines], "a\nb\nb|");
+    check("a|a\nb", &[DeleteLines], "|b");
+    check("a\n^b|", &[Paste("1\r\n2\n".into())], "a\n1\n2\n|");
+}
+
+#[test]
+fn the_caret_moves_by_what_the_user_sees() {
+    check("a\n|b", &[Delete(Motion::Left)], "a|b");
+    check("a|\nb", &[Delete(Motion::Right)], "a|b");
+    check("ae\u{301}|", &[Delete(Motion::Left)], "a|");
+    check("|a_1 += b", &[Go(Motion::WordRight), Extend(Motion::WordRight)], "a_1^ +=| b");
+    check("  ab|", &[Go(Motion::LineStart), Extend(Motion::LineStart)], "|  ^ab");
+    check("|(a /* )\n) */ (b))", &[Go(Motion::Bracket)], "(a /* )\n) */ (b)|)");
+    assert_eq!([1, 7, 12].map(|place| buffer("|é_a = 1.5e-3;").word_at(place)), [0..3, 6..12, 6..12]);
+}
+
+#[test]
+fn lines_wrap_after_blanks_and_under_their_indentation() {
+    let starts = |line| Vec::from_iter(pieces(line, 12).iter().map(|it| (it.columns.start, it.indent)));
+    assert_eq!(starts("twelve cells"), [(0, 0)]);
+    assert_eq!(starts("\ta = bb + ccccccccc;"), [(0, 0), (11, 6), (13, 6), (19, 6)]);
+    assert_eq!(starts("a日本語日本語"), [(0, 0), (11, 2)]);
+}
+
+#[test]
+fn undoing_goes_back_a_word_at_a_time() {
+    let mut buffer = buffer("|");
+    let strokes = typed("vec2 uv;\nab").into_iter().chain([Delete(Motion::Left), Delete(Motion::Left)]);
+    strokes.for_each(|stroke| buffer.apply(stroke));
+    let states = [Undo, Undo, Undo, Undo, Undo, Redo].map(|stroke| {
+        buffer.apply(stroke);
+        marked(&buffer)
+    });
+    assert_eq!(states, ["vec2 uv;\nab|", "vec2 uv;\n|", "vec2 uv;|", "vec2 |", "|", "vec2 |"]);
+}
+
+#[test]
+fn finding_minds_case_and_words_if_asked() {
+    let mut buffer = buffer("|é p P pos");
+    let query = |minds_case, is_whole_word| Query { text: "p".into(), minds_case, is_whole_word };
+    assert_eq!(buffer.find(&query(false, true)), [2..3, 4..5]);
+    buffer.replace_all(&query(true, false), "pp");
+    assert_eq!(marked(&buffer), "|é pp P ppos");
+}
+
+#[test]
+fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
+    let motions = [Motion::Left, Motion::WordRight, Motion::Start, Motion::Right, Motion::LineEnd, Motion::Bracket];
+    let mut strokes = [typed("/*{}é\n\\"), vec![Paste("*/\n/*".into()), Indent, Outdent, ToggleComment]].concat();
+    strokes.extend([DuplicateLines, DeleteLines, MoveLinesUp, MoveLinesDown, Undo, Redo]);
+    strokes.extend(motions.into_iter().flat_map(|motion| [Go(motion), Extend(motion), Delete(motion)]));
+    let all_tokens = |it: &mut Buffer| Vec::from_iter((0..it.line_count()).map(|line| it.tokens(line, &it.line(line))));
+    for seed in 0..40_u32 {
+        let original = "a {\r\n\t日 /* b\r*/ }\n";
+        let mut buffer = Buffer::new(original, Language::Glsl);
+        for step in 0..60_u32 {
+            buffer.apply(strokes[shadepad_sketch::files::digest(&(seed, step)) as usize % strokes.len()].clone());
+            let mut fresh = Buffer::new(&buffer.text().to_string(), Language::Glsl);
+            assert_eq!(all_tokens(&mut buffer), all_tokens(&mut fresh), "seed {seed}");
+            // Several edits may pass between two counts.
+            if step % 3 == 1 {
+                continue;
+            }
+            let first_rows = buffer.first_rows(4);
+            let rows = (0..buffer.line_count()).map(|line| pieces(&buffer.line(line), 4).len());
+            assert!(rows.eq(first_rows.windows(2).map(|pair| pair[1] - pair[0])), "seed {seed}");
+        }
+        (0..60).for_each(|_| buffer.undo());
+        assert_eq!(*buffer.text(), original);
+    }
+}
+
+/// A workspace on one file.
+struct Bench {
+    workspace: Workspace,
+    path: PathBuf,
+    folder: TempDir,
+}
+
+impl Bench {
+    fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join(name);
+        let workspace = Workspace::new(&Request { path: path.clone(), ..Request::default() });
+        let mut bench = Self { workspace, path, folder };
+        bench.write(bytes);
+        bench
+    }
+
+    fn write(&mut self, bytes: impl AsRef<[u8]>) {
+        fs::write(&self.path, bytes).unwrap();
+        self.workspace.follow(&Texts::from([(self.path.clone(), "".into())]), &Default::default(), true);
+    }
+
+    fn edit(&mut self, document: usize, stroke: Stroke) {
+        self.workspace.documents[document].buffer.apply(stroke);
+    }
+
+    fn text(&self) -> String {
+        self.workspace.documents[0].buffer.text().into()
+    }
+
+    fn disk(&self) -> Vec<u8> {
+        fs::read(&self.path).unwrap()
+    }
+}
+
+#[test]
+fn saving_keeps_the_encoding_and_every_line_end() {
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for encode in encodings {
+        let mut bench = Bench::new("a.frag", encode("é\r\nb\nc\rd"));
+        bench.edit(0, Paste("😀\n".into()));
+        bench.workspace.save().unwrap();
+        assert_eq!(bench.disk(), encode("😀\r\né\r\nb\nc\rd"));
+        assert_eq!(bench.workspace.modified().count(), 0);
+    }
+}
+
+#[test]
+fn a_file_that_did_not_decode_is_never_rewritten() {
+    let mut bench = Bench::new("a.frag", b"// caf\xe9");
+    bench.edit(0, NewLine);
+    assert!(bench.workspace.save().unwrap_err().message().contains("not UTF-8"));
+    let request = Request { path: bench.path.clone(), ..Request::default() };
+    let original = Original {
+        request: &request,
+        saved: &Default::default(),
+        values_file: &shadepad_sketch::saved::path_for(&request),
+        plan: None,
+    };
+    assert!(bench.workspace.move_to_copy(&original, &bench.path).is_err());
+    assert_eq!(bench.disk(), b"// caf\xe9");
+}
+
+#[test]
+fn a_conflict_loses_neither_version() {
+    for (resolution, kept, undone) in
+        [(Resolution::Mine, "mine b", "c"), (Resolution::Theirs, "c", "mine b"), (Resolution::Both, "c", "mine b")]
+    {
+        let mut bench = Bench::new("a.frag", "a");
+        bench.write("b");
+        bench.edit(0, Paste("mine ".into()));
+        // No build has seen this yet.
+        fs::write(&bench.path, "c").unwrap();
+        assert!(bench.workspace.save().unwrap_err().message().contains("also changed on disk"));
+        assert_eq!((bench.text(), bench.disk()), ("mine b".into(), "c".into()));
+
+        let address = bench.workspace.documents[0].address.clone();
+        bench.workspace.resolve(&address, resolution).unwrap();
+        bench.workspace.save().unwrap();
+        assert_eq!(bench.disk(), kept.as_bytes());
+        bench.edit(0, Undo);
+        assert_eq!(bench.text(), undone);
+        let aside = fs::read_to_string(bench.folder.path().join("a.mine-1.frag")).ok();
+        assert_eq!(aside.as_deref(), (resolution == Resolution::Both).then_some("mine b"));
+    }
+}
+
+#[test]
+fn a_tab_is_saved_into_its_json_and_all_else_stays() {
+    let json = |image: &str, common: &str| {
+        format!(
+            "{{ \"n\": 1.50, \"code\": \"x\",\r\n\"renderpass\": [{{\"code\" : \"{image}\", \"type\": \"image\"}},\
+             {{\"type\": \"common\", \"code\": \"{common}\"}}]}}"
+        )
+    };
+    let mut bench = Bench::new("p.json", json("x", "\\u00e9\\/"));
+    assert_eq!(Vec::from_iter(bench.workspace.documents.iter().map(Document::title)), ["Common", "Image"]);
+    bench.edit(1, Paste("\"\\\n".into()));
+    bench.write(json("x", "a longer \\u00e9\\/"));
+    bench.workspace.save().unwrap();
+    assert_eq!(bench.disk(), json("\\\"\\\\\\nx", "a longer \\u00e9\\/").as_bytes());
+}
+
+#[test]
+fn a_draft_is_recovered_only_once_its_window_has_gone() {
+    let mut bench = Bench::new("a.frag", "a");
+    let drafts = |folder: &Path| Drafts::new(folder, |error| panic!("{error}"));
+    let state = bench.folder.path().join("state");
+    let count = || state.join("drafts").read_dir().into_iter().flatten().count();
+    let mut first = drafts(&state);
+    bench.edit(0, Paste("mine ".into()));
+    first.keep(&bench.workspace, None);
+    while !state
+        .join("drafts")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|it| it.path().extension() == Some("json".as_ref()))
+    {
+        std::thread::yield_now();
+    }
+    assert!(drafts(&state).recover(None).is_none());
+    drop(first);
+
+    fs::write(&bench.path, "b").unwrap();
+    let mut second = drafts(&state);
+    assert!(second.recover(Some(&Workspace::untitled("", "frag"))).is_none());
+    bench.workspace = second.recover(Some(&bench.workspace)).unwrap().workspace;
+    assert_eq!(bench.text(), "mine a");
+    assert!(bench.workspace.documents[0].has_conflict());
+    bench.workspace.documents[0].revert();
+    second.keep(&bench.workspace, None);
+    drop(second);
+    assert_eq!(count(), 0);
+}

@@ -1,0 +1,92 @@
+//! Completion, hover and going to a definition. The compiler is asked on a thread of its own.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use egui::Context;
+use shadepad_sketch::assist::{self, Spot};
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::threads;
+use shaderc_core::assist::{Call, Item};
+
+use crate::edit::Address;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Completion,
+    Hover,
+    Definition,
+    Call,
+}
+
+/// What was asked, by which an answer that comes too late is known.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Inquiry {
+    pub topic: Topic,
+    pub address: Address,
+    /// In the buffer.
+    pub place: usize,
+}
+
+pub(super) enum Reply {
+    Items(Vec<Item>),
+    Call(Option<Call>),
+}
+
+struct Job {
+    inquiry: Inquiry,
+    request: Request,
+    byte: usize,
+    context: Context,
+}
+
+pub(super) struct Assistant {
+    jobs: Sender<Job>,
+    replies: Receiver<(Inquiry, Reply)>,
+}
+
+impl Default for Assistant {
+    fn default() -> Self {
+        let ((jobs, inbox), (outbox, replies)) = (mpsc::channel::<Job>(), mpsc::channel());
+        // Without its thread it never replies, and the editor does without help.
+        _ = threads::spawn("assistant", move || {
+            while let Ok(first) = inbox.recv() {
+                let waiting = Vec::from_iter(std::iter::once(first).chain(inbox.try_iter()));
+                for (index, job) in waiting.iter().enumerate() {
+                    // Of several on one topic, only the last is still wanted.
+                    if waiting[index + 1..].iter().all(|later| later.inquiry.topic != job.inquiry.topic) {
+                        _ = outbox.send((job.inquiry.clone(), job.run()));
+                        job.context.request_repaint();
+                    }
+                }
+            }
+        });
+        Self { jobs, replies }
+    }
+}
+
+impl Assistant {
+    /// `request` has the texts as they are now, and `byte` is the inquiry's place.
+    pub(super) fn ask(&self, inquiry: Inquiry, request: Request, byte: usize, context: &Context) {
+        _ = self.jobs.send(Job { inquiry, request, byte, context: context.clone() });
+    }
+
+    pub(super) fn reply(&self) -> Option<(Inquiry, Reply)> {
+        self.replies.try_recv().ok()
+    }
+}
+
+impl Job {
+    fn run(&self) -> Reply {
+        let Inquiry { topic, address, .. } = &self.inquiry;
+        let spot = Spot { file: &address.file, tab: address.tab.as_deref(), byte: self.byte };
+        let items = match topic {
+            Topic::Call => {
+                return Reply::Call(assist::ask(&self.request, spot, |cursor, files| cursor.call(files)).flatten());
+            }
+            Topic::Completion => assist::ask(&self.request, spot, |cursor, files| cursor.completions(files))
+                .map(assist::first_of_each_name),
+            Topic::Hover | Topic::Definition => assist::ask(&self.request, spot, |cursor, files| cursor.meaning(files)),
+        };
+        Reply::Items(items.unwrap_or_default())
+    }
+}

@@ -1,0 +1,186 @@
+//! The bar for finding, replacing and going to a line.
+
+use std::ops::Range;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{Button, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
+
+use super::code::{Annotation, Annotator, Line, Mark, MarkStyle};
+use crate::command::editor::Mode;
+use crate::edit::{Buffer, Document, Query, Selection};
+use crate::theme::{self, code};
+use crate::widgets::{Icon, icon_button};
+
+const FIND: &str = "Text to find";
+const REPLACEMENT: &str = "Replace with";
+const LINE: &str = "Line number";
+/// The room that the controls after a field need.
+const CONTROLS_WIDTH: f32 = 236.0;
+
+#[derive(Default)]
+pub(super) struct Finder {
+    /// `None` while the bar is closed.
+    pub mode: Option<Mode>,
+    query: Query,
+    replacement: String,
+    line: String,
+    matches: Vec<Range<usize>>,
+    /// The revision and the query that `matches` was found for.
+    searched: Option<(u64, Query)>,
+    wants_focus: bool,
+}
+
+impl Finder {
+    pub(super) fn owns(id: Id) -> bool {
+        [FIND, REPLACEMENT, LINE].map(Id::unique).contains(&id)
+    }
+
+    /// A selection within a line is what is looked for.
+    pub(super) fn open(&mut self, mode: Mode, buffer: &Buffer) {
+        if mode != Mode::Line && !buffer.selection().is_empty() && !buffer.selected().contains(['\n', '\r']) {
+            self.query.text = buffer.selected();
+        }
+        (self.mode, self.wants_focus) = (Some(mode), true);
+        self.line.clear();
+    }
+
+    pub(super) fn close(&mut self) {
+        (self.mode, self.searched, self.matches) = Default::default();
+    }
+
+    /// Says whether it has moved the selection.
+    pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
+        let before = (document.buffer.revision(), document.buffer.selection());
+        if self.mode == Some(Mode::Line) {
+            ui.horizontal(|ui| self.line_row(ui, &mut document.buffer));
+        } else {
+            ui.horizontal(|ui| self.find_row(ui, document));
+        }
+        if self.mode == Some(Mode::Replace) && !document.is_library() {
+            ui.horizontal(|ui| self.replace_row(ui, document));
+        }
+        before != (document.buffer.revision(), document.buffer.selection())
+    }
+
+    fn line_row(&mut self, ui: &mut Ui, buffer: &mut Buffer) {
+        let (response, enter) = field(ui, LINE, &mut self.line, std::mem::take(&mut self.wants_focus));
+        if let Some(line) = self.line.trim().parse::<usize>().ok().filter(|_| response.changed()) {
+            buffer.select(Selection::at(buffer.place(line.saturating_sub(1), 0)));
+        }
+        ui.label(RichText::new(format!("of {}", buffer.line_count())).color(theme::DIM));
+        if icon_button(ui, Icon::Delete, "Close the search").clicked() || enter.is_some() {
+            self.close();
+        }
+    }
+
+    fn find_row(&mut self, ui: &mut Ui, document: &mut Document) {
+        let before = self.query.clone();
+        let (_, enter) = field(ui, FIND, &mut self.query.text, std::mem::take(&mut self.wants_focus));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        switch(ui, &mut self.query.minds_case, "Aa", "Match case");
+        switch(ui, &mut self.query.is_whole_word, "Word", "Whole words only");
+        let previous = arrow(ui, "↑", "Previous match").on_hover_text("Previous (Shift+Enter)");
+        let next = arrow(ui, "↓", "Next match").on_hover_text("Next (Enter)");
+
+        self.search(document);
+        let (range, buffer) = (document.buffer.selection().range(), &mut document.buffer);
+        if previous.clicked() || enter.is_some_and(|modifiers| modifiers.shift) {
+            self.select_from(buffer, range.start, -1);
+        } else if next.clicked() || enter.is_some() {
+            self.select_from(buffer, range.end, 0);
+        } else if self.query != before {
+            self.select_from(buffer, range.start, 0);
+        }
+        let tally = match self.current(buffer) {
+            Some(index) => format!("{} of {}", index + 1, self.matches.len()),
+            None if self.query.text.is_empty() => String::new(),
+            None if self.matches.is_empty() => "No match".into(),
+            None => format!("{} found", self.matches.len()),
+        };
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if icon_button(ui, Icon::Delete, "Close the search").clicked() {
+                self.close();
+            }
+            ui.add(egui::Label::new(RichText::new(tally).small().color(theme::DIM)).truncate());
+        });
+    }
+
+    fn replace_row(&mut self, ui: &mut Ui, document: &mut Document) {
+        let (_, enter) = field(ui, REPLACEMENT, &mut self.replacement, false);
+        let mut button = |label| ui.add_enabled(!self.matches.is_empty(), Button::new(label)).clicked();
+        let (one, all) = (button("Replace"), button("Replace all"));
+        if all {
+            document.buffer.replace_all(&self.query, &self.replacement);
+        } else if one || enter.is_some() {
+            if let Some(index) = self.current(&document.buffer) {
+                document.buffer.replace(self.matches[index].clone(), &self.replacement, None);
+            }
+            self.search(document);
+            let from = document.buffer.selection().range().start;
+            self.select_from(&mut document.buffer, from, 0);
+        }
+    }
+
+    fn search(&mut self, document: &Document) {
+        let wanted = Some((document.buffer.revision(), self.query.clone()));
+        if self.searched != wanted {
+            (self.matches, self.searched) = (document.buffer.find(&self.query), wanted);
+        }
+    }
+
+    fn current(&self, buffer: &Buffer) -> Option<usize> {
+        let range = buffer.selection().range();
+        self.matches.binary_search_by_key(&(range.start, range.end), |found| (found.start, found.end)).ok()
+    }
+
+    /// Selects the first match from a place on, or one so many after that. It goes round at the ends.
+    fn select_from(&self, buffer: &mut Buffer, place: usize, step: isize) {
+        let index = self.matches.partition_point(|found| found.start < place) as isize + step;
+        if let Some(index) = index.checked_rem_euclid(self.matches.len() as isize) {
+            buffer.select(self.matches[index as usize].clone());
+        }
+    }
+}
+
+impl Annotator for Finder {
+    fn annotate(&self, line: &Line, annotation: &mut Annotation) {
+        let rest = &self.matches[self.matches.partition_point(|found| found.start < line.range.start)..];
+        annotation.marks.extend(rest.iter().take_while(|found| found.end <= line.range.end).take(200).map(|found| {
+            Mark {
+                characters: found.start - line.range.start..found.end - line.range.start,
+                color: code::MATCH,
+                style: MarkStyle::Fill,
+            }
+        }));
+    }
+}
+
+/// A field that keeps the keyboard when Enter is pressed. Gives what was held with that.
+fn field(ui: &mut Ui, label: &str, text: &mut String, takes_focus: bool) -> (Response, Option<Modifiers>) {
+    let id = Id::unique(label);
+    if takes_focus {
+        let mut state = TextEditState::default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let width = (ui.available_width() - CONTROLS_WIDTH).clamp(60.0, 320.0);
+    let edit = TextEdit::singleline(text).id(id).hint_text(label).font(egui::TextStyle::Monospace).return_key(None);
+    let response = ui.add_sized([width, theme::ROW_HEIGHT], edit.align(egui::Align2::LEFT_CENTER));
+    let response = response.accessible_name(label);
+    let take_enter = |modifiers: &Modifiers| ui.input_mut(|input| input.consume_key(*modifiers, Key::Enter));
+    let enter = response.has_focus().then(|| [Modifiers::SHIFT, Modifiers::NONE].into_iter().find(take_enter));
+    (response, enter.flatten())
+}
+
+fn arrow(ui: &mut Ui, sign: &str, label: &str) -> Response {
+    let response = ui.add(Button::new(RichText::new(sign).monospace()).frame_when_inactive(false));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    response
+}
+
+fn switch(ui: &mut Ui, is_on: &mut bool, text: &str, label: &str) {
+    let response = ui.toggle_value(is_on, RichText::new(text).small()).on_hover_text(label);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, *is_on, label));
+}

@@ -1,0 +1,49 @@
+//! How other threads reach the studio.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use shadepad_engine::build::Build;
+use shadepad_engine::render::Gpu;
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::error::Error;
+
+use super::command::Command;
+
+/// A build, with what it was made from and the device that it was made on.
+pub(crate) struct BuildResult {
+    pub request: Request,
+    pub build: Build,
+    pub gpu: Gpu,
+}
+
+pub(crate) enum Event {
+    Built(Box<BuildResult>),
+    ValuesFileChanged,
+    Command(Command),
+    Failed(Error),
+}
+
+#[derive(Clone)]
+pub(crate) struct EventSender {
+    sender: Sender<Event>,
+    context: egui::Context,
+}
+
+impl EventSender {
+    pub(crate) fn new(context: &egui::Context) -> (Self, Receiver<Event>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, context: context.clone() }, receiver)
+    }
+
+    /// For a thread whose news the window fetches by itself.
+    pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + use<> {
+        let context = self.context.clone();
+        move || context.request_repaint()
+    }
+
+    /// Wakes the window. Once that has closed, nobody is left to care.
+    pub(crate) fn post(&self, event: Event) {
+        _ = self.sender.send(event);
+        self.context.request_repaint();
+    }
+}

@@ -1,0 +1,199 @@
+//! The dialog that asks what to export.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
+use shadepad_engine::export::{Output, Settings};
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files;
+
+use crate::playback::Playback;
+use crate::theme;
+use crate::widgets::{answers, choice, modal, named, note, typed_path};
+
+/// Each with its extension.
+const FORMATS: [(&str, &str); 6] =
+    [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
+const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
+/// What makes a picture's name that of a sequence.
+const NUMBER: &str = "-%04d";
+/// Of a sketch that has no length.
+const USUAL_SECONDS: f64 = 10.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Export,
+    Browse,
+    Cancel,
+}
+
+pub(super) struct Form {
+    /// As it is being typed. Its extension is the format.
+    pub path: String,
+    suggestion: PathBuf,
+    /// Why the last answer did not work.
+    pub refusal: Option<Error>,
+    /// Their start, rate and number of frames follow from `range` and `frame_rate`.
+    settings: Settings,
+    range: [f64; 2],
+    /// `None` until the user chooses one, as each format has its own default.
+    frame_rate: Option<f64>,
+}
+
+impl Form {
+    pub(super) fn new(path: &Path) -> Self {
+        let settings = Settings { size: SIZES[1].1, ..Settings::default() };
+        Self {
+            path: path.display().to_string(),
+            suggestion: path.into(),
+            refusal: None,
+            settings,
+            range: [0.0, USUAL_SECONDS],
+            frame_rate: None,
+        }
+    }
+
+    /// It takes the place of an earlier suggestion that has been written, and never of a name that the user gave.
+    pub(super) fn suggest(&mut self, path: &Path) {
+        let file = self.file();
+        if file.exists() && file.with_extension("") == self.suggestion.with_extension("") {
+            (self.path, self.suggestion) = (path.display().to_string(), path.into());
+        }
+    }
+
+    /// The other settings stay as they were for the last export.
+    pub(super) fn cover(&mut self, playback: &Playback) {
+        let whole = [0.0, playback.player.length().unwrap_or(USUAL_SECONDS)];
+        self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
+        self.refusal = None;
+    }
+
+    pub(super) fn file(&self) -> PathBuf {
+        typed_path(&self.path)
+    }
+
+    pub(super) fn read(&self) -> Result<(Settings, Output)> {
+        let ([start, end], output) = (self.range, Output::new(self.file())?);
+        if !(start < end && (end - start).is_finite()) {
+            return Err(Error::new("the end must come after the start"));
+        }
+        let fps = output.frame_rate(self.frame_rate);
+        let frames = if is_still(&output) { 1 } else { Settings::frames_in(end - start, fps)? };
+        Ok((Settings { start, fps, frames, ..self.settings }, output))
+    }
+
+    pub(super) fn show(&mut self, context: &Context, screen: [u32; 2]) -> Option<Answer> {
+        let response = modal(context, "export", |ui| {
+            ui.label(theme::heading("Export a video, pictures or sound"));
+            Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
+            let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
+            self.refusal.take_if(|_| field.changed());
+            named(field, "File to export to");
+            ui.label(self.summary());
+            answers(ui, [("Export", Answer::Export), ("Cancel", Answer::Cancel), ("Browse…", Answer::Browse)], false)
+        });
+        response.inner.or(response.should_close().then_some(Answer::Cancel))
+    }
+
+    fn rows(&mut self, ui: &mut Ui, screen: [u32; 2]) {
+        let extension = files::extension(&self.file());
+        row(ui, "Format", true, |ui| {
+            for (label, wanted) in FORMATS {
+                if choice(ui, label, extension == wanted).clicked() {
+                    (self.path, self.refusal) = (renamed(&self.file(), wanted).display().to_string(), None);
+                }
+            }
+        });
+        // Fewer players can read H.264 with an odd side.
+        let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
+        let output = Output::new(self.file());
+        let rate_for = |wanted: Option<f64>| match &output {
+            Ok(output) => output.frame_rate(wanted),
+            Err(_) => wanted.unwrap_or(Settings::default().fps),
+        };
+        let (has_image, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
+        row(ui, "Size", has_image, |ui| {
+            for (side, name) in settings.size.iter_mut().zip(["Width to export", "Height to export"]) {
+                field(ui, DragValue::new(side).range(1..=65_535), name);
+            }
+            for (label, size) in SIZES.into_iter().chain([("As shown", screen)]) {
+                if choice(ui, label, settings.size == size).clicked() {
+                    settings.size = size;
+                }
+            }
+        });
+        row(ui, "Frame rate", has_image, |ui| {
+            let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
+            field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames to a second");
+            if typed != shown {
+                *frame_rate = Some(typed);
+            }
+            for fps in [24.0, 25.0, 30.0, 50.0, 60.0].into_iter().filter(|&fps| rate_for(Some(fps)) == fps) {
+                if choice(ui, &fps.to_string(), shown == fps).clicked() {
+                    *frame_rate = Some(fps);
+                }
+            }
+        });
+        row(ui, "Time", true, |ui| {
+            for (time, (word, name)) in
+                range.iter_mut().zip([("from", "Start of the export"), ("to", "End of the export")])
+            {
+                ui.label(note(word));
+                field(ui, DragValue::new(time).speed(0.05).fixed_decimals(2).suffix(" s"), name);
+            }
+        });
+        row(ui, "Supersampling", has_image, |ui| {
+            field(ui, DragValue::new(&mut settings.supersample).range(1..=16).speed(0.05), "Samples each way");
+            ui.label(note("samples each way in a pixel"));
+        });
+        row(ui, "Motion blur", has_image, |ui| {
+            field(ui, DragValue::new(&mut settings.motion_blur).range(1..=1024).speed(0.1), "Moments in a frame");
+            ui.label(note("moments in a frame"));
+        });
+    }
+
+    fn summary(&self) -> RichText {
+        let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(), Err) {
+            Ok(read) => read,
+            Err(error) => return RichText::new(error.message()).color(theme::ERROR),
+        };
+        let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
+        let what = match &output {
+            _ if is_still(&output) => {
+                format!("One picture, at the start. With {NUMBER} in its name, it is a sequence.")
+            }
+            Output::Images(_) => format!("{frames} numbered pictures."),
+            Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
+            Output::Audio(_) => format!("{seconds:.2} s of sound."),
+        };
+        let is_free = |file: &Path| if file.exists() { Err(Error::in_file(file, "exists")) } else { Ok(()) };
+        match output.each_file(1, is_free) {
+            Ok(()) => RichText::new(what).color(theme::DIM),
+            Err(_) => RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING),
+        }
+    }
+}
+
+fn is_still(output: &Output) -> bool {
+    matches!(output, Output::Images(images) if !images.is_sequence())
+}
+
+/// For another format. Pictures are numbered, and nothing else is.
+fn renamed(path: &Path, extension: &str) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let number = if ["png", "exr"].contains(&extension) { NUMBER } else { "" };
+    path.with_file_name(format!("{}{number}.{extension}", stem.trim_end_matches(NUMBER)))
+}
+
+fn row(ui: &mut Ui, name: &str, is_enabled: bool, content: impl FnOnce(&mut Ui)) {
+    ui.label(name);
+    ui.add_enabled_ui(is_enabled, |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.horizontal(content)
+    });
+    ui.end_row();
+}
+
+fn field(ui: &mut Ui, field: DragValue, name: &str) {
+    named(ui.add(field.min_size(egui::vec2(48.0, theme::ROW_HEIGHT))), name);
+}

@@ -1,0 +1,107 @@
+//! An export on a thread and a device of its own, so that the window stays free.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use shadepad_engine::build::Build;
+use shadepad_engine::export::{Export, Output, Progress, Settings};
+use shadepad_engine::player::{Date, Player, State};
+use shadepad_engine::render::{AdapterOptions, Cache, Gpu};
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::threads;
+use shaderc_core::Severity;
+
+/// All that an export needs, so that the user may go on to change the sketch or to open another.
+pub(super) struct Order {
+    pub graphics: AdapterOptions,
+    pub request: Request,
+    pub state: State,
+    pub settings: Settings,
+    pub output: Output,
+}
+
+impl Order {
+    fn carry_out(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
+        let Self { graphics, request, state, settings, output } = self;
+        let mut player = Player::new(Gpu::headless(&graphics)?);
+        let mut inputs = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+        let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
+        let error = build.diagnostics.iter().find(|problem| problem.severity == Severity::Error);
+        let graph = build.graph.filter(|_| error.is_none());
+        player.install(graph.ok_or_else(|| Error::new(error.map_or("the sketch has errors", |it| &it.message)))?);
+        player.state = state;
+        player.state.pointer.resize(player.state.screen, settings.size);
+        (player.state.screen, player.state.date) = (settings.size, Date::now());
+        output.each_file(settings.frames, |file| inputs.protect_from(file))?;
+        Export { player, request: &request, settings, output: &output, observer }.run()
+    }
+}
+
+#[derive(Default)]
+struct Shared {
+    progress: Mutex<Option<Progress>>,
+    is_cancelled: AtomicBool,
+}
+
+pub(super) struct Job {
+    shared: Arc<Shared>,
+    outcome: Receiver<Result<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Job {
+    /// `wake` is called when it has ended.
+    pub(super) fn start(order: Order, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let (shared, (sender, outcome)) = (Arc::<Shared>::default(), mpsc::channel());
+        let own = Arc::clone(&shared);
+        let work = move || {
+            let observer = &mut |progress| {
+                *own.progress.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+                if own.is_cancelled.load(Ordering::Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            _ = sender.send(catch_panic(|| order.carry_out(observer)).flatten());
+            wake();
+        };
+        let thread = threads::spawn("export", work)?;
+        Ok(Self { shared, outcome, thread: Some(thread) })
+    }
+
+    /// `None` while the sketch is being built.
+    pub(super) fn progress(&self) -> Option<Progress> {
+        *self.shared.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn cancel(&self) {
+        self.shared.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.shared.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// `None` until it has ended.
+    pub(super) fn outcome(&self) -> Option<Result<()>> {
+        match self.outcome.try_recv() {
+            Ok(outcome) => Some(outcome),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err(Error::new("its thread has stopped"))),
+        }
+    }
+}
+
+/// Waits while it clears up, so that no half-made file and no ffmpeg is left behind.
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.cancel();
+        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
+    }
+}

@@ -1,0 +1,157 @@
+//! Exports from the window: the dialog, and the progress of the export that runs.
+
+mod form;
+mod job;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
+use shadepad_engine::export::{Progress, Settings};
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
+use shadepad_sketch::files;
+
+use self::form::{Answer, Form};
+use self::job::{Job, Order};
+use super::dialogs::Dialogs;
+use super::events::EventSender;
+use super::playback::Playback;
+use super::theme;
+use super::widgets::{Notice, note};
+
+const REFRESH: Duration = Duration::from_millis(200);
+
+pub(crate) struct Exporter {
+    /// It keeps its settings from one export of a sketch to the next.
+    form: Option<Form>,
+    is_asking: bool,
+    /// With the file that it writes.
+    job: Option<(Job, PathBuf)>,
+    events: EventSender,
+}
+
+impl Exporter {
+    pub(crate) fn new(events: EventSender) -> Self {
+        Self { form: None, is_asking: false, job: None, events }
+    }
+
+    /// Makes way for another sketch. An export that runs goes on.
+    pub(crate) fn clear(&mut self) {
+        (self.form, self.is_asking) = (None, false);
+    }
+
+    /// The file that is being written.
+    pub(crate) fn running(&self) -> Option<&Path> {
+        self.job.as_ref().map(|(_, file)| file.as_path())
+    }
+
+    /// Returns once the export has cleared up.
+    pub(crate) fn abandon(&mut self) {
+        self.job = None;
+    }
+
+    /// Of the file that would be written next.
+    pub(crate) fn extension(&self) -> String {
+        self.form.as_ref().map_or("mp4".into(), |form| files::extension(&form.file()))
+    }
+
+    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback) {
+        let form = self.form.get_or_insert_with(|| Form::new(suggestion));
+        form.suggest(suggestion);
+        form.cover(playback);
+        self.is_asking = true;
+    }
+
+    pub(crate) fn use_path(&mut self, path: &Path) {
+        self.form.iter_mut().for_each(|form| (form.path, form.refusal) = (path.display().to_string(), None));
+    }
+
+    pub(crate) fn show_form(
+        &mut self,
+        context: &Context,
+        request: &Request,
+        playback: &mut Playback,
+        dialogs: &Dialogs,
+    ) {
+        let Some(form) = self.form.as_mut().filter(|_| self.is_asking) else { return };
+        match form.show(context, playback.player.state.screen) {
+            Some(Answer::Export) => match start(form, request, playback, &self.events) {
+                Ok(job) => (self.job, self.is_asking) = (Some((job, form.file())), false),
+                Err(error) => form.refusal = Some(error),
+            },
+            Some(Answer::Browse) => dialogs.choose_export_path(&form.file()),
+            Some(Answer::Cancel) => self.is_asking = false,
+            None => {}
+        }
+    }
+
+    /// Tells how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.
+    pub(crate) fn update(&mut self, context: &Context, notice: &mut Notice) {
+        let Some((job, file)) = &self.job else { return };
+        let Some(outcome) = job.outcome() else { return };
+        match outcome {
+            Ok(()) => notice.info(format!("Exported {}", file.display())),
+            Err(_) if job.is_cancelled() => notice.info("The export was cancelled".into()),
+            Err(error) => {
+                let failure = Error::new(format!("the export failed: {}", error.message()));
+                match &mut self.form {
+                    Some(form) => {
+                        print_diagnostics(&[error.into()]);
+                        (form.refusal, self.is_asking) = (Some(failure), true);
+                    }
+                    None => notice.refuse(Err(failure)),
+                }
+            }
+        }
+        self.job = None;
+        context.request_repaint();
+    }
+
+    pub(crate) fn show_progress(&self, context: &Context, image: Rect) {
+        let Some((job, file)) = &self.job else { return };
+        let progress = job.progress();
+        let area = Area::new(Id::unique("exporting")).pivot(Align2::RIGHT_BOTTOM);
+        area.fixed_pos(image.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
+            theme::card(theme::LINE).show(ui, |ui| {
+                ui.set_width(300.0);
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                ui.add(Label::new(format!("Exporting {name}")).truncate());
+                let share = progress.map_or(0.0, |it| it.done as f32 / it.total.max(1) as f32);
+                ui.add(ProgressBar::new(share).desired_height(6.0).fill(theme::ACCENT))
+                    .accessible_name("Export's progress");
+                ui.horizontal(|ui| {
+                    ui.label(note(progress.map_or("building the sketch".into(), describe)));
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        if ui.add_enabled(!job.is_cancelled(), Button::new("Cancel the export")).clicked() {
+                            job.cancel();
+                        }
+                    });
+                });
+            });
+        });
+        context.request_repaint_after(REFRESH);
+    }
+}
+
+/// The sketch pauses, so that the export has the graphics adapter to itself.
+fn start(form: &Form, request: &Request, playback: &mut Playback, events: &EventSender) -> Result<Job> {
+    let (settings, output) = form.read()?;
+    let settings = Settings { is_transparent: request.is_transparent, ..settings };
+    let request = Request { debug_views: Vec::new(), ..request.clone() };
+    let (graphics, mut state) = (playback.player.gpu.options.clone(), playback.player.state.clone());
+    // A control that is in hand follows its keys, as it would in `render`.
+    state.overridden.clear();
+    let job = Job::start(Order { graphics, request, state, settings, output }, events.waker())?;
+    playback.transport.is_playing = false;
+    Ok(job)
+}
+
+fn describe(progress: Progress) -> String {
+    let left = progress.time_left().map(|left| left.as_secs() + 1).map(|seconds| match seconds {
+        ..90 => format!(", {seconds} s left"),
+        90..5400 => format!(", {} min left", seconds.div_ceil(60)),
+        _ => format!(", {:.1} h left", seconds as f64 / 3600.0),
+    });
+    format!("{} of {}{}", progress.done, progress.total, left.unwrap_or_default())
+}

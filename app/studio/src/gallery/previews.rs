@@ -1,0 +1,135 @@
+//! Plays the gallery in small, on a thread and a device of its own, so that the stage never waits for it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
+use shadepad_engine::build::Build;
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{AdapterOptions, Cache, Gpu};
+use shadepad_sketch::dialect::Request;
+use shadepad_sketch::files::Files;
+use shadepad_sketch::saved::{self, Saved};
+use shadepad_sketch::threads;
+
+const SHORTEST_ROUND: Duration = Duration::from_millis(33);
+/// The thread rests this many times as long as it has worked.
+const REST: u32 = 2;
+/// Frames before the first picture, so that a simulation has something to show.
+const WARM_UP: u32 = 30;
+
+/// `None` for a sketch that this adapter cannot play.
+type Image = (PathBuf, Option<ColorImage>);
+
+pub(super) struct Previews {
+    textures: HashMap<PathBuf, Option<TextureHandle>>,
+    /// `None` only while it is being dropped.
+    channels: Option<(SyncSender<Vec<PathBuf>>, Receiver<Image>)>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Previews {
+    /// `size` is in points.
+    pub(super) fn start(context: &Context, graphics: AdapterOptions, size: Vec2) -> Self {
+        let ((wishes, wished), (drawn, images)) = (mpsc::sync_channel(1), mpsc::channel());
+        let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as u32);
+        let context = context.clone();
+        let deliver = move |image| drawn.send(image).inspect(|()| context.request_repaint()).is_ok();
+        let thread = threads::spawn("gallery", move || serve(&graphics, &wished, size, deliver)).ok();
+        Self { textures: HashMap::new(), channels: Some((wishes, images)), thread }
+    }
+
+    /// `None` until it has been tried.
+    pub(super) fn texture(&self, sketch: &Path) -> Option<Option<TextureId>> {
+        self.textures.get(sketch).map(|texture| texture.as_ref().map(TextureHandle::id))
+    }
+
+    /// Asks for the next frame of these, unless the thread has enough to do.
+    pub(super) fn ask_for(&self, sketches: Vec<PathBuf>) {
+        if let Some((wishes, _)) = self.channels.as_ref().filter(|_| !sketches.is_empty()) {
+            _ = wishes.try_send(sketches);
+        }
+    }
+
+    pub(super) fn collect(&mut self, context: &Context) {
+        for (sketch, image) in self.channels.iter().flat_map(|(_, images)| images.try_iter()) {
+            match (self.textures.entry(sketch).or_default(), image) {
+                (Some(texture), Some(image)) => texture.set(image, TextureOptions::LINEAR),
+                (slot, image) => {
+                    *slot = image.map(|image| context.load_texture("preview", image, TextureOptions::LINEAR))
+                }
+            }
+        }
+    }
+}
+
+/// A driver may crash if the process ends while another thread is inside it.
+impl Drop for Previews {
+    fn drop(&mut self) {
+        self.channels = None;
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            _ = thread.join();
+        }
+    }
+}
+
+/// Runs until nobody takes its pictures.
+fn serve(graphics: &AdapterOptions, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Image) -> bool) {
+    let Ok(first) = wishes.recv() else { return };
+    let Ok(gpu) = Gpu::headless(graphics) else { return };
+    let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
+    for sketches in [first].into_iter().chain(wishes) {
+        let mut work = Duration::ZERO;
+        for sketch in sketches {
+            let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));
+            let began = Instant::now();
+            let image = preview.as_mut().and_then(Preview::next);
+            work += began.elapsed();
+            if !deliver((sketch, image)) {
+                return;
+            }
+        }
+        std::thread::park_timeout((REST * work).max(SHORTEST_ROUND.saturating_sub(work)));
+    }
+}
+
+struct Preview {
+    player: Player,
+    last_frame: Instant,
+}
+
+impl Preview {
+    fn new(gpu: &Gpu, path: &Path, size: [u32; 2]) -> Option<Self> {
+        let request = Request { path: path.into(), ..Request::default() };
+        let graph = Build::new(gpu, &request, &mut Files::default(), &mut Cache::default()).graph?;
+        let has_feedback = graph.plan.targets.iter().any(|desc| desc.has_feedback);
+        let mut player = Player::new(gpu.clone());
+        player.install(graph);
+        player.state.screen = size;
+        player.state.timeline = Saved::read(&saved::path_for(&request), &mut Files::default()).ok()?.timeline.into();
+        // A demo is likely to begin in the dark.
+        player.state.clock.time = player.length().map_or(0.0, |length| length / 6.0);
+        for _ in 0..if has_feedback { WARM_UP } else { 1 } {
+            player.draw();
+            player.state.clock.advance(1.0 / 60.0);
+        }
+        gpu.finish().ok()?;
+        Some(Self { player, last_frame: Instant::now() })
+    }
+
+    fn next(&mut self) -> Option<ColorImage> {
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        self.player.state.clock.advance(elapsed.as_secs_f64().min(0.25));
+        self.player.state.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
+        self.player.synthesise().ok()?;
+        self.player.draw();
+        let image = self.player.read_frame().ok()?;
+        let byte = |value: f32| (value * 255.0).round() as u8;
+        let pixels = image.pixels().map(|pixel| Color32::from_rgb(byte(pixel[0]), byte(pixel[1]), byte(pixel[2])));
+        Some(ColorImage::new([image.width() as usize, image.height() as usize], pixels.collect()))
+    }
+}

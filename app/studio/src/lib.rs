@@ -1,0 +1,64 @@
+//! shadepad's window: the panels, the code editor, audio devices, MIDI, OSC and GNU Rocket.
+//!
+//! No other crate knows egui or winit. `docs/contributing/architecture.md` lists the modules in order.
+
+#[cfg_attr(not(feature = "devices"), path = "no_audio_devices.rs")]
+mod audio_devices;
+mod bars;
+mod command;
+pub mod controllers;
+mod controls;
+mod debug;
+mod dialogs;
+mod edit;
+mod editor;
+mod events;
+mod export;
+mod gallery;
+mod inspector;
+mod memory;
+mod palette;
+mod playback;
+mod problems;
+mod remote;
+mod session;
+pub mod settings;
+#[cfg(unix)]
+pub mod signals;
+mod sound;
+mod stage;
+mod studio;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod thumbnails;
+mod timeline;
+mod widgets;
+mod window;
+
+use std::path::PathBuf;
+
+use shadepad_engine::player::Start;
+use shadepad_engine::render::AdapterOptions;
+use shadepad_sketch::dialect::Request;
+
+pub use self::remote::RemoteOptions;
+pub use self::window::run;
+
+pub struct Launch {
+    pub request: Request,
+    /// Of the whole window, in physical pixels.
+    pub size: Option<[u32; 2]>,
+    pub start: Start,
+    pub remote: RemoteOptions,
+    pub graphics: AdapterOptions,
+    pub shows_ui: bool,
+    pub shows_gallery: bool,
+    /// It plays the sketch once and exits.
+    pub presents: bool,
+    /// The name of a camera to turn on.
+    pub webcam: Option<String>,
+    /// Where the window keeps what it remembers between runs.
+    pub state_folder: PathBuf,
+}

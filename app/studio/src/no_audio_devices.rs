@@ -1,0 +1,38 @@
+//! Stands in for the devices in a build without them. Neither can be opened.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use shadepad_engine::audio::{Deck, Recording};
+use shadepad_sketch::error::{Error, Result};
+
+const MISSING: &str = "this shadepad was built without sound devices";
+
+pub(crate) struct Speaker(Mutex<Deck>);
+
+impl Speaker {
+    pub(crate) fn open() -> Result<Self> {
+        Err(Error::new(MISSING))
+    }
+
+    pub(crate) fn deck(&self) -> MutexGuard<'_, Deck> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        true
+    }
+}
+
+pub(crate) struct Microphone {
+    pub recording: Arc<Recording>,
+}
+
+impl Microphone {
+    pub(crate) fn open() -> Result<Self> {
+        Err(Error::new(MISSING))
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,240 @@
+//! The good builds of one sketch, and the comparison of one of them with the present.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Local};
+use shadepad_engine::player::{FrameMode, Player};
+use shadepad_engine::render::{Graph, Thumbnail};
+use shadepad_sketch::files::Texts;
+
+use crate::thumbnails;
+
+const MOST_VERSIONS: usize = 50;
+/// Of texts, and of pictures and meshes that have since been replaced.
+const MOST_BYTES: u64 = 256 << 20;
+/// A build that is replaced sooner was a stage in typing, and is not kept.
+const PASSING: Duration = Duration::from_secs(2);
+/// Unless nothing has been kept for this long.
+const LONGEST_BURST: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(crate) struct History {
+    /// The oldest is first.
+    pub versions: Vec<Version>,
+    /// The number of the version that plays.
+    pub present: u32,
+    pub comparison: Option<Comparison>,
+    /// While the present version is new: when it came, and when the burst that it ends began.
+    burst: Option<[Instant; 2]>,
+    /// The frames that the player had drawn when the present version came.
+    frames_before: u64,
+}
+
+pub(crate) struct Version {
+    /// From 1.
+    pub number: u32,
+    pub made: DateTime<Local>,
+    pub texts: Texts,
+    /// The first line that differs from the version before.
+    pub change: String,
+    /// Its last frame, and that frame's size.
+    pub photograph: Option<(Thumbnail, [u32; 3])>,
+    /// `None` while a player has it.
+    graph: Option<Graph>,
+}
+
+impl Version {
+    pub(crate) fn can_play(&self) -> bool {
+        self.graph.is_some()
+    }
+}
+
+pub(crate) struct Comparison {
+    pub number: u32,
+    /// The share of the width that the earlier build has.
+    pub split: f32,
+    /// From the first frame on.
+    rival: Option<Player>,
+}
+
+impl History {
+    /// Whether the present version has completed a frame.
+    pub(super) fn has_drawn(&self, player: &Player) -> bool {
+        self.frames_before < player.frames_drawn()
+    }
+
+    /// Keeps the look of the present version, which is about to be replaced.
+    pub(super) fn photograph(&mut self, player: &Player) {
+        let has_drawn = self.has_drawn(player);
+        self.frames_before = player.frames_drawn();
+        let gpu = &player.gpu;
+        if let Some(version) = self.version(self.present).filter(|_| has_drawn)
+            && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, thumbnails::PIXELS))
+        {
+            let mut encoder = gpu.encoder();
+            thumbnail.update(gpu, screen, &mut encoder);
+            encoder.submit();
+            version.photograph = Some((thumbnail, screen.size()));
+        }
+    }
+
+    /// A build of `texts` has taken the place of `former`. Texts that were built before keep their version.
+    pub(super) fn record(&mut self, texts: &Texts, former: Option<Graph>, now: Instant) {
+        let Some(present) = self.version(self.present) else { return self.add(texts) };
+        if present.texts == *texts {
+            return;
+        }
+        present.graph = former;
+        let is_passing = |[came, began]: &[Instant; 2]| now - *came < PASSING && now - *began < LONGEST_BURST;
+        let burst = self.burst.take().filter(is_passing);
+        if burst.is_some() {
+            self.versions.pop();
+        }
+        if let Some(known) = self.versions.iter().find(|version| version.texts == *texts) {
+            self.present = known.number;
+            if self.comparison.as_ref().is_some_and(|comparison| comparison.number == self.present) {
+                self.comparison = None;
+            }
+            self.version(self.present).into_iter().for_each(|version| version.graph = None);
+        } else {
+            self.add(texts);
+            self.burst = Some([now, burst.map_or(now, |[_, began]| began)]);
+        }
+        self.trim();
+    }
+
+    /// When their device is lost, builds can still be restored, but no longer compared.
+    pub(super) fn forget_graphics(&mut self) {
+        (self.comparison, self.frames_before) = (None, 0);
+        self.versions.iter_mut().for_each(|version| (version.graph, version.photograph) = (None, None));
+    }
+
+    /// However new the present version is, it is not lost to the next build.
+    pub(crate) fn keep_present(&mut self) {
+        self.burst = None;
+    }
+
+    fn add(&mut self, texts: &Texts) {
+        let last = self.versions.last();
+        self.present = last.map_or(1, |last| last.number + 1);
+        let change = last.map_or_else(|| "As opened".into(), |last| first_change(&last.texts, texts));
+        let (number, texts) = (self.present, texts.clone());
+        self.versions.push(Version { number, made: Local::now(), texts, change, photograph: None, graph: None });
+    }
+
+    /// Forgets the oldest, but never the first, which is what there was before all changes.
+    fn trim(&mut self) {
+        let kept = [Some(1), Some(self.present), self.comparison.as_ref().map(|comparison| comparison.number)];
+        while (self.versions.len() > MOST_VERSIONS || self.bytes() > MOST_BYTES)
+            && let Some(oldest) = self.versions.iter().position(|version| !kept.contains(&Some(version.number)))
+        {
+            self.versions.remove(oldest);
+        }
+    }
+
+    /// What all share counts once, and the newest build's is left out, as the present one most likely holds it too.
+    fn bytes(&self) -> u64 {
+        let graphs = || self.versions.iter().filter_map(|version| version.graph.as_ref());
+        let mut media: HashMap<u64, u64> = graphs().flat_map(Graph::media_sizes).collect();
+        graphs().next_back().into_iter().flat_map(Graph::media_sizes).for_each(|(key, _)| _ = media.remove(&key));
+        let texts = self.versions.iter().flat_map(|version| version.texts.values());
+        media.values().sum::<u64>() + texts.map(|text| text.len() as u64).sum::<u64>()
+    }
+
+    fn version(&mut self, number: u32) -> Option<&mut Version> {
+        self.versions.iter_mut().find(|version| version.number == number)
+    }
+
+    pub(crate) fn compare(&mut self, number: u32) {
+        let split = self.comparison.as_ref().map_or(0.5, |comparison| comparison.split);
+        self.stop_comparing();
+        let has_graph = self.version(number).is_some_and(|version| version.graph.is_some());
+        self.comparison = has_graph.then_some(Comparison { number, split, rival: None });
+    }
+
+    pub(crate) fn stop_comparing(&mut self) {
+        if let Some(Comparison { number, rival: Some(mut rival), .. }) = self.comparison.take()
+            && let Some(version) = self.version(number)
+        {
+            version.graph = rival.eject();
+        }
+    }
+
+    /// The player of the build that is being compared.
+    pub(crate) fn rival(&self) -> Option<&Player> {
+        self.comparison.as_ref()?.rival.as_ref()
+    }
+
+    pub(super) fn rival_mut(&mut self) -> Option<&mut Player> {
+        self.comparison.as_mut()?.rival.as_mut()
+    }
+
+    /// Begins the frame that `present` is about to begin, with the same time, input and values.
+    pub(super) fn begin_rival(&mut self, present: &Player, mode: FrameMode) {
+        let Some(comparison) = &mut self.comparison else { return };
+        let version = self.versions.iter_mut().find(|version| version.number == comparison.number);
+        if let Some(graph) = version.and_then(|version| version.graph.take()) {
+            comparison.rival = Some(present.fork(graph, mode));
+        }
+        if let Some(rival) = &mut comparison.rival {
+            (rival.state, rival.watched) = (present.state.clone(), present.watched.clone());
+            // Its errors were told when it was the present build.
+            rival.begin(mode);
+        }
+    }
+}
+
+fn first_change(old: &Texts, new: &Texts) -> String {
+    let changed = new.iter().find(|(path, text)| old.get(*path) != Some(text));
+    let Some((path, text)) = changed else { return "Fewer files".into() };
+    let before = old.get(path).map_or("", |text| text);
+    let same = before.lines().zip(text.lines()).take_while(|(old, new)| old == new).count();
+    let line: String = text.lines().nth(same).unwrap_or_default().trim().chars().take(200).collect();
+    format!("{}:{}  {line}", path.file_name().unwrap_or_default().display(), same + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The texts that are kept of builds at these seconds, and the one that is present.
+    fn kept(builds: impl IntoIterator<Item = (u64, String)>) -> (Vec<String>, u32) {
+        let (mut history, start) = (History::default(), Instant::now());
+        for (second, text) in builds {
+            history.record(&[("a.frag".into(), text.into())].into(), None, start + Duration::from_secs(second));
+        }
+        (
+            history.versions.iter().flat_map(|version| version.texts.values()).map(|text| text.to_string()).collect(),
+            history.present,
+        )
+    }
+
+    fn numbered(seconds: impl IntoIterator<Item = u64>) -> Vec<String> {
+        kept(seconds.into_iter().map(|second| (second, second.to_string()))).0
+    }
+
+    #[test]
+    fn a_burst_leaves_its_last_build_and_one_for_every_half_minute() {
+        assert_eq!(numbered([0, 1, 2, 3, 10, 20, 21]), ["0", "3", "10", "21"]);
+        assert_eq!(numbered(0..70), ["0", "30", "60", "69"]);
+    }
+
+    #[test]
+    fn going_back_to_known_texts_adds_nothing_and_loses_nothing() {
+        let builds = [(0, "a"), (10, "b"), (10, "b"), (20, "a"), (20, "b"), (20, "a")];
+        assert_eq!(kept(builds.map(|(second, text)| (second, text.into()))), (vec!["a".into(), "b".into()], 1));
+    }
+
+    #[test]
+    fn the_oldest_are_forgotten_except_for_the_first() {
+        let texts = numbered((0..100).map(|build| 10 * build));
+        assert_eq!((texts.len(), &*texts[0], &*texts[1], &*texts[49]), (50, "0", "510", "990"));
+    }
+
+    #[test]
+    fn a_change_is_told_by_its_first_line() {
+        let texts = |text: &str| Texts::from([("a.glsl".into(), "same".into()), ("x/b.frag".into(), text.into())]);
+        assert_eq!(first_change(&texts("a\r\nb\r\nc"), &texts("a\n  é\nd")), "b.frag:2  é");
+    }
+}

@@ -1,0 +1,159 @@
+//! The list of problems: under the code, or on a card over the picture while the editor is closed.
+
+use egui::{
+    Align, Align2, Area, Button, Color32, Context, CursorIcon, Frame, Id, Label, Layout, Panel, Rect, RichText,
+    ScrollArea, Sense, Ui, Vec2, vec2,
+};
+use shadepad_sketch::assist::fix_label;
+use shadepad_sketch::files::built_in;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::command::Command;
+use super::command::editor::Action;
+use super::session::Session;
+use super::theme;
+use super::widgets::{brief_place, counted, note};
+
+const MARGIN: f32 = 16.0;
+const GREATEST_WIDTH: f32 = 800.0;
+/// The rest are on standard error.
+const MOST_SHOWN: usize = 50;
+/// Under the code, more than this scroll.
+const MOST_ROWS: f32 = 4.5;
+
+#[derive(Default)]
+pub(crate) struct Problems {
+    shows_warnings: bool,
+}
+
+impl Problems {
+    /// The errors, and then the warnings if they are wanted.
+    pub(crate) fn listed<'a>(&self, problems: &'a [Diagnostic]) -> Vec<&'a Diagnostic> {
+        let wanted = |severity| problems.iter().filter(move |problem| problem.severity == severity);
+        let warnings = wanted(Severity::Warning).filter(|_| self.shows_warnings);
+        wanted(Severity::Error).chain(warnings).take(MOST_SHOWN).collect()
+    }
+
+    /// For the right end of the bottom bar, which is filled from the right.
+    pub(crate) fn status(&mut self, ui: &mut Ui, problems: &[Diagnostic], session: &Session) {
+        let count = |severity| problems.iter().filter(|problem| problem.severity == severity).count();
+
+        let (text, color) = match (count(Severity::Error), count(Severity::Warning)) {
+            (0, _) if session.plan.is_none() => ("Compiling".into(), theme::DIM),
+            (0, 0) if !session.request.unsaved.is_empty() => ("Running unsaved text".into(), theme::ACCENT),
+            (0, 0) if built_in::contains(&session.request.path) => ("Running".into(), theme::GOOD),
+            (0, 0) => ("Watching for saves".into(), theme::GOOD),
+            (0, warnings) => (counted(warnings, "warning"), theme::WARNING),
+            (errors, _) => (counted(errors, "error"), theme::ERROR),
+        };
+        if color == theme::WARNING {
+            ui.toggle_value(&mut self.shows_warnings, text).on_hover_text("Show or hide the warnings");
+        } else {
+            ui.label(text);
+        }
+        let (dot, _) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
+        ui.painter().circle_filled(dot.center(), 3.5, color);
+    }
+}
+
+/// What lies over the picture's bottom left.
+pub(crate) fn cards(
+    context: &Context,
+    image: Rect,
+    listed: &[&Diagnostic],
+    session: &Session,
+    has_stand_ins: bool,
+    commands: &mut Vec<Command>,
+) {
+    if let Some(first) = listed.first() {
+        let is_out_of_date = first.severity == Severity::Error && session.is_out_of_date && session.plan.is_some();
+        card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
+    } else if has_stand_ins {
+        card(context, image, theme::LINE, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label("Generated pictures stand in for Shadertoy's stock media.");
+                Command::ChooseMedia.offer(ui, commands);
+            });
+        });
+    }
+}
+
+/// A row for each, at the bottom of what is left.
+pub(crate) fn panel(ui: &mut Ui, frame: Frame, listed: &[&Diagnostic], commands: &mut Vec<Command>) {
+    let height = (listed.len() as f32).min(MOST_ROWS) * theme::ROW_HEIGHT + frame.total_margin().sum().y;
+    Panel::bottom("problems").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false);
+        area.show(ui, |ui| listed.iter().for_each(|problem| row(ui, problem, commands)));
+    });
+}
+
+fn row(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
+    let size = vec2(ui.available_width(), theme::ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        offer_fix(ui, problem, commands);
+        if let Some(place) = &problem.location {
+            ui.label(note(brief_place(place)));
+        }
+        let message = RichText::new(problem.message.lines().next().unwrap_or_default()).color(color(problem));
+        let label = Label::new(message).truncate().show_tooltip_when_elided(false);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            link(ui, label, problem, commands).on_hover_ui(|ui| _ = ui.monospace(problem.to_string()));
+        });
+    });
+}
+
+/// A click on it opens the problem's place in the editor.
+fn link(ui: &mut Ui, label: Label, problem: &Diagnostic, commands: &mut Vec<Command>) -> egui::Response {
+    let Some(place) = &problem.location else { return ui.add(label) };
+    let response = ui.add(label.sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand);
+    if response.clicked() {
+        commands.push(Command::Editor(Action::Show(place.clone())));
+    }
+    response
+}
+
+fn offer_fix(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
+    if let Some(fix) = &problem.fix
+        && ui.add(Button::new(RichText::new(fix_label(fix)).small()).small()).clicked()
+    {
+        commands.push(Command::Editor(Action::Fix(fix.clone())));
+    }
+}
+
+fn card(context: &Context, image: Rect, edge: Color32, content: impl FnOnce(&mut Ui)) {
+    let area = Area::new(Id::unique("problems"))
+        .pivot(Align2::LEFT_BOTTOM)
+        .fixed_pos(image.left_bottom() + vec2(MARGIN, -MARGIN));
+    area.constrain_to(image).show(context, |ui| {
+        ui.set_max_width((image.width() - 2.0 * MARGIN).clamp(0.0, GREATEST_WIDTH));
+        theme::card(edge).show(ui, content)
+    });
+}
+
+fn list(ui: &mut Ui, problems: &[&Diagnostic], is_out_of_date: bool, image: Rect, commands: &mut Vec<Command>) {
+    ui.take_available_width();
+    let height = 0.4 * image.height();
+    ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
+        for problem in problems {
+            let text = problem.to_string();
+            let (headline, detail) = text.split_once('\n').unwrap_or((&text, ""));
+            let headline = Label::new(RichText::new(headline).monospace().color(color(problem))).wrap();
+            link(ui, headline.selectable(true), problem, commands);
+            if !detail.is_empty() {
+                ui.add(Label::new(RichText::new(detail).monospace()).extend().selectable(true));
+            }
+            offer_fix(ui, problem, commands);
+        }
+    });
+    if is_out_of_date {
+        ui.label(RichText::new("The last version that worked is still playing.").small().color(theme::DIM));
+    }
+}
+
+pub(crate) fn color(problem: &Diagnostic) -> Color32 {
+    match problem.severity {
+        Severity::Error => theme::ERROR,
+        Severity::Warning => theme::WARNING,
+    }
+}

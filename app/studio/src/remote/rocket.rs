@@ -1,0 +1,227 @@
+//! Lays GNU Rocket's tracks over the sketch's own, from a running editor or from a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use shadepad_engine::build::Reloader;
+use shadepad_sketch::error::{Result, print_diagnostics};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::timeline::{self, Tempo, Timeline, Tracks};
+use shaderc_core::Diagnostic;
+
+use super::Action;
+use crate::command::Command;
+use crate::controllers::rocket::{Cue, Link, Origin, USUAL_ADDRESS};
+use crate::events::EventSender;
+use crate::playback::Playback;
+use crate::session::Tweaks;
+use crate::theme;
+use crate::widgets::{Badge, Notice};
+
+pub(crate) struct Rocket {
+    /// Of the editor that was last asked for.
+    pub(super) address: String,
+    source: Source,
+    events: EventSender,
+    polls: bool,
+}
+
+enum Source {
+    None,
+    Editor(Editor),
+    File(Watched),
+}
+
+struct Editor {
+    link: Link,
+    /// The rows to a beat by which its keys were placed.
+    rows: Option<u32>,
+    /// The clock's time at the last look.
+    time: Option<f64>,
+}
+
+struct Watched {
+    path: PathBuf,
+    /// Only the file's tracks, and its tempo or else the sketch's.
+    timeline: Option<Timeline>,
+    problems: Vec<Diagnostic>,
+    /// The plan and the tempo that it was read for.
+    read_for: (Weak<Plan>, Tempo),
+    has_changed: Arc<AtomicBool>,
+    _watcher: Reloader<PathBuf>,
+}
+
+impl Rocket {
+    pub(super) fn new(events: EventSender, polls: bool) -> Self {
+        Self { address: USUAL_ADDRESS.into(), source: Source::None, events, polls }
+    }
+
+    pub(super) fn follow(&mut self, origin: &Origin) -> Result<()> {
+        self.disconnect();
+        self.source = match origin {
+            Origin::Editor(address) => {
+                self.address.clone_from(address);
+                Source::Editor(Editor { link: Link::open(address, self.events.waker())?, rows: None, time: None })
+            }
+            Origin::File(path) => Source::File(Watched::open(path, self.polls, &self.events)?),
+        };
+        Ok(())
+    }
+
+    pub(super) fn disconnect(&mut self) {
+        self.source = Source::None;
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        !matches!(self.source, Source::None)
+    }
+
+    pub(crate) fn tracks(&self) -> &Tracks {
+        static NONE: Tracks = Tracks::new();
+        match &self.source {
+            Source::Editor(editor) => &editor.link.tracks,
+            Source::File(Watched { timeline: Some(timeline), .. }) => &timeline.tracks,
+            _ => &NONE,
+        }
+    }
+
+    /// What is played, if `own` is the sketch's timeline.
+    pub(crate) fn over(&self, own: &Timeline) -> Timeline {
+        let tempo = match &self.source {
+            Source::File(Watched { timeline: Some(timeline), .. }) => timeline.tempo,
+            _ => own.tempo,
+        };
+        Timeline { tempo, ..own.overlaid(self.tracks()) }
+    }
+
+    pub(crate) fn problems(&self) -> &[Diagnostic] {
+        if let Source::File(file) = &self.source { &file.problems } else { &[] }
+    }
+
+    pub(super) fn keep(&self, tweaks: &mut Tweaks) -> String {
+        (tweaks.timeline, tweaks.is_touched) = (self.over(&tweaks.timeline), true);
+        "Rocket's tracks are now the sketch's".into()
+    }
+
+    pub(super) fn update(
+        &mut self,
+        plan: &Arc<Plan>,
+        tweaks: &mut Tweaks,
+        playback: &mut Playback,
+        notice: &mut Notice,
+    ) {
+        let tempo = tweaks.timeline.tempo;
+        match &mut self.source {
+            Source::None => {}
+            Source::File(file) => file.refresh(plan, tempo),
+            Source::Editor(editor) => {
+                if editor.update(plan, tempo, playback) {
+                    notice.info(self.keep(tweaks));
+                }
+            }
+        }
+    }
+
+    pub(super) fn badge(&self) -> Option<Badge> {
+        let (text, color, state) = match &self.source {
+            Source::None => return None,
+            Source::File(file) if file.timeline.is_some() => {
+                ("Rocket file", theme::GOOD, file.path.display().to_string())
+            }
+            Source::File(file) => ("Rocket file", theme::ERROR, format!("{} cannot be read", file.path.display())),
+            Source::Editor(Editor { link, .. }) if link.is_connected() => {
+                ("Rocket connected", theme::GOOD, format!("The editor at {}", link.address))
+            }
+            Source::Editor(Editor { link, .. }) => {
+                let cause = link.trouble.as_deref().unwrap_or("no answer yet");
+                ("Waiting for Rocket", theme::WARNING, format!("No editor at {}: {cause}", link.address))
+            }
+        };
+        let command = Some(Command::Remote(Action::DisconnectRocket));
+        Some(Badge { text: text.into(), color, tip: format!("{state}. Click to disconnect."), command })
+    }
+}
+
+impl Editor {
+    /// Says whether the editor wants its tracks saved.
+    fn update(&mut self, plan: &Plan, tempo: Tempo, playback: &mut Playback) -> bool {
+        if let Some(rows) = self.rows.replace(tempo.rows_per_beat).filter(|&rows| rows != tempo.rows_per_beat) {
+            self.link.regrid(Tempo { rows_per_beat: rows, ..tempo }, tempo);
+        }
+        let (was_connected, mut saves) = (self.link.is_connected(), false);
+        let has_moved = self.time.is_some_and(|time| time != playback.player.state.clock.time);
+        for cue in self.link.poll(plan, tempo) {
+            match cue {
+                Cue::Seek(time) => playback.seek(time),
+                Cue::Pause(is_paused) => playback.transport.is_playing = !is_paused,
+                Cue::Save => saves = true,
+                Cue::Keys => {}
+            }
+        }
+        // An editor that has just answered is about to say where it is.
+        let time = *self.time.insert(playback.player.state.clock.time);
+        if has_moved && was_connected {
+            self.link.tell_time(time, tempo);
+        }
+        saves
+    }
+}
+
+impl Watched {
+    fn open(path: &Path, polls: bool, events: &EventSender) -> Result<Self> {
+        Files::default().source(path)?;
+        let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), events.waker());
+        let flag = Arc::clone(&has_changed);
+        let watcher = Reloader::watching(path.into(), polls, move || {
+            flag.store(true, Ordering::Relaxed);
+            wake();
+        })?;
+        let (timeline, problems, read_for) = Default::default();
+        Ok(Self { path: path.into(), timeline, problems, read_for, has_changed, _watcher: watcher })
+    }
+
+    /// A file that has become faulty leaves its last good tracks playing.
+    fn refresh(&mut self, plan: &Arc<Plan>, tempo: Tempo) {
+        let (old_plan, old_tempo) = std::mem::replace(&mut self.read_for, (Arc::downgrade(plan), tempo));
+        if !self.has_changed.swap(false, Ordering::Relaxed) && old_plan.ptr_eq(&self.read_for.0) && old_tempo == tempo {
+            return;
+        }
+        let mut problems = Vec::new();
+        match read(&self.path, plan, &Timeline { tempo, ..Timeline::default() }, &mut problems) {
+            Ok(timeline) => self.timeline = Some(timeline),
+            Err(error) => problems.push(error.into()),
+        }
+        if problems != self.problems {
+            print_diagnostics(&problems);
+            self.problems = problems;
+        }
+    }
+}
+
+fn read(path: &Path, plan: &Plan, under: &Timeline, warnings: &mut Vec<Diagnostic>) -> Result<Timeline> {
+    timeline::rocket::read(&Files::default().source(path)?, plan, under, warnings)
+}
+
+/// Gives what there is to tell.
+pub(super) fn import(path: &Path, plan: &Plan, tweaks: &mut Tweaks) -> Result<String> {
+    let mut warnings = Vec::new();
+    (tweaks.timeline, tweaks.is_touched) = (read(path, plan, &tweaks.timeline, &mut warnings)?, true);
+    print_diagnostics(&warnings);
+    let rest = match &warnings[..] {
+        [] => String::new(),
+        [only] => format!(", but {}", only.message),
+        [first, others @ ..] => format!(", but {}, nor {} more", first.message, others.len()),
+    };
+    Ok(format!("Imported {}{rest}", path.display()))
+}
+
+/// The name gets Rocket's extension, so that it cannot be that of one of the sketch's files.
+pub(super) fn export(mut path: PathBuf, timeline: &Timeline) -> Result<String> {
+    if files::extension(&path) != "rocket" {
+        path.add_extension("rocket");
+    }
+    files::write(&path, timeline::rocket::write(timeline).as_bytes())?;
+    Ok(format!("Saved {}", path.display()))
+}

@@ -1,0 +1,161 @@
+//! The sketch's sound, and the microphone and the webcam. No device is opened before it is needed or asked for.
+
+mod chooser;
+mod reopening;
+mod speaker;
+
+use std::time::Instant;
+
+use egui::{Context, Slider, Ui};
+use serde::{Deserialize, Serialize};
+use shadepad_engine::media::Webcam;
+use shadepad_sketch::error::{Error, Result};
+
+use self::chooser::WebcamChooser;
+use self::reopening::Reopening;
+use self::speaker::Output;
+use super::command::sound::Action;
+use super::command::{Command, Status};
+use super::dialogs::Dialogs;
+use super::playback::Playback;
+use super::session::Session;
+use super::theme;
+use super::widgets::{Badge, Icon, named, slide};
+use crate::audio_devices::Microphone;
+
+/// What is remembered of it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Volume {
+    percent: u8,
+    muted: bool,
+}
+
+impl Default for Volume {
+    fn default() -> Self {
+        Self { percent: 100, muted: false }
+    }
+}
+
+impl Volume {
+    /// Squared, so that the slider's steps sound about even.
+    fn gain(self) -> f32 {
+        if self.muted { 0.0 } else { (f32::from(self.percent.min(100)) / 100.0).powi(2) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sound {
+    pub volume: Volume,
+    /// The camera that the user has chosen. Without a choice, the first is used.
+    pub webcam_name: Option<String>,
+    output: Output,
+    microphone: Option<Reopening<Microphone>>,
+    chooser: Option<WebcamChooser>,
+}
+
+impl Sound {
+    pub(crate) fn new(volume: Volume, webcam_name: Option<String>) -> Self {
+        Self { volume, webcam_name, ..Self::default() }
+    }
+
+    pub(crate) fn status(&self, action: &Action, session: &Session, playback: &Playback) -> Status {
+        match action {
+            Action::UseSoundtrack(None) => {
+                Status::ready_if(session.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
+            }
+            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.plan.is_some()),
+            Action::ToggleMute => Status::checked_if(self.volume.muted),
+            Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
+            Action::ToggleWebcam => Status::checked_if(playback.player.media_inputs.webcam.is_some()),
+            Action::ChooseWebcam | Action::UseWebcam(_) => Status::Ready,
+        }
+    }
+
+    pub(crate) fn execute(
+        &mut self,
+        action: Action,
+        session: &mut Session,
+        playback: &mut Playback,
+        dialogs: &Dialogs,
+    ) -> Result<()> {
+        let media_inputs = &mut playback.player.media_inputs;
+        match action {
+            Action::ChooseSoundtrack => dialogs.choose_soundtrack(),
+            Action::UseSoundtrack(file) => session.use_soundtrack(file.as_deref()),
+            Action::ToggleMute => {
+                self.volume.muted ^= true;
+                self.output.try_again();
+            }
+            Action::ToggleMicrophone => {
+                let microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
+                media_inputs.microphone = microphone.as_ref().map(|microphone| microphone.recording.clone());
+                self.microphone = microphone.map(|microphone| Reopening::new(microphone, Instant::now()));
+                playback.invalidate();
+            }
+            Action::ToggleWebcam => {
+                media_inputs.webcam =
+                    media_inputs.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
+                playback.invalidate();
+            }
+            Action::ChooseWebcam => self.chooser = Some(WebcamChooser::open()?),
+            Action::UseWebcam(name) => {
+                // A camera can be opened only once, and this may be the same one.
+                media_inputs.webcam = None;
+                self.webcam_name = Some(name);
+                media_inputs.webcam = Some(Webcam::open(self.webcam_name.clone())?);
+                playback.invalidate();
+            }
+        }
+        Ok(())
+    }
+
+    /// Before each frame.
+    pub(crate) fn update(&mut self, playback: &mut Playback) -> Result<()> {
+        let played = self.output.play(playback, self.volume.gain());
+        let media_inputs = &mut playback.player.media_inputs;
+        // Another sketch starts without it.
+        self.microphone.take_if(|_| media_inputs.microphone.is_none());
+        if let Some(ended) = self.microphone.take_if(|microphone| microphone.device.has_failed()) {
+            media_inputs.microphone = None;
+            let stopped = |cause: Error| Error::new(format!("the microphone has stopped: {}", cause.message()));
+            let microphone = self.microphone.insert(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
+            media_inputs.microphone = Some(microphone.device.recording.clone());
+        }
+        let seen =
+            media_inputs.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| media_inputs.webcam = None)?;
+        // Even a paused frame is to show its first picture.
+        if matches!(seen, Some(None)) {
+            playback.invalidate();
+        }
+        played
+    }
+
+    pub(crate) fn show_chooser(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        self.chooser.take_if(|chooser| !chooser.show(context, self.webcam_name.as_deref(), commands));
+    }
+
+    pub(crate) fn badges(&self, playback: &Playback) -> impl Iterator<Item = Badge> + use<> {
+        let inputs = [
+            (self.microphone.is_some(), "Microphone on", Action::ToggleMicrophone),
+            (playback.player.media_inputs.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
+        ];
+        inputs.into_iter().filter(|(is_on, ..)| *is_on).map(|(_, text, action)| Badge {
+            text: text.into(),
+            color: theme::ERROR,
+            tip: "Click to turn it off".into(),
+            command: Some(Command::Sound(action)),
+        })
+    }
+
+    /// From the right, for a sketch that has sound.
+    pub(crate) fn show_volume(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        if ui.available_width() > 700.0 {
+            ui.spacing_mut().slider_width = 56.0;
+            let slider = named(slide(ui, Slider::new(&mut self.volume.percent, 0..=100).show_value(false)), "Volume");
+            self.volume.muted &= !slider.changed();
+        }
+        let icon = if self.volume.gain() == 0.0 || self.output.is_missing() { Icon::Muted } else { Icon::Speaker };
+        Command::Sound(Action::ToggleMute).offer_as(icon, ui, commands);
+    }
+}

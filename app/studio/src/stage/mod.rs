@@ -1,0 +1,185 @@
+//! How the picture is looked at: its size, the zoom, other textures in its place, and what lies over it.
+
+mod debugging;
+mod history_tab;
+mod overlay;
+mod painter;
+mod passes;
+mod position;
+mod readout;
+mod sizing;
+mod timings;
+mod transport;
+mod view;
+mod viewport;
+mod zoom;
+
+use egui::{Rect, Sense, Ui};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Channel, Graph};
+
+pub(crate) use self::painter::Painter;
+use self::readout::Readout;
+use self::sizing::Sizing;
+use self::timings::Timings;
+use self::view::View;
+pub(crate) use self::view::{Annotations, MARKS, Veil};
+use self::viewport::Viewport;
+use super::command::stage::{Action, Shape};
+use super::command::{Command, Status};
+use super::playback::Playback;
+use super::subject::Subject;
+use super::thumbnails::Thumbnails;
+
+#[derive(Default)]
+pub(crate) struct Stage {
+    pub thumbnails: Thumbnails,
+    sizing: Sizing,
+    view: View,
+    viewport: Viewport,
+    readout: Readout,
+    timings: Timings,
+    /// The playback's, when it was last followed.
+    generation: u64,
+}
+
+impl Stage {
+    /// A shape that the menu does not offer is not taken up again, as it may be too large to draw.
+    pub(crate) fn new(shape: Shape) -> Self {
+        let shape = Shape::offered().find(|offered| *offered == shape).unwrap_or_default();
+        Self { sizing: Sizing { shape, ..Sizing::default() }, ..Self::default() }
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        self.sizing.shape
+    }
+
+    /// After a build may have been installed. Another sketch is seen afresh, but at the same size.
+    pub(crate) fn follow(&mut self, playback: &Playback) {
+        if self.generation != playback.generation() {
+            let mut thumbnails = std::mem::take(&mut self.thumbnails);
+            thumbnails.invalidate();
+            *self = Self { thumbnails, sizing: self.sizing, generation: playback.generation(), ..Self::default() };
+        }
+        if let Some(plan) = playback.player.plan() {
+            self.view.follow(&plan);
+            self.timings.follow(&plan);
+        }
+    }
+
+    pub(crate) fn forget_graphics(&mut self) {
+        self.thumbnails = Thumbnails::default();
+        self.readout.forget_graphics();
+    }
+
+    /// Whether plain keys belong to the sketch now.
+    pub(crate) fn has_keys(&self, player: &Player) -> bool {
+        self.viewport.is_pointed_at && player.graph().is_some_and(Graph::reads_keyboard)
+    }
+
+    /// Gives the picture the space that is left, and returns it. The [`Painter`] draws it there, beneath egui.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        playback: &mut Playback,
+        has_captions: bool,
+        commands: &mut Vec<Command>,
+    ) -> Rect {
+        let progress = playback.slow_progress();
+        let Playback { player, transport, history, .. } = playback;
+        let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
+        transport.is_stale |= self.viewport.handle(ui, &response, self.sizing, &mut self.view, player);
+        overlay::frame(ui, &self.view, player);
+        overlay::marker(ui, &self.view, player);
+        if let Some(comparison) = &mut history.comparison {
+            overlay::wipe(ui, response.rect, comparison, commands);
+        }
+        self.readout.show(ui, &response, &self.view, player, history.comparison.as_ref());
+        if has_captions {
+            overlay::caption(ui, response.rect, &self.view, player, commands);
+            overlay::progress(ui, response.rect, progress);
+        }
+        response.rect
+    }
+
+    /// The bar below the picture, without the status at its right end.
+    pub(crate) fn show_transport(
+        &self,
+        ui: &mut Ui,
+        playback: &mut Playback,
+        is_probing: bool,
+        commands: &mut Vec<Command>,
+    ) {
+        transport::show(ui, &mut playback.transport, &mut playback.player, self.sizing, is_probing, commands);
+    }
+
+    /// A tab of the inspector, which scrolls and pads it.
+    pub(crate) fn show_passes(&mut self, ui: &mut Ui, player: &Player, commands: &mut Vec<Command>) {
+        passes::show(ui, player, &mut self.view, &mut self.timings, &mut self.thumbnails, commands);
+    }
+
+    /// A tab of the inspector, which scrolls and pads it.
+    pub(crate) fn show_history(&mut self, ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
+        history_tab::show(ui, &playback.history, &playback.player, &mut self.thumbnails, commands);
+    }
+
+    pub(crate) fn status(&self, action: &Action, playback: &Playback) -> Status {
+        match *action {
+            Action::Shape(shape) => Status::checked_if(self.sizing.shape == shape),
+            Action::Scale(scale) => Status::checked_if(self.sizing.scale == scale),
+            Action::Channel(channel) => Status::checked_if(self.view.look.channel == channel),
+            Action::ToggleMarks => Status::checked_if(self.view.look.marks.is_some()),
+            Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
+            Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
+            Action::ResetView => Status::ready_if(!self.view.is_plain()),
+            Action::StopComparing => Status::ready_if(playback.history.comparison.is_some()),
+            _ => Status::ready_if(playback.player.graph().is_some()),
+        }
+    }
+
+    pub(crate) fn execute(&mut self, action: Action, playback: &mut Playback) {
+        let view = &mut self.view;
+        let (layout, pointer) = (view.layout(&playback.player), self.viewport.hover);
+        match action {
+            Action::ZoomIn | Action::ZoomOut => view.zoom.step(layout, action == Action::ZoomIn, pointer),
+            Action::ActualSize => view.zoom.set(layout, 1.0, pointer),
+            Action::Fit => view.zoom.fit(),
+            Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }),
+            Action::Scale(scale) => self.resize(Sizing { scale, ..self.sizing }),
+            Action::Channel(channel) if channel == view.look.channel => view.look.channel = Channel::Rgb,
+            Action::Channel(channel) => view.look.channel = channel,
+            Action::ToggleMarks => view.toggle_marks(),
+            Action::ToggleReadout => self.readout.is_always_on ^= true,
+            Action::ResetView => view.reset(),
+            Action::Compare(number) => {
+                playback.history.compare(number);
+                playback.invalidate();
+            }
+            Action::StopComparing => playback.history.stop_comparing(),
+        }
+    }
+
+    fn resize(&mut self, sizing: Sizing) {
+        self.sizing = sizing;
+        self.view.zoom.fit();
+    }
+
+    /// Has the playback draw, with the times and the pixel's value that are on show. Says whether another frame should
+    /// follow at once.
+    pub(crate) fn update(&mut self, playback: &mut Playback) -> bool {
+        if playback.is_hidden || playback.player.graph().is_none() {
+            return playback.update(None);
+        }
+        playback.transport.is_stale |= self.timings.prepare(&mut playback.player);
+        let veiled = self.view.annotations.veil.as_ref().map(|veil| &veil.target);
+        playback.update(veiled.or(self.view.subject.target()))
+            | self.timings.collect(&mut playback.player)
+            | self.readout.update(&playback.player, playback.history.rival())
+    }
+
+    /// Where all of what is on show would lie, in the window's pixels.
+    #[cfg(test)]
+    pub(crate) fn image(&self, player: &Player) -> Rect {
+        self.view.image(player)
+    }
+}

@@ -1,0 +1,149 @@
+//! What lies over the picture: its surround and grid, the wipe, and a caption while the view is not the plain one.
+
+use egui::{
+    Align, Align2, Color32, CursorIcon, Frame, Id, Layout, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, Vec2,
+    WidgetInfo, pos2, vec2,
+};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Channel, Look};
+
+use super::Action;
+use super::view::{MARKS, View, flat_size, layer_name, layer_noun, turn_over};
+use crate::command::Command;
+use crate::command::stage::percent;
+use crate::playback::Comparison;
+use crate::subject::Subject;
+use crate::theme;
+use crate::widgets::{Icon, swatch};
+
+/// The grid fades in between these sizes of a texel, in points.
+const GRID_FADE: [f32; 2] = [8.0, 24.0];
+const MARGIN: f32 = 10.0;
+
+/// Fills the room around the image, and draws lines between its texels when they are large.
+pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
+    let density = ui.pixels_per_point();
+    let (area, image) = (view.area / density, view.image(player) / density);
+    let (painter, seen) = (ui.painter_at(area), area.intersect(image));
+    let bars = [
+        area.with_max_x(seen.left()),
+        area.with_min_x(seen.right()),
+        area.with_max_y(seen.top()),
+        area.with_min_y(seen.bottom()),
+    ];
+    bars.into_iter().filter(Rect::is_positive).for_each(|bar| _ = painter.rect_filled(bar, 0, theme::WELL));
+
+    let Some(texture) = view.subject.texture(player).filter(|_| !view.zoom.is_fitted()) else { return };
+    let cell = image.size() / flat_size(texture);
+    let strength = egui::remap_clamp(cell.min_elem(), GRID_FADE[0]..=GRID_FADE[1], 0.0..=0.35);
+    if strength > 0.0 {
+        let stroke = Stroke::new(density.recip(), theme::DIM.gamma_multiply(strength));
+        let lines = |axis: usize| {
+            let [first, last] = [seen.min, seen.max].map(|edge| ((edge - image.min)[axis] / cell[axis]).ceil() as u32);
+            (first..last).map(move |index| ((image.min[axis] + index as f32 * cell[axis]) * density).round())
+        };
+        lines(0).for_each(|x| _ = painter.vline((x + 0.5) / density, seen.y_range(), stroke));
+        lines(1).for_each(|y| _ = painter.hline(seen.x_range(), (y + 0.5) / density, stroke));
+    }
+}
+
+/// Points out the pixel that is being debugged.
+pub(super) fn marker(ui: &Ui, view: &View, player: &Player) {
+    let cell =
+        view.annotations.marker.zip(view.subject.texture(player)).map(|(texel, texture)| turn_over(texture, texel));
+    let Some(rect) = cell.and_then(|cell| view.rect_of(player, cell)) else { return };
+    let (rect, painter) = (rect / ui.pixels_per_point(), ui.painter_at(view.area / ui.pixels_per_point()));
+    let frame = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(9.0)));
+    for stroke in [Stroke::new(3.0, theme::WELL), Stroke::new(1.0, theme::BRIGHT)] {
+        painter.rect_stroke(frame, 0, stroke, egui::StrokeKind::Middle);
+        for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+            let edge = frame.center() + way * frame.size() / 2.0;
+            painter.line_segment([edge + 2.0 * way, edge + 9.0 * way], stroke);
+        }
+    }
+}
+
+/// Says how what is on show differs from the picture, with a way back.
+pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, commands: &mut Vec<Command>) {
+    if view.is_plain() {
+        return;
+    }
+    let room = Rect::from_min_size(area.min, vec2(area.width(), 2.0 * MARGIN + 28.0)).shrink(MARGIN);
+    chip(ui, "caption", room, Layout::right_to_left(Align::Center), |ui| {
+        Command::Stage(Action::ResetView).offer_as(Icon::Delete, ui, commands);
+        for (name, color) in MARKS.into_iter().rev().filter(|_| view.look.marks.is_some()) {
+            ui.label(name);
+            swatch(ui, color);
+            ui.add_space(4.0);
+        }
+        let text = differences(view, player).join("  ·  ");
+        if !text.is_empty() {
+            ui.add(egui::Label::new(RichText::new(text).color(theme::BRIGHT)).truncate());
+        }
+        ui.add_space(4.0);
+    });
+}
+
+fn differences(view: &View, player: &Player) -> Vec<String> {
+    let Look { channel, exposure, range: [black, white], .. } = view.look;
+    let layered = view.subject.texture(player).filter(|texture| texture.size()[2] > 1);
+    let parts = [
+        player.plan().and_then(|plan| view.subject.name(&plan)).filter(|_| view.subject != Subject::Screen),
+        layered.map(|texture| format!("{} {}", layer_noun(texture), layer_name(texture, view.layer))),
+        (channel != Channel::Rgb).then(|| format!("{channel:?}")),
+        (exposure != 0.0).then(|| format!("{exposure:+.1} EV")),
+        (view.look.range != Look::default().range).then(|| format!("{black} to {white}")),
+        (!view.zoom.is_fitted()).then(|| percent(view.zoom.scale(view.layout(player)))),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+/// Where the earlier build ends and the present one begins.
+pub(super) fn split_in(comparison: &Comparison, area: Rect) -> f32 {
+    egui::lerp(area.x_range(), comparison.split).round()
+}
+
+/// The line between an earlier build, on its left, and the present one.
+pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, commands: &mut Vec<Command>) {
+    let grip = Rect::from_center_size(pos2(split_in(comparison, area), area.center().y), vec2(16.0, area.height()));
+    let response = ui.interact(grip.intersect(area), Id::unique("wipe"), Sense::DRAG);
+    let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    if let Some(at) = response.interact_pointer_pos() {
+        comparison.split = ((at.x - area.left()) / area.width()).clamp(0.0, 1.0);
+    }
+    response.widget_info(|| WidgetInfo::slider(true, comparison.split.into(), "Wipe"));
+
+    let (x, painter) = (split_in(comparison, area), ui.painter_at(area));
+    let color = if response.hovered() || response.dragged() { theme::ACCENT } else { theme::BRIGHT };
+    painter.vline(x, area.y_range(), Stroke::new(3.0, Color32::from_black_alpha(90)));
+    painter.vline(x, area.y_range(), Stroke::new(1.0, color));
+    painter.circle(pos2(x, area.center().y), 12.0, theme::WELL, Stroke::new(1.0, color));
+    Icon::Wipe.paint(&painter, pos2(x, area.center().y), color);
+
+    let row = Align2::CENTER_TOP.anchor_size(pos2(x, area.top() + 48.0), vec2(400.0, 28.0));
+    chip(ui, "earlier", row.with_max_x(x - 8.0), Layout::right_to_left(Align::Center), |ui| {
+        Command::Stage(Action::StopComparing).offer_as(Icon::Delete, ui, commands);
+        ui.label(format!("Build {}", comparison.number));
+        ui.add_space(4.0);
+    });
+    chip(ui, "present", row.with_min_x(x + 8.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.add_space(4.0);
+        ui.label("Now");
+        ui.add_space(4.0);
+    });
+}
+
+/// How much of a slow frame has been drawn.
+pub(super) fn progress(ui: &mut Ui, area: Rect, share: Option<f32>) {
+    let Some(share) = share else { return };
+    let bar = Rect::from_min_size(area.left_bottom() - vec2(0.0, 2.0), Vec2::new(share * area.width(), 2.0));
+    ui.painter().rect_filled(bar, 0, theme::ACCENT);
+    let response = ui.interact(bar, Id::unique("progress"), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::ProgressIndicator, true, "Drawing the frame"));
+}
+
+/// A small plate at one end of `room`.
+fn chip(ui: &mut Ui, name: &str, room: Rect, layout: Layout, content: impl FnOnce(&mut Ui)) {
+    let frame: Frame = theme::card(theme::LINE).inner_margin(vec2(4.0, 2.0));
+    frame.show(&mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(room).layout(layout)), content);
+}

@@ -1,0 +1,119 @@
+//! The exact value under the pointer.
+
+use egui::{Align2, Area, Id, Order, Rect, Response, RichText, Stroke, StrokeKind, Ui, Vec2, vec2};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Texel, TexelReader};
+
+use super::overlay::split_in;
+use super::view::{Veil, View};
+use crate::playback::Comparison;
+use crate::subject::Subject;
+use crate::theme;
+
+/// A texel of this many points gets an outline.
+const OUTLINED: f32 = 6.0;
+/// The room that the card needs beside the pointer. With less, it goes to the other side.
+const ROOM: Vec2 = vec2(190.0, 130.0);
+
+#[derive(Default)]
+pub(super) struct Readout {
+    /// Otherwise it shows only while the view is not the plain one.
+    pub is_always_on: bool,
+    wanted: Option<Place>,
+    /// What was last read, and the number of the frame that it was read from.
+    asked: Option<(Place, u64)>,
+    texel: Option<Texel>,
+    reader: Option<TexelReader>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Place {
+    subject: Subject,
+    layer: u32,
+    cell: [u32; 2],
+    /// It is on the earlier build's side of the wipe.
+    is_rivals: bool,
+}
+
+impl Readout {
+    pub(super) fn show(
+        &mut self,
+        ui: &Ui,
+        image: &Response,
+        view: &View,
+        player: &Player,
+        comparison: Option<&Comparison>,
+    ) {
+        let density = ui.pixels_per_point();
+        let hover = image.hover_pos().filter(|_| self.is_always_on || !view.is_plain() || view.cover().is_some());
+        let Some((at, cell)) = hover.and_then(|at| Some((at, view.cell_at(player, at * density)?))) else {
+            (self.wanted, self.asked, self.texel) = (None, None, None);
+            return;
+        };
+        let is_rivals = comparison.is_some_and(|comparison| (at.x * density).round() < split_in(comparison, view.area));
+        let cover = view.cover().filter(|_| !is_rivals);
+        let subject = cover.map_or_else(|| view.subject.clone(), |veil| Subject::Target(veil.target.clone()));
+        self.wanted = Some(Place { subject, layer: view.layer, cell, is_rivals });
+
+        let outline = view.rect_of(player, cell).map(|rect| rect / density);
+        if let Some(outline) = outline.filter(|outline| outline.size().min_elem() >= OUTLINED) {
+            let painter = ui.painter_at(image.rect);
+            painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::WELL), StrokeKind::Inside);
+            painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::BRIGHT), StrokeKind::Outside);
+        }
+        if let Some(texel) = &self.texel {
+            card(ui, at, image.rect, texel, cover);
+        }
+    }
+
+    pub(super) fn forget_graphics(&mut self) {
+        *self = Self { is_always_on: self.is_always_on, ..Self::default() };
+    }
+
+    /// Takes in the value that has arrived, and asks for the next. Says whether there is more to show.
+    pub(super) fn update(&mut self, player: &Player, rival: Option<&Player>) -> bool {
+        let gpu = &player.gpu;
+        let arrived = self.reader.as_mut().and_then(|reader| reader.collect(gpu));
+        self.texel = arrived.filter(|_| self.asked.is_some()).or(self.texel);
+        if self.reader.as_ref().is_some_and(TexelReader::is_waiting) {
+            return true;
+        }
+        let Some(place) = &self.wanted else { return false };
+        let source = rival.filter(|_| place.is_rivals).unwrap_or(player);
+        let question = Some((place.clone(), source.frames_drawn()));
+        if question != self.asked
+            && let Some(texture) = place.subject.texture(source)
+        {
+            self.reader = self.reader.take().or_else(|| TexelReader::new(gpu).ok());
+            self.reader.iter_mut().for_each(|reader| reader.request(gpu, texture, place.layer, place.cell));
+            self.asked = question;
+            return true;
+        }
+        arrived.is_some()
+    }
+}
+
+fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, cover: Option<&Veil>) {
+    let fits = [0, 1].map(|axis| pointer[axis] + ROOM[axis] < image.max[axis]);
+    let pivot = Align2(fits.map(|fits| if fits { egui::Align::Min } else { egui::Align::Max }));
+    let area = Area::new(Id::unique("readout")).order(Order::Tooltip).interactable(false).fade_in(false);
+    area.pivot(pivot).fixed_pos(pointer - 18.0 * pivot.to_sign()).show(ui.ctx(), |ui| {
+        theme::card(theme::LINE).inner_margin(vec2(10.0, 7.0)).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let [x, y] = texel.position;
+            ui.label(RichText::new(format!("x {x}  y {y}")).monospace().color(theme::DIM));
+            if cover.is_some() && texel.is_unreached() {
+                ui.label(RichText::new("not computed").monospace());
+                return;
+            }
+            let channels = cover.map_or(&["R", "G", "B", "A"][..], |veil| &veil.channels);
+            for (channel, number) in channels.iter().zip(texel.numbers()) {
+                // Padded, so that the card keeps still while the digits change.
+                ui.label(
+                    RichText::new(format!("{:<15}", format!("{channel} {number}"))).monospace().color(theme::BRIGHT),
+                );
+            }
+        });
+    });
+}

@@ -1,0 +1,134 @@
+//! The GPU time of each pass over the latest frames, and its plot.
+
+use std::collections::VecDeque;
+
+use egui::ecolor::Hsva;
+use egui::{Color32, Ui};
+use egui_plot::{AxisHints, GridMark, HoverPosition, Line, Plot, PlotPoints};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::Timer;
+use shadepad_sketch::plan::Plan;
+
+use crate::theme;
+use crate::widgets::{named, note};
+
+const KEPT_FRAMES: usize = 120;
+/// A figure is the mean of the frames that took the last so many milliseconds, and of no more than so many frames.
+const STEADY: (f64, usize) = (400.0, 30);
+const PLOT_HEIGHT: f32 = 84.0;
+
+#[derive(Default)]
+pub(super) struct Timings {
+    /// The passes that `frames` is about.
+    names: Vec<String>,
+    /// The milliseconds of each pass, with the newest frame first.
+    frames: VecDeque<Vec<f64>>,
+    /// Passes are timed only while somebody looks.
+    is_shown: bool,
+}
+
+impl Timings {
+    /// The times of earlier builds stay while the passes are the same, which shows what an edit has gained.
+    pub(super) fn follow(&mut self, plan: &Plan) {
+        let names = plan.passes().iter().map(|step| &step.pass.name);
+        if names.clone().ne(&self.names) {
+            (self.names, self.frames) = (names.cloned().collect(), VecDeque::new());
+        }
+    }
+
+    /// Before a frame. Says whether one should be drawn for the sake of its times.
+    pub(super) fn prepare(&mut self, player: &mut Player) -> bool {
+        let (is_shown, had_timer) = (std::mem::take(&mut self.is_shown), player.timer.is_some());
+        if is_shown != had_timer {
+            player.timer = is_shown.then(|| Timer::new(&player.gpu, player.plan()?.steps.len())).flatten();
+        }
+        player.timer.is_some() && !had_timer
+    }
+
+    /// Says whether there is more to show.
+    pub(super) fn collect(&mut self, player: &mut Player) -> bool {
+        let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) else { return false };
+        for mut frame in timer.collect(&player.gpu) {
+            // Debug views are no part of the sketch.
+            frame.truncate(self.names.len());
+            self.frames.push_front(frame);
+        }
+        self.frames.truncate(KEPT_FRAMES);
+        true
+    }
+
+    /// Of one step, or else of all together.
+    pub(super) fn text(&self, step: Option<usize>) -> Option<String> {
+        let (mut total, mut own, mut count) = (0.0, 0.0, 0.0);
+        for frame in self.frames.iter().take(STEADY.1) {
+            let whole: f64 = frame.iter().sum();
+            (total, own, count) = (total + whole, own + step.map_or(whole, |step| frame[step]), count + 1.0);
+            if total > STEADY.0 {
+                break;
+            }
+        }
+        (count > 0.0).then(|| milliseconds(own / count))
+    }
+
+    pub(super) fn plot(&mut self, ui: &mut Ui, can_time: bool) {
+        self.is_shown = true;
+        if !can_time {
+            ui.label(note("This graphics adapter has no timestamps, so passes cannot be timed."));
+            return;
+        }
+        let top = round_up(self.frames.iter().flatten().copied().fold(1e-3, f64::max));
+        let marks = move |_| [0.0, top / 2.0, top].map(|value| GridMark { value, step_size: top / 2.0 }).into();
+        let figure = |mark: GridMark, _: &_| (mark.value as f32).to_string();
+        let axis = AxisHints::new_y().min_thickness(30.0).label_spacing(1.0..=2.0).formatter(figure);
+        let plot = Plot::new("timings")
+            .height(PLOT_HEIGHT)
+            .custom_y_axes(vec![axis])
+            .y_grid_spacer(marks)
+            .show_axes([false, true])
+            .show_grid([false, true])
+            .grid_color(theme::DIM)
+            .show_crosshair(false)
+            .allow_zoom(false)
+            .allow_drag(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .set_margin_fraction(egui::vec2(0.0, 0.12))
+            .include_y(0.0)
+            .include_y(top)
+            .include_x(0.0)
+            .include_x(1.0 - self.frames.len().max(10) as f64);
+        let label = |hover: &HoverPosition| match hover {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => {
+                Some(format!("{plot_name}: {}", milliseconds(position.y)))
+            }
+            HoverPosition::Elsewhere { .. } => None,
+        };
+        let small = egui::TextStyle::Small.resolve(ui.style());
+        ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
+        let shown = plot.label_formatter(label).show(ui, |plot| {
+            for (step, name) in self.names.iter().enumerate() {
+                let points = self.frames.iter().zip(0..).map(|(frame, age)| [-f64::from(age), frame[step]]);
+                plot.line(Line::new(name, points.collect::<PlotPoints>()).color(color(step)).width(1.5));
+            }
+        });
+        named(shown.response, "Milliseconds for each pass, over the latest frames");
+    }
+}
+
+/// The accent, with its hue turned by the golden angle for each further step.
+pub(super) fn color(step: usize) -> Color32 {
+    let accent = Hsva::from(theme::ACCENT);
+    Hsva { h: (accent.h + 0.382 * step as f32).fract(), ..accent }.into()
+}
+
+/// To 1, 2 or 5 times a power of ten.
+fn round_up(value: f64) -> f64 {
+    let unit = 10_f64.powf(value.log10().floor());
+    unit * [1.0, 2.0, 5.0].into_iter().find(|digit| digit * unit >= value).unwrap_or(10.0)
+}
+
+fn milliseconds(time: f64) -> String {
+    let decimals = [100.0, 10.0, 0.1].into_iter().take_while(|&bound| time < bound).count();
+    format!("{time:.decimals$} ms")
+}

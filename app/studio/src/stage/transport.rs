@@ -1,0 +1,102 @@
+//! The bar that moves through time.
+
+use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
+use shadepad_engine::player::{Clock, Player, Transport};
+
+use super::position;
+use super::sizing::Sizing;
+use crate::command::play::Action;
+use crate::command::{Command, debug};
+use crate::theme;
+use crate::widgets::{Icon, lit_if, named};
+
+/// What does not leave the position's line this much room is left out. All of it is in the menus too.
+const SHORTEST_LINE: f32 = 60.0;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    transport: &mut Transport,
+    player: &mut Player,
+    sizing: Sizing,
+    is_probing: bool,
+    commands: &mut Vec<Command>,
+) {
+    let play = if transport.is_playing { Icon::Pause } else { Icon::Play };
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (action, icon) in [
+        (Action::Restart, Icon::Restart),
+        (Action::StepBack, Icon::StepBack),
+        (Action::Toggle, play),
+        (Action::StepForwards, Icon::StepForwards),
+    ] {
+        Command::Play(action).offer_as(icon, ui, commands);
+    }
+    ui.spacing_mut().item_spacing.x = theme::GAP;
+    // Numbers look like text until they are pointed at.
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
+    ui.spacing_mut().button_padding.x = 5.0;
+    if ui.available_width() > 80.0 {
+        time(ui, transport, &mut player.state.clock);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let room = ui.available_width() - SHORTEST_LINE - if transport.is_looping { 120.0 } else { 0.0 };
+        if room > 0.0 {
+            lit_if(ui, is_probing, |ui| Command::Debug(debug::Action::ToggleProbe).offer_as(Icon::Probe, ui, commands));
+        }
+        if room > 250.0 {
+            Command::SaveStill.offer_as(Icon::Camera, ui, commands);
+            sizing.show(ui, player.state.screen, commands);
+        }
+        if room > 320.0 {
+            figures(ui, transport, player, room > 430.0);
+        }
+        if room > 120.0 {
+            pace(ui, transport, commands);
+        }
+        if ui.available_width() >= SHORTEST_LINE {
+            let length = player.fixed_length();
+            position::show(ui, transport, &mut player.state.clock, length);
+        }
+    });
+}
+
+fn time(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
+    let mut time = clock.time;
+    let field = seconds(&mut time).suffix(" s").min_size(vec2(76.0, theme::ROW_HEIGHT));
+    let response = named(ui.add(field), "Time");
+    transport.is_held |= response.dragged() || response.has_focus();
+    if response.changed() {
+        transport.seek(clock, time);
+    }
+}
+
+/// The speed and the loop, from the right.
+fn pace(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Command>) {
+    let speed = DragValue::new(&mut transport.speed).range(0.01..=100.0).speed(0.01).max_decimals(2).suffix("×");
+    named(ui.add(speed.update_while_editing(false)), "Speed");
+    if transport.is_looping {
+        for (bound, name) in [(1, "Loop end"), (0, "Loop start")] {
+            let mut time = transport.loop_range()[bound];
+            if named(ui.add(seconds(&mut time)), name).changed() {
+                transport.set_loop_bound(bound, time);
+            }
+        }
+    }
+    lit_if(ui, transport.is_looping, |ui| Command::Play(Action::ToggleLoop).offer_as(Icon::Loop, ui, commands));
+}
+
+fn seconds(time: &mut f64) -> DragValue<'_> {
+    DragValue::new(time).speed(0.02).fixed_decimals(2).update_while_editing(false)
+}
+
+fn figures(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
+    let clock = player.state.clock;
+    let rate = match player.graph() {
+        Some(_) if transport.is_playing && transport.is_idle => "  still".into(),
+        Some(_) if transport.is_playing => format!("{:3.*} fps", usize::from(clock.rate < 9.95), clock.rate),
+        Some(_) => " paused".into(),
+        None => "waiting".into(),
+    };
+    let text = if has_frame { format!("frame {:<6} {rate}", clock.frame) } else { rate };
+    ui.label(RichText::new(text).monospace().color(theme::DIM));
+}

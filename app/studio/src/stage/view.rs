@@ -1,0 +1,158 @@
+//! What is on show in place of the picture, where, and in which colours. None of it changes what the sketch draws.
+
+use egui::{Color32, Pos2, Rect, Vec2};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Look, Texture};
+use shadepad_sketch::plan::Plan;
+
+use super::sizing::{letterbox, to_vec};
+use super::zoom::{Layout, Zoom};
+use crate::subject::Subject;
+
+/// They have to stand out from any picture, which no colour of the theme does.
+pub(crate) const MARKS: [(&str, Color32); 3] =
+    [("NaN", Color32::MAGENTA), ("+inf", Color32::CYAN), ("−inf", Color32::YELLOW)];
+const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
+
+/// What the debugger adds to the view.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Annotations {
+    pub veil: Option<Veil>,
+    /// A texel to point out, as `texelFetch` takes it.
+    pub marker: Option<[u32; 2]>,
+
+    /// A plain click picks a pixel, and does not go to the sketch.
+    pub is_picking: bool,
+}
+
+/// A target that is drawn over the subject, whose size it has.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Veil {
+    pub target: String,
+    pub look: Look,
+    /// The names of its channels, for the readout. With none, it is only marks, and the subject shows through.
+    pub channels: Vec<&'static str>,
+}
+
+pub(super) struct View {
+    pub annotations: Annotations,
+    pub subject: Subject,
+    /// What the user was looking at, while the debugger shows something else.
+    pub home: Option<Subject>,
+    /// Or the face of a cube, or the slice of a volume.
+    pub layer: u32,
+    pub look: Look,
+    pub zoom: Zoom,
+    /// In the window's pixels: the room that there is, and the part of it that the whole picture takes.
+    pub area: Rect,
+    pub frame: Rect,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
+        Self {
+            annotations: Annotations::default(),
+            subject: Subject::Screen,
+            home: None,
+            layer: 0,
+            look: Look::default(),
+            zoom: Zoom::default(),
+            area,
+            frame: area,
+        }
+    }
+}
+
+impl View {
+    /// Whether it shows the whole picture, as the sketch draws it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.subject == Subject::Screen && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
+    }
+
+    pub(super) fn reset(&mut self) {
+        *self = Self { annotations: self.annotations.clone(), area: self.area, frame: self.frame, ..Self::default() };
+    }
+
+    /// The zoom stays for a texture of the same size, and the range for one of the same kind.
+    pub(super) fn turn_to(&mut self, subject: Subject, player: &Player) {
+        let range = |subject: &Subject| subject.texture(player).map_or(Look::default().range, Look::usual_range);
+        if range(&subject) != range(&self.subject) {
+            self.look.range = range(&subject);
+        }
+        let size = self.layout(player).size;
+        (self.subject, self.home, self.layer) = (subject, None, 0);
+        if self.layout(player).size != size {
+            self.zoom.fit();
+        }
+    }
+
+    /// Goes back to the picture if a new build lacks what is on show.
+    pub(super) fn follow(&mut self, plan: &Plan) {
+        if self.subject.name(plan).is_none() {
+            self.reset();
+        }
+    }
+
+    /// The veil, if it hides the subject.
+    pub(super) fn cover(&self) -> Option<&Veil> {
+        self.annotations.veil.as_ref().filter(|veil| !veil.channels.is_empty())
+    }
+
+    /// Where a cell lies, in the window's pixels.
+    pub(super) fn rect_of(&self, player: &Player, cell: [u32; 2]) -> Option<Rect> {
+        let image = self.image(player);
+        let size = image.size() / flat_size(self.subject.texture(player)?);
+        Some(Rect::from_min_size(image.min + to_vec(cell) * size, size))
+    }
+
+    pub(super) fn toggle_marks(&mut self) {
+        self.look.marks = self.look.marks.is_none().then_some(MARKS.map(|(_, color)| color.to_array()));
+    }
+
+    pub(super) fn layout(&self, player: &Player) -> Layout {
+        match self.subject.texture(player).filter(|_| self.subject != Subject::Screen).map(flat_size) {
+            Some(size) => Layout { frame: letterbox(self.area, size), size },
+            None => Layout { frame: self.frame, size: to_vec(player.state.screen.map(|side| side.max(1))) },
+        }
+    }
+
+    /// Where all of the subject would lie, in the window's pixels.
+    pub(super) fn image(&self, player: &Player) -> Rect {
+        self.zoom.image(self.layout(player))
+    }
+
+    /// The texel that one of the window's pixels shows, counted from the top left.
+    pub(super) fn cell_at(&self, player: &Player, pixel: Pos2) -> Option<[u32; 2]> {
+        let (image, size) = (self.image(player), flat_size(self.subject.texture(player)?));
+        let cell = ((pixel.round() + Vec2::splat(0.5) - image.min) * (size / image.size())).floor();
+        (cell.min_elem() >= 0.0 && cell.x < size.x && cell.y < size.y).then_some([cell.x as u32, cell.y as u32])
+    }
+}
+
+/// Turns a cell into the texel's place as a shader counts it, and back.
+pub(super) fn turn_over(texture: &Texture, [x, y]: [u32; 2]) -> [u32; 2] {
+    [x, if texture.is_cube() { y } else { (texture.size()[1] - 1).saturating_sub(y) }]
+}
+
+pub(super) fn flat_size(texture: &Texture) -> Vec2 {
+    let [width, height, _] = texture.size();
+    to_vec([width, height])
+}
+
+/// What the layers of a texture are called.
+pub(super) fn layer_noun(texture: &Texture) -> &'static str {
+    match (texture.is_cube(), texture.layers.is_empty()) {
+        (true, _) => "Face",
+        (false, true) => "Slice",
+        (false, false) => "Layer",
+    }
+}
+
+pub(super) fn layer_name(texture: &Texture, layer: u32) -> String {
+    match (texture.is_cube(), FACES[layer as usize % 6]) {
+        (true, face) if texture.size()[2] > 6 => format!("{face} of {}", layer / 6),
+        (true, face) => face.into(),
+        (false, _) => layer.to_string(),
+    }
+}

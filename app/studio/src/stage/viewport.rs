@@ -1,0 +1,144 @@
+//! What the pointer does over the picture. Plain drags and scrolls are the sketch's; with Ctrl they move the view.
+
+use egui::emath::GuiRounding;
+use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use shadepad_engine::player::{Player, State};
+
+use super::sizing::Sizing;
+use super::view::{View, turn_over};
+use super::zoom::{Layout, Zoom};
+
+const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
+
+/// Positions are in the window's pixels.
+#[derive(Default)]
+pub(super) struct Viewport {
+    pub is_pointed_at: bool,
+    /// The centre of the pixel under the pointer.
+    pub hover: Option<Pos2>,
+    /// The button that is dragging the view, and how far it has come.
+    pan: Option<(PointerButton, Pos2)>,
+    /// A drag that picks pixels is under way.
+    is_picking: bool,
+    /// The texel that was last picked, as `texelFetch` takes it.
+    pub pick: Option<[u32; 2]>,
+}
+
+impl Viewport {
+    /// Lays the picture out in `response` and hands on the pointer. Says whether the sketch would draw differently.
+    pub(super) fn handle(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        sizing: Sizing,
+        view: &mut View,
+        player: &mut Player,
+    ) -> bool {
+        let inputs = |state: &State| (state.screen, state.pointer.drag(), state.orbit);
+        let (before, density) = (inputs(&player.state), ui.pixels_per_point());
+        let area = (response.rect * density).round_to_pixels(1.0);
+        view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
+        (view.frame, player.state.screen) = sizing.place(view.area);
+        player.state.pointer.pixel_density = (density * sizing.scale).into();
+        self.is_pointed_at = response.hovered();
+        self.hover = response.hover_pos().map(|at| at * density + Vec2::splat(0.5));
+
+        let layout = view.layout(player);
+        // Event by event: one frame may hold the way to a press, the drag and the way onwards.
+        if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
+            for event in ui.input(|input| input.events.clone()) {
+                if !self.pans(&event, density, layout, &mut view.zoom) && !self.picks(&event, density, view, player) {
+                    point(&event, density, view.zoom.image(layout), &mut player.state);
+                }
+            }
+        }
+        self.pan.take_if(|(button, _)| !ui.input(|input| input.pointer.button_down(*button)));
+        self.is_picking &= ui.input(|input| input.pointer.primary_down());
+        if self.pan.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        } else if response.hovered() && (view.annotations.is_picking || ui.input(|input| input.modifiers.alt)) {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        }
+        if response.hovered() {
+            let (factor, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y));
+            if factor != 1.0 {
+                view.zoom.multiply(layout, factor, self.hover);
+            }
+            player.state.orbit.approach((scroll / 400.0).exp());
+        }
+        before != inputs(&player.state)
+    }
+
+    /// Says whether the event belongs to the picking of a pixel.
+    fn picks(&mut self, event: &Event, density: f32, view: &View, player: &Player) -> bool {
+        let at = match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
+                self.is_picking = view.annotations.is_picking || modifiers.alt;
+                pos
+            }
+            Event::PointerButton { button: PointerButton::Primary, .. } => return std::mem::take(&mut self.is_picking),
+            Event::PointerMoved(at) => at,
+            _ => return false,
+        };
+        let cell = view.cell_at(player, at * density).zip(view.subject.texture(player)).filter(|_| self.is_picking);
+        self.pick = cell.map(|(cell, texture)| turn_over(texture, cell)).or(self.pick);
+        self.is_picking
+    }
+
+    /// Says whether the event belongs to a drag of the view.
+    fn pans(&mut self, event: &Event, density: f32, layout: Layout, zoom: &mut Zoom) -> bool {
+        match (event, &mut self.pan) {
+            (&Event::PointerButton { pos, button, pressed: true, modifiers }, None) if !zoom.is_fitted() => {
+                self.pan = (modifiers.command || button == PointerButton::Middle).then_some((button, pos * density));
+                self.pan.is_some()
+            }
+            (&Event::PointerMoved(to), Some((_, from))) => {
+                zoom.pan(layout, to * density - std::mem::replace(from, to * density));
+                true
+            }
+            (Event::PointerButton { button, pressed: false, .. }, Some(_)) => {
+                self.pan.take_if(|(held, _)| held == button).is_some()
+            }
+            _ => false,
+        }
+    }
+}
+
+/// `image` is where all of the picture would lie.
+fn point(event: &Event, density: f32, image: Rect, state: &mut State) {
+    let screen = state.screen.map(f64::from);
+    // The position of an event is the top left corner of its pixel. This is the centre of the picture's pixel there.
+    let to_image = |at: Pos2| {
+        let centre = (at * density).round() + Vec2::splat(0.5);
+        let offset = [centre.x - image.left(), image.bottom() - centre.y];
+        [0, 1].map(|axis| (f64::from(offset[axis]) * screen[axis] / f64::from(image.size()[axis])).floor() + 0.5)
+    };
+    match *event {
+        Event::PointerMoved(at) => {
+            steer(state, to_image(at));
+            state.pointer.move_to(to_image(at));
+        }
+        Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+            // The signs of a press tell whether it lasts, so one beside the picture counts as on its edge.
+            let at = to_image(pos);
+            state.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
+            state.pointer.move_to(at);
+        }
+        Event::PointerButton { button, pressed, .. } => {
+            if let Some(index) = BUTTONS.iter().position(|&other| other == button) {
+                state.pointer.buttons[index] = pressed;
+            }
+        }
+        _ => {}
+    }
+}
+
+fn steer(State { orbit, pointer, screen, .. }: &mut State, to: [f64; 2]) {
+    let Some(from) = pointer.hover else { return };
+    let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
+    if pointer.buttons[0] {
+        orbit.turn(drag);
+    } else if pointer.buttons.contains(&true) {
+        orbit.pan(drag);
+    }
+}

@@ -1,0 +1,74 @@
+//! Plays the sketch once from start to end, full screen and with nothing else on show.
+
+use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
+
+use crate::command::{Command, play, stage};
+use crate::playback::Playback;
+use crate::session::Session;
+use crate::stage::Stage;
+
+pub(super) struct Presentation {
+    /// The program ends with it.
+    pub exits: bool,
+    /// Until then it waits for the build and for the sound.
+    has_begun: bool,
+    has_been_shown: bool,
+    was_full_screen: bool,
+    /// The speed, and whether it looped.
+    former_pace: (f64, bool),
+}
+
+impl Presentation {
+    pub(super) fn new(context: &Context, playback: &Playback, exits: bool) -> Self {
+        let was_full_screen = context.input(|input| input.viewport().fullscreen == Some(true));
+        let former_pace = (playback.transport.speed, playback.transport.is_looping);
+        Self { exits, has_begun: false, has_been_shown: false, was_full_screen, former_pace }
+    }
+
+    /// Of all shortcuts, only those that pause and that quit are answered.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        stage: &mut Stage,
+        playback: &mut Playback,
+        commands: &mut Vec<Command>,
+    ) {
+        if !std::mem::replace(&mut self.has_been_shown, true) {
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(true));
+        }
+        let pressed = Command::from_shortcuts(ui, stage.has_keys(&playback.player)).into_iter();
+        commands.extend(pressed.filter(|it| matches!(it, Command::Quit | Command::Play(play::Action::Toggle))));
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            commands.push(Command::TogglePresenting);
+        }
+        CentralPanel::no_frame().show(ui, |ui| stage.show(ui, playback, false, commands));
+    }
+
+    /// After each frame. Says whether it goes on.
+    pub(super) fn update(&mut self, session: &Session, stage: &mut Stage, playback: &mut Playback) -> bool {
+        // What has gone wrong needs the panels to be told.
+        if session.is_held() || (session.plan.is_none() && session.is_out_of_date) {
+            self.exits = false;
+            return false;
+        }
+        if self.has_begun {
+            let end = playback.player.length().or(playback.player.soundtrack().map(|clip| clip.seconds()));
+            return end.is_none_or(|end| playback.player.state.clock.time < end);
+        }
+        self.has_begun = session.plan.is_some() && playback.is_sound_ready();
+        let transport = &mut playback.transport;
+        (transport.is_playing, transport.speed, transport.is_looping) = (self.has_begun, 1.0, false);
+        if self.has_begun {
+            stage.execute(stage::Action::ResetView, playback);
+            stage.execute(stage::Action::StopComparing, playback);
+            playback.execute(play::Action::Restart);
+        }
+        true
+    }
+
+    pub(super) fn end(self, context: &Context, playback: &mut Playback) {
+        context.send_viewport_cmd(ViewportCommand::Fullscreen(self.was_full_screen));
+        (playback.transport.speed, playback.transport.is_looping) = self.former_pace;
+        playback.transport.is_playing = false;
+    }
+}

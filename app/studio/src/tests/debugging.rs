@@ -1,0 +1,286 @@
+//! Looking inside a shader, loops that run away, and the loss of the device.
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::kittest::Queryable;
+
+use super::{Desk, GREEN, PLAIN, RED, shader};
+use crate::command::stage::{Action, Shape};
+use crate::command::{CTRL, CTRL_SHIFT, Command};
+
+impl Desk {
+    /// Paused, and with a picture of 10 by 10, which keeps its pixels when panels come and go.
+    fn small(files: &[(&str, &str)]) -> Self {
+        let mut desk = Self::open(files);
+        desk.command(Command::Stage(Action::Shape(Shape::Fixed([10, 10]))));
+        desk.pause();
+        desk
+    }
+
+    /// The centre of one of its pixels, in the window.
+    fn place_of(&self, [x, y]: [u8; 2]) -> Pos2 {
+        let image = self.studio().stage.image(&self.studio().playback.player);
+        image.lerp_inside([(f32::from(x) + 0.5) / 10.0, 1.0 - (f32::from(y) + 0.5) / 10.0]).round()
+    }
+
+    fn click_pixel(&mut self, pixel: [u8; 2], modifiers: Modifiers) {
+        self.sweep([self.place_of(pixel); 2], PointerButton::Primary, modifiers);
+    }
+
+    #[track_caller]
+    fn sees_pixel(&mut self, pixel: [u8; 2], color: [u8; 3]) {
+        self.wait(&format!("{color:?} at {pixel:?}"), |desk| desk.seen_at(desk.place_of(pixel)) == color);
+    }
+
+    fn pick(&mut self, text: &str) {
+        self.press(CTRL, Key::F);
+        self.write(text);
+        self.press(PLAIN, Key::F6);
+        self.press(PLAIN, Key::Escape);
+    }
+}
+
+#[test]
+fn a_pixel_is_probed_through_the_space_beside_code_that_lies_over_it() {
+    let code = "void mainImage(out vec4 c, vec2 p) {\n    c = vec4(0);\n    float mark = floor(p.x);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.press(CTRL_SHIFT, Key::E);
+    desk.press(PLAIN, Key::F5);
+    desk.says("Line 3: mark = 5");
+    desk.hover_at(desk.place_of([8, 2]));
+    desk.run_steps(3);
+    desk.click_pixel([8, 2], PLAIN);
+    desk.says("Line 3: mark = 8");
+}
+
+#[test]
+fn a_probe_says_why_it_waits_and_then_rounds_no_pixel_to_the_next() {
+    let code = "void mainImage(out vec4 c, vec2 p) {\n    float far = p.x + 1274.;\n    c = vec4(far);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.retype("1274.", "oops");
+    desk.says("no variable named");
+    desk.press(PLAIN, Key::F5);
+    desk.press(PLAIN, Key::F7);
+    desk.says("Waiting for a build without errors");
+    desk.retype("oops", "1274.");
+    desk.says("Line 2: far = 1279.5");
+}
+
+#[test]
+fn a_clicked_pixel_is_probed_through_time_and_edits_and_the_sketch_gets_no_click() {
+    let code = "void mainImage(out vec4 c, vec2 p) {\n    float mark = 10. * floor(p.x) + floor(p.y);\n    \
+                float twice = 2. * iTime;\n    c = vec4(iMouse.xy, mark, twice);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.click_pixel([3, 7], Modifiers::ALT);
+    desk.says("Line 2: mark = 37");
+    desk.sweep([desk.place_of([1, 1]), desk.place_of([8, 2])], PointerButton::Primary, PLAIN);
+    desk.says("Line 2: mark = 82");
+    desk.set_number("Time", 21.0);
+    desk.says("Line 3: twice = 42");
+    desk.retype("10.", "100.");
+    desk.says("Line 2: mark = 802");
+    desk.shows([0.0, 0.0, 9.0, 1.0]);
+
+    desk.click("Probe a pixel");
+    desk.wait("a plain build", |desk| desk.studio().session.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1));
+    assert!(desk.query_by_label_contains("Line 2:").is_none());
+}
+
+#[test]
+fn the_probe_is_of_the_pass_on_show_and_says_when_it_is_cut_short() {
+    let long = "void main() {\n    float sum = 0.;\n    for (int i = 0; i < 2000; i++) sum++;\n    \
+                float total = sum;\n    gl_FragColor = vec4(total);\n}\n";
+    let manifest = "format = 1\npass = [{ fragment = 'first.frag', size = [4, 4] }, { fragment = 'a.frag' }]";
+    let mut desk = Desk::small(&[("shadepad.toml", manifest), ("first.frag", long), ("a.frag", &shader("", "0.25"))]);
+    desk.click("Passes");
+    desk.click("View first");
+    desk.press(PLAIN, Key::F5);
+    desk.says("Line 4: total = 2000");
+    desk.says("The probe was cut short");
+    assert!(desk.query_by_label_contains("lens").is_none());
+    desk.click("View a");
+    desk.says("Line 4: gl_FragColor");
+    assert!(desk.query_by_label_contains("cut short").is_none());
+}
+
+#[test]
+fn a_value_becomes_the_image_with_a_range_that_follows_it_until_it_is_locked() {
+    let code = "void main() {\n    gl_FragColor = vec4(1, 0, 0, 1);\n    if (gl_FragCoord.y > 8.) return;\n    \
+                for (float i = 0.; i < 3.; i++) { float depth = floor(gl_FragCoord.x) * 10. + 100. * i; }\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.pick("depth");
+    desk.says("float depth");
+    let (lowest, highest) = ([0x1b, 0x11, 0x40], [0xfd, 0xf3, 0xa0]);
+    desk.sees_pixel([9, 7], highest);
+    desk.sees_pixel([0, 7], lowest);
+    desk.get_by_label("200");
+    desk.get_by_label("290");
+    desk.reads(desk.place_of([1, 7]), &["= 210.0"]);
+    desk.reads(desk.place_of([1, 9]), &["not computed"]);
+
+    desk.click("Lock the range");
+    desk.click("Turn");
+    desk.reads(desk.place_of([1, 7]), &["= 10.0"]);
+    desk.sees_pixel([9, 7], lowest);
+    desk.click("Lock the range");
+    desk.sees_pixel([9, 7], highest);
+    assert_eq!(desk.color(), Some(RED));
+    desk.click("Back to the picture");
+    desk.sees_pixel([9, 7], [255, 0, 0]);
+    assert!(desk.studio().editor.picked().is_none());
+}
+
+#[test]
+fn a_vector_is_shown_in_colour_or_a_part_at_a_time() {
+    let code = "void main() {\n    vec2 sides = step(5., gl_FragCoord.xy);\n    gl_FragColor = vec4(0);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.pick("sides");
+    desk.sees_pixel([9, 9], [255, 255, 0]);
+    desk.reads(desk.place_of([0, 9]), &["x 0.0", "y 1.0"]);
+    desk.click("x");
+    desk.says("x of sides");
+    desk.sees_pixel([0, 9], [0x1b, 0x11, 0x40]);
+}
+
+#[test]
+fn a_nan_is_marked_and_traced_to_its_operation() {
+    let code = "void main() {\n    vec2 p = floor(gl_FragCoord.xy);\n    float root = sqrt(distance(p, vec2(2, 7)) - 0.5);\n    \
+                float rate = 3. / (p.x - 6.);\n    gl_FragColor = vec4(root, min(abs(rate), 0.), 0, 1);\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.query_all_by_label("Debug").max_by_key(|tab| tab.rect().top() as i32).unwrap().click();
+    desk.click("Why is this pixel black?");
+    desk.says("NaN from sqrt");
+    desk.says("= -0.5");
+    desk.get_by_label("10 pixels");
+    assert_eq!(desk.query_all_by_label("1 pixel").count(), 2);
+    desk.sees_pixel([2, 7], [255, 0, 255]);
+    desk.sees_pixel([9, 9], [255, 0, 0]);
+
+    desk.click_pixel([6, 5], PLAIN);
+    desk.says("Infinity from /");
+    desk.click_pixel([0, 5], PLAIN);
+    desk.says("Neither arises at this pixel");
+    desk.click_pixel([2, 7], PLAIN);
+    desk.says("NaN from sqrt");
+    desk.get_by_label_contains("a.frag:3").click();
+    desk.wait("the editor", |desk| desk.studio().editor.layout.open);
+    desk.retype("- 0.5", "+ 0.5");
+    desk.retype("- 6.", "+ 6.");
+    desk.says("No NaN or infinity arises");
+}
+
+#[test]
+fn the_cost_map_counts_turns_and_reads_and_ranks_the_loops() {
+    let code = "uniform sampler2D t;\nvoid main() {\n    vec4 sum = vec4(0);\n    for (int i = 0; i < 3; i++) sum += texture(t, vec2(i));\n    \
+                for (int i = 0; i < 2 * int(gl_FragCoord.x); i++) sum++;\n    gl_FragColor = sum;\n}\n";
+    let mut desk = Desk::small(&[("a.frag", code)]);
+    desk.press(PLAIN, Key::F8);
+    desk.says("75.0%");
+    let top = |label: &str| desk.get_by_label_contains(label).rect().center().y;
+    assert!((top("a.frag:5") - top("75.0%")).abs() < 4.0 && top("a.frag:5") < top("a.frag:4"));
+    desk.reads(desk.place_of([4, 8]), &["Loop turns 11.0", "Texture reads 3.0"]);
+    desk.sees_pixel([9, 8], [0xfd, 0xf6, 0xc0]);
+    desk.get_by_label("21");
+    desk.click("Texture reads");
+    desk.sees_pixel([0, 8], [0xfd, 0xf6, 0xc0]);
+}
+
+#[test]
+fn an_endless_loop_never_replaces_the_image_and_one_that_turns_endless_pauses_it() {
+    let code = |step: &str, color: &str| {
+        let turn = format!("for (float x = 0.; x < 2.; x += {step}) gl_FragColor = vec4({color});");
+        format!("uniform bool stuck;\nvoid main() {{\n    {turn}\n}}\n")
+    };
+    let mut desk = Desk::small(&[("a.frag", &code("float(!stuck)", "1, 0, 0, 1"))]);
+    // A driver may end long loops of its own accord, before the usual budget is spent.
+    desk.studio_mut().session.request.loop_budget = Some(1000);
+    desk.studio_mut().session.rebuild();
+    desk.edit_on_disk(&code("float(stuck)", "0, 0, 1, 1"));
+    desk.says("this loop seems endless");
+    assert_eq!(desk.color(), Some(RED));
+    desk.edit_on_disk(&code("float(!stuck)", "0, 1, 0, 1"));
+    desk.shows(GREEN);
+
+    desk.click("Play or pause");
+    desk.get_by_role_and_label(Role::CheckBox, "stuck").click();
+    desk.says("a.frag:3:");
+    desk.rest();
+    let time = desk.time();
+    desk.get_by_role_and_label(Role::CheckBox, "stuck").click();
+    desk.wait("it play on", |desk| desk.time() > time);
+    assert!(desk.query_by_label_contains("endless").is_none());
+}
+
+#[test]
+fn after_a_lost_device_the_work_is_kept_and_the_sketch_waits_to_be_asked() {
+    let code = shader("uniform bool lit; uniform float u_time;", "0.25, lit, u_time, 1");
+    let mut desk = Desk::open(&[("a.frag", &code)]);
+    desk.pause();
+    desk.set_number("Time", 7.0);
+    desk.get_by_role_and_label(Role::CheckBox, "lit").click();
+    desk.retype("0.25", "0.5");
+    desk.shows([0.5, 1.0, 7.0, 1.0]);
+    desk.press(PLAIN, Key::F8);
+
+    desk.lose_device();
+    desk.run_steps(10);
+    assert!(desk.studio().playback.player.graph().is_none() && desk.studio().editor.has_unsaved_text());
+    desk.click("Run it again");
+    desk.shows([0.5, 1.0, 7.0, 1.0]);
+    desk.says("No loop runs in this pass");
+    desk.click("Back to the picture");
+
+    desk.click("Play or pause");
+    desk.lose_device();
+    desk.retype("0.5, lit", "0, 0");
+    desk.sees(desk.place_of([5, 5]), [0, 0, 255]);
+    assert!(desk.query_by_label("Run it again").is_none());
+    assert_eq!(desk.studio().playback.problems().next(), None);
+}
+
+fn two_passes() -> Desk {
+    let manifest = "format = 1\npass = [{ fragment = 'first.frag' }, { fragment = 'last.frag' }]";
+    let first = "void main() {\n    float early = 1.;\n    gl_FragColor = vec4(0, early, 0, 1);\n}\n";
+    let last = "void main() {\n    float late = 1.;\n    gl_FragColor = vec4(late, 0, 0, 1);\n}\n";
+    let mut desk = Desk::small(&[("shadepad.toml", manifest), ("first.frag", first), ("last.frag", last)]);
+    desk.press(CTRL, Key::E);
+    desk
+}
+
+#[test]
+fn the_probe_follows_the_editors_tab_and_gives_the_image_back() {
+    let mut desk = two_passes();
+    desk.press(PLAIN, Key::F5);
+    desk.says("Line 2: late = 1");
+    desk.click("first.frag");
+    desk.says("Line 2: early = 1");
+    desk.press(PLAIN, Key::F5);
+    desk.sees_pixel([1, 1], [255, 0, 0]);
+
+    desk.click_pixel([8, 8], Modifiers::ALT);
+    desk.says("Line 2: early = 1");
+    desk.sees_pixel([1, 1], [0, 255, 0]);
+    desk.get_by_label("Line 1, column 1");
+}
+
+#[test]
+fn a_value_of_an_earlier_pass_gives_the_image_back() {
+    let mut desk = two_passes();
+    desk.click("first.frag");
+    desk.pick("early");
+    desk.says("float early");
+    desk.press(PLAIN, Key::F6);
+    desk.sees_pixel([1, 1], [255, 0, 0]);
+}
+
+#[test]
+fn nans_are_sought_in_the_editors_tab_and_never_told_of_another_pass() {
+    let mut desk = two_passes();
+    desk.retype("late = 1.", "late = sqrt(-gl_FragCoord.x)");
+    desk.press(PLAIN, Key::F7);
+    desk.says("NaN from sqrt");
+    desk.click("first.frag");
+    desk.get_by_label_contains("About the pass first");
+    assert!(desk.query_by_label_contains("NaN from").is_none());
+    desk.says("No NaN or infinity arises");
+}

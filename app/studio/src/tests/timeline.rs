@@ -1,0 +1,189 @@
+//! Keys, scenes and recording.
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui_kittest::kittest::Queryable;
+use shadepad_sketch::timeline::{Easing, Selection};
+
+use super::{Desk, EIGHT_SECONDS, PLAIN, VALUES, shader};
+use crate::command::timeline::Action;
+use crate::command::{CTRL, CTRL_SHIFT, Command};
+
+impl Desk {
+    /// In the row with this label, at a value from 0 to 1.
+    fn spot(&self, label: &str, beat: f32, value: f32) -> Pos2 {
+        let rect = self.get_by_label(label).rect();
+        pos2(
+            rect.lerp_inside([0.012 + beat / 16.0 / 1.024, 0.0]).x,
+            rect.bottom() - 8.0 - value * (rect.height() - 16.0),
+        )
+    }
+
+    fn pull(&mut self, from: Pos2, to: Pos2) {
+        self.hover_at(from);
+        self.drag_at(from);
+        self.run_steps(2);
+        for share in [0.5, 1.0] {
+            self.hover_at(from.lerp(to, share));
+            self.run_steps(2);
+        }
+        self.drop_at(to);
+        self.run_steps(3);
+    }
+
+    /// After a pause, so that it is not taken with earlier clicks.
+    fn tap(&mut self, at: Pos2, times: usize) {
+        self.run_steps(40);
+        (0..times).for_each(|_| self.sweep([at; 2], PointerButton::Primary, PLAIN));
+    }
+}
+
+#[test]
+fn a_control_is_keyed_follows_its_curve_and_can_be_taken_in_hand() {
+    let mut desk = Desk::with_tracks("");
+    desk.click("Key red");
+    desk.set_number("Time", 2.01);
+    desk.set(Role::SpinButton, "red", 1.0);
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.click("Key red");
+    assert_eq!((desk.saved_keys("red"), desk.time()), (vec![(0.0, 0.0), (4.0, 1.0)], 2.0));
+    desk.set_number("Time", 0.5);
+    let end = desk.get_by_role_and_label(Role::Slider, "red").rect().right_center() - egui::vec2(4.0, 0.0);
+    desk.sweep([end; 2], PointerButton::Secondary, PLAIN);
+    desk.says("Remove all its keys");
+    desk.press(PLAIN, Key::Escape);
+    assert!(desk.studio().playback.player.state.overridden.is_empty());
+    desk.shows([0.25, 0.0, 0.0, 1.0]);
+    desk.set(Role::SpinButton, "red", 0.9);
+    desk.set_number("Time", 1.0);
+    desk.shows([0.9, 0.0, 0.0, 1.0]);
+    desk.click("Put red back on its curve");
+    desk.shows([0.5, 0.0, 0.0, 1.0]);
+    desk.press(Modifiers::ALT, Key::Period);
+    desk.click("Remove the key of red");
+    desk.shows([0.0, 0.0, 0.0, 1.0]);
+    desk.press(CTRL, Key::Z);
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.rest();
+    let drawn = desk.studio().playback.player.frames_drawn();
+    desk.run_steps(10);
+    assert_eq!(desk.studio().playback.player.frames_drawn(), drawn);
+}
+
+#[test]
+fn a_key_is_added_dragged_typed_and_eased_and_each_is_a_step() {
+    let mut desk = Desk::with_tracks("red = [[0, 0], [6, 0.25]]");
+    desk.tap(desk.spot("Keys of red", 4.02, 0.5), 2);
+    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
+    // On its way it lies on the key at beat 6.
+    desk.pull(desk.spot("Keys of red", 4.0, 0.5), desk.spot("Keys of red", 8.03, 1.3));
+    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (6.0, 0.25), (8.0, 1.0)]);
+    desk.set(Role::SpinButton, "Beat", 2.0);
+    desk.set(Role::SpinButton, "Value", 0.75);
+    desk.click("Step");
+    desk.tap(desk.spot("Ruler", 5.0, 0.5), 1);
+    desk.shows([0.75, 0.0, 0.0, 1.0]);
+    assert!(desk.time() == 2.5 && desk.read(VALUES).contains("[2, 0.75, \"step\"]"));
+    (0..4).for_each(|_| desk.press(CTRL, Key::Z));
+    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
+    desk.press(CTRL_SHIFT, Key::Z);
+    assert_eq!(desk.saved_keys("red")[2], (8.0, 1.0));
+}
+
+#[test]
+fn keys_of_several_tracks_are_framed_copied_nudged_and_deleted() {
+    let mut desk = Desk::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
+    desk.pull(desk.spot("Keys of red", 1.5, 1.1), desk.spot("Keys of green", 3.0, 0.0));
+    desk.says("2 keys");
+    desk.send(Event::Copy);
+    desk.set_number("Time", 5.0);
+    desk.ask("Paste keys");
+    desk.press(PLAIN, Key::ArrowRight);
+    assert_eq!(desk.saved_keys("green"), [(2.0, 0.25), (10.125, 0.25)]);
+    assert_eq!(desk.saved_keys("red")[3], (10.125, 1.0));
+    desk.press(PLAIN, Key::Delete);
+    assert_eq!([desk.saved_keys("red").len(), desk.saved_keys("green").len()], [3, 1]);
+
+    let key = shadepad_sketch::timeline::Key { beat: 1.0, value: 0.125, easing: Easing::Ramp };
+    desk.click("Track green");
+    desk.send(Event::Paste(Selection::single("other", key).to_text()));
+    desk.run_steps(2);
+    assert!(desk.read(VALUES).contains("[10, 0.125, \"ramp\"]") && !desk.read(VALUES).contains("other"));
+    desk.press(CTRL, Key::A);
+    desk.click("Delete what is selected");
+    assert!(desk.saved_keys("red").is_empty() && desk.saved_keys("green").is_empty());
+}
+
+#[test]
+fn the_tempo_moves_keys_in_time_and_the_file_is_followed() {
+    let mut desk = Desk::with_tracks("red = [[0, 0], [4, 1]]");
+    desk.set_number("Time", 1.0);
+    desk.set_number("Tempo", 60.0);
+    desk.shows([0.25, 0.0, 0.0, 1.0]);
+    desk.set_number("Length", 30.0);
+    assert!(desk.read(VALUES).contains("length = 30\nbpm = 60\n"), "{}", desk.read(VALUES));
+    shadepad_sketch::files::write(&desk.path(VALUES), (desk.read(VALUES) + "\ngreen = [[0, 1]]").as_bytes()).unwrap();
+    desk.shows([0.25, 1.0, 0.0, 1.0]);
+    (0..2).for_each(|_| desk.press(CTRL, Key::Z));
+    desk.shows([0.5, 1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn moves_are_recorded_as_few_keys_and_one_step() {
+    let mut desk = Desk::with_tracks("red = [[0, 0], [400, 0]]");
+    desk.press(Modifiers::ALT, Key::K);
+    desk.click("Play or pause");
+    let mut moves = Vec::new();
+    for step in 1..=40 {
+        let value = 1.0 - (f64::from(step) / 20.0 - 1.0).abs();
+        desk.get_by_role_and_label(Role::SpinButton, "red").set_value_accesskit(value);
+        moves.push((2.0 * desk.time(), value));
+        desk.step();
+    }
+    desk.wait("the take's end", |desk| desk.saved_keys("red").len() > 2);
+    let keys = desk.saved_keys("red");
+    assert!(keys.len() < 30 && keys.last() == Some(&(400.0, 0.0)), "{keys:?}");
+    assert!(keys.iter().any(|&(beat, value)| value == 1.0 && (beat - moves[19].0).abs() < 0.05), "{keys:?}");
+    assert!(desk.studio().playback.player.state.overridden.is_empty());
+    desk.press(CTRL, Key::Z);
+    assert_eq!(desk.saved_keys("red").len(), 2);
+}
+
+#[test]
+fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
+    let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
+    let [red, green] = ["1, 0, 0, 1", "0, 1, 0, 1"].map(|color| shader("", color));
+    let values = "shadepad.values.toml";
+    let mut desk = Desk::at_start(&[
+        ("shadepad.toml", manifest),
+        ("red.frag", &red),
+        ("green.frag", &green),
+        (values, EIGHT_SECONDS),
+    ]);
+    for ([from, to], saved) in
+        [([2.0, 4.0], "[[2, 4]]"), ([4.0, 6.0], "[[2, 6]]"), ([4.0, 7.0], "[[5, 9]]"), ([12.0, 8.0], "[[5, 12]]")]
+    {
+        desk.pull(desk.spot("Spans of green", from, 0.5), desk.spot("Spans of green", to, 0.5));
+        assert!(desk.read(values).contains(&format!("green = {saved}")), "{}", desk.read(values));
+    }
+    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    desk.press(PLAIN, Key::Delete);
+    desk.shows([0.0, 1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn keys_and_their_history_outlast_the_device() {
+    let mut desk = Desk::with_tracks("red = [[0, 0.5]]");
+    desk.click("Remove the key of red");
+    desk.lose_device();
+    desk.press(CTRL, Key::Z);
+    desk.click("Run it again");
+    desk.shows([0.5, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_key_has_the_digits_that_the_source_gives() {
+    let mut desk = Desk::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
+    desk.command(Command::Timeline(Action::Key("red".into())));
+    assert_eq!(desk.saved_keys("red"), [(0.0, 0.05)]);
+}

@@ -1,0 +1,81 @@
+//! Choosing in the window what a sampler reads.
+
+use egui_kittest::kittest::Queryable;
+
+use super::{Desk, GREEN, RED, VALUES, shader};
+
+const MANIFEST: &str = "format = 1\n[[pass]]\nfragment = 'first.frag'\n[[pass]]\nfragment = 'a.frag'\n";
+const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+impl Desk {
+    /// The picture is what `t` has beyond its right edge. `more` goes into the last pass of the manifest.
+    fn reading(first: &str, more: &str) -> Self {
+        let reader = shader("uniform sampler2D t;", "texture(t, vec2(1.25, 0.5)).rgb, 1");
+        Self::open(&[("shadepad.toml", &format!("{MANIFEST}{more}")), ("first.frag", first), ("a.frag", &reader)])
+    }
+
+    fn wire(&mut self, labels: &[&str]) {
+        self.click("Picture of t");
+        labels.iter().for_each(|label| self.click(label));
+    }
+
+    /// It is green on the left and red on the right.
+    fn drop_halves(&mut self) {
+        let halves = image::RgbImage::from_fn(2, 1, |x, _| [[0, 255, 0], [255, 0, 0]][x as usize].into());
+        halves.save(self.path("halves.png")).unwrap();
+        self.drop_file_at("halves.png", self.get_by_label("Picture of t").rect().center());
+        self.shows(GREEN);
+    }
+}
+
+#[test]
+fn a_pass_and_a_wrap_are_kept_until_they_are_reset_and_wait_for_a_pass_that_has_gone() {
+    let halves = shader("", "gl_FragCoord.x > u_resolution.x / 2.0 ? vec2(1, 0) : vec2(0, 1), 0, 1");
+    let mut desk = Desk::reading(&halves, "textures.t = { pass = 'a', wrap = 'repeat' }");
+    desk.wire(&["first"]);
+    desk.shows(GREEN);
+    desk.wire(&["Clamp"]);
+    desk.shows(RED);
+    let mut desk = desk.reopen("shadepad.toml");
+    desk.shows(RED);
+
+    let manifest = desk.read("shadepad.toml");
+    let renamed = MANIFEST.replace("'first.frag'", "'first.frag'\nname = 'other'") + "textures.t.builtin = 'nothing'";
+    for (text, color) in [(renamed, BLACK), (manifest, RED)] {
+        shadepad_sketch::files::write(&desk.path("shadepad.toml"), text.as_bytes()).unwrap();
+        desk.shows(color);
+    }
+    desk.click("Back to what the sketch binds");
+    desk.wait("its own", |desk| desk.query_by_label("Reads a").is_some());
+    assert!(!desk.read("shadepad.values.toml").contains("first"));
+}
+
+#[test]
+fn a_single_file_gets_built_ins_and_the_wrap_outlasts_what_it_reads() {
+    let mut desk = Desk::open_image("uniform sampler2D t;", "texture(t, vec2(1.25, 0.5))");
+    desk.drop_halves();
+    desk.wire(&["Clamp"]);
+    desk.shows(RED);
+    desk.wire(&["Built-in picture", "Small noise"]);
+    desk.says("64 × 64");
+    assert!(desk.read(VALUES).ends_with("t = { builtin = \"small-noise\", wrap = \"clamp\" }\n"));
+    desk.wire(&["Keyboard"]);
+    desk.reopen("a.frag").says("256 × 3");
+}
+
+#[test]
+fn one_of_the_passes_that_share_a_sampler_can_be_changed_alone() {
+    let first = shader("uniform sampler2D t;", "vec4(1, 0, 0, 1) + texture(t, vec2(0.25))");
+    let mut desk = Desk::reading(&first, "");
+    desk.drop_halves();
+    desk.wire(&["In a", "first"]);
+    desk.says("t in a");
+    desk.shows([1.0, 1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_target_that_the_sampler_cannot_read_is_not_offered() {
+    let mut desk = Desk::reading("#version 300 es\nout highp uvec4 count;\nvoid main() { count = uvec4(1); }", "");
+    desk.wire(&[]);
+    assert_eq!(["a", "first"].map(|label| desk.query_by_label(label).is_some()), [true, false]);
+}

@@ -1,0 +1,92 @@
+//! Shows in egui small copies of textures.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{Color32, Rect, TextureId, Ui, Vec2, pos2, vec2};
+use egui_wgpu::Renderer;
+use shadepad_engine::player::Player;
+use shadepad_engine::render::{Gpu, Thumbnail};
+
+use super::subject::Subject;
+
+/// Enough for the inspector at twice the scale.
+pub(crate) const PIXELS: [u32; 2] = [168, 112];
+
+#[derive(Default)]
+pub(crate) struct Thumbnails {
+    /// What was painted in this frame.
+    wanted: HashSet<Key>,
+    shown: HashMap<Key, Shown>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Live(Subject),
+    Ready(wgpu::TextureView),
+}
+
+struct Shown {
+    id: TextureId,
+    /// For a live one: its pixels, and the number of the frame that they show.
+    live: Option<(Thumbnail, Option<u64>)>,
+}
+
+impl Thumbnails {
+    /// Fits a texture of `size` into `frame`. It is filled afterwards, and so shows the frame that is about to be drawn.
+    pub(crate) fn paint(&mut self, ui: &Ui, subject: impl Into<Subject>, size: [u32; 3], frame: Rect) {
+        self.paint_key(ui, Key::Live(subject.into()), size, frame);
+    }
+
+    /// The same for one that has been filled, from a texture of `size`.
+    pub(crate) fn paint_ready(&mut self, ui: &Ui, thumbnail: &Thumbnail, size: [u32; 3], frame: Rect) {
+        self.paint_key(ui, Key::Ready(thumbnail.view().clone()), size, frame);
+    }
+
+    fn paint_key(&mut self, ui: &Ui, key: Key, size: [u32; 3], frame: Rect) {
+        let id = self.shown.get(&key).map(|shown| shown.id);
+        self.wanted.insert(key);
+        let Some(id) = id else { return ui.ctx().request_repaint() };
+        let size = vec2(size[0] as f32, size[1] as f32);
+        // A strip, such as the keyboard, is kept thick enough to see.
+        let fitted = (size * (frame.size() / size).min_elem()).max(Vec2::splat(12.0));
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        ui.painter().image(id, Rect::from_center_size(frame.center(), fitted), whole, Color32::WHITE);
+    }
+
+    /// Has all filled again, for another sketch.
+    pub(crate) fn invalidate(&mut self) {
+        self.shown.values_mut().flat_map(|shown| &mut shown.live).for_each(|(_, frame)| *frame = None);
+    }
+
+    /// Brings those that were painted up to the last complete frame, and frees the rest.
+    pub(crate) fn update(&mut self, player: &Player, painter: &mut Renderer, encoder: &mut wgpu::CommandEncoder) {
+        let unwanted = self.shown.extract_if(|key, _| !self.wanted.contains(key));
+        unwanted.for_each(|(_, shown)| painter.free_texture(&shown.id));
+        for key in self.wanted.drain() {
+            if !self.shown.contains_key(&key) {
+                self.shown.extend(Shown::new(&player.gpu, &key, painter).map(|shown| (key.clone(), shown)));
+            }
+            let live = self.shown.get_mut(&key).and_then(|shown| shown.live.as_mut());
+            if let (Key::Live(subject), Some((thumbnail, frame))) = (&key, live)
+                && frame.is_none_or(|frame| frame != player.frames_drawn() && player.is_whole())
+                && let Some(source) = subject.texture(player)
+            {
+                thumbnail.update(&player.gpu, source, encoder);
+                *frame = Some(player.frames_drawn());
+            }
+        }
+    }
+}
+
+impl Shown {
+    fn new(gpu: &Gpu, key: &Key, painter: &mut Renderer) -> Option<Self> {
+        let mut register = |view: &_| painter.register_native_texture(&gpu.device, view, wgpu::FilterMode::Linear);
+        match key {
+            Key::Ready(view) => Some(Self { id: register(view), live: None }),
+            Key::Live(_) => {
+                let thumbnail = Thumbnail::new(gpu, PIXELS).ok()?;
+                Some(Self { id: register(thumbnail.view()), live: Some((thumbnail, None)) })
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Controls that give a command when they are clicked.
+
+use egui::{Button, Color32, Context, RichText, Ui};
+
+use super::{Icon, icon_button};
+use crate::command::{Command, Entry};
+
+impl Command {
+    /// Shows it as a button, if it is listed.
+    pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
+        if self.entry().is_some_and(|entry| ui.add(Button::new(&entry.label)).clicked()) {
+            commands.push(self);
+        }
+    }
+
+    /// Shows it as an icon, with its name and shortcut as the tooltip.
+    pub(crate) fn offer_as(self, icon: Icon, ui: &mut Ui, commands: &mut Vec<Self>) {
+        let Some(entry) = self.entry() else { return };
+        let keys = entry.shortcut_text(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
+        if icon_button(ui, icon, &entry.label).on_hover_text(format!("{}{keys}", entry.label)).clicked() {
+            commands.push(self);
+        }
+    }
+}
+
+impl Entry {
+    /// As a line of a menu, with its keys.
+    pub(crate) fn item(&self, context: &Context, color: Option<Color32>) -> Button<'_> {
+        let label = RichText::new(&self.label);
+        let button = Button::new(if let Some(color) = color { label.color(color) } else { label });
+        if let Some(keys) = self.shortcut_text(context) { button.shortcut_text(keys) } else { button }
+    }
+}
+
+/// A sign in the title bar that something is open or connected.
+pub(crate) struct Badge {
+    pub text: String,
+    pub color: Color32,
+    pub tip: String,
+    /// What a click does.
+    pub command: Option<Command>,
+}
+
+impl Badge {
+    pub(crate) fn show(self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let button =
+            Button::new(RichText::new(self.text).small().color(self.color)).fill(self.color.gamma_multiply(0.14));
+        if ui.add(button).on_hover_text(self.tip).clicked() {
+            commands.extend(self.command);
+        }
+        ui.add_space(2.0);
+    }
+}

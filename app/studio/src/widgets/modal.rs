@@ -1,0 +1,62 @@
+//! Dialogs within the window, which have to be answered first.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Context, Id, Key, Layout, Modal, ModalResponse, RichText, TextEdit, Ui};
+
+use crate::theme;
+
+const WIDTH: f32 = 440.0;
+
+pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
+    let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(18);
+    Modal::new(Id::unique(name)).frame(frame).show(context, |ui| {
+        ui.set_width(WIDTH.min(context.content_rect().width() - 64.0).max(0.0));
+        ui.spacing_mut().item_spacing.y = 10.0;
+        content(ui)
+    })
+}
+
+/// A dialog's buttons, from the right. The first is the usual answer.
+pub(crate) fn answers<A, const N: usize>(ui: &mut Ui, answers: [(&str, A); N], takes_focus: bool) -> Option<A> {
+    let size = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
+    let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        let mut chosen = None;
+        for (index, (label, answer)) in answers.into_iter().enumerate() {
+            let text = if index == 0 { RichText::new(label).color(theme::ACCENT) } else { label.into() };
+            let response = ui.add(Button::new(text));
+            if index == 0 && takes_focus {
+                response.request_focus();
+            }
+            chosen = chosen.or(response.clicked().then_some(answer));
+        }
+        chosen
+    });
+    row.inner
+}
+
+/// A line to type in, with why the last answer did not work. Says whether Enter was pressed in it.
+pub(crate) fn answer_field(
+    ui: &mut Ui,
+    label: &str,
+    text: &mut String,
+    refusal: Option<&str>,
+    takes_focus: bool,
+) -> bool {
+    let label = ui.label(label);
+    let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6.0)).labelled_by(label.id);
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if takes_focus || is_entered {
+        field.request_focus();
+    }
+    if let Some(refusal) = refusal {
+        ui.label(RichText::new(refusal).color(theme::ERROR));
+    }
+    is_entered
+}
+
+/// With `~` for the home folder.
+pub(crate) fn typed_path(text: &str) -> PathBuf {
+    let typed = Path::new(text.trim());
+    typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest))
+}

@@ -1,0 +1,70 @@
+//! The line over the picture that tells what has become of a command.
+
+use egui::{Align2, Area, Context, Id, Label, Order, Rect, vec2};
+use shadepad_sketch::error::{Result, print_diagnostics};
+
+use crate::theme;
+
+const SECONDS: f64 = 6.0;
+
+#[derive(Default)]
+pub(crate) struct Notice {
+    latest: Option<Message>,
+    is_news: bool,
+}
+
+struct Message {
+    outcome: Result<String>,
+    /// It shows even without the panels.
+    insists: bool,
+    /// Its time runs from its first frame, so that one left for a hidden window is still seen.
+    ends: Option<f64>,
+}
+
+impl Notice {
+    pub(crate) fn info(&mut self, text: String) {
+        self.leave(Ok(text), false);
+    }
+
+    /// Tells of a failure, and says nothing of success.
+    pub(crate) fn complain(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.leave(Err(error), false);
+        }
+    }
+
+    /// The same for what the user has just asked for, and must not take to be done.
+    pub(crate) fn refuse(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            print_diagnostics(&[error.clone().into_warning()]);
+            self.leave(Err(error), true);
+        }
+    }
+
+    fn leave(&mut self, outcome: Result<String>, insists: bool) {
+        (self.latest, self.is_news) = (Some(Message { outcome, insists, ends: None }), true);
+    }
+
+    /// Whether one has been left since the last call, and so needs another frame.
+    pub(crate) fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.is_news)
+    }
+
+    pub(crate) fn show(&mut self, context: &Context, image: Rect, has_panels: bool) {
+        let (Some(message), now) = (&mut self.latest, context.input(|input| input.time)) else { return };
+        let left = *message.ends.get_or_insert(now + SECONDS) - now;
+        if left <= 0.0 || !(has_panels || message.insists) {
+            return;
+        }
+        let (text, color) = match &message.outcome {
+            Ok(text) => (text.as_str(), theme::ACCENT),
+            Err(error) => (error.message(), theme::ERROR),
+        };
+        let area = Area::new(Id::unique("notice")).order(Order::Foreground).interactable(false);
+        area.pivot(Align2::CENTER_TOP).fixed_pos(image.center_top() + vec2(0.0, 16.0)).show(context, |ui| {
+            ui.set_max_width((image.width() - 64.0).clamp(200.0, 640.0));
+            theme::card(color).inner_margin(vec2(12.0, 8.0)).show(ui, |ui| ui.add(Label::new(text).wrap()));
+        });
+        context.request_repaint_after_secs(left as f32);
+    }
+}
