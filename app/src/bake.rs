@@ -5,10 +5,9 @@ use std::process::ExitCode;
 
 use clap::Args;
 use shadepad_engine::bake;
-use shadepad_engine::player::State;
+use shadepad_engine::player::FrameInput;
 use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic, report_outside_files};
-use shadepad_sketch::files::Files;
 use shadepad_sketch::model::Work;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::saved::{self, Saved};
@@ -32,8 +31,8 @@ pub(crate) struct Bake {
 impl Bake {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let mut request = self.playing.request(&self.reading, self.path.clone())?;
-        let mut inputs = Files::new(&request.include_folders);
-        let mut saved = Saved::read(&saved::path_for(&request), &mut inputs)?;
+        let mut inputs = request.source.files();
+        let saved = Saved::read(&saved::path_for(&request), &mut inputs)?;
         saved.inform(&mut request);
         let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut inputs)?, Vec::new());
         for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
@@ -45,9 +44,10 @@ impl Bake {
         let status = report(&diagnostics);
         let Some(plan) = plan else { return Ok(status) };
 
-        let mut state = State::default();
-        self.playing.fixed_start(&plan, &mut saved, &mut inputs)?.settle(&request, &saved, &plan, &mut state)?;
-        let baked = catch_panic(|| bake::bake(&request, &plan, &state, &mut inputs))??;
+        let mut input = FrameInput::default();
+        self.playing.start().apply(&request, &saved, &plan, &mut input)?;
+        self.playing.add_rocket_tracks(&plan, &mut input.controls, &mut inputs)?;
+        let baked = catch_panic(|| bake::bake(&request, &plan, &input.controls, &mut inputs))??;
         deliver(baked.text.as_bytes(), self.output.as_deref(), &inputs)?;
         report_outside_files(&baked.from_outside);
         Ok(status)

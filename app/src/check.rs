@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
-use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics, printable_path};
-use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
 use shaderc_core::{Diagnostic, Severity};
 
 use super::language::Language;
@@ -96,7 +96,7 @@ impl<'a> Entry<'a> {
 }
 
 fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
-    let (mut files, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
+    let (mut files, mut diagnostics) = (request.source.files(), Vec::new());
     let outcome = catch_panic(|| {
         for sketch in dialect::open_all(request, &mut files)? {
             for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {

@@ -29,7 +29,7 @@ impl Subject {
     /// Compiles the pass for `target`, and if that works, hands it to `then`.
     fn compile(&self, target: Language, then: impl FnOnce(&Program, &Files) -> Result<()>) -> Result<ExitCode> {
         let request = self.reading.request(self.file.clone());
-        let mut files = Files::new(&request.include_folders);
+        let mut files = request.source.files();
         let mut sketch = dialect::open(&request, &mut files)?;
         sketch.passes.iter_mut().for_each(|pass| pass.options.unguarded_images = target == Language::Hlsl);
         let pass = sketch

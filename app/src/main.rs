@@ -184,7 +184,7 @@ impl Open {
         }
         let shows_gallery = self.path.is_none();
         let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
-        request.polls = self.poll;
+        request.options.polls = self.poll;
         self.reading.remember_media();
         shadepad_studio::run(shadepad_studio::Launch {
             request,

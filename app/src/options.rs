@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use shadepad_engine::player::Start;
 use shadepad_engine::render::AdapterOptions;
-use shadepad_sketch::dialect::{Dialect, Request, TextureChoice};
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::saved::Saved;
+use shadepad_sketch::request::{Dialect, Request, SketchSource, TextureChoice};
 use shadepad_sketch::values::Assignment;
 use shadepad_studio::RemoteOptions;
 use shadepad_studio::controllers::osc;
@@ -102,15 +103,16 @@ impl Reading {
             StageName::Fragment => Stage::Fragment,
             StageName::Compute => Stage::Compute,
         });
-        Request {
+        let mut request = Request::from(SketchSource {
             path,
             stage,
             dialect: self.dialect.map(Dialect::from),
             project: self.project.clone(),
             include_folders: self.include_folders.clone(),
-            defines: self.defines.clone(),
-            ..Request::default()
-        }
+            ..SketchSource::default()
+        });
+        request.overrides.defines.clone_from(&self.defines);
+        request
     }
 
     /// For a command that reads media: adds the folder that was given, or else the one that is remembered.
@@ -120,7 +122,9 @@ impl Reading {
             Some(folder) => Some(folder.clone()),
             None => or_warn(Settings::load()).and_then(|settings| settings.media),
         };
-        Ok(Request { media: Vec::from_iter(folder), ..self.request(path) })
+        let mut request = self.request(path);
+        request.source.media.extend(folder);
+        Ok(request)
     }
 
     pub(crate) fn remember_media(&self) {
@@ -213,19 +217,19 @@ impl Graphics {
 impl Playing {
     pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
         let mut request = reading.request_with_media(path)?;
-        (request.companions, request.textures) = (self.companions.clone(), self.textures.clone());
-        request.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
-        request.soundtrack.clone_from(&self.audio);
-        request.sort_files();
+        (request.source.companions, request.overrides.textures) = (self.companions.clone(), self.textures.clone());
+        request.options.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
+        request.overrides.soundtrack.clone_from(&self.audio);
+        dialect::sort_files(&mut request.source);
         Ok(request)
     }
 
-    /// Without a window nothing follows Rocket, so its tracks go into `saved` once.
-    pub(crate) fn fixed_start(&self, plan: &Plan, saved: &mut Saved, inputs: &mut Files) -> Result<Start> {
+    /// Without a window nothing stays connected to Rocket, so its tracks are read once.
+    pub(crate) fn add_rocket_tracks(&self, plan: &Plan, controls: &mut Controls, files: &mut Files) -> Result<()> {
         if let Some(rocket) = self.remote().rocket {
-            saved.timeline = rocket.timeline(plan, &saved.timeline, inputs)?;
+            controls.timeline = rocket.timeline(plan, &controls.timeline, files)?.into();
         }
-        Ok(Start { expects_tracks: false, ..self.start() })
+        Ok(())
     }
 
     pub(crate) fn start(&self) -> Start {

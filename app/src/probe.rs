@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use clap::Args;
 use serde::Serialize;
 use shadepad_engine::export::Settings;
-use shadepad_engine::player::{Clock, Player};
+use shadepad_engine::player::{Clock, Loaded, Player};
 use shadepad_engine::render::Reports;
-use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
 use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::request::Request;
 use shaderc_core::Stage;
 use shaderc_core::inspect::{Hit, Instruments, Question, Trace, Value, Variable};
 
@@ -63,13 +64,13 @@ struct Variables {
 impl Probe {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
-        let (mut inputs, mut diagnostics) = (Files::new(&request.include_folders), Vec::new());
+        let (mut inputs, mut diagnostics) = (request.source.files(), Vec::new());
         let sketch = dialect::open(&request, &mut inputs)?;
         let Some(plan) = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))? else {
             return Ok(report(&diagnostics));
         };
-        request.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
-        let Some(mut player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
+        request.options.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
+        let Some(Loaded { mut player, .. }) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
         let plan = player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
         let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
         let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
@@ -90,13 +91,13 @@ impl Probe {
 
     /// Gives the reports of the last frame, or of the first in which a loop runs out.
     fn play(&self, player: &mut Player) -> Result<Reports> {
-        let (mut reports, first_date) = (Reports::default(), player.state.date);
+        let (mut reports, first_date) = (Reports::default(), player.input.date);
         let fps = self.run.fps.unwrap_or(Settings::default().fps);
         for frame in 0..self.run.frames.unwrap_or(1) {
-            player.state.clock = Clock::steady(self.run.playing.start().time, fps, frame);
-            player.state.date = first_date.after(f64::from(frame) / fps);
+            player.input.clock = Clock::steady(self.run.playing.start().time, fps, frame);
+            player.input.date = first_date.after(f64::from(frame) / fps);
             player.draw().into_iter().next().map_or(Ok(()), Err)?;
-            reports = player.await_reports()?;
+            reports = player.renderer.await_reports()?;
             if reports.runaway.is_some() {
                 break;
             }
@@ -107,14 +108,14 @@ impl Probe {
     fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {
         let passes = || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
         if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|step| step.pass.name != *name)) {
-            let error = Error::in_file(&request.path, format_args!("has no fragment pass `{name}`"));
+            let error = Error::in_file(&request.source.path, format_args!("has no fragment pass `{name}`"));
             return Err(error.suggest(name, passes().map(|step| step.pass.name.as_str())));
         }
         let mut chosen = passes().filter(|step| self.pass.as_ref().is_none_or(|name| step.pass.name == *name));
         let found = chosen.find_map(|step| Some((step, self.source(step, inputs)?)));
         let (step, file) = found.ok_or_else(|| match &self.file {
             Some(file) if passes().next().is_some() => Error::new(format!("no fragment pass has a file `{file}`")),
-            _ => Error::in_file(&request.path, "has no fragment pass, and only those can be probed"),
+            _ => Error::in_file(&request.source.path, "has no fragment pass, and only those can be probed"),
         })?;
 
         let lines = step.program.source(&file).unwrap_or_default().lines().count();
@@ -162,7 +163,7 @@ impl Probe {
         if self.layer >= layers {
             return Err(Error::new(format!("`{subject}` has no layer {}; the last is {}", self.layer, layers - 1)));
         }
-        player.state.aim.pixel = [x as u32, y as u32];
+        player.input.aim.pixel = [x as u32, y as u32];
         Ok(())
     }
 }

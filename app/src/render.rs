@@ -12,7 +12,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use shadepad_engine::export::{Export, Output, Progress, Settings, time_frames};
 use shadepad_engine::player::Player;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
-use shadepad_sketch::files::Files;
 
 use super::options::{number, positive};
 use super::print_json;
@@ -50,14 +49,12 @@ pub(crate) struct Render {
 
 impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
-        let mut inputs = Files::new(&request.include_folders);
-        let Some(player) = self.run.start(&mut request, &mut inputs)? else { return Ok(ExitCode::FAILURE) };
-        let settings = self.settings(&player, self.alpha || request.is_transparent)?;
+        let request = self.run.playing.request(&self.run.reading, self.path.clone())?;
+        let Some(sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
+        let settings = self.settings(&sketch.player, self.alpha || sketch.request.overrides.saved.is_transparent)?;
         let Some(output) = &self.output else {
-            return print_json(&time_frames(player, settings)?).map(|()| ExitCode::SUCCESS);
+            return print_json(&time_frames(sketch.player, settings)?).map(|()| ExitCode::SUCCESS);
         };
-        output.each_file(settings.frames, |file| inputs.protect_from(file))?;
 
         let (bar, is_interrupted) = (bar(), interruption());
         let observer = &mut |progress: Progress| {
@@ -65,10 +62,9 @@ impl Render {
             bar.set_position(progress.done.into());
             if is_interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let leftovers = output.leftovers(settings.frames);
-        let outcome = Export { player, request: &request, settings, output, observer }.run();
+        let outcome = Export { sketch, settings, output, observer }.run();
         bar.finish_and_clear();
-        outcome?;
+        let leftovers = outcome?;
         if leftovers > 0 {
             print_diagnostics(&[
                 Error::new(format!("removed {leftovers} later frames of an older sequence")).into_warning()

@@ -1,14 +1,11 @@
 //! Plays a sketch without a window, for the commands that do.
 
 use clap::Args;
-use shadepad_engine::build::Build;
 use shadepad_engine::export::Settings;
-use shadepad_engine::player::Player;
-use shadepad_engine::render::{Cache, Gpu};
-use shadepad_sketch::dialect::Request;
-use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics};
-use shadepad_sketch::files::Files;
-use shadepad_sketch::saved::{self, Saved};
+use shadepad_engine::player::Loaded;
+use shadepad_engine::render::Gpu;
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
+use shadepad_sketch::request::Request;
 
 use super::options::{Playing, Reading, positive};
 
@@ -27,26 +24,21 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// A player before its first frame. `None` if the build had errors, which have been told.
-    pub(crate) fn start(&self, request: &mut Request, inputs: &mut Files) -> Result<Option<Player>> {
-        let mut player = Player::new(Gpu::headless(&self.playing.graphics.choice())?);
-        let mut saved = Saved::read(&saved::path_for(request), inputs)?;
-        saved.inform(request);
-        let build = Build::new(&player.gpu, request, inputs, &mut Cache::default());
-        print_diagnostics(&build.diagnostics);
-        let Some(graph) = build.graph.filter(|_| !has_errors(&build.diagnostics)) else { return Ok(None) };
-        player.install(graph);
-        player.state.screen = self.size();
+    /// Builds the sketch and prints its diagnostics. `None` if it has errors.
+    pub(crate) fn load(&self, request: Request) -> Result<Option<Loaded>> {
+        let gpu = Gpu::headless(&self.playing.graphics.choice())?;
+        let loaded = Loaded::open(gpu, request, &self.playing.start());
+        let Ok(mut sketch) = loaded.inspect_err(|diagnostics| print_diagnostics(diagnostics)) else { return Ok(None) };
+        print_diagnostics(&sketch.warnings);
         if self.playing.remote().osc.is_some() {
-            print_diagnostics(&[Error::new(
-                "OSC is for the window: what is drawn without one depends only on its time",
-            )
-            .into_warning()]);
+            let message = "OSC is for the window: what is drawn without one depends only on its time";
+            print_diagnostics(&[Error::new(message).into_warning()]);
         }
-        if let Some(plan) = player.plan() {
-            self.playing.fixed_start(&plan, &mut saved, inputs)?.apply(request, &saved, &mut player)?;
+        sketch.player.input.screen = self.size();
+        if let Some(plan) = sketch.player.plan() {
+            self.playing.add_rocket_tracks(&plan, &mut sketch.player.input.controls, &mut sketch.files)?;
         }
-        Ok(Some(player))
+        Ok(Some(sketch))
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

@@ -1,11 +1,35 @@
-//! Plays a sketch: pipelines, the render graph, media, the clock and export.
+//! Plays GLSL sketches on wgpu, with hot reload.
 //!
-//! Nothing here opens a window, a port or an audio device.
+//! To embed a sketch in a program, give a [`Gpu`] made from your own device to [`Engine::open`], and call
+//! [`Engine::render`] for each frame. `examples/embed.rs` does that.
+//!
+//! ```no_run
+//! # fn play(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, texture: wgpu::Texture) -> shadepad_engine::Result<()> {
+//! use shadepad_engine::{Engine, Gpu};
+//!
+//! let mut engine = Engine::open(Gpu::from_device(adapter, device, queue), "sketch.frag")?;
+//! engine.set("tint", &[1.0, 0.5, 0.2])?;
+//! loop {
+//!     engine.render(&texture)?;
+//! }
+//! # }
+//! ```
+//!
+//! The modules are the layers below that, which shadepad's window and command line use. None of them opens a window, a
+//! port or an audio device.
 
 pub mod audio;
 pub mod bake;
 pub mod build;
+mod engine;
 pub mod export;
+pub mod hot_reload;
 pub mod media;
+pub mod playback;
 pub mod player;
 pub mod render;
+
+pub use shadepad_sketch::error::{Error, Result};
+
+pub use self::engine::Engine;
+pub use self::render::Gpu;

@@ -6,9 +6,10 @@ use std::path::Path;
 use shaderc_core::assist::{Cursor, Item};
 use shaderc_core::{Fix, Source};
 
-use crate::dialect::{self, Request};
+use crate::dialect;
 use crate::error::catch_panic;
 use crate::files::Files;
+use crate::request::Request;
 
 /// A place in a file, or in a tab of Shadertoy's JSON.
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ pub struct Spot<'a> {
 /// The answer of the first shader that reads the text, with all that its dialect and its pass add to it.
 pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut Files) -> Option<T>) -> Option<T> {
     let attempt = || {
-        let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+        let mut files = request.source.files();
         // A file keeps the name under which it is first read.
         let whole = files.source(spot.file).ok()?;
         let name = format!("{}{}", whole.name, spot.tab.unwrap_or_default());

@@ -3,6 +3,7 @@
 //! Nothing here needs a GPU. `docs/contributing/architecture.md` lists the modules in order.
 
 pub mod assist;
+pub mod controls;
 pub mod defaults;
 pub mod dialect;
 pub mod diff;
@@ -14,6 +15,7 @@ pub mod model;
 pub mod named;
 pub mod places;
 pub mod plan;
+pub mod request;
 pub mod saved;
 pub mod threads;
 pub mod timeline;

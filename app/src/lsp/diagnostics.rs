@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use gen_lsp_types::{CodeActionParams, DiagnosticSeverity, Position, Range};
 use serde_json::{Value, json};
 use shadepad_sketch::assist::fix_label;
-use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::catch_panic;
-use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
 use shaderc_core::{Diagnostic, Location, Severity};
 
 use super::places::range_of;
@@ -80,7 +80,7 @@ impl Published {
 }
 
 fn check(request: &Request) -> Vec<Diagnostic> {
-    let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
+    let mut files = request.source.files();
     let mut problems = Vec::new();
     let checked =
         catch_panic(|| dialect::open(request, &mut files).map(|sketch| Plan::new(sketch, &mut files, &mut problems)));

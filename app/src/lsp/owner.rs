@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use shadepad_sketch::assist::{self, Spot};
-use shadepad_sketch::dialect::{self, Dialect, Request};
+use shadepad_sketch::dialect;
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::manifest;
+use shadepad_sketch::request::{Dialect, Request};
 
 /// How many folders are looked at, from the file's own upwards.
 const FOLDERS: usize = 3;
@@ -29,7 +30,11 @@ impl Owner {
             return plain(file.into());
         }
         let text = |path: &Path| {
-            Files::default().with_unsaved(base.unsaved.clone()).source(path).map(|it| it.text).unwrap_or_default()
+            Files::default()
+                .with_unsaved(base.source.unsaved.clone())
+                .source(path)
+                .map(|it| it.text)
+                .unwrap_or_default()
         };
         let is_shader = |text: &str| dialect::extension_for(text).is_some();
         let reads_it = |owner: &Self| {
@@ -55,7 +60,10 @@ impl Owner {
     }
 
     pub(super) fn request(&self, base: &Request) -> Request {
-        Request { path: self.path.clone(), dialect: base.dialect.or(self.dialect), ..base.clone() }
+        let mut request = base.clone();
+        request.source.path = self.path.clone();
+        request.source.dialect = base.source.dialect.or(self.dialect);
+        request
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Uri};
 use shadepad_sketch::assist::{self, Spot};
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::files::{self, Files, built_in};
+use shadepad_sketch::request::Request;
 use shadepad_studio::settings;
 use shaderc_core::assist::Cursor;
 
@@ -30,7 +30,7 @@ impl Texts {
         // The compiler would drop a byte order mark, and the editor counts it.
         let text = text.strip_prefix('\u{feff}').map_or(text.into(), |rest| format!(" {rest}"));
         let file = files::identity(&path_of(&uri));
-        self.base.unsaved.insert(file.clone(), text.into());
+        self.base.source.unsaved.insert(file.clone(), text.into());
         // Typing may have made a shader of it.
         self.owners.retain(|other, owner| *other != file || !owner.is_stray);
         self.uris.insert(file, uri);
@@ -38,7 +38,7 @@ impl Texts {
 
     pub(super) fn close(&mut self, uri: &Uri) {
         let file = files::identity(&path_of(uri));
-        self.base.unsaved.remove(&file);
+        self.base.source.unsaved.remove(&file);
         self.uris.remove(&file);
     }
 
@@ -64,7 +64,7 @@ impl Texts {
         question: impl Fn(Cursor, &mut Files) -> Option<T>,
     ) -> Option<T> {
         let file = files::identity(&path_of(uri));
-        let byte = byte_at(self.base.unsaved.get(&file)?, at);
+        let byte = byte_at(self.base.source.unsaved.get(&file)?, at);
         assist::ask(&self.owner(&file).1, Spot { file: &file, tab: None, byte }, question)
     }
 

@@ -2,22 +2,11 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use shadepad_engine::build::Build;
-use shadepad_engine::render::Gpu;
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::Error;
 
 use super::command::Command;
 
-/// A build, with what it was made from and the device that it was made on.
-pub(crate) struct BuildResult {
-    pub request: Request,
-    pub build: Build,
-    pub gpu: Gpu,
-}
-
 pub(crate) enum Event {
-    Built(Box<BuildResult>),
     ValuesFileChanged,
     Command(Command),
     Failed(Error),
@@ -36,7 +25,7 @@ impl EventSender {
     }
 
     /// For a thread whose news the window fetches by itself.
-    pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + use<> {
+    pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + Sync + use<> {
         let context = self.context.clone();
         move || context.request_repaint()
     }

@@ -18,7 +18,6 @@ mod gallery;
 mod inspector;
 mod memory;
 mod palette;
-mod playback;
 mod problems;
 mod remote;
 mod session;
@@ -41,7 +40,7 @@ use std::path::PathBuf;
 
 use shadepad_engine::player::Start;
 use shadepad_engine::render::AdapterOptions;
-use shadepad_sketch::dialect::Request;
+use shadepad_sketch::request::Request;
 
 pub use self::remote::RemoteOptions;
 pub use self::window::run;

@@ -39,9 +39,11 @@ impl Problems {
         let count = |severity| problems.iter().filter(|problem| problem.severity == severity).count();
 
         let (text, color) = match (count(Severity::Error), count(Severity::Warning)) {
-            (0, _) if session.plan.is_none() => ("Compiling".into(), theme::DIM),
-            (0, 0) if !session.request.unsaved.is_empty() => ("Running unsaved text".into(), theme::ACCENT),
-            (0, 0) if built_in::contains(&session.request.path) => ("Running".into(), theme::GOOD),
+            (0, _) if session.sketch.plan.is_none() => ("Compiling".into(), theme::DIM),
+            (0, 0) if !session.sketch.request.source.unsaved.is_empty() => {
+                ("Running unsaved text".into(), theme::ACCENT)
+            }
+            (0, 0) if built_in::contains(&session.sketch.request.source.path) => ("Running".into(), theme::GOOD),
             (0, 0) => ("Watching for saves".into(), theme::GOOD),
             (0, warnings) => (counted(warnings, "warning"), theme::WARNING),
             (errors, _) => (counted(errors, "error"), theme::ERROR),
@@ -66,7 +68,8 @@ pub(crate) fn cards(
     commands: &mut Vec<Command>,
 ) {
     if let Some(first) = listed.first() {
-        let is_out_of_date = first.severity == Severity::Error && session.is_out_of_date && session.plan.is_some();
+        let is_out_of_date =
+            first.severity == Severity::Error && session.sketch.is_out_of_date && session.sketch.plan.is_some();
         card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
     } else if has_stand_ins {
         card(context, image, theme::LINE, |ui| {

@@ -24,9 +24,9 @@ impl Subject {
 
     pub(crate) fn texture<'a>(&self, player: &'a Player) -> Option<&'a Texture> {
         match self {
-            Self::Screen => player.plan()?.screen.as_ref().and_then(|name| player.target(name)),
-            Self::Target(name) => player.target(name),
-            Self::Input((step, texture)) => player.texture(*step, *texture),
+            Self::Screen => player.plan()?.screen.as_ref().and_then(|name| player.renderer.target(name)),
+            Self::Target(name) => player.renderer.target(name),
+            Self::Input((step, texture)) => player.renderer.texture(*step, *texture),
         }
     }
 

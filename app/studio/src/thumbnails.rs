@@ -9,9 +9,6 @@ use shadepad_engine::render::{Gpu, Thumbnail};
 
 use super::subject::Subject;
 
-/// Enough for the inspector at twice the scale.
-pub(crate) const PIXELS: [u32; 2] = [168, 112];
-
 #[derive(Default)]
 pub(crate) struct Thumbnails {
     /// What was painted in this frame.
@@ -68,11 +65,11 @@ impl Thumbnails {
             }
             let live = self.shown.get_mut(&key).and_then(|shown| shown.live.as_mut());
             if let (Key::Live(subject), Some((thumbnail, frame))) = (&key, live)
-                && frame.is_none_or(|frame| frame != player.frames_drawn() && player.is_whole())
+                && frame.is_none_or(|frame| frame != player.renderer.frames_drawn() && player.renderer.is_whole())
                 && let Some(source) = subject.texture(player)
             {
                 thumbnail.update(&player.gpu, source, encoder);
-                *frame = Some(player.frames_drawn());
+                *frame = Some(player.renderer.frames_drawn());
             }
         }
     }
@@ -84,7 +81,7 @@ impl Shown {
         match key {
             Key::Ready(view) => Some(Self { id: register(view), live: None }),
             Key::Live(_) => {
-                let thumbnail = Thumbnail::new(gpu, PIXELS).ok()?;
+                let thumbnail = Thumbnail::new(gpu, Thumbnail::SIZE).ok()?;
                 Some(Self { id: register(thumbnail.view()), live: Some((thumbnail, None)) })
             }
         }

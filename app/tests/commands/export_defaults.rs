@@ -144,6 +144,16 @@ fn a_shorter_sequence_removes_the_old_tail_and_nothing_else() {
 }
 
 #[test]
+fn numbered_files_that_only_follow_a_new_sequence_stay() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1")), ("f2.png", "a photo"), ("f3.png", "another")]);
+    folder.run("render a.frag -o f%d.png --size 1x1 --frames 2").succeeds();
+    assert_eq!(
+        ["f2.png", "f3.png"].map(|name| std::fs::read_to_string(folder.path(name)).unwrap()),
+        ["a photo", "another"]
+    );
+}
+
+#[test]
 fn a_name_from_a_url_is_one_file() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
     folder.run("render a.frag -o my%20demo.png --size 1x1").succeeds();

@@ -9,19 +9,20 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
-use shadepad_sketch::dialect::{self, Request, shadertoy};
+use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Error, Result, has_errors};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
 use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::request::Request;
 use shadepad_sketch::saved;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
 use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 use self::channels::Channels;
 use self::uniforms::Uniforms;
-use crate::player::State;
 use crate::render::cover_value;
 
 /// What `mainImage` declares.
@@ -33,11 +34,11 @@ pub struct Baked {
     pub from_outside: Vec<PathBuf>,
 }
 
-/// `state` has the values and the timeline. The text has been compiled as Shadertoy would.
-pub fn bake(request: &Request, plan: &Plan, state: &State, files: &mut Files) -> Result<Baked> {
-    let (step, shader) = only_pass(plan, state)?;
+/// `controls` has the values and the timeline. The text has been compiled as Shadertoy would.
+pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
+    let (step, shader) = only_pass(plan, controls)?;
     let channels = Channels::assign(step)?;
-    let mut uniforms = Uniforms::new(plan, step, state, &channels);
+    let mut uniforms = Uniforms::new(plan, step, controls, &channels);
 
     let mut surroundings = Surroundings::default();
     surroundings
@@ -88,7 +89,7 @@ fn credit_sources(
 }
 
 /// With its fragment shader.
-fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)> {
+fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a Shader)> {
     let [step] = plan.passes() else {
         let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
         let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
@@ -105,7 +106,7 @@ fn only_pass<'a>(plan: &'a Plan, state: &State) -> Result<(&'a Step, &'a Shader)
         (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),
         (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
-        (state.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
+        (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
         (size != Some(&Size::share(1.0)), "it does not draw the screen at full size"),
     ];
     obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))

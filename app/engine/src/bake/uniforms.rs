@@ -1,5 +1,6 @@
 //! What each uniform is on Shadertoy: a value, a curve, or something made of the site's own uniforms.
 
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Feed, Formula, MediaValue, Operator};
@@ -9,7 +10,7 @@ use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
 use super::{Channels, curve};
-use crate::player::{Orbit, State};
+use crate::player::Orbit;
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
 const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
@@ -17,20 +18,21 @@ const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc
 pub(super) struct Uniforms<'a> {
     plan: &'a Plan,
     step: &'a Step,
-    state: &'a State,
+    controls: &'a Controls,
     channels: &'a Channels<'a>,
     /// Those that the values so far call, each after its name.
     functions: Vec<(String, String)>,
 }
 
 impl<'a> Uniforms<'a> {
-    pub(super) fn new(plan: &'a Plan, step: &'a Step, state: &'a State, channels: &'a Channels<'a>) -> Self {
-        Self { plan, step, state, channels, functions: Vec::new() }
+    pub(super) fn new(plan: &'a Plan, step: &'a Step, controls: &'a Controls, channels: &'a Channels<'a>) -> Self {
+        Self { plan, step, controls, channels, functions: Vec::new() }
     }
 
     /// All that [`Self::functions`] may come to define.
     pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
-        let keyed = self.plan.numbers().filter(|&(control, index)| self.state.timeline.track(control, index).is_some());
+        let keyed =
+            self.plan.numbers().filter(|&(control, index)| self.controls.timeline.track(control, index).is_some());
         keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into()])
     }
 
@@ -40,7 +42,7 @@ impl<'a> Uniforms<'a> {
 
     /// The uniforms that are exactly one of the site's.
     pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {
-        let free = self.plan.controls.iter().filter(|control| self.state.values.tweaked(control).is_none());
+        let free = self.plan.controls.iter().filter(|control| self.controls.values.tweaked(control).is_none());
         free.filter_map(|control| {
             let feed = self.step.pass.feeds.get(&control.name)?;
             let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;
@@ -57,7 +59,7 @@ impl<'a> Uniforms<'a> {
         let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();
-        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.state.values.tweaked(control).is_none()) {
+        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.controls.values.tweaked(control).is_none()) {
             Some(feed) => {
                 let fed = self.feed(feed).ok_or_else(|| self.lacking(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
@@ -79,7 +81,7 @@ impl<'a> Uniforms<'a> {
     }
 
     fn number(&mut self, control: &Control, index: usize) -> String {
-        let (State { timeline, values, overridden, .. }, scalar) = (self.state, control.ty.scalar);
+        let (Controls { timeline, values, overridden, .. }, scalar) = (self.controls, control.ty.scalar);
         let track =
             timeline.track(control, index).filter(|_| control.is_adjustable && !overridden.contains(&control.name));
         let Some(track) = track else {
@@ -99,7 +101,7 @@ impl<'a> Uniforms<'a> {
 
     fn curve_name(&self, control: &Control, index: usize) -> String {
         let is_it = |(other, at): (&Control, usize)| other.name == control.name && at == index;
-        let keyed = self.plan.numbers().filter(|&(other, at)| self.state.timeline.track(other, at).is_some());
+        let keyed = self.plan.numbers().filter(|&(other, at)| self.controls.timeline.track(other, at).is_some());
         format!("curve{}", keyed.take_while(|&number| !is_it(number)).count())
     }
 
@@ -111,7 +113,7 @@ impl<'a> Uniforms<'a> {
 
     /// A `float` for each component. The site knows the pointer only while a button is held.
     fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
-        let (tempo, orbit) = (self.state.timeline.tempo, Orbit::new(self.plan.camera));
+        let (tempo, orbit) = (self.controls.timeline.tempo, Orbit::new(self.plan.camera));
         let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
         let parts: &[&str] = match feed {
             Feed::Time => &["iTime"],

@@ -1,67 +1,74 @@
-//! The pipelines of the latest build that nobody is waiting for, and when each may be made.
+//! The pipelines that the running graph can do without, and when each may be compiled.
 
 use std::time::{Duration, Instant};
 
 use crate::render::{Gpu, Graph, PendingPipeline};
 
-/// For how long new code has to be on show before it gets a live pipeline.
-const NEW_CODE: Duration = Duration::from_millis(250);
-/// For how long new numbers have to be on show before they get a constant pipeline.
-const NEW_NUMBERS: Duration = Duration::from_secs(1);
-/// A driver that compiles when it draws stops the picture for that, so they wait at least this many such stops.
-const STALLS: u32 = 8;
+/// How long new code has to be running before it gets a live pipeline.
+const DELAY_FOR_NEW_CODE: Duration = Duration::from_millis(250);
+/// How long new numbers have to be running before they get a constant pipeline.
+const DELAY_FOR_NEW_NUMBERS: Duration = Duration::from_secs(1);
+/// A driver that compiles when it first draws stalls the window meanwhile. New numbers wait at least this many times as
+/// long as the last stall took.
+const STALL_FACTOR: u32 = 8;
 
 pub(super) struct DeferredPipeline {
     pub pending: PendingPipeline,
-    /// For a driver that compiles only when it first draws.
+    /// A graph to draw a few pixels with, for a driver that compiles only when it first draws.
     pub warm_up_graph: Option<Graph>,
+}
+
+impl DeferredPipeline {
+    /// Every pipeline of the graph that nobody has begun to compile. The last one is to be compiled first.
+    pub(super) fn all_of(gpu: &Gpu, graph: &Graph) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (graph, step, pending) in graph.unbegun() {
+            let needs_warm_up = pending.is_live() && gpu.is_software();
+            let warm_up_graph = if needs_warm_up { graph.warm_up_graph(gpu, step, pending) } else { None };
+            all.push(Self { pending: pending.clone(), warm_up_graph });
+        }
+        all.sort_by_key(|pipeline| pipeline.pending.is_live());
+        all
+    }
 }
 
 #[derive(Default)]
 pub(super) struct DeferredPipelines {
-    /// Counts the builds.
-    build: u64,
-    /// When the latest drew its first frame.
-    shown: Option<Instant>,
-    /// The last is due first.
+    /// The last one is due first.
     waiting: Vec<DeferredPipeline>,
+    /// When they were deferred.
+    since: Option<Instant>,
+    /// The one that is being compiled.
     begun: Option<PendingPipeline>,
-    /// Of the latest rehearsal.
+    /// How long the latest warm-up took.
     stall: Duration,
 }
 
 impl DeferredPipelines {
-    /// Takes on those of a new build in place of all others, and gives that build's number.
-    pub(super) fn renew(&mut self, gpu: &Gpu, graph: &Graph) -> u64 {
-        let compiles_when_drawing = gpu.is_software();
-        let pipeline = |(graph, step, pending): (&Graph, usize, &PendingPipeline)| DeferredPipeline {
-            pending: pending.clone(),
-            warm_up_graph: (pending.is_live() && compiles_when_drawing)
-                .then(|| graph.warm_up_graph(gpu, step, pending))
-                .flatten(),
-        };
-        let mut waiting: Vec<_> = graph.unbegun().map(pipeline).collect();
-        waiting.sort_by_key(|pipeline| pipeline.pending.is_live());
-        *self = Self { build: self.build + 1, shown: None, waiting, begun: None, stall: self.stall };
-        self.build
+    pub(super) fn replace(&mut self, waiting: Vec<DeferredPipeline>) {
+        *self = Self { waiting, since: Some(Instant::now()), begun: None, stall: self.stall };
     }
 
-    pub(super) fn note_shown(&mut self, build: u64) {
-        self.shown = (build == self.build).then(Instant::now).or(self.shown);
-    }
-
-    pub(super) fn note_made(&mut self, pending: &PendingPipeline, stall: Option<Duration>) {
+    pub(super) fn note_compiled(&mut self, pending: &PendingPipeline, stall: Option<Duration>) {
         self.begun.take_if(|begun| begun == pending);
         self.stall = stall.unwrap_or(self.stall);
     }
 
-    /// When the next may begin. They are made one at a time, and only once their build has been seen.
+    /// When the next may begin. They are compiled one at a time.
     pub(super) fn due(&self) -> Option<Instant> {
-        let next = self.waiting.last().filter(|_| self.begun.is_none())?;
-        Some(self.shown? + if next.pending.is_live() { NEW_CODE } else { NEW_NUMBERS.max(STALLS * self.stall) })
+        if self.begun.is_some() {
+            return None;
+        }
+        let is_live = self.waiting.last()?.pending.is_live();
+        Some(
+            self.since?
+                + if is_live { DELAY_FOR_NEW_CODE } else { DELAY_FOR_NEW_NUMBERS.max(STALL_FACTOR * self.stall) },
+        )
     }
 
     pub(super) fn begin_next(&mut self) -> Option<DeferredPipeline> {
-        self.waiting.pop().inspect(|pipeline| self.begun = Some(pipeline.pending.clone()))
+        let next = self.waiting.pop()?;
+        self.begun = Some(next.pending.clone());
+        Some(next)
     }
 }

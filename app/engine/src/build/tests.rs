@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
+use super::build::{Build, Usage};
 use super::scheduler::PipelineScheduler;
-use super::{Build, Numbers, Preflight};
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph, PendingPipeline};
 
@@ -17,10 +17,11 @@ use crate::render::{Cache, Gpu, Graph, PendingPipeline};
 const PATIENCE: Duration = Duration::from_secs(90);
 
 /// It has only live pipelines, wherever a pass has one.
-pub(super) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
-    let graph = Build::draft(gpu, request, &mut Files::default(), &mut Cache::default(), Numbers::Live).graph.unwrap();
+pub(crate) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
+    let graph =
+        Build::draft(gpu, request.clone(), Files::default(), &mut Cache::default(), Usage::HotReload).graph.unwrap();
     Vec::from_iter(graph.unbegun().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.compile(gpu));
-    graph.awaited().iter().for_each(|order| order.compile(gpu));
+    graph.awaited().iter().for_each(|pipeline| pipeline.compile(gpu));
     graph
 }
 
@@ -56,22 +57,22 @@ impl Sketch {
     }
 
     fn request(&self) -> Request {
-        Request { path: self.folder.path().into(), ..Request::default() }
+        Request::new(self.folder.path())
     }
 
     fn draft(&mut self) -> Build {
-        Build::draft(&self.gpu, &self.request(), &mut Files::default(), &mut self.cache, Numbers::Live)
+        Build::draft(&self.gpu, self.request(), Files::default(), &mut self.cache, Usage::HotReload)
     }
 
     /// For each pipeline that a build has to wait for, whether it is a live one; and the red that it then draws.
     fn build(&mut self) -> (Vec<bool>, f32) {
         let graph = self.draft().graph.unwrap();
         let awaited = graph.awaited();
-        awaited.iter().for_each(|order| order.compile(&self.gpu));
+        awaited.iter().for_each(|pipeline| pipeline.compile(&self.gpu));
         (awaited.iter().map(PendingPipeline::is_live).collect(), self.red(graph))
     }
 
-    /// Does what the foundry does when edits pause.
+    /// Does what the scheduler does when edits pause.
     fn rest(&mut self) {
         let graph = self.draft().graph.unwrap();
         Vec::from_iter(graph.unbegun()).iter().for_each(|it| it.2.compile(&self.gpu));
@@ -85,9 +86,9 @@ impl Sketch {
 fn image(gpu: &Gpu, graph: Graph) -> Vec<f32> {
     let mut player = Player::new(gpu.clone());
     player.install(graph);
-    player.state.screen = [48, 27];
+    player.input.screen = [48, 27];
     for frame in 0..2 {
-        player.state.clock = Clock::steady(3.0, 60.0, frame);
+        player.input.clock = Clock::steady(3.0, 60.0, frame);
         assert!(player.draw().is_empty());
     }
     player.read_frame().unwrap().into_raw()
@@ -129,11 +130,11 @@ fn the_latest_pipelines_are_kept_and_those_that_a_graph_holds() {
     let mut sketch = Sketch::new();
     sketch.set_a("x * x");
     let held = sketch.draft().graph.unwrap();
-    held.awaited().iter().for_each(|order| order.compile(&sketch.gpu));
+    held.awaited().iter().for_each(|pipeline| pipeline.compile(&sketch.gpu));
     let mut waits = |terms: usize| {
         sketch.set_a(&format!("x{}", " + x".repeat(terms)));
         let graph = sketch.draft().graph.unwrap();
-        graph.awaited().iter().inspect(|order| order.compile(&sketch.gpu)).count()
+        graph.awaited().iter().inspect(|pipeline| pipeline.compile(&sketch.gpu)).count()
     };
     assert!((0..30).all(|terms| waits(terms) > 0));
     assert_eq!([12, 28, 0].map(waits), [0, 0, 1]);
@@ -146,19 +147,19 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
     let mut sketch = Sketch::new();
     sketch.build();
     let (sender, builds) = mpsc::channel();
-    let scheduler =
-        PipelineScheduler::start(sketch.gpu.clone(), Preflight::default(), move |_, it| _ = sender.send(it)).unwrap();
+    let scheduler = PipelineScheduler::start(sketch.gpu.clone(), move |it| _ = sender.send(it)).unwrap();
     sketch.set_a("x * x");
     let older = sketch.draft();
     let stuck = older.graph.as_ref().unwrap().awaited().remove(0);
     sketch.set_a("x + 2.0");
     let newer = sketch.draft();
     let graph = stuck.while_stuck(|| {
-        scheduler.submit(sketch.request(), older);
-        scheduler.submit(sketch.request(), newer);
+        scheduler.submit(older);
+        scheduler.submit(newer);
         builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()
     });
     let later = Vec::from_iter(graph.unbegun().map(|it| it.2.clone()));
+    scheduler.handle().defer(&sketch.gpu, &graph);
     assert_eq!((later.len(), sketch.red(graph)), (2, 3.5));
     let began = Instant::now();
     while !later.iter().all(PendingPipeline::is_finished) {
@@ -174,11 +175,8 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
     let gpu = Gpu::for_tests();
     // Between them: feedback, compute, vertex stages, meshes, mipmaps and ray marching.
     for name in ["coral", "silk", "knot", "lamps", "marbles"] {
-        let request = Request {
-            path: Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name),
-            ..Request::default()
-        };
-        let constant = Build::new(&gpu, &request, &mut Files::default(), &mut Cache::default()).graph.unwrap();
+        let request = Request::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name));
+        let constant = Build::now(&gpu, request.clone(), Files::default(), &mut Cache::default()).graph.unwrap();
         let live = live_graph(&gpu, &request);
         assert!(live.unbegun().any(|it| !it.2.is_live()), "{name} has no live pass");
         let [constant, live] = [constant, live].map(|graph| image(&gpu, graph));
@@ -198,7 +196,7 @@ fn a_mesh_is_read_again_only_when_its_file_has_changed() {
     let buffers = ["1", "1", "2"].map(|height| {
         sketch.write("a.obj", &format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3"));
         let build = sketch.draft();
-        assert!(build.media.contains(&sketch.folder.path().join("a.obj")), "{:?}", build.diagnostics);
+        assert!(build.files.media.contains(&sketch.folder.path().join("a.obj")), "{:?}", build.diagnostics);
         let graph = build.graph.unwrap();
         (Vec::from_iter(graph.media_sizes()), graph)
     });

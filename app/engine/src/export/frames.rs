@@ -4,8 +4,8 @@ use image::Rgba32FImage;
 use shadepad_sketch::error::Result;
 
 use super::{Settings, shutter};
-use crate::player::{Clock, FrameMode, Player};
-use crate::render::{Averaging, FrameCapture};
+use crate::player::{Clock, Player};
+use crate::render::{Averaging, FrameCapture, FrameMode, Purpose, Renderer};
 
 /// How many frames that nobody looks at may be queued on the GPU. Without a bound, memory would grow with their number.
 const FRAMES_IN_FLIGHT: u32 = 8;
@@ -28,26 +28,26 @@ impl Frames {
         mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
     ) -> Result<()> {
         let Settings { size, start, fps, frames, supersample, motion_blur, .. } = self.settings;
-        player.state.screen = size.map(|side| side.saturating_mul(supersample));
-        player.state.pointer.resize([1; 2], [supersample; 2]);
-        player.state.pointer.pixel_density *= f64::from(supersample);
+        player.input.screen = size.map(|side| side.saturating_mul(supersample));
+        player.input.pointer.resize([1; 2], [supersample; 2]);
+        player.input.pointer.pixel_density *= f64::from(supersample);
         let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
         let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
             let complete = sample.and_then(|(frame, image)| Some((frame, blur.add(image, *self)?)));
             complete.map_or(Ok(()), |(frame, image)| deliver(frame, image))
         };
-        let first_date = player.state.date;
+        let first_date = player.input.date;
         for frame in 0..frames {
             report(frame)?;
             let frame_clock = Clock::steady(start, fps, frame);
             let mut draw_at = |player: &mut Player, clock: Clock, mode| {
-                player.state.date = first_date.after(clock.time - start);
+                player.input.date = first_date.after(clock.time - start);
                 draw(player, clock, mode, &mut || report(frame))
             };
             if !self.keeps_all && frame + 1 < frames {
                 draw_at(player, frame_clock, FrameMode::Next)?;
                 if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
-                    player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+                    player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
                 }
                 continue;
             }
@@ -56,12 +56,12 @@ impl Frames {
                 draw_at(player, clock, mode)?;
                 let earlier = capture.wait(&player.gpu)?;
                 // This gives the reports of the earlier image, and asks for those of the new one.
-                player.poll_reports().runaway.map_or(Ok(()), Err)?;
+                player.renderer.poll_reports().runaway.map_or(Ok(()), Err)?;
                 capture.request(&player.gpu, player.screen()?, frame)?;
                 hand_over(earlier)?;
             }
         }
-        player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
         hand_over(capture.wait(&player.gpu)?)?;
         report(frames)
     }
@@ -69,7 +69,8 @@ impl Frames {
     /// All samples of a frame go on from the same frame before, so a simulation takes one step however many there are.
     fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, FrameMode) {
         let Settings { fps, motion_blur, shutter, .. } = self.settings;
-        let time = shutter::sample_time(&player.state.timeline, frame.time, shutter / fps, sample, motion_blur);
+        let time =
+            shutter::sample_time(&player.input.controls.timeline, frame.time, shutter / fps, sample, motion_blur);
         let mode = match (motion_blur, sample) {
             (1, _) => FrameMode::Next,
             (_, 0) => FrameMode::NextRepeatable,
@@ -86,12 +87,12 @@ pub(super) fn draw(
     mode: FrameMode,
     between_slices: &mut dyn FnMut() -> Result<()>,
 ) -> Result<()> {
-    player.state.clock = clock;
-    if let Some(error) = player.begin_output(mode).into_iter().next() {
+    player.input.clock = clock;
+    if let Some(error) = player.begin(mode, Purpose::Output).into_iter().next() {
         return Err(error);
     }
-    while player.progress().is_some() {
-        player.proceed(Player::OUTPUT_SLICE)?;
+    while player.renderer.progress().is_some() {
+        player.renderer.proceed(Renderer::OUTPUT_SLICE)?;
         between_slices()?;
     }
     Ok(())

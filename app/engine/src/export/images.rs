@@ -65,12 +65,6 @@ impl Destination {
         self.format == ImageFormat::OpenExr
     }
 
-    /// The frames that an earlier, longer export has left after the first `frames`.
-    pub fn leftovers(&self, frames: u32) -> impl Iterator<Item = PathBuf> {
-        let later = frames..if self.is_sequence() { u32::MAX } else { frames };
-        later.map(|frame| self.path(frame)).take_while(|path| path.is_file())
-    }
-
     fn alpha(&self, is_transparent: bool) -> Alpha {
         Alpha::new(is_transparent, self.format != ImageFormat::Jpeg)
     }

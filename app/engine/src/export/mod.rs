@@ -17,7 +17,6 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use image::Rgba32FImage;
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
@@ -27,7 +26,7 @@ pub use self::output::Output;
 use self::staging::Staging;
 pub use self::timings::time_frames;
 use self::video::Encoder;
-use crate::player::Player;
+use crate::player::{Loaded, Player};
 
 /// Frames that may wait for the encoder.
 const BACKLOG: usize = 2;
@@ -100,10 +99,7 @@ impl Progress {
 }
 
 pub struct Export<'a> {
-    /// It has the sketch and its state, and has drawn nothing yet.
-    pub player: Player,
-    /// What it was built from. A still in tiles is built again for each.
-    pub request: &'a Request,
+    pub sketch: Loaded,
     pub settings: Settings,
     pub output: &'a Output,
     /// It can cancel.
@@ -124,41 +120,53 @@ impl Watch<'_> {
 }
 
 impl Export<'_> {
+    /// Returns the number of frames that were removed from the end of an older, longer sequence.
+    ///
     /// If it fails or is cancelled, a file that was there stays as it was. A sequence keeps its finished frames.
-    pub fn run(self) -> Result<()> {
-        let Self { mut player, request, settings, output, observer } = self;
+    pub fn run(self) -> Result<usize> {
+        let Self { sketch, settings, output, .. } = &self;
+        let leftovers = output.leftovers(settings.frames);
+        for file in output.files(settings.frames).chain(leftovers.iter().cloned()) {
+            sketch.files.protect_from(&file)?;
+        }
+        self.write()?;
+        // A program that reads the sequence would take the rest of an older one for a part of it.
+        for path in &leftovers {
+            let failed = |error| Error::in_file(path, format_args!("is left from a longer sequence: {error}"));
+            std::fs::remove_file(path).map_err(failed)?;
+        }
+        Ok(leftovers.len())
+    }
+
+    fn write(self) -> Result<()> {
+        let Self { mut sketch, settings, output, observer } = self;
         let watch = &mut Watch { observer, began: Instant::now() };
+        let player = &mut sketch.player;
         match output {
             Output::Audio(path) => {
                 let staging = Staging::beside(path)?;
-                if !write_audio(&mut player, settings, &staging, watch)? {
+                if !write_audio(player, settings, &staging, watch)? {
                     return Err(Error::new("the sketch has neither a sound shader nor a soundtrack"));
                 }
                 staging.commit(AUDIO)
             }
             Output::Images(images) if tiles::are_needed(&player.gpu, settings) => {
-                tiles::draw(player, request, settings, images, watch)
+                tiles::draw(sketch, settings, images, watch)
             }
             Output::Images(images) => {
                 let is_transparent = settings.is_transparent;
                 let averaging = images.averaging(is_transparent);
                 let frames = Frames { settings, keeps_all: images.is_sequence(), averaging };
-                stream(&mut player, frames, watch, |frame, image| images.write(frame, image, is_transparent))?;
-                // Whatever reads the sequence would take the rest of an older one for a part of it.
-                for path in images.leftovers(settings.frames) {
-                    let failed = |error| Error::in_file(&path, format_args!("is left from a longer sequence: {error}"));
-                    std::fs::remove_file(&path).map_err(failed)?;
-                }
-                Ok(())
+                stream(player, frames, watch, |frame, image| images.write(frame, image, is_transparent))
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
                 let audio = staging.file(AUDIO);
-                let has_audio = kind.has_audio() && write_audio(&mut player, settings, &staging, watch)?;
+                let has_audio = kind.has_audio() && write_audio(player, settings, &staging, watch)?;
                 let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
                 let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
-                stream(&mut player, frames, watch, |_, image| encoder.write(&image).map_err(failed))?;
+                stream(player, frames, watch, |_, image| encoder.write(&image).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
                 staging.commit("video")
             }

@@ -1,6 +1,6 @@
 //! What a file's name asks for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
@@ -40,19 +40,23 @@ impl Output {
         }
     }
 
-    /// How many frames of an older, longer sequence an export of so many removes.
-    pub fn leftovers(&self, frames: u32) -> usize {
-        if let Self::Images(images) = self { images.leftovers(frames).count() } else { 0 }
+    /// The files that an export of so many frames writes.
+    pub fn files(&self, frames: u32) -> impl Iterator<Item = PathBuf> {
+        let is_sequence = matches!(self, Self::Images(images) if images.is_sequence());
+        (0..if is_sequence { frames } else { 1 }).map(|frame| match self {
+            Self::Images(images) => images.path(frame),
+            Self::Video(path, _) | Self::Audio(path) => path.clone(),
+        })
     }
 
-    /// Calls `check` with every file that so many frames would replace or remove.
-    pub fn each_file(&self, frames: u32, check: impl Fn(&Path) -> Result<()>) -> Result<()> {
+    /// The end of an older, longer sequence whose first `frames` an export is about to replace. Numbered files that
+    /// merely follow the new sequence are not a part of it.
+    pub(super) fn leftovers(&self, frames: u32) -> Vec<PathBuf> {
         match self {
-            Self::Images(images) => {
-                let written = (0..if images.is_sequence() { frames } else { 1 }).map(|frame| images.path(frame));
-                written.chain(images.leftovers(frames)).try_for_each(|path| check(&path))
+            Self::Images(images) if images.is_sequence() && self.files(frames).all(|path| path.is_file()) => {
+                (frames..u32::MAX).map(|frame| images.path(frame)).take_while(|path| path.is_file()).collect()
             }
-            Self::Video(path, _) | Self::Audio(path) => check(path),
+            _ => Vec::new(),
         }
     }
 }

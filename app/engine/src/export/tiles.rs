@@ -1,18 +1,15 @@
 //! A still that is too large to draw at once.
 
 use image::{DynamicImage, GenericImage};
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::files::Files;
 use shadepad_sketch::model::{Content, Geometry, Tile};
 use shadepad_sketch::plan::{Plan, Step, is_users};
 
 use super::frames::Frames;
 use super::images::Destination;
 use super::{Settings, Watch};
-use crate::build::Build;
-use crate::player::Player;
-use crate::render::{Cache, Gpu};
+use crate::player::Loaded;
+use crate::render::Gpu;
 
 /// As it is drawn, before supersampling is averaged.
 const TILE_SIDE: u32 = 4096;
@@ -30,14 +27,8 @@ pub(super) fn are_needed(gpu: &Gpu, settings: Settings) -> bool {
     settings.size.iter().any(|side| side.saturating_mul(settings.supersample) > side_limit(gpu))
 }
 
-pub(super) fn draw(
-    mut player: Player,
-    request: &Request,
-    settings: Settings,
-    to: &Destination,
-    watch: &mut Watch,
-) -> Result<()> {
-    let ([width, height], factor, limit) = (settings.size, settings.supersample, side_limit(&player.gpu));
+pub(super) fn draw(mut sketch: Loaded, settings: Settings, to: &Destination, watch: &mut Watch) -> Result<()> {
+    let ([width, height], factor, limit) = (settings.size, settings.supersample, side_limit(&sketch.player.gpu));
     let refuse = |cause: &str| {
         let [width, height] = settings.size.map(|side| u64::from(side) * u64::from(factor));
         Error::new(format!("{width}x{height} is beyond this graphics adapter's limit of {limit} pixels a side"))
@@ -52,7 +43,7 @@ pub(super) fn draw(
             MOST_BYTES >> 30
         )));
     }
-    if let Some(cause) = player.plan().as_deref().and_then(obstacle) {
+    if let Some(cause) = sketch.player.plan().as_deref().and_then(obstacle) {
         return Err(refuse(&format!("it cannot be drawn in tiles, as {cause}")));
     }
 
@@ -62,21 +53,22 @@ pub(super) fn draw(
     let corners = Vec::from_iter(starts(height).flat_map(|y| starts(width).map(move |x| [x, y])));
     let mut whole =
         if to.is_float() { DynamicImage::new_rgba32f(width, height) } else { DynamicImage::new_rgba8(width, height) };
-    let (state, mut cache) = (player.state.clone(), Cache::default());
+    let input = sketch.player.input.clone();
     for (index, &[x, y]) in corners.iter().enumerate() {
         let size = [side.min(width - x), side.min(height - y)];
         let [corner, drawn, all] = [[x, y], size, settings.size].map(|pair| pair.map(|length| length * factor));
-        let request = Request { tile: Some(Tile { corner, size: drawn, whole: all }), ..request.clone() };
-        let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-        let build = Build::new(&player.gpu, &request, &mut files, &mut cache);
-        let cause = build.diagnostics.last().map_or("", |it| &it.message);
-        player.install(build.graph.ok_or_else(|| refuse(&format!("it cannot be drawn in tiles: {cause}")))?);
+        sketch.request.options.tile = Some(Tile { corner, size: drawn, whole: all });
+        sketch = sketch.rebuild().map_err(|diagnostics| {
+            let cause = diagnostics.last().map_or("", |it| &it.message);
+            refuse(&format!("it cannot be drawn in tiles: {cause}"))
+        })?;
+        let player = &mut sketch.player;
         player.restart();
-        player.state = state.clone();
-        player.state.tiled_image = Some(all);
+        player.input = input.clone();
+        player.input.tiled_image = Some(all);
         let averaging = to.averaging(settings.is_transparent);
         let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
-        frames.draw(&mut player, &mut |_| watch.report(index as u32, corners.len() as u32), |_, tile| {
+        frames.draw(player, &mut |_| watch.report(index as u32, corners.len() as u32), |_, tile| {
             let top = height - y - size[1];
             let placed = match &mut whole {
                 DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),

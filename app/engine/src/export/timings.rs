@@ -6,8 +6,8 @@ use serde::Serialize;
 use shadepad_sketch::error::Result;
 
 use super::{Settings, frames};
-use crate::player::{Clock, FrameMode, Player};
-use crate::render::Timer;
+use crate::player::{Clock, Player};
+use crate::render::{FrameMode, Timer};
 
 #[derive(Serialize)]
 pub struct Timings {
@@ -32,20 +32,20 @@ struct PassTime {
 
 pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
     let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
-    player.timer = Timer::new(&player.gpu, names.len());
+    player.renderer.timer = Timer::new(&player.gpu, names.len());
     player.gpu.finish()?;
-    let (mut times, first_date) = (Vec::new(), player.state.date);
+    let (mut times, first_date) = (Vec::new(), player.input.date);
     for frame in 0..settings.frames {
         let began = Instant::now();
         let clock = Clock::steady(settings.start, settings.fps, frame);
-        player.state.date = first_date.after(clock.time - settings.start);
+        player.input.date = first_date.after(clock.time - settings.start);
         frames::draw(&mut player, clock, FrameMode::Next, &mut || Ok(()))?;
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 
-        player.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
         let mut steps = Vec::new();
-        while let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) {
+        while let Some(timer) = player.renderer.timer.as_mut().filter(|timer| timer.is_waiting()) {
             steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
             player.gpu.finish()?;
         }

@@ -1,25 +1,29 @@
-//! Works out what the renderer asks for from the player's state.
+//! Computes the values that the renderer asks for from a frame's input.
+
+use std::sync::Arc;
 
 use glam::Mat3;
 use shadepad_sketch::model::{Feed, Scope};
 use shadepad_sketch::plan::{Control, Plan};
 use shaderc_core::inspect::Aim;
 
-use super::State;
+use super::input::FrameInput;
+use super::media_inputs::FrameMedia;
 use crate::render::{FrameValues, Run};
 
-pub(crate) struct Feeds<'a> {
-    pub state: &'a State,
+pub(super) struct Feeds<'a> {
+    pub input: &'a FrameInput,
+    pub media: &'a FrameMedia,
     pub plan: &'a Plan,
 }
 
 impl Scope for Feeds<'_> {
     fn screen(&self) -> [u32; 2] {
-        self.state.screen
+        self.input.screen
     }
 
     fn control(&self, name: &str) -> f64 {
-        self.plan.control(name).and_then(|control| self.state.value(control).first().copied()).unwrap_or(0.0)
+        self.plan.control(name).and_then(|control| self.input.controls.value(control).first().copied()).unwrap_or(0.0)
     }
 }
 
@@ -28,7 +32,7 @@ struct WholeImage<'a>(&'a Feeds<'a>);
 
 impl Scope for WholeImage<'_> {
     fn screen(&self) -> [u32; 2] {
-        self.0.state.tiled_image.unwrap_or(self.0.state.screen)
+        self.0.input.tiled_image.unwrap_or(self.0.input.screen)
     }
 
     fn control(&self, name: &str) -> f64 {
@@ -38,13 +42,14 @@ impl Scope for WholeImage<'_> {
 
 impl FrameValues for Feeds<'_> {
     fn tweaked(&self, control: &Control) -> Option<&[f64]> {
-        self.state.tweaked(control)
+        self.input.controls.tweaked(control)
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
-        let State { clock, date, pointer, orbit, timeline, levels, .. } = self.state;
-        let screen = self.state.tiled_image.unwrap_or(self.state.screen);
-        let share = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
+        let FrameInput { clock, date, pointer, orbit, controls, .. } = self.input;
+        let (timeline, levels) = (&controls.timeline, self.media.levels);
+        let screen = self.input.tiled_image.unwrap_or(self.input.screen);
+        let fraction = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
         let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
         match feed {
             Feed::Time => values.push(clock.time),
@@ -63,8 +68,8 @@ impl FrameValues for Feeds<'_> {
             Feed::ScreenResolution => append(values, screen),
             Feed::PixelDensity => values.push(pointer.pixel_density),
             Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
-            Feed::PointerShare => values.extend(share().unwrap_or_default()),
-            Feed::PointerShareCentred => values.extend(share().unwrap_or([0.5; 2])),
+            Feed::PointerShare => values.extend(fraction().unwrap_or_default()),
+            Feed::PointerShareCentred => values.extend(fraction().unwrap_or([0.5; 2])),
             Feed::Drag => values.extend(pointer.drag()),
             Feed::Buttons => append(values, pointer.buttons),
             Feed::Iteration => values.push(run.iteration.into()),
@@ -90,15 +95,19 @@ impl FrameValues for Feeds<'_> {
     }
 
     fn runs(&self, pass: &str) -> bool {
-        self.state.timeline.runs(pass, self.state.clock.time)
+        self.input.controls.timeline.runs(pass, self.input.clock.time)
     }
 
     fn aim(&self) -> Aim {
-        self.state.aim
+        self.input.aim
     }
 
     fn keyboard(&self) -> &[u8] {
-        self.state.keyboard.texels()
+        self.input.keyboard.texels()
+    }
+
+    fn stream_texels(&self, index: usize) -> Option<&Arc<[u8]>> {
+        self.media.texels.get(index)?.as_ref()
     }
 }
 

@@ -1,33 +1,56 @@
 //! Finds out when the next frame would be the same as the last, and so need not be drawn.
 
 use shadepad_sketch::model::{Content, Feed, Motion, Style};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::Step;
 
-use super::{Keyboard, Player, Pointer, State};
-use crate::render::{Checkpoint, Graph, StreamSource};
+use super::input::FrameInput;
+use super::keyboard::Keyboard;
+use super::pointer::Pointer;
+use crate::render::{Checkpoint, Graph};
 
 #[derive(Default)]
 pub(super) struct IdleDetector {
+    /// What makes the graph's frames differ.
     motion: Motion,
-    /// As the latest frame had them.
-    inputs: Option<(Pointer, Keyboard)>,
+    /// The pointer and the keyboard of the latest frame.
+    latest: Option<(Pointer, Keyboard)>,
 }
 
 impl IdleDetector {
-    pub(super) fn new(plan: &Plan) -> Self {
-        // The frame after a trigger's is without it.
+    pub(super) fn new(graph: &Graph) -> Self {
+        let plan = &graph.plan;
+        // A trigger is 1 for one frame, so the frame after it differs.
         let has_trigger = plan.controls.iter().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
-        let read = plan.steps.iter().flat_map(motions).max().unwrap_or_default();
-        Self { motion: if has_trigger || Checkpoint::is_needed_by(plan) { Motion::Always } else { read }, inputs: None }
+        // The plan takes a GIF for a still image, since making a plan reads no media.
+        let has_gif = graph.stream_sources().any(|source| source.is_gif());
+        let motion = if has_trigger || has_gif || Checkpoint::is_needed_by(plan) {
+            Motion::Always
+        } else {
+            plan.steps.iter().flat_map(motions).max().unwrap_or_default()
+        };
+        Self { motion, latest: None }
     }
 
-    /// When a frame has been recorded, and before presses are used up.
-    pub(super) fn note_frame(&mut self, state: &State) {
-        self.inputs = Some((state.pointer.clone(), state.keyboard.clone()));
+    /// Call this when a frame has been recorded, before its presses are cleared.
+    pub(super) fn note_frame(&mut self, input: &FrameInput) {
+        self.latest = Some((input.pointer.clone(), input.keyboard.clone()));
+    }
+
+    /// Whether a frame with this input would look like the latest, at any time.
+    pub(super) fn is_still(&self, FrameInput { pointer, keyboard, controls, .. }: &FrameInput) -> bool {
+        let timeline = &controls.timeline;
+        if timeline.length.is_some() || !timeline.tracks.is_empty() || !timeline.scenes.is_empty() {
+            return false;
+        }
+        match self.motion {
+            Motion::Never => true,
+            Motion::WithInput => self.latest.as_ref().is_some_and(|it| (&it.0, &it.1) == (pointer, keyboard)),
+            Motion::Always => false,
+        }
     }
 }
 
-/// Of all that a step reads.
+/// When each of the feeds and textures that a step reads can change.
 fn motions(step: &Step) -> impl Iterator<Item = Motion> {
     let textures = step.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match input.content {
         Content::Image(_) | Content::Target(_) => Motion::Never,
@@ -35,21 +58,4 @@ fn motions(step: &Step) -> impl Iterator<Item = Motion> {
         Content::Stream(_) => Motion::Always,
     });
     step.feeds().map(Feed::motion).chain(textures)
-}
-
-impl Player {
-    /// Whether time can pass without any change to what it shows or sounds. Values, the size and the camera are left
-    /// to whoever changes them.
-    pub fn is_still(&self) -> bool {
-        let State { pointer, keyboard, timeline, .. } = &self.state;
-        let is_same = match self.idle.motion {
-            Motion::Never => true,
-            Motion::WithInput => self.idle.inputs.as_ref().is_some_and(|it| (&it.0, &it.1) == (pointer, keyboard)),
-            Motion::Always => false,
-        };
-        let has_plot = timeline.length.is_some() || !timeline.tracks.is_empty() || !timeline.scenes.is_empty();
-        // The plan takes a GIF for a still image, as it reads no media.
-        let has_gif = self.graph.iter().flat_map(Graph::stream_sources).any(StreamSource::is_gif);
-        is_same && !has_plot && !has_gif && self.soundtrack().is_none() && self.timer.is_none()
-    }
 }

@@ -1,141 +1,55 @@
-//! The pointer and the keyboard, as shaders see them.
+//! All that a frame takes from outside the sketch.
 
-/// Positions are in physical pixels from the picture's bottom left.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pointer {
-    /// `None` until it has been over the picture.
-    pub hover: Option<[f64; 2]>,
-    /// Left, right and middle.
-    pub buttons: [bool; 3],
-    pub pixel_density: f64,
-    dragged_to: [f64; 2],
-    pressed_at: [f64; 2],
-    /// No frame has seen the press yet. That frame counts as held, however short the click was.
-    is_fresh: bool,
+use std::sync::Arc;
+
+use shadepad_sketch::controls::Controls;
+use shaderc_core::inspect::Aim;
+
+use super::clock::Clock;
+use super::date::Date;
+use super::keyboard::Keyboard;
+use super::orbit::Orbit;
+use super::pointer::Pointer;
+use crate::audio::Recording;
+use crate::media::video::Frame;
+
+/// The same input, on the same state, gives the same frame. The window, an export and a thumbnail differ only in where
+/// they get it from.
+#[derive(Clone, Default)]
+pub struct FrameInput {
+    pub clock: Clock,
+    pub date: Date,
+    /// The size of the image in pixels.
+    pub screen: [u32; 2],
+    /// If the screen is one tile of a larger image, the size of that image.
+    pub tiled_image: Option<[u32; 2]>,
+    pub pointer: Pointer,
+    pub keyboard: Keyboard,
+    pub orbit: Orbit,
+    pub controls: Controls,
+    /// The pixel that debug views trace.
+    pub aim: Aim,
+    /// While the microphone is on, shaders hear it in place of the soundtrack.
+    pub microphone: Option<Arc<Recording>>,
+    /// The webcam's latest frame, while that is on.
+    pub webcam: Option<Frame>,
 }
 
-impl Pointer {
-    /// A press of the left button at `position`.
-    pub fn press(&mut self, position: [f64; 2]) {
-        (self.pressed_at, self.dragged_to, self.is_fresh) = (position, position, true);
-        self.buttons[0] = true;
-        self.hover = Some(position);
+impl FrameInput {
+    /// Clears what lasts for one frame only: presses, releases and triggers.
+    pub(super) fn end_frame(&mut self) {
+        self.pointer.end_frame();
+        self.keyboard.end_frame();
+        self.controls.release_triggers();
     }
 
-    /// Keeps it over the same point of an image whose size changes.
-    pub fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
-        for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
-            for axis in 0..2 {
-                position[axis] = position[axis] * f64::from(to[axis]) / f64::from(from[axis].max(1));
-            }
-        }
-    }
-
-    pub fn move_to(&mut self, position: [f64; 2]) {
-        self.hover = Some(position);
-        if self.buttons[0] {
-            self.dragged_to = position.map(f64::floor);
-        }
-    }
-
-    /// See [`Feed::Drag`](shadepad_sketch::model::Feed::Drag).
-    pub fn drag(&self) -> [f64; 4] {
-        // Subtracting keeps a zero positive.
-        let signed = |value: f64, is_positive: bool| if is_positive { value } else { 0.0 - value };
-        let [x, y] = self.pressed_at;
-        [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
-    }
-
-    pub(crate) fn end_frame(&mut self) {
-        self.is_fresh = false;
-    }
-}
-
-impl Default for Pointer {
-    fn default() -> Self {
-        Self {
-            hover: None,
-            buttons: [false; 3],
-            pixel_density: 1.0,
-            dragged_to: [0.0; 2],
-            pressed_at: [0.0; 2],
-            is_fresh: false,
-        }
-    }
-}
-
-const HELD: usize = 0;
-const PRESSED: usize = 1;
-const TOGGLED: usize = 2;
-const RELEASED: usize = 3;
-
-/// A column for each JavaScript key code.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Keyboard([[u8; 256]; 4]);
-
-impl Keyboard {
-    /// A key that repeats changes nothing.
-    pub fn set(&mut self, code: u8, is_down: bool) {
-        let key = usize::from(code);
-        if is_down == (self.0[HELD][key] != 0) {
-            return;
-        }
-        self.0[HELD][key] ^= u8::MAX;
-        self.0[if is_down { PRESSED } else { RELEASED }][key] = u8::MAX;
-        if is_down {
-            self.0[TOGGLED][key] ^= u8::MAX;
-        }
-    }
-
-    pub fn release_all(&mut self) {
-        (0..=u8::MAX).for_each(|code| self.set(code, false));
-    }
-
-    pub(crate) fn texels(&self) -> &[u8] {
-        self.0.as_flattened()
-    }
-
-    pub(crate) fn end_frame(&mut self) {
-        self.0[PRESSED].fill(0);
-        self.0[RELEASED].fill(0);
-    }
-}
-
-impl Default for Keyboard {
-    fn default() -> Self {
-        Self([[0; 256]; 4])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_drag_has_shadertoys_signs() {
-        let mut pointer = Pointer::default();
-        pointer.move_to([5.0, 6.0]);
-        assert_eq!(pointer.drag(), [0.0; 4]);
-        pointer.press([10.0, 20.0]);
-        assert_eq!(pointer.drag(), [10.0, 20.0, 10.0, 20.0]);
-        pointer.end_frame();
-        pointer.move_to([30.5, 40.5]);
-        assert_eq!(pointer.drag(), [30.0, 40.0, 10.0, -20.0]);
-        pointer.buttons[0] = false;
-        pointer.move_to([1.0, 2.0]);
-        assert_eq!(pointer.drag(), [30.0, 40.0, -10.0, -20.0]);
-    }
-
-    #[test]
-    fn a_key_is_pressed_for_one_frame_and_toggles_once_however_it_repeats() {
-        let mut keyboard = Keyboard::default();
-        let column = |keyboard: &Keyboard| keyboard.0.map(|row| row[65]);
-        keyboard.set(65, true);
-        assert_eq!(column(&keyboard), [255, 255, 255, 0]);
-        keyboard.end_frame();
-        keyboard.set(65, true);
-        assert_eq!(column(&keyboard), [255, 0, 255, 0]);
-        keyboard.release_all();
-        assert_eq!(column(&keyboard), [0, 0, 255, 255]);
+    /// Whether the two differ in something that calls for redrawing a paused frame. Time is left to the transport, and
+    /// a pointer that only hovers does not count.
+    pub(crate) fn differs_while_paused(&self, other: &Self) -> bool {
+        let view = |input: &Self| (input.screen, input.pointer.drag(), input.orbit, input.aim);
+        let devices = |input: &Self| (input.microphone.is_some(), input.webcam.is_some());
+        view(self) != view(other)
+            || devices(self) != devices(other)
+            || !self.controls.has_same_values_as(&other.controls)
     }
 }

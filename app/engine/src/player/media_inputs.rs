@@ -1,11 +1,12 @@
-//! Gives a frame its sound and its video.
+//! Reads the audio spectra and the video frames that a frame needs.
 
 use std::sync::{Arc, LazyLock};
 
-use shadepad_sketch::error::Result;
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::SAMPLE_RATE;
 
-use crate::audio::{Analyser, Clip, Levels, Recording, Signal};
+use super::input::FrameInput;
+use crate::audio::{Analyser, Clip, Levels, Signal};
 use crate::media::Webcam;
 use crate::media::video::VideoPlayer;
 use crate::render::StreamSource;
@@ -13,85 +14,93 @@ use crate::render::StreamSource;
 static SILENCE: LazyLock<Arc<Clip>> = LazyLock::new(|| Arc::new(Clip::unfilled(SAMPLE_RATE, 0)));
 static NO_WEBCAM: LazyLock<Arc<[u8]>> = LazyLock::new(|| crate::media::view(Webcam::SIZE).into_raw().into());
 
-/// It outlasts builds, so that a video plays on through a reload.
+/// The open analysers and decoders. They outlast builds, so that a video plays on through a reload.
 #[derive(Default)]
-pub struct MediaInputs {
-    /// While the user has it on.
-    pub microphone: Option<Arc<Recording>>,
-    /// Likewise. One that fails is taken away, with an error.
-    pub webcam: Option<Webcam>,
+pub(super) struct MediaInputs {
     analysers: Vec<Analyser>,
     video_players: Vec<VideoPlayer>,
 }
 
-/// The senses during one frame. Those that it does not use are closed at its end.
-pub(super) struct FrameMedia<'a> {
-    media_inputs: &'a mut MediaInputs,
-    idle: (Vec<Analyser>, Vec<VideoPlayer>),
+/// What one frame gets from audio and video.
+#[derive(Default)]
+pub(super) struct FrameMedia {
+    pub levels: Levels,
+    /// For each of the graph's stream sources. `None` if it could not be read.
+    pub texels: Vec<Option<Arc<[u8]>>>,
+}
+
+/// Reads the media of one frame. The analysers and decoders that it does not use are closed when it is dropped.
+pub(super) struct Reader<'a> {
+    used: &'a mut MediaInputs,
+    unused: MediaInputs,
+    input: &'a FrameInput,
     soundtrack: Option<Arc<Clip>>,
-    seconds: f64,
-    /// Whether to wait for the very frames of videos.
-    is_exact: bool,
+    /// Whether to wait for a video's exact frame.
+    waits: bool,
 }
 
 impl MediaInputs {
-    pub(super) fn at(&mut self, seconds: f64, soundtrack: Option<Arc<Clip>>, is_exact: bool) -> FrameMedia<'_> {
-        let idle = (std::mem::take(&mut self.analysers), std::mem::take(&mut self.video_players));
-        FrameMedia { media_inputs: self, idle, soundtrack, seconds, is_exact }
+    pub(super) fn reader<'a>(
+        &'a mut self,
+        input: &'a FrameInput,
+        soundtrack: Option<Arc<Clip>>,
+        waits: bool,
+    ) -> Reader<'a> {
+        Reader { unused: std::mem::take(self), used: self, input, soundtrack, waits }
     }
 
-    /// Whether a video has yet to catch up with the latest frame, which should then be drawn again.
-    pub fn is_behind(&self) -> bool {
-        self.video_players.iter().any(|video_player| video_player.is_behind)
+    /// Whether a video has yet to catch up with the latest frame.
+    pub(super) fn is_behind(&self) -> bool {
+        self.video_players.iter().any(|player| player.is_behind)
     }
 }
 
-impl FrameMedia<'_> {
-    pub(super) fn levels(&mut self) -> Levels {
-        self.analyser(None).levels()
+impl Reader<'_> {
+    pub(super) fn read(&mut self, sources: &[StreamSource], wants_levels: bool, errors: &mut Vec<Error>) -> FrameMedia {
+        let levels = if wants_levels { self.analyser(None).levels() } else { Levels::default() };
+        let texels = sources.iter().map(|source| self.texels(source).map_err(|error| errors.push(error)).ok());
+        FrameMedia { levels, texels: texels.collect() }
     }
 
-    pub(super) fn texels(&mut self, stream_source: &StreamSource) -> Result<Arc<[u8]>> {
-        match stream_source {
+    fn texels(&mut self, source: &StreamSource) -> Result<Arc<[u8]>> {
+        match source {
             StreamSource::Audio(layout, clip) => Ok(self.analyser(clip.as_ref()).texels(*layout).into()),
             StreamSource::Video(video) => {
-                let is_it = |video_player: &VideoPlayer| Arc::ptr_eq(&video_player.video, video);
-                let video_player = revive(&mut self.media_inputs.video_players, &mut self.idle.1, is_it, || {
-                    VideoPlayer::new(Arc::clone(video))
-                });
-                video_player.frame(self.seconds, self.is_exact)
+                let plays_it = |player: &VideoPlayer| Arc::ptr_eq(&player.video, video);
+                let open = || VideoPlayer::new(Arc::clone(video));
+                let player = find_or_open(&mut self.used.video_players, &mut self.unused.video_players, plays_it, open);
+                player.frame(self.input.clock.media_time(), self.waits)
             }
-            StreamSource::Webcam => {
-                let frame = self.media_inputs.webcam.as_ref().map_or(Ok(None), Webcam::frame);
-                let frame = frame.inspect_err(|_| self.media_inputs.webcam = None)?;
-                Ok(frame.unwrap_or_else(|| Arc::clone(&NO_WEBCAM)))
-            }
+            StreamSource::Webcam => Ok(self.input.webcam.clone().unwrap_or_else(|| Arc::clone(&NO_WEBCAM))),
         }
     }
 
+    /// The analyser of a sampler's own clip, or else of the microphone, or else of the soundtrack.
     fn analyser(&mut self, own: Option<&Arc<Clip>>) -> &mut Analyser {
-        let signal = match (own, &self.media_inputs.microphone) {
+        let signal = match (own, &self.input.microphone) {
             (None, Some(recording)) => Signal::Live(Arc::clone(recording)),
             (own, _) => Signal::Clip(Arc::clone(own.or(self.soundtrack.as_ref()).unwrap_or(&SILENCE))),
         };
-        let is_it = |analyser: &Analyser| analyser.listens_to(&signal);
-        let analyser =
-            revive(&mut self.media_inputs.analysers, &mut self.idle.0, is_it, || Analyser::new(signal.clone()));
-        analyser.go_to(self.seconds);
+        let analyses_it = |analyser: &Analyser| analyser.listens_to(&signal);
+        let open = || Analyser::new(signal.clone());
+        let analyser = find_or_open(&mut self.used.analysers, &mut self.unused.analysers, analyses_it, open);
+        analyser.go_to(self.input.clock.media_time());
         analyser
     }
 }
 
-/// The one that is wanted: among those in use, or else from those of the last frame, or else new.
-fn revive<'a, T>(
+/// The wanted item among those that this frame has used, or else among the last frame's, or else a new one.
+fn find_or_open<'a, T>(
     used: &'a mut Vec<T>,
-    idle: &mut Vec<T>,
-    is_it: impl Fn(&T) -> bool,
-    new: impl FnOnce() -> T,
+    unused: &mut Vec<T>,
+    is_wanted: impl Fn(&T) -> bool,
+    open: impl FnOnce() -> T,
 ) -> &'a mut T {
-    let index = used.iter().position(&is_it).unwrap_or_else(|| {
-        used.push(idle.iter().position(&is_it).map_or_else(new, |index| idle.swap_remove(index)));
-        used.len() - 1
-    });
-    &mut used[index]
+    if let Some(index) = used.iter().position(&is_wanted) {
+        return &mut used[index];
+    }
+    used.push_mut(match unused.iter().position(&is_wanted) {
+        Some(index) => unused.swap_remove(index),
+        None => open(),
+    })
 }

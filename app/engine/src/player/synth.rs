@@ -1,4 +1,4 @@
-//! Runs a sound shader, a block at a time, into a clip.
+//! Runs a sound shader ahead of the clock, a block of samples at a time, into a clip.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,88 +10,93 @@ use shadepad_sketch::model::SAMPLE_RATE;
 use shadepad_sketch::timeline::{Tempo, Timeline};
 use shadepad_sketch::values::Values;
 
-use super::{FrameMode, Player};
+use super::date::Date;
+use super::feeds::Feeds;
+use super::input::FrameInput;
+use super::media_inputs::FrameMedia;
 use crate::audio::Clip;
-use crate::render::{Download, Graph};
+use crate::render::{Download, FrameMode, Gpu, Graph, Purpose, Renderer};
 
-const LONGEST: f64 = 30.0 * 60.0;
+const MOST_SECONDS: f64 = 30.0 * 60.0;
 /// What a sound shader may take of one frame of the window.
 const SLICE: Duration = Duration::from_millis(10);
 
 pub(super) struct Synth {
     pub clip: Arc<Clip>,
-    player: Box<Player>,
-    /// Of all that the clip is made from.
-    recipe: Option<u64>,
+    gpu: Gpu,
+    /// Each of its frames is one block, whose number is the frame's.
+    renderer: Renderer,
+    input: FrameInput,
+    /// A digest of all that the clip is made from.
+    clip_key: Option<u64>,
     download: Download,
-    /// The block that is on its way, and the clip that it is for.
+    /// The block that is being drawn or read back, and the clip that it is for.
     pending: Option<(usize, Arc<Clip>)>,
-    /// After an error it rests, until something changes.
+    /// After an error no more blocks are drawn until the code or a value changes.
     has_failed: bool,
 }
 
 impl Synth {
-    /// It goes on with the clip of the `former` if that is made from the same.
-    pub(super) fn new(mut player: Player, graph: Graph, former: Option<Self>) -> Self {
-        player.install(graph);
-        if let Some(former) = &former {
-            player.state.date = former.player.state.date;
-        }
-        let (clip, recipe) =
-            former.map_or_else(|| (Arc::new(Clip::unfilled(SAMPLE_RATE, 0)), None), |it| (it.clip, it.recipe));
-        Self { clip, player: player.into(), recipe, download: Download::default(), pending: None, has_failed: false }
+    /// It keeps the clip of the `former` synthesiser for as long as that is made from the same code and values.
+    pub(super) fn new(gpu: &Gpu, graph: Graph, date: Date, former: Option<Self>) -> Self {
+        let mut renderer = Renderer::new(gpu.clone());
+        renderer.replace_graph(Some(graph));
+        let (clip, clip_key, input) = match former {
+            Some(former) => (former.clip, former.clip_key, former.input),
+            None => (Arc::new(Clip::unfilled(SAMPLE_RATE, 0)), None, FrameInput { date, ..FrameInput::default() }),
+        };
+        let download = Download::default();
+        Self { clip, gpu: gpu.clone(), renderer, input, clip_key, download, pending: None, has_failed: false }
     }
 
     pub(super) fn eject(&mut self) -> Option<Graph> {
-        self.player.eject()
+        self.renderer.replace_graph(None)
     }
 
-    /// Starts a new clip if its code, its length, the tempo or the values that it reads have changed.
-    pub(super) fn follow(&mut self, values: &Values, tempo: Tempo, seconds: f64) {
-        let Some(graph) = self.player.graph() else { return };
+    /// Starts a new clip if the code, the length, the tempo or a value that the shader reads has changed.
+    pub(super) fn set_controls(&mut self, values: &Values, tempo: Tempo, seconds: f64) {
+        let Some(graph) = self.renderer.graph() else { return };
         let used = graph.plan.controls.iter().filter(|control| control.is_used);
         let numbers: Vec<u64> = used.flat_map(|control| values.get(control)).map(|it| it.to_bits()).collect();
-        let frames = (seconds.min(LONGEST) * f64::from(SAMPLE_RATE)).round() as usize;
-        let recipe = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
-        if recipe != self.recipe {
-            (self.recipe, self.clip, self.has_failed) = (recipe, Arc::new(Clip::unfilled(SAMPLE_RATE, frames)), false);
-            self.player.state.values = values.clone();
-            self.player.state.timeline = Timeline { tempo, ..Timeline::default() }.into();
+        let frames = (seconds.min(MOST_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize;
+        let key = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
+        if key != self.clip_key {
+            self.clip_key = key;
+            self.clip = Arc::new(Clip::unfilled(SAMPLE_RATE, frames));
+            self.has_failed = false;
+            self.input.controls.values = values.clone();
+            self.input.controls.timeline = Timeline { tempo, ..Timeline::default() }.into();
         }
     }
 
-    /// Waits for one slice at most. It begins with what is heard from `time` on, and says whether there is more to do.
+    /// Waits for one slice at most. The blocks from `time` on come first. Says whether there is more to do.
     pub(super) fn proceed(&mut self, time: f64) -> Result<bool> {
         self.continue_block(SLICE)?;
         self.collect()?;
         let next = self.clip.gaps(time..f64::MAX).chain(self.clip.gaps(0.0..time)).next();
-        if let Some(block) = next.filter(|_| self.pending.is_none() && !self.has_failed) {
-            self.submit(block)?;
+        if let Some(block) = next
+            && self.pending.is_none()
+            && !self.has_failed
+        {
+            self.begin_block(block)?;
         }
         Ok(self.pending.is_some())
     }
 
-    /// Waits until these seconds are there.
+    /// Waits until the clip has these seconds.
     pub(super) fn complete(&mut self, seconds: Range<f64>) -> Result<()> {
         for block in Vec::from_iter(self.clip.gaps(seconds)) {
-            self.wait()?;
-            self.submit(block)?;
+            self.finish_block()?;
+            self.begin_block(block)?;
         }
-        self.wait()
+        self.finish_block()
     }
 
-    fn wait(&mut self) -> Result<()> {
-        while self.pending.is_some() {
-            self.continue_block(Player::OUTPUT_SLICE)?;
-            self.player.await_reports()?;
-            self.collect()?;
-        }
-        Ok(())
-    }
-
-    fn submit(&mut self, block: usize) -> Result<()> {
-        self.player.state.clock.frame = block as u32;
-        if let Some(error) = self.player.begin_output(FrameMode::Next).into_iter().next() {
+    fn begin_block(&mut self, block: usize) -> Result<()> {
+        let Some(plan) = self.renderer.graph().map(|graph| Arc::clone(&graph.plan)) else { return Ok(()) };
+        self.input.clock.frame = block as u32;
+        let feeds = Feeds { input: &self.input, media: &FrameMedia::default(), plan: &plan };
+        if let Some(error) = self.renderer.begin(&feeds, FrameMode::Next, Purpose::Output).into_iter().next() {
             return Err(self.fail(error));
         }
         self.pending = Some((block, Arc::clone(&self.clip)));
@@ -99,42 +104,57 @@ impl Synth {
     }
 
     fn continue_block(&mut self, budget: Duration) -> Result<()> {
-        if self.player.progress().is_none() {
+        if self.renderer.progress().is_none() {
             return Ok(());
         }
-        self.player.proceed(budget).map_err(|error| self.fail(error))?;
+        self.renderer.proceed(budget).map_err(|error| self.fail(error))?;
         self.download_if_drawn()
     }
 
+    fn finish_block(&mut self) -> Result<()> {
+        while self.pending.is_some() {
+            self.continue_block(Renderer::OUTPUT_SLICE)?;
+            self.renderer.await_reports()?;
+            self.collect()?;
+        }
+        Ok(())
+    }
+
     fn download_if_drawn(&mut self) -> Result<()> {
-        if self.player.progress().is_none() {
-            match self.player.screen() {
-                Ok(samples) => self.download.request(&self.player.gpu, samples),
+        if self.renderer.progress().is_none() {
+            match self.renderer.screen() {
+                Ok(samples) => self.download.request(&self.gpu, samples),
                 Err(error) => return Err(self.fail(error)),
             }
         }
         Ok(())
     }
 
-    fn fail(&mut self, error: Error) -> Error {
-        self.player.abandon();
-        (self.has_failed, self.pending, self.download) = (true, None, Download::default());
-        error
-    }
-
+    /// Moves the pending block into its clip, if the block and its reports have arrived.
     fn collect(&mut self) -> Result<()> {
-        if self.player.progress().is_some() {
+        if self.pending.is_none() || self.renderer.progress().is_some() {
             return Ok(());
         }
-        let reports = self.player.poll_reports();
-        if let Some(error) = reports.runaway.filter(|_| self.pending.is_some() && !reports.is_waiting) {
+        let reports = self.renderer.poll_reports();
+        if reports.is_waiting {
+            return Ok(());
+        }
+        if let Some(error) = reports.runaway {
             return Err(self.fail(error));
         }
-        if let Some(texels) = (!reports.is_waiting).then(|| self.download.take(&self.player.gpu)).flatten()
+        if let Some(texels) = self.download.take(&self.gpu)
             && let Some((block, clip)) = self.pending.take()
         {
             clip.fill(block, texels.into_iter().map(|[left, right, ..]| [left, right]));
         }
         Ok(())
+    }
+
+    fn fail(&mut self, error: Error) -> Error {
+        self.renderer.abandon();
+        self.has_failed = true;
+        self.pending = None;
+        self.download = Download::default();
+        error
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::files::Files;
+use shadepad_sketch::request::Request;
 
-use super::{Clock, FrameMode, Player};
+use super::{Clock, Player};
 use crate::build::Build;
-use crate::render::{Cache, Gpu, Graph, Job};
+use crate::render::{Cache, FrameMode, Gpu, Graph, Purpose, Renderer};
 
 /// Between them: feedback, repetition, seeds, compute, blending, meshes with depth, and mipmaps.
 const SKETCHES: [&str; 5] = ["coral", "silk", "knot", "lamps", "marbles"];
@@ -20,17 +20,17 @@ struct Sketch {
 
 impl Sketch {
     fn open(path: PathBuf) -> Self {
-        Self { gpu: Gpu::for_tests(), request: Request { path, ..Request::default() }, cache: Cache::default() }
+        Self { gpu: Gpu::for_tests(), request: Request::new(path), cache: Cache::default() }
     }
 
     fn build(&mut self) -> Graph {
-        Build::new(&self.gpu, &self.request, &mut Files::default(), &mut self.cache).graph.unwrap()
+        Build::now(&self.gpu, self.request.clone(), Files::default(), &mut self.cache).graph.unwrap()
     }
 
     fn player(&mut self) -> Player {
         let mut player = Player::new(self.gpu.clone());
         player.install(self.build());
-        player.state.screen = [50, 37];
+        player.input.screen = [50, 37];
         player
     }
 }
@@ -41,17 +41,19 @@ fn bits(player: &Player) -> Vec<u32> {
 
 /// Begins a frame that is sliced, however fast it is.
 fn begin(player: &mut Player, mode: FrameMode) {
-    player.pacer.forget();
-    assert!(player.begin(mode).is_empty());
+    player.renderer.forget_pace();
+    assert!(player.begin(mode, Purpose::Display).is_empty());
 }
 
 /// Runs up to so many slices, and says how many it ran. A frame has about 40, which end in the middle of rows.
 fn slices(player: &mut Player, most: usize) -> usize {
-    let submit = |player: &mut Player, job: &mut Job| {
-        job.submit(&player.gpu, job.rest().end / 41 + 1, None, player.gpu.encoder());
-        player.gpu.finish()
-    };
-    (0..most).take_while(|_| player.progress().is_some() && player.run_job(submit).is_ok()).count()
+    let mut count = 0;
+    while count < most && player.renderer.progress().is_some() {
+        player.renderer.proceed_by_fraction(41);
+        player.gpu.finish().unwrap();
+        count += 1;
+    }
+    count
 }
 
 #[test]
@@ -61,7 +63,7 @@ fn slicing_abandoning_and_repeating_change_no_pixel() {
         let (mut plain, mut sliced) = (sketch.player(), sketch.player());
         for frame in 0..3 {
             let clock = Clock::steady(1.0, 10.0, frame);
-            (plain.state.clock, sliced.state.clock) = (clock, clock);
+            (plain.input.clock, sliced.input.clock) = (clock, clock);
             let before = (frame > 0).then(|| bits(&plain));
             assert!(plain.draw().is_empty());
 
@@ -70,14 +72,14 @@ fn slicing_abandoning_and_repeating_change_no_pixel() {
             assert!(count > 10 && bits(&sliced) == bits(&plain), "{name}, frame {frame}, {count} slices");
             assert!(before.is_none_or(|before| before != bits(&plain)), "{name} stands still");
 
-            sliced.state.clock.time += 5.0;
+            sliced.input.clock.time += 5.0;
             begin(&mut sliced, FrameMode::Redraw);
             slices(&mut sliced, count * 3 / 4);
-            assert!(sliced.progress().is_some() && bits(&sliced) == bits(&plain), "{name} shows half a frame");
+            assert!(sliced.renderer.progress().is_some() && bits(&sliced) == bits(&plain), "{name} shows half a frame");
             sliced.install(sketch.build());
-            sliced.state.clock = clock;
+            sliced.input.clock = clock;
             begin(&mut sliced, FrameMode::Redraw);
-            sliced.state.clock.time += 5.0;
+            sliced.input.clock.time += 5.0;
             slices(&mut sliced, usize::MAX);
             assert!(bits(&sliced) == bits(&plain), "{name}, frame {frame} again");
         }
@@ -95,10 +97,10 @@ fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_sett
     let seen = [true, false, false].map(|is_pulled| {
         begin(&mut player, FrameMode::Next);
         if is_pulled {
-            player.state.values.set(fire, vec![1.0]);
+            player.input.controls.set_override(fire, vec![1.0]);
         }
         slices(&mut player, usize::MAX);
-        assert!(player.state.values.tweaked(fire).is_none());
+        assert!(player.input.controls.values.tweaked(fire).is_none());
         player.read_frame().unwrap()[(0, 0)][0]
     });
     assert_eq!(seen, [0.0, 1.0, 0.0]);
@@ -113,11 +115,7 @@ fn whole_and_sliced(manifest: &str, shaders: &[(&str, &str)]) -> [Vec<u32>; 2] {
     let mut sketch = Sketch::open(folder.path().into());
     let (mut whole, mut sliced) = (sketch.player(), sketch.player());
     begin(&mut whole, FrameMode::Next);
-    let submit = |player: &mut Player, job: &mut Job| {
-        job.submit(&player.gpu, usize::MAX, None, player.gpu.encoder());
-        Ok(())
-    };
-    whole.run_job(submit).unwrap();
+    whole.renderer.proceed_by_fraction(1);
     begin(&mut sliced, FrameMode::Next);
     assert!(slices(&mut sliced, usize::MAX) > 30);
     [bits(&whole), bits(&sliced)]
@@ -171,13 +169,32 @@ fn a_frame_that_a_value_could_make_very_slow_is_sliced_however_fast_the_last_was
         let mut player = Sketch::open(folder.path().join("a.frag")).player();
         // A busy machine may take any one frame for slow.
         (0..200).all(|_| {
-            assert!(player.begin_output(FrameMode::Next).is_empty());
-            let is_sliced = player.progress().is_some();
-            while player.progress().is_some() {
-                player.proceed(Player::OUTPUT_SLICE).unwrap();
+            assert!(player.begin(FrameMode::Next, Purpose::Output).is_empty());
+            let is_sliced = player.renderer.progress().is_some();
+            while player.renderer.progress().is_some() {
+                player.renderer.proceed(Renderer::OUTPUT_SLICE).unwrap();
             }
             is_sliced
         })
     };
     assert_eq!([is_sliced("10"), is_sliced("n")], [false, true]);
+}
+
+#[test]
+fn a_preflight_uses_the_time_and_the_size_that_the_build_would_play_at() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut sketch = Sketch::open(folder.path().join("a.frag"));
+    sketch.request.options.loop_budget = Some(500);
+    std::fs::write(&sketch.request.source.path, "void main() {}").unwrap();
+    let mut player = sketch.player();
+    let code = "uniform float u_time; uniform vec2 u_resolution;\nvoid main() {\n\
+                for (float x = 0.; x < u_time; x += floor(u_resolution.x / 100.)) gl_FragColor.r++; }";
+    std::fs::write(&sketch.request.source.path, code).unwrap();
+    let mut failed_line = |time, width| {
+        player.input.clock.time = time;
+        player.input.screen = [width, 50];
+        let error = player.preflight(sketch.build()).err()?;
+        Some(shaderc_core::Diagnostic::from(error).location.unwrap().line)
+    };
+    assert_eq!([failed_line(400.0, 100), failed_line(600.0, 100), failed_line(1.0, 99)], [None, Some(3), Some(3)]);
 }

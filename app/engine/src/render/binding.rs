@@ -11,9 +11,10 @@ use shaderc_core::{Live, Stage};
 use wgpu::util::DeviceExt;
 use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
 
+use super::gpu::Gpu;
 use super::report::Reporter;
-use super::texture::view_dimension;
-use super::{Gpu, Store, Texture};
+use super::store::Store;
+use super::texture::{Texture, view_dimension};
 
 /// Each bind group of one run, with its index.
 pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;

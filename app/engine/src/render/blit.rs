@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use wgpu::{CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
-use super::Averaging;
+use super::averaging::Averaging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {

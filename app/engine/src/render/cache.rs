@@ -11,8 +11,9 @@ use shadepad_sketch::model::Mesh;
 use shadepad_sketch::plan::Programs;
 
 use super::geometry::MeshBuffers;
+use super::images;
 use super::pipeline_cache::PipelineCache;
-use super::{Texture, images};
+use super::texture::Texture;
 use crate::audio::Clip;
 use crate::media::video::VideoInfo;
 

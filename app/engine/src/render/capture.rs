@@ -4,9 +4,12 @@ use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
 use wgpu::TextureFormat;
 
+use super::averaging::Averaging;
 use super::blit::Mode;
+use super::gpu::Gpu;
 use super::output::{canvas, download, visible_layer};
-use super::{Averaging, Download, Gpu, Texture};
+use super::readback::Download;
+use super::texture::Texture;
 
 /// An adapter may limit buffers to this. A larger picture is read in bands, and waited for.
 const MOST_BYTES_AT_ONCE: u64 = 256 << 20;

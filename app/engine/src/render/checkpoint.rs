@@ -7,8 +7,10 @@ use shadepad_sketch::model::{Content, Schedule};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::reflect::Access;
 
-use super::store::{copy_buffer, duplicate_buffer};
-use super::{Encoder, Gpu, Store, Texture};
+use super::encoder::Encoder;
+use super::gpu::Gpu;
+use super::store::{Store, copy_buffer, duplicate_buffer};
+use super::texture::Texture;
 
 #[derive(Default)]
 pub struct Checkpoint {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::binding::Groups;
+use super::encoder::Encoder;
+use super::split;
 use super::timer::Stamps;
-use super::{Encoder, split};
 
 pub(super) struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,

@@ -10,11 +10,12 @@ use shaderc_core::Stage;
 use wgpu::{LoadOp, Operations, RenderPass, StoreOp};
 
 use super::binding::Groups;
+use super::encoder::Encoder;
 use super::frame::Frame;
 use super::geometry::MeshBuffers;
 use super::split::{Primitives, Rectangle, Tiles};
+use super::texture::Texture;
 use super::timer::Stamps;
-use super::{Encoder, Texture};
 
 /// Every tile runs the vertex stage again, which cannot store anything. Its cost is negligible up to the first number of
 /// vertices. Up to the second it is worth paying if a fragment may take [`LONG_FRAGMENT`] operations.

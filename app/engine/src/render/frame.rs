@@ -6,14 +6,18 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Work;
 use shadepad_sketch::plan::{Plan, Step, limits};
 
+use super::frame_values::FrameValues;
+use super::gpu::Gpu;
+use super::job::Job;
 use super::op::Op;
 use super::split::Rectangle;
-use super::{FrameValues, Gpu, Job, Store, Texture};
+use super::store::Store;
+use super::texture::Texture;
 
 /// How much of each step a sample runs: the side of a square of pixels, vertices, and workgroups each way.
-const SAMPLE_SIDE: u32 = 16;
-const SAMPLE_VERTICES: u32 = 1 << 15;
-const SAMPLE_WORKGROUPS: u32 = 2;
+const SAMPLE_SIDE: u32 = 4;
+const SAMPLE_VERTICES: u32 = 1 << 12;
+const SAMPLE_WORKGROUPS: u32 = 1;
 
 pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,

@@ -10,7 +10,8 @@ use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
 
-use super::{Gpu, wgsl_scalar};
+use super::gpu::Gpu;
+use super::texture::wgsl_scalar;
 use crate::media::{MeshData, Vertex};
 
 /// What an input stands for, which its name tells.

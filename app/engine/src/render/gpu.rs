@@ -2,14 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pollster::block_on;
 use shadepad_sketch::error::{Error, Result, catch_panic, with_causes};
 use wgpu::{ErrorFilter, Features};
 
+use super::adapter::{AdapterOptions, no_adapter};
 use super::blit::Blitter;
-use super::{AdapterOptions, Encoder, no_adapter, viewer};
+use super::encoder::Encoder;
+use super::viewer;
 
 /// Clones share the device.
 #[derive(Clone)]
@@ -24,8 +26,6 @@ pub struct Gpu {
     /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
     stray: Arc<Mutex<Option<Error>>>,
     is_lost: Arc<AtomicBool>,
-    /// Held while a submission is timed, so that two threads do not measure each other's work.
-    stopwatch: Arc<Mutex<()>>,
 }
 
 impl Gpu {
@@ -43,6 +43,12 @@ impl Gpu {
         let (device, queue) =
             block_on(adapter.request_device(&options.device_descriptor(&adapter))).map_err(no_adapter)?;
 
+        Ok(Self { options: options.clone(), ..Self::from_device(adapter, device, queue) })
+    }
+
+    /// Draws with a device that the caller has made. This takes over the device's handlers for uncaptured errors and
+    /// for its loss, so that an error in a shader becomes a diagnostic and not a panic.
+    pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let stray = Arc::new(Mutex::new(None));
         let report = {
             let stray = Arc::clone(&stray);
@@ -56,17 +62,16 @@ impl Gpu {
             let error = Error::new(format!("the graphics device was lost: {cause}").trim_end_matches([':', ' ']));
             report_loss(error.hint("a shader may have run for too long"));
         });
-        Ok(Self {
+        Self {
             blitter: Arc::new(Blitter::new(&device)),
             view_pipelines: Arc::default(),
-            options: options.clone(),
+            options: AdapterOptions::default(),
             adapter,
             device,
             queue,
             stray,
             is_lost,
-            stopwatch: Arc::default(),
-        })
+        }
     }
 
     /// Catches the errors of what `work` does with the device on this thread.
@@ -86,14 +91,6 @@ impl Gpu {
     pub fn finish(&self) -> Result<()> {
         let waited = self.poll(wgpu::PollType::wait_indefinitely());
         self.take_error().and(waited)
-    }
-
-    /// Waits for the work that `submit` submits, and says how long that took.
-    pub(super) fn time(&self, submit: impl FnOnce()) -> Result<Duration> {
-        let _alone = self.stopwatch.lock().unwrap_or_else(PoisonError::into_inner);
-        let began = Instant::now();
-        submit();
-        self.finish().map(|()| began.elapsed())
     }
 
     /// wgpu panics if it is here that it finds the device lost.
@@ -142,6 +139,11 @@ impl Gpu {
         format.sample_type(None, Some(self.device.features()))
             == Some(wgpu::TextureSampleType::Float { filterable: true })
     }
+}
+
+/// For `RUST_LOG=shadepad=debug`, which the benchmark of reloads reads.
+pub(super) fn log_driver_time(time: Duration, what: impl std::fmt::Display) {
+    log::debug!("the driver took {:.2} ms over {what}", 1000.0 * time.as_secs_f64());
 }
 
 /// That of Mesa 22 can take time exponential in the turns that it unrolls. 26 is the first that is known not to.

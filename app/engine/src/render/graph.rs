@@ -13,14 +13,21 @@ use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
 
 use super::binding::TextureSource;
+use super::cache::Cache;
+use super::encoder::Encoder;
 use super::frame::Frame;
+use super::frame_values::FrameValues;
 use super::geometry::MeshBuffers;
+use super::gpu::Gpu;
 use super::images::Loader;
+use super::job::Job;
 use super::node::{Media, Node};
 use super::output::visible_layer;
+use super::pipeline_cache::PendingPipeline;
+use super::report::Reports;
+use super::store::Store;
 use super::streams::{StreamSource, StreamTexture};
-use super::texture::Description;
-use super::{Cache, Encoder, FrameValues, Gpu, Job, PendingPipeline, Reports, Store, Texture};
+use super::texture::{Description, Texture};
 use crate::audio::Clip;
 use crate::media::MeshData;
 
@@ -32,7 +39,6 @@ pub struct Graph {
     pub soundtrack: Option<Arc<Clip>>,
     /// That of the sound shader, until a player takes it.
     pub sound: Option<Box<Self>>,
-    pub after_first_frame: Option<Box<dyn FnOnce() + Send>>,
     /// For each step; `None` for a sound shader.
     nodes: Vec<Option<Node>>,
     live: Live,
@@ -78,7 +84,7 @@ impl Graph {
             node.transpose().map_err(|error| error.at(step.origin()))
         };
         let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
-        Ok(Self { plan, has_stand_ins, soundtrack, sound: None, after_first_frame: None, nodes, live })
+        Ok(Self { plan, has_stand_ins, soundtrack, sound: None, nodes, live })
     }
 
     /// Its own and those of its sound, each with its graph and the index of its step.
@@ -109,7 +115,7 @@ impl Graph {
         let mut nodes = Vec::from_iter(self.nodes.iter().map(|_| None));
         nodes[step] = self.nodes[step].as_ref()?.with_only(gpu, &self.plan, step, pending).ok();
         let (plan, live) = (Arc::clone(&self.plan), Live::default());
-        Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, after_first_frame: None, nodes, live })
+        Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, nodes, live })
     }
 
     /// Whether their code differs at most in numbers.
@@ -126,31 +132,23 @@ impl Graph {
         ))
     }
 
-    /// Fills the textures of sound and video for a frame.
-    pub(crate) fn upload_streams(
-        &mut self,
-        gpu: &Gpu,
-        mut texels: impl FnMut(&StreamSource) -> Result<Arc<[u8]>>,
-        encoder: &mut Encoder,
-    ) -> Vec<Error> {
-        let fill = |stream_texture: &mut StreamTexture| {
-            texels(&stream_texture.stream_source).map(|texels| stream_texture.fill(gpu, texels, encoder)).err()
-        };
-        self.live.stream_textures.iter_mut().filter_map(fill).collect()
-    }
-
     pub(crate) fn stream_sources(&self) -> impl Iterator<Item = &StreamSource> {
         self.live.stream_textures.iter().map(|stream_texture| &stream_texture.stream_source)
     }
 
     /// Fits the store to the plan, before a frame. What cannot be had gives an error.
-    pub fn prepare(
+    pub(super) fn prepare(
         &mut self,
         gpu: &Gpu,
         store: &mut Store,
         host: &dyn FrameValues,
         encoder: &mut Encoder,
     ) -> Vec<Error> {
+        for (index, texture) in self.live.stream_textures.iter_mut().enumerate() {
+            if let Some(texels) = host.stream_texels(index) {
+                texture.fill(gpu, Arc::clone(texels), encoder);
+            }
+        }
         let mut errors = Vec::new();
         if store.prepare(gpu, &self.plan, host, encoder, &mut errors) {
             self.release_store();
@@ -161,7 +159,7 @@ impl Graph {
     /// Writes down a frame, whose job must be finished or abandoned before the next is. A pass that cannot run adds a
     /// error, and the others go on.
     /// With `is_sample`, only a few pixels of each pass are drawn.
-    pub fn record(
+    pub(super) fn record(
         &mut self,
         gpu: &Gpu,
         store: &mut Store,

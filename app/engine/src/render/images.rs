@@ -10,8 +10,9 @@ use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
 use wgpu::TextureFormat;
 
-use super::texture::Description;
-use super::{Cache, Gpu, Texture};
+use super::cache::Cache;
+use super::gpu::Gpu;
+use super::texture::{Description, Texture};
 use crate::media::Layers;
 
 /// A picture in the form that one sampler needs.

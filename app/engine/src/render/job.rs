@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use super::encoder::Encoder;
+use super::gpu::Gpu;
 use super::op::Op;
-use super::timer::Stamps;
-use super::{Encoder, Gpu, Store, Timer};
+use super::store::Store;
+use super::timer::{Stamps, Timer};
 
 #[derive(Default)]
 pub struct Job {

@@ -15,13 +15,16 @@ use super::binding::{Bindings, TextureSource, live_variant};
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
 use super::frame::Frame;
+use super::frame_values::Run;
 use super::geometry::MeshBuffers;
+use super::gpu::Gpu;
 use super::op::Op;
 use super::pipeline::Pipeline;
 use super::pipeline_cache::{PendingPipeline, PipelineCache, PipelineDesc, Pipelines};
 use super::report::Reporter;
+use super::store::Store;
+use super::streams::StreamSource;
 use super::uniforms::Uniforms;
-use super::{Gpu, Run, Store, StreamSource};
 
 /// What a step needs from files.
 #[derive(Clone)]

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
+use super::encoder::Encoder;
 use super::store::copy_buffer;
+use super::texture::Texture;
 use super::timer::Stamps;
-use super::{Encoder, Texture};
 
 pub(super) enum Op {
     Copy { from: Arc<Texture>, to: Arc<Texture> },

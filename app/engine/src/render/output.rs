@@ -6,9 +6,11 @@ use shadepad_sketch::error::{Error, Result};
 use shaderc_core::reflect::{Scalar, ViewDimension};
 use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 
+use super::averaging::Averaging;
 use super::blit::{Mode, begin_on_black};
-use super::texture::{Description, extent};
-use super::{Averaging, Gpu, Look, Placed, Texture, Viewer};
+use super::gpu::Gpu;
+use super::texture::{Description, Texture, extent};
+use super::viewer::{Look, Placed, Viewer};
 
 /// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
@@ -20,6 +22,9 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
+    /// In pixels.
+    pub const SIZE: [u32; 2] = [168, 112];
+
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let format = TextureFormat::Rgba8Unorm;
         Ok(Self { texture: canvas(gpu, size, format)?, viewer: Viewer::new(gpu, format) })

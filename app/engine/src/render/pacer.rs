@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use shadepad_sketch::error::Result;
 
-use super::{Gpu, Job, Timer, log_driver_time};
+use super::gpu::{Gpu, log_driver_time};
+use super::job::Job;
+use super::timer::Timer;
 
 /// A frame that takes longer is sliced.
 const SLOW: Duration = Duration::from_millis(50);
@@ -117,8 +119,10 @@ impl Pacer {
             if job.rest().start > first && (left.is_zero() || (left < budget / 4 && count < pieces_left)) {
                 return Ok(());
             }
-            let time = gpu.time(|| job.submit(gpu, count, timer.as_deref_mut(), gpu.encoder()))?;
-            self.record(step, count, time);
+            let submitted = Instant::now();
+            job.submit(gpu, count, timer.as_deref_mut(), gpu.encoder());
+            gpu.finish()?;
+            self.record(step, count, submitted.elapsed());
         }
         log_driver_time(self.frame_time, "a frame");
         let now = Instant::now();

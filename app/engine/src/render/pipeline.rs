@@ -8,7 +8,8 @@ use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::Stage;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, PrimitiveTopology, ShaderModule};
 
-use super::{Gpu, geometry, log_driver_time};
+use super::geometry;
+use super::gpu::{Gpu, log_driver_time};
 use crate::media::Vertex;
 
 #[derive(Clone)]

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::plan::{Plan, program};
 
+use super::gpu::Gpu;
 use super::pipeline::{self, Pipeline};
-use super::{Gpu, soft_filter};
+use super::soft_filter;
 
 /// Pipelines that no graph holds any more are kept for going back to, up to this many or twice the last build's.
 const SPARES: usize = 20;

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use shadepad_sketch::error::{Error, Result};
 use wgpu::{BufferUsages, CommandEncoder};
 
-use super::{Gpu, Texture};
+use super::gpu::Gpu;
+use super::texture::Texture;
 
 pub(super) struct Readback {
     buffer: wgpu::Buffer,

@@ -7,9 +7,10 @@ use shaderc_core::inspect::{Aim, Trace};
 use shaderc_core::reflect::Block;
 use wgpu::BufferUsages;
 
+use super::encoder::Encoder;
+use super::gpu::Gpu;
 use super::op::Op;
 use super::readback::Readback;
-use super::{Encoder, Gpu};
 
 #[derive(Default)]
 pub struct Reports {

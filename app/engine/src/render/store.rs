@@ -8,9 +8,10 @@ use shadepad_sketch::model::Scope;
 use shadepad_sketch::plan::{self, Plan, TargetDesc};
 use wgpu::{BufferUsages, TextureUsages};
 
+use super::encoder::Encoder;
+use super::gpu::Gpu;
 use super::op::Op;
-use super::texture::Description;
-use super::{Encoder, Gpu, Texture};
+use super::texture::{Description, Texture};
 
 /// In GiB. It is enough for a Shadertoy project with all four buffers at 7680x4320.
 const USUAL_MEMORY_LIMIT: f64 = 5.0;

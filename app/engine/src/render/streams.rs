@@ -10,9 +10,8 @@ use shadepad_sketch::plan::is_plain;
 use shaderc_core::reflect::{self, ViewDimension};
 use wgpu::TextureFormat;
 
-use super::Texture;
 use super::images::Loader;
-use super::texture::Description;
+use super::texture::{Description, Texture};
 use crate::audio::{self, Clip};
 use crate::media::Webcam;
 use crate::media::video::VideoInfo;
@@ -85,7 +84,7 @@ impl StreamTexture {
         Ok(stream_texture)
     }
 
-    pub(super) fn fill(&mut self, gpu: &super::Gpu, texels: Arc<[u8]>, encoder: &mut super::Encoder) {
+    pub(super) fn fill(&mut self, gpu: &super::gpu::Gpu, texels: Arc<[u8]>, encoder: &mut super::encoder::Encoder) {
         if self.content.as_ref().is_some_and(|content| Arc::ptr_eq(content, &texels)) {
             return;
         }

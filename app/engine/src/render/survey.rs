@@ -2,8 +2,9 @@
 
 use wgpu::{BindingResource, BufferUsages, ComputePipeline};
 
+use super::gpu::Gpu;
 use super::readback::Readback;
-use super::{Gpu, Texture};
+use super::texture::Texture;
 
 /// As in the shader.
 const SIDE: u32 = 64;

@@ -4,10 +4,12 @@ use glam::Vec2;
 use shadepad_sketch::error::Result;
 use shaderc_core::reflect::Scalar;
 
+use super::blit::begin_on_black;
+use super::gpu::Gpu;
 use super::output::canvas;
 use super::readback::Readback;
-use super::texture::extent;
-use super::{Gpu, Look, Placed, Texture, Viewer, begin_on_black};
+use super::texture::{Texture, extent};
+use super::viewer::{Look, Placed, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Texel {

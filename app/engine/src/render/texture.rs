@@ -5,7 +5,8 @@ use shaderc_core::reflect::{Scalar, ViewDimension};
 use wgpu::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages, TextureView, TextureViewDimension};
 
 use super::blit::{Blit, Mode};
-use super::{Encoder, Gpu};
+use super::encoder::Encoder;
+use super::gpu::Gpu;
 
 /// The most memory that one texture may take.
 const BYTE_LIMIT: u64 = 2 << 30;
@@ -171,6 +172,14 @@ impl Texture {
             let shared = extent([0, 1, 2].map(|axis| ours.size[axis].min(theirs.size[axis])));
             encoder.copy_texture_to_texture(other.raw.as_image_copy(), self.raw.as_image_copy(), shared);
         }
+    }
+}
+
+pub(super) fn wgsl_scalar(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Float => "f32",
+        Scalar::Int => "i32",
+        Scalar::Uint | Scalar::Bool => "u32",
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{BufferUsages, CommandEncoder};
 
-use super::Gpu;
+use super::gpu::Gpu;
 use super::readback::Readback;
 
 const STAMP_BYTES: u64 = wgpu::QUERY_SIZE as u64;

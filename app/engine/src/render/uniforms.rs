@@ -7,7 +7,8 @@ use shadepad_sketch::plan::{Control, Plan, Step, base_name};
 
 use super::binding::Bindings;
 use super::frame::Frame;
-use super::{Gpu, Run};
+use super::frame_values::Run;
+use super::gpu::Gpu;
 
 pub(super) struct Uniforms {
     pub buffer: wgpu::Buffer,

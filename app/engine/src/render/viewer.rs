@@ -7,7 +7,9 @@ use glam::Vec2;
 use shaderc_core::reflect::Scalar;
 use wgpu::{BufferUsages, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
-use super::{Gpu, Texture, blit, wgsl_scalar};
+use super::blit;
+use super::gpu::Gpu;
+use super::texture::{Texture, wgsl_scalar};
 
 /// From this many pixels to a texel, texels are shown as squares.
 const SHARP_SCALE: f32 = 2.5;

@@ -1,13 +1,14 @@
 use std::path::Path;
 
 use super::*;
-use crate::dialect::{self, Request};
+use crate::dialect;
 use crate::files::{self, Files};
+use crate::request::Request;
 
 const MAIN: &str = "\nvoid main() { gl_FragColor = vec4(1); }\n";
 
 fn build(folder: &Path, first: &str) -> Plan {
-    let (request, mut files) = (Request { path: folder.join(first), ..Request::default() }, Files::default());
+    let (request, mut files) = (Request::new(folder.join(first)), Files::default());
     let mut diagnostics = Vec::new();
     let plan = Plan::new(dialect::open(&request, &mut files).unwrap(), &mut files, &mut diagnostics);
     plan.unwrap_or_else(|| panic!("{diagnostics:?}"))

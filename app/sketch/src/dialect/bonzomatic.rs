@@ -6,10 +6,11 @@ use shaderc_core::{Rules, Shader, Source, Stage, Version};
 
 use super::clues::Clues;
 use super::loose::Document;
-use super::{Request, parts};
+use super::parts;
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::model::{Content, Draw, Feed, Format, Generated, Hints, Image, Input, Layout, Pass, Sketch, Work, Wrap};
+use crate::request::Request;
 
 const CONFIG: &str = "config.json";
 const FRAME: &str = "frame";
@@ -34,15 +35,15 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 }
 
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    request.refuse_companions()?;
-    let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
+    request.source.refuse_companions()?;
+    let mut sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
     sketch
         .inputs
         .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::audio(layout, None), Wrap::Repeat))));
     sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..linear_light() }))));
     sketch.inputs.insert("texPreviousFrame".into(), Input::target(Sketch::SCREEN));
 
-    let folder = files::folder_of(&request.path);
+    let folder = files::folder_of(&request.source.path);
     if files.exists(&folder.join(CONFIG)) {
         let config = files.source(&folder.join(CONFIG))?;
         configure(&mut sketch, &Document::parse(&config, 0..config.text.len())?, &Clues::new(&source.text), folder);

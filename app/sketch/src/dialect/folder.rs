@@ -7,8 +7,8 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Diagnostic, Location, Shader, Stage};
 use toml::{Spanned, Value};
 
+use super::glsl;
 use super::shadertoy::{self, Hook};
-use super::{Request, glsl};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::manifest::{self, Manifest, PassEntry, TextureEntry, Textures};
@@ -16,6 +16,7 @@ use crate::model::{
     Content, Draw, Formula, Geometry, Hints, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target, Work,
 };
 use crate::places::Places;
+use crate::request::Request;
 
 const REPEAT_LIMIT: u32 = 1024;
 /// The folder of a sketch in which its stock media are looked for.
@@ -29,12 +30,12 @@ pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf>
 }
 
 pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
-    request.refuse_companions()?;
+    request.source.refuse_companions()?;
     let source = files.source(path)?;
     let manifest = Manifest::parse(&source)?;
     let folder = files::folder_of(path);
     let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
-    let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.media.iter().cloned()).collect();
+    let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.source.media.iter().cloned()).collect();
     let sketch = Sketch { name, notices: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
     let (places, pass_names) = (Places::new(&source), HashSet::new());
     Reader { manifest: &manifest, folder, media, files, sketch, places, pass_names }.read()

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::{Request, parts, shadertoy, stage_of};
+use super::{parts, shadertoy, stage_of};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
+use crate::request::Request;
 
 const FEEDS: [(&str, Feed); 17] = [
     ("u_time", Feed::Time),
@@ -40,7 +41,7 @@ pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) ->
 /// A fragment shader with its companions: pictures become `u_tex0`, `u_tex1` and so on.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let (mut images, mut mesh, mut vertex) = (Vec::new(), None, None);
-    for path in &request.companions {
+    for path in &request.source.companions {
         if let Some(input) = parts::media(path) {
             images.push(input);
         } else if files::is_mesh(path) {
@@ -57,7 +58,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
 
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
     shaders.push(Shader::new(Stage::Fragment, fragment));
-    let mut sketch = drawing(&request.path, shaders, mesh);
+    let mut sketch = drawing(&request.source.path, shaders, mesh);
     sketch.inputs.extend(images.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
     Ok(sketch)
 }
@@ -66,8 +67,8 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
 pub(crate) fn read_stage(stage: Stage, source: Source, request: &Request) -> Sketch {
     let shaders = vec![Shader::new(stage, source)];
     match stage {
-        Stage::Compute => Sketch::single(files::stem(&request.path), pass("main", shaders, Work::Compute(None))),
-        Stage::Vertex | Stage::Fragment => drawing(&request.path, shaders, None),
+        Stage::Compute => Sketch::single(files::stem(&request.source.path), pass("main", shaders, Work::Compute(None))),
+        Stage::Vertex | Stage::Fragment => drawing(&request.source.path, shaders, None),
     }
 }
 

@@ -6,11 +6,12 @@ use std::path::Path;
 use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::{Clues, Directive, Uniform};
-use super::{Request, glsl, parts};
+use super::{glsl, parts};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Draw, Feed, Filter, Format, Input, Pass, Sampling, Size, Sketch, Target, Work, Wrap};
 use crate::places::place;
+use crate::request::Request;
 
 /// How a buffer's macro and its sampler begin, in the order in which the kinds run.
 const BUFFERS: [(&str, &str); 2] = [("BUFFER_", "u_buffer"), ("DOUBLE_BUFFER_", "u_doubleBuffer")];
@@ -41,8 +42,8 @@ pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Res
     let mut sketch = glsl::read(source.clone(), request, files)?;
     sketch.inputs.values_mut().for_each(|input| input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat));
     let mut reader = Reader { clues: Clues::new(&source.text), source, sketch };
-    reader.bind_commented_images(files::folder_of(&request.path));
-    if request.companions.iter().any(|path| files::is_mesh(path)) {
+    reader.bind_commented_images(files::folder_of(&request.source.path));
+    if request.source.companions.iter().any(|path| files::is_mesh(path)) {
         reader.surround_mesh();
     }
     reader.add_postprocessing();

@@ -18,156 +18,72 @@ mod twigl;
 pub mod usage;
 mod vscode;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shaderc_core::{Source, Stage};
 
 use self::clues::Clues;
 use crate::error::{Error, Result};
-use crate::files::{self, Files, Texts};
-use crate::model::{Content, DebugView, Draw, Feed, Input, Sketch, Stream, Tile, Wiring, Work};
+use crate::files::{self, Files};
+use crate::model::{Content, Draw, Feed, Input, Sketch, Stream, Wiring, Work};
+use crate::request::{Dialect, Request, SketchSource};
 
 /// A shader of any convention may declare these.
 const MUSIC: [(&str, Feed); 4] =
     [("u_beat", Feed::Beat), ("u_bpm", Feed::Tempo), ("u_audioLevel", Feed::Level), ("u_audioBands", Feed::Bands)];
 
-/// A convention for a single shader file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// A shader with its own `main` and its own uniforms
-    Glsl,
-    /// `mainImage`, with Shadertoy's uniforms
-    Shadertoy,
-    /// The Interactive Shader Format, with its JSON header
-    Isf,
-    /// glslViewer's and glsl-canvas's passes, chosen by macros
-    Glslviewer,
-    /// The directives of VS Code's shader-toy extension
-    Vscode,
-    /// Bonzomatic's uniforms and config.json
-    Bonzomatic,
-    /// GLSL Sandbox's `time`, `resolution` and `backbuffer`
-    Sandbox,
-    /// Any of twigl's modes
-    Twigl,
-}
-
-impl Dialect {
-    /// Those with the surest signs are tried first.
-    fn recognise(source: &Source) -> Self {
-        let (text, clues) = (source.text.as_str(), &Clues::new(&source.text));
-        match text {
-            _ if isf::recognise(text, clues) => Self::Isf,
-            _ if vscode::recognise(text, clues) => Self::Vscode,
-            _ if shadertoy::recognise(text).is_some() => Self::Shadertoy,
-            _ if bonzomatic::recognise(clues) => Self::Bonzomatic,
-            _ if glslviewer::recognise(clues) => Self::Glslviewer,
-            _ if twigl::recognise(clues) => Self::Twigl,
-            _ if sandbox::recognise(clues) => Self::Sandbox,
-            _ => Self::Glsl,
-        }
-    }
-
-    fn read(self, source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-        match self {
-            Self::Glsl => glsl::read(source, request, files),
-            Self::Shadertoy => Ok(shadertoy::read_shader(source, request)),
-            Self::Isf => isf::read(source, request, files),
-            Self::Glslviewer => glslviewer::read(&source, request, files),
-            Self::Vscode => vscode::read(source, request, files),
-            Self::Bonzomatic => bonzomatic::read(source, request, files),
-            Self::Sandbox => sandbox::read(source, request, files),
-            Self::Twigl => twigl::read(&source, request),
-        }
+/// Tries the dialects with the surest signs first.
+fn recognise(source: &Source) -> Dialect {
+    let (text, clues) = (source.text.as_str(), &Clues::new(&source.text));
+    match text {
+        _ if isf::recognise(text, clues) => Dialect::Isf,
+        _ if vscode::recognise(text, clues) => Dialect::Vscode,
+        _ if shadertoy::recognise(text).is_some() => Dialect::Shadertoy,
+        _ if bonzomatic::recognise(clues) => Dialect::Bonzomatic,
+        _ if glslviewer::recognise(clues) => Dialect::Glslviewer,
+        _ if twigl::recognise(clues) => Dialect::Twigl,
+        _ if sandbox::recognise(clues) => Dialect::Sandbox,
+        _ => Dialect::Glsl,
     }
 }
 
-/// What to open, and all that the user has said about how.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub path: PathBuf,
-    /// Pictures, a mesh or a vertex shader that go with a single shader.
-    pub companions: Vec<PathBuf>,
-    pub dialect: Option<Dialect>,
-    pub stage: Option<Stage>,
-    /// Which project of a bulk export, by id or name.
-    pub project: Option<String>,
-    pub include_folders: Vec<PathBuf>,
-    pub defines: Vec<(String, String)>,
-    /// From the values file. They may name samplers that are gone, and `textures` overrides them.
-    pub saved_textures: Vec<TextureChoice>,
-    /// From the values file, by pass and sampler.
-    pub wiring: BTreeMap<(String, String), Wiring>,
-    /// Later ones take precedence.
-    pub textures: Vec<TextureChoice>,
-    /// Where Shadertoy's stock media may lie, in order of preference.
-    pub media: Vec<PathBuf>,
-    /// From the values file: the image's alpha is shown and exported.
-    pub is_transparent: bool,
-    /// From the values file.
-    pub saved_soundtrack: Option<PathBuf>,
-    /// It takes precedence.
-    pub soundtrack: Option<PathBuf>,
-    /// The turns that one invocation may spend in loops that are not proven finite, if not the usual.
-    pub loop_budget: Option<u32>,
-    pub debug_views: Vec<DebugView>,
-    pub tile: Option<Tile>,
-    /// What the editor has in place of files' content, by their identity.
-    pub unsaved: Texts,
-    /// Files are read at intervals, as neither events nor their times can be relied on.
-    pub polls: bool,
-}
-
-impl Request {
-    /// Makes the fragment shader the main file, wherever it stands among its companions.
-    pub fn sort_files(&mut self) {
-        let is_companion = |path: &Path| {
-            parts::media(path).is_some()
-                || files::is_mesh(path)
-                || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
-        };
-        if let Some(index) =
-            self.companions.iter().position(|path| !is_companion(path)).filter(|_| is_companion(&self.path))
-        {
-            self.companions[..=index].rotate_right(1);
-            std::mem::swap(&mut self.path, &mut self.companions[0]);
-        }
-    }
-
-    /// Saved and given, in rising precedence.
-    pub fn texture_choices(&self) -> impl Iterator<Item = &TextureChoice> {
-        self.saved_textures.iter().chain(&self.textures)
-    }
-
-    /// For what has no use for them.
-    fn refuse_companions(&self) -> Result<()> {
-        let Some(file) = self.companions.first() else { return Ok(()) };
-        let error = Error::in_file(file, format_args!("cannot go with {}", self.path.display()));
-        Err(error.hint("bind a picture with `--texture NAME=FILE`"))
+fn read_as(dialect: Dialect, source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
+    match dialect {
+        Dialect::Glsl => glsl::read(source, request, files),
+        Dialect::Shadertoy => Ok(shadertoy::read_shader(source, request)),
+        Dialect::Isf => isf::read(source, request, files),
+        Dialect::Glslviewer => glslviewer::read(&source, request, files),
+        Dialect::Vscode => vscode::read(source, request, files),
+        Dialect::Bonzomatic => bonzomatic::read(source, request, files),
+        Dialect::Sandbox => sandbox::read(source, request, files),
+        Dialect::Twigl => twigl::read(&source, request),
     }
 }
 
-/// A picture that the user put in place of what a sampler would read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextureChoice {
-    /// `None` for every pass.
-    pub pass: Option<String>,
-    pub sampler: String,
-    pub file: PathBuf,
+/// Makes the fragment shader the main file, wherever it stands among its companions.
+pub fn sort_files(source: &mut SketchSource) {
+    let is_companion = |path: &Path| {
+        parts::media(path).is_some() || files::is_mesh(path) || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
+    };
+    if is_companion(&source.path)
+        && let Some(index) = source.companions.iter().position(|path| !is_companion(path))
+    {
+        source.companions[..=index].rotate_right(1);
+        std::mem::swap(&mut source.path, &mut source.companions[0]);
+    }
 }
 
 /// Every sketch at the path: one, unless it is a bulk export.
 pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let mut sketches = read(request, files)?;
     for sketch in &mut sketches {
-        let absent = request.companions.iter().filter_map(|path| parts::absence(path, files));
+        let absent = request.source.companions.iter().filter_map(|path| parts::absence(path, files));
         sketch.notices.extend(absent.map(Error::into_warning));
         apply_choices(sketch, request);
-        if request.is_transparent {
+        if request.overrides.saved.is_transparent {
             make_transparent(sketch);
         }
-        request.tile.into_iter().for_each(|tile| tile.apply(sketch));
+        request.options.tile.into_iter().for_each(|tile| tile.apply(sketch));
     }
     Ok(sketches)
 }
@@ -175,17 +91,17 @@ pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
 /// The first sketch at the path.
 pub fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
     let mut sketches = open_all(request, files)?.into_iter();
-    let mut first = sketches.next().ok_or_else(|| Error::in_file(&request.path, "holds no shader"))?;
+    let mut first = sketches.next().ok_or_else(|| Error::in_file(&request.source.path, "holds no shader"))?;
     if sketches.len() > 0 {
         let notice = format!("holds {} projects, of which this is the first", sketches.len() + 1);
-        let notice = Error::in_file(&request.path, notice).hint("choose another with `--project ID`");
+        let notice = Error::in_file(&request.source.path, notice).hint("choose another with `--project ID`");
         first.notices.push(notice.into_warning());
     }
     Ok(first)
 }
 
 fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
-    let path = &request.path;
+    let path = &request.source.path;
     if files::is_image(path) || files::is_mesh(path) {
         return Err(Error::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
     }
@@ -196,17 +112,17 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     if extension == "toml" {
         return Ok(vec![folder::read(path, request, files)?]);
     }
-    let stage = request.stage.map_or_else(|| stage_of(path), Ok)?;
+    let stage = request.source.stage.map_or_else(|| stage_of(path), Ok)?;
     let source = files.source(path)?;
     if extension == "json" || is_json(&source.text) {
         return shadertoy::read_projects(&source, request);
     }
     Ok(vec![match stage {
         Stage::Fragment => {
-            request.dialect.unwrap_or_else(|| Dialect::recognise(&source)).read(source, request, files)?
+            read_as(request.source.dialect.unwrap_or_else(|| recognise(&source)), source, request, files)?
         }
         Stage::Vertex | Stage::Compute => {
-            request.refuse_companions().map(|()| glsl::read_stage(stage, source, request))?
+            request.source.refuse_companions().map(|()| glsl::read_stage(stage, source, request))?
         }
     }])
 }
@@ -240,19 +156,21 @@ fn stage_of(path: &Path) -> Result<Stage> {
 }
 
 fn apply_choices(sketch: &mut Sketch, request: &Request) {
-    sketch.soundtrack = request.soundtrack.clone().or(request.saved_soundtrack.clone());
+    sketch.soundtrack = request.overrides.soundtrack().cloned();
     for pass in &mut sketch.passes {
         for (name, feed) in MUSIC {
             pass.feeds.entry(name.into()).or_insert(feed);
         }
         let defines = &mut pass.options.defines;
-        defines.retain(|(name, _)| request.defines.iter().all(|(chosen, _)| chosen != name));
-        defines.extend(request.defines.iter().cloned());
+        defines.retain(|(name, _)| request.overrides.defines.iter().all(|(chosen, _)| chosen != name));
+        defines.extend(request.overrides.defines.iter().cloned());
 
-        let wiring = request.wiring.iter().filter(|((name, _), _)| *name == pass.name);
+        let wiring = request.overrides.saved.wiring.iter().filter(|((name, _), _)| *name == pass.name);
         pass.wiring = wiring.map(|((_, sampler), wiring)| (sampler.clone(), wiring.clone())).collect();
-        for choice in
-            request.texture_choices().filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
+        for choice in request
+            .overrides
+            .texture_choices()
+            .filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
         {
             let mut input = Input::file(choice.file.clone());
             let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));

@@ -3,10 +3,11 @@
 use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
-use super::{Request, glsl};
+use super::glsl;
 use crate::error::Result;
 use crate::files::Files;
 use crate::model::{Feed, Filter, Format, Formula, Geometry, Input, Sampling, Sketch, Work, Wrap};
+use crate::request::Request;
 
 pub(crate) const FEEDS: [(&str, Feed); 3] =
     [("time", Feed::Time), ("resolution", Feed::Resolution), ("mouse", Feed::PointerShareCentred)];

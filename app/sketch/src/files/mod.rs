@@ -141,8 +141,8 @@ impl Files {
         Ok(())
     }
 
-    pub fn into_dependencies(self) -> Dependencies {
-        self.dependencies
+    pub fn dependencies(&self) -> &Dependencies {
+        &self.dependencies
     }
 
     fn record(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {

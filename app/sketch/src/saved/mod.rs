@@ -12,12 +12,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use self::values_file::{UnsavedValues, ValuesFile};
-use crate::dialect::{Request, TextureChoice};
 use crate::diff::apply_diff;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::midi;
 use crate::model::{Wiring, manifest};
+use crate::request::{Request, SavedOverrides, TextureChoice};
 use crate::timeline::Timeline;
 use crate::values::Values;
 
@@ -66,14 +66,13 @@ impl Saved {
 
     /// Tells a request of the files and the wiring that have been chosen. Says whether that has changed it.
     pub fn inform(&self, request: &mut Request) -> bool {
-        let (textures, soundtrack) = (self.texture_choices(), self.timeline.soundtrack.clone());
-        let is_news = (&textures, &soundtrack) != (&request.saved_textures, &request.saved_soundtrack)
-            || self.wiring != request.wiring
-            || self.is_transparent != request.is_transparent;
-        request.is_transparent = self.is_transparent;
-        request.wiring = self.wiring.clone();
-        (request.saved_textures, request.saved_soundtrack) = (textures, soundtrack);
-        is_news
+        let overrides = SavedOverrides {
+            textures: self.texture_choices(),
+            wiring: self.wiring.clone(),
+            soundtrack: self.timeline.soundtrack.clone(),
+            is_transparent: self.is_transparent,
+        };
+        std::mem::replace(&mut request.overrides.saved, overrides) != request.overrides.saved
     }
 
     pub fn texture_choices(&self) -> Vec<TextureChoice> {
@@ -97,11 +96,11 @@ impl Saved {
 
 /// `a.frag.values.toml` for a shader, and `shadepad.values.toml` for a folder or its manifest.
 pub fn path_for(request: &Request) -> PathBuf {
-    let is_folder = files::is_folder(&request.path);
-    let mut path = if is_folder { request.path.join(manifest::FILE_NAME) } else { request.path.clone() };
+    let is_folder = files::is_folder(&request.source.path);
+    let mut path = if is_folder { request.source.path.join(manifest::FILE_NAME) } else { request.source.path.clone() };
     if files::extension(&path) == "toml" {
         path.set_extension("");
-    } else if let Some(project) = &request.project {
+    } else if let Some(project) = &request.source.project {
         path.add_extension(&*urlencoding::encode(project));
     }
     path.with_added_extension(manifest::VALUES_EXTENSION)
@@ -117,7 +116,7 @@ pub struct Home {
 
 impl Home {
     pub fn of(request: &Request) -> Self {
-        Self::around(&path_for(request), &request.path)
+        Self::around(&path_for(request), &request.source.path)
     }
 
     /// For a sketch that may have been deleted, so that the disk no longer tells whether it was a folder.

@@ -11,7 +11,6 @@ pub use self::assignment::Assignment;
 pub use self::mix::at_position;
 use crate::diff::{apply_diff, changes};
 use crate::error::{Error, Result};
-use crate::model::Style;
 use crate::plan::{Control, Plan, Step, narrow};
 
 /// Kept by name, so a value outlasts its uniform being commented out or retyped. It applies whenever it fits.
@@ -86,12 +85,6 @@ impl Values {
     /// Makes the changes that lead from `old` to `new`.
     pub fn apply_diff(&mut self, old: &Self, new: &Self) {
         apply_diff(&mut self.0, &old.0, &new.0);
-    }
-
-    pub fn release_triggers(&mut self, plan: &Plan) {
-        for control in plan.controls.iter().filter(|control| control.hints.style == Some(Style::Trigger)) {
-            self.reset(control);
-        }
     }
 
     /// Sets whole elements, from the one that is named on, and returns their parameter.

@@ -1,8 +1,9 @@
 //! What the user can ask about how the sketch plays.
 
 use egui::{Key, Modifiers};
+use shadepad_engine::playback::Playback;
 
-use super::{CTRL, CTRL_SHIFT, Command, Entry};
+use super::{CTRL, CTRL_SHIFT, Command, Entry, Status};
 
 const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -37,4 +38,30 @@ pub(super) fn entries() -> Vec<Entry> {
         entry("Play", "End the loop here", Action::MarkLoop(1)).key(ALT, Key::O),
     ]);
     entries
+}
+
+impl Action {
+    pub(crate) fn status(&self, playback: &Playback) -> Status {
+        match *self {
+            Self::Speed(speed) => Status::checked_if(playback.transport.speed == speed),
+            Self::ToggleLoop => Status::checked_if(playback.transport.is_looping),
+            _ => Status::ready_if(playback.player.graph().is_some()),
+        }
+    }
+
+    pub(crate) fn apply(self, playback: &mut Playback) {
+        let Playback { player, transport, .. } = playback;
+        match self {
+            Self::Toggle => transport.is_playing ^= true,
+            Self::Restart => playback.restart(),
+            Self::StepForwards | Self::StepBack => transport.step(self == Self::StepForwards),
+            Self::Speed(speed) => transport.speed = speed,
+            Self::ToggleLoop => transport.is_looping ^= true,
+            Self::MarkLoop(bound) => {
+                transport.set_loop_bound(bound, player.input.clock.time);
+                transport.is_looping = true;
+            }
+            Self::ResetCamera => player.reset_camera(),
+        }
+    }
 }

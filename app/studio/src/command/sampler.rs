@@ -1,8 +1,8 @@
 //! What a picture, a video or a sound is bound to.
 
-use shadepad_sketch::dialect::TextureChoice;
 use shadepad_sketch::model::Input;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::TextureChoice;
 use shaderc_core::reflect::Texture;
 
 /// A sampler's name, and those passes in which it reads the same thing.

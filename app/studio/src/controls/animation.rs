@@ -1,7 +1,7 @@
 //! What a control has to do with the timeline and with MIDI: its key button, and its context menu.
 
 use egui::{Color32, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
-use shadepad_engine::player::State;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::midi::Bindings;
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::timeline::track_name;
@@ -28,13 +28,13 @@ pub(super) enum Standing {
 
 impl Standing {
     /// `cursor` is the beat at which a key would be put.
-    pub(super) fn of(control: &Control, state: &State, cursor: f64) -> Self {
-        let count = if state.timeline.may_move(control) { control.default.len() } else { 0 };
-        let tracks = Vec::from_iter((0..count).filter_map(|index| state.timeline.track(control, index)));
+    pub(super) fn of(control: &Control, controls: &Controls, cursor: f64) -> Self {
+        let count = if controls.timeline.may_move(control) { control.default.len() } else { 0 };
+        let tracks = Vec::from_iter((0..count).filter_map(|index| controls.timeline.track(control, index)));
         match tracks.is_empty() {
-            true if state.values.tweaked(control).is_some() => Self::Tweaked,
+            true if controls.values.tweaked(control).is_some() => Self::Tweaked,
             true => Self::Default,
-            false if state.overridden.contains(&control.name) => Self::Seized,
+            false if controls.overridden.contains(&control.name) => Self::Seized,
             false if tracks.iter().all(|track| track.key(cursor).is_some()) => Self::AtKey,
             false => Self::Keyed,
         }

@@ -10,12 +10,12 @@ mod tree;
 mod uniforms;
 
 use egui::Ui;
+use shadepad_engine::playback::Playback;
 
 use self::presets::Presets;
 pub(crate) use self::textures::first_sampler;
 use self::uniforms::Uniforms;
 use super::command::{Command, Sampler};
-use super::playback::Playback;
 use super::session::Session;
 use super::thumbnails::Thumbnails;
 
@@ -35,12 +35,11 @@ impl Controls {
         cursor: f64,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
-        let (plan, tweaks) = (session.plan.as_deref()?, &mut session.tweaks);
-        if (Uniforms { tweaks, state: &mut playback.player.state, cursor, commands }).show(ui, plan) {
+        let (plan, tweaks) = (session.sketch.plan.as_deref()?, &mut session.tweaks);
+        if (Uniforms { tweaks, controls: &mut playback.player.input.controls, cursor, commands }).show(ui, plan) {
             tweaks.is_touched = true;
-            playback.invalidate();
         }
-        let pointed_at = textures::show(ui, plan, &session.request, &playback.player, thumbnails, commands);
+        let pointed_at = textures::show(ui, plan, &session.sketch.request, &playback.player, thumbnails, commands);
         if plan.settings().next().is_some() {
             self.presets.show(ui, &Vec::from_iter(tweaks.presets()), commands);
         }

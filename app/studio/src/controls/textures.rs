@@ -2,9 +2,9 @@
 
 use egui::{Align, Label, Layout, Popup, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use shadepad_engine::player::Player;
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::model::{Content, Input, Stream};
 use shadepad_sketch::plan::{Plan, is_users};
+use shadepad_sketch::request::Request;
 use shaderc_core::reflect::Texture;
 
 use super::sampler_menu;
@@ -84,7 +84,7 @@ fn sampler(
     commands: &mut Vec<Command>,
 ) -> bool {
     let (step, texture) = row.binding;
-    let size = player.texture(step, texture).map(|texture| texture.size());
+    let size = player.renderer.texture(step, texture).map(|texture| texture.size());
     let whole = ui.horizontal(|ui| {
         let (frame, response) = ui.allocate_exact_size(THUMBNAIL, Sense::click());
         response.widget_info(|| {
@@ -103,8 +103,8 @@ fn sampler(
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let removal = Command::BindImage(row.sampler.clone(), None);
-            let is_chosen = request.texture_choices().any(|choice| row.sampler.is_chosen_by(choice))
-                || row.sampler.keys().any(|key| request.wiring.contains_key(&key));
+            let is_chosen = request.overrides.texture_choices().any(|choice| row.sampler.is_chosen_by(choice))
+                || row.sampler.keys().any(|key| request.overrides.saved.wiring.contains_key(&key));
             if is_chosen && icon_button(ui, Icon::Reset, REMOVAL).on_hover_text(REMOVAL).clicked() {
                 commands.push(removal);
             }

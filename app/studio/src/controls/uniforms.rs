@@ -1,7 +1,7 @@
 //! The controls of a sketch, in their groups.
 
 use egui::{Align, CollapsingHeader, Layout, RichText, Ui};
-use shadepad_engine::player::State;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::plan::{Control, Plan};
 
 use super::animation::{self, Standing};
@@ -18,7 +18,7 @@ const MARGIN: f32 = 600.0;
 
 pub(super) struct Uniforms<'a> {
     pub tweaks: &'a Tweaks,
-    pub state: &'a mut State,
+    pub controls: &'a mut Controls,
     /// The beat at which a key would be put.
     pub cursor: f64,
     pub commands: &'a mut Vec<Command>,
@@ -31,7 +31,7 @@ impl Uniforms<'_> {
             ui.label(theme::section("Uniforms"));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-                let is_allowed = |tweak: &Tweak| self.tweaks.allows(tweak, plan, &self.state.values);
+                let is_allowed = |tweak: &Tweak| self.tweaks.allows(tweak, plan, &self.controls.values);
                 for tweak in [Tweak::Randomise, Tweak::ResetAll].into_iter().filter(is_allowed) {
                     Command::Tweak(tweak).offer(ui, self.commands);
                 }
@@ -63,7 +63,7 @@ impl Uniforms<'_> {
     }
 
     fn control(&mut self, ui: &mut Ui, title: &str, control: &Control) -> bool {
-        let (standing, value) = (Standing::of(control, self.state, self.cursor), self.state.value(control));
+        let (standing, value) = (Standing::of(control, self.controls, self.cursor), self.controls.value(control));
         let show = |ui: &mut Ui| control::show(ui, title, control, value, standing, self.commands);
         let row = ui.push_id(&control.name, |ui| if_near(ui, show).flatten());
         let knobs = self.tweaks.knobs();
@@ -71,11 +71,11 @@ impl Uniforms<'_> {
         // Sliders answer to any button, but the one that opens the menu must not move them.
         let is_for_menu = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
         match row.inner.filter(|_| !is_for_menu) {
-            Some(Change::Set(new)) => self.state.set_override(control, new),
+            Some(Change::Set(new)) => self.controls.set_override(control, new),
             Some(Change::Reset) if standing == Standing::Seized => {
                 self.commands.push(Command::Timeline(timeline::Action::Release(Some(control.name.clone()))));
             }
-            Some(Change::Reset) => self.state.values.reset(control),
+            Some(Change::Reset) => self.controls.values.reset(control),
             None => return false,
         }
         true

@@ -8,6 +8,7 @@ mod tab;
 use std::ops::Range;
 
 use egui::{Context, Rect, Ui};
+use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::plan::{Plan, Step};
@@ -18,7 +19,6 @@ use self::finding::Finding;
 use self::painting::Painting;
 use super::command::debug::Action;
 use super::command::{Command, Status};
-use super::playback::Playback;
 use super::stage::{Annotations, Stage};
 
 #[derive(Default)]
@@ -161,11 +161,11 @@ impl Debugger {
             self.set_pixel(pixel);
         }
         let pixel = self.pixel();
-        let mut aim = playback.player.state.aim;
-        aim.pixel = pixel.unwrap_or_default();
-        aim.time = self.painting.as_ref().and_then(|painting| painting.time);
-        if std::mem::replace(&mut playback.player.state.aim, aim) != aim && plan.steps.len() > plan.passes().len() {
-            playback.invalidate();
+        // A change of aim redraws a paused frame, which is needless without a debug view.
+        if plan.steps.len() > plan.passes().len() {
+            let aim = &mut playback.player.input.aim;
+            aim.pixel = pixel.unwrap_or_default();
+            aim.time = self.painting.as_ref().and_then(|painting| painting.time);
         }
         let veil = self.painting.as_ref().and_then(|painting| painting.veil(&plan));
         let is_picking = self.is_probing || self.seeks_origins();

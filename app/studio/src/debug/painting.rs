@@ -122,14 +122,15 @@ impl Painting {
     /// Keeps the range and the example up with the frames. Says whether there is more to show.
     pub(super) fn survey(&mut self, plan: &Plan, player: &Player) -> bool {
         let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
-        let (gpu, searches, frame) = (&player.gpu, self.question == Question::NonFinite, player.frames_drawn());
+        let (gpu, searches, frame) =
+            (&player.gpu, self.question == Question::NonFinite, player.renderer.frames_drawn());
         let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(gpu, searches));
         let arrived = surveyor.collect(gpu);
         // A trace is the sign that the target holds this debug view's answer, and not that of one before it.
         if !surveyor.is_waiting()
             && self.finding.is_some()
             && self.surveyed != Some(frame)
-            && let Some(texture) = player.target(target)
+            && let Some(texture) = player.renderer.target(target)
         {
             surveyor.request(gpu, texture);
             self.surveyed = Some(frame);

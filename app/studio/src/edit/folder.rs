@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use filepath::FilePath;
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::model::manifest;
+use shadepad_sketch::request::Request;
 use shadepad_sketch::{files, saved};
 
 pub(crate) struct SketchFolder {
@@ -19,7 +19,8 @@ pub(crate) struct SketchFolder {
 impl SketchFolder {
     pub(crate) fn of(request: &Request) -> Self {
         let path = saved::Home::of(request).folder;
-        let file_name = if request.path.is_dir() { None } else { request.path.file_name().map(PathBuf::from) };
+        let file_name =
+            if request.source.path.is_dir() { None } else { request.source.path.file_name().map(PathBuf::from) };
         Self { handle: open(&path), path, file_name }
     }
 

@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::files::Texts;
+use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
 use super::Stroke::*;
@@ -145,7 +145,7 @@ impl Bench {
     fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join(name);
-        let workspace = Workspace::new(&Request { path: path.clone(), ..Request::default() });
+        let workspace = Workspace::new(&Request::new(path.clone()));
         let mut bench = Self { workspace, path, folder };
         bench.write(bytes);
         bench
@@ -191,7 +191,7 @@ fn a_file_that_did_not_decode_is_never_rewritten() {
     let mut bench = Bench::new("a.frag", b"// caf\xe9");
     bench.edit(0, NewLine);
     assert!(bench.workspace.save().unwrap_err().message().contains("not UTF-8"));
-    let request = Request { path: bench.path.clone(), ..Request::default() };
+    let request = Request::new(bench.path.clone());
     let original = Original {
         request: &request,
         saved: &Default::default(),

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Texts, built_in};
+use shadepad_sketch::request::Request;
 
 use super::stored::{Change, Stored};
 use super::{Address, Document, FolderMove, Resolution, first_free};
@@ -26,7 +26,7 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// It is empty until it has followed a build.
     pub(crate) fn new(request: &Request) -> Self {
-        Self::at(files::identity(&request.path), request.project.clone())
+        Self::at(files::identity(&request.source.path), request.source.project.clone())
     }
 
     pub(super) fn at(sketch: PathBuf, project: Option<String>) -> Self {

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use egui::Context;
 use shadepad_sketch::assist::{self, Spot};
-use shadepad_sketch::dialect::Request;
+use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
 use shaderc_core::assist::{Call, Item};
 

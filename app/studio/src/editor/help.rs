@@ -2,7 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, Area, Context, Event, Id, Order, Rect, RichText, TextFormat, TextStyle, Ui};
-use shadepad_sketch::dialect::Request;
+use shadepad_sketch::request::{Request, SketchSource};
 use shaderc_core::Highlighter;
 use shaderc_core::assist::{Call, Item};
 
@@ -140,7 +140,10 @@ impl Editor {
             let byte = self.workspace.documents[front].buffer.text().char_to_byte(inquiry.place);
             self.help.assistant.ask(
                 inquiry,
-                Request { unsaved: self.workspace.unsaved(), ..request.clone() },
+                Request {
+                    source: SketchSource { unsaved: self.workspace.unsaved(), ..request.source.clone() },
+                    ..request.clone()
+                },
                 byte,
                 ui.ctx(),
             );

@@ -148,7 +148,7 @@ impl Editor {
     }
 
     pub(crate) fn follow(&mut self, build: &Build) {
-        self.workspace.follow(&build.texts, &build.media, build.graph.is_some());
+        self.workspace.follow(&build.files.texts, &build.files.media, build.graph.is_some());
         if self.main.is_none() {
             self.main = build.graph.as_ref().and_then(|graph| graph.plan.main_source()).map(String::from);
         }

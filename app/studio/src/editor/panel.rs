@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{Area, Frame, Id, Key, Modifiers, Order, Panel, Rect, RichText, Ui, UiBuilder};
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
 use shaderc_core::Diagnostic;
 
 use super::action::FONT_SIZES;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
 use shadepad_engine::export::{Output, Settings};
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
-use crate::playback::Playback;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
@@ -166,10 +166,10 @@ impl Form {
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
             Output::Audio(_) => format!("{seconds:.2} s of sound."),
         };
-        let is_free = |file: &Path| if file.exists() { Err(Error::in_file(file, "exists")) } else { Ok(()) };
-        match output.each_file(1, is_free) {
-            Ok(()) => RichText::new(what).color(theme::DIM),
-            Err(_) => RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING),
+        if output.files(1).any(|file| file.exists()) {
+            RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING)
+        } else {
+            RichText::new(what).color(theme::DIM)
         }
     }
 }

@@ -6,13 +6,11 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
-use shadepad_engine::build::Build;
 use shadepad_engine::export::{Export, Output, Progress, Settings};
-use shadepad_engine::player::{Date, Player, State};
-use shadepad_engine::render::{AdapterOptions, Cache, Gpu};
-use shadepad_sketch::dialect::Request;
+use shadepad_engine::player::{Date, FrameInput, Loaded};
+use shadepad_engine::render::{AdapterOptions, Gpu};
 use shadepad_sketch::error::{Error, Result, catch_panic};
-use shadepad_sketch::files::Files;
+use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
 use shaderc_core::Severity;
 
@@ -20,25 +18,23 @@ use shaderc_core::Severity;
 pub(super) struct Order {
     pub graphics: AdapterOptions,
     pub request: Request,
-    pub state: State,
+    pub input: FrameInput,
     pub settings: Settings,
     pub output: Output,
 }
 
 impl Order {
     fn carry_out(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
-        let Self { graphics, request, state, settings, output } = self;
-        let mut player = Player::new(Gpu::headless(&graphics)?);
-        let mut inputs = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-        let build = Build::new(&player.gpu, &request, &mut inputs, &mut Cache::default());
-        let error = build.diagnostics.iter().find(|problem| problem.severity == Severity::Error);
-        let graph = build.graph.filter(|_| error.is_none());
-        player.install(graph.ok_or_else(|| Error::new(error.map_or("the sketch has errors", |it| &it.message)))?);
-        player.state = state;
-        player.state.pointer.resize(player.state.screen, settings.size);
-        (player.state.screen, player.state.date) = (settings.size, Date::now());
-        output.each_file(settings.frames, |file| inputs.protect_from(file))?;
-        Export { player, request: &request, settings, output: &output, observer }.run()
+        let Self { graphics, request, mut input, settings, output } = self;
+        let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(|diagnostics| {
+            let error = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+            Error::new(error.map_or("the sketch has errors", |it| &it.message))
+        })?;
+        input.pointer.resize(input.screen, settings.size);
+        input.screen = settings.size;
+        input.date = Date::now();
+        sketch.player.input = input;
+        Export { sketch, settings, output: &output, observer }.run().map(drop)
     }
 }
 

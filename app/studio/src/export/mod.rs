@@ -8,15 +8,16 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
 use shadepad_engine::export::{Progress, Settings};
-use shadepad_sketch::dialect::Request;
+use shadepad_engine::playback::Playback;
+use shadepad_engine::player::FrameInput;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
+use shadepad_sketch::request::Request;
 
 use self::form::{Answer, Form};
 use self::job::{Job, Order};
 use super::dialogs::Dialogs;
 use super::events::EventSender;
-use super::playback::Playback;
 use super::theme;
 use super::widgets::{Notice, note};
 
@@ -75,7 +76,7 @@ impl Exporter {
         dialogs: &Dialogs,
     ) {
         let Some(form) = self.form.as_mut().filter(|_| self.is_asking) else { return };
-        match form.show(context, playback.player.state.screen) {
+        match form.show(context, playback.player.input.screen) {
             Some(Answer::Export) => match start(form, request, playback, &self.events) {
                 Ok(job) => (self.job, self.is_asking) = (Some((job, form.file())), false),
                 Err(error) => form.refusal = Some(error),
@@ -137,12 +138,14 @@ impl Exporter {
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, request: &Request, playback: &mut Playback, events: &EventSender) -> Result<Job> {
     let (settings, output) = form.read()?;
-    let settings = Settings { is_transparent: request.is_transparent, ..settings };
-    let request = Request { debug_views: Vec::new(), ..request.clone() };
-    let (graphics, mut state) = (playback.player.gpu.options.clone(), playback.player.state.clone());
-    // A control that is in hand follows its keys, as it would in `render`.
-    state.overridden.clear();
-    let job = Job::start(Order { graphics, request, state, settings, output }, events.waker())?;
+    let settings = Settings { is_transparent: request.overrides.saved.is_transparent, ..settings };
+    let mut request = request.clone();
+    request.options.debug_views.clear();
+    // As with `render`, overridden controls follow their keyframes, and there are no live devices.
+    let mut input = FrameInput { microphone: None, webcam: None, ..playback.player.input.clone() };
+    input.controls.overridden.clear();
+    let graphics = playback.player.gpu.options.clone();
+    let job = Job::start(Order { graphics, request, input, settings, output }, events.waker())?;
     playback.transport.is_playing = false;
     Ok(job)
 }

@@ -7,12 +7,9 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
-use shadepad_engine::build::Build;
-use shadepad_engine::player::Player;
-use shadepad_engine::render::{AdapterOptions, Cache, Gpu};
-use shadepad_sketch::dialect::Request;
-use shadepad_sketch::files::Files;
-use shadepad_sketch::saved::{self, Saved};
+use shadepad_engine::player::{Loaded, Player, Start};
+use shadepad_engine::render::{AdapterOptions, Gpu};
+use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
 
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
@@ -104,18 +101,14 @@ struct Preview {
 
 impl Preview {
     fn new(gpu: &Gpu, path: &Path, size: [u32; 2]) -> Option<Self> {
-        let request = Request { path: path.into(), ..Request::default() };
-        let graph = Build::new(gpu, &request, &mut Files::default(), &mut Cache::default()).graph?;
-        let has_feedback = graph.plan.targets.iter().any(|desc| desc.has_feedback);
-        let mut player = Player::new(gpu.clone());
-        player.install(graph);
-        player.state.screen = size;
-        player.state.timeline = Saved::read(&saved::path_for(&request), &mut Files::default()).ok()?.timeline.into();
+        let mut player = Loaded::open(gpu.clone(), Request::new(path), &Start::default()).ok()?.player;
+        let has_feedback = player.plan()?.targets.iter().any(|desc| desc.has_feedback);
+        player.input.screen = size;
         // A demo is likely to begin in the dark.
-        player.state.clock.time = player.length().map_or(0.0, |length| length / 6.0);
+        player.input.clock.time = player.length().map_or(0.0, |length| length / 6.0);
         for _ in 0..if has_feedback { WARM_UP } else { 1 } {
             player.draw();
-            player.state.clock.advance(1.0 / 60.0);
+            player.input.clock.advance(1.0 / 60.0);
         }
         gpu.finish().ok()?;
         Some(Self { player, last_frame: Instant::now() })
@@ -123,8 +116,8 @@ impl Preview {
 
     fn next(&mut self) -> Option<ColorImage> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.player.state.clock.advance(elapsed.as_secs_f64().min(0.25));
-        self.player.state.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
+        self.player.input.clock.advance(elapsed.as_secs_f64().min(0.25));
+        self.player.input.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
         self.player.synthesise().ok()?;
         self.player.draw();
         let image = self.player.read_frame().ok()?;

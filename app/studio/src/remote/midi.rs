@@ -1,7 +1,7 @@
 //! Moves controls with the knobs that they have learnt.
 
 use egui::{Align2, Area, Context, Id, Key, Order, Rect, RichText, vec2};
-use shadepad_engine::player::State;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::midi::{Knob, Motion};
 use shadepad_sketch::plan::Plan;
@@ -41,14 +41,20 @@ impl Midi {
     }
 
     /// Says whether a value was set.
-    pub(super) fn update(&mut self, plan: &Plan, tweaks: &mut Tweaks, state: &mut State, notice: &mut Notice) -> bool {
+    pub(super) fn update(
+        &mut self,
+        plan: &Plan,
+        tweaks: &mut Tweaks,
+        controls: &mut Controls,
+        notice: &mut Notice,
+    ) -> bool {
         let mut has_set = false;
         for (knob, position) in self.inbox.take() {
             if let Some(track) = self.learning.take() {
                 notice.info(format!("{track} follows {knob}"));
                 tweaks.bind_knob(track, Some(knob));
             }
-            has_set |= state.turn(plan, tweaks.knobs(), Motion { knob, position });
+            has_set |= controls.apply_midi(plan, tweaks.knobs(), Motion { knob, position });
         }
         let is_hinted = plan.controls.iter().any(|control| control.hints.midi_control.is_some());
         if tweaks.knobs().is_empty() && self.learning.is_none() && !is_hinted {

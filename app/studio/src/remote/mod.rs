@@ -8,6 +8,8 @@ mod rocket;
 use std::sync::Arc;
 
 use egui::Context;
+use shadepad_engine::hot_reload::OpenSketch;
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::plan::Plan;
 
@@ -16,7 +18,6 @@ use super::command::Status;
 use super::command::remote::Action;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
-use super::playback::Playback;
 use super::session::{Session, Tweaks};
 use super::widgets::{Badge, Notice};
 use crate::controllers::rocket::Origin;
@@ -53,7 +54,7 @@ impl Remote {
         match action {
             Action::DisconnectRocket => Status::ready_if(self.rocket.is_on()),
             Action::KeepRocket => Status::ready_if(!self.rocket.tracks().is_empty()),
-            Action::ChooseExport => Status::ready_if(!playback.player.state.timeline.tracks.is_empty()),
+            Action::ChooseExport => Status::ready_if(!playback.player.input.controls.timeline.tracks.is_empty()),
             Action::ToggleOsc => Status::checked_if(self.osc.address().is_some()),
             _ => Status::Ready,
         }
@@ -66,14 +67,14 @@ impl Remote {
         session: &mut Session,
         dialogs: &Dialogs,
     ) -> Result<Option<String>> {
-        let Session { tweaks, plan, request, .. } = session;
+        let Session { tweaks, sketch: OpenSketch { plan, request, .. }, .. } = session;
         match action {
             Action::ConnectRocket => self.prompt = Some(Prompt::rocket(&self.rocket.address)),
             Action::DisconnectRocket => self.rocket.disconnect(),
             Action::KeepRocket => return Ok(Some(self.rocket.keep(tweaks))),
             Action::ChooseImport => dialogs.choose_rocket_file(),
             Action::Import(path) => return plan.as_ref().map(|plan| rocket::import(&path, plan, tweaks)).transpose(),
-            Action::ChooseExport => dialogs.choose_rocket_path(&request.path),
+            Action::ChooseExport => dialogs.choose_rocket_path(&request.source.path),
             Action::Export(path) => return rocket::export(path, &self.rocket.over(&tweaks.timeline)).map(Some),
             Action::ToggleOsc if self.osc.address().is_some() => self.osc.stop(),
             Action::ToggleOsc => self.prompt = Some(Prompt::osc()),
@@ -92,10 +93,9 @@ impl Remote {
         notice: &mut Notice,
     ) {
         self.rocket.update(plan, tweaks, playback, notice);
-        let state = &mut playback.player.state;
+        let state = &mut playback.player.input.controls;
         if self.osc.update(plan, state, notice) | self.midi.update(plan, tweaks, state, notice) {
             tweaks.note_remote_change();
-            playback.invalidate();
         }
     }
 

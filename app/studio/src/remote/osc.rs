@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
 
-use shadepad_engine::player::State;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::values::Assignment;
@@ -49,11 +49,11 @@ impl Osc {
     }
 
     /// Says whether a value was set.
-    pub(super) fn update(&mut self, plan: &Plan, state: &mut State, notice: &mut Notice) -> bool {
+    pub(super) fn update(&mut self, plan: &Plan, controls: &mut Controls, notice: &mut Notice) -> bool {
         let mut has_set = false;
         for (name, values) in self.inbox.take() {
             let assignment = Assignment { name, values };
-            match state.steer(plan, &assignment) {
+            match controls.set_by_name(plan, &assignment) {
                 Ok(()) => has_set = true,
                 Err(error) if self.refused.len() < MOST_COMPLAINTS && self.refused.insert(assignment.name) => {
                     let cause = error.message().chars().filter(|it| !it.is_control()).take(LONGEST_COMPLAINT);

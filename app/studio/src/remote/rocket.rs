@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
-use shadepad_engine::build::Reloader;
+use shadepad_engine::build::FileWatcher;
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::plan::Plan;
@@ -15,7 +16,6 @@ use super::Action;
 use crate::command::Command;
 use crate::controllers::rocket::{Cue, Link, Origin, USUAL_ADDRESS};
 use crate::events::EventSender;
-use crate::playback::Playback;
 use crate::session::Tweaks;
 use crate::theme;
 use crate::widgets::{Badge, Notice};
@@ -50,7 +50,7 @@ struct Watched {
     /// The plan and the tempo that it was read for.
     read_for: (Weak<Plan>, Tempo),
     has_changed: Arc<AtomicBool>,
-    _watcher: Reloader<PathBuf>,
+    _watcher: FileWatcher,
 }
 
 impl Rocket {
@@ -151,7 +151,7 @@ impl Editor {
             self.link.regrid(Tempo { rows_per_beat: rows, ..tempo }, tempo);
         }
         let (was_connected, mut saves) = (self.link.is_connected(), false);
-        let has_moved = self.time.is_some_and(|time| time != playback.player.state.clock.time);
+        let has_moved = self.time.is_some_and(|time| time != playback.player.input.clock.time);
         for cue in self.link.poll(plan, tempo) {
             match cue {
                 Cue::Seek(time) => playback.seek(time),
@@ -161,7 +161,7 @@ impl Editor {
             }
         }
         // An editor that has just answered is about to say where it is.
-        let time = *self.time.insert(playback.player.state.clock.time);
+        let time = *self.time.insert(playback.player.input.clock.time);
         if has_moved && was_connected {
             self.link.tell_time(time, tempo);
         }
@@ -174,7 +174,7 @@ impl Watched {
         Files::default().source(path)?;
         let (has_changed, wake) = (Arc::new(AtomicBool::new(false)), events.waker());
         let flag = Arc::clone(&has_changed);
-        let watcher = Reloader::watching(path.into(), polls, move || {
+        let watcher = FileWatcher::new(path.into(), polls, move || {
             flag.store(true, Ordering::Relaxed);
             wake();
         })?;

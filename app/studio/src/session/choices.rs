@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use shadepad_engine::build::Build;
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 use shadepad_sketch::model::{Geometry, Mesh, Wiring};
@@ -10,39 +11,34 @@ use shaderc_core::Severity;
 
 use super::Session;
 use crate::command::{Sampler, Tweak};
-use crate::playback::Playback;
 
 impl Session {
     /// Follows the values file.
     pub(crate) fn refresh_tweaks(&mut self, playback: &mut Playback) {
-        let before = playback.player.state.values.clone();
-        self.tweaks.refresh(&mut playback.player.state.values);
-        if before != playback.player.state.values {
-            playback.invalidate();
-        }
+        self.tweaks.refresh(&mut playback.player.input.controls.values);
         self.follow_choices();
     }
 
     /// Builds again if other pictures, other wiring or another soundtrack have been chosen.
     fn follow_choices(&mut self) {
-        if self.tweaks.values_file.live.inform(&mut self.request) {
-            self.rebuild();
+        if self.tweaks.values_file.live.inform(&mut self.sketch.request) {
+            self.sketch.rebuild();
         }
     }
 
     pub(crate) fn tweak(&mut self, tweak: Tweak, playback: &mut Playback) -> Result<()> {
-        let Some(plan) = &self.plan else { return Ok(()) };
-        playback.invalidate();
+        let Some(plan) = &self.sketch.plan else { return Ok(()) };
         // These would otherwise leave a keyed control in hand, with a value that nobody has chosen for it.
         if matches!(tweak, Tweak::Undo | Tweak::Redo | Tweak::ResetAll) {
-            playback.player.state.overridden.clear();
+            playback.player.input.controls.overridden.clear();
         }
-        self.tweaks.execute(tweak, plan, &mut playback.player.state.values)
+        self.tweaks.execute(tweak, plan, &mut playback.player.input.controls.values)
     }
 
     /// Makes the changes so far one step, and saves them.
     pub(crate) fn settle(&mut self, playback: &Playback) -> Result<()> {
-        let refusal = self.plan.as_ref().and_then(|_| self.tweaks.settle(&playback.player.state.values));
+        let refusal =
+            self.sketch.plan.as_ref().and_then(|_| self.tweaks.settle(&playback.player.input.controls.values));
         self.follow_choices();
         refusal.map_or(Ok(()), Err)
     }
@@ -55,16 +51,15 @@ impl Session {
 
     /// Takes back the changes that could not be saved.
     pub(crate) fn discard_unsaved(&mut self, playback: &mut Playback) {
-        self.tweaks.discard_unsaved(&mut playback.player.state.values);
-        playback.invalidate();
+        self.tweaks.discard_unsaved(&mut playback.player.input.controls.values);
         self.follow_choices();
     }
 
     /// It takes the place of one from the command line too.
     pub(crate) fn use_soundtrack(&mut self, file: Option<&Path>) {
         self.tweaks.edit_timeline(|timeline| timeline.soundtrack = file.map(files::absolute));
-        if self.request.soundtrack.take().is_some() {
-            self.rebuild();
+        if self.sketch.request.overrides.soundtrack.take().is_some() {
+            self.sketch.rebuild();
         }
     }
 
@@ -86,45 +81,46 @@ impl Session {
     }
 
     fn choose_image(&mut self, sampler: &Sampler, file: Option<PathBuf>) {
-        let Some(plan) = &self.plan else { return };
+        let Some(plan) = &self.sketch.plan else { return };
         self.tweaks.choose_image(plan, sampler, file.as_deref());
-        self.request.textures.retain(|choice| !sampler.is_chosen_by(choice));
-        self.tweaks.values_file.live.inform(&mut self.request);
-        self.rebuild();
+        self.sketch.request.overrides.textures.retain(|choice| !sampler.is_chosen_by(choice));
+        self.tweaks.values_file.live.inform(&mut self.sketch.request);
+        self.sketch.rebuild();
     }
 
     /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.
     pub(crate) fn try_mesh(&mut self, mesh: PathBuf) {
-        self.former_companions.get_or_insert_with(|| self.request.companions.clone());
-        self.request.companions.retain(|path| !files::is_mesh(path));
-        self.request.companions.push(mesh);
-        self.rebuild();
+        self.former_companions.get_or_insert_with(|| self.sketch.request.source.companions.clone());
+        self.sketch.request.source.companions.retain(|path| !files::is_mesh(path));
+        self.sketch.request.source.companions.push(mesh);
+        self.sketch.rebuild();
     }
 
     /// Takes out again a mesh that is being tried, if its build is not to be played.
-    pub(super) fn judge_mesh(&mut self, build: &Build) -> Result<()> {
+    pub(crate) fn judge_mesh(&mut self, build: &Build) -> Result<()> {
         let Some((companions, cause)) = self.former_companions.take().zip(mesh_refusal(build)) else { return Ok(()) };
         let error = Error::new(format!("the mesh is left out: {cause}"));
         print_diagnostics(&[error.clone().into_warning()]);
-        self.request.companions = companions;
-        self.rebuild();
+        self.sketch.request.source.companions = companions;
+        self.sketch.rebuild();
         Err(error)
     }
 
     /// A value that equals its default would otherwise hide every later edit of that default.
     pub(super) fn drop_written_values(&mut self, playback: &mut Playback) -> Result<()> {
-        let Some(plan) = self.plan.as_ref().filter(|_| self.expects_defaults && !self.is_out_of_date) else {
+        let Some(plan) = self.sketch.plan.as_ref().filter(|_| self.expects_defaults && !self.sketch.is_out_of_date)
+        else {
             return Ok(());
         };
-        let values = &mut playback.player.state.values;
+        let values = &mut playback.player.input.controls.values;
         values.adopt(plan, &values.clone());
         (self.expects_defaults, self.tweaks.is_touched) = (false, true);
         self.settle(playback)
     }
 
     pub(crate) fn use_media(&mut self, folder: PathBuf) {
-        self.request.media = vec![folder];
-        self.rebuild();
+        self.sketch.request.source.media = vec![folder];
+        self.sketch.rebuild();
     }
 }
 

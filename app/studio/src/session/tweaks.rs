@@ -4,11 +4,11 @@ use std::mem::replace;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 use shadepad_sketch::midi::{Bindings, Knob};
 use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::request::Request;
 use shadepad_sketch::saved::{self, Saved, UnsavedValues, ValuesFile};
 use shadepad_sketch::timeline::Timeline;
 use shadepad_sketch::values::Values;

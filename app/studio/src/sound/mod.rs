@@ -9,6 +9,7 @@ use std::time::Instant;
 use egui::{Context, Slider, Ui};
 use serde::{Deserialize, Serialize};
 use shadepad_engine::media::Webcam;
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result};
 
 use self::chooser::WebcamChooser;
@@ -17,7 +18,6 @@ use self::speaker::Output;
 use super::command::sound::Action;
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
-use super::playback::Playback;
 use super::session::Session;
 use super::theme;
 use super::widgets::{Badge, Icon, named, slide};
@@ -51,6 +51,7 @@ pub(crate) struct Sound {
     pub webcam_name: Option<String>,
     output: Output,
     microphone: Option<Reopening<Microphone>>,
+    webcam: Option<Webcam>,
     chooser: Option<WebcamChooser>,
 }
 
@@ -59,27 +60,20 @@ impl Sound {
         Self { volume, webcam_name, ..Self::default() }
     }
 
-    pub(crate) fn status(&self, action: &Action, session: &Session, playback: &Playback) -> Status {
+    pub(crate) fn status(&self, action: &Action, session: &Session) -> Status {
         match action {
             Action::UseSoundtrack(None) => {
-                Status::ready_if(session.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
+                Status::ready_if(session.sketch.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
             }
-            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.plan.is_some()),
+            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.sketch.plan.is_some()),
             Action::ToggleMute => Status::checked_if(self.volume.muted),
             Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
-            Action::ToggleWebcam => Status::checked_if(playback.player.media_inputs.webcam.is_some()),
+            Action::ToggleWebcam => Status::checked_if(self.webcam.is_some()),
             Action::ChooseWebcam | Action::UseWebcam(_) => Status::Ready,
         }
     }
 
-    pub(crate) fn execute(
-        &mut self,
-        action: Action,
-        session: &mut Session,
-        playback: &mut Playback,
-        dialogs: &Dialogs,
-    ) -> Result<()> {
-        let media_inputs = &mut playback.player.media_inputs;
+    pub(crate) fn execute(&mut self, action: Action, session: &mut Session, dialogs: &Dialogs) -> Result<()> {
         match action {
             Action::ChooseSoundtrack => dialogs.choose_soundtrack(),
             Action::UseSoundtrack(file) => session.use_soundtrack(file.as_deref()),
@@ -89,44 +83,45 @@ impl Sound {
             }
             Action::ToggleMicrophone => {
                 let microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
-                media_inputs.microphone = microphone.as_ref().map(|microphone| microphone.recording.clone());
                 self.microphone = microphone.map(|microphone| Reopening::new(microphone, Instant::now()));
-                playback.invalidate();
             }
             Action::ToggleWebcam => {
-                media_inputs.webcam =
-                    media_inputs.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
-                playback.invalidate();
+                self.webcam = self.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
             }
             Action::ChooseWebcam => self.chooser = Some(WebcamChooser::open()?),
             Action::UseWebcam(name) => {
                 // A camera can be opened only once, and this may be the same one.
-                media_inputs.webcam = None;
+                self.webcam = None;
                 self.webcam_name = Some(name);
-                media_inputs.webcam = Some(Webcam::open(self.webcam_name.clone())?);
-                playback.invalidate();
+                self.webcam = Some(Webcam::open(self.webcam_name.clone())?);
             }
         }
         Ok(())
     }
 
-    /// Before each frame.
+    /// Turns off the microphone and the webcam, which another sketch must not get unasked.
+    pub(crate) fn close_inputs(&mut self) {
+        self.microphone = None;
+        self.webcam = None;
+    }
+
+    /// Plays the soundtrack, and gives the next frame what the microphone and the webcam have.
     pub(crate) fn update(&mut self, playback: &mut Playback) -> Result<()> {
         let played = self.output.play(playback, self.volume.gain());
-        let media_inputs = &mut playback.player.media_inputs;
-        // Another sketch starts without it.
-        self.microphone.take_if(|_| media_inputs.microphone.is_none());
+        let input = &mut playback.player.input;
+        input.microphone = None;
+        input.webcam = None;
         if let Some(ended) = self.microphone.take_if(|microphone| microphone.device.has_failed()) {
-            media_inputs.microphone = None;
             let stopped = |cause: Error| Error::new(format!("the microphone has stopped: {}", cause.message()));
-            let microphone = self.microphone.insert(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
-            media_inputs.microphone = Some(microphone.device.recording.clone());
+            self.microphone = Some(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
         }
-        let seen =
-            media_inputs.webcam.as_ref().map(Webcam::frame).transpose().inspect_err(|_| media_inputs.webcam = None)?;
-        // Even a paused frame is to show its first picture.
-        if matches!(seen, Some(None)) {
-            playback.invalidate();
+        input.microphone = self.microphone.as_ref().map(|microphone| microphone.device.recording.clone());
+        if let Some(webcam) = &self.webcam {
+            input.webcam = webcam.frame().inspect_err(|_| self.webcam = None)?;
+            // Nothing wakes the window for the webcam's first frame, which even a paused sketch is to show.
+            if input.webcam.is_none() {
+                playback.request_redraw();
+            }
         }
         played
     }
@@ -135,10 +130,10 @@ impl Sound {
         self.chooser.take_if(|chooser| !chooser.show(context, self.webcam_name.as_deref(), commands));
     }
 
-    pub(crate) fn badges(&self, playback: &Playback) -> impl Iterator<Item = Badge> + use<> {
+    pub(crate) fn badges(&self) -> impl Iterator<Item = Badge> + use<> {
         let inputs = [
             (self.microphone.is_some(), "Microphone on", Action::ToggleMicrophone),
-            (playback.player.media_inputs.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
+            (self.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
         ];
         inputs.into_iter().filter(|(is_on, ..)| *is_on).map(|(_, text, action)| Badge {
             text: text.into(),

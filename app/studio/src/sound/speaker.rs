@@ -2,12 +2,11 @@
 
 use std::time::Instant;
 
-use shadepad_engine::player::AudioClock;
+use shadepad_engine::playback::{AudioClock, Playback};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 
 use super::reopening::Reopening;
 use crate::audio_devices::Speaker;
-use crate::playback::Playback;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -44,7 +43,7 @@ impl Output {
             Err(error) => return self.give_up(&error),
         }
         if let Some(Reopening { device: (speaker, audio_clock), .. }) = &mut self.open {
-            let time = playback.player.state.clock.time;
+            let time = playback.player.input.clock.time;
             audio_clock.follow(&mut speaker.deck(), (clip, gain), &mut playback.transport, time, Instant::now());
         }
         Ok(())

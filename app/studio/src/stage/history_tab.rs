@@ -1,11 +1,11 @@
 //! The tab that lists earlier builds.
 
 use egui::{RichText, Ui};
+use shadepad_engine::playback::{History, Version};
 use shadepad_engine::player::Player;
 
 use super::{Action, Subject};
 use crate::command::Command;
-use crate::playback::{History, Version};
 use crate::theme;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::{Card, Icon, icon_button, lit_if, note};

@@ -15,6 +15,7 @@ mod viewport;
 mod zoom;
 
 use egui::{Rect, Sense, Ui};
+use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph};
 
@@ -27,7 +28,6 @@ pub(crate) use self::view::{Annotations, MARKS, Veil};
 use self::viewport::Viewport;
 use super::command::stage::{Action, Shape};
 use super::command::{Command, Status};
-use super::playback::Playback;
 use super::subject::Subject;
 use super::thumbnails::Thumbnails;
 
@@ -86,9 +86,9 @@ impl Stage {
         commands: &mut Vec<Command>,
     ) -> Rect {
         let progress = playback.slow_progress();
-        let Playback { player, transport, history, .. } = playback;
+        let Playback { player, history, .. } = playback;
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
-        transport.is_stale |= self.viewport.handle(ui, &response, self.sizing, &mut self.view, player);
+        self.viewport.handle(ui, &response, self.sizing, &mut self.view, player);
         overlay::frame(ui, &self.view, player);
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
@@ -153,7 +153,7 @@ impl Stage {
             Action::ResetView => view.reset(),
             Action::Compare(number) => {
                 playback.history.compare(number);
-                playback.invalidate();
+                playback.request_redraw();
             }
             Action::StopComparing => playback.history.stop_comparing(),
         }
@@ -170,7 +170,9 @@ impl Stage {
         if playback.is_hidden || playback.player.graph().is_none() {
             return playback.update(None);
         }
-        playback.transport.is_stale |= self.timings.prepare(&mut playback.player);
+        if self.timings.prepare(&mut playback.player) {
+            playback.request_redraw();
+        }
         let veiled = self.view.annotations.veil.as_ref().map(|veil| &veil.target);
         playback.update(veiled.or(self.view.subject.target()))
             | self.timings.collect(&mut playback.player)

@@ -4,6 +4,7 @@ use egui::{
     Align, Align2, Color32, CursorIcon, Frame, Id, Layout, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, Vec2,
     WidgetInfo, pos2, vec2,
 };
+use shadepad_engine::playback::Comparison;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Look};
 
@@ -11,7 +12,6 @@ use super::Action;
 use super::view::{MARKS, View, flat_size, layer_name, layer_noun, turn_over};
 use crate::command::Command;
 use crate::command::stage::percent;
-use crate::playback::Comparison;
 use crate::subject::Subject;
 use crate::theme;
 use crate::widgets::{Icon, swatch};

@@ -1,13 +1,13 @@
 //! Draws what the stage has on show into the window, beneath egui.
 
 use egui::{Pos2, Rect};
+use shadepad_engine::playback::Playback;
 use shadepad_engine::render::{Gpu, Look, Placed, Viewer};
 use wgpu::{RenderPass, TextureFormat};
 
 use super::Stage;
 use super::overlay::split_in;
 use super::sizing::to_vec;
-use crate::playback::Playback;
 use crate::subject::Subject;
 
 /// In logical pixels.
@@ -31,13 +31,13 @@ impl Painter {
         let veil = view.annotations.veil.as_ref();
         let player = &playback.player;
         let shows_alpha = view.subject == Subject::Screen && player.graph().is_some_and(|it| it.plan.is_transparent);
-        let checker_side = (CHECKER_SIDE * player.state.pointer.pixel_density).round() as f32;
+        let checker_side = (CHECKER_SIDE * player.input.pointer.pixel_density).round() as f32;
         let look = Look { checkerboard: shows_alpha.then_some(checker_side), ..view.look };
         let layers = [
             (view.subject.texture(player), &look, right),
             (rival.and_then(|(player, _)| view.subject.texture(player)), &look, left),
             (
-                veil.and_then(|veil| playback.player.target(&veil.target)),
+                veil.and_then(|veil| playback.player.renderer.target(&veil.target)),
                 veil.map_or(&view.look, |veil| &veil.look),
                 right,
             ),

@@ -1,7 +1,8 @@
 //! The line along which time is dragged, with the loop marked on it.
 
 use egui::{CursorIcon, Id, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
-use shadepad_engine::player::{Clock, Transport};
+use shadepad_engine::playback::Transport;
+use shadepad_engine::player::Clock;
 
 use crate::theme;
 

@@ -1,12 +1,12 @@
 //! The exact value under the pointer.
 
 use egui::{Align2, Area, Id, Order, Rect, Response, RichText, Stroke, StrokeKind, Ui, Vec2, vec2};
+use shadepad_engine::playback::Comparison;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Texel, TexelReader};
 
 use super::overlay::split_in;
 use super::view::{Veil, View};
-use crate::playback::Comparison;
 use crate::subject::Subject;
 use crate::theme;
 
@@ -80,7 +80,7 @@ impl Readout {
         }
         let Some(place) = &self.wanted else { return false };
         let source = rival.filter(|_| place.is_rivals).unwrap_or(player);
-        let question = Some((place.clone(), source.frames_drawn()));
+        let question = Some((place.clone(), source.renderer.frames_drawn()));
         if question != self.asked
             && let Some(texture) = place.subject.texture(source)
         {

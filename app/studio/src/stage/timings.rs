@@ -38,16 +38,16 @@ impl Timings {
 
     /// Before a frame. Says whether one should be drawn for the sake of its times.
     pub(super) fn prepare(&mut self, player: &mut Player) -> bool {
-        let (is_shown, had_timer) = (std::mem::take(&mut self.is_shown), player.timer.is_some());
+        let (is_shown, had_timer) = (std::mem::take(&mut self.is_shown), player.renderer.timer.is_some());
         if is_shown != had_timer {
-            player.timer = is_shown.then(|| Timer::new(&player.gpu, player.plan()?.steps.len())).flatten();
+            player.renderer.timer = is_shown.then(|| Timer::new(&player.gpu, player.plan()?.steps.len())).flatten();
         }
-        player.timer.is_some() && !had_timer
+        player.renderer.timer.is_some() && !had_timer
     }
 
     /// Says whether there is more to show.
     pub(super) fn collect(&mut self, player: &mut Player) -> bool {
-        let Some(timer) = player.timer.as_mut().filter(|timer| timer.is_waiting()) else { return false };
+        let Some(timer) = player.renderer.timer.as_mut().filter(|timer| timer.is_waiting()) else { return false };
         for mut frame in timer.collect(&player.gpu) {
             // Debug views are no part of the sketch.
             frame.truncate(self.names.len());

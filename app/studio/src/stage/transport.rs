@@ -1,7 +1,8 @@
 //! The bar that moves through time.
 
 use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
-use shadepad_engine::player::{Clock, Player, Transport};
+use shadepad_engine::playback::Transport;
+use shadepad_engine::player::{Clock, Player};
 
 use super::position;
 use super::sizing::Sizing;
@@ -36,7 +37,7 @@ pub(super) fn show(
     ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
     ui.spacing_mut().button_padding.x = 5.0;
     if ui.available_width() > 80.0 {
-        time(ui, transport, &mut player.state.clock);
+        time(ui, transport, &mut player.input.clock);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let room = ui.available_width() - SHORTEST_LINE - if transport.is_looping { 120.0 } else { 0.0 };
@@ -45,7 +46,7 @@ pub(super) fn show(
         }
         if room > 250.0 {
             Command::SaveStill.offer_as(Icon::Camera, ui, commands);
-            sizing.show(ui, player.state.screen, commands);
+            sizing.show(ui, player.input.screen, commands);
         }
         if room > 320.0 {
             figures(ui, transport, player, room > 430.0);
@@ -55,7 +56,7 @@ pub(super) fn show(
         }
         if ui.available_width() >= SHORTEST_LINE {
             let length = player.fixed_length();
-            position::show(ui, transport, &mut player.state.clock, length);
+            position::show(ui, transport, &mut player.input.clock, length);
         }
     });
 }
@@ -90,7 +91,7 @@ fn seconds(time: &mut f64) -> DragValue<'_> {
 }
 
 fn figures(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
-    let clock = player.state.clock;
+    let clock = player.input.clock;
     let rate = match player.graph() {
         Some(_) if transport.is_playing && transport.is_idle => "  still".into(),
         Some(_) if transport.is_playing => format!("{:3.*} fps", usize::from(clock.rate < 9.95), clock.rate),

@@ -113,7 +113,7 @@ impl View {
     pub(super) fn layout(&self, player: &Player) -> Layout {
         match self.subject.texture(player).filter(|_| self.subject != Subject::Screen).map(flat_size) {
             Some(size) => Layout { frame: letterbox(self.area, size), size },
-            None => Layout { frame: self.frame, size: to_vec(player.state.screen.map(|side| side.max(1))) },
+            None => Layout { frame: self.frame, size: to_vec(player.input.screen.map(|side| side.max(1))) },
         }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::emath::GuiRounding;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
-use shadepad_engine::player::{Player, State};
+use shadepad_engine::player::{FrameInput, Player};
 
 use super::sizing::Sizing;
 use super::view::{View, turn_over};
@@ -25,7 +25,7 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    /// Lays the picture out in `response` and hands on the pointer. Says whether the sketch would draw differently.
+    /// Lays the image out in `response`, and passes the pointer on to the sketch.
     pub(super) fn handle(
         &mut self,
         ui: &Ui,
@@ -33,13 +33,12 @@ impl Viewport {
         sizing: Sizing,
         view: &mut View,
         player: &mut Player,
-    ) -> bool {
-        let inputs = |state: &State| (state.screen, state.pointer.drag(), state.orbit);
-        let (before, density) = (inputs(&player.state), ui.pixels_per_point());
+    ) {
+        let density = ui.pixels_per_point();
         let area = (response.rect * density).round_to_pixels(1.0);
         view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
-        (view.frame, player.state.screen) = sizing.place(view.area);
-        player.state.pointer.pixel_density = (density * sizing.scale).into();
+        (view.frame, player.input.screen) = sizing.place(view.area);
+        player.input.pointer.pixel_density = (density * sizing.scale).into();
         self.is_pointed_at = response.hovered();
         self.hover = response.hover_pos().map(|at| at * density + Vec2::splat(0.5));
 
@@ -48,7 +47,7 @@ impl Viewport {
         if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
             for event in ui.input(|input| input.events.clone()) {
                 if !self.pans(&event, density, layout, &mut view.zoom) && !self.picks(&event, density, view, player) {
-                    point(&event, density, view.zoom.image(layout), &mut player.state);
+                    point(&event, density, view.zoom.image(layout), &mut player.input);
                 }
             }
         }
@@ -64,9 +63,8 @@ impl Viewport {
             if factor != 1.0 {
                 view.zoom.multiply(layout, factor, self.hover);
             }
-            player.state.orbit.approach((scroll / 400.0).exp());
+            player.input.orbit.approach((scroll / 400.0).exp());
         }
-        before != inputs(&player.state)
     }
 
     /// Says whether the event belongs to the picking of a pixel.
@@ -105,8 +103,8 @@ impl Viewport {
 }
 
 /// `image` is where all of the picture would lie.
-fn point(event: &Event, density: f32, image: Rect, state: &mut State) {
-    let screen = state.screen.map(f64::from);
+fn point(event: &Event, density: f32, image: Rect, input: &mut FrameInput) {
+    let screen = input.screen.map(f64::from);
     // The position of an event is the top left corner of its pixel. This is the centre of the picture's pixel there.
     let to_image = |at: Pos2| {
         let centre = (at * density).round() + Vec2::splat(0.5);
@@ -115,25 +113,25 @@ fn point(event: &Event, density: f32, image: Rect, state: &mut State) {
     };
     match *event {
         Event::PointerMoved(at) => {
-            steer(state, to_image(at));
-            state.pointer.move_to(to_image(at));
+            steer(input, to_image(at));
+            input.pointer.move_to(to_image(at));
         }
         Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
             // The signs of a press tell whether it lasts, so one beside the picture counts as on its edge.
             let at = to_image(pos);
-            state.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
-            state.pointer.move_to(at);
+            input.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
+            input.pointer.move_to(at);
         }
         Event::PointerButton { button, pressed, .. } => {
             if let Some(index) = BUTTONS.iter().position(|&other| other == button) {
-                state.pointer.buttons[index] = pressed;
+                input.pointer.buttons[index] = pressed;
             }
         }
         _ => {}
     }
 }
 
-fn steer(State { orbit, pointer, screen, .. }: &mut State, to: [f64; 2]) {
+fn steer(FrameInput { orbit, pointer, screen, .. }: &mut FrameInput, to: [f64; 2]) {
     let Some(from) = pointer.hover else { return };
     let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
     if pointer.buttons[0] {

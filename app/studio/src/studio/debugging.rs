@@ -21,9 +21,9 @@ impl Studio {
             self.memory.now.inspector.prefer_debugger();
         }
         self.debugger.follow_editor(self.editor.source_on_show(), &mut self.stage, &self.playback.player);
-        self.debugger.has_errors = self.session.is_out_of_date;
+        self.debugger.has_errors = self.session.sketch.is_out_of_date;
         self.debugger.prepare(&mut self.stage, &mut self.playback);
-        self.session.revise(unsaved, self.debugger.debug_views(&self.stage), &self.playback.player.state);
+        self.session.revise(unsaved, self.debugger.debug_views(&self.stage));
     }
 
     /// After a frame. Says whether there is more to show.
@@ -32,7 +32,7 @@ impl Studio {
         let Some(news) = self.debugger.take_probe_news() else { return has_news };
         self.editor.show_trace(news.traced);
         if let Some(place) = news.entrance.filter(|_| !self.editor.shows_trace()) {
-            let is_one_of_many = self.session.plan.as_ref().is_some_and(|plan| plan.passes().len() > 1);
+            let is_one_of_many = self.session.sketch.plan.as_ref().is_some_and(|plan| plan.passes().len() > 1);
             self.editor.layout.open = true;
             if is_one_of_many {
                 self.commands.push(Command::Editor(editor::Action::Show(place)));

@@ -14,31 +14,32 @@ use crate::settings::Settings;
 impl Studio {
     pub(super) fn status(&self, command: &Command) -> Status {
         match command {
-            Command::Play(action) => self.playback.status(action),
+            Command::Play(action) => action.status(&self.playback),
             Command::Stage(action) => self.stage.status(action, &self.playback),
             Command::Debug(action) => self.debugger.status(action),
             Command::Timeline(action) => self.timeline.status(action, &self.playback),
-            Command::Sound(action) => self.sound.status(action, &self.session, &self.playback),
+            Command::Sound(action) => self.sound.status(action, &self.session),
             Command::Remote(action) => self.remote.status(action, &self.playback),
-            Command::ChooseExport => Status::ready_if(self.session.plan.is_some() && self.exporter.running().is_none()),
-            Command::RunAgain => Status::ready_if(self.session.is_held()),
+            Command::ChooseExport => {
+                Status::ready_if(self.session.sketch.plan.is_some() && self.exporter.running().is_none())
+            }
+            Command::RunAgain => Status::ready_if(self.session.sketch.is_held()),
             Command::Editor(action) => self.editor.status(action),
-            Command::WriteValues if self.session.is_out_of_date => Status::Idle,
+            Command::WriteValues if self.session.sketch.is_out_of_date => Status::Idle,
             Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),
             Command::Save => Status::ready_if(self.has_unsaved_changes()),
             Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(*step == Tweak::Undo) => {
                 Status::Ready
             }
-            Command::Tweak(tweak) => Status::ready_if(
-                self.session
-                    .plan
-                    .as_ref()
-                    .is_some_and(|plan| self.session.tweaks.allows(tweak, plan, &self.playback.player.state.values)),
-            ),
+            Command::Tweak(tweak) => Status::ready_if(self.session.sketch.plan.as_ref().is_some_and(|plan| {
+                self.session.tweaks.allows(tweak, plan, &self.playback.player.input.controls.values)
+            })),
             Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => {
-                Status::ready_if(self.session.plan.is_some())
+                Status::ready_if(self.session.sketch.plan.is_some())
             }
-            Command::ToggleTransparent => Status::checked_if(self.session.request.is_transparent),
+            Command::ToggleTransparent => {
+                Status::checked_if(self.session.sketch.request.overrides.saved.is_transparent)
+            }
             Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
             Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
             _ => Status::Ready,
@@ -48,13 +49,11 @@ impl Studio {
     pub(super) fn execute(&mut self, command: Command) -> Result<()> {
         self.tell_if_delayed(&command);
         match command {
-            Command::Play(action) => self.playback.execute(action),
+            Command::Play(action) => action.apply(&mut self.playback),
             Command::Stage(action) => self.stage.execute(action, &mut self.playback),
             Command::Debug(action) => self.debug(action),
             Command::Timeline(action) => self.animate(action),
-            Command::Sound(action) => {
-                self.sound.execute(action, &mut self.session, &mut self.playback, &self.dialogs)?
-            }
+            Command::Sound(action) => self.sound.execute(action, &mut self.session, &self.dialogs)?,
             Command::Remote(action) => {
                 let told = self.remote.execute(action, &mut self.session, &self.dialogs)?;
                 told.into_iter().for_each(|text| self.notice.info(text));
@@ -66,7 +65,7 @@ impl Studio {
                 self.exporter.ask(&suggestion, &self.playback);
             }
             Command::UseExportPath(path) => self.exporter.use_path(&path),
-            Command::RunAgain => self.session.run_again(&mut self.playback)?,
+            Command::RunAgain => self.session.sketch.run_again(),
             Command::Editor(action) => self.edit(action)?,
             Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(step == Tweak::Undo) => {
                 self.editor.step(step == Tweak::Undo);

@@ -46,7 +46,7 @@ impl Studio {
         } else if files::is_audio(&path) {
             self.session.use_soundtrack(Some(&path));
         } else if fits_a_sampler(&path) {
-            let sampler = self.session.plan.as_deref().and_then(controls::first_sampler);
+            let sampler = self.session.sketch.plan.as_deref().and_then(controls::first_sampler);
             let sampler = sampler.ok_or_else(|| Error::new("a picture needs a `uniform sampler2D` to go to"))?;
             self.session.bind_image(&sampler, Some(path));
         } else {
@@ -60,7 +60,7 @@ impl Studio {
         if let Command::Open(path) | Command::BindImage(_, Some(path)) | Command::Sound(UseSoundtrack(Some(path))) =
             command
             && fits_a_sampler(path)
-            && self.session.is_out_of_date
+            && self.session.sketch.is_out_of_date
         {
             self.notice.info(format!("{} will be used once the sketch compiles", files::stem(path)));
         }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::defaults;
-use shadepad_sketch::dialect::{self, Request};
+use shadepad_engine::hot_reload::OpenSketch;
 use shadepad_sketch::error::{Error, Result, has_errors, report_outside_files};
 use shadepad_sketch::files::{self, built_in};
+use shadepad_sketch::request::Request;
 use shadepad_sketch::saved::UnsavedValues;
+use shadepad_sketch::{defaults, dialect};
 
 use super::Studio;
 use super::question::{Answer, Question};
@@ -115,21 +116,22 @@ impl Studio {
     /// The sketch plays on from its new place.
     fn save_copy(&mut self, path: &Path) -> Result<Copied> {
         self.settle();
-        let Session { request, tweaks, plan, .. } = &self.session;
+        let Session { tweaks, sketch: OpenSketch { plan, request, .. }, .. } = &self.session;
         let original =
             Original { request, saved: tweaks.choices(), values_file: tweaks.values_file(), plan: plan.as_deref() };
         let copied = self.editor.save_copy(&original, path)?;
         self.session.continue_in_copy(copied.request.clone(), &mut self.playback);
         self.folder = SketchFolder::of(&copied.request);
-        self.memory.note_opened(&copied.request.path);
+        self.memory.note_opened(&copied.request.source.path);
         Ok(copied)
     }
 
     /// Files that came from outside the sketch's folder are listed before anything else happens.
     fn report_copy(&mut self, copied: Copied, sequel: Option<Command>) {
-        let path = copied.request.path.display();
+        let path = copied.request.source.path.display();
         // A build that plays in spite of errors lacks media, and so will the copy's.
-        let lacks_media = !self.session.is_out_of_date && has_errors(&Vec::from_iter(self.session.problems().cloned()));
+        let lacks_media =
+            !self.session.sketch.is_out_of_date && has_errors(&Vec::from_iter(self.session.problems().cloned()));
         if copied.has_errors || lacks_media {
             self.notice.complain(Err(Error::new(format!("The copy at {path} has errors"))));
         } else {
@@ -145,9 +147,10 @@ impl Studio {
 
     /// It is saved at once, unless there is other unsaved text that would be saved with it.
     pub(super) fn write_values(&mut self) -> Result<()> {
-        let (Some(plan), mut unplaced) = (&self.session.plan, Vec::new()) else { return Ok(()) };
-        let write = |sources: &mut _| unplaced = defaults::write(plan, &self.playback.player.state.values, sources);
-        let texts = self.editor.workspace.rewritten(&self.session.texts, write);
+        let (Some(plan), mut unplaced) = (&self.session.sketch.plan, Vec::new()) else { return Ok(()) };
+        let write =
+            |sources: &mut _| unplaced = defaults::write(plan, &self.playback.player.input.controls.values, sources);
+        let texts = self.editor.workspace.rewritten(&self.session.sketch.texts, write);
         let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !built_in::contains(self.editor.workspace.sketch());
         if self.editor.restore(&texts) {
@@ -167,10 +170,10 @@ impl Studio {
     pub(super) fn open(&mut self, path: PathBuf) {
         self.leave();
         self.memory.note_opened(&path);
-        self.editor.open(Workspace::new(&Request { path: path.clone(), ..Request::default() }));
+        self.editor.open(Workspace::new(&Request::new(path.clone())));
         let values = recover(&mut self.drafts, &mut self.editor, false);
         self.session.open(path, self.editor.workspace.unsaved(), values);
-        self.folder = SketchFolder::of(&self.session.request);
+        self.folder = SketchFolder::of(&self.session.sketch.request);
     }
 
     pub(super) fn open_text(&mut self, text: &str) {
@@ -178,7 +181,7 @@ impl Studio {
         self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
         self.editor.bring_up();
         self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved(), None);
-        self.folder = SketchFolder::of(&self.session.request);
+        self.folder = SketchFolder::of(&self.session.sketch.request);
     }
 
     /// Saves what belongs to the sketch that was open, and lets go of it.
@@ -187,6 +190,7 @@ impl Studio {
         self.debugger.stop();
         self.timeline.clear();
         self.remote.clear();
+        self.sound.close_inputs();
         self.exporter.clear();
     }
 }
@@ -200,8 +204,9 @@ pub(super) fn recover(drafts: &mut Drafts, editor: &mut Editor, takes_any: bool)
 
 /// Makes the request that of the editor's sketch, which a recovered draft may have changed.
 pub(super) fn adopt(request: &mut Request, workspace: &Workspace) {
-    if files::identity(&request.path) != workspace.sketch() {
-        (request.path, request.project) = (workspace.sketch().into(), workspace.project().map(String::from));
+    if files::identity(&request.source.path) != workspace.sketch() {
+        (request.source.path, request.source.project) =
+            (workspace.sketch().into(), workspace.project().map(String::from));
     }
-    request.unsaved = workspace.unsaved();
+    request.source.unsaved = workspace.unsaved();
 }

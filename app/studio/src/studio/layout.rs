@@ -1,6 +1,7 @@
 //! Lays out the panels, and gives each the state that it shows.
 
 use egui::{Align, CentralPanel, CursorIcon, Layout, Panel, Ui};
+use shadepad_engine::hot_reload::OpenSketch;
 use shaderc_core::Diagnostic;
 
 use super::Studio;
@@ -8,7 +9,6 @@ use crate::bars::{self, TitleBar};
 use crate::command::{Command, Sampler, Status, debug};
 use crate::editor::{self, Scene};
 use crate::inspector::{self, Tab};
-use crate::session::Session;
 use crate::{palette, problems, theme};
 
 impl Studio {
@@ -35,7 +35,7 @@ impl Studio {
         self.take_paste();
         self.remote.show_prompt(ui.ctx());
         self.sound.show_chooser(ui.ctx(), &mut self.commands);
-        self.exporter.show_form(ui.ctx(), &self.session.request, &mut self.playback, &self.dialogs);
+        self.exporter.show_form(ui.ctx(), &self.session.sketch.request, &mut self.playback, &self.dialogs);
         self.show_question();
         let is_in_field = ui.ctx().text_edit_focused() && !self.editor.has_focus(ui.ctx());
         self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
@@ -44,9 +44,9 @@ impl Studio {
 
     /// The picture and the editor. Code that lies over the picture stays when the panels are hidden.
     fn show_middle(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) {
-        let (listed, Session { plan, is_out_of_date, .. }) = (&self.problems.listed(problems), &self.session);
+        let (listed, OpenSketch { plan, is_out_of_date, .. }) = (&self.problems.listed(problems), &self.session.sketch);
         let scene = Scene {
-            request: &self.session.request,
+            request: &self.session.sketch.request,
             problems,
             listed,
             plan: plan.as_ref(),
@@ -78,8 +78,8 @@ impl Studio {
     fn show_panels(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) -> Option<Sampler> {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
             let status = &|command: &Command| self.status(command);
-            let badges = self.sound.badges(&self.playback).chain(self.remote.badges()).collect();
-            let (name, path) = (&self.session.name(), &self.session.request.path);
+            let badges = self.sound.badges().chain(self.remote.badges()).collect();
+            let (name, path) = (&self.session.sketch.name(), &self.session.sketch.request.source.path);
             TitleBar { name, path, badges, recent: &self.memory.now.recent, status, commands }.show(ui);
         });
         let is_probing = self.debugger.status(&debug::Action::ToggleProbe) == Status::Checked;
@@ -95,9 +95,9 @@ impl Studio {
             });
         });
         let pointed_at = self.show_inspector(ui, commands);
-        let has_begun = self.playback.player.frames_drawn() > 0 || self.session.is_out_of_date;
-        let time = has_begun.then_some(self.playback.player.state.clock.time);
-        self.gallery.show(ui, &self.session.request.path, time, commands);
+        let has_begun = self.playback.player.renderer.frames_drawn() > 0 || self.session.sketch.is_out_of_date;
+        let time = has_begun.then_some(self.playback.player.input.clock.time);
+        self.gallery.show(ui, &self.session.sketch.request.source.path, time, commands);
         self.show_timeline(ui, commands);
         pointed_at
     }
@@ -106,7 +106,7 @@ impl Studio {
     fn show_inspector(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Option<Sampler> {
         let Self { session, playback, stage, .. } = self;
         let mut pointed_at = None;
-        inspector::show(ui, &mut self.memory.now.inspector, |ui, tab| match (tab, &session.plan) {
+        inspector::show(ui, &mut self.memory.now.inspector, |ui, tab| match (tab, &session.sketch.plan) {
             (_, None) => {}
             (Tab::Controls, _) => {
                 let cursor = self.timeline.cursor(playback);

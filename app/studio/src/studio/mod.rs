@@ -19,8 +19,9 @@ use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
 use egui::Context;
+use shadepad_engine::playback::Playback;
 use shadepad_engine::render::Gpu;
-use shadepad_sketch::error::Result;
+use shadepad_sketch::error::{Result, print_diagnostics};
 use shaderc_core::Diagnostic;
 
 pub(crate) use self::input_queue::InputQueue;
@@ -36,7 +37,6 @@ use super::export::Exporter;
 use super::gallery::Gallery;
 use super::memory::Memory;
 use super::palette::Palette;
-use super::playback::Playback;
 use super::problems::Problems;
 use super::remote::Remote;
 use super::session::Session;
@@ -104,10 +104,10 @@ impl Studio {
             values = filing::recover(&mut drafts, &mut editor, launch.shows_gallery);
         }
         filing::adopt(&mut launch.request, &editor.workspace);
-        memory.note_opened(&launch.request.path);
+        memory.note_opened(&launch.request.source.path);
         let playback = Playback::new(gpu.clone());
         Ok(Self {
-            remote: Remote::new(&launch.remote, launch.request.polls, &events)?,
+            remote: Remote::new(&launch.remote, launch.request.options.polls, &events)?,
             timeline: TimelinePanel::new(memory.now.timeline),
             sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
             exporter: Exporter::new(events.clone()),
@@ -142,37 +142,42 @@ impl Studio {
 
     pub(crate) fn title(&self) -> String {
         let mark = if self.has_unsaved_changes() { " *" } else { "" };
-        format!("{}{mark} - shadepad", self.session.name().replace(char::is_control, " "))
+        format!("{}{mark} - shadepad", self.session.sketch.name().replace(char::is_control, " "))
     }
 
     /// Takes in what other threads have sent.
     pub(crate) fn handle_events(&mut self) {
-        let earlier = self.session.plan.clone();
+        let earlier = self.session.sketch.plan.clone();
+        // The watchers report a file as missing only after a while, so a folder that is being swapped is not followed.
         while let Ok(event) = self.inbox.try_recv() {
-            // The watchers report a file as missing only after a while, so a folder that is being swapped is left be.
-            if matches!(event, Event::Built(_) | Event::ValuesFileChanged) {
-                self.follow_folder();
-            }
             match event {
-                Event::Built(result) if !self.session.awaits(&result) => {}
-                Event::Built(result) => {
-                    self.editor.follow(&result.build);
-                    let received = self.session.offer(result, &mut self.playback);
-                    self.notice.complain(received);
+                Event::ValuesFileChanged => {
+                    self.follow_folder();
+                    self.session.refresh_tweaks(&mut self.playback);
                 }
-                Event::ValuesFileChanged => self.session.refresh_tweaks(&mut self.playback),
                 Event::Command(command) => self.commands.push(command),
                 Event::Failed(error) => self.notice.complain(Err(error)),
             }
         }
-        let taken = self.session.take_up(&mut self.playback);
+        while let Some(build) = self.session.sketch.poll() {
+            self.follow_folder();
+            if build.request.source.path != self.session.sketch.request.source.path {
+                continue;
+            }
+            self.editor.follow(&build);
+            match self.session.judge_mesh(&build) {
+                Ok(()) => self.session.sketch.offer(build),
+                refusal => self.notice.complain(refusal),
+            }
+        }
+        let taken = self.session.install_builds(&mut self.playback);
         self.ask_for_sound(earlier.as_deref());
         self.notice.complain(taken);
         self.stage.follow(&self.playback);
     }
 
     fn all_problems(&self) -> Vec<Diagnostic> {
-        self.session.problems().chain(self.playback.problems()).chain(self.remote.rocket.problems()).cloned().collect()
+        self.session.problems().chain(self.playback.errors()).chain(self.remote.rocket.problems()).cloned().collect()
     }
 
     /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
@@ -192,6 +197,7 @@ impl Studio {
 
         self.perform();
         let is_moving = self.stage.update(&mut self.playback) | self.show_findings();
+        print_diagnostics(&self.playback.take_new_errors());
         let is_presenting = self.present();
         self.exporter.update(&self.context, &mut self.notice);
         // After drawing, which uses up the triggers.
@@ -225,7 +231,7 @@ impl Studio {
     /// Whether the changes so far are to become a step now.
     fn is_settling(&mut self) -> bool {
         let tweaks = &self.session.tweaks;
-        if self.is_adjusting || self.timeline.recorder.is_taking() || self.session.plan.is_none() {
+        if self.is_adjusting || self.timeline.recorder.is_taking() || self.session.sketch.plan.is_none() {
             return false;
         } else if tweaks.is_touched {
             self.editor.yield_undo();
@@ -239,7 +245,8 @@ impl Studio {
         self.follow_folder();
         let tweaks = &mut self.session.tweaks;
         if self.timeline.recorder.is_taking() {
-            tweaks.is_touched |= self.timeline.recorder.stop(&mut self.playback.player.state, &mut tweaks.timeline);
+            tweaks.is_touched |=
+                self.timeline.recorder.stop(&mut self.playback.player.input.controls, &mut tweaks.timeline);
         }
         let settled = self.session.settle(&self.playback);
         self.notice.complain(settled);

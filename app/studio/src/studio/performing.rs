@@ -10,7 +10,7 @@ use crate::timeline::Subject;
 
 impl Studio {
     pub(super) fn show_timeline(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let Some(plan) = &self.session.plan else { return };
+        let Some(plan) = &self.session.sketch.plan else { return };
         let (foreign, playback) = (self.remote.rocket.tracks(), &mut self.playback);
         let show = |timeline: &mut _| self.timeline.show(ui, Subject { plan, timeline, foreign, playback }, commands);
         if self.session.tweaks.edit_timeline(show) {
@@ -19,7 +19,7 @@ impl Studio {
     }
 
     pub(super) fn animate(&mut self, action: timeline::Action) {
-        let Some(plan) = &self.session.plan else { return };
+        let Some(plan) = &self.session.sketch.plan else { return };
         let execute =
             |timeline: &mut _| self.timeline.execute(action, plan, timeline, &mut self.playback, &self.context);
         self.session.tweaks.edit_timeline(execute);
@@ -27,25 +27,25 @@ impl Studio {
 
     /// Before a frame: controllers move values, moves become keys, keys reach the player, and the sound follows.
     pub(super) fn perform(&mut self) {
-        if let Some(plan) = &self.session.plan {
+        if let Some(plan) = &self.session.sketch.plan {
             let (tweaks, playback, recorder) =
                 (&mut self.session.tweaks, &mut self.playback, &mut self.timeline.recorder);
             self.remote.update(plan, tweaks, playback, &mut self.notice);
-            let state = &mut playback.player.state;
+            let (time, controls) = (playback.player.input.clock.time, &mut playback.player.input.controls);
             tweaks.is_touched |= match recorder.is_armed && playback.transport.is_running() {
-                true => recorder.listen(plan, state, &mut tweaks.timeline, self.is_adjusting),
-                false => recorder.stop(state, &mut tweaks.timeline),
+                true => recorder.listen(plan, controls, time, &mut tweaks.timeline, self.is_adjusting),
+                false => recorder.stop(controls, &mut tweaks.timeline),
             };
             let played = self.remote.rocket.over(&tweaks.timeline);
-            playback.transport.is_stale |= state.follow(plan, played, !recorder.is_taking());
-            let (time, was_looping) = (playback.player.state.clock.time, playback.transport.is_looping);
+            controls.set_timeline(plan, played, !recorder.is_taking());
+            let was_looping = playback.transport.is_looping;
             playback.transport.follow_length(playback.player.fixed_length(), time);
             // A paused playhead would stay beyond the new end, and the timeline with it.
             if playback.transport.is_looping && !was_looping && time >= playback.transport.loop_range()[1] {
                 playback.seek(0.0);
             }
         }
-        self.playback.is_followed =
+        self.playback.is_time_shown =
             self.timeline.layout.open || self.timeline.recorder.is_armed || self.remote.rocket.is_on();
         let heard = self.sound.update(&mut self.playback);
         self.notice.complain(heard);
@@ -54,9 +54,9 @@ impl Studio {
     /// If a build has just taken the place of the `earlier` one, and is the first to listen with nothing to hear.
     pub(super) fn ask_for_sound(&mut self, earlier: Option<&Plan>) {
         let is_new = |plan: &&Plan| earlier.is_none_or(|earlier| !std::ptr::eq(earlier, *plan));
-        if self.session.plan.as_deref().filter(is_new).is_some_and(Plan::listens_to_nothing)
+        if self.session.sketch.plan.as_deref().filter(is_new).is_some_and(Plan::listens_to_nothing)
             && !earlier.is_some_and(Plan::listens_to_nothing)
-            && self.playback.player.media_inputs.microphone.is_none()
+            && self.playback.player.input.microphone.is_none()
         {
             let text = "This sketch listens. Drop a sound file here, or turn on the microphone under Inputs";
             self.notice.info(text.into());

@@ -1,9 +1,9 @@
 //! Plays the sketch once from start to end, full screen and with nothing else on show.
 
 use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
+use shadepad_engine::playback::Playback;
 
 use crate::command::{Command, play, stage};
-use crate::playback::Playback;
 use crate::session::Session;
 use crate::stage::Stage;
 
@@ -47,21 +47,21 @@ impl Presentation {
     /// After each frame. Says whether it goes on.
     pub(super) fn update(&mut self, session: &Session, stage: &mut Stage, playback: &mut Playback) -> bool {
         // What has gone wrong needs the panels to be told.
-        if session.is_held() || (session.plan.is_none() && session.is_out_of_date) {
+        if session.sketch.is_held() || (session.sketch.plan.is_none() && session.sketch.is_out_of_date) {
             self.exits = false;
             return false;
         }
         if self.has_begun {
             let end = playback.player.length().or(playback.player.soundtrack().map(|clip| clip.seconds()));
-            return end.is_none_or(|end| playback.player.state.clock.time < end);
+            return end.is_none_or(|end| playback.player.input.clock.time < end);
         }
-        self.has_begun = session.plan.is_some() && playback.is_sound_ready();
+        self.has_begun = session.sketch.plan.is_some() && playback.is_audio_ready();
         let transport = &mut playback.transport;
         (transport.is_playing, transport.speed, transport.is_looping) = (self.has_begun, 1.0, false);
         if self.has_begun {
             stage.execute(stage::Action::ResetView, playback);
             stage.execute(stage::Action::StopComparing, playback);
-            playback.execute(play::Action::Restart);
+            playback.restart();
         }
         true
     }

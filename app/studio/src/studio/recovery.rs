@@ -13,11 +13,10 @@ impl Studio {
     /// Goes on with a new device. Everything that the user has made or chosen stays; the sketch waits to be asked.
     pub(crate) fn move_to(&mut self, gpu: Gpu) -> Result<()> {
         print_diagnostics(&[Error::new("the graphics device was lost, and has been set up again").into_warning()]);
-        self.playback.move_to(gpu.clone());
         self.stage.forget_graphics();
         self.debugger.forget_graphics();
         self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
-        self.session.move_to(gpu)
+        self.session.sketch.move_to(gpu, &mut self.playback)
     }
 
     /// Values from a draft play at once, like its text, but are not saved before the user has had a say.
@@ -43,7 +42,7 @@ impl Studio {
 
     /// It shows even without the panels, as nothing else would say why the picture is gone.
     pub(super) fn show_withheld(&self, image: Rect, commands: &mut Vec<Command>) {
-        if !self.session.is_held() {
+        if !self.session.sketch.is_held() {
             return;
         }
         let area = Area::new(Id::unique("withheld")).order(Order::Foreground).pivot(Align2::CENTER_CENTER);

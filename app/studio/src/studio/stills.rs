@@ -15,14 +15,18 @@ impl Studio {
             path.set_extension("png");
         }
         let destination = Destination::single(path)?;
-        destination.write(0, self.playback.player.read_frame()?, self.session.request.is_transparent)?;
+        destination.write(
+            0,
+            self.playback.player.read_frame()?,
+            self.session.sketch.request.overrides.saved.is_transparent,
+        )?;
         self.notice.info(format!("Saved {}", destination.path(0).display()));
         Ok(())
     }
 
     /// Beside the sketch; for one that is built in or has been deleted, in the working folder.
     pub(super) fn free_path(&self, extension: &str) -> PathBuf {
-        let sketch = &self.session.request.path;
+        let sketch = &self.session.sketch.request.source.path;
         let folder = if built_in::contains(sketch) || !sketch.exists() {
             Path::new("")
         } else if sketch.is_dir() {

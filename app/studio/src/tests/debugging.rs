@@ -82,7 +82,9 @@ fn a_clicked_pixel_is_probed_through_time_and_edits_and_the_sketch_gets_no_click
     desk.shows([0.0, 0.0, 9.0, 1.0]);
 
     desk.click("Probe a pixel");
-    desk.wait("a plain build", |desk| desk.studio().session.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1));
+    desk.wait("a plain build", |desk| {
+        desk.studio().session.sketch.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1)
+    });
     assert!(desk.query_by_label_contains("Line 2:").is_none());
 }
 
@@ -193,8 +195,8 @@ fn an_endless_loop_never_replaces_the_image_and_one_that_turns_endless_pauses_it
     };
     let mut desk = Desk::small(&[("a.frag", &code("float(!stuck)", "1, 0, 0, 1"))]);
     // A driver may end long loops of its own accord, before the usual budget is spent.
-    desk.studio_mut().session.request.loop_budget = Some(1000);
-    desk.studio_mut().session.rebuild();
+    desk.studio_mut().session.sketch.request.options.loop_budget = Some(1000);
+    desk.studio_mut().session.sketch.rebuild();
     desk.edit_on_disk(&code("float(stuck)", "0, 0, 1, 1"));
     desk.says("this loop seems endless");
     assert_eq!(desk.color(), Some(RED));
@@ -235,7 +237,7 @@ fn after_a_lost_device_the_work_is_kept_and_the_sketch_waits_to_be_asked() {
     desk.retype("0.5, lit", "0, 0");
     desk.sees(desk.place_of([5, 5]), [0, 0, 255]);
     assert!(desk.query_by_label("Run it again").is_none());
-    assert_eq!(desk.studio().playback.problems().next(), None);
+    assert_eq!(desk.studio().playback.errors().next(), None);
 }
 
 fn two_passes() -> Desk {

@@ -11,7 +11,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use shadepad_engine::player::Start;
 use shadepad_engine::render::{self, Gpu};
-use shadepad_sketch::dialect::Request;
+use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
 use super::{EIGHT_SECONDS, VALUES, shader};
@@ -45,7 +45,7 @@ impl Desk {
 
     pub(super) fn open_in(folder: TempDir, path: PathBuf) -> Self {
         let gpu = Gpu::headless(&Default::default()).expect("a graphics adapter");
-        let request = Request { path, ..Request::default() };
+        let request = Request::new(path);
         let state_folder = folder.path().join("state");
         let mut launch = Some(Launch {
             request,
@@ -76,7 +76,9 @@ impl Desk {
         };
         let builder = Harness::builder().with_size([900.0, 640.0]).with_step_dt(1.0 / 60.0);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), folder };
-        desk.wait("a build", |desk| desk.studio().session.plan.is_some() || desk.studio().session.is_out_of_date);
+        desk.wait("a build", |desk| {
+            desk.studio().session.sketch.plan.is_some() || desk.studio().session.sketch.is_out_of_date
+        });
         desk.run_steps(2);
         desk
     }
@@ -193,7 +195,7 @@ impl Desk {
     }
 
     pub(super) fn time(&self) -> f64 {
-        self.studio().playback.player.state.clock.time
+        self.studio().playback.player.input.clock.time
     }
 
     pub(super) fn buffer(&self, title: &str) -> &Buffer {

@@ -54,7 +54,7 @@ fn compiling_can_wait_to_be_asked_for() {
     desk.retype("1, 0, 0", "0, 1, 0");
     // The draft is due later than a build would be.
     desk.wait("the draft", |desk| desk.path("state/drafts").exists());
-    assert!(desk.studio().session.request.unsaved.is_empty());
+    assert!(desk.studio().session.sketch.request.source.unsaved.is_empty());
     desk.press(CTRL, Key::Enter);
     desk.shows(GREEN);
 }
@@ -217,7 +217,7 @@ fn the_wgsl_and_the_glsl_follow_each_other() {
 #[test]
 fn over_the_image_it_takes_no_room_and_is_remembered() {
     let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
-    let size = |desk: &Desk| desk.studio().playback.player.state.screen;
+    let size = |desk: &Desk| desk.studio().playback.player.input.screen;
     let whole = size(&desk);
     desk.press(CTRL, Key::E);
     assert!(size(&desk)[0] < whole[0]);
@@ -273,7 +273,7 @@ fn values_are_written_into_the_source_as_a_step_to_undo() {
 }
 
 #[test]
-fn a_picked_value_is_followed_through_edits_in_the_compiled_bytes() {
+fn a_picked_value_is_time_shown_through_edits_in_the_compiled_bytes() {
     let code = shader("// é\nfloat level = 0.5;", "level * 2.0").replace('\n', "\r\n");
     let mut desk = Desk::editing(&[("a.frag", &code)]);
     desk.press(CTRL, Key::F);
@@ -284,7 +284,7 @@ fn a_picked_value_is_followed_through_edits_in_the_compiled_bytes() {
     desk.retype("* 2", "* 4");
     desk.shows([0.5; 4]);
     let compiled = |desk: &Desk| {
-        let (pick, plan) = (desk.studio().editor.picked()?, desk.studio().session.plan.as_ref()?);
+        let (pick, plan) = (desk.studio().editor.picked()?, desk.studio().session.sketch.plan.as_ref()?);
         Some(plan.steps[0].program.source(&pick.file)?.get(pick.bytes.clone())?.to_owned())
     };
     assert_eq!(compiled(&desk).as_deref(), Some("level * 4.0"));

@@ -117,6 +117,6 @@ impl Desk {
         self.wait("the loss", |desk| desk.studio().playback.player.gpu.is_lost());
         self.studio_mut().move_to(Gpu::headless(&Default::default()).expect("a graphics adapter")).unwrap();
         self.says("The graphics device was reset");
-        self.wait("its build", |desk| desk.studio().session.has_withheld_a_build());
+        self.wait("its build", |desk| desk.studio().session.sketch.can_run_again());
     }
 }

@@ -1,5 +1,6 @@
 //! Animated GIFs, the webcam and files that cannot be read, in the window.
 
+use egui_kittest::kittest::Queryable;
 use image::codecs::gif::GifEncoder;
 use image::{Delay, Frame, Rgba, RgbaImage};
 
@@ -27,7 +28,7 @@ fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
     desk.says("the webcam `No such camera` is not connected");
     let mut desk = desk.reopen("a.frag");
     assert_eq!(desk.studio().memory.now.webcam.as_deref(), Some("No such camera"));
-    assert!(desk.studio().playback.player.media_inputs.webcam.is_none());
+    assert!(desk.query_by_label("Webcam on").is_none());
     desk.command(Command::Sound(Action::ToggleWebcam));
     desk.says("the webcam `No such camera` is not connected");
 }

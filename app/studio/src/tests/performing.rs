@@ -89,7 +89,7 @@ fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
 #[test]
 fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
     let mut desk = Desk::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
-    let state = &mut desk.studio_mut().playback.player.state;
+    let state = &mut desk.studio_mut().playback.player.input;
     state.pointer.press(state.screen.map(|side| 0.75 * f64::from(side)));
     desk.prepare_export("out.png");
     desk.click("Export");

@@ -52,7 +52,7 @@ fn a_control_is_keyed_follows_its_curve_and_can_be_taken_in_hand() {
     desk.sweep([end; 2], PointerButton::Secondary, PLAIN);
     desk.says("Remove all its keys");
     desk.press(PLAIN, Key::Escape);
-    assert!(desk.studio().playback.player.state.overridden.is_empty());
+    assert!(desk.studio().playback.player.input.controls.overridden.is_empty());
     desk.shows([0.25, 0.0, 0.0, 1.0]);
     desk.set(Role::SpinButton, "red", 0.9);
     desk.set_number("Time", 1.0);
@@ -65,9 +65,9 @@ fn a_control_is_keyed_follows_its_curve_and_can_be_taken_in_hand() {
     desk.press(CTRL, Key::Z);
     desk.shows([1.0, 0.0, 0.0, 1.0]);
     desk.rest();
-    let drawn = desk.studio().playback.player.frames_drawn();
+    let drawn = desk.studio().playback.player.renderer.frames_drawn();
     desk.run_steps(10);
-    assert_eq!(desk.studio().playback.player.frames_drawn(), drawn);
+    assert_eq!(desk.studio().playback.player.renderer.frames_drawn(), drawn);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn keys_of_several_tracks_are_framed_copied_nudged_and_deleted() {
 }
 
 #[test]
-fn the_tempo_moves_keys_in_time_and_the_file_is_followed() {
+fn the_tempo_moves_keys_in_time_and_the_file_is_time_shown() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [4, 1]]");
     desk.set_number("Time", 1.0);
     desk.set_number("Tempo", 60.0);
@@ -144,7 +144,7 @@ fn moves_are_recorded_as_few_keys_and_one_step() {
     let keys = desk.saved_keys("red");
     assert!(keys.len() < 30 && keys.last() == Some(&(400.0, 0.0)), "{keys:?}");
     assert!(keys.iter().any(|&(beat, value)| value == 1.0 && (beat - moves[19].0).abs() < 0.05), "{keys:?}");
-    assert!(desk.studio().playback.player.state.overridden.is_empty());
+    assert!(desk.studio().playback.player.input.controls.overridden.is_empty());
     desk.press(CTRL, Key::Z);
     assert_eq!(desk.saved_keys("red").len(), 2);
 }

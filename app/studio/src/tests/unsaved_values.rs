@@ -81,7 +81,7 @@ fn a_window_that_could_not_ask_offers_its_values_again() {
 fn the_keys_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
     let open = |desk: &mut Desk| {
         desk.command(Command::Open("<built-in>/paper-cut.frag".into()));
-        desk.wait("its build", |desk| desk.studio().session.plan.is_some());
+        desk.wait("its build", |desk| desk.studio().session.sketch.plan.is_some());
     };
     let mut desk = Desk::open(&[("a.frag", &switch())]);
     open(&mut desk);
@@ -109,7 +109,7 @@ fn a_change_made_while_the_file_was_damaged_outlasts_its_mending() {
 }
 
 #[test]
-fn a_moved_folder_is_followed_with_its_values_and_unsaved_text() {
+fn a_moved_folder_is_time_shown_with_its_values_and_unsaved_text() {
     let code = format!("#include \"../lib.glsl\"\n{}", switch().replace("lit, blue", "lit, blue * ONE"));
     let mut desk = Desk::editing(&[
         ("work/old/a.frag", &code),
@@ -121,8 +121,8 @@ fn a_moved_folder_is_followed_with_its_values_and_unsaved_text() {
     {
         fs::rename(desk.path(from), desk.path(to)).unwrap();
         let moved = desk.path(sketch).canonicalize().unwrap();
-        desk.wait("the move", |desk| desk.studio().session.texts.contains_key(&moved));
-        assert!(!desk.studio().session.is_out_of_date && desk.color() == Some(BLUE));
+        desk.wait("the move", |desk| desk.studio().session.sketch.texts.contains_key(&moved));
+        assert!(!desk.studio().session.sketch.is_out_of_date && desk.color() == Some(BLUE));
     }
     assert_eq!(desk.studio().editor.workspace.documents.len(), 2);
     desk.press(CTRL, Key::S);
@@ -136,7 +136,7 @@ fn a_moved_folder_is_followed_with_its_values_and_unsaved_text() {
 }
 
 #[test]
-fn a_moved_folder_is_followed_even_if_another_program_makes_the_old_one_again() {
+fn a_moved_folder_is_time_shown_even_if_another_program_makes_the_old_one_again() {
     let mut desk = Desk::open(&[("old/a.frag", &switch())]);
     fs::rename(desk.path("old"), desk.path("new")).unwrap();
     fs::create_dir(desk.path("old")).unwrap();
@@ -155,7 +155,7 @@ fn a_deleted_folder_does_not_come_back_and_its_sketch_can_be_copied() {
     .reopen("it");
     desk.shows(BLUE);
     fs::remove_dir_all(desk.path("it")).unwrap();
-    desk.wait("the error", |desk| desk.studio().session.is_out_of_date);
+    desk.wait("the error", |desk| desk.studio().session.sketch.is_out_of_date);
     desk.toggle();
     desk.says("its folder no longer exists");
     desk.command(Command::SaveCopy(desk.path("rescued")));

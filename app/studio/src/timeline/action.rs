@@ -1,12 +1,12 @@
 //! Carries out the timeline's commands, and finds those that its own keys give.
 
 use egui::{Context, Event, Key as Button};
+use shadepad_engine::playback::Playback;
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::timeline::{Easing, Key, Selection, Timeline};
 
 use super::{Action, TimelinePanel, scenes};
 use crate::command::Status;
-use crate::playback::Playback;
 
 /// Takes the key presses that are the panel's while it was the last thing to be clicked.
 pub(super) fn from_keys(context: &Context) -> Vec<Action> {
@@ -41,7 +41,7 @@ fn take_events(context: &Context, meaning: impl Fn(&Event) -> Option<Action>) ->
 
 impl TimelinePanel {
     pub(crate) fn status(&self, action: &Action, playback: &Playback) -> Status {
-        let state = &playback.player.state;
+        let state = &playback.player.input.controls;
         match action {
             Action::Toggle => Status::checked_if(self.layout.open),
             Action::ToggleRecording => Status::checked_if(self.recorder.is_armed),
@@ -57,7 +57,7 @@ impl TimelinePanel {
 
     /// The beat at which a key would be put now.
     pub(crate) fn cursor(&self, playback: &Playback) -> f64 {
-        let (tempo, time) = (playback.player.state.timeline.tempo, playback.player.state.clock.time);
+        let (tempo, time) = (playback.player.input.controls.timeline.tempo, playback.player.input.clock.time);
         if self.layout.snaps { tempo.beat_of_row(tempo.row(tempo.beat(time)).round()) } else { tempo.beat(time) }
     }
 
@@ -70,7 +70,7 @@ impl TimelinePanel {
         playback: &mut Playback,
         context: &Context,
     ) {
-        let (cursor, tempo) = (self.cursor(playback), playback.player.state.timeline.tempo);
+        let (cursor, tempo) = (self.cursor(playback), playback.player.input.controls.timeline.tempo);
         match action {
             Action::Toggle => self.layout.open ^= true,
             Action::ToggleRecording => {
@@ -78,7 +78,7 @@ impl TimelinePanel {
                 self.layout.open |= self.recorder.is_armed;
             }
             Action::ToggleSnap => self.layout.snaps ^= true,
-            Action::Zoom(factor) => self.view.zoom(factor, playback.player.state.clock.time),
+            Action::Zoom(factor) => self.view.zoom(factor, playback.player.input.clock.time),
             Action::Fit => self.view.forget(),
             Action::Key(name) => plan.control(&name).into_iter().for_each(|it| self.key(it, timeline, playback)),
             Action::Unkey(name) => keys_of(plan, &name, timeline, [cursor; 2]).remove_from(&mut timeline.tracks),
@@ -86,8 +86,12 @@ impl TimelinePanel {
                 keys_of(plan, &name, timeline, [f64::MIN, f64::MAX]).remove_from(&mut timeline.tracks)
             }
             Action::Release(name) => {
-                playback.player.state.overridden.retain(|other| name.as_ref().is_some_and(|name| name != other));
-                playback.invalidate();
+                playback
+                    .player
+                    .input
+                    .controls
+                    .overridden
+                    .retain(|other| name.as_ref().is_some_and(|name| name != other));
             }
             Action::Skip { is_forwards } => skip(playback, is_forwards),
             Action::SelectAll => {
@@ -127,16 +131,16 @@ impl TimelinePanel {
         let beat = self.cursor(playback);
         (self.selection, self.span, self.chosen) = Default::default();
         self.layout.open |= timeline.tracks.is_empty();
-        for (index, &value) in playback.player.state.value(control).iter().enumerate() {
+        for (index, &value) in playback.player.input.controls.value(control).iter().enumerate() {
             let earlier = timeline.track(control, index).and_then(|track| track.within([f64::MIN, beat]).last());
             let easing = earlier.map_or(Easing::usual_for(control), |key| key.easing);
             self.selection.add(&timeline.name_of(control, index), [Key { beat, value, easing }]);
         }
         self.selection.add_to(&mut timeline.tracks);
-        playback.player.state.overridden.remove(&control.name);
+        playback.player.input.controls.overridden.remove(&control.name);
         // Beside the key, the picture would not be the one that was keyed.
         if !playback.transport.is_playing {
-            playback.seek(playback.player.state.timeline.tempo.seconds(beat));
+            playback.seek(playback.player.input.controls.timeline.tempo.seconds(beat));
         }
     }
 }
@@ -151,8 +155,8 @@ fn keys_of(plan: &Plan, name: &str, timeline: &Timeline, beats: [f64; 2]) -> Sel
 }
 
 fn skip(playback: &mut Playback, is_forwards: bool) {
-    let timeline = &playback.player.state.timeline;
-    let (now, way) = (timeline.tempo.beat(playback.player.state.clock.time), if is_forwards { 1.0 } else { -1.0 });
+    let timeline = &playback.player.input.controls.timeline;
+    let (now, way) = (timeline.tempo.beat(playback.player.input.clock.time), if is_forwards { 1.0 } else { -1.0 });
     let beats = timeline.tracks.values().flat_map(|track| track.keys()).map(|key| way * key.beat);
     if let Some(beat) = beats.filter(|&beat| beat > way * now + 1e-6).reduce(f64::min) {
         playback.seek(timeline.tempo.seconds(way * beat));

@@ -2,9 +2,9 @@
 
 use egui::{Align2, Mesh, Painter, Rect, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use shadepad_engine::audio::Clip;
+use shadepad_engine::playback::Playback;
 
 use super::axis::Axis;
-use crate::playback::Playback;
 use crate::theme::{self, timeline as look};
 
 const LABEL_SPACING: f32 = 76.0;
@@ -16,11 +16,11 @@ pub(super) fn ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &mut Playback) {
     if let Some(at) = response.interact_pointer_pos().filter(|_| is_pressed || response.clicked()) {
         let time = axis.tempo.seconds(axis.snap(axis.beat(rect.x_range().clamp(at.x))));
         playback.transport.is_held = true;
-        if time != playback.player.state.clock.time {
+        if time != playback.player.input.clock.time {
             playback.seek(time);
         }
     }
-    response.widget_info(|| WidgetInfo::slider(true, playback.player.state.clock.time, "Ruler"));
+    response.widget_info(|| WidgetInfo::slider(true, playback.player.input.clock.time, "Ruler"));
 
     let (painter, font) = (ui.painter_at(rect), TextStyle::Small.resolve(ui.style()));
     if playback.transport.is_looping {

@@ -28,7 +28,7 @@ impl TimelinePanel {
         });
         ui.add_space(theme::GAP);
         // A Rocket file's tempo takes the place of the sketch's.
-        let mut played = subject.playback.player.state.timeline.tempo;
+        let mut played = subject.playback.player.input.controls.timeline.tempo;
         let is_own = subject.foreign.is_empty() || played == subject.timeline.tempo;
         ui.add_enabled_ui(is_own, |ui| tempo(ui, if is_own { &mut subject.timeline.tempo } else { &mut played }));
         length(ui, subject.timeline, subject.playback.player.length());

@@ -13,14 +13,14 @@ mod scenes;
 
 use egui::{Align, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
 use serde::{Deserialize, Serialize};
-use shadepad_engine::player::Recorder;
+use shadepad_engine::playback::Playback;
+use shadepad_sketch::controls::Recorder;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::timeline::{Selection, Timeline, Tracks};
 
 use self::axis::View;
 use super::command::Command;
 use super::command::timeline::Action;
-use super::playback::Playback;
 use super::theme::{self, timeline as look};
 
 /// The seconds on show while the sketch has no length, or only that of a few keys.
@@ -141,8 +141,8 @@ impl TimelinePanel {
 
         let area = middle.with_min_x(middle.left() + look::NAME_WIDTH);
         let (ruler, canvas) = area.split_top_bottom_at_y(area.top() + theme::ROW_HEIGHT);
-        let (state, is_free) = (&subject.playback.player.state, ui.input(|input| input.modifiers.alt));
-        let (tempo, may_turn) = (state.timeline.tempo, self.gesture.is_none());
+        let (state, is_free) = (&subject.playback.player.input, ui.input(|input| input.modifiers.alt));
+        let (tempo, may_turn) = (state.controls.timeline.tempo, self.gesture.is_none());
         self.view.follow(state.clock.time, subject.whole(), may_turn);
         self.view.steer(ui, area, ruler);
         let axis = self.view.axis(area.x_range(), tempo, self.layout.snaps != is_free);
@@ -154,7 +154,7 @@ impl TimelinePanel {
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
             self.show_rows(ui, subject, axis, canvas.height(), commands);
         });
-        let time = subject.playback.player.state.clock.time;
+        let time = subject.playback.player.input.clock.time;
         backdrop::playhead(&ui.painter_at(area), axis.x_of_time(time), self.recorder.is_armed);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
         bar(ui, "position", position).label(super::widgets::note(format!("beat {:.2}", tempo.beat(time))).monospace());

@@ -1,7 +1,7 @@
 //! Lays out the rows of passes and of tracks, each with its name at the left.
 
 use egui::{Align2, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
-use shadepad_engine::player::State;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::timeline::Selection;
 
 use super::axis::Axis;
@@ -65,8 +65,8 @@ impl TimelinePanel {
         self.point_at_scenes(&response, pass, axis, subject.timeline);
         response.context_menu(|ui| self.scenes_menu(ui, pass, subject.timeline));
         self.paint_scenes(ui, &response, pass, axis, subject.timeline);
-        let state = &subject.playback.player.state;
-        let color = if state.timeline.runs(pass, state.clock.time) { theme::TEXT } else { look::FAINT_TEXT };
+        let input = &subject.playback.player.input;
+        let color = if input.controls.timeline.runs(pass, input.clock.time) { theme::TEXT } else { look::FAINT_TEXT };
         let (place, font) = (name.left_center() + vec2(10.0, 0.0), TextStyle::Body.resolve(ui.style()));
         ui.painter_at(name).text(place, Align2::LEFT_CENTER, pass, font, color);
     }
@@ -92,7 +92,7 @@ impl TimelinePanel {
                 part.context_menu(|ui| self.lane_menu(ui, lane, tracks, commands));
             }
         }
-        let (remark, color) = remark(lane, &subject.playback.player.state);
+        let (remark, color) = remark(lane, &subject.playback.player.input.controls);
         lane.paint_name(ui, name, (&remark, color), self.chosen.as_deref() == Some(lane.name));
         lane.paint(&ui.painter_at(lane.rect), axis, self.selection.of_track(lane.name), hovered);
         heading.on_hover_text(format!(
@@ -118,10 +118,10 @@ fn interact(ui: &Ui, rect: Rect, label: &str) -> Response {
 }
 
 /// Its value now, and why that may not be its own curve's.
-fn remark(lane: &Lane, state: &State) -> (String, egui::Color32) {
+fn remark(lane: &Lane, controls: &Controls) -> (String, egui::Color32) {
     let Some((control, index)) = lane.number else { return ("no such uniform".into(), theme::WARNING) };
-    let value = short(state.value(control)[index], 3);
-    match (state.overridden.contains(&control.name), lane.is_foreign) {
+    let value = short(controls.value(control)[index], 3);
+    match (controls.overridden.contains(&control.name), lane.is_foreign) {
         (true, _) => (format!("{value}, in hand"), theme::WARNING),
         (_, true) => (format!("{value}, from Rocket"), theme::DIM),
         _ => (value, theme::DIM),

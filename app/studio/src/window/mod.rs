@@ -143,7 +143,7 @@ impl Window {
                     self.come_forward();
                 }
             } else {
-                keys::forward(&event, &mut studio.playback.player.state.keyboard, studio.is_typing);
+                keys::forward(&event, &mut studio.playback.player.input.keyboard, studio.is_typing);
                 self.pass_to_egui(&event);
             }
         }

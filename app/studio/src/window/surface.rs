@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use egui::epaint::{ImageDelta, TextureAtlas};
+use shadepad_engine::playback::Playback;
 use shadepad_engine::render::{AdapterOptions, Gpu, begin_on_black, no_adapter};
 use shadepad_sketch::error::{Error, Result};
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 
-use crate::playback::Playback;
 use crate::stage::{Painter, Stage};
 
 /// While a window is being resized, its surface may be out of date again by the time that it is configured.

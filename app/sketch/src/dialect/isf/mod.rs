@@ -9,12 +9,13 @@ use shaderc_core::{Shader, Source, Stage};
 
 use self::header::{Buffer, Header, Import, Kind};
 use super::clues::Clues;
-use super::{Request, parts, stage_of};
+use super::{parts, stage_of};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{
     Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Layout, Pass, Schedule, Sketch, Target, Work, Wrap,
 };
+use crate::request::Request;
 
 const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
 const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
@@ -49,9 +50,11 @@ pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
 /// The pictures among its companions are its image inputs, in order.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let header = Header::read(&fragment)?;
-    let mut sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
+    let mut sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
     bind_inputs(&mut sketch, &header, request)?;
-    for name in SUBJECTS.into_iter().filter(|&name| request.textures.iter().all(|choice| choice.sampler != name)) {
+    for name in
+        SUBJECTS.into_iter().filter(|&name| request.overrides.textures.iter().all(|choice| choice.sampler != name))
+    {
         fit_to_screen(&mut sketch, name);
     }
     sketch.targets.extend(header.buffers.iter().map(target));
@@ -84,7 +87,7 @@ fn target(buffer: &Buffer) -> Target {
 fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Result<()> {
     // The two ends of a transition must differ for it to show.
     let mut stand_ins = [Generated::Landscape, Generated::TestPattern].into_iter().cycle().map(Input::generated);
-    let mut companions = request.companions.iter().filter(|path| !is_vertex(path));
+    let mut companions = request.source.companions.iter().filter(|path| !is_vertex(path));
     for port in &header.inputs {
         let input = match port.kind {
             Kind::Value(_) => {
@@ -97,7 +100,7 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
         };
         sketch.inputs.extend(input.map(|input| (port.name.clone(), parts::linear(input, Wrap::Clamp))));
     }
-    let folder = files::folder_of(&request.path);
+    let folder = files::folder_of(&request.source.path);
     sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
     companions.next().map_or(Ok(()), |extra| Err(Error::in_file(extra, "the shader has no image input left for it")))
 }
@@ -133,9 +136,9 @@ fn is_vertex(path: &Path) -> bool {
 
 /// Unless one is given, the vertex shader has the name of the fragment shader.
 fn vertex_source(request: &Request, files: &mut Files) -> Result<Source> {
-    let given = request.companions.iter().find(|path| is_vertex(path)).cloned();
-    let mut usual = VERTEX_EXTENSIONS.iter().map(|extension| request.path.with_extension(extension));
-    match given.or_else(|| usual.find(|path| *path != request.path && files.exists(path))) {
+    let given = request.source.companions.iter().find(|path| is_vertex(path)).cloned();
+    let mut usual = VERTEX_EXTENSIONS.iter().map(|extension| request.source.path.with_extension(extension));
+    match given.or_else(|| usual.find(|path| *path != request.source.path && files.exists(path))) {
         Some(path) => files.source(&path),
         None => Ok(Source::new("<ISF vertex shader>", USUAL_VERTEX)),
     }

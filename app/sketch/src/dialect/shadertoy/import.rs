@@ -8,17 +8,17 @@ use toml::Value;
 
 use super::project::{Channel, Project, Reads, Tab};
 use super::{CHANNELS, CUBE_SIZE, Hook, stock};
-use crate::dialect::Request;
 use crate::dialect::folder::MEDIA_FOLDER;
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::model::{Filter, Wrap, manifest};
+use crate::request::Request;
 
 const COMMON: &str = "common.glsl";
 
 /// The files to write, by relative path. Each project of a bulk export gets a folder.
 pub fn import(request: &Request, files: &mut Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let projects = Project::read_all(&files.source(&request.path)?, request)?;
+    let projects = Project::read_all(&files.source(&request.source.path)?, request)?;
     let mut written = BTreeMap::new();
     for (index, project) in projects.iter().enumerate() {
         let folder = if projects.len() > 1 { folder_name(index, &project.name) } else { PathBuf::new() };
@@ -26,7 +26,9 @@ pub fn import(request: &Request, files: &mut Files) -> Result<Vec<(PathBuf, Vec<
         written.extend(project.common.iter().map(|common| (folder.join(COMMON), common.text.clone().into_bytes())));
         for tab in &project.tabs {
             written.insert(folder.join(format!("{}.frag", tab.name)), tab.code.text.clone().into_bytes());
-            for (name, path) in used_channels(project, tab).flat_map(|channel| found_media(channel, &request.media)) {
+            for (name, path) in
+                used_channels(project, tab).flat_map(|channel| found_media(channel, &request.source.media))
+            {
                 written.insert(folder.join(MEDIA_FOLDER).join(name), files.bytes(&path)?);
             }
         }

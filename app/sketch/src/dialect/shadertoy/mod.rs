@@ -15,13 +15,14 @@ pub use self::import::import;
 pub use self::prelude::{CHANNELS, Hook, feeds, global_names, recognise, uniform_type, wrap};
 use self::project::{Channel, Project, Reads, Tab};
 pub use self::stock::stock;
+use super::glsl;
 use super::skim::Skim;
-use super::{Request, glsl};
 use crate::error::Result;
 use crate::files;
 use crate::model::{
     Builtin, Content, Draw, Filter, Format, Generated, Input, Layout, Sampling, Size, Sketch, Stream, Target, Work,
 };
+use crate::request::{Request, SketchSource};
 
 const CUBE_SIZE: u32 = 1024;
 
@@ -35,11 +36,11 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
         pass
     };
 
-    let mut sketch = Sketch::single(files::stem(&request.path), pass("main", hook));
+    let mut sketch = Sketch::single(files::stem(&request.source.path), pass("main", hook));
     if hook == Hook::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
         sketch.passes.insert(0, pass("sound", Hook::Sound));
     }
-    let images = request.companions.iter().cloned().map(Input::file);
+    let images = request.source.companions.iter().cloned().map(Input::file);
     sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(images));
     if hook == Hook::Sound {
         add_scope(&mut sketch);
@@ -63,7 +64,7 @@ pub(crate) fn read_projects(source: &Source, request: &Request) -> Result<Vec<Sk
 /// The tabs of the project that would be played, each with the bytes of its string in `json`. The name of each is what
 /// follows the file's in a diagnostic, such as `#Buffer A`.
 pub fn tabs(json: &str, project: Option<&str>) -> Option<Vec<(Source, Range<usize>)>> {
-    let request = Request { project: project.map(String::from), ..Request::default() };
+    let request = SketchSource { project: project.map(String::from), ..SketchSource::default() }.into();
     let project = Project::read_all(&Source::new("", json), &request).ok()?.into_iter().next()?;
     let codes = project.common.into_iter().chain(project.tabs.into_iter().map(|tab| tab.code));
     Some(codes.zip(project.literals).collect())
@@ -108,7 +109,7 @@ fn input(channel: &Channel, request: &Request) -> Input {
         Reads::Webcam => Input::webcam(),
         Reads::Video => Input::generated(Generated::Landscape),
         Reads::Tab(name) => Input::target(name),
-        Reads::Stock(name) => stock(name, channel.shape, &request.media),
+        Reads::Stock(name) => stock(name, channel.shape, &request.source.media),
     };
     input.set_flip(channel.flip);
     match &mut input.content {

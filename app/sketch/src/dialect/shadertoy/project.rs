@@ -7,10 +7,10 @@ use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 
 use super::{Hook, json};
-use crate::dialect::Request;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Filter, Wrap};
+use crate::request::Request;
 
 /// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
 const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
@@ -69,20 +69,20 @@ pub(crate) enum Reads {
 impl Project {
     /// All projects in the file, or the one that the request asks for.
     pub(crate) fn read_all(source: &Source, request: &Request) -> Result<Vec<Self>> {
-        request.refuse_companions()?;
+        request.source.refuse_companions()?;
         let documents = json::parse(source)?;
         let is_bulk = documents.len() > 1;
         let read = |(index, document): (usize, &json::Document)| {
             let id =
                 Some(document.info.id.0.clone()).filter(|id| !id.is_empty()).unwrap_or_else(|| (index + 1).to_string());
             let prefix = if is_bulk { format!("{}#{id}/", source.name) } else { format!("{}#", source.name) };
-            Self::new(document, id, &prefix, &request.path, &source.text)
+            Self::new(document, id, &prefix, &request.source.path, &source.text)
         };
         let mut projects = documents.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
-        let Some(wanted) = &request.project else { return Ok(projects) };
+        let Some(wanted) = &request.source.project else { return Ok(projects) };
         match projects.iter().position(|project| [&project.id, &project.name].contains(&wanted)) {
             Some(index) => Ok(vec![projects.swap_remove(index)]),
-            None => Err(Error::in_file(&request.path, format_args!("has no project `{wanted}`"))
+            None => Err(Error::in_file(&request.source.path, format_args!("has no project `{wanted}`"))
                 .suggest(wanted, projects.iter().flat_map(|project| [project.id.as_str(), &project.name]))),
         }
     }

@@ -5,11 +5,12 @@ use std::fmt::Write;
 use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
+use super::parts;
 use super::skim::Skim;
-use super::{Request, parts};
 use crate::error::Result;
 use crate::files;
 use crate::model::{Draw, Feed, Format, Input, Pass, Sketch, Work};
+use crate::request::Request;
 
 const HELPERS: &str = include_str!("helpers.glsl");
 const TARGETS: [&str; 2] = ["frame0", "frame1"];
@@ -47,7 +48,7 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 }
 
 pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
-    request.refuse_companions()?;
+    request.source.refuse_companions()?;
     let clues = Clues::new(&source.text);
     let targets = &TARGETS[..1 + usize::from(has_two_targets(&clues))];
     let is_bare = !clues.mentions("main");
@@ -67,7 +68,7 @@ pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
         pass.inputs.extend([classic, geek].map(|name| (name.into(), Input::target(target))));
     }
 
-    let mut sketch = Sketch { name: files::stem(&request.path), passes: vec![pass], ..Sketch::default() };
+    let mut sketch = Sketch { name: files::stem(&request.source.path), passes: vec![pass], ..Sketch::default() };
     sketch.targets.extend(targets.iter().map(|&name| parts::target(name, Format::RGBA32F)));
     parts::show_opaque(&mut sketch, TARGETS[0]);
     Ok(sketch)

@@ -12,10 +12,11 @@ use self::directives::{Address, Channel, Directives};
 use super::clues::Clues;
 use super::shadertoy::{self, Hook};
 use super::skim::Skim;
-use super::{Request, glsl, parts};
+use super::{glsl, parts};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Content, Draw, Format, Formula, Generated, Geometry, Image, Input, Layout, Pass, Sketch, Work};
+use crate::request::Request;
 
 const PASS_LIMIT: usize = 64;
 const SHADER_EXTENSIONS: [&str; 7] = ["glsl", "frag", "fs", "fsh", "shader", "txt", ""];
@@ -39,14 +40,14 @@ pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
 
 /// Its companions are its channels, in order, in place of what its directives say.
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    let sketch = Sketch { name: files::stem(&request.path), ..Sketch::default() };
+    let sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
     let mut reader = Reader { request, files, sketch, visited: Vec::new(), stripped: Vec::new(), is_root_read: false };
     let root = reader.visit(source)?;
     let Reader { mut sketch, stripped, is_root_read, .. } = reader;
     stripped.into_iter().for_each(|source| files.substitute(source));
 
     if let Some(pass) = sketch.passes.last_mut() {
-        let images = request.companions.iter().cloned().map(Input::file);
+        let images = request.source.companions.iter().cloned().map(Input::file);
         pass.inputs.extend((0..).map(prelude::channel_name).zip(images));
     }
     if is_root_read {
@@ -167,7 +168,7 @@ impl Reader<'_> {
     /// Looks beside the file that names it, and then in the `-I` folders, which stand for the workspace.
     fn locate(&mut self, address: &Address, written: &str) -> PathBuf {
         let beside = files::resolve(files::folder_of(Path::new(&address.origin.file)), written);
-        let others = self.request.include_folders.iter().map(|folder| files::resolve(folder, written));
+        let others = self.request.source.include_folders.iter().map(|folder| files::resolve(folder, written));
         [beside.clone()].into_iter().chain(others).find(|path| self.files.exists(path)).unwrap_or(beside)
     }
 }

@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use shadepad_sketch::dialect;
 use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role};
-use shadepad_sketch::dialect::{self, Request};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files, Texts, built_in};
 use shadepad_sketch::model::{Content, Stream};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
 use shadepad_sketch::saved::{Home, Saved};
 use shaderc_core::Source;
 
@@ -83,14 +84,15 @@ impl<'a> Contents<'a> {
         // The editor's texts stand in for their files, which may have been deleted.
         let edited = |(file, stored): (&PathBuf, &Stored)| (file.clone(), stored.text_with(&workspace.changes(file)));
         let texts: Texts = workspace.files.iter().map(edited).map(|(file, text)| (file, text.into())).collect();
-        let mut reader = Files::new(&self.request.include_folders).with_unsaved(texts.clone());
+        let mut reader = Files::new(&self.request.source.include_folders).with_unsaved(texts.clone());
         let mut graph = IncludeGraph::default();
         // For each node that is a tab of Shadertoy's JSON, its file and its name there.
         let mut tabs = BTreeMap::new();
         let mut read = Vec::from_iter(workspace.files.keys().filter(|file| !built_in::is_library(file)));
         read.sort_by_cached_key(|file| (*file != self.sketch, self.home.excludes(file)));
         for file in read {
-            let path = if *file == files::identity(&self.request.path) { &self.request.path } else { file };
+            let path =
+                if *file == files::identity(&self.request.source.path) { &self.request.source.path } else { file };
             let source = reader.source(&workspace.spelling(path))?;
             let stored = workspace.with_edits(file)?;
             for (tab, text) in stored.parts() {
@@ -126,7 +128,8 @@ impl<'a> Contents<'a> {
 
     /// The identities of the outside texts from which the sketch uses nothing. `compiled` are those that builds read.
     fn unused_texts(&self, graph: &IncludeGraph, identities: &[PathBuf], compiled: &Texts) -> BTreeSet<PathBuf> {
-        let is_companion = |file: &PathBuf| self.request.companions.iter().any(|it| files::identity(it) == *file);
+        let is_companion =
+            |file: &PathBuf| self.request.source.companions.iter().any(|it| files::identity(it) == *file);
         let role = |file: &PathBuf| match () {
             () if built_in::is_library(file) => Role::Compiled,
             () if file == self.sketch || is_companion(file) || !self.home.excludes(file) => Role::Own,
@@ -140,7 +143,7 @@ impl<'a> Contents<'a> {
         // Names do not show everything: a macro can paste one together, and a file may only enable an extension.
         let compiles_without = |emptied: &[&PathBuf]| {
             let texts = compiled.clone().into_iter().chain(emptied.iter().map(|&file| (file.clone(), "".into())));
-            compiles(self.request, Files::new(&self.request.include_folders).with_unsaved(texts.collect()))
+            compiles(self.request, Files::new(&self.request.source.include_folders).with_unsaved(texts.collect()))
         };
         if !unused.is_empty() && !compiles_without(&unused) && compiles_without(&[]) {
             for file in std::mem::take(&mut unused) {
@@ -163,7 +166,7 @@ impl<'a> Contents<'a> {
                 self.add(path, None);
             }
         }
-        let always = saved.timeline.soundtrack.iter().chain(&self.request.companions).map(|path| (path, true));
+        let always = saved.timeline.soundtrack.iter().chain(&self.request.source.companions).map(|path| (path, true));
         for (path, is_needed) in always.chain(saved.textures.values().map(|path| (path, false))) {
             let (file, is_inside) = (files::identity(path), !self.home.excludes(path));
             let is_read = workspace.media.iter().any(|read| files::identity(read) == file);
@@ -177,7 +180,7 @@ impl<'a> Contents<'a> {
 
     /// Whether it is in the folder of Shadertoy's stock media. JSON finds them only there, wherever it lies itself.
     pub(super) fn is_stock(&self, path: &Path) -> bool {
-        self.request.media.iter().any(|folder| files::folder_of(path) == folder)
+        self.request.source.media.iter().any(|folder| files::folder_of(path) == folder)
     }
 
     /// Leaves out the outside images and videos that are bound only to samplers that no code mentions.
@@ -200,7 +203,7 @@ impl<'a> Contents<'a> {
                 }
             }
         }
-        needed.extend(plan.soundtrack.iter().chain(&self.request.companions).map(|path| files::identity(path)));
+        needed.extend(plan.soundtrack.iter().chain(&self.request.source.companions).map(|path| files::identity(path)));
         for (sampler, mut files) in candidates {
             files.retain(|file| !needed.contains(file) && self.home.excludes(file));
             if !files.is_empty() {
@@ -236,7 +239,8 @@ impl<'a> Contents<'a> {
                 if is_wanted && is_file(&beside) {
                     self.add(&beside, None);
                 }
-                let elsewhere = self.request.include_folders.iter().map(|folder| files::resolve(folder, &written));
+                let elsewhere =
+                    self.request.source.include_folders.iter().map(|folder| files::resolve(folder, &written));
                 if let Some(target) = [beside].into_iter().chain(elsewhere).find_map(|path| self.known_file(&path))
                     && let Some(entry) = self.files.get_mut(&file)
                 {

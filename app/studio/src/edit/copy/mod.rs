@@ -10,11 +10,12 @@ mod references;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::dialect::{self, Request};
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Builtin, Generated, manifest};
 use shadepad_sketch::plan::{Plan, Programs};
+use shadepad_sketch::request::{Request, SketchSource};
 use shadepad_sketch::saved::{self, Saved};
 
 use self::contents::Contents;
@@ -81,7 +82,7 @@ impl Workspace {
     pub(crate) fn move_to_copy(&mut self, original: &Original, chosen: &Path) -> Result<Copied> {
         let mut copied = self.write_copy(original, chosen)?;
         let moved = |file: &PathBuf| copied.moves.get(file).map(|new| files::identity(new));
-        self.sketch = files::identity(&copied.request.path);
+        self.sketch = files::identity(&copied.request.source.path);
         for document in &mut self.documents {
             if let Some(file) = moved(&document.address.file) {
                 document.move_to(file);
@@ -92,7 +93,7 @@ impl Workspace {
         for file in Vec::from_iter(self.documents.iter().map(|document| document.address.file.clone())) {
             self.read_or_empty(&file);
         }
-        copied.request.unsaved = self.unsaved();
+        copied.request.source.unsaved = self.unsaved();
         copied.has_errors = !copied.missing.is_empty() || !compiles(&copied.request, Files::default());
         Ok(copied)
     }
@@ -110,20 +111,22 @@ impl Workspace {
             return Err(Error::in_file(&path, "would take the place of the built-in library; choose another folder"));
         }
 
-        let mut request = Request { textures: Vec::new(), soundtrack: None, ..original.request.clone() };
-        request.path = layout.path_of(&self.sketch).unwrap_or(target);
-        for companion in &mut request.companions {
+        let mut request = original.request.clone();
+        request.overrides.textures.clear();
+        request.overrides.soundtrack = None;
+        request.source.path = layout.path_of(&self.sketch).unwrap_or(target);
+        for companion in &mut request.source.companions {
             *companion = layout.path_of(&files::identity(companion)).unwrap_or(companion.clone());
         }
         let saved = for_copy(saved, &contents, &layout);
         saved.inform(&mut request);
         // A new folder is not there yet to be recognised as one.
         let main_file = if layout.path_of(&self.sketch).is_some() {
-            request.path.clone()
+            request.source.path.clone()
         } else {
-            request.path.join(manifest::FILE_NAME)
+            request.source.path.join(manifest::FILE_NAME)
         };
-        let values_file = saved::path_for(&Request { path: main_file, ..request.clone() });
+        let values_file = saved::path_for(&SketchSource { path: main_file, ..request.source.clone() }.into());
         if saved != Saved::default() {
             let text = saved.text_for_copy(original.values_file, &values_file)?;
             new_files.push((values_file, Content::Bytes(text.into())));
@@ -164,22 +167,22 @@ impl Workspace {
 /// The user's choices with `--texture` and `--audio` among them, as the copy is to draw the same without those.
 fn with_command_line(Original { request, saved, .. }: &Original) -> Saved {
     let mut saved = Saved::clone(saved);
-    for choice in &request.textures {
+    for choice in &request.overrides.textures {
         let is_other = |pass: &Option<String>| choice.pass.is_some() && *pass != choice.pass;
         saved.textures.retain(|(pass, sampler), _| *sampler != choice.sampler || is_other(pass));
         saved.textures.insert((choice.pass.clone(), choice.sampler.clone()), choice.file.clone());
     }
-    saved.timeline.soundtrack = request.soundtrack.clone().or(saved.timeline.soundtrack);
+    saved.timeline.soundtrack = request.overrides.soundtrack.clone().or(saved.timeline.soundtrack);
     saved
 }
 
 /// What the command line needs after the sketch's path to open it in the same way.
 fn further_arguments(request: &Request) -> Vec<String> {
-    let mut arguments = Vec::from_iter(request.companions.iter().map(|path| path.display().to_string()));
-    arguments.extend(request.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
-    arguments.extend(request.dialect.map(|dialect| format!("--dialect {dialect:?}").to_lowercase()));
-    arguments.extend(request.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
-    arguments.extend(request.project.iter().map(|project| format!("--project {project}")));
+    let mut arguments = Vec::from_iter(request.source.companions.iter().map(|path| path.display().to_string()));
+    arguments.extend(request.overrides.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
+    arguments.extend(request.source.dialect.map(|dialect| format!("--dialect {dialect:?}").to_lowercase()));
+    arguments.extend(request.source.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
+    arguments.extend(request.source.project.iter().map(|project| format!("--project {project}")));
     arguments
 }
 

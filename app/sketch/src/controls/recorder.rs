@@ -2,13 +2,11 @@
 //!
 //! A take lasts from a number's first move to its last, and replaces only the keys in between.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::timeline::{Easing, Key, Timeline};
-use shadepad_sketch::values::Values;
-
-use super::State;
+use super::state::Controls;
+use crate::plan::{Control, Plan};
+use crate::timeline::{Easing, Key, Timeline};
 
 /// A knob has no moment of release, so a take ends when it has rested for so many seconds.
 const REST: f64 = 1.0;
@@ -26,8 +24,7 @@ pub struct Recorder {
 /// The controls at the last look.
 struct Glimpse {
     beat: f64,
-    values: Values,
-    overridden: BTreeSet<String>,
+    controls: Controls,
 }
 
 struct Take {
@@ -43,14 +40,25 @@ impl Recorder {
     }
 
     /// Before each frame. `is_held` says that a control may be in the user's hand. Says whether it changed keys.
-    pub fn listen(&mut self, plan: &Plan, state: &mut State, timeline: &mut Timeline, is_held: bool) -> bool {
-        let beat = state.timeline.tempo.beat(state.clock.time);
+    pub fn listen(
+        &mut self,
+        plan: &Plan,
+        controls: &mut Controls,
+        time: f64,
+        timeline: &mut Timeline,
+        is_held: bool,
+    ) -> bool {
+        let beat = controls.timeline.tempo.beat(time);
         let mut has_changed = false;
         match self.last.take().filter(|last| last.beat <= beat) {
             Some(last) => {
                 for control in plan.controls.iter().filter(|control| control.is_adjustable) {
-                    let keyed = state.keyed.tweaked(control).filter(|_| !last.overridden.contains(&control.name));
-                    let pairs = keyed.unwrap_or(last.values.get(control)).iter().zip(state.value(control));
+                    let keyed = controls.keyed_value(control, &last.controls.overridden);
+                    let pairs = keyed
+                        .or(last.controls.without_keyframes(control))
+                        .unwrap_or(&control.default)
+                        .iter()
+                        .zip(controls.value(control));
                     let has_moved =
                         |(_, (a, b)): &(usize, (&f64, &f64))| **a as f32 != **b as f32 && (*a + *b).is_finite();
                     for (index, (&before, &now)) in pairs.enumerate().filter(has_moved) {
@@ -59,18 +67,18 @@ impl Recorder {
                     }
                 }
             }
-            None => has_changed = self.stop(state, timeline),
+            None => has_changed = self.stop(controls, timeline),
         }
-        let rested = beat - state.timeline.tempo.beat(REST);
-        has_changed |= self.finish(state, timeline, |take| take.span[1] < rested && !is_held);
-        self.last = Some(Glimpse { beat, values: state.values.clone(), overridden: state.overridden.clone() });
+        let rested = beat - controls.timeline.tempo.beat(REST);
+        has_changed |= self.finish(controls, timeline, |take| take.span[1] < rested && !is_held);
+        self.last = Some(Glimpse { beat, controls: controls.clone() });
         has_changed
     }
 
     /// Ends every take. Says whether there was one.
-    pub fn stop(&mut self, state: &mut State, timeline: &mut Timeline) -> bool {
+    pub fn stop(&mut self, controls: &mut Controls, timeline: &mut Timeline) -> bool {
         self.last = None;
-        self.finish(state, timeline, |_| true)
+        self.finish(controls, timeline, |_| true)
     }
 
     /// A move is from one beat and value to another.
@@ -88,14 +96,14 @@ impl Recorder {
         take.span[1] = to.beat;
     }
 
-    fn finish(&mut self, state: &mut State, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) -> bool {
+    fn finish(&mut self, controls: &mut Controls, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) -> bool {
         let over = Vec::from_iter(self.takes.extract_if(.., |_, take| is_over(take)));
         for (name, take) in &over {
             timeline.tracks.get_mut(name).into_iter().for_each(|track| track.thin(take.span, take.tolerance));
-            state.overridden.remove(&take.control);
+            controls.overridden.remove(&take.control);
         }
         // A new track would otherwise take the control out of the user's hand.
-        state.overridden.extend(self.takes.values().map(|take| take.control.clone()));
+        controls.overridden.extend(self.takes.values().map(|take| take.control.clone()));
         !over.is_empty()
     }
 }

@@ -1,22 +1,40 @@
-//! A thread that reads files again whenever they change, so that the window never waits for a compiler or a driver.
+//! A thread that reads files again whenever they change.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use shadepad_sketch::dialect::Request;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{Dependencies, Files};
 use shadepad_sketch::threads;
 
-use super::scheduler::PipelineScheduler;
 use super::watcher::Watcher;
-use super::{Build, Numbers, Preflight};
-use crate::render::{Cache, Gpu};
 
 /// How long a build that is under way may hold up quitting.
-const PATIENCE: Duration = Duration::from_secs(5);
+const LONGEST_SHUTDOWN: Duration = Duration::from_secs(5);
+
+/// Watches one file, which need not exist.
+pub struct FileWatcher(Reloader<PathBuf>);
+
+impl FileWatcher {
+    /// Calls `changed` now and after every change to the file, on another thread.
+    pub fn new(path: PathBuf, polls: bool, changed: impl Fn() + Send + 'static) -> Result<Self> {
+        let read = move |path: &PathBuf| {
+            let mut files = Files::default();
+            // Reading the file is what gets it watched. Whoever answers `changed` reads it again and reports errors.
+            _ = files.source(path);
+            changed();
+            files.dependencies().clone()
+        };
+        Reloader::start(polls, path, read).map(Self)
+    }
+
+    /// Watches another file instead, and calls `changed` for it.
+    pub fn open(&self, path: PathBuf) {
+        self.0.open(path);
+    }
+}
 
 enum Message<T> {
     Open(T),
@@ -24,44 +42,18 @@ enum Message<T> {
     Stop,
 }
 
-/// `T` says what to read.
-pub struct Reloader<T> {
+/// Runs a function on a request of type `T`, and again whenever a file that the function has read changes.
+pub(super) struct Reloader<T> {
     sender: Sender<Message<T>>,
     thread: JoinHandle<()>,
 }
 
-impl Reloader<Request> {
-    /// Builds `request` now and after every change to its files. `deliver` is given each that is not overtaken.
-    pub fn building(
-        gpu: Gpu,
-        request: Request,
-        preflight: Preflight,
-        deliver: impl Fn(Request, Build) + Send + 'static,
-    ) -> Result<Self> {
-        let (scheduler, mut cache) = (PipelineScheduler::start(gpu.clone(), preflight, deliver)?, Cache::default());
-        Self::start(request.polls, request, move |request| {
-            let mut files = Files::new(&request.include_folders).with_unsaved(request.unsaved.clone());
-            scheduler.submit(request.clone(), Build::draft(&gpu, request, &mut files, &mut cache, Numbers::Live));
-            files.into_dependencies()
-        })
-    }
-}
-
-impl Reloader<PathBuf> {
-    /// Calls `changed` now and after every change to one file, which need not exist.
-    pub fn watching(path: PathBuf, polls: bool, changed: impl Fn() + Send + 'static) -> Result<Self> {
-        Self::start(polls, path, move |path| {
-            let mut files = Files::default();
-            // Reading is what makes it watched. A failure is for whoever answers `changed` to tell.
-            _ = files.source(path);
-            changed();
-            files.into_dependencies()
-        })
-    }
-}
-
 impl<T: Send + 'static> Reloader<T> {
-    fn start(polls: bool, first: T, mut load: impl FnMut(&T) -> Dependencies + Send + 'static) -> Result<Self> {
+    pub(super) fn start(
+        polls: bool,
+        first: T,
+        mut load: impl FnMut(&T) -> Dependencies + Send + 'static,
+    ) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         let work = move || {
@@ -75,7 +67,7 @@ impl<T: Send + 'static> Reloader<T> {
         Ok(Self { sender, thread: threads::spawn("reloader", work)? })
     }
 
-    pub fn open(&self, request: T) {
+    pub(super) fn open(&self, request: T) {
         // The thread ends only when it is told to.
         _ = self.sender.send(Message::Open(request));
     }
@@ -86,7 +78,7 @@ impl<T> Drop for Reloader<T> {
     fn drop(&mut self) {
         _ = self.sender.send(Message::Stop);
         let began = Instant::now();
-        while !self.thread.is_finished() && began.elapsed() < PATIENCE {
+        while !self.thread.is_finished() && began.elapsed() < LONGEST_SHUTDOWN {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
@@ -119,7 +111,7 @@ mod tests {
     fn its_thread_has_let_go_of_everything_when_it_is_dropped() {
         let held = Arc::new(());
         let copy = Arc::clone(&held);
-        drop(Reloader::watching("absent".into(), false, move || _ = Arc::strong_count(&copy)).unwrap());
+        drop(FileWatcher::new("absent".into(), false, move || _ = Arc::strong_count(&copy)).unwrap());
         assert_eq!(Arc::strong_count(&held), 1);
     }
 }

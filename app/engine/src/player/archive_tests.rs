@@ -1,20 +1,20 @@
 //! Checks of instruments, live numbers and the loop budget on real shaders. They need the folder of Shadertoy projects
-//! that `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/loops.md has the commands.
+//! that `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/reference/compatibility.md has the commands.
 
 use std::path::{Path, PathBuf};
 
 use image::Rgba32FImage;
-use shadepad_sketch::dialect::{self, Request};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
 use shadepad_sketch::plan::{Plan, Step, is_users};
-use shadepad_sketch::threads;
+use shadepad_sketch::request::Request;
+use shadepad_sketch::{dialect, threads};
 use shaderc_core::inspect::Question;
 use shaderc_core::{Diagnostic, Severity};
 
-use super::Build;
-use super::tests::live_graph;
+use crate::build::Build;
+use crate::build::tests::live_graph;
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph};
 
@@ -41,7 +41,7 @@ fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
 /// With `question` asked of the passes themselves.
 fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
     let mut files = Files::default();
-    let mut sketch = dialect::open(&Request { path: path.into(), ..Request::default() }, &mut files).ok()?;
+    let mut sketch = dialect::open(&Request::new(path), &mut files).ok()?;
     sketch.passes.iter_mut().for_each(|pass| pass.options.question.clone_from(&question));
     Plan::new(sketch, &mut files, &mut Vec::new())
 }
@@ -49,9 +49,9 @@ fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
 fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
     let mut player = Player::new(gpu.clone());
     player.install(graph);
-    (player.state.screen, player.state.aim.pixel) = (SIZE, SIZE.map(|side| side / 2));
+    (player.input.screen, player.input.aim.pixel) = (SIZE, SIZE.map(|side| side / 2));
     for frame in 0..2 {
-        player.state.clock = Clock::steady(time, 60.0, frame);
+        player.input.clock = Clock::steady(time, 60.0, frame);
         player.draw();
     }
     player
@@ -59,7 +59,7 @@ fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
 
 fn image(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
     let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
-    graph.awaited().iter().for_each(|order| order.compile(gpu));
+    graph.awaited().iter().for_each(|pipeline| pipeline.compile(gpu));
     play(gpu, graph, time).read_frame().ok()
 }
 
@@ -117,7 +117,7 @@ fn a_probed_build_draws_the_same_image() {
 fn honest_shaders_stay_within_the_budget() {
     let (mut budgeted, mut stopped) = (0, Vec::new());
     each_project(1000, |gpu, path, _| {
-        let request = Request { path: path.into(), ..Request::default() };
+        let request = Request::new(path);
         let mut files = Files::default();
         let mut sketch = dialect::open(&request, &mut files).unwrap();
         sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(Default::default()));
@@ -126,9 +126,9 @@ fn honest_shaders_stay_within_the_budget() {
             return;
         }
         budgeted += 1;
-        let build = Build::new(gpu, &request, &mut files, &mut Cache::default());
+        let build = Build::now(gpu, request.clone(), files, &mut Cache::default());
         assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
-        let runaway = play(gpu, build.graph.unwrap(), TIME).await_reports().unwrap().runaway;
+        let runaway = play(gpu, build.graph.unwrap(), TIME).renderer.await_reports().unwrap().runaway;
         stopped.extend(runaway.map(|error| Diagnostic::from(error).to_string()).inspect(|text| println!("{text}")));
     });
     println!("{budgeted} projects have a loop that is not proven finite");
@@ -141,7 +141,7 @@ fn live_numbers_draw_the_same_image() {
     let (mut same, mut chaotic, mut different) = (0, 0, Vec::new());
     each_project(200, |gpu, path, plain| {
         let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
-        let live = live_graph(gpu, &Request { path: path.into(), ..Request::default() });
+        let live = live_graph(gpu, &Request::new(path));
         let share = share_that_differs(&plain, &play(gpu, live, TIME).read_frame().unwrap());
         if share <= 0.01 {
             return same += 1;
@@ -151,6 +151,6 @@ fn live_numbers_draw_the_same_image() {
         if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
     });
     println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
-    // As many as docs/speed.md tells of: a driver treats what GLSL leaves undefined otherwise once it sees the numbers.
+    // As many as the manual reports: a driver treats what GLSL leaves undefined otherwise once it sees the numbers.
     assert!(different.len() <= 11, "{different:?}");
 }

@@ -13,7 +13,7 @@ const ATTENTION: Duration = Duration::from_secs(2);
 pub(super) struct Budget {
     last_input: Option<Instant>,
     /// When the sketch last gave way to the interface.
-    settled: Option<Instant>,
+    spent_at: Option<Instant>,
 }
 
 impl Budget {
@@ -23,7 +23,7 @@ impl Budget {
 
     /// What the sketch may take of this frame of the interface.
     pub(super) fn grant(&self, now: Instant) -> Duration {
-        let interface = self.settled.map_or(Duration::ZERO, |settled| now - settled);
+        let interface = self.spent_at.map_or(Duration::ZERO, |spent_at| now - spent_at);
         if self.last_input.is_some_and(|input| now - input < ATTENTION) {
             interface.clamp(BUSY[0], BUSY[1])
         } else {
@@ -31,7 +31,7 @@ impl Budget {
         }
     }
 
-    pub(super) fn settle(&mut self, now: Instant) {
-        self.settled = Some(now);
+    pub(super) fn note_spent(&mut self, now: Instant) {
+        self.spent_at = Some(now);
     }
 }

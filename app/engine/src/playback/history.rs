@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Local};
-use shadepad_engine::player::{FrameMode, Player};
-use shadepad_engine::render::{Graph, Thumbnail};
 use shadepad_sketch::files::Texts;
 
-use crate::thumbnails;
+use crate::player::Player;
+use crate::render::{FrameMode, Graph, Purpose, Thumbnail};
 
 const MOST_VERSIONS: usize = 50;
 /// Of texts, and of pictures and meshes that have since been replaced.
@@ -19,7 +18,7 @@ const PASSING: Duration = Duration::from_secs(2);
 const LONGEST_BURST: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
-pub(crate) struct History {
+pub struct History {
     /// The oldest is first.
     pub versions: Vec<Version>,
     /// The number of the version that plays.
@@ -31,7 +30,7 @@ pub(crate) struct History {
     frames_before: u64,
 }
 
-pub(crate) struct Version {
+pub struct Version {
     /// From 1.
     pub number: u32,
     pub made: DateTime<Local>,
@@ -45,12 +44,12 @@ pub(crate) struct Version {
 }
 
 impl Version {
-    pub(crate) fn can_play(&self) -> bool {
+    pub fn can_play(&self) -> bool {
         self.graph.is_some()
     }
 }
 
-pub(crate) struct Comparison {
+pub struct Comparison {
     pub number: u32,
     /// The share of the width that the earlier build has.
     pub split: f32,
@@ -61,16 +60,16 @@ pub(crate) struct Comparison {
 impl History {
     /// Whether the present version has completed a frame.
     pub(super) fn has_drawn(&self, player: &Player) -> bool {
-        self.frames_before < player.frames_drawn()
+        self.frames_before < player.renderer.frames_drawn()
     }
 
     /// Keeps the look of the present version, which is about to be replaced.
     pub(super) fn photograph(&mut self, player: &Player) {
         let has_drawn = self.has_drawn(player);
-        self.frames_before = player.frames_drawn();
+        self.frames_before = player.renderer.frames_drawn();
         let gpu = &player.gpu;
         if let Some(version) = self.version(self.present).filter(|_| has_drawn)
-            && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, thumbnails::PIXELS))
+            && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, Thumbnail::SIZE))
         {
             let mut encoder = gpu.encoder();
             thumbnail.update(gpu, screen, &mut encoder);
@@ -111,7 +110,7 @@ impl History {
     }
 
     /// However new the present version is, it is not lost to the next build.
-    pub(crate) fn keep_present(&mut self) {
+    pub fn keep_present(&mut self) {
         self.burst = None;
     }
 
@@ -146,14 +145,14 @@ impl History {
         self.versions.iter_mut().find(|version| version.number == number)
     }
 
-    pub(crate) fn compare(&mut self, number: u32) {
+    pub fn compare(&mut self, number: u32) {
         let split = self.comparison.as_ref().map_or(0.5, |comparison| comparison.split);
         self.stop_comparing();
         let has_graph = self.version(number).is_some_and(|version| version.graph.is_some());
         self.comparison = has_graph.then_some(Comparison { number, split, rival: None });
     }
 
-    pub(crate) fn stop_comparing(&mut self) {
+    pub fn stop_comparing(&mut self) {
         if let Some(Comparison { number, rival: Some(mut rival), .. }) = self.comparison.take()
             && let Some(version) = self.version(number)
         {
@@ -162,7 +161,7 @@ impl History {
     }
 
     /// The player of the build that is being compared.
-    pub(crate) fn rival(&self) -> Option<&Player> {
+    pub fn rival(&self) -> Option<&Player> {
         self.comparison.as_ref()?.rival.as_ref()
     }
 
@@ -178,9 +177,10 @@ impl History {
             comparison.rival = Some(present.fork(graph, mode));
         }
         if let Some(rival) = &mut comparison.rival {
-            (rival.state, rival.watched) = (present.state.clone(), present.watched.clone());
+            rival.input = present.input.clone();
+            rival.renderer.watched.clone_from(&present.renderer.watched);
             // Its errors were told when it was the present build.
-            rival.begin(mode);
+            rival.begin(mode, Purpose::Display);
         }
     }
 }

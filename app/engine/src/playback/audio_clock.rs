@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Transport;
+use super::transport::Transport;
 use crate::audio::{Clip, Cueing, Deck};
 
 #[derive(Default)]

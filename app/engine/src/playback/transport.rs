@@ -1,6 +1,7 @@
 //! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
 
-use super::{Clock, FrameMode};
+use crate::player::Clock;
+use crate::render::FrameMode;
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
@@ -19,7 +20,7 @@ pub struct Transport {
     /// Time stands still, as while it is being dragged.
     pub is_held: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
-    pub is_stale: bool,
+    pub(super) is_stale: bool,
     /// Another frame would be like the last, so playing only moves the time.
     pub is_idle: bool,
     /// The time of the sound that is being heard, which is then the clock's.

@@ -1,0 +1,86 @@
+//! One build of a sketch: reading, compiling and linking it, loading its media, and requesting its pipelines.
+
+use rayon::prelude::*;
+use shadepad_sketch::dialect;
+use shadepad_sketch::error::{Result, catch_panic};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::Work;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
+use shaderc_core::Diagnostic;
+use shaderc_core::inspect::LoopBudget;
+
+use crate::render::{Cache, Gpu, Graph};
+
+/// In operations, and about as much as the usual loop budget allows. No slice can be shorter than one invocation, so
+/// with hot reload even finite loops draw on the budget if they could take longer.
+const LONGEST_INTERACTIVE_INVOCATION: u64 = 1 << 28;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Usage {
+    /// The sketch is built once, as for an export.
+    Once,
+    /// Each pass also gets a live pipeline, which reads the shader's numbers from a buffer.
+    HotReload,
+}
+
+pub struct Build {
+    pub request: Request,
+    /// Present if every pass compiled, even if an image or a mesh is missing.
+    pub graph: Option<Graph>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The record of every file that the build read or looked for.
+    pub files: Files,
+}
+
+impl Build {
+    /// Builds on this thread, and waits for the driver.
+    pub(crate) fn now(gpu: &Gpu, request: Request, files: Files, cache: &mut Cache) -> Self {
+        let mut build = Self::draft(gpu, request, files, cache, Usage::Once);
+        if let Some(graph) = &build.graph {
+            graph.awaited().par_iter().for_each(|pipeline| pipeline.compile(gpu));
+        }
+        build.check_pipelines();
+        build
+    }
+
+    /// A build whose pipelines have been requested but not compiled.
+    pub(super) fn draft(gpu: &Gpu, request: Request, files: Files, cache: &mut Cache, usage: Usage) -> Self {
+        let mut build = Self { request, graph: None, diagnostics: Vec::new(), files };
+        match catch_panic(|| build.make_graph(gpu, cache, usage)).flatten() {
+            Ok(graph) => build.graph = graph,
+            Err(error) => build.diagnostics.push(error.into()),
+        }
+        build
+    }
+
+    /// `None` if a pass has errors, which are then among the diagnostics.
+    fn make_graph(&mut self, gpu: &Gpu, cache: &mut Cache, usage: Usage) -> Result<Option<Graph>> {
+        let Self { request, diagnostics, files, .. } = self;
+        let mut sketch = dialect::open(request, files)?;
+        let mut budget = LoopBudget::default();
+        budget.turns = request.options.loop_budget;
+        budget.vertex_stage_reports = gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE);
+        budget.most_proven_operations = (usage == Usage::HotReload).then_some(LONGEST_INTERACTIVE_INVOCATION);
+        for pass in &mut sketch.passes {
+            pass.options.loop_budget = Some(budget);
+            pass.options.live_numbers = usage == Usage::HotReload;
+            pass.options.partial_dispatch = matches!(pass.work, Work::Compute(_));
+            pass.options.guarded_division = gpu.needs_guarded_division();
+            pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;
+        }
+        let Some(mut plan) = Plan::unvalidated(sketch, files, &mut cache.programs, diagnostics) else {
+            return Ok(None);
+        };
+        plan.mount(&request.options.debug_views, files, diagnostics);
+        Graph::new(gpu, plan, files, cache, diagnostics).map(Some)
+    }
+
+    /// Fails the build if the driver has refused a pass. Call this once the graph awaits no pipeline.
+    pub(super) fn check_pipelines(&mut self) {
+        if let Some(error) = self.graph.as_ref().and_then(Graph::error) {
+            self.graph = None;
+            self.diagnostics.push(error.into());
+        }
+    }
+}

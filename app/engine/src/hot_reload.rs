@@ -1,0 +1,214 @@
+//! Keeps a playback running the latest good build of a sketch.
+
+use std::sync::Arc;
+
+use shadepad_sketch::error::Result;
+use shadepad_sketch::files::{self, Texts};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
+use shadepad_sketch::saved::Saved;
+use shaderc_core::Diagnostic;
+
+use crate::build::{Build, Builder};
+use crate::playback::Playback;
+use crate::player::Start;
+use crate::render::Gpu;
+
+/// The sketch that is open. Before each frame, give every build from [`Self::poll`] to [`Self::offer`], and then call
+/// [`Self::install_offered`].
+pub struct OpenSketch {
+    /// Call [`Self::rebuild`] after changing it.
+    pub request: Request,
+    /// The plan of the build that plays. While it is `None`, the playback may still show an earlier sketch.
+    pub plan: Option<Arc<Plan>>,
+    /// The texts that `plan` was built from.
+    pub texts: Texts,
+    /// The latest build has failed, so an earlier one is playing.
+    pub is_out_of_date: bool,
+    /// Those of the latest build.
+    pub diagnostics: Vec<Diagnostic>,
+    builder: Builder,
+    wake: Arc<dyn Fn() + Send + Sync>,
+    /// Present until the first build plays.
+    start: Option<Start>,
+    /// Builds that wait to be installed: at most a good one, and then a failed one.
+    offered: Vec<Build>,
+    hold: Hold,
+    /// The builder has been asked for the remaining pipelines of the build that plays.
+    is_being_completed: bool,
+}
+
+/// After the device is lost, the code that may have caused that does not run again unasked.
+#[derive(Default)]
+enum Hold {
+    #[default]
+    None,
+    /// The next build will be of that code.
+    Awaited,
+    Withheld(Box<Build>),
+}
+
+/// What [`OpenSketch::install_offered`] has done.
+#[derive(Default)]
+pub struct Reloaded {
+    /// A build has arrived, whether it succeeded or not.
+    pub has_new_diagnostics: bool,
+    /// The sketch has begun to play.
+    pub has_started: bool,
+    /// The build was made from unsaved text.
+    pub is_unsaved: bool,
+}
+
+impl OpenSketch {
+    /// Starts the first build. `wake` is called on another thread whenever a build can be polled.
+    pub fn new(gpu: Gpu, request: Request, start: Start, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
+        let wake: Arc<dyn Fn() + Send + Sync> = Arc::new(wake);
+        Ok(Self {
+            builder: builder(gpu, &request, &wake)?,
+            request,
+            plan: None,
+            texts: Texts::new(),
+            is_out_of_date: false,
+            diagnostics: Vec::new(),
+            wake,
+            start: Some(start),
+            offered: Vec::new(),
+            hold: Hold::None,
+            is_being_completed: false,
+        })
+    }
+
+    /// Opens another sketch. The last one stays on the screen until the new one has been built.
+    pub fn open(&mut self, request: Request) {
+        self.request = request;
+        self.plan = None;
+        self.is_out_of_date = false;
+        self.diagnostics.clear();
+        self.start = Some(Start::default());
+        self.offered.clear();
+        self.hold = Hold::None;
+        self.rebuild();
+    }
+
+    pub fn rebuild(&self) {
+        self.builder.request(self.request.clone());
+    }
+
+    pub fn name(&self) -> String {
+        self.plan.as_ref().map_or_else(|| files::stem(&self.request.source.path), |plan| plan.name.clone())
+    }
+
+    /// The options for the first frame, until that has been set up.
+    pub(crate) fn start_mut(&mut self) -> Option<&mut Start> {
+        self.start.as_mut()
+    }
+
+    /// Goes on with a new device after the old one is lost. The sketch stays stopped until its code changes or
+    /// [`Self::run_again`] is called.
+    pub fn move_to(&mut self, gpu: Gpu, playback: &mut Playback) -> Result<()> {
+        playback.move_to(gpu.clone());
+        self.offered.clear();
+        self.hold = Hold::Awaited;
+        self.builder = builder(gpu, &self.request, &self.wake)?;
+        Ok(())
+    }
+
+    /// Whether the sketch is stopped because the device was lost.
+    pub fn is_held(&self) -> bool {
+        !matches!(self.hold, Hold::None)
+    }
+
+    /// Whether [`Self::run_again`] has a build to play.
+    pub fn can_run_again(&self) -> bool {
+        matches!(self.hold, Hold::Withheld(_))
+    }
+
+    pub fn run_again(&mut self) {
+        if let Hold::Withheld(build) = std::mem::take(&mut self.hold) {
+            self.offer(*build);
+        }
+    }
+
+    /// The next finished build. Those of a sketch that is no longer open are skipped.
+    pub fn poll(&mut self) -> Option<Build> {
+        let source = &self.request.source;
+        std::iter::from_fn(|| self.builder.poll()).find(|build| {
+            (&build.request.source.path, &build.request.source.companions) == (&source.path, &source.companions)
+        })
+    }
+
+    /// A good build takes the place of all that are waiting. A failed one leaves the last good one waiting.
+    pub fn offer(&mut self, build: Build) {
+        self.offered.retain(|earlier| earlier.graph.is_some() && build.graph.is_none());
+        self.offered.push(build);
+    }
+
+    /// Installs the builds that were offered, if the playback is ready for them. The first starts from `saved`.
+    pub fn install_offered(&mut self, playback: &mut Playback, saved: &Saved) -> Reloaded {
+        let mut reloaded = Reloaded::default();
+        let is_delayed =
+            self.offered.last().and_then(|build| build.graph.as_ref()).is_some_and(|it| playback.delays(it));
+        if !is_delayed && !playback.player.gpu.is_lost() {
+            for build in std::mem::take(&mut self.offered) {
+                self.install(build, playback, saved, &mut reloaded);
+            }
+        }
+        // The driver is left alone until the user has seen the new build.
+        if !self.is_being_completed
+            && playback.has_drawn_current_build()
+            && let Some(graph) = playback.player.graph()
+        {
+            self.builder.complete_in_background(graph);
+            self.is_being_completed = true;
+        }
+        reloaded
+    }
+
+    fn install(&mut self, build: Build, playback: &mut Playback, saved: &Saved, reloaded: &mut Reloaded) {
+        self.is_out_of_date = build.graph.is_none();
+        self.diagnostics.clone_from(&build.diagnostics);
+        if self.may_have_lost_the_device(&build) {
+            self.hold = Hold::Withheld(Box::new(build));
+            return;
+        }
+        reloaded.has_new_diagnostics = true;
+        reloaded.is_unsaved = !build.request.source.unsaved.is_empty();
+        if self.plan.is_none() {
+            playback.clear();
+        }
+        let Some(graph) = build.graph else { return };
+        self.hold = Hold::None;
+        self.is_being_completed = false;
+        let graph = match playback.player.preflight(graph) {
+            Ok(graph) => graph,
+            Err(runaway) => {
+                self.is_out_of_date = true;
+                self.diagnostics.push(runaway.into());
+                return;
+            }
+        };
+        let plan = Arc::clone(&graph.plan);
+        playback.install(graph, &build.files.texts);
+        if let Some(start) = self.start.take() {
+            reloaded.has_started = true;
+            if let Err(error) = start.apply(&self.request, saved, &plan, &mut playback.player.input) {
+                self.diagnostics.push(error.into());
+            }
+        }
+        self.plan = Some(plan);
+        self.texts = build.files.texts;
+    }
+
+    fn may_have_lost_the_device(&self, build: &Build) -> bool {
+        match &self.hold {
+            Hold::None => false,
+            Hold::Awaited => true,
+            Hold::Withheld(withheld) => withheld.files.texts == build.files.texts,
+        }
+    }
+}
+
+fn builder(gpu: Gpu, request: &Request, wake: &Arc<dyn Fn() + Send + Sync>) -> Result<Builder> {
+    let wake = Arc::clone(wake);
+    Builder::new(gpu, request.clone(), move || wake())
+}

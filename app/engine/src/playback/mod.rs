@@ -1,0 +1,14 @@
+//! Plays a sketch in real time: the transport, the history of builds, and a frame or a slice whenever one is due.
+
+mod audio_clock;
+mod auto_pause;
+mod budget;
+mod history;
+#[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
+mod playback;
+mod transport;
+
+pub use self::audio_clock::AudioClock;
+pub use self::history::{Comparison, History, Version};
+pub use self::playback::Playback;
+pub use self::transport::Transport;

@@ -1,0 +1,222 @@
+//! Evaluates what a frame's input implies, such as keyframes, audio levels and video frames, and has it drawn.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use image::Rgba32FImage;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::plan::Plan;
+
+use super::clock::Clock;
+use super::feeds::Feeds;
+use super::idle::IdleDetector;
+use super::input::FrameInput;
+use super::media_inputs::{FrameMedia, MediaInputs};
+use super::orbit::Orbit;
+use super::synth::Synth;
+use crate::audio::Clip;
+use crate::render::{self, FrameMode, Gpu, Graph, Purpose, Renderer, StreamSource, Texture};
+
+pub struct Player {
+    pub gpu: Gpu,
+    /// The input of the next frame. It outlasts builds.
+    pub input: FrameInput,
+    pub renderer: Renderer,
+    media_inputs: MediaInputs,
+    /// Present if the sketch has a sound shader.
+    synth: Option<Synth>,
+    idle: IdleDetector,
+    /// The passes of the current graph that have a loop budget, by a digest of their code without its numbers.
+    budgeted_passes: Vec<u64>,
+}
+
+impl Player {
+    /// The length of a sound shader, as on Shadertoy, unless the timeline has one.
+    pub const USUAL_SOUND_SECONDS: f64 = 180.0;
+
+    pub fn new(gpu: Gpu) -> Self {
+        Self {
+            renderer: Renderer::new(gpu.clone()),
+            gpu,
+            input: FrameInput::default(),
+            media_inputs: MediaInputs::default(),
+            synth: None,
+            idle: IdleDetector::default(),
+            budgeted_passes: Vec::new(),
+        }
+    }
+
+    /// Swaps in a new build and returns the old one. The input and the contents of render targets and buffers stay.
+    pub(crate) fn install(&mut self, mut graph: Graph) -> Option<Graph> {
+        if self.plan().is_none_or(|plan| plan.camera != graph.plan.camera) {
+            self.input.orbit = Orbit::new(graph.plan.camera);
+        }
+        let old = self.eject();
+        let former = self.synth.take();
+        self.synth = graph.sound.take().map(|sound| Synth::new(&self.gpu, *sound, self.input.date, former));
+        self.idle = IdleDetector::new(&graph);
+        self.budgeted_passes = graph.budgeted_passes().collect();
+        self.renderer.replace_graph(Some(graph));
+        old
+    }
+
+    /// Takes the build out, and abandons a frame that is under way.
+    pub(crate) fn eject(&mut self) -> Option<Graph> {
+        let mut graph = self.renderer.replace_graph(None)?;
+        graph.sound = self.synth.as_mut().and_then(Synth::eject).map(Box::new);
+        Some(graph)
+    }
+
+    /// Draws a few pixels of a build with the current input, and gives the build back unless a loop runs out of budget.
+    /// That keeps an endless loop from replacing a running sketch. Code that is running already is not tried again.
+    pub(crate) fn preflight(&self, graph: Graph) -> Result<Graph> {
+        if self.graph().is_none() || graph.budgeted_passes().all(|pass| self.budgeted_passes.contains(&pass)) {
+            return Ok(graph);
+        }
+        let mut trial = Self::new(self.gpu.clone());
+        let plan = Arc::clone(&graph.plan);
+        trial.install(graph);
+        trial.input = self.input.clone();
+        // The render targets are empty, so a simulation has to see its first frame.
+        trial.input.clock.frame = 0;
+        let (media, _) = trial.prepare(&plan, Purpose::Display);
+        let reports = trial.renderer.draw_sample(&Feeds { input: &trial.input, media: &media, plan: &plan });
+        match reports.ok().and_then(|reports| reports.runaway) {
+            Some(runaway) => Err(runaway),
+            None => trial.eject().ok_or_else(|| Error::new("no sketch is running")),
+        }
+    }
+
+    /// A player of another build, which starts from the same state as this one's next frame in `mode`.
+    pub(crate) fn fork(&self, graph: Graph, mode: FrameMode) -> Self {
+        let mut fork = Self { renderer: self.renderer.fork(mode), ..Self::new(self.gpu.clone()) };
+        fork.idle = IdleDetector::new(&graph);
+        fork.renderer.replace_graph(Some(graph));
+        fork
+    }
+
+    /// Goes back to frame 0, with empty render targets and buffers. The controls keep their values.
+    pub(crate) fn restart(&mut self) {
+        self.input.clock = Clock { rate: self.input.clock.rate, ..Clock::default() };
+        self.renderer.restart();
+    }
+
+    /// Puts the camera back where the sketch starts it.
+    pub fn reset_camera(&mut self) {
+        self.input.orbit = self.plan().map(|plan| Orbit::new(plan.camera)).unwrap_or_default();
+    }
+
+    /// Submits the whole of the next frame, and returns its errors.
+    pub fn draw(&mut self) -> Vec<Error> {
+        let mut errors = self.begin(FrameMode::Next, Purpose::Output);
+        while self.renderer.progress().is_some() {
+            errors.extend(self.renderer.proceed(Renderer::OUTPUT_SLICE).err());
+        }
+        errors
+    }
+
+    /// Starts a frame, which uses up the input's presses and triggers. [`Renderer::proceed`] finishes a slow one.
+    pub(crate) fn begin(&mut self, mode: FrameMode, purpose: Purpose) -> Vec<Error> {
+        let Some(plan) = self.plan() else { return Vec::new() };
+        let (media, mut errors) = self.prepare(&plan, purpose);
+        errors.extend(self.renderer.begin(&Feeds { input: &self.input, media: &media, plan: &plan }, mode, purpose));
+        self.idle.note_frame(&self.input);
+        self.input.end_frame();
+        errors
+    }
+
+    /// Evaluates the keyframes and reads the audio and video. Only a frame for a file waits for them.
+    fn prepare(&mut self, plan: &Plan, purpose: Purpose) -> (FrameMedia, Vec<Error>) {
+        self.input.controls.animate(plan, self.input.clock.time);
+        let sources = Vec::from_iter(self.graph().into_iter().flat_map(Graph::stream_sources).cloned());
+        let reads_soundtrack = sources.iter().any(|source| matches!(source, StreamSource::Audio(_, None)));
+        let mut errors = Vec::new();
+        if purpose == Purpose::Output && (plan.listens() || reads_soundtrack) {
+            errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
+        }
+        let soundtrack = self.soundtrack();
+        let mut reader = self.media_inputs.reader(&self.input, soundtrack, purpose == Purpose::Output);
+        (reader.read(&sources, plan.listens(), &mut errors), errors)
+    }
+
+    pub fn graph(&self) -> Option<&Graph> {
+        self.renderer.graph()
+    }
+
+    pub fn plan(&self) -> Option<Arc<Plan>> {
+        self.graph().map(|graph| Arc::clone(&graph.plan))
+    }
+
+    /// The render target that the sketch shows, as the last complete frame left it.
+    pub fn screen(&self) -> Result<&Texture> {
+        self.renderer.screen()
+    }
+
+    /// Reads the last complete frame back, with its top row first. It waits for the GPU.
+    pub fn read_frame(&self) -> Result<Rgba32FImage> {
+        render::read_back(&self.gpu, self.screen()?, self.input.screen)
+    }
+
+    /// The width, height and layers of the render target that a pass draws to.
+    pub fn size_of_pass(&self, name: &str) -> Option<[u32; 3]> {
+        let plan = &self.graph()?.plan;
+        let target = plan.target(plan.steps.iter().find(|step| step.pass.name == name)?.writes.first()?)?;
+        Some(target.extent(&Feeds { input: &self.input, media: &FrameMedia::default(), plan }))
+    }
+
+    /// Whether time can pass without any change to what the sketch shows or plays.
+    pub(crate) fn is_still(&self) -> bool {
+        self.idle.is_still(&self.input) && self.soundtrack().is_none() && self.renderer.timer.is_none()
+    }
+
+    /// Whether a video had not yet decoded its frame when the latest frame was drawn.
+    pub(crate) fn is_video_behind(&self) -> bool {
+        self.media_inputs.is_behind()
+    }
+
+    /// An audio file, or else the sound shader's clip, which fills up as the shader runs and is replaced when its code
+    /// or values change.
+    pub fn soundtrack(&self) -> Option<Arc<Clip>> {
+        self.graph()?.soundtrack.clone().or_else(|| Some(Arc::clone(&self.synth.as_ref()?.clip)))
+    }
+
+    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe or scene.
+    pub fn length(&self) -> Option<f64> {
+        let timeline = &self.input.controls.timeline;
+        let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat)).filter(|&seconds| seconds > 0.0);
+        self.fixed_length().or(last_key)
+    }
+
+    /// The length, unless it only follows from the keyframes so far, after which more are likely to come.
+    pub fn fixed_length(&self) -> Option<f64> {
+        self.input.controls.timeline.length.or_else(|| Some(self.graph()?.soundtrack.as_ref()?.seconds()))
+    }
+
+    /// Runs a little more of the sound shader. Says whether there is more to do.
+    pub fn synthesise(&mut self) -> Result<bool> {
+        let time = self.input.clock.time;
+        match self.updated_synth() {
+            Some(synth) => synth.proceed(time),
+            None => Ok(false),
+        }
+    }
+
+    /// Waits until the sound shader has made these seconds, and returns the soundtrack.
+    pub(crate) fn complete_soundtrack(&mut self, seconds: Range<f64>) -> Result<Option<Arc<Clip>>> {
+        if let Some(synth) = self.updated_synth() {
+            synth.complete(seconds)?;
+        }
+        Ok(self.soundtrack())
+    }
+
+    /// The synthesiser, with the current controls. An audio file takes its place.
+    fn updated_synth(&mut self) -> Option<&mut Synth> {
+        if self.graph()?.soundtrack.is_some() {
+            return None;
+        }
+        let (synth, controls) = (self.synth.as_mut()?, &self.input.controls);
+        let seconds = controls.timeline.length.unwrap_or(Self::USUAL_SOUND_SECONDS);
+        synth.set_controls(&controls.values, controls.timeline.tempo, seconds);
+        Some(synth)
+    }
+}

@@ -1,0 +1,85 @@
+//! The pointer, as shaders see it.
+
+/// Positions are in physical pixels from the picture's bottom left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pointer {
+    /// `None` until it has been over the picture.
+    pub hover: Option<[f64; 2]>,
+    /// Left, right and middle.
+    pub buttons: [bool; 3],
+    pub pixel_density: f64,
+    dragged_to: [f64; 2],
+    pressed_at: [f64; 2],
+    /// No frame has seen the press yet. That frame counts as held, however short the click was.
+    is_fresh: bool,
+}
+
+impl Pointer {
+    /// A press of the left button at `position`.
+    pub fn press(&mut self, position: [f64; 2]) {
+        (self.pressed_at, self.dragged_to, self.is_fresh) = (position, position, true);
+        self.buttons[0] = true;
+        self.hover = Some(position);
+    }
+
+    /// Keeps it over the same point of an image whose size changes.
+    pub fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
+        for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
+            for axis in 0..2 {
+                position[axis] = position[axis] * f64::from(to[axis]) / f64::from(from[axis].max(1));
+            }
+        }
+    }
+
+    pub fn move_to(&mut self, position: [f64; 2]) {
+        self.hover = Some(position);
+        if self.buttons[0] {
+            self.dragged_to = position.map(f64::floor);
+        }
+    }
+
+    /// See [`Feed::Drag`](shadepad_sketch::model::Feed::Drag).
+    pub fn drag(&self) -> [f64; 4] {
+        // Subtracting keeps a zero positive.
+        let signed = |value: f64, is_positive: bool| if is_positive { value } else { 0.0 - value };
+        let [x, y] = self.pressed_at;
+        [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.is_fresh = false;
+    }
+}
+
+impl Default for Pointer {
+    fn default() -> Self {
+        Self {
+            hover: None,
+            buttons: [false; 3],
+            pixel_density: 1.0,
+            dragged_to: [0.0; 2],
+            pressed_at: [0.0; 2],
+            is_fresh: false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_has_shadertoys_signs() {
+        let mut pointer = Pointer::default();
+        pointer.move_to([5.0, 6.0]);
+        assert_eq!(pointer.drag(), [0.0; 4]);
+        pointer.press([10.0, 20.0]);
+        assert_eq!(pointer.drag(), [10.0, 20.0, 10.0, 20.0]);
+        pointer.end_frame();
+        pointer.move_to([30.5, 40.5]);
+        assert_eq!(pointer.drag(), [30.0, 40.0, 10.0, -20.0]);
+        pointer.buttons[0] = false;
+        pointer.move_to([1.0, 2.0]);
+        assert_eq!(pointer.drag(), [30.0, 40.0, -10.0, -20.0]);
+    }
+}
