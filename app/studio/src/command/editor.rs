@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use shaderc_core::{Fix, Location};
 
 use super::{CTRL, CTRL_SHIFT, Command, Entry};
-use crate::edit::{Address, Motion, Resolution, Stroke};
+use crate::edit::{Address, Keystroke, Motion, Resolution};
 
 /// Ctrl on macOS too, where Cmd with Space or Tab is the system's.
 const CONTROL: Modifiers = Modifiers::CTRL;
@@ -19,9 +19,9 @@ pub(crate) enum Action {
     Compile,
     ResizeText(i8),
     /// So many tabs to the right.
-    Turn(isize),
+    SwitchTab(isize),
     Search(Mode),
-    Strike(Stroke),
+    Keystroke(Keystroke),
     Revert,
     Resolve(Address, Resolution),
     Show(Location),
@@ -43,7 +43,7 @@ pub(crate) enum Mode {
 
 pub(super) fn entries() -> Vec<Entry> {
     let entry = |label, action| Entry::new("Code", label, Command::Editor(action));
-    let stroke = |label, stroke| entry(label, Action::Strike(stroke));
+    let stroke = |label, stroke| entry(label, Action::Keystroke(stroke));
     vec![
         entry("Editor", Action::Toggle).key(CTRL, Key::E),
         entry("Over the picture", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
@@ -61,13 +61,13 @@ pub(super) fn entries() -> Vec<Entry> {
         entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
         entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
         entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
-        stroke("Go to the matching bracket", Stroke::Go(Motion::Bracket)).local_key(CTRL, Key::B),
-        entry("Next tab", Action::Turn(1)).key(CONTROL, Key::Tab),
-        entry("Previous tab", Action::Turn(-1)).key(CONTROL | Modifiers::SHIFT, Key::Tab),
-        stroke("Comment or uncomment", Stroke::ToggleComment).local_key(CTRL, Key::Slash).begin_group(),
-        stroke("Duplicate the lines", Stroke::DuplicateLines).local_key(CTRL, Key::D),
-        stroke("Move the lines up", Stroke::MoveLinesUp).local_key(Modifiers::ALT, Key::ArrowUp),
-        stroke("Move the lines down", Stroke::MoveLinesDown).local_key(Modifiers::ALT, Key::ArrowDown),
+        stroke("Go to the matching bracket", Keystroke::Go(Motion::Bracket)).local_key(CTRL, Key::B),
+        entry("Next tab", Action::SwitchTab(1)).key(CONTROL, Key::Tab),
+        entry("Previous tab", Action::SwitchTab(-1)).key(CONTROL | Modifiers::SHIFT, Key::Tab),
+        stroke("Comment or uncomment", Keystroke::ToggleComment).local_key(CTRL, Key::Slash).begin_group(),
+        stroke("Duplicate the lines", Keystroke::DuplicateLines).local_key(CTRL, Key::D),
+        stroke("Move the lines up", Keystroke::MoveLinesUp).local_key(Modifiers::ALT, Key::ArrowUp),
+        stroke("Move the lines down", Keystroke::MoveLinesDown).local_key(Modifiers::ALT, Key::ArrowDown),
         entry("Revert to the saved text", Action::Revert).begin_group(),
     ]
 }

@@ -1,29 +1,32 @@
-//! Finds the bracket that closes or opens another. Those in comments and quotes do not count.
+//! Finds matching brackets. Brackets in comments and quotes do not count.
 
 use shaderc_core::TokenClass;
 
-use super::Buffer;
+use super::buffer::Buffer;
 
 const PAIRS: [[char; 2]; 3] = [['(', ')'], ['[', ']'], ['{', '}']];
-/// How many lines are searched. It bounds the work for a bracket that has no partner.
-const REACH: usize = 1000;
+/// How many lines are searched. This bounds the work for an unmatched bracket.
+const MAX_LINES: usize = 1000;
 
 impl Buffer {
-    /// The place of a bracket beside the caret, and that of its partner.
+    /// The places of the bracket beside the caret and of its match.
     pub(crate) fn brackets_at_caret(&mut self) -> Option<[usize; 2]> {
         let caret = self.selection().caret;
         let beside = self.brackets(self.line_of(caret));
         let &(place, bracket) = beside.iter().rfind(|(place, _)| *place == caret || place + 1 == caret)?;
-        Some([place, self.partner(place, bracket)?])
+        Some([place, self.matching_bracket(place, bracket)?])
     }
 
-    /// The partner that `bracket` has, or would have, at `place`.
-    pub(super) fn partner(&mut self, place: usize, bracket: char) -> Option<usize> {
+    /// The place of the bracket that matches, or would match, `bracket` at `place`.
+    pub(super) fn matching_bracket(&mut self, place: usize, bracket: char) -> Option<usize> {
         let pair = PAIRS.into_iter().find(|pair| pair.contains(&bracket))?;
         let (is_opening, first, mut depth) = (bracket == pair[0], self.line_of(place), 1);
-        for distance in 0..REACH {
+        for distance in 0..MAX_LINES {
             let line = if is_opening { first + distance } else { first.checked_sub(distance)? };
-            let mut brackets = (line < self.line_count()).then(|| self.brackets(line))?;
+            if line >= self.line_count() {
+                return None;
+            }
+            let mut brackets = self.brackets(line);
             brackets.retain(|&(at, other)| pair.contains(&other) && if is_opening { at > place } else { at < place });
             if !is_opening {
                 brackets.reverse();

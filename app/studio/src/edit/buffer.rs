@@ -1,4 +1,4 @@
-//! A text with its selection and its history. Places in it are counted in characters.
+//! A text with its selection and its undo history. A "place" is an offset into the text, counted in characters.
 //!
 //! The text keeps the line ends that it came with, even mixed ones, so saving changes only what was edited.
 
@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ropey::Rope;
 
 use super::syntax::{Language, Syntax, Token};
-use super::wrapping::Wrapping;
+use super::wrapping::{Untouched, Wrapping};
 
-const MOST_STEPS: usize = 2000;
+const MAX_STEPS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Selection {
-    /// The end that stays.
+    /// The end that stays when the selection is extended.
     pub anchor: usize,
     pub caret: usize,
 }
@@ -40,33 +40,20 @@ impl From<Range<usize>> for Selection {
     }
 }
 
-/// Edits of one kind that follow each other are undone together.
+/// Consecutive edits of the same group are undone together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Run {
+pub(crate) enum UndoGroup {
     Typing,
     Deleting,
     /// Dragging a number or a colour.
     Tuning,
 }
 
-/// How many lines at the start and at the end of a text a change has left as they were.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Untouched {
-    pub head: usize,
-    pub tail: usize,
-}
-
-impl Untouched {
-    fn and(self, other: Self) -> Self {
-        Self { head: self.head.min(other.head), tail: self.tail.min(other.tail) }
-    }
-}
-
-/// A state to go back or forward to. Ropes share what they have in common, so it costs little.
+/// A state that undo or redo restores. Ropes share their common parts, so a step takes little memory.
 struct Step {
     text: Rope,
     selection: Selection,
-    /// Between it and the neighbouring state.
+    /// The lines that are the same in this state and the neighbouring one.
     untouched: Untouched,
 }
 
@@ -77,23 +64,22 @@ pub(crate) struct Buffer {
     wrapping: Wrapping,
     past: VecDeque<Step>,
     future: Vec<Step>,
-    run: Option<Run>,
+    group: Option<UndoGroup>,
     revision: u64,
-    /// A stretch that stays with its text through edits.
+    /// A range that moves with its text through edits. It marks the expression whose value is shown.
     pub pin: Option<Range<usize>>,
 }
 
 impl Buffer {
     pub(crate) fn new(text: &str, language: Language) -> Self {
-        let (past, future, selection, wrapping) = Default::default();
         Self {
             text: text.into(),
-            selection,
+            selection: Selection::default(),
             syntax: Syntax::new(language),
-            wrapping,
-            past,
-            future,
-            run: None,
+            wrapping: Wrapping::default(),
+            past: VecDeque::new(),
+            future: Vec::new(),
+            group: None,
             revision: new_revision(),
             pin: None,
         }
@@ -107,7 +93,7 @@ impl Buffer {
         self.syntax.language
     }
 
-    /// No other text, of this buffer or another, has had the same.
+    /// Identifies the text. No other state of this buffer or another has the same number.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -128,7 +114,7 @@ impl Buffer {
         self.text.char_to_line(place)
     }
 
-    /// Without its line end, as is [`Buffer::line`].
+    /// The places of a line, without its line end.
     pub(crate) fn line_range(&self, line: usize) -> Range<usize> {
         let (start, whole) = (self.text.line_to_char(line), self.text.line(line));
         let ending = whole.chars_at(whole.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
@@ -163,12 +149,13 @@ impl Buffer {
 
     pub(crate) fn select(&mut self, selection: impl Into<Selection>) {
         let Selection { anchor, caret } = selection.into();
-        // Neither past the end nor inside a line end of two characters.
+        // Neither end may lie past the text or between the two characters of a CRLF.
         let [anchor, caret] = [anchor, caret].map(|place| {
             let (line, character) = self.position(place.min(self.text.len_chars()));
             self.place(line, character)
         });
-        (self.selection, self.run) = (Selection { anchor, caret }, None);
+        self.selection = Selection { anchor, caret };
+        self.group = None;
     }
 
     /// `text` with the line ends of this buffer's first line.
@@ -177,19 +164,24 @@ impl Buffer {
         text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', if first.is_empty() { "\n" } else { &first })
     }
 
-    /// Makes replacements, which are in order and apart, as one step. The selection stays with its text.
-    pub(crate) fn edit(&mut self, edits: &[(Range<usize>, impl AsRef<str>)], run: Option<Run>) {
+    /// Makes replacements as one undo step. They must be sorted and must not overlap. The selection moves with its
+    /// text.
+    pub(crate) fn edit(&mut self, edits: &[(Range<usize>, impl AsRef<str>)], group: Option<UndoGroup>) {
         let changes = |(range, new): &(Range<usize>, _)| self.text.slice(range.clone()) != AsRef::<str>::as_ref(new);
         let Some((first, _)) = edits.iter().find(|edit| changes(edit)) else { return };
         let last = self.line_of(edits[edits.len() - 1].0.end);
         // An edit at a line's start can join its line end to the one before.
         let untouched =
             Untouched { head: self.line_of(first.start).saturating_sub(1), tail: self.line_count() - 1 - last };
-        match self.past.back_mut().filter(|_| run.is_some() && run == self.run) {
-            Some(step) => step.untouched = step.untouched.and(untouched),
-            None => self.past.push_back(Step { text: self.text.clone(), selection: self.selection, untouched }),
+        if group.is_some()
+            && group == self.group
+            && let Some(step) = self.past.back_mut()
+        {
+            step.untouched = step.untouched.and(untouched);
+        } else {
+            self.past.push_back(Step { text: self.text.clone(), selection: self.selection, untouched });
         }
-        self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         self.future.clear();
 
         let mut ends = [self.selection.anchor, self.selection.caret];
@@ -198,18 +190,20 @@ impl Buffer {
             self.text.insert(range.start, new.as_ref());
             let end = range.start + new.as_ref().chars().count();
             ends = ends.map(|place| if place >= range.end { end + place - range.end } else { place.min(end) });
-            self.pin = self.pin.take().map(|pin| carried(pin, range, end));
+            self.pin = self.pin.take().map(|pin| adjusted_range(pin, range, end));
         }
         self.changed(untouched, Selection { anchor: ends[0], caret: ends[1] });
-        self.run = run;
+        self.group = group;
     }
 
-    /// Replaces a stretch and leaves the caret after it.
-    pub(crate) fn replace(&mut self, range: Range<usize>, new: &str, run: Option<Run>) {
+    /// Replaces a range and leaves the caret after the new text.
+    pub(crate) fn replace(&mut self, range: Range<usize>, new: &str, group: Option<UndoGroup>) {
         let (end, revision) = (range.start + new.chars().count(), self.revision);
-        self.edit(&[(range, new)], run);
+        self.edit(&[(range, new)], group);
         self.select(Selection::at(end));
-        self.run = run.filter(|_| self.revision != revision);
+        if self.revision != revision {
+            self.group = group;
+        }
     }
 
     /// Replaces the whole text as one step. Only what differs counts as changed, so the selection keeps its place.
@@ -219,14 +213,14 @@ impl Buffer {
         self.edit(&[(old.clone(), String::from(new.slice(old.start..end)))], None);
     }
 
-    /// Ends the run of edits, so that the present text is one that undoing stops at.
-    pub(crate) fn end_run(&mut self) {
-        self.run = None;
+    /// Makes the present text one that undo stops at.
+    pub(crate) fn end_undo_group(&mut self) {
+        self.group = None;
     }
 
-    /// If this run is under way, undoes it and leaves nothing to redo.
-    pub(crate) fn take_back(&mut self, run: Run) {
-        if let Some(step) = self.past.pop_back_if(|_| self.run == Some(run)) {
+    /// If edits of this group are under way, undoes them and leaves nothing to redo.
+    pub(crate) fn cancel_undo_group(&mut self, group: UndoGroup) {
+        if let Some(step) = self.past.pop_back_if(|_| self.group == Some(group)) {
             self.go_to(step);
         }
     }
@@ -253,7 +247,7 @@ impl Buffer {
         }
     }
 
-    /// Gives the state that is left.
+    /// Restores `step`, and returns the state that it replaces.
     fn go_to(&mut self, step: Step) -> Step {
         let left = Step {
             text: std::mem::replace(&mut self.text, step.text),
@@ -262,7 +256,7 @@ impl Buffer {
         };
         if let Some(pin) = self.pin.take() {
             let (old, end) = difference(&left.text, &self.text);
-            self.pin = Some(carried(pin, &old, end));
+            self.pin = Some(adjusted_range(pin, &old, end));
         }
         self.changed(step.untouched, step.selection);
         left
@@ -276,7 +270,7 @@ impl Buffer {
     }
 }
 
-/// The stretch of `old` that differs, and where what replaces it ends in `new`.
+/// The range of `old` that differs, and where its replacement ends in `new`.
 fn difference(old: &Rope, new: &Rope) -> (Range<usize>, usize) {
     let head = old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count();
     let [old_back, new_back] =
@@ -285,13 +279,15 @@ fn difference(old: &Rope, new: &Rope) -> (Range<usize>, usize) {
     (head..old.len_chars() - tail, new.len_chars() - tail)
 }
 
-/// A stretch after `old` was replaced by text up to `end`. What is typed at its edges stays outside.
-fn carried(stretch: Range<usize>, old: &Range<usize>, end: usize) -> Range<usize> {
+/// Where `range` is after `old` was replaced by text up to `end`. Text typed at its edges stays outside.
+fn adjusted_range(range: Range<usize>, old: &Range<usize>, end: usize) -> Range<usize> {
     let shifted = |place: usize| end + place - old.end;
-    match () {
-        () if old.end <= stretch.start => shifted(stretch.start)..shifted(stretch.end),
-        () if old.start >= stretch.end => stretch,
-        () => stretch.start.min(old.start)..shifted(stretch.end.max(old.end)),
+    if old.end <= range.start {
+        shifted(range.start)..shifted(range.end)
+    } else if old.start >= range.end {
+        range
+    } else {
+        range.start.min(old.start)..shifted(range.end.max(old.end))
     }
 }
 

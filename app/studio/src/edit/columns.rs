@@ -4,10 +4,10 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const TAB_WIDTH: usize = 4;
-/// So many plain bytes are passed over at once.
+/// The number of plain bytes that are skipped at once.
 const BLOCK: usize = 256;
 
-/// What the user takes for one character.
+/// One grapheme, which the user sees as one character.
 #[derive(Clone, Copy)]
 pub(crate) struct Cell<'a> {
     pub text: &'a str,
@@ -27,12 +27,12 @@ pub(crate) fn cells_from(line: &str, column: usize) -> impl Iterator<Item = Cell
     cells_near(line, column).skip_while(move |cell| cell.column + cell.width <= column)
 }
 
-/// Whether each byte is one cell, which spares going through a minified shader cell by cell.
+/// Whether each byte is one cell. Skipping such text spares going through a minified shader cell by cell.
 fn is_plain(text: &[u8]) -> bool {
     text.is_ascii() && !text.contains(&b'\t')
 }
 
-/// Leaves out some of the cells before `place`, which is a character or a column.
+/// The cells of a line, less some of those before `place`, which is a character index or a column.
 fn cells_near(line: &str, place: usize) -> impl Iterator<Item = Cell<'_>> {
     let blocks = line.as_bytes()[..place.min(line.len())].chunks_exact(BLOCK);
     // The last plain character may have an accent after it.

@@ -1,4 +1,4 @@
-//! A buffer, and how it stands to the disk.
+//! A buffer, and how its text relates to the file on disk.
 
 use std::path::PathBuf;
 
@@ -6,9 +6,10 @@ use ropey::Rope;
 use serde::{Deserialize, Serialize};
 use shadepad_sketch::files::built_in;
 
-use super::{Buffer, Language};
+use super::buffer::Buffer;
+use super::syntax::Language;
 
-/// Which text a document is.
+/// Identifies a document.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub(crate) struct Address {
     /// As `files::identity` spells it.
@@ -17,12 +18,12 @@ pub(crate) struct Address {
     pub tab: Option<String>,
 }
 
-/// What to do about a text that was changed both here and on disk.
+/// How to resolve a conflict, in which a text has changed both in the editor and on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Resolution {
     Mine,
     Theirs,
-    /// Mine goes to a file of its own.
+    /// The editor's version goes to a new file, and the buffer takes the disk's.
     Both,
 }
 
@@ -49,7 +50,7 @@ impl Document {
         }
     }
 
-    /// Whether it holds text that the disk does not.
+    /// Whether the buffer holds text that the disk does not.
     pub(crate) fn is_modified(&self) -> bool {
         self.theirs.is_some() || !self.base.is_instance(self.buffer.text()) && self.base != *self.buffer.text()
     }
@@ -63,8 +64,9 @@ impl Document {
         built_in::is_library(&self.address.file)
     }
 
-    /// Takes in what the disk holds now. Without changes of its own, the buffer follows, in a step that can be undone.
-    pub(super) fn follow(&mut self, disk: &str) {
+    /// Takes what the disk holds now. An unmodified buffer is updated, in a step that can be undone. A modified one
+    /// gets a conflict.
+    pub(super) fn sync_with_disk(&mut self, disk: &str) {
         self.theirs = None;
         if self.base == disk {
             return;
@@ -72,7 +74,7 @@ impl Document {
         if self.is_modified() && self.buffer.text() != disk {
             self.theirs = Some(disk.into());
         } else {
-            self.adopt(disk);
+            self.take_disk_text(disk);
         }
     }
 
@@ -80,7 +82,7 @@ impl Document {
     pub(super) fn resolve(&mut self, keeps_mine: bool) {
         let Some(theirs) = self.theirs.take() else { return };
         let mine = self.buffer.text().to_string();
-        self.adopt(&theirs);
+        self.take_disk_text(&theirs);
         if keeps_mine {
             self.buffer.set_text(&mine);
         }
@@ -89,17 +91,19 @@ impl Document {
     /// Goes back to the disk's text, in a step that can be undone.
     pub(crate) fn revert(&mut self) {
         let disk = self.theirs.take().unwrap_or_else(|| self.base.to_string());
-        self.adopt(&disk);
+        self.take_disk_text(&disk);
     }
 
-    /// To a file that holds the buffer's text.
+    /// Ties the document to another file, which already holds the buffer's text.
     pub(super) fn move_to(&mut self, file: PathBuf) {
-        (self.address.file, self.base, self.theirs) = (file, self.buffer.text().clone(), None);
+        self.address.file = file;
+        self.base = self.buffer.text().clone();
+        self.theirs = None;
     }
 
-    fn adopt(&mut self, disk: &str) {
+    fn take_disk_text(&mut self, disk: &str) {
         self.buffer.set_text(disk);
-        self.buffer.end_run();
+        self.buffer.end_undo_group();
         self.base = self.buffer.text().clone();
     }
 }

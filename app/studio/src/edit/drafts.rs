@@ -1,4 +1,4 @@
-//! Keeps unsaved text and values in the user's state folder, where it outlives a crash.
+//! Keeps unsaved text and values in the user's state folder, where they outlive a crash.
 //!
 //! Each window writes one `NAME.json` and holds a lock on `NAME.lock`. A draft whose lock can be taken has no window.
 
@@ -14,10 +14,11 @@ use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::saved::UnsavedValues;
 use shadepad_sketch::threads;
 
-use super::{Address, Document, Workspace};
+use super::document::{Address, Document};
+use super::workspace::Workspace;
 
 const FORMAT: u32 = 1;
-/// The rest after each write, which keeps the drag of a number from writing a draft for every frame.
+/// The pause after each write, which keeps the drag of a number from writing a draft for every frame.
 const WRITE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize, Serialize)]
@@ -35,7 +36,7 @@ struct Draft {
 struct Edited {
     #[serde(flatten)]
     address: Address,
-    /// What the disk held, by which a later change there is known.
+    /// What the disk held, so that a later change there can be detected.
     base: String,
     text: String,
 }
@@ -48,11 +49,21 @@ impl Draft {
             base: document.base.to_string(),
             text: document.buffer.text().into(),
         };
-        let (documents, sketch) = (Vec::from_iter(workspace.modified().map(edited)), workspace.sketch.clone());
-        let untitled = workspace.files.get(&sketch).filter(|_| built_in::is_untitled(&sketch));
-        let (untitled, project) = (untitled.map(|stored| stored.text.clone()), workspace.project.clone());
-        let is_needed = !documents.is_empty() || values.is_some();
-        is_needed.then(|| Self { format: FORMAT, sketch, project, untitled, documents, values: values.cloned() })
+        let documents = Vec::from_iter(workspace.modified().map(edited));
+        if documents.is_empty() && values.is_none() {
+            return None;
+        }
+        let sketch = workspace.sketch.clone();
+        let untitled = if built_in::is_untitled(&sketch) { workspace.files.get(&sketch) } else { None };
+        let untitled = untitled.map(|stored| stored.text.clone());
+        Some(Self {
+            format: FORMAT,
+            sketch,
+            project: workspace.project.clone(),
+            untitled,
+            documents,
+            values: values.cloned(),
+        })
     }
 
     fn read(path: &Path) -> Option<Self> {
@@ -70,9 +81,11 @@ impl Draft {
             workspace.documents.push(document);
         }
         if let Some(text) = self.untitled {
-            workspace.take_in(&self.sketch, text.into());
+            workspace.update_file(&self.sketch, text.into());
         }
-        files.iter().for_each(|file| workspace.read_or_empty(file));
+        for file in &files {
+            workspace.read_or_empty(file);
+        }
         Recovered { workspace, values: self.values }
     }
 }
@@ -83,58 +96,58 @@ pub(crate) struct Recovered {
     pub values: Option<UnsavedValues>,
 }
 
-enum Order {
+enum Message {
     /// `None` removes the draft.
     Keep(Option<Draft>),
-    /// A draft that was recovered, with its lock. It goes once ours has been written.
+    /// A recovered draft, with its lock. It is removed once this window's own draft has been written.
     Supersede(PathBuf, File),
-    /// Is answered once all earlier orders have been carried out.
+    /// The writer answers once it has handled all earlier messages.
     #[cfg(unix)]
     Flush(Sender<()>),
     Stop,
 }
 
-/// Writes on a thread of its own. Typing does not wait for the disk, and a draft that has been handed over is written
-/// even if the window's thread never comes back from the graphics driver.
+/// Writes drafts on a separate thread. Typing does not wait for the disk, and a draft that has been handed over is
+/// written even if the window's thread never comes back from the graphics driver.
 pub(crate) struct Drafts {
     folder: PathBuf,
-    orders: Sender<Order>,
+    messages: Sender<Message>,
     writer: Option<JoinHandle<()>>,
     /// A digest of what was last handed over.
     kept: Option<u64>,
 }
 
 impl Drafts {
-    /// `failed` is told when drafts can no longer be written.
+    /// `failed` is called when drafts can no longer be written.
     pub(crate) fn new(state_folder: &Path, failed: impl Fn(Error) + Clone + Send + 'static) -> Self {
         let folder = state_folder.join("drafts");
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let own = Own { path: folder.join(format!("{now}-{}.json", std::process::id())), lock: None };
-        let (orders, received) = mpsc::channel();
+        let file_writer = Writer { path: folder.join(format!("{now}-{}.json", std::process::id())), lock: None };
+        let (messages, received) = mpsc::channel();
         let warn = move |error: Error| {
             failed(Error::new(format!("unsaved changes would not survive a crash: {}", error.message())))
         };
         let cannot_start = warn.clone();
-        let writer = threads::spawn("drafts", move || own.carry_out(&received, warn)).map_err(cannot_start).ok();
-        Self { folder, orders, writer, kept: None }
+        let writer = threads::spawn("drafts", move || file_writer.run(&received, warn)).map_err(cannot_start).ok();
+        Self { folder, messages, writer, kept: None }
     }
 
-    /// Makes the draft what is unsaved now, which may be nothing. It is cheap if that has not changed.
+    /// Updates the draft to what is unsaved now, which may be nothing. The call is cheap if that has not changed.
     pub(crate) fn keep(&mut self, workspace: &Workspace, values: Option<&UnsavedValues>) {
         let digest = files::digest(&(&workspace.sketch, workspace.stamp(), values));
         if self.kept.replace(digest) != Some(digest) {
-            self.send(Order::Keep(Draft::of(workspace, values)));
+            self.send(Message::Keep(Draft::of(workspace, values)));
         }
     }
 
     /// A function for another thread, which returns once the latest draft is on disk.
     #[cfg(unix)]
     pub(crate) fn flusher(&self) -> impl Fn() + Clone + Send + use<> {
-        let orders = self.orders.clone();
+        let messages = self.messages.clone();
         move || {
             let (done, answer) = mpsc::channel();
             // If the writer has stopped, it has written everything, and `done` is dropped.
-            _ = orders.send(Order::Flush(done));
+            _ = messages.send(Message::Flush(done));
             _ = answer.recv();
         }
     }
@@ -152,52 +165,53 @@ impl Drafts {
         })?;
         let recovered = draft.into_recovered();
         self.keep(&recovered.workspace, recovered.values.as_ref());
-        self.send(Order::Supersede(path, lock));
+        self.send(Message::Supersede(path, lock));
         // The crash may have come just after a save.
         Some(recovered).filter(|it| it.values.is_some() || it.workspace.modified().next().is_some())
     }
 
-    fn send(&self, order: Order) {
+    fn send(&self, message: Message) {
         // If the writer could not be started, that has been reported.
-        _ = self.orders.send(order);
+        _ = self.messages.send(message);
     }
 }
 
 impl Drop for Drafts {
     fn drop(&mut self) {
-        self.send(Order::Stop);
+        self.send(Message::Stop);
         if let Some(writer) = self.writer.take() {
             _ = writer.join();
         }
     }
 }
 
-/// This window's draft, which exists while there is a lock.
-struct Own {
+/// Writes this window's draft, which exists while the lock is held.
+struct Writer {
     path: PathBuf,
     lock: Option<File>,
 }
 
-impl Own {
-    fn carry_out(mut self, orders: &Receiver<Order>, warn: impl Fn(Error)) {
+impl Writer {
+    fn run(mut self, messages: &Receiver<Message>, warn: impl Fn(Error)) {
         let mut is_written = true;
-        while let Ok(first) = orders.recv() {
-            let batch = Vec::from_iter([first].into_iter().chain(orders.try_iter()));
-            let latest = batch.iter().rev().find_map(|it| if let Order::Keep(draft) = it { Some(draft) } else { None });
+        while let Ok(first) = messages.recv() {
+            let batch = Vec::from_iter([first].into_iter().chain(messages.try_iter()));
+            let latest =
+                batch.iter().rev().find_map(|it| if let Message::Keep(draft) = it { Some(draft) } else { None });
             if let Some(draft) = latest {
                 let outcome = self.keep(draft.as_ref());
-                // A failure is reported once, and not for every key.
+                // A failure is reported once, and not for every keystroke.
                 if std::mem::replace(&mut is_written, outcome.is_ok()) {
                     outcome.unwrap_or_else(&warn);
                 }
             }
-            for order in batch {
-                match order {
-                    Order::Supersede(path, lock) if is_written => remove(&path, lock),
+            for message in batch {
+                match message {
+                    Message::Supersede(path, lock) if is_written => remove(&path, lock),
                     #[cfg(unix)]
-                    Order::Flush(done) => _ = done.send(()),
-                    Order::Stop => return,
-                    Order::Keep(_) | Order::Supersede(..) => {}
+                    Message::Flush(done) => _ = done.send(()),
+                    Message::Stop => return,
+                    Message::Keep(_) | Message::Supersede(..) => {}
                 }
             }
             std::thread::sleep(WRITE_INTERVAL);
@@ -206,7 +220,9 @@ impl Own {
 
     fn keep(&mut self, draft: Option<&Draft>) -> Result<()> {
         let Some(draft) = draft else {
-            self.lock.take().into_iter().for_each(|lock| remove(&self.path, lock));
+            if let Some(lock) = self.lock.take() {
+                remove(&self.path, lock);
+            }
             return Ok(());
         };
         if self.lock.is_none() {
@@ -224,7 +240,7 @@ fn take_lock(draft: &Path) -> std::io::Result<File> {
     Ok(lock)
 }
 
-/// What cannot be removed is at worst offered again.
+/// Errors are ignored: a draft that cannot be removed is at worst offered again.
 fn remove(draft: &Path, lock: File) {
     _ = fs::remove_file(draft);
     drop(lock);

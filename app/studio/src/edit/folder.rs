@@ -10,9 +10,9 @@ use shadepad_sketch::{files, saved};
 
 pub(crate) struct SketchFolder {
     path: PathBuf,
-    /// The sketch's file in it; `None` if the sketch was opened as this folder.
+    /// The name of the sketch's file; `None` if the sketch was opened as a folder.
     file_name: Option<PathBuf>,
-    /// The system knows where an open folder is, wherever it goes within its volume. A built-in one has no handle.
+    /// The system knows where an open folder is, wherever it moves within its volume. A built-in folder has no handle.
     handle: Option<File>,
 }
 
@@ -24,7 +24,8 @@ impl SketchFolder {
         Self { handle: open(&path), path, file_name }
     }
 
-    /// Follows the folder if it has moved. If another with such a sketch has taken its place, that one counts instead.
+    /// Returns the move if the folder has moved. If another folder with such a sketch has taken its place, that one is
+    /// used instead.
     pub(crate) fn find_move(&mut self) -> Option<FolderMove> {
         if self.holds_sketch(&self.path) {
             self.handle = open(&self.path);
@@ -36,7 +37,7 @@ impl SketchFolder {
         }
         let sketch = self.file_name.as_ref().map_or_else(|| found.clone(), |name| found.join(name));
         let (mut from, mut to) = (std::mem::replace(&mut self.path, found.clone()), found);
-        // It may be a folder further up that has moved, with the libraries beside the sketch in it.
+        // A folder further up may be the one that has moved, along with the libraries beside the sketch.
         while from.file_name() == to.file_name() && from.parent().is_some_and(|parent| !parent.exists()) {
             from.pop();
             to.pop();
@@ -70,7 +71,7 @@ pub(crate) struct FolderMove {
 }
 
 impl FolderMove {
-    /// Where the file is that was at `path`.
+    /// The present path of the file that was at `path`.
     pub(crate) fn new_path(&self, path: &Path) -> PathBuf {
         match files::identity(path).strip_prefix(&self.from) {
             Ok(inner) => self.to.join(inner).components().collect(),

@@ -1,10 +1,10 @@
-//! Which line of a buffer is which of an earlier text.
+//! Maps between the line numbers of a buffer and those of an earlier text.
 
-use super::Buffer;
+use super::buffer::Buffer;
 
-/// It sees one changed stretch, which is what typing makes between two builds.
+/// Assumes one changed range of lines, which is what typing makes between two builds.
 pub(crate) struct LineMap {
-    /// The lines that are the same at the start and at the end.
+    /// The numbers of lines that are the same at the start and at the end.
     head: usize,
     tail: usize,
     counts: [usize; 2],
@@ -28,7 +28,7 @@ impl LineMap {
         Self { head, tail, counts: [old.len(), new.len()] }
     }
 
-    pub(crate) fn old(&self, line: usize) -> Option<usize> {
+    pub(crate) fn old_line(&self, line: usize) -> Option<usize> {
         self.across(line, self.counts[1], self.counts[0])
     }
 
@@ -36,7 +36,7 @@ impl LineMap {
         self.across(line, self.counts[0], self.counts[1])
     }
 
-    /// Within the changed stretch, lines keep their numbers for as long as there are enough of them.
+    /// Within the changed range, a line keeps its number if the other text has enough lines there.
     fn across(&self, line: usize, from: usize, to: usize) -> Option<usize> {
         if line >= self.head && line >= from - self.tail {
             return (line + to).checked_sub(from);

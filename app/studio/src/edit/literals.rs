@@ -4,23 +4,24 @@ use std::ops::Range;
 
 use shaderc_core::TokenClass;
 
-use super::{Buffer, Token};
+use super::buffer::Buffer;
+use super::syntax::Token;
 
-/// So many lines up, a minus at the start of a line looks for what it follows.
+/// How many lines are searched for the token before a minus that starts a line.
 const LOOK_BACK: usize = 16;
 
 /// A number as it is written.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Number {
-    /// With its minus, unless that may be a subtraction.
+    /// The text, with its minus unless that may be a subtraction.
     pub written: String,
-    /// Without any exponent, which stays as it is.
+    /// The value without any exponent, which a drag leaves as it is.
     value: f64,
     form: Form,
     /// The exponent and the letters of the type.
     suffix: String,
-    /// The character before it, with which it must not run together.
-    follows: Option<char>,
+    /// The character before the number, with which the new text must not merge into one token.
+    preceded_by: Option<char>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,10 +51,10 @@ impl Number {
             (whole(10)?, Form::Whole)
         };
         let value = if written.starts_with('-') { -magnitude } else { magnitude };
-        Some(Self { written: written.into(), value, form, suffix: suffix.into(), follows: None })
+        Some(Self { written: written.into(), value, form, suffix: suffix.into(), preceded_by: None })
     }
 
-    /// The power of ten that it moves by. A hundred such steps change it by about its own size.
+    /// The power of ten of one step of a drag. A hundred steps change the number by about its own size.
     fn scale(&self) -> i32 {
         let by_size = (self.value.abs() / 2.5).log10().ceil() as i32;
         match self.form {
@@ -63,18 +64,18 @@ impl Number {
         }
     }
 
-    /// After a drag over so many points, which moves a fraction in `finer` more decimals.
+    /// The text after a drag over `points`. A fraction moves in steps of `finer` more decimals.
     pub(crate) fn dragged(&self, points: f64, finer: u8) -> String {
         const POINTS_TO_A_WHOLE: f64 = 8.0;
         let (steps, scale) = match self.form {
             Form::Fraction { .. } => ((points * 10_f64.powi(finer.into())).round(), self.scale() - i32::from(finer)),
             _ => ((points / POINTS_TO_A_WHOLE).trunc(), self.scale()),
         };
-        if steps == 0.0 { self.written.clone() } else { self.spell(self.value + steps * 10_f64.powi(scale), -scale) }
+        if steps == 0.0 { self.written.clone() } else { self.format(self.value + steps * 10_f64.powi(scale), -scale) }
     }
 
-    /// With at least so many decimals, if it is a fraction.
-    fn spell(&self, value: f64, least: i32) -> String {
+    /// Writes `value` in this number's style. A fraction gets at least `min_decimals`.
+    fn format(&self, value: f64, min_decimals: i32) -> String {
         let value = if self.suffix.starts_with(['u', 'U']) { value.max(0.0) } else { value };
         let whole = value.abs() as u32;
         let digits = match self.form {
@@ -82,13 +83,16 @@ impl Number {
             Form::Octal => format!("0{whole:o}"),
             Form::Hex { digits } => format!("0x{whole:0digits$x}"),
             Form::Fraction { decimals, has_leading_zero } => {
-                let decimals = decimals.max(least.max(0) as usize);
+                let decimals = decimals.max(min_decimals.max(0) as usize);
                 let text = format!("{:.decimals$}{}", value.abs(), if decimals == 0 { "." } else { "" });
-                text.strip_prefix('0').filter(|_| !has_leading_zero).map_or(text.clone(), String::from)
+                match text.strip_prefix('0') {
+                    Some(rest) if !has_leading_zero => rest.into(),
+                    _ => text,
+                }
             }
         };
         let is_negative = value < 0.0 && digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
-        let is_joined = match self.follows {
+        let is_joined = match self.preceded_by {
             Some('-') => is_negative,
             Some(last) => (last.is_alphanumeric() || last == '_') && !is_negative && !digits.starts_with('.'),
             None => false,
@@ -96,18 +100,18 @@ impl Number {
         format!("{}{}{digits}{}", if is_joined { " " } else { "" }, if is_negative { "-" } else { "" }, self.suffix)
     }
 
-    /// With the exponent.
-    fn size(&self) -> f64 {
+    /// The value, with the exponent.
+    fn full_value(&self) -> f64 {
         self.written.trim_end_matches(['f', 'F', 'l', 'L']).parse().unwrap_or(self.value)
     }
 
-    /// A component of a colour, to three decimals.
-    fn shade(&self, value: f64) -> String {
+    /// Writes a component of a colour, to at most three decimals.
+    fn format_component(&self, value: f64) -> String {
         let has_leading_zero = !self.written.starts_with('.');
         let decimals = format!("{value:.3}").trim_end_matches('0').split_once('.').map_or(0, |(_, rest)| rest.len());
         let form = Form::Fraction { decimals: decimals.max(1), has_leading_zero };
         let suffix = if self.suffix == "f" { "f" } else { "" }.into();
-        Self { form, suffix, ..self.clone() }.spell(value, 0)
+        Self { form, suffix, ..self.clone() }.format(value, 0)
     }
 }
 
@@ -137,31 +141,33 @@ impl Colour {
         (0..tokens.len()).filter_map(colour).collect()
     }
 
-    /// From its name to just after its blue.
+    /// The characters from the type's name to just after the blue component.
     pub(crate) fn extent(&self) -> Range<usize> {
         self.name.start..self.parts.last().map_or(self.name.end, |part| part.0.end + 1)
     }
 
-    /// Whether it is more likely a colour than a position.
+    /// Whether the vector is more likely a colour than a position.
     pub(crate) fn is_plausible(&self) -> bool {
         self.parts.len() == 3 && self.brightness() == 1.0
     }
 
-    /// What a colour that is brighter than white is divided by, to be shown.
+    /// The divisor that brings a colour brighter than white into range for display.
     pub(crate) fn brightness(&self) -> f64 {
-        self.parts.iter().map(|part| part.1.size()).fold(1.0, f64::max)
+        self.parts.iter().map(|part| part.1.full_value()).fold(1.0, f64::max)
     }
 
     pub(crate) fn bytes(&self) -> [u8; 3] {
-        [0, 1, 2].map(|index| (255.0 * self.parts[index % self.parts.len()].1.size() / self.brightness()).round() as u8)
+        [0, 1, 2].map(|index| {
+            (255.0 * self.parts[index % self.parts.len()].1.full_value() / self.brightness()).round() as u8
+        })
     }
 
-    /// The edits that give it these `bytes` at this `brightness`. A component that stays is not rewritten.
+    /// The edits that give the colour these `bytes` at this `brightness`. An unchanged component is not rewritten.
     pub(crate) fn edits(&self, bytes: [u8; 3], brightness: f64) -> Vec<(Range<usize>, String)> {
         let texts = [0, 1, 2].map(|index| {
             let (number, value) = (&self.parts[index % self.parts.len()].1, f64::from(bytes[index]));
-            let stays = (255.0 * number.size() / brightness).round() == value;
-            if stays { number.written.clone() } else { number.shade(brightness * value / 255.0) }
+            let stays = (255.0 * number.full_value() / brightness).round() == value;
+            if stays { number.written.clone() } else { number.format_component(brightness * value / 255.0) }
         });
         match &self.parts[..] {
             [(range, _)] if bytes != [bytes[0]; 3] => vec![(range.clone(), texts.join(", "))],
@@ -171,7 +177,7 @@ impl Colour {
 }
 
 impl Buffer {
-    /// The number that has this character of a line, and its places in the buffer.
+    /// The number at this character of a line, and its places in the buffer.
     pub(crate) fn number_at(&mut self, line: usize, character: usize) -> Option<(Range<usize>, Number)> {
         let text = self.line(line);
         let tokens = self.tokens(line, &text);
@@ -183,7 +189,7 @@ impl Buffer {
             bytes.start -= 1;
         }
         let number =
-            Number { follows: text[..bytes.start].chars().next_back(), ..Number::parse(&text[bytes.clone()])? };
+            Number { preceded_by: text[..bytes.start].chars().next_back(), ..Number::parse(&text[bytes.clone()])? };
         let Range { start, end } = characters(&text, &bytes);
         Some((self.place(line, start)..self.place(line, end), number))
     }
@@ -195,7 +201,7 @@ impl Buffer {
 
     /// Whether a minus after the tokens `before` certainly has no left operand.
     fn is_negation(&mut self, line: usize, text: &str, before: &[Token]) -> bool {
-        let judge = |text: &str, tokens: &[Token]| {
+        let precedes_negation = |text: &str, tokens: &[Token]| {
             let (bytes, class) = tokens.iter().rfind(|token| token.1 != TokenClass::Comment)?;
             let opens = *class == TokenClass::Punctuation && !matches!(&text[bytes.clone()], ")" | "]" | "++" | "--");
             Some(opens || *class == TokenClass::Keyword)
@@ -204,9 +210,11 @@ impl Buffer {
             matches!(before, [.., (word, TokenClass::Directive), _] if text[word.clone()].ends_with("define"));
         let earlier = |line| {
             let text = self.line(line);
-            judge(&text, &self.tokens(line, &text))
+            precedes_negation(&text, &self.tokens(line, &text))
         };
-        names_a_macro || judge(text, before).or_else(|| (0..line).rev().take(LOOK_BACK).find_map(earlier)) == Some(true)
+        names_a_macro
+            || precedes_negation(text, before).or_else(|| (0..line).rev().take(LOOK_BACK).find_map(earlier))
+                == Some(true)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::buffer::{Buffer, Selection};
 use super::columns::cells;
-use super::{Buffer, Selection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Motion {
@@ -18,23 +18,23 @@ pub(crate) enum Motion {
     LineEnd,
     Start,
     End,
-    /// To the partner of the bracket beside the caret.
+    /// To the match of the bracket beside the caret.
     Bracket,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
-    Blank,
+pub(super) enum CharClass {
+    Whitespace,
     Word,
-    Sign,
+    Punctuation,
 }
 
-impl Sort {
+impl CharClass {
     pub(super) fn of(character: char) -> Self {
         match character {
-            _ if character.is_whitespace() => Self::Blank,
+            _ if character.is_whitespace() => Self::Whitespace,
             _ if character.is_alphanumeric() || character == '_' => Self::Word,
-            _ => Self::Sign,
+            _ => Self::Punctuation,
         }
     }
 }
@@ -74,7 +74,7 @@ impl Buffer {
         }
     }
 
-    /// What a double click takes: a name or a whole number, or else a run of blanks or of signs.
+    /// What a double click selects: a name or an entire number, or else a run of whitespace or of punctuation.
     pub(crate) fn word_at(&mut self, place: usize) -> Range<usize> {
         let (line, character) = self.position(place);
         let (text, start) = (self.line(line), place - character);
@@ -86,14 +86,14 @@ impl Buffer {
             let from = start + text[..range.start].chars().count();
             return from..from + text[range].chars().count();
         }
-        let (before, after) = (text[..byte].chars().rev().map(Sort::of), text[byte..].chars().map(Sort::of));
+        let (before, after) = (text[..byte].chars().rev().map(CharClass::of), text[byte..].chars().map(CharClass::of));
         let (left, right) = (before.clone().next(), after.clone().next());
-        let sort = if left == Some(Sort::Word) { left } else { right.or(left) };
-        let is_same = |other: &Sort| Some(*other) == sort;
+        let class = if left == Some(CharClass::Word) { left } else { right.or(left) };
+        let is_same = |other: &CharClass| Some(*other) == class;
         place - before.take_while(is_same).count()..place + after.take_while(is_same).count()
     }
 
-    /// From the start of a line to the start of the one after another.
+    /// The places of whole lines, with their line ends.
     pub(crate) fn whole_lines(&self, lines: Range<usize>) -> Range<usize> {
         self.text().line_to_char(lines.start)..self.text().line_to_char(lines.end)
     }
@@ -103,9 +103,9 @@ pub(super) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-/// Blanks, and the word or the signs that follow them.
+/// The length of any whitespace and of the word or punctuation that follows it.
 fn word_length(characters: impl Iterator<Item = char>) -> usize {
-    let mut current = Sort::Blank;
-    let goes_on = |&sort: &Sort| [Sort::Blank, sort].contains(&std::mem::replace(&mut current, sort));
-    characters.map(Sort::of).take_while(goes_on).count()
+    let mut current = CharClass::Whitespace;
+    let goes_on = |&class: &CharClass| [CharClass::Whitespace, class].contains(&std::mem::replace(&mut current, class));
+    characters.map(CharClass::of).take_while(goes_on).count()
 }

@@ -1,4 +1,4 @@
-//! A text file as the disk holds it, and how to write it again with other text in it.
+//! A text file as the disk holds it, and how to write new text in the same encoding.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,37 +11,40 @@ use shaderc_core::Source;
 /// New text for the whole file, or for the tab of that name.
 pub(super) type Change<'a> = (Option<&'a str>, String);
 
-pub(super) struct Stored {
+pub(super) struct StoredFile {
     pub bytes: Vec<u8>,
     pub digest: u64,
     pub text: String,
-    /// Whether `text` leads back to `bytes`. If not, writing it would destroy what could not be read.
-    pub is_faithful: bool,
-    /// What its byte order mark says, if it has one.
-    marked: Option<&'static Encoding>,
-    /// Of Shadertoy's JSON, with the place of each in `text`.
+    /// Whether `text` encodes back to `bytes`. If not, saving would destroy the bytes that could not be decoded.
+    pub is_lossless: bool,
+    /// The encoding that the byte order mark names, if there is one.
+    bom_encoding: Option<&'static Encoding>,
+    /// The tabs of Shadertoy's JSON, each with the range of its string literal in `text`.
     tabs: Vec<(Source, Range<usize>)>,
 }
 
-impl Stored {
+impl StoredFile {
     /// `project` chooses within a bulk export.
     pub(super) fn new(bytes: Vec<u8>, project: Option<&str>) -> Self {
         let (text, _, is_damaged) = UTF_8.decode(&bytes);
         let text = text.into_owned();
-        let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        let tabs = dialect::is_json(&text).then(|| shadertoy::tabs(&text, project)).flatten().unwrap_or_default();
-        Self { digest: files::digest(&bytes), bytes, text, is_faithful: !is_damaged, marked, tabs }
+        let bom_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let tabs =
+            if dialect::is_json(&text) { shadertoy::tabs(&text, project).unwrap_or_default() } else { Vec::new() };
+        Self { digest: files::digest(&bytes), bytes, text, is_lossless: !is_damaged, bom_encoding, tabs }
     }
 
-    /// Reading a pipe a second time would wait for ever, so only plain files are read.
+    /// Reading a pipe a second time would block for ever, so only regular files are read.
     pub(super) fn read_bytes(file: &Path) -> Option<Vec<u8>> {
-        (file.is_file() || !file.exists()).then(|| Files::default().bytes(file).ok())?
+        if file.is_file() || !file.exists() { Files::default().bytes(file).ok() } else { None }
     }
 
-    /// What is edited: its tabs if it has any, or else the whole.
+    /// The texts that become documents: the file's tabs if it has any, or else the whole file.
     pub(super) fn parts(&self) -> Vec<(Option<&str>, &str)> {
-        let tabs = self.tabs.iter().map(|(tab, _)| (Some(tab.name.as_str()), tab.text.as_str()));
-        tabs.chain(self.tabs.is_empty().then_some((None, self.text.as_str()))).collect()
+        if self.tabs.is_empty() {
+            return vec![(None, &self.text)];
+        }
+        self.tabs.iter().map(|(tab, _)| (Some(tab.name.as_str()), tab.text.as_str())).collect()
     }
 
     pub(super) fn part(&self, tab: Option<&str>) -> Option<&str> {
@@ -49,7 +52,7 @@ impl Stored {
         self.tabs.iter().find(|(tab, _)| tab.name == name).map(|(tab, _)| tab.text.as_str())
     }
 
-    /// Of JSON, only the strings of the changed tabs are written anew.
+    /// The whole text with `changes` made. In JSON, only the strings of the changed tabs are rewritten.
     pub(super) fn text_with(&self, changes: &[Change]) -> String {
         let change = |wanted: Option<&str>| changes.iter().find(|(tab, _)| *tab == wanted).map(|(_, text)| text);
         if let Some(whole) = change(None) {
@@ -64,9 +67,9 @@ impl Stored {
         text
     }
 
-    /// In this file's encoding, with its byte order mark.
+    /// Encodes `text` like this file, with its byte order mark.
     pub(super) fn encode(&self, text: &str) -> Vec<u8> {
-        let Some(encoding) = self.marked else { return text.into() };
+        let Some(encoding) = self.bom_encoding else { return text.into() };
         let text = format!("\u{feff}{text}");
         if encoding == UTF_8 {
             return text.into();

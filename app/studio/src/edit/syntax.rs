@@ -1,4 +1,4 @@
-//! The tokens of a buffer's lines. Lines are read only as far down as anyone looks.
+//! Splits a buffer's lines into tokens for highlighting. Lines are lexed only as far down as has been asked for.
 
 use std::ops::Range;
 use std::path::Path;
@@ -7,7 +7,7 @@ use ropey::{Rope, RopeSlice};
 use shadepad_sketch::files;
 use shaderc_core::{Highlighter, TokenClass};
 
-/// Bytes of a line, and what they are.
+/// A range of bytes in a line, and its class.
 pub(crate) type Token = (Range<usize>, TokenClass);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Language {
         if matches!(files::extension(path).as_str(), "toml" | "json") { Self::Data } else { Self::Glsl }
     }
 
-    pub(super) fn comment_sign(self) -> &'static str {
+    pub(super) fn comment_marker(self) -> &'static str {
         if self == Self::Data { "#" } else { "//" }
     }
 }
@@ -55,7 +55,9 @@ impl Syntax {
         }
         let mut tokens = self.states[line].clone().line(text);
         if self.language == Language::Wgsl {
-            tokens.iter_mut().for_each(|(range, class)| *class = wgsl_class(text, range.clone(), *class));
+            for (range, class) in &mut tokens {
+                *class = wgsl_class(text, range.clone(), *class);
+            }
         }
         tokens
     }
@@ -67,7 +69,7 @@ pub(super) fn line_text(line: RopeSlice) -> String {
     text
 }
 
-/// WGSL is cut into tokens as GLSL is, and differs in its words.
+/// WGSL splits into tokens as GLSL does, and differs only in its keywords and types.
 fn wgsl_class(line: &str, range: Range<usize>, class: TokenClass) -> TokenClass {
     let word = &line[range.clone()];
     let is_sized = |prefix| word.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(['2', '3', '4']));

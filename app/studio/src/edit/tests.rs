@@ -5,7 +5,7 @@ use shadepad_sketch::files::Texts;
 use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
-use super::Stroke::*;
+use super::Keystroke::*;
 use super::*;
 
 /// `|` is the caret, and `^` the other end of the selection.
@@ -26,20 +26,20 @@ fn marked(buffer: &Buffer) -> String {
     text.into()
 }
 
-/// Also with Windows's line ends, and that undoing leads back.
+/// Checks the result with LF and with CRLF line ends, and that undo restores the text.
 #[track_caller]
-fn check(before: &str, strokes: &[Stroke], after: &str) {
+fn check(before: &str, strokes: &[Keystroke], after: &str) {
     for end in ["\n", "\r\n"].into_iter().filter(|end| *end == "\n" || before.contains('\n')) {
         let mut buffer = buffer(&before.replace('\n', end));
         let original = buffer.text().clone();
-        strokes.iter().for_each(|stroke| buffer.apply(stroke.clone()));
+        strokes.iter().for_each(|keystroke| buffer.apply(keystroke.clone()));
         assert_eq!(marked(&buffer), after.replace('\n', end));
         strokes.iter().for_each(|_| buffer.undo());
         assert_eq!(*buffer.text(), original);
     }
 }
 
-fn typed(text: &str) -> Vec<Stroke> {
+fn typed(text: &str) -> Vec<Keystroke> {
     text.chars().map(|key| if key == '\n' { NewLine } else { Type(key.into()) }).collect()
 }
 
@@ -90,9 +90,9 @@ fn lines_wrap_after_blanks_and_under_their_indentation() {
 fn undoing_goes_back_a_word_at_a_time() {
     let mut buffer = buffer("|");
     let strokes = typed("vec2 uv;\nab").into_iter().chain([Delete(Motion::Left), Delete(Motion::Left)]);
-    strokes.for_each(|stroke| buffer.apply(stroke));
-    let states = [Undo, Undo, Undo, Undo, Undo, Redo].map(|stroke| {
-        buffer.apply(stroke);
+    strokes.for_each(|keystroke| buffer.apply(keystroke));
+    let states = [Undo, Undo, Undo, Undo, Undo, Redo].map(|keystroke| {
+        buffer.apply(keystroke);
         marked(&buffer)
     });
     assert_eq!(states, ["vec2 uv;\nab|", "vec2 uv;\n|", "vec2 uv;|", "vec2 |", "|", "vec2 |"]);
@@ -101,7 +101,7 @@ fn undoing_goes_back_a_word_at_a_time() {
 #[test]
 fn finding_minds_case_and_words_if_asked() {
     let mut buffer = buffer("|é p P pos");
-    let query = |minds_case, is_whole_word| Query { text: "p".into(), minds_case, is_whole_word };
+    let query = |matches_case, is_whole_word| Query { text: "p".into(), matches_case, is_whole_word };
     assert_eq!(buffer.find(&query(false, true)), [2..3, 4..5]);
     buffer.replace_all(&query(true, false), "pp");
     assert_eq!(marked(&buffer), "|é pp P ppos");
@@ -135,29 +135,29 @@ fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
 }
 
 /// A workspace on one file.
-struct Bench {
+struct Fixture {
     workspace: Workspace,
     path: PathBuf,
     folder: TempDir,
 }
 
-impl Bench {
+impl Fixture {
     fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join(name);
         let workspace = Workspace::new(&Request::new(path.clone()));
-        let mut bench = Self { workspace, path, folder };
-        bench.write(bytes);
-        bench
+        let mut fixture = Self { workspace, path, folder };
+        fixture.write(bytes);
+        fixture
     }
 
     fn write(&mut self, bytes: impl AsRef<[u8]>) {
         fs::write(&self.path, bytes).unwrap();
-        self.workspace.follow(&Texts::from([(self.path.clone(), "".into())]), &Default::default(), true);
+        self.workspace.sync_with_build(&Texts::from([(self.path.clone(), "".into())]), &Default::default(), true);
     }
 
-    fn edit(&mut self, document: usize, stroke: Stroke) {
-        self.workspace.documents[document].buffer.apply(stroke);
+    fn edit(&mut self, document: usize, keystroke: Keystroke) {
+        self.workspace.documents[document].buffer.apply(keystroke);
     }
 
     fn text(&self) -> String {
@@ -178,28 +178,28 @@ fn saving_keeps_the_encoding_and_every_line_end() {
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
-        let mut bench = Bench::new("a.frag", encode("é\r\nb\nc\rd"));
-        bench.edit(0, Paste("😀\n".into()));
-        bench.workspace.save().unwrap();
-        assert_eq!(bench.disk(), encode("😀\r\né\r\nb\nc\rd"));
-        assert_eq!(bench.workspace.modified().count(), 0);
+        let mut fixture = Fixture::new("a.frag", encode("é\r\nb\nc\rd"));
+        fixture.edit(0, Paste("😀\n".into()));
+        fixture.workspace.save().unwrap();
+        assert_eq!(fixture.disk(), encode("😀\r\né\r\nb\nc\rd"));
+        assert_eq!(fixture.workspace.modified().count(), 0);
     }
 }
 
 #[test]
 fn a_file_that_did_not_decode_is_never_rewritten() {
-    let mut bench = Bench::new("a.frag", b"// caf\xe9");
-    bench.edit(0, NewLine);
-    assert!(bench.workspace.save().unwrap_err().message().contains("not UTF-8"));
-    let request = Request::new(bench.path.clone());
+    let mut fixture = Fixture::new("a.frag", b"// caf\xe9");
+    fixture.edit(0, NewLine);
+    assert!(fixture.workspace.save().unwrap_err().message().contains("not UTF-8"));
+    let request = Request::new(fixture.path.clone());
     let original = Original {
         request: &request,
         saved: &Default::default(),
         values_file: &shadepad_sketch::saved::path_for(&request),
         plan: None,
     };
-    assert!(bench.workspace.move_to_copy(&original, &bench.path).is_err());
-    assert_eq!(bench.disk(), b"// caf\xe9");
+    assert!(fixture.workspace.move_to_copy(&original, &fixture.path).is_err());
+    assert_eq!(fixture.disk(), b"// caf\xe9");
 }
 
 #[test]
@@ -207,21 +207,21 @@ fn a_conflict_loses_neither_version() {
     for (resolution, kept, undone) in
         [(Resolution::Mine, "mine b", "c"), (Resolution::Theirs, "c", "mine b"), (Resolution::Both, "c", "mine b")]
     {
-        let mut bench = Bench::new("a.frag", "a");
-        bench.write("b");
-        bench.edit(0, Paste("mine ".into()));
+        let mut fixture = Fixture::new("a.frag", "a");
+        fixture.write("b");
+        fixture.edit(0, Paste("mine ".into()));
         // No build has seen this yet.
-        fs::write(&bench.path, "c").unwrap();
-        assert!(bench.workspace.save().unwrap_err().message().contains("also changed on disk"));
-        assert_eq!((bench.text(), bench.disk()), ("mine b".into(), "c".into()));
+        fs::write(&fixture.path, "c").unwrap();
+        assert!(fixture.workspace.save().unwrap_err().message().contains("also changed on disk"));
+        assert_eq!((fixture.text(), fixture.disk()), ("mine b".into(), "c".into()));
 
-        let address = bench.workspace.documents[0].address.clone();
-        bench.workspace.resolve(&address, resolution).unwrap();
-        bench.workspace.save().unwrap();
-        assert_eq!(bench.disk(), kept.as_bytes());
-        bench.edit(0, Undo);
-        assert_eq!(bench.text(), undone);
-        let aside = fs::read_to_string(bench.folder.path().join("a.mine-1.frag")).ok();
+        let address = fixture.workspace.documents[0].address.clone();
+        fixture.workspace.resolve(&address, resolution).unwrap();
+        fixture.workspace.save().unwrap();
+        assert_eq!(fixture.disk(), kept.as_bytes());
+        fixture.edit(0, Undo);
+        assert_eq!(fixture.text(), undone);
+        let aside = fs::read_to_string(fixture.folder.path().join("a.mine-1.frag")).ok();
         assert_eq!(aside.as_deref(), (resolution == Resolution::Both).then_some("mine b"));
     }
 }
@@ -234,23 +234,23 @@ fn a_tab_is_saved_into_its_json_and_all_else_stays() {
              {{\"type\": \"common\", \"code\": \"{common}\"}}]}}"
         )
     };
-    let mut bench = Bench::new("p.json", json("x", "\\u00e9\\/"));
-    assert_eq!(Vec::from_iter(bench.workspace.documents.iter().map(Document::title)), ["Common", "Image"]);
-    bench.edit(1, Paste("\"\\\n".into()));
-    bench.write(json("x", "a longer \\u00e9\\/"));
-    bench.workspace.save().unwrap();
-    assert_eq!(bench.disk(), json("\\\"\\\\\\nx", "a longer \\u00e9\\/").as_bytes());
+    let mut fixture = Fixture::new("p.json", json("x", "\\u00e9\\/"));
+    assert_eq!(Vec::from_iter(fixture.workspace.documents.iter().map(Document::title)), ["Common", "Image"]);
+    fixture.edit(1, Paste("\"\\\n".into()));
+    fixture.write(json("x", "a longer \\u00e9\\/"));
+    fixture.workspace.save().unwrap();
+    assert_eq!(fixture.disk(), json("\\\"\\\\\\nx", "a longer \\u00e9\\/").as_bytes());
 }
 
 #[test]
 fn a_draft_is_recovered_only_once_its_window_has_gone() {
-    let mut bench = Bench::new("a.frag", "a");
+    let mut fixture = Fixture::new("a.frag", "a");
     let drafts = |folder: &Path| Drafts::new(folder, |error| panic!("{error}"));
-    let state = bench.folder.path().join("state");
+    let state = fixture.folder.path().join("state");
     let count = || state.join("drafts").read_dir().into_iter().flatten().count();
     let mut first = drafts(&state);
-    bench.edit(0, Paste("mine ".into()));
-    first.keep(&bench.workspace, None);
+    fixture.edit(0, Paste("mine ".into()));
+    first.keep(&fixture.workspace, None);
     while !state
         .join("drafts")
         .read_dir()
@@ -264,14 +264,14 @@ fn a_draft_is_recovered_only_once_its_window_has_gone() {
     assert!(drafts(&state).recover(None).is_none());
     drop(first);
 
-    fs::write(&bench.path, "b").unwrap();
+    fs::write(&fixture.path, "b").unwrap();
     let mut second = drafts(&state);
     assert!(second.recover(Some(&Workspace::untitled("", "frag"))).is_none());
-    bench.workspace = second.recover(Some(&bench.workspace)).unwrap().workspace;
-    assert_eq!(bench.text(), "mine a");
-    assert!(bench.workspace.documents[0].has_conflict());
-    bench.workspace.documents[0].revert();
-    second.keep(&bench.workspace, None);
+    fixture.workspace = second.recover(Some(&fixture.workspace)).unwrap().workspace;
+    assert_eq!(fixture.text(), "mine a");
+    assert!(fixture.workspace.documents[0].has_conflict());
+    fixture.workspace.documents[0].revert();
+    second.keep(&fixture.workspace, None);
     drop(second);
     assert_eq!(count(), 0);
 }

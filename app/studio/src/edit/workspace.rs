@@ -3,12 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use ropey::Rope;
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::files::{self, Texts, built_in};
+use shadepad_sketch::files::{self, Files, Texts, built_in};
 use shadepad_sketch::request::Request;
 
-use super::stored::{Change, Stored};
-use super::{Address, Document, FolderMove, Resolution, first_free};
+use super::document::{Address, Document, Resolution};
+use super::folder::FolderMove;
+use super::free_path::first_free;
+use super::stored::{Change, StoredFile};
+
+/// Each document that an edit changed, with its text before and after.
+pub(super) type Batch = Vec<(Address, [Rope; 2])>;
 
 pub(crate) struct Workspace {
     /// In the order of their tabs.
@@ -17,27 +23,33 @@ pub(crate) struct Workspace {
     pub(super) sketch: PathBuf,
     pub(super) project: Option<String>,
     /// By identity. A file that has vanished stays as it was last seen.
-    pub(super) files: BTreeMap<PathBuf, Stored>,
+    pub(super) files: BTreeMap<PathBuf, StoredFile>,
     pub(super) media: BTreeSet<PathBuf>,
     /// The identity behind each name that diagnostics may give a file.
     pub(super) names: BTreeMap<String, PathBuf>,
 }
 
 impl Workspace {
-    /// It is empty until it has followed a build.
+    /// The workspace is empty until [`Self::sync_with_build`] has said which files the sketch has.
     pub(crate) fn new(request: &Request) -> Self {
         Self::at(files::identity(&request.source.path), request.source.project.clone())
     }
 
     pub(super) fn at(sketch: PathBuf, project: Option<String>) -> Self {
-        let (documents, files, media, names) = Default::default();
-        Self { documents, sketch, project, files, media, names }
+        Self {
+            documents: Vec::new(),
+            sketch,
+            project,
+            files: BTreeMap::new(),
+            media: BTreeSet::new(),
+            names: BTreeMap::new(),
+        }
     }
 
-    /// A sketch that has no file. It passes for one of the gallery, so nothing is ever written beside it.
+    /// A sketch that has no file. Its path counts as built in, so nothing is ever written beside it.
     pub(crate) fn untitled(text: &str, extension: &str) -> Self {
         let mut workspace = Self::at(built_in::untitled(extension), None);
-        workspace.take_in(&workspace.sketch.clone(), text.into());
+        workspace.update_file(&workspace.sketch.clone(), text.into());
         workspace
     }
 
@@ -67,7 +79,7 @@ impl Workspace {
         })
     }
 
-    /// What diagnostics and questions call a document.
+    /// The name by which diagnostics and the compiler know a document.
     pub(crate) fn name_of(&self, address: &Address) -> Option<String> {
         let names = self.names.iter().filter(|(_, file)| **file == address.file).map(|(name, _)| name);
         names.min_by_key(|name| name.len()).map(|name| format!("{name}{}", address.tab.as_deref().unwrap_or_default()))
@@ -77,7 +89,7 @@ impl Workspace {
         self.documents.iter().filter(|document| document.is_modified())
     }
 
-    /// Changes whenever [`Workspace::unsaved`] does, and is cheap.
+    /// A cheap digest that changes whenever [`Workspace::unsaved`] does.
     pub(crate) fn stamp(&self) -> u64 {
         let states = self.modified().map(|document| (&document.address, document.buffer.revision()));
         // JSON's unsaved text also has what the disk holds around the edited tabs.
@@ -88,7 +100,7 @@ impl Workspace {
 
     /// The whole text of each file that a build must not take from the disk.
     pub(crate) fn unsaved(&self) -> Texts {
-        let text = |(file, stored): (&PathBuf, &Stored)| {
+        let text = |(file, stored): (&PathBuf, &StoredFile)| {
             let changes = self.changes(file);
             (!changes.is_empty() || built_in::is_untitled(file))
                 .then(|| (file.clone(), stored.text_with(&changes).into()))
@@ -101,9 +113,9 @@ impl Workspace {
         own.map(|document| (document.address.tab.as_deref(), document.buffer.text().into())).collect()
     }
 
-    /// Takes in which files a build has read, and what they hold now. One that failed may have stopped early, so only
-    /// one that `is_complete` closes documents.
-    pub(crate) fn follow(&mut self, texts: &Texts, media: &BTreeSet<PathBuf>, is_complete: bool) {
+    /// Opens the files that a build has read, and reads them again. A failed build may have stopped early, so only a
+    /// build that `is_complete` closes documents.
+    pub(crate) fn sync_with_build(&mut self, texts: &Texts, media: &BTreeSet<PathBuf>, is_complete: bool) {
         let names = Vec::from_iter(texts.keys().map(|path| (path.display().to_string(), files::identity(path))));
         if is_complete {
             let is_read = |file: &PathBuf| names.iter().any(|(_, read)| read == file);
@@ -113,12 +125,14 @@ impl Workspace {
         }
         self.media.extend(media.iter().cloned());
         let all = BTreeSet::from_iter(names.iter().map(|(_, file)| file).chain(self.files.keys()).cloned());
-        all.iter().for_each(|file| self.read(file));
+        for file in &all {
+            self.read(file);
+        }
         self.names.extend(names);
     }
 
     /// Gives the files their new paths, with unsaved text and conflicts as they are. Returns the new path of each.
-    pub(crate) fn follow_folder(&mut self, folder: &FolderMove) -> BTreeMap<PathBuf, PathBuf> {
+    pub(crate) fn apply_folder_move(&mut self, folder: &FolderMove) -> BTreeMap<PathBuf, PathBuf> {
         let moves = BTreeMap::from_iter(self.files.keys().map(|file| (file.clone(), folder.new_path(file))));
         self.sketch = folder.new_path(&self.sketch);
         let addresses = self.documents.iter_mut().map(|document| &mut document.address.file);
@@ -130,30 +144,30 @@ impl Workspace {
         moves
     }
 
-    /// For a file that there is text for, though it may be gone.
+    /// Reads a file for which there is unsaved text. If the file is gone, it counts as empty.
     pub(super) fn read_or_empty(&mut self, file: &Path) {
         self.read(file);
         if !self.files.contains_key(file) {
-            self.take_in(file, Vec::new());
+            self.update_file(file, Vec::new());
         }
     }
 
     fn read(&mut self, file: &Path) {
-        let is_news = |bytes: &Vec<u8>| self.files.get(file).is_none_or(|stored| stored.bytes != *bytes);
-        if let Some(bytes) = Stored::read_bytes(file).filter(is_news) {
-            self.take_in(file, bytes);
+        let is_changed = |bytes: &Vec<u8>| self.files.get(file).is_none_or(|stored| stored.bytes != *bytes);
+        if let Some(bytes) = StoredFile::read_bytes(file).filter(is_changed) {
+            self.update_file(file, bytes);
         }
     }
 
-    pub(super) fn take_in(&mut self, file: &Path, bytes: Vec<u8>) {
-        let stored = Stored::new(bytes, self.project());
+    pub(super) fn update_file(&mut self, file: &Path, bytes: Vec<u8>) {
+        let stored = StoredFile::new(bytes, self.project());
         let parts = stored.parts();
         self.documents.retain_mut(|document| {
             if document.address.file != file {
                 return true;
             }
             let (tab, was_modified) = (document.address.tab.clone(), document.is_modified());
-            document.follow(stored.part(tab.as_deref()).unwrap_or_default());
+            document.sync_with_disk(stored.part(tab.as_deref()).unwrap_or_default());
             was_modified && document.is_modified() || parts.iter().any(|(part, _)| *part == tab.as_deref())
         });
         for (tab, text) in parts {
@@ -171,14 +185,18 @@ impl Workspace {
 
     /// Why a document's file is never written, if that is so.
     pub(crate) fn damage(&self, address: &Address) -> Option<&'static str> {
-        let is_damaged = self.files.get(&address.file).is_some_and(|stored| !stored.is_faithful);
+        let is_damaged = self.files.get(&address.file).is_some_and(|stored| !stored.is_lossless);
         is_damaged.then_some("has bytes that are not UTF-8, so it is never rewritten")
     }
 
-    /// Saves every file that can be, and gives the first reason why one could not.
+    /// Saves every file that can be saved, and returns the first error.
     pub(crate) fn save(&mut self) -> Result<()> {
         let files = BTreeSet::from_iter(self.modified().map(|document| document.address.file.clone()));
-        Vec::from_iter(files.iter().map(|file| self.save_file(file))).into_iter().collect()
+        let mut result = Ok(());
+        for file in &files {
+            result = result.and(self.save_file(file));
+        }
+        result
     }
 
     fn save_file(&mut self, file: &Path) -> Result<()> {
@@ -186,7 +204,7 @@ impl Workspace {
         if built_in::contains(file) {
             return refuse("is built in; save a copy instead");
         }
-        if file.exists() && Stored::read_bytes(file).is_none() {
+        if file.exists() && StoredFile::read_bytes(file).is_none() {
             return refuse("can no longer be read, so it is not replaced; save a copy instead");
         }
         self.read(file);
@@ -207,16 +225,92 @@ impl Workspace {
         }
         let bytes = stored.encode(&stored.text_with(&changes));
         files::save(file, &bytes)?;
-        self.take_in(file, bytes);
+        self.update_file(file, bytes);
         Ok(())
     }
 
-    /// Gives the file that was written, if any.
+    /// Resolves a conflict. Returns the name of the new file, if one was written.
     pub(crate) fn resolve(&mut self, address: &Address, resolution: Resolution) -> Result<Option<PathBuf>> {
         let Some(document) = self.document(address) else { return Ok(None) };
-        let aside = (resolution == Resolution::Both).then(|| set_aside(document)).transpose()?;
+        let aside = if resolution == Resolution::Both { Some(set_aside(document)?) } else { None };
         document.resolve(resolution == Resolution::Mine);
         Ok(aside)
+    }
+
+    /// The path by which builds have read a file, which may lead through a link.
+    pub(super) fn spelling(&self, file: &Path) -> PathBuf {
+        self.names.keys().map(PathBuf::from).find(|path| files::identity(path) == file).unwrap_or(file.into())
+    }
+
+    /// A text file as saving would write it. One that has no document is read from the disk.
+    pub(super) fn with_edits(&self, file: &Path) -> Result<StoredFile> {
+        let (Some(stored), changes) = (self.files.get(file), self.changes(file)) else {
+            return Ok(StoredFile::new(Files::default().bytes(file)?, None));
+        };
+        if changes.iter().any(|(tab, _)| stored.part(*tab).is_none()) {
+            return Err(Error::in_file(file, "no longer has the tab that was edited"));
+        }
+        let bytes = if changes.is_empty() { stored.bytes.clone() } else { stored.encode(&stored.text_with(&changes)) };
+        Ok(StoredFile::new(bytes, self.project()))
+    }
+
+    /// The sketch's folder if it has a manifest; `None` for a single file.
+    pub(super) fn folder(&self) -> Option<&Path> {
+        let sketch = self.sketch();
+        if files::extension(sketch) == "toml" {
+            return Some(files::folder_of(sketch));
+        }
+        // A sketch that is none of its own files is a folder, even if that has been deleted.
+        let has_manifest = !self.files.contains_key(sketch) && self.files.keys().any(|it| it.starts_with(sketch));
+        (has_manifest || files::is_folder(sketch)).then_some(sketch)
+    }
+
+    /// Puts the texts of whole files into the buffers, as one undo step in each.
+    pub(super) fn restore(&mut self, texts: &Texts) -> Batch {
+        let mut batch = Batch::new();
+        for (path, text) in texts {
+            let (file, wanted) = (files::identity(path), StoredFile::new(text.as_bytes().into(), self.project()));
+            self.read_or_empty(&file);
+            for document in self.documents.iter_mut().filter(|document| document.address.file == file) {
+                let before = document.buffer.text().clone();
+                if let Some(text) = wanted.part(document.address.tab.as_deref()).filter(|text| before != *text) {
+                    document.buffer.set_text(text);
+                    batch.push((document.address.clone(), [before, document.buffer.text().clone()]));
+                }
+            }
+        }
+        batch
+    }
+
+    /// Lets `rewrite` edit copies of the documents, by the names that diagnostics use, and returns the whole text of
+    /// each changed file. Returns `None` unless the documents hold exactly what was `built`.
+    pub(crate) fn rewritten(
+        &self,
+        built: &Texts,
+        rewrite: impl FnOnce(&mut BTreeMap<String, String>),
+    ) -> Option<Texts> {
+        let now = |file: &Path| Some(self.files.get(file)?.text_with(&self.changes(file)));
+        if !built.iter().all(|(path, text)| now(&files::identity(path)).is_some_and(|now| now == **text)) {
+            return None;
+        }
+        let mut named = Vec::new();
+        for (name, file) in &self.names {
+            let own = self.documents.iter().filter(|document| document.address.file == *file && !document.is_library());
+            named.extend(own.map(|it| (format!("{name}{}", it.address.tab.as_deref().unwrap_or_default()), it)));
+        }
+        let mut sources = named.iter().map(|(name, document)| (name.clone(), document.buffer.text().into())).collect();
+        rewrite(&mut sources);
+
+        let mut changes = BTreeMap::<&Path, Vec<Change>>::new();
+        for (name, Document { address, buffer, .. }) in named {
+            if let Some(text) = sources.remove(&name).filter(|text| buffer.text() != text) {
+                changes.entry(&address.file).or_default().push((address.tab.as_deref(), text));
+            }
+        }
+        let whole = |(file, new): (&Path, Vec<Change>)| {
+            Some((file.into(), self.files.get(file)?.text_with(&[new, self.changes(file)].concat()).into()))
+        };
+        changes.into_iter().map(whole).collect()
     }
 }
 

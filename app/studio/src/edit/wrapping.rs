@@ -4,23 +4,22 @@ use std::ops::Range;
 
 use ropey::Rope;
 
-use super::buffer::Untouched;
 use super::columns::{Cell, cells};
 
-/// How much deeper than its line the rest of a wrapped line begins.
-const HANG: usize = 2;
+/// The extra indentation of a wrapped line's further rows, in cells.
+const HANGING_INDENT: usize = 2;
 
 /// The part of a line that is on one row.
 #[derive(Clone)]
 pub(crate) struct Piece {
-    /// The last piece has no end.
+    /// The range of the last piece ends at `usize::MAX`.
     pub columns: Range<usize>,
-    /// The empty cells before it.
+    /// The number of empty cells before the piece.
     pub indent: usize,
 }
 
 impl Piece {
-    /// The cells of its row that hold these columns, as far as it has them.
+    /// The cells of the piece's row that hold these columns, clamped to the piece.
     pub(crate) fn cells(&self, columns: Range<usize>) -> Range<usize> {
         let cell =
             |column: usize| column.clamp(self.columns.start, self.columns.end) - self.columns.start + self.indent;
@@ -28,7 +27,7 @@ impl Piece {
     }
 }
 
-/// Breaks a line into rows of at most `width` cells, after a blank where there is one.
+/// Breaks a line into rows of at most `width` cells, after whitespace where there is some.
 pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
     let (mut pieces, mut start, mut indent) = (Vec::new(), 0, 0);
     if line.len() > width || line.contains('\t') {
@@ -39,7 +38,7 @@ pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
             while indent + cell.column + cell.width - start > width && cell.column > start {
                 let end = if after_blank > start.max(depth) { after_blank } else { cell.column };
                 pieces.push(Piece { columns: start..end, indent });
-                (start, indent) = (end, (depth + HANG).min(width / 2));
+                (start, indent) = (end, (depth + HANGING_INDENT).min(width / 2));
             }
             if is_blank(&cell) {
                 after_blank = cell.column + cell.width;
@@ -55,7 +54,7 @@ pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
 pub(super) struct Wrapping {
     width: usize,
     counts: Vec<usize>,
-    /// Since `counts` was made.
+    /// The lines that have not changed since `counts` was made.
     pub untouched: Untouched,
 }
 
@@ -70,14 +69,29 @@ impl Wrapping {
         let changed = changed.replace("\r\n", "\n").replace('\r', "\n");
         let counts = changed.split('\n').take(lines - tail - head).map(|line| pieces(line, width).len());
         self.counts.splice(head..self.counts.len() - tail, counts);
-        (self.width, self.untouched) = (width, Untouched { head: lines, tail: lines });
+        self.width = width;
+        self.untouched = Untouched { head: lines, tail: lines };
 
         let mut firsts = Vec::with_capacity(lines + 1);
-        let total = self.counts.iter().fold(0, |first, count| {
-            firsts.push(first);
-            first + count
-        });
+        let mut total = 0;
+        for count in &self.counts {
+            firsts.push(total);
+            total += count;
+        }
         firsts.push(total);
         firsts
+    }
+}
+
+/// How many lines at the start and at the end of a text a change has left as they were.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Untouched {
+    pub head: usize,
+    pub tail: usize,
+}
+
+impl Untouched {
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { head: self.head.min(other.head), tail: self.tail.min(other.tail) }
     }
 }

@@ -1,4 +1,4 @@
-//! Completion, hover and going to a definition. The compiler is asked on a thread of its own.
+//! Asks the compiler for completions, hover text, definitions and call signatures, on a separate thread.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
@@ -18,12 +18,12 @@ pub(super) enum Topic {
     Call,
 }
 
-/// What was asked, by which an answer that comes too late is known.
+/// What was asked. It comes back with the reply, so that a late reply can be recognised.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Inquiry {
     pub topic: Topic,
     pub address: Address,
-    /// In the buffer.
+    /// A character offset in the buffer.
     pub place: usize,
 }
 
@@ -47,12 +47,12 @@ pub(super) struct Assistant {
 impl Default for Assistant {
     fn default() -> Self {
         let ((jobs, inbox), (outbox, replies)) = (mpsc::channel::<Job>(), mpsc::channel());
-        // Without its thread it never replies, and the editor does without help.
+        // If the thread cannot start, no replies come, and the editor works without this help.
         _ = threads::spawn("assistant", move || {
             while let Ok(first) = inbox.recv() {
                 let waiting = Vec::from_iter(std::iter::once(first).chain(inbox.try_iter()));
                 for (index, job) in waiting.iter().enumerate() {
-                    // Of several on one topic, only the last is still wanted.
+                    // Of several jobs on one topic, only the last is still wanted.
                     if waiting[index + 1..].iter().all(|later| later.inquiry.topic != job.inquiry.topic) {
                         _ = outbox.send((job.inquiry.clone(), job.run()));
                         job.context.request_repaint();

@@ -1,4 +1,4 @@
-//! The list of what the word that is being typed could become.
+//! The list of completions for the word that is being typed.
 
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub(super) struct Completion {
 }
 
 /// What has been typed of a name, up to the caret.
-pub(super) fn stem(buffer: &Buffer) -> Range<usize> {
+pub(super) fn typed_prefix(buffer: &Buffer) -> Range<usize> {
     let caret = buffer.selection().caret;
     caret - buffer.text().chars_at(caret).reversed().take_while(|it| it.is_ascii_alphanumeric() || *it == '_').count()
         ..caret
@@ -35,9 +35,9 @@ impl Completion {
         Self { start, items: Vec::new(), chosen: 0, is_engaged }
     }
 
-    /// Those that start with what was typed, then those that do in another case, then those that hold it.
+    /// The items that start with what was typed, then those that do in another letter case, then those that contain it.
     fn matches(&self, buffer: &Buffer) -> Vec<&Item> {
-        let typed = buffer.text().slice(stem(buffer)).to_string();
+        let typed = buffer.text().slice(typed_prefix(buffer)).to_string();
         let lower = typed.to_lowercase();
         let rank = |item: &Item| {
             let name = item.name.to_lowercase();
@@ -53,15 +53,14 @@ impl Completion {
         let mut matches = Vec::from_iter(self.items.iter().filter(|item| rank(item).is_some()));
         matches.sort_by_cached_key(|item| rank(item));
         // A finished word needs no list.
-        matches.retain({
-            let is_finished = matches.len() == 1 && !self.is_engaged;
-            move |item| !is_finished || item.name != typed
-        });
+        if matches.len() == 1 && !self.is_engaged && matches[0].name == typed {
+            matches.clear();
+        }
         matches
     }
 
-    /// Takes its keys before the code does. Says whether it stays open.
-    pub(super) fn follow_keys(&mut self, ui: &Ui, buffer: &mut Buffer) -> bool {
+    /// Consumes the list's keys before the code sees them. Returns whether the list stays open.
+    pub(super) fn handle_keys(&mut self, ui: &Ui, buffer: &mut Buffer) -> bool {
         let count = self.matches(buffer).len();
         // Arrows after text in the same frame were meant for a list that the user has not seen.
         let has_text = ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
@@ -79,14 +78,14 @@ impl Completion {
         take(Key::Escape) == 0
     }
 
-    /// After the word has changed.
+    /// Call this after the word has changed.
     pub(super) fn choose_first(&mut self) {
         self.chosen = 0;
     }
 
     fn accept(&self, index: usize, buffer: &mut Buffer) {
         if let Some(name) = self.matches(buffer).get(index).map(|item| item.name.clone()) {
-            buffer.replace(stem(buffer), &name, None);
+            buffer.replace(typed_prefix(buffer), &name, None);
         }
     }
 
@@ -94,7 +93,7 @@ impl Completion {
         !self.matches(buffer).is_empty()
     }
 
-    /// Under the caret, or over it if there is no room. Says whether an entry was clicked.
+    /// Shows the list under the caret, or over it if there is no room. Returns whether an entry was clicked.
     pub(super) fn show(&self, ui: &Ui, caret: Rect, buffer: &mut Buffer) -> bool {
         let matches = self.matches(buffer);
         let Some(chosen) = matches.get(self.chosen.min(matches.len().saturating_sub(1))) else { return false };
@@ -116,11 +115,13 @@ impl Completion {
             });
             list.inner
         });
-        shown.inner.inspect(|&index| self.accept(index, buffer)).is_some()
+        let Some(index) = shown.inner else { return false };
+        self.accept(index, buffer);
+        true
     }
 }
 
-/// Says whether it was pressed.
+/// Returns whether the row was pressed.
 fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(WIDTH, ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_chosen, &item.declaration));

@@ -1,4 +1,4 @@
-//! Diagnostics among the text that they are about.
+//! Marks diagnostics in the text that they are about.
 
 use std::ops::Range;
 
@@ -11,15 +11,15 @@ use crate::edit::Buffer;
 use crate::problems::color;
 use crate::theme::{self, code};
 
-/// How many lines a place may have moved by, since the build that found it.
-const DRIFT: usize = 30;
+/// How many lines a location may have moved by since the build that reported it.
+const MAX_DRIFT: usize = 30;
 /// The problems list has the rest.
-const MOST_SHOWN: usize = 100;
+const MAX_SHOWN: usize = 100;
 
-/// Where a place that a build found is now. `None` if its line has been edited since.
+/// Where a location from a build is now. `None` if its line has been edited since.
 pub(super) fn find(buffer: &Buffer, place: &Location) -> Option<Range<usize>> {
     let was = place.line.saturating_sub(1) as usize;
-    let nearby = (0..DRIFT).flat_map(|distance| [Some(was + distance), was.checked_sub(distance)]).flatten();
+    let nearby = (0..MAX_DRIFT).flat_map(|distance| [Some(was + distance), was.checked_sub(distance)]).flatten();
     let line =
         nearby.filter(|&line| line < buffer.line_count()).find(|&line| buffer.line(line) == place.source_line)?;
     let start = place.column.saturating_sub(1) as usize;
@@ -29,11 +29,11 @@ pub(super) fn find(buffer: &Buffer, place: &Location) -> Option<Range<usize>> {
 struct Placed<'a> {
     diagnostic: &'a Diagnostic,
     line: usize,
-    /// `None` while its line is being edited.
+    /// `None` while the diagnostic's line is being edited.
     characters: Option<Range<usize>>,
 }
 
-/// Those of one buffer, errors first.
+/// The diagnostics of one buffer, errors first.
 pub(super) struct Diagnostics<'a>(Vec<Placed<'a>>);
 
 impl<'a> Diagnostics<'a> {
@@ -50,7 +50,7 @@ impl<'a> Diagnostics<'a> {
         };
         let mut diagnostics = Vec::from_iter(diagnostics);
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
-        Self(diagnostics.into_iter().take(MOST_SHOWN).filter_map(place).collect())
+        Self(diagnostics.into_iter().take(MAX_SHOWN).filter_map(place).collect())
     }
 
     fn on(&self, line: usize) -> impl Iterator<Item = &Placed<'a>> {
@@ -61,7 +61,7 @@ impl<'a> Diagnostics<'a> {
         self.on(line).filter(|placed| placed.characters.is_some()).find_map(|placed| placed.diagnostic.fix.as_ref())
     }
 
-    /// Those under the pointer. Beside the text, that is all of the line's.
+    /// The diagnostics under the pointer. Beside the text, that is all of the line's.
     pub(super) fn at(&self, (line, character): (usize, Option<usize>)) -> Vec<&'a Diagnostic> {
         let is_under =
             |placed: &&Placed| character.is_none_or(|at| placed.characters.as_ref().is_some_and(|it| it.contains(&at)));
@@ -85,19 +85,21 @@ impl Annotator for Diagnostics<'_> {
         }));
     }
 
-    fn landmarks(&self) -> Vec<(usize, Color32)> {
+    fn scrollbar_marks(&self) -> Vec<(usize, Color32)> {
         self.0.iter().rev().map(|placed| (placed.line, color(placed.diagnostic))).collect()
     }
 }
 
-/// For a tooltip.
+/// Fills a tooltip.
 pub(super) fn explain(ui: &mut Ui, diagnostic: &Diagnostic) {
     ui.label(RichText::new(&diagnostic.message).color(color(diagnostic)));
     for related in &diagnostic.related {
         ui.label(format!("{}, on line {}", related.message, related.location.line));
         ui.label(RichText::new(related.location.source_line.trim()).monospace().color(theme::DIM));
     }
-    diagnostic.hints.iter().for_each(|hint| _ = ui.label(hint));
+    for hint in &diagnostic.hints {
+        ui.label(hint);
+    }
     if let Some(fix) = &diagnostic.fix {
         ui.label(RichText::new(format!("Alt+Enter: {}", fix_label(fix))).small().color(theme::DIM));
     }

@@ -36,20 +36,23 @@ impl Finder {
         [FIND, REPLACEMENT, LINE].map(Id::unique).contains(&id)
     }
 
-    /// A selection within a line is what is looked for.
+    /// Opens the bar. A selection within one line becomes the text to find.
     pub(super) fn open(&mut self, mode: Mode, buffer: &Buffer) {
         if mode != Mode::Line && !buffer.selection().is_empty() && !buffer.selected().contains(['\n', '\r']) {
             self.query.text = buffer.selected();
         }
-        (self.mode, self.wants_focus) = (Some(mode), true);
+        self.mode = Some(mode);
+        self.wants_focus = true;
         self.line.clear();
     }
 
     pub(super) fn close(&mut self) {
-        (self.mode, self.searched, self.matches) = Default::default();
+        self.mode = None;
+        self.searched = None;
+        self.matches.clear();
     }
 
-    /// Says whether it has moved the selection.
+    /// Returns whether the selection or the text has changed.
     pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
         let before = (document.buffer.revision(), document.buffer.selection());
         if self.mode == Some(Mode::Line) {
@@ -65,7 +68,9 @@ impl Finder {
 
     fn line_row(&mut self, ui: &mut Ui, buffer: &mut Buffer) {
         let (response, enter) = field(ui, LINE, &mut self.line, std::mem::take(&mut self.wants_focus));
-        if let Some(line) = self.line.trim().parse::<usize>().ok().filter(|_| response.changed()) {
+        if response.changed()
+            && let Ok(line) = self.line.trim().parse::<usize>()
+        {
             buffer.select(Selection::at(buffer.place(line.saturating_sub(1), 0)));
         }
         ui.label(RichText::new(format!("of {}", buffer.line_count())).color(theme::DIM));
@@ -78,7 +83,7 @@ impl Finder {
         let before = self.query.clone();
         let (_, enter) = field(ui, FIND, &mut self.query.text, std::mem::take(&mut self.wants_focus));
         ui.spacing_mut().item_spacing.x = 2.0;
-        switch(ui, &mut self.query.minds_case, "Aa", "Match case");
+        switch(ui, &mut self.query.matches_case, "Aa", "Match case");
         switch(ui, &mut self.query.is_whole_word, "Word", "Whole words only");
         let previous = arrow(ui, "↑", "Previous match").on_hover_text("Previous (Shift+Enter)");
         let next = arrow(ui, "↓", "Next match").on_hover_text("Next (Enter)");
@@ -125,7 +130,8 @@ impl Finder {
     fn search(&mut self, document: &Document) {
         let wanted = Some((document.buffer.revision(), self.query.clone()));
         if self.searched != wanted {
-            (self.matches, self.searched) = (document.buffer.find(&self.query), wanted);
+            self.matches = document.buffer.find(&self.query);
+            self.searched = wanted;
         }
     }
 
@@ -134,7 +140,7 @@ impl Finder {
         self.matches.binary_search_by_key(&(range.start, range.end), |found| (found.start, found.end)).ok()
     }
 
-    /// Selects the first match from a place on, or one so many after that. It goes round at the ends.
+    /// Selects the first match from `place` on, or the one `step` matches after that. The search wraps around.
     fn select_from(&self, buffer: &mut Buffer, place: usize, step: isize) {
         let index = self.matches.partition_point(|found| found.start < place) as isize + step;
         if let Some(index) = index.checked_rem_euclid(self.matches.len() as isize) {
@@ -156,7 +162,7 @@ impl Annotator for Finder {
     }
 }
 
-/// A field that keeps the keyboard when Enter is pressed. Gives what was held with that.
+/// A text field that keeps the focus when Enter is pressed. Returns the modifiers of that Enter, if there was one.
 fn field(ui: &mut Ui, label: &str, text: &mut String, takes_focus: bool) -> (Response, Option<Modifiers>) {
     let id = Id::unique(label);
     if takes_focus {
@@ -170,8 +176,9 @@ fn field(ui: &mut Ui, label: &str, text: &mut String, takes_focus: bool) -> (Res
     let response = ui.add_sized([width, theme::ROW_HEIGHT], edit.align(egui::Align2::LEFT_CENTER));
     let response = response.accessible_name(label);
     let take_enter = |modifiers: &Modifiers| ui.input_mut(|input| input.consume_key(*modifiers, Key::Enter));
-    let enter = response.has_focus().then(|| [Modifiers::SHIFT, Modifiers::NONE].into_iter().find(take_enter));
-    (response, enter.flatten())
+    let enter =
+        if response.has_focus() { [Modifiers::SHIFT, Modifiers::NONE].into_iter().find(take_enter) } else { None };
+    (response, enter)
 }
 
 fn arrow(ui: &mut Ui, sign: &str, label: &str) -> Response {

@@ -1,157 +1,190 @@
-//! When the editor asks the assistant, and how it shows the replies.
+//! Decides when to ask for completions, hover text and call signatures, and shows the replies.
 
 use egui::text::LayoutJob;
-use egui::{Align2, Area, Context, Event, Id, Order, Rect, RichText, TextFormat, TextStyle, Ui};
-use shadepad_sketch::request::{Request, SketchSource};
-use shaderc_core::Highlighter;
+use egui::{Align2, Area, Context, Event, Id, Key, Modifiers, Order, Rect, RichText, TextFormat, TextStyle, Ui};
+use shadepad_sketch::request::Request;
 use shaderc_core::assist::{Call, Item};
+use shaderc_core::{Highlighter, Location};
 
-use super::Editor;
 use super::assistant::{Assistant, Inquiry, Reply, Topic};
 use super::code::Output;
-use super::completion::{Completion, stem};
-use crate::edit::{Language, Selection};
+use super::completion::{Completion, typed_prefix};
+use super::popups::has_rested;
+use crate::edit::{Address, Buffer, Document, Language, Workspace};
 use crate::theme::{self, code};
 
-/// More overloads than this are not spelled out.
-const MOST_OVERLOADS: usize = 6;
+/// Further overloads are not shown.
+const MAX_OVERLOADS: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Help {
     assistant: Assistant,
-    /// What a command has asked for, about the caret.
-    pub wish: Option<Topic>,
+    /// What a command has asked for at the caret.
+    pub requested: Option<Topic>,
     completion: Option<Completion>,
     /// The word under the pointer, in which revision, and what it means once that is known.
     hover: Option<(Inquiry, u64, Vec<Item>)>,
     /// The call that is being typed, and the line that it was last seen on.
     call: Option<(usize, Option<Call>)>,
-    /// In this frame.
+    /// The characters typed in this frame.
     typed: String,
 }
 
 impl Help {
     pub(super) fn dismiss(&mut self) {
-        (self.completion, self.hover, self.call) = (None, None, None);
+        self.completion = None;
+        self.hover = None;
+        self.call = None;
     }
 
     pub(super) fn hovered(&self) -> &[Item] {
         self.hover.as_ref().map_or(&[], |(.., items)| items)
     }
-}
 
-impl Editor {
-    /// Comes before the code, to take the keys that are meant for a list.
-    pub(super) fn prepare_help(&mut self, ui: &Ui, front: usize) {
-        while let Some((inquiry, reply)) = self.help.assistant.reply() {
-            if inquiry.address == self.workspace.documents[front].address {
-                self.take_reply(&inquiry, reply);
-                ui.ctx().request_repaint();
+    /// Takes the replies about a document. Returns the locations of a definition that the user has asked to go to.
+    pub(super) fn take_replies(&mut self, context: &Context, address: &Address) -> Vec<Location> {
+        let mut definitions = Vec::new();
+        while let Some((inquiry, reply)) = self.assistant.reply() {
+            if inquiry.address != *address {
+                continue;
+            }
+            context.request_repaint();
+            match (inquiry.topic, reply) {
+                (_, Reply::Call(None)) => self.call = None,
+                (_, Reply::Call(found)) => self.call = self.call.take().map(|(line, _)| (line, found)),
+                (Topic::Completion, Reply::Items(items)) => {
+                    if let Some(completion) = &mut self.completion
+                        && completion.start == inquiry.place
+                    {
+                        completion.items = items;
+                    }
+                }
+                (Topic::Hover, Reply::Items(items)) => {
+                    if let Some((asked, _, meaning)) = &mut self.hover
+                        && *asked == inquiry
+                    {
+                        *meaning = items;
+                    }
+                }
+                (_, Reply::Items(items)) => definitions = items.into_iter().filter_map(|item| item.location).collect(),
             }
         }
+        definitions
+    }
+
+    /// Call this before the code is shown, so that it can consume the keys that are meant for a popup.
+    pub(super) fn handle_keys(&mut self, ui: &Ui, buffer: &mut Buffer) {
         let text = |event: &Event| if let Event::Text(text) = event { text.parse::<char>().ok() } else { None };
-        self.help.typed = ui.input(|input| input.events.iter().filter_map(text).collect());
-        let buffer = &mut self.workspace.documents[front].buffer;
-        self.help.completion.take_if(|completion| !completion.follow_keys(ui, buffer));
-        let is_shown = |(_, call): &mut (usize, Option<Call>)| call.is_some();
-        self.help.call.take_if(|call| {
-            is_shown(call) && ui.input_mut(|input| input.consume_key(Default::default(), egui::Key::Escape))
-        });
-    }
-
-    fn take_reply(&mut self, inquiry: &Inquiry, reply: Reply) {
-        let Help { completion, hover, call, .. } = &mut self.help;
-        match (inquiry.topic, reply) {
-            (_, Reply::Call(found)) => *call = call.take().filter(|_| found.is_some()).map(|(line, _)| (line, found)),
-            (Topic::Completion, Reply::Items(items)) => {
-                if let Some(completion) = completion.as_mut().filter(|completion| completion.start == inquiry.place) {
-                    completion.items = items;
-                }
-            }
-            (Topic::Hover, Reply::Items(items)) => {
-                if let Some((.., meaning)) = hover.as_mut().filter(|(asked, ..)| asked == inquiry) {
-                    *meaning = items;
-                }
-            }
-            (_, Reply::Items(items)) => {
-                let went =
-                    items.iter().filter_map(|item| item.location.as_ref()).any(|place| self.go_to(place).is_some());
-                self.wants_focus |= went;
-            }
-        }
-    }
-
-    /// Comes after the code.
-    pub(super) fn show_help(&mut self, ui: &Ui, front: usize, output: &Output, request: &Request) {
-        let document = &mut self.workspace.documents[front];
-        if document.buffer.language() != Language::Glsl {
-            return self.help.dismiss();
-        }
-        if self
-            .help
-            .completion
-            .as_ref()
-            .is_some_and(|completion| completion.show(ui, output.caret, &mut document.buffer))
+        self.typed = ui.input(|input| input.events.iter().filter_map(text).collect());
+        self.completion.take_if(|completion| !completion.handle_keys(ui, buffer));
+        if matches!(self.call, Some((_, Some(_))))
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
         {
-            (self.help.completion, self.wants_focus) = (None, true);
+            self.call = None;
         }
+    }
+
+    /// Call this after the code is shown. Returns whether a click on a completion has taken the focus from the code.
+    pub(super) fn show(
+        &mut self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        front: usize,
+        output: &Output,
+        request: &Request,
+    ) -> bool {
+        let Document { address, buffer, .. } = &mut workspace.documents[front];
+        if buffer.language() != Language::Glsl {
+            self.dismiss();
+            return false;
+        }
+        let is_clicked = self.completion.take_if(|completion| completion.show(ui, output.caret, buffer)).is_some();
         let is_ctrl_click = output.response.clicked() && ui.input(|input| input.modifiers.command);
-        let wish = self.help.wish.take().or(is_ctrl_click.then_some(Topic::Definition));
-        let (help, buffer) = (&mut self.help, &mut document.buffer);
-        let (Selection { caret, .. }, word) = (buffer.selection(), stem(buffer));
-        let (has_focus, line) = (output.response.has_focus(), buffer.line_of(caret));
-        let typed = if has_focus && output.was_used { std::mem::take(&mut help.typed) } else { String::new() };
-        let mut asked = Vec::from_iter(wish.filter(|&topic| topic == Topic::Definition).map(|topic| (topic, caret)));
-
-        help.completion
-            .take_if(|completion| !has_focus || completion.start != word.start || !buffer.selection().is_empty());
-        let is_name =
-            !buffer.text().get_char(word.start).is_some_and(|first| !word.is_empty() && first.is_ascii_digit());
-        let is_typed = typed.ends_with('.') || !typed.is_empty() && !word.is_empty() && is_name;
-        if wish == Some(Topic::Completion) || is_typed && help.completion.is_none() {
-            help.completion = Some(Completion::new(word.start, !is_typed));
-            asked.push((Topic::Completion, word.start));
+        let requested = self.requested.take().or(is_ctrl_click.then_some(Topic::Definition));
+        let typed = if output.response.has_focus() && output.was_used {
+            std::mem::take(&mut self.typed)
+        } else {
+            String::new()
+        };
+        let caret = buffer.selection().caret;
+        let questions = [
+            (Topic::Definition, (requested == Some(Topic::Definition)).then_some(caret)),
+            (Topic::Completion, self.update_completion(buffer, output, &typed, requested == Some(Topic::Completion))),
+            (Topic::Call, self.update_call(ui, buffer, output, &typed)),
+            (Topic::Hover, self.update_hover(ui, address, buffer, output)),
+        ];
+        for (topic, place) in questions {
+            let Some(place) = place else { continue };
+            let Document { address, buffer, .. } = &workspace.documents[front];
+            let mut request = request.clone();
+            request.source.unsaved = workspace.unsaved();
+            let inquiry = Inquiry { topic, address: address.clone(), place };
+            self.assistant.ask(inquiry, request, buffer.text().char_to_byte(place), ui.ctx());
         }
-        help.completion.iter_mut().filter(|_| output.was_used).for_each(Completion::choose_first);
+        is_clicked
+    }
 
-        help.call.take_if(|(was, _)| !has_focus || *was != line);
-        if typed.contains(['(', ',']) || help.call.is_some() && output.was_used {
-            help.call.get_or_insert((line, None));
-            asked.push((Topic::Call, caret));
+    /// Opens or closes the list. Returns the place to ask about, if the list is new.
+    fn update_completion(
+        &mut self,
+        buffer: &Buffer,
+        output: &Output,
+        typed: &str,
+        is_requested: bool,
+    ) -> Option<usize> {
+        let word = typed_prefix(buffer);
+        let has_left = !output.response.has_focus() || !buffer.selection().is_empty();
+        self.completion.take_if(|completion| has_left || completion.start != word.start);
+        let is_name = !word.is_empty() && !buffer.text().char(word.start).is_ascii_digit();
+        let is_typed = typed.ends_with('.') || !typed.is_empty() && is_name;
+        if is_requested || is_typed && self.completion.is_none() {
+            self.completion = Some(Completion::new(word.start, !is_typed));
+            return Some(word.start);
         }
-        let has_list = help.completion.as_ref().is_some_and(|completion| completion.is_visible(buffer));
-        if let Some((_, Some(call))) = help.call.as_ref().filter(|_| !has_list) {
+        if output.was_used
+            && let Some(completion) = &mut self.completion
+        {
+            completion.choose_first();
+        }
+        None
+    }
+
+    /// Shows the signatures of the call that is being typed. Returns the place to ask about, if they may have changed.
+    fn update_call(&mut self, ui: &Ui, buffer: &Buffer, output: &Output, typed: &str) -> Option<usize> {
+        let caret = buffer.selection().caret;
+        let line = buffer.line_of(caret);
+        self.call.take_if(|(last_line, _)| !output.response.has_focus() || *last_line != line);
+        let has_list = self.completion.as_ref().is_some_and(|completion| completion.is_visible(buffer));
+        if !has_list && let Some((_, Some(call))) = &self.call {
             show_call(ui.ctx(), output.caret, call);
         }
+        if typed.contains(['(', ',']) || self.call.is_some() && output.was_used {
+            self.call.get_or_insert((line, None));
+            return Some(caret);
+        }
+        None
+    }
 
-        let pointed_at = output
-            .hovered
-            .filter(|_| super::popups::has_rested(ui))
-            .and_then(|(line, character)| Some(buffer.place(line, character?)));
-        let inquiry = |(topic, place)| Inquiry { topic, address: document.address.clone(), place };
-        let hover = pointed_at.map(|place| (inquiry((Topic::Hover, place)), buffer.revision()));
-        if help.hover.as_ref().map(|(asked, revision, _)| (asked, revision))
-            != hover.as_ref().map(|(asked, revision)| (asked, revision))
-        {
-            asked.extend(pointed_at.map(|place| (Topic::Hover, place)));
-            help.hover = hover.map(|(asked, revision)| (asked, revision, Vec::new()));
+    /// Returns the place to ask about, if the pointer has come to rest on another one or the text has changed.
+    fn update_hover(&mut self, ui: &Ui, address: &Address, buffer: &Buffer, output: &Output) -> Option<usize> {
+        let place = match output.hovered {
+            Some((line, character)) if has_rested(ui) => character.map(|character| buffer.place(line, character)),
+            _ => None,
+        };
+        let Some(place) = place else {
+            self.hover = None;
+            return None;
+        };
+        let inquiry = Inquiry { topic: Topic::Hover, address: address.clone(), place };
+        if self.hover.as_ref().is_some_and(|(asked, revision, _)| *asked == inquiry && *revision == buffer.revision()) {
+            return None;
         }
-        for inquiry in Vec::from_iter(asked.into_iter().map(inquiry)) {
-            let byte = self.workspace.documents[front].buffer.text().char_to_byte(inquiry.place);
-            self.help.assistant.ask(
-                inquiry,
-                Request {
-                    source: SketchSource { unsaved: self.workspace.unsaved(), ..request.source.clone() },
-                    ..request.clone()
-                },
-                byte,
-                ui.ctx(),
-            );
-        }
+        self.hover = Some((inquiry, buffer.revision(), Vec::new()));
+        Some(place)
     }
 }
 
-/// Over the caret's line, with the parameter that is being written underlined.
+/// Shows a call's signatures above the caret's line, with the current parameter underlined.
 fn show_call(context: &Context, caret: Rect, call: &Call) {
     let area = Area::new(Id::unique("call")).order(Order::Foreground).interactable(false).fade_in(false);
     area.pivot(Align2::LEFT_BOTTOM).fixed_pos(caret.left_top() - egui::vec2(40.0, 2.0)).show(context, |ui| {
@@ -159,14 +192,18 @@ fn show_call(context: &Context, caret: Rect, call: &Call) {
             ui.spacing_mut().item_spacing.y = 2.0;
             let fitting =
                 call.overloads.iter().filter(|item| item.parameters.len() > call.argument || call.argument == 0);
-            fitting.take(MOST_OVERLOADS / 2).for_each(|item| declaration(ui, item, Some(call.argument)));
+            for item in fitting.take(MAX_OVERLOADS / 2) {
+                declaration(ui, item, Some(call.argument));
+            }
         });
     });
 }
 
-/// For a tooltip.
+/// Fills a tooltip.
 pub(super) fn describe(ui: &mut Ui, items: &[Item]) {
-    items.iter().take(MOST_OVERLOADS).for_each(|item| declaration(ui, item, None));
+    for item in items.iter().take(MAX_OVERLOADS) {
+        declaration(ui, item, None);
+    }
     if let Some(description) = items.first().and_then(|item| item.description.as_ref()) {
         ui.label(RichText::new(description).color(theme::TEXT));
     }

@@ -1,34 +1,42 @@
-//! Lays out the editor, beside the picture or over it.
+//! Lays out the editor beside the viewport or over it: the code, the tabs, the banners and the footer.
 
 use std::sync::Arc;
 
-use egui::{Area, Frame, Id, Key, Modifiers, Order, Panel, Rect, RichText, Ui, UiBuilder};
+use egui::{
+    Align, Area, Button, Color32, Frame, Id, Key, Label, Layout, Modifiers, Order, Panel, Rect, RichText, Role,
+    ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2,
+};
+use shadepad_sketch::files::built_in;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
-use shaderc_core::Diagnostic;
+use shaderc_core::{Diagnostic, Severity};
 
-use super::action::FONT_SIZES;
-use super::code::{Annotator, Code, Look};
+use super::code::{Annotator, Code, CodeStyle};
 use super::pick::Pinned;
 use super::popups::{context_menu, explain_tuning, show_table, tooltip};
 use super::probe::Readings;
-use super::wgsl::{Beside, Linked, Wgsl};
-use super::{Action, Editor, diagnostic_marks, help};
+use super::state::{Editor, FONT_SIZES};
+use super::wgsl::{GlslDocument, Linked, Wgsl};
+use super::{diagnostic_marks, help};
 use crate::command::Command;
+use crate::command::editor::Action;
+use crate::edit::{Document, Resolution};
 use crate::problems;
 use crate::theme::{self, code};
 
-const LEAST_WIDTH: f32 = 240.0;
-/// What the panel leaves for the picture.
-const LEAST_IMAGE: f32 = 120.0;
-/// In less, the WGSL goes under the GLSL.
+const TAB_HEIGHT: f32 = 30.0;
+const TAB_PADDING: f32 = 12.0;
+const MIN_WIDTH: f32 = 240.0;
+/// The width that the panel leaves for the viewport.
+const MIN_VIEWPORT_WIDTH: f32 = 120.0;
+/// In a narrower panel, the WGSL goes under the GLSL.
 const TWO_COLUMNS: f32 = 640.0;
 
-/// What the editor is told about the sketch.
-pub(crate) struct Scene<'a> {
+/// What the editor needs to know about the open sketch.
+pub(crate) struct SketchInfo<'a> {
     pub request: &'a Request,
     pub problems: &'a [Diagnostic],
-    /// Those of them that are listed under the code.
+    /// The problems that are listed under the code.
     pub listed: &'a [&'a Diagnostic],
     pub plan: Option<&'a Arc<Plan>>,
     /// `plan` is from before the latest change.
@@ -36,33 +44,33 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Editor {
-    /// Takes its share of what is left.
-    pub(crate) fn show_beside(&mut self, ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
+    /// Shows the editor as a panel to the left of the viewport.
+    pub(crate) fn show_beside(&mut self, ui: &mut Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         let room = ui.available_width();
-        let most = (room - LEAST_IMAGE).max(room / 2.0);
-        // With the WGSL it has another width, which is not remembered.
+        let most = (room - MIN_VIEWPORT_WIDTH).max(room / 2.0);
+        // With the WGSL the panel has another width, which is not remembered.
         let (id, width) = match self.layout.wgsl {
             true => ("editor and WGSL", 0.75 * room),
             false => ("editor", self.layout.width.map_or(0.56 * room, f32::from)),
         };
         let panel = Panel::left(id).frame(Frame::new().fill(code::PAGE)).default_size(width.round());
-        let shown = panel.size_range(LEAST_WIDTH.min(most)..=most).show(ui, |ui| self.content(ui, scene, commands));
+        let shown = panel.size_range(MIN_WIDTH.min(most)..=most).show(ui, |ui| self.content(ui, sketch, commands));
         if !self.layout.wgsl {
             self.layout.width = Some(shown.response.rect.width().round() as u16);
         }
     }
 
-    pub(crate) fn show_over(&mut self, ui: &Ui, image: Rect, scene: &Scene, commands: &mut Vec<Command>) {
+    pub(crate) fn show_over(&mut self, ui: &Ui, image: Rect, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         let area = Area::new(Id::unique("overlay")).order(Order::Middle).fixed_pos(image.min).constrain(false);
-        // While pixels are being picked, the space beside the code belongs to the picture.
+        // While pixels are being picked, the space beside the code belongs to the viewport.
         let is_picking = !self.probe.0.is_empty() || ui.input(|input| input.modifiers.alt);
         area.interactable(!(is_picking && self.is_over_space)).fade_in(false).show(ui.ctx(), |ui| {
             ui.set_clip_rect(image);
-            ui.scope_builder(UiBuilder::new().max_rect(image), |ui| self.content(ui, scene, commands));
+            ui.scope_builder(UiBuilder::new().max_rect(image), |ui| self.content(ui, sketch, commands));
         });
     }
 
-    fn content(&mut self, ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
+    fn content(&mut self, ui: &mut Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         let whole = ui.available_rect_before_wrap();
         ui.take_available_space();
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(whole));
@@ -71,15 +79,15 @@ impl Editor {
             ui.centered_and_justified(|ui| ui.label(RichText::new("No text has been read.").color(theme::DIM)));
             return;
         };
-        self.follow_input(ui, whole);
+        self.handle_input(ui, whole);
         let header = code::header(self.layout.overlay);
         let strip = |panel: Panel| panel.frame(header).resizable(false).show_separator_line(false);
         strip(Panel::top("tabs"))
             .frame(header.inner_margin(0))
-            .show(ui, |ui| self.show_tabs(ui, front, scene.problems));
+            .show(ui, |ui| self.show_tabs(ui, front, sketch.problems));
         strip(Panel::bottom("footer")).show(ui, |ui| self.show_footer(ui, front, commands));
-        if !scene.listed.is_empty() {
-            problems::panel(ui, header, scene.listed, commands);
+        if !sketch.listed.is_empty() {
+            problems::panel(ui, header, sketch.listed, commands);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         self.show_banner(ui, front, commands);
@@ -87,20 +95,22 @@ impl Editor {
             header.show(ui, |ui| self.show_finder(ui, front));
         }
         let font_size = self.layout.font_size.clamp(*FONT_SIZES.start(), *FONT_SIZES.end()).into();
-        let look = Look { font_size, wraps: self.layout.wrap, is_overlay: self.layout.overlay };
+        let style = CodeStyle { font_size, wraps: self.layout.wrap, is_overlay: self.layout.overlay };
         let mut rect = ui.available_rect_before_wrap();
-        if let Some(plan) = scene.plan.filter(|_| self.layout.wgsl) {
+        if self.layout.wgsl
+            && let Some(plan) = sketch.plan
+        {
             let is_wide = rect.width() >= TWO_COLUMNS;
             let halves =
                 if is_wide { rect.split_left_right_at_fraction(0.5) } else { rect.split_top_bottom_at_fraction(0.5) };
             rect = halves.0;
-            self.show_wgsl(&mut part(ui, "wgsl", halves.1), front, plan, scene.is_out_of_date, look);
+            self.show_wgsl(&mut part(ui, "wgsl", halves.1), front, plan, sketch.is_out_of_date, style);
             ui.painter().vline(halves.1.left(), halves.1.y_range(), ui.visuals().window_stroke);
         }
-        self.show_code(&mut part(ui, "glsl", rect), front, scene, look, commands);
+        self.show_code(&mut part(ui, "glsl", rect), front, sketch, style, commands);
     }
 
-    fn follow_input(&mut self, ui: &Ui, whole: Rect) {
+    fn handle_input(&mut self, ui: &Ui, whole: Rect) {
         let is_pressed_outside = ui.input(|input| {
             input.pointer.any_pressed() && input.pointer.interact_pos().is_some_and(|point| !whole.contains(point))
         });
@@ -126,21 +136,28 @@ impl Editor {
         self.wants_focus |= self.finder.mode.is_none();
     }
 
-    fn show_wgsl(&mut self, ui: &mut Ui, front: usize, plan: &Arc<Plan>, is_stale: bool, look: Look) {
+    fn show_wgsl(&mut self, ui: &mut Ui, front: usize, plan: &Arc<Plan>, is_stale: bool, style: CodeStyle) {
         let document = &self.workspace.documents[front];
         let is_named = &|name: &str| self.workspace.is_named(&document.address, name);
-        let glsl = Beside {
+        let glsl = GlslDocument {
             title: document.title(),
             line: document.buffer.line_of(document.buffer.selection().caret),
             is_named,
         };
-        if let Some(place) = self.wgsl.show(ui, plan, &glsl, is_stale, look) {
+        if let Some(place) = self.wgsl.show(ui, plan, &glsl, is_stale, style) {
             self.go_to(&place);
         }
     }
 
-    fn show_code(&mut self, ui: &mut Ui, front: usize, scene: &Scene, look: Look, commands: &mut Vec<Command>) {
-        // The click on a tab that asks for the focus would also take it away, as would a dialog or a hidden frame.
+    fn show_code(
+        &mut self,
+        ui: &mut Ui,
+        front: usize,
+        sketch: &SketchInfo,
+        style: CodeStyle,
+        commands: &mut Vec<Command>,
+    ) {
+        // The request for the focus waits while a click, a dialog or an invisible frame would take it away again.
         let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
         if self.wants_focus && (ui.input(|input| input.pointer.any_click()) || !ui.is_visible() || is_covered) {
             if !is_covered {
@@ -149,8 +166,10 @@ impl Editor {
         } else if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }
-        self.prepare_help(ui, front);
-        let errors = self.errors(front, scene.problems);
+        let definitions = self.help.take_replies(ui.ctx(), &self.workspace.documents[front].address);
+        self.wants_focus |= definitions.iter().any(|location| self.go_to(location).is_some());
+        self.help.handle_keys(ui, &mut self.workspace.documents[front].buffer);
+        let diagnostics = self.diagnostics(front, sketch.problems);
         let address = self.workspace.documents[front].address.clone();
         let probed = self.probe.0.iter().find(|(name, _)| self.workspace.is_named(&address, name));
         let document = &mut self.workspace.documents[front];
@@ -158,7 +177,7 @@ impl Editor {
         let pinned = Pinned(document.buffer.pin.clone());
         let is_linked = ui.memory(|memory| memory.has_focus(Wgsl::id()));
         let linked = Linked(is_linked.then(|| document.buffer.line_of(document.buffer.selection().caret)));
-        let annotators: [&dyn Annotator; 5] = [&self.finder, &errors, &linked, &readings, &pinned];
+        let annotators: [&dyn Annotator; 5] = [&self.finder, &diagnostics, &linked, &readings, &pinned];
         let output = Code {
             id: Self::id(),
             label: "Source code",
@@ -166,21 +185,21 @@ impl Editor {
             view: self.views.entry(document.address.clone()).or_default(),
             buffer: &mut document.buffer,
             annotators: &annotators,
-            look,
+            style,
         }
         .show(ui);
         if !ui.input(|input| input.pointer.any_down()) {
             self.is_over_space = output.is_over_space;
         }
         if output.was_tuned {
-            self.pace.hurry();
+            self.build_trigger.request();
         }
         if output.was_used {
-            // From here on, no file that a build finds pushes it from the front.
+            // From here on, no file that a build finds pushes this document from the front.
             self.active.get_or_insert_with(|| document.address.clone());
             self.was_used_last = true;
         }
-        match output.clicked.map(|line| (line, errors.fix_on(line))) {
+        match output.clicked.map(|line| (line, diagnostics.fix_on(line))) {
             Some((_, Some(fix))) => commands.push(Command::Editor(Action::Fix(fix.clone()))),
             Some((line, None)) => self.table = Some((address.clone(), line)),
             None => {}
@@ -193,12 +212,18 @@ impl Editor {
         if table.is_some_and(|(line, record)| !show_table(ui, line, record)) {
             self.table = None;
         }
-        let pointed_at = output.hovered.map(|place| errors.at(place)).unwrap_or_default();
+        let pointed_at = output.hovered.map(|place| diagnostics.at(place)).unwrap_or_default();
         let record =
             output.hovered.filter(|(_, character)| character.is_none()).and_then(|(line, _)| readings.on(line));
         if !pointed_at.is_empty() {
-            tooltip(ui, |ui| pointed_at.iter().for_each(|problem| diagnostic_marks::explain(ui, problem)));
-        } else if let Some(record) = record.filter(|_| table.is_none()) {
+            tooltip(ui, |ui| {
+                for problem in pointed_at {
+                    diagnostic_marks::explain(ui, problem);
+                }
+            });
+        } else if table.is_none()
+            && let Some(record) = record
+        {
             tooltip(ui, |ui| record.show(ui, 6.0));
         } else if let Some(tunable) = output.tunable {
             tooltip(ui, |ui| explain_tuning(ui, tunable));
@@ -206,7 +231,93 @@ impl Editor {
             tooltip(ui, |ui| help::describe(ui, self.help.hovered()));
         }
         output.response.context_menu(|ui| context_menu(ui, commands));
-        self.show_help(ui, front, &output, scene.request);
+        self.wants_focus |= self.help.show(ui, &mut self.workspace, front, &output, sketch.request);
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui, front: usize, problems: &[Diagnostic]) {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.style_mut().always_scroll_the_only_direction = true;
+        let mut chosen = None;
+        ScrollArea::horizontal().id_salt("tabs").auto_shrink([false, true]).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (index, document) in self.workspace.documents.iter().enumerate() {
+                    let is_error =
+                        |it: &Diagnostic| it.severity == Severity::Error && self.is_about(&document.address, it);
+                    let response = tab(ui, document, index == front, problems.iter().any(is_error));
+                    if index == front && self.wants_focus {
+                        response.scroll_to_me(None);
+                    }
+                    if response.clicked() {
+                        chosen = Some(index);
+                    }
+                }
+            });
+        });
+        if let Some(index) = chosen {
+            self.active = Some(self.workspace.documents[index].address.clone());
+            self.wants_focus = true;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Shows what the user should know or has to decide about the document in front.
+    fn show_banner(&mut self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
+        let document = &self.workspace.documents[front];
+        let title = document.title();
+        if document.has_conflict() {
+            banner(ui, theme::ERROR, &format!("{title} has changed on disk, and you have unsaved changes."), |ui| {
+                for (label, resolution, hint) in [
+                    ("Keep mine", Resolution::Mine, "Undo brings back the disk's version"),
+                    ("Take the disk's", Resolution::Theirs, "Undo brings back your version"),
+                    ("Keep both", Resolution::Both, "Your version goes to a new file beside it"),
+                ] {
+                    if ui.button(label).on_hover_text(hint).clicked() {
+                        commands.push(Command::Editor(Action::Resolve(document.address.clone(), resolution)));
+                    }
+                }
+            });
+        } else if let Some(damage) = self.workspace.damage(&document.address) {
+            banner(ui, theme::WARNING, &format!("{title} {damage}."), |ui| Command::ChooseCopyPath.offer(ui, commands));
+        } else if self.is_recovered {
+            banner(ui, theme::ACCENT, "Unsaved text from last time was recovered.", |ui| {
+                let [keeps, discards] = ["Keep it", "Discard it"].map(|label| ui.button(label).clicked());
+                self.is_recovered = !keeps && !discards;
+                if discards {
+                    self.discard();
+                }
+            });
+        }
+    }
+
+    fn show_footer(&self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
+        let document = &self.workspace.documents[front];
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.spacing_mut().button_padding = vec2(6.0, 1.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let mut offer = |ui: &mut Ui, text: &str, is_highlighted: bool, command: Command| {
+            let text = RichText::new(text).small().color(if is_highlighted { theme::ACCENT } else { theme::DIM });
+            let keys = command.entry().and_then(|entry| entry.shortcut_text(ui.ctx()));
+            if ui.add(Button::new(text).frame_when_inactive(false)).on_hover_text(keys.unwrap_or_default()).clicked() {
+                commands.push(command);
+            }
+        };
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 18.0), Layout::right_to_left(Align::Center), |ui| {
+            offer(ui, "Overlay", self.layout.overlay, Command::Editor(Action::ToggleOverlay));
+            offer(ui, "WGSL", self.layout.wgsl, Command::Editor(Action::ToggleWgsl));
+            if !self.layout.live {
+                offer(ui, "Compile", self.has_unsaved_text(), Command::Editor(Action::Compile));
+            }
+            if built_in::contains(self.workspace.sketch()) {
+                offer(ui, "Save a copy…", self.has_unsaved_text(), Command::ChooseCopyPath);
+            } else if self.has_unsaved_text() {
+                offer(ui, "Save the text", true, Command::Save);
+            }
+            let (line, character) = document.buffer.position(document.buffer.selection().caret);
+            let remark = if document.is_library() { "    Built in, and read-only" } else { "" };
+            let text = RichText::new(format!("Line {}, column {}{remark}", line + 1, character + 1));
+            let label = Label::new(text.small().color(theme::DIM)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label));
+        });
     }
 }
 
@@ -214,4 +325,42 @@ fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
     let mut part = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
     part.shrink_clip_rect(rect);
     part
+}
+
+fn tab(ui: &mut Ui, document: &Document, is_front: bool, has_error: bool) -> egui::Response {
+    let (title, is_modified) = (document.title(), document.is_modified());
+    let galley =
+        ui.painter().layout_no_wrap(title.clone(), egui::TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER);
+    // There is always room for the dot, so that typing moves no tab.
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(galley.size().x + 2.5 * TAB_PADDING, TAB_HEIGHT), Sense::click());
+    let label = format!("{title}{}", if is_modified { ", unsaved" } else { "" });
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_front, &label));
+    let color = if has_error || document.has_conflict() {
+        theme::ERROR
+    } else if is_front || response.hovered() || response.has_focus() {
+        theme::BRIGHT
+    } else if document.is_library() {
+        code::LINE_NUMBER
+    } else {
+        theme::DIM
+    };
+    let painter = ui.painter();
+    if is_front {
+        painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
+    }
+    painter.galley(rect.left_center() + vec2(TAB_PADDING, -galley.size().y / 2.0), galley, color);
+    if is_modified {
+        painter.circle_filled(rect.right_center() - vec2(0.75 * TAB_PADDING, 0.0), 3.0, theme::ACCENT);
+    }
+    response.on_hover_text(document.address.file.display().to_string())
+}
+
+fn banner(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&mut Ui)) {
+    theme::bar().fill(theme::PANEL.lerp_to_gamma(color, 0.14)).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.y = theme::GAP;
+        ui.add(Label::new(RichText::new(text).color(theme::BRIGHT)).wrap());
+        ui.horizontal_wrapped(buttons);
+    });
 }

@@ -1,16 +1,16 @@
-//! What opens over the code.
+//! The tooltips, the table of values and the context menu that open over the code.
 
 use egui::{Id, Modifiers, Order, Popup, PopupAnchor, RichText, Tooltip, Ui};
 
-use super::Action;
 use super::code::Tunable;
 use super::probe::Record;
 use crate::command::Command;
-use crate::edit::Stroke;
+use crate::command::editor::Action;
+use crate::edit::Keystroke;
 use crate::theme;
 
-/// The seconds that the pointer rests before it is told about what is under it.
-const REST: f32 = 0.35;
+/// The seconds that the pointer must rest before a tooltip appears.
+const TOOLTIP_DELAY: f32 = 0.35;
 
 /// Whether the last thing that the user did was to move the pointer and stop.
 pub(super) fn has_rested(ui: &Ui) -> bool {
@@ -21,11 +21,11 @@ pub(super) fn has_rested(ui: &Ui) -> bool {
     let since_key = ui.data(|data| data.get_temp::<f64>(id)).map_or(f32::INFINITY, |then| (now - then) as f32);
     let pointer = ui.input(|input| input.pointer.clone());
     let rested = pointer.time_since_last_movement();
-    if rested < REST {
-        ui.ctx().request_repaint_after_secs(REST - rested);
+    if rested < TOOLTIP_DELAY {
+        ui.ctx().request_repaint_after_secs(TOOLTIP_DELAY - rested);
     }
     let is_busy = pointer.any_down() || pointer.time_since_last_click().min(since_key) <= rested;
-    rested >= REST && !is_busy && !Popup::is_any_open(ui.ctx())
+    rested >= TOOLTIP_DELAY && !is_busy && !Popup::is_any_open(ui.ctx())
 }
 
 pub(super) fn tooltip(ui: &Ui, content: impl FnOnce(&mut Ui)) {
@@ -47,7 +47,7 @@ pub(super) fn explain_tuning(ui: &mut Ui, tunable: Tunable) {
     );
 }
 
-/// Says whether it stays open.
+/// Returns whether the table stays open.
 pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
     let mut is_open = true;
     let window = egui::Window::new(format!("Values on line {}", line + 1)).id(Id::unique("values")).open(&mut is_open);
@@ -57,7 +57,8 @@ pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
 }
 
 pub(super) fn context_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
-    for action in [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Strike(Stroke::ToggleComment)]
+    for action in
+        [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Keystroke(Keystroke::ToggleComment)]
     {
         let command = Command::Editor(action);
         if command.entry().is_some_and(|entry| ui.add(entry.item(ui.ctx(), None)).clicked()) {

@@ -1,4 +1,4 @@
-//! What a probe has recorded, beside the lines that it is about.
+//! Shows the values that the pixel probe has recorded, beside their lines.
 
 use std::collections::BTreeMap;
 
@@ -12,17 +12,17 @@ use crate::theme::{self, code};
 
 const TABLE_WIDTH: f32 = 380.0;
 const PLOT_HEIGHT: f32 = 72.0;
-/// The items of a list, or members of a struct, that are spelled out.
-const MOST_ITEMS: usize = 4;
+/// The number of items of a list, or members of a struct, that are shown.
+const MAX_ITEMS: usize = 4;
 
-/// By the name of each source.
+/// The recorded values, by the name of their source.
 #[derive(Default)]
 pub(super) struct Probe(pub BTreeMap<String, Probed>);
 
 pub(super) struct Probed {
-    /// As it was compiled.
+    /// The source as it was compiled.
     text: String,
-    /// From 0. Lines without a statement are missing.
+    /// By line, from 0. Lines without a statement are missing.
     lines: BTreeMap<usize, Record>,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Record {
 struct Series {
     name: String,
     ty: String,
-    /// There may be fewer `values`.
+    /// How often the site ran. There may be fewer `values`.
     count: u32,
     values: Vec<Value>,
 }
@@ -48,7 +48,9 @@ impl Probe {
         let mut values = Vec::from_iter(sites.iter().map(|site| vec![Vec::new(); site.variables.len()]));
         for hit in &trace.hits {
             let series = values.get_mut(hit.site).into_iter().flatten();
-            series.zip(&hit.values).for_each(|(series, value)| series.extend(value.clone()));
+            for (series, value) in series.zip(&hit.values) {
+                series.extend(value.clone());
+            }
         }
         let mut sites = Vec::from_iter(sites.iter().zip(&trace.counts).zip(values));
         sites.sort_by_key(|((site, _), _)| site.location.column);
@@ -59,18 +61,16 @@ impl Probe {
                 lines: BTreeMap::new(),
             };
             let lines = &mut sources.entry(site.location.file.clone()).or_insert_with(new).lines;
-            site.lines
-                .clone()
-                .for_each(|line| lines.entry(line.saturating_sub(1) as usize).or_default().has_run |= count > 0);
-            let series = site.variables.iter().zip(values).filter(|_| count > 0).map(|(variable, values)| Series {
-                name: variable.name.clone(),
-                ty: variable.ty.clone(),
-                count,
-                values,
-            });
+            for line in site.lines.clone() {
+                lines.entry(line.saturating_sub(1) as usize).or_default().has_run |= count > 0;
+            }
             let record = lines.entry(site.location.line.saturating_sub(1) as usize).or_default();
             record.has_variables |= !site.variables.is_empty();
-            record.series.extend(series);
+            if count > 0 {
+                for (variable, values) in site.variables.iter().zip(values) {
+                    record.series.push(Series { name: variable.name.clone(), ty: variable.ty.clone(), count, values });
+                }
+            }
         }
         Self(sources)
     }
@@ -84,16 +84,17 @@ impl<'a> Readings<'a> {
         Self(probed.map(|probed| (probed, LineMap::new(&probed.text, buffer))))
     }
 
-    /// If the line has values.
+    /// The record of a line, if it has values.
     pub(super) fn on(&self, line: usize) -> Option<&'a Record> {
         let (probed, map) = self.0.as_ref()?;
-        probed.lines.get(&map.old(line)?).filter(|record| !record.series.is_empty())
+        probed.lines.get(&map.old_line(line)?).filter(|record| !record.series.is_empty())
     }
 }
 
 impl Annotator for Readings<'_> {
     fn annotate(&self, line: &Line, annotation: &mut Annotation) {
-        let Some((lines, old)) = self.0.as_ref().and_then(|(probed, map)| Some((&probed.lines, map.old(line.index)?)))
+        let Some((lines, old)) =
+            self.0.as_ref().and_then(|(probed, map)| Some((&probed.lines, map.old_line(line.index)?)))
         else {
             return;
         };
@@ -103,7 +104,7 @@ impl Annotator for Readings<'_> {
         annotation.chips.extend(self.on(line.index).into_iter().flat_map(|record| &record.series).map(Series::chip));
     }
 
-    /// Also those that did not run, so that no line jumps when the pixel or the time changes.
+    /// Includes lines that did not run, so that no line jumps when the pixel or the time changes.
     fn lines_with_chips(&self) -> Vec<usize> {
         let Some((probed, map)) = &self.0 else { return Vec::new() };
         probed
@@ -120,24 +121,24 @@ impl Series {
         let last = self.values.last();
         Chip {
             name: self.name.clone(),
-            value: last.map_or("…".into(), |value| spell(value, 3)),
+            value: last.map_or("…".into(), |value| format_value(value, 3)),
             swatch: last.and_then(|value| swatch(&self.name, value)),
             curves: self.curves(),
             count: self.count,
-            is_alarming: self.values.iter().any(|value| value.numbers().iter().any(|number| !number.is_finite())),
+            has_non_finite: self.values.iter().any(|value| value.numbers().iter().any(|number| !number.is_finite())),
         }
     }
 
-    /// One for each component of a scalar or vector that has several values.
+    /// One curve for each component of a scalar or vector that has several values.
     fn curves(&self) -> Vec<Vec<f32>> {
-        let turns = Vec::from_iter(self.values.iter().map(Value::numbers));
-        let size = turns.get(1).map(Vec::len).filter(|&size| size <= 4).unwrap_or(0);
-        (0..size).map(|index| turns.iter().map(|numbers| numbers[index] as f32).collect()).collect()
+        let iterations = Vec::from_iter(self.values.iter().map(Value::numbers));
+        let size = iterations.get(1).map(Vec::len).filter(|&size| size <= 4).unwrap_or(0);
+        (0..size).map(|index| iterations.iter().map(|numbers| numbers[index] as f32).collect()).collect()
     }
 }
 
 impl Record {
-    /// Every turn of each variable, of which `rows` are in sight.
+    /// Shows each variable's value in every iteration, with `rows` of them visible at once.
     pub(super) fn show(&self, ui: &mut Ui, rows: f32) {
         ui.set_width(TABLE_WIDTH);
         for (index, series) in self.series.iter().enumerate() {
@@ -155,10 +156,10 @@ impl Record {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let height = ui.text_style_height(&egui::TextStyle::Monospace);
                 let area = ScrollArea::vertical().id_salt(index).max_height(rows * height).auto_shrink([false, true]);
-                area.min_scrolled_height(rows * height).show_rows(ui, height, recorded, |ui, turns| {
-                    for turn in turns {
-                        let number = if count > 1 { format!("{:>4}  ", turn + 1) } else { String::new() };
-                        let text = RichText::new(number + &spell(&series.values[turn], 7)).monospace();
+                area.min_scrolled_height(rows * height).show_rows(ui, height, recorded, |ui, iterations| {
+                    for iteration in iterations {
+                        let number = if count > 1 { format!("{:>4}  ", iteration + 1) } else { String::new() };
+                        let text = RichText::new(number + &format_value(&series.values[iteration], 7)).monospace();
                         ui.add(egui::Label::new(text).truncate());
                     }
                 });
@@ -177,25 +178,29 @@ fn large_plot(ui: &mut Ui, curves: &[Vec<f32>]) {
     }
 }
 
-fn spell(value: &Value, digits: usize) -> String {
-    let list = |items: Vec<String>, count: usize| items.join(", ") + if count > MOST_ITEMS { ", …" } else { "" };
+fn format_value(value: &Value, digits: usize) -> String {
+    let list = |items: Vec<String>, count: usize| items.join(", ") + if count > MAX_ITEMS { ", …" } else { "" };
     match value {
         Value::Bool(value) => value.to_string(),
         Value::Integer(value) => value.to_string(),
         Value::Float(value) => number(*value, digits),
         Value::List(items) => {
-            format!("({})", list(items.iter().take(MOST_ITEMS).map(|it| spell(it, digits)).collect(), items.len()))
+            format!(
+                "({})",
+                list(items.iter().take(MAX_ITEMS).map(|it| format_value(it, digits)).collect(), items.len())
+            )
         }
         Value::Struct(members) => {
-            let spelled =
-                members.iter().take(MOST_ITEMS).map(|(name, value)| format!("{name} {}", spell(value, digits)));
-            format!("{{{}}}", list(spelled.collect(), members.len()))
+            let formatted =
+                members.iter().take(MAX_ITEMS).map(|(name, value)| format!("{name} {}", format_value(value, digits)));
+            format!("{{{}}}", list(formatted.collect(), members.len()))
         }
         _ => "?".into(),
     }
 }
 
-/// To so many significant digits, without zeros at the end. A pixel's coordinate, such as 1279.5, gets more.
+/// Formats a number to `digits` significant digits, without trailing zeros. A pixel coordinate, such as 1279.5, gets
+/// more.
 fn number(value: f32, digits: usize) -> String {
     let digits =
         if (100.0..1e4).contains(&value.abs()) { digits.max(value.abs().log10() as usize + 2) } else { digits };
@@ -209,7 +214,7 @@ fn number(value: f32, digits: usize) -> String {
     }
 }
 
-/// Three or four floats pass for a colour if their name says so, or if all lie from 0 to 1.
+/// Three or four floats count as a colour if their name says so, or if all lie from 0 to 1.
 fn swatch(name: &str, value: &Value) -> Option<Color32> {
     let Value::List(items) = value else { return None };
     let ([Value::Float(red), Value::Float(green), Value::Float(blue)], [] | [_]) = items.split_first_chunk()? else {

@@ -1,4 +1,4 @@
-//! The WGSL that was made from the GLSL. Each follows the other's caret.
+//! Shows the WGSL that was generated from the GLSL. Each view highlights the lines that match the other's caret.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use egui::{ComboBox, Id, RichText, Ui};
 use shadepad_sketch::plan::{Plan, Step, is_users};
 use shaderc_core::{Location, Program};
 
-use super::code::{Annotation, Annotator, Code, Line, Look, View};
+use super::code::{Annotation, Annotator, Code, CodeStyle, Line, View};
 use crate::edit::{Buffer, Language, Selection};
 use crate::theme::{self, code};
 
@@ -20,24 +20,31 @@ pub(super) struct Wgsl {
     /// For each line, the user's statement that it was made from.
     origins: Vec<Option<Location>>,
     /// The lines that come from the line of the GLSL's caret.
-    lit: Vec<usize>,
-    /// The GLSL that was followed last: its title, and the line of its caret.
-    followed: Option<(String, usize)>,
+    highlighted: Vec<usize>,
+    /// The GLSL that `highlighted` was found for: its title, and the line of its caret.
+    glsl_caret: Option<(String, usize)>,
 }
 
 impl Default for Wgsl {
     fn default() -> Self {
-        let (pass, shown, view, origins, lit, followed) = Default::default();
-        Self { pass, shown, buffer: Buffer::new("", Language::Wgsl), view, origins, lit, followed }
+        Self {
+            pass: String::new(),
+            shown: None,
+            buffer: Buffer::new("", Language::Wgsl),
+            view: View::default(),
+            origins: Vec::new(),
+            highlighted: Vec::new(),
+            glsl_caret: None,
+        }
     }
 }
 
-/// The GLSL beside it.
-pub(super) struct Beside<'a> {
+/// The GLSL document beside the WGSL.
+pub(super) struct GlslDocument<'a> {
     pub title: String,
-    /// Of the caret, from 0.
+    /// The caret's line, from 0.
     pub line: usize,
-    /// Whether a source's name means it.
+    /// Whether a source's name refers to this document.
     pub is_named: &'a dyn Fn(&str) -> bool,
 }
 
@@ -46,30 +53,30 @@ impl Wgsl {
         Id::unique("wgsl")
     }
 
-    /// Gives the place in the GLSL that the user has gone to here.
+    /// If the user has moved the caret in the WGSL, returns the matching location in the GLSL.
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
         plan: &Arc<Plan>,
-        glsl: &Beside,
+        glsl: &GlslDocument,
         is_stale: bool,
-        look: Look,
+        style: CodeStyle,
     ) -> Option<Location> {
         let steps = Vec::from_iter(plan.steps.iter().filter(|step| is_users(&step.pass.name)));
         let has_glsl = |step: &Step| step.pass.sources().any(|source| (glsl.is_named)(&source.name));
         let mut step = *steps.iter().find(|step| step.pass.name == self.pass).or(steps.last())?;
-        if self.followed.as_ref().is_none_or(|(title, _)| *title != glsl.title) && !has_glsl(step) {
+        if self.glsl_caret.as_ref().is_none_or(|(title, _)| *title != glsl.title) && !has_glsl(step) {
             step = steps.iter().find(|step| has_glsl(step)).unwrap_or(&step);
         }
         self.pass.clone_from(&step.pass.name);
         let is_new = self.load(plan, step);
         let caret = Some((glsl.title.clone(), glsl.line));
-        if std::mem::replace(&mut self.followed, caret) != self.followed || is_new {
-            self.light(glsl, !ui.memory(|memory| memory.has_focus(Self::id())));
+        if std::mem::replace(&mut self.glsl_caret, caret) != self.glsl_caret || is_new {
+            self.highlight(glsl, !ui.memory(|memory| memory.has_focus(Self::id())));
         }
-        theme::code::header(look.is_overlay).show(ui, |ui| ui.horizontal(|ui| self.header(ui, &steps, is_stale)));
+        theme::code::header(style.is_overlay).show(ui, |ui| ui.horizontal(|ui| self.header(ui, &steps, is_stale)));
 
-        let annotators: [&dyn Annotator; 1] = [&Origins { origins: &self.origins, lit: &self.lit }];
+        let annotators: [&dyn Annotator; 1] = [&Origins { origins: &self.origins, highlighted: &self.highlighted }];
         let (buffer, view) = (&mut self.buffer, &mut self.view);
         let code = Code {
             id: Self::id(),
@@ -78,10 +85,12 @@ impl Wgsl {
             view,
             annotators: &annotators,
             is_read_only: true,
-            look,
+            style,
         };
-        let was_used = code.show(ui).was_used;
-        self.origins.get(self.buffer.line_of(self.buffer.selection().caret)).filter(|_| was_used)?.clone()
+        if !code.show(ui).was_used {
+            return None;
+        }
+        self.origins.get(self.buffer.line_of(self.buffer.selection().caret))?.clone()
     }
 
     fn header(&mut self, ui: &mut Ui, steps: &[&Step], is_stale: bool) {
@@ -102,21 +111,22 @@ impl Wgsl {
         ui.take_available_width();
     }
 
-    /// Says whether anything was new.
+    /// Returns whether the text was replaced.
     fn load(&mut self, plan: &Arc<Plan>, step: &Step) -> bool {
         let is_new = self.shown.as_ref().is_none_or(|(shown, pass)| !Arc::ptr_eq(shown, plan) || *pass != self.pass);
         if is_new {
             self.shown = Some((Arc::clone(plan), self.pass.clone()));
-            (self.buffer, self.origins) = (Buffer::new(&step.program.wgsl, Language::Wgsl), origins(&step.program));
+            self.buffer = Buffer::new(&step.program.wgsl, Language::Wgsl);
+            self.origins = origins(&step.program);
         }
         is_new
     }
 
-    fn light(&mut self, glsl: &Beside, scrolls: bool) {
+    fn highlight(&mut self, glsl: &GlslDocument, scrolls: bool) {
         let is_from_caret = |place: &Location| place.line as usize == glsl.line + 1 && (glsl.is_named)(&place.file);
-        self.lit =
+        self.highlighted =
             (0..self.origins.len()).filter(|&line| self.origins[line].as_ref().is_some_and(is_from_caret)).collect();
-        if let Some(&first) = self.lit.first().filter(|_| scrolls) {
+        if scrolls && let Some(&first) = self.highlighted.first() {
             self.buffer.select(Selection::at(self.buffer.place(first, 0)));
             self.view.reveal();
         }
@@ -136,18 +146,18 @@ fn origins(program: &Program) -> Vec<Option<Location>> {
 
 struct Origins<'a> {
     origins: &'a [Option<Location>],
-    lit: &'a [usize],
+    highlighted: &'a [usize],
 }
 
 impl Annotator for Origins<'_> {
     /// What the compiler or the dialect has added is dimmed.
     fn annotate(&self, line: &Line, annotation: &mut Annotation) {
         annotation.is_dimmed = self.origins.get(line.index).is_none_or(Option::is_none);
-        annotation.tint = self.lit.binary_search(&line.index).ok().map(|_| code::LINKED_LINE);
+        annotation.tint = self.highlighted.binary_search(&line.index).ok().map(|_| code::LINKED_LINE);
     }
 }
 
-/// Lights the GLSL's line while the caret is in the WGSL.
+/// Highlights the GLSL's line while the caret is in the WGSL.
 pub(super) struct Linked(pub Option<usize>);
 
 impl Annotator for Linked {

@@ -20,7 +20,7 @@ impl Studio {
         if self.debugger.follow_value(picked, &mut self.stage, &self.playback.player) {
             self.memory.now.inspector.prefer_debugger();
         }
-        self.debugger.follow_editor(self.editor.source_on_show(), &mut self.stage, &self.playback.player);
+        self.debugger.follow_editor(self.editor.visible_source(), &mut self.stage, &self.playback.player);
         self.debugger.has_errors = self.session.sketch.is_out_of_date;
         self.debugger.prepare(&mut self.stage, &mut self.playback);
         self.session.revise(unsaved, self.debugger.debug_views(&self.stage));

@@ -28,7 +28,9 @@ impl Studio {
             Command::WriteValues if self.session.sketch.is_out_of_date => Status::Idle,
             Command::WriteValues => self.status(&Command::Tweak(Tweak::ResetAll)),
             Command::Save => Status::ready_if(self.has_unsaved_changes()),
-            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(*step == Tweak::Undo) => {
+            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo))
+                if self.editor.can_undo_or_redo(*step == Tweak::Undo) =>
+            {
                 Status::Ready
             }
             Command::Tweak(tweak) => Status::ready_if(self.session.sketch.plan.as_ref().is_some_and(|plan| {
@@ -67,8 +69,8 @@ impl Studio {
             Command::UseExportPath(path) => self.exporter.use_path(&path),
             Command::RunAgain => self.session.sketch.run_again(),
             Command::Editor(action) => self.edit(action)?,
-            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_step(step == Tweak::Undo) => {
-                self.editor.step(step == Tweak::Undo);
+            Command::Tweak(step @ (Tweak::Undo | Tweak::Redo)) if self.editor.can_undo_or_redo(step == Tweak::Undo) => {
+                self.editor.undo_or_redo(step == Tweak::Undo);
             }
             Command::Tweak(tweak) => self.session.tweak(tweak, &mut self.playback)?,
             Command::ToggleUi => (self.shows_ui, self.is_bare) = (!self.shows_ui, false),

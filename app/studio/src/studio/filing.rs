@@ -30,7 +30,7 @@ impl Studio {
     /// If the sketch's folder has been renamed or moved, goes on there.
     pub(super) fn follow_folder(&mut self) {
         let Some(folder) = self.folder.find_move() else { return };
-        self.editor.follow_folder(&folder);
+        self.editor.apply_folder_move(&folder);
         self.session.follow_folder(&folder, self.editor.workspace.unsaved());
         self.memory.note_opened(&folder.sketch);
         self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
@@ -179,7 +179,7 @@ impl Studio {
     pub(super) fn open_text(&mut self, text: &str) {
         self.leave();
         self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
-        self.editor.bring_up();
+        self.editor.open_and_focus();
         self.session.open(self.editor.workspace.sketch().into(), self.editor.workspace.unsaved(), None);
         self.folder = SketchFolder::of(&self.session.sketch.request);
     }

@@ -7,7 +7,7 @@ use shaderc_core::Diagnostic;
 use super::Studio;
 use crate::bars::{self, TitleBar};
 use crate::command::{Command, Sampler, Status, debug};
-use crate::editor::{self, Scene};
+use crate::editor::{self, SketchInfo};
 use crate::inspector::{self, Tab};
 use crate::{palette, problems, theme};
 
@@ -45,7 +45,7 @@ impl Studio {
     /// The picture and the editor. Code that lies over the picture stays when the panels are hidden.
     fn show_middle(&mut self, ui: &mut Ui, problems: &[Diagnostic], commands: &mut Vec<Command>) {
         let (listed, OpenSketch { plan, is_out_of_date, .. }) = (&self.problems.listed(problems), &self.session.sketch);
-        let scene = Scene {
+        let sketch = SketchInfo {
             request: &self.session.sketch.request,
             problems,
             listed,
@@ -54,7 +54,7 @@ impl Studio {
         };
         let editor::Layout { open, overlay, .. } = self.editor.layout;
         if open && !overlay && self.shows_ui {
-            self.editor.show_beside(ui, &scene, commands);
+            self.editor.show_beside(ui, &sketch, commands);
         }
         let image = CentralPanel::no_frame()
             .show(ui, |ui| self.stage.show(ui, &mut self.playback, self.shows_ui, commands))
@@ -65,7 +65,7 @@ impl Studio {
         self.remote.midi.show_learning(ui.ctx(), image, commands);
         let shows_overlay = open && overlay && (self.shows_ui || !self.is_bare);
         if shows_overlay {
-            self.editor.show_over(ui, image, &scene, commands);
+            self.editor.show_over(ui, image, &sketch, commands);
         } else if self.shows_ui {
             let has_stand_ins = self.playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
             problems::cards(ui.ctx(), image, if open { &[] } else { listed }, &self.session, has_stand_ins, commands);
@@ -126,7 +126,7 @@ impl Studio {
         items.retain(|item| self.status(&item.command) != Status::Idle);
         self.palette = palette.show(&self.context, &items, commands).then_some(palette);
         if self.palette.is_none() && std::mem::take(&mut self.was_in_editor) {
-            self.editor.bring_up();
+            self.editor.open_and_focus();
         }
     }
 }

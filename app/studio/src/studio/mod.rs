@@ -164,7 +164,7 @@ impl Studio {
             if build.request.source.path != self.session.sketch.request.source.path {
                 continue;
             }
-            self.editor.follow(&build);
+            self.editor.sync_with_build(&build);
             match self.session.judge_mesh(&build) {
                 Ok(()) => self.session.sketch.offer(build),
                 refusal => self.notice.complain(refusal),
@@ -234,7 +234,7 @@ impl Studio {
         if self.is_adjusting || self.timeline.recorder.is_taking() || self.session.sketch.plan.is_none() {
             return false;
         } else if tweaks.is_touched {
-            self.editor.yield_undo();
+            self.editor.pass_undo_to_project();
             return true;
         }
         tweaks.remote_delay().inspect(|&delay| self.context.request_repaint_after(delay)).is_some_and(|it| it.is_zero())

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use shadepad_sketch::dialect;
 use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role};
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, Files, Texts, built_in};
 use shadepad_sketch::model::{Content, Stream};
 use shadepad_sketch::plan::Plan;
@@ -17,16 +17,17 @@ use shadepad_sketch::request::Request;
 use shadepad_sketch::saved::{Home, Saved};
 use shaderc_core::Source;
 
-use super::{Original, compiles, references};
-use crate::edit::Workspace;
-use crate::edit::stored::Stored;
+use super::original::{Original, compiles};
+use super::references;
+use crate::edit::stored::StoredFile;
+use crate::edit::workspace::Workspace;
 
 pub(super) struct Contents<'a> {
     pub request: &'a Request,
     /// The identity of the sketch's main file or its folder.
     pub sketch: &'a Path,
     pub home: Home,
-    /// The same folder as the user spells it.
+    /// The path of `home` as the user spells it.
     pub spelled_home: PathBuf,
     /// By identity.
     pub files: BTreeMap<PathBuf, Entry>,
@@ -37,13 +38,13 @@ pub(super) struct Contents<'a> {
 }
 
 pub(super) struct Entry {
-    /// As the sketch spells it, with links as they are.
+    /// The path as the sketch spells it, with links unresolved.
     pub path: PathBuf,
     pub is_outside: bool,
-    /// The values file or the command line names it.
+    /// The values file or the command line names this file.
     pub is_chosen: bool,
-    /// With the user's edits; `None` for media.
-    pub text: Option<Stored>,
+    /// The text with the user's edits; `None` for media.
+    pub text: Option<StoredFile>,
     pub references: Vec<Reference>,
 }
 
@@ -59,11 +60,19 @@ pub(super) struct Reference {
 
 impl<'a> Contents<'a> {
     pub(super) fn collect(workspace: &'a Workspace, original: &Original<'a>, saved: &Saved) -> Result<Self> {
-        let (files, left_out, missing, unused_samplers) = Default::default();
         let (request, sketch) = (original.request, workspace.sketch());
         let home = Home::around(original.values_file, sketch);
         let spelled_home = files::normalised(&files::folder_of(original.values_file).join("."));
-        let mut contents = Self { request, sketch, home, spelled_home, files, left_out, missing, unused_samplers };
+        let mut contents = Self {
+            request,
+            sketch,
+            home,
+            spelled_home,
+            files: BTreeMap::new(),
+            left_out: BTreeSet::new(),
+            missing: BTreeSet::new(),
+            unused_samplers: Vec::new(),
+        };
         let graph = contents.add_texts(workspace)?;
         contents.add_media(workspace, saved, original.plan.is_some());
         if let Some(plan) = original.plan {
@@ -73,7 +82,7 @@ impl<'a> Contents<'a> {
         Ok(contents)
     }
 
-    fn add(&mut self, path: &Path, text: Option<Stored>) -> &mut Entry {
+    fn add(&mut self, path: &Path, text: Option<StoredFile>) -> &mut Entry {
         let is_outside = self.home.excludes(path);
         let entry = Entry { path: path.into(), is_outside, is_chosen: false, text, references: Vec::new() };
         self.files.entry(files::identity(path)).or_insert(entry)
@@ -82,7 +91,8 @@ impl<'a> Contents<'a> {
     /// Adds the texts that the last builds read, and all that they include in any branch.
     fn add_texts(&mut self, workspace: &Workspace) -> Result<IncludeGraph> {
         // The editor's texts stand in for their files, which may have been deleted.
-        let edited = |(file, stored): (&PathBuf, &Stored)| (file.clone(), stored.text_with(&workspace.changes(file)));
+        let edited =
+            |(file, stored): (&PathBuf, &StoredFile)| (file.clone(), stored.text_with(&workspace.changes(file)));
         let texts: Texts = workspace.files.iter().map(edited).map(|(file, text)| (file, text.into())).collect();
         let mut reader = Files::new(&self.request.source.include_folders).with_unsaved(texts.clone());
         let mut graph = IncludeGraph::default();
@@ -130,11 +140,16 @@ impl<'a> Contents<'a> {
     fn unused_texts(&self, graph: &IncludeGraph, identities: &[PathBuf], compiled: &Texts) -> BTreeSet<PathBuf> {
         let is_companion =
             |file: &PathBuf| self.request.source.companions.iter().any(|it| files::identity(it) == *file);
-        let role = |file: &PathBuf| match () {
-            () if built_in::is_library(file) => Role::Compiled,
-            () if file == self.sketch || is_companion(file) || !self.home.excludes(file) => Role::Own,
-            () if compiled.contains_key(file) => Role::Compiled,
-            () => Role::SwitchedOff,
+        let role = |file: &PathBuf| {
+            if built_in::is_library(file) {
+                Role::Compiled
+            } else if file == self.sketch || is_companion(file) || !self.home.excludes(file) {
+                Role::Own
+            } else if compiled.contains_key(file) {
+                Role::Compiled
+            } else {
+                Role::SwitchedOff
+            }
         };
         let used = graph.used(&Vec::from_iter(identities.iter().map(role)), Extent::WholeFiles);
         let unused = identities.iter().zip(used).filter(|(file, is_used)| !is_used && !built_in::is_library(file));
@@ -178,7 +193,8 @@ impl<'a> Contents<'a> {
         }
     }
 
-    /// Whether it is in the folder of Shadertoy's stock media. JSON finds them only there, wherever it lies itself.
+    /// Whether a file is in a folder of Shadertoy's stock media. A JSON sketch finds those only there, wherever the
+    /// sketch is.
     pub(super) fn is_stock(&self, path: &Path) -> bool {
         self.request.source.media.iter().any(|folder| files::folder_of(path) == folder)
     }
@@ -268,23 +284,4 @@ impl<'a> Contents<'a> {
 
 fn is_file(path: &Path) -> bool {
     path.is_file() || built_in::read(path).is_some()
-}
-
-impl Workspace {
-    /// The path by which builds have read a file, which may lead through a link.
-    fn spelling(&self, file: &Path) -> PathBuf {
-        self.names.keys().map(PathBuf::from).find(|path| files::identity(path) == file).unwrap_or(file.into())
-    }
-
-    /// A text file as saving would write it. One that has no document is read from the disk.
-    fn with_edits(&self, file: &Path) -> Result<Stored> {
-        let (Some(stored), changes) = (self.files.get(file), self.changes(file)) else {
-            return Ok(Stored::new(Files::default().bytes(file)?, None));
-        };
-        if changes.iter().any(|(tab, _)| stored.part(*tab).is_none()) {
-            return Err(Error::in_file(file, "no longer has the tab that was edited"));
-        }
-        let bytes = if changes.is_empty() { stored.bytes.clone() } else { stored.encode(&stored.text_with(&changes)) };
-        Ok(Stored::new(bytes, self.project()))
-    }
 }

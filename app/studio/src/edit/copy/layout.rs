@@ -8,8 +8,8 @@ use std::path::{Component, Path, PathBuf};
 use shadepad_sketch::files::{self, FileContent, Stamp, built_in};
 
 use super::contents::{Contents, Entry, Reference};
-use super::{first_free, is_free};
-use crate::edit::stored::Stored;
+use crate::edit::free_path::{first_free, is_free};
+use crate::edit::stored::StoredFile;
 
 /// The folder of a copy for the files that the original had elsewhere.
 const OUTSIDE: &str = "outside";
@@ -37,11 +37,13 @@ impl Content {
     fn is_at(&self, path: &Path) -> bool {
         let has_length = |length: u64| Stamp::of(path).is_some_and(|stamp| stamp.length == length);
         match self {
-            Self::Bytes(bytes) => has_length(bytes.len() as u64) && Stored::read_bytes(path).as_ref() == Some(bytes),
+            Self::Bytes(bytes) => {
+                has_length(bytes.len() as u64) && StoredFile::read_bytes(path).as_ref() == Some(bytes)
+            }
             Self::CopyOf(original) if *original == files::identity(path) => true,
             Self::CopyOf(original) => {
                 Stamp::of(original).is_some_and(|stamp| has_length(stamp.length))
-                    && Stored::read_bytes(original).is_some_and(|bytes| Self::Bytes(bytes).is_at(path))
+                    && StoredFile::read_bytes(original).is_some_and(|bytes| Self::Bytes(bytes).is_at(path))
             }
         }
     }
@@ -58,10 +60,10 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// For a sketch with a manifest.
+    /// The layout for a sketch with a manifest.
     pub(super) fn in_folder(contents: &'a Contents, folder: &Path) -> Self {
-        let (places, placeholder) = Default::default();
-        let mut layout = Self { contents, folder: folder.into(), places, placeholder, spare: None };
+        let mut layout =
+            Self { contents, folder: folder.into(), places: BTreeMap::new(), placeholder: PathBuf::new(), spare: None };
         let mut files = Vec::from_iter(&contents.files);
         files.sort_by_key(|(_, entry)| entry.is_outside);
         for (file, entry) in files {
@@ -72,7 +74,7 @@ impl<'a> Layout<'a> {
         layout
     }
 
-    /// For a single shader, which becomes `target`.
+    /// The layout for a single shader, which becomes `target`.
     pub(super) fn beside(contents: &'a Contents, target: &Path) -> Self {
         let mut layout = Self::in_folder(contents, files::folder_of(target));
         let name = PathBuf::from(target.file_name().unwrap_or_default());
@@ -106,8 +108,9 @@ impl<'a> Layout<'a> {
             return Path::new(STOCK).join(path.file_name().unwrap_or_default());
         }
         // `../lib/noise.glsl` becomes `outside/lib/noise.glsl`, so the files of a library stay together.
-        let way = files::relative(home, &path);
-        Path::new(OUTSIDE).join(PathBuf::from_iter(way.components().filter(|it| matches!(it, Component::Normal(_)))))
+        let relative = files::relative(home, &path);
+        Path::new(OUTSIDE)
+            .join(PathBuf::from_iter(relative.components().filter(|it| matches!(it, Component::Normal(_)))))
     }
 
     /// The place itself, or else the same within a numbered folder. Some systems ignore the case of letters.
@@ -117,7 +120,7 @@ impl<'a> Layout<'a> {
         [place.clone()].into_iter().chain(numbered).find(|place| !is_taken(place)).unwrap_or_default()
     }
 
-    /// Whether a text, the values file or the command line names it. Any other file is found by where it lies.
+    /// Whether a text, the values file or the command line names a file. Any other file is found by where it lies.
     fn is_named(&self, file: &Path) -> bool {
         let mut references = self.contents.files.values().flat_map(|entry| &entry.references);
         self.contents.files[file].is_chosen || references.any(|it| it.target == file && !it.written.contains("{}"))
@@ -185,7 +188,7 @@ impl<'a> Layout<'a> {
         None
     }
 
-    /// An image that is left out needs none, as the values file unbinds its sampler.
+    /// An image that is left out needs no placeholder, as the values file unbinds its sampler.
     fn needs_placeholder(&self, Reference { target, .. }: &Reference) -> bool {
         self.contents.left_out.contains(target) && !files::is_image(target) && !files::is_video(target)
     }
@@ -220,8 +223,8 @@ impl<'a> Layout<'a> {
         if reference.written.contains("{}") {
             place.set_file_name(written.file_name()?);
         }
-        let way = files::relative(folder, &place);
-        let is_right = written.components().filter(|part| *part != Component::CurDir).eq(way.components());
-        (!is_right).then(|| way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        let relative = files::relative(folder, &place);
+        let is_right = written.components().filter(|part| *part != Component::CurDir).eq(relative.components());
+        (!is_right).then(|| relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }

@@ -5,35 +5,28 @@
 
 mod contents;
 mod layout;
+mod original;
 mod references;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::dialect;
-use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Builtin, Generated, manifest};
-use shadepad_sketch::plan::{Plan, Programs};
 use shadepad_sketch::request::{Request, SketchSource};
 use shadepad_sketch::saved::{self, Saved};
 
 use self::contents::Contents;
 use self::layout::{Content, Layout};
-use super::Workspace;
-
-/// What the window knows of the sketch beyond its texts.
-pub(crate) struct Original<'a> {
-    pub request: &'a Request,
-    pub saved: &'a Saved,
-    pub values_file: &'a Path,
-    /// Of the last good build.
-    pub plan: Option<&'a Plan>,
-}
+pub(crate) use self::original::Original;
+use self::original::compiles;
+use super::free_path::is_free;
+use super::workspace::Workspace;
 
 /// A copy that has been written.
 pub(crate) struct Copied {
-    /// What opens it.
+    /// The request that opens the copy.
     pub request: Request,
     /// The new path of each file, by its identity.
     pub moves: BTreeMap<PathBuf, PathBuf>,
@@ -48,25 +41,14 @@ pub(crate) struct Copied {
 }
 
 impl Copied {
-    /// Whether the user should know more than where it is.
+    /// Whether the user should be shown more than the copy's path.
     pub(crate) fn needs_report(&self) -> bool {
         self.from_outside.len() + self.left_out.len() + self.missing.len() + self.arguments.len() > 0
     }
 }
 
 impl Workspace {
-    /// The folder that a copy of it is, unless it is a single file.
-    fn folder(&self) -> Option<&Path> {
-        let sketch = self.sketch();
-        if files::extension(sketch) == "toml" {
-            return Some(files::folder_of(sketch));
-        }
-        // A sketch that is none of its own files is a folder, even if that has been deleted.
-        let has_manifest = !self.files.contains_key(sketch) && self.files.keys().any(|it| it.starts_with(sketch));
-        (has_manifest || files::is_folder(sketch)).then_some(sketch)
-    }
-
-    /// Beside the sketch; for one that has no folder, in the working folder.
+    /// An unused path beside the sketch, or in the working folder if the sketch has no folder.
     pub(crate) fn free_path_for_copy(&self) -> PathBuf {
         let original = self.folder().unwrap_or(self.sketch());
         let folder = Some(files::folder_of(original)).filter(|folder| folder.is_dir()).unwrap_or(Path::new(""));
@@ -77,8 +59,8 @@ impl Workspace {
         files::absolute(&paths.find(is_free).unwrap_or_default())
     }
 
-    /// Writes a copy, whose files the documents then stand for. It replaces no file. `chosen` is the new file, or for
-    /// a sketch with a manifest the new folder.
+    /// Writes a copy, and ties the documents to its files. No file is replaced. `chosen` is the new file, or for a
+    /// sketch with a manifest the new folder.
     pub(crate) fn move_to_copy(&mut self, original: &Original, chosen: &Path) -> Result<Copied> {
         let mut copied = self.write_copy(original, chosen)?;
         let moved = |file: &PathBuf| copied.moves.get(file).map(|new| files::identity(new));
@@ -196,22 +178,4 @@ fn for_copy(mut saved: Saved, contents: &Contents, layout: &Layout) -> Saved {
         saved.wiring.entry(sampler.clone()).or_default().builtin = Some(Builtin::Generated(Generated::Nothing));
     }
     saved
-}
-
-fn compiles(request: &Request, mut files: Files) -> bool {
-    let plan = catch_panic(|| {
-        let sketch = dialect::open(request, &mut files).ok()?;
-        Plan::unvalidated(sketch, &mut files, &mut Programs::default(), &mut Vec::new())
-    });
-    matches!(plan, Ok(Some(_)))
-}
-
-/// Whether nothing is at the path, not even a broken link.
-fn is_free(path: &Path) -> bool {
-    path.symlink_metadata().is_err()
-}
-
-/// The path of the lowest number, from 1, that nothing is at.
-pub(crate) fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
-    (1..u32::MAX).map(numbered).find(|path| is_free(path)).unwrap_or_default()
 }

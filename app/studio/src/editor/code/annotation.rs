@@ -1,20 +1,20 @@
-//! What is shown among the text.
+//! The marks, notes and values that are shown among the code.
 
 use std::ops::Range;
 
 use egui::Color32;
 
-/// Is asked about each line that is in sight, in every frame.
+/// An annotator is asked about each visible line, in every frame.
 pub(crate) trait Annotator {
     fn annotate(&self, line: &Line, annotation: &mut Annotation);
 
-    /// The lines that may have chips. One that is too long for them gets a row more.
+    /// The lines that may have chips. A line that is too long for them gets an extra row.
     fn lines_with_chips(&self) -> Vec<usize> {
         Vec::new()
     }
 
     /// Lines to mark beside the scroll bar.
-    fn landmarks(&self) -> Vec<(usize, Color32)> {
+    fn scrollbar_marks(&self) -> Vec<(usize, Color32)> {
         Vec::new()
     }
 }
@@ -22,35 +22,35 @@ pub(crate) trait Annotator {
 pub(crate) struct Line {
     /// From 0.
     pub index: usize,
-    /// Its places in the buffer, without its line end.
+    /// The line's places in the buffer, without its line end.
     pub range: Range<usize>,
 }
 
 #[derive(Default)]
 pub(crate) struct Annotation {
     pub marks: Vec<Mark>,
-    /// Behind the whole row.
+    /// The colour behind the whole row.
     pub tint: Option<Color32>,
     pub is_dimmed: bool,
     /// A dot in the gutter.
     pub sign: Option<Color32>,
-    /// After the line's end.
+    /// A message after the line's end.
     pub note: Option<(String, Color32)>,
     /// The label of a button before the note.
     pub button: Option<String>,
-    /// After the line's end, unless it has a note.
+    /// Values after the line's end, unless the line has a note.
     pub chips: Vec<Chip>,
 }
 
-/// A value.
+/// A small box that shows a variable's value.
 pub(crate) struct Chip {
     pub name: String,
     pub value: String,
     pub swatch: Option<Color32>,
-    /// How it went, for each component.
+    /// The value over the iterations, for each component.
     pub curves: Vec<Vec<f32>>,
     pub count: u32,
-    pub is_alarming: bool,
+    pub has_non_finite: bool,
 }
 
 pub(crate) struct Mark {

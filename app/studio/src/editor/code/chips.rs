@@ -2,18 +2,18 @@
 
 use egui::{Align2, FontId, Painter, Rangef, Rect, Stroke, Vec2, pos2, vec2};
 
-use super::Chip;
+use super::annotation::Chip;
 use crate::theme::{self, code};
 
 const GAP: f32 = 5.0;
 const PLOT_WIDTH: f32 = 44.0;
 
-/// Fills `room` from the left, and gives the part that was used.
+/// Fills `room` from the left, and returns the part that was used.
 pub(super) fn paint(painter: &Painter, room: Rect, font: &FontId, chips: &[Chip]) -> Rect {
     let (font, row) = (FontId::monospace(font.size - 1.5), room.shrink2(vec2(0.0, 1.0)));
     let mut x = row.left();
     for chip in chips {
-        let (ground, left) = (painter.add(egui::Shape::Noop), x);
+        let (background, left) = (painter.add(egui::Shape::Noop), x);
         x += GAP;
         let write = |x: &mut f32, text: &str, color| {
             *x = painter.text(pos2(*x, row.center().y), Align2::LEFT_CENTER, text, font.clone(), color).right() + GAP;
@@ -31,30 +31,32 @@ pub(super) fn paint(painter: &Painter, room: Rect, font: &FontId, chips: &[Chip]
         if !chip.curves.is_empty() {
             plot(painter, place(&mut x, vec2(PLOT_WIDTH, row.height() - 5.0)), &chip.curves);
         }
-        write(&mut x, &chip.value, if chip.is_alarming { theme::ERROR } else { code::VALUE });
+        write(&mut x, &chip.value, if chip.has_non_finite { theme::ERROR } else { code::VALUE });
         if chip.count > 1 {
             write(&mut x, &format!("×{}", chip.count), theme::DIM);
         }
-        painter.set(ground, egui::Shape::rect_filled(row.with_min_x(left).with_max_x(x), theme::RADIUS, code::CHIP));
+        painter
+            .set(background, egui::Shape::rect_filled(row.with_min_x(left).with_max_x(x), theme::RADIUS, code::CHIP));
         x += GAP;
     }
     room.with_max_x(x.min(room.right()))
 }
 
-/// Draws the curves on one scale, which it gives. What is not finite is marked, and left out of them.
+/// Draws the curves on one scale, and returns its range. Infinities and NaNs are marked, and left out of the curves.
 pub(crate) fn plot(painter: &Painter, rect: Rect, curves: &[Vec<f32>]) -> Rangef {
     let finite = curves.iter().flatten().filter(|value| value.is_finite());
     let range = finite.fold(Rangef::NOTHING, |range, &value| Rangef::new(range.min.min(value), range.max.max(value)));
-    let share = |value: f32| Some((value - range.min) / range.span()).filter(|share| share.is_finite()).unwrap_or(0.5);
+    let fraction =
+        |value: f32| Some((value - range.min) / range.span()).filter(|fraction| fraction.is_finite()).unwrap_or(0.5);
     for (curve, color) in curves.iter().zip(if curves.len() == 1 { [code::VALUE; 4] } else { code::COMPONENTS }) {
-        let x = |turn: usize| rect.left() + rect.width() * turn as f32 / (curve.len() - 1).max(1) as f32;
-        let turns = curve.iter().enumerate().step_by(curve.len() / (2.0 * rect.width()).max(1.0) as usize + 1);
-        let points = turns
+        let x = |iteration: usize| rect.left() + rect.width() * iteration as f32 / (curve.len() - 1).max(1) as f32;
+        let iterations = curve.iter().enumerate().step_by(curve.len() / (2.0 * rect.width()).max(1.0) as usize + 1);
+        let points = iterations
             .filter(|(_, value)| value.is_finite())
-            .map(|(turn, &value)| pos2(x(turn), rect.bottom() - rect.height() * share(value)));
+            .map(|(iteration, &value)| pos2(x(iteration), rect.bottom() - rect.height() * fraction(value)));
         painter.line(points.collect(), Stroke::new(1.2, color));
-        if let Some(turn) = curve.iter().position(|value| !value.is_finite()) {
-            painter.vline(x(turn), rect.y_range(), Stroke::new(1.0, theme::ERROR));
+        if let Some(iteration) = curve.iter().position(|value| !value.is_finite()) {
+            painter.vline(x(iteration), rect.y_range(), Stroke::new(1.0, theme::ERROR));
         }
     }
     range

@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use egui::{Color32, FontId, Pos2, Rect, Ui, Vec2, vec2};
 
-use super::Look;
 use crate::edit::columns::{character_at, column_of};
 use crate::edit::{Buffer, Piece, pieces};
 
@@ -17,11 +16,19 @@ const LEADING: f32 = 1.42;
 const MARGIN: usize = 2;
 /// The cells that chips need after a line's end.
 const CHIP_ROOM: usize = 30;
-const LEAST_WRAP: usize = 16;
-/// In bytes. Such a line is wrapped once, instead of in every frame.
+const MIN_WRAP: usize = 16;
+/// A line of so many bytes is wrapped once, instead of in every frame.
 const LONG_LINE: usize = 4096;
 
-/// The rows of a whole buffer. It is kept between frames.
+#[derive(Clone, Copy)]
+pub(crate) struct CodeStyle {
+    pub font_size: f32,
+    pub wraps: bool,
+    /// The widget lies over the viewport, so only its text gets a dark background.
+    pub is_overlay: bool,
+}
+
+/// The rows of a whole buffer, which are kept between frames.
 #[derive(Default)]
 pub(super) struct Rows {
     /// The revision, and the width that lines were wrapped to.
@@ -56,32 +63,33 @@ pub(super) struct Grid {
     pub rows: Rows,
     /// The top left of the first row's first cell.
     origin: Pos2,
-    /// In cells.
+    /// The width that lines wrap at, in cells.
     wrap: usize,
 }
 
 impl Grid {
-    /// `sight` is the part of the scrolled content that is shown.
-    pub(super) fn new(ui: &Ui, look: Look, lines: usize, sight: Rect, rows: Rows) -> Self {
-        let font = FontId::monospace(look.font_size);
+    /// `visible` is the part of the scrolled content that is shown.
+    pub(super) fn new(ui: &Ui, style: CodeStyle, lines: usize, visible: Rect, rows: Rows) -> Self {
+        let font = FontId::monospace(style.font_size);
         let sample = ui.painter().layout_no_wrap("0".repeat(200), font.clone(), Color32::WHITE);
-        let cell = vec2(sample.size().x / 200.0, (LEADING * look.font_size).round());
-        let whole = sight.translate(ui.max_rect().min.to_vec2());
+        let cell = vec2(sample.size().x / 200.0, (LEADING * style.font_size).round());
+        let whole = visible.translate(ui.max_rect().min.to_vec2());
         let digits = lines.max(100).ilog10() + 1;
         let (gutter, text) = whole.split_left_right_at_x(whole.left() + ((digits as f32 + 3.0) * cell.x).round());
-        let fitting = ((text.width() / cell.x) as usize).saturating_sub(MARGIN).max(LEAST_WRAP);
-        let wrap = if look.wraps { fitting } else { usize::MAX };
+        let fitting = ((text.width() / cell.x) as usize).saturating_sub(MARGIN).max(MIN_WRAP);
+        let wrap = if style.wraps { fitting } else { usize::MAX };
         Self { font, cell, gutter, text, rows, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), wrap }
     }
 
     pub(super) fn make_room(&mut self, chipped: Vec<usize>) {
         if self.rows.chipped != chipped {
-            (self.rows.chipped, self.rows.made_for) = (chipped, None);
+            self.rows.chipped = chipped;
+            self.rows.made_for = None;
         }
     }
 
     /// Counts the rows again if the text or the width has changed.
-    pub(super) fn follow(&mut self, buffer: &mut Buffer) {
+    pub(super) fn update_rows(&mut self, buffer: &mut Buffer) {
         let wanted = Some((buffer.revision(), self.wrap));
         if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
             self.rows.long.get_mut().clear();
@@ -93,8 +101,10 @@ impl Grid {
             };
             let chipped = self.rows.chipped.iter().filter(|&&line| line < buffer.line_count());
             let full = Vec::from_iter(chipped.filter(is_full));
-            for (line, first) in firsts.iter_mut().enumerate().filter(|_| !full.is_empty()) {
-                *first += full.partition_point(|&&full| full < line);
+            if !full.is_empty() {
+                for (line, first) in firsts.iter_mut().enumerate() {
+                    *first += full.partition_point(|&&full| full < line);
+                }
             }
             self.rows.firsts = firsts;
         }
@@ -120,7 +130,7 @@ impl Grid {
         self.cell_at(buffer, buffer.selection().caret)
     }
 
-    /// It has no width.
+    /// The left edge of the cell at a place, as a rectangle with no width.
     pub(super) fn cell_at(&self, buffer: &Buffer, place: usize) -> Rect {
         let (line, character) = buffer.position(place);
         let text = buffer.line(line);
@@ -170,7 +180,7 @@ impl Grid {
         Some((line, is_on_text.then(|| character_at(&text, column - 0.5))))
     }
 
-    /// The cells and the rows that are in sight.
+    /// The visible cells and rows.
     pub(super) fn visible(&self) -> [Range<usize>; 2] {
         let [from, to] = [self.text.min, self.text.max].map(|point| (point - self.origin) / self.cell);
         [from.x as usize..to.x.ceil() as usize, from.y as usize..self.rows.count().min(to.y.ceil() as usize)]

@@ -1,17 +1,18 @@
-//! Keys, the clipboard and input methods.
+//! Handles the keyboard, the clipboard and input methods in the code widget.
 
 use egui::output::IMEOutput;
 use egui::{Event, IMEPurpose, ImeEvent, Key, Modifiers, Ui, pos2};
 
-use super::{Code, Grid};
-use crate::edit::{Motion, Selection, Stroke};
+use super::grid::Grid;
+use super::state::Code;
+use crate::edit::{Keystroke, Motion, Selection};
 
 impl Code<'_> {
-    /// Takes the events that it understands out of the input.
-    pub(super) fn follow_keys(&mut self, ui: &Ui, grid: &mut Grid) {
+    /// Handles the events that the widget understands, and takes them out of the input.
+    pub(super) fn handle_keys(&mut self, ui: &Ui, grid: &mut Grid) {
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
-        events.retain(|event| !self.follow(ui, event, grid));
-        grid.follow(self.buffer);
+        events.retain(|event| !self.handle_event(ui, event, grid));
+        grid.update_rows(self.buffer);
         ui.input_mut(|input| input.events = events);
         if !self.is_read_only {
             let (rect, cursor_rect) = (grid.caret(self.buffer), grid.caret(self.buffer));
@@ -20,20 +21,24 @@ impl Code<'_> {
         }
     }
 
-    fn follow(&mut self, ui: &Ui, event: &Event, grid: &mut Grid) -> bool {
+    fn handle_event(&mut self, ui: &Ui, event: &Event, grid: &mut Grid) -> bool {
         let page = (grid.text.height() / grid.cell.y - 1.0).max(1.0).floor();
-        let stroke = match event {
+        let keystroke = match event {
             Event::Ime(ImeEvent::Preedit { text, .. }) => {
                 self.view.preedit.clone_from(text);
                 None
             }
             Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => {
                 self.view.preedit.clear();
-                (!text.trim_matches(['\n', '\r']).is_empty()).then(|| Stroke::Type(text.clone()))
+                (!text.trim_matches(['\n', '\r']).is_empty()).then(|| Keystroke::Type(text.clone()))
             }
-            Event::Paste(text) => Some(Stroke::Paste(text.clone())),
-            Event::Copy | Event::Cut => Some(self.copy(ui)).filter(|_| *event == Event::Cut),
-            // They belong to the input method.
+            Event::Paste(text) => Some(Keystroke::Paste(text.clone())),
+            Event::Cut => Some(self.copy(ui)),
+            Event::Copy => {
+                self.copy(ui);
+                None
+            }
+            // While the input method is composing, keys belong to it.
             Event::Key { .. } if !self.view.preedit.is_empty() => None,
             Event::Key { key: Key::Escape, pressed: true, .. } => {
                 match self.buffer.selection() {
@@ -43,24 +48,24 @@ impl Code<'_> {
                 None
             }
             Event::Key { key, pressed: true, modifiers, .. } => {
-                match stroke(*key, *modifiers, page, |rows| self.down(grid, rows)) {
+                match keystroke(*key, *modifiers, page, |rows| self.down(grid, rows)) {
                     None => return false,
-                    stroke => stroke,
+                    keystroke => keystroke,
                 }
             }
             _ => return false,
         };
-        if let Some(stroke) = stroke.filter(|stroke| !(self.is_read_only && stroke.changes_text())) {
-            if stroke != Stroke::SelectAll {
+        if let Some(keystroke) = keystroke.filter(|keystroke| !(self.is_read_only && keystroke.changes_text())) {
+            if keystroke != Keystroke::SelectAll {
                 self.view.reveal = Some(None);
             }
-            self.buffer.apply(stroke);
+            self.buffer.apply(keystroke);
         }
         true
     }
 
     fn down(&mut self, grid: &mut Grid, rows: f32) -> Motion {
-        grid.follow(self.buffer);
+        grid.update_rows(self.buffer);
         let (caret, left) = (grid.caret(self.buffer).center(), grid.rect(0, 0..0).left());
         let goal = self.view.goal.filter(|(place, _)| *place == self.buffer.selection().caret);
         let (x, y) = (goal.map_or(caret.x - left, |(_, x)| x), caret.y + rows * grid.cell.y);
@@ -70,17 +75,17 @@ impl Code<'_> {
         Motion::To(place)
     }
 
-    /// Copies the selection, or without one the line. Gives what would delete the same.
-    fn copy(&self, ui: &Ui) -> Stroke {
+    /// Copies the selection, or without one the line. Returns the keystroke that would delete the same text.
+    fn copy(&self, ui: &Ui) -> Keystroke {
         let is_line = self.buffer.selection().is_empty();
         let line = || self.buffer.line(self.buffer.selected_lines().start) + "\n";
         ui.ctx().copy_text(if is_line { line() } else { self.buffer.selected() });
-        if is_line { Stroke::DeleteLines } else { Stroke::Delete(Motion::Left) }
+        if is_line { Keystroke::DeleteLines } else { Keystroke::Delete(Motion::Left) }
     }
 }
 
-/// `down` gives the motion by so many rows, of which a page has `page`.
-fn stroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -> Motion) -> Option<Stroke> {
+/// `down` gives the motion by a number of rows. A page has `page` rows.
+fn keystroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -> Motion) -> Option<Keystroke> {
     let Modifiers { alt, shift, command, mac_cmd, .. } = modifiers;
     let by_word = if cfg!(target_os = "macos") { alt } else { command };
     let (left, right) = match (mac_cmd, by_word) {
@@ -88,32 +93,32 @@ fn stroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -> M
         (_, true) => (Motion::WordLeft, Motion::WordRight),
         _ => (Motion::Left, Motion::Right),
     };
-    let go = if shift { Stroke::Extend } else { Stroke::Go };
+    let go = if shift { Keystroke::Extend } else { Keystroke::Go };
     // On Windows, Ctrl with Alt stands for AltGr, which writes brackets on many keyboards.
     let command = command && !alt;
     Some(match key {
         Key::ArrowLeft => go(left),
         Key::ArrowRight => go(right),
-        Key::ArrowUp if alt => Stroke::MoveLinesUp,
-        Key::ArrowDown if alt => Stroke::MoveLinesDown,
+        Key::ArrowUp if alt => Keystroke::MoveLinesUp,
+        Key::ArrowDown if alt => Keystroke::MoveLinesDown,
         Key::ArrowUp => go(if mac_cmd { Motion::Start } else { down(-1.0) }),
         Key::ArrowDown => go(if mac_cmd { Motion::End } else { down(1.0) }),
         Key::PageUp => go(down(-page)),
         Key::PageDown => go(down(page)),
         Key::Home => go(if command { Motion::Start } else { Motion::LineStart }),
         Key::End => go(if command { Motion::End } else { Motion::LineEnd }),
-        Key::Backspace => Stroke::Delete(left),
-        Key::Delete => Stroke::Delete(right),
-        Key::Enter if !command && !alt => Stroke::NewLine,
-        Key::Tab if shift => Stroke::Outdent,
-        Key::Tab => Stroke::Indent,
+        Key::Backspace => Keystroke::Delete(left),
+        Key::Delete => Keystroke::Delete(right),
+        Key::Enter if !command && !alt => Keystroke::NewLine,
+        Key::Tab if shift => Keystroke::Outdent,
+        Key::Tab => Keystroke::Indent,
         _ if !command => return None,
-        Key::A => Stroke::SelectAll,
-        Key::D => Stroke::DuplicateLines,
+        Key::A => Keystroke::SelectAll,
+        Key::D => Keystroke::DuplicateLines,
         Key::B => go(Motion::Bracket),
-        Key::Slash => Stroke::ToggleComment,
-        Key::Z if !shift => Stroke::Undo,
-        Key::Z | Key::Y => Stroke::Redo,
+        Key::Slash => Keystroke::ToggleComment,
+        Key::Z if !shift => Keystroke::Undo,
+        Key::Z | Key::Y => Keystroke::Redo,
         _ => return None,
     })
 }

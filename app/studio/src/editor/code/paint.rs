@@ -1,4 +1,4 @@
-//! Draws the rows that are in sight.
+//! Draws the visible rows of the code widget.
 
 use std::ops::Range;
 
@@ -8,22 +8,25 @@ use egui::{
     pos2, vec2,
 };
 
-use super::{Annotation, Chip, Code, Grid, Line, Mark, MarkStyle, chips};
+use super::annotation::{Annotation, Chip, Line, Mark, MarkStyle};
+use super::chips;
+use super::grid::Grid;
+use super::state::Code;
 use crate::edit::columns::{Cell, cells_from, column_of};
 use crate::edit::{Colour, Piece, Token};
 use crate::theme::{self, code};
 
 /// The cells between a line's end and its note.
 const NOTE_GAP: usize = 2;
-const LEAST_NOTE: usize = 8;
+const MIN_NOTE: usize = 8;
 
-/// One row, on its way to the screen.
+/// One row that is being drawn.
 struct Row<'a> {
     grid: &'a Grid,
-    /// It leaves the gutter out.
+    /// This painter is clipped to the text, without the gutter.
     painter: &'a Painter,
     index: usize,
-    /// The line that it is a piece of, with that line's text and its width in cells.
+    /// The line that the row is a piece of, with that line's text and its width in cells.
     line: usize,
     text: &'a str,
     width: usize,
@@ -32,30 +35,34 @@ struct Row<'a> {
 }
 
 impl Code<'_> {
-    /// Gives the line whose button was clicked.
+    /// Returns the line whose button or chips were clicked.
     pub(super) fn paint(&mut self, ui: &Ui, grid: &Grid, has_focus: bool) -> Option<usize> {
         let (painter, [_, rows]) = (&ui.painter_at(grid.text), grid.visible());
-        if self.look.is_overlay {
+        if self.style.is_overlay {
             let bottom = grid.rect(grid.rows.count(), 0..0).top().min(grid.gutter.bottom());
             ui.painter().rect_filled(grid.gutter.with_max_y(bottom), 0, code::GROUND);
         }
-        self.view.additions.clear();
+        self.view.chip_rects.clear();
         let lines = grid.rows.line_of(rows.start)..grid.rows.line_of(rows.end.saturating_sub(1)) + 1;
-        let clicked =
-            lines.filter(|&line| line < self.buffer.line_count() && self.paint_line(ui, grid, line, has_focus)).last();
+        let mut clicked = None;
+        for line in lines {
+            if line < self.buffer.line_count() && self.paint_line(ui, grid, line, has_focus) {
+                clicked = Some(line);
+            }
+        }
         if has_focus {
             self.paint_caret(painter, grid);
         }
         let count = grid.rows.count() as f32;
-        for (line, color) in self.annotators.iter().flat_map(|annotator| annotator.landmarks()) {
-            let share = (grid.rows.first_of(line) as f32 + 0.5) / count;
-            let y = grid.text.top() + share * grid.text.height().min(count * grid.cell.y);
+        for (line, color) in self.annotators.iter().flat_map(|annotator| annotator.scrollbar_marks()) {
+            let fraction = (grid.rows.first_of(line) as f32 + 0.5) / count;
+            let y = grid.text.top() + fraction * grid.text.height().min(count * grid.cell.y);
             painter.hline(grid.text.right() - 7.0..=grid.text.right(), y, Stroke::new(2.0, color));
         }
         clicked
     }
 
-    /// Says whether its button was clicked.
+    /// Returns whether the line's button or chips were clicked.
     fn paint_line(&mut self, ui: &Ui, grid: &Grid, line: usize, has_focus: bool) -> bool {
         let (painter, [across, rows]) = (&ui.painter_at(grid.text), grid.visible());
         let (text, selection) = (&self.buffer.line(line), self.buffer.selection());
@@ -63,13 +70,13 @@ impl Code<'_> {
         let mut pieces = Vec::from_iter((grid.rows.first_of(line)..).zip(grid.pieces(text).iter().cloned()));
         let chips = if annotation.note.is_none() { &annotation.chips[..] } else { &[] };
         let chips = paint_chips(ui, grid, line, text, &pieces, chips);
-        self.view.additions.extend(chips.as_ref().map(|chips| chips.rect));
+        self.view.chip_rects.extend(chips.as_ref().map(|chips| chips.rect));
         let are_chips_clicked = chips.is_some_and(|chips| chips.clicked());
         pieces.retain(|(row, _)| rows.contains(row));
         let (Some((_, first)), Some((_, last))) = (pieces.first(), pieces.last()) else { return are_chips_clicked };
         let (from, to) = (first.columns.start + across.start, last.columns.start + across.end);
         let shown = Vec::from_iter(cells_from(text, from).take_while(|cell| cell.column <= to));
-        // A little more than is in sight is read, as a word that is cut short would change its colour.
+        // A little more than is visible is lexed, as a word that is cut short would change its colour.
         let end = shown.last().map_or(0, |cell| text.ceil_char_boundary(cell.byte + 64));
         let (tokens, width) = (self.buffer.tokens(line, &text[..end]), column_of(text, usize::MAX));
         self.view.width = self.view.width.max(width);
@@ -81,22 +88,31 @@ impl Code<'_> {
         let mut is_clicked = are_chips_clicked;
         for (index, piece) in &pieces {
             let row = Row { grid, painter, index: *index, line, text, width, piece, annotation };
-            if self.look.is_overlay && !text.trim().is_empty() {
+            if self.style.is_overlay && !text.trim().is_empty() {
                 painter.rect_filled(row.rect(0..width + 1).with_min_x(grid.text.left()), 0, code::GROUND);
             }
-            row.ground(ui.painter(), line == self.buffer.line_of(selection.caret), has_focus && selection.is_empty());
-            marked.iter().for_each(|(mark, columns)| row.mark(mark, columns.clone()));
+            row.background(
+                ui.painter(),
+                line == self.buffer.line_of(selection.caret),
+                has_focus && selection.is_empty(),
+            );
+            for (mark, columns) in &marked {
+                row.mark(mark, columns.clone());
+            }
             let [start, end] =
                 [piece.columns.start, piece.columns.end].map(|at| shown.partition_point(|it| it.column < at));
             row.text(&shown[start..end], &tokens);
-            let button = piece.columns.contains(&width).then(|| row.note(ui, self.look.is_overlay)).flatten();
-            self.view.additions.extend(button.as_ref().map(|button| button.rect));
-            is_clicked |= button.is_some_and(|button| button.clicked());
+            if piece.columns.contains(&width)
+                && let Some(button) = row.note(ui, self.style.is_overlay)
+            {
+                self.view.chip_rects.push(button.rect);
+                is_clicked |= button.clicked();
+            }
         }
         is_clicked
     }
 
-    /// The annotators', with the selection and the brackets beside the caret.
+    /// The annotators' marks, with the selection and the brackets beside the caret.
     fn annotation(&self, line: &Line, has_focus: bool) -> Annotation {
         let mut annotation = Annotation::default();
         let mut mark = |places: Range<usize>, color, style| {
@@ -115,14 +131,21 @@ impl Code<'_> {
             if has_focus { code::SELECTION } else { code::IDLE_SELECTION },
             MarkStyle::Fill,
         );
-        let brackets = self.view.brackets.into_iter().flatten().filter(|_| has_focus);
-        brackets.for_each(|place| mark(place..place + 1, theme::DIM, MarkStyle::Outline));
-        self.view.tuning.target.iter().for_each(|places| mark(places.clone(), code::MATCH, MarkStyle::Fill));
-        self.annotators.iter().for_each(|annotator| annotator.annotate(line, &mut annotation));
+        if has_focus {
+            for place in self.view.brackets.into_iter().flatten() {
+                mark(place..place + 1, theme::DIM, MarkStyle::Outline);
+            }
+        }
+        if let Some(places) = &self.view.tuning.target {
+            mark(places.clone(), code::MATCH, MarkStyle::Fill);
+        }
+        for annotator in self.annotators {
+            annotator.annotate(line, &mut annotation);
+        }
         annotation
     }
 
-    /// It does not blink, so that a paused window draws nothing.
+    /// The caret does not blink, so that a paused window draws nothing.
     fn paint_caret(&self, painter: &Painter, grid: &Grid) {
         let mut caret = grid.caret(self.buffer);
         if !self.view.preedit.is_empty() {
@@ -142,11 +165,11 @@ impl Row<'_> {
         self.grid.rect(self.index, self.piece.cells(columns))
     }
 
-    /// The tint, the number and the sign.
-    fn ground(&self, painter: &Painter, has_caret: bool, is_lit: bool) {
+    /// Draws the row's tint, its line number and the dot in the gutter.
+    fn background(&self, painter: &Painter, has_caret: bool, is_highlighted: bool) {
         let Grid { gutter, text, cell, font, .. } = self.grid;
         let whole = self.grid.rect(self.index, 0..0).with_min_x(gutter.left()).with_max_x(text.right());
-        if let Some(tint) = self.annotation.tint.or((has_caret && is_lit).then_some(code::CURRENT_LINE)) {
+        if let Some(tint) = self.annotation.tint.or((has_caret && is_highlighted).then_some(code::CURRENT_LINE)) {
             painter.rect_filled(whole, 0, tint);
         }
         if self.piece.columns.start > 0 {
@@ -207,7 +230,7 @@ impl Row<'_> {
         }
     }
 
-    /// Gives its button.
+    /// Draws the note after the line's end, and returns its button.
     fn note(&self, ui: &Ui, is_overlay: bool) -> Option<Response> {
         let mut column = self.width + NOTE_GAP;
         let start = self.rect(column..column).left();
@@ -216,8 +239,8 @@ impl Row<'_> {
             column += column_of(text, usize::MAX) + 3;
             self.rect(start..column - 1)
         };
-        let write = |rect: Rect, text: &str, color: Color32, ground: Color32| {
-            self.painter.rect_filled(rect.shrink(1.0), theme::RADIUS, ground);
+        let write = |rect: Rect, text: &str, color: Color32, background: Color32| {
+            self.painter.rect_filled(rect.shrink(1.0), theme::RADIUS, background);
             self.painter.text(rect.center(), Align2::CENTER_CENTER, text, self.grid.font.clone(), color);
         };
         let button = self.annotation.button.as_ref().map(|label| {
@@ -250,14 +273,14 @@ fn swatches(text: &str, tokens: &[Token]) -> Vec<Mark> {
     Colour::all_in(text, tokens).into_iter().filter(Colour::is_plausible).map(swatch).collect()
 }
 
-/// At least one. A line's end counts as a cell.
+/// The columns of some characters, and at least one. A line's end counts as a cell.
 fn columns_of(text: &str, characters: &Range<usize>) -> Range<usize> {
     let past_end = characters.end.saturating_sub(text.chars().count()).min(1);
     let (start, end) = (column_of(text, characters.start), column_of(text, characters.end) + past_end);
     start..end.max(start + 1)
 }
 
-/// After the line's end, or on a row of their own if the line has one.
+/// Draws the chips after the line's end, or on a row of their own if the line has one.
 fn paint_chips(
     ui: &Ui,
     grid: &Grid,
@@ -266,22 +289,25 @@ fn paint_chips(
     pieces: &[(usize, Piece)],
     chips: &[Chip],
 ) -> Option<Response> {
-    let (last, piece) = pieces.last().filter(|_| !chips.is_empty())?;
+    if chips.is_empty() {
+        return None;
+    }
+    let (last, piece) = pieces.last()?;
     let row = grid.rows.first_of(line + 1) - 1;
     let depth = column_of(text, text.len() - text.trim_start().len());
     let cell = if row > *last { depth + 2 } else { piece.cells(0..column_of(text, usize::MAX)).end + NOTE_GAP };
     let room = grid.rect(row, cell..cell).with_max_x(grid.text.right());
     let used = chips::paint(&ui.painter_at(grid.text), room, &grid.font, chips).intersect(grid.text);
     let response = ui.interact(used, ui.scope_id().with(("chips", line)), Sense::CLICK);
-    let said = || Vec::from_iter(chips.iter().map(|chip| format!("{} = {}", chip.name, chip.value))).join("; ");
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line {}: {}", line + 1, said())));
+    let summary = || Vec::from_iter(chips.iter().map(|chip| format!("{} = {}", chip.name, chip.value))).join("; ");
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line {}: {}", line + 1, summary())));
     Some(response.on_hover_cursor(CursorIcon::PointingHand))
 }
 
-/// With an ellipsis if it has more than `most` characters, and nothing if too little of it would be left.
+/// Cuts `text` to `most` characters with an ellipsis, or to nothing if too little would be left.
 fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
-        Some(_) if most < LEAST_NOTE => String::new(),
+        Some(_) if most < MIN_NOTE => String::new(),
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }

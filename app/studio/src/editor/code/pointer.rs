@@ -1,33 +1,19 @@
-//! Selecting with the mouse.
+//! Handles selecting with the mouse in the code widget.
 
 use std::ops::Range;
 
 use egui::style::ScrollAnimation;
 use egui::{Event, OutputCommand, PointerButton, Pos2, Response, Ui};
 
-use super::{Code, Grid};
-use crate::edit::{Selection, Stroke};
+use super::grid::Grid;
+use super::state::{Code, Pointer, Unit};
+use crate::edit::{Keystroke, Selection};
 
-/// How quickly the text scrolls under a drag that has left it: this many times the distance, each second.
-const PULL: f32 = 12.0;
-
-#[derive(Default)]
-pub(super) struct Pointer {
-    /// When and where the button last went down, and how many times in a row.
-    press: Option<(f64, Pos2, u32)>,
-    /// What a drag selects by, and what it took when it began.
-    drag: Option<(Unit, Range<usize>)>,
-}
-
-#[derive(Clone, Copy)]
-enum Unit {
-    Character,
-    Word,
-    Line,
-}
+/// How quickly the text scrolls when a drag has left the widget: this many times the distance, each second.
+const SCROLL_SPEED: f32 = 12.0;
 
 impl Code<'_> {
-    pub(super) fn follow_pointer(&mut self, ui: &Ui, response: &Response, grid: &Grid) {
+    pub(super) fn handle_pointer(&mut self, ui: &Ui, response: &Response, grid: &Grid) {
         let is_pointed_at = response.hovered() || response.is_pointer_button_down_on();
         for event in ui.input(|input| input.events.clone()) {
             match event {
@@ -47,7 +33,7 @@ impl Code<'_> {
                 Event::MiddleClickPaste { pos, text } if is_pointed_at && !self.is_read_only => {
                     response.request_focus();
                     self.buffer.select(Selection::at(grid.place(self.buffer, pos)));
-                    self.buffer.apply(Stroke::Paste(text));
+                    self.buffer.apply(Keystroke::Paste(text));
                 }
                 _ => {}
             }
@@ -66,8 +52,8 @@ impl Code<'_> {
                 ui.ctx().send_cmd(OutputCommand::TextSelectionSettled(self.buffer.selected()));
             }
         } else if outside.length() > 0.0 {
-            let share = PULL * ui.input(|input| input.stable_dt).min(0.1);
-            ui.scroll_with_delta_animation(outside * share, ScrollAnimation::none());
+            let fraction = SCROLL_SPEED * ui.input(|input| input.stable_dt).min(0.1);
+            ui.scroll_with_delta_animation(outside * fraction, ScrollAnimation::none());
             ui.ctx().request_repaint();
         }
     }

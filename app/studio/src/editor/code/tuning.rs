@@ -6,51 +6,17 @@ use egui::color_picker::{Alpha, color_picker_hsva_2d};
 use egui::ecolor::Hsva;
 use egui::{CursorIcon, Event, Id, InputState, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui};
 
-use super::{Code, Grid};
-use crate::edit::{Colour, Language, Number, Run};
+use super::grid::Grid;
+use super::state::{Code, Drag, Picker};
+use crate::edit::{Colour, Language, Number, UndoGroup};
 
 const PICKER_WIDTH: f32 = 220.0;
 
-/// What is under the pointer.
+/// A literal under the pointer that can be dragged or picked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tunable {
     Number,
     Colour,
-}
-
-#[derive(Default)]
-pub(super) struct Tuning {
-    drag: Option<Drag>,
-    picker: Option<Picker>,
-    /// What a drag or a click would change, or is changing.
-    pub target: Option<Range<usize>>,
-    /// The colour at the caret is to be picked.
-    pub is_asked: bool,
-}
-
-struct Drag {
-    /// As it was when the drag began.
-    number: Number,
-    places: Range<usize>,
-    /// Any other change of the text ends the drag.
-    revision: u64,
-    /// So does a frame in which the text is not on show.
-    frame: u64,
-    pointer: f32,
-    distance: f64,
-    is_fine: bool,
-}
-
-struct Picker {
-    line: usize,
-    /// Of the type's name, in its line.
-    character: usize,
-    revision: u64,
-    /// It keeps its hue through greys.
-    colour: Hsva,
-    brightness: f64,
-    /// The click that has opened it must not close it.
-    is_new: bool,
 }
 
 impl Code<'_> {
@@ -58,7 +24,7 @@ impl Code<'_> {
         !self.is_read_only && self.buffer.language() == Language::Glsl
     }
 
-    /// Says whether it has taken the pointer, and what that is over.
+    /// Returns whether tuning has consumed the pointer, and which kind of literal the pointer is over.
     pub(super) fn tune(&mut self, ui: &Ui, response: &Response, grid: &Grid) -> (bool, Option<Tunable>) {
         self.view.tuning.target = None;
         if !self.can_be_tuned() {
@@ -69,22 +35,26 @@ impl Code<'_> {
             let nearest = |colour: &Colour| (colour.extent().end < character, colour.name.start.abs_diff(character));
             let colours = self.buffer.colours(line);
             let around = colours.iter().find(|colour| colour.extent().contains(&character));
-            around.or(colours.iter().min_by_key(|it| nearest(it))).inspect(|colour| self.open_picker(line, colour));
+            if let Some(colour) = around.or(colours.iter().min_by_key(|it| nearest(it))) {
+                self.open_picker(line, colour);
+            }
         }
         let (is_taken, tunable) =
             if self.view.tuning.drag.is_some() { (true, None) } else { self.point(ui, response, grid) };
-        self.follow_drag(ui);
+        self.continue_drag(ui);
         self.show_picker(ui, grid);
         (is_taken, tunable)
     }
 
     fn point(&mut self, ui: &Ui, response: &Response, grid: &Grid) -> (bool, Option<Tunable>) {
         let (is_armed, press) = ui.input(|input| {
-            let press = input.pointer.press_origin().filter(|_| input.pointer.primary_pressed());
+            let press = if input.pointer.primary_pressed() { input.pointer.press_origin() } else { None };
             (input.modifiers.command || input.modifiers.alt, press)
         });
-        let is_ours = response.hovered() || response.is_pointer_button_down_on();
-        let point = press.or(ui.ctx().pointer_hover_pos()).filter(|_| is_ours);
+        if !response.hovered() && !response.is_pointer_button_down_on() {
+            return (false, None);
+        }
+        let point = press.or(ui.ctx().pointer_hover_pos());
         let Some((point, (line, Some(character)))) = point.and_then(|it| Some((it, grid.hovered(self.buffer, it)?)))
         else {
             return (false, None);
@@ -109,12 +79,12 @@ impl Code<'_> {
     }
 
     fn begin_drag(&mut self, ui: &Ui, places: Range<usize>, number: Number, Pos2 { x: pointer, .. }: Pos2) {
-        self.buffer.end_run();
+        self.buffer.end_undo_group();
         let (revision, frame) = (self.buffer.revision(), ui.ctx().cumulative_frame_nr());
         self.view.tuning.drag = Some(Drag { number, places, revision, frame, pointer, distance: 0.0, is_fine: false });
     }
 
-    fn follow_drag(&mut self, ui: &Ui) {
+    fn continue_drag(&mut self, ui: &Ui) {
         let frame = ui.ctx().cumulative_frame_nr();
         let goes_on = |drag: &Drag| drag.revision == self.buffer.revision() && drag.frame + 1 >= frame;
         let Some(mut drag) = self.view.tuning.drag.take().filter(goes_on) else { return };
@@ -128,22 +98,23 @@ impl Code<'_> {
         drag.is_fine |= is_fine;
 
         let text = drag.number.dragged(drag.distance, drag.is_fine.into());
-        self.buffer.edit(&[(drag.places.clone(), &text)], Some(Run::Tuning));
-        (drag.places.end, drag.revision) = (drag.places.start + text.len(), self.buffer.revision());
+        self.buffer.edit(&[(drag.places.clone(), &text)], Some(UndoGroup::Tuning));
+        drag.places.end = drag.places.start + text.len();
+        drag.revision = self.buffer.revision();
         if ui.input_mut(|input| input.consume_key(input.modifiers, Key::Escape))
             || !is_held && text == drag.number.written
         {
-            self.buffer.take_back(Run::Tuning);
+            self.buffer.cancel_undo_group(UndoGroup::Tuning);
         } else if is_held {
             self.view.tuning.target = Some(drag.places.clone());
             self.view.tuning.drag = Some(drag);
         } else {
-            self.buffer.end_run();
+            self.buffer.end_undo_group();
         }
     }
 
     fn open_picker(&mut self, line: usize, colour: &Colour) {
-        self.buffer.end_run();
+        self.buffer.end_undo_group();
         self.view.tuning.picker = Some(Picker {
             line,
             character: colour.name.start,
@@ -172,10 +143,10 @@ impl Code<'_> {
             let start = self.buffer.line_range(picker.line).start;
             let edits = colour.edits(picker.colour.to_srgb(), picker.brightness).into_iter();
             let edits = Vec::from_iter(edits.map(|(range, text)| (start + range.start..start + range.end, text)));
-            self.buffer.edit(&edits, Some(Run::Tuning));
+            self.buffer.edit(&edits, Some(UndoGroup::Tuning));
         }
         if !ui.input(|input| input.pointer.any_down()) {
-            self.buffer.end_run();
+            self.buffer.end_undo_group();
         }
         self.view.tuning.picker = is_open.then(|| Picker { revision: self.buffer.revision(), ..picker });
     }
@@ -190,7 +161,7 @@ impl Code<'_> {
     }
 }
 
-/// In a slow frame, the pointer may have gone on since its button was let go.
+/// Where the button was released. In a slow frame, the pointer may have moved on since.
 fn release(input: &InputState) -> Option<Pos2> {
     input.events.iter().find_map(|event| match *event {
         Event::PointerButton { pos, pressed: false, .. } => Some(pos),
