@@ -1,4 +1,4 @@
-//! `shadepad adapters`.
+//! `shadepad adapters`: lists the graphics adapters, with their features and limits.
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
@@ -8,8 +8,8 @@ use serde::Serialize;
 use shadepad_engine::render::{AdapterOptions, no_adapter};
 use shadepad_sketch::error::Result;
 
-use super::options::Graphics;
-use super::{print, print_json};
+use super::options::GraphicsOptions;
+use super::output::{print, print_json};
 
 #[derive(Args)]
 pub(crate) struct Adapters {
@@ -17,7 +17,7 @@ pub(crate) struct Adapters {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    graphics: Graphics,
+    graphics: GraphicsOptions,
 }
 
 #[derive(Serialize)]
@@ -27,21 +27,23 @@ struct Entry {
     backend: &'static str,
     kind: &'static str,
     driver: String,
-    /// It is the one that the same options would choose.
+    /// This is the adapter that the same options would choose.
     chosen: bool,
-    /// The optional ones that shadepad would use.
+    /// The optional features that shadepad would use.
     features: Vec<String>,
     limits: BTreeMap<&'static str, u64>,
 }
 
 impl Adapters {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let choice = self.graphics.choice();
-        let instance = choice.instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        let (chosen, all) = (choice.find(&instance, None)?.get_info(), AdapterOptions::all(&instance));
-        all.first().ok_or_else(|| no_adapter("the system lists none"))?;
+        let options = self.graphics.adapter_options();
+        let instance = options.instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        let (chosen, all) = (options.find(&instance, None)?.get_info(), AdapterOptions::all(&instance));
+        if all.is_empty() {
+            return Err(no_adapter("the system lists none"));
+        }
         for (number, adapter) in (1..).zip(&all) {
-            let entry = Entry::new(number, adapter, &choice, adapter.get_info() == chosen);
+            let entry = Entry::new(number, adapter, &options, adapter.get_info() == chosen);
             if self.json { print_json(&entry) } else { print(entry.text()) }?;
         }
         Ok(ExitCode::SUCCESS)
@@ -49,8 +51,8 @@ impl Adapters {
 }
 
 impl Entry {
-    fn new(number: usize, adapter: &wgpu::Adapter, choice: &AdapterOptions, chosen: bool) -> Self {
-        let (info, asked) = (adapter.get_info(), choice.device_descriptor(adapter));
+    fn new(number: usize, adapter: &wgpu::Adapter, options: &AdapterOptions, chosen: bool) -> Self {
+        let (info, asked) = (adapter.get_info(), options.device_descriptor(adapter));
         let kind = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => "discrete",
             wgpu::DeviceType::IntegratedGpu => "integrated",
@@ -79,7 +81,7 @@ impl Entry {
     }
 }
 
-/// Those that a sketch can run into, by wgpu's names.
+/// The limits that a sketch can run into, by wgpu's names.
 fn limits(limits: &wgpu::Limits) -> BTreeMap<&'static str, u64> {
     macro_rules! named {
         ($($name:ident),*) => { BTreeMap::from([$((stringify!($name), u64::from(limits.$name))),*]) };

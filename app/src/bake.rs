@@ -1,4 +1,4 @@
-//! `shadepad bake`.
+//! `shadepad bake`: writes a sketch as one file for Shadertoy.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,8 +12,8 @@ use shadepad_sketch::model::Work;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::saved::{self, Saved};
 
-use super::options::{Playing, Reading};
-use super::{deliver, report};
+use super::options::{PlayOptions, ReadOptions};
+use super::output::{deliver, report};
 
 #[derive(Args)]
 pub(crate) struct Bake {
@@ -23,9 +23,9 @@ pub(crate) struct Bake {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    playing: Playing,
+    playing: PlayOptions,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 impl Bake {

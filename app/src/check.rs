@@ -1,4 +1,4 @@
-//! `shadepad check`.
+//! `shadepad check`: compiles and validates sketches without a GPU.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,10 +13,10 @@ use shadepad_sketch::request::Request;
 use shaderc_core::{Diagnostic, Severity};
 
 use super::language::Language;
-use super::options::Reading;
-use super::{print, print_json};
+use super::options::ReadOptions;
+use super::output::{print, print_json};
 
-/// Paths are checked so many at a time, so that results come in order, and as they are found.
+/// Paths are checked in batches of this many, so that results come in order and yet without a long wait.
 const BATCH: usize = 256;
 
 #[derive(Args)]
@@ -31,11 +31,11 @@ pub(crate) struct Check {
     #[arg(long = "target", value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
     targets: Vec<Language>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct CheckResult<'a> {
     path: &'a str,
     ok: bool,
     diagnostics: Vec<Entry<'a>>,
@@ -75,7 +75,7 @@ impl Check {
         }
         let path = path.to_string_lossy();
         let diagnostics = diagnostics.iter().map(|diagnostic| Entry::new(diagnostic, &path)).collect();
-        print_json(&Verdict { path: &path, ok, diagnostics })
+        print_json(&CheckResult { path: &path, ok, diagnostics })
     }
 }
 

@@ -11,27 +11,29 @@ use shadepad_sketch::plan::{is_users, program};
 use shaderc_core::Program;
 
 use super::language::Language;
-use super::options::Reading;
-use super::{deliver, print, report};
+use super::options::ReadOptions;
+use super::output::{deliver, print, report};
 
 #[derive(Args)]
-struct Subject {
+struct PassOptions {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON
     file: PathBuf,
     /// Which pass of a sketch [default: the last]
     #[arg(long, value_name = "NAME")]
     pass: Option<String>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
-impl Subject {
+impl PassOptions {
     /// Compiles the pass for `target`, and if that works, hands it to `then`.
     fn compile(&self, target: Language, then: impl FnOnce(&Program, &Files) -> Result<()>) -> Result<ExitCode> {
         let request = self.reading.request(self.file.clone());
         let mut files = request.source.files();
         let mut sketch = dialect::open(&request, &mut files)?;
-        sketch.passes.iter_mut().for_each(|pass| pass.options.unguarded_images = target == Language::Hlsl);
+        for pass in &mut sketch.passes {
+            pass.options.unguarded_images = target == Language::Hlsl;
+        }
         let pass = sketch
             .passes
             .iter()
@@ -43,7 +45,9 @@ impl Subject {
         })?;
         let program = catch_panic(|| program::compile(pass, &mut files, &mut sketch.notices))?;
         let status = report(&sketch.notices);
-        catch_panic(|| program.as_ref().map_or(Ok(()), |program| then(program, &files)))??;
+        if let Some(program) = &program {
+            catch_panic(|| then(program, &files))??;
+        }
         Ok(status)
     }
 }
@@ -57,12 +61,12 @@ pub(crate) struct Compile {
     #[arg(long, default_value = "wgsl", ignore_case = true)]
     target: Language,
     #[command(flatten)]
-    subject: Subject,
+    options: PassOptions,
 }
 
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.subject.compile(self.target, |program, inputs| {
+        self.options.compile(self.target, |program, inputs| {
             deliver(&self.target.write(program)?, self.output.as_deref(), inputs)
         })
     }
@@ -71,12 +75,12 @@ impl Compile {
 #[derive(Args)]
 pub(crate) struct Reflect {
     #[command(flatten)]
-    subject: Subject,
+    options: PassOptions,
 }
 
 impl Reflect {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.subject.compile(Language::Wgsl, |program, _| {
+        self.options.compile(Language::Wgsl, |program, _| {
             let json = serde_json::to_string_pretty(&program.reflection);
             print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
         })

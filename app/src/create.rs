@@ -11,8 +11,8 @@ use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::manifest;
 use shadepad_sketch::saved::{self, Saved};
 
-use super::options::Reading;
-use super::print;
+use super::options::ReadOptions;
+use super::output::print;
 
 static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../assets/template");
 
@@ -37,7 +37,7 @@ pub(crate) struct Import {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 impl Import {
@@ -51,7 +51,9 @@ impl Import {
             .unwrap_or_default();
         // Of a bulk export, the first project is the one that played.
         let manifest = contents.iter().map(|(name, _)| name).find(|name| name.ends_with(manifest::FILE_NAME));
-        if let Some(manifest) = manifest.filter(|_| saved != Saved::default()) {
+        if let Some(manifest) = manifest
+            && saved != Saved::default()
+        {
             let name = manifest.with_extension(manifest::VALUES_EXTENSION);
             let text = saved.text_for(&self.output.join(&name))?;
             contents.push((name, text.into_bytes()));
@@ -64,7 +66,7 @@ impl Import {
     }
 }
 
-/// Prints the path of each file.
+/// Writes the files into a new folder, and prints the path of each.
 fn create(folder: &Path, contents: &[(PathBuf, Vec<u8>)]) -> Result<ExitCode> {
     files::create_all(folder, contents)?;
     print(contents.iter().map(|(name, _)| printable_path(&folder.join(name)) + "\n").collect::<String>())?;

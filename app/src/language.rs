@@ -1,4 +1,4 @@
-//! The languages that a program can be written in. Beyond WGSL, naga does the work.
+//! The languages that a shader can be converted to. All but WGSL are written by naga.
 
 use clap::ValueEnum;
 use naga::back::{hlsl, msl, spv};
@@ -44,8 +44,8 @@ fn to_msl(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Converted {
 }
 
 fn to_hlsl(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Converted {
-    let (mut text, options) =
-        (String::new(), hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() });
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    let mut text = String::new();
     let reflection =
         hlsl::Writer::new(&mut text, &options, &hlsl::PipelineOptions::default()).write(module, info, None)?;
     reflection.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;

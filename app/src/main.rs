@@ -8,30 +8,29 @@ mod create;
 mod language;
 mod lsp;
 mod options;
+mod output;
 mod probe;
 mod render;
 mod run;
 mod webcams;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use serde::Serialize;
-use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, print_to_stderr, printable};
-use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::error::{Error, Result, print_diagnostics, print_to_stderr, printable};
 use shadepad_sketch::gallery;
 use shadepad_sketch::threads::STACK_SIZE;
 use shadepad_studio::settings;
-use shaderc_core::Diagnostic;
 
-use self::options::{Playing, Reading};
+use self::options::{PlayOptions, ReadOptions};
+use self::output::{print_bytes, report};
 
 const WRONG_CALL: u8 = 2;
 
-/// A playground for GLSL: save a file and the picture changes.
+/// A playground for GLSL: save a file and the image changes.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 #[command(after_help = examples(&["", "sketch.frag", "project.json", "new trails", "render trails -o trails.png"]))]
@@ -46,27 +45,27 @@ struct Cli {
 struct Open {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON [default: the built-in gallery]
     path: Option<PathBuf>,
-    /// Show only the picture
+    /// Show only the image
     #[arg(long)]
     no_ui: bool,
     /// Play it once from start to end, full screen, and exit
     #[arg(long)]
     present: bool,
-    /// Read the files four times a second, for network drives that tell of changes late or never
+    /// Read the files four times a second, for network drives that report changes late or never
     #[arg(long)]
     poll: bool,
     /// Turn on this webcam, by its number in `shadepad webcams` or by a part of its name; the window remembers it
     #[arg(long, value_name = "NUMBER|NAME")]
     webcam: Option<String>,
     #[command(flatten)]
-    playing: Playing,
+    playing: PlayOptions,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Render to a picture, a numbered sequence, a video or a sound, without a window
+    /// Render to an image, a numbered sequence, a video or an audio file, without a window
     #[command(after_help = examples(&["render sketch.frag -o still.png --size 3840x2160 --time 12", "render trails -o trails.mp4 --duration 10 --audio tune.wav"]))]
     Render(Box<render::Render>),
     /// Compile every pass and validate its WGSL; needs no GPU and no media
@@ -87,7 +86,7 @@ enum Command {
     /// Turn Shadertoy JSON into a sketch that can be edited
     #[command(after_help = examples(&["import project.json -o project"]))]
     Import(create::Import),
-    /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in
+    /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keyframes folded in
     #[command(after_help = examples(&["bake sketch.frag -o image.glsl"]))]
     Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -191,7 +190,7 @@ impl Open {
             size: self.playing.size,
             start: self.playing.start(),
             remote: self.playing.remote(),
-            graphics: self.playing.graphics.choice(),
+            graphics: self.playing.graphics.adapter_options(),
             shows_ui: !self.no_ui,
             shows_gallery,
             presents: self.present,
@@ -199,39 +198,5 @@ impl Open {
             state_folder: settings::state_folder()?,
         })?;
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// Tells of diagnostics, and gives the status that they call for.
-fn report(diagnostics: &[Diagnostic]) -> ExitCode {
-    print_diagnostics(diagnostics);
-    if has_errors(diagnostics) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
-}
-
-/// Writes a result to `output`, which must be none of the `inputs`, or else prints it.
-fn deliver(bytes: &[u8], output: Option<&Path>, inputs: &Files) -> Result<()> {
-    let Some(path) = output else { return print_bytes(bytes) };
-    inputs.protect_from(path)?;
-    files::write(path, bytes)
-}
-
-/// As one line.
-fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))? + "\n")
-}
-
-/// Prints text, with its control characters escaped.
-fn print(text: impl AsRef<str>) -> Result<()> {
-    print_bytes(printable(text.as_ref()).as_bytes())
-}
-
-/// For generated code, which may be binary. A reader that has stopped listening, as `head` does, is no error.
-fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write the result: {error}")))
-        }
-        _ => Ok(()),
     }
 }

@@ -18,10 +18,10 @@ use shadepad_studio::controllers::osc;
 use shadepad_studio::settings::Settings;
 use shaderc_core::Stage;
 
-/// How a path becomes a sketch.
+/// The options that say how to read a path as a sketch.
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
-pub(crate) struct Reading {
+pub(crate) struct ReadOptions {
     /// Look for includes in this folder too
     #[arg(short = 'I', value_name = "DIR")]
     include_folders: Vec<PathBuf>,
@@ -96,7 +96,7 @@ enum StageName {
     Compute,
 }
 
-impl Reading {
+impl ReadOptions {
     pub(crate) fn request(&self, path: PathBuf) -> Request {
         let stage = self.stage.map(|name| match name {
             StageName::Vertex => Stage::Vertex,
@@ -138,10 +138,10 @@ fn or_warn<T>(outcome: Result<T>) -> Option<T> {
     outcome.map_err(|error| print_diagnostics(&[error.into_warning()])).ok()
 }
 
-/// What a sketch is played with.
+/// The options that say how to play a sketch.
 #[derive(Args)]
-pub(crate) struct Playing {
-    /// Pictures, a mesh or a vertex shader that go with a single shader
+pub(crate) struct PlayOptions {
+    /// Images, a mesh or a vertex shader that go with a single shader
     #[arg(value_name = "FILE")]
     companions: Vec<PathBuf>,
     /// Set a uniform; a matrix goes column by column
@@ -150,10 +150,10 @@ pub(crate) struct Playing {
     /// Start from a saved preset
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
-    /// Blend that preset with another, whose share is from 0 to 1
-    #[arg(long, value_name = "NAME=SHARE", value_parser = blend, requires = "preset")]
+    /// Blend that preset with another, whose weight is from 0 to 1
+    #[arg(long, value_name = "NAME=WEIGHT", value_parser = blend, requires = "preset")]
     blend: Option<(String, f64)>,
-    /// Bind a picture, a video or a sound to a sampler
+    /// Bind an image, a video or an audio file to a sampler
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     textures: Vec<TextureChoice>,
     /// The size in pixels [default: 1280x720]
@@ -174,17 +174,17 @@ pub(crate) struct Playing {
     /// Listen for OSC on this port of the loopback address, or on ADDRESS:PORT
     #[arg(long, value_name = "PORT", value_parser = osc::address)]
     osc: Option<SocketAddr>,
-    /// The turns that one pixel may spend in loops not proven finite [default: by how long a turn is]
+    /// The iterations that one pixel may spend in loops not proven finite [default: by the cost of an iteration]
     #[arg(long, value_name = "N")]
     loop_budget: Option<u64>,
     #[command(flatten)]
-    pub graphics: Graphics,
+    pub graphics: GraphicsOptions,
 }
 
-/// What draws.
+/// The options that choose a graphics adapter.
 #[derive(Args)]
 #[command(next_help_heading = "Graphics")]
-pub(crate) struct Graphics {
+pub(crate) struct GraphicsOptions {
     /// The graphics API [default: whichever has the best adapter]
     #[arg(long, value_name = "API", ignore_case = true)]
     backend: Option<Backend>,
@@ -199,8 +199,8 @@ pub(crate) struct Graphics {
     memory_limit: Option<f64>,
 }
 
-impl Graphics {
-    pub(crate) fn choice(&self) -> AdapterOptions {
+impl GraphicsOptions {
+    pub(crate) fn adapter_options(&self) -> AdapterOptions {
         AdapterOptions {
             backend: self.backend.map(|backend| match backend {
                 Backend::Vulkan => wgpu::Backend::Vulkan,
@@ -210,15 +210,18 @@ impl Graphics {
             adapter: self.adapter.clone(),
             is_baseline: self.baseline,
             memory_limit: self.memory_limit,
+            no_float_filter: std::env::var_os("SHADEPAD_NO_FLOAT_FILTER").is_some(),
+            side_limit: std::env::var("SHADEPAD_SIDE_LIMIT").ok().and_then(|limit| limit.parse().ok()),
         }
     }
 }
 
-impl Playing {
-    pub(crate) fn request(&self, reading: &Reading, path: PathBuf) -> Result<Request> {
+impl PlayOptions {
+    pub(crate) fn request(&self, reading: &ReadOptions, path: PathBuf) -> Result<Request> {
         let mut request = reading.request_with_media(path)?;
-        (request.source.companions, request.overrides.textures) = (self.companions.clone(), self.textures.clone());
-        request.options.loop_budget = self.loop_budget.map(|turns| turns.try_into().unwrap_or(u32::MAX));
+        request.source.companions.clone_from(&self.companions);
+        request.overrides.textures.clone_from(&self.textures);
+        request.options.loop_budget = self.loop_budget.map(|iterations| iterations.try_into().unwrap_or(u32::MAX));
         request.overrides.soundtrack.clone_from(&self.audio);
         dialect::sort_files(&mut request.source);
         Ok(request)
@@ -257,9 +260,12 @@ fn define(text: &str) -> Result<(String, String), String> {
 }
 
 fn blend(text: &str) -> Result<(String, f64), String> {
-    let (name, share) = text.rsplit_once('=').ok_or("expected NAME=SHARE, such as dusk=0.25")?;
-    let share = Some(number(share)?).filter(|share| (0.0..=1.0).contains(share));
-    Ok((name.into(), share.ok_or("the share must be from 0 to 1")?))
+    let (name, weight) = text.rsplit_once('=').ok_or("expected NAME=WEIGHT, such as dusk=0.25")?;
+    let weight = number(weight)?;
+    if !(0.0..=1.0).contains(&weight) {
+        return Err("the weight must be from 0 to 1".into());
+    }
+    Ok((name.into(), weight))
 }
 
 fn texture(text: &str) -> Result<TextureChoice, &'static str> {

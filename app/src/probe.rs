@@ -1,4 +1,4 @@
-//! `shadepad probe`.
+//! `shadepad probe`: prints the variables in scope each time that a line runs for one pixel.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,8 +19,8 @@ use shaderc_core::Stage;
 use shaderc_core::inspect::{Hit, Instruments, Question, Trace, Value, Variable};
 
 use super::options::position;
-use super::run::Run;
-use super::{print_json, report};
+use super::output::{print_json, report};
+use super::run::RunOptions;
 
 #[derive(Args)]
 pub(crate) struct Probe {
@@ -42,11 +42,11 @@ pub(crate) struct Probe {
     #[arg(long, value_name = "N", default_value = "0")]
     layer: u32,
     #[command(flatten)]
-    run: Run,
+    run: RunOptions,
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct ProbeResult {
     hits: Vec<Variables>,
     /// How often the line ran, which is more than there are hits if they were cut short.
     runs: u64,
@@ -56,7 +56,7 @@ struct Findings {
 #[derive(Serialize)]
 struct Variables {
     variables: Value,
-    /// Those that are too large to record.
+    /// The variables that are too large to record.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     omitted: Vec<String>,
 }
@@ -78,15 +78,14 @@ impl Probe {
 
         self.aim(&mut player, step)?;
         let mut reports = self.play(&mut player)?;
-        let findings = findings(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
-        print_json(&findings)?;
-        if findings.truncated {
-            let message =
-                format!("the probe was cut short: it holds {} of {} hits", findings.hits.len(), findings.runs);
+        let result = result_of(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
+        print_json(&result)?;
+        if result.truncated {
+            let message = format!("the probe was cut short: it holds {} of {} hits", result.hits.len(), result.runs);
             print_diagnostics(&[Error::new(message).into_warning()]);
         }
-        // The hits of an endless loop are what shows why it is.
-        reports.runaway.map_or(Ok(ExitCode::SUCCESS), Err)
+        // The hits are printed even for an endless loop, since they show why it is endless.
+        reports.check().map(|()| ExitCode::SUCCESS)
     }
 
     /// Gives the reports of the last frame, or of the first in which a loop runs out.
@@ -96,7 +95,9 @@ impl Probe {
         for frame in 0..self.run.frames.unwrap_or(1) {
             player.input.clock = Clock::steady(self.run.playing.start().time, fps, frame);
             player.input.date = first_date.after(f64::from(frame) / fps);
-            player.draw().into_iter().next().map_or(Ok(()), Err)?;
+            if let Some(error) = player.draw().into_iter().next() {
+                return Err(error);
+            }
             reports = player.renderer.await_reports()?;
             if reports.runaway.is_some() {
                 break;
@@ -153,22 +154,22 @@ impl Probe {
     }
 
     fn aim(&self, player: &mut Player, step: &Step) -> Result<()> {
-        let subject = step.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
-        let [width, height, layers] = player.size_of_pass(subject).unwrap_or_default();
+        let pass = step.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
+        let [width, height, layers] = player.size_of_pass(pass).unwrap_or_default();
         let [x, y] = self.pixel.map(f64::floor);
         if !(0.0..width.into()).contains(&x) || !(0.0..height.into()).contains(&y) {
-            let message = format!("the pixel {x},{y} is outside the {width}x{height} pixels of `{subject}`");
+            let message = format!("the pixel {x},{y} is outside the {width}x{height} pixels of `{pass}`");
             return Err(Error::new(message).hint("pixels count from 0,0 at the bottom left"));
         }
         if self.layer >= layers {
-            return Err(Error::new(format!("`{subject}` has no layer {}; the last is {}", self.layer, layers - 1)));
+            return Err(Error::new(format!("`{pass}` has no layer {}; the last is {}", self.layer, layers - 1)));
         }
         player.input.aim.pixel = [x as u32, y as u32];
         Ok(())
     }
 }
 
-fn findings(instruments: &Instruments, trace: &Trace) -> Findings {
+fn result_of(instruments: &Instruments, trace: &Trace) -> ProbeResult {
     // A dialect's own variables are no concern of the user's.
     let is_shown = |variable: &Variable| is_users(&variable.file) || !variable.name.starts_with("shadepad_");
     let hit = |hit: &Hit| {
@@ -183,5 +184,5 @@ fn findings(instruments: &Instruments, trace: &Trace) -> Findings {
         Variables { variables: Value::Struct(known), omitted }
     };
     let runs = trace.counts.iter().copied().map(u64::from).sum();
-    Findings { hits: trace.hits.iter().map(hit).collect(), runs, truncated: trace.is_cut_short }
+    ProbeResult { hits: trace.hits.iter().map(hit).collect(), runs, truncated: trace.is_cut_short }
 }

@@ -1,4 +1,4 @@
-//! `shadepad render`.
+//! `shadepad render`: exports a still, a sequence, a video or audio.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -14,8 +14,8 @@ use shadepad_engine::player::Player;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 
 use super::options::{number, positive};
-use super::print_json;
-use super::run::Run;
+use super::output::print_json;
+use super::run::RunOptions;
 
 #[derive(Args)]
 pub(crate) struct Render {
@@ -31,20 +31,20 @@ pub(crate) struct Render {
     /// How many seconds to run, in place of --frames
     #[arg(long, value_name = "S", value_parser = positive, conflicts_with = "frames")]
     duration: Option<f64>,
-    /// Make each pixel the mean of N by N
+    /// Make each pixel the mean of N by N samples
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=16))]
     supersample: u32,
-    /// Make each frame the mean of N moments
+    /// Make each frame the mean of N samples in time
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1024))]
     motion_blur: u32,
-    /// The share of a frame's time that those moments are spread over
-    #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = number, requires = "motion_blur")]
+    /// The fraction of a frame's time that those samples are spread over
+    #[arg(long, value_name = "FRACTION", default_value = "0.5", value_parser = number, requires = "motion_blur")]
     shutter: f64,
     /// Keep the alpha that the shader writes in a PNG, WebM or GIF, even if the sketch is not set to be transparent
     #[arg(long)]
     alpha: bool,
     #[command(flatten)]
-    run: Run,
+    run: RunOptions,
 }
 
 impl Render {
@@ -73,7 +73,7 @@ impl Render {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// A video or a sound runs to the sketch's end, unless it is told otherwise.
+    /// Video and audio run to the sketch's end, unless the options give a length.
     fn settings(&self, player: &Player, is_transparent: bool) -> Result<Settings> {
         let (start, wanted) = (self.run.playing.start().time, self.run.fps);
         let fps = self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted);
@@ -106,13 +106,13 @@ impl Render {
     }
 }
 
-/// It shows only on a terminal.
+/// A progress bar, which shows only on a terminal.
 fn bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left; Ctrl+C cancels");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// It is set by a signal, which the export then has a moment to answer. Without handlers, signals end the program.
+/// A flag that a signal sets, so that the export can clean up before the program ends.
 fn interruption() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     #[cfg(unix)]

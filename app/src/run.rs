@@ -1,4 +1,4 @@
-//! Plays a sketch without a window, for the commands that do.
+//! The options and the loading that `render` and `probe` share.
 
 use clap::Args;
 use shadepad_engine::export::Settings;
@@ -7,26 +7,26 @@ use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::request::Request;
 
-use super::options::{Playing, Reading, positive};
+use super::options::{PlayOptions, ReadOptions, positive};
 
 #[derive(Args)]
-pub(crate) struct Run {
-    /// How many frames to run [default: 1; for a video or a sound, to the sketch's end if it has one]
+pub(crate) struct RunOptions {
+    /// How many frames to run [default: 1; for video or audio, to the sketch's end if it has one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Settings::MOST_FRAMES)))]
     pub frames: Option<u32>,
     /// Frames to a second of the sketch's time [default: 60; for a GIF 25, and at most 50]
     #[arg(long, value_name = "F", value_parser = positive)]
     pub fps: Option<f64>,
     #[command(flatten)]
-    pub playing: Playing,
+    pub playing: PlayOptions,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ReadOptions,
 }
 
-impl Run {
+impl RunOptions {
     /// Builds the sketch and prints its diagnostics. `None` if it has errors.
     pub(crate) fn load(&self, request: Request) -> Result<Option<Loaded>> {
-        let gpu = Gpu::headless(&self.playing.graphics.choice())?;
+        let gpu = Gpu::headless(&self.playing.graphics.adapter_options())?;
         let loaded = Loaded::open(gpu, request, &self.playing.start());
         let Ok(mut sketch) = loaded.inspect_err(|diagnostics| print_diagnostics(diagnostics)) else { return Ok(None) };
         print_diagnostics(&sketch.warnings);

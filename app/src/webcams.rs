@@ -6,7 +6,7 @@ use shadepad_engine::media::cameras;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::named::by_number_or_name;
 
-use super::print;
+use super::output::print;
 
 pub(super) fn run() -> Result<ExitCode> {
     let names = names()?;

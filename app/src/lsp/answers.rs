@@ -1,38 +1,42 @@
-//! The compiler's answers in the protocol's words.
+//! Answers the protocol's requests from the compiler's assistant.
 
 use gen_lsp_types::{CompletionItemKind, Position, SymbolKind, TextDocumentPositionParams as Place, Uri};
 use serde_json::{Value, json};
 use shadepad_sketch::assist::first_of_each_name;
 use shaderc_core::assist::{Item, ItemKind};
 
-use super::abilities::Abilities;
+use super::capabilities::Capabilities;
 use super::places::range_of;
-use super::texts::Texts;
+use super::texts::OpenTexts;
 
-fn meaning(texts: &mut Texts, place: &Place) -> Option<Vec<Item>> {
+fn meaning(texts: &mut OpenTexts, place: &Place) -> Option<Vec<Item>> {
     texts.ask(&place.text_document.uri, place.position, |cursor, files| cursor.meaning(files))
 }
 
-pub(super) fn hover(texts: &mut Texts, place: &Place, abilities: Abilities) -> Option<Value> {
+pub(super) fn hover(texts: &mut OpenTexts, place: &Place, capabilities: Capabilities) -> Option<Value> {
     let items = meaning(texts, place)?;
     let code = Vec::from_iter(items.iter().map(|item| item.declaration.as_str())).join("\n");
-    if !abilities.markdown {
+    if !capabilities.markdown {
         let value = format!("{code}\n{}", items.first()?.description.as_deref().unwrap_or_default());
         return Some(json!({ "contents": { "kind": "plaintext", "value": value.trim_end() } }));
     }
-    // A comment is text, whatever signs it has.
-    let description = items.first()?.description.iter().flat_map(|text| text.chars());
-    let escaped = description.flat_map(|sign| "\\`*_<[#".contains(sign).then_some('\\').into_iter().chain([sign]));
-    let value = format!("```glsl\n{code}\n```\n{}", String::from_iter(escaped));
+    // A comment is plain text, so whatever Markdown would interpret is escaped.
+    let mut value = format!("```glsl\n{code}\n```\n");
+    for character in items.first()?.description.iter().flat_map(|text| text.chars()) {
+        if "\\`*_<[#".contains(character) {
+            value.push('\\');
+        }
+        value.push(character);
+    }
     Some(json!({ "contents": { "kind": "markdown", "value": value.trim_end() } }))
 }
 
-pub(super) fn definition(texts: &mut Texts, place: &Place) -> Option<Value> {
+pub(super) fn definition(texts: &mut OpenTexts, place: &Place) -> Option<Value> {
     let places = meaning(texts, place)?.into_iter().filter_map(|item| item.location);
     Some(places.filter_map(|it| Some(json!({ "uri": texts.uri_to_read(&it.file)?, "range": range_of(&it) }))).collect())
 }
 
-pub(super) fn completion(texts: &mut Texts, place: &Place) -> Option<Value> {
+pub(super) fn completion(texts: &mut OpenTexts, place: &Place) -> Option<Value> {
     let items = texts.ask(&place.text_document.uri, place.position, |cursor, files| cursor.completions(files))?;
     let entry = |(rank, item): (usize, Item)| {
         let mut entry = json!({
@@ -41,17 +45,19 @@ pub(super) fn completion(texts: &mut Texts, place: &Place) -> Option<Value> {
             "detail": item.declaration,
             "sortText": format!("{rank:05}"),
         });
-        item.description.into_iter().for_each(|text| entry["documentation"] = text.into());
+        if let Some(text) = item.description {
+            entry["documentation"] = text.into();
+        }
         entry
     };
     Some(first_of_each_name(items).into_iter().enumerate().map(entry).collect())
 }
 
-pub(super) fn signature_help(texts: &mut Texts, place: &Place, abilities: Abilities) -> Option<Value> {
+pub(super) fn signature_help(texts: &mut OpenTexts, place: &Place, capabilities: Capabilities) -> Option<Value> {
     let call = texts.ask(&place.text_document.uri, place.position, |cursor, files| cursor.call(files))??;
     let signature = |item: &Item| {
         let units = |byte: usize| item.declaration[..byte].encode_utf16().count();
-        let parameters = item.parameters.iter().map(|bytes| match abilities.parameter_offsets {
+        let parameters = item.parameters.iter().map(|bytes| match capabilities.parameter_offsets {
             true => json!({ "label": [units(bytes.start), units(bytes.end)] }),
             false => json!({ "label": item.declaration[bytes.clone()] }),
         });
@@ -65,13 +71,13 @@ pub(super) fn signature_help(texts: &mut Texts, place: &Place, abilities: Abilit
     }))
 }
 
-pub(super) fn symbols(texts: &mut Texts, uri: &Uri, abilities: Abilities) -> Option<Value> {
+pub(super) fn symbols(texts: &mut OpenTexts, uri: &Uri, capabilities: Capabilities) -> Option<Value> {
     let items = texts.ask(uri, Position { line: 0, character: 0 }, |cursor, files| cursor.symbols(files))?;
     let flat = |item: &Item| {
         let location = json!({ "uri": uri, "range": range_of(item.location.as_ref()?) });
         Some(json!({ "name": item.name, "kind": kinds(item.kind).1, "location": location }))
     };
-    Some(items.iter().filter_map(|item| if abilities.nested_symbols { symbol(item) } else { flat(item) }).collect())
+    Some(items.iter().filter_map(|item| if capabilities.nested_symbols { symbol(item) } else { flat(item) }).collect())
 }
 
 fn symbol(item: &Item) -> Option<Value> {

@@ -1,4 +1,4 @@
-//! Checks the sketches of the open files, as `shadepad check` does, and keeps the editor's marks in step.
+//! Checks the sketches of the open files, as `shadepad check` does, and publishes their diagnostics.
 
 use std::collections::BTreeMap;
 
@@ -12,25 +12,22 @@ use shadepad_sketch::request::Request;
 use shaderc_core::{Diagnostic, Location, Severity};
 
 use super::places::range_of;
-use super::texts::Texts;
+use super::texts::OpenTexts;
 
-/// By URI.
+/// The diagnostics that the editor has been given, by URI.
 #[derive(Default)]
 pub(super) struct Published(BTreeMap<String, Vec<(Range, Diagnostic)>>);
 
 impl Published {
     /// Gives a notification's parameters for each file that is open, has problems, or had some before.
-    pub(super) fn renew(&mut self, texts: &mut Texts) -> Vec<Value> {
+    pub(super) fn refresh(&mut self, texts: &mut OpenTexts) -> Vec<Value> {
         self.0.retain(|_, problems| !std::mem::take(problems).is_empty());
         let mut checked = Vec::new();
         for file in texts.open_files() {
             let (owner, request) = texts.owner(&file);
-            self.0.extend(
-                texts
-                    .uri(&file.to_string_lossy())
-                    .filter(|uri| !self.0.contains_key(&uri.0))
-                    .map(|uri| (uri.0, Vec::new())),
-            );
+            if let Some(uri) = texts.uri(&file.to_string_lossy()) {
+                self.0.entry(uri.0).or_default();
+            }
             if checked.contains(&owner) {
                 continue;
             }
@@ -60,8 +57,8 @@ impl Published {
         self.0.iter().map(|(uri, problems)| json!({ "uri": uri, "diagnostics": converted(problems) })).collect()
     }
 
-    /// For the problems on the lines that are asked about.
-    pub(super) fn fixes(&self, texts: &Texts, params: &CodeActionParams) -> Value {
+    /// The quick fixes for the diagnostics on the lines that are asked about.
+    pub(super) fn fixes(&self, texts: &OpenTexts, params: &CodeActionParams) -> Value {
         let lines = params.range.start.line..=params.range.end.line;
         let problems = self.0.get(&params.text_document.uri.0).into_iter().flatten();
         let actions = problems.filter(|(range, _)| lines.contains(&range.start.line)).filter_map(|problem| {
@@ -88,7 +85,7 @@ fn check(request: &Request) -> Vec<Diagnostic> {
     problems
 }
 
-fn convert((range, problem): &(Range, Diagnostic), texts: &Texts) -> Value {
+fn convert((range, problem): &(Range, Diagnostic), texts: &OpenTexts) -> Value {
     let location = |place: &Location| Some(json!({ "uri": texts.uri(&place.file)?, "range": range_of(place) }));
     let related = problem
         .related

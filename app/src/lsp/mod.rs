@@ -1,7 +1,7 @@
 //! `shadepad lsp`: a language server on standard input and output.
 
-mod abilities;
 mod answers;
+mod capabilities;
 mod diagnostics;
 mod owner;
 mod places;
@@ -20,11 +20,11 @@ use serde_json::{Value, json};
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::threads;
 
-use self::abilities::Abilities;
+use self::capabilities::Capabilities;
 use self::diagnostics::Published;
-use self::texts::Texts;
+use self::texts::OpenTexts;
 use self::transport::{Malformed, Reader};
-use super::options::Reading;
+use super::options::ReadOptions;
 
 #[derive(Args)]
 pub(crate) struct Lsp {
@@ -32,7 +32,7 @@ pub(crate) struct Lsp {
     #[arg(long, hide = true)]
     stdio: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 impl Lsp {
@@ -40,9 +40,9 @@ impl Lsp {
         let (sender, messages) = mpsc::channel();
         threads::spawn("lsp input", move || Reader::new(io::stdin().lock()).try_for_each(|it| sender.send(it).ok()))?;
         let mut server = Server {
-            texts: Texts::new(self.reading.request(Default::default())),
+            texts: OpenTexts::new(self.reading.request(Default::default())),
             published: Published::default(),
-            abilities: Abilities::of(&Value::Null),
+            capabilities: Capabilities::of(&Value::Null),
             phase: Phase::Starting,
             is_stale: false,
         };
@@ -52,7 +52,8 @@ impl Lsp {
     }
 }
 
-fn introduction() -> Value {
+/// The answer to `initialize`.
+fn server_info() -> Value {
     json!({
         "serverInfo": { "name": "shadepad", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -68,9 +69,9 @@ fn introduction() -> Value {
 }
 
 struct Server {
-    texts: Texts,
+    texts: OpenTexts,
     published: Published,
-    abilities: Abilities,
+    capabilities: Capabilities,
     phase: Phase,
     /// A text has changed since diagnostics were published.
     is_stale: bool,
@@ -84,12 +85,12 @@ enum Phase {
 }
 
 impl Server {
-    /// Until the editor says `exit` or closes the connection.
+    /// Serves until the editor sends `exit` or closes the connection.
     fn serve(&mut self, messages: &Receiver<Result<Message, Malformed>>) -> io::Result<()> {
         loop {
             let message = match messages.try_recv() {
                 Ok(message) => message,
-                // Keys that came in during the last check lead to one more check, not to one each.
+                // Keystrokes that came in during the last check lead to one more check, and not to one each.
                 Err(_) => {
                     self.publish()?;
                     let Ok(message) = messages.recv() else { return Ok(()) };
@@ -100,7 +101,7 @@ impl Server {
                 Ok(Message::Request(request)) => self.respond(request)?,
                 Ok(Message::Notification(notification)) if notification.method == "exit" => return Ok(()),
                 Ok(Message::Notification(notification)) if self.phase == Phase::Serving => {
-                    self.is_stale |= self.take_in(notification).is_some();
+                    self.is_stale |= self.handle_notification(notification).is_some();
                 }
                 Ok(Message::Notification(_) | Message::Response(_)) => {}
                 Err(malformed) => {
@@ -118,12 +119,14 @@ impl Server {
         }
         let outcome = match (self.phase, method.as_str()) {
             (Phase::Starting, "initialize") => {
-                (self.abilities, self.phase) = (Abilities::of(&params), Phase::Serving);
-                Ok(introduction())
+                self.capabilities = Capabilities::of(&params);
+                self.phase = Phase::Serving;
+                Ok(server_info())
             }
             (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
             (Phase::Serving, "shutdown") => {
-                (self.phase, self.is_stale) = (Phase::ShutDown, false);
+                self.phase = Phase::ShutDown;
+                self.is_stale = false;
                 Ok(Value::Null)
             }
             (Phase::Serving, _) => catch_panic(|| self.answer(&method, params))
@@ -138,15 +141,15 @@ impl Server {
 
     fn publish(&mut self) -> io::Result<()> {
         if std::mem::take(&mut self.is_stale) {
-            for params in self.published.renew(&mut self.texts) {
+            for params in self.published.refresh(&mut self.texts) {
                 send(Notification::new("textDocument/publishDiagnostics".into(), params))?;
             }
         }
         Ok(())
     }
 
-    /// `None` if nothing has changed. There is nobody to tell of a notification that makes no sense.
-    fn take_in(&mut self, Notification { method, params }: Notification) -> Option<()> {
+    /// `None` if nothing has changed. A malformed notification is ignored, as the protocol has no reply for one.
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Option<()> {
         match method.as_str() {
             "textDocument/didOpen" => {
                 let document = parse::<lsp::DidOpenTextDocumentParams>(params).ok()?.text_document;
@@ -169,14 +172,14 @@ impl Server {
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
-        let (texts, abilities) = (&mut self.texts, self.abilities);
+        let (texts, capabilities) = (&mut self.texts, self.capabilities);
         Ok(match method {
-            "textDocument/hover" => answers::hover(texts, &parse(params)?, abilities),
+            "textDocument/hover" => answers::hover(texts, &parse(params)?, capabilities),
             "textDocument/definition" => answers::definition(texts, &parse(params)?),
             "textDocument/completion" => answers::completion(texts, &parse(params)?),
-            "textDocument/signatureHelp" => answers::signature_help(texts, &parse(params)?, abilities),
+            "textDocument/signatureHelp" => answers::signature_help(texts, &parse(params)?, capabilities),
             "textDocument/documentSymbol" => {
-                answers::symbols(texts, &parse::<lsp::DocumentSymbolParams>(params)?.text_document.uri, abilities)
+                answers::symbols(texts, &parse::<lsp::DocumentSymbolParams>(params)?.text_document.uri, capabilities)
             }
             "textDocument/codeAction" => Some(self.published.fixes(texts, &parse(params)?)),
             _ => return Err((ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),

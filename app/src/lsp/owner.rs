@@ -18,12 +18,12 @@ const EXTENSIONS: [&str; 7] = ["frag", "fs", "glsl", "fsh", "vert", "vs", "comp"
 pub(super) struct Owner {
     pub path: PathBuf,
     dialect: Option<Dialect>,
-    /// It has no entry point and nothing includes it, so it is checked by itself.
+    /// The file has no entry point and nothing includes it, so it is checked by itself.
     pub is_stray: bool,
 }
 
 impl Owner {
-    /// A manifest that uses it comes first, then the file itself, and then a shader nearby that includes it.
+    /// A manifest that uses the file comes first, then the file itself, and then a shader nearby that includes it.
     pub(super) fn of(file: &Path, base: &Request) -> Self {
         let plain = |path: PathBuf| Self { path, dialect: None, is_stray: false };
         if matches!(files::extension(file).as_str(), "toml" | "json") {

@@ -1,4 +1,4 @@
-//! Between the protocol's URIs and UTF-16 positions, and paths, bytes and characters.
+//! Converts the protocol's URIs and UTF-16 positions to and from paths, bytes and characters.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use gen_lsp_types::{Position, Range, Uri};
 use shadepad_sketch::files::built_in;
 use shaderc_core::Location;
 
-/// A text that has no file, such as `untitled:1`, passes for one of the gallery, beside which nothing lies.
+/// A text without a file, such as `untitled:1`, gets a built-in path, so that no file on disk counts as its neighbour.
 pub(super) fn path_of(uri: &Uri) -> PathBuf {
     let Some(rest) = uri.0.strip_prefix("file:") else {
         return Path::new(built_in::ROOT).join(&*urlencoding::encode(&uri.0));

@@ -13,15 +13,15 @@ use shaderc_core::assist::Cursor;
 use super::owner::Owner;
 use super::places::{byte_at, path_of, uri_of};
 
-pub(super) struct Texts {
-    /// What the command line has said, with the open texts as its unsaved ones.
+pub(super) struct OpenTexts {
+    /// The command line's options, with the open texts as the unsaved ones.
     base: Request,
-    /// By identity, as the editor spells them.
+    /// Each open file's URI as the editor spells it, by the file's identity path.
     uris: BTreeMap<PathBuf, Uri>,
     owners: BTreeMap<PathBuf, Owner>,
 }
 
-impl Texts {
+impl OpenTexts {
     pub(super) fn new(base: Request) -> Self {
         Self { base, uris: BTreeMap::new(), owners: BTreeMap::new() }
     }
@@ -31,7 +31,7 @@ impl Texts {
         let text = text.strip_prefix('\u{feff}').map_or(text.into(), |rest| format!(" {rest}"));
         let file = files::identity(&path_of(&uri));
         self.base.source.unsaved.insert(file.clone(), text.into());
-        // Typing may have made a shader of it.
+        // Typing may have given a stray file an entry point.
         self.owners.retain(|other, owner| *other != file || !owner.is_stray);
         self.uris.insert(file, uri);
     }
@@ -42,7 +42,7 @@ impl Texts {
         self.uris.remove(&file);
     }
 
-    /// Files may have come or gone.
+    /// Call this when files may have been created or deleted.
     pub(super) fn forget_owners(&mut self) {
         self.owners.clear();
     }
@@ -68,7 +68,7 @@ impl Texts {
         assist::ask(&self.owner(&file).1, Spot { file: &file, tab: None, byte }, question)
     }
 
-    /// Of the source of this name, if it is open or on disk.
+    /// The URI of the source of this name, if it is open or on disk.
     pub(super) fn uri(&self, source: &str) -> Option<Uri> {
         let file = files::identity(Path::new(source));
         self.uris.get(&file).cloned().or_else(|| file.is_file().then(|| uri_of(&file)))

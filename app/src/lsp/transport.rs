@@ -15,7 +15,7 @@ const HEADER_BYTES: usize = 64;
 /// A message that could not be understood.
 #[derive(Debug)]
 pub(super) struct Malformed {
-    /// Null unless it was a request whose id could be read.
+    /// Null unless the message was a request whose id could be read.
     id: Value,
     code: ErrorCode,
     cause: String,
@@ -26,7 +26,7 @@ impl Malformed {
         Self { id: Value::Null, code: ErrorCode::ParseError, cause: cause.to_string() }
     }
 
-    /// With its header. The crate's own responses cannot have a null id.
+    /// The error response, with its header. The crate's own responses cannot have a null id.
     pub(super) fn response(&self) -> String {
         let error = json!({ "code": self.code as i32, "message": self.cause });
         let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();

@@ -174,7 +174,7 @@ fn a_bad_image_is_named_with_its_cause_but_does_not_fail_a_check() {
     folder.run("render . -o a.png").fails(&["photo.png: there is no such file", "shadepad.toml:5:5"]);
     folder.run("check .").succeeds();
     folder.write("photo.png", &std::fs::read(folder.path("corners.png")).unwrap()[..40]);
-    folder.run("render . -o a.png").fails(&["photo.png: cannot be read as a picture"]);
+    folder.run("render . -o a.png").fails(&["photo.png: cannot be read as an image"]);
     folder.write("huge.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 900000\n");
     folder.run("render . -o a.png --texture t=huge.hdr").fails(&["huge.hdr: is 900000x1", "pixels a side"]);
 }

@@ -147,7 +147,7 @@ fn a_videos_audio_track_is_a_soundtrack_in_step_with_its_frames() {
     folder.ffmpeg(&format!("{video} mute.mp4"));
     folder
         .run("render a.frag --audio mute.mp4 -o a.png")
-        .fails(&["mute.mp4: cannot be read as sound", "no such track"]);
+        .fails(&["mute.mp4: cannot be read as audio", "no such track"]);
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn a_soundtrack_that_cannot_be_read_is_a_clear_error() {
         folder.write(name, bytes);
         folder
             .run(&format!("render a.frag -o a.png --audio {name}"))
-            .fails(&[&format!("{name}: cannot be read as sound")]);
+            .fails(&[&format!("{name}: cannot be read as audio")]);
     }
     folder.run("render a.frag -o a.png --audio none.ogg").fails(&["none.ogg: there is no such file"]);
     folder.write("cut.wav", &whole[..whole.len() / 2]);

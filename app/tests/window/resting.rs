@@ -3,8 +3,10 @@
 use crate::desktop::{Desktop, Process};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
-/// Enough for some to be sliced and some whole, on a slow machine.
-const STEADY_FRAMES: usize = 12;
+/// So many frames in a row that create nothing show that the window has settled.
+const SETTLING_FRAMES: usize = 30;
+/// After that, none of so many frames may create anything. They span several of the pacer's and the panels' periods.
+const STEADY_FRAMES: usize = 300;
 /// Each frame of the window makes a view of the texture that the surface lends it.
 const FRAME: &str = "Texture::create_view";
 /// What carries a frame's commands and uniforms to the GPU. wgpu makes them, and offers no way to keep them.
@@ -12,20 +14,30 @@ const PASSING: [&str; 2] = ["create_command_encoder", "create_staging_buffer"];
 
 impl<'a> Desktop<'a> {
     fn traced(folder: &'a Folder, arguments: &str) -> Self {
-        Self::open_with(folder, arguments, &[("RUST_LOG", "wgpu_core=trace")])
+        Self::open_with(folder, arguments, &[("RUST_LOG", "wgpu_core=trace,shadepad=debug")])
     }
 }
 
-/// Whether the log has some frames in a row that draw the sketch, and create nothing.
-fn has_steady_frames(log: &str) -> bool {
-    let is_steady = |frame: &&str| {
-        let mut creations = frame.lines().filter(|line| line.contains("::create_"));
-        creations.all(|line| PASSING.iter().any(|it| line.contains(it)))
-    };
-    let frames = Vec::from_iter(log.split(FRAME));
-    frames[..frames.len() - 1].windows(STEADY_FRAMES).any(|run| {
-        run.iter().all(is_steady) && run.iter().filter(|frame| frame.contains("ComputePass::dispatch")).count() > 2
-    })
+/// For each complete frame that has drawn the sketch since the last of so many pipelines was compiled, the resources
+/// that were created since the frame before.
+fn creations_by_frame(log: &str, pipelines: usize) -> Vec<Vec<&str>> {
+    let since = log.splitn(pipelines + 1, "over a pipeline for").nth(pipelines).unwrap_or_default();
+    let (mut frames, mut created) = (Vec::new(), Vec::new());
+    for frame in since.rsplit_once(FRAME).unwrap_or_default().0.split(FRAME) {
+        let is_creation = |line: &&str| line.contains("::create_") && !PASSING.iter().any(|it| line.contains(it));
+        created.extend(frame.lines().filter(is_creation));
+        if frame.contains("ComputePass::dispatch") {
+            frames.push(std::mem::take(&mut created));
+        }
+    }
+    frames
+}
+
+/// The creations in the frames after the first steady run, once there are enough of them.
+fn creations_once_settled(log: &str, pipelines: usize) -> Option<Vec<&str>> {
+    let frames = creations_by_frame(log, pipelines);
+    let settled = frames.windows(SETTLING_FRAMES).position(|run| run.iter().all(Vec::is_empty))?;
+    Some(frames.get(settled..settled + SETTLING_FRAMES + STEADY_FRAMES)?.concat())
 }
 
 #[test]
@@ -39,12 +51,14 @@ fn a_steady_frame_creates_no_resource() {
     let folder = Folder::with(&[("shadepad.toml", manifest), ("count.comp", &counter), ("a.frag", &code)]);
     let mut desktop = Desktop::traced(&folder, ".");
     desktop.shows(GREEN);
-    desktop.wait("steady frames", |desktop| has_steady_frames(&desktop.log()));
+    // Each pass gets a constant pipeline, and later a live one.
+    desktop.wait("steady frames", |desktop| creations_once_settled(&desktop.log(), 4).is_some());
+    assert_eq!(creations_once_settled(&desktop.log(), 4), Some(Vec::new()));
 }
 
 #[test]
 fn a_covered_window_takes_builds_and_draws_them_only_once_it_is_seen() {
-    // Its warning tells that a build has arrived.
+    // The warning about its annotation shows that a build has arrived.
     let code = |name: &str, color: &str| shader(&format!("uniform float u_time; // @range({name})"), color);
     let folder = Folder::with(&[("a.frag", &code("", "1.0 + u_time, 0, 0, 1")), ("b.frag", &shader("", "0, 0, 1, 1"))]);
     let mut desktop = Desktop::traced(&folder, "a.frag --no-ui");

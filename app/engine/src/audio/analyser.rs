@@ -1,6 +1,6 @@
 //! Spectra that depend only on the signal and the time.
 //!
-//! Other tools smooth from one frame to the next, so their pictures depend on the frame rate and on where playing
+//! Other tools smooth from one frame to the next, so their images depend on the frame rate and on where playing
 //! began. Here the smoothing runs over a fixed grid of sixty ticks a second, back from the time that is asked for.
 
 use std::collections::HashMap;
@@ -10,7 +10,8 @@ use std::sync::Arc;
 use realfft::RealFftPlanner;
 use shadepad_sketch::model::SAMPLE_RATE;
 
-use super::{Frame, Signal};
+use super::sample::Frame;
+use super::signal::Signal;
 
 const TICKS_A_SECOND: f64 = 60.0;
 /// No analysis looks back further.
@@ -20,7 +21,7 @@ const BAND_EDGES: [f32; 5] = [20.0, 250.0, 1000.0, 4000.0, 22_050.0];
 /// The mean of the square of a Blackman window.
 const BLACKMAN_POWER: f32 = 0.3046;
 
-/// In each, a sine wave at full scale gives 1.
+/// The loudness of the whole signal and of four bands. In each, a sine wave at full scale gives 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Levels {
     pub all: f32,
@@ -34,16 +35,17 @@ pub(super) enum Window {
     Blackman,
 }
 
-/// How a spectrum is taken.
+/// The parameters of a Fourier transform.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Recipe {
+pub(super) struct FftParams {
     pub length: usize,
     pub window: Window,
-    /// Left or right; `None` for their mean.
+    /// The left (0) or right (1) channel, or `None` for their mean.
     pub side: Option<usize>,
 }
 
-impl Recipe {
+impl FftParams {
+    /// As in a browser's `AnalyserNode`, which Shadertoy uses.
     pub(super) const BROWSER: Self = Self { length: 2048, window: Window::Blackman, side: None };
     pub(super) const PLAIN: Self = Self { window: Window::Flat, ..Self::BROWSER };
 
@@ -54,14 +56,14 @@ impl Recipe {
 
 pub struct Analyser {
     signal: Signal,
-    /// How much of a clip was still missing when what is kept was worked out.
+    /// How many of a clip's blocks were still missing when the cached results were computed.
     gaps: usize,
     seconds: f64,
     planner: RealFftPlanner<f32>,
-    spectra: HashMap<(Recipe, i64), Arc<[f32]>>,
+    spectra: HashMap<(FftParams, i64), Arc<[f32]>>,
     peaks: HashMap<i64, f32>,
-    /// The state of the integral after every so many ticks, and the latest.
-    milestones: Vec<Integral>,
+    /// The state of the integral after every `TICKS_KEPT` ticks, so that seeking need not start from time 0.
+    snapshots: Vec<Integral>,
     latest: Integral,
 }
 
@@ -80,16 +82,24 @@ impl Default for Integral {
 
 impl Analyser {
     pub fn new(signal: Signal) -> Self {
-        let (spectra, peaks, milestones, latest) = Default::default();
-        Self { signal, gaps: 0, seconds: 0.0, planner: RealFftPlanner::new(), spectra, peaks, milestones, latest }
+        Self {
+            signal,
+            gaps: 0,
+            seconds: 0.0,
+            planner: RealFftPlanner::new(),
+            spectra: HashMap::new(),
+            peaks: HashMap::new(),
+            snapshots: Vec::new(),
+            latest: Integral::default(),
+        }
     }
 
-    pub(crate) fn listens_to(&self, signal: &Signal) -> bool {
+    pub(crate) fn analyses(&self, signal: &Signal) -> bool {
         self.signal.is(signal)
     }
 
-    /// A live signal has its own time.
-    pub fn go_to(&mut self, seconds: f64) {
+    /// Sets the time to analyse. A live signal ignores it, and is analysed at its latest sample.
+    pub fn seek(&mut self, seconds: f64) {
         let (gaps, seconds) = match &self.signal {
             // Long after the end nothing changes any more.
             Signal::Clip(clip) => (clip.gaps(0.0..f64::MAX).count(), seconds.clamp(-1.0, clip.seconds() + 5.0)),
@@ -105,7 +115,7 @@ impl Analyser {
     }
 
     pub(crate) fn levels(&mut self) -> Levels {
-        let spectrum = self.smoothed(Recipe::BROWSER, 0.6);
+        let spectrum = self.smoothed(FftParams::BROWSER, 0.6);
         let bin = |hertz: f32| ((hertz * 2048.0 / SAMPLE_RATE as f32).round() as usize).min(spectrum.len());
         let amplitude = |from, to| {
             let power: f32 = spectrum[bin(from)..bin(to)].iter().map(|size| (size / 2048.0).powi(2)).sum();
@@ -123,65 +133,69 @@ impl Analyser {
         self.signal.frames_before(self.seconds, count)
     }
 
-    /// The size of each of the lower half of the bins, so many ticks ago.
-    pub(super) fn spectrum(&mut self, recipe: Recipe, ago: i64) -> Arc<[f32]> {
-        let key = (recipe, self.tick() - ago);
+    /// The magnitudes of the lower half of the bins, so many ticks ago.
+    pub(super) fn spectrum(&mut self, params: FftParams, ago: i64) -> Arc<[f32]> {
+        let key = (params, self.tick() - ago);
         if !self.spectra.contains_key(&key) {
-            let spectrum = self.transform(recipe, key.1);
+            let spectrum = self.transform(params, key.1);
             self.spectra.insert(key, spectrum.into());
         }
         Arc::clone(&self.spectra[&key])
     }
 
-    fn transform(&mut self, recipe: Recipe, tick: i64) -> Vec<f32> {
-        let frames = self.signal.frames_before(tick as f64 / TICKS_A_SECOND, recipe.length);
+    fn transform(&mut self, params: FftParams, tick: i64) -> Vec<f32> {
+        let frames = self.signal.frames_before(tick as f64 / TICKS_A_SECOND, params.length);
         let weight = |index: usize| {
-            let angle = TAU * index as f32 / recipe.length as f32;
-            match recipe.window {
+            let angle = TAU * index as f32 / params.length as f32;
+            match params.window {
                 Window::Flat => 1.0,
                 Window::Hann => 0.5 - 0.5 * angle.cos(),
                 Window::Blackman => 0.42 - 0.5 * angle.cos() + 0.08 * (2.0 * angle).cos(),
             }
         };
         let mut samples: Vec<f32> =
-            frames.into_iter().enumerate().map(|(at, it)| weight(at) * recipe.sample(it)).collect();
-        let plan = self.planner.plan_fft_forward(recipe.length);
+            frames.into_iter().enumerate().map(|(at, it)| weight(at) * params.sample(it)).collect();
+        let plan = self.planner.plan_fft_forward(params.length);
         let mut bins = plan.make_output_vec();
         // It fails only on lengths that are not the plan's.
         _ = plan.process(&mut samples, &mut bins);
-        bins[..recipe.length / 2].iter().map(|bin| bin.norm()).collect()
+        bins[..params.length / 2].iter().map(|bin| bin.norm()).collect()
     }
 
-    /// As if each tick gave `weight` to the old value and the rest to the new.
-    pub(super) fn smoothed(&mut self, recipe: Recipe, weight: f32) -> Vec<f32> {
-        let (mut sum, mut share, mut ago) = (vec![0.0; recipe.length / 2], 1.0 - weight, 0);
-        while share > 1e-5 {
-            sum.iter_mut().zip(&*self.spectrum(recipe, ago)).for_each(|(sum, size)| *sum += share * size);
-            (share, ago) = (share * weight, ago + 1);
+    /// The spectrum with exponential smoothing, in which each tick gives `weight` to the old value and the rest to the new.
+    pub(super) fn smoothed(&mut self, params: FftParams, weight: f32) -> Vec<f32> {
+        let mut sum = vec![0.0; params.length / 2];
+        let (mut factor, mut ago) = (1.0 - weight, 0);
+        while factor > 1e-5 {
+            for (sum, magnitude) in sum.iter_mut().zip(&*self.spectrum(params, ago)) {
+                *sum += factor * magnitude;
+            }
+            factor *= weight;
+            ago += 1;
         }
         sum
     }
 
-    /// The greatest size of a sample in a tick.
+    /// The greatest magnitude of a sample in one tick.
     pub(super) fn peak(&mut self, ago: i64) -> f32 {
         let tick = self.tick() - ago;
         *self.peaks.entry(tick).or_insert_with(|| {
             let frames = self
                 .signal
                 .frames_before(tick as f64 / TICKS_A_SECOND, (f64::from(SAMPLE_RATE) / TICKS_A_SECOND) as usize);
-            frames.into_iter().fold(0.0, |peak, frame| peak.max(Recipe::PLAIN.sample(frame).abs()))
+            frames.into_iter().fold(0.0, |peak, frame| peak.max(FftParams::PLAIN.sample(frame).abs()))
         })
     }
 
     /// Bonzomatic's running sum, since time 0, of the plain spectrum times `scale`.
     pub(super) fn integral(&mut self, scale: f32) -> Vec<f32> {
         let ticks = self.tick().max(0);
-        let milestone = self.milestones[..self.milestones.partition_point(|it| it.ticks <= ticks)].last();
-        if self.latest.ticks > ticks || milestone.is_some_and(|it| it.ticks > self.latest.ticks) {
-            self.latest = milestone.cloned().unwrap_or_default();
+        let snapshot = self.snapshots[..self.snapshots.partition_point(|it| it.ticks <= ticks)].last();
+        if self.latest.ticks > ticks || snapshot.is_some_and(|it| it.ticks > self.latest.ticks) {
+            self.latest = snapshot.cloned().unwrap_or_default();
         }
         while self.latest.ticks < ticks {
-            let spectrum = self.transform(Recipe::PLAIN, self.latest.ticks + 1);
+            let spectrum = self.transform(FftParams::PLAIN, self.latest.ticks + 1);
             let Integral { ticks, smoothed, sums } = &mut self.latest;
             for ((smoothed, sum), size) in smoothed.iter_mut().zip(sums).zip(spectrum) {
                 *smoothed = 0.6 * *smoothed + 0.4 * scale * size;
@@ -189,8 +203,8 @@ impl Analyser {
             }
             *ticks += 1;
             // A live signal never goes back.
-            if *ticks == TICKS_KEPT * (self.milestones.len() as i64 + 1) && matches!(self.signal, Signal::Clip(_)) {
-                self.milestones.push(self.latest.clone());
+            if *ticks == TICKS_KEPT * (self.snapshots.len() as i64 + 1) && matches!(self.signal, Signal::Clip(_)) {
+                self.snapshots.push(self.latest.clone());
             }
         }
         self.latest.sums.clone()

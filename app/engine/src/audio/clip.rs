@@ -1,4 +1,4 @@
-//! A stretch of stereo sound, which may be played while it is still being filled.
+//! A stretch of stereo audio, which may be played while it is still being filled.
 
 use std::io::{Seek, Write};
 use std::ops::Range;
@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use shadepad_sketch::model::SOUND_BLOCK_SIDE;
 
-use super::{Frame, interpolate};
+use super::sample::{Frame, interpolate};
 
 const BLOCK: usize = (SOUND_BLOCK_SIDE * SOUND_BLOCK_SIDE) as usize;
-/// The frames that one entry of a block's outline stands for.
+/// The frames that one entry of a block's `peaks` stands for.
 const GRAIN: usize = 256;
 
-/// It is silent before its start, after its end, and in blocks that have not been filled.
+/// A clip is silent before its start, after its end, and in blocks that have not been filled.
 pub struct Clip {
     pub rate: u32,
     frames: usize,
@@ -21,7 +21,7 @@ pub struct Clip {
 
 struct Block {
     frames: Vec<Frame>,
-    /// The greatest size of a sample in each grain.
+    /// The greatest magnitude of a sample in each grain.
     peaks: Vec<f32>,
 }
 
@@ -69,18 +69,21 @@ impl Clip {
     #[cfg(test)]
     pub fn new(rate: u32, frames: &[Frame]) -> Self {
         let mut clip = ClipBuilder::default();
-        frames.iter().for_each(|&frame| clip.push(frame));
+        for &frame in frames {
+            clip.push(frame);
+        }
         clip.finish(rate)
     }
 
-    /// Samples are clipped, and NaN is silence. A block that is filled stays as it is.
+    /// Fills a block, unless it is filled already. Samples are clipped, and NaN becomes silence.
     pub fn fill(&self, block: usize, frames: impl Iterator<Item = Frame>) {
-        let tame = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
+        let Some(slot) = self.blocks.get(block) else { return };
+        let sanitise = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
         let frames: Vec<Frame> =
-            frames.take(self.frames.saturating_sub(block * BLOCK)).map(|it| it.map(tame)).collect();
+            frames.take(self.frames.saturating_sub(block * BLOCK)).map(|it| it.map(sanitise)).collect();
         let peak = |grain: &[Frame]| grain.as_flattened().iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
         let peaks = frames.chunks(GRAIN).map(peak).collect();
-        self.blocks.get(block).into_iter().zip([Block { frames, peaks }]).for_each(|(slot, block)| _ = slot.set(block));
+        _ = slot.set(Block { frames, peaks });
     }
 
     /// The blocks within these seconds that have not been filled.
@@ -102,7 +105,7 @@ impl Clip {
         })
     }
 
-    /// The greatest size of a sample in these seconds, give or take a few milliseconds.
+    /// The greatest magnitude of a sample in these seconds, give or take a few milliseconds.
     pub fn peak(&self, seconds: Range<f64>) -> f32 {
         let [first, end] = [seconds.start, seconds.end].map(|time| time * f64::from(self.rate) / GRAIN as f64);
         let grains = first as usize..(end.ceil() as usize).min(self.frames.div_ceil(GRAIN));
@@ -110,7 +113,7 @@ impl Clip {
         grains.filter_map(peak).fold(0.0, f32::max)
     }
 
-    /// As 16-bit WAV.
+    /// Writes these seconds as 16-bit WAV.
     pub fn write(&self, seconds: Range<f64>, to: impl Write + Seek) -> hound::Result<()> {
         let spec = hound::WavSpec {
             channels: 2,
@@ -122,7 +125,9 @@ impl Clip {
         let (first, count) = ((seconds.start * rate).round(), ((seconds.end - seconds.start) * rate).round());
         for index in 0..count as u64 {
             let frame = self.at((first + index as f64) / rate);
-            frame.into_iter().try_for_each(|sample| writer.write_sample((sample * 32767.0).round() as i16))?;
+            for sample in frame {
+                writer.write_sample((sample * 32767.0).round() as i16)?;
+            }
         }
         writer.finalize()
     }

@@ -1,11 +1,12 @@
-//! Plays a clip into a device's buffers, and so knows what time it is.
+//! Plays a clip into an audio device's buffers, and so knows which moment of it is being heard.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Clip, Frame};
+use super::clip::Clip;
+use super::sample::Frame;
 
-/// A device that has asked for nothing for so long no longer tells the time.
+/// A device that has asked for no samples for this long no longer gives the time.
 const STALL: Duration = Duration::from_millis(500);
 
 /// What is to be played, and how.
@@ -13,35 +14,42 @@ const STALL: Duration = Duration::from_millis(500);
 pub struct Cueing {
     pub clip: Arc<Clip>,
     pub speed: f64,
-    /// From the first up to the second.
+    /// The start and the end of a loop, in seconds.
     pub repeat: Option<[f64; 2]>,
     pub volume: f32,
 }
 
 #[derive(Default)]
 pub struct Deck {
-    /// `None` while it is stopped.
+    /// `None` while playback is stopped.
     cueing: Option<Cueing>,
-    /// Of the next frame to hand over.
+    /// The time in the clip of the next frame to hand over.
     position: f64,
-    /// Where it was last put.
+    /// The time of the latest seek.
     start: f64,
     /// The seconds of the clip that have been handed over since, and the moment when the last of them will be heard.
     played: Option<(f64, Instant)>,
 }
 
 impl Deck {
-    /// With a time, it jumps there; otherwise it plays on.
+    /// Sets what is played, or with `None` stops. Given a time it seeks there, and otherwise it plays on.
     pub fn cue(&mut self, cueing: Option<Cueing>, jump: Option<f64>) {
         if let Some(time) = jump {
-            (self.position, self.start, self.played) = (time, time, None);
+            self.position = time;
+            self.start = time;
+            self.played = None;
         }
         self.cueing = cueing;
     }
 
-    /// `heard` is when the first of these frames will be.
+    /// Gives `put` the next `count` frames at the device's `rate`. `heard` is when the first of them will be audible.
     pub fn fill(&mut self, count: usize, rate: u32, heard: Instant, mut put: impl FnMut(Frame)) {
-        let Some(cueing) = &self.cueing else { return (0..count).for_each(|_| put([0.0; 2])) };
+        let Some(cueing) = &self.cueing else {
+            for _ in 0..count {
+                put([0.0; 2]);
+            }
+            return;
+        };
         let step = cueing.speed / f64::from(rate);
         for _ in 0..count {
             put(cueing.clip.at(self.position).map(|sample| cueing.volume * sample));
@@ -51,7 +59,7 @@ impl Deck {
         self.played = Some((played, heard + Duration::from_secs_f64(count as f64 / f64::from(rate))));
     }
 
-    /// The time in the clip that is being heard. `None` while it is stopped, and if the device has stalled.
+    /// The time in the clip that is being heard. `None` while playback is stopped, and if the device has stalled.
     pub fn time(&self, now: Instant) -> Option<f64> {
         let cueing = self.cueing.as_ref()?;
         let (played, end) = self.played.filter(|&(_, end)| now < end + STALL)?;

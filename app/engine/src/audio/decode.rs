@@ -14,8 +14,8 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::FORMAT_ID_AIFF;
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
-use super::clip::ClipBuilder;
-use super::{Clip, Frame};
+use super::clip::{Clip, ClipBuilder};
+use super::sample::Frame;
 use crate::media::VideoStream;
 use crate::media::ffmpeg::{self, Ffmpeg};
 
@@ -25,20 +25,20 @@ const HIGHEST_FULL_RATE: u64 = 96_000;
 /// In frames. It is FLAC's limit, and those of the other codecs are lower.
 const LONGEST_PACKET: u64 = 65_535;
 
-/// A file that breaks off gives what came before. More than two channels are mixed down to stereo.
+/// A truncated file gives what came before the cut. More than two channels are mixed down to stereo.
 pub fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
     let outcome = if files::is_video(path) || matches!(files::extension(path).as_str(), "m4a" | "aac" | "opus") {
         files.stamp(path)?;
         read_with_ffmpeg(path)
     } else {
         match read(Box::new(Cursor::new(files.bytes(path)?))) {
-            // An extension does not tell the codec: Ogg may hold Opus, and WAV almost anything.
+            // An extension does not identify the codec: Ogg may hold Opus, and WAV almost anything.
             Err(Failure::Unsupported) => read_with_ffmpeg(path),
             outcome => outcome,
         }
     };
     outcome.map_err(|failure| {
-        let unreadable = |cause: &str| Error::in_file(path, format_args!("cannot be read as sound: {cause}"));
+        let unreadable = |cause: &str| Error::in_file(path, format_args!("cannot be read as audio: {cause}"));
         match failure {
             Failure::Unsupported => unreadable("its format is unknown"),
             Failure::Damaged(cause) => unreadable(&cause),
@@ -55,7 +55,7 @@ enum Failure {
     Unsupported,
     Damaged(String),
     NoFfmpeg(Error),
-    /// With the limit, in words.
+    /// This holds the limit, in words.
     TooLong(String),
 }
 
@@ -131,12 +131,14 @@ fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
             continue;
         };
         let gains = stereo_gains(buffer.spec().channels());
-        (rate, is_downmix) = (buffer.spec().rate(), is_downmix || gains.len() > 2);
+        rate = buffer.spec().rate();
+        is_downmix |= gains.len() > 2;
         buffer.copy_to_vec_interleaved(&mut samples);
         for frame in samples.chunks_exact(gains.len()) {
             let [mut left, mut right] = [0.0; 2];
             for (sample, gain) in frame.iter().zip(&gains) {
-                (left, right) = (left + sample * gain[0], right + sample * gain[1]);
+                left += sample * gain[0];
+                right += sample * gain[1];
             }
             clip.push([left, right]);
         }

@@ -9,7 +9,7 @@ use shaderc_core::reflect::{Texture, ViewDimension};
 pub(super) struct Channels<'a>([Option<(&'a Texture, &'a Input)>; 4]);
 
 impl<'a> Channels<'a> {
-    /// A sampler that is named after a channel keeps it. One that is only asked for its size needs a channel too.
+    /// A sampler that is named after a channel keeps that channel. A sampler whose size alone is used needs a channel too.
     pub(super) fn assign(step: &'a Step) -> Result<Self> {
         let wanted = step.textures().filter(|(texture, _)| step.needs(texture));
         let own = |texture: &Texture| CHANNELS.iter().position(|name| *name == texture.name);
@@ -20,7 +20,7 @@ impl<'a> Channels<'a> {
             match &input.content {
                 _ if texture.storage.is_some() => return Err(refuse("is an image, which Shadertoy lacks")),
                 Content::Stream(Stream::Audio { layout, .. }) if *layout != Layout::Shadertoy => {
-                    return Err(refuse("holds sound in a layout that Shadertoy lacks"));
+                    return Err(refuse("holds audio in a layout that Shadertoy lacks"));
                 }
                 _ => {}
             }
@@ -52,7 +52,7 @@ impl<'a> Channels<'a> {
         self.0.map(|bound| bound.map_or(ViewDimension::D2, |(texture, _)| texture.dimension))
     }
 
-    /// What to choose for each on the site.
+    /// For each channel, what the user has to choose on the site.
     pub(super) fn instructions(&self) -> impl Iterator<Item = String> {
         self.iter().map(|(channel, texture, input)| {
             let filter = match input.sampling {
@@ -68,12 +68,12 @@ impl<'a> Channels<'a> {
 
 fn describe(content: &Content) -> String {
     let (file, otherwise) = match content {
-        Content::Image(image) => (image.files.first(), "a picture"),
+        Content::Image(image) => (image.files.first(), "an image"),
         Content::Stream(Stream::Audio { file, .. }) => (file.as_ref(), "music"),
         Content::Stream(Stream::Video { file, .. }) => (file.as_ref(), "the webcam"),
         Content::Keyboard { .. } => (None, "the keyboard"),
-        Content::Target(_) => (None, "a black picture"),
+        Content::Target(_) => (None, "a black image"),
     };
-    // Quoted with escapes, so that no name can end the comment that it stands in.
+    // The name is quoted with escapes, so that it cannot end the comment that it stands in.
     file.and_then(|path| path.file_name()).map_or(otherwise.into(), |name| format!("{:?}", name.to_string_lossy()))
 }

@@ -1,12 +1,12 @@
-//! A track as a GLSL function of time.
+//! Writes a track of keyframes as a GLSL function of time.
 
 use std::fmt::Write;
 
 use shadepad_sketch::timeline::{Easing, Tempo, Track};
 
-use super::uniforms::float;
+use super::literal::float;
 
-/// It counts in seconds, as `iTime` does, so that a step falls on the same frame however the beat would round.
+/// The function takes seconds, as `iTime` has them, so that a step falls on the same frame however the beat would round.
 pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
     let (keys, mut body) = (track.keys(), String::new());
     let time = |beat| float(tempo.seconds(beat));
@@ -15,14 +15,14 @@ pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
     }
     for (from, to) in keys.iter().zip(keys.iter().skip(1)) {
         let (start, end) = (time(from.beat), time(to.beat));
-        let share = format!("(t - {start}) / {}", time(to.beat - from.beat));
-        let between = |share: String| format!("mix({}, {}, {share})", float(from.value), float(to.value));
+        let fraction = format!("(t - {start}) / {}", time(to.beat - from.beat));
+        let between = |fraction: String| format!("mix({}, {}, {fraction})", float(from.value), float(to.value));
         let value = match from.easing {
             Easing::Step => float(from.value),
             _ if from.value == to.value => float(from.value),
-            Easing::Linear => between(share),
-            Easing::Smooth => between(format!("smoothstep(0.0, 1.0, {share})")),
-            Easing::Ramp => between(format!("{share} * {share}")),
+            Easing::Linear => between(fraction),
+            Easing::Smooth => between(format!("smoothstep(0.0, 1.0, {fraction})")),
+            Easing::Ramp => between(format!("{fraction} * {fraction}")),
         };
         _ = writeln!(body, "    if (t < {end}) return {value};");
     }

@@ -1,9 +1,9 @@
-//! The comment at the top: the author's own, the licence notices of the included files, and what the channels need.
+//! The comment that opens a baked shader: the author's own, the licence notices of included files, and the channels.
 
 use shadepad_sketch::dialect::usage::Node;
 use shadepad_sketch::error::printable;
 
-use super::Channels;
+use super::channels::Channels;
 
 /// A comment with one of these, in any letter case, is a licence notice or a credit.
 const NOTICE_WORDS: [&str; 14] = [

@@ -1,8 +1,9 @@
-//! A sketch of one pass as one file for Shadertoy, with its includes, values and keys folded in.
+//! Writes a sketch of one pass as one file for Shadertoy, with its includes, values and keyframes folded in.
 
 mod channels;
 mod curve;
 mod header;
+mod literal;
 mod uniforms;
 
 use std::collections::HashSet;
@@ -25,16 +26,16 @@ use self::channels::Channels;
 use self::uniforms::Uniforms;
 use crate::render::cover_value;
 
-/// What `mainImage` declares.
+/// The names that `mainImage` declares.
 const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
 
 pub struct Baked {
     pub text: String,
-    /// The files from outside the sketch's folder that have gone into it.
+    /// The files from outside the sketch's folder that have gone into the text.
     pub from_outside: Vec<PathBuf>,
 }
 
-/// `controls` has the values and the timeline. The text has been compiled as Shadertoy would.
+/// The resulting text has been checked by compiling it as Shadertoy would.
 pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
     let (step, shader) = only_pass(plan, controls)?;
     let channels = Channels::assign(step)?;
@@ -66,10 +67,14 @@ fn credit_sources(
     let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
     let home = saved::Home::of(request);
     let is_outside = |name: &str| is_users(name) && home.excludes(Path::new(name));
-    let role = |(index, name): (usize, &str)| match () {
-        () if roots.contains(&index) && !is_outside(name) => SourceRole::Own,
-        () if compiled.contains(&files::identity(Path::new(name))) => SourceRole::Compiled,
-        () => SourceRole::SwitchedOff,
+    let role = |(index, name): (usize, &str)| {
+        if roots.contains(&index) && !is_outside(name) {
+            SourceRole::Own
+        } else if compiled.contains(&files::identity(Path::new(name))) {
+            SourceRole::Compiled
+        } else {
+            SourceRole::SwitchedOff
+        }
     };
     let roles = Vec::from_iter(graph.nodes.iter().map(|node| node.source.name.as_str()).enumerate().map(role));
     let used = graph.used(&roles, Extent::ReachedCode);
@@ -88,7 +93,7 @@ fn credit_sources(
     (header::write(&own, &included, channels), from_outside)
 }
 
-/// With its fragment shader.
+/// The sketch's only pass and its fragment shader, or the reason why it cannot be baked.
 fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a Shader)> {
     let [step] = plan.passes() else {
         let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
@@ -101,7 +106,7 @@ fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a S
     let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
     let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
-        (!is_users(&step.pass.name), "the sketch has no picture of its own"),
+        (!is_users(&step.pass.name), "the sketch has no image of its own"),
         (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
         (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),
@@ -143,22 +148,22 @@ fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<Strin
 }
 
 fn input_value(slot: &Slot, step: &Step) -> String {
-    let stock = dialect::stock_varying(&slot.name).filter(|_| has_stock_vertices(&step.pass));
+    let stock = if has_stock_vertices(&step.pass) { dialect::stock_varying(&slot.name) } else { None };
     let value = stock.unwrap_or_else(|| cover_value(&slot.name, slot.ty)).replace("uv", "fragUv");
     format!("{}({value})", slot.ty)
 }
 
-/// Holds the text to GLSL ES 3.00, which lacks some of what a sketch may use.
+/// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.
 fn verify(text: &str, channels: &Channels) -> Result<()> {
     let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
     let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
     shadertoy::wrap(&mut pass, shadertoy::Hook::Image, channels.shapes());
     pass.options.rules = Rules::Strict(Version::Es(300));
     let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
-    match has_errors(&diagnostics) {
-        true => Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00")),
-        false => Ok(()),
+    if has_errors(&diagnostics) {
+        return Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00"));
     }
+    Ok(())
 }
 
 fn first_error(diagnostics: Vec<Diagnostic>) -> Error {

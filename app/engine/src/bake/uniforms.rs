@@ -1,4 +1,4 @@
-//! What each uniform is on Shadertoy: a value, a curve, or something made of the site's own uniforms.
+//! The GLSL expression that replaces each uniform: a literal, a curve, or a function of Shadertoy's own uniforms.
 
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy;
@@ -9,7 +9,9 @@ use shadepad_sketch::timeline::track_name;
 use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
-use super::{Channels, curve};
+use super::channels::Channels;
+use super::curve;
+use super::literal::{float, literal};
 use crate::player::Orbit;
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
@@ -20,7 +22,7 @@ pub(super) struct Uniforms<'a> {
     step: &'a Step,
     controls: &'a Controls,
     channels: &'a Channels<'a>,
-    /// Those that the values so far call, each after its name.
+    /// The name and the text of each function that the expressions so far call.
     functions: Vec<(String, String)>,
 }
 
@@ -29,7 +31,7 @@ impl<'a> Uniforms<'a> {
         Self { plan, step, controls, channels, functions: Vec::new() }
     }
 
-    /// All that [`Self::functions`] may come to define.
+    /// The names of all functions that [`Self::functions`] may come to define.
     pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
         let keyed =
             self.plan.numbers().filter(|&(control, index)| self.controls.timeline.track(control, index).is_some());
@@ -59,8 +61,8 @@ impl<'a> Uniforms<'a> {
         let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();
-        let parts = match step.pass.feeds.get(&slot.name).filter(|_| self.controls.values.tweaked(control).is_none()) {
-            Some(feed) => {
+        let parts = match (step.pass.feeds.get(&slot.name), self.controls.values.tweaked(control)) {
+            (Some(feed), None) => {
                 let fed = self.feed(feed).ok_or_else(|| self.lacking(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
                     Scalar::Float => part.clone(),
@@ -68,7 +70,7 @@ impl<'a> Uniforms<'a> {
                 };
                 indices.map(|index| fed.get(index).map_or(literal(slot.ty.scalar, 0.0), convert)).collect()
             }
-            None => Vec::from_iter(indices.map(|index| self.number(control, index))),
+            _ => Vec::from_iter(indices.map(|index| self.number(control, index))),
         };
         Ok(if let [only] = &parts[..] { only.clone() } else { format!("{}({})", slot.ty, parts.join(", ")) })
     }
@@ -81,10 +83,10 @@ impl<'a> Uniforms<'a> {
     }
 
     fn number(&mut self, control: &Control, index: usize) -> String {
-        let (Controls { timeline, values, overridden, .. }, scalar) = (self.controls, control.ty.scalar);
-        let track =
-            timeline.track(control, index).filter(|_| control.is_adjustable && !overridden.contains(&control.name));
-        let Some(track) = track else {
+        let Controls { timeline, values, overridden, .. } = self.controls;
+        let scalar = control.ty.scalar;
+        let follows_keyframes = control.is_adjustable && !overridden.contains(&control.name);
+        let (Some(track), true) = (timeline.track(control, index), follows_keyframes) else {
             return literal(scalar, values.get(control).get(index).copied().unwrap_or(0.0));
         };
         let name = self.curve_name(control, index);
@@ -111,7 +113,7 @@ impl<'a> Uniforms<'a> {
         }
     }
 
-    /// A `float` for each component. The site knows the pointer only while a button is held.
+    /// A `float` expression for each component of a feed. Shadertoy knows the pointer only while a button is held.
     fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
         let (tempo, orbit) = (self.controls.timeline.tempo, Orbit::new(self.plan.camera));
         let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
@@ -179,21 +181,5 @@ impl<'a> Uniforms<'a> {
             Operator::Divide => format!("({})", operands.join(" / ")),
             function => format!("{}({})", function.function_name().unwrap_or_default(), operands.join(", ")),
         }
-    }
-}
-
-fn literal(scalar: Scalar, value: f64) -> String {
-    match scalar {
-        Scalar::Bool => (value != 0.0).to_string(),
-        Scalar::Int => (value as i32).to_string(),
-        Scalar::Uint => format!("{}u", value as u32),
-        Scalar::Float => float(value),
-    }
-}
-
-pub(super) fn float(value: f64) -> String {
-    match value as f32 {
-        value if value.is_finite() => format!("{value:?}"),
-        value => format!("uintBitsToFloat({:#x}u)", value.to_bits()),
     }
 }

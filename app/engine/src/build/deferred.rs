@@ -22,7 +22,7 @@ impl DeferredPipeline {
     /// Every pipeline of the graph that nobody has begun to compile. The last one is to be compiled first.
     pub(super) fn all_of(gpu: &Gpu, graph: &Graph) -> Vec<Self> {
         let mut all = Vec::new();
-        for (graph, step, pending) in graph.unbegun() {
+        for (graph, step, pending) in graph.unstarted() {
             let needs_warm_up = pending.is_live() && gpu.is_software();
             let warm_up_graph = if needs_warm_up { graph.warm_up_graph(gpu, step, pending) } else { None };
             all.push(Self { pending: pending.clone(), warm_up_graph });
@@ -36,9 +36,9 @@ impl DeferredPipeline {
 pub(super) struct DeferredPipelines {
     /// The last one is due first.
     waiting: Vec<DeferredPipeline>,
-    /// When they were deferred.
+    /// When the waiting pipelines were deferred.
     since: Option<Instant>,
-    /// The one that is being compiled.
+    /// The pipeline that is being compiled.
     begun: Option<PendingPipeline>,
     /// How long the latest warm-up took.
     stall: Duration,
@@ -54,7 +54,7 @@ impl DeferredPipelines {
         self.stall = stall.unwrap_or(self.stall);
     }
 
-    /// When the next may begin. They are compiled one at a time.
+    /// When the next pipeline may begin. They are compiled one at a time.
     pub(super) fn due(&self) -> Option<Instant> {
         if self.begun.is_some() {
             return None;

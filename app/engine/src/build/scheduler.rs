@@ -1,5 +1,5 @@
-//! Gets the pipelines of draft builds compiled. Workers wait for the driver and the scheduler's own thread never does, so
-//! a newer draft can overtake an older one.
+//! Gets the pipelines of draft builds compiled. A draft is a build whose WGSL is ready, but which the driver has not yet
+//! seen. Workers wait for the driver and the scheduler's own thread never does, so a newer draft can overtake an older one.
 //!
 //! A draft that needs no new pipeline, as after an undo or an edit of numbers or comments, is delivered at once.
 
@@ -35,7 +35,7 @@ enum Message {
 
 struct Draft {
     build: Build,
-    /// When its errors may be delivered, and its code given to the driver.
+    /// When the draft's errors may be delivered, and its code given to the driver.
     due: Instant,
 }
 

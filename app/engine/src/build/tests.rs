@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(90);
 pub(crate) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
     let graph =
         Build::draft(gpu, request.clone(), Files::default(), &mut Cache::default(), Usage::HotReload).graph.unwrap();
-    Vec::from_iter(graph.unbegun().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.compile(gpu));
+    Vec::from_iter(graph.unstarted().filter(|it| it.2.is_live())).iter().for_each(|it| it.2.compile(gpu));
     graph.awaited().iter().for_each(|pipeline| pipeline.compile(gpu));
     graph
 }
@@ -75,7 +75,7 @@ impl Sketch {
     /// Does what the scheduler does when edits pause.
     fn rest(&mut self) {
         let graph = self.draft().graph.unwrap();
-        Vec::from_iter(graph.unbegun()).iter().for_each(|it| it.2.compile(&self.gpu));
+        Vec::from_iter(graph.unstarted()).iter().for_each(|it| it.2.compile(&self.gpu));
     }
 
     fn red(&self, graph: Graph) -> f32 {
@@ -158,7 +158,7 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
         scheduler.submit(newer);
         builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()
     });
-    let later = Vec::from_iter(graph.unbegun().map(|it| it.2.clone()));
+    let later = Vec::from_iter(graph.unstarted().map(|it| it.2.clone()));
     scheduler.handle().defer(&sketch.gpu, &graph);
     assert_eq!((later.len(), sketch.red(graph)), (2, 3.5));
     let began = Instant::now();
@@ -178,7 +178,7 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
         let request = Request::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name));
         let constant = Build::now(&gpu, request.clone(), Files::default(), &mut Cache::default()).graph.unwrap();
         let live = live_graph(&gpu, &request);
-        assert!(live.unbegun().any(|it| !it.2.is_live()), "{name} has no live pass");
+        assert!(live.unstarted().any(|it| !it.2.is_live()), "{name} has no live pass");
         let [constant, live] = [constant, live].map(|graph| image(&gpu, graph));
         let different = constant.iter().zip(&live).filter(|(a, b)| (*a - *b).abs() > 1.0 / 255.0).count();
         assert!(different * 200 < live.len(), "{name}: {different} of {} differ", live.len());

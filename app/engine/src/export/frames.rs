@@ -3,17 +3,18 @@
 use image::Rgba32FImage;
 use shadepad_sketch::error::Result;
 
-use super::{Settings, shutter};
+use super::settings::Settings;
+use super::shutter;
 use crate::player::{Clock, Player};
 use crate::render::{Averaging, FrameCapture, FrameMode, Purpose, Renderer};
 
-/// How many frames that nobody looks at may be queued on the GPU. Without a bound, memory would grow with their number.
+/// How many frames that are not read back may be queued on the GPU. Without a bound, memory would grow with their number.
 const FRAMES_IN_FLIGHT: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Frames {
     pub settings: Settings,
-    /// Otherwise only the last is wanted.
+    /// Whether every frame is delivered, or only the last.
     pub keeps_all: bool,
     pub averaging: Averaging,
 }
@@ -33,8 +34,12 @@ impl Frames {
         player.input.pointer.pixel_density *= f64::from(supersample);
         let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
         let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
-            let complete = sample.and_then(|(frame, image)| Some((frame, blur.add(image, *self)?)));
-            complete.map_or(Ok(()), |(frame, image)| deliver(frame, image))
+            if let Some((frame, image)) = sample
+                && let Some(image) = blur.add(image, *self)
+            {
+                deliver(frame, image)?;
+            }
+            Result::<()>::Ok(())
         };
         let first_date = player.input.date;
         for frame in 0..frames {
@@ -47,7 +52,7 @@ impl Frames {
             if !self.keeps_all && frame + 1 < frames {
                 draw_at(player, frame_clock, FrameMode::Next)?;
                 if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
-                    player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
+                    player.renderer.await_reports()?.check()?;
                 }
                 continue;
             }
@@ -56,17 +61,18 @@ impl Frames {
                 draw_at(player, clock, mode)?;
                 let earlier = capture.wait(&player.gpu)?;
                 // This gives the reports of the earlier image, and asks for those of the new one.
-                player.renderer.poll_reports().runaway.map_or(Ok(()), Err)?;
+                player.renderer.poll_reports().check()?;
                 capture.request(&player.gpu, player.screen()?, frame)?;
                 hand_over(earlier)?;
             }
         }
-        player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        player.renderer.await_reports()?.check()?;
         hand_over(capture.wait(&player.gpu)?)?;
         report(frames)
     }
 
-    /// All samples of a frame go on from the same frame before, so a simulation takes one step however many there are.
+    /// The clock and the mode for one sample of motion blur. All samples of a frame start from the same state, so a
+    /// simulation takes one step however many there are.
     fn sample(&self, player: &Player, frame: Clock, sample: u32) -> (Clock, FrameMode) {
         let Settings { fps, motion_blur, shutter, .. } = self.settings;
         let time =
@@ -106,7 +112,7 @@ struct Blur {
 }
 
 impl Blur {
-    /// Gives the mean when it has them all.
+    /// Adds a sample, and returns the mean once the frame has all its samples.
     fn add(&mut self, image: Rgba32FImage, frames: Frames) -> Option<Rgba32FImage> {
         let wanted = frames.settings.motion_blur;
         if wanted == 1 {

@@ -1,4 +1,4 @@
-//! Writes frames as picture files. Colours are stored as the shader gave them.
+//! Writes frames as image files. Colours are stored as the shader gave them.
 
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ const JPEG_QUALITY: u8 = 95;
 /// A wider field is no frame number, but the likes of `%20`, which is a space in a URL.
 const MOST_DIGITS: usize = 10;
 
-/// One picture, or with `%d` or `%04d` in its name, one for each frame.
+/// The file of a still, or with `%d` or `%04d` in its name, the files of a sequence.
 #[derive(Clone, Debug)]
 pub struct Destination {
     path: PathBuf,
@@ -60,7 +60,7 @@ impl Destination {
         }
     }
 
-    /// Whether it keeps values beyond 0 to 1.
+    /// Whether the format keeps values outside 0 to 1.
     pub(crate) fn is_float(&self) -> bool {
         self.format == ImageFormat::OpenExr
     }
@@ -82,7 +82,7 @@ impl Destination {
         self.write_whole(frame, self.convert(image, is_transparent))
     }
 
-    /// For a picture that has floats if this keeps them, and otherwise bytes.
+    /// Writes an image that [`Self::convert`] has been applied to.
     pub(crate) fn write_whole(&self, frame: u32, image: DynamicImage) -> Result<()> {
         let (path, mut encoded) = (self.path(frame), Cursor::new(Vec::new()));
         let outcome = match self.format {

@@ -1,4 +1,4 @@
-//! Renders a sketch to files: stills, sequences, videos and sound.
+//! Renders a sketch to files: stills, sequences, videos and audio.
 //!
 //! The GPU draws one frame while the last is read back and those before it are encoded on another thread.
 
@@ -6,15 +6,17 @@ mod frames;
 mod images;
 mod output;
 mod pixels;
+mod progress;
+mod settings;
 mod shutter;
 mod staging;
 mod tiles;
 mod timings;
 mod video;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
@@ -23,100 +25,25 @@ use shadepad_sketch::files;
 use self::frames::Frames;
 pub use self::images::Destination;
 pub use self::output::Output;
+pub use self::progress::Progress;
+use self::progress::ProgressReporter;
+pub use self::settings::Settings;
 use self::staging::Staging;
 pub use self::timings::time_frames;
 use self::video::Encoder;
 use crate::player::{Loaded, Player};
 
-/// Frames that may wait for the encoder.
+/// How many frames may wait for the encoder.
 const BACKLOG: usize = 2;
-/// In the staging folder.
+/// The name of the audio file in the staging folder.
 const AUDIO: &str = "sound.wav";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
-    pub size: [u32; 2],
-    /// Frame k has time `start + k / fps`.
-    pub start: f64,
-    pub fps: f64,
-    pub frames: u32,
-    /// Each pixel is the mean of so many each way.
-    pub supersample: u32,
-    /// Each frame is the mean of so many moments.
-    pub motion_blur: u32,
-    /// The share of a frame's time that those are spread over.
-    pub shutter: f64,
-    /// Files of 8-bit pixels keep the alpha that the shader wrote.
-    pub is_transparent: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            size: [1280, 720],
-            start: 0.0,
-            fps: 60.0,
-            frames: 1,
-            supersample: 1,
-            motion_blur: 1,
-            shutter: 0.5,
-            is_transparent: false,
-        }
-    }
-}
-
-impl Settings {
-    /// Over 90 hours at 60 frames a second.
-    pub const MOST_FRAMES: u32 = 20_000_000;
-
-    pub fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
-        let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MOST_FRAMES);
-        if frames > limit.into() {
-            return Err(Error::new(format!(
-                "{seconds} s at {fps} frames a second are beyond the limit of {limit} frames"
-            )));
-        }
-        Ok((frames as u32).max(1))
-    }
-
-    fn seconds(&self) -> Range<f64> {
-        self.start..self.start + f64::from(self.frames) / self.fps
-    }
-}
-
-/// Of frames, or of a still's tiles, or of seconds of sound.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub done: u32,
-    pub total: u32,
-    pub elapsed: Duration,
-}
-
-impl Progress {
-    pub fn time_left(&self) -> Option<Duration> {
-        (self.done > 0).then(|| self.elapsed.mul_f64(f64::from(self.total - self.done) / f64::from(self.done)))
-    }
-}
 
 pub struct Export<'a> {
     pub sketch: Loaded,
     pub settings: Settings,
     pub output: &'a Output,
-    /// It can cancel.
+    /// This is called as the export goes on, and cancels it by returning `Break`.
     pub observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-}
-
-/// Tells an observer, and turns its wish to cancel into an error.
-struct Watch<'a> {
-    observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-    began: Instant,
-}
-
-impl Watch<'_> {
-    fn report(&mut self, done: u32, total: u32) -> Result<()> {
-        let answer = (self.observer)(Progress { done, total, elapsed: self.began.elapsed() });
-        answer.continue_value().ok_or_else(|| Error::new("the export was cancelled"))
-    }
 }
 
 impl Export<'_> {
@@ -140,33 +67,33 @@ impl Export<'_> {
 
     fn write(self) -> Result<()> {
         let Self { mut sketch, settings, output, observer } = self;
-        let watch = &mut Watch { observer, began: Instant::now() };
+        let progress = &mut ProgressReporter { observer, began: Instant::now() };
         let player = &mut sketch.player;
         match output {
             Output::Audio(path) => {
                 let staging = Staging::beside(path)?;
-                if !write_audio(player, settings, &staging, watch)? {
+                if !write_audio(player, settings, &staging, progress)? {
                     return Err(Error::new("the sketch has neither a sound shader nor a soundtrack"));
                 }
                 staging.commit(AUDIO)
             }
             Output::Images(images) if tiles::are_needed(&player.gpu, settings) => {
-                tiles::draw(sketch, settings, images, watch)
+                tiles::draw(sketch, settings, images, progress)
             }
             Output::Images(images) => {
                 let is_transparent = settings.is_transparent;
                 let averaging = images.averaging(is_transparent);
                 let frames = Frames { settings, keeps_all: images.is_sequence(), averaging };
-                stream(player, frames, watch, |frame, image| images.write(frame, image, is_transparent))
+                stream(player, frames, progress, |frame, image| images.write(frame, image, is_transparent))
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
                 let audio = staging.file(AUDIO);
-                let has_audio = kind.has_audio() && write_audio(player, settings, &staging, watch)?;
+                let has_audio = kind.has_audio() && write_audio(player, settings, &staging, progress)?;
                 let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
                 let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
-                stream(player, frames, watch, |_, image| encoder.write(&image).map_err(failed))?;
+                stream(player, frames, progress, |_, image| encoder.write(&image).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
                 staging.commit("video")
             }
@@ -178,21 +105,26 @@ impl Export<'_> {
 fn stream(
     player: &mut Player,
     frames: Frames,
-    watch: &mut Watch,
+    progress: &mut ProgressReporter,
     mut write: impl FnMut(u32, Rgba32FImage) -> Result<()> + Send,
 ) -> Result<()> {
     let (sender, backlog) = mpsc::sync_channel(BACKLOG);
     std::thread::scope(|scope| {
         let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, image)| write(frame, image)));
-        // If the writer has stopped, its own error is the one to tell.
+        // If the writer has stopped, its own error is the one to report.
         let deliver = move |frame, image| sender.send((frame, image)).map_err(|_| Error::new("the writer has stopped"));
-        let drawn = frames.draw(player, &mut |done| watch.report(done, frames.settings.frames), deliver);
+        let drawn = frames.draw(player, &mut |done| progress.report(done, frames.settings.frames), deliver);
         writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
     })
 }
 
-/// Says whether there is any.
-fn write_audio(player: &mut Player, settings: Settings, staging: &Staging, watch: &mut Watch) -> Result<bool> {
+/// Writes the soundtrack to the staging folder. Says whether the sketch has one.
+fn write_audio(
+    player: &mut Player,
+    settings: Settings,
+    staging: &Staging,
+    progress: &mut ProgressReporter,
+) -> Result<bool> {
     let seconds = settings.seconds();
     let Some(clip) = player.complete_soundtrack(0.0..0.0)? else { return Ok(false) };
     // The file has four bytes for each pair of samples, and counts its bytes in 32 bits.
@@ -202,12 +134,12 @@ fn write_audio(player: &mut Player, settings: Settings, staging: &Staging, watch
     }
     let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
     for second in 0..total {
-        watch.report(second, total)?;
+        progress.report(second, total)?;
         let from = seconds.start.max(0.0) + f64::from(second);
         player.complete_soundtrack(from..from + 1.0)?;
     }
     let written = std::fs::File::create(staging.file(AUDIO)).map_err(hound::Error::from);
     let written = written.and_then(|file| clip.write(seconds, std::io::BufWriter::new(file)));
-    watch.began = Instant::now();
-    written.map(|()| true).map_err(|error| files::unwritable(staging.goal(), error))
+    progress.began = Instant::now();
+    written.map(|()| true).map_err(|error| files::unwritable(staging.destination(), error))
 }

@@ -1,12 +1,12 @@
-//! What a file's name asks for.
+//! The kind of export that an output file's name asks for.
 
 use std::path::PathBuf;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
-use super::Settings;
 use super::images::Destination;
+use super::settings::Settings;
 use super::video::Container;
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl Output {
         })
     }
 
-    /// The frame rate that it gets if `wanted` is asked for.
+    /// The frame rate that the output gets if `wanted` is asked for.
     pub fn frame_rate(&self, wanted: Option<f64>) -> f64 {
         match self {
             Self::Video(_, Container::Gif) => wanted.unwrap_or(USUAL_GIF_RATE).min(HIGHEST_GIF_RATE),

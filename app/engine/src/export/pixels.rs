@@ -38,7 +38,7 @@ impl Alpha {
     }
 }
 
-/// As a GPU does it: the nearest, with NaN as 0.
+/// Rounds as a GPU does: to the nearest byte, with NaN as 0.
 fn level(value: f32) -> u8 {
     (value * 255.0 + 0.5) as u8
 }

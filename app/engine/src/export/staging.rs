@@ -1,4 +1,4 @@
-//! A hidden folder in which a file is made, so that it takes the place of an older one only when it is whole.
+//! Writes an export in a hidden folder, so that it replaces an older file only once it is complete.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,52 +7,53 @@ use std::{fs, io};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, TemporaryFolder, unwritable};
 
-/// It is removed when it is dropped.
+/// The hidden folder is removed when this is dropped.
 pub(super) struct Staging {
     folder: TemporaryFolder,
-    goal: PathBuf,
+    destination: PathBuf,
 }
 
 impl Staging {
     pub(super) fn beside(path: &Path) -> Result<Self> {
         // A link stays a link.
-        let goal = path.canonicalize().unwrap_or_else(|_| files::absolute(path));
-        if goal.exists() && !goal.is_file() {
+        let destination = path.canonicalize().unwrap_or_else(|_| files::absolute(path));
+        if destination.exists() && !destination.is_file() {
             return Err(unwritable(path, "it is no ordinary file"));
         }
-        let parent = files::folder_of(&goal);
+        let parent = files::folder_of(&destination);
         let folder = fs::create_dir_all(parent).and_then(|()| TemporaryFolder::new_in(parent));
-        Ok(Self { folder: folder.map_err(|error| unwritable(path, error))?, goal })
+        Ok(Self { folder: folder.map_err(|error| unwritable(path, error))?, destination })
     }
 
-    pub(super) fn goal(&self) -> &Path {
-        &self.goal
+    pub(super) fn destination(&self) -> &Path {
+        &self.destination
     }
 
     pub(super) fn file(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    /// Puts the file of this name in the place of the goal, with the goal's permissions. If the goal cannot be
+    /// Moves the file of this name over the destination, keeping the destination's permissions. If that cannot be
     /// replaced, the file is kept beside it under another name, which the error gives.
     pub(super) fn commit(self, name: &str) -> Result<()> {
         let file = self.file(name);
         let flushed = fs::OpenOptions::new().write(true).open(&file).and_then(|file| file.sync_all());
-        flushed.map_err(|error| unwritable(&self.goal, error))?;
-        if let Some(old) = self.goal.metadata().ok().filter(fs::Metadata::is_file) {
+        flushed.map_err(|error| unwritable(&self.destination, error))?;
+        if let Some(old) = self.destination.metadata().ok().filter(fs::Metadata::is_file) {
             // Some file systems have no permissions, which is no reason to lose the export.
             _ = fs::set_permissions(&file, old.permissions());
         }
-        let Err(error) = rename_patiently(&file, &self.goal) else { return Ok(()) };
-        let (stem, extension) = (files::stem(&self.goal), self.goal.extension().unwrap_or_default().display());
-        let mut others = (2..).map(|number| self.goal.with_file_name(format!("{stem} ({number}).{extension}")));
+        let Err(error) = rename_with_retries(&file, &self.destination) else { return Ok(()) };
+        let (stem, extension) =
+            (files::stem(&self.destination), self.destination.extension().unwrap_or_default().display());
+        let mut others = (2..).map(|number| self.destination.with_file_name(format!("{stem} ({number}).{extension}")));
         let other = others.find(|path| path.symlink_metadata().is_err());
         Err(match other.filter(|other| fs::rename(&file, other).is_ok()) {
             Some(other) => {
                 let cause = format!("cannot be replaced, so the export is kept as {}: {error}", other.display());
-                Error::in_file(&self.goal, cause)
+                Error::in_file(&self.destination, cause)
             }
-            None => unwritable(&self.goal, error),
+            None => unwritable(&self.destination, error),
         })
     }
 }
@@ -69,7 +70,7 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// On Windows a file cannot be replaced while it is open, and a virus scanner or a thumbnailer soon lets go of it.
-fn rename_patiently(from: &Path, to: &Path) -> io::Result<()> {
+fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
     for pause in [50, 100, 200, 400, 800] {
         if fs::rename(from, to).is_ok() {
             return Ok(());
@@ -105,13 +106,13 @@ mod tests {
     #[test]
     fn replacing_is_tried_again() {
         let folder = tempfile::tempdir().unwrap();
-        let (staging, goal) = (blocked(folder.path()), folder.path().join("a.mp4"));
+        let (staging, destination) = (blocked(folder.path()), folder.path().join("a.mp4"));
         std::thread::scope(|scope| {
             let commit = scope.spawn(|| staging.commit("video"));
             std::thread::sleep(Duration::from_millis(75));
-            fs::remove_dir(&goal).unwrap();
+            fs::remove_dir(&destination).unwrap();
             commit.join().unwrap().unwrap();
         });
-        assert_eq!(fs::read_to_string(goal).unwrap(), "an hour of work");
+        assert_eq!(fs::read_to_string(destination).unwrap(), "an hour of work");
     }
 }

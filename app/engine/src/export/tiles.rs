@@ -1,4 +1,4 @@
-//! A still that is too large to draw at once.
+//! Draws a still that is larger than the adapter's largest texture, one tile at a time.
 
 use image::{DynamicImage, GenericImage};
 use shadepad_sketch::error::{Error, Result};
@@ -7,27 +7,30 @@ use shadepad_sketch::plan::{Plan, Step, is_users};
 
 use super::frames::Frames;
 use super::images::Destination;
-use super::{Settings, Watch};
+use super::progress::ProgressReporter;
+use super::settings::Settings;
 use crate::player::Loaded;
 use crate::render::Gpu;
 
-/// As it is drawn, before supersampling is averaged.
+/// The side of a tile as it is drawn, before supersampling is averaged.
 const TILE_SIDE: u32 = 4096;
 const MOST_BYTES: u64 = 4 << 30;
 
-/// Set to a number, it stands in for the adapter's limit on the side of a picture.
-const SIDE_LIMIT: &str = "SHADEPAD_SIDE_LIMIT";
-
 fn side_limit(gpu: &Gpu) -> u32 {
     let own = gpu.device.limits().max_texture_dimension_2d;
-    std::env::var(SIDE_LIMIT).ok().and_then(|limit| limit.parse().ok()).map_or(own, |limit: u32| limit.min(own))
+    gpu.options.side_limit.map_or(own, |limit| limit.min(own))
 }
 
 pub(super) fn are_needed(gpu: &Gpu, settings: Settings) -> bool {
     settings.size.iter().any(|side| side.saturating_mul(settings.supersample) > side_limit(gpu))
 }
 
-pub(super) fn draw(mut sketch: Loaded, settings: Settings, to: &Destination, watch: &mut Watch) -> Result<()> {
+pub(super) fn draw(
+    mut sketch: Loaded,
+    settings: Settings,
+    to: &Destination,
+    progress: &mut ProgressReporter,
+) -> Result<()> {
     let ([width, height], factor, limit) = (settings.size, settings.supersample, side_limit(&sketch.player.gpu));
     let refuse = |cause: &str| {
         let [width, height] = settings.size.map(|side| u64::from(side) * u64::from(factor));
@@ -68,7 +71,7 @@ pub(super) fn draw(mut sketch: Loaded, settings: Settings, to: &Destination, wat
         player.input.tiled_image = Some(all);
         let averaging = to.averaging(settings.is_transparent);
         let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
-        frames.draw(player, &mut |_| watch.report(index as u32, corners.len() as u32), |_, tile| {
+        frames.draw(player, &mut |_| progress.report(index as u32, corners.len() as u32), |_, tile| {
             let top = height - y - size[1];
             let placed = match &mut whole {
                 DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
@@ -80,10 +83,10 @@ pub(super) fn draw(mut sketch: Loaded, settings: Settings, to: &Destination, wat
     to.write_whole(0, whole)
 }
 
-/// Why a pixel could depend on those of other tiles.
+/// Why the sketch cannot be drawn in tiles, which is so if a pixel could depend on other tiles.
 fn obstacle(plan: &Plan) -> Option<String> {
     let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.follows_screen());
-    let judge = |step: &Step| {
+    let obstacle_in = |step: &Step| {
         let name = &step.pass.name;
         let reads = step.textures().find_map(|(texture, input)| match &input.content {
             Content::Target(target) if texture.used && follows_screen(target) => Some(target),
@@ -93,13 +96,13 @@ fn obstacle(plan: &Plan) -> Option<String> {
             && step.written_buffers().count() == 0;
         match reads {
             Some(target) if is_users(name) => {
-                Some(format!("`{name}` reads `{target}`, which is as large as the picture"))
+                Some(format!("`{name}` reads `{target}`, which is as large as the image"))
             }
             _ if step.writes.iter().any(follows_screen) && !covers => {
-                Some(format!("`{name}` is no plain fragment shader"))
+                Some(format!("`{name}` is not a plain fragment shader"))
             }
             _ => None,
         }
     };
-    plan.steps.iter().find_map(judge)
+    plan.steps.iter().find_map(obstacle_in)
 }

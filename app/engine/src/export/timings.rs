@@ -1,26 +1,27 @@
-//! Draws frames one at a time, to tell how long each takes.
+//! Draws frames one at a time, to measure how long each takes.
 
 use std::time::Instant;
 
 use serde::Serialize;
 use shadepad_sketch::error::Result;
 
-use super::{Settings, frames};
+use super::frames;
+use super::settings::Settings;
 use crate::player::{Clock, Player};
 use crate::render::{FrameMode, Timer};
 
 #[derive(Serialize)]
 pub struct Timings {
-    /// With its driver.
+    /// The adapter's name, with its driver.
     adapter: String,
     frames: Vec<FrameTime>,
 }
 
 #[derive(Serialize)]
 struct FrameTime {
-    /// From the start of its recording until the GPU has finished it.
+    /// The time from the start of the frame's recording until the GPU has finished it.
     milliseconds: f64,
-    /// By the GPU's own clock; empty if the adapter has none.
+    /// Times by the GPU's own clock. It is empty if the adapter has no timestamp queries.
     passes: Vec<PassTime>,
 }
 
@@ -43,7 +44,7 @@ pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 
-        player.renderer.await_reports()?.runaway.map_or(Ok(()), Err)?;
+        player.renderer.await_reports()?.check()?;
         let mut steps = Vec::new();
         while let Some(timer) = player.renderer.timer.as_mut().filter(|timer| timer.is_waiting()) {
             steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
@@ -56,7 +57,7 @@ pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
     Ok(Timings { adapter: format!("{} {}", info.name, info.driver_info).trim_end().into(), frames: times })
 }
 
-/// To a microsecond.
+/// Rounds to a microsecond.
 fn rounded(milliseconds: f64) -> f64 {
     (milliseconds * 1e3).round() / 1e3
 }

@@ -1,4 +1,4 @@
-//! Hands frames to ffmpeg.
+//! Encodes frames as video, through ffmpeg.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,15 +7,15 @@ use std::process::ChildStdin;
 use image::Rgba32FImage;
 use shadepad_sketch::error::Result;
 
-use super::Settings;
 use super::pixels::Alpha;
+use super::settings::Settings;
 use crate::media::ffmpeg::{self, Ffmpeg, Log};
 
-/// Shaders give colours as they are to be shown, and players assume this of anything large. It is said of the frames, as
-/// newer versions of ffmpeg pass over the encoder's options for it.
-const TELEVISION_COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
+/// Converts to BT.709, which players assume of any large video. The frames themselves are tagged, as newer versions of
+/// ffmpeg ignore the encoder's colour options.
+const BT709_COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
-/// One palette for a whole film would keep all of its frames in memory.
+/// One palette for a whole GIF would keep all of its frames in memory.
 const PALETTE_FOR_EACH_FRAME: &str =
     "-filter_complex split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
 
@@ -42,10 +42,10 @@ impl Container {
         let pixels = if width.is_multiple_of(2) && height.is_multiple_of(2) { "yuv420p" } else { "yuv444p" };
         match self {
             Self::Mp4 => format!(
-                "{TELEVISION_COLOURS} -c:v libx264 -crf 16 -pix_fmt {pixels} -c:a aac -b:a 256k -movflags +faststart -f mp4"
+                "{BT709_COLOURS} -c:v libx264 -crf 16 -pix_fmt {pixels} -c:a aac -b:a 256k -movflags +faststart -f mp4"
             ),
             Self::WebM => format!(
-                "{TELEVISION_COLOURS} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -pix_fmt {vp9_pixels} \
+                "{BT709_COLOURS} -c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -pix_fmt {vp9_pixels} \
                  -c:a libopus -b:a 192k -f webm"
             ),
             Self::Gif => format!("{PALETTE_FOR_EACH_FRAME} -f gif"),
@@ -55,7 +55,7 @@ impl Container {
 
 pub(super) struct Encoder {
     input: Option<ChildStdin>,
-    /// Until it has been read.
+    /// Present until the log has been read.
     log: Option<Log>,
     ffmpeg: Ffmpeg,
     alpha: Alpha,
@@ -74,7 +74,7 @@ impl Encoder {
         if let Some(audio) = audio {
             command.arg("-i").arg(ffmpeg::file(audio));
         }
-        // Nothing in the file tells when or by what it was made, so the same frames give the same file.
+        // `-bitexact` leaves out dates and versions, so the same frames give the same file.
         command.args(container.options(settings).split_whitespace()).args(["-bitexact", "-y"]).arg(ffmpeg::file(path));
         let (mut ffmpeg, log) = Ffmpeg::start(&mut command)?;
         Ok(Self { input: ffmpeg.0.stdin.take(), log: Some(log), ffmpeg, alpha: container.alpha(settings) })
@@ -88,7 +88,7 @@ impl Encoder {
         }
     }
 
-    /// Some versions end well though the file could not be finished, so any error counts.
+    /// Some versions of ffmpeg exit with 0 though the file could not be finished, so any error in the log counts.
     pub(super) fn finish(&mut self) -> Result<(), String> {
         self.input = None;
         let status = self.ffmpeg.0.wait().map_err(|error| error.to_string())?;

@@ -8,9 +8,9 @@ use super::ffmpeg::Ffmpeg;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// No two have the same. A choice is remembered by name, because numbers change as cameras are plugged in.
+    /// No two cameras have the same name. A choice is remembered by name, because numbers change as cameras are plugged in.
     pub name: String,
-    /// What ffmpeg knows it by.
+    /// The identifier that ffmpeg opens the camera by.
     device: String,
 }
 
@@ -33,9 +33,9 @@ impl CaptureApi {
     /// ffmpeg's input options.
     pub(super) fn input(self, Camera { device, .. }: &Camera) -> Vec<String> {
         let options: &[&str] = match self {
-            // Many cameras lack its default rate, which is 29.97.
+            // Many cameras lack avfoundation's default rate, which is 29.97.
             Self::AvFoundation => &["-f", "avfoundation", "-framerate", "30", "-i", device],
-            // Its default buffer of 3 MB is smaller than one 1080p frame.
+            // dshow's default buffer of 3 MB is smaller than one 1080p frame.
             Self::DirectShow => &["-f", "dshow", "-rtbufsize", "64M", "-i", &format!("video={device}")],
             Self::Video4Linux => &["-f", "v4l2", "-i", device],
         };
@@ -43,7 +43,7 @@ impl CaptureApi {
     }
 }
 
-/// In the system's order. It waits for ffmpeg.
+/// The cameras, in the system's order. This waits for ffmpeg.
 pub fn list() -> Result<Vec<Camera>> {
     let listing = |format| Ffmpeg::info_lines(Ffmpeg::command().args(["-f", format, "-list_devices", "1", "-i", ""]));
     Ok(with_distinct_names(match CaptureApi::NATIVE {
@@ -53,7 +53,8 @@ pub fn list() -> Result<Vec<Camera>> {
     }))
 }
 
-/// Without a name, the first. Another camera never stands in for one that is missing, as it may show something private.
+/// The camera of that name, or without a name the first. Another camera never stands in for a missing one, as it may show
+/// something private.
 pub(super) fn named(cameras: Vec<Camera>, name: Option<&str>) -> Result<Camera> {
     let found = cameras.into_iter().find(|camera| name.is_none_or(|name| camera.name == name));
     found.ok_or_else(|| match name {

@@ -1,4 +1,4 @@
-//! Runs the ffmpeg program. Its log also repeats whatever a file says of itself, so little is taken from it.
+//! Runs the ffmpeg program. Its log also repeats a file's metadata, which cannot be trusted, so little is parsed from it.
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
@@ -17,20 +17,20 @@ pub(crate) const HOW_TO_INSTALL: &str =
 const SELF_CONTAINED_FORMATS: &str = "mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,nut,mxf,dv,ivf,gif,apng,yuv4mpegpipe,\
                                       h264,hevc,m4v,mpegvideo,aac,ac3,eac3,aiff,caf,flac,mp3,w64,wav";
 
-/// It is killed when it is dropped.
+/// An ffmpeg process, which is killed when this is dropped.
 pub struct Ffmpeg(pub Child);
 
-/// Reads all that ffmpeg says, so that it never waits to say more.
+/// A thread that reads all of ffmpeg's log, so that ffmpeg never blocks on writing it.
 pub struct Log(JoinHandle<Summary>);
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Summary {
     pub first_error: Option<String>,
-    /// Of the first input, if it knows.
+    /// The duration of the first input, if ffmpeg knows it.
     pub seconds: Option<f64>,
     /// The name of the first input's demuxer.
     pub format: Option<String>,
-    /// Of the first frame that a `showinfo` filter saw, in its stream's time base.
+    /// The timestamp of the first frame that a `showinfo` filter saw, in its stream's time base.
     pub first_timestamp: Option<i64>,
     /// That frame does not name its colour space.
     pub is_untagged: bool,
@@ -53,8 +53,13 @@ impl Ffmpeg {
     /// Runs a command whose result is its log, and gives the lines without their tags.
     pub(super) fn info_lines(command: &mut Command) -> Result<Vec<String>> {
         let mut ffmpeg = Self::spawn(command)?;
-        let info = |line: String| Some(level(&line).filter(|(level, _)| *level == "info")?.1.trim_end().to_owned());
-        Ok(ffmpeg.0.stderr.take().into_iter().flat_map(lines).filter_map(info).collect())
+        let mut found = Vec::new();
+        for line in ffmpeg.0.stderr.take().into_iter().flat_map(lines) {
+            if let Some(("info", text)) = level(&line) {
+                found.push(text.trim_end().to_owned());
+            }
+        }
+        Ok(found)
     }
 
     fn spawn(command: &mut Command) -> Result<Self> {
@@ -145,7 +150,7 @@ fn level(mut line: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// A file's own notes are indented further.
+/// The indentation must match exactly, since a file's own metadata is indented further.
 fn duration(text: &str) -> Option<f64> {
     let (clock, _) = text.strip_prefix("  Duration: ")?.split_once(',')?;
     clock.split(':').try_fold(0.0, |seconds, part| Some(60.0 * seconds + part.parse::<f64>().ok()?))

@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 use image::{Rgba, RgbaImage};
 
+/// The side of one character's cell, in texels.
 const CELL: u32 = 64;
 /// In cells.
 const STROKE_RADIUS: f32 = 0.036;

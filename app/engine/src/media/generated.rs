@@ -1,12 +1,11 @@
-//! Pictures that are computed: the test pattern, noise, and stand-ins for media that are missing.
+//! Generated images: the test pattern, noise, and stand-ins for missing stock media.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use image::{Rgba, RgbaImage};
 use shadepad_sketch::model::Generated;
 use shaderc_core::reflect::ViewDimension;
 
-use super::font;
-use super::images::cube_direction;
+use super::{cube, font};
 
 const VOLUME_SIDE: u32 = 32;
 
@@ -28,14 +27,14 @@ fn flat(what: Generated) -> RgbaImage {
         Generated::Bayer => RgbaImage::from_fn(8, 8, bayer),
         Generated::Font => font::sheet(),
         Generated::Stone => paint(256, 256, stone),
-        Generated::Landscape => view([512, 288]),
-        // Pictures are made with their top row first, which here is the waveform.
+        Generated::Landscape => landscape_image([512, 288]),
+        // Images are made with their top row first, which here is the waveform.
         Generated::Silence => RgbaImage::from_fn(512, 2, |_, y| Rgba([if y == 0 { 128 } else { 0 }, 0, 0, 255])),
     }
 }
 
 /// [`Generated::Landscape`] at any size.
-pub fn view([width, height]: [u32; 2]) -> RgbaImage {
+pub fn landscape_image([width, height]: [u32; 2]) -> RgbaImage {
     paint(width, height, |uv| landscape(0.3 * uv.x + 0.35, uv.y - 0.4))
 }
 
@@ -52,7 +51,7 @@ fn face(what: Generated, index: usize) -> RgbaImage {
     const SIDE: u32 = 128;
     match what {
         Generated::Landscape => RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-            let direction = cube_direction(index, x, y, SIDE);
+            let direction = cube::direction(index, x, y, SIDE);
             opaque(landscape(0.5 + direction.x.atan2(-direction.z) / std::f32::consts::TAU, 0.7 * direction.y))
         }),
         Generated::Silence => flat(Generated::Nothing),
@@ -113,16 +112,16 @@ fn stone(uv: Vec2) -> Vec3 {
     vec3(0.24, 0.19, 0.16).lerp(vec3(0.82, 0.72, 0.58), smoothstep(0.2, 0.8, body)) * (1.0 - 0.4 * vein)
 }
 
-/// Ranges of hills at sunset. `turn` goes once around from 0 to 1, and `height` is 0 at the horizon.
-fn landscape(turn: f32, height: f32) -> Vec3 {
+/// Ranges of hills at sunset. `azimuth` goes once around from 0 to 1, and `height` is 0 at the horizon.
+fn landscape(azimuth: f32, height: f32) -> Vec3 {
     let haze = vec3(1.0, 0.72, 0.5);
-    let sun = vec2((turn - 0.55) * 5.9, height - 0.27).length();
+    let sun = vec2((azimuth - 0.55) * 5.9, height - 0.27).length();
     let sky = haze.lerp(vec3(0.2, 0.38, 0.68), smoothstep(0.0, 0.65, height));
     let sky = sky.lerp(vec3(1.0, 0.97, 0.85), smoothstep(0.055, 0.048, sun).max(0.6 * (-7.0 * sun).exp()));
     (0..5_u8).fold(sky, |behind, range| {
         let nearness = f32::from(range) / 4.0;
         let crest = 0.14 - 0.4 * nearness
-            + 0.3 * (fractal(vec2(turn, 0.0), 18 - 3 * u32::from(range), 10 * u32::from(range)) - 0.5);
+            + 0.3 * (fractal(vec2(azimuth, 0.0), 18 - 3 * u32::from(range), 10 * u32::from(range)) - 0.5);
         let ground = vec3(0.72, 0.5, 0.52).lerp(vec3(0.06, 0.12, 0.17), nearness.powf(0.75));
         let mist = 0.3 * (1.0 - nearness) * smoothstep(0.0, 0.2, crest - height);
         behind.lerp(ground.lerp(haze, mist), smoothstep(0.003, -0.003, height - crest))

@@ -20,7 +20,7 @@ pub(super) struct Animation {
 }
 
 impl Animation {
-    /// `None` unless it is a GIF with several frames. One that breaks off has those that came before.
+    /// `None` unless the bytes are a GIF with several frames. A truncated file has the frames that came before the cut.
     pub(super) fn read(bytes: Vec<u8>) -> Option<Self> {
         let mut options = gif::DecodeOptions::new();
         options.skip_frame_decoding(true);
@@ -42,7 +42,7 @@ impl Animation {
         self.ends.last().map_or(0.0, |&end| end as f64 / 100.0)
     }
 
-    /// For a time within its duration.
+    /// The number of the frame that is shown at a time within the animation's duration.
     pub(super) fn frame_at(&self, seconds: f64) -> u64 {
         self.ends.partition_point(|&end| end as f64 <= 100.0 * seconds).min(self.ends.len() - 1) as u64
     }

@@ -1,4 +1,4 @@
-//! The triangles of a glTF file. Only geometry is read, so nothing else in the file can stand in its way.
+//! Reads the triangles of a glTF file. Only geometry is read, so an unsupported material or animation does no harm.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -9,7 +9,7 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Gltf, Primitive, Semantic};
 use shadepad_sketch::files::{self, Files};
 
-use super::{MeshData, Vertex};
+use super::mesh::{MeshData, Vertex};
 
 /// glTF can repeat a mesh without end, so a small file may ask for more than memory holds.
 const TRIANGLE_LIMIT: usize = 20_000_000;
@@ -65,7 +65,11 @@ fn geometry_of(mut root: gltf::json::Root) -> Result<Document, String> {
         return Err(format!("it is compressed with {name}; export it without compression"));
     }
     root.extensions_required.clear();
-    (root.materials, root.textures, root.images, root.samplers, root.animations) = Default::default();
+    root.materials.clear();
+    root.textures.clear();
+    root.images.clear();
+    root.samplers.clear();
+    root.animations.clear();
     for mesh in &mut root.meshes {
         mesh.primitives.retain(|primitive| primitive.attributes.contains_key(&Checked::Valid(Semantic::Positions)));
         for primitive in &mut mesh.primitives {
@@ -134,18 +138,20 @@ fn vertices(primitive: &Primitive, buffers: &[Vec<u8>], transform: Mat4) -> Opti
         positions.into_iter().map(|position| Vertex::at(transform.transform_point3(position.into()))).collect();
 
     let normals = primitive.get(&Semantic::Normals).and_then(|accessor| floats(&accessor, buffers));
-    let turn_normal = Mat3::from_mat4(transform).inverse().transpose();
+    let normal_matrix = Mat3::from_mat4(transform).inverse().transpose();
     for (vertex, normal) in vertices.iter_mut().zip(normals.unwrap_or_default()) {
-        vertex.normal = (turn_normal * Vec3::from_array(normal)).into();
+        vertex.normal = (normal_matrix * Vec3::from_array(normal)).into();
     }
     let texcoords = primitive.get(&Semantic::TexCoords(0)).and_then(|accessor| floats(&accessor, buffers));
     for (vertex, [u, v]) in vertices.iter_mut().zip(texcoords.unwrap_or_default()) {
-        // glTF's v runs down the picture.
+        // glTF's v runs down the image.
         vertex.texcoord = [u, 1.0 - v];
     }
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
     let colors = reader.read_colors(0).into_iter().flat_map(|set| set.into_rgba_f32());
-    vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
+    for (vertex, color) in vertices.iter_mut().zip(colors) {
+        vertex.color = color;
+    }
     Some(vertices)
 }
 

@@ -8,7 +8,7 @@ use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Text, Vec2};
 use image::{Rgba, Rgba32FImage};
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 
-/// What the header of such a file says.
+/// The header of an OpenEXR file with one channel, and perhaps alpha.
 pub(super) struct GreyExr {
     channel: Text,
     header: Header,
@@ -18,7 +18,7 @@ impl GreyExr {
     /// `None` for any other file.
     pub(super) fn recognise(bytes: &[u8]) -> Option<Self> {
         let mut headers = MetaData::read_from_buffered(bytes, false).ok()?.headers;
-        let header = headers.pop().filter(|_| headers.is_empty())?;
+        let (Some(header), None) = (headers.pop(), headers.pop()) else { return None };
         let names = Vec::from_iter(header.channels.list.iter().map(|it| &it.name).filter(|name| *name != "A"));
         let [channel] = names[..] else { return None };
         Some(Self { channel: channel.clone(), header })

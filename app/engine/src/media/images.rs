@@ -1,30 +1,26 @@
-//! Decodes files into the layers of a texture.
+//! Decodes image files into the layers of a texture.
 
-use std::f32::consts::{PI, TAU};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
 use image::metadata::Orientation;
-use image::{
-    ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgba, Rgba32FImage, RgbaImage, imageops,
-};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgba, Rgba32FImage};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::model::{Generated, Image};
 use shaderc_core::reflect::ViewDimension;
 
-use super::generated;
 use super::grey::{GreyExr, GreyTiff};
+use super::{cube, generated};
 
 /// The most memory that one file may decode to.
 const DECODED_LIMIT: u64 = 1 << 30;
 
-/// At least one picture. All have one size, and all are 8-bit RGBA or all are float RGBA.
+/// At least one image. All have the same size, and either all are 8-bit RGBA or all are float RGBA.
 pub struct Layers(Vec<DynamicImage>);
 
 impl Layers {
-    /// With their top rows first. No side may be longer than `side_limit`.
+    /// Decodes the files, with their top rows first. No side may be longer than `side_limit`.
     pub fn decode(files: &[(PathBuf, Vec<u8>)], shape: ViewDimension, side_limit: u32) -> Result<Self> {
         let mut layers: Vec<DynamicImage> = Vec::new();
         for (path, bytes) in files {
@@ -47,11 +43,11 @@ impl Layers {
         let path = files.first().map_or(Path::new(""), |(path, _)| path);
         let faces = !layers.is_empty() && layers.len().is_multiple_of(6) && layers[0].width() == layers[0].height();
         match shape {
-            ViewDimension::D2 if layers.len() != 1 => Err(Error::in_file(path, "a sampler2D takes one flat picture")),
+            ViewDimension::D2 if layers.len() != 1 => Err(Error::in_file(path, "a sampler2D takes one 2D image")),
             ViewDimension::Cube | ViewDimension::CubeArray
                 if !faces || (shape == ViewDimension::Cube && layers.len() > 6) =>
             {
-                Err(Error::in_file(path, "a cube map takes six square pictures"))
+                Err(Error::in_file(path, "a cube map takes six square images"))
             }
             _ => Ok(Self(layers)),
         }
@@ -64,17 +60,23 @@ impl Layers {
     /// Puts the rows in the order in which they are uploaded, and drops the channels that are not wanted.
     pub(crate) fn adjust(&mut self, image: &Image, shape: ViewDimension) {
         if image.flip.unwrap_or(!is_cube(shape)) {
-            self.0.iter_mut().for_each(|layer| layer.apply_orientation(Orientation::FlipVertical));
+            for layer in &mut self.0 {
+                layer.apply_orientation(Orientation::FlipVertical);
+            }
             if is_cube(shape) {
                 // Turning a cube upside down swaps its top and bottom.
-                self.0.chunks_exact_mut(6).for_each(|faces| faces.swap(2, 3));
+                for faces in self.0.chunks_exact_mut(6) {
+                    faces.swap(2, 3);
+                }
             }
         }
-        for layer in self.0.iter_mut().filter(|_| image.red_only) {
-            match layer {
-                DynamicImage::ImageRgba32F(floats) => floats.pixels_mut().for_each(|pixel| pixel.0[1..3].fill(0.0)),
-                DynamicImage::ImageRgba8(bytes) => bytes.pixels_mut().for_each(|pixel| pixel.0[1..3].fill(0)),
-                _ => {}
+        if image.red_only {
+            for layer in &mut self.0 {
+                match layer {
+                    DynamicImage::ImageRgba32F(floats) => clear_green_and_blue(floats),
+                    DynamicImage::ImageRgba8(bytes) => clear_green_and_blue(bytes),
+                    _ => {}
+                }
             }
         }
     }
@@ -93,10 +95,18 @@ impl Layers {
 
     pub(crate) fn to_floats(&self, decode_srgb: bool) -> Vec<f32> {
         let mut floats = self.0.iter().map(|layer| layer.to_rgba32f().into_raw()).collect::<Vec<_>>().concat();
-        for value in floats.chunks_exact_mut(4).filter(|_| decode_srgb).flat_map(|pixel| &mut pixel[..3]) {
-            *value = if *value <= 0.04045 { *value / 12.92 } else { ((*value + 0.055) / 1.055).powf(2.4) };
+        if decode_srgb {
+            for value in floats.chunks_exact_mut(4).flat_map(|pixel| &mut pixel[..3]) {
+                *value = if *value <= 0.04045 { *value / 12.92 } else { ((*value + 0.055) / 1.055).powf(2.4) };
+            }
         }
         floats
+    }
+}
+
+pub(crate) fn clear_green_and_blue<T: Copy + Default>(rgba: &mut [T]) {
+    for pixel in rgba.chunks_exact_mut(4) {
+        pixel[1..3].fill(T::default());
     }
 }
 
@@ -130,7 +140,7 @@ fn decode_image(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicIma
 }
 
 fn corrupt(error: impl std::fmt::Display) -> String {
-    format!("cannot be read as a picture: {error}")
+    format!("cannot be read as an image: {error}")
 }
 
 pub(super) fn decoding_limits() -> Limits {
@@ -187,7 +197,7 @@ fn decode_volume(bytes: &[u8]) -> Result<Vec<DynamicImage>, String> {
     Ok(data.chunks_exact(length as usize / depth as usize).take(depth as usize).map(slice).collect())
 }
 
-/// Makes the layers of a shape from one picture: a strip of squares, or for a cube any other as a panorama.
+/// Makes the layers of a shape from a single image, which is a strip of squares. For a cube, any other is a panorama.
 fn arrange(layers: Vec<DynamicImage>, shape: ViewDimension) -> Vec<DynamicImage> {
     let [image] = &layers[..] else { return layers };
     let (width, height) = (image.width(), image.height());
@@ -199,30 +209,7 @@ fn arrange(layers: Vec<DynamicImage>, shape: ViewDimension) -> Vec<DynamicImage>
     match shape {
         ViewDimension::D2 => layers,
         _ if is_strip => (0..length).step_by(side as usize).map(square).collect(),
-        ViewDimension::Cube | ViewDimension::CubeArray => unwrap_panorama(image),
+        ViewDimension::Cube | ViewDimension::CubeArray => cube::from_panorama(image),
         ViewDimension::D3 | ViewDimension::D2Array => layers,
     }
-}
-
-fn unwrap_panorama(panorama: &DynamicImage) -> Vec<DynamicImage> {
-    let floats = panorama.to_rgba32f();
-    let look = |direction: Vec3| {
-        let (u, v) = (0.5 + direction.x.atan2(-direction.z) / TAU, direction.y.clamp(-1.0, 1.0).acos() / PI);
-        imageops::sample_bilinear(&floats, u.clamp(0.0, 1.0), v.clamp(0.0, 1.0)).unwrap_or(Rgba([0.0; 4]))
-    };
-    let side = (panorama.width() / 4).max(1);
-    let face =
-        |face| DynamicImage::from(Rgba32FImage::from_fn(side, side, |x, y| look(cube_direction(face, x, y, side))));
-    let keep_depth = |face: DynamicImage| match panorama.color() {
-        ColorType::Rgba32F => face,
-        _ => RgbaImage::from(face).into(),
-    };
-    (0..6).map(face).map(keep_depth).collect()
-}
-
-/// Where a texel of a cube map's face lies, seen from the centre.
-pub(crate) fn cube_direction(face: usize, x: u32, y: u32, side: u32) -> Vec3 {
-    let [s, t] = [x, y].map(|texel| (2 * texel + 1) as f32 / side as f32 - 1.0);
-    Vec3::from([[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face])
-        .normalize()
 }

@@ -1,11 +1,6 @@
-//! Triangles from OBJ and glTF files.
+//! A triangle mesh in memory, and the normals and tangents that are computed for it.
 
 use glam::{Mat4, Vec2, Vec3};
-use shadepad_sketch::error::{Error, Result, catch_panic};
-use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::Mesh;
-
-use super::{gltf, obj, shapes};
 
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -29,37 +24,19 @@ impl Vertex {
 pub struct MeshData {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
-    /// Takes a file's mesh, whatever its units, into the unit sphere.
+    /// The transform that takes a file's mesh, whatever its units, into the unit sphere.
     pub fit: Mat4,
 }
 
 impl MeshData {
-    pub fn load(mesh: &Mesh, files: &mut Files) -> Result<Self> {
-        let mut data = match mesh {
-            Mesh::Shape(shape) => shapes::build(*shape),
-            Mesh::File(path) => {
-                let bytes = files.bytes(path)?;
-                // The glTF crate takes some of a file's offsets on trust.
-                let read = catch_panic(|| match files::extension(path).as_str() {
-                    "obj" => obj::read(&bytes),
-                    "gltf" | "glb" => gltf::read(&bytes, path, files),
-                    _ => Err("only OBJ and glTF are known".into()),
-                });
-                let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(Self::fitted);
-                read.map_err(|cause| Error::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?
-            }
-        };
-        data.complete();
-        Ok(data)
-    }
-
     pub fn append(&mut self, vertices: Vec<Vertex>, indices: impl IntoIterator<Item = u32>) {
         let base = self.vertices.len() as u32;
         self.indices.extend(indices.into_iter().map(|index| base + index));
         self.vertices.extend(vertices);
     }
 
-    fn fitted(mut self) -> Result<Self, String> {
+    /// Checks a mesh from a file, and sets its `fit`.
+    pub(super) fn fitted(mut self) -> Result<Self, String> {
         let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
         if self.indices.is_empty() {
             return Err("it has no triangles".into());
@@ -73,17 +50,19 @@ impl MeshData {
         Ok(self)
     }
 
-    /// Works out the normals that are missing, and all tangents.
-    fn complete(&mut self) {
+    /// Computes the normals that are missing, and all tangents.
+    pub(super) fn compute_tangent_frames(&mut self) {
         let mut sums = vec![[Vec3::ZERO; 3]; self.vertices.len()];
         for triangle in self.indices.chunks_exact(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
             let [p, q] = [b, c].map(|vertex| Vec3::from(vertex.position) - Vec3::from(a.position));
             let [s, t] = [b, c].map(|vertex| Vec2::from(vertex.texcoord) - Vec2::from(a.texcoord));
-            let turn = s.perp_dot(t).signum();
-            let axes = [p.cross(q), (p * t.y - q * s.y) * turn, (q * s.x - p * t.x) * turn];
+            let winding = s.perp_dot(t).signum();
+            let axes = [p.cross(q), (p * t.y - q * s.y) * winding, (q * s.x - p * t.x) * winding];
             for &index in triangle {
-                sums[index as usize].iter_mut().zip(axes).for_each(|(sum, axis)| *sum += axis);
+                for (sum, axis) in sums[index as usize].iter_mut().zip(axes) {
+                    *sum += axis;
+                }
             }
         }
         for (vertex, [area, along_u, along_v]) in self.vertices.iter_mut().zip(sums) {

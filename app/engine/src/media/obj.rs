@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use shadepad_sketch::files;
 
-use super::{MeshData, Vertex};
+use super::mesh::{MeshData, Vertex};
 
 pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
     // The crate's own triangulation is a fan, which covers the notches of a concave face.

@@ -39,7 +39,7 @@ pub struct VideoStream {
     /// The timestamp of the first frame, in seconds. `None` if timestamps jump, as in recordings that were joined.
     start: Option<f64>,
     seeking: Seeking,
-    /// In place of ffmpeg's default.
+    /// The decoder to use in place of ffmpeg's default.
     decoder: Option<&'static str>,
     color_matrix: &'static str,
 }
@@ -64,7 +64,7 @@ impl VideoStream {
         let (Header { size, pixel_aspect, rate: claimed_rate }, summary) = first_frame(path)?;
         let is_mpeg = matches!(summary.format.as_deref(), Some("mpeg" | "mpegts"));
         // A bare stream has no duration, and neither has a recording that was written as it went.
-        let duration = summary.seconds.filter(|_| !is_mpeg);
+        let duration = if is_mpeg { None } else { summary.seconds };
         let is_indexed = duration.is_some() || summary.format.as_deref() == Some("matroska,webm");
 
         let mut scan = Scan::of(path, &["-copyts"], duration.map(|_| HEAD_PACKETS))?;
@@ -114,7 +114,9 @@ impl VideoStream {
         let mut command = Ffmpeg::command();
         if self.start.is_some() {
             command.arg("-copyts");
-            if let Some(target) = self.seek_target(seconds).filter(|_| frame > 0) {
+            if frame > 0
+                && let Some(target) = self.seek_target(seconds)
+            {
                 // An accurate seek would drop the frame that began before the target and is still shown there.
                 command.args(["-noaccurate_seek", "-seek_timestamp", "1", "-ss", &format!("{target:.6}")]);
             }
@@ -157,7 +159,7 @@ pub(super) fn unreadable(path: &Path, cause: Option<String>) -> Error {
     Error::in_file(path, format_args!("cannot be read as video: {cause}"))
 }
 
-/// Of the frames as ffmpeg has rotated them.
+/// The properties of a video's frames, after ffmpeg has rotated them upright.
 struct Header {
     size: [u32; 2],
     pixel_aspect: f64,
@@ -243,7 +245,7 @@ struct Scan {
 /// Times are in seconds.
 struct Packet {
     decoded_at: f64,
-    /// AVI and MPEG streams leave it out for some packets.
+    /// The presentation time, which AVI and MPEG streams leave out for some packets.
     shown_at: Option<f64>,
     bytes: u64,
     is_key: bool,
@@ -274,7 +276,7 @@ impl Scan {
         Ok(scan)
     }
 
-    /// Of the frames that are shown, in order.
+    /// The times of the frames that are shown, in order.
     fn times(&self) -> Vec<f64> {
         let shown = || self.packets.iter().filter(|packet| !packet.is_cut);
         let times: Option<Vec<f64>> = shown().map(|packet| packet.shown_at).collect();

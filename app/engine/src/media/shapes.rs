@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, vec2, vec3};
 use shadepad_sketch::model::Shape;
 
-use super::{MeshData, Vertex};
+use super::mesh::{MeshData, Vertex};
 
 pub(crate) fn build(shape: Shape) -> MeshData {
     let mut mesh = MeshData::default();
@@ -31,9 +31,9 @@ pub(crate) fn build(shape: Shape) -> MeshData {
     mesh
 }
 
-/// Half a turn faces the camera, so that a texture's seam is at the back.
-fn direction(turn: f32, elevation: f32) -> Vec3 {
-    let (sin, cos) = (TAU * (turn - 0.5)).sin_cos();
+/// `azimuth` goes once around from 0 to 1. A half faces the camera, so that a texture's seam is at the back.
+fn direction(azimuth: f32, elevation: f32) -> Vec3 {
+    let (sin, cos) = (TAU * (azimuth - 0.5)).sin_cos();
     vec3(sin * elevation.cos(), elevation.sin(), cos * elevation.cos())
 }
 

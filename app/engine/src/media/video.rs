@@ -14,7 +14,7 @@ use super::gif::Animation;
 use super::images::check_sides;
 use super::probe::{VideoStream, unreadable};
 
-/// To reach a frame that is further ahead than so many seconds, it is quicker to start again there.
+/// To reach a frame that is further ahead than this many seconds, seeking is quicker than decoding.
 const LONGEST_SKIP: f64 = 2.0;
 const FRAMES_AHEAD: usize = 3;
 
@@ -45,7 +45,8 @@ impl VideoInfo {
         check_sides(size, side_limit).map_err(|cause| Error::in_file(path, cause))?;
 
         let (sender, first) = mpsc::channel();
-        let _ffmpeg = pump(stream.frames_from(0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
+        let _ffmpeg =
+            stream_frames(stream.frames_from(0).args(["-frames:v", "1"]), size, move |it| sender.send(it).is_ok())?;
         let first_frame = first.recv().unwrap_or(Err(None)).map_err(|cause| unreadable(path, cause))?.into();
         Ok(Self { size, first_frame, rate, frames, source: Source::Video(stream) })
     }
@@ -63,7 +64,7 @@ impl VideoInfo {
         matches!(self.source, Source::Gif(_))
     }
 
-    /// The duration, after which it repeats.
+    /// The duration, after which the video repeats.
     pub fn seconds(&self) -> f64 {
         self.frames as f64 / self.rate
     }
@@ -85,9 +86,9 @@ impl VideoInfo {
     }
 }
 
-/// Hands each frame to `deliver` on another thread, for as long as that returns true. Their end comes as an error,
-/// with its cause if ffmpeg tells one.
-pub(super) fn pump(
+/// Starts ffmpeg, and hands each frame to `deliver` on another thread for as long as that returns true. The end of the
+/// frames comes as an error, with its cause if ffmpeg reports one.
+pub(super) fn stream_frames(
     command: &mut Command,
     [width, height]: [u32; 2],
     mut deliver: impl FnMut(Result<Vec<u8>, Option<String>>) -> bool + Send + 'static,
@@ -107,7 +108,7 @@ pub(super) fn pump(
     Ok(ffmpeg)
 }
 
-/// Follows a clock through a film.
+/// Gives the frame of a video for any time, and decodes ahead so that playing is smooth.
 pub struct VideoPlayer {
     pub video: Arc<VideoInfo>,
     /// The latest frame, and its number.
@@ -119,7 +120,7 @@ pub struct VideoPlayer {
 
 struct Decoder {
     frames: Receiver<Vec<u8>>,
-    /// The number of the first that it gives, and of the next.
+    /// The numbers of the first frame that the decoder gives, and of its next.
     start: u64,
     next: u64,
     /// Decoding stops when this is dropped.
@@ -131,7 +132,7 @@ impl VideoPlayer {
         Self { frame: (Arc::clone(&video.first_frame), 0), video, decoder: None, is_behind: false }
     }
 
-    /// With `waits`, the very frame for that time. Otherwise the nearest that has been decoded.
+    /// With `waits`, gives the exact frame for that time. Otherwise gives the nearest that has been decoded.
     pub fn frame(&mut self, seconds: f64, waits: bool) -> Result<Frame> {
         let wanted = self.video.frame_at(seconds);
         self.is_behind = false;
@@ -139,11 +140,11 @@ impl VideoPlayer {
             return Ok(Arc::clone(&self.frame.0));
         }
         let reach = self.video.longest_skip();
-        // One that is still seeking is let be, or a slow seek would never end while the clock runs.
+        // A decoder that is still seeking is kept, or a slow seek would never end while the clock runs.
         let is_usable = |decoder: &Decoder| {
             decoder.next <= wanted && (wanted - decoder.next <= reach || (!waits && decoder.next == decoder.start))
         };
-        let mut decoder = self.decoder.take().filter(is_usable).map_or_else(|| self.wind_to(wanted), Ok)?;
+        let mut decoder = self.decoder.take().filter(is_usable).map_or_else(|| self.seek_to(wanted), Ok)?;
         while decoder.next <= wanted {
             let next = if waits {
                 decoder.frames.recv().map_err(|_| TryRecvError::Disconnected)
@@ -157,27 +158,28 @@ impl VideoPlayer {
             }
             decoder.next += 1;
         }
-        (self.is_behind, self.decoder) = (decoder.next <= wanted, Some(decoder));
+        self.is_behind = decoder.next <= wanted;
+        self.decoder = Some(decoder);
         Ok(Arc::clone(&self.frame.0))
     }
 
-    /// The pictures have ended before the file's duration, so the last one holds.
+    /// The frames have ended before the file's duration, so the last one holds.
     fn end_at(&mut self, decoder: &Decoder, wanted: u64, waits: bool) -> Result<Frame> {
         let earlier = wanted.saturating_sub(self.video.longest_skip());
         if decoder.next == decoder.start && waits && earlier < decoder.start {
-            let decoder = self.wind_to(earlier)?;
+            let decoder = self.seek_to(earlier)?;
             self.frame.0 = decoder.frames.iter().last().map_or_else(|| Arc::clone(&self.video.first_frame), Arc::from);
         }
         self.frame.1 = wanted;
         Ok(Arc::clone(&self.frame.0))
     }
 
-    fn wind_to(&self, frame: u64) -> Result<Decoder> {
+    fn seek_to(&self, frame: u64) -> Result<Decoder> {
         let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
         let decoder: Box<dyn Send> = match &self.video.source {
             Source::Video(stream) => {
                 let deliver = move |frame: Result<_, _>| frame.is_ok_and(|frame| sender.send(frame).is_ok());
-                Box::new(pump(&mut stream.frames_from(frame), self.video.size, deliver)?)
+                Box::new(stream_frames(&mut stream.frames_from(frame), self.video.size, deliver)?)
             }
             Source::Gif(animation) => {
                 let (animation, (guard, wanted)) = (Arc::clone(animation), mpsc::channel::<()>());

@@ -9,12 +9,12 @@ use shadepad_sketch::threads;
 
 use super::cameras::{self, CaptureApi};
 use super::ffmpeg::Ffmpeg;
-use super::video::{Frame, pump};
+use super::video::{Frame, stream_frames};
 
 /// avfoundation names no rate, so ffmpeg would take its time base for one and repeat each frame 33,000 times.
 const RATE: u32 = 30;
 
-/// It runs until it is dropped.
+/// A running camera, which is turned off when this is dropped.
 pub struct Webcam {
     latest: Arc<Mutex<Result<Option<Frame>>>>,
     /// Holds the process once that has started.
@@ -22,14 +22,15 @@ pub struct Webcam {
 }
 
 impl Webcam {
-    /// Its frames are cropped to this.
+    /// Every camera's frames are scaled and cropped to this size.
     pub(crate) const SIZE: [u32; 2] = [1280, 720];
 
     /// The camera of that name, or else the first. It is looked for on another thread, as that can take seconds.
     pub fn open(name: Option<String>) -> Result<Self> {
-        let (latest, (values_file, ffmpeg)) = (Arc::new(Mutex::new(Ok(None))), mpsc::channel());
+        let latest = Arc::new(Mutex::new(Ok(None)));
+        let (sender, ffmpeg) = mpsc::channel();
         let shared = Arc::clone(&latest);
-        let publish = move |news| *shared.lock().unwrap_or_else(PoisonError::into_inner) = news;
+        let publish = move |frame| *shared.lock().unwrap_or_else(PoisonError::into_inner) = frame;
         let publish_frame = publish.clone();
         let deliver = move |frame: Result<Vec<u8>, Option<String>>| {
             let stopped = |cause: Option<String>| {
@@ -40,16 +41,16 @@ impl Webcam {
         };
         let start = move || {
             let camera = cameras::named(cameras::list()?, name.as_deref())?;
-            pump(&mut capture(&CaptureApi::NATIVE.input(&camera)), Self::SIZE, deliver)
+            stream_frames(&mut capture(&CaptureApi::NATIVE.input(&camera)), Self::SIZE, deliver)
         };
         threads::spawn("webcam", move || match start() {
-            Ok(ffmpeg) => _ = values_file.send(ffmpeg),
+            Ok(ffmpeg) => _ = sender.send(ffmpeg),
             Err(error) => publish(Err(error)),
         })?;
         Ok(Self { latest, _ffmpeg: ffmpeg })
     }
 
-    /// `None` until the first has come.
+    /// The latest frame, or `None` until the first has come.
     pub fn frame(&self) -> Result<Option<Frame>> {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -73,7 +74,7 @@ mod tests {
         let (sender, frames) = mpsc::channel();
         let mut command = capture(&["-f", "lavfi", "-i", camera].map(String::from));
         let deliver = move |frame: Result<Vec<u8>, _>| frame.is_ok_and(|frame| sender.send(frame[0]).is_ok());
-        let _ffmpeg = pump(command.args(["-frames:v", "5"]), Webcam::SIZE, deliver).unwrap();
+        let _ffmpeg = stream_frames(command.args(["-frames:v", "5"]), Webcam::SIZE, deliver).unwrap();
         assert_eq!(Vec::from_iter(frames), [0, 10, 20, 30, 40]);
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a deck in step with the transport, and lets what is heard tell the time.
+//! Keeps audio playback in step with the transport, and makes the audio device the clock while it plays.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,12 +8,12 @@ use crate::audio::{Clip, Cueing, Deck};
 
 #[derive(Default)]
 pub struct AudioClock {
-    /// While the deck plays: the transport's count of jumps when it was last put in its place.
+    /// While audio plays, the transport's count of seeks when the audio was last moved to its time.
     jumps: Option<u64>,
 }
 
 impl AudioClock {
-    /// Before each frame. `time` is the clock's.
+    /// Call this before each frame, with the clock's `time`.
     pub fn follow(
         &mut self,
         deck: &mut Deck,
@@ -26,7 +26,7 @@ impl AudioClock {
         let has_jumped = std::mem::replace(&mut self.jumps, jumps) != jumps;
         let repeat = transport.is_looping.then(|| transport.loop_range());
         let cueing = jumps.map(|_| Cueing { clip, speed: transport.speed, repeat, volume });
-        // A device that has stalled takes up again where the picture has got to.
+        // A device that has stalled resumes at the time that the frames have reached.
         let jump = (has_jumped || deck.time(now).is_none()).then_some(time);
         deck.cue(cueing, jump);
         transport.heard = deck.time(now);
@@ -40,7 +40,7 @@ mod tests {
     use super::*;
     use crate::player::Clock;
 
-    struct Band {
+    struct Rig {
         audio_clock: AudioClock,
         deck: Deck,
         transport: Transport,
@@ -49,8 +49,8 @@ mod tests {
         seconds: f64,
     }
 
-    impl Band {
-        /// The device plays half a second while the window's clock tells 0.6. Gives its first sample and the time.
+    impl Rig {
+        /// The device plays half a second while the window's clock advances by 0.6. Returns the first sample and the time.
         fn play(&mut self) -> (i32, f64) {
             let frames = Vec::from_iter((0..100_u8).map(|index| [f32::from(index) / 100.0; 2]));
             let sound = (Arc::new(Clip::new(10, &frames)), 0.5);
@@ -66,14 +66,14 @@ mod tests {
     #[test]
     fn the_sound_is_the_clock_and_follows_pauses_seeks_speed_and_the_loop() {
         let (audio_clock, deck, transport, clock) = Default::default();
-        let mut band = Band { audio_clock, deck, transport, clock, now: Instant::now(), seconds: 0.0 };
-        assert_eq!([band.play(), band.play(), band.play()], [(0, 0.0), (5, 0.5), (10, 1.0)]);
-        band.transport.is_playing = false;
-        assert_eq!([band.play(), band.play()], [(0, 1.0); 2]);
-        band.transport.is_playing = true;
-        assert_eq!([band.play(), band.play()], [(10, 1.0), (15, 1.5)]);
-        band.transport.seek(&mut band.clock, 8.5);
-        (band.transport.speed, band.transport.is_looping) = (2.0, true);
-        assert_eq!([band.play(), band.play(), band.play()], [(85, 8.5), (95, 9.5), (5, 0.5)]);
+        let mut rig = Rig { audio_clock, deck, transport, clock, now: Instant::now(), seconds: 0.0 };
+        assert_eq!([rig.play(), rig.play(), rig.play()], [(0, 0.0), (5, 0.5), (10, 1.0)]);
+        rig.transport.is_playing = false;
+        assert_eq!([rig.play(), rig.play()], [(0, 1.0); 2]);
+        rig.transport.is_playing = true;
+        assert_eq!([rig.play(), rig.play()], [(10, 1.0), (15, 1.5)]);
+        rig.transport.seek(&mut rig.clock, 8.5);
+        (rig.transport.speed, rig.transport.is_looping) = (2.0, true);
+        assert_eq!([rig.play(), rig.play(), rig.play()], [(85, 8.5), (95, 9.5), (5, 0.5)]);
     }
 }

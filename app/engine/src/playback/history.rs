@@ -1,4 +1,4 @@
-//! The good builds of one sketch, and the comparison of one of them with the present.
+//! The good builds of one sketch, and the side-by-side comparison of an earlier one with the current one.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -10,11 +10,11 @@ use crate::player::Player;
 use crate::render::{FrameMode, Graph, Purpose, Thumbnail};
 
 const MOST_VERSIONS: usize = 50;
-/// Of texts, and of pictures and meshes that have since been replaced.
+/// The limit counts texts, and images and meshes that have since been replaced.
 const MOST_BYTES: u64 = 256 << 20;
-/// A build that is replaced sooner was a stage in typing, and is not kept.
-const PASSING: Duration = Duration::from_secs(2);
-/// Unless nothing has been kept for this long.
+/// A build that is replaced sooner than this was only a stage in typing, and is not kept.
+const SHORTEST_KEPT: Duration = Duration::from_secs(2);
+/// Even in a burst of such builds, one is kept this often.
 const LONGEST_BURST: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
@@ -24,22 +24,22 @@ pub struct History {
     /// The number of the version that plays.
     pub present: u32,
     pub comparison: Option<Comparison>,
-    /// While the present version is new: when it came, and when the burst that it ends began.
+    /// While the current version is new: when it came, and when the burst of builds that it ends began.
     burst: Option<[Instant; 2]>,
-    /// The frames that the player had drawn when the present version came.
+    /// The frames that the player had drawn when the current version came.
     frames_before: u64,
 }
 
 pub struct Version {
-    /// From 1.
+    /// Versions are numbered from 1.
     pub number: u32,
     pub made: DateTime<Local>,
     pub texts: Texts,
     /// The first line that differs from the version before.
     pub change: String,
-    /// Its last frame, and that frame's size.
+    /// The version's last frame, and that frame's size.
     pub photograph: Option<(Thumbnail, [u32; 3])>,
-    /// `None` while a player has it.
+    /// `None` while a player has the graph, and after the device is lost.
     graph: Option<Graph>,
 }
 
@@ -51,24 +51,25 @@ impl Version {
 
 pub struct Comparison {
     pub number: u32,
-    /// The share of the width that the earlier build has.
+    /// The fraction of the width that shows the earlier build.
     pub split: f32,
-    /// From the first frame on.
+    /// The earlier build's player, which is made when the first frame begins.
     rival: Option<Player>,
 }
 
 impl History {
-    /// Whether the present version has completed a frame.
+    /// Whether the current version has completed a frame.
     pub(super) fn has_drawn(&self, player: &Player) -> bool {
         self.frames_before < player.renderer.frames_drawn()
     }
 
-    /// Keeps the look of the present version, which is about to be replaced.
-    pub(super) fn photograph(&mut self, player: &Player) {
+    /// Keeps a thumbnail of the current version, which is about to be replaced.
+    pub(super) fn take_thumbnail(&mut self, player: &Player) {
         let has_drawn = self.has_drawn(player);
         self.frames_before = player.renderer.frames_drawn();
         let gpu = &player.gpu;
-        if let Some(version) = self.version(self.present).filter(|_| has_drawn)
+        if has_drawn
+            && let Some(version) = self.version(self.present)
             && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, Thumbnail::SIZE))
         {
             let mut encoder = gpu.encoder();
@@ -85,7 +86,7 @@ impl History {
             return;
         }
         present.graph = former;
-        let is_passing = |[came, began]: &[Instant; 2]| now - *came < PASSING && now - *began < LONGEST_BURST;
+        let is_passing = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
         let burst = self.burst.take().filter(is_passing);
         if burst.is_some() {
             self.versions.pop();
@@ -95,7 +96,9 @@ impl History {
             if self.comparison.as_ref().is_some_and(|comparison| comparison.number == self.present) {
                 self.comparison = None;
             }
-            self.version(self.present).into_iter().for_each(|version| version.graph = None);
+            if let Some(version) = self.version(self.present) {
+                version.graph = None;
+            }
         } else {
             self.add(texts);
             self.burst = Some([now, burst.map_or(now, |[_, began]| began)]);
@@ -105,11 +108,15 @@ impl History {
 
     /// When their device is lost, builds can still be restored, but no longer compared.
     pub(super) fn forget_graphics(&mut self) {
-        (self.comparison, self.frames_before) = (None, 0);
-        self.versions.iter_mut().for_each(|version| (version.graph, version.photograph) = (None, None));
+        self.comparison = None;
+        self.frames_before = 0;
+        for version in &mut self.versions {
+            version.graph = None;
+            version.photograph = None;
+        }
     }
 
-    /// However new the present version is, it is not lost to the next build.
+    /// Keeps the current version in the history, however soon the next build comes.
     pub fn keep_present(&mut self) {
         self.burst = None;
     }
@@ -122,7 +129,7 @@ impl History {
         self.versions.push(Version { number, made: Local::now(), texts, change, photograph: None, graph: None });
     }
 
-    /// Forgets the oldest, but never the first, which is what there was before all changes.
+    /// Drops the oldest versions, but never the first, which is the sketch before all changes.
     fn trim(&mut self) {
         let kept = [Some(1), Some(self.present), self.comparison.as_ref().map(|comparison| comparison.number)];
         while (self.versions.len() > MOST_VERSIONS || self.bytes() > MOST_BYTES)
@@ -132,11 +139,15 @@ impl History {
         }
     }
 
-    /// What all share counts once, and the newest build's is left out, as the present one most likely holds it too.
+    /// Shared media count once. The newest earlier build's are left out, as the current build most likely holds them too.
     fn bytes(&self) -> u64 {
         let graphs = || self.versions.iter().filter_map(|version| version.graph.as_ref());
         let mut media: HashMap<u64, u64> = graphs().flat_map(Graph::media_sizes).collect();
-        graphs().next_back().into_iter().flat_map(Graph::media_sizes).for_each(|(key, _)| _ = media.remove(&key));
+        if let Some(newest) = graphs().next_back() {
+            for (key, _) in newest.media_sizes() {
+                media.remove(&key);
+            }
+        }
         let texts = self.versions.iter().flat_map(|version| version.texts.values());
         media.values().sum::<u64>() + texts.map(|text| text.len() as u64).sum::<u64>()
     }
@@ -179,7 +190,7 @@ impl History {
         if let Some(rival) = &mut comparison.rival {
             rival.input = present.input.clone();
             rival.renderer.watched.clone_from(&present.renderer.watched);
-            // Its errors were told when it was the present build.
+            // These errors were reported when it was the current build.
             rival.begin(mode, Purpose::Display);
         }
     }
@@ -233,7 +244,7 @@ mod tests {
     }
 
     #[test]
-    fn a_change_is_told_by_its_first_line() {
+    fn a_change_is_described_by_its_first_line() {
         let texts = |text: &str| Texts::from([("a.glsl".into(), "same".into()), ("x/b.frag".into(), text.into())]);
         assert_eq!(first_change(&texts("a\r\nb\r\nc"), &texts("a\n  é\nd")), "b.frag:2  é");
     }

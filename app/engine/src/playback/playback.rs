@@ -106,7 +106,7 @@ impl Playback {
 
     /// Plays a build that was made from `texts`.
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
-        self.history.photograph(&self.player);
+        self.history.take_thumbnail(&self.player);
         let is_on_new_device = self.player.graph().is_none() && !self.history.versions.is_empty();
         let orbit = self.player.input.orbit;
         let former = self.player.install(graph);

@@ -5,40 +5,40 @@ use crate::render::FrameMode;
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
-/// A device tells the time in steps and with a delay. Time waits for it rather than go back by so few seconds.
+/// An audio device reports its time in steps and with a delay. The clock waits rather than go back by less than this.
 const JITTER: f64 = 0.25;
 const MOST_QUEUED_STEPS: i32 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Transport {
     pub is_playing: bool,
-    /// Seconds of the sketch's time to a real one.
+    /// Seconds of the sketch's time for each real second.
     pub speed: f64,
-    /// From the start up to the end, which is greater.
+    /// The start and the end of the loop, in seconds. The end is greater.
     loop_range: [f64; 2],
     pub is_looping: bool,
-    /// Time stands still, as while it is being dragged.
+    /// Time stands still, as while the playhead is being dragged.
     pub is_held: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
     pub(super) is_stale: bool,
     /// Another frame would be like the last, so playing only moves the time.
     pub is_idle: bool,
-    /// The time of the sound that is being heard, which is then the clock's.
+    /// The time of the audio that is being heard. While there is one, the clock takes it.
     pub heard: Option<f64>,
-    /// The sketch's, as it was last told.
+    /// The sketch's length, as last given to [`Self::follow_length`].
     length: Option<f64>,
-    /// It has been told of the length before.
+    /// [`Self::follow_length`] has been called before.
     has_begun: bool,
-    /// How often the clock has been set.
+    /// How often the clock has been set, by a seek or a restart.
     jumps: u64,
-    /// The steps that have been asked for and not yet taken. Those back are negative.
+    /// The single steps that have been asked for and not yet taken. Steps back are negative.
     steps: i32,
     /// When the last frame began, if it was played and the clock has not been set since.
     last_frame: Option<f64>,
     /// No frame has been drawn with the clock's frame number.
-    is_unseen: bool,
-    /// Time has been let pass without frames, which the next frame's delta must not tell a simulation.
-    has_rested: bool,
+    is_undrawn: bool,
+    /// Time has passed without frames. The next frame's delta must leave that out, or a simulation would jump.
+    has_skipped_frames: bool,
 }
 
 impl Default for Transport {
@@ -57,20 +57,22 @@ impl Default for Transport {
             jumps: 0,
             steps: 0,
             last_frame: None,
-            is_unseen: true,
-            has_rested: false,
+            is_undrawn: true,
+            has_skipped_frames: false,
         }
     }
 }
 
 impl Transport {
-    /// The next frame is the one that the clock now tells.
+    /// Makes the next frame use the clock as it is, without advancing it.
     pub fn begin_again(&mut self) {
-        (self.is_stale, self.is_unseen, self.steps) = (true, true, 0);
+        self.is_stale = true;
+        self.is_undrawn = true;
+        self.steps = 0;
         self.jumps += 1;
     }
 
-    /// After the clock has gone back to frame 0.
+    /// Call this after the clock has gone back to frame 0.
     pub fn restart(&mut self, clock: &mut Clock) {
         self.begin_again();
         if self.is_looping {
@@ -87,7 +89,9 @@ impl Transport {
 
     pub fn seek(&mut self, clock: &mut Clock, time: f64) {
         if time.is_finite() {
-            (clock.time, self.is_stale, self.last_frame) = (time, true, None);
+            clock.time = time;
+            self.is_stale = true;
+            self.last_frame = None;
             self.jumps += 1;
         }
     }
@@ -114,12 +118,13 @@ impl Transport {
         }
     }
 
-    /// A sketch that has been given a length loops over it, unless the user has a loop, or opens it at a later `time`.
+    /// Makes the loop span the sketch's length, unless the user has set a loop or has opened the sketch at a later `time`.
     pub fn follow_length(&mut self, length: Option<f64>, time: f64) {
         let had_begun = std::mem::replace(&mut self.has_begun, true);
         match (std::mem::replace(&mut self.length, length), length) {
             (None, Some(new)) if !self.is_looping => {
-                (self.loop_range, self.is_looping) = ([0.0, new], had_begun || time < new)
+                self.loop_range = [0.0, new];
+                self.is_looping = had_begun || time < new;
             }
             (Some(old), Some(new)) if self.loop_range == [0.0, old] => self.loop_range[1] = new,
             (Some(old), None) if self.loop_range == [0.0, old] => self.is_looping = false,
@@ -132,34 +137,39 @@ impl Transport {
         self.is_stale || self.steps != 0 || if self.is_running() { !self.is_idle } else { self.last_frame.is_some() }
     }
 
-    /// Lets the time pass up to `now` without a frame, as for a picture that is still or hidden.
+    /// Advances the clock to `now` without a frame, as for a sketch that is still or hidden.
     pub fn rest(&mut self, clock: &mut Clock, now: f64) {
-        self.has_rested = true;
-        if let Some(elapsed) = self.lap(now).filter(|_| self.is_running()) {
+        self.has_skipped_frames = true;
+        if let Some(elapsed) = self.take_elapsed(now)
+            && self.is_running()
+        {
             clock.time = self.time_after(clock.time, elapsed);
         }
     }
 
-    /// The seconds since the last lap, if it was running then.
-    fn lap(&mut self, now: f64) -> Option<f64> {
+    /// The seconds since the last call, if playback was running then.
+    fn take_elapsed(&mut self, now: f64) -> Option<f64> {
         let running_since = self.is_running().then_some(now);
         std::mem::replace(&mut self.last_frame, running_since).map(|last| (now - last).max(0.0))
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
     pub fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<FrameMode> {
-        let (is_stale, elapsed) = (std::mem::take(&mut self.is_stale), self.lap(now));
-        if std::mem::take(&mut self.is_unseen) {
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let elapsed = self.take_elapsed(now);
+        if std::mem::take(&mut self.is_undrawn) {
             return Some(FrameMode::NextRepeatable);
         }
         // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
         if self.is_running() || (!can_repeat && elapsed.is_some()) {
-            self.steps = if self.is_running() { 0 } else { self.steps };
+            if self.is_running() {
+                self.steps = 0;
+            }
             let time = elapsed.map_or(clock.time, |elapsed| self.time_after(clock.time, elapsed));
-            let has_rested = std::mem::replace(&mut self.has_rested, self.is_idle);
+            let has_skipped_frames = std::mem::replace(&mut self.has_skipped_frames, self.is_idle);
             let is_drawn = is_stale || !self.is_idle;
             if is_drawn {
-                clock.advance_at(elapsed.filter(|_| !has_rested).unwrap_or(STEP), self.speed);
+                clock.advance_at(if has_skipped_frames { STEP } else { elapsed.unwrap_or(STEP) }, self.speed);
             }
             clock.time = time;
             return is_drawn.then_some(if self.is_running() { FrameMode::Next } else { FrameMode::NextRepeatable });
@@ -202,7 +212,7 @@ impl Transport {
 mod tests {
     use super::*;
 
-    /// The turn, the time and the frame number at each of these moments.
+    /// The mode, the time and the frame number at each of these moments.
     fn play<const N: usize>(
         transport: &mut Transport,
         clock: &mut Clock,

@@ -27,7 +27,7 @@ impl Scope for Feeds<'_> {
     }
 }
 
-/// Targets are as large as a tile, but a shader is told the size of the whole image.
+/// Targets are as large as a tile, but a shader gets the size of the whole image.
 struct WholeImage<'a>(&'a Feeds<'a>);
 
 impl Scope for WholeImage<'_> {
@@ -79,18 +79,20 @@ impl FrameValues for Feeds<'_> {
             Feed::View => append(values, orbit.view().to_cols_array()),
             Feed::Projection => append(values, projection().to_cols_array()),
             Feed::ModelViewProjection => append(values, (projection() * orbit.view() * run.model).to_cols_array()),
-            // The model matrix neither turns nor shears, so the view's rotation is all that normals need.
+            // The model matrix neither rotates nor shears, so the view's rotation is all that normals need.
             Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
             Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
             Feed::Media(sampler, value) => {
-                values.push(
-                    (run.stream_source)(sampler)
-                        .map_or(0.0, |stream_source| stream_source.value(*value, clock.media_time())),
-                );
+                let source = (run.stream_source)(sampler);
+                values.push(source.map_or(0.0, |source| source.value(*value, clock.media_time())));
             }
             Feed::Formulas(formulas) => values.extend(formulas.iter().map(|formula| formula.value(&WholeImage(self)))),
-            Feed::List(feeds) => feeds.iter().for_each(|feed| self.feed(feed, run, values)),
+            Feed::List(feeds) => {
+                for feed in feeds {
+                    self.feed(feed, run, values);
+                }
+            }
         }
     }
 

@@ -24,7 +24,9 @@ impl Keyboard {
     }
 
     pub fn release_all(&mut self) {
-        (0..=u8::MAX).for_each(|code| self.set(code, false));
+        for code in 0..=u8::MAX {
+            self.set(code, false);
+        }
     }
 
     pub(crate) fn texels(&self) -> &[u8] {

@@ -6,13 +6,13 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::SAMPLE_RATE;
 
 use super::input::FrameInput;
-use crate::audio::{Analyser, Clip, Levels, Signal};
+use crate::audio::{self, Analyser, Clip, Levels, Signal};
 use crate::media::Webcam;
 use crate::media::video::VideoPlayer;
 use crate::render::StreamSource;
 
 static SILENCE: LazyLock<Arc<Clip>> = LazyLock::new(|| Arc::new(Clip::unfilled(SAMPLE_RATE, 0)));
-static NO_WEBCAM: LazyLock<Arc<[u8]>> = LazyLock::new(|| crate::media::view(Webcam::SIZE).into_raw().into());
+static NO_WEBCAM: LazyLock<Arc<[u8]>> = LazyLock::new(|| crate::media::landscape_image(Webcam::SIZE).into_raw().into());
 
 /// The open analysers and decoders. They outlast builds, so that a video plays on through a reload.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Reader<'_> {
 
     fn texels(&mut self, source: &StreamSource) -> Result<Arc<[u8]>> {
         match source {
-            StreamSource::Audio(layout, clip) => Ok(self.analyser(clip.as_ref()).texels(*layout).into()),
+            StreamSource::Audio(layout, clip) => Ok(audio::texels(self.analyser(clip.as_ref()), *layout).into()),
             StreamSource::Video(video) => {
                 let plays_it = |player: &VideoPlayer| Arc::ptr_eq(&player.video, video);
                 let open = || VideoPlayer::new(Arc::clone(video));
@@ -81,10 +81,10 @@ impl Reader<'_> {
             (None, Some(recording)) => Signal::Live(Arc::clone(recording)),
             (own, _) => Signal::Clip(Arc::clone(own.or(self.soundtrack.as_ref()).unwrap_or(&SILENCE))),
         };
-        let analyses_it = |analyser: &Analyser| analyser.listens_to(&signal);
+        let analyses_it = |analyser: &Analyser| analyser.analyses(&signal);
         let open = || Analyser::new(signal.clone());
         let analyser = find_or_open(&mut self.used.analysers, &mut self.unused.analysers, analyses_it, open);
-        analyser.go_to(self.input.clock.media_time());
+        analyser.seek(self.input.clock.media_time());
         analyser
     }
 }

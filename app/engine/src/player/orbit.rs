@@ -27,7 +27,7 @@ impl Orbit {
         Self { target: camera.target.into(), yaw, pitch, distance, fov: camera.fov.to_radians() }
     }
 
-    /// `drag` is in heights of the picture, with y down. The scene follows the pointer.
+    /// `drag` is in heights of the image, with y down. The scene follows the pointer.
     pub fn turn(&mut self, drag: Vec2) {
         self.yaw -= 4.0 * drag.x;
         self.pitch = (self.pitch + 4.0 * drag.y).clamp(-PITCH_LIMIT, PITCH_LIMIT);

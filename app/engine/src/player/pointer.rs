@@ -1,9 +1,9 @@
 //! The pointer, as shaders see it.
 
-/// Positions are in physical pixels from the picture's bottom left.
+/// Positions are in physical pixels from the image's bottom left.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pointer {
-    /// `None` until it has been over the picture.
+    /// `None` until the pointer has been over the image.
     pub hover: Option<[f64; 2]>,
     /// Left, right and middle.
     pub buttons: [bool; 3],
@@ -17,12 +17,14 @@ pub struct Pointer {
 impl Pointer {
     /// A press of the left button at `position`.
     pub fn press(&mut self, position: [f64; 2]) {
-        (self.pressed_at, self.dragged_to, self.is_fresh) = (position, position, true);
+        self.pressed_at = position;
+        self.dragged_to = position;
+        self.is_fresh = true;
         self.buttons[0] = true;
         self.hover = Some(position);
     }
 
-    /// Keeps it over the same point of an image whose size changes.
+    /// Keeps the pointer over the same point of an image whose size changes.
     pub fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
         for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
             for axis in 0..2 {

@@ -24,7 +24,7 @@ const SLICE: Duration = Duration::from_millis(10);
 pub(super) struct Synth {
     pub clip: Arc<Clip>,
     gpu: Gpu,
-    /// Each of its frames is one block, whose number is the frame's.
+    /// Each frame that this draws is one block of samples, and the frame number is the block's.
     renderer: Renderer,
     input: FrameInput,
     /// A digest of all that the clip is made from.

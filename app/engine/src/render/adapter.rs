@@ -1,11 +1,11 @@
-//! Which graphics adapter is used, and what is asked of it.
+//! Chooses the graphics adapter, and the features and limits to request from it.
 
 use pollster::block_on;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::named::by_number_or_name;
 use wgpu::{Adapter, AdapterInfo, Backend, Backends, Features, Instance, InstanceDescriptor};
 
-/// Asked for where the adapter has them.
+/// These features are requested if the adapter has them.
 const WANTED: Features = Features::FLOAT32_FILTERABLE
     .union(Features::FLOAT32_BLENDABLE)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
@@ -16,19 +16,20 @@ const WANTED: Features = Features::FLOAT32_FILTERABLE
     .union(Features::CLIP_DISTANCES)
     .union(Features::PRIMITIVE_INDEX);
 
-/// Set to any value, it makes the adapter seem unable to filter 32-bit floats, as many mobile ones are.
-const NO_FLOAT_FILTER: &str = "SHADEPAD_NO_FLOAT_FILTER";
-
-/// What the user has asked for. By default, all that the most powerful adapter can do.
+/// The user's graphics options. The default is the most powerful adapter, with all its limits.
 #[derive(Clone, Debug, Default)]
 pub struct AdapterOptions {
     pub backend: Option<Backend>,
     /// A number in the list of adapters, from 1, or a part of a name.
     pub adapter: Option<String>,
-    /// No more than WebGPU promises: its default limits, and no optional feature.
+    /// Use only what WebGPU guarantees: its default limits, and no optional feature.
     pub is_baseline: bool,
-    /// In GiB, for one sketch's render targets and buffers, if not the usual.
+    /// In GiB, the limit for one sketch's render targets and buffers, if it is not the default.
     pub memory_limit: Option<f64>,
+    /// Filter 32-bit floats in the shader, as on the many mobile adapters that cannot filter them.
+    pub no_float_filter: bool,
+    /// The longest side of a still that is drawn at once, if that is to be less than the adapter's limit.
+    pub side_limit: Option<u32>,
 }
 
 impl AdapterOptions {
@@ -40,7 +41,7 @@ impl AdapterOptions {
         Instance::new(descriptor)
     }
 
-    /// In the order that numbers them.
+    /// The adapters, in the order in which `--adapter` numbers them.
     pub fn all(instance: &Instance) -> Vec<Adapter> {
         block_on(instance.enumerate_adapters(Backends::all()))
     }
@@ -65,7 +66,7 @@ impl AdapterOptions {
             return wgpu::DeviceDescriptor::default();
         }
         let mut required_features = WANTED & adapter.features();
-        if std::env::var_os(NO_FLOAT_FILTER).is_some() {
+        if self.no_float_filter {
             required_features.remove(Features::FLOAT32_FILTERABLE);
         }
         wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() }

@@ -25,7 +25,7 @@ impl Averaging {
         }
     }
 
-    /// The pixel, from the mean of the terms.
+    /// The final pixel, given the mean of the samples' terms.
     pub fn result(self, mean @ [red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
         if self == Self::ByAlpha { [red / alpha, green / alpha, blue / alpha, alpha] } else { mean }
     }

@@ -16,7 +16,7 @@ use super::report::Reporter;
 use super::store::Store;
 use super::texture::{Texture, view_dimension};
 
-/// Each bind group of one run, with its index.
+/// The bind groups of one run of a pass, each with its index.
 pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
 
 /// Where a sampler's or an image's texture comes from.
@@ -39,7 +39,7 @@ impl TextureSource {
 
 /// What fills one binding.
 enum Slot {
-    /// The part of the pass's uniform buffer at this offset from the start of a run's share.
+    /// A range of the pass's uniform buffer. The offset counts from the start of one run's uniforms.
     Uniforms {
         offset: u64,
         size: u64,
@@ -71,15 +71,15 @@ struct Group {
 
 pub(crate) struct Bindings {
     groups: BTreeMap<u32, Group>,
-    /// Each uniform block that is used, and its offset in a run's share of the uniform buffer.
+    /// Each uniform block that is used, and its offset within one run's uniforms.
     pub uniform_blocks: Vec<(Block, u64)>,
-    /// The bytes of that share.
+    /// The bytes that one run's uniforms take.
     pub uniform_stride: u64,
     /// The buffer behind [`Block::DISPATCH`], if the program uses that.
     pub dispatch_offsets: Option<wgpu::Buffer>,
 }
 
-/// Bindings on their way into groups.
+/// Collects the layout entries of each bind group.
 struct Collector<'a> {
     gpu: &'a Gpu,
     reflection: &'a Reflection,
@@ -87,7 +87,7 @@ struct Collector<'a> {
 }
 
 impl Bindings {
-    /// `textures` has the supply and the format of each texture in the step's reflection.
+    /// `textures` has the source and the format of each texture in the step's reflection.
     pub(crate) fn new(
         gpu: &Gpu,
         step: &Step,
@@ -162,13 +162,13 @@ impl Bindings {
         })
     }
 
-    /// The bind groups for the run with this index, or `None` if the store lacks something.
+    /// The bind groups for the run with this index, or `None` if the store lacks a resource.
     pub(crate) fn groups(&mut self, gpu: &Gpu, store: &Store, uniforms: &wgpu::Buffer, run: u32) -> Option<Groups> {
-        let share = u64::from(run) * self.uniform_stride;
+        let run_offset = u64::from(run) * self.uniform_stride;
         let resource = |(_, slot): &(u32, Slot)| {
             Some(match slot {
                 Slot::Uniforms { offset, size } => {
-                    Resource::Buffer(uniforms.clone(), share + offset, NonZeroU64::new(*size))
+                    Resource::Buffer(uniforms.clone(), run_offset + offset, NonZeroU64::new(*size))
                 }
                 Slot::Storage(name) => Resource::Buffer(store.buffer(name)?.clone(), 0, None),
                 Slot::Own(buffer) => Resource::Buffer(buffer.clone(), 0, None),
@@ -189,9 +189,11 @@ impl Bindings {
         self.groups.iter_mut().map(bind).collect()
     }
 
-    /// Lets go of the bind groups, and with them of resources that have been replaced.
-    pub(crate) fn forget(&mut self) {
-        self.groups.values_mut().for_each(|group| group.cache.clear());
+    /// Drops the cached bind groups, which would keep replaced resources alive.
+    pub(crate) fn clear_cache(&mut self) {
+        for group in self.groups.values_mut() {
+            group.cache.clear();
+        }
     }
 }
 
@@ -288,7 +290,7 @@ impl Collector<'_> {
     }
 }
 
-/// That of the step's program, if the device has room for its block.
+/// The live variant of the step's program, if the device has room for its uniform block.
 pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
     let blocks = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == BlockKind::Uniform);
     let (limits, blocks) = (gpu.device.limits(), blocks.count() as u32);

@@ -1,4 +1,4 @@
-//! Draws one texture into another: for mipmaps, and on the way out to a file.
+//! Draws one texture into another, to make mipmaps and to flip and scale frames for export.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -9,21 +9,21 @@ use super::averaging::Averaging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// Texel for texel, so that a NaN stays where it is.
+    /// Copies texel for texel, so that a NaN does not spread.
     Flip,
     FlipAndScale,
-    /// So many texels each way become one.
+    /// Each square of `factor` by `factor` texels becomes one.
     FlipAndAverage {
         factor: u32,
         averaging: Averaging,
     },
     Halve,
-    /// Makes this slice.
+    /// Makes the slice with this index of the volume's next mip level.
     HalveVolume(u32),
 }
 
 impl Mode {
-    /// For a picture on its way out.
+    /// The mode for exporting a texture of the first size as an image of the second.
     pub(super) fn between([width, height, _]: [u32; 3], size: [u32; 2], averaging: Averaging) -> Self {
         match width / size[0] {
             _ if [width, height] == size => Self::Flip,
@@ -48,7 +48,7 @@ impl Mode {
         if let Self::HalveVolume(slice) = self { Some(slice) } else { None }
     }
 
-    /// What the shader gets as its instance.
+    /// The mode's parameter, which the shader gets as its instance index.
     fn number(self) -> u32 {
         if let Self::FlipAndAverage { factor, .. } = self { factor } else { self.slice().unwrap_or(0) }
     }
@@ -77,7 +77,7 @@ impl Blitter {
         Self { device: device.clone(), module, pipelines: Mutex::default() }
     }
 
-    /// For a target of `format`.
+    /// Prepares a copy from `source` to any target of `format`.
     pub fn prepare(&self, mode: Mode, source: &TextureView, format: TextureFormat) -> Blit {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let create = || pipeline(&self.device, &self.module, mode.entry_point(), format);
@@ -94,7 +94,8 @@ impl Blitter {
     }
 }
 
-/// For a module with one vertex shader. The layout is derived: a texture that is only loaded from need not be filterable.
+/// A pipeline for a module with one vertex shader. Its layout is derived, so a texture that is only loaded from need not
+/// be filterable.
 pub(super) fn pipeline(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,

@@ -1,4 +1,4 @@
-//! What one build hands to the next, so that a save pays only for what it changed.
+//! What one build keeps for the next, so that a save recompiles and reloads only what has changed.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -41,6 +41,7 @@ impl Cache {
     }
 }
 
+/// A cache that keeps what the current build or the one before it has used.
 pub(super) struct Generations<K, V> {
     current: HashMap<K, V>,
     previous: HashMap<K, V>,
@@ -55,14 +56,14 @@ impl<K: Eq + Hash, V: Clone> Generations<K, V> {
         self.current.get(key).or(self.previous.get(key)).cloned()
     }
 
-    /// Marks it as used by this build.
+    /// Marks the entry as used by the current build.
     pub(super) fn keep(&mut self, key: K, value: V) {
         self.current.insert(key, value);
     }
 }
 
 impl<K: Eq + Hash + Clone, T: Clone> Generations<K, Derived<T>> {
-    /// Calls `make` only if there is nothing for `key`, or a file of that has changed.
+    /// Calls `make` only if nothing is cached for `key`, or a file that the cached value was made from has changed.
     pub(super) fn derive(
         &mut self,
         key: &K,

@@ -1,4 +1,4 @@
-//! Takes pictures of frames without waiting for them, so that the next can be drawn meanwhile.
+//! Reads frames back without blocking, so that the next frame can be drawn meanwhile.
 
 use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
@@ -11,7 +11,7 @@ use super::output::{canvas, download, visible_layer};
 use super::readback::Download;
 use super::texture::Texture;
 
-/// An adapter may limit buffers to this. A larger picture is read in bands, and waited for.
+/// An adapter may limit buffers to this size. A larger frame is read in bands, which blocks.
 const MOST_BYTES_AT_ONCE: u64 = 256 << 20;
 
 pub struct FrameCapture {
@@ -19,17 +19,17 @@ pub struct FrameCapture {
     averaging: Averaging,
     canvas: Option<Texture>,
     download: Download,
-    /// The number of the picture that is on its way.
+    /// The number of the frame that is being read back.
     pending: Option<u32>,
 }
 
 impl FrameCapture {
-    /// A source that is a whole number of times as large is averaged.
+    /// A source that is a whole multiple of `size` is averaged down.
     pub fn new(size: [u32; 2], averaging: Averaging) -> Self {
         Self { size, averaging, canvas: None, download: Download::default(), pending: None }
     }
 
-    /// The last picture must have been developed.
+    /// Starts to read a frame back. The one before it must have been taken with [`Self::wait`].
     pub fn request(&mut self, gpu: &Gpu, source: &Texture, number: u32) -> Result<()> {
         let canvas = self.canvas.take().map_or_else(|| canvas(gpu, self.size, TextureFormat::Rgba32Float), Ok)?;
         let mode = Mode::between(source.size(), self.size, self.averaging);
@@ -39,11 +39,12 @@ impl FrameCapture {
         if Download::bytes(&canvas) <= MOST_BYTES_AT_ONCE {
             self.download.request(gpu, &canvas);
         }
-        (self.canvas, self.pending) = (Some(canvas), Some(number));
+        self.canvas = Some(canvas);
+        self.pending = Some(number);
         Ok(())
     }
 
-    /// Waits for the last picture, if there is one.
+    /// Waits for the frame that was last requested, if there is one.
     pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<(u32, Rgba32FImage)>> {
         let Some((number, canvas)) = self.pending.take().zip(self.canvas.as_ref()) else { return Ok(None) };
         if Download::bytes(canvas) > MOST_BYTES_AT_ONCE {
@@ -51,6 +52,6 @@ impl FrameCapture {
         }
         let texels = self.download.wait(gpu)?.into_flattened();
         let image = Rgba32FImage::from_raw(self.size[0], self.size[1], texels);
-        image.map(|image| Some((number, image))).ok_or_else(|| Error::new("cannot read the picture back"))
+        image.map(|image| Some((number, image))).ok_or_else(|| Error::new("cannot read the frame back"))
     }
 }

@@ -1,4 +1,4 @@
-//! What one frame hands to the next, copied, so that a frame can be drawn again without moving a simulation on.
+//! A copy of the state that one frame leaves for the next, so that a frame can be redrawn without advancing a simulation.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,17 +16,17 @@ use super::texture::Texture;
 pub struct Checkpoint {
     targets: HashMap<String, Texture>,
     buffers: HashMap<String, wgpu::Buffer>,
-    /// The store's record of what has run once. `None` if nothing has been taken.
+    /// The store's record of the passes that run once. `None` while the checkpoint is empty.
     done: Option<HashMap<String, u64>>,
 }
 
 impl Checkpoint {
-    /// Whether going back to it undoes all that a frame of `plan` does to later ones.
+    /// Whether restoring this checkpoint undoes every effect that a frame of `plan` has on later frames.
     pub(crate) fn covers(&self, plan: &Plan) -> bool {
         self.done.is_some() || !Self::is_needed_by(plan)
     }
 
-    /// Whether a frame of `plan` hands anything to the next.
+    /// Whether a frame of `plan` leaves any state for the next.
     pub(crate) fn is_needed_by(plan: &Plan) -> bool {
         !carried_targets(plan).is_empty() || !carried_buffers(plan).is_empty()
     }
@@ -35,7 +35,7 @@ impl Checkpoint {
         self.done.is_none() || self.bytes() == 0
     }
 
-    /// It keeps its memory for the next time that it is taken.
+    /// Empties the checkpoint, but keeps its memory for reuse.
     pub fn discard(&mut self) {
         self.done = None;
     }
@@ -59,10 +59,10 @@ impl Checkpoint {
         Ok(())
     }
 
-    /// Puts back as much as still fits. Says whether that was everything that `plan` carries.
+    /// Restores as much as still fits. Says whether that was all the state that `plan` has.
     pub fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) -> bool {
         let Some(done) = &self.done else { return false };
-        // Other passes that run once keep their outcome, as nothing has gone on from it.
+        // Only passes that seed a simulation have to run again. The output of others that run once is still valid.
         for name in plan.steps.iter().filter(|step| step.is_seed).map(|step| &step.pass.name) {
             store.done.remove(name);
             store.done.extend(done.get(name).map(|&digest| (name.clone(), digest)));

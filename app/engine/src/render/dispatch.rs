@@ -11,7 +11,7 @@ pub(super) struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,
     pub groups: Groups,
     pub workgroups: [u32; 3],
-    /// The most that one workgroup may take.
+    /// An upper estimate of one workgroup's operations.
     pub workgroup_operations: f64,
     /// The buffer behind [`Block::DISPATCH`](shaderc_core::reflect::Block::DISPATCH), if the shader reads its IDs.
     pub offsets: Option<wgpu::Buffer>,

@@ -17,8 +17,8 @@ use super::split::{Primitives, Rectangle, Tiles};
 use super::texture::Texture;
 use super::timer::Stamps;
 
-/// Every tile runs the vertex stage again, which cannot store anything. Its cost is negligible up to the first number of
-/// vertices. Up to the second it is worth paying if a fragment may take [`LONG_FRAGMENT`] operations.
+/// Every tile runs the vertex stage again, which cannot store anything. That cost is negligible up to `FEW_VERTICES`.
+/// Up to `SOME_VERTICES` it is worth paying if a fragment may take `LONG_FRAGMENT` operations.
 const FEW_VERTICES: u64 = 1 << 8;
 const SOME_VERTICES: u64 = 1 << 15;
 const LONG_FRAGMENT: f64 = (1 << 16) as f64;
@@ -37,7 +37,7 @@ pub(super) struct Drawing {
     /// The pixels that are drawn.
     area: Rectangle,
     mesh: Option<MeshBuffers>,
-    /// Of a mesh, its indices.
+    /// The number of vertices, or for a mesh, of indices.
     vertices: u32,
     instances: u32,
     split: Split,
@@ -58,10 +58,10 @@ impl Drawing {
     ) -> Result<Self> {
         let vertices = match &draw.geometry {
             Geometry::Cover => 3,
-            Geometry::Vertices(count) => count.count(frame.host),
+            Geometry::Vertices(count) => count.count(frame.inputs),
             Geometry::Mesh(_) => mesh.map_or(0, |mesh| mesh.index_count),
         };
-        let instances = draw.instances.count(frame.host);
+        let instances = draw.instances.count(frame.inputs);
         limits::check_vertices(vertices, instances)?;
         let (area, [vertices, instances]) = (frame.area(step, [width, height]), frame.counts(vertices, instances));
         let outputs = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment));

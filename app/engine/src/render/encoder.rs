@@ -31,7 +31,7 @@ impl Encoder {
         &mut self.raw
     }
 
-    /// Submits what it holds, and goes on empty.
+    /// Submits the commands so far, and continues with an empty encoder.
     pub(super) fn flush(&mut self) {
         let empty = Self::new(&self.device, &self.queue);
         std::mem::replace(self, empty).submit();
@@ -47,7 +47,7 @@ impl Encoder {
         self.queue.submit([self.raw.finish()])
     }
 
-    /// For a caller that submits it together with other command buffers.
+    /// Ends encoding, for a caller that submits the commands together with others.
     pub fn finish(self) -> CommandBuffer {
         self.raw.finish()
     }
@@ -72,14 +72,14 @@ mod tests {
     use shaderc_core::reflect::ViewDimension;
 
     use super::*;
-    use crate::render::texture::Description;
+    use crate::render::texture::TextureDesc;
     use crate::render::{Gpu, Texture};
 
     #[test]
     fn thousands_of_passes_are_submitted_a_few_hundred_at_a_time() {
         let gpu = Gpu::for_tests();
-        let array = Description::new([4, 4, 200], ViewDimension::D2Array, wgpu::TextureFormat::Rgba8Unorm);
-        let texture = Texture::new(&gpu, Description { has_mipmaps: true, ..array }).unwrap();
+        let array = TextureDesc::new([4, 4, 200], ViewDimension::D2Array, wgpu::TextureFormat::Rgba8Unorm);
+        let texture = Texture::new(&gpu, TextureDesc { has_mipmaps: true, ..array }).unwrap();
         let mut encoder = gpu.encoder();
         for _ in 0..6 {
             texture.make_mipmaps(&mut encoder);

@@ -1,4 +1,4 @@
-//! What all steps share while a frame is written down, and how much each has to cover.
+//! The context in which a frame's steps are recorded, and the area, vertices and workgroups that each covers.
 
 use std::sync::Arc;
 
@@ -8,8 +8,6 @@ use shadepad_sketch::plan::{Plan, Step, limits};
 
 use super::frame_values::FrameValues;
 use super::gpu::Gpu;
-use super::job::Job;
-use super::op::Op;
 use super::split::Rectangle;
 use super::store::Store;
 use super::texture::Texture;
@@ -22,33 +20,19 @@ const SAMPLE_WORKGROUPS: u32 = 1;
 pub(super) struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub plan: &'a Plan,
-    pub host: &'a dyn FrameValues,
+    pub inputs: &'a dyn FrameValues,
     pub store: &'a mut Store,
-    pub job: Job,
-    /// The index of the step that is being added to the job.
-    pub step: usize,
     /// Only a few pixels and workgroups of each step are run.
     pub is_sample: bool,
 }
 
 impl Frame<'_> {
-    pub(super) fn push(&mut self, op: Op) {
-        self.job.push(self.step, op);
-    }
-
-    /// Fills a debug view's own copy of a target or a buffer.
-    pub(super) fn copy(&mut self, original: &str, copy: &str) {
-        let targets = self.front(original).zip(self.front(copy)).map(|(from, to)| Op::Copy { from, to });
-        let buffers = self.store.buffer(original).cloned().zip(self.store.buffer(copy).cloned());
-        targets.into_iter().chain(buffers.map(|(from, to)| Op::CopyBuffer { from, to })).for_each(|op| self.push(op));
-    }
-
     /// The part of a target of `size` that a step draws.
     pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
         let is_traced = step.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
         [0, 1].map(|axis| {
             let (start, length) = match (is_traced, self.is_sample) {
-                (true, _) => (self.host.aim().pixel[axis], 1),
+                (true, _) => (self.inputs.aim().pixel[axis], 1),
                 (false, true) => (size[axis].saturating_sub(SAMPLE_SIDE) / 2, SAMPLE_SIDE),
                 (false, false) => (0, size[axis]),
             };
@@ -73,12 +57,12 @@ impl Frame<'_> {
         let size_of = |name: &String| Some(self.store.target(name)?.front.description.size_in_shader());
         let written = step.writes.iter().map(size_of).collect::<Option<Vec<_>>>()?;
         if let Work::Compute(Some(size)) = &step.pass.work {
-            return Some(size.value(self.host));
+            return Some(size.value(self.inputs));
         }
         let elements = || {
             let block = step.buffers().find(|block| block.runtime_stride > 0)?;
             let buffer = self.plan.buffers.find(&block.name)?;
-            Some([buffer.elements.count(self.host), 1, 1])
+            Some([buffer.elements.count(self.inputs), 1, 1])
         };
         Some(written.first().copied().or_else(elements).unwrap_or_else(|| step.workgroup_size()))
     }

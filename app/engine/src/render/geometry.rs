@@ -14,9 +14,9 @@ use super::gpu::Gpu;
 use super::texture::wgsl_scalar;
 use crate::media::{MeshData, Vertex};
 
-/// What an input stands for, which its name tells.
+/// The vertex attribute that a shader's input stands for, judging by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Meaning {
+enum Semantic {
     Position,
     Normal,
     Texcoord,
@@ -24,8 +24,8 @@ enum Meaning {
     Tangent,
 }
 
-impl Meaning {
-    /// In an order that reads `vertexNormal` and `vertTexCoord` rightly.
+impl Semantic {
+    /// Parts of names. The first match counts, so this order reads `vertexNormal` and `vertTexCoord` correctly.
     const PARTS: [(&str, Self); 8] = [
         ("norm", Self::Normal),
         ("tang", Self::Tangent),
@@ -39,7 +39,7 @@ impl Meaning {
 
     fn of(name: &str, ty: ValueType) -> Option<Self> {
         let (name, is_vector) = (name.to_lowercase(), ty.scalar == Scalar::Float && ty.columns == 1);
-        Self::PARTS.into_iter().find(|(part, _)| is_vector && name.contains(part)).map(|(_, meaning)| meaning)
+        Self::PARTS.into_iter().find(|(part, _)| is_vector && name.contains(part)).map(|(_, semantic)| semantic)
     }
 }
 
@@ -74,12 +74,13 @@ impl MeshBuffers {
 /// Where in a [`Vertex`] each of a vertex shader's inputs lies.
 pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
     let attribute = |input: &Varying| {
-        let (format, offset) = match Meaning::of(&input.name, input.ty).filter(|_| has_mesh && input.array_size == 1) {
-            Some(Meaning::Position) => (VertexFormat::Float32x3, offset_of!(Vertex, position)),
-            Some(Meaning::Normal) => (VertexFormat::Float32x3, offset_of!(Vertex, normal)),
-            Some(Meaning::Texcoord) => (VertexFormat::Float32x2, offset_of!(Vertex, texcoord)),
-            Some(Meaning::Color) => (VertexFormat::Float32x4, offset_of!(Vertex, color)),
-            Some(Meaning::Tangent) => (VertexFormat::Float32x4, offset_of!(Vertex, tangent)),
+        let semantic = if has_mesh && input.array_size == 1 { Semantic::of(&input.name, input.ty) } else { None };
+        let (format, offset) = match semantic {
+            Some(Semantic::Position) => (VertexFormat::Float32x3, offset_of!(Vertex, position)),
+            Some(Semantic::Normal) => (VertexFormat::Float32x3, offset_of!(Vertex, normal)),
+            Some(Semantic::Texcoord) => (VertexFormat::Float32x2, offset_of!(Vertex, texcoord)),
+            Some(Semantic::Color) => (VertexFormat::Float32x4, offset_of!(Vertex, color)),
+            Some(Semantic::Tangent) => (VertexFormat::Float32x4, offset_of!(Vertex, tangent)),
             None => {
                 let hint = match has_mesh {
                     true => "a mesh has float vectors named after position, normal, texcoord, color and tangent",
@@ -93,15 +94,15 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
     inputs.iter().filter(|input| input.used).map(attribute).collect()
 }
 
-/// What a quad would give a fragment shader's input, and texture coordinates if its name says nothing. It is a `vec4`
-/// in terms of `uv`, in words that GLSL and WGSL share.
+/// The value that a full-screen quad would give a fragment shader's input, or texture coordinates if the name is not
+/// recognised. The result is a `vec4` expression of `uv` that is valid in both GLSL and WGSL.
 pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
-    match Meaning::of(name, ty) {
-        Some(Meaning::Position) => "vec4(2.0 * uv - 1.0, 0.0, 1.0)",
-        Some(Meaning::Normal) => "vec4(0.0, 0.0, 1.0, 0.0)",
-        Some(Meaning::Tangent) => "vec4(1.0, 0.0, 0.0, 1.0)",
-        Some(Meaning::Color) => "vec4(1.0)",
-        Some(Meaning::Texcoord) | None => "vec4(uv, 0.0, 1.0)",
+    match Semantic::of(name, ty) {
+        Some(Semantic::Position) => "vec4(2.0 * uv - 1.0, 0.0, 1.0)",
+        Some(Semantic::Normal) => "vec4(0.0, 0.0, 1.0, 0.0)",
+        Some(Semantic::Tangent) => "vec4(1.0, 0.0, 0.0, 1.0)",
+        Some(Semantic::Color) => "vec4(1.0)",
+        Some(Semantic::Texcoord) | None => "vec4(uv, 0.0, 1.0)",
     }
 }
 

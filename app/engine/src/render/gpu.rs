@@ -11,20 +11,20 @@ use wgpu::{ErrorFilter, Features};
 use super::adapter::{AdapterOptions, no_adapter};
 use super::blit::Blitter;
 use super::encoder::Encoder;
-use super::viewer;
+use super::view_pipelines::ViewPipelines;
 
 /// Clones share the device.
 #[derive(Clone)]
 pub struct Gpu {
-    /// For opening another device like it.
+    /// The options that this device was opened with, for opening another like it.
     pub options: AdapterOptions,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub blitter: Arc<Blitter>,
-    pub(super) view_pipelines: Arc<viewer::Pipelines>,
-    /// The first error since it was last taken that no scope caught. Those that follow are its consequences.
-    stray: Arc<Mutex<Option<Error>>>,
+    pub(super) view_pipelines: Arc<ViewPipelines>,
+    /// The first error that no error scope has caught. Later ones are usually its consequences, and are dropped.
+    uncaptured_error: Arc<Mutex<Option<Error>>>,
     is_lost: Arc<AtomicBool>,
 }
 
@@ -49,10 +49,10 @@ impl Gpu {
     /// Draws with a device that the caller has made. This takes over the device's handlers for uncaptured errors and
     /// for its loss, so that an error in a shader becomes a diagnostic and not a panic.
     pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let stray = Arc::new(Mutex::new(None));
+        let uncaptured_error = Arc::new(Mutex::new(None));
         let report = {
-            let stray = Arc::clone(&stray);
-            move |error| _ = stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error)
+            let uncaptured_error = Arc::clone(&uncaptured_error);
+            move |error| _ = uncaptured_error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error)
         };
         let (report_loss, is_lost) = (report.clone(), Arc::new(AtomicBool::new(false)));
         let note_loss = Arc::clone(&is_lost);
@@ -69,7 +69,7 @@ impl Gpu {
             adapter,
             device,
             queue,
-            stray,
+            uncaptured_error,
             is_lost,
         }
     }
@@ -84,7 +84,7 @@ impl Gpu {
     }
 
     pub fn take_error(&self) -> Result<()> {
-        self.stray.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        self.uncaptured_error.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
     }
 
     /// Waits for all work that has been submitted.
@@ -93,15 +93,15 @@ impl Gpu {
         self.take_error().and(waited)
     }
 
-    /// wgpu panics if it is here that it finds the device lost.
+    /// wgpu panics if polling finds the device lost, so this turns that into an error.
     pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<()> {
         let polled = catch_panic(|| self.device.poll(wait))?;
         polled.map(drop).map_err(|error| Error::new(format!("the graphics device did not finish: {error}")))
     }
 
-    /// Nothing that was made with it works any more.
+    /// Whether the device is lost, in which case nothing that was made with it works any more.
     pub fn is_lost(&self) -> bool {
-        // A loss may be told only when the device is polled.
+        // wgpu may report a loss only when the device is polled.
         if !self.is_lost.load(Ordering::Relaxed) {
             _ = self.poll(wgpu::PollType::Poll);
         }
@@ -124,13 +124,13 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Whether the driver leaves a quotient undefined if it can tell that the divisor is zero.
+    /// Whether the driver leaves a quotient undefined when it can prove that the divisor is zero.
     pub(crate) fn needs_guarded_division(&self) -> bool {
         self.adapter.get_info().driver == "llvmpipe"
     }
 
     /// Whether the driver should be kept from unrolling loops.
-    pub(super) fn chokes_on_unrolling(&self) -> bool {
+    pub(super) fn is_slow_to_unroll(&self) -> bool {
         let info = self.adapter.get_info();
         is_old_lavapipe(&info.driver, &info.driver_info)
     }
@@ -141,12 +141,12 @@ impl Gpu {
     }
 }
 
-/// For `RUST_LOG=shadepad=debug`, which the benchmark of reloads reads.
+/// Logs a time for `RUST_LOG=shadepad=debug`, which the reload benchmark reads.
 pub(super) fn log_driver_time(time: Duration, what: impl std::fmt::Display) {
     log::debug!("the driver took {:.2} ms over {what}", 1000.0 * time.as_secs_f64());
 }
 
-/// That of Mesa 22 can take time exponential in the turns that it unrolls. 26 is the first that is known not to.
+/// Mesa 22's lavapipe can take time exponential in the iterations that it unrolls. Mesa 26's is known not to.
 fn is_old_lavapipe(driver: &str, version: &str) -> bool {
     let major = version.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
     driver == "llvmpipe" && major.is_some_and(|major| major < 26)

@@ -1,86 +1,31 @@
-//! Pictures as textures.
+//! Decodes or generates an image, and uploads it as a texture.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::files::Files;
-use shadepad_sketch::model::{Image, Input};
-use shaderc_core::Diagnostic;
-use shaderc_core::reflect::{self, SampleType, ViewDimension};
+use shadepad_sketch::model::Image;
+use shaderc_core::reflect::{SampleType, ViewDimension};
 use wgpu::TextureFormat;
 
-use super::cache::Cache;
 use super::gpu::Gpu;
-use super::texture::{Description, Texture};
+use super::texture::{Texture, TextureDesc};
 use crate::media::Layers;
 
-/// A picture in the form that one sampler needs.
+/// An image in the form that one sampler needs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Key {
-    image: Image,
-    shape: ViewDimension,
-    sample_type: SampleType,
-    has_mipmaps: bool,
-    multisampled: bool,
+    pub image: Image,
+    pub shape: ViewDimension,
+    pub sample_type: SampleType,
+    pub has_mipmaps: bool,
+    pub multisampled: bool,
 }
 
-/// Loads the pictures of one build.
-pub(super) struct Loader<'a> {
-    pub gpu: &'a Gpu,
-    pub cache: &'a mut Cache,
-    pub files: &'a mut Files,
-    pub diagnostics: &'a mut Vec<Diagnostic>,
-    /// The samplers that got a stand-in.
-    pub stand_ins: Vec<String>,
-}
-
-impl Loader<'_> {
-    /// A file that cannot be used is reported, and replaced by its last good content or by the generated picture.
-    pub(crate) fn load(&mut self, image: &Image, input: &Input, sampler: &reflect::Texture) -> Result<Arc<Texture>> {
-        let mut key = Key {
-            image: image.clone(),
-            shape: sampler.dimension,
-            sample_type: sampler.sample_type,
-            has_mipmaps: input.sampling.mipmaps.is_some() && sampler.sample_type == SampleType::Float,
-            multisampled: sampler.multisampled,
-        };
-        if let Some(generated) = image.stand_in
-            && !image.files.first().is_some_and(|file| self.files.exists(file))
-        {
-            self.stand_ins.extend(sampler.used.then(|| sampler.name.clone()));
-            key.image = Image { files: Vec::new(), generated, ..key.image };
-        }
-        self.fetch(&key).or_else(|error| {
-            self.report(error.at(input.origin.clone()));
-            let Some(last_good) = self.cache.images.get(&key) else {
-                return self.fetch(&Key { image: Image::default(), ..key });
-            };
-            self.cache.images.keep(key, last_good.clone());
-            Ok(last_good.value)
-        })
-    }
-
-    /// Once, however many passes meet it.
-    pub(super) fn report(&mut self, error: Error) {
-        if !self.diagnostics.iter().any(|told| told.message == error.message()) {
-            self.diagnostics.push(error.into());
-        }
-    }
-
-    fn fetch(&mut self, key: &Key) -> Result<Arc<Texture>> {
-        self.cache.images.derive(key, self.files, |files| {
-            let read = |path: &PathBuf| Ok((path.clone(), files.bytes(path)?));
-            let contents = key.image.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-            create(self.gpu, key, &contents).map(Arc::new)
-        })
-    }
-}
-
-fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Texture> {
+/// `contents` has the bytes of each of the image's files. Without any, the image is generated.
+pub(super) fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Texture> {
     if key.multisampled || key.sample_type == SampleType::Depth {
         return match contents.first() {
-            Some((path, _)) => Err(Error::in_file(path, "a shadow or multisample sampler cannot read a picture")),
+            Some((path, _)) => Err(Error::in_file(path, "a shadow or multisample sampler cannot read an image")),
             None => blank(gpu, key),
         };
     }
@@ -92,7 +37,7 @@ fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> Result<Textu
 
     let format = format(gpu, key, layers.is_float());
     let description =
-        Description { has_mipmaps: key.has_mipmaps, ..Description::new(layers.size(), key.shape, format) };
+        TextureDesc { has_mipmaps: key.has_mipmaps, ..TextureDesc::new(layers.size(), key.shape, format) };
     let texture = Texture::new(gpu, description).map_err(|error| match contents.first() {
         Some((path, _)) => Error::in_file(path, error.message()),
         None => error,
@@ -122,9 +67,9 @@ fn format(gpu: &Gpu, key: &Key, is_float: bool) -> TextureFormat {
     }
 }
 
-/// Zeros, for the kinds of texture that cannot be uploaded to.
+/// A texture of zeros, for the kinds that cannot be uploaded to.
 fn blank(gpu: &Gpu, key: &Key) -> Result<Texture> {
     let faces = if matches!(key.shape, ViewDimension::Cube | ViewDimension::CubeArray) { 6 } else { 1 };
     let samples = if key.multisampled { 4 } else { 1 };
-    Texture::new(gpu, Description { samples, ..Description::new([1, 1, faces], key.shape, format(gpu, key, false)) })
+    Texture::new(gpu, TextureDesc { samples, ..TextureDesc::new([1, 1, faces], key.shape, format(gpu, key, false)) })
 }

@@ -13,22 +13,29 @@ pub struct Job {
     entries: Vec<Entry>,
     /// The pieces that have not been submitted.
     rest: Range<usize>,
-    /// The passes that run once, and that the store counts as done because of this job.
-    pub(super) firsts: Vec<String>,
+    /// The passes that run once, which the store counts as done because of this job.
+    pub(super) once_passes: Vec<String>,
+    /// The index of the step that is being recorded.
+    step: usize,
 }
 
 struct Entry {
     op: Op,
     step: usize,
-    /// Among those of the whole job.
+    /// The op's pieces, numbered from the start of the job. A piece is the least that a slice can hold: a tile, a pair of
+    /// primitives or a workgroup.
     pieces: Range<usize>,
 }
 
 impl Job {
-    pub(super) fn push(&mut self, step: usize, op: Op) {
+    pub(super) fn begin_step(&mut self, step: usize) {
+        self.step = step;
+    }
+
+    pub(super) fn push(&mut self, op: Op) {
         let pieces = self.rest.end..self.rest.end + op.pieces();
         self.rest.end = pieces.end;
-        self.entries.push(Entry { op, step, pieces });
+        self.entries.push(Entry { op, step: self.step, pieces });
     }
 
     /// The pieces that have not been submitted. They are numbered from the start of the job.
@@ -86,9 +93,9 @@ impl Job {
         }
     }
 
-    /// Gives up the rest. Its passes that run once will have to run again.
+    /// Drops the pieces that have not been submitted. The job's passes that run once will have to run again.
     pub fn abandon(self, store: &mut Store) {
-        for name in &self.firsts {
+        for name in &self.once_passes {
             store.done.remove(name);
         }
     }

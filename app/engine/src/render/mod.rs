@@ -24,6 +24,7 @@ mod gpu;
 mod graph;
 mod images;
 mod job;
+mod loader;
 mod node;
 mod op;
 mod output;
@@ -42,6 +43,7 @@ mod texel;
 mod texture;
 mod timer;
 mod uniforms;
+mod view_pipelines;
 mod viewer;
 mod warm_up;
 

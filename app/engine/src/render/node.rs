@@ -1,4 +1,4 @@
-//! One step of a plan, ready to run.
+//! One step of a plan on the GPU: its media, bindings and pipelines. It records the step's work for each frame.
 
 use std::sync::Arc;
 
@@ -18,22 +18,23 @@ use super::frame::Frame;
 use super::frame_values::Run;
 use super::geometry::MeshBuffers;
 use super::gpu::Gpu;
+use super::job::Job;
 use super::op::Op;
 use super::pipeline::Pipeline;
 use super::pipeline_cache::{PendingPipeline, PipelineCache, PipelineDesc, Pipelines};
 use super::report::Reporter;
-use super::store::Store;
+use super::store::{Store, Target};
 use super::streams::StreamSource;
 use super::uniforms::Uniforms;
 
-/// What a step needs from files.
+/// The textures and the mesh that a step reads.
 #[derive(Clone)]
 pub(crate) struct Media {
-    /// For each texture in its reflection.
+    /// The source and the format of each texture in the step's reflection.
     pub textures: Vec<(TextureSource, TextureFormat)>,
-    /// For each of them, the video or audio that fills it.
+    /// For each of those textures, the video or audio that fills it, if any.
     pub stream_sources: Vec<Option<StreamSource>>,
-    /// `None` also if its mesh could not be read.
+    /// `None` also if the step's mesh could not be read.
     pub mesh: Option<MeshBuffers>,
 }
 
@@ -58,14 +59,14 @@ pub(crate) struct Node {
     pub(super) pipelines: Pipelines,
     /// A digest of all that the constant pipeline is made from.
     pub constant_key: u64,
-    /// The same for the live one, and so without the numbers.
+    /// The same for the live pipeline, whose code has no number literals.
     pub live_key: u64,
     bindings: Bindings,
     uniforms: Uniforms,
 }
 
 impl Node {
-    /// Its pipelines are taken from the shelf, or ordered there.
+    /// The node's pipelines are taken from the cache, or requested from it.
     pub(super) fn new(
         gpu: &Gpu,
         plan: &Arc<Plan>,
@@ -93,7 +94,7 @@ impl Node {
             PipelineDesc { plan, step: index, is_live, layout, unfiltered }
         };
         let pipelines = Pipelines {
-            is_retuned: cache.has(live_key) && !cache.has(constant_key),
+            has_edited_numbers: cache.has(live_key) && !cache.has(constant_key),
             constant: cache.request(constant_key, || desc(false)),
             live: live_variant.map(|_| cache.request(live_key, || desc(true))),
         };
@@ -109,39 +110,48 @@ impl Node {
         index: usize,
         pending: &PendingPipeline,
     ) -> Result<Self> {
-        let pipelines = Pipelines { constant: pending.clone(), live: None, is_retuned: false };
+        let pipelines = Pipelines { constant: pending.clone(), live: None, has_edited_numbers: false };
         Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut PipelineCache::default())? })
     }
 
-    pub(crate) fn forget_bind_groups(&mut self) {
-        self.bindings.forget();
+    pub(crate) fn clear_bind_groups(&mut self) {
+        self.bindings.clear_cache();
     }
 
-    /// Adds its work to the job. Does nothing if the store lacks something that the step needs; the store has told why.
-    pub(crate) fn run(&mut self, step: &Step, frame: &mut Frame) -> Result<()> {
+    /// Adds the step's work to the job. A step whose targets the store could not allocate is skipped, as the store has
+    /// reported that.
+    pub(super) fn record(&mut self, step: &Step, frame: &mut Frame, job: &mut Job) -> Result<()> {
         let Some(size) = frame.size(step) else { return Ok(()) };
         match step.pass.schedule {
-            Schedule::EachFrame(iterations) => self.repeat(step, size, iterations, frame),
+            Schedule::EachFrame(iterations) => self.record_runs(step, size, iterations, frame, job),
             Schedule::Once => {
-                let digest = self.circumstances(step, size, frame);
+                let digest = self.digest_of_inputs(step, size, frame);
                 if frame.store.done.get(&step.pass.name) != Some(&digest) {
-                    self.repeat(step, size, 1, frame)?;
+                    self.record_runs(step, size, 1, frame, job)?;
                     frame.store.done.insert(step.pass.name.clone(), digest);
-                    frame.job.firsts.push(step.pass.name.clone());
+                    job.once_passes.push(step.pass.name.clone());
                 }
                 Ok(())
             }
         }
     }
 
-    fn repeat(&mut self, step: &Step, size: [u32; 3], iterations: u32, frame: &mut Frame) -> Result<()> {
+    /// A pass runs once for each iteration and each layer of its target.
+    fn record_runs(
+        &mut self,
+        step: &Step,
+        size: [u32; 3],
+        iterations: u32,
+        frame: &mut Frame,
+        job: &mut Job,
+    ) -> Result<()> {
         let Some(pipeline) = self.pipelines.best().cloned() else { return Ok(()) };
         let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         limits::check_runs(iterations, layers)?;
         let [iterations, layers] = if frame.is_sample { [1, 1] } else { [iterations, layers] };
         if self.uniforms.make_room(frame.gpu, iterations * layers)? {
-            self.bindings.forget();
+            self.bindings.clear_cache();
         }
         let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
         let stream_source = |name: &str| self.media.stream_source(step, name);
@@ -155,13 +165,27 @@ impl Node {
             stream_source: &stream_source,
         };
         self.uniforms.write(step, frame, (0..iterations * layers).map(run));
-        step.copies.iter().for_each(|original| frame.copy(original, &step.own_name(original)));
-        self.reporter.begin(frame.gpu, step, frame.host.aim(), size).into_iter().for_each(|op| frame.push(op));
+        // A debug view works on its own copies of the targets and buffers that it writes.
+        for original in &step.copies {
+            let copy = step.own_name(original);
+            if let Some((from, to)) = frame.front(original).zip(frame.front(&copy)) {
+                job.push(Op::Copy { from, to });
+            }
+            if let Some((from, to)) = frame.store.buffer(original).zip(frame.store.buffer(&copy)) {
+                job.push(Op::CopyBuffer { from: from.clone(), to: to.clone() });
+            }
+        }
+        if let Some((buffer, from)) = self.reporter.begin(frame.gpu, step, frame.inputs.aim(), size) {
+            job.push(Op::Clear { buffer, from });
+        }
 
         for iteration in 0..iterations {
             for name in &step.feedback {
-                if let Some(copy) = frame.store.turn(name).filter(|_| !step.replaces(name)) {
-                    frame.push(copy);
+                // A pass that does not replace every texel draws on top of the last frame.
+                if let Some(Target { front, back: Some(back) }) = frame.store.swap(name)
+                    && !step.replaces(name)
+                {
+                    job.push(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) });
                 }
             }
             for layer in 0..layers {
@@ -183,25 +207,25 @@ impl Node {
                     }),
                     (Pipeline::Render(_), None) => continue,
                 };
-                frame.push(op);
+                job.push(op);
             }
             for name in &step.writes {
                 if let Some(texture) = frame.front(name).filter(|texture| texture.has_mipmaps()) {
-                    frame.push(Op::Mipmaps(texture));
+                    job.push(Op::Mipmaps(texture));
                 }
             }
         }
         Ok(())
     }
 
-    /// A pass that runs once runs again when this changes. For one that seeds a simulation only its code counts, as
-    /// running it again would undo all that has happened since.
-    fn circumstances(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
+    /// A pass that runs once runs again when this digest changes. If the pass seeds a simulation only its code counts,
+    /// as running it again would undo all that has happened since.
+    fn digest_of_inputs(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
         if step.is_seed {
             return digest(&step.program.wgsl);
         }
         let controls = self.uniforms.controls(frame.plan);
-        let values = controls.flat_map(|control| frame.host.tweaked(control).unwrap_or(&control.default));
+        let values = controls.flat_map(|control| frame.inputs.tweaked(control).unwrap_or(&control.default));
         let written = step.writes.iter().filter_map(|name| Some(&frame.store.target(name)?.front.description.format));
         let images = self.media.textures.iter().filter_map(|(source, _)| match source {
             TextureSource::Fixed(image) => Some(&image.raw),
@@ -212,7 +236,7 @@ impl Node {
     }
 }
 
-/// The WGSL names of the textures that are to be filtered, but not by this adapter.
+/// The WGSL names of the textures that need linear filtering which this adapter cannot do.
 fn unfiltered(gpu: &Gpu, step: &Step, media: &Media) -> Vec<String> {
     let unfiltered = step.textures().zip(&media.textures).filter(|((texture, input), (_, format))| {
         let is_sampled = texture.used && texture.sampler_binding.is_some() && texture.sample_type == SampleType::Float;

@@ -1,4 +1,4 @@
-//! One piece of GPU work with all that it needs, so that it can be encoded at any later time, whole or in parts.
+//! One GPU command with all the resources that it needs, so that it can be encoded later, whole or in parts.
 
 use std::ops::Range;
 use std::sync::Arc;

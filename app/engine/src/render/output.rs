@@ -1,4 +1,4 @@
-//! The ways out of the renderer, all of which put the top row first.
+//! Thumbnails, and reading a texture back as an image. Both put the top row first.
 
 use glam::Vec2;
 use image::Rgba32FImage;
@@ -9,10 +9,10 @@ use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 use super::averaging::Averaging;
 use super::blit::{Mode, begin_on_black};
 use super::gpu::Gpu;
-use super::texture::{Description, Texture, extent};
+use super::texture::{Texture, TextureDesc, extent};
 use super::viewer::{Look, Placed, Viewer};
 
-/// A picture is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
+/// An image is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
 
 /// A small 8-bit copy of a texture.
@@ -34,7 +34,7 @@ impl Thumbnail {
         &self.texture.base
     }
 
-    /// Shows the first layer.
+    /// Draws the first layer of `source` into the thumbnail.
     pub fn update(&mut self, gpu: &Gpu, source: &Texture, encoder: &mut CommandEncoder) {
         let [width, height, _] = self.texture.size();
         let size = Vec2::new(width as f32, height as f32);
@@ -58,7 +58,7 @@ pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FI
     download(gpu, &canvas)
 }
 
-/// Of a texture of four floats, in the order of its rows. Waits for the GPU.
+/// Reads an `Rgba32Float` texture back, without flipping it. Waits for the GPU.
 pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
     let [width, height, _] = canvas.size();
     let row_bytes = (width * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -79,9 +79,8 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
         // If mapping fails, so does `get_mapped_range`.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         gpu.finish()?;
-        let bytes = buffer
-            .get_mapped_range(..)
-            .map_err(|error| Error::new(format!("cannot read the picture back: {error}")))?;
+        let bytes =
+            buffer.get_mapped_range(..).map_err(|error| Error::new(format!("cannot read the frame back: {error}")))?;
         for (padded, row) in bytes.chunks_exact(row_bytes as usize).zip(&mut rows) {
             bytemuck::cast_slice_mut(row).copy_from_slice(&padded[..16 * width as usize]);
         }
@@ -91,15 +90,18 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
     Ok(image)
 }
 
+/// A 2D texture to draw into.
 pub fn canvas(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> Result<Texture> {
     let usage = TextureUsages::RENDER_ATTACHMENT;
-    Texture::new(gpu, Description { usage, ..Description::new([width, height, 1], ViewDimension::D2, format) })
+    Texture::new(gpu, TextureDesc { usage, ..TextureDesc::new([width, height, 1], ViewDimension::D2, format) })
 }
 
 pub(super) fn visible_layer(texture: &Texture) -> Result<&TextureView> {
-    let layer =
-        texture.layers.first().filter(|_| texture.scalar() == Scalar::Float && texture.description.samples == 1);
-    layer.ok_or_else(|| {
-        Error::new("a volume or a target of integers cannot be shown").hint("add a pass that draws it in colour")
-    })
+    match texture.layers.first() {
+        Some(layer) if texture.scalar() == Scalar::Float && texture.description.samples == 1 => Ok(layer),
+        _ => {
+            Err(Error::new("a volume or a target of integers cannot be shown")
+                .hint("add a pass that draws it in colour"))
+        }
+    }
 }

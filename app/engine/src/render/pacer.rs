@@ -40,9 +40,9 @@ pub struct Pacer {
 /// What is assumed of an adapter before anything is measured.
 #[derive(Clone, Copy)]
 struct Hardware {
-    /// That of a slow adapter of its kind.
+    /// The speed of a slow adapter of this kind.
     operations_a_second: f64,
-    /// Fewer pieces would take just as long, since they run side by side.
+    /// A slice of fewer pieces would take just as long, since they run in parallel.
     fewest_pieces: usize,
     /// A slice has at most so many times the pieces of the largest before it.
     growth: usize,
@@ -60,7 +60,7 @@ struct Fast {
 
 struct StepSlices {
     index: usize,
-    /// The pieces and the seconds of the latest few, with the newest first.
+    /// The pieces and the seconds of the latest few slices, with the newest first.
     recent: VecDeque<(usize, f64)>,
     most_pieces: usize,
     least_seconds: f64,
@@ -69,7 +69,7 @@ struct StepSlices {
 /// How a slow step is going to continue.
 #[derive(Clone, Copy, Debug)]
 pub struct Forecast {
-    /// Its index in the plan.
+    /// The step's index in the plan.
     pub step: usize,
     pub time_left: Duration,
     /// How long each slice holds up the queue.
@@ -82,7 +82,7 @@ impl Pacer {
         Self { hardware, step: None, frame_time: Duration::ZERO, fast: None }
     }
 
-    /// After a change that may have made frames much slower.
+    /// Drops the measurements, after a change that may have made frames much slower.
     pub fn forget(&mut self) {
         self.fast = None;
     }
@@ -105,7 +105,8 @@ impl Pacer {
     pub fn run(&mut self, gpu: &Gpu, job: &mut Job, budget: Duration, mut timer: Option<&mut Timer>) -> Result<()> {
         let first = job.rest().start;
         if first == 0 {
-            (self.step, self.frame_time) = (None, Duration::ZERO);
+            self.step = None;
+            self.frame_time = Duration::ZERO;
         }
         // What is already in the queue does not count against the budget.
         gpu.finish()?;
@@ -153,7 +154,10 @@ impl Pacer {
 
     /// `None` until the slices of the job's current step are long enough to measure, and have stopped growing.
     pub fn forecast(&self, job: &Job) -> Option<Forecast> {
-        let (step, pieces_left) = job.next_step().filter(|_| job.rest().start > 0)?;
+        if job.rest().start == 0 {
+            return None;
+        }
+        let (step, pieces_left) = job.next_step()?;
         self.step.as_ref().filter(|slices| slices.index == step)?.forecast(pieces_left)
     }
 }

@@ -1,4 +1,4 @@
-//! A step's program as a pipeline.
+//! Creates the wgpu pipeline for a step's program.
 
 use std::time::Instant;
 
@@ -49,17 +49,17 @@ fn source(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
     wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
 }
 
-/// wgpu would count the turns of every loop in 64 bits, which is slow and keeps the driver from unrolling.
+/// Turns off wgpu's loop bounding, which counts every loop's iterations in 64 bits and keeps the driver from unrolling.
 #[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
 fn module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
-    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.chokes_on_unrolling();
+    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.is_slow_to_unroll();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
     // finite or leaves when the budget is spent, and the soft filter adds none. Every other check stays on.
     unsafe { gpu.device.create_shader_module_trusted(source(wgsl), checks) }
 }
 
-/// The WGSL is valid, but it may need what this adapter lacks.
+/// The WGSL is known to be valid, but it may need a feature that this adapter lacks.
 fn program_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
     let (program, mut messages) = (&step.program, Vec::new());
     let created = gpu.scoped(|| {
@@ -67,7 +67,8 @@ fn program_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
         messages = pollster::block_on(module.get_compilation_info()).messages;
         module
     });
-    let place = messages.iter().find_map(|message| message.location).filter(|_| wgsl == program.wgsl);
+    // The source map fits only the program's own text, and not a rewritten or live variant.
+    let place = if wgsl == program.wgsl { messages.iter().find_map(|message| message.location) } else { None };
     created.map_err(|error| error.at(place.and_then(|place| program.locate(place.offset as usize))))
 }
 
@@ -124,7 +125,7 @@ fn render_pipeline(
             primitive: primitive(draw),
             depth_stencil: draw.depth.as_ref().map(|_| wgpu::DepthStencilState {
                 format: Format::DEPTH.0,
-                // What is see-through must not hide what is drawn behind it later.
+                // Translucent geometry must not hide what is drawn behind it later.
                 depth_write_enabled: Some(draw.blend == Blend::None),
                 depth_compare: Some(wgpu::CompareFunction::LessEqual),
                 stencil: Default::default(),

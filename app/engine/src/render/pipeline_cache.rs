@@ -1,4 +1,4 @@
-//! Pipelines that are described at once and made later, since the driver can take seconds over one.
+//! Pipelines that are described now and compiled later, since the driver can take seconds over one.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -10,14 +10,14 @@ use super::gpu::Gpu;
 use super::pipeline::{self, Pipeline};
 use super::soft_filter;
 
-/// Pipelines that no graph holds any more are kept for going back to, up to this many or twice the last build's.
+/// So that undoing an edit is fast, unused pipelines are kept: up to this many, or twice as many as the last build has.
 const SPARES: usize = 20;
 
 /// All that a pipeline is made from.
 pub(super) struct PipelineDesc {
     pub plan: Arc<Plan>,
     pub step: usize,
-    /// It is for the twin of the step's program.
+    /// The pipeline is for the live variant of the step's program.
     pub is_live: bool,
     pub layout: wgpu::PipelineLayout,
     /// The textures that the shader has to filter itself.
@@ -27,20 +27,23 @@ pub(super) struct PipelineDesc {
 impl PipelineDesc {
     fn make(&self, gpu: &Gpu) -> Result<Pipeline> {
         let step = &self.plan.steps[self.step];
-        let wgsl = step.program.live.as_ref().filter(|_| self.is_live).map_or(&step.program.wgsl, |live| &live.wgsl);
+        let wgsl = match &step.program.live {
+            Some(live) if self.is_live => &live.wgsl,
+            _ => &step.program.wgsl,
+        };
         let made = soft_filter::rewrite(wgsl, &self.unfiltered)
             .and_then(|wgsl| pipeline::create(gpu, &self.plan, step, &wgsl, &self.layout));
-        // wgpu validates the WGSL anyway, so whose error it is need only be asked when it refuses.
+        // wgpu validates the WGSL anyway. Only after a refusal is it worth finding out whether the compiler is at fault.
         made.map_err(|error| program::validate(&step.program).err().unwrap_or(error).at(step.origin()))
     }
 }
 
-/// A pipeline that may not have been made yet. Clones share it.
+/// A pipeline that may not have been compiled yet. Clones share it.
 #[derive(Clone)]
-pub struct PendingPipeline(Arc<Progress>);
+pub struct PendingPipeline(Arc<Compilation>);
 
-struct Progress {
-    /// Until work begins.
+struct Compilation {
+    /// Present until compilation starts.
     desc: Mutex<Option<PipelineDesc>>,
     outcome: OnceLock<Result<Pipeline>>,
     is_live: bool,
@@ -49,10 +52,10 @@ struct Progress {
 impl PendingPipeline {
     fn new(desc: PipelineDesc) -> Self {
         let is_live = desc.is_live;
-        Self(Arc::new(Progress { desc: Mutex::new(Some(desc)), outcome: OnceLock::new(), is_live }))
+        Self(Arc::new(Compilation { desc: Mutex::new(Some(desc)), outcome: OnceLock::new(), is_live }))
     }
 
-    /// Makes it, or waits for the thread that is doing so.
+    /// Compiles the pipeline, or waits for the thread that is doing so.
     pub fn compile(&self, gpu: &Gpu) {
         self.0.outcome.get_or_init(|| {
             let desc = self.0.desc.lock().unwrap_or_else(PoisonError::into_inner).take();
@@ -60,7 +63,7 @@ impl PendingPipeline {
         });
     }
 
-    /// As if the driver took until `work` is done.
+    /// Blocks compilation until `work` is done, as a slow driver would.
     #[cfg(test)]
     pub(crate) fn while_stuck<T>(&self, work: impl FnOnce() -> T) -> T {
         let _held = self.0.desc.lock();
@@ -71,7 +74,7 @@ impl PendingPipeline {
         self.0.is_live
     }
 
-    fn is_begun(&self) -> bool {
+    fn is_started(&self) -> bool {
         self.0.desc.lock().unwrap_or_else(PoisonError::into_inner).is_none()
     }
 
@@ -96,12 +99,12 @@ impl PartialEq for PendingPipeline {
 
 /// The two pipelines of a step. They fit the same bind groups and draw the same, so either may run any frame.
 pub(super) struct Pipelines {
-    /// The driver has seen the numbers, so this one is faster.
+    /// The pipeline with the number literals in its code. The driver can fold them, so it is the faster one.
     pub constant: PendingPipeline,
-    /// It reads the numbers from a buffer, and so lasts through edits of them.
+    /// The pipeline that reads the number literals from a buffer, and so stays valid when they are edited.
     pub live: Option<PendingPipeline>,
     /// An earlier build had the same code with other numbers, so more such edits are likely.
-    pub is_retuned: bool,
+    pub has_edited_numbers: bool,
 }
 
 impl Pipelines {
@@ -109,24 +112,28 @@ impl Pipelines {
         self.constant.pipeline().or_else(|| self.live.as_ref()?.pipeline())
     }
 
-    /// What has to be made before the step can run.
+    /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live one.
     pub(super) fn awaited(&self) -> Option<&PendingPipeline> {
-        let live =
-            self.live.as_ref().filter(|live| self.is_retuned && !live.is_finished() && !self.constant.is_begun());
-        (self.best().is_none() && !self.constant.is_finished()).then(|| live.unwrap_or(&self.constant))
+        if self.best().is_some() || self.constant.is_finished() {
+            return None;
+        }
+        match &self.live {
+            Some(live) if self.has_edited_numbers && !live.is_finished() && !self.constant.is_started() => Some(live),
+            _ => Some(&self.constant),
+        }
     }
 
     /// Why the step will never run.
     pub(super) fn error(&self) -> Option<&Error> {
-        self.constant.error().filter(|_| self.best().is_none())
+        if self.best().is_some() { None } else { self.constant.error() }
     }
 
-    pub(super) fn unbegun(&self) -> impl Iterator<Item = &PendingPipeline> {
-        self.live.iter().chain([&self.constant]).filter(|pending| !pending.is_begun())
+    pub(super) fn unstarted(&self) -> impl Iterator<Item = &PendingPipeline> {
+        self.live.iter().chain([&self.constant]).filter(|pending| !pending.is_started())
     }
 }
 
-/// Orders by a digest of their blueprint, each with the last build that used it.
+/// Pipelines by a digest of their description, each with the number of the last build that used it.
 #[derive(Default)]
 pub(super) struct PipelineCache {
     pipelines: HashMap<u64, (PendingPipeline, u64)>,
@@ -134,27 +141,28 @@ pub(super) struct PipelineCache {
 }
 
 impl PipelineCache {
-    pub(super) fn has(&self, constant_key: u64) -> bool {
-        self.pipelines.contains_key(&constant_key)
+    pub(super) fn has(&self, key: u64) -> bool {
+        self.pipelines.contains_key(&key)
     }
 
-    pub(super) fn request(&mut self, constant_key: u64, desc: impl FnOnce() -> PipelineDesc) -> PendingPipeline {
-        let (pending, used) = self.pipelines.entry(constant_key).or_insert_with(|| (PendingPipeline::new(desc()), 0));
+    pub(super) fn request(&mut self, key: u64, desc: impl FnOnce() -> PipelineDesc) -> PendingPipeline {
+        let (pending, used) = self.pipelines.entry(key).or_insert_with(|| (PendingPipeline::new(desc()), 0));
         *used = self.build;
         pending.clone()
     }
 
-    /// Starts a build. A failure is not kept, as its cause may pass and its place may move.
+    /// Starts a build. Failures are not cached, as their cause may pass and their place in the source may move.
     pub(super) fn advance(&mut self) {
         let is_held = |pending: &PendingPipeline| Arc::strong_count(&pending.0) > 1;
         self.pipelines
             .retain(|_, (pending, _)| pending.pipeline().is_some() || is_held(pending) && !pending.is_finished());
         let spares = self.pipelines.iter().filter(|(_, (pending, used))| *used < self.build && !is_held(pending));
-        let mut spares: Vec<_> =
-            spares.map(|(&constant_key, &(_, used))| (std::cmp::Reverse(used), constant_key)).collect();
+        let mut spares: Vec<_> = spares.map(|(&key, &(_, used))| (std::cmp::Reverse(used), key)).collect();
         spares.sort_unstable();
         let most = SPARES.max(2 * self.pipelines.values().filter(|(_, used)| *used == self.build).count());
-        spares.iter().skip(most).for_each(|(_, constant_key)| _ = self.pipelines.remove(constant_key));
+        for (_, key) in spares.iter().skip(most) {
+            self.pipelines.remove(key);
+        }
         self.build += 1;
     }
 }

@@ -1,4 +1,4 @@
-//! Bytes on their way back from the GPU, which nobody waits for.
+//! Reads buffers and textures back from the GPU without blocking.
 
 use std::sync::{Arc, OnceLock};
 
@@ -30,7 +30,7 @@ impl Readback {
         readback
     }
 
-    /// For one that is not pending. `fill` encodes a copy to the buffer that it is given.
+    /// Starts a readback, which must not be pending already. `fill` encodes a copy to the buffer that it is given.
     pub(super) fn request(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -46,8 +46,10 @@ impl Readback {
     }
 
     pub(super) fn has_arrived(&self, gpu: &Gpu) -> bool {
-        // A failure here is a lost device, which its own callback tells.
-        self.arrival.as_ref().inspect(|_| _ = gpu.poll(wgpu::PollType::Poll)).is_some_and(|it| it.get().is_some())
+        let Some(arrival) = &self.arrival else { return false };
+        // A failure here is a lost device, which its own callback reports.
+        _ = gpu.poll(wgpu::PollType::Poll);
+        arrival.get().is_some()
     }
 
     /// `None` if it has not arrived, or could not be mapped.
@@ -55,7 +57,7 @@ impl Readback {
         self.copy_out()
     }
 
-    /// The same, but once it has arrived it can be requested again.
+    /// Like [`Self::read`], but keeps the buffer for another request.
     pub(super) fn take<T: bytemuck::Pod>(&mut self, gpu: &Gpu) -> Option<Vec<T>> {
         if !self.has_arrived(gpu) {
             return None;
@@ -69,7 +71,7 @@ impl Readback {
     }
 }
 
-/// Brings back whole textures of four floats, in the order of their rows.
+/// Reads whole `Rgba32Float` textures back, without flipping them.
 #[derive(Default)]
 pub struct Download {
     readback: Option<Readback>,
@@ -86,7 +88,7 @@ impl Download {
         u64::from(Self::row_bytes(texture.size()[0])) * u64::from(texture.size()[1])
     }
 
-    /// All must have one size, and the last must have been taken.
+    /// Every texture must have the same size, and the last one must have been taken.
     pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
         let (mut encoder, bytes_per_row) = (gpu.encoder(), Some(Self::row_bytes(texture.size()[0])));
         let readback = self.readback.get_or_insert_with(|| Readback::idle(gpu, Self::bytes(texture)));
@@ -95,13 +97,14 @@ impl Download {
             let to = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), to, texture.raw.size());
         });
-        (self.submission, self.width) = (Some(encoder.submit()), texture.size()[0] as usize);
+        self.submission = Some(encoder.submit());
+        self.width = texture.size()[0] as usize;
     }
 
-    /// Never waits.
+    /// The texels, if they have arrived. It never blocks.
     pub fn take(&mut self, gpu: &Gpu) -> Option<Vec<[f32; 4]>> {
-        let (padded, stride): (Vec<[f32; 4]>, _) =
-            (self.readback.as_mut()?.take(gpu)?, Self::row_bytes(self.width as u32) as usize / 16);
+        let padded: Vec<[f32; 4]> = self.readback.as_mut()?.take(gpu)?;
+        let stride = Self::row_bytes(self.width as u32) as usize / 16;
         Some(if stride == self.width {
             padded
         } else {
@@ -109,10 +112,10 @@ impl Download {
         })
     }
 
-    /// Waits for it, but for nothing that was submitted later.
+    /// Waits for the texels, but not for anything that was submitted later.
     pub(super) fn wait(&mut self, gpu: &Gpu) -> Result<Vec<[f32; 4]>> {
         let waited = gpu.poll(wgpu::PollType::Wait { submission_index: self.submission.take(), timeout: None });
         gpu.take_error().and(waited)?;
-        self.take(gpu).ok_or_else(|| Error::new("cannot read the picture back"))
+        self.take(gpu).ok_or_else(|| Error::new("cannot read the frame back"))
     }
 }

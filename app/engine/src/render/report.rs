@@ -1,6 +1,6 @@
-//! What shaders tell the host: that a loop ran out of budget, and the traces of debug views.
+//! What shaders report to the CPU: that a loop ran out of budget, and the traces of debug views.
 
-use shadepad_sketch::error::Error;
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Geometry;
 use shadepad_sketch::plan::Step;
 use shaderc_core::inspect::{Aim, Trace};
@@ -9,17 +9,23 @@ use wgpu::BufferUsages;
 
 use super::encoder::Encoder;
 use super::gpu::Gpu;
-use super::op::Op;
 use super::readback::Readback;
 
 #[derive(Default)]
 pub struct Reports {
-    /// Those that have arrived since the last time, each with the index of its step.
+    /// The traces that have arrived since the last poll, each with the index of its step.
     pub traces: Vec<(usize, Trace)>,
-    /// Present until a frame has run through again.
+    /// The error for a loop that ran out of budget. It stays until a frame has run without one.
     pub runaway: Option<Error>,
-    /// More are on their way.
+    /// More reports are still being read back.
     pub is_waiting: bool,
+}
+
+impl Reports {
+    /// Fails if a loop has run out of budget.
+    pub fn check(self) -> Result<()> {
+        self.runaway.map_or(Ok(()), Err)
+    }
 }
 
 /// The buffers that the compiler has added to one step's program.
@@ -61,49 +67,64 @@ impl Reporter {
         self.loops.is_some()
     }
 
-    /// Before the step runs. `size` is that of its target.
-    pub(super) fn begin(&mut self, gpu: &Gpu, step: &Step, mut aim: Aim, [width, height, _]: [u32; 3]) -> Option<Op> {
-        // So many samples keep a loop's count within 32 bits, up to 65,536 turns a pixel.
+    /// Call this before the step runs, with the size of its target. Returns the trace buffer, if there is one, and the
+    /// offset from which the caller must clear it.
+    pub(super) fn begin(
+        &mut self,
+        gpu: &Gpu,
+        step: &Step,
+        mut aim: Aim,
+        [width, height, _]: [u32; 3],
+    ) -> Option<(wgpu::Buffer, u64)> {
+        // This many samples keep a loop's count within 32 bits, at up to 65,536 iterations a pixel.
         const SAMPLES_EACH_WAY: u32 = 256;
-        self.loops.iter_mut().chain(&mut self.trace).for_each(|report| report.is_stale = true);
+        for report in self.loops.iter_mut().chain(&mut self.trace) {
+            report.is_stale = true;
+        }
         aim.may_overlap = step.pass.draw().is_some_and(|draw| draw.geometry != Geometry::Cover);
         aim.skip = width.max(height).saturating_sub(1) / SAMPLES_EACH_WAY;
         let (report, header) = (self.trace.as_ref()?, step.program.instruments()?.header(&aim));
         gpu.queue.write_buffer(&report.buffer, 0, &header);
-        Some(Op::Clear { buffer: report.buffer.clone(), from: header.len() as u64 })
+        Some((report.buffer.clone(), header.len() as u64))
     }
 
-    /// Gives loops their budget again. Until then, every invocation leaves them at once.
+    /// Restores the loops' budget. After one has run out, every invocation leaves its loops at once until this is called.
     pub(super) fn reset_budget(&self, gpu: &Gpu) {
         if let Some(loops) = &self.loops {
             gpu.queue.write_buffer(&loops.buffer, 0, &[0; 4]);
         }
     }
 
-    /// With an `encoder`, which there is between frames, it also asks for what is new.
+    /// Collects what has arrived. Given an `encoder`, which the caller has only between frames, it also requests more.
     pub(super) fn poll(
         &mut self,
         gpu: &Gpu,
         (index, step): (usize, &Step),
-        encoder: Option<&mut Option<Encoder>>,
+        mut encoder: Option<&mut Option<Encoder>>,
         reports: &mut Reports,
     ) {
-        if let Some(words) = self.loops.as_mut().and_then(|loops| loops.readback.take::<u32>(gpu)) {
+        if let Some(loops) = &mut self.loops
+            && let Some(words) = loops.readback.take::<u32>(gpu)
+        {
             self.runaway = words.first().and_then(|&word| runaway(step, word));
             if self.runaway.is_some() {
+                // Any frame since the copy began with the budget spent, and has nothing to add.
+                loops.is_stale = false;
                 self.reset_budget(gpu);
             }
-            // Any frame since the copy began with the word set, and has nothing to add.
-            self.loops.iter_mut().for_each(|loops| loops.is_stale &= self.runaway.is_none());
         }
         let bytes = self.trace.as_mut().and_then(|trace| trace.readback.take::<u8>(gpu));
         reports.traces.extend(bytes.zip(step.program.instruments()).map(|(bytes, it)| (index, it.read(&bytes))));
-        // A debug view runs out only where its subject does.
-        reports.runaway = reports.runaway.take().or(self.runaway.clone().filter(|_| step.debug_view.is_none()));
+        // A debug view runs out of budget only where its pass does, which reports it.
+        if reports.runaway.is_none() && step.debug_view.is_none() {
+            reports.runaway.clone_from(&self.runaway);
+        }
 
-        let mut encoder = encoder;
         for report in self.loops.iter_mut().chain(&mut self.trace) {
-            if let Some(encoder) = encoder.as_deref_mut().filter(|_| report.is_stale && !report.readback.is_pending()) {
+            if report.is_stale
+                && !report.readback.is_pending()
+                && let Some(encoder) = encoder.as_deref_mut()
+            {
                 let (encoder, source) = (encoder.get_or_insert_with(|| gpu.encoder()), &report.buffer);
                 report.readback.request(encoder, |encoder, to| encoder.copy_buffer_to_buffer(source, 0, to, 0, None));
                 report.is_stale = false;
@@ -122,10 +143,10 @@ impl ReportBuffer {
 
 fn runaway(step: &Step, word: u32) -> Option<Error> {
     let budget = match step.pass.options.loop_budget?.turns {
-        Some(turns) => format!("the budget of {turns} turns"),
+        Some(iterations) => format!("the budget of {iterations} iterations"),
         None => "its budget".into(),
     };
     let error = Error::new(format!("this loop seems endless: it was stopped when it ran out of {budget}"));
     let place = step.program.exhausted_loop(word).cloned().or_else(|| step.origin());
-    (word != 0).then(|| error.at(place).hint("if it does end, allow it more turns with `--loop-budget N`"))
+    (word != 0).then(|| error.at(place).hint("if it does end, allow it more iterations with `--loop-budget N`"))
 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use naga::{Expression, Function, Handle, ImageDimension, Module, Statement, TypeInner};
 use shadepad_sketch::error::{Error, Result};
 
-/// `wgsl`, with each sampling of the flat textures among `names` sent to a function that filters.
+/// Rewrites `wgsl` so that each sampling of the 2D textures among `names` calls a function that filters.
 pub(crate) fn rewrite<'a>(wgsl: &'a str, names: &[String]) -> Result<Cow<'a, str>> {
     if names.is_empty() {
         return Ok(wgsl.into());
@@ -37,7 +37,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// `arguments` tells which of the function's arguments are such textures.
+    /// `arguments` says which of the function's arguments are among the named textures.
     fn search(&mut self, function: &Function, arguments: &[bool]) {
         for (handle, expression) in function.expressions.iter() {
             if let Expression::ImageSample { image, gather: None, depth_ref: None, offset, .. } = expression
@@ -46,7 +46,9 @@ impl Finder<'_> {
                 && let Some(length) = closing_parenthesis(&self.wgsl[name.start..])
             {
                 self.insertions.push((name.start, "shadepad_"));
-                self.insertions.extend(offset.is_none().then_some((name.start + length, ", vec2(0)")));
+                if offset.is_none() {
+                    self.insertions.push((name.start + length, ", vec2(0)"));
+                }
             }
         }
         let mut blocks = vec![&function.body];

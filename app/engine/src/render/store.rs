@@ -1,4 +1,4 @@
-//! What passes write. It is kept by name, so it survives reloads and resizes.
+//! The render targets and storage buffers that passes write. They are kept by name, so they survive reloads and resizes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,8 +10,7 @@ use wgpu::{BufferUsages, TextureUsages};
 
 use super::encoder::Encoder;
 use super::gpu::Gpu;
-use super::op::Op;
-use super::texture::{Description, Texture};
+use super::texture::{Texture, TextureDesc};
 
 /// In GiB. It is enough for a Shadertoy project with all four buffers at 7680x4320.
 const USUAL_MEMORY_LIMIT: f64 = 5.0;
@@ -20,7 +19,7 @@ const USUAL_MEMORY_LIMIT: f64 = 5.0;
 pub struct Store {
     targets: HashMap<String, Target>,
     buffers: HashMap<String, wgpu::Buffer>,
-    /// For each pass that runs once and has run, a digest of what it ran with.
+    /// For each pass that runs only once and has run, a digest of its inputs at that time.
     pub done: HashMap<String, u64>,
 }
 
@@ -32,10 +31,10 @@ pub struct Target {
 }
 
 impl Target {
-    /// It starts with as much of `old` as fits.
+    /// The new target starts with as much of `old` as fits.
     fn new(
         gpu: &Gpu,
-        description: Description,
+        description: TextureDesc,
         has_feedback: bool,
         old: Option<&Self>,
         encoder: &mut Encoder,
@@ -63,8 +62,8 @@ impl Store {
         Ok(copy)
     }
 
-    /// Gives everything the size and form that the plan now asks for, and says whether anything was replaced.
-    /// What cannot be had is left out, with an error.
+    /// Gives every target and buffer the size and format that the plan now asks for, and says whether any was replaced.
+    /// One that cannot be allocated is left out, with an error.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -141,12 +140,11 @@ impl Store {
         self.buffers.get(name)
     }
 
-    /// Before a pass that reads what it writes: the newest content moves to the back. Returns the copy to the front
-    /// that the pass needs unless it replaces every texel.
-    pub(super) fn turn(&mut self, name: &str) -> Option<Op> {
-        let Target { front, back: Some(back) } = self.targets.get_mut(name)? else { return None };
-        std::mem::swap(front, back);
-        Some(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) })
+    /// Moves a target's newest content to its back texture, before a pass that reads what it writes.
+    pub(super) fn swap(&mut self, name: &str) -> Option<&Target> {
+        let target = self.targets.get_mut(name)?;
+        std::mem::swap(&mut target.front, target.back.as_mut()?);
+        Some(target)
     }
 }
 
@@ -196,10 +194,10 @@ pub(super) fn copy_buffer(from: &wgpu::Buffer, to: &wgpu::Buffer, encoder: &mut 
     encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size().min(to.size()));
 }
 
-fn describe(desc: &TargetDesc, scope: &dyn Scope) -> Description {
+fn describe(desc: &TargetDesc, scope: &dyn Scope) -> TextureDesc {
     let format = desc.format.0;
     let mut usage = TextureUsages::empty();
     usage.set(TextureUsages::RENDER_ATTACHMENT, desc.is_drawn);
     usage.set(TextureUsages::STORAGE_BINDING, desc.is_stored);
-    Description { has_mipmaps: desc.has_mipmaps, usage, ..Description::new(desc.extent(scope), desc.shape, format) }
+    TextureDesc { has_mipmaps: desc.has_mipmaps, usage, ..TextureDesc::new(desc.extent(scope), desc.shape, format) }
 }

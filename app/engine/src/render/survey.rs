@@ -1,4 +1,4 @@
-//! Sums up what a debug view has painted, without waiting for the GPU and without reading all of it back.
+//! Statistics of a debug view's image, computed on the GPU and read back without blocking.
 
 use wgpu::{BindingResource, BufferUsages, ComputePipeline};
 
@@ -6,7 +6,7 @@ use super::gpu::Gpu;
 use super::readback::Readback;
 use super::texture::Texture;
 
-/// As in the shader.
+/// These constants must match those in `survey.wgsl`.
 const SIDE: u32 = 64;
 const WORKGROUP_SIDE: u32 = 8;
 const BYTES: u64 = 16 * (1 + SIDE * SIDE) as u64;
@@ -14,25 +14,25 @@ const INDEX_BITS: u32 = (1 << 30) - 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    /// An even grid of texels, unless it was a search.
+    /// An even grid of texels. A search for NaNs leaves it empty.
     pub samples: Vec<[f32; 4]>,
     /// From a search: the pixels where a NaN arose, those where only an infinity did, and those whose output has either.
     pub counts: [u32; 3],
-    /// One of them, from the bottom left: if possible, with a NaN that gets as far as the output.
+    /// One of those pixels, counted from the bottom left. One whose NaN reaches the output is preferred.
     pub example: Option<[u32; 2]>,
 }
 
-/// It makes one survey at a time.
+/// Computes one [`Survey`] at a time.
 pub struct Surveyor {
     pipeline: ComputePipeline,
     buffer: wgpu::Buffer,
     searches: bool,
-    /// With the width of the texture.
+    /// The readback that is under way, and the width of its texture.
     pending: Option<(Readback, u32)>,
 }
 
 impl Surveyor {
-    /// One that `searches` looks at every texel, for where NaNs and infinities arose. Any other takes samples.
+    /// With `searches`, every texel is examined for where NaNs and infinities arose. Otherwise a grid is sampled.
     pub fn new(gpu: &Gpu, searches: bool) -> Self {
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
@@ -50,7 +50,7 @@ impl Surveyor {
         self.pending.is_some()
     }
 
-    /// For a flat texture of floats.
+    /// The texture must be 2D and hold floats.
     pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
         let resources = [(0, BindingResource::TextureView(&texture.base)), (1, self.buffer.as_entire_binding())];
         let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });

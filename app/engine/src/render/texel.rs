@@ -13,7 +13,7 @@ use super::viewer::{Look, Placed, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Texel {
-    /// As `texelFetch` takes it.
+    /// The coordinates that `texelFetch` would take.
     pub position: [u32; 2],
     scalar: Scalar,
     bits: [u32; 4],
@@ -25,7 +25,7 @@ impl Texel {
         self.scalar == Scalar::Float && self.bits[0] == shaderc_core::inspect::UNREACHED.to_bits()
     }
 
-    /// One for each channel that the format has, in the fewest digits that tell it from every other value.
+    /// The value of each channel that the format has, in the fewest digits that identify it exactly.
     pub fn numbers(&self) -> impl Iterator<Item = String> {
         self.bits[..self.channels].iter().map(|&bits| match self.scalar {
             Scalar::Float => format!("{:?}", f32::from_bits(bits)),
@@ -35,11 +35,11 @@ impl Texel {
     }
 }
 
-/// It reads one texel at a time.
+/// Reads one texel at a time.
 pub struct TexelReader {
     viewer: Viewer,
     canvas: Texture,
-    /// The texel lacks its bits.
+    /// The readback that is under way, and the texel whose bits it will fill in.
     pending: Option<(Texel, Readback)>,
 }
 

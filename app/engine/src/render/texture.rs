@@ -12,18 +12,18 @@ use super::gpu::Gpu;
 const BYTE_LIMIT: u64 = 2 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Description {
+pub struct TextureDesc {
     /// The third is the depth, or the number of layers or faces.
     pub size: [u32; 3],
     pub shape: ViewDimension,
     pub format: TextureFormat,
     pub has_mipmaps: bool,
     pub samples: u32,
-    /// Beyond sampling and copying.
+    /// The usage that is needed besides sampling and copying.
     pub usage: TextureUsages,
 }
 
-impl Description {
+impl TextureDesc {
     pub fn new(size: [u32; 3], shape: ViewDimension, format: TextureFormat) -> Self {
         Self { size, shape, format, has_mipmaps: false, samples: 1, usage: TextureUsages::empty() }
     }
@@ -33,7 +33,7 @@ impl Description {
         if self.shape == ViewDimension::Cube { [self.size[0], self.size[1], 1] } else { self.size }
     }
 
-    /// Of the first level.
+    /// The bytes of the first mip level.
     pub fn bytes(&self) -> u64 {
         let texel = u64::from(self.format.block_copy_size(None).unwrap_or(4));
         self.size.map(u64::from).into_iter().fold(texel, u64::saturating_mul)
@@ -64,24 +64,24 @@ impl Description {
 }
 
 pub struct Texture {
-    pub description: Description,
+    pub description: TextureDesc,
     pub raw: wgpu::Texture,
-    /// With all levels.
+    /// A view of all mip levels.
     pub whole: TextureView,
-    /// Only the first level.
+    /// A view of the first mip level.
     pub base: TextureView,
-    /// The first level of each layer, as a flat picture. A volume has none.
+    /// A 2D view of the first level of each layer. A volume has none.
     pub layers: Vec<TextureView>,
     mipmap_steps: Vec<(Blit, TextureView)>,
 }
 
 impl Texture {
-    pub fn new(gpu: &Gpu, description: Description) -> Result<Self> {
+    pub fn new(gpu: &Gpu, description: TextureDesc) -> Result<Self> {
         description.check(&gpu.device.limits())?;
         gpu.scoped(|| Self::create(gpu, description))
     }
 
-    fn create(gpu: &Gpu, description: Description) -> Self {
+    fn create(gpu: &Gpu, description: TextureDesc) -> Self {
         let (size, dimension) = (extent(description.size), description.dimension());
         let mut usage =
             description.usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
@@ -117,7 +117,7 @@ impl Texture {
         self.description.size
     }
 
-    /// What a shader reads from it.
+    /// The scalar type that a shader reads from the texture.
     pub fn scalar(&self) -> Scalar {
         match self.description.format.sample_type(None, None) {
             Some(TextureSampleType::Sint) => Scalar::Int,
@@ -133,7 +133,7 @@ impl Texture {
 
     /// A copy of the first level. It is made in `spare` if that has the right form.
     pub(crate) fn duplicate(&self, gpu: &Gpu, spare: Option<Self>, encoder: &mut wgpu::CommandEncoder) -> Result<Self> {
-        let description = Description { has_mipmaps: false, ..self.description };
+        let description = TextureDesc { has_mipmaps: false, ..self.description };
         let spare = spare.filter(|spare| spare.description == description);
         let copy = spare.map_or_else(|| Self::new(gpu, description), Ok)?;
         copy.copy_from(self, encoder);
@@ -210,7 +210,7 @@ fn part(texture: &wgpu::Texture, level: u32, layer: u32) -> TextureView {
     })
 }
 
-/// What makes each layer of `level` from the level above it.
+/// The blits that make each layer of `level` from the level above it, each with its target.
 fn halvings(gpu: &Gpu, texture: &wgpu::Texture, level: u32) -> impl Iterator<Item = (Blit, TextureView)> {
     let layers = texture.size().mip_level_size(level, texture.dimension()).depth_or_array_layers;
     (0..layers).map(move |layer| {

@@ -49,8 +49,10 @@ impl Timer {
     /// For a plan of so many steps. `None` if the adapter cannot time them.
     pub fn new(gpu: &Gpu, steps: usize) -> Option<Self> {
         let fits = (1..=wgpu::QUERY_SET_MAX_QUERIES as usize).contains(&(2 * steps));
-        let (spare, slices, frame, finished_frames) = Default::default();
-        (gpu.has_timestamps() && fits).then_some(Self { steps, spare, slices, frame, finished_frames })
+        if !gpu.has_timestamps() || !fits {
+            return None;
+        }
+        Some(Self { steps, spare: Vec::new(), slices: VecDeque::new(), frame: None, finished_frames: Vec::new() })
     }
 
     pub(super) fn begin_slice(&mut self, gpu: &Gpu) -> Queries {
@@ -59,7 +61,7 @@ impl Timer {
         self.spare.pop().unwrap_or_else(|| Queries::new(gpu, self.steps))
     }
 
-    /// After a slice has been submitted, which writes a pair of timestamps for each of `steps`.
+    /// Call this after submitting a slice that writes a pair of timestamps for each of `steps`.
     pub(super) fn end_slice(&mut self, gpu: &Gpu, queries: Queries, steps: Vec<usize>, ends: [bool; 2]) {
         let has_run = Arc::new(OnceLock::new());
         let signal = Arc::clone(&has_run);
@@ -139,7 +141,7 @@ impl Queries {
 }
 
 impl<'a> Stamps<'a> {
-    /// For one of several passes that are timed together.
+    /// The timestamps for one of several passes that are timed together.
     pub(super) fn only(self, is_first: bool, is_last: bool) -> Self {
         let (begin, end) = (if is_first { self.begin } else { None }, if is_last { self.end } else { None });
         Self { set: begin.or(end).and(self.set), begin, end }

@@ -1,4 +1,4 @@
-//! The buffer behind a step's uniform blocks. Every run in a frame has its own share of it.
+//! The buffer behind a step's uniform blocks. Every run of the step in a frame has its own range of it.
 
 use std::ops::Range;
 
@@ -12,18 +12,18 @@ use super::gpu::Gpu;
 
 pub(super) struct Uniforms {
     pub buffer: wgpu::Buffer,
-    /// The bytes of one share.
+    /// The bytes that one run takes.
     stride: u64,
     members: Vec<Member>,
 }
 
-/// A uniform that is used.
+/// A uniform that the shader uses.
 struct Member {
-    /// Into the reflection's uniforms.
+    /// An index into the reflection's uniforms.
     uniform: usize,
-    /// Into the plan's parameters.
+    /// An index into the plan's controls.
     control: usize,
-    /// The bytes of its block within a run's share.
+    /// The bytes of the uniform's block, within one run's range.
     block: Range<usize>,
 }
 
@@ -37,7 +37,7 @@ impl Uniforms {
         self.members.iter().map(|member| &plan.controls[member.control])
     }
 
-    /// Says whether that took a new buffer.
+    /// Grows the buffer to hold so many runs. Says whether it had to be replaced.
     pub(super) fn make_room(&mut self, gpu: &Gpu, runs: u32) -> Result<bool> {
         let length = self.stride * u64::from(runs);
         let is_short = length > self.buffer.size();
@@ -52,19 +52,19 @@ impl Uniforms {
             return;
         }
         let (mut bytes, mut fed) = (vec![0; self.stride as usize * runs.len()], Vec::new());
-        for (share, run) in bytes.chunks_exact_mut(self.stride as usize).zip(runs) {
+        for (run_bytes, run) in bytes.chunks_exact_mut(self.stride as usize).zip(runs) {
             for member in &self.members {
                 let control = &frame.plan.controls[member.control];
-                let values = match (frame.host.tweaked(control), step.pass.feeds.get(&control.name)) {
+                let values = match (frame.inputs.tweaked(control), step.pass.feeds.get(&control.name)) {
                     (Some(values), _) => values,
                     (None, None) => &control.default,
                     (None, Some(feed)) => {
                         fed.clear();
-                        frame.host.feed(feed, &run, &mut fed);
+                        frame.inputs.feed(feed, &run, &mut fed);
                         &fed
                     }
                 };
-                step.program.reflection.uniforms[member.uniform].write(&mut share[member.block.clone()], values);
+                step.program.reflection.uniforms[member.uniform].write(&mut run_bytes[member.block.clone()], values);
             }
         }
         frame.gpu.queue.write_buffer(&self.buffer, 0, &bytes);
@@ -77,13 +77,14 @@ fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
         // The elements of an array of blocks have one set of uniforms between them.
         let name = block.name.split('[').next();
         let range = *offset as usize..*offset as usize + block.size as usize;
-        let uniforms = step.program.reflection.uniforms.iter().enumerate();
-        members.extend(uniforms.filter(|(_, uniform)| uniform.used && name == Some(&uniform.block)).filter_map(
-            |(index, uniform)| {
-                let control = plan.controls.index_of(base_name(uniform))?;
-                Some(Member { uniform: index, control, block: range.clone() })
-            },
-        ));
+        for (index, uniform) in step.program.reflection.uniforms.iter().enumerate() {
+            if uniform.used
+                && name == Some(&uniform.block)
+                && let Some(control) = plan.controls.index_of(base_name(uniform))
+            {
+                members.push(Member { uniform: index, control, block: range.clone() });
+            }
+        }
     }
     members
 }

@@ -1,15 +1,14 @@
-//! Draws a texture of any format and shape for people to see: upright, at any place and scale.
+//! Displays a texture of any format and shape: upright, at any position and scale.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 use shaderc_core::reflect::Scalar;
 use wgpu::{BufferUsages, RenderPass, RenderPipeline, TextureFormat, TextureView};
 
-use super::blit;
 use super::gpu::Gpu;
 use super::texture::{Texture, wgsl_scalar};
+use super::view_pipelines::Variant;
 
 /// From this many pixels to a texel, texels are shown as squares.
 const SHARP_SCALE: f32 = 2.5;
@@ -26,7 +25,7 @@ pub enum Channel {
     Alpha,
 }
 
-/// What the texels stand for.
+/// What a texture's texels mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Plain,
@@ -36,14 +35,14 @@ pub enum Meaning {
     Origins,
 }
 
-/// How values become colours.
+/// How a texture's values are mapped to colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
-    /// A single one is shown in grey.
+    /// A single channel is shown in grey.
     pub channel: Channel,
-    /// Values are doubled so many times.
+    /// In stops.
     pub exposure: f32,
-    /// The values that then show as black and as white.
+    /// The values that are shown as black and as white, after exposure.
     pub range: [f32; 2],
     /// The colours for NaN, infinity and minus infinity, if those are marked.
     pub marks: Option<[[u8; 4]; 3]>,
@@ -69,13 +68,13 @@ impl Default for Look {
 }
 
 impl Look {
-    /// The range in which the values of a texture are likeliest to lie.
+    /// The range in which a texture's values are most likely to lie.
     pub fn usual_range(texture: &Texture) -> [f32; 2] {
         if texture.scalar() == Scalar::Float { [0.0, 1.0] } else { [0.0, 255.0] }
     }
 }
 
-/// One layer, face or slice of a texture, and where all of it would lie in the target, in pixels.
+/// One layer, face or slice of a texture, and the rectangle that it covers in the target, in pixels.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub texture: &'a Texture,
@@ -105,11 +104,11 @@ struct Uniforms {
     checker_side: f32,
 }
 
-/// It has one set of uniforms, and so can draw once in each submission.
+/// A viewer has one uniform buffer, and so can draw only once in each submission.
 pub struct Viewer {
     format: TextureFormat,
     uniforms: wgpu::Buffer,
-    /// A target with feedback alternates between two sources, and has its still shown during a sliced frame.
+    /// Up to three are cached: the front and back of a target with feedback, and the copy shown during a sliced frame.
     groups: HashMap<(TextureView, RenderPipeline), wgpu::BindGroup>,
 }
 
@@ -117,7 +116,7 @@ impl Viewer {
     /// A target of this format gets the bits of the texels, and no colours.
     pub(super) const RAW: TextureFormat = TextureFormat::Rgba32Uint;
 
-    /// For passes that draw to `format`.
+    /// A viewer for render passes that draw to `format`.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let uniforms = gpu.buffer(size_of::<Uniforms>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         Self { format, uniforms, groups: HashMap::new() }
@@ -140,8 +139,12 @@ impl Viewer {
             _ => "filtered",
         };
         let (view, slice) = texture.attachment(placed.layer);
-        let variant =
-            Variant { scalar: texture.scalar(), is_volume: slice.is_some(), entry_point, format: self.format };
+        let variant = Variant {
+            scalar: wgsl_scalar(texture.scalar()),
+            is_volume: slice.is_some(),
+            entry_point,
+            format: self.format,
+        };
         let key = (view.clone(), gpu.view_pipelines.get(&gpu.device, variant));
         if self.groups.len() >= 3 && !self.groups.contains_key(&key) {
             self.groups.clear();
@@ -181,41 +184,5 @@ fn uniforms(Placed { texture, layer, origin, size }: Placed, look: &Look) -> Uni
         hatches: (look.meaning == Meaning::Value).into(),
         unreached: shaderc_core::inspect::UNREACHED,
         checker_side: look.checkerboard.unwrap_or(0.0),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Variant {
-    scalar: Scalar,
-    is_volume: bool,
-    entry_point: &'static str,
-    format: TextureFormat,
-}
-
-/// Each is made when it is first needed.
-#[derive(Default)]
-pub(super) struct Pipelines(Mutex<HashMap<Variant, RenderPipeline>>);
-
-impl Pipelines {
-    fn get(&self, device: &wgpu::Device, variant: Variant) -> RenderPipeline {
-        let create = || {
-            let source = wgpu::ShaderSource::Wgsl(variant.wgsl().into());
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            blit::pipeline(device, &module, variant.entry_point, variant.format)
-        };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_insert_with(create).clone()
-    }
-}
-
-impl Variant {
-    fn wgsl(self) -> String {
-        let scalar = wgsl_scalar(self.scalar);
-        let (dimension, at) = if self.is_volume { ("3d", "vec3(at, view.slice)") } else { ("2d", "at") };
-        format!(
-            "alias Source = texture_{dimension}<{scalar}>;
-             fn load(at: vec2i) -> vec4<{scalar}> {{ return textureLoad(source, {at}, 0); }}
-             {}",
-            include_str!("viewer.wgsl")
-        )
     }
 }

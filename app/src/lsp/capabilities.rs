@@ -1,17 +1,17 @@
-//! What the editor can take.
+//! The client capabilities that change the form of the server's answers.
 
 use serde_json::Value;
 
-/// An editor that describes a feature is taken at its word. One that says nothing of it gets the richer form.
+/// An editor that describes a feature is taken at its word. If it does not mention the feature, it gets the richer form.
 #[derive(Clone, Copy)]
-pub(super) struct Abilities {
+pub(super) struct Capabilities {
     pub markdown: bool,
     pub parameter_offsets: bool,
     pub nested_symbols: bool,
 }
 
-impl Abilities {
-    /// From the parameters of `initialize`.
+impl Capabilities {
+    /// Reads the parameters of `initialize`.
     pub(super) fn of(params: &Value) -> Self {
         let features = &params["capabilities"]["textDocument"];
         let has = |feature: &str, flag: &str| {
