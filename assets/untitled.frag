@@ -1,4 +1,4 @@
-// The picture follows as you type, and every uniform gets a control.
+// The image follows as you type, and every uniform gets a control.
 
 uniform vec2 u_resolution;
 uniform float u_time;

@@ -1,4 +1,4 @@
-//! The bounds that keep time, memory and stack finite for any input. docs/glsl.md lists them for users.
+//! The bounds that keep time, memory and stack finite for any input. docs/reference/glsl.md lists them for users.
 
 /// Bytes of text in one compilation, counting a file each time that it is included.
 pub(crate) const SOURCE_BYTES: usize = 16 << 20;

@@ -61,7 +61,7 @@ pub(crate) struct Speaker {
 impl Speaker {
     pub(crate) fn open() -> Result<Self> {
         let deck = Arc::<Mutex<Deck>>::default();
-        let running = Running::start("there is no device to play sound on", |report| {
+        let running = Running::start("there is no device to play audio on", |report| {
             let device = cpal::default_host().default_output_device().ok_or("the system has none")?;
             let config = device.default_output_config().map_err(text)?;
             for_format!(config.sample_format(), play(&device, config.into(), Arc::clone(&deck), report))
@@ -69,12 +69,12 @@ impl Speaker {
         Ok(Self { deck, running })
     }
 
-    /// The device waits while it is held, so hold it briefly.
+    /// The device waits while this lock is held, so hold it briefly.
     pub(crate) fn deck(&self) -> MutexGuard<'_, Deck> {
         self.deck.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// As when it has been unplugged.
+    /// Whether the stream has ended, as when the device has been unplugged.
     pub(crate) fn has_failed(&self) -> bool {
         self.running.has_failed.load(Ordering::Relaxed)
     }
@@ -97,7 +97,9 @@ fn play<T: SizedSample + FromSample<f32>>(
             Instant::now() + latency,
             |[left, right]| {
                 let sides = if channels == 1 { [0.5 * (left + right); 2] } else { [left, right] };
-                slots.next().into_iter().flatten().zip(sides).for_each(|(slot, side)| *slot = T::from_sample(side));
+                for (slot, side) in slots.next().into_iter().flatten().zip(sides) {
+                    *slot = T::from_sample(side);
+                }
             },
         );
     };

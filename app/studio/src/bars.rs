@@ -1,4 +1,4 @@
-//! The bars above and below the picture.
+//! The bars above and below the viewport.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::command::{Command, ENTRIES, Entry, MENUS, Status, editor, timeline};
 use super::theme;
 use super::widgets::Badge;
 
-/// Those with a switch at the right end of the title bar, which a narrow window does without.
+/// The panels with a switch at the right end of the title bar. A narrow window leaves the switches out.
 const PANELS: [Command; 4] = [
     Command::ToggleGallery,
     Command::Editor(editor::Action::Toggle),
@@ -37,10 +37,14 @@ impl TitleBar<'_> {
             }
             ui.add_space(18.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                // They come first, as an open microphone must show however narrow the window is.
-                self.badges.drain(..).for_each(|badge| badge.show(ui, self.commands));
+                // Badges come first, as an open microphone must show however narrow the window is.
+                for badge in self.badges.drain(..) {
+                    badge.show(ui, self.commands);
+                }
                 if ui.available_width() > PANEL_SWITCHES_WIDTH {
-                    PANELS.iter().rev().for_each(|command| self.switch(ui, command));
+                    for command in PANELS.iter().rev() {
+                        self.switch(ui, command);
+                    }
                     ui.add_space(12.0);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.name(ui));

@@ -1,4 +1,4 @@
-//! The system's file dialogs. The picture plays on while one is open, and its answer comes back as a command.
+//! The system's file dialogs. The sketch plays on while one is open, and its answer comes back as a command.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -32,7 +32,7 @@ impl Dialogs {
     pub(crate) fn choose_image(&self, sampler: Sampler) {
         let extensions = in_both_cases(&[IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, AUDIO_EXTENSIONS].concat());
         let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
-        self.ask(dialog.add_filter("Pictures, videos and sounds", &extensions).pick_file(), |path| {
+        self.ask(dialog.add_filter("Images, video and audio", &extensions).pick_file(), |path| {
             Command::BindImage(sampler, Some(path))
         });
     }

@@ -24,13 +24,13 @@ impl EventSender {
         (Self { sender, context: context.clone() }, receiver)
     }
 
-    /// For a thread whose news the window fetches by itself.
+    /// A function that wakes the window, for a thread whose results the window polls for.
     pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + Sync + use<> {
         let context = self.context.clone();
         move || context.request_repaint()
     }
 
-    /// Wakes the window. Once that has closed, nobody is left to care.
+    /// Sends an event and wakes the window. Once that has closed, events are dropped.
     pub(crate) fn post(&self, event: Event) {
         _ = self.sender.send(event);
         self.context.request_repaint();

@@ -1,11 +1,11 @@
-//! The panel beside the picture. It has the tabs, and others fill them.
+//! The panel beside the viewport. It has the tabs, and other modules fill them.
 
 use egui::{Margin, Panel, RichText, ScrollArea, Sense, Stroke, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::theme;
 
-/// What is remembered of it.
+/// The inspector's layout, as it is remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Layout {
@@ -22,10 +22,11 @@ impl Default for Layout {
 
 impl Layout {
     pub(crate) fn show_debugger(&mut self) {
-        (self.open, self.tab) = (true, Tab::Debug);
+        self.open = true;
+        self.tab = Tab::Debug;
     }
 
-    /// Turns to that tab, but leaves a closed panel closed.
+    /// Selects the Debug tab, but leaves a closed panel closed.
     pub(crate) fn prefer_debugger(&mut self) {
         self.tab = Tab::Debug;
     }
@@ -43,7 +44,7 @@ pub(crate) enum Tab {
 const TABS: [(Tab, &str); 4] =
     [(Tab::Controls, "Controls"), (Tab::Passes, "Passes"), (Tab::History, "History"), (Tab::Debug, "Debug")];
 
-/// It takes at most half of the window, so a narrow one has none.
+/// The inspector takes at most half of the window, so a narrow window has none.
 pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut Ui, Tab)) {
     let widths = 260.0..=(ui.available_width() / 2.0).min(560.0);
     if !layout.open || widths.is_empty() {

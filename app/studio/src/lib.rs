@@ -45,16 +45,17 @@ use shadepad_sketch::request::Request;
 pub use self::remote::RemoteOptions;
 pub use self::window::run;
 
+/// What the command line asks of the window.
 pub struct Launch {
     pub request: Request,
-    /// Of the whole window, in physical pixels.
+    /// The size of the whole window, in physical pixels.
     pub size: Option<[u32; 2]>,
     pub start: Start,
     pub remote: RemoteOptions,
     pub graphics: AdapterOptions,
     pub shows_ui: bool,
     pub shows_gallery: bool,
-    /// It plays the sketch once and exits.
+    /// Play the sketch once, full screen, and exit.
     pub presents: bool,
     /// The name of a camera to turn on.
     pub webcam: Option<String>,

@@ -17,7 +17,7 @@ const MOST_RECENT: usize = 12;
 #[serde(default)]
 pub(crate) struct Remembered {
     format: u32,
-    /// The latest first.
+    /// The sketches that were opened, with the latest first.
     pub recent: Vec<PathBuf>,
     pub window: Placement,
     pub inspector: inspector::Layout,
@@ -26,7 +26,7 @@ pub(crate) struct Remembered {
     pub volume: sound::Volume,
     /// The name of the camera that was chosen.
     pub webcam: Option<String>,
-    /// Of the picture.
+    /// The shape of the sketch's image.
     pub shape: Shape,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Remembered {
 pub(crate) struct Placement {
     /// In logical pixels.
     pub size: Option<[u32; 2]>,
-    /// In physical pixels. Wayland does not tell.
+    /// In physical pixels. Wayland does not report it.
     pub position: Option<[i32; 2]>,
     pub maximised: bool,
 }
@@ -68,7 +68,7 @@ impl Memory {
         self.now.recent.truncate(MOST_RECENT);
     }
 
-    /// The window's place changes many times a second while it is dragged, so that alone waits for the end.
+    /// Saves any change but one of the window's position, which changes many times a second while it is dragged.
     pub(crate) fn save_panels(&mut self) {
         if self.now != (Remembered { window: self.now.window, ..self.stored.clone() }) {
             self.save();
@@ -77,7 +77,7 @@ impl Memory {
 
     /// Writes the file if anything has changed. After a failure, which is only a warning, it is not tried again.
     pub(crate) fn save(&mut self) {
-        let Some(path) = self.path.as_ref().filter(|_| self.now != self.stored) else { return };
+        let (Some(path), true) = (&self.path, self.now != self.stored) else { return };
         self.now.format = FORMAT;
         let text = toml::to_string(&self.now).map_err(|error| Error::in_file(path, error));
         if let Err(error) = text.and_then(|text| files::write(path, text.as_bytes())) {

@@ -1,11 +1,11 @@
-//! Stands in for the devices in a build without them. Neither can be opened.
+//! Takes the place of `audio_devices.rs` in a build without the `devices` feature. Neither device can be opened.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use shadepad_engine::audio::{Deck, Recording};
 use shadepad_sketch::error::{Error, Result};
 
-const MISSING: &str = "this shadepad was built without sound devices";
+const MISSING: &str = "this shadepad was built without audio devices";
 
 pub(crate) struct Speaker(Mutex<Deck>);
 

@@ -1,4 +1,4 @@
-//! Finds any command, sketch or preset by a few letters of its name.
+//! The command palette, which finds any command, sketch or preset by a few letters of its name.
 
 use std::path::PathBuf;
 
@@ -14,12 +14,12 @@ const HEIGHT: f32 = 340.0;
 pub(crate) struct Item {
     pub command: Command,
     label: String,
-    /// Its menu, or what kind of thing it is. It is searched too.
+    /// The item's menu, or what kind of thing it is. It is searched too.
     kind: String,
     keys: Option<String>,
 }
 
-/// All that there is to find.
+/// Everything that the palette can find.
 pub(crate) fn items<'a>(context: &Context, recent: &[PathBuf], presets: impl Iterator<Item = &'a String>) -> Vec<Item> {
     let item = |kind: &str, label, command| Item { command, label, kind: kind.into(), keys: None };
     let commands = ENTRIES.iter().filter(|entry| entry.command != Command::ShowPalette).map(|entry| Item {
@@ -32,7 +32,7 @@ pub(crate) fn items<'a>(context: &Context, recent: &[PathBuf], presets: impl Ite
     commands.chain(presets).chain(recent).chain(gallery).collect()
 }
 
-/// It exists while it is open.
+/// The palette's state, which exists only while it is open.
 #[derive(Default)]
 pub(crate) struct Palette {
     query: String,
@@ -40,7 +40,7 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    /// Says whether it stays open.
+    /// Says whether the palette stays open.
     pub(crate) fn show(&mut self, context: &Context, items: &[Item], commands: &mut Vec<Command>) -> bool {
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, vec2(0.0, 72.0));
@@ -90,7 +90,7 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> egui::Response {
     ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
 }
 
-/// Those that have every word of the query. Labels that begin with it come first.
+/// The items that have every word of the query. Labels that begin with it come first.
 fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     let query = query.to_lowercase();
     let has_all = |item: &&Item| {

@@ -1,4 +1,4 @@
-//! The list of problems: under the code, or on a card over the picture while the editor is closed.
+//! The list of errors and warnings: under the code, or on a card over the viewport while the editor is closed.
 
 use egui::{
     Align, Align2, Area, Button, Color32, Context, CursorIcon, Frame, Id, Label, Layout, Panel, Rect, RichText,
@@ -16,9 +16,9 @@ use super::widgets::{brief_place, counted, note};
 
 const MARGIN: f32 = 16.0;
 const GREATEST_WIDTH: f32 = 800.0;
-/// The rest are on standard error.
+/// Any more are only on standard error.
 const MOST_SHOWN: usize = 50;
-/// Under the code, more than this scroll.
+/// Under the code, a list of more rows than this scrolls.
 const MOST_ROWS: f32 = 4.5;
 
 #[derive(Default)]
@@ -30,11 +30,15 @@ impl Problems {
     /// The errors, and then the warnings if they are wanted.
     pub(crate) fn listed<'a>(&self, problems: &'a [Diagnostic]) -> Vec<&'a Diagnostic> {
         let wanted = |severity| problems.iter().filter(move |problem| problem.severity == severity);
-        let warnings = wanted(Severity::Warning).filter(|_| self.shows_warnings);
-        wanted(Severity::Error).chain(warnings).take(MOST_SHOWN).collect()
+        let mut listed = Vec::from_iter(wanted(Severity::Error));
+        if self.shows_warnings {
+            listed.extend(wanted(Severity::Warning));
+        }
+        listed.truncate(MOST_SHOWN);
+        listed
     }
 
-    /// For the right end of the bottom bar, which is filled from the right.
+    /// Shows the build's status at the right end of the bottom bar, which is filled from the right.
     pub(crate) fn status(&mut self, ui: &mut Ui, problems: &[Diagnostic], session: &Session) {
         let count = |severity| problems.iter().filter(|problem| problem.severity == severity).count();
 
@@ -58,7 +62,7 @@ impl Problems {
     }
 }
 
-/// What lies over the picture's bottom left.
+/// Shows the card over the viewport's bottom left.
 pub(crate) fn cards(
     context: &Context,
     image: Rect,
@@ -74,20 +78,24 @@ pub(crate) fn cards(
     } else if has_stand_ins {
         card(context, image, theme::LINE, |ui| {
             ui.horizontal_wrapped(|ui| {
-                ui.label("Generated pictures stand in for Shadertoy's stock media.");
+                ui.label("Generated images stand in for Shadertoy's stock media.");
                 Command::ChooseMedia.offer(ui, commands);
             });
         });
     }
 }
 
-/// A row for each, at the bottom of what is left.
+/// Shows a row for each problem, at the bottom of the room that is left.
 pub(crate) fn panel(ui: &mut Ui, frame: Frame, listed: &[&Diagnostic], commands: &mut Vec<Command>) {
     let height = (listed.len() as f32).min(MOST_ROWS) * theme::ROW_HEIGHT + frame.total_margin().sum().y;
     Panel::bottom("problems").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false);
-        area.show(ui, |ui| listed.iter().for_each(|problem| row(ui, problem, commands)));
+        area.show(ui, |ui| {
+            for problem in listed {
+                row(ui, problem, commands);
+            }
+        });
     });
 }
 
@@ -106,7 +114,7 @@ fn row(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
     });
 }
 
-/// A click on it opens the problem's place in the editor.
+/// Shows a label that opens the problem's place in the editor when it is clicked.
 fn link(ui: &mut Ui, label: Label, problem: &Diagnostic, commands: &mut Vec<Command>) -> egui::Response {
     let Some(place) = &problem.location else { return ui.add(label) };
     let response = ui.add(label.sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand);

@@ -1,4 +1,4 @@
-//! What is remembered between runs, in the user's configuration folder.
+//! The user's settings, which are kept in the configuration folder.
 
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ impl Settings {
     }
 }
 
-/// For what the window remembers by itself, as opposed to what the user has set.
+/// The folder for what the window remembers by itself, as opposed to what the user has set.
 pub fn state_folder() -> Result<PathBuf> {
     let folders = folders()?;
     Ok(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("shadepad"))

@@ -1,4 +1,4 @@
-//! Ctrl+C, the closing of the terminal and the system's request to end all end the program in good order.
+//! Ends the program in good order on SIGINT, SIGHUP and SIGTERM.
 
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
@@ -42,7 +42,7 @@ pub fn exit(signal: i32) {
     files::clean_up_and_exit(|| _ = emulate_default_handler(signal));
 }
 
-#[expect(unsafe_code, reason = "only `sigaction` tells how a signal is handled")]
+#[expect(unsafe_code, reason = "only `sigaction` reveals how a signal is handled")]
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only fills in the current one.
     unsafe {

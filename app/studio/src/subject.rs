@@ -37,7 +37,7 @@ impl Subject {
     /// `None` if the plan has no such thing.
     pub(crate) fn name(&self, plan: &Plan) -> Option<String> {
         match self {
-            Self::Screen => Some("Picture".into()),
+            Self::Screen => Some("Output".into()),
             Self::Target(name) => plan.target(name).map(|_| name.replace(['<', '>'], "")),
             Self::Input((step, texture)) => Some(plan.steps.get(*step)?.textures().nth(*texture)?.0.name.clone()),
         }

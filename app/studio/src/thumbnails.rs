@@ -1,4 +1,4 @@
-//! Shows in egui small copies of textures.
+//! Shows small copies of the sketch's textures in egui.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use super::subject::Subject;
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
-    /// What was painted in this frame.
+    /// The thumbnails that were painted in this frame.
     wanted: HashSet<Key>,
     shown: HashMap<Key, Shown>,
 }
@@ -24,7 +24,7 @@ enum Key {
 
 struct Shown {
     id: TextureId,
-    /// For a live one: its pixels, and the number of the frame that they show.
+    /// For a live thumbnail: its pixels, and the number of the frame that they show.
     live: Option<(Thumbnail, Option<u64>)>,
 }
 
@@ -34,7 +34,7 @@ impl Thumbnails {
         self.paint_key(ui, Key::Live(subject.into()), size, frame);
     }
 
-    /// The same for one that has been filled, from a texture of `size`.
+    /// The same for a thumbnail that has been filled already, from a texture of `size`.
     pub(crate) fn paint_ready(&mut self, ui: &Ui, thumbnail: &Thumbnail, size: [u32; 3], frame: Rect) {
         self.paint_key(ui, Key::Ready(thumbnail.view().clone()), size, frame);
     }
@@ -50,15 +50,18 @@ impl Thumbnails {
         ui.painter().image(id, Rect::from_center_size(frame.center(), fitted), whole, Color32::WHITE);
     }
 
-    /// Has all filled again, for another sketch.
+    /// Has every thumbnail filled again, for another sketch.
     pub(crate) fn invalidate(&mut self) {
-        self.shown.values_mut().flat_map(|shown| &mut shown.live).for_each(|(_, frame)| *frame = None);
+        for (_, frame) in self.shown.values_mut().flat_map(|shown| &mut shown.live) {
+            *frame = None;
+        }
     }
 
-    /// Brings those that were painted up to the last complete frame, and frees the rest.
+    /// Brings the thumbnails that were painted up to the last complete frame, and frees the rest.
     pub(crate) fn update(&mut self, player: &Player, painter: &mut Renderer, encoder: &mut wgpu::CommandEncoder) {
-        let unwanted = self.shown.extract_if(|key, _| !self.wanted.contains(key));
-        unwanted.for_each(|(_, shown)| painter.free_texture(&shown.id));
+        for (_, shown) in self.shown.extract_if(|key, _| !self.wanted.contains(key)) {
+            painter.free_texture(&shown.id);
+        }
         for key in self.wanted.drain() {
             if !self.shown.contains_key(&key) {
                 self.shown.extend(Shown::new(&player.gpu, &key, painter).map(|shown| (key.clone(), shown)));

@@ -165,7 +165,9 @@ fn counter() -> Folder {
 fn a_loop_that_runs_out_is_an_error_at_its_line_and_nothing_is_written() {
     let folder = counter();
     folder.render("a.frag --size 2x2 --set n=100 --loop-budget 100").has(0, 0, &[100.0]);
-    folder.run("render a.frag -o b.png --set n=101 --loop-budget 100").fails(&["lib.glsl:2:1", "budget of 100 iterations"]);
+    folder
+        .run("render a.frag -o b.png --set n=101 --loop-budget 100")
+        .fails(&["lib.glsl:2:1", "budget of 100 iterations"]);
     assert!(!folder.path("b.png").exists());
 }
 

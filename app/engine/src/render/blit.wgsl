@@ -1,6 +1,6 @@
 // Copies between textures. It filters by hand, so that it works on every float format of every adapter.
 
-@group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(0) var image: texture_2d<f32>;
 @group(0) @binding(1) var volume: texture_3d<f32>;
 
 struct Corner {
@@ -16,11 +16,11 @@ fn cover(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32
 }
 
 fn texel(at: vec2i) -> vec4f {
-    return textureLoad(picture, clamp(at, vec2(0), vec2i(textureDimensions(picture)) - 1), 0);
+    return textureLoad(image, clamp(at, vec2(0), vec2i(textureDimensions(image)) - 1), 0);
 }
 
 fn bilinear(uv: vec2f) -> vec4f {
-    let p = uv * vec2f(textureDimensions(picture)) - 0.5;
+    let p = uv * vec2f(textureDimensions(image)) - 0.5;
     let at = vec2i(floor(p));
     let f = fract(p);
     return mix(mix(texel(at), texel(at + vec2(1, 0)), f.x), mix(texel(at + vec2(0, 1)), texel(at + 1), f.x), f.y);
@@ -28,7 +28,7 @@ fn bilinear(uv: vec2f) -> vec4f {
 
 @fragment
 fn flip(corner: Corner) -> @location(0) vec4f {
-    return texel(vec2i(vec2(corner.uv.x, 1 - corner.uv.y) * vec2f(textureDimensions(picture))));
+    return texel(vec2i(vec2(corner.uv.x, 1 - corner.uv.y) * vec2f(textureDimensions(image))));
 }
 
 @fragment
@@ -40,7 +40,7 @@ fn flip_and_scale(corner: Corner) -> @location(0) vec4f {
 fn average(corner: Corner, clamps: bool, by_alpha: bool) -> vec4f {
     let factor = i32(corner.number);
     let pixel = vec2i(corner.position.xy);
-    let first = vec2(pixel.x * factor, i32(textureDimensions(picture).y) - (pixel.y + 1) * factor);
+    let first = vec2(pixel.x * factor, i32(textureDimensions(image).y) - (pixel.y + 1) * factor);
     var sum = vec4f();
     for (var i = 0; i < factor * factor; i++) {
         let stored = texel(first + vec2(i % factor, i / factor));

@@ -13,7 +13,7 @@ impl<S, T> Default for Inbox<S, T> {
 }
 
 impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
-    /// For another thread to post with. It calls `wake` when the inbox stops being empty.
+    /// A function for another thread to post with. It calls `wake` when the inbox stops being empty.
     pub(crate) fn sender<W: Fn() + Clone + Send>(&self, wake: W) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
         let messages = Arc::clone(&self.0);
         move |subject, content| {
@@ -31,7 +31,7 @@ impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
         }
     }
 
-    /// In the order in which they came.
+    /// Takes the messages, in the order in which they came.
     pub(crate) fn take(&self) -> Vec<(S, T)> {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -45,9 +45,13 @@ mod tests {
     fn a_flood_leaves_the_latest_of_each_subject_and_wakes_once() {
         let (inbox, (waker, wakes)) = (Inbox::default(), std::sync::mpsc::channel());
         let post = inbox.sender(move || _ = waker.send(()));
-        (0..10_000).for_each(|number| post(number % 2, number));
+        for number in 0..10_000 {
+            post(number % 2, number);
+        }
         assert_eq!((inbox.take(), wakes.try_iter().count()), (vec![(0, 9998), (1, 9999)], 1));
-        (0..2000).for_each(|number| post(number, number));
+        for number in 0..2000 {
+            post(number, number);
+        }
         assert_eq!(inbox.take().len(), MOST_SUBJECTS);
     }
 }

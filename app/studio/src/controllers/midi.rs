@@ -9,8 +9,8 @@ use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::midi::Motion;
 
-/// How often it looks for controllers that have been plugged in or pulled out.
-const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
+/// How often to look for controllers that have been plugged in or pulled out.
+const SCAN_INTERVAL: Duration = Duration::from_secs(1);
 
 /// A port's id and its name. On Windows the id is that of the device, which all of its ports share.
 type PortKey = (String, String);
@@ -24,14 +24,15 @@ pub(crate) struct Controllers {
 impl Controllers {
     pub(crate) fn open(deliver: impl Fn(Motion) + Clone + Send + 'static) -> Result<Self> {
         let missing = |error| Error::new(format!("there is no MIDI on this system: {error}"));
-        let surveyor = MidiInput::new("shadepad").map_err(missing)?;
+        let client = MidiInput::new("shadepad").map_err(missing)?;
         let (names, (stop, stopped)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
         let known = Arc::clone(&names);
         let listen = move || {
             let mut connections = HashMap::new();
             loop {
-                *known.lock().unwrap_or_else(PoisonError::into_inner) = survey(&surveyor, &mut connections, &deliver);
-                if stopped.recv_timeout(SURVEY_INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                *known.lock().unwrap_or_else(PoisonError::into_inner) =
+                    connect_new_ports(&client, &mut connections, &deliver);
+                if stopped.recv_timeout(SCAN_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     return;
                 }
             }
@@ -40,25 +41,29 @@ impl Controllers {
         Ok(Self { names, _stop: stop })
     }
 
-    /// Of those that are connected.
+    /// The names of the controllers that are connected.
     pub(crate) fn names(&self) -> Vec<String> {
         self.names.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
-/// One that cannot be opened, as when another program has it, is tried again the next time.
-fn survey(
-    surveyor: &MidiInput,
+/// Connects to new ports, and returns the names of all. One that another program holds is tried again the next time.
+fn connect_new_ports(
+    client: &MidiInput,
     connections: &mut HashMap<PortKey, MidiInputConnection<()>>,
     deliver: &(impl Fn(Motion) + Clone + Send + 'static),
 ) -> Vec<String> {
-    let keyed = |port: MidiInputPort| Some(((port.id(), surveyor.port_name(&port).ok()?), port));
-    let ports = Vec::from_iter(surveyor.ports().into_iter().filter_map(keyed));
+    let keyed = |port: MidiInputPort| Some(((port.id(), client.port_name(&port).ok()?), port));
+    let ports = Vec::from_iter(client.ports().into_iter().filter_map(keyed));
     connections.retain(|key, _| ports.iter().any(|(other, _)| other == key));
     for (key, port) in &ports {
         if !connections.contains_key(key) {
             let deliver = deliver.clone();
-            let receive = move |_, message: &[u8], (): &mut ()| Motion::parse(message).into_iter().for_each(&deliver);
+            let receive = move |_, message: &[u8], (): &mut ()| {
+                if let Some(motion) = Motion::parse(message) {
+                    deliver(motion);
+                }
+            };
             let connection = MidiInput::new("shadepad").ok().and_then(|it| it.connect(port, "in", receive, ()).ok());
             connections.extend(connection.map(|connection| (key.clone(), connection)));
         }

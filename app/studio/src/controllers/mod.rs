@@ -1,4 +1,4 @@
-//! What steers a sketch from outside: GNU Rocket's editor, OSC and MIDI. Nothing here is opened unless it is asked for.
+//! Connections to GNU Rocket's editor, OSC and MIDI. Nothing here is opened unless the user asks for it.
 
 pub(crate) mod inbox;
 #[cfg_attr(not(feature = "devices"), path = "no_midi.rs")]

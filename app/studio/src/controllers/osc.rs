@@ -12,9 +12,9 @@ use shadepad_sketch::threads;
 use shadepad_sketch::values::Assignment;
 
 /// How soon the thread notices that it is no longer wanted.
-const PATIENCE: Duration = Duration::from_millis(100);
+const TIMEOUT: Duration = Duration::from_millis(100);
 
-/// `PORT` on loopback, or `ADDRESS:PORT`.
+/// Parses `PORT`, which is on the loopback address, or `ADDRESS:PORT`.
 pub fn address(text: &str) -> Result<SocketAddr, String> {
     let on_loopback = text.trim().parse().map(|port: u16| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
     on_loopback
@@ -22,7 +22,7 @@ pub fn address(text: &str) -> Result<SocketAddr, String> {
         .map_err(|_| "expected a port, or ADDRESS:PORT such as 0.0.0.0:9000".into())
 }
 
-/// It listens until it is dropped.
+/// A socket that is listened on until this is dropped.
 pub(crate) struct Listener {
     pub address: SocketAddr,
     is_wanted: Arc<AtomicBool>,
@@ -30,37 +30,49 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Packets that are malformed, and messages with anything but finite numbers, are passed over.
+    /// Packets that are malformed, and messages with anything but finite numbers, are ignored.
     pub(crate) fn start(address: SocketAddr, deliver: impl Fn(Assignment) + Send + 'static) -> Result<Self> {
         let refused = |error| Error::new(format!("cannot listen for OSC on {address}: {error}"));
         let socket = UdpSocket::bind(address).map_err(refused)?;
-        let address = socket.set_read_timeout(Some(PATIENCE)).and_then(|()| socket.local_addr()).map_err(refused)?;
+        let address = socket.set_read_timeout(Some(TIMEOUT)).and_then(|()| socket.local_addr()).map_err(refused)?;
         let is_wanted = Arc::new(AtomicBool::new(true));
         let goes_on = Arc::clone(&is_wanted);
         let listen = move || {
             let mut buffer = vec![0; 1 << 16];
             while goes_on.load(Ordering::Relaxed) {
-                let packet =
-                    socket.recv(&mut buffer).ok().and_then(|length| rosc::decoder::decode_udp(&buffer[..length]).ok());
-                packet.into_iter().for_each(|(_, packet)| unpack(packet, &deliver));
+                if let Ok(length) = socket.recv(&mut buffer)
+                    && let Ok((_, packet)) = rosc::decoder::decode_udp(&buffer[..length])
+                {
+                    unpack(packet, &deliver);
+                }
             }
         };
         Ok(Self { address, is_wanted, thread: Some(threads::spawn("osc", listen)?) })
     }
 }
 
-/// Waits, so that the port is free for the next listener.
+/// Dropping waits for the thread, so that the port is free for the next listener.
 impl Drop for Listener {
     fn drop(&mut self) {
         self.is_wanted.store(false, Ordering::Relaxed);
-        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
 fn unpack(packet: OscPacket, deliver: &impl Fn(Assignment)) {
     match packet {
-        OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, deliver)),
-        OscPacket::Message(message) => assignment(&message).into_iter().for_each(deliver),
+        OscPacket::Bundle(bundle) => {
+            for packet in bundle.content {
+                unpack(packet, deliver);
+            }
+        }
+        OscPacket::Message(message) => {
+            if let Some(assignment) = assignment(&message) {
+                deliver(assignment);
+            }
+        }
     }
 }
 
@@ -74,8 +86,12 @@ fn assignment(message: &OscMessage) -> Option<Assignment> {
         }
     }
     let mut values = Vec::new();
-    message.args.iter().try_for_each(|argument| add_numbers(argument, &mut values))?;
-    values.extend(message.args.is_empty().then_some(1.0));
+    for argument in &message.args {
+        add_numbers(argument, &mut values)?;
+    }
+    if message.args.is_empty() {
+        values.push(1.0);
+    }
     // A double may be finite and still overflow the 32 bits of a uniform.
     values.iter().all(|&value| (value as f32).is_finite()).then_some(Assignment { name, values })
 }

@@ -1,4 +1,4 @@
-//! The connection to a running GNU Rocket editor, which it makes again whenever it is lost.
+//! The connection to a running GNU Rocket editor, which is made again whenever it is lost.
 
 use std::io::{self, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
@@ -16,8 +16,8 @@ pub(crate) const USUAL_ADDRESS: &str = "127.0.0.1:1338";
 const GREETING: &[u8] = b"hello, synctracker!";
 const ANSWER: &[u8] = b"hello, demo!";
 const RETRY: Duration = Duration::from_millis(500);
-/// For connecting, for the greeting, and for a write to an editor that has stopped reading.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The timeout for connecting, for the greeting, and for a write to an editor that has stopped reading.
+const TIMEOUT: Duration = Duration::from_secs(2);
 /// The editor does not say when it has sent all keys. They count as complete after so long a silence.
 const QUIET: Duration = Duration::from_millis(300);
 /// A long array would bury the editor in columns.
@@ -41,15 +41,15 @@ pub enum Origin {
 impl From<PathBuf> for Origin {
     fn from(path: PathBuf) -> Self {
         let has_port = |text: &&str| text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-        path.to_str()
-            .filter(|_| !path.exists())
-            .filter(has_port)
-            .map_or(Self::File(path.clone()), |it| Self::Editor(it.into()))
+        match path.to_str().filter(has_port) {
+            Some(address) if !path.exists() => Self::Editor(address.into()),
+            _ => Self::File(path),
+        }
     }
 }
 
 impl Origin {
-    /// `saved` with those tracks as they are now. It waits for an editor.
+    /// The `saved` timeline with this origin's current tracks laid over it. This waits for an editor to answer.
     pub fn timeline(&self, plan: &Plan, saved: &Timeline, files: &mut Files) -> Result<Timeline> {
         match self {
             Self::File(path) => {
@@ -90,14 +90,14 @@ pub(crate) enum Cue {
 
 pub(crate) struct Link {
     pub address: String,
-    /// As the editor has them. They outlast a lost connection.
+    /// The tracks as the editor has them. They outlast a lost connection.
     pub tracks: Tracks,
     /// Why there is no connection; `None` while there is one, and until the first attempt has ended.
     pub trouble: Option<String>,
     stream: Option<TcpStream>,
-    /// In the order of their numbers. The protocol cannot take one back.
+    /// The names of the requested tracks, in the order of their numbers. The protocol cannot withdraw a request.
     requested: Vec<String>,
-    /// The last that either side sent.
+    /// The row that either side last sent.
     row: Option<u32>,
     messages: Receiver<Message>,
     _alive: Sender<()>,
@@ -106,11 +106,20 @@ pub(crate) struct Link {
 impl Link {
     /// `wake` is called whenever [`Self::poll`] has something new.
     pub(crate) fn open(address: &str, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let ((sender, messages), (alive, dropped)) = (mpsc::sync_channel(1 << 16), mpsc::channel());
+        let (sender, messages) = mpsc::sync_channel(1 << 16);
+        let (alive, dropped) = mpsc::channel();
         let target = address.to_owned();
         threads::spawn("rocket", move || serve(&target, &sender, &dropped, &wake))?;
-        let (tracks, trouble, stream, requested, row) = Default::default();
-        Ok(Self { address: address.into(), tracks, trouble, stream, requested, row, messages, _alive: alive })
+        Ok(Self {
+            address: address.into(),
+            tracks: Tracks::new(),
+            trouble: None,
+            stream: None,
+            requested: Vec::new(),
+            row: None,
+            messages,
+            _alive: alive,
+        })
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -134,7 +143,7 @@ impl Link {
         }
     }
 
-    /// Keeps its keys on their rows when the number of those to a beat changes.
+    /// Keeps the keyframes on their rows when the number of rows in a beat changes.
     pub(crate) fn regrid(&mut self, old: Tempo, new: Tempo) {
         for track in self.tracks.values_mut() {
             *track = track
@@ -147,32 +156,36 @@ impl Link {
 
     /// Connects once, and waits until the editor has sent its keys.
     fn fetch(address: &str, plan: &Plan, tempo: Tempo) -> Result<Tracks> {
-        let (mut link, mut news) = (Self::open(address, || {})?, Instant::now());
-        while link.trouble.is_none() && (!link.is_connected() || news.elapsed() < QUIET) {
+        let (mut link, mut last_key) = (Self::open(address, || {})?, Instant::now());
+        while link.trouble.is_none() && (!link.is_connected() || last_key.elapsed() < QUIET) {
             let was_connected = link.is_connected();
             if link.poll(plan, tempo).contains(&Cue::Keys) || !was_connected {
-                news = Instant::now();
+                last_key = Instant::now();
             }
             std::thread::sleep(Duration::from_millis(5));
         }
-        match link.trouble.take().filter(|_| link.tracks.is_empty()) {
-            Some(cause) => Err(Error::new(format!("no Rocket editor answers at {address}: {cause}"))),
-            None => Ok(std::mem::take(&mut link.tracks)),
+        match link.trouble.take() {
+            Some(cause) if link.tracks.is_empty() => {
+                Err(Error::new(format!("no Rocket editor answers at {address}: {cause}")))
+            }
+            _ => Ok(std::mem::take(&mut link.tracks)),
         }
     }
 
     fn receive(&mut self, message: Message, tempo: Tempo) -> Option<Cue> {
         match message {
             Message::Connected(stream) => {
-                (self.stream, self.trouble, self.row) = (Some(stream), None, None);
+                self.stream = Some(stream);
+                self.trouble = None;
+                self.row = None;
                 self.requested.clear();
                 self.tracks.clear();
                 Some(Cue::Keys)
             }
             Message::Lost(error) => {
                 let is_end = error.kind() == io::ErrorKind::UnexpectedEof;
-                (self.stream, self.trouble) =
-                    (None, Some(if is_end { "it has hung up".into() } else { error.to_string() }));
+                self.stream = None;
+                self.trouble = Some(if is_end { "it has hung up".into() } else { error.to_string() });
                 None
             }
             Message::Key { track, row, content } => {
@@ -210,7 +223,9 @@ impl Link {
     }
 
     fn hang_up(&mut self) {
-        self.stream.take().into_iter().for_each(|stream| _ = stream.shutdown(Shutdown::Both));
+        if let Some(stream) = self.stream.take() {
+            _ = stream.shutdown(Shutdown::Both);
+        }
     }
 }
 
@@ -229,7 +244,7 @@ impl Drop for Link {
 fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, wake: &impl Fn()) {
     let deliver =
         |message| messages.send(message).map(|()| wake()).map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe));
-    let converse = || -> io::Result<()> {
+    let connect_and_read = || -> io::Result<()> {
         let stream = connect(address)?;
         deliver(Message::Connected(stream.try_clone()?))?;
         let mut reader = BufReader::new(stream);
@@ -240,7 +255,7 @@ fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, 
     let mut last = None;
     loop {
         // The same failure twice is no reason to wake anyone.
-        if let Err(error) = converse()
+        if let Err(error) = connect_and_read()
             && (last.replace(error.kind()) != Some(error.kind()) || error.kind() != io::ErrorKind::ConnectionRefused)
         {
             _ = deliver(Message::Lost(error));
@@ -253,11 +268,11 @@ fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, 
 
 fn connect(address: &str) -> io::Result<TcpStream> {
     let first_failure = Err(io::ErrorKind::AddrNotAvailable.into());
-    let attempt = |outcome: io::Result<_>, address| outcome.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE));
+    let attempt = |outcome: io::Result<_>, address| outcome.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
     let mut stream = address.to_socket_addrs()?.fold(first_failure, attempt)?;
     stream.set_nodelay(true)?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(TIMEOUT))?;
+    stream.set_read_timeout(Some(TIMEOUT))?;
     stream.write_all(GREETING)?;
     match bytes::<{ ANSWER.len() }>(&mut stream) {
         Ok(answer) if answer == ANSWER => stream.set_read_timeout(None).map(|()| stream),

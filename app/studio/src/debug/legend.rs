@@ -1,13 +1,13 @@
-//! The card that says what a painting's colours mean.
+//! The legend, which says what the colours of a debug image mean.
 
 use egui::{Align, Align2, Area, Color32, Context, Id, Label, Layout, Mesh, Rect, RichText, Sense, Ui, vec2};
 use shadepad_engine::render::Look;
 use shadepad_sketch::plan::Plan;
 use shaderc_core::inspect::Question;
 
-use super::Action;
-use super::painting::{COMPONENTS, MEASURES, Painting};
+use super::debug_image::{COMPONENTS, DebugImage, MEASURES};
 use crate::command::Command;
+use crate::command::debug::Action;
 use crate::stage::MARKS;
 use crate::theme;
 use crate::widgets::{Icon, note, swatch};
@@ -19,7 +19,7 @@ const BAR_HEIGHT: f32 = 10.0;
 pub(super) fn show(
     context: &Context,
     image: Rect,
-    painting: &Painting,
+    debug_image: &DebugImage,
     plan: &Plan,
     waiting: &str,
     commands: &mut Vec<Command>,
@@ -27,10 +27,10 @@ pub(super) fn show(
     card(context, image, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 3.0;
-        ends(ui, theme::ROW_HEIGHT, RichText::new(title(painting, plan)).color(theme::BRIGHT), |ui| {
+        ends(ui, theme::ROW_HEIGHT, RichText::new(title(debug_image, plan)).color(theme::BRIGHT), |ui| {
             Command::Debug(Action::StopPainting).offer_as(Icon::Delete, ui, commands);
         });
-        key(ui, painting, plan, waiting);
+        key(ui, debug_image, plan, waiting);
     });
 }
 
@@ -45,33 +45,33 @@ fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn title(painting: &Painting, plan: &Plan) -> String {
+fn title(debug_image: &DebugImage, plan: &Plan) -> String {
     let name =
-        |names: &[(_, &'static str)]| names.iter().find(|(channel, _)| *channel == painting.channel).map(|it| it.1);
-    match (&painting.question, painting.variable(plan)) {
+        |names: &[(_, &'static str)]| names.iter().find(|(channel, _)| *channel == debug_image.channel).map(|it| it.1);
+    match (&debug_image.question, debug_image.variable(plan)) {
         (Question::NonFinite, _) => "Where NaN and infinity arise".into(),
         (Question::Cost, _) => format!("{} for each pixel", name(&MEASURES).unwrap_or_default()),
         (_, None) => "Value".into(),
-        (_, Some(variable)) => match name(&COMPONENTS).filter(|_| painting.width(plan) > 1) {
-            Some(component) => format!("{component} of {}", variable.name),
-            None => variable.name.clone(),
+        (_, Some(variable)) => match name(&COMPONENTS) {
+            Some(component) if debug_image.width(plan) > 1 => format!("{component} of {}", variable.name),
+            _ => variable.name.clone(),
         },
     }
 }
 
-fn key(ui: &mut Ui, painting: &Painting, plan: &Plan, waiting: &str) {
-    let look = painting.look(plan);
-    if painting.veil(plan).is_none() {
-        let is_built = painting.step(plan).is_some();
+fn key(ui: &mut Ui, debug_image: &DebugImage, plan: &Plan, waiting: &str) {
+    let look = debug_image.look(plan);
+    if debug_image.veil(plan).is_none() {
+        let is_built = debug_image.step(plan).is_some();
         ui.label(note(if is_built { "This pass has no number or vector there." } else { waiting }));
-    } else if painting.question == Question::NonFinite {
+    } else if debug_image.question == Question::NonFinite {
         marks(ui, &[MARKS[0], ("Infinity", MARKS[1].1)]);
         ui.label(note("Striped where the output is finite."));
     } else {
         bar(ui, &look);
         let [low, high] = look.range.map(|end| RichText::new(figure(end)).monospace());
         ends(ui, 0.0, low, |ui| _ = ui.label(high));
-        if painting.question != Question::Cost {
+        if debug_image.question != Question::Cost {
             marks(ui, &MARKS);
             let colours = if look.ramp.is_none() { "x is red, y green, z blue. " } else { "" };
             ui.label(note(format!("{colours}Hatched where it is not computed.")));
@@ -79,7 +79,7 @@ fn key(ui: &mut Ui, painting: &Painting, plan: &Plan, waiting: &str) {
     }
 }
 
-/// `left` gets the room that `right` leaves.
+/// Shows a row with something at each end. `left` gets the room that `right` leaves.
 fn ends(ui: &mut Ui, height: f32, left: RichText, right: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(vec2(WIDTH, height), Layout::right_to_left(Align::Center), |ui| {
         right(ui);
@@ -104,7 +104,8 @@ fn bar(ui: &mut Ui, look: &Look) {
     let mut mesh = Mesh::default();
     for (color, index) in stops.iter().zip(0..) {
         let x = egui::lerp(rect.x_range(), index as f32 / (stops.len() - 1) as f32);
-        [rect.top(), rect.bottom()].into_iter().for_each(|y| mesh.colored_vertex(egui::pos2(x, y), *color));
+        mesh.colored_vertex(egui::pos2(x, rect.top()), *color);
+        mesh.colored_vertex(egui::pos2(x, rect.bottom()), *color);
         if index > 0 {
             mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
             mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
@@ -113,7 +114,7 @@ fn bar(ui: &mut Ui, look: &Look) {
     ui.painter().add(mesh);
 }
 
-/// Short for very large and very small numbers too.
+/// Formats a number briefly, even if it is very large or very small.
 fn figure(number: f32) -> String {
     format!("{number:?}").trim_end_matches(".0").into()
 }

@@ -1,4 +1,4 @@
-//! The tab that starts each way of looking inside a pass, and has its details.
+//! The inspector's Debug tab, which has a switch and the details for each debug view.
 
 use egui::{Align, Button, CursorIcon, DragValue, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
 use shadepad_engine::render::Channel;
@@ -6,9 +6,10 @@ use shadepad_sketch::plan::{Plan, is_users};
 use shaderc_core::Location;
 use shaderc_core::inspect::{Hit, Question, Site};
 
-use super::finding::{Finding, exact};
-use super::painting::{COMPONENTS, MEASURES, Painting};
-use super::{Action, Debugger};
+use super::debug_image::{COMPONENTS, DebugImage, MEASURES};
+use super::debugger::Debugger;
+use super::trace_result::{TraceResult, exact};
+use crate::command::debug::Action;
 use crate::command::{Command, Status, editor};
 use crate::stage::MARKS;
 use crate::theme;
@@ -16,7 +17,7 @@ use crate::widgets::{brief_place, choice, choices, counted, named, note, range_f
 
 const MOST_LOOPS: usize = 20;
 
-pub(super) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: &mut Vec<Command>) {
     let Some((pass, _)) = &debugger.pass else {
         ui.label(note("Only fragment shaders can be inspected, and this sketch has none."));
         return;
@@ -43,24 +44,26 @@ pub(super) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: 
     let help = "Shows the work for each pixel, and ranks the loops.";
     if tool(ui, debugger, Action::ToggleCost, help, commands) {
         let waiting = debugger.waiting();
-        debugger.painting.iter_mut().for_each(|painting| cost(ui, painting, waiting, commands));
+        if let Some(debug_image) = &mut debugger.debug_image {
+            cost(ui, debug_image, waiting, commands);
+        }
     }
     ui.separator();
     let shows_value = debugger.shows_value();
-    match debugger.painting.as_mut().filter(|_| shows_value) {
-        Some(painting) => value(ui, painting, plan, commands),
-        None => {
+    match &mut debugger.debug_image {
+        Some(debug_image) if shows_value => value(ui, debug_image, plan, commands),
+        _ => {
             ui.label("Show a value");
-            ui.label(note("Right-click a variable or a selected expression in the editor, to see it as the picture."));
+            ui.label(note("Right-click a variable or a selected expression in the editor, to see it as an image."));
         }
     }
 }
 
-/// Its switch, and what it is for while it is off. Says whether it is on.
+/// Shows a debug view's switch, and while it is off, what it is for. Says whether it is on.
 fn tool(ui: &mut Ui, debugger: &Debugger, action: Action, help: &str, commands: &mut Vec<Command>) -> bool {
     let (is_on, command) = (debugger.status(&action) == Status::Checked, Command::Debug(action));
     let Some(entry) = command.entry() else { return false };
-    let keys = entry.shortcut_text(ui.ctx()).filter(|_| !is_on).unwrap_or_default();
+    let keys = if is_on { String::new() } else { entry.shortcut_text(ui.ctx()).unwrap_or_default() };
     let button = Button::new(&entry.label).selected(is_on).shortcut_text(keys);
     if named(ui.add(button.min_size(vec2(ui.available_width(), 0.0))), &entry.label).clicked() {
         commands.push(command);
@@ -85,19 +88,20 @@ fn pixel(ui: &mut Ui, debugger: &mut Debugger) {
     });
 }
 
-fn probe_notes(ui: &mut Ui, probe: &Finding) {
+fn probe_notes(ui: &mut Ui, probe: &TraceResult) {
     if !probe.trace.is_covered {
         ui.label(note("This pass draws nothing at that pixel."));
     } else if probe.trace.is_cut_short {
         let text = "The probe was cut short: some lines ran more often than it can record.";
         ui.label(note(text).color(theme::WARNING));
     } else {
-        ui.label(note("Click or drag on the picture to choose another."));
+        ui.label(note("Click or drag on the image to choose another."));
     }
 }
 
 fn origins(ui: &mut Ui, debugger: &mut Debugger, commands: &mut Vec<Command>) {
-    let Some([nans, infinities, outputs]) = debugger.painting.as_ref().and_then(|it| Some(it.latest.as_ref()?.counts))
+    let Some([nans, infinities, outputs]) =
+        debugger.debug_image.as_ref().and_then(|it| Some(it.latest.as_ref()?.counts))
     else {
         ui.label(note(debugger.waiting()));
         return;
@@ -113,13 +117,16 @@ fn origins(ui: &mut Ui, debugger: &mut Debugger, commands: &mut Vec<Command>) {
     if !debugger.is_probing {
         pixel(ui, debugger);
     }
-    let Some(finding) = debugger.painting.as_ref().and_then(|painting| painting.finding.as_ref()) else { return };
-    if finding.trace.hits.is_empty() {
+    let Some(trace_result) = debugger.debug_image.as_ref().and_then(|debug_image| debug_image.trace_result.as_ref())
+    else {
+        return;
+    };
+    if trace_result.trace.hits.is_empty() {
         ui.label(note("Neither arises at this pixel. Click a marked one."));
     }
-    for hit in &finding.trace.hits {
+    for hit in &trace_result.trace.hits {
         let frame = theme::card(theme::LINE).inner_margin(8);
-        frame.show(ui, |ui| operation(ui, &finding.sites()[hit.site], hit, commands));
+        frame.show(ui, |ui| operation(ui, &trace_result.sites()[hit.site], hit, commands));
     }
 }
 
@@ -140,7 +147,7 @@ fn operation(ui: &mut Ui, site: &Site, hit: &Hit, commands: &mut Vec<Command>) {
     }
 }
 
-/// A click on it opens the place in the editor.
+/// Shows a place in the source, which a click opens in the editor.
 fn link(ui: &mut Ui, place: &Location, commands: &mut Vec<Command>) {
     let text = RichText::new(format!("{}  {}", brief_place(place), place.source_line.trim())).small();
     if !is_users(&place.file) {
@@ -154,19 +161,23 @@ fn link(ui: &mut Ui, place: &Location, commands: &mut Vec<Command>) {
     }
 }
 
-fn cost(ui: &mut Ui, painting: &mut Painting, waiting: &str, commands: &mut Vec<Command>) {
-    ui.horizontal(|ui| choices(ui, &mut painting.channel, MEASURES));
-    range(ui, painting);
-    let Some(finding) = &painting.finding else {
+fn cost(ui: &mut Ui, debug_image: &mut DebugImage, waiting: &str, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| choices(ui, &mut debug_image.channel, MEASURES));
+    range(ui, debug_image);
+    let Some(trace_result) = &debug_image.trace_result else {
         ui.label(note(waiting));
         return;
     };
-    let mut loops: Vec<_> = finding.counts().filter(|&(_, turns)| turns > 0).collect();
-    loops.sort_by_key(|&(site, turns)| (std::cmp::Reverse(turns), site.location.line));
-    let total: f32 = loops.iter().map(|&(_, turns)| turns as f32).sum();
-    ui.label(note(if loops.is_empty() { "No loop runs in this pass." } else { "Loops, by their share of all turns" }));
-    for (site, turns) in loops.into_iter().take(MOST_LOOPS) {
-        let share = turns as f32 / total;
+    let mut loops: Vec<_> = trace_result.counts().filter(|&(_, iterations)| iterations > 0).collect();
+    loops.sort_by_key(|&(site, iterations)| (std::cmp::Reverse(iterations), site.location.line));
+    let total: f32 = loops.iter().map(|&(_, iterations)| iterations as f32).sum();
+    ui.label(note(if loops.is_empty() {
+        "No loop runs in this pass."
+    } else {
+        "Loops, by their share of all iterations"
+    }));
+    for (site, iterations) in loops.into_iter().take(MOST_LOOPS) {
+        let share = iterations as f32 / total;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 16.0), Layout::right_to_left(Align::Center), |ui| {
@@ -178,9 +189,10 @@ fn cost(ui: &mut Ui, painting: &mut Painting, waiting: &str, commands: &mut Vec<
     }
 }
 
-fn value(ui: &mut Ui, painting: &mut Painting, plan: &Plan, commands: &mut Vec<Command>) {
-    let site = painting.step(plan).and_then(|step| super::finding::sites(step).first());
-    let (Some(site), Some(variable), Question::Value { .. }) = (site, painting.variable(plan), &painting.question)
+fn value(ui: &mut Ui, debug_image: &mut DebugImage, plan: &Plan, commands: &mut Vec<Command>) {
+    let site = debug_image.step(plan).and_then(|step| super::trace_result::sites(step).first());
+    let (Some(site), Some(variable), Question::Value { .. }) =
+        (site, debug_image.variable(plan), &debug_image.question)
     else {
         ui.label(note("There is no value to show yet."));
         return;
@@ -189,29 +201,30 @@ fn value(ui: &mut Ui, painting: &mut Painting, plan: &Plan, commands: &mut Vec<C
         Label::new(RichText::new(format!("{} {}", variable.ty, variable.name)).monospace().color(theme::BRIGHT)).wrap(),
     );
     link(ui, &site.location, commands);
-    let width = painting.width(plan);
+    let width = debug_image.width(plan);
     if width > 1 {
         let all = [(Channel::Rgb, "All")].into_iter().chain(COMPONENTS.into_iter().take(width));
-        row(ui, "Part", |ui, _| choices(ui, &mut painting.channel, all));
+        row(ui, "Component", |ui, _| choices(ui, &mut debug_image.channel, all));
     }
     row(ui, "In a loop", |ui, _| {
-        for (name, time) in [("Last", None), ("Turn", painting.time.or(Some(0)))] {
-            if choice(ui, name, time == painting.time).clicked() {
-                painting.time = time;
+        for (name, time) in [("Last", None), ("Iteration", debug_image.time.or(Some(0)))] {
+            if choice(ui, name, time == debug_image.time).clicked() {
+                debug_image.time = time;
             }
         }
-        if let Some(time) = &mut painting.time {
-            named(ui.add(DragValue::new(time).range(0..=u32::MAX - 1).speed(0.1)), "Which turn, from 0");
+        if let Some(time) = &mut debug_image.time {
+            named(ui.add(DragValue::new(time).range(0..=u32::MAX - 1).speed(0.1)), "Which iteration, from 0");
         }
     });
-    range(ui, painting);
+    range(ui, debug_image);
 }
 
-fn range(ui: &mut Ui, painting: &mut Painting) {
+fn range(ui: &mut Ui, debug_image: &mut DebugImage) {
     row(ui, "Range", |ui, _| {
-        if named(choice(ui, "Lock", painting.is_locked), "Lock the range").clicked() {
-            painting.is_locked ^= true;
+        if named(choice(ui, "Lock", debug_image.is_locked), "Lock the range").clicked() {
+            debug_image.is_locked ^= true;
         }
-        painting.is_locked |= range_fields(ui, &mut painting.range, ["Low end of the range", "High end of the range"]);
+        debug_image.is_locked |=
+            range_fields(ui, &mut debug_image.range, ["Low end of the range", "High end of the range"]);
     });
 }

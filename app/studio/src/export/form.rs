@@ -11,13 +11,13 @@ use shadepad_sketch::files;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
-/// Each with its extension.
+/// Each format's label and extension.
 const FORMATS: [(&str, &str); 6] =
     [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
-/// What makes a picture's name that of a sequence.
+/// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
-/// Of a sketch that has no length.
+/// The length that is suggested for a sketch that has none.
 const USUAL_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,12 +28,12 @@ pub(super) enum Answer {
 }
 
 pub(super) struct Form {
-    /// As it is being typed. Its extension is the format.
+    /// The path as it is being typed. Its extension is the format.
     pub path: String,
     suggestion: PathBuf,
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
-    /// Their start, rate and number of frames follow from `range` and `frame_rate`.
+    /// The start, the rate and the number of frames in these are ignored, and computed from `range` and `frame_rate`.
     settings: Settings,
     range: [f64; 2],
     /// `None` until the user chooses one, as each format has its own default.
@@ -53,16 +53,17 @@ impl Form {
         }
     }
 
-    /// It takes the place of an earlier suggestion that has been written, and never of a name that the user gave.
+    /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
     pub(super) fn suggest(&mut self, path: &Path) {
         let file = self.file();
         if file.exists() && file.with_extension("") == self.suggestion.with_extension("") {
-            (self.path, self.suggestion) = (path.display().to_string(), path.into());
+            self.path = path.display().to_string();
+            self.suggestion = path.into();
         }
     }
 
-    /// The other settings stay as they were for the last export.
-    pub(super) fn cover(&mut self, playback: &Playback) {
+    /// Sets the time range to the loop, or else to the whole sketch.
+    pub(super) fn reset_range(&mut self, playback: &Playback) {
         let whole = [0.0, playback.player.length().unwrap_or(USUAL_SECONDS)];
         self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         self.refusal = None;
@@ -84,7 +85,7 @@ impl Form {
 
     pub(super) fn show(&mut self, context: &Context, screen: [u32; 2]) -> Option<Answer> {
         let response = modal(context, "export", |ui| {
-            ui.label(theme::heading("Export a video, pictures or sound"));
+            ui.label(theme::heading("Export video, images or audio"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
@@ -100,7 +101,8 @@ impl Form {
         row(ui, "Format", true, |ui| {
             for (label, wanted) in FORMATS {
                 if choice(ui, label, extension == wanted).clicked() {
-                    (self.path, self.refusal) = (renamed(&self.file(), wanted).display().to_string(), None);
+                    self.path = renamed(&self.file(), wanted).display().to_string();
+                    self.refusal = None;
                 }
             }
         });
@@ -124,7 +126,7 @@ impl Form {
         });
         row(ui, "Frame rate", has_image, |ui| {
             let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
-            field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames to a second");
+            field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames per second");
             if typed != shown {
                 *frame_rate = Some(typed);
             }
@@ -147,8 +149,8 @@ impl Form {
             ui.label(note("samples each way in a pixel"));
         });
         row(ui, "Motion blur", has_image, |ui| {
-            field(ui, DragValue::new(&mut settings.motion_blur).range(1..=1024).speed(0.1), "Moments in a frame");
-            ui.label(note("moments in a frame"));
+            field(ui, DragValue::new(&mut settings.motion_blur).range(1..=1024).speed(0.1), "Samples in a frame");
+            ui.label(note("samples in a frame"));
         });
     }
 
@@ -160,11 +162,11 @@ impl Form {
         let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
         let what = match &output {
             _ if is_still(&output) => {
-                format!("One picture, at the start. With {NUMBER} in its name, it is a sequence.")
+                format!("One image, at the start. With {NUMBER} in its name, it is a sequence.")
             }
-            Output::Images(_) => format!("{frames} numbered pictures."),
+            Output::Images(_) => format!("{frames} numbered images."),
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
-            Output::Audio(_) => format!("{seconds:.2} s of sound."),
+            Output::Audio(_) => format!("{seconds:.2} s of audio."),
         };
         if output.files(1).any(|file| file.exists()) {
             RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING)
@@ -178,7 +180,7 @@ fn is_still(output: &Output) -> bool {
     matches!(output, Output::Images(images) if !images.is_sequence())
 }
 
-/// For another format. Pictures are numbered, and nothing else is.
+/// The path for another format. Images are numbered, and nothing else is.
 fn renamed(path: &Path, extension: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let number = if ["png", "exr"].contains(&extension) { NUMBER } else { "" };

@@ -1,4 +1,4 @@
-//! An export on a thread and a device of its own, so that the window stays free.
+//! Runs an export on a thread and a device of its own, so that the window stays responsive.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ use shadepad_sketch::threads;
 use shaderc_core::Severity;
 
 /// All that an export needs, so that the user may go on to change the sketch or to open another.
-pub(super) struct Order {
+pub(super) struct ExportRequest {
     pub graphics: AdapterOptions,
     pub request: Request,
     pub input: FrameInput,
@@ -23,8 +23,8 @@ pub(super) struct Order {
     pub output: Output,
 }
 
-impl Order {
-    fn carry_out(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
+impl ExportRequest {
+    fn run(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
         let Self { graphics, request, mut input, settings, output } = self;
         let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(|diagnostics| {
             let error = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
@@ -51,8 +51,8 @@ pub(super) struct Job {
 }
 
 impl Job {
-    /// `wake` is called when it has ended.
-    pub(super) fn start(order: Order, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    /// `wake` is called when the export has ended.
+    pub(super) fn start(export: ExportRequest, wake: impl Fn() + Send + 'static) -> Result<Self> {
         let (shared, (sender, outcome)) = (Arc::<Shared>::default(), mpsc::channel());
         let own = Arc::clone(&shared);
         let work = move || {
@@ -64,7 +64,7 @@ impl Job {
                     ControlFlow::Continue(())
                 }
             };
-            _ = sender.send(catch_panic(|| order.carry_out(observer)).flatten());
+            _ = sender.send(catch_panic(|| export.run(observer)).flatten());
             wake();
         };
         let thread = threads::spawn("export", work)?;
@@ -84,7 +84,7 @@ impl Job {
         self.shared.is_cancelled.load(Ordering::Relaxed)
     }
 
-    /// `None` until it has ended.
+    /// `None` until the export has ended.
     pub(super) fn outcome(&self) -> Option<Result<()>> {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
@@ -94,10 +94,12 @@ impl Job {
     }
 }
 
-/// Waits while it clears up, so that no half-made file and no ffmpeg is left behind.
+/// Dropping waits for the export to clean up, so that no half-made file and no ffmpeg is left behind.
 impl Drop for Job {
     fn drop(&mut self) {
         self.cancel();
-        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }

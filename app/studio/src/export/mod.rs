@@ -15,7 +15,7 @@ use shadepad_sketch::files;
 use shadepad_sketch::request::Request;
 
 use self::form::{Answer, Form};
-use self::job::{Job, Order};
+use self::job::{ExportRequest, Job};
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::theme;
@@ -24,10 +24,10 @@ use super::widgets::{Notice, note};
 const REFRESH: Duration = Duration::from_millis(200);
 
 pub(crate) struct Exporter {
-    /// It keeps its settings from one export of a sketch to the next.
+    /// The dialog, which keeps its settings from one export of a sketch to the next.
     form: Option<Form>,
     is_asking: bool,
-    /// With the file that it writes.
+    /// The export that is running, and the file that it writes.
     job: Option<(Job, PathBuf)>,
     events: EventSender,
 }
@@ -37,9 +37,10 @@ impl Exporter {
         Self { form: None, is_asking: false, job: None, events }
     }
 
-    /// Makes way for another sketch. An export that runs goes on.
+    /// Resets the dialog for another sketch. An export that is running goes on.
     pub(crate) fn clear(&mut self) {
-        (self.form, self.is_asking) = (None, false);
+        self.form = None;
+        self.is_asking = false;
     }
 
     /// The file that is being written.
@@ -47,12 +48,12 @@ impl Exporter {
         self.job.as_ref().map(|(_, file)| file.as_path())
     }
 
-    /// Returns once the export has cleared up.
+    /// Cancels the export, and returns once it has cleaned up.
     pub(crate) fn abandon(&mut self) {
         self.job = None;
     }
 
-    /// Of the file that would be written next.
+    /// The extension of the file that would be written next.
     pub(crate) fn extension(&self) -> String {
         self.form.as_ref().map_or("mp4".into(), |form| files::extension(&form.file()))
     }
@@ -60,12 +61,15 @@ impl Exporter {
     pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback) {
         let form = self.form.get_or_insert_with(|| Form::new(suggestion));
         form.suggest(suggestion);
-        form.cover(playback);
+        form.reset_range(playback);
         self.is_asking = true;
     }
 
     pub(crate) fn use_path(&mut self, path: &Path) {
-        self.form.iter_mut().for_each(|form| (form.path, form.refusal) = (path.display().to_string(), None));
+        if let Some(form) = &mut self.form {
+            form.path = path.display().to_string();
+            form.refusal = None;
+        }
     }
 
     pub(crate) fn show_form(
@@ -75,10 +79,13 @@ impl Exporter {
         playback: &mut Playback,
         dialogs: &Dialogs,
     ) {
-        let Some(form) = self.form.as_mut().filter(|_| self.is_asking) else { return };
+        let (Some(form), true) = (&mut self.form, self.is_asking) else { return };
         match form.show(context, playback.player.input.screen) {
             Some(Answer::Export) => match start(form, request, playback, &self.events) {
-                Ok(job) => (self.job, self.is_asking) = (Some((job, form.file())), false),
+                Ok(job) => {
+                    self.job = Some((job, form.file()));
+                    self.is_asking = false;
+                }
                 Err(error) => form.refusal = Some(error),
             },
             Some(Answer::Browse) => dialogs.choose_export_path(&form.file()),
@@ -87,7 +94,7 @@ impl Exporter {
         }
     }
 
-    /// Tells how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.
+    /// Reports how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.
     pub(crate) fn update(&mut self, context: &Context, notice: &mut Notice) {
         let Some((job, file)) = &self.job else { return };
         let Some(outcome) = job.outcome() else { return };
@@ -99,7 +106,8 @@ impl Exporter {
                 match &mut self.form {
                     Some(form) => {
                         print_diagnostics(&[error.into()]);
-                        (form.refusal, self.is_asking) = (Some(failure), true);
+                        form.refusal = Some(failure);
+                        self.is_asking = true;
                     }
                     None => notice.refuse(Err(failure)),
                 }
@@ -145,7 +153,7 @@ fn start(form: &Form, request: &Request, playback: &mut Playback, events: &Event
     let mut input = FrameInput { microphone: None, webcam: None, ..playback.player.input.clone() };
     input.controls.overridden.clear();
     let graphics = playback.player.gpu.options.clone();
-    let job = Job::start(Order { graphics, request, input, settings, output }, events.waker())?;
+    let job = Job::start(ExportRequest { graphics, request, input, settings, output }, events.waker())?;
     playback.transport.is_playing = false;
     Ok(job)
 }

@@ -1,4 +1,4 @@
-//! The built-in sketches as a strip of live pictures.
+//! The built-in sketches, as a strip of live previews.
 
 mod previews;
 
@@ -20,9 +20,9 @@ const CAPTION_HEIGHT: f32 = 22.0;
 pub(crate) struct Gallery {
     pub is_open: bool,
     graphics: AdapterOptions,
-    /// From when it is first opened.
+    /// The previews start when the gallery is first opened.
     previews: Option<Previews>,
-    /// The stage's time in the last frame. The previews rest when the stage does.
+    /// The sketch's time in the last frame. The previews pause when the sketch does.
     time: Option<f64>,
 }
 
@@ -31,7 +31,7 @@ impl Gallery {
         Self { is_open, graphics, previews: None, time: None }
     }
 
-    /// `time` is the stage's, and `None` while that works on its first picture, which the previews would delay.
+    /// `time` is the open sketch's, and `None` while that works on its first frame, which the previews would delay.
     pub(crate) fn show(&mut self, ui: &mut Ui, open: &Path, time: Option<f64>, commands: &mut Vec<Command>) {
         if !self.is_open {
             return;
@@ -39,7 +39,7 @@ impl Gallery {
         let is_playing = std::mem::replace(&mut self.time, time) != time;
         let previews = self.previews.get_or_insert_with(|| Previews::start(ui.ctx(), self.graphics.clone(), IMAGE));
         Panel::bottom("gallery").frame(theme::panel()).resizable(false).show(ui, |ui| {
-            // There is only one way to scroll, and most wheels turn the other.
+            // The strip scrolls sideways, while most wheels scroll up and down.
             ui.style_mut().always_scroll_the_only_direction = true;
             ScrollArea::horizontal().show(ui, |ui| {
                 let row = |ui: &mut Ui| ui.horizontal(|ui| cards(ui, previews, open, is_playing, commands)).inner;

@@ -1,4 +1,4 @@
-//! Plays the gallery in small, on a thread and a device of its own, so that the stage never waits for it.
+//! Draws the gallery's previews on a thread and a device of its own, so that the open sketch never waits for them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,15 +15,15 @@ use shadepad_sketch::threads;
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
 /// The thread rests this many times as long as it has worked.
 const REST: u32 = 2;
-/// Frames before the first picture, so that a simulation has something to show.
+/// Frames that are drawn before the first preview, so that a simulation has something to show.
 const WARM_UP: u32 = 30;
 
-/// `None` for a sketch that this adapter cannot play.
+/// A sketch and its preview, which is `None` if this adapter cannot play it.
 type Image = (PathBuf, Option<ColorImage>);
 
 pub(super) struct Previews {
     textures: HashMap<PathBuf, Option<TextureHandle>>,
-    /// `None` only while it is being dropped.
+    /// `None` only while the previews are being dropped.
     channels: Option<(SyncSender<Vec<PathBuf>>, Receiver<Image>)>,
     thread: Option<JoinHandle<()>>,
 }
@@ -31,23 +31,26 @@ pub(super) struct Previews {
 impl Previews {
     /// `size` is in points.
     pub(super) fn start(context: &Context, graphics: AdapterOptions, size: Vec2) -> Self {
-        let ((wishes, wished), (drawn, images)) = (mpsc::sync_channel(1), mpsc::channel());
+        let (requests, requested) = mpsc::sync_channel(1);
+        let (drawn, images) = mpsc::channel();
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as u32);
         let context = context.clone();
         let deliver = move |image| drawn.send(image).inspect(|()| context.request_repaint()).is_ok();
-        let thread = threads::spawn("gallery", move || serve(&graphics, &wished, size, deliver)).ok();
-        Self { textures: HashMap::new(), channels: Some((wishes, images)), thread }
+        let thread = threads::spawn("gallery", move || serve(&graphics, &requested, size, deliver)).ok();
+        Self { textures: HashMap::new(), channels: Some((requests, images)), thread }
     }
 
-    /// `None` until it has been tried.
+    /// `None` until the sketch has been tried, and `Some(None)` if it cannot be played.
     pub(super) fn texture(&self, sketch: &Path) -> Option<Option<TextureId>> {
         self.textures.get(sketch).map(|texture| texture.as_ref().map(TextureHandle::id))
     }
 
-    /// Asks for the next frame of these, unless the thread has enough to do.
+    /// Asks for the next frame of these sketches, unless the thread has enough to do.
     pub(super) fn ask_for(&self, sketches: Vec<PathBuf>) {
-        if let Some((wishes, _)) = self.channels.as_ref().filter(|_| !sketches.is_empty()) {
-            _ = wishes.try_send(sketches);
+        if let Some((requests, _)) = &self.channels
+            && !sketches.is_empty()
+        {
+            _ = requests.try_send(sketches);
         }
     }
 
@@ -74,12 +77,17 @@ impl Drop for Previews {
     }
 }
 
-/// Runs until nobody takes its pictures.
-fn serve(graphics: &AdapterOptions, wishes: &Receiver<Vec<PathBuf>>, size: [u32; 2], deliver: impl Fn(Image) -> bool) {
-    let Ok(first) = wishes.recv() else { return };
+/// Draws previews until nobody takes them.
+fn serve(
+    graphics: &AdapterOptions,
+    requests: &Receiver<Vec<PathBuf>>,
+    size: [u32; 2],
+    deliver: impl Fn(Image) -> bool,
+) {
+    let Ok(first) = requests.recv() else { return };
     let Ok(gpu) = Gpu::headless(graphics) else { return };
     let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
-    for sketches in [first].into_iter().chain(wishes) {
+    for sketches in [first].into_iter().chain(requests) {
         let mut work = Duration::ZERO;
         for sketch in sketches {
             let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));

@@ -13,7 +13,7 @@ use crate::theme;
 use crate::widgets::{answers, modal, note};
 
 pub(super) struct WebcamChooser {
-    /// `None` until the thread that lists them has answered.
+    /// The cameras' names, or `None` until the thread that lists them has answered.
     names: Option<Result<Vec<String>>>,
     listing: Receiver<Result<Vec<String>>>,
 }
@@ -26,7 +26,7 @@ impl WebcamChooser {
         Ok(Self { names: None, listing })
     }
 
-    /// Says whether it stays open.
+    /// Says whether the dialog stays open.
     pub(super) fn show(&mut self, context: &Context, current: Option<&str>, commands: &mut Vec<Command>) -> bool {
         if let Ok(names) = self.listing.try_recv() {
             self.names = Some(names);

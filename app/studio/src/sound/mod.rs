@@ -1,4 +1,4 @@
-//! The sketch's sound, and the microphone and the webcam. No device is opened before it is needed or asked for.
+//! The speakers, the microphone and the webcam. No device is opened before it is needed or asked for.
 
 mod chooser;
 mod reopening;
@@ -23,7 +23,7 @@ use super::theme;
 use super::widgets::{Badge, Icon, named, slide};
 use crate::audio_devices::Microphone;
 
-/// What is remembered of it.
+/// The volume, as it is remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Volume {
@@ -38,7 +38,7 @@ impl Default for Volume {
 }
 
 impl Volume {
-    /// Squared, so that the slider's steps sound about even.
+    /// The percentage is squared, so that the slider's steps sound about even.
     fn gain(self) -> f32 {
         if self.muted { 0.0 } else { (f32::from(self.percent.min(100)) / 100.0).powi(2) }
     }
@@ -143,7 +143,7 @@ impl Sound {
         })
     }
 
-    /// From the right, for a sketch that has sound.
+    /// Shows the volume controls from the right, for a sketch that has audio.
     pub(crate) fn show_volume(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         if ui.available_width() > 700.0 {
             ui.spacing_mut().slider_width = 56.0;

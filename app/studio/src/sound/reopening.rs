@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use shadepad_sketch::error::{Error, Result};
 
 /// A stream that lasts this long shows that the device works.
-const PROBATION: Duration = Duration::from_secs(2);
+const PROVEN_AFTER: Duration = Duration::from_secs(2);
 /// After so many streams in a row that did not last, the device counts as broken.
 const MOST_ATTEMPTS: u32 = 4;
 
@@ -23,11 +23,11 @@ impl<T> Reopening<T> {
         Self { device, opened: now, attempts: 1 }
     }
 
-    /// For a stream that has ended. It is closed first, as a device may allow only one.
+    /// Replaces a stream that has ended. The old one is closed first, as a device may allow only one.
     pub(super) fn reopen(self, now: Instant, open: impl FnOnce() -> Result<T>) -> Result<Self> {
         let Self { device, opened, attempts } = self;
         drop(device);
-        let attempts = if now - opened < PROBATION { attempts + 1 } else { 1 };
+        let attempts = if now - opened < PROVEN_AFTER { attempts + 1 } else { 1 };
         if attempts > MOST_ATTEMPTS {
             return Err(Error::new("the audio device keeps failing"));
         }

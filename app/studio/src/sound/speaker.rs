@@ -1,4 +1,4 @@
-//! Has a speaker open for as long as the sketch has sound, and gets by without one.
+//! Keeps a speaker open for as long as the sketch has audio, and plays in silence if there is none.
 
 use std::time::Instant;
 
@@ -12,8 +12,8 @@ use crate::audio_devices::Speaker;
 pub(super) struct Output {
     open: Option<Reopening<(Speaker, AudioClock)>>,
     is_missing: bool,
-    /// The user knows that there is no device.
-    has_told: bool,
+    /// The user has been told that there is no device.
+    has_warned: bool,
 }
 
 impl Output {
@@ -51,10 +51,10 @@ impl Output {
 
     fn give_up(&mut self, cause: &Error) -> Result<()> {
         self.is_missing = true;
-        if std::mem::replace(&mut self.has_told, true) {
+        if std::mem::replace(&mut self.has_warned, true) {
             return Ok(());
         }
-        let error = Error::new("no sound device answers, so the sketch plays in silence");
+        let error = Error::new("no audio device answers, so the sketch plays in silence");
         print_diagnostics(&[error.clone().hint(cause.message()).into_warning()]);
         Err(error)
     }

@@ -4,8 +4,9 @@ use egui::{RichText, Ui};
 use shadepad_engine::playback::{History, Version};
 use shadepad_engine::player::Player;
 
-use super::{Action, Subject};
 use crate::command::Command;
+use crate::command::stage::Action;
+use crate::subject::Subject;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::{Card, Icon, icon_button, lit_if, note};
@@ -35,7 +36,7 @@ pub(super) fn show(
     }));
 }
 
-/// Returns the place for its thumbnail.
+/// Shows one build's card, and returns the place for its thumbnail.
 fn entry(
     ui: &mut Ui,
     version: &Version,
@@ -44,7 +45,7 @@ fn entry(
     commands: &mut Vec<Command>,
 ) -> egui::Rect {
     let number = version.number;
-    // The present one can be restored too, when later edits have failed to build.
+    // The current build can be restored too, when later edits have failed to build.
     let mut card = Card::new(ui, &format!("Restore build {number}"), true, is_present);
     let title = RichText::new(format!("Build {number}")).color(if is_present { theme::ACCENT } else { theme::TEXT });
     card.title(title, |ui| {
@@ -53,7 +54,7 @@ fn entry(
         } else if is_compared || version.can_play() {
             let label = format!("Compare with build {number}");
             let button = lit_if(ui, is_compared, |ui| icon_button(ui, Icon::Compare, &label));
-            if button.on_hover_text("Compare with the present").clicked() {
+            if button.on_hover_text("Compare with the current build").clicked() {
                 commands.push(Command::Stage(if is_compared {
                     Action::StopComparing
                 } else {

@@ -1,6 +1,5 @@
-//! How the picture is looked at: its size, the zoom, other textures in its place, and what lies over it.
+//! The viewport, which shows the sketch: its size, the zoom, other textures in its place, and what is drawn over it.
 
-mod debugging;
 mod history_tab;
 mod overlay;
 mod painter;
@@ -39,12 +38,12 @@ pub(crate) struct Stage {
     viewport: Viewport,
     readout: Readout,
     timings: Timings,
-    /// The playback's, when it was last followed.
+    /// The playback's generation when the viewport last looked, to notice another sketch.
     generation: u64,
 }
 
 impl Stage {
-    /// A shape that the menu does not offer is not taken up again, as it may be too large to draw.
+    /// A remembered shape that the menu does not offer is dropped, as it may be too large to draw.
     pub(crate) fn new(shape: Shape) -> Self {
         let shape = Shape::offered().find(|offered| *offered == shape).unwrap_or_default();
         Self { sizing: Sizing { shape, ..Sizing::default() }, ..Self::default() }
@@ -54,7 +53,7 @@ impl Stage {
         self.sizing.shape
     }
 
-    /// After a build may have been installed. Another sketch is seen afresh, but at the same size.
+    /// Call this after a build may have been installed. Another sketch gets a fresh view of the same size.
     pub(crate) fn follow(&mut self, playback: &Playback) {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
@@ -72,12 +71,12 @@ impl Stage {
         self.readout.forget_graphics();
     }
 
-    /// Whether plain keys belong to the sketch now.
+    /// Whether plain keys go to the sketch now, and not to shortcuts.
     pub(crate) fn has_keys(&self, player: &Player) -> bool {
         self.viewport.is_pointed_at && player.graph().is_some_and(Graph::reads_keyboard)
     }
 
-    /// Gives the picture the space that is left, and returns it. The [`Painter`] draws it there, beneath egui.
+    /// Gives the viewport the space that is left, and returns it. The [`Painter`] draws the image there, beneath egui.
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
@@ -102,7 +101,7 @@ impl Stage {
         response.rect
     }
 
-    /// The bar below the picture, without the status at its right end.
+    /// Shows the bar below the viewport, without the status at its right end.
     pub(crate) fn show_transport(
         &self,
         ui: &mut Ui,
@@ -113,12 +112,12 @@ impl Stage {
         transport::show(ui, &mut playback.transport, &mut playback.player, self.sizing, is_probing, commands);
     }
 
-    /// A tab of the inspector, which scrolls and pads it.
+    /// Shows the inspector's Passes tab.
     pub(crate) fn show_passes(&mut self, ui: &mut Ui, player: &Player, commands: &mut Vec<Command>) {
         passes::show(ui, player, &mut self.view, &mut self.timings, &mut self.thumbnails, commands);
     }
 
-    /// A tab of the inspector, which scrolls and pads it.
+    /// Shows the inspector's History tab.
     pub(crate) fn show_history(&mut self, ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
         history_tab::show(ui, &playback.history, &playback.player, &mut self.thumbnails, commands);
     }
@@ -164,7 +163,7 @@ impl Stage {
         self.view.zoom.fit();
     }
 
-    /// Has the playback draw, with the times and the pixel's value that are on show. Says whether another frame should
+    /// Has the playback draw, and reads back the timings and the texel that are shown. Says whether another frame should
     /// follow at once.
     pub(crate) fn update(&mut self, playback: &mut Playback) -> bool {
         if playback.is_hidden || playback.player.graph().is_none() {
@@ -179,7 +178,60 @@ impl Stage {
             | self.readout.update(&playback.player, playback.history.rival())
     }
 
-    /// Where all of what is on show would lie, in the window's pixels.
+    /// Draws the viewed texture into `pass`, whose target has `size`.
+    pub(crate) fn paint(
+        &self,
+        painter: &mut Painter,
+        playback: &Playback,
+        size: [u32; 2],
+        pass: &mut wgpu::RenderPass,
+    ) {
+        painter.draw(&self.view, playback, size, pass);
+    }
+
+    /// The render target that is viewed in place of the sketch's image, if any.
+    pub(crate) fn viewed_target(&self) -> Option<&String> {
+        self.view.subject.target()
+    }
+
+    pub(crate) fn viewed_layer(&self) -> u32 {
+        self.view.layer
+    }
+
+    /// Shows a render target for the debugger, until [`Self::end_visit`] or until the user chooses another.
+    pub(crate) fn visit(&mut self, name: &String, player: &Player) {
+        let Some(plan) = player.plan() else { return };
+        let subject = Subject::of_target(&plan, name);
+        if subject != self.view.subject {
+            let home = self.view.home.take().unwrap_or_else(|| self.view.subject.clone());
+            self.view.switch_to(subject, player);
+            self.view.home = Some(home);
+        }
+    }
+
+    /// Goes back to the texture that the user was viewing before [`Self::visit`].
+    pub(crate) fn end_visit(&mut self, player: &Player) {
+        let exists = |home: &Subject| player.plan().is_some_and(|plan| home.name(&plan).is_some());
+        if let Some(home) = self.view.home.take().filter(exists) {
+            self.view.switch_to(home, player);
+        }
+    }
+
+    /// Sets what the debugger draws. An input texture has no pass to debug, so the sketch's image takes its place.
+    pub(crate) fn annotate(&mut self, annotations: Annotations, player: &Player) {
+        let is_debugging = annotations.veil.is_some() || annotations.marker.is_some();
+        if is_debugging && matches!(self.view.subject, Subject::Input(_)) {
+            self.view.switch_to(Subject::Screen, player);
+        }
+        self.view.annotations = annotations;
+    }
+
+    /// The pixel that has been clicked or dragged to since the last call, from the bottom left.
+    pub(crate) fn take_pick(&mut self) -> Option<[u32; 2]> {
+        self.viewport.pick.take()
+    }
+
+    /// The rectangle that the whole viewed texture covers, in the window's pixels.
     #[cfg(test)]
     pub(crate) fn image(&self, player: &Player) -> Rect {
         self.view.image(player)

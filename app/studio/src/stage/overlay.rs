@@ -1,4 +1,4 @@
-//! What lies over the picture: its surround and grid, the wipe, and a caption while the view is not the plain one.
+//! What egui draws over the image: its surround and grid, the wipe, and a caption while the view is not the default one.
 
 use egui::{
     Align, Align2, Color32, CursorIcon, Frame, Id, Layout, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, Vec2,
@@ -8,10 +8,9 @@ use shadepad_engine::playback::Comparison;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Look};
 
-use super::Action;
-use super::view::{MARKS, View, flat_size, layer_name, layer_noun, turn_over};
+use super::view::{MARKS, View, flat_size, flip_y, layer_name, layer_noun};
 use crate::command::Command;
-use crate::command::stage::percent;
+use crate::command::stage::{Action, percent};
 use crate::subject::Subject;
 use crate::theme;
 use crate::widgets::{Icon, swatch};
@@ -31,9 +30,11 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
         area.with_max_y(seen.top()),
         area.with_min_y(seen.bottom()),
     ];
-    bars.into_iter().filter(Rect::is_positive).for_each(|bar| _ = painter.rect_filled(bar, 0, theme::WELL));
+    for bar in bars.into_iter().filter(Rect::is_positive) {
+        painter.rect_filled(bar, 0, theme::WELL);
+    }
 
-    let Some(texture) = view.subject.texture(player).filter(|_| !view.zoom.is_fitted()) else { return };
+    let (Some(texture), false) = (view.subject.texture(player), view.zoom.is_fitted()) else { return };
     let cell = image.size() / flat_size(texture);
     let strength = egui::remap_clamp(cell.min_elem(), GRID_FADE[0]..=GRID_FADE[1], 0.0..=0.35);
     if strength > 0.0 {
@@ -42,28 +43,31 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
             let [first, last] = [seen.min, seen.max].map(|edge| ((edge - image.min)[axis] / cell[axis]).ceil() as u32);
             (first..last).map(move |index| ((image.min[axis] + index as f32 * cell[axis]) * density).round())
         };
-        lines(0).for_each(|x| _ = painter.vline((x + 0.5) / density, seen.y_range(), stroke));
-        lines(1).for_each(|y| _ = painter.hline(seen.x_range(), (y + 0.5) / density, stroke));
+        for x in lines(0) {
+            painter.vline((x + 0.5) / density, seen.y_range(), stroke);
+        }
+        for y in lines(1) {
+            painter.hline(seen.x_range(), (y + 0.5) / density, stroke);
+        }
     }
 }
 
 /// Points out the pixel that is being debugged.
 pub(super) fn marker(ui: &Ui, view: &View, player: &Player) {
-    let cell =
-        view.annotations.marker.zip(view.subject.texture(player)).map(|(texel, texture)| turn_over(texture, texel));
+    let cell = view.annotations.marker.zip(view.subject.texture(player)).map(|(texel, texture)| flip_y(texture, texel));
     let Some(rect) = cell.and_then(|cell| view.rect_of(player, cell)) else { return };
     let (rect, painter) = (rect / ui.pixels_per_point(), ui.painter_at(view.area / ui.pixels_per_point()));
     let frame = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(9.0)));
     for stroke in [Stroke::new(3.0, theme::WELL), Stroke::new(1.0, theme::BRIGHT)] {
         painter.rect_stroke(frame, 0, stroke, egui::StrokeKind::Middle);
-        for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
-            let edge = frame.center() + way * frame.size() / 2.0;
-            painter.line_segment([edge + 2.0 * way, edge + 9.0 * way], stroke);
+        for direction in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+            let edge = frame.center() + direction * frame.size() / 2.0;
+            painter.line_segment([edge + 2.0 * direction, edge + 9.0 * direction], stroke);
         }
     }
 }
 
-/// Says how what is on show differs from the picture, with a way back.
+/// Says how the view differs from the sketch's plain image, with a button that resets it.
 pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, commands: &mut Vec<Command>) {
     if view.is_plain() {
         return;
@@ -71,10 +75,12 @@ pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, com
     let room = Rect::from_min_size(area.min, vec2(area.width(), 2.0 * MARGIN + 28.0)).shrink(MARGIN);
     chip(ui, "caption", room, Layout::right_to_left(Align::Center), |ui| {
         Command::Stage(Action::ResetView).offer_as(Icon::Delete, ui, commands);
-        for (name, color) in MARKS.into_iter().rev().filter(|_| view.look.marks.is_some()) {
-            ui.label(name);
-            swatch(ui, color);
-            ui.add_space(4.0);
+        if view.look.marks.is_some() {
+            for (name, color) in MARKS.into_iter().rev() {
+                ui.label(name);
+                swatch(ui, color);
+                ui.add_space(4.0);
+            }
         }
         let text = differences(view, player).join("  ·  ");
         if !text.is_empty() {
@@ -86,24 +92,36 @@ pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, com
 
 fn differences(view: &View, player: &Player) -> Vec<String> {
     let Look { channel, exposure, range: [black, white], .. } = view.look;
-    let layered = view.subject.texture(player).filter(|texture| texture.size()[2] > 1);
-    let parts = [
-        player.plan().and_then(|plan| view.subject.name(&plan)).filter(|_| view.subject != Subject::Screen),
-        layered.map(|texture| format!("{} {}", layer_noun(texture), layer_name(texture, view.layer))),
-        (channel != Channel::Rgb).then(|| format!("{channel:?}")),
-        (exposure != 0.0).then(|| format!("{exposure:+.1} EV")),
-        (view.look.range != Look::default().range).then(|| format!("{black} to {white}")),
-        (!view.zoom.is_fitted()).then(|| percent(view.zoom.scale(view.layout(player)))),
-    ];
-    parts.into_iter().flatten().collect()
+    let mut parts = Vec::new();
+    if view.subject != Subject::Screen {
+        parts.extend(player.plan().and_then(|plan| view.subject.name(&plan)));
+    }
+    if let Some(texture) = view.subject.texture(player)
+        && texture.size()[2] > 1
+    {
+        parts.push(format!("{} {}", layer_noun(texture), layer_name(texture, view.layer)));
+    }
+    if channel != Channel::Rgb {
+        parts.push(format!("{channel:?}"));
+    }
+    if exposure != 0.0 {
+        parts.push(format!("{exposure:+.1} EV"));
+    }
+    if view.look.range != Look::default().range {
+        parts.push(format!("{black} to {white}"));
+    }
+    if !view.zoom.is_fitted() {
+        parts.push(percent(view.zoom.scale(view.layout(player))));
+    }
+    parts
 }
 
-/// Where the earlier build ends and the present one begins.
+/// The x at which the earlier build ends and the current one begins.
 pub(super) fn split_in(comparison: &Comparison, area: Rect) -> f32 {
     egui::lerp(area.x_range(), comparison.split).round()
 }
 
-/// The line between an earlier build, on its left, and the present one.
+/// Shows the draggable line between an earlier build, on its left, and the current one.
 pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, commands: &mut Vec<Command>) {
     let grip = Rect::from_center_size(pos2(split_in(comparison, area), area.center().y), vec2(16.0, area.height()));
     let response = ui.interact(grip.intersect(area), Id::unique("wipe"), Sense::DRAG);
@@ -133,16 +151,16 @@ pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, command
     });
 }
 
-/// How much of a slow frame has been drawn.
-pub(super) fn progress(ui: &mut Ui, area: Rect, share: Option<f32>) {
-    let Some(share) = share else { return };
-    let bar = Rect::from_min_size(area.left_bottom() - vec2(0.0, 2.0), Vec2::new(share * area.width(), 2.0));
+/// Shows how much of a slow frame has been drawn.
+pub(super) fn progress(ui: &mut Ui, area: Rect, fraction: Option<f32>) {
+    let Some(fraction) = fraction else { return };
+    let bar = Rect::from_min_size(area.left_bottom() - vec2(0.0, 2.0), Vec2::new(fraction * area.width(), 2.0));
     ui.painter().rect_filled(bar, 0, theme::ACCENT);
     let response = ui.interact(bar, Id::unique("progress"), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::ProgressIndicator, true, "Drawing the frame"));
 }
 
-/// A small plate at one end of `room`.
+/// Shows a small framed label at one end of `room`.
 fn chip(ui: &mut Ui, name: &str, room: Rect, layout: Layout, content: impl FnOnce(&mut Ui)) {
     let frame: Frame = theme::card(theme::LINE).inner_margin(vec2(4.0, 2.0));
     frame.show(&mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(room).layout(layout)), content);

@@ -1,19 +1,19 @@
-//! Draws what the stage has on show into the window, beneath egui.
+//! Draws the viewed texture into the window, beneath egui.
 
 use egui::{Pos2, Rect};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::render::{Gpu, Look, Placed, Viewer};
 use wgpu::{RenderPass, TextureFormat};
 
-use super::Stage;
 use super::overlay::split_in;
 use super::sizing::to_vec;
+use super::view::View;
 use crate::subject::Subject;
 
 /// In logical pixels.
 const CHECKER_SIDE: f64 = 8.0;
 
-/// For the present build, for the one that it is compared with, and for a veil.
+/// A viewer each for the current build, for the one that it is compared with, and for the debugger's image.
 pub(crate) struct Painter([Viewer; 3]);
 
 impl Painter {
@@ -22,8 +22,8 @@ impl Painter {
     }
 
     /// `size` is that of the target of `pass`.
-    pub(crate) fn draw(&mut self, stage: &Stage, playback: &Playback, size: [u32; 2], pass: &mut RenderPass) {
-        let (view, gpu) = (&stage.view, &playback.player.gpu);
+    pub(super) fn draw(&mut self, view: &View, playback: &Playback, size: [u32; 2], pass: &mut RenderPass) {
+        let gpu = &playback.player.gpu;
         let image = view.image(&playback.player);
         let rival = playback.history.rival().zip(playback.history.comparison.as_ref());
         let split = rival.map_or(view.area.left(), |(_, comparison)| split_in(comparison, view.area));
@@ -43,7 +43,7 @@ impl Painter {
             ),
         ];
         for (viewer, (texture, look, side)) in self.0.iter_mut().zip(layers) {
-            // If there is no picture, drawing the frame has told why.
+            // If there is no texture, drawing the frame has reported why.
             let Some(texture) = texture else { continue };
             let visible = side.intersect(image).intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));
             let (min, max) = (visible.min.round(), visible.max.round());

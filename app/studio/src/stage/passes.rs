@@ -7,10 +7,10 @@ use shadepad_sketch::model::{Content, Format, Generated, Schedule, Work};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::reflect::ViewDimension;
 
-use super::Action;
 use super::timings::{self, Timings};
 use super::view::{View, layer_name, layer_noun};
 use crate::command::Command;
+use crate::command::stage::Action;
 use crate::subject::Subject;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
@@ -92,7 +92,7 @@ struct List<'a> {
 }
 
 impl List<'_> {
-    /// A card for each target that it writes. The first has the pass's name and time.
+    /// Shows a card for each target that the step writes. The first has the pass's name and time.
     fn step(&mut self, ui: &mut Ui, plan: &Plan, step: &Step, (index, time): (usize, Option<String>)) {
         let mut subjects = step.writes.iter().map(|name| Subject::of_target(plan, name));
         let (schedule, time) = match (step.pass.schedule, &step.pass.work) {
@@ -119,20 +119,22 @@ impl List<'_> {
         let is_chosen = subject == Some(&self.view.subject);
         let mut card = Card::new(ui, &format!("View {title}"), shown.is_some(), is_chosen);
         card.title(RichText::new(title).color(if is_chosen { theme::ACCENT } else { theme::TEXT }), end);
-        let facts =
-            shown.map(|(_, texture)| describe(texture)).into_iter().chain((!remark.is_empty()).then(|| remark.into()));
-        card.text.label(note(Vec::from_iter(facts).join(", ")));
+        let mut facts = Vec::from_iter(shown.map(|(_, texture)| describe(texture)));
+        if !remark.is_empty() {
+            facts.push(remark.into());
+        }
+        card.text.label(note(facts.join(", ")));
         let Some((subject, texture)) = shown else { return };
         if ui.is_rect_visible(card.thumbnail) {
             self.thumbnails.paint(ui, subject.clone(), texture.size(), card.thumbnail);
         }
         if card.response.clicked() {
-            self.view.turn_to(if is_chosen { Subject::Screen } else { subject.clone() }, self.player);
+            self.view.switch_to(if is_chosen { Subject::Screen } else { subject.clone() }, self.player);
         }
     }
 }
 
-/// What passes read and none writes, each once.
+/// The textures that passes read and none writes, each once.
 fn textures(plan: &Plan) -> Vec<(Subject, String)> {
     let (mut seen, mut textures) = (Vec::new(), Vec::new());
     for (index, step) in plan.passes().iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The line along which time is dragged, with the loop marked on it.
+//! The scrubber: the line along which time is dragged, with the loop marked on it.
 
 use egui::{CursorIcon, Id, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use shadepad_engine::playback::Transport;
@@ -10,19 +10,19 @@ use crate::theme;
 const ENDS: [f64; 8] = [10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 const KNOB: f32 = 5.0;
 
-/// Takes all the width that is left.
+/// The scrubber takes all the width that is left.
 pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock, length: Option<f64>) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::CLICK | Sense::DRAG);
     let id = Id::unique("position");
     // The scale holds still under a drag, or it would run away from the pointer.
-    let held = ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.any_down()));
+    let held = if ui.input(|input| input.pointer.any_down()) { ui.data(|data| data.get_temp(id)) } else { None };
     let span = held.unwrap_or_else(|| span(transport, clock.time, length));
     ui.data_mut(|data| data.insert_temp(id, span));
     let scale = Scale { span, line: rect.x_range().shrink(KNOB) };
 
-    if let Some(at) =
-        response.interact_pointer_pos().filter(|_| response.is_pointer_button_down_on() || response.clicked())
+    if let Some(at) = response.interact_pointer_pos()
+        && (response.is_pointer_button_down_on() || response.clicked())
     {
         transport.is_held = true;
         if scale.time(at.x) != clock.time {
@@ -37,13 +37,17 @@ pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock, le
     if transport.is_looping {
         let [start, end] = transport.loop_range().map(|time| scale.x(time));
         ui.painter().rect_filled(rail(start, end), 2, ui.visuals().selection.bg_fill);
-        (0..2).for_each(|bound| loop_handle(ui, transport, bound, scale, y));
+        for bound in 0..2 {
+            loop_handle(ui, transport, bound, scale, y);
+        }
     } else {
         ui.painter().rect_filled(rail(scale.line.min, x), 2, theme::DIM);
     }
     let is_lit = response.hovered() || response.dragged();
     ui.painter().circle_filled(pos2(x, y), KNOB, if is_lit { theme::BRIGHT } else { theme::TEXT });
-    if let Some(at) = response.hover_pos().filter(|_| !response.dragged()) {
+    if let Some(at) = response.hover_pos()
+        && !response.dragged()
+    {
         response.on_hover_text_at_pointer(format!("{:.2} s", scale.time(at.x)));
     }
 }
@@ -63,7 +67,7 @@ fn loop_handle(ui: &mut Ui, transport: &mut Transport, bound: usize, scale: Scal
     ui.painter().vline(grip.center().x, y - 7.0..=y + 7.0, Stroke::new(width, theme::ACCENT));
 }
 
-/// The seconds at its two ends.
+/// The seconds at the scrubber's two ends.
 fn span(transport: &Transport, time: f64, length: Option<f64>) -> [f64; 2] {
     let [start, end] = if transport.is_looping { transport.loop_range() } else { [time; 2] };
     let latest = end.max(time);
@@ -82,9 +86,9 @@ impl Scale {
         egui::lerp(self.line, egui::remap_clamp(time, self.span[0]..=self.span[1], 0.0..=1.0) as f32)
     }
 
-    /// In hundredths of a second.
+    /// The time at `x`, rounded to hundredths of a second.
     fn time(self, x: f32) -> f64 {
-        let share = f64::from(egui::remap_clamp(x, self.line, 0.0..=1.0));
-        (100.0 * egui::lerp(self.span[0]..=self.span[1], share)).round() / 100.0
+        let fraction = f64::from(egui::remap_clamp(x, self.line, 0.0..=1.0));
+        (100.0 * egui::lerp(self.span[0]..=self.span[1], fraction)).round() / 100.0
     }
 }

@@ -1,4 +1,4 @@
-//! The exact value under the pointer.
+//! Shows the exact value of the texel under the pointer.
 
 use egui::{Align2, Area, Id, Order, Rect, Response, RichText, Stroke, StrokeKind, Ui, Vec2, vec2};
 use shadepad_engine::playback::Comparison;
@@ -17,7 +17,7 @@ const ROOM: Vec2 = vec2(190.0, 130.0);
 
 #[derive(Default)]
 pub(super) struct Readout {
-    /// Otherwise it shows only while the view is not the plain one.
+    /// If this is off, the readout shows only while the view is not the default one.
     pub is_always_on: bool,
     wanted: Option<Place>,
     /// What was last read, and the number of the frame that it was read from.
@@ -31,8 +31,8 @@ struct Place {
     subject: Subject,
     layer: u32,
     cell: [u32; 2],
-    /// It is on the earlier build's side of the wipe.
-    is_rivals: bool,
+    /// The texel is on the earlier build's side of the wipe.
+    is_in_earlier_build: bool,
 }
 
 impl Readout {
@@ -45,15 +45,19 @@ impl Readout {
         comparison: Option<&Comparison>,
     ) {
         let density = ui.pixels_per_point();
-        let hover = image.hover_pos().filter(|_| self.is_always_on || !view.is_plain() || view.cover().is_some());
+        let is_on = self.is_always_on || !view.is_plain() || view.cover().is_some();
+        let hover = if is_on { image.hover_pos() } else { None };
         let Some((at, cell)) = hover.and_then(|at| Some((at, view.cell_at(player, at * density)?))) else {
-            (self.wanted, self.asked, self.texel) = (None, None, None);
+            self.wanted = None;
+            self.asked = None;
+            self.texel = None;
             return;
         };
-        let is_rivals = comparison.is_some_and(|comparison| (at.x * density).round() < split_in(comparison, view.area));
-        let cover = view.cover().filter(|_| !is_rivals);
+        let is_in_earlier_build =
+            comparison.is_some_and(|comparison| (at.x * density).round() < split_in(comparison, view.area));
+        let cover = if is_in_earlier_build { None } else { view.cover() };
         let subject = cover.map_or_else(|| view.subject.clone(), |veil| Subject::Target(veil.target.clone()));
-        self.wanted = Some(Place { subject, layer: view.layer, cell, is_rivals });
+        self.wanted = Some(Place { subject, layer: view.layer, cell, is_in_earlier_build });
 
         let outline = view.rect_of(player, cell).map(|rect| rect / density);
         if let Some(outline) = outline.filter(|outline| outline.size().min_elem() >= OUTLINED) {
@@ -74,18 +78,22 @@ impl Readout {
     pub(super) fn update(&mut self, player: &Player, rival: Option<&Player>) -> bool {
         let gpu = &player.gpu;
         let arrived = self.reader.as_mut().and_then(|reader| reader.collect(gpu));
-        self.texel = arrived.filter(|_| self.asked.is_some()).or(self.texel);
+        if arrived.is_some() && self.asked.is_some() {
+            self.texel = arrived;
+        }
         if self.reader.as_ref().is_some_and(TexelReader::is_waiting) {
             return true;
         }
         let Some(place) = &self.wanted else { return false };
-        let source = rival.filter(|_| place.is_rivals).unwrap_or(player);
+        let source = if place.is_in_earlier_build { rival.unwrap_or(player) } else { player };
         let question = Some((place.clone(), source.renderer.frames_drawn()));
         if question != self.asked
             && let Some(texture) = place.subject.texture(source)
         {
             self.reader = self.reader.take().or_else(|| TexelReader::new(gpu).ok());
-            self.reader.iter_mut().for_each(|reader| reader.request(gpu, texture, place.layer, place.cell));
+            if let Some(reader) = &mut self.reader {
+                reader.request(gpu, texture, place.layer, place.cell);
+            }
             self.asked = question;
             return true;
         }
@@ -109,7 +117,7 @@ fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, cover: Option<
             }
             let channels = cover.map_or(&["R", "G", "B", "A"][..], |veil| &veil.channels);
             for (channel, number) in channels.iter().zip(texel.numbers()) {
-                // Padded, so that the card keeps still while the digits change.
+                // The text is padded, so that the card keeps still while the digits change.
                 ui.label(
                     RichText::new(format!("{:<15}", format!("{channel} {number}"))).monospace().color(theme::BRIGHT),
                 );

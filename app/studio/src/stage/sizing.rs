@@ -1,11 +1,10 @@
-//! How many pixels the picture has, and the menu that chooses it.
+//! The resolution that the sketch is drawn at, and the menu that chooses it.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Rect, RichText, Ui, Vec2, vec2};
 
-use super::Action;
 use crate::command::Command;
-use crate::command::stage::{SCALES, Shape, percent};
+use crate::command::stage::{Action, SCALES, Shape, percent};
 use crate::theme;
 use crate::widgets::{choice, named};
 
@@ -15,7 +14,7 @@ const MENU_WIDTH: f32 = 346.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sizing {
     pub shape: Shape,
-    /// The share that is drawn of the shape's width and height.
+    /// The fraction of the shape's width and height that is drawn.
     pub scale: f32,
 }
 
@@ -26,7 +25,7 @@ impl Default for Sizing {
 }
 
 impl Sizing {
-    /// Where in `area` the picture lies, and its own size. All are in pixels.
+    /// Where in `area` the image lies, and its resolution. All are in pixels.
     pub(super) fn place(self, area: Rect) -> (Rect, [u32; 2]) {
         let frame = match self.shape {
             Shape::Window => area,
@@ -36,7 +35,7 @@ impl Sizing {
         (frame, [full.x, full.y].map(|side| (side * self.scale).round().max(1.0) as u32))
     }
 
-    /// The picture's size, as a button that opens the choices.
+    /// Shows the resolution, as a button that opens the menu.
     pub(super) fn show(self, ui: &mut Ui, [width, height]: [u32; 2], commands: &mut Vec<Command>) {
         let color = if self == Self::default() { theme::DIM } else { theme::ACCENT };
         let text = RichText::new(format!("{width} × {height}")).monospace().color(color);
@@ -44,7 +43,7 @@ impl Sizing {
         let button = MenuButton::from_button(Button::new(text).frame_when_inactive(false)).config(config);
         let (response, _) = button
             .ui(ui, |ui| theme::padding().inner_margin(8).show(ui, |ui| self.menu(ui, [width, height], commands)));
-        named(response, "Picture size");
+        named(response, "Image size");
     }
 
     fn menu(self, ui: &mut Ui, screen: [u32; 2], commands: &mut Vec<Command>) {
@@ -73,8 +72,11 @@ impl Sizing {
         ui.add_space(theme::GAP);
         ui.label(theme::section("Resolution"));
         ui.horizontal(|ui| {
-            let chosen = SCALES.into_iter().filter(|&scale| choice(ui, &percent(scale), scale == self.scale).clicked());
-            chosen.for_each(|scale| ask(Action::Scale(scale)));
+            for scale in SCALES {
+                if choice(ui, &percent(scale), scale == self.scale).clicked() {
+                    ask(Action::Scale(scale));
+                }
+            }
         });
     }
 }

@@ -13,8 +13,9 @@ use crate::theme;
 use crate::widgets::{named, note};
 
 const KEPT_FRAMES: usize = 120;
-/// A figure is the mean of the frames that took the last so many milliseconds, and of no more than so many frames.
-const STEADY: (f64, usize) = (400.0, 30);
+/// A time that is shown is the mean of the latest frames, up to this many of them and this many milliseconds in all.
+const MEAN_FRAMES: usize = 30;
+const MEAN_MILLISECONDS: f64 = 400.0;
 const PLOT_HEIGHT: f32 = 84.0;
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub(super) struct Timings {
     names: Vec<String>,
     /// The milliseconds of each pass, with the newest frame first.
     frames: VecDeque<Vec<f64>>,
-    /// Passes are timed only while somebody looks.
+    /// Passes are timed only while the tab is shown.
     is_shown: bool,
 }
 
@@ -32,20 +33,23 @@ impl Timings {
     pub(super) fn follow(&mut self, plan: &Plan) {
         let names = plan.passes().iter().map(|step| &step.pass.name);
         if names.clone().ne(&self.names) {
-            (self.names, self.frames) = (names.cloned().collect(), VecDeque::new());
+            self.names = names.cloned().collect();
+            self.frames.clear();
         }
     }
 
-    /// Before a frame. Says whether one should be drawn for the sake of its times.
+    /// Call this before a frame. Says whether a paused frame should be redrawn so that it can be timed.
     pub(super) fn prepare(&mut self, player: &mut Player) -> bool {
-        let (is_shown, had_timer) = (std::mem::take(&mut self.is_shown), player.renderer.timer.is_some());
-        if is_shown != had_timer {
-            player.renderer.timer = is_shown.then(|| Timer::new(&player.gpu, player.plan()?.steps.len())).flatten();
+        let had_timer = player.renderer.timer.is_some();
+        if !std::mem::take(&mut self.is_shown) {
+            player.renderer.timer = None;
+        } else if !had_timer {
+            player.renderer.timer = player.plan().and_then(|plan| Timer::new(&player.gpu, plan.steps.len()));
         }
         player.renderer.timer.is_some() && !had_timer
     }
 
-    /// Says whether there is more to show.
+    /// Takes in the times that have arrived. Says whether there is more to show.
     pub(super) fn collect(&mut self, player: &mut Player) -> bool {
         let Some(timer) = player.renderer.timer.as_mut().filter(|timer| timer.is_waiting()) else { return false };
         for mut frame in timer.collect(&player.gpu) {
@@ -57,13 +61,15 @@ impl Timings {
         true
     }
 
-    /// Of one step, or else of all together.
+    /// The mean time of one step, or else of all together.
     pub(super) fn text(&self, step: Option<usize>) -> Option<String> {
         let (mut total, mut own, mut count) = (0.0, 0.0, 0.0);
-        for frame in self.frames.iter().take(STEADY.1) {
+        for frame in self.frames.iter().take(MEAN_FRAMES) {
             let whole: f64 = frame.iter().sum();
-            (total, own, count) = (total + whole, own + step.map_or(whole, |step| frame[step]), count + 1.0);
-            if total > STEADY.0 {
+            total += whole;
+            own += step.map_or(whole, |step| frame[step]);
+            count += 1.0;
+            if total > MEAN_MILLISECONDS {
                 break;
             }
         }
@@ -122,7 +128,7 @@ pub(super) fn color(step: usize) -> Color32 {
     Hsva { h: (accent.h + 0.382 * step as f32).fract(), ..accent }.into()
 }
 
-/// To 1, 2 or 5 times a power of ten.
+/// Rounds up to 1, 2 or 5 times a power of ten.
 fn round_up(value: f64) -> f64 {
     let unit = 10_f64.powf(value.log10().floor());
     unit * [1.0, 2.0, 5.0].into_iter().find(|digit| digit * unit >= value).unwrap_or(10.0)

@@ -1,4 +1,4 @@
-//! The bar that moves through time.
+//! The transport bar: play, pause, step, the time, the loop and the speed.
 
 use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
 use shadepad_engine::playback::Transport;
@@ -11,7 +11,7 @@ use crate::command::{Command, debug};
 use crate::theme;
 use crate::widgets::{Icon, lit_if, named};
 
-/// What does not leave the position's line this much room is left out. All of it is in the menus too.
+/// Controls that would not leave the scrubber this much room are left out. All of them are in the menus too.
 const SHORTEST_LINE: f32 = 60.0;
 
 pub(super) fn show(
@@ -49,10 +49,10 @@ pub(super) fn show(
             sizing.show(ui, player.input.screen, commands);
         }
         if room > 320.0 {
-            figures(ui, transport, player, room > 430.0);
+            frame_rate(ui, transport, player, room > 430.0);
         }
         if room > 120.0 {
-            pace(ui, transport, commands);
+            speed_and_loop(ui, transport, commands);
         }
         if ui.available_width() >= SHORTEST_LINE {
             let length = player.fixed_length();
@@ -71,8 +71,8 @@ fn time(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
     }
 }
 
-/// The speed and the loop, from the right.
-fn pace(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Command>) {
+/// Shows the speed and the loop, from the right.
+fn speed_and_loop(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Command>) {
     let speed = DragValue::new(&mut transport.speed).range(0.01..=100.0).speed(0.01).max_decimals(2).suffix("×");
     named(ui.add(speed.update_while_editing(false)), "Speed");
     if transport.is_looping {
@@ -90,7 +90,7 @@ fn seconds(time: &mut f64) -> DragValue<'_> {
     DragValue::new(time).speed(0.02).fixed_decimals(2).update_while_editing(false)
 }
 
-fn figures(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
+fn frame_rate(ui: &mut Ui, transport: &Transport, player: &Player, has_frame: bool) {
     let clock = player.input.clock;
     let rate = match player.graph() {
         Some(_) if transport.is_playing && transport.is_idle => "  still".into(),

@@ -1,4 +1,4 @@
-//! What is on show in place of the picture, where, and in which colours. None of it changes what the sketch draws.
+//! Which texture is viewed, where, and in which colours. None of it changes what the sketch draws.
 
 use egui::{Color32, Pos2, Rect, Vec2};
 use shadepad_engine::player::Player;
@@ -9,7 +9,7 @@ use super::sizing::{letterbox, to_vec};
 use super::zoom::{Layout, Zoom};
 use crate::subject::Subject;
 
-/// They have to stand out from any picture, which no colour of the theme does.
+/// The colours that mark non-finite values. They have to stand out from any image, which no colour of the theme does.
 pub(crate) const MARKS: [(&str, Color32); 3] =
     [("NaN", Color32::MAGENTA), ("+inf", Color32::CYAN), ("−inf", Color32::YELLOW)];
 const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
@@ -20,17 +20,16 @@ pub(crate) struct Annotations {
     pub veil: Option<Veil>,
     /// A texel to point out, as `texelFetch` takes it.
     pub marker: Option<[u32; 2]>,
-
     /// A plain click picks a pixel, and does not go to the sketch.
     pub is_picking: bool,
 }
 
-/// A target that is drawn over the subject, whose size it has.
+/// A debug view's render target, which is drawn over the viewed texture and has its size.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Veil {
     pub target: String,
     pub look: Look,
-    /// The names of its channels, for the readout. With none, it is only marks, and the subject shows through.
+    /// The names of its channels, for the readout. With none it has only marks, and the viewed texture shows through.
     pub channels: Vec<&'static str>,
 }
 
@@ -39,11 +38,11 @@ pub(super) struct View {
     pub subject: Subject,
     /// What the user was looking at, while the debugger shows something else.
     pub home: Option<Subject>,
-    /// Or the face of a cube, or the slice of a volume.
+    /// The array layer, the face of a cube, or the slice of a volume.
     pub layer: u32,
     pub look: Look,
     pub zoom: Zoom,
-    /// In the window's pixels: the room that there is, and the part of it that the whole picture takes.
+    /// In the window's pixels: the room that there is, and the part of it that the sketch's image takes.
     pub area: Rect,
     pub frame: Rect,
 }
@@ -65,7 +64,7 @@ impl Default for View {
 }
 
 impl View {
-    /// Whether it shows the whole picture, as the sketch draws it.
+    /// Whether the view shows the sketch's whole image, as the sketch draws it.
     pub(super) fn is_plain(&self) -> bool {
         self.subject == Subject::Screen && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
     }
@@ -74,32 +73,34 @@ impl View {
         *self = Self { annotations: self.annotations.clone(), area: self.area, frame: self.frame, ..Self::default() };
     }
 
-    /// The zoom stays for a texture of the same size, and the range for one of the same kind.
-    pub(super) fn turn_to(&mut self, subject: Subject, player: &Player) {
+    /// Views another texture. The zoom stays if it has the same size, and the range if it has the same scalar type.
+    pub(super) fn switch_to(&mut self, subject: Subject, player: &Player) {
         let range = |subject: &Subject| subject.texture(player).map_or(Look::default().range, Look::usual_range);
         if range(&subject) != range(&self.subject) {
             self.look.range = range(&subject);
         }
         let size = self.layout(player).size;
-        (self.subject, self.home, self.layer) = (subject, None, 0);
+        self.subject = subject;
+        self.home = None;
+        self.layer = 0;
         if self.layout(player).size != size {
             self.zoom.fit();
         }
     }
 
-    /// Goes back to the picture if a new build lacks what is on show.
+    /// Goes back to the sketch's image if a new build lacks the viewed texture.
     pub(super) fn follow(&mut self, plan: &Plan) {
         if self.subject.name(plan).is_none() {
             self.reset();
         }
     }
 
-    /// The veil, if it hides the subject.
+    /// The debugger's image, if it hides the viewed texture.
     pub(super) fn cover(&self) -> Option<&Veil> {
         self.annotations.veil.as_ref().filter(|veil| !veil.channels.is_empty())
     }
 
-    /// Where a cell lies, in the window's pixels.
+    /// Where a cell lies, in the window's pixels. A cell is a texel that is counted from the top left.
     pub(super) fn rect_of(&self, player: &Player, cell: [u32; 2]) -> Option<Rect> {
         let image = self.image(player);
         let size = image.size() / flat_size(self.subject.texture(player)?);
@@ -111,13 +112,13 @@ impl View {
     }
 
     pub(super) fn layout(&self, player: &Player) -> Layout {
-        match self.subject.texture(player).filter(|_| self.subject != Subject::Screen).map(flat_size) {
-            Some(size) => Layout { frame: letterbox(self.area, size), size },
-            None => Layout { frame: self.frame, size: to_vec(player.input.screen.map(|side| side.max(1))) },
+        match self.subject.texture(player).map(flat_size) {
+            Some(size) if self.subject != Subject::Screen => Layout { frame: letterbox(self.area, size), size },
+            _ => Layout { frame: self.frame, size: to_vec(player.input.screen.map(|side| side.max(1))) },
         }
     }
 
-    /// Where all of the subject would lie, in the window's pixels.
+    /// The rectangle that the whole viewed texture covers, in the window's pixels.
     pub(super) fn image(&self, player: &Player) -> Rect {
         self.zoom.image(self.layout(player))
     }
@@ -130,8 +131,8 @@ impl View {
     }
 }
 
-/// Turns a cell into the texel's place as a shader counts it, and back.
-pub(super) fn turn_over(texture: &Texture, [x, y]: [u32; 2]) -> [u32; 2] {
+/// Converts a cell to the texel's coordinates as a shader counts them, and back.
+pub(super) fn flip_y(texture: &Texture, [x, y]: [u32; 2]) -> [u32; 2] {
     [x, if texture.is_cube() { y } else { (texture.size()[1] - 1).saturating_sub(y) }]
 }
 

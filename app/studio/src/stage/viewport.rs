@@ -1,11 +1,11 @@
-//! What the pointer does over the picture. Plain drags and scrolls are the sketch's; with Ctrl they move the view.
+//! What the pointer does over the image. Plain drags and scrolls go to the sketch; with Ctrl they move the view.
 
 use egui::emath::GuiRounding;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use shadepad_engine::player::{FrameInput, Player};
 
 use super::sizing::Sizing;
-use super::view::{View, turn_over};
+use super::view::{View, flip_y};
 use super::zoom::{Layout, Zoom};
 
 const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
@@ -43,11 +43,11 @@ impl Viewport {
         self.hover = response.hover_pos().map(|at| at * density + Vec2::splat(0.5));
 
         let layout = view.layout(player);
-        // Event by event: one frame may hold the way to a press, the drag and the way onwards.
+        // Events are handled one by one, since a single frame may hold a move, a press, a drag and a release.
         if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
             for event in ui.input(|input| input.events.clone()) {
                 if !self.pans(&event, density, layout, &mut view.zoom) && !self.picks(&event, density, view, player) {
-                    point(&event, density, view.zoom.image(layout), &mut player.input);
+                    forward_to_sketch(&event, density, view.zoom.image(layout), &mut player.input);
                 }
             }
         }
@@ -78,8 +78,11 @@ impl Viewport {
             Event::PointerMoved(at) => at,
             _ => return false,
         };
-        let cell = view.cell_at(player, at * density).zip(view.subject.texture(player)).filter(|_| self.is_picking);
-        self.pick = cell.map(|(cell, texture)| turn_over(texture, cell)).or(self.pick);
+        if self.is_picking
+            && let Some((cell, texture)) = view.cell_at(player, at * density).zip(view.subject.texture(player))
+        {
+            self.pick = Some(flip_y(texture, cell));
+        }
         self.is_picking
     }
 
@@ -102,10 +105,10 @@ impl Viewport {
     }
 }
 
-/// `image` is where all of the picture would lie.
-fn point(event: &Event, density: f32, image: Rect, input: &mut FrameInput) {
+/// Passes a pointer event to the sketch. `image` is the rectangle that the sketch's whole image covers.
+fn forward_to_sketch(event: &Event, density: f32, image: Rect, input: &mut FrameInput) {
     let screen = input.screen.map(f64::from);
-    // The position of an event is the top left corner of its pixel. This is the centre of the picture's pixel there.
+    // The position of an event is the top left corner of its pixel. This is the centre of the image's pixel there.
     let to_image = |at: Pos2| {
         let centre = (at * density).round() + Vec2::splat(0.5);
         let offset = [centre.x - image.left(), image.bottom() - centre.y];
@@ -113,11 +116,11 @@ fn point(event: &Event, density: f32, image: Rect, input: &mut FrameInput) {
     };
     match *event {
         Event::PointerMoved(at) => {
-            steer(input, to_image(at));
+            move_camera(input, to_image(at));
             input.pointer.move_to(to_image(at));
         }
         Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-            // The signs of a press tell whether it lasts, so one beside the picture counts as on its edge.
+            // The signs of `iMouse.zw` say whether a press lasts, so one beside the image counts as on its edge.
             let at = to_image(pos);
             input.pointer.press([0, 1].map(|axis| at[axis].floor().clamp(0.0, screen[axis] - 1.0)));
             input.pointer.move_to(at);
@@ -131,7 +134,7 @@ fn point(event: &Event, density: f32, image: Rect, input: &mut FrameInput) {
     }
 }
 
-fn steer(FrameInput { orbit, pointer, screen, .. }: &mut FrameInput, to: [f64; 2]) {
+fn move_camera(FrameInput { orbit, pointer, screen, .. }: &mut FrameInput, to: [f64; 2]) {
     let Some(from) = pointer.hover else { return };
     let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
     if pointer.buttons[0] {

@@ -1,8 +1,8 @@
-//! Which part of an image is on show, and how large. Everything here is in the window's pixels.
+//! Which part of an image is shown, and how large. Everything here is in the window's pixels.
 
 use egui::{Pos2, Rect, Vec2};
 
-/// The most pixels to one of the image's.
+/// The most window pixels for one of the image's.
 const CLOSEST: f32 = 256.0;
 
 /// An image of `size`, and the `frame` that it fills when it is not zoomed.
@@ -18,15 +18,15 @@ impl Layout {
     }
 }
 
-/// `None` fits the frame.
+/// With `None`, the image fits the frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Zoom(Option<Window>);
+pub(super) struct Zoom(Option<Zoomed>);
 
 #[derive(Clone, Copy, Debug)]
-struct Window {
-    /// Pixels to one of the image's.
+struct Zoomed {
+    /// Window pixels for one of the image's.
     scale: f32,
-    /// The point at the middle of the frame, as a share of the image.
+    /// The point at the middle of the frame, as a fraction of the image.
     centre: Vec2,
 }
 
@@ -40,56 +40,56 @@ impl Zoom {
     }
 
     pub(super) fn scale(self, layout: Layout) -> f32 {
-        self.0.map_or(layout.fitted_scale(), |window| window.scale)
+        self.0.map_or(layout.fitted_scale(), |zoomed| zoomed.scale)
     }
 
-    /// Where all of the image would lie.
+    /// The rectangle that the whole image covers.
     pub(super) fn image(self, layout: Layout) -> Rect {
         let exact = self.exact(layout);
         Rect::from_min_size(exact.min.round(), exact.size())
     }
 
-    /// Keeps the point under `anchor` where it is; without one, that in the middle.
+    /// Sets the scale, and keeps the point under `anchor`, or else the one in the middle, where it is.
     pub(super) fn set(&mut self, layout: Layout, scale: f32, anchor: Option<Pos2>) {
         let (anchor, before) = (anchor.unwrap_or(layout.frame.center()), self.exact(layout));
         let centre = (anchor - before.min) / before.size() + (layout.frame.center() - anchor) / (layout.size * scale);
-        self.0 = (scale != layout.fitted_scale()).then_some(Window { scale, centre }.confined(layout));
+        self.0 = (scale != layout.fitted_scale()).then_some(Zoomed { scale, centre }.confined(layout));
     }
 
     pub(super) fn multiply(&mut self, layout: Layout, factor: f32, anchor: Option<Pos2>) {
-        self.approach(layout, self.scale(layout) * factor, anchor);
+        self.set_within_limits(layout, self.scale(layout) * factor, anchor);
     }
 
-    /// To the next power of two, at which all pixels are of one size.
+    /// Zooms to the next power of two, at which all pixels are of one size.
     pub(super) fn step(&mut self, layout: Layout, is_inwards: bool, anchor: Option<Pos2>) {
         let scale = self.scale(layout);
         let power = if is_inwards { (scale.log2() + 0.01).ceil() } else { (scale.log2() - 0.01).floor() };
-        self.approach(layout, power.exp2(), anchor);
+        self.set_within_limits(layout, power.exp2(), anchor);
     }
 
     /// Zooming out ends where the image fits.
-    fn approach(&mut self, layout: Layout, scale: f32, anchor: Option<Pos2>) {
+    fn set_within_limits(&mut self, layout: Layout, scale: f32, anchor: Option<Pos2>) {
         let fitted = layout.fitted_scale();
         self.set(layout, scale.min(CLOSEST.max(fitted)).max(self.scale(layout).min(fitted)), anchor);
     }
 
     /// The image follows the drag.
     pub(super) fn pan(&mut self, layout: Layout, drag: Vec2) {
-        self.0 = self.0.map(|window| {
-            let centre = window.confined(layout).centre - drag / (layout.size * window.scale);
-            Window { centre, ..window }.confined(layout)
+        self.0 = self.0.map(|zoomed| {
+            let centre = zoomed.confined(layout).centre - drag / (layout.size * zoomed.scale);
+            Zoomed { centre, ..zoomed }.confined(layout)
         });
     }
 
     fn exact(self, layout: Layout) -> Rect {
-        self.0.map_or(layout.frame, |window| {
-            let size = layout.size * window.scale;
-            Rect::from_min_size(layout.frame.center() - window.confined(layout).centre * size, size)
+        self.0.map_or(layout.frame, |zoomed| {
+            let size = layout.size * zoomed.scale;
+            Rect::from_min_size(layout.frame.center() - zoomed.confined(layout).centre * size, size)
         })
     }
 }
 
-impl Window {
+impl Zoomed {
     /// The image covers the frame if it is large enough, and is otherwise in its middle.
     fn confined(self, layout: Layout) -> Self {
         let margin = (layout.frame.size() / (2.0 * self.scale * layout.size)).min(Vec2::splat(0.5));
@@ -109,10 +109,14 @@ mod tests {
     #[test]
     fn the_point_under_the_anchor_stays_through_many_small_steps() {
         let (mut zoom, anchor) = (Zoom::default(), pos2(110.0, 170.0));
-        (0..200).for_each(|_| zoom.multiply(LAYOUT, 1.02, Some(anchor)));
+        for _ in 0..200 {
+            zoom.multiply(LAYOUT, 1.02, Some(anchor));
+        }
         let texel = (anchor - zoom.image(LAYOUT).min) / zoom.scale(LAYOUT);
         assert!(zoom.scale(LAYOUT) > 100.0 && (texel - vec2(50.0, 75.0)).length() < 0.02, "{texel:?}");
-        (0..201).for_each(|_| zoom.multiply(LAYOUT, 1.0 / 1.02, Some(anchor)));
+        for _ in 0..201 {
+            zoom.multiply(LAYOUT, 1.0 / 1.02, Some(anchor));
+        }
         assert!(zoom.is_fitted());
     }
 

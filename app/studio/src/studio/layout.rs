@@ -114,7 +114,7 @@ impl Studio {
             }
             (Tab::Passes, _) => stage.show_passes(ui, &playback.player, commands),
             (Tab::History, _) => stage.show_history(ui, playback, commands),
-            (Tab::Debug, Some(plan)) => self.debugger.show_tab(ui, plan, commands),
+            (Tab::Debug, Some(plan)) => crate::debug::show_tab(ui, &mut self.debugger, plan, commands),
         });
         pointed_at
     }

@@ -121,7 +121,7 @@ fn a_value_becomes_the_image_with_a_range_that_follows_it_until_it_is_locked() {
     desk.reads(desk.place_of([1, 9]), &["not computed"]);
 
     desk.click("Lock the range");
-    desk.click("Turn");
+    desk.click("Iteration");
     desk.reads(desk.place_of([1, 7]), &["= 10.0"]);
     desk.sees_pixel([9, 7], lowest);
     desk.click("Lock the range");
@@ -180,7 +180,7 @@ fn the_cost_map_counts_turns_and_reads_and_ranks_the_loops() {
     desk.says("75.0%");
     let top = |label: &str| desk.get_by_label_contains(label).rect().center().y;
     assert!((top("a.frag:5") - top("75.0%")).abs() < 4.0 && top("a.frag:5") < top("a.frag:4"));
-    desk.reads(desk.place_of([4, 8]), &["Loop turns 11.0", "Texture reads 3.0"]);
+    desk.reads(desk.place_of([4, 8]), &["Loop iterations 11.0", "Texture reads 3.0"]);
     desk.sees_pixel([9, 8], [0xfd, 0xf6, 0xc0]);
     desk.get_by_label("21");
     desk.click("Texture reads");

@@ -171,8 +171,8 @@ impl Desk {
         let (gpu, format, size) =
             (&playback.player.gpu, wgpu::TextureFormat::Rgba8Unorm, [size.x as u32, size.y as u32]);
         let (window, mut encoder) = (render::canvas(gpu, size, format).unwrap(), gpu.encoder());
-        Painter::new(gpu, format).draw(
-            stage,
+        stage.paint(
+            &mut Painter::new(gpu, format),
             playback,
             size,
             &mut render::begin_on_black(&mut encoder, &window.base, None),

@@ -24,7 +24,7 @@ impl Desk {
     }
 
     fn set_small_export(&mut self) {
-        for (label, value) in [("Width to export", 16.0), ("Height to export", 8.0), ("Frames to a second", 2.0)] {
+        for (label, value) in [("Width to export", 16.0), ("Height to export", 8.0), ("Frames per second", 2.0)] {
             self.set_number(label, value);
         }
     }
@@ -78,7 +78,7 @@ fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
     desk.shows([0.9, 0.2, 1.0, 1.0]);
     desk.prepare_export("out.mp4");
     desk.click("PNG");
-    desk.says("16 numbered pictures");
+    desk.says("16 numbered images");
     desk.click("Export");
     desk.says("Exported");
     let image = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
@@ -104,7 +104,7 @@ fn a_gif_is_offered_at_a_rate_that_players_keep() {
     desk.says("600 frames");
     desk.click("GIF");
     desk.says("250 frames");
-    desk.set_number("Frames to a second", 60.0);
+    desk.set_number("Frames per second", 60.0);
     desk.says("500 frames");
 }
 

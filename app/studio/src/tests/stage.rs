@@ -153,7 +153,7 @@ fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
 #[test]
 fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
     let mut desk = Desk::open_image("", "u_resolution, 1, 1");
-    desk.click("Picture size");
+    desk.click("Image size");
     desk.click("1280 × 720");
     desk.shows([1280.0, 720.0, 1.0, 1.0]);
     assert_eq!((desk.seen_at(pos2(100.0, 60.0)), desk.seen_at(SPOT)), ([0; 3], [255; 3]));
@@ -163,7 +163,7 @@ fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
     desk.click("Save a still");
     assert_eq!(image::image_dimensions(desk.path("a-001.png")).unwrap(), (50, 360));
 
-    desk.click("Picture size");
+    desk.click("Image size");
     desk.click("1:1");
     desk.hide_panels();
     desk.shows([312.0, 312.0, 1.0, 1.0]);

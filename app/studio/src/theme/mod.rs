@@ -1,4 +1,4 @@
-//! Every colour and size of the interface. It stays dark and nearly grey, so that the picture has the colour.
+//! Every colour and size of the interface. It stays dark and nearly grey, so that the sketch has the colour.
 
 pub(crate) mod code;
 pub(crate) mod timeline;
@@ -40,14 +40,19 @@ pub(crate) fn apply(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size = vec2(36.0, ROW_HEIGHT);
         style.spacing.slider_rail_height = 4.0;
-        (style.spacing.icon_width, style.spacing.icon_width_inner) = (18.0, 10.0);
+        style.spacing.icon_width = 18.0;
+        style.spacing.icon_width_inner = 10.0;
     });
 }
 
 fn visuals() -> Visuals {
     let mut visuals = Visuals::dark();
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-    (visuals.error_fg_color, visuals.warn_fg_color, visuals.weak_text_color) = (ERROR, WARNING, Some(DIM));
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = WELL;
+    visuals.error_fg_color = ERROR;
+    visuals.warn_fg_color = WARNING;
+    visuals.weak_text_color = Some(DIM);
     visuals.window_stroke = Stroke::new(1.0, LINE);
     visuals.selection.bg_fill = ACCENT.gamma_multiply(0.6);
     visuals.selection.stroke = Stroke::new(1.0, BRIGHT);
@@ -62,8 +67,12 @@ fn visuals() -> Visuals {
         (&mut widgets.active, HOVERED, ACCENT),
         (&mut widgets.open, HOVERED, BRIGHT),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::NONE);
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) = (Stroke::new(1.0, text), RADIUS.into(), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::NONE;
+        widget.fg_stroke = Stroke::new(1.0, text);
+        widget.corner_radius = RADIUS.into();
+        widget.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
     visuals
@@ -77,12 +86,12 @@ pub(crate) fn panel() -> Frame {
     Frame::new().fill(PANEL)
 }
 
-/// Goes inside a panel's scroll area, so that the scroll bar lies in the margin.
+/// This frame goes inside a panel's scroll area, so that the scroll bar lies in the margin.
 pub(crate) fn padding() -> Frame {
     Frame::new().inner_margin(Margin::symmetric(14, 10))
 }
 
-/// For what lies over the picture.
+/// The frame of anything that lies over the viewport.
 pub(crate) fn card(edge: Color32) -> Frame {
     Frame::new()
         .fill(WELL.gamma_multiply(0.94))

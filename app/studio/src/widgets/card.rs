@@ -36,7 +36,7 @@ impl Card {
         Self { response, thumbnail, text }
     }
 
-    /// The first line. What `end` adds is at its right end, and the title gets the room that is left.
+    /// Shows the first line. What `end` adds is at its right end, and the title gets the room that is left.
     pub(crate) fn title(&mut self, title: RichText, end: impl FnOnce(&mut Ui)) {
         self.text.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -1,4 +1,4 @@
-//! Controls that give a command when they are clicked.
+//! Widgets that send a command when they are clicked.
 
 use egui::{Button, Color32, Context, RichText, Ui};
 
@@ -6,14 +6,14 @@ use super::{Icon, icon_button};
 use crate::command::{Command, Entry};
 
 impl Command {
-    /// Shows it as a button, if it is listed.
+    /// Shows the command as a button, if a menu lists it.
     pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
         if self.entry().is_some_and(|entry| ui.add(Button::new(&entry.label)).clicked()) {
             commands.push(self);
         }
     }
 
-    /// Shows it as an icon, with its name and shortcut as the tooltip.
+    /// Shows the command as an icon, with its name and shortcut as the tooltip.
     pub(crate) fn offer_as(self, icon: Icon, ui: &mut Ui, commands: &mut Vec<Self>) {
         let Some(entry) = self.entry() else { return };
         let keys = entry.shortcut_text(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
@@ -24,7 +24,7 @@ impl Command {
 }
 
 impl Entry {
-    /// As a line of a menu, with its keys.
+    /// The entry as a line of a menu, with its shortcut.
     pub(crate) fn item(&self, context: &Context, color: Option<Color32>) -> Button<'_> {
         let label = RichText::new(&self.label);
         let button = Button::new(if let Some(color) = color { label.color(color) } else { label });
@@ -37,7 +37,7 @@ pub(crate) struct Badge {
     pub text: String,
     pub color: Color32,
     pub tip: String,
-    /// What a click does.
+    /// The command that a click sends.
     pub command: Option<Command>,
 }
 

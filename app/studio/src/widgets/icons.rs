@@ -62,16 +62,16 @@ impl Icon {
             Self::StepBack => _ = painter.line(vec![at(2.0, -4.5), at(-2.5, 0.0), at(2.0, 4.5)], stroke),
             Self::StepForwards => _ = painter.line(vec![at(-2.0, -4.5), at(2.5, 0.0), at(-2.0, 4.5)], stroke),
             Self::Loop => {
-                for turn in [1.0, -1.0] {
-                    let at = |x: f32, y: f32| at(turn * x, turn * y);
+                for sign in [1.0, -1.0] {
+                    let at = |x: f32, y: f32| at(sign * x, sign * y);
                     painter.line(vec![at(-6.0, 0.5), at(-6.0, -2.0), at(-4.5, -3.5), at(3.0, -3.5)], stroke);
                     solid(&[at(2.5, -6.5), at(6.5, -3.5), at(2.5, -0.5)]);
                 }
             }
             Self::Probe => {
                 painter.circle_stroke(centre, 4.5, stroke);
-                for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
-                    painter.line_segment([centre + 2.5 * way, centre + 7.5 * way], stroke);
+                for direction in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+                    painter.line_segment([centre + 2.5 * direction, centre + 7.5 * direction], stroke);
                 }
             }
             Self::Record => _ = painter.circle_stroke(centre, 5.0, Stroke::new(1.6, theme::ERROR)),
@@ -82,7 +82,8 @@ impl Icon {
                 _ = [-4.0, 4.0].map(|x| painter.line_segment([at(x, -6.0), at(x, -3.8)], (2.4, color)));
             }
             Self::Plus => {
-                _ = [Vec2::X, Vec2::Y].map(|way| painter.line_segment([centre - 4.5 * way, centre + 4.5 * way], stroke))
+                _ = [Vec2::X, Vec2::Y]
+                    .map(|direction| painter.line_segment([centre - 4.5 * direction, centre + 4.5 * direction], stroke))
             }
             Self::Minus => _ = painter.line_segment([at(-4.5, 0.0), at(4.5, 0.0)], stroke),
             Self::Fit => {
@@ -127,10 +128,10 @@ fn speaker(painter: &Painter, centre: Pos2, stroke: Stroke, is_muted: bool) {
     }
 }
 
-/// The sign of a key.
+/// The symbol of a keyframe.
 pub(crate) fn diamond(centre: Pos2, radius: f32, fill: Color32, stroke: Stroke) -> Shape {
     Shape::convex_polygon(
-        [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + radius * way).into(),
+        [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|direction| centre + radius * direction).into(),
         fill,
         stroke,
     )

@@ -1,4 +1,4 @@
-//! Small controls that several panels use.
+//! Small widgets that several panels use.
 
 mod card;
 mod commands;
@@ -25,17 +25,17 @@ pub(crate) fn slide(ui: &mut Ui, slider: egui::Slider) -> Response {
     response
 }
 
-/// Gives a control that has no text, or only its value, a name for screen readers and as its tooltip.
+/// Gives a widget that has no text, or only its value, a name for screen readers and as its tooltip.
 pub(crate) fn named(response: Response, name: &str) -> Response {
     response.accessible_name(name).on_hover_text(name)
 }
 
-/// One of several, of which one is chosen.
+/// A button for one of several options.
 pub(crate) fn choice(ui: &mut Ui, text: &str, is_chosen: bool) -> Response {
     ui.add(Button::new(text).selected(is_chosen).wrap_mode(egui::TextWrapMode::Extend))
 }
 
-/// Narrow ones, side by side.
+/// Narrow buttons for all of the options, side by side.
 pub(crate) fn choices<'a, T: PartialEq>(ui: &mut Ui, chosen: &mut T, all: impl IntoIterator<Item = (T, &'a str)>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().interact_size.x = 0.0;
@@ -46,12 +46,13 @@ pub(crate) fn choices<'a, T: PartialEq>(ui: &mut Ui, chosen: &mut T, all: impl I
     }
 }
 
-/// Gives the icons of `content` the accent while what they switch is on.
+/// Draws the icons of `content` in the accent colour while what they switch is on.
 pub(crate) fn lit_if<R>(ui: &mut Ui, is_on: bool, content: impl FnOnce(&mut Ui) -> R) -> R {
     let lit = |ui: &mut Ui| {
         if is_on {
             let widgets = &mut ui.visuals_mut().widgets;
-            (widgets.inactive.fg_stroke.color, widgets.hovered.fg_stroke.color) = (theme::ACCENT, theme::ACCENT);
+            widgets.inactive.fg_stroke.color = theme::ACCENT;
+            widgets.hovered.fg_stroke.color = theme::ACCENT;
         }
         content(ui)
     };
@@ -67,7 +68,7 @@ pub(crate) fn note(text: impl Into<String>) -> RichText {
     RichText::new(text).small().color(theme::DIM)
 }
 
-/// A name, and beside it controls that start at the same place in every row.
+/// Shows a label, and beside it widgets that start at the same place in every row.
 pub(crate) fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, &Response)) {
     ui.horizontal(|ui| {
         let label = ui.label(name);
@@ -76,17 +77,19 @@ pub(crate) fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, &Respon
     });
 }
 
-/// The two ends of a range, in the width that is left. Says whether one was changed.
+/// Shows fields for the two ends of a range, in the width that is left. Says whether one was changed.
 pub(crate) fn range_fields(ui: &mut Ui, range: &mut [f32; 2], names: [&str; 2]) -> bool {
     let size = vec2((ui.available_width() - theme::GAP) / 2.0, theme::ROW_HEIGHT);
     let speed = ((f64::from(range[1]) - f64::from(range[0])).abs() / 200.0).max(1e-9);
-    range.iter_mut().zip(names).fold(false, |is_changed, (end, name)| {
+    let mut is_changed = false;
+    for (end, name) in range.iter_mut().zip(names) {
         let field = egui::DragValue::new(end).range(f32::MIN..=f32::MAX).speed(speed).clip_text(true);
-        is_changed | named(ui.add_sized(size, field.update_while_editing(false)), name).changed()
-    })
+        is_changed |= named(ui.add_sized(size, field.update_while_editing(false)), name).changed();
+    }
+    is_changed
 }
 
-/// As `a.frag:12`, or with the name of a tab in place of the file's.
+/// Formats a place as `a.frag:12`, or with the name of a Shadertoy tab in place of the file's.
 pub(crate) fn brief_place(place: &Location) -> String {
     format!("{}:{}", place.file.rsplit(['/', '\\', '#']).next().unwrap_or_default(), place.line)
 }
@@ -95,7 +98,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// In about seven characters, and never as 0 unless it is.
+/// Formats a number in about seven characters, and never as 0 unless it is.
 pub(crate) fn short(value: f64, decimals: usize) -> String {
     match value.abs() {
         size if size >= 1e5 || (size > 0.0 && size < 0.5 * 0.1_f64.powi(decimals as i32)) => format!("{value:.2e}"),

@@ -17,7 +17,7 @@ pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut 
     })
 }
 
-/// A dialog's buttons, from the right. The first is the usual answer.
+/// Shows a dialog's buttons, from the right. The first is the default answer.
 pub(crate) fn answers<A, const N: usize>(ui: &mut Ui, answers: [(&str, A); N], takes_focus: bool) -> Option<A> {
     let size = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
     let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
@@ -35,7 +35,7 @@ pub(crate) fn answers<A, const N: usize>(ui: &mut Ui, answers: [(&str, A); N], t
     row.inner
 }
 
-/// A line to type in, with why the last answer did not work. Says whether Enter was pressed in it.
+/// Shows a text field, and why the last answer did not work. Says whether Enter was pressed in it.
 pub(crate) fn answer_field(
     ui: &mut Ui,
     label: &str,
@@ -55,7 +55,7 @@ pub(crate) fn answer_field(
     is_entered
 }
 
-/// With `~` for the home folder.
+/// A path as the user has typed it, with `~` for the home folder.
 pub(crate) fn typed_path(text: &str) -> PathBuf {
     let typed = Path::new(text.trim());
     typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest))

@@ -1,4 +1,4 @@
-//! The line over the picture that tells what has become of a command.
+//! The brief message over the viewport that reports the result of a command.
 
 use egui::{Align2, Area, Context, Id, Label, Order, Rect, vec2};
 use shadepad_sketch::error::{Result, print_diagnostics};
@@ -10,50 +10,51 @@ const SECONDS: f64 = 6.0;
 #[derive(Default)]
 pub(crate) struct Notice {
     latest: Option<Message>,
-    is_news: bool,
+    is_new: bool,
 }
 
 struct Message {
     outcome: Result<String>,
-    /// It shows even without the panels.
-    insists: bool,
-    /// Its time runs from its first frame, so that one left for a hidden window is still seen.
+    /// The message shows even while the panels are hidden.
+    is_always_shown: bool,
+    /// When the message disappears. Its time runs from its first frame, so one for a hidden window is still seen.
     ends: Option<f64>,
 }
 
 impl Notice {
     pub(crate) fn info(&mut self, text: String) {
-        self.leave(Ok(text), false);
+        self.post(Ok(text), false);
     }
 
-    /// Tells of a failure, and says nothing of success.
+    /// Shows an error, if there is one, while the panels are shown.
     pub(crate) fn complain(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
-            self.leave(Err(error), false);
+            self.post(Err(error), false);
         }
     }
 
-    /// The same for what the user has just asked for, and must not take to be done.
+    /// Shows and logs the error of something that the user has just asked for, and must not take to be done.
     pub(crate) fn refuse(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             print_diagnostics(&[error.clone().into_warning()]);
-            self.leave(Err(error), true);
+            self.post(Err(error), true);
         }
     }
 
-    fn leave(&mut self, outcome: Result<String>, insists: bool) {
-        (self.latest, self.is_news) = (Some(Message { outcome, insists, ends: None }), true);
+    fn post(&mut self, outcome: Result<String>, is_always_shown: bool) {
+        self.latest = Some(Message { outcome, is_always_shown, ends: None });
+        self.is_new = true;
     }
 
-    /// Whether one has been left since the last call, and so needs another frame.
+    /// Whether a message has been posted since the last call, and so needs another frame.
     pub(crate) fn take_news(&mut self) -> bool {
-        std::mem::take(&mut self.is_news)
+        std::mem::take(&mut self.is_new)
     }
 
     pub(crate) fn show(&mut self, context: &Context, image: Rect, has_panels: bool) {
         let (Some(message), now) = (&mut self.latest, context.input(|input| input.time)) else { return };
         let left = *message.ends.get_or_insert(now + SECONDS) - now;
-        if left <= 0.0 || !(has_panels || message.insists) {
+        if left <= 0.0 || !(has_panels || message.is_always_shown) {
             return;
         }
         let (text, color) = match &message.outcome {

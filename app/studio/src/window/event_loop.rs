@@ -9,7 +9,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{WindowAttributes, WindowId};
 
-use super::{LONGEST_ANSWER, SHORTEST_FRAME, Window, no_display, placement};
+use super::main_window::{LONGEST_ANSWER, SHORTEST_FRAME, Window, no_display};
+use super::placement;
 use crate::Launch;
 use crate::memory::Memory;
 use crate::studio::Studio;
@@ -49,15 +50,15 @@ pub fn run(launch: Launch) -> Result<()> {
 }
 
 struct App {
-    /// Until the window has been opened.
+    /// Present until the window has been opened.
     launch: Option<Launch>,
     /// A size from the command line is for this run only.
     keeps_placement: bool,
     events: EventLoopProxy<Wake>,
     open: Option<(Studio, Window)>,
-    /// `None` while nothing moves.
+    /// When the next frame is due, or `None` while nothing moves.
     next_frame: Option<Instant>,
-    /// The one that has closed the window, and is to end the program.
+    /// The signal that has closed the window, and is to end the program.
     #[cfg(unix)]
     signal: Option<i32>,
     outcome: Result<()>,
@@ -84,7 +85,7 @@ impl App {
         {
             let events = self.events.clone();
             let close = move |signal| _ = events.send_event(Wake::Signal(signal));
-            // Without it a signal ends the program at once, which only the last moment of typing does not survive.
+            // If this fails, a signal ends the program at once, and only the last moment of typing is lost.
             _ = crate::signals::listen(close, studio.drafts.flusher());
         }
         Ok((studio, window))
@@ -152,7 +153,7 @@ impl ApplicationHandler<Wake> for App {
         if let Some((_, window)) = &mut self.open
             && self.next_frame.take_if(|due| *due <= Instant::now()).is_some()
         {
-            // A hidden window may never be told to draw.
+            // A hidden window may never get a redraw event.
             if window.is_hidden() {
                 self.redraw(event_loop);
             } else {

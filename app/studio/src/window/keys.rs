@@ -6,7 +6,7 @@ use shadepad_engine::player::Keyboard;
 use winit::event::WindowEvent;
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
 
-/// Runs of keys with consecutive codes, each with its first.
+/// Runs of keys with consecutive JavaScript key codes, each with its first code.
 #[rustfmt::skip]
 const RUNS: &[(u8, &[KeyCode])] = {
     use KeyCode::*;
@@ -32,7 +32,9 @@ pub(super) fn forward(event: &WindowEvent, keyboard: &mut Keyboard, is_typing: b
         WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
         WindowEvent::KeyboardInput { event, .. } => {
             let is_down = event.state.is_pressed();
-            if let Some(code) = code(&event.logical_key, event.physical_key).filter(|_| !is_down || !is_typing) {
+            if !(is_down && is_typing)
+                && let Some(code) = code(&event.logical_key, event.physical_key)
+            {
                 keyboard.set(code, is_down);
             }
         }
@@ -42,7 +44,7 @@ pub(super) fn forward(event: &WindowEvent, keyboard: &mut Keyboard, is_typing: b
     }
 }
 
-/// A letter counts as what the layout makes it, and any other key by its place.
+/// A letter counts as what the keyboard layout makes it, and any other key by its position.
 fn code(logical: &Key, physical: PhysicalKey) -> Option<u8> {
     if let Some(&[letter]) = logical.to_text().map(str::as_bytes)
         && letter.is_ascii_alphabetic()
@@ -52,7 +54,7 @@ fn code(logical: &Key, physical: PhysicalKey) -> Option<u8> {
     RUNS.iter().find_map(|(first, keys)| Some(first + keys.iter().position(|&key| physical == key)? as u8))
 }
 
-/// What each key that is down meant when it was pressed, by its place.
+/// What each key that is down meant when it was pressed, by its position.
 #[derive(Default)]
 pub(super) struct Held(HashMap<egui::Key, egui::Key>);
 

@@ -38,7 +38,7 @@ pub(super) fn correct_position(window: &winit::window::Window, attributes: &Wind
     }
 }
 
-/// The size and position are those of the plain window, which is what un-maximising goes back to.
+/// Records the size and position of the normal window, which is what un-maximising goes back to.
 pub(super) fn note(window: &winit::window::Window, placement: &mut Placement) {
     if window.fullscreen().is_some() || window.is_minimized() == Some(true) {
         return;

@@ -1,4 +1,4 @@
-//! All that draws to the window. It goes with its device, and is made anew if that is lost.
+//! The window's surface and all that draws to it. It belongs to one device, and is made anew if that is lost.
 
 use std::sync::Arc;
 
@@ -29,13 +29,13 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn new(
-        choice: &AdapterOptions,
+        options: &AdapterOptions,
         display: OwnedDisplayHandle,
         window: Arc<winit::window::Window>,
     ) -> Result<Self> {
-        let instance = choice.instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
+        let instance = options.instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
         let surface = instance.create_surface(Arc::clone(&window)).map_err(no_adapter)?;
-        let gpu = Gpu::new(choice, &instance, Some(&surface))?;
+        let gpu = Gpu::new(options, &instance, Some(&surface))?;
 
         let configuration = surface.get_default_config(&gpu.adapter, 0, 0);
         let mut configuration = configuration.ok_or_else(|| no_adapter("the chosen one cannot draw to this window"))?;
@@ -53,7 +53,7 @@ impl Surface {
         Ok(Self { gpu, instance, surface, configuration, configured: None, painter, stage_painter, window })
     }
 
-    /// egui sends only what is added to its glyphs, so a surface that comes late needs all that there are.
+    /// Uploads the whole font atlas. egui sends only additions, so a surface that is made later would lack the rest.
     pub(super) fn adopt_glyphs(&mut self, context: &egui::Context) {
         let glyphs = ImageDelta::full(context.fonts(|fonts| fonts.image()), TextureAtlas::texture_options());
         self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);
@@ -99,8 +99,12 @@ impl Surface {
     fn configure(&mut self, size: [u32; 2]) -> Result<()> {
         [self.configuration.width, self.configuration.height] = size;
         let attempt = || self.gpu.scoped(|| self.surface.configure(&self.gpu.device, &self.configuration));
-        // wgpu refuses if the GPU does not come to rest, as when a build uploads a picture at this very moment.
-        (1..CONFIGURE_ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))?;
+        // wgpu refuses if the GPU does not become idle, as when a build uploads an image at this very moment.
+        let mut outcome = attempt();
+        for _ in 1..CONFIGURE_ATTEMPTS {
+            outcome = outcome.or_else(|_| attempt());
+        }
+        outcome?;
         self.configured = Some(size);
         Ok(())
     }
@@ -115,7 +119,9 @@ impl Surface {
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                self.painter.update_texture(device, queue, id, delta);
+            }
         }
         let pixels_per_point = output.pixels_per_point;
         let primitives = context.tessellate(output.shapes, pixels_per_point);
@@ -127,10 +133,12 @@ impl Surface {
 
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
         let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
-        self.stage_painter.draw(stage, playback, screen.size_in_pixels, &mut pass);
+        stage.paint(&mut self.stage_painter, playback, screen.size_in_pixels, &mut pass);
         self.painter.render(&mut pass, &primitives, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.painter.free_texture(&id);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A trace, with the build that gives it its meaning.
+//! A trace from a debug view, together with the build that is needed to interpret it.
 
 use std::sync::Arc;
 
@@ -6,13 +6,13 @@ use shadepad_sketch::plan::{Plan, Step, is_users};
 use shaderc_core::Location;
 use shaderc_core::inspect::{Site, Trace, Value};
 
-pub(super) struct Finding {
+pub(super) struct TraceResult {
     plan: Arc<Plan>,
     step: usize,
     pub trace: Trace,
 }
 
-impl Finding {
+impl TraceResult {
     pub(super) fn new(plan: &Arc<Plan>, step: usize, trace: Trace) -> Self {
         Self { plan: Arc::clone(plan), step, trace }
     }
@@ -41,7 +41,7 @@ pub(super) fn sites(step: &Step) -> &[Site] {
     step.program.instruments().map_or(&[], |instruments| &instruments.sites)
 }
 
-/// With every digit that it takes to tell it from any other.
+/// Formats a value with every digit that it takes to identify it exactly.
 pub(super) fn exact(value: &Value) -> String {
     match value {
         Value::Float(number) => format!("{number:?}"),

@@ -1,4 +1,4 @@
-//! An answer for every pixel, and the colours that it is shown in.
+//! A debug image: a value, a cost or the origins of NaNs for every pixel, and the colours that it is shown in.
 
 use std::mem::discriminant;
 
@@ -9,41 +9,41 @@ use shadepad_sketch::model::DebugView;
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::inspect::{Question, UNREACHED, Variable};
 
-use super::finding::{Finding, sites};
+use super::trace_result::{TraceResult, sites};
 use crate::stage::{MARKS, Veil};
 
-/// Each grows lighter all the way, so that it reads rightly without its hues.
+/// Each colour ramp grows lighter all the way, so that it can be read without its hues.
 const COOL: [u32; 6] = [0x1b1140, 0x33438f, 0x247fa0, 0x35b48a, 0xa5d952, 0xfdf3a0];
 const HEAT: [u32; 6] = [0x08061a, 0x47156b, 0x9c2a68, 0xe0523a, 0xf9a12b, 0xfdf6c0];
-/// The share of the values that may lie beyond each end of an automatic range.
+/// The fraction of the values that may lie beyond each end of an automatic range.
 const OUTLIERS: f32 = 0.01;
 pub(super) const COMPONENTS: [(Channel, &str); 4] =
     [(Channel::Red, "x"), (Channel::Green, "y"), (Channel::Blue, "z"), (Channel::Alpha, "w")];
-pub(super) const MEASURES: [(Channel, &str); 2] = [(Channel::Red, "Loop turns"), (Channel::Green, "Texture reads")];
+pub(super) const MEASURES: [(Channel, &str); 2] =
+    [(Channel::Red, "Loop iterations"), (Channel::Green, "Texture reads")];
 
-pub(super) struct Painting {
+pub(super) struct DebugImage {
     pub question: Question,
     pass: String,
     /// A component of a value, or a measure of cost.
     pub channel: Channel,
-    /// Which time that a value is computed is shown, from 0; or else the last.
+    /// For a value in a loop, the iteration that is shown, from 0. `None` is the last.
     pub time: Option<u32>,
     pub range: [f32; 2],
-    /// The range no longer follows the values.
+    /// The user has fixed the range, so it no longer adapts to the values.
     pub is_locked: bool,
     pub latest: Option<Survey>,
     /// A pixel where a NaN or an infinity arises.
     pub example: Option<[u32; 2]>,
-    pub finding: Option<Finding>,
+    pub trace_result: Option<TraceResult>,
     surveyor: Option<Surveyor>,
     /// The number of the frame that was last surveyed.
     surveyed: Option<u64>,
 }
 
-impl Painting {
+impl DebugImage {
     pub(super) fn new(question: Question) -> Self {
         let channel = if question == Question::Cost { Channel::Red } else { Channel::Rgb };
-        let (latest, example, finding, surveyor, surveyed) = Default::default();
         Self {
             question,
             pass: String::new(),
@@ -51,28 +51,28 @@ impl Painting {
             time: None,
             range: [0.0, 1.0],
             is_locked: false,
-            latest,
-            example,
-            finding,
-            surveyor,
-            surveyed,
+            latest: None,
+            example: None,
+            trace_result: None,
+            surveyor: None,
+            surveyed: None,
         }
     }
 
-    /// Whether it is the same but for its place in the text, which moves with each edit.
+    /// Whether a debug view is this one, apart from its place in the text, which moves with each edit.
     pub(super) fn is_like(&self, debug_view: &DebugView) -> bool {
         debug_view.pass == self.pass && discriminant(&debug_view.question) == discriminant(&self.question)
     }
 
-    /// Forgets what it has learnt of another pass.
-    pub(super) fn turn_to(&mut self, pass: &str) {
+    /// Switches to a pass, and drops the results of any other.
+    pub(super) fn switch_to(&mut self, pass: &str) {
         if self.pass != pass {
-            self.pass = pass.into();
-            (self.latest, self.example, self.finding, self.surveyor, self.surveyed) = Default::default();
+            let Self { channel, time, range, is_locked, .. } = *self;
+            *self = Self { pass: pass.into(), channel, time, range, is_locked, ..Self::new(self.question.clone()) };
         }
     }
 
-    /// `None` until a build has it.
+    /// The debug view's step, or `None` until a build has it.
     pub(super) fn step<'a>(&self, plan: &'a Plan) -> Option<&'a Step> {
         plan.steps.iter().find(|step| step.debug_view.as_ref().is_some_and(|debug_view| self.is_like(debug_view)))
     }
@@ -82,7 +82,7 @@ impl Painting {
         sites(self.step(plan)?).first()?.variables.first().filter(|_| matches!(self.question, Question::Value { .. }))
     }
 
-    /// How many of the channels mean something.
+    /// How many of the channels hold a result.
     pub(super) fn width(&self, plan: &Plan) -> usize {
         let of_vector = |variable: &Variable| variable.ty.split_once("vec")?.1.parse().ok();
         if self.question == Question::Cost {
@@ -119,16 +119,16 @@ impl Painting {
         Some(Veil { target, look: self.look(plan), channels: names.iter().map(name).collect() })
     }
 
-    /// Keeps the range and the example up with the frames. Says whether there is more to show.
+    /// Updates the range and the example pixel from the latest frame. Says whether there is more to show.
     pub(super) fn survey(&mut self, plan: &Plan, player: &Player) -> bool {
         let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
         let (gpu, searches, frame) =
             (&player.gpu, self.question == Question::NonFinite, player.renderer.frames_drawn());
         let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(gpu, searches));
         let arrived = surveyor.collect(gpu);
-        // A trace is the sign that the target holds this debug view's answer, and not that of one before it.
+        // A trace is the sign that the target holds this debug view's result, and not that of an earlier one.
         if !surveyor.is_waiting()
-            && self.finding.is_some()
+            && self.trace_result.is_some()
             && self.surveyed != Some(frame)
             && let Some(texture) = player.renderer.target(target)
         {
@@ -143,8 +143,10 @@ impl Painting {
 
     fn fit(&mut self, plan: &Plan) {
         let Some(survey) = &self.latest else { return };
-        // The example stays while it has something to tell.
-        if self.example.is_none() || self.finding.as_ref().is_none_or(|finding| finding.trace.hits.is_empty()) {
+        // The example pixel stays for as long as a NaN or an infinity arises there.
+        if self.example.is_none()
+            || self.trace_result.as_ref().is_none_or(|trace_result| trace_result.trace.hits.is_empty())
+        {
             self.example = survey.example;
         }
         let channels = match self.look(plan).channel {
@@ -153,14 +155,17 @@ impl Painting {
         };
         let reached = survey.samples.iter().filter(|sample| sample[0] != UNREACHED);
         let values = reached.flat_map(|sample| &sample[channels.clone()]).copied().filter(|value| value.is_finite());
-        if let Some([low, high]) = bulk(values.collect()).filter(|_| !self.is_locked) {
-            self.range = if self.question == Question::Cost { [0.0, high.ceil().max(1.0)] } else { tidy(low, high) };
+        if !self.is_locked
+            && let Some([low, high]) = range_without_outliers(values.collect())
+        {
+            self.range =
+                if self.question == Question::Cost { [0.0, high.ceil().max(1.0)] } else { round_range(low, high) };
         }
     }
 }
 
 /// The range of all values but the outliers. If the rest are all alike, the outliers are what there is to see.
-fn bulk(mut values: Vec<f32>) -> Option<[f32; 2]> {
+fn range_without_outliers(mut values: Vec<f32>) -> Option<[f32; 2]> {
     let last = values.len().checked_sub(1)?;
     let skipped = (OUTLIERS * last as f32) as usize;
     let mut ranked = |ranks: [usize; 2]| ranks.map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1);
@@ -169,7 +174,7 @@ fn bulk(mut values: Vec<f32>) -> Option<[f32; 2]> {
 }
 
 /// Widens a range to round figures, which keeps it still while the values move a little.
-fn tidy(low: f32, high: f32) -> [f32; 2] {
+fn round_range(low: f32, high: f32) -> [f32; 2] {
     let [low, high] =
         if low < high { [low, high] } else { [low.min(0.0), high.max(f32::from(high >= 0.0))] }.map(f64::from);
     let unit = 10_f64.powf(((high - low) / 4.0).log10().floor());
@@ -185,9 +190,9 @@ mod tests {
     #[test]
     fn a_range_leaves_out_outliers_unless_they_are_all_there_is() {
         let ramp = (0..1000_u16).map(f32::from);
-        assert_eq!(bulk(ramp.chain([1e30, -1e30]).collect()), Some([9.0, 990.0]));
-        assert_eq!(bulk([0.0; 1000].into_iter().chain([7.0]).collect()), Some([0.0, 7.0]));
-        assert_eq!(bulk(Vec::new()), None);
+        assert_eq!(range_without_outliers(ramp.chain([1e30, -1e30]).collect()), Some([9.0, 990.0]));
+        assert_eq!(range_without_outliers([0.0; 1000].into_iter().chain([7.0]).collect()), Some([0.0, 7.0]));
+        assert_eq!(range_without_outliers(Vec::new()), None);
     }
 
     #[test]
@@ -195,7 +200,7 @@ mod tests {
         let ranges =
             [(0.012, 0.987), (-3.3, 41.0), (100.213, 100.277), (0.0, 0.0), (0.5, 0.5), (-2.0, -2.0), (0.0, 0.2)];
         let wanted = [[0.0, 1.0], [-10.0, 50.0], [100.21, 100.28], [0.0, 1.0], [0.0, 1.0], [-2.0, 0.0], [0.0, 0.2]];
-        assert_eq!(ranges.map(|(low, high)| tidy(low, high)), wanted);
-        assert!(tidy(f32::MIN, f32::MAX).iter().all(|end| end.is_finite()));
+        assert_eq!(ranges.map(|(low, high)| round_range(low, high)), wanted);
+        assert!(round_range(f32::MIN, f32::MAX).iter().all(|end| end.is_finite()));
     }
 }
