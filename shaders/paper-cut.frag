@@ -15,7 +15,7 @@ uniform vec3 bottomColor = vec3(0.06, 0.13, 0.3);
 
 out vec4 color;
 
-// From 0 to 1. Each turn of the loop bends the plane by a finer wave than the one before.
+// From 0 to 1. Each iteration of the loop bends the plane by a finer wave than the one before.
 float height(vec2 p) {
     float t = 0.12 * u_time;
     for (float k = 1.0; k < 5.0; k++) {

@@ -31,7 +31,7 @@ EVERY, COUNT = 200, 26
 SIZE, SURVEY_SIZE = "192x108", "64x36"
 START, WARM_UP, COUNTED = 1.5, 1, 4
 PATIENCE, SURVEY_PATIENCE = 120, 5
-PICTURE_SIDE = 256
+IMAGE_SIDE = 256
 
 
 @dataclass
@@ -58,11 +58,11 @@ class Side:
 
 
 def write_pictures(project: Project, media: Path) -> None:
-    """Smooth noise takes the place of the site's stock pictures, so that both sides read the same texels."""
+    """Smooth noise takes the place of the site's stock images, so that both sides read the same texels."""
     for channel in (channel for tab in project.passes for channel in tab["inputs"] if channel["ctype"] == "texture"):
         name = Path(channel["src"]).name
         noise = Image.frombytes("RGB", (32, 32), random.Random(name).randbytes(32 * 32 * 3))
-        noise.resize((PICTURE_SIDE, PICTURE_SIDE)).save(media / name)
+        noise.resize((IMAGE_SIDE, IMAGE_SIDE)).save(media / name)
 
 
 def choose(archive: Path, offset: int, peer: Side, media: Path) -> list[str]:

@@ -48,7 +48,7 @@ class Result:
 
 
 def opengl(project: Project) -> tuple[float, float]:
-    """The milliseconds to its first picture, and to its second."""
+    """The milliseconds to its first image, and to its second."""
     options = ["--size", f"{WIDTH}x{HEIGHT}", "--time", "0", "--frames", "2", "--media", "."]
     peer = [sys.executable, "-B", str(Path(__file__).with_name("opengl.py")), str(project.path), *options]
     timings = json.loads(subprocess.run(peer, capture_output=True, check=True).stdout)
@@ -103,7 +103,7 @@ class Author:
         return wait, wait - sum(map(float, re.findall(r"the driver took ([\d.]+) ms", self.log.read_text()[told:])))
 
     def frame(self) -> float:
-        """From one picture to the next."""
+        """From one image to the next."""
         def next_frame() -> float:
             seen = self.screen.pixel(12, HEIGHT - 3)
             return common.wait_for(lambda: self.screen.pixel(12, HEIGHT - 3) != seen, "a frame")
@@ -112,7 +112,7 @@ class Author:
         return 1000 * statistics.median(after - before for before, after in itertools.pairwise(times))
 
     def drag(self, frame: float) -> float:
-        """The time from one new picture to the next, while numbers change twice in each frame."""
+        """The time from one new image to the next, while numbers change twice in each frame."""
         began = time.perf_counter()
         saved, seen = began, {self.corner()}
         while (now := time.perf_counter()) - began < DRAG_SECONDS:

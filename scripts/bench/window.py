@@ -18,14 +18,14 @@ from common import (
     save, wait_for,
 )
 
-# A pixel of the picture, one at its left edge, and one of the title bar.
-PICTURE, EDGE, BAR = (200, 150), (1, 100), (500, 3)
+# A pixel of the image, one at its left edge, and one of the title bar.
+IMAGE, EDGE, BAR = (200, 150), (1, 100), (500, 3)
 MARK = (1, 2, 3)
 STARTS = 3
 SECONDS = 5
 RELOADS = 1000
-# The size of the picture in a first window of 1280x720.
-FIRST_PICTURE = "970x526"
+# The size of the image in a first window of 1280x720.
+FIRST_IMAGE = "970x526"
 
 
 def shader(declarations: str, colour: str) -> str:
@@ -33,8 +33,8 @@ def shader(declarations: str, colour: str) -> str:
 
 
 def is_lit(screen: Screen) -> bool:
-    """The window is dark until it has a picture."""
-    return max(screen.pixel(*PICTURE)) > 60
+    """The window is dark until it has an image."""
+    return max(screen.pixel(*IMAGE)) > 60
 
 
 @contextmanager
@@ -43,12 +43,12 @@ def playing(binary: Path, code: str, size: tuple[int, int] = (1280, 720)) -> Ite
     with open_screen(*size) as screen:
         save(screen.folder / "a.frag", code)
         with screen.run(binary, screen.folder / "a.frag", "--size", f"{size[0]}x{size[1]}") as app:
-            wait_for(lambda: is_lit(screen), "the picture", interval=0.01)
+            wait_for(lambda: is_lit(screen), "the image", interval=0.01)
             yield screen, app.pid
 
 
 def time_start(binary: Path, cache: dict[str, str]) -> list[float]:
-    """The milliseconds to the first picture, the driver's two parts of them, and the rest."""
+    """The milliseconds to the first image, the driver's two parts of them, and the rest."""
 
     def milliseconds(*arguments: str | Path) -> float:
         began = time.perf_counter()
@@ -59,10 +59,10 @@ def time_start(binary: Path, cache: dict[str, str]) -> list[float]:
         sketch = ROOT / "shaders/dunes.frag"
         render: list[str | Path] = ["render", sketch, "-o", screen.folder / "a.jpg", "--size"]
         set_up = milliseconds(*render, "16x16") - milliseconds("check", sketch)
-        frame = (milliseconds(*render, FIRST_PICTURE, "--frames", "5") - milliseconds(*render, FIRST_PICTURE)) / 4
+        frame = (milliseconds(*render, FIRST_IMAGE, "--frames", "5") - milliseconds(*render, FIRST_IMAGE)) / 4
         began = time.perf_counter()
         with screen.run(binary, env=cache):
-            shown = 1000 * (wait_for(lambda: is_lit(screen), "the picture", interval=0.002) - began)
+            shown = 1000 * (wait_for(lambda: is_lit(screen), "the image", interval=0.002) - began)
     return [shown, set_up, frame, shown - set_up - frame]
 
 
@@ -71,7 +71,7 @@ def start(binary: Path) -> None:
     the sketch's pipeline with the first draw, at which lavapipe compiles it, and one frame.
 
     That leaves out the compiling of the interface's own pipelines. It is the difference between the two rests."""
-    print_table(["Mesa's shader cache", "Start to first picture, ms", "Device and pipeline", "One frame", "The rest"])
+    print_table(["Mesa's shader cache", "Start to first image, ms", "Device and pipeline", "One frame", "The rest"])
     with tempfile.TemporaryDirectory() as folder:
         filled = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": folder}
         time_start(binary, filled)
@@ -81,16 +81,16 @@ def start(binary: Path) -> None:
 
 
 def count_frames(screen: Screen) -> tuple[list[float], int]:
-    """The times at which the window drew, between those of the start and the end, and how often the picture changed."""
+    """The times at which the window drew, between those of the start and the end, and how often the image changed."""
     screen.mark(*BAR, MARK)
-    seen, pictures, times = screen.pixel(*EDGE), 0, [time.perf_counter()]
+    seen, images, times = screen.pixel(*EDGE), 0, [time.perf_counter()]
     while time.perf_counter() < times[0] + SECONDS:
         if screen.pixel(*BAR) != MARK:
             screen.mark(*BAR, MARK)
             times.append(time.perf_counter())
-        pictures, seen = pictures + (screen.pixel(*EDGE) != seen), screen.pixel(*EDGE)
+        images, seen = images + (screen.pixel(*EDGE) != seen), screen.pixel(*EDGE)
         time.sleep(0.002)
-    return [*times, time.perf_counter()], pictures
+    return [*times, time.perf_counter()], images
 
 
 def rest(binary: Path) -> None:
@@ -106,7 +106,7 @@ def rest(binary: Path) -> None:
         measure("Playing", screen, pid)
         save(screen.folder / "cover.frag", shader("", "0, 0, 1, 1"))
         with screen.run(binary, screen.folder / "cover.frag", "--no-ui", "--size", "1280x720"):
-            wait_for(lambda: screen.pixel(*PICTURE) == (0, 0, 255), "the second window")
+            wait_for(lambda: screen.pixel(*IMAGE) == (0, 0, 255), "the second window")
             measure("Covered", screen, pid)
         screen.xdotool("search", "--name", " - shadepad$", "windowfocus", "--sync", "key", "space")
         measure("Paused", screen, pid)
@@ -135,7 +135,7 @@ def reloads(binary: Path) -> None:
             megabytes, began = [], time.perf_counter()
             for number in range(1, RELOADS + 1):
                 save(screen.folder / "a.frag", version(number))
-                wait_for(lambda: screen.pixel(*PICTURE) == colour_of(number), f"version {number}", interval=0.002)
+                wait_for(lambda: screen.pixel(*IMAGE) == colour_of(number), f"version {number}", interval=0.002)
                 megabytes.append(resident_megabytes(pid))
         first, most = megabytes[99], max(megabytes[99:])
         figures = [first, megabytes[RELOADS // 2 - 1], megabytes[-1], 100 * (most / first - 1)]
@@ -158,12 +158,12 @@ MANY_CONTROLS = shader("".join(f"uniform float u{i}; // @range(0, 1)\n" for i in
 
 
 def rate(binary: Path) -> None:
-    """The left edge of each picture differs in every frame."""
+    """The left edge of each image differs in every frame."""
 
     def measure(state: str, screen: Screen) -> None:
-        times, pictures = count_frames(screen)
+        times, images = count_frames(screen)
         longest = max(later - earlier for earlier, later in zip(times, times[1:]))
-        print_row(state, f"{(len(times) - 2) / SECONDS:.1f}", f"{1000 * longest:.0f}", f"{pictures / SECONDS:.1f}")
+        print_row(state, f"{(len(times) - 2) / SECONDS:.1f}", f"{1000 * longest:.0f}", f"{images / SECONDS:.1f}")
 
     print_table(["Sketch", "Window, fps", "Longest frame, ms", "Sketch, fps"])
     for state, code in [("Trivial", shader("", "fract(u_time), 1, 0, 1")), ("1,000 uniforms", MANY_CONTROLS)]:

@@ -83,7 +83,7 @@ pub struct Options {
     pub loop_budget: Option<LoopBudget>,
     /// Instruments the fragment stage.
     pub question: Option<Question>,
-    /// Also makes the program's [`Live`](crate::Live) twin.
+    /// Also makes the program's [`Live`](crate::Live) variant.
     pub live_numbers: bool,
     /// Leaves it to the GPU to load zero and store nothing outside of a storage image. DX12 does, and needs this: the
     /// guards ask for sizes, and naga 30's HLSL is invalid if it asks that of two images of different access or format.

@@ -29,8 +29,8 @@
 //!
 //! # Coordinates
 //!
-//! A program draws in OpenGL's row order: row 0 of a target is the bottom of the picture. So `gl_FragCoord`, `dFdy`
-//! and textures that were drawn to all mean what they do in OpenGL. The host turns the picture over once, when it
+//! A program draws in OpenGL's row order: row 0 of a target is the bottom of the image. So `gl_FragCoord`, `dFdy`
+//! and textures that were drawn to all mean what they do in OpenGL. The host turns the image over once, when it
 //! shows it, and counts clockwise triangles as facing the front.
 
 #![warn(missing_docs)]

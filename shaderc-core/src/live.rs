@@ -1,4 +1,4 @@
-//! A program's twin that reads its numbers from a buffer, so that changing one needs no new pipeline.
+//! A program's live variant that reads its numbers from a buffer, so that changing one needs no new pipeline.
 
 use crate::reflect::Block;
 

@@ -64,7 +64,8 @@ impl Program {
     }
 
     /// An upper estimate of the operations that one invocation of `stage` may take, counting every loop to its end or
-    /// to the end of its budget. Present if the program has that stage and a [`LoopBudget`](crate::inspect::LoopBudget).
+    /// to the end of its budget. Present if the program has that stage and a
+    /// [`LoopBudget`](crate::inspect::LoopBudget).
     pub fn most_operations(&self, stage: Stage) -> Option<u64> {
         self.legend.operations.iter().find(|(own, _)| *own == stage).map(|&(_, operations)| operations)
     }
@@ -120,23 +121,23 @@ fn translate(
     if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
         analysis = analysis::renew(context, &module, language)?;
     }
-    let twin = options.live_numbers.then(|| module.clone());
+    let variant = options.live_numbers.then(|| module.clone());
     let lowered = lower::lower(context, &mut module, &analysis, options)?;
     let bindings = bindings::assign(&module, &context.symbols);
     let reflection = describe(context, &module, &lowered, &analysis.interfaces, &bindings)?;
     let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
-    let live = twin.and_then(|twin| {
-        // A limit that only the twin passes leaves the program without one, and is nothing to tell.
-        let told = std::mem::take(&mut context.reports);
-        let live = translate_twin(context, twin, &analysis, &libraries, language, options, &bindings);
-        context.reports = told;
+    let live = variant.and_then(|variant| {
+        // A limit that only the live variant passes leaves the program without one, and is nothing to report.
+        let reported = std::mem::take(&mut context.reports);
+        let live = translate_live_variant(context, variant, &analysis, &libraries, language, options, &bindings);
+        context.reports = reported;
         live
     });
     Ok(Translation { wgsl, map, reflection, legend, live })
 }
 
 /// `taken` are the bindings of the program itself.
-fn translate_twin(
+fn translate_live_variant(
     context: &mut Context,
     mut module: Module,
     analysis: &Analysis,

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-/// An editor that describes a feature is taken at its word. If it does not mention the feature, it gets the richer form.
+/// An editor that describes a feature is taken at its word. If it does not mention the feature, it gets the richer
+/// form.
 #[derive(Clone, Copy)]
 pub(super) struct Capabilities {
     pub markdown: bool,

@@ -29,7 +29,8 @@ struct Shown {
 }
 
 impl Thumbnails {
-    /// Fits a texture of `size` into `frame`. It is filled afterwards, and so shows the frame that is about to be drawn.
+    /// Fits a texture of `size` into `frame`. It is filled afterwards, and so shows the frame that is about to be
+    /// drawn.
     pub(crate) fn paint(&mut self, ui: &Ui, subject: impl Into<Subject>, size: [u32; 3], frame: Rect) {
         self.paint_key(ui, Key::Live(subject.into()), size, frame);
     }

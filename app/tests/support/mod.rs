@@ -95,7 +95,7 @@ impl Outcome {
         self
     }
 
-    /// An error in the input, told with all of `parts`.
+    /// An error in the input, reported with all of `parts`.
     #[track_caller]
     pub fn fails(self, parts: &[&str]) -> Self {
         assert_eq!(self.status, Some(1), "{}", self.stderr);

@@ -11,7 +11,7 @@ use crate::support::{Folder, Outcome};
 /// Only a test that is going to fail waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 const SIZE: &str = "800x600";
-/// A pixel of the picture, and one of the card that errors put over it.
+/// A pixel of the image, and one of the card that errors put over it.
 pub(crate) const IMAGE: [usize; 2] = [200, 100];
 pub(crate) const CARD: [usize; 2] = [22, 530];
 pub(crate) const VALUES: &str = "a.frag.values.toml";

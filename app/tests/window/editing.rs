@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, PATIENCE, Process, VALUES, drafts, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
-/// A pixel of the picture while the editor is open.
+/// A pixel of the image while the editor is open.
 const BESIDE_EDITOR: [usize; 2] = [420, 300];
 
 impl Desktop<'_> {

@@ -70,7 +70,7 @@ fn time_values_and_contents_survive_a_reload_and_a_resize() {
 
 #[test]
 fn a_seed_runs_again_only_when_its_own_code_changes() {
-    // The seed's red tells whether it last ran on frame 0.
+    // The seed's red shows whether it last ran on frame 0.
     let seed = |green: u32| shader("uniform int u_frame;", &format!("u_frame == 0, {green}, 0, 1"));
     let keep = |blue: u32| shader("uniform sampler2D seed;", &format!("texelFetch(seed, ivec2(0), 0).rg, {blue}, 1"));
     let manifest = "format = 1\npass = [{ fragment = 'seed.frag', once = true }, \

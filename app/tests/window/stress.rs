@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, VALUES, fake, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
-/// Red is a slider, green is where the picture was dragged to, and blue is given.
+/// Red is a slider, green is where the image was dragged to, and blue is given.
 fn code(blue: &str) -> String {
     format!(
         "uniform float level;\nvoid mainImage(out vec4 c, vec2 p) {{ c = vec4(level, iMouse.x / 255.0, {blue}, 1); }}"
@@ -15,7 +15,7 @@ fn code(blue: &str) -> String {
 }
 
 impl Desktop<'_> {
-    /// Drags on the picture, and then the slider to its end, and resizes the window while each is held.
+    /// Drags on the image, and then the slider to its end, and resizes the window while each is held.
     fn resize_and_drag(&mut self) {
         self.drive("mousemove 50 60 mousedown 1");
         self.wait("the press", |desktop| desktop.pixel(IMAGE)[1] == 50);
@@ -115,7 +115,7 @@ fn a_request_to_end_leaves_no_part_of_an_export() {
 
 #[test]
 fn sixty_four_passes_and_a_thousand_uniforms_play_reload_and_are_changed() {
-    // Each pass adds one to the last, so the picture is black unless all have run in order and all values have come.
+    // Each pass adds one to the last, so the image is black unless all have run in order and all values have come.
     let step = |number: u32| {
         format!(
             "{{ name = 'p{number}', fragment = 'add.frag', size = [4, 4], textures.last = {{ pass = 'p{}' }} }},\n",

@@ -47,7 +47,7 @@ fn the_window_has_the_class_that_the_desktop_entry_names() {
 
 #[test]
 fn a_minimised_window_takes_builds_and_comes_back_with_them() {
-    // The warning tells that the build has arrived.
+    // The warning shows that the build has arrived.
     let code = |hint: &str, color: &str| shader(&format!("uniform float u_time; // {hint}"), color);
     let folder = Folder::with(&[("a.frag", &code("", "1.0 + u_time, 0, 0, 1"))]);
     let mut desktop = Desktop::open(&folder, "a.frag");
@@ -63,7 +63,7 @@ fn a_minimised_window_takes_builds_and_comes_back_with_them() {
 
 #[test]
 fn a_change_of_scale_scales_the_window_its_panels_and_the_pointer() {
-    // The picture has the 490, and then the 330, points that the inspector leaves.
+    // The image has the 490, and then the 330, points that the inspector leaves.
     let scaled = "abs(u_resolution.x - 1.25 * 330.0) < 1.0";
     let color = format!("u_resolution.x == 330.0, {scaled} && !lit, lit || u_resolution.x == 490.0, 1");
     let folder = Folder::with(&[("a.frag", &shader("uniform bool lit;", &color))]);

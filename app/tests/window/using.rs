@@ -38,7 +38,7 @@ fn only_movement_with_a_button_held_turns_the_camera() {
     let folder = Folder::with(&[("a.frag", &shader("uniform vec3 u_camera;", yaw))]);
     let mut desktop = Desktop::open(&folder, "a.frag --no-ui");
     desktop.shows(BLUE);
-    // The height of the picture is four radians.
+    // The height of the image is four radians.
     desktop.drive("mousemove 700 30 mousemove 100 300 mousedown 1 mousemove 250 300 mouseup 1 mousemove 600 500");
     desktop.shows([10, 0, 255, 255]);
     desktop.drive("key ctrl+shift+r");

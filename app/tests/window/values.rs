@@ -31,7 +31,7 @@ fn a_change_is_saved_and_the_file_is_followed() {
 
 #[test]
 fn saving_builds_nothing() {
-    // Every build tells the manifest's warning again.
+    // Every build prints the manifest's warning again.
     let code = shader("uniform bool lit; uniform sampler2D scenes;", "lit, 0, 1, 1 + texture(scenes, uv).r");
     let manifest = "format = 1\n[[pass]]\nname = 'scene'\nfragment = 'a.frag'";
     let folder = Folder::with(&[("a.frag", &code), ("a.frag.toml", manifest)]);

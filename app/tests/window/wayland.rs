@@ -32,7 +32,7 @@ fn middle(folder: &Folder) -> [u8; 4] {
 
 #[test]
 fn a_sketch_is_drawn_to_scale_and_reloads_even_while_it_is_not_told_to_draw() {
-    // It is black unless it has every pixel, and its warning tells that its build has arrived.
+    // It is black unless it has every pixel, and its warning shows that its build has arrived.
     let code = |name: &str, color: &str| {
         shader(
             &format!("uniform float spare; // @range({name})"),

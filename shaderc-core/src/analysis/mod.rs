@@ -1,4 +1,4 @@
-//! Facts about a checked module, and the faults that only a view of the whole program shows.
+//! Facts about a checked module, and the errors that only a view of the whole program shows.
 
 mod calls;
 mod ranges;
@@ -40,10 +40,10 @@ pub(crate) fn analyse(context: &mut Context, module: &Module, language: &Languag
 /// For a module that has been rewritten since its analysis. Nothing is reported a second time.
 pub(crate) fn renew(context: &mut Context, module: &Module, language: &Language) -> Outcome<Analysis> {
     let graph = CallGraph::new(module);
-    let (reaches, told) = (graph.reaches(module), std::mem::take(&mut context.reports));
+    let (reaches, reported) = (graph.reaches(module), std::mem::take(&mut context.reports));
     let interfaces = varyings::link(context, module, language, &graph, &reaches);
     if interfaces.is_ok() {
-        context.reports = told;
+        context.reports = reported;
     }
     Ok(Analysis { has_effects: graph.effects(&reaches), reaches, interfaces: interfaces? })
 }

@@ -1,7 +1,7 @@
-//! Proves how many turns loops can take at most.
+//! Proves how many iterations loops can take at most.
 //!
 //! A loop is proven if its test compares a local counter with a bound, the counter is changed in one place only,
-//! which every turn passes, and the ranges of the start, the step and the bound are known.
+//! which every iteration passes, and the ranges of the start, the step and the bound are known.
 
 use rustc_hash::FxHashMap;
 
@@ -11,13 +11,13 @@ use crate::ir::{Block, ExprId, ExprKind, LocalId, Loop, Mode, Module, StmtKind, 
 use crate::operator::{BinaryOp, UnaryOp};
 
 /// A loop that may take more is as good as endless. This is what keeps a bound that is any `int` from counting.
-const MOST_TURNS: f64 = (1 << 24) as f64;
+const MOST_ITERATIONS: f64 = (1 << 24) as f64;
 /// A float's step must be at least this share of the counter, or rounding might swallow it.
 const LEAST_FLOAT_STEP: f64 = 1.0 / (1 << 22) as f64;
 /// GPUs flush tinier floats to zero, so such a step goes nowhere and such a counter never grows.
 const LEAST_FLOAT: f64 = 1e-30;
 
-/// Sets [`Loop::most_turns`] in all that `reach` holds.
+/// Sets [`Loop::most_iterations`] in all that `reach` holds.
 pub(crate) fn prove(module: &mut Module, reach: &Reach) {
     let mut arguments = FxHashMap::default();
     // Callers first, so that all arguments of a function have been seen before its body is.
@@ -39,7 +39,7 @@ struct Walk<'a> {
     arguments: &'a mut FxHashMap<LocalId, Option<Range>>,
 }
 
-/// How a counter moves in each turn.
+/// How a counter moves in each iteration.
 enum Step {
     Add(Range),
     Multiply(f64),
@@ -131,14 +131,14 @@ impl Walk<'_> {
         let mut demands = Vec::new();
         it.condition.into_iter().chain(goes_on).for_each(|test| conjuncts(module, test, &mut demands));
         let start = |counter| written.get(&counter).filter(|(places, _)| *places == 1).map(|&(_, range)| range);
-        it.most_turns = demands.into_iter().filter_map(|demand| self.bound(it, demand, start)).min();
+        it.most_iterations = demands.into_iter().filter_map(|demand| self.bound(it, demand, start)).min();
 
         tests.into_iter().for_each(|test| self.pass_over(test));
         self.branch(&mut it.body);
         self.branch(&mut it.step);
     }
 
-    /// The turns after which `demand`, which must hold for the loop to go on, no longer does.
+    /// The iterations after which `demand`, which must hold for the loop to go on, no longer does.
     fn bound(&self, it: &Loop, demand: ExprId, start: impl Fn(LocalId) -> Option<Option<Range>>) -> Option<u32> {
         let (op, left, right) = match self.module.kind(demand) {
             ExprKind::Binary(BinaryOp::NotEqual, left, right) => return self.steps_until_equal(it, left, right, start),
@@ -156,9 +156,9 @@ impl Walk<'_> {
             // An integer that is below a bound is at least one below it.
             let is_short = ty.is_integer() && matches!(op, BinaryOp::Less | BinaryOp::Greater);
             let last = self.range(limit)?.map(|end| end + f64::from(is_short) * if rises { -1.0 } else { 1.0 });
-            let turns = turns(ty, start, step, last, rises)?;
-            // The first and the last test can each add a turn.
-            (turns <= MOST_TURNS).then(|| turns.max(0.0) as u32 + 2)
+            let iterations = iterations(ty, start, step, last, rises)?;
+            // The first and the last test can each add an iteration.
+            (iterations <= MOST_ITERATIONS).then(|| iterations.max(0.0) as u32 + 2)
         })
     }
 
@@ -181,8 +181,8 @@ impl Walk<'_> {
         let is_unit = self.module.ty(side).is_integer() && by.low == by.high && by.low.abs() == 1.0;
         // A `do` loop steps before its first test.
         let first = from.high + f64::from(it.until.is_some());
-        let turns = to.high - from.low;
-        (stands_still && is_unit && first <= to.low && turns <= MOST_TURNS).then(|| turns as u32 + 2)
+        let iterations = to.high - from.low;
+        (stands_still && is_unit && first <= to.low && iterations <= MOST_ITERATIONS).then(|| iterations as u32 + 2)
     }
 
     /// The change of `counter` in the loop's step, or in its body ahead of any `continue`.
@@ -225,7 +225,7 @@ impl Walk<'_> {
 }
 
 /// The steps that take a counter from `start` past `limit`, upwards if it `rises`.
-fn turns(ty: TypeId, start: Range, step: Step, limit: Range, rises: bool) -> Option<f64> {
+fn iterations(ty: TypeId, start: Range, step: Step, limit: Range, rises: bool) -> Option<f64> {
     let oriented = |range: Range| if rises { range } else { range.negated() };
     let (from, to) = (oriented(start).low, oriented(limit).high);
     match step {

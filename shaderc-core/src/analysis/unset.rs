@@ -21,7 +21,7 @@ struct Walk<'a> {
     /// Each with the number of loops around its declaration.
     unset: FxHashMap<LocalId, u32>,
     loops: u32,
-    /// The number of loops around the innermost condition. A read under it may wait for an earlier turn's store.
+    /// The number of loops around the innermost condition. A read under it may wait for an earlier iteration's store.
     guarded_loops: u32,
 }
 

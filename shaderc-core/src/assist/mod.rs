@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
     fn survey(&self, byte: usize, lead: Option<&str>, includes: &mut dyn Includes) -> Survey {
         let survey = Survey::new(self.file, byte, lead.is_some());
         let mut context = Context { survey: Some(Box::new(survey)), ..Context::default() };
-        // Errors are expected, and are for a compilation to tell.
+        // Errors are expected, and are for a compilation to report.
         _ = limits::with_stack(|| self.run(&mut context, lead, includes));
         context.survey.map(|survey| *survey).unwrap_or_default()
     }

@@ -136,12 +136,12 @@ impl Checker<'_> {
     pub(super) fn check_readable(&mut self, value: ExprId) -> Outcome<()> {
         let in_buffer =
             self.module.root_global(value).is_some_and(|id| matches!(self.module.globals[id].space, Space::Buffer(_)));
-        let fault = match in_buffer {
+        let problem = match in_buffer {
             true if self.is_whole_block(value) => "a block can only be used through its members",
             true if self.memory(value).writeonly => "this is `writeonly`, and cannot be read",
             _ => return Ok(()),
         };
-        self.error(self.module.span(value), fault).fail()
+        self.error(self.module.span(value), problem).fail()
     }
 
     /// Checks that `value` can be assigned, compared or chosen as a whole.

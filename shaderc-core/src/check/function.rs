@@ -128,7 +128,7 @@ impl Checker<'_> {
         let (old, locals) = (&self.module.functions[id], &self.module.locals);
         let (first, name) = (old.span, self.text(new.name).to_owned());
         let pairs = || old.parameters.iter().zip(&new.parameters).map(|(&a, &b)| (&locals[a], &locals[b]));
-        let fault = if old.defined && new.defined {
+        let problem = if old.defined && new.defined {
             "is defined twice"
         } else if old.result != new.result {
             "was declared with another result type"
@@ -146,7 +146,7 @@ impl Checker<'_> {
             }
             return Ok(id);
         };
-        self.error(new.span, format!("`{name}` {fault}")).related(first, "first declared here").fail()
+        self.error(new.span, format!("`{name}` {problem}")).related(first, "first declared here").fail()
     }
 
     fn check_against_builtins(&mut self, name: Name, parameters: &[LocalId]) {

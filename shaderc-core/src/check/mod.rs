@@ -1,7 +1,7 @@
 //! Checks a stage's tree against the language's rules, and adds it to the module as typed IR.
 //!
-//! Whatever fails returns [`Reported`](crate::diagnostic::Reported), and a name whose declaration failed is poisoned, so that one fault gives one
-//! error.
+//! Whatever fails returns [`Reported`](crate::diagnostic::Reported), and a name whose declaration failed is poisoned,
+//! so that one mistake gives one error.
 
 mod access;
 mod block;

@@ -50,7 +50,7 @@ impl Checker<'_> {
         Ok(local)
     }
 
-    /// The variable and its initialiser, which may also give an array its size. After a fault in the initialiser,
+    /// The variable and its initialiser, which may also give an array its size. After an error in the initialiser,
     /// the variable is kept if it can do without.
     fn initialized(
         &mut self,

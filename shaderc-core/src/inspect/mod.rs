@@ -1,4 +1,4 @@
-//! Builds that tell what happens inside a shader, and that cannot loop for ever.
+//! Builds that show what happens inside a shader, and that cannot loop for ever.
 //!
 //! Both are asked for in [`Options`](crate::Options), and both add a storage block that the host binds like any other.
 //!
@@ -52,8 +52,8 @@ pub enum Question {
     /// first's site and green likewise for the second, or with zero. Blue is 1 if a colour output has either. The trace
     /// has the operands and then the result of those operations at one pixel.
     NonFinite,
-    /// How much work is each pixel? Red is painted with its loop turns and green with its texture reads. There is a
-    /// site for each loop, whose count is its turns over all sampled pixels.
+    /// How much work is each pixel? Red is painted with its loop iterations and green with its texture reads. There is
+    /// a site for each loop, whose count is its iterations over all sampled pixels.
     Cost,
 }
 
@@ -72,8 +72,8 @@ impl Question {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LoopBudget {
-    /// The turns that one invocation may spend in them. Without a number it is about two million turns of a short
-    /// loop, and fewer of a long one, down to 4,096, so that running out takes about the same time for any.
+    /// The iterations that one invocation may spend in them. Without a number it is about two million iterations of a
+    /// short loop, and fewer of a long one, down to 4,096, so that running out takes about the same time for any.
     pub turns: Option<u32>,
     /// Whether the adapter lets vertex shaders write to buffers. If not, that stage stops its loops without telling.
     pub vertex_stage_reports: bool,

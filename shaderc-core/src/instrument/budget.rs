@@ -10,10 +10,10 @@ use crate::ir::{
 };
 use crate::source::Place;
 
-/// In turns of a short loop.
+/// In iterations of a short loop.
 const USUAL_BUDGET: u32 = 1 << 21;
-/// A turn counts once for each so many of its operations, up to the greatest weight.
-const OPERATIONS_IN_A_TURN: u64 = 128;
+/// An iteration counts once for each so many of its operations, up to the greatest weight.
+const OPERATIONS_IN_AN_ITERATION: u64 = 128;
 const GREATEST_WEIGHT: u64 = 512;
 /// An invocation that may take more operations is as bad as an endless one, however finite its loops are.
 const MOST_OPERATIONS: u64 = 1 << 33;
@@ -31,12 +31,13 @@ pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> W
     if operations <= budget.most_proven_operations.unwrap_or(MOST_OPERATIONS) {
         return weights;
     }
-    // The estimate knows nothing of early exits. Without proofs, each loop pays for the turns that it really takes.
+    // The estimate knows nothing of early exits. Without proofs, each loop pays for the iterations that it really
+    // takes.
     for &function in &reach.functions {
         visit_blocks(&mut module.functions[function].body, &mut |block| {
             for stmt in block {
                 if let StmtKind::Loop(it) = &mut stmt.kind {
-                    it.most_turns = None;
+                    it.most_iterations = None;
                 }
             }
         });
@@ -44,10 +45,11 @@ pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> W
     estimate(module, reach, budget).0
 }
 
-/// With the most operations that proven loops may take, by themselves or within the turns of one that is not proven.
+/// With the most operations that proven loops may take, by themselves or within the iterations of one that is not
+/// proven.
 fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights, u64) {
     let (mut work, mut loops) = (Work::default(), FxHashMap::default());
-    let turns = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
+    let iterations = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
     // The operations that the costliest unproven loop takes to spend the usual budget, and to spend the given one.
     let (mut usual, mut given) = (0, 0);
     for &function in &reach.functions {
@@ -55,11 +57,11 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
         let mut weights = Vec::new();
         each_unproven_loop(&mut body, |stmt| {
             let StmtKind::Loop(it) = &stmt.kind else { return };
-            let turn = work.turn(module, it);
-            let weight = turn.div_ceil(OPERATIONS_IN_A_TURN).clamp(1, GREATEST_WEIGHT);
-            usual = turn.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(usual);
+            let iteration = work.iteration(module, it);
+            let weight = iteration.div_ceil(OPERATIONS_IN_AN_ITERATION).clamp(1, GREATEST_WEIGHT);
+            usual = iteration.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(usual);
             let weight = if budget.turns.is_some() { 1 } else { weight };
-            given = turn.max(1).saturating_mul(u64::from(turns) / weight).max(given);
+            given = iteration.max(1).saturating_mul(u64::from(iterations) / weight).max(given);
             weights.push(weight as u32);
         });
         work.functions.insert(function, work.block(module, &body));
@@ -67,7 +69,7 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
         loops.extend((!weights.is_empty()).then_some((function, weights)));
     }
     let proven = work.functions.into_values().max().unwrap_or(0);
-    (Weights { budget: turns, loops, most_operations: proven.saturating_add(given) }, proven.max(usual))
+    (Weights { budget: iterations, loops, most_operations: proven.saturating_add(given) }, proven.max(usual))
 }
 
 /// Adds the place of each such loop to `places`.
@@ -87,7 +89,7 @@ pub(super) fn run(pass: &mut Pass, mut weights: Weights, places: &mut Vec<Place>
     pass.at_start(begin);
 }
 
-/// Each turn only counts and tests. The report follows the loop, as inside it would slow every turn by half.
+/// Each iteration only counts and tests. The report follows the loop, as inside it would slow every iteration by half.
 fn charge(pass: &mut Pass, stmt: &mut Stmt, number: usize, weight: u32) {
     let span = stmt.span;
     let StmtKind::Loop(mut it) = std::mem::replace(&mut stmt.kind, StmtKind::Break) else { return };
@@ -103,7 +105,7 @@ fn charge(pass: &mut Pass, stmt: &mut Stmt, number: usize, weight: u32) {
 }
 
 fn each_unproven_loop(body: &mut Block, mut visit: impl FnMut(&mut Stmt)) {
-    let is_unproven = |stmt: &&mut Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if it.most_turns.is_none());
+    let is_unproven = |stmt: &&mut Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if it.most_iterations.is_none());
     visit_blocks(body, &mut |block| block.iter_mut().filter(is_unproven).for_each(&mut visit));
 }
 
@@ -116,7 +118,9 @@ struct Work {
 impl Work {
     fn block(&self, module: &Module, block: &Block) -> u64 {
         let statement = |stmt: &Stmt| match &stmt.kind {
-            StmtKind::Loop(it) => it.most_turns.map_or(0, |turns| self.turn(module, it).saturating_mul(turns.into())),
+            StmtKind::Loop(it) => {
+                it.most_iterations.map_or(0, |iterations| self.iteration(module, it).saturating_mul(iterations.into()))
+            }
             _ => {
                 let longest = stmt.blocks().into_iter().map(|inner| self.block(module, inner)).max();
                 sum(stmt.exprs().into_iter().map(|expr| self.expr(module, expr)).chain(longest))
@@ -125,7 +129,7 @@ impl Work {
         sum(block.iter().map(statement))
     }
 
-    fn turn(&self, module: &Module, it: &Loop) -> u64 {
+    fn iteration(&self, module: &Module, it: &Loop) -> u64 {
         let tests = it.condition.into_iter().chain(it.until).map(|test| self.expr(module, test));
         sum(tests.chain([&it.body, &it.step].map(|block| self.block(module, block))))
     }

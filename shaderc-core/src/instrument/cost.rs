@@ -1,4 +1,4 @@
-//! Counts loop turns and texture reads.
+//! Counts loop iterations and texture reads.
 
 use super::Pass;
 use super::rewrite::evaluate;
@@ -25,11 +25,13 @@ pub(super) fn run(pass: &mut Pass) {
                 let StmtKind::Loop(it) = &mut stmt.kind else { continue };
                 let Some(site) = pass.add_site(stmt.span, "loop", &[]) else { continue };
                 let variable = Variable::new(pass.context.symbols.intern("turns"), TypeId::UINT, Span::default());
-                let turns = pass.module.globals.add(Global { written: true, ..Global::new(variable, Space::Private) });
-                let turns = pass.module.global(turns);
-                let step = pass.module.add(ExprKind::PostStep(BinaryOp::Add, turns), TypeId::UINT, Span::default());
+                let iterations =
+                    pass.module.globals.add(Global { written: true, ..Global::new(variable, Space::Private) });
+                let iterations = pass.module.global(iterations);
+                let step =
+                    pass.module.add(ExprKind::PostStep(BinaryOp::Add, iterations), TypeId::UINT, Span::default());
                 it.body.splice(0..0, [step, pass.call("cost_turn", &[])].map(evaluate));
-                tallies.push([pass.uint(site), turns]);
+                tallies.push([pass.uint(site), iterations]);
             }
         });
     });

@@ -52,7 +52,7 @@ fn statement(pass: &mut Pass, mut stmt: Stmt, out: &mut Block) {
     out.push(stmt);
 }
 
-/// A loop's line shows its own variables as each turn begins, and not every write to them.
+/// A loop's line shows its own variables as each iteration begins, and not every write to them.
 fn repeat(pass: &mut Pass, it: &mut Loop, header: Span) {
     let declared = |stmt: &Stmt| if let StmtKind::Declare(local, _) = stmt.kind { Some(local) } else { None };
     let own: Vec<LocalId> = it.init.iter().filter_map(declared).collect();

@@ -1,7 +1,7 @@
 //! Records all variables in scope, each time that one line has run.
 //!
 //! A line has run when control leaves it: after its last statement, or by a jump. A loop that fits on the line runs it
-//! once in each turn, and the header of a longer statement has run when its test has.
+//! once in each iteration, and the header of a longer statement has run when its test has.
 
 use rustc_hash::FxHashSet;
 
@@ -131,7 +131,7 @@ impl Scope<'_, '_> {
         block.splice(0..0, first.map(evaluate));
     }
 
-    /// A statement on the line, with a snapshot at each jump and at the end of each turn.
+    /// A statement on the line, with a snapshot at each jump and at the end of each iteration.
     fn within(&mut self, mut stmt: Stmt, is_in_switch: bool, out: &mut Block) {
         let (span, outer) = (stmt.span, self.locals.len());
         match &mut stmt.kind {

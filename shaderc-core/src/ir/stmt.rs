@@ -10,7 +10,7 @@ pub(crate) type Block = Vec<Stmt>;
 #[derive(Clone)]
 pub(crate) struct Stmt {
     pub kind: StmtKind,
-    /// Where faults are shown.
+    /// Where errors are shown.
     pub span: Span,
     /// All of its text, until it is lowered.
     pub extent: Span,
@@ -36,16 +36,16 @@ pub(crate) enum StmtKind {
 pub(crate) struct Loop {
     /// Runs once; what it declares lasts as long as the loop.
     pub init: Block,
-    /// Tested before each turn.
+    /// Tested before each iteration.
     pub condition: Option<ExprId>,
     pub body: Block,
-    /// Runs after each turn, also after `continue`. It reads nothing that the body declares: WGSL would allow that,
-    /// but naga's MSL and HLSL have the step above the body.
+    /// Runs after each iteration, also after `continue`. It reads nothing that the body declares: WGSL would allow
+    /// that, but naga's MSL and HLSL have the step above the body.
     pub step: Block,
     /// Tested after the step; the loop ends if it holds.
     pub until: Option<ExprId>,
     /// Present once it has been proven finite.
-    pub most_turns: Option<u32>,
+    pub most_iterations: Option<u32>,
 }
 
 /// Before lowering, control runs on from the end of a case into the next one.

@@ -1,4 +1,4 @@
-//! Checks the IR's own rules. Debug builds do so after every pass, so that a fault is caught where it arises.
+//! Checks the IR's own rules. Debug builds do so after every pass, so that an error is caught where it arises.
 
 use rustc_hash::FxHashSet;
 

@@ -77,13 +77,13 @@ fn usages(pass: &Pass) -> FxHashMap<GlobalId, Usage> {
 /// Only now is it known which image a function's parameter stands for.
 fn check(pass: &mut Pass, id: GlobalId, usage: Usage) {
     let variable = pass.module.globals[id].variable;
-    let faults = [
+    let problems = [
         (usage.load.filter(|_| variable.decorations.writeonly), "is `writeonly`, and cannot be read"),
         (usage.store.filter(|_| variable.decorations.readonly), "is `readonly`, and cannot be written"),
         (usage.store.and(usage.in_vertex_stage), "is written to, so WebGPU does not let a vertex shader use it"),
     ];
-    for (span, fault) in faults.into_iter().filter_map(|(span, fault)| Some((span?, fault))) {
-        let message = format!("`{}` {fault}", &pass.context.symbols[variable.name]);
+    for (span, problem) in problems.into_iter().filter_map(|(span, problem)| Some((span?, problem))) {
+        let message = format!("`{}` {problem}", &pass.context.symbols[variable.name]);
         pass.context.reports.error(span, message).related(variable.span, "declared here");
     }
 }

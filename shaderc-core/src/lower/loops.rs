@@ -30,15 +30,16 @@ pub(super) fn break_unless(module: &mut Module, condition: ExprId) -> Stmt {
 }
 
 impl Pass<'_> {
-    /// The counter and the header of a loop of so many turns. Hosts rely on every loop ending, and the budget is
+    /// The counter and the header of a loop of so many iterations. Hosts rely on every loop ending, and the budget is
     /// handed out before lowering, so lowering adds no other kind.
-    pub(super) fn counting_loop(&mut self, name: &str, turns: u32, span: Span) -> (ExprId, Loop) {
+    pub(super) fn counting_loop(&mut self, name: &str, iterations: u32, span: Span) -> (ExprId, Loop) {
         let counter = self.new_variable(name, TypeId::INT, span);
         let module = &mut *self.module;
-        let (index, [zero, one, end]) = (module.local(counter), [0, 1, turns].map(|it| module.number(TypeId::INT, it)));
+        let (index, [zero, one, end]) =
+            (module.local(counter), [0, 1, iterations].map(|it| module.number(TypeId::INT, it)));
         let init = vec![StmtKind::Declare(counter, Some(zero)).at(span)];
         let condition = Some(module.binary(BinaryOp::Less, index, end, TypeId::BOOL));
         let step = vec![StmtKind::Store(index, module.binary(BinaryOp::Add, index, one, TypeId::INT)).at(span)];
-        (index, Loop { init, condition, step, most_turns: Some(turns), ..Loop::default() })
+        (index, Loop { init, condition, step, most_iterations: Some(iterations), ..Loop::default() })
     }
 }

@@ -101,7 +101,7 @@ impl Preprocessor<'_> {
         self.binary(rest, 1, true)
     }
 
-    /// `live` is false in an operand that `&&` or `||` skips, where nothing is a fault but bad grammar.
+    /// `live` is false in an operand that `&&` or `||` skips, where nothing is an error but bad grammar.
     fn binary(&mut self, rest: &mut &[Token], loosest: u8, live: bool) -> Outcome<i64> {
         let mut left = self.operand(rest, live)?;
         while let Token { kind: Kind::Operator(op), span, .. } = rest[0]

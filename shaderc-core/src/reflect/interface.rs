@@ -141,7 +141,7 @@ impl Block {
     pub const LOOPS: &'static str = "gl_Loops";
     /// The name of the block that [`Instruments`](crate::inspect::Instruments) write to.
     pub const TRACE: &'static str = "gl_Trace";
-    /// The name of the block of a [`Live`](crate::Live) twin.
+    /// The name of the block of a [`Live`](crate::Live) variant.
     pub const NUMBERS: &'static str = "gl_Numbers";
     /// The name of the uniform block of [`Options::partial_dispatch`](crate::Options::partial_dispatch). It holds two
     /// `uvec4`: the ID of the part's first workgroup, and the whole grid's size minus the part's. Zeros therefore mean
@@ -152,10 +152,10 @@ impl Block {
 /// The view that a [`Texture`] needs. GLSL's 1D, rectangle and buffer textures are 2D ones here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum ViewDimension {
-    /// A picture.
+    /// An image.
     #[serde(rename = "2d")]
     D2,
-    /// Layers of pictures.
+    /// Layers of images.
     #[serde(rename = "2d-array")]
     D2Array,
     /// A volume.

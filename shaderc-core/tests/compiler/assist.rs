@@ -33,11 +33,11 @@ fn completes(marked: &str, expected: &str) {
 #[track_caller]
 fn means(marked: &str, expected: &str) -> Vec<Item> {
     let items = ask(marked, |cursor, includes| cursor.meaning(includes));
-    let told = items.iter().map(|item| match &item.location {
+    let reported = items.iter().map(|item| match &item.location {
         Some(place) => format!("{} @ {}:{}:{}", item.declaration, place.file, place.line, place.column),
         None => item.declaration.clone(),
     });
-    assert_eq!(Vec::from_iter(told).join("\n"), expected, "{marked}");
+    assert_eq!(Vec::from_iter(reported).join("\n"), expected, "{marked}");
     items
 }
 

@@ -50,8 +50,9 @@ fn value(text: &str) -> f64 {
 fn assert_over_a_limit(glsl: &Glsl) {
     let result = compiled(glsl).result;
     assert!(result.program.is_none());
-    let told = result.diagnostics.iter().filter(|it| it.severity == Severity::Error && it.message.contains("limit"));
-    assert_eq!(told.count(), 1);
+    let reported =
+        result.diagnostics.iter().filter(|it| it.severity == Severity::Error && it.message.contains("limit"));
+    assert_eq!(reported.count(), 1);
 }
 
 /// The lines for 1 to `count`.

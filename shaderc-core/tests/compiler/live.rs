@@ -1,10 +1,11 @@
-//! Live numbers: which edits leave the twin's code as it is, and that old code with new numbers draws the new text.
+//! Live numbers: which edits leave the live variant's code as it is, and that old code with new numbers draws the new
+//! text.
 
 use shaderc_core::inspect::LoopBudget;
 use shaderc_core::{Live, Program};
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Gpu, Inputs, Picture, Target};
+use crate::harness::gpu::{Gpu, Image, Inputs, Target};
 use crate::support::{COVER, program, succeed, whole};
 
 /// `text` before and after its edit, which is written `{before|after}`.
@@ -35,12 +36,13 @@ fn live(program: &Program) -> &Live {
 #[track_caller]
 fn redrawn([mut old, new]: [Program; 2]) -> f64 {
     assert_eq!(live(&old).wgsl, live(&new).wgsl);
-    old.live.as_mut().expect("a twin").numbers = live(&new).numbers.clone();
-    let inputs = Inputs::default().picture("t", Picture::coordinates([4, 4, 1]));
-    let [twin, constant] = [inputs.clone().for_twin(&old).expect("a twin"), (new, inputs)].map(|(program, inputs)| {
-        succeed(Gpu::shared().draw(&program, &Target::new(1, 1), &[inputs])).colours[&0][0][0]
-    });
-    assert!((twin - constant).abs() < 1e-5, "{twin} is not {constant}");
+    old.live.as_mut().expect("a live variant").numbers = live(&new).numbers.clone();
+    let inputs = Inputs::default().image("t", Image::coordinates([4, 4, 1]));
+    let [variant, constant] =
+        [inputs.clone().for_live_variant(&old).expect("a live variant"), (new, inputs)].map(|(program, inputs)| {
+            succeed(Gpu::shared().draw(&program, &Target::new(1, 1), &[inputs])).colours[&0][0][0]
+        });
+    assert!((variant - constant).abs() < 1e-5, "{variant} is not {constant}");
     constant
 }
 
@@ -133,6 +135,6 @@ fn numbers_beyond_the_block_stay_in_the_code() {
     let sum = Vec::from_iter((0..17).map(|name| format!("T{name}[int(x)]"))).join(" + ");
     let program = fragment(&format!("{} --- c = {sum};", String::from_iter((0..17).map(table))));
     assert!(live(&program).numbers.len() == 64 << 10 && live(&program).wgsl.contains("T16"));
-    let (twin, inputs) = Inputs::default().for_twin(&program).unwrap();
-    assert_eq!(succeed(Gpu::shared().draw(&twin, &Target::new(1, 1), &[inputs])).colours[&0][0][0], 136.0);
+    let (variant, inputs) = Inputs::default().for_live_variant(&program).unwrap();
+    assert_eq!(succeed(Gpu::shared().draw(&variant, &Target::new(1, 1), &[inputs])).colours[&0][0][0], 136.0);
 }

@@ -97,7 +97,7 @@ impl Compiled<'_> {
             .live
             .iter()
             .try_for_each(|live| to_hlsl(&live.wgsl).map(drop))
-            .map_err(|cause| format!("invalid twin: {cause}"))?;
+            .map_err(|cause| format!("invalid live variant: {cause}"))?;
         Ok(program)
     }
 }

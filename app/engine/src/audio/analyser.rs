@@ -162,7 +162,8 @@ impl Analyser {
         bins[..params.length / 2].iter().map(|bin| bin.norm()).collect()
     }
 
-    /// The spectrum with exponential smoothing, in which each tick gives `weight` to the old value and the rest to the new.
+    /// The spectrum with exponential smoothing, in which each tick gives `weight` to the old value and the rest to the
+    /// new.
     pub(super) fn smoothed(&mut self, params: FftParams, weight: f32) -> Vec<f32> {
         let mut sum = vec![0.0; params.length / 2];
         let (mut factor, mut ago) = (1.0 - weight, 0);

@@ -9,7 +9,8 @@ use shaderc_core::reflect::{Texture, ViewDimension};
 pub(super) struct Channels<'a>([Option<(&'a Texture, &'a Input)>; 4]);
 
 impl<'a> Channels<'a> {
-    /// A sampler that is named after a channel keeps that channel. A sampler whose size alone is used needs a channel too.
+    /// A sampler that is named after a channel keeps that channel. A sampler whose size alone is used needs a channel
+    /// too.
     pub(super) fn assign(step: &'a Step) -> Result<Self> {
         let wanted = step.textures().filter(|(texture, _)| step.needs(texture));
         let own = |texture: &Texture| CHANNELS.iter().position(|name| *name == texture.name);

@@ -6,7 +6,8 @@ use shadepad_sketch::timeline::{Easing, Tempo, Track};
 
 use super::literal::float;
 
-/// The function takes seconds, as `iTime` has them, so that a step falls on the same frame however the beat would round.
+/// The function takes seconds, as `iTime` has them, so that a step falls on the same frame however the beat would
+/// round.
 pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
     let (keys, mut body) = (track.keys(), String::new());
     let time = |beat| float(tempo.seconds(beat));

@@ -1,5 +1,5 @@
-//! Turns a request into a render graph: at once with [`Build::now`], or on other threads and again after every change to
-//! the sketch's files with a [`Builder`].
+//! Turns a request into a render graph: at once with [`Build::now`], or on other threads and again after every change
+//! to the sketch's files with a [`Builder`].
 
 #[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
 mod build;

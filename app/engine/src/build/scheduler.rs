@@ -1,5 +1,6 @@
-//! Gets the pipelines of draft builds compiled. A draft is a build whose WGSL is ready, but which the driver has not yet
-//! seen. Workers wait for the driver and the scheduler's own thread never does, so a newer draft can overtake an older one.
+//! Gets the pipelines of draft builds compiled. A draft is a build whose WGSL is ready, but which the driver has not
+//! yet seen. Workers wait for the driver and the scheduler's own thread never does, so a newer draft can overtake an
+//! older one.
 //!
 //! A draft that needs no new pipeline, as after an undo or an edit of numbers or comments, is delivered at once.
 
@@ -14,7 +15,8 @@ use super::build::Build;
 use super::deferred::{DeferredPipeline, DeferredPipelines};
 use crate::render::{self, Gpu, Graph, PendingPipeline};
 
-/// Unsaved text waits this long. Any sooner, half-typed words would keep the driver busy and their errors would flicker.
+/// Unsaved text waits this long. Any sooner, half-typed words would keep the driver busy and their errors would
+/// flicker.
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(120);
 
 pub(super) struct PipelineScheduler {

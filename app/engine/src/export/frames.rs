@@ -8,7 +8,8 @@ use super::shutter;
 use crate::player::{Clock, Player};
 use crate::render::{Averaging, FrameCapture, FrameMode, Purpose, Renderer};
 
-/// How many frames that are not read back may be queued on the GPU. Without a bound, memory would grow with their number.
+/// How many frames that are not read back may be queued on the GPU. Without a bound, memory would grow with their
+/// number.
 const FRAMES_IN_FLIGHT: u32 = 8;
 
 #[derive(Clone, Copy)]

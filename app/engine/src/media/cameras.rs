@@ -8,7 +8,8 @@ use super::ffmpeg::Ffmpeg;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// No two cameras have the same name. A choice is remembered by name, because numbers change as cameras are plugged in.
+    /// No two cameras have the same name. A choice is remembered by name, because numbers change as cameras are plugged
+    /// in.
     pub name: String,
     /// The identifier that ffmpeg opens the camera by.
     device: String,
@@ -53,8 +54,8 @@ pub fn list() -> Result<Vec<Camera>> {
     }))
 }
 
-/// The camera of that name, or without a name the first. Another camera never stands in for a missing one, as it may show
-/// something private.
+/// The camera of that name, or without a name the first. Another camera never stands in for a missing one, as it may
+/// show something private.
 pub(super) fn named(cameras: Vec<Camera>, name: Option<&str>) -> Result<Camera> {
     let found = cameras.into_iter().find(|camera| name.is_none_or(|name| camera.name == name));
     found.ok_or_else(|| match name {

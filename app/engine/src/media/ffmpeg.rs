@@ -1,4 +1,5 @@
-//! Runs the ffmpeg program. Its log also repeats a file's metadata, which cannot be trusted, so little is parsed from it.
+//! Runs the ffmpeg program. Its log also repeats a file's metadata, which cannot be trusted, so little is parsed from
+//! it.
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
@@ -12,8 +13,8 @@ use shadepad_sketch::{files, threads};
 pub(crate) const HOW_TO_INSTALL: &str =
     "install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
 
-/// The demuxers that read nothing but the file itself. ffmpeg chooses by content, and some of its others, such as `hls`,
-/// `dash` and `concat`, open whatever the file names.
+/// The demuxers that read nothing but the file itself. ffmpeg chooses by content, and some of its others, such as
+/// `hls`, `dash` and `concat`, open whatever the file names.
 const SELF_CONTAINED_FORMATS: &str = "mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,nut,mxf,dv,ivf,gif,apng,yuv4mpegpipe,\
                                       h264,hevc,m4v,mpegvideo,aac,ac3,eac3,aiff,caf,flac,mp3,w64,wav";
 

@@ -50,7 +50,8 @@ mod tests {
     }
 
     impl Rig {
-        /// The device plays half a second while the window's clock advances by 0.6. Returns the first sample and the time.
+        /// The device plays half a second while the window's clock advances by 0.6. Returns the first sample and the
+        /// time.
         fn play(&mut self) -> (i32, f64) {
             let frames = Vec::from_iter((0..100_u8).map(|index| [f32::from(index) / 100.0; 2]));
             let sound = (Arc::new(Clip::new(10, &frames)), 0.5);

@@ -139,7 +139,8 @@ impl History {
         }
     }
 
-    /// Shared media count once. The newest earlier build's are left out, as the current build most likely holds them too.
+    /// Shared media count once. The newest earlier build's are left out, as the current build most likely holds them
+    /// too.
     fn bytes(&self) -> u64 {
         let graphs = || self.versions.iter().filter_map(|version| version.graph.as_ref());
         let mut media: HashMap<u64, u64> = graphs().flat_map(Graph::media_sizes).collect();

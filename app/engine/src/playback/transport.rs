@@ -118,7 +118,8 @@ impl Transport {
         }
     }
 
-    /// Makes the loop span the sketch's length, unless the user has set a loop or has opened the sketch at a later `time`.
+    /// Makes the loop span the sketch's length, unless the user has set a loop or has opened the sketch at a later
+    /// `time`.
     pub fn follow_length(&mut self, length: Option<f64>, time: f64) {
         let had_begun = std::mem::replace(&mut self.has_begun, true);
         match (std::mem::replace(&mut self.length, length), length) {

@@ -94,8 +94,8 @@ impl Blitter {
     }
 }
 
-/// A pipeline for a module with one vertex shader. Its layout is derived, so a texture that is only loaded from need not
-/// be filterable.
+/// A pipeline for a module with one vertex shader. Its layout is derived, so a texture that is only loaded from need
+/// not be filterable.
 pub(super) fn pipeline(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,

@@ -1,4 +1,5 @@
-//! A copy of the state that one frame leaves for the next, so that a frame can be redrawn without advancing a simulation.
+//! A copy of the state that one frame leaves for the next, so that a frame can be redrawn without advancing a
+//! simulation.
 
 use std::collections::{HashMap, HashSet};
 

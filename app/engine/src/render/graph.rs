@@ -142,8 +142,8 @@ impl Graph {
         errors
     }
 
-    /// Records a frame as a job, which must be finished or abandoned before the next is recorded. A pass that cannot run
-    /// adds an error, and the others still run. With `is_sample`, only a few pixels of each pass are drawn.
+    /// Records a frame as a job, which must be finished or abandoned before the next is recorded. A pass that cannot
+    /// run adds an error, and the others still run. With `is_sample`, only a few pixels of each pass are drawn.
     pub(super) fn record(
         &mut self,
         gpu: &Gpu,

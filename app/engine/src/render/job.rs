@@ -22,8 +22,8 @@ pub struct Job {
 struct Entry {
     op: Op,
     step: usize,
-    /// The op's pieces, numbered from the start of the job. A piece is the least that a slice can hold: a tile, a pair of
-    /// primitives or a workgroup.
+    /// The op's pieces, numbered from the start of the job. A piece is the least that a slice can hold: a tile, a pair
+    /// of primitives or a workgroup.
     pieces: Range<usize>,
 }
 

@@ -1,8 +1,8 @@
 //! Runs a plan on the GPU. It knows no dialect and no uniform's name, and binds whatever reflection describes.
 //!
 //! A [`Graph`] is what a build makes and a reload replaces: pipelines, images and meshes. A `Store` is the state that
-//! outlives reloads: the contents of render targets and storage buffers. The [`Renderer`] records each frame as a `Job`,
-//! which it submits whole or, through the `Pacer`, in slices.
+//! outlives reloads: the contents of render targets and storage buffers. The [`Renderer`] records each frame as a
+//! `Job`, which it submits whole or, through the `Pacer`, in slices.
 //!
 //! Every texture has its bottom row first, as in OpenGL. An image is flipped only on its way out, by [`Viewer`] or
 //! [`read_back`].

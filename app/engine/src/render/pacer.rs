@@ -2,8 +2,8 @@
 //! reset the GPU.
 //!
 //! A frame is submitted whole, and nobody waits for it, only if the last one was fast and the compiler's estimate says
-//! that this one cannot be very slow. Any other is submitted in slices, and each slice is waited for. A step starts with
-//! what is safe by that estimate, which may be a few pixels, and the measured times size the slices that follow.
+//! that this one cannot be very slow. Any other is submitted in slices, and each slice is waited for. A step starts
+//! with what is safe by that estimate, which may be a few pixels, and the measured times size the slices that follow.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};

@@ -33,7 +33,8 @@ impl PipelineDesc {
         };
         let made = soft_filter::rewrite(wgsl, &self.unfiltered)
             .and_then(|wgsl| pipeline::create(gpu, &self.plan, step, &wgsl, &self.layout));
-        // wgpu validates the WGSL anyway. Only after a refusal is it worth finding out whether the compiler is at fault.
+        // wgpu validates the WGSL anyway. Only after a refusal is it worth finding out whether the compiler is at
+        // fault.
         made.map_err(|error| program::validate(&step.program).err().unwrap_or(error).at(step.origin()))
     }
 }
@@ -112,7 +113,8 @@ impl Pipelines {
         self.constant.pipeline().or_else(|| self.live.as_ref()?.pipeline())
     }
 
-    /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live one.
+    /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live
+    /// one.
     pub(super) fn awaited(&self) -> Option<&PendingPipeline> {
         if self.best().is_some() || self.constant.is_finished() {
             return None;

@@ -88,7 +88,8 @@ impl Reporter {
         Some((report.buffer.clone(), header.len() as u64))
     }
 
-    /// Restores the loops' budget. After one has run out, every invocation leaves its loops at once until this is called.
+    /// Restores the loops' budget. After one has run out, every invocation leaves its loops at once until this is
+    /// called.
     pub(super) fn reset_budget(&self, gpu: &Gpu) {
         if let Some(loops) = &self.loops {
             gpu.queue.write_buffer(&loops.buffer, 0, &[0; 4]);

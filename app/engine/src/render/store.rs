@@ -1,4 +1,5 @@
-//! The render targets and storage buffers that passes write. They are kept by name, so they survive reloads and resizes.
+//! The render targets and storage buffers that passes write. They are kept by name, so they survive reloads and
+//! resizes.
 
 use std::collections::HashMap;
 use std::sync::Arc;

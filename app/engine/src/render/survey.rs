@@ -16,7 +16,8 @@ const INDEX_BITS: u32 = (1 << 30) - 1;
 pub struct Survey {
     /// An even grid of texels. A search for NaNs leaves it empty.
     pub samples: Vec<[f32; 4]>,
-    /// From a search: the pixels where a NaN arose, those where only an infinity did, and those whose output has either.
+    /// From a search: the pixels where a NaN arose, those where only an infinity did, and those whose output has
+    /// either.
     pub counts: [u32; 3],
     /// One of those pixels, counted from the bottom left. One whose NaN reaches the output is preferred.
     pub example: Option<[u32; 2]>,

@@ -163,8 +163,8 @@ impl Stage {
         self.view.zoom.fit();
     }
 
-    /// Has the playback draw, and reads back the timings and the texel that are shown. Says whether another frame should
-    /// follow at once.
+    /// Has the playback draw, and reads back the timings and the texel that are shown. Says whether another frame
+    /// should follow at once.
     pub(crate) fn update(&mut self, playback: &mut Playback) -> bool {
         if playback.is_hidden || playback.player.graph().is_none() {
             return playback.update(None);

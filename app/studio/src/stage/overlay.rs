@@ -1,4 +1,5 @@
-//! What egui draws over the image: its surround and grid, the wipe, and a caption while the view is not the default one.
+//! What egui draws over the image: its surround and grid, the wipe, and a caption while the view is not the default
+//! one.
 
 use egui::{
     Align, Align2, Color32, CursorIcon, Frame, Id, Layout, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, Vec2,

@@ -206,7 +206,8 @@ impl Window {
             Ok(surface) if !is_hidden => surface.acquire()?,
             _ => None,
         };
-        // Events are handled only now, as waiting for the display may have taken most of a frame, in which a build may have come.
+        // Events are handled only now, as waiting for the display may have taken most of a frame, in which a build may
+        // have come.
         studio.handle_events();
         studio.playback.is_hidden = target.is_none();
         let Some(target) = target else {

@@ -48,7 +48,7 @@ impl Shadepad {
         Self(options)
     }
 
-    /// With a loop budget, and with the live twin, so it writes two programs.
+    /// With a loop budget, and with the live variant, so it writes two programs.
     pub fn for_window() -> Self {
         let Self(mut options) = Self::plain();
         (options.loop_budget, options.live_numbers) = (Some(Default::default()), true);

@@ -168,7 +168,8 @@ impl Checker<'_> {
         Ok(global)
     }
 
-    /// Whether this declaration only restates a built-in variable, as `layout(depth_less) out float gl_FragDepth;` does.
+    /// Whether this declaration only restates a built-in variable, as `layout(depth_less) out float gl_FragDepth;`
+    /// does.
     pub(in crate::check) fn redeclare_builtin(&mut self, qualifiers: &Qualifiers, name: Name) -> Outcome<bool> {
         let row = VARIABLES.iter().find(|row| row.name == self.text(name.symbol));
         let Some(row) = row.filter(|_| qualifiers.has(Class::Storage)) else { return Ok(false) };

@@ -21,7 +21,7 @@ int loop_enter() {
     return loop_budget;
 }
 
-// This runs in every turn, so it has no branch.
+// This runs in every iteration, so it has no branch.
 bool loop_runs_out(int weight) {
     loop_budget -= weight;
     return loop_budget < 0;

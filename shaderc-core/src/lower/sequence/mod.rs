@@ -108,7 +108,7 @@ impl Sequencer<'_, '_> {
         let mut step = self.block(it.step);
         let (before_test, until) = self.collect(|this| it.until.map(|test| this.value(test)));
         step.extend(before_test);
-        Loop { init, condition, body, step, until, most_turns: it.most_turns }
+        Loop { init, condition, body, step, until, most_iterations: it.most_iterations }
     }
 
     /// Emits what `id` does, where its value is not wanted.

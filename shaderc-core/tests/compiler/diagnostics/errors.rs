@@ -1,4 +1,4 @@
-//! Each fault is one error, in its place and in GLSL's terms.
+//! Each mistake is one error, in its place and in GLSL's terms.
 
 use crate::harness::glsl::Glsl;
 use crate::support::marks::{each_refused, errors, only_error, place};

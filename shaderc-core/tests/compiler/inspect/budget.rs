@@ -16,7 +16,7 @@ fn blamed(program: &shaderc_core::Program, outcome: &Outcome) -> Option<u32> {
     program.exhausted_loop(outcome.words.get(Block::LOOPS)?[0]).map(|place| place.line)
 }
 
-/// The turns that `body` counts in `n`, and the line of the loop that ran out. `body` starts on line 2.
+/// The iterations that `body` counts in `n`, and the line of the loop that ran out. `body` starts on line 2.
 fn run(body: &str, turns: Option<u32>) -> (f64, Option<u32>) {
     let head = "uniform int zero; int n; void count(int times) { for (int i = 0; i < times; i++) n++; } void main() {";
     let program = with_budget(Glsl::fragment(&format!("{head}\n{body}\ngl_FragColor = vec4(n + zero); }}")), turns);

@@ -1,8 +1,8 @@
 //! Instrumented builds are run, and what they report is compared with values worked out here.
 
 mod budget;
+mod images;
 mod lines;
-mod pictures;
 mod scope;
 
 use shaderc_core::inspect::{Aim, Instruments, Question, Trace};
@@ -12,7 +12,7 @@ use crate::harness::glsl::Glsl;
 use crate::harness::gpu::{Gpu, Inputs, Target};
 use crate::support::{program, succeed};
 
-/// The pixel that is traced in a picture of 4 by 2.
+/// The pixel that is traced in an image of 4 by 2.
 const PIXEL: [u32; 2] = [2, 1];
 
 struct Answer {

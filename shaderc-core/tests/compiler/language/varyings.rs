@@ -1,7 +1,7 @@
 //! Attributes, and the linking of a vertex shader with a fragment shader.
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Inputs, Picture, Target};
+use crate::harness::gpu::{Image, Inputs, Target};
 use crate::support::marks::only_error;
 use crate::support::values::check_linked;
 use crate::support::{COVER, draw, whole};
@@ -118,7 +118,7 @@ fn stages_share_uniforms_and_nothing_else() {
         v => vec4(3, 5, 6, 1)
         vec4(both + late, block.k, texture(s, vec2(0)).x, own()) => vec4(6, 5, 6, 7)";
     let inputs = Inputs::default().set("early", &[1]).set("both", &[2]).set("late", &[4]);
-    check_linked(&vertex, fragment, inputs.words("Block", [5f32.to_bits()]).picture("s", Picture::solid(6)));
+    check_linked(&vertex, fragment, inputs.words("Block", [5f32.to_bits()]).image("s", Image::solid(6)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use shaderc_core::{Rules, Severity, Version};
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::marks::{diagnosed, each_refused, warnings};
 use crate::support::values::{check, check_linked, check_with};
 use crate::support::{colour, whole};
@@ -26,7 +26,7 @@ fn es_100_has_attributes_varyings_and_extensions() {
         ---
         float uint = texture2DLodEXT(s, v, 0.).x, smooth = dFdx(gl_FragCoord.x);
         vec4(v, uint, smooth) => vec4(1, 2, 3, 1)";
-    let inputs = Inputs::default().attribute("corner", &[-1, -1, 3, -1, -1, 3]).picture("s", Picture::solid(3));
+    let inputs = Inputs::default().attribute("corner", &[-1, -1, 3, -1, -1, 3]).image("s", Image::solid(3));
     check_linked(vertex, fragment, inputs);
 }
 
@@ -128,7 +128,7 @@ fn without_a_version_all_ages_mix() {
          ---
          float list[] = { texture2D(s, vec2(0)).x, texture(s, vec2(0)).x, 1 };
          list[0] * list[1] * list[2] * k + (1u << 2) => 16.",
-        Inputs::default().picture("s", Picture::solid(2)).set("k", &[3]),
+        Inputs::default().image("s", Image::solid(2)).set("k", &[3]),
     );
 }
 

@@ -4,13 +4,13 @@ use shaderc_core::Severity;
 use shaderc_core::reflect::Access;
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::marks::{diagnosed, only_error};
 use crate::support::values::check_with;
 use crate::support::{compute, program, whole};
 
-fn blank(size: [u32; 3]) -> Picture {
-    Picture::new(size, |_| [0.0; 4])
+fn blank(size: [u32; 3]) -> Image {
+    Image::new(size, |_| [0.0; 4])
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn an_image_is_stored_in_its_format() {
     for (format, prefix, texel) in table {
         let globals = format!("layout({format}) writeonly uniform {prefix}image2D target;");
         let text = format!("{globals}\n---\nimageStore(target, ivec2(1, 0), {prefix}vec4(1.5, -2, 3, 0));");
-        let outcome = compute(&text, Inputs::default().picture("target", blank([2, 1, 1])));
+        let outcome = compute(&text, Inputs::default().image("target", blank([2, 1, 1])));
         assert_eq!(outcome.images["target"], [[0.0; 4], texel], "{format}");
     }
 }
@@ -41,8 +41,8 @@ fn a_load_out_of_range_is_zero() {
         imageLoad(volume, ivec3(3, 2, 1)) + imageLoad(volume, ivec3(4, 1, 1)) => uvec4(3, 2, 1, 0)
         imageSize(layers) => ivec3(2, 3, 4)
         imageSize(volume) - 3 => ivec3(1, 0, -1)";
-    let inputs = Inputs::default().picture("layers", Picture::coordinates([2, 3, 4]));
-    check_with(text, inputs.picture("volume", Picture::coordinates([4, 3, 2])));
+    let inputs = Inputs::default().image("layers", Image::coordinates([2, 3, 4]));
+    check_with(text, inputs.image("volume", Image::coordinates([4, 3, 2])));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn an_image_is_read_and_written_in_place() {
         ---
         ivec2 at = ivec2(gl_GlobalInvocationID);
         imageStore(field, at, imageLoad(field, at) * 2. + float(imageSize(field).x));";
-    let outcome = compute(text, Inputs::default().picture("field", Picture::coordinates([3, 1, 1])));
+    let outcome = compute(text, Inputs::default().image("field", Image::coordinates([3, 1, 1])));
     assert_eq!(outcome.images["field"].iter().map(|texel| texel[0]).collect::<Vec<_>>(), [3.0, 5.0, 7.0]);
 }
 
@@ -64,7 +64,7 @@ fn an_image_is_a_parameter() {
         void paint(writeonly image2DArray target, int layer) { imageStore(target, ivec3(0, 0, layer), vec4(layer)); }
         ---
         paint(layers, 1);";
-    let outcome = compute(text, Inputs::default().picture("layers", blank([1, 1, 2])));
+    let outcome = compute(text, Inputs::default().image("layers", blank([1, 1, 2])));
     assert_eq!(outcome.images["layers"], [[0.0; 4], [1.0; 4]]);
 }
 
@@ -85,7 +85,7 @@ fn one_function_serves_images_of_different_formats() {
         put(first, 1.);
         for (int i = 0; i < 2; i++) put_twice(rest[i], float(i + 2));";
     let inputs =
-        ["first", "rest[0]", "rest[1]"].iter().fold(Inputs::default(), |all, name| all.picture(name, blank([1, 1, 1])));
+        ["first", "rest[0]", "rest[1]"].iter().fold(Inputs::default(), |all, name| all.image(name, blank([1, 1, 1])));
     let images = compute(text, inputs).images;
     assert_eq!(["first", "rest[0]", "rest[1]"].map(|name| images[name][0][0]), [2.0, 5.0, 7.0]);
 }

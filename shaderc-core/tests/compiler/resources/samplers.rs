@@ -1,24 +1,24 @@
 //! Samplers as parameters, members and elements, and apart from their textures.
 
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::marks::each_refused;
 use crate::support::values::check_with;
 
-/// Binds solid pictures of 1, 2, 3 and so on.
+/// Binds solid images of 1, 2, 3 and so on.
 fn numbered(names: &[&str]) -> Inputs {
-    (1..).zip(names).fold(Inputs::default(), |inputs, (number, name)| inputs.picture(name, Picture::solid(number)))
+    (1..).zip(names).fold(Inputs::default(), |inputs, (number, name)| inputs.image(name, Image::solid(number)))
 }
 
 #[test]
 fn a_sampler_keeps_its_own_filter_through_calls() {
-    let ramp = || Picture::coordinates([4, 1, 1]);
+    let ramp = || Image::coordinates([4, 1, 1]);
     let text = "
         uniform sampler2D hard, soft;
         float tap(in sampler2D s, float u) { return texture(s, vec2(u, .5)).x + float(textureSize(s, 0).x); }
         vec2 both(sampler2D a, const sampler2D b) { return vec2(tap(b, .3125), tap(a, .3125)); }
         ---
         both(hard, soft) => vec2(4.75, 5)";
-    check_with(text, Inputs::default().picture("hard", ramp()).picture("soft", ramp()).linear("soft"));
+    check_with(text, Inputs::default().image("hard", ramp()).image("soft", ramp()).linear("soft"));
 }
 
 #[test]
@@ -82,8 +82,8 @@ fn separate_textures_and_samplers_are_combined_at_the_call() {
         vec2(tap(ramp, hard), tap(ramp, soft)) => vec2(1, .75)
         texelFetch(sampler2D(ramp, hard), ivec2(3, 0), 0).x => 3.
         texture(sampler2DShadow(depth, comparison), vec3(0, 0, .25)) => 1.";
-    let inputs = Inputs::default().picture("ramp", Picture::coordinates([4, 1, 1])).linear("soft");
-    check_with(text, inputs.picture("depth", Picture::solid(0.5)));
+    let inputs = Inputs::default().image("ramp", Image::coordinates([4, 1, 1])).linear("soft");
+    check_with(text, inputs.image("depth", Image::solid(0.5)));
 }
 
 #[test]

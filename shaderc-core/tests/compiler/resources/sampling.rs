@@ -1,17 +1,17 @@
 //! The texture functions, on every kind of sampler.
 
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::COVER;
 use crate::support::values::{check_linked, check_with};
 
 /// Binds `s` to texels that are their own x, y, z and level.
 fn coordinates(size: [u32; 3], levels: u32) -> Inputs {
-    Inputs::default().picture("s", Picture::coordinates(size).levels(levels))
+    Inputs::default().image("s", Image::coordinates(size).levels(levels))
 }
 
 /// Binds `s` to depths of 0.1 + 0.1 x + 0.2 z.
 fn depths(size: [u32; 3]) -> Inputs {
-    Inputs::default().picture("s", Picture::new(size, |[x, _, z, _]| [0.1 + 0.1 * x + 0.2 * z; 4]))
+    Inputs::default().image("s", Image::new(size, |[x, _, z, _]| [0.1 + 0.1 * x + 0.2 * z; 4]))
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn old_names_mean_the_same() {
          vec2(texture2DLod(s, uv, 1.).w, texture2DProjLod(s, vec3(uv, 1), 2.).w) => vec2(1, 2)
          vec2(texture2DLodEXT(s, uv, 3.).w, texture2DGradEXT(s, uv, vec2(.5, 0), vec2(0, .5)).w) => vec2(3, 2)
          vec3(textureCube(cube, vec3(0, 1, 0)).z, textureCubeLodEXT(cube, vec3(0, 0, 1), 1.).zw) => vec3(2, 4, 1)",
-        coordinates([8, 8, 1], 4).picture("cube", Picture::coordinates([2, 2, 6]).levels(2)),
+        coordinates([8, 8, 1], 4).image("cube", Image::coordinates([2, 2, 6]).levels(2)),
     );
 }
 
@@ -124,7 +124,7 @@ fn a_fetch_outside_its_level_is_zero() {
          texelFetch(s, ivec3(0, 0, 2), 0) => vec4(0)
          texelFetch(s, ivec3(0), zi + 2) + texelFetch(s, ivec3(0), zi - 1) => vec4(0)
          texelFetchOffset(s, ivec3(3, 0, 0), 0, ivec2(1, 0)) => vec4(0)",
-        Inputs::default().picture("s", Picture::new([4, 2, 2], |it| it.map(|n| n + 1.0)).levels(2)),
+        Inputs::default().image("s", Image::new([4, 2, 2], |it| it.map(|n| n + 1.0)).levels(2)),
     );
 }
 
@@ -169,7 +169,7 @@ fn a_cube_is_looked_up_by_direction() {
          vec2(texture(cubes, vec4(0, 1, 0, .8)).z, textureLod(cubes, vec4(0, 1, 0, -4), 0.).z) => vec2(8, 2)
          textureSize(s, 1) => ivec2(1)
          textureSize(cubes, 0) => ivec3(2)",
-        coordinates([2, 2, 6], 2).picture("cubes", Picture::coordinates([2, 2, 12])),
+        coordinates([2, 2, 6], 2).image("cubes", Image::coordinates([2, 2, 12])),
     );
 }
 
@@ -185,7 +185,7 @@ fn a_line_is_a_picture_of_one_row() {
          vec4(texelFetch(s, 3, 1).xw, texelFetch(lines, ivec2(3, 1), 0).xz) => vec4(3, 1, 3, 1)
          texture(lines, vec2(.3, 2)) => vec4(1, 0, 2, 0)
          ivec3(textureSize(s, 1), textureSize(lines, 0)) => ivec3(4, 4, 3)",
-        coordinates([8, 1, 1], 2).picture("lines", Picture::coordinates([4, 1, 3])),
+        coordinates([8, 1, 1], 2).image("lines", Image::coordinates([4, 1, 3])),
     );
 }
 
@@ -199,16 +199,16 @@ fn rectangles_and_buffers_are_addressed_in_texels() {
          vec4(textureProj(s, vec3(11, 5, 2)).xy, textureOffset(s, vec2(5.5, 2.5), ivec2(1)).xy) => vec4(5, 2, 6, 3)
          vec3(texelFetch(s, ivec2(7, 1)).xy, texelFetch(list, zi + 4).x) => vec3(7, 1, 4)
          ivec3(textureSize(s), textureSize(list)) => ivec3(8, 4, 6)",
-        coordinates([8, 4, 1], 1).picture("list", Picture::coordinates([6, 1, 1])),
+        coordinates([8, 4, 1], 1).image("list", Image::coordinates([6, 1, 1])),
     );
 }
 
 #[test]
 fn integer_textures_are_sampled_too() {
     let inputs = Inputs::default()
-        .picture("cells", Picture::new([4, 4, 1], |it| it.map(|n| -n)).levels(2))
-        .picture("masks", Picture::new([2, 2, 3], |it| it.map(|n| 4e9 + n)))
-        .picture("volume", Picture::coordinates([2, 2, 4]));
+        .image("cells", Image::new([4, 4, 1], |it| it.map(|n| -n)).levels(2))
+        .image("masks", Image::new([2, 2, 3], |it| it.map(|n| 4e9 + n)))
+        .image("volume", Image::coordinates([2, 2, 4]));
     let text = "
         uniform isampler2D cells;
         uniform usampler2DArray masks;
@@ -236,7 +236,7 @@ fn a_gather_takes_one_channel_of_four_texels() {
          textureGatherOffset(s, vec2(.5), ivec2(1, 0)) => vec4(2, 3, 3, 2)
          textureGatherOffsets(s, vec2(.5), ivec2[4](ivec2(-1), ivec2(2), ivec2(1), ivec2(0))) => vec4(0, 3, 2, 1)
          textureGather(layers, vec3(.5, .5, 2), 2) => vec4(2)",
-        coordinates([4, 4, 1], 1).picture("layers", Picture::coordinates([2, 2, 3])),
+        coordinates([4, 4, 1], 1).image("layers", Image::coordinates([2, 2, 3])),
     );
 }
 
@@ -281,6 +281,6 @@ fn a_multisampled_texture_is_fetched_by_sample() {
          texelFetch(s, ivec2(1, 2), zi + 3) => vec4(1, 2, 3, 0)
          texelFetch(ids, ivec2(0), 2).z => 2u
          ivec3(textureSize(s), textureSamples(s)) => ivec3(2, 3, 4)",
-        coordinates([2, 3, 4], 1).picture("ids", Picture::coordinates([1, 1, 4])),
+        coordinates([2, 3, 4], 1).image("ids", Image::coordinates([1, 1, 4])),
     );
 }

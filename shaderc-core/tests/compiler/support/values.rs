@@ -2,7 +2,7 @@
 //!
 //! A line `expression => value` evaluates the expression at that point, and expects the value: a literal, or a
 //! constructor of literals. The float `z`, the int `zi` and the uint `zu` are zeros that the compiler cannot see
-//! through, because they are uniforms. The program's live twin is held to the same values.
+//! through, because they are uniforms. The program's live variant is held to the same values.
 
 use shaderc_core::{Program, Version};
 
@@ -104,19 +104,19 @@ impl Checks {
             |program: &Program, inputs| self.compare(&Gpu::shared().draw(program, &target, &[inputs])?.colours[&0]);
         let run_both = |program| {
             run(program, inputs.clone())?;
-            let Some((twin, inputs)) = inputs.for_twin(program) else { return Ok(()) };
-            run(&twin, inputs).map_err(|cause| format!("{}\nwith live numbers, {cause}", twin.wgsl))
+            let Some((variant, inputs)) = inputs.for_live_variant(program) else { return Ok(()) };
+            run(&variant, inputs).map_err(|cause| format!("{}\nwith live numbers, {cause}", variant.wgsl))
         };
         compiled.validated().and_then(run_both).map_err(|cause| format!("{compiled}\n{cause}"))
     }
 
     fn compare(&self, row: &[[f64; 4]]) -> Result<(), String> {
         let pairs = self.expected.iter().zip(self.report.read(row));
-        let faults: String = pairs
+        let problems: String = pairs
             .filter(|((_, expected), actual)| !expected.matches(actual, TOLERANCE))
             .map(|((expression, expected), actual)| format!("`{expression}` is {actual}, not {expected}\n"))
             .collect();
-        if faults.is_empty() { Ok(()) } else { Err(faults) }
+        if problems.is_empty() { Ok(()) } else { Err(problems) }
     }
 }
 

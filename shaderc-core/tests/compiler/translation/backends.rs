@@ -2,7 +2,7 @@
 //! and that the output has the form which those two take.
 
 use crate::harness::glsl::{Glsl, to_hlsl};
-use crate::harness::gpu::{Gpu, Inputs, Picture};
+use crate::harness::gpu::{Gpu, Image, Inputs};
 use crate::support::values::{check, check_at_run_time, check_with};
 use crate::support::{compute, program, succeed, whole};
 
@@ -152,7 +152,7 @@ fn a_texture_is_sampled_in_a_loop_of_any_length() {
          vec4 sum; int turns;
          while (sum.x < 2.5) { sum += texture(s, sum.xy); turns++; }
          turns => 3",
-        Inputs::default().picture("s", Picture::solid(1)),
+        Inputs::default().image("s", Image::solid(1)),
     );
 }
 
@@ -196,8 +196,8 @@ fn unguarded_images_are_not_asked_for_their_sizes() {
     glsl.options.unguarded_images = true;
     let program = program(&glsl);
     assert!(!succeed(to_hlsl(&program.wgsl)).contains("GetDimensions"));
-    let inputs = Inputs::default().picture("source", Picture::coordinates([2, 1, 3]));
-    let inputs = inputs.picture("target", Picture::new([2, 1, 1], |_| [0.0; 4]));
+    let inputs = Inputs::default().image("source", Image::coordinates([2, 1, 3]));
+    let inputs = inputs.image("target", Image::new([2, 1, 1], |_| [0.0; 4]));
     let outcome = succeed(Gpu::shared().dispatch(&program, [1; 3], &inputs));
     assert_eq!(outcome.images["target"], [[0.0; 4], [1.0, 0.0, 2.0, 0.0]]);
 }

@@ -1,6 +1,6 @@
 //! Features that are each lowered by a pass of their own, used together.
 
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::compute;
 use crate::support::values::{check, check_with, check_without_twin};
 
@@ -108,8 +108,8 @@ fn a_struct_of_data_and_samplers_is_chosen_at_run_time_and_passed_on() {
          vec3(outer(layers, i++), outer(layers, i++), i) => vec3(0, 15, 2)",
         ["layers[0].maps[0]", "layers[0].maps[1]", "layers[1].maps[0]"]
             .iter()
-            .fold(Inputs::default(), |inputs, name| inputs.picture(name, Picture::solid(2)))
-            .picture("layers[1].maps[1]", Picture::solid(3))
+            .fold(Inputs::default(), |inputs, name| inputs.image(name, Image::solid(2)))
+            .image("layers[1].maps[1]", Image::solid(3))
             .set("layers[1].on", &[1])
             .set("layers[1].turn", &[0, 0, 5, 0]),
     );

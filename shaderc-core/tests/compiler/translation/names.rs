@@ -1,6 +1,6 @@
 //! Names that mean something to WGSL, and scopes that differ from its own.
 
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::values::{check, check_with};
 
 #[test]
@@ -17,7 +17,7 @@ fn wgsl_reserved_words_are_names() {
          vec3(target, self.move, texture(ref, vec2(0)).x) => vec3(1, 2, 3)
          vec4(new.set, new.from, new._, new.__x) => vec4(1, 2, 3, 4)
          vec4(fn(loop, pass), meta + of, std + alias, _ + __x + mod) => vec4(-1, 15, 19, 36)",
-        Inputs::default().set("target", &[1]).set("Block.move", &[2]).picture("ref", Picture::solid(3)),
+        Inputs::default().set("target", &[1]).set("Block.move", &[2]).image("ref", Image::solid(3)),
     );
 }
 

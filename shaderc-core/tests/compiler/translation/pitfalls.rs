@@ -1,6 +1,6 @@
-//! Faults that other translators are known to have had.
+//! Bugs that other translators are known to have had.
 
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::COVER;
 use crate::support::values::{check, check_configured, check_linked, check_with};
 
@@ -120,7 +120,7 @@ fn a_sampler_is_a_parameter() {
          vec4 tap(sampler2D s) { return texture(s, vec2(.5)); }
          ---
          tap(picture) => vec4(.25, .5, .75, 1)",
-        Inputs::default().picture("picture", Picture::new([1; 3], |_| [0.25, 0.5, 0.75, 1.0])),
+        Inputs::default().image("picture", Image::new([1; 3], |_| [0.25, 0.5, 0.75, 1.0])),
     );
 }
 
@@ -211,6 +211,6 @@ fn a_fetch_out_of_range_gives_zero() {
         "uniform sampler2D iChannel0;
          ---
          texelFetch(iChannel0, ivec2(-1, 0), 0) => vec4(0)",
-        Inputs::default().picture("iChannel0", Picture::solid(1)),
+        Inputs::default().image("iChannel0", Image::solid(1)),
     );
 }

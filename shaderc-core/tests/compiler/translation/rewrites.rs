@@ -1,7 +1,7 @@
 //! What is rewritten for speed keeps its values.
 
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Inputs, Picture};
+use crate::harness::gpu::{Image, Inputs};
 use crate::support::program;
 use crate::support::values::{check, check_at_run_time, check_with};
 
@@ -123,7 +123,7 @@ fn a_fetch_from_the_first_level_is_still_zero_outside() {
              texelFetch(s, ivec2(4, 0), 0) + texelFetch(s, ivec2(0, zi - 1), 0) => vec4(0)
              texelFetch(s, ivec2(3, 0), 1) + texelFetchOffset(s, ivec2(3, 0), 0, ivec2(1, 0)) => vec4(0)
          }",
-        Inputs::default().picture("s", Picture::new([4, 2, 1], |it| it.map(|n| n + 1.0)).levels(2)),
+        Inputs::default().image("s", Image::new([4, 2, 1], |it| it.map(|n| n + 1.0)).levels(2)),
     );
 }
 

@@ -39,8 +39,8 @@ impl Bindings {
         }
         for texture in reflection.textures.iter().filter(|texture| texture.used) {
             let name = &texture.name;
-            let picture = inputs.pictures.get(name).ok_or_else(|| format!("no picture is given for `{name}`"))?;
-            let view = textures::upload(gpu, texture, picture);
+            let image = inputs.images.get(name).ok_or_else(|| format!("no image is given for `{name}`"))?;
+            let view = textures::upload(gpu, texture, image);
             if texture.storage.is_some() {
                 images.push((name.clone(), view.texture().clone(), Format::of(texture)));
             }

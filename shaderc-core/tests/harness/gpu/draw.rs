@@ -37,7 +37,7 @@ impl Target {
 }
 
 impl Gpu {
-    /// Draws once for each of `draws` with one pipeline, each into the next `target.height` rows of one picture.
+    /// Draws once for each of `draws` with one pipeline, each into the next `target.height` rows of one image.
     pub(crate) fn draw(&self, program: &Program, target: &Target, draws: &[Inputs]) -> Result<Outcome, String> {
         let reflection = &program.reflection;
         let formats = colour_formats(reflection);

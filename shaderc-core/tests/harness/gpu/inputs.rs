@@ -11,7 +11,7 @@ pub(crate) struct Inputs {
     pub(super) values: BTreeMap<String, Vec<f64>>,
     pub(super) blocks: BTreeMap<String, Vec<u8>>,
     pub(super) attributes: BTreeMap<String, Vec<f64>>,
-    pub(super) pictures: BTreeMap<String, Picture>,
+    pub(super) images: BTreeMap<String, Image>,
     pub(super) linear_samplers: Vec<String>,
 }
 
@@ -28,15 +28,15 @@ impl Inputs {
         self
     }
 
-    /// The live twin of `program` as a program of its own, and these inputs with its numbers.
-    pub(crate) fn for_twin(mut self, program: &Program) -> Option<(Program, Self)> {
-        let mut twin = program.clone();
-        let live = twin.live.take()?;
-        twin.reflection.entry_points.iter_mut().for_each(|entry| entry.resources.push(live.block.name.clone()));
+    /// The live variant of `program` as a program of its own, and these inputs with its numbers.
+    pub(crate) fn for_live_variant(mut self, program: &Program) -> Option<(Program, Self)> {
+        let mut variant = program.clone();
+        let live = variant.live.take()?;
+        variant.reflection.entry_points.iter_mut().for_each(|entry| entry.resources.push(live.block.name.clone()));
         self.blocks.insert(live.block.name.clone(), live.numbers);
-        twin.reflection.blocks.push(live.block);
-        twin.wgsl = live.wgsl;
-        Some((twin, self))
+        variant.reflection.blocks.push(live.block);
+        variant.wgsl = live.wgsl;
+        Some((variant, self))
     }
 
     /// Fills a block with `count` floats, each of which is its own offset in bytes.
@@ -51,8 +51,8 @@ impl Inputs {
     }
 
     /// Binds a texture or a storage image.
-    pub(crate) fn picture(mut self, name: &str, picture: Picture) -> Self {
-        self.pictures.insert(name.into(), picture);
+    pub(crate) fn image(mut self, name: &str, image: Image) -> Self {
+        self.images.insert(name.into(), image);
         self
     }
 
@@ -69,19 +69,19 @@ fn widen(values: &[impl Into<f64> + Copy]) -> Vec<f64> {
 
 /// The texels of a texture of any kind. Its third axis is depth, layer, cube face or sample, as the kind has it.
 #[derive(Clone)]
-pub(crate) struct Picture {
+pub(crate) struct Image {
     pub(super) size: [u32; 3],
     pub(super) levels: u32,
     pub(super) texel: Rc<dyn Fn([f64; 4]) -> [f64; 4]>,
 }
 
-impl Picture {
-    /// A picture whose texels are a function of x, y, z and level.
+impl Image {
+    /// An image whose texels are a function of x, y, z and level.
     pub(crate) fn new(size: [u32; 3], texel: impl Fn([f64; 4]) -> [f64; 4] + 'static) -> Self {
         Self { size, levels: 1, texel: Rc::new(texel) }
     }
 
-    /// A picture whose every texel is its own x, y, z and level.
+    /// An image whose every texel is its own x, y, z and level.
     pub(crate) fn coordinates(size: [u32; 3]) -> Self {
         Self::new(size, |place| place)
     }

@@ -14,7 +14,7 @@ use shaderc_core::Program;
 
 use self::bindings::Bindings;
 pub(crate) use self::draw::Target;
-pub(crate) use self::inputs::{Inputs, Picture};
+pub(crate) use self::inputs::{Image, Inputs};
 use self::layout::Layout;
 pub(crate) use self::outcome::Outcome;
 use self::outcome::Readback;

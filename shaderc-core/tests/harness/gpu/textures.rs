@@ -1,4 +1,4 @@
-//! Makes the kind of texture that reflection asks for out of a picture.
+//! Makes the kind of texture that reflection asks for out of an image.
 
 use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
 use wgpu::util::{DeviceExt, TextureDataOrder};
@@ -6,7 +6,7 @@ use wgpu::{TextureDimension, TextureUsages, TextureViewDimension};
 
 use super::draw::{FULL_SCREEN, attachment, pipeline_descriptor};
 use super::texels::Format;
-use super::{Gpu, Picture};
+use super::{Gpu, Image};
 
 pub(super) fn view_dimension(texture: &Texture) -> TextureViewDimension {
     match texture.dimension {
@@ -33,18 +33,18 @@ pub(super) fn descriptor(size: [u32; 3], format: Format, usage: TextureUsages) -
     }
 }
 
-pub(super) fn upload(gpu: &Gpu, texture: &Texture, picture: &Picture) -> wgpu::TextureView {
+pub(super) fn upload(gpu: &Gpu, texture: &Texture, image: &Image) -> wgpu::TextureView {
     let usage = match texture.storage.map(|image| image.access) {
         None => TextureUsages::TEXTURE_BINDING,
         Some(_) => TextureUsages::STORAGE_BINDING,
     };
     let format = Format::of(texture);
     let descriptor = wgpu::TextureDescriptor {
-        mip_level_count: picture.levels,
+        mip_level_count: image.levels,
         dimension: view_dimension(texture).compatible_texture_dimension(),
-        ..descriptor(picture.size, format, usage | TextureUsages::COPY_SRC)
+        ..descriptor(image.size, format, usage | TextureUsages::COPY_SRC)
     };
-    let bytes: Vec<u8> = places(&descriptor).into_iter().flat_map(|it| format.encode((picture.texel)(it))).collect();
+    let bytes: Vec<u8> = places(&descriptor).into_iter().flat_map(|it| format.encode((image.texel)(it))).collect();
     let filled = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, TextureDataOrder::MipMajor, &bytes);
     if texture.multisampled {
         return layers_to_samples(gpu, texture, &filled);

@@ -2,7 +2,7 @@ use shaderc_core::inspect::{Aim, Question, UNREACHED};
 
 use super::{Answer, ask, ask_with, file};
 use crate::harness::glsl::Glsl;
-use crate::harness::gpu::{Inputs, Picture, Target};
+use crate::harness::gpu::{Image, Inputs, Target};
 
 /// Paints what stands between `«` and `»`.
 fn show_with(marked: &str, adjust: fn(&mut Aim)) -> Answer {
@@ -89,7 +89,7 @@ fn turns_and_reads_are_counted_for_each_pixel_and_each_loop() {
         float blur() { float s; for (int i = 0; i < 3; i++) s += textureOffset(t, vec2(i), ivec2(1)).r; return s; }
         void main() { for (int i = 0; i < int(gl_FragCoord.x); i++) gl_FragColor += blur(); }";
     let run = |adjust| {
-        let inputs = Inputs::default().picture("t", Picture::solid(1));
+        let inputs = Inputs::default().image("t", Image::solid(1));
         ask_with(Glsl::fragment(text), Question::Cost, adjust, inputs, Target::new(4, 2))
     };
     let answer = run(|_| {});
