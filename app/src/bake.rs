@@ -6,11 +6,10 @@ use std::process::ExitCode;
 use clap::Args;
 use shadepad_engine::bake;
 use shadepad_engine::player::FrameInput;
-use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic, report_outside_files};
 use shadepad_sketch::model::Work;
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::saved::{self, Saved};
+use shadepad_sketch::{dialect, project};
 
 use super::options::{PlayOptions, ReadOptions};
 use super::output::{deliver, report};
@@ -32,8 +31,8 @@ impl Bake {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let mut request = self.playing.request(&self.reading, self.path.clone())?;
         let mut inputs = request.source.files();
-        let saved = Saved::read(&saved::path_for(&request), &mut inputs)?;
-        saved.inform(&mut request);
+        let saved = project::read(&project::values_path(&request), &mut inputs)?;
+        saved.apply_to_request(&mut request);
         let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut inputs)?, Vec::new());
         for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
             let message =

@@ -9,7 +9,7 @@ use shadepad_sketch::dialect::shadertoy;
 use shadepad_sketch::error::{Result, print_diagnostics, printable_path, report_outside_files};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::manifest;
-use shadepad_sketch::saved::{self, Saved};
+use shadepad_sketch::project::{self, ProjectData};
 
 use super::options::ReadOptions;
 use super::output::print;
@@ -45,21 +45,21 @@ impl Import {
         let request = self.reading.request_with_media(self.file)?;
         let mut inputs = Files::default();
         let mut contents = shadertoy::import(&request, &mut inputs)?;
-        let saved = Saved::read(&saved::path_for(&request), &mut Files::default());
+        let saved = project::read(&project::values_path(&request), &mut Files::default());
         let saved = saved
             .map_err(|error| print_diagnostics(&[error.hint("it is not imported").into_warning()]))
             .unwrap_or_default();
         // Of a bulk export, the first project is the one that played.
         let manifest = contents.iter().map(|(name, _)| name).find(|name| name.ends_with(manifest::FILE_NAME));
         if let Some(manifest) = manifest
-            && saved != Saved::default()
+            && saved != ProjectData::default()
         {
             let name = manifest.with_extension(manifest::VALUES_EXTENSION);
-            let text = saved.text_for(&self.output.join(&name))?;
+            let text = project::text_for_new_file(&saved, &self.output.join(&name))?;
             contents.push((name, text.into_bytes()));
         }
         let status = create(&self.output, &contents)?;
-        let home = saved::Home::of(&request);
+        let home = project::Home::of(&request);
         let outside = inputs.media.iter().filter(|file| home.excludes(file));
         report_outside_files(&Vec::from_iter(outside.map(|file| files::identity(file))));
         Ok(status)

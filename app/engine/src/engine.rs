@@ -1,30 +1,47 @@
-//! The interface for programs that embed a sketch.
+//! A sketch, its project and its playback together. shadepad's window and programs that embed a sketch both use this.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use glam::Vec2;
+use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::project::{self, Edit, EditSource, Project};
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::{self, Saved};
+use shadepad_sketch::timeline::{Tempo, Timeline, Tracks};
 use shadepad_sketch::values::Assignment;
 use shaderc_core::Diagnostic;
 
-use crate::hot_reload::OpenSketch;
+use crate::build::FileWatcher;
+use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
 use crate::player::Start;
 use crate::render::{Gpu, Look, Placed, Viewer, begin_on_black};
 
-/// Plays a sketch in real time, and reloads it whenever one of its files changes.
+/// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
 ///
 /// Builds run on other threads. A build that fails leaves the last good one playing, and time, the controls' values and
 /// the contents of buffers survive every reload.
+///
+/// [`Self::open`], [`Self::set`], [`Self::render`] and [`Self::diagnostics`] are all that most programs need. Nothing is
+/// written to disk before [`Project::commit`] is called.
 pub struct Engine {
     /// The sketch's request and its latest builds.
     pub sketch: OpenSketch,
     /// The transport, and the input of the next frame, such as the pointer and the keyboard.
     pub playback: Playback,
-    saved: Saved,
+    /// The user's values, presets, timeline and wiring. The next frame shows whatever changes here.
+    pub project: Project,
+    pub recorder: Recorder,
+    /// The project's revision that the controls and the build request have been given.
+    synced_revision: Option<u64>,
+    /// Tracks and a tempo from another program, which play in place of the project's.
+    external: (Tracks, Option<Tempo>),
+    /// The values file has a watcher of its own, so that saving a value starts no build.
+    values_watcher: FileWatcher,
+    has_values_file_changed: Arc<AtomicBool>,
     /// Draws the sketch into the caller's textures, which have this format.
     viewer: Option<(wgpu::TextureFormat, Viewer)>,
     opened_at: Instant,
@@ -34,13 +51,40 @@ impl Engine {
     /// Starts to build the shader, sketch folder or Shadertoy JSON at `path`, with the values that are saved beside it.
     ///
     /// # Errors
-    /// If the values file is damaged, or a thread cannot be started. Errors in the sketch are [`Self::diagnostics`].
+    /// If a thread cannot be started. Errors in the sketch and in its values file are [`Self::diagnostics`].
     pub fn open(gpu: Gpu, path: impl Into<PathBuf>) -> Result<Self> {
-        let mut request = Request::new(path);
-        let saved = Saved::read(&saved::path_for(&request), &mut request.source.files())?;
-        saved.inform(&mut request);
-        let sketch = OpenSketch::new(gpu.clone(), request, Start::default(), || {})?;
-        Ok(Self { sketch, playback: Playback::new(gpu), saved, viewer: None, opened_at: Instant::now() })
+        let request = Request::new(path);
+        let project = Project::open(project::values_path(&request));
+        Self::new(gpu, request, project, Start::default(), || {})
+    }
+
+    /// Like [`Self::open`], with all options. `wake` is called on another thread when there is something new to draw.
+    pub fn new(
+        gpu: Gpu,
+        mut request: Request,
+        project: Project,
+        start: Start,
+        wake: impl Fn() + Clone + Send + Sync + 'static,
+    ) -> Result<Self> {
+        project.data().apply_to_request(&mut request);
+        let has_values_file_changed = Arc::new(AtomicBool::new(false));
+        let (flag, wake_for_values) = (Arc::clone(&has_values_file_changed), wake.clone());
+        let on_change = move || {
+            flag.store(true, Ordering::Relaxed);
+            wake_for_values();
+        };
+        Ok(Self {
+            values_watcher: FileWatcher::new(project.path().into(), request.options.polls, on_change)?,
+            has_values_file_changed,
+            sketch: OpenSketch::new(gpu.clone(), request, start, wake)?,
+            playback: Playback::new(gpu),
+            project,
+            recorder: Recorder::default(),
+            synced_revision: None,
+            external: (Tracks::new(), None),
+            viewer: None,
+            opened_at: Instant::now(),
+        })
     }
 
     /// Sets a control, by the name that `--set` takes. Matrices go column by column.
@@ -52,10 +96,9 @@ impl Engine {
         let assignment = Assignment { name: name.into(), values: numbers.into() };
         if let Some(start) = self.sketch.start_mut() {
             start.assignments.push(assignment);
-        } else if let Some(plan) = &self.sketch.plan {
-            self.playback.player.input.controls.set_by_name(plan, &assignment)?;
+            return Ok(());
         }
-        Ok(())
+        self.apply(Edit::SetValue(assignment))
     }
 
     /// Installs any new build, draws the sketch at the size of `target`, and submits the latest complete frame to it,
@@ -71,17 +114,20 @@ impl Engine {
         if format.is_srgb() || !target.usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
             return Err(Error::new("the target must be a render attachment of a format that is not sRGB"));
         }
+        if self.take_values_file_change() {
+            self.project.reload();
+        }
         while let Some(build) = self.sketch.poll() {
             self.sketch.offer(build);
         }
-        self.sketch.install_offered(&mut self.playback, &self.saved);
+        self.install_builds();
         self.playback.player.input.screen = [target.width(), target.height()];
         self.playback.tick(self.opened_at.elapsed().as_secs_f64(), true);
         self.playback.update(None);
         self.playback.take_new_errors();
 
         let player = &self.playback.player;
-        let Some(screen) = player.screen().ok().filter(|_| player.renderer.frames_drawn() > 0) else {
+        let (Ok(screen), 1..) = (player.screen(), player.renderer.frames_drawn()) else {
             return Ok(false);
         };
         self.viewer.take_if(|(own, _)| *own != format);
@@ -95,8 +141,189 @@ impl Engine {
         Ok(true)
     }
 
-    /// The errors and warnings of the latest build, and the errors of playing it.
+    /// The errors and warnings of the latest build, any error in the values file, and the errors of playing.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.sketch.diagnostics.iter().chain(self.playback.errors())
+        self.sketch.diagnostics.iter().chain(self.project.read_error()).chain(self.playback.errors())
+    }
+
+    /// The controls as the next frame gets them.
+    pub fn controls(&self) -> &Controls {
+        &self.playback.player.input.controls
+    }
+
+    /// Makes an edit of the user's. Setting a keyframed control also overrides its keyframes, setting a trigger only
+    /// fires it, and choosing a file replaces one that the command line gave.
+    pub fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.apply_from(edit, EditSource::User)
+    }
+
+    /// Like [`Self::apply`], for an edit that may come from a controller.
+    pub fn apply_from(&mut self, mut edit: Edit, source: EditSource) -> Result<()> {
+        let controls = &mut self.playback.player.input.controls;
+        let overrides = &mut self.sketch.request.overrides;
+        let texture_count = overrides.textures.len();
+        let mut needs_build = false;
+        match &edit {
+            Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
+                let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
+                edit = whole_value;
+            }
+            Edit::ResetAllValues => controls.overridden.clear(),
+            Edit::SetSoundtrack(_) => needs_build = overrides.soundtrack.take().is_some(),
+            Edit::Wire(_, wiring) if !wiring.has_source() => {}
+            Edit::SetTexture(sampler, _) | Edit::Wire(sampler, _) => {
+                overrides.textures.retain(|choice| !sampler.is_chosen_by(choice));
+                needs_build = overrides.textures.len() != texture_count;
+            }
+            _ => {}
+        }
+        let result = self.project.apply_from(edit, source);
+        if needs_build {
+            self.rebuild();
+        }
+        self.sync_with_project();
+        result
+    }
+
+    /// Undoes one step. Overrides end, as they would be left with values that nobody has chosen for them.
+    pub fn undo(&mut self) {
+        self.project.undo();
+        self.release_override(None);
+        self.sync_with_project();
+    }
+
+    pub fn redo(&mut self) {
+        self.project.redo();
+        self.release_override(None);
+        self.sync_with_project();
+    }
+
+    /// Lets an overridden control follow its keyframes again. `None` releases all controls.
+    pub fn release_override(&mut self, control: Option<&str>) {
+        let overridden = &mut self.playback.player.input.controls.overridden;
+        match control {
+            Some(name) => _ = overridden.remove(name),
+            None => overridden.clear(),
+        }
+    }
+
+    pub fn external_tracks(&self) -> &Tracks {
+        &self.external.0
+    }
+
+    /// Plays tracks from another program, such as GNU Rocket, in place of the project's tracks of the same names.
+    pub fn set_external_tracks(&mut self, tracks: &Tracks, tempo: Option<Tempo>) {
+        if (tracks, tempo) != (&self.external.0, self.external.1) {
+            self.external = (tracks.clone(), tempo);
+            self.synced_revision = None;
+            self.sync_with_project();
+        }
+    }
+
+    /// Call this before each frame. While the recorder is armed and time runs, moves of controls become keyframes.
+    pub fn record(&mut self, is_dragging: bool) -> Result<()> {
+        match &self.sketch.plan {
+            Some(plan) if self.recorder.is_armed && self.playback.transport.is_running() => {
+                let (input, timeline) = (&mut self.playback.player.input, &self.project.data().timeline);
+                match self.recorder.record(plan, &mut input.controls, input.clock.time, timeline, is_dragging) {
+                    Some(edit) => self.apply(edit),
+                    None => Ok(()),
+                }
+            }
+            _ => self.end_takes(),
+        }
+    }
+
+    /// Finishes the keyframes that are being recorded.
+    pub fn end_takes(&mut self) -> Result<()> {
+        match self.recorder.stop(&mut self.playback.player.input.controls, &self.project.data().timeline) {
+            Some(edit) => self.apply(edit),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the values file has changed on disk since the last call, so that the project should be reloaded.
+    pub fn take_values_file_change(&self) -> bool {
+        self.has_values_file_changed.swap(false, Ordering::Relaxed)
+    }
+
+    /// Plays the builds that have been offered to [`Self::sketch`], if the playback is ready for them.
+    pub fn install_builds(&mut self) -> Reloaded {
+        let reloaded = self.sketch.install_offered(&mut self.playback, self.project.data());
+        if let Some(plan) = &self.sketch.plan {
+            self.project.set_plan(Arc::clone(plan));
+        }
+        if reloaded.has_started {
+            self.project.set_start_values(self.controls().values.clone());
+            self.synced_revision = None;
+        }
+        self.sync_with_project();
+        reloaded
+    }
+
+    /// If the project has a new revision, gives its values and timeline to the next frame, and starts a build if its
+    /// textures, wiring or soundtrack have changed. A paused frame is redrawn because its input then differs.
+    pub fn sync_with_project(&mut self) {
+        if self.synced_revision.replace(self.project.revision()) == self.synced_revision {
+            return;
+        }
+        let data = self.project.data();
+        if data.apply_to_request(&mut self.sketch.request) {
+            self.sketch.rebuild();
+        }
+        // Until the first build, the playback may still show the sketch that was open before.
+        let Some(plan) = &self.sketch.plan else { return };
+        let (tracks, tempo) = &self.external;
+        let timeline = Timeline { tempo: tempo.unwrap_or(data.timeline.tempo), ..data.timeline.overlaid(tracks) };
+        let controls = &mut self.playback.player.input.controls;
+        controls.values.clone_from(&data.values);
+        controls.set_timeline(plan, timeline, !self.recorder.is_in_take());
+    }
+
+    /// Opens another sketch. The last one stays on the screen until the new one has been built.
+    pub fn open_another(&mut self, mut request: Request, project: Project) {
+        project.data().apply_to_request(&mut request);
+        self.sketch.open(request);
+        self.recorder = Recorder::default();
+        self.external = (Tracks::new(), None);
+        self.replace_project(project);
+    }
+
+    /// Plays on from a copy of the sketch, whose values file has all that the project holds.
+    pub fn continue_in_copy(&mut self, request: Request) {
+        let mut project = Project::open(project::values_path(&request));
+        if let Some(plan) = &self.sketch.plan {
+            project.set_plan(Arc::clone(plan));
+            project.set_start_values(self.project.data().values.clone());
+        }
+        self.sketch.request = request;
+        self.replace_project(project);
+        self.rebuild();
+    }
+
+    /// Plays on after the sketch's folder has moved. The sketch is now at `sketch`, and `new_path` says where every
+    /// other file is. Values and their history stay as they are.
+    pub fn move_files(&mut self, sketch: PathBuf, new_path: impl Fn(&Path) -> PathBuf) {
+        let Request { source, overrides, .. } = &mut self.sketch.request;
+        source.path = sketch;
+        let lists = source.companions.iter_mut().chain(&mut source.include_folders).chain(&mut source.media);
+        let textures = overrides.textures.iter_mut().map(|choice| &mut choice.file);
+        for path in lists.chain(textures).chain(&mut overrides.soundtrack) {
+            *path = new_path(path);
+        }
+        self.project.move_to(project::values_path(&self.sketch.request), new_path);
+        self.values_watcher.open(self.project.path().into());
+        self.rebuild();
+    }
+
+    fn replace_project(&mut self, project: Project) {
+        self.values_watcher.open(project.path().into());
+        self.project = project;
+        self.synced_revision = None;
+    }
+
+    fn rebuild(&mut self) {
+        self.project.data().apply_to_request(&mut self.sketch.request);
+        self.sketch.rebuild();
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, Texts};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::Saved;
 use shaderc_core::Diagnostic;
 
 use crate::build::{Build, Builder};
@@ -144,7 +144,7 @@ impl OpenSketch {
     }
 
     /// Installs the builds that were offered, if the playback is ready for them. The first starts from `saved`.
-    pub fn install_offered(&mut self, playback: &mut Playback, saved: &Saved) -> Reloaded {
+    pub fn install_offered(&mut self, playback: &mut Playback, saved: &ProjectData) -> Reloaded {
         let mut reloaded = Reloaded::default();
         let is_delayed =
             self.offered.last().and_then(|build| build.graph.as_ref()).is_some_and(|it| playback.delays(it));
@@ -164,7 +164,7 @@ impl OpenSketch {
         reloaded
     }
 
-    fn install(&mut self, build: Build, playback: &mut Playback, saved: &Saved, reloaded: &mut Reloaded) {
+    fn install(&mut self, build: Build, playback: &mut Playback, saved: &ProjectData, reloaded: &mut Reloaded) {
         self.is_out_of_date = build.graph.is_none();
         self.diagnostics.clone_from(&build.diagnostics);
         if self.may_have_lost_the_device(&build) {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-/// By the name of a track, the knob that moves that number.
+/// The knob that moves each number of a control, by that number's track name.
 pub type Bindings = BTreeMap<String, Knob>;
 
 /// Anything on a controller that has a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Knob {
-    /// From 1 to 16; `None` answers to all.
+    /// From 1 to 16; `None` matches every channel.
     pub channel: Option<u8>,
     pub kind: Kind,
 }
@@ -16,7 +16,7 @@ pub struct Knob {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Control(u8),
-    /// Its position is the velocity while it is held.
+    /// A note's position is its velocity while it is held.
     Note(u8),
     Bend,
 }
@@ -30,7 +30,7 @@ pub struct Motion {
 }
 
 impl Knob {
-    pub fn answers_to(self, moved: Self) -> bool {
+    pub fn matches(self, moved: Self) -> bool {
         self.kind == moved.kind && self.channel.is_none_or(|channel| Some(channel) == moved.channel)
     }
 }
@@ -42,7 +42,10 @@ impl std::fmt::Display for Knob {
             Kind::Note(number) => write!(f, "note {number}"),
             Kind::Bend => write!(f, "pitch bend"),
         }?;
-        self.channel.map_or(Ok(()), |channel| write!(f, ", channel {channel}"))
+        if let Some(channel) = self.channel {
+            write!(f, ", channel {channel}")?;
+        }
+        Ok(())
     }
 }
 
@@ -68,12 +71,12 @@ mod tests {
 
     #[test]
     fn controls_notes_and_the_bend_have_positions_and_nothing_else_does() {
-        let told = |message: &[u8]| Motion::parse(message).map(|it| format!("{} {}", it.knob, it.position));
-        assert_eq!(told(&[0xb2, 7, 127]).unwrap(), "CC 7, channel 3 1");
-        assert_eq!(told(&[0x80, 60, 99]).unwrap(), "note 60, channel 1 0");
-        assert_eq!(told(&[0xef, 127, 127]).unwrap(), "pitch bend, channel 16 1");
+        let describe = |message: &[u8]| Motion::parse(message).map(|it| format!("{} {}", it.knob, it.position));
+        assert_eq!(describe(&[0xb2, 7, 127]).unwrap(), "CC 7, channel 3 1");
+        assert_eq!(describe(&[0x80, 60, 99]).unwrap(), "note 60, channel 1 0");
+        assert_eq!(describe(&[0xef, 127, 127]).unwrap(), "pitch bend, channel 16 1");
         for message in [&[][..], &[0xf8], &[0xb0, 7], &[0xb0, 200, 1], &[7, 7, 7], &[0xf0, 1, 2], &[0xb0, 1, 2, 3]] {
-            assert_eq!(told(message), None);
+            assert_eq!(describe(message), None);
         }
     }
 }

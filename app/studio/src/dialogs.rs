@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 use shadepad_sketch::error::Error;
 use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
+use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
 
-use super::command::{Command, Sampler, remote, sound};
+use super::command::{Command, remote, sound};
 use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
@@ -33,7 +34,7 @@ impl Dialogs {
         let extensions = in_both_cases(&[IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, AUDIO_EXTENSIONS].concat());
         let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
         self.ask(dialog.add_filter("Images, video and audio", &extensions).pick_file(), |path| {
-            Command::BindImage(sampler, Some(path))
+            Command::Edit(Edit::SetTexture(sampler, Some(path)))
         });
     }
 

@@ -7,7 +7,6 @@ use shadepad_sketch::error::Error;
 use super::command::Command;
 
 pub(crate) enum Event {
-    ValuesFileChanged,
     Command(Command),
     Failed(Error),
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{Button, Context, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, vec2};
+use shadepad_sketch::project::Edit;
 use shadepad_sketch::{files, gallery};
 
-use super::command::{Command, ENTRIES, Tweak};
+use super::command::{Command, ENTRIES};
 use super::theme;
 
 const WIDTH: f32 = 480.0;
@@ -26,7 +27,7 @@ pub(crate) fn items<'a>(context: &Context, recent: &[PathBuf], presets: impl Ite
         keys: entry.shortcut_text(context),
         ..item(entry.menu.rsplit('/').next().unwrap_or_default(), entry.label.clone(), entry.command.clone())
     });
-    let presets = presets.map(|name| item("Preset", name.clone(), Command::Tweak(Tweak::ApplyPreset(name.clone()))));
+    let presets = presets.map(|name| item("Preset", name.clone(), Command::Edit(Edit::ApplyPreset(name.clone()))));
     let recent = recent.iter().map(|path| item("Recent", path.display().to_string(), Command::Open(path.clone())));
     let gallery = gallery::sketches().into_iter().map(|path| item("Gallery", files::stem(&path), Command::Open(path)));
     commands.chain(presets).chain(recent).chain(gallery).collect()

@@ -4,13 +4,13 @@ use egui::{
     Align, Align2, Area, Button, Color32, Context, CursorIcon, Frame, Id, Label, Layout, Panel, Rect, RichText,
     ScrollArea, Sense, Ui, Vec2, vec2,
 };
+use shadepad_engine::hot_reload::OpenSketch;
 use shadepad_sketch::assist::fix_label;
 use shadepad_sketch::files::built_in;
 use shaderc_core::{Diagnostic, Severity};
 
 use super::command::Command;
 use super::command::editor::Action;
-use super::session::Session;
 use super::theme;
 use super::widgets::{brief_place, counted, note};
 
@@ -39,15 +39,13 @@ impl Problems {
     }
 
     /// Shows the build's status at the right end of the bottom bar, which is filled from the right.
-    pub(crate) fn status(&mut self, ui: &mut Ui, problems: &[Diagnostic], session: &Session) {
+    pub(crate) fn status(&mut self, ui: &mut Ui, problems: &[Diagnostic], sketch: &OpenSketch) {
         let count = |severity| problems.iter().filter(|problem| problem.severity == severity).count();
 
         let (text, color) = match (count(Severity::Error), count(Severity::Warning)) {
-            (0, _) if session.sketch.plan.is_none() => ("Compiling".into(), theme::DIM),
-            (0, 0) if !session.sketch.request.source.unsaved.is_empty() => {
-                ("Running unsaved text".into(), theme::ACCENT)
-            }
-            (0, 0) if built_in::contains(&session.sketch.request.source.path) => ("Running".into(), theme::GOOD),
+            (0, _) if sketch.plan.is_none() => ("Compiling".into(), theme::DIM),
+            (0, 0) if !sketch.request.source.unsaved.is_empty() => ("Running unsaved text".into(), theme::ACCENT),
+            (0, 0) if built_in::contains(&sketch.request.source.path) => ("Running".into(), theme::GOOD),
             (0, 0) => ("Watching for saves".into(), theme::GOOD),
             (0, warnings) => (counted(warnings, "warning"), theme::WARNING),
             (errors, _) => (counted(errors, "error"), theme::ERROR),
@@ -67,13 +65,12 @@ pub(crate) fn cards(
     context: &Context,
     image: Rect,
     listed: &[&Diagnostic],
-    session: &Session,
+    sketch: &OpenSketch,
     has_stand_ins: bool,
     commands: &mut Vec<Command>,
 ) {
     if let Some(first) = listed.first() {
-        let is_out_of_date =
-            first.severity == Severity::Error && session.sketch.is_out_of_date && session.sketch.plan.is_some();
+        let is_out_of_date = first.severity == Severity::Error && sketch.is_out_of_date && sketch.plan.is_some();
         card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
     } else if has_stand_ins {
         card(context, image, theme::LINE, |ui| {

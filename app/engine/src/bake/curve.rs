@@ -9,7 +9,7 @@ use super::literal::float;
 /// The function takes seconds, as `iTime` has them, so that a step falls on the same frame however the beat would
 /// round.
 pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
-    let (keys, mut body) = (track.keys(), String::new());
+    let (keys, mut body) = (track.keyframes(), String::new());
     let time = |beat| float(tempo.seconds(beat));
     if let [first, _, ..] = keys {
         _ = writeln!(body, "    if (t < {}) return {};", time(first.beat), float(first.value));

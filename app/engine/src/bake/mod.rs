@@ -17,8 +17,8 @@ use shadepad_sketch::error::{Error, Result, has_errors};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
 use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
 use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
@@ -65,7 +65,7 @@ fn credit_sources(
     let compiled = HashSet::<PathBuf>::from_iter(files.texts.keys().map(|path| files::identity(path)));
     let mut graph = IncludeGraph::default();
     let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
-    let home = saved::Home::of(request);
+    let home = project::Home::of(request);
     let is_outside = |name: &str| is_users(name) && home.excludes(Path::new(name));
     let role = |(index, name): (usize, &str)| {
         if roots.contains(&index) && !is_outside(name) {

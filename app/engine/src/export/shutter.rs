@@ -17,7 +17,7 @@ pub(super) fn sample_time(timeline: &Timeline, time: f64, exposure: f64, sample:
 
 #[cfg(test)]
 mod tests {
-    use shadepad_sketch::timeline::{Easing, Key};
+    use shadepad_sketch::timeline::{Easing, Keyframe};
 
     use super::*;
 
@@ -25,9 +25,9 @@ mod tests {
     fn samples_stay_on_the_frames_side_of_time_zero_of_a_scenes_ends_and_of_a_jump() {
         // At 120 beats a minute, the scene lasts from 2 to 4 s, and the track jumps at 6 s but not at 7 s.
         let keys =
-            [(0.0, 1.0), (12.0, 2.0), (14.0, 2.0)].map(|(beat, value)| Key { beat, value, easing: Easing::Step });
+            [(0.0, 1.0), (12.0, 2.0), (14.0, 2.0)].map(|(beat, value)| Keyframe { beat, value, easing: Easing::Step });
         let timeline = Timeline {
-            scenes: [("a".into(), vec![[4.0, 8.0]])].into(),
+            scenes: [("a".into(), [[4.0, 8.0]].into_iter().collect())].into(),
             tracks: [("camera".into(), keys.into_iter().collect())].into(),
             ..Timeline::default()
         };

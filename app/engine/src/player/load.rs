@@ -2,8 +2,8 @@
 
 use shadepad_sketch::error::{Error, has_errors};
 use shadepad_sketch::files::Files;
+use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::{self, Saved};
 use shaderc_core::Diagnostic;
 
 use super::player::Player;
@@ -28,8 +28,8 @@ impl Loaded {
     /// All diagnostics, if any of them is an error.
     pub fn open(gpu: Gpu, mut request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
         let mut files = request.source.files();
-        let saved = Saved::read(&saved::path_for(&request), &mut files).map_err(|error| vec![error.into()])?;
-        saved.inform(&mut request);
+        let saved = project::read(&project::values_path(&request), &mut files).map_err(|error| vec![error.into()])?;
+        saved.apply_to_request(&mut request);
         let mut loaded = Self::build_with(Player::new(gpu), request, files, Cache::default())?;
         let started = match loaded.player.plan() {
             Some(plan) => start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input),

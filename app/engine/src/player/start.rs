@@ -2,8 +2,8 @@
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::Saved;
 use shadepad_sketch::values::Assignment;
 
 use super::clock::Clock;
@@ -24,7 +24,7 @@ pub struct Start {
 
 impl Start {
     /// Sets up the input for a sketch's first frame. It fails if the options name something that the sketch lacks.
-    pub fn apply(&self, request: &Request, saved: &Saved, plan: &Plan, input: &mut FrameInput) -> Result<()> {
+    pub fn apply(&self, request: &Request, saved: &ProjectData, plan: &Plan, input: &mut FrameInput) -> Result<()> {
         input.clock = Clock { time: self.time, ..Clock::default() };
         if let Some(position) = self.mouse {
             input.pointer.press(position);
@@ -35,7 +35,7 @@ impl Start {
             (Some(from), Some((to, fraction))) => {
                 controls.values.blend(plan, [saved.preset(from)?, saved.preset(to)?], *fraction);
             }
-            (Some(name), None) => controls.values.adopt(plan, saved.preset(name)?),
+            (Some(name), None) => controls.values.copy_from(plan, saved.preset(name)?),
             (None, _) => {}
         }
         controls.timeline = saved.timeline.clone().into();

@@ -97,7 +97,7 @@ fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_sett
     let seen = [true, false, false].map(|is_pulled| {
         begin(&mut player, FrameMode::Next);
         if is_pulled {
-            player.input.controls.set_override(fire, vec![1.0]);
+            player.input.controls.fire(fire, vec![1.0]);
         }
         slices(&mut player, usize::MAX);
         assert!(player.input.controls.values.tweaked(fire).is_none());

@@ -1,16 +1,17 @@
-//! Turns the moves of controls into keys while the sketch plays, whatever it is that moves them.
+//! Records the moves of controls as keyframes while the sketch plays, whether a panel or a controller moves them.
 //!
-//! A take lasts from a number's first move to its last, and replaces only the keys in between.
+//! A take lasts from a number's first move to its last, and replaces only the keyframes in between.
 
 use std::collections::BTreeMap;
 
 use super::state::Controls;
 use crate::plan::{Control, Plan};
-use crate::timeline::{Easing, Key, Timeline};
+use crate::project::Edit;
+use crate::timeline::{Easing, Keyframe, Selection, Timeline};
 
-/// A knob has no moment of release, so a take ends when it has rested for so many seconds.
-const REST: f64 = 1.0;
-/// How far the thinned curve may lie from the moves, as a share of the control's range.
+/// A MIDI knob has no moment of release, so a take ends when its number has not moved for so many seconds.
+const IDLE_SECONDS: f64 = 1.0;
+/// How far the simplified curve may lie from the moves, as a fraction of the control's range.
 const TOLERANCE: f64 = 0.005;
 
 #[derive(Default)]
@@ -18,92 +19,97 @@ pub struct Recorder {
     pub is_armed: bool,
     /// By track.
     takes: BTreeMap<String, Take>,
-    last: Option<Glimpse>,
-}
-
-/// The controls at the last look.
-struct Glimpse {
-    beat: f64,
-    controls: Controls,
+    /// The beat of the previous frame, and the controls as they were then.
+    previous: Option<(f64, Controls)>,
 }
 
 struct Take {
     control: String,
-    /// The beats of its first key and its last.
+    /// The beats of the take's first and last keyframes.
     span: [f64; 2],
     tolerance: f64,
 }
 
 impl Recorder {
-    pub fn is_taking(&self) -> bool {
+    pub fn is_in_take(&self) -> bool {
         !self.takes.is_empty()
     }
 
-    /// Before each frame. `is_held` says that a control may be in the user's hand. Says whether it changed keys.
-    pub fn listen(
+    /// Call this before each frame, with the project's `timeline`. Returns the edit that records what has moved. No
+    /// take ends while `is_dragging`.
+    pub fn record(
         &mut self,
         plan: &Plan,
         controls: &mut Controls,
         time: f64,
-        timeline: &mut Timeline,
-        is_held: bool,
-    ) -> bool {
+        timeline: &Timeline,
+        is_dragging: bool,
+    ) -> Option<Edit> {
         let beat = controls.timeline.tempo.beat(time);
-        let mut has_changed = false;
-        match self.last.take().filter(|last| last.beat <= beat) {
-            Some(last) => {
+        let mut recorded = timeline.clone();
+        match self.previous.take() {
+            Some((previous_beat, previous)) if previous_beat <= beat => {
                 for control in plan.controls.iter().filter(|control| control.is_adjustable) {
-                    let keyed = controls.keyed_value(control, &last.controls.overridden);
-                    let pairs = keyed
-                        .or(last.controls.without_keyframes(control))
-                        .unwrap_or(&control.default)
-                        .iter()
-                        .zip(controls.value(control));
-                    let has_moved =
-                        |(_, (a, b)): &(usize, (&f64, &f64))| **a as f32 != **b as f32 && (*a + *b).is_finite();
-                    for (index, (&before, &now)) in pairs.enumerate().filter(has_moved) {
-                        self.note(control, index, [(last.beat, before), (beat, now)], timeline);
-                        has_changed = true;
+                    // What the control would be now if nobody had touched it since the previous frame.
+                    let untouched = controls.keyed_value(control, &previous.overridden);
+                    let untouched = untouched.or(previous.without_keyframes(control)).unwrap_or(&control.default);
+                    for (index, (&before, &now)) in untouched.iter().zip(controls.value(control)).enumerate() {
+                        if before as f32 != now as f32 && (before + now).is_finite() {
+                            self.add_move(control, index, [(previous_beat, before), (beat, now)], &mut recorded);
+                        }
                     }
                 }
             }
-            None => has_changed = self.stop(controls, timeline),
+            // Time has jumped back, or recording has just begun.
+            _ => self.end_takes(controls, &mut recorded, |_| true),
         }
-        let rested = beat - controls.timeline.tempo.beat(REST);
-        has_changed |= self.finish(controls, timeline, |take| take.span[1] < rested && !is_held);
-        self.last = Some(Glimpse { beat, controls: controls.clone() });
-        has_changed
+        let idle_since = beat - controls.timeline.tempo.beat(IDLE_SECONDS);
+        self.end_takes(controls, &mut recorded, |take| take.span[1] < idle_since && !is_dragging);
+        self.previous = Some((beat, controls.clone()));
+        edit_between(timeline, &recorded)
     }
 
-    /// Ends every take. Says whether there was one.
-    pub fn stop(&mut self, controls: &mut Controls, timeline: &mut Timeline) -> bool {
-        self.last = None;
-        self.finish(controls, timeline, |_| true)
+    /// Ends every take, and returns the edit that simplifies their curves.
+    pub fn stop(&mut self, controls: &mut Controls, timeline: &Timeline) -> Option<Edit> {
+        self.previous = None;
+        if self.takes.is_empty() {
+            return None;
+        }
+        let mut recorded = timeline.clone();
+        self.end_takes(controls, &mut recorded, |_| true);
+        edit_between(timeline, &recorded)
     }
 
     /// A move is from one beat and value to another.
-    fn note(&mut self, control: &Control, index: usize, motion: [(f64, f64); 2], timeline: &mut Timeline) {
-        let (name, easing) = (timeline.name_of(control, index), Easing::usual_for(control));
-        let ([from, to], [low, high]) = (motion.map(|(beat, value)| Key { beat, value, easing }), control.reach(index));
+    fn add_move(&mut self, control: &Control, index: usize, ends: [(f64, f64); 2], timeline: &mut Timeline) {
+        let name = timeline.name_of(control, index);
+        let [from, to] = ends.map(|(beat, value)| Keyframe { beat, value, easing: Easing::default_for(control) });
+        let [low, high] = control.reach(index);
         let take = self.takes.entry(name.clone()).or_insert_with(|| Take {
             control: control.name.clone(),
             span: [from.beat; 2],
             tolerance: TOLERANCE * (high - low).abs(),
         });
         let track = timeline.tracks.entry(name).or_default();
-        let latest = track.key(take.span[1]).copied();
+        let latest = track.keyframe_at(take.span[1]).copied();
         track.replace([take.span[1], to.beat], latest.into_iter().chain([from, to]));
         take.span[1] = to.beat;
     }
 
-    fn finish(&mut self, controls: &mut Controls, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) -> bool {
-        let over = Vec::from_iter(self.takes.extract_if(.., |_, take| is_over(take)));
-        for (name, take) in &over {
-            timeline.tracks.get_mut(name).into_iter().for_each(|track| track.thin(take.span, take.tolerance));
+    fn end_takes(&mut self, controls: &mut Controls, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) {
+        for (name, take) in self.takes.extract_if(.., |_, take| is_over(take)) {
+            if let Some(track) = timeline.tracks.get_mut(&name) {
+                track.simplify(take.span, take.tolerance);
+            }
             controls.overridden.remove(&take.control);
         }
-        // A new track would otherwise take the control out of the user's hand.
+        // A control that is being recorded must follow the user, and not the keyframes that it has just been given.
         controls.overridden.extend(self.takes.values().map(|take| take.control.clone()));
-        !over.is_empty()
     }
+}
+
+fn edit_between(old: &Timeline, new: &Timeline) -> Option<Edit> {
+    let remove = Selection::difference(&old.tracks, &new.tracks);
+    let add = Selection::difference(&new.tracks, &old.tracks);
+    if remove.is_empty() && add.is_empty() { None } else { Some(Edit::Keyframes { remove, add }) }
 }

@@ -7,9 +7,11 @@ use crate::error::{Error, Result};
 use crate::midi::{Bindings, Kind, Knob, Motion};
 use crate::model::Style;
 use crate::plan::{Control, Plan};
+use crate::project::Edit;
 use crate::timeline::{Timeline, track_name};
 use crate::values::{self, Assignment, Values};
 
+/// A snapshot of the project's values and timeline, with the live state that is never saved.
 #[derive(Clone, Default)]
 pub struct Controls {
     pub values: Values,
@@ -82,13 +84,9 @@ impl Controls {
         self.animate(plan, self.time);
     }
 
-    /// Sets a control. If it has keyframes, it ignores them until it is taken out of [`Self::overridden`].
-    pub fn set_override(&mut self, control: &Control, numbers: Vec<f64>) {
-        let layer = if is_trigger(control) { &mut self.triggers } else { &mut self.values };
-        layer.set(control, numbers);
-        if self.keyed.tweaked(control).is_some() {
-            self.overridden.insert(control.name.clone());
-        }
+    /// Makes the next frame fire a trigger.
+    pub fn fire(&mut self, trigger: &Control, numbers: Vec<f64>) {
+        self.triggers.set(trigger, numbers);
     }
 
     /// Applies a `--set` option, which may also fix a uniform that is fed. With `expects_tracks`, keyframes from
@@ -103,33 +101,48 @@ impl Controls {
         Ok(())
     }
 
-    /// Sets a control by name, as its widget would. A uniform that is fed is refused, as nothing could release it.
-    pub fn set_by_name(&mut self, plan: &Plan, assignment: &Assignment) -> Result<()> {
+    /// Does the part of setting a control that is never saved: a keyframed control becomes overridden, and a trigger
+    /// fires. Returns the edit for the project, with the control's whole value, unless the control is a trigger.
+    ///
+    /// A uniform that is fed is refused, as nothing could release it again.
+    pub fn prepare_set(&mut self, plan: &Plan, assignment: &Assignment) -> Result<Option<Edit>> {
         let (control, _) = values::find(plan, &assignment.name)?;
         if !control.is_adjustable {
             return Err(Error::new(format!("`{}` has no control", control.name)));
         }
+        // The other elements of an array stay as they are now, even if they come from keyframes.
         let mut values = Values::default();
         values.set(control, self.value(control).into());
         values.assign(plan, assignment)?;
-        self.set_override(control, values.get(control).into());
-        Ok(())
+        if self.keyed.tweaked(control).is_some() {
+            self.overridden.insert(control.name.clone());
+        }
+        if is_trigger(control) {
+            self.fire(control, values.get(control).into());
+            return Ok(None);
+        }
+        Ok(Some(Edit::set_control(control, values.get(control))))
     }
 
-    /// Moves every number that a MIDI knob is bound to across its range. Says whether there was one.
-    pub fn apply_midi(&mut self, plan: &Plan, bindings: &Bindings, motion: Motion) -> bool {
-        let mut is_bound = false;
-        for (control, index) in plan.numbers() {
+    /// The edits that move every number that a MIDI knob is bound to, across that number's range.
+    pub fn midi_edits(&self, plan: &Plan, bindings: &Bindings, motion: Motion) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for control in plan.controls.iter().filter(|control| control.is_adjustable) {
             let hinted = control.hints.midi_control.map(|number| Knob { channel: None, kind: Kind::Control(number) });
-            let knob = bindings.get(&track_name(control, index)).copied().or(hinted);
-            if knob.is_some_and(|knob| knob.answers_to(motion.knob)) {
-                let mut numbers = self.value(control).to_vec();
-                numbers[index] = values::at_position(control, index % control.ty.components(), motion.position);
-                self.set_override(control, numbers);
-                is_bound = true;
+            let mut numbers = self.value(control).to_vec();
+            let mut is_bound = false;
+            for (index, number) in numbers.iter_mut().enumerate() {
+                let knob = bindings.get(&track_name(control, index)).copied().or(hinted);
+                if knob.is_some_and(|knob| knob.matches(motion.knob)) {
+                    *number = values::at_position(control, index % control.ty.components(), motion.position);
+                    is_bound = true;
+                }
+            }
+            if is_bound {
+                edits.push(Edit::set_control(control, &numbers));
             }
         }
-        is_bound
+        edits
     }
 }
 

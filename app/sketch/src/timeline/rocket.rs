@@ -1,4 +1,4 @@
-//! GNU Rocket's XML files, as its several editors write them.
+//! Reads and writes GNU Rocket's XML files, as its several editors write them.
 
 use std::fmt::Write;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use roxmltree::{Document, Node, ParsingOptions};
 use shaderc_core::{Diagnostic, Source};
 
-use super::{Easing, Key, Tempo, Timeline, Track, spellings};
+use super::{Easing, Keyframe, Tempo, Timeline, Track, spellings};
 use crate::error::{Error, Result};
 use crate::places::{byte_at, place};
 use crate::plan::Plan;
@@ -24,13 +24,16 @@ pub fn read(source: &Source, plan: &Plan, timeline: &Timeline, warnings: &mut Ve
     let known: Vec<Vec<String>> = plan.numbers().map(|(control, index)| spellings(control, index).collect()).collect();
     for node in document.descendants().filter(|node| node.has_tag_name("track")) {
         let name = node.attribute("name").ok_or_else(|| reader.error(node, "this track has no `name`"))?;
-        let keys = node.children().filter(|child| child.has_tag_name("key")).map(|key| reader.key(key, timeline.tempo));
-        let track = keys.collect::<Result<Track>>()?;
+        let keyframes = node
+            .children()
+            .filter(|child| child.has_tag_name("key"))
+            .map(|keyframe| reader.keyframe(keyframe, timeline.tempo));
+        let track = keyframes.collect::<Result<Track>>()?;
         // Editors put the name of a group before a colon.
         let ungrouped = name.split_once(':').map(|(_, rest)| rest);
         let fitting = |name: &str| known.iter().find(|spellings| spellings.iter().any(|other| other == name));
         match fitting(name).or_else(|| fitting(ungrouped?)) {
-            _ if track.keys().is_empty() => {}
+            _ if track.keyframes().is_empty() => {}
             Some(spellings) => _ = timeline.tracks.insert(spellings[0].clone(), track),
             None => {
                 let error = reader.error(node, &format!("no uniform fits the track `{name}`"));
@@ -66,13 +69,13 @@ impl Reader<'_> {
         Ok(tempo)
     }
 
-    fn key(&self, node: Node, tempo: Tempo) -> Result<Key> {
+    fn keyframe(&self, node: Node, tempo: Tempo) -> Result<Keyframe> {
         let needed = |name: &str| {
             let number = self.number(node, name, |&number: &f64| (number as f32).is_finite())?;
             number.ok_or_else(|| self.error(node, &format!("this key has no `{name}`")))
         };
         let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ALL.len())?;
-        Ok(Key {
+        Ok(Keyframe {
             beat: tempo.beat_of_row(needed("row")?),
             value: needed("value")?,
             easing: Easing::ALL[easing.unwrap_or(0)],
@@ -80,7 +83,7 @@ impl Reader<'_> {
     }
 }
 
-/// Rocket has only whole rows, so each key goes to the nearest, and of several there the last stays.
+/// Rocket has only whole rows, so each keyframe goes to the nearest. Of several on one row, the last stays.
 pub fn write(timeline: &Timeline) -> String {
     let Tempo { bpm, rows_per_beat } = timeline.tempo;
     let row = |beat| timeline.tempo.row(beat).round().max(0.0);
@@ -93,8 +96,12 @@ pub fn write(timeline: &Timeline) -> String {
         let name =
             name.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").replace(char::is_control, " ");
         _ = writeln!(xml, "\t\t<track name=\"{name}\">");
-        for key in Track::from_iter(track.keys().iter().map(|key| Key { beat: row(key.beat), ..*key })).keys() {
-            let (row, value, easing) = (key.beat, key.value as f32, key.easing as u8);
+        for keyframe in Track::from_iter(
+            track.keyframes().iter().map(|keyframe| Keyframe { beat: row(keyframe.beat), ..*keyframe }),
+        )
+        .keyframes()
+        {
+            let (row, value, easing) = (keyframe.beat, keyframe.value as f32, keyframe.easing as u8);
             _ = writeln!(xml, "\t\t\t<key row=\"{row}\" value=\"{value}\" interpolation=\"{easing}\"/>");
         }
         xml += "\t\t</track>\n";

@@ -1,19 +1,17 @@
-//! Some of a timeline's keys, and what is done to them together.
+//! A set of keyframes from any tracks, as the timeline panel selects, moves and copies them.
 
-use std::fmt::Write;
+use super::track::{Easing, Keyframe, Track, Tracks};
 
-use super::{Easing, Key, Track, Tracks};
-
-/// The first line of keys on the clipboard.
+/// The first line of keyframes on the clipboard.
 const HEADING: &str = "shadepad keys";
 
-/// Copies of the keys, by their track.
+/// Copies of keyframes, by their track.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection(Tracks);
 
 impl Selection {
-    pub fn keys(&self) -> impl Iterator<Item = (&String, &Key)> {
-        self.0.iter().flat_map(|(name, track)| track.keys().iter().map(move |key| (name, key)))
+    pub fn keyframes(&self) -> impl Iterator<Item = (&String, &Keyframe)> {
+        self.0.iter().flat_map(|(name, track)| track.keyframes().iter().map(move |keyframe| (name, keyframe)))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -25,48 +23,67 @@ impl Selection {
     }
 
     pub fn contains(&self, name: &str, beat: f64) -> bool {
-        self.0.get(name).is_some_and(|track| track.key(beat).is_some())
+        self.0.get(name).is_some_and(|track| track.keyframe_at(beat).is_some())
     }
 
     pub fn first_beat(&self) -> Option<f64> {
-        self.0.values().filter_map(|track| Some(track.keys().first()?.beat)).reduce(f64::min)
+        self.0.values().filter_map(|track| Some(track.keyframes().first()?.beat)).reduce(f64::min)
     }
 
-    pub fn add(&mut self, name: &str, keys: impl IntoIterator<Item = Key>) {
+    pub fn add(&mut self, name: &str, keyframes: impl IntoIterator<Item = Keyframe>) {
         let old = self.0.remove(name).unwrap_or_default();
-        let track = Track::from_iter(old.keys().iter().copied().chain(keys));
-        self.0.extend((!track.keys().is_empty()).then(|| (name.to_owned(), track)));
-    }
-
-    pub fn single(name: &str, key: Key) -> Self {
-        Self([(name.to_owned(), Track::from_iter([key]))].into())
-    }
-
-    pub fn toggle(&mut self, name: &str, key: Key) {
-        if self.contains(name, key.beat) {
-            Self::single(name, key).remove_from(&mut self.0);
-        } else {
-            self.add(name, [key]);
+        let track = Track::from_iter(old.keyframes().iter().copied().chain(keyframes));
+        if !track.keyframes().is_empty() {
+            self.0.insert(name.into(), track);
         }
     }
 
-    /// Each key as `change` makes it, if it makes one.
-    pub fn map(&self, change: impl Fn(&str, Key) -> Option<Key>) -> Self {
+    /// The keyframes of `other` replace any at their beats.
+    pub fn add_all(&mut self, other: &Self) {
+        other.add_to(&mut self.0);
+    }
+
+    /// The keyframes of `tracks` that `others` lacks, or has with another value or easing.
+    pub(crate) fn difference(tracks: &Tracks, others: &Tracks) -> Self {
+        let mut difference = Self::default();
+        for (name, track) in tracks.iter().filter(|&(name, track)| others.get(name) != Some(track)) {
+            let is_missing = |keyframe: &&Keyframe| {
+                others.get(name).and_then(|other| other.keyframe_at(keyframe.beat)) != Some(keyframe)
+            };
+            difference.add(name, track.keyframes().iter().filter(is_missing).copied());
+        }
+        difference
+    }
+
+    pub fn single(name: &str, keyframe: Keyframe) -> Self {
+        Self([(name.to_owned(), Track::from_iter([keyframe]))].into())
+    }
+
+    pub fn toggle(&mut self, name: &str, keyframe: Keyframe) {
+        if self.contains(name, keyframe.beat) {
+            Self::single(name, keyframe).remove_from(&mut self.0);
+        } else {
+            self.add(name, [keyframe]);
+        }
+    }
+
+    /// Maps each keyframe, and drops those for which `change` gives `None`.
+    pub fn map(&self, change: impl Fn(&str, Keyframe) -> Option<Keyframe>) -> Self {
         let mut changed = Self::default();
         for (name, track) in &self.0 {
-            changed.add(name, track.keys().iter().filter_map(|&key| change(name, key)));
+            changed.add(name, track.keyframes().iter().filter_map(|&keyframe| change(name, keyframe)));
         }
         changed
     }
 
-    /// Moved in time, but with none before the start.
+    /// The keyframes moved in time, but not so far that one would lie before the start.
     pub fn shifted(&self, beats: f64) -> Self {
         let beats = beats.max(-self.first_beat().unwrap_or(0.0).max(0.0));
-        self.map(|_, key| Some(Key { beat: key.beat + beats, ..key }))
+        self.map(|_, keyframe| Some(Keyframe { beat: keyframe.beat + beats, ..keyframe }))
     }
 
-    /// The keys of a single track can go to any other.
-    pub fn redirected(self, name: &str) -> Self {
+    /// Moves the keyframes of a single track to another track. Those of several tracks stay where they are.
+    pub fn moved_to_track(self, name: &str) -> Self {
         if self.0.len() == 1 {
             Self(self.0.into_values().map(|track| (name.to_owned(), track)).collect())
         } else {
@@ -74,36 +91,33 @@ impl Selection {
         }
     }
 
-    /// A track goes with its last key.
-    pub fn remove_from(&self, tracks: &mut Tracks) {
+    /// A track is removed with its last keyframe.
+    pub(crate) fn remove_from(&self, tracks: &mut Tracks) {
         for (name, chosen) in &self.0 {
             let old = tracks.remove(name).unwrap_or_default();
-            let rest = Track::from_iter(old.keys().iter().copied().filter(|key| chosen.key(key.beat).is_none()));
-            tracks.extend((!rest.keys().is_empty()).then(|| (name.clone(), rest)));
+            let rest = Track::from_iter(
+                old.keyframes().iter().copied().filter(|keyframe| chosen.keyframe_at(keyframe.beat).is_none()),
+            );
+            if !rest.keyframes().is_empty() {
+                tracks.insert(name.clone(), rest);
+            }
         }
     }
 
-    /// They take the place of any keys at their beats.
-    pub fn add_to(&self, tracks: &mut Tracks) {
+    /// The keyframes replace any at their beats.
+    pub(crate) fn add_to(&self, tracks: &mut Tracks) {
         for (name, chosen) in &self.0 {
             let track = tracks.entry(name.clone()).or_default();
-            *track = track.keys().iter().chain(chosen.keys()).copied().collect();
+            *track = track.keyframes().iter().chain(chosen.keyframes()).copied().collect();
         }
-    }
-
-    /// Puts `new` in their place, both here and in `tracks`.
-    pub fn replace(&mut self, new: Self, tracks: &mut Tracks) {
-        self.remove_from(tracks);
-        new.add_to(tracks);
-        *self = new;
     }
 
     pub fn to_text(&self) -> String {
-        self.keys().fold(format!("{HEADING}\n"), |mut text, (name, key)| {
-            // Writing to a string cannot fail.
-            _ = writeln!(text, "{name}\t{}\t{}\t{}", key.beat, key.value, key.easing.name());
-            text
-        })
+        let mut text = format!("{HEADING}\n");
+        for (name, keyframe) in self.keyframes() {
+            text += &format!("{name}\t{}\t{}\t{}\n", keyframe.beat, keyframe.value, keyframe.easing.name());
+        }
+        text
     }
 
     pub fn from_text(text: &str) -> Option<Self> {
@@ -111,12 +125,12 @@ impl Selection {
         for line in text.strip_prefix(HEADING)?.trim().lines() {
             let [name, beat, value, easing] = Vec::from_iter(line.split('\t')).try_into().ok()?;
             let easing = Easing::ALL.into_iter().find(|it| it.name() == easing)?;
-            tracks.entry(name.into()).or_default().set(Key {
+            tracks.entry(name.into()).or_default().set(Keyframe {
                 beat: beat.parse().ok()?,
                 value: value.parse().ok()?,
                 easing,
             });
         }
-        Some(Self(tracks).map(|_, key| Some(key)))
+        Some(Self(tracks).map(|_, keyframe| Some(keyframe)))
     }
 }

@@ -1,4 +1,4 @@
-//! What the user can ask of the debugger.
+//! The debugger's commands.
 
 use egui::{Key, Modifiers};
 
@@ -9,7 +9,7 @@ pub(crate) enum Action {
     ToggleProbe,
     ToggleOrigins,
     ToggleCost,
-    /// Back to the picture. The probe stays.
+    /// Shows the sketch's own output again, in place of a debug view. The probe stays.
     StopPainting,
 }
 
@@ -19,6 +19,6 @@ pub(super) fn entries() -> Vec<Entry> {
         entry("Probe a pixel", Action::ToggleProbe).key(Modifiers::NONE, Key::F5),
         entry("Why is this pixel black?", Action::ToggleOrigins).key(Modifiers::NONE, Key::F7),
         entry("Cost map", Action::ToggleCost).key(Modifiers::NONE, Key::F8),
-        entry("Back to the picture", Action::StopPainting).begin_group(),
+        entry("Back to the sketch's output", Action::StopPainting).begin_group(),
     ]
 }

@@ -1,4 +1,4 @@
-//! What the user can ask of the editor.
+//! The editor's commands.
 
 use egui::{Key, Modifiers};
 use shaderc_core::{Fix, Location};
@@ -18,7 +18,7 @@ pub(crate) enum Action {
     ToggleLive,
     Compile,
     ResizeText(i8),
-    /// So many tabs to the right.
+    /// Moves this many tabs to the right.
     SwitchTab(isize),
     Search(Mode),
     Keystroke(Keystroke),
@@ -46,7 +46,7 @@ pub(super) fn entries() -> Vec<Entry> {
     let stroke = |label, stroke| entry(label, Action::Keystroke(stroke));
     vec![
         entry("Editor", Action::Toggle).key(CTRL, Key::E),
-        entry("Over the picture", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
+        entry("Over the viewport", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
         entry("Show the WGSL", Action::ToggleWgsl).key(CTRL, Key::U),
         entry("Wrap long lines", Action::ToggleWrap),
         entry("Larger text", Action::ResizeText(1)),

@@ -1,25 +1,26 @@
-//! The one list of commands under their names and keys, which the menus, the shortcuts and the palette all come from.
+//! The one list of commands with their labels and shortcuts, which the menus, the keyboard and the palette all use.
 
 use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use shadepad_sketch::project::Edit;
 
-use super::{CTRL, CTRL_SHIFT, Command, debug, editor, play, remote, sound, stage, timeline, tweak};
+use super::{CTRL, CTRL_SHIFT, Command, debug, editor, play, remote, sound, stage, timeline};
 
 pub(crate) const MENUS: [&str; 8] = ["File", "Edit", "Code", "View", "Play", "Demo", "Inputs", "Debug"];
 
-/// A command under its name.
+/// A command with its label and its shortcut.
 pub(crate) struct Entry {
     pub command: Command,
     pub label: String,
     /// The menu's title, and that of a submenu after a slash: `View/Size`.
     pub menu: &'static str,
-    /// A line parts it from the entry above.
+    /// A separator is drawn above the entry.
     pub begins_group: bool,
     pub(super) shortcut: Option<KeyboardShortcut>,
-    /// Keys that mean this only in the editor or the timeline. They are shown here, and answered there.
+    /// A shortcut that works only in the editor or the timeline. The menu shows it, and that panel handles it.
     local_shortcut: Option<KeyboardShortcut>,
-    /// Holding its key gives it again and again.
+    /// Holding the shortcut repeats the command.
     pub(super) repeats: bool,
 }
 
@@ -70,7 +71,13 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
         Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
     ];
-    let write_values = Entry::new("Edit", "Write values into the source", Command::WriteValues).begin_group();
+    let edit = [
+        Entry::new("Edit", "Undo", Command::Undo).key(CTRL, Key::Z),
+        Entry::new("Edit", "Redo", Command::Redo).key(CTRL_SHIFT, Key::Z),
+        Entry::new("Edit", "Reset all", Command::Edit(Edit::ResetAllValues)).begin_group(),
+        Entry::new("Edit", "Randomise", Command::Edit(Edit::RandomiseValues)).key(CTRL, Key::D),
+        Entry::new("Edit", "Write values into the source", Command::WriteValues).begin_group(),
+    ];
     let view = [
         Entry::new("View", "Command palette…", Command::ShowPalette).key(CTRL, Key::P),
         Entry::new("View", "Gallery", Command::ToggleGallery).key(CTRL, Key::G).begin_group(),
@@ -81,8 +88,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Transparent background", Command::ToggleTransparent).begin_group(),
     ];
     file.into_iter()
-        .chain(tweak::entries())
-        .chain([write_values])
+        .chain(edit)
         .chain(editor::entries())
         .chain(view)
         .chain(stage::entries())

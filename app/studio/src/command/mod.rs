@@ -1,4 +1,4 @@
-//! Everything that the user can ask the window to do. It is only data, so a panel can ask anything of any other
+//! Everything that the user can ask the window to do. A command is only data, so a panel can ask anything of any other
 //! without knowing it.
 
 pub(crate) mod debug;
@@ -6,37 +6,37 @@ pub(crate) mod editor;
 mod menus;
 pub(crate) mod play;
 pub(crate) mod remote;
-mod sampler;
 mod shortcuts;
 pub(crate) mod sound;
 pub(crate) mod stage;
 pub(crate) mod timeline;
-mod tweak;
 
 use std::path::PathBuf;
 
 use egui::Modifiers;
 use shadepad_sketch::files::Texts;
-use shadepad_sketch::model::Wiring;
+use shadepad_sketch::project::{Edit, Sampler};
 
 pub(crate) use self::menus::{ENTRIES, Entry, MENUS};
-pub(crate) use self::sampler::Sampler;
-pub(crate) use self::tweak::Tweak;
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
+    /// A change to the project.
+    Edit(Edit),
+    Undo,
+    Redo,
     Play(play::Action),
     Stage(stage::Action),
     Editor(editor::Action),
     Debug(debug::Action),
-    Tweak(Tweak),
     Timeline(timeline::Action),
     Sound(sound::Action),
     Remote(remote::Action),
     ToggleUi,
+    ShowUi,
     ToggleInspector,
     ToggleGallery,
     ShowPalette,
@@ -47,10 +47,12 @@ pub(crate) enum Command {
     ChooseSketch,
     Open(PathBuf),
     New,
-    /// As a sketch without a file.
+    /// Opens a text as a sketch without a file.
     OpenText(String),
     Save,
     ChooseCopyPath,
+    /// Opens the system's dialog for a copy, with this suggestion.
+    BrowseCopyPath(PathBuf),
     SaveCopy(PathBuf),
     WriteValues,
     SaveStill,
@@ -59,26 +61,26 @@ pub(crate) enum Command {
     ChooseExport,
     /// Puts a path into the export's dialog.
     UseExportPath(PathBuf),
+    StopExport,
     ChooseImage(Sampler),
-    /// `None` goes back to what the sketch binds.
-    BindImage(Sampler, Option<PathBuf>),
-    /// What it leaves open stays as it was chosen before.
-    Wire(Sampler, Wiring),
     ChooseMedia,
     UseMedia(PathBuf),
     /// Puts back the texts of an earlier build.
     Restore(Texts),
     /// Plays the sketch that was running when the graphics device was lost.
     RunAgain,
+    /// Saves the values that a draft has brought back.
+    KeepRecovered,
+    DiscardRecovered,
 }
 
 /// How a command's entry looks now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Status {
-    /// It would do nothing.
+    /// The command would do nothing.
     Idle,
     Ready,
-    /// What it switches on is on.
+    /// The command toggles something that is on.
     Checked,
 }
 
@@ -97,7 +99,7 @@ impl Command {
         ENTRIES.iter().find(|entry| entry.command == *self)
     }
 
-    /// What its keys mean while the editor has the keyboard or unsaved text.
+    /// What the command's shortcut means while the editor has the keyboard or unsaved text.
     pub(crate) fn in_editor(self) -> Self {
         match self {
             Self::SaveStill => Self::Save,

@@ -1,4 +1,4 @@
-//! What the user can ask about GNU Rocket, OSC and MIDI.
+//! The commands for GNU Rocket, OSC and MIDI.
 
 use std::path::PathBuf;
 
@@ -17,9 +17,8 @@ pub(crate) enum Action {
     Export(PathBuf),
     /// Asks for the port, or stops listening.
     ToggleOsc,
-    /// Binds the next knob that moves to this track's number; `None` gives that up.
+    /// Binds the next knob that moves to this track's number; `None` stops waiting for one.
     Learn(Option<String>),
-    Unlearn(String),
 }
 
 pub(super) fn entries() -> [Entry; 6] {

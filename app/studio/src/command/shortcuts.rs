@@ -4,24 +4,25 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::{Command, ENTRIES, Entry};
 
-/// Who else may want the keys.
+/// What else may want the key presses.
 #[derive(Clone, Copy)]
-struct Rivals {
-    /// A control or the sketch has the keyboard.
+struct KeyboardUsers {
+    /// A widget or the sketch has the keyboard.
     is_typing: bool,
     is_in_text: bool,
     is_mac: bool,
 }
 
 impl Command {
-    /// Takes the presses that are shortcuts out of the input, and gives their commands in order. With `is_typing`, keys
-    /// that write text are left alone.
+    /// Takes the presses that are shortcuts out of the input, and returns their commands in order. With `is_typing`,
+    /// keys that write text are left alone.
     pub(crate) fn from_shortcuts(context: &Context, is_typing: bool) -> Vec<Self> {
-        let rivals = Rivals { is_typing, is_in_text: context.text_edit_focused(), is_mac: context.os().is_mac() };
+        let others =
+            KeyboardUsers { is_typing, is_in_text: context.text_edit_focused(), is_mac: context.os().is_mac() };
         let (mut commands, mut was_taken) = (Vec::new(), false);
         let mut is_taken = |event: &Event| match *event {
             Event::Key { key, modifiers, pressed: true, repeat, .. } => {
-                let entry = entry_for(key, modifiers, rivals);
+                let entry = entry_for(key, modifiers, others);
                 // A held key would otherwise flicker a toggle, and save a still many times.
                 commands.extend(entry.filter(|entry| entry.repeats || !repeat).map(|entry| entry.command.clone()));
                 was_taken = entry.is_some();
@@ -39,18 +40,18 @@ impl Command {
     }
 }
 
-/// Shift may be what it takes to write the key, as with `+`, so a shortcut without it answers if none has it. Alt must
-/// be as given: on Windows, Ctrl with Alt stands for AltGr.
-fn entry_for(key: Key, held: Modifiers, rivals: Rivals) -> Option<&'static Entry> {
+/// Shift may be needed to type the key, as with `+`, so a shortcut without Shift matches if none has it. Alt must match
+/// exactly: on Windows, Ctrl with Alt stands for AltGr.
+fn entry_for(key: Key, held: Modifiers, others: KeyboardUsers) -> Option<&'static Entry> {
     let fits = |keys: &KeyboardShortcut| {
         keys.logical_key == key && held.matches_logically(keys.modifiers) && held.alt == keys.modifiers.alt
     };
     let fitting = ENTRIES.iter().filter_map(|entry| Some((entry.shortcut.filter(fits)?, entry)));
     let (keys, entry) = fitting.max_by_key(|(keys, _)| keys.modifiers.shift)?;
-    (!rivals.want(keys)).then_some(entry)
+    (!others.want(keys)).then_some(entry)
 }
 
-impl Rivals {
+impl KeyboardUsers {
     fn want(self, KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut) -> bool {
         if modifiers.command || modifiers.ctrl {
             self.is_in_text && [Key::Z, Key::D].contains(&key)
@@ -66,7 +67,7 @@ impl Rivals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::command::{CTRL, CTRL_SHIFT, Tweak, editor};
+    use crate::command::{CTRL, CTRL_SHIFT, editor};
 
     fn key(modifiers: Modifiers, key: Key, pressed: bool) -> Event {
         Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
@@ -88,15 +89,15 @@ mod tests {
     #[test]
     fn a_slow_frame_loses_no_press_and_keeps_their_order() {
         let events = [CTRL, CTRL, CTRL_SHIFT].map(|held| [true, false].map(|pressed| key(held, Key::Z, pressed)));
-        let wanted = [Tweak::Undo, Tweak::Undo, Tweak::Redo].map(Command::Tweak);
+        let wanted = [Command::Undo, Command::Undo, Command::Redo];
         assert_eq!(frame(&Context::default(), events.concat()), wanted);
     }
 
     #[test]
     fn keys_that_write_a_character_or_are_the_systems_give_no_command() {
         let command = |held, key, is_mac| {
-            let rivals = Rivals { is_typing: true, is_in_text: true, is_mac };
-            entry_for(key, held, rivals).map(|entry| &entry.command)
+            let others = KeyboardUsers { is_typing: true, is_in_text: true, is_mac };
+            entry_for(key, held, others).map(|entry| &entry.command)
         };
         // Both write `@` on a German keyboard.
         assert_eq!(command(Modifiers::CTRL | CTRL | Modifiers::ALT, Key::Q, false), None);

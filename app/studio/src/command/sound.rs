@@ -1,4 +1,4 @@
-//! What the user can ask of the sound, the microphone and the webcam.
+//! The commands for the soundtrack, the microphone and the webcam.
 
 use std::path::PathBuf;
 

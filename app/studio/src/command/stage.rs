@@ -1,4 +1,4 @@
-//! What the user can ask about how the picture is looked at.
+//! The commands for how the viewport shows the frame.
 
 use egui::{Key, Modifiers};
 use serde::{Deserialize, Serialize};
@@ -18,13 +18,13 @@ pub(crate) enum Action {
     ActualSize,
     Shape(Shape),
     Scale(f32),
-    /// Asking for the one that is shown goes back to all three colours.
+    /// Choosing the channel that is already shown goes back to all three colours.
     Channel(Channel),
     ToggleMarks,
     ToggleReadout,
-    /// Back to the whole picture, as the sketch draws it.
+    /// Shows the whole frame again, as the sketch draws it.
     ResetView,
-    /// With the build of this number.
+    /// Compares the current build with the build of this number.
     Compare(u32),
     StopComparing,
 }
@@ -32,10 +32,10 @@ pub(crate) enum Action {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
-    /// All the room that there is.
+    /// The frame fills the viewport.
     #[default]
     Window,
-    /// As much of that room as these proportions allow.
+    /// The frame fills as much of the viewport as this aspect ratio allows.
     Ratio([u32; 2]),
     Fixed([u32; 2]),
 }
@@ -54,8 +54,8 @@ impl Shape {
     }
 }
 
-pub(crate) fn percent(share: f32) -> String {
-    format!("{:.0}%", 100.0 * share)
+pub(crate) fn percent(fraction: f32) -> String {
+    format!("{:.0}%", 100.0 * fraction)
 }
 
 pub(super) fn entries() -> Vec<Entry> {

@@ -1,4 +1,4 @@
-//! What the user can ask of the timeline.
+//! The timeline's commands.
 
 use egui::{Key, Modifiers};
 use shadepad_sketch::timeline::{Easing, Selection};
@@ -10,28 +10,29 @@ pub(crate) enum Action {
     Toggle,
     ToggleRecording,
     ToggleSnap,
-    /// By this factor, about the playhead.
+    /// Zooms by this factor about the playhead.
     Zoom(f64),
     Fit,
-    /// Gives a parameter keys at the playhead, with the value that it has now.
-    Key(String),
-    /// Takes away a parameter's keys at the playhead.
-    Unkey(String),
-    /// Takes away all of a parameter's keys.
-    Clear(String),
-    /// Lets a parameter that was taken in hand follow its keys again; `None` lets all.
+    /// Holds the playhead at this time, in seconds, while the ruler is pressed.
+    Scrub(f64),
+    /// Gives a control keyframes at the playhead, with the value that it has now.
+    AddKeyframe(String),
+    /// Removes a control's keyframes at the playhead.
+    RemoveKeyframe(String),
+    RemoveAllKeyframes(String),
+    /// Lets an overridden control follow its keyframes again; `None` releases all controls.
     Release(Option<String>),
-    /// Moves the playhead to the next key, or to the one before.
+    /// Moves the playhead to the next keyframe, or to the previous one.
     Skip {
         is_forwards: bool,
     },
     SelectAll,
     Copy,
     Cut,
-    /// What was last copied here, unless the system's clipboard has brought keys.
+    /// Pastes keyframes from the system's clipboard, or with `None` those that were last copied in the panel.
     Paste(Option<Selection>),
     Delete,
-    /// By so many rows.
+    /// Moves the selection, or else the playhead, by this many rows.
     Nudge(f64),
     Ease(Easing),
 }
@@ -42,15 +43,19 @@ pub(super) fn entries() -> Vec<Entry> {
     let mut entries = vec![
         entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Key::K),
         entry("Demo", "Snap to the grid", Action::ToggleSnap),
-        entry("Demo", "Put all controls back on their curves", Action::Release(None)),
-        entry("Demo", "Go to the next key", Action::Skip { is_forwards: true }).key(ALT, Key::Period).begin_group(),
-        entry("Demo", "Go to the key before", Action::Skip { is_forwards: false }).key(ALT, Key::Comma),
-        entry("Demo/Keys", "Select all keys", Action::SelectAll).local_key(CTRL, Key::A),
-        entry("Demo/Keys", "Cut keys", Action::Cut).local_key(CTRL, Key::X),
-        entry("Demo/Keys", "Copy keys", Action::Copy).local_key(CTRL, Key::C),
-        entry("Demo/Keys", "Paste keys at the playhead", Action::Paste(None)).local_key(CTRL, Key::V),
-        entry("Demo/Keys", "Delete keys", Action::Delete).local_key(Modifiers::NONE, Key::Delete),
+        entry("Demo", "Release all overrides", Action::Release(None)),
+        entry("Demo", "Go to the next keyframe", Action::Skip { is_forwards: true })
+            .key(ALT, Key::Period)
+            .begin_group(),
+        entry("Demo", "Go to the previous keyframe", Action::Skip { is_forwards: false }).key(ALT, Key::Comma),
+        entry("Demo/Keyframes", "Select all keyframes", Action::SelectAll).local_key(CTRL, Key::A),
+        entry("Demo/Keyframes", "Cut keyframes", Action::Cut).local_key(CTRL, Key::X),
+        entry("Demo/Keyframes", "Copy keyframes", Action::Copy).local_key(CTRL, Key::C),
+        entry("Demo/Keyframes", "Paste keyframes at the playhead", Action::Paste(None)).local_key(CTRL, Key::V),
+        entry("Demo/Keyframes", "Delete keyframes", Action::Delete).local_key(Modifiers::NONE, Key::Delete),
     ];
-    entries.extend(Easing::ALL.map(|it| entry("Demo/Keys", &format!("Make keys {}", it.name()), Action::Ease(it))));
+    entries.extend(
+        Easing::ALL.map(|it| entry("Demo/Keyframes", &format!("Make keyframes {}", it.name()), Action::Ease(it))),
+    );
     entries
 }

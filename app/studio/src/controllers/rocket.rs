@@ -10,7 +10,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::threads;
-use shadepad_sketch::timeline::{self, Easing, Key, Tempo, Timeline, Tracks, track_name};
+use shadepad_sketch::timeline::{self, Easing, Keyframe, Tempo, Timeline, Tracks, track_name};
 
 pub(crate) const USUAL_ADDRESS: &str = "127.0.0.1:1338";
 const GREETING: &[u8] = b"hello, synctracker!";
@@ -147,9 +147,9 @@ impl Link {
     pub(crate) fn regrid(&mut self, old: Tempo, new: Tempo) {
         for track in self.tracks.values_mut() {
             *track = track
-                .keys()
+                .keyframes()
                 .iter()
-                .map(|key| Key { beat: new.beat_of_row(old.row(key.beat).round()), ..*key })
+                .map(|key| Keyframe { beat: new.beat_of_row(old.row(key.beat).round()), ..*key })
                 .collect();
         }
     }
@@ -193,7 +193,9 @@ impl Link {
                 let beat = tempo.beat_of_row(row.into());
                 match content {
                     Some((value, _)) if !value.is_finite() => return None,
-                    Some((value, easing)) => track.set(Key { beat, value: value.to_string().parse().ok()?, easing }),
+                    Some((value, easing)) => {
+                        track.set(Keyframe { beat, value: value.to_string().parse().ok()?, easing })
+                    }
                     None => _ = track.remove(beat),
                 }
                 Some(Cue::Keys)

@@ -1,4 +1,4 @@
-//! The control that fits a parameter, chosen from its type, its name and its hints.
+//! The widgets for one control, chosen from its type, its name and its hints.
 
 use std::f64::consts::TAU;
 
@@ -11,7 +11,7 @@ use shadepad_sketch::model::Style;
 use shadepad_sketch::plan::Control;
 use shaderc_core::reflect::Scalar;
 
-use super::animation::{self, Standing};
+use super::animation::{self, ValueSource};
 use super::shapes;
 use crate::command::Command;
 use crate::theme::{self, GAP, ROW_HEIGHT};
@@ -20,7 +20,7 @@ use crate::widgets::{Icon, icon_button, short, slide};
 const NUMBER_WIDTH: f32 = 56.0;
 const PAD_HEIGHT: f32 = 72.0;
 /// The rest of a long array can be set with `--set` or in the manifest.
-const MOST_ELEMENTS: usize = 256;
+const MAX_ELEMENTS: usize = 256;
 
 pub(super) enum Change {
     Set(Vec<f64>),
@@ -32,40 +32,33 @@ pub(super) fn show(
     short_name: &str,
     control: &Control,
     current: &[f64],
-    standing: Standing,
+    source: ValueSource,
     commands: &mut Vec<Command>,
 ) -> Option<Change> {
     let mut values = current.to_vec();
     let name = control.hints.label.as_deref().unwrap_or(short_name);
-    let (is_reset, is_changed) = ui
-        .horizontal_top(|ui| {
-            let (is_reset, label) = column(ui, |ui| {
-                let is_reset = reset_button(ui, &control.name, standing);
-                let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.spacing_mut().item_spacing.x = 4.0;
-                    animation::key_button(ui, &control.name, standing, commands);
-                    title(ui, name, control, standing)
-                });
-                (is_reset, label.inner)
+    let (mut is_reset, mut is_changed) = (false, false);
+    ui.horizontal_top(|ui| {
+        let label = column(ui, |ui| {
+            is_reset = reset_button(ui, &control.name, source);
+            let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                animation::keyframe_button(ui, &control.name, source, commands);
+                title(ui, name, control, source)
             });
-            let is_array = values.len() > control.ty.components();
-            (
-                is_reset,
-                if is_array {
-                    array(ui, control, &mut values, &label)
-                } else {
-                    element(ui, control, &mut values, &label)
-                },
-            )
-        })
-        .inner;
+            label.inner
+        });
+        let is_array = values.len() > control.ty.components();
+        is_changed =
+            if is_array { array(ui, control, &mut values, &label) } else { element(ui, control, &mut values, &label) };
+    });
     if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
 }
 
-fn reset_button(ui: &mut Ui, name: &str, standing: Standing) -> bool {
-    let (label, tip) = match standing {
-        Standing::Tweaked => (format!("Reset {name}"), "Reset"),
-        Standing::Seized => (format!("Put {name} back on its curve"), "Back to the curve"),
+fn reset_button(ui: &mut Ui, name: &str, source: ValueSource) -> bool {
+    let (label, tip) = match source {
+        ValueSource::Tweaked => (format!("Reset {name}"), "Reset"),
+        ValueSource::Overridden => (format!("Release the override of {name}"), "Follow the keyframes again"),
         _ => return false,
     };
     icon_button(ui, Icon::Reset, &label).on_hover_text(tip).clicked()
@@ -76,7 +69,7 @@ fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -
     let count = values.len() / width;
     let summary = |ui: &mut Ui| _ = ui.label(RichText::new(format!("{}[{count}]", control.ty)).color(theme::DIM));
     let mut elements = |ui: &mut Ui| {
-        for (index, values) in values.chunks_exact_mut(width).enumerate().take(MOST_ELEMENTS) {
+        for (index, values) in values.chunks_exact_mut(width).enumerate().take(MAX_ELEMENTS) {
             let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, values, label)).inner);
             is_changed |= row.inner;
             let place = row.response.rect.left_top() + vec2(-GAP, ROW_HEIGHT / 2.0);
@@ -92,7 +85,7 @@ fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -
     is_changed
 }
 
-/// A row that ends in a switch for what lies below it. Says whether that is unfolded.
+/// A row that ends in a toggle for what lies below it. Returns whether that is unfolded.
 fn fold(ui: &mut Ui, label: &str, starts_open: bool, row: impl FnOnce(&mut Ui)) -> bool {
     let mut state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(label), starts_open);
     let size = vec2(ui.available_width(), ROW_HEIGHT);
@@ -105,28 +98,33 @@ fn fold(ui: &mut Ui, label: &str, starts_open: bool, row: impl FnOnce(&mut Ui)) 
     state.is_open()
 }
 
-/// Controls line up across the panel, however deep in a tree their names stand.
+/// Widgets line up across the panel, however deep in the tree their names are.
 fn name_width(ui: &Ui) -> f32 {
     (ui.available_width() - (0.6 * ui.clip_rect().width()).floor()).max(2.0 * ROW_HEIGHT)
 }
 
 /// The part of a row that holds its name, filled from the right.
 fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
-    // It is allocated apart from its content, so that a button that comes and goes there changes no control's id.
+    // The column is allocated apart from its content, so that a button that comes and goes there changes no widget's
+    // id.
     let (rect, _) = ui.allocate_exact_size(vec2(name_width(ui), ROW_HEIGHT), Sense::hover());
     content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
 }
 
-fn title(ui: &mut Ui, name: &str, control: &Control, standing: Standing) -> Response {
-    let color = if control.is_used { standing.color() } else { theme::DIM };
+fn title(ui: &mut Ui, name: &str, control: &Control, source: ValueSource) -> Response {
+    let color = if control.is_used { source.color() } else { theme::DIM };
     ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
         ui.monospace(format!("{} {}", control.ty, control.name));
-        let unused = (!control.is_used).then_some("Nothing reads it yet.");
-        control.hints.help.as_deref().into_iter().chain(unused).for_each(|line| _ = ui.label(line));
+        if let Some(help) = &control.hints.help {
+            ui.label(help);
+        }
+        if !control.is_used {
+            ui.label("No shader uses this uniform yet.");
+        }
     })
 }
 
-/// The control for one scalar, vector or matrix. Says whether it was changed.
+/// The widget for one scalar, vector or matrix. Returns whether the value was changed.
 fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
     let before = values.to_vec();
     match (&control.hints.style, control.ty.scalar, &mut *values) {
@@ -134,12 +132,18 @@ fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response)
             *value = value.max(ui.button("Trigger").labelled_by(label.id).clicked().into());
         }
         (Some(Style::Menu(entries)), _, [value]) => menu(ui, entries, value, label),
-        (_, Scalar::Bool, flags) => flags.iter_mut().for_each(|flag| checkbox(ui, flag, label)),
+        (_, Scalar::Bool, flags) => {
+            for flag in flags {
+                checkbox(ui, flag, label);
+            }
+        }
         (Some(Style::Color), _, values) => color(ui, control, values, label),
         (Some(Style::Pad), _, [x, y]) => [*x, *y] = point(ui, control, [*x, *y], label),
         (Some(Style::Radians | Style::Degrees), _, values) => {
             ui.vertical(|ui| {
-                values.iter_mut().for_each(|value| _ = ui.horizontal(|ui| angle(ui, control, value, label)))
+                for value in values {
+                    ui.horizontal(|ui| angle(ui, control, value, label));
+                }
             });
         }
         (_, Scalar::Int | Scalar::Uint, [value]) if control.hints.ranges.is_empty() => {
@@ -175,7 +179,9 @@ fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64, label: &Respons
         .width(ui.available_width())
         .truncate()
         .show_ui(ui, |ui| {
-            entries.iter().for_each(|(entry, label)| _ = ui.selectable_value(value, *entry, label));
+            for (entry, label) in entries {
+                ui.selectable_value(value, *entry, label);
+            }
         })
         .response
         .labelled_by(label.id);
@@ -234,8 +240,8 @@ fn point(ui: &mut Ui, control: &Control, mut point: [f64; 2], label: &Response) 
     point
 }
 
-/// The numbers are the colour as it is shown, as nothing is converted on the way to the screen. The picker has 8 bits,
-/// so exact and brighter values are typed into the numbers, which a click beside it unfolds.
+/// The numbers are the colour as it is displayed, as nothing converts it before the screen. The picker has 8 bits, so
+/// exact and brighter values are typed into the numbers, which a click beside the picker unfolds.
 fn color(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
     ui.vertical(|ui| {
         if fold(ui, &format!("Numbers of {}", control.name), false, |ui| picker(ui, values, label)) {
@@ -248,12 +254,14 @@ fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
     ui.spacing_mut().interact_size.x = ui.available_width();
     let mut bytes: [u8; 4] =
         std::array::from_fn(|channel| values.get(channel).map_or(u8::MAX, |value| (value * 255.0).round() as u8));
-    let response = match bytes.first_chunk_mut().filter(|_| values.len() == 3) {
-        Some(rgb) => ui.color_edit_button_srgb(rgb),
-        None => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
+    let response = match bytes.first_chunk_mut() {
+        Some(rgb) if values.len() == 3 => ui.color_edit_button_srgb(rgb),
+        _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
     };
     if response.labelled_by(label.id).changed() {
-        values.iter_mut().zip(bytes).for_each(|(value, byte)| *value = f64::from(byte) / 255.0);
+        for (value, byte) in values.iter_mut().zip(bytes) {
+            *value = f64::from(byte) / 255.0;
+        }
     }
 }
 

@@ -10,39 +10,37 @@ mod tree;
 mod uniforms;
 
 use egui::Ui;
-use shadepad_engine::playback::Playback;
+use shadepad_engine::Engine;
+use shadepad_sketch::project::Sampler;
 
 use self::presets::Presets;
 pub(crate) use self::textures::first_sampler;
 use self::uniforms::Uniforms;
-use super::command::{Command, Sampler};
-use super::session::Session;
-use super::thumbnails::Thumbnails;
+pub(crate) use self::uniforms::edit_status;
+use crate::command::Command;
+use crate::thumbnails::Thumbnails;
 
 #[derive(Default)]
-pub(crate) struct Controls {
+pub(crate) struct ControlsTab {
     presets: Presets,
 }
 
-impl Controls {
-    /// `cursor` is the beat at which a key would be put. Returns the sampler that the pointer is over.
+impl ControlsTab {
+    /// `cursor` is the beat at which a keyframe would be added. Returns the sampler that the pointer is over.
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        session: &mut Session,
-        playback: &mut Playback,
+        engine: &Engine,
         thumbnails: &mut Thumbnails,
         cursor: f64,
         commands: &mut Vec<Command>,
     ) -> Option<Sampler> {
-        let (plan, tweaks) = (session.sketch.plan.as_deref()?, &mut session.tweaks);
-        if (Uniforms { tweaks, controls: &mut playback.player.input.controls, cursor, commands }).show(ui, plan) {
-            tweaks.is_touched = true;
-        }
-        let pointed_at = textures::show(ui, plan, &session.sketch.request, &playback.player, thumbnails, commands);
+        let plan = engine.sketch.plan.as_deref()?;
+        Uniforms { engine, cursor, commands }.show(ui, plan);
+        let hovered = textures::show(ui, plan, engine, thumbnails, commands);
         if plan.settings().next().is_some() {
-            self.presets.show(ui, &Vec::from_iter(tweaks.presets()), commands);
+            self.presets.show(ui, &Vec::from_iter(engine.project.data().presets.keys()), commands);
         }
-        pointed_at
+        hovered
     }
 }

@@ -1,11 +1,12 @@
-//! The menu of what a sampler can read, and how.
+//! The menu that chooses a sampler's input, filter and wrap mode.
 
 use egui::{ScrollArea, Ui};
 use shadepad_sketch::model::{Builtin, Content, Filter, Generated, Input, Sampling, Wiring, Wrap};
 use shadepad_sketch::plan::{Plan, is_plain, is_users};
+use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::Texture;
 
-use crate::command::{Command, Sampler};
+use crate::command::Command;
 use crate::theme;
 use crate::widgets::choice;
 
@@ -25,14 +26,15 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Comman
     if sampler.passes.len() == 1 {
         return choices(ui, plan, sampler);
     }
-    let alone = |pass: &String| (format!("In {pass}"), Sampler { passes: vec![pass.clone()], ..sampler.clone() });
-    let all = sampler.passes.iter().map(alone).chain([("In all of them".into(), sampler.clone())]);
+    let alone =
+        |pass: &String| (format!("Only in pass {pass}"), Sampler { passes: vec![pass.clone()], ..sampler.clone() });
+    let all = sampler.passes.iter().map(alone).chain([("In all these passes".into(), sampler.clone())]);
     all.filter_map(|(label, sampler)| ui.menu_button(label, |ui| choices(ui, plan, &sampler)).inner.flatten()).last()
 }
 
 pub(super) fn title(image: Generated) -> &'static str {
     match image {
-        Generated::TestPattern => "Test pattern; drop a picture",
+        Generated::TestPattern => "Test pattern; drop an image",
         Generated::Nothing => "Nothing",
         Generated::Noise => "Noise",
         Generated::SmallNoise => "Small noise",
@@ -48,13 +50,14 @@ pub(super) fn title(image: Generated) -> &'static str {
 fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
     let (texture, input) = sampler.find(plan)?;
     ui.set_max_width(WIDTH);
-    let file = ui.button("Picture, video or sound file…").clicked().then(|| Command::ChooseImage(sampler.clone()));
-    let parts = [
-        is_plain(texture).then(|| builtins(ui, input)).flatten(),
-        targets(ui, plan, texture, input),
-        input.content.has_free_sampling().then(|| sampling(ui, input.sampling)).flatten(),
-    ];
-    file.or(parts.into_iter().flatten().next().map(|wiring| Command::Wire(sampler.clone(), wiring)))
+    let is_file_clicked = ui.button("Image, video or audio file…").clicked();
+    let builtin = if is_plain(texture) { builtins(ui, input) } else { None };
+    let target = targets(ui, plan, texture, input);
+    let sampling = if input.content.has_free_sampling() { sampling(ui, input.sampling) } else { None };
+    if is_file_clicked {
+        return Some(Command::ChooseImage(sampler.clone()));
+    }
+    builtin.or(target).or(sampling).map(|wiring| Command::Edit(Edit::Wire(sampler.clone(), wiring)))
 }
 
 fn builtins(ui: &mut Ui, input: &Input) -> Option<Wiring> {
@@ -64,14 +67,14 @@ fn builtins(ui: &mut Ui, input: &Input) -> Option<Wiring> {
         clicked.last().map(|&(_, builtin)| Wiring { builtin: Some(builtin), ..Wiring::default() })
     };
     let images = IMAGES.map(|image| (title(image), Builtin::Generated(image)));
-    ui.menu_button("Built-in picture", |ui| list(ui, &images)).inner.flatten().or(list(ui, &INPUTS))
+    ui.menu_button("Built-in image", |ui| list(ui, &images)).inner.flatten().or(list(ui, &INPUTS))
 }
 
 fn targets(ui: &mut Ui, plan: &Plan, texture: &Texture, input: &Input) -> Option<Wiring> {
     let fitting = plan.targets.iter().filter(|desc| desc.fits(texture) && is_users(&desc.name));
     let mut names = fitting.map(|desc| &desc.name).peekable();
     names.peek()?;
-    ui.label(theme::section("What passes draw"));
+    ui.label(theme::section("Render targets"));
     let is_read = |name: &String| matches!(&input.content, Content::Target(read) if read == name);
     let list = |ui: &mut Ui| names.filter(|&name| ui.selectable_label(is_read(name), name).clicked()).last();
     let name = ScrollArea::vertical().max_height(WIDTH).show(ui, list).inner?;

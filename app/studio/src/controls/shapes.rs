@@ -1,4 +1,4 @@
-//! Controls that are pictures of their value: a dial for an angle and a pad for a point.
+//! Two graphical widgets, a dial for an angle and a pad for a point, and the buttons of a stepper.
 
 use std::f64::consts::TAU;
 
@@ -7,7 +7,7 @@ use egui::{Key, Modifiers, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, 
 use crate::theme::{self, ROW_HEIGHT};
 use crate::widgets::Icon;
 
-/// Shift snaps an angle to this share of a turn, and an arrow key moves it by as much.
+/// Shift snaps an angle to this fraction of a full turn, and an arrow key moves it by as much.
 const NOTCH: f64 = 1.0 / 24.0;
 
 /// `turns` counts anticlockwise from the right, as `cos` and `sin` do. Dragging round and round goes on counting.
@@ -25,8 +25,8 @@ pub(super) fn dial(ui: &mut Ui, turns: &mut f64, label: &str) {
     let [right, up] = arrows(ui, &response);
     *turns += (right + up) * NOTCH;
 
-    let (look, radius) = (ui.style().interact(&response), ROW_HEIGHT / 2.0 - 0.5);
-    ui.painter().circle(rect.center(), radius, look.bg_fill, Stroke::new(1.0, theme::DIM.gamma_multiply(0.5)));
+    let (visuals, radius) = (ui.style().interact(&response), ROW_HEIGHT / 2.0 - 0.5);
+    ui.painter().circle(rect.center(), radius, visuals.bg_fill, Stroke::new(1.0, theme::DIM.gamma_multiply(0.5)));
     let tip = rect.center() + (radius - 2.0) * Vec2::angled(-(turns.fract() * TAU) as f32);
     ui.painter().line_segment([rect.center(), tip], Stroke::new(2.0, theme::ACCENT));
 }
@@ -66,7 +66,7 @@ pub(super) fn pad(ui: &mut Ui, point: &mut [f64; 2], ranges: [[f64; 2]; 2], size
     }
 }
 
-/// Steps to the right and up, while it has the keyboard.
+/// The net presses of the arrow keys to the right and up, while the widget has the focus.
 fn arrows(ui: &Ui, response: &Response) -> [f64; 2] {
     if !response.has_focus() {
         return [0.0; 2];
@@ -82,9 +82,9 @@ pub(super) fn nudge(ui: &mut Ui, value: &mut f64, step: f64, label: &str) {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::click());
     let verb = if step > 0.0 { "Raise" } else { "Lower" };
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {label}")));
-    let look = ui.style().interact(&response);
-    ui.painter().rect_filled(rect, theme::RADIUS, look.bg_fill);
-    if step > 0.0 { Icon::Plus } else { Icon::Minus }.paint(ui.painter(), rect.center(), look.fg_stroke.color);
+    let visuals = ui.style().interact(&response);
+    ui.painter().rect_filled(rect, theme::RADIUS, visuals.bg_fill);
+    if step > 0.0 { Icon::Plus } else { Icon::Minus }.paint(ui.painter(), rect.center(), visuals.fg_stroke.color);
     if response.clicked() {
         *value += step;
     }

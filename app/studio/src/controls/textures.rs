@@ -1,27 +1,31 @@
 //! A row for each sampler, with a thumbnail of what it reads.
 
-use egui::{Align, Label, Layout, Popup, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-use shadepad_engine::player::Player;
-use shadepad_sketch::model::{Content, Input, Stream};
+use egui::{Align, Label, Layout, Popup, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use shadepad_engine::Engine;
+use shadepad_sketch::model::{Content, Input, Sketch, Stream};
 use shadepad_sketch::plan::{Plan, is_users};
-use shadepad_sketch::request::Request;
+use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::Texture;
 
 use super::sampler_menu;
-use crate::command::{Command, Sampler};
+use crate::command::Command;
 use crate::subject::Binding;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::{Icon, icon_button};
 
-const REMOVAL: &str = "Back to what the sketch binds";
+const RESET_LABEL: &str = "Back to what the sketch binds";
 const THUMBNAIL: Vec2 = vec2(84.0, 56.0);
 
 struct Row<'a> {
+    /// The sampler's name and its passes, as the user's code has them.
+    name: &'a str,
+    passes: Vec<&'a str>,
+    /// The sampler that a choice is stored for. It may belong to a pass that the dialect has added.
     sampler: Sampler,
     texture: &'a Texture,
     input: &'a Input,
-    /// In the first step that has it.
+    /// The sampler's place in the first step that has it.
     binding: Binding,
 }
 
@@ -29,8 +33,7 @@ struct Row<'a> {
 pub(super) fn show(
     ui: &mut Ui,
     plan: &Plan,
-    request: &Request,
-    player: &Player,
+    engine: &Engine,
     thumbnails: &mut Thumbnails,
     commands: &mut Vec<Command>,
 ) -> Option<Sampler> {
@@ -39,13 +42,17 @@ pub(super) fn show(
         ui.add_space(10.0);
         ui.label(theme::section("Textures"));
     }
-    rows.into_iter()
-        .filter(|row| sampler(ui, row, plan, request, player, thumbnails, commands))
-        .last()
-        .map(|row| row.sampler)
+    let mut hovered = None;
+    for row in rows {
+        let rect = ui.horizontal(|ui| row.show(ui, plan, engine, thumbnails, commands)).response.rect;
+        if ui.rect_contains_pointer(rect) {
+            hovered = Some(row.sampler);
+        }
+    }
+    hovered
 }
 
-/// The first that reads a picture or a video, and not another pass.
+/// The first sampler that reads an image or a video, and not a render target.
 pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
     rows(plan)
         .into_iter()
@@ -53,6 +60,7 @@ pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
         .map(|row| row.sampler)
 }
 
+/// A sampler that reads the same input in several passes has one row.
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
     for (step_index, step) in plan.passes().iter().enumerate() {
@@ -60,74 +68,106 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
             if texture.storage.is_some() || !(texture.used || is_users(&texture.declaration.file)) {
                 continue;
             }
-            let pass = step.pass.name.clone();
-            match rows.iter_mut().find(|row| row.sampler.name == texture.name && row.input.content == input.content) {
-                Some(row) => row.sampler.passes.push(pass),
+            let pass = &step.pass.name;
+            match rows.iter_mut().find(|row| row.name == texture.name && row.input.content == input.content) {
+                Some(row) => {
+                    row.passes.push(pass);
+                    row.sampler.passes.push(pass.clone());
+                }
                 None => {
-                    let sampler = Sampler { name: texture.name.clone(), passes: vec![pass] };
-                    rows.push(Row { sampler, texture, input, binding: (step_index, index) });
+                    let sampler = Sampler { name: texture.name.clone(), passes: vec![pass.clone()] };
+                    let binding = (step_index, index);
+                    rows.push(Row { name: &texture.name, passes: vec![pass], sampler, texture, input, binding });
                 }
             }
         }
     }
+    hide_added_passes(&mut rows);
     rows
 }
 
-/// Says whether the pointer is over it.
-fn sampler(
-    ui: &mut Ui,
-    row: &Row,
-    plan: &Plan,
-    request: &Request,
-    player: &Player,
-    thumbnails: &mut Thumbnails,
-    commands: &mut Vec<Command>,
-) -> bool {
-    let (step, texture) = row.binding;
-    let size = player.renderer.texture(step, texture).map(|texture| texture.size());
-    let whole = ui.horizontal(|ui| {
+/// A dialect may add a pass that prepares an input, as ISF scales an image to the screen. The user knows only the
+/// sampler that reads that pass's output, so the added pass's row takes that sampler's name and replaces its row.
+fn hide_added_passes(rows: &mut Vec<Row>) {
+    let mut index = 0;
+    while let Some(Row { name, passes, input, .. }) = rows.get(index) {
+        let (name, passes) = (*name, passes.clone());
+        if let Content::Target(target) = &input.content
+            && !is_users(target)
+            && let Some(added) = rows.iter().position(|row| row.passes == [target])
+            && added != index
+        {
+            rows[added].name = name;
+            rows[added].passes = passes;
+            rows.remove(index);
+        } else {
+            index += 1;
+        }
+    }
+    for row in rows.iter_mut() {
+        row.passes.retain(|pass| is_users(pass));
+    }
+    rows.retain(|row| !row.passes.is_empty() || !matches!(row.input.content, Content::Target(_)));
+}
+
+impl Row<'_> {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        plan: &Plan,
+        engine: &Engine,
+        thumbnails: &mut Thumbnails,
+        commands: &mut Vec<Command>,
+    ) {
+        let (step, texture) = self.binding;
+        let size = engine.playback.player.renderer.texture(step, texture).map(|texture| texture.size());
         let (frame, response) = ui.allocate_exact_size(THUMBNAIL, Sense::click());
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Picture of {}", row.sampler.name))
-        });
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Texture of {}", self.name)));
         ui.painter().rect_filled(frame, 0, theme::WELL);
-        if let Some(size) = size.filter(|_| ui.is_rect_visible(frame)) {
-            thumbnails.paint(ui, row.binding, size, frame);
+        if let Some(size) = size
+            && ui.is_rect_visible(frame)
+        {
+            thumbnails.paint(ui, self.binding, size, frame);
         }
         let edge = if response.hovered() { theme::ACCENT } else { theme::LINE };
         ui.painter().rect_stroke(frame, 0, Stroke::new(1.0, edge), StrokeKind::Inside);
         let response =
-            response.on_hover_text("Click to choose what it reads, or drop a picture, a video or a sound here");
-        let menu = Popup::menu(&response).show(|ui| sampler_menu::show(ui, plan, &row.sampler));
+            response.on_hover_text("Click to choose this sampler's input, or drop an image, video or audio file here");
+        let menu = Popup::menu(&response).show(|ui| sampler_menu::show(ui, plan, &self.sampler));
         commands.extend(menu.and_then(|menu| menu.inner));
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let removal = Command::BindImage(row.sampler.clone(), None);
-            let is_chosen = request.overrides.texture_choices().any(|choice| row.sampler.is_chosen_by(choice))
-                || row.sampler.keys().any(|key| request.overrides.saved.wiring.contains_key(&key));
-            if is_chosen && icon_button(ui, Icon::Reset, REMOVAL).on_hover_text(REMOVAL).clicked() {
-                commands.push(removal);
+            let overrides = &engine.sketch.request.overrides;
+            let is_chosen = overrides.texture_choices().any(|choice| self.sampler.is_chosen_by(choice))
+                || self.sampler.wiring_keys().any(|key| overrides.saved.wiring.contains_key(&key));
+            if is_chosen && icon_button(ui, Icon::Reset, RESET_LABEL).on_hover_text(RESET_LABEL).clicked() {
+                commands.push(Command::Edit(Edit::SetTexture(self.sampler.clone(), None)));
             }
-            ui.vertical(|ui| caption(ui, row, size, plan));
+            ui.vertical(|ui| self.show_caption(ui, size, plan));
         });
-    });
-    ui.rect_contains_pointer(whole.response.rect)
-}
+    }
 
-fn caption(ui: &mut Ui, row: &Row, size: Option<[u32; 3]>, plan: &Plan) {
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ui.add_space(3.0);
-    let size = size.map(|[width, height, _]| format!(", {width} × {height}")).unwrap_or_default();
-    let passes = if plan.passes().len() > 1 { format!(" in {}", row.sampler.passes.join(", ")) } else { String::new() };
-    ui.add(Label::new(RichText::new(format!("{}{passes}", row.sampler.name)).color(theme::BRIGHT)).truncate());
-    for line in [describe(&row.input.content), format!("{}{size}", row.texture.ty)] {
-        ui.add(Label::new(RichText::new(line).small().color(theme::DIM)).truncate());
+    fn show_caption(&self, ui: &mut Ui, size: Option<[u32; 3]>, plan: &Plan) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.add_space(3.0);
+        let has_several_passes = plan.passes().iter().filter(|step| is_users(&step.pass.name)).count() > 1;
+        let title = match &self.passes[..] {
+            [pass] if has_several_passes => format!("{} (pass {pass})", self.name),
+            passes @ [_, _, ..] => format!("{} (passes {})", self.name, passes.join(", ")),
+            _ => self.name.into(),
+        };
+        ui.add(Label::new(RichText::new(title).color(theme::BRIGHT)).truncate());
+        let size = size.map(|[width, height, _]| format!(", {width} × {height}")).unwrap_or_default();
+        for line in [describe(&self.input.content), format!("{}{size}", self.texture.ty)] {
+            ui.add(Label::new(RichText::new(line).small().color(theme::DIM)).truncate());
+        }
     }
 }
 
 fn describe(content: &Content) -> String {
     match content {
-        Content::Target(name) => format!("Reads {name}"),
+        Content::Target(name) if name == Sketch::SCREEN => "The previous frame".into(),
+        Content::Target(name) => format!("Render target {}", name.trim_matches(['<', '>'])),
         Content::Keyboard { .. } => "Keyboard".into(),
         Content::Stream(Stream::Audio { file: Some(file), .. } | Stream::Video { file: Some(file), .. }) => {
             file.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -136,7 +176,7 @@ fn describe(content: &Content) -> String {
         Content::Stream(Stream::Video { .. }) => "The webcam, once it is on in Inputs".into(),
         Content::Image(image) => match (image.files.first(), image.generated) {
             (Some(file), _) => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            (None, _) if image.stand_in.is_some() => "Stand-in".into(),
+            (None, _) if image.stand_in.is_some() => "Stand-in for a missing file".into(),
             (None, generated) => sampler_menu::title(generated).into(),
         },
     }

@@ -1,4 +1,4 @@
-//! Arranges parameters by their groups, blocks, structs and arrays.
+//! Arranges controls by their groups, blocks, structs and arrays.
 
 use std::collections::HashMap;
 
@@ -9,13 +9,13 @@ pub(super) struct Branch<'a> {
     pub title: &'a str,
     pub is_group: bool,
     pub children: Vec<Node<'a>>,
-    /// Of the children that are branches, by their titles.
+    /// The indices of the children that are branches, by their titles.
     indices: HashMap<&'a str, usize>,
     holds_groups: bool,
 }
 
 pub(super) enum Node<'a> {
-    /// With the last part of its name.
+    /// A control, with the last part of its name.
     Leaf(&'a str, &'a Control),
     Branch(Branch<'a>),
 }

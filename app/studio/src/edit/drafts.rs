@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, built_in};
-use shadepad_sketch::saved::UnsavedValues;
+use shadepad_sketch::project::UnsavedValues;
 use shadepad_sketch::threads;
 
 use super::document::{Address, Document};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use filepath::FilePath;
 use shadepad_sketch::model::manifest;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::{files, saved};
+use shadepad_sketch::{files, project};
 
 pub(crate) struct SketchFolder {
     path: PathBuf,
@@ -18,7 +18,7 @@ pub(crate) struct SketchFolder {
 
 impl SketchFolder {
     pub(crate) fn of(request: &Request) -> Self {
-        let path = saved::Home::of(request).folder;
+        let path = project::Home::of(request).folder;
         let file_name =
             if request.source.path.is_dir() { None } else { request.source.path.file_name().map(PathBuf::from) };
         Self { handle: open(&path), path, file_name }

@@ -195,7 +195,7 @@ fn a_file_that_did_not_decode_is_never_rewritten() {
     let original = Original {
         request: &request,
         saved: &Default::default(),
-        values_file: &shadepad_sketch::saved::path_for(&request),
+        values_file: &shadepad_sketch::project::values_path(&request),
         plan: None,
     };
     assert!(fixture.workspace.move_to_copy(&original, &fixture.path).is_err());

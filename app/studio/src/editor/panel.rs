@@ -136,7 +136,7 @@ impl Editor {
         self.wants_focus |= self.finder.mode.is_none();
     }
 
-    fn show_wgsl(&mut self, ui: &mut Ui, front: usize, plan: &Arc<Plan>, is_stale: bool, style: CodeStyle) {
+    fn show_wgsl(&mut self, ui: &mut Ui, front: usize, plan: &Arc<Plan>, is_out_of_date: bool, style: CodeStyle) {
         let document = &self.workspace.documents[front];
         let is_named = &|name: &str| self.workspace.is_named(&document.address, name);
         let glsl = GlslDocument {
@@ -144,7 +144,7 @@ impl Editor {
             line: document.buffer.line_of(document.buffer.selection().caret),
             is_named,
         };
-        if let Some(place) = self.wgsl.show(ui, plan, &glsl, is_stale, style) {
+        if let Some(place) = self.wgsl.show(ui, plan, &glsl, is_out_of_date, style) {
             self.go_to(&place);
         }
     }

@@ -59,7 +59,7 @@ impl Wgsl {
         ui: &mut Ui,
         plan: &Arc<Plan>,
         glsl: &GlslDocument,
-        is_stale: bool,
+        is_out_of_date: bool,
         style: CodeStyle,
     ) -> Option<Location> {
         let steps = Vec::from_iter(plan.steps.iter().filter(|step| is_users(&step.pass.name)));
@@ -74,7 +74,8 @@ impl Wgsl {
         if std::mem::replace(&mut self.glsl_caret, caret) != self.glsl_caret || is_new {
             self.highlight(glsl, !ui.memory(|memory| memory.has_focus(Self::id())));
         }
-        theme::code::header(style.is_overlay).show(ui, |ui| ui.horizontal(|ui| self.header(ui, &steps, is_stale)));
+        theme::code::header(style.is_overlay)
+            .show(ui, |ui| ui.horizontal(|ui| self.header(ui, &steps, is_out_of_date)));
 
         let annotators: [&dyn Annotator; 1] = [&Origins { origins: &self.origins, highlighted: &self.highlighted }];
         let (buffer, view) = (&mut self.buffer, &mut self.view);
@@ -93,7 +94,7 @@ impl Wgsl {
         self.origins.get(self.buffer.line_of(self.buffer.selection().caret))?.clone()
     }
 
-    fn header(&mut self, ui: &mut Ui, steps: &[&Step], is_stale: bool) {
+    fn header(&mut self, ui: &mut Ui, steps: &[&Step], is_out_of_date: bool) {
         ui.label(theme::section("WGSL"));
         if steps.len() > 1 {
             let menu = ComboBox::from_id_salt("pass").selected_text(&self.pass).show_ui(ui, |ui| {
@@ -103,7 +104,7 @@ impl Wgsl {
             });
             menu.response.accessible_name("Pass");
         }
-        if is_stale {
+        if is_out_of_date {
             ui.add(
                 egui::Label::new(RichText::new("of the last version that worked").small().color(theme::DIM)).truncate(),
             );

@@ -1,22 +1,22 @@
-//! Moves controls with the knobs that they have learnt.
+//! Moves controls with the MIDI knobs that are bound to them, and learns new bindings.
 
 use egui::{Align2, Area, Context, Id, Key, Order, Rect, RichText, vec2};
-use shadepad_sketch::controls::Controls;
+use shadepad_engine::Engine;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::midi::{Knob, Motion};
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{Edit, EditSource};
 
-use super::Action;
 use crate::command::Command;
+use crate::command::remote::Action;
 use crate::controllers::inbox::Inbox;
 use crate::controllers::midi::Controllers;
 use crate::events::EventSender;
-use crate::session::Tweaks;
 use crate::theme;
 use crate::widgets::{Badge, Notice, note};
 
 pub(crate) struct Midi {
-    /// While they are wanted. After a failure they are tried again only when learning begins.
+    /// The controllers are open only while a binding needs them. After a failure they are tried again only when
+    /// learning begins.
     controllers: Option<Result<Controllers>>,
     inbox: Inbox<Knob, f64>,
     /// The track whose number takes the next knob that moves.
@@ -29,7 +29,7 @@ impl Midi {
         Self { controllers: None, inbox: Inbox::default(), learning: None, events }
     }
 
-    /// What a controller's thread calls.
+    /// The function that a controller's thread calls for each message.
     pub(crate) fn receiver(&self) -> impl Fn(Motion) + Clone + Send + use<> {
         let post = self.inbox.sender(self.events.waker());
         move |Motion { knob, position }| post(knob, position)
@@ -40,33 +40,28 @@ impl Midi {
         self.learning = track;
     }
 
-    /// Says whether a value was set.
-    pub(super) fn update(
-        &mut self,
-        plan: &Plan,
-        tweaks: &mut Tweaks,
-        controls: &mut Controls,
-        notice: &mut Notice,
-    ) -> bool {
-        let mut has_set = false;
+    pub(super) fn update(&mut self, engine: &mut Engine, notice: &mut Notice) -> Result<()> {
+        let Some(plan) = engine.sketch.plan.clone() else { return Ok(()) };
         for (knob, position) in self.inbox.take() {
             if let Some(track) = self.learning.take() {
-                notice.info(format!("{track} follows {knob}"));
-                tweaks.bind_knob(track, Some(knob));
+                notice.info(format!("{track} is bound to {knob}"));
+                engine.apply(Edit::BindKnob(track, Some(knob)))?;
             }
-            has_set |= controls.apply_midi(plan, tweaks.knobs(), Motion { knob, position });
+            for edit in engine.controls().midi_edits(&plan, &engine.project.data().midi, Motion { knob, position }) {
+                engine.apply_from(edit, EditSource::Controller)?;
+            }
         }
         let is_hinted = plan.controls.iter().any(|control| control.hints.midi_control.is_some());
-        if tweaks.knobs().is_empty() && self.learning.is_none() && !is_hinted {
+        if engine.project.data().midi.is_empty() && self.learning.is_none() && !is_hinted {
             self.controllers = None;
         } else if self.controllers.is_none() {
             self.controllers = Some(Controllers::open(self.receiver()));
         }
-        has_set
+        Ok(())
     }
 
     /// Whether any controller is connected, and which, or why not.
-    fn report(&self) -> Option<(bool, String)> {
+    fn connection_status(&self) -> Option<(bool, String)> {
         Some(match self.controllers.as_ref()?.as_ref().map(Controllers::names) {
             Ok(names) if names.is_empty() => (false, "no controller is plugged in".into()),
             Ok(names) => (true, names.join(", ")),
@@ -75,7 +70,7 @@ impl Midi {
     }
 
     pub(super) fn badge(&self) -> Option<Badge> {
-        let (is_connected, tip) = self.report()?;
+        let (is_connected, tip) = self.connection_status()?;
         Some(Badge {
             text: "MIDI".into(),
             color: if is_connected { theme::GOOD } else { theme::DIM },
@@ -84,15 +79,15 @@ impl Midi {
         })
     }
 
-    /// Says, over the picture, that it waits for a knob.
-    pub(crate) fn show_learning(&self, context: &Context, image: Rect, commands: &mut Vec<Command>) {
+    /// Shows a card over the viewport while a knob is being learnt.
+    pub(crate) fn show_learning(&self, context: &Context, viewport: Rect, commands: &mut Vec<Command>) {
         let Some(track) = &self.learning else { return };
         let area = Area::new(Id::unique("learning")).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
-        area.fixed_pos(image.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
+        area.fixed_pos(viewport.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
             theme::card(theme::ACCENT).show(ui, |ui| {
                 ui.set_width(300.0);
                 ui.label(RichText::new(format!("Move a knob or press a key for {track}")).color(theme::BRIGHT));
-                ui.label(note(self.report().map(|(_, text)| text).unwrap_or_default()));
+                ui.label(note(self.connection_status().map(|(_, text)| text).unwrap_or_default()));
                 if ui.button("Stop learning").clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
                     commands.push(Command::Remote(Action::Learn(None)));
                 }

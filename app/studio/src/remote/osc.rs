@@ -3,34 +3,34 @@
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
 
-use shadepad_sketch::controls::Controls;
+use shadepad_engine::Engine;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{Edit, EditSource};
 use shadepad_sketch::values::Assignment;
 
-use super::Action;
 use crate::command::Command;
+use crate::command::remote::Action;
 use crate::controllers::inbox::Inbox;
 use crate::controllers::osc::Listener;
 use crate::events::EventSender;
 use crate::theme;
 use crate::widgets::{Badge, Notice};
 
-/// A sender with more names than this that fit nothing has been told of enough.
-const MOST_COMPLAINTS: usize = 32;
-const LONGEST_COMPLAINT: usize = 200;
+/// After errors for this many names, further ones are not reported.
+const MAX_ERRORS: usize = 32;
+const MAX_ERROR_LENGTH: usize = 200;
 
 pub(crate) struct Osc {
     listener: Option<Listener>,
     inbox: Inbox<String, Vec<f64>>,
-    /// The names that have been complained of.
-    refused: BTreeSet<String>,
+    /// The names for which an error has been reported.
+    reported: BTreeSet<String>,
     events: EventSender,
 }
 
 impl Osc {
     pub(super) fn new(events: EventSender) -> Self {
-        Self { listener: None, inbox: Inbox::default(), refused: BTreeSet::new(), events }
+        Self { listener: None, inbox: Inbox::default(), reported: BTreeSet::new(), events }
     }
 
     pub(crate) fn address(&self) -> Option<SocketAddr> {
@@ -45,26 +45,22 @@ impl Osc {
 
     pub(super) fn stop(&mut self) {
         self.listener = None;
-        self.refused.clear();
+        self.reported.clear();
     }
 
-    /// Says whether a value was set.
-    pub(super) fn update(&mut self, plan: &Plan, controls: &mut Controls, notice: &mut Notice) -> bool {
-        let mut has_set = false;
+    pub(super) fn update(&mut self, engine: &mut Engine, notice: &mut Notice) {
         for (name, values) in self.inbox.take() {
-            let assignment = Assignment { name, values };
-            match controls.set_by_name(plan, &assignment) {
-                Ok(()) => has_set = true,
-                Err(error) if self.refused.len() < MOST_COMPLAINTS && self.refused.insert(assignment.name) => {
-                    let cause = error.message().chars().filter(|it| !it.is_control()).take(LONGEST_COMPLAINT);
-                    let error = Error::new(format!("OSC: {}", String::from_iter(cause)));
-                    print_diagnostics(&[error.clone().into_warning()]);
-                    notice.complain(Err(error));
-                }
-                Err(_) => {}
+            let edit = Edit::SetValue(Assignment { name: name.clone(), values });
+            if let Err(error) = engine.apply_from(edit, EditSource::Controller)
+                && self.reported.len() < MAX_ERRORS
+                && self.reported.insert(name)
+            {
+                let cause = error.message().chars().filter(|it| !it.is_control()).take(MAX_ERROR_LENGTH);
+                let error = Error::new(format!("OSC: {}", String::from_iter(cause)));
+                print_diagnostics(&[error.clone().into_warning()]);
+                notice.complain(Err(error));
             }
         }
-        has_set
     }
 
     pub(super) fn badge(&self) -> Option<Badge> {

@@ -10,26 +10,26 @@ use crate::controllers::rocket::Origin;
 use crate::theme;
 use crate::widgets::{answer_field, answers, modal};
 
-const USUAL_OSC_PORT: &str = "9000";
+const DEFAULT_OSC_PORT: &str = "9000";
 
 pub(super) struct Prompt {
     is_for_rocket: bool,
     text: String,
     /// Why the last answer did not work.
-    refusal: Option<Error>,
+    error: Option<Error>,
     is_new: bool,
 }
 
 impl Prompt {
     pub(super) fn rocket(address: &str) -> Self {
-        Self { is_for_rocket: true, text: address.into(), refusal: None, is_new: true }
+        Self { is_for_rocket: true, text: address.into(), error: None, is_new: true }
     }
 
     pub(super) fn osc() -> Self {
-        Self { is_for_rocket: false, ..Self::rocket(USUAL_OSC_PORT) }
+        Self { is_for_rocket: false, ..Self::rocket(DEFAULT_OSC_PORT) }
     }
 
-    /// Says whether it stays open.
+    /// Returns whether the prompt stays open.
     pub(super) fn show(&mut self, context: &Context, rocket: &mut Rocket, osc: &mut Osc) -> bool {
         let (title, label, verb) = match self.is_for_rocket {
             true => ("Connect to GNU Rocket", "The editor's host and port", "Connect"),
@@ -39,12 +39,12 @@ impl Prompt {
             ui.label(theme::heading(title));
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             let is_entered =
-                answer_field(ui, label, &mut self.text, self.refusal.as_ref().map(Error::message), takes_focus);
+                answer_field(ui, label, &mut self.text, self.error.as_ref().map(Error::message), takes_focus);
             answers(ui, [(verb, true), ("Cancel", false)], false).or(is_entered.then_some(true))
         });
         if response.inner == Some(true) {
-            self.refusal = self.answer(rocket, osc).err();
-            return self.refusal.is_some();
+            self.error = self.answer(rocket, osc).err();
+            return self.error.is_some();
         }
         response.inner.is_none() && !response.should_close()
     }
@@ -55,7 +55,7 @@ impl Prompt {
         }
         match Origin::from(std::path::PathBuf::from(self.text.trim())) {
             Origin::File(path) if !path.is_file() => Err(Error::new("expected HOST:PORT, such as localhost:1338")),
-            origin => rocket.follow(&origin),
+            origin => rocket.connect(&origin),
         }
     }
 }

@@ -1,27 +1,28 @@
-//! Lays GNU Rocket's tracks over the sketch's own, from a running editor or from a file.
+//! Plays GNU Rocket's tracks in place of the sketch's own, from a running editor or from a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
+use shadepad_engine::Engine;
 use shadepad_engine::build::FileWatcher;
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{self, Tempo, Timeline, Tracks};
 use shaderc_core::Diagnostic;
 
-use super::Action;
 use crate::command::Command;
+use crate::command::remote::Action;
 use crate::controllers::rocket::{Cue, Link, Origin, USUAL_ADDRESS};
 use crate::events::EventSender;
-use crate::session::Tweaks;
 use crate::theme;
 use crate::widgets::{Badge, Notice};
 
 pub(crate) struct Rocket {
-    /// Of the editor that was last asked for.
+    /// The address of the editor that was last asked for.
     pub(super) address: String,
     source: Source,
     events: EventSender,
@@ -36,9 +37,9 @@ enum Source {
 
 struct Editor {
     link: Link,
-    /// The rows to a beat by which its keys were placed.
+    /// The rows per beat by which the editor's keyframes were placed.
     rows: Option<u32>,
-    /// The clock's time at the last look.
+    /// The clock's time at the previous update.
     time: Option<f64>,
 }
 
@@ -47,7 +48,7 @@ struct Watched {
     /// Only the file's tracks, and its tempo or else the sketch's.
     timeline: Option<Timeline>,
     problems: Vec<Diagnostic>,
-    /// The plan and the tempo that it was read for.
+    /// The plan and the tempo that the file was read for.
     read_for: (Weak<Plan>, Tempo),
     has_changed: Arc<AtomicBool>,
     _watcher: FileWatcher,
@@ -58,7 +59,7 @@ impl Rocket {
         Self { address: USUAL_ADDRESS.into(), source: Source::None, events, polls }
     }
 
-    pub(super) fn follow(&mut self, origin: &Origin) -> Result<()> {
+    pub(super) fn connect(&mut self, origin: &Origin) -> Result<()> {
         self.disconnect();
         self.source = match origin {
             Origin::Editor(address) => {
@@ -78,50 +79,32 @@ impl Rocket {
         !matches!(self.source, Source::None)
     }
 
-    pub(crate) fn tracks(&self) -> &Tracks {
-        static NONE: Tracks = Tracks::new();
-        match &self.source {
-            Source::Editor(editor) => &editor.link.tracks,
-            Source::File(Watched { timeline: Some(timeline), .. }) => &timeline.tracks,
-            _ => &NONE,
-        }
-    }
-
-    /// What is played, if `own` is the sketch's timeline.
-    pub(crate) fn over(&self, own: &Timeline) -> Timeline {
-        let tempo = match &self.source {
-            Source::File(Watched { timeline: Some(timeline), .. }) => timeline.tempo,
-            _ => own.tempo,
-        };
-        Timeline { tempo, ..own.overlaid(self.tracks()) }
-    }
-
     pub(crate) fn problems(&self) -> &[Diagnostic] {
         if let Source::File(file) = &self.source { &file.problems } else { &[] }
     }
 
-    pub(super) fn keep(&self, tweaks: &mut Tweaks) -> String {
-        (tweaks.timeline, tweaks.is_touched) = (self.over(&tweaks.timeline), true);
-        "Rocket's tracks are now the sketch's".into()
-    }
-
-    pub(super) fn update(
-        &mut self,
-        plan: &Arc<Plan>,
-        tweaks: &mut Tweaks,
-        playback: &mut Playback,
-        notice: &mut Notice,
-    ) {
-        let tempo = tweaks.timeline.tempo;
+    /// Takes in what the editor has sent or the file now holds, and gives the tracks to the engine.
+    pub(super) fn update(&mut self, engine: &mut Engine, notice: &mut Notice) -> Result<()> {
+        let Some(plan) = &engine.sketch.plan else { return Ok(()) };
+        let tempo = engine.project.data().timeline.tempo;
         match &mut self.source {
-            Source::None => {}
-            Source::File(file) => file.refresh(plan, tempo),
+            Source::None => engine.set_external_tracks(&Tracks::new(), None),
+            Source::File(file) => {
+                file.refresh(plan, tempo);
+                match &file.timeline {
+                    Some(timeline) => engine.set_external_tracks(&timeline.tracks, Some(timeline.tempo)),
+                    None => engine.set_external_tracks(&Tracks::new(), None),
+                }
+            }
             Source::Editor(editor) => {
-                if editor.update(plan, tempo, playback) {
-                    notice.info(self.keep(tweaks));
+                let wants_save = editor.update(plan, tempo, &mut engine.playback);
+                engine.set_external_tracks(&editor.link.tracks, None);
+                if wants_save {
+                    keep_tracks(engine, notice)?;
                 }
             }
         }
+        Ok(())
     }
 
     pub(super) fn badge(&self) -> Option<Badge> {
@@ -145,7 +128,7 @@ impl Rocket {
 }
 
 impl Editor {
-    /// Says whether the editor wants its tracks saved.
+    /// Returns whether the editor wants its tracks saved.
     fn update(&mut self, plan: &Plan, tempo: Tempo, playback: &mut Playback) -> bool {
         if let Some(rows) = self.rows.replace(tempo.rows_per_beat).filter(|&rows| rows != tempo.rows_per_beat) {
             self.link.regrid(Tempo { rows_per_beat: rows, ..tempo }, tempo);
@@ -178,18 +161,24 @@ impl Watched {
             flag.store(true, Ordering::Relaxed);
             wake();
         })?;
-        let (timeline, problems, read_for) = Default::default();
-        Ok(Self { path: path.into(), timeline, problems, read_for, has_changed, _watcher: watcher })
+        Ok(Self {
+            path: path.into(),
+            timeline: None,
+            problems: Vec::new(),
+            read_for: Default::default(),
+            has_changed,
+            _watcher: watcher,
+        })
     }
 
-    /// A file that has become faulty leaves its last good tracks playing.
+    /// A file that now has errors leaves its last good tracks playing.
     fn refresh(&mut self, plan: &Arc<Plan>, tempo: Tempo) {
         let (old_plan, old_tempo) = std::mem::replace(&mut self.read_for, (Arc::downgrade(plan), tempo));
         if !self.has_changed.swap(false, Ordering::Relaxed) && old_plan.ptr_eq(&self.read_for.0) && old_tempo == tempo {
             return;
         }
         let mut problems = Vec::new();
-        match read(&self.path, plan, &Timeline { tempo, ..Timeline::default() }, &mut problems) {
+        match read(&self.path, plan, tempo, &mut problems) {
             Ok(timeline) => self.timeline = Some(timeline),
             Err(error) => problems.push(error.into()),
         }
@@ -200,28 +189,39 @@ impl Watched {
     }
 }
 
-fn read(path: &Path, plan: &Plan, under: &Timeline, warnings: &mut Vec<Diagnostic>) -> Result<Timeline> {
-    timeline::rocket::read(&Files::default().source(path)?, plan, under, warnings)
+/// The file's tracks, with its tempo or else with `tempo`.
+fn read(path: &Path, plan: &Plan, tempo: Tempo, warnings: &mut Vec<Diagnostic>) -> Result<Timeline> {
+    timeline::rocket::read(&Files::default().source(path)?, plan, &Timeline { tempo, ..Timeline::default() }, warnings)
 }
 
-/// Gives what there is to tell.
-pub(super) fn import(path: &Path, plan: &Plan, tweaks: &mut Tweaks) -> Result<String> {
+/// Stores Rocket's tracks in the project.
+pub(super) fn keep_tracks(engine: &mut Engine, notice: &mut Notice) -> Result<()> {
+    engine.apply(Edit::ImportTracks(engine.external_tracks().clone(), engine.controls().timeline.tempo))?;
+    notice.info("Rocket's tracks are now the sketch's".into());
+    Ok(())
+}
+
+pub(super) fn import(path: &Path, engine: &mut Engine, notice: &mut Notice) -> Result<()> {
+    let Some(plan) = &engine.sketch.plan else { return Ok(()) };
     let mut warnings = Vec::new();
-    (tweaks.timeline, tweaks.is_touched) = (read(path, plan, &tweaks.timeline, &mut warnings)?, true);
+    let Timeline { tracks, tempo, .. } = read(path, plan, engine.project.data().timeline.tempo, &mut warnings)?;
+    engine.apply(Edit::ImportTracks(tracks, tempo))?;
     print_diagnostics(&warnings);
     let rest = match &warnings[..] {
         [] => String::new(),
         [only] => format!(", but {}", only.message),
         [first, others @ ..] => format!(", but {}, nor {} more", first.message, others.len()),
     };
-    Ok(format!("Imported {}{rest}", path.display()))
+    notice.info(format!("Imported {}{rest}", path.display()));
+    Ok(())
 }
 
 /// The name gets Rocket's extension, so that it cannot be that of one of the sketch's files.
-pub(super) fn export(mut path: PathBuf, timeline: &Timeline) -> Result<String> {
+pub(super) fn export(mut path: PathBuf, timeline: &Timeline, notice: &mut Notice) -> Result<()> {
     if files::extension(&path) != "rocket" {
         path.add_extension("rocket");
     }
     files::write(&path, timeline::rocket::write(timeline).as_bytes())?;
-    Ok(format!("Saved {}", path.display()))
+    notice.info(format!("Saved {}", path.display()));
+    Ok(())
 }

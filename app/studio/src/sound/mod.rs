@@ -8,9 +8,11 @@ use std::time::Instant;
 
 use egui::{Context, Slider, Ui};
 use serde::{Deserialize, Serialize};
+use shadepad_engine::Engine;
 use shadepad_engine::media::Webcam;
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::project::Edit;
 
 use self::chooser::WebcamChooser;
 use self::reopening::Reopening;
@@ -18,7 +20,6 @@ use self::speaker::Output;
 use super::command::sound::Action;
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
-use super::session::Session;
 use super::theme;
 use super::widgets::{Badge, Icon, named, slide};
 use crate::audio_devices::Microphone;
@@ -60,12 +61,12 @@ impl Sound {
         Self { volume, webcam_name, ..Self::default() }
     }
 
-    pub(crate) fn status(&self, action: &Action, session: &Session) -> Status {
+    pub(crate) fn status(&self, action: &Action, engine: &Engine) -> Status {
         match action {
             Action::UseSoundtrack(None) => {
-                Status::ready_if(session.sketch.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
+                Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|it| it.soundtrack.is_some()))
             }
-            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(session.sketch.plan.is_some()),
+            Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(engine.sketch.plan.is_some()),
             Action::ToggleMute => Status::checked_if(self.volume.muted),
             Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
             Action::ToggleWebcam => Status::checked_if(self.webcam.is_some()),
@@ -73,10 +74,10 @@ impl Sound {
         }
     }
 
-    pub(crate) fn execute(&mut self, action: Action, session: &mut Session, dialogs: &Dialogs) -> Result<()> {
+    pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine, dialogs: &Dialogs) -> Result<()> {
         match action {
             Action::ChooseSoundtrack => dialogs.choose_soundtrack(),
-            Action::UseSoundtrack(file) => session.use_soundtrack(file.as_deref()),
+            Action::UseSoundtrack(file) => engine.apply(Edit::SetSoundtrack(file))?,
             Action::ToggleMute => {
                 self.volume.muted ^= true;
                 self.output.try_again();

@@ -1,43 +1,47 @@
-//! Joins the debugger to the editor and to builds.
+//! Connects the debugger to the editor and to builds.
 
-use super::Studio;
 use crate::command::{Command, debug, editor};
+use crate::debug::Debugger;
+use crate::memory::Memory;
+use crate::session::Session;
+use crate::stage::Stage;
 
-impl Studio {
-    pub(super) fn debug(&mut self, action: debug::Action) {
-        if self.debugger.execute(action) {
-            self.memory.now.inspector.show_debugger();
-        }
-        if !self.debugger.shows_value() {
-            self.editor.unpick();
+pub(super) fn execute(action: debug::Action, debugger: &mut Debugger, memory: &mut Memory, session: &mut Session) {
+    if debugger.execute(action) {
+        memory.now.inspector.show_debugger();
+    }
+    if !debugger.shows_value() {
+        session.editor.unpick();
+    }
+}
+
+/// Call this before each frame. Edited text and the debug views that point into it must go to the same build.
+pub(super) fn update_request(debugger: &mut Debugger, stage: &mut Stage, memory: &mut Memory, session: &mut Session) {
+    let Session { editor, engine, .. } = session;
+    let unsaved = editor.update();
+    let picked = editor.picked().map(|pick| (pick.file.clone(), pick.bytes.clone()));
+    if debugger.follow_value(picked, stage, &engine.playback.player) {
+        memory.now.inspector.prefer_debugger();
+    }
+    debugger.follow_editor(editor.visible_source(), stage, &engine.playback.player);
+    debugger.has_errors = engine.sketch.is_out_of_date;
+    debugger.prepare(stage, &mut engine.playback);
+    session.update_request(unsaved, debugger.debug_views(stage));
+}
+
+/// Call this after each frame, to show a new trace in the editor. Returns whether there is anything new to show.
+pub(super) fn show_results(debugger: &mut Debugger, session: &mut Session, commands: &mut Vec<Command>) -> bool {
+    let Session { editor, engine, .. } = session;
+    let has_results = debugger.collect(&mut engine.playback);
+    let Some(probe) = debugger.take_probe_news() else { return has_results };
+    editor.show_trace(probe.traced);
+    if let Some(location) = probe.entrance
+        && !editor.shows_trace()
+    {
+        editor.layout.open = true;
+        if engine.sketch.plan.as_ref().is_some_and(|plan| plan.passes().len() > 1) {
+            commands.push(Command::Editor(editor::Action::Show(location)));
         }
     }
-
-    /// Before a frame. New texts and the debug views that point into them go to one build.
-    pub(super) fn revise(&mut self) {
-        let unsaved = self.editor.update();
-        let picked = self.editor.picked().map(|pick| (pick.file.clone(), pick.bytes.clone()));
-        if self.debugger.follow_value(picked, &mut self.stage, &self.playback.player) {
-            self.memory.now.inspector.prefer_debugger();
-        }
-        self.debugger.follow_editor(self.editor.visible_source(), &mut self.stage, &self.playback.player);
-        self.debugger.has_errors = self.session.sketch.is_out_of_date;
-        self.debugger.prepare(&mut self.stage, &mut self.playback);
-        self.session.revise(unsaved, self.debugger.debug_views(&self.stage));
-    }
-
-    /// After a frame. Says whether there is more to show.
-    pub(super) fn show_findings(&mut self) -> bool {
-        let has_news = self.debugger.collect(&mut self.playback);
-        let Some(news) = self.debugger.take_probe_news() else { return has_news };
-        self.editor.show_trace(news.traced);
-        if let Some(place) = news.entrance.filter(|_| !self.editor.shows_trace()) {
-            let is_one_of_many = self.session.sketch.plan.as_ref().is_some_and(|plan| plan.passes().len() > 1);
-            self.editor.layout.open = true;
-            if is_one_of_many {
-                self.commands.push(Command::Editor(editor::Action::Show(place)));
-            }
-        }
-        true
-    }
+    true
 }

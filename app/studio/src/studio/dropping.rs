@@ -1,88 +1,101 @@
-//! What is dropped or pasted on the window.
+//! Handles files that are dropped on the window, and text that is pasted into it.
 
 use std::path::{Path, PathBuf};
 
-use egui::Event;
+use egui::{Context, Event};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::{dialect, files};
 
-use super::Studio;
 use crate::command::sound::Action::UseSoundtrack;
-use crate::command::{Command, Sampler, remote};
+use crate::command::{Command, remote};
 use crate::controls;
+use crate::session::Session;
+use crate::widgets::Notice;
 
-/// No system tells where a file is dropped. The pointer is seen again only afterwards, within so many seconds.
+/// No system reports where a file is dropped. The pointer is seen again only afterwards, within so many seconds.
 const POINTER_DELAY: f64 = 0.25;
 
-impl Studio {
-    /// A picture, a video or a sound goes to the `target` under the pointer. All else is opened.
-    pub(super) fn take_drop(&mut self, target: Option<Sampler>) {
-        let (now, has_pointer) = self.context.input(|input| (input.time, input.pointer.has_pointer()));
-        let paths = self
-            .context
-            .input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
+#[derive(Default)]
+pub(super) struct Drops {
+    /// A file and the time at which it was dropped, until the pointer's position is known.
+    pending: Option<(PathBuf, f64)>,
+}
+
+impl Drops {
+    /// An image, a video or an audio file goes to the `hovered` sampler if there is one. Any other file is opened.
+    pub(super) fn handle(
+        &mut self,
+        context: &Context,
+        hovered: Option<Sampler>,
+        notice: &mut Notice,
+        commands: &mut Vec<Command>,
+    ) {
+        let (now, has_pointer) = context.input(|input| (input.time, input.pointer.has_pointer()));
+        let paths =
+            context.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
         if let [first, others @ ..] = &paths[..] {
-            self.dropped = Some((first.clone(), now));
+            self.pending = Some((first.clone(), now));
             if !others.is_empty() {
-                self.notice.refuse(Err(Error::in_file(first, "is taken, and no other; drop one file at a time")));
+                notice.refuse(Err(Error::in_file(first, "is taken, and no other; drop one file at a time")));
             }
         }
-        let is_placed =
-            |(path, since): &mut (PathBuf, f64)| !fits_a_sampler(path) || has_pointer || now - *since > POINTER_DELAY;
-        match (self.dropped.take_if(is_placed), target) {
-            (Some((path, _)), Some(sampler)) if fits_a_sampler(&path) => {
-                self.commands.push(Command::BindImage(sampler, Some(path)))
-            }
-            (Some((path, _)), _) => self.commands.push(Command::Open(path)),
-            (None, _) if self.dropped.is_some() => self.context.request_repaint(),
-            (None, _) => {}
-        }
-    }
-
-    /// A sound is the soundtrack, and a picture or a video goes to the first sampler.
-    pub(super) fn attach(&mut self, path: PathBuf) -> Result<()> {
-        if files::is_mesh(&path) {
-            self.session.try_mesh(path);
-        } else if files::is_audio(&path) {
-            self.session.use_soundtrack(Some(&path));
-        } else if fits_a_sampler(&path) {
-            let sampler = self.session.sketch.plan.as_deref().and_then(controls::first_sampler);
-            let sampler = sampler.ok_or_else(|| Error::new("a picture needs a `uniform sampler2D` to go to"))?;
-            self.session.bind_image(&sampler, Some(path));
+        let Some((path, since)) = self.pending.take() else { return };
+        if !fits_a_sampler(&path) {
+            commands.push(Command::Open(path));
+        } else if !has_pointer && now - since <= POINTER_DELAY {
+            self.pending = Some((path, since));
+            context.request_repaint();
+        } else if let Some(sampler) = hovered {
+            commands.push(Command::Edit(Edit::SetTexture(sampler, Some(path))));
         } else {
-            self.commands.push(Command::Remote(remote::Action::Import(path)));
-        }
-        Ok(())
-    }
-
-    /// Only a build brings in a file that the user chooses.
-    pub(super) fn tell_if_delayed(&mut self, command: &Command) {
-        if let Command::Open(path) | Command::BindImage(_, Some(path)) | Command::Sound(UseSoundtrack(Some(path))) =
-            command
-            && fits_a_sampler(path)
-            && self.session.sketch.is_out_of_date
-        {
-            self.notice.info(format!("{} will be used once the sketch compiles", files::stem(path)));
-        }
-    }
-
-    /// A shader that is pasted outside of any text field is opened.
-    pub(super) fn take_paste(&mut self) {
-        let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
-        let pasted = self.context.input(|input| input.events.iter().find_map(text));
-        match pasted.filter(|_| !self.context.text_edit_focused() && self.question.is_none()) {
-            Some(text) if dialect::extension_for(&text).is_some() => self.commands.push(Command::OpenText(text)),
-            Some(_) => {
-                self.notice.complain(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON")))
-            }
-            None => {}
+            commands.push(Command::Open(path));
         }
     }
 }
 
-/// Whether it joins the sketch that is open, and is not one itself.
+/// A shader that is pasted outside of any text field is opened.
+pub(super) fn handle_paste(context: &Context, notice: &mut Notice, commands: &mut Vec<Command>) {
+    let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+    match context.input(|input| input.events.iter().find_map(text)) {
+        _ if context.text_edit_focused() => {}
+        Some(text) if dialect::extension_for(&text).is_some() => commands.push(Command::OpenText(text)),
+        Some(_) => notice.complain(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON"))),
+        None => {}
+    }
+}
+
+/// Whether a file is added to the open sketch, instead of being opened as a sketch.
 pub(super) fn is_attachment(path: &Path) -> bool {
     fits_a_sampler(path) || files::is_mesh(path) || files::extension(path) == "rocket"
+}
+
+/// An audio file becomes the soundtrack, and an image or a video goes to the first sampler.
+pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
+    if files::is_mesh(&path) {
+        session.try_mesh(path);
+    } else if files::is_audio(&path) {
+        session.engine.apply(Edit::SetSoundtrack(Some(path)))?;
+    } else if fits_a_sampler(&path) {
+        let sampler = session.engine.sketch.plan.as_deref().and_then(controls::first_sampler);
+        let sampler = sampler.ok_or_else(|| Error::new("an image needs a `uniform sampler2D` to go to"))?;
+        session.engine.apply(Edit::SetTexture(sampler, Some(path)))?;
+    } else {
+        commands.push(Command::Remote(remote::Action::Import(path)));
+    }
+    Ok(())
+}
+
+/// Only a build loads a file that the user chooses, so choosing one while the sketch has errors has no visible effect.
+pub(super) fn notify_if_delayed(command: &Command, session: &mut Session) {
+    if let Command::Open(path)
+    | Command::Edit(Edit::SetTexture(_, Some(path)))
+    | Command::Sound(UseSoundtrack(Some(path))) = command
+        && fits_a_sampler(path)
+        && session.engine.sketch.is_out_of_date
+    {
+        session.notice.info(format!("{} will be used once the sketch compiles", files::stem(path)));
+    }
 }
 
 fn fits_a_sampler(path: &Path) -> bool {

@@ -20,9 +20,9 @@ pub(crate) struct InputQueue {
     /// Where a button last went down.
     pressed_at: Pos2,
     /// The last frame's action, if it may have moved the focus or opened something, which takes a frame to appear.
-    settling: Option<Action>,
-    /// The same for the frame before.
-    settled: Option<Action>,
+    taking_effect: Option<Action>,
+    /// The action that was taking effect in the frame before that.
+    took_effect: Option<Action>,
     /// The menus, dialogs and other layers that the last frame showed.
     layers: Vec<LayerId>,
 }
@@ -68,7 +68,7 @@ impl Action {
 impl InputQueue {
     /// Whether frames have been given all input, and have had the time to show its effect.
     pub(crate) fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && self.settling.is_none()
+        self.waiting.is_empty() && self.taking_effect.is_none()
     }
 
     /// Whether a key that follows the `new` events finds the focus and the clipboard as they are now.
@@ -81,8 +81,8 @@ impl InputQueue {
 
     /// The events for the next frame.
     fn take(&mut self) -> Vec<Event> {
-        let settling = self.settling.take();
-        self.settled = settling;
+        let taking_effect = self.taking_effect.take();
+        self.took_effect = taking_effect;
         let (mut action, mut end) = (None, 0);
         let (mut has_moved, mut has_released_key) = (false, false);
         while let Some(event) = self.waiting.get(end) {
@@ -90,14 +90,14 @@ impl InputQueue {
                 (Some(Action::Button { pressed }), _) => {
                     // Widgets must see where the pointer has gone before they see the button. Otherwise the whole of
                     // a drag could come with its release, which egui takes for neither a click nor a drag.
-                    let is_end_of_press = !pressed && settling == Some(Action::Button { pressed: true });
-                    if action.is_none() && !has_moved && (settling.is_none() || is_end_of_press) {
+                    let is_end_of_press = !pressed && taking_effect == Some(Action::Button { pressed: true });
+                    if action.is_none() && !has_moved && (taking_effect.is_none() || is_end_of_press) {
                         end += click_length(&self.waiting[end..]).unwrap_or(1);
                         action = Action::of(&self.waiting[end - 1], None);
                     }
                     break;
                 }
-                (Some(next), _) if action.or(settling).is_some_and(|allowed| allowed != next) => break,
+                (Some(next), _) if action.or(taking_effect).is_some_and(|allowed| allowed != next) => break,
                 (Some(next), _) => action = Some(next),
                 // A key or the wheel may act on what the pointer is over. A held key does not hold up the pointer.
                 (None, &Event::PointerMoved(to))
@@ -125,7 +125,7 @@ impl InputQueue {
             }
         }
         // Neither typing nor the end of a drag moves the focus or opens anything.
-        self.settling = action.filter(|&action| action != Action::Typing && !ends_drag);
+        self.taking_effect = action.filter(|&action| action != Action::Typing && !ends_drag);
         events
     }
 }
@@ -157,9 +157,9 @@ impl Plugin for InputQueue {
         if context.current_pass_index() != 0 {
             return;
         }
-        // egui spreads a turn of the wheel over several frames. A click that is queued behind it was meant for where
+        // egui spreads a notch of the wheel over several frames. A click that is queued behind it was meant for where
         // the scrolling ends.
-        let awaits_scrolling = self.settling == Some(Action::Scroll)
+        let awaits_scrolling = self.taking_effect == Some(Action::Scroll)
             && self.waiting.iter().find_map(|event| Action::of(event, None)).is_some_and(|next| next != Action::Scroll)
             && context.input(|input| input.is_scrolling());
         self.waiting.append(&mut input.events);
@@ -171,8 +171,8 @@ impl Plugin for InputQueue {
     fn on_end_pass(&mut self, ui: &mut egui::Ui) {
         // The first frame of a dialog only measures it. It takes another before it can be clicked or typed into.
         let layers = Vec::from_iter(ui.memory(|memory| memory.areas().visible_layer_ids()));
-        if self.settling.is_none() && layers.iter().any(|layer| !self.layers.contains(layer)) {
-            self.settling = self.settled;
+        if self.taking_effect.is_none() && layers.iter().any(|layer| !self.layers.contains(layer)) {
+            self.taking_effect = self.took_effect;
         }
         self.layers = layers;
         if !self.is_idle() {
@@ -190,7 +190,7 @@ mod tests {
     }
 
     /// How many of the events each frame gets.
-    fn shares(waiting: Vec<Event>) -> Vec<usize> {
+    fn events_per_frame(waiting: Vec<Event>) -> Vec<usize> {
         let mut queue = InputQueue { waiting, ..InputQueue::default() };
         std::iter::from_fn(|| (!queue.waiting.is_empty()).then(|| queue.take().len())).collect()
     }
@@ -200,11 +200,11 @@ mod tests {
         let [a, undo, alt] = [(Modifiers::NONE, Key::A), (Modifiers::COMMAND, Key::Z), (Modifiers::ALT, Key::L)]
             .map(|(modifiers, key)| press(modifiers, key));
         let text = Event::Text("a".into());
-        assert_eq!(shares(vec![a.clone(), text.clone(), a.clone(), text.clone()]), [4]);
-        assert_eq!(shares(vec![undo.clone(); 9]), [9]);
+        assert_eq!(events_per_frame(vec![a.clone(), text.clone(), a.clone(), text.clone()]), [4]);
+        assert_eq!(events_per_frame(vec![undo.clone(); 9]), [9]);
         let held = [Key::ControlLeft, Key::ShiftRight].map(|key| press(Modifiers::COMMAND, key));
-        assert_eq!(shares([&held[..], std::slice::from_ref(&undo)].concat()), [3]);
-        assert_eq!(shares(vec![a.clone(), undo, Event::PointerGone, alt, text, a]), [1, 2, 0, 2, 0, 1]);
+        assert_eq!(events_per_frame([&held[..], std::slice::from_ref(&undo)].concat()), [3]);
+        assert_eq!(events_per_frame(vec![a.clone(), undo, Event::PointerGone, alt, text, a]), [1, 2, 0, 2, 0, 1]);
     }
 
     fn motion(x: f32) -> Event {
@@ -220,14 +220,14 @@ mod tests {
     fn a_click_has_a_frame_to_itself_and_a_drag_has_three() {
         let text = Event::Text("a".into());
         let click = [motion(0.0), button(0.0, true), motion(2.0), button(2.0, false), text];
-        assert_eq!(shares([click.clone(), click].concat()), [1, 3, 0, 2, 3, 0, 1]);
+        assert_eq!(events_per_frame([click.clone(), click].concat()), [1, 3, 0, 2, 3, 0, 1]);
         let drag = vec![button(0.0, true), motion(20.0), motion(40.0), button(40.0, false), motion(90.0)];
-        assert_eq!(shares(drag), [1, 2, 1, 1]);
+        assert_eq!(events_per_frame(drag), [1, 2, 1, 1]);
     }
 
     #[test]
     fn a_held_key_and_a_moving_pointer_do_not_hold_each_other_up() {
         let repeats = (0..50).flat_map(|x| [press(Modifiers::NONE, Key::W), motion(x as f32)]);
-        assert_eq!(shares(repeats.collect()), [100]);
+        assert_eq!(events_per_frame(repeats.collect()), [100]);
     }
 }

@@ -1,255 +1,288 @@
-//! Owns every part of the interface and joins them. No part knows the studio.
+//! The owner of the session and the panels, which hands each command to the part that it is for.
 //!
-//! A frame is [`Studio::handle_events`], then [`Studio::show`], in which the panels push commands, and then
+//! A frame is [`Studio::handle_events`], then [`Studio::show`], in which the panels push commands and edits, and then
 //! [`Studio::update`], which carries those out and draws the sketch.
 
 mod debugging;
-mod dispatch;
 mod dropping;
-mod filing;
 mod input_queue;
-mod layout;
-mod performing;
+mod panels;
 mod presentation;
 mod question;
 mod recovery;
 mod stills;
 
-use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
-use egui::Context;
+use egui::{Context, CursorIcon, Ui, ViewportCommand};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::render::Gpu;
-use shadepad_sketch::error::{Result, print_diagnostics};
-use shaderc_core::Diagnostic;
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
+use shadepad_sketch::files;
+use shadepad_sketch::project::Edit;
 
+use self::dropping::Drops;
 pub(crate) use self::input_queue::InputQueue;
+use self::panels::Panels;
 use self::presentation::Presentation;
-use self::question::Question;
-use super::command::{Command, sound};
-use super::controls::Controls;
-use super::debug::Debugger;
-use super::dialogs::Dialogs;
-use super::editor::Editor;
-use super::events::{Event, EventSender};
-use super::export::Exporter;
-use super::gallery::Gallery;
-use super::memory::Memory;
-use super::palette::Palette;
-use super::problems::Problems;
-use super::remote::Remote;
-use super::session::Session;
-use super::sound::Sound;
-use super::stage::Stage;
-use super::timeline::TimelinePanel;
-use super::widgets::Notice;
-use super::{Launch, theme};
-use crate::edit::{Drafts, SketchFolder, Workspace};
+use self::question::{Answer, Questions};
+use crate::command::{Command, Status, sound};
+use crate::dialogs::Dialogs;
+use crate::events::{Event, EventSender};
+use crate::memory::Memory;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::{Launch, theme};
 
-/// In a lower window, the gallery makes way for the editor and the timeline.
-const ROOM_FOR_BOTH: f32 = 900.0;
+const TEMPLATE: &str = include_str!("../../../../assets/untitled.frag");
 
 pub(crate) struct Studio {
-    pub playback: Playback,
-    pub stage: Stage,
     pub session: Session,
+    pub panels: Panels,
     /// Panels, shortcuts and dialogs add to these, and they are carried out before the frame is drawn.
     pub commands: Vec<Command>,
-    /// A control has the keyboard.
+    /// A widget has the keyboard focus.
     pub is_typing: bool,
     pub is_quitting: bool,
-    pub memory: Memory,
-    pub editor: Editor,
-    pub remote: Remote,
-    pub drafts: Drafts,
-    folder: SketchFolder,
-    timeline: TimelinePanel,
-    sound: Sound,
-    exporter: Exporter,
+    /// The user is dragging or typing a number, so the undo step is not over yet.
+    is_adjusting: bool,
     presentation: Option<Presentation>,
-    debugger: Debugger,
-    controls: Controls,
-    question: Option<Question>,
-    /// A file, and when it was dropped, until it is known where.
-    dropped: Option<(PathBuf, f64)>,
-    gallery: Gallery,
-    palette: Option<Palette>,
-    /// The palette has taken the keyboard from the editor, and will give it back.
-    was_in_editor: bool,
-    problems: Problems,
-    notice: Notice,
+    questions: Questions,
+    drops: Drops,
     dialogs: Dialogs,
     context: Context,
     inbox: Receiver<Event>,
-    shows_ui: bool,
-    /// It began with only the picture, and the user has not asked for more.
-    is_bare: bool,
-    /// A drag or a typed number is under way, and is not yet a step to undo or to save.
-    is_adjusting: bool,
 }
 
 impl Studio {
-    pub(crate) fn new(gpu: Gpu, mut memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
+    pub(crate) fn new(gpu: Gpu, memory: Memory, launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         context.add_plugin(InputQueue::default());
         let (events, inbox) = EventSender::new(context);
-        let layout = memory.now.editor;
-        let mut editor = Editor::new(layout, Workspace::new(&launch.request));
-        let failures = events.clone();
-        let mut drafts = Drafts::new(&launch.state_folder, move |error| failures.post(Event::Failed(error)));
-        let mut values = None;
-        // Without the panels, nobody would learn that the picture is not the file's.
-        if launch.shows_ui && !launch.presents {
-            values = filing::recover(&mut drafts, &mut editor, launch.shows_gallery);
-        }
-        filing::adopt(&mut launch.request, &editor.workspace);
-        memory.note_opened(&launch.request.source.path);
-        let playback = Playback::new(gpu.clone());
+        let session = Session::new(gpu, &launch, memory.now.editor, &events)?;
         Ok(Self {
-            remote: Remote::new(&launch.remote, launch.request.options.polls, &events)?,
-            timeline: TimelinePanel::new(memory.now.timeline),
-            sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
-            exporter: Exporter::new(events.clone()),
-            presentation: launch.presents.then(|| Presentation::new(context, &playback, true)),
-            drafts,
-            folder: SketchFolder::of(&launch.request),
-            session: Session::new(gpu, launch.request, launch.start, values, &events)?,
-            playback,
-            stage: Stage::new(memory.now.shape),
+            panels: Panels::new(memory, &launch, &events)?,
+            presentation: launch.presents.then(|| Presentation::new(context, &session.engine.playback, true)),
+            session,
             commands: Vec::from_iter(launch.webcam.map(|name| Command::Sound(sound::Action::UseWebcam(name)))),
             is_typing: false,
             is_quitting: false,
-            memory,
-            editor,
-            debugger: Debugger::default(),
-            controls: Controls::default(),
-            question: None,
-            dropped: None,
-            gallery: Gallery::new(launch.shows_gallery, launch.graphics),
-            palette: None,
-            was_in_editor: false,
-            problems: Problems::default(),
-            notice: Notice::default(),
+            is_adjusting: false,
+            questions: Questions::default(),
+            drops: Drops::default(),
             dialogs: Dialogs::new(events),
             context: context.clone(),
             inbox,
-            shows_ui: launch.shows_ui,
-            is_bare: !launch.shows_ui,
-            is_adjusting: false,
         })
     }
 
     pub(crate) fn title(&self) -> String {
-        let mark = if self.has_unsaved_changes() { " *" } else { "" };
-        format!("{}{mark} - shadepad", self.session.sketch.name().replace(char::is_control, " "))
+        let mark = if self.session.has_unsaved_changes() { " *" } else { "" };
+        format!("{}{mark} - shadepad", self.session.engine.sketch.name().replace(char::is_control, " "))
     }
 
     /// Takes in what other threads have sent.
     pub(crate) fn handle_events(&mut self) {
-        let earlier = self.session.sketch.plan.clone();
-        // The watchers report a file as missing only after a while, so a folder that is being swapped is not followed.
         while let Ok(event) = self.inbox.try_recv() {
             match event {
-                Event::ValuesFileChanged => {
-                    self.follow_folder();
-                    self.session.refresh_tweaks(&mut self.playback);
-                }
                 Event::Command(command) => self.commands.push(command),
-                Event::Failed(error) => self.notice.complain(Err(error)),
+                Event::Failed(error) => self.session.notice.complain(Err(error)),
             }
         }
-        while let Some(build) = self.session.sketch.poll() {
-            self.follow_folder();
-            if build.request.source.path != self.session.sketch.request.source.path {
-                continue;
-            }
-            self.editor.sync_with_build(&build);
-            match self.session.judge_mesh(&build) {
-                Ok(()) => self.session.sketch.offer(build),
-                refusal => self.notice.complain(refusal),
-            }
+        self.session.poll();
+        self.panels.stage.follow(&self.session.engine.playback);
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let Self { session, panels, commands, questions, .. } = self;
+        let (now, has_input) = ui.input(|input| (input.time, !input.events.is_empty() || input.pointer.any_down()));
+        session.engine.playback.tick(now, has_input);
+        if let Some(presentation) = &mut self.presentation {
+            self.is_typing = false;
+            self.is_adjusting = false;
+            presentation.show(ui, &mut panels.stage, &mut session.engine.playback, commands);
+            ui.set_cursor_icon(if questions.is_open() { CursorIcon::Default } else { CursorIcon::None });
+            return questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
         }
-        let taken = self.session.install_builds(&mut self.playback);
-        self.ask_for_sound(earlier.as_deref());
-        self.notice.complain(taken);
-        self.stage.follow(&self.playback);
+        self.is_typing = ui.ctx().egui_wants_keyboard_input();
+        let is_keyboard_taken = self.is_typing || panels.stage.has_keys(&session.engine.playback.player);
+        let is_editing = session.editor.has_focus(ui.ctx()) || session.editor.has_unsaved_text();
+        for command in Command::from_shortcuts(ui.ctx(), is_keyboard_taken) {
+            commands.push(if is_editing { command.in_editor() } else { command });
+        }
+        let hovered_sampler = panels.show(ui, session, commands);
+        if !questions.is_open() {
+            dropping::handle_paste(ui.ctx(), &mut session.notice, commands);
+        }
+        panels.show_forms(ui.ctx(), &mut session.engine, &self.dialogs, commands);
+        questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
+        let is_in_field = ui.ctx().text_edit_focused() && !session.editor.has_focus(ui.ctx());
+        self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
+        self.drops.handle(ui.ctx(), hovered_sampler, &mut session.notice, commands);
     }
 
-    fn all_problems(&self) -> Vec<Diagnostic> {
-        self.session.problems().chain(self.playback.errors()).chain(self.remote.rocket.problems()).cloned().collect()
-    }
-
-    /// Carries out commands and draws the sketch. Says whether another frame should follow at once.
+    /// Carries out commands and draws the sketch. Returns whether another frame should follow at once.
     pub(crate) fn update(&mut self) -> bool {
         // Whatever uses the GPU may never return, so edits go to the draft first.
-        self.keep_draft();
-        self.playback.catch_up();
+        self.session.update_draft();
+        self.session.engine.playback.catch_up();
         let commands = std::mem::take(&mut self.commands);
-        let had_commands = !commands.is_empty();
+        let mut needs_frame = !commands.is_empty();
         for command in commands {
-            let outcome = self.execute(command);
-            self.notice.refuse(outcome);
-            self.keep_draft();
+            let result = self.execute(command);
+            self.session.notice.refuse(result);
+            self.session.update_draft();
         }
-        self.stage.follow(&self.playback);
-        self.revise();
+        self.prepare_frame();
 
-        self.perform();
-        let is_moving = self.stage.update(&mut self.playback) | self.show_findings();
-        print_diagnostics(&self.playback.take_new_errors());
-        let is_presenting = self.present();
-        self.exporter.update(&self.context, &mut self.notice);
-        // After drawing, which uses up the triggers.
-        let is_settling = self.is_settling();
-        if is_settling {
-            self.settle();
-        }
-        self.make_room();
-        self.remember_panels();
-        self.notice.take_news() || is_moving || had_commands || is_settling || is_presenting
+        let Self { session, panels, .. } = self;
+        needs_frame |= panels.stage.update(&mut session.engine.playback);
+        needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
+        print_diagnostics(&session.engine.playback.take_new_errors());
+        needs_frame |= self.continue_presentation();
+
+        self.panels.exporter.update(&self.context, &mut self.session.notice);
+        needs_frame |= !self.is_adjusting && self.session.commit_if_due(&self.context);
+        self.panels.remember(&self.context, &mut self.session, !self.is_adjusting);
+        self.session.notice.take_news() || needs_frame
     }
 
-    /// Closes the gallery for a panel that has just opened.
-    fn make_room(&mut self) {
-        let before = &self.memory.now;
-        let has_opened =
-            (self.editor.layout.open && !before.editor.open) || (self.timeline.layout.open && !before.timeline.open);
-        self.gallery.is_open &= !has_opened || self.context.content_rect().height() >= ROOM_FOR_BOTH;
+    /// Gives the engine everything that the next frame depends on besides commands.
+    fn prepare_frame(&mut self) {
+        let Self { session, panels, .. } = self;
+        panels.stage.follow(&session.engine.playback);
+        debugging::update_request(&mut panels.debugger, &mut panels.stage, &mut panels.memory, session);
+
+        let Session { engine, notice, .. } = session;
+        engine.sync_with_project();
+        if engine.sketch.plan.is_some() {
+            panels.remote.update(engine, notice);
+            notice.complain(engine.record(self.is_adjusting));
+            loop_over_length(&mut engine.playback);
+        }
+        engine.playback.is_time_shown =
+            panels.timeline.layout.open || engine.recorder.is_armed || panels.remote.rocket.is_on();
+        notice.complain(panels.sound.update(&mut engine.playback));
     }
 
-    fn remember_panels(&mut self) {
-        let now = &mut self.memory.now;
-        (now.editor, now.timeline, now.volume) = (self.editor.layout, self.timeline.layout, self.sound.volume);
-        now.webcam.clone_from(&self.sound.webcam_name);
-        now.shape = self.stage.shape();
-        if !self.is_adjusting {
-            self.memory.save_panels();
+    fn execute(&mut self, command: Command) -> Result<()> {
+        dropping::notify_if_delayed(&command, &mut self.session);
+        let Self { session, panels, questions, commands, dialogs, context, .. } = self;
+        let engine = &mut session.engine;
+        match command {
+            Command::Edit(_) if engine.sketch.plan.is_none() => {}
+            Command::Edit(edit) => engine.apply(edit)?,
+            Command::Undo => session.undo_or_redo(true),
+            Command::Redo => session.undo_or_redo(false),
+            Command::ToggleTransparent => engine.apply(Edit::SetTransparent(!engine.project.data().is_transparent))?,
+            Command::KeepRecovered => engine.project.keep_recovered(),
+            Command::DiscardRecovered => engine.project.discard_unsaved(),
+            Command::RunAgain => engine.sketch.run_again(),
+
+            Command::Play(action) => action.apply(&mut engine.playback),
+            Command::Stage(action) => panels.stage.execute(action, &mut engine.playback),
+            Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
+            Command::Sound(action) => panels.sound.execute(action, engine, dialogs)?,
+            Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,
+            Command::Debug(action) => debugging::execute(action, &mut panels.debugger, &mut panels.memory, session),
+            Command::Editor(action) => panels.execute_in_editor(action, session)?,
+            Command::Restore(texts) => {
+                engine.playback.history.keep_present();
+                session.editor.restore(&texts);
+            }
+
+            Command::ToggleUi => panels.toggle(),
+            Command::ShowUi => panels.are_shown = true,
+            Command::ToggleInspector => panels.memory.now.inspector.open ^= true,
+            Command::ToggleGallery => panels.gallery.is_open ^= true,
+            Command::ShowPalette => panels.open_palette(session.editor.has_focus(context)),
+            Command::TogglePresenting => self.toggle_presenting(),
+            Command::ToggleFullScreen => {
+                let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
+                context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+            }
+
+            Command::ChooseSketch => dialogs.choose_sketch(),
+            Command::Open(path) if dropping::is_attachment(&path) => dropping::attach(path, session, commands)?,
+            Command::Quit | Command::Open(_) | Command::New | Command::OpenText(_)
+                if questions.ask_before_leaving(&command, session, panels.exporter.running()) => {}
+            Command::Quit => self.is_quitting = true,
+            Command::Open(path) => {
+                panels.forget_sketch();
+                session.open(path);
+            }
+            Command::New => return self.execute(Command::OpenText(TEMPLATE.into())),
+            Command::OpenText(text) => {
+                panels.forget_sketch();
+                session.open_text(&text);
+            }
+            Command::Save => questions.save(None, session, commands)?,
+            Command::WriteValues => session.write_values_into_source()?,
+            Command::ChooseCopyPath => questions.ask_for_copy_path(None, None, session),
+            Command::BrowseCopyPath(suggestion) => dialogs.choose_copy_path(&suggestion),
+            Command::SaveCopy(path) => questions.answer(Answer::CopyTo(path), session, commands)?,
+
+            Command::SaveStill => stills::save(stills::free_path(session.path(), "png"), session)?,
+            Command::ChooseStillPath => {
+                dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
+            }
+            Command::SaveStillAs(path) => stills::save(path, session)?,
+            Command::ChooseExport if panels.status(&command, session) == Status::Idle => {}
+            Command::ChooseExport => {
+                let suggestion = files::absolute(&stills::free_path(session.path(), &panels.exporter.extension()));
+                panels.exporter.ask(&suggestion, &session.engine.playback);
+            }
+            Command::UseExportPath(path) => panels.exporter.use_path(&path),
+            Command::StopExport => panels.exporter.abandon(),
+            Command::ChooseImage(sampler) => dialogs.choose_image(sampler),
+            Command::ChooseMedia => dialogs.choose_media(),
+            Command::UseMedia(folder) => {
+                session.use_media_folder(folder.clone());
+                Settings::remember_media(&folder)?;
+                session.notice.info(format!("Stock media are in {}", folder.display()));
+            }
+        }
+        Ok(())
+    }
+
+    fn toggle_presenting(&mut self) {
+        let playback = &mut self.session.engine.playback;
+        match self.presentation.take() {
+            // Nobody may be there to answer a question. What a controller has changed is saved, or stays in the draft.
+            Some(presentation) if presentation.exits => self.is_quitting = true,
+            Some(presentation) => presentation.end(&self.context, playback),
+            None => {
+                self.panels.debugger.stop();
+                self.presentation = Some(Presentation::new(&self.context, playback, false));
+            }
         }
     }
 
-    /// Whether the changes so far are to become a step now.
-    fn is_settling(&mut self) -> bool {
-        let tweaks = &self.session.tweaks;
-        if self.is_adjusting || self.timeline.recorder.is_taking() || self.session.sketch.plan.is_none() {
-            return false;
-        } else if tweaks.is_touched {
-            self.editor.pass_undo_to_project();
-            return true;
+    /// Call this after each frame. Returns whether a presentation needs another frame at once.
+    fn continue_presentation(&mut self) -> bool {
+        let Some(presentation) = &mut self.presentation else { return false };
+        if presentation.update(&mut self.session.engine, &mut self.panels.stage) {
+            return self.session.engine.playback.transport.is_playing;
         }
-        tweaks.remote_delay().inspect(|&delay| self.context.request_repaint_after(delay)).is_some_and(|it| it.is_zero())
+        self.toggle_presenting();
+        true
     }
 
-    /// Saves what the user has chosen so far.
-    pub(crate) fn settle(&mut self) {
-        self.follow_folder();
-        let tweaks = &mut self.session.tweaks;
-        if self.timeline.recorder.is_taking() {
-            tweaks.is_touched |=
-                self.timeline.recorder.stop(&mut self.playback.player.input.controls, &mut tweaks.timeline);
-        }
-        let settled = self.session.settle(&self.playback);
-        self.notice.complain(settled);
-        self.keep_draft();
+    /// Goes on with a new device after the old one is lost. All text and values stay, and the sketch waits to be run.
+    pub(crate) fn move_to(&mut self, gpu: Gpu) -> Result<()> {
+        print_diagnostics(&[Error::new("the graphics device was lost, and has been set up again").into_warning()]);
+        self.panels.forget_graphics(&gpu);
+        let engine = &mut self.session.engine;
+        engine.sketch.move_to(gpu, &mut engine.playback)
+    }
+}
+
+/// Makes the transport loop over the sketch's length, if that is fixed.
+fn loop_over_length(playback: &mut Playback) {
+    let (time, was_looping) = (playback.player.input.clock.time, playback.transport.is_looping);
+    playback.transport.follow_length(playback.player.fixed_length(), time);
+    // A paused playhead would stay beyond the new end, and the timeline with it.
+    if playback.transport.is_looping && !was_looping && time >= playback.transport.loop_range()[1] {
+        playback.seek(0.0);
     }
 }

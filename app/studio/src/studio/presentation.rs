@@ -1,31 +1,31 @@
-//! Plays the sketch once from start to end, full screen and with nothing else on show.
+//! Plays the sketch once from start to end, full screen and without any panels.
 
 use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
+use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 
 use crate::command::{Command, play, stage};
-use crate::session::Session;
 use crate::stage::Stage;
 
 pub(super) struct Presentation {
-    /// The program ends with it.
+    /// The program quits when the presentation ends.
     pub exits: bool,
-    /// Until then it waits for the build and for the sound.
+    /// The presentation begins once the build and the audio are ready.
     has_begun: bool,
     has_been_shown: bool,
     was_full_screen: bool,
-    /// The speed, and whether it looped.
-    former_pace: (f64, bool),
+    /// The transport's speed before the presentation, and whether it looped.
+    former_transport: (f64, bool),
 }
 
 impl Presentation {
     pub(super) fn new(context: &Context, playback: &Playback, exits: bool) -> Self {
         let was_full_screen = context.input(|input| input.viewport().fullscreen == Some(true));
-        let former_pace = (playback.transport.speed, playback.transport.is_looping);
-        Self { exits, has_begun: false, has_been_shown: false, was_full_screen, former_pace }
+        let former_transport = (playback.transport.speed, playback.transport.is_looping);
+        Self { exits, has_begun: false, has_been_shown: false, was_full_screen, former_transport }
     }
 
-    /// Of all shortcuts, only those that pause and that quit are answered.
+    /// Only the shortcuts that pause and that quit work during a presentation.
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
@@ -44,10 +44,10 @@ impl Presentation {
         CentralPanel::no_frame().show(ui, |ui| stage.show(ui, playback, false, commands));
     }
 
-    /// After each frame. Says whether it goes on.
-    pub(super) fn update(&mut self, session: &Session, stage: &mut Stage, playback: &mut Playback) -> bool {
-        // What has gone wrong needs the panels to be told.
-        if session.sketch.is_held() || (session.sketch.plan.is_none() && session.sketch.is_out_of_date) {
+    /// Call this after each frame. Returns whether the presentation goes on.
+    pub(super) fn update(&mut self, Engine { sketch, playback, .. }: &mut Engine, stage: &mut Stage) -> bool {
+        // An error ends the presentation, as only the panels can report it.
+        if sketch.is_held() || (sketch.plan.is_none() && sketch.is_out_of_date) {
             self.exits = false;
             return false;
         }
@@ -55,9 +55,11 @@ impl Presentation {
             let end = playback.player.length().or(playback.player.soundtrack().map(|clip| clip.seconds()));
             return end.is_none_or(|end| playback.player.input.clock.time < end);
         }
-        self.has_begun = session.sketch.plan.is_some() && playback.is_audio_ready();
+        self.has_begun = sketch.plan.is_some() && playback.is_audio_ready();
         let transport = &mut playback.transport;
-        (transport.is_playing, transport.speed, transport.is_looping) = (self.has_begun, 1.0, false);
+        transport.is_playing = self.has_begun;
+        transport.speed = 1.0;
+        transport.is_looping = false;
         if self.has_begun {
             stage.execute(stage::Action::ResetView, playback);
             stage.execute(stage::Action::StopComparing, playback);
@@ -68,7 +70,7 @@ impl Presentation {
 
     pub(super) fn end(self, context: &Context, playback: &mut Playback) {
         context.send_viewport_cmd(ViewportCommand::Fullscreen(self.was_full_screen));
-        (playback.transport.speed, playback.transport.is_looping) = self.former_pace;
+        (playback.transport.speed, playback.transport.is_looping) = self.former_transport;
         playback.transport.is_playing = false;
     }
 }

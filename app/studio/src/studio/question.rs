@@ -1,27 +1,33 @@
-//! What the window asks before it goes on: whether to save or to stop an export, where to put a copy, and
-//! what went into it.
+//! The modal questions around saving and leaving a sketch: whether to save or to stop an export, and where to put a
+//! copy. It also reports what went into a copy.
 
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
+use shadepad_sketch::error::{Error, Result};
 
 use crate::command::Command;
-use crate::edit::Copied;
+use crate::edit::{Copied, Document};
+use crate::session::Session;
 use crate::theme;
 use crate::widgets::{answer_field, answers, modal, typed_path};
 
-pub(super) struct Question {
+/// At most one question is open at a time.
+#[derive(Default)]
+pub(super) struct Questions(Option<Question>);
+
+struct Question {
     topic: Topic,
-    /// What the user was about to do.
-    pub sequel: Option<Command>,
+    /// The command that waits for the answer.
+    pending: Option<Command>,
     /// Why the last answer did not work.
-    refusal: Option<String>,
+    error: Option<Error>,
     is_new: bool,
 }
 
 enum Topic {
     Unsaved {
-        /// Of the documents with unsaved text.
+        /// The titles of the documents with unsaved text.
         titles: Vec<String>,
         has_values: bool,
     },
@@ -42,32 +48,117 @@ pub(super) enum Answer {
     Cancel,
 }
 
+impl Questions {
+    pub(super) fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Commits the session's edits, and returns whether `command`, which leaves the sketch, must wait for an answer.
+    pub(super) fn ask_before_leaving(
+        &mut self,
+        command: &Command,
+        session: &mut Session,
+        export: Option<&Path>,
+    ) -> bool {
+        if let (Command::Quit, Some(file)) = (command, export) {
+            self.0 = Some(Question::new(Topic::Exporting(file.into()), Some(Command::Quit)));
+            return true;
+        }
+        session.commit();
+        self.0 = session.has_unsaved_changes().then(|| {
+            let titles = session.editor.workspace.modified().map(Document::title).collect();
+            let has_values = session.engine.project.has_unsaved();
+            Question::new(Topic::Unsaved { titles, has_values }, Some(command.clone()))
+        });
+        self.is_open()
+    }
+
+    /// `error` is why the sketch could not be saved in place.
+    pub(super) fn ask_for_copy_path(&mut self, pending: Option<Command>, error: Option<Error>, session: &mut Session) {
+        session.check_for_folder_move();
+        let suggestion = session.editor.workspace.free_path_for_copy().display().to_string();
+        self.0 = Some(Question { error, ..Question::new(Topic::Copy(suggestion), pending) });
+    }
+
+    /// Saves the text and the project, and then goes on with `pending`. For a sketch that has no file of its own, or
+    /// whose values file cannot be written, it asks where to save a copy.
+    pub(super) fn save(
+        &mut self,
+        pending: Option<Command>,
+        session: &mut Session,
+        commands: &mut Vec<Command>,
+    ) -> Result<()> {
+        if session.is_built_in() {
+            self.ask_for_copy_path(pending, None, session);
+            return Ok(());
+        }
+        session.check_for_folder_move();
+        // Hidden panels would hide the reason for a failure.
+        session.editor.save().inspect_err(|_| commands.push(Command::ShowUi))?;
+        match session.engine.project.save() {
+            Ok(()) => commands.extend(pending),
+            // Plain Ctrl+S was for the text, which is saved now. A dialog would interrupt the typing.
+            Err(error) if pending.is_none() => return Err(error),
+            Err(error) => self.ask_for_copy_path(pending, Some(error), session),
+        }
+        Ok(())
+    }
+
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        session: &mut Session,
+        is_exporting: bool,
+        commands: &mut Vec<Command>,
+    ) {
+        self.0.take_if(|question| matches!(question.topic, Topic::Exporting(_)) && !is_exporting);
+        if let Some(answer) = self.0.as_mut().and_then(|question| question.show(context)) {
+            let result = self.answer(answer, session, commands);
+            session.notice.refuse(result);
+            context.request_repaint();
+        }
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
+        let question = self.0.take();
+        let pending = question.as_ref().and_then(|question| question.pending.clone());
+        match answer {
+            Answer::Cancel => {}
+            Answer::Continue => commands.extend(pending),
+            Answer::Save => self.save(pending, session, commands)?,
+            Answer::Discard => {
+                session.editor.discard();
+                session.engine.project.discard_unsaved();
+                commands.extend(pending);
+            }
+            Answer::StopExporting => {
+                commands.push(Command::StopExport);
+                commands.extend(pending);
+            }
+            Answer::Browse(suggestion) => {
+                commands.push(Command::BrowseCopyPath(suggestion));
+                self.0 = question;
+            }
+            Answer::CopyTo(path) => match (session.save_copy(&path), question) {
+                // Files that came from outside the sketch's folder are listed before anything else happens.
+                (Ok(copied), _) if copied.needs_report() => {
+                    self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending));
+                }
+                (Ok(_), _) => commands.extend(pending),
+                (Err(error), Some(question)) => self.0 = Some(Question { error: Some(error), ..question }),
+                (Err(error), None) => return Err(error),
+            },
+        }
+        Ok(())
+    }
+}
+
 impl Question {
-    pub(super) fn unsaved(titles: Vec<String>, has_values: bool, sequel: Command) -> Self {
-        Self { topic: Topic::Unsaved { titles, has_values }, sequel: Some(sequel), refusal: None, is_new: true }
+    fn new(topic: Topic, pending: Option<Command>) -> Self {
+        Self { topic, pending, error: None, is_new: true }
     }
 
-    pub(super) fn copied(copied: Copied, sequel: Option<Command>) -> Self {
-        Self { topic: Topic::Copied(Box::new(copied)), sequel, refusal: None, is_new: true }
-    }
-
-    pub(super) fn copy(suggestion: &Path, sequel: Option<Command>) -> Self {
-        Self { topic: Topic::Copy(suggestion.display().to_string()), sequel, refusal: None, is_new: true }
-    }
-
-    pub(super) fn exporting(file: &Path) -> Self {
-        Self { topic: Topic::Exporting(file.into()), sequel: Some(Command::Quit), refusal: None, is_new: true }
-    }
-
-    pub(super) fn is_about_export(&self) -> bool {
-        matches!(self.topic, Topic::Exporting(_))
-    }
-
-    pub(super) fn refused(self, cause: &str) -> Self {
-        Self { refusal: Some(cause.into()), ..self }
-    }
-
-    pub(super) fn show(&mut self, context: &Context) -> Option<Answer> {
+    fn show(&mut self, context: &Context) -> Option<Answer> {
         let response = modal(context, "question", |ui| {
             // The first frame of a modal only measures it.
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
@@ -75,7 +166,7 @@ impl Question {
                 Topic::Unsaved { titles, has_values } => unsaved(ui, titles, *has_values, takes_focus),
                 Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
-                Topic::Copy(path) => copy(ui, path, self.refusal.as_deref(), takes_focus),
+                Topic::Copy(path) => copy(ui, path, self.error.as_ref().map(Error::message), takes_focus),
             }
         });
         let is_cancelled = response.should_close();
@@ -89,7 +180,7 @@ fn unsaved(ui: &mut Ui, titles: &[String], has_values: bool, takes_focus: bool) 
         ui.label(format!("There is unsaved text in {}.", titles.join(", ")));
     }
     if has_values {
-        ui.label("There are unsaved values, keys or presets.");
+        ui.label("There are unsaved values, keyframes or presets.");
     }
     answers(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
 }
@@ -100,9 +191,9 @@ fn exporting(ui: &mut Ui, file: &Path, takes_focus: bool) -> Option<Answer> {
     answers(ui, [("Keep exporting", Answer::Cancel), ("Stop and quit", Answer::StopExporting)], takes_focus)
 }
 
-fn copy(ui: &mut Ui, path: &mut String, refusal: Option<&str>, takes_focus: bool) -> Option<Answer> {
+fn copy(ui: &mut Ui, path: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
     ui.label(theme::heading("Save a copy"));
-    let is_entered = answer_field(ui, "Where the copy goes", path, refusal, takes_focus);
+    let is_entered = answer_field(ui, "Where the copy goes", path, error, takes_focus);
     let path = typed_path(path);
     let offered = [
         ("Save here", Answer::CopyTo(path.clone())),

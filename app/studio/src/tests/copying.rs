@@ -5,9 +5,10 @@ use std::path::Path;
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::{Edit, Sampler};
 
 use super::{Desk, GREEN, RED, shader};
-use crate::command::{CTRL, Command, Sampler};
+use crate::command::{CTRL, Command};
 
 /// The name and the content of every file under `folder`.
 fn all_files(folder: &Path) -> String {
@@ -37,7 +38,7 @@ impl Desk {
         fs::remove_dir_all(self.path("home")).unwrap();
         let mut desk = self.reopen(copy);
         desk.shows(color);
-        assert_eq!(desk.studio().session.problems().next(), None);
+        assert_eq!(desk.studio().session.engine.diagnostics().next(), None);
         desk
     }
 }
@@ -102,7 +103,7 @@ fn passes_and_media_from_outside_go_along_unless_no_code_reads_them() {
     desk.write_image("home/private/photo.png", [9; 4]);
     let mut desk = desk.reopen("home/it");
     let sampler = Sampler { name: "chosen".into(), passes: vec!["a".into()] };
-    desk.command(Command::BindImage(sampler, Some(desk.path("home/green.png"))));
+    desk.command(Command::Edit(Edit::SetTexture(sampler, Some(desk.path("home/green.png")))));
     let desk = desk.copy_and_delete("away", [1.0, 1.0, 0.5, 1.0]);
     assert!(!all_files(&desk.path("away")).contains("PRIVATE") && !desk.path("away/outside/private").exists());
     assert!(desk.read("away/shadepad.values.toml").contains("later = 1\n[values]\ngain = 0.5 # mine\n"));
@@ -141,7 +142,7 @@ fn a_values_file_that_is_there_already_is_neither_replaced_nor_taken_on() {
         desk.command(Command::SaveCopy(desk.path("a-2.frag")));
         desk.says("a-2.frag.values.toml: already exists");
         assert!(desk.read("a-2.frag.values.toml") == theirs && !desk.path("a-2.frag").exists());
-        assert!(desk.studio().editor.workspace.free_path_for_copy().ends_with("a-3.frag"));
+        assert!(desk.studio().session.editor.workspace.free_path_for_copy().ends_with("a-3.frag"));
     }
 }
 

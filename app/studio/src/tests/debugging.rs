@@ -19,7 +19,7 @@ impl Desk {
 
     /// The centre of one of its pixels, in the window.
     fn place_of(&self, [x, y]: [u8; 2]) -> Pos2 {
-        let image = self.studio().stage.image(&self.studio().playback.player);
+        let image = self.studio().panels.stage.image(&self.studio().session.engine.playback.player);
         image.lerp_inside([(f32::from(x) + 0.5) / 10.0, 1.0 - (f32::from(y) + 0.5) / 10.0]).round()
     }
 
@@ -83,7 +83,7 @@ fn a_clicked_pixel_is_probed_through_time_and_edits_and_the_sketch_gets_no_click
 
     desk.click("Probe a pixel");
     desk.wait("a plain build", |desk| {
-        desk.studio().session.sketch.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1)
+        desk.studio().session.engine.sketch.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1)
     });
     assert!(desk.query_by_label_contains("Line 2:").is_none());
 }
@@ -127,9 +127,9 @@ fn a_value_becomes_the_image_with_a_range_that_follows_it_until_it_is_locked() {
     desk.click("Lock the range");
     desk.sees_pixel([9, 7], highest);
     assert_eq!(desk.color(), Some(RED));
-    desk.click("Back to the picture");
+    desk.click("Back to the sketch's output");
     desk.sees_pixel([9, 7], [255, 0, 0]);
-    assert!(desk.studio().editor.picked().is_none());
+    assert!(desk.studio().session.editor.picked().is_none());
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_nan_is_marked_and_traced_to_its_operation() {
     desk.click_pixel([2, 7], PLAIN);
     desk.says("NaN from sqrt");
     desk.get_by_label_contains("a.frag:3").click();
-    desk.wait("the editor", |desk| desk.studio().editor.layout.open);
+    desk.wait("the editor", |desk| desk.studio().session.editor.layout.open);
     desk.retype("- 0.5", "+ 0.5");
     desk.retype("- 6.", "+ 6.");
     desk.says("No NaN or infinity arises");
@@ -195,8 +195,8 @@ fn an_endless_loop_never_replaces_the_image_and_one_that_turns_endless_pauses_it
     };
     let mut desk = Desk::small(&[("a.frag", &code("float(!stuck)", "1, 0, 0, 1"))]);
     // A driver may end long loops of its own accord, before the usual budget is spent.
-    desk.studio_mut().session.sketch.request.options.loop_budget = Some(1000);
-    desk.studio_mut().session.sketch.rebuild();
+    desk.studio_mut().session.engine.sketch.request.options.loop_budget = Some(1000);
+    desk.studio_mut().session.engine.sketch.rebuild();
     desk.edit_on_disk(&code("float(stuck)", "0, 0, 1, 1"));
     desk.says("this loop seems endless");
     assert_eq!(desk.color(), Some(RED));
@@ -226,18 +226,21 @@ fn after_a_lost_device_the_work_is_kept_and_the_sketch_waits_to_be_asked() {
 
     desk.lose_device();
     desk.run_steps(10);
-    assert!(desk.studio().playback.player.graph().is_none() && desk.studio().editor.has_unsaved_text());
+    assert!(
+        desk.studio().session.engine.playback.player.graph().is_none()
+            && desk.studio().session.editor.has_unsaved_text()
+    );
     desk.click("Run it again");
     desk.shows([0.5, 1.0, 7.0, 1.0]);
     desk.says("No loop runs in this pass");
-    desk.click("Back to the picture");
+    desk.click("Back to the sketch's output");
 
     desk.click("Play or pause");
     desk.lose_device();
     desk.retype("0.5, lit", "0, 0");
     desk.sees(desk.place_of([5, 5]), [0, 0, 255]);
     assert!(desk.query_by_label("Run it again").is_none());
-    assert_eq!(desk.studio().playback.errors().next(), None);
+    assert_eq!(desk.studio().session.engine.playback.errors().next(), None);
 }
 
 fn two_passes() -> Desk {

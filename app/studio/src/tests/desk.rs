@@ -70,14 +70,14 @@ impl Desk {
             studio.show(ui);
             studio.update();
             // A frame that a busy machine has cut into slices would hold the clock back by some steps.
-            while studio.playback.is_drawing() {
-                studio.playback.proceed();
+            while studio.session.engine.playback.is_drawing() {
+                studio.session.engine.playback.proceed();
             }
         };
         let builder = Harness::builder().with_size([900.0, 640.0]).with_step_dt(1.0 / 60.0);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), folder };
         desk.wait("a build", |desk| {
-            desk.studio().session.sketch.plan.is_some() || desk.studio().session.sketch.is_out_of_date
+            desk.studio().session.engine.sketch.plan.is_some() || desk.studio().session.engine.sketch.is_out_of_date
         });
         desk.run_steps(2);
         desk
@@ -167,7 +167,8 @@ impl Desk {
 
     /// What the stage draws at a point of the window, in 255ths.
     pub(super) fn seen_at(&self, at: Pos2) -> [u8; 3] {
-        let (Studio { stage, playback, .. }, size) = (self.studio(), self.ctx.content_rect().size());
+        let (stage, playback) = (&self.studio().panels.stage, &self.studio().session.engine.playback);
+        let size = self.ctx.content_rect().size();
         let (gpu, format, size) =
             (&playback.player.gpu, wgpu::TextureFormat::Rgba8Unorm, [size.x as u32, size.y as u32]);
         let (window, mut encoder) = (render::canvas(gpu, size, format).unwrap(), gpu.encoder());
@@ -191,27 +192,27 @@ impl Desk {
     /// Waits until nothing is left to draw.
     pub(super) fn rest(&mut self) {
         self.run_steps(3);
-        self.wait("the frame's end", |desk| desk.studio().playback.is_at_rest());
+        self.wait("the frame's end", |desk| desk.studio().session.engine.playback.is_at_rest());
     }
 
     pub(super) fn time(&self) -> f64 {
-        self.studio().playback.player.input.clock.time
+        self.studio().session.engine.playback.player.input.clock.time
     }
 
     pub(super) fn buffer(&self, title: &str) -> &Buffer {
-        let documents = &self.studio().editor.workspace.documents;
+        let documents = &self.studio().session.editor.workspace.documents;
         &documents.iter().find(|document| document.title() == title).expect("a tab of that name").buffer
     }
 
     /// The beats and values of a track in the values file.
     pub(super) fn saved_keys(&self, name: &str) -> Vec<(f64, f64)> {
-        let saved = shadepad_sketch::saved::Saved::read(&self.path(VALUES), &mut Default::default()).unwrap();
-        saved.timeline.tracks.get(name).iter().flat_map(|it| it.keys()).map(|key| (key.beat, key.value)).collect()
+        let saved = shadepad_sketch::project::read(&self.path(VALUES), &mut Default::default()).unwrap();
+        saved.timeline.tracks.get(name).iter().flat_map(|it| it.keyframes()).map(|key| (key.beat, key.value)).collect()
     }
 
     /// The picture's top left pixel.
     pub(super) fn color(&self) -> Option<[f32; 4]> {
-        self.studio().playback.player.read_frame().ok().map(|image| image[(0, 0)].0)
+        self.studio().session.engine.playback.player.read_frame().ok().map(|image| image[(0, 0)].0)
     }
 
     #[track_caller]

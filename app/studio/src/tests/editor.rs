@@ -54,7 +54,7 @@ fn compiling_can_wait_to_be_asked_for() {
     desk.retype("1, 0, 0", "0, 1, 0");
     // The draft is due later than a build would be.
     desk.wait("the draft", |desk| desk.path("state/drafts").exists());
-    assert!(desk.studio().session.sketch.request.source.unsaved.is_empty());
+    assert!(desk.studio().session.engine.sketch.request.source.unsaved.is_empty());
     desk.press(CTRL, Key::Enter);
     desk.shows(GREEN);
 }
@@ -187,7 +187,7 @@ fn what_is_typed_for_the_search_stays_out_of_the_code_in_a_slow_frame() {
         let events = [&stroke(CTRL, opening)[..], &[Event::Text(text.into())], &stroke(PLAIN, key)].concat();
         desk.input_mut().events.extend(events);
         desk.run_steps(8);
-        assert!(!desk.studio().editor.has_unsaved_text(), "{key:?}");
+        assert!(!desk.studio().session.editor.has_unsaved_text(), "{key:?}");
         desk.says(outcome);
     }
 }
@@ -211,13 +211,13 @@ fn the_wgsl_and_the_glsl_follow_each_other() {
         }
     }
     assert_eq!(desk.line_in("Source code"), "    gl_FragColor = vec4(one());");
-    assert!(!desk.studio().editor.has_unsaved_text());
+    assert!(!desk.studio().session.editor.has_unsaved_text());
 }
 
 #[test]
 fn over_the_image_it_takes_no_room_and_is_remembered() {
     let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
-    let size = |desk: &Desk| desk.studio().playback.player.input.screen;
+    let size = |desk: &Desk| desk.studio().session.engine.playback.player.input.screen;
     let whole = size(&desk);
     desk.press(CTRL, Key::E);
     assert!(size(&desk)[0] < whole[0]);
@@ -284,7 +284,7 @@ fn a_picked_value_is_time_shown_through_edits_in_the_compiled_bytes() {
     desk.retype("* 2", "* 4");
     desk.shows([0.5; 4]);
     let compiled = |desk: &Desk| {
-        let (pick, plan) = (desk.studio().editor.picked()?, desk.studio().session.sketch.plan.as_ref()?);
+        let (pick, plan) = (desk.studio().session.editor.picked()?, desk.studio().session.engine.sketch.plan.as_ref()?);
         Some(plan.steps[0].program.source(&pick.file)?.get(pick.bytes.clone())?.to_owned())
     };
     assert_eq!(compiled(&desk).as_deref(), Some("level * 4.0"));
@@ -311,7 +311,7 @@ fn a_trace_stays_beside_its_lines() {
         slots[1 + instruments.sites.len() + turn] = [site as u32 + 1, value.to_bits(), 0, 0];
     }
     let trace = instruments.read(&[&instruments.header(&Aim::default()), bytemuck::cast_slice(&slots)].concat());
-    desk.studio_mut().editor.show_trace(Some((&program, &trace)));
+    desk.studio_mut().session.editor.show_trace(Some((&program, &trace)));
     desk.says("Line 2: sum = 0.123");
     desk.press(PLAIN, Key::Enter);
     desk.click("Line 3: sum = 0.123");
@@ -325,7 +325,9 @@ fn a_shortcut_with_alt_types_no_letter_and_the_caret_goes_to_a_bracket() {
     let press = Event::Key { key: Key::L, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::ALT };
     desk.input_mut().events.extend([press, Event::Text("l".into())]);
     desk.run_steps(2);
-    assert!(desk.studio().playback.transport.is_looping && !desk.studio().editor.has_unsaved_text());
+    assert!(
+        desk.studio().session.engine.playback.transport.is_looping && !desk.studio().session.editor.has_unsaved_text()
+    );
     [Key::ArrowDown, Key::ArrowDown, Key::End].into_iter().for_each(|key| desk.press(PLAIN, key));
     desk.press(CTRL, Key::B);
     desk.says("Line 5, column 1");

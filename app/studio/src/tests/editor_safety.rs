@@ -77,7 +77,7 @@ fn leaving_unsaved_text_asks() {
     assert!(desk.studio().is_quitting);
     let mut desk = desk.reopen("b.frag");
     desk.shows(BLUE);
-    assert!(!desk.studio().editor.has_unsaved_text());
+    assert!(!desk.studio().session.editor.has_unsaved_text());
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_folder_that_cannot_be_written_to_keeps_the_window_open() {
     desk.press(CTRL, Key::Q);
     desk.click("Save changes");
     desk.says("a.frag: cannot be written");
-    assert!(!desk.studio().is_quitting && desk.studio().editor.has_unsaved_text());
+    assert!(!desk.studio().is_quitting && desk.studio().session.editor.has_unsaved_text());
     desk.shows(GREEN);
 }
 
@@ -156,7 +156,7 @@ fn a_folder_of_the_gallery_is_edited_and_copied() {
     assert!(desk.studio().is_quitting);
     let mut desk = desk.reopen("my lamps");
     desk.shows(GREEN);
-    assert!(!desk.studio().editor.has_unsaved_text() && !desk.path("my lamps/lib").exists());
+    assert!(!desk.studio().session.editor.has_unsaved_text() && !desk.path("my lamps/lib").exists());
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn an_image_goes_to_the_sampler_that_it_is_dropped_on_and_one_that_is_opened_to_
     let color = "texture(a, vec2(0.5)).b, texture(b, vec2(0.5)).g, 0, 1";
     let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D a, b;", color))]);
     image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("green.png")).unwrap();
-    desk.drop_file_at("green.png", desk.get_by_label("Picture of b").rect().center());
+    desk.drop_file_at("green.png", desk.get_by_label("Texture of b").rect().center());
     desk.wait("the save", |desk| desk.read(VALUES).contains("green.png"));
     assert!(desk.read(VALUES).ends_with("[textures]\nb = \"green.png\"\n"), "{}", desk.read(VALUES));
     desk.command(Command::Open(desk.path("green.png")));

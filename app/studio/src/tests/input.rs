@@ -112,11 +112,11 @@ impl Desk {
 
     pub(super) fn lose_device(&mut self) {
         let studio = self.studio_mut();
-        studio.playback.player.gpu.device.destroy();
+        studio.session.engine.playback.player.gpu.device.destroy();
         self.run_steps(3);
-        self.wait("the loss", |desk| desk.studio().playback.player.gpu.is_lost());
+        self.wait("the loss", |desk| desk.studio().session.engine.playback.player.gpu.is_lost());
         self.studio_mut().move_to(Gpu::headless(&Default::default()).expect("a graphics adapter")).unwrap();
         self.says("The graphics device was reset");
-        self.wait("its build", |desk| desk.studio().session.sketch.can_run_again());
+        self.wait("its build", |desk| desk.studio().session.engine.sketch.can_run_again());
     }
 }

@@ -27,7 +27,7 @@ fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
     desk.command(Command::Sound(Action::UseWebcam("No such camera".into())));
     desk.says("the webcam `No such camera` is not connected");
     let mut desk = desk.reopen("a.frag");
-    assert_eq!(desk.studio().memory.now.webcam.as_deref(), Some("No such camera"));
+    assert_eq!(desk.studio().panels.memory.now.webcam.as_deref(), Some("No such camera"));
     assert!(desk.query_by_label("Webcam on").is_none());
     desk.command(Command::Sound(Action::ToggleWebcam));
     desk.says("the webcam `No such camera` is not connected");
@@ -39,7 +39,9 @@ fn reloading_goes_on_after_an_include_was_a_pipe() {
     let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     assert!(std::process::Command::new("mkfifo").arg(desk.path("color.glsl")).status().unwrap().success());
     desk.edit_on_disk(&shader("#include \"color.glsl\"", "COLOR"));
-    desk.wait("the error", |desk| desk.studio().session.problems().any(|it| it.message.contains("not a regular file")));
+    desk.wait("the error", |desk| {
+        desk.studio().session.engine.diagnostics().any(|it| it.message.contains("not a regular file"))
+    });
     std::fs::remove_file(desk.path("color.glsl")).unwrap();
     std::fs::write(desk.path("color.glsl"), "#define COLOR 0, 1, 0, 1").unwrap();
     desk.shows([0.0, 1.0, 0.0, 1.0]);

@@ -17,6 +17,7 @@ mod stage_time;
 mod timeline;
 mod tuning;
 mod tweaking;
+mod undo;
 mod unsaved_values;
 mod wiring;
 

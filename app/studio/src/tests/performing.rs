@@ -41,9 +41,9 @@ fn a_dropped_sound_is_the_soundtrack_which_undo_and_a_copy_keep_track_of() {
     desk.generate("sine=440:d=3", "Tone é.WAV");
     desk.set_number("Time", 10.0);
     desk.drop_file("Tone é.WAV");
-    desk.wait("the sound", |desk| desk.studio().playback.player.length() == Some(3.0));
+    desk.wait("the sound", |desk| desk.studio().session.engine.playback.player.length() == Some(3.0));
     assert!(desk.read(VALUES).contains("soundtrack = \"Tone é.WAV\""));
-    let transport = &desk.studio().playback.transport;
+    let transport = &desk.studio().session.engine.playback.transport;
     assert_eq!((transport.is_looping, transport.loop_range()), (true, [0.0, 3.0]));
     assert_eq!(desk.time(), 0.0);
     desk.click("Remove the soundtrack");
@@ -89,7 +89,7 @@ fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
 #[test]
 fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
     let mut desk = Desk::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
-    let state = &mut desk.studio_mut().playback.player.input;
+    let state = &mut desk.studio_mut().session.engine.playback.player.input;
     state.pointer.press(state.screen.map(|side| 0.75 * f64::from(side)));
     desk.prepare_export("out.png");
     desk.click("Export");
@@ -167,7 +167,7 @@ fn an_export_spares_inputs_and_leaves_nothing_when_it_is_stopped() {
 #[test]
 fn a_presentation_runs_from_start_to_end_or_until_escape() {
     let mut desk = Desk::with_tracks("");
-    assert!(desk.studio().playback.transport.is_looping);
+    assert!(desk.studio().session.engine.playback.transport.is_looping);
     desk.set_number("Time", 5.0);
     desk.press(CTRL, Key::F11);
     assert!(desk.query_by_label("Time").is_none() && desk.time() < 1.0);
@@ -201,13 +201,13 @@ fn a_second_export_gets_another_name_and_its_end_takes_the_question_away() {
 fn a_sketch_that_listens_asks_for_sound_and_says_why_a_dropped_one_waits() {
     let code = shader("uniform float u_audioLevel;", "u_audioLevel");
     let mut desk = Desk::open(&[("a.frag", &code)]);
-    desk.says("This sketch listens");
+    desk.says("This sketch reacts to audio");
     desk.generate("sine=440:d=3", "tune.wav");
     desk.edit_on_disk("broken");
     desk.says("1 error");
     desk.drop_file("tune.wav");
     desk.says("tune will be used once the sketch compiles");
     desk.edit_on_disk(&code);
-    desk.wait("the sound", |desk| desk.studio().playback.player.length() == Some(3.0));
-    assert!(desk.query_by_label_contains("This sketch listens").is_none());
+    desk.wait("the sound", |desk| desk.studio().session.engine.playback.player.length() == Some(3.0));
+    assert!(desk.query_by_label_contains("This sketch reacts to audio").is_none());
 }

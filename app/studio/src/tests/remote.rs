@@ -59,7 +59,7 @@ fn an_editor_gives_keys_seeks_pauses_saves_and_is_found_again() {
     expect(&mut editor, &[3, 0, 0, 0, 9]);
     editor.write_all(&[4, 1, 5]).unwrap();
     desk.wait("the save", |desk| desk.saved_keys("red") == [(0.0, 0.0), (4.0, 1.0)]);
-    assert!(!desk.studio().playback.transport.is_playing);
+    assert!(!desk.studio().session.engine.playback.transport.is_playing);
 
     drop(editor);
     desk.says("Waiting for Rocket");
@@ -84,7 +84,7 @@ fn a_rocket_file_is_exported_watched_and_imported() {
     shadepad_sketch::files::write(&file, xml.replace("0.25", "0.75").as_bytes()).unwrap();
     desk.shows([0.75, 0.0, 0.0, 1.0]);
     shadepad_sketch::files::write(&file, b"<sync>").unwrap();
-    desk.wait("the fault", |desk| !desk.studio().remote.rocket.problems().is_empty());
+    desk.wait("the fault", |desk| !desk.studio().panels.remote.rocket.problems().is_empty());
     desk.shows([0.75, 0.0, 0.0, 1.0]);
     desk.click("Rocket file");
     desk.shows([0.25, 0.0, 0.0, 1.0]);
@@ -95,14 +95,14 @@ fn a_rocket_file_is_exported_watched_and_imported() {
 }
 
 #[test]
-fn osc_sets_controls_tells_of_a_misfit_and_a_stream_is_one_step() {
+fn osc_sets_controls_reports_a_mismatch_and_a_stream_is_one_step() {
     let mut desk = Desk::with_tracks("");
     desk.set(Role::SpinButton, "green", 1.0);
     desk.ask("Listen for OSC");
     desk.fill("A port on this computer alone, or ADDRESS:PORT for the network", "0");
     desk.press(Modifiers::NONE, Key::Enter);
     let (address, socket) =
-        (desk.studio().remote.osc.address().unwrap(), UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+        (desk.studio().panels.remote.osc.address().unwrap(), UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
     let send = |name: &str, values: &[f32]| {
         let message = rosc::OscMessage { addr: name.into(), args: values.iter().map(|&it| it.into()).collect() };
         socket.send_to(&rosc::encoder::encode(&rosc::OscPacket::Message(message)).unwrap(), address).unwrap();
@@ -126,9 +126,10 @@ fn osc_sets_controls_tells_of_a_misfit_and_a_stream_is_one_step() {
 #[test]
 fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
     let mut desk = Desk::at_start(&[("a.frag", &shader("uniform vec3 tint = vec3(0);", "tint, 1"))]);
-    let turn = |desk: &Desk, message: [u8; 3]| desk.studio().remote.midi.receiver()(Motion::parse(&message).unwrap());
+    let turn =
+        |desk: &Desk, message: [u8; 3]| desk.studio().panels.remote.midi.receiver()(Motion::parse(&message).unwrap());
     assert!(desk.query_by_label("MIDI").is_none());
-    desk.get_by_label("Key tint").click_secondary();
+    desk.get_by_label("Add a keyframe to tint").click_secondary();
     desk.click("MIDI learn tint.g");
     desk.says("Move a knob or press a key for tint.g");
     turn(&desk, [0xb1, 7, 127]);
@@ -138,7 +139,7 @@ fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
     let mut desk = desk.reopen("a.frag");
     [[0xb1, 7, 51], [0xb0, 7, 0], [0xb1, 8, 0]].into_iter().for_each(|message| turn(&desk, message));
     desk.shows([0.0, 0.4, 0.0, 1.0]);
-    desk.get_by_label("Key tint").click_secondary();
+    desk.get_by_label("Add a keyframe to tint").click_secondary();
     desk.click("Unlearn tint.g (CC 7, channel 2)");
     assert!(!desk.read(VALUES).contains("control") && desk.query_by_label("MIDI").is_none());
 }
@@ -147,7 +148,7 @@ fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
 fn a_knob_stops_at_the_largest_float_however_wide_the_range_is() {
     let code = shader("uniform float gain; // @range(-1e300, 1e300)", "gain > 1e38, isinf(gain), 0, 1");
     let mut desk = Desk::at_start(&[("a.frag", &code), (VALUES, "format = 1\n[midi]\ngain = { control = 7 }")]);
-    desk.studio().remote.midi.receiver()(Motion::parse(&[0xb0, 7, 127]).unwrap());
+    desk.studio().panels.remote.midi.receiver()(Motion::parse(&[0xb0, 7, 127]).unwrap());
     desk.wait("the save", |desk| desk.read(VALUES).contains("[values]"));
     assert!(!desk.read(VALUES).contains("inf"), "{}", desk.read(VALUES));
     desk.shows([1.0, 0.0, 0.0, 1.0]);

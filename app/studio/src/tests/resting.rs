@@ -9,9 +9,9 @@ use super::{Desk, SPOT, shader};
 impl Desk {
     /// Whether the sketch is drawn in any of the next few frames of the interface, or asks for more of them.
     fn goes_on(&mut self) -> bool {
-        let drawn = self.studio().playback.player.renderer.frames_drawn();
+        let drawn = self.studio().session.engine.playback.player.renderer.frames_drawn();
         self.run_steps(5);
-        let playback = &self.studio().playback;
+        let playback = &self.studio().session.engine.playback;
         playback.player.renderer.frames_drawn() > drawn || !playback.is_at_rest()
     }
 }
@@ -53,7 +53,7 @@ fn feedback_triggers_sound_and_keys_each_keep_a_sketch_going() {
     ] {
         let code = shader(declaration, &format!("{red}, 0, 0, 1"));
         let mut desk = Desk::open(&[manifest, ("a.frag", &code), ("shadepad.values.toml", values)]);
-        desk.wait("many frames", |desk| desk.studio().playback.player.renderer.frames_drawn() > 10);
+        desk.wait("many frames", |desk| desk.studio().session.engine.playback.player.renderer.frames_drawn() > 10);
     }
 }
 

@@ -115,7 +115,7 @@ fn any_pass_or_texture_takes_the_place_of_the_image() {
     assert_eq!(desk.seen_at(upper), [0, 0, 255]);
     desk.get_by_label("View keys of a").click_accesskit();
     desk.sees(upper, [0; 3]);
-    assert_eq!(desk.studio().playback.errors().next(), None);
+    assert_eq!(desk.studio().session.engine.playback.errors().next(), None);
 }
 
 #[test]
@@ -135,9 +135,9 @@ fn depth_can_be_viewed_and_a_pass_that_goes_gives_the_image_back() {
 #[test]
 fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
     let mut desk = Desk::open_image("", "1, 0, 0, 1");
-    assert!(desk.studio().playback.player.renderer.timer.is_none());
+    assert!(desk.studio().session.engine.playback.player.renderer.timer.is_none());
     desk.click("Passes");
-    if !desk.studio().playback.player.gpu.has_timestamps() {
+    if !desk.studio().session.engine.playback.player.gpu.has_timestamps() {
         desk.get_by_label_contains("passes cannot be timed");
         return;
     }
@@ -147,7 +147,7 @@ fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
     };
     desk.wait("the pass's time and the sum", |desk| matches!(times(desk)[..], [sum, own] if sum == own && own > 0.0));
     desk.click("Controls");
-    assert!(desk.studio().playback.player.renderer.timer.is_none());
+    assert!(desk.studio().session.engine.playback.player.renderer.timer.is_none());
 }
 
 #[test]

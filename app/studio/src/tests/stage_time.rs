@@ -19,10 +19,11 @@ fn a_paused_simulation_shows_changes_and_moves_only_by_steps() {
     desk.wait("some frames", |desk| desk.color().is_some_and(|[red, ..]| red > 5.0));
     desk.press(Modifiers::NONE, Key::Space);
     desk.rest();
-    let ([count, ..], drawn) = (desk.color().unwrap(), desk.studio().playback.player.renderer.frames_drawn());
+    let ([count, ..], drawn) =
+        (desk.color().unwrap(), desk.studio().session.engine.playback.player.renderer.frames_drawn());
     desk.hover_at(SPOT);
     desk.run_steps(10);
-    assert_eq!(desk.studio().playback.player.renderer.frames_drawn(), drawn);
+    assert_eq!(desk.studio().session.engine.playback.player.renderer.frames_drawn(), drawn);
 
     desk.get_by_role_and_label(Role::CheckBox, "lit").click();
     desk.shows([count, 1.0, 0.0, 1.0]);
@@ -151,17 +152,17 @@ fn time_passes_for_a_still_sketch_up_to_its_pause_and_for_a_hidden_one() {
     });
     desk.step();
     assert!(
-        !desk.studio().playback.transport.is_playing && (desk.time() - before - 30.0).abs() < 0.1,
+        !desk.studio().session.engine.playback.transport.is_playing && (desk.time() - before - 30.0).abs() < 0.1,
         "{}",
         desk.time()
     );
 
     let studio = desk.studio_mut();
-    (studio.playback.is_hidden, studio.playback.transport.is_playing) = (true, true);
+    (studio.session.engine.playback.is_hidden, studio.session.engine.playback.transport.is_playing) = (true, true);
     let times = [(); 2].map(|()| {
         std::thread::sleep(std::time::Duration::from_millis(20));
         studio.update();
-        studio.playback.player.input.clock.time
+        studio.session.engine.playback.player.input.clock.time
     });
     assert!(times[1] - times[0] >= 0.02, "{times:?}");
 }

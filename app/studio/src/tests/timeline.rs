@@ -39,44 +39,44 @@ impl Desk {
 }
 
 #[test]
-fn a_control_is_keyed_follows_its_curve_and_can_be_taken_in_hand() {
+fn a_control_is_keyed_follows_its_curve_and_can_be_overridden() {
     let mut desk = Desk::with_tracks("");
-    desk.click("Key red");
+    desk.click("Add a keyframe to red");
     desk.set_number("Time", 2.01);
     desk.set(Role::SpinButton, "red", 1.0);
     desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.click("Key red");
+    desk.click("Add a keyframe to red");
     assert_eq!((desk.saved_keys("red"), desk.time()), (vec![(0.0, 0.0), (4.0, 1.0)], 2.0));
     desk.set_number("Time", 0.5);
     let end = desk.get_by_role_and_label(Role::Slider, "red").rect().right_center() - egui::vec2(4.0, 0.0);
     desk.sweep([end; 2], PointerButton::Secondary, PLAIN);
-    desk.says("Remove all its keys");
+    desk.says("Remove all keyframes");
     desk.press(PLAIN, Key::Escape);
-    assert!(desk.studio().playback.player.input.controls.overridden.is_empty());
+    assert!(desk.studio().session.engine.playback.player.input.controls.overridden.is_empty());
     desk.shows([0.25, 0.0, 0.0, 1.0]);
     desk.set(Role::SpinButton, "red", 0.9);
     desk.set_number("Time", 1.0);
     desk.shows([0.9, 0.0, 0.0, 1.0]);
-    desk.click("Put red back on its curve");
+    desk.click("Release the override of red");
     desk.shows([0.5, 0.0, 0.0, 1.0]);
     desk.press(Modifiers::ALT, Key::Period);
-    desk.click("Remove the key of red");
+    desk.click("Remove the keyframe of red");
     desk.shows([0.0, 0.0, 0.0, 1.0]);
     desk.press(CTRL, Key::Z);
     desk.shows([1.0, 0.0, 0.0, 1.0]);
     desk.rest();
-    let drawn = desk.studio().playback.player.renderer.frames_drawn();
+    let drawn = desk.studio().session.engine.playback.player.renderer.frames_drawn();
     desk.run_steps(10);
-    assert_eq!(desk.studio().playback.player.renderer.frames_drawn(), drawn);
+    assert_eq!(desk.studio().session.engine.playback.player.renderer.frames_drawn(), drawn);
 }
 
 #[test]
 fn a_key_is_added_dragged_typed_and_eased_and_each_is_a_step() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [6, 0.25]]");
-    desk.tap(desk.spot("Keys of red", 4.02, 0.5), 2);
+    desk.tap(desk.spot("Keyframes of red", 4.02, 0.5), 2);
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
     // On its way it lies on the key at beat 6.
-    desk.pull(desk.spot("Keys of red", 4.0, 0.5), desk.spot("Keys of red", 8.03, 1.3));
+    desk.pull(desk.spot("Keyframes of red", 4.0, 0.5), desk.spot("Keyframes of red", 8.03, 1.3));
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (6.0, 0.25), (8.0, 1.0)]);
     desk.set(Role::SpinButton, "Beat", 2.0);
     desk.set(Role::SpinButton, "Value", 0.75);
@@ -93,18 +93,18 @@ fn a_key_is_added_dragged_typed_and_eased_and_each_is_a_step() {
 #[test]
 fn keys_of_several_tracks_are_framed_copied_nudged_and_deleted() {
     let mut desk = Desk::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
-    desk.pull(desk.spot("Keys of red", 1.5, 1.1), desk.spot("Keys of green", 3.0, 0.0));
-    desk.says("2 keys");
+    desk.pull(desk.spot("Keyframes of red", 1.5, 1.1), desk.spot("Keyframes of green", 3.0, 0.0));
+    desk.says("2 keyframes");
     desk.send(Event::Copy);
     desk.set_number("Time", 5.0);
-    desk.ask("Paste keys");
+    desk.ask("Paste keyframes");
     desk.press(PLAIN, Key::ArrowRight);
     assert_eq!(desk.saved_keys("green"), [(2.0, 0.25), (10.125, 0.25)]);
     assert_eq!(desk.saved_keys("red")[3], (10.125, 1.0));
     desk.press(PLAIN, Key::Delete);
     assert_eq!([desk.saved_keys("red").len(), desk.saved_keys("green").len()], [3, 1]);
 
-    let key = shadepad_sketch::timeline::Key { beat: 1.0, value: 0.125, easing: Easing::Ramp };
+    let key = shadepad_sketch::timeline::Keyframe { beat: 1.0, value: 0.125, easing: Easing::Ramp };
     desk.click("Track green");
     desk.send(Event::Paste(Selection::single("other", key).to_text()));
     desk.run_steps(2);
@@ -144,7 +144,7 @@ fn moves_are_recorded_as_few_keys_and_one_step() {
     let keys = desk.saved_keys("red");
     assert!(keys.len() < 30 && keys.last() == Some(&(400.0, 0.0)), "{keys:?}");
     assert!(keys.iter().any(|&(beat, value)| value == 1.0 && (beat - moves[19].0).abs() < 0.05), "{keys:?}");
-    assert!(desk.studio().playback.player.input.controls.overridden.is_empty());
+    assert!(desk.studio().session.engine.playback.player.input.controls.overridden.is_empty());
     desk.press(CTRL, Key::Z);
     assert_eq!(desk.saved_keys("red").len(), 2);
 }
@@ -174,7 +174,7 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
 #[test]
 fn keys_and_their_history_outlast_the_device() {
     let mut desk = Desk::with_tracks("red = [[0, 0.5]]");
-    desk.click("Remove the key of red");
+    desk.click("Remove the keyframe of red");
     desk.lose_device();
     desk.press(CTRL, Key::Z);
     desk.click("Run it again");
@@ -184,6 +184,6 @@ fn keys_and_their_history_outlast_the_device() {
 #[test]
 fn a_key_has_the_digits_that_the_source_gives() {
     let mut desk = Desk::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
-    desk.command(Command::Timeline(Action::Key("red".into())));
+    desk.command(Command::Timeline(Action::AddKeyframe("red".into())));
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.05)]);
 }

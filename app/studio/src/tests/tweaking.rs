@@ -137,7 +137,7 @@ fn presets_are_saved_applied_blended_and_deleted() {
     assert!(desk.read(VALUES).contains("[presets.'lit \"é\"'.values]\nred = 1\n"), "{}", desk.read(VALUES));
     desk.get_by_role_and_label(Role::Button, "dark").click();
     desk.shows([0.0, 0.0, 0.0, 1.0]);
-    desk.drag("Share of the second preset", [0.5, 0.5]);
+    desk.drag("Blend between the presets", [0.5, 0.5]);
     desk.shows([0.5, 0.0, 0.0, 1.0]);
     desk.click("Delete dark");
     assert!(!desk.read(VALUES).contains("dark") && desk.read(VALUES).contains("lit"));
@@ -172,7 +172,7 @@ fn where_nothing_can_be_saved_there_is_a_notice_and_the_controls_work_on() {
     // Closing the window tries again.
     std::fs::remove_file(desk.path("folder")).unwrap();
     std::fs::create_dir(desk.path("folder")).unwrap();
-    desk.studio_mut().settle();
+    desk.studio_mut().session.commit();
     assert!(desk.read("folder/a.frag.values.toml").contains("lit = true"));
 }
 

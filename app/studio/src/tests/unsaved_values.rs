@@ -5,9 +5,10 @@ use std::fs;
 use egui::accesskit::Role;
 use egui::{Event, Key};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Edit;
 
 use super::{BLUE, Desk, GREEN, RED, VALUES, shader};
-use crate::command::{CTRL, Command, Tweak};
+use crate::command::{CTRL, Command};
 
 const DAMAGED: &str = "format = 1\n[values\n";
 
@@ -27,7 +28,7 @@ impl Desk {
 fn with_unsaved_values() -> Desk {
     let mut desk = Desk::open(&[("a.frag", &switch()), (VALUES, DAMAGED), ("b.frag", &shader("", "0, 0, 1, 1"))]);
     desk.toggle();
-    desk.command(Command::Tweak(Tweak::SavePreset("Lit".into())));
+    desk.command(Command::Edit(Edit::SavePreset("Lit".into())));
     desk.shows(GREEN);
     desk
 }
@@ -47,7 +48,7 @@ fn leaving_unsaved_values_asks_and_offers_a_copy() {
     assert!(desk.studio().is_quitting && desk.read(VALUES) == DAMAGED);
     let mut desk = desk.reopen("c.frag");
     desk.shows(GREEN);
-    assert_eq!(Vec::from_iter(desk.studio().session.tweaks.presets()), ["Lit"]);
+    assert_eq!(Vec::from_iter(desk.studio().session.engine.project.data().presets.keys()), ["Lit"]);
     assert_eq!(desk.drafts(), "");
 }
 
@@ -81,21 +82,22 @@ fn a_window_that_could_not_ask_offers_its_values_again() {
 fn the_keys_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
     let open = |desk: &mut Desk| {
         desk.command(Command::Open("<built-in>/paper-cut.frag".into()));
-        desk.wait("its build", |desk| desk.studio().session.sketch.plan.is_some());
+        desk.wait("its build", |desk| desk.studio().session.engine.sketch.plan.is_some());
     };
     let mut desk = Desk::open(&[("a.frag", &switch())]);
     open(&mut desk);
-    let key = shadepad_sketch::timeline::Key { beat: 2.0, value: 0.25, easing: Default::default() };
-    let tweaks = &mut desk.studio_mut().session.tweaks;
-    tweaks.edit_timeline(|timeline| _ = timeline.tracks.insert("level".into(), [key].into_iter().collect()));
-    let timeline = tweaks.timeline.clone();
+    let key = shadepad_sketch::timeline::Keyframe { beat: 2.0, value: 0.25, easing: Default::default() };
+    let add = shadepad_sketch::timeline::Selection::single("level", key);
+    desk.command(Command::Edit(Edit::Keyframes { remove: Default::default(), add }));
+    let timeline = desk.studio().session.engine.project.data().timeline.clone();
+    assert!(timeline.tracks.contains_key("level"));
     desk.says("the gallery is built in");
 
     let mut desk = desk.reopen("a.frag");
     open(&mut desk);
-    assert_eq!(desk.studio().session.tweaks.timeline, timeline);
+    assert_eq!(desk.studio().session.engine.project.data().timeline, timeline);
     desk.click("Discard them");
-    assert!(desk.studio().session.tweaks.timeline.tracks.is_empty());
+    assert!(desk.studio().session.engine.project.data().timeline.tracks.is_empty());
     desk.press(CTRL, Key::Q);
     assert!(desk.studio().is_quitting);
 }
@@ -121,10 +123,10 @@ fn a_moved_folder_is_time_shown_with_its_values_and_unsaved_text() {
     {
         fs::rename(desk.path(from), desk.path(to)).unwrap();
         let moved = desk.path(sketch).canonicalize().unwrap();
-        desk.wait("the move", |desk| desk.studio().session.sketch.texts.contains_key(&moved));
-        assert!(!desk.studio().session.sketch.is_out_of_date && desk.color() == Some(BLUE));
+        desk.wait("the move", |desk| desk.studio().session.engine.sketch.texts.contains_key(&moved));
+        assert!(!desk.studio().session.engine.sketch.is_out_of_date && desk.color() == Some(BLUE));
     }
-    assert_eq!(desk.studio().editor.workspace.documents.len(), 2);
+    assert_eq!(desk.studio().session.editor.workspace.documents.len(), 2);
     desk.press(CTRL, Key::S);
     assert_eq!(desk.read("play/new é/a.frag"), format!("// mine\n{code}"));
 
@@ -155,7 +157,7 @@ fn a_deleted_folder_does_not_come_back_and_its_sketch_can_be_copied() {
     .reopen("it");
     desk.shows(BLUE);
     fs::remove_dir_all(desk.path("it")).unwrap();
-    desk.wait("the error", |desk| desk.studio().session.sketch.is_out_of_date);
+    desk.wait("the error", |desk| desk.studio().session.engine.sketch.is_out_of_date);
     desk.toggle();
     desk.says("its folder no longer exists");
     desk.command(Command::SaveCopy(desk.path("rescued")));

@@ -15,7 +15,7 @@ impl Desk {
     }
 
     fn wire(&mut self, labels: &[&str]) {
-        self.click("Picture of t");
+        self.click("Texture of t");
         labels.iter().for_each(|label| self.click(label));
     }
 
@@ -23,7 +23,7 @@ impl Desk {
     fn drop_halves(&mut self) {
         let halves = image::RgbImage::from_fn(2, 1, |x, _| [[0, 255, 0], [255, 0, 0]][x as usize].into());
         halves.save(self.path("halves.png")).unwrap();
-        self.drop_file_at("halves.png", self.get_by_label("Picture of t").rect().center());
+        self.drop_file_at("halves.png", self.get_by_label("Texture of t").rect().center());
         self.shows(GREEN);
     }
 }
@@ -46,7 +46,7 @@ fn a_pass_and_a_wrap_are_kept_until_they_are_reset_and_wait_for_a_pass_that_has_
         desk.shows(color);
     }
     desk.click("Back to what the sketch binds");
-    desk.wait("its own", |desk| desk.query_by_label("Reads a").is_some());
+    desk.wait("its own", |desk| desk.query_by_label("Render target a").is_some());
     assert!(!desk.read("shadepad.values.toml").contains("first"));
 }
 
@@ -56,7 +56,7 @@ fn a_single_file_gets_built_ins_and_the_wrap_outlasts_what_it_reads() {
     desk.drop_halves();
     desk.wire(&["Clamp"]);
     desk.shows(RED);
-    desk.wire(&["Built-in picture", "Small noise"]);
+    desk.wire(&["Built-in image", "Small noise"]);
     desk.says("64 × 64");
     assert!(desk.read(VALUES).ends_with("t = { builtin = \"small-noise\", wrap = \"clamp\" }\n"));
     desk.wire(&["Keyboard"]);
@@ -68,8 +68,8 @@ fn one_of_the_passes_that_share_a_sampler_can_be_changed_alone() {
     let first = shader("uniform sampler2D t;", "vec4(1, 0, 0, 1) + texture(t, vec2(0.25))");
     let mut desk = Desk::reading(&first, "");
     desk.drop_halves();
-    desk.wire(&["In a", "first"]);
-    desk.says("t in a");
+    desk.wire(&["Only in pass a", "first"]);
+    desk.says("t (pass a)");
     desk.shows([1.0, 1.0, 0.0, 1.0]);
 }
 
@@ -78,4 +78,16 @@ fn a_target_that_the_sampler_cannot_read_is_not_offered() {
     let mut desk = Desk::reading("#version 300 es\nout highp uvec4 count;\nvoid main() { count = uvec4(1); }", "");
     desk.wire(&[]);
     assert_eq!(["a", "first"].map(|label| desk.query_by_label(label).is_some()), [true, false]);
+}
+
+#[test]
+fn an_isf_filter_shows_its_input_by_the_name_in_its_code() {
+    let code = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }"#;
+    let mut desk = Desk::open(&[("a.fs", code)]);
+    assert!(desk.query_by_label_contains("fitted").is_none());
+    image::RgbImage::from_pixel(2, 2, [0, 255, 0].into()).save(desk.path("green.png")).unwrap();
+    desk.drop_file_at("green.png", desk.get_by_label("Texture of inputImage").rect().center());
+    desk.shows(GREEN);
+    desk.says("green.png");
 }

@@ -5,20 +5,21 @@ use shadepad_engine::audio::Clip;
 use shadepad_engine::playback::Playback;
 
 use super::axis::Axis;
+use crate::command::Command;
+use crate::command::timeline::Action;
 use crate::theme::{self, timeline as look};
 
 const LABEL_SPACING: f32 = 76.0;
 
-/// Beats, each with its seconds. A press on it moves the playhead.
-pub(super) fn ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &mut Playback) {
+/// Labels beats, each with its time. Pressing the ruler moves the playhead.
+pub(super) fn show_ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &Playback, commands: &mut Vec<Command>) {
     let response = ui.interact(rect, ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG);
     let is_pressed = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-    if let Some(at) = response.interact_pointer_pos().filter(|_| is_pressed || response.clicked()) {
+    if (is_pressed || response.clicked())
+        && let Some(at) = response.interact_pointer_pos()
+    {
         let time = axis.tempo.seconds(axis.snap(axis.beat(rect.x_range().clamp(at.x))));
-        playback.transport.is_held = true;
-        if time != playback.player.input.clock.time {
-            playback.seek(time);
-        }
+        commands.push(Command::Timeline(Action::Scrub(time)));
     }
     response.widget_info(|| WidgetInfo::slider(true, playback.player.input.clock.time, "Ruler"));
 
@@ -30,28 +31,29 @@ pub(super) fn ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &mut Playback) {
     for beat in axis.marks(axis.step(LABEL_SPACING)) {
         let (x, y) = (axis.x(beat), rect.center().y);
         painter.vline(x, y - 4.0..=rect.bottom(), Stroke::new(1.0, look::BAR));
-        let label = painter.text(pos2(x + 4.0, y), Align2::LEFT_CENTER, brief(beat), font.clone(), theme::TEXT);
-        let seconds = clock(axis.tempo.seconds(beat));
+        let label = painter.text(pos2(x + 4.0, y), Align2::LEFT_CENTER, two_decimals(beat), font.clone(), theme::TEXT);
+        let seconds = format_time(axis.tempo.seconds(beat));
         painter.text(pos2(label.right() + 7.0, y), Align2::LEFT_CENTER, seconds, font.clone(), look::FAINT_TEXT);
     }
 }
 
 /// As `1:05` or `0:02.25`.
-fn clock(seconds: f64) -> String {
+fn format_time(seconds: f64) -> String {
     let seconds = (seconds * 100.0).round() / 100.0;
     let (minutes, rest) = ((seconds / 60.0).floor(), seconds % 60.0);
-    format!("{minutes}:{}{}", if rest < 10.0 { "0" } else { "" }, brief(rest))
+    format!("{minutes}:{}{}", if rest < 10.0 { "0" } else { "" }, two_decimals(rest))
 }
 
-/// With at most two decimals.
-pub(super) fn brief(number: f64) -> String {
+pub(super) fn two_decimals(number: f64) -> String {
     ((number * 100.0).round() / 100.0).to_string()
 }
 
-pub(super) fn ground(painter: &Painter, axis: Axis, playback: &Playback) {
+pub(super) fn paint_background(painter: &Painter, axis: Axis, playback: &Playback) {
     let rect = painter.clip_rect();
     painter.rect_filled(rect, 0, theme::WELL);
-    playback.player.soundtrack().into_iter().for_each(|clip| waveform(painter, axis, &clip));
+    if let Some(clip) = playback.player.soundtrack() {
+        waveform(painter, axis, &clip);
+    }
     let (grid, bar) = (axis.grid(), axis.step(LABEL_SPACING).max(4.0));
     for beat in axis.marks(grid) {
         let is_on = |step: f64| (beat / step - (beat / step).round()).abs() < 1e-6;
@@ -77,7 +79,7 @@ fn waveform(painter: &Painter, axis: Axis, clip: &Clip) {
 }
 
 /// `painter` covers the ruler and the rows.
-pub(super) fn playhead(painter: &Painter, x: f32, is_recording: bool) {
+pub(super) fn paint_playhead(painter: &Painter, x: f32, is_recording: bool) {
     let (rect, color) = (painter.clip_rect(), if is_recording { theme::ERROR } else { theme::ACCENT });
     painter.vline(x, rect.y_range(), Stroke::new(1.0, color));
     let tip = [(-5.0, 0.0), (5.0, 0.0), (0.0, 7.0)].map(|(right, down)| pos2(x + right, rect.top() + down));

@@ -1,32 +1,38 @@
-//! The panel in which keys and scenes are edited, over the soundtrack and a grid of beats.
+//! The panel in which keyframes and scenes are edited, over the soundtrack and a grid of beats.
 //!
-//! It changes the sketch's timeline in place. What was changed between two rests of the pointer is one step to undo.
+//! Showing the panel changes nothing but its own view and selection. It sends edits and commands.
 
-mod action;
 mod axis;
 mod backdrop;
 mod bars;
-mod keys;
+mod keyframes;
 mod lane;
 mod rows;
 mod scenes;
+mod shortcuts;
+mod subject;
 
-use egui::{Align, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
+use std::path::PathBuf;
+
+use egui::{Align, Context, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
 use serde::{Deserialize, Serialize};
+use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
-use shadepad_sketch::controls::Recorder;
-use shadepad_sketch::plan::Plan;
-use shadepad_sketch::timeline::{Selection, Timeline, Tracks};
+use shadepad_sketch::error::Result;
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::timeline::{Easing, Keyframe, Selection};
 
 use self::axis::View;
-use super::command::Command;
-use super::command::timeline::Action;
-use super::theme::{self, timeline as look};
+use self::keyframes::KeyframeEditor;
+use self::rows::Rows;
+use self::scenes::{SpanEditor, spans_of};
+use self::subject::Subject;
+use crate::command::timeline::Action;
+use crate::command::{Command, Status};
+use crate::theme::{self, timeline as look};
+use crate::widgets::note;
 
-/// The seconds on show while the sketch has no length, or only that of a few keys.
-const USUAL_SECONDS: f64 = 16.0;
-
-/// What is remembered of it.
+/// The panel's settings that are remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Layout {
@@ -41,54 +47,16 @@ impl Default for Layout {
     }
 }
 
-/// What the panel shows and changes.
-pub(crate) struct Subject<'a> {
-    pub plan: &'a Plan,
-    /// The sketch's own.
-    pub timeline: &'a mut Timeline,
-    /// GNU Rocket's, which lie over it.
-    pub foreign: &'a Tracks,
-    pub playback: &'a mut Playback,
-}
-
-impl Subject<'_> {
-    /// Those that get a row. Spans of a pass that has gone are shown too, so that they can be deleted.
-    fn passes(&self) -> Vec<String> {
-        let mut names = Vec::from_iter(self.plan.passes().iter().map(|step| step.pass.name.clone()));
-        let gone = Vec::from_iter(self.timeline.scenes.keys().filter(|name| !names.contains(name)).cloned());
-        names.extend(gone);
-        if names.len() > 1 || !self.timeline.scenes.is_empty() { names } else { Vec::new() }
-    }
-
-    /// The seconds that a fitted view shows.
-    fn whole(&self) -> f64 {
-        let player = &self.playback.player;
-        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(USUAL_SECONDS))
-    }
-}
-
-enum Gesture {
-    Keys(keys::Drag),
-    /// From where it began, adding to what was selected then.
-    Frame(keys::Grip, Selection),
-    Span(scenes::Drag),
-}
-
 #[derive(Default)]
 pub(crate) struct TimelinePanel {
     pub layout: Layout,
-    pub recorder: Recorder,
     view: View,
-    selection: Selection,
-    span: Option<scenes::Span>,
-    /// The track that was last clicked, to which the keys of a single track are pasted.
-    chosen: Option<String>,
-    clipboard: Selection,
-    gesture: Option<Gesture>,
-    /// The last press of the pointer was within it.
+    keyframes: KeyframeEditor,
+    spans: SpanEditor,
+    /// The last press of the pointer was within the panel.
     has_keyboard: bool,
     /// The length that was set and the soundtrack, when the view was last fitted to them.
-    fitted_to: (Option<f64>, Option<std::path::PathBuf>),
+    fitted_to: (Option<f64>, Option<PathBuf>),
 }
 
 impl TimelinePanel {
@@ -96,79 +64,232 @@ impl TimelinePanel {
         Self { layout, ..Self::default() }
     }
 
-    /// Makes way for another sketch.
+    /// Forgets the sketch, before another is opened. The clipboard stays.
     pub(crate) fn clear(&mut self) {
-        *self = Self { clipboard: std::mem::take(&mut self.clipboard), ..Self::new(self.layout) };
+        let clipboard = std::mem::take(&mut self.keyframes.clipboard);
+        *self = Self::new(self.layout);
+        self.keyframes.clipboard = clipboard;
     }
 
-    /// It leaves the picture a part of the window, so a very low one has no timeline.
-    pub(crate) fn show(&mut self, ui: &mut Ui, mut subject: Subject, commands: &mut Vec<Command>) {
+    /// The panel leaves a part of the window to the viewport, so a very low window has no timeline.
+    pub(crate) fn show(&mut self, ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) {
+        let Some(subject) = Subject::of(engine) else { return };
         let heights = look::LEAST_HEIGHT..=0.75 * ui.available_height();
         if !self.layout.open || heights.is_empty() || ui.available_width() < 2.0 * look::NAME_WIDTH {
-            self.gesture = None;
-            return;
+            return self.end_drag();
         }
         self.forget_what_is_gone(&subject);
         let panel =
             Panel::bottom("timeline").frame(theme::panel()).resizable(true).default_size(self.layout.height.into());
-        let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &mut subject, commands)).response.rect;
+        let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &subject, commands)).response.rect;
         self.layout.height = rect.height().round() as u16;
-        self.gesture.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        if !ui.input(|input| input.pointer.primary_down()) {
+            self.end_drag();
+        }
         if ui.input(|input| input.pointer.any_pressed()) {
             self.has_keyboard = ui.rect_contains_pointer(rect);
         }
-        if !ui.egui_wants_keyboard_input() && self.gesture.is_none() {
-            let pressed = if self.has_keyboard { action::from_keys(ui) } else { Vec::new() };
-            commands.extend(pressed.into_iter().chain(action::from_clipboard(ui)).map(Command::Timeline));
+        if !ui.egui_wants_keyboard_input() && !self.is_dragging() {
+            let pressed = if self.has_keyboard { shortcuts::take_keys(ui) } else { Vec::new() };
+            commands.extend(pressed.into_iter().chain(shortcuts::take_paste(ui)).map(Command::Timeline));
         }
     }
 
-    /// Undo and the values file change the timeline too.
+    fn is_dragging(&self) -> bool {
+        self.keyframes.gesture.is_some() || self.spans.drag.is_some()
+    }
+
+    fn end_drag(&mut self) {
+        self.keyframes.gesture = None;
+        self.spans.drag = None;
+    }
+
+    /// Undo and the values file change the timeline too, and may remove what is selected.
     fn forget_what_is_gone(&mut self, Subject { timeline, plan, .. }: &Subject) {
-        self.selection = self.selection.map(|name, key| timeline.tracks.get(name)?.key(key.beat).copied());
-        self.span.take_if(|span| !timeline.scenes.get(&span.pass).is_some_and(|spans| spans.contains(&span.beats)));
+        let selection = &mut self.keyframes.selection;
+        *selection = selection.map(|name, keyframe| timeline.tracks.get(name)?.keyframe_at(keyframe.beat).copied());
+        self.spans.selected.take_if(|(pass, span)| !spans_of(timeline, pass).contains(span));
         let extent = (timeline.length, plan.soundtrack.clone());
-        if std::mem::replace(&mut self.fitted_to, extent) != self.fitted_to {
-            self.view.forget();
+        if self.fitted_to != extent {
+            self.fitted_to = extent;
+            self.view.refit();
         }
     }
 
-    fn show_parts(&mut self, ui: &mut Ui, subject: &mut Subject, commands: &mut Vec<Command>) {
+    fn show_parts(&mut self, ui: &mut Ui, subject: &Subject, commands: &mut Vec<Command>) {
         let (_, whole) = ui.allocate_space(ui.available_size());
-        let (tools, rest) = whole.split_top_bottom_at_y(whole.top() + look::BAR_HEIGHT);
+        let (toolbar, rest) = whole.split_top_bottom_at_y(whole.top() + look::BAR_HEIGHT);
         let (middle, footer) = rest.split_top_bottom_at_y(rest.bottom() - look::BAR_HEIGHT);
-        self.show_tools(&mut bar(ui, "tools", tools), subject, commands);
+        bars::show_toolbar(&mut bar(ui, "tools", toolbar), subject, self.layout.snaps, commands);
 
         let area = middle.with_min_x(middle.left() + look::NAME_WIDTH);
         let (ruler, canvas) = area.split_top_bottom_at_y(area.top() + theme::ROW_HEIGHT);
-        let (state, is_free) = (&subject.playback.player.input, ui.input(|input| input.modifiers.alt));
-        let (tempo, may_turn) = (state.controls.timeline.tempo, self.gesture.is_none());
-        self.view.follow(state.clock.time, subject.whole(), may_turn);
-        self.view.steer(ui, area, ruler);
-        let axis = self.view.axis(area.x_range(), tempo, self.layout.snaps != is_free);
-        backdrop::ruler(ui, ruler, axis, subject.playback);
-        backdrop::ground(&ui.painter_at(canvas), axis, subject.playback);
+        let (tempo, time) = (subject.controls().timeline.tempo, subject.time());
+        self.view.keep_playhead_visible(time, subject.duration(), !self.is_dragging());
+        self.view.handle_scrolling(ui, area, ruler);
+        let axis = self.view.axis(area.x_range(), tempo, self.layout.snaps != ui.input(|input| input.modifiers.alt));
+        backdrop::show_ruler(ui, ruler, axis, subject.playback, commands);
+        backdrop::paint_background(&ui.painter_at(canvas), axis, subject.playback);
 
         let rows = &mut ui.new_child(UiBuilder::new().id_salt("rows").max_rect(canvas.with_min_x(whole.left())));
         rows.shrink_clip_rect(rows.max_rect());
+        let Self { keyframes, spans, .. } = self;
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
-            self.show_rows(ui, subject, axis, canvas.height(), commands);
+            Rows { subject, axis, keyframes, spans, commands }.show(ui, canvas.height());
         });
-        let time = subject.playback.player.input.clock.time;
-        backdrop::playhead(&ui.painter_at(area), axis.x_of_time(time), self.recorder.is_armed);
+        backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), subject.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
-        bar(ui, "position", position).label(super::widgets::note(format!("beat {:.2}", tempo.beat(time))).monospace());
+        bar(ui, "position", position).label(note(format!("beat {:.2}", tempo.beat(time))).monospace());
         for y in [ruler.top(), canvas.top(), footer.top()] {
             ui.painter().hline(whole.x_range(), y, Stroke::new(1.0, theme::LINE));
         }
-        self.show_selected(&mut bar(ui, "selected", footer), subject.timeline, commands);
+        bars::show_footer(&mut bar(ui, "selected", footer), keyframes, spans, subject.timeline, commands);
+    }
+
+    /// The beat at which a keyframe would be added now.
+    pub(crate) fn cursor(&self, playback: &Playback) -> f64 {
+        let input = &playback.player.input;
+        let tempo = input.controls.timeline.tempo;
+        let beat = tempo.beat(input.clock.time);
+        if self.layout.snaps { tempo.beat_of_row(tempo.row(beat).round()) } else { beat }
+    }
+
+    pub(crate) fn status(&self, action: &Action, engine: &Engine) -> Status {
+        let has_selection = !self.keyframes.selection.is_empty();
+        match action {
+            Action::Toggle => Status::checked_if(self.layout.open),
+            Action::ToggleRecording => Status::checked_if(engine.recorder.is_armed),
+            Action::ToggleSnap => Status::checked_if(self.layout.snaps),
+            Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty()),
+            Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
+            Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
+            Action::Delete => Status::ready_if(has_selection || self.spans.selected.is_some()),
+            Action::Paste(None) => Status::ready_if(!self.keyframes.clipboard.is_empty()),
+            _ => Status::Ready,
+        }
+    }
+
+    pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine, context: &Context) -> Result<()> {
+        let Some(subject) = Subject::of(engine) else { return Ok(()) };
+        let (cursor, tempo) = (self.cursor(subject.playback), subject.controls().timeline.tempo);
+        let editor = &mut self.keyframes;
+        match action {
+            Action::Toggle => self.layout.open ^= true,
+            Action::ToggleRecording => {
+                engine.recorder.is_armed ^= true;
+                self.layout.open |= engine.recorder.is_armed;
+            }
+            Action::ToggleSnap => self.layout.snaps ^= true,
+            Action::Zoom(factor) => self.view.zoom(factor, subject.time()),
+            Action::Fit => self.view.refit(),
+            Action::Scrub(time) => scrub(&mut engine.playback, time),
+            Action::Skip { is_forwards } => skip(&mut engine.playback, is_forwards),
+            Action::AddKeyframe(name) => self.add_keyframe(&name, engine)?,
+            Action::RemoveKeyframe(name) => engine.apply(removal(&subject, &name, [cursor; 2]))?,
+            Action::RemoveAllKeyframes(name) => engine.apply(removal(&subject, &name, [f64::MIN, f64::MAX]))?,
+            Action::Release(name) => engine.release_override(name.as_deref()),
+            Action::SelectAll => {
+                for (name, track) in &subject.timeline.tracks {
+                    editor.selection.add(name, track.keyframes().iter().copied());
+                }
+            }
+            Action::Copy | Action::Cut if editor.selection.is_empty() => {}
+            Action::Copy | Action::Cut => {
+                editor.clipboard = editor.selection.clone();
+                context.copy_text(editor.clipboard.to_text());
+                if action == Action::Cut {
+                    engine.apply(editor.replace_selection(Selection::default()))?;
+                }
+            }
+            Action::Paste(pasted) => {
+                let mut pasted = pasted.unwrap_or_else(|| editor.clipboard.clone());
+                pasted = pasted.shifted(cursor - pasted.first_beat().unwrap_or(0.0));
+                if let Some(track) = &editor.active_track {
+                    pasted = pasted.moved_to_track(track);
+                }
+                engine.apply(editor.insert(pasted))?;
+            }
+            Action::Delete => {
+                engine.apply(editor.replace_selection(Selection::default()))?;
+                if let Some(edit) = self.spans.delete_selected() {
+                    engine.apply(edit)?;
+                }
+            }
+            Action::Nudge(rows) if editor.selection.is_empty() => {
+                engine.playback.seek(tempo.seconds(cursor + tempo.beat_of_row(rows)).max(0.0));
+            }
+            Action::Nudge(rows) => {
+                engine.apply(editor.replace_selection(editor.selection.shifted(tempo.beat_of_row(rows))))?;
+            }
+            Action::Ease(easing) => {
+                let eased = editor.selection.map(|_, keyframe| Some(Keyframe { easing, ..keyframe }));
+                engine.apply(editor.replace_selection(eased))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each number of a control a keyframe at the playhead, with the value that it has now.
+    fn add_keyframe(&mut self, name: &str, engine: &mut Engine) -> Result<()> {
+        let Some(subject @ Subject { plan, timeline, .. }) = Subject::of(engine) else { return Ok(()) };
+        let Some(control) = plan.control(name) else { return Ok(()) };
+        let beat = self.cursor(subject.playback);
+        let mut new = Selection::default();
+        for (index, &value) in subject.controls().value(control).iter().enumerate() {
+            let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
+            let keyframe = Keyframe { beat, value, easing: easing.unwrap_or(Easing::default_for(control)) };
+            new.add(&timeline.name_of(control, index), [keyframe]);
+        }
+        self.layout.open |= timeline.tracks.is_empty();
+        self.spans.selected = None;
+        self.keyframes.active_track = None;
+        engine.apply(self.keyframes.insert(new))?;
+        engine.release_override(Some(name));
+        // Unless the playhead snaps to the keyframe too, the frame would not show the value that was just set.
+        if !engine.playback.transport.is_playing {
+            engine.playback.seek(engine.controls().timeline.tempo.seconds(beat));
+        }
+        Ok(())
     }
 }
 
-/// A line of controls that is cut off at its end.
+/// A line of widgets that is cut off at its end.
 fn bar(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
     let builder = UiBuilder::new().id_salt(name).max_rect(rect.shrink2(vec2(10.0, 0.0)));
     let mut bar = ui.new_child(builder.layout(egui::Layout::left_to_right(Align::Center)));
     bar.shrink_clip_rect(rect);
     bar
+}
+
+/// The edit that removes a control's keyframes from one beat to another.
+fn removal(Subject { plan, timeline, .. }: &Subject, name: &str, beats: [f64; 2]) -> Edit {
+    let mut remove = Selection::default();
+    for (control, index) in plan.numbers().filter(|(control, _)| control.name == name) {
+        if let Some(track) = timeline.track(control, index) {
+            remove.add(&timeline.name_of(control, index), track.within(beats).iter().copied());
+        }
+    }
+    Edit::Keyframes { remove, add: Selection::default() }
+}
+
+/// Holds the playhead at a time for this frame.
+fn scrub(playback: &mut Playback, time: f64) {
+    playback.transport.is_held = true;
+    if time != playback.player.input.clock.time {
+        playback.seek(time);
+    }
+}
+
+/// Moves the playhead to the next keyframe, or to the previous one.
+fn skip(playback: &mut Playback, is_forwards: bool) {
+    let input = &playback.player.input;
+    let tempo = input.controls.timeline.tempo;
+    let sign = if is_forwards { 1.0 } else { -1.0 };
+    let now = sign * tempo.beat(input.clock.time);
+    let keyframes = input.controls.timeline.tracks.values().flat_map(|track| track.keyframes());
+    if let Some(beat) =
+        keyframes.map(|keyframe| sign * keyframe.beat).filter(|&beat| beat > now + 1e-6).reduce(f64::min)
+    {
+        playback.seek(tempo.seconds(sign * beat));
+    }
 }

@@ -1,114 +1,112 @@
 //! Lays out the rows of passes and of tracks, each with its name at the left.
 
-use egui::{Align2, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::timeline::Selection;
 
 use super::axis::Axis;
+use super::keyframes::{KeyframeEditor, is_pressed};
 use super::lane::{self, Lane};
-use super::{Gesture, Subject, TimelinePanel};
+use super::scenes::SpanEditor;
+use super::subject::Subject;
 use crate::command::Command;
 use crate::theme::{self, timeline as look};
 use crate::widgets::short;
 
-impl TimelinePanel {
-    /// `height` is the room that they have before they scroll.
-    pub(super) fn show_rows(
-        &mut self,
-        ui: &mut Ui,
-        subject: &mut Subject,
-        axis: Axis,
-        height: f32,
-        commands: &mut Vec<Command>,
-    ) {
+pub(super) struct Rows<'a> {
+    pub subject: &'a Subject<'a>,
+    pub axis: Axis,
+    pub keyframes: &'a mut KeyframeEditor,
+    pub spans: &'a mut SpanEditor,
+    pub commands: &'a mut Vec<Command>,
+}
+
+impl Rows<'_> {
+    /// `height` is the room that the rows have before they scroll.
+    pub(super) fn show(mut self, ui: &mut Ui, height: f32) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let passes = subject.passes();
+        let Subject { plan, timeline, external, .. } = self.subject;
+        let passes = self.subject.passes();
         for pass in &passes {
-            self.show_pass(ui, pass, subject, axis);
+            self.show_pass(ui, pass);
         }
-        let played = subject.timeline.overlaid(subject.foreign);
-        let mut lanes = lane::list(subject.plan, &played, subject.foreign);
+        let played = timeline.overlaid(external);
+        let mut lanes = lane::list(plan, &played, external);
         let room = height - passes.len() as f32 * theme::ROW_HEIGHT;
         let height = look::LANE_HEIGHTS.clamp((room / lanes.len().max(1) as f32).floor());
         let top = ui.cursor().top();
         for lane in &mut lanes {
-            let name;
-            (name, lane.rect) = row(ui, axis, height);
-            // The scale holds still under a drag, or it would run away from the pointer.
-            if let Some(Gesture::Keys(drag)) = &self.gesture
-                && let Some(track) = drag.tracks.get(lane.name).filter(|_| !lane.is_foreign)
+            let (name_rect, rect) = allocate_row(ui, self.axis, height);
+            lane.rect = rect;
+            // The scale holds still during a drag, or the keyframe would run away from the pointer.
+            if !lane.is_external
+                && let Some(track) = self.keyframes.track_before_drag(lane.name)
             {
                 lane.range = lane::range(lane.number, track);
             }
             if ui.is_rect_visible(lane.rect) {
-                self.show_lane(ui, (lane, name), subject, (axis, top), commands);
+                self.show_lane(ui, lane, name_rect, top);
             }
         }
-        self.drag_keys(ui, &lanes, axis, &mut subject.timeline.tracks);
-        self.drag_span(ui, axis, subject.timeline);
+        self.keyframes.continue_drag(ui, &lanes, self.axis, self.commands);
+        self.spans.continue_drag(ui, self.axis, self.commands);
         if lanes.is_empty() {
-            let (_, rect) = row(ui, axis, height);
-            let text = "No keys yet. Click the diamond beside a control, or record and move one.";
-            ui.painter_at(rect).text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                text,
-                TextStyle::Body.resolve(ui.style()),
-                theme::DIM,
-            );
+            let (_, rect) = allocate_row(ui, self.axis, height);
+            let text = "No keyframes yet. Click the diamond beside a control, or record while you move it.";
+            let font = TextStyle::Body.resolve(ui.style());
+            ui.painter_at(rect).text(rect.center(), Align2::CENTER_CENTER, text, font, theme::DIM);
         }
     }
 
-    fn show_pass(&mut self, ui: &mut Ui, pass: &str, subject: &mut Subject, axis: Axis) {
-        let (name, rect) = row(ui, axis, theme::ROW_HEIGHT);
+    fn show_pass(&mut self, ui: &mut Ui, pass: &str) {
+        let timeline = self.subject.timeline;
+        let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
         let response = interact(ui, rect, &format!("Spans of {pass}"));
-        self.point_at_scenes(&response, pass, axis, subject.timeline);
-        response.context_menu(|ui| self.scenes_menu(ui, pass, subject.timeline));
-        self.paint_scenes(ui, &response, pass, axis, subject.timeline);
-        let input = &subject.playback.player.input;
-        let color = if input.controls.timeline.runs(pass, input.clock.time) { theme::TEXT } else { look::FAINT_TEXT };
-        let (place, font) = (name.left_center() + vec2(10.0, 0.0), TextStyle::Body.resolve(ui.style()));
-        ui.painter_at(name).text(place, Align2::LEFT_CENTER, pass, font, color);
+        if is_pressed(&response) {
+            self.keyframes.selection = Selection::default();
+        }
+        self.spans.handle_pointer(&response, pass, self.axis, timeline, self.commands);
+        response.context_menu(|ui| self.spans.show_menu(ui, pass, timeline, self.commands));
+        self.spans.paint(ui, &response, pass, self.axis, timeline);
+        let color = if timeline.runs(pass, self.subject.time()) { theme::TEXT } else { look::FAINT_TEXT };
+        let position = name_rect.left_center() + vec2(10.0, 0.0);
+        ui.painter_at(name_rect).text(position, Align2::LEFT_CENTER, pass, TextStyle::Body.resolve(ui.style()), color);
     }
 
-    fn show_lane(
-        &mut self,
-        ui: &Ui,
-        (lane, name): (&Lane, Rect),
-        subject: &mut Subject,
-        (axis, top): (Axis, f32),
-        commands: &mut Vec<Command>,
-    ) {
-        let heading = interact(ui, name, &format!("Track {}", lane.name));
-        let response = interact(ui, lane.rect, &format!("Keys of {}", lane.name));
-        let (tracks, mut hovered) = (&mut subject.timeline.tracks, None);
-        if !lane.is_foreign {
-            hovered = self.point(&response, lane, axis, top, tracks);
-            if heading.clicked() || heading.secondary_clicked() {
-                (self.selection, self.span, self.chosen) = (Selection::default(), None, Some(lane.name.into()));
-                self.selection.add(lane.name, lane.track.keys().iter().copied());
+    /// `top` is that of the first lane.
+    fn show_lane(&mut self, ui: &Ui, lane: &Lane, name_rect: Rect, top: f32) {
+        let heading = interact(ui, name_rect, &format!("Track {}", lane.name));
+        let response = interact(ui, lane.rect, &format!("Keyframes of {}", lane.name));
+        let mut hovered = None;
+        if !lane.is_external {
+            let tracks = &self.subject.timeline.tracks;
+            hovered = self.keyframes.handle_pointer(&response, lane, (self.axis, top), tracks, self.commands);
+            let is_heading_clicked = heading.clicked() || heading.secondary_clicked();
+            if is_heading_clicked {
+                self.keyframes.active_track = Some(lane.name.into());
+                self.keyframes.selection = Selection::default();
+                self.keyframes.selection.add(lane.name, lane.track.keyframes().iter().copied());
+            }
+            if is_heading_clicked || is_pressed(&response) {
+                self.spans.selected = None;
             }
             for part in [&heading, &response] {
-                part.context_menu(|ui| self.lane_menu(ui, lane, tracks, commands));
+                part.context_menu(|ui| self.keyframes.show_menu(ui, lane, self.commands));
             }
         }
-        let (remark, color) = remark(lane, &subject.playback.player.input.controls);
-        lane.paint_name(ui, name, (&remark, color), self.chosen.as_deref() == Some(lane.name));
-        lane.paint(&ui.painter_at(lane.rect), axis, self.selection.of_track(lane.name), hovered);
-        heading.on_hover_text(format!(
-            "{}, shown from {} to {}",
-            lane.name,
-            short(lane.range[0], 3),
-            short(lane.range[1], 3)
-        ));
+        let (caption, color) = caption(lane, self.subject.controls());
+        lane.paint_name(ui, name_rect, (&caption, color), self.keyframes.active_track.as_deref() == Some(lane.name));
+        lane.paint(&ui.painter_at(lane.rect), self.axis, self.keyframes.selection.of_track(lane.name), hovered);
+        let [low, high] = lane.range.map(|end| short(end, 3));
+        heading.on_hover_text(format!("{}, shown from {low} to {high}", lane.name));
     }
 }
 
-/// The place of its name, and the rest.
-fn row(ui: &mut Ui, axis: Axis, height: f32) -> (Rect, Rect) {
+/// Returns the rectangle for the row's name, and the rest.
+fn allocate_row(ui: &mut Ui, axis: Axis, height: f32) -> (Rect, Rect) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, Stroke::new(1.0, theme::LINE));
-    rect.split_left_right_at_x(axis.across.min)
+    rect.split_left_right_at_x(axis.x_range.min)
 }
 
 fn interact(ui: &Ui, rect: Rect, label: &str) -> Response {
@@ -117,13 +115,15 @@ fn interact(ui: &Ui, rect: Rect, label: &str) -> Response {
     response
 }
 
-/// Its value now, and why that may not be its own curve's.
-fn remark(lane: &Lane, controls: &Controls) -> (String, egui::Color32) {
+/// The current value of a lane's number, with the reason if that does not come from the project's keyframes.
+fn caption(lane: &Lane, controls: &Controls) -> (String, Color32) {
     let Some((control, index)) = lane.number else { return ("no such uniform".into(), theme::WARNING) };
     let value = short(controls.value(control)[index], 3);
-    match (controls.overridden.contains(&control.name), lane.is_foreign) {
-        (true, _) => (format!("{value}, in hand"), theme::WARNING),
-        (_, true) => (format!("{value}, from Rocket"), theme::DIM),
-        _ => (value, theme::DIM),
+    if controls.overridden.contains(&control.name) {
+        (format!("{value}, overridden"), theme::WARNING)
+    } else if lane.is_external {
+        (format!("{value}, from Rocket"), theme::DIM)
+    } else {
+        (value, theme::DIM)
     }
 }

@@ -1,130 +1,165 @@
 //! The row of one pass, with the spans in which it runs.
 
-use egui::{Align2, CursorIcon, PointerButton, Rect, Response, Stroke, StrokeKind, TextStyle, Ui, pos2};
-use shadepad_sketch::timeline::{Selection, Timeline};
+use egui::{Align2, Button, CursorIcon, PointerButton, Rect, Response, Stroke, StrokeKind, TextStyle, Ui, pos2};
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::timeline::{Span, Timeline};
 
 use super::axis::Axis;
-use super::{Gesture, TimelinePanel};
+use super::keyframes::is_pressed;
+use crate::command::Command;
 use crate::theme::{self, timeline as look};
 
-/// How near the pointer must be to a span's end to take that alone.
-const REACH: f32 = 6.0;
-/// In beats.
+/// How near the pointer must be to the end of a span to drag only that end, in points.
+const GRAB_DISTANCE: f32 = 6.0;
+/// The length of a span that a double click adds, in beats.
 const NEW_LENGTH: f64 = 4.0;
 
-/// A pass, and the beats from which and up to which it runs.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Span {
-    pub pass: String,
-    pub beats: [f64; 2],
+#[derive(Default)]
+pub(super) struct SpanEditor {
+    /// A pass, and one of its spans.
+    pub selected: Option<(String, Span)>,
+    pub drag: Option<Drag>,
 }
 
 pub(super) struct Drag {
-    /// As it was when the drag began.
+    pass: String,
+    /// The dragged span and the pass's others, as they were when the drag began.
     span: Span,
-    others: Vec<[f64; 2]>,
-    /// The start (0) or the end (1), unless all of it moves.
+    others: Vec<Span>,
+    /// All spans of the pass, as the drag has left them so far.
+    current: Vec<Span>,
+    /// The start (0) or the end (1), unless the whole span moves.
     end: Option<usize>,
+    /// The beat at which the drag began.
     from: f64,
 }
 
-/// Without its last span, a pass always runs.
-pub(super) fn remove(timeline: &mut Timeline, span: &Span) {
-    let mut spans = timeline.scenes.remove(&span.pass).unwrap_or_default();
-    spans.retain(|&other| other != span.beats);
-    timeline.scenes.extend((!spans.is_empty()).then(|| (span.pass.clone(), spans)));
-}
-
-/// It becomes one with any that it overlaps, and is given back as it then is.
-pub(super) fn add(timeline: &mut Timeline, Span { pass, mut beats }: Span) -> Span {
-    let spans = timeline.scenes.entry(pass.clone()).or_default();
-    let [from, to] = beats;
-    for other in spans.extract_if(.., |other| other[0] < to && from < other[1]) {
-        beats = [beats[0].min(other[0]), beats[1].max(other[1])];
+impl SpanEditor {
+    /// Selects `new`, joined with any spans that it overlaps, and returns the edit that puts it in place of `old`.
+    pub(super) fn replace(&mut self, pass: &str, old: Option<Span>, new: Span, timeline: &Timeline) -> Edit {
+        let remove = spans_of(timeline, pass).to_vec();
+        let others = Vec::from_iter(remove.iter().copied().filter(|&span| Some(span) != old));
+        let (joined, add) = join(new, &others);
+        self.selected = Some((pass.into(), joined));
+        Edit::Spans { pass: pass.into(), remove, add }
     }
-    spans.push(beats);
-    spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    Span { pass, beats }
-}
 
-/// The span at `x`, and which of its ends if it is at one.
-fn span_at(spans: &[[f64; 2]], axis: Axis, x: f32) -> Option<([f64; 2], Option<usize>)> {
-    let within =
-        |margin: f32| spans.iter().find(|span| (axis.x(span[0]) - margin..=axis.x(span[1]) + margin).contains(&x));
-    let span = *within(0.0).or_else(|| within(REACH))?;
-    let reach = REACH.min((axis.x(span[1]) - axis.x(span[0])) / 3.0);
-    let ends = [x < axis.x(span[0]) + reach, x > axis.x(span[1]) - reach];
-    Some((span, ends.into_iter().position(|is_at_it| is_at_it)))
-}
+    pub(super) fn delete_selected(&mut self) -> Option<Edit> {
+        let (pass, span) = self.selected.take()?;
+        Some(Edit::Spans { pass, remove: vec![span], add: Vec::new() })
+    }
 
-impl TimelinePanel {
-    pub(super) fn point_at_scenes(&mut self, response: &Response, pass: &str, axis: Axis, timeline: &mut Timeline) {
+    /// Handles clicks on the row of a pass, and begins drags.
+    pub(super) fn handle_pointer(
+        &mut self,
+        response: &Response,
+        pass: &str,
+        axis: Axis,
+        timeline: &Timeline,
+        commands: &mut Vec<Command>,
+    ) {
         let begins = response.drag_started_by(PointerButton::Primary);
-        let origin = response.ctx.input(|input| input.pointer.press_origin()).filter(|_| begins);
+        let origin = if begins { response.ctx.input(|input| input.pointer.press_origin()) } else { None };
         let Some(at) = origin.or(response.interact_pointer_pos()).or(response.hover_pos()) else { return };
-        let mut others = timeline.scenes.get(pass).cloned().unwrap_or_default();
-        let (found, beat) = (span_at(&others, axis, at.x), axis.snap(axis.beat(at.x)));
+        let spans = spans_of(timeline, pass);
+        let found = span_at(spans, axis, at.x);
         if let Some((_, end)) = found {
             response.ctx.set_cursor_icon(if end.is_some() { CursorIcon::ResizeHorizontal } else { CursorIcon::Grab });
         }
-        let span = |beats| Span { pass: pass.into(), beats };
-        if begins || response.clicked() || response.secondary_clicked() {
-            (self.selection, self.span) = (Selection::default(), found.map(|(beats, _)| span(beats)));
+        if is_pressed(response) {
+            self.selected = found.map(|(span, _)| (pass.into(), span));
         }
+        let beat = axis.snap(axis.beat(at.x));
         if begins {
-            let (beats, end) = found.unwrap_or(([beat; 2], Some(1)));
-            others.retain(|&other| other != beats);
-            self.gesture = Some(Gesture::Span(Drag { span: span(beats), others, end, from: axis.beat(at.x) }));
+            let (span, end) = found.unwrap_or(([beat; 2], Some(1)));
+            let others = spans.iter().copied().filter(|&other| other != span).collect();
+            self.drag =
+                Some(Drag { pass: pass.into(), span, others, current: spans.into(), end, from: axis.beat(at.x) });
         } else if response.double_clicked() && found.is_none() {
-            self.span = Some(add(timeline, span([beat, beat + NEW_LENGTH.max(axis.grid())])));
+            let span = [beat, beat + NEW_LENGTH.max(axis.grid())];
+            commands.push(Command::Edit(self.replace(pass, None, span, timeline)));
         }
     }
 
-    pub(super) fn drag_span(&mut self, ui: &Ui, axis: Axis, timeline: &mut Timeline) {
-        let (Some(Gesture::Span(drag)), Some(at)) = (&self.gesture, ui.pointer_latest_pos()) else { return };
-        let [from, to] = drag.span.beats;
-        let beats = match drag.end {
+    pub(super) fn continue_drag(&mut self, ui: &Ui, axis: Axis, commands: &mut Vec<Command>) {
+        let (Some(drag), Some(at)) = (&mut self.drag, ui.pointer_latest_pos()) else { return };
+        let span = match drag.end {
             Some(end) => {
-                let (fixed, moved) = (drag.span.beats[1 - end], axis.snap(axis.beat(at.x)));
+                let (fixed, moved) = (drag.span[1 - end], axis.snap(axis.beat(at.x)));
                 [fixed.min(moved), fixed.max(moved)]
             }
             None => {
+                let [from, to] = drag.span;
                 let start = axis.snap(from + axis.beat(at.x) - drag.from);
                 [start, start + (to - from)]
             }
         };
-        if beats[0] < beats[1] {
-            timeline.scenes.insert(drag.span.pass.clone(), drag.others.clone());
-            self.span = Some(add(timeline, Span { pass: drag.span.pass.clone(), beats }));
+        if span[0] >= span[1] {
+            return;
+        }
+        let (joined, add) = join(span, &drag.others);
+        self.selected = Some((drag.pass.clone(), joined));
+        if add != drag.current {
+            let remove = std::mem::replace(&mut drag.current, add.clone());
+            commands.push(Command::Edit(Edit::Spans { pass: drag.pass.clone(), remove, add }));
         }
     }
 
-    pub(super) fn scenes_menu(&mut self, ui: &mut Ui, pass: &str, timeline: &mut Timeline) {
-        if let Some(span) = self.span.as_ref().filter(|span| span.pass == pass)
+    pub(super) fn show_menu(&mut self, ui: &mut Ui, pass: &str, timeline: &Timeline, commands: &mut Vec<Command>) {
+        if self.selected.as_ref().is_some_and(|(selected, _)| selected == pass)
             && ui.button("Delete the span").clicked()
         {
-            remove(timeline, span);
+            commands.extend(self.delete_selected().map(Command::Edit));
         }
-        if ui.add_enabled(timeline.scenes.contains_key(pass), egui::Button::new(format!("Always run {pass}"))).clicked()
-        {
-            timeline.scenes.remove(pass);
+        if ui.add_enabled(timeline.scenes.contains_key(pass), Button::new(format!("Always run {pass}"))).clicked() {
+            let remove = spans_of(timeline, pass).into();
+            commands.push(Command::Edit(Edit::Spans { pass: pass.into(), remove, add: Vec::new() }));
         }
     }
 
-    pub(super) fn paint_scenes(&self, ui: &Ui, response: &Response, pass: &str, axis: Axis, timeline: &Timeline) {
-        let (painter, down) = (ui.painter_at(response.rect), response.rect.y_range().shrink(3.0));
+    pub(super) fn paint(&self, ui: &Ui, response: &Response, pass: &str, axis: Axis, timeline: &Timeline) {
+        let painter = ui.painter_at(response.rect);
+        let y_range = response.rect.y_range().shrink(3.0);
         let Some(spans) = timeline.scenes.get(pass) else {
             let text = if response.hovered() { "always runs; drag to limit it to a span" } else { "always runs" };
-            painter.rect_filled(Rect::from_x_y_ranges(axis.across, down), 0, look::ALWAYS);
-            let (place, font) = (pos2(axis.across.min + 16.0, down.center()), TextStyle::Small.resolve(ui.style()));
-            painter.text(place, Align2::LEFT_CENTER, text, font, theme::DIM);
+            painter.rect_filled(Rect::from_x_y_ranges(axis.x_range, y_range), 0, look::ALWAYS);
+            let font = TextStyle::Small.resolve(ui.style());
+            painter.text(pos2(axis.x_range.min + 16.0, y_range.center()), Align2::LEFT_CENTER, text, font, theme::DIM);
             return;
         };
-        for &beats in spans {
-            let is_selected = self.span.as_ref().is_some_and(|span| span.pass == pass && span.beats == beats);
+        for span in spans.iter() {
+            let is_selected = self.selected.as_ref().is_some_and(|(name, selected)| name == pass && selected == span);
             let edge = Stroke::new(1.0, if is_selected { theme::BRIGHT } else { look::SPAN_EDGE });
-            let rect = Rect::from_x_y_ranges(axis.x(beats[0])..=axis.x(beats[1]), down);
+            let rect = Rect::from_x_y_ranges(axis.x(span[0])..=axis.x(span[1]), y_range);
             painter.rect(rect, theme::RADIUS, look::SPAN, edge, StrokeKind::Inside);
         }
     }
+}
+
+pub(super) fn spans_of<'a>(timeline: &'a Timeline, pass: &str) -> &'a [Span] {
+    timeline.scenes.get(pass).map_or(&[], |spans| spans)
+}
+
+/// Joins `span` with those of `others` that it overlaps. Returns the joined span, and all spans that result.
+fn join(span: Span, others: &[Span]) -> (Span, Vec<Span>) {
+    let (mut joined, mut all) = (span, Vec::new());
+    for &other in others {
+        if other[0] < span[1] && span[0] < other[1] {
+            joined = [joined[0].min(other[0]), joined[1].max(other[1])];
+        } else {
+            all.push(other);
+        }
+    }
+    all.push(joined);
+    (joined, all)
+}
+
+/// The span at `x`, and which of its ends is there, if any.
+fn span_at(spans: &[Span], axis: Axis, x: f32) -> Option<(Span, Option<usize>)> {
+    let within =
+        |margin: f32| spans.iter().find(|span| (axis.x(span[0]) - margin..=axis.x(span[1]) + margin).contains(&x));
+    let span = *within(0.0).or_else(|| within(GRAB_DISTANCE))?;
+    let reach = GRAB_DISTANCE.min((axis.x(span[1]) - axis.x(span[0])) / 3.0);
+    let ends = [x < axis.x(span[0]) + reach, x > axis.x(span[1]) - reach];
+    Some((span, ends.into_iter().position(|is_at_end| is_at_end)))
 }

@@ -86,7 +86,7 @@ impl App {
             let events = self.events.clone();
             let close = move |signal| _ = events.send_event(Wake::Signal(signal));
             // If this fails, a signal ends the program at once, and only the last moment of typing is lost.
-            _ = crate::signals::listen(close, studio.drafts.flusher());
+            _ = crate::signals::listen(close, studio.session.drafts.flusher());
         }
         Ok((studio, window))
     }
@@ -139,7 +139,7 @@ impl ApplicationHandler<Wake> for App {
             }
             event => {
                 if self.keeps_placement && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
-                    placement::note(&window.window, &mut studio.memory.now.window);
+                    placement::note(&window.window, &mut studio.panels.memory.now.window);
                 }
                 window.handle(event, studio);
                 if studio.is_quitting {
@@ -168,8 +168,8 @@ impl ApplicationHandler<Wake> for App {
     /// Dock, this is also the last that runs, so the values are saved, or go to the draft, now.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((studio, _)) = &mut self.open {
-            studio.settle();
-            studio.memory.save();
+            studio.session.commit();
+            studio.panels.memory.save();
         }
         self.open = None;
     }

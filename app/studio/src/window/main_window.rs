@@ -139,7 +139,7 @@ impl Window {
                     self.come_forward();
                 }
             } else {
-                keys::forward(&event, &mut studio.playback.player.input.keyboard, studio.is_typing);
+                keys::forward(&event, &mut studio.session.engine.playback.player.input.keyboard, studio.is_typing);
                 self.pass_to_egui(&event);
             }
         }
@@ -209,7 +209,7 @@ impl Window {
         // Events are handled only now, as waiting for the display may have taken most of a frame, in which a build may
         // have come.
         studio.handle_events();
-        studio.playback.is_hidden = target.is_none();
+        studio.session.engine.playback.is_hidden = target.is_none();
         let Some(target) = target else {
             // Builds, controllers and audio go on.
             studio.update();
@@ -228,7 +228,7 @@ impl Window {
                 output.drop_without_applying_deltas();
                 return Ok(Some(began));
             }
-            surface.paint(&mut studio.stage, &studio.playback, &context, output, &target.texture);
+            surface.paint(&mut studio.panels.stage, &studio.session.engine.playback, &context, output, &target.texture);
             self.window.pre_present_notify();
             surface.gpu.queue.present(target);
         }

@@ -13,8 +13,8 @@ use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, Files, Texts, built_in};
 use shadepad_sketch::model::{Content, Stream};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{Home, ProjectData};
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::{Home, Saved};
 use shaderc_core::Source;
 
 use super::original::{Original, compiles};
@@ -59,7 +59,7 @@ pub(super) struct Reference {
 }
 
 impl<'a> Contents<'a> {
-    pub(super) fn collect(workspace: &'a Workspace, original: &Original<'a>, saved: &Saved) -> Result<Self> {
+    pub(super) fn collect(workspace: &'a Workspace, original: &Original<'a>, saved: &ProjectData) -> Result<Self> {
         let (request, sketch) = (original.request, workspace.sketch());
         let home = Home::around(original.values_file, sketch);
         let spelled_home = files::normalised(&files::folder_of(original.values_file).join("."));
@@ -172,7 +172,7 @@ impl<'a> Contents<'a> {
     }
 
     /// Adds the media that the last builds read, and those that the user has chosen.
-    fn add_media(&mut self, workspace: &Workspace, saved: &Saved, is_built: bool) {
+    fn add_media(&mut self, workspace: &Workspace, saved: &ProjectData, is_built: bool) {
         let is_folder = workspace.folder().is_some();
         for path in &workspace.media {
             if !is_file(path) {

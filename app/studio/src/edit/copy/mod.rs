@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Builtin, Generated, manifest};
+use shadepad_sketch::project::{self, ProjectData};
 use shadepad_sketch::request::{Request, SketchSource};
-use shadepad_sketch::saved::{self, Saved};
 
 use self::contents::Contents;
 use self::layout::{Content, Layout};
@@ -101,16 +101,16 @@ impl Workspace {
             *companion = layout.path_of(&files::identity(companion)).unwrap_or(companion.clone());
         }
         let saved = for_copy(saved, &contents, &layout);
-        saved.inform(&mut request);
+        saved.apply_to_request(&mut request);
         // A new folder is not there yet to be recognised as one.
         let main_file = if layout.path_of(&self.sketch).is_some() {
             request.source.path.clone()
         } else {
             request.source.path.join(manifest::FILE_NAME)
         };
-        let values_file = saved::path_for(&SketchSource { path: main_file, ..request.source.clone() }.into());
-        if saved != Saved::default() {
-            let text = saved.text_for_copy(original.values_file, &values_file)?;
+        let values_file = project::values_path(&SketchSource { path: main_file, ..request.source.clone() }.into());
+        if saved != ProjectData::default() {
+            let text = project::text_for_copy(&saved, original.values_file, &values_file)?;
             new_files.push((values_file, Content::Bytes(text.into())));
         } else if !is_free(&values_file) {
             // The copy would take on another sketch's values.
@@ -147,8 +147,8 @@ impl Workspace {
 }
 
 /// The user's choices with `--texture` and `--audio` among them, as the copy is to draw the same without those.
-fn with_command_line(Original { request, saved, .. }: &Original) -> Saved {
-    let mut saved = Saved::clone(saved);
+fn with_command_line(Original { request, saved, .. }: &Original) -> ProjectData {
+    let mut saved = ProjectData::clone(saved);
     for choice in &request.overrides.textures {
         let is_other = |pass: &Option<String>| choice.pass.is_some() && *pass != choice.pass;
         saved.textures.retain(|(pass, sampler), _| *sampler != choice.sampler || is_other(pass));
@@ -169,7 +169,7 @@ fn further_arguments(request: &Request) -> Vec<String> {
 }
 
 /// The same choices with the copy's paths. A sampler whose file is left out reads nothing, so it reports no error.
-fn for_copy(mut saved: Saved, contents: &Contents, layout: &Layout) -> Saved {
+fn for_copy(mut saved: ProjectData, contents: &Contents, layout: &Layout) -> ProjectData {
     saved.textures.retain(|_, path| !contents.left_out.contains(&files::identity(path)));
     for path in saved.paths_mut() {
         *path = layout.path_of(&files::identity(path)).unwrap_or_else(|| files::absolute(path));

@@ -6,13 +6,13 @@ use shadepad_sketch::dialect;
 use shadepad_sketch::error::catch_panic;
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::{Plan, Programs};
+use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
-use shadepad_sketch::saved::Saved;
 
 /// What the window knows of the sketch beyond its texts.
 pub(crate) struct Original<'a> {
     pub request: &'a Request,
-    pub saved: &'a Saved,
+    pub saved: &'a ProjectData,
     pub values_file: &'a Path,
     /// The plan of the last good build.
     pub plan: Option<&'a Plan>,

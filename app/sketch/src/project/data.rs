@@ -1,0 +1,66 @@
+//! The content of a project, as plain data.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
+use crate::error::{Error, Result};
+use crate::midi;
+use crate::model::Wiring;
+use crate::request::{Request, SavedOverrides, TextureChoice};
+use crate::timeline::Timeline;
+use crate::values::Values;
+
+/// All that the user can change outside the source text, and so all that a values file holds.
+///
+/// A new field needs a line in [`Self::merge`], in `schema` and in `document`. Undo, saving and drafts then cover it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProjectData {
+    pub values: Values,
+    /// Files by pass and sampler. A choice for every pass has no pass, so it sorts first and the others override it.
+    pub textures: BTreeMap<(Option<String>, String), PathBuf>,
+    /// By pass and sampler.
+    pub wiring: BTreeMap<(String, String), Wiring>,
+    pub presets: BTreeMap<String, Values>,
+    pub timeline: Timeline,
+    pub midi: midi::Bindings,
+    /// The frame's alpha is shown and exported.
+    pub is_transparent: bool,
+}
+
+impl ProjectData {
+    /// The paths of all image, video and audio files that the project names.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.textures.values_mut().chain(&mut self.timeline.soundtrack)
+    }
+
+    pub fn preset(&self, name: &str) -> Result<&Values> {
+        self.presets.get(name).ok_or_else(|| {
+            Error::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
+        })
+    }
+
+    /// Puts the part of the project that a build depends on into `request`. Returns whether that has changed it.
+    pub fn apply_to_request(&self, request: &mut Request) -> bool {
+        let textures = self.textures.clone().into_iter();
+        let overrides = SavedOverrides {
+            textures: textures.map(|((pass, sampler), file)| TextureChoice { pass, sampler, file }).collect(),
+            wiring: self.wiring.clone(),
+            soundtrack: self.timeline.soundtrack.clone(),
+            is_transparent: self.is_transparent,
+        };
+        std::mem::replace(&mut request.overrides.saved, overrides) != request.overrides.saved
+    }
+
+    /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
+    pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
+        let Self { values, textures, wiring, presets, timeline, midi, is_transparent } = self;
+        values.merge(&old.values, &new.values, on_conflict);
+        merge_entries(textures, &old.textures, &new.textures, on_conflict);
+        merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
+        merge_groups(presets, &old.presets, &new.presets, on_conflict);
+        timeline.merge(&old.timeline, &new.timeline, on_conflict);
+        merge_entries(midi, &old.midi, &new.midi, on_conflict);
+        merge_value(is_transparent, &old.is_transparent, &new.is_transparent, on_conflict);
+    }
+}

@@ -1,0 +1,158 @@
+//! The changes that can be made to a project, and what each does to its data.
+
+use std::path::{Path, PathBuf};
+
+use super::data::ProjectData;
+use super::sampler::Sampler;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::midi::Knob;
+use crate::model::Wiring;
+use crate::plan::{Control, Plan, Step, narrow};
+use crate::timeline::{Selection, Span, Tempo, Tracks};
+use crate::values::{self, Assignment};
+
+/// One change to a [`Project`](super::Project). Controls, presets, tracks and passes are named by strings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Sets a control, or elements of an array from the one that is named on.
+    SetValue(Assignment),
+    /// Puts a control back to its default.
+    ResetValue(String),
+    ResetAllValues,
+    RandomiseValues,
+    /// Forgets the values that equal their defaults, as they would hide every later edit of those defaults.
+    ForgetDefaultValues,
+    /// Stores the present values under a name, over any preset that has it.
+    SavePreset(String),
+    ApplyPreset(String),
+    DeletePreset(String),
+    /// `fraction` runs from 0 at the first preset to 1 at the second.
+    BlendPresets {
+        presets: [String; 2],
+        fraction: f64,
+    },
+    /// Removes some keyframes, and then adds others, which replace any at their beats.
+    Keyframes {
+        remove: Selection,
+        add: Selection,
+    },
+    DeleteTrack(String),
+    /// Replaces the tracks of the same names, and sets the tempo that they were made for.
+    ImportTracks(Tracks, Tempo),
+    /// Removes some of the spans in which a pass runs, and then adds others. A pass with none left always runs.
+    Spans {
+        pass: String,
+        remove: Vec<Span>,
+        add: Vec<Span>,
+    },
+    SetTempo(Tempo),
+    /// In seconds. `None` takes the soundtrack's length.
+    SetLength(Option<f64>),
+    SetSoundtrack(Option<PathBuf>),
+    /// Binds a file to a sampler. `None` goes back to what the sketch binds, and drops the sampler's wiring too.
+    SetTexture(Sampler, Option<PathBuf>),
+    /// Chooses a sampler's source or sampling. Whatever the wiring leaves open stays as it was chosen before.
+    Wire(Sampler, Wiring),
+    /// Binds a MIDI knob to the number that has this track name, or unbinds it.
+    BindKnob(String, Option<Knob>),
+    SetTransparent(bool),
+}
+
+impl Edit {
+    /// Sets every number of a control, to the nearest that its type can hold.
+    pub fn set_control(control: &Control, numbers: &[f64]) -> Self {
+        let values = numbers.iter().map(|&number| narrow(control.ty.scalar, number)).collect();
+        Self::SetValue(Assignment { name: control.name.clone(), values })
+    }
+
+    /// Whether a drag sends this edit again and again. Any other edit begins an undo step of its own.
+    pub(super) fn is_continuous(&self) -> bool {
+        matches!(
+            self,
+            Self::SetValue(_)
+                | Self::BlendPresets { .. }
+                | Self::Keyframes { .. }
+                | Self::Spans { .. }
+                | Self::SetTempo(_)
+                | Self::SetLength(_)
+        )
+    }
+
+    /// An edit that fails leaves `data` as it was.
+    pub(super) fn apply_to(self, data: &mut ProjectData, plan: Option<&Plan>) -> Result<()> {
+        let plan = || plan.ok_or_else(|| Error::new("the sketch has not compiled yet"));
+        match self {
+            Self::SetValue(assignment) => _ = data.values.assign(plan()?, &assignment)?,
+            Self::ResetValue(name) => data.values.reset(values::find(plan()?, &name)?.0),
+            Self::ResetAllValues => data.values.reset_all(plan()?),
+            Self::RandomiseValues => data.values.randomise(plan()?),
+            Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
+            Self::SavePreset(name) => {
+                let plan = plan()?;
+                data.presets.entry(name).or_default().capture(plan, &data.values);
+            }
+            Self::ApplyPreset(name) => data.values.copy_from(plan()?, &data.preset(&name)?.clone()),
+            Self::DeletePreset(name) => _ = data.presets.remove(&name),
+            Self::BlendPresets { presets: [from, to], fraction } => {
+                let presets = [data.preset(&from)?.clone(), data.preset(&to)?.clone()];
+                data.values.blend(plan()?, presets.each_ref(), fraction);
+            }
+            Self::Keyframes { remove, add } => {
+                remove.remove_from(&mut data.timeline.tracks);
+                add.add_to(&mut data.timeline.tracks);
+            }
+            Self::DeleteTrack(name) => _ = data.timeline.tracks.remove(&name),
+            Self::ImportTracks(tracks, tempo) => {
+                data.timeline = data.timeline.overlaid(&tracks);
+                data.timeline.tempo = tempo;
+            }
+            Self::Spans { pass, remove, add } => data.timeline.replace_spans(pass, &remove, &add),
+            Self::SetTempo(tempo) => data.timeline.tempo = tempo,
+            Self::SetLength(length) => data.timeline.length = length,
+            Self::SetSoundtrack(file) => data.timeline.soundtrack = file.as_deref().map(files::absolute),
+            Self::SetTexture(sampler, file) => {
+                set_texture(data, plan()?, &sampler, file.as_deref());
+                if file.is_none() {
+                    data.wiring.retain(|(pass, name), _| !sampler.matches(Some(pass), name));
+                }
+            }
+            Self::Wire(sampler, wiring) => {
+                if wiring.has_source() {
+                    set_texture(data, plan()?, &sampler, None);
+                }
+                for key in sampler.wiring_keys() {
+                    let chosen = data.wiring.entry(key).or_default();
+                    *chosen = wiring.after(chosen);
+                }
+            }
+            Self::BindKnob(track, Some(knob)) => _ = data.midi.insert(track, knob),
+            Self::BindKnob(track, None) => _ = data.midi.remove(&track),
+            Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
+        }
+        Ok(())
+    }
+}
+
+/// The stored choice names its passes only if other passes have a sampler of the same name.
+fn set_texture(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
+    let has_sampler = |step: &&Step| step.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
+    let passes = plan.passes().iter().filter(has_sampler).map(|step| &step.pass.name);
+    let other_passes = Vec::from_iter(passes.filter(|pass| !sampler.passes.contains(pass)));
+    let key = |pass: Option<&String>| (pass.cloned(), sampler.name.clone());
+
+    // The other passes keep a file that was chosen for every pass.
+    if let Some(shared) = data.textures.get(&key(None)).cloned() {
+        for &pass in &other_passes {
+            data.textures.entry(key(Some(pass))).or_insert_with(|| shared.clone());
+        }
+    }
+    data.textures.retain(|(pass, name), _| !sampler.matches(pass.as_ref(), name));
+
+    let Some(file) = file.map(files::absolute) else { return };
+    if other_passes.is_empty() {
+        data.textures.insert(key(None), file);
+    } else {
+        data.textures.extend(sampler.passes.iter().map(|pass| (key(Some(pass)), file.clone())));
+    }
+}

@@ -1,0 +1,36 @@
+//! Names the sampler that an image, a video or an audio file is bound to.
+
+use shaderc_core::reflect::Texture;
+
+use crate::model::Input;
+use crate::plan::Plan;
+use crate::request::TextureChoice;
+
+/// A sampler uniform's name, and the passes in which it reads the same input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampler {
+    pub name: String,
+    pub passes: Vec<String>,
+}
+
+impl Sampler {
+    /// The sampler's declaration and its input, in the first of its passes.
+    pub fn find<'a>(&self, plan: &'a Plan) -> Option<(&'a Texture, &'a Input)> {
+        let step = plan.passes().iter().find(|step| self.passes.contains(&step.pass.name))?;
+        step.textures().find(|(texture, _)| texture.name == self.name)
+    }
+
+    /// The keys of the sampler's entries in [`ProjectData::wiring`](super::ProjectData::wiring).
+    pub fn wiring_keys(&self) -> impl Iterator<Item = (String, String)> {
+        self.passes.iter().map(|pass| (pass.clone(), self.name.clone()))
+    }
+
+    pub fn is_chosen_by(&self, choice: &TextureChoice) -> bool {
+        self.matches(choice.pass.as_ref(), &choice.sampler)
+    }
+
+    /// A `pass` of `None` stands for every pass.
+    pub(super) fn matches(&self, pass: Option<&String>, name: &str) -> bool {
+        name == self.name && pass.is_none_or(|pass| self.passes.contains(pass))
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads the values file. Unknown keys are ignored, as they may be a later release's.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use shaderc_core::Source;
+
+use super::data::ProjectData;
+use crate::error::Result;
+use crate::files::{self, Files};
+use crate::midi::{Kind, Knob};
+use crate::model::Wiring;
+use crate::model::manifest::{self, Numbers};
+use crate::timeline::{Easing, Keyframe, Span, Tempo, Timeline};
+use crate::values::{Setting, Values};
+
+/// Reads the values file at `path`. The data is empty if there is no such file.
+pub fn read(path: &Path, files: &mut Files) -> Result<ProjectData> {
+    if !files.exists(path) {
+        return Ok(ProjectData::default());
+    }
+    parse(&files.source(path)?, path)
+}
+
+pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
+    if source.text.trim().is_empty() {
+        return Ok(ProjectData::default());
+    }
+    let file: File = manifest::parse(source, "the values file")?;
+    let folder = &base_folder(path);
+    let mut data = ProjectData {
+        values: values(file.values),
+        presets: file.presets.into_iter().map(|(name, preset)| (name, values(preset.values))).collect(),
+        timeline: file.timeline.into_timeline(folder),
+        midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
+        is_transparent: file.transparent,
+        ..ProjectData::default()
+    };
+    for (sampler, path) in file.textures {
+        data.textures.insert((None, sampler), files::resolve(folder, &path));
+    }
+    for (name, pass) in file.passes {
+        for (sampler, path) in pass.textures {
+            data.textures.insert((Some(name.clone()), sampler), files::resolve(folder, &path));
+        }
+        for (sampler, wiring) in pass.wiring {
+            data.wiring.insert((name.clone(), sampler), wiring);
+        }
+    }
+    Ok(data)
+}
+
+/// The folder that the paths in the values file at `path` are relative to.
+pub(super) fn base_folder(path: &Path) -> PathBuf {
+    files::folder_of(&files::absolute(path)).into()
+}
+
+fn values(entries: BTreeMap<String, Numbers>) -> Values {
+    entries.into_iter().map(|(name, Numbers(numbers))| (name, Setting::from(numbers))).collect()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    transparent: bool,
+    values: BTreeMap<String, Numbers>,
+    textures: BTreeMap<String, String>,
+    passes: BTreeMap<String, Pass>,
+    presets: BTreeMap<String, Preset>,
+    timeline: WrittenTimeline,
+    midi: BTreeMap<String, WrittenKnob>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Pass {
+    textures: BTreeMap<String, String>,
+    wiring: BTreeMap<String, Wiring>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Preset {
+    values: BTreeMap<String, Numbers>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WrittenTimeline {
+    bpm: Option<Positive>,
+    rows_per_beat: Option<NonZeroU32>,
+    length: Option<Positive>,
+    soundtrack: Option<String>,
+    tracks: BTreeMap<String, Vec<WrittenKeyframe>>,
+    scenes: BTreeMap<String, Vec<WrittenSpan>>,
+}
+
+impl WrittenTimeline {
+    fn into_timeline(self, folder: &Path) -> Timeline {
+        let default = Tempo::default();
+        let mut timeline = Timeline {
+            tempo: Tempo {
+                bpm: self.bpm.map_or(default.bpm, |bpm| bpm.0),
+                rows_per_beat: self.rows_per_beat.map_or(default.rows_per_beat, u32::from),
+            },
+            length: self.length.map(|length| length.0),
+            soundtrack: self.soundtrack.map(|file| files::resolve(folder, &file)),
+            ..Timeline::default()
+        };
+        for (name, keyframes) in self.tracks {
+            timeline.tracks.insert(name, keyframes.into_iter().map(|keyframe| keyframe.0).collect());
+        }
+        for (pass, spans) in self.scenes {
+            timeline.scenes.insert(pass, spans.into_iter().map(|span| span.0).collect());
+        }
+        timeline
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Positive(f64);
+
+impl TryFrom<f64> for Positive {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        if number > 0.0 && number.is_finite() { Ok(Self(number)) } else { Err("expected a number above 0") }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<toml::Value>")]
+struct WrittenKeyframe(Keyframe);
+
+impl TryFrom<Vec<toml::Value>> for WrittenKeyframe {
+    type Error = &'static str;
+
+    fn try_from(parts: Vec<toml::Value>) -> Result<Self, Self::Error> {
+        let expected = r#"expected a keyframe: [BEAT, VALUE] and perhaps "step", "linear", "smooth" or "ramp""#;
+        parse_keyframe(&parts).map(Self).ok_or(expected)
+    }
+}
+
+fn parse_keyframe(parts: &[toml::Value]) -> Option<Keyframe> {
+    let number = |part: &toml::Value| match *part {
+        toml::Value::Float(number) if number.is_finite() => Some(number),
+        toml::Value::Integer(number) => Some(number as f64),
+        toml::Value::Boolean(flag) => Some(f64::from(flag)),
+        _ => None,
+    };
+    let easing = match parts {
+        [_, _] => Easing::default(),
+        [_, _, toml::Value::String(name)] => Easing::ALL.into_iter().find(|it| name.eq_ignore_ascii_case(it.name()))?,
+        _ => return None,
+    };
+    Some(Keyframe { beat: number(&parts[0])?, value: number(&parts[1])?, easing })
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "[f64; 2]")]
+struct WrittenSpan(Span);
+
+impl TryFrom<[f64; 2]> for WrittenSpan {
+    type Error = &'static str;
+
+    fn try_from([from, to]: [f64; 2]) -> Result<Self, Self::Error> {
+        if from < to && (to - from).is_finite() {
+            Ok(Self([from, to]))
+        } else {
+            Err("expected [FROM, TO] in beats, with FROM below TO")
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "KnobEntry")]
+struct WrittenKnob(Knob);
+
+#[derive(Deserialize)]
+struct KnobEntry {
+    channel: Option<u8>,
+    control: Option<u8>,
+    note: Option<u8>,
+    #[serde(default)]
+    bend: bool,
+}
+
+impl TryFrom<KnobEntry> for WrittenKnob {
+    type Error = &'static str;
+
+    fn try_from(KnobEntry { channel, control, note, bend }: KnobEntry) -> Result<Self, Self::Error> {
+        let kind = match (channel.unwrap_or(1), control, note, bend) {
+            (1..=16, Some(number @ ..128), None, false) => Kind::Control(number),
+            (1..=16, None, Some(number @ ..128), false) => Kind::Note(number),
+            (1..=16, None, None, true) => Kind::Bend,
+            _ => {
+                return Err(
+                    "expected a `control` or a `note` up to 127, or `bend = true`, and perhaps a `channel` from 1 to 16",
+                );
+            }
+        };
+        Ok(Self(Knob { channel, kind }))
+    }
+}

@@ -1,0 +1,337 @@
+//! The sketch that is open: the engine that plays it, the editor that holds its text, and its files.
+//!
+//! Opening, saving, copying and leaving a sketch all go through here, so that no unsaved text or value is ever lost.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use egui::Context;
+use shadepad_engine::Engine;
+use shadepad_engine::build::Build;
+use shadepad_engine::render::Gpu;
+use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, report_outside_files};
+use shadepad_sketch::files::{self, built_in};
+use shadepad_sketch::model::{DebugView, Geometry, Mesh};
+use shadepad_sketch::project::{self, Edit, Project, Uncommitted, UnsavedValues};
+use shadepad_sketch::request::{BuildOptions, Overrides, Request, SketchSource};
+use shadepad_sketch::{defaults, dialect};
+use shaderc_core::{Diagnostic, Severity};
+
+use crate::Launch;
+use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
+use crate::editor::{self, Editor};
+use crate::events::{Event, EventSender};
+use crate::widgets::Notice;
+
+pub(crate) struct Session {
+    pub engine: Engine,
+    pub editor: Editor,
+    pub drafts: Drafts,
+    pub notice: Notice,
+    folder: SketchFolder,
+    /// The sketch has been opened, copied or moved since [`Self::take_new_path`] was last called.
+    has_new_path: bool,
+    /// Values have been written into the source, so the next good build has them as its defaults.
+    expects_defaults: bool,
+    /// While a mesh is being tried, the companion files to go back to.
+    former_companions: Option<Vec<PathBuf>>,
+    /// The error in the values file that the terminal was last shown.
+    printed_error: Option<Diagnostic>,
+}
+
+impl Session {
+    pub(crate) fn new(gpu: Gpu, launch: &Launch, layout: editor::Layout, events: &EventSender) -> Result<Self> {
+        let mut request = launch.request.clone();
+        let mut editor = Editor::new(layout, Workspace::new(&request));
+        let failures = events.clone();
+        let mut drafts = Drafts::new(&launch.state_folder, move |error| failures.post(Event::Failed(error)));
+        // Without the panels, nobody would learn that the text that plays is a draft's and not the file's.
+        let may_recover = launch.shows_ui && !launch.presents;
+        let values = if may_recover { recover_draft(&mut drafts, &mut editor, launch.shows_gallery) } else { None };
+        // The draft may be of another sketch.
+        if files::identity(&request.source.path) != editor.workspace.sketch() {
+            request.source.path = editor.workspace.sketch().into();
+            request.source.project = editor.workspace.project().map(String::from);
+        }
+        request.source.unsaved = editor.workspace.unsaved();
+        let project = open_project(&request, values);
+        Ok(Self {
+            folder: SketchFolder::of(&request),
+            engine: Engine::new(gpu, request, project, launch.start.clone(), events.waker())?,
+            editor,
+            drafts,
+            notice: Notice::default(),
+            has_new_path: true,
+            expects_defaults: false,
+            former_companions: None,
+            printed_error: None,
+        })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.engine.sketch.request.source.path
+    }
+
+    /// The sketch's path, if it is new since the last call.
+    pub(crate) fn take_new_path(&mut self) -> Option<&Path> {
+        if std::mem::take(&mut self.has_new_path) { Some(self.path()) } else { None }
+    }
+
+    /// Opens another sketch, with any draft that it has. Unsaved changes to the current sketch are dropped.
+    pub(crate) fn open(&mut self, path: PathBuf) {
+        self.editor.open(Workspace::new(&Request::new(path.clone())));
+        let values = recover_draft(&mut self.drafts, &mut self.editor, false);
+        self.play_editors_sketch(path, values);
+    }
+
+    /// Opens a text as a sketch that has no file.
+    pub(crate) fn open_text(&mut self, text: &str) {
+        self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
+        self.editor.open_and_focus();
+        self.play_editors_sketch(self.editor.workspace.sketch().into(), None);
+    }
+
+    /// The search folders and the build options carry over from the last sketch. Its overrides do not.
+    fn play_editors_sketch(&mut self, path: PathBuf, recovered: Option<UnsavedValues>) {
+        let Request { source: SketchSource { include_folders, media, .. }, options, .. } =
+            self.engine.sketch.request.clone();
+        let unsaved = self.editor.workspace.unsaved();
+        let request = Request {
+            source: SketchSource { path, include_folders, media, unsaved, ..SketchSource::default() },
+            overrides: Overrides::default(),
+            options: BuildOptions { debug_views: Vec::new(), ..options },
+        };
+        self.folder = SketchFolder::of(&request);
+        self.has_new_path = true;
+        self.former_companions = None;
+        self.expects_defaults = false;
+        let project = open_project(&request, recovered);
+        self.engine.open_another(request, project);
+    }
+
+    /// Takes in changes to the values file and finished builds. Call this before each frame.
+    pub(crate) fn poll(&mut self) {
+        // The watchers report a file as missing only after a while, so a folder that is being swapped is not followed.
+        if self.engine.take_values_file_change() {
+            self.check_for_folder_move();
+            self.engine.project.reload();
+        }
+        if self.engine.project.read_error() != self.printed_error.as_ref() {
+            self.printed_error = self.engine.project.read_error().cloned();
+            print_diagnostics(self.printed_error.as_slice());
+        }
+        while let Some(build) = self.engine.sketch.poll() {
+            self.check_for_folder_move();
+            if build.request.source.path != self.path() {
+                continue;
+            }
+            self.editor.sync_with_build(&build);
+            match self.end_mesh_trial(&build) {
+                Ok(()) => self.engine.sketch.offer(build),
+                error => self.notice.complain(error),
+            }
+        }
+        self.install_builds();
+    }
+
+    fn install_builds(&mut self) {
+        let was_listening = self.engine.sketch.plan.as_ref().is_some_and(|plan| plan.listens_to_nothing());
+        let reloaded = self.engine.install_builds();
+        if !reloaded.has_new_diagnostics {
+            return;
+        }
+        let Engine { sketch, playback, .. } = &self.engine;
+        // Errors in half-typed text are of no interest in a terminal.
+        if !reloaded.is_unsaved {
+            print_diagnostics(&sketch.diagnostics);
+        }
+        let is_listening = sketch.plan.as_ref().is_some_and(|plan| plan.listens_to_nothing());
+        if is_listening && !was_listening && playback.player.input.microphone.is_none() {
+            self.notice.info(
+                "This sketch reacts to audio. Drop an audio file here, or turn on the microphone under Inputs".into(),
+            );
+        }
+        if !sketch.is_out_of_date && std::mem::take(&mut self.expects_defaults) {
+            let result = self.engine.apply(Edit::ForgetDefaultValues);
+            self.notice.complain(result);
+            self.commit();
+        }
+    }
+
+    /// Builds again if the editor's text is due or the debug views have changed.
+    pub(crate) fn update_request(&mut self, unsaved: Option<files::Texts>, debug_views: Vec<DebugView>) {
+        let Request { source, options, .. } = &mut self.engine.sketch.request;
+        let unsaved = unsaved.filter(|unsaved| *unsaved != source.unsaved);
+        if unsaved.is_some() || debug_views != options.debug_views {
+            options.debug_views = debug_views;
+            if let Some(unsaved) = unsaved {
+                source.unsaved = unsaved;
+            }
+            self.engine.sketch.rebuild();
+        }
+    }
+
+    pub(crate) fn use_media_folder(&mut self, folder: PathBuf) {
+        self.engine.sketch.request.source.media = vec![folder];
+        self.engine.sketch.rebuild();
+    }
+
+    /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.
+    pub(crate) fn try_mesh(&mut self, mesh: PathBuf) {
+        let companions = &mut self.engine.sketch.request.source.companions;
+        self.former_companions.get_or_insert_with(|| companions.clone());
+        companions.retain(|path| !files::is_mesh(path));
+        companions.push(mesh);
+        self.engine.sketch.rebuild();
+    }
+
+    /// Takes a mesh that is being tried out again if its build has an error or does not draw it.
+    fn end_mesh_trial(&mut self, build: &Build) -> Result<()> {
+        let Some(companions) = self.former_companions.take() else { return Ok(()) };
+        let mut draws = build.graph.iter().flat_map(|graph| &graph.plan.steps).filter_map(|step| step.pass.draw());
+        let cause = match build.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+            Some(error) => &error.message,
+            None if draws.any(|draw| matches!(draw.geometry, Geometry::Mesh(Mesh::File(_)))) => return Ok(()),
+            None => "this kind of shader takes none",
+        };
+        let error = Error::new(format!("the mesh is left out: {cause}"));
+        print_diagnostics(&[error.clone().into_warning()]);
+        self.engine.sketch.request.source.companions = companions;
+        self.engine.sketch.rebuild();
+        Err(error)
+    }
+
+    /// If the sketch's folder has been renamed or moved, goes on there.
+    pub(crate) fn check_for_folder_move(&mut self) {
+        let Some(folder) = self.folder.find_move() else { return };
+        self.editor.apply_folder_move(&folder);
+        self.engine.sketch.request.source.unsaved = self.editor.workspace.unsaved();
+        self.engine.move_files(folder.sketch.clone(), |path| folder.new_path(path));
+        self.has_new_path = true;
+        self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
+    }
+
+    /// Undo applies to the text if that is what the user worked on last, and otherwise to the project.
+    pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
+        let project = &self.engine.project;
+        self.editor.can_undo_or_redo(is_undo) || if is_undo { project.can_undo() } else { project.can_redo() }
+    }
+
+    pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {
+        if self.editor.can_undo_or_redo(is_undo) {
+            self.editor.undo_or_redo(is_undo);
+        } else if is_undo {
+            self.engine.undo();
+        } else {
+            self.engine.redo();
+        }
+    }
+
+    /// Commits the project's edits if they are due, and returns whether they were. Do not call this during a drag.
+    pub(crate) fn commit_if_due(&mut self, context: &Context) -> bool {
+        match self.engine.project.uncommitted() {
+            _ if self.engine.recorder.is_in_take() => return false,
+            Uncommitted::Nothing => return false,
+            Uncommitted::UserEdits => self.editor.pass_undo_to_project(),
+            Uncommitted::ControllerEdits { due } => {
+                if let Some(delay) = due.checked_duration_since(Instant::now()) {
+                    context.request_repaint_after(delay);
+                    return false;
+                }
+            }
+        }
+        self.commit();
+        true
+    }
+
+    /// Makes the project's edits so far one undo step, and saves them.
+    pub(crate) fn commit(&mut self) {
+        self.check_for_folder_move();
+        if let Err(error) = self.engine.end_takes().and_then(|()| self.engine.project.commit()) {
+            print_diagnostics(&[error.clone().into_warning()]);
+            self.notice.complain(Err(error));
+        }
+        self.update_draft();
+    }
+
+    pub(crate) fn has_unsaved_changes(&self) -> bool {
+        self.editor.has_unsaved_text() || self.engine.project.has_unsaved()
+    }
+
+    pub(crate) fn update_draft(&mut self) {
+        self.drafts.keep(&self.editor.workspace, self.engine.project.unsaved());
+    }
+
+    /// Whether the sketch has no file of its own, so that only a copy of it can be saved.
+    pub(crate) fn is_built_in(&self) -> bool {
+        built_in::contains(self.editor.workspace.sketch())
+    }
+
+    /// Writes a copy, and plays on from there.
+    pub(crate) fn save_copy(&mut self, path: &Path) -> Result<Copied> {
+        self.commit();
+        let Engine { sketch, project, .. } = &self.engine;
+        let original = Original {
+            request: &sketch.request,
+            saved: project.data(),
+            values_file: project.path(),
+            plan: sketch.plan.as_deref(),
+        };
+        let copied = self.editor.save_copy(&original, path)?;
+        // A build that plays in spite of errors lacks media, and so will the copy's.
+        let lacks_media = !sketch.is_out_of_date && has_errors(&sketch.diagnostics);
+        self.engine.continue_in_copy(copied.request.clone());
+        self.folder = SketchFolder::of(&copied.request);
+        self.has_new_path = true;
+
+        let path = copied.request.source.path.display();
+        if copied.has_errors || lacks_media {
+            self.notice.complain(Err(Error::new(format!("The copy at {path} has errors"))));
+        } else {
+            self.notice.info(format!("Saved {path}"));
+        }
+        report_outside_files(&copied.from_outside);
+        Ok(copied)
+    }
+
+    /// Makes the controls' values the defaults in the source. The text is saved at once, unless there is other unsaved
+    /// text that would be saved with it.
+    pub(crate) fn write_values_into_source(&mut self) -> Result<()> {
+        let Engine { sketch, project, .. } = &self.engine;
+        let Some(plan) = &sketch.plan else { return Ok(()) };
+        let mut unplaced = Vec::new();
+        let write = |sources: &mut _| unplaced = defaults::write(plan, &project.data().values, sources);
+        let texts = self.editor.workspace.rewritten(&sketch.texts, write);
+        let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
+        let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
+        if self.editor.restore(&texts) {
+            self.expects_defaults = true;
+            if saves {
+                self.editor.save()?;
+            }
+            let remark = if saves { "" } else { ", which is not saved yet" };
+            self.notice.info(format!("The values are in the source{remark}"));
+        }
+        match unplaced.as_slice() {
+            [] => Ok(()),
+            names => Err(Error::new(format!("the source has no place for the value of {}", names.join(", ")))),
+        }
+    }
+}
+
+/// Gives the editor the draft of its sketch, or with `takes_any` the newest of any sketch. Returns the draft's values.
+fn recover_draft(drafts: &mut Drafts, editor: &mut Editor, takes_any: bool) -> Option<UnsavedValues> {
+    let Recovered { workspace, values } = drafts.recover(if takes_any { None } else { Some(&editor.workspace) })?;
+    editor.recover(workspace);
+    values
+}
+
+fn open_project(request: &Request, recovered: Option<UnsavedValues>) -> Project {
+    let mut project = Project::open(project::values_path(request));
+    if let Some(recovered) = recovered
+        && let Err(error) = project.recover(recovered)
+    {
+        print_diagnostics(&[error.into_warning()]);
+    }
+    project
+}

@@ -1,0 +1,303 @@
+//! Holds the panels, lays them out, and gives each the state that it shows.
+
+use egui::{Align, CentralPanel, Context, Layout, Panel, Ui};
+use shadepad_engine::Engine;
+use shadepad_engine::render::Gpu;
+use shadepad_sketch::error::Result;
+use shadepad_sketch::project::{Edit, Sampler};
+use shaderc_core::Diagnostic;
+
+use super::recovery;
+use crate::bars::{self, TitleBar};
+use crate::command::{self, Command, Status, debug};
+use crate::controls::{self, ControlsTab};
+use crate::debug::Debugger;
+use crate::dialogs::Dialogs;
+use crate::editor::{self, SketchInfo};
+use crate::events::EventSender;
+use crate::export::Exporter;
+use crate::gallery::Gallery;
+use crate::inspector::{self, Tab};
+use crate::memory::Memory;
+use crate::palette::{self, Palette};
+use crate::problems::{self, Problems};
+use crate::remote::Remote;
+use crate::session::Session;
+use crate::sound::Sound;
+use crate::stage::Stage;
+use crate::timeline::TimelinePanel;
+use crate::{Launch, theme};
+
+/// In a lower window, the gallery closes when the editor or the timeline opens.
+const MIN_HEIGHT_FOR_BOTH: f32 = 900.0;
+
+pub(crate) struct Panels {
+    pub memory: Memory,
+    pub stage: Stage,
+    pub remote: Remote,
+    pub(super) timeline: TimelinePanel,
+    pub(super) sound: Sound,
+    pub(super) exporter: Exporter,
+    pub(super) debugger: Debugger,
+    pub(super) gallery: Gallery,
+    controls: ControlsTab,
+    problems: Problems,
+    palette: Option<Palette>,
+    /// The palette has taken the keyboard focus from the editor, and will give it back.
+    was_in_editor: bool,
+    pub(super) are_shown: bool,
+    /// The window began with only the viewport, and the user has not asked for more.
+    is_bare: bool,
+}
+
+impl Panels {
+    pub(super) fn new(memory: Memory, launch: &Launch, events: &EventSender) -> Result<Self> {
+        Ok(Self {
+            stage: Stage::new(memory.now.shape),
+            remote: Remote::new(&launch.remote, launch.request.options.polls, events)?,
+            timeline: TimelinePanel::new(memory.now.timeline),
+            sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
+            exporter: Exporter::new(events.clone()),
+            debugger: Debugger::default(),
+            gallery: Gallery::new(launch.shows_gallery, launch.graphics.clone()),
+            controls: ControlsTab::default(),
+            problems: Problems::default(),
+            palette: None,
+            was_in_editor: false,
+            are_shown: launch.shows_ui,
+            is_bare: !launch.shows_ui,
+            memory,
+        })
+    }
+
+    /// Drops all that belongs to the open sketch, before another is opened.
+    pub(super) fn forget_sketch(&mut self) {
+        self.debugger.stop();
+        self.timeline.clear();
+        self.remote.clear();
+        self.exporter.clear();
+        self.sound.close_inputs();
+    }
+
+    /// Drops all that was made on a device that has been lost. `gpu` is the new one.
+    pub(super) fn forget_graphics(&mut self, gpu: &Gpu) {
+        self.stage.forget_graphics();
+        self.debugger.forget_graphics();
+        self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
+    }
+
+    pub(super) fn toggle(&mut self) {
+        self.are_shown ^= true;
+        self.is_bare = false;
+    }
+
+    pub(super) fn open_palette(&mut self, is_in_editor: bool) {
+        self.was_in_editor |= is_in_editor;
+        self.palette = Some(Palette::default());
+    }
+
+    /// Carries out a command of the editor's, and shows the panels if the editor needs them to be seen.
+    pub(super) fn execute_in_editor(&mut self, action: command::editor::Action, session: &mut Session) -> Result<()> {
+        let problems = self.all_problems(&session.engine);
+        let editor = &mut session.editor;
+        // Toggling an editor that is open but hidden shows it.
+        let is_hidden = !self.are_shown && (self.is_bare || !editor.layout.overlay);
+        if is_hidden && action == command::editor::Action::Toggle {
+            editor.layout.open = false;
+        }
+        if let Some(text) = editor.execute(action, &problems)? {
+            session.notice.info(text);
+        }
+        if editor.layout.open {
+            self.is_bare = false;
+            self.are_shown |= !editor.layout.overlay;
+        }
+        Ok(())
+    }
+
+    /// Updates what is remembered between runs, and with `saves` writes it to disk.
+    pub(super) fn remember(&mut self, context: &Context, session: &mut Session, saves: bool) {
+        if let Some(path) = session.take_new_path() {
+            self.memory.note_opened(path);
+        }
+        let now = &mut self.memory.now;
+        let has_opened_panel =
+            (session.editor.layout.open && !now.editor.open) || (self.timeline.layout.open && !now.timeline.open);
+        if has_opened_panel && context.content_rect().height() < MIN_HEIGHT_FOR_BOTH {
+            self.gallery.is_open = false;
+        }
+        now.editor = session.editor.layout;
+        now.timeline = self.timeline.layout;
+        now.volume = self.sound.volume;
+        now.webcam.clone_from(&self.sound.webcam_name);
+        now.shape = self.stage.shape();
+        if saves {
+            self.memory.save_panels();
+        }
+    }
+
+    /// How a command looks in the menus and the palette.
+    pub(super) fn status(&self, command: &Command, session: &Session) -> Status {
+        let engine = &session.engine;
+        let is_built = engine.sketch.plan.is_some();
+        match command {
+            Command::Edit(edit) => controls::edit_status(edit, engine),
+            Command::Undo => Status::ready_if(session.can_undo_or_redo(true)),
+            Command::Redo => Status::ready_if(session.can_undo_or_redo(false)),
+            Command::Play(action) => action.status(&engine.playback),
+            Command::Stage(action) => self.stage.status(action, &engine.playback),
+            Command::Debug(action) => self.debugger.status(action),
+            Command::Timeline(action) => self.timeline.status(action, engine),
+            Command::Sound(action) => self.sound.status(action, engine),
+            Command::Remote(action) => self.remote.status(action, engine),
+            Command::Editor(action) => session.editor.status(action),
+            Command::ChooseExport => Status::ready_if(is_built && self.exporter.running().is_none()),
+            Command::RunAgain => Status::ready_if(engine.sketch.is_held()),
+            Command::WriteValues if engine.sketch.is_out_of_date => Status::Idle,
+            Command::WriteValues => controls::edit_status(&Edit::ResetAllValues, engine),
+            Command::Save => Status::ready_if(session.has_unsaved_changes()),
+            Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => Status::ready_if(is_built),
+            Command::ToggleTransparent => Status::checked_if(engine.project.data().is_transparent),
+            Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
+            Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
+            _ => Status::Ready,
+        }
+    }
+
+    fn all_problems(&self, engine: &Engine) -> Vec<Diagnostic> {
+        engine.diagnostics().chain(self.remote.rocket.problems()).cloned().collect()
+    }
+
+    /// Returns the sampler that the pointer is over.
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) -> Option<Sampler> {
+        let problems = self.all_problems(&session.engine);
+        let mut hovered_sampler = None;
+        if self.are_shown {
+            self.show_title_bar(ui, session, commands);
+            let engine = &mut session.engine;
+            self.show_bottom_bar(ui, engine, &problems, commands);
+            hovered_sampler = self.show_inspector(ui, engine, commands);
+            let player = &engine.playback.player;
+            let has_begun = player.renderer.frames_drawn() > 0 || engine.sketch.is_out_of_date;
+            let time = has_begun.then_some(player.input.clock.time);
+            self.gallery.show(ui, &engine.sketch.request.source.path, time, commands);
+            self.timeline.show(ui, engine, commands);
+        }
+        self.show_middle(ui, session, &problems, commands);
+        self.show_palette(ui.ctx(), session, commands);
+        hovered_sampler
+    }
+
+    /// Shows the panels' modal dialogs.
+    pub(super) fn show_forms(
+        &mut self,
+        context: &Context,
+        engine: &mut Engine,
+        dialogs: &Dialogs,
+        commands: &mut Vec<Command>,
+    ) {
+        self.remote.show_prompt(context);
+        self.sound.show_chooser(context, commands);
+        self.exporter.show_form(context, &engine.sketch.request, &mut engine.playback, dialogs);
+    }
+
+    fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        Panel::top("title").frame(theme::bar()).show(ui, |ui| {
+            let status = &|command: &Command| self.status(command, session);
+            let badges = self.sound.badges().chain(self.remote.badges()).collect();
+            let name = &session.engine.sketch.name();
+            TitleBar { name, path: session.path(), badges, recent: &self.memory.now.recent, status, commands }.show(ui);
+        });
+    }
+
+    fn show_bottom_bar(
+        &mut self,
+        ui: &mut Ui,
+        engine: &mut Engine,
+        problems: &[Diagnostic],
+        commands: &mut Vec<Command>,
+    ) {
+        let is_probing = self.debugger.status(&debug::Action::ToggleProbe) == Status::Checked;
+        Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| {
+            let status = |ui: &mut Ui| self.problems.status(ui, problems, &engine.sketch);
+            bars::bottom(ui, status, |ui| {
+                if engine.playback.player.soundtrack().is_some() {
+                    self.sound.show_volume(ui, commands);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    self.stage.show_transport(ui, &mut engine.playback, is_probing, commands)
+                });
+            });
+        });
+    }
+
+    /// Returns the sampler that the pointer is over.
+    fn show_inspector(&mut self, ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) -> Option<Sampler> {
+        let mut hovered_sampler = None;
+        inspector::show(ui, &mut self.memory.now.inspector, |ui, tab| match (tab, &engine.sketch.plan) {
+            (_, None) => {}
+            (Tab::Controls, _) => {
+                let cursor = self.timeline.cursor(&engine.playback);
+                hovered_sampler = self.controls.show(ui, engine, &mut self.stage.thumbnails, cursor, commands);
+            }
+            (Tab::Passes, _) => self.stage.show_passes(ui, &engine.playback.player, commands),
+            (Tab::History, _) => self.stage.show_history(ui, &engine.playback, commands),
+            (Tab::Debug, Some(plan)) => crate::debug::show_tab(ui, &mut self.debugger, plan, commands),
+        });
+        hovered_sampler
+    }
+
+    /// Shows the viewport and the editor. Code that lies over the viewport stays when the panels are hidden.
+    fn show_middle(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        problems: &[Diagnostic],
+        commands: &mut Vec<Command>,
+    ) {
+        let Session { engine: Engine { sketch, playback, project, .. }, editor, notice, .. } = session;
+        let listed = &self.problems.listed(problems);
+        let info = SketchInfo {
+            request: &sketch.request,
+            problems,
+            listed,
+            plan: sketch.plan.as_ref(),
+            is_out_of_date: sketch.is_out_of_date,
+        };
+        let editor::Layout { open, overlay, .. } = editor.layout;
+        if open && !overlay && self.are_shown {
+            editor.show_beside(ui, &info, commands);
+        }
+        let viewport =
+            CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, playback, self.are_shown, commands)).inner;
+        self.debugger.show_legend(ui.ctx(), viewport, &playback.player, commands);
+        // This shows even without the panels, as nothing else would say why the sketch has stopped.
+        if sketch.is_held() {
+            recovery::show_device_lost(ui.ctx(), viewport, commands);
+        }
+        self.exporter.show_progress(ui.ctx(), viewport);
+        self.remote.midi.show_learning(ui.ctx(), viewport, commands);
+        let shows_overlay = open && overlay && (self.are_shown || !self.is_bare);
+        if shows_overlay {
+            editor.show_over(ui, viewport, &info, commands);
+        } else if self.are_shown {
+            let has_stand_ins = playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
+            problems::cards(ui.ctx(), viewport, if open { &[] } else { listed }, sketch, has_stand_ins, commands);
+        }
+        if project.is_recovered() && self.are_shown {
+            recovery::show_recovered_values(ui.ctx(), viewport, commands);
+        }
+        notice.show(ui.ctx(), viewport, self.are_shown || shows_overlay);
+    }
+
+    fn show_palette(&mut self, context: &Context, session: &mut Session, commands: &mut Vec<Command>) {
+        let Some(mut palette) = self.palette.take() else { return };
+        let mut items = palette::items(context, &self.memory.now.recent, session.engine.project.data().presets.keys());
+        items.retain(|item| self.status(&item.command, session) != Status::Idle);
+        if palette.show(context, &items, commands) {
+            self.palette = Some(palette);
+        } else if std::mem::take(&mut self.was_in_editor) {
+            session.editor.open_and_focus();
+        }
+    }
+}

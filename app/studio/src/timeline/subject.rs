@@ -1,0 +1,56 @@
+//! What the timeline panel shows.
+
+use shadepad_engine::Engine;
+use shadepad_engine::playback::Playback;
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::timeline::{Timeline, Tracks};
+
+/// The seconds that are shown while the sketch has no length, or only that of a few keyframes.
+const DEFAULT_SECONDS: f64 = 16.0;
+
+pub(super) struct Subject<'a> {
+    pub plan: &'a Plan,
+    /// The project's timeline, which is the one that can be edited.
+    pub timeline: &'a Timeline,
+    /// GNU Rocket's tracks, which take the place of the project's.
+    pub external: &'a Tracks,
+    pub playback: &'a Playback,
+    pub is_recording: bool,
+}
+
+impl<'a> Subject<'a> {
+    /// `None` until the sketch has compiled.
+    pub(super) fn of(engine: &'a Engine) -> Option<Self> {
+        Some(Self {
+            plan: engine.sketch.plan.as_deref()?,
+            timeline: &engine.project.data().timeline,
+            external: engine.external_tracks(),
+            playback: &engine.playback,
+            is_recording: engine.recorder.is_armed,
+        })
+    }
+
+    pub(super) fn controls(&self) -> &'a Controls {
+        &self.playback.player.input.controls
+    }
+
+    /// The time of the playhead, in seconds.
+    pub(super) fn time(&self) -> f64 {
+        self.playback.player.input.clock.time
+    }
+
+    /// The passes that get a row. A pass that has gone keeps its row while it has spans, so that they can be deleted.
+    pub(super) fn passes(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.plan.passes().iter().map(|step| step.pass.name.clone()));
+        let gone = Vec::from_iter(self.timeline.scenes.keys().filter(|name| !names.contains(name)).cloned());
+        names.extend(gone);
+        if names.len() > 1 || !self.timeline.scenes.is_empty() { names } else { Vec::new() }
+    }
+
+    /// The seconds that a fitted view shows.
+    pub(super) fn duration(&self) -> f64 {
+        let player = &self.playback.player;
+        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(DEFAULT_SECONDS))
+    }
+}
