@@ -63,9 +63,11 @@ fn time_values_and_contents_survive_a_reload_and_a_resize() {
     folder.write("a.frag", code("0.2"));
     desktop.shows([51, 51, 51, 255]);
     desktop.drive("key F1");
-    desktop.wait("the picture fill the window", |desktop| desktop.pixel([790, 590]) == [51, 51, 51, 255]);
+    // The simulation keeps its size, and is scaled to the window's height until it is restarted.
+    desktop.wait("the image scaled", |desktop| [5, 590].map(|y| desktop.pixel([400, y])) == [[51, 51, 51, 255]; 2]);
     desktop.drive("key ctrl+r");
     desktop.shows([0, 0, 51, 255]);
+    desktop.wait("the image fill the window", |desktop| desktop.pixel([790, 590]) == [0, 0, 51, 255]);
 }
 
 #[test]

@@ -41,6 +41,18 @@ fn creations_once_settled(log: &str, pipelines: usize) -> Option<Vec<&str>> {
 }
 
 #[test]
+fn an_allocation_in_every_hundredth_frame_would_be_found() {
+    let frame = |index| {
+        let allocation = if index % 100 == 99 { "Device::create_buffer" } else { "" };
+        format!("{FRAME}\nComputePass::dispatch\n{allocation}\n")
+    };
+    assert_eq!(
+        creations_once_settled(&String::from_iter((0..400).map(frame)), 0),
+        Some(vec!["Device::create_buffer"; 3])
+    );
+}
+
+#[test]
 fn a_steady_frame_creates_no_resource() {
     let manifest = "format = 1\npass = [{ compute = 'count.comp', size = [1, 1] }, \
                     { fragment = 'a.frag', textures.b = { pass = 'a', mipmaps = true } }]";

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use shadepad_sketch::error::Result;
-use shadepad_sketch::model::{Content, Schedule};
+use shadepad_sketch::model::{Content, Formula, Schedule};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::reflect::Access;
 
@@ -30,6 +30,14 @@ impl Checkpoint {
     /// Whether a frame of `plan` leaves any state for the next.
     pub(crate) fn is_needed_by(plan: &Plan) -> bool {
         !carried_targets(plan).is_empty() || !carried_buffers(plan).is_empty()
+    }
+
+    /// Whether any of that state is sized by the screen, and so would be cropped if the screen were to shrink.
+    pub(crate) fn is_sized_by_screen(plan: &Plan) -> bool {
+        let mut targets = carried_targets(plan).into_iter().filter_map(|name| plan.target(name));
+        let mut buffers = carried_buffers(plan).into_iter().filter_map(|name| plan.buffers.find(name));
+        targets.any(|target| target.size.follows_screen())
+            || buffers.any(|it| !matches!(it.elements, Formula::Number(_)))
     }
 
     pub fn is_empty(&self) -> bool {

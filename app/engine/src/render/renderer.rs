@@ -71,8 +71,8 @@ pub struct Renderer {
     last_complete: HashMap<String, Texture>,
     /// The next frame starts with an empty store.
     is_restarting: bool,
-    /// The screen size of the frames that the pacer has timed.
-    paced_screen: [u32; 2],
+    /// The screen size of the latest frame.
+    latest_screen: Option<[u32; 2]>,
     /// The latest frame could not have been very slow, whatever its values.
     was_harmless: bool,
     frames_drawn: u64,
@@ -96,7 +96,7 @@ impl Renderer {
             is_partial: false,
             last_complete: HashMap::new(),
             is_restarting: false,
-            paced_screen: [0; 2],
+            latest_screen: None,
             was_harmless: false,
             frames_drawn: 0,
         }
@@ -136,7 +136,7 @@ impl Renderer {
     /// Records a frame from `values`, and submits it whole if it is sure to be fast. Any other frame is left to
     /// [`Self::proceed`]. A pass that cannot run gives an error, and the others still run.
     pub(crate) fn begin(&mut self, values: &dyn FrameValues, mode: FrameMode, purpose: Purpose) -> Vec<Error> {
-        if std::mem::replace(&mut self.paced_screen, values.screen()) != values.screen() {
+        if self.latest_screen.replace(values.screen()) != Some(values.screen()) {
             self.pacer.forget();
         }
         let expects_fast = self.pacer.expects_fast(Instant::now());
@@ -279,6 +279,12 @@ impl Renderer {
     /// How many frames have been completed, including redrawn ones.
     pub fn frames_drawn(&self) -> u64 {
         self.frames_drawn
+    }
+
+    /// The screen size that a running simulation's state has. At any other size, a part of that state could be lost.
+    pub fn simulation_size(&self) -> Option<[u32; 2]> {
+        let has_state = !self.is_restarting && Checkpoint::is_sized_by_screen(&self.graph.as_ref()?.plan);
+        if has_state { self.latest_screen } else { None }
     }
 
     /// Whether every render target holds a complete frame.

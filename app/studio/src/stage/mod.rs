@@ -6,6 +6,7 @@ mod painter;
 mod passes;
 mod position;
 mod readout;
+mod size_lock;
 mod sizing;
 mod timings;
 mod transport;
@@ -13,14 +14,16 @@ mod view;
 mod viewport;
 mod zoom;
 
-use egui::{Rect, Sense, Ui};
+use egui::emath::GuiRounding;
+use egui::{Event, Rect, Sense, Ui, Vec2};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph};
 
 pub(crate) use self::painter::Painter;
 use self::readout::Readout;
-use self::sizing::Sizing;
+use self::size_lock::SizeLock;
+use self::sizing::{Sizing, letterbox, to_vec};
 use self::timings::Timings;
 use self::view::View;
 pub(crate) use self::view::{Annotations, MARKS, Veil};
@@ -34,6 +37,7 @@ use super::thumbnails::Thumbnails;
 pub(crate) struct Stage {
     pub thumbnails: Thumbnails,
     sizing: Sizing,
+    size_lock: SizeLock,
     view: View,
     viewport: Viewport,
     readout: Readout,
@@ -59,11 +63,17 @@ impl Stage {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
             *self = Self { thumbnails, sizing: self.sizing, generation: playback.generation(), ..Self::default() };
+            self.expect_resize();
         }
         if let Some(plan) = playback.player.plan() {
             self.view.follow(&plan);
             self.timings.follow(&plan);
         }
+    }
+
+    /// Lets even a simulation take the window's size for a moment, while the window system is changing that.
+    pub(crate) fn expect_resize(&mut self) {
+        self.size_lock = SizeLock::Settling(None);
     }
 
     pub(crate) fn forget_graphics(&mut self) {
@@ -87,7 +97,16 @@ impl Stage {
         let progress = playback.slow_progress();
         let Playback { player, history, .. } = playback;
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
-        self.viewport.handle(ui, &response, self.sizing, &mut self.view, player);
+        let area = (response.rect * ui.pixels_per_point()).round_to_pixels(1.0);
+        self.view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
+        if player.renderer.frames_drawn() > 0 {
+            let is_press =
+                |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { .. });
+            ui.input(|input| self.size_lock.tick(input.time, input.events.iter().any(is_press)));
+        }
+        self.lay_out(player);
+        player.input.pointer.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
+        self.viewport.handle(ui, &response, &mut self.view, player);
         overlay::frame(ui, &self.view, player);
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
@@ -101,6 +120,15 @@ impl Stage {
         response.rect
     }
 
+    /// Sets the sketch's resolution, and the rectangle that its image fills.
+    fn lay_out(&mut self, player: &mut Player) {
+        let (frame, fitting) = self.sizing.place(self.view.area);
+        let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
+        player.input.screen = resolution;
+        self.view.is_size_locked = resolution != fitting;
+        self.view.frame = if resolution == fitting { frame } else { letterbox(self.view.area, to_vec(resolution)) };
+    }
+
     /// Shows the bar below the viewport, without the status at its right end.
     pub(crate) fn show_transport(
         &self,
@@ -109,7 +137,9 @@ impl Stage {
         is_probing: bool,
         commands: &mut Vec<Command>,
     ) {
-        transport::show(ui, &mut playback.transport, &mut playback.player, self.sizing, is_probing, commands);
+        let (screen, is_locked) = (playback.player.input.screen, self.view.is_size_locked);
+        let show_size = |ui: &mut Ui, commands: &mut _| self.sizing.show(ui, screen, is_locked, commands);
+        transport::show(ui, &mut playback.transport, &mut playback.player, show_size, is_probing, commands);
     }
 
     /// Shows the inspector's Passes tab.
@@ -160,6 +190,7 @@ impl Stage {
 
     fn resize(&mut self, sizing: Sizing) {
         self.sizing = sizing;
+        self.size_lock = SizeLock::Released;
         self.view.zoom.fit();
     }
 
@@ -169,6 +200,8 @@ impl Stage {
         if playback.is_hidden || playback.player.graph().is_none() {
             return playback.update(None);
         }
+        // A command may have restarted the sketch or chosen a resolution since the viewport was shown.
+        self.lay_out(&mut playback.player);
         if self.timings.prepare(&mut playback.player) {
             playback.request_redraw();
         }

@@ -36,14 +36,17 @@ impl Sizing {
     }
 
     /// Shows the resolution, as a button that opens the menu.
-    pub(super) fn show(self, ui: &mut Ui, [width, height]: [u32; 2], commands: &mut Vec<Command>) {
-        let color = if self == Self::default() { theme::DIM } else { theme::ACCENT };
+    pub(super) fn show(self, ui: &mut Ui, [width, height]: [u32; 2], is_locked: bool, commands: &mut Vec<Command>) {
+        let color = if self == Self::default() && !is_locked { theme::DIM } else { theme::ACCENT };
         let text = RichText::new(format!("{width} × {height}")).monospace().color(color);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let button = MenuButton::from_button(Button::new(text).frame_when_inactive(false)).config(config);
-        let (response, _) = button
-            .ui(ui, |ui| theme::padding().inner_margin(8).show(ui, |ui| self.menu(ui, [width, height], commands)));
-        named(response, "Image size");
+        let menu = |ui: &mut Ui| self.menu(ui, [width, height], commands);
+        let (response, _) = button.ui(ui, |ui| theme::padding().inner_margin(8).show(ui, menu));
+        let response = named(response, "Image size");
+        if is_locked {
+            response.on_hover_text("The simulation keeps its size. To fit the window, restart it or choose a size.");
+        }
     }
 
     fn menu(self, ui: &mut Ui, screen: [u32; 2], commands: &mut Vec<Command>) {

@@ -5,7 +5,6 @@ use shadepad_engine::playback::Transport;
 use shadepad_engine::player::{Clock, Player};
 
 use super::position;
-use super::sizing::Sizing;
 use crate::command::play::Action;
 use crate::command::{Command, debug};
 use crate::theme;
@@ -18,7 +17,7 @@ pub(super) fn show(
     ui: &mut Ui,
     transport: &mut Transport,
     player: &mut Player,
-    sizing: Sizing,
+    show_size: impl FnOnce(&mut Ui, &mut Vec<Command>),
     is_probing: bool,
     commands: &mut Vec<Command>,
 ) {
@@ -46,7 +45,7 @@ pub(super) fn show(
         }
         if room > 250.0 {
             Command::SaveStill.offer_as(Icon::Camera, ui, commands);
-            sizing.show(ui, player.input.screen, commands);
+            show_size(ui, commands);
         }
         if room > 320.0 {
             frame_rate(ui, transport, player, room > 430.0);

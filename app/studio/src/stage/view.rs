@@ -45,6 +45,8 @@ pub(super) struct View {
     /// In the window's pixels: the room that there is, and the part of it that the sketch's image takes.
     pub area: Rect,
     pub frame: Rect,
+    /// A simulation keeps a resolution that does not fit the viewport.
+    pub is_size_locked: bool,
 }
 
 impl Default for View {
@@ -59,6 +61,7 @@ impl Default for View {
             zoom: Zoom::default(),
             area,
             frame: area,
+            is_size_locked: false,
         }
     }
 }

@@ -1,10 +1,8 @@
 //! What the pointer does over the image. Plain drags and scrolls go to the sketch; with Ctrl they move the view.
 
-use egui::emath::GuiRounding;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use shadepad_engine::player::{FrameInput, Player};
 
-use super::sizing::Sizing;
 use super::view::{View, flip_y};
 use super::zoom::{Layout, Zoom};
 
@@ -25,20 +23,9 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    /// Lays the image out in `response`, and passes the pointer on to the sketch.
-    pub(super) fn handle(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        sizing: Sizing,
-        view: &mut View,
-        player: &mut Player,
-    ) {
+    /// Pans, zooms or picks a pixel, or else passes the pointer on to the sketch.
+    pub(super) fn handle(&mut self, ui: &Ui, response: &Response, view: &mut View, player: &mut Player) {
         let density = ui.pixels_per_point();
-        let area = (response.rect * density).round_to_pixels(1.0);
-        view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
-        (view.frame, player.input.screen) = sizing.place(view.area);
-        player.input.pointer.pixel_density = (density * sizing.scale).into();
         self.is_pointed_at = response.hovered();
         self.hover = response.hover_pos().map(|at| at * density + Vec2::splat(0.5));
 

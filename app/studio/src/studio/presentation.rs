@@ -63,6 +63,7 @@ impl Presentation {
         if self.has_begun {
             stage.execute(stage::Action::ResetView, playback);
             stage.execute(stage::Action::StopComparing, playback);
+            stage.expect_resize();
             playback.restart();
         }
         true

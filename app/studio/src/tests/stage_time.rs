@@ -5,6 +5,7 @@ use egui::{Key, Modifiers, PointerButton, pos2};
 use egui_kittest::kittest::Queryable;
 
 use super::{Desk, SPOT, shader};
+use crate::command::{Command, play, stage};
 
 const MANIFEST: &str = "format = 1\npass = [{ fragment = 'a.frag' }]";
 
@@ -165,4 +166,29 @@ fn time_passes_for_a_still_sketch_up_to_its_pause_and_for_a_hidden_one() {
         studio.session.engine.playback.player.input.clock.time
     });
     assert!(times[1] - times[0] >= 0.02, "{times:?}");
+}
+
+#[test]
+fn a_change_of_layout_changes_no_texel_of_a_simulation_and_a_restart_or_a_chosen_size_fits_it() {
+    let painted_once = "u_frame == 0 ? gl_FragCoord : texelFetch(a, ivec2(gl_FragCoord), 0)";
+    let code = shader("uniform sampler2D a; uniform int u_frame;", painted_once);
+    let mut desk = Desk::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code)]);
+    let frame = |desk: &mut Desk| {
+        desk.run_steps(3);
+        desk.studio().engine.playback.player.read_frame().unwrap()
+    };
+    let first = frame(&mut desk);
+    for panel in ["Editor", "Timeline", "Inspector", "Editor", "Timeline"] {
+        desk.get_by_role_and_label(Role::Button, panel).click();
+        assert!(frame(&mut desk) == first, "{panel}");
+    }
+    desk.set_size(egui::vec2(500.0, 300.0));
+    assert!(frame(&mut desk) == first);
+
+    desk.command(Command::Play(play::Action::Restart));
+    let restarted = frame(&mut desk);
+    // The harness has a margin of 8 points on each side.
+    assert_eq!((restarted.width(), restarted[(483, 0)][0]), (484, 483.5));
+    desk.command(Command::Stage(stage::Action::Scale(0.5)));
+    assert_eq!(frame(&mut desk).width(), 242);
 }
