@@ -175,7 +175,7 @@ fn a_change_of_layout_changes_no_texel_of_a_simulation_and_a_restart_or_a_chosen
     let mut desk = Desk::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code)]);
     let frame = |desk: &mut Desk| {
         desk.run_steps(3);
-        desk.studio().engine.playback.player.read_frame().unwrap()
+        desk.studio().session.engine.playback.player.read_frame().unwrap()
     };
     let first = frame(&mut desk);
     for panel in ["Editor", "Timeline", "Inspector", "Editor", "Timeline"] {
