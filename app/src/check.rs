@@ -10,7 +10,7 @@ use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics, printable_path};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
-use shaderc_core::{Diagnostic, Severity};
+use shaderc_core::{Code, Diagnostic, Severity};
 
 use super::language::Language;
 use super::options::ReadOptions;
@@ -44,6 +44,8 @@ struct CheckResult<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     severity: Severity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<&'static str>,
     message: &'a str,
     file: &'a str,
     line: u32,
@@ -86,6 +88,7 @@ impl<'a> Entry<'a> {
         let (file, line, column) = place.map_or((path, 1, 1), |place| (&place.file, place.line, place.column));
         Self {
             severity: diagnostic.severity,
+            code: diagnostic.code.as_ref().map(Code::as_str),
             message: &diagnostic.message,
             file,
             line,

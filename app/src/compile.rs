@@ -7,7 +7,7 @@ use clap::Args;
 use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::files::Files;
-use shadepad_sketch::plan::{is_users, program};
+use shadepad_sketch::plan::{is_user_defined, program};
 use shaderc_core::Program;
 
 use super::language::Language;
@@ -37,14 +37,14 @@ impl PassOptions {
         let pass = sketch
             .passes
             .iter()
-            .rfind(|pass| self.pass.as_ref().map_or(is_users(&pass.name), |name| *name == pass.name));
+            .rfind(|pass| self.pass.as_ref().map_or(is_user_defined(&pass.name), |name| *name == pass.name));
         let pass = pass.ok_or_else(|| {
             let name = self.pass.as_deref().unwrap_or_default();
             let known = sketch.passes.iter().map(|pass| pass.name.as_str());
             Error::in_file(&self.file, format_args!("has no pass `{name}`")).suggest(name, known)
         })?;
-        let program = catch_panic(|| program::compile(pass, &mut files, &mut sketch.notices))?;
-        let status = report(&sketch.notices);
+        let program = catch_panic(|| program::compile(pass, &mut files, &mut sketch.warnings))?;
+        let status = report(&sketch.warnings);
         if let Some(program) = &program {
             catch_panic(|| then(program, &files))??;
         }

@@ -13,7 +13,7 @@ use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 use shadepad_sketch::request::Request;
 use shaderc_core::Stage;
 use shaderc_core::inspect::{Hit, Instruments, Question, Trace, Value, Variable};
@@ -107,7 +107,8 @@ impl Probe {
     }
 
     fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {
-        let passes = || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
+        let passes =
+            || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_user_defined(&step.pass.name));
         if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|step| step.pass.name != *name)) {
             let error = Error::in_file(&request.source.path, format_args!("has no fragment pass `{name}`"));
             return Err(error.suggest(name, passes().map(|step| step.pass.name.as_str())));
@@ -130,7 +131,8 @@ impl Probe {
     /// The name of the source that is meant, if the step has it.
     fn source(&self, step: &Step, inputs: &Files) -> Option<String> {
         let shader = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment)?;
-        let mut own = shader.sources.iter().rev().map(|source| source.name.clone()).filter(|name| is_users(name));
+        let mut own =
+            shader.sources.iter().rev().map(|source| source.name.clone()).filter(|name| is_user_defined(name));
         let Some(wanted) = &self.file else { return own.next() };
         let is_meant = |name: &String| {
             let is_same_file =
@@ -171,7 +173,7 @@ impl Probe {
 
 fn result_of(instruments: &Instruments, trace: &Trace) -> ProbeResult {
     // A dialect's own variables are no concern of the user's.
-    let is_shown = |variable: &Variable| is_users(&variable.file) || !variable.name.starts_with("shadepad_");
+    let is_shown = |variable: &Variable| is_user_defined(&variable.file) || !variable.name.starts_with("shadepad_");
     let hit = |hit: &Hit| {
         let (mut known, mut omitted) = (Vec::new(), Vec::new());
         for (variable, value) in instruments.sites[hit.site].variables.iter().zip(&hit.values) {

@@ -69,7 +69,7 @@ mod symbol;
 mod syntax;
 mod wgsl;
 
-pub use diagnostic::{Diagnostic, Fix, Related, Severity};
+pub use diagnostic::{Code, Diagnostic, Fix, Related, Severity};
 pub use highlight::{Highlighter, TokenClass};
 pub use input::{Includes, NoIncludes, Options, Rules, Shader, Source, Version};
 pub use live::Live;

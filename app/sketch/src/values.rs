@@ -178,7 +178,7 @@ pub fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
             return Error::new(format!("`{name}` takes a texture, not numbers"))
                 .hint(format!("use `--texture {name}=FILE`"));
         }
-        let known = plan.controls.iter().filter(|control| control.is_adjustable || control.is_used);
+        let known = plan.controls.values().filter(|control| control.is_adjustable || control.is_used);
         Error::new(format!("there is no uniform `{name}`")).suggest(name, known.map(|control| control.name.as_str()))
     })
 }

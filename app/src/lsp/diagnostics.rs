@@ -32,10 +32,7 @@ impl Published {
                 continue;
             }
             let mut problems = check(&request);
-            let lacks_entry = |problem: &Diagnostic| {
-                ["`void main()`", "`mainImage`"].iter().any(|name| problem.message.contains(name))
-            };
-            problems.retain(|problem| !(owner.is_stray && lacks_entry(problem)));
+            problems.retain(|problem| !(owner.is_stray && dialect::is_missing_entry_point(problem)));
             for problem in problems {
                 // What has no place in a file of the user's is shown where it was included, or else at the top.
                 let mut places = problem.location.iter().chain(problem.related.iter().map(|related| &related.location));
@@ -97,11 +94,15 @@ fn convert((range, problem): &(Range, Diagnostic), texts: &OpenTexts) -> Value {
         .filter(|place| location(place).is_none())
         .map(|place| format!("in {}:{}", place.file, place.line));
     let lines = std::iter::once(problem.message.clone()).chain(elsewhere).chain(problem.hints.iter().cloned());
-    json!({
+    let mut converted = json!({
         "range": range,
         "severity": if problem.severity == Severity::Error { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning },
         "source": "shadepad",
         "message": Vec::from_iter(lines).join("\n"),
         "relatedInformation": Vec::from_iter(related),
-    })
+    });
+    if let Some(code) = &problem.code {
+        converted["code"] = code.as_str().into();
+    }
+    converted
 }

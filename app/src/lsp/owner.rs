@@ -48,14 +48,10 @@ impl Owner {
             text.contains("include") && is_shader(&text)
         });
         let found = manifests.map(plain).find(reads_it).or_else(|| is_shader(&own).then(|| plain(file.into())));
-        found.or_else(|| includers.map(plain).find(reads_it)).unwrap_or_else(|| {
-            let is_shadertoy =
-                ["iTime", "iResolution", "iChannel", "iMouse", "iFrame"].iter().any(|name| own.contains(name));
-            Self {
-                path: file.into(),
-                dialect: Some(if is_shadertoy { Dialect::Shadertoy } else { Dialect::Glsl }),
-                is_stray: true,
-            }
+        found.or_else(|| includers.map(plain).find(reads_it)).unwrap_or_else(|| Self {
+            path: file.into(),
+            dialect: Some(dialect::guess_for_library(&own)),
+            is_stray: true,
         })
     }
 

@@ -135,7 +135,7 @@ impl Session {
     }
 
     fn install_builds(&mut self) {
-        let was_listening = self.engine.sketch.plan.as_ref().is_some_and(|plan| plan.listens_to_nothing());
+        let was_listening = self.engine.sketch.plan.as_ref().is_some_and(|plan| plan.lacks_audio_source());
         let reloaded = self.engine.install_builds();
         if !reloaded.has_new_diagnostics {
             return;
@@ -145,7 +145,7 @@ impl Session {
         if !reloaded.is_unsaved {
             print_diagnostics(&sketch.diagnostics);
         }
-        let is_listening = sketch.plan.as_ref().is_some_and(|plan| plan.listens_to_nothing());
+        let is_listening = sketch.plan.as_ref().is_some_and(|plan| plan.lacks_audio_source());
         if is_listening && !was_listening && playback.player.input.microphone.is_none() {
             self.notice.info(
                 "This sketch reacts to audio. Drop an audio file here, or turn on the microphone under Inputs".into(),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Stage;
 use crate::context::Context;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::{Code, Outcome};
 use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, GlobalId, Module, StmtKind, TextureOp, visit_stmts};
 use crate::source::Span;
 
@@ -163,8 +163,12 @@ impl CallGraph {
         for &(callee, span) in reached.iter().flat_map(|function| &self.0[function.index()].calls) {
             let callee = &module.functions[callee];
             if !callee.defined {
-                let message = format!("`{}` is declared but never defined", &symbols[callee.name]);
-                reports.error(span, message).related(callee.span, "declared here");
+                let name = &symbols[callee.name];
+                let message = format!("`{name}` is declared but never defined");
+                reports
+                    .error(span, message)
+                    .code(Code::UndefinedFunction(name.into()))
+                    .related(callee.span, "declared here");
             }
         }
         reports.check()

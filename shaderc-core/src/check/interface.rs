@@ -2,7 +2,7 @@
 
 use super::qualifiers::{Class, Qualifiers};
 use super::{Checker, all};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::{Code, Outcome};
 use crate::ir::{EntryPoint, ExprKind, Function, Global, GlobalId, Io, Space, StmtKind, Type, TypeId, Variable};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Interpolation;
@@ -185,7 +185,7 @@ impl Checker<'_> {
         let main = self.overloads.get(&sym::MAIN).and_then(|overloads| overloads.first().copied());
         let Some(main) = main.filter(|&main| self.module.functions[main].defined) else {
             let message = format!("the {} shader has no `void main()`", self.stage);
-            return self.error(self.tree.end, message).fail();
+            return self.error(self.tree.end, message).code(Code::MissingMain).fail();
         };
         let span = self.module.functions[main].span;
         if self.stage == Stage::Compute && self.workgroup_size.is_none() {

@@ -2,7 +2,7 @@
 
 use super::{Checker, builtins, words};
 use crate::Stage;
-use crate::diagnostic::{Outcome, Reported, nearest};
+use crate::diagnostic::{Code, Outcome, Reported, nearest};
 use crate::ir::{GlobalId, LocalId, TypeId};
 use crate::reflect::Precision;
 use crate::source::Span;
@@ -165,8 +165,16 @@ impl Checker<'_> {
         }
         let spelling = words::from_other_language(text).map(str::to_owned).or_else(|| nearest(text, known));
         let message = format!("there is no {what} named `{text}` here");
+        let code = match what {
+            "variable" => Some(Code::UnknownVariable(text.into())),
+            "function" => Some(Code::UnknownFunction(text.into())),
+            _ => None,
+        };
         let later = self.declared_later(name);
         let report = self.error(name.span, message);
+        if let Some(code) = code {
+            report.code(code);
+        }
         match later {
             Some(span) => report.related(span, "it is declared only here, after its use").fail(),
             None => report.suggest(spelling).fail(),

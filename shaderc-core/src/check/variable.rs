@@ -7,7 +7,7 @@ use super::qualifiers::{Class, Qualifiers};
 use super::scope::Binding;
 use super::{Checker, all};
 use crate::Stage;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::{Code, Outcome};
 use crate::ir::{Block, ExprId, Global, GlobalId, Image, Local, LocalId, Space, StmtKind, Type, TypeId, Variable};
 use crate::language::{NEVER, Since, since};
 use crate::preprocess::Number;
@@ -256,7 +256,11 @@ impl Checker<'_> {
         }
         let mut global = Global::new(variable, Space::Uniform);
         if let Some(value) = value {
-            self.require(since(NEVER, 120), self.module.span(value), "an initialiser for a uniform");
+            if let Some(report) =
+                self.require(since(NEVER, 120), self.module.span(value), "an initialiser for a uniform")
+            {
+                report.code(Code::UniformInitialiser);
+            }
             global.value = self.module.constant(value);
             if global.value.is_none() {
                 self.error(self.module.span(value), "a uniform's initialiser must be constant");

@@ -17,6 +17,35 @@ pub enum Severity {
     Warning,
 }
 
+/// Identifies the kinds of [`Diagnostic`] that a host may want to act on, so that it need not match their messages.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Code {
+    /// No variable of this name is in scope.
+    UnknownVariable(String),
+    /// No function of this name has been declared.
+    UnknownFunction(String),
+    /// The function of this name is declared and called, but never defined.
+    UndefinedFunction(String),
+    /// The shader does not define `main`.
+    MissingMain,
+    /// A uniform has an initialiser, which the shader's GLSL version does not allow.
+    UniformInitialiser,
+}
+
+impl Code {
+    /// A stable name for the code, such as `unknown-variable`.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::UnknownVariable(_) => "unknown-variable",
+            Self::UnknownFunction(_) => "unknown-function",
+            Self::UndefinedFunction(_) => "undefined-function",
+            Self::MissingMain => "missing-main",
+            Self::UniformInitialiser => "uniform-initialiser",
+        }
+    }
+}
+
 /// Another place that explains a [`Diagnostic`]: an earlier declaration, a macro, an `#include`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +72,8 @@ pub struct Fix {
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
+    /// The kind of problem, if it is one that has a code.
+    pub code: Option<Code>,
     /// One short sentence in lower case, in GLSL's terms.
     pub message: String,
     /// Where it is; absent for a fault of the whole program.
@@ -58,6 +89,14 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A diagnostic with only a message and a place.
     pub fn new(severity: Severity, message: impl Into<String>, location: Option<Location>) -> Self {
-        Self { severity, message: message.into(), location, related: Vec::new(), hints: Vec::new(), fix: None }
+        Self {
+            severity,
+            code: None,
+            message: message.into(),
+            location,
+            related: Vec::new(),
+            hints: Vec::new(),
+            fix: None,
+        }
     }
 }

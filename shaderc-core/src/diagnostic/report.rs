@@ -1,6 +1,6 @@
 //! Diagnostics while they are collected, before their spans become lines and columns.
 
-use super::{Diagnostic, Fix, Related, Severity};
+use super::{Code, Diagnostic, Fix, Related, Severity};
 use crate::limits;
 use crate::source::{Sources, Span};
 use crate::symbol::Symbols;
@@ -13,6 +13,7 @@ pub(crate) type Outcome<T> = Result<T, Reported>;
 
 pub(crate) struct Report {
     severity: Severity,
+    code: Option<Code>,
     message: String,
     span: Span,
     related: Vec<(Span, String)>,
@@ -22,7 +23,12 @@ pub(crate) struct Report {
 
 impl Report {
     fn new(severity: Severity, span: Span, message: String) -> Self {
-        Self { severity, message, span, related: Vec::new(), hints: Vec::new(), fix: None }
+        Self { severity, code: None, message, span, related: Vec::new(), hints: Vec::new(), fix: None }
+    }
+
+    pub(crate) fn code(&mut self, code: Code) -> &mut Self {
+        self.code = Some(code);
+        self
     }
 
     pub(crate) fn related(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
@@ -71,8 +77,8 @@ impl Report {
         related.extend(includers.take(4).filter_map(|span| relate(place(span), "included from here".into())));
 
         let fix = self.fix.and_then(|(span, replacement)| Some(Fix { location: sources.locate(span)?, replacement }));
-        let Self { severity, message, hints, .. } = self;
-        Diagnostic { severity, message, location: place(self.span), related, hints, fix }
+        let Self { severity, code, message, hints, .. } = self;
+        Diagnostic { severity, code, message, location: place(self.span), related, hints, fix }
     }
 }
 

@@ -16,7 +16,7 @@ use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Error, Result, has_errors};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
@@ -66,7 +66,7 @@ fn credit_sources(
     let mut graph = IncludeGraph::default();
     let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
     let home = project::Home::of(request);
-    let is_outside = |name: &str| is_users(name) && home.excludes(Path::new(name));
+    let is_outside = |name: &str| is_user_defined(name) && home.excludes(Path::new(name));
     let role = |(index, name): (usize, &str)| {
         if roots.contains(&index) && !is_outside(name) {
             SourceRole::Own
@@ -82,7 +82,7 @@ fn credit_sources(
     let (mut own, mut included, mut from_outside) = (Vec::new(), Vec::new(), Vec::new());
     for (index, node) in graph.nodes.iter().enumerate() {
         let name = node.source.name.as_str();
-        if !used[index] || !is_users(name) {
+        if !used[index] || !is_user_defined(name) {
             continue;
         }
         if roles[index] == SourceRole::Own { &mut own } else { &mut included }.push(node);
@@ -106,13 +106,13 @@ fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a S
     let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
     let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
-        (!is_users(&step.pass.name), "the sketch has no image of its own"),
+        (!is_user_defined(&step.pass.name), "the sketch has no image of its own"),
         (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
         (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),
         (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
         (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
-        (size != Some(&Size::share(1.0)), "it does not draw the screen at full size"),
+        (size != Some(&Size::relative(1.0)), "it does not draw the screen at full size"),
     ];
     obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))
 }
@@ -120,7 +120,8 @@ fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a S
 /// Whether a dialect's own vertex shader spreads a quad over the screen.
 fn has_stock_vertices(pass: &Pass) -> bool {
     let mut vertex = pass.shaders.iter().filter(|shader| shader.stage == Stage::Vertex).flat_map(|it| &it.sources);
-    pass.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD) && !vertex.any(|source| is_users(&source.name))
+    pass.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD)
+        && !vertex.any(|source| is_user_defined(&source.name))
 }
 
 fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
@@ -157,7 +158,7 @@ fn input_value(slot: &Slot, step: &Step) -> String {
 fn verify(text: &str, channels: &Channels) -> Result<()> {
     let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
     let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
-    shadertoy::wrap(&mut pass, shadertoy::Hook::Image, channels.shapes());
+    shadertoy::wrap(&mut pass, shadertoy::PassKind::Image, channels.shapes());
     pass.options.rules = Rules::Strict(Version::Es(300));
     let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
     if has_errors(&diagnostics) {

@@ -44,7 +44,7 @@ impl<'a> Uniforms<'a> {
 
     /// The uniforms that are exactly one of the site's.
     pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {
-        let free = self.plan.controls.iter().filter(|control| self.controls.values.tweaked(control).is_none());
+        let free = self.plan.controls.values().filter(|control| self.controls.values.tweaked(control).is_none());
         free.filter_map(|control| {
             let feed = self.step.pass.feeds.get(&control.name)?;
             let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;

@@ -72,7 +72,7 @@ impl Build {
         let Some(mut plan) = Plan::unvalidated(sketch, files, &mut cache.programs, diagnostics) else {
             return Ok(None);
         };
-        plan.mount(&request.options.debug_views, files, diagnostics);
+        plan.add_debug_views(&request.options.debug_views, files, diagnostics);
         Graph::new(gpu, plan, files, cache, diagnostics).map(Some)
     }
 

@@ -105,7 +105,8 @@ impl Watcher {
         }
         self.stamps = stamps;
         self.due = now + POLL_INTERVAL;
-        (self.unchecked_since.take().is_some() || self.events.is_none()) && !files::all_hold(&mut self.dependencies)
+        (self.unchecked_since.take().is_some() || self.events.is_none())
+            && !files::all_unchanged(&mut self.dependencies)
     }
 
     fn stamp(&self) -> Vec<Option<Stamp>> {

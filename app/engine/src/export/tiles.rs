@@ -3,7 +3,7 @@
 use image::{DynamicImage, GenericImage};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Content, Geometry, Tile};
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 
 use super::frames::Frames;
 use super::images::Destination;
@@ -85,7 +85,7 @@ pub(super) fn draw(
 
 /// Why the sketch cannot be drawn in tiles, which is so if a pixel could depend on other tiles.
 fn obstacle(plan: &Plan) -> Option<String> {
-    let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.follows_screen());
+    let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.depends_on_screen());
     let obstacle_in = |step: &Step| {
         let name = &step.pass.name;
         let reads = step.textures().find_map(|(texture, input)| match &input.content {
@@ -95,7 +95,7 @@ fn obstacle(plan: &Plan) -> Option<String> {
         let covers = step.pass.draw().is_some_and(|draw| draw.geometry == Geometry::Cover)
             && step.written_buffers().count() == 0;
         match reads {
-            Some(target) if is_users(name) => {
+            Some(target) if is_user_defined(name) => {
                 Some(format!("`{name}` reads `{target}`, which is as large as the image"))
             }
             _ if step.writes.iter().any(follows_screen) && !covers => {

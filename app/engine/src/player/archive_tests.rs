@@ -7,7 +7,7 @@ use image::Rgba32FImage;
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::{dialect, threads};
 use shaderc_core::inspect::Question;
@@ -71,7 +71,8 @@ fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
 /// Every question, with a line and a value from the middle of the pass's code.
 fn debug_views(step: &Step) -> impl Iterator<Item = DebugView> {
     let sites = step.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
-    let own: Vec<_> = sites.into_iter().map(|site| &site.location).filter(|place| is_users(&place.file)).collect();
+    let own: Vec<_> =
+        sites.into_iter().map(|site| &site.location).filter(|place| is_user_defined(&place.file)).collect();
     let place = own[own.len() / 2];
     let at = byte_at(step.program.source(&place.file).unwrap(), place.line as usize - 1, place.column as usize - 1);
     let (file, line) = (place.file.clone(), place.line);
@@ -86,9 +87,9 @@ fn every_instrumented_build_is_valid() {
     let (mut builds, mut failures) = (0, Vec::new());
     each_project(1000, |_, path, _| {
         let mut plan = plan(path, Some(Question::Lines)).unwrap_or_else(|| panic!("{}", path.display()));
-        let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_users(&step.pass.name));
+        let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_user_defined(&step.pass.name));
         let (debug_views, mut warnings) = (Vec::from_iter(passes.flat_map(debug_views)), Vec::new());
-        plan.mount(&debug_views, &mut Files::default(), &mut warnings);
+        plan.add_debug_views(&debug_views, &mut Files::default(), &mut warnings);
         builds += debug_views.len();
         failures.extend(warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
     });

@@ -20,7 +20,7 @@ impl IdleDetector {
     pub(super) fn new(graph: &Graph) -> Self {
         let plan = &graph.plan;
         // A trigger is 1 for one frame, so the frame after it differs.
-        let has_trigger = plan.controls.iter().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
+        let has_trigger = plan.controls.values().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
         // The plan takes a GIF for a still image, since making a plan reads no media.
         let has_gif = graph.stream_sources().any(|source| source.is_gif());
         let motion = if has_trigger || has_gif || Checkpoint::is_needed_by(plan) {

@@ -131,12 +131,12 @@ impl Player {
         let sources = Vec::from_iter(self.graph().into_iter().flat_map(Graph::stream_sources).cloned());
         let reads_soundtrack = sources.iter().any(|source| matches!(source, StreamSource::Audio(_, None)));
         let mut errors = Vec::new();
-        if purpose == Purpose::Output && (plan.listens() || reads_soundtrack) {
+        if purpose == Purpose::Output && (plan.uses_audio_level() || reads_soundtrack) {
             errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
         }
         let soundtrack = self.soundtrack();
         let mut reader = self.media_inputs.reader(&self.input, soundtrack, purpose == Purpose::Output);
-        (reader.read(&sources, plan.listens(), &mut errors), errors)
+        (reader.read(&sources, plan.uses_audio_level(), &mut errors), errors)
     }
 
     pub fn graph(&self) -> Option<&Graph> {

@@ -56,7 +56,7 @@ impl Synth {
     /// Starts a new clip if the code, the length, the tempo or a value that the shader reads has changed.
     pub(super) fn set_controls(&mut self, values: &Values, tempo: Tempo, seconds: f64) {
         let Some(graph) = self.renderer.graph() else { return };
-        let used = graph.plan.controls.iter().filter(|control| control.is_used);
+        let used = graph.plan.controls.values().filter(|control| control.is_used);
         let numbers: Vec<u64> = used.flat_map(|control| values.get(control)).map(|it| it.to_bits()).collect();
         let frames = (seconds.min(MOST_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize;
         let key = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));

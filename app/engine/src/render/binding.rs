@@ -110,7 +110,7 @@ impl Bindings {
                     Slot::Uniforms { offset: uniform_stride, size: u64::from(block.size).next_multiple_of(16) }
                 }
                 (_, Some(buffer)) => Slot::Own(buffer.clone()),
-                _ if step.copies.contains(&block.name) => Slot::Storage(step.own_name(&block.name)),
+                _ if step.copies.contains(&block.name) => Slot::Storage(step.copy_name(&block.name)),
                 _ => Slot::Storage(block.name.clone()),
             };
             collector.add_block(block, slot);

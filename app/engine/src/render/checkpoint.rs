@@ -72,7 +72,7 @@ impl Checkpoint {
     pub fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) -> bool {
         let Some(done) = &self.done else { return false };
         // Only passes that seed a simulation have to run again. The output of others that run once is still valid.
-        for name in plan.steps.iter().filter(|step| step.is_seed).map(|step| &step.pass.name) {
+        for name in plan.steps.iter().filter(|step| step.shares_outputs).map(|step| &step.pass.name) {
             store.done.remove(name);
             store.done.extend(done.get(name).map(|&digest| (name.clone(), digest)));
         }

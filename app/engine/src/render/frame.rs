@@ -61,7 +61,7 @@ impl Frame<'_> {
         }
         let elements = || {
             let block = step.buffers().find(|block| block.runtime_stride > 0)?;
-            let buffer = self.plan.buffers.find(&block.name)?;
+            let buffer = self.plan.buffers.get(&block.name)?;
             Some([buffer.elements.count(self.inputs), 1, 1])
         };
         Some(written.first().copied().or_else(elements).unwrap_or_else(|| step.workgroup_size()))

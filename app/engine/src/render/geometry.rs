@@ -108,7 +108,7 @@ pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
 
 /// A vertex shader that covers the target.
 pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
-    let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::shares);
+    let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::fractions);
     let (mut members, mut values) = (String::new(), String::new());
     for input in inputs.iter().filter(|input| input.used) {
         let interpolation = match input.interpolation {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::{Content, Format, Generated, Geometry, Image, Input, Stream};
-use shadepad_sketch::plan::{Plan, Step, is_plain};
+use shadepad_sketch::plan::{Plan, Step, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
 use wgpu::TextureFormat;
@@ -172,7 +172,7 @@ impl Loader<'_> {
     /// The image as a video, if it is an animated GIF and the sampler can play one.
     fn animation(&mut self, image: &Image, sampler: &reflect::Texture) -> Option<Stream> {
         let [file] = &image.files[..] else { return None };
-        if !sampler.used || !is_plain(sampler) || sampler.multisampled {
+        if !sampler.used || !is_sampler_2d(sampler) || sampler.multisampled {
             return None;
         }
         self.gif(file)?;

@@ -167,7 +167,7 @@ impl Node {
         self.uniforms.write(step, frame, (0..iterations * layers).map(run));
         // A debug view works on its own copies of the targets and buffers that it writes.
         for original in &step.copies {
-            let copy = step.own_name(original);
+            let copy = step.copy_name(original);
             if let Some((from, to)) = frame.front(original).zip(frame.front(&copy)) {
                 job.push(Op::Copy { from, to });
             }
@@ -221,7 +221,7 @@ impl Node {
     /// A pass that runs once runs again when this digest changes. If the pass seeds a simulation only its code counts,
     /// as running it again would undo all that has happened since.
     fn digest_of_inputs(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
-        if step.is_seed {
+        if step.shares_outputs {
             return digest(&step.program.wgsl);
         }
         let controls = self.uniforms.controls(frame.plan);

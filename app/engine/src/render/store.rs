@@ -74,17 +74,17 @@ impl Store {
         errors: &mut Vec<Error>,
     ) -> bool {
         self.targets.retain(|name, _| plan.target(name).is_some());
-        self.buffers.retain(|name, _| plan.buffers.find(name).is_some());
+        self.buffers.retain(|name, _| plan.buffers.get(name).is_some());
         if let Err(error) = check_memory(gpu, plan, scope) {
             errors.push(error);
             return true;
         }
         let mut outcomes = Vec::new();
-        for desc in &plan.targets {
+        for desc in plan.targets.values() {
             let outcome = self.prepare_target(gpu, desc, scope, encoder);
             outcomes.push(outcome.map_err(|error| error.at(desc.origin.clone())));
         }
-        outcomes.extend(plan.buffers.iter().map(|buffer| self.prepare_buffer(gpu, buffer, scope, encoder)));
+        outcomes.extend(plan.buffers.values().map(|buffer| self.prepare_buffer(gpu, buffer, scope, encoder)));
         let replaced = outcomes.iter().any(|outcome| !matches!(outcome, Ok(false)));
         errors.extend(outcomes.into_iter().filter_map(Result::err));
         replaced
@@ -153,13 +153,13 @@ impl Store {
 fn check_memory(gpu: &Gpu, plan: &Plan, scope: &dyn Scope) -> Result<()> {
     // Whatever is too large by itself is never allocated, and gets an error of its own.
     let (limits, mut bytes) = (gpu.device.limits(), 0);
-    for desc in &plan.targets {
+    for desc in plan.targets.values() {
         let description = describe(desc, scope);
         if description.check(&limits).is_ok() {
             bytes += description.bytes() * if desc.has_feedback { 2 } else { 1 };
         }
     }
-    let buffers = plan.buffers.iter().map(|buffer| buffer.bytes(scope));
+    let buffers = plan.buffers.values().map(|buffer| buffer.bytes(scope));
     bytes += buffers.filter(|&size| size <= buffer_limit(&limits)).sum::<u64>();
     let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.options.memory_limit.unwrap_or(USUAL_MEMORY_LIMIT));
     if needed <= limit {

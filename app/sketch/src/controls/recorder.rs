@@ -49,7 +49,7 @@ impl Recorder {
         let mut recorded = timeline.clone();
         match self.previous.take() {
             Some((previous_beat, previous)) if previous_beat <= beat => {
-                for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+                for control in plan.controls.values().filter(|control| control.is_adjustable) {
                     // What the control would be now if nobody had touched it since the previous frame.
                     let untouched = controls.keyed_value(control, &previous.overridden);
                     let untouched = untouched.or(previous.without_keyframes(control)).unwrap_or(&control.default);

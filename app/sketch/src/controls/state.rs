@@ -56,7 +56,7 @@ impl Controls {
         if self.timeline.tracks.is_empty() {
             return;
         }
-        for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+        for control in plan.controls.values().filter(|control| control.is_adjustable) {
             if let Some(numbers) = self.timeline.animate(control, self.values.get(control), time) {
                 self.keyed.set(control, numbers);
             }
@@ -127,7 +127,7 @@ impl Controls {
     /// The edits that move every number that a MIDI knob is bound to, across that number's range.
     pub fn midi_edits(&self, plan: &Plan, bindings: &Bindings, motion: Motion) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+        for control in plan.controls.values().filter(|control| control.is_adjustable) {
             let hinted = control.hints.midi_control.map(|number| Knob { channel: None, kind: Kind::Control(number) });
             let mut numbers = self.value(control).to_vec();
             let mut is_bound = false;

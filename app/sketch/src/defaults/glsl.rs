@@ -9,7 +9,7 @@ use shaderc_core::{Location, Program};
 use super::{Change, Sources, constructor, list};
 use crate::model::annotations;
 use crate::places::byte_at;
-use crate::plan::{Plan, base_name, is_users, share_a_comment};
+use crate::plan::{Plan, base_name, is_user_defined, share_a_comment};
 
 const MARKER: &str = " //";
 
@@ -30,7 +30,7 @@ pub(super) fn write<'a>(plan: &Plan, changes: &[Change<'a>], sources: &mut Sourc
         for uniform in &program.reflection.uniforms {
             let file = uniform.declaration.file.as_str();
             let Some((&name, numbers)) = changes.get_key_value(base_name(uniform)) else { continue };
-            let Some(compiled) = program.source(file).filter(|_| is_users(file)) else { continue };
+            let Some(compiled) = program.source(file).filter(|_| is_user_defined(file)) else { continue };
             if let Some(edit) = edit(program, compiled, uniform, numbers) {
                 files.entry(file).or_insert((compiled, BTreeMap::new())).1.insert((edit.bytes.start, name), edit);
             }
@@ -133,9 +133,9 @@ fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
 fn old_annotation(text: &str, uniform: &Uniform) -> Option<(Range<usize>, bool)> {
     let comment = uniform.declaration.comment_bytes.clone()?;
     let defaults = annotations(&text[comment.clone()]).filter(|annotation| annotation.is("default"));
-    let holding = defaults.filter(|annotation| annotation.addressee().is_none_or(|name| name == base_name(uniform)));
-    let found = holding.max_by_key(|annotation| annotation.addressee().is_some())?;
-    Some((comment.start + found.bytes.start..comment.start + found.bytes.end, found.addressee().is_some()))
+    let holding = defaults.filter(|annotation| annotation.uniform_name().is_none_or(|name| name == base_name(uniform)));
+    let found = holding.max_by_key(|annotation| annotation.uniform_name().is_some())?;
+    Some((comment.start + found.bytes.start..comment.start + found.bytes.end, found.uniform_name().is_some()))
 }
 
 fn annotate(program: &Program, text: &str, uniform: &Uniform, numbers: &[f64]) -> Option<Edit> {

@@ -54,7 +54,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     pass.options.rules = Rules::Lenient(Version::Desktop(410));
     pass.feed(FEEDS);
     sketch.passes.push(pass);
-    sketch.targets.push(parts::target(FRAME, Format::RGBA8));
+    sketch.add_target(parts::target(FRAME, Format::RGBA8));
     parts::show_opaque(&mut sketch, FRAME);
     Ok(sketch)
 }

@@ -8,10 +8,10 @@ use shaderc_core::{Diagnostic, Location, Shader, Stage};
 use toml::{Spanned, Value};
 
 use super::glsl;
-use super::shadertoy::{self, Hook};
+use super::shadertoy::{self, PassKind};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::manifest::{self, Manifest, PassEntry, TextureEntry, Textures};
+use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, TextureEntry, Textures};
 use crate::model::{
     Content, Draw, Formula, Geometry, Hints, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target, Work,
 };
@@ -19,8 +19,6 @@ use crate::places::Places;
 use crate::request::Request;
 
 const REPEAT_LIMIT: u32 = 1024;
-/// The folder of a sketch in which its stock media are looked for.
-pub(crate) const MEDIA_FOLDER: &str = "media";
 
 pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
     Some(files::resolve(folder, manifest::FILE_NAME)).filter(|path| files.exists(path)).ok_or_else(|| {
@@ -36,7 +34,7 @@ pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<
     let folder = files::folder_of(path);
     let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
     let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.source.media.iter().cloned()).collect();
-    let sketch = Sketch { name, notices: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
+    let sketch = Sketch { name, warnings: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
     let (places, pass_names) = (Places::new(&source), HashSet::new());
     Reader { manifest: &manifest, folder, media, files, sketch, places, pass_names }.read()
 }
@@ -73,7 +71,7 @@ impl Reader<'_> {
         }
         for (name, image) in &manifest.images {
             let (size, origin) = (image.get_ref().size.clone(), Some(self.place(image)));
-            self.sketch.targets.push(Target { size, origin, ..Target::new(name) });
+            self.sketch.add_target(Target { size, origin, ..Target::new(name) });
         }
         // All targets come first, as the type of a Shadertoy channel depends on the shape of what it reads.
         let works = manifest.passes.iter().map(|entry| self.work(entry)).collect::<Result<Vec<_>>>()?;
@@ -112,7 +110,7 @@ impl Reader<'_> {
 
     fn last_drawn(&self, works: &[Work], shaders: &[Vec<Shader>]) -> Option<String> {
         let outputs = works.iter().zip(shaders).rev().filter_map(|(work, shaders)| match work {
-            Work::Draw(draw) if entry_point(shaders) != Some(Hook::Sound) => draw.outputs.first(),
+            Work::Draw(draw) if entry_point(shaders) != Some(PassKind::Sound) => draw.outputs.first(),
             _ => None,
         });
         outputs.into_iter().find(|name| self.shape_of(name) == ViewDimension::D2).cloned()
@@ -156,8 +154,9 @@ impl Reader<'_> {
 
         let depth = entry.depth.unwrap_or(matches!(geometry, Geometry::Mesh(_))).then(|| first.depth());
         let depth_name = depth.as_ref().map(|depth| depth.name.clone());
-        let undeclared = depth.filter(|depth| self.target(&depth.name).is_none());
-        self.sketch.targets.extend(undeclared);
+        if let Some(depth) = depth {
+            self.sketch.add_target(depth);
+        }
         let usual_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
         Ok(Draw {
             tile: None,
@@ -188,7 +187,7 @@ impl Reader<'_> {
         let origin = Some(entry.size.as_ref().map_or_else(|| self.place(spanned), |size| self.place(size)));
         let target =
             Target { size: size.unwrap_or(usual.size), format, shape: entry.kind.map(Into::into), origin, ..usual };
-        self.sketch.targets.push(target.clone());
+        self.sketch.add_target(target.clone());
         Ok(target)
     }
 
@@ -208,8 +207,8 @@ impl Reader<'_> {
             Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
             other => (name.clone(), other.to_string()),
         }));
-        if let Some(hook) = self.hook(&pass) {
-            shadertoy::wrap(&mut pass, hook, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
+        if let Some(kind) = self.kind(&pass) {
+            shadertoy::wrap(&mut pass, kind, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
         }
         pass.feeds.extend(self.manifest.feeds.clone());
         Ok(pass)
@@ -239,12 +238,12 @@ impl Reader<'_> {
     }
 
     /// The Shadertoy entry point that a pass has in place of `main`.
-    fn hook(&self, pass: &Pass) -> Option<Hook> {
+    fn kind(&self, pass: &Pass) -> Option<PassKind> {
         let output = pass.draw().filter(|draw| draw.geometry == Geometry::Cover)?.outputs.first()?;
         Some(match entry_point(&pass.shaders)? {
-            _ if self.shape_of(output) == ViewDimension::Cube => Hook::Cube,
-            Hook::Image if self.sketch.screen.as_ref() != Some(output) => Hook::Buffer,
-            hook => hook,
+            _ if self.shape_of(output) == ViewDimension::Cube => PassKind::Cube,
+            PassKind::Image if self.sketch.screen.as_ref() != Some(output) => PassKind::Buffer,
+            kind => kind,
         })
     }
 
@@ -289,7 +288,7 @@ impl Reader<'_> {
     }
 
     fn target(&self, name: &str) -> Option<&Target> {
-        self.sketch.targets.find(name)
+        self.sketch.targets.get(name)
     }
 
     fn shape_of(&self, target: &str) -> ViewDimension {
@@ -305,7 +304,7 @@ impl Reader<'_> {
     }
 }
 
-fn entry_point(shaders: &[Shader]) -> Option<Hook> {
+fn entry_point(shaders: &[Shader]) -> Option<PassKind> {
     let sources = &shaders.first()?.sources;
     let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
     shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()))

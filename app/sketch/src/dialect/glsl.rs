@@ -4,37 +4,17 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::{parts, shadertoy, stage_of};
+use super::{parts, stage_of, uniforms};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
+use crate::model::{Draw, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
 use crate::request::Request;
 
-const FEEDS: [(&str, Feed); 17] = [
-    ("u_time", Feed::Time),
-    ("u_delta", Feed::Delta),
-    ("u_frame", Feed::Frame),
-    ("u_date", Feed::Date),
-    ("u_resolution", Feed::Resolution),
-    ("u_screenResolution", Feed::ScreenResolution),
-    ("u_pixelDensity", Feed::PixelDensity),
-    ("u_mouse", Feed::Pointer),
-    ("u_buttons", Feed::Buttons),
-    ("u_iteration", Feed::Iteration),
-    ("u_layer", Feed::Layer),
-    ("u_camera", Feed::Eye),
-    ("u_modelMatrix", Feed::Model),
-    ("u_viewMatrix", Feed::View),
-    ("u_projectionMatrix", Feed::Projection),
-    ("u_modelViewProjectionMatrix", Feed::ModelViewProjection),
-    ("u_normalMatrix", Feed::NormalMatrix),
-];
-
-/// A pass that is fed the usual uniforms, and Shadertoy's too, as shaders that were ported from there declare them.
+/// A pass that is fed the uniforms of plain GLSL and of Shadertoy.
 pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) -> Pass {
     let mut pass = Pass::new(name, shaders, work);
-    pass.feed(FEEDS);
-    pass.feed(shadertoy::feeds());
+    pass.feed(uniforms::FEEDS);
+    pass.feed(uniforms::shadertoy_feeds());
     pass
 }
 
@@ -80,6 +60,8 @@ fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
         draw.geometry = Geometry::Mesh(mesh.unwrap_or(Mesh::Shape(Shape::Quad)));
     }
     let mut sketch = Sketch::single(files::stem(path), pass("main", shaders, Work::Draw(draw)));
-    sketch.targets.extend(depth);
+    if let Some(depth) = depth {
+        sketch.add_target(depth);
+    }
     sketch
 }

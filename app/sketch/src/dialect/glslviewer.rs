@@ -101,7 +101,7 @@ impl Reader<'_> {
         }
         let depth = self.sketch.passes.iter().find_map(|pass| pass.draw()?.depth.clone());
         self.sketch.inputs.extend(depth.map(|depth| ("u_sceneDepth".into(), Input::target(depth))));
-        self.sketch.targets.push(Target::new(SCENE));
+        self.sketch.add_target(Target::new(SCENE));
         self.sketch.passes.push(self.pass("POSTPROCESSING", Sketch::SCREEN));
     }
 
@@ -112,7 +112,7 @@ impl Reader<'_> {
             for number in numbers {
                 let target = self.buffer(format!("{sampler}{number}"));
                 passes.push(self.pass(&format!("{prefix}{number}"), &target.name));
-                self.sketch.targets.push(target);
+                self.sketch.add_target(target);
             }
         }
         self.sketch.passes.splice(..0, passes);
@@ -123,16 +123,16 @@ impl Reader<'_> {
         let declaration = self.clues.uniforms().find(|uniform| uniform.name == name);
         let size = declaration.as_ref().and_then(|uniform| commented_size(uniform.comment));
         let origin = declaration.map(|uniform| place(self.source, uniform.span));
-        Target { size: size.unwrap_or(Size::share(1.0)), origin, ..parts::target(name, Format::RGBA32F) }
+        Target { size: size.unwrap_or(Size::relative(1.0)), origin, ..parts::target(name, Format::RGBA32F) }
     }
 
     fn tell_of_unsupported_passes(&mut self) {
         let is_unsupported = |name| UNSUPPORTED.iter().any(|prefix| number_after(prefix, name).is_some());
-        let notice = self.tested().find(|(name, _)| is_unsupported(name)).map(|(name, line)| {
+        let warning = self.tested().find(|(name, _)| is_unsupported(name)).map(|(name, line)| {
             let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
             error.at(place(self.source, line)).into_warning()
         });
-        self.sketch.notices.extend(notice);
+        self.sketch.warnings.extend(warning);
     }
 
     /// The file with a macro set, over the whole of a target.
@@ -165,7 +165,7 @@ fn commented_size(comment: &str) -> Option<Size> {
     let word = comment.split_whitespace().next()?;
     match word.split_once(['x', 'X']) {
         Some((width, height)) => Some(Size::fixed(width.parse().ok()?, height.parse().ok()?)),
-        None => word.parse().ok().filter(|&share| word.contains('.') && share > 0.0).map(Size::share),
+        None => word.parse().ok().filter(|&share| word.contains('.') && share > 0.0).map(Size::relative),
     }
 }
 

@@ -15,22 +15,19 @@ mod sandbox;
 pub mod shadertoy;
 mod skim;
 mod twigl;
+mod uniforms;
 pub mod usage;
 mod vscode;
 
 use std::path::Path;
 
-use shaderc_core::{Source, Stage};
+use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 use self::clues::Clues;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Content, Draw, Feed, Input, Sketch, Stream, Wiring, Work};
+use crate::model::{Content, Draw, Input, Sketch, Stream, Wiring, Work};
 use crate::request::{Dialect, Request, SketchSource};
-
-/// A shader of any convention may declare these.
-const MUSIC: [(&str, Feed); 4] =
-    [("u_beat", Feed::Beat), ("u_bpm", Feed::Tempo), ("u_audioLevel", Feed::Level), ("u_audioBands", Feed::Bands)];
 
 /// Tries the dialects with the surest signs first.
 fn recognise(source: &Source) -> Dialect {
@@ -78,12 +75,15 @@ pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let mut sketches = read(request, files)?;
     for sketch in &mut sketches {
         let absent = request.source.companions.iter().filter_map(|path| parts::absence(path, files));
-        sketch.notices.extend(absent.map(Error::into_warning));
-        apply_choices(sketch, request);
+        sketch.warnings.extend(absent.map(Error::into_warning));
+        apply_overrides(sketch, request);
+        uniforms::add_common_names(sketch);
         if request.overrides.saved.is_transparent {
             make_transparent(sketch);
         }
-        request.options.tile.into_iter().for_each(|tile| tile.apply(sketch));
+        if let Some(tile) = request.options.tile {
+            sketch.restrict_to(tile);
+        }
     }
     Ok(sketches)
 }
@@ -93,9 +93,9 @@ pub fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
     let mut sketches = open_all(request, files)?.into_iter();
     let mut first = sketches.next().ok_or_else(|| Error::in_file(&request.source.path, "holds no shader"))?;
     if sketches.len() > 0 {
-        let notice = format!("holds {} projects, of which this is the first", sketches.len() + 1);
-        let notice = Error::in_file(&request.source.path, notice).hint("choose another with `--project ID`");
-        first.notices.push(notice.into_warning());
+        let warning = format!("holds {} projects, of which this is the first", sketches.len() + 1);
+        let warning = Error::in_file(&request.source.path, warning).hint("choose another with `--project ID`");
+        first.warnings.push(warning.into_warning());
     }
     Ok(first)
 }
@@ -144,6 +144,21 @@ pub fn extension_for(text: &str) -> Option<&'static str> {
     (has_entry || is_golfed || outline.identifiers.contains("gl_FragColor")).then_some(extension)
 }
 
+/// The dialect for a file of functions that has no entry point, and that no known shader includes.
+pub fn guess_for_library(text: &str) -> Dialect {
+    let is_shadertoy = ["iTime", "iResolution", "iChannel", "iMouse", "iFrame"].iter().any(|name| text.contains(name));
+    if is_shadertoy { Dialect::Shadertoy } else { Dialect::Glsl }
+}
+
+/// Whether a diagnostic only says that the shader has no entry point, which is normal for a file of functions.
+pub fn is_missing_entry_point(diagnostic: &Diagnostic) -> bool {
+    match &diagnostic.code {
+        Some(Code::MissingMain) => true,
+        Some(Code::UnknownFunction(name) | Code::UndefinedFunction(name)) => name == "mainImage",
+        _ => false,
+    }
+}
+
 fn stage_of(path: &Path) -> Result<Stage> {
     let lacking = |stage: &str| Err(Error::in_file(path, format_args!("WebGPU has no {stage} stage")));
     match files::extension(path).as_str() {
@@ -155,12 +170,9 @@ fn stage_of(path: &Path) -> Result<Stage> {
     }
 }
 
-fn apply_choices(sketch: &mut Sketch, request: &Request) {
+fn apply_overrides(sketch: &mut Sketch, request: &Request) {
     sketch.soundtrack = request.overrides.soundtrack().cloned();
     for pass in &mut sketch.passes {
-        for (name, feed) in MUSIC {
-            pass.feeds.entry(name.into()).or_insert(feed);
-        }
         let defines = &mut pass.options.defines;
         defines.retain(|(name, _)| request.overrides.defines.iter().all(|(chosen, _)| chosen != name));
         defines.extend(request.overrides.defines.iter().cloned());

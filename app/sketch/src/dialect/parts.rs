@@ -47,6 +47,6 @@ pub(crate) fn show_opaque(sketch: &mut Sketch, target: &str) {
     let mut pass = Pass::new("<show>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
     pass.inputs.insert("picture".into(), Input::target(target));
     sketch.passes.push(pass);
-    sketch.targets.push(Target::new(Sketch::SCREEN));
+    sketch.add_target(Target::new(Sketch::SCREEN));
     sketch.screen = Some(Sketch::SCREEN.into());
 }

@@ -52,8 +52,9 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     }
     if has_feedback {
         // Trails fade, and automata count, by the rounding and clamping of eight bits.
-        let screens = sketch.targets.iter_mut().filter(|target| target.name == Sketch::SCREEN);
-        screens.for_each(|screen| screen.format = Some(Format::RGBA8));
+        if let Some(screen) = sketch.targets.get_mut(Sketch::SCREEN) {
+            screen.format = Some(Format::RGBA8);
+        }
         let sampling = Sampling::new(Filter::Nearest, Wrap::Clamp);
         sketch.inputs.insert("backbuffer".into(), Input { sampling, ..Input::target(Sketch::SCREEN) });
     }

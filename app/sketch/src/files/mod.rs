@@ -3,11 +3,10 @@
 pub mod built_in;
 mod kinds;
 mod paths;
-mod reading;
+mod record;
 mod writing;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,8 +15,8 @@ use shaderc_core::{Includes, Source};
 
 pub use self::kinds::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_video};
 pub use self::paths::{absolute, extension, folder_of, identity, is_folder, normalised, relative, resolve, stem};
-use self::reading::Reading;
-pub use self::reading::{Dependencies, Stamp, all_hold};
+use self::record::FileRecord;
+pub use self::record::{Dependencies, Stamp, all_unchanged, digest};
 #[cfg(unix)]
 pub use self::writing::clean_up_and_exit;
 pub use self::writing::{
@@ -77,8 +76,8 @@ impl Files {
     pub fn stamp(&mut self, path: &Path) -> Result<Stamp> {
         let stamp = self.exists(path).then(|| Stamp::of(path)).flatten();
         let stamp = stamp.ok_or_else(|| unreadable(path, &io::ErrorKind::NotFound.into()))?;
-        self.dependencies.entry(path.into()).or_insert(Reading::unread(stamp));
-        reading::refuse_special(path).map_err(|error| unreadable(path, &error))?;
+        self.dependencies.entry(path.into()).or_insert(FileRecord::unread(stamp));
+        record::refuse_special(path).map_err(|error| unreadable(path, &error))?;
         self.media.insert(path.into());
         Ok(stamp)
     }
@@ -89,14 +88,15 @@ impl Files {
         known: Option<Derived<T>>,
         make: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Derived<T>> {
-        let (value, dependencies, media) = match known.and_then(|mut it| all_hold(&mut it.dependencies).then_some(it)) {
-            Some(Derived { value, dependencies, media }) => (Ok(value), dependencies, media),
-            None => {
-                let mut own = Self::default();
-                (make(&mut own), own.dependencies, own.media)
-            }
-        };
-        dependencies.iter().for_each(|(path, &reading)| _ = self.dependencies.entry(path.clone()).or_insert(reading));
+        let (value, dependencies, media) =
+            match known.and_then(|mut it| all_unchanged(&mut it.dependencies).then_some(it)) {
+                Some(Derived { value, dependencies, media }) => (Ok(value), dependencies, media),
+                None => {
+                    let mut own = Self::default();
+                    (make(&mut own), own.dependencies, own.media)
+                }
+            };
+        dependencies.iter().for_each(|(path, &record)| _ = self.dependencies.entry(path.clone()).or_insert(record));
         self.media.extend(media.iter().cloned());
         Ok(Derived { value: value?, dependencies, media })
     }
@@ -122,7 +122,7 @@ impl Files {
         }
         let exists = path.exists() && !path.is_dir();
         if !exists {
-            self.dependencies.insert(path.into(), Reading::absent(path, MEDIA_LIMIT));
+            self.dependencies.insert(path.into(), FileRecord::absent(path, MEDIA_LIMIT));
         }
         exists || !self.unsaved.is_empty() && self.unsaved.contains_key(&identity(path))
     }
@@ -149,9 +149,9 @@ impl Files {
         if built_in::contains(path) {
             return built_in::read(path).map(Vec::from).ok_or(io::ErrorKind::NotFound.into());
         }
-        let (reading, bytes) = Reading::take(path, limit);
+        let (record, bytes) = FileRecord::take(path, limit);
         // If a file changes between two reads of one build, the first makes the watcher build again.
-        self.dependencies.entry(path.into()).or_insert(reading);
+        self.dependencies.entry(path.into()).or_insert(record);
         bytes
     }
 }
@@ -174,12 +174,6 @@ impl Includes for Files {
 
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {

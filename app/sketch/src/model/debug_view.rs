@@ -1,8 +1,8 @@
-//! A look inside a pass.
+//! A request to show values from inside a pass.
 
 use shaderc_core::inspect::Question;
 
-/// A question about one pass. If the pass runs several times in a frame, it is about the first.
+/// What to show about one pass. If the pass runs several times in a frame, the view shows its first run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DebugView {
     pub pass: String,

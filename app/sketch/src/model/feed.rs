@@ -8,11 +8,11 @@ use super::Formula;
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feed {
-    /// Seconds.
+    /// The time in seconds.
     Time,
     /// Seconds since the last frame.
     Delta,
-    /// The same, but 0 in the first frame.
+    /// Like `Delta`, but 0 in the first frame.
     #[serde(skip)]
     DeltaAfterFirst,
     /// The frame's number, from 0.
@@ -22,27 +22,27 @@ pub enum Feed {
     FrameRate,
     /// Beats since time 0.
     Beat,
-    /// Beats a minute.
+    /// Beats per minute.
     Tempo,
-    /// How loud the sound is. A sine wave at full scale gives 1.
+    /// The audio level. A sine wave at full scale gives 1.
     Level,
-    /// The same for the bass, the low and high mids and the treble.
+    /// The audio levels of the bass, the low and high mids and the treble.
     Bands,
     /// Year, month from 0, day from 1, seconds since local midnight.
     Date,
-    /// The same with the month from 1.
+    /// Like `Date`, with the month from 1.
     CalendarDate,
     /// The pass's width, height and depth.
     Resolution,
     /// The screen's width and height.
     ScreenResolution,
-    /// Physical pixels to a logical one.
+    /// Physical pixels per logical pixel.
     PixelDensity,
     /// Where the pointer hovers, in pixels of the screen from its bottom left.
     Pointer,
-    /// The same from 0 to 1. It is zero until the pointer has been seen.
+    /// The pointer's position from 0 to 1. It is zero until the pointer has been seen.
     PointerShare,
-    /// The same, but in the centre until the pointer has been seen.
+    /// Like `PointerShare`, but in the centre until the pointer has been seen.
     PointerShareCentred,
     /// Where the pointer was last dragged to; then where that drag began, with x negative once it has ended and y
     /// negative after its first frame.
@@ -70,9 +70,9 @@ pub enum Feed {
     /// 1 if the sampler with this name reads anything.
     #[serde(skip)]
     IsBound(String),
-    /// One for each component.
+    /// One formula for each component.
     Formulas(Vec<Formula>),
-    /// One after the other, for an array.
+    /// The values of several feeds in a row, for an array.
     List(Vec<Feed>),
 }
 
@@ -86,15 +86,12 @@ pub enum MediaValue {
     TotalFrames,
 }
 
-impl MediaValue {
-    /// Each with what glslViewer adds to a sampler's name for it.
-    pub(crate) const SUFFIXES: [(&str, Self); 5] = [
-        ("Time", Self::Time),
-        ("Duration", Self::Duration),
-        ("Fps", Self::FrameRate),
-        ("CurrentFrame", Self::CurrentFrame),
-        ("TotalFrames", Self::TotalFrames),
-    ];
+/// What a uniform that is named after a sampler is fed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SamplerValue {
+    Size,
+    /// Fed only if the sampler reads video or audio. Beside any other sampler, the uniform is likely meant as a control.
+    Media(MediaValue),
 }
 
 /// When something may differ from one frame to the next.
@@ -108,12 +105,12 @@ pub enum Motion {
 }
 
 impl Feed {
-    pub fn listens(&self) -> bool {
+    pub fn uses_audio_level(&self) -> bool {
         matches!(self, Self::Level | Self::Bands)
-            || matches!(self, Self::List(feeds) if feeds.iter().any(Self::listens))
+            || matches!(self, Self::List(feeds) if feeds.iter().any(Self::uses_audio_level))
     }
 
-    /// What makes it change, besides the things that have even a paused frame drawn again.
+    /// When the feed's value changes, leaving aside resizes and edits, which redraw even a paused frame.
     pub fn motion(&self) -> Motion {
         match self {
             Self::Time | Self::Delta | Self::Frame | Self::FrameCount | Self::FrameRate | Self::Beat => Motion::Always,
@@ -129,7 +126,7 @@ impl Feed {
         }
     }
 
-    /// In GLSL.
+    /// The GLSL type with which a uniform for this feed is normally declared.
     pub(crate) fn usual_type(&self) -> Option<&'static str> {
         Some(match self {
             Self::Time | Self::Delta | Self::FrameRate | Self::Beat | Self::Tempo | Self::Level => "float",

@@ -1,4 +1,4 @@
-//! Arithmetic over the screen's size and the sketch's parameters, for sizes and counts.
+//! Arithmetic over the screen's size and the sketch's controls, for sizes and counts.
 
 use serde::Deserialize;
 
@@ -82,13 +82,13 @@ impl Formula {
         }
     }
 
-    /// The value, rounded down. What is negative or no number counts as 0.
+    /// The value, rounded down. A negative value or NaN counts as 0.
     pub fn count(&self, scope: &dyn Scope) -> u32 {
-        // 0.29 * 100 is a hair below 29.
+        // 0.29 * 100 is just below 29.
         (self.value(scope) + 1e-6) as u32
     }
 
-    /// The names of the parameters that it reads.
+    /// The names of the controls that the formula reads.
     pub fn controls(&self) -> Vec<&str> {
         match self {
             Self::Control(name) => vec![name],
@@ -112,7 +112,7 @@ impl TryFrom<toml::Value> for Formula {
 }
 
 impl Operator {
-    /// What formulas and GLSL both call it, unless it is a sign.
+    /// The operator's name in both formulas and GLSL, unless it is written as a sign.
     pub fn function_name(self) -> Option<&'static str> {
         FUNCTIONS.iter().find(|(_, operator, _)| *operator == self).map(|(name, ..)| *name)
     }
@@ -164,7 +164,8 @@ impl<'a> Parser<'a> {
         }
         if self.eat('(') {
             let inner = self.sum()?;
-            return self.close().map(|()| inner);
+            self.close()?;
+            return Ok(inner);
         }
         self.eat('$');
         match self.word() {
@@ -200,7 +201,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, sign: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn word(&mut self) -> &'a str {

@@ -1,13 +1,15 @@
-//! What is known about a parameter beyond its type.
+//! What is known about a control beyond its type, and the annotations such as `@range(0, 4)` that say it in a comment.
+
+use std::ops::Range;
 
 use shaderc_core::reflect::{Scalar, ValueType};
 
-use super::annotations;
+use crate::error::nearest;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hints {
     pub default: Option<Vec<f64>>,
-    /// Least and greatest value, for each component in turn. A single pair holds for all.
+    /// The least and greatest value of each component. A single pair applies to all components.
     pub ranges: Vec<[f64; 2]>,
     pub step: Option<f64>,
     pub is_logarithmic: bool,
@@ -15,7 +17,7 @@ pub struct Hints {
     pub label: Option<String>,
     pub help: Option<String>,
     pub style: Option<Style>,
-    /// The MIDI controller that moves it, on any channel.
+    /// The MIDI controller that moves the control, on any channel.
     pub midi_control: Option<u8>,
 }
 
@@ -30,7 +32,7 @@ pub enum Style {
     Pad,
     Radians,
     Degrees,
-    /// Numbers, whatever the name suggests.
+    /// Plain numbers, whatever the name suggests.
     Plain,
 }
 
@@ -51,14 +53,17 @@ impl Hints {
     /// Reads the comment on the declaration of `name`, such as `@range(0, 4) How bright the sun is`. Words that begin
     /// with `@` but are no annotation stay part of the help.
     pub(crate) fn from_comment(comment: &str, name: &str) -> Self {
-        let (mut hints, mut own, mut help, mut from) = (Self::default(), Self::default(), String::new(), 0);
+        let mut hints = Self::default();
+        let mut own = Self::default();
+        let mut help = String::new();
+        let mut from = 0;
         for annotation in annotations(comment) {
-            let Some(said) = annotation.hints() else { continue };
+            let Some(parsed) = annotation.hints() else { continue };
             help.push_str(&comment[from..annotation.bytes.start]);
             from = annotation.bytes.end;
-            match annotation.addressee() {
-                None => hints = said.or(hints),
-                Some(addressee) if addressee == name => own = said,
+            match annotation.uniform_name() {
+                None => hints = parsed.or(hints),
+                Some(uniform) if uniform == name => own = parsed,
                 Some(_) => {}
             }
         }
@@ -79,6 +84,117 @@ impl Hints {
             style: self.style.or(other.style),
             midi_control: self.midi_control.or(other.midi_control),
         }
+    }
+}
+
+/// Each annotation's word, and its form as messages show it.
+const FORMS: [(&str, &str); 13] = [
+    ("range", "`@range(LOW, HIGH)`, with LOW below HIGH"),
+    ("step", "`@step(S)`, with S above zero"),
+    ("default", "`@default(V, ...)` or `@default(NAME = V, ...)`"),
+    ("log", "`@log`"),
+    ("group", "`@group(NAME)`"),
+    ("label", "`@label(TEXT)`"),
+    ("color", "`@color`"),
+    ("colour", "`@colour`"),
+    ("trigger", "`@trigger`"),
+    ("menu", "`@menu(A, B, ...)`"),
+    ("angle", "`@angle` for radians, or `@angle(degrees)`"),
+    ("pad", "`@pad`"),
+    ("plain", "`@plain`"),
+];
+
+/// A word that begins with `@`, and what follows it in parentheses. It may be no annotation at all.
+pub struct Annotation<'a> {
+    pub word: &'a str,
+    /// `None` if a parenthesis is left open.
+    inside: Option<&'a str>,
+    /// The annotation's bytes in the comment.
+    pub bytes: Range<usize>,
+}
+
+/// The annotations in a comment. An `@` inside a word, as in an email address, does not begin one.
+pub fn annotations(comment: &str) -> impl Iterator<Item = Annotation<'_>> {
+    let mut end = 0;
+    comment.match_indices('@').filter_map(move |(start, _)| {
+        if start < end || (start > end && comment[..start].ends_with(char::is_alphanumeric)) {
+            return None;
+        }
+        let text = &comment[start + 1..];
+        let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+        let split = rest.strip_prefix('(').map_or(Some(("", rest)), |rest| rest.split_once(')'));
+        end = comment.len() - split.map_or(rest, |(_, rest)| rest).len();
+        Some(Annotation { word, inside: split.map(|(inside, _)| inside.trim()), bytes: start..end })
+    })
+}
+
+impl Annotation<'_> {
+    pub fn is(&self, word: &str) -> bool {
+        self.word.eq_ignore_ascii_case(word)
+    }
+
+    /// The uniform that a `@default(NAME = ...)` is for, where several share one comment.
+    pub(crate) fn uniform_name(&self) -> Option<&str> {
+        if !self.is("default") {
+            return None;
+        }
+        Some(self.inside?.split_once('=')?.0.trim())
+    }
+
+    /// The hints that the annotation gives, if it is well formed.
+    pub fn hints(&self) -> Option<Hints> {
+        let inside = self.inside?;
+        let mut hints = Hints::default();
+        let listed = self.uniform_name().and(inside.split_once('=')).map_or(inside, |(_, list)| list);
+        let numbers: Option<Vec<f64>> = listed.split(',').map(number).collect();
+        match (self.word.to_ascii_lowercase().as_str(), numbers.as_deref()) {
+            ("range", Some(&[low, high])) if low < high => hints.ranges = vec![[low, high]],
+            ("step", Some(&[step])) if step > 0.0 => hints.step = Some(step),
+            ("default", Some(values)) => hints.default = Some(values.into()),
+            ("log", _) => hints.is_logarithmic = true,
+            ("group", _) if !inside.is_empty() => hints.group = Some(inside.into()),
+            ("label", _) => hints.label = Some(inside.into()),
+            ("color" | "colour", _) => hints.style = Some(Style::Color),
+            ("trigger", _) => hints.style = Some(Style::Trigger),
+            ("pad", _) => hints.style = Some(Style::Pad),
+            ("plain", _) => hints.style = Some(Style::Plain),
+            ("angle", _) => match inside.to_ascii_lowercase().as_str() {
+                "" | "radians" => hints.style = Some(Style::Radians),
+                "degrees" => hints.style = Some(Style::Degrees),
+                _ => return None,
+            },
+            ("menu", _) if !inside.is_empty() => {
+                let entries = inside.split(',').zip(0..).map(|(label, value)| (f64::from(value), label.trim().into()));
+                hints.style = Some(Style::Menu(entries.collect()));
+            }
+            _ => return None,
+        }
+        Some(hints)
+    }
+
+    /// The message and hint for an annotation that gives no hints. Unrelated tags such as `@author` have none.
+    pub(crate) fn problem(&self) -> Option<(String, String)> {
+        let words = FORMS.map(|(word, _)| word);
+        let (known, edits) = nearest(self.word, words)?;
+        let form = FORMS.iter().find(|(word, _)| *word == known)?.1;
+        let has_arguments = self.inside != Some("");
+        let unknown = format!("there is no annotation `@{}`", self.word);
+        match edits {
+            0 => Some((format!("this `@{known}` is malformed, and is ignored"), format!("write {form}"))),
+            1 if self.word.len() > 3 => Some((unknown, format!("did you mean {form}?"))),
+            1 | 2 if has_arguments => Some((unknown, format!("did you mean {form}?"))),
+            _ if has_arguments && !self.word.is_empty() => Some((unknown, format!("there are @{}", words.join(", @")))),
+            _ => None,
+        }
+    }
+}
+
+/// Parses a number or boolean in any of its GLSL spellings.
+fn number(text: &str) -> Option<f64> {
+    match text.trim() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        text => text.trim_end_matches(['f', 'F', 'u', 'U']).parse().ok().filter(|number: &f64| number.is_finite()),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::files;
 pub struct Input {
     pub content: Content,
     pub sampling: Sampling,
-    /// Where the user asked for it.
+    /// Where the user has named this input.
     pub origin: Option<Location>,
 }
 
@@ -27,7 +27,7 @@ impl Input {
         Self { content, sampling, origin: None }
     }
 
-    /// A picture, a video or a sound, by its extension.
+    /// An image, video or audio file, according to its extension.
     pub fn file(path: PathBuf) -> Self {
         if files::is_audio(&path) {
             Self::audio(Layout::Shadertoy, Some(path))
@@ -50,7 +50,7 @@ impl Input {
         Self::new(Content::Stream(Stream::Video { file, flip: true, srgb: false, red_only: false }))
     }
 
-    /// Says whether the top row of a picture or a video is at v = 1.
+    /// Sets whether the top row of an image or a video is at v = 1.
     pub(crate) fn set_flip(&mut self, is_flipped: bool) {
         match &mut self.content {
             Content::Image(image) => image.flip = Some(is_flipped),
@@ -80,7 +80,7 @@ pub enum Content {
 }
 
 impl Content {
-    /// Whether the window offers a filter and a wrap for it.
+    /// Whether the window offers a filter and a wrap mode for this content.
     pub fn has_free_sampling(&self) -> bool {
         !matches!(self, Self::Keyboard { .. } | Self::Stream(Stream::Audio { .. }))
     }
@@ -91,11 +91,11 @@ impl Content {
 pub struct Image {
     /// One file, or one for each face or layer.
     pub files: Vec<PathBuf>,
-    /// What it is when there are no files.
+    /// The image that is generated if there are no files.
     pub generated: Generated,
-    /// The files are optional: if they are absent, this is used in their place, with a notice.
+    /// Makes the files optional: if they are missing, this image is used in their place, with a warning.
     pub stand_in: Option<Generated>,
-    /// Whether the top row is at v = 1. If not said, it is, except in a cube map.
+    /// Whether the top row is at v = 1. By default it is, except in a cube map.
     pub flip: Option<bool>,
     /// Whether reading decodes sRGB to linear light.
     pub srgb: bool,
@@ -103,7 +103,7 @@ pub struct Image {
     pub red_only: bool,
 }
 
-/// A picture that needs no file.
+/// An image that needs no file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Generated {
@@ -122,9 +122,9 @@ pub enum Generated {
     Font,
     /// A surface that tiles.
     Stone,
-    /// A view, which also stands in for video.
+    /// A landscape, which also stands in for video.
     Landscape,
-    /// Shadertoy's audio texture without sound.
+    /// Shadertoy's audio texture for silence.
     Silence,
 }
 
@@ -132,7 +132,7 @@ pub enum Generated {
 pub struct Sampling {
     pub minify: Filter,
     pub magnify: Filter,
-    /// Between levels; `None` reads only the first.
+    /// The filter between mip levels. `None` reads only the first level.
     pub mipmaps: Option<Filter>,
     pub wrap: Wrap,
 }
@@ -142,7 +142,7 @@ impl Sampling {
         Self { minify: filter, magnify: filter, mipmaps: None, wrap }
     }
 
-    /// Changes what is given. Unless mipmaps are asked for, nearest filtering goes without them.
+    /// Changes the settings that are given. Unless mipmaps are asked for, nearest filtering goes without them.
     pub fn adjust(&mut self, filter: Option<Filter>, mipmaps: Option<bool>, wrap: Option<Wrap>) {
         self.wrap = wrap.unwrap_or(self.wrap);
         if let Some(filter) = filter {

@@ -1,4 +1,4 @@
-//! `shadepad.toml` as it is written. `docs/sketches.md` explains each key.
+//! `shadepad.toml` as it is written. `docs/reference/manifest.md` explains each key.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,9 +15,11 @@ use crate::error::{Error, Result};
 use crate::places::place;
 
 pub const FILE_NAME: &str = "shadepad.toml";
-/// What the name of a sketch gains, for the file with the user's values.
+/// The extension that is added to a sketch's name to name its values file.
 pub const VALUES_EXTENSION: &str = "values.toml";
 pub const FORMAT: i64 = 1;
+/// The folder of a sketch in which stock media are looked for.
+pub(crate) const MEDIA_FOLDER: &str = "media";
 
 pub type Textures = BTreeMap<String, Spanned<TextureEntry>>;
 
@@ -221,10 +223,12 @@ fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T> {
     })
 }
 
-/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a short message with a suggestion.
+/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a short message with a suggestion. serde gives
+/// its errors only as text.
 fn explain(message: &str) -> Error {
-    let Some((what, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) else {
-        return Error::new(message);
+    let (what, expected) = match message.split_once(", expected ") {
+        Some(parts) if message.starts_with("unknown ") => parts,
+        _ => return Error::new(message),
     };
     let written = what.split('`').nth(1).unwrap_or_default();
     Error::new(what.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1))

@@ -3,7 +3,6 @@
 //! A sketch is a list of passes that run in order, each frame, and write to named targets. A sampler that reads a
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
-mod annotation;
 mod debug_view;
 mod feed;
 mod formula;
@@ -20,44 +19,47 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
-pub use self::annotation::{Annotation, annotations};
 pub use self::debug_view::DebugView;
-pub use self::feed::{Feed, MediaValue, Motion};
+pub use self::feed::{Feed, MediaValue, Motion, SamplerValue};
 pub use self::formula::{Formula, Operator, Scope};
-pub use self::hints::{Hints, Style};
+pub use self::hints::{Annotation, Hints, Style, annotations};
 pub use self::input::{Content, Filter, Generated, Image, Input, Sampling, Wrap};
-pub use self::pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
+pub use self::pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work, is_user_defined};
 pub use self::stream::{Layout, SAMPLE_RATE, SOUND_BLOCK_SIDE, Stream};
 pub use self::target::{Format, Size, Target};
 pub use self::tile::Tile;
 pub use self::wiring::{Builtin, Wiring};
-use crate::named::Named;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     pub name: String,
     pub passes: Vec<Pass>,
     /// Storage images need not be listed: those that are missing get the size of the screen.
-    pub targets: Named<Target>,
+    pub targets: IndexMap<String, Target>,
     /// The target that is shown. Without one, it is the first storage image.
     pub screen: Option<String>,
-    /// The screen's alpha is shown.
+    /// Whether the screen's alpha is shown.
     pub is_transparent: bool,
     /// What samplers read, by name, where their pass does not say.
     pub inputs: BTreeMap<String, Input>,
+    /// What a `sampler2D` reads, by name, if it has neither an input nor a target of its own name.
+    pub fallback_inputs: BTreeMap<String, Input>,
+    /// A uniform whose name is a sampler's followed by one of these suffixes is fed that value of the sampler.
+    pub sampler_suffixes: &'static [(&'static str, SamplerValue)],
     /// For a storage block that ends in an array without a size, the number of its elements.
     pub buffers: BTreeMap<String, Formula>,
-    /// By uniform. They take precedence over initialisers and comments.
+    /// Hints by uniform name. They take precedence over initialisers and comments.
     pub hints: BTreeMap<String, Hints>,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
-    /// Where the keys of `buffers` and `hints`, and `screen`, were written, if a mistake in them should be told.
+    /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be reported.
     pub places: BTreeMap<String, Location>,
-    /// Warnings from reading it.
-    pub notices: Vec<Diagnostic>,
+    /// Warnings from reading the sketch's files.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Sketch {
@@ -66,9 +68,37 @@ impl Sketch {
 
     /// A sketch of one pass, which draws to [`Sketch::SCREEN`] if it draws.
     pub fn single(name: String, pass: Pass) -> Self {
-        let screen = matches!(pass.work, Work::Draw(_)).then(|| Self::SCREEN.to_owned());
-        let targets = screen.iter().map(Target::new).collect();
-        Self { name, passes: vec![pass], targets, screen, ..Self::default() }
+        let mut sketch = Self { name, ..Self::default() };
+        if pass.draw().is_some() {
+            sketch.add_target(Target::new(Self::SCREEN));
+            sketch.screen = Some(Self::SCREEN.into());
+        }
+        sketch.passes.push(pass);
+        sketch
+    }
+
+    /// Declares a target, unless there is already one of its name.
+    pub fn add_target(&mut self, target: Target) {
+        self.targets.entry(target.name.clone()).or_insert(target);
+    }
+
+    /// Makes the sketch draw one tile of a larger image. Its shaders see the coordinates and resolution of the whole.
+    pub fn restrict_to(&mut self, tile: Tile) {
+        let [x, y] = tile.corner;
+        let [width, height] = tile.whole.map(f64::from);
+        let depends_on_screen = |name: &String| self.targets.get(name).is_some_and(|it| it.size.depends_on_screen());
+        for pass in &mut self.passes {
+            let Work::Draw(draw) = &mut pass.work else { continue };
+            // A pass that a dialect has added only copies the tile.
+            if !is_user_defined(&pass.name) || !draw.outputs.iter().any(depends_on_screen) {
+                continue;
+            }
+            draw.tile = Some(tile);
+            pass.options.defines.push(("gl_FragCoord".into(), format!("(gl_FragCoord + vec4({x}, {y}, 0, 0))")));
+            for feed in pass.feeds.values_mut().filter(|feed| **feed == Feed::Resolution) {
+                *feed = Feed::constant(&[width, height, 1.0]);
+            }
+        }
     }
 }
 
@@ -78,7 +108,7 @@ impl Sketch {
 pub struct Camera {
     pub eye: [f32; 3],
     pub target: [f32; 3],
-    /// From the bottom of the picture to its top, in degrees.
+    /// The vertical field of view, in degrees.
     pub fov: f32,
 }
 

@@ -1,4 +1,4 @@
-//! One program, and what it is run over.
+//! A pass: one shader program, and the pixels, vertices or invocations that it runs for.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,22 +8,27 @@ use shaderc_core::{Location, Options, Shader, Source};
 
 use super::{Feed, Formula, Input, Size, Tile, Wiring};
 
+/// Whether a source, pass or target is the user's. The names of those that a dialect adds are in `<` and `>`.
+pub fn is_user_defined(name: &str) -> bool {
+    !(name.starts_with('<') && name.ends_with('>'))
+}
+
 #[derive(Clone, Debug)]
 pub struct Pass {
     /// Unique in its sketch.
     pub name: String,
-    /// One for each stage. The name of a source that the user did not write is in `<` and `>`.
+    /// One shader for each stage.
     pub shaders: Vec<Shader>,
     pub options: Options,
     pub work: Work,
     pub schedule: Schedule,
-    /// By sampler. One that is named neither here nor by the sketch reads the target of its own name, if there is one.
+    /// Inputs by sampler name. A sampler that is named neither here nor by the sketch reads the target of its own name, if there is one.
     pub inputs: BTreeMap<String, Input>,
     /// By sampler, the other sampler whose input it reads if it has none of its own.
     pub aliases: BTreeMap<String, String>,
-    /// By sampler.
+    /// What the user has chosen in the window, by sampler name.
     pub wiring: BTreeMap<String, Wiring>,
-    /// By uniform, without `[0]`. The uniforms that are not fed are the sketch's parameters.
+    /// Feeds by uniform name, without `[0]`. The uniforms that are not fed are the sketch's controls.
     pub feeds: BTreeMap<String, Feed>,
     pub origin: Option<Location>,
 }
@@ -63,10 +68,10 @@ impl Pass {
 #[derive(Clone, Debug)]
 pub enum Work {
     Draw(Draw),
-    /// So many invocations. If not said, one for each texel of the first image that it writes, or else for each
+    /// Runs this many invocations. The default is one for each texel of the first image that it writes, or else for each
     /// element of its first buffer that is sized at run time, or else one workgroup.
     Compute(Option<Size>),
-    /// It makes the soundtrack, apart from the frames.
+    /// A sound shader, which computes the soundtrack and takes no part in frames.
     Sound,
 }
 
@@ -74,7 +79,7 @@ pub enum Work {
 pub enum Schedule {
     /// On the first frame, and again when its code changes.
     Once,
-    /// So many times in a row.
+    /// This many times in a row.
     EachFrame(u32),
 }
 
@@ -92,7 +97,7 @@ pub struct Draw {
     pub blend: Blend,
     /// What the outputs are filled with first.
     pub clear: Option<[f64; 4]>,
-    /// If the outputs are a part of a larger picture.
+    /// Set if the outputs are one tile of a larger image.
     pub tile: Option<Tile>,
 }
 
@@ -123,7 +128,7 @@ impl Draw {
 pub enum Geometry {
     /// Every pixel. The pass has no vertex shader, and its fragment inputs are given texture coordinates.
     Cover,
-    /// So many vertices without attributes.
+    /// This many vertices without attributes.
     Vertices(Formula),
     Mesh(Mesh),
 }
@@ -139,7 +144,7 @@ pub enum Mesh {
     File(PathBuf),
 }
 
-/// Each spans -1 to 1.
+/// A built-in mesh. Each spans -1 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {

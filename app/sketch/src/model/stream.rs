@@ -1,4 +1,4 @@
-//! What a sampler reads that changes with time: sound and video.
+//! The inputs that change with time: audio and video.
 
 use std::path::PathBuf;
 
@@ -9,18 +9,18 @@ pub const SAMPLE_RATE: u32 = 44_100;
 /// A sound shader computes its samples as the pixels of square blocks with this side.
 pub const SOUND_BLOCK_SIDE: u32 = 256;
 
-/// The texture that a convention makes of sound.
+/// How audio is laid out in a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layout {
     /// A row of spectrum in decibels, and a row of waveform.
     Shadertoy,
     /// Spectrum, waveform and past peaks in red, green and blue.
     Glslviewer,
-    /// Bonzomatic's three.
+    /// One row of spectrum, which is raw, smoothed or summed over time, as in Bonzomatic.
     Fft,
     FftSmoothed,
     FftIntegrated,
-    /// ISF's two, of this width, with a row for each side.
+    /// A spectrum or waveform of this width, with a row for each stereo channel, as in ISF.
     Spectrum(u32),
     Waveform(u32),
 }
@@ -38,9 +38,9 @@ impl Layout {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
-    /// Of a file, or else of the microphone while that is on, and otherwise of the soundtrack.
+    /// Audio from the file. Without a file, it is from the microphone while that is on, and otherwise the soundtrack.
     Audio { layout: Layout, file: Option<PathBuf> },
-    /// Of a file, or else of the webcam while that is on. With `flip`, the top row is at v = 1. `srgb` and
+    /// Video from the file, or else from the webcam while that is on. With `flip`, the top row is at v = 1. `srgb` and
     /// `red_only` are as for an image.
     Video { file: Option<PathBuf>, flip: bool, srgb: bool, red_only: bool },
 }

@@ -6,30 +6,23 @@ use shaderc_core::reflect::ViewDimension;
 use wgpu_types::TextureFormat;
 
 use super::{Formula, Scope};
-use crate::named::HasName;
 
-/// It starts as zeros, and keeps its content from frame to frame.
+/// A render target or storage image. It starts as zeros, and keeps its content from frame to frame.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub name: String,
     pub size: Size,
-    /// If not said, what its writer declares: a storage image's format, or 32 bits of the output's type.
+    /// The default is what its writer declares: a storage image's format, or 32 bits of the output's type.
     pub format: Option<Format>,
-    /// If not said, a storage image's, or flat.
+    /// The default is the storage image's shape, or 2D.
     pub shape: Option<ViewDimension>,
     pub origin: Option<Location>,
-}
-
-impl HasName for Target {
-    fn name(&self) -> &str {
-        &self.name
-    }
 }
 
 impl Target {
     /// A target as large as the screen.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), size: Size::share(1.0), format: None, shape: None, origin: None }
+        Self { name: name.into(), size: Size::relative(1.0), format: None, shape: None, origin: None }
     }
 
     /// The depth buffer that goes with this target.
@@ -56,13 +49,13 @@ impl Size {
         Self::flat(Formula::Number(width.into()), Formula::Number(height.into()))
     }
 
-    /// A share of the screen's width and height.
-    pub fn share(share: f64) -> Self {
-        Self::flat(Formula::Width.times(Formula::Number(share)), Formula::Height.times(Formula::Number(share)))
+    /// A fraction of the screen's width and height.
+    pub fn relative(fraction: f64) -> Self {
+        Self::flat(Formula::Width.times(Formula::Number(fraction)), Formula::Height.times(Formula::Number(fraction)))
     }
 
-    /// Whether it changes with the size of the screen.
-    pub fn follows_screen(&self) -> bool {
+    /// Whether this size changes with the size of the screen.
+    pub fn depends_on_screen(&self) -> bool {
         struct Square(u32);
         impl Scope for Square {
             fn screen(&self) -> [u32; 2] {
@@ -75,7 +68,7 @@ impl Size {
         self.value(&Square(1)) != self.value(&Square(1 << 20))
     }
 
-    /// At least 1 each way.
+    /// The size in texels, which is at least 1 along each axis.
     pub fn value(&self, scope: &dyn Scope) -> [u32; 3] {
         self.0.each_ref().map(|formula| formula.count(scope).max(1))
     }
@@ -89,7 +82,7 @@ impl TryFrom<toml::Value> for Size {
             Formula::Number(number) if number <= 0.0 => Err("a size must be above 0".to_owned()),
             formula => Ok(formula),
         };
-        let wrong = || "expected a share of the window such as 0.5, or pixels such as [512, 256]".to_owned();
+        let wrong = || "expected a fraction of the window such as 0.5, or pixels such as [512, 256]".to_owned();
         match value {
             toml::Value::Array(extents) if (1..=3).contains(&extents.len()) => {
                 let mut size = Self::fixed(1, 1);
@@ -99,7 +92,7 @@ impl TryFrom<toml::Value> for Size {
                 Ok(size)
             }
             toml::Value::Integer(_) | toml::Value::Float(_) => match positive(value)? {
-                Formula::Number(share) if share <= 16.0 => Ok(Self::share(share)),
+                Formula::Number(fraction) if fraction <= 16.0 => Ok(Self::relative(fraction)),
                 _ => Err(wrong()),
             },
             _ => Err(wrong()),

@@ -1,4 +1,4 @@
-//! What a sampler can read without a file, and what the user has chosen of that in the window.
+//! The built-in inputs, and the wiring by which the user connects a sampler to one of them or to a target.
 
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Serialize};
@@ -44,10 +44,10 @@ impl Builtin {
     }
 }
 
-/// It lies over what the sketch says about one sampler of one pass.
+/// The user's choices for one sampler of one pass, which override what the sketch says.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Wiring {
-    /// A target.
+    /// The name of the target to read.
     pub pass: Option<String>,
     pub builtin: Option<Builtin>,
     pub filter: Option<Filter>,
@@ -64,7 +64,7 @@ impl Wiring {
         (self.pass, self.builtin) = (None, None);
     }
 
-    /// With whatever it leaves open taken from an `earlier` choice.
+    /// This wiring, with whatever it leaves unset taken from `earlier`.
     pub fn after(&self, earlier: &Self) -> Self {
         Self {
             filter: self.filter.or(earlier.filter),
@@ -74,7 +74,7 @@ impl Wiring {
         }
     }
 
-    /// A source that no longer `fits` is passed over, as code comes and goes while editing.
+    /// Applies the wiring to `input`. A source that no longer `fits` is ignored, as the code may be in mid-edit.
     pub fn apply(&self, input: &mut Input, fits: impl Fn(&Content) -> bool) {
         let source = self.pass.as_ref().map(Input::target).or(self.builtin.map(Builtin::input));
         if let Some(source) = source.filter(|source| fits(&source.content)) {

@@ -1,44 +1,37 @@
-//! Uniforms as the user sees them: one for each name, whichever passes declare it.
+//! Controls, which are uniforms as the user sees them: one for each name, whichever passes declare it.
 
-use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
+use indexmap::IndexMap;
 use shaderc_core::reflect::{Block, Declaration, Scalar, Uniform, ValueType};
 
-use super::{Step, is_users};
-use crate::model::{Hints, Style};
-use crate::named::{HasName, Named};
+use super::step::{Step, base_name};
+use crate::model::{Hints, Sketch, Style, is_user_defined};
 
 /// A `vec3` or `vec4` with one of these in its name is a colour.
 const COLOR_WORDS: [&str; 11] =
     ["color", "colour", "tint", "rgb", "albedo", "diffuse", "specular", "ambient", "emissi", "background", "palette"];
 
-/// A `float` with one of these among the words of its name is an angle, unless one of the next is there too.
+/// A `float` with one of these among the words of its name is an angle, unless one of `RATE_WORDS` is there too.
 const ANGLE_WORDS: [&str; 12] =
     ["angle", "rotation", "rot", "theta", "phi", "yaw", "pitch", "roll", "azimuth", "heading", "deg", "degrees"];
 const RATE_WORDS: [&str; 5] = ["speed", "rate", "amount", "scale", "step"];
 
 #[derive(Clone, Debug)]
 pub struct Control {
-    /// As reflected, without the `[0]` of an array.
+    /// The uniform's name, without the `[0]` of an array.
     pub name: String,
     pub ty: ValueType,
-    /// Every component of every element.
+    /// The default of every component of every element.
     pub default: Vec<f64>,
     pub hints: Hints,
-    /// Whether it is the user's to set: it is not fed, and it is used or else declared in the user's own text.
+    /// Whether the user can set the control: it is not fed, and it is used or else declared in the user's own text.
     pub is_adjustable: bool,
     pub is_used: bool,
-    /// The block that holds it, if its name does not say so.
+    /// The uniform block that holds it, if that is not already part of its name.
     pub block: Option<String>,
     /// A manifest or a dialect speaks of it, outside the GLSL.
     pub is_described: bool,
-}
-
-impl HasName for Control {
-    fn name(&self) -> &str {
-        &self.name
-    }
 }
 
 impl Control {
@@ -60,7 +53,7 @@ impl Control {
         self.hints.style == Some(Style::Color)
     }
 
-    /// What its type, name and default suggest.
+    /// The style that the control's type, name and default suggest.
     fn likely_style(&self) -> Option<Style> {
         let name = self.name.rsplit('.').next().unwrap_or_default();
         let (words, lower) = (words(name), name.to_lowercase());
@@ -76,7 +69,7 @@ impl Control {
         candidates.into_iter().find(|(is_likely, style)| *is_likely && style.fits(self.ty)).map(|(_, style)| style)
     }
 
-    /// As hinted, or else a round span that has the default well inside it.
+    /// A component's range as hinted, or else a round range that has the default well inside it.
     pub fn range(&self, component: usize) -> [f64; 2] {
         let ranges = &self.hints.ranges;
         ranges.get(component).or(ranges.first()).copied().unwrap_or_else(|| {
@@ -94,7 +87,7 @@ impl Control {
         })
     }
 
-    /// The least and the most that the control of the number at `index` offers.
+    /// The least and the greatest value that the widget offers for the number at `index`.
     pub fn reach(&self, index: usize) -> [f64; 2] {
         match &self.hints.style {
             Some(Style::Menu(entries)) => {
@@ -106,7 +99,7 @@ impl Control {
         }
     }
 
-    /// One range for both axes. It has the origin in the middle, unless the default is in the unit square.
+    /// The range for both axes of a pad. It has the origin in the middle, unless the default is in the unit square.
     fn square(&self) -> [f64; 2] {
         let finite = || self.default.iter().filter(|value| value.is_finite());
         let largest = finite().fold(0.0, |largest: f64, value| largest.max(value.abs()));
@@ -115,43 +108,43 @@ impl Control {
     }
 }
 
-/// In lower case: `sunAngle2` and `u_SUN_ANGLE` both have `sun` and `angle`.
+/// The words of a name in lower case: `sunAngle2` and `u_SUN_ANGLE` both have `sun` and `angle`.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (previous, next) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        spaced.extend((previous.is_lowercase() && next.is_uppercase()).then_some(' '));
+        if previous.is_lowercase() && next.is_uppercase() {
+            spaced.push(' ');
+        }
         spaced.push(next.to_ascii_lowercase());
     }
     spaced.split(|c: char| !c.is_alphabetic()).map(String::from).collect()
 }
 
-/// To 1, 2 or 5 times a power of ten.
+/// Rounds up to 1, 2 or 5 times a power of ten.
 fn round_up(value: f64) -> f64 {
     let power = 10_f64.powf(value.log10().floor());
     [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&round| round >= value).unwrap_or(10.0 * power)
 }
 
-pub fn base_name(uniform: &Uniform) -> &str {
-    uniform.name.strip_suffix("[0]").unwrap_or(&uniform.name)
-}
-
-pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Named<Control> {
-    let mut controls = Named::default();
+/// Merges the uniforms of all steps by name. The hints of the sketch come first, and then those of earlier passes.
+pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Control> {
+    let hints = &sketch.hints;
+    let mut controls = IndexMap::new();
     for step in steps {
         for uniform in &step.program.reflection.uniforms {
             let name = base_name(uniform);
-            let control = controls.find_or_push(name, || Control::new(uniform, hints.get(name)));
+            let control = controls.entry(name.to_owned()).or_insert_with(|| Control::new(uniform, hints.get(name)));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
             let narrowed = |numbers: &Vec<f64>| numbers.iter().map(|&it| narrow(uniform.ty.scalar, it)).collect();
             declared.default = uniform.initial.as_ref().map(narrowed).or(declared.default);
             control.hints = std::mem::take(&mut control.hints).or(declared);
             control.is_used |= uniform.used;
-            let is_wanted = uniform.used || is_users(&uniform.declaration.file) || hints.contains_key(name);
+            let is_wanted = uniform.used || is_user_defined(&uniform.declaration.file) || hints.contains_key(name);
             control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }
-    for control in controls.iter_mut() {
+    for control in controls.values_mut() {
         for (slot, value) in control.default.iter_mut().zip(control.hints.default.iter().flatten()) {
             *slot = *value;
         }
@@ -161,7 +154,7 @@ pub(crate) fn collect(steps: &[Step], hints: &BTreeMap<String, Hints>) -> Named<
     controls
 }
 
-/// What the shader will get, in the fewest digits that mean the same to it.
+/// Converts `value` to the shader's scalar type, in the fewest digits that give the shader the same value.
 pub(crate) fn narrow(scalar: Scalar, value: f64) -> f64 {
     match scalar {
         Scalar::Bool => f64::from(value != 0.0),

@@ -1,188 +1,219 @@
-//! A sketch compiled, with every name resolved. Making one needs no GPU and no media file, so it is what `check` does.
+//! A sketch compiled, with every name resolved. Making a plan needs no GPU and no media file, so `check` does only this.
 
-mod annotated;
+mod annotations;
 mod control;
 mod debug_view;
 pub mod limits;
 mod link;
-mod mentions;
 pub mod program;
 mod programs;
-mod sound;
+mod references;
+mod resources;
 mod step;
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Diagnostic, Location};
+use shaderc_core::{Diagnostic, Program};
 
-pub(crate) use self::annotated::share_a_comment;
+pub(crate) use self::annotations::share_a_comment;
+pub use self::control::Control;
 pub(crate) use self::control::narrow;
-pub use self::control::{Control, base_name};
-pub use self::link::is_plain;
+pub use self::link::is_sampler_2d;
 pub use self::programs::Programs;
-pub use self::step::Step;
+pub use self::resources::{Buffer, TargetDesc};
+pub use self::step::{Step, base_name};
+use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::model::{Camera, Content, Feed, Format, Formula, Scope, Size, Sketch, Stream, Style, Work};
-use crate::named::{HasName, Named};
-
-/// Of one kind. Nobody reads more, and each takes a search.
-const MOST_WARNINGS: usize = 100;
+pub use crate::model::is_user_defined;
+use crate::model::{
+    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, SOUND_BLOCK_SIDE, Size, Sketch, Stream, Style,
+    Work,
+};
 
 #[derive(Debug)]
 pub struct Plan {
     pub name: String,
     /// The sketch's passes in order, and then any debug views.
     pub steps: Vec<Step>,
-    pub targets: Named<TargetDesc>,
-    pub buffers: Named<Buffer>,
+    pub targets: IndexMap<String, TargetDesc>,
+    pub buffers: IndexMap<String, Buffer>,
     /// Every uniform of every pass, once for each name, in order of declaration.
-    pub controls: Named<Control>,
-    /// The surface that is shown.
+    pub controls: IndexMap<String, Control>,
+    /// The target that is shown.
     pub screen: Option<String>,
-    /// The screen's alpha is shown.
+    /// Whether the screen's alpha is shown.
     pub is_transparent: bool,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
 }
 
-/// A target, with all that its readers and writers need of it.
-#[derive(Clone, Debug)]
-pub struct TargetDesc {
-    pub name: String,
-    pub size: Size,
-    pub shape: ViewDimension,
-    pub format: Format,
-    pub is_drawn: bool,
-    pub is_stored: bool,
-    pub has_mipmaps: bool,
-    pub has_feedback: bool,
-    pub origin: Option<Location>,
-}
-
-/// A storage buffer, shared by all blocks of its name.
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    pub name: String,
-    /// In bytes, with one element of an array sized at run time.
-    pub size: u32,
-    /// The bytes of each further element.
-    pub stride: u32,
-    pub elements: Formula,
-    pub origin: Option<Location>,
-}
-
 impl Plan {
-    /// `None` if `diagnostics` has gained an error.
+    /// Compiles, links and validates a sketch. Returns `None` if it has added an error to `diagnostics`.
     pub fn new(sketch: Sketch, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let plan = Self::unvalidated(sketch, files, &mut Programs::default(), diagnostics)?;
-        let validated = plan.steps.par_iter().try_for_each(|step| program::validate(&step.program).map(drop));
-        validated.map(|()| plan).map_err(|error| diagnostics.push(error.into())).ok()
+        if let Err(error) = plan.steps.par_iter().try_for_each(|step| program::validate(&step.program).map(drop)) {
+            diagnostics.push(error.into());
+            return None;
+        }
+        Some(plan)
     }
 
-    /// For a plan that goes to wgpu, which validates the WGSL itself.
+    /// Like [`Plan::new`], for a plan that goes to wgpu, which validates the WGSL itself.
     pub fn unvalidated(
         mut sketch: Sketch,
         files: &mut Files,
         known: &mut Programs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        diagnostics.append(&mut sketch.notices);
+        diagnostics.append(&mut sketch.warnings);
         let programs = known.compile(&sketch.passes, files, diagnostics)?;
-        programs.iter().for_each(|program| annotated::check(program, diagnostics));
-        link::link(sketch, programs, diagnostics).map_err(|error| diagnostics.push(error.into())).ok()
+        for program in &programs {
+            annotations::check(program, diagnostics);
+        }
+        match Self::link(sketch, programs, diagnostics) {
+            Ok(plan) => Some(plan),
+            Err(error) => {
+                diagnostics.push(error.into());
+                None
+            }
+        }
     }
 
-    /// The steps that are no debug views.
+    fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        let (steps, targets) = link::bind(&mut sketch, programs, warnings)?;
+        let first_image = targets.values().find(|desc| desc.is_stored && desc.shape == ViewDimension::D2);
+        let screen = sketch.screen.take().or(first_image.map(|desc| desc.name.clone()));
+        if let Some(screen) = &screen {
+            link::target_index(&targets, screen).map_err(|error| error.at(sketch.places.get("screen").cloned()))?;
+        }
+        for step in &steps {
+            link::check_outputs(step, &targets)?;
+            limits::check_constants(step)?;
+        }
+        let controls = control::collect(&steps, &sketch);
+        references::check(&sketch, &steps, &targets, &controls, warnings)?;
+        Ok(Self {
+            buffers: link::buffers(&sketch, &steps),
+            name: sketch.name,
+            is_transparent: sketch.is_transparent,
+            camera: sketch.camera,
+            // Without a soundtrack, the first audio file that a sampler reads is played.
+            soundtrack: sketch.soundtrack.or_else(|| audio_files(&steps).flatten().next().cloned()),
+            steps,
+            targets,
+            controls,
+            screen,
+        })
+    }
+
+    /// Adds a step for each debug view. A view that cannot be built is left out, with a warning.
+    pub fn add_debug_views(&mut self, views: &[DebugView], files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
+        for (number, view) in views.iter().enumerate() {
+            if let Err(error) = self.add_debug_view(view, &format!("<debug view {number}>"), files) {
+                let message = format!("`{}` cannot be inspected: {}", view.pass, error.message());
+                diagnostics.push(Error::new(message).into_warning());
+            }
+        }
+    }
+
+    fn add_debug_view(&mut self, view: &DebugView, name: &str, files: &mut Files) -> Result<()> {
+        let original = self.steps.iter().find(|step| step.pass.name == view.pass && step.can_be_inspected());
+        let original = original.ok_or_else(|| Error::new("there is no fragment pass of that name"))?;
+        let step = debug_view::step(original, view, name, &mut self.targets, &mut self.buffers, files)?;
+        self.steps.push(step);
+        Ok(())
+    }
+
+    /// The sound shader as a plan of its own, which draws one block of samples in each frame.
+    pub fn sound(&self) -> Option<Self> {
+        let original = self.passes().iter().find(|step| matches!(step.pass.work, Work::Sound))?;
+        let mut pass = original.pass.clone();
+        pass.work = Work::Draw(Draw::over(Sketch::SCREEN));
+        let mut step = Step::new(pass, original.program.clone());
+        step.writes.push(Sketch::SCREEN.into());
+        for input in &original.inputs {
+            // The audio is computed ahead of time, so the shader can read only inputs that never change.
+            let is_constant = matches!(input.content, Content::Image(_));
+            step.inputs.push(if is_constant { input.clone() } else { Input::generated(Generated::Nothing) });
+        }
+        let size = Size::fixed(SOUND_BLOCK_SIDE, SOUND_BLOCK_SIDE);
+        let block = TargetDesc::attachment(Sketch::SCREEN.into(), size, Format::RGBA32F);
+        let controls = original.used_uniforms().filter_map(|uniform| self.control(base_name(uniform)));
+        Some(Self {
+            name: self.name.clone(),
+            steps: vec![step],
+            targets: IndexMap::from([(block.name.clone(), block)]),
+            buffers: IndexMap::new(),
+            controls: controls.map(|control| (control.name.clone(), control.clone())).collect(),
+            screen: Some(Sketch::SCREEN.into()),
+            is_transparent: false,
+            camera: self.camera,
+            soundtrack: None,
+        })
+    }
+
+    /// The steps that are not debug views.
     pub fn passes(&self) -> &[Step] {
         &self.steps[..self.steps.partition_point(|step| step.debug_view.is_none())]
     }
 
-    /// The indices of the steps, in the order in which they run.
+    /// The indices of the steps, in the order in which they run. A debug view runs just before the pass that it shows.
     pub fn order(&self) -> impl Iterator<Item = usize> {
-        let debug_views = self.passes().len()..self.steps.len();
+        let views = self.passes().len()..self.steps.len();
         self.passes().iter().enumerate().flat_map(move |(index, step)| {
-            let is_on_it = |&debug_view: &usize| {
-                self.steps[debug_view].debug_view.as_ref().is_some_and(|it| it.pass == step.pass.name)
-            };
-            debug_views.clone().filter(is_on_it).chain([index])
+            let shows_step =
+                |&view: &usize| self.steps[view].debug_view.as_ref().is_some_and(|it| it.pass == step.pass.name);
+            views.clone().filter(shows_step).chain([index])
         })
     }
 
-    /// The name of the user's text that has the last word on the picture.
+    /// The name of the user's main source in the last pass that writes to the screen.
     pub fn main_source(&self) -> Option<&str> {
-        let step = self.passes().iter().rfind(|step| self.screen.iter().any(|screen| step.writes.contains(screen)))?;
-        step.pass.sources().map(|source| source.name.as_str()).filter(|name| is_users(name)).last()
+        let screen = self.screen.as_ref()?;
+        let step = self.passes().iter().rfind(|step| step.writes.contains(screen))?;
+        step.pass.sources().map(|source| source.name.as_str()).filter(|name| is_user_defined(name)).last()
     }
 
     pub fn target(&self, name: &str) -> Option<&TargetDesc> {
-        self.targets.find(name)
-    }
-
-    /// The parameters whose controls hold a value, which a trigger does not.
-    pub fn settings(&self) -> impl Iterator<Item = &Control> {
-        self.controls.iter().filter(|control| control.is_adjustable && control.hints.style != Some(Style::Trigger))
-    }
-
-    /// Each number that has a control: its parameter, and its index there.
-    pub fn numbers(&self) -> impl Iterator<Item = (&Control, usize)> {
-        let controlled = self.controls.iter().filter(|control| control.is_adjustable);
-        controlled.flat_map(|control| (0..control.default.len()).map(move |index| (control, index)))
-    }
-
-    /// Whether any pass is fed how loud the sound is.
-    pub fn listens(&self) -> bool {
-        self.steps.iter().flat_map(Step::feeds).any(Feed::listens)
-    }
-
-    /// Whether it is fed sound, or reads it, and has none of its own.
-    pub fn listens_to_nothing(&self) -> bool {
-        let contents =
-            || self.steps.iter().flat_map(Step::textures).filter(|(it, _)| it.used).map(|(_, it)| &it.content);
-        let reads = contents().any(|content| matches!(content, Content::Stream(Stream::Audio { file: None, .. })));
-        let has_file =
-            contents().any(|content| matches!(content, Content::Stream(Stream::Audio { file: Some(_), .. })));
-        let makes = self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound));
-        (reads || self.listens()) && !(has_file || makes || self.soundtrack.is_some())
+        self.targets.get(name)
     }
 
     pub fn control(&self, name: &str) -> Option<&Control> {
-        self.controls.find(name)
+        self.controls.get(name)
+    }
+
+    /// The adjustable controls that hold a value, which a trigger does not.
+    pub fn settings(&self) -> impl Iterator<Item = &Control> {
+        self.controls.values().filter(|control| control.is_adjustable && control.hints.style != Some(Style::Trigger))
+    }
+
+    /// Each number of each adjustable control, as the control and the number's index in it.
+    pub fn numbers(&self) -> impl Iterator<Item = (&Control, usize)> {
+        let adjustable = self.controls.values().filter(|control| control.is_adjustable);
+        adjustable.flat_map(|control| (0..control.default.len()).map(move |index| (control, index)))
+    }
+
+    /// Whether any pass is fed the audio level or its bands.
+    pub fn uses_audio_level(&self) -> bool {
+        self.steps.iter().flat_map(Step::feeds).any(Feed::uses_audio_level)
+    }
+
+    /// Whether the sketch reacts to audio, but has no soundtrack, audio file or sound shader.
+    pub fn lacks_audio_source(&self) -> bool {
+        let reacts = audio_files(&self.steps).any(|file| file.is_none()) || self.uses_audio_level();
+        let has_file = audio_files(&self.steps).any(|file| file.is_some());
+        let has_sound_shader = self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound));
+        reacts && !(has_file || has_sound_shader || self.soundtrack.is_some())
     }
 }
 
-impl Buffer {
-    pub fn bytes(&self, scope: &dyn Scope) -> u64 {
-        u64::from(self.size) + u64::from(self.stride) * u64::from(self.elements.count(scope).saturating_sub(1))
-    }
-}
-
-impl HasName for Buffer {
-    fn name(&self) -> &str {
-        &self.name
-    }
-}
-
-impl HasName for TargetDesc {
-    fn name(&self) -> &str {
-        &self.name
-    }
-}
-
-impl TargetDesc {
-    /// Width, height, and layers or faces.
-    pub fn extent(&self, scope: &dyn Scope) -> [u32; 3] {
-        let [width, height, depth] = self.size.value(scope);
-        match self.shape {
-            ViewDimension::D2 => [width, height, 1],
-            ViewDimension::Cube | ViewDimension::CubeArray => [width, width, 6],
-            ViewDimension::D3 | ViewDimension::D2Array => [width, height, depth],
-        }
-    }
-}
-
-/// Whether the source of this name is a file, and not a dialect's prelude.
-pub fn is_users(source: &str) -> bool {
-    !(source.starts_with('<') && source.ends_with('>'))
+/// For each sampler in use that reads audio, its file if it has one.
+fn audio_files(steps: &[Step]) -> impl Iterator<Item = Option<&PathBuf>> {
+    steps.iter().flat_map(Step::textures).filter_map(|(texture, input)| match &input.content {
+        Content::Stream(Stream::Audio { file, .. }) if texture.used => Some(file.as_ref()),
+        _ => None,
+    })
 }

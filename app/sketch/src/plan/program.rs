@@ -1,49 +1,50 @@
-//! One pass through the compiler, and its WGSL through naga.
+//! Compiles one pass, and validates its WGSL with naga.
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use shaderc_core::{Compilation, Diagnostic, Program};
+use shaderc_core::{Code, Compilation, Diagnostic, Program};
 
-use super::is_users;
 use super::step::start_of_code;
 use crate::error::{Error, Result, with_causes};
 use crate::files::Files;
-use crate::model::Pass;
+use crate::model::{Pass, is_user_defined};
 
 pub fn compile(pass: &Pass, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
     accept(shaderc_core::compile(&pass.shaders, &pass.options, files), pass, diagnostics)
 }
 
-/// What is said about code that several passes share is added to `diagnostics` only once.
+/// Adds a compilation's diagnostics to `diagnostics`. Those about code that several passes share are added only once.
 pub(super) fn accept(mut compilation: Compilation, pass: &Pass, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
     for diagnostic in &mut compilation.diagnostics {
         move_to_users_text(diagnostic, pass);
-        diagnostic.hints.extend(advice(&diagnostic.message, pass));
+        diagnostic.hints.extend(advice(diagnostic, pass));
     }
     compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
     diagnostics.append(&mut compilation.diagnostics);
     compilation.program
 }
 
-/// What is found in a dialect's prelude or `main` is caused by the user's text, and can only be mended there.
+/// An error in a dialect's prelude or `main` is caused by the user's text, and can only be fixed there.
 fn move_to_users_text(diagnostic: &mut Diagnostic, pass: &Pass) {
-    let Some(added) = diagnostic.location.take_if(|place| !is_users(&place.file)) else { return };
-    let cause = diagnostic.related.iter().position(|related| is_users(&related.location.file));
+    let Some(added) = diagnostic.location.take_if(|place| !is_user_defined(&place.file)) else { return };
+    let cause = diagnostic.related.iter().position(|related| is_user_defined(&related.location.file));
     let cause = cause.map(|index| diagnostic.related.remove(index).location);
     diagnostic.hints.push(format!("{} has `{}`", added.file, added.source_line.trim()));
     diagnostic.location = cause.or_else(|| start_of_code(pass)).or(Some(added));
     diagnostic.fix = None;
 }
 
-/// A way out that the compiler cannot know of.
-fn advice(message: &str, pass: &Pass) -> Option<String> {
-    if message.ends_with("an initialiser for a uniform") {
-        return Some("or give the value in its comment, as in `// @default(0.5)`".into());
+/// A fix that depends on shadepad, which the compiler therefore cannot suggest.
+fn advice(diagnostic: &Diagnostic, pass: &Pass) -> Option<String> {
+    match diagnostic.code.as_ref()? {
+        Code::UniformInitialiser => Some("or give the value in its comment, as in `// @default(0.5)`".into()),
+        Code::UnknownVariable(name) => {
+            Some(format!("declare `uniform {} {name};`, and shadepad feeds it", pass.feeds.get(name)?.usual_type()?))
+        }
+        _ => None,
     }
-    let name = message.strip_prefix("there is no variable named `")?.split('`').next()?;
-    Some(format!("declare `uniform {} {name};`, and shadepad feeds it", pass.feeds.get(name)?.usual_type()?))
 }
 
-/// Holds the WGSL to the rules that wgpu will, leaving aside what one adapter can do and another cannot.
+/// Validates the WGSL as wgpu will, except for the capabilities that differ between adapters.
 pub fn validate(program: &Program) -> Result<(naga::Module, ModuleInfo)> {
     let invalid = |cause: &str, place: Option<naga::SourceLocation>| {
         Error::new(format!("the WGSL made from this shader is invalid: {cause}"))

@@ -1,4 +1,4 @@
-//! Compiles the passes of a sketch: only those whose text has changed, and side by side.
+//! Compiles the passes of a sketch whose text has changed, in parallel.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ struct Inclusion {
 }
 
 impl Programs {
-    /// `None` if `diagnostics` has gained an error.
+    /// Returns `None` if it has added an error to `diagnostics`.
     pub(super) fn compile(
         &mut self,
         passes: &[Pass],
@@ -36,42 +36,43 @@ impl Programs {
     ) -> Option<Vec<Program>> {
         let mut known = std::mem::take(&mut self.0);
         let known: Vec<_> = passes.iter().map(|pass| known.remove(&pass.name)).collect();
-        // A file is named by the path that first reached it, so passes that include any take their turns below.
-        let alone = |(pass, known): (&Pass, Option<Entry>)| match known {
-            Some(known) if known.is_of(pass) => Some(known),
+        // A file is named by the path that first reached it, so passes with includes are compiled in order below.
+        let without_includes = |(pass, known): (&Pass, Option<Entry>)| match known {
+            Some(known) if known.matches(pass) => Some(known),
             Some(known) if !known.included.is_empty() => None,
             _ => Some(Entry::new(pass, None)),
         };
-        let entries: Vec<_> = passes.par_iter().zip(known).map(alone).collect();
+        let entries: Vec<_> = passes.par_iter().zip(known).map(without_includes).collect();
 
-        let in_turn = |(pass, entry): (&Pass, Option<Entry>)| {
-            let entry = entry.filter(|entry| entry.included.iter().all(|inclusion| inclusion.holds(files)));
-            let entry = entry.unwrap_or_else(|| Entry::new(pass, Some(files)));
-            let program = program::accept(entry.compilation.clone(), pass, diagnostics);
+        let mut programs = Vec::new();
+        for (pass, entry) in passes.iter().zip(entries) {
+            let entry = match entry {
+                Some(entry) if entry.included.iter().all(|inclusion| inclusion.is_unchanged(files)) => entry,
+                _ => Entry::new(pass, Some(files)),
+            };
+            programs.push(program::accept(entry.compilation.clone(), pass, diagnostics));
             self.0.insert(pass.name.clone(), entry);
-            program
-        };
-        let programs: Vec<_> = passes.iter().zip(entries).map(in_turn).collect();
+        }
         programs.into_iter().collect()
     }
 }
 
 impl Entry {
-    /// Without `files`, includes get an answer that no file ever gives.
+    /// Without `files`, every include fails with an empty message, so the entry never counts as unchanged.
     fn new(pass: &Pass, files: Option<&mut Files>) -> Self {
         let mut recorder = Recorder { files, included: Vec::new() };
         let compilation = shaderc_core::compile(&pass.shaders, &pass.options, &mut recorder);
         Self { shaders: pass.shaders.clone(), options: pass.options.clone(), included: recorder.included, compilation }
     }
 
-    fn is_of(&self, pass: &Pass) -> bool {
+    fn matches(&self, pass: &Pass) -> bool {
         self.shaders == pass.shaders && self.options == pass.options
     }
 }
 
 impl Inclusion {
-    /// Asking again is also what keeps the file watched.
-    fn holds(&self, files: &mut Files) -> bool {
+    /// Reading the file again also keeps it watched.
+    fn is_unchanged(&self, files: &mut Files) -> bool {
         files.read(&self.path, &self.from) == self.answer
     }
 }

@@ -1,10 +1,9 @@
-//! A pass with its program, and what that reads and writes.
+//! A pass with its program, and the resources that the program reads and writes.
 
 use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Uniform, Varying};
 use shaderc_core::{Location, Program, Stage};
 
-use super::{base_name, is_users};
-use crate::model::{Blend, DebugView, Feed, Geometry, Input, Pass};
+use crate::model::{Blend, DebugView, Feed, Geometry, Input, Pass, is_user_defined};
 use crate::places::{byte_at, place};
 
 #[derive(Debug)]
@@ -13,27 +12,37 @@ pub struct Step {
     pub program: Program,
     /// What each of the program's textures is bound to, in the order of its reflection.
     pub inputs: Vec<Input>,
-    /// The surfaces that it draws to or stores to.
+    /// The targets that the step draws to or stores to.
     pub writes: Vec<String>,
-    /// Those of them that it also samples. It sees them as they were before it ran.
+    /// The written targets that the step also samples. It sees them as they were before it ran.
     pub feedback: Vec<String>,
     pub clears_depth: bool,
-    /// Whether another pass goes on from what this one writes.
-    pub is_seed: bool,
-    /// For a step that is no pass of the sketch. It runs just before the pass that it looks at.
+    /// Whether another pass writes to a target or buffer that this one writes.
+    pub shares_outputs: bool,
+    /// Set if the step is a debug view and not a pass of the sketch. It runs just before the pass that it shows.
     pub debug_view: Option<DebugView>,
-    /// The targets and buffers of which it takes a copy first, to write to in their place.
+    /// The targets and buffers that a debug view copies first, so that it can write to the copies.
     pub copies: Vec<String>,
 }
 
 impl Step {
-    /// It is not linked yet.
+    /// A step that is not linked yet.
     pub(super) fn new(pass: Pass, program: Program) -> Self {
         let (inputs, writes, feedback, copies) = Default::default();
-        Self { pass, program, inputs, writes, feedback, clears_depth: false, is_seed: false, debug_view: None, copies }
+        Self {
+            pass,
+            program,
+            inputs,
+            writes,
+            feedback,
+            clears_depth: false,
+            shares_outputs: false,
+            debug_view: None,
+            copies,
+        }
     }
 
-    /// The storage blocks that it uses, but for those that the compiler has added.
+    /// The storage blocks that the step uses, except those that the compiler has added.
     pub fn buffers(&self) -> impl Iterator<Item = &Block> {
         let is_added = |block: &Block| [Block::LOOPS, Block::TRACE].contains(&block.name.as_str());
         let blocks = self.program.reflection.blocks.iter();
@@ -52,17 +61,17 @@ impl Step {
         self.program.reflection.uniforms.iter().filter(|uniform| uniform.used)
     }
 
-    /// Those of the uniforms that it uses.
+    /// The feeds of the uniforms that the step uses.
     pub fn feeds(&self) -> impl Iterator<Item = &Feed> {
         self.used_uniforms().filter_map(|uniform| self.pass.feeds.get(base_name(uniform)))
     }
 
-    /// Whether it samples the texture, or is fed its size.
+    /// Whether the step samples the texture, or is fed its size.
     pub fn needs(&self, texture: &Texture) -> bool {
         texture.used || self.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name))
     }
 
-    /// Whether nothing that a target held is left once it has run.
+    /// Whether the step overwrites all of a target.
     pub fn replaces(&self, target: &String) -> bool {
         self.pass.draw().is_some_and(|draw| {
             let covers = draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
@@ -70,11 +79,20 @@ impl Step {
         })
     }
 
+    pub fn can_be_inspected(&self) -> bool {
+        self.pass.draw().is_some() && self.has_stage(Stage::Fragment)
+    }
+
+    /// The name of this step's copy of a target or a buffer.
+    pub fn copy_name(&self, original: &str) -> String {
+        format!("{} {original}", self.pass.name)
+    }
+
     pub fn has_stage(&self, stage: Stage) -> bool {
         self.pass.shaders.iter().any(|shader| shader.stage == stage)
     }
 
-    /// The most operations that one invocation of a stage may take, with what even an empty one costs.
+    /// The most operations that one invocation of a stage may take, including the overhead of an empty one.
     pub fn most_operations(&self, stage: Stage) -> f64 {
         const OVERHEAD: f64 = 32.0;
         self.program.most_operations(stage).unwrap_or(0) as f64 + OVERHEAD
@@ -98,13 +116,20 @@ impl Step {
 
     /// The line of a declaration, unless it is in an included file.
     pub fn place(&self, declaration: &Declaration) -> Option<Location> {
-        let source = self.pass.sources().find(|source| source.name == declaration.file && is_users(&source.name))?;
+        let source =
+            self.pass.sources().find(|source| source.name == declaration.file && is_user_defined(&source.name))?;
         let start = byte_at(&source.text, declaration.line.saturating_sub(1) as usize, 0);
         Some(place(source, start..start + source.text[start..].lines().next()?.trim_end().len()))
     }
 }
 
+/// A uniform's name, without the `[0]` of an array.
+pub fn base_name(uniform: &Uniform) -> &str {
+    uniform.name.strip_suffix("[0]").unwrap_or(&uniform.name)
+}
+
+/// The start of the user's main source in a pass.
 pub(super) fn start_of_code(pass: &Pass) -> Option<Location> {
-    let source = pass.sources().filter(|source| is_users(&source.name)).last()?;
+    let source = pass.sources().filter(|source| is_user_defined(&source.name)).last()?;
     Some(place(source, 0..0))
 }

@@ -2,7 +2,7 @@
 
 use egui::{ScrollArea, Ui};
 use shadepad_sketch::model::{Builtin, Content, Filter, Generated, Input, Sampling, Wiring, Wrap};
-use shadepad_sketch::plan::{Plan, is_plain, is_users};
+use shadepad_sketch::plan::{Plan, is_sampler_2d, is_user_defined};
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::Texture;
 
@@ -51,7 +51,7 @@ fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
     let (texture, input) = sampler.find(plan)?;
     ui.set_max_width(WIDTH);
     let is_file_clicked = ui.button("Image, video or audio file…").clicked();
-    let builtin = if is_plain(texture) { builtins(ui, input) } else { None };
+    let builtin = if is_sampler_2d(texture) { builtins(ui, input) } else { None };
     let target = targets(ui, plan, texture, input);
     let sampling = if input.content.has_free_sampling() { sampling(ui, input.sampling) } else { None };
     if is_file_clicked {
@@ -71,7 +71,7 @@ fn builtins(ui: &mut Ui, input: &Input) -> Option<Wiring> {
 }
 
 fn targets(ui: &mut Ui, plan: &Plan, texture: &Texture, input: &Input) -> Option<Wiring> {
-    let fitting = plan.targets.iter().filter(|desc| desc.fits(texture) && is_users(&desc.name));
+    let fitting = plan.targets.values().filter(|desc| desc.fits(texture) && is_user_defined(&desc.name));
     let mut names = fitting.map(|desc| &desc.name).peekable();
     names.peek()?;
     ui.label(theme::section("Render targets"));

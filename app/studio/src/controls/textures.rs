@@ -3,7 +3,7 @@
 use egui::{Align, Label, Layout, Popup, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use shadepad_engine::Engine;
 use shadepad_sketch::model::{Content, Input, Sketch, Stream};
-use shadepad_sketch::plan::{Plan, is_users};
+use shadepad_sketch::plan::{Plan, is_user_defined};
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::Texture;
 
@@ -65,7 +65,7 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
     for (step_index, step) in plan.passes().iter().enumerate() {
         for (index, (texture, input)) in step.textures().enumerate() {
-            if texture.storage.is_some() || !(texture.used || is_users(&texture.declaration.file)) {
+            if texture.storage.is_some() || !(texture.used || is_user_defined(&texture.declaration.file)) {
                 continue;
             }
             let pass = &step.pass.name;
@@ -93,7 +93,7 @@ fn hide_added_passes(rows: &mut Vec<Row>) {
     while let Some(Row { name, passes, input, .. }) = rows.get(index) {
         let (name, passes) = (*name, passes.clone());
         if let Content::Target(target) = &input.content
-            && !is_users(target)
+            && !is_user_defined(target)
             && let Some(added) = rows.iter().position(|row| row.passes == [target])
             && added != index
         {
@@ -105,7 +105,7 @@ fn hide_added_passes(rows: &mut Vec<Row>) {
         }
     }
     for row in rows.iter_mut() {
-        row.passes.retain(|pass| is_users(pass));
+        row.passes.retain(|pass| is_user_defined(pass));
     }
     rows.retain(|row| !row.passes.is_empty() || !matches!(row.input.content, Content::Target(_)));
 }
@@ -150,7 +150,7 @@ impl Row<'_> {
     fn show_caption(&self, ui: &mut Ui, size: Option<[u32; 3]>, plan: &Plan) {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.add_space(3.0);
-        let has_several_passes = plan.passes().iter().filter(|step| is_users(&step.pass.name)).count() > 1;
+        let has_several_passes = plan.passes().iter().filter(|step| is_user_defined(&step.pass.name)).count() > 1;
         let title = match &self.passes[..] {
             [pass] if has_several_passes => format!("{} (pass {pass})", self.name),
             passes @ [_, _, ..] => format!("{} (passes {})", self.name, passes.join(", ")),

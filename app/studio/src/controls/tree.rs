@@ -23,7 +23,7 @@ pub(super) enum Node<'a> {
 /// In order of appearance, but with the groups below all else.
 pub(super) fn arrange(plan: &Plan) -> Branch<'_> {
     let (mut root, mut groups) = (Branch::default(), Branch { holds_groups: true, ..Branch::default() });
-    for control in plan.controls.iter().filter(|control| control.is_adjustable) {
+    for control in plan.controls.values().filter(|control| control.is_adjustable) {
         let mut branch = match &control.hints.group {
             Some(group) => groups.branch(group),
             None => control.block.iter().fold(&mut root, |root, block| root.branch(block)),

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, CursorIcon, DragValue, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
 use shadepad_engine::render::Channel;
-use shadepad_sketch::plan::{Plan, is_users};
+use shadepad_sketch::plan::{Plan, is_user_defined};
 use shaderc_core::Location;
 use shaderc_core::inspect::{Hit, Question, Site};
 
@@ -150,7 +150,7 @@ fn operation(ui: &mut Ui, site: &Site, hit: &Hit, commands: &mut Vec<Command>) {
 /// Shows a place in the source, which a click opens in the editor.
 fn link(ui: &mut Ui, place: &Location, commands: &mut Vec<Command>) {
     let text = RichText::new(format!("{}  {}", brief_place(place), place.source_line.trim())).small();
-    if !is_users(&place.file) {
+    if !is_user_defined(&place.file) {
         ui.add(Label::new(text.color(theme::DIM)).truncate());
     } else if ui
         .add(Label::new(text.color(theme::ACCENT)).truncate().sense(Sense::click()))

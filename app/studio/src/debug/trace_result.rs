@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 use shaderc_core::Location;
 use shaderc_core::inspect::{Site, Trace, Value};
 
@@ -28,7 +28,7 @@ impl TraceResult {
     /// The last place in the user's code that gave a value, which is most likely the colour.
     pub(super) fn end(&self) -> Option<&Location> {
         let hit = self.trace.hits.iter().rev().map(|hit| &self.sites()[hit.site]);
-        hit.chain(self.sites()).map(|site| &site.location).find(|place| is_users(&place.file))
+        hit.chain(self.sites()).map(|site| &site.location).find(|place| is_user_defined(&place.file))
     }
 
     /// Each site with how often it ran.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{ComboBox, Id, RichText, Ui};
-use shadepad_sketch::plan::{Plan, Step, is_users};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 use shaderc_core::{Location, Program};
 
 use super::code::{Annotation, Annotator, Code, CodeStyle, Line, View};
@@ -62,7 +62,7 @@ impl Wgsl {
         is_out_of_date: bool,
         style: CodeStyle,
     ) -> Option<Location> {
-        let steps = Vec::from_iter(plan.steps.iter().filter(|step| is_users(&step.pass.name)));
+        let steps = Vec::from_iter(plan.steps.iter().filter(|step| is_user_defined(&step.pass.name)));
         let has_glsl = |step: &Step| step.pass.sources().any(|source| (glsl.is_named)(&source.name));
         let mut step = *steps.iter().find(|step| step.pass.name == self.pass).or(steps.last())?;
         if self.glsl_caret.as_ref().is_none_or(|(title, _)| *title != glsl.title) && !has_glsl(step) {
@@ -140,7 +140,7 @@ fn origins(program: &Program) -> Vec<Option<Location>> {
     let origin = |line: &str| {
         end += line.len();
         let place = program.locate(end - line.trim_start().len());
-        place.filter(|place| is_users(&place.file) && !matches!(line.trim(), "" | "}"))
+        place.filter(|place| is_user_defined(&place.file) && !matches!(line.trim(), "" | "}"))
     };
     program.wgsl.split_inclusive('\n').map(origin).collect()
 }

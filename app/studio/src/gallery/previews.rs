@@ -110,7 +110,7 @@ struct Preview {
 impl Preview {
     fn new(gpu: &Gpu, path: &Path, size: [u32; 2]) -> Option<Self> {
         let mut player = Loaded::open(gpu.clone(), Request::new(path), &Start::default()).ok()?.player;
-        let has_feedback = player.plan()?.targets.iter().any(|desc| desc.has_feedback);
+        let has_feedback = player.plan()?.targets.values().any(|desc| desc.has_feedback);
         player.input.screen = size;
         // A demo is likely to begin in the dark.
         player.input.clock.time = player.length().map_or(0.0, |length| length / 6.0);

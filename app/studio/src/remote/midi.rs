@@ -51,7 +51,7 @@ impl Midi {
                 engine.apply_from(edit, EditSource::Controller)?;
             }
         }
-        let is_hinted = plan.controls.iter().any(|control| control.hints.midi_control.is_some());
+        let is_hinted = plan.controls.values().any(|control| control.hints.midi_control.is_some());
         if engine.project.data().midi.is_empty() && self.learning.is_none() && !is_hinted {
             self.controllers = None;
         } else if self.controllers.is_none() {

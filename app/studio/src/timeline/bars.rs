@@ -20,7 +20,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, subject: &Subject, snaps: bool, commands
     lit_if(ui, snaps, |ui| Command::Timeline(Action::ToggleSnap).offer_as(Icon::Magnet, ui, commands));
     ui.menu_button("Add a keyframe", |ui| {
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-            for control in subject.plan.controls.iter().filter(|control| control.is_adjustable) {
+            for control in subject.plan.controls.values().filter(|control| control.is_adjustable) {
                 if ui.button(&control.name).clicked() {
                     commands.push(Command::Timeline(Action::AddKeyframe(control.name.clone())));
                 }

@@ -57,9 +57,11 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     {
         fit_to_screen(&mut sketch, name);
     }
-    sketch.targets.extend(header.buffers.iter().map(target));
+    for buffer in &header.buffers {
+        sketch.add_target(target(buffer));
+    }
     if header.passes.iter().any(|entry| entry.buffer.is_none()) {
-        sketch.targets.push(Target::new(Sketch::SCREEN));
+        sketch.add_target(Target::new(Sketch::SCREEN));
     }
 
     let shaders = shaders(&header, vertex_source(request, files)?, fragment);
@@ -117,7 +119,7 @@ fn fit_to_screen(sketch: &mut Sketch, name: &str) {
     pass.feed(FEEDS);
     pass.inputs.insert("picture".into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.push(pass);
-    sketch.targets.push(parts::target(fitted, Format::RGBA16F));
+    sketch.add_target(parts::target(fitted, Format::RGBA16F));
 }
 
 fn image(path: &Path) -> Result<Input> {

@@ -7,10 +7,10 @@ use shaderc_core::reflect::ViewDimension;
 use toml::Value;
 
 use super::project::{Channel, Project, Reads, Tab};
-use super::{CHANNELS, CUBE_SIZE, Hook, stock};
-use crate::dialect::folder::MEDIA_FOLDER;
+use super::{CHANNELS, CUBE_SIZE, PassKind, stock};
 use crate::error::Result;
 use crate::files::{self, Files};
+use crate::model::manifest::MEDIA_FOLDER;
 use crate::model::{Filter, Wrap, manifest};
 use crate::request::Request;
 
@@ -78,10 +78,12 @@ fn manifest(project: &Project) -> String {
 
 fn pass(tab: &Tab) -> Vec<String> {
     let mut lines = vec!["\n[[pass]]".into(), format!("fragment = \"{}.frag\"", tab.name)];
-    match tab.hook {
-        Hook::Cube => lines.push(format!("kind = \"cube\"\nsize = [{CUBE_SIZE}, {CUBE_SIZE}]\nformat = \"rgba16f\"")),
-        Hook::Image => lines.push("clear = true".into()),
-        Hook::Buffer | Hook::Sound => {}
+    match tab.kind {
+        PassKind::Cube => {
+            lines.push(format!("kind = \"cube\"\nsize = [{CUBE_SIZE}, {CUBE_SIZE}]\nformat = \"rgba16f\""))
+        }
+        PassKind::Image => lines.push("clear = true".into()),
+        PassKind::Buffer | PassKind::Sound => {}
     }
     let entry = |(name, channel)| format!("textures.{name} = {{ {} }}", texture(channel).join(", "));
     lines.extend(CHANNELS.into_iter().zip(&tab.channels).map(entry));

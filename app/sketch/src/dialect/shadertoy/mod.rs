@@ -12,11 +12,12 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Shader, Source, Stage};
 
 pub use self::import::import;
-pub use self::prelude::{CHANNELS, Hook, feeds, global_names, recognise, uniform_type, wrap};
+pub use self::prelude::{PassKind, global_names, recognise, uniform_type, wrap};
 use self::project::{Channel, Project, Reads, Tab};
 pub use self::stock::stock;
 use super::glsl;
 use super::skim::Skim;
+pub use super::uniforms::{CHANNELS, shadertoy_feeds as feeds};
 use crate::error::Result;
 use crate::files;
 use crate::model::{
@@ -28,21 +29,21 @@ const CUBE_SIZE: u32 = 1024;
 
 /// A file with one of the site's entry points, or with those of Image and Sound. Its companions are its channels, in order.
 pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
-    let hook = recognise(&source.text).unwrap_or(Hook::Image);
-    let pass = |name: &str, hook| {
+    let kind = recognise(&source.text).unwrap_or(PassKind::Image);
+    let pass = |name: &str, kind| {
         let draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
         let mut pass = glsl::pass(name, vec![Shader::new(Stage::Fragment, source.clone())], Work::Draw(draw));
-        wrap(&mut pass, hook, [ViewDimension::D2; 4]);
+        wrap(&mut pass, kind, [ViewDimension::D2; 4]);
         pass
     };
 
-    let mut sketch = Sketch::single(files::stem(&request.source.path), pass("main", hook));
-    if hook == Hook::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
-        sketch.passes.insert(0, pass("sound", Hook::Sound));
+    let mut sketch = Sketch::single(files::stem(&request.source.path), pass("main", kind));
+    if kind == PassKind::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
+        sketch.passes.insert(0, pass("sound", PassKind::Sound));
     }
     let images = request.source.companions.iter().cloned().map(Input::file);
     sketch.inputs.extend(CHANNELS.map(String::from).into_iter().zip(images));
-    if hook == Hook::Sound {
+    if kind == PassKind::Sound {
         add_scope(&mut sketch);
     }
     sketch
@@ -52,7 +53,7 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
 pub(super) fn add_scope(sketch: &mut Sketch) {
     let shader = Shader::new(Stage::Fragment, Source::new("<scope>", include_str!("scope.glsl")));
     sketch.passes.push(glsl::pass("<scope>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN))));
-    sketch.targets.push(Target::new(Sketch::SCREEN));
+    sketch.add_target(Target::new(Sketch::SCREEN));
     sketch.screen = Some(Sketch::SCREEN.into());
 }
 
@@ -75,14 +76,16 @@ fn sketch(project: &Project, request: &Request) -> Sketch {
     for tab in &project.tabs {
         let shader =
             Shader { stage: Stage::Fragment, sources: project.common.iter().chain([&tab.code]).cloned().collect() };
-        let draw = Draw { clear: (tab.hook == Hook::Image).then_some(Draw::BLACK), ..Draw::over(&tab.name) };
+        let draw = Draw { clear: (tab.kind == PassKind::Image).then_some(Draw::BLACK), ..Draw::over(&tab.name) };
         let mut pass = glsl::pass(&tab.name, vec![shader], Work::Draw(draw));
-        wrap(&mut pass, tab.hook, tab.channels.each_ref().map(|channel| channel.shape));
+        wrap(&mut pass, tab.kind, tab.channels.each_ref().map(|channel| channel.shape));
         let inputs = tab.channels.iter().map(|channel| input(channel, request));
         pass.inputs.extend(CHANNELS.map(String::from).into_iter().zip(inputs));
         sketch.passes.push(pass);
-        sketch.targets.extend(target(tab));
-        if tab.hook == Hook::Image {
+        if let Some(target) = target(tab) {
+            sketch.add_target(target);
+        }
+        if tab.kind == PassKind::Image {
             sketch.screen = Some(tab.name.clone());
         }
     }
@@ -91,13 +94,13 @@ fn sketch(project: &Project, request: &Request) -> Sketch {
 
 fn target(tab: &Tab) -> Option<Target> {
     let usual = Target::new(&tab.name);
-    match tab.hook {
-        Hook::Image | Hook::Buffer => Some(Target { format: Some(Format::RGBA32F), ..usual }),
-        Hook::Cube => {
+    match tab.kind {
+        PassKind::Image | PassKind::Buffer => Some(Target { format: Some(Format::RGBA32F), ..usual }),
+        PassKind::Cube => {
             let size = Size::fixed(CUBE_SIZE, CUBE_SIZE);
             Some(Target { size, format: Some(Format::RGBA16F), shape: Some(ViewDimension::Cube), ..usual })
         }
-        Hook::Sound => None,
+        PassKind::Sound => None,
     }
 }
 

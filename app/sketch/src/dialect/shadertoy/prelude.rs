@@ -4,9 +4,9 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Rules, Source, Version, outline};
 
 use crate::dialect::skim::Skim;
+use crate::dialect::uniforms::CHANNELS;
 use crate::model::{Feed, MediaValue, Pass, SOUND_BLOCK_SIDE, Work};
 
-pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 const CHANNEL_STRUCTS: [&str; 4] = ["iCh0", "iCh1", "iCh2", "iCh3"];
 const SAMPLE_RATE: f64 = crate::model::SAMPLE_RATE as f64;
 
@@ -60,14 +60,14 @@ const SHOW_ASSERT: &str = "    if (shadepad_failed >= 0)
 
 /// A kind of pass, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hook {
+pub enum PassKind {
     Sound,
     Buffer,
     Cube,
     Image,
 }
 
-impl Hook {
+impl PassKind {
     fn function(self) -> &'static str {
         match self {
             Self::Image | Self::Buffer => "mainImage",
@@ -78,10 +78,11 @@ impl Hook {
 }
 
 /// The entry point that a text has in place of `main`. A `main` inside an `#if` is taken to be for another tool.
-pub fn recognise(text: &str) -> Option<Hook> {
+pub fn recognise(text: &str) -> Option<PassKind> {
     let names = outline(text).identifiers;
-    let hook = [Hook::Image, Hook::Cube, Hook::Sound].into_iter().find(|hook| names.contains(hook.function()))?;
-    (!Skim::new([text]).globals().contains("main")).then_some(hook)
+    let kind =
+        [PassKind::Image, PassKind::Cube, PassKind::Sound].into_iter().find(|kind| names.contains(kind.function()))?;
+    (!Skim::new([text]).globals().contains("main")).then_some(kind)
 }
 
 /// Those that an Image pass may find taken, on the site or here.
@@ -95,38 +96,21 @@ pub fn uniform_type(name: &str) -> Option<String> {
     UNIFORMS.iter().find(|uniform| uniform.1 == name).map(|(ty, _, array)| format!("{ty}{array}"))
 }
 
-pub fn feeds() -> [(&'static str, Feed); 12] {
-    [
-        ("iResolution", Feed::Resolution),
-        ("iTime", Feed::Time),
-        ("iTimeDelta", Feed::Delta),
-        ("iFrame", Feed::Frame),
-        ("iFrameRate", Feed::FrameRate),
-        ("iMouse", Feed::Drag),
-        ("iDate", Feed::Date),
-        ("iSampleRate", Feed::constant(&[SAMPLE_RATE])),
-        ("iChannelTime", Feed::List(CHANNELS.map(|name| Feed::Media(name.into(), MediaValue::Time)).into())),
-        ("iChannelResolution", Feed::List(CHANNELS.map(|name| Feed::TextureSize(name.into())).into())),
-        ("iGlobalTime", Feed::Time),
-        ("iGlobalFrame", Feed::Frame),
-    ]
-}
-
 /// Completes a pass whose one shader has `hook` in place of `main`.
-pub fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
+pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     pass.options.rules = Rules::Lenient(Version::Es(300));
     pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
-    match hook {
-        Hook::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
-        Hook::Sound => {
+    match kind {
+        PassKind::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
+        PassKind::Sound => {
             // Sound is made ahead of time, a block in each frame, and the site gives it no clock.
             pass.feeds.values_mut().filter(|feed| **feed == Feed::Frame).for_each(|feed| *feed = Feed::constant(&[]));
             pass.feed([("shadepad_block", Feed::Frame)]);
             pass.work = Work::Sound;
         }
-        Hook::Image | Hook::Buffer => {}
+        PassKind::Image | PassKind::Buffer => {}
     }
-    let structs = channel_structs(pass, hook);
+    let structs = channel_structs(pass, kind);
     for &(name, channel) in &structs {
         pass.aliases.insert(format!("{name}.sampler"), CHANNELS[channel].into());
         pass.feeds.extend([
@@ -145,11 +129,11 @@ pub fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
         let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
         let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
             && skim.parameters("st_assert").is_empty();
-        let mut before = declarations(hook, channels, &skim) + &structs + if asserts { ASSERT } else { "" };
-        let main = main(hook, &skim, asserts);
+        let mut before = declarations(kind, channels, &skim) + &structs + if asserts { ASSERT } else { "" };
+        let main = main(kind, &skim, asserts);
         // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
         // itself made by a macro can only be called from after it.
-        match prototype(hook, &skim) {
+        match prototype(kind, &skim) {
             Some(prototype) => before.extend([prototype, &main]),
             None => shader.sources.push(Source::new("<Shadertoy main>", main)),
         }
@@ -158,10 +142,10 @@ pub fn wrap(pass: &mut Pass, hook: Hook, channels: [ViewDimension; 4]) {
 }
 
 /// Those of `iCh0` to `iCh3` that an Image pass names and does not declare, each with its channel.
-fn channel_structs(pass: &Pass, hook: Hook) -> Vec<(&'static str, usize)> {
+fn channel_structs(pass: &Pass, kind: PassKind) -> Vec<(&'static str, usize)> {
     let texts = || pass.sources().map(|source| source.text.as_str());
     let is_wanted = |name: &str| {
-        hook == Hook::Image
+        kind == PassKind::Image
             && texts().any(|text| text.contains(name))
             && !Skim::new(texts()).possible_globals().contains(name)
     };
@@ -178,32 +162,32 @@ fn sampler_type(shape: ViewDimension) -> &'static str {
 }
 
 /// Leaves out what the shader declares for itself.
-fn declarations(hook: Hook, channels: [ViewDimension; 4], skim: &Skim) -> String {
+fn declarations(kind: PassKind, channels: [ViewDimension; 4], skim: &Skim) -> String {
     let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler_type(shape), name, ""));
     // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
-    let own = if hook == Hook::Sound { skim.possible_globals() } else { skim.globals() };
+    let own = if kind == PassKind::Sound { skim.possible_globals() } else { skim.globals() };
     let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
 
     let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");
     text.extend(wanted.map(|(ty, name, array)| format!("uniform {ty} {name}{array};\n")));
-    if hook == Hook::Cube {
+    if kind == PassKind::Cube {
         text += "uniform vec2 shadepad_size;\nuniform int shadepad_face;\n";
     }
-    if hook == Hook::Sound {
+    if kind == PassKind::Sound {
         text += "uniform int shadepad_block;\n";
     }
     text + "out vec4 shadepad_color;\n"
 }
 
 /// `None` unless the entry point is plainly declared with the site's qualifiers.
-fn prototype(hook: Hook, skim: &Skim) -> Option<&'static str> {
-    let is_plain = |words: &Vec<&str>| !words.contains(&"const") && (hook == Hook::Sound || words.contains(&"out"));
-    let declarations = skim.parameters(hook.function());
-    (!declarations.is_empty() && declarations.iter().all(is_plain)).then(|| match hook {
-        Hook::Image | Hook::Buffer => "void mainImage(out vec4, vec2);\n",
-        Hook::Cube => "void mainCubemap(out vec4, vec2, vec3, vec3);\n",
-        Hook::Sound if takes_only_time(skim) => "vec2 mainSound(float);\n",
-        Hook::Sound => "vec2 mainSound(int, float);\n",
+fn prototype(kind: PassKind, skim: &Skim) -> Option<&'static str> {
+    let is_plain = |words: &Vec<&str>| !words.contains(&"const") && (kind == PassKind::Sound || words.contains(&"out"));
+    let declarations = skim.parameters(kind.function());
+    (!declarations.is_empty() && declarations.iter().all(is_plain)).then(|| match kind {
+        PassKind::Image | PassKind::Buffer => "void mainImage(out vec4, vec2);\n",
+        PassKind::Cube => "void mainCubemap(out vec4, vec2, vec3, vec3);\n",
+        PassKind::Sound if takes_only_time(skim) => "vec2 mainSound(float);\n",
+        PassKind::Sound => "vec2 mainSound(int, float);\n",
     })
 }
 
@@ -213,12 +197,12 @@ fn takes_only_time(skim: &Skim) -> bool {
     !declarations.is_empty() && declarations.iter().all(|words| !words.contains(&","))
 }
 
-fn main(hook: Hook, skim: &Skim, asserts: bool) -> String {
-    let body = match hook {
-        Hook::Image => format!("{IMAGE}#ifndef SHADEPAD_TRANSPARENT\n    shadepad_color[3] = 1.0;\n#endif\n"),
-        Hook::Buffer => IMAGE.into(),
-        Hook::Cube => CUBE.into(),
-        Hook::Sound => {
+fn main(kind: PassKind, skim: &Skim, asserts: bool) -> String {
+    let body = match kind {
+        PassKind::Image => format!("{IMAGE}#ifndef SHADEPAD_TRANSPARENT\n    shadepad_color[3] = 1.0;\n#endif\n"),
+        PassKind::Buffer => IMAGE.into(),
+        PassKind::Cube => CUBE.into(),
+        PassKind::Sound => {
             let (sample, side) = (if takes_only_time(skim) { "" } else { "shadepad_sample, " }, SOUND_BLOCK_SIDE);
             format!(
                 "

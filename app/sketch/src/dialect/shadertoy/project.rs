@@ -6,7 +6,7 @@ use std::path::Path;
 use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 
-use super::{Hook, json};
+use super::{PassKind, json};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Filter, Wrap};
@@ -38,7 +38,7 @@ pub(crate) struct Project {
 pub(crate) struct Tab {
     /// Chosen here and never taken from the file, so it is safe as the name of a file.
     pub name: String,
-    pub hook: Hook,
+    pub kind: PassKind,
     pub code: Source,
     pub channels: [Channel; 4],
 }
@@ -89,10 +89,10 @@ impl Project {
 
     /// `prefix` goes before a tab's title to name its source.
     fn new(document: &json::Document, id: String, prefix: &str, path: &Path, text: &str) -> Result<Self> {
-        let (mut common, mut named) = (None, Vec::<Named>::new());
+        let (mut common, mut named) = (None, Vec::<NamedPass>::new());
         for pass in &document.renderpass {
-            match hook(pass).map_err(|cause| Error::in_file(path, cause))? {
-                Some(hook) => named.push(Named { name: tab_name(pass, hook, &named), hook, pass }),
+            match kind(pass).map_err(|cause| Error::in_file(path, cause))? {
+                Some(kind) => named.push(NamedPass { name: tab_name(pass, kind, &named), kind, pass }),
                 // Some projects were saved with their tabs twice over.
                 None => common = Some(&pass.code),
             }
@@ -100,15 +100,15 @@ impl Project {
         if named.is_empty() {
             return Err(Error::in_file(path, "has only a Common tab"));
         }
-        named.sort_by_key(|tab| tab.hook);
+        named.sort_by_key(|tab| tab.kind);
 
-        let tab = |tab: &Named| {
+        let tab = |tab: &NamedPass| {
             let channel = |index: usize| {
                 let input = tab.pass.inputs.iter().rfind(|input| input.channel.0 == index.to_string());
                 channel(input.unwrap_or(&json::Input::default()), &named)
             };
             let code = Source::new(format!("{prefix}{}", title(&tab.name)), &tab.pass.code.text);
-            Tab { name: tab.name.clone(), hook: tab.hook, code, channels: std::array::from_fn(channel) }
+            Tab { name: tab.name.clone(), kind: tab.kind, code, channels: std::array::from_fn(channel) }
         };
         let info = &document.info;
         let name = if info.name.0.is_empty() { files::stem(path) } else { info.name.0.clone() };
@@ -119,34 +119,34 @@ impl Project {
     }
 }
 
-struct Named<'a> {
+struct NamedPass<'a> {
     name: String,
-    hook: Hook,
+    kind: PassKind,
     pass: &'a json::RenderPass,
 }
 
 /// `None` for Common. Old projects give a pass no type, only a name.
-fn hook(pass: &json::RenderPass) -> Result<Option<Hook>, String> {
+fn kind(pass: &json::RenderPass) -> Result<Option<PassKind>, String> {
     let kind = if pass.kind.0.is_empty() { &pass.name.0 } else { &pass.kind.0 }.to_lowercase();
     match kind.as_str() {
         "common" => Ok(None),
-        "image" | "" => Ok(Some(Hook::Image)),
-        "sound" => Ok(Some(Hook::Sound)),
-        _ if kind.starts_with("buf") => Ok(Some(Hook::Buffer)),
-        _ if kind.starts_with("cube") => Ok(Some(Hook::Cube)),
+        "image" | "" => Ok(Some(PassKind::Image)),
+        "sound" => Ok(Some(PassKind::Sound)),
+        _ if kind.starts_with("buf") => Ok(Some(PassKind::Buffer)),
+        _ if kind.starts_with("cube") => Ok(Some(PassKind::Cube)),
         _ => Err(format!("has a pass of the unknown type `{kind}`")),
     }
 }
 
-fn tab_name(pass: &json::RenderPass, hook: Hook, earlier: &[Named]) -> String {
+fn tab_name(pass: &json::RenderPass, kind: PassKind, earlier: &[NamedPass]) -> String {
     let buffers = || OUTPUTS[..4].iter();
     let by_id = || buffers().find(|(_, ids, _)| pass.outputs.iter().any(|output| ids.contains(&output.id.0.as_str())));
     let by_letter = || buffers().find(|(name, ..)| pass.name.0.to_lowercase().replace(' ', "_").ends_with(&name[6..]));
-    let usual = match hook {
-        Hook::Image => "image",
-        Hook::Sound => "sound",
-        Hook::Cube => "cube_a",
-        Hook::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.0),
+    let usual = match kind {
+        PassKind::Image => "image",
+        PassKind::Sound => "sound",
+        PassKind::Cube => "cube_a",
+        PassKind::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.0),
     };
     if earlier.iter().any(|tab| tab.name == usual) { format!("{usual}_{}", earlier.len()) } else { usual.into() }
 }
@@ -156,20 +156,20 @@ fn title(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<Vec<_>>().join(" ")
 }
 
-fn channel(input: &json::Input, tabs: &[Named]) -> Channel {
+fn channel(input: &json::Input, tabs: &[NamedPass]) -> Channel {
     let id = input.id.0.as_str();
     let known = OUTPUTS.iter().find(|(_, ids, preview)| ids.contains(&id) || input.path().ends_with(preview));
-    let tab = |hook: Hook| {
-        let candidates = || tabs.iter().filter(|tab| tab.hook == hook);
+    let tab = |kind: PassKind| {
+        let candidates = || tabs.iter().filter(|tab| tab.kind == kind);
         let by_id = candidates().find(|tab| tab.pass.outputs.iter().any(|output| output.id.0 == id));
         let found = by_id.or_else(|| candidates().find(|tab| known.is_some_and(|output| output.0 == tab.name)));
         found.map(|tab| Reads::Tab(tab.name.clone()))
     };
     let stock = || Reads::Stock(input.path().into());
     let (reads, shape) = match input.kind() {
-        "buffer" => (tab(Hook::Buffer).unwrap_or(Reads::Nothing), ViewDimension::D2),
-        "cubemap" if known.is_some() => (tab(Hook::Cube).unwrap_or(Reads::Nothing), ViewDimension::Cube),
-        "cubemap" => (tab(Hook::Cube).unwrap_or_else(stock), ViewDimension::Cube),
+        "buffer" => (tab(PassKind::Buffer).unwrap_or(Reads::Nothing), ViewDimension::D2),
+        "cubemap" if known.is_some() => (tab(PassKind::Cube).unwrap_or(Reads::Nothing), ViewDimension::Cube),
+        "cubemap" => (tab(PassKind::Cube).unwrap_or_else(stock), ViewDimension::Cube),
         "volume" => (stock(), ViewDimension::D3),
         "texture" => (stock(), ViewDimension::D2),
         "keyboard" => (Reads::Keyboard, ViewDimension::D2),

@@ -69,7 +69,9 @@ pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
     }
 
     let mut sketch = Sketch { name: files::stem(&request.source.path), passes: vec![pass], ..Sketch::default() };
-    sketch.targets.extend(targets.iter().map(|&name| parts::target(name, Format::RGBA32F)));
+    for &name in targets {
+        sketch.add_target(parts::target(name, Format::RGBA32F));
+    }
     parts::show_opaque(&mut sketch, TARGETS[0]);
     Ok(sketch)
 }

@@ -10,7 +10,7 @@ use shaderc_core::{Rules, Shader, Source, Stage};
 
 use self::directives::{Address, Channel, Directives};
 use super::clues::Clues;
-use super::shadertoy::{self, Hook};
+use super::shadertoy::{self, PassKind};
 use super::skim::Skim;
 use super::{glsl, parts};
 use crate::error::{Error, Result};
@@ -94,12 +94,12 @@ impl Reader<'_> {
         }
         inputs.push(("iKeyboard".into(), Input::new(Content::Keyboard { rows: 4 })));
 
-        let hook = if is_root && !self.is_root_read { Hook::Image } else { Hook::Buffer };
-        let mut pass = pass(&name, &directives, hook);
+        let kind = if is_root && !self.is_root_read { PassKind::Image } else { PassKind::Buffer };
+        let mut pass = pass(&name, &directives, kind);
         pass.inputs.extend(inputs);
         self.add_vertex_shader(&mut pass, &directives)?;
         self.sketch.passes.push(pass);
-        self.sketch.targets.push(parts::target(&name, Format::RGBA32F));
+        self.sketch.add_target(parts::target(&name, Format::RGBA32F));
         self.keep(directives);
         Ok(name)
     }
@@ -108,8 +108,8 @@ impl Reader<'_> {
         self.sketch.hints.extend(directives.uniforms.into_iter().map(|uniform| (uniform.name, uniform.hints)));
         self.stripped.extend(directives.sources);
         if let Some(origin) = directives.first_person {
-            let notice = Error::new("there are no first-person controls, so `iViewMatrix` stays the identity");
-            self.sketch.notices.push(notice.at(origin).into_warning());
+            let warning = Error::new("there are no first-person controls, so `iViewMatrix` stays the identity");
+            self.sketch.warnings.push(warning.at(origin).into_warning());
         }
     }
 
@@ -130,20 +130,20 @@ impl Reader<'_> {
             Input::target(self.visit(reader.clone())?)
         } else if files::is_audio(Path::new(written)) {
             let file = Some(self.locate(address, written)).filter(|file| self.files.exists(file));
-            let notice = Error::new("there is no such file here, so this channel hears the soundtrack");
-            self.sketch.notices.extend(file.is_none().then(|| notice.at(address.origin.clone()).into_warning()));
+            let warning = Error::new("there is no such file here, so this channel hears the soundtrack");
+            self.sketch.warnings.extend(file.is_none().then(|| warning.at(address.origin.clone()).into_warning()));
             return Ok(Input { origin: Some(address.origin.clone()), ..Input::audio(Layout::Shadertoy, file) });
         } else if written.contains("://") {
-            let notice = Error::new("nothing is downloaded, so a generated picture stands in for this one");
-            let notice = notice.at(address.origin.clone()).hint("save it beside the shader, and name the file");
-            self.sketch.notices.push(notice.into_warning());
+            let warning = Error::new("nothing is downloaded, so a generated picture stands in for this one");
+            let warning = warning.at(address.origin.clone()).hint("save it beside the shader, and name the file");
+            self.sketch.warnings.push(warning.into_warning());
             Input::generated(Generated::Landscape)
         } else if channel.is_cube && written.contains("{}") {
             Input::new(Content::Image(Image { files: self.faces(address, written)?, ..Image::default() }))
         } else {
             let path = self.locate(address, written);
             let absence = parts::absence(&path, self.files);
-            self.sketch.notices.extend(absence.map(|it| it.at(address.origin.clone()).into_warning()));
+            self.sketch.warnings.extend(absence.map(|it| it.at(address.origin.clone()).into_warning()));
             parts::media(&path).map_or_else(|| self.shader_input(&path), Ok)?
         };
         Ok(Input { sampling: channel.sampling, origin: Some(address.origin.clone()), ..input })
@@ -177,7 +177,7 @@ fn local_path(address: &str) -> &str {
     address.strip_prefix("file://").unwrap_or(address)
 }
 
-fn pass(name: &str, directives: &Directives, hook: Hook) -> Pass {
+fn pass(name: &str, directives: &Directives, kind: PassKind) -> Pass {
     let mut sources = vec![prelude::source(directives, &directives.sources)];
     sources.extend(directives.sources.first().cloned());
     let skim = Skim::new(directives.sources.iter().map(|source| source.text.as_str()));
@@ -185,7 +185,7 @@ fn pass(name: &str, directives: &Directives, hook: Hook) -> Pass {
 
     let mut pass = glsl::pass(name, vec![Shader { stage: Stage::Fragment, sources }], Work::Draw(Draw::over(name)));
     if directives.is_strict || !has_main {
-        shadertoy::wrap(&mut pass, hook, [ViewDimension::D2; 4]);
+        shadertoy::wrap(&mut pass, kind, [ViewDimension::D2; 4]);
     }
     // The extension runs on WebGL 1 or 2, and lets a shader use the names of both.
     pass.options.rules = Rules::Declared;

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::digest;
-
 /// A file up to this many bytes is simply read again.
-const SMALL: u64 = 256 << 10;
+const SMALL_FILE: u64 = 256 << 10;
 /// The coarsest clock of a common file system. A file younger than this may change again and keep its stamp.
-const TICK: Duration = Duration::from_secs(2);
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
 /// Each file that was asked for.
-pub type Dependencies = BTreeMap<PathBuf, Reading>;
+pub type Dependencies = BTreeMap<PathBuf, FileRecord>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
@@ -28,13 +27,14 @@ impl Stamp {
     }
 
     /// Whether it can stand for the content.
-    fn is_telling(&self) -> bool {
-        self.length > SMALL && self.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > TICK)
+    fn identifies_content(&self) -> bool {
+        self.length > SMALL_FILE
+            && self.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > TIMESTAMP_RESOLUTION)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Reading {
+pub struct FileRecord {
     /// Its length and its digest, or why there were none: a folder where nothing was is a change too.
     content: Result<(usize, u64), io::ErrorKind>,
     stamp: Option<Stamp>,
@@ -42,9 +42,9 @@ pub struct Reading {
     limit: Option<u64>,
 }
 
-impl Reading {
+impl FileRecord {
     pub(super) fn take(path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
-        let (stamp, bytes) = (Stamp::of(path).filter(Stamp::is_telling), read_at_most(path, limit));
+        let (stamp, bytes) = (Stamp::of(path).filter(Stamp::identifies_content), read_at_most(path, limit));
         let content = bytes.as_deref().map(|bytes| (bytes.len(), digest(bytes))).map_err(io::Error::kind);
         (Self { content, stamp: stamp.filter(|_| content.is_ok()), limit: Some(limit) }, bytes)
     }
@@ -66,21 +66,27 @@ impl Reading {
         !self.content.is_ok_and(|(length, _)| length > 0)
     }
 
-    fn holds(&mut self, path: &Path) -> bool {
+    fn is_unchanged(&mut self, path: &Path) -> bool {
         if self.stamp.is_some() && self.stamp == Stamp::of(path) {
             return true;
         }
         let Some(limit) = self.limit else { return false };
         let (now, _) = Self::take(path, limit);
-        let holds = now.content == self.content;
-        self.stamp = now.stamp.filter(|_| holds);
-        holds
+        let is_unchanged = now.content == self.content;
+        self.stamp = now.stamp.filter(|_| is_unchanged);
+        is_unchanged
     }
 }
 
 /// Whether no file has changed. A large one is read only if its length or its time has.
-pub fn all_hold(dependencies: &mut Dependencies) -> bool {
-    dependencies.iter_mut().all(|(path, reading)| reading.holds(path))
+pub fn all_unchanged(dependencies: &mut Dependencies) -> bool {
+    dependencies.iter_mut().all(|(path, record)| record.is_unchanged(path))
+}
+
+pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// Opening a named pipe waits for a writer, and a device may never end, so neither is opened.

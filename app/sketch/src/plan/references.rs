@@ -1,0 +1,112 @@
+//! Checks the uniforms, blocks and samplers that a manifest names against those that the shaders declare.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use shaderc_core::reflect::BlockKind;
+use shaderc_core::{Diagnostic, Location};
+
+use super::control::Control;
+use super::limits::MAX_WARNINGS;
+use super::resources::TargetDesc;
+use super::step::Step;
+use crate::error::{Error, Result};
+use crate::model::{Formula, Geometry, Sketch, Work};
+
+type Controls = IndexMap<String, Control>;
+
+/// A formula cannot be evaluated without its uniforms, so a missing one is an error. Any other name that no shader has
+/// is only a warning, as code comes and goes while editing.
+pub(super) fn check(
+    sketch: &Sketch,
+    steps: &[Step],
+    targets: &IndexMap<String, TargetDesc>,
+    controls: &Controls,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    for (name, formula) in &sketch.buffers {
+        check_formula(formula, sketch.places.get(name), controls)?;
+    }
+    for desc in targets.values() {
+        for formula in &desc.size.0 {
+            check_formula(formula, desc.origin.as_ref(), controls)?;
+        }
+    }
+    for step in steps {
+        for formula in counts(&step.pass.work) {
+            check_formula(formula, step.pass.origin.as_ref(), controls)?;
+        }
+    }
+    warn_of_unknown_names(sketch, steps, controls, warnings);
+    warn_of_wrong_lengths(sketch, controls, warnings);
+    Ok(())
+}
+
+/// The formulas for a pass's numbers of vertices, instances or invocations.
+fn counts(work: &Work) -> Vec<&Formula> {
+    match work {
+        Work::Draw(draw) => match &draw.geometry {
+            Geometry::Vertices(count) => vec![count, &draw.instances],
+            Geometry::Cover | Geometry::Mesh(_) => vec![&draw.instances],
+        },
+        Work::Compute(size) => size.iter().flat_map(|size| &size.0).collect(),
+        Work::Sound => Vec::new(),
+    }
+}
+
+fn check_formula(formula: &Formula, place: Option<&Location>, controls: &Controls) -> Result<()> {
+    let Some(name) = formula.controls().into_iter().find(|&name| !controls.contains_key(name)) else { return Ok(()) };
+    let known = adjustable_names(controls).chain(["width", "height"]);
+    Err(Error::new(format!("no shader has a uniform `{name}`")).at(place.cloned()).suggest(name, known))
+}
+
+fn adjustable_names(controls: &Controls) -> impl Iterator<Item = &str> {
+    controls.values().filter(|control| control.is_adjustable).map(|control| control.name.as_str())
+}
+
+fn warn_of_unknown_names(sketch: &Sketch, steps: &[Step], controls: &Controls, warnings: &mut Vec<Diagnostic>) {
+    let reflections = || steps.iter().map(|step| &step.program.reflection);
+    let blocks = reflections().flat_map(|reflection| &reflection.blocks);
+    let blocks = blocks.filter(|block| block.kind == BlockKind::Storage).map(|block| block.name.as_str());
+    let textures = reflections().flat_map(|reflection| &reflection.textures).map(|texture| texture.name.as_str());
+    let samplers = reflections().flat_map(|reflection| &reflection.samplers).map(|sampler| sampler.name.as_str());
+    let inputs = sketch.inputs.iter().chain(steps.iter().flat_map(|step| &step.pass.inputs));
+    let inputs = inputs.map(|(name, input)| (name, input.origin.as_ref()));
+    let with_place = |name| (name, sketch.places.get::<String>(name));
+    warnings.extend(unknown_names("uniform", sketch.hints.keys().map(with_place), adjustable_names(controls)));
+    warnings.extend(unknown_names("storage block", sketch.buffers.keys().map(with_place), blocks));
+    warnings.extend(unknown_names("sampler", inputs, textures.chain(samplers)));
+}
+
+fn unknown_names<'a>(
+    what: &str,
+    references: impl Iterator<Item = (&'a String, Option<&'a Location>)>,
+    known: impl Iterator<Item = &'a str>,
+) -> Vec<Diagnostic> {
+    let known: BTreeSet<_> = known.collect();
+    let mut warnings = Vec::new();
+    for (name, place) in references {
+        // A name without a place comes from a dialect, and not from the user.
+        if place.is_some() && !known.contains(name.as_str()) && warnings.len() < MAX_WARNINGS {
+            let error = Error::new(format!("no shader has a {what} `{name}`")).at(place.cloned());
+            warnings.push(error.suggest(name, known.iter().copied()).into_warning());
+        }
+    }
+    warnings
+}
+
+/// An array may be given fewer elements than it has, but only whole ones.
+fn warn_of_wrong_lengths(sketch: &Sketch, controls: &Controls, warnings: &mut Vec<Diagnostic>) {
+    for (name, hints) in &sketch.hints {
+        let (Some(control), Some(place), Some(default)) = (controls.get(name), sketch.places.get(name), &hints.default)
+        else {
+            continue;
+        };
+        let (given, wanted) = (default.len(), control.default.len());
+        if given > wanted || !given.is_multiple_of(control.ty.components()) {
+            let numbers = if wanted == 1 { "number" } else { "numbers" };
+            let error = Error::new(format!("`{name}` takes {wanted} {numbers}, not {given}"));
+            warnings.push(error.at(place.clone()).into_warning());
+        }
+    }
+}
