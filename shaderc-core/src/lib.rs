@@ -67,6 +67,7 @@ mod stage;
 mod survey;
 mod symbol;
 mod syntax;
+mod tokens;
 mod wgsl;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Related, Severity};
@@ -77,3 +78,4 @@ pub use outline::{Outline, outline};
 pub use pipeline::{Compilation, Program, compile};
 pub use source::Location;
 pub use stage::Stage;
+pub use tokens::{Token, TokenKind, Tokens};

@@ -19,7 +19,7 @@ pub struct Spot<'a> {
     pub byte: usize,
 }
 
-/// The answer of the first shader that reads the text, with all that its dialect and its pass add to it.
+/// Asks `question` of the first shader that reads the text and has an answer, with its dialect's prelude and its macros.
 pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut Files) -> Option<T>) -> Option<T> {
     let attempt = || {
         let mut files = request.source.files();
@@ -40,7 +40,7 @@ pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut File
     catch_panic(attempt).ok().flatten()
 }
 
-/// A list to choose from has one entry for all overloads, and none for a built-in that the user's name hides.
+/// Keeps one completion for all overloads, and none for a built-in that the user's name hides.
 pub fn first_of_each_name(mut items: Vec<Item>) -> Vec<Item> {
     let mut seen = HashSet::new();
     items.retain(|item| seen.insert(item.name.clone()));

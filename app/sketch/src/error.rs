@@ -29,7 +29,7 @@ impl Error {
         Self::new(format!("{}: {cause}", printable_path(path)))
     }
 
-    /// Gives it a place, unless it has one.
+    /// Gives the error a place, unless it has one.
     pub fn at(mut self, place: impl Into<Option<Location>>) -> Self {
         self.0.location = self.0.location.take().or(place.into());
         self
@@ -72,7 +72,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The one of `known` that takes the fewest edits to become `name`, and their number. Letter case is free.
+/// The one of `known` that takes the fewest edits to become `name`, and their number. Letter case is ignored.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, usize)> {
     let name: String = name.to_lowercase().chars().take(100).collect();
     let edits = |other: &'a str| (other, strsim::osa_distance(&name, &other.to_lowercase()));
@@ -83,7 +83,7 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-/// Turns a panic into an error, so that a bug met by one shader costs neither the window nor the rest of a batch.
+/// Turns a panic into an error, so that a bug that one shader triggers ends neither the window nor the rest of a batch.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -132,7 +132,7 @@ fn escape_controls(text: &str, kept: &[char]) -> String {
     escaped
 }
 
-/// Lists the files from outside a sketch's folder that have gone into something that is made to be shared.
+/// Lists the files from outside a sketch's folder that have gone into a copy or a baked shader.
 pub fn report_outside_files(paths: &[PathBuf]) {
     for path in paths {
         print_to_stderr(&format!("note: taken from outside the sketch's folder: {}\n", printable_path(path)));

@@ -12,14 +12,14 @@ pub fn first() -> PathBuf {
     Path::new(ROOT).join(FIRST)
 }
 
-/// Every sketch: the first, then the others by name.
+/// Every built-in sketch: the default one, then the others by name.
 pub fn sketches() -> Vec<PathBuf> {
     let mut sketches = Vec::from_iter(built_in::entries().filter(|path| !built_in::is_library(path)));
     sketches.sort_by_key(|path| (*path != first(), path.clone()));
     sketches
 }
 
-/// The comment that its file or manifest opens with, up to the first blank line.
+/// The comment that a sketch's file or manifest opens with, up to the first blank line.
 pub fn description(sketch: &Path) -> String {
     let bytes = read(sketch).or_else(|| read(&sketch.join(manifest::FILE_NAME))).unwrap_or_default();
     let text = String::from_utf8_lossy(bytes);

@@ -14,7 +14,7 @@ pub fn byte_at(text: &str, line: usize, column: usize) -> usize {
     start + text[start..].chars().take(column).map(char::len_utf8).sum::<usize>()
 }
 
-/// For many places in one text, each of which [`place`] would count the lines for anew.
+/// Finds many places in one text. Unlike [`place`], it counts the lines only once.
 pub struct Places<'a> {
     source: &'a Source,
     line_starts: Vec<usize>,
@@ -41,9 +41,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn many_places_are_each_what_one_would_be() {
+    fn the_line_index_gives_the_same_places_as_counting_lines() {
         let source = Source::new("a", "é = 1\r\n\nb = 2\nc\n");
         let places = Places::new(&source);
-        (0..=source.text.len()).for_each(|at| assert_eq!(places.of(at..at + 2), place(&source, at..at + 2)));
+        for at in 0..=source.text.len() {
+            assert_eq!(places.of(at..at + 2), place(&source, at..at + 2));
+        }
     }
 }

@@ -7,6 +7,7 @@ use shaderc_core::Stage;
 
 use crate::error::{Error, Result};
 use crate::files::{Files, Texts};
+pub use crate::model::Dialect;
 use crate::model::{DebugView, Tile, Wiring};
 
 #[derive(Clone, Debug, Default)]
@@ -61,27 +62,6 @@ impl SketchSource {
         let error = Error::in_file(file, format_args!("cannot go with {}", self.path.display()));
         Err(error.hint("bind an image with `--texture NAME=FILE`"))
     }
-}
-
-/// A convention for a single shader file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// A shader with its own `main` and its own uniforms
-    Glsl,
-    /// `mainImage`, with Shadertoy's uniforms
-    Shadertoy,
-    /// The Interactive Shader Format, with its JSON header
-    Isf,
-    /// glslViewer's and glsl-canvas's passes, chosen by macros
-    Glslviewer,
-    /// The directives of VS Code's shader-toy extension
-    Vscode,
-    /// Bonzomatic's uniforms and config.json
-    Bonzomatic,
-    /// GLSL Sandbox's `time`, `resolution` and `backbuffer`
-    Sandbox,
-    /// Any of twigl's modes
-    Twigl,
 }
 
 /// What takes the place of the sketch's own macros, textures and soundtrack.

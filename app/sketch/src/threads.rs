@@ -1,4 +1,4 @@
-//! Named threads, with room to compile shaders on.
+//! Named threads, with stacks that are large enough to compile shaders.
 
 use std::thread::{Builder, JoinHandle};
 

@@ -23,7 +23,7 @@ fn bake(folder: &Folder, sketch: &str, textures: &str) -> String {
 }
 
 #[test]
-fn includes_values_and_keys_are_folded_in() {
+fn includes_values_and_keyframes_are_folded_in() {
     let declarations = "#include \"lib.glsl\"
         struct Light { vec3 colour; float input; };
         uniform Light lights[2];

@@ -107,7 +107,7 @@ fn check_goes_on_after_a_bad_path_and_keeps_the_order() {
 }
 
 #[test]
-fn an_error_is_told_at_its_place_and_leaves_the_output_alone() {
+fn an_error_is_reported_at_its_place_and_leaves_the_output_alone() {
     let folder = Folder::with(&[("bad.frag", BROKEN), ("kept.png", "old")]);
     for command in ["render bad.frag -o kept.png", "compile bad.frag -o kept.png", "reflect bad.frag"] {
         let outcome = folder.run(command).fails(&["bad.frag:2:25", "gl_FragColor = vec4(missing);"]);
@@ -212,7 +212,7 @@ fn every_sketch_in_the_gallery_draws_an_image_without_a_warning() {
 }
 
 #[test]
-fn a_word_that_is_no_command_is_named() {
+fn an_unknown_command_is_named() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
     let outcome = folder.run("rendr a.frag -o a.png").tells(&["no command or file named `rendr`", "render, check"]);
     assert_eq!(outcome.status, Some(2));
@@ -240,7 +240,7 @@ fn an_output_never_replaces_an_input() {
 }
 
 #[test]
-fn set_tells_what_a_uniform_takes() {
+fn set_reports_what_a_uniform_takes() {
     let folder =
         Folder::with(&[("a.frag", &shader("uniform sampler2D photo; uniform vec2 at;", "texture(photo, at)"))]);
     folder.run("render a.frag -o a.png --set photo=1").fails(&["--texture photo=FILE"]);
@@ -263,10 +263,11 @@ uniform S s[2];";
     let folder = Folder::with(&[("a.frag", &format!("{declarations}\nvoid main() {{ gl_FragColor = vec4(1); }}"))]);
     let output = folder.command("check --json a.frag").output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let told = |it: &serde_json::Value| format!("{}:{} {}", it["line"], it["column"], it["message"].as_str().unwrap());
+    let describe =
+        |it: &serde_json::Value| format!("{}:{} {}", it["line"], it["column"], it["message"].as_str().unwrap());
     assert_eq!(report["ok"], true);
     assert_eq!(
-        Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(told)),
+        Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(describe)),
         [
             "1:23 there is no annotation `@rnage`",
             "2:4 this `@range` is malformed, and is ignored",
@@ -304,4 +305,21 @@ fn control_characters_from_files_and_their_names_are_escaped() {
     assert!(run(&["reflect", "b.frag"]).succeeds().stdout.contains("title\\u0007\\u009b\\u202e"));
     let verdict: serde_json::Value = serde_json::from_str(&run(&["check", "--json", name]).stdout).unwrap();
     assert_eq!(verdict["path"], name);
+}
+
+#[test]
+fn check_gives_the_code_of_a_diagnostic_that_has_one() {
+    for (text, code) in [
+        (BROKEN, Some("unknown-variable")),
+        ("void main() { f(); }", Some("unknown-function")),
+        ("void f(); void main() { f(); }", Some("undefined-function")),
+        ("void f() {}", Some("missing-main")),
+        ("#version 100\nuniform int a = 1; void main() {}", Some("uniform-initialiser")),
+        ("void main() { int a = vec2(1); }", None),
+    ] {
+        let output = Folder::with(&[("a.frag", text)]).run("check --json a.frag").stdout;
+        let report: serde_json::Value = serde_json::from_str(&output).unwrap();
+        assert_eq!(report["ok"], false);
+        assert_eq!(report["diagnostics"][0].get("code").map(|code| code.as_str().unwrap()), code, "{output}");
+    }
 }

@@ -80,7 +80,7 @@ fn isf_1_has_its_own_names_and_may_have_a_vertex_file() {
 }
 
 #[test]
-fn a_mistake_in_an_isf_file_is_told_at_its_line() {
+fn an_error_in_an_isf_file_is_reported_at_its_line() {
     for (header, parts) in [
         ("\n\"INPUTS\": [}", &["a.fs:2:12", "JSON"][..]),
         ("\"INPUTS\": [\n{\"NAME\": \"a\", \"TYPE\": \"flaot\"}]", &["a.fs:2:23", "did you mean `float`"]),
@@ -187,7 +187,7 @@ fn a_vscode_vertex_shader_draws_one_triangle() {
 }
 
 #[test]
-fn a_mistake_in_a_vscode_directive_is_told_at_its_line() {
+fn an_error_in_a_vscode_directive_is_reported_at_its_line() {
     for (directive, cause) in [
         ("#iChannel12 \"self\"", "only `iChannel0` to `iChannel9`"),
         ("#iChannel0 self", "in quotes"),
@@ -327,12 +327,14 @@ fn the_librarys_noise_is_smooth_across_zero_and_its_hash_is_even() {
 
     let image = with_library("cellRandom(gl_FragCoord.xy)").render("a.frag --size 64x64").0;
     let mut quarters = [0; 4];
-    image.pixels().for_each(|pixel| quarters[(4.0 * pixel[0]) as usize] += 1);
+    for pixel in image.pixels() {
+        quarters[(4.0 * pixel[0]) as usize] += 1;
+    }
     assert!(quarters.iter().all(|count| (900..1150).contains(count)), "{quarters:?}");
 }
 
 #[test]
-fn the_gallerys_path_tracer_clears_as_it_runs() {
+fn the_gallerys_path_tracer_converges_as_it_runs() {
     let folder = Folder::with(&[]);
     let [first, later, last] =
         [1, 24, 25].map(|frames| folder.render(&format!("<built-in>/marbles --size 32x18 --frames {frames}")).0);

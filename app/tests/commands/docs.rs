@@ -57,14 +57,16 @@ fn commands(folder: &Folder) -> Vec<String> {
 }
 
 /// A folder with the files that the examples assume. `sketch.frag` comes from the README.
-fn readers_folder() -> Folder {
+fn example_folder() -> Folder {
     let code = "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }";
     let project = serde_json::json!({ "renderpass": [{ "type": "image", "code": code }] }).to_string();
     let folder = Folder::with(&[("project.json", &project), ("poster.frag", &shader("", "uv, 0, 1"))]);
     folder.write("demo/a.frag", shader("", "1"));
     folder.write("demo/shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'");
     folder.write_sound("tune.wav", 8000, 1.0, |time| [time.sin(); 2]);
-    blocks(&page("README.md")).for_each(|block| save(&folder, &block));
+    for block in blocks(&page("README.md")) {
+        save(&folder, &block);
+    }
     folder
 }
 
@@ -90,7 +92,9 @@ fn run(folder: &Folder, call: &str, commands: &[String]) -> Outcome {
         Some(&"render") if !words.contains(&"--size") => words.extend(["--size", "32x18"]),
         Some(first) if commands.iter().any(|command| command == first) => {}
         path => {
-            path.into_iter().for_each(|path| _ = folder.render(path));
+            if let Some(path) = path {
+                folder.render(path);
+            }
             // Other systems always have a display.
             let is_opened = cfg!(target_os = "linux");
             return if is_opened { folder.run(call).fails(&["display"]) } else { folder.run("--help") };
@@ -103,9 +107,12 @@ fn run(folder: &Folder, call: &str, commands: &[String]) -> Outcome {
 fn every_command_in_the_manual_runs_and_prints_what_is_shown() {
     let (commands, mut count) = (commands(&Folder::with(&[])), 0);
     for (path, page) in pages().into_iter().filter(|(path, _)| path != "docs/guide/tutorial.md") {
-        let folder = readers_folder();
+        let folder = example_folder();
         for block in blocks(&page).inspect(|block| save(&folder, block)) {
-            for call in calls(block.text).filter(|_| ["sh", "console"].contains(&block.language)) {
+            if !["sh", "console"].contains(&block.language) {
+                continue;
+            }
+            for call in calls(block.text) {
                 println!("{path}: shadepad{call}");
                 let printed = run(&folder, call, &commands).stdout;
                 assert!(block.language == "sh" || block.text.ends_with(&printed), "{printed}");
@@ -120,19 +127,21 @@ fn every_command_in_the_manual_runs_and_prints_what_is_shown() {
 fn every_example_in_the_help_runs() {
     let commands = commands(&Folder::with(&[]));
     for command in commands.iter().map(String::as_str).filter(|&command| command != "lsp").chain([""]) {
-        let folder = readers_folder();
+        let folder = example_folder();
         let help = help(&folder, command);
         let examples = help.split_once("Examples:").unwrap_or_else(|| panic!("`{command}` has no example")).1;
         if !examples.contains("new trails") {
             folder.run("new trails").succeeds();
         }
-        calls(examples).for_each(|call| _ = run(&folder, call, &commands));
+        for call in calls(examples) {
+            run(&folder, call, &commands);
+        }
     }
 }
 
 #[test]
 fn the_tutorial_ends_in_a_video_with_its_keyframes_and_its_music() {
-    let folder = readers_folder();
+    let folder = example_folder();
     let (commands, page) = (commands(&folder), page("docs/guide/tutorial.md"));
     for block in blocks(&page).inspect(|block| save(&folder, block)).filter(|block| block.language == "sh") {
         for call in calls(block.text) {
@@ -210,7 +219,9 @@ fn the_manual_has_every_command_and_option() {
         assert!(manual.contains(&format!("`shadepad {command}")), "{command}");
         let help = help(&folder, &command);
         let options = help.split(|c: char| !c.is_alphabetic() && c != '-').filter(|word| word.starts_with("--"));
-        options.for_each(|option| assert!(manual.contains(option), "{command} {option}"));
+        for option in options {
+            assert!(manual.contains(option), "{command} {option}");
+        }
     }
 }
 

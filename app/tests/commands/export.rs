@@ -1,10 +1,10 @@
-//! Videos, supersampling, motion blur and tiles. ffprobe and ffmpeg judge the videos.
+//! Videos, supersampling, motion blur and tiles. ffprobe and ffmpeg check the videos.
 
 use std::fs;
 
 use crate::support::{Folder, Outcome, shader};
 
-/// It flashes white at one second, when `a.wav` clicks.
+/// A sketch that flashes white at one second, when `a.wav` clicks.
 fn flash() -> Folder {
     let code = shader("uniform float u_time;", "abs(u_time - 1.02) < 0.03 ? vec3(1) : vec3(0.8, 0.3, 0.1), 1");
     let folder = Folder::with(&[("a.frag", &code)]);
@@ -21,7 +21,7 @@ fn names(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
-fn a_video_has_its_frames_its_colours_and_its_sound_in_step() {
+fn a_video_has_its_frames_its_colours_and_its_audio_in_step() {
     let folder = flash();
     for name in ["out.mp4", "out.webm"] {
         folder
@@ -29,8 +29,8 @@ fn a_video_has_its_frames_its_colours_and_its_sound_in_step() {
             .succeeds();
         let streams = folder.streams(name);
         assert_eq!((&streams[0]["nb_read_frames"], &streams[0]["r_frame_rate"]), (&"50".into(), &"25/1".into()));
-        folder.ffmpeg(&format!("-i {name} -vn heard.wav"));
-        let (rate, frames) = folder.read_sound("heard.wav");
+        folder.ffmpeg(&format!("-i {name} -vn output.wav"));
+        let (rate, frames) = folder.read_sound("output.wav");
         let click = frames.iter().position(|frame| frame[0].abs() > 0.3).unwrap();
         let [click, length] = [click, frames.len()].map(|count| count as f64 / f64::from(rate));
         assert!((click - 0.5).abs() < 0.01 && (length - 2.0).abs() < 0.04, "{name}: {click} of {length}");
@@ -113,7 +113,7 @@ fn a_signal_cancels_and_clears_up_even_in_the_middle_of_a_slow_frame() {
             std::thread::sleep(std::time::Duration::from_millis(10));
             false
         }));
-        // By then it is drawing.
+        // By then the process is drawing.
         std::thread::sleep(std::time::Duration::from_millis(500));
         let kill = format!("kill -{signal} {}", child.id());
         Outcome::of(std::process::Command::new("sh").args(["-c", &kill])).succeeds();
@@ -190,12 +190,12 @@ fn timings_list_every_frame_and_pass_and_write_nothing() {
 }
 
 #[test]
-fn a_video_says_how_its_colours_are_meant_and_warns_if_it_has_no_length() {
+fn a_video_is_tagged_with_its_colour_space_and_warns_if_it_has_no_length() {
     let folder = flash();
     for name in ["a.mp4", "a.webm"] {
         folder.run(&format!("render a.frag -o {name} --size 32x18")).succeeds().tells(&["one frame", "--duration"]);
         let video = &folder.streams(name)[0];
-        let told = ["color_space", "color_primaries", "color_transfer", "color_range"].map(|key| &video[key]);
-        assert_eq!(told, ["bt709", "bt709", "iec61966-2-1", "tv"], "{name}");
+        let tags = ["color_space", "color_primaries", "color_transfer", "color_range"].map(|key| &video[key]);
+        assert_eq!(tags, ["bt709", "bt709", "iec61966-2-1", "tv"], "{name}");
     }
 }

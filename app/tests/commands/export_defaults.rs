@@ -19,7 +19,7 @@ fn assert_near(seen: [u8; 4], expected: [u8; 4], what: &str) {
     assert!(seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 4), "{what}: {seen:?}");
 }
 
-/// It is green. The left half has an alpha of 1 in the first frame and 0 in later ones, and the right half the reverse.
+/// A green shader. The left half has an alpha of 1 in the first frame and 0 in later ones, and the right half the reverse.
 fn flip_flop() -> Folder {
     Folder::with(&[("a.frag", &shader("uniform int u_frame;", "0, 1, 0, (uv.x < 0.5) == (u_frame == 0)"))])
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, GREEN, shader};
 
-/// With a video of 3 s at 10 frames a second, and 5 s of audio.
+/// A folder with a video of 3 s at 10 frames a second, and 5 s of audio.
 fn with_media(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
     folder.ffmpeg("-f lavfi -i color=s=16x16:r=10:d=3 clip.mp4");

@@ -1,4 +1,4 @@
-//! Pictures of every format and shape, and the ways of sampling them.
+//! Images of every format and shape, and the ways of sampling them.
 
 use image::{DynamicImage, Rgb, Rgb32FImage, RgbImage};
 
@@ -14,7 +14,7 @@ fn sketch(sampler: &str, color: &str, entry: &str) -> Folder {
 }
 
 #[test]
-fn an_image_is_upright_and_tells_its_size() {
+fn an_image_is_upright_and_reports_its_size() {
     let folder = Folder::with(&[(
         "a.frag",
         &shader("uniform sampler2D t; uniform vec2 tResolution;", "texture(t, uv).rgb, tResolution.x"),
@@ -141,7 +141,9 @@ fn a_cube_map_comes_from_six_files_a_strip_or_a_panorama() {
     let looks = "texture(t, vec3(-1, 0, 0)).r, texture(t, vec3(0, 1, 0)).r, texture(t, vec3(0, -1, 0)).r, \
         texture(t, vec3(0, 0, -1)).r";
     let folder = sketch("samplerCube", looks, "{ files = ['0.png', '1.png', '2.png', '3.png', '4.png', '5.png'] }");
-    faces.iter().enumerate().for_each(|(index, face)| folder.write_image(&format!("{index}.png"), 1, &[*face]));
+    for (index, face) in faces.iter().enumerate() {
+        folder.write_image(&format!("{index}.png"), 1, &[*face]);
+    }
     folder.render(".").has(0, 0, &[0.2, 0.4, 0.6, 1.0]);
 
     folder.write_image("strip.png", 6, &faces);

@@ -14,7 +14,7 @@ struct Client {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     folder: Folder,
-    /// The latest, by URI.
+    /// The latest diagnostics, by URI.
     diagnostics: HashMap<String, Value>,
     open: Vec<String>,
 }
@@ -45,7 +45,7 @@ impl Client {
         Message::from(Notification::new(method.into(), params)).write(&mut self.input).expect("an open pipe");
     }
 
-    /// An error gives its code.
+    /// Returns the result, or the code of an error response.
     fn request(&mut self, method: &str, params: Value) -> Value {
         Message::from(Request::new(1.into(), method.into(), params)).write(&mut self.input).expect("an open pipe");
         loop {
@@ -91,17 +91,17 @@ impl Client {
         self.request(&format!("textDocument/{method}"), params)
     }
 
-    /// Each as `line:character message`. Asking for fixes makes the server publish first.
+    /// A file's diagnostics, each as `line:character message`. Asking for fixes makes the server publish first.
     fn problems(&mut self, name: &str) -> Vec<String> {
         let range = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 0, "character": 0 } });
         let params =
             json!({ "textDocument": { "uri": self.uri(name) }, "range": range, "context": { "diagnostics": [] } });
         self.request("textDocument/codeAction", params);
-        let told = |it: &Value| {
+        let describe = |it: &Value| {
             let (start, message) = (&it["range"]["start"], it["message"].as_str().and_then(|text| text.lines().next()));
             format!("{}:{} {}", start["line"], start["character"], message.expect("a message"))
         };
-        self.diagnostics[&self.uri(name)].as_array().expect("a list").iter().map(told).collect()
+        self.diagnostics[&self.uri(name)].as_array().expect("a list").iter().map(describe).collect()
     }
 }
 
@@ -244,7 +244,7 @@ fn a_malformed_message_gets_an_error_and_the_next_one_is_served() {
 
 #[cfg(unix)]
 #[test]
-fn an_include_that_is_a_pipe_is_a_problem_and_no_wait() {
+fn an_include_that_is_a_pipe_is_an_error_and_does_not_block() {
     let mut client = Client::start(&[]);
     client.folder.make_pipe("p.glsl");
     client.write("a.frag", "#include \"p.glsl\"\nvoid main() {}");

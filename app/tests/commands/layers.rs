@@ -15,7 +15,7 @@ fn is_code(name: &str) -> bool {
     !name.starts_with("tests") && !name.starts_with("no_") && (name.ends_with(".rs") || !name.contains('.'))
 }
 
-/// Without its comments and its tests, which may name anything.
+/// A module's source text, without its comments and its tests, which may name anything.
 fn code(path: &Path) -> String {
     if path.is_dir() {
         return names_in(path).filter(|name| is_code(name)).map(|name| code(&path.join(name))).collect();

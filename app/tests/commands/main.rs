@@ -12,6 +12,7 @@ mod inputs;
 mod language_server;
 mod layers;
 mod limits;
+mod mixed_dialects;
 mod platforms;
 mod probe;
 mod shadertoy;

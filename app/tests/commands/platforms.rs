@@ -1,4 +1,4 @@
-//! Choosing an adapter, the least that one may offer, and what a shell is told.
+//! Choosing an adapter, the baseline limits, and shell completions.
 
 use serde_json::Value;
 
@@ -38,7 +38,7 @@ fn the_baseline_is_what_webgpu_promises() {
 fn the_gallery_draws_the_same_on_the_baseline() {
     let folder = Folder::with(&[]);
     let gallery = crate::in_repository("shaders");
-    // Between them: feedback in floats, blending, compute, storage images, meshes with depth, and mipmaps.
+    // Together these sketches use feedback in floats, blending, compute, storage images, meshes with depth, and mipmaps.
     for name in ["coral", "silk", "knot", "lamps", "marbles"] {
         let [full, least] = [None, Some("--baseline")].map(|option| {
             let mut command = folder.command("render --size 48x27 --frames 2 --time 3 -o out.png");

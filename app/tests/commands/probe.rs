@@ -30,7 +30,7 @@ void mainImage(out vec4 color, vec2 at) {
 ";
 
 #[test]
-fn a_ray_march_matches_the_same_march_on_the_processor() {
+fn a_ray_march_matches_the_same_march_on_the_cpu() {
     let folder = Folder::with(&[("a.frag", MARCH)]);
     let hits = probe(&folder, "a.frag --size 64x32 --pixel 39,20 --line 10 --time 0.25 --set radius=0.9");
     let ray = glam::vec3((79.0 - 64.0) / 32.0, (41.0 - 32.0) / 32.0, 2.0).normalize();
@@ -154,7 +154,7 @@ fn more_hits_than_fit_are_said_to_be_cut_short() {
     assert_eq!((&last["omitted"], &last["variables"]["big"][0]), (&json!(["huge"]), &json!("NaN")));
 }
 
-/// Red counts the turns of a loop on line 2, which is endless from the first second on.
+/// Red counts the iterations of a loop on line 2, which is endless from the first second on.
 fn counter() -> Folder {
     let count = "uniform float u_time; uniform int n; float count() { float turns;\n\
                  for (int i = 0; i < n; i += int(u_time < 1.0)) turns++; return turns; }";
@@ -172,7 +172,7 @@ fn a_loop_that_runs_out_is_an_error_at_its_line_and_nothing_is_written() {
 }
 
 #[test]
-fn a_loop_that_turns_endless_for_one_frame_of_many_is_caught() {
+fn a_loop_that_is_endless_for_one_frame_of_many_is_caught() {
     let code = shader("uniform int u_frame; float f() { float x;\nwhile (u_frame == 11) x++; return x; }", "f()");
     let folder = Folder::with(&[("a.frag", &code)]);
     folder.run("render a.frag -o a.png --size 8x8 --frames 11 --loop-budget 999").succeeds();

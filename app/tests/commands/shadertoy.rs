@@ -130,7 +130,9 @@ fn the_cube_pass_holds_each_direction_where_it_is_looked_up() {
     folder.run("import p.json -o out").succeeds();
     for path in ["p.json", "out"] {
         let image = folder.render(&format!("{path} --size 6x1"));
-        (0..6).for_each(|face| _ = image.has(face, 0, &[0.0, 1024.0]));
+        for face in 0..6 {
+            image.has(face, 0, &[0.0, 1024.0]);
+        }
     }
 }
 
@@ -190,7 +192,7 @@ fn an_imported_project_draws_the_same() {
 }
 
 #[test]
-fn an_import_takes_the_values_keys_and_images_along() {
+fn an_import_takes_the_values_keyframes_and_images_along() {
     let code = format!("uniform float red, green;\n{}", image("red, green, texture(iChannel0, uv).b, 1"));
     let folder = folder(&[pass("image", 37, &code, &[])]);
     folder.write_image("blue.png", 1, &[BLUE]);
@@ -242,7 +244,7 @@ fn sound_passes_are_checked_in_both_forms() {
 }
 
 #[test]
-fn what_is_no_project_is_told_so() {
+fn json_that_is_not_a_project_is_an_error() {
     for (text, parts) in [
         ("{\"Error\": \"Shader not found\"}", ["p.json:1:1", "error reply from Shadertoy: Shader not found"]),
         ("{\n\"renderpass\": [{\"code\": 1}]}", ["p.json:2:", "expected a string"]),
@@ -280,7 +282,7 @@ fn a_failed_assertion_paints_its_pixel() {
 }
 
 #[test]
-fn a_clash_with_the_sites_own_code_is_told_in_the_users_tab() {
+fn a_clash_with_the_sites_own_code_is_reported_in_the_users_tab() {
     for (code, place, cause) in [
         ("\n\nvoid main() {}", "Image:3:6", "`main` is defined twice"),
         ("void mainImage(out vec4 c, vec2 p) {\n  gl_FragColor = vec4(1);\n}", "Image:2:3", "`gl_FragColor`"),

@@ -259,7 +259,7 @@ fn gltf_opens_as_exporters_and_optimisers_write_it() {
 }
 
 #[test]
-fn a_mistake_in_the_manifest_gets_its_line_and_a_suggestion() {
+fn an_error_in_the_manifest_gets_its_line_and_a_suggestion() {
     for (keys, parts) in [
         ("repaet = 2", &["shadepad.toml:4:1", "unknown key `repaet`", "did you mean `repeat`?"][..]),
         ("blend = 'ad'", &["shadepad.toml:4:9", "did you mean `add`?"]),
@@ -282,7 +282,7 @@ fn a_mistake_in_the_manifest_gets_its_line_and_a_suggestion() {
 }
 
 #[test]
-fn a_manifest_that_does_not_fit_its_shader_is_told_so() {
+fn a_manifest_that_does_not_fit_its_shader_is_an_error() {
     let code = shader("uniform vec3 tint;", "tint, 1");
     let check = |manifest: &str| sketch(manifest, &[("a.frag", &code)]).run("check .");
     check("[pass]\nfragment = 'a.frag'").fails(&["shadepad.toml:2:1", "`[[pass]]`"]);
@@ -309,7 +309,7 @@ fn the_format_number_is_checked_before_anything_else() {
 }
 
 #[test]
-fn a_target_beyond_the_adapter_is_told_at_its_size() {
+fn a_target_beyond_the_adapter_is_reported_at_its_size() {
     let folder = sketch("[[pass]]\nfragment = 'count.frag'\nsize = [999999, 2]", &[("count.frag", &counter())]);
     folder.run("render . -o a.png").fails(&["shadepad.toml:4:8", "999999x2 is beyond"]);
 }

@@ -1,11 +1,11 @@
-//! What shaders hear and see of sound and video, and what sound shaders make. Tones lie on bins, so their spectra are
-//! known exactly.
+//! The audio and video that shaders read, and the audio that sound shaders make. Tones lie on FFT bins, so their
+//! spectra are known exactly.
 
 use std::f64::consts::TAU;
 
 use crate::support::{Folder, Image, shader};
 
-/// Of bin 100 of 2,048.
+/// The frequency of bin 100 of 2,048.
 const TONE: f64 = 100.0 * 44_100.0 / 2048.0;
 
 fn sine(amplitude: f64, hertz: f64, time: f64) -> f64 {
@@ -27,16 +27,16 @@ fn assert_near(seen: f32, expected: f64, tolerance: f64) {
 const COPY: &str = "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0); }";
 
 /// A Blackman window leaves 0.42 of a tone in its bin, and 0.25 in each beside it.
-fn shadertoy_level(amplitude: f64, share: f64) -> f64 {
-    (20.0 * (amplitude * share / 2.0).log10() + 100.0) / 70.0
+fn shadertoy_level(amplitude: f64, fraction: f64) -> f64 {
+    (20.0 * (amplitude * fraction / 2.0).log10() + 100.0) / 70.0
 }
 
 #[test]
 fn shadertoy_has_a_row_of_decibels_and_a_row_of_waveform() {
     let folder = with_tone(COPY, 0.05);
     let image = folder.render("a.frag --audio a.wav --size 512x2 --time 1");
-    for (bin, share) in [(99, 0.25), (100, 0.42), (101, 0.25)] {
-        assert_near(image.at(bin, 0)[0], shadertoy_level(0.05, share), 1.5 / 255.0);
+    for (bin, fraction) in [(99, 0.25), (100, 0.42), (101, 0.25)] {
+        assert_near(image.at(bin, 0)[0], shadertoy_level(0.05, fraction), 1.5 / 255.0);
     }
     image.has(90, 0, &[0.0]).has(400, 0, &[0.0]);
     for x in [0, 77, 511] {
@@ -47,7 +47,7 @@ fn shadertoy_has_a_row_of_decibels_and_a_row_of_waveform() {
 }
 
 #[test]
-fn what_is_heard_depends_only_on_the_time() {
+fn the_audio_texture_depends_only_on_the_time() {
     let code =
         "uniform float fGlobalTime; uniform sampler1D texFFTSmoothed, texFFTIntegrated; uniform float u_audioLevel;
         out vec4 c; void main() { int x = int(gl_FragCoord.x) + 90;
@@ -86,10 +86,10 @@ fn every_format_and_rate_has_the_tone_in_the_same_bin() {
     }
 }
 
-/// The frame of a soundtrack that is heard at a time.
-fn heard(folder: &Folder, file: &str, time: f64) -> [f64; 2] {
-    folder.run(&format!("render a.frag --audio {file} --time {time} --duration 0.01 -o heard.wav")).succeeds();
-    folder.read_sound("heard.wav").1[0]
+/// The stereo sample of a soundtrack that plays at `time`.
+fn rendered_audio(folder: &Folder, file: &str, time: f64) -> [f64; 2] {
+    folder.run(&format!("render a.frag --audio {file} --time {time} --duration 0.01 -o output.wav")).succeeds();
+    folder.read_sound("output.wav").1[0]
 }
 
 #[track_caller]
@@ -101,7 +101,7 @@ fn assert_frame(seen: [f64; 2], expected: [f64; 2]) {
 }
 
 #[test]
-fn surround_sound_is_mixed_down_and_lowered_only_if_it_would_clip() {
+fn surround_audio_is_mixed_down_and_lowered_only_if_it_would_clip() {
     let folder = Folder::with(&[("a.frag", COPY)]);
     let half = 0.5_f64.sqrt();
     // Front left and right, centre, low-frequency effects, and surround left and right.
@@ -117,7 +117,7 @@ fn surround_sound_is_mixed_down_and_lowered_only_if_it_would_clip() {
         ("0.5", "mono", "-c:a alac a.m4a", [0.5, 0.5]),
     ] {
         folder.ffmpeg(&format!("-f lavfi -i aevalsrc={levels}:c={layout}:d=0.2 {file}"));
-        assert_frame(heard(&folder, file.rsplit(' ').next().unwrap(), 0.1), expected);
+        assert_frame(rendered_audio(&folder, file.rsplit(' ').next().unwrap(), 0.1), expected);
     }
 }
 
@@ -126,8 +126,8 @@ fn a_surround_channel_of_a_lossy_file_keeps_its_side_and_its_level() {
     let folder = Folder::with(&[("a.frag", COPY)]);
     for file in ["a.ogg", "a.opus", "a.aac"] {
         folder.ffmpeg(&format!("-f lavfi -i aevalsrc=0|0|0|0|0|0.5*sin(3000*t):c=5.1:d=0.6:s=48000 {file}"));
-        folder.run(&format!("render a.frag --audio {file} --time 0.2 --duration 0.2 -o heard.wav")).succeeds();
-        let frames = folder.read_sound("heard.wav").1;
+        folder.run(&format!("render a.frag --audio {file} --time 0.2 --duration 0.2 -o output.wav")).succeeds();
+        let frames = folder.read_sound("output.wav").1;
         let power = |side: usize| frames.iter().map(|frame| frame[side].powi(2)).sum::<f64>() / frames.len() as f64;
         assert_near(power(0).sqrt() as f32, 0.0, 0.02);
         assert_near(power(1).sqrt() as f32, 0.25, 0.02);
@@ -140,9 +140,9 @@ fn a_videos_audio_track_is_a_soundtrack_in_step_with_its_frames() {
     let (video, ramp) = ("-f lavfi -i color=s=16x16:r=10:d=2", "-f lavfi -i aevalsrc=t/2|-0.5:d=2");
     folder.ffmpeg(&format!("{video} -itsoffset 0.5 {ramp} -c:a flac late.mkv"));
     folder.ffmpeg(&format!("-itsoffset 0.5 {video} {ramp} -c:a flac early.mkv"));
-    assert_frame(heard(&folder, "late.mkv", 0.25), [0.0, 0.0]);
-    assert_frame(heard(&folder, "late.mkv", 1.0), [0.25, -0.5]);
-    assert_frame(heard(&folder, "early.mkv", 1.0), [0.75, -0.5]);
+    assert_frame(rendered_audio(&folder, "late.mkv", 0.25), [0.0, 0.0]);
+    assert_frame(rendered_audio(&folder, "late.mkv", 1.0), [0.25, -0.5]);
+    assert_frame(rendered_audio(&folder, "early.mkv", 1.0), [0.75, -0.5]);
     folder.render("a.frag --audio late.mkv --size 512x2 --time 1").has(511, 1, &[112.0 / 255.0]);
     folder.ffmpeg(&format!("{video} mute.mp4"));
     folder
@@ -168,7 +168,7 @@ fn bonzomatic_has_linear_sizes_smoothed_and_summed() {
 }
 
 #[test]
-fn isf_has_a_row_for_each_side() {
+fn isf_has_a_row_for_each_stereo_channel() {
     let code = r#"/*{"INPUTS": [{"NAME": "fft", "TYPE": "audioFFT", "MAX": 16}, {"NAME": "wave", "TYPE": "audio", "MAX": 16}]}*/
         void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(fft).g, IMG_THIS_PIXEL(wave).r, 0, 1); }"#;
     let folder = Folder::with(&[("a.fs", code)]);
@@ -250,7 +250,7 @@ fn a_sound_shader_is_given_the_tempo() {
 }
 
 #[test]
-fn a_sketch_hears_its_own_sound_shader() {
+fn a_sketch_reads_its_own_sound_shader() {
     let folder = Folder::with(&[
         ("shadepad.toml", "format = 1\npass = [{ fragment = 'music.frag' }, { fragment = 'a.frag' }]"),
         ("music.frag", "vec2 mainSound(float t) { return vec2(t < 2. ? 0. : .25 * sin(6283.1853 * fract(t))); }"),
@@ -261,7 +261,7 @@ fn a_sketch_hears_its_own_sound_shader() {
 }
 
 /// Red counts the frames of a video of two seconds at ten a second, and the top half is green.
-fn with_film() -> Folder {
+fn with_video() -> Folder {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv) * 255.0"))]);
     let images = "color=s=6x4:r=10:d=2,format=gbrp,geq=r=10*N:g=255*lt(Y\\,2):b=0";
     folder.ffmpeg(&format!("-f lavfi -i {images} -c:v libx264rgb -qp 0 -g 7 file:-a:b.mkv"));
@@ -270,7 +270,7 @@ fn with_film() -> Folder {
 
 #[test]
 fn a_video_follows_the_clock_upright_and_repeats() {
-    let folder = with_film();
+    let folder = with_video();
     let at = |run: &str| -> Image { folder.render(&format!("a.frag --texture t=-a:b.mkv {run}")) };
     at("").has(0, 0, &[0.0, 0.0]).has(0, 3, &[0.0, 255.0]);
     for (run, frame) in
@@ -282,7 +282,7 @@ fn a_video_follows_the_clock_upright_and_repeats() {
 
 #[test]
 fn a_video_that_cannot_be_read_is_a_clear_error() {
-    let folder = with_film();
+    let folder = with_video();
     folder.write("bad.mp4", "no video");
     folder.run("render a.frag -o a.png --texture t=bad.mp4").fails(&["bad.mp4: cannot be read as video"]);
     let mut command = folder.command("render a.frag -o a.png --texture t=-a:b.mkv");
@@ -290,8 +290,8 @@ fn a_video_that_cannot_be_read_is_a_clear_error() {
 }
 
 #[test]
-fn a_video_plays_whatever_rate_it_claims_and_whatever_its_notes_say() {
-    let folder = with_film();
+fn a_video_plays_whatever_rate_it_claims_and_whatever_its_metadata_says() {
+    let folder = with_video();
     folder.ffmpeg("-i file:-a:b.mkv -vf fps=1000 -c:v libx264rgb -qp 0 fast.mkv");
     let mut noted = std::process::Command::new("ffmpeg");
     noted.args(["-i", "file:-a:b.mkv", "-c", "copy", "-metadata", "title=Stream mapping: [error] Output #0, to x"]);
@@ -307,7 +307,7 @@ fn a_video_plays_whatever_rate_it_claims_and_whatever_its_notes_say() {
 }
 
 #[test]
-fn one_file_can_have_both_an_image_and_a_sound() {
+fn one_file_can_have_both_video_and_audio() {
     let code = "vec2 mainSound(int n, float t) { return vec2(0.5, -0.25); }\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(0.75); }";
     let folder = Folder::with(&[("a.glsl", code)]);
     folder.render("a.glsl").has(0, 0, &[0.75]);
@@ -329,7 +329,7 @@ fn a_sound_pass_is_never_the_one_that_is_shown() {
 #[test]
 fn a_chained_ogg_plays_to_its_end_and_a_damaged_packet_shifts_nothing() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
-    let heard = |name: &str| {
+    let rendered_audio = |name: &str| {
         folder.run(&format!("render a.frag --audio {name} -o out.wav")).succeeds();
         let (rate, frames) = folder.read_sound("out.wav");
         frames.len() as f64 / f64::from(rate)
@@ -339,14 +339,14 @@ fn a_chained_ogg_plays_to_its_end_and_a_damaged_packet_shifts_nothing() {
         std::fs::read(folder.path(name)).unwrap()
     };
     folder.write("chained.ogg", [part("a.ogg"), part("b.ogg")].concat());
-    assert!((heard("chained.ogg") - 2.0).abs() < 0.05);
+    assert!((rendered_audio("chained.ogg") - 2.0).abs() < 0.05);
 
     // The nine bits after a frame's header say where its data begin, and the rest how to read them.
-    let (mut damaged, whole) = (part("a.mp3"), heard("a.mp3"));
+    let (mut damaged, whole) = (part("a.mp3"), rendered_audio("a.mp3"));
     let headers = Vec::from_iter((0..damaged.len() - 1).filter(|&at| damaged[at..at + 2] == [0xff, 0xfb]));
     for &header in &headers[10..15] {
         damaged[header + 4..header + 21].fill(0xfe);
     }
     folder.write("damaged.mp3", damaged);
-    assert_eq!(heard("damaged.mp3"), whole);
+    assert_eq!(rendered_audio("damaged.mp3"), whole);
 }

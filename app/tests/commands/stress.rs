@@ -145,9 +145,9 @@ fn a_sketch_from_windows_draws_the_same_in_any_locale() {
     for (encode, locale) in encodings.into_iter().zip(["de_DE.UTF-8", "tr_TR.ISO-8859-9", "C"]) {
         let folder = Folder::with(&[]);
         folder.write_image("bilder/grün.PNG", 1, &[GREEN]);
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, encode(format!("\u{feff}{}", text.replace('\n', "\r\n")))));
+        for (name, text) in &files {
+            folder.write(name, encode(format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+        }
         folder.render_with(". --rocket b.rocket", &[("LC_ALL", locale)]).has(0, 0, &[0.25, 1.0, 0.5, 0.75]);
         folder.render_with("p.JSON", &[("LC_ALL", locale)]).has(0, 0, &[0.5]);
     }

@@ -1,4 +1,4 @@
-//! Keys, scenes and GNU Rocket, through `render`.
+//! Keyframes, scenes and GNU Rocket, through `render`.
 
 use std::io::{Read, Write};
 use std::net::TcpListener;
@@ -7,7 +7,7 @@ use crate::support::{Folder, shader};
 
 const VALUES: &str = "a.frag.values.toml";
 
-/// Format 1 as it is with a timeline. It must open whole in every later release.
+/// A values file of format 1 with a timeline. It must open whole in every later release.
 const FORMAT_1: &str = r#"format = 1
 
 [values]
@@ -38,7 +38,7 @@ fn keyed() -> Folder {
 }
 
 #[test]
-fn keys_follow_the_beat_and_leave_other_components_to_their_values() {
+fn keyframes_follow_the_beat_and_leave_other_components_to_their_values() {
     let folder = keyed();
     folder.write(VALUES, FORMAT_1);
     folder.render("a.frag --time 1").has(0, 0, &[0.5, 902.5, 2.0, 91.5]);
@@ -48,7 +48,7 @@ fn keys_follow_the_beat_and_leave_other_components_to_their_values() {
 }
 
 #[test]
-fn a_wrong_timeline_is_told_at_its_place() {
+fn a_wrong_timeline_is_reported_at_its_place() {
     let folder = keyed();
     for (line, message) in [
         ("bpm = 0", "above 0"),
@@ -62,7 +62,7 @@ fn a_wrong_timeline_is_told_at_its_place() {
 }
 
 #[test]
-fn passes_take_turns_as_scenes() {
+fn scenes_choose_which_passes_run() {
     let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
     let folder = Folder::with(&[
         ("shadepad.toml", manifest),
@@ -93,7 +93,7 @@ fn a_rocket_file_of_any_editor_gives_the_tracks() {
 }
 
 #[test]
-fn a_wrong_rocket_file_is_told_at_its_place() {
+fn a_wrong_rocket_file_is_reported_at_its_place() {
     let folder = keyed();
     let run = |text: &str| {
         folder.write("a.rocket", text);
@@ -120,7 +120,8 @@ fn a_running_editor_gives_the_tracks() {
             let mut name = vec![0; head[4].into()];
             assert_eq!(head[..4], [2, 0, 0, 0]);
             stream.read_exact(&mut name).unwrap();
-            for (row, value) in [(0_u32, 0_f32), (32, 8.0)].into_iter().filter(|_| name == b"tint.g") {
+            let keyframes: &[(u32, f32)] = if name == b"tint.g" { &[(0, 0.0), (32, 8.0)] } else { &[] };
+            for (row, value) in keyframes {
                 let track = (names.len() as u32).to_be_bytes();
                 stream.write_all(&[&[0][..], &track, &row.to_be_bytes(), &value.to_be_bytes(), &[3]].concat()).unwrap();
             }

@@ -52,7 +52,7 @@ fn presets_are_applied_blended_and_suggested() {
 }
 
 #[test]
-fn a_damaged_or_newer_file_is_told_with_its_line() {
+fn a_damaged_or_newer_file_is_reported_with_its_line() {
     sketch("format = 1\n[values]\ngain = 'loud'").run("render a.frag -o a.png").fails(&["a.frag.values.toml:3:"]);
     sketch("format = 2").run("render a.frag -o a.png").fails(&["a.frag.values.toml:1:", "format 1, not 2"]);
 }
@@ -73,7 +73,7 @@ fn a_folder_and_its_manifest_share_saved_images() {
 }
 
 #[test]
-fn wiring_lies_over_the_sketch_and_under_an_image_from_the_command_line() {
+fn wiring_overrides_the_sketch_and_the_command_line_overrides_wiring() {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "textureSize(t, 0), 0, 1"))]);
     folder.write(
         "a.frag.values.toml",
@@ -85,7 +85,7 @@ fn wiring_lies_over_the_sketch_and_under_an_image_from_the_command_line() {
 }
 
 #[test]
-fn a_shader_that_has_become_a_pass_is_told_where_its_values_go() {
+fn a_shader_that_has_become_a_pass_gets_a_warning_about_its_values_file() {
     let folder = sketch(FORMAT_1);
     folder.write("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'");
     folder.run("check .").succeeds().tells(&["a.frag.values.toml", "rename it to shadepad.values.toml"]);

@@ -17,7 +17,7 @@ fn with_counter_shader() -> Folder {
     Folder::with(&[("a.frag", &shader(READ_COUNTER, "number()"))])
 }
 
-/// Gives the texture's colour.
+/// A folder with a shader that copies the texture's colour.
 fn with_copy_shader() -> Folder {
     Folder::with(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, uv)"))])
 }

@@ -109,7 +109,7 @@ fn past_blanks(text: &str, mut at: usize) -> usize {
 }
 
 /// The length of the comment or the unusual space that `text` starts with.
-fn rarer_blank(text: &str) -> Option<usize> {
+pub(crate) fn rarer_blank(text: &str) -> Option<usize> {
     match text.as_bytes() {
         [b'/', b'/', ..] => Some(first_line(text).len()),
         [b'/', b'*', inside @ ..] => {

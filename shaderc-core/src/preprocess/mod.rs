@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use self::condition::Conditional;
 use self::expand::Pending;
-pub(crate) use self::lexer::{Lexer, scan};
+pub(crate) use self::lexer::{Lexer, rarer_blank, scan};
 use self::macros::Macros;
 pub(crate) use self::survey::until_cursor;
 pub(crate) use self::token::{Kind, Number, Token};

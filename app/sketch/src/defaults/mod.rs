@@ -1,58 +1,66 @@
 //! Writes the values that the user has set into the sketch's texts, as their defaults.
 //!
-//! Each goes to where its default came from, and nothing else in a text changes.
+//! Each value goes to where its default came from, and nothing else in a text changes.
 
-mod foreign;
+mod edit;
 mod glsl;
+mod literals;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use shaderc_core::reflect::{Scalar, ValueType};
-
-use crate::plan::{Control, Plan};
+use self::edit::Edit;
+use crate::model::DefaultSite;
+use crate::plan::{Control, Plan, base_name};
 use crate::values::Values;
 
 /// Texts by the name that diagnostics give them.
 pub type Sources = BTreeMap<String, String>;
 
-/// A parameter and its new default.
-type Change<'a> = (&'a Control, &'a [f64]);
-
 /// `sources` must be those that `plan` was built from, line ends aside. Returns the names that found no place.
 pub fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String> {
-    let changes = plan.settings().filter_map(|control| Some((control, values.tweaked(control)?)));
-    let changes: Vec<Change> = changes.collect();
-    let writable = changes.iter().filter(|(_, numbers)| numbers.iter().all(|number| number.is_finite()));
-    let (outside, declared): (Vec<Change>, Vec<Change>) = writable.partition(|(control, _)| control.is_described);
-    // These go by position, so they come before any other edit.
-    let mut written: BTreeSet<&str> = glsl::write(plan, &declared, sources);
-    let placed = outside.into_iter().filter(|&change| foreign::write(change, sources));
-    written.extend(placed.map(|(control, _)| control.name.as_str()));
-    let names = changes.iter().map(|(control, _)| &control.name);
-    names.filter(|name| !written.contains(name.as_str())).cloned().collect()
-}
-
-/// In a form that GLSL, TOML and JSON all read.
-fn literal(scalar: Scalar, value: f64) -> String {
-    match scalar {
-        Scalar::Bool => (value != 0.0).to_string(),
-        Scalar::Int | Scalar::Uint => value.to_string(),
-        Scalar::Float => format!("{:?}", value as f32),
+    let mut unplaced = Vec::new();
+    let mut declared = BTreeMap::new();
+    // By file, position and name, since several passes may read one declaration.
+    let mut edits = BTreeMap::new();
+    for control in plan.settings() {
+        let Some(numbers) = values.tweaked(control) else { continue };
+        let name = control.name.as_str();
+        unplaced.push(name.to_owned());
+        if !numbers.iter().all(|number| number.is_finite()) {
+            continue;
+        }
+        if let Some(site) = &control.default_site {
+            edits.insert((site.source.name.as_str(), site.bytes.start, name), edit_at(site, control, numbers));
+        } else {
+            declared.insert(name, numbers);
+        }
     }
-}
-
-fn list(scalar: Scalar, numbers: &[f64]) -> String {
-    Vec::from_iter(numbers.iter().map(|&number| literal(scalar, number))).join(", ")
-}
-
-/// One scalar, vector or matrix in GLSL.
-fn constructor(ty: ValueType, numbers: &[f64]) -> String {
-    match (numbers, ty.scalar) {
-        ([number], Scalar::Uint) => format!("{number}u"),
-        ([number], scalar) => literal(scalar, *number),
-        (_, Scalar::Uint) => format!("{ty}({}u)", list(ty.scalar, numbers).replace(',', "u,")),
-        _ => format!("{ty}({})", list(ty.scalar, numbers)),
+    for program in plan.steps.iter().map(|step| &step.program) {
+        for uniform in &program.reflection.uniforms {
+            if let Some(numbers) = declared.get(base_name(uniform))
+                && let Some(edit) = glsl::edit(program, uniform, numbers)
+            {
+                edits.insert((&uniform.declaration.file, edit.bytes.start, base_name(uniform)), edit);
+            }
+        }
     }
+    // Editing from the end keeps the earlier positions valid.
+    for (&(file, _, name), edit) in edits.iter().rev() {
+        if sources.get_mut(file).is_some_and(|text| edit.apply(text)) {
+            unplaced.retain(|other| other != name);
+        }
+    }
+    unplaced
+}
+
+fn edit_at<'a>(site: &'a DefaultSite, control: &Control, numbers: &[f64]) -> Edit<'a> {
+    let list = literals::list(control.ty.scalar, numbers);
+    let value = match &site.constructor {
+        _ if numbers.len() == 1 => list,
+        Some(constructor) => format!("{constructor}({list})"),
+        None => format!("[{list}]"),
+    };
+    Edit { original: &site.source.text, bytes: site.bytes.clone(), text: format!("{}{value}", site.prefix) }
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! Writes values into small sketches, and builds them again.
+
 use std::path::Path;
 
 use super::*;
@@ -19,12 +21,16 @@ fn written(texts: &[(&str, &str)], assignments: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let name = |file: &str| folder.path().join(file).display().to_string();
     let save = |sources: &Sources| {
-        sources.iter().for_each(|(name, text)| files::write(name.as_ref(), text.as_bytes()).unwrap())
+        for (name, text) in sources {
+            files::write(name.as_ref(), text.as_bytes()).unwrap();
+        }
     };
     let mut sources: Sources = texts.iter().map(|(file, text)| (name(file), (*text).into())).collect();
     save(&sources);
     let (plan, mut values) = (build(folder.path(), texts[0].0), Values::default());
-    assignments.split(' ').for_each(|assignment| _ = values.assign(&plan, &assignment.parse().unwrap()).unwrap());
+    for assignment in assignments.split(' ') {
+        values.assign(&plan, &assignment.parse().unwrap()).unwrap();
+    }
     assert_eq!(write(&plan, &values, &mut sources), [""; 0]);
     save(&sources);
     let narrow = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(|&number| number as f32));
@@ -91,6 +97,25 @@ fn an_isf_header_gets_its_defaults() {
 }
 
 #[test]
+fn an_isf_header_may_have_comments_tabs_and_keys_in_any_case() {
+    let header = |a: &str| {
+        format!("// /* é\n/*{{inputs: [ // {{\n{{'name': 'a', label: 'é\t', type: 'float', default: {a},}}]}}*/")
+    };
+    check(&header(".5"), "a=2", &header("2.0"));
+}
+
+#[test]
+fn a_pass_in_another_dialect_keeps_its_defaults_unless_the_manifest_sets_them() {
+    let manifest = |a| format!("format = 1\npass = [{{ fragment = 'a.fs' }}]\nvalues = {{ a = {a} }}\n");
+    let isf = |b| {
+        let inputs = format!("{{NAME: 'a', TYPE: 'float', DEFAULT: 1}}, {{NAME: 'b', TYPE: 'float', DEFAULT: {b}}}");
+        format!("/*{{INPUTS: [{inputs}]}}*/ void main() {{ gl_FragColor = vec4(a + b); }}")
+    };
+    let texts = [("shadepad.toml", &*manifest("2")), ("a.fs", &isf("1"))];
+    assert_eq!(written(&texts, "a=3 b=4"), [manifest("3.0"), isf("4.0")]);
+}
+
+#[test]
 fn a_directive_keeps_its_range() {
     check(
         "#iUniform float a = -0.5 in { -1., 1. } // é\n#iUniform color3 b\nuniform float c = 1.;",
@@ -118,7 +143,9 @@ fn what_has_no_place_is_named() {
         (folder.path().join("a.frag"), format!("#define D uniform float a = 1.;\nD\nuniform float b;{MAIN}"));
     files::write(&path, text.as_bytes()).unwrap();
     let (plan, mut values) = (build(folder.path(), "a.frag"), Values::default());
-    ["a=2", "b=inf"].iter().for_each(|assignment| _ = values.assign(&plan, &assignment.parse().unwrap()).unwrap());
+    for assignment in ["a=2", "b=inf"] {
+        values.assign(&plan, &assignment.parse().unwrap()).unwrap();
+    }
     let mut sources = Sources::from([(path.display().to_string(), text.clone())]);
     assert_eq!(write(&plan, &values, &mut sources), ["a", "b"]);
     assert_eq!(sources.into_values().next(), Some(text));

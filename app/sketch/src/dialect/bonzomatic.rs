@@ -5,7 +5,7 @@ use std::path::Path;
 use shaderc_core::{Rules, Shader, Source, Stage, Version};
 
 use super::clues::Clues;
-use super::loose::Document;
+use super::lenient_json::Document;
 use super::parts;
 use crate::error::Result;
 use crate::files::{self, Files};
@@ -20,7 +20,7 @@ const SPECTRA: [(&str, Layout); 3] =
 const FEEDS: [(&str, Feed); 3] =
     [("fGlobalTime", Feed::Time), ("fFrameTime", Feed::Delta), ("v2Resolution", Feed::Resolution)];
 
-/// What stands in for the textures that come with the program.
+/// The generated images that stand in for the textures that come with Bonzomatic.
 const STOCK: [(&str, Generated); 6] = [
     ("texChecker", Generated::TestPattern),
     ("texNoise", Generated::Stone),
@@ -40,7 +40,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     sketch
         .inputs
         .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::audio(layout, None), Wrap::Repeat))));
-    sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..linear_light() }))));
+    sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..srgb_image() }))));
     sketch.inputs.insert("texPreviousFrame".into(), Input::target(Sketch::SCREEN));
 
     let folder = files::folder_of(&request.source.path);
@@ -50,7 +50,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     }
 
     let mut pass = Pass::new("main", vec![Shader::new(Stage::Fragment, source)], Work::Draw(Draw::over(FRAME)));
-    // These shaders are written against the clock, for whichever driver is on the stage.
+    // These shaders are written live, and may rely on whatever the driver at the event accepted.
     pass.options.rules = Rules::Lenient(Version::Desktop(410));
     pass.feed(FEEDS);
     sketch.passes.push(pass);
@@ -61,9 +61,9 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
 
 /// One configuration serves many shaders, so only what this one mentions is taken from it.
 fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Path) {
-    let section = |key| config.root().get(key).entries().filter(|(name, _)| clues.mentions(name));
+    let section = |key| config.root.get(key).entries().filter(|(name, _)| clues.mentions(name));
     for (name, path) in section("textures").filter_map(|(name, path)| Some((name, path.text()?))) {
-        let input = texture(Image { files: vec![files::resolve(folder, &path)], ..linear_light() });
+        let input = texture(Image { files: vec![files::resolve(folder, &path)], ..srgb_image() });
         sketch.inputs.insert(name.into(), Input { origin: Some(config.place(&path)), ..input });
     }
     for (name, number) in section("midi") {
@@ -72,7 +72,7 @@ fn configure(sketch: &mut Sketch, config: &Document, clues: &Clues, folder: &Pat
     }
 }
 
-fn linear_light() -> Image {
+fn srgb_image() -> Image {
     Image { srgb: true, ..Image::default() }
 }
 

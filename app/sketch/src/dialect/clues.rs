@@ -1,35 +1,23 @@
-//! What a shader's text gives away before it is compiled: the names that it declares, and those that it counts on
-//! its host to declare.
+//! What a shader's text shows before it is compiled: its directives, the names that it declares, and the names that it
+//! expects its host to declare.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::skim::{is_blank, token_length};
+use shaderc_core::{Token, TokenKind, Tokens};
 
 pub(crate) struct Clues<'a> {
     text: &'a str,
-    /// Everything but comments and white space, with line ends as `\n`.
+    /// Every token but the comments.
     tokens: Vec<Token<'a>>,
     /// For each name, whether it is used before anything declares it.
     names: HashMap<&'a str, bool>,
 }
 
-#[derive(Clone, Copy)]
-struct Token<'a> {
-    text: &'a str,
-    start: usize,
-}
-
-impl Token<'_> {
-    fn end(&self) -> usize {
-        self.start + self.text.len()
-    }
-}
-
 /// A line that begins with `#`.
 pub(crate) struct Directive<'a> {
     pub name: &'a str,
-    /// What follows the name, without a closing comment.
+    /// What follows the name, without a trailing comment.
     pub rest: &'a str,
     pub span: Range<usize>,
 }
@@ -40,13 +28,13 @@ pub(crate) struct Uniform<'a> {
     pub name: &'a str,
     /// The `//` comment that ends its line; empty if there is none.
     pub comment: &'a str,
-    /// Of its name.
+    /// The bytes of the uniform's name.
     pub span: Range<usize>,
 }
 
 impl<'a> Clues<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let tokens = tokens(text);
+        let tokens = Vec::from_iter(Tokens::new(text).filter(|token| token.kind != TokenKind::Comment));
         Self { text, names: names(&tokens), tokens }
     }
 
@@ -64,10 +52,10 @@ impl<'a> Clues<'a> {
     }
 
     pub(crate) fn directives(&self) -> impl Iterator<Item = Directive<'a>> {
-        self.tokens.split(|token| token.text == "\n").filter_map(|line| {
+        self.tokens.split(|token| token.kind == TokenKind::Newline).filter_map(|line| {
             let [hash @ Token { text: "#", .. }, name, ..] = line else { return None };
-            let end = line.last()?.end();
-            Some(Directive { name: name.text, rest: self.text[name.end()..end].trim(), span: hash.start..end })
+            let end = line.last()?.span().end;
+            Some(Directive { name: name.text, rest: self.text[name.span().end..end].trim(), span: hash.start..end })
         })
     }
 
@@ -87,8 +75,8 @@ impl<'a> Clues<'a> {
             words.map(move |name| Uniform {
                 ty,
                 name: name.text,
-                comment: line_comment(&self.text[name.end()..]),
-                span: name.start..name.end(),
+                comment: line_comment(&self.text[name.span().end..]),
+                span: name.span(),
             })
         })
     }
@@ -104,29 +92,10 @@ fn line_comment(rest: &str) -> &str {
     line.split_once("//").map_or("", |(_, comment)| comment.trim())
 }
 
-fn tokens(text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut start) = (Vec::new(), 0);
-    while start < text.len() {
-        let rest = &text[start..];
-        let piece = &rest[..quoted_length(rest).unwrap_or_else(|| token_length(rest))];
-        if matches!(piece, "\n" | "\r") {
-            tokens.push(Token { text: "\n", start });
-        } else if !is_blank(piece) {
-            tokens.push(Token { text: piece, start });
-        }
-        start += piece.len();
-    }
-    tokens
-}
-
-/// The `//` in a quoted address begins no comment.
-fn quoted_length(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix('"')?;
-    inside.find(['"', '\n', '\r']).filter(|&end| inside[end..].starts_with('"')).map(|end| end + 2)
-}
-
 fn names<'a>(tokens: &[Token<'a>]) -> HashMap<&'a str, bool> {
-    let (mut names, mut parentheses, mut previous) = (HashMap::new(), 0_u32, ";");
+    let mut names = HashMap::new();
+    let mut parentheses = 0_u32;
+    let mut previous = ";";
     for (index, token) in tokens.iter().enumerate() {
         match token.text {
             "(" => parentheses += 1,

@@ -1,45 +1,62 @@
-//! shadepad's own convention: a folder with a manifest.
+//! Reads shadepad's own kind of sketch: a folder with a manifest.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Diagnostic, Location, Shader, Stage};
+use shaderc_core::{Diagnostic, Location, Shader, Source, Stage};
 use toml::{Spanned, Value};
 
-use super::glsl;
+use super::embedded::{self, Embedded};
 use super::shadertoy::{self, PassKind};
+use super::{glsl, parts, single_file};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, TextureEntry, Textures};
 use crate::model::{
-    Content, Draw, Formula, Geometry, Hints, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target, Work,
+    Content, DefaultSite, Dialect, Draw, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target,
+    Work,
 };
 use crate::places::Places;
-use crate::request::Request;
+use crate::request::{Request, SketchSource};
 
 const REPEAT_LIMIT: u32 = 1024;
 
 pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
-    Some(files::resolve(folder, manifest::FILE_NAME)).filter(|path| files.exists(path)).ok_or_else(|| {
-        Error::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
-            .hint("name a shader file, or start a sketch with `shadepad new`")
-    })
+    let path = files::resolve(folder, manifest::FILE_NAME);
+    if files.exists(&path) {
+        return Ok(path);
+    }
+    Err(Error::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
+        .hint("name a shader file, or start a sketch with `shadepad new`"))
 }
 
 pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
     request.source.refuse_companions()?;
-    let source = files.source(path)?;
+    let source = Arc::new(files.source(path)?);
     let manifest = Manifest::parse(&source)?;
     let folder = files::folder_of(path);
     let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
     let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.source.media.iter().cloned()).collect();
     let sketch = Sketch { name, warnings: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
-    let (places, pass_names) = (Places::new(&source), HashSet::new());
-    Reader { manifest: &manifest, folder, media, files, sketch, places, pass_names }.read()
+    let places = Places::new(&source);
+    Reader {
+        manifest: &manifest,
+        source: &source,
+        request,
+        folder,
+        media,
+        files,
+        sketch,
+        places,
+        pass_names: HashSet::new(),
+        is_screen_opaque: false,
+    }
+    .read()
 }
 
-/// A warning for a shader that has become a pass, and left behind what was saved for it.
+/// A warning for a shader that has become a pass, and whose own values file is therefore no longer read.
 fn stray_values(manifest: &Manifest, path: &Path, files: &mut Files) -> Option<Diagnostic> {
     let shaders = manifest.passes.iter().filter_map(|pass| pass.get_ref().fragment.as_ref());
     let paths = shaders.map(|shader| files::resolve(files::folder_of(path), shader.get_ref()));
@@ -52,12 +69,16 @@ fn stray_values(manifest: &Manifest, path: &Path, files: &mut Files) -> Option<D
 
 struct Reader<'a> {
     manifest: &'a Manifest,
+    source: &'a Arc<Source>,
+    request: &'a Request,
     folder: &'a Path,
     media: Vec<PathBuf>,
     files: &'a mut Files,
     sketch: Sketch,
     places: Places<'a>,
     pass_names: HashSet<String>,
+    /// Whether the last pass to draw to the screen is of a dialect that ignores alpha.
+    is_screen_opaque: bool,
 }
 
 impl Reader<'_> {
@@ -70,7 +91,8 @@ impl Reader<'_> {
                 .hint("add a `[[pass]]` with `fragment = \"FILE\"`"));
         }
         for (name, image) in &manifest.images {
-            let (size, origin) = (image.get_ref().size.clone(), Some(self.place(image)));
+            let size = image.get_ref().size.clone();
+            let origin = Some(self.place(image));
             self.sketch.add_target(Target { size, origin, ..Target::new(name) });
         }
         // All targets come first, as the type of a Shadertoy channel depends on the shape of what it reads.
@@ -85,6 +107,11 @@ impl Reader<'_> {
         }
         if self.sketch.screen.is_none() && self.sketch.passes.iter().all(|pass| matches!(pass.work, Work::Sound)) {
             shadertoy::add_scope(&mut self.sketch);
+        }
+        if self.is_screen_opaque
+            && let Some(screen) = self.sketch.screen.clone()
+        {
+            parts::show_opaque(&mut self.sketch, &screen);
         }
 
         if let Some(camera) = &manifest.camera {
@@ -101,27 +128,38 @@ impl Reader<'_> {
             self.sketch.places.insert(name.clone(), self.place(elements));
         }
         for (name, numbers) in &manifest.values {
-            let default = Some(numbers.get_ref().0.clone());
-            self.sketch.hints.insert(name.clone(), Hints { default, ..Hints::default() });
+            self.sketch.hints.entry(name.clone()).or_default().default = Some(numbers.get_ref().0.clone());
+            self.sketch.default_sites.insert(name.clone(), DefaultSite::value(self.source, numbers.span()));
             self.sketch.places.insert(name.clone(), self.place(numbers));
         }
         Ok(self.sketch)
     }
 
+    /// The last 2D target that a pass draws to.
     fn last_drawn(&self, works: &[Work], shaders: &[Vec<Shader>]) -> Option<String> {
-        let outputs = works.iter().zip(shaders).rev().filter_map(|(work, shaders)| match work {
-            Work::Draw(draw) if entry_point(shaders) != Some(PassKind::Sound) => draw.outputs.first(),
-            _ => None,
-        });
-        outputs.into_iter().find(|name| self.shape_of(name) == ViewDimension::D2).cloned()
+        for ((entry, work), shaders) in self.manifest.passes.iter().zip(works).zip(shaders).rev() {
+            if let Work::Draw(draw) = work
+                && entry_point(entry.get_ref(), shaders) != Some(PassKind::Sound)
+                && let Some(name) = draw.outputs.first()
+                && self.shape_of(name) == ViewDimension::D2
+            {
+                return Some(name.clone());
+            }
+        }
+        None
     }
 
-    /// What a pass is run over. Declares the targets that it is the first to name.
+    /// What a pass draws or computes. Also declares the targets that the pass is the first to name.
     fn work(&mut self, spanned: &Spanned<PassEntry>) -> Result<Work> {
         let entry = spanned.get_ref();
         let geometries = [entry.vertices.is_some(), entry.shape.is_some(), entry.mesh.is_some()];
         let geometries = geometries.into_iter().filter(|&given| given).count();
-        let complaint = match (&entry.vertex, &entry.fragment, &entry.compute) {
+        let problem = match (&entry.vertex, &entry.fragment, &entry.compute) {
+            _ if entry.dialect.as_ref().is_some_and(|dialect| *dialect.get_ref() != Dialect::Glsl)
+                && (entry.vertex.is_some() || entry.compute.is_some()) =>
+            {
+                "a pass with `vertex` or `compute` can only have the dialect `glsl`"
+            }
             (None, None, None) => "a pass needs `fragment`, `vertex` or `compute`",
             (None, None, Some(_)) if geometries > 0 || entry.outputs.is_some() || entry.format.is_some() => {
                 "a compute pass has no geometry, `outputs` or `format`: its shader says what it writes"
@@ -132,7 +170,7 @@ impl Reader<'_> {
             (None, ..) if geometries > 0 => "a pass with geometry needs `vertex`",
             _ => return self.draw(spanned).map(Work::Draw),
         };
-        Err(self.error(spanned, complaint))
+        Err(self.error(spanned, problem))
     }
 
     fn draw(&mut self, spanned: &Spanned<PassEntry>) -> Result<Draw> {
@@ -157,7 +195,7 @@ impl Reader<'_> {
         if let Some(depth) = depth {
             self.sketch.add_target(depth);
         }
-        let usual_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
+        let default_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
         Ok(Draw {
             tile: None,
             outputs,
@@ -167,7 +205,7 @@ impl Reader<'_> {
             topology: entry.topology,
             cull: entry.cull,
             blend: entry.blend,
-            clear: entry.clear.map_or(usual_clear, |clear| clear.0),
+            clear: entry.clear.map_or(default_clear, |clear| clear.0),
         })
     }
 
@@ -183,10 +221,10 @@ impl Reader<'_> {
             }
             return Ok(known.clone());
         }
-        let usual = Target::new(name);
+        let default = Target::new(name);
         let origin = Some(entry.size.as_ref().map_or_else(|| self.place(spanned), |size| self.place(size)));
         let target =
-            Target { size: size.unwrap_or(usual.size), format, shape: entry.kind.map(Into::into), origin, ..usual };
+            Target { size: size.unwrap_or(default.size), format, shape: entry.kind.map(Into::into), origin, ..default };
         self.sketch.add_target(target.clone());
         Ok(target)
     }
@@ -202,30 +240,61 @@ impl Reader<'_> {
         pass.inputs = self.inputs(&entry.textures)?;
         pass.schedule = self.schedule(entry)?;
         pass.origin = Some(entry.mesh.as_ref().map_or_else(|| self.place(spanned), |mesh| self.place(mesh)));
-        pass.options.defines.extend(entry.defines.iter().map(|(name, value)| match value {
-            Value::String(text) => (name.clone(), text.clone()),
-            Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
-            other => (name.clone(), other.to_string()),
-        }));
-        if let Some(kind) = self.kind(&pass) {
+        pass.options.defines.extend(defines(entry));
+        let fragment = pass.sources().last().cloned();
+        if let Some(kind) = self.shadertoy_kind(entry, &pass) {
             shadertoy::wrap(&mut pass, kind, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
+        }
+
+        let mut is_opaque = false;
+        if let Some((file, fragment)) = entry.fragment.as_ref().zip(fragment)
+            && let Some(dialect) = self.other_dialect(entry, &pass, &fragment)
+        {
+            let path = files::resolve(self.folder, file.get_ref());
+            let request = SketchSource { path, dialect: Some(dialect), ..self.request.source.clone() }.into();
+            let own = single_file::read(fragment, &request, self.files);
+            let embedded = own.and_then(|own| embedded::embed(own, pass, entry, &mut self.sketch));
+            Embedded { pass, is_opaque } = embedded.map_err(|error| error.at(self.place(file)))?;
+            pass.options.defines.extend(defines(entry));
+        }
+        if pass.draw().zip(self.sketch.screen.as_ref()).is_some_and(|(draw, screen)| draw.outputs.contains(screen)) {
+            self.is_screen_opaque = is_opaque;
         }
         pass.feeds.extend(self.manifest.feeds.clone());
         Ok(pass)
     }
 
+    /// The dialect of a pass, if it is neither plain GLSL nor Shadertoy's. `native` is the pass read as one of those two.
+    ///
+    /// Without a `dialect` key, a shader that compiles as it is stays as it is. Its `uniform float time` is a control,
+    /// and taking it for another tool's uniform would change what the manifest means.
+    fn other_dialect(&mut self, entry: &PassEntry, native: &Pass, fragment: &Source) -> Option<Dialect> {
+        match entry.dialect.as_ref().map(|dialect| *dialect.get_ref()) {
+            Some(Dialect::Glsl | Dialect::Shadertoy) => return None,
+            Some(dialect) => return Some(dialect),
+            None if entry.vertex.is_some() => return None,
+            None => {}
+        }
+        let dialect = single_file::recognise_incomplete(&fragment.text)?;
+        let mut options = native.options.clone();
+        options.defines.extend(self.request.overrides.defines.iter().cloned());
+        shaderc_core::compile(&native.shaders, &options, self.files).program.is_none().then_some(dialect)
+    }
+
     fn shaders(&mut self, entry: &PassEntry) -> Result<Vec<Shader>> {
         let stages =
             [(Stage::Vertex, &entry.vertex), (Stage::Fragment, &entry.fragment), (Stage::Compute, &entry.compute)];
-        let given = stages.into_iter().filter_map(|(stage, file)| Some((stage, file.as_ref()?)));
-        let shader = |(stage, file)| {
-            let sources = self.manifest.common.iter().chain([file]).map(|file| {
+        let mut shaders = Vec::new();
+        for (stage, file) in stages {
+            let Some(file) = file else { continue };
+            let mut sources = Vec::new();
+            for file in self.manifest.common.iter().chain([file]) {
                 let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
-                source.map_err(|error| error.at(self.places.of(file.span())))
-            });
-            Ok(Shader { stage, sources: sources.collect::<Result<_>>()? })
-        };
-        given.map(shader).collect()
+                sources.push(source.map_err(|error| error.at(self.place(file)))?);
+            }
+            shaders.push(Shader { stage, sources });
+        }
+        Ok(shaders)
     }
 
     fn schedule(&self, entry: &PassEntry) -> Result<Schedule> {
@@ -237,10 +306,10 @@ impl Reader<'_> {
         }
     }
 
-    /// The Shadertoy entry point that a pass has in place of `main`.
-    fn kind(&self, pass: &Pass) -> Option<PassKind> {
+    /// The kind of Shadertoy pass that this is, if it has one of the site's entry points in place of `main`.
+    fn shadertoy_kind(&self, entry: &PassEntry, pass: &Pass) -> Option<PassKind> {
         let output = pass.draw().filter(|draw| draw.geometry == Geometry::Cover)?.outputs.first()?;
-        Some(match entry_point(&pass.shaders)? {
+        Some(match entry_point(entry, &pass.shaders)? {
             _ if self.shape_of(output) == ViewDimension::Cube => PassKind::Cube,
             PassKind::Image if self.sketch.screen.as_ref() != Some(output) => PassKind::Buffer,
             kind => kind,
@@ -277,11 +346,14 @@ impl Reader<'_> {
                 );
             }
         };
-        entry.flip.into_iter().for_each(|flip| input.set_flip(flip));
+        if let Some(flip) = entry.flip {
+            input.set_flip(flip);
+        }
         if let Content::Image(Image { srgb, red_only, .. }) | Content::Stream(Stream::Video { srgb, red_only, .. }) =
             &mut input.content
         {
-            (*srgb, *red_only) = (entry.srgb, entry.red_only);
+            *srgb = entry.srgb;
+            *red_only = entry.red_only;
         }
         input.sampling.adjust(entry.filter, entry.mipmaps, entry.wrap);
         Ok(Input { origin: Some(self.place(spanned)), ..input })
@@ -304,13 +376,27 @@ impl Reader<'_> {
     }
 }
 
-fn entry_point(shaders: &[Shader]) -> Option<PassKind> {
+/// The Shadertoy entry point that a pass's shader has, or that its `dialect` says it has.
+fn entry_point(entry: &PassEntry, shaders: &[Shader]) -> Option<PassKind> {
     let sources = &shaders.first()?.sources;
     let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
-    shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()))
+    let recognised = || shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()));
+    match entry.dialect.as_ref().map(Spanned::get_ref) {
+        None => recognised(),
+        Some(Dialect::Shadertoy) => recognised().or(Some(PassKind::Image)),
+        Some(_) => None,
+    }
 }
 
-/// As given, or else after its file.
+fn defines(entry: &PassEntry) -> impl Iterator<Item = (String, String)> {
+    entry.defines.iter().map(|(name, value)| match value {
+        Value::String(text) => (name.clone(), text.clone()),
+        Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
+        other => (name.clone(), other.to_string()),
+    })
+}
+
+/// A pass's `name`, or else the name of its file.
 fn pass_name(entry: &PassEntry) -> String {
     if let Some(name) = &entry.name {
         return name.get_ref().clone();

@@ -1,10 +1,10 @@
-//! Plain GLSL: a shader with its own `main`, which declares those of the usual uniforms that it wants.
+//! Plain GLSL: a shader with its own `main`, which declares the built-in uniforms that it wants.
 
 use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::{parts, stage_of, uniforms};
+use super::{parts, uniforms};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Draw, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
@@ -18,18 +18,20 @@ pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) ->
     pass
 }
 
-/// A fragment shader with its companions: pictures become `u_tex0`, `u_tex1` and so on.
+/// A fragment shader with its companion files. Images become `u_tex0`, `u_tex1` and so on.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    let (mut images, mut mesh, mut vertex) = (Vec::new(), None, None);
+    let mut images = Vec::new();
+    let mut mesh = None;
+    let mut vertex = None;
     for path in &request.source.companions {
         if let Some(input) = parts::media(path) {
             images.push(input);
         } else if files::is_mesh(path) {
             mesh = Some(Mesh::File(path.clone()));
-        } else if stage_of(path)? == Stage::Vertex {
+        } else if parts::stage_of(path)? == Stage::Vertex {
             vertex = Some(files.source(path)?);
         } else {
-            return Err(Error::in_file(path, "is neither a picture, a mesh nor a vertex shader"));
+            return Err(Error::in_file(path, "is neither an image, a mesh nor a vertex shader"));
         }
     }
     if mesh.is_some() && vertex.is_none() {

@@ -19,19 +19,19 @@ const UNSUPPORTED: [&str; 2] = ["PYRAMID_", "FLOOD_"];
 const SCENE: &str = "u_scene";
 const IDENTITY: [f64; 9] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
 
-/// The macros by which a shader learns what a mesh hands on.
+/// The macros that tell a shader which varyings a mesh provides.
 const MESH_MACROS: [(&str, &str); 3] =
     [("MODEL_VERTEX_NORMAL", "v_normal"), ("MODEL_VERTEX_TEXCOORD", "v_texcoord"), ("MODEL_VERTEX_COLOR", "v_color")];
 
 /// A shader that uses none of this convention beyond its uniforms is plain GLSL.
 pub(crate) fn recognise(clues: &Clues) -> bool {
-    let is_telling = |uniform: Uniform| {
+    let is_distinctive = |uniform: Uniform| {
         let is_buffer = BUFFERS.iter().any(|(_, sampler)| number_after(sampler, uniform.name).is_some());
         is_buffer || [SCENE, "u_view2d"].contains(&uniform.name) || commented_image(&uniform).is_some()
     };
     let includes = || clues.directives().filter(|line| line.name == "include" || line.rest.starts_with("include"));
     let has_its_style = clues.mentions("gl_FragColor") && ["u_resolution", "u_time"].iter().any(|u| clues.mentions(u));
-    clues.uniforms().any(is_telling)
+    clues.uniforms().any(is_distinctive)
         || includes().any(|line| has_its_style || line.rest.contains("lygia"))
         || ["GLSLVIEWER", "MODEL_VERTEX_NORMAL", "MODEL_VERTEX_TEXCOORD", "MODEL_VERTEX_COLOR"]
             .iter()
@@ -40,15 +40,17 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 
 pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let mut sketch = glsl::read(source.clone(), request, files)?;
-    sketch.inputs.values_mut().for_each(|input| input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat));
+    for input in sketch.inputs.values_mut() {
+        input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat);
+    }
     let mut reader = Reader { clues: Clues::new(&source.text), source, sketch };
     reader.bind_commented_images(files::folder_of(&request.source.path));
     if request.source.companions.iter().any(|path| files::is_mesh(path)) {
-        reader.surround_mesh();
+        reader.add_mesh_macros_and_background();
     }
     reader.add_postprocessing();
     reader.add_buffers();
-    reader.tell_of_unsupported_passes();
+    reader.warn_of_unsupported_passes();
 
     for pass in &mut reader.sketch.passes {
         pass.options.include_once = true;
@@ -58,7 +60,7 @@ pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Res
     Ok(reader.sketch)
 }
 
-/// It starts from a sketch of the main pass alone.
+/// Adds the other passes to a sketch that starts with the main pass alone.
 struct Reader<'a> {
     source: &'a Source,
     clues: Clues<'a>,
@@ -66,7 +68,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The command line takes precedence.
+    /// Binds the images that are named in samplers' comments. Images from the command line take precedence.
     fn bind_commented_images(&mut self, folder: &Path) {
         for uniform in self.clues.uniforms() {
             let Some((path, filter)) = commented_image(&uniform) else { continue };
@@ -79,7 +81,7 @@ impl Reader<'_> {
         }
     }
 
-    fn surround_mesh(&mut self) {
+    fn add_mesh_macros_and_background(&mut self) {
         let background = self.tests("BACKGROUND").then(|| self.pass("BACKGROUND", Sketch::SCREEN));
         for pass in &mut self.sketch.passes {
             pass.options.defines.extend(MESH_MACROS.map(|(name, value)| (name.into(), value.into())));
@@ -100,7 +102,9 @@ impl Reader<'_> {
             }
         }
         let depth = self.sketch.passes.iter().find_map(|pass| pass.draw()?.depth.clone());
-        self.sketch.inputs.extend(depth.map(|depth| ("u_sceneDepth".into(), Input::target(depth))));
+        if let Some(depth) = depth {
+            self.sketch.inputs.insert("u_sceneDepth".into(), Input::target(depth));
+        }
         self.sketch.add_target(Target::new(SCENE));
         self.sketch.passes.push(self.pass("POSTPROCESSING", Sketch::SCREEN));
     }
@@ -118,7 +122,7 @@ impl Reader<'_> {
         self.sketch.passes.splice(..0, passes);
     }
 
-    /// The comment on its sampler may give its size.
+    /// A buffer's target. The comment on its sampler may give its size.
     fn buffer(&self, name: String) -> Target {
         let declaration = self.clues.uniforms().find(|uniform| uniform.name == name);
         let size = declaration.as_ref().and_then(|uniform| commented_size(uniform.comment));
@@ -126,16 +130,14 @@ impl Reader<'_> {
         Target { size: size.unwrap_or(Size::relative(1.0)), origin, ..parts::target(name, Format::RGBA32F) }
     }
 
-    fn tell_of_unsupported_passes(&mut self) {
+    fn warn_of_unsupported_passes(&mut self) {
         let is_unsupported = |name| UNSUPPORTED.iter().any(|prefix| number_after(prefix, name).is_some());
-        let warning = self.tested().find(|(name, _)| is_unsupported(name)).map(|(name, line)| {
-            let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
-            error.at(place(self.source, line)).into_warning()
-        });
-        self.sketch.warnings.extend(warning);
+        let Some((name, line)) = self.tested().find(|(name, _)| is_unsupported(name)) else { return };
+        let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
+        self.sketch.warnings.push(error.at(place(self.source, line)).into_warning());
     }
 
-    /// The file with a macro set, over the whole of a target.
+    /// A pass that draws the file over the whole of `target`, with the macro `name` defined.
     fn pass(&self, name: &str, target: &str) -> Pass {
         let shader = Shader::new(Stage::Fragment, self.source.clone());
         let mut pass = glsl::pass(name.to_lowercase(), vec![shader], Work::Draw(Draw::over(target)));
@@ -160,16 +162,16 @@ fn number_after(prefix: &str, name: &str) -> Option<u32> {
     name.strip_prefix(prefix)?.parse().ok()
 }
 
-/// `512x256` is in pixels, and `0.5` is a share of the screen.
+/// `512x256` is in pixels, and `0.5` is a fraction of the screen.
 fn commented_size(comment: &str) -> Option<Size> {
     let word = comment.split_whitespace().next()?;
     match word.split_once(['x', 'X']) {
         Some((width, height)) => Some(Size::fixed(width.parse().ok()?, height.parse().ok()?)),
-        None => word.parse().ok().filter(|&share| word.contains('.') && share > 0.0).map(Size::relative),
+        None => word.parse().ok().filter(|&fraction| word.contains('.') && fraction > 0.0).map(Size::relative),
     }
 }
 
-/// glsl-canvas names a picture in the comment on its sampler: `// photo.png?filtering=nearest`.
+/// glsl-canvas names an image in the comment on its sampler: `// photo.png?filtering=nearest`.
 fn commented_image<'a>(uniform: &Uniform<'a>) -> Option<(&'a str, Filter)> {
     let (path, query) = uniform.comment.split_once('?').unwrap_or((uniform.comment, ""));
     let is_path = files::is_image(Path::new(path)) && !path.contains([' ', ':']);

@@ -1,19 +1,21 @@
-//! Readers: each turns the files of one convention into a [`Sketch`].
+//! The readers that turn a sketch's files into a [`Sketch`], one for each dialect.
 //!
-//! A reader never edits the user's text. What its convention declares or wraps goes into further sources, so that
+//! A reader never edits the user's text. What its dialect declares or wraps goes into further sources, so that
 //! every line keeps its number.
 
 mod bonzomatic;
 mod clues;
+mod embedded;
 mod folder;
 mod glsl;
 mod glslviewer;
 mod isf;
-mod loose;
+mod lenient_json;
 mod parts;
 mod sandbox;
 pub mod shadertoy;
-mod skim;
+mod single_file;
+mod top_level;
 mod twigl;
 mod uniforms;
 pub mod usage;
@@ -21,47 +23,16 @@ mod vscode;
 
 use std::path::Path;
 
-use shaderc_core::{Code, Diagnostic, Source, Stage};
+use shaderc_core::{Code, Diagnostic, Stage};
 
-use self::clues::Clues;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Content, Draw, Input, Sketch, Stream, Wiring, Work};
+use crate::model::{Content, Draw, Input, Sketch, Stream, Work};
 use crate::request::{Dialect, Request, SketchSource};
-
-/// Tries the dialects with the surest signs first.
-fn recognise(source: &Source) -> Dialect {
-    let (text, clues) = (source.text.as_str(), &Clues::new(&source.text));
-    match text {
-        _ if isf::recognise(text, clues) => Dialect::Isf,
-        _ if vscode::recognise(text, clues) => Dialect::Vscode,
-        _ if shadertoy::recognise(text).is_some() => Dialect::Shadertoy,
-        _ if bonzomatic::recognise(clues) => Dialect::Bonzomatic,
-        _ if glslviewer::recognise(clues) => Dialect::Glslviewer,
-        _ if twigl::recognise(clues) => Dialect::Twigl,
-        _ if sandbox::recognise(clues) => Dialect::Sandbox,
-        _ => Dialect::Glsl,
-    }
-}
-
-fn read_as(dialect: Dialect, source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    match dialect {
-        Dialect::Glsl => glsl::read(source, request, files),
-        Dialect::Shadertoy => Ok(shadertoy::read_shader(source, request)),
-        Dialect::Isf => isf::read(source, request, files),
-        Dialect::Glslviewer => glslviewer::read(&source, request, files),
-        Dialect::Vscode => vscode::read(source, request, files),
-        Dialect::Bonzomatic => bonzomatic::read(source, request, files),
-        Dialect::Sandbox => sandbox::read(source, request, files),
-        Dialect::Twigl => twigl::read(&source, request),
-    }
-}
 
 /// Makes the fragment shader the main file, wherever it stands among its companions.
 pub fn sort_files(source: &mut SketchSource) {
-    let is_companion = |path: &Path| {
-        parts::media(path).is_some() || files::is_mesh(path) || stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
-    };
+    let is_companion = |path: &Path| parts::media(path).is_some() || files::is_mesh(path) || parts::is_vertex(path);
     if is_companion(&source.path)
         && let Some(index) = source.companions.iter().position(|path| !is_companion(path))
     {
@@ -74,7 +45,7 @@ pub fn sort_files(source: &mut SketchSource) {
 pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let mut sketches = read(request, files)?;
     for sketch in &mut sketches {
-        let absent = request.source.companions.iter().filter_map(|path| parts::absence(path, files));
+        let absent = request.source.companions.iter().filter_map(|path| parts::missing_media(path, files));
         sketch.warnings.extend(absent.map(Error::into_warning));
         apply_overrides(sketch, request);
         uniforms::add_common_names(sketch);
@@ -112,22 +83,22 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     if extension == "toml" {
         return Ok(vec![folder::read(path, request, files)?]);
     }
-    let stage = request.source.stage.map_or_else(|| stage_of(path), Ok)?;
+    let stage = match request.source.stage {
+        Some(stage) => stage,
+        None => parts::stage_of(path)?,
+    };
     let source = files.source(path)?;
     if extension == "json" || is_json(&source.text) {
         return shadertoy::read_projects(&source, request);
     }
-    Ok(vec![match stage {
-        Stage::Fragment => {
-            read_as(request.source.dialect.unwrap_or_else(|| recognise(&source)), source, request, files)?
-        }
-        Stage::Vertex | Stage::Compute => {
-            request.source.refuse_companions().map(|()| glsl::read_stage(stage, source, request))?
-        }
-    }])
+    if stage == Stage::Fragment {
+        return Ok(vec![single_file::read(source, request, files)?]);
+    }
+    request.source.refuse_companions()?;
+    Ok(vec![glsl::read_stage(stage, source, request)])
 }
 
-/// No GLSL begins with a bracket.
+/// Whether a text is JSON and not GLSL, which never begins with a bracket.
 pub fn is_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
 }
@@ -159,17 +130,6 @@ pub fn is_missing_entry_point(diagnostic: &Diagnostic) -> bool {
     }
 }
 
-fn stage_of(path: &Path) -> Result<Stage> {
-    let lacking = |stage: &str| Err(Error::in_file(path, format_args!("WebGPU has no {stage} stage")));
-    match files::extension(path).as_str() {
-        "vert" | "vs" => Ok(Stage::Vertex),
-        "comp" => Ok(Stage::Compute),
-        "geom" => lacking("geometry"),
-        "tesc" | "tese" => lacking("tessellation"),
-        _ => Ok(Stage::Fragment),
-    }
-}
-
 fn apply_overrides(sketch: &mut Sketch, request: &Request) {
     sketch.soundtrack = request.overrides.soundtrack().cloned();
     for pass in &mut sketch.passes {
@@ -179,11 +139,11 @@ fn apply_overrides(sketch: &mut Sketch, request: &Request) {
 
         let wiring = request.overrides.saved.wiring.iter().filter(|((name, _), _)| *name == pass.name);
         pass.wiring = wiring.map(|((_, sampler), wiring)| (sampler.clone(), wiring.clone())).collect();
-        for choice in request
-            .overrides
-            .texture_choices()
-            .filter(|choice| choice.pass.as_ref().is_none_or(|name| *name == pass.name))
-        {
+        for choice in request.overrides.texture_choices() {
+            if choice.pass.as_ref().is_some_and(|name| *name != pass.name) {
+                continue;
+            }
+            // The file keeps the sampling and the audio layout of the input that it replaces.
             let mut input = Input::file(choice.file.clone());
             let replaced = pass.inputs.get(&choice.sampler).or(sketch.inputs.get(&choice.sampler));
             match (replaced, &mut input.content) {
@@ -194,17 +154,20 @@ fn apply_overrides(sketch: &mut Sketch, request: &Request) {
                     Some(old @ Input { content: Content::Stream(Stream::Audio { layout: wanted, .. }), .. }),
                     Content::Stream(Stream::Audio { layout, .. }),
                 ) => {
-                    (*layout, input.sampling) = (*wanted, old.sampling);
+                    *layout = *wanted;
+                    input.sampling = old.sampling;
                 }
                 _ => {}
             }
             pass.inputs.insert(choice.sampler.clone(), input);
-            pass.wiring.get_mut(&choice.sampler).into_iter().for_each(Wiring::forget_source);
+            if let Some(wiring) = pass.wiring.get_mut(&choice.sampler) {
+                wiring.forget_source();
+            }
         }
     }
 }
 
-/// Lets the alpha that the shaders write reach the screen, over a background that is clear and not black.
+/// Lets the alpha that the shaders write reach the screen, over a background that is transparent and not black.
 fn make_transparent(sketch: &mut Sketch) {
     sketch.is_transparent = true;
     for pass in &mut sketch.passes {

@@ -1,10 +1,10 @@
-//! Pieces of a sketch that several conventions need.
+//! Pieces of a sketch that several dialects need.
 
 use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
@@ -22,7 +22,7 @@ pub(crate) fn linear(input: Input, wrap: Wrap) -> Input {
     Input { sampling: Sampling::new(Filter::Linear, wrap), ..input }
 }
 
-/// A picture, a video, or a sound as glslViewer shows it. A sound or a video that is missing gets a stand-in.
+/// An image, a video, or audio in glslViewer's layout. Missing audio or video gets a stand-in.
 pub(crate) fn media(path: &Path) -> Option<Input> {
     match (files::is_audio(path), files::is_video(path), path.exists()) {
         (true, _, exists) => Some(Input::audio(Layout::Glslviewer, exists.then(|| path.into()))),
@@ -31,10 +31,26 @@ pub(crate) fn media(path: &Path) -> Option<Input> {
     }
 }
 
-/// The warning that goes with such a stand-in.
-pub(crate) fn absence(path: &Path, files: &mut Files) -> Option<Error> {
+/// The warning for an audio or video file that is missing.
+pub(crate) fn missing_media(path: &Path, files: &mut Files) -> Option<Error> {
     let is_missing = (files::is_audio(path) || files::is_video(path)) && !files.exists(path);
     is_missing.then(|| Error::in_file(path, "there is no such file, so a stand-in plays"))
+}
+
+/// The stage that a file's extension stands for.
+pub(crate) fn stage_of(path: &Path) -> Result<Stage> {
+    let lacking = |stage: &str| Err(Error::in_file(path, format_args!("WebGPU has no {stage} stage")));
+    match files::extension(path).as_str() {
+        "vert" | "vs" => Ok(Stage::Vertex),
+        "comp" => Ok(Stage::Compute),
+        "geom" => lacking("geometry"),
+        "tesc" | "tese" => lacking("tessellation"),
+        _ => Ok(Stage::Fragment),
+    }
+}
+
+pub(crate) fn is_vertex(path: &Path) -> bool {
+    stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
 }
 
 pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {
@@ -47,6 +63,10 @@ pub(crate) fn show_opaque(sketch: &mut Sketch, target: &str) {
     let mut pass = Pass::new("<show>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
     pass.inputs.insert("picture".into(), Input::target(target));
     sketch.passes.push(pass);
-    sketch.add_target(Target::new(Sketch::SCREEN));
+    let mut screen = Target::new(Sketch::SCREEN);
+    if let Some(original) = sketch.targets.get(target) {
+        screen.size = original.size.clone();
+    }
+    sketch.add_target(screen);
     sketch.screen = Some(Sketch::SCREEN.into());
 }

@@ -23,10 +23,10 @@ void main() {
 ";
 
 pub(crate) fn recognise(clues: &Clues) -> bool {
-    let telling = [("float", "time"), ("vec2", "resolution"), ("vec2", "mouse"), ("vec2", "surfaceSize")];
+    let distinctive = [("float", "time"), ("vec2", "resolution"), ("vec2", "mouse"), ("vec2", "surfaceSize")];
     // A uniform with an annotation is meant to have a control.
     let mut plain = clues.uniforms().filter(|uniform| !uniform.comment.starts_with('@'));
-    plain.any(|uniform| telling.contains(&(uniform.ty, uniform.name))) || has_surface(clues)
+    plain.any(|uniform| distinctive.contains(&(uniform.ty, uniform.name))) || has_surface(clues)
 }
 
 fn has_surface(clues: &Clues) -> bool {
@@ -35,7 +35,8 @@ fn has_surface(clues: &Clues) -> bool {
 
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let clues = Clues::new(&source.text);
-    let (has_surface, has_feedback) = (has_surface(&clues), clues.has_uniform("sampler2D", "backbuffer"));
+    let has_surface = has_surface(&clues);
+    let has_feedback = clues.has_uniform("sampler2D", "backbuffer");
     let mut sketch = glsl::read(source, request, files)?;
 
     let surface = Feed::Formulas(vec![Formula::Width.over(Formula::Height), Formula::Number(1.0)]);
@@ -51,7 +52,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
         }
     }
     if has_feedback {
-        // Trails fade, and automata count, by the rounding and clamping of eight bits.
+        // Feedback effects rely on the rounding and clamping of 8 bits per channel.
         if let Some(screen) = sketch.targets.get_mut(Sketch::SCREEN) {
             screen.format = Some(Format::RGBA8);
         }

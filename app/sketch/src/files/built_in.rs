@@ -23,7 +23,7 @@ pub fn is_untitled(path: &Path) -> bool {
     contains(path) && path.file_prefix().is_some_and(|stem| stem == UNTITLED)
 }
 
-/// Whether it is among the includes that any sketch can use.
+/// Whether `path` is in the library of includes that any sketch can use.
 pub fn is_library(path: &Path) -> bool {
     path.starts_with(Path::new(ROOT).join("lib"))
 }
@@ -45,7 +45,9 @@ pub fn inner(path: &Path) -> Option<PathBuf> {
     let mut inner = PathBuf::new();
     for part in path.strip_prefix(ROOT).ok()? {
         if part == ".." {
-            inner.pop().then_some(())?;
+            if !inner.pop() {
+                return None;
+            }
         } else {
             inner.push(part);
         }

@@ -30,7 +30,7 @@ const MEDIA_LIMIT: u64 = 1 << 30;
 /// Texts by the path of their file.
 pub type Texts = BTreeMap<PathBuf, Arc<str>>;
 
-/// Something that was made from media files, and what they held.
+/// A value that was made from media files, with a record of their content at the time.
 #[derive(Clone)]
 pub struct Derived<T> {
     pub value: T,
@@ -72,9 +72,9 @@ impl Files {
         Ok(bytes)
     }
 
-    /// For a file that is too large to read for each build. It counts as changed when its length or its time has.
+    /// For a file that is too large to read for each build. The file counts as changed when its length or modification time does.
     pub fn stamp(&mut self, path: &Path) -> Result<Stamp> {
-        let stamp = self.exists(path).then(|| Stamp::of(path)).flatten();
+        let stamp = if self.exists(path) { Stamp::of(path) } else { None };
         let stamp = stamp.ok_or_else(|| unreadable(path, &io::ErrorKind::NotFound.into()))?;
         self.dependencies.entry(path.into()).or_insert(FileRecord::unread(stamp));
         record::refuse_special(path).map_err(|error| unreadable(path, &error))?;
@@ -82,7 +82,7 @@ impl Files {
         Ok(stamp)
     }
 
-    /// `known` if none of its files has changed, and else what `make` makes of them. Either way they count as read.
+    /// Returns `known` if none of its files has changed, and otherwise calls `make`. Either way the files count as read.
     pub fn derive<T>(
         &mut self,
         known: Option<Derived<T>>,
@@ -96,7 +96,9 @@ impl Files {
                     (make(&mut own), own.dependencies, own.media)
                 }
             };
-        dependencies.iter().for_each(|(path, &record)| _ = self.dependencies.entry(path.clone()).or_insert(record));
+        for (path, &record) in &dependencies {
+            self.dependencies.entry(path.clone()).or_insert(record);
+        }
         self.media.extend(media.iter().cloned());
         Ok(Derived { value: value?, dependencies, media })
     }
@@ -104,7 +106,8 @@ impl Files {
     /// A text file, named by its path.
     pub fn source(&mut self, path: &Path) -> Result<Source> {
         // The file is read, and so watched, even if unsaved text stands in for it.
-        let (bytes, identity) = (self.record(path, TEXT_LIMIT), identity(path));
+        let bytes = self.record(path, TEXT_LIMIT);
+        let identity = identity(path);
         let text = match self.unsaved.get(&identity) {
             Some(text) => text.to_string(),
             None => decode(&bytes.map_err(|error| unreadable(path, &error))?),
@@ -127,7 +130,7 @@ impl Files {
         exists || !self.unsaved.is_empty() && self.unsaved.contains_key(&identity(path))
     }
 
-    /// For a dialect that has taken its own directives out of a file that is included.
+    /// Makes `#include` read `source` in place of its file, for a dialect that has taken its own directives out of it.
     pub(crate) fn substitute(&mut self, source: Source) {
         self.substitutes.insert(source.name.clone(), source);
     }
@@ -160,7 +163,7 @@ impl Includes for Files {
     /// Looks beside the including file, then in the `-I` folders, then in the built-in library.
     fn read(&mut self, path: &str, from: &str) -> Result<Source, String> {
         let including = self.paths.get(from).cloned().unwrap_or_else(|| from.into());
-        let link_target = including.is_symlink().then(|| including.canonicalize().ok()).flatten();
+        let link_target = if including.is_symlink() { including.canonicalize().ok() } else { None };
         let mut folders: Vec<PathBuf> =
             [including].iter().chain(&link_target).map(|file| folder_of(file).into()).collect();
         folders.extend(self.include_folders.iter().cloned());

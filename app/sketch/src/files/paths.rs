@@ -1,4 +1,4 @@
-//! What paths mean.
+//! Resolves, compares and takes apart paths.
 
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
@@ -16,7 +16,7 @@ pub fn identity(path: &Path) -> PathBuf {
     path.ancestors().skip(1).find_map(from_ancestor).unwrap_or(path)
 }
 
-/// On disk or built in.
+/// Whether there is such a folder, on disk or built in.
 pub fn is_folder(path: &Path) -> bool {
     path.is_dir() || built_in::is_folder(path)
 }
@@ -31,18 +31,21 @@ pub fn folder_of(file: &Path) -> &Path {
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     let written = PathBuf::from(written.replace('\\', "/"));
     let exact = folder.join(&written);
-    let in_any_case = || written.iter().try_fold(folder.to_owned(), |folder, name| entry(&folder, name));
-    (!exact.exists()).then(in_any_case).flatten().unwrap_or(exact)
+    if exact.exists() {
+        return exact;
+    }
+    written.iter().try_fold(folder.to_owned(), |folder, name| entry(&folder, name)).unwrap_or(exact)
 }
 
 /// The entry of that name, or else the first whose name differs only in case.
 fn entry(folder: &Path, name: &OsStr) -> Option<PathBuf> {
     let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    let alike = || {
-        let names = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|other| lower(other) == lower(name)).min().map(|name| folder.join(name))
-    };
-    Some(folder.join(name)).filter(|path| path.exists()).or_else(alike)
+    let exact = folder.join(name);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let names = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
+    names.filter(|other| lower(other) == lower(name)).min().map(|name| folder.join(name))
 }
 
 /// The extension in lower case; empty if there is none.
@@ -55,7 +58,7 @@ pub fn stem(path: &Path) -> String {
     absolute(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The path as it is, if there is no working folder to start it from.
+/// The absolute path, or the path as it is if there is no working folder.
 pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
 }

@@ -1,4 +1,4 @@
-//! What a file held when it was read, and whether it still does.
+//! Records what a file held when it was read, and checks whether it has changed since.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -9,12 +9,13 @@ use std::time::{Duration, SystemTime};
 
 /// A file up to this many bytes is simply read again.
 const SMALL_FILE: u64 = 256 << 10;
-/// The coarsest clock of a common file system. A file younger than this may change again and keep its stamp.
+/// The coarsest timestamps of any common file system. A file younger than this may change again and keep its stamp.
 const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
-/// Each file that was asked for.
+/// A record of each file that a build has asked for, whether or not it exists.
 pub type Dependencies = BTreeMap<PathBuf, FileRecord>;
 
+/// A file's length and modification time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
     pub length: u64,
@@ -26,7 +27,7 @@ impl Stamp {
         path.metadata().ok().map(|file| Self { length: file.len(), modified: file.modified().ok() })
     }
 
-    /// Whether it can stand for the content.
+    /// Whether an equal stamp can be taken to mean equal content.
     fn identifies_content(&self) -> bool {
         self.length > SMALL_FILE
             && self.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > TIMESTAMP_RESOLUTION)
@@ -35,21 +36,22 @@ impl Stamp {
 
 #[derive(Clone, Copy, Debug)]
 pub struct FileRecord {
-    /// Its length and its digest, or why there were none: a folder where nothing was is a change too.
+    /// The content's length and digest, or the error from reading it. A different error counts as a change too.
     content: Result<(usize, u64), io::ErrorKind>,
     stamp: Option<Stamp>,
-    /// The most bytes that may be read. Without it none are, and the stamp stands for them.
+    /// The most bytes that may be read. `None` if the file is never read, and only its stamp is compared.
     limit: Option<u64>,
 }
 
 impl FileRecord {
     pub(super) fn take(path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
-        let (stamp, bytes) = (Stamp::of(path).filter(Stamp::identifies_content), read_at_most(path, limit));
+        let stamp = Stamp::of(path).filter(Stamp::identifies_content);
+        let bytes = read_at_most(path, limit);
         let content = bytes.as_deref().map(|bytes| (bytes.len(), digest(bytes))).map_err(io::Error::kind);
-        (Self { content, stamp: stamp.filter(|_| content.is_ok()), limit: Some(limit) }, bytes)
+        (Self { content, stamp: if content.is_ok() { stamp } else { None }, limit: Some(limit) }, bytes)
     }
 
-    /// Of a path that was found to be no file. One that has come since must count as a change.
+    /// The record of a path at which no file was found. A file that has appeared since must count as a change.
     pub(super) fn absent(path: &Path, limit: u64) -> Self {
         Self {
             content: Self::take(path, limit).0.content.and(Err(io::ErrorKind::NotFound)),
@@ -73,12 +75,12 @@ impl FileRecord {
         let Some(limit) = self.limit else { return false };
         let (now, _) = Self::take(path, limit);
         let is_unchanged = now.content == self.content;
-        self.stamp = now.stamp.filter(|_| is_unchanged);
+        self.stamp = if is_unchanged { now.stamp } else { None };
         is_unchanged
     }
 }
 
-/// Whether no file has changed. A large one is read only if its length or its time has.
+/// Whether no file has changed. A large file is read only if its stamp has changed.
 pub fn all_unchanged(dependencies: &mut Dependencies) -> bool {
     dependencies.iter_mut().all(|(path, record)| record.is_unchanged(path))
 }

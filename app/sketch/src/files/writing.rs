@@ -1,4 +1,4 @@
-//! Writes that leave either the whole of the new or all that was there before, even if a signal ends the process.
+//! Atomic writes, which leave either all of the new content or all of the old, even if a signal ends the process.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::folder_of;
 use crate::error::{Error, Result};
 
-/// Each write holds this shared, so that [`clean_up_and_exit`] can wait for them all and keep new ones from starting.
+/// Each write holds a read lock on this, so that [`clean_up_and_exit`] can wait for them all and keep new ones from starting.
 static WRITING: RwLock<()> = RwLock::new(());
 /// The path of every [`TemporaryFolder`].
 static TEMPORARY_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -61,14 +61,20 @@ pub fn create_all(folder: &Path, files: &[(PathBuf, impl FileContent)]) -> Resul
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(already_exists(&taken));
     }
-    let (_writing, mut made) = (WRITING.read(), Vec::new());
+    let _writing = WRITING.read();
+    let mut made = Vec::new();
     let outcome = files.iter().try_for_each(|(name, content)| {
         let path = folder.join(name);
         let file = fs::create_dir_all(folder_of(&path)).and_then(|()| File::create_new(&path));
         let file = file.inspect(|_| made.push(path.clone()));
         file.and_then(|mut file| content.write_to(&mut file)).map_err(|error| unwritable(&path, error))
     });
-    outcome.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))
+    if outcome.is_err() {
+        for path in made {
+            _ = fs::remove_file(path);
+        }
+    }
+    outcome
 }
 
 pub fn already_exists(path: &Path) -> Error {
@@ -97,7 +103,7 @@ impl TemporaryFolder {
 
 impl Drop for TemporaryFolder {
     fn drop(&mut self) {
-        // It stays on the list until it is gone, in case a signal comes in between.
+        // The folder stays on the list until it is gone, in case a signal comes in between.
         _ = fs::remove_dir_all(self.path());
         TEMPORARY_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).retain(|path| path != self.path());
     }

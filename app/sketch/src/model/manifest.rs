@@ -10,7 +10,7 @@ use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 use toml::{Spanned, Value};
 
-use super::{Blend, Builtin, Camera, Cull, Feed, Filter, Format, Formula, Shape, Size, Topology, Wrap};
+use super::{Blend, Builtin, Camera, Cull, Dialect, Feed, Filter, Format, Formula, Shape, Size, Topology, Wrap};
 use crate::error::{Error, Result};
 use crate::places::place;
 
@@ -53,6 +53,7 @@ pub struct PassEntry {
     pub vertex: Option<Spanned<String>>,
     pub fragment: Option<Spanned<String>>,
     pub compute: Option<Spanned<String>>,
+    pub dialect: Option<Spanned<Dialect>>,
     pub size: Option<Spanned<Size>>,
     pub format: Option<Spanned<Format>>,
     pub kind: Option<Kind>,

@@ -4,6 +4,8 @@
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
 mod debug_view;
+mod default_site;
+mod dialect;
 mod feed;
 mod formula;
 mod hints;
@@ -24,6 +26,8 @@ use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
 pub use self::debug_view::DebugView;
+pub use self::default_site::DefaultSite;
+pub use self::dialect::Dialect;
 pub use self::feed::{Feed, MediaValue, Motion, SamplerValue};
 pub use self::formula::{Formula, Operator, Scope};
 pub use self::hints::{Annotation, Hints, Style, annotations};
@@ -54,6 +58,8 @@ pub struct Sketch {
     pub buffers: BTreeMap<String, Formula>,
     /// Hints by uniform name. They take precedence over initialisers and comments.
     pub hints: BTreeMap<String, Hints>,
+    /// By uniform name, the defaults that are written outside the GLSL.
+    pub default_sites: BTreeMap<String, DefaultSite>,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
     /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be reported.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use shaderc_core::reflect::{Block, Declaration, Scalar, Uniform, ValueType};
 
 use super::step::{Step, base_name};
-use crate::model::{Hints, Sketch, Style, is_user_defined};
+use crate::model::{DefaultSite, Hints, Sketch, Style, is_user_defined};
 
 /// A `vec3` or `vec4` with one of these in its name is a colour.
 const COLOR_WORDS: [&str; 11] =
@@ -30,22 +30,23 @@ pub struct Control {
     pub is_used: bool,
     /// The uniform block that holds it, if that is not already part of its name.
     pub block: Option<String>,
-    /// A manifest or a dialect speaks of it, outside the GLSL.
-    pub is_described: bool,
+    /// Where the default is written, if that is not at the uniform's declaration.
+    pub(crate) default_site: Option<DefaultSite>,
 }
 
 impl Control {
-    fn new(uniform: &Uniform, hints: Option<&Hints>) -> Self {
+    fn new(uniform: &Uniform, sketch: &Sketch) -> Self {
+        let name = base_name(uniform);
         let is_named = uniform.block == Block::DEFAULT || uniform.name.split('.').next() == Some(&uniform.block);
         Self {
-            name: base_name(uniform).into(),
+            name: name.into(),
             ty: uniform.ty,
             default: vec![0.0; uniform.ty.components() * uniform.array_size as usize],
-            hints: hints.cloned().unwrap_or_default(),
+            hints: sketch.hints.get(name).cloned().unwrap_or_default(),
             is_adjustable: false,
             is_used: false,
             block: (!is_named).then(|| uniform.block.clone()),
-            is_described: hints.is_some(),
+            default_site: sketch.default_sites.get(name).cloned(),
         }
     }
 
@@ -128,19 +129,19 @@ fn round_up(value: f64) -> f64 {
 
 /// Merges the uniforms of all steps by name. The hints of the sketch come first, and then those of earlier passes.
 pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Control> {
-    let hints = &sketch.hints;
     let mut controls = IndexMap::new();
     for step in steps {
         for uniform in &step.program.reflection.uniforms {
             let name = base_name(uniform);
-            let control = controls.entry(name.to_owned()).or_insert_with(|| Control::new(uniform, hints.get(name)));
+            let control = controls.entry(name.to_owned()).or_insert_with(|| Control::new(uniform, sketch));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
             let narrowed = |numbers: &Vec<f64>| numbers.iter().map(|&it| narrow(uniform.ty.scalar, it)).collect();
             declared.default = uniform.initial.as_ref().map(narrowed).or(declared.default);
             control.hints = std::mem::take(&mut control.hints).or(declared);
             control.is_used |= uniform.used;
-            let is_wanted = uniform.used || is_user_defined(&uniform.declaration.file) || hints.contains_key(name);
+            let is_wanted =
+                uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(name);
             control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }

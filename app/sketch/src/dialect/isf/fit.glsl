@@ -1,4 +1,4 @@
-// Scales a picture to fill the target, and crops what is left over.
+// Scales an image to fill the target, and crops what is left over.
 
 uniform sampler2D picture;
 uniform vec2 pictureResolution, RENDERSIZE;

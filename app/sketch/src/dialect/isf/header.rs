@@ -1,19 +1,20 @@
-//! The JSON in the comment that opens an ISF file, with the differences between versions 1 and 2 ironed out.
+//! Reads the JSON in the comment that opens an ISF file. Versions 1 and 2 give the same result.
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use shaderc_core::{Location, Source};
 
-use super::PRELUDE;
 use crate::dialect::clues::is_name;
-use crate::dialect::loose::{Document, Loose};
-use crate::dialect::skim::Skim;
+use crate::dialect::lenient_json::{Document, Json};
+use crate::dialect::top_level::TopLevel;
 use crate::error::{Error, Result};
-use crate::model::{Formula, Hints, Size, Style};
+use crate::model::{DefaultSite, Formula, Hints, Size, Style};
 
+pub(super) const PRELUDE: &str = include_str!("prelude.glsl");
 const PASS_LIMIT: usize = 256;
-const USUAL_AUDIO_WIDTH: f64 = 512.0;
+const DEFAULT_AUDIO_WIDTH: f64 = 512.0;
 const AUDIO_WIDTH_LIMIT: f64 = 8192.0;
 
 const TYPES: [(&str, Kind); 9] = [
@@ -29,26 +30,27 @@ const TYPES: [(&str, Kind); 9] = [
 ];
 
 pub(super) struct Header {
-    pub inputs: Vec<Port>,
+    pub inputs: Vec<InputEntry>,
     pub imports: Vec<Import>,
-    /// At least one.
+    /// There is at least one pass.
     pub passes: Vec<PassEntry>,
-    /// One for each name that a pass draws to.
+    /// One buffer for each name that a pass draws to.
     pub buffers: Vec<Buffer>,
 }
 
 /// An entry of `INPUTS`.
-pub(super) struct Port {
+pub(super) struct InputEntry {
     pub name: String,
     pub kind: Kind,
     pub hints: Hints,
+    pub default_site: DefaultSite,
     /// The number of samples or bands, if it is audio.
     pub width: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// With its type in GLSL.
+    /// A control, with its GLSL type.
     Value(&'static str),
     Image,
     Waveform,
@@ -57,7 +59,7 @@ pub(super) enum Kind {
 
 pub(super) struct Import {
     pub name: String,
-    /// Six for a cube map.
+    /// One path, or six for a cube map.
     pub paths: Vec<String>,
     pub is_cube: bool,
     pub origin: Location,
@@ -93,10 +95,11 @@ impl Header {
             Some(span) => Document::parse(source, span)?,
             None => Document::empty(source),
         };
-        let inputs = document.root().get("INPUTS").items().map(|entry| port(&document, entry));
-        let (inputs, imports) = (inputs.collect::<Result<_>>()?, imports(&document)?);
-        let mut header = Self { inputs, imports, passes: Vec::new(), buffers: Vec::new() };
-        for entry in document.root().get("PASSES").items() {
+        let shared = Arc::new(source.clone());
+        let inputs = document.root.get("INPUTS").items().map(|entry| input_entry(&document, entry, &shared));
+        let inputs = inputs.collect::<Result<_>>()?;
+        let mut header = Self { inputs, imports: imports(&document)?, passes: Vec::new(), buffers: Vec::new() };
+        for entry in document.root.get("PASSES").items() {
             header.add_pass(&document, entry)?;
         }
         if header.passes.is_empty() {
@@ -106,7 +109,7 @@ impl Header {
         Ok(header)
     }
 
-    fn add_pass(&mut self, document: &Document, entry: Loose) -> Result<()> {
+    fn add_pass(&mut self, document: &Document, entry: &Json) -> Result<()> {
         if self.passes.len() == PASS_LIMIT {
             return Err(Error::new(format!("there may be at most {PASS_LIMIT} passes")).at(document.place("PASSES")));
         }
@@ -126,9 +129,10 @@ impl Header {
     fn check_names(&self, document: &Document) -> Result<()> {
         let inputs = self.inputs.iter().map(|input| &input.name);
         let imports = self.imports.iter().map(|import| &import.name);
-        let (declared, mut seen) = (Skim::new([PRELUDE]).globals(), HashSet::new());
+        let declared = TopLevel::new([PRELUDE]).globals();
+        let mut seen = HashSet::new();
         for name in inputs.chain(imports).chain(self.buffers.iter().map(|buffer| &buffer.name)) {
-            let error = |complaint: &str| Error::new(format!("`{name}` {complaint}")).at(document.place(name));
+            let error = |problem: &str| Error::new(format!("`{name}` {problem}")).at(document.place(name));
             if !is_name(name) {
                 return Err(error("cannot be a name in GLSL").hint("use letters, digits and `_`"));
             }
@@ -136,14 +140,14 @@ impl Header {
                 return Err(error("is a name that the host declares"));
             }
             if !seen.insert(name) {
-                return Err(error("names more than one input, picture or target"));
+                return Err(error("names more than one input, image or target"));
             }
         }
         Ok(())
     }
 }
 
-fn port(document: &Document, entry: Loose) -> Result<Port> {
+fn input_entry(document: &Document, entry: &Json, source: &Arc<Source>) -> Result<InputEntry> {
     let name = entry.get("NAME").text();
     let name = name.ok_or_else(|| Error::new("an input has no `NAME`").at(document.place("INPUTS")))?;
     let written = entry.get("TYPE").text();
@@ -152,11 +156,18 @@ fn port(document: &Document, entry: Loose) -> Result<Port> {
         let error = Error::new(format!("ISF has no type of input `{written}`"));
         error.at(document.place(&written)).suggest(&written, TYPES.map(|(ty, _)| ty))
     })?;
-    let width = entry.get("MAX").number().unwrap_or(USUAL_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
-    Ok(Port { name, kind, hints: hints(ty, entry), width })
+    let width = entry.get("MAX").number().unwrap_or(DEFAULT_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
+    let default_site = match &entry.get("DEFAULT").span {
+        Some(bytes) => DefaultSite::value(source, bytes.clone()),
+        None => {
+            let after_name = entry.get("NAME").span.as_ref().map_or(0, |bytes| bytes.end);
+            DefaultSite { prefix: ", \"DEFAULT\": ", ..DefaultSite::value(source, after_name..after_name) }
+        }
+    };
+    Ok(InputEntry { name, kind, hints: hints(ty, entry), default_site, width })
 }
 
-fn hints(ty: &str, entry: Loose) -> Hints {
+fn hints(ty: &str, entry: &Json) -> Hints {
     let ends = entry.get("MIN").numbers().into_iter().zip(entry.get("MAX").numbers());
     let ranges: Vec<[f64; 2]> = ends.map(|(low, high)| [low.min(high), low.max(high)]).collect();
     let (values, labels) = (entry.get("VALUES").numbers(), entry.get("LABELS").texts());
@@ -186,12 +197,12 @@ fn hints(ty: &str, entry: Loose) -> Hints {
 
 /// `IMPORTED` is either an object by name, or a list of objects with `NAME`.
 fn imports(document: &Document) -> Result<Vec<Import>> {
-    let imported = document.root().get("IMPORTED");
+    let imported = document.root.get("IMPORTED");
     let by_key = imported.entries().map(|(name, entry)| (name.to_owned(), entry));
     let listed = imported.items().map(|entry| (entry.get("NAME").text().unwrap_or_default(), entry));
-    let import = |(name, entry): (String, Loose)| {
+    let import = |(name, entry): (String, &Json)| {
         let paths = entry.get("PATH").texts();
-        let error = || Error::new(format!("the picture `{name}` has no `PATH`")).at(document.place(&name));
+        let error = || Error::new(format!("the image `{name}` has no `PATH`")).at(document.place(&name));
         let origin = document.place(paths.first().ok_or_else(error)?);
         let is_cube = entry.get("TYPE").text().is_some_and(|ty| ty.eq_ignore_ascii_case("cube"));
         Ok(Import { name, paths, is_cube, origin })
@@ -200,15 +211,14 @@ fn imports(document: &Document) -> Result<Vec<Import>> {
 }
 
 /// Version 1 describes a buffer in `PERSISTENT_BUFFERS`, and version 2 in its pass.
-fn buffer(document: &Document, name: String, pass: Loose) -> Result<Buffer> {
-    let persistent = document.root().get("PERSISTENT_BUFFERS");
+fn buffer(document: &Document, name: String, pass: &Json) -> Result<Buffer> {
+    let persistent = document.root.get("PERSISTENT_BUFFERS");
     let described = persistent.entries().find(|(key, _)| *key == name).map(|(_, entry)| entry);
     let entries = || [pass].into_iter().chain(described);
-    let extent = |key: &str, usual: Formula| {
-        entries().find_map(|entry| entry.get(key).text()).map_or(Ok(usual), |text| {
-            let error = |cause| Error::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
-            Formula::parse(&text).map_err(|cause| error(cause).at(document.place(&text)))
-        })
+    let extent = |key: &str, default: Formula| {
+        let Some(text) = entries().find_map(|entry| entry.get(key).text()) else { return Ok(default) };
+        let error = |cause| Error::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
+        Formula::parse(&text).map_err(|cause| error(cause).at(document.place(&text)))
     };
     Ok(Buffer {
         size: Size::flat(extent("WIDTH", Formula::Width)?, extent("HEIGHT", Formula::Height)?),

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
-use self::header::{Buffer, Header, Import, Kind};
+use self::header::{Buffer, Header, Import, Kind, PRELUDE};
 use super::clues::Clues;
-use super::{parts, stage_of};
+use super::parts;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{
@@ -20,8 +20,8 @@ use crate::request::Request;
 const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
 const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
-/// The pictures that a filter or a transition works on.
-const SUBJECTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
+/// The images that a filter or a transition works on.
+const FILTER_INPUTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
 
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
@@ -31,14 +31,13 @@ const FEEDS: [(&str, Feed); 5] = [
     ("FRAMEINDEX", Feed::Frame),
 ];
 
-const PRELUDE: &str = include_str!("prelude.glsl");
 const VERTEX_PRELUDE: &str = "attribute vec4 shadepad_position;
 void isf_vertShaderInit() {
     gl_Position = shadepad_position;
     isf_FragNormCoord = 0.5 * shadepad_position.xy + 0.5;
 }
 ";
-const USUAL_VERTEX: &str = "void main() { isf_vertShaderInit(); }\n";
+const DEFAULT_VERTEX: &str = "void main() { isf_vertShaderInit(); }\n";
 
 pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
     header::find(text).is_some_and(|span| {
@@ -47,15 +46,15 @@ pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
     })
 }
 
-/// The pictures among its companions are its image inputs, in order.
+/// The images among the companion files are the shader's image inputs, in order.
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let header = Header::read(&fragment)?;
     let mut sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
     bind_inputs(&mut sketch, &header, request)?;
-    for name in
-        SUBJECTS.into_iter().filter(|&name| request.overrides.textures.iter().all(|choice| choice.sampler != name))
-    {
-        fit_to_screen(&mut sketch, name);
+    for name in FILTER_INPUTS {
+        if request.overrides.textures.iter().all(|choice| choice.sampler != name) {
+            fit_to_screen(&mut sketch, name);
+        }
     }
     for buffer in &header.buffers {
         sketch.add_target(target(buffer));
@@ -89,41 +88,48 @@ fn target(buffer: &Buffer) -> Target {
 fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Result<()> {
     // The two ends of a transition must differ for it to show.
     let mut stand_ins = [Generated::Landscape, Generated::TestPattern].into_iter().cycle().map(Input::generated);
-    let mut companions = request.source.companions.iter().filter(|path| !is_vertex(path));
-    for port in &header.inputs {
-        let input = match port.kind {
+    let mut companions = request.source.companions.iter().filter(|path| !parts::is_vertex(path));
+    for entry in &header.inputs {
+        let input = match entry.kind {
             Kind::Value(_) => {
-                sketch.hints.insert(port.name.clone(), port.hints.clone());
+                sketch.hints.insert(entry.name.clone(), entry.hints.clone());
+                sketch.default_sites.insert(entry.name.clone(), entry.default_site.clone());
                 continue;
             }
             Kind::Image => companions.next().map(|path| image(path)).transpose()?.or(stand_ins.next()),
-            Kind::Spectrum => Some(Input::audio(Layout::Spectrum(port.width), None)),
-            Kind::Waveform => Some(Input::audio(Layout::Waveform(port.width), None)),
+            Kind::Spectrum => Some(Input::audio(Layout::Spectrum(entry.width), None)),
+            Kind::Waveform => Some(Input::audio(Layout::Waveform(entry.width), None)),
         };
-        sketch.inputs.extend(input.map(|input| (port.name.clone(), parts::linear(input, Wrap::Clamp))));
+        if let Some(input) = input {
+            sketch.inputs.insert(entry.name.clone(), parts::linear(input, Wrap::Clamp));
+        }
     }
     let folder = files::folder_of(&request.source.path);
     sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
-    companions.next().map_or(Ok(()), |extra| Err(Error::in_file(extra, "the shader has no image input left for it")))
+    if let Some(extra) = companions.next() {
+        return Err(Error::in_file(extra, "the shader has no image input left for it"));
+    }
+    Ok(())
 }
 
-/// Hosts draw a filter at the size of its picture, and many shaders count on that when they read it by the pixel.
+/// Hosts draw a filter at the size of its input image, and many shaders rely on that when they read it by the pixel.
 fn fit_to_screen(sketch: &mut Sketch, name: &str) {
     let Some(input) = sketch.inputs.get_mut(name) else { return };
     let fitted = format!("<fitted {name}>");
     let image = std::mem::replace(input, Input::target(&fitted));
 
-    let shader = Shader::new(Stage::Fragment, Source::new("<ISF picture>", include_str!("fit.glsl")));
+    let shader = Shader::new(Stage::Fragment, Source::new("<ISF image scaling>", include_str!("fit.glsl")));
     let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
     pass.schedule = Schedule::Once;
     pass.feed(FEEDS);
+    // Values files refer to this pass and its sampler by name, so neither can be renamed.
     pass.inputs.insert("picture".into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.push(pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
 }
 
 fn image(path: &Path) -> Result<Input> {
-    parts::media(path).ok_or_else(|| Error::in_file(path, "is not a picture"))
+    parts::media(path).ok_or_else(|| Error::in_file(path, "is not an image"))
 }
 
 fn imported(import: &Import, folder: &Path) -> Input {
@@ -132,17 +138,13 @@ fn imported(import: &Import, folder: &Path) -> Input {
     Input { origin: Some(import.origin.clone()), ..parts::linear(input, Wrap::Clamp) }
 }
 
-fn is_vertex(path: &Path) -> bool {
-    stage_of(path).is_ok_and(|stage| stage == Stage::Vertex)
-}
-
 /// Unless one is given, the vertex shader has the name of the fragment shader.
 fn vertex_source(request: &Request, files: &mut Files) -> Result<Source> {
-    let given = request.source.companions.iter().find(|path| is_vertex(path)).cloned();
-    let mut usual = VERTEX_EXTENSIONS.iter().map(|extension| request.source.path.with_extension(extension));
-    match given.or_else(|| usual.find(|path| *path != request.source.path && files.exists(path))) {
+    let given = request.source.companions.iter().find(|path| parts::is_vertex(path)).cloned();
+    let mut default = VERTEX_EXTENSIONS.iter().map(|extension| request.source.path.with_extension(extension));
+    match given.or_else(|| default.find(|path| *path != request.source.path && files.exists(path))) {
         Some(path) => files.source(&path),
-        None => Ok(Source::new("<ISF vertex shader>", USUAL_VERTEX)),
+        None => Ok(Source::new("<ISF vertex shader>", DEFAULT_VERTEX)),
     }
 }
 
@@ -157,9 +159,9 @@ fn shaders(header: &Header, vertex: Source, fragment: Source) -> Vec<Shader> {
 
 fn declarations(header: &Header) -> String {
     let mut text = String::new();
-    for port in &header.inputs {
-        if let Kind::Value(ty) = port.kind {
-            _ = writeln!(text, "uniform {ty} {};", port.name);
+    for entry in &header.inputs {
+        if let Kind::Value(ty) = entry.kind {
+            _ = writeln!(text, "uniform {ty} {};", entry.name);
         }
     }
     for (ty, name) in samplers(header) {
@@ -169,9 +171,9 @@ fn declarations(header: &Header) -> String {
     text
 }
 
-/// The type and the name of each.
+/// The GLSL type and the name of each sampler.
 fn samplers(header: &Header) -> impl Iterator<Item = (&str, &String)> {
-    let inputs = header.inputs.iter().filter(|port| !matches!(port.kind, Kind::Value(_))).map(|port| &port.name);
+    let inputs = header.inputs.iter().filter(|entry| !matches!(entry.kind, Kind::Value(_))).map(|entry| &entry.name);
     let flat = inputs.chain(header.buffers.iter().map(|buffer| &buffer.name)).map(|name| ("sampler2D", name));
     let ty = |import: &Import| if import.is_cube { "samplerCube" } else { "sampler2D" };
     flat.chain(header.imports.iter().map(move |import| (ty(import), &import.name)))

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use shaderc_core::reflect::ViewDimension;
 use toml::Value;
 
-use super::project::{Channel, Project, Reads, Tab};
-use super::{CHANNELS, CUBE_SIZE, PassKind, stock};
+use super::prelude::PassKind;
+use super::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
+use super::stock;
+use crate::dialect::uniforms::CHANNELS;
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::model::manifest::MEDIA_FOLDER;
@@ -23,7 +25,9 @@ pub fn import(request: &Request, files: &mut Files) -> Result<Vec<(PathBuf, Vec<
     for (index, project) in projects.iter().enumerate() {
         let folder = if projects.len() > 1 { folder_name(index, &project.name) } else { PathBuf::new() };
         written.insert(folder.join(manifest::FILE_NAME), manifest(project).into_bytes());
-        written.extend(project.common.iter().map(|common| (folder.join(COMMON), common.text.clone().into_bytes())));
+        if let Some(common) = &project.common {
+            written.insert(folder.join(COMMON), common.text.clone().into_bytes());
+        }
         for tab in &project.tabs {
             written.insert(folder.join(format!("{}.frag", tab.name)), tab.code.text.clone().into_bytes());
             for (name, path) in
@@ -42,20 +46,23 @@ fn folder_name(index: usize, title: &str) -> PathBuf {
     format!("{:03}-{slug}", index + 1).trim_end_matches('-').into()
 }
 
-/// Those whose media the code may read or measure, and those that are heard whether or not it does.
+/// The channels whose media the code may read or measure, and those whose audio plays even if it does not.
 fn used_channels<'a>(project: &Project, tab: &'a Tab) -> impl Iterator<Item = &'a Channel> {
     let sources = project.common.iter().chain([&tab.code]);
     let names = BTreeSet::from_iter(sources.flat_map(|source| shaderc_core::outline(&source.text).identifiers));
     // A macro can paste a number to `iChannel`, and an included file can mention any channel.
     let may_use_any =
         ["iChannel", "iChannelResolution", "iChannelTime", "include"].iter().any(|it| names.contains(*it));
-    let is_heard = |channel: &Channel| matches!(&channel.reads, Reads::Stock(path) if !files::is_image(path.as_ref()));
+    let may_have_audio =
+        |channel: &Channel| matches!(&channel.source, ChannelSource::Stock(path) if !files::is_image(path.as_ref()));
     let channels = CHANNELS.into_iter().zip(&tab.channels);
-    channels.filter(move |(name, channel)| may_use_any || names.contains(*name) || is_heard(channel)).map(|it| it.1)
+    channels
+        .filter(move |(name, channel)| may_use_any || names.contains(*name) || may_have_audio(channel))
+        .map(|it| it.1)
 }
 
 fn found_media(channel: &Channel, media: &[PathBuf]) -> Vec<(String, PathBuf)> {
-    let Reads::Stock(path) = &channel.reads else { return Vec::new() };
+    let ChannelSource::Stock(path) = &channel.source else { return Vec::new() };
     let find = |name: String| {
         let path = media.iter().map(|folder| Path::join(folder, &name)).find(|path| path.is_file())?;
         Some((name, path))
@@ -71,7 +78,9 @@ fn manifest(project: &Project) -> String {
     }
     lines.push(format!("format = {}", manifest::FORMAT));
     lines.push(format!("name = {}", Value::from(project.name.as_str())));
-    lines.extend(project.common.as_ref().map(|_| format!("common = \"{COMMON}\"")));
+    if project.common.is_some() {
+        lines.push(format!("common = \"{COMMON}\""));
+    }
     lines.extend(project.tabs.iter().flat_map(pass));
     lines.join("\n") + "\n"
 }
@@ -92,31 +101,36 @@ fn pass(tab: &Tab) -> Vec<String> {
 
 fn texture(channel: &Channel) -> Vec<String> {
     let text = |key: &str, value: &str| format!("{key} = {}", Value::from(value));
-    let mut keys = vec![match &channel.reads {
-        Reads::Nothing => text("builtin", "nothing"),
-        Reads::Keyboard => text("builtin", "keyboard"),
-        Reads::Audio => text("builtin", "audio"),
-        Reads::Webcam => text("builtin", "webcam"),
-        Reads::Video => text("builtin", "landscape"),
-        Reads::Tab(name) => text("pass", name),
-        Reads::Stock(path) => text("stock", &stock::file_names(path, channel.shape)[0]),
+    let mut keys = vec![match &channel.source {
+        ChannelSource::Nothing => text("builtin", "nothing"),
+        ChannelSource::Keyboard => text("builtin", "keyboard"),
+        ChannelSource::Audio => text("builtin", "audio"),
+        ChannelSource::Webcam => text("builtin", "webcam"),
+        ChannelSource::Video => text("builtin", "landscape"),
+        ChannelSource::Tab(name) => text("pass", name),
+        ChannelSource::Stock(path) => text("stock", &stock::file_names(path, channel.shape)[0]),
     }];
     match channel.shape {
         ViewDimension::Cube => keys.push(text("kind", "cube")),
         ViewDimension::D3 => keys.push(text("kind", "volume")),
         _ => {}
     }
-    if matches!(&channel.reads, Reads::Stock(path) if files::is_audio(path.as_ref())) {
+    if matches!(&channel.source, ChannelSource::Stock(path) if files::is_audio(path.as_ref())) {
         return keys;
     }
-    if matches!(channel.reads, Reads::Tab(_) | Reads::Stock(_) | Reads::Video | Reads::Webcam) {
+    if matches!(
+        channel.source,
+        ChannelSource::Tab(_) | ChannelSource::Stock(_) | ChannelSource::Video | ChannelSource::Webcam
+    ) {
         keys.push(text("filter", if channel.filter == Filter::Nearest { "nearest" } else { "linear" }));
         keys.push(text("wrap", if channel.wrap == Wrap::Repeat { "repeat" } else { "clamp" }));
         keys.push(format!("mipmaps = {}", channel.mipmaps));
     }
-    if matches!(channel.reads, Reads::Stock(_) | Reads::Video | Reads::Webcam) {
+    if matches!(channel.source, ChannelSource::Stock(_) | ChannelSource::Video | ChannelSource::Webcam) {
         keys.push(format!("flip = {}", channel.flip));
-        keys.extend(channel.red_only.then(|| "red_only = true".into()));
+        if channel.red_only {
+            keys.push("red_only = true".into());
+        }
     }
     keys
 }

@@ -49,7 +49,7 @@ pub(crate) struct RenderPass {
 #[derive(Debug)]
 pub(crate) struct Code {
     pub text: String,
-    /// Where its literal lay in memory.
+    /// The addresses of the string literal in the parsed text. serde gives no offsets, so they are worked out from these.
     addresses: Range<usize>,
 }
 
@@ -132,16 +132,17 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<Document>> {
     let mut pending: Vec<Document> = documents.map_err(|error| malformed(source, &error))?;
     pending.reverse();
 
-    let (mut projects, mut refusal) = (Vec::new(), None);
+    let mut projects = Vec::new();
+    let mut error_reply = None;
     while let Some(mut document) = pending.pop() {
         pending.extend(document.shaders.drain(..).rev().chain(document.shader.take().map(|inner| *inner)));
-        refusal = refusal.or(document.error.take());
+        error_reply = error_reply.or(document.error.take());
         if !document.renderpass.is_empty() {
             projects.push(document);
         }
     }
     if projects.is_empty() {
-        let message = match refusal {
+        let message = match error_reply {
             Some(reply) => format!("this is no project but an error reply from Shadertoy: {reply}"),
             None => "this is no Shadertoy project: it has no `renderpass`".into(),
         };
@@ -151,12 +152,12 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<Document>> {
 }
 
 fn malformed(source: &Source, error: &serde_json::Error) -> Error {
-    // Its columns count bytes.
+    // serde_json's columns count bytes.
     let at = byte_at(&source.text, error.line().saturating_sub(1), 0) + error.column().saturating_sub(1);
     Error::new(format!("this is not Shadertoy's JSON: {}", cause(error))).at(place(source, at..at + 1))
 }
 
-/// The message without its place.
+/// serde_json's message, without its line and column.
 fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).into()

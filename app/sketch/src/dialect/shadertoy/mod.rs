@@ -13,10 +13,10 @@ use shaderc_core::{Shader, Source, Stage};
 
 pub use self::import::import;
 pub use self::prelude::{PassKind, global_names, recognise, uniform_type, wrap};
-use self::project::{Channel, Project, Reads, Tab};
+use self::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
 pub use self::stock::stock;
 use super::glsl;
-use super::skim::Skim;
+use super::top_level::TopLevel;
 pub use super::uniforms::{CHANNELS, shadertoy_feeds as feeds};
 use crate::error::Result;
 use crate::files;
@@ -25,9 +25,8 @@ use crate::model::{
 };
 use crate::request::{Request, SketchSource};
 
-const CUBE_SIZE: u32 = 1024;
-
-/// A file with one of the site's entry points, or with those of Image and Sound. Its companions are its channels, in order.
+/// Reads a file that has one of the site's entry points, or both `mainImage` and `mainSound`. The companion files are
+/// its channels, in order.
 pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     let kind = recognise(&source.text).unwrap_or(PassKind::Image);
     let pass = |name: &str, kind| {
@@ -38,7 +37,7 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     };
 
     let mut sketch = Sketch::single(files::stem(&request.source.path), pass("main", kind));
-    if kind == PassKind::Image && Skim::new([source.text.as_str()]).globals().contains("mainSound") {
+    if kind == PassKind::Image && TopLevel::new([source.text.as_str()]).globals().contains("mainSound") {
         sketch.passes.insert(0, pass("sound", PassKind::Sound));
     }
     let images = request.source.companions.iter().cloned().map(Input::file);
@@ -49,7 +48,7 @@ pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     sketch
 }
 
-/// Gives a sketch that has only sound something to show.
+/// Adds a pass that draws the waveform, for a sketch that has only a sound shader.
 pub(super) fn add_scope(sketch: &mut Sketch) {
     let shader = Shader::new(Stage::Fragment, Source::new("<scope>", include_str!("scope.glsl")));
     sketch.passes.push(glsl::pass("<scope>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN))));
@@ -93,26 +92,26 @@ fn sketch(project: &Project, request: &Request) -> Sketch {
 }
 
 fn target(tab: &Tab) -> Option<Target> {
-    let usual = Target::new(&tab.name);
+    let default = Target::new(&tab.name);
     match tab.kind {
-        PassKind::Image | PassKind::Buffer => Some(Target { format: Some(Format::RGBA32F), ..usual }),
+        PassKind::Image | PassKind::Buffer => Some(Target { format: Some(Format::RGBA32F), ..default }),
         PassKind::Cube => {
             let size = Size::fixed(CUBE_SIZE, CUBE_SIZE);
-            Some(Target { size, format: Some(Format::RGBA16F), shape: Some(ViewDimension::Cube), ..usual })
+            Some(Target { size, format: Some(Format::RGBA16F), shape: Some(ViewDimension::Cube), ..default })
         }
         PassKind::Sound => None,
     }
 }
 
 fn input(channel: &Channel, request: &Request) -> Input {
-    let mut input = match &channel.reads {
-        Reads::Nothing => return Input::generated(Generated::Nothing),
-        Reads::Keyboard => return Builtin::Keyboard.input(),
-        Reads::Audio => Input::audio(Layout::Shadertoy, None),
-        Reads::Webcam => Input::webcam(),
-        Reads::Video => Input::generated(Generated::Landscape),
-        Reads::Tab(name) => Input::target(name),
-        Reads::Stock(name) => stock(name, channel.shape, &request.source.media),
+    let mut input = match &channel.source {
+        ChannelSource::Nothing => return Input::generated(Generated::Nothing),
+        ChannelSource::Keyboard => return Builtin::Keyboard.input(),
+        ChannelSource::Audio => Input::audio(Layout::Shadertoy, None),
+        ChannelSource::Webcam => Input::webcam(),
+        ChannelSource::Video => Input::generated(Generated::Landscape),
+        ChannelSource::Tab(name) => Input::target(name),
+        ChannelSource::Stock(name) => stock(name, channel.shape, &request.source.media),
     };
     input.set_flip(channel.flip);
     match &mut input.content {

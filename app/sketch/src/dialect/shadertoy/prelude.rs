@@ -3,7 +3,7 @@
 use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Rules, Source, Version, outline};
 
-use crate::dialect::skim::Skim;
+use crate::dialect::top_level::TopLevel;
 use crate::dialect::uniforms::CHANNELS;
 use crate::model::{Feed, MediaValue, Pass, SOUND_BLOCK_SIDE, Work};
 
@@ -26,7 +26,7 @@ const UNIFORMS: [(&str, &str, &str); 12] = [
     ("int", "iGlobalFrame", ""),
 ];
 
-/// It has no swizzle, as it may follow the user's macros, and those are often named `a` or `xy`.
+/// The body of `main` for an Image or Buffer pass. It has no swizzle, as it may follow the user's macros, and those are often named `a` or `xy`.
 const IMAGE: &str = "
     vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
     mainImage(shadepad_value, vec2(gl_FragCoord));
@@ -82,29 +82,31 @@ pub fn recognise(text: &str) -> Option<PassKind> {
     let names = outline(text).identifiers;
     let kind =
         [PassKind::Image, PassKind::Cube, PassKind::Sound].into_iter().find(|kind| names.contains(kind.function()))?;
-    (!Skim::new([text]).globals().contains("main")).then_some(kind)
+    (!TopLevel::new([text]).globals().contains("main")).then_some(kind)
 }
 
-/// Those that an Image pass may find taken, on the site or here.
+/// The global names that an Image pass cannot use for itself, on the site or here.
 pub fn global_names() -> impl Iterator<Item = &'static str> {
     let others = ["mainImage", "st_assert", "HW_PERFORMANCE", "outColor", "shadepad_color", "shadepad_failed"];
     UNIFORMS.into_iter().map(|(_, name, _)| name).chain(CHANNELS).chain(CHANNEL_STRUCTS).chain(others)
 }
 
-/// Of one of the site's uniforms, such as `vec3[4]`.
+/// The type of one of the site's uniforms, such as `vec3[4]`.
 pub fn uniform_type(name: &str) -> Option<String> {
     UNIFORMS.iter().find(|uniform| uniform.1 == name).map(|(ty, _, array)| format!("{ty}{array}"))
 }
 
-/// Completes a pass whose one shader has `hook` in place of `main`.
+/// Completes a pass whose one shader has the entry point of `kind` in place of `main`.
 pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     pass.options.rules = Rules::Lenient(Version::Es(300));
     pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
     match kind {
         PassKind::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
         PassKind::Sound => {
-            // Sound is made ahead of time, a block in each frame, and the site gives it no clock.
-            pass.feeds.values_mut().filter(|feed| **feed == Feed::Frame).for_each(|feed| *feed = Feed::constant(&[]));
+            // Audio is computed ahead of time, a block in each frame, and the site gives it no clock.
+            for feed in pass.feeds.values_mut().filter(|feed| **feed == Feed::Frame) {
+                *feed = Feed::constant(&[]);
+            }
             pass.feed([("shadepad_block", Feed::Frame)]);
             pass.work = Work::Sound;
         }
@@ -126,14 +128,14 @@ pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     let structs: String = structs.iter().map(declare).collect();
 
     for shader in &mut pass.shaders {
-        let skim = Skim::new(shader.sources.iter().map(|source| source.text.as_str()));
+        let top_level = TopLevel::new(shader.sources.iter().map(|source| source.text.as_str()));
         let asserts = shader.sources.iter().any(|source| source.text.contains("st_assert"))
-            && skim.parameters("st_assert").is_empty();
-        let mut before = declarations(kind, channels, &skim) + &structs + if asserts { ASSERT } else { "" };
-        let main = main(kind, &skim, asserts);
+            && top_level.parameters("st_assert").is_empty();
+        let mut before = declarations(kind, channels, &top_level) + &structs + if asserts { ASSERT } else { "" };
+        let main = main(kind, &top_level, asserts);
         // As on the site, `main` comes first, where the user's macros cannot reach it. But an entry point that is
         // itself made by a macro can only be called from after it.
-        match prototype(kind, &skim) {
+        match prototype(kind, &top_level) {
             Some(prototype) => before.extend([prototype, &main]),
             None => shader.sources.push(Source::new("<Shadertoy main>", main)),
         }
@@ -141,13 +143,13 @@ pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     }
 }
 
-/// Those of `iCh0` to `iCh3` that an Image pass names and does not declare, each with its channel.
+/// The structs `iCh0` to `iCh3` that an Image pass uses without declaring them, each with its channel.
 fn channel_structs(pass: &Pass, kind: PassKind) -> Vec<(&'static str, usize)> {
     let texts = || pass.sources().map(|source| source.text.as_str());
     let is_wanted = |name: &str| {
         kind == PassKind::Image
             && texts().any(|text| text.contains(name))
-            && !Skim::new(texts()).possible_globals().contains(name)
+            && !TopLevel::new(texts()).possible_globals().contains(name)
     };
     CHANNEL_STRUCTS.into_iter().zip(0..).filter(|(name, _)| is_wanted(name)).collect()
 }
@@ -161,11 +163,11 @@ fn sampler_type(shape: ViewDimension) -> &'static str {
     }
 }
 
-/// Leaves out what the shader declares for itself.
-fn declarations(kind: PassKind, channels: [ViewDimension; 4], skim: &Skim) -> String {
+/// The declarations of the prelude, without those that the shader declares for itself.
+fn declarations(kind: PassKind, channels: [ViewDimension; 4], top_level: &TopLevel) -> String {
     let samplers = CHANNELS.into_iter().zip(channels).map(|(name, shape)| (sampler_type(shape), name, ""));
     // The site gives a sound pass few of these, so a shader may well declare them for that pass alone.
-    let own = if kind == PassKind::Sound { skim.possible_globals() } else { skim.globals() };
+    let own = if kind == PassKind::Sound { top_level.possible_globals() } else { top_level.globals() };
     let wanted = UNIFORMS.into_iter().chain(samplers).filter(|(_, name, _)| !own.contains(name));
 
     let mut text = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler3D;\n");
@@ -179,31 +181,31 @@ fn declarations(kind: PassKind, channels: [ViewDimension; 4], skim: &Skim) -> St
     text + "out vec4 shadepad_color;\n"
 }
 
-/// `None` unless the entry point is plainly declared with the site's qualifiers.
-fn prototype(kind: PassKind, skim: &Skim) -> Option<&'static str> {
+/// The entry point's prototype. It is `None` unless the entry point is plainly declared with the site's qualifiers.
+fn prototype(kind: PassKind, top_level: &TopLevel) -> Option<&'static str> {
     let is_plain = |words: &Vec<&str>| !words.contains(&"const") && (kind == PassKind::Sound || words.contains(&"out"));
-    let declarations = skim.parameters(kind.function());
+    let declarations = top_level.parameters(kind.function());
     (!declarations.is_empty() && declarations.iter().all(is_plain)).then(|| match kind {
         PassKind::Image | PassKind::Buffer => "void mainImage(out vec4, vec2);\n",
         PassKind::Cube => "void mainCubemap(out vec4, vec2, vec3, vec3);\n",
-        PassKind::Sound if takes_only_time(skim) => "vec2 mainSound(float);\n",
+        PassKind::Sound if takes_only_time(top_level) => "vec2 mainSound(float);\n",
         PassKind::Sound => "vec2 mainSound(int, float);\n",
     })
 }
 
 /// Whether `mainSound` has its older form, without the number of the sample.
-fn takes_only_time(skim: &Skim) -> bool {
-    let declarations = skim.parameters("mainSound");
+fn takes_only_time(top_level: &TopLevel) -> bool {
+    let declarations = top_level.parameters("mainSound");
     !declarations.is_empty() && declarations.iter().all(|words| !words.contains(&","))
 }
 
-fn main(kind: PassKind, skim: &Skim, asserts: bool) -> String {
+fn main(kind: PassKind, top_level: &TopLevel, asserts: bool) -> String {
     let body = match kind {
         PassKind::Image => format!("{IMAGE}#ifndef SHADEPAD_TRANSPARENT\n    shadepad_color[3] = 1.0;\n#endif\n"),
         PassKind::Buffer => IMAGE.into(),
         PassKind::Cube => CUBE.into(),
         PassKind::Sound => {
-            let (sample, side) = (if takes_only_time(skim) { "" } else { "shadepad_sample, " }, SOUND_BLOCK_SIDE);
+            let (sample, side) = (if takes_only_time(top_level) { "" } else { "shadepad_sample, " }, SOUND_BLOCK_SIDE);
             format!(
                 "
     int shadepad_sample = (shadepad_block * {side} + int(gl_FragCoord[1])) * {side} + int(gl_FragCoord[0]);

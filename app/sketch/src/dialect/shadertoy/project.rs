@@ -1,4 +1,4 @@
-//! A project with the differences between spellings ironed out: what both playing and importing start from.
+//! A project in one form, whichever spelling of the JSON it came from. Both playing and importing start from this.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,11 +6,15 @@ use std::path::Path;
 use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 
-use super::{PassKind, json};
+use super::json;
+use super::prelude::PassKind;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Filter, Wrap};
 use crate::request::Request;
+
+/// The side of a Cube pass, in pixels.
+pub(super) const CUBE_SIZE: u32 = 1024;
 
 /// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
 const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
@@ -29,7 +33,7 @@ pub(crate) struct Project {
     pub name: String,
     pub author: String,
     pub common: Option<Source>,
-    /// In the order in which they run.
+    /// The tabs, in the order in which they run.
     pub tabs: Vec<Tab>,
     /// For Common and then each tab, the bytes of its string in the file.
     pub literals: Vec<Range<usize>>,
@@ -44,7 +48,7 @@ pub(crate) struct Tab {
 }
 
 pub(crate) struct Channel {
-    pub reads: Reads,
+    pub source: ChannelSource,
     pub shape: ViewDimension,
     pub filter: Filter,
     pub mipmaps: bool,
@@ -53,16 +57,16 @@ pub(crate) struct Channel {
     pub red_only: bool,
 }
 
-pub(crate) enum Reads {
+pub(crate) enum ChannelSource {
     Nothing,
     Tab(String),
-    /// By the path on the site.
+    /// A stock file, by its path on the site.
     Stock(String),
     Keyboard,
     /// The microphone, or music that has no file.
     Audio,
     Webcam,
-    /// One that has no file.
+    /// A video that has no file.
     Video,
 }
 
@@ -73,8 +77,7 @@ impl Project {
         let documents = json::parse(source)?;
         let is_bulk = documents.len() > 1;
         let read = |(index, document): (usize, &json::Document)| {
-            let id =
-                Some(document.info.id.0.clone()).filter(|id| !id.is_empty()).unwrap_or_else(|| (index + 1).to_string());
+            let id = if document.info.id.0.is_empty() { (index + 1).to_string() } else { document.info.id.0.clone() };
             let prefix = if is_bulk { format!("{}#{id}/", source.name) } else { format!("{}#", source.name) };
             Self::new(document, id, &prefix, &request.source.path, &source.text)
         };
@@ -89,7 +92,8 @@ impl Project {
 
     /// `prefix` goes before a tab's title to name its source.
     fn new(document: &json::Document, id: String, prefix: &str, path: &Path, text: &str) -> Result<Self> {
-        let (mut common, mut named) = (None, Vec::<NamedPass>::new());
+        let mut common = None;
+        let mut named = Vec::new();
         for pass in &document.renderpass {
             match kind(pass).map_err(|cause| Error::in_file(path, cause))? {
                 Some(kind) => named.push(NamedPass { name: tab_name(pass, kind, &named), kind, pass }),
@@ -142,13 +146,13 @@ fn tab_name(pass: &json::RenderPass, kind: PassKind, earlier: &[NamedPass]) -> S
     let buffers = || OUTPUTS[..4].iter();
     let by_id = || buffers().find(|(_, ids, _)| pass.outputs.iter().any(|output| ids.contains(&output.id.0.as_str())));
     let by_letter = || buffers().find(|(name, ..)| pass.name.0.to_lowercase().replace(' ', "_").ends_with(&name[6..]));
-    let usual = match kind {
+    let default = match kind {
         PassKind::Image => "image",
         PassKind::Sound => "sound",
         PassKind::Cube => "cube_a",
         PassKind::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.0),
     };
-    if earlier.iter().any(|tab| tab.name == usual) { format!("{usual}_{}", earlier.len()) } else { usual.into() }
+    if earlier.iter().any(|tab| tab.name == default) { format!("{default}_{}", earlier.len()) } else { default.into() }
 }
 
 /// `Buffer A` for `buffer_a`.
@@ -163,26 +167,26 @@ fn channel(input: &json::Input, tabs: &[NamedPass]) -> Channel {
         let candidates = || tabs.iter().filter(|tab| tab.kind == kind);
         let by_id = candidates().find(|tab| tab.pass.outputs.iter().any(|output| output.id.0 == id));
         let found = by_id.or_else(|| candidates().find(|tab| known.is_some_and(|output| output.0 == tab.name)));
-        found.map(|tab| Reads::Tab(tab.name.clone()))
+        found.map(|tab| ChannelSource::Tab(tab.name.clone()))
     };
-    let stock = || Reads::Stock(input.path().into());
-    let (reads, shape) = match input.kind() {
-        "buffer" => (tab(PassKind::Buffer).unwrap_or(Reads::Nothing), ViewDimension::D2),
-        "cubemap" if known.is_some() => (tab(PassKind::Cube).unwrap_or(Reads::Nothing), ViewDimension::Cube),
+    let stock = || ChannelSource::Stock(input.path().into());
+    let (source, shape) = match input.kind() {
+        "buffer" => (tab(PassKind::Buffer).unwrap_or(ChannelSource::Nothing), ViewDimension::D2),
+        "cubemap" if known.is_some() => (tab(PassKind::Cube).unwrap_or(ChannelSource::Nothing), ViewDimension::Cube),
         "cubemap" => (tab(PassKind::Cube).unwrap_or_else(stock), ViewDimension::Cube),
         "volume" => (stock(), ViewDimension::D3),
         "texture" => (stock(), ViewDimension::D2),
-        "keyboard" => (Reads::Keyboard, ViewDimension::D2),
+        "keyboard" => (ChannelSource::Keyboard, ViewDimension::D2),
         "music" if files::is_audio(input.path().as_ref()) => (stock(), ViewDimension::D2),
         "video" if files::is_video(input.path().as_ref()) => (stock(), ViewDimension::D2),
-        "music" | "musicstream" | "mic" => (Reads::Audio, ViewDimension::D2),
-        "video" => (Reads::Video, ViewDimension::D2),
-        "webcam" => (Reads::Webcam, ViewDimension::D2),
-        _ => (Reads::Nothing, ViewDimension::D2),
+        "music" | "musicstream" | "mic" => (ChannelSource::Audio, ViewDimension::D2),
+        "video" => (ChannelSource::Video, ViewDimension::D2),
+        "webcam" => (ChannelSource::Webcam, ViewDimension::D2),
+        _ => (ChannelSource::Nothing, ViewDimension::D2),
     };
     let sampler = &input.sampler;
     Channel {
-        reads,
+        source,
         shape,
         filter: if sampler.filter.0 == "nearest" { Filter::Nearest } else { Filter::Linear },
         mipmaps: sampler.filter.0 == "mipmap",

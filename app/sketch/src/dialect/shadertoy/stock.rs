@@ -7,7 +7,7 @@ use shaderc_core::reflect::ViewDimension;
 use crate::files;
 use crate::model::{Content, Generated, Image, Input, Layout};
 
-/// How the names of the files begin that shaders rely on for more than their looks.
+/// The stock files whose exact kind of content shaders rely on, by the start of their names.
 const STAND_INS: [(&str, Generated); 8] = [
     ("0a405623", Generated::SmallNoise),
     ("3083c722", Generated::SmallNoise),
@@ -20,18 +20,18 @@ const STAND_INS: [(&str, Generated); 8] = [
 ];
 
 /// The stock music or video at `path` on the site, if one of the `media` folders has it.
-fn recording(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
+fn find_file(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
     let name = &file_names(path, ViewDimension::D2)[0];
     media.iter().map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
-/// The stock picture, music or video at `path` on the site, from the first of the `media` folders that has it.
+/// The stock image, music or video at `path` on the site, from the first of the `media` folders that has it.
 pub fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
     let (names, file) = (file_names(path, shape), Path::new(path));
     if files::is_audio(file) {
-        return Input::audio(Layout::Shadertoy, recording(path, media));
+        return Input::audio(Layout::Shadertoy, find_file(path, media));
     } else if files::is_video(file) {
-        return recording(path, media).map_or(Input::generated(Generated::Landscape), Input::file);
+        return find_file(path, media).map_or(Input::generated(Generated::Landscape), Input::file);
     }
     let folder = media.iter().find(|folder| folder.join(&names[0]).is_file()).or(media.first());
     let stand_in = match shape {

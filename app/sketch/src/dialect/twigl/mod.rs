@@ -1,4 +1,4 @@
-//! twigl, in all twelve modes. The mode is not in the text, so it is told from what the shader leaves undeclared.
+//! twigl, in all twelve modes. The mode is not in the text, so it is worked out from what the shader leaves undeclared.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use shaderc_core::{Shader, Source, Stage};
 
 use super::clues::Clues;
 use super::parts;
-use super::skim::Skim;
+use super::top_level::TopLevel;
 use crate::error::Result;
 use crate::files;
 use crate::model::{Draw, Feed, Format, Input, Pass, Sketch, Work};
@@ -30,7 +30,7 @@ fn values() -> [(&'static str, &'static str, &'static str, Feed); 5] {
     ]
 }
 
-/// The host adds the `#version` line. A classic shader that uses only what GLSL Sandbox has too is left to that.
+/// The host adds the `#version` line. A classic shader that uses only what GLSL Sandbox has too is left to that dialect.
 pub(crate) fn recognise(clues: &Clues) -> bool {
     let declares = |ty, names: &[&str]| names.iter().any(|name| clues.has_uniform(ty, name));
     let expects = |names: &[&str]| names.iter().any(|name| clues.expects(name));
@@ -47,17 +47,27 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
     }
 }
 
+/// Whether the shader is in the geeker or geekest style, which leave every declaration to the host.
+pub(crate) fn needs_prelude(clues: &Clues) -> bool {
+    !clues.mentions("uniform")
+}
+
 pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
     request.source.refuse_companions()?;
     let clues = Clues::new(&source.text);
     let targets = &TARGETS[..1 + usize::from(has_two_targets(&clues))];
-    let is_bare = !clues.mentions("main");
 
-    let prelude = (!clues.mentions("uniform")).then(|| prelude(&clues));
-    let mut sources = Vec::from_iter(prelude.map(|text| Source::new("<twigl prelude>", text)));
-    sources.extend(is_bare.then(|| Source::new("<twigl main>", "void main() {\n")));
-    sources.push(source.clone());
-    sources.extend(is_bare.then(|| Source::new("<end of twigl main>", "}\n")));
+    let mut sources = Vec::new();
+    if needs_prelude(&clues) {
+        sources.push(Source::new("<twigl prelude>", prelude(&clues)));
+    }
+    if clues.mentions("main") {
+        sources.push(source.clone());
+    } else {
+        sources.push(Source::new("<twigl main>", "void main() {\n"));
+        sources.push(source.clone());
+        sources.push(Source::new("<end of twigl main>", "}\n"));
+    }
 
     let draw = Draw { outputs: targets.iter().map(|&name| name.into()).collect(), ..Draw::over(TARGETS[0]) };
     let mut pass = Pass::new("main", vec![Shader { stage: Stage::Fragment, sources }], Work::Draw(draw));
@@ -78,10 +88,12 @@ pub(crate) fn read(source: &Source, request: &Request) -> Result<Sketch> {
 
 /// What the geeker and geekest styles leave out.
 fn prelude(clues: &Clues) -> String {
-    let (back_buffers, outputs) = match has_two_targets(clues) {
-        true => (&BACK_BUFFERS[1..], &["o0", "o1"][..]),
-        false if clues.mentions("gl_FragColor") => (&BACK_BUFFERS[..1], &[][..]),
-        false => (&BACK_BUFFERS[..1], &["o"][..]),
+    let (back_buffers, outputs) = if has_two_targets(clues) {
+        (&BACK_BUFFERS[1..], &["o0", "o1"][..])
+    } else if clues.mentions("gl_FragColor") {
+        (&BACK_BUFFERS[..1], &[][..])
+    } else {
+        (&BACK_BUFFERS[..1], &["o"][..])
     };
     let mut prelude = String::new();
     for (ty, _, name, _) in values() {
@@ -101,7 +113,7 @@ fn prelude(clues: &Clues) -> String {
 
 /// A geeker shader has a `main`, and is free to have its own `PI` or `hsv`.
 fn is_geekest(clues: &Clues) -> bool {
-    let helpers = Skim::new([HELPERS]).globals();
+    let helpers = TopLevel::new([HELPERS]).globals();
     !clues.mentions("main") || helpers.into_iter().chain(["FC"]).any(|name| clues.expects(name))
 }
 

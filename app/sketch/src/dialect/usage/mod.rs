@@ -1,4 +1,4 @@
-//! Which of the files that a shader includes it really uses, for whatever is made to be shared.
+//! Finds which included files a shader really uses, so that copies and baked shaders carry only those.
 //!
 //! A file is used if it declares a name that used code mentions. This goes by the text alone, so it also works for a
 //! shader with errors and for the branches of an `#if` that are switched off.
@@ -26,13 +26,13 @@ pub struct Node {
     pub includes: Vec<(Range<usize>, usize)>,
     /// The node that first included it.
     includer: Option<usize>,
-    /// It is included in the middle of a declaration.
-    is_fragment: bool,
+    /// Whether the file is included in the middle of a declaration.
+    is_nested: bool,
     scan: Scan,
 }
 
 impl Node {
-    /// The bytes of each comment before its first code that is no directive.
+    /// The bytes of each comment before the file's first code, leaving aside directives.
     pub fn opening_comments(&self) -> &[Range<usize>] {
         &self.scan.opening_comments
     }
@@ -40,18 +40,18 @@ impl Node {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It counts as used whatever it holds.
+    /// One of the sketch's own files, which counts as used whatever it holds.
     Own,
-    /// The compiler reads it.
+    /// An included file that the compiler reads.
     Compiled,
-    /// It is included only in branches that are switched off.
+    /// A file that is included only in branches that are switched off.
     SwitchedOff,
 }
 
 /// How much of a used file is shared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
-    /// All of it, with every branch, so all that it mentions is needed too.
+    /// The whole file, with every branch, so everything that it mentions is needed too.
     WholeFiles,
     /// Only what is compiled, and reached from an entry point.
     ReachedCode,
@@ -67,7 +67,7 @@ impl IncludeGraph {
                 let Source { name, text } = &self.nodes[next].source;
                 let Ok(included) = files.read(&text[include.path.clone()], name) else { continue };
                 let index = self.node_for(included, Some(next));
-                self.nodes[index].is_fragment |= include.is_nested || self.nodes[next].is_fragment;
+                self.nodes[index].is_nested |= include.is_nested || self.nodes[next].is_nested;
                 self.nodes[next].includes.push((include.path, index));
             }
             next += 1;
@@ -78,7 +78,7 @@ impl IncludeGraph {
     fn node_for(&mut self, source: Source, includer: Option<usize>) -> usize {
         self.nodes.iter().position(|node| node.source.name == source.name).unwrap_or_else(|| {
             let scan = scan::scan(&source.text);
-            self.nodes.push(Node { source, includes: Vec::new(), includer, is_fragment: false, scan });
+            self.nodes.push(Node { source, includes: Vec::new(), includer, is_nested: false, scan });
             self.nodes.len() - 1
         })
     }
@@ -94,7 +94,7 @@ impl IncludeGraph {
         let mut search =
             Search { graph: self, extent, used: vec![false; self.nodes.len()], wanted: ENTRY_POINTS.into() };
         for (index, node) in self.nodes.iter().enumerate() {
-            if roles[index] == Role::Own || roles[index] == Role::Compiled && node.is_fragment {
+            if roles[index] == Role::Own || roles[index] == Role::Compiled && node.is_nested {
                 search.use_node(index);
             }
         }
@@ -107,7 +107,7 @@ impl IncludeGraph {
                 }
             }
             // A file that only includes others is used if nothing else leads to them.
-            match self.missing_link(&search.used) {
+            match self.unused_includer(&search.used) {
                 Some(index) => search.use_node(index),
                 None => return search.used,
             }
@@ -133,8 +133,8 @@ impl IncludeGraph {
         by_name
     }
 
-    /// An unused node that includes a used one, if no chain of used nodes leads to that.
-    fn missing_link(&self, used: &[bool]) -> Option<usize> {
+    /// An unused node that includes a used one, if no chain of used nodes leads to the included one.
+    fn unused_includer(&self, used: &[bool]) -> Option<usize> {
         let mut is_reached = vec![false; self.nodes.len()];
         let mut open = Vec::from_iter((0..self.nodes.len()).filter(|&index| self.nodes[index].includer.is_none()));
         while let Some(index) = open.pop() {
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
         }
         let node = &self.graph.nodes[index];
         for declaration in &node.scan.declarations {
-            if self.extent == Extent::WholeFiles || node.is_fragment || declaration.names.is_empty() {
+            if self.extent == Extent::WholeFiles || node.is_nested || declaration.names.is_empty() {
                 self.want(declaration);
             }
         }

@@ -2,25 +2,26 @@
 
 use std::ops::Range;
 
+use shaderc_core::{TokenKind, Tokens};
+
 use crate::dialect::clues::is_name;
-use crate::dialect::skim::{is_blank, token_length};
 
 #[derive(Default)]
 pub(super) struct Scan {
     pub includes: Vec<Include>,
     pub declarations: Vec<Declaration>,
-    /// The comments before the first code that is no directive.
+    /// The comments before the first code, leaving aside directives.
     pub opening_comments: Vec<Range<usize>>,
 }
 
 pub(super) struct Include {
-    /// Between the quotes.
+    /// The bytes between the quotes.
     pub path: Range<usize>,
-    /// It is inside a function or another declaration, so its file is a piece of code that need declare nothing.
+    /// Whether the line is inside a function or another declaration, so that the included file need declare nothing.
     pub is_nested: bool,
 }
 
-/// A function, a macro, a struct or a list of variables. One without names is a condition or a loose statement.
+/// A function, a macro, a struct or a list of variables. A condition or a stray statement has no names.
 #[derive(Default)]
 pub(super) struct Declaration {
     pub names: Vec<String>,
@@ -29,35 +30,25 @@ pub(super) struct Declaration {
 
 pub(super) fn scan(text: &str) -> Scan {
     let mut scanner = Scanner::default();
-    let (mut at, mut has_code) = (0, false);
+    let mut has_code = false;
     let mut directive: Option<Vec<&str>> = None;
-    while at < text.len() {
-        let rest = &text[at..];
-        let mut token = &rest[..token_length(rest)];
-        match (&mut directive, token) {
-            (_, "\n" | "\r") => scanner.directive(&directive.take().unwrap_or_default()),
-            (_, _) if token.starts_with("//") || token.starts_with("/*") => {
-                if !has_code && directive.is_none() {
-                    scanner.scan.opening_comments.push(at..at + token.len());
-                }
-            }
-            (_, _) if is_blank(token) => {}
-            (Some(words), "\"" | "<") if matches!(words[..], ["include"] | ["pragma", "include"]) => {
-                let closer = if token == "<" { '>' } else { '"' };
-                let length = rest[1..].find([closer, '\n', '\r']).unwrap_or(rest.len() - 1);
+    for token in Tokens::new(text) {
+        match (&mut directive, token.kind) {
+            (_, TokenKind::Newline) => scanner.directive(&directive.take().unwrap_or_default()),
+            (None, TokenKind::Comment) if !has_code => scanner.scan.opening_comments.push(token.span()),
+            (_, TokenKind::Comment) => {}
+            (Some(words), TokenKind::Quoted) if matches!(words[..], ["include"] | ["pragma", "include"]) => {
                 let is_nested = !scanner.statement.is_empty();
-                scanner.scan.includes.push(Include { path: at + 1..at + 1 + length, is_nested });
-                token = &rest[..1 + length];
-                words.push(token);
+                scanner.scan.includes.push(Include { path: token.start + 1..token.span().end - 1, is_nested });
+                words.push(token.text);
             }
-            (Some(words), _) => words.push(token),
-            (None, "#") => directive = Some(Vec::new()),
+            (Some(words), _) => words.push(token.text),
+            (None, _) if token.text == "#" => directive = Some(Vec::new()),
             (None, _) => {
                 has_code = true;
-                scanner.code(token);
+                scanner.code(token.text);
             }
         }
-        at += token.len();
     }
     scanner.directive(&directive.unwrap_or_default());
     scanner.end_statement();
@@ -114,7 +105,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn end_statement(&mut self) {
-        let (tokens, is_function) = (std::mem::take(&mut self.statement), std::mem::take(&mut self.is_function));
+        let tokens = std::mem::take(&mut self.statement);
+        let is_function = std::mem::take(&mut self.is_function);
         let word = |index: usize| tokens.get(index).map_or("", |&(token, _)| token);
         if matches!(word(0), "" | "precision") {
             return;
@@ -126,7 +118,8 @@ impl<'a> Scanner<'a> {
         let is_complete = matches!(word(tokens.len() - 1), ";" | "}");
         // A macro that is called at the top level most likely declares its arguments.
         let is_macro_call = word(1) == "(" && !["layout", "for", "if", "while"].contains(&word(0));
-        let (mut declaration, mut is_in_initialiser) = (Declaration::default(), false);
+        let mut declaration = Declaration::default();
+        let mut is_in_initialiser = false;
         for (index, &(token, depth)) in tokens.iter().enumerate() {
             if depth == 0 && matches!(token, "=" | ",") {
                 is_in_initialiser = token == "=";

@@ -1,13 +1,14 @@
-//! The extension's directives, taken out of a shader and the files that it includes.
+//! Reads the extension's directives, and takes them out of a shader and the files that it includes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use shaderc_core::{Includes, Location, Source};
 
 use crate::dialect::clues::{Clues, Directive, is_name};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::model::{Filter, Hints, Sampling, Style, Wrap};
+use crate::model::{DefaultSite, Filter, Hints, Sampling, Style, Wrap};
 use crate::places::place;
 
 pub(super) const CHANNELS: usize = 10;
@@ -37,7 +38,7 @@ const MIN_FILTERS: [(&str, (Filter, Option<Filter>)); 6] = [
 ];
 const WRAPS: [(&str, Wrap); 3] = [("Repeat", Wrap::Repeat), ("Clamp", Wrap::Clamp), ("Mirror", Wrap::Mirror)];
 
-/// All that is said about one shader.
+/// What the directives of one shader and its includes say.
 #[derive(Default)]
 pub(super) struct Directives {
     /// The shader and then what it includes, with spaces in place of the directives.
@@ -67,6 +68,7 @@ pub(super) struct Uniform {
     pub ty: &'static str,
     pub name: String,
     pub hints: Hints,
+    pub default_site: DefaultSite,
 }
 
 pub(super) fn is_directive(line: &Directive) -> bool {
@@ -83,27 +85,29 @@ impl Directives {
     fn take_from(&mut self, source: Source, files: &mut Files) -> Result<()> {
         let index = self.sources.len();
         self.sources.push(source.clone());
+        let source = Arc::new(source);
         for line in Clues::new(&source.text).directives() {
             if is_directive(&line) {
                 let origin = place(&source, line.span.clone());
-                self.obey(&line, &origin).map_err(|error| error.at(origin))?;
+                self.apply(&line, &source, &origin).map_err(|error| error.at(origin))?;
                 let blank = |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
                 let blanks: String = source.text[line.span.clone()].bytes().map(blank).collect();
                 self.sources[index].text.replace_range(line.span, &blanks);
             } else if line.name == "include" && self.sources.len() < INCLUDE_LIMIT {
-                // The compiler will tell of a file that is missing, unless it is in a branch that is skipped.
-                let included = files.read(line.rest.trim_matches(['"', '<', '>']), &source.name).ok();
-                let is_new = |included: &Source| self.sources.iter().all(|known| known.name != included.name);
-                included.filter(is_new).map_or(Ok(()), |included| self.take_from(included, files))?;
+                // The compiler will report a file that is missing, unless it is in a branch that is skipped.
+                let Ok(included) = files.read(line.rest.trim_matches(['"', '<', '>']), &source.name) else { continue };
+                if self.sources.iter().all(|known| known.name != included.name) {
+                    self.take_from(included, files)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn obey(&mut self, line: &Directive, origin: &Location) -> Result<()> {
+    fn apply(&mut self, line: &Directive, source: &Arc<Source>, origin: &Location) -> Result<()> {
         match line.name {
             "iUniform" => {
-                let uniform = uniform(line.rest)?;
+                let uniform = uniform(line, source)?;
                 self.uniforms.retain(|earlier| earlier.name != uniform.name);
                 self.uniforms.push(uniform);
             }
@@ -111,7 +115,7 @@ impl Directives {
             "iKeyboard" => self.has_keyboard = true,
             "iFirstPersonControls" => self.first_person = Some(origin.clone()),
             "StrictCompatibility" => self.is_strict = true,
-            name => self.channel(name)?.obey(line.rest, origin)?,
+            name => self.channel(name)?.apply(line.rest, origin)?,
         }
         Ok(())
     }
@@ -128,7 +132,7 @@ impl Directives {
 
 impl Channel {
     /// Reads `"ADDRESS"` or `::SETTING "VALUE"`.
-    fn obey(&mut self, text: &str, origin: &Location) -> Result<()> {
+    fn apply(&mut self, text: &str, origin: &Location) -> Result<()> {
         let Some(text) = text.strip_prefix("::") else {
             self.address = Some(Address { text: quoted(text)?.into(), origin: origin.clone() });
             return Ok(());
@@ -168,8 +172,8 @@ fn split_name(text: &str) -> (&str, &str) {
 }
 
 /// Reads `TYPE NAME [= VALUE] [in { LOW, HIGH }] [step VALUE]`.
-fn uniform(text: &str) -> Result<Uniform> {
-    let (written, rest) = split_name(text);
+fn uniform(line: &Directive, source: &Arc<Source>) -> Result<Uniform> {
+    let (written, rest) = split_name(line.rest);
     let (ty, components) = choose("type of uniform", written, TYPES)?;
     let (name, rest) = split_name(rest);
     if !is_name(name) {
@@ -178,15 +182,18 @@ fn uniform(text: &str) -> Result<Uniform> {
 
     let mut cursor = Cursor { rest, components };
     let mut hints = Hints { style: (written == "color3").then_some(Style::Color), ..Hints::default() };
+    let mut bytes = line.span.end - rest.len()..line.span.end - rest.len();
     if cursor.eat("=") {
         hints.default = Some(cursor.value()?);
+        bytes.end = line.span.end - cursor.rest.len();
     }
     if cursor.eat("in") {
         let low = cursor.expect("{")?.value()?;
         let high = cursor.expect(",")?.value()?;
         cursor.expect("}")?;
-        let ranges = || low.iter().zip(&high).map(|(&low, &high)| [low, high]);
-        hints.ranges.extend(ranges().filter(|_| ranges().all(|[low, high]| low < high)));
+        if low.iter().zip(&high).all(|(low, high)| low < high) {
+            hints.ranges = low.iter().zip(&high).map(|(&low, &high)| [low, high]).collect();
+        }
         hints.default.get_or_insert(low);
     }
     if cursor.eat("step") {
@@ -196,7 +203,9 @@ fn uniform(text: &str) -> Result<Uniform> {
     if !cursor.rest.is_empty() {
         return Err(cursor.expected("the end of the line"));
     }
-    Ok(Uniform { ty, name: name.into(), hints })
+    let constructor = Some(written.to_lowercase());
+    let default_site = DefaultSite { source: source.clone(), bytes, prefix: " = ", constructor };
+    Ok(Uniform { ty, name: name.into(), hints, default_site })
 }
 
 struct Cursor<'a> {
@@ -205,7 +214,7 @@ struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
-    /// A number, or a constructor of numbers. A single one fills every component.
+    /// A number, or a constructor of numbers. A single number fills every component.
     fn value(&mut self) -> Result<Vec<f64>> {
         let (word, after) = split_name(self.rest);
         if !TYPES.iter().any(|(name, _)| *name == word) {
@@ -235,7 +244,9 @@ impl Cursor<'_> {
 
     fn eat(&mut self, sign: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, sign: &str) -> Result<&mut Self> {

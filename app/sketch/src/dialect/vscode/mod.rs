@@ -11,7 +11,7 @@ use shaderc_core::{Rules, Shader, Source, Stage};
 use self::directives::{Address, Channel, Directives};
 use super::clues::Clues;
 use super::shadertoy::{self, PassKind};
-use super::skim::Skim;
+use super::top_level::TopLevel;
 use super::{glsl, parts};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
@@ -29,22 +29,29 @@ const FACES: [[&str; 6]; 4] = [
     ["posx", "negx", "posy", "negy", "posz", "negz"],
 ];
 
-/// Without a directive it is still the only host that gives a `main` Shadertoy's uniforms undeclared.
+/// The extension is the only host that declares Shadertoy's uniforms for a shader with its own `main`, so such a shader
+/// is recognised even without a directive.
 pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
     let expects = |names: &[&str]| names.iter().any(|name| clues.expects(name));
-    let has_bare_main = || !clues.has_directive("version") && Skim::new([text]).globals().contains("main");
-    clues.directives().any(|line| directives::is_directive(&line))
+    let has_bare_main = || !clues.has_directive("version") && TopLevel::new([text]).globals().contains("main");
+    has_directives(clues)
         || expects(&["iMouseButton", "iViewMatrix"])
         || (expects(&["iResolution", "iTime", "iGlobalTime"]) && has_bare_main())
 }
 
-/// Its companions are its channels, in order, in place of what its directives say.
+pub(crate) fn has_directives(clues: &Clues) -> bool {
+    clues.directives().any(|line| directives::is_directive(&line))
+}
+
+/// The companion files are the shader's channels, in order. They override its directives.
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
     let mut reader = Reader { request, files, sketch, visited: Vec::new(), stripped: Vec::new(), is_root_read: false };
     let root = reader.visit(source)?;
     let Reader { mut sketch, stripped, is_root_read, .. } = reader;
-    stripped.into_iter().for_each(|source| files.substitute(source));
+    for source in stripped {
+        files.substitute(source);
+    }
 
     if let Some(pass) = sketch.passes.last_mut() {
         let images = request.source.companions.iter().cloned().map(Input::file);
@@ -100,12 +107,15 @@ impl Reader<'_> {
         self.add_vertex_shader(&mut pass, &directives)?;
         self.sketch.passes.push(pass);
         self.sketch.add_target(parts::target(&name, Format::RGBA32F));
-        self.keep(directives);
+        self.record_directives(directives);
         Ok(name)
     }
 
-    fn keep(&mut self, directives: Directives) {
-        self.sketch.hints.extend(directives.uniforms.into_iter().map(|uniform| (uniform.name, uniform.hints)));
+    fn record_directives(&mut self, directives: Directives) {
+        for uniform in directives.uniforms {
+            self.sketch.hints.insert(uniform.name.clone(), uniform.hints);
+            self.sketch.default_sites.insert(uniform.name, uniform.default_site);
+        }
         self.stripped.extend(directives.sources);
         if let Some(origin) = directives.first_person {
             let warning = Error::new("there are no first-person controls, so `iViewMatrix` stays the identity");
@@ -113,14 +123,15 @@ impl Reader<'_> {
         }
     }
 
-    /// It draws one triangle.
+    /// A pass with an `#iVertex` shader draws one triangle.
     fn add_vertex_shader(&mut self, pass: &mut Pass, directives: &Directives) -> Result<()> {
         let (Some(address), Work::Draw(draw)) = (&directives.vertex, &mut pass.work) else { return Ok(()) };
         let path = self.locate(address, local_path(&address.text));
         let vertex = self.files.source(&path).map_err(|error| error.at(address.origin.clone()))?;
         let sources = vec![prelude::source(directives, std::slice::from_ref(&vertex)), vertex];
         pass.shaders.insert(0, Shader { stage: Stage::Vertex, sources });
-        (draw.geometry, draw.clear) = (Geometry::Vertices(Formula::Number(3.0)), Some(Draw::BLACK));
+        draw.geometry = Geometry::Vertices(Formula::Number(3.0));
+        draw.clear = Some(Draw::BLACK);
         Ok(())
     }
 
@@ -130,11 +141,13 @@ impl Reader<'_> {
             Input::target(self.visit(reader.clone())?)
         } else if files::is_audio(Path::new(written)) {
             let file = Some(self.locate(address, written)).filter(|file| self.files.exists(file));
-            let warning = Error::new("there is no such file here, so this channel hears the soundtrack");
-            self.sketch.warnings.extend(file.is_none().then(|| warning.at(address.origin.clone()).into_warning()));
+            if file.is_none() {
+                let warning = Error::new("there is no such file here, so this channel reads the soundtrack");
+                self.sketch.warnings.push(warning.at(address.origin.clone()).into_warning());
+            }
             return Ok(Input { origin: Some(address.origin.clone()), ..Input::audio(Layout::Shadertoy, file) });
         } else if written.contains("://") {
-            let warning = Error::new("nothing is downloaded, so a generated picture stands in for this one");
+            let warning = Error::new("nothing is downloaded, so a generated image stands in for this one");
             let warning = warning.at(address.origin.clone()).hint("save it beside the shader, and name the file");
             self.sketch.warnings.push(warning.into_warning());
             Input::generated(Generated::Landscape)
@@ -142,16 +155,20 @@ impl Reader<'_> {
             Input::new(Content::Image(Image { files: self.faces(address, written)?, ..Image::default() }))
         } else {
             let path = self.locate(address, written);
-            let absence = parts::absence(&path, self.files);
-            self.sketch.warnings.extend(absence.map(|it| it.at(address.origin.clone()).into_warning()));
-            parts::media(&path).map_or_else(|| self.shader_input(&path), Ok)?
+            if let Some(warning) = parts::missing_media(&path, self.files) {
+                self.sketch.warnings.push(warning.at(address.origin.clone()).into_warning());
+            }
+            match parts::media(&path) {
+                Some(input) => input,
+                None => self.shader_input(&path)?,
+            }
         };
         Ok(Input { sampling: channel.sampling, origin: Some(address.origin.clone()), ..input })
     }
 
     fn shader_input(&mut self, path: &Path) -> Result<Input> {
         if !SHADER_EXTENSIONS.contains(&files::extension(path).as_str()) {
-            return Err(Error::in_file(path, "is no shader, and no kind of picture, sound or video that can be read"));
+            return Err(Error::in_file(path, "is not a shader, nor a kind of image, audio or video that can be read"));
         }
         let source = self.files.source(path)?;
         self.visit(source).map(Input::target)
@@ -180,8 +197,8 @@ fn local_path(address: &str) -> &str {
 fn pass(name: &str, directives: &Directives, kind: PassKind) -> Pass {
     let mut sources = vec![prelude::source(directives, &directives.sources)];
     sources.extend(directives.sources.first().cloned());
-    let skim = Skim::new(directives.sources.iter().map(|source| source.text.as_str()));
-    let has_main = skim.globals().contains("main");
+    let top_level = TopLevel::new(directives.sources.iter().map(|source| source.text.as_str()));
+    let has_main = top_level.globals().contains("main");
 
     let mut pass = glsl::pass(name, vec![Shader { stage: Stage::Fragment, sources }], Work::Draw(Draw::over(name)));
     if directives.is_strict || !has_main {

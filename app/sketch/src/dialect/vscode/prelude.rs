@@ -7,7 +7,7 @@ use shaderc_core::Source;
 use super::directives::{CHANNELS, Directives};
 use crate::dialect::clues::Clues;
 use crate::dialect::sandbox;
-use crate::dialect::skim::Skim;
+use crate::dialect::top_level::TopLevel;
 use crate::model::{Feed, Pass};
 
 /// Type, name and array size.
@@ -52,10 +52,11 @@ pub(super) fn channel_name(index: usize) -> String {
     format!("iChannel{index}")
 }
 
-/// For a stage made of `sources`. It leaves out what they declare for themselves.
+/// The prelude for a stage made of `sources`. It leaves out what they declare for themselves.
 pub(super) fn source(directives: &Directives, sources: &[Source]) -> Source {
     let texts = || sources.iter().map(|source| source.text.as_str());
-    let (own, clues) = (Skim::new(texts()).globals(), Vec::from_iter(texts().map(Clues::new)));
+    let own = TopLevel::new(texts()).globals();
+    let clues = Vec::from_iter(texts().map(Clues::new));
     let mut text = String::from("precision highp float;\nprecision highp int;\n");
     let mut declare = |ty: &str, name: &str, array: &str| {
         if !own.contains(name) {
@@ -63,16 +64,17 @@ pub(super) fn source(directives: &Directives, sources: &[Source]) -> Source {
         }
     };
 
-    UNIFORMS.into_iter().for_each(|(ty, name, array)| declare(ty, name, array));
-    directives.uniforms.iter().for_each(|uniform| declare(uniform.ty, &uniform.name, ""));
+    for (ty, name, array) in UNIFORMS {
+        declare(ty, name, array);
+    }
+    for uniform in &directives.uniforms {
+        declare(uniform.ty, &uniform.name, "");
+    }
     for index in 0..CHANNELS {
         let (name, channel) = (channel_name(index), directives.channels.get(&index));
         if channel.is_some() || clues.iter().any(|clues| clues.mentions(&name)) {
-            declare(
-                if channel.is_some_and(|channel| channel.is_cube) { "samplerCube" } else { "sampler2D" },
-                &name,
-                "",
-            );
+            let is_cube = channel.is_some_and(|channel| channel.is_cube);
+            declare(if is_cube { "samplerCube" } else { "sampler2D" }, &name, "");
         }
     }
     if directives.has_keyboard {
@@ -95,7 +97,7 @@ fn keyboard(is_free: impl Fn(&str) -> bool) -> String {
     text
 }
 
-/// What it feeds beyond Shadertoy's uniforms.
+/// Adds the feeds that the extension has beyond Shadertoy's.
 pub(super) fn feed(pass: &mut Pass, directives: &Directives) {
     let sizes = (0..CHANNELS).map(|index| Feed::TextureSize(channel_name(index)));
     pass.feed(sandbox::FEEDS);
