@@ -35,8 +35,8 @@ impl Checkpoint {
     /// Whether any of that state is sized by the screen, and so would be cropped if the screen were to shrink.
     pub(crate) fn is_sized_by_screen(plan: &Plan) -> bool {
         let mut targets = carried_targets(plan).into_iter().filter_map(|name| plan.target(name));
-        let mut buffers = carried_buffers(plan).into_iter().filter_map(|name| plan.buffers.find(name));
-        targets.any(|target| target.size.follows_screen())
+        let mut buffers = carried_buffers(plan).into_iter().filter_map(|name| plan.buffers.get(name));
+        targets.any(|target| target.size.depends_on_screen())
             || buffers.any(|it| !matches!(it.elements, Formula::Number(_)))
     }
 
