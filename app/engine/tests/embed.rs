@@ -43,4 +43,9 @@ fn the_example_sets_a_control_and_follows_saves() {
     assert!(next_line().contains("`nothing`"));
     save("0.4");
     while next_line() != "[255, 51, 102, 255]" {}
+
+    let values_file = folder.path().join("a.frag.values.toml");
+    assert!(!values_file.exists(), "setting a control writes nothing");
+    std::fs::write(values_file, "format = 1\nvalues.tint = [0, 1]").unwrap();
+    assert_eq!(next_line(), "[0, 255, 102, 255]");
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use shaderc_core::reflect::Scalar;
 
@@ -13,8 +14,16 @@ use crate::model::Style;
 use crate::plan::{Control, Plan, Step, narrow};
 
 /// Values are kept by name, so one outlasts its uniform being commented out or retyped. It applies whenever it fits.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Values(BTreeMap<String, Setting>);
+///
+/// Copies share their entries until one is changed, so the undo history holds each preset only once.
+#[derive(Clone, Debug, Default)]
+pub struct Values(Arc<BTreeMap<String, Setting>>);
+
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Setting {
@@ -51,7 +60,7 @@ impl PartialEq for Setting {
 
 impl FromIterator<(String, Setting)> for Values {
     fn from_iter<T: IntoIterator<Item = (String, Setting)>>(settings: T) -> Self {
-        Self(settings.into_iter().collect())
+        Self(Arc::new(settings.into_iter().collect()))
     }
 }
 
@@ -61,7 +70,7 @@ impl Group for Values {
     }
 
     fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        merge_entries(&mut self.0, &old.0, &new.0, on_conflict);
+        merge_entries(Arc::make_mut(&mut self.0), &old.0, &new.0, on_conflict);
     }
 }
 
@@ -80,13 +89,13 @@ impl Values {
             *number = narrow(scalar, *number);
         }
         let setting = Setting { numbers, is_boolean: scalar == Scalar::Bool, is_forced: !control.is_adjustable };
-        self.0.insert(control.name.clone(), setting);
+        Arc::make_mut(&mut self.0).insert(control.name.clone(), setting);
     }
 
     /// A value that waits for the uniform to get its old type back is kept.
     pub fn reset(&mut self, control: &Control) {
         if self.tweaked(control).is_some() {
-            self.0.remove(&control.name);
+            Arc::make_mut(&mut self.0).remove(&control.name);
         }
     }
 

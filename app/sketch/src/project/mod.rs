@@ -171,8 +171,10 @@ impl Project {
         self.reload();
         let mut data = self.data.clone();
         undo_or_redo(&mut self.history, &mut data);
-        self.set_data(data);
-        self.uncommitted = Uncommitted::UserEdits;
+        if data != self.data {
+            self.set_data(data);
+            self.uncommitted = Uncommitted::UserEdits;
+        }
     }
 
     /// Takes values that are not to be saved unless they change, such as those from the command line. Unsaved changes

@@ -3,9 +3,22 @@
 use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use shadepad_engine::render::Channel;
 use shadepad_sketch::project::Edit;
+use shadepad_sketch::timeline::Easing;
 
-use super::{CTRL, CTRL_SHIFT, Command, debug, editor, play, remote, sound, stage, timeline};
+use super::kinds::Command;
+use super::{debug, editor, play, remote, sound, stage, timeline};
+use crate::edit::{Keystroke, Motion};
+
+pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
+pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const ALT: Modifiers = Modifiers::ALT;
+const NONE: Modifiers = Modifiers::NONE;
+const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+
+/// Ctrl on macOS too, where Cmd with Space or Tab is the system's.
+const CONTROL: Modifiers = Modifiers::CTRL;
 
 pub(crate) const MENUS: [&str; 8] = ["File", "Edit", "Code", "View", "Play", "Demo", "Inputs", "Debug"];
 
@@ -25,7 +38,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(menu: &'static str, label: impl Into<String>, command: Command) -> Self {
+    fn new(menu: &'static str, label: impl Into<String>, command: Command) -> Self {
         Self {
             command,
             label: label.into(),
@@ -37,24 +50,30 @@ impl Entry {
         }
     }
 
-    pub(super) fn key(self, modifiers: Modifiers, key: Key) -> Self {
+    fn key(self, modifiers: Modifiers, key: Key) -> Self {
         Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
     }
 
-    pub(super) fn local_key(self, modifiers: Modifiers, key: Key) -> Self {
+    fn local_key(self, modifiers: Modifiers, key: Key) -> Self {
         Self { local_shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
     }
 
-    pub(super) fn repeating(self) -> Self {
+    fn repeating(self) -> Self {
         Self { repeats: true, ..self }
     }
 
-    pub(super) fn begin_group(self) -> Self {
+    fn begin_group(self) -> Self {
         Self { begins_group: true, ..self }
     }
 
     pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
         self.shortcut.or(self.local_shortcut).map(|shortcut| context.format_shortcut(&shortcut).replace("Slash", "/"))
+    }
+}
+
+impl Command {
+    pub(crate) fn entry(&self) -> Option<&'static Entry> {
+        ENTRIES.iter().find(|entry| entry.command == *self)
     }
 }
 
@@ -89,18 +108,155 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     ];
     file.into_iter()
         .chain(edit)
-        .chain(editor::entries())
+        .chain(editor_entries())
         .chain(view)
-        .chain(stage::entries())
-        .chain(play::entries())
+        .chain(stage_entries())
+        .chain(play_entries())
         .chain([Entry::new("Play", "Run it again", Command::RunAgain).begin_group()])
-        .chain(timeline::entries())
-        .chain(sound::entries())
-        .chain(remote::entries())
+        .chain(timeline_entries())
+        .chain(sound_entries())
+        .chain(remote_entries())
         .chain([Entry::new("Demo", "Present", Command::TogglePresenting).key(CTRL, Key::F11).begin_group()])
-        .chain(debug::entries())
+        .chain(debug_entries())
         .collect()
 });
+
+fn editor_entries() -> Vec<Entry> {
+    use editor::{Action, Mode};
+    let entry = |label, action| Entry::new("Code", label, Command::Editor(action));
+    let stroke = |label, stroke| entry(label, Action::Keystroke(stroke));
+    vec![
+        entry("Editor", Action::Toggle).key(CTRL, Key::E),
+        entry("Over the viewport", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
+        entry("Show the WGSL", Action::ToggleWgsl).key(CTRL, Key::U),
+        entry("Wrap long lines", Action::ToggleWrap),
+        entry("Larger text", Action::ResizeText(1)),
+        entry("Smaller text", Action::ResizeText(-1)),
+        entry("Compile as you type", Action::ToggleLive).begin_group(),
+        entry("Compile now", Action::Compile).key(CTRL, Key::Enter),
+        entry("Fix this line", Action::FixAtCaret).key(ALT, Key::Enter),
+        entry("Complete the word", Action::Complete).key(CONTROL, Key::Space).begin_group(),
+        entry("Go to the definition", Action::GoToDefinition).key(NONE, Key::F12),
+        entry("Show this value", Action::ShowValue).key(NONE, Key::F6),
+        entry("Pick a colour…", Action::PickColour).key(CTRL_SHIFT, Key::K),
+        entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
+        entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
+        entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
+        stroke("Go to the matching bracket", Keystroke::Go(Motion::Bracket)).local_key(CTRL, Key::B),
+        entry("Next tab", Action::SwitchTab(1)).key(CONTROL, Key::Tab),
+        entry("Previous tab", Action::SwitchTab(-1)).key(CONTROL | Modifiers::SHIFT, Key::Tab),
+        stroke("Comment or uncomment", Keystroke::ToggleComment).local_key(CTRL, Key::Slash).begin_group(),
+        stroke("Duplicate the lines", Keystroke::DuplicateLines).local_key(CTRL, Key::D),
+        stroke("Move the lines up", Keystroke::MoveLinesUp).local_key(ALT, Key::ArrowUp),
+        stroke("Move the lines down", Keystroke::MoveLinesDown).local_key(ALT, Key::ArrowDown),
+        entry("Revert to the saved text", Action::Revert).begin_group(),
+    ]
+}
+
+fn stage_entries() -> Vec<Entry> {
+    use stage::{Action, SCALES, Shape, percent};
+    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Stage(action));
+    let channel = |label, channel| entry("View/Channel", label, Action::Channel(channel));
+    let mut entries = vec![
+        entry("View/Zoom", "Zoom in", Action::ZoomIn).key(NONE, Key::Plus).repeating().begin_group(),
+        entry("View/Zoom", "Zoom out", Action::ZoomOut).key(NONE, Key::Minus).repeating(),
+        entry("View/Zoom", "Zoom to fit", Action::Fit).key(NONE, Key::Num0),
+        entry("View/Zoom", "Actual size", Action::ActualSize).key(NONE, Key::Num1),
+    ];
+    entries.extend(Shape::offered().map(|shape| entry("View/Size", &shape.label(), Action::Shape(shape))));
+    entries.extend(SCALES.map(|scale| entry("View/Resolution", &percent(scale), Action::Scale(scale))));
+    entries.extend([
+        channel("All colours", Channel::Rgb),
+        channel("Red channel", Channel::Red).key(ALT, Key::R),
+        channel("Green channel", Channel::Green).key(ALT, Key::G),
+        channel("Blue channel", Channel::Blue).key(ALT, Key::B),
+        channel("Alpha channel", Channel::Alpha).key(ALT, Key::A),
+        entry("View", "Mark NaN and infinity", Action::ToggleMarks).key(ALT, Key::N),
+        entry("View", "Pixel values", Action::ToggleReadout).key(ALT, Key::V),
+        entry("View", "Stop comparing", Action::StopComparing).begin_group(),
+        entry("View", "Reset the view", Action::ResetView).key(ALT, Key::Num0),
+    ]);
+    entries
+}
+
+fn play_entries() -> Vec<Entry> {
+    use play::Action;
+    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Play(action));
+    let mut entries = vec![
+        entry("View", "Reset the camera", Action::ResetCamera).key(CTRL_SHIFT, Key::R),
+        entry("Play", "Play or pause", Action::Toggle).key(NONE, Key::Space),
+        entry("Play", "Restart", Action::Restart).key(CTRL, Key::R),
+        entry("Play", "Step forwards", Action::StepForwards).key(NONE, Key::Period).repeating().begin_group(),
+        entry("Play", "Step back", Action::StepBack).key(NONE, Key::Comma).repeating(),
+    ];
+    entries.extend(SPEEDS.map(|speed| entry("Play/Speed", &format!("{speed}×"), Action::Speed(speed))));
+    entries.extend([
+        entry("Play", "Loop", Action::ToggleLoop).key(ALT, Key::L).begin_group(),
+        entry("Play", "Start the loop here", Action::MarkLoop(0)).key(ALT, Key::I),
+        entry("Play", "End the loop here", Action::MarkLoop(1)).key(ALT, Key::O),
+    ]);
+    entries
+}
+
+fn timeline_entries() -> Vec<Entry> {
+    use timeline::Action;
+    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Timeline(action));
+    let mut entries = vec![
+        entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Key::K),
+        entry("Demo", "Snap to the grid", Action::ToggleSnap),
+        entry("Demo", "Release all overrides", Action::Release(None)),
+        entry("Demo", "Go to the next keyframe", Action::Skip { is_forwards: true })
+            .key(ALT, Key::Period)
+            .begin_group(),
+        entry("Demo", "Go to the previous keyframe", Action::Skip { is_forwards: false }).key(ALT, Key::Comma),
+        entry("Demo/Keyframes", "Select all keyframes", Action::SelectAll).local_key(CTRL, Key::A),
+        entry("Demo/Keyframes", "Cut keyframes", Action::Cut).local_key(CTRL, Key::X),
+        entry("Demo/Keyframes", "Copy keyframes", Action::Copy).local_key(CTRL, Key::C),
+        entry("Demo/Keyframes", "Paste keyframes at the playhead", Action::Paste(None)).local_key(CTRL, Key::V),
+        entry("Demo/Keyframes", "Delete keyframes", Action::Delete).local_key(NONE, Key::Delete),
+    ];
+    entries.extend(
+        Easing::ALL.map(|it| entry("Demo/Keyframes", &format!("Make keyframes {}", it.name()), Action::Ease(it))),
+    );
+    entries
+}
+
+fn sound_entries() -> [Entry; 6] {
+    use sound::Action;
+    let entry = |menu, label, action| Entry::new(menu, label, Command::Sound(action));
+    [
+        entry("Demo", "Choose a soundtrack…", Action::ChooseSoundtrack).begin_group(),
+        entry("Demo", "Remove the soundtrack", Action::UseSoundtrack(None)),
+        entry("Play", "Mute", Action::ToggleMute).key(ALT, Key::M).begin_group(),
+        entry("Inputs", "Microphone", Action::ToggleMicrophone),
+        entry("Inputs", "Webcam", Action::ToggleWebcam),
+        entry("Inputs", "Choose a webcam…", Action::ChooseWebcam),
+    ]
+}
+
+fn remote_entries() -> [Entry; 6] {
+    use remote::Action;
+    let entry = |menu, label, action| Entry::new(menu, label, Command::Remote(action));
+    [
+        entry("Inputs", "Listen for OSC…", Action::ToggleOsc).begin_group(),
+        entry("Inputs", "Connect to GNU Rocket…", Action::ConnectRocket).begin_group(),
+        entry("Inputs", "Keep Rocket's tracks", Action::KeepRocket),
+        entry("Inputs", "Disconnect from Rocket", Action::DisconnectRocket),
+        entry("Demo", "Import a .rocket file…", Action::ChooseImport).begin_group(),
+        entry("Demo", "Export a .rocket file…", Action::ChooseExport),
+    ]
+}
+
+fn debug_entries() -> Vec<Entry> {
+    use debug::Action;
+    let entry = |label, action| Entry::new("Debug", label, Command::Debug(action));
+    vec![
+        entry("Probe a pixel", Action::ToggleProbe).key(NONE, Key::F5),
+        entry("Why is this pixel black?", Action::ToggleOrigins).key(NONE, Key::F7),
+        entry("Cost map", Action::ToggleCost).key(NONE, Key::F8),
+        entry("Back to the sketch's output", Action::StopPainting).begin_group(),
+    ]
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,11 +1,8 @@
-//! What the user can ask about how the sketch plays.
+//! The commands for playing, pausing and looping.
 
-use egui::{Key, Modifiers};
 use shadepad_engine::playback::Playback;
 
-use super::{CTRL, CTRL_SHIFT, Command, Entry, Status};
-
-const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+use super::status::Status;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -18,26 +15,6 @@ pub(crate) enum Action {
     /// Moves the loop's start (0) or end (1) to the present time.
     MarkLoop(usize),
     ResetCamera,
-}
-
-pub(super) fn entries() -> Vec<Entry> {
-    const NONE: Modifiers = Modifiers::NONE;
-    const ALT: Modifiers = Modifiers::ALT;
-    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Play(action));
-    let mut entries = vec![
-        entry("View", "Reset the camera", Action::ResetCamera).key(CTRL_SHIFT, Key::R),
-        entry("Play", "Play or pause", Action::Toggle).key(NONE, Key::Space),
-        entry("Play", "Restart", Action::Restart).key(CTRL, Key::R),
-        entry("Play", "Step forwards", Action::StepForwards).key(NONE, Key::Period).repeating().begin_group(),
-        entry("Play", "Step back", Action::StepBack).key(NONE, Key::Comma).repeating(),
-    ];
-    entries.extend(SPEEDS.map(|speed| entry("Play/Speed", &format!("{speed}×"), Action::Speed(speed))));
-    entries.extend([
-        entry("Play", "Loop", Action::ToggleLoop).key(ALT, Key::L).begin_group(),
-        entry("Play", "Start the loop here", Action::MarkLoop(0)).key(ALT, Key::I),
-        entry("Play", "End the loop here", Action::MarkLoop(1)).key(ALT, Key::O),
-    ]);
-    entries
 }
 
 impl Action {

@@ -2,7 +2,8 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::{Command, ENTRIES, Entry};
+use super::kinds::Command;
+use super::menus::{ENTRIES, Entry};
 
 /// What else may want the key presses.
 #[derive(Clone, Copy)]

@@ -1,9 +1,6 @@
 //! The timeline's commands.
 
-use egui::{Key, Modifiers};
 use shadepad_sketch::timeline::{Easing, Selection};
-
-use super::{CTRL, Command, Entry};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -35,27 +32,4 @@ pub(crate) enum Action {
     /// Moves the selection, or else the playhead, by this many rows.
     Nudge(f64),
     Ease(Easing),
-}
-
-pub(super) fn entries() -> Vec<Entry> {
-    const ALT: Modifiers = Modifiers::ALT;
-    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Timeline(action));
-    let mut entries = vec![
-        entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Key::K),
-        entry("Demo", "Snap to the grid", Action::ToggleSnap),
-        entry("Demo", "Release all overrides", Action::Release(None)),
-        entry("Demo", "Go to the next keyframe", Action::Skip { is_forwards: true })
-            .key(ALT, Key::Period)
-            .begin_group(),
-        entry("Demo", "Go to the previous keyframe", Action::Skip { is_forwards: false }).key(ALT, Key::Comma),
-        entry("Demo/Keyframes", "Select all keyframes", Action::SelectAll).local_key(CTRL, Key::A),
-        entry("Demo/Keyframes", "Cut keyframes", Action::Cut).local_key(CTRL, Key::X),
-        entry("Demo/Keyframes", "Copy keyframes", Action::Copy).local_key(CTRL, Key::C),
-        entry("Demo/Keyframes", "Paste keyframes at the playhead", Action::Paste(None)).local_key(CTRL, Key::V),
-        entry("Demo/Keyframes", "Delete keyframes", Action::Delete).local_key(Modifiers::NONE, Key::Delete),
-    ];
-    entries.extend(
-        Easing::ALL.map(|it| entry("Demo/Keyframes", &format!("Make keyframes {}", it.name()), Action::Ease(it))),
-    );
-    entries
 }

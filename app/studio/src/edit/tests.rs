@@ -32,9 +32,13 @@ fn check(before: &str, strokes: &[Keystroke], after: &str) {
     for end in ["\n", "\r\n"].into_iter().filter(|end| *end == "\n" || before.contains('\n')) {
         let mut buffer = buffer(&before.replace('\n', end));
         let original = buffer.text().clone();
-        strokes.iter().for_each(|keystroke| buffer.apply(keystroke.clone()));
+        for keystroke in strokes {
+            buffer.apply(keystroke.clone());
+        }
         assert_eq!(marked(&buffer), after.replace('\n', end));
-        strokes.iter().for_each(|_| buffer.undo());
+        for _ in strokes {
+            buffer.undo();
+        }
         assert_eq!(*buffer.text(), original);
     }
 }
@@ -90,7 +94,9 @@ fn lines_wrap_after_blanks_and_under_their_indentation() {
 fn undoing_goes_back_a_word_at_a_time() {
     let mut buffer = buffer("|");
     let strokes = typed("vec2 uv;\nab").into_iter().chain([Delete(Motion::Left), Delete(Motion::Left)]);
-    strokes.for_each(|keystroke| buffer.apply(keystroke));
+    for keystroke in strokes {
+        buffer.apply(keystroke);
+    }
     let states = [Undo, Undo, Undo, Undo, Undo, Redo].map(|keystroke| {
         buffer.apply(keystroke);
         marked(&buffer)
@@ -129,7 +135,9 @@ fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
             let rows = (0..buffer.line_count()).map(|line| pieces(&buffer.line(line), 4).len());
             assert!(rows.eq(first_rows.windows(2).map(|pair| pair[1] - pair[0])), "seed {seed}");
         }
-        (0..60).for_each(|_| buffer.undo());
+        for _ in 0..60 {
+            buffer.undo();
+        }
         assert_eq!(*buffer.text(), original);
     }
 }

@@ -110,7 +110,7 @@ fn passes_and_media_from_outside_go_along_unless_no_code_reads_them() {
 }
 
 #[test]
-fn each_dialects_way_of_naming_a_file_is_time_shown() {
+fn each_dialects_way_of_naming_a_file_is_followed() {
     let isf = r#"/*{ "IMPORTED": { "photo": { "PATH": "..\/green.png" } } }*/
         varying float one; void main() { gl_FragColor = one * IMG_NORM_PIXEL(photo, vec2(0.5)); }"#;
     let canvas = "uniform sampler2D u_tex0; // ../green.png?filtering=nearest

@@ -9,7 +9,7 @@ use crate::command::stage::{Action, Shape};
 use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 impl Desk {
-    /// Paused, and with a picture of 10 by 10, which keeps its pixels when panels come and go.
+    /// Paused, and with a frame of 10 by 10, which keeps its pixels when panels come and go.
     fn small(files: &[(&str, &str)]) -> Self {
         let mut desk = Self::open(files);
         desk.command(Command::Stage(Action::Shape(Shape::Fixed([10, 10]))));
@@ -172,7 +172,7 @@ fn a_nan_is_marked_and_traced_to_its_operation() {
 }
 
 #[test]
-fn the_cost_map_counts_turns_and_reads_and_ranks_the_loops() {
+fn the_cost_map_counts_iterations_and_reads_and_ranks_the_loops() {
     let code = "uniform sampler2D t;\nvoid main() {\n    vec4 sum = vec4(0);\n    for (int i = 0; i < 3; i++) sum += texture(t, vec2(i));\n    \
                 for (int i = 0; i < 2 * int(gl_FragCoord.x); i++) sum++;\n    gl_FragColor = sum;\n}\n";
     let mut desk = Desk::small(&[("a.frag", code)]);
@@ -188,10 +188,10 @@ fn the_cost_map_counts_turns_and_reads_and_ranks_the_loops() {
 }
 
 #[test]
-fn an_endless_loop_never_replaces_the_image_and_one_that_turns_endless_pauses_it() {
+fn an_endless_loop_never_replaces_the_image_and_one_that_becomes_endless_pauses_it() {
     let code = |step: &str, color: &str| {
-        let turn = format!("for (float x = 0.; x < 2.; x += {step}) gl_FragColor = vec4({color});");
-        format!("uniform bool stuck;\nvoid main() {{\n    {turn}\n}}\n")
+        let endless = format!("for (float x = 0.; x < 2.; x += {step}) gl_FragColor = vec4({color});");
+        format!("uniform bool stuck;\nvoid main() {{\n    {endless}\n}}\n")
     };
     let mut desk = Desk::small(&[("a.frag", &code("float(!stuck)", "1, 0, 0, 1"))]);
     // A driver may end long loops of its own accord, before the usual budget is spent.
@@ -279,7 +279,7 @@ fn a_value_of_an_earlier_pass_gives_the_image_back() {
 }
 
 #[test]
-fn nans_are_sought_in_the_editors_tab_and_never_told_of_another_pass() {
+fn nans_are_sought_in_the_editors_tab_and_never_reported_for_another_pass() {
     let mut desk = two_passes();
     desk.retype("late = 1.", "late = sqrt(-gl_FragCoord.x)");
     desk.press(PLAIN, Key::F7);

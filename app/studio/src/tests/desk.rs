@@ -96,7 +96,7 @@ impl Desk {
         desk
     }
 
-    /// Paused at time 0, with the panel open. The picture's colour is `red` and `green`.
+    /// Paused at time 0, with the panel open. The frame's colour is `red` and `green`.
     pub(super) fn with_tracks(tracks: &str) -> Self {
         let values = format!("{EIGHT_SECONDS}[timeline.tracks]\n{tracks}");
         Self::at_start(&[("a.frag", &shader("uniform float red, green;", "red, green, 0, 1")), (VALUES, &values)])
@@ -210,7 +210,7 @@ impl Desk {
         saved.timeline.tracks.get(name).iter().flat_map(|it| it.keyframes()).map(|key| (key.beat, key.value)).collect()
     }
 
-    /// The picture's top left pixel.
+    /// The frame's top left pixel.
     pub(super) fn color(&self) -> Option<[f32; 4]> {
         self.studio().session.engine.playback.player.read_frame().ok().map(|image| image[(0, 0)].0)
     }

@@ -8,7 +8,7 @@ use super::{BLUE, Desk, GREEN, PLAIN, RED, shader};
 use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 impl Desk {
-    /// The line of the caret, as a screen reader is told it.
+    /// The line of the caret, as a screen reader gets it.
     fn line_in(&self, label: &str) -> String {
         self.get_by_role_and_label(Role::MultilineTextInput, label).value().unwrap_or_default()
     }
@@ -41,7 +41,9 @@ fn typing_changes_the_image_and_only_saving_the_file() {
     assert_eq!(desk.read("a.frag"), format!("\u{feff}{saved}"));
     assert!(!desk.path("a-001.png").exists());
 
-    (0..4).for_each(|_| desk.press(CTRL, Key::Z));
+    for _ in 0..4 {
+        desk.press(CTRL, Key::Z);
+    }
     desk.shows(RED);
     desk.press(CTRL_SHIFT, Key::Z);
     desk.shows(GREEN);
@@ -307,8 +309,8 @@ fn a_trace_stays_beside_its_lines() {
     let site = instruments.sites.iter().position(|site| site.location.line == 2).unwrap();
     let mut slots = vec![[0_u32; 4]; instruments.buffer_size() / 16 - 2];
     (slots[0][0], slots[1 + site][0]) = (1, 2);
-    for (turn, value) in [0.5_f32, 0.123_456].into_iter().enumerate() {
-        slots[1 + instruments.sites.len() + turn] = [site as u32 + 1, value.to_bits(), 0, 0];
+    for (iteration, value) in [0.5_f32, 0.123_456].into_iter().enumerate() {
+        slots[1 + instruments.sites.len() + iteration] = [site as u32 + 1, value.to_bits(), 0, 0];
     }
     let trace = instruments.read(&[&instruments.header(&Aim::default()), bytemuck::cast_slice(&slots)].concat());
     desk.studio_mut().session.editor.show_trace(Some((&program, &trace)));
@@ -328,7 +330,9 @@ fn a_shortcut_with_alt_types_no_letter_and_the_caret_goes_to_a_bracket() {
     assert!(
         desk.studio().session.engine.playback.transport.is_looping && !desk.studio().session.editor.has_unsaved_text()
     );
-    [Key::ArrowDown, Key::ArrowDown, Key::End].into_iter().for_each(|key| desk.press(PLAIN, key));
+    for key in [Key::ArrowDown, Key::ArrowDown, Key::End] {
+        desk.press(PLAIN, key);
+    }
     desk.press(CTRL, Key::B);
     desk.says("Line 5, column 1");
 }

@@ -8,7 +8,9 @@ use crate::command::CTRL;
 
 impl Desk {
     fn type_keys(&mut self, text: &str) {
-        text.chars().for_each(|key| self.write(&key.to_string()));
+        for key in text.chars() {
+            self.write(&key.to_string());
+        }
     }
 }
 
@@ -26,7 +28,9 @@ fn names_members_and_signatures_are_offered_while_typing() {
     desk.click("const Lamp lantern = Lamp(vec3(0, 2, 0), 1.)");
     desk.type_keys(".");
     desk.says("float power");
-    [Key::ArrowDown, Key::ArrowUp, Key::Enter].into_iter().for_each(|key| desk.press(Modifiers::NONE, key));
+    for key in [Key::ArrowDown, Key::ArrowUp, Key::Enter] {
+        desk.press(Modifiers::NONE, key);
+    }
     desk.type_keys(")");
     desk.shows(GREEN);
     assert_eq!(desk.buffer("a.frag").line(4), "    gl_FragColor = vec4(  normalize(lantern.tint), 1);");
@@ -39,7 +43,7 @@ fn names_members_and_signatures_are_offered_while_typing() {
 }
 
 #[test]
-fn a_name_tells_what_it_is_and_leads_to_its_definition() {
+fn a_name_shows_what_it_is_and_leads_to_its_definition() {
     let code = "#include \"b.glsl\"\nconst vec4 color = GRASS;\nvoid main() { gl_FragColor = color; }";
     let mut desk = Desk::editing(&[("a.frag", code), ("b.glsl", "\n#define GRASS vec4(0, 1, 0, 1) // Freshly cut")]);
     let name = desk.get_by_label("Source code").rect().min + vec2(215.0, 30.0);

@@ -30,7 +30,7 @@ const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 const BLUE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 const PLAIN: Modifiers = Modifiers::NONE;
 const VALUES: &str = "a.frag.values.toml";
-/// In the picture, and clear of what lies over it.
+/// In the frame, and clear of what lies over it.
 const SPOT: Pos2 = pos2(100.0, 300.0);
 /// A values file with which the timeline shows 16 beats.
 const EIGHT_SECONDS: &str = "format = 1\n[timeline]\nlength = 8\n";

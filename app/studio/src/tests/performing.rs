@@ -58,11 +58,13 @@ fn a_dropped_sound_is_the_soundtrack_which_undo_and_a_copy_keep_track_of() {
 
 #[test]
 fn a_paused_frame_gets_the_video_frame_of_its_time() {
-    let mut desk =
-        Desk::at_start(&[("a.frag", &shader("uniform sampler2D film;", "texture(film, vec2(0.5)).r > 0.5, 0, 0, 1"))]);
-    desk.generate("color=black:s=16x16:d=2,negate=enable='gte(t,1)'", "film.mp4");
-    desk.drop_file("film.mp4");
-    desk.says("film.mp4");
+    let mut desk = Desk::at_start(&[(
+        "a.frag",
+        &shader("uniform sampler2D video;", "texture(video, vec2(0.5)).r > 0.5, 0, 0, 1"),
+    )]);
+    desk.generate("color=black:s=16x16:d=2,negate=enable='gte(t,1)'", "video.mp4");
+    desk.drop_file("video.mp4");
+    desk.says("video.mp4");
     desk.shows([0.0, 0.0, 0.0, 1.0]);
     desk.set_number("Time", 1.5);
     desk.shows([1.0, 0.0, 0.0, 1.0]);
@@ -70,7 +72,7 @@ fn a_paused_frame_gets_the_video_frame_of_its_time() {
 }
 
 #[test]
-fn an_export_has_the_keys_the_values_and_the_unsaved_text() {
+fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [16, 1]]");
     desk.set(egui::accesskit::Role::SpinButton, "green", 0.2);
     desk.set(egui::accesskit::Role::SpinButton, "red", 0.9);

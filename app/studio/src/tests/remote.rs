@@ -38,7 +38,7 @@ fn linear_key(track: u32, row: u32, value: f32) -> Vec<u8> {
 }
 
 #[test]
-fn an_editor_gives_keys_seeks_pauses_saves_and_is_found_again() {
+fn an_editor_gives_keyframes_seeks_pauses_saves_and_is_found_again() {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let mut desk = Desk::at_start(&[("a.frag", &shader("uniform float red;", "red, 0, 0, 1"))]);
     desk.ask("Connect to GNU Rocket");
@@ -84,7 +84,7 @@ fn a_rocket_file_is_exported_watched_and_imported() {
     shadepad_sketch::files::write(&file, xml.replace("0.25", "0.75").as_bytes()).unwrap();
     desk.shows([0.75, 0.0, 0.0, 1.0]);
     shadepad_sketch::files::write(&file, b"<sync>").unwrap();
-    desk.wait("the fault", |desk| !desk.studio().panels.remote.rocket.problems().is_empty());
+    desk.wait("the error", |desk| !desk.studio().panels.remote.rocket.problems().is_empty());
     desk.shows([0.75, 0.0, 0.0, 1.0]);
     desk.click("Rocket file");
     desk.shows([0.25, 0.0, 0.0, 1.0]);
@@ -112,7 +112,9 @@ fn osc_sets_controls_reports_a_mismatch_and_a_stream_is_one_step() {
     send("/red", &[1.0, 2.0]);
     desk.says("2 values do not fit");
     for value in [0.5, 0.75] {
-        (0..50_u8).for_each(|step| send("/red", &[f32::from(step) / 200.0]));
+        for step in 0..50_u8 {
+            send("/red", &[f32::from(step) / 200.0]);
+        }
         send("/red", &[value]);
         desk.shows([value, 1.0, 0.0, 1.0]);
         desk.wait("the save", |desk| desk.read(VALUES).contains(&format!("red = {value}")));
@@ -137,7 +139,9 @@ fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
     desk.wait("the save", |desk| desk.read(VALUES).contains("\"tint.g\" = { control = 7, channel = 2 }"));
 
     let mut desk = desk.reopen("a.frag");
-    [[0xb1, 7, 51], [0xb0, 7, 0], [0xb1, 8, 0]].into_iter().for_each(|message| turn(&desk, message));
+    for message in [[0xb1, 7, 51], [0xb0, 7, 0], [0xb1, 8, 0]] {
+        turn(&desk, message);
+    }
     desk.shows([0.0, 0.4, 0.0, 1.0]);
     desk.get_by_label("Add a keyframe to tint").click_secondary();
     desk.click("Unlearn tint.g (CC 7, channel 2)");

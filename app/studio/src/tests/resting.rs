@@ -43,7 +43,7 @@ fn a_sketch_that_reads_the_pointer_is_drawn_when_that_moves() {
 }
 
 #[test]
-fn feedback_triggers_sound_and_keys_each_keep_a_sketch_going() {
+fn feedback_triggers_sound_and_keyframes_each_keep_a_sketch_going() {
     let manifest = ("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]");
     for (declaration, red, values) in [
         ("uniform sampler2D a;", "texture(a, vec2(0)).r", ""),

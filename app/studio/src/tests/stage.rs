@@ -1,4 +1,4 @@
-//! Looking at the picture: zoom, pixel values, passes and sizes.
+//! Looking at the frame: zoom, pixel values, passes and sizes.
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
@@ -9,7 +9,7 @@ use crate::command::stage::{Action, Shape};
 use crate::command::{CTRL, Command};
 
 impl Desk {
-    /// The picture then fills the harness but for its margin, so that its pixel (x, y) is at (8 + x, 631 - y).
+    /// The frame then fills the harness but for its margin, so that its pixel (x, y) is at (8 + x, 631 - y).
     fn hide_panels(&mut self) {
         self.press(Modifiers::NONE, Key::F1);
         self.rest();

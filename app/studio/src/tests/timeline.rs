@@ -1,4 +1,4 @@
-//! Keys, scenes and recording.
+//! Keyframes, scenes and recording.
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
@@ -23,8 +23,8 @@ impl Desk {
         self.hover_at(from);
         self.drag_at(from);
         self.run_steps(2);
-        for share in [0.5, 1.0] {
-            self.hover_at(from.lerp(to, share));
+        for fraction in [0.5, 1.0] {
+            self.hover_at(from.lerp(to, fraction));
             self.run_steps(2);
         }
         self.drop_at(to);
@@ -34,7 +34,9 @@ impl Desk {
     /// After a pause, so that it is not taken with earlier clicks.
     fn tap(&mut self, at: Pos2, times: usize) {
         self.run_steps(40);
-        (0..times).for_each(|_| self.sweep([at; 2], PointerButton::Primary, PLAIN));
+        for _ in 0..times {
+            self.sweep([at; 2], PointerButton::Primary, PLAIN);
+        }
     }
 }
 
@@ -71,7 +73,7 @@ fn a_control_is_keyed_follows_its_curve_and_can_be_overridden() {
 }
 
 #[test]
-fn a_key_is_added_dragged_typed_and_eased_and_each_is_a_step() {
+fn a_keyframe_is_added_dragged_typed_and_eased_and_each_is_a_step() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [6, 0.25]]");
     desk.tap(desk.spot("Keyframes of red", 4.02, 0.5), 2);
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
@@ -84,14 +86,16 @@ fn a_key_is_added_dragged_typed_and_eased_and_each_is_a_step() {
     desk.tap(desk.spot("Ruler", 5.0, 0.5), 1);
     desk.shows([0.75, 0.0, 0.0, 1.0]);
     assert!(desk.time() == 2.5 && desk.read(VALUES).contains("[2, 0.75, \"step\"]"));
-    (0..4).for_each(|_| desk.press(CTRL, Key::Z));
+    for _ in 0..4 {
+        desk.press(CTRL, Key::Z);
+    }
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
     desk.press(CTRL_SHIFT, Key::Z);
     assert_eq!(desk.saved_keys("red")[2], (8.0, 1.0));
 }
 
 #[test]
-fn keys_of_several_tracks_are_framed_copied_nudged_and_deleted() {
+fn keyframes_of_several_tracks_are_framed_copied_nudged_and_deleted() {
     let mut desk = Desk::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
     desk.pull(desk.spot("Keyframes of red", 1.5, 1.1), desk.spot("Keyframes of green", 3.0, 0.0));
     desk.says("2 keyframes");
@@ -115,7 +119,7 @@ fn keys_of_several_tracks_are_framed_copied_nudged_and_deleted() {
 }
 
 #[test]
-fn the_tempo_moves_keys_in_time_and_the_file_is_time_shown() {
+fn the_tempo_moves_keyframes_in_time_and_the_file_is_followed() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [4, 1]]");
     desk.set_number("Time", 1.0);
     desk.set_number("Tempo", 60.0);
@@ -124,12 +128,14 @@ fn the_tempo_moves_keys_in_time_and_the_file_is_time_shown() {
     assert!(desk.read(VALUES).contains("length = 30\nbpm = 60\n"), "{}", desk.read(VALUES));
     shadepad_sketch::files::write(&desk.path(VALUES), (desk.read(VALUES) + "\ngreen = [[0, 1]]").as_bytes()).unwrap();
     desk.shows([0.25, 1.0, 0.0, 1.0]);
-    (0..2).for_each(|_| desk.press(CTRL, Key::Z));
+    for _ in 0..2 {
+        desk.press(CTRL, Key::Z);
+    }
     desk.shows([0.5, 1.0, 0.0, 1.0]);
 }
 
 #[test]
-fn moves_are_recorded_as_few_keys_and_one_step() {
+fn moves_are_recorded_as_few_keyframes_and_one_step() {
     let mut desk = Desk::with_tracks("red = [[0, 0], [400, 0]]");
     desk.press(Modifiers::ALT, Key::K);
     desk.click("Play or pause");
@@ -172,7 +178,7 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
 }
 
 #[test]
-fn keys_and_their_history_outlast_the_device() {
+fn keyframes_and_their_history_outlast_the_device() {
     let mut desk = Desk::with_tracks("red = [[0, 0.5]]");
     desk.click("Remove the keyframe of red");
     desk.lose_device();
@@ -182,7 +188,7 @@ fn keys_and_their_history_outlast_the_device() {
 }
 
 #[test]
-fn a_key_has_the_digits_that_the_source_gives() {
+fn a_keyframe_has_the_digits_that_the_source_gives() {
     let mut desk = Desk::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
     desk.command(Command::Timeline(Action::AddKeyframe("red".into())));
     assert_eq!(desk.saved_keys("red"), [(0.0, 0.05)]);

@@ -93,7 +93,9 @@ fn a_picked_colour_moves_the_image_and_is_one_step() {
     let red = desk.get_all_by_role(Role::SpinButton).find(|field| field.value().is_some_and(|it| it.ends_with("51")));
     let start = red.expect("a field for red").rect().center();
     desk.set_button(start, PLAIN, true);
-    (1..4).for_each(|step| desk.send(Event::PointerMoved(start + vec2(200.0 * step as f32, 0.0))));
+    for step in 1..4 {
+        desk.send(Event::PointerMoved(start + vec2(200.0 * step as f32, 0.0)));
+    }
     desk.shows([1.0, 0.4, 0.6, 1.0]);
     desk.set_button(start + vec2(600.0, 0.0), PLAIN, false);
     assert_eq!(desk.text("a.frag"), MAIN.replace("0.2", "1.0"));

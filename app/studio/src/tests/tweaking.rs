@@ -24,7 +24,7 @@ fn desk(declarations: &str, color: &str) -> Desk {
 }
 
 impl Desk {
-    /// Drags from the middle of a control to a point given as shares of its width and height, and holds there.
+    /// Drags from the middle of a control to a point given as fractions of its width and height, and holds there.
     fn hold(&mut self, role: Role, label: &str, [x, y]: [f32; 2]) -> egui::Pos2 {
         let rect = self.get_by_role_and_label(role, label).rect();
         let to = rect.lerp_inside(egui::vec2(x, y));

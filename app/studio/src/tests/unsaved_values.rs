@@ -1,4 +1,4 @@
-//! Values, keys and presets are not lost when their file cannot be written, or when their folder moves.
+//! Values, keyframes and presets are not lost when their file cannot be written, or when their folder moves.
 
 use std::fs;
 
@@ -79,7 +79,7 @@ fn a_window_that_could_not_ask_offers_its_values_again() {
 }
 
 #[test]
-fn the_keys_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
+fn the_keyframes_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
     let open = |desk: &mut Desk| {
         desk.command(Command::Open("<built-in>/paper-cut.frag".into()));
         desk.wait("its build", |desk| desk.studio().session.engine.sketch.plan.is_some());

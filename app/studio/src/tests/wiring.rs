@@ -8,7 +8,7 @@ const MANIFEST: &str = "format = 1\n[[pass]]\nfragment = 'first.frag'\n[[pass]]\
 const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 impl Desk {
-    /// The picture is what `t` has beyond its right edge. `more` goes into the last pass of the manifest.
+    /// The frame is what `t` has beyond its right edge. `more` goes into the last pass of the manifest.
     fn reading(first: &str, more: &str) -> Self {
         let reader = shader("uniform sampler2D t;", "texture(t, vec2(1.25, 0.5)).rgb, 1");
         Self::open(&[("shadepad.toml", &format!("{MANIFEST}{more}")), ("first.frag", first), ("a.frag", &reader)])
@@ -16,7 +16,9 @@ impl Desk {
 
     fn wire(&mut self, labels: &[&str]) {
         self.click("Texture of t");
-        labels.iter().for_each(|label| self.click(label));
+        for label in labels {
+            self.click(label);
+        }
     }
 
     /// It is green on the left and red on the right.
