@@ -56,7 +56,7 @@ impl SketchSource {
         Files::new(&self.include_folders).with_unsaved(self.unsaved.clone())
     }
 
-    /// For the kinds of sketch that take no companion files.
+    /// Fails if there are companion files, for the kinds of sketch that take none.
     pub(crate) fn refuse_companions(&self) -> Result<()> {
         let Some(file) = self.companions.first() else { return Ok(()) };
         let error = Error::in_file(file, format_args!("cannot go with {}", self.path.display()));

@@ -30,6 +30,7 @@ impl<'a> TopLevel<'a> {
                         Some("endif") => conditions = conditions.saturating_sub(1),
                         _ => {}
                     }
+                    // The rest of a directive declares nothing.
                     line.for_each(drop);
                 }
                 "{" => braces += 1,

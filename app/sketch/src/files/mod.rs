@@ -72,7 +72,7 @@ impl Files {
         Ok(bytes)
     }
 
-    /// For a file that is too large to read for each build. The file counts as changed when its length or modification time does.
+    /// Records a file that is too large to read for each build. It counts as changed when its stamp does.
     pub fn stamp(&mut self, path: &Path) -> Result<Stamp> {
         let stamp = if self.exists(path) { Stamp::of(path) } else { None };
         let stamp = stamp.ok_or_else(|| unreadable(path, &io::ErrorKind::NotFound.into()))?;

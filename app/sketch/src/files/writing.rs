@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::folder_of;
 use crate::error::{Error, Result};
 
-/// Each write holds a read lock on this, so that [`clean_up_and_exit`] can wait for them all and keep new ones from starting.
+/// Each write holds a read lock on this, so that [`clean_up_and_exit`] can wait for all writes and block new ones.
 static WRITING: RwLock<()> = RwLock::new(());
 /// The path of every [`TemporaryFolder`].
 static TEMPORARY_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());

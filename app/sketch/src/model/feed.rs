@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Formula;
+use super::formula::Formula;
 
 /// What a uniform is fed. A uniform with fewer components takes the first ones; integers are truncated.
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use shaderc_core::Location;
 
-use super::{Layout, Stream};
+use super::stream::{Layout, Stream};
 use crate::files;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +120,7 @@ pub enum Generated {
     Bayer,
     /// 16 by 16 characters: coverage, the gradient of distance, and distance.
     Font,
-    /// A surface that tiles.
+    /// A stone texture that tiles.
     Stone,
     /// A landscape, which also stands in for video.
     Landscape,

@@ -6,7 +6,12 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use shaderc_core::{Location, Options, Shader, Source};
 
-use super::{Feed, Formula, Input, Size, Tile, Wiring};
+use super::feed::Feed;
+use super::formula::Formula;
+use super::input::Input;
+use super::target::Size;
+use super::tile::Tile;
+use super::wiring::Wiring;
 
 /// Whether a source, pass or target is the user's. The names of those that a dialect adds are in `<` and `>`.
 pub fn is_user_defined(name: &str) -> bool {

@@ -5,7 +5,7 @@ use shaderc_core::Location;
 use shaderc_core::reflect::ViewDimension;
 use wgpu_types::TextureFormat;
 
-use super::{Formula, Scope};
+use super::formula::{Formula, Scope};
 
 /// A render target or storage image. It starts as zeros, and keeps its content from frame to frame.
 #[derive(Clone, Debug)]

@@ -3,7 +3,8 @@
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Filter, Generated, Input, Layout, Sampling, Wrap};
+use super::input::{Content, Filter, Generated, Input, Sampling, Wrap};
+use super::stream::Layout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String", rename_all = "lowercase")]

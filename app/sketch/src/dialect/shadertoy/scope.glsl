@@ -1,4 +1,4 @@
-// The picture of a sound shader that is opened by itself: its waveform over its spectrum.
+// Draws a sound shader that is opened by itself: its waveform over its spectrum.
 uniform vec2 u_resolution;
 uniform sampler2D u_audio;
 out vec4 colour;
