@@ -185,7 +185,10 @@ impl Debugger {
         let has_news = !traces.is_empty();
         for trace_result in traces.into_iter().map(|(step, trace)| TraceResult::new(&plan, step, trace)) {
             match (&trace_result.step().debug_view, &mut self.debug_image) {
-                (Some(DebugView { question: Question::Lines, .. }), _) if self.is_probing => {
+                // A build that probes the pass that was viewed before may still be playing.
+                (Some(DebugView { question: Question::Lines, pass, .. }), _)
+                    if self.is_probing && self.pass.as_ref().is_some_and(|(viewed, _)| viewed == pass) =>
+                {
                     self.probe = Some(trace_result);
                     self.has_probe_news = true;
                 }
