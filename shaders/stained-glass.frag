@@ -1,5 +1,5 @@
 #version 330 core
-// A rose window that takes its colours from a picture. Drop a photograph on the window to glaze it anew.
+// A rose window that takes its colours from an image. Drop a photograph on the window to glaze it anew.
 
 uniform vec2 u_resolution;
 uniform float u_time;

@@ -87,7 +87,7 @@ impl Render {
         let end = match self.output {
             None | Some(Output::Images(_)) => None,
             Some(Output::Video(..)) => player.length(),
-            Some(Output::Audio(_)) => player.length().or(Some(Player::USUAL_SOUND_SECONDS)),
+            Some(Output::Audio(_)) => player.length().or(Some(Player::DEFAULT_SOUND_SECONDS)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()

@@ -30,7 +30,7 @@
 //! # Coordinates
 //!
 //! A program draws in OpenGL's row order: row 0 of a target is the bottom of the image. So `gl_FragCoord`, `dFdy`
-//! and textures that were drawn to all mean what they do in OpenGL. The host turns the image over once, when it
+//! and textures that were drawn to all mean what they do in OpenGL. The host flips the image once, when it
 //! shows it, and counts clockwise triangles as facing the front.
 
 #![warn(missing_docs)]

@@ -38,7 +38,7 @@ impl Names {
     }
 }
 
-/// What a language allows in place of a name, if not the name itself. It is told whether that is a member's.
+/// What a language allows in place of a name, if not the name itself. The flag says whether the name is a member's.
 pub(crate) type Respell<'a> = &'a dyn Fn(&str, bool) -> Option<String>;
 
 pub(crate) fn assign(symbols: &mut Symbols, module: &Module, reaches: &[Reach], respell: Respell) -> Names {

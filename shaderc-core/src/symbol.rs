@@ -100,19 +100,19 @@ fn hash(bytes: &[u8]) -> u64 {
 }
 
 /// Enough for most shaders.
-const USUAL_COUNT: usize = 800;
+const DEFAULT_COUNT: usize = 800;
 
 impl Default for Symbols {
     fn default() -> Self {
         static KNOWN: LazyLock<Symbols> = LazyLock::new(|| {
             let spellings = Spellings { text: String::new(), bounds: vec![0] };
-            let mut known = Symbols { spellings, table: HashTable::with_capacity(USUAL_COUNT) };
+            let mut known = Symbols { spellings, table: HashTable::with_capacity(DEFAULT_COUNT) };
             sym::TEXTS.iter().for_each(|text| _ = known.intern(text));
             known
         });
         let mut symbols = KNOWN.clone();
-        symbols.spellings.text.reserve(8 * USUAL_COUNT);
-        symbols.spellings.bounds.reserve(USUAL_COUNT);
+        symbols.spellings.text.reserve(8 * DEFAULT_COUNT);
+        symbols.spellings.bounds.reserve(DEFAULT_COUNT);
         symbols
     }
 }
@@ -155,7 +155,7 @@ impl<T: Default> SymbolMap<T> {
 
     pub(crate) fn entry(&mut self, symbol: Symbol) -> &mut T {
         if symbol.index() >= self.0.len() {
-            self.0.reserve(USUAL_COUNT.saturating_sub(self.0.len()));
+            self.0.reserve(DEFAULT_COUNT.saturating_sub(self.0.len()));
             self.0.resize_with(symbol.index() + 1, T::default);
         }
         &mut self.0[symbol.index()]

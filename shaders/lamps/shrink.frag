@@ -1,5 +1,5 @@
 #version 330 core
-// Halves a picture. Each read falls between four texels, so five of them cover sixteen.
+// Halves an image. Each read falls between four texels, so five of them cover sixteen.
 
 uniform sampler2D larger;
 uniform vec2 u_resolution;

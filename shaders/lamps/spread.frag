@@ -1,5 +1,5 @@
 #version 330 core
-// Enlarges a picture smoothly. Alpha is its share in the blend with the sharper one that is already there.
+// Enlarges an image smoothly. Alpha is its share in the blend with the sharper one that is already there.
 
 uniform sampler2D smaller;
 uniform vec2 u_resolution;

@@ -1,4 +1,4 @@
-// Turns the sum of all paths into their average, and that into a picture.
+// Turns the sum of all paths into their average, and that into an image.
 
 #include "lib/color.glsl"
 

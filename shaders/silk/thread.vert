@@ -20,7 +20,7 @@ void main() {
 
     float age = particle.w;
     vec3 tint = mix(mix(youngColor, middleColor, smoothstep(0.0, 0.35, age)), oldColor, smoothstep(0.3, 0.7, age));
-    // A point is one pixel at any size, so in a larger picture it must be brighter to give the same light.
+    // A point is one pixel at any size, so in a larger image it must be brighter to give the same light.
     float share = u_resolution.y * u_resolution.y / float(particles.length());
     light = srgbToLinear(tint) * 0.24 * share * (1.0 - smoothstep(0.7, 1.0, age));
 }

@@ -18,7 +18,7 @@ use crate::build::FileWatcher;
 use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
 use crate::player::Start;
-use crate::render::{Gpu, Look, Placed, Viewer, begin_on_black};
+use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 
 /// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
 ///
@@ -133,10 +133,10 @@ impl Engine {
         self.viewer.take_if(|(own, _)| *own != format);
         let (_, viewer) = self.viewer.get_or_insert_with(|| (format, Viewer::new(&player.gpu, format)));
         let size = Vec2::new(target.width() as f32, target.height() as f32);
-        let placed = Placed { texture: screen, layer: 0, origin: Vec2::ZERO, size };
+        let placement = Placement { texture: screen, layer: 0, origin: Vec2::ZERO, size };
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
         let mut encoder = player.gpu.encoder();
-        viewer.draw(&player.gpu, placed, &Look::default(), &mut begin_on_black(&mut encoder, &view, None));
+        viewer.draw(&player.gpu, placement, &DisplayOptions::default(), &mut begin_on_black(&mut encoder, &view, None));
         encoder.submit();
         Ok(true)
     }

@@ -13,19 +13,23 @@ use crate::request::Request;
 
 /// A place in a file, or in a tab of Shadertoy's JSON.
 #[derive(Clone, Copy)]
-pub struct Spot<'a> {
+pub struct SourcePosition<'a> {
     pub file: &'a Path,
     pub tab: Option<&'a str>,
     pub byte: usize,
 }
 
 /// Asks `question` of the first shader that reads the text and has an answer, with its dialect's prelude and its macros.
-pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut Files) -> Option<T>) -> Option<T> {
+pub fn ask<T>(
+    request: &Request,
+    position: SourcePosition,
+    question: impl Fn(Cursor, &mut Files) -> Option<T>,
+) -> Option<T> {
     let attempt = || {
         let mut files = request.source.files();
         // A file keeps the name under which it is first read.
-        let whole = files.source(spot.file).ok()?;
-        let name = format!("{}{}", whole.name, spot.tab.unwrap_or_default());
+        let whole = files.source(position.file).ok()?;
+        let name = format!("{}{}", whole.name, position.tab.unwrap_or_default());
         let sketch = dialect::open(request, &mut files).ok()?;
         let shaders =
             sketch.passes.iter().flat_map(|pass| pass.shaders.iter().map(move |shader| (shader, &pass.options)));
@@ -34,7 +38,7 @@ pub fn ask<T>(request: &Request, spot: Spot, question: impl Fn(Cursor, &mut File
         shaders.sort_by_key(|(shader, _)| own(&shader.sources).is_none());
         shaders.into_iter().find_map(|(shader, options)| {
             let text = own(&shader.sources).map_or(&whole.text, |index| &shader.sources[index].text);
-            question(Cursor::new(shader, options, &name, text, spot.byte), &mut files)
+            question(Cursor::new(shader, options, &name, text, position.byte), &mut files)
         })
     };
     catch_panic(attempt).ok().flatten()

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shadepad_sketch::assist::{self, Spot};
+use shadepad_sketch::assist::{self, SourcePosition};
 use shadepad_sketch::dialect;
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::manifest;
@@ -38,8 +38,8 @@ impl Owner {
         };
         let is_shader = |text: &str| dialect::extension_for(text).is_some();
         let reads_it = |owner: &Self| {
-            let spot = Spot { file, tab: None, byte: 0 };
-            assist::ask(&owner.request(base), spot, |cursor, files| cursor.completions(files)).is_some()
+            let position = SourcePosition { file, tab: None, byte: 0 };
+            assist::ask(&owner.request(base), position, |cursor, files| cursor.completions(files)).is_some()
         };
         let (folders, own) = (file.ancestors().skip(1).take(FOLDERS), text(file));
         let manifests = folders.clone().map(|folder| folder.join(manifest::FILE_NAME)).filter(|path| path.is_file());

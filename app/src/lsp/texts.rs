@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Uri};
-use shadepad_sketch::assist::{self, Spot};
+use shadepad_sketch::assist::{self, SourcePosition};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::request::Request;
 use shadepad_studio::settings;
@@ -65,7 +65,7 @@ impl OpenTexts {
     ) -> Option<T> {
         let file = files::identity(&path_of(uri));
         let byte = byte_at(self.base.source.unsaved.get(&file)?, at);
-        assist::ask(&self.owner(&file).1, Spot { file: &file, tab: None, byte }, question)
+        assist::ask(&self.owner(&file).1, SourcePosition { file: &file, tab: None, byte }, question)
     }
 
     /// The URI of the source of this name, if it is open or on disk.

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
-use shadepad_engine::audio::{Deck, Recording};
+use shadepad_engine::audio::{ClipPlayer, Recording};
 use shadepad_sketch::error::{Error, Result};
 
 /// A stream that runs until it is dropped.
@@ -54,24 +54,24 @@ macro_rules! for_format {
 }
 
 pub(crate) struct Speaker {
-    deck: Arc<Mutex<Deck>>,
+    clip_player: Arc<Mutex<ClipPlayer>>,
     running: Running,
 }
 
 impl Speaker {
     pub(crate) fn open() -> Result<Self> {
-        let deck = Arc::<Mutex<Deck>>::default();
+        let clip_player = Arc::<Mutex<ClipPlayer>>::default();
         let running = Running::start("there is no device to play audio on", |report| {
             let device = cpal::default_host().default_output_device().ok_or("the system has none")?;
             let config = device.default_output_config().map_err(text)?;
-            for_format!(config.sample_format(), play(&device, config.into(), Arc::clone(&deck), report))
+            for_format!(config.sample_format(), play(&device, config.into(), Arc::clone(&clip_player), report))
         })?;
-        Ok(Self { deck, running })
+        Ok(Self { clip_player, running })
     }
 
     /// The device waits while this lock is held, so hold it briefly.
-    pub(crate) fn deck(&self) -> MutexGuard<'_, Deck> {
-        self.deck.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn clip_player(&self) -> MutexGuard<'_, ClipPlayer> {
+        self.clip_player.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the stream has ended, as when the device has been unplugged.
@@ -83,7 +83,7 @@ impl Speaker {
 fn play<T: SizedSample + FromSample<f32>>(
     device: &Device,
     config: StreamConfig,
-    deck: Arc<Mutex<Deck>>,
+    clip_player: Arc<Mutex<ClipPlayer>>,
     report: impl FnMut(cpal::Error) + Send + 'static,
 ) -> Result<Stream, cpal::Error> {
     let (channels, rate) = (usize::from(config.channels).max(1), config.sample_rate);
@@ -91,7 +91,7 @@ fn play<T: SizedSample + FromSample<f32>>(
         let latency = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
         samples.fill(T::EQUILIBRIUM);
         let mut slots = samples.chunks_exact_mut(channels);
-        deck.lock().unwrap_or_else(PoisonError::into_inner).fill(
+        clip_player.lock().unwrap_or_else(PoisonError::into_inner).fill(
             slots.len(),
             rate,
             Instant::now() + latency,

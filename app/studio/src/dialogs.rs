@@ -9,7 +9,7 @@ use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSION
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
 
-use super::command::{Command, remote, sound};
+use super::command::{Command, devices, remote};
 use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
@@ -42,7 +42,7 @@ impl Dialogs {
         let dialog = AsyncFileDialog::new().set_title("Choose a soundtrack");
         let extensions = in_both_cases(&[AUDIO_EXTENSIONS, VIDEO_EXTENSIONS].concat());
         self.ask(dialog.add_filter("Audio and video", &extensions).pick_file(), |path| {
-            Command::Sound(sound::Action::UseSoundtrack(Some(path)))
+            Command::Devices(devices::Action::UseSoundtrack(Some(path)))
         });
     }
 

@@ -9,6 +9,7 @@ mod command;
 pub mod controllers;
 mod controls;
 mod debug;
+mod devices;
 mod dialogs;
 mod edit;
 mod editor;
@@ -24,15 +25,14 @@ mod session;
 pub mod settings;
 #[cfg(unix)]
 pub mod signals;
-mod sound;
-mod stage;
 mod studio;
-mod subject;
 #[cfg(test)]
 mod tests;
+mod texture_ref;
 mod theme;
 mod thumbnails;
 mod timeline;
+mod viewport;
 mod widgets;
 mod window;
 

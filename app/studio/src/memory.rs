@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 
-use super::command::stage::Shape;
-use super::{editor, inspector, sound, timeline};
+use super::command::viewport::Shape;
+use super::{devices, editor, inspector, timeline};
 
 const FORMAT: u32 = 1;
 const FILE_NAME: &str = "window.toml";
-const MOST_RECENT: usize = 12;
+const MAX_RECENT: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
@@ -23,7 +23,7 @@ pub(crate) struct Remembered {
     pub inspector: inspector::Layout,
     pub editor: editor::Layout,
     pub timeline: timeline::Layout,
-    pub volume: sound::Volume,
+    pub volume: devices::Volume,
     /// The name of the camera that was chosen.
     pub webcam: Option<String>,
     /// The shape of the sketch's image.
@@ -65,7 +65,7 @@ impl Memory {
         let Some(sketch) = sketch.canonicalize().ok().filter(|path| path.to_str().is_some()) else { return };
         self.now.recent.retain(|other| *other != sketch);
         self.now.recent.insert(0, sketch);
-        self.now.recent.truncate(MOST_RECENT);
+        self.now.recent.truncate(MAX_RECENT);
     }
 
     /// Saves any change but one of the window's position, which changes many times a second while it is dragged.

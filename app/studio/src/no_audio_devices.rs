@@ -2,19 +2,19 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use shadepad_engine::audio::{Deck, Recording};
+use shadepad_engine::audio::{ClipPlayer, Recording};
 use shadepad_sketch::error::{Error, Result};
 
 const MISSING: &str = "this shadepad was built without audio devices";
 
-pub(crate) struct Speaker(Mutex<Deck>);
+pub(crate) struct Speaker(Mutex<ClipPlayer>);
 
 impl Speaker {
     pub(crate) fn open() -> Result<Self> {
         Err(Error::new(MISSING))
     }
 
-    pub(crate) fn deck(&self) -> MutexGuard<'_, Deck> {
+    pub(crate) fn clip_player(&self) -> MutexGuard<'_, ClipPlayer> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

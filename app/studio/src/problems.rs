@@ -17,9 +17,9 @@ use super::widgets::{brief_place, counted, note};
 const MARGIN: f32 = 16.0;
 const GREATEST_WIDTH: f32 = 800.0;
 /// Any more are only on standard error.
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 /// Under the code, a list of more rows than this scrolls.
-const MOST_ROWS: f32 = 4.5;
+const MAX_ROWS: f32 = 4.5;
 
 #[derive(Default)]
 pub(crate) struct Problems {
@@ -34,7 +34,7 @@ impl Problems {
         if self.shows_warnings {
             listed.extend(wanted(Severity::Warning));
         }
-        listed.truncate(MOST_SHOWN);
+        listed.truncate(MAX_SHOWN);
         listed
     }
 
@@ -76,7 +76,7 @@ pub(crate) fn cards(
         card(context, image, theme::LINE, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label("Generated images stand in for Shadertoy's stock media.");
-                Command::ChooseMedia.offer(ui, commands);
+                Command::ChooseMedia.button(ui, commands);
             });
         });
     }
@@ -84,7 +84,7 @@ pub(crate) fn cards(
 
 /// Shows a row for each problem, at the bottom of the room that is left.
 pub(crate) fn panel(ui: &mut Ui, frame: Frame, listed: &[&Diagnostic], commands: &mut Vec<Command>) {
-    let height = (listed.len() as f32).min(MOST_ROWS) * theme::ROW_HEIGHT + frame.total_margin().sum().y;
+    let height = (listed.len() as f32).min(MAX_ROWS) * theme::ROW_HEIGHT + frame.total_margin().sum().y;
     Panel::bottom("problems").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false);

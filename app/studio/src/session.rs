@@ -128,7 +128,7 @@ impl Session {
             self.editor.sync_with_build(&build);
             match self.end_mesh_trial(&build) {
                 Ok(()) => self.engine.sketch.offer(build),
-                error => self.notice.complain(error),
+                error => self.notice.report(error),
             }
         }
         self.install_builds();
@@ -153,7 +153,7 @@ impl Session {
         }
         if !sketch.is_out_of_date && std::mem::take(&mut self.expects_defaults) {
             let result = self.engine.apply(Edit::ForgetDefaultValues);
-            self.notice.complain(result);
+            self.notice.report(result);
             self.commit();
         }
     }
@@ -249,7 +249,7 @@ impl Session {
         self.check_for_folder_move();
         if let Err(error) = self.engine.end_takes().and_then(|()| self.engine.project.commit()) {
             print_diagnostics(&[error.clone().into_warning()]);
-            self.notice.complain(Err(error));
+            self.notice.report(Err(error));
         }
         self.update_draft();
     }
@@ -286,7 +286,7 @@ impl Session {
 
         let path = copied.request.source.path.display();
         if copied.has_errors || lacks_media {
-            self.notice.complain(Err(Error::new(format!("The copy at {path} has errors"))));
+            self.notice.report(Err(Error::new(format!("The copy at {path} has errors"))));
         } else {
             self.notice.info(format!("Saved {path}"));
         }

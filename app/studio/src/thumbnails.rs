@@ -7,7 +7,7 @@ use egui_wgpu::Renderer;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Gpu, Thumbnail};
 
-use super::subject::Subject;
+use super::texture_ref::TextureRef;
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
@@ -18,7 +18,7 @@ pub(crate) struct Thumbnails {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
-    Live(Subject),
+    Live(TextureRef),
     Ready(wgpu::TextureView),
 }
 
@@ -31,8 +31,8 @@ struct Shown {
 impl Thumbnails {
     /// Fits a texture of `size` into `frame`. It is filled afterwards, and so shows the frame that is about to be
     /// drawn.
-    pub(crate) fn paint(&mut self, ui: &Ui, subject: impl Into<Subject>, size: [u32; 3], frame: Rect) {
-        self.paint_key(ui, Key::Live(subject.into()), size, frame);
+    pub(crate) fn paint(&mut self, ui: &Ui, texture_ref: impl Into<TextureRef>, size: [u32; 3], frame: Rect) {
+        self.paint_key(ui, Key::Live(texture_ref.into()), size, frame);
     }
 
     /// The same for a thumbnail that has been filled already, from a texture of `size`.
@@ -68,9 +68,9 @@ impl Thumbnails {
                 self.shown.extend(Shown::new(&player.gpu, &key, painter).map(|shown| (key.clone(), shown)));
             }
             let live = self.shown.get_mut(&key).and_then(|shown| shown.live.as_mut());
-            if let (Key::Live(subject), Some((thumbnail, frame))) = (&key, live)
+            if let (Key::Live(texture_ref), Some((thumbnail, frame))) = (&key, live)
                 && frame.is_none_or(|frame| frame != player.renderer.frames_drawn() && player.renderer.is_whole())
-                && let Some(source) = subject.texture(player)
+                && let Some(source) = texture_ref.resolve(player)
             {
                 thumbnail.update(&player.gpu, source, encoder);
                 *frame = Some(player.renderer.frames_drawn());

@@ -170,7 +170,8 @@ fn import_takes_and_lists_only_the_stock_media_that_the_code_mentions() {
     let folder = Folder::with(&[("downloads/p.json", json)]);
     folder.write_image("stock/idle.png", 1, &[RED]);
     folder.write_image("stock/used.png", 1, &[GREEN]);
-    let outcome = folder.run("import downloads/p.json --media stock -o it").succeeds().tells(&["outside", "used.png"]);
+    let outcome =
+        folder.run("import downloads/p.json --media stock -o it").succeeds().reports(&["outside", "used.png"]);
     assert!(!outcome.stderr.contains("idle.png") && !folder.path("it/media/idle.png").exists());
     folder.render("it").has(0, 0, &[0.0, 1.0, 0.0]);
 }

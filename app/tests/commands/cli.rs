@@ -214,7 +214,7 @@ fn every_sketch_in_the_gallery_draws_an_image_without_a_warning() {
 #[test]
 fn an_unknown_command_is_named() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
-    let outcome = folder.run("rendr a.frag -o a.png").tells(&["no command or file named `rendr`", "render, check"]);
+    let outcome = folder.run("rendr a.frag -o a.png").reports(&["no command or file named `rendr`", "render, check"]);
     assert_eq!(outcome.status, Some(2));
     folder.run("sketch").fails(&["no command or file named `sketch`"]);
     assert!(folder.run("help").succeeds().stdout.contains("render"));
@@ -300,7 +300,7 @@ fn control_characters_from_files_and_their_names_are_escaped() {
     let checked = run(&["check", name]).fails(&["\\u000a\\u009b.frag:1:15"]);
     assert_eq!(checked.stdout, "a\\u001b[2J\\u000a\\u009b.frag: failed\n");
     run(&["bake", "b.frag", "--preset", "dusk"]).fails(&["`dusk\\u001b[2J\\u009b`"]);
-    run(&["check", &format!("--{hostile}")]).tells(&["\\u009b"]);
+    run(&["check", &format!("--{hostile}")]).reports(&["\\u009b"]);
     run(&["new", hostile]).succeeds();
     assert!(run(&["reflect", "b.frag"]).succeeds().stdout.contains("title\\u0007\\u009b\\u202e"));
     let verdict: serde_json::Value = serde_json::from_str(&run(&["check", "--json", name]).stdout).unwrap();

@@ -63,7 +63,7 @@ fn example_folder() -> Folder {
     let folder = Folder::with(&[("project.json", &project), ("poster.frag", &shader("", "uv, 0, 1"))]);
     folder.write("demo/a.frag", shader("", "1"));
     folder.write("demo/shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'");
-    folder.write_sound("tune.wav", 8000, 1.0, |time| [time.sin(); 2]);
+    folder.write_audio("tune.wav", 8000, 1.0, |time| [time.sin(); 2]);
     for block in blocks(&page("README.md")) {
         save(&folder, &block);
     }
@@ -177,7 +177,7 @@ fn the_manuals_shaders_and_files_are_valid() {
                     files += 1;
                     folder.write("a.frag.values.toml", text);
                     folder.write("a.frag", shader("", "1"));
-                    folder.write_sound("tune.ogg", 8000, 0.1, |_| [0.0; 2]);
+                    folder.write_audio("tune.ogg", 8000, 0.1, |_| [0.0; 2]);
                     folder.run("render a.frag --size 1x1 -o a.png")
                 }
                 _ => continue,

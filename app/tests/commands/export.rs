@@ -8,7 +8,7 @@ use crate::support::{Folder, Outcome, shader};
 fn flash() -> Folder {
     let code = shader("uniform float u_time;", "abs(u_time - 1.02) < 0.03 ? vec3(1) : vec3(0.8, 0.3, 0.1), 1");
     let folder = Folder::with(&[("a.frag", &code)]);
-    folder.write_sound("a.wav", 48_000, 1.6, |time| [if time >= 1.0 { 0.8 * (3000.0 * time).sin() } else { 0.0 }; 2]);
+    folder.write_audio("a.wav", 48_000, 1.6, |time| [if time >= 1.0 { 0.8 * (3000.0 * time).sin() } else { 0.0 }; 2]);
     folder
 }
 
@@ -30,7 +30,7 @@ fn a_video_has_its_frames_its_colours_and_its_audio_in_step() {
         let streams = folder.streams(name);
         assert_eq!((&streams[0]["nb_read_frames"], &streams[0]["r_frame_rate"]), (&"50".into(), &"25/1".into()));
         folder.ffmpeg(&format!("-i {name} -vn output.wav"));
-        let (rate, frames) = folder.read_sound("output.wav");
+        let (rate, frames) = folder.read_audio("output.wav");
         let click = frames.iter().position(|frame| frame[0].abs() > 0.3).unwrap();
         let [click, length] = [click, frames.len()].map(|count| count as f64 / f64::from(rate));
         assert!((click - 0.5).abs() < 0.01 && (length - 2.0).abs() < 0.04, "{name}: {click} of {length}");
@@ -193,7 +193,7 @@ fn timings_list_every_frame_and_pass_and_write_nothing() {
 fn a_video_is_tagged_with_its_colour_space_and_warns_if_it_has_no_length() {
     let folder = flash();
     for name in ["a.mp4", "a.webm"] {
-        folder.run(&format!("render a.frag -o {name} --size 32x18")).succeeds().tells(&["one frame", "--duration"]);
+        folder.run(&format!("render a.frag -o {name} --size 32x18")).succeeds().reports(&["one frame", "--duration"]);
         let video = &folder.streams(name)[0];
         let tags = ["color_space", "color_primaries", "color_transfer", "color_range"].map(|key| &video[key]);
         assert_eq!(tags, ["bt709", "bt709", "iec61966-2-1", "tv"], "{name}");

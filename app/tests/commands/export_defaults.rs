@@ -136,7 +136,7 @@ fn tiles_see_the_mouse_and_the_proportions_of_the_whole_image() {
 fn a_shorter_sequence_removes_the_old_tail_and_nothing_else() {
     let folder = Folder::with(&[("a.frag", &shader("", "1")), ("f2024.png", "unrelated"), ("f3.jpg", "unrelated")]);
     folder.run("render a.frag -o f%d.png --size 1x1 --frames 5").succeeds();
-    folder.run("render a.frag -o f%d.png --size 1x1 --frames 2").succeeds().tells(&["removed 3"]);
+    folder.run("render a.frag -o f%d.png --size 1x1 --frames 2").succeeds().reports(&["removed 3"]);
     let names = ["f0.png", "f1.png", "f2.png", "f3.png", "f4.png", "f2024.png", "f3.jpg"];
     assert_eq!(names.map(|name| folder.path(name).exists()), [true, true, false, false, false, true, true]);
     folder.write("b.frag", shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv)"));

@@ -6,7 +6,7 @@ use crate::support::{Folder, GREEN, shader};
 fn with_media(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
     folder.ffmpeg("-f lavfi -i color=s=16x16:r=10:d=3 clip.mp4");
-    folder.write_sound("tune.wav", 8000, 5.0, |_| [0.0; 2]);
+    folder.write_audio("tune.wav", 8000, 5.0, |_| [0.0; 2]);
     folder.write_image("photo.png", 1, &[GREEN]);
     folder
 }
@@ -48,5 +48,5 @@ fn a_sound_shader_has_the_date() {
     let folder =
         Folder::with(&[("a.frag", "vec2 mainSound(int i, float t) { return vec2(iDate.x > 2000.0 ? 0.5 : 0.0); }")]);
     folder.run("render a.frag -o a.wav --duration 0.1").succeeds();
-    assert!((folder.read_sound("a.wav").1[9][0] - 0.5).abs() < 1e-3);
+    assert!((folder.read_audio("a.wav").1[9][0] - 0.5).abs() < 1e-3);
 }

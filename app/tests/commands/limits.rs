@@ -34,10 +34,10 @@ fn too_many_vertices_instances_invocations_or_draws_are_refused_at_their_pass() 
 #[test]
 fn too_many_frames_or_too_much_audio_are_refused() {
     let folder = sketch("");
-    let outcome = folder.run("render a.frag -o a.png --frames 4000000000").tells(&["--frames", "20000000"]);
+    let outcome = folder.run("render a.frag -o a.png --frames 4000000000").reports(&["--frames", "20000000"]);
     assert_eq!(outcome.status, Some(2));
     folder.run("render a.frag -o a.mp4 --duration 1e9").fails(&["limit of 20000000 frames"]);
-    folder.write_sound("a.wav", 48_000, 0.1, |_| [0.0; 2]);
+    folder.write_audio("a.wav", 48_000, 0.1, |_| [0.0; 2]);
     folder.run("render a.frag -o b.wav --audio a.wav --duration 30000").fails(&["limit of 6.2 hours"]);
 }
 

@@ -17,7 +17,7 @@ mod platforms;
 mod probe;
 mod shadertoy;
 mod sketches;
-mod sound;
+mod audio;
 mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;

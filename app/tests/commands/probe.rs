@@ -148,7 +148,7 @@ fn a_line_or_a_pixel_out_of_range_is_a_clear_error() {
 fn more_hits_than_fit_are_said_to_be_cut_short() {
     let code = "void main() { float big[100], huge[2000];\nfor (int i = 0; i < 6000; i++) big[0] = 0.0 / 0.0; }";
     let outcome = Folder::with(&[("a.frag", code)]).run("probe a.frag --size 1x1 --pixel 0,0 --line 2").succeeds();
-    let report: Value = serde_json::from_str(&outcome.tells(&["cut short", "of 6000 hits"]).stdout).unwrap();
+    let report: Value = serde_json::from_str(&outcome.reports(&["cut short", "of 6000 hits"]).stdout).unwrap();
     assert_eq!((&report["truncated"], &report["runs"]), (&json!(true), &json!(6000)));
     let last = report["hits"].as_array().unwrap().last().unwrap();
     assert_eq!((&last["omitted"], &last["variables"]["big"][0]), (&json!(["huge"]), &json!("NaN")));

@@ -174,7 +174,7 @@ fn stock_media_come_from_a_folder_or_are_stood_in_for() {
     folder
         .run("render p.json -o a.png --size 4x4")
         .succeeds()
-        .tells(&["stand in for the stock media of iChannel0, iChannel1, iChannel2"]);
+        .reports(&["stand in for the stock media of iChannel0, iChannel1, iChannel2"]);
     assert!(folder.render("p.json").at(0, 3)[0] > 0.1);
 
     if cfg!(unix) {
@@ -201,7 +201,7 @@ fn an_import_takes_the_values_keyframes_and_images_along() {
     folder.run("import p.json -o far/out").succeeds();
     folder.render("far/out").has(0, 0, &[0.5, 0.25, 1.0]);
     folder.write("p.json.values.toml", "damaged");
-    folder.run("import p.json -o other").succeeds().tells(&["p.json.values.toml:1:", "it is not imported"]);
+    folder.run("import p.json -o other").succeeds().reports(&["p.json.values.toml:1:", "it is not imported"]);
 }
 
 #[test]

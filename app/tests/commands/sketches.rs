@@ -287,14 +287,14 @@ fn a_manifest_that_does_not_fit_its_shader_is_an_error() {
     let check = |manifest: &str| sketch(manifest, &[("a.frag", &code)]).run("check .");
     check("[pass]\nfragment = 'a.frag'").fails(&["shadepad.toml:2:1", "`[[pass]]`"]);
     check("[[pass]]\nfragment = 'a.frag'\nformat = 'r32ui'").fails(&["shadepad.toml:2:1", "must be of type uvec4"]);
-    check("[[pass]]\nfragment = 'a.frag'\n[values]\ntint = 1").succeeds().tells(&["`tint` takes 3 numbers, not 1"]);
+    check("[[pass]]\nfragment = 'a.frag'\n[values]\ntint = 1").succeeds().reports(&["`tint` takes 3 numbers, not 1"]);
 }
 
 #[test]
 fn a_name_that_matches_nothing_is_a_warning() {
     let manifest = "[[pass]]\nname = 'counts'\nfragment = 'a.frag'\n[values]\ngian = 1";
     let folder = sketch(manifest, &[("a.frag", &format!("uniform float gain;\n{}", counter()))]);
-    folder.run("check .").succeeds().tells(&[
+    folder.run("check .").succeeds().reports(&[
         "did you mean `counts`?",
         "no shader has a uniform `gian`",
         "did you mean `gain`?",

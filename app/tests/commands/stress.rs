@@ -107,10 +107,10 @@ fn a_disk_that_fills_under_ffmpeg_leaves_the_old_video() {
     use std::os::unix::fs::PermissionsExt;
     let noise = "fract(sin(gl_FragCoord.xyx * gl_FragCoord.yxx * vec3(12.9, 78.2, 37.7)) * 43758.5), 1";
     let folder = Folder::with(&[("a.frag", &shader("", noise)), ("out/a.mp4", "the good one")]);
-    folder.write("bin/ffmpeg", format!("#!/bin/sh\nPATH=$USUAL_PATH\n{FULL_DISK} ffmpeg \"$@\""));
+    folder.write("bin/ffmpeg", format!("#!/bin/sh\nPATH=$DEFAULT_PATH\n{FULL_DISK} ffmpeg \"$@\""));
     fs::set_permissions(folder.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
     let mut render = folder.command("render a.frag --size 128x128 --frames 3 -o out/a.mp4");
-    render.env("USUAL_PATH", std::env::var_os("PATH").unwrap()).env("PATH", folder.path("bin"));
+    render.env("DEFAULT_PATH", std::env::var_os("PATH").unwrap()).env("PATH", folder.path("bin"));
     crate::support::Outcome::of(&mut render).fails(&["a.mp4: cannot be written: ffmpeg says"]);
     assert_holds_only(&folder, "a.mp4");
 }

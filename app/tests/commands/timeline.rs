@@ -102,7 +102,7 @@ fn a_wrong_rocket_file_is_reported_at_its_place() {
     run("<sync>\n<track></sync>").fails(&["a.rocket:2:", "no Rocket file"]);
     run("<sync>\n<track name='gain'>\n<key row='x' value='1'/></track></sync>")
         .fails(&["a.rocket:3:", "`row` cannot be"]);
-    run("<sync><track name='gian'><key row='0' value='1'/></track></sync>").succeeds().tells(&["`gian`", "`gain`"]);
+    run("<sync><track name='gian'><key row='0' value='1'/></track></sync>").succeeds().reports(&["`gian`", "`gain`"]);
     folder.run("render a.frag -o a.png --rocket none.rocket").fails(&["none.rocket: there is no such file"]);
 }
 

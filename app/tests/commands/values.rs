@@ -88,7 +88,7 @@ fn wiring_overrides_the_sketch_and_the_command_line_overrides_wiring() {
 fn a_shader_that_has_become_a_pass_gets_a_warning_about_its_values_file() {
     let folder = sketch(FORMAT_1);
     folder.write("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'");
-    folder.run("check .").succeeds().tells(&["a.frag.values.toml", "rename it to shadepad.values.toml"]);
+    folder.run("check .").succeeds().reports(&["a.frag.values.toml", "rename it to shadepad.values.toml"]);
     folder.write("shadepad.values.toml", FORMAT_1);
     assert_eq!(folder.run("check .").succeeds().stderr, "");
     folder.render(".").has(0, 0, &[0.5, 1.0, 0.25, 1.0]);

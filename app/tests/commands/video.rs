@@ -204,7 +204,7 @@ fn a_gif_keeps_the_options_of_an_image_and_is_its_first_frame_to_other_samplers(
     folder.render("b.frag --texture t=a.GIF --time 0.7").has(0, 0, &[1.0, 0.0, 0.0, 1.0]);
     folder.write("c.frag", "uniform sampler2D t; vec2 mainSound(float s) { return texelFetch(t, ivec2(0), 0).rg; }");
     folder.run("render c.frag --texture t=a.GIF --duration 0.1 -o a.wav").succeeds();
-    assert_eq!(folder.read_sound("a.wav").1[9], [1.0, 0.0]);
+    assert_eq!(folder.read_audio("a.wav").1[9], [1.0, 0.0]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{Folder, Outcome};
 
 impl Folder {
     /// Each side is a function of the time.
-    pub fn write_sound(&self, name: &str, rate: u32, seconds: f64, sides: impl Fn(f64) -> [f64; 2]) {
+    pub fn write_audio(&self, name: &str, rate: u32, seconds: f64, sides: impl Fn(f64) -> [f64; 2]) {
         let spec = hound::WavSpec {
             channels: 2,
             sample_rate: rate,
@@ -23,7 +23,7 @@ impl Folder {
     }
 
     /// The rate, and the frames.
-    pub fn read_sound(&self, name: &str) -> (u32, Vec<[f64; 2]>) {
+    pub fn read_audio(&self, name: &str) -> (u32, Vec<[f64; 2]>) {
         let mut reader = hound::WavReader::open(self.path(name)).expect("a sound file");
         let samples: Vec<f64> = reader.samples::<i16>().map(|it| f64::from(it.expect("a sample")) / 32767.0).collect();
         (reader.spec().sample_rate, samples.as_chunks().0.into())

@@ -72,7 +72,7 @@ impl Folder {
         let size = if arguments.contains("--size") { "" } else { "--size 4x4" };
         Outcome::of(self.command(&format!("render {arguments} {size} -o out.exr")).envs(environment.iter().copied()))
             .succeeds();
-        Image(image::open(self.path("out.exr")).expect("a picture").into_rgba32f())
+        Image(image::open(self.path("out.exr")).expect("an image").into_rgba32f())
     }
 }
 
@@ -99,11 +99,11 @@ impl Outcome {
     #[track_caller]
     pub fn fails(self, parts: &[&str]) -> Self {
         assert_eq!(self.status, Some(1), "{}", self.stderr);
-        self.tells(parts)
+        self.reports(parts)
     }
 
     #[track_caller]
-    pub fn tells(self, parts: &[&str]) -> Self {
+    pub fn reports(self, parts: &[&str]) -> Self {
         for part in parts {
             assert!(self.stderr.contains(part), "`{part}` is not in:\n{}", self.stderr);
         }

@@ -164,7 +164,7 @@ impl<'a> Desktop<'a> {
     }
 
     #[track_caller]
-    pub(crate) fn tells(&mut self, text: &str) {
+    pub(crate) fn reports(&mut self, text: &str) {
         self.wait(text, |desktop| desktop.log().contains(text));
     }
 

@@ -98,9 +98,9 @@ fn a_full_disk_loses_nothing_says_why_and_saving_works_once_there_is_room() {
     desktop.open_editor();
     desktop.limit_files("100000");
     desktop.drive("key space ctrl+s");
-    desktop.tells("a.frag: cannot be written: File too large");
+    desktop.reports("a.frag: cannot be written: File too large");
     desktop.drive(CLICK_FIRST_CHECKBOX);
-    desktop.tells("changes are not saved");
+    desktop.reports("changes are not saved");
     desktop.wait("the value play", |desktop| desktop.pixel(BESIDE_EDITOR) == BLUE);
     let source = || fs::read_to_string(folder.path("a.frag")).unwrap();
     assert!(source() == code && desktop.saved() == values);

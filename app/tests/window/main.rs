@@ -9,7 +9,7 @@ mod resting;
 mod saving;
 mod signals;
 mod slow;
-mod sound;
+mod audio;
 mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;

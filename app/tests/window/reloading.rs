@@ -34,7 +34,7 @@ fn the_manifest_and_its_images_are_watched_and_the_rest_runs_without_one() {
     folder.write_image("a.png", 1, &[GREEN]);
     desktop.shows(GREEN);
 
-    folder.write("a.png", "no picture");
+    folder.write("a.png", "no image");
     desktop.shows_error_over(GREEN, "a.png: cannot be read");
     folder.write("a.frag", image(1));
     desktop.shows([0, 255, 255, 255]);

@@ -81,7 +81,7 @@ fn a_covered_window_takes_builds_and_draws_them_only_once_it_is_seen() {
 
     let frames = ["first", "second", "third"].map(|name| {
         folder.write("a.frag", code(name, "0, 1.0 + u_time, 0, 1"));
-        desktop.tells(&format!("@range({name})"));
+        desktop.reports(&format!("@range({name})"));
         desktop.log().matches("RenderPass::draw").count()
     });
     assert!(frames[0] > 0 && frames[1] == frames[2], "{frames:?}");

@@ -94,7 +94,7 @@ fn the_folder_may_be_deleted_replaced_or_switched_to_other_files() {
     desktop.shows(grey(10));
 
     fs::remove_dir_all(folder.path("it")).unwrap();
-    desktop.tells("there is no such file");
+    desktop.reports("there is no such file");
     desktop.shows(grey(10));
     folder.write("it/shadepad.toml", manifest("a.frag"));
     folder.write("it/a.frag", version(0, 20));
@@ -108,7 +108,7 @@ fn the_folder_may_be_deleted_replaced_or_switched_to_other_files() {
 
     fs::remove_file(folder.path("it/a.frag")).unwrap();
     folder.write("it/shadepad.toml", manifest("deep/b.frag"));
-    desktop.tells("b.frag: there is no such file");
+    desktop.reports("b.frag: there is no such file");
     folder.write("it/deep/b.frag", version(14, 40));
     desktop.shows(grey(40));
 }

@@ -33,7 +33,7 @@ fn values_that_could_not_be_saved_are_back_after_a_hangup() {
     let mut desktop = Desktop::open(&folder, "a.frag");
     desktop.shows(RED);
     desktop.drive(CLICK_FIRST_CHECKBOX);
-    desktop.tells("changes are not saved");
+    desktop.reports("changes are not saved");
     desktop.app.signal("HUP");
     assert_eq!(desktop.ends().signal(), Some(1));
     drop(desktop);

@@ -77,7 +77,7 @@ fn an_export_is_of_its_moment_however_the_window_is_resized_dragged_and_edited()
     // The export cannot end while that file is there.
     fake(&folder, "ffmpeg", "touch begun; while [ -e hold ]; do sleep 0.05; done; PATH=${PATH#*:}; exec ffmpeg \"$@\"");
     let mut desktop = Desktop::open(&folder, "a.frag");
-    desktop.wait("the picture", |desktop| matches!(desktop.pixel(IMAGE), [0, 0, 60..=255, _]));
+    desktop.wait("the image", |desktop| matches!(desktop.pixel(IMAGE), [0, 0, 60..=255, _]));
     desktop.export();
     desktop.wait("the export begin", |_| folder.path("begun").exists());
     folder.write("a.frag", code("1"));

@@ -56,7 +56,7 @@ fn a_minimised_window_takes_builds_and_comes_back_with_them() {
     desktop.run("xdotool", ["windowminimize", &window]);
     desktop.has_state(&window, "Iconic");
     folder.write("a.frag", code("@range(meanwhile)", "0, 1.0 + u_time, 0, 1"));
-    desktop.tells("@range(meanwhile)");
+    desktop.reports("@range(meanwhile)");
     desktop.run("xdotool", ["windowactivate", &window]);
     desktop.shows(GREEN);
 }

@@ -11,7 +11,7 @@ fn without_a_path_the_first_sketch_of_the_gallery_plays() {
         .wait("a blue sky", |desktop| matches!(desktop.pixel([20, 50]), [red, _, blue, _] if blue > 100 && blue > red));
     assert_eq!(desktop.log(), "");
     desktop.drive("key ctrl+d");
-    desktop.tells("changes are not saved: the gallery is built in");
+    desktop.reports("changes are not saved: the gallery is built in");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_mesh_joins_a_single_shader_and_leaves_any_other_sketch_playing() {
     let mut desktop = Desktop::open(&folder, "toy.frag --no-ui");
     desktop.shows(GREEN);
     desktop.drive("key ctrl+o");
-    desktop.tells("the mesh is left out");
+    desktop.reports("the mesh is left out");
     folder.write("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 0, 1, 1); }");
     desktop.shows(BLUE);
 }

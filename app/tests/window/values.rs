@@ -51,14 +51,14 @@ fn a_damaged_or_read_only_file_is_left_alone() {
     let mut desktop = Desktop::open(&folder, "a.frag --set blue=1");
     desktop.shows_error_over(BLUE, "a.frag.values.toml:2:");
     desktop.drive(CLICK_FIRST_CHECKBOX);
-    desktop.tells("changes are not saved");
+    desktop.reports("changes are not saved");
     assert_eq!(desktop.saved(), damaged);
 
     folder.write(VALUES, "format = 1\n");
     desktop.saves("lit = true");
     fs::set_permissions(folder.path(VALUES), PermissionsExt::from_mode(0o444)).unwrap();
     desktop.drive(CLICK_FIRST_CHECKBOX);
-    desktop.tells("is read-only");
+    desktop.reports("is read-only");
     desktop.shows(BLUE);
     desktop.saves("lit = true");
 }
@@ -86,7 +86,7 @@ fn a_copy_keeps_the_images_and_values_that_the_command_line_gave() {
     let mut desktop = Desktop::open(&folder, "home/it/a.frag --texture photo=home/green.png --set blue=1");
     desktop.shows([0, 255, 255, 255]);
     desktop.drive("key ctrl+e ctrl+shift+s ctrl+a b Return");
-    desktop.tells("green.png");
+    desktop.reports("green.png");
     drop(desktop);
     fs::remove_dir_all(folder.path("home")).unwrap();
     folder.render("b.frag").has(0, 0, &[0.0, 1.0, 1.0]);

@@ -27,7 +27,7 @@ fn middle(folder: &Folder) -> [u8; 4] {
     camera.envs([SOCKET]).env("XDG_RUNTIME_DIR", folder.path("")).env("XDG_PICTURES_DIR", shots.path());
     Outcome::of(camera.current_dir(&shots)).succeeds();
     let shot = fs::read_dir(&shots).expect("the folder").flatten().next().expect("a screenshot");
-    image::open(shot.path()).expect("a picture").into_rgba8()[(400, 300)].0
+    image::open(shot.path()).expect("an image").into_rgba8()[(400, 300)].0
 }
 
 #[test]

@@ -11,11 +11,11 @@ use crate::ir::{Block, ExprId, ExprKind, LocalId, Loop, Mode, Module, StmtKind, 
 use crate::operator::{BinaryOp, UnaryOp};
 
 /// A loop that may take more is as good as endless. This is what keeps a bound that is any `int` from counting.
-const MOST_ITERATIONS: f64 = (1 << 24) as f64;
+const MAX_ITERATIONS: f64 = (1 << 24) as f64;
 /// A float's step must be at least this share of the counter, or rounding might swallow it.
-const LEAST_FLOAT_STEP: f64 = 1.0 / (1 << 22) as f64;
+const MIN_FLOAT_STEP: f64 = 1.0 / (1 << 22) as f64;
 /// GPUs flush tinier floats to zero, so such a step goes nowhere and such a counter never grows.
-const LEAST_FLOAT: f64 = 1e-30;
+const MIN_FLOAT: f64 = 1e-30;
 
 /// Sets [`Loop::most_iterations`] in all that `reach` holds.
 pub(crate) fn prove(module: &mut Module, reach: &Reach) {
@@ -158,7 +158,7 @@ impl Walk<'_> {
             let last = self.range(limit)?.map(|end| end + f64::from(is_short) * if rises { -1.0 } else { 1.0 });
             let iterations = iterations(ty, start, step, last, rises)?;
             // The first and the last test can each add an iteration.
-            (iterations <= MOST_ITERATIONS).then(|| iterations.max(0.0) as u32 + 2)
+            (iterations <= MAX_ITERATIONS).then(|| iterations.max(0.0) as u32 + 2)
         })
     }
 
@@ -182,7 +182,7 @@ impl Walk<'_> {
         // A `do` loop steps before its first test.
         let first = from.high + f64::from(it.until.is_some());
         let iterations = to.high - from.low;
-        (stands_still && is_unit && first <= to.low && iterations <= MOST_ITERATIONS).then(|| iterations as u32 + 2)
+        (stands_still && is_unit && first <= to.low && iterations <= MAX_ITERATIONS).then(|| iterations as u32 + 2)
     }
 
     /// The change of `counter` in the loop's step, or in its body ahead of any `continue`.
@@ -230,17 +230,17 @@ fn iterations(ty: TypeId, start: Range, step: Step, limit: Range, rises: bool) -
     let (from, to) = (oriented(start).low, oriented(limit).high);
     match step {
         Step::Add(by) => {
-            let by = Some(oriented(by)).filter(|by| by.low > LEAST_FLOAT)?;
+            let by = Some(oriented(by)).filter(|by| by.low > MIN_FLOAT)?;
             // A test such as `i++ < n` steps once more as it fails, which does no harm. No step before that may wrap.
             let passed = Range { low: from.min(to), high: oriented(start).high.max(to) + by.high };
-            let is_felt = ty != TypeId::FLOAT || by.low >= LEAST_FLOAT_STEP * passed.low.abs().max(passed.high.abs());
+            let is_felt = ty != TypeId::FLOAT || by.low >= MIN_FLOAT_STEP * passed.low.abs().max(passed.high.abs());
             // At the least step that is felt, rounding takes a quarter of it.
             let slack = if ty == TypeId::FLOAT && (by.low.fract(), from.fract()) != (0.0, 0.0) { 1.5 } else { 1.0 };
             (is_felt && oriented(passed).fits(ty)).then(|| (slack * (to - from) / by.low).ceil())
         }
         Step::Multiply(factor) => {
             let (from, to, growth) = (from.abs(), to.abs(), if rises { factor.ln() } else { -factor.ln() });
-            let is_positive = start.low.min(limit.low).min(factor) > LEAST_FLOAT;
+            let is_positive = start.low.min(limit.low).min(factor) > MIN_FLOAT;
             let has_room = Range::exactly(start.high.max(to) * factor).fits(ty);
             let distance = if rises { to / from } else { from / to };
             (is_positive && has_room && growth > 1e-3).then(|| (1.01 * distance.ln() / growth).ceil())

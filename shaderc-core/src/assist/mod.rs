@@ -14,7 +14,7 @@
 //! assert_eq!([&items[0].declaration, &items[1].declaration], ["vec3 from", "vec3 to"]);
 //! ```
 
-mod mend;
+mod repair;
 mod text;
 
 use crate::context::Context;
@@ -121,7 +121,7 @@ impl<'a> Cursor<'a> {
             Some(lead) => {
                 let (before, lead, language) =
                     preprocess::until_cursor(context, &self.shader.sources, self.options, includes, lead)?;
-                (mend::finish(&mut context.symbols, before, &lead), language)
+                (repair::finish(&mut context.symbols, before, &lead), language)
             }
         };
         let tree = syntax::parse(context, &tokens)?;

@@ -75,7 +75,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Reports operands that do not go together, with the conversion that would mend it.
+    /// Reports operands that do not go together, with the conversion that would fix them.
     pub(super) fn mismatch<T>(&mut self, span: Span, message: String, operands: [ExprId; 2]) -> Outcome<T> {
         let fix = self.narrower(operands).and_then(|(index, wider)| {
             Some((self.module.span(operands[index]), self.respelled(operands[index], wider)?))

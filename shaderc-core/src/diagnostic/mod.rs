@@ -56,7 +56,7 @@ pub struct Related {
     pub location: Location,
 }
 
-/// An edit that would mend the fault.
+/// An edit that would fix the error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fix {
@@ -76,13 +76,13 @@ pub struct Diagnostic {
     pub code: Option<Code>,
     /// One short sentence in lower case, in GLSL's terms.
     pub message: String,
-    /// Where it is; absent for a fault of the whole program.
+    /// Where it is; absent for an error of the whole program.
     pub location: Option<Location>,
     /// Other places that bear on it.
     pub related: Vec<Related>,
     /// Advice: a likely spelling, the candidates of a call.
     pub hints: Vec<String>,
-    /// The edit that would mend it, where one is obvious.
+    /// The edit that would fix it, where one is obvious.
     pub fix: Option<Fix>,
 }
 

@@ -5,7 +5,7 @@ use crate::limits;
 use crate::source::{Sources, Span};
 use crate::symbol::Symbols;
 
-/// A fault that has been reported already. Whoever receives it only has to give up.
+/// An error that has been reported already. Whoever receives it only has to give up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reported;
 
@@ -103,7 +103,7 @@ impl Reports {
     /// Reports with this severity, or not at all.
     pub(crate) fn add(&mut self, severity: Option<Severity>, span: Span, message: String) -> &mut Report {
         let report = Report::new(severity.unwrap_or(Severity::Warning), span, message);
-        // A fault in a macro's body would otherwise be told once for each use.
+        // An error in a macro's body would otherwise be reported once for each use.
         let same = |old: &Report| old.span.start == span.start && old.message == report.message;
         let count = if severity == Some(Severity::Error) { &mut self.errors } else { &mut self.warnings };
         if severity.is_none() || *count >= limits::REPORTS || self.kept.iter().any(same) {
@@ -113,7 +113,7 @@ impl Reports {
         self.kept.push_mut(report)
     }
 
-    /// Reports that the input goes past one of the compiler's limits. That is the last error to be told.
+    /// Reports that the input goes past one of the compiler's limits. That is the last error to be reported.
     pub(crate) fn limit<T>(&mut self, span: Span, what: &str, limit: impl std::fmt::Display) -> Outcome<T> {
         let failure = self.error(span, format!("too many {what}: the limit is {limit}")).fail();
         self.errors = limits::REPORTS;

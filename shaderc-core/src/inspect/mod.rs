@@ -17,7 +17,7 @@ mod value;
 
 use std::ops::Range;
 
-pub(crate) use self::trace::MOST_HITS;
+pub(crate) use self::trace::MAX_HITS;
 pub use self::trace::{Aim, Hit, Instruments, Site, Trace, Variable};
 pub(crate) use self::value::Shape;
 pub use self::value::Value;

@@ -11,7 +11,7 @@ use crate::Location;
 
 const HEADER_WORDS: usize = 8;
 /// Where every line is traced, no site records more hits, so that inner loops leave room for what comes after them.
-pub(crate) const MOST_HITS: u32 = 1024;
+pub(crate) const MAX_HITS: u32 = 1024;
 const SLOTS: usize = 1 << 17;
 /// The fragments at one pixel that are told apart.
 const OVERLAPS: usize = 8;

@@ -11,12 +11,12 @@ use crate::ir::{
 use crate::source::Place;
 
 /// In iterations of a short loop.
-const USUAL_BUDGET: u32 = 1 << 21;
+const DEFAULT_BUDGET: u32 = 1 << 21;
 /// An iteration counts once for each so many of its operations, up to the greatest weight.
 const OPERATIONS_IN_AN_ITERATION: u64 = 128;
 const GREATEST_WEIGHT: u64 = 512;
 /// An invocation that may take more operations is as bad as an endless one, however finite its loops are.
-const MOST_OPERATIONS: u64 = 1 << 33;
+const MAX_OPERATIONS: u64 = 1 << 33;
 
 pub(super) struct Weights {
     budget: u32,
@@ -28,7 +28,7 @@ pub(super) struct Weights {
 
 pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> Weights {
     let (weights, operations) = estimate(module, reach, budget);
-    if operations <= budget.most_proven_operations.unwrap_or(MOST_OPERATIONS) {
+    if operations <= budget.most_proven_operations.unwrap_or(MAX_OPERATIONS) {
         return weights;
     }
     // The estimate knows nothing of early exits. Without proofs, each loop pays for the iterations that it really
@@ -49,7 +49,7 @@ pub(super) fn weigh(module: &mut Module, reach: &Reach, budget: LoopBudget) -> W
 /// proven.
 fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights, u64) {
     let (mut work, mut loops) = (Work::default(), FxHashMap::default());
-    let iterations = budget.turns.unwrap_or(USUAL_BUDGET).min(i32::MAX as u32 - 1);
+    let iterations = budget.turns.unwrap_or(DEFAULT_BUDGET).min(i32::MAX as u32 - 1);
     // The operations that the costliest unproven loop takes to spend the usual budget, and to spend the given one.
     let (mut usual, mut given) = (0, 0);
     for &function in &reach.functions {
@@ -59,7 +59,7 @@ fn estimate(module: &mut Module, reach: &Reach, budget: LoopBudget) -> (Weights,
             let StmtKind::Loop(it) = &stmt.kind else { return };
             let iteration = work.iteration(module, it);
             let weight = iteration.div_ceil(OPERATIONS_IN_AN_ITERATION).clamp(1, GREATEST_WEIGHT);
-            usual = iteration.saturating_mul(u64::from(USUAL_BUDGET) / weight).max(usual);
+            usual = iteration.saturating_mul(u64::from(DEFAULT_BUDGET) / weight).max(usual);
             let weight = if budget.turns.is_some() { 1 } else { weight };
             given = iteration.max(1).saturating_mul(u64::from(iterations) / weight).max(given);
             weights.push(weight as u32);

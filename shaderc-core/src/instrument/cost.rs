@@ -24,7 +24,7 @@ pub(super) fn run(pass: &mut Pass) {
             for stmt in block {
                 let StmtKind::Loop(it) = &mut stmt.kind else { continue };
                 let Some(site) = pass.add_site(stmt.span, "loop", &[]) else { continue };
-                let variable = Variable::new(pass.context.symbols.intern("turns"), TypeId::UINT, Span::default());
+                let variable = Variable::new(pass.context.symbols.intern("iterations"), TypeId::UINT, Span::default());
                 let iterations =
                     pass.module.globals.add(Global { written: true, ..Global::new(variable, Space::Private) });
                 let iterations = pass.module.global(iterations);

@@ -3,7 +3,7 @@
 use super::Pass;
 use super::record::Seen;
 use super::rewrite::evaluate;
-use crate::inspect::MOST_HITS;
+use crate::inspect::MAX_HITS;
 use crate::ir::{Block, ExprId, ExprKind, LocalId, Loop, Mode, Stmt, StmtKind};
 use crate::source::Span;
 
@@ -75,12 +75,12 @@ fn locals(pass: &mut Pass, span: Span, label: &str, locals: &[LocalId]) -> Stmt 
         let value = pass.module.local(local);
         seen.extend(pass.has_values(pass.module.ty(value)).then(|| pass.seen(value, value)));
     }
-    evaluate(pass.record(span, label, &seen, MOST_HITS))
+    evaluate(pass.record(span, label, &seen, MAX_HITS))
 }
 
 /// A condition, a selector or a function's result.
 fn outcome(pass: &mut Pass, span: Span, label: &str, value: ExprId) -> ExprId {
-    pass.tap(value, |pass, value| pass.record(span, label, &[Seen { name: label.into(), span, value }], MOST_HITS))
+    pass.tap(value, |pass, value| pass.record(span, label, &[Seen { name: label.into(), span, value }], MAX_HITS))
 }
 
 fn assignments(pass: &mut Pass, expr: ExprId) -> ExprId {
@@ -91,8 +91,8 @@ fn assignments(pass: &mut Pass, expr: ExprId) -> ExprId {
 fn assignment(pass: &mut Pass, old: ExprId, new: ExprId) -> ExprId {
     let span = pass.module.span(old);
     if let ExprKind::Assign(_, target, _) = pass.module.kind(old) {
-        return pass.tap(new, |pass, value| pass.record(span, "", &[pass.seen(target, value)], MOST_HITS));
+        return pass.tap(new, |pass, value| pass.record(span, "", &[pass.seen(target, value)], MAX_HITS));
     }
     let seen: Vec<Seen> = pass.written_places(old).into_iter().map(|place| pass.seen(place, place)).collect();
-    if seen.is_empty() { new } else { pass.tap(new, |pass, _| pass.record(span, "", &seen, MOST_HITS)) }
+    if seen.is_empty() { new } else { pass.tap(new, |pass, _| pass.record(span, "", &seen, MAX_HITS)) }
 }

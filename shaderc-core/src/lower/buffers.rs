@@ -215,7 +215,7 @@ impl Buffers {
 /// `result = atomicCompSwap(..)`. WGSL's exchange may fail although the values were equal, and is then tried again.
 fn compare_swap(pass: &mut Pass, result: LocalId, call: ExprId) -> [StmtKind; 2] {
     /// Such failures are rare, except in the helper invocations of a fragment shader, where atomics do nothing.
-    const MOST_TRIES: u32 = 1 << 12;
+    const MAX_TRIES: u32 = 1 << 12;
     let (ty, span, arguments) =
         (pass.module.ty(call), pass.module.span(call), pass.module.operands(pass.module.kind(call)));
     let symbols = &mut pass.context.symbols;
@@ -224,7 +224,7 @@ fn compare_swap(pass: &mut Pass, result: LocalId, call: ExprId) -> [StmtKind; 2]
     let outcome_type = pass.module.types.add_struct(symbols.intern("Exchange"), span, members.into());
     let exchange = pass.native("atomicCompareExchangeWeak", &arguments, outcome_type);
     let outcome = pass.new_local("exchange", outcome_type, span);
-    let (_, tries) = pass.counting_loop("tries", MOST_TRIES, span);
+    let (_, tries) = pass.counting_loop("tries", MAX_TRIES, span);
 
     let module = &mut *pass.module;
     module.locals[result].written = true;

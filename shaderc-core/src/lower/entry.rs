@@ -99,7 +99,7 @@ fn interpolation(port: &Port) -> String {
     }
 }
 
-/// Turns y over, so that rows come out in OpenGL's order, and brings z from -w..w to 0..w.
+/// Flips y, so that rows come out in OpenGL's order, and brings z from -w..w to 0..w.
 fn to_clip_space(pass: &mut Pass, outputs: &mut Vec<Field>) {
     match outputs.iter_mut().find(|field| field.attributes.starts_with("@builtin(position)")) {
         Some(position) => {

@@ -18,11 +18,11 @@ use crate::reflect::BlockKind;
 /// The cost of a sine and its kin, where a sum costs 1. What costs less is left in place.
 const TRANSCENDENTAL: u32 = 16;
 /// A value is computed even if its branch is never taken, so this bounds what can be lost.
-const MOST_COST: u32 = 2048;
+const MAX_COST: u32 = 2048;
 /// Each holds a register for the whole invocation.
-const MOST_SCALARS: u64 = 32;
+const MAX_SCALARS: u64 = 32;
 /// Of a local's value that is written out in place of its name.
-const MOST_NODES: u32 = 32;
+const MAX_NODES: u32 = 32;
 
 pub(super) fn run(pass: &mut Pass, reaches: &[Reach]) {
     let is_fragment = |entry: &FunctionId| pass.module.functions[*entry].stage == Stage::Fragment;
@@ -76,7 +76,7 @@ struct Steady {
 
 impl Steady {
     fn is_costly(self) -> bool {
-        self.reads_uniform && (TRANSCENDENTAL..=MOST_COST).contains(&self.cost)
+        self.reads_uniform && (TRANSCENDENTAL..=MAX_COST).contains(&self.cost)
     }
 
     fn and(self, other: Self) -> Self {
@@ -129,7 +129,7 @@ impl Mover<'_, '_> {
             }
         }
         if let (&StmtKind::Declare(local, Some(value)), Some(steady)) = (&stmt.kind, last)
-            && steady.nodes <= MOST_NODES
+            && steady.nodes <= MAX_NODES
             // A literal in place of a variable could mean something else, as the exponent of `pow` or as an index.
             && (steady.reads_uniform || self.pass.module.locals[local].value.is_some())
             && !self.pass.module.locals[local].written
@@ -190,7 +190,7 @@ impl Mover<'_, '_> {
     fn move_to_start(&mut self, id: ExprId) -> Option<ExprId> {
         let (ty, span) = (self.pass.module.ty(id), self.pass.module.span(id));
         let scalars = self.scalars + ty.value()?.components() as u64;
-        if !self.repeats || scalars > MOST_SCALARS || self.own_cost(id) < TRANSCENDENTAL {
+        if !self.repeats || scalars > MAX_SCALARS || self.own_cost(id) < TRANSCENDENTAL {
             return None;
         }
         self.scalars = scalars;

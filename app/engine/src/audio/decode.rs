@@ -19,7 +19,7 @@ use super::sample::Frame;
 use crate::media::VideoStream;
 use crate::media::ffmpeg::{self, Ffmpeg};
 
-const MOST_MINUTES: u64 = 30;
+const MAX_MINUTES: u64 = 30;
 /// Half an hour at this rate takes 1.4 GB, so higher rates are allowed less time.
 const HIGHEST_FULL_RATE: u64 = 96_000;
 /// In frames. It is FLAC's limit, and those of the other codecs are lower.
@@ -155,11 +155,11 @@ fn read_packets(source: Box<dyn MediaSource>) -> Result<Clip, Failure> {
 
 fn check_length(frames: u64, rate: u32) -> Result<(), Failure> {
     let rate = u64::from(rate);
-    let most_frames = MOST_MINUTES * 60 * rate.min(HIGHEST_FULL_RATE);
+    let most_frames = MAX_MINUTES * 60 * rate.min(HIGHEST_FULL_RATE);
     if frames <= most_frames || rate == 0 {
         Ok(())
     } else if rate <= HIGHEST_FULL_RATE {
-        Err(Failure::TooLong(format!("{MOST_MINUTES} minutes")))
+        Err(Failure::TooLong(format!("{MAX_MINUTES} minutes")))
     } else {
         Err(Failure::TooLong(format!("{:.1} minutes at {rate} Hz", most_frames as f64 / rate as f64 / 60.0)))
     }

@@ -2,7 +2,7 @@
 
 mod analyser;
 mod clip;
-mod deck;
+mod clip_player;
 mod decode;
 mod recording;
 mod sample;
@@ -11,7 +11,7 @@ mod textures;
 
 pub use self::analyser::{Analyser, Levels};
 pub use self::clip::Clip;
-pub use self::deck::{Cueing, Deck};
+pub use self::clip_player::{ClipPlayer, PlaySettings};
 pub use self::decode::decode;
 pub use self::recording::Recording;
 pub use self::sample::Frame;

@@ -63,7 +63,7 @@ impl<'a> Uniforms<'a> {
         let indices = first..first + slot.ty.components();
         let parts = match (step.pass.feeds.get(&slot.name), self.controls.values.tweaked(control)) {
             (Some(feed), None) => {
-                let fed = self.feed(feed).ok_or_else(|| self.lacking(slot))?;
+                let fed = self.feed(feed).ok_or_else(|| self.unsupported_uniform(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
                     Scalar::Float => part.clone(),
                     scalar => format!("{}({part})", ValueType { scalar, columns: 1, rows: 1 }),
@@ -75,7 +75,7 @@ impl<'a> Uniforms<'a> {
         Ok(if let [only] = &parts[..] { only.clone() } else { format!("{}({})", slot.ty, parts.join(", ")) })
     }
 
-    fn lacking(&self, Slot { name, ty, .. }: &Slot) -> Error {
+    fn unsupported_uniform(&self, Slot { name, ty, .. }: &Slot) -> Error {
         let uniform = self.step.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
         Error::new(format!("Shadertoy has nothing that `{name}` could be made from"))
             .at(uniform.and_then(|uniform| self.step.place(&uniform.declaration)))

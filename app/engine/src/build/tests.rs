@@ -25,7 +25,7 @@ pub(crate) fn live_graph(gpu: &Gpu, request: &Request) -> Graph {
     graph
 }
 
-/// Two passes that share an include. The red of its picture is `a + b`.
+/// Two passes that share an include. The red of its image is `a + b`.
 struct Sketch {
     folder: TempDir,
     gpu: Gpu,

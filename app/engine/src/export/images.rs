@@ -14,7 +14,7 @@ use crate::render::Averaging;
 
 const JPEG_QUALITY: u8 = 95;
 /// A wider field is no frame number, but the likes of `%20`, which is a space in a URL.
-const MOST_DIGITS: usize = 10;
+const MAX_DIGITS: usize = 10;
 
 /// The file of a still, or with `%d` or `%04d` in its name, the files of a sequence.
 #[derive(Clone, Debug)]
@@ -102,7 +102,7 @@ impl Numbering {
     fn find(name: &str) -> Option<Self> {
         name.match_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
-            let digits = if width.is_empty() { 0 } else { width.parse().ok().filter(|&it| it <= MOST_DIGITS)? };
+            let digits = if width.is_empty() { 0 } else { width.parse().ok().filter(|&it| it <= MAX_DIGITS)? };
             let is_word = !width.starts_with('0') && after.starts_with(char::is_alphabetic);
             let is_number = width.bytes().all(|byte| byte.is_ascii_digit());
             (is_number && !is_word).then(|| Self { before: name[..at].into(), digits, after: after.into() })

@@ -17,7 +17,7 @@ pub enum Output {
 }
 
 /// A GIF counts time in hundredths of a second, and players slow down any frame that is shorter than two of them.
-const USUAL_GIF_RATE: f64 = 25.0;
+const DEFAULT_GIF_RATE: f64 = 25.0;
 const HIGHEST_GIF_RATE: f64 = 50.0;
 
 impl Output {
@@ -35,7 +35,7 @@ impl Output {
     /// The frame rate that the output gets if `wanted` is asked for.
     pub fn frame_rate(&self, wanted: Option<f64>) -> f64 {
         match self {
-            Self::Video(_, Container::Gif) => wanted.unwrap_or(USUAL_GIF_RATE).min(HIGHEST_GIF_RATE),
+            Self::Video(_, Container::Gif) => wanted.unwrap_or(DEFAULT_GIF_RATE).min(HIGHEST_GIF_RATE),
             _ => wanted.unwrap_or(Settings::default().fps),
         }
     }

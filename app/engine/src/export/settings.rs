@@ -38,10 +38,10 @@ impl Default for Settings {
 
 impl Settings {
     /// This is over 90 hours at 60 frames a second.
-    pub const MOST_FRAMES: u32 = 20_000_000;
+    pub const MAX_FRAMES: u32 = 20_000_000;
 
     pub fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
-        let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MOST_FRAMES);
+        let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MAX_FRAMES);
         if frames > limit.into() {
             return Err(Error::new(format!(
                 "{seconds} s at {fps} frames a second are beyond the limit of {limit} frames"

@@ -14,7 +14,7 @@ use crate::render::Gpu;
 
 /// The side of a tile as it is drawn, before supersampling is averaged.
 const TILE_SIDE: u32 = 4096;
-const MOST_BYTES: u64 = 4 << 30;
+const MAX_BYTES: u64 = 4 << 30;
 
 fn side_limit(gpu: &Gpu) -> u32 {
     let own = gpu.device.limits().max_texture_dimension_2d;
@@ -40,13 +40,13 @@ pub(super) fn draw(
     if to.is_sequence() {
         return Err(refuse("only a still can be drawn in tiles"));
     }
-    if u64::from(width) * u64::from(height) * if to.is_float() { 16 } else { 4 } > MOST_BYTES {
+    if u64::from(width) * u64::from(height) * if to.is_float() { 16 } else { 4 } > MAX_BYTES {
         return Err(refuse(&format!(
             "in tiles it would take more than the limit of {} GiB of memory",
-            MOST_BYTES >> 30
+            MAX_BYTES >> 30
         )));
     }
-    if let Some(cause) = sketch.player.plan().as_deref().and_then(obstacle) {
+    if let Some(cause) = sketch.player.plan().as_deref().and_then(why_not_tileable) {
         return Err(refuse(&format!("it cannot be drawn in tiles, as {cause}")));
     }
 
@@ -84,7 +84,7 @@ pub(super) fn draw(
 }
 
 /// Why the sketch cannot be drawn in tiles, which is so if a pixel could depend on other tiles.
-fn obstacle(plan: &Plan) -> Option<String> {
+fn why_not_tileable(plan: &Plan) -> Option<String> {
     let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.depends_on_screen());
     let obstacle_in = |step: &Step| {
         let name = &step.pass.name;

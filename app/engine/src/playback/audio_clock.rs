@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::transport::Transport;
-use crate::audio::{Clip, Cueing, Deck};
+use crate::audio::{Clip, ClipPlayer, PlaySettings};
 
 #[derive(Default)]
 pub struct AudioClock {
@@ -14,9 +14,9 @@ pub struct AudioClock {
 
 impl AudioClock {
     /// Call this before each frame, with the clock's `time`.
-    pub fn follow(
+    pub fn sync(
         &mut self,
-        deck: &mut Deck,
+        clip_player: &mut ClipPlayer,
         (clip, volume): (Arc<Clip>, f32),
         transport: &mut Transport,
         time: f64,
@@ -25,11 +25,11 @@ impl AudioClock {
         let jumps = transport.is_running().then_some(transport.jumps());
         let has_jumped = std::mem::replace(&mut self.jumps, jumps) != jumps;
         let repeat = transport.is_looping.then(|| transport.loop_range());
-        let cueing = jumps.map(|_| Cueing { clip, speed: transport.speed, repeat, volume });
+        let settings = jumps.map(|_| PlaySettings { clip, speed: transport.speed, repeat, volume });
         // A device that has stalled resumes at the time that the frames have reached.
-        let jump = (has_jumped || deck.time(now).is_none()).then_some(time);
-        deck.cue(cueing, jump);
-        transport.heard = deck.time(now);
+        let jump = (has_jumped || clip_player.time(now).is_none()).then_some(time);
+        clip_player.configure(settings, jump);
+        transport.audio_time = clip_player.time(now);
     }
 }
 
@@ -42,7 +42,7 @@ mod tests {
 
     struct Rig {
         audio_clock: AudioClock,
-        deck: Deck,
+        clip_player: ClipPlayer,
         transport: Transport,
         clock: Clock,
         now: Instant,
@@ -55,10 +55,10 @@ mod tests {
         fn play(&mut self) -> (i32, f64) {
             let frames = Vec::from_iter((0..100_u8).map(|index| [f32::from(index) / 100.0; 2]));
             let sound = (Arc::new(Clip::new(10, &frames)), 0.5);
-            self.audio_clock.follow(&mut self.deck, sound, &mut self.transport, self.clock.time, self.now);
+            self.audio_clock.sync(&mut self.clip_player, sound, &mut self.transport, self.clock.time, self.now);
             self.transport.next(&mut self.clock, self.seconds, true);
             let mut samples = Vec::new();
-            self.deck.fill(5, 10, self.now, |frame| samples.push((200.0 * frame[0]).round() as i32));
+            self.clip_player.fill(5, 10, self.now, |frame| samples.push((200.0 * frame[0]).round() as i32));
             (self.now, self.seconds) = (self.now + Duration::from_millis(500), self.seconds + 0.6);
             (samples[0], (self.clock.time * 100.0).round() / 100.0)
         }
@@ -66,8 +66,8 @@ mod tests {
 
     #[test]
     fn the_sound_is_the_clock_and_follows_pauses_seeks_speed_and_the_loop() {
-        let (audio_clock, deck, transport, clock) = Default::default();
-        let mut rig = Rig { audio_clock, deck, transport, clock, now: Instant::now(), seconds: 0.0 };
+        let (audio_clock, clip_player, transport, clock) = Default::default();
+        let mut rig = Rig { audio_clock, clip_player, transport, clock, now: Instant::now(), seconds: 0.0 };
         assert_eq!([rig.play(), rig.play(), rig.play()], [(0, 0.0), (5, 0.5), (10, 1.0)]);
         rig.transport.is_playing = false;
         assert_eq!([rig.play(), rig.play()], [(0, 1.0); 2]);

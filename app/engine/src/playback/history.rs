@@ -9,9 +9,9 @@ use shadepad_sketch::files::Texts;
 use crate::player::Player;
 use crate::render::{FrameMode, Graph, Purpose, Thumbnail};
 
-const MOST_VERSIONS: usize = 50;
+const MAX_VERSIONS: usize = 50;
 /// The limit counts texts, and images and meshes that have since been replaced.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// A build that is replaced sooner than this was only a stage in typing, and is not kept.
 const SHORTEST_KEPT: Duration = Duration::from_secs(2);
 /// Even in a burst of such builds, one is kept this often.
@@ -22,7 +22,7 @@ pub struct History {
     /// The oldest is first.
     pub versions: Vec<Version>,
     /// The number of the version that plays.
-    pub present: u32,
+    pub current: u32,
     pub comparison: Option<Comparison>,
     /// While the current version is new: when it came, and when the burst of builds that it ends began.
     burst: Option<[Instant; 2]>,
@@ -38,7 +38,7 @@ pub struct Version {
     /// The first line that differs from the version before.
     pub change: String,
     /// The version's last frame, and that frame's size.
-    pub photograph: Option<(Thumbnail, [u32; 3])>,
+    pub thumbnail: Option<(Thumbnail, [u32; 3])>,
     /// `None` while a player has the graph, and after the device is lost.
     graph: Option<Graph>,
 }
@@ -54,7 +54,7 @@ pub struct Comparison {
     /// The fraction of the width that shows the earlier build.
     pub split: f32,
     /// The earlier build's player, which is made when the first frame begins.
-    rival: Option<Player>,
+    compared: Option<Player>,
 }
 
 impl History {
@@ -69,34 +69,34 @@ impl History {
         self.frames_before = player.renderer.frames_drawn();
         let gpu = &player.gpu;
         if has_drawn
-            && let Some(version) = self.version(self.present)
+            && let Some(version) = self.version(self.current)
             && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, Thumbnail::SIZE))
         {
             let mut encoder = gpu.encoder();
             thumbnail.update(gpu, screen, &mut encoder);
             encoder.submit();
-            version.photograph = Some((thumbnail, screen.size()));
+            version.thumbnail = Some((thumbnail, screen.size()));
         }
     }
 
     /// A build of `texts` has taken the place of `former`. Texts that were built before keep their version.
-    pub(super) fn record(&mut self, texts: &Texts, former: Option<Graph>, now: Instant) {
-        let Some(present) = self.version(self.present) else { return self.add(texts) };
-        if present.texts == *texts {
+    pub(super) fn record(&mut self, texts: &Texts, previous: Option<Graph>, now: Instant) {
+        let Some(current) = self.version(self.current) else { return self.add(texts) };
+        if current.texts == *texts {
             return;
         }
-        present.graph = former;
-        let is_passing = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
-        let burst = self.burst.take().filter(is_passing);
+        current.graph = previous;
+        let is_in_burst = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
+        let burst = self.burst.take().filter(is_in_burst);
         if burst.is_some() {
             self.versions.pop();
         }
         if let Some(known) = self.versions.iter().find(|version| version.texts == *texts) {
-            self.present = known.number;
-            if self.comparison.as_ref().is_some_and(|comparison| comparison.number == self.present) {
+            self.current = known.number;
+            if self.comparison.as_ref().is_some_and(|comparison| comparison.number == self.current) {
                 self.comparison = None;
             }
-            if let Some(version) = self.version(self.present) {
+            if let Some(version) = self.version(self.current) {
                 version.graph = None;
             }
         } else {
@@ -112,27 +112,27 @@ impl History {
         self.frames_before = 0;
         for version in &mut self.versions {
             version.graph = None;
-            version.photograph = None;
+            version.thumbnail = None;
         }
     }
 
     /// Keeps the current version in the history, however soon the next build comes.
-    pub fn keep_present(&mut self) {
+    pub fn keep_current(&mut self) {
         self.burst = None;
     }
 
     fn add(&mut self, texts: &Texts) {
         let last = self.versions.last();
-        self.present = last.map_or(1, |last| last.number + 1);
+        self.current = last.map_or(1, |last| last.number + 1);
         let change = last.map_or_else(|| "As opened".into(), |last| first_change(&last.texts, texts));
-        let (number, texts) = (self.present, texts.clone());
-        self.versions.push(Version { number, made: Local::now(), texts, change, photograph: None, graph: None });
+        let (number, texts) = (self.current, texts.clone());
+        self.versions.push(Version { number, made: Local::now(), texts, change, thumbnail: None, graph: None });
     }
 
     /// Drops the oldest versions, but never the first, which is the sketch before all changes.
     fn trim(&mut self) {
-        let kept = [Some(1), Some(self.present), self.comparison.as_ref().map(|comparison| comparison.number)];
-        while (self.versions.len() > MOST_VERSIONS || self.bytes() > MOST_BYTES)
+        let kept = [Some(1), Some(self.current), self.comparison.as_ref().map(|comparison| comparison.number)];
+        while (self.versions.len() > MAX_VERSIONS || self.bytes() > MAX_BYTES)
             && let Some(oldest) = self.versions.iter().position(|version| !kept.contains(&Some(version.number)))
         {
             self.versions.remove(oldest);
@@ -161,38 +161,38 @@ impl History {
         let split = self.comparison.as_ref().map_or(0.5, |comparison| comparison.split);
         self.stop_comparing();
         let has_graph = self.version(number).is_some_and(|version| version.graph.is_some());
-        self.comparison = has_graph.then_some(Comparison { number, split, rival: None });
+        self.comparison = has_graph.then_some(Comparison { number, split, compared: None });
     }
 
     pub fn stop_comparing(&mut self) {
-        if let Some(Comparison { number, rival: Some(mut rival), .. }) = self.comparison.take()
+        if let Some(Comparison { number, compared: Some(mut compared), .. }) = self.comparison.take()
             && let Some(version) = self.version(number)
         {
-            version.graph = rival.eject();
+            version.graph = compared.take_graph();
         }
     }
 
     /// The player of the build that is being compared.
-    pub fn rival(&self) -> Option<&Player> {
-        self.comparison.as_ref()?.rival.as_ref()
+    pub fn compared(&self) -> Option<&Player> {
+        self.comparison.as_ref()?.compared.as_ref()
     }
 
-    pub(super) fn rival_mut(&mut self) -> Option<&mut Player> {
-        self.comparison.as_mut()?.rival.as_mut()
+    pub(super) fn compared_mut(&mut self) -> Option<&mut Player> {
+        self.comparison.as_mut()?.compared.as_mut()
     }
 
     /// Begins the frame that `present` is about to begin, with the same time, input and values.
-    pub(super) fn begin_rival(&mut self, present: &Player, mode: FrameMode) {
+    pub(super) fn begin_compared_frame(&mut self, current: &Player, mode: FrameMode) {
         let Some(comparison) = &mut self.comparison else { return };
         let version = self.versions.iter_mut().find(|version| version.number == comparison.number);
         if let Some(graph) = version.and_then(|version| version.graph.take()) {
-            comparison.rival = Some(present.fork(graph, mode));
+            comparison.compared = Some(current.fork(graph, mode));
         }
-        if let Some(rival) = &mut comparison.rival {
-            rival.input = present.input.clone();
-            rival.renderer.watched.clone_from(&present.renderer.watched);
+        if let Some(compared) = &mut comparison.compared {
+            compared.input = current.input.clone();
+            compared.renderer.watched.clone_from(&current.renderer.watched);
             // These errors were reported when it was the current build.
-            rival.begin(mode, Purpose::Display);
+            compared.begin(mode, Purpose::Display);
         }
     }
 }
@@ -218,7 +218,7 @@ mod tests {
         }
         (
             history.versions.iter().flat_map(|version| version.texts.values()).map(|text| text.to_string()).collect(),
-            history.present,
+            history.current,
         )
     }
 

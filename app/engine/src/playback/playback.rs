@@ -97,7 +97,7 @@ impl Playback {
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         self.player.input = std::mem::replace(&mut self.player, Player::new(gpu)).input;
         self.player.input.clock.frame = 0;
-        self.transport.begin_again();
+        self.transport.hold_clock();
         self.history.forget_graphics();
         self.frame_errors.clear();
         self.runaway = AutoPause::default();
@@ -177,7 +177,7 @@ impl Playback {
             self.now += std::mem::replace(&mut self.ticked_at, Instant::now()).elapsed().as_secs_f64();
         }
         if self.player.graph().is_some() && (self.is_hidden || self.transport.is_idle) {
-            self.transport.rest(&mut self.player.input.clock, self.now);
+            self.transport.advance_idle(&mut self.player.input.clock, self.now);
         }
     }
 
@@ -247,11 +247,11 @@ impl Playback {
 
     /// The player of a build that is being compared, if there is one, and the current build's.
     fn players(&self) -> impl Iterator<Item = &Player> {
-        self.history.rival().into_iter().chain([&self.player])
+        self.history.compared().into_iter().chain([&self.player])
     }
 
     fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.history.rival_mut().into_iter().chain([&mut self.player])
+        self.history.compared_mut().into_iter().chain([&mut self.player])
     }
 
     fn next_mode(&mut self) -> Option<FrameMode> {
@@ -262,7 +262,7 @@ impl Playback {
     fn begin(&mut self, mode: FrameMode) {
         self.frame_began = self.now;
         self.player.input.date = Date::now();
-        self.history.begin_rival(&self.player, mode);
+        self.history.begin_compared_frame(&self.player, mode);
         let errors = Vec::from_iter(self.player.begin(mode, Purpose::Display).into_iter().map(Diagnostic::from));
         if self.player.input.differs_while_paused(&self.drawn_input) {
             self.drawn_input = self.player.input.clone();

@@ -7,7 +7,7 @@ use crate::render::FrameMode;
 const STEP: f64 = 1.0 / 60.0;
 /// An audio device reports its time in steps and with a delay. The clock waits rather than go back by less than this.
 const JITTER: f64 = 0.25;
-const MOST_QUEUED_STEPS: i32 = 3;
+const MAX_QUEUED_STEPS: i32 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Transport {
@@ -24,10 +24,10 @@ pub struct Transport {
     /// Another frame would be like the last, so playing only moves the time.
     pub is_idle: bool,
     /// The time of the audio that is being heard. While there is one, the clock takes it.
-    pub heard: Option<f64>,
-    /// The sketch's length, as last given to [`Self::follow_length`].
+    pub audio_time: Option<f64>,
+    /// The sketch's length, as last given to [`Self::set_length`].
     length: Option<f64>,
-    /// [`Self::follow_length`] has been called before.
+    /// [`Self::set_length`] has been called before.
     has_begun: bool,
     /// How often the clock has been set, by a seek or a restart.
     jumps: u64,
@@ -51,7 +51,7 @@ impl Default for Transport {
             is_held: false,
             is_stale: true,
             is_idle: false,
-            heard: None,
+            audio_time: None,
             length: None,
             has_begun: false,
             jumps: 0,
@@ -65,7 +65,7 @@ impl Default for Transport {
 
 impl Transport {
     /// Makes the next frame use the clock as it is, without advancing it.
-    pub fn begin_again(&mut self) {
+    pub fn hold_clock(&mut self) {
         self.is_stale = true;
         self.is_undrawn = true;
         self.steps = 0;
@@ -74,7 +74,7 @@ impl Transport {
 
     /// Call this after the clock has gone back to frame 0.
     pub fn restart(&mut self, clock: &mut Clock) {
-        self.begin_again();
+        self.hold_clock();
         if self.is_looping {
             clock.time = self.loop_range[0];
         }
@@ -84,7 +84,7 @@ impl Transport {
     pub fn step(&mut self, is_forwards: bool) {
         self.is_playing = false;
         // A key that is held must not run far ahead of a slow sketch.
-        self.steps = (self.steps + if is_forwards { 1 } else { -1 }).clamp(-MOST_QUEUED_STEPS, MOST_QUEUED_STEPS);
+        self.steps = (self.steps + if is_forwards { 1 } else { -1 }).clamp(-MAX_QUEUED_STEPS, MAX_QUEUED_STEPS);
     }
 
     pub fn seek(&mut self, clock: &mut Clock, time: f64) {
@@ -120,7 +120,7 @@ impl Transport {
 
     /// Makes the loop span the sketch's length, unless the user has set a loop or has opened the sketch at a later
     /// `time`.
-    pub fn follow_length(&mut self, length: Option<f64>, time: f64) {
+    pub fn set_length(&mut self, length: Option<f64>, time: f64) {
         let had_begun = std::mem::replace(&mut self.has_begun, true);
         match (std::mem::replace(&mut self.length, length), length) {
             (None, Some(new)) if !self.is_looping => {
@@ -139,7 +139,7 @@ impl Transport {
     }
 
     /// Advances the clock to `now` without a frame, as for a sketch that is still or hidden.
-    pub fn rest(&mut self, clock: &mut Clock, now: f64) {
+    pub fn advance_idle(&mut self, clock: &mut Clock, now: f64) {
         self.has_skipped_frames = true;
         if let Some(elapsed) = self.take_elapsed(now)
             && self.is_running()
@@ -196,9 +196,9 @@ impl Transport {
 
     fn time_after(&self, time: f64, elapsed: f64) -> f64 {
         let slack = JITTER.min((self.loop_range[1] - self.loop_range[0]) / 2.0);
-        match self.heard {
-            Some(heard) if (0.0..slack).contains(&(time - heard)) => time,
-            Some(heard) => heard,
+        match self.audio_time {
+            Some(audio_time) if (0.0..slack).contains(&(time - audio_time)) => time,
+            Some(audio_time) => audio_time,
             None => self.wrap(time + elapsed * self.speed),
         }
     }
@@ -244,7 +244,7 @@ mod tests {
         assert!(!transport.is_due());
         transport.is_idle = false;
         assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(FrameMode::Next), 60.0, 1)], STEP));
-        transport.rest(&mut clock, 75.0);
+        transport.advance_idle(&mut clock, 75.0);
         assert_eq!(clock.time, 75.0);
         assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(FrameMode::Next), 90.0, 2)], STEP));
         assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(FrameMode::Next), 90.5, 3)], 0.5));
@@ -254,17 +254,17 @@ mod tests {
     fn the_loop_follows_the_length_until_the_user_moves_it() {
         let mut transport = Transport::default();
         let mut follow = |length, time| {
-            transport.follow_length(length, time);
+            transport.set_length(length, time);
             transport.is_looping.then_some(transport.loop_range()[1])
         };
         let seen = [follow(Some(30.0), 0.0), follow(Some(40.0), 0.0), follow(None, 0.0), follow(Some(5.0), 9.0)];
         assert_eq!(seen, [Some(30.0), Some(40.0), None, Some(5.0)]);
         transport.set_loop_bound(0, 1.0);
-        transport.follow_length(Some(8.0), 0.0);
+        transport.set_length(Some(8.0), 0.0);
         assert_eq!(transport.loop_range(), [1.0, 5.0]);
 
         let mut opened_late = Transport::default();
-        opened_late.follow_length(Some(5.0), 9.0);
+        opened_late.set_length(Some(5.0), 9.0);
         assert!(!opened_late.is_looping);
     }
 

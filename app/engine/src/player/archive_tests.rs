@@ -102,7 +102,7 @@ fn every_instrumented_build_is_valid() {
 fn a_probed_build_draws_the_same_image() {
     let mut different = Vec::new();
     each_project(100, |gpu, path, plain| {
-        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no image", path.display()) };
         let change =
             |question, time| share_that_differs(&plain, &image(gpu, plan(path, question).unwrap(), time).unwrap());
         let share = change(Some(Question::Lines), TIME);
@@ -141,7 +141,7 @@ fn honest_shaders_stay_within_the_budget() {
 fn live_numbers_draw_the_same_image() {
     let (mut same, mut chaotic, mut different) = (0, 0, Vec::new());
     each_project(200, |gpu, path, plain| {
-        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no picture", path.display()) };
+        let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no image", path.display()) };
         let live = live_graph(gpu, &Request::new(path));
         let share = share_that_differs(&plain, &play(gpu, live, TIME).read_frame().unwrap());
         if share <= 0.01 {

@@ -28,7 +28,7 @@ impl Orbit {
     }
 
     /// `drag` is in heights of the image, with y down. The scene follows the pointer.
-    pub fn turn(&mut self, drag: Vec2) {
+    pub fn rotate(&mut self, drag: Vec2) {
         self.yaw -= 4.0 * drag.x;
         self.pitch = (self.pitch + 4.0 * drag.y).clamp(-PITCH_LIMIT, PITCH_LIMIT);
     }
@@ -38,7 +38,7 @@ impl Orbit {
         self.target += self.view().inverse().transform_vector3(vec3(-drag.x, drag.y, 0.0) * height);
     }
 
-    pub fn approach(&mut self, factor: f32) {
+    pub fn dolly(&mut self, factor: f32) {
         self.distance = (self.distance / factor).clamp(1e-3, 1e6);
     }
 

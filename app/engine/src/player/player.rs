@@ -32,7 +32,7 @@ pub struct Player {
 
 impl Player {
     /// The length of a sound shader, as on Shadertoy, unless the timeline has one.
-    pub const USUAL_SOUND_SECONDS: f64 = 180.0;
+    pub const DEFAULT_SOUND_SECONDS: f64 = 180.0;
 
     pub fn new(gpu: Gpu) -> Self {
         Self {
@@ -51,7 +51,7 @@ impl Player {
         if self.plan().is_none_or(|plan| plan.camera != graph.plan.camera) {
             self.input.orbit = Orbit::new(graph.plan.camera);
         }
-        let old = self.eject();
+        let old = self.take_graph();
         let former = self.synth.take();
         self.synth = graph.sound.take().map(|sound| Synth::new(&self.gpu, *sound, self.input.date, former));
         self.idle = IdleDetector::new(&graph);
@@ -61,9 +61,9 @@ impl Player {
     }
 
     /// Takes the build out, and abandons a frame that is under way.
-    pub(crate) fn eject(&mut self) -> Option<Graph> {
+    pub(crate) fn take_graph(&mut self) -> Option<Graph> {
         let mut graph = self.renderer.replace_graph(None)?;
-        graph.sound = self.synth.as_mut().and_then(Synth::eject).map(Box::new);
+        graph.sound = self.synth.as_mut().and_then(Synth::take_graph).map(Box::new);
         Some(graph)
     }
 
@@ -83,7 +83,7 @@ impl Player {
         let reports = trial.renderer.draw_sample(&Feeds { input: &trial.input, media: &media, plan: &plan });
         match reports.ok().and_then(|reports| reports.runaway) {
             Some(runaway) => Err(runaway),
-            None => trial.eject().ok_or_else(|| Error::new("no sketch is running")),
+            None => trial.take_graph().ok_or_else(|| Error::new("no sketch is running")),
         }
     }
 
@@ -215,7 +215,7 @@ impl Player {
             return None;
         }
         let (synth, controls) = (self.synth.as_mut()?, &self.input.controls);
-        let seconds = controls.timeline.length.unwrap_or(Self::USUAL_SOUND_SECONDS);
+        let seconds = controls.timeline.length.unwrap_or(Self::DEFAULT_SOUND_SECONDS);
         synth.set_controls(&controls.values, controls.timeline.tempo, seconds);
         Some(synth)
     }

@@ -17,7 +17,7 @@ use super::media_inputs::FrameMedia;
 use crate::audio::Clip;
 use crate::render::{Download, FrameMode, Gpu, Graph, Purpose, Renderer};
 
-const MOST_SECONDS: f64 = 30.0 * 60.0;
+const MAX_SECONDS: f64 = 30.0 * 60.0;
 /// What a sound shader may take of one frame of the window.
 const SLICE: Duration = Duration::from_millis(10);
 
@@ -49,7 +49,7 @@ impl Synth {
         Self { clip, gpu: gpu.clone(), renderer, input, clip_key, download, pending: None, has_failed: false }
     }
 
-    pub(super) fn eject(&mut self) -> Option<Graph> {
+    pub(super) fn take_graph(&mut self) -> Option<Graph> {
         self.renderer.replace_graph(None)
     }
 
@@ -58,7 +58,7 @@ impl Synth {
         let Some(graph) = self.renderer.graph() else { return };
         let used = graph.plan.controls.values().filter(|control| control.is_used);
         let numbers: Vec<u64> = used.flat_map(|control| values.get(control)).map(|it| it.to_bits()).collect();
-        let frames = (seconds.min(MOST_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize;
+        let frames = (seconds.min(MAX_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize;
         let key = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
         if key != self.clip_key {
             self.clip_key = key;

@@ -1,7 +1,7 @@
 //! How the samples of supersampling and motion blur are combined. `blit.wgsl` does the same on the GPU.
 
 /// A weight that makes a fully transparent pixel keep its colour, and is too small to show beside any other.
-const LEAST_WEIGHT: f32 = 1e-6;
+const MIN_WEIGHT: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Averaging {
@@ -17,7 +17,7 @@ impl Averaging {
     /// What a sample adds to the sum.
     pub(crate) fn term(self, sample: [f32; 4]) -> [f32; 4] {
         let clamped = sample.map(|value| if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) });
-        let ([red, green, blue, _], weight) = (clamped, clamped[3].max(LEAST_WEIGHT));
+        let ([red, green, blue, _], weight) = (clamped, clamped[3].max(MIN_WEIGHT));
         match self {
             Self::Plain => sample,
             Self::Clamped => clamped,

@@ -12,7 +12,7 @@ use super::readback::Download;
 use super::texture::Texture;
 
 /// An adapter may limit buffers to this size. A larger frame is read in bands, which blocks.
-const MOST_BYTES_AT_ONCE: u64 = 256 << 20;
+const MAX_BYTES_AT_ONCE: u64 = 256 << 20;
 
 pub struct FrameCapture {
     size: [u32; 2],
@@ -36,7 +36,7 @@ impl FrameCapture {
         let mut encoder = gpu.encoder();
         gpu.blitter.prepare(mode, visible_layer(source)?, canvas.description.format).run(&mut encoder, &canvas.base);
         encoder.submit();
-        if Download::bytes(&canvas) <= MOST_BYTES_AT_ONCE {
+        if Download::bytes(&canvas) <= MAX_BYTES_AT_ONCE {
             self.download.request(gpu, &canvas);
         }
         self.canvas = Some(canvas);
@@ -47,7 +47,7 @@ impl FrameCapture {
     /// Waits for the frame that was last requested, if there is one.
     pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<(u32, Rgba32FImage)>> {
         let Some((number, canvas)) = self.pending.take().zip(self.canvas.as_ref()) else { return Ok(None) };
-        if Download::bytes(canvas) > MOST_BYTES_AT_ONCE {
+        if Download::bytes(canvas) > MAX_BYTES_AT_ONCE {
             return download(gpu, canvas).map(|image| Some((number, image)));
         }
         let texels = self.download.wait(gpu)?.into_flattened();

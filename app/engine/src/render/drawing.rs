@@ -148,7 +148,7 @@ impl Split {
     fn choose(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> Self {
         let total = u64::from(vertices) * u64::from(instances);
         if total <= FEW_VERTICES {
-            Self::Tiles(Tiles::new(area.clone(), Tiles::MOST_CELLS_A_SIDE))
+            Self::Tiles(Tiles::new(area.clone(), Tiles::MAX_CELLS_A_SIDE))
         } else if total <= SOME_VERTICES && step.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
             Self::Tiles(Tiles::new(area.clone(), 2))
         } else {

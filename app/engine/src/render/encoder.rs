@@ -6,7 +6,7 @@ use wgpu::{CommandBuffer, CommandEncoder, SubmissionIndex};
 
 /// wgpu's Metal back end takes two command buffers for each pass, and loses the device when 4,096 are waiting to be
 /// submitted. Several threads may be encoding at once, so each stays far below that.
-const MOST_PASSES: usize = 256;
+const MAX_PASSES: usize = 256;
 
 pub struct Encoder {
     device: wgpu::Device,
@@ -24,7 +24,7 @@ impl Encoder {
 
     /// The encoder to begin one more pass on. If it is full, what it holds is submitted first.
     pub(super) fn for_pass(&mut self) -> &mut CommandEncoder {
-        if self.passes == MOST_PASSES {
+        if self.passes == MAX_PASSES {
             self.flush();
         }
         self.passes += 1;
@@ -85,7 +85,7 @@ mod tests {
             texture.make_mipmaps(&mut encoder);
         }
         // Each of the 200 layers has two smaller levels.
-        assert_eq!(encoder.passes, 6 * 400 % MOST_PASSES);
+        assert_eq!(encoder.passes, 6 * 400 % MAX_PASSES);
         encoder.submit();
         gpu.finish().unwrap();
     }

@@ -10,7 +10,7 @@ use super::averaging::Averaging;
 use super::blit::{Mode, begin_on_black};
 use super::gpu::Gpu;
 use super::texture::{Texture, TextureDesc, extent};
-use super::viewer::{Look, Placed, Viewer};
+use super::viewer::{DisplayOptions, Placement, Viewer};
 
 /// An image is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
@@ -38,9 +38,9 @@ impl Thumbnail {
     pub fn update(&mut self, gpu: &Gpu, source: &Texture, encoder: &mut CommandEncoder) {
         let [width, height, _] = self.texture.size();
         let size = Vec2::new(width as f32, height as f32);
-        let placed = Placed { texture: source, layer: 0, origin: Vec2::ZERO, size };
-        let look = Look { range: Look::usual_range(source), ..Look::default() };
-        self.viewer.draw(gpu, placed, &look, &mut begin_on_black(encoder, &self.texture.base, None));
+        let placement = Placement { texture: source, layer: 0, origin: Vec2::ZERO, size };
+        let display = DisplayOptions { range: DisplayOptions::usual_range(source), ..DisplayOptions::default() };
+        self.viewer.draw(gpu, placement, &display, &mut begin_on_black(encoder, &self.texture.base, None));
     }
 }
 

@@ -19,8 +19,8 @@ use super::store::Store;
 use super::texture::Texture;
 use super::timer::Timer;
 
-const MOST_STEPS_BACK: usize = 60;
-const MOST_BYTES_BACK: u64 = 512 << 20;
+const MAX_STEPS_BACK: usize = 60;
+const MAX_BYTES_BACK: u64 = 512 << 20;
 
 /// Which state a frame starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -324,8 +324,8 @@ impl Renderer {
             FrameMode::Next => earlier.clear(),
             FrameMode::NextRepeatable if !self.is_partial && !self.checkpoint.is_empty() => {
                 earlier.push_front(std::mem::take(&mut self.checkpoint));
-                earlier.truncate(MOST_STEPS_BACK);
-                while earlier.iter().map(Checkpoint::bytes).sum::<u64>() > MOST_BYTES_BACK {
+                earlier.truncate(MAX_STEPS_BACK);
+                while earlier.iter().map(Checkpoint::bytes).sum::<u64>() > MAX_BYTES_BACK {
                     earlier.pop_back();
                 }
             }

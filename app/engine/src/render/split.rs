@@ -26,7 +26,7 @@ pub(super) struct Tiles {
 
 impl Tiles {
     /// Each cell costs up to three draw calls in a slice.
-    pub(super) const MOST_CELLS_A_SIDE: u32 = 8;
+    pub(super) const MAX_CELLS_A_SIDE: u32 = 8;
 
     pub(super) fn new(area: Rectangle, most_cells_a_side: u32) -> Self {
         let tiles = area.each_ref().map(|side| (side.len() as u32).div_ceil(TILE_SIDE).max(1));
@@ -150,7 +150,7 @@ mod tests {
 
     #[test]
     fn the_first_tile_is_in_the_middle_and_the_next_few_reach_every_quarter() {
-        let tiles = Tiles::new([0..1280, 0..768], Tiles::MOST_CELLS_A_SIDE);
+        let tiles = Tiles::new([0..1280, 0..768], Tiles::MAX_CELLS_A_SIDE);
         assert_eq!(tiles.rectangles(0..1), [[640..644, 384..388]]);
         let quarters = tiles.rectangles(1..9).into_iter().map(|[x, y]| (x.start / 640, y.start / 384));
         assert_eq!(std::collections::BTreeSet::from_iter(quarters).len(), 4);

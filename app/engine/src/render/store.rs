@@ -14,7 +14,7 @@ use super::gpu::Gpu;
 use super::texture::{Texture, TextureDesc};
 
 /// In GiB. It is enough for a Shadertoy project with all four buffers at 7680x4320.
-const USUAL_MEMORY_LIMIT: f64 = 5.0;
+const DEFAULT_MEMORY_LIMIT: f64 = 5.0;
 
 #[derive(Default)]
 pub struct Store {
@@ -161,7 +161,7 @@ fn check_memory(gpu: &Gpu, plan: &Plan, scope: &dyn Scope) -> Result<()> {
     }
     let buffers = plan.buffers.values().map(|buffer| buffer.bytes(scope));
     bytes += buffers.filter(|&size| size <= buffer_limit(&limits)).sum::<u64>();
-    let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.options.memory_limit.unwrap_or(USUAL_MEMORY_LIMIT));
+    let (needed, limit) = (bytes as f64 / f64::from(1 << 30), gpu.options.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT));
     if needed <= limit {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use super::gpu::Gpu;
 use super::output::canvas;
 use super::readback::Readback;
 use super::texture::{Texture, extent};
-use super::viewer::{Look, Placed, Viewer};
+use super::viewer::{DisplayOptions, Placement, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Texel {
@@ -59,7 +59,7 @@ impl TexelReader {
         let (origin, size) = (-Vec2::new(x as f32, y as f32), Vec2::new(width as f32, height as f32));
         let mut encoder = gpu.encoder();
         let mut pass = begin_on_black(&mut encoder, &self.canvas.base, None);
-        self.viewer.draw(gpu, Placed { texture, layer, origin, size }, &Look::default(), &mut pass);
+        self.viewer.draw(gpu, Placement { texture, layer, origin, size }, &DisplayOptions::default(), &mut pass);
         drop(pass);
         let readback = Readback::new(gpu, size_of::<[u32; 4]>() as u64, &mut encoder, |encoder, buffer| {
             let to = wgpu::TexelCopyBufferInfo { buffer, layout: wgpu::TexelCopyBufferLayout::default() };

@@ -13,7 +13,7 @@ use super::view_pipelines::Variant;
 /// From this many pixels to a texel, texels are shown as squares.
 const SHARP_SCALE: f32 = 2.5;
 /// The most bilinear samples, each way, that make one pixel of a reduced texture.
-const MOST_TAPS: f32 = 2.0;
+const MAX_TAPS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Channel {
@@ -27,7 +27,7 @@ pub enum Channel {
 
 /// What a texture's texels mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum TexelKind {
     Plain,
     /// The answer to [`Question::Value`](shaderc_core::inspect::Question::Value). Where there is none, it is hatched.
     Value,
@@ -37,7 +37,7 @@ pub enum Meaning {
 
 /// How a texture's values are mapped to colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct DisplayOptions {
     /// A single channel is shown in grey.
     pub channel: Channel,
     /// In stops.
@@ -48,12 +48,12 @@ pub struct Look {
     pub marks: Option<[[u8; 4]; 3]>,
     /// The colours from black to white, evenly spaced, that a single channel gets in place of greys.
     pub ramp: Option<[[u8; 4]; 6]>,
-    pub meaning: Meaning,
+    pub texel_kind: TexelKind,
     /// If alpha is shown, the side in pixels of the squares of the checkerboard behind the texture.
     pub checkerboard: Option<f32>,
 }
 
-impl Default for Look {
+impl Default for DisplayOptions {
     fn default() -> Self {
         Self {
             channel: Channel::Rgb,
@@ -61,13 +61,13 @@ impl Default for Look {
             range: [0.0, 1.0],
             marks: None,
             ramp: None,
-            meaning: Meaning::Plain,
+            texel_kind: TexelKind::Plain,
             checkerboard: None,
         }
     }
 }
 
-impl Look {
+impl DisplayOptions {
     /// The range in which a texture's values are most likely to lie.
     pub fn usual_range(texture: &Texture) -> [f32; 2] {
         if texture.scalar() == Scalar::Float { [0.0, 1.0] } else { [0.0, 255.0] }
@@ -76,7 +76,7 @@ impl Look {
 
 /// One layer, face or slice of a texture, and the rectangle that it covers in the target, in pixels.
 #[derive(Clone, Copy)]
-pub struct Placed<'a> {
+pub struct Placement<'a> {
     pub texture: &'a Texture,
     pub layer: u32,
     pub origin: Vec2,
@@ -123,22 +123,22 @@ impl Viewer {
     }
 
     /// Fills the scissor rectangle of `pass`. A multisampled texture is not drawn.
-    pub fn draw(&mut self, gpu: &Gpu, placed: Placed, look: &Look, pass: &mut RenderPass) {
-        let texture = placed.texture;
+    pub fn draw(&mut self, gpu: &Gpu, placement: Placement, display: &DisplayOptions, pass: &mut RenderPass) {
+        let texture = placement.texture;
         if texture.description.samples > 1 {
             return;
         }
-        let placed = Placed { layer: placed.layer.min(texture.size()[2] - 1), ..placed };
-        let uniforms = uniforms(placed, look);
+        let placement = Placement { layer: placement.layer.min(texture.size()[2] - 1), ..placement };
+        let uniforms = uniforms(placement, display);
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let step = Vec2::from(uniforms.step);
         let entry_point = match self.format {
             Self::RAW => "raw",
-            _ if look.meaning == Meaning::Origins => "origins",
+            _ if display.texel_kind == TexelKind::Origins => "origins",
             _ if step == Vec2::ONE || step.max_element() * SHARP_SCALE <= 1.0 => "nearest",
             _ => "filtered",
         };
-        let (view, slice) = texture.attachment(placed.layer);
+        let (view, slice) = texture.attachment(placement.layer);
         let variant = Variant {
             scalar: wgsl_scalar(texture.scalar()),
             is_volume: slice.is_some(),
@@ -161,28 +161,28 @@ impl Viewer {
     }
 }
 
-fn uniforms(Placed { texture, layer, origin, size }: Placed, look: &Look) -> Uniforms {
+fn uniforms(Placement { texture, layer, origin, size }: Placement, display: &DisplayOptions) -> Uniforms {
     let [width, height, _] = texture.size();
     let step = Vec2::new(width as f32, height as f32) / size;
-    let [black, white] = look.range;
+    let [black, white] = display.range;
     let span = if white == black { f32::EPSILON } else { white - black };
-    let is_grey = look.channel == Channel::Rgb && texture.description.format.components() == 1;
+    let is_grey = display.channel == Channel::Rgb && texture.description.format.components() == 1;
     let to_floats = |color: [u8; 4]| color.map(|byte| f32::from(byte) / 255.0);
     Uniforms {
         origin: origin.into(),
         step: step.into(),
-        gain: look.exposure.exp2() / span,
+        gain: display.exposure.exp2() / span,
         bias: -black / span,
-        channel: if is_grey { 0 } else { look.channel as i32 - 1 },
-        marks: look.marks.is_some().into(),
+        channel: if is_grey { 0 } else { display.channel as i32 - 1 },
+        marks: display.marks.is_some().into(),
         slice: layer,
         is_top_first: texture.is_cube().into(),
-        taps: step.to_array().map(|texels| (texels / 2.0).ceil().clamp(1.0, MOST_TAPS) as u32),
-        mark_colors: look.marks.unwrap_or_default().map(to_floats),
-        ramp: look.ramp.unwrap_or_default().map(to_floats),
-        has_ramp: (look.ramp.is_some() && look.channel != Channel::Rgb).into(),
-        hatches: (look.meaning == Meaning::Value).into(),
+        taps: step.to_array().map(|texels| (texels / 2.0).ceil().clamp(1.0, MAX_TAPS) as u32),
+        mark_colors: display.marks.unwrap_or_default().map(to_floats),
+        ramp: display.ramp.unwrap_or_default().map(to_floats),
+        has_ramp: (display.ramp.is_some() && display.channel != Channel::Rgb).into(),
+        hatches: (display.texel_kind == TexelKind::Value).into(),
         unreached: shaderc_core::inspect::UNREACHED,
-        checker_side: look.checkerboard.unwrap_or(0.0),
+        checker_side: display.checkerboard.unwrap_or(0.0),
     }
 }

@@ -6,5 +6,5 @@ pub(crate) enum Action {
     ToggleOrigins,
     ToggleCost,
     /// Shows the sketch's own output again, in place of a debug view. The probe stays.
-    StopPainting,
+    CloseDebugView,
 }

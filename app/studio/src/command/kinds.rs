@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shadepad_sketch::files::Texts;
 use shadepad_sketch::project::{Edit, Sampler};
 
-use super::{debug, editor, play, remote, sound, stage, timeline};
+use super::{debug, devices, editor, play, remote, timeline, viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -14,11 +14,11 @@ pub(crate) enum Command {
     Undo,
     Redo,
     Play(play::Action),
-    Stage(stage::Action),
+    Viewport(viewport::Action),
     Editor(editor::Action),
     Debug(debug::Action),
     Timeline(timeline::Action),
-    Sound(sound::Action),
+    Devices(devices::Action),
     Remote(remote::Action),
     ToggleUi,
     ShowUi,

@@ -8,7 +8,7 @@ use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Easing;
 
 use super::kinds::Command;
-use super::{debug, editor, play, remote, sound, stage, timeline};
+use super::{debug, devices, editor, play, remote, timeline, viewport};
 use crate::edit::{Keystroke, Motion};
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
@@ -110,11 +110,11 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .chain(edit)
         .chain(editor_entries())
         .chain(view)
-        .chain(stage_entries())
+        .chain(viewport_entries())
         .chain(play_entries())
         .chain([Entry::new("Play", "Run it again", Command::RunAgain).begin_group()])
         .chain(timeline_entries())
-        .chain(sound_entries())
+        .chain(device_entries())
         .chain(remote_entries())
         .chain([Entry::new("Demo", "Present", Command::TogglePresenting).key(CTRL, Key::F11).begin_group()])
         .chain(debug_entries())
@@ -153,9 +153,9 @@ fn editor_entries() -> Vec<Entry> {
     ]
 }
 
-fn stage_entries() -> Vec<Entry> {
-    use stage::{Action, SCALES, Shape, percent};
-    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Stage(action));
+fn viewport_entries() -> Vec<Entry> {
+    use viewport::{Action, SCALES, Shape, percent};
+    let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Viewport(action));
     let channel = |label, channel| entry("View/Channel", label, Action::Channel(channel));
     let mut entries = vec![
         entry("View/Zoom", "Zoom in", Action::ZoomIn).key(NONE, Key::Plus).repeating().begin_group(),
@@ -221,9 +221,9 @@ fn timeline_entries() -> Vec<Entry> {
     entries
 }
 
-fn sound_entries() -> [Entry; 6] {
-    use sound::Action;
-    let entry = |menu, label, action| Entry::new(menu, label, Command::Sound(action));
+fn device_entries() -> [Entry; 6] {
+    use devices::Action;
+    let entry = |menu, label, action| Entry::new(menu, label, Command::Devices(action));
     [
         entry("Demo", "Choose a soundtrack…", Action::ChooseSoundtrack).begin_group(),
         entry("Demo", "Remove the soundtrack", Action::UseSoundtrack(None)),
@@ -254,7 +254,7 @@ fn debug_entries() -> Vec<Entry> {
         entry("Probe a pixel", Action::ToggleProbe).key(NONE, Key::F5),
         entry("Why is this pixel black?", Action::ToggleOrigins).key(NONE, Key::F7),
         entry("Cost map", Action::ToggleCost).key(NONE, Key::F8),
-        entry("Back to the sketch's output", Action::StopPainting).begin_group(),
+        entry("Back to the sketch's output", Action::CloseDebugView).begin_group(),
     ]
 }
 

@@ -2,16 +2,16 @@
 //! without knowing it.
 
 pub(crate) mod debug;
+pub(crate) mod devices;
 pub(crate) mod editor;
 mod kinds;
 mod menus;
 pub(crate) mod play;
 pub(crate) mod remote;
 mod shortcuts;
-pub(crate) mod sound;
-pub(crate) mod stage;
 mod status;
 pub(crate) mod timeline;
+pub(crate) mod viewport;
 
 pub(crate) use self::kinds::Command;
 #[cfg(test)]

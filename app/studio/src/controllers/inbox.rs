@@ -1,8 +1,8 @@
-//! Where messages wait for the next frame. Only the latest about each subject is kept, so a flood costs nothing.
+//! Where messages wait for the next frame. Only the latest about each key is kept, so a flood costs nothing.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-const MOST_SUBJECTS: usize = 512;
+const MAX_SUBJECTS: usize = 512;
 
 pub(crate) struct Inbox<S, T>(Arc<Mutex<Vec<(S, T)>>>);
 
@@ -16,14 +16,14 @@ impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
     /// A function for another thread to post with. It calls `wake` when the inbox stops being empty.
     pub(crate) fn sender<W: Fn() + Clone + Send>(&self, wake: W) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
         let messages = Arc::clone(&self.0);
-        move |subject, content| {
+        move |key, content| {
             let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
             let was_empty = messages.is_empty();
-            messages.retain(|(other, _)| *other != subject);
-            if messages.len() == MOST_SUBJECTS {
+            messages.retain(|(other, _)| *other != key);
+            if messages.len() == MAX_SUBJECTS {
                 messages.remove(0);
             }
-            messages.push((subject, content));
+            messages.push((key, content));
             drop(messages);
             if was_empty {
                 wake();
@@ -42,7 +42,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_flood_leaves_the_latest_of_each_subject_and_wakes_once() {
+    fn a_flood_leaves_the_latest_of_each_key_and_wakes_once() {
         let (inbox, (waker, wakes)) = (Inbox::default(), std::sync::mpsc::channel());
         let post = inbox.sender(move || _ = waker.send(()));
         for number in 0..10_000 {
@@ -52,6 +52,6 @@ mod tests {
         for number in 0..2000 {
             post(number, number);
         }
-        assert_eq!(inbox.take().len(), MOST_SUBJECTS);
+        assert_eq!(inbox.take().len(), MAX_SUBJECTS);
     }
 }

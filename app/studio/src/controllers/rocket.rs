@@ -12,7 +12,7 @@ use shadepad_sketch::plan::Plan;
 use shadepad_sketch::threads;
 use shadepad_sketch::timeline::{self, Easing, Keyframe, Tempo, Timeline, Tracks, track_name};
 
-pub(crate) const USUAL_ADDRESS: &str = "127.0.0.1:1338";
+pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:1338";
 const GREETING: &[u8] = b"hello, synctracker!";
 const ANSWER: &[u8] = b"hello, demo!";
 const RETRY: Duration = Duration::from_millis(500);
@@ -21,7 +21,7 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 /// The editor does not say when it has sent all keys. They count as complete after so long a silence.
 const QUIET: Duration = Duration::from_millis(300);
 /// A long array would bury the editor in columns.
-const MOST_NUMBERS: usize = 16;
+const MAX_NUMBERS: usize = 16;
 
 const SET_KEY: u8 = 0;
 const DELETE_KEY: u8 = 1;
@@ -93,7 +93,7 @@ pub(crate) struct Link {
     /// The tracks as the editor has them. They outlast a lost connection.
     pub tracks: Tracks,
     /// Why there is no connection; `None` while there is one, and until the first attempt has ended.
-    pub trouble: Option<String>,
+    pub last_error: Option<String>,
     stream: Option<TcpStream>,
     /// The names of the requested tracks, in the order of their numbers. The protocol cannot withdraw a request.
     requested: Vec<String>,
@@ -113,7 +113,7 @@ impl Link {
         Ok(Self {
             address: address.into(),
             tracks: Tracks::new(),
-            trouble: None,
+            last_error: None,
             stream: None,
             requested: Vec::new(),
             row: None,
@@ -136,7 +136,7 @@ impl Link {
     }
 
     /// While playing, moves the editor's cursor along.
-    pub(crate) fn tell_time(&mut self, seconds: f64, tempo: Tempo) {
+    pub(crate) fn send_time(&mut self, seconds: f64, tempo: Tempo) {
         let row = (tempo.row(tempo.beat(seconds)) + 1e-6) as u32;
         if self.is_connected() && self.row.replace(row) != Some(row) {
             self.send(&[&[SET_ROW], &row.to_be_bytes()[..]].concat());
@@ -157,14 +157,14 @@ impl Link {
     /// Connects once, and waits until the editor has sent its keys.
     fn fetch(address: &str, plan: &Plan, tempo: Tempo) -> Result<Tracks> {
         let (mut link, mut last_key) = (Self::open(address, || {})?, Instant::now());
-        while link.trouble.is_none() && (!link.is_connected() || last_key.elapsed() < QUIET) {
+        while link.last_error.is_none() && (!link.is_connected() || last_key.elapsed() < QUIET) {
             let was_connected = link.is_connected();
             if link.poll(plan, tempo).contains(&Cue::Keys) || !was_connected {
                 last_key = Instant::now();
             }
             std::thread::sleep(Duration::from_millis(5));
         }
-        match link.trouble.take() {
+        match link.last_error.take() {
             Some(cause) if link.tracks.is_empty() => {
                 Err(Error::new(format!("no Rocket editor answers at {address}: {cause}")))
             }
@@ -176,7 +176,7 @@ impl Link {
         match message {
             Message::Connected(stream) => {
                 self.stream = Some(stream);
-                self.trouble = None;
+                self.last_error = None;
                 self.row = None;
                 self.requested.clear();
                 self.tracks.clear();
@@ -185,7 +185,7 @@ impl Link {
             Message::Lost(error) => {
                 let is_end = error.kind() == io::ErrorKind::UnexpectedEof;
                 self.stream = None;
-                self.trouble = Some(if is_end { "it has hung up".into() } else { error.to_string() });
+                self.last_error = Some(if is_end { "it closed the connection".into() } else { error.to_string() });
                 None
             }
             Message::Key { track, row, content } => {
@@ -207,7 +207,7 @@ impl Link {
     }
 
     fn request(&mut self, plan: &Plan) {
-        let numbers = plan.numbers().filter(|&(_, index)| self.stream.is_some() && index < MOST_NUMBERS);
+        let numbers = plan.numbers().filter(|&(_, index)| self.stream.is_some() && index < MAX_NUMBERS);
         let known: std::collections::HashSet<&String> = self.requested.iter().collect();
         let new: Vec<String> =
             numbers.map(|(it, index)| track_name(it, index)).filter(|name| !known.contains(name)).collect();
@@ -220,11 +220,11 @@ impl Link {
     /// After a failure the thread finds the connection closed, and makes another.
     fn send(&mut self, bytes: &[u8]) {
         if self.stream.as_mut().is_some_and(|stream| stream.write_all(bytes).is_err()) {
-            self.hang_up();
+            self.disconnect();
         }
     }
 
-    fn hang_up(&mut self) {
+    fn disconnect(&mut self) {
         if let Some(stream) = self.stream.take() {
             _ = stream.shutdown(Shutdown::Both);
         }
@@ -233,7 +233,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.hang_up();
+        self.disconnect();
         for message in self.messages.try_iter() {
             if let Message::Connected(stream) = message {
                 _ = stream.shutdown(Shutdown::Both);
@@ -279,7 +279,7 @@ fn connect(address: &str) -> io::Result<TcpStream> {
     match bytes::<{ ANSWER.len() }>(&mut stream) {
         Ok(answer) if answer == ANSWER => stream.set_read_timeout(None).map(|()| stream),
         Err(error) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
-            Err(io::Error::other("it has hung up, as an editor does while it serves another program"))
+            Err(io::Error::other("it closed the connection, as an editor does while it serves another program"))
         }
         _ => Err(io::Error::other("something else answers there")),
     }

@@ -9,7 +9,7 @@ use shaderc_core::reflect::Texture;
 
 use super::sampler_menu;
 use crate::command::Command;
-use crate::subject::Binding;
+use crate::texture_ref::Binding;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::{Icon, icon_button};

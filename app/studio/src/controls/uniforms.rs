@@ -31,7 +31,7 @@ impl Uniforms<'_> {
                 ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
                 for edit in [Edit::RandomiseValues, Edit::ResetAllValues] {
                     if edit_status(&edit, self.engine) == Status::Ready {
-                        Command::Edit(edit).offer(ui, self.commands);
+                        Command::Edit(edit).button(ui, self.commands);
                     }
                 }
             });

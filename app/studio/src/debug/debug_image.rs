@@ -4,13 +4,13 @@ use std::mem::discriminant;
 
 use egui::Color32;
 use shadepad_engine::player::Player;
-use shadepad_engine::render::{Channel, Look, Meaning, Survey, Surveyor};
+use shadepad_engine::render::{Channel, DisplayOptions, ImageStats, ImageStatsReader, TexelKind};
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::inspect::{Question, UNREACHED, Variable};
 
 use super::trace_result::{TraceResult, sites};
-use crate::stage::{MARKS, Veil};
+use crate::viewport::{DebugLayer, MARKS};
 
 /// Each colour ramp grows lighter all the way, so that it can be read without its hues.
 const COOL: [u32; 6] = [0x1b1140, 0x33438f, 0x247fa0, 0x35b48a, 0xa5d952, 0xfdf3a0];
@@ -32,13 +32,13 @@ pub(super) struct DebugImage {
     pub range: [f32; 2],
     /// The user has fixed the range, so it no longer adapts to the values.
     pub is_locked: bool,
-    pub latest: Option<Survey>,
+    pub latest: Option<ImageStats>,
     /// A pixel where a NaN or an infinity arises.
     pub example: Option<[u32; 2]>,
     pub trace_result: Option<TraceResult>,
-    surveyor: Option<Surveyor>,
-    /// The number of the frame that was last surveyed.
-    surveyed: Option<u64>,
+    stats_reader: Option<ImageStatsReader>,
+    /// The number of the frame whose statistics were last requested.
+    stats_frame: Option<u64>,
 }
 
 impl DebugImage {
@@ -54,8 +54,8 @@ impl DebugImage {
             latest: None,
             example: None,
             trace_result: None,
-            surveyor: None,
-            surveyed: None,
+            stats_reader: None,
+            stats_frame: None,
         }
     }
 
@@ -92,23 +92,23 @@ impl DebugImage {
         }
     }
 
-    pub(super) fn look(&self, plan: &Plan) -> Look {
+    pub(super) fn display(&self, plan: &Plan) -> DisplayOptions {
         let channel = match self.channel {
             _ if self.width(plan) == 1 => Channel::Red,
             channel if channel as usize > self.width(plan) => Channel::Rgb,
             channel => channel,
         };
-        let (meaning, ramp) = match self.question {
-            Question::NonFinite => (Meaning::Origins, COOL),
-            Question::Cost => (Meaning::Plain, HEAT),
-            _ => (Meaning::Value, COOL),
+        let (texel_kind, ramp) = match self.question {
+            Question::NonFinite => (TexelKind::Origins, COOL),
+            Question::Cost => (TexelKind::Plain, HEAT),
+            _ => (TexelKind::Value, COOL),
         };
         let ramp = (channel != Channel::Rgb).then(|| ramp.map(|rgb| (rgb << 8 | 0xff).to_be_bytes()));
         let marks = Some(MARKS.map(|(_, color): (_, Color32)| color.to_array()));
-        Look { channel, exposure: 0.0, range: self.range, marks, ramp, meaning, checkerboard: None }
+        DisplayOptions { channel, exposure: 0.0, range: self.range, marks, ramp, texel_kind, checkerboard: None }
     }
 
-    pub(super) fn veil(&self, plan: &Plan) -> Option<Veil> {
+    pub(super) fn debug_layer(&self, plan: &Plan) -> Option<DebugLayer> {
         let names: &[_] = match self.question {
             Question::NonFinite => &[],
             Question::Cost => &MEASURES,
@@ -116,44 +116,44 @@ impl DebugImage {
         };
         let name = |(_, name): &(_, &'static str)| if names.len() == 1 { "=" } else { *name };
         let target = self.step(plan)?.writes.first()?.clone();
-        Some(Veil { target, look: self.look(plan), channels: names.iter().map(name).collect() })
+        Some(DebugLayer { target, display: self.display(plan), channels: names.iter().map(name).collect() })
     }
 
     /// Updates the range and the example pixel from the latest frame. Says whether there is more to show.
-    pub(super) fn survey(&mut self, plan: &Plan, player: &Player) -> bool {
+    pub(super) fn update_stats(&mut self, plan: &Plan, player: &Player) -> bool {
         let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
         let (gpu, searches, frame) =
             (&player.gpu, self.question == Question::NonFinite, player.renderer.frames_drawn());
-        let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(gpu, searches));
-        let arrived = surveyor.collect(gpu);
+        let stats_reader = self.stats_reader.get_or_insert_with(|| ImageStatsReader::new(gpu, searches));
+        let arrived = stats_reader.collect(gpu);
         // A trace is the sign that the target holds this debug view's result, and not that of an earlier one.
-        if !surveyor.is_waiting()
+        if !stats_reader.is_waiting()
             && self.trace_result.is_some()
-            && self.surveyed != Some(frame)
+            && self.stats_frame != Some(frame)
             && let Some(texture) = player.renderer.target(target)
         {
-            surveyor.request(gpu, texture);
-            self.surveyed = Some(frame);
+            stats_reader.request(gpu, texture);
+            self.stats_frame = Some(frame);
         }
-        let (is_busy, before) = (arrived.is_some() || surveyor.is_waiting(), (self.range, self.example));
+        let (is_busy, before) = (arrived.is_some() || stats_reader.is_waiting(), (self.range, self.example));
         self.latest = arrived.or(self.latest.take());
         self.fit(plan);
         is_busy || before != (self.range, self.example)
     }
 
     fn fit(&mut self, plan: &Plan) {
-        let Some(survey) = &self.latest else { return };
+        let Some(stats) = &self.latest else { return };
         // The example pixel stays for as long as a NaN or an infinity arises there.
         if self.example.is_none()
             || self.trace_result.as_ref().is_none_or(|trace_result| trace_result.trace.hits.is_empty())
         {
-            self.example = survey.example;
+            self.example = stats.example;
         }
-        let channels = match self.look(plan).channel {
+        let channels = match self.display(plan).channel {
             Channel::Rgb => 0..self.width(plan).min(3),
             single => single as usize - 1..single as usize,
         };
-        let reached = survey.samples.iter().filter(|sample| sample[0] != UNREACHED);
+        let reached = stats.samples.iter().filter(|sample| sample[0] != UNREACHED);
         let values = reached.flat_map(|sample| &sample[channels.clone()]).copied().filter(|value| value.is_finite());
         if !self.is_locked
             && let Some([low, high]) = range_without_outliers(values.collect())

@@ -15,7 +15,7 @@ use super::legend;
 use super::trace_result::TraceResult;
 use crate::command::debug::Action;
 use crate::command::{Command, Status};
-use crate::stage::{Annotations, Stage};
+use crate::viewport::{Annotations, Viewport};
 
 #[derive(Default)]
 pub(crate) struct Debugger {
@@ -40,7 +40,7 @@ pub(crate) struct Debugger {
 }
 
 /// A new result of the probe, for the editor to show.
-pub(crate) struct ProbeNews<'a> {
+pub(crate) struct ProbeUpdate<'a> {
     pub traced: Option<(&'a Program, &'a Trace)>,
     /// A place in the code of a pass that has not been traced before.
     pub entrance: Option<Location>,
@@ -53,7 +53,7 @@ impl Debugger {
             Action::ToggleProbe => Status::checked_if(self.is_probing),
             Action::ToggleOrigins => Status::checked_if(asks(Question::NonFinite)),
             Action::ToggleCost => Status::checked_if(asks(Question::Cost)),
-            Action::StopPainting => Status::ready_if(self.debug_image.is_some()),
+            Action::CloseDebugView => Status::ready_if(self.debug_image.is_some()),
         }
     }
 
@@ -67,7 +67,7 @@ impl Debugger {
                 self.entered = None;
                 return false;
             }
-            Action::StopPainting => None,
+            Action::CloseDebugView => None,
             _ if self.status(&action) == Status::Checked => None,
             Action::ToggleOrigins => Some(Question::NonFinite),
             Action::ToggleCost => Some(Question::Cost),
@@ -80,10 +80,10 @@ impl Debugger {
     }
 
     /// Shows the value at these bytes of the named source as an image, or stops that. Says whether it has just begun.
-    pub(crate) fn follow_value(
+    pub(crate) fn toggle_value_view(
         &mut self,
         place: Option<(String, Range<usize>)>,
-        stage: &mut Stage,
+        viewport: &mut Viewport,
         player: &Player,
     ) -> bool {
         let Some((file, bytes)) = place else {
@@ -97,25 +97,25 @@ impl Debugger {
             Some(debug_image) if !is_new => debug_image.question = question,
             _ => self.debug_image = Some(DebugImage::new(question)),
         }
-        view_pass_of(stage, player, &file);
+        view_pass_of(viewport, player, &file);
         is_new
     }
 
     /// Debugs the pass whose source the user turns to in the editor. When debugging starts, a viewed target goes first.
-    pub(crate) fn follow_editor(&mut self, source: Option<String>, stage: &mut Stage, player: &Player) {
+    pub(crate) fn sync_with_editor(&mut self, source: Option<String>, viewport: &mut Viewport, player: &Player) {
         let is_on = self.is_on();
         let before = std::mem::replace(&mut self.editor_source, source);
         let should_switch = if std::mem::replace(&mut self.was_on, is_on) {
             before.is_some() && before != self.editor_source
         } else {
-            stage.viewed_target().is_none()
+            viewport.viewed_target().is_none()
         };
         if is_on
             && should_switch
             && !self.shows_value()
             && let Some(source) = &self.editor_source
         {
-            view_pass_of(stage, player, source);
+            view_pass_of(viewport, player, source);
         }
     }
 
@@ -124,14 +124,14 @@ impl Debugger {
         *self = Self { has_probe_news: true, ..Self::default() };
     }
 
-    pub(crate) fn take_probe_news(&mut self) -> Option<ProbeNews<'_>> {
+    pub(crate) fn take_probe_update(&mut self) -> Option<ProbeUpdate<'_>> {
         if !std::mem::take(&mut self.has_probe_news) {
             return None;
         }
-        let Some(probe) = &self.probe else { return Some(ProbeNews { traced: None, entrance: None }) };
+        let Some(probe) = &self.probe else { return Some(ProbeUpdate { traced: None, entrance: None }) };
         let pass = probe.step().debug_view.as_ref().map(|debug_view| debug_view.pass.clone());
         let is_new = std::mem::replace(&mut self.entered, pass) != self.entered;
-        Some(ProbeNews {
+        Some(ProbeUpdate {
             traced: Some((&probe.step().program, &probe.trace)),
             entrance: if is_new { probe.end().cloned() } else { None },
         })
@@ -142,28 +142,29 @@ impl Debugger {
     }
 
     /// The debug views that the next build should have.
-    pub(crate) fn debug_views(&self, stage: &Stage) -> Vec<DebugView> {
+    pub(crate) fn debug_views(&self, viewport: &Viewport) -> Vec<DebugView> {
         let painted = self.debug_image.iter().map(|debug_image| debug_image.question.clone());
         let questions = painted.chain(self.is_probing.then_some(Question::Lines));
-        let debug_view =
-            |question| Some(DebugView { pass: self.pass.as_ref()?.0.clone(), question, layer: stage.viewed_layer() });
+        let debug_view = |question| {
+            Some(DebugView { pass: self.pass.as_ref()?.0.clone(), question, layer: viewport.viewed_layer() })
+        };
         questions.filter_map(debug_view).collect()
     }
 
     /// Call this before a frame. It aims the debug views at their pixel, and sets what the viewport shows of them.
-    pub(crate) fn prepare(&mut self, stage: &mut Stage, playback: &mut Playback) {
+    pub(crate) fn prepare(&mut self, viewport: &mut Viewport, playback: &mut Playback) {
         let Some(plan) = playback.player.plan() else { return };
         if !self.is_on() {
-            stage.end_visit(&playback.player);
+            viewport.end_visit(&playback.player);
         }
-        self.pass = viewed_pass(&plan, stage).and_then(|step| {
+        self.pass = viewed_pass(&plan, viewport).and_then(|step| {
             let [width, height, _] = playback.player.size_of_pass(&step.pass.name)?;
             Some((step.pass.name.clone(), [width, height]))
         });
         if let Some((debug_image, (pass, _))) = self.debug_image.as_mut().zip(self.pass.as_ref()) {
             debug_image.switch_to(pass);
         }
-        if let Some(pixel) = stage.take_pick() {
+        if let Some(pixel) = viewport.take_pick() {
             self.is_probing |= !self.is_finding_nans();
             self.set_pixel(pixel);
         }
@@ -174,9 +175,9 @@ impl Debugger {
             aim.pixel = pixel.unwrap_or_default();
             aim.time = self.debug_image.as_ref().and_then(|debug_image| debug_image.time);
         }
-        let veil = self.debug_image.as_ref().and_then(|debug_image| debug_image.veil(&plan));
+        let debug_layer = self.debug_image.as_ref().and_then(|debug_image| debug_image.debug_layer(&plan));
         let is_picking = self.is_probing || self.is_finding_nans();
-        stage.annotate(Annotations { veil, marker: pixel, is_picking }, &playback.player);
+        viewport.annotate(Annotations { debug_layer, marker: pixel, is_picking }, &playback.player);
     }
 
     /// Call this after a frame, to take in the debug views' results. Says whether there is more to show.
@@ -198,7 +199,8 @@ impl Debugger {
                 _ => {}
             }
         }
-        has_news | self.debug_image.as_mut().is_some_and(|debug_image| debug_image.survey(&plan, &playback.player))
+        has_news
+            | self.debug_image.as_mut().is_some_and(|debug_image| debug_image.update_stats(&plan, &playback.player))
     }
 
     pub(crate) fn forget_graphics(&mut self) {
@@ -211,7 +213,7 @@ impl Debugger {
         if let Some((debug_image, plan)) = self.debug_image.as_ref().zip(player.plan()) {
             legend::show(context, image, debug_image, &plan, self.waiting(), commands);
         } else if self.probe.as_ref().is_some_and(|probe| probe.trace.is_cut_short) {
-            legend::remark(context, image, "The probe was cut short");
+            legend::show_note(context, image, "The probe was cut short");
         }
     }
 
@@ -248,22 +250,22 @@ impl Debugger {
 }
 
 /// The last fragment pass that draws the viewed target, or else the last of all.
-fn viewed_pass<'a>(plan: &'a Plan, stage: &Stage) -> Option<&'a Step> {
+fn viewed_pass<'a>(plan: &'a Plan, viewport: &Viewport) -> Option<&'a Step> {
     let mut passes = plan.passes().iter().rev().filter(|step| step.can_be_inspected());
-    let target = stage.viewed_target().or(plan.screen.as_ref());
+    let target = viewport.viewed_target().or(plan.screen.as_ref());
     passes.clone().find(|step| target.is_some_and(|target| step.writes.contains(target))).or_else(|| passes.next())
 }
 
 /// Views a pass that includes the source, unless the viewed one does.
-fn view_pass_of(stage: &mut Stage, player: &Player, file: &str) {
+fn view_pass_of(viewport: &mut Viewport, player: &Player, file: &str) {
     let Some(plan) = player.plan() else { return };
-    let mut candidates = viewed_pass(&plan, stage).into_iter().chain(plan.passes().iter().rev());
+    let mut candidates = viewed_pass(&plan, viewport).into_iter().chain(plan.passes().iter().rev());
     let step = candidates.find(|step| step.can_be_inspected() && step.program.source(file).is_some());
-    let shown = stage.viewed_target().or(plan.screen.as_ref());
+    let shown = viewport.viewed_target().or(plan.screen.as_ref());
     if let Some(step) = step
         && shown.is_none_or(|target| !step.writes.contains(target))
         && let Some(target) = step.writes.first()
     {
-        stage.visit(target, player);
+        viewport.visit(target, player);
     }
 }

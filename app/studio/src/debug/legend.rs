@@ -1,15 +1,15 @@
 //! The legend, which says what the colours of a debug image mean.
 
 use egui::{Align, Align2, Area, Color32, Context, Id, Label, Layout, Mesh, Rect, RichText, Sense, Ui, vec2};
-use shadepad_engine::render::Look;
+use shadepad_engine::render::DisplayOptions;
 use shadepad_sketch::plan::Plan;
 use shaderc_core::inspect::Question;
 
 use super::debug_image::{COMPONENTS, DebugImage, MEASURES};
 use crate::command::Command;
 use crate::command::debug::Action;
-use crate::stage::MARKS;
 use crate::theme;
+use crate::viewport::MARKS;
 use crate::widgets::{Icon, note, swatch};
 
 const WIDTH: f32 = 210.0;
@@ -28,13 +28,13 @@ pub(super) fn show(
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 3.0;
         ends(ui, theme::ROW_HEIGHT, RichText::new(title(debug_image, plan)).color(theme::BRIGHT), |ui| {
-            Command::Debug(Action::StopPainting).offer_as(Icon::Delete, ui, commands);
+            Command::Debug(Action::CloseDebugView).icon_button(Icon::Delete, ui, commands);
         });
         key(ui, debug_image, plan, waiting);
     });
 }
 
-pub(super) fn remark(context: &Context, image: Rect, text: &str) {
+pub(super) fn show_note(context: &Context, image: Rect, text: &str) {
     card(context, image, |ui| _ = ui.add(Label::new(note(text).color(theme::WARNING)).extend()));
 }
 
@@ -60,20 +60,20 @@ fn title(debug_image: &DebugImage, plan: &Plan) -> String {
 }
 
 fn key(ui: &mut Ui, debug_image: &DebugImage, plan: &Plan, waiting: &str) {
-    let look = debug_image.look(plan);
-    if debug_image.veil(plan).is_none() {
+    let display = debug_image.display(plan);
+    if debug_image.debug_layer(plan).is_none() {
         let is_built = debug_image.step(plan).is_some();
         ui.label(note(if is_built { "This pass has no number or vector there." } else { waiting }));
     } else if debug_image.question == Question::NonFinite {
         marks(ui, &[MARKS[0], ("Infinity", MARKS[1].1)]);
         ui.label(note("Striped where the output is finite."));
     } else {
-        bar(ui, &look);
-        let [low, high] = look.range.map(|end| RichText::new(figure(end)).monospace());
+        bar(ui, &display);
+        let [low, high] = display.range.map(|end| RichText::new(figure(end)).monospace());
         ends(ui, 0.0, low, |ui| _ = ui.label(high));
         if debug_image.question != Question::Cost {
             marks(ui, &MARKS);
-            let colours = if look.ramp.is_none() { "x is red, y green, z blue. " } else { "" };
+            let colours = if display.ramp.is_none() { "x is red, y green, z blue. " } else { "" };
             ui.label(note(format!("{colours}Hatched where it is not computed.")));
         }
     }
@@ -96,9 +96,9 @@ fn marks(ui: &mut Ui, marks: &[(&str, Color32)]) {
     });
 }
 
-fn bar(ui: &mut Ui, look: &Look) {
+fn bar(ui: &mut Ui, display: &DisplayOptions) {
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, BAR_HEIGHT), Sense::hover());
-    let stops = look.ramp.map_or(vec![Color32::BLACK, Color32::WHITE], |ramp| {
+    let stops = display.ramp.map_or(vec![Color32::BLACK, Color32::WHITE], |ramp| {
         ramp.map(|[r, g, b, _]| Color32::from_rgb(r, g, b)).into()
     });
     let mut mesh = Mesh::default();

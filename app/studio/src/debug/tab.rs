@@ -11,11 +11,11 @@ use super::debugger::Debugger;
 use super::trace_result::{TraceResult, exact};
 use crate::command::debug::Action;
 use crate::command::{Command, Status, editor};
-use crate::stage::MARKS;
 use crate::theme;
+use crate::viewport::MARKS;
 use crate::widgets::{brief_place, choice, choices, counted, named, note, range_fields, row, swatch};
 
-const MOST_LOOPS: usize = 20;
+const MAX_LOOPS: usize = 20;
 
 pub(crate) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: &mut Vec<Command>) {
     let Some((pass, _)) = &debugger.pass else {
@@ -176,7 +176,7 @@ fn cost(ui: &mut Ui, debug_image: &mut DebugImage, waiting: &str, commands: &mut
     } else {
         "Loops, by their share of all iterations"
     }));
-    for (site, iterations) in loops.into_iter().take(MOST_LOOPS) {
+    for (site, iterations) in loops.into_iter().take(MAX_LOOPS) {
         let share = iterations as f32 / total;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;

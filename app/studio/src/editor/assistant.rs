@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use egui::Context;
-use shadepad_sketch::assist::{self, Spot};
+use shadepad_sketch::assist::{self, SourcePosition};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
 use shaderc_core::assist::{Call, Item};
@@ -20,7 +20,7 @@ pub(super) enum Topic {
 
 /// What was asked. It comes back with the reply, so that a late reply can be recognised.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Inquiry {
+pub(super) struct Query {
     pub topic: Topic,
     pub address: Address,
     /// A character offset in the buffer.
@@ -33,7 +33,7 @@ pub(super) enum Reply {
 }
 
 struct Job {
-    inquiry: Inquiry,
+    query: Query,
     request: Request,
     byte: usize,
     context: Context,
@@ -41,7 +41,7 @@ struct Job {
 
 pub(super) struct Assistant {
     jobs: Sender<Job>,
-    replies: Receiver<(Inquiry, Reply)>,
+    replies: Receiver<(Query, Reply)>,
 }
 
 impl Default for Assistant {
@@ -53,8 +53,8 @@ impl Default for Assistant {
                 let waiting = Vec::from_iter(std::iter::once(first).chain(inbox.try_iter()));
                 for (index, job) in waiting.iter().enumerate() {
                     // Of several jobs on one topic, only the last is still wanted.
-                    if waiting[index + 1..].iter().all(|later| later.inquiry.topic != job.inquiry.topic) {
-                        _ = outbox.send((job.inquiry.clone(), job.run()));
+                    if waiting[index + 1..].iter().all(|later| later.query.topic != job.query.topic) {
+                        _ = outbox.send((job.query.clone(), job.run()));
                         job.context.request_repaint();
                     }
                 }
@@ -65,27 +65,29 @@ impl Default for Assistant {
 }
 
 impl Assistant {
-    /// `request` has the texts as they are now, and `byte` is the inquiry's place.
-    pub(super) fn ask(&self, inquiry: Inquiry, request: Request, byte: usize, context: &Context) {
-        _ = self.jobs.send(Job { inquiry, request, byte, context: context.clone() });
+    /// `request` has the texts as they are now, and `byte` is the query's place.
+    pub(super) fn ask(&self, query: Query, request: Request, byte: usize, context: &Context) {
+        _ = self.jobs.send(Job { query, request, byte, context: context.clone() });
     }
 
-    pub(super) fn reply(&self) -> Option<(Inquiry, Reply)> {
+    pub(super) fn reply(&self) -> Option<(Query, Reply)> {
         self.replies.try_recv().ok()
     }
 }
 
 impl Job {
     fn run(&self) -> Reply {
-        let Inquiry { topic, address, .. } = &self.inquiry;
-        let spot = Spot { file: &address.file, tab: address.tab.as_deref(), byte: self.byte };
+        let Query { topic, address, .. } = &self.query;
+        let position = SourcePosition { file: &address.file, tab: address.tab.as_deref(), byte: self.byte };
         let items = match topic {
             Topic::Call => {
-                return Reply::Call(assist::ask(&self.request, spot, |cursor, files| cursor.call(files)).flatten());
+                return Reply::Call(assist::ask(&self.request, position, |cursor, files| cursor.call(files)).flatten());
             }
-            Topic::Completion => assist::ask(&self.request, spot, |cursor, files| cursor.completions(files))
+            Topic::Completion => assist::ask(&self.request, position, |cursor, files| cursor.completions(files))
                 .map(assist::first_of_each_name),
-            Topic::Hover | Topic::Definition => assist::ask(&self.request, spot, |cursor, files| cursor.meaning(files)),
+            Topic::Hover | Topic::Definition => {
+                assist::ask(&self.request, position, |cursor, files| cursor.meaning(files))
+            }
         };
         Reply::Items(items.unwrap_or_default())
     }

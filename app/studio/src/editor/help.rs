@@ -6,7 +6,7 @@ use shadepad_sketch::request::Request;
 use shaderc_core::assist::{Call, Item};
 use shaderc_core::{Highlighter, Location};
 
-use super::assistant::{Assistant, Inquiry, Reply, Topic};
+use super::assistant::{Assistant, Query, Reply, Topic};
 use super::code::Output;
 use super::completion::{Completion, typed_prefix};
 use super::popups::has_rested;
@@ -23,7 +23,7 @@ pub(super) struct Help {
     pub requested: Option<Topic>,
     completion: Option<Completion>,
     /// The word under the pointer, in which revision, and what it means once that is known.
-    hover: Option<(Inquiry, u64, Vec<Item>)>,
+    hover: Option<(Query, u64, Vec<Item>)>,
     /// The call that is being typed, and the line that it was last seen on.
     call: Option<(usize, Option<Call>)>,
     /// The characters typed in this frame.
@@ -44,24 +44,24 @@ impl Help {
     /// Takes the replies about a document. Returns the locations of a definition that the user has asked to go to.
     pub(super) fn take_replies(&mut self, context: &Context, address: &Address) -> Vec<Location> {
         let mut definitions = Vec::new();
-        while let Some((inquiry, reply)) = self.assistant.reply() {
-            if inquiry.address != *address {
+        while let Some((query, reply)) = self.assistant.reply() {
+            if query.address != *address {
                 continue;
             }
             context.request_repaint();
-            match (inquiry.topic, reply) {
+            match (query.topic, reply) {
                 (_, Reply::Call(None)) => self.call = None,
                 (_, Reply::Call(found)) => self.call = self.call.take().map(|(line, _)| (line, found)),
                 (Topic::Completion, Reply::Items(items)) => {
                     if let Some(completion) = &mut self.completion
-                        && completion.start == inquiry.place
+                        && completion.start == query.place
                     {
                         completion.items = items;
                     }
                 }
                 (Topic::Hover, Reply::Items(items)) => {
                     if let Some((asked, _, meaning)) = &mut self.hover
-                        && *asked == inquiry
+                        && *asked == query
                     {
                         *meaning = items;
                     }
@@ -118,8 +118,8 @@ impl Help {
             let Document { address, buffer, .. } = &workspace.documents[front];
             let mut request = request.clone();
             request.source.unsaved = workspace.unsaved();
-            let inquiry = Inquiry { topic, address: address.clone(), place };
-            self.assistant.ask(inquiry, request, buffer.text().char_to_byte(place), ui.ctx());
+            let query = Query { topic, address: address.clone(), place };
+            self.assistant.ask(query, request, buffer.text().char_to_byte(place), ui.ctx());
         }
         is_clicked
     }
@@ -175,11 +175,11 @@ impl Help {
             self.hover = None;
             return None;
         };
-        let inquiry = Inquiry { topic: Topic::Hover, address: address.clone(), place };
-        if self.hover.as_ref().is_some_and(|(asked, revision, _)| *asked == inquiry && *revision == buffer.revision()) {
+        let query = Query { topic: Topic::Hover, address: address.clone(), place };
+        if self.hover.as_ref().is_some_and(|(asked, revision, _)| *asked == query && *revision == buffer.revision()) {
             return None;
         }
-        self.hover = Some((inquiry, buffer.revision(), Vec::new()));
+        self.hover = Some((query, buffer.revision(), Vec::new()));
         Some(place)
     }
 }

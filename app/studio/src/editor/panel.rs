@@ -277,7 +277,9 @@ impl Editor {
                 }
             });
         } else if let Some(damage) = self.workspace.damage(&document.address) {
-            banner(ui, theme::WARNING, &format!("{title} {damage}."), |ui| Command::ChooseCopyPath.offer(ui, commands));
+            banner(ui, theme::WARNING, &format!("{title} {damage}."), |ui| {
+                Command::ChooseCopyPath.button(ui, commands)
+            });
         } else if self.is_recovered {
             banner(ui, theme::ACCENT, "Unsaved text from last time was recovered.", |ui| {
                 let [keeps, discards] = ["Keep it", "Discard it"].map(|label| ui.button(label).clicked());

@@ -18,7 +18,7 @@ const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 10
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
 /// The length that is suggested for a sketch that has none.
-const USUAL_SECONDS: f64 = 10.0;
+const DEFAULT_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
@@ -48,7 +48,7 @@ impl Form {
             suggestion: path.into(),
             refusal: None,
             settings,
-            range: [0.0, USUAL_SECONDS],
+            range: [0.0, DEFAULT_SECONDS],
             frame_rate: None,
         }
     }
@@ -64,7 +64,7 @@ impl Form {
 
     /// Sets the time range to the loop, or else to the whole sketch.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
-        let whole = [0.0, playback.player.length().unwrap_or(USUAL_SECONDS)];
+        let whole = [0.0, playback.player.length().unwrap_or(DEFAULT_SECONDS)];
         self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         self.refusal = None;
     }

@@ -109,7 +109,7 @@ impl Exporter {
                         form.refusal = Some(failure);
                         self.is_asking = true;
                     }
-                    None => notice.refuse(Err(failure)),
+                    None => notice.report_prominently(Err(failure)),
                 }
             }
         }

@@ -80,10 +80,10 @@ impl Midi {
     }
 
     /// Shows a card over the viewport while a knob is being learnt.
-    pub(crate) fn show_learning(&self, context: &Context, viewport: Rect, commands: &mut Vec<Command>) {
+    pub(crate) fn show_learning(&self, context: &Context, viewport_rect: Rect, commands: &mut Vec<Command>) {
         let Some(track) = &self.learning else { return };
         let area = Area::new(Id::unique("learning")).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
-        area.fixed_pos(viewport.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
+        area.fixed_pos(viewport_rect.center_bottom() - vec2(0.0, 16.0)).show(context, |ui| {
             theme::card(theme::ACCENT).show(ui, |ui| {
                 ui.set_width(300.0);
                 ui.label(RichText::new(format!("Move a knob or press a key for {track}")).color(theme::BRIGHT));

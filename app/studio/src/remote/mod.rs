@@ -86,7 +86,7 @@ impl Remote {
     pub(crate) fn update(&mut self, engine: &mut Engine, notice: &mut Notice) {
         self.osc.update(engine, notice);
         let result = self.rocket.update(engine, notice).and(self.midi.update(engine, notice));
-        notice.complain(result);
+        notice.report(result);
     }
 
     pub(crate) fn badges(&self) -> impl Iterator<Item = Badge> + use<> {

@@ -58,7 +58,7 @@ impl Osc {
                 let cause = error.message().chars().filter(|it| !it.is_control()).take(MAX_ERROR_LENGTH);
                 let error = Error::new(format!("OSC: {}", String::from_iter(cause)));
                 print_diagnostics(&[error.clone().into_warning()]);
-                notice.complain(Err(error));
+                notice.report(Err(error));
             }
         }
     }

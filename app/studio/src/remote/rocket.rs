@@ -16,7 +16,7 @@ use shaderc_core::Diagnostic;
 
 use crate::command::Command;
 use crate::command::remote::Action;
-use crate::controllers::rocket::{Cue, Link, Origin, USUAL_ADDRESS};
+use crate::controllers::rocket::{Cue, DEFAULT_ADDRESS, Link, Origin};
 use crate::events::EventSender;
 use crate::theme;
 use crate::widgets::{Badge, Notice};
@@ -56,7 +56,7 @@ struct Watched {
 
 impl Rocket {
     pub(super) fn new(events: EventSender, polls: bool) -> Self {
-        Self { address: USUAL_ADDRESS.into(), source: Source::None, events, polls }
+        Self { address: DEFAULT_ADDRESS.into(), source: Source::None, events, polls }
     }
 
     pub(super) fn connect(&mut self, origin: &Origin) -> Result<()> {
@@ -118,7 +118,7 @@ impl Rocket {
                 ("Rocket connected", theme::GOOD, format!("The editor at {}", link.address))
             }
             Source::Editor(Editor { link, .. }) => {
-                let cause = link.trouble.as_deref().unwrap_or("no answer yet");
+                let cause = link.last_error.as_deref().unwrap_or("no answer yet");
                 ("Waiting for Rocket", theme::WARNING, format!("No editor at {}: {cause}", link.address))
             }
         };
@@ -146,7 +146,7 @@ impl Editor {
         // An editor that has just answered is about to say where it is.
         let time = *self.time.insert(playback.player.input.clock.time);
         if has_moved && was_connected {
-            self.link.tell_time(time, tempo);
+            self.link.send_time(time, tempo);
         }
         saves
     }

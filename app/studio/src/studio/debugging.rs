@@ -4,7 +4,7 @@ use crate::command::{Command, debug, editor};
 use crate::debug::Debugger;
 use crate::memory::Memory;
 use crate::session::Session;
-use crate::stage::Stage;
+use crate::viewport::Viewport;
 
 pub(super) fn execute(action: debug::Action, debugger: &mut Debugger, memory: &mut Memory, session: &mut Session) {
     if debugger.execute(action) {
@@ -16,24 +16,29 @@ pub(super) fn execute(action: debug::Action, debugger: &mut Debugger, memory: &m
 }
 
 /// Call this before each frame. Edited text and the debug views that point into it must go to the same build.
-pub(super) fn update_request(debugger: &mut Debugger, stage: &mut Stage, memory: &mut Memory, session: &mut Session) {
+pub(super) fn update_request(
+    debugger: &mut Debugger,
+    viewport: &mut Viewport,
+    memory: &mut Memory,
+    session: &mut Session,
+) {
     let Session { editor, engine, .. } = session;
     let unsaved = editor.update();
     let picked = editor.picked().map(|pick| (pick.file.clone(), pick.bytes.clone()));
-    if debugger.follow_value(picked, stage, &engine.playback.player) {
+    if debugger.toggle_value_view(picked, viewport, &engine.playback.player) {
         memory.now.inspector.prefer_debugger();
     }
-    debugger.follow_editor(editor.visible_source(), stage, &engine.playback.player);
+    debugger.sync_with_editor(editor.visible_source(), viewport, &engine.playback.player);
     debugger.has_errors = engine.sketch.is_out_of_date;
-    debugger.prepare(stage, &mut engine.playback);
-    session.update_request(unsaved, debugger.debug_views(stage));
+    debugger.prepare(viewport, &mut engine.playback);
+    session.update_request(unsaved, debugger.debug_views(viewport));
 }
 
 /// Call this after each frame, to show a new trace in the editor. Returns whether there is anything new to show.
 pub(super) fn show_results(debugger: &mut Debugger, session: &mut Session, commands: &mut Vec<Command>) -> bool {
     let Session { editor, engine, .. } = session;
     let has_results = debugger.collect(&mut engine.playback);
-    let Some(probe) = debugger.take_probe_news() else { return has_results };
+    let Some(probe) = debugger.take_probe_update() else { return has_results };
     editor.show_trace(probe.traced);
     if let Some(location) = probe.entrance
         && !editor.shows_trace()

@@ -7,7 +7,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::{dialect, files};
 
-use crate::command::sound::Action::UseSoundtrack;
+use crate::command::devices::Action::UseSoundtrack;
 use crate::command::{Command, remote};
 use crate::controls;
 use crate::session::Session;
@@ -37,7 +37,8 @@ impl Drops {
         if let [first, others @ ..] = &paths[..] {
             self.pending = Some((first.clone(), now));
             if !others.is_empty() {
-                notice.refuse(Err(Error::in_file(first, "is taken, and no other; drop one file at a time")));
+                notice
+                    .report_prominently(Err(Error::in_file(first, "is taken, and no other; drop one file at a time")));
             }
         }
         let Some((path, since)) = self.pending.take() else { return };
@@ -60,7 +61,7 @@ pub(super) fn handle_paste(context: &Context, notice: &mut Notice, commands: &mu
     match context.input(|input| input.events.iter().find_map(text)) {
         _ if context.text_edit_focused() => {}
         Some(text) if dialect::extension_for(&text).is_some() => commands.push(Command::OpenText(text)),
-        Some(_) => notice.complain(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON"))),
+        Some(_) => notice.report(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON"))),
         None => {}
     }
 }
@@ -90,7 +91,7 @@ pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Co
 pub(super) fn notify_if_delayed(command: &Command, session: &mut Session) {
     if let Command::Open(path)
     | Command::Edit(Edit::SetTexture(_, Some(path)))
-    | Command::Sound(UseSoundtrack(Some(path))) = command
+    | Command::Devices(UseSoundtrack(Some(path))) = command
         && fits_a_sampler(path)
         && session.engine.sketch.is_out_of_date
     {

@@ -26,7 +26,7 @@ pub(crate) use self::input_queue::InputQueue;
 use self::panels::Panels;
 use self::presentation::Presentation;
 use self::question::{Answer, Questions};
-use crate::command::{Command, Status, sound};
+use crate::command::{Command, Status, devices};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
 use crate::memory::Memory;
@@ -64,7 +64,7 @@ impl Studio {
             panels: Panels::new(memory, &launch, &events)?,
             presentation: launch.presents.then(|| Presentation::new(context, &session.engine.playback, true)),
             session,
-            commands: Vec::from_iter(launch.webcam.map(|name| Command::Sound(sound::Action::UseWebcam(name)))),
+            commands: Vec::from_iter(launch.webcam.map(|name| Command::Devices(devices::Action::UseWebcam(name)))),
             is_typing: false,
             is_quitting: false,
             is_adjusting: false,
@@ -86,11 +86,11 @@ impl Studio {
         while let Ok(event) = self.inbox.try_recv() {
             match event {
                 Event::Command(command) => self.commands.push(command),
-                Event::Failed(error) => self.session.notice.complain(Err(error)),
+                Event::Failed(error) => self.session.notice.report(Err(error)),
             }
         }
         self.session.poll();
-        self.panels.stage.follow(&self.session.engine.playback);
+        self.panels.viewport.sync_with_build(&self.session.engine.playback);
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
@@ -100,12 +100,12 @@ impl Studio {
         if let Some(presentation) = &mut self.presentation {
             self.is_typing = false;
             self.is_adjusting = false;
-            presentation.show(ui, &mut panels.stage, &mut session.engine.playback, commands);
+            presentation.show(ui, &mut panels.viewport, &mut session.engine.playback, commands);
             ui.set_cursor_icon(if questions.is_open() { CursorIcon::Default } else { CursorIcon::None });
             return questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
         }
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
-        let is_keyboard_taken = self.is_typing || panels.stage.has_keys(&session.engine.playback.player);
+        let is_keyboard_taken = self.is_typing || panels.viewport.has_keys(&session.engine.playback.player);
         let is_editing = session.editor.has_focus(ui.ctx()) || session.editor.has_unsaved_text();
         for command in Command::from_shortcuts(ui.ctx(), is_keyboard_taken) {
             commands.push(if is_editing { command.in_editor() } else { command });
@@ -130,13 +130,13 @@ impl Studio {
         let mut needs_frame = !commands.is_empty();
         for command in commands {
             let result = self.execute(command);
-            self.session.notice.refuse(result);
+            self.session.notice.report_prominently(result);
             self.session.update_draft();
         }
         self.prepare_frame();
 
         let Self { session, panels, .. } = self;
-        needs_frame |= panels.stage.update(&mut session.engine.playback);
+        needs_frame |= panels.viewport.update(&mut session.engine.playback);
         needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
         print_diagnostics(&session.engine.playback.take_new_errors());
         needs_frame |= self.continue_presentation();
@@ -144,25 +144,25 @@ impl Studio {
         self.panels.exporter.update(&self.context, &mut self.session.notice);
         needs_frame |= !self.is_adjusting && self.session.commit_if_due(&self.context);
         self.panels.remember(&self.context, &mut self.session, !self.is_adjusting);
-        self.session.notice.take_news() || needs_frame
+        self.session.notice.take_is_new() || needs_frame
     }
 
     /// Gives the engine everything that the next frame depends on besides commands.
     fn prepare_frame(&mut self) {
         let Self { session, panels, .. } = self;
-        panels.stage.follow(&session.engine.playback);
-        debugging::update_request(&mut panels.debugger, &mut panels.stage, &mut panels.memory, session);
+        panels.viewport.sync_with_build(&session.engine.playback);
+        debugging::update_request(&mut panels.debugger, &mut panels.viewport, &mut panels.memory, session);
 
         let Session { engine, notice, .. } = session;
         engine.sync_with_project();
         if engine.sketch.plan.is_some() {
             panels.remote.update(engine, notice);
-            notice.complain(engine.record(self.is_adjusting));
+            notice.report(engine.record(self.is_adjusting));
             loop_over_length(&mut engine.playback);
         }
         engine.playback.is_time_shown =
             panels.timeline.layout.open || engine.recorder.is_armed || panels.remote.rocket.is_on();
-        notice.complain(panels.sound.update(&mut engine.playback));
+        notice.report(panels.devices.update(&mut engine.playback));
     }
 
     fn execute(&mut self, command: Command) -> Result<()> {
@@ -180,14 +180,14 @@ impl Studio {
             Command::RunAgain => engine.sketch.run_again(),
 
             Command::Play(action) => action.apply(&mut engine.playback),
-            Command::Stage(action) => panels.stage.execute(action, &mut engine.playback),
+            Command::Viewport(action) => panels.viewport.execute(action, &mut engine.playback),
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
-            Command::Sound(action) => panels.sound.execute(action, engine, dialogs)?,
+            Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,
             Command::Debug(action) => debugging::execute(action, &mut panels.debugger, &mut panels.memory, session),
             Command::Editor(action) => panels.execute_in_editor(action, session)?,
             Command::Restore(texts) => {
-                engine.playback.history.keep_present();
+                engine.playback.history.keep_current();
                 session.editor.restore(&texts);
             }
 
@@ -261,7 +261,7 @@ impl Studio {
     /// Call this after each frame. Returns whether a presentation needs another frame at once.
     fn continue_presentation(&mut self) -> bool {
         let Some(presentation) = &mut self.presentation else { return false };
-        if presentation.update(&mut self.session.engine, &mut self.panels.stage) {
+        if presentation.update(&mut self.session.engine, &mut self.panels.viewport) {
             return self.session.engine.playback.transport.is_playing;
         }
         self.toggle_presenting();
@@ -280,7 +280,7 @@ impl Studio {
 /// Makes the transport loop over the sketch's length, if that is fixed.
 fn loop_over_length(playback: &mut Playback) {
     let (time, was_looping) = (playback.player.input.clock.time, playback.transport.is_looping);
-    playback.transport.follow_length(playback.player.fixed_length(), time);
+    playback.transport.set_length(playback.player.fixed_length(), time);
     // A paused playhead would stay beyond the new end, and the timeline with it.
     if playback.transport.is_looping && !was_looping && time >= playback.transport.loop_range()[1] {
         playback.seek(0.0);

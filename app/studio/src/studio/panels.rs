@@ -12,6 +12,7 @@ use crate::bars::{self, TitleBar};
 use crate::command::{self, Command, Status, debug};
 use crate::controls::{self, ControlsTab};
 use crate::debug::Debugger;
+use crate::devices::Devices;
 use crate::dialogs::Dialogs;
 use crate::editor::{self, SketchInfo};
 use crate::events::EventSender;
@@ -23,9 +24,8 @@ use crate::palette::{self, Palette};
 use crate::problems::{self, Problems};
 use crate::remote::Remote;
 use crate::session::Session;
-use crate::sound::Sound;
-use crate::stage::Stage;
 use crate::timeline::TimelinePanel;
+use crate::viewport::Viewport;
 use crate::{Launch, theme};
 
 /// In a lower window, the gallery closes when the editor or the timeline opens.
@@ -33,10 +33,10 @@ const MIN_HEIGHT_FOR_BOTH: f32 = 900.0;
 
 pub(crate) struct Panels {
     pub memory: Memory,
-    pub stage: Stage,
+    pub viewport: Viewport,
     pub remote: Remote,
     pub(super) timeline: TimelinePanel,
-    pub(super) sound: Sound,
+    pub(super) devices: Devices,
     pub(super) exporter: Exporter,
     pub(super) debugger: Debugger,
     pub(super) gallery: Gallery,
@@ -53,10 +53,10 @@ pub(crate) struct Panels {
 impl Panels {
     pub(super) fn new(memory: Memory, launch: &Launch, events: &EventSender) -> Result<Self> {
         Ok(Self {
-            stage: Stage::new(memory.now.shape),
+            viewport: Viewport::new(memory.now.shape),
             remote: Remote::new(&launch.remote, launch.request.options.polls, events)?,
             timeline: TimelinePanel::new(memory.now.timeline),
-            sound: Sound::new(memory.now.volume, memory.now.webcam.clone()),
+            devices: Devices::new(memory.now.volume, memory.now.webcam.clone()),
             exporter: Exporter::new(events.clone()),
             debugger: Debugger::default(),
             gallery: Gallery::new(launch.shows_gallery, launch.graphics.clone()),
@@ -76,12 +76,12 @@ impl Panels {
         self.timeline.clear();
         self.remote.clear();
         self.exporter.clear();
-        self.sound.close_inputs();
+        self.devices.close_inputs();
     }
 
     /// Drops all that was made on a device that has been lost. `gpu` is the new one.
     pub(super) fn forget_graphics(&mut self, gpu: &Gpu) {
-        self.stage.forget_graphics();
+        self.viewport.forget_graphics();
         self.debugger.forget_graphics();
         self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
     }
@@ -128,9 +128,9 @@ impl Panels {
         }
         now.editor = session.editor.layout;
         now.timeline = self.timeline.layout;
-        now.volume = self.sound.volume;
-        now.webcam.clone_from(&self.sound.webcam_name);
-        now.shape = self.stage.shape();
+        now.volume = self.devices.volume;
+        now.webcam.clone_from(&self.devices.webcam_name);
+        now.shape = self.viewport.shape();
         if saves {
             self.memory.save_panels();
         }
@@ -145,10 +145,10 @@ impl Panels {
             Command::Undo => Status::ready_if(session.can_undo_or_redo(true)),
             Command::Redo => Status::ready_if(session.can_undo_or_redo(false)),
             Command::Play(action) => action.status(&engine.playback),
-            Command::Stage(action) => self.stage.status(action, &engine.playback),
+            Command::Viewport(action) => self.viewport.status(action, &engine.playback),
             Command::Debug(action) => self.debugger.status(action),
             Command::Timeline(action) => self.timeline.status(action, engine),
-            Command::Sound(action) => self.sound.status(action, engine),
+            Command::Devices(action) => self.devices.status(action, engine),
             Command::Remote(action) => self.remote.status(action, engine),
             Command::Editor(action) => session.editor.status(action),
             Command::ChooseExport => Status::ready_if(is_built && self.exporter.running().is_none()),
@@ -197,14 +197,14 @@ impl Panels {
         commands: &mut Vec<Command>,
     ) {
         self.remote.show_prompt(context);
-        self.sound.show_chooser(context, commands);
+        self.devices.show_chooser(context, commands);
         self.exporter.show_form(context, &engine.sketch.request, &mut engine.playback, dialogs);
     }
 
     fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
             let status = &|command: &Command| self.status(command, session);
-            let badges = self.sound.badges().chain(self.remote.badges()).collect();
+            let badges = self.devices.badges().chain(self.remote.badges()).collect();
             let name = &session.engine.sketch.name();
             TitleBar { name, path: session.path(), badges, recent: &self.memory.now.recent, status, commands }.show(ui);
         });
@@ -222,10 +222,10 @@ impl Panels {
             let status = |ui: &mut Ui| self.problems.status(ui, problems, &engine.sketch);
             bars::bottom(ui, status, |ui| {
                 if engine.playback.player.soundtrack().is_some() {
-                    self.sound.show_volume(ui, commands);
+                    self.devices.show_volume(ui, commands);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    self.stage.show_transport(ui, &mut engine.playback, is_probing, commands)
+                    self.viewport.show_transport(ui, &mut engine.playback, is_probing, commands)
                 });
             });
         });
@@ -238,10 +238,10 @@ impl Panels {
             (_, None) => {}
             (Tab::Controls, _) => {
                 let cursor = self.timeline.cursor(&engine.playback);
-                hovered_sampler = self.controls.show(ui, engine, &mut self.stage.thumbnails, cursor, commands);
+                hovered_sampler = self.controls.show(ui, engine, &mut self.viewport.thumbnails, cursor, commands);
             }
-            (Tab::Passes, _) => self.stage.show_passes(ui, &engine.playback.player, commands),
-            (Tab::History, _) => self.stage.show_history(ui, &engine.playback, commands),
+            (Tab::Passes, _) => self.viewport.show_passes(ui, &engine.playback.player, commands),
+            (Tab::History, _) => self.viewport.show_history(ui, &engine.playback, commands),
             (Tab::Debug, Some(plan)) => crate::debug::show_tab(ui, &mut self.debugger, plan, commands),
         });
         hovered_sampler
@@ -268,26 +268,26 @@ impl Panels {
         if open && !overlay && self.are_shown {
             editor.show_beside(ui, &info, commands);
         }
-        let viewport =
-            CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, playback, self.are_shown, commands)).inner;
-        self.debugger.show_legend(ui.ctx(), viewport, &playback.player, commands);
+        let viewport_rect =
+            CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, playback, self.are_shown, commands)).inner;
+        self.debugger.show_legend(ui.ctx(), viewport_rect, &playback.player, commands);
         // This shows even without the panels, as nothing else would say why the sketch has stopped.
         if sketch.is_held() {
-            recovery::show_device_lost(ui.ctx(), viewport, commands);
+            recovery::show_device_lost(ui.ctx(), viewport_rect, commands);
         }
-        self.exporter.show_progress(ui.ctx(), viewport);
-        self.remote.midi.show_learning(ui.ctx(), viewport, commands);
+        self.exporter.show_progress(ui.ctx(), viewport_rect);
+        self.remote.midi.show_learning(ui.ctx(), viewport_rect, commands);
         let shows_overlay = open && overlay && (self.are_shown || !self.is_bare);
         if shows_overlay {
-            editor.show_over(ui, viewport, &info, commands);
+            editor.show_over(ui, viewport_rect, &info, commands);
         } else if self.are_shown {
             let has_stand_ins = playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
-            problems::cards(ui.ctx(), viewport, if open { &[] } else { listed }, sketch, has_stand_ins, commands);
+            problems::cards(ui.ctx(), viewport_rect, if open { &[] } else { listed }, sketch, has_stand_ins, commands);
         }
         if project.is_recovered() && self.are_shown {
-            recovery::show_recovered_values(ui.ctx(), viewport, commands);
+            recovery::show_recovered_values(ui.ctx(), viewport_rect, commands);
         }
-        notice.show(ui.ctx(), viewport, self.are_shown || shows_overlay);
+        notice.show(ui.ctx(), viewport_rect, self.are_shown || shows_overlay);
     }
 
     fn show_palette(&mut self, context: &Context, session: &mut Session, commands: &mut Vec<Command>) {

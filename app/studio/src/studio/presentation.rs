@@ -4,8 +4,8 @@ use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 
-use crate::command::{Command, play, stage};
-use crate::stage::Stage;
+use crate::command::{Command, play, viewport};
+use crate::viewport::Viewport;
 
 pub(super) struct Presentation {
     /// The program quits when the presentation ends.
@@ -29,23 +29,23 @@ impl Presentation {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        stage: &mut Stage,
+        viewport: &mut Viewport,
         playback: &mut Playback,
         commands: &mut Vec<Command>,
     ) {
         if !std::mem::replace(&mut self.has_been_shown, true) {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(true));
         }
-        let pressed = Command::from_shortcuts(ui, stage.has_keys(&playback.player)).into_iter();
+        let pressed = Command::from_shortcuts(ui, viewport.has_keys(&playback.player)).into_iter();
         commands.extend(pressed.filter(|it| matches!(it, Command::Quit | Command::Play(play::Action::Toggle))));
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             commands.push(Command::TogglePresenting);
         }
-        CentralPanel::no_frame().show(ui, |ui| stage.show(ui, playback, false, commands));
+        CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, playback, false, commands));
     }
 
     /// Call this after each frame. Returns whether the presentation goes on.
-    pub(super) fn update(&mut self, Engine { sketch, playback, .. }: &mut Engine, stage: &mut Stage) -> bool {
+    pub(super) fn update(&mut self, Engine { sketch, playback, .. }: &mut Engine, viewport: &mut Viewport) -> bool {
         // An error ends the presentation, as only the panels can report it.
         if sketch.is_held() || (sketch.plan.is_none() && sketch.is_out_of_date) {
             self.exits = false;
@@ -61,9 +61,9 @@ impl Presentation {
         transport.speed = 1.0;
         transport.is_looping = false;
         if self.has_begun {
-            stage.execute(stage::Action::ResetView, playback);
-            stage.execute(stage::Action::StopComparing, playback);
-            stage.expect_resize();
+            viewport.execute(viewport::Action::ResetView, playback);
+            viewport.execute(viewport::Action::StopComparing, playback);
+            viewport.expect_resize();
             playback.restart();
         }
         true

@@ -114,7 +114,7 @@ impl Questions {
         self.0.take_if(|question| matches!(question.topic, Topic::Exporting(_)) && !is_exporting);
         if let Some(answer) = self.0.as_mut().and_then(|question| question.show(context)) {
             let result = self.answer(answer, session, commands);
-            session.notice.refuse(result);
+            session.notice.report_prominently(result);
             context.request_repaint();
         }
     }

@@ -3,98 +3,98 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
-use super::{Desk, GREEN, PLAIN, RED, VALUES, shader};
+use super::{Fixture, GREEN, PLAIN, RED, VALUES, shader};
 use crate::command::{CTRL, Command};
 
 #[test]
 fn the_palette_finds_commands_and_presets() {
     let values = "format = 1\n[presets.\"Zinc green\".values]\nlit = false\n";
     let code = shader("uniform bool lit = true;", "lit, !lit, 0, 1");
-    let mut desk = Desk::open(&[("a.frag", &code), ("a.frag.values.toml", values)]);
-    desk.ask("PRESET zinc");
-    desk.shows(GREEN);
-    desk.ask("all res");
-    desk.shows(RED);
+    let mut fixture = Fixture::open(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    fixture.ask("PRESET zinc");
+    fixture.shows(GREEN);
+    fixture.ask("all res");
+    fixture.shows(RED);
 
-    desk.ask("no such thing");
-    desk.get_by_label("Nothing of that name is available now.");
-    desk.press(Modifiers::NONE, Key::Escape);
-    assert!(desk.query_by_label("Find a command").is_none());
+    fixture.ask("no such thing");
+    fixture.get_by_label("Nothing of that name is available now.");
+    fixture.press(Modifiers::NONE, Key::Escape);
+    assert!(fixture.query_by_label("Find a command").is_none());
 }
 
 #[test]
 fn a_dropped_sketch_opens_and_is_among_the_recent_ones_in_the_next_run() {
-    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("bé c.frag", &shader("", "0, 1, 0, 1"))]);
-    desk.drop_file("bé c.frag");
-    desk.shows(GREEN);
-    assert_eq!(desk.studio().title(), "bé c - shadepad");
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("bé c.frag", &shader("", "0, 1, 0, 1"))]);
+    fixture.drop_file("bé c.frag");
+    fixture.shows(GREEN);
+    assert_eq!(fixture.studio().title(), "bé c - shadepad");
 
-    let mut desk = desk.reopen("a.frag");
-    desk.shows(RED);
-    desk.click("File");
-    desk.get_by_label_contains("Open recent").click();
-    desk.run_steps(3);
-    desk.get_by_label_contains("bé c.frag").click();
-    desk.shows(GREEN);
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.shows(RED);
+    fixture.click("File");
+    fixture.get_by_label_contains("Open recent").click();
+    fixture.run_steps(3);
+    fixture.get_by_label_contains("bé c.frag").click();
+    fixture.shows(GREEN);
 }
 
 #[test]
 fn a_dropped_image_goes_to_the_sampler_and_is_saved() {
-    let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, vec2(0.5))"))]);
-    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("Green leaf.PNG")).unwrap();
-    desk.drop_file("Green leaf.PNG");
-    desk.shows(GREEN);
-    desk.wait("the save", |desk| desk.read("a.frag.values.toml").contains("t = \"Green leaf.PNG\""));
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform sampler2D t;", "texture(t, vec2(0.5))"))]);
+    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(fixture.path("Green leaf.PNG")).unwrap();
+    fixture.drop_file("Green leaf.PNG");
+    fixture.shows(GREEN);
+    fixture.wait("the save", |fixture| fixture.read("a.frag.values.toml").contains("t = \"Green leaf.PNG\""));
 }
 
 #[test]
 fn panels_are_remembered() {
-    let mut desk = Desk::open(&[("a.frag", &shader("uniform bool lit;", "lit, 0, 0, 1"))]);
-    desk.click("Passes");
-    desk.click("Inspector");
-    let mut desk = desk.reopen("a.frag");
-    assert!(desk.query_by_label("Controls").is_none());
-    desk.click("Inspector");
-    assert!(desk.query_by_label("Randomise").is_none());
-    desk.click("Controls");
-    desk.get_by_label("Randomise");
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform bool lit;", "lit, 0, 0, 1"))]);
+    fixture.click("Passes");
+    fixture.click("Inspector");
+    let mut fixture = fixture.reopen("a.frag");
+    assert!(fixture.query_by_label("Controls").is_none());
+    fixture.click("Inspector");
+    assert!(fixture.query_by_label("Randomise").is_none());
+    fixture.click("Controls");
+    fixture.get_by_label("Randomise");
 }
 
 #[test]
 fn what_a_newer_release_remembers_is_left_alone() {
     let newer = "format = 2\nrecent = []\n";
-    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("state/window.toml", newer)]);
-    desk.click("Passes");
-    assert_eq!(desk.read("state/window.toml"), newer);
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "1, 0, 0, 1")), ("state/window.toml", newer)]);
+    fixture.click("Passes");
+    assert_eq!(fixture.read("state/window.toml"), newer);
 }
 
 #[test]
 fn a_card_of_the_gallery_opens_its_sketch() {
-    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
-    desk.press(CTRL, Key::G);
-    desk.click("Open aurora");
-    desk.click("Gallery");
-    desk.wait("the sketch", |desk| desk.query_by_label("Randomise").is_some());
-    assert_eq!(desk.studio().title(), "aurora - shadepad");
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    fixture.press(CTRL, Key::G);
+    fixture.click("Open aurora");
+    fixture.click("Gallery");
+    fixture.wait("the sketch", |fixture| fixture.query_by_label("Randomise").is_some());
+    assert_eq!(fixture.studio().title(), "aurora - shadepad");
 }
 
 #[test]
 fn an_image_goes_to_the_sampler_that_it_is_dropped_on_and_one_that_is_opened_to_the_first() {
     let color = "texture(a, vec2(0.5)).b, texture(b, vec2(0.5)).g, 0, 1";
-    let mut desk = Desk::open(&[("a.frag", &shader("uniform sampler2D a, b;", color))]);
-    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(desk.path("green.png")).unwrap();
-    desk.drop_file_at("green.png", desk.get_by_label("Texture of b").rect().center());
-    desk.wait("the save", |desk| desk.read(VALUES).contains("green.png"));
-    assert!(desk.read(VALUES).ends_with("[textures]\nb = \"green.png\"\n"), "{}", desk.read(VALUES));
-    desk.command(Command::Open(desk.path("green.png")));
-    desk.shows(GREEN);
-    assert_eq!(desk.studio().title(), "a - shadepad");
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform sampler2D a, b;", color))]);
+    image::RgbImage::from_pixel(2, 2, image::Rgb([0, 255, 0])).save(fixture.path("green.png")).unwrap();
+    fixture.drop_file_at("green.png", fixture.get_by_label("Texture of b").rect().center());
+    fixture.wait("the save", |fixture| fixture.read(VALUES).contains("green.png"));
+    assert!(fixture.read(VALUES).ends_with("[textures]\nb = \"green.png\"\n"), "{}", fixture.read(VALUES));
+    fixture.command(Command::Open(fixture.path("green.png")));
+    fixture.shows(GREEN);
+    assert_eq!(fixture.studio().title(), "a - shadepad");
 }
 
 #[test]
 fn a_command_that_fails_says_so_even_without_the_panels() {
-    let mut desk = Desk::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
-    desk.press(PLAIN, Key::F1);
-    desk.command(Command::SaveStillAs(desk.path("a.frag/still.png")));
-    desk.says("cannot be written");
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
+    fixture.press(PLAIN, Key::F1);
+    fixture.command(Command::SaveStillAs(fixture.path("a.frag/still.png")));
+    fixture.says("cannot be written");
 }

@@ -1,17 +1,17 @@
-//! What the user, and the world around the studio, can do to a desk.
+//! What the user, and the world around the studio, can do to the fixture.
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
 use shadepad_engine::render::Gpu;
 
-use super::{Desk, PLAIN, SPOT};
+use super::{Fixture, PLAIN, SPOT};
 use crate::command::{CTRL, Command};
 
-impl Desk {
+impl Fixture {
     #[track_caller]
     pub(super) fn click(&mut self, label: &str) {
-        self.wait(label, |desk| desk.query_by_label(label).is_some());
+        self.wait(label, |fixture| fixture.query_by_label(label).is_some());
         self.get_by_label(label).click();
         self.run_steps(3);
     }
@@ -114,9 +114,9 @@ impl Desk {
         let studio = self.studio_mut();
         studio.session.engine.playback.player.gpu.device.destroy();
         self.run_steps(3);
-        self.wait("the loss", |desk| desk.studio().session.engine.playback.player.gpu.is_lost());
+        self.wait("the loss", |fixture| fixture.studio().session.engine.playback.player.gpu.is_lost());
         self.studio_mut().move_to(Gpu::headless(&Default::default()).expect("a graphics adapter")).unwrap();
         self.says("The graphics device was reset");
-        self.wait("its build", |desk| desk.studio().session.engine.sketch.can_run_again());
+        self.wait("its build", |fixture| fixture.studio().session.engine.sketch.can_run_again());
     }
 }

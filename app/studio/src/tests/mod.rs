@@ -2,28 +2,28 @@
 
 mod copying;
 mod debugging;
-mod desk;
 mod editor;
 mod editor_help;
 mod editor_safety;
+mod fixture;
 mod getting_around;
 mod input;
 mod media;
 mod performing;
+mod playback;
 mod remote;
 mod resting;
-mod stage;
-mod stage_time;
 mod timeline;
 mod tuning;
 mod tweaking;
 mod undo;
 mod unsaved_values;
+mod viewport;
 mod wiring;
 
 use egui::{Modifiers, Pos2, pos2};
 
-use self::desk::{Desk, PATIENCE};
+use self::fixture::{Fixture, PATIENCE};
 
 const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];

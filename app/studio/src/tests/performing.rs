@@ -5,10 +5,10 @@ use std::process::Command as Program;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
-use super::{Desk, SPOT, VALUES, shader};
+use super::{Fixture, SPOT, VALUES, shader};
 use crate::command::{CTRL, Command};
 
-impl Desk {
+impl Fixture {
     fn generate(&self, source: &str, name: &str) {
         let mut ffmpeg = Program::new("ffmpeg");
         assert!(
@@ -37,179 +37,182 @@ impl Desk {
 
 #[test]
 fn a_dropped_sound_is_the_soundtrack_which_undo_and_a_copy_keep_track_of() {
-    let mut desk = Desk::at_start(&[("a.frag", &shader("", "1"))]);
-    desk.generate("sine=440:d=3", "Tone é.WAV");
-    desk.set_number("Time", 10.0);
-    desk.drop_file("Tone é.WAV");
-    desk.wait("the sound", |desk| desk.studio().session.engine.playback.player.length() == Some(3.0));
-    assert!(desk.read(VALUES).contains("soundtrack = \"Tone é.WAV\""));
-    let transport = &desk.studio().session.engine.playback.transport;
+    let mut fixture = Fixture::at_start(&[("a.frag", &shader("", "1"))]);
+    fixture.generate("sine=440:d=3", "Tone é.WAV");
+    fixture.set_number("Time", 10.0);
+    fixture.drop_file("Tone é.WAV");
+    fixture.wait("the sound", |fixture| fixture.studio().session.engine.playback.player.length() == Some(3.0));
+    assert!(fixture.read(VALUES).contains("soundtrack = \"Tone é.WAV\""));
+    let transport = &fixture.studio().session.engine.playback.transport;
     assert_eq!((transport.is_looping, transport.loop_range()), (true, [0.0, 3.0]));
-    assert_eq!(desk.time(), 0.0);
-    desk.click("Remove the soundtrack");
-    desk.wait("silence", |desk| desk.query_by_label("Mute").is_none());
-    desk.press(CTRL, Key::Z);
-    desk.click("Mute");
-    assert!(desk.read("state/window.toml").contains("muted = true"));
-    desk.command(Command::SaveCopy(desk.path("copy/b.frag")));
-    assert!(desk.read("copy/b.frag.values.toml").contains("soundtrack = \"Tone é.WAV\""));
-    assert!(desk.path("copy/Tone é.WAV").exists());
+    assert_eq!(fixture.time(), 0.0);
+    fixture.click("Remove the soundtrack");
+    fixture.wait("silence", |fixture| fixture.query_by_label("Mute").is_none());
+    fixture.press(CTRL, Key::Z);
+    fixture.click("Mute");
+    assert!(fixture.read("state/window.toml").contains("muted = true"));
+    fixture.command(Command::SaveCopy(fixture.path("copy/b.frag")));
+    assert!(fixture.read("copy/b.frag.values.toml").contains("soundtrack = \"Tone é.WAV\""));
+    assert!(fixture.path("copy/Tone é.WAV").exists());
 }
 
 #[test]
 fn a_paused_frame_gets_the_video_frame_of_its_time() {
-    let mut desk = Desk::at_start(&[(
+    let mut fixture = Fixture::at_start(&[(
         "a.frag",
         &shader("uniform sampler2D video;", "texture(video, vec2(0.5)).r > 0.5, 0, 0, 1"),
     )]);
-    desk.generate("color=black:s=16x16:d=2,negate=enable='gte(t,1)'", "video.mp4");
-    desk.drop_file("video.mp4");
-    desk.says("video.mp4");
-    desk.shows([0.0, 0.0, 0.0, 1.0]);
-    desk.set_number("Time", 1.5);
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.rest();
+    fixture.generate("color=black:s=16x16:d=2,negate=enable='gte(t,1)'", "video.mp4");
+    fixture.drop_file("video.mp4");
+    fixture.says("video.mp4");
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.set_number("Time", 1.5);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.rest();
 }
 
 #[test]
 fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
-    let mut desk = Desk::with_tracks("red = [[0, 0], [16, 1]]");
-    desk.set(egui::accesskit::Role::SpinButton, "green", 0.2);
-    desk.set(egui::accesskit::Role::SpinButton, "red", 0.9);
-    desk.retype("green, 0", "green, 1");
-    desk.shows([0.9, 0.2, 1.0, 1.0]);
-    desk.prepare_export("out.mp4");
-    desk.click("PNG");
-    desk.says("16 numbered images");
-    desk.click("Export");
-    desk.says("Exported");
-    let image = image::open(desk.path("out-0004.png")).unwrap().into_rgba8();
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [16, 1]]");
+    fixture.set(egui::accesskit::Role::SpinButton, "green", 0.2);
+    fixture.set(egui::accesskit::Role::SpinButton, "red", 0.9);
+    fixture.retype("green, 0", "green, 1");
+    fixture.shows([0.9, 0.2, 1.0, 1.0]);
+    fixture.prepare_export("out.mp4");
+    fixture.click("PNG");
+    fixture.says("16 numbered images");
+    fixture.click("Export");
+    fixture.says("Exported");
+    let image = image::open(fixture.path("out-0004.png")).unwrap().into_rgba8();
     assert_eq!((image.dimensions(), image[(0, 0)].0), ((16, 8), [64, 51, 255, 255]));
-    assert!(desk.path("out-0015.png").exists() && !desk.path("out-0016.png").exists());
+    assert!(fixture.path("out-0015.png").exists() && !fixture.path("out-0016.png").exists());
 }
 
 #[test]
 fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
-    let mut desk = Desk::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
-    let state = &mut desk.studio_mut().session.engine.playback.player.input;
+    let mut fixture = Fixture::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
+    let state = &mut fixture.studio_mut().session.engine.playback.player.input;
     state.pointer.press(state.screen.map(|side| 0.75 * f64::from(side)));
-    desk.prepare_export("out.png");
-    desk.click("Export");
-    desk.says("Exported");
-    assert_eq!(image::open(desk.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [191, 191, 0, 255]);
+    fixture.prepare_export("out.png");
+    fixture.click("Export");
+    fixture.says("Exported");
+    assert_eq!(image::open(fixture.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [191, 191, 0, 255]);
 }
 
 #[test]
 fn a_gif_is_offered_at_a_rate_that_players_keep() {
-    let mut desk = Desk::open_image("", "1");
-    desk.press(CTRL, Key::M);
-    desk.says("600 frames");
-    desk.click("GIF");
-    desk.says("250 frames");
-    desk.set_number("Frames per second", 60.0);
-    desk.says("500 frames");
+    let mut fixture = Fixture::open_image("", "1");
+    fixture.press(CTRL, Key::M);
+    fixture.says("600 frames");
+    fixture.click("GIF");
+    fixture.says("250 frames");
+    fixture.set_number("Frames per second", 60.0);
+    fixture.says("500 frames");
 }
 
 #[test]
 fn a_transparent_sketch_shows_a_checkerboard_is_saved_so_and_keeps_its_alpha() {
-    let mut desk = Desk::open_image("", "1, 0, 0, 0.5");
-    let still = |desk: &mut Desk| {
-        desk.command(Command::SaveStillAs(desk.path("still.png")));
-        image::open(desk.path("still.png")).unwrap().into_rgba8()[(0, 0)].0
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 0.5");
+    let still = |fixture: &mut Fixture| {
+        fixture.command(Command::SaveStillAs(fixture.path("still.png")));
+        image::open(fixture.path("still.png")).unwrap().into_rgba8()[(0, 0)].0
     };
-    desk.sees(SPOT, [255, 0, 0]);
-    assert_eq!(still(&mut desk), [255, 0, 0, 255]);
+    fixture.sees(SPOT, [255, 0, 0]);
+    assert_eq!(still(&mut fixture), [255, 0, 0, 255]);
 
-    desk.command(Command::ToggleTransparent);
-    desk.wait("the checkerboard", |desk| desk.seen_at(SPOT)[1] > 0);
-    let mut squares = [SPOT, SPOT + egui::vec2(8.0, 0.0)].map(|at| desk.seen_at(at)[1]);
+    fixture.command(Command::ToggleTransparent);
+    fixture.wait("the checkerboard", |fixture| fixture.seen_at(SPOT)[1] > 0);
+    let mut squares = [SPOT, SPOT + egui::vec2(8.0, 0.0)].map(|at| fixture.seen_at(at)[1]);
     squares.sort_unstable();
     assert!(squares[0] == 51 && (76..=77).contains(&squares[1]), "{squares:?}");
-    assert_eq!(still(&mut desk), [255, 0, 0, 128]);
-    assert!(desk.read(VALUES).contains("transparent = true"));
+    assert_eq!(still(&mut fixture), [255, 0, 0, 128]);
+    assert!(fixture.read(VALUES).contains("transparent = true"));
 
-    let mut desk = desk.reopen("a.frag");
-    desk.prepare_export("out.png");
-    desk.click("Export");
-    desk.says("Exported");
-    assert_eq!(image::open(desk.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [255, 0, 0, 128]);
-    desk.command(Command::ToggleTransparent);
-    desk.sees(SPOT, [255, 0, 0]);
-    assert!(!desk.read(VALUES).contains("transparent"));
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.prepare_export("out.png");
+    fixture.click("Export");
+    fixture.says("Exported");
+    assert_eq!(image::open(fixture.path("out.png")).unwrap().into_rgba8()[(0, 0)].0, [255, 0, 0, 128]);
+    fixture.command(Command::ToggleTransparent);
+    fixture.sees(SPOT, [255, 0, 0]);
+    assert!(!fixture.read(VALUES).contains("transparent"));
 }
 
 #[test]
 fn an_export_spares_inputs_and_leaves_nothing_when_it_is_stopped() {
     let code = shader("uniform sampler2D photo;", "texture(photo, vec2(0))");
-    let mut desk = Desk::at_start(&[("a.frag", &code), ("old.mp4", "good")]);
-    desk.generate("color=blue:s=2x2:d=0.04", "photo.png");
-    desk.drop_file("photo.png");
-    desk.prepare_export("photo.png");
-    desk.click("Export");
-    desk.says("is an input");
-    desk.click("Cancel");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), ("old.mp4", "good")]);
+    fixture.generate("color=blue:s=2x2:d=0.04", "photo.png");
+    fixture.drop_file("photo.png");
+    fixture.prepare_export("photo.png");
+    fixture.click("Export");
+    fixture.says("is an input");
+    fixture.click("Cancel");
     for quits in [false, true] {
-        desk.prepare_export("old.mp4");
-        desk.set_number("End of the export", 1e7);
-        desk.says("It replaces what is there");
-        desk.click("Export");
-        desk.says(" left");
-        assert_eq!(desk.hidden_files(), 1);
+        fixture.prepare_export("old.mp4");
+        fixture.set_number("End of the export", 1e7);
+        fixture.says("It replaces what is there");
+        fixture.click("Export");
+        fixture.says(" left");
+        assert_eq!(fixture.hidden_files(), 1);
         if quits {
-            desk.press(CTRL, Key::Q);
-            desk.click("Stop and quit");
+            fixture.press(CTRL, Key::Q);
+            fixture.click("Stop and quit");
         } else {
-            desk.click("Cancel the export");
-            desk.says("The export was cancelled");
+            fixture.click("Cancel the export");
+            fixture.says("The export was cancelled");
         }
-        assert_eq!((desk.hidden_files(), desk.read("old.mp4"), desk.studio().is_quitting), (0, "good".into(), quits));
+        assert_eq!(
+            (fixture.hidden_files(), fixture.read("old.mp4"), fixture.studio().is_quitting),
+            (0, "good".into(), quits)
+        );
     }
 }
 
 #[test]
 fn a_presentation_runs_from_start_to_end_or_until_escape() {
-    let mut desk = Desk::with_tracks("");
-    assert!(desk.studio().session.engine.playback.transport.is_looping);
-    desk.set_number("Time", 5.0);
-    desk.press(CTRL, Key::F11);
-    assert!(desk.query_by_label("Time").is_none() && desk.time() < 1.0);
-    desk.press(Modifiers::NONE, Key::Escape);
-    desk.set_number("Length", 0.5);
-    desk.press(CTRL, Key::F11);
-    desk.wait("the end", |desk| desk.query_by_label("Time").is_some());
-    assert!((0.5..1.5).contains(&desk.time()) && !desk.studio().is_quitting);
+    let mut fixture = Fixture::with_tracks("");
+    assert!(fixture.studio().session.engine.playback.transport.is_looping);
+    fixture.set_number("Time", 5.0);
+    fixture.press(CTRL, Key::F11);
+    assert!(fixture.query_by_label("Time").is_none() && fixture.time() < 1.0);
+    fixture.press(Modifiers::NONE, Key::Escape);
+    fixture.set_number("Length", 0.5);
+    fixture.press(CTRL, Key::F11);
+    fixture.wait("the end", |fixture| fixture.query_by_label("Time").is_some());
+    assert!((0.5..1.5).contains(&fixture.time()) && !fixture.studio().is_quitting);
 }
 
 #[test]
 fn a_second_export_gets_another_name_and_its_end_takes_the_question_away() {
-    let mut desk = Desk::at_start(&[("a.frag", &shader("", "1"))]);
-    desk.press(CTRL, Key::M);
-    desk.set_small_export();
-    desk.click("Export");
-    desk.says("Exported");
-    desk.press(CTRL, Key::M);
-    desk.set_number("End of the export", 1e7);
-    desk.click("Export");
-    desk.says("Exporting a-002.mp4");
-    desk.press(CTRL, Key::Q);
-    desk.says("Stop the export?");
-    desk.get_by_label("Cancel the export").click_accesskit();
-    desk.says("The export was cancelled");
-    desk.run_steps(2);
-    assert!(desk.query_by_label("Stop the export?").is_none() && !desk.studio().is_quitting);
+    let mut fixture = Fixture::at_start(&[("a.frag", &shader("", "1"))]);
+    fixture.press(CTRL, Key::M);
+    fixture.set_small_export();
+    fixture.click("Export");
+    fixture.says("Exported");
+    fixture.press(CTRL, Key::M);
+    fixture.set_number("End of the export", 1e7);
+    fixture.click("Export");
+    fixture.says("Exporting a-002.mp4");
+    fixture.press(CTRL, Key::Q);
+    fixture.says("Stop the export?");
+    fixture.get_by_label("Cancel the export").click_accesskit();
+    fixture.says("The export was cancelled");
+    fixture.run_steps(2);
+    assert!(fixture.query_by_label("Stop the export?").is_none() && !fixture.studio().is_quitting);
 }
 
 #[test]
 fn a_sketch_that_listens_asks_for_sound_and_says_why_a_dropped_one_waits() {
     let code = shader("uniform float u_audioLevel;", "u_audioLevel");
-    let mut desk = Desk::open(&[("a.frag", &code)]);
-    desk.says("This sketch reacts to audio");
-    desk.generate("sine=440:d=3", "tune.wav");
-    desk.edit_on_disk("broken");
-    desk.says("1 error");
-    desk.drop_file("tune.wav");
-    desk.says("tune will be used once the sketch compiles");
-    desk.edit_on_disk(&code);
-    desk.wait("the sound", |desk| desk.studio().session.engine.playback.player.length() == Some(3.0));
-    assert!(desk.query_by_label_contains("This sketch reacts to audio").is_none());
+    let mut fixture = Fixture::open(&[("a.frag", &code)]);
+    fixture.says("This sketch reacts to audio");
+    fixture.generate("sine=440:d=3", "tune.wav");
+    fixture.edit_on_disk("broken");
+    fixture.says("1 error");
+    fixture.drop_file("tune.wav");
+    fixture.says("tune will be used once the sketch compiles");
+    fixture.edit_on_disk(&code);
+    fixture.wait("the sound", |fixture| fixture.studio().session.engine.playback.player.length() == Some(3.0));
+    assert!(fixture.query_by_label_contains("This sketch reacts to audio").is_none());
 }

@@ -4,9 +4,9 @@ use egui::accesskit::Role;
 use egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
 use egui_kittest::kittest::Queryable;
 
-use super::{Desk, SPOT, shader};
+use super::{Fixture, SPOT, shader};
 
-impl Desk {
+impl Fixture {
     /// Whether the sketch is drawn in any of the next few frames of the interface, or asks for more of them.
     fn goes_on(&mut self) -> bool {
         let drawn = self.studio().session.engine.playback.player.renderer.frames_drawn();
@@ -18,28 +18,28 @@ impl Desk {
 
 #[test]
 fn an_unchanging_sketch_is_drawn_only_for_a_change_while_its_time_passes() {
-    let mut desk = Desk::open(&[("a.frag", &shader("uniform float u_time; uniform bool lit;", "1, lit, 0, 1"))]);
-    desk.rest();
-    let time = desk.time();
-    desk.hover_at(SPOT);
-    assert!(!desk.goes_on() && desk.time() > time);
-    desk.get_by_role_and_label(Role::CheckBox, "lit").click();
-    desk.shows([1.0, 1.0, 0.0, 1.0]);
-    desk.rest();
-    assert!(!desk.goes_on());
-    desk.edit_on_disk(&shader("uniform float u_time;", "0, u_time > 0.0, 1, 1"));
-    desk.shows([0.0, 1.0, 1.0, 1.0]);
-    assert!(desk.goes_on());
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform float u_time; uniform bool lit;", "1, lit, 0, 1"))]);
+    fixture.rest();
+    let time = fixture.time();
+    fixture.hover_at(SPOT);
+    assert!(!fixture.goes_on() && fixture.time() > time);
+    fixture.get_by_role_and_label(Role::CheckBox, "lit").click();
+    fixture.shows([1.0, 1.0, 0.0, 1.0]);
+    fixture.rest();
+    assert!(!fixture.goes_on());
+    fixture.edit_on_disk(&shader("uniform float u_time;", "0, u_time > 0.0, 1, 1"));
+    fixture.shows([0.0, 1.0, 1.0, 1.0]);
+    assert!(fixture.goes_on());
 }
 
 #[test]
 fn a_sketch_that_reads_the_pointer_is_drawn_when_that_moves() {
-    let mut desk = Desk::open(&[("a.frag", &shader("uniform vec2 u_mouse;", "u_mouse.x > 0.0, 0, 0, 1"))]);
-    desk.shows([0.0, 0.0, 0.0, 1.0]);
-    desk.hover_at(SPOT);
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.rest();
-    assert!(!desk.goes_on());
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform vec2 u_mouse;", "u_mouse.x > 0.0, 0, 0, 1"))]);
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.hover_at(SPOT);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.rest();
+    assert!(!fixture.goes_on());
 }
 
 #[test]
@@ -52,22 +52,30 @@ fn feedback_triggers_sound_and_keyframes_each_keep_a_sketch_going() {
         ("", "1", "format = 1\n[timeline]\nlength = 100"),
     ] {
         let code = shader(declaration, &format!("{red}, 0, 0, 1"));
-        let mut desk = Desk::open(&[manifest, ("a.frag", &code), ("shadepad.values.toml", values)]);
-        desk.wait("many frames", |desk| desk.studio().session.engine.playback.player.renderer.frames_drawn() > 10);
+        let mut fixture = Fixture::open(&[manifest, ("a.frag", &code), ("shadepad.values.toml", values)]);
+        fixture.wait("many frames", |fixture| {
+            fixture.studio().session.engine.playback.player.renderer.frames_drawn() > 10
+        });
     }
 }
 
 #[test]
 fn controls_far_out_of_sight_are_laid_out_only_once_scrolled_to() {
     let declarations: String = (0..150).map(|index| format!("uniform bool flag{index};\n")).collect();
-    let mut desk = Desk::open(&[("a.frag", &shader(&declarations, "flag149, 0, 0, 1"))]);
-    let has = |desk: &Desk, name| desk.query_by_role_and_label(Role::CheckBox, name).is_some();
-    assert!(has(&desk, "flag0") && !has(&desk, "flag149"));
-    desk.get_by_role_and_label(Role::CheckBox, "flag0").hover();
+    let mut fixture = Fixture::open(&[("a.frag", &shader(&declarations, "flag149, 0, 0, 1"))]);
+    let has = |fixture: &Fixture, name| fixture.query_by_role_and_label(Role::CheckBox, name).is_some();
+    assert!(has(&fixture, "flag0") && !has(&fixture, "flag149"));
+    fixture.get_by_role_and_label(Role::CheckBox, "flag0").hover();
     let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
-    desk.event(Event::MouseWheel { unit, delta: vec2(0.0, -1e4), phase, source: MouseWheelSource::Wheel, modifiers });
-    desk.run_steps(60);
-    assert!(!has(&desk, "flag0"));
-    desk.get_by_role_and_label(Role::CheckBox, "flag149").click();
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.event(Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, -1e4),
+        phase,
+        source: MouseWheelSource::Wheel,
+        modifiers,
+    });
+    fixture.run_steps(60);
+    assert!(!has(&fixture, "flag0"));
+    fixture.get_by_role_and_label(Role::CheckBox, "flag149").click();
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
 }

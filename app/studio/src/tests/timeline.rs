@@ -5,11 +5,11 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::Queryable;
 use shadepad_sketch::timeline::{Easing, Selection};
 
-use super::{Desk, EIGHT_SECONDS, PLAIN, VALUES, shader};
+use super::{EIGHT_SECONDS, Fixture, PLAIN, VALUES, shader};
 use crate::command::timeline::Action;
 use crate::command::{CTRL, CTRL_SHIFT, Command};
 
-impl Desk {
+impl Fixture {
     /// In the row with this label, at a value from 0 to 1.
     fn spot(&self, label: &str, beat: f32, value: f32) -> Pos2 {
         let rect = self.get_by_label(label).rect();
@@ -42,117 +42,118 @@ impl Desk {
 
 #[test]
 fn a_control_is_keyed_follows_its_curve_and_can_be_overridden() {
-    let mut desk = Desk::with_tracks("");
-    desk.click("Add a keyframe to red");
-    desk.set_number("Time", 2.01);
-    desk.set(Role::SpinButton, "red", 1.0);
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.click("Add a keyframe to red");
-    assert_eq!((desk.saved_keys("red"), desk.time()), (vec![(0.0, 0.0), (4.0, 1.0)], 2.0));
-    desk.set_number("Time", 0.5);
-    let end = desk.get_by_role_and_label(Role::Slider, "red").rect().right_center() - egui::vec2(4.0, 0.0);
-    desk.sweep([end; 2], PointerButton::Secondary, PLAIN);
-    desk.says("Remove all keyframes");
-    desk.press(PLAIN, Key::Escape);
-    assert!(desk.studio().session.engine.playback.player.input.controls.overridden.is_empty());
-    desk.shows([0.25, 0.0, 0.0, 1.0]);
-    desk.set(Role::SpinButton, "red", 0.9);
-    desk.set_number("Time", 1.0);
-    desk.shows([0.9, 0.0, 0.0, 1.0]);
-    desk.click("Release the override of red");
-    desk.shows([0.5, 0.0, 0.0, 1.0]);
-    desk.press(Modifiers::ALT, Key::Period);
-    desk.click("Remove the keyframe of red");
-    desk.shows([0.0, 0.0, 0.0, 1.0]);
-    desk.press(CTRL, Key::Z);
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.rest();
-    let drawn = desk.studio().session.engine.playback.player.renderer.frames_drawn();
-    desk.run_steps(10);
-    assert_eq!(desk.studio().session.engine.playback.player.renderer.frames_drawn(), drawn);
+    let mut fixture = Fixture::with_tracks("");
+    fixture.click("Add a keyframe to red");
+    fixture.set_number("Time", 2.01);
+    fixture.set(Role::SpinButton, "red", 1.0);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.click("Add a keyframe to red");
+    assert_eq!((fixture.saved_keys("red"), fixture.time()), (vec![(0.0, 0.0), (4.0, 1.0)], 2.0));
+    fixture.set_number("Time", 0.5);
+    let end = fixture.get_by_role_and_label(Role::Slider, "red").rect().right_center() - egui::vec2(4.0, 0.0);
+    fixture.sweep([end; 2], PointerButton::Secondary, PLAIN);
+    fixture.says("Remove all keyframes");
+    fixture.press(PLAIN, Key::Escape);
+    assert!(fixture.studio().session.engine.playback.player.input.controls.overridden.is_empty());
+    fixture.shows([0.25, 0.0, 0.0, 1.0]);
+    fixture.set(Role::SpinButton, "red", 0.9);
+    fixture.set_number("Time", 1.0);
+    fixture.shows([0.9, 0.0, 0.0, 1.0]);
+    fixture.click("Release the override of red");
+    fixture.shows([0.5, 0.0, 0.0, 1.0]);
+    fixture.press(Modifiers::ALT, Key::Period);
+    fixture.click("Remove the keyframe of red");
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.rest();
+    let drawn = fixture.studio().session.engine.playback.player.renderer.frames_drawn();
+    fixture.run_steps(10);
+    assert_eq!(fixture.studio().session.engine.playback.player.renderer.frames_drawn(), drawn);
 }
 
 #[test]
 fn a_keyframe_is_added_dragged_typed_and_eased_and_each_is_a_step() {
-    let mut desk = Desk::with_tracks("red = [[0, 0], [6, 0.25]]");
-    desk.tap(desk.spot("Keyframes of red", 4.02, 0.5), 2);
-    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [6, 0.25]]");
+    fixture.tap(fixture.spot("Keyframes of red", 4.02, 0.5), 2);
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
     // On its way it lies on the key at beat 6.
-    desk.pull(desk.spot("Keyframes of red", 4.0, 0.5), desk.spot("Keyframes of red", 8.03, 1.3));
-    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (6.0, 0.25), (8.0, 1.0)]);
-    desk.set(Role::SpinButton, "Beat", 2.0);
-    desk.set(Role::SpinButton, "Value", 0.75);
-    desk.click("Step");
-    desk.tap(desk.spot("Ruler", 5.0, 0.5), 1);
-    desk.shows([0.75, 0.0, 0.0, 1.0]);
-    assert!(desk.time() == 2.5 && desk.read(VALUES).contains("[2, 0.75, \"step\"]"));
+    fixture.pull(fixture.spot("Keyframes of red", 4.0, 0.5), fixture.spot("Keyframes of red", 8.03, 1.3));
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (6.0, 0.25), (8.0, 1.0)]);
+    fixture.set(Role::SpinButton, "Beat", 2.0);
+    fixture.set(Role::SpinButton, "Value", 0.75);
+    fixture.click("Step");
+    fixture.tap(fixture.spot("Ruler", 5.0, 0.5), 1);
+    fixture.shows([0.75, 0.0, 0.0, 1.0]);
+    assert!(fixture.time() == 2.5 && fixture.read(VALUES).contains("[2, 0.75, \"step\"]"));
     for _ in 0..4 {
-        desk.press(CTRL, Key::Z);
+        fixture.press(CTRL, Key::Z);
     }
-    assert_eq!(desk.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
-    desk.press(CTRL_SHIFT, Key::Z);
-    assert_eq!(desk.saved_keys("red")[2], (8.0, 1.0));
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (4.0, 0.5), (6.0, 0.25)]);
+    fixture.press(CTRL_SHIFT, Key::Z);
+    assert_eq!(fixture.saved_keys("red")[2], (8.0, 1.0));
 }
 
 #[test]
 fn keyframes_of_several_tracks_are_framed_copied_nudged_and_deleted() {
-    let mut desk = Desk::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
-    desk.pull(desk.spot("Keyframes of red", 1.5, 1.1), desk.spot("Keyframes of green", 3.0, 0.0));
-    desk.says("2 keyframes");
-    desk.send(Event::Copy);
-    desk.set_number("Time", 5.0);
-    desk.ask("Paste keyframes");
-    desk.press(PLAIN, Key::ArrowRight);
-    assert_eq!(desk.saved_keys("green"), [(2.0, 0.25), (10.125, 0.25)]);
-    assert_eq!(desk.saved_keys("red")[3], (10.125, 1.0));
-    desk.press(PLAIN, Key::Delete);
-    assert_eq!([desk.saved_keys("red").len(), desk.saved_keys("green").len()], [3, 1]);
+    let mut fixture = Fixture::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
+    fixture.pull(fixture.spot("Keyframes of red", 1.5, 1.1), fixture.spot("Keyframes of green", 3.0, 0.0));
+    fixture.says("2 keyframes");
+    fixture.send(Event::Copy);
+    fixture.set_number("Time", 5.0);
+    fixture.ask("Paste keyframes");
+    fixture.press(PLAIN, Key::ArrowRight);
+    assert_eq!(fixture.saved_keys("green"), [(2.0, 0.25), (10.125, 0.25)]);
+    assert_eq!(fixture.saved_keys("red")[3], (10.125, 1.0));
+    fixture.press(PLAIN, Key::Delete);
+    assert_eq!([fixture.saved_keys("red").len(), fixture.saved_keys("green").len()], [3, 1]);
 
     let key = shadepad_sketch::timeline::Keyframe { beat: 1.0, value: 0.125, easing: Easing::Ramp };
-    desk.click("Track green");
-    desk.send(Event::Paste(Selection::single("other", key).to_text()));
-    desk.run_steps(2);
-    assert!(desk.read(VALUES).contains("[10, 0.125, \"ramp\"]") && !desk.read(VALUES).contains("other"));
-    desk.press(CTRL, Key::A);
-    desk.click("Delete what is selected");
-    assert!(desk.saved_keys("red").is_empty() && desk.saved_keys("green").is_empty());
+    fixture.click("Track green");
+    fixture.send(Event::Paste(Selection::single("other", key).to_text()));
+    fixture.run_steps(2);
+    assert!(fixture.read(VALUES).contains("[10, 0.125, \"ramp\"]") && !fixture.read(VALUES).contains("other"));
+    fixture.press(CTRL, Key::A);
+    fixture.click("Delete what is selected");
+    assert!(fixture.saved_keys("red").is_empty() && fixture.saved_keys("green").is_empty());
 }
 
 #[test]
 fn the_tempo_moves_keyframes_in_time_and_the_file_is_followed() {
-    let mut desk = Desk::with_tracks("red = [[0, 0], [4, 1]]");
-    desk.set_number("Time", 1.0);
-    desk.set_number("Tempo", 60.0);
-    desk.shows([0.25, 0.0, 0.0, 1.0]);
-    desk.set_number("Length", 30.0);
-    assert!(desk.read(VALUES).contains("length = 30\nbpm = 60\n"), "{}", desk.read(VALUES));
-    shadepad_sketch::files::write(&desk.path(VALUES), (desk.read(VALUES) + "\ngreen = [[0, 1]]").as_bytes()).unwrap();
-    desk.shows([0.25, 1.0, 0.0, 1.0]);
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [4, 1]]");
+    fixture.set_number("Time", 1.0);
+    fixture.set_number("Tempo", 60.0);
+    fixture.shows([0.25, 0.0, 0.0, 1.0]);
+    fixture.set_number("Length", 30.0);
+    assert!(fixture.read(VALUES).contains("length = 30\nbpm = 60\n"), "{}", fixture.read(VALUES));
+    shadepad_sketch::files::write(&fixture.path(VALUES), (fixture.read(VALUES) + "\ngreen = [[0, 1]]").as_bytes())
+        .unwrap();
+    fixture.shows([0.25, 1.0, 0.0, 1.0]);
     for _ in 0..2 {
-        desk.press(CTRL, Key::Z);
+        fixture.press(CTRL, Key::Z);
     }
-    desk.shows([0.5, 1.0, 0.0, 1.0]);
+    fixture.shows([0.5, 1.0, 0.0, 1.0]);
 }
 
 #[test]
 fn moves_are_recorded_as_few_keyframes_and_one_step() {
-    let mut desk = Desk::with_tracks("red = [[0, 0], [400, 0]]");
-    desk.press(Modifiers::ALT, Key::K);
-    desk.click("Play or pause");
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [400, 0]]");
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.click("Play or pause");
     let mut moves = Vec::new();
     for step in 1..=40 {
         let value = 1.0 - (f64::from(step) / 20.0 - 1.0).abs();
-        desk.get_by_role_and_label(Role::SpinButton, "red").set_value_accesskit(value);
-        moves.push((2.0 * desk.time(), value));
-        desk.step();
+        fixture.get_by_role_and_label(Role::SpinButton, "red").set_value_accesskit(value);
+        moves.push((2.0 * fixture.time(), value));
+        fixture.step();
     }
-    desk.wait("the take's end", |desk| desk.saved_keys("red").len() > 2);
-    let keys = desk.saved_keys("red");
+    fixture.wait("the take's end", |fixture| fixture.saved_keys("red").len() > 2);
+    let keys = fixture.saved_keys("red");
     assert!(keys.len() < 30 && keys.last() == Some(&(400.0, 0.0)), "{keys:?}");
     assert!(keys.iter().any(|&(beat, value)| value == 1.0 && (beat - moves[19].0).abs() < 0.05), "{keys:?}");
-    assert!(desk.studio().session.engine.playback.player.input.controls.overridden.is_empty());
-    desk.press(CTRL, Key::Z);
-    assert_eq!(desk.saved_keys("red").len(), 2);
+    assert!(fixture.studio().session.engine.playback.player.input.controls.overridden.is_empty());
+    fixture.press(CTRL, Key::Z);
+    assert_eq!(fixture.saved_keys("red").len(), 2);
 }
 
 #[test]
@@ -160,7 +161,7 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
     let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
     let [red, green] = ["1, 0, 0, 1", "0, 1, 0, 1"].map(|color| shader("", color));
     let values = "shadepad.values.toml";
-    let mut desk = Desk::at_start(&[
+    let mut fixture = Fixture::at_start(&[
         ("shadepad.toml", manifest),
         ("red.frag", &red),
         ("green.frag", &green),
@@ -169,27 +170,27 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
     for ([from, to], saved) in
         [([2.0, 4.0], "[[2, 4]]"), ([4.0, 6.0], "[[2, 6]]"), ([4.0, 7.0], "[[5, 9]]"), ([12.0, 8.0], "[[5, 12]]")]
     {
-        desk.pull(desk.spot("Spans of green", from, 0.5), desk.spot("Spans of green", to, 0.5));
-        assert!(desk.read(values).contains(&format!("green = {saved}")), "{}", desk.read(values));
+        fixture.pull(fixture.spot("Spans of green", from, 0.5), fixture.spot("Spans of green", to, 0.5));
+        assert!(fixture.read(values).contains(&format!("green = {saved}")), "{}", fixture.read(values));
     }
-    desk.shows([1.0, 0.0, 0.0, 1.0]);
-    desk.press(PLAIN, Key::Delete);
-    desk.shows([0.0, 1.0, 0.0, 1.0]);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.press(PLAIN, Key::Delete);
+    fixture.shows([0.0, 1.0, 0.0, 1.0]);
 }
 
 #[test]
 fn keyframes_and_their_history_outlast_the_device() {
-    let mut desk = Desk::with_tracks("red = [[0, 0.5]]");
-    desk.click("Remove the keyframe of red");
-    desk.lose_device();
-    desk.press(CTRL, Key::Z);
-    desk.click("Run it again");
-    desk.shows([0.5, 0.0, 0.0, 1.0]);
+    let mut fixture = Fixture::with_tracks("red = [[0, 0.5]]");
+    fixture.click("Remove the keyframe of red");
+    fixture.lose_device();
+    fixture.press(CTRL, Key::Z);
+    fixture.click("Run it again");
+    fixture.shows([0.5, 0.0, 0.0, 1.0]);
 }
 
 #[test]
 fn a_keyframe_has_the_digits_that_the_source_gives() {
-    let mut desk = Desk::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
-    desk.command(Command::Timeline(Action::AddKeyframe("red".into())));
-    assert_eq!(desk.saved_keys("red"), [(0.0, 0.05)]);
+    let mut fixture = Fixture::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
+    fixture.command(Command::Timeline(Action::AddKeyframe("red".into())));
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.05)]);
 }

@@ -24,6 +24,6 @@ pub(crate) const ALWAYS: Color32 = Color32::from_rgba_unmultiplied_const(0x9a, 0
 
 pub(crate) const NAME_WIDTH: f32 = 140.0;
 pub(crate) const BAR_HEIGHT: f32 = 32.0;
-pub(crate) const LEAST_HEIGHT: f32 = 140.0;
+pub(crate) const MIN_HEIGHT: f32 = 140.0;
 /// Lanes share the room that there is, within these heights.
 pub(crate) const LANE_HEIGHTS: Rangef = Rangef { min: 42.0, max: 240.0 };

@@ -5,38 +5,38 @@ use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline};
 
 use super::keyframes::KeyframeEditor;
+use super::model::TimelineModel;
 use super::scenes::SpanEditor;
-use super::subject::Subject;
 use crate::command::timeline::Action;
-use crate::command::{Command, sound};
+use crate::command::{Command, devices};
 use crate::theme;
-use crate::widgets::{Icon, choice, icon_button, lit_if, named, note};
+use crate::widgets::{Icon, choice, highlight_if, icon_button, named, note};
 
 const HINT: &str = "Double-click adds a keyframe. Drag moves or selects. Ctrl+wheel zooms, Shift+wheel scrolls.";
 
-pub(super) fn show_toolbar(ui: &mut Ui, subject: &Subject, snaps: bool, commands: &mut Vec<Command>) {
-    let record = if subject.is_recording { Icon::Recording } else { Icon::Record };
-    Command::Timeline(Action::ToggleRecording).offer_as(record, ui, commands);
-    lit_if(ui, snaps, |ui| Command::Timeline(Action::ToggleSnap).offer_as(Icon::Magnet, ui, commands));
+pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, commands: &mut Vec<Command>) {
+    let record = if model.is_recording { Icon::Recording } else { Icon::Record };
+    Command::Timeline(Action::ToggleRecording).icon_button(record, ui, commands);
+    highlight_if(ui, snaps, |ui| Command::Timeline(Action::ToggleSnap).icon_button(Icon::Magnet, ui, commands));
     ui.menu_button("Add a keyframe", |ui| {
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-            for control in subject.plan.controls.values().filter(|control| control.is_adjustable) {
+            for control in model.plan.controls.values().filter(|control| control.is_adjustable) {
                 if ui.button(&control.name).clicked() {
                     commands.push(Command::Timeline(Action::AddKeyframe(control.name.clone())));
                 }
             }
-            if subject.plan.numbers().next().is_none() {
+            if model.plan.numbers().next().is_none() {
                 ui.label(note("Declare a uniform first."));
             }
         });
     });
     ui.add_space(theme::GAP);
     // A Rocket file's tempo takes the place of the project's, and cannot be changed here.
-    let played = subject.controls().timeline.tempo;
-    let is_own = subject.external.is_empty() || played == subject.timeline.tempo;
-    let tempo = if is_own { subject.timeline.tempo } else { played };
+    let played = model.controls().timeline.tempo;
+    let is_own = model.external.is_empty() || played == model.timeline.tempo;
+    let tempo = if is_own { model.timeline.tempo } else { played };
     ui.add_enabled_ui(is_own, |ui| show_tempo(ui, tempo, commands));
-    show_length(ui, subject.timeline.length, subject.playback.player.length(), commands);
+    show_length(ui, model.timeline.length, model.playback.player.length(), commands);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let views = [
             (Icon::Fit, "Show the whole timeline", Action::Fit),
@@ -49,7 +49,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, subject: &Subject, snaps: bool, commands
             }
         }
         if ui.available_width() > 3.0 * theme::ROW_HEIGHT {
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_soundtrack(ui, subject, commands));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_soundtrack(ui, model, commands));
         }
     });
 }
@@ -145,16 +145,16 @@ fn show_length(ui: &mut Ui, length: Option<f64>, actual: Option<f64>, commands: 
     }
 }
 
-fn show_soundtrack(ui: &mut Ui, subject: &Subject, commands: &mut Vec<Command>) {
-    let file = subject.plan.soundtrack.as_ref().and_then(|file| file.file_name());
-    let fallback = if subject.playback.player.soundtrack().is_some() { "Sound shader" } else { "Add a soundtrack…" };
+fn show_soundtrack(ui: &mut Ui, model: &TimelineModel, commands: &mut Vec<Command>) {
+    let file = model.plan.soundtrack.as_ref().and_then(|file| file.file_name());
+    let fallback = if model.playback.player.soundtrack().is_some() { "Sound shader" } else { "Add a soundtrack…" };
     let button = Button::new(file.map_or(fallback.into(), |name| name.to_string_lossy())).truncate();
     let room = egui::vec2(ui.available_width() - theme::ROW_HEIGHT - theme::GAP, theme::ROW_HEIGHT);
     let response = ui.allocate_ui(room, |ui| ui.add(button)).inner;
     if response.on_hover_text("Choose a soundtrack, or drop one on the window").clicked() {
-        commands.push(Command::Sound(sound::Action::ChooseSoundtrack));
+        commands.push(Command::Devices(devices::Action::ChooseSoundtrack));
     }
     if file.is_some() {
-        Command::Sound(sound::Action::UseSoundtrack(None)).offer_as(Icon::Delete, ui, commands);
+        Command::Devices(devices::Action::UseSoundtrack(None)).icon_button(Icon::Delete, ui, commands);
     }
 }

@@ -162,7 +162,7 @@ impl KeyframeEditor {
 
     /// The context menu of a lane and of its name.
     pub(super) fn show_menu(&self, ui: &mut Ui, lane: &Lane, commands: &mut Vec<Command>) {
-        let mut offer = |ui: &mut Ui, action| Command::Timeline(action).offer(ui, commands);
+        let mut offer = |ui: &mut Ui, action| Command::Timeline(action).button(ui, commands);
         ui.add_enabled_ui(!self.selection.is_empty(), |ui| {
             for easing in Easing::ALL {
                 offer(ui, Action::Ease(easing));

@@ -7,10 +7,10 @@ mod backdrop;
 mod bars;
 mod keyframes;
 mod lane;
+mod model;
 mod rows;
 mod scenes;
 mod shortcuts;
-mod subject;
 
 use std::path::PathBuf;
 
@@ -24,9 +24,9 @@ use shadepad_sketch::timeline::{Easing, Keyframe, Selection};
 
 use self::axis::View;
 use self::keyframes::KeyframeEditor;
+use self::model::TimelineModel;
 use self::rows::Rows;
 use self::scenes::{SpanEditor, spans_of};
-use self::subject::Subject;
 use crate::command::timeline::Action;
 use crate::command::{Command, Status};
 use crate::theme::{self, timeline as look};
@@ -73,15 +73,15 @@ impl TimelinePanel {
 
     /// The panel leaves a part of the window to the viewport, so a very low window has no timeline.
     pub(crate) fn show(&mut self, ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) {
-        let Some(subject) = Subject::of(engine) else { return };
-        let heights = look::LEAST_HEIGHT..=0.75 * ui.available_height();
+        let Some(model) = TimelineModel::of(engine) else { return };
+        let heights = look::MIN_HEIGHT..=0.75 * ui.available_height();
         if !self.layout.open || heights.is_empty() || ui.available_width() < 2.0 * look::NAME_WIDTH {
             return self.end_drag();
         }
-        self.forget_what_is_gone(&subject);
+        self.forget_what_is_gone(&model);
         let panel =
             Panel::bottom("timeline").frame(theme::panel()).resizable(true).default_size(self.layout.height.into());
-        let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &subject, commands)).response.rect;
+        let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &model, commands)).response.rect;
         self.layout.height = rect.height().round() as u16;
         if !ui.input(|input| input.pointer.primary_down()) {
             self.end_drag();
@@ -105,7 +105,7 @@ impl TimelinePanel {
     }
 
     /// Undo and the values file change the timeline too, and may remove what is selected.
-    fn forget_what_is_gone(&mut self, Subject { timeline, plan, .. }: &Subject) {
+    fn forget_what_is_gone(&mut self, TimelineModel { timeline, plan, .. }: &TimelineModel) {
         let selection = &mut self.keyframes.selection;
         *selection = selection.map(|name, keyframe| timeline.tracks.get(name)?.keyframe_at(keyframe.beat).copied());
         self.spans.selected.take_if(|(pass, span)| !spans_of(timeline, pass).contains(span));
@@ -116,34 +116,34 @@ impl TimelinePanel {
         }
     }
 
-    fn show_parts(&mut self, ui: &mut Ui, subject: &Subject, commands: &mut Vec<Command>) {
+    fn show_parts(&mut self, ui: &mut Ui, model: &TimelineModel, commands: &mut Vec<Command>) {
         let (_, whole) = ui.allocate_space(ui.available_size());
         let (toolbar, rest) = whole.split_top_bottom_at_y(whole.top() + look::BAR_HEIGHT);
         let (middle, footer) = rest.split_top_bottom_at_y(rest.bottom() - look::BAR_HEIGHT);
-        bars::show_toolbar(&mut bar(ui, "tools", toolbar), subject, self.layout.snaps, commands);
+        bars::show_toolbar(&mut bar(ui, "tools", toolbar), model, self.layout.snaps, commands);
 
         let area = middle.with_min_x(middle.left() + look::NAME_WIDTH);
         let (ruler, canvas) = area.split_top_bottom_at_y(area.top() + theme::ROW_HEIGHT);
-        let (tempo, time) = (subject.controls().timeline.tempo, subject.time());
-        self.view.keep_playhead_visible(time, subject.duration(), !self.is_dragging());
+        let (tempo, time) = (model.controls().timeline.tempo, model.time());
+        self.view.keep_playhead_visible(time, model.duration(), !self.is_dragging());
         self.view.handle_scrolling(ui, area, ruler);
         let axis = self.view.axis(area.x_range(), tempo, self.layout.snaps != ui.input(|input| input.modifiers.alt));
-        backdrop::show_ruler(ui, ruler, axis, subject.playback, commands);
-        backdrop::paint_background(&ui.painter_at(canvas), axis, subject.playback);
+        backdrop::show_ruler(ui, ruler, axis, model.playback, commands);
+        backdrop::paint_background(&ui.painter_at(canvas), axis, model.playback);
 
         let rows = &mut ui.new_child(UiBuilder::new().id_salt("rows").max_rect(canvas.with_min_x(whole.left())));
         rows.shrink_clip_rect(rows.max_rect());
         let Self { keyframes, spans, .. } = self;
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
-            Rows { subject, axis, keyframes, spans, commands }.show(ui, canvas.height());
+            Rows { model, axis, keyframes, spans, commands }.show(ui, canvas.height());
         });
-        backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), subject.is_recording);
+        backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
         bar(ui, "position", position).label(note(format!("beat {:.2}", tempo.beat(time))).monospace());
         for y in [ruler.top(), canvas.top(), footer.top()] {
             ui.painter().hline(whole.x_range(), y, Stroke::new(1.0, theme::LINE));
         }
-        bars::show_footer(&mut bar(ui, "selected", footer), keyframes, spans, subject.timeline, commands);
+        bars::show_footer(&mut bar(ui, "selected", footer), keyframes, spans, model.timeline, commands);
     }
 
     /// The beat at which a keyframe would be added now.
@@ -170,8 +170,8 @@ impl TimelinePanel {
     }
 
     pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine, context: &Context) -> Result<()> {
-        let Some(subject) = Subject::of(engine) else { return Ok(()) };
-        let (cursor, tempo) = (self.cursor(subject.playback), subject.controls().timeline.tempo);
+        let Some(model) = TimelineModel::of(engine) else { return Ok(()) };
+        let (cursor, tempo) = (self.cursor(model.playback), model.controls().timeline.tempo);
         let editor = &mut self.keyframes;
         match action {
             Action::Toggle => self.layout.open ^= true,
@@ -180,16 +180,16 @@ impl TimelinePanel {
                 self.layout.open |= engine.recorder.is_armed;
             }
             Action::ToggleSnap => self.layout.snaps ^= true,
-            Action::Zoom(factor) => self.view.zoom(factor, subject.time()),
+            Action::Zoom(factor) => self.view.zoom(factor, model.time()),
             Action::Fit => self.view.refit(),
             Action::Scrub(time) => scrub(&mut engine.playback, time),
             Action::Skip { is_forwards } => skip(&mut engine.playback, is_forwards),
             Action::AddKeyframe(name) => self.add_keyframe(&name, engine)?,
-            Action::RemoveKeyframe(name) => engine.apply(removal(&subject, &name, [cursor; 2]))?,
-            Action::RemoveAllKeyframes(name) => engine.apply(removal(&subject, &name, [f64::MIN, f64::MAX]))?,
+            Action::RemoveKeyframe(name) => engine.apply(removal(&model, &name, [cursor; 2]))?,
+            Action::RemoveAllKeyframes(name) => engine.apply(removal(&model, &name, [f64::MIN, f64::MAX]))?,
             Action::Release(name) => engine.release_override(name.as_deref()),
             Action::SelectAll => {
-                for (name, track) in &subject.timeline.tracks {
+                for (name, track) in &model.timeline.tracks {
                     editor.selection.add(name, track.keyframes().iter().copied());
                 }
             }
@@ -231,11 +231,11 @@ impl TimelinePanel {
 
     /// Gives each number of a control a keyframe at the playhead, with the value that it has now.
     fn add_keyframe(&mut self, name: &str, engine: &mut Engine) -> Result<()> {
-        let Some(subject @ Subject { plan, timeline, .. }) = Subject::of(engine) else { return Ok(()) };
+        let Some(model @ TimelineModel { plan, timeline, .. }) = TimelineModel::of(engine) else { return Ok(()) };
         let Some(control) = plan.control(name) else { return Ok(()) };
-        let beat = self.cursor(subject.playback);
+        let beat = self.cursor(model.playback);
         let mut new = Selection::default();
-        for (index, &value) in subject.controls().value(control).iter().enumerate() {
+        for (index, &value) in model.controls().value(control).iter().enumerate() {
             let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
             let keyframe = Keyframe { beat, value, easing: easing.unwrap_or(Easing::default_for(control)) };
             new.add(&timeline.name_of(control, index), [keyframe]);
@@ -262,7 +262,7 @@ fn bar(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
 }
 
 /// The edit that removes a control's keyframes from one beat to another.
-fn removal(Subject { plan, timeline, .. }: &Subject, name: &str, beats: [f64; 2]) -> Edit {
+fn removal(TimelineModel { plan, timeline, .. }: &TimelineModel, name: &str, beats: [f64; 2]) -> Edit {
     let mut remove = Selection::default();
     for (control, index) in plan.numbers().filter(|(control, _)| control.name == name) {
         if let Some(track) = timeline.track(control, index) {

@@ -7,14 +7,14 @@ use shadepad_sketch::timeline::Selection;
 use super::axis::Axis;
 use super::keyframes::{KeyframeEditor, is_pressed};
 use super::lane::{self, Lane};
+use super::model::TimelineModel;
 use super::scenes::SpanEditor;
-use super::subject::Subject;
 use crate::command::Command;
 use crate::theme::{self, timeline as look};
 use crate::widgets::short;
 
 pub(super) struct Rows<'a> {
-    pub subject: &'a Subject<'a>,
+    pub model: &'a TimelineModel<'a>,
     pub axis: Axis,
     pub keyframes: &'a mut KeyframeEditor,
     pub spans: &'a mut SpanEditor,
@@ -25,8 +25,8 @@ impl Rows<'_> {
     /// `height` is the room that the rows have before they scroll.
     pub(super) fn show(mut self, ui: &mut Ui, height: f32) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let Subject { plan, timeline, external, .. } = self.subject;
-        let passes = self.subject.passes();
+        let TimelineModel { plan, timeline, external, .. } = self.model;
+        let passes = self.model.passes();
         for pass in &passes {
             self.show_pass(ui, pass);
         }
@@ -59,7 +59,7 @@ impl Rows<'_> {
     }
 
     fn show_pass(&mut self, ui: &mut Ui, pass: &str) {
-        let timeline = self.subject.timeline;
+        let timeline = self.model.timeline;
         let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
         let response = interact(ui, rect, &format!("Spans of {pass}"));
         if is_pressed(&response) {
@@ -68,7 +68,7 @@ impl Rows<'_> {
         self.spans.handle_pointer(&response, pass, self.axis, timeline, self.commands);
         response.context_menu(|ui| self.spans.show_menu(ui, pass, timeline, self.commands));
         self.spans.paint(ui, &response, pass, self.axis, timeline);
-        let color = if timeline.runs(pass, self.subject.time()) { theme::TEXT } else { look::FAINT_TEXT };
+        let color = if timeline.runs(pass, self.model.time()) { theme::TEXT } else { look::FAINT_TEXT };
         let position = name_rect.left_center() + vec2(10.0, 0.0);
         ui.painter_at(name_rect).text(position, Align2::LEFT_CENTER, pass, TextStyle::Body.resolve(ui.style()), color);
     }
@@ -79,7 +79,7 @@ impl Rows<'_> {
         let response = interact(ui, lane.rect, &format!("Keyframes of {}", lane.name));
         let mut hovered = None;
         if !lane.is_external {
-            let tracks = &self.subject.timeline.tracks;
+            let tracks = &self.model.timeline.tracks;
             hovered = self.keyframes.handle_pointer(&response, lane, (self.axis, top), tracks, self.commands);
             let is_heading_clicked = heading.clicked() || heading.secondary_clicked();
             if is_heading_clicked {
@@ -94,7 +94,7 @@ impl Rows<'_> {
                 part.context_menu(|ui| self.keyframes.show_menu(ui, lane, self.commands));
             }
         }
-        let (caption, color) = caption(lane, self.subject.controls());
+        let (caption, color) = caption(lane, self.model.controls());
         lane.paint_name(ui, name_rect, (&caption, color), self.keyframes.active_track.as_deref() == Some(lane.name));
         lane.paint(&ui.painter_at(lane.rect), self.axis, self.keyframes.selection.of_track(lane.name), hovered);
         let [low, high] = lane.range.map(|end| short(end, 3));

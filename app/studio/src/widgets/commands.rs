@@ -7,14 +7,14 @@ use crate::command::{Command, Entry};
 
 impl Command {
     /// Shows the command as a button, if a menu lists it.
-    pub(crate) fn offer(self, ui: &mut Ui, commands: &mut Vec<Self>) {
+    pub(crate) fn button(self, ui: &mut Ui, commands: &mut Vec<Self>) {
         if self.entry().is_some_and(|entry| ui.add(Button::new(&entry.label)).clicked()) {
             commands.push(self);
         }
     }
 
     /// Shows the command as an icon, with its name and shortcut as the tooltip.
-    pub(crate) fn offer_as(self, icon: Icon, ui: &mut Ui, commands: &mut Vec<Self>) {
+    pub(crate) fn icon_button(self, icon: Icon, ui: &mut Ui, commands: &mut Vec<Self>) {
         let Some(entry) = self.entry() else { return };
         let keys = entry.shortcut_text(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
         if icon_button(ui, icon, &entry.label).on_hover_text(format!("{}{keys}", entry.label)).clicked() {

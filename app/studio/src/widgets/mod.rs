@@ -47,7 +47,7 @@ pub(crate) fn choices<'a, T: PartialEq>(ui: &mut Ui, chosen: &mut T, all: impl I
 }
 
 /// Draws the icons of `content` in the accent colour while what they switch is on.
-pub(crate) fn lit_if<R>(ui: &mut Ui, is_on: bool, content: impl FnOnce(&mut Ui) -> R) -> R {
+pub(crate) fn highlight_if<R>(ui: &mut Ui, is_on: bool, content: impl FnOnce(&mut Ui) -> R) -> R {
     let lit = |ui: &mut Ui| {
         if is_on {
             let widgets = &mut ui.visuals_mut().widgets;

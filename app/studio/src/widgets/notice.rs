@@ -27,14 +27,14 @@ impl Notice {
     }
 
     /// Shows an error, if there is one, while the panels are shown.
-    pub(crate) fn complain(&mut self, outcome: Result<()>) {
+    pub(crate) fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.post(Err(error), false);
         }
     }
 
     /// Shows and logs the error of something that the user has just asked for, and must not take to be done.
-    pub(crate) fn refuse(&mut self, outcome: Result<()>) {
+    pub(crate) fn report_prominently(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             print_diagnostics(&[error.clone().into_warning()]);
             self.post(Err(error), true);
@@ -47,7 +47,7 @@ impl Notice {
     }
 
     /// Whether a message has been posted since the last call, and so needs another frame.
-    pub(crate) fn take_news(&mut self) -> bool {
+    pub(crate) fn take_is_new(&mut self) -> bool {
         std::mem::take(&mut self.is_new)
     }
 

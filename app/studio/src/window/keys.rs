@@ -56,9 +56,9 @@ fn code(logical: &Key, physical: PhysicalKey) -> Option<u8> {
 
 /// What each key that is down meant when it was pressed, by its position.
 #[derive(Default)]
-pub(super) struct Held(HashMap<egui::Key, egui::Key>);
+pub(super) struct HeldKeys(HashMap<egui::Key, egui::Key>);
 
-impl Held {
+impl HeldKeys {
     /// If Shift comes up first, `+` is released as `=`. egui would take it to be held, and every press to be a repeat.
     pub(super) fn match_releases(&mut self, events: &mut [egui::Event]) {
         for event in events {
@@ -78,7 +78,7 @@ impl Held {
 mod tests {
     use egui::{Event, Key, Modifiers};
 
-    use super::Held;
+    use super::HeldKeys;
 
     #[test]
     fn a_key_is_released_as_what_it_was_pressed_as() {
@@ -91,7 +91,7 @@ mod tests {
         };
         let (plus, equals) = (Key::Plus, Key::Equals);
         let mut events = [(plus, true), (equals, false), (equals, true), (equals, false)].map(event);
-        Held::default().match_releases(&mut events);
+        HeldKeys::default().match_releases(&mut events);
         assert_eq!(events, [(plus, true), (plus, false), (equals, true), (equals, false)].map(event));
     }
 }

@@ -12,7 +12,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::{Icon, WindowAttributes};
 
-use super::keys::{self, Held};
+use super::keys::{self, HeldKeys};
 use super::placement;
 use super::surface::Surface;
 use crate::command::Command;
@@ -35,7 +35,7 @@ pub(super) struct Window {
     input: egui_winit::State,
     /// Events that wait for earlier input to take effect.
     deferred: VecDeque<WindowEvent>,
-    held_keys: Held,
+    held_keys: HeldKeys,
     pub window: Arc<winit::window::Window>,
     title: String,
     is_occluded: bool,
@@ -67,7 +67,7 @@ impl Window {
             display,
             input,
             deferred: VecDeque::new(),
-            held_keys: Held::default(),
+            held_keys: HeldKeys::default(),
             window,
             title: String::new(),
             is_occluded: false,
@@ -90,7 +90,7 @@ impl Window {
     }
 
     /// Raises the window for a question, as the user may have closed it from the taskbar.
-    fn come_forward(&mut self) {
+    fn raise(&mut self) {
         if self.is_hidden() {
             self.window.set_minimized(false);
             self.window.focus_window();
@@ -136,7 +136,7 @@ impl Window {
                 studio.commands.push(Command::Quit);
                 studio.update();
                 if !studio.is_quitting {
-                    self.come_forward();
+                    self.raise();
                 }
             } else {
                 keys::forward(&event, &mut studio.session.engine.playback.player.input.keyboard, studio.is_typing);
@@ -228,7 +228,13 @@ impl Window {
                 output.drop_without_applying_deltas();
                 return Ok(Some(began));
             }
-            surface.paint(&mut studio.panels.stage, &studio.session.engine.playback, &context, output, &target.texture);
+            surface.paint(
+                &mut studio.panels.viewport,
+                &studio.session.engine.playback,
+                &context,
+                output,
+                &target.texture,
+            );
             self.window.pre_present_notify();
             surface.gpu.queue.present(target);
         }

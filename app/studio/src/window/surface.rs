@@ -9,7 +9,7 @@ use shadepad_sketch::error::{Error, Result};
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 
-use crate::stage::{Painter, Stage};
+use crate::viewport::{Painter, Viewport};
 
 /// While a window is being resized, its surface may be out of date again by the time that it is configured.
 const ACQUIRE_ATTEMPTS: u32 = 3;
@@ -111,7 +111,7 @@ impl Surface {
 
     pub(super) fn paint(
         &mut self,
-        stage: &mut Stage,
+        viewport: &mut Viewport,
         playback: &Playback,
         context: &egui::Context,
         mut output: egui::FullOutput,
@@ -128,12 +128,12 @@ impl Surface {
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
         let mut encoder = self.gpu.encoder();
-        stage.thumbnails.update(&playback.player, &mut self.painter, &mut encoder);
+        viewport.thumbnails.update(&playback.player, &mut self.painter, &mut encoder);
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &primitives, &screen);
 
         let view = target.create_view(&wgpu::TextureViewDescriptor::default());
         let mut pass = begin_on_black(&mut encoder, &view, None).forget_lifetime();
-        stage.paint(&mut self.stage_painter, playback, screen.size_in_pixels, &mut pass);
+        viewport.paint(&mut self.stage_painter, playback, screen.size_in_pixels, &mut pass);
         self.painter.render(&mut pass, &primitives, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

@@ -20,8 +20,8 @@ void cost_turn() { cost_turns++; }
 
 void cost_read() { cost_reads++; }
 
-void cost_tally(uint site, uint turns) {
-    if (turns > 0u && uvec2(gl_FragCoord.xy) % trace.stride == uvec2(0)) atomicAdd(trace.words[4u + 4u * site], turns);
+void cost_tally(uint site, uint count) {
+    if (count > 0u && uvec2(gl_FragCoord.xy) % trace.stride == uvec2(0)) atomicAdd(trace.words[4u + 4u * site], count);
 }
 
 void cost_end() {

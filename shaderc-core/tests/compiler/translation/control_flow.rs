@@ -72,20 +72,20 @@ fn jumps_in_a_switch_find_their_own_targets() {
 #[test]
 fn a_do_loop_runs_once_and_tests_what_its_body_left() {
     check(
-        "int n = zi, turns = 0;
+        "int n = zi, iterations = 0;
          do n += 5; while (false);
          bool more;
-         do { int left = 8 - ++n; more = left > 0; if (more) continue; turns += 10; } while (turns++, more);
-         ivec2(n, turns) => ivec2(8, 13)",
+         do { int left = 8 - ++n; more = left > 0; if (more) continue; iterations += 10; } while (iterations++, more);
+         ivec2(n, iterations) => ivec2(8, 13)",
     );
 }
 
 #[test]
 fn a_step_reads_the_outer_variable_that_the_body_shadows() {
     check(
-        "int stride = zi + 2, turns = 0;
-         for (int i = 0; i < 6; i += stride) { int stride = 100; turns++; if (stride > 0) continue; turns = 50; }
-         turns => 3",
+        "int stride = zi + 2, iterations = 0;
+         for (int i = 0; i < 6; i += stride) { int stride = 100; iterations++; if (stride > 0) continue; iterations = 50; }
+         iterations => 3",
     );
 }
 
@@ -111,10 +111,10 @@ fn a_loop_header_may_hold_anything() {
 #[test]
 fn a_loop_counter_may_change_in_the_body() {
     check(
-        "int turns = 0;
-         for (int i = 0; i < 10; i++) { i += zi + 2; turns++; }
-         for (int i = 0; i < 2; i++) for (int j = 0; ; j++) { if (j == 3) break; turns += 10; }
-         turns => 64",
+        "int iterations = 0;
+         for (int i = 0; i < 10; i++) { i += zi + 2; iterations++; }
+         for (int i = 0; i < 2; i++) for (int j = 0; ; j++) { if (j == 3) break; iterations += 10; }
+         iterations => 64",
     );
 }
 

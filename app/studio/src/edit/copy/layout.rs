@@ -67,10 +67,10 @@ impl<'a> Layout<'a> {
         let mut files = Vec::from_iter(&contents.files);
         files.sort_by_key(|(_, entry)| entry.is_outside);
         for (file, entry) in files {
-            let place = layout.untaken(layout.wanted_place(file, entry));
+            let place = layout.unused_place(layout.wanted_place(file, entry));
             layout.places.insert(file, place);
         }
-        layout.placeholder = layout.untaken(Path::new(OUTSIDE).join(PLACEHOLDER.0));
+        layout.placeholder = layout.unused_place(Path::new(OUTSIDE).join(PLACEHOLDER.0));
         layout
     }
 
@@ -114,7 +114,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The place itself, or else the same within a numbered folder. Some systems ignore the case of letters.
-    fn untaken(&self, place: PathBuf) -> PathBuf {
+    fn unused_place(&self, place: PathBuf) -> PathBuf {
         let is_taken = |place: &Path| self.places.values().any(|it| it.as_os_str().eq_ignore_ascii_case(place));
         let numbered = (2..u32::MAX).map(|number| Path::new(OUTSIDE).join(number.to_string()).join(&place));
         [place.clone()].into_iter().chain(numbered).find(|place| !is_taken(place)).unwrap_or_default()

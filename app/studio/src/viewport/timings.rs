@@ -30,7 +30,7 @@ pub(super) struct Timings {
 
 impl Timings {
     /// The times of earlier builds stay while the passes are the same, which shows what an edit has gained.
-    pub(super) fn follow(&mut self, plan: &Plan) {
+    pub(super) fn sync_with_build(&mut self, plan: &Plan) {
         let names = plan.passes().iter().map(|step| &step.pass.name);
         if names.clone().ne(&self.names) {
             self.names = names.cloned().collect();

@@ -4,6 +4,7 @@ mod history_tab;
 mod overlay;
 mod painter;
 mod passes;
+mod pointer_input;
 mod position;
 mod readout;
 mod size_lock;
@@ -11,7 +12,6 @@ mod sizing;
 mod timings;
 mod transport;
 mod view;
-mod viewport;
 mod zoom;
 
 use egui::emath::GuiRounding;
@@ -21,32 +21,32 @@ use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph};
 
 pub(crate) use self::painter::Painter;
+use self::pointer_input::PointerInput;
 use self::readout::Readout;
 use self::size_lock::SizeLock;
 use self::sizing::{Sizing, letterbox, to_vec};
 use self::timings::Timings;
 use self::view::View;
-pub(crate) use self::view::{Annotations, MARKS, Veil};
-use self::viewport::Viewport;
-use super::command::stage::{Action, Shape};
+pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
+use super::command::viewport::{Action, Shape};
 use super::command::{Command, Status};
-use super::subject::Subject;
+use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
 
 #[derive(Default)]
-pub(crate) struct Stage {
+pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     sizing: Sizing,
     size_lock: SizeLock,
     view: View,
-    viewport: Viewport,
+    pointer_input: PointerInput,
     readout: Readout,
     timings: Timings,
     /// The playback's generation when the viewport last looked, to notice another sketch.
     generation: u64,
 }
 
-impl Stage {
+impl Viewport {
     /// A remembered shape that the menu does not offer is dropped, as it may be too large to draw.
     pub(crate) fn new(shape: Shape) -> Self {
         let shape = Shape::offered().find(|offered| *offered == shape).unwrap_or_default();
@@ -58,7 +58,7 @@ impl Stage {
     }
 
     /// Call this after a build may have been installed. Another sketch gets a fresh view of the same size.
-    pub(crate) fn follow(&mut self, playback: &Playback) {
+    pub(crate) fn sync_with_build(&mut self, playback: &Playback) {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
@@ -66,8 +66,8 @@ impl Stage {
             self.expect_resize();
         }
         if let Some(plan) = playback.player.plan() {
-            self.view.follow(&plan);
-            self.timings.follow(&plan);
+            self.view.sync_with_build(&plan);
+            self.timings.sync_with_build(&plan);
         }
     }
 
@@ -83,7 +83,7 @@ impl Stage {
 
     /// Whether plain keys go to the sketch now, and not to shortcuts.
     pub(crate) fn has_keys(&self, player: &Player) -> bool {
-        self.viewport.is_pointed_at && player.graph().is_some_and(Graph::reads_keyboard)
+        self.pointer_input.is_pointed_at && player.graph().is_some_and(Graph::reads_keyboard)
     }
 
     /// Gives the viewport the space that is left, and returns it. The [`Painter`] draws the image there, beneath egui.
@@ -106,7 +106,7 @@ impl Stage {
         }
         self.lay_out(player);
         player.input.pointer.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
-        self.viewport.handle(ui, &response, &mut self.view, player);
+        self.pointer_input.handle(ui, &response, &mut self.view, player);
         overlay::frame(ui, &self.view, player);
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
@@ -156,8 +156,8 @@ impl Stage {
         match *action {
             Action::Shape(shape) => Status::checked_if(self.sizing.shape == shape),
             Action::Scale(scale) => Status::checked_if(self.sizing.scale == scale),
-            Action::Channel(channel) => Status::checked_if(self.view.look.channel == channel),
-            Action::ToggleMarks => Status::checked_if(self.view.look.marks.is_some()),
+            Action::Channel(channel) => Status::checked_if(self.view.display.channel == channel),
+            Action::ToggleMarks => Status::checked_if(self.view.display.marks.is_some()),
             Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
             Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
             Action::ResetView => Status::ready_if(!self.view.is_plain()),
@@ -168,15 +168,15 @@ impl Stage {
 
     pub(crate) fn execute(&mut self, action: Action, playback: &mut Playback) {
         let view = &mut self.view;
-        let (layout, pointer) = (view.layout(&playback.player), self.viewport.hover);
+        let (layout, pointer) = (view.layout(&playback.player), self.pointer_input.hover);
         match action {
             Action::ZoomIn | Action::ZoomOut => view.zoom.step(layout, action == Action::ZoomIn, pointer),
             Action::ActualSize => view.zoom.set(layout, 1.0, pointer),
             Action::Fit => view.zoom.fit(),
             Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }),
             Action::Scale(scale) => self.resize(Sizing { scale, ..self.sizing }),
-            Action::Channel(channel) if channel == view.look.channel => view.look.channel = Channel::Rgb,
-            Action::Channel(channel) => view.look.channel = channel,
+            Action::Channel(channel) if channel == view.display.channel => view.display.channel = Channel::Rgb,
+            Action::Channel(channel) => view.display.channel = channel,
             Action::ToggleMarks => view.toggle_marks(),
             Action::ToggleReadout => self.readout.is_always_on ^= true,
             Action::ResetView => view.reset(),
@@ -205,10 +205,10 @@ impl Stage {
         if self.timings.prepare(&mut playback.player) {
             playback.request_redraw();
         }
-        let veiled = self.view.annotations.veil.as_ref().map(|veil| &veil.target);
-        playback.update(veiled.or(self.view.subject.target()))
+        let debug_target = self.view.annotations.debug_layer.as_ref().map(|debug_layer| &debug_layer.target);
+        playback.update(debug_target.or(self.view.texture_ref.target()))
             | self.timings.collect(&mut playback.player)
-            | self.readout.update(&playback.player, playback.history.rival())
+            | self.readout.update(&playback.player, playback.history.compared())
     }
 
     /// Draws the viewed texture into `pass`, whose target has `size`.
@@ -224,7 +224,7 @@ impl Stage {
 
     /// The render target that is viewed in place of the sketch's image, if any.
     pub(crate) fn viewed_target(&self) -> Option<&String> {
-        self.view.subject.target()
+        self.view.texture_ref.target()
     }
 
     pub(crate) fn viewed_layer(&self) -> u32 {
@@ -234,17 +234,17 @@ impl Stage {
     /// Shows a render target for the debugger, until [`Self::end_visit`] or until the user chooses another.
     pub(crate) fn visit(&mut self, name: &String, player: &Player) {
         let Some(plan) = player.plan() else { return };
-        let subject = Subject::of_target(&plan, name);
-        if subject != self.view.subject {
-            let home = self.view.home.take().unwrap_or_else(|| self.view.subject.clone());
-            self.view.switch_to(subject, player);
+        let texture_ref = TextureRef::of_target(&plan, name);
+        if texture_ref != self.view.texture_ref {
+            let home = self.view.home.take().unwrap_or_else(|| self.view.texture_ref.clone());
+            self.view.switch_to(texture_ref, player);
             self.view.home = Some(home);
         }
     }
 
     /// Goes back to the texture that the user was viewing before [`Self::visit`].
     pub(crate) fn end_visit(&mut self, player: &Player) {
-        let exists = |home: &Subject| player.plan().is_some_and(|plan| home.name(&plan).is_some());
+        let exists = |home: &TextureRef| player.plan().is_some_and(|plan| home.name(&plan).is_some());
         if let Some(home) = self.view.home.take().filter(exists) {
             self.view.switch_to(home, player);
         }
@@ -252,16 +252,16 @@ impl Stage {
 
     /// Sets what the debugger draws. An input texture has no pass to debug, so the sketch's image takes its place.
     pub(crate) fn annotate(&mut self, annotations: Annotations, player: &Player) {
-        let is_debugging = annotations.veil.is_some() || annotations.marker.is_some();
-        if is_debugging && matches!(self.view.subject, Subject::Input(_)) {
-            self.view.switch_to(Subject::Screen, player);
+        let is_debugging = annotations.debug_layer.is_some() || annotations.marker.is_some();
+        if is_debugging && matches!(self.view.texture_ref, TextureRef::Input(_)) {
+            self.view.switch_to(TextureRef::Screen, player);
         }
         self.view.annotations = annotations;
     }
 
     /// The pixel that has been clicked or dragged to since the last call, from the bottom left.
     pub(crate) fn take_pick(&mut self) -> Option<[u32; 2]> {
-        self.viewport.pick.take()
+        self.pointer_input.pick.take()
     }
 
     /// The rectangle that the whole viewed texture covers, in the window's pixels.

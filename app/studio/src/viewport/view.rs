@@ -2,12 +2,12 @@
 
 use egui::{Color32, Pos2, Rect, Vec2};
 use shadepad_engine::player::Player;
-use shadepad_engine::render::{Look, Texture};
+use shadepad_engine::render::{DisplayOptions, Texture};
 use shadepad_sketch::plan::Plan;
 
 use super::sizing::{letterbox, to_vec};
 use super::zoom::{Layout, Zoom};
-use crate::subject::Subject;
+use crate::texture_ref::TextureRef;
 
 /// The colours that mark non-finite values. They have to stand out from any image, which no colour of the theme does.
 pub(crate) const MARKS: [(&str, Color32); 3] =
@@ -17,7 +17,7 @@ const FACES: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
 /// What the debugger adds to the view.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Annotations {
-    pub veil: Option<Veil>,
+    pub debug_layer: Option<DebugLayer>,
     /// A texel to point out, as `texelFetch` takes it.
     pub marker: Option<[u32; 2]>,
     /// A plain click picks a pixel, and does not go to the sketch.
@@ -26,21 +26,21 @@ pub(crate) struct Annotations {
 
 /// A debug view's render target, which is drawn over the viewed texture and has its size.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Veil {
+pub(crate) struct DebugLayer {
     pub target: String,
-    pub look: Look,
+    pub display: DisplayOptions,
     /// The names of its channels, for the readout. With none it has only marks, and the viewed texture shows through.
     pub channels: Vec<&'static str>,
 }
 
 pub(super) struct View {
     pub annotations: Annotations,
-    pub subject: Subject,
+    pub texture_ref: TextureRef,
     /// What the user was looking at, while the debugger shows something else.
-    pub home: Option<Subject>,
+    pub home: Option<TextureRef>,
     /// The array layer, the face of a cube, or the slice of a volume.
     pub layer: u32,
-    pub look: Look,
+    pub display: DisplayOptions,
     pub zoom: Zoom,
     /// In the window's pixels: the room that there is, and the part of it that the sketch's image takes.
     pub area: Rect,
@@ -54,10 +54,10 @@ impl Default for View {
         let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0));
         Self {
             annotations: Annotations::default(),
-            subject: Subject::Screen,
+            texture_ref: TextureRef::Screen,
             home: None,
             layer: 0,
-            look: Look::default(),
+            display: DisplayOptions::default(),
             zoom: Zoom::default(),
             area,
             frame: area,
@@ -69,7 +69,10 @@ impl Default for View {
 impl View {
     /// Whether the view shows the sketch's whole image, as the sketch draws it.
     pub(super) fn is_plain(&self) -> bool {
-        self.subject == Subject::Screen && self.layer == 0 && self.look == Look::default() && self.zoom.is_fitted()
+        self.texture_ref == TextureRef::Screen
+            && self.layer == 0
+            && self.display == DisplayOptions::default()
+            && self.zoom.is_fitted()
     }
 
     pub(super) fn reset(&mut self) {
@@ -77,13 +80,15 @@ impl View {
     }
 
     /// Views another texture. The zoom stays if it has the same size, and the range if it has the same scalar type.
-    pub(super) fn switch_to(&mut self, subject: Subject, player: &Player) {
-        let range = |subject: &Subject| subject.texture(player).map_or(Look::default().range, Look::usual_range);
-        if range(&subject) != range(&self.subject) {
-            self.look.range = range(&subject);
+    pub(super) fn switch_to(&mut self, texture_ref: TextureRef, player: &Player) {
+        let range = |texture_ref: &TextureRef| {
+            texture_ref.resolve(player).map_or(DisplayOptions::default().range, DisplayOptions::usual_range)
+        };
+        if range(&texture_ref) != range(&self.texture_ref) {
+            self.display.range = range(&texture_ref);
         }
         let size = self.layout(player).size;
-        self.subject = subject;
+        self.texture_ref = texture_ref;
         self.home = None;
         self.layer = 0;
         if self.layout(player).size != size {
@@ -92,31 +97,31 @@ impl View {
     }
 
     /// Goes back to the sketch's image if a new build lacks the viewed texture.
-    pub(super) fn follow(&mut self, plan: &Plan) {
-        if self.subject.name(plan).is_none() {
+    pub(super) fn sync_with_build(&mut self, plan: &Plan) {
+        if self.texture_ref.name(plan).is_none() {
             self.reset();
         }
     }
 
     /// The debugger's image, if it hides the viewed texture.
-    pub(super) fn cover(&self) -> Option<&Veil> {
-        self.annotations.veil.as_ref().filter(|veil| !veil.channels.is_empty())
+    pub(super) fn opaque_layer(&self) -> Option<&DebugLayer> {
+        self.annotations.debug_layer.as_ref().filter(|debug_layer| !debug_layer.channels.is_empty())
     }
 
     /// Where a cell lies, in the window's pixels. A cell is a texel that is counted from the top left.
     pub(super) fn rect_of(&self, player: &Player, cell: [u32; 2]) -> Option<Rect> {
         let image = self.image(player);
-        let size = image.size() / flat_size(self.subject.texture(player)?);
+        let size = image.size() / flat_size(self.texture_ref.resolve(player)?);
         Some(Rect::from_min_size(image.min + to_vec(cell) * size, size))
     }
 
     pub(super) fn toggle_marks(&mut self) {
-        self.look.marks = self.look.marks.is_none().then_some(MARKS.map(|(_, color)| color.to_array()));
+        self.display.marks = self.display.marks.is_none().then_some(MARKS.map(|(_, color)| color.to_array()));
     }
 
     pub(super) fn layout(&self, player: &Player) -> Layout {
-        match self.subject.texture(player).map(flat_size) {
-            Some(size) if self.subject != Subject::Screen => Layout { frame: letterbox(self.area, size), size },
+        match self.texture_ref.resolve(player).map(flat_size) {
+            Some(size) if self.texture_ref != TextureRef::Screen => Layout { frame: letterbox(self.area, size), size },
             _ => Layout { frame: self.frame, size: to_vec(player.input.screen.map(|side| side.max(1))) },
         }
     }
@@ -128,7 +133,7 @@ impl View {
 
     /// The texel that one of the window's pixels shows, counted from the top left.
     pub(super) fn cell_at(&self, player: &Player, pixel: Pos2) -> Option<[u32; 2]> {
-        let (image, size) = (self.image(player), flat_size(self.subject.texture(player)?));
+        let (image, size) = (self.image(player), flat_size(self.texture_ref.resolve(player)?));
         let cell = ((pixel.round() + Vec2::splat(0.5) - image.min) * (size / image.size())).floor();
         (cell.min_elem() >= 0.0 && cell.x < size.x && cell.y < size.y).then_some([cell.x as u32, cell.y as u32])
     }

@@ -15,7 +15,7 @@ fn sine(amplitude: f64, hertz: f64, time: f64) -> f64 {
 /// `a.frag`, and two seconds of the tone as `a.wav`.
 fn with_tone(code: &str, amplitude: f64) -> Folder {
     let folder = Folder::with(&[("a.frag", code)]);
-    folder.write_sound("a.wav", 44_100, 2.0, |time| [sine(amplitude, TONE, time); 2]);
+    folder.write_audio("a.wav", 44_100, 2.0, |time| [sine(amplitude, TONE, time); 2]);
     folder
 }
 
@@ -53,7 +53,7 @@ fn the_audio_texture_depends_only_on_the_time() {
         out vec4 c; void main() { int x = int(gl_FragCoord.x) + 90;
         c = vec4(texelFetch(texFFTSmoothed, x, 0).r, texelFetch(texFFTIntegrated, x, 0).r / 40., u_audioLevel, 1); }";
     let folder = Folder::with(&[("a.frag", code)]);
-    folder.write_sound("a.wav", 48_000, 6.0, |time| [sine(0.3 * (time % 1.0), TONE + 9.0 * time, time); 2]);
+    folder.write_audio("a.wav", 48_000, 6.0, |time| [sine(0.3 * (time % 1.0), TONE + 9.0 * time, time); 2]);
     let [direct, slow, fast] = ["--time 5", "--time 2 --fps 1 --frames 4", "--time 4.5 --fps 24 --frames 13"]
         .map(|run| folder.render(&format!("a.frag --audio a.wav --size 20x1 {run}")));
     assert!(direct == slow && direct == fast && direct.0.pixels().any(|pixel| pixel[0] > 0.02 && pixel[1] > 0.02));
@@ -89,7 +89,7 @@ fn every_format_and_rate_has_the_tone_in_the_same_bin() {
 /// The stereo sample of a soundtrack that plays at `time`.
 fn rendered_audio(folder: &Folder, file: &str, time: f64) -> [f64; 2] {
     folder.run(&format!("render a.frag --audio {file} --time {time} --duration 0.01 -o output.wav")).succeeds();
-    folder.read_sound("output.wav").1[0]
+    folder.read_audio("output.wav").1[0]
 }
 
 #[track_caller]
@@ -127,7 +127,7 @@ fn a_surround_channel_of_a_lossy_file_keeps_its_side_and_its_level() {
     for file in ["a.ogg", "a.opus", "a.aac"] {
         folder.ffmpeg(&format!("-f lavfi -i aevalsrc=0|0|0|0|0|0.5*sin(3000*t):c=5.1:d=0.6:s=48000 {file}"));
         folder.run(&format!("render a.frag --audio {file} --time 0.2 --duration 0.2 -o output.wav")).succeeds();
-        let frames = folder.read_sound("output.wav").1;
+        let frames = folder.read_audio("output.wav").1;
         let power = |side: usize| frames.iter().map(|frame| frame[side].powi(2)).sum::<f64>() / frames.len() as f64;
         assert_near(power(0).sqrt() as f32, 0.0, 0.02);
         assert_near(power(1).sqrt() as f32, 0.25, 0.02);
@@ -172,7 +172,7 @@ fn isf_has_a_row_for_each_stereo_channel() {
     let code = r#"/*{"INPUTS": [{"NAME": "fft", "TYPE": "audioFFT", "MAX": 16}, {"NAME": "wave", "TYPE": "audio", "MAX": 16}]}*/
         void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(fft).g, IMG_THIS_PIXEL(wave).r, 0, 1); }"#;
     let folder = Folder::with(&[("a.fs", code)]);
-    folder.write_sound("a.wav", 44_100, 2.0, |time| [sine(0.5, TONE, time), -0.5]);
+    folder.write_audio("a.wav", 44_100, 2.0, |time| [sine(0.5, TONE, time), -0.5]);
     let image = folder.render("a.fs --audio a.wav --size 16x2 --time 1");
     image.has(1, 0, &[0.5]).has(2, 0, &[0.0]).has(1, 1, &[0.0, 0.25]);
 }
@@ -191,7 +191,7 @@ fn level_and_bands_are_amplitudes() {
     let code = shader("uniform float u_audioLevel; uniform vec4 u_audioBands;", "u_audioBands.xzw, u_audioLevel");
     let folder =
         Folder::with(&[("a.frag", &code), ("a.frag.values.toml", "format = 1\ntimeline.soundtrack = 'é b.wav'")]);
-    folder.write_sound("é b.wav", 44_100, 2.0, |time| [sine(0.4, 100.0, time) + sine(0.3, TONE, time); 2]);
+    folder.write_audio("é b.wav", 44_100, 2.0, |time| [sine(0.4, 100.0, time) + sine(0.3, TONE, time); 2]);
     folder.render("a.frag --time 1").has(0, 0, &[0.4, 0.3, 0.0, 0.5]);
 }
 
@@ -215,7 +215,7 @@ fn a_sound_shader_renders_to_wav_sample_for_sample() {
     let code = "uniform float gain; vec2 mainSound(int n, float t) { return vec2(gain * sin(6.2831853 * 3. * t), float(n % 1000) / 400. - 1.25); }";
     let folder = Folder::with(&[("a.frag", code)]);
     folder.run("render a.frag -o a.wav --time 1 --frames 120 --set gain=0.5").succeeds();
-    let (rate, frames) = folder.read_sound("a.wav");
+    let (rate, frames) = folder.read_audio("a.wav");
     assert_eq!((rate, frames.len()), (44_100, 88_200));
     for (n, [left, right]) in (44_100..).zip(frames) {
         assert!((left - sine(0.5, 3.0, f64::from(n) / 44_100.0)).abs() < 1e-3, "{n}");
@@ -245,7 +245,7 @@ fn a_sound_shader_is_given_the_tempo() {
         ("a.frag.values.toml", "format = 1\ntimeline = { bpm = 150, length = 0.5 }"),
     ]);
     folder.run("render a.frag -o a.wav").succeeds();
-    let (_, frames) = folder.read_sound("a.wav");
+    let (_, frames) = folder.read_audio("a.wav");
     assert!(frames.len() == 22_050 && frames.iter().flatten().all(|sample| (sample - 0.75).abs() < 1e-4));
 }
 
@@ -312,7 +312,7 @@ fn one_file_can_have_both_video_and_audio() {
     let folder = Folder::with(&[("a.glsl", code)]);
     folder.render("a.glsl").has(0, 0, &[0.75]);
     folder.run("render a.glsl --duration 0.1 -o a.wav").succeeds();
-    let [left, right] = folder.read_sound("a.wav").1[100];
+    let [left, right] = folder.read_audio("a.wav").1[100];
     assert!((left - 0.5).abs() < 1e-3 && (right + 0.25).abs() < 1e-3, "{left}, {right}");
 }
 
@@ -331,7 +331,7 @@ fn a_chained_ogg_plays_to_its_end_and_a_damaged_packet_shifts_nothing() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
     let rendered_audio = |name: &str| {
         folder.run(&format!("render a.frag --audio {name} -o out.wav")).succeeds();
-        let (rate, frames) = folder.read_sound("out.wav");
+        let (rate, frames) = folder.read_audio("out.wav");
         frames.len() as f64 / f64::from(rate)
     };
     let part = |name: &str| {

@@ -5,11 +5,11 @@ use shadepad_engine::playback::{History, Version};
 use shadepad_engine::player::Player;
 
 use crate::command::Command;
-use crate::command::stage::Action;
-use crate::subject::Subject;
+use crate::command::viewport::Action;
+use crate::texture_ref::TextureRef;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
-use crate::widgets::{Card, Icon, icon_button, lit_if, note};
+use crate::widgets::{Card, Icon, highlight_if, icon_button, note};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -19,13 +19,13 @@ pub(super) fn show(
     commands: &mut Vec<Command>,
 ) {
     for version in history.versions.iter().rev() {
-        let is_present = version.number == history.present;
+        let is_present = version.number == history.current;
         let is_compared = history.comparison.as_ref().is_some_and(|comparison| comparison.number == version.number);
         let frame = entry(ui, version, is_present, is_compared, commands);
-        match (&version.photograph, player.screen()) {
+        match (&version.thumbnail, player.screen()) {
             _ if !ui.is_rect_visible(frame) => {}
-            (_, Ok(screen)) if is_present => thumbnails.paint(ui, Subject::Screen, screen.size(), frame),
-            (Some((photograph, size)), _) => thumbnails.paint_ready(ui, photograph, *size, frame),
+            (_, Ok(screen)) if is_present => thumbnails.paint(ui, TextureRef::Screen, screen.size(), frame),
+            (Some((thumbnail, size)), _) => thumbnails.paint_ready(ui, thumbnail, *size, frame),
             (None, _) => {}
         }
     }
@@ -53,9 +53,9 @@ fn entry(
             ui.label(note("now"));
         } else if is_compared || version.can_play() {
             let label = format!("Compare with build {number}");
-            let button = lit_if(ui, is_compared, |ui| icon_button(ui, Icon::Compare, &label));
+            let button = highlight_if(ui, is_compared, |ui| icon_button(ui, Icon::Compare, &label));
             if button.on_hover_text("Compare with the current build").clicked() {
-                commands.push(Command::Stage(if is_compared {
+                commands.push(Command::Viewport(if is_compared {
                     Action::StopComparing
                 } else {
                     Action::Compare(number)

@@ -6,14 +6,14 @@ use super::gpu::Gpu;
 use super::readback::Readback;
 use super::texture::Texture;
 
-/// These constants must match those in `survey.wgsl`.
+/// These constants must match those in `image_stats.wgsl`.
 const SIDE: u32 = 64;
 const WORKGROUP_SIDE: u32 = 8;
 const BYTES: u64 = 16 * (1 + SIDE * SIDE) as u64;
 const INDEX_BITS: u32 = (1 << 30) - 1;
 
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub struct ImageStats {
     /// An even grid of texels. A search for NaNs leaves it empty.
     pub samples: Vec<[f32; 4]>,
     /// From a search: the pixels where a NaN arose, those where only an infinity did, and those whose output has
@@ -23,8 +23,8 @@ pub struct Survey {
     pub example: Option<[u32; 2]>,
 }
 
-/// Computes one [`Survey`] at a time.
-pub struct Surveyor {
+/// Computes one [`ImageStats`] at a time.
+pub struct ImageStatsReader {
     pipeline: ComputePipeline,
     buffer: wgpu::Buffer,
     searches: bool,
@@ -32,13 +32,13 @@ pub struct Surveyor {
     pending: Option<(Readback, u32)>,
 }
 
-impl Surveyor {
+impl ImageStatsReader {
     /// With `searches`, every texel is examined for where NaNs and infinities arose. Otherwise a grid is sampled.
     pub fn new(gpu: &Gpu, searches: bool) -> Self {
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
-            module: &gpu.device.create_shader_module(wgpu::include_wgsl!("survey.wgsl")),
+            module: &gpu.device.create_shader_module(wgpu::include_wgsl!("image_stats.wgsl")),
             entry_point: Some(if searches { "search" } else { "sample" }),
             compilation_options: Default::default(),
             cache: None,
@@ -73,12 +73,12 @@ impl Surveyor {
         encoder.submit();
     }
 
-    /// The survey that was last asked for, once it has arrived.
-    pub fn collect(&mut self, gpu: &Gpu) -> Option<Survey> {
+    /// The statistics that were last requested, once they have arrived.
+    pub fn collect(&mut self, gpu: &Gpu) -> Option<ImageStats> {
         let (readback, width) = self.pending.take_if(|(readback, _)| readback.has_arrived(gpu))?;
         let slots: Vec<[u32; 4]> = readback.read()?;
         let (&[nans, infinities, outputs, best], samples) = slots.split_first()?;
-        Some(Survey {
+        Some(ImageStats {
             samples: samples.iter().map(|bits| bits.map(f32::from_bits)).collect(),
             counts: [nans, infinities, outputs],
             example: (best & INDEX_BITS).checked_sub(1).map(|index| [index % width, index / width]),

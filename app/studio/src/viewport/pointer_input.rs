@@ -10,7 +10,7 @@ const BUTTONS: [PointerButton; 3] = [PointerButton::Primary, PointerButton::Seco
 
 /// Positions are in the window's pixels.
 #[derive(Default)]
-pub(super) struct Viewport {
+pub(super) struct PointerInput {
     pub is_pointed_at: bool,
     /// The centre of the pixel under the pointer.
     pub hover: Option<Pos2>,
@@ -22,7 +22,7 @@ pub(super) struct Viewport {
     pub pick: Option<[u32; 2]>,
 }
 
-impl Viewport {
+impl PointerInput {
     /// Pans, zooms or picks a pixel, or else passes the pointer on to the sketch.
     pub(super) fn handle(&mut self, ui: &Ui, response: &Response, view: &mut View, player: &mut Player) {
         let density = ui.pixels_per_point();
@@ -50,7 +50,7 @@ impl Viewport {
             if factor != 1.0 {
                 view.zoom.multiply(layout, factor, self.hover);
             }
-            player.input.orbit.approach((scroll / 400.0).exp());
+            player.input.orbit.dolly((scroll / 400.0).exp());
         }
     }
 
@@ -66,7 +66,7 @@ impl Viewport {
             _ => return false,
         };
         if self.is_picking
-            && let Some((cell, texture)) = view.cell_at(player, at * density).zip(view.subject.texture(player))
+            && let Some((cell, texture)) = view.cell_at(player, at * density).zip(view.texture_ref.resolve(player))
         {
             self.pick = Some(flip_y(texture, cell));
         }
@@ -125,7 +125,7 @@ fn move_camera(FrameInput { orbit, pointer, screen, .. }: &mut FrameInput, to: [
     let Some(from) = pointer.hover else { return };
     let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
     if pointer.buttons[0] {
-        orbit.turn(drag);
+        orbit.rotate(drag);
     } else if pointer.buttons.contains(&true) {
         orbit.pan(drag);
     }

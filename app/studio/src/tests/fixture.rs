@@ -19,20 +19,20 @@ use crate::Launch;
 use crate::command::CTRL;
 use crate::edit::Buffer;
 use crate::memory::Memory;
-use crate::stage::Painter;
 use crate::studio::Studio;
+use crate::viewport::Painter;
 
 /// Only a test that is going to fail waits this long.
 pub(super) const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A studio on a temporary folder. It gives the methods of kittest's harness.
-pub(super) struct Desk {
+pub(super) struct Fixture {
     /// Its state is `None` only until the first frame, which brings the context.
     harness: Harness<'static, Option<Studio>>,
     pub folder: TempDir,
 }
 
-impl Desk {
+impl Fixture {
     /// Opens the first of `files`, and waits for its build.
     pub(super) fn open(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::Builder::new().prefix("shadepad é ").tempdir().expect("a temporary folder");
@@ -75,25 +75,26 @@ impl Desk {
             }
         };
         let builder = Harness::builder().with_size([900.0, 640.0]).with_step_dt(1.0 / 60.0);
-        let mut desk = Self { harness: builder.build_ui_state(frame, None), folder };
-        desk.wait("a build", |desk| {
-            desk.studio().session.engine.sketch.plan.is_some() || desk.studio().session.engine.sketch.is_out_of_date
+        let mut fixture = Self { harness: builder.build_ui_state(frame, None), folder };
+        fixture.wait("a build", |fixture| {
+            fixture.studio().session.engine.sketch.plan.is_some()
+                || fixture.studio().session.engine.sketch.is_out_of_date
         });
-        desk.run_steps(2);
-        desk
+        fixture.run_steps(2);
+        fixture
     }
 
     /// With the editor open, and the keyboard in it.
     pub(super) fn editing(files: &[(&str, &str)]) -> Self {
-        let mut desk = Self::open(files);
-        desk.press(CTRL, Key::E);
-        desk
+        let mut fixture = Self::open(files);
+        fixture.press(CTRL, Key::E);
+        fixture
     }
 
     pub(super) fn open_image(declarations: &str, color: &str) -> Self {
-        let mut desk = Self::open(&[("a.frag", &shader(declarations, color))]);
-        desk.pause();
-        desk
+        let mut fixture = Self::open(&[("a.frag", &shader(declarations, color))]);
+        fixture.pause();
+        fixture
     }
 
     /// Paused at time 0, with the panel open. The frame's colour is `red` and `green`.
@@ -103,11 +104,11 @@ impl Desk {
     }
 
     pub(super) fn at_start(files: &[(&str, &str)]) -> Self {
-        let mut desk = Self::open(files);
-        desk.pause();
-        desk.press(CTRL, Key::R);
-        desk.press(CTRL, Key::T);
-        desk
+        let mut fixture = Self::open(files);
+        fixture.pause();
+        fixture.press(CTRL, Key::R);
+        fixture.press(CTRL, Key::T);
+        fixture
     }
 
     /// Closes the studio and opens another on the same folder.
@@ -153,26 +154,26 @@ impl Desk {
 
     #[track_caller]
     pub(super) fn says(&mut self, text: &str) {
-        self.wait(text, |desk| desk.query_all_by_label_contains(text).next().is_some());
+        self.wait(text, |fixture| fixture.query_all_by_label_contains(text).next().is_some());
     }
 
     #[track_caller]
     pub(super) fn reads(&mut self, at: Pos2, lines: &[&str]) {
         self.hover_at(at);
-        let has = |desk: &Self, line: &&str| {
-            desk.query_all_by_role(Role::Label).any(|label| label.value().is_some_and(|text| text.trim() == *line))
+        let has = |fixture: &Self, line: &&str| {
+            fixture.query_all_by_role(Role::Label).any(|label| label.value().is_some_and(|text| text.trim() == *line))
         };
-        self.wait(&lines.join(", "), |desk| lines.iter().all(|line| has(desk, line)));
+        self.wait(&lines.join(", "), |fixture| lines.iter().all(|line| has(fixture, line)));
     }
 
-    /// What the stage draws at a point of the window, in 255ths.
+    /// What the viewport draws at a point of the window, in 255ths.
     pub(super) fn seen_at(&self, at: Pos2) -> [u8; 3] {
-        let (stage, playback) = (&self.studio().panels.stage, &self.studio().session.engine.playback);
+        let (viewport, playback) = (&self.studio().panels.viewport, &self.studio().session.engine.playback);
         let size = self.ctx.content_rect().size();
         let (gpu, format, size) =
             (&playback.player.gpu, wgpu::TextureFormat::Rgba8Unorm, [size.x as u32, size.y as u32]);
         let (window, mut encoder) = (render::canvas(gpu, size, format).unwrap(), gpu.encoder());
-        stage.paint(
+        viewport.paint(
             &mut Painter::new(gpu, format),
             playback,
             size,
@@ -186,13 +187,13 @@ impl Desk {
 
     #[track_caller]
     pub(super) fn sees(&mut self, at: Pos2, color: [u8; 3]) {
-        self.wait(&format!("{color:?} on the stage"), |desk| desk.seen_at(at) == color);
+        self.wait(&format!("{color:?} on the viewport"), |fixture| fixture.seen_at(at) == color);
     }
 
     /// Waits until nothing is left to draw.
     pub(super) fn rest(&mut self) {
         self.run_steps(3);
-        self.wait("the frame's end", |desk| desk.studio().session.engine.playback.is_at_rest());
+        self.wait("the frame's end", |fixture| fixture.studio().session.engine.playback.is_at_rest());
     }
 
     pub(super) fn time(&self) -> f64 {
@@ -218,11 +219,11 @@ impl Desk {
     #[track_caller]
     pub(super) fn shows(&mut self, color: [f32; 4]) {
         let is_near = |seen: [f32; 4]| seen.iter().zip(color).all(|(seen, wanted)| (seen - wanted).abs() < 0.005);
-        self.wait(&format!("{color:?}"), |desk| desk.color().is_some_and(is_near));
+        self.wait(&format!("{color:?}"), |fixture| fixture.color().is_some_and(is_near));
     }
 }
 
-impl Deref for Desk {
+impl Deref for Fixture {
     type Target = Harness<'static, Option<Studio>>;
 
     fn deref(&self) -> &Self::Target {
@@ -230,7 +231,7 @@ impl Deref for Desk {
     }
 }
 
-impl DerefMut for Desk {
+impl DerefMut for Fixture {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.harness
     }

@@ -22,7 +22,7 @@ fn without_a_device_it_plays_on_after_one_notice_and_a_silent_sketch_asks_for_no
     desktop.shows(RED);
     assert!(!desktop.log().contains("silence"));
     folder.write("shadepad.toml", WITH_SOUND);
-    desktop.tells("plays in silence");
+    desktop.reports("plays in silence");
     desktop.drive("key alt+m key alt+m");
     folder.write("a.frag", shader("uniform float u_time;", "0, u_time > 0.2, 0, 1"));
     desktop.shows(GREEN);

@@ -2,7 +2,7 @@
 
 const SIDE = 64u;
 
-struct Survey {
+struct Stats {
     // Those with red, those with green alone, and those with blue.
     counts: array<atomic<u32>, 3>,
     // The greatest of their ranks.
@@ -11,12 +11,12 @@ struct Survey {
 }
 
 @group(0) @binding(0) var source: texture_2d<f32>;
-@group(0) @binding(1) var<storage, read_write> survey: Survey;
+@group(0) @binding(1) var<storage, read_write> stats: Stats;
 
 @compute @workgroup_size(8, 8)
 fn sample(@builtin(global_invocation_id) id: vec3u) {
     let at = (2 * id.xy + 1) * textureDimensions(source) / (2 * SIDE);
-    survey.samples[id.y * SIDE + id.x] = textureLoad(source, at, 0);
+    stats.samples[id.y * SIDE + id.x] = textureLoad(source, at, 0);
 }
 
 @compute @workgroup_size(8, 8)
@@ -27,8 +27,8 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
     }
     let texel = textureLoad(source, id.xy, 0);
     if texel.r != 0 || texel.g != 0 {
-        atomicAdd(&survey.counts[u32(texel.r == 0)], 1);
-        atomicAdd(&survey.counts[2], u32(texel.b != 0));
-        atomicMax(&survey.best, (u32(texel.b != 0) << 31) | (u32(texel.r != 0) << 30) | (id.y * size.x + id.x + 1));
+        atomicAdd(&stats.counts[u32(texel.r == 0)], 1);
+        atomicAdd(&stats.counts[2], u32(texel.b != 0));
+        atomicMax(&stats.best, (u32(texel.b != 0) << 31) | (u32(texel.r != 0) << 30) | (id.y * size.x + id.x + 1));
     }
 }

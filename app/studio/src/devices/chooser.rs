@@ -8,7 +8,7 @@ use shadepad_sketch::error::Result;
 use shadepad_sketch::threads;
 
 use crate::command::Command;
-use crate::command::sound::Action;
+use crate::command::devices::Action;
 use crate::theme;
 use crate::widgets::{answers, modal, note};
 
@@ -41,7 +41,7 @@ impl WebcamChooser {
                 Some(Ok(names)) => {
                     for name in names {
                         if ui.selectable_label(current == Some(name), name).clicked() {
-                            chosen = Some(Command::Sound(Action::UseWebcam(name.clone())));
+                            chosen = Some(Command::Devices(Action::UseWebcam(name.clone())));
                         }
                     }
                 }
@@ -73,6 +73,6 @@ mod tests {
         harness.run();
         let (chooser, commands) = harness.state();
         assert!(chooser.is_none());
-        assert_eq!(commands, &[Command::Sound(Action::UseWebcam("Desk".into()))]);
+        assert_eq!(commands, &[Command::Devices(Action::UseWebcam("Desk".into()))]);
     }
 }

@@ -2,13 +2,13 @@
 
 use egui::{Pos2, Rect};
 use shadepad_engine::playback::Playback;
-use shadepad_engine::render::{Gpu, Look, Placed, Viewer};
+use shadepad_engine::render::{DisplayOptions, Gpu, Placement, Viewer};
 use wgpu::{RenderPass, TextureFormat};
 
 use super::overlay::split_in;
 use super::sizing::to_vec;
 use super::view::View;
-use crate::subject::Subject;
+use crate::texture_ref::TextureRef;
 
 /// In logical pixels.
 const CHECKER_SIDE: f64 = 8.0;
@@ -25,24 +25,25 @@ impl Painter {
     pub(super) fn draw(&mut self, view: &View, playback: &Playback, size: [u32; 2], pass: &mut RenderPass) {
         let gpu = &playback.player.gpu;
         let image = view.image(&playback.player);
-        let rival = playback.history.rival().zip(playback.history.comparison.as_ref());
-        let split = rival.map_or(view.area.left(), |(_, comparison)| split_in(comparison, view.area));
+        let compared = playback.history.compared().zip(playback.history.comparison.as_ref());
+        let split = compared.map_or(view.area.left(), |(_, comparison)| split_in(comparison, view.area));
         let (left, right) = view.area.split_left_right_at_x(split);
-        let veil = view.annotations.veil.as_ref();
+        let debug_layer = view.annotations.debug_layer.as_ref();
         let player = &playback.player;
-        let shows_alpha = view.subject == Subject::Screen && player.graph().is_some_and(|it| it.plan.is_transparent);
+        let shows_alpha =
+            view.texture_ref == TextureRef::Screen && player.graph().is_some_and(|it| it.plan.is_transparent);
         let checker_side = (CHECKER_SIDE * player.input.pointer.pixel_density).round() as f32;
-        let look = Look { checkerboard: shows_alpha.then_some(checker_side), ..view.look };
+        let display = DisplayOptions { checkerboard: shows_alpha.then_some(checker_side), ..view.display };
         let layers = [
-            (view.subject.texture(player), &look, right),
-            (rival.and_then(|(player, _)| view.subject.texture(player)), &look, left),
+            (view.texture_ref.resolve(player), &display, right),
+            (compared.and_then(|(player, _)| view.texture_ref.resolve(player)), &display, left),
             (
-                veil.and_then(|veil| playback.player.renderer.target(&veil.target)),
-                veil.map_or(&view.look, |veil| &veil.look),
+                debug_layer.and_then(|debug_layer| playback.player.renderer.target(&debug_layer.target)),
+                debug_layer.map_or(&view.display, |debug_layer| &debug_layer.display),
                 right,
             ),
         ];
-        for (viewer, (texture, look, side)) in self.0.iter_mut().zip(layers) {
+        for (viewer, (texture, display, side)) in self.0.iter_mut().zip(layers) {
             // If there is no texture, drawing the frame has reported why.
             let Some(texture) = texture else { continue };
             let visible = side.intersect(image).intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));
@@ -50,7 +51,7 @@ impl Painter {
             if min.x < max.x && min.y < max.y {
                 pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
                 let (origin, size) = (glam::vec2(image.min.x, image.min.y), glam::vec2(image.width(), image.height()));
-                viewer.draw(gpu, Placed { texture, layer: view.layer, origin, size }, look, pass);
+                viewer.draw(gpu, Placement { texture, layer: view.layer, origin, size }, display, pass);
             }
         }
     }

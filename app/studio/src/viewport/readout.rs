@@ -6,8 +6,8 @@ use shadepad_engine::player::Player;
 use shadepad_engine::render::{Texel, TexelReader};
 
 use super::overlay::split_in;
-use super::view::{Veil, View};
-use crate::subject::Subject;
+use super::view::{DebugLayer, View};
+use crate::texture_ref::TextureRef;
 use crate::theme;
 
 /// A texel of this many points gets an outline.
@@ -28,7 +28,7 @@ pub(super) struct Readout {
 
 #[derive(Clone, PartialEq)]
 struct Place {
-    subject: Subject,
+    texture_ref: TextureRef,
     layer: u32,
     cell: [u32; 2],
     /// The texel is on the earlier build's side of the wipe.
@@ -45,7 +45,7 @@ impl Readout {
         comparison: Option<&Comparison>,
     ) {
         let density = ui.pixels_per_point();
-        let is_on = self.is_always_on || !view.is_plain() || view.cover().is_some();
+        let is_on = self.is_always_on || !view.is_plain() || view.opaque_layer().is_some();
         let hover = if is_on { image.hover_pos() } else { None };
         let Some((at, cell)) = hover.and_then(|at| Some((at, view.cell_at(player, at * density)?))) else {
             self.wanted = None;
@@ -55,9 +55,10 @@ impl Readout {
         };
         let is_in_earlier_build =
             comparison.is_some_and(|comparison| (at.x * density).round() < split_in(comparison, view.area));
-        let cover = if is_in_earlier_build { None } else { view.cover() };
-        let subject = cover.map_or_else(|| view.subject.clone(), |veil| Subject::Target(veil.target.clone()));
-        self.wanted = Some(Place { subject, layer: view.layer, cell, is_in_earlier_build });
+        let opaque_layer = if is_in_earlier_build { None } else { view.opaque_layer() };
+        let texture_ref = opaque_layer
+            .map_or_else(|| view.texture_ref.clone(), |debug_layer| TextureRef::Target(debug_layer.target.clone()));
+        self.wanted = Some(Place { texture_ref, layer: view.layer, cell, is_in_earlier_build });
 
         let outline = view.rect_of(player, cell).map(|rect| rect / density);
         if let Some(outline) = outline.filter(|outline| outline.size().min_elem() >= OUTLINED) {
@@ -66,7 +67,7 @@ impl Readout {
             painter.rect_stroke(outline, 0, Stroke::new(1.0, theme::BRIGHT), StrokeKind::Outside);
         }
         if let Some(texel) = &self.texel {
-            card(ui, at, image.rect, texel, cover);
+            card(ui, at, image.rect, texel, opaque_layer);
         }
     }
 
@@ -75,7 +76,7 @@ impl Readout {
     }
 
     /// Takes in the value that has arrived, and asks for the next. Says whether there is more to show.
-    pub(super) fn update(&mut self, player: &Player, rival: Option<&Player>) -> bool {
+    pub(super) fn update(&mut self, player: &Player, compared: Option<&Player>) -> bool {
         let gpu = &player.gpu;
         let arrived = self.reader.as_mut().and_then(|reader| reader.collect(gpu));
         if arrived.is_some() && self.asked.is_some() {
@@ -85,10 +86,10 @@ impl Readout {
             return true;
         }
         let Some(place) = &self.wanted else { return false };
-        let source = if place.is_in_earlier_build { rival.unwrap_or(player) } else { player };
+        let source = if place.is_in_earlier_build { compared.unwrap_or(player) } else { player };
         let question = Some((place.clone(), source.renderer.frames_drawn()));
         if question != self.asked
-            && let Some(texture) = place.subject.texture(source)
+            && let Some(texture) = place.texture_ref.resolve(source)
         {
             self.reader = self.reader.take().or_else(|| TexelReader::new(gpu).ok());
             if let Some(reader) = &mut self.reader {
@@ -101,7 +102,7 @@ impl Readout {
     }
 }
 
-fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, cover: Option<&Veil>) {
+fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, opaque_layer: Option<&DebugLayer>) {
     let fits = [0, 1].map(|axis| pointer[axis] + ROOM[axis] < image.max[axis]);
     let pivot = Align2(fits.map(|fits| if fits { egui::Align::Min } else { egui::Align::Max }));
     let area = Area::new(Id::unique("readout")).order(Order::Tooltip).interactable(false).fade_in(false);
@@ -111,11 +112,11 @@ fn card(ui: &Ui, pointer: egui::Pos2, image: Rect, texel: &Texel, cover: Option<
             ui.spacing_mut().item_spacing.y = 2.0;
             let [x, y] = texel.position;
             ui.label(RichText::new(format!("x {x}  y {y}")).monospace().color(theme::DIM));
-            if cover.is_some() && texel.is_unreached() {
+            if opaque_layer.is_some() && texel.is_unreached() {
                 ui.label(RichText::new("not computed").monospace());
                 return;
             }
-            let channels = cover.map_or(&["R", "G", "B", "A"][..], |veil| &veil.channels);
+            let channels = opaque_layer.map_or(&["R", "G", "B", "A"][..], |debug_layer| &debug_layer.channels);
             for (channel, number) in channels.iter().zip(texel.numbers()) {
                 // The text is padded, so that the card keeps still while the digits change.
                 ui.label(

@@ -26,7 +26,7 @@ impl Output {
     }
 
     pub(super) fn play(&mut self, playback: &mut Playback, gain: f32) -> Result<()> {
-        playback.transport.heard = None;
+        playback.transport.audio_time = None;
         let Some(clip) = playback.player.soundtrack() else {
             self.open = None;
             return Ok(());
@@ -44,7 +44,7 @@ impl Output {
         }
         if let Some(Reopening { device: (speaker, audio_clock), .. }) = &mut self.open {
             let time = playback.player.input.clock.time;
-            audio_clock.follow(&mut speaker.deck(), (clip, gain), &mut playback.transport, time, Instant::now());
+            audio_clock.sync(&mut speaker.clip_player(), (clip, gain), &mut playback.transport, time, Instant::now());
         }
         Ok(())
     }

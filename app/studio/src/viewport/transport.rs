@@ -8,7 +8,7 @@ use super::position;
 use crate::command::play::Action;
 use crate::command::{Command, debug};
 use crate::theme;
-use crate::widgets::{Icon, lit_if, named};
+use crate::widgets::{Icon, highlight_if, named};
 
 /// Controls that would not leave the scrubber this much room are left out. All of them are in the menus too.
 const SHORTEST_LINE: f32 = 60.0;
@@ -29,7 +29,7 @@ pub(super) fn show(
         (Action::Toggle, play),
         (Action::StepForwards, Icon::StepForwards),
     ] {
-        Command::Play(action).offer_as(icon, ui, commands);
+        Command::Play(action).icon_button(icon, ui, commands);
     }
     ui.spacing_mut().item_spacing.x = theme::GAP;
     // Numbers look like text until they are pointed at.
@@ -41,10 +41,12 @@ pub(super) fn show(
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let room = ui.available_width() - SHORTEST_LINE - if transport.is_looping { 120.0 } else { 0.0 };
         if room > 0.0 {
-            lit_if(ui, is_probing, |ui| Command::Debug(debug::Action::ToggleProbe).offer_as(Icon::Probe, ui, commands));
+            highlight_if(ui, is_probing, |ui| {
+                Command::Debug(debug::Action::ToggleProbe).icon_button(Icon::Probe, ui, commands)
+            });
         }
         if room > 250.0 {
-            Command::SaveStill.offer_as(Icon::Camera, ui, commands);
+            Command::SaveStill.icon_button(Icon::Camera, ui, commands);
             show_size(ui, commands);
         }
         if room > 320.0 {
@@ -82,7 +84,9 @@ fn speed_and_loop(ui: &mut Ui, transport: &mut Transport, commands: &mut Vec<Com
             }
         }
     }
-    lit_if(ui, transport.is_looping, |ui| Command::Play(Action::ToggleLoop).offer_as(Icon::Loop, ui, commands));
+    highlight_if(ui, transport.is_looping, |ui| {
+        Command::Play(Action::ToggleLoop).icon_button(Icon::Loop, ui, commands)
+    });
 }
 
 fn seconds(time: &mut f64) -> DragValue<'_> {

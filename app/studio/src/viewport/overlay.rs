@@ -7,12 +7,12 @@ use egui::{
 };
 use shadepad_engine::playback::Comparison;
 use shadepad_engine::player::Player;
-use shadepad_engine::render::{Channel, Look};
+use shadepad_engine::render::{Channel, DisplayOptions};
 
 use super::view::{MARKS, View, flat_size, flip_y, layer_name, layer_noun};
 use crate::command::Command;
-use crate::command::stage::{Action, percent};
-use crate::subject::Subject;
+use crate::command::viewport::{Action, percent};
+use crate::texture_ref::TextureRef;
 use crate::theme;
 use crate::widgets::{Icon, swatch};
 
@@ -35,7 +35,7 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
         painter.rect_filled(bar, 0, theme::WELL);
     }
 
-    let (Some(texture), false) = (view.subject.texture(player), view.zoom.is_fitted()) else { return };
+    let (Some(texture), false) = (view.texture_ref.resolve(player), view.zoom.is_fitted()) else { return };
     let cell = image.size() / flat_size(texture);
     let strength = egui::remap_clamp(cell.min_elem(), GRID_FADE[0]..=GRID_FADE[1], 0.0..=0.35);
     if strength > 0.0 {
@@ -55,7 +55,8 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
 
 /// Points out the pixel that is being debugged.
 pub(super) fn marker(ui: &Ui, view: &View, player: &Player) {
-    let cell = view.annotations.marker.zip(view.subject.texture(player)).map(|(texel, texture)| flip_y(texture, texel));
+    let cell =
+        view.annotations.marker.zip(view.texture_ref.resolve(player)).map(|(texel, texture)| flip_y(texture, texel));
     let Some(rect) = cell.and_then(|cell| view.rect_of(player, cell)) else { return };
     let (rect, painter) = (rect / ui.pixels_per_point(), ui.painter_at(view.area / ui.pixels_per_point()));
     let frame = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(9.0)));
@@ -75,8 +76,8 @@ pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, com
     }
     let room = Rect::from_min_size(area.min, vec2(area.width(), 2.0 * MARGIN + 28.0)).shrink(MARGIN);
     chip(ui, "caption", room, Layout::right_to_left(Align::Center), |ui| {
-        Command::Stage(Action::ResetView).offer_as(Icon::Delete, ui, commands);
-        if view.look.marks.is_some() {
+        Command::Viewport(Action::ResetView).icon_button(Icon::Delete, ui, commands);
+        if view.display.marks.is_some() {
             for (name, color) in MARKS.into_iter().rev() {
                 ui.label(name);
                 swatch(ui, color);
@@ -92,12 +93,12 @@ pub(super) fn caption(ui: &mut Ui, area: Rect, view: &View, player: &Player, com
 }
 
 fn differences(view: &View, player: &Player) -> Vec<String> {
-    let Look { channel, exposure, range: [black, white], .. } = view.look;
+    let DisplayOptions { channel, exposure, range: [black, white], .. } = view.display;
     let mut parts = Vec::new();
-    if view.subject != Subject::Screen {
-        parts.extend(player.plan().and_then(|plan| view.subject.name(&plan)));
+    if view.texture_ref != TextureRef::Screen {
+        parts.extend(player.plan().and_then(|plan| view.texture_ref.name(&plan)));
     }
-    if let Some(texture) = view.subject.texture(player)
+    if let Some(texture) = view.texture_ref.resolve(player)
         && texture.size()[2] > 1
     {
         parts.push(format!("{} {}", layer_noun(texture), layer_name(texture, view.layer)));
@@ -108,7 +109,7 @@ fn differences(view: &View, player: &Player) -> Vec<String> {
     if exposure != 0.0 {
         parts.push(format!("{exposure:+.1} EV"));
     }
-    if view.look.range != Look::default().range {
+    if view.display.range != DisplayOptions::default().range {
         parts.push(format!("{black} to {white}"));
     }
     if !view.zoom.is_fitted() {
@@ -141,7 +142,7 @@ pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, command
 
     let row = Align2::CENTER_TOP.anchor_size(pos2(x, area.top() + 48.0), vec2(400.0, 28.0));
     chip(ui, "earlier", row.with_max_x(x - 8.0), Layout::right_to_left(Align::Center), |ui| {
-        Command::Stage(Action::StopComparing).offer_as(Icon::Delete, ui, commands);
+        Command::Viewport(Action::StopComparing).icon_button(Icon::Delete, ui, commands);
         ui.label(format!("Build {}", comparison.number));
         ui.add_space(4.0);
     });

@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Rect, RichText, Ui, Vec2, vec2};
 
 use crate::command::Command;
-use crate::command::stage::{Action, SCALES, Shape, percent};
+use crate::command::viewport::{Action, SCALES, Shape, percent};
 use crate::theme;
 use crate::widgets::{choice, named};
 
@@ -52,7 +52,7 @@ impl Sizing {
     fn menu(self, ui: &mut Ui, screen: [u32; 2], commands: &mut Vec<Command>) {
         ui.set_style(ui.ctx().global_style());
         ui.set_width(MENU_WIDTH);
-        let mut ask = |action| commands.push(Command::Stage(action));
+        let mut ask = |action| commands.push(Command::Viewport(action));
         for (title, is_fixed) in [("Proportions", false), ("Fixed size", true)] {
             ui.label(theme::section(title));
             ui.horizontal_wrapped(|ui| {

@@ -17,7 +17,7 @@ use shadepad_sketch::project::Edit;
 use self::chooser::WebcamChooser;
 use self::reopening::Reopening;
 use self::speaker::Output;
-use super::command::sound::Action;
+use super::command::devices::Action;
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
 use super::theme;
@@ -46,7 +46,7 @@ impl Volume {
 }
 
 #[derive(Default)]
-pub(crate) struct Sound {
+pub(crate) struct Devices {
     pub volume: Volume,
     /// The camera that the user has chosen. Without a choice, the first is used.
     pub webcam_name: Option<String>,
@@ -56,7 +56,7 @@ pub(crate) struct Sound {
     chooser: Option<WebcamChooser>,
 }
 
-impl Sound {
+impl Devices {
     pub(crate) fn new(volume: Volume, webcam_name: Option<String>) -> Self {
         Self { volume, webcam_name, ..Self::default() }
     }
@@ -140,7 +140,7 @@ impl Sound {
             text: text.into(),
             color: theme::ERROR,
             tip: "Click to turn it off".into(),
-            command: Some(Command::Sound(action)),
+            command: Some(Command::Devices(action)),
         })
     }
 
@@ -152,6 +152,6 @@ impl Sound {
             self.volume.muted &= !slider.changed();
         }
         let icon = if self.volume.gain() == 0.0 || self.output.is_missing() { Icon::Muted } else { Icon::Speaker };
-        Command::Sound(Action::ToggleMute).offer_as(icon, ui, commands);
+        Command::Devices(Action::ToggleMute).icon_button(icon, ui, commands);
     }
 }

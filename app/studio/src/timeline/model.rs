@@ -9,7 +9,7 @@ use shadepad_sketch::timeline::{Timeline, Tracks};
 /// The seconds that are shown while the sketch has no length, or only that of a few keyframes.
 const DEFAULT_SECONDS: f64 = 16.0;
 
-pub(super) struct Subject<'a> {
+pub(super) struct TimelineModel<'a> {
     pub plan: &'a Plan,
     /// The project's timeline, which is the one that can be edited.
     pub timeline: &'a Timeline,
@@ -19,7 +19,7 @@ pub(super) struct Subject<'a> {
     pub is_recording: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> TimelineModel<'a> {
     /// `None` until the sketch has compiled.
     pub(super) fn of(engine: &'a Engine) -> Option<Self> {
         Some(Self {

@@ -10,7 +10,7 @@ use shadepad_sketch::error::{Error, Result};
 /// A stream that lasts this long shows that the device works.
 const PROVEN_AFTER: Duration = Duration::from_secs(2);
 /// After so many streams in a row that did not last, the device counts as broken.
-const MOST_ATTEMPTS: u32 = 4;
+const MAX_ATTEMPTS: u32 = 4;
 
 pub(super) struct Reopening<T> {
     pub device: T,
@@ -28,7 +28,7 @@ impl<T> Reopening<T> {
         let Self { device, opened, attempts } = self;
         drop(device);
         let attempts = if now - opened < PROVEN_AFTER { attempts + 1 } else { 1 };
-        if attempts > MOST_ATTEMPTS {
+        if attempts > MAX_ATTEMPTS {
             return Err(Error::new("the audio device keeps failing"));
         }
         Ok(Self { device: open()?, opened: now, attempts })

@@ -10,8 +10,8 @@ use shaderc_core::reflect::ViewDimension;
 use super::timings::{self, Timings};
 use super::view::{View, layer_name, layer_noun};
 use crate::command::Command;
-use crate::command::stage::Action;
-use crate::subject::Subject;
+use crate::command::viewport::Action;
+use crate::texture_ref::TextureRef;
 use crate::theme;
 use crate::thumbnails::Thumbnails;
 use crate::widgets::{Card, choices, named, note, range_fields, row, slide, swatch};
@@ -30,8 +30,8 @@ pub(super) fn show(
 ) {
     let Some(plan) = player.plan() else { return };
     ui.label(theme::section("Viewing"));
-    look(ui, view, commands);
-    if let Some(texture) = view.subject.texture(player).filter(|texture| texture.size()[2] > 1) {
+    display(ui, view, commands);
+    if let Some(texture) = view.texture_ref.resolve(player).filter(|texture| texture.size()[2] > 1) {
         layer(ui, texture, &mut view.layer);
     }
 
@@ -53,26 +53,28 @@ pub(super) fn show(
         ui.add_space(theme::GAP);
         ui.label(theme::section("Textures"));
     }
-    for (subject, title) in textures {
-        ui.push_id(&subject, |ui| list.card(ui, Some(&subject), &title, "", |_| {}));
+    for (texture_ref, title) in textures {
+        ui.push_id(&texture_ref, |ui| list.card(ui, Some(&texture_ref), &title, "", |_| {}));
     }
 }
 
-fn look(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
-    let look = &mut view.look;
-    row(ui, "Channel", |ui, _| choices(ui, &mut look.channel, CHANNELS));
+fn display(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
+    let display = &mut view.display;
+    row(ui, "Channel", |ui, _| choices(ui, &mut display.channel, CHANNELS));
     row(ui, "Exposure", |ui, label| {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - theme::GAP;
-        let slider = Slider::new(&mut look.exposure, -10.0..=10.0).clamping(egui::SliderClamping::Never);
+        let slider = Slider::new(&mut display.exposure, -10.0..=10.0).clamping(egui::SliderClamping::Never);
         slide(ui, slider.show_value(false).trailing_fill(false)).labelled_by(label.id);
-        let stops = DragValue::new(&mut look.exposure).range(-100.0..=100.0).speed(0.05).fixed_decimals(1);
+        let stops = DragValue::new(&mut display.exposure).range(-100.0..=100.0).speed(0.05).fixed_decimals(1);
         named(ui.add_sized(vec2(NUMBER_WIDTH, theme::ROW_HEIGHT), stops), "Exposure in stops");
     });
-    row(ui, "Range", |ui, _| _ = range_fields(ui, &mut look.range, ["Value shown as black", "Value shown as white"]));
+    row(ui, "Range", |ui, _| {
+        _ = range_fields(ui, &mut display.range, ["Value shown as black", "Value shown as white"])
+    });
     row(ui, "", |ui, _| {
         ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::DIM.gamma_multiply(0.5));
-        if ui.checkbox(&mut look.marks.is_some(), "Mark NaN and infinity").changed() {
-            commands.push(Command::Stage(Action::ToggleMarks));
+        if ui.checkbox(&mut display.marks.is_some(), "Mark NaN and infinity").changed() {
+            commands.push(Command::Viewport(Action::ToggleMarks));
         }
     });
 }
@@ -94,29 +96,36 @@ struct List<'a> {
 impl List<'_> {
     /// Shows a card for each target that the step writes. The first has the pass's name and time.
     fn step(&mut self, ui: &mut Ui, plan: &Plan, step: &Step, (index, time): (usize, Option<String>)) {
-        let mut subjects = step.writes.iter().map(|name| Subject::of_target(plan, name));
+        let mut texture_refs = step.writes.iter().map(|name| TextureRef::of_target(plan, name));
         let (schedule, time) = match (step.pass.schedule, &step.pass.work) {
-            (_, Work::Sound) => ("sound".into(), None),
+            (_, Work::Sound) => ("audio".into(), None),
             (Schedule::Once, _) => ("once".into(), None),
             (Schedule::EachFrame(1), _) if step.writes.is_empty() => ("writes no texture".into(), time),
             (Schedule::EachFrame(1), _) => (String::new(), time),
             (Schedule::EachFrame(times), _) => (format!("{times} times"), time),
         };
-        self.card(ui, subjects.next().as_ref(), &step.pass.name, &schedule, |ui| {
+        self.card(ui, texture_refs.next().as_ref(), &step.pass.name, &schedule, |ui| {
             if let Some(time) = time {
                 ui.label(RichText::new(time).monospace());
                 swatch(ui, timings::color(index));
             }
         });
-        for subject in subjects {
-            let title = format!("{}: {}", step.pass.name, subject.name(plan).unwrap_or_default());
-            self.card(ui, Some(&subject), &title, "", |_| {});
+        for texture_ref in texture_refs {
+            let title = format!("{}: {}", step.pass.name, texture_ref.name(plan).unwrap_or_default());
+            self.card(ui, Some(&texture_ref), &title, "", |_| {});
         }
     }
 
-    fn card(&mut self, ui: &mut Ui, subject: Option<&Subject>, title: &str, remark: &str, end: impl FnOnce(&mut Ui)) {
-        let shown = subject.and_then(|subject| Some((subject, subject.texture(self.player)?)));
-        let is_chosen = subject == Some(&self.view.subject);
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        texture_ref: Option<&TextureRef>,
+        title: &str,
+        remark: &str,
+        end: impl FnOnce(&mut Ui),
+    ) {
+        let shown = texture_ref.and_then(|texture_ref| Some((texture_ref, texture_ref.resolve(self.player)?)));
+        let is_chosen = texture_ref == Some(&self.view.texture_ref);
         let mut card = Card::new(ui, &format!("View {title}"), shown.is_some(), is_chosen);
         card.title(RichText::new(title).color(if is_chosen { theme::ACCENT } else { theme::TEXT }), end);
         let mut facts = Vec::from_iter(shown.map(|(_, texture)| describe(texture)));
@@ -124,18 +133,18 @@ impl List<'_> {
             facts.push(remark.into());
         }
         card.text.label(note(facts.join(", ")));
-        let Some((subject, texture)) = shown else { return };
+        let Some((texture_ref, texture)) = shown else { return };
         if ui.is_rect_visible(card.thumbnail) {
-            self.thumbnails.paint(ui, subject.clone(), texture.size(), card.thumbnail);
+            self.thumbnails.paint(ui, texture_ref.clone(), texture.size(), card.thumbnail);
         }
         if card.response.clicked() {
-            self.view.switch_to(if is_chosen { Subject::Screen } else { subject.clone() }, self.player);
+            self.view.switch_to(if is_chosen { TextureRef::Screen } else { texture_ref.clone() }, self.player);
         }
     }
 }
 
 /// The textures that passes read and none writes, each once.
-fn textures(plan: &Plan) -> Vec<(Subject, String)> {
+fn textures(plan: &Plan) -> Vec<(TextureRef, String)> {
     let (mut seen, mut textures) = (Vec::new(), Vec::new());
     for (index, step) in plan.passes().iter().enumerate() {
         for (place, (sampler, input)) in step.textures().enumerate() {
@@ -148,7 +157,7 @@ fn textures(plan: &Plan) -> Vec<(Subject, String)> {
             if sampler.used && is_listed && !seen.contains(&key) {
                 seen.push(key);
                 let pass = if plan.passes().len() > 1 { format!(" of {}", step.pass.name) } else { String::new() };
-                textures.push((Subject::Input((index, place)), format!("{}{pass}", sampler.name)));
+                textures.push((TextureRef::Input((index, place)), format!("{}{pass}", sampler.name)));
             }
         }
     }

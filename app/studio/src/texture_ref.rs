@@ -9,7 +9,7 @@ pub(crate) type Binding = (usize, usize);
 
 /// A texture that can be looked at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Subject {
+pub(crate) enum TextureRef {
     #[default]
     Screen,
     Target(String),
@@ -17,12 +17,12 @@ pub(crate) enum Subject {
     Input(Binding),
 }
 
-impl Subject {
+impl TextureRef {
     pub(crate) fn of_target(plan: &Plan, name: &String) -> Self {
         if plan.screen.as_ref() == Some(name) { Self::Screen } else { Self::Target(name.clone()) }
     }
 
-    pub(crate) fn texture<'a>(&self, player: &'a Player) -> Option<&'a Texture> {
+    pub(crate) fn resolve<'a>(&self, player: &'a Player) -> Option<&'a Texture> {
         match self {
             Self::Screen => player.plan()?.screen.as_ref().and_then(|name| player.renderer.target(name)),
             Self::Target(name) => player.renderer.target(name),
@@ -44,7 +44,7 @@ impl Subject {
     }
 }
 
-impl From<Binding> for Subject {
+impl From<Binding> for TextureRef {
     fn from(binding: Binding) -> Self {
         Self::Input(binding)
     }

@@ -1,0 +1,181 @@
+//! Looking at the frame: zoom, pixel values, passes and sizes.
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::{Fixture, SPOT, shader};
+use crate::command::viewport::{Action, Shape};
+use crate::command::{CTRL, Command};
+
+impl Fixture {
+    /// The frame then fills the harness but for its margin, so that its pixel (x, y) is at (8 + x, 631 - y).
+    fn hide_panels(&mut self) {
+        self.press(Modifiers::NONE, Key::F1);
+        self.rest();
+    }
+}
+
+#[test]
+fn zooming_keeps_the_pixel_under_the_pointer_and_reads_it_exactly() {
+    let mut fixture = Fixture::open_image("", "floor(gl_FragCoord.xy) / 255.0, 1e-9, -2.5");
+    fixture.hide_panels();
+    let at = pos2(59.0, 529.0);
+    fixture.hover_at(at);
+    fixture.event(Event::Zoom(32.0));
+    fixture.reads(at, &["x 51  y 102", "B 1e-9", "A -2.5"]);
+    for (offset, color) in [([-15.0, 15.0], [51, 102, 0]), ([18.0, 0.0], [52, 102, 0]), ([0.0, -18.0], [51, 103, 0])] {
+        assert_eq!(fixture.seen_at(at + offset.into()), color);
+    }
+
+    fixture.sweep([at, at + vec2(64.0, 32.0)], PointerButton::Primary, CTRL);
+    fixture.reads(at, &["x 49  y 103"]);
+    fixture.sweep([at, at - vec2(32.0, 0.0)], PointerButton::Middle, Modifiers::NONE);
+    fixture.reads(at, &["x 50  y 103"]);
+    fixture.press(Modifiers::NONE, Key::Num0);
+    assert_eq!((fixture.seen_at(at), fixture.seen_at(at + vec2(1.0, 1.0))), ([51, 102, 0], [52, 101, 0]));
+    assert!(fixture.query_by_label_contains("y 102").is_none());
+}
+
+#[test]
+fn the_sketchs_mouse_follows_the_zoom_and_ignores_panning() {
+    let mut fixture = Fixture::open(&[("a.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(iMouse.xy, 0, 1); }")]);
+    fixture.pause();
+    fixture.hide_panels();
+    fixture.hover_at(SPOT);
+    fixture.event(Event::Zoom(10.0));
+    fixture.sweep([SPOT, SPOT + vec2(50.0, 30.0)], PointerButton::Primary, Modifiers::NONE);
+    fixture.shows([97.0, 328.0, 0.0, 1.0]);
+    fixture.sweep([SPOT, SPOT + vec2(200.0, 0.0)], PointerButton::Primary, CTRL);
+    fixture.rest();
+    assert_eq!(fixture.color(), Some([97.0, 328.0, 0.0, 1.0]));
+    fixture.sweep([SPOT, SPOT], PointerButton::Primary, Modifiers::NONE);
+    fixture.shows([72.0, 331.0, 0.0, 1.0]);
+}
+
+#[test]
+fn channels_exposure_and_range_change_the_view_and_not_the_image() {
+    let mut fixture = Fixture::open_image("", "0.2, 0.4, 3.2, 0.6");
+    fixture.click("Passes");
+    assert_eq!(fixture.seen_at(SPOT), [51, 102, 255]);
+    for (channel, grey) in [("R", 51), ("G", 102), ("A", 153), ("B", 255)] {
+        fixture.click(channel);
+        assert_eq!(fixture.seen_at(SPOT), [grey; 3], "{channel}");
+    }
+    fixture.set_number("Exposure in stops", -2.0);
+    assert_eq!(fixture.seen_at(SPOT), [204; 3]);
+    fixture.set_number("Value shown as black", 0.5);
+    assert_eq!((fixture.seen_at(SPOT), fixture.color()), ([153; 3], Some([0.2, 0.4, 3.2, 0.6])));
+    fixture.click("Reset the view");
+    assert_eq!(fixture.seen_at(SPOT), [51, 102, 255]);
+}
+
+#[test]
+fn nan_and_infinity_are_marked_and_named() {
+    let declarations = "uniform uvec4 bits = uvec4(0x7fc00000u, 0x7f800000u, 0xff800000u, 0x7f7fffffu);";
+    let mut fixture = Fixture::open_image(declarations, "0, uintBitsToFloat(bits[int(gl_FragCoord.x) / 50 % 4]), 0, 1");
+    let seen = |fixture: &Fixture| [25.0, 75.0, 125.0, 175.0].map(|x| fixture.seen_at(pos2(x, SPOT.y)));
+    assert_eq!(seen(&fixture), [[0; 3], [0, 255, 0], [0; 3], [0, 255, 0]]);
+    fixture.click("Passes");
+    fixture.click("Mark NaN and infinity");
+    assert_eq!(seen(&fixture), [[255, 0, 255], [0, 255, 255], [255, 255, 0], [0, 255, 0]]);
+    fixture.reads(pos2(25.0, SPOT.y), &["G NaN"]);
+    fixture.reads(pos2(125.0, SPOT.y), &["G -inf"]);
+}
+
+#[test]
+fn any_pass_or_texture_takes_the_place_of_the_image() {
+    let manifest = "format = 1\npass = [
+        { name = 'ids', fragment = 'ids.frag', size = [8, 8] },
+        { name = 'sky', fragment = 'layers.frag', size = [4, 4], kind = 'cube' },
+        { name = 'fog', fragment = 'layers.frag', size = [4, 4, 5], kind = 'volume' },
+        { fragment = 'a.frag', textures.keys = { builtin = 'keyboard' } }]\n[feeds]\nlayer = 'layer'";
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", manifest),
+        ("ids.frag", "out ivec4 id; void main() { id = ivec4(51, -7, 16777217, 0); }"),
+        ("layers.frag", &shader("uniform int layer;", "float(layer) / 5.0, gl_FragCoord.y < 2.0, 0, 1")),
+        ("a.frag", &shader("uniform sampler2D keys;", "texture(keys, vec2(0)).r, 0, 1, 1")),
+    ]);
+    fixture.pause();
+    fixture.click("Passes");
+    let (upper, lower) = (pos2(300.0, 200.0), pos2(300.0, 500.0));
+    fixture.click("View ids");
+    fixture.reads(upper, &["R 51", "G -7", "B 16777217"]);
+    assert_eq!(fixture.seen_at(upper), [51, 0, 255]);
+
+    fixture.click("View sky");
+    fixture.set(Role::Slider, "Face", 3.0);
+    fixture.get_by_label("sky  ·  Face −Y");
+    assert_eq!((fixture.seen_at(upper), fixture.seen_at(lower)), ([153, 255, 0], [153, 0, 0]));
+    fixture.reads(pos2(300.0, 100.0), &["x 2  y 0", "G 1.0"]);
+    fixture.click("View fog");
+    fixture.set(Role::Slider, "Slice", 4.0);
+    assert_eq!((fixture.seen_at(upper), fixture.seen_at(lower)), ([204, 0, 0], [204, 255, 0]));
+    fixture.click("View fog");
+    assert_eq!(fixture.seen_at(upper), [0, 0, 255]);
+    fixture.get_by_label("View keys of a").click_accesskit();
+    fixture.sees(upper, [0; 3]);
+    assert_eq!(fixture.studio().session.engine.playback.errors().next(), None);
+}
+
+#[test]
+fn depth_can_be_viewed_and_a_pass_that_goes_gives_the_image_back() {
+    let manifest = "format = 1\npass = [{ name = 'a', vertex = 'a.vert', fragment = 'a.frag', shape = 'quad' }]";
+    let vertex = "in vec3 position; void main() { gl_Position = vec4(position.xy, -0.6, 1); }";
+    let mut fixture =
+        Fixture::open(&[("shadepad.toml", manifest), ("a.vert", vertex), ("a.frag", &shader("", "1, 0, 0, 1"))]);
+    fixture.click("Passes");
+    fixture.click("View a: a_depth");
+    fixture.sees(SPOT, [51; 3]);
+    shadepad_sketch::files::write(&fixture.path("shadepad.toml"), b"format = 1\npass = [{ fragment = 'a.frag' }]")
+        .unwrap();
+    fixture.sees(SPOT, [255, 0, 0]);
+}
+
+#[test]
+fn passes_are_timed_while_their_tab_is_open_or_else_it_says_why_not() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    assert!(fixture.studio().session.engine.playback.player.renderer.timer.is_none());
+    fixture.click("Passes");
+    if !fixture.studio().session.engine.playback.player.gpu.has_timestamps() {
+        fixture.get_by_label_contains("passes cannot be timed");
+        return;
+    }
+    let times = |fixture: &Fixture| -> Vec<f64> {
+        let texts = fixture.query_all_by_role(Role::Label).filter_map(|label| label.accesskit_node().value());
+        texts.filter_map(|text| text.strip_suffix(" ms")?.parse().ok()).collect()
+    };
+    fixture.wait(
+        "the pass's time and the sum",
+        |fixture| matches!(times(fixture)[..], [sum, own] if sum == own && own > 0.0),
+    );
+    fixture.click("Controls");
+    assert!(fixture.studio().session.engine.playback.player.renderer.timer.is_none());
+}
+
+#[test]
+fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
+    let mut fixture = Fixture::open_image("", "u_resolution, 1, 1");
+    fixture.click("Image size");
+    fixture.click("1280 × 720");
+    fixture.shows([1280.0, 720.0, 1.0, 1.0]);
+    assert_eq!((fixture.seen_at(pos2(100.0, 60.0)), fixture.seen_at(SPOT)), ([0; 3], [255; 3]));
+    fixture.set(Role::SpinButton, "Width", 100.0);
+    fixture.click("50%");
+    fixture.shows([50.0, 360.0, 1.0, 1.0]);
+    fixture.click("Save a still");
+    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (50, 360));
+
+    fixture.click("Image size");
+    fixture.click("1:1");
+    fixture.hide_panels();
+    fixture.shows([312.0, 312.0, 1.0, 1.0]);
+    assert_eq!([137.0, 138.0, 761.0, 762.0].map(|x| fixture.seen_at(pos2(x, SPOT.y))[0]), [0, 255, 255, 0]);
+}
+
+#[test]
+fn the_images_shape_is_remembered() {
+    let mut fixture = Fixture::open_image("", "u_resolution, 0, 1");
+    fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([512, 512]))));
+    fixture.reopen("a.frag").shows([512.0, 512.0, 0.0, 1.0]);
+}
