@@ -25,8 +25,8 @@ use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 /// Builds run on other threads. A build that fails leaves the last good one playing, and time, the controls' values and
 /// the contents of buffers survive every reload.
 ///
-/// [`Self::open`], [`Self::set`], [`Self::render`] and [`Self::diagnostics`] are all that most programs need. Nothing is
-/// written to disk before [`Project::commit`] is called.
+/// [`Self::open`], [`Self::set`], [`Self::render`] and [`Self::diagnostics`] are all that most programs need. Nothing
+/// is written to disk before [`Project::commit`] is called.
 pub struct Engine {
     /// The sketch's request and its latest builds.
     pub sketch: OpenSketch,

@@ -19,7 +19,8 @@ pub struct SourcePosition<'a> {
     pub byte: usize,
 }
 
-/// Asks `question` of the first shader that reads the text and has an answer, with its dialect's prelude and its macros.
+/// Asks `question` of the first shader that reads the text and has an answer, with its dialect's prelude and its
+/// macros.
 pub fn ask<T>(
     request: &Request,
     position: SourcePosition,

@@ -46,7 +46,8 @@ pub struct SketchSource {
     pub include_folders: Vec<PathBuf>,
     /// The folders that may hold Shadertoy's stock media, in order of preference.
     pub media: Vec<PathBuf>,
-    /// The editor's unsaved texts, which are read in place of their files. The keys are [`identity`](crate::files::identity) paths.
+    /// The editor's unsaved texts, which are read in place of their files. The keys are
+    /// [`identity`](crate::files::identity) paths.
     pub unsaved: Texts,
 }
 

@@ -1,5 +1,6 @@
 //! Every command without a window, through the real binary.
 
+mod audio;
 mod bake;
 mod cli;
 mod dialects;
@@ -17,7 +18,6 @@ mod platforms;
 mod probe;
 mod shadertoy;
 mod sketches;
-mod audio;
 mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;

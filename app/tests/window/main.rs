@@ -1,6 +1,7 @@
 //! The real window on a virtual display, driven by edits and by xdotool and judged by its pixels.
 #![cfg(target_os = "linux")]
 
+mod audio;
 mod desktop;
 mod editing;
 mod ordering;
@@ -9,7 +10,6 @@ mod resting;
 mod saving;
 mod signals;
 mod slow;
-mod audio;
 mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;

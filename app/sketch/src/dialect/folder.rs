@@ -264,7 +264,8 @@ impl Reader<'_> {
         Ok(pass)
     }
 
-    /// The dialect of a pass, if it is neither plain GLSL nor Shadertoy's. `native` is the pass read as one of those two.
+    /// The dialect of a pass, if it is neither plain GLSL nor Shadertoy's. `native` is the pass read as one of those
+    /// two.
     ///
     /// Without a `dialect` key, a shader that compiles as it is stays as it is. Its `uniform float time` is a control,
     /// and taking it for another tool's uniform would change what the manifest means.

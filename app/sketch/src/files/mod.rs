@@ -82,7 +82,8 @@ impl Files {
         Ok(stamp)
     }
 
-    /// Returns `known` if none of its files has changed, and otherwise calls `make`. Either way the files count as read.
+    /// Returns `known` if none of its files has changed, and otherwise calls `make`. Either way the files count as
+    /// read.
     pub fn derive<T>(
         &mut self,
         known: Option<Derived<T>>,

@@ -90,7 +90,8 @@ pub enum MediaValue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SamplerValue {
     Size,
-    /// Fed only if the sampler reads video or audio. Beside any other sampler, the uniform is likely meant as a control.
+    /// Fed only if the sampler reads video or audio. Beside any other sampler, the uniform is likely meant as a
+    /// control.
     Media(MediaValue),
 }
 

@@ -62,7 +62,8 @@ pub struct Sketch {
     pub default_sites: BTreeMap<String, DefaultSite>,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
-    /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be reported.
+    /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be
+    /// reported.
     pub places: BTreeMap<String, Location>,
     /// Warnings from reading the sketch's files.
     pub warnings: Vec<Diagnostic>,

@@ -27,7 +27,8 @@ pub struct Pass {
     pub options: Options,
     pub work: Work,
     pub schedule: Schedule,
-    /// Inputs by sampler name. A sampler that is named neither here nor by the sketch reads the target of its own name, if there is one.
+    /// Inputs by sampler name. A sampler that is named neither here nor by the sketch reads the target of its own name,
+    /// if there is one.
     pub inputs: BTreeMap<String, Input>,
     /// By sampler, the other sampler whose input it reads if it has none of its own.
     pub aliases: BTreeMap<String, String>,
@@ -73,8 +74,8 @@ impl Pass {
 #[derive(Clone, Debug)]
 pub enum Work {
     Draw(Draw),
-    /// Runs this many invocations. The default is one for each texel of the first image that it writes, or else for each
-    /// element of its first buffer that is sized at run time, or else one workgroup.
+    /// Runs this many invocations. The default is one for each texel of the first image that it writes, or else for
+    /// each element of its first buffer that is sized at run time, or else one workgroup.
     Compute(Option<Size>),
     /// A sound shader, which computes the soundtrack and takes no part in frames.
     Sound,

@@ -1,4 +1,5 @@
-//! A sketch compiled, with every name resolved. Making a plan needs no GPU and no media file, so `check` does only this.
+//! A sketch compiled, with every name resolved. Making a plan needs no GPU and no media file, so `check` does only
+//! this.
 
 mod annotations;
 mod control;

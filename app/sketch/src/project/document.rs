@@ -1,4 +1,5 @@
-//! Writes the values file by editing it in place. Comments, order, unknown keys and line ends stay as the user has them.
+//! Writes the values file by editing it in place. Comments, order, unknown keys and line ends stay as the user has
+//! them.
 
 use std::path::Path;
 

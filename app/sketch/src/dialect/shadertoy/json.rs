@@ -49,7 +49,8 @@ pub(crate) struct RenderPass {
 #[derive(Debug)]
 pub(crate) struct Code {
     pub text: String,
-    /// The addresses of the string literal in the parsed text. serde gives no offsets, so they are worked out from these.
+    /// The addresses of the string literal in the parsed text. serde gives no offsets, so they are worked out from
+    /// these.
     addresses: Range<usize>,
 }
 

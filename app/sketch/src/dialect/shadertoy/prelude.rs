@@ -26,7 +26,8 @@ const UNIFORMS: [(&str, &str, &str); 12] = [
     ("int", "iGlobalFrame", ""),
 ];
 
-/// The body of `main` for an Image or Buffer pass. It has no swizzle, as it may follow the user's macros, and those are often named `a` or `xy`.
+/// The body of `main` for an Image or Buffer pass. It has no swizzle, as it may follow the user's macros, and those are
+/// often named `a` or `xy`.
 const IMAGE: &str = "
     vec4 shadepad_value = vec4(0.0, 0.0, 0.0, 1.0);
     mainImage(shadepad_value, vec2(gl_FragCoord));

@@ -30,7 +30,8 @@ fn values() -> [(&'static str, &'static str, &'static str, Feed); 5] {
     ]
 }
 
-/// The host adds the `#version` line. A classic shader that uses only what GLSL Sandbox has too is left to that dialect.
+/// The host adds the `#version` line. A classic shader that uses only what GLSL Sandbox has too is left to that
+/// dialect.
 pub(crate) fn recognise(clues: &Clues) -> bool {
     let declares = |ty, names: &[&str]| names.iter().any(|name| clues.has_uniform(ty, name));
     let expects = |names: &[&str]| names.iter().any(|name| clues.expects(name));
