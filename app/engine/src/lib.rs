@@ -1,4 +1,4 @@
-//! Plays GLSL sketches on wgpu, with hot reload.
+//! Plays GLSL sketches on wgpu, with hot reload. A sketch is a shader, or a set of passes, with its media.
 //!
 //! To embed a sketch in a program, give a [`Gpu`] made from your own device to [`Engine::open`], and call
 //! [`Engine::render`] for each frame. `examples/embed.rs` does that.
@@ -15,8 +15,10 @@
 //! # }
 //! ```
 //!
-//! The modules are the layers below that, which shadepad's window and command line use. None of them opens a window, a
-//! port or an audio device.
+//! The public modules are the lower-level API behind [`Engine`], which shadepad's window and command line use. [`build`]
+//! compiles a sketch into a [`render`] graph, [`player`] draws one frame of it, and [`playback`] decides when to draw the
+//! next. [`export`] writes frames to files, and [`bake`] writes the code as one shader for Shadertoy. No module opens a
+//! window, a port or an audio device.
 
 pub mod audio;
 pub mod bake;

@@ -341,3 +341,10 @@ fn the_gallerys_path_tracer_converges_as_it_runs() {
     let change = |from: &[f32]| from.iter().zip(last.iter()).map(|(a, b)| (a - b).abs()).sum::<f32>();
     assert!(change(&later) < 0.2 * change(&first), "{} and {}", change(&later), change(&first));
 }
+
+#[test]
+fn any_isf_pass_may_describe_the_buffer_that_it_draws_to() {
+    let code = r#"/*{"PASSES": [{"TARGET": "sum"}, {"TARGET": "sum", "FLOAT": true}, {}]}*/
+        void main() { gl_FragColor = PASSINDEX < 2 ? vec4(3.0) : IMG_THIS_PIXEL(sum) / 4.0; }"#;
+    Folder::with(&[("a.fs", code)]).render("a.fs").has(0, 0, &[0.75]);
+}

@@ -135,6 +135,21 @@ fn a_running_editor_gives_the_tracks() {
 }
 
 #[test]
+fn an_editor_that_disconnects_while_it_sends_keys_gives_no_partial_animation() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let editor = std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        stream.read_exact(&mut [0; 19]).unwrap();
+        stream.write_all(b"hello, demo!").unwrap();
+        stream.read_exact(&mut [0; 9]).unwrap();
+        stream.write_all(&[0; 14]).unwrap();
+    });
+    keyed().run(&format!("render a.frag -o a.png --rocket {address}")).fails(&["Rocket editor"]);
+    editor.join().unwrap();
+}
+
+#[test]
 fn something_else_at_that_address_is_a_clear_error() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();

@@ -24,7 +24,7 @@ use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 use self::channels::Channels;
 use self::uniforms::Uniforms;
-use crate::render::cover_value;
+use crate::render::fullscreen_varying;
 
 /// The names that `mainImage` declares.
 const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
@@ -107,7 +107,7 @@ fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a S
     let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
         (!is_user_defined(&step.pass.name), "the sketch has no image of its own"),
-        (draw.geometry != Geometry::Cover && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
+        (draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
         (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),
         (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
@@ -150,7 +150,7 @@ fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<Strin
 
 fn input_value(slot: &Slot, step: &Step) -> String {
     let stock = if has_stock_vertices(&step.pass) { dialect::stock_varying(&slot.name) } else { None };
-    let value = stock.unwrap_or_else(|| cover_value(&slot.name, slot.ty)).replace("uv", "fragUv");
+    let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty)).replace("uv", "fragUv");
     format!("{}({value})", slot.ty)
 }
 

@@ -92,7 +92,7 @@ fn why_not_tileable(plan: &Plan) -> Option<String> {
             Content::Target(target) if texture.used && follows_screen(target) => Some(target),
             _ => None,
         });
-        let covers = step.pass.draw().is_some_and(|draw| draw.geometry == Geometry::Cover)
+        let covers = step.pass.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen)
             && step.written_buffers().count() == 0;
         match reads {
             Some(target) if is_user_defined(name) => {

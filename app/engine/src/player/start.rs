@@ -1,9 +1,9 @@
-//! How playing begins, as given on the command line.
+//! The initial state of playback, as given on the command line.
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::ProjectData;
-use shadepad_sketch::request::Request;
+use shadepad_sketch::request::{Request, TextureChoice};
 use shadepad_sketch::values::Assignment;
 
 use super::clock::Clock;
@@ -12,13 +12,13 @@ use super::input::FrameInput;
 #[derive(Clone, Debug, Default)]
 pub struct Start {
     pub time: f64,
-    /// The left button is held here.
+    /// Starts with the left button down at this position, in pixels from the bottom left.
     pub mouse: Option<[f64; 2]>,
     pub preset: Option<String>,
-    /// A second preset, and its fraction of the blend.
+    /// A preset to blend towards, and the weight: 0 gives `preset`, and 1 gives this one.
     pub blend: Option<(String, f64)>,
     pub assignments: Vec<Assignment>,
-    /// Tracks from elsewhere are still to come, and the assignments are to override those too.
+    /// Rocket tracks will be loaded later, and `assignments` must override them too.
     pub expects_tracks: bool,
 }
 
@@ -42,19 +42,18 @@ impl Start {
         for assignment in &self.assignments {
             controls.assign(plan, assignment, self.expects_tracks)?;
         }
+        check_texture_overrides(request, plan)
+    }
+}
 
-        let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
-        let samplers: Vec<&str> =
-            textures.filter(|texture| texture.storage.is_none()).map(|texture| texture.name.as_str()).collect();
-        match request
-            .overrides
-            .textures
-            .iter()
-            .map(|choice| choice.sampler.as_str())
-            .find(|name| !samplers.contains(name))
-        {
-            Some(name) => Err(Error::new(format!("there is no sampler `{name}`")).suggest(name, samplers)),
-            None => Ok(()),
+fn check_texture_overrides(request: &Request, plan: &Plan) -> Result<()> {
+    let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
+    let samplers: Vec<&str> =
+        textures.filter(|texture| texture.storage.is_none()).map(|texture| texture.name.as_str()).collect();
+    for TextureChoice { sampler, .. } in &request.overrides.textures {
+        if !samplers.contains(&sampler.as_str()) {
+            return Err(Error::new(format!("there is no sampler `{sampler}`")).suggest(sampler, samplers));
         }
     }
+    Ok(())
 }

@@ -57,7 +57,7 @@ impl Drawing {
         frame: &Frame,
     ) -> Result<Self> {
         let vertices = match &draw.geometry {
-            Geometry::Cover => 3,
+            Geometry::Fullscreen => 3,
             Geometry::Vertices(count) => count.count(frame.inputs),
             Geometry::Mesh(_) => mesh.map_or(0, |mesh| mesh.index_count),
         };
@@ -152,7 +152,7 @@ impl Split {
         } else if total <= SOME_VERTICES && step.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
             Self::Tiles(Tiles::new(area.clone(), 2))
         } else {
-            let topology = if draw.geometry == Geometry::Cover { Topology::Triangles } else { draw.topology };
+            let topology = if draw.geometry == Geometry::Fullscreen { Topology::Triangles } else { draw.topology };
             Self::Primitives(Primitives::new(topology, vertices, instances))
         }
     }
@@ -161,7 +161,7 @@ impl Split {
 fn most_operations(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> f64 {
     let ([width, height], vertices) = (area.each_ref().map(|side| side.len() as f64), f64::from(vertices));
     let fragments = match (&draw.geometry, draw.topology) {
-        (Geometry::Cover, _) => width * height,
+        (Geometry::Fullscreen, _) => width * height,
         (_, Topology::Points) => vertices,
         (_, Topology::Lines | Topology::LineStrip) => vertices * width.max(height),
         (Geometry::Mesh(_), _) => (vertices / 6.0).min(MESH_OVERDRAW) * width * height,

@@ -58,7 +58,7 @@ impl MeshBuffers {
             if contents.len() as u64 > limit {
                 return Err(Error::new(format!("the mesh is beyond this graphics adapter's limit of {limit} bytes")));
             }
-            gpu.scoped(|| {
+            gpu.with_error_scope(|| {
                 gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
             })
         };
@@ -96,7 +96,7 @@ pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu:
 
 /// The value that a full-screen quad would give a fragment shader's input, or texture coordinates if the name is not
 /// recognised. The result is a `vec4` expression of `uv` that is valid in both GLSL and WGSL.
-pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
+pub(crate) fn fullscreen_varying(name: &str, ty: ValueType) -> &'static str {
     match Semantic::of(name, ty) {
         Some(Semantic::Position) => "vec4(2.0 * uv - 1.0, 0.0, 1.0)",
         Some(Semantic::Normal) => "vec4(0.0, 0.0, 1.0, 0.0)",
@@ -107,7 +107,7 @@ pub(crate) fn cover_value(name: &str, ty: ValueType) -> &'static str {
 }
 
 /// A vertex shader that covers the target.
-pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
+pub(crate) fn fullscreen_vertex_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
     let [[x, y], [width, height]] = tile.map_or([[0.0; 2], [1.0; 2]], Tile::fractions);
     let (mut members, mut values) = (String::new(), String::new());
     for input in inputs.iter().filter(|input| input.used) {
@@ -119,7 +119,7 @@ pub(crate) fn cover_shader(inputs: &[Varying], tile: Option<Tile>) -> String {
         let scalar = wgsl_scalar(input.ty.scalar);
         let rows = usize::from(input.ty.rows);
         let ty = if rows == 1 { scalar.to_owned() } else { format!("vec{rows}<{scalar}>") };
-        let value = cover_value(&input.name, input.ty);
+        let value = fullscreen_varying(&input.name, input.ty);
         for location in (input.location..).take(input.array_size as usize * usize::from(input.ty.columns)) {
             _ = write!(members, "@location({location}) {interpolation}input{location}: {ty}, ");
             _ = write!(values, "{ty}({value}.{}), ", &"xyzw"[..rows]);

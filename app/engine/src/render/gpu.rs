@@ -75,7 +75,7 @@ impl Gpu {
     }
 
     /// Catches the errors of what `work` does with the device on this thread.
-    pub fn scoped<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+    pub fn with_error_scope<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let value = work();

@@ -55,7 +55,7 @@ pub use self::capture::FrameCapture;
 pub use self::checkpoint::Checkpoint;
 pub use self::encoder::Encoder;
 pub(crate) use self::frame_values::{FrameValues, Run};
-pub(crate) use self::geometry::cover_value;
+pub(crate) use self::geometry::fullscreen_varying;
 pub use self::gpu::Gpu;
 pub use self::graph::Graph;
 pub use self::image_stats::{ImageStats, ImageStatsReader};

@@ -75,7 +75,7 @@ impl Node {
         cache: &mut PipelineCache,
     ) -> Result<Self> {
         let step = &plan.steps[index];
-        let (reporter, bindings, layout) = gpu.scoped(|| {
+        let (reporter, bindings, layout) = gpu.with_error_scope(|| {
             let reporter = Reporter::new(gpu, step);
             let bindings = Bindings::new(gpu, step, &media.textures, &reporter);
             let layout = bindings.pipeline_layout(gpu);

@@ -26,11 +26,11 @@ pub(crate) fn create(
     wgsl: &str,
     layout: &wgpu::PipelineLayout,
 ) -> Result<Pipeline> {
-    let module = program_module(gpu, step, wgsl)?;
+    let module = create_module(gpu, step, wgsl)?;
     let began = Instant::now();
     let pipeline = match step.pass.draw() {
         Some(draw) => render_pipeline(gpu, plan, step, draw, &module, layout).map(Pipeline::Render),
-        None => gpu.scoped(|| {
+        None => gpu.with_error_scope(|| {
             Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&step.pass.name),
                 layout: Some(layout),
@@ -45,29 +45,31 @@ pub(crate) fn create(
     pipeline
 }
 
-fn source(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
+fn wgsl_descriptor(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
     wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
 }
 
-/// Turns off wgpu's loop bounding, which counts every loop's iterations in 64 bits and keeps the driver from unrolling.
+/// wgpu's loop bounding counts every loop's iterations in 64 bits, and keeps the driver from unrolling. It is off if the
+/// pass has a loop budget of its own, except on drivers that take too long to unroll.
 #[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
-fn module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
+fn trusted_module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
     let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.is_slow_to_unroll();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
-    // finite or leaves when the budget is spent, and the soft filter adds none. Every other check stays on.
-    unsafe { gpu.device.create_shader_module_trusted(source(wgsl), checks) }
+    // finite or breaks when the budget is spent. `wgsl` is that program or its live variant, which has the same loops,
+    // and emulated texture filtering adds none. Every other check stays on.
+    unsafe { gpu.device.create_shader_module_trusted(wgsl_descriptor(wgsl), checks) }
 }
 
 /// The WGSL is known to be valid, but it may need a feature that this adapter lacks.
-fn program_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
+fn create_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
     let (program, mut messages) = (&step.program, Vec::new());
-    let created = gpu.scoped(|| {
-        let module = module(gpu, step, wgsl);
+    let created = gpu.with_error_scope(|| {
+        let module = trusted_module(gpu, step, wgsl);
         messages = pollster::block_on(module.get_compilation_info()).messages;
         module
     });
-    // The source map fits only the program's own text, and not a rewritten or live variant.
+    // The source map fits only the program's own text, and not one with emulated filtering or with its numbers in a buffer.
     let place = if wgsl == program.wgsl { messages.iter().find_map(|message| message.location) } else { None };
     created.map_err(|error| error.at(place.and_then(|place| program.locate(place.offset as usize))))
 }
@@ -83,9 +85,9 @@ fn render_pipeline(
     let reflection = &step.program.reflection;
     let has_mesh = matches!(draw.geometry, Geometry::Mesh(_));
     let (vertex, attributes) = match draw.geometry {
-        Geometry::Cover => {
-            let cover = geometry::cover_shader(&reflection.inputs, draw.tile);
-            (gpu.scoped(|| gpu.device.create_shader_module(source(&cover)))?, Vec::new())
+        Geometry::Fullscreen => {
+            let wgsl = geometry::fullscreen_vertex_shader(&reflection.inputs, draw.tile);
+            (gpu.with_error_scope(|| gpu.device.create_shader_module(wgsl_descriptor(&wgsl)))?, Vec::new())
         }
         _ => (program.clone(), geometry::attributes(&reflection.inputs, has_mesh)?),
     };
@@ -94,8 +96,9 @@ fn render_pipeline(
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &attributes,
     };
-    let buffers = Vec::from_iter(has_mesh.then_some(Some(mesh)));
+    let buffers = if has_mesh { vec![Some(mesh)] } else { Vec::new() };
 
+    // The plan has already checked that every output names a target.
     let target = |(location, name): (usize, &String)| {
         let write_mask = if step.output_at(location).is_some() { ColorWrites::ALL } else { ColorWrites::empty() };
         Some(wgpu::ColorTargetState { format: plan.target(name)?.format.0, blend: blend(draw.blend), write_mask })
@@ -112,7 +115,7 @@ fn render_pipeline(
             .hint("open it after a fragment shader: `shadepad a.frag a.vert`"));
     }
 
-    gpu.scoped(|| {
+    gpu.with_error_scope(|| {
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&step.pass.name),
             layout: Some(layout),
@@ -140,10 +143,10 @@ fn render_pipeline(
 }
 
 fn primitive(draw: &Draw) -> wgpu::PrimitiveState {
-    // Clip y is negated to get OpenGL's row order, which turns counter-clockwise into clockwise.
-    let usual = wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, ..Default::default() };
-    if draw.geometry == Geometry::Cover {
-        return usual;
+    // The compiler negates clip y to get OpenGL's row order, which turns counter-clockwise into clockwise.
+    let base = wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, ..Default::default() };
+    if draw.geometry == Geometry::Fullscreen {
+        return base;
     }
     let topology = match draw.topology {
         Topology::Points => PrimitiveTopology::PointList,
@@ -158,7 +161,7 @@ fn primitive(draw: &Draw) -> wgpu::PrimitiveState {
         Cull::Front => Some(wgpu::Face::Front),
     };
     let strip_index_format = topology.is_strip().then_some(wgpu::IndexFormat::Uint32);
-    wgpu::PrimitiveState { topology, strip_index_format, cull_mode, ..usual }
+    wgpu::PrimitiveState { topology, strip_index_format, cull_mode, ..base }
 }
 
 fn blend(blend: Blend) -> Option<BlendState> {

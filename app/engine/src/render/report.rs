@@ -81,7 +81,7 @@ impl Reporter {
         for report in self.loops.iter_mut().chain(&mut self.trace) {
             report.is_stale = true;
         }
-        aim.may_overlap = step.pass.draw().is_some_and(|draw| draw.geometry != Geometry::Cover);
+        aim.may_overlap = step.pass.draw().is_some_and(|draw| draw.geometry != Geometry::Fullscreen);
         aim.skip = width.max(height).saturating_sub(1) / SAMPLES_EACH_WAY;
         let (report, header) = (self.trace.as_ref()?, step.program.instruments()?.header(&aim));
         gpu.queue.write_buffer(&report.buffer, 0, &header);

@@ -174,7 +174,7 @@ fn buffer_limit(limits: &wgpu::Limits) -> u64 {
 }
 
 fn storage_buffer(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
-    gpu.scoped(|| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST))
+    gpu.with_error_scope(|| gpu.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST))
 }
 
 /// The copy is made in `spare` if that has the right size.

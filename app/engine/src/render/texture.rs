@@ -78,7 +78,7 @@ pub struct Texture {
 impl Texture {
     pub fn new(gpu: &Gpu, description: TextureDesc) -> Result<Self> {
         description.check(&gpu.device.limits())?;
-        gpu.scoped(|| Self::create(gpu, description))
+        gpu.with_error_scope(|| Self::create(gpu, description))
     }
 
     fn create(gpu: &Gpu, description: TextureDesc) -> Self {

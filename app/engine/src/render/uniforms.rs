@@ -1,4 +1,5 @@
-//! The buffer behind a step's uniform blocks. Every run of the step in a frame has its own range of it.
+//! The uniform buffer of a step, which is a compiled pass. A pass runs once for each of its iterations and each layer of
+//! its target, and every such run has its own range of the buffer.
 
 use std::ops::Range;
 
@@ -21,7 +22,7 @@ pub(super) struct Uniforms {
 struct Member {
     /// An index into the reflection's uniforms.
     uniform: usize,
-    /// An index into the plan's controls.
+    /// An index into the plan's controls, which has an entry for every uniform, built-in ones too.
     control: usize,
     /// The bytes of the uniform's block, within one run's range.
     block: Range<usize>,
@@ -37,16 +38,17 @@ impl Uniforms {
         self.members.iter().map(|member| &plan.controls[member.control])
     }
 
-    /// Grows the buffer to hold so many runs. Says whether it had to be replaced.
+    /// Ensures capacity for `runs` runs. Returns true if it has reallocated, so that bind groups must be made again.
     pub(super) fn make_room(&mut self, gpu: &Gpu, runs: u32) -> Result<bool> {
         let length = self.stride * u64::from(runs);
-        let is_short = length > self.buffer.size();
-        if is_short {
-            self.buffer = gpu.scoped(|| uniform_buffer(gpu, length))?;
+        let needs_to_grow = length > self.buffer.size();
+        if needs_to_grow {
+            self.buffer = gpu.with_error_scope(|| uniform_buffer(gpu, length))?;
         }
-        Ok(is_short)
+        Ok(needs_to_grow)
     }
 
+    /// A uniform gets the user's value, or else its built-in value (its feed), or else its default.
     pub(super) fn write<'a>(&self, step: &Step, frame: &Frame, runs: impl ExactSizeIterator<Item = Run<'a>>) {
         if self.stride == 0 {
             return;
@@ -74,7 +76,7 @@ impl Uniforms {
 fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
     let mut members = Vec::new();
     for (block, offset) in &bindings.uniform_blocks {
-        // The elements of an array of blocks have one set of uniforms between them.
+        // Reflection lists the members of an array of blocks once, so every element gets the same values.
         let name = block.name.split('[').next();
         let range = *offset as usize..*offset as usize + block.size as usize;
         for (index, uniform) in step.program.reflection.uniforms.iter().enumerate() {

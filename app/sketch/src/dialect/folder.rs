@@ -179,7 +179,7 @@ impl Reader<'_> {
             (Some(count), ..) => Geometry::Vertices(count.clone()),
             (_, Some(shape), _) => Geometry::Mesh(Mesh::Shape(shape)),
             (_, _, Some(file)) => Geometry::Mesh(Mesh::File(files::resolve(self.folder, file.get_ref()))),
-            _ => Geometry::Cover,
+            _ => Geometry::Fullscreen,
         };
         let outputs = entry.outputs.as_ref().map_or_else(|| vec![pass_name(entry)], |names| names.get_ref().clone());
         let is_new = outputs.iter().all(|name| self.target(name).is_none());
@@ -195,7 +195,7 @@ impl Reader<'_> {
         if let Some(depth) = depth {
             self.sketch.add_target(depth);
         }
-        let default_clear = (is_new && geometry != Geometry::Cover).then_some(Draw::BLACK);
+        let default_clear = (is_new && geometry != Geometry::Fullscreen).then_some(Draw::BLACK);
         Ok(Draw {
             tile: None,
             outputs,
@@ -309,7 +309,7 @@ impl Reader<'_> {
 
     /// The kind of Shadertoy pass that this is, if it has one of the site's entry points in place of `main`.
     fn shadertoy_kind(&self, entry: &PassEntry, pass: &Pass) -> Option<PassKind> {
-        let output = pass.draw().filter(|draw| draw.geometry == Geometry::Cover)?.outputs.first()?;
+        let output = pass.draw().filter(|draw| draw.geometry == Geometry::Fullscreen)?.outputs.first()?;
         Some(match entry_point(entry, &pass.shaders)? {
             _ if self.shape_of(output) == ViewDimension::Cube => PassKind::Cube,
             PassKind::Image if self.sketch.screen.as_ref() != Some(output) => PassKind::Buffer,

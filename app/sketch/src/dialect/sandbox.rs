@@ -45,7 +45,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
         pass.feed([("surfaceSize", surface.clone()), ("shadepad_surface", surface.clone())]);
         if let Work::Draw(draw) = &mut pass.work
             && has_surface
-            && draw.geometry == Geometry::Cover
+            && draw.geometry == Geometry::Fullscreen
         {
             draw.geometry = Geometry::QUAD;
             pass.shaders.insert(0, Shader::new(Stage::Vertex, Source::new("<Sandbox surface>", SURFACE)));

@@ -115,7 +115,7 @@ impl Draw {
         Self {
             outputs: vec![target.into()],
             depth: None,
-            geometry: Geometry::Cover,
+            geometry: Geometry::Fullscreen,
             instances: Formula::Number(1.0),
             topology: Topology::default(),
             cull: Cull::default(),
@@ -133,7 +133,7 @@ impl Draw {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Geometry {
     /// Every pixel. The pass has no vertex shader, and its fragment inputs are given texture coordinates.
-    Cover,
+    Fullscreen,
     /// This many vertices without attributes.
     Vertices(Formula),
     Mesh(Mesh),

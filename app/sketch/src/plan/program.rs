@@ -9,13 +9,18 @@ use crate::files::Files;
 use crate::model::{Pass, is_user_defined};
 
 pub fn compile(pass: &Pass, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
-    accept(shaderc_core::compile(&pass.shaders, &pass.options, files), pass, diagnostics)
+    collect_diagnostics(shaderc_core::compile(&pass.shaders, &pass.options, files), pass, diagnostics)
 }
 
 /// Adds a compilation's diagnostics to `diagnostics`. Those about code that several passes share are added only once.
-pub(super) fn accept(mut compilation: Compilation, pass: &Pass, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+/// Returns the program, if there is one.
+pub(super) fn collect_diagnostics(
+    mut compilation: Compilation,
+    pass: &Pass,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Program> {
     for diagnostic in &mut compilation.diagnostics {
-        move_to_users_text(diagnostic, pass);
+        relocate_to_user_code(diagnostic, pass);
         diagnostic.hints.extend(advice(diagnostic, pass));
     }
     compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
@@ -23,17 +28,17 @@ pub(super) fn accept(mut compilation: Compilation, pass: &Pass, diagnostics: &mu
     compilation.program
 }
 
-/// An error in a dialect's prelude or `main` is caused by the user's text, and can only be fixed there.
-fn move_to_users_text(diagnostic: &mut Diagnostic, pass: &Pass) {
-    let Some(added) = diagnostic.location.take_if(|place| !is_user_defined(&place.file)) else { return };
+/// An error in generated code, such as a prelude or a `main` wrapper, is caused by the user's code, and can only be fixed there.
+fn relocate_to_user_code(diagnostic: &mut Diagnostic, pass: &Pass) {
+    let Some(generated) = diagnostic.location.take_if(|place| !is_user_defined(&place.file)) else { return };
     let cause = diagnostic.related.iter().position(|related| is_user_defined(&related.location.file));
     let cause = cause.map(|index| diagnostic.related.remove(index).location);
-    diagnostic.hints.push(format!("{} has `{}`", added.file, added.source_line.trim()));
-    diagnostic.location = cause.or_else(|| start_of_code(pass)).or(Some(added));
+    diagnostic.hints.push(format!("{} has `{}`", generated.file, generated.source_line.trim()));
+    diagnostic.location = cause.or_else(|| start_of_code(pass)).or(Some(generated));
     diagnostic.fix = None;
 }
 
-/// A fix that depends on shadepad, which the compiler therefore cannot suggest.
+/// A hint about shadepad's own features, to follow the compiler's hints.
 fn advice(diagnostic: &Diagnostic, pass: &Pass) -> Option<String> {
     match diagnostic.code.as_ref()? {
         Code::UniformInitialiser => Some("or give the value in its comment, as in `// @default(0.5)`".into()),
@@ -54,7 +59,7 @@ pub fn validate(program: &Program) -> Result<(naga::Module, ModuleInfo)> {
     let wgsl = &program.wgsl;
     let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| invalid(error.message(), error.location(wgsl)))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
-        // The spans run from the whole function inwards.
+        // The spans go from the outermost to the innermost, so the last is the most precise.
         invalid(&with_causes(error.as_inner()), error.spans().last().map(|(span, _)| span.location(wgsl)))
     })?;
     Ok((module, info))

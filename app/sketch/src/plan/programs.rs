@@ -50,7 +50,7 @@ impl Programs {
                 Some(entry) if entry.included.iter().all(|inclusion| inclusion.is_unchanged(files)) => entry,
                 _ => Entry::new(pass, Some(files)),
             };
-            programs.push(program::accept(entry.compilation.clone(), pass, diagnostics));
+            programs.push(program::collect_diagnostics(entry.compilation.clone(), pass, diagnostics));
             self.0.insert(pass.name.clone(), entry);
         }
         programs.into_iter().collect()

@@ -47,7 +47,7 @@ fn counts(work: &Work) -> Vec<&Formula> {
     match work {
         Work::Draw(draw) => match &draw.geometry {
             Geometry::Vertices(count) => vec![count, &draw.instances],
-            Geometry::Cover | Geometry::Mesh(_) => vec![&draw.instances],
+            Geometry::Fullscreen | Geometry::Mesh(_) => vec![&draw.instances],
         },
         Work::Compute(size) => size.iter().flat_map(|size| &size.0).collect(),
         Work::Sound => Vec::new(),

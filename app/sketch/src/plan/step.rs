@@ -74,7 +74,7 @@ impl Step {
     /// Whether the step overwrites all of a target.
     pub fn replaces(&self, target: &String) -> bool {
         self.pass.draw().is_some_and(|draw| {
-            let covers = draw.clear.is_some() || (draw.geometry == Geometry::Cover && draw.blend == Blend::None);
+            let covers = draw.clear.is_some() || (draw.geometry == Geometry::Fullscreen && draw.blend == Blend::None);
             (covers && draw.outputs.contains(target)) || (self.clears_depth && draw.depth.as_ref() == Some(target))
         })
     }

@@ -154,7 +154,7 @@ fn editor_entries() -> Vec<Entry> {
 }
 
 fn viewport_entries() -> Vec<Entry> {
-    use viewport::{Action, SCALES, Shape, percent};
+    use viewport::{Action, RENDER_SCALES, Shape, percent};
     let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Viewport(action));
     let channel = |label, channel| entry("View/Channel", label, Action::Channel(channel));
     let mut entries = vec![
@@ -163,15 +163,15 @@ fn viewport_entries() -> Vec<Entry> {
         entry("View/Zoom", "Zoom to fit", Action::Fit).key(NONE, Key::Num0),
         entry("View/Zoom", "Actual size", Action::ActualSize).key(NONE, Key::Num1),
     ];
-    entries.extend(Shape::offered().map(|shape| entry("View/Size", &shape.label(), Action::Shape(shape))));
-    entries.extend(SCALES.map(|scale| entry("View/Resolution", &percent(scale), Action::Scale(scale))));
+    entries.extend(Shape::presets().map(|shape| entry("View/Size", &shape.label(), Action::Shape(shape))));
+    entries.extend(RENDER_SCALES.map(|scale| entry("View/Resolution", &percent(scale), Action::RenderScale(scale))));
     entries.extend([
         channel("All colours", Channel::Rgb),
         channel("Red channel", Channel::Red).key(ALT, Key::R),
         channel("Green channel", Channel::Green).key(ALT, Key::G),
         channel("Blue channel", Channel::Blue).key(ALT, Key::B),
         channel("Alpha channel", Channel::Alpha).key(ALT, Key::A),
-        entry("View", "Mark NaN and infinity", Action::ToggleMarks).key(ALT, Key::N),
+        entry("View", "Mark NaN and infinity", Action::ToggleNanMarks).key(ALT, Key::N),
         entry("View", "Pixel values", Action::ToggleReadout).key(ALT, Key::V),
         entry("View", "Stop comparing", Action::StopComparing).begin_group(),
         entry("View", "Reset the view", Action::ResetView).key(ALT, Key::Num0),

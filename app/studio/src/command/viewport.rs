@@ -5,7 +5,7 @@ use shadepad_engine::render::Channel;
 
 const RATIOS: [[u32; 2]; 5] = [[16, 9], [21, 9], [4, 3], [1, 1], [9, 16]];
 const SIZES: [[u32; 2]; 6] = [[640, 360], [1280, 720], [1920, 1080], [3840, 2160], [512, 512], [1080, 1080]];
-pub(crate) const SCALES: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 2.0];
+pub(crate) const RENDER_SCALES: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 2.0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -14,14 +14,17 @@ pub(crate) enum Action {
     Fit,
     ActualSize,
     Shape(Shape),
-    Scale(f32),
+    /// Multiplies the resolution that the sketch is drawn at.
+    RenderScale(f32),
     /// Choosing the channel that is already shown goes back to all three colours.
     Channel(Channel),
-    ToggleMarks,
+    /// Highlights the pixels that hold NaN or infinity.
+    ToggleNanMarks,
+    /// Shows the values of the pixel under the pointer.
     ToggleReadout,
-    /// Shows the whole frame again, as the sketch draws it.
+    /// Resets the zoom, the channel, the exposure and the range, and goes back to viewing the sketch's output.
     ResetView,
-    /// Compares the current build with the build of this number.
+    /// Compares the current build with an earlier one, by its number in the history.
     Compare(u32),
     StopComparing,
 }
@@ -38,7 +41,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    pub(crate) fn offered() -> impl Iterator<Item = Self> {
+    pub(crate) fn presets() -> impl Iterator<Item = Self> {
         [Self::Window].into_iter().chain(RATIOS.map(Self::Ratio)).chain(SIZES.map(Self::Fixed))
     }
 

@@ -1,4 +1,4 @@
-//! The connection to a running GNU Rocket editor, which is made again whenever it is lost.
+//! A client for the GNU Rocket track editor. It reconnects by itself.
 
 use std::io::{self, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
@@ -18,9 +18,9 @@ const ANSWER: &[u8] = b"hello, demo!";
 const RETRY: Duration = Duration::from_millis(500);
 /// The timeout for connecting, for the greeting, and for a write to an editor that has stopped reading.
 const TIMEOUT: Duration = Duration::from_secs(2);
-/// The editor does not say when it has sent all keys. They count as complete after so long a silence.
-const QUIET: Duration = Duration::from_millis(300);
-/// A long array would bury the editor in columns.
+/// The editor does not say when it has sent all keys. They count as complete after this much silence.
+const KEYS_SETTLE_TIME: Duration = Duration::from_millis(300);
+/// The most tracks for one control. A long array would fill the editor with columns.
 const MAX_NUMBERS: usize = 16;
 
 const SET_KEY: u8 = 0;
@@ -32,13 +32,13 @@ const SAVE_TRACKS: u8 = 5;
 
 /// Where tracks come from in place of the sketch's own.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum TrackSource {
     File(PathBuf),
     /// `HOST:PORT`
     Editor(String),
 }
 
-impl From<PathBuf> for Origin {
+impl From<PathBuf> for TrackSource {
     fn from(path: PathBuf) -> Self {
         let has_port = |text: &&str| text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
         match path.to_str().filter(has_port) {
@@ -48,7 +48,7 @@ impl From<PathBuf> for Origin {
     }
 }
 
-impl Origin {
+impl TrackSource {
     /// The `saved` timeline with this origin's current tracks laid over it. This waits for an editor to answer.
     pub fn timeline(&self, plan: &Plan, saved: &Timeline, files: &mut Files) -> Result<Timeline> {
         match self {
@@ -78,9 +78,9 @@ enum Message {
 
 /// What the editor wants of the player.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Cue {
+pub(crate) enum EditorEvent {
     /// [`Link::tracks`] has changed.
-    Keys,
+    TracksChanged,
     /// In seconds.
     Seek(f64),
     Pause(bool),
@@ -90,7 +90,7 @@ pub(crate) enum Cue {
 
 pub(crate) struct Link {
     pub address: String,
-    /// The tracks as the editor has them. They outlast a lost connection.
+    /// The tracks as the editor has them. They outlast a lost connection, and are cleared on reconnecting.
     pub tracks: Tracks,
     /// Why there is no connection; `None` while there is one, and until the first attempt has ended.
     pub last_error: Option<String>,
@@ -100,6 +100,7 @@ pub(crate) struct Link {
     /// The row that either side last sent.
     row: Option<u32>,
     messages: Receiver<Message>,
+    /// Nothing is sent on this. Dropping it stops the connection's thread.
     _alive: Sender<()>,
 }
 
@@ -109,7 +110,7 @@ impl Link {
         let (sender, messages) = mpsc::sync_channel(1 << 16);
         let (alive, dropped) = mpsc::channel();
         let target = address.to_owned();
-        threads::spawn("rocket", move || serve(&target, &sender, &dropped, &wake))?;
+        threads::spawn("rocket", move || connection_loop(&target, &sender, &dropped, &wake))?;
         Ok(Self {
             address: address.into(),
             tracks: Tracks::new(),
@@ -126,17 +127,20 @@ impl Link {
         self.stream.is_some()
     }
 
-    /// Takes in what the editor has sent, and asks it for the tracks of any uniforms that are new. Never waits.
-    pub(crate) fn poll(&mut self, plan: &Plan, tempo: Tempo) -> Vec<Cue> {
+    /// Takes in what the editor has sent, and asks it for the tracks of any uniforms that are new. It never waits for
+    /// input, but a write can block for [`TIMEOUT`] if the editor has stalled.
+    pub(crate) fn poll(&mut self, plan: &Plan, tempo: Tempo) -> Vec<EditorEvent> {
         let messages = Vec::from_iter(self.messages.try_iter());
-        let mut cues: Vec<Cue> = messages.into_iter().filter_map(|message| self.receive(message, tempo)).collect();
-        cues.dedup();
+        let mut events: Vec<EditorEvent> =
+            messages.into_iter().filter_map(|message| self.receive(message, tempo)).collect();
+        events.dedup();
         self.request(plan);
-        cues
+        events
     }
 
     /// While playing, moves the editor's cursor along.
     pub(crate) fn send_time(&mut self, seconds: f64, tempo: Tempo) {
+        // The small term keeps a rounding error from giving the previous row.
         let row = (tempo.row(tempo.beat(seconds)) + 1e-6) as u32;
         if self.is_connected() && self.row.replace(row) != Some(row) {
             self.send(&[&[SET_ROW], &row.to_be_bytes()[..]].concat());
@@ -157,9 +161,9 @@ impl Link {
     /// Connects once, and waits until the editor has sent its keys.
     fn fetch(address: &str, plan: &Plan, tempo: Tempo) -> Result<Tracks> {
         let (mut link, mut last_key) = (Self::open(address, || {})?, Instant::now());
-        while link.last_error.is_none() && (!link.is_connected() || last_key.elapsed() < QUIET) {
+        while link.last_error.is_none() && (!link.is_connected() || last_key.elapsed() < KEYS_SETTLE_TIME) {
             let was_connected = link.is_connected();
-            if link.poll(plan, tempo).contains(&Cue::Keys) || !was_connected {
+            if link.poll(plan, tempo).contains(&EditorEvent::TracksChanged) || !was_connected {
                 last_key = Instant::now();
             }
             std::thread::sleep(Duration::from_millis(5));
@@ -168,11 +172,14 @@ impl Link {
             Some(cause) if link.tracks.is_empty() => {
                 Err(Error::new(format!("no Rocket editor answers at {address}: {cause}")))
             }
-            _ => Ok(std::mem::take(&mut link.tracks)),
+            Some(cause) => {
+                Err(Error::new(format!("the Rocket editor at {address} may not have sent all keys: {cause}")))
+            }
+            None => Ok(std::mem::take(&mut link.tracks)),
         }
     }
 
-    fn receive(&mut self, message: Message, tempo: Tempo) -> Option<Cue> {
+    fn receive(&mut self, message: Message, tempo: Tempo) -> Option<EditorEvent> {
         match message {
             Message::Connected(stream) => {
                 self.stream = Some(stream);
@@ -180,7 +187,7 @@ impl Link {
                 self.row = None;
                 self.requested.clear();
                 self.tracks.clear();
-                Some(Cue::Keys)
+                Some(EditorEvent::TracksChanged)
             }
             Message::Lost(error) => {
                 let is_end = error.kind() == io::ErrorKind::UnexpectedEof;
@@ -194,23 +201,30 @@ impl Link {
                 match content {
                     Some((value, _)) if !value.is_finite() => return None,
                     Some((value, easing)) => {
+                        // Widening through the decimal form keeps 0.1 from becoming 0.10000000149.
                         track.set(Keyframe { beat, value: value.to_string().parse().ok()?, easing })
                     }
                     None => _ = track.remove(beat),
                 }
-                Some(Cue::Keys)
+                Some(EditorEvent::TracksChanged)
             }
-            Message::Row(row) => Some(Cue::Seek(tempo.seconds(tempo.beat_of_row((*self.row.insert(row)).into())))),
-            Message::Pause(is_paused) => Some(Cue::Pause(is_paused)),
-            Message::Save => Some(Cue::Save),
+            Message::Row(row) => {
+                self.row = Some(row);
+                Some(EditorEvent::Seek(tempo.seconds(tempo.beat_of_row(row.into()))))
+            }
+            Message::Pause(is_paused) => Some(EditorEvent::Pause(is_paused)),
+            Message::Save => Some(EditorEvent::Save),
         }
     }
 
     fn request(&mut self, plan: &Plan) {
-        let numbers = plan.numbers().filter(|&(_, index)| self.stream.is_some() && index < MAX_NUMBERS);
+        if !self.is_connected() {
+            return;
+        }
+        let numbers = plan.numbers().filter(|&(_, index)| index < MAX_NUMBERS);
         let known: std::collections::HashSet<&String> = self.requested.iter().collect();
         let new: Vec<String> =
-            numbers.map(|(it, index)| track_name(it, index)).filter(|name| !known.contains(name)).collect();
+            numbers.map(|(control, index)| track_name(control, index)).filter(|name| !known.contains(name)).collect();
         for name in new {
             self.send(&[&[GET_TRACK], &(name.len() as u32).to_be_bytes()[..], name.as_bytes()].concat());
             self.requested.push(name);
@@ -243,7 +257,7 @@ impl Drop for Link {
 }
 
 /// Runs until the link is dropped.
-fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, wake: &impl Fn()) {
+fn connection_loop(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, wake: &impl Fn()) {
     let deliver =
         |message| messages.send(message).map(|()| wake()).map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe));
     let connect_and_read = || -> io::Result<()> {
@@ -256,7 +270,7 @@ fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, 
     };
     let mut last = None;
     loop {
-        // The same failure twice is no reason to wake anyone.
+        // Every failure is reported except a repeated refusal, which only means that no editor runs yet.
         if let Err(error) = connect_and_read()
             && (last.replace(error.kind()) != Some(error.kind()) || error.kind() != io::ErrorKind::ConnectionRefused)
         {
@@ -269,9 +283,11 @@ fn serve(address: &str, messages: &SyncSender<Message>, dropped: &Receiver<()>, 
 }
 
 fn connect(address: &str) -> io::Result<TcpStream> {
-    let first_failure = Err(io::ErrorKind::AddrNotAvailable.into());
-    let attempt = |outcome: io::Result<_>, address| outcome.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
-    let mut stream = address.to_socket_addrs()?.fold(first_failure, attempt)?;
+    let mut outcome = Err(io::ErrorKind::AddrNotAvailable.into());
+    for address in address.to_socket_addrs()? {
+        outcome = outcome.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
+    }
+    let mut stream = outcome?;
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(TIMEOUT))?;
     stream.set_read_timeout(Some(TIMEOUT))?;
@@ -281,7 +297,8 @@ fn connect(address: &str) -> io::Result<TcpStream> {
         Err(error) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
             Err(io::Error::other("it closed the connection, as an editor does while it serves another program"))
         }
-        _ => Err(io::Error::other("something else answers there")),
+        Err(_) => Err(io::Error::other("it has not answered the greeting")),
+        Ok(_) => Err(io::Error::other("something else answers there")),
     }
 }
 
@@ -291,6 +308,7 @@ fn read(stream: &mut impl Read) -> io::Result<Message> {
     Ok(match bytes(stream)? {
         [SET_KEY] => {
             let (track, row, value) = (word(stream)? as usize, word(stream)?, f32::from_bits(word(stream)?));
+            // `Easing::ALL` is in the order of the protocol's numbers.
             let easing = Easing::ALL.get(usize::from(bytes::<1>(stream)?[0])).ok_or_else(malformed)?;
             Message::Key { track, row, content: Some((value, *easing)) }
         }

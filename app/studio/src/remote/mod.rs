@@ -15,12 +15,12 @@ use super::command::remote::Action;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::widgets::{Badge, Notice};
-use crate::controllers::rocket::Origin;
+use crate::controllers::rocket::TrackSource;
 
 /// What to connect to when the window opens.
 #[derive(Default)]
 pub struct RemoteOptions {
-    pub rocket: Option<Origin>,
+    pub rocket: Option<TrackSource>,
     pub osc: Option<std::net::SocketAddr>,
 }
 

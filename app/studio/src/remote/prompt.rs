@@ -6,7 +6,7 @@ use shadepad_sketch::error::{Error, Result};
 use super::osc::Osc;
 use super::rocket::Rocket;
 use crate::controllers::osc;
-use crate::controllers::rocket::Origin;
+use crate::controllers::rocket::TrackSource;
 use crate::theme;
 use crate::widgets::{answer_field, answers, modal};
 
@@ -53,8 +53,8 @@ impl Prompt {
         if !self.is_for_rocket {
             return osc.listen(osc::address(&self.text).map_err(Error::new)?);
         }
-        match Origin::from(std::path::PathBuf::from(self.text.trim())) {
-            Origin::File(path) if !path.is_file() => Err(Error::new("expected HOST:PORT, such as localhost:1338")),
+        match TrackSource::from(std::path::PathBuf::from(self.text.trim())) {
+            TrackSource::File(path) if !path.is_file() => Err(Error::new("expected HOST:PORT, such as localhost:1338")),
             origin => rocket.connect(&origin),
         }
     }

@@ -16,7 +16,7 @@ use shaderc_core::Diagnostic;
 
 use crate::command::Command;
 use crate::command::remote::Action;
-use crate::controllers::rocket::{Cue, DEFAULT_ADDRESS, Link, Origin};
+use crate::controllers::rocket::{DEFAULT_ADDRESS, EditorEvent, Link, TrackSource};
 use crate::events::EventSender;
 use crate::theme;
 use crate::widgets::{Badge, Notice};
@@ -59,14 +59,14 @@ impl Rocket {
         Self { address: DEFAULT_ADDRESS.into(), source: Source::None, events, polls }
     }
 
-    pub(super) fn connect(&mut self, origin: &Origin) -> Result<()> {
+    pub(super) fn connect(&mut self, origin: &TrackSource) -> Result<()> {
         self.disconnect();
         self.source = match origin {
-            Origin::Editor(address) => {
+            TrackSource::Editor(address) => {
                 self.address.clone_from(address);
                 Source::Editor(Editor { link: Link::open(address, self.events.waker())?, rows: None, time: None })
             }
-            Origin::File(path) => Source::File(Watched::open(path, self.polls, &self.events)?),
+            TrackSource::File(path) => Source::File(Watched::open(path, self.polls, &self.events)?),
         };
         Ok(())
     }
@@ -135,12 +135,12 @@ impl Editor {
         }
         let (was_connected, mut saves) = (self.link.is_connected(), false);
         let has_moved = self.time.is_some_and(|time| time != playback.player.input.clock.time);
-        for cue in self.link.poll(plan, tempo) {
-            match cue {
-                Cue::Seek(time) => playback.seek(time),
-                Cue::Pause(is_paused) => playback.transport.is_playing = !is_paused,
-                Cue::Save => saves = true,
-                Cue::Keys => {}
+        for event in self.link.poll(plan, tempo) {
+            match event {
+                EditorEvent::Seek(time) => playback.seek(time),
+                EditorEvent::Pause(is_paused) => playback.transport.is_playing = !is_paused,
+                EditorEvent::Save => saves = true,
+                EditorEvent::TracksChanged => {}
             }
         }
         // An editor that has just answered is about to say where it is.

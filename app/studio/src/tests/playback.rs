@@ -189,6 +189,6 @@ fn a_change_of_layout_changes_no_texel_of_a_simulation_and_a_restart_or_a_chosen
     let restarted = frame(&mut fixture);
     // The harness has a margin of 8 points on each side.
     assert_eq!((restarted.width(), restarted[(483, 0)][0]), (484, 483.5));
-    fixture.command(Command::Viewport(viewport::Action::Scale(0.5)));
+    fixture.command(Command::Viewport(viewport::Action::RenderScale(0.5)));
     assert_eq!(frame(&mut fixture).width(), 242);
 }

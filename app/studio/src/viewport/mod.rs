@@ -49,7 +49,7 @@ pub(crate) struct Viewport {
 impl Viewport {
     /// A remembered shape that the menu does not offer is dropped, as it may be too large to draw.
     pub(crate) fn new(shape: Shape) -> Self {
-        let shape = Shape::offered().find(|offered| *offered == shape).unwrap_or_default();
+        let shape = Shape::presets().find(|offered| *offered == shape).unwrap_or_default();
         Self { sizing: Sizing { shape, ..Sizing::default() }, ..Self::default() }
     }
 
@@ -155,9 +155,9 @@ impl Viewport {
     pub(crate) fn status(&self, action: &Action, playback: &Playback) -> Status {
         match *action {
             Action::Shape(shape) => Status::checked_if(self.sizing.shape == shape),
-            Action::Scale(scale) => Status::checked_if(self.sizing.scale == scale),
+            Action::RenderScale(scale) => Status::checked_if(self.sizing.scale == scale),
             Action::Channel(channel) => Status::checked_if(self.view.display.channel == channel),
-            Action::ToggleMarks => Status::checked_if(self.view.display.marks.is_some()),
+            Action::ToggleNanMarks => Status::checked_if(self.view.display.marks.is_some()),
             Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
             Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
             Action::ResetView => Status::ready_if(!self.view.is_plain()),
@@ -174,10 +174,10 @@ impl Viewport {
             Action::ActualSize => view.zoom.set(layout, 1.0, pointer),
             Action::Fit => view.zoom.fit(),
             Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }),
-            Action::Scale(scale) => self.resize(Sizing { scale, ..self.sizing }),
+            Action::RenderScale(scale) => self.resize(Sizing { scale, ..self.sizing }),
             Action::Channel(channel) if channel == view.display.channel => view.display.channel = Channel::Rgb,
             Action::Channel(channel) => view.display.channel = channel,
-            Action::ToggleMarks => view.toggle_marks(),
+            Action::ToggleNanMarks => view.toggle_marks(),
             Action::ToggleReadout => self.readout.is_always_on ^= true,
             Action::ResetView => view.reset(),
             Action::Compare(number) => {

@@ -74,7 +74,7 @@ fn display(ui: &mut Ui, view: &mut View, commands: &mut Vec<Command>) {
     row(ui, "", |ui, _| {
         ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::DIM.gamma_multiply(0.5));
         if ui.checkbox(&mut display.marks.is_some(), "Mark NaN and infinity").changed() {
-            commands.push(Command::Viewport(Action::ToggleMarks));
+            commands.push(Command::Viewport(Action::ToggleNanMarks));
         }
     });
 }

@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Rect, RichText, Ui, Vec2, vec2};
 
 use crate::command::Command;
-use crate::command::viewport::{Action, SCALES, Shape, percent};
+use crate::command::viewport::{Action, RENDER_SCALES, Shape, percent};
 use crate::theme;
 use crate::widgets::{choice, named};
 
@@ -56,7 +56,7 @@ impl Sizing {
         for (title, is_fixed) in [("Proportions", false), ("Fixed size", true)] {
             ui.label(theme::section(title));
             ui.horizontal_wrapped(|ui| {
-                for shape in Shape::offered().filter(|shape| matches!(shape, Shape::Fixed(_)) == is_fixed) {
+                for shape in Shape::presets().filter(|shape| matches!(shape, Shape::Fixed(_)) == is_fixed) {
                     if choice(ui, &shape.label(), shape == self.shape).clicked() {
                         ask(Action::Shape(shape));
                     }
@@ -75,9 +75,9 @@ impl Sizing {
         ui.add_space(theme::GAP);
         ui.label(theme::section("Resolution"));
         ui.horizontal(|ui| {
-            for scale in SCALES {
+            for scale in RENDER_SCALES {
                 if choice(ui, &percent(scale), scale == self.scale).clicked() {
-                    ask(Action::Scale(scale));
+                    ask(Action::RenderScale(scale));
                 }
             }
         });

@@ -12,7 +12,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::{Icon, WindowAttributes};
 
-use super::keys::{self, HeldKeys};
+use super::keys::HeldKeys;
 use super::placement;
 use super::surface::Surface;
 use crate::command::Command;
@@ -139,7 +139,8 @@ impl Window {
                     self.raise();
                 }
             } else {
-                keys::forward(&event, &mut studio.session.engine.playback.player.input.keyboard, studio.is_typing);
+                let keyboard = &mut studio.session.engine.playback.player.input.keyboard;
+                self.held_keys.forward(&event, keyboard, studio.is_typing);
                 self.pass_to_egui(&event);
             }
         }

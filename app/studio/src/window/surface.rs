@@ -98,7 +98,7 @@ impl Surface {
 
     fn configure(&mut self, size: [u32; 2]) -> Result<()> {
         [self.configuration.width, self.configuration.height] = size;
-        let attempt = || self.gpu.scoped(|| self.surface.configure(&self.gpu.device, &self.configuration));
+        let attempt = || self.gpu.with_error_scope(|| self.surface.configure(&self.gpu.device, &self.configuration));
         // wgpu refuses if the GPU does not become idle, as when a build uploads an image at this very moment.
         let mut outcome = attempt();
         for _ in 1..CONFIGURE_ATTEMPTS {

@@ -1,4 +1,4 @@
-//! Reads the JSON in the comment that opens an ISF file. Versions 1 and 2 give the same result.
+//! Reads the JSON in the comment that opens an ISF file. It accepts versions 1 and 2 of ISF.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -43,9 +43,10 @@ pub(super) struct InputEntry {
     pub name: String,
     pub kind: Kind,
     pub hints: Hints,
+    /// Where *Write values into the source* puts a new `DEFAULT`: over the old one, or else after `NAME`.
     pub default_site: DefaultSite,
     /// The number of samples or bands, if it is audio.
-    pub width: u32,
+    pub audio_width: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,14 +119,14 @@ impl Header {
             index = self.buffers.iter().position(|buffer| buffer.name == name);
             if index.is_none() {
                 index = Some(self.buffers.len());
-                self.buffers.push(buffer(document, name, entry)?);
+                self.buffers.push(buffer(document, name)?);
             }
         }
         self.passes.push(PassEntry { buffer: index });
         Ok(())
     }
 
-    /// Each name becomes a uniform in the prelude, where a mistake could not be shown to the user.
+    /// Names are checked here, because the compiler's error would point into generated code.
     fn check_names(&self, document: &Document) -> Result<()> {
         let inputs = self.inputs.iter().map(|input| &input.name);
         let imports = self.imports.iter().map(|import| &import.name);
@@ -137,7 +138,7 @@ impl Header {
                 return Err(error("cannot be a name in GLSL").hint("use letters, digits and `_`"));
             }
             if declared.contains(name.as_str()) {
-                return Err(error("is a name that the host declares"));
+                return Err(error("is a built-in name that the host declares"));
             }
             if !seen.insert(name) {
                 return Err(error("names more than one input, image or target"));
@@ -150,13 +151,13 @@ impl Header {
 fn input_entry(document: &Document, entry: &Json, source: &Arc<Source>) -> Result<InputEntry> {
     let name = entry.get("NAME").text();
     let name = name.ok_or_else(|| Error::new("an input has no `NAME`").at(document.place("INPUTS")))?;
-    let written = entry.get("TYPE").text();
-    let written = written.ok_or_else(|| Error::new(format!("`{name}` has no `TYPE`")).at(document.place(&name)))?;
-    let (ty, kind) = TYPES.into_iter().find(|(ty, _)| ty.eq_ignore_ascii_case(&written)).ok_or_else(|| {
-        let error = Error::new(format!("ISF has no type of input `{written}`"));
-        error.at(document.place(&written)).suggest(&written, TYPES.map(|(ty, _)| ty))
+    let type_name = entry.get("TYPE").text();
+    let type_name = type_name.ok_or_else(|| Error::new(format!("`{name}` has no `TYPE`")).at(document.place(&name)))?;
+    let (ty, kind) = TYPES.into_iter().find(|(ty, _)| ty.eq_ignore_ascii_case(&type_name)).ok_or_else(|| {
+        let error = Error::new(format!("ISF has no input type `{type_name}`"));
+        error.at(document.place(&type_name)).suggest(&type_name, TYPES.map(|(ty, _)| ty))
     })?;
-    let width = entry.get("MAX").number().unwrap_or(DEFAULT_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
+    let audio_width = entry.get("MAX").number().unwrap_or(DEFAULT_AUDIO_WIDTH).clamp(1.0, AUDIO_WIDTH_LIMIT) as u32;
     let default_site = match &entry.get("DEFAULT").span {
         Some(bytes) => DefaultSite::value(source, bytes.clone()),
         None => {
@@ -164,12 +165,12 @@ fn input_entry(document: &Document, entry: &Json, source: &Arc<Source>) -> Resul
             DefaultSite { prefix: ", \"DEFAULT\": ", ..DefaultSite::value(source, after_name..after_name) }
         }
     };
-    Ok(InputEntry { name, kind, hints: hints(ty, entry), default_site, width })
+    Ok(InputEntry { name, kind, hints: hints(ty, entry), default_site, audio_width })
 }
 
 fn hints(ty: &str, entry: &Json) -> Hints {
-    let ends = entry.get("MIN").numbers().into_iter().zip(entry.get("MAX").numbers());
-    let ranges: Vec<[f64; 2]> = ends.map(|(low, high)| [low.min(high), low.max(high)]).collect();
+    let min_max_pairs = entry.get("MIN").numbers().into_iter().zip(entry.get("MAX").numbers());
+    let ranges: Vec<[f64; 2]> = min_max_pairs.map(|(low, high)| [low.min(high), low.max(high)]).collect();
     let (values, labels) = (entry.get("VALUES").numbers(), entry.get("LABELS").texts());
     let label = |index: usize| labels.get(index).cloned().unwrap_or_else(|| values[index].to_string());
     let style = match ty {
@@ -210,11 +211,13 @@ fn imports(document: &Document) -> Result<Vec<Import>> {
     by_key.chain(listed).map(import).collect()
 }
 
-/// Version 1 describes a buffer in `PERSISTENT_BUFFERS`, and version 2 in its pass.
-fn buffer(document: &Document, name: String, pass: &Json) -> Result<Buffer> {
+/// Version 1 describes a buffer in `PERSISTENT_BUFFERS`, and version 2 in any pass that draws to it.
+fn buffer(document: &Document, name: String) -> Result<Buffer> {
     let persistent = document.root.get("PERSISTENT_BUFFERS");
-    let described = persistent.entries().find(|(key, _)| *key == name).map(|(_, entry)| entry);
-    let entries = || [pass].into_iter().chain(described);
+    let version_1_entry = persistent.entries().find(|(key, _)| *key == name).map(|(_, entry)| entry);
+    let passes =
+        || document.root.get("PASSES").items().filter(|pass| pass.get("TARGET").text().as_ref() == Some(&name));
+    let entries = || passes().chain(version_1_entry);
     let extent = |key: &str, default: Formula| {
         let Some(text) = entries().find_map(|entry| entry.get(key).text()) else { return Ok(default) };
         let error = |cause| Error::new(format!("the `{key}` of `{name}` cannot be read: {cause}"));
@@ -223,7 +226,9 @@ fn buffer(document: &Document, name: String, pass: &Json) -> Result<Buffer> {
     Ok(Buffer {
         size: Size::flat(extent("WIDTH", Formula::Width)?, extent("HEIGHT", Formula::Height)?),
         is_float: entries().any(|entry| entry.get("FLOAT").is_true()),
-        is_persistent: pass.get("PERSISTENT").is_true() || described.is_some() || persistent.texts().contains(&name),
+        is_persistent: passes().any(|pass| pass.get("PERSISTENT").is_true())
+            || version_1_entry.is_some()
+            || persistent.texts().contains(&name),
         origin: document.place(&name),
         name,
     })

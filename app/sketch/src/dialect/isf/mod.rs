@@ -97,8 +97,8 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
                 continue;
             }
             Kind::Image => companions.next().map(|path| image(path)).transpose()?.or(stand_ins.next()),
-            Kind::Spectrum => Some(Input::audio(Layout::Spectrum(entry.width), None)),
-            Kind::Waveform => Some(Input::audio(Layout::Waveform(entry.width), None)),
+            Kind::Spectrum => Some(Input::audio(Layout::Spectrum(entry.audio_width), None)),
+            Kind::Waveform => Some(Input::audio(Layout::Waveform(entry.audio_width), None)),
         };
         if let Some(input) = input {
             sketch.inputs.insert(entry.name.clone(), parts::linear(input, Wrap::Clamp));
