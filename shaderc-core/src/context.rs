@@ -1,7 +1,8 @@
 //! The tables that every stage adds to.
 
 use crate::diagnostic::Reports;
-use crate::source::Sources;
+use crate::name_log::{NameLog, NameUse, UseKind};
+use crate::source::{Sources, Span};
 use crate::survey::Survey;
 use crate::symbol::Symbols;
 
@@ -12,4 +13,15 @@ pub(crate) struct Context {
     pub reports: Reports,
     /// Present while an editor's question is being answered.
     pub survey: Option<Box<Survey>>,
+    /// Present if the host has asked for the list of constants.
+    pub names: Option<Box<NameLog>>,
+}
+
+impl Context {
+    /// Records that `span` uses the name whose declaration starts with `declared`.
+    pub(crate) fn log_use(&mut self, declared: Span, span: Span, kind: UseKind) {
+        if let Some(names) = &mut self.names {
+            names.uses.push(NameUse { declared_at: declared.start, span, kind });
+        }
+    }
 }

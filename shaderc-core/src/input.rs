@@ -1,6 +1,7 @@
 //! What a caller hands to the compiler.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::Stage;
 use crate::inspect::{LoopBudget, Question};
@@ -69,6 +70,28 @@ pub enum Rules {
     Lenient(Version),
 }
 
+/// Text that is compiled in place of a part of a source. Diagnostics, reflection and [`Program::source`] still refer to
+/// the source as it is written.
+///
+/// [`Program::source`]: crate::Program::source
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replacement {
+    /// The source's name.
+    pub file: String,
+    /// The bytes to replace, counted after any byte order mark.
+    pub bytes: Range<usize>,
+    /// What is read instead.
+    pub text: String,
+}
+
+impl Replacement {
+    /// Replaces these bytes of this source.
+    pub fn new(file: impl Into<String>, bytes: Range<usize>, text: impl Into<String>) -> Self {
+        Self { file: file.into(), bytes, text: text.into() }
+    }
+}
+
 /// Settings for one compilation. Start from [`Options::default`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -95,6 +118,13 @@ pub struct Options {
     /// Lets the host run a compute stage as several smaller dispatches, by filling
     /// [`Block::DISPATCH`](crate::reflect::Block::DISPATCH) for each.
     pub partial_dispatch: bool,
+    /// Fills [`Program::constants`](crate::Program::constants).
+    pub list_constants: bool,
+    /// Of replacements that overlap, only the one that starts first applies. One that lies outside its source is ignored.
+    pub replacements: Vec<Replacement>,
+    /// Lets a `const` or a global take its value from a uniform in any version of GLSL, so that a host can animate a
+    /// constant by replacing its value.
+    pub run_time_constants: bool,
 }
 
 /// Where `#include` finds its files. The compiler itself never touches a disk.

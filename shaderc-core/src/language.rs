@@ -141,6 +141,8 @@ pub(crate) struct Language {
     pub version: Option<Version>,
     /// Whether breaking a rule that some driver lets pass is an error, and not a warning.
     pub strict: bool,
+    /// See [`Options::run_time_constants`](crate::Options::run_time_constants).
+    pub has_run_time_constants: bool,
     extensions: Vec<&'static str>,
 }
 
@@ -151,7 +153,7 @@ impl Language {
             Rules::Strict(version) => (declared.or(Some(version)), true),
             Rules::Lenient(version) => (declared.or(Some(version)), false),
         };
-        Self { version, strict, extensions: Vec::new() }
+        Self { version, strict, has_run_time_constants: false, extensions: Vec::new() }
     }
 
     pub(crate) fn set_extension(&mut self, name: &'static str, enabled: bool) {

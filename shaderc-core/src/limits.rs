@@ -61,3 +61,7 @@ const STACK_BYTES: usize = 192 << 20;
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES, STACK_BYTES, work)
 }
+
+/// The most constants that one program lists, and the most bytes in the value of each.
+pub(crate) const LISTED_CONSTANTS: usize = 512;
+pub(crate) const LISTED_VALUE_BYTES: usize = 4096;

@@ -17,7 +17,8 @@ use crate::reflect::{Block, BlockKind, Reflection};
 use crate::source::{Sources, Span};
 use crate::wgsl::{self, SourceMap};
 use crate::{
-    Diagnostic, Includes, Live, Location, Options, Shader, Stage, analysis, check, limits, lower, preprocess, syntax,
+    Constant, Diagnostic, Includes, Live, Location, Options, Shader, Stage, analysis, check, constants, limits, lower,
+    preprocess, syntax,
 };
 
 /// The outcome of [`compile`].
@@ -40,6 +41,8 @@ pub struct Program {
     pub reflection: Reflection,
     /// Present if [`Options::live_numbers`] asked for it, and some number can be live.
     pub live: Option<Live>,
+    /// Empty unless [`Options::list_constants`] is set. They are in the order of their sources' text.
+    pub constants: Vec<Constant>,
     map: SourceMap,
     legend: Legend,
     sources: Arc<Sources>,
@@ -70,6 +73,11 @@ impl Program {
         self.legend.operations.iter().find(|(own, _)| *own == stage).map(|&(_, operations)| operations)
     }
 
+    /// The names of the sources and the included files. One that several stages read is given once for each.
+    pub fn source_names(&self) -> impl Iterator<Item = &str> {
+        self.sources.files().iter().map(|file| file.name.as_str())
+    }
+
     /// The text of the source or included file of this name, without any byte order mark.
     pub fn source(&self, name: &str) -> Option<&str> {
         self.sources.named(name).map(|file| &*file.text)
@@ -80,11 +88,12 @@ impl Program {
 ///
 /// No input makes it panic or take unbounded time, and it can be called on any thread: it brings its own stack.
 pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Includes) -> Compilation {
-    let mut context = Context::default();
+    let mut context = Context { names: options.list_constants.then(Box::default), ..Context::default() };
     let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program = outcome.ok().map(|Translation { wgsl, map, reflection, legend, live }| Program {
+    let program = outcome.ok().map(|Translation { wgsl, map, reflection, legend, live, constants }| Program {
+        constants,
         wgsl,
         reflection,
         live,
@@ -102,6 +111,7 @@ struct Translation {
     reflection: Reflection,
     legend: Legend,
     live: Option<Live>,
+    constants: Vec<Constant>,
 }
 
 fn translate(
@@ -117,6 +127,7 @@ fn translate(
     let (languages, libraries): (Vec<_>, Vec<_>) = stages.into_iter().collect::<Outcome<_>>()?;
     let language = languages.last().ok_or(Reported)?;
     let mut analysis = analysis::analyse(context, &module, language)?;
+    let constants = constants::list(context, &module, &analysis.reaches);
     let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
     if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
         analysis = analysis::renew(context, &module, language)?;
@@ -133,7 +144,7 @@ fn translate(
         context.reports = reported;
         live
     });
-    Ok(Translation { wgsl, map, reflection, legend, live })
+    Ok(Translation { wgsl, map, reflection, legend, live, constants })
 }
 
 /// `taken` are the bindings of the program itself.

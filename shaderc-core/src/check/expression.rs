@@ -6,6 +6,7 @@ use crate::diagnostic::{Outcome, Reported};
 use crate::fold::fold;
 use crate::ir::{ExprId, ExprKind, GlobalId, TypeId};
 use crate::language::Since;
+use crate::name_log::UseKind;
 use crate::preprocess::Number;
 use crate::source::Span;
 use crate::symbol::Symbol;
@@ -105,9 +106,15 @@ impl Checker<'_> {
         self.survey_scope(name);
         let what = match self.scopes.get(name.symbol) {
             Some(Binding::Local(id)) => {
+                if self.module.locals[id].value.is_some() {
+                    self.context.log_use(self.module.locals[id].span, name.span, UseKind::Value);
+                }
                 return Ok(self.module.add(ExprKind::Local(id), self.module.locals[id].ty, name.span));
             }
-            Some(Binding::Global(id)) => return Ok(self.global_use(id, name.span)),
+            Some(Binding::Global(id)) => {
+                self.context.log_use(self.module.globals[id].variable.span, name.span, UseKind::Value);
+                return Ok(self.global_use(id, name.span));
+            }
             Some(Binding::BlockMember(id, index)) => {
                 let block = self.global_use(id, name.span);
                 return Ok(self.module.member(block, index));

@@ -6,6 +6,7 @@ use super::{Checker, all, builtins, words};
 use crate::diagnostic::{Outcome, Reported};
 use crate::ir::{Block, Function, FunctionId, Local, LocalId, Mode, TypeId};
 use crate::language::{NEVER, Since, since};
+use crate::source::Span;
 use crate::symbol::sym;
 use crate::syntax::ast::{self, BaseType, Name};
 use crate::{Version, limits};
@@ -21,6 +22,12 @@ impl Checker<'_> {
         };
         id.into_iter().for_each(|id| self.survey_overload(function.name, |checker| checker.user_overload(id)));
         if let (Some(id), Some(body)) = (id, &function.body) {
+            // The text of a function that a macro makes is shared with whatever else the macro makes.
+            if let (Some(names), [0, 0]) =
+                (&mut self.context.names, [function.name.span.expansion, function.end.expansion])
+            {
+                names.functions.push((id.index(), Span { end: function.end.end, ..function.name.span }));
+            }
             self.module.functions[id].body = self.scoped(false, |checker| checker.body(id, &function.parameters, body));
         }
         Ok(())

@@ -10,6 +10,7 @@ use crate::Stage;
 use crate::diagnostic::{Code, Outcome};
 use crate::ir::{Block, ExprId, Global, GlobalId, Image, Local, LocalId, Space, StmtKind, Type, TypeId, Variable};
 use crate::language::{NEVER, Since, since};
+use crate::name_log::ConstantVariable;
 use crate::preprocess::Number;
 use crate::symbol::sym;
 use crate::syntax::ast::{self, Declarator, ExpressionId, ExpressionKind};
@@ -41,13 +42,28 @@ impl Checker<'_> {
         if qualifiers.has(Class::Const) {
             local.read_only = true;
             local.value = value.and_then(|value| self.module.constant(value));
-            if let (Some(value), None) = (value, local.value) {
+            if local.value.is_some() {
+                self.log_constant(variable, it);
+            } else if let (Some(value), false) = (value, self.language.has_run_time_constants) {
                 self.require(Since::PACK420, self.module.span(value), "a `const` whose value is not constant");
             }
         }
         let local = self.module.locals.add(local);
         into.push(StmtKind::Declare(local, value).at(it.span));
         Ok(local)
+    }
+
+    fn log_constant(&mut self, variable: Variable, declarator: &Declarator) {
+        if let Some(names) = &mut self.context.names
+            && declarator.name.span.expansion == 0
+        {
+            names.variables.push(ConstantVariable {
+                name: variable.name,
+                span: declarator.span,
+                type_name: self.module.types.name(variable.ty, &self.context.symbols),
+                function: self.function.map(|function| self.module.functions[function].name),
+            });
+        }
     }
 
     /// The variable and its initialiser, which may also give an array its size. After an error in the initialiser,
@@ -196,7 +212,12 @@ impl Checker<'_> {
             return self.uniform(qualifiers, variable, value);
         }
         self.refuse_opaque(variable)?;
-        let Some(storage) = storage else { return Ok(self.private(qualifiers, variable, value)) };
+        let Some(storage) = storage else {
+            if value.is_some_and(|value| self.module.constant(value).is_some()) {
+                self.log_constant(variable, declarator);
+            }
+            return Ok(self.private(qualifiers, variable, value));
+        };
         if let Some(value) = value {
             let message = format!("a variable declared `{}` cannot have an initialiser", self.text(storage.symbol));
             self.error(self.module.span(value), message);
@@ -224,10 +245,13 @@ impl Checker<'_> {
         let global = self.module.globals.add(Global { value: constant, ..Global::new(variable, space) });
         if let (Some(value), None) = (value, constant) {
             let span = self.module.span(value);
-            if is_const {
-                self.breach(span, format!("the value of the constant `{}` is not constant", self.text(variable.name)));
-            } else {
-                self.require(RUN_TIME_VALUES, span, "a global whose initialiser is not constant");
+            match (self.language.has_run_time_constants, is_const) {
+                (true, _) => {}
+                (false, true) => {
+                    let message = format!("the value of the constant `{}` is not constant", self.text(variable.name));
+                    self.breach(span, message);
+                }
+                (false, false) => _ = self.require(RUN_TIME_VALUES, span, "a global whose initialiser is not constant"),
             }
             self.module.globals[global].written = true;
             self.module.globals[global].variable.decorations.readonly = is_const;

@@ -66,6 +66,13 @@ pub struct Fix {
     pub replacement: String,
 }
 
+impl Fix {
+    /// A host's own fix for a diagnostic.
+    pub fn new(location: Location, replacement: impl Into<String>) -> Self {
+        Self { location, replacement: replacement.into() }
+    }
+}
+
 /// An error or a warning. `Display` shows it as `file:line:column` with the source line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

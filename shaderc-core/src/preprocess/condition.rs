@@ -39,7 +39,7 @@ impl Preprocessor<'_> {
             self.condition(line)?
         } else if line[0].kind == Kind::Word {
             self.expect_line_end(line[1]);
-            if self.is_defined(line[0].symbol) == (directive == "ifdef") { State::Active } else { State::Waiting }
+            if self.is_defined(line[0]) == (directive == "ifdef") { State::Active } else { State::Waiting }
         } else {
             return self.expected("a macro's name", line[0]);
         };
@@ -152,6 +152,7 @@ impl Preprocessor<'_> {
     }
 
     fn undefined_name(&mut self, token: Token, live: bool) -> i64 {
+        self.log_undefined(token.symbol, token.span);
         if live {
             let what = format_args!("the undefined name `{}` in a directive", &self.context.symbols[token.symbol]);
             self.language.require(&mut self.context.reports, Since::DESKTOP, token.span, what);

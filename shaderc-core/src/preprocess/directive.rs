@@ -109,7 +109,10 @@ impl Preprocessor<'_> {
         if self.include_once {
             self.read_once.insert(source.name.clone());
         }
-        let file = OpenFile { number: self.file().number, ..OpenFile::new(self.context, &source, Some(span))? };
+        let file = OpenFile {
+            number: self.file().number,
+            ..OpenFile::new(self.context, &source, Some(span), self.replacements)?
+        };
         self.files.push(file);
         Ok(())
     }

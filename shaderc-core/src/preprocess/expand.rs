@@ -8,6 +8,7 @@ use super::macros::Macro;
 use super::{Kind, Preprocessor, Token};
 use crate::diagnostic::Outcome;
 use crate::limits;
+use crate::name_log::UseKind;
 use crate::source::Span;
 use crate::symbol::{Symbol, sym};
 
@@ -112,7 +113,7 @@ impl Preprocessor<'_> {
                 return self.expected("`)`", close);
             }
         }
-        Ok(self.is_defined(name.symbol))
+        Ok(self.is_defined(name))
     }
 
     /// Replaces a use of a macro by its body. Returns false if it needs arguments and has none.
@@ -135,6 +136,8 @@ impl Preprocessor<'_> {
                 return self.context.reports.error(call, message).related(definition.name, "defined here").fail();
             }
         }
+        let kind = if self.in_condition { UseKind::Condition } else { UseKind::Value };
+        self.context.log_use(definition.name, call, kind);
         let expansion = self.context.sources.expand(name.symbol, call);
         let body = self.substitute(definition, &mut arguments, expansion, call)?;
         self.macros.entry(name.symbol).active = true;

@@ -1,41 +1,66 @@
 //! Cuts one text into tokens.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::token::{Kind, Token};
+use crate::Replacement;
 use crate::operator::BinaryOp;
 use crate::source::{Span, first_line};
 use crate::symbol::{Symbols, sym};
 
 #[derive(Clone)]
 pub(crate) struct Lexer {
-    /// The text, without the backslashes and line ends that join lines.
+    /// The text with its replacements, and without the backslashes and line ends that join lines.
     text: Arc<str>,
-    /// Each such join: its place in `text`, and the bytes removed up to and with it.
-    joins: Arc<[(u32, u32)]>,
+    /// Each place where `text` differs from the source, in order.
+    edits: Arc<[Edit]>,
     base: u32,
     at: usize,
+}
+
+struct Edit {
+    /// The bytes in the lexer's text.
+    new: Range<usize>,
+    /// The bytes of the source that they stand for.
+    original: Range<usize>,
 }
 
 impl Lexer {
     /// `base` is the offset that spans give to the first byte.
     pub(crate) fn new(text: &Arc<str>, base: u32) -> Self {
-        if memchr::memchr(b'\\', text.as_bytes()).is_none() {
-            return Self { text: text.clone(), joins: Arc::default(), base, at: 0 };
-        }
-        let (mut joined, mut joins, mut from) = (String::with_capacity(text.len()), Vec::new(), 0);
-        for (at, _) in text.match_indices('\\') {
+        Self::with_replacements(text, base, [])
+    }
+
+    /// Every token of a replacement gets the span of all that it replaces.
+    pub(crate) fn with_replacements<'a>(
+        text: &Arc<str>,
+        base: u32,
+        replacements: impl IntoIterator<Item = &'a Replacement>,
+    ) -> Self {
+        let mut changes = Vec::from_iter(replacements.into_iter().map(|it| (it.bytes.clone(), it.text.as_str())));
+        for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
             let rest = &text[at + 1..];
-            if let Some(end) =
-                ["\r\n", "\n", "\r"].into_iter().find(|end| rest.starts_with(end)).or(rest.is_empty().then_some(""))
-            {
-                joined.push_str(&text[from..at]);
-                from = at + 1 + end.len();
-                joins.push((joined.len() as u32, (from - joined.len()) as u32));
+            let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| rest.starts_with(end));
+            if let Some(end) = line_end.or(rest.is_empty().then_some("")) {
+                changes.push((at..at + 1 + end.len(), ""));
             }
         }
-        joined.push_str(&text[from..]);
-        Self { text: joined.into(), joins: joins.into(), base, at: 0 }
+        if changes.is_empty() {
+            return Self { text: text.clone(), edits: Arc::default(), base, at: 0 };
+        }
+        changes.sort_by_key(|(bytes, _)| bytes.start);
+        let (mut edited, mut edits, mut from) = (String::with_capacity(text.len()), Vec::new(), 0);
+        for (original, new) in changes {
+            if original.start >= from && text.get(original.clone()).is_some() {
+                edited.push_str(&text[from..original.start]);
+                from = original.end;
+                edits.push(Edit { new: edited.len()..edited.len() + new.len(), original });
+                edited.push_str(new);
+            }
+        }
+        edited.push_str(&text[from..]);
+        Self { text: edited.into(), edits: edits.into(), base, at: 0 }
     }
 
     pub(crate) fn next(&mut self, symbols: &mut Symbols) -> Token {
@@ -84,16 +109,20 @@ impl Lexer {
 
     #[inline(always)]
     fn span(&self, start: usize, end: usize) -> Span {
-        let (start, end) = if self.joins.is_empty() { (start, end) } else { self.before_joining(start, end) };
+        let (start, end) = if self.edits.is_empty() { (start, end) } else { self.in_source(start, end) };
         Span { start: self.base + start as u32, end: self.base + end as u32, expansion: 0 }
     }
 
-    fn before_joining(&self, start: usize, end: usize) -> (usize, usize) {
-        let original = |at: usize| {
-            let passed = &self.joins[..self.joins.partition_point(|join| join.0 as usize <= at)];
-            at + passed.last().map_or(0, |join| join.1 as usize)
+    fn in_source(&self, start: usize, end: usize) -> (usize, usize) {
+        let bytes_of = |at: usize| match self.edits[..self.edits.partition_point(|edit| edit.new.start <= at)].last() {
+            Some(edit) if at < edit.new.end => edit.original.clone(),
+            last => {
+                let at = last.map_or(at, |edit| at - edit.new.end + edit.original.end);
+                at..at + 1
+            }
         };
-        (original(start), if end > start { original(end - 1) + 1 } else { original(start) })
+        let first = bytes_of(start).start;
+        (first, if end > start { bytes_of(end - 1).end } else { first })
     }
 }
 

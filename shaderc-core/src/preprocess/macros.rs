@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Kind, OpenFile, Preprocessor, Token};
 use crate::diagnostic::Outcome;
 use crate::language::{EXTENSIONS, is_desktop_only};
+use crate::name_log::{MacroDefinition, UseKind};
 use crate::source::Span;
 use crate::symbol::{Symbol, SymbolMap, sym};
 use crate::{Source, Version, limits};
@@ -58,7 +59,7 @@ impl Preprocessor<'_> {
     /// Each definition gets a source of its own, so that a line end or a comment in its value cannot reach past it.
     fn define_option(&mut self, name: &str, value: &str) -> Outcome<()> {
         let source = Source::new("<command line>", format!("{name} {value}").replace(['\r', '\n'], " "));
-        self.files = vec![OpenFile::new(self.context, &source, None)?];
+        self.files = vec![OpenFile::new(self.context, &source, None, &[])?];
         let line = self.rest_of_line()?;
         self.define(&line)
     }
@@ -70,10 +71,21 @@ impl Preprocessor<'_> {
         text.starts_with("GL_") && EXTENSIONS.contains(&text) && !(is_es && is_desktop_only(text))
     }
 
-    pub(super) fn is_defined(&self, name: Symbol) -> bool {
+    /// Answers `#ifdef`, `#ifndef` and `defined`.
+    pub(super) fn is_defined(&mut self, Token { symbol: name, span, .. }: Token) -> bool {
+        match self.macros.get(name).and_then(|slot| slot.definition.as_ref()) {
+            Some(definition) => self.context.log_use(definition.name, span, UseKind::Test),
+            None => self.log_undefined(name, span),
+        }
         matches!(name, sym::LINE_MACRO | sym::FILE_MACRO)
             || self.macros.get(name).is_some_and(|slot| slot.definition.is_some())
             || self.names_extension(name)
+    }
+
+    pub(super) fn log_undefined(&mut self, name: Symbol, span: Span) {
+        if let Some(names) = &mut self.context.names {
+            names.undefined.push((name, span));
+        }
     }
 
     pub(super) fn define(&mut self, line: &[Token]) -> Outcome<()> {
@@ -88,6 +100,10 @@ impl Preprocessor<'_> {
         let body = rest[..rest.len() - 1].to_vec();
         if let Some(paste) = body.first().into_iter().chain(body.last()).find(|token| token.kind == Kind::HashHash) {
             self.breach(paste.span, "`##` needs a token on each side".into());
+        }
+        if let (Some(names), None) = (&mut self.context.names, &parameters) {
+            let body = body.first().zip(body.last()).map(|(first, last)| Span { end: last.span.end, ..first.span });
+            names.macros.push(MacroDefinition { name, name_span: line[0].span, body });
         }
         let new = Rc::new(Macro { name: line[0].span, parameters, body });
         if let Some(old) = self.macros.entry(name).definition.replace(new.clone()).filter(|old| !old.same_as(&new)) {

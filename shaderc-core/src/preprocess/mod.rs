@@ -22,7 +22,7 @@ use crate::diagnostic::{Outcome, Reported};
 use crate::language::Language;
 use crate::source::Span;
 use crate::symbol::sym;
-use crate::{Includes, Options, Source, limits};
+use crate::{Includes, Options, Replacement, Source, limits};
 
 /// The tokens, ending with [`Kind::End`], and the language that their directives chose.
 pub(crate) fn preprocess(
@@ -43,6 +43,7 @@ struct Preprocessor<'a> {
     context: &'a mut Context,
     includes: &'a mut dyn Includes,
     include_once: bool,
+    replacements: &'a [Replacement],
     language: Language,
     macros: Macros,
     /// The file being read, after those that include it.
@@ -73,13 +74,19 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    fn new(context: &mut Context, source: &Source, included_from: Option<Span>) -> Outcome<Self> {
+    fn new(
+        context: &mut Context,
+        source: &Source,
+        included_from: Option<Span>,
+        replacements: &[Replacement],
+    ) -> Outcome<Self> {
         if context.sources.bytes() + source.text.len() > limits::SOURCE_BYTES {
             let what = format!("bytes of source with `{}`", source.name);
             return context.reports.limit(included_from.unwrap_or_default(), &what, limits::SOURCE_BYTES);
         }
         let file = context.sources.add(&source.name, &source.text, included_from);
-        let (name, lexer) = (file.name.clone(), Lexer::new(&file.text, file.base));
+        let own = replacements.iter().filter(|replacement| replacement.file == file.name);
+        let (name, lexer) = (file.name.clone(), Lexer::with_replacements(&file.text, file.base, own));
         Ok(Self { name, lexer, at_line_start: true, conditionals: Vec::new(), number: 0, line_shift: 0 })
     }
 }
@@ -89,17 +96,22 @@ impl<'a> Preprocessor<'a> {
     fn new(
         context: &'a mut Context,
         sources: &[Source],
-        options: &Options,
+        options: &'a Options,
         includes: &'a mut dyn Includes,
     ) -> Outcome<(Self, Vec<OpenFile>)> {
-        let files: Vec<_> =
-            sources.iter().map(|source| OpenFile::new(context, source, None)).collect::<Outcome<_>>()?;
+        let files: Vec<_> = sources
+            .iter()
+            .map(|source| OpenFile::new(context, source, None, &options.replacements))
+            .collect::<Outcome<_>>()?;
         let (declared, files) = version::take(context, files)?;
+        let mut language = Language::new(declared, options.rules);
+        language.has_run_time_constants = options.run_time_constants;
         let mut preprocessor = Preprocessor {
             context,
             includes,
             include_once: options.include_once,
-            language: Language::new(declared, options.rules),
+            replacements: &options.replacements,
+            language,
             macros: Macros::default(),
             files: Vec::new(),
             read_once: FxHashSet::default(),

@@ -27,7 +27,7 @@ pub(crate) fn until_cursor(
     preprocessor.macros.iter().for_each(|(name, slot)| macros.entry(name).definition.clone_from(&slot.definition));
     let mut preprocessor =
         Preprocessor { macros, pending: Vec::new(), in_condition: false, nesting: 0, ..preprocessor };
-    let lead = OpenFile::new(preprocessor.context, &Source::new(MARKER, lead), None)?;
+    let lead = OpenFile::new(preprocessor.context, &Source::new(MARKER, lead), None, &[])?;
     preprocessor.read(lead)?;
     Ok((before, preprocessor.tokens, preprocessor.language))
 }

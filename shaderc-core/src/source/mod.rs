@@ -104,6 +104,10 @@ impl Sources {
         self.files[..self.files.partition_point(|file| file.base <= span.start)].last()
     }
 
+    pub(crate) fn files(&self) -> &[File] {
+        &self.files
+    }
+
     pub(crate) fn named(&self, name: &str) -> Option<&File> {
         self.files.iter().find(|file| file.name == name)
     }

@@ -115,6 +115,8 @@ pub(crate) struct Function {
     pub parameters: Vec<Parameter>,
     /// Absent in a prototype.
     pub body: Option<Vec<Statement>>,
+    /// The closing brace, or the semicolon of a prototype.
+    pub end: Span,
 }
 
 /// A `uniform`, `buffer`, `in` or `out` block.

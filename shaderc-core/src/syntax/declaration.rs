@@ -200,7 +200,7 @@ impl Parser<'_> {
         } else {
             return self.expected("`{` or `;`");
         };
-        Ok(Function { result, name, parameters, body })
+        Ok(Function { result, name, parameters, body, end: self.previous() })
     }
 
     fn body(&mut self, name: Name, at_top: bool) -> Outcome<Vec<super::ast::Statement>> {

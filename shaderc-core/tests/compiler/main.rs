@@ -10,6 +10,7 @@ mod khronos;
 mod support;
 
 mod assist;
+mod constants;
 mod diagnostics;
 mod inspect;
 mod khronos_format;
