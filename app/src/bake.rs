@@ -5,14 +5,12 @@ use std::process::ExitCode;
 
 use clap::Args;
 use shadepad_engine::bake;
-use shadepad_engine::player::FrameInput;
 use shadepad_sketch::error::{Error, Result, catch_panic, report_outside_files};
-use shadepad_sketch::model::Work;
-use shadepad_sketch::plan::Plan;
-use shadepad_sketch::{dialect, project};
+use shadepad_sketch::model::{Sketch, Work};
 
 use super::options::{PlayOptions, ReadOptions};
-use super::output::{deliver, report};
+use super::output::deliver;
+use super::planned::Planned;
 
 #[derive(Args)]
 pub(crate) struct Bake {
@@ -29,26 +27,18 @@ pub(crate) struct Bake {
 
 impl Bake {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let mut request = self.playing.request(&self.reading, self.path.clone())?;
-        let mut inputs = request.source.files();
-        let saved = project::read(&project::values_path(&request), &mut inputs)?;
-        saved.apply_to_request(&mut request);
-        let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut inputs)?, Vec::new());
-        for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
-            let message =
-                format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
-            diagnostics.push(Error::new(message).into_warning());
-        }
-        let plan = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))?;
-        let status = report(&diagnostics);
-        let Some(plan) = plan else { return Ok(status) };
-
-        let mut input = FrameInput::default();
-        self.playing.start().apply(&request, &saved, &plan, &mut input)?;
-        self.playing.add_rocket_tracks(&plan, &mut input.controls, &mut inputs)?;
-        let baked = catch_panic(|| bake::bake(&request, &plan, &input.controls, &mut inputs))??;
-        deliver(baked.text.as_bytes(), self.output.as_deref(), &inputs)?;
+        let planned = Planned::open(self.path, (&self.playing, &self.reading), leave_out_sound)?;
+        let Some(Planned { request, mut files, plan, controls }) = planned else { return Ok(ExitCode::FAILURE) };
+        let baked = catch_panic(|| bake::bake(&request, &plan, &controls, &mut files))??;
+        deliver(baked.text.as_bytes(), self.output.as_deref(), &files)?;
         report_outside_files(&baked.from_outside);
-        Ok(status)
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn leave_out_sound(sketch: &mut Sketch) {
+    for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
+        let message = format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
+        sketch.warnings.push(Error::new(message).into_warning());
     }
 }

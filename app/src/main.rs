@@ -4,11 +4,14 @@ mod adapters;
 mod bake;
 mod check;
 mod compile;
+mod controls;
 mod create;
+mod explore;
 mod language;
 mod lsp;
 mod options;
 mod output;
+mod planned;
 mod probe;
 mod render;
 mod run;
@@ -80,6 +83,15 @@ enum Command {
     /// Print, as JSON, the variables in scope each time that a line runs for a pixel
     #[command(after_help = examples(&["probe sketch.frag --pixel 640,360 --line 8"]))]
     Probe(Box<probe::Probe>),
+    /// Print a sketch's uniforms, constants and switches as JSON; needs no GPU
+    #[command(after_help = examples(&["controls sketch.frag"]))]
+    Controls(Box<controls::ListControls>),
+    /// Rank the controls and numbers by how much they change a pixel or the whole image, as JSON
+    #[command(after_help = examples(&["influence sketch.frag --pixel 640,360"]))]
+    Influence(Box<explore::Influence>),
+    /// Find the values of some controls that bring the image nearest to a target, and print them as JSON
+    #[command(after_help = examples(&["fit sketch.frag --target photo.png --free tint,speed"]))]
+    Fit(Box<explore::Fit>),
     /// Start a sketch from a template
     #[command(after_help = examples(&["new trails"]))]
     New(create::New),
@@ -161,6 +173,9 @@ impl Command {
             Self::Compile(command) => command.run(),
             Self::Reflect(command) => command.run(),
             Self::Probe(command) => command.run(),
+            Self::Controls(command) => command.run(),
+            Self::Influence(command) => command.run(),
+            Self::Fit(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Bake(command) => command.run(),

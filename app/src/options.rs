@@ -144,7 +144,7 @@ pub(crate) struct PlayOptions {
     /// Images, a mesh or a vertex shader that go with a single shader
     #[arg(value_name = "FILE")]
     companions: Vec<PathBuf>,
-    /// Set a uniform; a matrix goes column by column
+    /// Set a uniform, a constant or a switch (0 or 1); a matrix goes column by column
     #[arg(long = "set", value_name = "NAME=V[,V...]")]
     assignments: Vec<Assignment>,
     /// Start from a saved preset

@@ -5,9 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde::Serialize;
-use shadepad_engine::export::Settings;
-use shadepad_engine::player::{Clock, Loaded, Player};
-use shadepad_engine::render::Reports;
+use shadepad_engine::player::Player;
 use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics};
 use shadepad_sketch::files::Files;
@@ -70,14 +68,14 @@ impl Probe {
             return Ok(report(&diagnostics));
         };
         request.options.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
-        let Some(Loaded { mut player, .. }) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
-        let plan = player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
+        let Some(mut sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
+        let plan = sketch.player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
         let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
         let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
         let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
 
-        self.aim(&mut player, step)?;
-        let mut reports = self.play(&mut player)?;
+        self.aim(&mut sketch.player, step)?;
+        let mut reports = self.run.play(&mut sketch, self.run.frames.unwrap_or(1))?;
         let result = result_of(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
         print_json(&result)?;
         if result.truncated {
@@ -86,24 +84,6 @@ impl Probe {
         }
         // The hits are printed even for an endless loop, since they show why it is endless.
         reports.check().map(|()| ExitCode::SUCCESS)
-    }
-
-    /// Gives the reports of the last frame, or of the first in which a loop runs out.
-    fn play(&self, player: &mut Player) -> Result<Reports> {
-        let (mut reports, first_date) = (Reports::default(), player.input.date);
-        let fps = self.run.fps.unwrap_or(Settings::default().fps);
-        for frame in 0..self.run.frames.unwrap_or(1) {
-            player.input.clock = Clock::steady(self.run.playing.start().time, fps, frame);
-            player.input.date = first_date.after(f64::from(frame) / fps);
-            if let Some(error) = player.draw().into_iter().next() {
-                return Err(error);
-            }
-            reports = player.renderer.await_reports()?;
-            if reports.runaway.is_some() {
-                break;
-            }
-        }
-        Ok(reports)
     }
 
     fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {

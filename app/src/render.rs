@@ -53,7 +53,7 @@ impl Render {
         let Some(sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
         let settings = self.settings(&sketch.player, self.alpha || sketch.request.overrides.saved.is_transparent)?;
         let Some(output) = &self.output else {
-            return print_json(&time_frames(sketch.player, settings)?).map(|()| ExitCode::SUCCESS);
+            return print_json(&time_frames(sketch, settings)?).map(|()| ExitCode::SUCCESS);
         };
 
         let (bar, is_interrupted) = (bar(), interruption());

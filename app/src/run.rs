@@ -1,11 +1,12 @@
-//! The options and the loading that `render` and `probe` share.
+//! The options and the loading that the commands which draw share.
 
 use clap::Args;
 use shadepad_engine::export::Settings;
-use shadepad_engine::player::Loaded;
-use shadepad_engine::render::Gpu;
+use shadepad_engine::player::{Clock, Loaded, Start};
+use shadepad_engine::render::{Gpu, Reports};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::request::Request;
+use shaderc_core::Diagnostic;
 
 use super::options::{PlayOptions, ReadOptions, positive};
 
@@ -26,8 +27,16 @@ pub(crate) struct RunOptions {
 impl RunOptions {
     /// Builds the sketch and prints its diagnostics. `None` if it has errors.
     pub(crate) fn load(&self, request: Request) -> Result<Option<Loaded>> {
+        self.load_with(Loaded::open, request)
+    }
+
+    pub(crate) fn load_with(
+        &self,
+        open: fn(Gpu, Request, &Start) -> Result<Loaded, Vec<Diagnostic>>,
+        request: Request,
+    ) -> Result<Option<Loaded>> {
         let gpu = Gpu::headless(&self.playing.graphics.adapter_options())?;
-        let loaded = Loaded::open(gpu, request, &self.playing.start());
+        let loaded = open(gpu, request, &self.playing.start());
         let Ok(mut sketch) = loaded.inspect_err(|diagnostics| print_diagnostics(diagnostics)) else { return Ok(None) };
         print_diagnostics(&sketch.warnings);
         if self.playing.remote().osc.is_some() {
@@ -39,6 +48,29 @@ impl RunOptions {
             self.playing.add_rocket_tracks(&plan, &mut sketch.player.input.controls, &mut sketch.files)?;
         }
         Ok(Some(sketch))
+    }
+
+    /// Draws so many frames. Gives the reports of the last, or of the first in which a loop runs out of budget.
+    pub(crate) fn play(&self, sketch: &mut Loaded, frames: u32) -> Result<Reports> {
+        let (mut reports, first_date) = (Reports::default(), sketch.player.input.date);
+        for frame in 0..frames {
+            let clock = self.clock(frame);
+            sketch.player.input.clock = clock;
+            sketch.player.input.date = first_date.after(f64::from(frame) / clock.rate);
+            sketch.update_constants()?;
+            if let Some(error) = sketch.player.draw().into_iter().next() {
+                return Err(error);
+            }
+            reports = sketch.player.renderer.await_reports()?;
+            if reports.runaway.is_some() {
+                break;
+            }
+        }
+        Ok(reports)
+    }
+
+    pub(crate) fn clock(&self, frame: u32) -> Clock {
+        Clock::steady(self.playing.start().time, self.fps.unwrap_or(Settings::default().fps), frame)
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

@@ -67,6 +67,7 @@ impl Engine {
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
         project.data().apply_to_request(&mut request);
+        request.overrides.constants = start.likely_constants(project.data());
         let has_values_file_changed = Arc::new(AtomicBool::new(false));
         let (flag, wake_for_values) = (Arc::clone(&has_values_file_changed), wake.clone());
         let on_change = move || {
@@ -257,16 +258,28 @@ impl Engine {
             self.project.set_start_values(self.controls().values.clone());
             self.synced_revision = None;
         }
+        // A value that was set earlier would hide the edit. Like a controller's edits, this takes no undo from the text.
+        for name in &reloaded.edited_constants {
+            _ = self.project.apply_from(Edit::ResetValue(name.clone()), EditSource::Controller);
+        }
         self.sync_with_project();
         reloaded
     }
 
-    /// If the project has a new revision, gives its values and timeline to the next frame, and starts a build if its
-    /// textures, wiring or soundtrack have changed. A paused frame is redrawn because its input then differs.
+    /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring
+    /// or soundtrack have changed. A paused frame is redrawn because its input then differs.
     pub fn sync_with_project(&mut self) {
-        if self.synced_revision.replace(self.project.revision()) == self.synced_revision {
-            return;
+        if self.synced_revision.replace(self.project.revision()) != self.synced_revision {
+            self.copy_from_project();
         }
+        let OpenSketch { plan, request, .. } = &mut self.sketch;
+        let controls = &self.playback.player.input.controls;
+        if plan.as_ref().is_some_and(|plan| controls.update_constants(plan, &mut request.overrides.constants)) {
+            self.sketch.rebuild();
+        }
+    }
+
+    fn copy_from_project(&mut self) {
         let data = self.project.data();
         if data.apply_to_request(&mut self.sketch.request) {
             self.sketch.rebuild();
@@ -283,6 +296,7 @@ impl Engine {
     /// Opens another sketch. The last one stays on the screen until the new one has been built.
     pub fn open_another(&mut self, mut request: Request, project: Project) {
         project.data().apply_to_request(&mut request);
+        request.overrides.constants = Start::default().likely_constants(project.data());
         self.sketch.open(request);
         self.recorder = Recorder::default();
         self.external = (Tracks::new(), None);

@@ -1,10 +1,11 @@
 //! Keeps a playback running the latest good build of a sketch.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, Texts};
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
 use shaderc_core::Diagnostic;
@@ -34,6 +35,8 @@ pub struct OpenSketch {
     /// Builds that wait to be installed: at most a good one, and then a failed one.
     offered: Vec<Build>,
     hold: Hold,
+    /// The constants' values in the request of the latest build.
+    built_constants: BTreeMap<String, Vec<f64>>,
     /// The builder has been asked for the remaining pipelines of the build that plays.
     is_being_completed: bool,
 }
@@ -57,6 +60,10 @@ pub struct Reloaded {
     pub has_started: bool,
     /// The build was made from unsaved text.
     pub is_unsaved: bool,
+    /// The build only has other values for constants, and has the same diagnostics as the one before it.
+    pub is_repeat: bool,
+    /// The constants whose values have been edited in the source.
+    pub edited_constants: Vec<String>,
 }
 
 impl OpenSketch {
@@ -74,6 +81,7 @@ impl OpenSketch {
             start: Some(start),
             offered: Vec::new(),
             hold: Hold::None,
+            built_constants: BTreeMap::new(),
             is_being_completed: false,
         })
     }
@@ -166,6 +174,9 @@ impl OpenSketch {
 
     fn install(&mut self, build: Build, playback: &mut Playback, saved: &ProjectData, reloaded: &mut Reloaded) {
         self.is_out_of_date = build.graph.is_none();
+        let constants = &build.request.overrides.constants.numbers;
+        reloaded.is_repeat = self.built_constants != *constants && self.diagnostics == build.diagnostics;
+        self.built_constants.clone_from(constants);
         self.diagnostics.clone_from(&build.diagnostics);
         if self.may_have_lost_the_device(&build) {
             self.hold = Hold::Withheld(Box::new(build));
@@ -176,7 +187,13 @@ impl OpenSketch {
         if self.plan.is_none() {
             playback.clear();
         }
-        let Some(graph) = build.graph else { return };
+        let Some(graph) = build.graph else {
+            // Without a first build there would be no control with which to take back a value that the driver refuses.
+            if self.plan.is_none() && !std::mem::take(&mut self.request.overrides.constants.numbers).is_empty() {
+                self.rebuild();
+            }
+            return;
+        };
         self.hold = Hold::None;
         self.is_being_completed = false;
         let graph = match playback.player.preflight(graph) {
@@ -194,6 +211,10 @@ impl OpenSketch {
             if let Err(error) = start.apply(&self.request, saved, &plan, &mut playback.player.input) {
                 self.diagnostics.push(error.into());
             }
+        }
+        if let Some(old) = self.plan.as_ref().filter(|_| self.texts != build.files.texts) {
+            let is_edited = |new: &&Control| old.control(&new.name).is_some_and(|old| old.default != new.default);
+            reloaded.edited_constants.extend(plan.constants().filter(is_edited).map(|control| control.name.clone()));
         }
         self.plan = Some(plan);
         self.texts = build.files.texts;

@@ -83,6 +83,12 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
+/// The first error among diagnostics that have one.
+pub fn first_error(diagnostics: Vec<Diagnostic>) -> Error {
+    let error = diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+    error.map_or_else(|| Error::new("the sketch has errors"), Error::from)
+}
+
 /// Turns a panic into an error, so that a bug that one shader triggers ends neither the window nor the rest of a batch.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {

@@ -20,3 +20,4 @@ pub mod request;
 pub mod threads;
 pub mod timeline;
 pub mod values;
+pub mod variation;

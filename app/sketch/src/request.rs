@@ -8,7 +8,7 @@ use shaderc_core::Stage;
 use crate::error::{Error, Result};
 use crate::files::{Files, Texts};
 pub use crate::model::Dialect;
-use crate::model::{DebugView, Tile, Wiring};
+use crate::model::{ConstantValues, DebugView, Tile, Wiring};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -65,10 +65,11 @@ impl SketchSource {
     }
 }
 
-/// What takes the place of the sketch's own macros, textures and soundtrack.
+/// What takes the place of the sketch's own macros, constants, textures and soundtrack.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub defines: Vec<(String, String)>,
+    pub constants: ConstantValues,
     /// Later choices take precedence over earlier ones, and all of them over `saved`.
     pub textures: Vec<TextureChoice>,
     /// Takes precedence over the saved soundtrack.

@@ -1,8 +1,6 @@
-//! The values that the user has given to controls, and changes to all of them at once: presets, blends and random
-//! values.
+//! The values that the user has given to controls, and changes to all of them at once: presets and blends.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -11,7 +9,7 @@ use shaderc_core::reflect::Scalar;
 use crate::diff::{Group, OnConflict, changes, merge_entries};
 use crate::error::{Error, Result};
 use crate::model::Style;
-use crate::plan::{Control, Plan, Step, narrow};
+use crate::plan::{Control, Plan, Step, can_hold, narrow};
 
 /// Values are kept by name, so one outlasts its uniform being commented out or retyped. It applies whenever it fits.
 ///
@@ -38,9 +36,7 @@ pub struct Setting {
 
 impl Setting {
     fn fits(&self, control: &Control) -> bool {
-        (control.is_adjustable || self.is_forced)
-            && self.numbers.len() == control.default.len()
-            && self.numbers.iter().all(|&number| can_hold(control.ty.scalar, number))
+        (control.is_adjustable || self.is_forced) && control.fits(&self.numbers)
     }
 }
 
@@ -99,6 +95,11 @@ impl Values {
         }
     }
 
+    /// Every value by its name, whether a control has that name or not.
+    pub fn by_name(&self) -> BTreeMap<String, Vec<f64>> {
+        self.0.iter().map(|(name, setting)| (name.clone(), setting.numbers.clone())).collect()
+    }
+
     pub(crate) fn changes_to<'a>(&'a self, new: &'a Self) -> impl Iterator<Item = (&'a String, Option<&'a Setting>)> {
         changes(&self.0, &new.0)
     }
@@ -144,6 +145,11 @@ impl Values {
         }
     }
 
+    /// Whether every control has the same value in both.
+    pub fn matches(&self, plan: &Plan, other: &Self) -> bool {
+        plan.settings().all(|control| control.is_same(self.get(control), other.get(control)))
+    }
+
     /// `fraction` runs from 0 at `from` to 1 at `to`.
     pub fn blend(&mut self, plan: &Plan, [from, to]: [&Self; 2], fraction: f64) {
         for control in plan.settings() {
@@ -152,23 +158,9 @@ impl Values {
         }
     }
 
-    /// Matrices are left alone, as a random one is of no use.
-    pub fn randomise(&mut self, plan: &Plan) {
-        let seed = RandomState::new();
-        for control in plan.settings().filter(|control| control.ty.columns == 1) {
-            let random = |index| f64::from(seed.hash_one((&control.name, index)) as u32) / 2_f64.powi(32);
-            let pick = |index| match index % control.ty.components() {
-                3 if control.is_color() => control.default[3],
-                component => at_position(control, component, random(index)),
-            };
-            self.set_or_reset(control, (0..control.default.len()).map(pick).collect());
-        }
-    }
-
     /// A value that is the default does not count as set.
-    fn set_or_reset(&mut self, control: &Control, numbers: Vec<f64>) {
-        let is_default = numbers.iter().zip(&control.default).all(|(&a, &b)| a as f32 == b as f32);
-        if is_default && (control.ty.scalar == Scalar::Float || numbers == control.default) {
+    pub fn set_or_reset(&mut self, control: &Control, numbers: Vec<f64>) {
+        if control.is_default(&numbers) {
             self.reset(control);
         } else {
             self.set(control, numbers);
@@ -188,21 +180,12 @@ pub fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
                 .hint(format!("use `--texture {name}=FILE`"));
         }
         let known = plan.controls.values().filter(|control| control.is_adjustable || control.is_used);
-        Error::new(format!("there is no uniform `{name}`")).suggest(name, known.map(|control| control.name.as_str()))
+        Error::new(format!("there is no control `{name}`")).suggest(name, known.map(|control| control.name.as_str()))
     })
 }
 
-fn can_hold(scalar: Scalar, value: f64) -> bool {
-    match scalar {
-        Scalar::Int => f64::from(value as i32) == value,
-        Scalar::Uint => f64::from(value as u32) == value,
-        Scalar::Bool | Scalar::Float => true,
-    }
-}
-
 fn interpolate(control: &Control, [from, to]: [f64; 2], fraction: f64) -> f64 {
-    let is_choice = control.ty.scalar == Scalar::Bool || matches!(control.hints.style, Some(Style::Menu(_)));
-    let value = if is_choice {
+    let value = if control.is_choice() {
         if fraction < 0.5 { from } else { to }
     } else if control.hints.is_logarithmic && from * to > 0.0 {
         from * (to / from).powf(fraction)

@@ -9,7 +9,7 @@ use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSION
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
 
-use super::command::{Command, devices, remote};
+use super::command::{Command, devices, explore, remote};
 use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
@@ -35,6 +35,13 @@ impl Dialogs {
         let dialog = AsyncFileDialog::new().set_title(format!("Choose what {} reads", sampler.name));
         self.ask(dialog.add_filter("Images, video and audio", &extensions).pick_file(), |path| {
             Command::Edit(Edit::SetTexture(sampler, Some(path)))
+        });
+    }
+
+    pub(crate) fn choose_reference(&self) {
+        let dialog = AsyncFileDialog::new().set_title("Choose an image to fit the controls to");
+        self.ask(dialog.add_filter("Images", &in_both_cases(IMAGE_EXTENSIONS)).pick_file(), |path| {
+            Command::Explore(explore::Action::FitImage(path))
         });
     }
 

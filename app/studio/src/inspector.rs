@@ -26,6 +26,11 @@ impl Layout {
         self.tab = Tab::Debug;
     }
 
+    pub(crate) fn show_explorer(&mut self) {
+        self.open = true;
+        self.tab = Tab::Explore;
+    }
+
     /// Selects the Debug tab, but leaves a closed panel closed.
     pub(crate) fn prefer_debugger(&mut self) {
         self.tab = Tab::Debug;
@@ -36,13 +41,22 @@ impl Layout {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Tab {
     Controls,
+    Explore,
     Passes,
     History,
     Debug,
 }
 
-const TABS: [(Tab, &str); 4] =
-    [(Tab::Controls, "Controls"), (Tab::Passes, "Passes"), (Tab::History, "History"), (Tab::Debug, "Debug")];
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Controls, "Controls"),
+    (Tab::Explore, "Explore"),
+    (Tab::Passes, "Passes"),
+    (Tab::History, "History"),
+    (Tab::Debug, "Debug"),
+];
+
+/// The width of all titles together.
+const TITLES_WIDTH: f32 = 226.0;
 
 /// The inspector takes at most half of the window, so a narrow window has none.
 pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut Ui, Tab)) {
@@ -63,7 +77,7 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
     let frame = egui::Frame::new().inner_margin(Margin { left: 14, right: 14, top: 4, bottom: 4 });
     let bar = frame.show(ui, |ui| {
         ui.take_available_width();
-        ui.spacing_mut().item_spacing.x = 14.0;
+        ui.spacing_mut().item_spacing.x = ((ui.available_width() - TITLES_WIDTH) / 4.0).clamp(1.0, 14.0).floor();
         ui.horizontal(|ui| TABS.map(|(tab, title)| (tab, tab_title(ui, title, tab == *chosen)))).inner
     });
     let edge = bar.response.rect;

@@ -14,6 +14,7 @@ mod dialogs;
 mod edit;
 mod editor;
 mod events;
+mod explore;
 mod export;
 mod gallery;
 mod inspector;

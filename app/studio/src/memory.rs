@@ -7,7 +7,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 
 use super::command::viewport::Shape;
-use super::{devices, editor, inspector, timeline};
+use super::{devices, editor, explore, inspector, timeline};
 
 const FORMAT: u32 = 1;
 const FILE_NAME: &str = "window.toml";
@@ -23,6 +23,7 @@ pub(crate) struct Remembered {
     pub inspector: inspector::Layout,
     pub editor: editor::Layout,
     pub timeline: timeline::Layout,
+    pub explore: explore::Options,
     pub volume: devices::Volume,
     /// The name of the camera that was chosen.
     pub webcam: Option<String>,

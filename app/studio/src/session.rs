@@ -142,7 +142,7 @@ impl Session {
         }
         let Engine { sketch, playback, .. } = &self.engine;
         // Errors in half-typed text are of no interest in a terminal.
-        if !reloaded.is_unsaved {
+        if !reloaded.is_unsaved && !reloaded.is_repeat {
             print_diagnostics(&sketch.diagnostics);
         }
         let is_listening = sketch.plan.as_ref().is_some_and(|plan| plan.lacks_audio_source());

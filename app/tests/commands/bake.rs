@@ -23,6 +23,22 @@ fn bake(folder: &Folder, sketch: &str, textures: &str) -> String {
 }
 
 #[test]
+fn constants_are_baked_with_their_values_and_keyframes() {
+    let declarations = "#define GAIN 1.\n#define N 2\n//#define LIT\nconst vec2 AT = vec2(1, 2);\nconst float TWICE = 2. * GAIN;\n\
+        float a[N];\nfloat f() { const float HALF = GAIN / 2.; return HALF; }\n#ifdef LIT\n#define B 1.\n#else\n#define B 0.\n#endif";
+    let values = "format = 1\n[values]\nLIT = true\nN = 5\n[timeline.tracks]\nGAIN = [[0, 1], [4, 3]]\n'AT.y' = [[0, 0], [8, 1]]\n";
+    let folder = Folder::with(&[
+        ("a.frag", &shader(declarations, "TWICE + f(), AT.x + AT.y, float(a.length()) + B, 1")),
+        ("a.frag.values.toml", values),
+    ]);
+    folder.render("a.frag --time 1").has(0, 0, &[5.0, 1.25, 6.0]);
+    bake(&folder, "a.frag", "");
+    folder.write("a.frag.values.toml", format!("{values}N = [[0, 1], [4, 3]]"));
+    folder.run("bake a.frag").fails(&["the keyframes of `N` cannot be baked", "a.frag:3:9"]);
+    bake(&folder, "a.frag --set N=3", "");
+}
+
+#[test]
 fn includes_values_and_keyframes_are_folded_in() {
     let declarations = "#include \"lib.glsl\"
         struct Light { vec3 colour; float input; };

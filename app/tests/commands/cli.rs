@@ -48,7 +48,7 @@ fn set_reaches_every_kind_of_uniform() {
     folder.render(&format!("a.frag {values} --set Scene.count=-5")).has(0, 0, &[23.0, 8.0, -5.0, 0.25]);
 
     let set = |assignment: &str| folder.run(&format!("render a.frag -o a.png --set {assignment}"));
-    set("lights[1].color=1,0,0").fails(&["there is no uniform `lights[1].color`", "did you mean `lights[1].colour`?"]);
+    set("lights[1].color=1,0,0").fails(&["there is no control `lights[1].color`", "did you mean `lights[1].colour`?"]);
     set("turn=1,2").fails(&["mat2", "2 values"]);
     set("weights[3]=1").fails(&["beyond the 3 elements"]);
     set("Scene.count=1.5").fails(&["cannot hold 1.5"]);

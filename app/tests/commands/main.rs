@@ -3,8 +3,10 @@
 mod audio;
 mod bake;
 mod cli;
+mod constants;
 mod dialects;
 mod docs;
+mod exploring;
 mod export;
 mod export_defaults;
 mod feeds;

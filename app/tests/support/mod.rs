@@ -51,6 +51,14 @@ impl Folder {
 
     /// The arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
+        // Under `nohup` the binary would inherit an ignored SIGHUP, which tests send it. A handler is not inherited.
+        #[cfg(unix)]
+        {
+            static HANGUP: std::sync::Once = std::sync::Once::new();
+            let always = std::sync::Arc::new(true.into());
+            HANGUP
+                .call_once(|| _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGHUP, always));
+        }
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadepad"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");

@@ -13,14 +13,14 @@ use std::path::{Path, PathBuf};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
 use shadepad_sketch::dialect::{self, shadertoy};
-use shadepad_sketch::error::{Error, Result, has_errors};
+use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{Control, Plan, Step, is_user_defined};
 use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
-use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
+use shaderc_core::{Rules, Shader, Source, Stage, Version};
 
 use self::channels::Channels;
 use self::uniforms::Uniforms;
@@ -38,6 +38,7 @@ pub struct Baked {
 /// The resulting text has been checked by compiling it as Shadertoy would.
 pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
     let (step, shader) = only_pass(plan, controls)?;
+    refuse_keyframed_code(plan, controls)?;
     let channels = Channels::assign(step)?;
     let mut uniforms = Uniforms::new(plan, step, controls, &channels);
 
@@ -117,6 +118,19 @@ fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a S
     obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))
 }
 
+/// A constant that has to be known when the shader is compiled cannot follow a curve.
+fn refuse_keyframed_code(plan: &Plan, controls: &Controls) -> Result<()> {
+    let follows_keyframes =
+        |it: &&Control| controls.timeline.has_keyframes(it) && !controls.overridden.contains(&it.name);
+    let Some(control) = plan.constants().filter(|it| it.is_compiled_in()).find(follows_keyframes) else {
+        return Ok(());
+    };
+    let name = &control.name;
+    Err(Error::new(format!("the keyframes of `{name}` cannot be baked, as the shader needs it to be constant"))
+        .at(plan.locate(control))
+        .hint(format!("`--set {name}=VALUE` gives it a fixed value")))
+}
+
 /// Whether a dialect's own vertex shader spreads a quad over the screen.
 fn has_stock_vertices(pass: &Pass) -> bool {
     let mut vertex = pass.shaders.iter().filter(|shader| shader.stage == Stage::Vertex).flat_map(|it| &it.sources);
@@ -165,9 +179,4 @@ fn verify(text: &str, channels: &Channels) -> Result<()> {
         return Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00"));
     }
     Ok(())
-}
-
-fn first_error(diagnostics: Vec<Diagnostic>) -> Error {
-    let error = diagnostics.into_iter().find(|diagnostic| has_errors(std::slice::from_ref(diagnostic)));
-    error.map_or_else(|| Error::new("the shader cannot be baked"), Error::from)
 }

@@ -57,7 +57,7 @@ impl<'a> Uniforms<'a> {
 
     pub(super) fn value(&mut self, slot: &Slot) -> Result<String> {
         let (plan, step) = (self.plan, self.step);
-        let control = plan.control(&slot.name);
+        let control = plan.control(step.pass.control_name(&slot.name));
         let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();

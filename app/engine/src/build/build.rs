@@ -17,11 +17,13 @@ use crate::render::{Cache, Gpu, Graph};
 const LONGEST_INTERACTIVE_INVOCATION: u64 = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Usage {
+pub(crate) enum Usage {
     /// The sketch is built once, as for an export.
     Once,
     /// Each pass also gets a live pipeline, which reads the shader's numbers from a buffer.
     HotReload,
+    /// A copy of a sketch that is playing with hot reload. Like that, it runs without the media that cannot be read.
+    Copy,
 }
 
 pub struct Build {
@@ -34,10 +36,11 @@ pub struct Build {
 }
 
 impl Build {
-    /// Builds on this thread, and waits for the driver.
-    pub(crate) fn now(gpu: &Gpu, request: Request, files: Files, cache: &mut Cache) -> Self {
-        let mut build = Self::draft(gpu, request, files, cache, Usage::Once);
+    /// Builds on this thread, and waits for the driver. A pass that has a live pipeline gets no other.
+    pub(crate) fn now(gpu: &Gpu, request: Request, files: Files, cache: &mut Cache, usage: Usage) -> Self {
+        let mut build = Self::draft(gpu, request, files, cache, usage);
         if let Some(graph) = &build.graph {
+            graph.live_pipelines().par_iter().for_each(|(_, pipeline)| pipeline.compile(gpu));
             graph.awaited().par_iter().for_each(|pipeline| pipeline.compile(gpu));
         }
         build.check_pipelines();
@@ -61,10 +64,10 @@ impl Build {
         let mut budget = LoopBudget::default();
         budget.turns = request.options.loop_budget;
         budget.vertex_stage_reports = gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE);
-        budget.most_proven_operations = (usage == Usage::HotReload).then_some(LONGEST_INTERACTIVE_INVOCATION);
+        budget.most_proven_operations = (usage != Usage::Once).then_some(LONGEST_INTERACTIVE_INVOCATION);
         for pass in &mut sketch.passes {
             pass.options.loop_budget = Some(budget);
-            pass.options.live_numbers = usage == Usage::HotReload;
+            pass.options.live_numbers = usage != Usage::Once;
             pass.options.partial_dispatch = matches!(pass.work, Work::Compute(_));
             pass.options.guarded_division = gpu.needs_guarded_division();
             pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;

@@ -12,5 +12,6 @@ pub(crate) mod tests;
 mod watcher;
 
 pub use self::build::Build;
+pub(crate) use self::build::Usage;
 pub(crate) use self::builder::Builder;
 pub use self::file_watcher::FileWatcher;

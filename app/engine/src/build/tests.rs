@@ -176,7 +176,8 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
     // Between them: feedback, compute, vertex stages, meshes, mipmaps and ray marching.
     for name in ["coral", "silk", "knot", "lamps", "marbles"] {
         let request = Request::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders").join(name));
-        let constant = Build::now(&gpu, request.clone(), Files::default(), &mut Cache::default()).graph.unwrap();
+        let constant =
+            Build::now(&gpu, request.clone(), Files::default(), &mut Cache::default(), Usage::Once).graph.unwrap();
         let live = live_graph(&gpu, &request);
         assert!(live.unstarted().any(|it| !it.2.is_live()), "{name} has no live pass");
         let [constant, live] = [constant, live].map(|graph| image(&gpu, graph));

@@ -5,8 +5,8 @@ use shadepad_sketch::error::Result;
 
 use super::settings::Settings;
 use super::shutter;
-use crate::player::{Clock, Player};
-use crate::render::{Averaging, FrameCapture, FrameMode, Purpose, Renderer};
+use crate::player::{Clock, Loaded, Player};
+use crate::render::{Averaging, FrameCapture, FrameMode};
 
 /// How many frames that are not read back may be queued on the GPU. Without a bound, memory would grow with their
 /// number.
@@ -25,14 +25,16 @@ impl Frames {
     /// error from it stops the export.
     pub(super) fn draw(
         &self,
-        player: &mut Player,
+        sketch: &mut Loaded,
         report: &mut dyn FnMut(u32) -> Result<()>,
         mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
     ) -> Result<()> {
         let Settings { size, start, fps, frames, supersample, motion_blur, .. } = self.settings;
-        player.input.screen = size.map(|side| side.saturating_mul(supersample));
-        player.input.pointer.resize([1; 2], [supersample; 2]);
-        player.input.pointer.pixel_density *= f64::from(supersample);
+        let input = &mut sketch.player.input;
+        input.screen = size.map(|side| side.saturating_mul(supersample));
+        input.pointer.resize([1; 2], [supersample; 2]);
+        input.pointer.pixel_density *= f64::from(supersample);
+        let first_date = input.date;
         let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
         let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
             if let Some((frame, image)) = sample
@@ -42,24 +44,24 @@ impl Frames {
             }
             Result::<()>::Ok(())
         };
-        let first_date = player.input.date;
         for frame in 0..frames {
             report(frame)?;
             let frame_clock = Clock::steady(start, fps, frame);
-            let mut draw_at = |player: &mut Player, clock: Clock, mode| {
-                player.input.date = first_date.after(clock.time - start);
-                draw(player, clock, mode, &mut || report(frame))
+            let mut draw_at = |sketch: &mut Loaded, clock: Clock, mode| {
+                sketch.player.input.date = first_date.after(clock.time - start);
+                draw(sketch, clock, mode, &mut || report(frame))
             };
             if !self.keeps_all && frame + 1 < frames {
-                draw_at(player, frame_clock, FrameMode::Next)?;
+                draw_at(sketch, frame_clock, FrameMode::Next)?;
                 if frame.is_multiple_of(FRAMES_IN_FLIGHT) {
-                    player.renderer.await_reports()?.check()?;
+                    sketch.player.renderer.await_reports()?.check()?;
                 }
                 continue;
             }
             for sample in 0..motion_blur {
-                let (clock, mode) = self.sample(player, frame_clock, sample);
-                draw_at(player, clock, mode)?;
+                let (clock, mode) = self.sample(&sketch.player, frame_clock, sample);
+                draw_at(sketch, clock, mode)?;
+                let player = &mut sketch.player;
                 let earlier = capture.wait(&player.gpu)?;
                 // This gives the reports of the earlier image, and asks for those of the new one.
                 player.renderer.poll_reports().check()?;
@@ -67,8 +69,8 @@ impl Frames {
                 hand_over(earlier)?;
             }
         }
-        player.renderer.await_reports()?.check()?;
-        hand_over(capture.wait(&player.gpu)?)?;
+        sketch.player.renderer.await_reports()?.check()?;
+        hand_over(capture.wait(&sketch.player.gpu)?)?;
         report(frames)
     }
 
@@ -89,20 +91,14 @@ impl Frames {
 
 /// Submits one frame, and calls `between_slices` if that takes several.
 pub(super) fn draw(
-    player: &mut Player,
+    sketch: &mut Loaded,
     clock: Clock,
     mode: FrameMode,
     between_slices: &mut dyn FnMut() -> Result<()>,
 ) -> Result<()> {
-    player.input.clock = clock;
-    if let Some(error) = player.begin(mode, Purpose::Output).into_iter().next() {
-        return Err(error);
-    }
-    while player.renderer.progress().is_some() {
-        player.renderer.proceed(Renderer::OUTPUT_SLICE)?;
-        between_slices()?;
-    }
-    Ok(())
+    sketch.player.input.clock = clock;
+    sketch.update_constants()?;
+    sketch.player.draw_in_slices(mode, between_slices)
 }
 
 /// The sum of a frame's samples so far.

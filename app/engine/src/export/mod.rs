@@ -68,6 +68,7 @@ impl Export<'_> {
     fn write(self) -> Result<()> {
         let Self { mut sketch, settings, output, observer } = self;
         let progress = &mut ProgressReporter { observer, began: Instant::now() };
+        sketch.update_constants()?;
         let player = &mut sketch.player;
         match output {
             Output::Audio(path) => {
@@ -84,7 +85,7 @@ impl Export<'_> {
                 let is_transparent = settings.is_transparent;
                 let averaging = images.averaging(is_transparent);
                 let frames = Frames { settings, keeps_all: images.is_sequence(), averaging };
-                stream(player, frames, progress, |frame, image| images.write(frame, image, is_transparent))
+                stream(&mut sketch, frames, progress, |frame, image| images.write(frame, image, is_transparent))
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
@@ -93,7 +94,7 @@ impl Export<'_> {
                 let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
                 let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
-                stream(player, frames, progress, |_, image| encoder.write(&image).map_err(failed))?;
+                stream(&mut sketch, frames, progress, |_, image| encoder.write(&image).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
                 staging.commit("video")
             }
@@ -103,7 +104,7 @@ impl Export<'_> {
 
 /// Hands each frame to `write`, on another thread.
 fn stream(
-    player: &mut Player,
+    sketch: &mut Loaded,
     frames: Frames,
     progress: &mut ProgressReporter,
     mut write: impl FnMut(u32, Rgba32FImage) -> Result<()> + Send,
@@ -113,7 +114,7 @@ fn stream(
         let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, image)| write(frame, image)));
         // If the writer has stopped, its own error is the one to report.
         let deliver = move |frame, image| sender.send((frame, image)).map_err(|_| Error::new("the writer has stopped"));
-        let drawn = frames.draw(player, &mut |done| progress.report(done, frames.settings.frames), deliver);
+        let drawn = frames.draw(sketch, &mut |done| progress.report(done, frames.settings.frames), deliver);
         writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
     })
 }

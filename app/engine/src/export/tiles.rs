@@ -61,7 +61,7 @@ pub(super) fn draw(
         let size = [side.min(width - x), side.min(height - y)];
         let [corner, drawn, all] = [[x, y], size, settings.size].map(|pair| pair.map(|length| length * factor));
         sketch.request.options.tile = Some(Tile { corner, size: drawn, whole: all });
-        sketch = sketch.rebuild().map_err(|diagnostics| {
+        sketch.rebuild().map_err(|diagnostics| {
             let cause = diagnostics.last().map_or("", |it| &it.message);
             refuse(&format!("it cannot be drawn in tiles: {cause}"))
         })?;
@@ -71,7 +71,7 @@ pub(super) fn draw(
         player.input.tiled_image = Some(all);
         let averaging = to.averaging(settings.is_transparent);
         let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
-        frames.draw(player, &mut |_| progress.report(index as u32, corners.len() as u32), |_, tile| {
+        frames.draw(&mut sketch, &mut |_| progress.report(index as u32, corners.len() as u32), |_, tile| {
             let top = height - y - size[1];
             let placed = match &mut whole {
                 DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),

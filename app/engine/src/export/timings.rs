@@ -7,7 +7,7 @@ use shadepad_sketch::error::Result;
 
 use super::frames;
 use super::settings::Settings;
-use crate::player::{Clock, Player};
+use crate::player::{Clock, Loaded};
 use crate::render::{FrameMode, Timer};
 
 #[derive(Serialize)]
@@ -31,7 +31,9 @@ struct PassTime {
     milliseconds: f64,
 }
 
-pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
+pub fn time_frames(mut sketch: Loaded, settings: Settings) -> Result<Timings> {
+    sketch.update_constants()?;
+    let player = &mut sketch.player;
     let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
     player.renderer.timer = Timer::new(&player.gpu, names.len());
     player.gpu.finish()?;
@@ -39,8 +41,9 @@ pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
     for frame in 0..settings.frames {
         let began = Instant::now();
         let clock = Clock::steady(settings.start, settings.fps, frame);
-        player.input.date = first_date.after(clock.time - settings.start);
-        frames::draw(&mut player, clock, FrameMode::Next, &mut || Ok(()))?;
+        sketch.player.input.date = first_date.after(clock.time - settings.start);
+        frames::draw(&mut sketch, clock, FrameMode::Next, &mut || Ok(()))?;
+        let player = &mut sketch.player;
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 
@@ -50,10 +53,14 @@ pub fn time_frames(mut player: Player, settings: Settings) -> Result<Timings> {
             steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
             player.gpu.finish()?;
         }
+        // A keyframed switch brings a new build, which has no timer.
+        if player.renderer.timer.is_none() {
+            player.renderer.timer = Timer::new(&player.gpu, names.len());
+        }
         let pass = |(name, time): (&String, f64)| PassTime { name: name.clone(), milliseconds: rounded(time) };
         times.push(FrameTime { milliseconds, passes: names.iter().zip(steps).map(pass).collect() });
     }
-    let info = player.gpu.adapter.get_info();
+    let info = sketch.player.gpu.adapter.get_info();
     Ok(Timings { adapter: format!("{} {}", info.name, info.driver_info).trim_end().into(), frames: times })
 }
 

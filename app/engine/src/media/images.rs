@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgba, Rgba32FImage};
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::files;
+use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::{Generated, Image};
 use shaderc_core::reflect::ViewDimension;
 
@@ -51,6 +51,12 @@ impl Layers {
             }
             _ => Ok(Self(layers)),
         }
+    }
+
+    /// Reads one image file.
+    pub(crate) fn read_flat(path: &Path, files: &mut Files, side_limit: u32) -> Result<Rgba32FImage> {
+        let image = decode_image(path, &files.bytes(path)?, side_limit).map_err(|cause| Error::in_file(path, cause))?;
+        Ok(image.into_rgba32f())
     }
 
     pub fn generate(what: Generated, shape: ViewDimension) -> Self {

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Local};
+use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::files::Texts;
 
+use super::comparison::{Compared, Comparison};
 use crate::player::Player;
-use crate::render::{FrameMode, Graph, Purpose, Thumbnail};
+use crate::render::{Graph, Thumbnail};
 
 const MAX_VERSIONS: usize = 50;
 /// The limit counts texts, and images and meshes that have since been replaced.
@@ -49,27 +51,19 @@ impl Version {
     }
 }
 
-pub struct Comparison {
-    pub number: u32,
-    /// The fraction of the width that shows the earlier build.
-    pub split: f32,
-    /// The earlier build's player, which is made when the first frame begins.
-    compared: Option<Player>,
-}
-
 impl History {
     /// Whether the current version has completed a frame.
     pub(super) fn has_drawn(&self, player: &Player) -> bool {
         self.frames_before < player.renderer.frames_drawn()
     }
 
-    /// Keeps a thumbnail of the current version, which is about to be replaced.
-    pub(super) fn take_thumbnail(&mut self, player: &Player) {
+    /// Keeps a thumbnail of the current version, if a build of `texts` is about to make it an earlier one.
+    pub(super) fn take_thumbnail(&mut self, player: &Player, texts: &Texts) {
         let has_drawn = self.has_drawn(player);
         self.frames_before = player.renderer.frames_drawn();
         let gpu = &player.gpu;
         if has_drawn
-            && let Some(version) = self.version(self.current)
+            && let Some(version) = self.version(self.current).filter(|version| version.texts != *texts)
             && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, Thumbnail::SIZE))
         {
             let mut encoder = gpu.encoder();
@@ -86,6 +80,8 @@ impl History {
             return;
         }
         current.graph = previous;
+        // Other values were built into the code that has just been replaced.
+        self.comparison.take_if(|comparison| matches!(comparison.with, Compared::Values { .. }));
         let is_in_burst = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
         let burst = self.burst.take().filter(is_in_burst);
         if burst.is_some() {
@@ -93,7 +89,7 @@ impl History {
         }
         if let Some(known) = self.versions.iter().find(|version| version.texts == *texts) {
             self.current = known.number;
-            if self.comparison.as_ref().is_some_and(|comparison| comparison.number == self.current) {
+            if self.is_compared(self.current) {
                 self.comparison = None;
             }
             if let Some(version) = self.version(self.current) {
@@ -131,9 +127,11 @@ impl History {
 
     /// Drops the oldest versions, but never the first, which is the sketch before all changes.
     fn trim(&mut self) {
-        let kept = [Some(1), Some(self.current), self.comparison.as_ref().map(|comparison| comparison.number)];
         while (self.versions.len() > MAX_VERSIONS || self.bytes() > MAX_BYTES)
-            && let Some(oldest) = self.versions.iter().position(|version| !kept.contains(&Some(version.number)))
+            && let Some(oldest) = self
+                .versions
+                .iter()
+                .position(|it| ![1, self.current].contains(&it.number) && !self.is_compared(it.number))
         {
             self.versions.remove(oldest);
         }
@@ -157,53 +155,66 @@ impl History {
         self.versions.iter_mut().find(|version| version.number == number)
     }
 
+    /// Whether the current frame is being compared with this build.
+    pub fn is_compared(&self, number: u32) -> bool {
+        self.comparison.as_ref().is_some_and(|comparison| comparison.with == Compared::Build(number))
+    }
+
     pub fn compare(&mut self, number: u32) {
+        if let Some(graph) = self.version(number).and_then(|version| version.graph.take()) {
+            self.compare_with(Compared::Build(number), graph);
+        }
+    }
+
+    /// `graph` draws the other side.
+    pub fn compare_with(&mut self, with: Compared, graph: Graph) {
         let split = self.comparison.as_ref().map_or(0.5, |comparison| comparison.split);
         self.stop_comparing();
-        let has_graph = self.version(number).is_some_and(|version| version.graph.is_some());
-        self.comparison = has_graph.then_some(Comparison { number, split, compared: None });
+        self.comparison = Some(Comparison::new(with, graph, split));
     }
 
     pub fn stop_comparing(&mut self) {
-        if let Some(Comparison { number, compared: Some(mut compared), .. }) = self.comparison.take()
+        if let Some(comparison) = self.comparison.take()
+            && let Compared::Build(number) = comparison.with
             && let Some(version) = self.version(number)
         {
-            version.graph = compared.take_graph();
+            version.graph = comparison.into_graph();
         }
     }
 
-    /// The player of the build that is being compared.
+    /// The player of the other side of the comparison.
     pub fn compared(&self) -> Option<&Player> {
-        self.comparison.as_ref()?.compared.as_ref()
+        self.comparison.as_ref()?.player()
     }
 
     pub(super) fn compared_mut(&mut self) -> Option<&mut Player> {
-        self.comparison.as_mut()?.compared.as_mut()
-    }
-
-    /// Begins the frame that `present` is about to begin, with the same time, input and values.
-    pub(super) fn begin_compared_frame(&mut self, current: &Player, mode: FrameMode) {
-        let Some(comparison) = &mut self.comparison else { return };
-        let version = self.versions.iter_mut().find(|version| version.number == comparison.number);
-        if let Some(graph) = version.and_then(|version| version.graph.take()) {
-            comparison.compared = Some(current.fork(graph, mode));
-        }
-        if let Some(compared) = &mut comparison.compared {
-            compared.input = current.input.clone();
-            compared.renderer.watched.clone_from(&current.renderer.watched);
-            // These errors were reported when it was the current build.
-            compared.begin(mode, Purpose::Display);
-        }
+        self.comparison.as_mut()?.player_mut()
     }
 }
 
+/// The place and the text of the first line that differs. In Shadertoy's JSON, that is a line of a tab's code.
 fn first_change(old: &Texts, new: &Texts) -> String {
     let changed = new.iter().find(|(path, text)| old.get(*path) != Some(text));
     let Some((path, text)) = changed else { return "Fewer files".into() };
-    let before = old.get(path).map_or("", |text| text);
+    let (file, before) = (path.file_name().unwrap_or_default().display(), old.get(path).map_or("", |text| text));
+    if !dialect::is_json(text) {
+        return format!("{file}:{}", changed_line(before, text));
+    }
+    let [old_tabs, new_tabs] = [before, text].map(|json| shadertoy::tabs(json, None).unwrap_or_default());
+    let code_before = |name: &str| old_tabs.iter().find(|(tab, _)| tab.name == name).map_or("", |(tab, _)| &tab.text);
+    match new_tabs.iter().find(|(tab, _)| code_before(&tab.name) != tab.text) {
+        Some((tab, _)) => {
+            let title = tab.name.rsplit(['#', '/']).next().unwrap_or_default();
+            format!("{title}:{}", changed_line(code_before(&tab.name), &tab.text))
+        }
+        None => format!("{file}, outside the code"),
+    }
+}
+
+fn changed_line(before: &str, text: &str) -> String {
     let same = before.lines().zip(text.lines()).take_while(|(old, new)| old == new).count();
     let line: String = text.lines().nth(same).unwrap_or_default().trim().chars().take(200).collect();
-    format!("{}:{}  {line}", path.file_name().unwrap_or_default().display(), same + 1)
+    format!("{}  {line}", same + 1)
 }
 
 #[cfg(test)]
@@ -248,5 +259,11 @@ mod tests {
     fn a_change_is_described_by_its_first_line() {
         let texts = |text: &str| Texts::from([("a.glsl".into(), "same".into()), ("x/b.frag".into(), text.into())]);
         assert_eq!(first_change(&texts("a\r\nb\r\nc"), &texts("a\n  é\nd")), "b.frag:2  é");
+        let json = |code: &str| {
+            let pass =
+                format!(r#"{{"name": "Image", "type": "image", "inputs": [], "outputs": [], "code": "{code}"}}"#);
+            Texts::from([("a.json".into(), format!(r#"{{"Shader": {{"renderpass": [{pass}]}}}}"#).into())])
+        };
+        assert_eq!(first_change(&json(r"a\nb = 1.;"), &json(r"a\n\tb = 2.;")), "Image:2  b = 2.;");
     }
 }

@@ -3,12 +3,14 @@
 mod audio_clock;
 mod auto_pause;
 mod budget;
+mod comparison;
 mod history;
 #[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
 mod playback;
 mod transport;
 
 pub use self::audio_clock::AudioClock;
-pub use self::history::{Comparison, History, Version};
+pub use self::comparison::{Compared, Comparison};
+pub use self::history::{History, Version};
 pub use self::playback::Playback;
 pub use self::transport::Transport;

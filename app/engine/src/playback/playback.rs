@@ -106,7 +106,7 @@ impl Playback {
 
     /// Plays a build that was made from `texts`.
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
-        self.history.take_thumbnail(&self.player);
+        self.history.take_thumbnail(&self.player, texts);
         let is_on_new_device = self.player.graph().is_none() && !self.history.versions.is_empty();
         let orbit = self.player.input.orbit;
         let former = self.player.install(graph);
@@ -262,7 +262,9 @@ impl Playback {
     fn begin(&mut self, mode: FrameMode) {
         self.frame_began = self.now;
         self.player.input.date = Date::now();
-        self.history.begin_compared_frame(&self.player, mode);
+        if let Some(comparison) = &mut self.history.comparison {
+            comparison.begin_frame(&self.player, mode);
+        }
         let errors = Vec::from_iter(self.player.begin(mode, Purpose::Display).into_iter().map(Diagnostic::from));
         if self.player.input.differs_while_paused(&self.drawn_input) {
             self.drawn_input = self.player.input.clone();

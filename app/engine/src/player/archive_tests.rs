@@ -13,8 +13,8 @@ use shadepad_sketch::{dialect, threads};
 use shaderc_core::inspect::Question;
 use shaderc_core::{Diagnostic, Severity};
 
-use crate::build::Build;
 use crate::build::tests::live_graph;
+use crate::build::{Build, Usage};
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph};
 
@@ -127,7 +127,7 @@ fn honest_shaders_stay_within_the_budget() {
             return;
         }
         budgeted += 1;
-        let build = Build::now(gpu, request.clone(), files, &mut Cache::default());
+        let build = Build::now(gpu, request.clone(), files, &mut Cache::default(), Usage::Once);
         assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
         let runaway = play(gpu, build.graph.unwrap(), TIME).renderer.await_reports().unwrap().runaway;
         stopped.extend(runaway.map(|error| Diagnostic::from(error).to_string()).inspect(|text| println!("{text}")));

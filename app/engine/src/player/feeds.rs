@@ -9,7 +9,7 @@ use shaderc_core::inspect::Aim;
 
 use super::input::FrameInput;
 use super::media_inputs::FrameMedia;
-use crate::render::{FrameValues, Run};
+use crate::render::{FrameValues, Region, Run};
 
 pub(super) struct Feeds<'a> {
     pub input: &'a FrameInput,
@@ -102,6 +102,10 @@ impl FrameValues for Feeds<'_> {
 
     fn aim(&self) -> Aim {
         self.input.aim
+    }
+
+    fn region(&self) -> Option<Region> {
+        self.input.region
     }
 
     fn keyboard(&self) -> &[u8] {

@@ -12,6 +12,7 @@ use super::orbit::Orbit;
 use super::pointer::Pointer;
 use crate::audio::Recording;
 use crate::media::video::Frame;
+use crate::render::Region;
 
 /// The same input, on the same state, gives the same frame. The window, an export and a thumbnail differ only in where
 /// they get it from.
@@ -23,6 +24,8 @@ pub struct FrameInput {
     pub screen: [u32; 2],
     /// If the screen is one tile of a larger image, the size of that image.
     pub tiled_image: Option<[u32; 2]>,
+    /// If only a part of the screen is going to be read, the rest need not be drawn.
+    pub region: Option<Region>,
     pub pointer: Pointer,
     pub keyboard: Keyboard,
     pub orbit: Orbit,

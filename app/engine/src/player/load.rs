@@ -1,6 +1,6 @@
 //! Builds a sketch and waits for it, for everything that draws without hot reload.
 
-use shadepad_sketch::error::{Error, has_errors};
+use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
@@ -8,7 +8,7 @@ use shaderc_core::Diagnostic;
 
 use super::player::Player;
 use super::start::Start;
-use crate::build::Build;
+use crate::build::{Build, Usage};
 use crate::render::{Cache, Gpu};
 
 /// A sketch that has been built without errors, before its first frame.
@@ -18,7 +18,8 @@ pub struct Loaded {
     /// The record of every file that was read, none of which an export may replace.
     pub files: Files,
     pub warnings: Vec<Diagnostic>,
-    cache: Cache,
+    pub(crate) cache: Cache,
+    usage: Usage,
 }
 
 impl Loaded {
@@ -26,16 +27,27 @@ impl Loaded {
     ///
     /// # Errors
     /// All diagnostics, if any of them is an error.
-    pub fn open(gpu: Gpu, mut request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(gpu: Gpu, request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
+        Self::open_for(Usage::Once, gpu, request, start)
+    }
+
+    /// Like [`Self::open`], with pipelines that read the shaders' numbers from a buffer. An
+    /// [`Explorer`](crate::explore::Explorer) needs those.
+    pub fn open_live(gpu: Gpu, request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
+        Self::open_for(Usage::HotReload, gpu, request, start)
+    }
+
+    fn open_for(usage: Usage, gpu: Gpu, mut request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
         let mut files = request.source.files();
         let saved = project::read(&project::values_path(&request), &mut files).map_err(|error| vec![error.into()])?;
         saved.apply_to_request(&mut request);
-        let mut loaded = Self::build_with(Player::new(gpu), request, files, Cache::default())?;
+        request.overrides.constants = start.likely_constants(&saved);
+        let mut loaded = Self::new(gpu, request, files, Cache::default(), usage)?;
         let started = match loaded.player.plan() {
             Some(plan) => start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input),
             None => Err(Error::new("no sketch is running")),
         };
-        if let Err(error) = started {
+        if let Err(error) = started.and_then(|()| loaded.update_constants()) {
             loaded.warnings.push(error.into());
             return Err(loaded.warnings);
         }
@@ -48,25 +60,47 @@ impl Loaded {
     /// As for [`Self::open`].
     pub fn build(gpu: Gpu, request: Request) -> Result<Self, Vec<Diagnostic>> {
         let files = request.source.files();
-        Self::build_with(Player::new(gpu), request, files, Cache::default())
+        Self::new(gpu, request, files, Cache::default(), Usage::Once)
     }
 
-    /// Builds again after a change to the request, and reuses the media and the pipelines that are the same.
-    pub(crate) fn rebuild(self) -> Result<Self, Vec<Diagnostic>> {
-        Self::build_with(self.player, self.request, self.files, self.cache)
-    }
-
-    fn build_with(
-        mut player: Player,
+    pub(crate) fn new(
+        gpu: Gpu,
         request: Request,
         files: Files,
-        mut cache: Cache,
+        cache: Cache,
+        usage: Usage,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let Build { request, graph, diagnostics, files } = Build::now(&player.gpu, request, files, &mut cache);
+        let mut loaded = Self { player: Player::new(gpu), request, files, warnings: Vec::new(), cache, usage };
+        loaded.rebuild()?;
+        Ok(loaded)
+    }
+
+    /// Builds again if the constants' values at the clock's time are not those that are compiled in. Call this before
+    /// each frame, as a keyframed switch or array size changes on the way.
+    pub fn update_constants(&mut self) -> Result<()> {
+        let Some(plan) = self.player.plan() else { return Ok(()) };
+        let input = &mut self.player.input;
+        input.controls.animate(&plan, input.clock.time);
+        if input.controls.update_constants(&plan, &mut self.request.overrides.constants) {
+            self.rebuild().map_err(first_error)?;
+        }
+        Ok(())
+    }
+
+    /// Builds again after a change to the request, and reuses the media and the pipelines that are the same. A build
+    /// with errors leaves the last one in place.
+    pub(crate) fn rebuild(&mut self) -> Result<(), Vec<Diagnostic>> {
+        // A file that is saved during an export must not change its later frames.
+        self.files.freeze_texts();
+        let (request, files) = (self.request.clone(), std::mem::take(&mut self.files));
+        let Build { graph, diagnostics, files, .. } =
+            Build::now(&self.player.gpu, request, files, &mut self.cache, self.usage);
+        self.files = files;
         match graph {
-            Some(graph) if !has_errors(&diagnostics) => {
-                player.install(graph);
-                Ok(Self { player, request, files, warnings: diagnostics, cache })
+            Some(graph) if self.usage == Usage::Copy || !has_errors(&diagnostics) => {
+                self.player.install(graph);
+                self.warnings = diagnostics;
+                Ok(())
             }
             _ => Err(diagnostics),
         }

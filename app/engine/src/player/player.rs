@@ -115,6 +115,22 @@ impl Player {
         errors
     }
 
+    /// Submits a whole frame, and calls `between_slices` if that takes several. It stops at the first error.
+    pub(crate) fn draw_in_slices(
+        &mut self,
+        mode: FrameMode,
+        between_slices: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
+        if let Some(error) = self.begin(mode, Purpose::Output).into_iter().next() {
+            return Err(error);
+        }
+        while self.renderer.progress().is_some() {
+            self.renderer.proceed(Renderer::OUTPUT_SLICE)?;
+            between_slices()?;
+        }
+        Ok(())
+    }
+
     /// Starts a frame, which uses up the input's presses and triggers. [`Renderer::proceed`] finishes a slow one.
     pub(crate) fn begin(&mut self, mode: FrameMode, purpose: Purpose) -> Vec<Error> {
         let Some(plan) = self.plan() else { return Vec::new() };

@@ -1,6 +1,7 @@
 //! The initial state of playback, as given on the command line.
 
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::ConstantValues;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::{Request, TextureChoice};
@@ -23,6 +24,16 @@ pub struct Start {
 }
 
 impl Start {
+    /// The constants' values for the first build. Without a plan this is only a guess, but one that nearly always saves a
+    /// second build.
+    pub fn likely_constants(&self, saved: &ProjectData) -> ConstantValues {
+        let preset = self.preset.as_ref().and_then(|name| saved.presets.get(name));
+        let mut numbers = preset.unwrap_or(&saved.values).by_name();
+        numbers.extend(self.assignments.iter().map(|it| (it.name.clone(), it.values.clone())));
+        let controls = saved.timeline.tracks.keys().filter_map(|track| track.split(['.', ':', '[']).next());
+        ConstantValues { numbers, keyframed: controls.map(String::from).collect() }
+    }
+
     /// Sets up the input for a sketch's first frame. It fails if the options name something that the sketch lacks.
     pub fn apply(&self, request: &Request, saved: &ProjectData, plan: &Plan, input: &mut FrameInput) -> Result<()> {
         input.clock = Clock { time: self.time, ..Clock::default() };

@@ -6,7 +6,7 @@ use shadepad_sketch::files::Files;
 use shadepad_sketch::request::Request;
 
 use super::{Clock, Player};
-use crate::build::Build;
+use crate::build::{Build, Usage};
 use crate::render::{Cache, FrameMode, Gpu, Graph, Purpose, Renderer};
 
 /// Between them: feedback, repetition, seeds, compute, blending, meshes with depth, and mipmaps.
@@ -24,7 +24,7 @@ impl Sketch {
     }
 
     fn build(&mut self) -> Graph {
-        Build::now(&self.gpu, self.request.clone(), Files::default(), &mut self.cache).graph.unwrap()
+        Build::now(&self.gpu, self.request.clone(), Files::default(), &mut self.cache, Usage::Once).graph.unwrap()
     }
 
     fn player(&mut self) -> Player {

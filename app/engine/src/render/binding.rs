@@ -77,6 +77,8 @@ pub(crate) struct Bindings {
     pub uniform_stride: u64,
     /// The buffer behind [`Block::DISPATCH`], if the program uses that.
     pub dispatch_offsets: Option<wgpu::Buffer>,
+    /// The buffer from which the live pipeline reads its numbers.
+    pub numbers: Option<wgpu::Buffer>,
 }
 
 /// Collects the layout entries of each bind group.
@@ -119,11 +121,13 @@ impl Bindings {
                 uniform_stride += u64::from(block.size).next_multiple_of(alignment);
             }
         }
-        if let Some(Live { block, numbers, .. }) = live_variant(gpu, step) {
-            let descriptor =
-                wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage: wgpu::BufferUsages::UNIFORM };
-            collector.add_block(block, Slot::Own(gpu.device.create_buffer_init(&descriptor)));
-        }
+        let numbers = live_variant(gpu, step).map(|Live { block, numbers, .. }| {
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage };
+            let buffer = gpu.device.create_buffer_init(&descriptor);
+            collector.add_block(block, Slot::Own(buffer.clone()));
+            buffer
+        });
         for ((texture, input), (source, format)) in
             step.textures().zip(textures).filter(|((texture, _), _)| texture.used)
         {
@@ -148,6 +152,7 @@ impl Bindings {
             uniform_blocks,
             uniform_stride,
             dispatch_offsets,
+            numbers,
         }
     }
 

@@ -12,7 +12,7 @@ use shadepad_sketch::plan::Programs;
 
 use super::geometry::MeshBuffers;
 use super::images;
-use super::pipeline_cache::PipelineCache;
+use super::pipeline_cache::{PendingPipeline, PipelineCache};
 use super::texture::Texture;
 use crate::audio::Clip;
 use crate::media::video::VideoInfo;
@@ -30,6 +30,13 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// Lets builds use these pipelines of a graph on the same device, by their keys.
+    pub(crate) fn adopt(&mut self, pipelines: Vec<(u64, PendingPipeline)>) {
+        for (key, pending) in pipelines {
+            self.pipelines.adopt(key, pending);
+        }
+    }
+
     /// Starts a build. Media that the last one did not use are dropped.
     pub(super) fn advance(&mut self) {
         self.images.advance();

@@ -29,6 +29,10 @@ impl FrameCapture {
         Self { size, averaging, canvas: None, download: Download::default(), pending: None }
     }
 
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
     /// Starts to read a frame back. The one before it must have been taken with [`Self::wait`].
     pub fn request(&mut self, gpu: &Gpu, source: &Texture, number: u32) -> Result<()> {
         let canvas = self.canvas.take().map_or_else(|| canvas(gpu, self.size, TextureFormat::Rgba32Float), Ok)?;

@@ -29,6 +29,9 @@ pub(super) struct Frame<'a> {
 impl Frame<'_> {
     /// The part of a target of `size` that a step draws.
     pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
+        if let Some(region) = self.inputs.region().filter(|_| self.plan.is_only_shown(step)) {
+            return region.pixels(size);
+        }
         let is_traced = step.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
         [0, 1].map(|axis| {
             let (start, length) = match (is_traced, self.is_sample) {

@@ -7,6 +7,7 @@ use shadepad_sketch::model::{Feed, Scope};
 use shadepad_sketch::plan::Control;
 use shaderc_core::inspect::Aim;
 
+use super::region::Region;
 use super::streams::StreamSource;
 
 pub(crate) trait FrameValues: Scope {
@@ -18,6 +19,10 @@ pub(crate) trait FrameValues: Scope {
     fn runs(&self, pass: &str) -> bool;
     /// The pixel that debug views trace.
     fn aim(&self) -> Aim;
+    /// The part of the screen that has to be drawn.
+    fn region(&self) -> Option<Region> {
+        None
+    }
     /// Four rows of 256 keys: held, just pressed, toggled and just released.
     fn keyboard(&self) -> &[u8];
     /// The texels for the graph's audio or video texture with this index. `None` leaves the texture as it is.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{Files, digest};
-use shadepad_sketch::model::Work;
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::Diagnostic;
 
@@ -65,8 +64,8 @@ impl Graph {
 
         let plan = Arc::new(plan);
         let node = |((index, step), media): ((usize, &Step), Media)| {
-            let node = (!matches!(step.pass.work, Work::Sound))
-                .then(|| Node::new(loader.gpu, &plan, index, media, &mut loader.cache.pipelines));
+            let node =
+                step.is_in_frame().then(|| Node::new(loader.gpu, &plan, index, media, &mut loader.cache.pipelines));
             node.transpose().map_err(|error| error.at(step.origin()))
         };
         let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
@@ -83,6 +82,23 @@ impl Graph {
     /// The pipelines that have to be compiled before the graph can run.
     pub(crate) fn awaited(&self) -> Vec<PendingPipeline> {
         self.all_nodes().filter_map(|(.., node)| node.pipelines.awaited()).cloned().collect()
+    }
+
+    /// The live pipeline of each step that has one, compiled or not, with its key in the cache.
+    pub(crate) fn live_pipelines(&self) -> Vec<(u64, PendingPipeline)> {
+        self.all_nodes().filter_map(|(.., node)| Some((node.live_key, node.pipelines.live.clone()?))).collect()
+    }
+
+    /// Whether a step runs with its live pipeline, and so takes its numbers from [`Self::set_numbers`].
+    pub(crate) fn is_live(&self, step: usize) -> bool {
+        self.nodes[step].as_ref().is_some_and(|node| node.pipelines.runs_live())
+    }
+
+    /// Gives a step the numbers of a program that has the same live variant as its own.
+    pub(crate) fn set_numbers(&mut self, gpu: &Gpu, step: usize, numbers: &[u8]) {
+        if let Some(node) = &mut self.nodes[step] {
+            node.set_numbers(gpu, numbers);
+        }
     }
 
     /// The driver's refusal of a pipeline, if the graph cannot run because of one.

@@ -63,6 +63,8 @@ pub(crate) struct Node {
     pub live_key: u64,
     bindings: Bindings,
     uniforms: Uniforms,
+    /// A digest of the live pipeline's numbers.
+    numbers_key: u64,
 }
 
 impl Node {
@@ -99,7 +101,8 @@ impl Node {
             live: live_variant.map(|_| cache.request(live_key, || desc(true))),
         };
         let uniforms = Uniforms::new(gpu, plan, step, &bindings);
-        Ok(Self { media, reporter, pipelines, constant_key, live_key, bindings, uniforms })
+        let numbers_key = live_variant.map_or(0, |live| digest(&&live.numbers[..]));
+        Ok(Self { media, reporter, pipelines, constant_key, live_key, bindings, uniforms, numbers_key })
     }
 
     /// A copy that has only this pipeline.
@@ -112,6 +115,15 @@ impl Node {
     ) -> Result<Self> {
         let pipelines = Pipelines { constant: pending.clone(), live: None, has_edited_numbers: false };
         Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut PipelineCache::default())? })
+    }
+
+    pub(super) fn set_numbers(&mut self, gpu: &Gpu, numbers: &[u8]) {
+        let key = digest(&numbers);
+        if let Some(buffer) = &self.bindings.numbers
+            && std::mem::replace(&mut self.numbers_key, key) != key
+        {
+            gpu.queue.write_buffer(buffer, 0, numbers);
+        }
     }
 
     pub(crate) fn clear_bind_groups(&mut self) {
@@ -232,7 +244,7 @@ impl Node {
             TextureSource::Front(_) | TextureSource::Back(_) => None,
         });
         let values: Vec<u64> = values.map(|value| value.to_bits()).collect();
-        digest(&(&step.program.wgsl, size, values, Vec::from_iter(written), Vec::from_iter(images)))
+        digest(&(&step.program.wgsl, self.numbers_key, size, values, Vec::from_iter(written), Vec::from_iter(images)))
     }
 }
 

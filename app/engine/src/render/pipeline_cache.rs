@@ -113,6 +113,10 @@ impl Pipelines {
         self.constant.pipeline().or_else(|| self.live.as_ref()?.pipeline())
     }
 
+    pub(super) fn runs_live(&self) -> bool {
+        self.constant.pipeline().is_none() && self.best().is_some()
+    }
+
     /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live
     /// one.
     pub(super) fn awaited(&self) -> Option<&PendingPipeline> {
@@ -151,6 +155,11 @@ impl PipelineCache {
         let (pending, used) = self.pipelines.entry(key).or_insert_with(|| (PendingPipeline::new(desc()), 0));
         *used = self.build;
         pending.clone()
+    }
+
+    /// Takes in a pipeline of another cache's, for the same device.
+    pub(super) fn adopt(&mut self, key: u64, pending: PendingPipeline) {
+        self.pipelines.entry(key).or_insert((pending, self.build));
     }
 
     /// Starts a build. Failures are not cached, as their cause may pass and their place in the source may move.

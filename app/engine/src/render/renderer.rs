@@ -266,6 +266,23 @@ impl Renderer {
         self.graph.as_ref()
     }
 
+    pub(crate) fn graph_mut(&mut self) -> Option<&mut Graph> {
+        self.graph.as_mut()
+    }
+
+    /// Trades render targets and buffers with another renderer. Each keeps its graph.
+    pub(crate) fn swap_state(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.store, &mut other.store);
+        std::mem::swap(&mut self.checkpoint, &mut other.checkpoint);
+        for renderer in [self, other] {
+            renderer.job = None;
+            renderer.is_partial = false;
+            if let Some(graph) = &mut renderer.graph {
+                graph.release_store();
+            }
+        }
+    }
+
     /// The fraction that is done of the frame that is under way.
     pub fn progress(&self) -> Option<f32> {
         self.job.as_ref().map(Job::rest).map(|rest| rest.start as f32 / rest.end.max(1) as f32)

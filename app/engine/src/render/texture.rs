@@ -1,5 +1,7 @@
 //! A texture with every view of it that a frame may need, so that a frame creates none.
 
+use std::ops::Range;
+
 use shadepad_sketch::error::{Error, Result};
 use shaderc_core::reflect::{Scalar, ViewDimension};
 use wgpu::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages, TextureView, TextureViewDimension};
@@ -137,6 +139,20 @@ impl Texture {
         let spare = spare.filter(|spare| spare.description == description);
         let copy = spare.map_or_else(|| Self::new(gpu, description), Ok)?;
         copy.copy_from(self, encoder);
+        Ok(copy)
+    }
+
+    /// A copy of some columns and rows of the first layer. It is made in `spare` if that has the right form.
+    pub(crate) fn crop(&self, gpu: &Gpu, [columns, rows]: [Range<u32>; 2], spare: Option<Self>) -> Result<Self> {
+        let size = [columns.len() as u32, rows.len() as u32, 1];
+        let description = TextureDesc::new(size, ViewDimension::D2, self.description.format);
+        let spare = spare.filter(|spare| spare.description == description);
+        let copy = spare.map_or_else(|| Self::new(gpu, description), Ok)?;
+        let origin = wgpu::Origin3d { x: columns.start, y: rows.start, z: 0 };
+        let from = wgpu::TexelCopyTextureInfo { origin, ..self.raw.as_image_copy() };
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_texture(from, copy.raw.as_image_copy(), extent(size));
+        encoder.submit();
         Ok(copy)
     }
 

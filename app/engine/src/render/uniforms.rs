@@ -82,7 +82,7 @@ fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
         for (index, uniform) in step.program.reflection.uniforms.iter().enumerate() {
             if uniform.used
                 && name == Some(&uniform.block)
-                && let Some(control) = plan.controls.get_index_of(base_name(uniform))
+                && let Some(control) = plan.controls.get_index_of(step.pass.control_name(base_name(uniform)))
             {
                 members.push(Member { uniform: index, control, block: range.clone() });
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::midi::{Bindings, Kind, Knob, Motion};
-use crate::model::Style;
+use crate::model::{ConstantValues, Style};
 use crate::plan::{Control, Plan};
 use crate::project::Edit;
 use crate::timeline::{Timeline, track_name};
@@ -63,6 +63,32 @@ impl Controls {
         }
     }
 
+    /// Brings `requested` up to date with the constants' values. Returns whether that calls for another build.
+    pub fn update_constants(&self, plan: &Plan, requested: &mut ConstantValues) -> bool {
+        let is_current = |control: &Control| {
+            let [wanted, known] = [self.tweaked(control), requested.numbers.get(&control.name).map(Vec::as_slice)]
+                .map(|numbers| numbers.unwrap_or(&control.default).iter().map(|number| number.to_bits()));
+            self.timeline.has_keyframes(control) == requested.keyframed.contains(&control.name)
+                && (!control.is_compiled_in() || wanted.eq(known))
+        };
+        if plan.constants().all(is_current) {
+            return false;
+        }
+        // The other values go along, as a switch or an edit may bring their constants into the code.
+        requested.numbers = self.values.by_name();
+        for control in plan.constants() {
+            match self.tweaked(control) {
+                Some(numbers) => requested.numbers.insert(control.name.clone(), numbers.into()),
+                None => requested.numbers.remove(&control.name),
+            };
+            requested.keyframed.remove(&control.name);
+            if self.timeline.has_keyframes(control) {
+                requested.keyframed.insert(control.name.clone());
+            }
+        }
+        true
+    }
+
     /// Call this once a frame has been given the triggers.
     pub fn release_triggers(&mut self) {
         self.triggers = Values::default();
@@ -84,6 +110,12 @@ impl Controls {
         self.animate(plan, self.time);
     }
 
+    /// Gives a control a value in spite of any keyframes.
+    pub fn override_with(&mut self, control: &Control, numbers: Vec<f64>) {
+        self.values.set(control, numbers);
+        self.overridden.insert(control.name.clone());
+    }
+
     /// Makes the next frame fire a trigger.
     pub fn fire(&mut self, trigger: &Control, numbers: Vec<f64>) {
         self.triggers.set(trigger, numbers);
@@ -95,7 +127,7 @@ impl Controls {
         let (control, _) = values::find(plan, &assignment.name)?;
         let layer = if is_trigger(control) { &mut self.triggers } else { &mut self.values };
         layer.assign(plan, assignment)?;
-        if expects_tracks || self.timeline.animate(control, &control.default, 0.0).is_some() {
+        if expects_tracks || self.timeline.has_keyframes(control) {
             self.overridden.insert(control.name.clone());
         }
         Ok(())

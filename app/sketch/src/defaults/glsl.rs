@@ -6,8 +6,8 @@ use shaderc_core::reflect::{Block, Uniform};
 use shaderc_core::{Program, TokenKind, Tokens};
 
 use super::edit::{Edit, NEW_COMMENT};
-use super::literals::{constructor, list};
 use crate::model::{annotations, is_user_defined};
+use crate::plan::literals::{self, list};
 use crate::plan::{base_name, share_a_comment};
 
 /// The edit that makes `numbers` the default of a uniform, if its declaration has a place for one.
@@ -46,9 +46,7 @@ fn allows_initialisers(text: &str) -> bool {
 }
 
 fn initialiser(uniform: &Uniform, numbers: &[f64]) -> String {
-    let elements =
-        Vec::from_iter(numbers.chunks(uniform.ty.components()).map(|element| constructor(uniform.ty, element)));
-    if uniform.name.ends_with("[0]") { format!("{}[]({})", uniform.ty, elements.join(", ")) } else { elements.concat() }
+    literals::initialiser(uniform.ty, uniform.name.ends_with("[0]"), numbers)
 }
 
 /// The position of a struct's innermost member in each constructor around it, outermost first.

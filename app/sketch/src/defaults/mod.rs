@@ -4,13 +4,12 @@
 
 mod edit;
 mod glsl;
-mod literals;
 
 use std::collections::BTreeMap;
 
 use self::edit::Edit;
 use crate::model::DefaultSite;
-use crate::plan::{Control, Plan, base_name};
+use crate::plan::{Control, Plan, base_name, literals};
 use crate::values::Values;
 
 /// Texts by the name that diagnostics give them.
@@ -29,7 +28,19 @@ pub fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String>
         if !numbers.iter().all(|number| number.is_finite()) {
             continue;
         }
-        if let Some(site) = &control.default_site {
+        if let Some(constant) = &control.constant {
+            for site in &constant.sites {
+                let Some(original) = plan.source(&site.file) else { continue };
+                let Some(text) = control.source_text(numbers) else { continue };
+                edits.insert(
+                    (site.file.as_str(), site.bytes.start, name),
+                    Edit { original, bytes: site.bytes.clone(), text },
+                );
+            }
+            if control.is_default(numbers) {
+                unplaced.pop();
+            }
+        } else if let Some(site) = &control.default_site {
             edits.insert((site.source.name.as_str(), site.bytes.start, name), edit_at(site, control, numbers));
         } else {
             declared.insert(name, numbers);

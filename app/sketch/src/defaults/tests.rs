@@ -150,3 +150,16 @@ fn what_has_no_place_is_named() {
     assert_eq!(write(&plan, &values, &mut sources), ["a", "b"]);
     assert_eq!(sources.into_values().next(), Some(text));
 }
+
+#[test]
+fn constants_and_switches_are_written_where_they_stand() {
+    let text = |head: &str| {
+        format!("{head}\n#if defined A && defined B\n#endif\nvoid main() {{ gl_FragColor = vec4(C, K.x, W[0], 1); }}\n")
+    };
+    let before = "#define A // a\n  // #define B\n#define C (1. / 4.) // c\nconst vec2 K = vec2(1);\nfloat W[2] = float[](1., 2.);";
+    let after = "//#define A // a\n  #define B\n#define C -0.5 // c\nconst vec2 K = vec2(2.0, 3.0);\nfloat W[2] = float[](1.0, 4.0);";
+    for end in ["\n", "\r\n"] {
+        let [before, after] = [before, after].map(|head| text(head).replace('\n', end));
+        assert_eq!(written(&[("a.frag", &before)], "A=0 B=1 C=-0.5 K=2,3 W[1]=4"), [after]);
+    }
+}

@@ -132,6 +132,7 @@ pub fn is_missing_entry_point(diagnostic: &Diagnostic) -> bool {
 
 fn apply_overrides(sketch: &mut Sketch, request: &Request) {
     sketch.soundtrack = request.overrides.soundtrack().cloned();
+    sketch.constants = request.overrides.constants.clone();
     for pass in &mut sketch.passes {
         let defines = &mut pass.options.defines;
         defines.retain(|(name, _)| request.overrides.defines.iter().all(|(chosen, _)| chosen != name));

@@ -66,6 +66,11 @@ impl Files {
         Self { unsaved, ..self }
     }
 
+    /// Makes every text that has been read keep its content, whatever happens to its file.
+    pub fn freeze_texts(&mut self) {
+        self.unsaved.extend(by_identity(&self.texts));
+    }
+
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = self.record(path, MEDIA_LIMIT).map_err(|error| unreadable(path, &error))?;
         self.media.insert(path.into());
@@ -174,6 +179,11 @@ impl Includes for Files {
         let source = self.source(&found).map_err(|error| error.message().to_owned())?;
         Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))
     }
+}
+
+/// The same texts by the [`identity`] of their files, which is how unsaved texts are looked up.
+pub fn by_identity(texts: &Texts) -> Texts {
+    texts.iter().map(|(path, text)| (identity(path), Arc::clone(text))).collect()
 }
 
 pub fn decode(bytes: &[u8]) -> String {

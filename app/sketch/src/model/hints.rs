@@ -32,6 +32,9 @@ pub enum Style {
     Pad,
     Radians,
     Degrees,
+    /// The vectors `a`, `b`, `c` and `d` of the palette `a + b * cos(2π (c t + d))`: an array of all four, or the first of
+    /// four controls in a row.
+    Cosine,
     /// Plain numbers, whatever the name suggests.
     Plain,
 }
@@ -42,6 +45,7 @@ impl Style {
         match self {
             Self::Color => matches!(floats, Some(3 | 4)),
             Self::Pad => floats == Some(2),
+            Self::Cosine => floats == Some(3),
             Self::Radians | Self::Degrees => floats.is_some(),
             Self::Menu(_) | Self::Trigger => ty.components() == 1,
             Self::Plain => true,
@@ -88,7 +92,7 @@ impl Hints {
 }
 
 /// Each annotation's word, and its form as messages show it.
-const FORMS: [(&str, &str); 13] = [
+const FORMS: [(&str, &str); 14] = [
     ("range", "`@range(LOW, HIGH)`, with LOW below HIGH"),
     ("step", "`@step(S)`, with S above zero"),
     ("default", "`@default(V, ...)` or `@default(NAME = V, ...)`"),
@@ -101,6 +105,7 @@ const FORMS: [(&str, &str); 13] = [
     ("menu", "`@menu(A, B, ...)`"),
     ("angle", "`@angle` for radians, or `@angle(degrees)`"),
     ("pad", "`@pad`"),
+    ("cosine", "`@cosine`"),
     ("plain", "`@plain`"),
 ];
 
@@ -157,6 +162,7 @@ impl Annotation<'_> {
             ("color" | "colour", _) => hints.style = Some(Style::Color),
             ("trigger", _) => hints.style = Some(Style::Trigger),
             ("pad", _) => hints.style = Some(Style::Pad),
+            ("cosine", _) => hints.style = Some(Style::Cosine),
             ("plain", _) => hints.style = Some(Style::Plain),
             ("angle", _) => match inside.to_ascii_lowercase().as_str() {
                 "" | "radians" => hints.style = Some(Style::Radians),

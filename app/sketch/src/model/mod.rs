@@ -3,6 +3,7 @@
 //! A sketch is a list of passes that run in order, each frame, and write to named targets. A sampler that reads a
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
+mod constant_values;
 mod debug_view;
 mod default_site;
 mod dialect;
@@ -25,6 +26,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
+pub use self::constant_values::ConstantValues;
 pub use self::debug_view::DebugView;
 pub use self::default_site::DefaultSite;
 pub use self::dialect::Dialect;
@@ -60,6 +62,7 @@ pub struct Sketch {
     pub hints: BTreeMap<String, Hints>,
     /// By uniform name, the defaults that are written outside the GLSL.
     pub default_sites: BTreeMap<String, DefaultSite>,
+    pub constants: ConstantValues,
     pub camera: Camera,
     pub soundtrack: Option<PathBuf>,
     /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be

@@ -1,7 +1,7 @@
 //! A pass: one shader program, and the pixels, vertices or invocations that it runs for.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use shaderc_core::{Location, Options, Shader, Source};
@@ -12,6 +12,7 @@ use super::input::Input;
 use super::target::Size;
 use super::tile::Tile;
 use super::wiring::Wiring;
+use crate::files;
 
 /// Whether a source, pass or target is the user's. The names of those that a dialect adds are in `<` and `>`.
 pub fn is_user_defined(name: &str) -> bool {
@@ -36,6 +37,8 @@ pub struct Pass {
     pub wiring: BTreeMap<String, Wiring>,
     /// Feeds by uniform name, without `[0]`. The uniforms that are not fed are the sketch's controls.
     pub feeds: BTreeMap<String, Feed>,
+    /// By uniform name, the keyframed constant that each stands in for.
+    pub constant_uniforms: BTreeMap<String, String>,
     pub origin: Option<Location>,
 }
 
@@ -51,6 +54,7 @@ impl Pass {
             aliases: BTreeMap::new(),
             wiring: BTreeMap::new(),
             feeds: BTreeMap::new(),
+            constant_uniforms: BTreeMap::new(),
             origin: None,
         }
     }
@@ -59,8 +63,21 @@ impl Pass {
         self.feeds.extend(feeds.into_iter().map(|(name, feed)| (name.to_owned(), feed)));
     }
 
+    /// The name of the control that gives a uniform its value.
+    pub fn control_name<'a>(&'a self, uniform: &'a str) -> &'a str {
+        self.constant_uniforms.get(uniform).map_or(uniform, String::as_str)
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.shaders.iter().flat_map(|shader| &shader.sources)
+    }
+
+    /// Whether a source or an included file is the user's own code. One that does not lie beside the shader is taken for
+    /// a library.
+    pub fn owns(&self, file: &str) -> bool {
+        let folder = |name: &str| files::normalised(files::folder_of(Path::new(name)));
+        let mut own = self.sources().filter(|source| is_user_defined(&source.name));
+        is_user_defined(file) && own.any(|source| folder(&source.name) == folder(file))
     }
 
     pub fn draw(&self) -> Option<&Draw> {

@@ -1,12 +1,12 @@
-//! Warnings for annotations that are malformed, misspelt or do not fit their uniform.
+//! Warnings for annotations that are malformed, misspelt or do not fit their control.
 
-use shaderc_core::reflect::{Declaration, Scalar, Uniform};
-use shaderc_core::{Diagnostic, Location, Program};
+use shaderc_core::reflect::{Declaration, Scalar, Uniform, ValueType};
+use shaderc_core::{Constant, Diagnostic, Location, Program};
 
 use super::limits::MAX_WARNINGS;
 use super::step::base_name;
 use crate::error::Error;
-use crate::model::{Annotation, Hints, annotations, is_user_defined};
+use crate::model::{Annotation, Hints, Style, annotations, is_user_defined};
 
 /// Whether two uniforms have the same comment, or would have if one were added. The members of a struct do, and so do
 /// the names of one declaration.
@@ -15,11 +15,38 @@ pub(crate) fn share_a_comment(a: &Uniform, b: &Uniform) -> bool {
     a.file == b.file && a.comment_bytes == b.comment_bytes && (a.comment_bytes.is_some() || a.line == b.line)
 }
 
+/// A uniform or a constant that a comment belongs to.
+struct Subject<'a> {
+    name: &'a str,
+    ty: ValueType,
+    /// The components of all elements.
+    count: usize,
+    has_initialiser: bool,
+    is_constant: bool,
+}
+
+impl<'a> Subject<'a> {
+    fn of_uniform(uniform: &'a Uniform) -> Self {
+        let (ty, has_initialiser) = (uniform.ty, uniform.initial.is_some());
+        let count = ty.components() * uniform.array_size as usize;
+        Self { name: base_name(uniform), ty, count, has_initialiser, is_constant: false }
+    }
+
+    fn of_constant(constant: &'a Constant) -> Self {
+        let count = constant.value.len();
+        Self { name: &constant.name, ty: constant.ty, count, has_initialiser: true, is_constant: true }
+    }
+}
+
 pub(super) fn check(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
     let uniforms = &program.reflection.uniforms;
-    let groups = uniforms.chunk_by(share_a_comment).map(|group| (&group[0].declaration, group));
-    let members = uniforms.iter().filter_map(|uniform| Some((uniform.member.as_ref()?, std::slice::from_ref(uniform))));
-    let warnings = groups.chain(members).flat_map(|(declaration, group)| check_comment(program, declaration, group));
+    let groups = uniforms.chunk_by(share_a_comment);
+    let groups = groups.map(|group| (&group[0].declaration, Vec::from_iter(group.iter().map(Subject::of_uniform))));
+    let members = uniforms.iter().filter_map(|it| Some((it.member.as_ref()?, vec![Subject::of_uniform(it)])));
+    let constants = program.constants.chunk_by(|a, b| a.declaration.comment_bytes == b.declaration.comment_bytes);
+    let constants = constants.map(|group| (&group[0].declaration, group.iter().map(Subject::of_constant).collect()));
+    let all = groups.chain(members).chain(constants);
+    let warnings = all.flat_map(|(declaration, subjects)| check_comment(program, declaration, &subjects));
     for warning in warnings.take(MAX_WARNINGS) {
         if !diagnostics.contains(&warning) {
             diagnostics.push(warning);
@@ -27,7 +54,7 @@ pub(super) fn check(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-fn check_comment(program: &Program, declaration: &Declaration, uniforms: &[Uniform]) -> Vec<Diagnostic> {
+fn check_comment(program: &Program, declaration: &Declaration, subjects: &[Subject]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     if is_user_defined(&declaration.file)
         && let Some(text) = program.source(&declaration.file)
@@ -36,7 +63,7 @@ fn check_comment(program: &Program, declaration: &Declaration, uniforms: &[Unifo
         for annotation in annotations(&text[comment.clone()]) {
             let error = match annotation.hints() {
                 None => annotation.problem().map(|(message, hint)| Error::new(message).hint(hint)),
-                Some(hints) => mismatch(&annotation, &hints, uniforms),
+                Some(hints) => mismatch(&annotation, &hints, subjects),
             };
             let Some(error) = error else { continue };
             let bytes = comment.start + annotation.bytes.start..comment.start + annotation.bytes.end;
@@ -46,26 +73,26 @@ fn check_comment(program: &Program, declaration: &Declaration, uniforms: &[Unifo
     warnings
 }
 
-/// The error for an annotation that fits none of the uniforms that share it.
-fn mismatch(annotation: &Annotation, hints: &Hints, uniforms: &[Uniform]) -> Option<Error> {
-    let applies = |uniform: &&Uniform| annotation.uniform_name().is_none_or(|name| name == base_name(uniform));
-    let reasons: Option<Vec<String>> = uniforms.iter().filter(applies).map(|uniform| reason(hints, uniform)).collect();
+/// The error for an annotation that fits none of the subjects that share it.
+fn mismatch(annotation: &Annotation, hints: &Hints, subjects: &[Subject]) -> Option<Error> {
+    let applies = |subject: &&Subject| annotation.uniform_name().is_none_or(|name| name == subject.name);
+    let reasons: Option<Vec<String>> = subjects.iter().filter(applies).map(|subject| reason(hints, subject)).collect();
     if let Some(reason) = reasons?.first() {
         return Some(Error::new(format!("`@{}` {reason}", annotation.word)));
     }
     let name = annotation.uniform_name()?;
-    Some(Error::new(format!("`{name}` is not declared here")).suggest(name, uniforms.iter().map(base_name)))
+    Some(Error::new(format!("`{name}` is not declared here")).suggest(name, subjects.iter().map(|it| it.name)))
 }
 
-/// Why `hints` do not fit `uniform`, if they do not.
-fn reason(hints: &Hints, uniform: &Uniform) -> Option<String> {
-    let (ty, name) = (uniform.ty, base_name(uniform).rsplit('.').next().unwrap_or_default());
-    let wanted = ty.components() * uniform.array_size as usize;
+/// Why `hints` do not fit `subject`, if they do not.
+fn reason(hints: &Hints, subject: &Subject) -> Option<String> {
+    let (ty, wanted, name) = (subject.ty, subject.count, subject.name.rsplit('.').next().unwrap_or_default());
     let is_scale = !hints.ranges.is_empty() || hints.step.is_some() || hints.is_logarithmic;
     match (&hints.style, &hints.default) {
+        (Some(Style::Trigger), _) if subject.is_constant => Some(format!("does not fit `{name}`, which is a constant")),
         (Some(style), _) if !style.fits(ty) => Some(format!("does not fit `{name}`, which is of type {ty}")),
         _ if is_scale && ty.scalar == Scalar::Bool => Some(format!("does not fit `{name}`, which is of type {ty}")),
-        (_, Some(_)) if uniform.initial.is_some() => Some(format!("is ignored, as `{name}` has an initialiser")),
+        (_, Some(_)) if subject.has_initialiser => Some(format!("is ignored, as `{name}` has an initialiser")),
         (_, Some(given)) if given.len() != wanted => {
             let values = if given.len() == 1 { "value" } else { "values" };
             Some(format!("gives {} {values}, but `{name}` takes {wanted}", given.len()))

@@ -1,10 +1,13 @@
-//! Controls, which are uniforms as the user sees them: one for each name, whichever passes declare it.
+//! Controls: the uniforms, constants and switches of a sketch as the user sees them, one for each name.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use shaderc_core::reflect::{Block, Declaration, Scalar, Uniform, ValueType};
+use shaderc_core::{ConstantKind, Replacement};
 
+use super::literals;
 use super::step::{Step, base_name};
 use crate::model::{DefaultSite, Hints, Sketch, Style, is_user_defined};
 
@@ -17,9 +20,15 @@ const ANGLE_WORDS: [&str; 12] =
     ["angle", "rotation", "rot", "theta", "phi", "yaw", "pitch", "roll", "azimuth", "heading", "deg", "degrees"];
 const RATE_WORDS: [&str; 5] = ["speed", "rate", "amount", "scale", "step"];
 
+/// A constant `vec3` whose numbers are all from 0 to 1 is a colour, unless its name has one of these in it.
+const GEOMETRY_WORDS: [&str; 22] = [
+    "pos", "dir", "axis", "size", "scale", "offset", "normal", "origin", "cent", "target", "eye", "cam", "vel", "grav",
+    "hash", "mod", "weight", "lum", "vec", "dim", "eps", "point",
+];
+
 #[derive(Clone, Debug)]
 pub struct Control {
-    /// The uniform's name, without the `[0]` of an array.
+    /// The name of the uniform, without the `[0]` of an array, or that of the constant.
     pub name: String,
     pub ty: ValueType,
     /// The default of every component of every element.
@@ -30,8 +39,37 @@ pub struct Control {
     pub is_used: bool,
     /// The uniform block that holds it, if that is not already part of its name.
     pub block: Option<String>,
+    /// The first of its declarations.
+    pub declaration: Declaration,
+    /// `None` for a uniform.
+    pub constant: Option<Constant>,
     /// Where the default is written, if that is not at the uniform's declaration.
     pub(crate) default_site: Option<DefaultSite>,
+}
+
+/// The part of a control that only a constant or a switch has. Its value is compiled into the shader.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub kind: ConstantKind,
+    pub is_array: bool,
+    /// Each place where its value is written. Several passes may have a copy of the declaration.
+    pub sites: Vec<Site>,
+    /// It has keyframes and has been compiled as a uniform, so a new value needs no build.
+    pub is_uniform: bool,
+    /// Why the value that it has been given does not compile.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    /// The source's name.
+    pub file: String,
+    /// The line of the declaration, from 1.
+    pub line: u32,
+    /// The value's text. For a switch it is the `//` before the `#define`, and is empty if there is none.
+    pub bytes: Range<usize>,
+    /// Where the declared name begins.
+    name_start: usize,
 }
 
 impl Control {
@@ -46,12 +84,146 @@ impl Control {
             is_adjustable: false,
             is_used: false,
             block: (!is_named).then(|| uniform.block.clone()),
+            declaration: uniform.declaration.clone(),
+            constant: None,
             default_site: sketch.default_sites.get(name).cloned(),
         }
     }
 
-    pub(crate) fn is_color(&self) -> bool {
+    pub(super) fn of_constant(constant: &shaderc_core::Constant) -> Self {
+        let shaderc_core::Constant { name, kind, ty, declaration, .. } = constant;
+        let hints = Hints::from_comment(declaration.comment.as_deref().unwrap_or_default(), name);
+        let (file, name_start) = (declaration.file.clone(), declaration.bytes.start);
+        let sites = vec![Site { file, line: declaration.line, bytes: constant.value_bytes.clone(), name_start }];
+        let mut control = Self {
+            name: name.clone(),
+            ty: *ty,
+            default: constant.value.iter().map(|&number| narrow(ty.scalar, number)).collect(),
+            hints: Hints { default: None, ..hints },
+            is_adjustable: true,
+            is_used: true,
+            block: None,
+            declaration: declaration.clone(),
+            constant: Some(Constant {
+                kind: *kind,
+                is_array: constant.is_array,
+                sites,
+                is_uniform: false,
+                error: None,
+            }),
+            default_site: None,
+        };
+        control.hints.style.take_if(|style| *style == Style::Trigger);
+        control.settle_style();
+        control
+    }
+
+    /// Whether two constants could be copies of one declaration.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let form = |it: &Self| (it.ty, it.is_switch(), it.constant.as_ref().map(|constant| constant.is_array));
+        form(self) == form(other) && self.default == other.default
+    }
+
+    pub(super) fn is_declared_with(&self, declaration: &Declaration) -> bool {
+        self.sites().iter().any(|site| site.file == declaration.file && site.name_start == declaration.bytes.start)
+    }
+
+    /// Takes in the same constant as another pass has it.
+    pub(super) fn absorb(&mut self, other: Self) {
+        // One pass may only test for a macro whose value another reads. The value is then what can be changed.
+        if self.is_switch() != other.is_switch() {
+            if self.is_switch() {
+                *self = other;
+            }
+            return;
+        }
+        let (Some(own), Some(theirs)) = (&mut self.constant, other.constant) else { return };
+        if theirs.kind == ConstantKind::Condition {
+            own.kind = theirs.kind;
+        }
+        for site in theirs.sites {
+            if !own.sites.contains(&site) {
+                own.sites.push(site);
+            }
+        }
+        self.hints = std::mem::take(&mut self.hints).or(other.hints);
+    }
+
+    /// Where a constant's value is written. A uniform has none.
+    pub fn sites(&self) -> &[Site] {
+        self.constant.as_ref().map_or(&[], |constant| &constant.sites)
+    }
+
+    pub fn is_switch(&self) -> bool {
+        self.constant.as_ref().is_some_and(|constant| constant.kind == ConstantKind::Switch)
+    }
+
+    /// Whether a directive reads the control, which so decides what code is compiled.
+    pub fn selects_code(&self) -> bool {
+        self.constant.as_ref().is_some_and(|constant| constant.kind != ConstantKind::Value)
+    }
+
+    /// Whether the control's value is in the compiled code, so that another value needs a build.
+    pub fn is_compiled_in(&self) -> bool {
+        self.constant.as_ref().is_some_and(|constant| !constant.is_uniform)
+    }
+
+    /// Whether the control can take these numbers as its whole value.
+    pub fn fits(&self, numbers: &[f64]) -> bool {
+        numbers.len() == self.default.len() && numbers.iter().all(|&number| can_hold(self.ty.scalar, number))
+    }
+
+    /// Whether the shader would get the same from both values.
+    pub fn is_same(&self, a: &[f64], b: &[f64]) -> bool {
+        a.iter().zip(b).all(|(&a, &b)| match self.ty.scalar {
+            Scalar::Float => a as f32 == b as f32,
+            scalar => narrow(scalar, a) == narrow(scalar, b),
+        })
+    }
+
+    pub fn is_default(&self, numbers: &[f64]) -> bool {
+        self.is_same(numbers, &self.default)
+    }
+
+    /// What gives a constant these numbers, if it is written at each of its sites. `None` if they have that already.
+    pub fn source_text(&self, numbers: &[f64]) -> Option<String> {
+        let constant = self.constant.as_ref().filter(|_| !self.is_default(numbers))?;
+        Some(match constant.kind {
+            ConstantKind::Switch if self.default[0] == 0.0 => String::new(),
+            ConstantKind::Switch => "//".into(),
+            _ => literals::initialiser(self.ty, constant.is_array, numbers),
+        })
+    }
+
+    /// Has the compiler read `text` at each of a constant's sites.
+    pub fn replacements(&self, text: &str) -> Vec<Replacement> {
+        self.sites().iter().map(|site| Replacement::new(&site.file, site.bytes.clone(), text)).collect()
+    }
+
+    /// Whether the control has a few values with nothing in between: a checkbox or a menu.
+    pub fn is_choice(&self) -> bool {
+        self.ty.scalar == Scalar::Bool || matches!(self.hints.style, Some(Style::Menu(_)))
+    }
+
+    pub fn is_color(&self) -> bool {
         self.hints.style == Some(Style::Color)
+    }
+
+    /// Keeps a style that was asked for if it fits, and otherwise guesses one.
+    fn settle_style(&mut self) {
+        let style = self.hints.style.take().filter(|style| style.fits(self.ty));
+        self.hints.style = style.or_else(|| self.likely_style());
+    }
+
+    /// An axis such as `vec3(0, 1, 0)` and a grey such as `vec3(0.5)` could be anything, and do not count.
+    fn has_color_values(&self, lower_name: &str) -> bool {
+        let values = &self.default;
+        self.constant.is_some()
+            && self.ty.rows == 3
+            && values.iter().all(|value| (0.0..=1.0).contains(value))
+            && values.iter().any(|value| value.fract() != 0.0)
+            && values.iter().any(|&value| value != values[0])
+            && !GEOMETRY_WORDS.iter().any(|word| lower_name.contains(word))
     }
 
     /// The style that the control's type, name and default suggest.
@@ -63,6 +235,7 @@ impl Control {
         let is_in_degrees = has(&["deg", "degrees"]) || self.default.iter().any(|value| value.abs() > 7.0);
         let candidates = [
             (COLOR_WORDS.iter().any(|word| lower.contains(word)) || lower.ends_with("col"), Style::Color),
+            (self.has_color_values(&lower), Style::Color),
             (is_angle && is_in_degrees, Style::Degrees),
             (is_angle, Style::Radians),
             (!self.hints.is_logarithmic, Style::Pad),
@@ -133,6 +306,9 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
     for step in steps {
         for uniform in &step.program.reflection.uniforms {
             let name = base_name(uniform);
+            if step.pass.constant_uniforms.contains_key(name) {
+                continue;
+            }
             let control = controls.entry(name.to_owned()).or_insert_with(|| Control::new(uniform, sketch));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
@@ -149,10 +325,17 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
         for (slot, value) in control.default.iter_mut().zip(control.hints.default.iter().flatten()) {
             *slot = *value;
         }
-        let style = control.hints.style.take().filter(|style| style.fits(control.ty));
-        control.hints.style = style.or_else(|| control.likely_style());
+        control.settle_style();
     }
     controls
+}
+
+pub(crate) fn can_hold(scalar: Scalar, value: f64) -> bool {
+    match scalar {
+        Scalar::Int => f64::from(value as i32) == value,
+        Scalar::Uint => f64::from(value as u32) == value,
+        Scalar::Bool | Scalar::Float => true,
+    }
 }
 
 /// Converts `value` to the shader's scalar type, in the fewest digits that give the shader the same value.

@@ -1,13 +1,12 @@
 //! Steps that run an instrumented copy of a pass, on the same inputs and without touching its outputs.
 
 use indexmap::IndexMap;
-use shaderc_core::Severity;
 use shaderc_core::inspect::{Question, UNREACHED};
 
 use super::program;
 use super::resources::{Buffer, TargetDesc};
 use super::step::Step;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, first_error};
 use crate::files::Files;
 use crate::model::{Blend, Content, DebugView, Draw, Feed, Format, Schedule, Work};
 
@@ -83,6 +82,7 @@ fn instrumented(original: &Step, view: &DebugView, name: &str, files: &mut Files
     let mut pass = original.pass.clone();
     pass.name = name.into();
     pass.schedule = Schedule::EachFrame(1);
+    pass.options.list_constants = false;
     pass.options.question = Some(view.question.clone());
     for feed in pass.feeds.values_mut().filter(|feed| matches!(feed, Feed::Layer)) {
         *feed = Feed::constant(&[view.layer.into()]);
@@ -90,8 +90,7 @@ fn instrumented(original: &Step, view: &DebugView, name: &str, files: &mut Files
     // The copy's warnings are the original's, which have been reported already.
     let mut diagnostics = Vec::new();
     let Some(program) = program::compile(&pass, files, &mut diagnostics) else {
-        let error = diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-        return Err(Error::new(error.map(|error| error.message).unwrap_or_default()));
+        return Err(first_error(diagnostics));
     };
     program::validate(&program)?;
     // The copy has no feedback: it runs before the original swaps any texture, so it reads the same previous frame.

@@ -2,10 +2,14 @@
 //! this.
 
 mod annotations;
+mod constants;
 mod control;
 mod debug_view;
+mod initialiser_fix;
 pub mod limits;
 mod link;
+pub(crate) mod literals;
+mod palettes;
 pub mod program;
 mod programs;
 mod references;
@@ -17,11 +21,11 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Diagnostic, Program};
+use shaderc_core::{Diagnostic, Location, Program};
 
 pub(crate) use self::annotations::share_a_comment;
-pub use self::control::Control;
-pub(crate) use self::control::narrow;
+pub use self::control::{Constant, Control, Site};
+pub(crate) use self::control::{can_hold, narrow};
 pub use self::link::is_sampler_2d;
 pub use self::programs::Programs;
 pub use self::resources::{Buffer, TargetDesc};
@@ -33,6 +37,7 @@ use crate::model::{
     Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, SOUND_BLOCK_SIDE, Size, Sketch, Stream, Style,
     Work,
 };
+use crate::places::place;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -41,7 +46,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     pub targets: IndexMap<String, TargetDesc>,
     pub buffers: IndexMap<String, Buffer>,
-    /// Every uniform of every pass, once for each name, in order of declaration.
+    /// Every uniform of every pass, once for each name, and then the constants. Both are in order of declaration.
     pub controls: IndexMap<String, Control>,
     /// The target that is shown.
     pub screen: Option<String>,
@@ -70,11 +75,11 @@ impl Plan {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         diagnostics.append(&mut sketch.warnings);
-        let programs = known.compile(&sketch.passes, files, diagnostics)?;
+        let (programs, constants) = constants::compile(&mut sketch, files, known, diagnostics)?;
         for program in &programs {
             annotations::check(program, diagnostics);
         }
-        match Self::link(sketch, programs, diagnostics) {
+        match Self::link(sketch, programs, constants, diagnostics) {
             Ok(plan) => Some(plan),
             Err(error) => {
                 diagnostics.push(error.into());
@@ -83,7 +88,12 @@ impl Plan {
         }
     }
 
-    fn link(mut sketch: Sketch, programs: Vec<Program>, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+    fn link(
+        mut sketch: Sketch,
+        programs: Vec<Program>,
+        constants: IndexMap<String, Control>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
         let (steps, targets) = link::bind(&mut sketch, programs, warnings)?;
         let first_image = targets.values().find(|desc| desc.is_stored && desc.shape == ViewDimension::D2);
         let screen = sketch.screen.take().or(first_image.map(|desc| desc.name.clone()));
@@ -94,8 +104,10 @@ impl Plan {
             link::check_outputs(step, &targets)?;
             limits::check_constants(step)?;
         }
-        let controls = control::collect(&steps, &sketch);
+        let mut controls = control::collect(&steps, &sketch);
         references::check(&sketch, &steps, &targets, &controls, warnings)?;
+        controls.extend(constants);
+        palettes::mark(&mut controls, steps.iter().any(|step| step.program.wgsl.contains("cos(")));
         Ok(Self {
             buffers: link::buffers(&sketch, &steps),
             name: sketch.name,
@@ -142,7 +154,8 @@ impl Plan {
         }
         let size = Size::fixed(SOUND_BLOCK_SIDE, SOUND_BLOCK_SIDE);
         let block = TargetDesc::attachment(Sketch::SCREEN.into(), size, Format::RGBA32F);
-        let controls = original.used_uniforms().filter_map(|uniform| self.control(base_name(uniform)));
+        let controls =
+            original.used_uniforms().filter_map(|it| self.control(original.pass.control_name(base_name(it))));
         Some(Self {
             name: self.name.clone(),
             steps: vec![step],
@@ -178,12 +191,47 @@ impl Plan {
         step.pass.sources().map(|source| source.name.as_str()).filter(|name| is_user_defined(name)).last()
     }
 
+    /// Whether all that a step draws goes to the screen, and no pass reads that.
+    pub fn is_only_shown(&self, step: &Step) -> bool {
+        let Some(screen) = &self.screen else { return false };
+        let is_read =
+            self.steps.iter().flat_map(Step::textures).any(|(texture, input)| {
+                texture.used && matches!(&input.content, Content::Target(name) if name == screen)
+            });
+        let draws_screen = step.pass.draw().is_some_and(|draw| draw.outputs == std::slice::from_ref(screen));
+        draws_screen && !is_read && step.written_buffers().next().is_none()
+    }
+
     pub fn target(&self, name: &str) -> Option<&TargetDesc> {
         self.targets.get(name)
     }
 
     pub fn control(&self, name: &str) -> Option<&Control> {
         self.controls.get(name)
+    }
+
+    /// The text of a source or an included file, as the compiler has read it.
+    pub fn source(&self, name: &str) -> Option<&str> {
+        self.steps.iter().find_map(|step| step.program.source(name))
+    }
+
+    /// Where the user has declared a control. For an input of ISF's, that is in the header.
+    pub fn locate(&self, control: &Control) -> Option<Location> {
+        let declaration = &control.declaration;
+        if is_user_defined(&declaration.file) {
+            return Some(Location::new(&declaration.file, self.source(&declaration.file)?, declaration.bytes.clone()));
+        }
+        control.default_site.as_ref().map(|site| place(&site.source, site.bytes.clone()))
+    }
+
+    /// The one or four controls of the cosine palette that begins with `first`. They have twelve numbers in all.
+    pub fn cosine_palette(&self, first: &Control) -> Option<Vec<&Control>> {
+        let index = self.controls.get_index_of(&first.name).filter(|_| first.hints.style == Some(Style::Cosine))?;
+        Some(self.controls.values().skip(index).take(12 / first.default.len()).collect())
+    }
+
+    pub fn constants(&self) -> impl Iterator<Item = &Control> {
+        self.controls.values().filter(|control| control.constant.is_some())
     }
 
     /// The adjustable controls that hold a value, which a trigger does not.

@@ -3,6 +3,7 @@
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderc_core::{Code, Compilation, Diagnostic, Program};
 
+use super::initialiser_fix;
 use super::step::start_of_code;
 use crate::error::{Error, Result, with_causes};
 use crate::files::Files;
@@ -22,6 +23,13 @@ pub(super) fn collect_diagnostics(
     for diagnostic in &mut compilation.diagnostics {
         relocate_to_user_code(diagnostic, pass);
         diagnostic.hints.extend(advice(diagnostic, pass));
+        if diagnostic.code == Some(Code::UniformInitialiser)
+            && let Some(place) = &diagnostic.location
+        {
+            let own = pass.sources().find(|source| source.name == place.file).map(|source| &source.text[..]);
+            let text = own.or_else(|| compilation.program.as_ref()?.source(&place.file));
+            diagnostic.fix = initialiser_fix::fix(place, text);
+        }
     }
     compilation.diagnostics.retain(|diagnostic| !diagnostics.contains(diagnostic));
     diagnostics.append(&mut compilation.diagnostics);

@@ -3,7 +3,7 @@
 use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Uniform, Varying};
 use shaderc_core::{Location, Program, Stage};
 
-use crate::model::{Blend, DebugView, Feed, Geometry, Input, Pass, is_user_defined};
+use crate::model::{Blend, DebugView, Feed, Geometry, Input, Pass, Work, is_user_defined};
 use crate::places::{byte_at, place};
 
 #[derive(Debug)]
@@ -77,6 +77,11 @@ impl Step {
             let covers = draw.clear.is_some() || (draw.geometry == Geometry::Fullscreen && draw.blend == Blend::None);
             (covers && draw.outputs.contains(target)) || (self.clears_depth && draw.depth.as_ref() == Some(target))
         })
+    }
+
+    /// A sound shader takes no part in frames.
+    pub fn is_in_frame(&self) -> bool {
+        !matches!(self.pass.work, Work::Sound)
     }
 
     pub fn can_be_inspected(&self) -> bool {

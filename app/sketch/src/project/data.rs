@@ -1,15 +1,17 @@
 //! The content of a project, as plain data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
 use crate::midi;
 use crate::model::Wiring;
+use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
 use crate::timeline::Timeline;
 use crate::values::Values;
+use crate::variation;
 
 /// All that the user can change outside the source text, and so all that a values file holds.
 ///
@@ -22,6 +24,8 @@ pub struct ProjectData {
     /// By pass and sampler.
     pub wiring: BTreeMap<(String, String), Wiring>,
     pub presets: BTreeMap<String, Values>,
+    /// The controls that Randomise, variations and fitting leave alone.
+    pub locked: BTreeSet<String>,
     pub timeline: Timeline,
     pub midi: midi::Bindings,
     /// The frame's alpha is shown and exported.
@@ -40,6 +44,12 @@ impl ProjectData {
         })
     }
 
+    /// The controls that Randomise, variations and fitting may move. Keyframes count as a lock.
+    pub fn unlocked<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Control> {
+        let is_locked = |control: &Control| self.locked.contains(&control.name) || self.timeline.has_keyframes(control);
+        plan.settings().filter(move |control| variation::can_vary(control) && !is_locked(control))
+    }
+
     /// Puts the part of the project that a build depends on into `request`. Returns whether that has changed it.
     pub fn apply_to_request(&self, request: &mut Request) -> bool {
         let textures = self.textures.clone().into_iter();
@@ -54,11 +64,13 @@ impl ProjectData {
 
     /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
     pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { values, textures, wiring, presets, timeline, midi, is_transparent } = self;
+        let Self { values, textures, wiring, presets, locked, timeline, midi, is_transparent } = self;
         values.merge(&old.values, &new.values, on_conflict);
         merge_entries(textures, &old.textures, &new.textures, on_conflict);
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
         merge_groups(presets, &old.presets, &new.presets, on_conflict);
+        locked.retain(|name| new.locked.contains(name) || !old.locked.contains(name));
+        locked.extend(new.locked.difference(&old.locked).cloned());
         timeline.merge(&old.timeline, &new.timeline, on_conflict);
         merge_entries(midi, &old.midi, &new.midi, on_conflict);
         merge_value(is_transparent, &old.is_transparent, &new.is_transparent, on_conflict);

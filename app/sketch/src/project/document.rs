@@ -79,6 +79,9 @@ impl Document {
         if old.is_transparent != new.is_transparent {
             self.set_or_remove(&[], "transparent", new.is_transparent.then(|| true.into()));
         }
+        if old.locked != new.locked {
+            self.set_or_remove(&[], "locked", (!new.locked.is_empty()).then(|| new.locked.iter().collect()));
+        }
         self.change_values(&["values"], &old.values, &new.values);
         for ((pass, sampler), file) in changes(&old.textures, &new.textures) {
             let place = pass.as_deref().map_or(vec!["textures"], |pass| vec!["passes", pass, "textures"]);

@@ -10,7 +10,8 @@ use crate::midi::Knob;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan, Step, narrow};
 use crate::timeline::{Selection, Span, Tempo, Tracks};
-use crate::values::{self, Assignment};
+use crate::values::{self, Assignment, Values};
+use crate::variation;
 
 /// One change to a [`Project`](super::Project). Controls, presets, tracks and passes are named by strings.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,13 +21,24 @@ pub enum Edit {
     /// Puts a control back to its default.
     ResetValue(String),
     ResetAllValues,
-    RandomiseValues,
+    /// Gives every control the value that it has here, or else its default.
+    ReplaceValues(Values),
+    /// Moves the unlocked controls at random, by an amount from 0 to 1.
+    RandomiseValues(f64),
+    /// Locks these controls, or unlocks them.
+    Lock(Vec<String>, bool),
     /// Forgets the values that equal their defaults, as they would hide every later edit of those defaults.
     ForgetDefaultValues,
     /// Stores the present values under a name, over any preset that has it.
     SavePreset(String),
+    /// Stores other values than the present ones.
+    AddPreset(String, Values),
     ApplyPreset(String),
     DeletePreset(String),
+    RenamePreset {
+        from: String,
+        to: String,
+    },
     /// `fraction` runs from 0 at the first preset to 1 at the second.
     BlendPresets {
         presets: [String; 2],
@@ -86,14 +98,25 @@ impl Edit {
             Self::SetValue(assignment) => _ = data.values.assign(plan()?, &assignment)?,
             Self::ResetValue(name) => data.values.reset(values::find(plan()?, &name)?.0),
             Self::ResetAllValues => data.values.reset_all(plan()?),
-            Self::RandomiseValues => data.values.randomise(plan()?),
+            Self::ReplaceValues(values) => data.values.copy_from(plan()?, &values),
+            Self::RandomiseValues(amount) => {
+                let unlocked = Vec::from_iter(data.unlocked(plan()?));
+                variation::vary(&mut data.values, unlocked, amount, &mut fastrand::Rng::new());
+            }
+            Self::Lock(names, true) => data.locked.extend(names),
+            Self::Lock(names, false) => data.locked.retain(|name| !names.contains(name)),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
             Self::SavePreset(name) => {
                 let plan = plan()?;
                 data.presets.entry(name).or_default().capture(plan, &data.values);
             }
+            Self::AddPreset(name, values) => {
+                let plan = plan()?;
+                data.presets.entry(name).or_default().capture(plan, &values);
+            }
             Self::ApplyPreset(name) => data.values.copy_from(plan()?, &data.preset(&name)?.clone()),
             Self::DeletePreset(name) => _ = data.presets.remove(&name),
+            Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
             Self::BlendPresets { presets: [from, to], fraction } => {
                 let presets = [data.preset(&from)?.clone(), data.preset(&to)?.clone()];
                 data.values.blend(plan()?, presets.each_ref(), fraction);
@@ -132,6 +155,16 @@ impl Edit {
         }
         Ok(())
     }
+}
+
+fn rename_preset(data: &mut ProjectData, from: &str, to: String) -> Result<()> {
+    let values = data.preset(from)?.clone();
+    if to != from && data.presets.contains_key(&to) {
+        return Err(Error::new(format!("there is already a preset `{to}`")));
+    }
+    data.presets.remove(from);
+    data.presets.insert(to, values);
+    Ok(())
 }
 
 /// The stored choice names its passes only if other passes have a sampler of the same name.

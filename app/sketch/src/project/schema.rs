@@ -1,6 +1,6 @@
 //! Reads the values file. Unknown keys are ignored, as they may be a later release's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -36,6 +36,7 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
         timeline: file.timeline.into_timeline(folder),
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
         is_transparent: file.transparent,
+        locked: file.locked,
         ..ProjectData::default()
     };
     for (sampler, path) in file.textures {
@@ -65,6 +66,7 @@ fn values(entries: BTreeMap<String, Numbers>) -> Values {
 #[serde(default)]
 struct File {
     transparent: bool,
+    locked: BTreeSet<String>,
     values: BTreeMap<String, Numbers>,
     textures: BTreeMap<String, String>,
     passes: BTreeMap<String, Pass>,

@@ -101,6 +101,10 @@ impl Timeline {
         self.tracks.range(control.name.clone()..).next().is_some_and(|(name, _)| name.starts_with(&control.name))
     }
 
+    pub fn has_keyframes(&self, control: &Control) -> bool {
+        self.may_animate(control) && (0..control.default.len()).any(|index| self.track(control, index).is_some())
+    }
+
     /// `base` with its keyframed numbers as they are at a time. `None` if the control has no keyframes.
     pub fn animate(&self, control: &Control, base: &[f64], seconds: f64) -> Option<Vec<f64>> {
         if !self.may_animate(control) {

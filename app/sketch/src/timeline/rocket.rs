@@ -12,7 +12,7 @@ use crate::places::{byte_at, place};
 use crate::plan::Plan;
 
 /// `timeline` with the file's tracks in place of those for the same numbers, and with its tempo if it names one.
-/// A track that fits no uniform is a warning.
+/// A track that fits no control is a warning.
 pub fn read(source: &Source, plan: &Plan, timeline: &Timeline, warnings: &mut Vec<Diagnostic>) -> Result<Timeline> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(&source.text, options).map_err(|error| {
@@ -36,7 +36,7 @@ pub fn read(source: &Source, plan: &Plan, timeline: &Timeline, warnings: &mut Ve
             _ if track.keyframes().is_empty() => {}
             Some(spellings) => _ = timeline.tracks.insert(spellings[0].clone(), track),
             None => {
-                let error = reader.error(node, &format!("no uniform fits the track `{name}`"));
+                let error = reader.error(node, &format!("no control fits the track `{name}`"));
                 warnings.push(error.suggest(name, known.iter().map(|spellings| &*spellings[0])).into_warning());
             }
         }

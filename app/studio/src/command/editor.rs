@@ -2,7 +2,7 @@
 
 use shaderc_core::{Fix, Location};
 
-use crate::edit::{Address, Keystroke, Resolution};
+use crate::edit::{Address, Keystroke, LiteralKind, Resolution};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -24,6 +24,14 @@ pub(crate) enum Action {
     FixAtCaret,
     ShowValue,
     PickColour,
+    /// Asks for a name, and gives it to the literal at the caret.
+    MakeControl(LiteralKind),
+    /// Rewrites the number that a build has seen at this place. With `begins_drag`, that is a new undo step.
+    SetNumber {
+        place: Location,
+        value: f64,
+        begins_drag: bool,
+    },
     Complete,
     GoToDefinition,
 }

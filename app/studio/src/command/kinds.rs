@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shadepad_sketch::files::Texts;
 use shadepad_sketch::project::{Edit, Sampler};
 
-use super::{debug, devices, editor, play, remote, timeline, viewport};
+use super::{debug, devices, editor, explore, play, remote, timeline, viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -17,6 +17,7 @@ pub(crate) enum Command {
     Viewport(viewport::Action),
     Editor(editor::Action),
     Debug(debug::Action),
+    Explore(explore::Action),
     Timeline(timeline::Action),
     Devices(devices::Action),
     Remote(remote::Action),

@@ -8,8 +8,8 @@ use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Easing;
 
 use super::kinds::Command;
-use super::{debug, devices, editor, play, remote, timeline, viewport};
-use crate::edit::{Keystroke, Motion};
+use super::{debug, devices, editor, explore, play, remote, timeline, viewport};
+use crate::edit::{Keystroke, LiteralKind, Motion};
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -94,7 +94,12 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("Edit", "Undo", Command::Undo).key(CTRL, Key::Z),
         Entry::new("Edit", "Redo", Command::Redo).key(CTRL_SHIFT, Key::Z),
         Entry::new("Edit", "Reset all", Command::Edit(Edit::ResetAllValues)).begin_group(),
-        Entry::new("Edit", "Randomise", Command::Edit(Edit::RandomiseValues)).key(CTRL, Key::D),
+        Entry::new("Edit", "Randomise", Command::Explore(explore::Action::Randomise)).key(CTRL, Key::D),
+        Entry::new("Edit", "What controls this?", Command::Explore(explore::Action::Show))
+            .key(NONE, Key::F4)
+            .begin_group(),
+        Entry::new("Edit", "Make variations", Command::Explore(explore::Action::Vary)).key(CTRL_SHIFT, Key::D),
+        Entry::new("Edit", "Fit to an image…", Command::Explore(explore::Action::ChooseReference)),
         Entry::new("Edit", "Write values into the source", Command::WriteValues).begin_group(),
     ];
     let view = [
@@ -105,6 +110,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
         Entry::new("View", "Full screen", Command::ToggleFullScreen).key(Modifiers::NONE, Key::F11),
         Entry::new("View", "Transparent background", Command::ToggleTransparent).begin_group(),
+        Entry::new("View", "Highlight what a number affects", Command::Explore(explore::Action::ToggleHighlight)),
     ];
     file.into_iter()
         .chain(edit)
@@ -139,6 +145,8 @@ fn editor_entries() -> Vec<Entry> {
         entry("Go to the definition", Action::GoToDefinition).key(NONE, Key::F12),
         entry("Show this value", Action::ShowValue).key(NONE, Key::F6),
         entry("Pick a colour…", Action::PickColour).key(CTRL_SHIFT, Key::K),
+        entry("Make this number a control…", Action::MakeControl(LiteralKind::Number)),
+        entry("Make this colour a control…", Action::MakeControl(LiteralKind::Colour)),
         entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
         entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
         entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),

@@ -4,6 +4,7 @@
 pub(crate) mod debug;
 pub(crate) mod devices;
 pub(crate) mod editor;
+pub(crate) mod explore;
 mod kinds;
 mod menus;
 pub(crate) mod play;

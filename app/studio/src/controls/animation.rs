@@ -1,14 +1,15 @@
-//! A control's keyframe button, and its context menu for keyframes and MIDI.
+//! A control's keyframe button, and its context menu for keyframes, its lock, its line and MIDI.
 
 use egui::{Color32, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use shadepad_engine::Engine;
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::midi::Bindings;
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::track_name;
+use shadepad_sketch::variation::can_vary;
 
 use crate::command::timeline::Action;
-use crate::command::{Command, remote};
+use crate::command::{Command, editor, remote};
 use crate::theme;
 use crate::widgets::diamond;
 
@@ -82,7 +83,7 @@ pub(super) fn keyframe_button(ui: &mut Ui, name: &str, source: ValueSource, comm
     }
 }
 
-pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, knobs: &Bindings, commands: &mut Vec<Command>) {
+pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, engine: &Engine, commands: &mut Vec<Command>) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let mut offer = |ui: &mut Ui, label: &str, command| {
         if ui.button(label).clicked() {
@@ -98,9 +99,18 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, knobs: &
         offer(ui, "Remove all keyframes", Command::Timeline(Action::RemoveAllKeyframes(name())));
     }
     ui.separator();
+    let data = engine.project.data();
+    if can_vary(control) {
+        let is_locked = data.locked.contains(&control.name);
+        offer(ui, if is_locked { "Unlock" } else { "Lock" }, Command::Edit(Edit::Lock(vec![name()], !is_locked)));
+    }
+    if let Some(place) = engine.sketch.plan.as_ref().and_then(|plan| plan.locate(control)) {
+        offer(ui, "Go to its line", Command::Editor(editor::Action::Show(place)));
+    }
+    ui.separator();
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         for track in (0..control.default.len().min(MAX_KNOBS)).map(|index| track_name(control, index)) {
-            let (label, command) = match knobs.get(&track) {
+            let (label, command) = match data.midi.get(&track) {
                 Some(knob) => (format!("Unlearn {track} ({knob})"), Command::Edit(Edit::BindKnob(track, None))),
                 None => (format!("MIDI learn {track}"), Command::Remote(remote::Action::Learn(Some(track)))),
             };

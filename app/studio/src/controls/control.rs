@@ -12,12 +12,14 @@ use shadepad_sketch::plan::Control;
 use shaderc_core::reflect::Scalar;
 
 use super::animation::{self, ValueSource};
-use super::shapes;
+use super::{gradient, shapes};
 use crate::command::Command;
 use crate::theme::{self, GAP, ROW_HEIGHT};
 use crate::widgets::{Icon, icon_button, short, slide};
 
 const NUMBER_WIDTH: f32 = 56.0;
+/// A slider and its number need this much, with the gap before them.
+const MIN_WIDGET_WIDTH: f32 = 130.0;
 const PAD_HEIGHT: f32 = 72.0;
 /// The rest of a long array can be set with `--set` or in the manifest.
 const MAX_ELEMENTS: usize = 256;
@@ -27,32 +29,72 @@ pub(super) enum Change {
     Reset,
 }
 
-pub(super) fn show(
-    ui: &mut Ui,
-    short_name: &str,
-    control: &Control,
-    current: &[f64],
-    source: ValueSource,
-    commands: &mut Vec<Command>,
-) -> Option<Change> {
-    let mut values = current.to_vec();
-    let name = control.hints.label.as_deref().unwrap_or(short_name);
-    let (mut is_reset, mut is_changed) = (false, false);
-    ui.horizontal_top(|ui| {
-        let label = column(ui, |ui| {
-            is_reset = reset_button(ui, &control.name, source);
-            let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                animation::keyframe_button(ui, &control.name, source, commands);
-                title(ui, name, control, source)
-            });
-            label.inner
+/// One control's row: its name with its buttons, and its widget.
+pub(super) struct Row<'a> {
+    /// The last part of the control's name.
+    pub title: &'a str,
+    pub control: &'a Control,
+    pub source: ValueSource,
+    /// The x at which the widget begins.
+    pub widgets_left: f32,
+}
+
+impl Row<'_> {
+    /// Returns the name's label, and what the user has done.
+    pub(super) fn show(&self, ui: &mut Ui, current: &[f64], commands: &mut Vec<Command>) -> (Response, Option<Change>) {
+        let (control, mut values) = (self.control, current.to_vec());
+        let name = control.hints.label.as_deref().unwrap_or(self.title);
+        let column_width = (self.widgets_left - ui.cursor().left()).max(2.0 * ROW_HEIGHT);
+        let mut show_name = |ui: &mut Ui, width: f32| column(ui, width, |ui| self.show_name(ui, name, commands));
+        // A name that is too long for its column gets a line of its own, so that it is never cut off.
+        let above = (needed_width(ui, name) > column_width).then(|| {
+            let shown = show_name(ui, ui.available_width());
+            ui.add_space(-GAP);
+            shown
         });
-        let is_array = values.len() > control.ty.components();
-        is_changed =
-            if is_array { array(ui, control, &mut values, &label) } else { element(ui, control, &mut values, &label) };
+        let row = ui.horizontal_top(|ui| {
+            let (label, is_reset) = match above {
+                Some(shown) => column(ui, column_width, |_| shown),
+                None => show_name(ui, column_width),
+            };
+            let show = if values.len() > control.ty.components() { array } else { element };
+            (show(ui, control, &mut values, &label), label, is_reset)
+        });
+        let (is_changed, label, is_reset) = row.inner;
+        (label, if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) })
+    }
+
+    /// Returns the label, and whether the reset button was clicked.
+    fn show_name(&self, ui: &mut Ui, name: &str, commands: &mut Vec<Command>) -> (Response, bool) {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let is_reset = reset_button(ui, &self.control.name, self.source);
+        let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            animation::keyframe_button(ui, &self.control.name, self.source, commands);
+            title(ui, name, self.control, self.source)
+        });
+        (label.inner, is_reset)
+    }
+}
+
+/// The room that a name takes with its keyframe button and its reset button.
+fn needed_width(ui: &Ui, name: &str) -> f32 {
+    let galley = ui.painter().layout_no_wrap(name.into(), TextStyle::Body.resolve(ui.style()), theme::TEXT);
+    galley.size().x.ceil() + 17.0 + ROW_HEIGHT
+}
+
+/// The width of the column of names: enough for the longest that leaves the widgets their room.
+pub(super) fn name_column_width<'a>(ui: &Ui, controls: impl Iterator<Item = &'a Control>, indent: f32) -> f32 {
+    /// Measuring takes time in every frame, so the rest of a very long list is left out.
+    const MEASURED: usize = 100;
+    let most = ui.available_width() - MIN_WIDGET_WIDTH;
+    let widths = controls.take(MEASURED).map(|control| {
+        let name = control.hints.label.as_deref().or(control.name.rsplit('.').next()).unwrap_or_default();
+        let depth = usize::from(control.hints.group.is_some() || control.block.is_some())
+            + control.name.matches(['.', '[']).count();
+        needed_width(ui, name) + indent * depth as f32
     });
-    if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) }
+    widths.filter(|&width| width <= most).fold((0.3 * ui.available_width()).floor(), f32::max)
 }
 
 fn reset_button(ui: &mut Ui, name: &str, source: ValueSource) -> bool {
@@ -67,8 +109,8 @@ fn reset_button(ui: &mut Ui, name: &str, source: ValueSource) -> bool {
 fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
     let (width, mut is_changed) = (control.ty.components(), false);
     let count = values.len() / width;
-    let summary = |ui: &mut Ui| _ = ui.label(RichText::new(format!("{}[{count}]", control.ty)).color(theme::DIM));
-    let mut elements = |ui: &mut Ui| {
+    let elements = |ui: &mut Ui, values: &mut [f64]| {
+        let mut is_changed = false;
         for (index, values) in values.chunks_exact_mut(width).enumerate().take(MAX_ELEMENTS) {
             let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, values, label)).inner);
             is_changed |= row.inner;
@@ -76,10 +118,18 @@ fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -
             let font = TextStyle::Monospace.resolve(ui.style());
             ui.painter().text(place, Align2::RIGHT_CENTER, format!("[{index}]"), font, theme::DIM);
         }
+        is_changed
     };
     ui.vertical(|ui| {
-        if fold(ui, &format!("Elements of {}", control.name), count <= 4, summary) {
-            elements(ui);
+        if control.is_color() {
+            is_changed |= gradient::stops(ui, &control.name, width, values);
+        }
+        let summary = |ui: &mut Ui| match control.is_color() {
+            true => is_changed |= gradient::tools(ui, &control.name, width, values),
+            false => _ = ui.label(RichText::new(format!("{}[{count}]", control.ty)).color(theme::DIM)),
+        };
+        if fold(ui, &format!("Elements of {}", control.name), count <= 4 && !control.is_color(), summary) {
+            is_changed |= elements(ui, values);
         }
     });
     is_changed
@@ -98,25 +148,27 @@ fn fold(ui: &mut Ui, label: &str, starts_open: bool, row: impl FnOnce(&mut Ui)) 
     state.is_open()
 }
 
-/// Widgets line up across the panel, however deep in the tree their names are.
-fn name_width(ui: &Ui) -> f32 {
-    (ui.available_width() - (0.6 * ui.clip_rect().width()).floor()).max(2.0 * ROW_HEIGHT)
-}
-
 /// The part of a row that holds its name, filled from the right.
-fn column<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
+fn column<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) -> R {
     // The column is allocated apart from its content, so that a button that comes and goes there changes no widget's
     // id.
-    let (rect, _) = ui.allocate_exact_size(vec2(name_width(ui), ROW_HEIGHT), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
     content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
 }
 
 fn title(ui: &mut Ui, name: &str, control: &Control, source: ValueSource) -> Response {
     let color = if control.is_used { source.color() } else { theme::DIM };
     ui.add(Label::new(RichText::new(name).color(color)).truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
-        ui.monospace(format!("{} {}", control.ty, control.name));
+        ui.monospace(if control.is_switch() {
+            format!("#define {}", control.name)
+        } else {
+            format!("{} {}", control.ty, control.name)
+        });
         if let Some(help) = &control.hints.help {
             ui.label(help);
+        }
+        if control.selects_code() {
+            ui.label(RichText::new("A change recompiles the shader.").color(theme::DIM));
         }
         if !control.is_used {
             ui.label("No shader uses this uniform yet.");

@@ -1,82 +1,131 @@
-//! The controls of a sketch, in their groups.
+//! The controls of a sketch, under their headings and in their groups.
 
-use egui::{Align, CollapsingHeader, Layout, RichText, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 use shadepad_engine::Engine;
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::Edit;
 
 use super::animation::{self, ValueSource};
-use super::control::{self, Change};
+use super::control::{self, Change, Row};
+use super::gradient;
 use super::tree::{self, Branch, Node};
 use crate::command::{Command, Status, timeline};
 use crate::theme;
+use crate::widgets::{Icon, highlight_if, icon_button, is_rested_on};
 
 /// A struct, array or block with more controls than this starts folded.
 const MAX_UNFOLDED: usize = 24;
 /// Controls this near to the visible area are laid out, so that the keyboard focus can move on to them.
 const MARGIN: f32 = 600.0;
+const INDENT: f32 = 14.0;
 
-pub(super) struct Uniforms<'a> {
-    pub engine: &'a Engine,
+pub(crate) struct ControlList<'a> {
+    engine: &'a Engine,
     /// The beat at which a keyframe would be added.
-    pub cursor: f64,
+    cursor: f64,
+    /// Where the widgets begin, so that they line up however deep in the tree their names are.
+    widgets_left: f32,
     pub commands: &'a mut Vec<Command>,
+    /// The control on whose name the pointer rests.
+    pub hovered: Option<String>,
 }
 
-impl Uniforms<'_> {
-    pub(super) fn show(mut self, ui: &mut Ui, plan: &Plan) {
-        ui.horizontal(|ui| {
-            ui.label(theme::section("Uniforms"));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-                for edit in [Edit::RandomiseValues, Edit::ResetAllValues] {
-                    if edit_status(&edit, self.engine) == Status::Ready {
-                        Command::Edit(edit).button(ui, self.commands);
-                    }
-                }
-            });
-        });
-        let root = tree::arrange(plan);
-        if root.children.is_empty() {
-            ui.label(RichText::new("Declare a uniform, and its control appears here:").color(theme::DIM));
-            ui.label(RichText::new("uniform float speed;\nuniform vec3 tint;").monospace());
-        }
-        ui.spacing_mut().indent = 14.0;
-        self.show_branch(ui, &root);
+impl<'a> ControlList<'a> {
+    pub(crate) fn new(ui: &Ui, engine: &'a Engine, cursor: f64, commands: &'a mut Vec<Command>) -> Self {
+        let controls = engine.sketch.plan.iter().flat_map(|plan| plan.settings());
+        let widgets_left = ui.cursor().left() + control::name_column_width(ui, controls, INDENT);
+        Self { engine, cursor, widgets_left, commands, hovered: None }
     }
 
-    fn show_branch(&mut self, ui: &mut Ui, parent: &Branch) {
+    /// Shows the controls whose name, label, group or help has every word of `search`.
+    pub(super) fn show_all(&mut self, ui: &mut Ui, plan: &Plan, search: &str) {
+        let words = Vec::from_iter(search.split_whitespace().map(str::to_lowercase));
+        let is_found = |control: &&Control| {
+            let hints = &control.hints;
+            let texts = [Some(&control.name), hints.label.as_ref(), hints.group.as_ref(), hints.help.as_ref()];
+            words.iter().all(|word| texts.iter().flatten().any(|text| text.to_lowercase().contains(word)))
+        };
+        let found = Vec::from_iter(plan.controls.values().filter(|control| control.is_adjustable).filter(is_found));
+        ui.spacing_mut().indent = INDENT;
+        for heading in ["Uniforms", "Constants", "Switches"] {
+            let root = tree::arrange(found.iter().copied().filter(|control| heading_of(control) == heading));
+            if !root.children.is_empty() {
+                ui.add_space(4.0);
+                ui.label(theme::section(heading));
+                ui.push_id(heading, |ui| self.show_branch(ui, &root, !words.is_empty()));
+            }
+        }
+        if found.is_empty() && !words.is_empty() {
+            ui.label(RichText::new("No control has these words.").color(theme::DIM));
+        } else if found.is_empty() {
+            ui.label(theme::section("Controls"));
+            ui.label(RichText::new("Declare a uniform or a constant, and its control appears here:").color(theme::DIM));
+            ui.label(RichText::new("uniform vec3 tint;\n#define SPEED 0.5").monospace());
+            ui.label(RichText::new("Or right-click any number in the editor.").color(theme::DIM));
+        }
+    }
+
+    fn show_branch(&mut self, ui: &mut Ui, parent: &Branch, is_searching: bool) {
         for (index, node) in parent.children.iter().enumerate() {
             match node {
                 Node::Leaf(title, control) => self.show_control(ui, title, control),
                 Node::Branch(inner) => {
                     let is_open = inner.leaf_count() <= MAX_UNFOLDED && (index < 2 || !inner.title.starts_with('['));
-                    let header = CollapsingHeader::new(inner.title).id_salt((inner.title, inner.is_group));
-                    header.default_open(inner.is_group || is_open).show(ui, |ui| self.show_branch(ui, inner));
+                    // A search has fold states of its own, so that it shows all it finds and leaves the tree as it was.
+                    CollapsingHeader::new(inner.title)
+                        .id_salt((inner.title, inner.is_group, is_searching))
+                        .default_open(inner.is_group || is_open || is_searching)
+                        .show(ui, |ui| self.show_branch(ui, inner, is_searching));
                 }
             }
         }
     }
 
-    fn show_control(&mut self, ui: &mut Ui, title: &str, control: &Control) {
+    pub(crate) fn show_control(&mut self, ui: &mut Ui, title: &str, control: &Control) {
         let controls = self.engine.controls();
+        if let Some(palette) = self.engine.sketch.plan.as_ref().and_then(|plan| plan.cosine_palette(control)) {
+            ui.push_id((&control.name, "palette"), |ui| gradient::cosine(ui, &palette, controls, self.commands));
+        }
         let source = ValueSource::of(control, controls, self.cursor);
-        let show = |ui: &mut Ui| control::show(ui, title, control, controls.value(control), source, self.commands);
-        let row = ui.push_id(&control.name, |ui| if_near(ui, show).flatten());
-        let knobs = &self.engine.project.data().midi;
-        row.response.container_context_menu(|ui| animation::menu(ui, control, source, knobs, self.commands));
+        let row = Row { title, control, source, widgets_left: self.widgets_left };
+        let show = |ui: &mut Ui| row.show(ui, controls.value(control), self.commands);
+        let shown = ui.push_id(&control.name, |ui| if_near(ui, show));
+        shown.response.container_context_menu(|ui| animation::menu(ui, control, source, self.engine, self.commands));
+        if let Some(error) = control.constant.as_ref().and_then(|constant| constant.error.as_ref()) {
+            ui.label(RichText::new(error).small().color(theme::ERROR));
+        }
+        let Some((name, change)) = shown.inner else { return };
+        if is_rested_on(&name) {
+            self.hovered = Some(control.name.clone());
+        }
         // Sliders answer to any button, but the one that opens the menu must not move them.
         if ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released()) {
             return;
         }
-        let Some(change) = row.inner else { return };
-        self.commands.push(match change {
+        self.commands.extend(change.map(|change| match change {
             Change::Set(numbers) => Command::Edit(Edit::set_control(control, &numbers)),
             Change::Reset if source == ValueSource::Overridden => {
                 Command::Timeline(timeline::Action::Release(Some(control.name.clone())))
             }
             Change::Reset => Command::Edit(Edit::ResetValue(control.name.clone())),
-        });
+        }));
+    }
+}
+
+fn heading_of(control: &Control) -> &'static str {
+    match control.constant {
+        None => "Uniforms",
+        Some(_) if control.is_switch() => "Switches",
+        Some(_) => "Constants",
+    }
+}
+
+/// The padlock that keeps Randomise, variations and fitting from moving a control.
+pub(crate) fn lock_button(ui: &mut Ui, name: &str, is_locked: bool, commands: &mut Vec<Command>) {
+    let (icon, verb) = if is_locked { (Icon::Locked, "Unlock") } else { (Icon::Unlocked, "Lock") };
+    if highlight_if(ui, is_locked, |ui| icon_button(ui, icon, &format!("{verb} {name}"))).on_hover_text(verb).clicked()
+    {
+        commands.push(Command::Edit(Edit::Lock(vec![name.into()], !is_locked)));
     }
 }
 

@@ -1,32 +1,120 @@
 //! The inspector's section for presets.
 
-use egui::{Align, Button, ComboBox, Key, Layout, Role, Slider, TextEdit, Ui, WidgetInfo, vec2};
-use shadepad_sketch::project::Edit;
+use std::collections::HashMap;
 
-use crate::command::Command;
+use egui::{
+    Align, Align2, Button, ComboBox, Key, Layout, Role, Slider, TextEdit, TextStyle, TextureHandle, Ui, WidgetInfo,
+    vec2,
+};
+use shadepad_engine::Engine;
+use shadepad_engine::playback::Compared;
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::values::Values;
+
+use crate::command::{Command, explore, viewport};
 use crate::theme::{self, GAP, ROW_HEIGHT};
-use crate::widgets::{Icon, icon_button, slide};
+use crate::widgets::{Card, Icon, highlight_if, icon_button, note, paint_fitted, slide};
+
+/// The presets' thumbnails. The section says which it shows, and the explorer draws them.
+#[derive(Default)]
+pub(crate) struct PresetImages {
+    pub textures: HashMap<String, TextureHandle>,
+    /// The presets that were visible in this frame, each with whether the pointer was over it.
+    pub visible: Vec<(String, bool)>,
+}
 
 /// What the user has typed and chosen in the section.
 #[derive(Default)]
 pub(super) struct Presets {
     new_name: String,
+    renaming: Option<Renaming>,
     ends: [String; 2],
     fraction: f64,
 }
 
+struct Renaming {
+    from: String,
+    to: String,
+    is_new: bool,
+}
+
 impl Presets {
-    pub(super) fn show(&mut self, ui: &mut Ui, names: &[&String], commands: &mut Vec<Command>) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        engine: &Engine,
+        images: &mut PresetImages,
+        commands: &mut Vec<Command>,
+    ) {
+        let presets = &engine.project.data().presets;
+        let names = &Vec::from_iter(presets.keys());
         ui.add_space(10.0);
         ui.label(theme::section("Presets"));
-        let mut edits = Vec::from_iter(row(ui, |ui| self.show_save_row(ui, names)));
-        edits.extend(names.iter().filter_map(|name| row(ui, |ui| entry(ui, name))));
+        commands.extend(row(ui, |ui| self.show_save_row(ui, names)).map(Command::Edit));
+        for (name, values) in presets {
+            self.show_card(ui, (name, values), engine, images, commands);
+        }
         if names.len() > 1 {
             ui.add_space(10.0);
             ui.label(theme::section("Blend"));
-            edits.extend(self.show_blend(ui, names));
+            commands.extend(self.show_blend(ui, names).map(Command::Edit));
         }
-        commands.extend(edits.into_iter().map(Command::Edit));
+    }
+
+    fn show_card(
+        &mut self,
+        ui: &mut Ui,
+        (name, values): (&String, &Values),
+        engine: &Engine,
+        images: &mut PresetImages,
+        commands: &mut Vec<Command>,
+    ) {
+        let is_active =
+            engine.sketch.plan.as_ref().is_some_and(|plan| values.matches(plan, &engine.project.data().values));
+        let mut card = Card::new(ui, name, true, is_active);
+        if ui.is_rect_visible(card.thumbnail) {
+            images.visible.push((name.clone(), card.response.hovered()));
+        }
+        if let Some(texture) = images.textures.get(name) {
+            paint_fitted(ui, texture, card.thumbnail);
+        }
+        if self.renaming.as_ref().is_some_and(|renaming| renaming.from == *name) {
+            commands.extend(self.show_name_field(&mut card.text).map(Command::Edit));
+            return;
+        }
+        // The card itself has the name as its label.
+        let (line, _) = card.text.allocate_exact_size(vec2(card.text.available_width(), 16.0), egui::Sense::hover());
+        let (font, color) = (TextStyle::Body.resolve(ui.style()), if is_active { theme::ACCENT } else { theme::TEXT });
+        ui.painter_at(line.expand2(vec2(0.0, 4.0))).text(line.left_center(), Align2::LEFT_CENTER, name, font, color);
+        row(&mut card.text, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if icon_button(ui, Icon::Delete, &format!("Delete {name}")).on_hover_text("Delete").clicked() {
+                commands.push(Command::Edit(Edit::DeletePreset(name.clone())));
+            }
+            if icon_button(ui, Icon::Rename, &format!("Rename {name}")).on_hover_text("Rename").clicked() {
+                self.renaming = Some(Renaming { from: name.clone(), to: name.clone(), is_new: true });
+            }
+            compare_button(ui, (name, values), engine, commands);
+            if is_active {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(note("active")));
+            }
+        });
+        if card.response.clicked() {
+            commands.push(Command::Edit(Edit::ApplyPreset(name.clone())));
+        }
+    }
+
+    /// Enter or a click elsewhere renames the preset, and Escape leaves it.
+    fn show_name_field(&mut self, ui: &mut Ui) -> Option<Edit> {
+        let renaming = self.renaming.as_mut()?;
+        let field = ui.add(TextEdit::singleline(&mut renaming.to).desired_width(f32::INFINITY));
+        field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "New name of the preset"));
+        if std::mem::take(&mut renaming.is_new) {
+            field.request_focus();
+        }
+        let Renaming { from, to, .. } = self.renaming.take_if(|_| field.lost_focus())?;
+        let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape)) || to.trim().is_empty();
+        (!is_cancelled).then(|| Edit::RenamePreset { from, to: to.trim().into() })
     }
 
     fn show_save_row(&mut self, ui: &mut Ui, names: &[&String]) -> Option<Edit> {
@@ -52,11 +140,12 @@ impl Presets {
                 }
                 let menu = ComboBox::from_id_salt(("blend", index)).selected_text(end.as_str()).width(width).truncate();
                 ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| {
-                    menu.show_ui(ui, |ui| {
+                    let shown = menu.show_ui(ui, |ui| {
                         for &name in names {
                             ui.selectable_value(end, name.clone(), name);
                         }
-                    })
+                    });
+                    shown.response.accessible_name(["Blend from", "Blend to"][index]);
                 });
             }
         });
@@ -73,11 +162,22 @@ fn row<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), content).inner
 }
 
-fn entry(ui: &mut Ui, name: &str) -> Option<Edit> {
-    let delete = icon_button(ui, Icon::Delete, &format!("Delete {name}")).on_hover_text("Delete");
-    let apply = ui.add_sized(ui.available_size(), Button::new(name).truncate());
-    if delete.clicked() {
-        return Some(Edit::DeletePreset(name.into()));
+/// The button that starts or ends a wipe between named values and the current ones.
+pub(crate) fn compare_button(
+    ui: &mut Ui,
+    (name, values): (&str, &Values),
+    engine: &Engine,
+    commands: &mut Vec<Command>,
+) {
+    let with = engine.playback.history.comparison.as_ref().map(|comparison| &comparison.with);
+    let is_compared =
+        matches!(with, Some(Compared::Values { name: other, values: theirs }) if other == name && theirs == values);
+    let button = highlight_if(ui, is_compared, |ui| icon_button(ui, Icon::Compare, &format!("Compare with {name}")));
+    if button.on_hover_text("Compare with the current values").clicked() {
+        commands.push(if is_compared {
+            Command::Viewport(viewport::Action::StopComparing)
+        } else {
+            Command::Explore(explore::Action::Compare(name.into(), values.clone()))
+        });
     }
-    apply.clicked().then(|| Edit::ApplyPreset(name.into()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use shadepad_sketch::plan::{Control, Plan};
+use shadepad_sketch::plan::Control;
 
 #[derive(Default)]
 pub(super) struct Branch<'a> {
@@ -21,9 +21,9 @@ pub(super) enum Node<'a> {
 }
 
 /// In order of appearance, but with the groups below all else.
-pub(super) fn arrange(plan: &Plan) -> Branch<'_> {
+pub(super) fn arrange<'a>(controls: impl Iterator<Item = &'a Control>) -> Branch<'a> {
     let (mut root, mut groups) = (Branch::default(), Branch { holds_groups: true, ..Branch::default() });
-    for control in plan.controls.values().filter(|control| control.is_adjustable) {
+    for control in controls {
         let mut branch = match &control.hints.group {
             Some(group) => groups.branch(group),
             None => control.block.iter().fold(&mut root, |root, block| root.branch(block)),

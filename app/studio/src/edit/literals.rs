@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use shaderc_core::TokenClass;
+use shaderc_core::{Location, TokenClass, TokenKind, Tokens};
 
-use super::buffer::Buffer;
+use super::buffer::{Buffer, UndoGroup};
 use super::syntax::Token;
 
 /// How many lines are searched for the token before a minus that starts a line.
@@ -100,6 +100,13 @@ impl Number {
         format!("{}{}{digits}{}", if is_joined { " " } else { "" }, if is_negative { "-" } else { "" }, self.suffix)
     }
 
+    /// The text for another value, to three significant digits. Any exponent stays.
+    fn with_value(&self, value: f64) -> String {
+        let has_exponent = matches!(self.form, Form::Fraction { .. }) && self.value != 0.0;
+        let value = if has_exponent { value * self.value / self.full_value() } else { value };
+        self.format(value, if value == 0.0 { 0 } else { 2 - value.abs().log10().floor() as i32 })
+    }
+
     /// The value, with the exponent.
     fn full_value(&self) -> f64 {
         self.written.trim_end_matches(['f', 'F', 'l', 'L']).parse().unwrap_or(self.value)
@@ -144,6 +151,11 @@ impl Colour {
     /// The characters from the type's name to just after the blue component.
     pub(crate) fn extent(&self) -> Range<usize> {
         self.name.start..self.parts.last().map_or(self.name.end, |part| part.0.end + 1)
+    }
+
+    /// The characters from the red component to the blue one.
+    pub(crate) fn components(&self) -> Range<usize> {
+        self.parts.first().map_or(self.name.end, |part| part.0.start)..self.extent().end - 1
     }
 
     /// Whether the vector is more likely a colour than a position.
@@ -192,6 +204,30 @@ impl Buffer {
             Number { preceded_by: text[..bytes.start].chars().next_back(), ..Number::parse(&text[bytes.clone()])? };
         let Range { start, end } = characters(&text, &bytes);
         Some((self.place(line, start)..self.place(line, end), number))
+    }
+
+    /// Rewrites the number that was at `place` when its line was last built. Its value may have changed since, and so may
+    /// those of the line's other numbers. Returns `None` if the line has been edited in any other way.
+    pub(crate) fn set_number(&mut self, place: &Location, value: f64) -> Option<()> {
+        /// How many lines it may have moved by.
+        const MAX_DRIFT: usize = 30;
+        fn without_numbers(line: &str) -> Vec<&str> {
+            Tokens::new(line).map(|token| if token.kind == TokenKind::Number { "" } else { token.text }).collect()
+        }
+        let (byte, _) = place.source_line.char_indices().nth(place.column as usize - 1)?;
+        let index = Tokens::new(&place.source_line).position(|token| token.start == byte)?;
+        let (was, code) = (place.line as usize - 1, without_numbers(&place.source_line));
+        let nearby = (0..MAX_DRIFT).flat_map(|distance| [Some(was + distance), was.checked_sub(distance)]).flatten();
+        let line = nearby.filter(|&it| it < self.line_count()).find(|&it| without_numbers(&self.line(it)) == code)?;
+
+        let text = self.line(line);
+        let token = Tokens::new(&text).nth(index)?;
+        let original = Number::parse(Tokens::new(&place.source_line).nth(index)?.text)?;
+        let Range { start, end } = characters(&text, &token.span());
+        let preceded_by = text[..token.start].chars().next_back();
+        let new = Number { preceded_by, ..original }.with_value(value);
+        self.edit(&[(self.place(line, start)..self.place(line, end), new)], Some(UndoGroup::Tuning));
+        Some(())
     }
 
     pub(crate) fn colours(&mut self, line: usize) -> Vec<Colour> {

@@ -7,6 +7,7 @@ mod completion;
 mod diagnostic_marks;
 mod find;
 mod help;
+mod naming;
 mod panel;
 mod pick;
 mod popups;

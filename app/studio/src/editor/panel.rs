@@ -9,18 +9,18 @@ use egui::{
 use shadepad_sketch::files::built_in;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
-use shaderc_core::{Diagnostic, Severity};
+use shaderc_core::{Diagnostic, Location, Severity};
 
-use super::code::{Annotator, Code, CodeStyle};
+use super::code::{Annotator, Code, CodeStyle, Tunable};
 use super::pick::Pinned;
-use super::popups::{context_menu, explain_tuning, show_table, tooltip};
+use super::popups::{context_menu, explain_tuning, has_rested, show_table, tooltip};
 use super::probe::Readings;
 use super::state::{Editor, FONT_SIZES};
 use super::wgsl::{GlslDocument, Linked, Wgsl};
 use super::{diagnostic_marks, help};
 use crate::command::Command;
 use crate::command::editor::Action;
-use crate::edit::{Document, Resolution};
+use crate::edit::{Document, LiteralKind, Resolution};
 use crate::problems;
 use crate::theme::{self, code};
 
@@ -80,6 +80,7 @@ impl Editor {
             return;
         };
         self.handle_input(ui, whole);
+        self.show_naming(ui, sketch);
         let header = code::header(self.layout.overlay);
         let strip = |panel: Panel| panel.frame(header).resizable(false).show_separator_line(false);
         strip(Panel::top("tabs"))
@@ -230,8 +231,34 @@ impl Editor {
         } else if !self.help.hovered().is_empty() {
             tooltip(ui, |ui| help::describe(ui, self.help.hovered()));
         }
-        output.response.context_menu(|ui| context_menu(ui, commands));
+        if output.tunable == Some(Tunable::Number) && has_rested(ui) {
+            self.hovered_number = output.hovered.and_then(|(line, character)| self.location(front, line, character?));
+        }
+        output.response.context_menu(|ui| {
+            let kinds = [LiteralKind::Number, LiteralKind::Colour].into_iter();
+            context_menu(ui, kinds.filter(|&kind| self.extraction(kind).is_some()), commands);
+        });
         self.wants_focus |= self.help.show(ui, &mut self.workspace, front, &output, sketch.request);
+    }
+
+    /// A line and a character of a document, both from 0, as builds name the place.
+    fn location(&self, document: usize, line: usize, character: usize) -> Option<Location> {
+        let Document { address, buffer, .. } = &self.workspace.documents[document];
+        let text = buffer.line(line);
+        let (byte, _) = text.char_indices().nth(character)?;
+        let mut place = Location::new(&self.workspace.name_of(address)?, &text, byte..byte);
+        place.line += line as u32;
+        Some(place)
+    }
+
+    fn show_naming(&mut self, ui: &Ui, sketch: &SketchInfo) {
+        let Some(naming) = &mut self.naming else { return };
+        if !naming.show(ui.ctx(), &mut self.workspace, sketch.plan.map(Arc::as_ref)) {
+            self.naming = None;
+            self.build_trigger.request();
+            self.was_used_last = true;
+            self.wants_focus = true;
+        }
     }
 
     fn show_tabs(&mut self, ui: &mut Ui, front: usize, problems: &[Diagnostic]) {

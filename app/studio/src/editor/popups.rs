@@ -6,7 +6,7 @@ use super::code::Tunable;
 use super::probe::Record;
 use crate::command::Command;
 use crate::command::editor::Action;
-use crate::edit::Keystroke;
+use crate::edit::{Keystroke, LiteralKind};
 use crate::theme;
 
 /// The seconds that the pointer must rest before a tooltip appears.
@@ -40,7 +40,9 @@ pub(super) fn explain_tuning(ui: &mut Ui, tunable: Tunable) {
     let key = ui.ctx().format_modifiers(Modifiers::COMMAND);
     ui.label(
         RichText::new(match tunable {
-            Tunable::Number => format!("{key}+drag to change it, with Shift for finer steps"),
+            Tunable::Number => {
+                format!("{key}+drag to change it, with Shift for finer steps. Right-click to make it a control")
+            }
             Tunable::Colour => format!("{key}+click to pick a colour"),
         })
         .color(theme::DIM),
@@ -56,10 +58,11 @@ pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
     is_open
 }
 
-pub(super) fn context_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
-    for action in
-        [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Keystroke(Keystroke::ToggleComment)]
-    {
+/// `literals` are the kinds of literal that were clicked.
+pub(super) fn context_menu(ui: &mut Ui, literals: impl Iterator<Item = LiteralKind>, commands: &mut Vec<Command>) {
+    let always =
+        [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Keystroke(Keystroke::ToggleComment)];
+    for action in literals.map(Action::MakeControl).chain(always) {
         let command = Command::Editor(action);
         if command.entry().is_some_and(|entry| ui.add(entry.item(ui.ctx(), None)).clicked()) {
             commands.push(command);

@@ -18,12 +18,16 @@ use super::code::View;
 use super::diagnostic_marks::{self, Diagnostics};
 use super::find::Finder;
 use super::help::Help;
+use super::naming::Naming;
 use super::pick::Pick;
 use super::probe::Probe;
 use super::wgsl::Wgsl;
 use crate::command::Status;
 use crate::command::editor::Action;
-use crate::edit::{Address, Batches, Copied, Document, FolderMove, Keystroke, Original, Selection, Workspace};
+use crate::edit::{
+    Address, Batches, Copied, Document, Extraction, FolderMove, Keystroke, Language, LiteralKind, Original, Selection,
+    Workspace,
+};
 
 pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
 
@@ -65,6 +69,9 @@ pub(crate) struct Editor {
     /// The line whose values are open as a table.
     pub(super) table: Option<(Address, usize)>,
     pick: Option<Pick>,
+    pub(super) naming: Option<Naming>,
+    /// The number that the pointer rests on, until that is taken.
+    pub(super) hovered_number: Option<Location>,
     /// Where saving a copy, or moving the folder, has taken each file. Earlier builds know it by its old path.
     moves: BTreeMap<PathBuf, PathBuf>,
     pub(super) wants_focus: bool,
@@ -72,6 +79,8 @@ pub(crate) struct Editor {
     pub(super) is_over_space: bool,
     /// The user has worked in the editor since last changing a value, so the Edit menu's Undo applies to the text.
     pub(super) was_used_last: bool,
+    /// A slider in another panel has changed the text since then. Undo applies to that even while the editor is closed.
+    was_tuned_last: bool,
     /// The unsaved text is from a draft, and the banner that says so has not been answered.
     pub(super) is_recovered: bool,
 }
@@ -92,10 +101,13 @@ impl Editor {
             probe: Probe::default(),
             table: None,
             pick: None,
+            naming: None,
+            hovered_number: None,
             moves: BTreeMap::new(),
             wants_focus: false,
             is_over_space: false,
             was_used_last: false,
+            was_tuned_last: false,
             is_recovered: false,
         }
     }
@@ -123,7 +135,6 @@ impl Editor {
     pub(crate) fn open(&mut self, workspace: Workspace) {
         self.workspace = workspace;
         self.build_trigger = BuildTrigger::default();
-        self.batches = Batches::default();
         self.active = None;
         self.main = None;
         self.views.clear();
@@ -131,8 +142,9 @@ impl Editor {
         self.probe = Probe::default();
         self.table = None;
         self.pick = None;
+        self.naming = None;
         self.moves.clear();
-        self.was_used_last = false;
+        self.pass_undo_to_project();
         self.is_recovered = false;
         self.help.dismiss();
         self.finder.close();
@@ -241,13 +253,15 @@ impl Editor {
     pub(crate) fn pass_undo_to_project(&mut self) {
         self.batches = Batches::default();
         self.was_used_last = false;
+        self.was_tuned_last = false;
     }
 
     /// Whether the Edit menu's Undo, or its Redo, applies to the text.
     pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
         let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
         let has_own = buffer.is_some_and(|buffer| if is_undo { buffer.can_undo() } else { buffer.can_redo() });
-        self.batches.can_undo_or_redo(&self.workspace, is_undo) || self.layout.open && self.was_used_last && has_own
+        let is_in_use = (self.layout.open && self.was_used_last) || self.was_tuned_last;
+        self.batches.can_undo_or_redo(&self.workspace, is_undo) || (is_in_use && has_own)
     }
 
     pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {
@@ -280,7 +294,7 @@ impl Editor {
             Action::ToggleWrap => Status::checked_if(self.layout.wrap),
             Action::ToggleLive => Status::checked_if(self.layout.live),
             Action::Revert => Status::ready_if(front.is_some_and(Document::is_modified)),
-            Action::Compile | Action::Search(_) => Status::ready_if(front.is_some()),
+            Action::Compile | Action::Search(_) | Action::SetNumber { .. } => Status::ready_if(front.is_some()),
             _ => Status::ready_if(self.layout.open),
         }
     }
@@ -340,6 +354,8 @@ impl Editor {
             Action::GoToDefinition => self.help.requested = Some(Topic::Definition),
             Action::ShowValue => self.pick_at_caret(),
             Action::PickColour => self.pick_colour(),
+            Action::MakeControl(kind) => self.ask_for_name(kind)?,
+            Action::SetNumber { place, value, begins_drag } => self.set_number(&place, value, begins_drag)?,
             Action::Fix(fix) => self.fix(&fix)?,
             Action::FixAtCaret => {
                 if let Some(fix) = self.fix_at_caret(problems) {
@@ -368,6 +384,41 @@ impl Editor {
         if let Some(front) = self.front() {
             self.views.entry(self.workspace.documents[front].address.clone()).or_default().pick_colour();
         }
+    }
+
+    /// The literal at the caret, if it can be made a control.
+    pub(super) fn extraction(&mut self, kind: LiteralKind) -> Option<Extraction> {
+        let document = self.front().map(|index| &mut self.workspace.documents[index])?;
+        let is_editable = !document.is_library() && document.buffer.language() == Language::Glsl;
+        Extraction::at_caret(&mut document.buffer, kind).filter(|_| is_editable)
+    }
+
+    fn ask_for_name(&mut self, kind: LiteralKind) -> Result<()> {
+        let noun = if kind == LiteralKind::Colour { "colour" } else { "number" };
+        let found = self.extraction(kind).zip(self.front());
+        let (extraction, front) = found.ok_or_else(|| Error::new(format!("there is no {noun} at the caret")))?;
+        let Document { address, buffer, .. } = &self.workspace.documents[front];
+        self.naming = Some(Naming::new(address.clone(), buffer.revision(), extraction));
+        Ok(())
+    }
+
+    fn set_number(&mut self, place: &Location, value: f64, begins_drag: bool) -> Result<()> {
+        let document = self.workspace.index_of(&place.file).map(|index| &mut self.workspace.documents[index]);
+        let stale = || Error::new("the number's line has changed, or cannot be edited");
+        let document = document.filter(|document| !document.is_library()).ok_or_else(stale)?;
+        if begins_drag {
+            document.buffer.end_undo_group();
+        }
+        document.buffer.set_number(place, value).ok_or_else(stale)?;
+        self.active = Some(document.address.clone());
+        self.was_tuned_last = true;
+        self.build_trigger.request();
+        Ok(())
+    }
+
+    /// The number that the pointer has rested on in this frame.
+    pub(crate) fn take_hovered_number(&mut self) -> Option<Location> {
+        self.hovered_number.take()
     }
 
     fn switch_tab(&mut self, step: isize) {

@@ -9,10 +9,9 @@ use std::thread::JoinHandle;
 use shadepad_engine::export::{Export, Output, Progress, Settings};
 use shadepad_engine::player::{Date, FrameInput, Loaded};
 use shadepad_engine::render::{AdapterOptions, Gpu};
-use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::error::{Error, Result, catch_panic, first_error};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
-use shaderc_core::Severity;
 
 /// All that an export needs, so that the user may go on to change the sketch or to open another.
 pub(super) struct ExportRequest {
@@ -26,10 +25,7 @@ pub(super) struct ExportRequest {
 impl ExportRequest {
     fn run(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
         let Self { graphics, request, mut input, settings, output } = self;
-        let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(|diagnostics| {
-            let error = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-            Error::new(error.map_or("the sketch has errors", |it| &it.message))
-        })?;
+        let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(first_error)?;
         input.pointer.resize(input.screen, settings.size);
         input.screen = settings.size;
         input.date = Date::now();

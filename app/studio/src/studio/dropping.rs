@@ -8,13 +8,20 @@ use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::{dialect, files};
 
 use crate::command::devices::Action::UseSoundtrack;
-use crate::command::{Command, remote};
+use crate::command::{Command, explore, remote};
 use crate::controls;
 use crate::session::Session;
 use crate::widgets::Notice;
 
 /// No system reports where a file is dropped. The pointer is seen again only afterwards, within so many seconds.
 const POINTER_DELAY: f64 = 0.25;
+
+/// A part of the window that takes a dropped file for itself.
+pub(super) enum DropTarget {
+    Sampler(Sampler),
+    /// The Explore tab, which fits the controls to an image.
+    Fit,
+}
 
 #[derive(Default)]
 pub(super) struct Drops {
@@ -23,11 +30,11 @@ pub(super) struct Drops {
 }
 
 impl Drops {
-    /// An image, a video or an audio file goes to the `hovered` sampler if there is one. Any other file is opened.
+    /// An image, a video or an audio file goes to what is `hovered`, if that takes it. Any other file is opened.
     pub(super) fn handle(
         &mut self,
         context: &Context,
-        hovered: Option<Sampler>,
+        hovered: Option<DropTarget>,
         notice: &mut Notice,
         commands: &mut Vec<Command>,
     ) {
@@ -47,10 +54,12 @@ impl Drops {
         } else if !has_pointer && now - since <= POINTER_DELAY {
             self.pending = Some((path, since));
             context.request_repaint();
-        } else if let Some(sampler) = hovered {
-            commands.push(Command::Edit(Edit::SetTexture(sampler, Some(path))));
         } else {
-            commands.push(Command::Open(path));
+            commands.push(match hovered {
+                Some(DropTarget::Sampler(sampler)) => Command::Edit(Edit::SetTexture(sampler, Some(path))),
+                Some(DropTarget::Fit) if files::is_image(&path) => Command::Explore(explore::Action::FitImage(path)),
+                _ => Command::Open(path),
+            });
         }
     }
 }

@@ -110,7 +110,7 @@ impl Studio {
         for command in Command::from_shortcuts(ui.ctx(), is_keyboard_taken) {
             commands.push(if is_editing { command.in_editor() } else { command });
         }
-        let hovered_sampler = panels.show(ui, session, commands);
+        let drop_target = panels.show(ui, session, commands);
         if !questions.is_open() {
             dropping::handle_paste(ui.ctx(), &mut session.notice, commands);
         }
@@ -118,7 +118,7 @@ impl Studio {
         questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
         let is_in_field = ui.ctx().text_edit_focused() && !session.editor.has_focus(ui.ctx());
         self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
-        self.drops.handle(ui.ctx(), hovered_sampler, &mut session.notice, commands);
+        self.drops.handle(ui.ctx(), drop_target, &mut session.notice, commands);
     }
 
     /// Carries out commands and draws the sketch. Returns whether another frame should follow at once.
@@ -138,6 +138,7 @@ impl Studio {
         let Self { session, panels, .. } = self;
         needs_frame |= panels.viewport.update(&mut session.engine.playback);
         needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
+        needs_frame |= panels.explore.update(&mut session.engine, &self.context, &mut session.notice);
         print_diagnostics(&session.engine.playback.take_new_errors());
         needs_frame |= self.continue_presentation();
 
@@ -184,6 +185,12 @@ impl Studio {
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,
+            Command::Explore(action) => {
+                if panels.explore.execute(action, engine, dialogs)? {
+                    panels.memory.now.inspector.show_explorer();
+                    panels.are_shown = true;
+                }
+            }
             Command::Debug(action) => debugging::execute(action, &mut panels.debugger, &mut panels.memory, session),
             Command::Editor(action) => panels.execute_in_editor(action, session)?,
             Command::Restore(texts) => {
@@ -253,6 +260,8 @@ impl Studio {
             Some(presentation) => presentation.end(&self.context, playback),
             None => {
                 self.panels.debugger.stop();
+                self.panels.viewport.select_regions(false);
+                self.panels.explore.hover(None);
                 self.presentation = Some(Presentation::new(&self.context, playback, false));
             }
         }

@@ -2,11 +2,13 @@
 
 use egui::{Align, CentralPanel, Context, Layout, Panel, Ui};
 use shadepad_engine::Engine;
+use shadepad_engine::explore::Number;
 use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::Result;
-use shadepad_sketch::project::{Edit, Sampler};
+use shadepad_sketch::project::Edit;
 use shaderc_core::Diagnostic;
 
+use super::dropping::DropTarget;
 use super::recovery;
 use crate::bars::{self, TitleBar};
 use crate::command::{self, Command, Status, debug};
@@ -16,6 +18,7 @@ use crate::devices::Devices;
 use crate::dialogs::Dialogs;
 use crate::editor::{self, SketchInfo};
 use crate::events::EventSender;
+use crate::explore::Explore;
 use crate::export::Exporter;
 use crate::gallery::Gallery;
 use crate::inspector::{self, Tab};
@@ -39,6 +42,7 @@ pub(crate) struct Panels {
     pub(super) devices: Devices,
     pub(super) exporter: Exporter,
     pub(super) debugger: Debugger,
+    pub explore: Explore,
     pub(super) gallery: Gallery,
     controls: ControlsTab,
     problems: Problems,
@@ -59,6 +63,7 @@ impl Panels {
             devices: Devices::new(memory.now.volume, memory.now.webcam.clone()),
             exporter: Exporter::new(events.clone()),
             debugger: Debugger::default(),
+            explore: Explore::new(memory.now.explore),
             gallery: Gallery::new(launch.shows_gallery, launch.graphics.clone()),
             controls: ControlsTab::default(),
             problems: Problems::default(),
@@ -76,6 +81,8 @@ impl Panels {
         self.timeline.clear();
         self.remote.clear();
         self.exporter.clear();
+        self.explore.clear();
+        self.controls.clear();
         self.devices.close_inputs();
     }
 
@@ -83,6 +90,7 @@ impl Panels {
     pub(super) fn forget_graphics(&mut self, gpu: &Gpu) {
         self.viewport.forget_graphics();
         self.debugger.forget_graphics();
+        self.explore = Explore::new(self.explore.options);
         self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
     }
 
@@ -128,6 +136,7 @@ impl Panels {
         }
         now.editor = session.editor.layout;
         now.timeline = self.timeline.layout;
+        now.explore = self.explore.options;
         now.volume = self.devices.volume;
         now.webcam.clone_from(&self.devices.webcam_name);
         now.shape = self.viewport.shape();
@@ -147,6 +156,7 @@ impl Panels {
             Command::Play(action) => action.status(&engine.playback),
             Command::Viewport(action) => self.viewport.status(action, &engine.playback),
             Command::Debug(action) => self.debugger.status(action),
+            Command::Explore(action) => self.explore.status(action, engine),
             Command::Timeline(action) => self.timeline.status(action, engine),
             Command::Devices(action) => self.devices.status(action, engine),
             Command::Remote(action) => self.remote.status(action, engine),
@@ -168,24 +178,35 @@ impl Panels {
         engine.diagnostics().chain(self.remote.rocket.problems()).cloned().collect()
     }
 
-    /// Returns the sampler that the pointer is over.
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) -> Option<Sampler> {
+    /// Returns what a file would go to if it were dropped now.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        commands: &mut Vec<Command>,
+    ) -> Option<DropTarget> {
         let problems = self.all_problems(&session.engine);
-        let mut hovered_sampler = None;
+        let (mut drop_target, mut hovered_number) = (None, None);
+        self.explore.is_shown = false;
         if self.are_shown {
             self.show_title_bar(ui, session, commands);
             let engine = &mut session.engine;
             self.show_bottom_bar(ui, engine, &problems, commands);
-            hovered_sampler = self.show_inspector(ui, engine, commands);
+            (drop_target, hovered_number) = self.show_inspector(ui, engine, commands);
             let player = &engine.playback.player;
             let has_begun = player.renderer.frames_drawn() > 0 || engine.sketch.is_out_of_date;
             let time = has_begun.then_some(player.input.clock.time);
             self.gallery.show(ui, &engine.sketch.request.source.path, time, commands);
             self.timeline.show(ui, engine, commands);
         }
+        self.viewport.select_regions(self.explore.is_shown);
         self.show_middle(ui, session, &problems, commands);
+        commands
+            .extend(self.viewport.take_region().map(|region| Command::Explore(command::explore::Action::Rank(region))));
+        let in_editor = session.editor.take_hovered_number().zip(session.engine.sketch.plan.as_ref());
+        self.explore.hover(hovered_number.or_else(|| in_editor.and_then(|(place, plan)| Number::at(plan, &place))));
         self.show_palette(ui.ctx(), session, commands);
-        hovered_sampler
+        drop_target
     }
 
     /// Shows the panels' modal dialogs.
@@ -231,20 +252,31 @@ impl Panels {
         });
     }
 
-    /// Returns the sampler that the pointer is over.
-    fn show_inspector(&mut self, ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) -> Option<Sampler> {
-        let mut hovered_sampler = None;
+    /// Returns what a file would go to, and the number that the pointer rests on.
+    fn show_inspector(
+        &mut self,
+        ui: &mut Ui,
+        engine: &Engine,
+        commands: &mut Vec<Command>,
+    ) -> (Option<DropTarget>, Option<Number>) {
+        let (mut drop_target, mut number, cursor) = (None, None, self.timeline.cursor(&engine.playback));
         inspector::show(ui, &mut self.memory.now.inspector, |ui, tab| match (tab, &engine.sketch.plan) {
             (_, None) => {}
             (Tab::Controls, _) => {
-                let cursor = self.timeline.cursor(&engine.playback);
-                hovered_sampler = self.controls.show(ui, engine, &mut self.viewport.thumbnails, cursor, commands);
+                let images = (&mut self.viewport.thumbnails, &mut self.explore.images.presets);
+                let hovered = self.controls.show(ui, engine, images, cursor, commands);
+                (drop_target, number) =
+                    (hovered.sampler.map(DropTarget::Sampler), hovered.control.map(Number::Control));
+            }
+            (Tab::Explore, _) => {
+                drop_target = ui.rect_contains_pointer(ui.clip_rect()).then_some(DropTarget::Fit);
+                number = self.explore.show_tab(ui, engine, cursor, commands);
             }
             (Tab::Passes, _) => self.viewport.show_passes(ui, &engine.playback.player, commands),
             (Tab::History, _) => self.viewport.show_history(ui, &engine.playback, commands),
             (Tab::Debug, Some(plan)) => crate::debug::show_tab(ui, &mut self.debugger, plan, commands),
         });
-        hovered_sampler
+        (drop_target, number)
     }
 
     /// Shows the viewport and the editor. Code that lies over the viewport stays when the panels are hidden.
@@ -270,6 +302,10 @@ impl Panels {
         }
         let viewport_rect =
             CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, playback, self.are_shown, commands)).inner;
+        if self.viewport.shows_screen() {
+            let image = self.viewport.image(&playback.player) / ui.pixels_per_point();
+            self.explore.paint_over(ui, [image, viewport_rect], self.viewport.dragged_region());
+        }
         self.debugger.show_legend(ui.ctx(), viewport_rect, &playback.player, commands);
         // This shows even without the panels, as nothing else would say why the sketch has stopped.
         if sketch.is_held() {

@@ -1,10 +1,12 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod constants;
 mod copying;
 mod debugging;
 mod editor;
 mod editor_help;
 mod editor_safety;
+mod exploring;
 mod fixture;
 mod getting_around;
 mod input;

@@ -9,7 +9,7 @@ use crate::command::{CTRL, CTRL_SHIFT};
 
 impl Fixture {
     /// The middle of the first character of `text`, found by moving the caret there.
-    fn point_of(&mut self, text: &str) -> Pos2 {
+    pub(super) fn point_of(&mut self, text: &str) -> Pos2 {
         self.press(CTRL, Key::F);
         self.write(text);
         self.press(PLAIN, Key::Escape);
@@ -23,7 +23,7 @@ impl Fixture {
         self.send(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers });
     }
 
-    fn text(&self, title: &str) -> String {
+    pub(super) fn text(&self, title: &str) -> String {
         self.buffer(title).text().into()
     }
 }

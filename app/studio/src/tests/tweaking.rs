@@ -35,13 +35,13 @@ impl Fixture {
         to
     }
 
-    fn drag(&mut self, label: &str, to: [f32; 2]) {
+    pub(super) fn drag(&mut self, label: &str, to: [f32; 2]) {
         let to = self.hold(Role::Slider, label, to);
         self.drop_at(to);
         self.run_steps(3);
     }
 
-    fn type_number(&mut self, label: &str, index: usize, text: &str) {
+    pub(super) fn type_number(&mut self, label: &str, index: usize, text: &str) {
         self.get_all_by_role_and_label(Role::SpinButton, label).nth(index).unwrap().click();
         self.run_steps(3);
         self.event(egui::Event::Text(text.into()));

@@ -20,7 +20,7 @@ pub(super) fn show(
 ) {
     for version in history.versions.iter().rev() {
         let is_present = version.number == history.current;
-        let is_compared = history.comparison.as_ref().is_some_and(|comparison| comparison.number == version.number);
+        let is_compared = history.is_compared(version.number);
         let frame = entry(ui, version, is_present, is_compared, commands);
         match (&version.thumbnail, player.screen()) {
             _ if !ui.is_rect_visible(frame) => {}

@@ -18,7 +18,7 @@ use egui::emath::GuiRounding;
 use egui::{Event, Rect, Sense, Ui, Vec2};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
-use shadepad_engine::render::{Channel, Graph};
+use shadepad_engine::render::{Channel, Graph, Region};
 
 pub(crate) use self::painter::Painter;
 use self::pointer_input::PointerInput;
@@ -264,8 +264,25 @@ impl Viewport {
         self.pointer_input.pick.take()
     }
 
+    /// Whether a plain click or drag on the sketch's image selects a region, and does not go to the sketch.
+    pub(crate) fn select_regions(&mut self, is_on: bool) {
+        self.pointer_input.selects_region = is_on && self.shows_screen();
+    }
+
+    pub(crate) fn shows_screen(&self) -> bool {
+        self.view.texture_ref == TextureRef::Screen
+    }
+
+    /// The region that has been selected since the last call.
+    pub(crate) fn take_region(&mut self) -> Option<Region> {
+        self.pointer_input.region.take()
+    }
+
+    pub(crate) fn dragged_region(&self) -> Option<Region> {
+        self.pointer_input.dragged_corners.map(|[start, end]| Region::between(start, end))
+    }
+
     /// The rectangle that the whole viewed texture covers, in the window's pixels.
-    #[cfg(test)]
     pub(crate) fn image(&self, player: &Player) -> Rect {
         self.view.image(player)
     }

@@ -118,12 +118,12 @@ fn differences(view: &View, player: &Player) -> Vec<String> {
     parts
 }
 
-/// The x at which the earlier build ends and the current one begins.
+/// The x at which the other side of a comparison ends and the current frame begins.
 pub(super) fn split_in(comparison: &Comparison, area: Rect) -> f32 {
     egui::lerp(area.x_range(), comparison.split).round()
 }
 
-/// Shows the draggable line between an earlier build, on its left, and the current one.
+/// Shows the draggable line between an earlier build or other values, on its left, and the current frame.
 pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, commands: &mut Vec<Command>) {
     let grip = Rect::from_center_size(pos2(split_in(comparison, area), area.center().y), vec2(16.0, area.height()));
     let response = ui.interact(grip.intersect(area), Id::unique("wipe"), Sense::DRAG);
@@ -143,7 +143,7 @@ pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, command
     let row = Align2::CENTER_TOP.anchor_size(pos2(x, area.top() + 48.0), vec2(400.0, 28.0));
     chip(ui, "earlier", row.with_max_x(x - 8.0), Layout::right_to_left(Align::Center), |ui| {
         Command::Viewport(Action::StopComparing).icon_button(Icon::Delete, ui, commands);
-        ui.label(format!("Build {}", comparison.number));
+        ui.add(egui::Label::new(comparison.label()).truncate());
         ui.add_space(4.0);
     });
     chip(ui, "present", row.with_min_x(x + 8.0), Layout::left_to_right(Align::Center), |ui| {

@@ -2,6 +2,7 @@
 
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use shadepad_engine::player::{FrameInput, Player};
+use shadepad_engine::render::Region;
 
 use super::view::{View, flip_y};
 use super::zoom::{Layout, Zoom};
@@ -20,6 +21,12 @@ pub(super) struct PointerInput {
     is_picking: bool,
     /// The texel that was last picked, as `texelFetch` takes it.
     pub pick: Option<[u32; 2]>,
+    /// A plain click or drag selects a region, and does not go to the sketch.
+    pub selects_region: bool,
+    /// The corners of the region that is being dragged out, as fractions of the image from its bottom left.
+    pub dragged_corners: Option<[glam::Vec2; 2]>,
+    /// The region that was last selected.
+    pub region: Option<Region>,
 }
 
 impl PointerInput {
@@ -33,16 +40,21 @@ impl PointerInput {
         // Events are handled one by one, since a single frame may hold a move, a press, a drag and a release.
         if response.hovered() || response.is_pointer_button_down_on() || response.drag_stopped() {
             for event in ui.input(|input| input.events.clone()) {
-                if !self.pans(&event, density, layout, &mut view.zoom) && !self.picks(&event, density, view, player) {
+                let is_taken = self.pans(&event, density, layout, &mut view.zoom)
+                    || self.picks(&event, density, view, player)
+                    || self.selects(&event, view.zoom.image(layout) / density);
+                if !is_taken {
                     forward_to_sketch(&event, density, view.zoom.image(layout), &mut player.input);
                 }
             }
         }
         self.pan.take_if(|(button, _)| !ui.input(|input| input.pointer.button_down(*button)));
         self.is_picking &= ui.input(|input| input.pointer.primary_down());
+        self.dragged_corners.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        let is_aiming = view.annotations.is_picking || self.selects_region || ui.input(|input| input.modifiers.alt);
         if self.pan.is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        } else if response.hovered() && (view.annotations.is_picking || ui.input(|input| input.modifiers.alt)) {
+        } else if response.hovered() && is_aiming {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         if response.hovered() {
@@ -71,6 +83,29 @@ impl PointerInput {
             self.pick = Some(flip_y(texture, cell));
         }
         self.is_picking
+    }
+
+    /// Says whether the event belongs to the selection of a region. `image` is in points.
+    fn selects(&mut self, event: &Event, image: Rect) -> bool {
+        /// A shorter drag, in points, is a click.
+        const CLICK: f32 = 4.0;
+        let size = glam::vec2(image.width(), image.height());
+        let fraction = |at: Pos2| glam::vec2(at.x - image.left(), image.bottom() - at.y) / size;
+        match (event, &mut self.dragged_corners) {
+            (&Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. }, _)
+                if self.selects_region =>
+            {
+                self.dragged_corners = Some([fraction(pos); 2]);
+            }
+            (&Event::PointerMoved(at), Some([_, end])) => *end = fraction(at),
+            (&Event::PointerButton { pos, button: PointerButton::Primary, .. }, &mut Some([start, _])) => {
+                let is_click = ((fraction(pos) - start) * size).length() < CLICK;
+                self.region = Some(Region::between(start, if is_click { start } else { fraction(pos) }));
+                self.dragged_corners = None;
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Says whether the event belongs to a drag of the view.

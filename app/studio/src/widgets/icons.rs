@@ -39,6 +39,9 @@ pub(crate) enum Icon {
     Fit,
     Speaker,
     Muted,
+    Locked,
+    Unlocked,
+    Rename,
 }
 
 impl Icon {
@@ -92,6 +95,11 @@ impl Icon {
                 })
             }
             Self::Speaker | Self::Muted => speaker(painter, centre, stroke, matches!(self, Self::Muted)),
+            Self::Locked | Self::Unlocked => padlock(painter, centre, stroke, matches!(self, Self::Locked)),
+            Self::Rename => {
+                painter.line_segment([at(-2.0, 2.0), at(4.5, -4.5)], (2.8, color));
+                solid(&[at(-5.5, 5.5), at(-4.2, 1.8), at(-1.8, 4.2)]);
+            }
             Self::Compare => {
                 let whole = egui::Rect::from_min_max(at(-6.0, -5.0), at(6.0, 5.0));
                 painter.rect_stroke(whole, 1, Stroke::new(1.0, color), egui::StrokeKind::Inside);
@@ -126,6 +134,15 @@ fn speaker(painter: &Painter, centre: Pos2, stroke: Stroke, is_muted: bool) {
         let wave = (-3..=3_i8).map(|step| centre + radius * Vec2::angled(0.25 * f32::from(step)));
         painter.line(if is_muted { vec![at(2.5, y), at(7.5, -y)] } else { wave.collect() }, stroke);
     }
+}
+
+fn padlock(painter: &Painter, centre: Pos2, stroke: Stroke, is_closed: bool) {
+    let body = egui::Rect::from_min_max(centre + vec2(-4.5, -0.5), centre + vec2(4.5, 5.5));
+    let fill = if is_closed { stroke.color } else { Color32::TRANSPARENT };
+    painter.rect(body, 1, fill, Stroke::new(1.0, stroke.color), egui::StrokeKind::Inside);
+    let arc = (0..=8_u8).map(|step| centre + vec2(0.0, -3.0) + 2.7 * Vec2::angled(-TAU * f32::from(step) / 16.0));
+    let far_end = is_closed.then_some(centre + vec2(-2.7, 0.0));
+    painter.line([centre + vec2(2.7, 0.0)].into_iter().chain(arc).chain(far_end).collect(), stroke);
 }
 
 /// The symbol of a keyframe.

@@ -59,6 +59,23 @@ pub(crate) fn highlight_if<R>(ui: &mut Ui, is_on: bool, content: impl FnOnce(&mu
     ui.scope(lit).inner
 }
 
+/// Whether the pointer has come to rest on a widget, with no button down.
+pub(crate) fn is_rested_on(response: &Response) -> bool {
+    const DELAY: f32 = 0.3;
+    let (rested, is_down) =
+        response.ctx.input(|input| (input.pointer.time_since_last_movement(), input.pointer.any_down()));
+    if response.hovered() && rested < DELAY {
+        response.ctx.request_repaint_after_secs(DELAY - rested);
+    }
+    response.hovered() && rested >= DELAY && !is_down
+}
+
+/// Draws a texture as large as it fits in the middle of `rect`.
+pub(crate) fn paint_fitted(ui: &Ui, texture: &egui::TextureHandle, rect: egui::Rect) {
+    let size = texture.resolution_vec2() * (rect.size() / texture.resolution_vec2()).min_elem();
+    egui::Image::new(texture).paint_at(ui, egui::Rect::from_center_size(rect.center(), size));
+}
+
 pub(crate) fn swatch(ui: &mut Ui, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
     ui.painter().rect_filled(rect, 2, color);

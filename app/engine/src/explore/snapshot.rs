@@ -1,0 +1,47 @@
+//! What an explorer on another thread needs of a sketch that is playing.
+
+use std::sync::Arc;
+
+use shadepad_sketch::files;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
+
+use crate::Engine;
+use crate::player::FrameInput;
+use crate::render::{Checkpoint, FrameMode, Gpu, PendingPipeline, Renderer};
+
+pub struct Snapshot {
+    pub(super) gpu: Gpu,
+    /// It builds the texts that are playing, whatever their files hold by now.
+    pub(super) request: Request,
+    pub(super) plan: Arc<Plan>,
+    pub(super) input: FrameInput,
+    /// A copy of the render targets and buffers, if frames depend on earlier ones.
+    pub(super) state: Option<Renderer>,
+    pub(super) pipelines: Vec<(u64, PendingPipeline)>,
+}
+
+impl Snapshot {
+    /// Whether the sketch has drawn a frame, and is not stopped.
+    pub fn can_be_taken(engine: &Engine) -> bool {
+        engine.sketch.plan.is_some() && !engine.sketch.is_held() && engine.playback.player.renderer.frames_drawn() > 0
+    }
+
+    pub fn of(engine: &Engine) -> Option<Self> {
+        let player = &engine.playback.player;
+        let graph = player.graph().filter(|_| Self::can_be_taken(engine))?;
+        let mut request = engine.sketch.request.clone();
+        request.source.unsaved = files::by_identity(&engine.sketch.texts);
+        request.options.debug_views.clear();
+        // If the state before the frame on the screen is gone, the frame after it is explored.
+        let mode = if player.renderer.can_redraw() { FrameMode::Redraw } else { FrameMode::Next };
+        Some(Self {
+            gpu: player.gpu.clone(),
+            request,
+            plan: Arc::clone(&graph.plan),
+            input: player.input.clone(),
+            state: Checkpoint::is_needed_by(&graph.plan).then(|| player.renderer.fork(mode)),
+            pipelines: graph.live_pipelines(),
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! A second player that runs beside the current one, for a wipe between the two.
+
+use shadepad_sketch::values::Values;
+
+use crate::player::Player;
+use crate::render::{FrameMode, Graph, Purpose};
+
+/// What the current frame is compared with.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Compared {
+    /// An earlier build, by its number, with the current values.
+    Build(u32),
+    /// The current code with other values, such as a preset's.
+    Values { name: String, values: Values },
+}
+
+pub struct Comparison {
+    pub with: Compared,
+    /// The fraction of the width that shows the other side.
+    pub split: f32,
+    /// The other side's graph, until the first frame begins and gives it a player.
+    graph: Option<Graph>,
+    player: Option<Player>,
+}
+
+impl Comparison {
+    pub(super) fn new(with: Compared, graph: Graph, split: f32) -> Self {
+        Self { with, split, graph: Some(graph), player: None }
+    }
+
+    pub fn label(&self) -> String {
+        match &self.with {
+            Compared::Build(number) => format!("Build {number}"),
+            Compared::Values { name, .. } => name.clone(),
+        }
+    }
+
+    pub(super) fn player(&self) -> Option<&Player> {
+        self.player.as_ref()
+    }
+
+    pub(super) fn player_mut(&mut self) -> Option<&mut Player> {
+        self.player.as_mut()
+    }
+
+    pub(super) fn into_graph(self) -> Option<Graph> {
+        self.graph.or_else(|| self.player?.take_graph())
+    }
+
+    /// Begins the frame that `current` is about to begin, with the same time and input.
+    pub(super) fn begin_frame(&mut self, current: &Player, mode: FrameMode) {
+        if let Some(graph) = self.graph.take() {
+            self.player = Some(current.fork(graph, mode));
+        }
+        let Some(player) = &mut self.player else { return };
+        player.input = current.input.clone();
+        if let Compared::Values { values, .. } = &self.with {
+            player.input.controls.values.clone_from(values);
+        }
+        player.renderer.watched.clone_from(&current.renderer.watched);
+        // The same errors are reported for the current build, or were when this was the current one.
+        player.begin(mode, Purpose::Display);
+    }
+}

@@ -1,0 +1,56 @@
+//! Compiles a sketch with its values and without a GPU, for `bake` and `controls`.
+
+use std::path::PathBuf;
+
+use shadepad_engine::player::FrameInput;
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::Sketch;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
+use shadepad_sketch::{dialect, project};
+
+use super::options::{PlayOptions, ReadOptions};
+
+pub(crate) struct Planned {
+    pub request: Request,
+    pub files: Files,
+    pub plan: Plan,
+    /// As they are at the time that the options give.
+    pub controls: Controls,
+}
+
+impl Planned {
+    /// Prints the sketch's diagnostics, and gives `None` if it has errors. `adjust` may change it before it is compiled.
+    pub(crate) fn open(
+        path: PathBuf,
+        (playing, reading): (&PlayOptions, &ReadOptions),
+        adjust: fn(&mut Sketch),
+    ) -> Result<Option<Self>> {
+        let (mut request, start) = (playing.request(reading, path)?, playing.start());
+        let mut files = request.source.files();
+        let saved = project::read(&project::values_path(&request), &mut files)?;
+        saved.apply_to_request(&mut request);
+        request.overrides.constants = start.likely_constants(&saved);
+        let compile = |request: &Request, files: &mut Files| -> Result<_> {
+            let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
+            adjust(&mut sketch);
+            let plan = catch_panic(|| Plan::new(sketch, files, &mut diagnostics))?;
+            Ok((plan.filter(|_| !has_errors(&diagnostics)), diagnostics))
+        };
+
+        let (mut plan, mut diagnostics) = compile(&request, &mut files)?;
+        let mut input = FrameInput::default();
+        if let Some(first) = &plan {
+            start.apply(&request, &saved, first, &mut input)?;
+            playing.add_rocket_tracks(first, &mut input.controls, &mut files)?;
+            input.controls.animate(first, start.time);
+            if input.controls.update_constants(first, &mut request.overrides.constants) {
+                (plan, diagnostics) = compile(&request, &mut files)?;
+            }
+        }
+        print_diagnostics(&diagnostics);
+        Ok(plan.map(|plan| Self { request, files, plan, controls: input.controls }))
+    }
+}

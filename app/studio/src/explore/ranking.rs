@@ -1,0 +1,154 @@
+//! The list of the numbers that change the chosen region most, each with its slider and a link to its line.
+
+use std::collections::HashMap;
+
+use egui::{Align, Button, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, vec2};
+use shadepad_engine::Engine;
+use shadepad_engine::explore::{Influence, Literal, Number, Ranking};
+use shadepad_sketch::plan::Plan;
+use shaderc_core::Location;
+
+use crate::command::{Command, editor};
+use crate::controls::ControlList;
+use crate::theme::{self, GAP, ROW_HEIGHT};
+use crate::widgets::{brief_place, choices, counted, is_rested_on, note, short, slide};
+
+/// So many more rows are shown with each click.
+const PAGE: usize = 6;
+/// The characters of a literal's line that are shown before it.
+const CONTEXT: usize = 16;
+
+#[derive(Default)]
+pub(super) struct RankedList {
+    entries: Vec<Entry>,
+    pub progress: f32,
+    pub is_by_color: bool,
+    extra_pages: usize,
+    /// The values that sliders have given to literals, by the literal's file, line and column when it was ranked.
+    edited: HashMap<(String, u32, u32), f64>,
+}
+
+struct Entry {
+    influence: Influence,
+    place: Option<Location>,
+}
+
+impl RankedList {
+    /// Empties the list, and keeps its order.
+    pub(super) fn clear(&mut self) {
+        *self = Self { is_by_color: self.is_by_color, ..Self::default() };
+    }
+
+    pub(super) fn set(&mut self, ranking: Ranking, plan: &Plan) {
+        let entry = |influence: Influence| Entry { place: influence.number.locate(plan), influence };
+        self.entries = ranking.numbers.into_iter().map(entry).collect();
+        self.progress = ranking.progress;
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Returns the number that the pointer rests on.
+    pub(super) fn show(&mut self, ui: &mut Ui, engine: &Engine, list: &mut ControlList) -> Option<Number> {
+        let plan = engine.sketch.plan.as_ref()?;
+        ui.horizontal(|ui| {
+            ui.label("Rank by");
+            choices(ui, &mut self.is_by_color, [(false, "Any change"), (true, "Mean colour")]);
+        });
+        let strength = |it: &Entry| if self.is_by_color { it.influence.mean_change } else { it.influence.change };
+        self.entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        let (strongest, count) = (self.entries.first().map_or(1.0, strength), (self.extra_pages + 1) * PAGE);
+        let mut hovered = None;
+        for entry in self.entries.iter().take(count) {
+            match (&entry.influence.number, &entry.place) {
+                (Number::Control(name), _) if let Some(control) = plan.control(name) => {
+                    list.show_control(ui, name, control)
+                }
+                (Number::Literal(literal), Some(place)) => {
+                    let key = (place.file.clone(), place.line, place.column);
+                    let value = self.edited.entry(key.clone()).or_insert(literal.value);
+                    if ui.push_id(key, |ui| show_literal(ui, literal, place, value, list.commands)).inner {
+                        // The text may have moved since the ranking, so the number is looked up again.
+                        hovered = Number::at(plan, place);
+                    }
+                }
+                _ => continue,
+            }
+            ui.add_space(-GAP);
+            show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
+        }
+        let more = self.entries.len().saturating_sub(count);
+        if more > 0 && ui.button(format!("Show more of {}", counted(more, "weaker number"))).clicked() {
+            self.extra_pages += 1;
+        }
+        hovered.or(list.hovered.take().map(Number::Control))
+    }
+}
+
+/// A bar for the influence, from 0 to 1, and the link to the line.
+fn show_strength(ui: &mut Ui, share: f64, place: Option<&Location>, commands: &mut Vec<Command>) {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 14.0), Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        let bar_width = 0.6 * ui.available_width();
+        let left = ui.max_rect().left_center();
+        ui.painter().rect_filled(Rect::from_min_size(left, vec2(bar_width, 2.0)), 1, theme::LINE);
+        ui.painter().rect_filled(Rect::from_min_size(left, vec2(bar_width * share as f32, 2.0)), 1, theme::ACCENT);
+        if let Some(place) = place {
+            let link = ui.add(Button::new(note(brief_place(place)).underline()).frame(false).truncate());
+            if link.on_hover_text("Go to its line").clicked() {
+                commands.push(Command::Editor(editor::Action::Show(place.clone())));
+            }
+        }
+    });
+}
+
+/// The code around a literal, and a slider that edits it. Returns whether the pointer rests on the code.
+fn show_literal(
+    ui: &mut Ui,
+    literal: &Literal,
+    place: &Location,
+    value: &mut f64,
+    commands: &mut Vec<Command>,
+) -> bool {
+    let (start, line) = (place.column as usize - 1, &place.source_line);
+    let part = |from: usize, count: usize| String::from_iter(line.chars().skip(from).take(count));
+    let before = part(start.saturating_sub(CONTEXT), start.min(CONTEXT));
+    let pieces =
+        [before.trim_start(), &part(start, place.length as usize), &part(start + place.length as usize, 2 * CONTEXT)];
+    let mut code = egui::text::LayoutJob::default();
+    for (piece, color) in pieces.into_iter().zip([theme::DIM, theme::BRIGHT, theme::DIM]) {
+        RichText::new(piece).monospace().color(color).append_to(
+            &mut code,
+            ui.style(),
+            Default::default(),
+            Align::Center,
+        );
+    }
+    let label = ui.add(egui::Label::new(code).truncate().show_tooltip_when_elided(false).sense(Sense::hover()));
+    ui.add_space(-GAP + 2.0);
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
+        let shown = if literal.is_integer() { value.to_string() } else { short(*value, 3) };
+        ui.add_sized([56.0, ROW_HEIGHT], egui::Label::new(RichText::new(shown).monospace()).truncate());
+        ui.spacing_mut().slider_width = ui.available_width();
+        let least_reach = if literal.is_integer() {
+            4.0
+        } else if literal.value == 0.0 {
+            1.0
+        } else {
+            0.0
+        };
+        let slider = Slider::new(value, 0.0..=(2.0 * literal.value).max(least_reach)).clamping(SliderClamping::Never);
+        let slider = slide(ui, slider.step_by(literal.is_integer().into()).show_value(false));
+        let slider = slider.accessible_name(format!("The number at {}:{}", brief_place(place), place.column));
+        if slider.changed() || slider.drag_started() {
+            let begins_drag = slider.drag_started() || !slider.dragged();
+            commands.push(Command::Editor(editor::Action::SetNumber {
+                place: place.clone(),
+                value: *value,
+                begins_drag,
+            }));
+        }
+    });
+    is_rested_on(&label)
+}

@@ -1,0 +1,163 @@
+//! Constants and switches in the inspector, making them in the editor, and the panel's search, gradients and presets.
+
+use egui::accesskit::Role;
+use egui::{Key, PointerButton};
+use egui_kittest::kittest::Queryable;
+
+use super::{Fixture, PLAIN, SPOT, VALUES, shader};
+use crate::command::{CTRL, Command};
+
+const SWITCHED: &str = "#define RED 0.25\n//#define GREEN\n#define N 2\nconst float TWICE = 2.0 * RED;\nfloat a[N];\n\
+    #ifdef GREEN\nconst bool G = true;\n#else\nconst bool G = false;\n#endif";
+
+fn switched() -> Fixture {
+    Fixture::open_image(SWITCHED, "TWICE, G, float(a.length()) / 4.0, 1")
+}
+
+#[test]
+fn a_constant_and_a_switch_are_drawn_saved_undone_and_written_into_the_source() {
+    let mut fixture = switched();
+    let source = fixture.read("a.frag");
+    fixture.type_number("RED", 0, "0.5");
+    fixture.get_by_role_and_label(Role::CheckBox, "GREEN").click();
+    fixture.shows([1.0, 1.0, 0.5, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([1.0, 0.0, 0.5, 1.0]);
+    assert_eq!(
+        (fixture.read(VALUES).as_str(), fixture.read("a.frag")),
+        ("format = 1\n\n[values]\nRED = 0.5\n", source.clone())
+    );
+
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.wait("the first frame", |fixture| fixture.color().is_some());
+    assert_eq!(fixture.color(), Some([1.0, 0.0, 0.5, 1.0]));
+    fixture.get_by_role_and_label(Role::CheckBox, "GREEN").click();
+    fixture.shows([1.0, 1.0, 0.5, 1.0]);
+    fixture.command(Command::WriteValues);
+    fixture.wait("the values forgotten", |fixture| !fixture.read(VALUES).contains("RED"));
+    assert_eq!(fixture.read("a.frag"), source.replace("0.25\n//", "0.5\n"));
+    fixture.shows([1.0, 1.0, 0.5, 1.0]);
+}
+
+#[test]
+fn a_value_that_breaks_the_build_is_shown_at_its_control_and_the_others_work_on() {
+    let mut fixture = switched();
+    fixture.click("Lower N");
+    fixture.shows([0.5, 0.0, 0.25, 1.0]);
+    fixture.click("Lower N");
+    fixture.says("`N` cannot be 0");
+    fixture.type_number("RED", 0, "0.5");
+    fixture.shows([1.0, 0.0, 0.25, 1.0]);
+
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.shows([1.0, 0.0, 0.5, 1.0]);
+    fixture.click("Reset N");
+    fixture.wait("no error", |fixture| fixture.studio().session.engine.diagnostics().next().is_none());
+}
+
+#[test]
+fn editing_a_constant_in_the_source_takes_the_place_of_its_value() {
+    let mut fixture = switched();
+    fixture.type_number("RED", 0, "0.5");
+    fixture.click("Raise N");
+    fixture.shows([1.0, 0.0, 0.75, 1.0]);
+    fixture.edit_on_disk(&fixture.read("a.frag").replace("0.25", "0.125"));
+    fixture.shows([0.25, 0.0, 0.75, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([1.0, 0.0, 0.75, 1.0]);
+}
+
+#[test]
+fn a_keyframed_constant_follows_the_playhead_without_a_build() {
+    let values = "format = 1\n[timeline.tracks]\nRED = [[0, 0], [4, 1]]";
+    let mut fixture =
+        Fixture::at_start(&[("a.frag", &shader("const float RED = 0.1;", "RED, 0, 0, 1")), (VALUES, values)]);
+    let plan = fixture.studio().session.engine.sketch.plan.clone().unwrap();
+    fixture.studio_mut().session.engine.playback.seek(1.5);
+    fixture.shows([0.75, 0.0, 0.0, 1.0]);
+    assert!(std::sync::Arc::ptr_eq(&plan, fixture.studio().session.engine.sketch.plan.as_ref().unwrap()));
+}
+
+#[test]
+fn a_right_click_makes_a_number_a_control_as_one_step() {
+    let code =
+        "void mainImage(out vec4 c, vec2 p) {\r\n    float glow = 0.25;\r\n    c = vec4(glow, 0, 0, 1);\r\n}\r\n";
+    let mut fixture = Fixture::editing(&[("a.frag", code)]);
+    let at = fixture.point_of("0.25");
+    fixture.sweep([at, at], PointerButton::Secondary, PLAIN);
+    assert!(fixture.query_by_label("Make this colour a control…").is_none());
+    fixture.click("Make this number a control…");
+    assert_eq!(fixture.get_by_role_and_label(Role::TextInput, "Name of the control").value().as_deref(), Some("GLOW"));
+    fixture.write("iTime");
+    fixture.press(PLAIN, Key::Enter);
+    fixture.says("the sketch already has a `iTime`");
+    fixture.fill("Name of the control", "SHINE");
+    fixture.press(PLAIN, Key::Enter);
+    assert_eq!(fixture.text("a.frag"), format!("#define SHINE 0.25\r\n\r\n{}", code.replace("0.25", "SHINE")));
+    fixture.wait("its control", |fixture| fixture.query_by_role_and_label(Role::Slider, "SHINE").is_some());
+    fixture.press(CTRL, Key::Z);
+    assert_eq!(fixture.text("a.frag"), code);
+}
+
+#[test]
+fn the_search_box_finds_names_and_help_and_long_names_are_never_cut() {
+    let declarations =
+        "#define SEA_CHOPPY 0.5\n#define SEA_WATER_COLOUR_STRENGTH 0.5\nuniform float sky; // Clouds over the sea";
+    let mut fixture = Fixture::open_image(declarations, "SEA_CHOPPY, SEA_WATER_COLOUR_STRENGTH, sky, 1");
+    let names = ["SEA_CHOPPY", "SEA_WATER_COLOUR_STRENGTH"];
+    let widths = |fixture: &Fixture| names.map(|name| fixture.get_by_role_and_label(Role::Label, name).rect().width());
+    let before = widths(&fixture);
+    for name in names {
+        fixture.type_number(name, 0, "1");
+    }
+    assert!(widths(&fixture) == before && before[1] > 2.0 * before[0], "{before:?}");
+    for (search, found) in [("cloud SEA", [false, true]), ("chop", [true, false]), ("sea", [true, true])] {
+        fixture.fill("Search the controls", search);
+        assert_eq!(
+            ["SEA_CHOPPY", "sky"].map(|name| fixture.query_by_role_and_label(Role::Slider, name).is_some()),
+            found
+        );
+    }
+}
+
+#[test]
+fn gradients_are_reversed_and_cosine_palettes_shifted() {
+    let declarations = "const vec3 COLORS[2] = vec3[](vec3(1, 0, 0), vec3(0));\n\
+        uniform vec3 waves[4]; // @cosine @default(.5, .5, .5, .5, .5, .5, 1, 1, 1, 0, 0, 0)";
+    let palette = "(waves[0] + waves[1] * cos(6.2831853 * waves[3])).g + 0.0 * waves[2].g";
+    let mut fixture = Fixture::open_image(declarations, &format!("COLORS[0].r, {palette}, COLORS[1].r, 1"));
+    fixture.shows([1.0, 1.0, 0.0, 1.0]);
+    fixture.click("Reverse COLORS");
+    fixture.drag("Palette of waves", [1.0, 0.5]);
+    fixture.shows([0.0, 0.0, 1.0, 1.0]);
+    fixture.get_by_label("Colour 2 of COLORS");
+}
+
+#[test]
+fn presets_have_thumbnails_and_a_mark_and_are_renamed_and_compared() {
+    let values = "format = 1\n[presets.dim.values]\nRED = 0.2\nblue = 0\n[presets.lit.values]\nRED = 1\nblue = 1\n";
+    let code = shader("#define RED 1.0\nuniform float blue = 1.0;", "RED, 0, blue, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &code), (VALUES, values)]);
+    fixture.wait("the thumbnails", |fixture| fixture.studio().panels.explore.images.presets.textures.len() == 2);
+    let marked = |fixture: &Fixture| {
+        let y = fixture.get_by_label("active").rect().center().y;
+        ["dim", "lit"].map(|name| fixture.get_by_role_and_label(Role::Button, name).rect().y_range().contains(y))
+    };
+    assert_eq!(marked(&fixture), [false, true]);
+
+    fixture.click("Compare with dim");
+    fixture.sees(SPOT, [51, 0, 0]);
+    assert_eq!(fixture.seen_at(egui::pos2(500.0, 300.0)), [255, 0, 255]);
+    fixture.click("Compare with dim");
+    fixture.sees(SPOT, [255, 0, 255]);
+
+    for (name, outcome) in [("lit", "already a preset `lit`"), ("dusk", "Rename dusk")] {
+        fixture.click("Rename dim");
+        fixture.fill("New name of the preset", name);
+        fixture.press(PLAIN, Key::Enter);
+        fixture.says(outcome);
+    }
+    assert!(fixture.read(VALUES).contains("[presets.dusk.values]") && !fixture.read(VALUES).contains("dim"));
+    fixture.press(CTRL, Key::Z);
+    assert!(fixture.read(VALUES).contains("[presets.dim.values]") && !fixture.read(VALUES).contains("dusk"));
+}

@@ -1,0 +1,161 @@
+//! The Explore tab: rankings, highlights, variations, locks and fits.
+
+use egui::accesskit::Role;
+use egui::{Key, PointerButton, pos2};
+use egui_kittest::kittest::Queryable;
+use shadepad_engine::explore::{self, Explorer, Number, Snapshot};
+
+use super::{Fixture, PLAIN, SPOT, VALUES, shader};
+use crate::command::CTRL;
+
+/// The left half is `LEFT` and the right half a literal, over a ramp of green.
+fn halves() -> Fixture {
+    let declarations = "#define LEFT 0.8\nuniform float idle = 0.5;\n#define UV (gl_FragCoord.xy / u_resolution)";
+    let mut fixture = Fixture::open_image(declarations, "UV.x < 0.5 ? LEFT : 0.25, UV.y, 0, 1");
+    fixture.press(PLAIN, Key::F4);
+    fixture
+}
+
+impl Fixture {
+    fn explorer(&self) -> Explorer {
+        Explorer::open(Snapshot::of(&self.studio().session.engine).unwrap(), None).unwrap()
+    }
+
+    fn value(&self, name: &str) -> Vec<f64> {
+        let engine = &self.studio().session.engine;
+        engine.controls().value(&engine.sketch.plan.as_ref().unwrap().controls[name]).into()
+    }
+}
+
+#[test]
+fn a_click_ranks_a_pixel_and_each_entry_has_a_slider_and_a_link() {
+    let mut fixture = halves();
+    fixture.sweep([SPOT, SPOT], PointerButton::Primary, PLAIN);
+    fixture.click("a.frag:2");
+    assert_eq!(fixture.buffer("a.frag").position(fixture.buffer("a.frag").selection().caret), (1, 8));
+    assert_eq!(fixture.studio().session.engine.playback.player.input.pointer.drag(), [0.0; 4]);
+    fixture.press(CTRL, Key::E);
+    fixture.set(Role::Slider, "LEFT", 0.5);
+    fixture.shows([0.5, 1.0, 0.0, 1.0]);
+
+    fixture.sweep([pos2(450.0, 200.0), pos2(550.0, 300.0)], PointerButton::Primary, PLAIN);
+    let label = "The number at a.frag:6:45";
+    fixture.wait(label, |fixture| fixture.query_by_label(label).is_some());
+    assert!(fixture.query_by_role_and_label(Role::Slider, "LEFT").is_none());
+    for value in [0.125, 0.4] {
+        fixture.set_number(label, value);
+        fixture
+            .wait("the new number", |fixture| fixture.seen_at(pos2(500.0, 300.0))[0] == (255.0 * value).round() as u8);
+    }
+    assert!(fixture.text("a.frag").contains("LEFT : 0.400,"));
+    fixture.press(CTRL, Key::Z);
+    assert!(fixture.text("a.frag").contains("LEFT : 0.125,"));
+}
+
+#[test]
+fn resting_on_a_control_highlights_the_pixels_that_it_affects() {
+    let mut fixture = halves();
+    let mask = explore::affected_pixels(&mut fixture.explorer(), &Number::Control("LEFT".into())).unwrap();
+    let width = mask.size[0] as usize;
+    assert!(mask.weights.chunks(width).all(
+        |row| row[..width / 2 - 1] == vec![1.0; width / 2 - 1] && row[width / 2 + 1..].iter().all(|&it| it == 0.0)
+    ));
+
+    fixture.click("Controls");
+    let name = fixture.get_by_role_and_label(Role::Label, "LEFT").rect().center();
+    fixture.hover_at(name);
+    fixture.says("The pixels that it affects");
+    fixture.hover_at(SPOT);
+    fixture.run_steps(2);
+    assert!(fixture.query_by_label("The pixels that it affects").is_none());
+}
+
+#[test]
+fn exploring_sees_a_simulations_state_and_leaves_it_alone() {
+    let manifest = "format = 1\n[[pass]]\nname = 'sum'\nfragment = 'a.frag'";
+    let code = shader(
+        "uniform sampler2D sum;\n#define KEPT 1.0",
+        "texelFetch(sum, ivec2(gl_FragCoord), 0).r * KEPT + 0.001, 0, 0, 1",
+    );
+    let mut fixture = Fixture::open(&[("shadepad.toml", manifest), ("a.frag", &code)]);
+    fixture.run_steps(20);
+    fixture.pause();
+    let before = fixture.color().unwrap();
+    let mut explorer = fixture.explorer();
+    let ranking = explore::rank(&mut explorer, shadepad_engine::render::Region::WHOLE, &mut |_| {}).unwrap();
+    let kept = ranking.numbers.iter().find(|it| it.number == Number::Control("KEPT".into())).unwrap();
+    let expected = 0.1 * f64::from(before[0]) / 3_f64.sqrt();
+    assert!((kept.change / expected - 1.0).abs() < 0.1, "{} for {expected}", kept.change);
+
+    let mut preview = explore::Preview::new(Default::default());
+    let [first, second] = [(); 2].map(|()| preview.draw(&mut explorer).unwrap().mean().x);
+    assert!(first > before[0] && (second - first - 0.001).abs() < 1e-5, "{first} {second}");
+    fixture.rest();
+    assert_eq!(fixture.color(), Some(before));
+}
+
+#[test]
+fn variations_differ_and_none_is_black_flat_or_nan() {
+    let declarations = "uniform float a = 0.5, b = 0.5;\n#define RAMP gl_FragCoord.x / u_resolution.x";
+    let color = "a < 0.25 ? vec3(0) : a > 0.75 ? vec3(b) : vec3(RAMP, b, sqrt(b - 0.3)), 1";
+    let mut explorer = Fixture::open_image(declarations, color).explorer();
+    let (plan, mut found) = (explorer.plan().clone(), Vec::new());
+    explore::variations(&mut explorer, (&["a".into(), "b".into()], 1.0), (9, 7), &mut |preview, image| {
+        let [a, b] = ["a", "b"].map(|name| preview.values.get(&plan.controls[name])[0]);
+        assert!((0.25..=0.75).contains(&a) && b >= 0.3 && (f64::from(image.mean().y) - b).abs() < 1e-4, "{a} {b}");
+        assert!(found.iter().all(|other: &f64| (other - b).abs() > 0.001));
+        found.push(b);
+    })
+    .unwrap();
+    assert_eq!(found.len(), 9);
+}
+
+#[test]
+fn a_click_moves_to_a_variation_and_locks_hold_for_that_and_for_randomise() {
+    let declarations = "#define RED 0.5\n#define STEPS 4\nuniform float green = 0.5;";
+    let mut fixture = Fixture::open_image(declarations, "RED, green, float(STEPS) / 8.0, 1");
+    fixture.press(PLAIN, Key::F4);
+    fixture.click("Lock green");
+    assert!(fixture.read(VALUES).contains("locked = [\"green\"]"));
+    fixture.click("Make variations");
+    fixture.wait("a variation", |fixture| fixture.query_by_label("Variation 2").is_some());
+    let tile = fixture.get_by_label("Variation 2").rect();
+    fixture.hover_at(tile.center());
+    fixture.click("Keep Variation 2");
+    let corner = tile.left_top() + egui::vec2(5.0, 5.0);
+    fixture.sweep([corner, corner], PointerButton::Primary, PLAIN);
+    let red = fixture.value("RED")[0];
+    assert!(red != 0.5 && (0.37..0.67).contains(&red), "{red}");
+    fixture.shows([red as f32, 0.5, 0.5, 1.0]);
+    assert_eq!(fixture.read(VALUES).matches(&format!("RED = {red}\n")).count(), 2, "{}", fixture.read(VALUES));
+
+    fixture.press(CTRL, Key::D);
+    assert!(fixture.value("RED") != [red] && fixture.value("green") == [0.5] && fixture.value("STEPS") == [4.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([0.5, 0.5, 0.5, 1.0]);
+    fixture.click("VARIATIONS");
+    fixture.run_steps(20);
+    fixture.click("Lock all");
+    fixture.press(CTRL, Key::D);
+    fixture.says("no control is free to move");
+}
+
+#[test]
+fn a_dropped_image_and_a_colour_are_fitted_as_one_step_each() {
+    let mut fixture =
+        Fixture::open_image("#define RED 0.1\nuniform float green = 0.1, blue = 0.6;", "RED, green, blue, 1");
+    image::RgbImage::from_pixel(8, 8, image::Rgb([204, 102, 0])).save(fixture.path("goal.png")).unwrap();
+    fixture.press(PLAIN, Key::F4);
+    fixture.click("Lock blue");
+    fixture.drop_file_at("goal.png", pos2(750.0, 300.0));
+    fixture.says("Fitted, with an error of 34.6%");
+    fixture.shows([0.8, 0.4, 0.6, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([0.1, 0.1, 0.6, 1.0]);
+
+    fixture.sweep([SPOT, SPOT], PointerButton::Primary, PLAIN);
+    fixture.says("The colour to fit");
+    fixture.command(crate::command::Command::Explore(crate::command::explore::Action::FitColor([0.3, 0.9, 0.6])));
+    fixture.shows([0.3, 0.9, 0.6, 1.0]);
+}
