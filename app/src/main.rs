@@ -90,7 +90,7 @@ enum Command {
     #[command(after_help = examples(&["influence sketch.frag --pixel 640,360"]))]
     Influence(Box<explore::Influence>),
     /// Find the values of some controls that bring the image nearest to a target, and print them as JSON
-    #[command(after_help = examples(&["fit sketch.frag --target photo.png --free tint,speed"]))]
+    #[command(after_help = examples(&["fit sketch.frag --target photo.png --free tint,rings"]))]
     Fit(Box<explore::Fit>),
     /// Start a sketch from a template
     #[command(after_help = examples(&["new trails"]))]

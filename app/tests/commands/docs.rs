@@ -63,6 +63,7 @@ fn example_folder() -> Folder {
     let folder = Folder::with(&[("project.json", &project), ("poster.frag", &shader("", "uv, 0, 1"))]);
     folder.write("demo/a.frag", shader("", "1"));
     folder.write("demo/shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'");
+    folder.write_image("photo.png", 2, &[[200, 100, 50, 255]; 4]);
     folder.write_audio("tune.wav", 8000, 1.0, |time| [time.sin(); 2]);
     for block in blocks(&page("README.md")) {
         save(&folder, &block);

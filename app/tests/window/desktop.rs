@@ -15,7 +15,7 @@ const SIZE: &str = "800x600";
 pub(crate) const IMAGE: [usize; 2] = [200, 100];
 pub(crate) const CARD: [usize; 2] = [22, 530];
 pub(crate) const VALUES: &str = "a.frag.values.toml";
-pub(crate) const CLICK_FIRST_CHECKBOX: &str = "mousemove 612 114 click 1";
+pub(crate) const CLICK_FIRST_CHECKBOX: &str = "mousemove 603 137 click 1";
 
 pub(crate) struct Process(pub Child);
 

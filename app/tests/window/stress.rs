@@ -30,10 +30,10 @@ impl Desktop<'_> {
         self.wait("the drag", |desktop| desktop.pixel(IMAGE)[1] == 200);
         self.drive("mouseup 1 windowsize 800 600");
         self.wait("the whole window", |desktop| desktop.pixel([20, 550])[1] == 200);
-        self.drive("mousemove 660 114 mousedown 1");
+        self.drive("mousemove 660 137 mousedown 1");
         self.wait("the slider move", |desktop| desktop.pixel(IMAGE)[0] > 0);
         for step in 1..=10 {
-            self.drive(&format!("windowsize 800 {} mousemove {} 114", 500 + 10 * step, 660 + 10 * step));
+            self.drive(&format!("windowsize 800 {} mousemove {} 137", 500 + 10 * step, 660 + 10 * step));
         }
         self.drive("mouseup 1");
         self.saves("level = 1\n");
@@ -148,7 +148,7 @@ fn sixty_four_passes_and_a_thousand_uniforms_play_reload_and_are_changed() {
     desktop.drive(CLICK_FIRST_CHECKBOX);
     desktop.shows(GREEN);
     // With the Passes tab and the timeline, which have a row for each pass.
-    desktop.drive("mousemove 590 50 click 1 key ctrl+t");
+    desktop.drive("mousemove 647 50 click 1 key ctrl+t");
     desktop.wait("the timeline", |desktop| desktop.pixel([200, 500]) != GREEN);
     folder.write("add.frag", add(2));
     desktop.shows(BLUE);

@@ -74,7 +74,7 @@ fn a_change_of_scale_scales_the_window_its_panels_and_the_pointer() {
     desktop.shows(RED);
     desktop.set_dpi(120);
     desktop.shows(GREEN);
-    desktop.drive("mousemove --window %1 565 142 click 1");
+    desktop.drive("mousemove --window %1 554 171 click 1");
     desktop.shows(BLUE);
     desktop.set_dpi(96);
     desktop.shows([255, 0, 255, 255]);

@@ -53,14 +53,14 @@ fn a_thumbnail_shows_its_image_and_takes_another_by_dialog() {
     folder.write_image("red.png", 1, &[RED]);
     folder.write_image("green.png", 1, &[GREEN]);
     let mut desktop = Desktop::open(&folder, "a.frag --texture t=red.png");
-    desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 185]) == RED);
-    let lit_choice = [564, 440];
+    desktop.wait("a red thumbnail", |desktop| desktop.pixel([546, 208]) == RED);
+    let lit_choice = [564, 463];
     let ground = desktop.pixel(lit_choice);
-    desktop.drive("mousemove 546 185 click 1");
+    desktop.drive("mousemove 546 208 click 1");
     desktop.wait("its menu", |desktop| desktop.pixel(lit_choice) != ground);
-    desktop.drive("mousemove 546 234 click 1");
+    desktop.drive("mousemove 546 257 click 1");
     desktop.shows(GREEN);
-    desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 185]) == GREEN);
+    desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 208]) == GREEN);
     desktop.saves("[textures]\nt = \"green.png\"");
 }
 

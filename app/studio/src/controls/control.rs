@@ -54,7 +54,7 @@ impl Row<'_> {
         });
         let row = ui.horizontal_top(|ui| {
             let (label, is_reset) = match above {
-                Some(shown) => column(ui, column_width, |_| shown),
+                Some(shown) => column(ui, ROW_HEIGHT / 2.0, |_| shown),
                 None => show_name(ui, column_width),
             };
             let show = if values.len() > control.ty.components() { array } else { element };

@@ -14,18 +14,21 @@ use crate::theme::{self, GAP, ROW_HEIGHT};
 use crate::widgets::{brief_place, choices, counted, is_rested_on, note, short, slide};
 
 /// So many more rows are shown with each click.
-const PAGE: usize = 6;
+const PAGE: usize = 4;
 /// The characters of a literal's line that are shown before it.
 const CONTEXT: usize = 16;
+
+/// The values that sliders have given to literals, by each one's file, line and column when it was ranked.
+type EditedLiterals = HashMap<(String, u32, u32), f64>;
 
 #[derive(Default)]
 pub(super) struct RankedList {
     entries: Vec<Entry>,
     pub progress: f32,
-    pub is_by_color: bool,
-    extra_pages: usize,
-    /// The values that sliders have given to literals, by the literal's file, line and column when it was ranked.
-    edited: HashMap<(String, u32, u32), f64>,
+    is_by_color: bool,
+    /// For the controls, and for the literals.
+    extra_pages: [usize; 2],
+    edited: EditedLiterals,
 }
 
 struct Entry {
@@ -56,33 +59,46 @@ impl RankedList {
             ui.label("Rank by");
             choices(ui, &mut self.is_by_color, [(false, "Any change"), (true, "Mean colour")]);
         });
-        let strength = |it: &Entry| if self.is_by_color { it.influence.mean_change } else { it.influence.change };
+        let is_by_color = self.is_by_color;
+        let strength = |it: &Entry| if is_by_color { it.influence.mean_change } else { it.influence.change };
         self.entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-        let (strongest, count) = (self.entries.first().map_or(1.0, strength), (self.extra_pages + 1) * PAGE);
         let mut hovered = None;
-        for entry in self.entries.iter().take(count) {
-            match (&entry.influence.number, &entry.place) {
-                (Number::Control(name), _) if let Some(control) = plan.control(name) => {
-                    list.show_control(ui, name, control)
-                }
-                (Number::Literal(literal), Some(place)) => {
-                    let key = (place.file.clone(), place.line, place.column);
-                    let value = self.edited.entry(key.clone()).or_insert(literal.value);
-                    if ui.push_id(key, |ui| show_literal(ui, literal, place, value, list.commands)).inner {
-                        // The text may have moved since the ranking, so the number is looked up again.
-                        hovered = Number::at(plan, place);
-                    }
-                }
-                _ => continue,
+        // The strongest literals are mostly those that break a formula, so they must not crowd out the controls.
+        for (noun, pages) in ["control", "number"].into_iter().zip(&mut self.extra_pages) {
+            let is_listed = |it: &&Entry| matches!(it.influence.number, Number::Control(_)) == (noun == "control");
+            let entries = Vec::from_iter(self.entries.iter().filter(is_listed));
+            let Some(strongest) = entries.first().map(|entry| strength(entry)) else { continue };
+            ui.label(note(if noun == "control" { "Controls" } else { "Numbers in the code" }));
+            for entry in entries.iter().take((*pages + 1) * PAGE) {
+                hovered = hovered.or(entry.show(ui, plan, &mut self.edited, list));
+                ui.add_space(-GAP);
+                show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
             }
-            ui.add_space(-GAP);
-            show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
-        }
-        let more = self.entries.len().saturating_sub(count);
-        if more > 0 && ui.button(format!("Show more of {}", counted(more, "weaker number"))).clicked() {
-            self.extra_pages += 1;
+            let more = entries.len().saturating_sub((*pages + 1) * PAGE);
+            if more > 0 && ui.small_button(counted(more, &format!("weaker {noun}"))).clicked() {
+                *pages += 1;
+            }
         }
         hovered.or(list.hovered.take().map(Number::Control))
+    }
+}
+
+impl Entry {
+    /// Returns the literal if the pointer rests on it.
+    fn show(&self, ui: &mut Ui, plan: &Plan, edited: &mut EditedLiterals, list: &mut ControlList) -> Option<Number> {
+        match &self.influence.number {
+            Number::Control(name) => list.show_control(ui, name, plan.control(name)?),
+            Number::Literal(literal) => {
+                let place = self.place.as_ref()?;
+                let key = (place.file.clone(), place.line, place.column);
+                let value = edited.entry(key.clone()).or_insert(literal.value);
+                if ui.push_id(key, |ui| show_literal(ui, literal, place, value, list.commands)).inner {
+                    // The text may have changed since the ranking, so the number is looked up again.
+                    return Number::at(plan, place);
+                }
+            }
+        }
+        None
     }
 }
 

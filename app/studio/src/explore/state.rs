@@ -49,6 +49,8 @@ pub(crate) struct Explore {
     pub(super) ranked: RankedList,
     /// The colour to fit the region to. It starts as the region's own.
     pub(super) color: Option<[u8; 3]>,
+    /// New variations have been asked for, and the tab has not yet scrolled to them.
+    pub(super) reveals_variations: bool,
     /// Of the fit that is under way: the fraction that is done, and the lowest error so far.
     pub(super) fit_progress: Option<(f32, f64)>,
 }
@@ -90,6 +92,7 @@ impl Explore {
             Action::Vary => {
                 let job = Job::Vary { unlocked: unlocked(engine)?, amount, seed: RandomState::new().hash_one(0) };
                 self.images.variations.clear();
+                self.reveals_variations = true;
                 self.queue.cancel(|kind| kind == Kind::Refresh);
                 self.queue.push(job);
             }

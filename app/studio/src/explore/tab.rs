@@ -88,6 +88,9 @@ impl Explore {
         let rows = if is_busy { VARIATIONS } else { variations.len() }.div_ceil(COLUMNS);
         let (grid, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), rows as f32 * (size.y + TILE_GAP)), Sense::hover());
+        if std::mem::take(&mut self.reveals_variations) {
+            ui.scroll_to_rect(grid, None);
+        }
         self.images.shows_variations = ui.is_rect_visible(grid);
         for index in 0..if is_busy { VARIATIONS } else { variations.len() } {
             let cell = vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32);
