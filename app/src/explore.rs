@@ -121,9 +121,7 @@ fn explorer(run: &RunOptions, path: PathBuf, size: [u32; 2]) -> Result<Option<Ex
     let request = run.playing.request(&run.reading, path)?;
     let Some(mut sketch) = run.load_with(Loaded::open_live, request)? else { return Ok(None) };
     sketch.player.input.screen = size;
-    let last = run.frames.unwrap_or(1) - 1;
-    run.play(&mut sketch, last)?.check()?;
-    sketch.player.input.clock = run.clock(last);
+    run.run_up(&mut sketch)?;
     let mut explorer = Explorer::new(sketch)?;
     explorer.check_frame()?;
     Ok(Some(explorer))

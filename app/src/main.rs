@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod planned;
 mod probe;
+mod progress;
 mod render;
 mod run;
 mod webcams;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use shadepad_engine::playback::DEFAULT_REWIND_BYTES;
 use shadepad_sketch::error::{Error, Result, print_diagnostics, print_to_stderr, printable};
 use shadepad_sketch::gallery;
 use shadepad_sketch::threads::STACK_SIZE;
@@ -57,6 +59,9 @@ struct Open {
     /// Read the files four times a second, for network drives that report changes late or never
     #[arg(long)]
     poll: bool,
+    /// The memory in which a simulation keeps snapshots for rewinding
+    #[arg(long, value_name = "MIB", default_value_t = (DEFAULT_REWIND_BYTES >> 20) as u32)]
+    rewind_memory: u32,
     /// Turn on this webcam, by its number in `shadepad webcams` or by a part of its name; the window remembers it
     #[arg(long, value_name = "NUMBER|NAME")]
     webcam: Option<String>,
@@ -209,6 +214,7 @@ impl Open {
             shows_ui: !self.no_ui,
             shows_gallery,
             presents: self.present,
+            rewind_bytes: u64::from(self.rewind_memory) << 20,
             webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
             state_folder: settings::state_folder()?,
         })?;

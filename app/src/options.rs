@@ -159,12 +159,15 @@ pub(crate) struct PlayOptions {
     /// The size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
-    /// Hold the mouse at this pixel, counted from the bottom left
+    /// Hold the mouse at this pixel, counted from the bottom left, in place of any take
     #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
     mouse: Option<[f64; 2]>,
-    /// The time of the first frame, in seconds
+    /// The time of the first frame, in seconds; a simulation first runs up to it
     #[arg(long, value_name = "S", default_value = "0", value_parser = number, allow_hyphen_values = true)]
     time: f64,
+    /// Begin the sketch at --time, with empty buffers and frame 0; without a window, take one step for each frame
+    #[arg(long)]
+    cold_start: bool,
     /// The soundtrack, which also feeds audio samplers that have no other source
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
@@ -238,6 +241,7 @@ impl PlayOptions {
     pub(crate) fn start(&self) -> Start {
         Start {
             time: self.time,
+            is_cold: self.cold_start,
             mouse: self.mouse,
             preset: self.preset.clone(),
             blend: self.blend.clone(),

@@ -75,7 +75,8 @@ impl Probe {
         let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
 
         self.aim(&mut sketch.player, step)?;
-        let mut reports = self.run.play(&mut sketch, self.run.frames.unwrap_or(1))?;
+        self.run.run_up(&mut sketch)?.draw(&mut sketch, &mut || Ok(()))?;
+        let mut reports = sketch.player.renderer.await_reports()?;
         let result = result_of(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
         print_json(&result)?;
         if result.truncated {

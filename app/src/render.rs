@@ -1,6 +1,6 @@
 //! `shadepad render`: exports a still, a sequence, a video or audio.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -8,13 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
 use shadepad_engine::export::{Export, Output, Progress, Settings, time_frames};
-use shadepad_engine::player::Player;
+use shadepad_engine::player::{Player, Timing};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 
 use super::options::{number, positive};
 use super::output::print_json;
+use super::progress::Bar;
 use super::run::RunOptions;
 
 #[derive(Args)]
@@ -31,6 +31,9 @@ pub(crate) struct Render {
     /// How many seconds to run, in place of --frames
     #[arg(long, value_name = "S", value_parser = positive, conflicts_with = "frames")]
     duration: Option<f64>,
+    /// Write only frames A to B-1 of a sequence, under their own numbers
+    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with = "timings")]
+    range: Option<Range<u32>>,
     /// Make each pixel the mean of N by N samples
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=16))]
     supersample: u32,
@@ -49,6 +52,10 @@ pub(crate) struct Render {
 
 impl Render {
     pub(crate) fn run(self) -> Result<ExitCode> {
+        if self.range.is_some() && !self.output.as_ref().is_some_and(Output::is_sequence) {
+            let error = Error::new("`--range` needs a sequence of images to write");
+            return Err(error.hint("put a frame number into the name, such as `-o f%04d.png`"));
+        }
         let request = self.run.playing.request(&self.run.reading, self.path.clone())?;
         let Some(sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
         let settings = self.settings(&sketch.player, self.alpha || sketch.request.overrides.saved.is_transparent)?;
@@ -56,14 +63,13 @@ impl Render {
             return print_json(&time_frames(sketch, settings)?).map(|()| ExitCode::SUCCESS);
         };
 
-        let (bar, is_interrupted) = (bar(), interruption());
+        let (bar, is_interrupted) = (Bar::new(), interruption());
         let observer = &mut |progress: Progress| {
-            bar.set_length(progress.total.into());
-            bar.set_position(progress.done.into());
+            bar.show(progress.stage, progress.done, progress.total);
             if is_interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let outcome = Export { sketch, settings, output, observer }.run();
-        bar.finish_and_clear();
+        drop(bar);
         let leftovers = outcome?;
         if leftovers > 0 {
             print_diagnostics(&[
@@ -75,9 +81,9 @@ impl Render {
 
     /// Video and audio run to the sketch's end, unless the options give a length.
     fn settings(&self, player: &Player, is_transparent: bool) -> Result<Settings> {
-        let (start, wanted) = (self.run.playing.start().time, self.run.fps);
-        let fps = self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted);
-        let fps = fps.unwrap_or(Settings::default().fps);
+        let wanted = self.run.fps;
+        let timing @ Timing { start, fps, .. } =
+            self.run.timing(self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted));
         if wanted.is_some_and(|wanted| wanted > fps) {
             print_diagnostics(&[Error::new(format!(
                 "the GIF has {fps} frames a second, as players slow down any more"
@@ -97,19 +103,29 @@ impl Render {
             print_diagnostics(&[notice.hint("give its seconds with `--duration S`").into_warning()]);
         }
         let seconds = self.duration.or(end.map(|end| end - start));
-        let frames = match (self.run.frames, seconds) {
-            (None, Some(seconds)) => Settings::frames_in(seconds, fps)?,
-            (frames, _) => frames.unwrap_or(1),
+        let length = match (self.run.frames, seconds) {
+            (None, Some(seconds)) => Some(Settings::frames_in(seconds, fps)?),
+            (frames, _) => frames,
         };
+        let (frames, part_start) = match &self.range {
+            None => (length.unwrap_or(1), None),
+            Some(range) => (range.end.min(length.unwrap_or(u32::MAX)), Some(range.start)),
+        };
+        if let Some(first) = part_start.filter(|&first| first >= frames) {
+            return Err(Error::new(format!("the range begins at frame {first}, but the last frame is {}", frames - 1)));
+        }
         let Self { supersample, motion_blur, shutter, .. } = *self;
-        Ok(Settings { size: self.run.size(), start, fps, frames, supersample, motion_blur, shutter, is_transparent })
+        Ok(Settings {
+            size: self.run.size(),
+            timing,
+            frames,
+            part_start,
+            supersample,
+            motion_blur,
+            shutter,
+            is_transparent,
+        })
     }
-}
-
-/// A progress bar, which shows only on a terminal.
-fn bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left; Ctrl+C cancels");
-    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// A flag that a signal sets, so that the export can clean up before the program ends.
@@ -127,6 +143,17 @@ fn interruption() -> Arc<AtomicBool> {
         _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag));
     }
     flag
+}
+
+fn range(text: &str) -> Result<Range<u32>, String> {
+    let frame = |text: &str| text.trim().parse().ok().filter(|&frame| frame <= Settings::MAX_FRAMES);
+    match text.split_once("..").and_then(|(first, end)| Some(frame(first)?..frame(end)?)) {
+        Some(range) if range.is_empty() => {
+            Err("the range has no frames: it ends before B, which must be above A".into())
+        }
+        Some(range) => Ok(range),
+        None => Err(format!("expected two frame numbers up to {}, such as 100..200", Settings::MAX_FRAMES)),
+    }
 }
 
 fn output(path: PathBuf) -> Result<Output, String> {

@@ -1,14 +1,15 @@
 //! The options and the loading that the commands which draw share.
 
 use clap::Args;
-use shadepad_engine::export::Settings;
-use shadepad_engine::player::{Clock, Loaded, Start};
-use shadepad_engine::render::{Gpu, Reports};
+use shadepad_engine::export::{Settings, Stage};
+use shadepad_engine::player::{Date, Loaded, Run, Start, Timing};
+use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::request::Request;
 use shaderc_core::Diagnostic;
 
 use super::options::{PlayOptions, ReadOptions, positive};
+use super::progress::Bar;
 
 #[derive(Args)]
 pub(crate) struct RunOptions {
@@ -18,6 +19,9 @@ pub(crate) struct RunOptions {
     /// Frames to a second of the sketch's time [default: 60; for a GIF 25, and at most 50]
     #[arg(long, value_name = "F", value_parser = positive)]
     pub fps: Option<f64>,
+    /// The local date and time of the first frame [default: now]
+    #[arg(long, value_name = "YYYY-MM-DDTHH:MM:SS")]
+    date: Option<Date>,
     #[command(flatten)]
     pub playing: PlayOptions,
     #[command(flatten)]
@@ -44,33 +48,26 @@ impl RunOptions {
             print_diagnostics(&[Error::new(message).into_warning()]);
         }
         sketch.player.input.screen = self.size();
+        sketch.player.input.date = self.date.unwrap_or_default();
         if let Some(plan) = sketch.player.plan() {
             self.playing.add_rocket_tracks(&plan, &mut sketch.player.input.controls, &mut sketch.files)?;
         }
         Ok(Some(sketch))
     }
 
-    /// Draws so many frames. Gives the reports of the last, or of the first in which a loop runs out of budget.
-    pub(crate) fn play(&self, sketch: &mut Loaded, frames: u32) -> Result<Reports> {
-        let (mut reports, first_date) = (Reports::default(), sketch.player.input.date);
-        for frame in 0..frames {
-            let clock = self.clock(frame);
-            sketch.player.input.clock = clock;
-            sketch.player.input.date = first_date.after(f64::from(frame) / clock.rate);
-            sketch.update_constants()?;
-            if let Some(error) = sketch.player.draw().into_iter().next() {
-                return Err(error);
-            }
-            reports = sketch.player.renderer.await_reports()?;
-            if reports.runaway.is_some() {
-                break;
-            }
-        }
-        Ok(reports)
+    /// Runs up to the last of the frames that the options ask for, and leaves that to be drawn.
+    pub(crate) fn run_up(&self, sketch: &mut Loaded) -> Result<Run> {
+        let (mut run, bar) = (Run::new(sketch, self.timing(self.fps))?, Bar::new());
+        run.seek(sketch, self.frames.unwrap_or(1) - 1, &mut |done, total| {
+            bar.show(Stage::RunUp, done, total);
+            Ok(())
+        })?;
+        Ok(run)
     }
 
-    pub(crate) fn clock(&self, frame: u32) -> Clock {
-        Clock::steady(self.playing.start().time, self.fps.unwrap_or(Settings::default().fps), frame)
+    pub(crate) fn timing(&self, fps: Option<f64>) -> Timing {
+        let Start { time, is_cold, .. } = self.playing.start();
+        Timing { start: time, fps: fps.unwrap_or(Timing::default().fps), is_cold }
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

@@ -108,6 +108,9 @@ pub struct Options {
     pub question: Option<Question>,
     /// Also makes the program's [`Live`](crate::Live) variant.
     pub live_numbers: bool,
+    /// Makes the live variant's block a read-only storage block, with the same layout. Mesa 22's software driver needs
+    /// this: it compiles a shader again for every draw if its branches depend much on a uniform block.
+    pub live_numbers_in_storage: bool,
     /// Leaves it to the GPU to load zero and store nothing outside of a storage image. DX12 does, and needs this: the
     /// guards ask for sizes, and naga 30's HLSL is invalid if it asks that of two images of different access or format.
     pub unguarded_images: bool,

@@ -30,7 +30,7 @@ use crate::reflect::Block;
 pub struct Live {
     /// It has the program's entry points and bindings, and `block` besides.
     pub wgsl: String,
-    /// A uniform block, for all stages. It takes a binding that the program leaves free, so both fit one layout.
+    /// A uniform block unless the options ask for storage, for all stages. It takes a binding that the program leaves free, so both fit one layout.
     pub block: Block,
     /// What to fill the block with.
     pub numbers: Vec<u8>,

@@ -11,7 +11,7 @@ use crate::describe::describe;
 use crate::diagnostic::{Outcome, Reported};
 use crate::inspect::Instruments;
 use crate::instrument::{Legend, instrument, lift_numbers, runtime};
-use crate::ir::Module;
+use crate::ir::{Module, Space};
 use crate::language::Language;
 use crate::reflect::{Block, BlockKind, Reflection};
 use crate::source::{Sources, Span};
@@ -162,12 +162,16 @@ fn translate_live_variant(
     let (global, numbers) = lift_numbers(&mut context.symbols, &mut module, &analysis.reaches, libraries, binding)?;
     let analysis = analysis::renew(context, &module, language).ok()?;
     let lowered = lower::lower(context, &mut module, &analysis, options).ok()?;
+    let kind = if options.live_numbers_in_storage { BlockKind::Storage } else { BlockKind::Uniform };
+    if let Space::Buffer(buffer) = &mut module.globals[global].space {
+        buffer.kind = kind;
+    }
     let bindings = bindings::assign(&module, &context.symbols);
     let (wgsl, _) = wgsl::print(context, &module, &lowered, &bindings).ok()?;
     let block = Block {
         name: Block::NUMBERS.into(),
         mapped_name: context.symbols[lowered.names.global(global)].into(),
-        kind: BlockKind::Uniform,
+        kind,
         size: numbers.len() as u32,
         runtime_stride: 0,
         read_only: true,

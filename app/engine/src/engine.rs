@@ -8,9 +8,10 @@ use std::time::Instant;
 use glam::Vec2;
 use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::Camera;
 use shadepad_sketch::project::{self, Edit, EditSource, Project};
 use shadepad_sketch::request::Request;
-use shadepad_sketch::timeline::{Tempo, Timeline, Tracks};
+use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
 use shadepad_sketch::values::Assignment;
 use shaderc_core::Diagnostic;
 
@@ -144,7 +145,12 @@ impl Engine {
 
     /// The errors and warnings of the latest build, any error in the values file, and the errors of playing.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.sketch.diagnostics.iter().chain(self.project.read_error()).chain(self.playback.errors())
+        self.sketch.diagnostics.iter().chain(self.values_file_error()).chain(self.playback.errors())
+    }
+
+    /// Why the values file, or the take in it, cannot be read.
+    pub fn values_file_error(&self) -> Option<&Diagnostic> {
+        self.project.read_error().or(self.project.data().take_error.as_ref())
     }
 
     /// The controls as the next frame gets them.
@@ -170,6 +176,7 @@ impl Engine {
                 edit = whole_value;
             }
             Edit::ResetAllValues => controls.overridden.clear(),
+            Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
             Edit::SetSoundtrack(_) => needs_build = overrides.soundtrack.take().is_some(),
             Edit::Wire(_, wiring) if !wiring.has_source() => {}
             Edit::SetTexture(sampler, _) | Edit::Wire(sampler, _) => {
@@ -221,26 +228,54 @@ impl Engine {
         }
     }
 
-    /// Call this before each frame. While the recorder is armed and time runs, moves of controls become keyframes.
+    /// Call this before each frame. While the recorder is armed and time runs, moves of controls become keyframes, and
+    /// the pointer and the keyboard go into the take.
     pub fn record(&mut self, is_dragging: bool) -> Result<()> {
         match &self.sketch.plan {
             Some(plan) if self.recorder.is_armed && self.playback.transport.is_running() => {
+                self.playback.set_recording(true);
                 let (input, timeline) = (&mut self.playback.player.input, &self.project.data().timeline);
                 match self.recorder.record(plan, &mut input.controls, input.clock.time, timeline, is_dragging) {
                     Some(edit) => self.apply(edit),
                     None => Ok(()),
                 }
             }
-            _ => self.end_takes(),
+            _ => {
+                let result = self.flush_recording();
+                self.playback.set_recording(false);
+                result
+            }
         }
     }
 
-    /// Finishes the keyframes that are being recorded.
-    pub fn end_takes(&mut self) -> Result<()> {
-        match self.recorder.stop(&mut self.playback.player.input.controls, &self.project.data().timeline) {
-            Some(edit) => self.apply(edit),
-            None => Ok(()),
+    /// Puts all that has been recorded so far into the project.
+    pub fn flush_recording(&mut self) -> Result<()> {
+        if let Some(edit) = self.recorder.stop(&mut self.playback.player.input.controls, &self.project.data().timeline)
+        {
+            self.apply(edit)?;
         }
+        if self.playback.is_recording() && self.playback.has_logged_gestures(|all| all) {
+            self.apply(Edit::SetTake(self.take_with_logged_gestures(), Tracks::new()))?;
+        }
+        Ok(())
+    }
+
+    /// Whether [`Self::keep_logged_input`] has anything to keep.
+    pub fn has_logged_input(&self) -> bool {
+        self.playback.has_logged_gestures(|all| all) || self.playback.has_logged_moves()
+    }
+
+    /// Makes what the user has just done a part of the project, as if it had been recorded: the gestures go into the
+    /// take, and the moves of controls become keyframes.
+    pub fn keep_logged_input(&mut self) -> Result<()> {
+        self.apply(Edit::SetTake(self.take_with_logged_gestures(), self.playback.logged_tracks()))?;
+        self.release_override(None);
+        self.playback.forget_logged_moves();
+        Ok(())
+    }
+
+    fn take_with_logged_gestures(&self) -> Take {
+        self.project.data().timeline.take.overlaid(self.playback.logged_gestures())
     }
 
     /// Whether the values file has changed on disk since the last call, so that the project should be reloaded.
@@ -290,7 +325,7 @@ impl Engine {
         let timeline = Timeline { tempo: tempo.unwrap_or(data.timeline.tempo), ..data.timeline.overlaid(tracks) };
         let controls = &mut self.playback.player.input.controls;
         controls.values.clone_from(&data.values);
-        controls.set_timeline(plan, timeline, !self.recorder.is_in_take());
+        controls.set_timeline(plan, timeline, !self.recorder.is_in_move());
     }
 
     /// Opens another sketch. The last one stays on the screen until the new one has been built.

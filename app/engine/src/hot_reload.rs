@@ -211,6 +211,9 @@ impl OpenSketch {
             if let Err(error) = start.apply(&self.request, saved, &plan, &mut playback.player.input) {
                 self.diagnostics.push(error.into());
             }
+            if start.is_cold {
+                playback.start_cold();
+            }
         }
         if let Some(old) = self.plan.as_ref().filter(|_| self.texts != build.files.texts) {
             let is_edited = |new: &&Control| old.control(&new.name).is_some_and(|old| old.default != new.default);

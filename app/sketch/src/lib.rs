@@ -10,6 +10,7 @@ mod diff;
 pub mod error;
 pub mod files;
 pub mod gallery;
+pub mod gestures;
 pub mod midi;
 pub mod model;
 pub mod named;

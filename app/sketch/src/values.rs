@@ -95,6 +95,14 @@ impl Values {
         }
     }
 
+    /// Takes the value of one control from `other`, or its lack of one.
+    pub fn copy_control_from(&mut self, control: &Control, other: &Self) {
+        match other.tweaked(control) {
+            Some(numbers) => self.set(control, numbers.into()),
+            None => self.reset(control),
+        }
+    }
+
     /// Every value by its name, whether a control has that name or not.
     pub fn by_name(&self) -> BTreeMap<String, Vec<f64>> {
         self.0.iter().map(|(name, setting)| (name.clone(), setting.numbers.clone())).collect()

@@ -12,11 +12,11 @@ const WIDEST_FACTOR: f64 = 4.0;
 /// A colour moves less than other controls, as a small step in each channel already changes its hue.
 const COLOR_SHARE: f64 = 0.5;
 
-/// Whether a random or a fitted value makes sense for a control. A random matrix is of no use, and a constant that is
-/// not a float is nearly always a count of iterations or samples, or a choice of code.
+/// Whether a random or a fitted value makes sense for a control. A random matrix or view is of no use, and a constant
+/// that is not a float is nearly always a count of iterations or samples, or a choice of code.
 pub fn can_vary(control: &Control) -> bool {
     let is_continuous = control.ty.scalar == Scalar::Float;
-    control.ty.columns == 1 && (control.constant.is_none() || is_continuous)
+    control.ty.columns == 1 && !control.is_camera && (control.constant.is_none() || is_continuous)
 }
 
 /// Moves each of `controls` at random. At an `amount` of 0 nothing moves, and at 1 a value may go anywhere in its range.

@@ -58,6 +58,8 @@ pub struct Launch {
     pub shows_gallery: bool,
     /// Play the sketch once, full screen, and exit.
     pub presents: bool,
+    /// The memory that a simulation may use for rewinding.
+    pub rewind_bytes: u64,
     /// The name of a camera to turn on.
     pub webcam: Option<String>,
     /// Where the window keeps what it remembers between runs.

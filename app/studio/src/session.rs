@@ -55,9 +55,12 @@ impl Session {
         }
         request.source.unsaved = editor.workspace.unsaved();
         let project = open_project(&request, values);
+        let folder = SketchFolder::of(&request);
+        let mut engine = Engine::new(gpu, request, project, launch.start.clone(), events.waker())?;
+        engine.playback.rewind_bytes = launch.rewind_bytes;
         Ok(Self {
-            folder: SketchFolder::of(&request),
-            engine: Engine::new(gpu, request, project, launch.start.clone(), events.waker())?,
+            folder,
+            engine,
             editor,
             drafts,
             notice: Notice::default(),
@@ -116,8 +119,8 @@ impl Session {
             self.check_for_folder_move();
             self.engine.project.reload();
         }
-        if self.engine.project.read_error() != self.printed_error.as_ref() {
-            self.printed_error = self.engine.project.read_error().cloned();
+        if self.engine.values_file_error() != self.printed_error.as_ref() {
+            self.printed_error = self.engine.values_file_error().cloned();
             print_diagnostics(self.printed_error.as_slice());
         }
         while let Some(build) = self.engine.sketch.poll() {
@@ -230,7 +233,7 @@ impl Session {
     /// Commits the project's edits if they are due, and returns whether they were. Do not call this during a drag.
     pub(crate) fn commit_if_due(&mut self, context: &Context) -> bool {
         match self.engine.project.uncommitted() {
-            _ if self.engine.recorder.is_in_take() => return false,
+            _ if self.engine.recorder.is_in_move() => return false,
             Uncommitted::Nothing => return false,
             Uncommitted::UserEdits => self.editor.pass_undo_to_project(),
             Uncommitted::ControllerEdits { due } => {
@@ -247,7 +250,7 @@ impl Session {
     /// Makes the project's edits so far one undo step, and saves them.
     pub(crate) fn commit(&mut self) {
         self.check_for_folder_move();
-        if let Err(error) = self.engine.end_takes().and_then(|()| self.engine.project.commit()) {
+        if let Err(error) = self.engine.flush_recording().and_then(|()| self.engine.project.commit()) {
             print_diagnostics(&[error.clone().into_warning()]);
             self.notice.report(Err(error));
         }

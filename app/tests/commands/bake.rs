@@ -191,3 +191,16 @@ fn import_takes_and_lists_only_the_stock_media_that_the_code_mentions() {
     assert!(!outcome.stderr.contains("idle.png") && !folder.path("it/media/idle.png").exists());
     folder.render("it").has(0, 0, &[0.0, 1.0, 0.0]);
 }
+
+#[test]
+fn the_camera_is_baked_as_it_stands_or_with_its_splines() {
+    let declarations = "uniform vec3 u_camera; uniform mat3 u_cameraRays; uniform mat4 u_viewMatrix;";
+    let color = "u_camera + u_cameraRays * vec3(uv, 1) + (u_viewMatrix * vec4(uv, 2, 1)).xyz, 1";
+    let values = "format = 1\n[values]\n'camera.eye' = [1, 2, 3]\n'camera.target' = [0, 0.5, -1]\n";
+    let folder = Folder::with(&[("a.frag", &shader(declarations, color)), ("a.frag.values.toml", values)]);
+    assert!(!bake(&folder, "a.frag", "").contains("cameraBasis"));
+    let tracks = "'camera.eye.x' = [[0, 1, 'spline'], [3, 2, 'spline', -1], [5, 2, 'ease-out'], [8, -4]]\n\
+        'camera.fov' = [[0, 30, 'ease-in'], [9, 80]]";
+    folder.write("a.frag.values.toml", format!("{values}[timeline.tracks]\n{tracks}"));
+    assert!(bake(&folder, "a.frag", "").contains("cameraBasis"));
+}

@@ -2,6 +2,7 @@
 
 mod audio;
 mod bake;
+mod camera;
 mod cli;
 mod constants;
 mod dialects;
@@ -19,6 +20,7 @@ mod mixed_dialects;
 mod platforms;
 mod probe;
 mod shadertoy;
+mod simulations;
 mod sketches;
 mod stress;
 #[path = "../support/mod.rs"]

@@ -62,6 +62,34 @@ fn a_wrong_timeline_is_reported_at_its_place() {
 }
 
 #[test]
+fn a_spline_goes_through_its_keyframes_without_stopping() {
+    let folder = keyed();
+    folder.write(VALUES, "format = 1\n[timeline.tracks]\ngain = [[0, 0, 'spline'], [1, 25, 'Spline'], [2, 100]]");
+    for (time, gain) in [(0.5, 25.0), (0.499, 24.9), (0.501, 25.1), (0.25, 9.375)] {
+        folder.render(&format!("a.frag --time {time}")).has(0, 0, &[gain]);
+    }
+}
+
+#[test]
+fn a_scene_that_ends_within_another_cross_fades_to_it() {
+    let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
+    let folder = Folder::with(&[
+        ("shadepad.toml", manifest),
+        ("red.frag", &shader("", "4, uv.x, 0, 1")),
+        ("green.frag", &shader("", "0, uv.x, 8, 1")),
+    ]);
+    folder.write(
+        "shadepad.values.toml",
+        "format = 1\n[timeline.scenes]\nred = [[0, 6], [8, 20]]\ngreen = [[2, 10], [14, 16]]",
+    );
+    for (time, green) in
+        [(0.5, 0.0), (1.0, 0.0), (1.5, 0.25), (2.5, 0.75), (3.5, 1.0), (4.25, 0.75), (5.0, 0.0), (7.5, 1.0)]
+    {
+        folder.render(&format!(". --time {time}")).has(3, 0, &[4.0 * (1.0 - green), 0.875, 8.0 * green]);
+    }
+}
+
+#[test]
 fn scenes_choose_which_passes_run() {
     let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
     let folder = Folder::with(&[

@@ -14,6 +14,7 @@ mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod system;
+mod takes;
 mod using;
 mod values;
 mod wayland;

@@ -61,7 +61,7 @@ fn a_steady_frame_creates_no_resource() {
     let declarations = format!("uniform sampler2D b, picture; uniform float gain; {block}");
     let code = shader(&declarations, "gain * (texture(b, uv) + texture(picture, uv)).r, count > 3.0, 0, 1");
     let folder = Folder::with(&[("shadepad.toml", manifest), ("count.comp", &counter), ("a.frag", &code)]);
-    let mut desktop = Desktop::traced(&folder, ".");
+    let mut desktop = Desktop::traced(&folder, ". --rewind-memory 0");
     desktop.shows(GREEN);
     // Each pass gets a constant pipeline, and later a live one.
     desktop.wait("steady frames", |desktop| creations_once_settled(&desktop.log(), 4).is_some());

@@ -14,12 +14,17 @@ pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
     if let [first, _, ..] = keys {
         _ = writeln!(body, "    if (t < {}) return {};", time(first.beat), float(first.value));
     }
-    for (from, to) in keys.iter().zip(keys.iter().skip(1)) {
+    for (index, [from, to]) in keys.array_windows().enumerate() {
         let (start, end) = (time(from.beat), time(to.beat));
         let fraction = format!("(t - {start}) / {}", time(to.beat - from.beat));
         let between = |fraction: String| format!("mix({}, {}, {fraction})", float(from.value), float(to.value));
         let value = match from.easing {
             Easing::Step => float(from.value),
+            Easing::EaseIn | Easing::EaseOut | Easing::Spline => {
+                let [a, b, c] = track.cubic(index).map(float);
+                let u = format!("({fraction})");
+                format!("{} + {u} * ({a} + {u} * ({b} + {u} * {c}))", float(from.value))
+            }
             _ if from.value == to.value => float(from.value),
             Easing::Linear => between(fraction),
             Easing::Smooth => between(format!("smoothstep(0.0, 1.0, {fraction})")),

@@ -12,10 +12,19 @@ use shaderc_core::reflect::{Scalar, ValueType};
 use super::channels::Channels;
 use super::curve;
 use super::literal::{float, literal};
-use crate::player::Orbit;
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
 const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
+
+/// The directions right, up and backwards, as the camera has them.
+const CAMERA_BASIS: (&str, &str) = (
+    "cameraBasis",
+    "mat3 cameraBasis(vec3 eye, vec3 target) {
+    vec3 back = normalize(eye - target), right = normalize(cross(vec3(0, 1, 0), back));
+    return mat3(right, cross(back, right), back);
+}
+",
+);
 
 pub(super) struct Uniforms<'a> {
     plan: &'a Plan,
@@ -35,7 +44,7 @@ impl<'a> Uniforms<'a> {
     pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
         let keyed =
             self.plan.numbers().filter(|&(control, index)| self.controls.timeline.track(control, index).is_some());
-        keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into()])
+        keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into(), CAMERA_BASIS.0.into()])
     }
 
     pub(super) fn functions(&self) -> String {
@@ -115,8 +124,7 @@ impl<'a> Uniforms<'a> {
 
     /// A `float` expression for each component of a feed. Shadertoy knows the pointer only while a button is held.
     fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
-        let (tempo, orbit) = (self.controls.timeline.tempo, Orbit::new(self.plan.camera));
-        let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
+        let tempo = self.controls.timeline.tempo;
         let parts: &[&str] = match feed {
             Feed::Time => &["iTime"],
             Feed::Delta => &["iTimeDelta"],
@@ -140,8 +148,7 @@ impl<'a> Uniforms<'a> {
             Feed::Drag => &["iMouse.x", "iMouse.y", "iMouse.z", "iMouse.w"],
             Feed::Buttons => &["float(iMouse.z > 0.0)"],
             Feed::Iteration | Feed::Layer => &["0.0"],
-            Feed::Eye => return numbers(&orbit.eye().to_array()),
-            Feed::View => return numbers(&orbit.view().to_cols_array()),
+            Feed::Eye | Feed::CameraTarget | Feed::View | Feed::CameraRays => return self.camera(feed),
             Feed::TextureSize(sampler) => {
                 let channel = self.channels.index(sampler)?;
                 return Some(["x", "y", "z"].map(|axis| format!("iChannelResolution[{channel}].{axis}")).into());
@@ -159,6 +166,39 @@ impl<'a> Uniforms<'a> {
             Feed::Model | Feed::Projection | Feed::ModelViewProjection | Feed::NormalMatrix => return None,
         };
         Some(parts.iter().map(|&part| part.into()).collect())
+    }
+
+    /// A camera without keyframes gives plain numbers.
+    fn camera(&mut self, feed: &Feed) -> Option<Vec<String>> {
+        let (plan, Controls { timeline, overridden, .. }) = (self.plan, self.controls);
+        let [eye, target, fov] = plan.camera_controls();
+        let controls = [eye?, target?, fov?];
+        let moves = controls.iter().any(|it| timeline.has_keyframes(it) && !overridden.contains(&it.name));
+        let camera = self.controls.camera(plan);
+        let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
+        let mut parts =
+            |control: &Control| Vec::from_iter((0..control.default.len()).map(|it| self.number(control, it)));
+        let [eye, target, fov] = match feed {
+            Feed::Eye => return Some(parts(controls[0])),
+            Feed::CameraTarget => return Some(parts(controls[1])),
+            Feed::View if !moves => return numbers(&camera.view().to_cols_array()),
+            _ if !moves => return numbers(&camera.rays().to_cols_array()),
+            _ => controls.map(|control| parts(control).join(", ")),
+        };
+        self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
+        let basis = format!("{}(vec3({eye}), vec3({target}))", CAMERA_BASIS.0);
+        let view = |(column, row): (usize, usize)| match (column, row) {
+            (3, 3) => "1.0".into(),
+            (_, 3) => "0.0".into(),
+            (3, _) => format!("-dot({basis}[{row}], vec3({eye}))"),
+            _ => format!("{basis}[{row}][{column}]"),
+        };
+        let rays = |(column, row): (usize, usize)| match column {
+            2 => format!("-{basis}[2][{row}]"),
+            _ => format!("{basis}[{column}][{row}] * tan(radians({fov}) / 2.0)"),
+        };
+        let cells = |side: usize| (0..side * side).map(move |index| (index / side, index % side));
+        Some(if *feed == Feed::View { cells(4).map(view).collect() } else { cells(3).map(rays).collect() })
     }
 
     fn formula(&mut self, formula: &Formula) -> String {

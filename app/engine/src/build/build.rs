@@ -68,6 +68,7 @@ impl Build {
         for pass in &mut sketch.passes {
             pass.options.loop_budget = Some(budget);
             pass.options.live_numbers = usage != Usage::Once;
+            pass.options.live_numbers_in_storage = gpu.recompiles_for_uniforms();
             pass.options.partial_dispatch = matches!(pass.work, Work::Compute(_));
             pass.options.guarded_division = gpu.needs_guarded_division();
             pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;

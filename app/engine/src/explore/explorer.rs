@@ -12,14 +12,17 @@ use super::pixels::{Pixels, area, scaled, shrunk};
 use super::snapshot::Snapshot;
 use super::variant::{Variant, VariantCompiler};
 use crate::build::Usage;
-use crate::player::{FrameInput, Loaded};
-use crate::render::{Averaging, Cache, Checkpoint, FrameCapture, FrameMode, Graph, Region, Renderer, Texture};
+use crate::player::{FrameInput, Loaded, Player};
+use crate::render::{self, Averaging, Cache, FrameCapture, FrameMode, Graph, Region, Renderer, Texture};
 
 /// A larger frame is averaged down to about so many pixels before it is read back.
 pub(super) const MAX_READ_PIXELS: u32 = 320 * 180;
 /// A lower resolution looks like the real one if the two differ by less than `LIKENESS` at this size.
 const COARSE: [u32; 2] = [8, 4];
 const LIKENESS: f64 = 0.05;
+/// The lowest resolution that is tried has about so many pixels.
+const FEWEST_PIXELS: u32 = 48 * 27;
+const REFERENCE_SIZE: [u32; 2] = [128, 64];
 
 /// What is drawn and read back.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +41,10 @@ pub struct Explorer {
     input: FrameInput,
     /// The playing sketch's plan, of which `plan` is a copy.
     original: Option<Arc<Plan>>,
-    /// The views that have been chosen for this plan, each with the screen and the budget that it was chosen for.
-    views: Vec<([u32; 2], u32, View)>,
+    /// A small copy of the frame at its true size, which saves drawing that.
+    reference: Option<Texture>,
+    /// For a size of the screen, the smallest fraction of it at which this plan is known to look the same.
+    least_scale: Option<([u32; 2], f64)>,
     capture: Option<FrameCapture>,
     cropped: Option<Texture>,
 }
@@ -50,11 +55,12 @@ impl Explorer {
         sketch.update_constants()?;
         Ok(Self {
             is_cancelled: Arc::default(),
-            plan: sketch.player.plan().ok_or_else(|| Error::new("no sketch is running"))?,
+            plan: sketch.plan()?,
             input: sketch.player.input.clone(),
             sketch,
             original: None,
-            views: Vec::new(),
+            reference: None,
+            least_scale: None,
             capture: None,
             cropped: None,
         })
@@ -62,7 +68,7 @@ impl Explorer {
 
     /// Explores the frame of a snapshot. Whatever the `previous` explorer has built on the same device is reused.
     pub fn open(snapshot: Snapshot, previous: Option<Self>) -> Result<Self> {
-        let Snapshot { gpu, request, plan, input, state, pipelines } = snapshot;
+        let Snapshot { gpu, request, plan, input, state, reference, pipelines } = snapshot;
         let is_current = |it: &Self| it.original.as_ref().is_some_and(|original| Arc::ptr_eq(original, &plan));
         let mut explorer = match previous {
             Some(explorer) if is_current(&explorer) => Self { input, ..explorer },
@@ -75,6 +81,7 @@ impl Explorer {
                 Self { original: Some(plan), ..Self::new(sketch)? }
             }
         };
+        explorer.reference = reference;
         if let Some(mut state) = state {
             explorer.sketch.player.renderer.swap_state(&mut state);
         }
@@ -84,7 +91,8 @@ impl Explorer {
     /// Draws the frame as it is, and fails if it has an error such as an endless loop. That also makes a driver that
     /// compiles on first use do so.
     pub fn check_frame(&mut self) -> Result<()> {
-        self.draw(&self.unchanged(), self.true_view(Region::WHOLE))?;
+        self.submit(&self.unchanged(), self.true_view(Region::WHOLE), FrameMode::Redraw, 0)?;
+        self.reference = Some(reference_of(&self.sketch.player)?);
         self.sketch.player.renderer.await_reports()?.check()
     }
 
@@ -98,7 +106,7 @@ impl Explorer {
 
     /// Whether frames depend on earlier ones.
     pub(super) fn has_state(&self) -> bool {
-        Checkpoint::is_needed_by(&self.plan)
+        self.plan.simulation.is_some()
     }
 
     /// The frame as it is.
@@ -150,23 +158,34 @@ impl Explorer {
         let (screen, true_view) = (self.input.screen, self.true_view(region));
         let draws_only_region = self.plan.passes().iter().all(|it| self.plan.is_only_shown(it) || !it.is_in_frame());
         let drawn = if draws_only_region { region.pixels(screen).map(|range| range.len() as u32) } else { screen };
-        let mut scale = (f64::from(budget) / area(drawn)).sqrt();
+        let scale = (f64::from(budget) / area(drawn)).sqrt();
         if scale >= 1.0 || self.has_state() {
             return Ok(true_view);
         }
-        if let Some(&(.., view)) = self.views.iter().find(|it| (it.0, it.1, it.2.region) == (screen, budget, region)) {
-            return Ok(view);
+        Ok(View { screen: scaled(screen, scale.max(self.least_scale()?)), ..true_view })
+    }
+
+    fn least_scale(&mut self) -> Result<f64> {
+        let (screen, whole) = (self.input.screen, self.true_view(Region::WHOLE));
+        if let Some((_, scale)) = self.least_scale.filter(|&(known, _)| known == screen) {
+            return Ok(scale);
         }
-        let truth = self.draw(&self.unchanged(), true_view)?.resized(COARSE);
-        loop {
-            let view = View { screen: scaled(screen, scale), ..true_view };
-            if scale >= 1.0 || self.draw(&self.unchanged(), view)?.resized(COARSE).difference(&truth) < LIKENESS {
-                self.views.retain(|(_, other, _)| *other != budget);
-                self.views.push((screen, budget, view));
-                return Ok(view);
+        let truth = match &self.reference {
+            Some(reference) => {
+                let image = render::read_back(&self.sketch.player.gpu, reference, REFERENCE_SIZE)?;
+                Pixels::new(&image, self.plan.is_transparent)
+            }
+            None => self.draw(&self.unchanged(), whole)?,
+        };
+        let (truth, mut scale) = (truth.resized(COARSE), (f64::from(FEWEST_PIXELS) / area(screen)).sqrt());
+        while scale < 1.0 {
+            let image = self.draw(&self.unchanged(), View { screen: scaled(screen, scale), ..whole })?;
+            if image.resized(COARSE).difference(&truth) < LIKENESS {
+                break;
             }
             scale *= 2.0;
         }
+        Ok(self.least_scale.insert((screen, scale.min(1.0))).1)
     }
 
     pub(super) fn draw(&mut self, variant: &Variant, view: View) -> Result<Pixels> {
@@ -269,6 +288,11 @@ impl Explorer {
         let frame = capture.wait(&self.sketch.player.gpu)?;
         Ok(frame.map(|(index, image)| (index as usize, Pixels::new(&image, self.plan.is_transparent))))
     }
+}
+
+/// A small copy of the player's last frame. It does not wait for the GPU.
+pub(super) fn reference_of(player: &Player) -> Result<Texture> {
+    render::scaled_copy(&player.gpu, player.screen()?, REFERENCE_SIZE)
 }
 
 fn check(is_cancelled: &AtomicBool) -> Result<()> {

@@ -42,7 +42,7 @@ impl Number {
     /// The controls that a shader uses, and then the literals in the user's own files. Switches come last, as each needs
     /// a new pipeline.
     pub(super) fn all(plan: &Plan) -> Vec<Self> {
-        let controls = plan.settings().filter(|control| control.is_used);
+        let controls = plan.settings().filter(|control| control.is_used && !control.is_camera);
         let (switches, controls): (Vec<_>, Vec<_>) = controls.partition(|control| control.selects_code());
         let mut numbers = Vec::from_iter(controls.into_iter().map(|control| Self::Control(control.name.clone())));
         let mut seen = HashSet::new();

@@ -6,9 +6,10 @@ use shadepad_sketch::files;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 
+use super::explorer::reference_of;
 use crate::Engine;
 use crate::player::FrameInput;
-use crate::render::{Checkpoint, FrameMode, Gpu, PendingPipeline, Renderer};
+use crate::render::{FrameMode, Gpu, PendingPipeline, Renderer, Texture};
 
 pub struct Snapshot {
     pub(super) gpu: Gpu,
@@ -18,6 +19,8 @@ pub struct Snapshot {
     pub(super) input: FrameInput,
     /// A copy of the render targets and buffers, if frames depend on earlier ones.
     pub(super) state: Option<Renderer>,
+    /// A small copy of the frame, if the one on the screen is of this build.
+    pub(super) reference: Option<Texture>,
     pub(super) pipelines: Vec<(u64, PendingPipeline)>,
 }
 
@@ -39,8 +42,9 @@ impl Snapshot {
             gpu: player.gpu.clone(),
             request,
             plan: Arc::clone(&graph.plan),
-            input: player.input.clone(),
-            state: Checkpoint::is_needed_by(&graph.plan).then(|| player.renderer.fork(mode)),
+            input: engine.playback.frame_input(),
+            state: graph.plan.simulation.is_some().then(|| player.renderer.fork(mode)),
+            reference: engine.playback.has_drawn_current_build().then(|| reference_of(player).ok()).flatten(),
             pipelines: graph.live_pipelines(),
         })
     }

@@ -16,7 +16,6 @@ mod video;
 
 use std::ops::ControlFlow;
 use std::sync::mpsc;
-use std::time::Instant;
 
 use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
@@ -25,8 +24,8 @@ use shadepad_sketch::files;
 use self::frames::Frames;
 pub use self::images::Destination;
 pub use self::output::Output;
-pub use self::progress::Progress;
 use self::progress::ProgressReporter;
+pub use self::progress::{Progress, Stage};
 pub use self::settings::Settings;
 use self::staging::Staging;
 pub use self::timings::time_frames;
@@ -52,8 +51,9 @@ impl Export<'_> {
     /// If it fails or is cancelled, a file that was there stays as it was. A sequence keeps its finished frames.
     pub fn run(self) -> Result<usize> {
         let Self { sketch, settings, output, .. } = &self;
-        let leftovers = output.leftovers(settings.frames);
-        for file in output.files(settings.frames).chain(leftovers.iter().cloned()) {
+        // The frames after a part belong to another part.
+        let leftovers = if settings.part_start.is_some() { Vec::new() } else { output.leftovers(settings.frames) };
+        for file in output.files(settings.range()).chain(leftovers.iter().cloned()) {
             sketch.files.protect_from(&file)?;
         }
         self.write()?;
@@ -67,7 +67,7 @@ impl Export<'_> {
 
     fn write(self) -> Result<()> {
         let Self { mut sketch, settings, output, observer } = self;
-        let progress = &mut ProgressReporter { observer, began: Instant::now() };
+        let progress = &mut ProgressReporter { observer, stage: None };
         sketch.update_constants()?;
         let player = &mut sketch.player;
         match output {
@@ -84,17 +84,18 @@ impl Export<'_> {
             Output::Images(images) => {
                 let is_transparent = settings.is_transparent;
                 let averaging = images.averaging(is_transparent);
-                let frames = Frames { settings, keeps_all: images.is_sequence(), averaging };
-                stream(&mut sketch, frames, progress, |frame, image| images.write(frame, image, is_transparent))
+                let range = if images.is_sequence() { settings.range() } else { settings.last_frame() };
+                let frames = Frames { settings, range, averaging };
+                stream(&mut sketch, &frames, progress, |frame, image| images.write(frame, image, is_transparent))
             }
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
                 let audio = staging.file(AUDIO);
                 let has_audio = kind.has_audio() && write_audio(player, settings, &staging, progress)?;
                 let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
-                let frames = Frames { settings, keeps_all: true, averaging: kind.alpha(settings).averaging() };
+                let frames = Frames { settings, range: settings.range(), averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
-                stream(&mut sketch, frames, progress, |_, image| encoder.write(&image).map_err(failed))?;
+                stream(&mut sketch, &frames, progress, |_, image| encoder.write(&image).map_err(failed))?;
                 encoder.finish().map_err(failed)?;
                 staging.commit("video")
             }
@@ -105,7 +106,7 @@ impl Export<'_> {
 /// Hands each frame to `write`, on another thread.
 fn stream(
     sketch: &mut Loaded,
-    frames: Frames,
+    frames: &Frames,
     progress: &mut ProgressReporter,
     mut write: impl FnMut(u32, Rgba32FImage) -> Result<()> + Send,
 ) -> Result<()> {
@@ -114,7 +115,7 @@ fn stream(
         let writer = scope.spawn(move || backlog.into_iter().try_for_each(|(frame, image)| write(frame, image)));
         // If the writer has stopped, its own error is the one to report.
         let deliver = move |frame, image| sender.send((frame, image)).map_err(|_| Error::new("the writer has stopped"));
-        let drawn = frames.draw(sketch, &mut |done| progress.report(done, frames.settings.frames), deliver);
+        let drawn = frames.draw(sketch, &mut |stage, done, total| progress.report(stage, done, total), deliver);
         writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
     })
 }
@@ -135,12 +136,11 @@ fn write_audio(
     }
     let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
     for second in 0..total {
-        progress.report(second, total)?;
+        progress.report(Stage::Audio, second, total)?;
         let from = seconds.start.max(0.0) + f64::from(second);
         player.complete_soundtrack(from..from + 1.0)?;
     }
     let written = std::fs::File::create(staging.file(AUDIO)).map_err(hound::Error::from);
     let written = written.and_then(|file| clip.write(seconds, std::io::BufWriter::new(file)));
-    progress.began = Instant::now();
     written.map(|()| true).map_err(|error| files::unwritable(staging.destination(), error))
 }

@@ -1,13 +1,14 @@
 //! The kind of export that an output file's name asks for.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
 use super::images::Destination;
-use super::settings::Settings;
 use super::video::Container;
+use crate::player::Timing;
 
 #[derive(Clone, Debug)]
 pub enum Output {
@@ -36,14 +37,21 @@ impl Output {
     pub fn frame_rate(&self, wanted: Option<f64>) -> f64 {
         match self {
             Self::Video(_, Container::Gif) => wanted.unwrap_or(DEFAULT_GIF_RATE).min(HIGHEST_GIF_RATE),
-            _ => wanted.unwrap_or(Settings::default().fps),
+            _ => wanted.unwrap_or(Timing::default().fps),
         }
     }
 
-    /// The files that an export of so many frames writes.
-    pub fn files(&self, frames: u32) -> impl Iterator<Item = PathBuf> {
-        let is_sequence = matches!(self, Self::Images(images) if images.is_sequence());
-        (0..if is_sequence { frames } else { 1 }).map(|frame| match self {
+    pub fn has_audio(&self) -> bool {
+        matches!(self, Self::Audio(_)) || matches!(self, Self::Video(_, container) if container.has_audio())
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::Images(images) if images.is_sequence())
+    }
+
+    /// The files that an export of these frames writes.
+    pub fn files(&self, frames: Range<u32>) -> impl Iterator<Item = PathBuf> {
+        if self.is_sequence() { frames } else { 0..1 }.map(|frame| match self {
             Self::Images(images) => images.path(frame),
             Self::Video(path, _) | Self::Audio(path) => path.clone(),
         })
@@ -53,7 +61,7 @@ impl Output {
     /// merely follow the new sequence are not a part of it.
     pub(super) fn leftovers(&self, frames: u32) -> Vec<PathBuf> {
         match self {
-            Self::Images(images) if images.is_sequence() && self.files(frames).all(|path| path.is_file()) => {
+            Self::Images(images) if images.is_sequence() && self.files(0..frames).all(|path| path.is_file()) => {
                 (frames..u32::MAX).map(|frame| images.path(frame)).take_while(|path| path.is_file()).collect()
             }
             _ => Vec::new(),

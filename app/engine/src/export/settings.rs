@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use shadepad_sketch::error::{Error, Result};
 
+use crate::player::{Run, Timing};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub size: [u32; 2],
-    /// Frame k has time `start + k / fps`.
-    pub start: f64,
-    pub fps: f64,
+    pub timing: Timing,
     pub frames: u32,
+    /// For a part of a sequence, the first frame to write. The part ends before `frames`.
+    pub part_start: Option<u32>,
     /// Each pixel is the mean of this many samples each way.
     pub supersample: u32,
     /// Each frame is the mean of this many samples in time.
@@ -25,9 +27,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             size: [1280, 720],
-            start: 0.0,
-            fps: 60.0,
+            timing: Timing::default(),
             frames: 1,
+            part_start: None,
             supersample: 1,
             motion_blur: 1,
             shutter: 0.5,
@@ -37,8 +39,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// This is over 90 hours at 60 frames a second.
-    pub const MAX_FRAMES: u32 = 20_000_000;
+    pub const MAX_FRAMES: u32 = Run::MAX_STEPS;
 
     pub fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
         let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MAX_FRAMES);
@@ -51,6 +52,16 @@ impl Settings {
     }
 
     pub(super) fn seconds(&self) -> Range<f64> {
-        self.start..self.start + f64::from(self.frames) / self.fps
+        self.timing.start..self.timing.start + f64::from(self.frames) / self.timing.fps
+    }
+
+    /// The frames of a video or a sequence that are written.
+    pub fn range(&self) -> Range<u32> {
+        self.part_start.unwrap_or(0)..self.frames
+    }
+
+    /// A still is the last frame.
+    pub(super) fn last_frame(&self) -> Range<u32> {
+        self.frames.saturating_sub(1)..self.frames
     }
 }

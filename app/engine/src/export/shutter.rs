@@ -6,9 +6,6 @@ use shadepad_sketch::timeline::Timeline;
 ///
 /// The shutter is not open across time 0 or a cut, as that would show two shots in one frame.
 pub(super) fn sample_time(timeline: &Timeline, time: f64, exposure: f64, sample: u32, count: u32) -> f64 {
-    if count == 1 {
-        return time;
-    }
     let shot = timeline.shot_at(time);
     let opens = (time - exposure.abs() / 2.0).max(shot.start);
     let closes = (time + exposure.abs() / 2.0).min(shot.end);
@@ -24,8 +21,7 @@ mod tests {
     #[test]
     fn samples_stay_on_the_frames_side_of_time_zero_of_a_scenes_ends_and_of_a_jump() {
         // At 120 beats a minute, the scene lasts from 2 to 4 s, and the track jumps at 6 s but not at 7 s.
-        let keys =
-            [(0.0, 1.0), (12.0, 2.0), (14.0, 2.0)].map(|(beat, value)| Keyframe { beat, value, easing: Easing::Step });
+        let keys = [(0.0, 1.0), (12.0, 2.0), (14.0, 2.0)].map(|(beat, value)| Keyframe::new(beat, value, Easing::Step));
         let timeline = Timeline {
             scenes: [("a".into(), [[4.0, 8.0]].into_iter().collect())].into(),
             tracks: [("camera".into(), keys.into_iter().collect())].into(),

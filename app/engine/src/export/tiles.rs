@@ -7,7 +7,7 @@ use shadepad_sketch::plan::{Plan, Step, is_user_defined};
 
 use super::frames::Frames;
 use super::images::Destination;
-use super::progress::ProgressReporter;
+use super::progress::{ProgressReporter, Stage};
 use super::settings::Settings;
 use crate::player::Loaded;
 use crate::render::Gpu;
@@ -70,15 +70,19 @@ pub(super) fn draw(
         player.input = input.clone();
         player.input.tiled_image = Some(all);
         let averaging = to.averaging(settings.is_transparent);
-        let frames = Frames { settings: Settings { size, ..settings }, keeps_all: false, averaging };
-        frames.draw(&mut sketch, &mut |_| progress.report(index as u32, corners.len() as u32), |_, tile| {
-            let top = height - y - size[1];
-            let placed = match &mut whole {
-                DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
-                whole => whole.copy_from(&to.convert(tile, settings.is_transparent), x, top),
-            };
-            placed.map_err(|error| Error::new(error.to_string()))
-        })?;
+        let frames = Frames { settings: Settings { size, ..settings }, range: settings.last_frame(), averaging };
+        frames.draw(
+            &mut sketch,
+            &mut |_, _, _| progress.report(Stage::Frames, index as u32, corners.len() as u32),
+            |_, tile| {
+                let top = height - y - size[1];
+                let placed = match &mut whole {
+                    DynamicImage::ImageRgba32F(whole) => whole.copy_from(&tile, x, top),
+                    whole => whole.copy_from(&to.convert(tile, settings.is_transparent), x, top),
+                };
+                placed.map_err(|error| Error::new(error.to_string()))
+            },
+        )?;
     }
     to.write_whole(0, whole)
 }

@@ -5,10 +5,9 @@ use std::time::Instant;
 use serde::Serialize;
 use shadepad_sketch::error::Result;
 
-use super::frames;
 use super::settings::Settings;
-use crate::player::{Clock, Loaded};
-use crate::render::{FrameMode, Timer};
+use crate::player::{Loaded, Run};
+use crate::render::Timer;
 
 #[derive(Serialize)]
 pub struct Timings {
@@ -32,17 +31,19 @@ struct PassTime {
 }
 
 pub fn time_frames(mut sketch: Loaded, settings: Settings) -> Result<Timings> {
-    sketch.update_constants()?;
+    let mut run = Run::new(&mut sketch, settings.timing)?;
+    run.seek(&mut sketch, 0, &mut |_, _| Ok(()))?;
     let player = &mut sketch.player;
     let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
     player.renderer.timer = Timer::new(&player.gpu, names.len());
     player.gpu.finish()?;
-    let (mut times, first_date) = (Vec::new(), player.input.date);
+    let mut times = Vec::new();
     for frame in 0..settings.frames {
         let began = Instant::now();
-        let clock = Clock::steady(settings.start, settings.fps, frame);
-        sketch.player.input.date = first_date.after(clock.time - settings.start);
-        frames::draw(&mut sketch, clock, FrameMode::Next, &mut || Ok(()))?;
+        if frame > 0 {
+            run.seek(&mut sketch, frame, &mut |_, _| Ok(()))?;
+        }
+        run.draw(&mut sketch, &mut || Ok(()))?;
         let player = &mut sketch.player;
         player.gpu.finish()?;
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);

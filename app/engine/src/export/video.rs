@@ -69,7 +69,8 @@ impl Encoder {
         path: &Path,
     ) -> Result<Self> {
         let (mut command, [width, height]) = (Ffmpeg::command(), settings.size);
-        let input = format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.fps);
+        let input =
+            format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.timing.fps);
         command.args(input.split(' '));
         if let Some(audio) = audio {
             command.arg("-i").arg(ffmpeg::file(audio));

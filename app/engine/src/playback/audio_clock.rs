@@ -56,7 +56,7 @@ mod tests {
             let frames = Vec::from_iter((0..100_u8).map(|index| [f32::from(index) / 100.0; 2]));
             let sound = (Arc::new(Clip::new(10, &frames)), 0.5);
             self.audio_clock.sync(&mut self.clip_player, sound, &mut self.transport, self.clock.time, self.now);
-            self.transport.next(&mut self.clock, self.seconds, true);
+            self.transport.next(&mut self.clock, self.seconds);
             let mut samples = Vec::new();
             self.clip_player.fill(5, 10, self.now, |frame| samples.push((200.0 * frame[0]).round() as i32));
             (self.now, self.seconds) = (self.now + Duration::from_millis(500), self.seconds + 0.6);

@@ -2,8 +2,9 @@
 
 use shadepad_sketch::values::Values;
 
+use super::draw::Draw;
 use crate::player::Player;
-use crate::render::{FrameMode, Graph, Purpose};
+use crate::render::{FrameMode, Graph, Passes};
 
 /// What the current frame is compared with.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,18 +48,22 @@ impl Comparison {
         self.graph.or_else(|| self.player?.take_graph())
     }
 
-    /// Begins the frame that `current` is about to begin, with the same time and input.
-    pub(super) fn begin_frame(&mut self, current: &Player, mode: FrameMode) {
+    /// Begins what `current` is about to begin, with the same time and input.
+    pub(super) fn begin(&mut self, current: &Player, draw: &Draw) {
         if let Some(graph) = self.graph.take() {
+            let mode = if draw.input.passes == Passes::Display { FrameMode::Next } else { draw.mode };
             self.player = Some(current.fork(graph, mode));
         }
         let Some(player) = &mut self.player else { return };
-        player.input = current.input.clone();
+        player.input = draw.input.clone();
         if let Compared::Values { values, .. } = &self.with {
             player.input.controls.values.clone_from(values);
         }
+        if let Some(reset) = &draw.reset {
+            player.renderer.reset(reset.clone());
+        }
         player.renderer.watched.clone_from(&current.renderer.watched);
         // The same errors are reported for the current build, or were when this was the current one.
-        player.begin(mode, Purpose::Display);
+        player.begin(draw.mode, draw.purpose);
     }
 }

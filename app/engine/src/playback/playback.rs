@@ -4,15 +4,23 @@ use std::time::{Duration, Instant};
 
 use shadepad_sketch::error::Error;
 use shadepad_sketch::files::Texts;
+use shadepad_sketch::gestures::{GestureUse, Gestures};
+use shadepad_sketch::timeline::{Take, Tracks};
 use shaderc_core::Diagnostic;
 use shaderc_core::inspect::Trace;
 
 use super::auto_pause::AutoPause;
 use super::budget::Budget;
+use super::draw::Draw;
 use super::history::History;
-use super::transport::Transport;
-use crate::player::{Date, FrameInput, Player};
-use crate::render::{Forecast, FrameMode, Gpu, Graph, Purpose};
+use super::input_log::{InputLog, Interaction};
+use super::keeping;
+use super::simulation::{Context, Simulation};
+use super::snapshots::DEFAULT_REWIND_BYTES;
+use super::stateless::Stateless;
+use super::transport::{Cue, Transport};
+use crate::player::{Clock, Date, FrameInput, Player};
+use crate::render::{Forecast, Gpu, Graph, Passes};
 
 /// A frame that has taken so many seconds shows its progress.
 const SHOWS_PROGRESS_AFTER: f64 = 0.25;
@@ -22,6 +30,8 @@ const WORTH_FINISHING: Duration = Duration::from_secs(2);
 const LONGEST_FRAME: Duration = Duration::from_secs(60);
 /// Input waits for a slice, so longer ones make a window unusable.
 const LONGEST_SLICE: Duration = Duration::from_millis(500);
+/// A frame that begins at the end of a budget gets this much, as very short slices are mostly overhead.
+const SHORTEST_BUDGET: Duration = Duration::from_millis(5);
 
 pub struct Playback {
     pub player: Player,
@@ -31,6 +41,17 @@ pub struct Playback {
     pub is_hidden: bool,
     /// Something else shows the time, which must then keep ticking even if the sketch is still.
     pub is_time_shown: bool,
+    /// The keys that are pressed are meant for the sketch, so they interrupt a take.
+    pub has_keyboard_focus: bool,
+    /// The memory that a simulation may use for rewinding.
+    pub rewind_bytes: u64,
+    /// What the user does now goes into the take.
+    is_recording: bool,
+    /// One of these two plays the sketch. A simulation keeps its log through builds that have none.
+    simulation: Simulation,
+    stateless: Stateless,
+    /// The clock and the gestures of the frame that is shown, or of its step.
+    shown: Option<(Clock, Gestures)>,
     /// Counts the sketches that have been opened.
     generation: u64,
     budget: Budget,
@@ -65,6 +86,12 @@ impl Playback {
             history: History::default(),
             is_hidden: false,
             is_time_shown: false,
+            has_keyboard_focus: true,
+            rewind_bytes: DEFAULT_REWIND_BYTES,
+            is_recording: false,
+            simulation: Simulation::default(),
+            stateless: Stateless::default(),
+            shown: None,
             generation: 0,
             budget: Budget::default(),
             drawn_input: FrameInput::default(),
@@ -84,8 +111,8 @@ impl Playback {
 
     /// Forgets everything about the sketch, before another is installed.
     pub(crate) fn clear(&mut self) {
-        let Self { now, ticked_at, generation, .. } = *self;
-        *self = Self { now, ticked_at, generation: generation + 1, ..Self::new(self.player.gpu.clone()) };
+        let Self { now, ticked_at, generation, rewind_bytes, .. } = *self;
+        *self = Self { now, ticked_at, rewind_bytes, generation: generation + 1, ..Self::new(self.player.gpu.clone()) };
     }
 
     /// Changes whenever another sketch is opened.
@@ -93,10 +120,12 @@ impl Playback {
         self.generation
     }
 
-    /// Goes on with another device. The state was on the old one, so frames count from 0 again.
+    /// Goes on with another device. The state was on the old one, so a simulation is run again from its log.
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         self.player.input = std::mem::replace(&mut self.player, Player::new(gpu)).input;
-        self.player.input.clock.frame = 0;
+        self.simulation.invalidate_after(f64::MIN);
+        self.simulation.abandon_goal();
+        self.stateless = Stateless::default();
         self.transport.hold_clock();
         self.history.forget_graphics();
         self.frame_errors.clear();
@@ -107,11 +136,18 @@ impl Playback {
     /// Plays a build that was made from `texts`.
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
         self.history.take_thumbnail(&self.player, texts);
-        let is_on_new_device = self.player.graph().is_none() && !self.history.versions.is_empty();
-        let orbit = self.player.input.orbit;
+        let digest = graph.simulation_digest();
         let former = self.player.install(graph);
-        if is_on_new_device {
-            self.player.input.orbit = orbit;
+        self.stateless.queue.clear();
+        if let Some(former) = former.as_ref().filter(|_| digest.is_some()) {
+            let can_redraw = self.player.renderer.can_redraw();
+            self.simulation.note_build(can_redraw);
+            if former.simulation_digest() != digest {
+                self.simulation.note_edit(can_redraw);
+            }
+            if former.plan.simulation.is_none() {
+                self.simulation.resume_at(self.player.input.clock.time);
+            }
         }
         self.accepts_slow_frames = false;
         self.history.record(texts, former, Instant::now());
@@ -139,12 +175,141 @@ impl Playback {
         self.transport.seek(&mut self.player.input.clock, time);
     }
 
-    /// Goes back to frame 0, with empty render targets and buffers.
+    /// Makes a simulation begin at the playhead, without a run-up. Call this before the first frame.
+    pub(crate) fn start_cold(&mut self) {
+        self.simulation = Simulation::starting_at(self.player.input.clock.time);
+    }
+
+    /// Goes back to frame 0, with empty render targets and buffers, and forgets the input so far.
     pub fn restart(&mut self) {
+        (self.simulation, self.stateless) = Default::default();
         for player in self.players_mut() {
             player.restart();
         }
         self.transport.restart(&mut self.player.input.clock);
+    }
+
+    pub fn is_simulation(&self) -> bool {
+        self.player.graph().is_some_and(|graph| graph.plan.simulation.is_some())
+    }
+
+    /// Runs a simulation again up to the playhead, with the same gestures and with the current code and values.
+    pub fn replay(&mut self) {
+        if let Some(plan) = self.player.plan() {
+            self.simulation.replay(&plan, &self.player.input);
+            self.seek(self.player.input.clock.time);
+        }
+    }
+
+    /// The time at which a simulation has begun.
+    pub fn origin(&self) -> f64 {
+        self.simulation.origin()
+    }
+
+    /// The time of the step whose result a simulation shows.
+    pub fn step_time(&self) -> Option<f64> {
+        self.simulation.step().filter(|_| self.is_simulation()).map(|step| step.time())
+    }
+
+    /// Takes back a simulation's changes of size from a step's time on, and runs it again from there. Says whether there
+    /// were any.
+    pub fn undo_resizes(&mut self, time: f64) -> bool {
+        let has_resizes = self.simulation.log.forget_screens_from(time);
+        if has_resizes {
+            self.simulation.invalidate_after(time - 1e-5);
+            self.seek(self.player.input.clock.time);
+        }
+        has_resizes
+    }
+
+    /// The fraction that is done of a run-up that is taking long.
+    pub fn run_up_progress(&self) -> Option<f32> {
+        self.simulation
+            .progress()
+            .filter(|_| self.is_simulation() && self.now - self.frame_began > SHOWS_PROGRESS_AFTER)
+    }
+
+    /// Pauses where the run-up has come to.
+    pub fn cancel_run_up(&mut self) {
+        self.simulation.shorten_run_up(false, &mut self.player.input);
+        self.transport.is_playing = false;
+    }
+
+    /// Goes to the time that was sought with the state that the run-up has come to.
+    pub fn skip_run_up(&mut self) {
+        self.simulation.shorten_run_up(true, &mut self.player.input);
+    }
+
+    /// The spans of time that a simulation can be rewound to at once.
+    pub fn cached_spans(&self) -> Vec<[f64; 2]> {
+        let Some(plan) = self.player.plan().filter(|_| self.is_simulation()) else { return Vec::new() };
+        self.simulation.cached_spans(self.player.input.controls.timeline.step_rate(&plan).nominal())
+    }
+
+    /// The memory that the snapshots and the log take now.
+    pub fn rewind_bytes_used(&self) -> u64 {
+        self.simulation.snapshots.bytes() + self.simulation.log.bytes()
+    }
+
+    /// Whether the frame is from a time when the simulation had other values than it has now.
+    pub fn shows_earlier_values(&self) -> bool {
+        self.is_simulation() && self.simulation.shows_earlier_values && !self.transport.is_playing
+    }
+
+    /// The input of the frame that is shown, with the current values.
+    pub fn frame_input(&self) -> FrameInput {
+        let mut input = self.player.input.clone();
+        if let Some((clock, gestures)) = &self.shown {
+            input.clock = *clock;
+            input.set_gestures(gestures);
+        }
+        input
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.is_recording
+    }
+
+    /// A recording of a simulation has the whole run so far, since that has made its state. Any other begins now.
+    pub(crate) fn set_recording(&mut self, is_recording: bool) {
+        if std::mem::replace(&mut self.is_recording, is_recording) != is_recording {
+            self.simulation.log.taken_over_until.take_if(|until| *until == f64::MAX);
+            self.stateless.log.taken_over_until.take_if(|until| *until == f64::MAX);
+            if is_recording {
+                self.stateless.log.clear();
+            }
+        }
+    }
+
+    /// The steps that were played with the real pointer and keyboard, and are in no take.
+    pub fn logged_gestures(&self) -> &Take {
+        &self.log().gestures
+    }
+
+    /// Whether there are such gestures among those that are `wanted` and that the sketch reads.
+    pub fn has_logged_gestures(&self, wanted: fn(GestureUse) -> GestureUse) -> bool {
+        self.player.plan().is_some_and(|plan| self.logged_gestures().has_activity(f64::MIN, wanted(plan.gesture_use())))
+    }
+
+    /// Whether controls have moved in a way that [`Self::logged_tracks`] would keep.
+    pub fn has_logged_moves(&self) -> bool {
+        self.player.plan().is_some_and(|plan| keeping::moved_controls(self.log(), &plan).next().is_some())
+    }
+
+    /// The tracks of the controls that have moved, with those moves as keyframes.
+    pub fn logged_tracks(&self) -> Tracks {
+        let timeline = &self.player.input.controls.timeline;
+        self.player.plan().map(|plan| keeping::tracks(self.log(), &plan, timeline)).unwrap_or_default()
+    }
+
+    /// Call this once the moves have become keyframes.
+    pub(crate) fn forget_logged_moves(&mut self) {
+        self.simulation.log.values.clear();
+        self.stateless.log.values.clear();
+    }
+
+    fn log(&self) -> &InputLog {
+        if self.is_simulation() { &self.simulation.log } else { &self.stateless.log }
     }
 
     /// The errors that playing the sketch has now.
@@ -198,25 +363,58 @@ impl Playback {
         }
         if self.transport.is_stale && self.is_frame_long() {
             self.abandon_frame();
+        } else if self.transport.is_stale && self.simulation.is_far_from_goal() {
+            self.simulation.abandon_goal();
         }
-        let mut has_changed = self.is_drawing();
-        if !has_changed && let Some(mode) = self.next_mode() {
+        if !self.is_busy() {
+            self.transport.set_waiting(false);
             self.player.renderer.watched = watched.cloned();
-            self.begin(mode);
-            has_changed = true;
+            self.cue();
         }
+        let mut has_changed = self.is_busy();
         self.proceed();
+        self.transport.set_waiting(self.run_up_progress().is_some());
         has_changed |= self.read_reports() | self.update_media();
         self.transport.is_held = false;
         has_changed || self.transport.is_due() || (self.is_time_shown && self.transport.is_running())
     }
 
-    /// Spends one budget of time on the frame that is under way. Two builds that are being compared share it.
+    /// Spends one budget of time on the frame that is under way, and on the steps that lead to it.
     pub fn proceed(&mut self) {
-        let drawing = self.players().filter(|player| player.renderer.progress().is_some()).count().max(1);
-        let budget = self.budget.grant(Instant::now()) / drawing as u32;
-        let errors = Vec::from_iter(self.players_mut().filter_map(|player| player.renderer.proceed(budget).err()));
+        let began = Instant::now();
+        let budget = self.budget.grant(began);
+        let mut timed_step = None;
+        loop {
+            if !self.is_drawing() {
+                let Some((draw, has_more_steps)) = self.next_draw() else { break };
+                // Only the steps that a frame takes besides its last are waited for, and so can be timed.
+                timed_step = has_more_steps.then(|| self.wait_for_gpu());
+                self.begin(draw);
+            }
+            self.draw_slices(budget.saturating_sub(began.elapsed()));
+            if let Some(step_began) = timed_step.take() {
+                let period = self.shown.as_ref().map_or(0.0, |(clock, _)| clock.delta) / self.transport.speed;
+                let time = self.wait_for_gpu() - step_began;
+                self.simulation.note_step_time(time, period);
+            }
+            if self.is_drawing() || began.elapsed() >= budget {
+                break;
+            }
+        }
         self.budget.note_spent(Instant::now());
+    }
+
+    /// Returns when the GPU became idle. A lost device is reported by the next frame.
+    fn wait_for_gpu(&self) -> Instant {
+        _ = self.player.gpu.finish();
+        Instant::now()
+    }
+
+    /// Two builds that are being compared share the `budget`.
+    fn draw_slices(&mut self, budget: Duration) {
+        let drawing = self.players().filter(|player| player.renderer.progress().is_some()).count().max(1);
+        let budget = budget.max(SHORTEST_BUDGET) / drawing as u32;
+        let errors = Vec::from_iter(self.players_mut().filter_map(|player| player.renderer.proceed(budget).err()));
         for error in errors.into_iter().map(Diagnostic::from) {
             if !self.frame_errors.contains(&error) {
                 self.new_errors.push(error.clone());
@@ -233,9 +431,16 @@ impl Playback {
 
     /// Whether nothing is being drawn, and nothing is due.
     pub fn is_at_rest(&self) -> bool {
-        !self.is_drawing() && !self.transport.is_due() && !self.player.input.differs_while_paused(&self.drawn_input)
+        !self.is_busy() && !self.transport.is_due() && !self.player.input.differs_while_paused(&self.drawn_input)
     }
 
+    /// Whether a frame is under way, with any steps that lead to it.
+    pub fn is_busy(&self) -> bool {
+        self.is_drawing()
+            || if self.is_simulation() { self.simulation.is_busy() } else { !self.stateless.queue.is_empty() }
+    }
+
+    /// Whether a step or a frame is being drawn in slices.
     pub fn is_drawing(&self) -> bool {
         self.players().any(|player| player.renderer.progress().is_some())
     }
@@ -254,21 +459,73 @@ impl Playback {
         self.history.compared_mut().into_iter().chain([&mut self.player])
     }
 
-    fn next_mode(&mut self) -> Option<FrameMode> {
-        let can_redraw = self.players().all(|player| player.renderer.can_redraw());
-        self.transport.next(&mut self.player.input.clock, self.now, can_redraw)
+    /// Asks the transport whether a frame is due, and plans it.
+    fn cue(&mut self) {
+        let Some(plan) = self.player.plan() else { return };
+        let Self { player: Player { input: live, renderer, .. }, transport, drawn_input: before, .. } = self;
+        let interaction = Interaction {
+            is_pressing: live.pointer.is_pressed(),
+            is_typing: self.has_keyboard_focus && live.keyboard.has_plain_press(),
+            has_moved: before.pointer.hover != live.pointer.hover,
+            is_recording: self.is_recording,
+        };
+        if plan.simulation.is_some() && transport.is_playing_on() {
+            live.clock.time += self.simulation.lead();
+        }
+        let Some(cue) = transport.next(&mut live.clock, self.now) else {
+            before.pointer.hover = live.pointer.hover;
+            return;
+        };
+        // Only a simulation that cannot be redrawn has anything to do when it stops.
+        if cue == Cue::Stopped && renderer.can_redraw() {
+            return;
+        }
+        live.date = Date::now();
+        if plan.simulation.is_some() {
+            let context = &mut Context { plan: &plan, live, renderer, transport, budget: self.rewind_bytes };
+            self.simulation.cue(cue, context, before, &interaction);
+        } else {
+            self.stateless.cue(cue, &plan, (before, live), &interaction);
+        }
+        live.controls.animate(&plan, live.clock.time);
+        before.clone_from(live);
+        self.frame_began = self.now;
     }
 
-    fn begin(&mut self, mode: FrameMode) {
-        self.frame_began = self.now;
-        self.player.input.date = Date::now();
+    /// The next part of the frame that is planned, and whether more steps of a simulation follow it.
+    fn next_draw(&mut self) -> Option<(Draw, bool)> {
+        let plan = self.player.plan()?;
+        if plan.simulation.is_none() {
+            return Some((self.stateless.queue.pop()?, false));
+        }
+        let Self { player: Player { input: live, renderer, .. }, transport, .. } = self;
+        let next = self.simulation.next_draw(&mut Context {
+            plan: &plan,
+            live,
+            renderer,
+            transport,
+            budget: self.rewind_bytes,
+        })?;
+        // A step uses up presses and may move the pointer, and neither is a change that calls for another frame.
+        self.drawn_input.set_gestures(&Gestures { screen: self.drawn_input.screen, ..live.gestures() });
+        if next.0.input.passes != Passes::Display {
+            self.drawn_input.controls.release_triggers();
+        }
+        Some(next)
+    }
+
+    fn begin(&mut self, draw: Draw) {
         if let Some(comparison) = &mut self.history.comparison {
-            comparison.begin_frame(&self.player, mode);
+            comparison.begin(&self.player, &draw);
         }
-        let errors = Vec::from_iter(self.player.begin(mode, Purpose::Display).into_iter().map(Diagnostic::from));
-        if self.player.input.differs_while_paused(&self.drawn_input) {
-            self.drawn_input = self.player.input.clone();
+        let Draw { input, mode, purpose, reset } = draw;
+        if let Some(reset) = reset {
+            self.player.renderer.reset(reset);
         }
+        if input.passes != Passes::Display {
+            self.shown = Some((input.clock, input.gestures()));
+        }
+        let errors = Vec::from_iter(self.player.begin_with(input, mode, purpose).into_iter().map(Diagnostic::from));
         if errors != self.frame_errors {
             self.new_errors.extend(errors.iter().cloned());
             self.frame_errors = errors;
@@ -279,6 +536,8 @@ impl Playback {
         for player in self.players_mut() {
             player.renderer.abandon();
         }
+        self.simulation.abandon_goal();
+        self.stateless.queue.clear();
     }
 
     /// Whether the frame that is under way should be abandoned if something changes.
@@ -339,7 +598,7 @@ impl Playback {
         let outcome = self.player.synthesise();
         let is_missing = self.lacks_audio(self.player.input.clock.time + 0.01);
         let has_arrived = std::mem::replace(&mut self.was_audio_missing, is_missing) && !is_missing;
-        if has_arrived || (self.player.is_video_behind() && !self.is_drawing()) {
+        if has_arrived || (self.player.is_video_behind() && !self.is_busy()) {
             self.request_redraw();
         }
         match outcome {

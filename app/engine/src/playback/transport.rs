@@ -1,13 +1,28 @@
 //! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
 
 use crate::player::Clock;
-use crate::render::FrameMode;
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
 /// An audio device reports its time in steps and with a delay. The clock waits rather than go back by less than this.
 const JITTER: f64 = 0.25;
 const MAX_QUEUED_STEPS: i32 = 3;
+
+/// Why a frame is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// Time has run on.
+    Played,
+    /// Time was running at the last frame, and now stands still.
+    Stopped,
+    Stepped {
+        is_forwards: bool,
+    },
+    /// The playhead has been put somewhere else.
+    Sought,
+    /// Something else than the time has changed.
+    Redraw,
+}
 
 #[derive(Clone, Debug)]
 pub struct Transport {
@@ -19,6 +34,8 @@ pub struct Transport {
     pub is_looping: bool,
     /// Time stands still, as while the playhead is being dragged.
     pub is_held: bool,
+    /// Time stands still until a simulation has caught up with it.
+    pub(super) is_waiting: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
     pub(super) is_stale: bool,
     /// Another frame would be like the last, so playing only moves the time.
@@ -37,6 +54,8 @@ pub struct Transport {
     last_frame: Option<f64>,
     /// No frame has been drawn with the clock's frame number.
     is_undrawn: bool,
+    /// There has been a seek since the last frame.
+    is_sought: bool,
     /// Time has passed without frames. The next frame's delta must leave that out, or a simulation would jump.
     has_skipped_frames: bool,
 }
@@ -49,6 +68,7 @@ impl Default for Transport {
             loop_range: [0.0, 10.0],
             is_looping: false,
             is_held: false,
+            is_waiting: false,
             is_stale: true,
             is_idle: false,
             audio_time: None,
@@ -58,6 +78,7 @@ impl Default for Transport {
             steps: 0,
             last_frame: None,
             is_undrawn: true,
+            is_sought: false,
             has_skipped_frames: false,
         }
     }
@@ -76,7 +97,7 @@ impl Transport {
     pub fn restart(&mut self, clock: &mut Clock) {
         self.hold_clock();
         if self.is_looping {
-            clock.time = self.loop_range[0];
+            clock.jump_to(self.loop_range[0]);
         }
     }
 
@@ -91,9 +112,27 @@ impl Transport {
         if time.is_finite() {
             clock.time = time;
             self.is_stale = true;
+            self.is_sought = true;
             self.last_frame = None;
             self.jumps += 1;
         }
+    }
+
+    /// Puts the clock back to a time that the frames have not yet passed. Audio follows once it is far ahead.
+    pub(super) fn wait_at(&mut self, clock: &mut Clock, time: f64) {
+        clock.time = time;
+        self.jumps += u64::from(self.audio_time.is_some_and(|audio_time| audio_time - time > JITTER));
+    }
+
+    /// Stops time for as long as `is_waiting`, and leaves that time out.
+    pub(super) fn set_waiting(&mut self, is_waiting: bool) {
+        self.is_waiting = is_waiting;
+        self.last_frame.take_if(|_| is_waiting);
+    }
+
+    /// Whether the next frame follows from the last by playing.
+    pub(super) fn is_playing_on(&self) -> bool {
+        self.is_running() && !self.is_sought && !self.is_undrawn
     }
 
     pub(crate) fn jumps(&self) -> u64 {
@@ -155,17 +194,16 @@ impl Transport {
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
-    pub fn next(&mut self, clock: &mut Clock, now: f64, can_repeat: bool) -> Option<FrameMode> {
+    pub fn next(&mut self, clock: &mut Clock, now: f64) -> Option<Cue> {
         let is_stale = std::mem::take(&mut self.is_stale);
         let elapsed = self.take_elapsed(now);
-        if std::mem::take(&mut self.is_undrawn) {
-            return Some(FrameMode::NextRepeatable);
-        }
-        // Frames that are played keep no checkpoint, so a simulation comes to rest one frame later.
-        if self.is_running() || (!can_repeat && elapsed.is_some()) {
-            if self.is_running() {
-                self.steps = 0;
-            }
+        let is_undrawn = std::mem::take(&mut self.is_undrawn);
+        if std::mem::take(&mut self.is_sought) {
+            return Some(Cue::Sought);
+        } else if is_undrawn {
+            return Some(Cue::Redraw);
+        } else if self.is_running() {
+            self.steps = 0;
             let time = elapsed.map_or(clock.time, |elapsed| self.time_after(clock.time, elapsed));
             let has_skipped_frames = std::mem::replace(&mut self.has_skipped_frames, self.is_idle);
             let is_drawn = is_stale || !self.is_idle;
@@ -173,25 +211,24 @@ impl Transport {
                 clock.advance_at(if has_skipped_frames { STEP } else { elapsed.unwrap_or(STEP) }, self.speed);
             }
             clock.time = time;
-            return is_drawn.then_some(if self.is_running() { FrameMode::Next } else { FrameMode::NextRepeatable });
+            return is_drawn.then_some(Cue::Played);
+        } else if elapsed.is_some() {
+            self.is_stale = is_stale;
+            return Some(Cue::Stopped);
+        } else if self.steps == 0 {
+            return is_stale.then_some(Cue::Redraw);
         }
         let direction = self.steps.signum();
         self.steps -= direction;
-        if direction != 0 {
-            clock.delta = STEP * self.speed;
-            let time = self.wrap(clock.time + f64::from(direction) * clock.delta);
-            clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
-            clock.frame = clock.frame.saturating_add_signed(direction);
-        }
-        match direction {
-            1 => Some(FrameMode::NextRepeatable),
-            -1 => Some(FrameMode::Back),
-            _ => is_stale.then_some(FrameMode::Redraw),
-        }
+        clock.delta = STEP * self.speed;
+        let time = self.wrap(clock.time + f64::from(direction) * clock.delta);
+        clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
+        clock.frame = clock.frame.saturating_add_signed(direction);
+        Some(Cue::Stepped { is_forwards: direction > 0 })
     }
 
     pub fn is_running(&self) -> bool {
-        self.is_playing && !self.is_held
+        self.is_playing && !self.is_held && !self.is_waiting
     }
 
     fn time_after(&self, time: f64, elapsed: f64) -> f64 {
@@ -213,22 +250,22 @@ impl Transport {
 mod tests {
     use super::*;
 
-    /// The mode, the time and the frame number at each of these moments.
+    /// The cue, the time and the frame number at each of these moments.
     fn play<const N: usize>(
         transport: &mut Transport,
         clock: &mut Clock,
         moments: [f64; N],
-    ) -> [(Option<FrameMode>, f64, u32); N] {
-        moments.map(|now| (transport.next(clock, now, true), clock.time, clock.frame))
+    ) -> [(Option<Cue>, f64, u32); N] {
+        moments.map(|now| (transport.next(clock, now), clock.time, clock.frame))
     }
 
     #[test]
     fn time_passes_at_its_speed_and_not_during_a_pause() {
         let (mut transport, mut clock) = (Transport { speed: 2.0, ..Transport::default() }, Clock::default());
-        let (held, next) = (Some(FrameMode::NextRepeatable), Some(FrameMode::Next));
+        let (held, next) = (Some(Cue::Redraw), Some(Cue::Played));
         assert_eq!(play(&mut transport, &mut clock, [5.0, 5.5]), [(held, 0.0, 0), (next, 1.0, 1)]);
         transport.is_playing = false;
-        assert_eq!(play(&mut transport, &mut clock, [6.0]), [(None, 1.0, 1)]);
+        assert_eq!(play(&mut transport, &mut clock, [6.0, 7.0]), [(Some(Cue::Stopped), 1.0, 1), (None, 1.0, 1)]);
         assert!(!transport.is_due());
         transport.is_playing = true;
         assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
@@ -237,17 +274,14 @@ mod tests {
     #[test]
     fn time_passes_without_frames_and_the_next_frame_is_an_ordinary_step() {
         let (mut transport, mut clock) = (Transport { is_idle: true, ..Transport::default() }, Clock::default());
-        assert_eq!(
-            play(&mut transport, &mut clock, [0.0, 30.0]),
-            [(Some(FrameMode::NextRepeatable), 0.0, 0), (None, 30.0, 0)]
-        );
+        assert_eq!(play(&mut transport, &mut clock, [0.0, 30.0]), [(Some(Cue::Redraw), 0.0, 0), (None, 30.0, 0)]);
         assert!(!transport.is_due());
         transport.is_idle = false;
-        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(FrameMode::Next), 60.0, 1)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(Cue::Played), 60.0, 1)], STEP));
         transport.advance_idle(&mut clock, 75.0);
         assert_eq!(clock.time, 75.0);
-        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(FrameMode::Next), 90.0, 2)], STEP));
-        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(FrameMode::Next), 90.5, 3)], 0.5));
+        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(Cue::Played), 90.0, 2)], STEP));
+        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(Cue::Played), 90.5, 3)], 0.5));
     }
 
     #[test]
@@ -278,7 +312,9 @@ mod tests {
         transport.restart(&mut clock);
         assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
         transport.step(false);
-        let [(mode, time, frame)] = play(&mut transport, &mut clock, [3.0]);
-        assert!((mode, frame) == (Some(FrameMode::Back), 1) && (time - (6.0 - STEP)).abs() < 1e-12);
+        let [_, (cue, time, frame)] = play(&mut transport, &mut clock, [3.0, 3.1]);
+        assert!(
+            (cue, frame) == (Some(Cue::Stepped { is_forwards: false }), 241) && (time - (6.0 - STEP)).abs() < 1e-12
+        );
     }
 }

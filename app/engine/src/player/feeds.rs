@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Mat3;
 use shadepad_sketch::model::{Feed, Scope};
-use shadepad_sketch::plan::{Control, Plan};
+use shadepad_sketch::plan::{Control, Plan, Step};
 use shaderc_core::inspect::Aim;
 
 use super::input::FrameInput;
 use super::media_inputs::FrameMedia;
-use crate::render::{FrameValues, Region, Run};
+use crate::render::{FrameValues, Passes, Region, Run};
 
 pub(super) struct Feeds<'a> {
     pub input: &'a FrameInput,
@@ -32,7 +32,7 @@ struct WholeImage<'a>(&'a Feeds<'a>);
 
 impl Scope for WholeImage<'_> {
     fn screen(&self) -> [u32; 2] {
-        self.0.input.tiled_image.unwrap_or(self.0.input.screen)
+        self.0.input.image_size()
     }
 
     fn control(&self, name: &str) -> f64 {
@@ -46,11 +46,12 @@ impl FrameValues for Feeds<'_> {
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
-        let FrameInput { clock, date, pointer, orbit, controls, .. } = self.input;
+        let FrameInput { clock, date, pointer, controls, pixel_density, .. } = self.input;
         let (timeline, levels) = (&controls.timeline, self.media.levels);
-        let screen = self.input.tiled_image.unwrap_or(self.input.screen);
+        let screen = self.input.image_size();
         let fraction = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
-        let projection = || orbit.projection(run.size[0] as f32 / run.size[1] as f32);
+        let camera = || controls.camera(self.plan);
+        let projection = || camera().projection(run.size[0] as f32 / run.size[1] as f32);
         match feed {
             Feed::Time => values.push(clock.time),
             Feed::Delta => values.push(clock.delta),
@@ -66,7 +67,7 @@ impl FrameValues for Feeds<'_> {
             Feed::CalendarDate => values.extend(date.components(1)),
             Feed::Resolution => append(values, run.size),
             Feed::ScreenResolution => append(values, screen),
-            Feed::PixelDensity => values.push(pointer.pixel_density),
+            Feed::PixelDensity => values.push(*pixel_density),
             Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
             Feed::PointerShare => values.extend(fraction().unwrap_or_default()),
             Feed::PointerShareCentred => values.extend(fraction().unwrap_or([0.5; 2])),
@@ -74,13 +75,15 @@ impl FrameValues for Feeds<'_> {
             Feed::Buttons => append(values, pointer.buttons),
             Feed::Iteration => values.push(run.iteration.into()),
             Feed::Layer => values.push(run.layer.into()),
-            Feed::Eye => append(values, orbit.eye().to_array()),
+            Feed::Eye => append(values, camera().eye),
+            Feed::CameraTarget => append(values, camera().target),
+            Feed::CameraRays => append(values, camera().rays().to_cols_array()),
             Feed::Model => append(values, run.model.to_cols_array()),
-            Feed::View => append(values, orbit.view().to_cols_array()),
+            Feed::View => append(values, camera().view().to_cols_array()),
             Feed::Projection => append(values, projection().to_cols_array()),
-            Feed::ModelViewProjection => append(values, (projection() * orbit.view() * run.model).to_cols_array()),
+            Feed::ModelViewProjection => append(values, (projection() * camera().view() * run.model).to_cols_array()),
             // The model matrix neither rotates nor shears, so the view's rotation is all that normals need.
-            Feed::NormalMatrix => append(values, Mat3::from_mat4(orbit.view()).to_cols_array()),
+            Feed::NormalMatrix => append(values, Mat3::from_mat4(camera().view()).to_cols_array()),
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
             Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
             Feed::Media(sampler, value) => {
@@ -97,7 +100,15 @@ impl FrameValues for Feeds<'_> {
     }
 
     fn runs(&self, pass: &str) -> bool {
-        self.input.controls.timeline.runs(pass, self.input.clock.time)
+        self.input.passes.include(self.plan, pass) && self.input.controls.timeline.runs(pass, self.input.clock.time)
+    }
+
+    fn passes(&self) -> Passes {
+        self.input.passes
+    }
+
+    fn cross_fade(&self, step: &Step) -> Option<f64> {
+        self.input.controls.timeline.cross_fade(self.plan, step, self.input.clock.time)
     }
 
     fn aim(&self) -> Aim {

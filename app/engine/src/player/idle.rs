@@ -1,12 +1,11 @@
 //! Finds out when the next frame would be the same as the last, and so need not be drawn.
 
-use shadepad_sketch::model::{Content, Feed, Motion, Style};
+use shadepad_sketch::gestures::{Keyboard, Pointer};
+use shadepad_sketch::model::{Content, Feed, Motion};
 use shadepad_sketch::plan::Step;
 
 use super::input::FrameInput;
-use super::keyboard::Keyboard;
-use super::pointer::Pointer;
-use crate::render::{Checkpoint, Graph};
+use crate::render::Graph;
 
 #[derive(Default)]
 pub(super) struct IdleDetector {
@@ -20,10 +19,10 @@ impl IdleDetector {
     pub(super) fn new(graph: &Graph) -> Self {
         let plan = &graph.plan;
         // A trigger is 1 for one frame, so the frame after it differs.
-        let has_trigger = plan.controls.values().any(|it| it.is_used && it.hints.style == Some(Style::Trigger));
+        let has_trigger = plan.controls.values().any(|it| it.is_used && it.is_trigger());
         // The plan takes a GIF for a still image, since making a plan reads no media.
         let has_gif = graph.stream_sources().any(|source| source.is_gif());
-        let motion = if has_trigger || has_gif || Checkpoint::is_needed_by(plan) {
+        let motion = if has_trigger || has_gif || plan.simulation.is_some() {
             Motion::Always
         } else {
             plan.steps.iter().flat_map(motions).max().unwrap_or_default()
@@ -39,7 +38,8 @@ impl IdleDetector {
     /// Whether a frame with this input would look like the latest, at any time.
     pub(super) fn is_still(&self, FrameInput { pointer, keyboard, controls, .. }: &FrameInput) -> bool {
         let timeline = &controls.timeline;
-        if timeline.length.is_some() || !timeline.tracks.is_empty() || !timeline.scenes.is_empty() {
+        let is_blank = timeline.tracks.is_empty() && timeline.scenes.is_empty() && timeline.take.is_empty();
+        if timeline.length.is_some() || !is_blank {
             return false;
         }
         match self.motion {

@@ -3,20 +3,18 @@
 use std::sync::Arc;
 
 use shadepad_sketch::controls::Controls;
+use shadepad_sketch::gestures::{Gestures, Keyboard, Pointer};
 use shaderc_core::inspect::Aim;
 
 use super::clock::Clock;
 use super::date::Date;
-use super::keyboard::Keyboard;
-use super::orbit::Orbit;
-use super::pointer::Pointer;
 use crate::audio::Recording;
 use crate::media::video::Frame;
-use crate::render::Region;
+use crate::render::{Passes, Region};
 
 /// The same input, on the same state, gives the same frame. The window, an export and a thumbnail differ only in where
 /// they get it from.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct FrameInput {
     pub clock: Clock,
     pub date: Date,
@@ -26,9 +24,11 @@ pub struct FrameInput {
     pub tiled_image: Option<[u32; 2]>,
     /// If only a part of the screen is going to be read, the rest need not be drawn.
     pub region: Option<Region>,
+    pub passes: Passes,
+    /// Physical pixels for each logical pixel.
+    pub pixel_density: f64,
     pub pointer: Pointer,
     pub keyboard: Keyboard,
-    pub orbit: Orbit,
     pub controls: Controls,
     /// The pixel that debug views trace.
     pub aim: Aim,
@@ -38,9 +38,51 @@ pub struct FrameInput {
     pub webcam: Option<Frame>,
 }
 
+impl Default for FrameInput {
+    fn default() -> Self {
+        Self {
+            clock: Clock::default(),
+            date: Date::now(),
+            screen: [0; 2],
+            tiled_image: None,
+            region: None,
+            passes: Passes::All,
+            pixel_density: 1.0,
+            pointer: Pointer::default(),
+            keyboard: Keyboard::default(),
+            controls: Controls::default(),
+            aim: Aim::default(),
+            microphone: None,
+            webcam: None,
+        }
+    }
+}
+
 impl FrameInput {
+    /// The size of the image as shaders get it.
+    pub(crate) fn image_size(&self) -> [u32; 2] {
+        self.tiled_image.unwrap_or(self.screen)
+    }
+
+    pub fn gestures(&self) -> Gestures {
+        Gestures { screen: self.image_size(), pointer: self.pointer.clone(), keyboard: self.keyboard.clone() }
+    }
+
+    /// The gestures may have been made on an image of another size.
+    pub fn set_gestures(&mut self, gestures: &Gestures) {
+        self.pointer = gestures.pointer_on(self.image_size());
+        self.keyboard.clone_from(&gestures.keyboard);
+    }
+
+    /// See [`Gestures::continue_from`].
+    pub(crate) fn continue_from(&mut self, recorded: &Gestures) {
+        let mut gestures = self.gestures();
+        gestures.continue_from(recorded);
+        self.set_gestures(&gestures);
+    }
+
     /// Clears what lasts for one frame only: presses, releases and triggers.
-    pub(super) fn end_frame(&mut self) {
+    pub(crate) fn end_frame(&mut self) {
         self.pointer.end_frame();
         self.keyboard.end_frame();
         self.controls.release_triggers();
@@ -49,7 +91,7 @@ impl FrameInput {
     /// Whether the two differ in something that calls for redrawing a paused frame. Time is left to the transport, and
     /// a pointer that only hovers does not count.
     pub(crate) fn differs_while_paused(&self, other: &Self) -> bool {
-        let view = |input: &Self| (input.screen, input.pointer.drag(), input.orbit, input.aim);
+        let view = |input: &Self| (input.screen, input.pointer.drag(), input.aim);
         let devices = |input: &Self| (input.microphone.is_some(), input.webcam.is_some());
         view(self) != view(other)
             || devices(self) != devices(other)

@@ -1,9 +1,13 @@
 //! Builds a sketch and waits for it, for everything that draws without hot reload.
 
+use std::sync::Arc;
+
 use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::Files;
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
+use shadepad_sketch::timeline::Take;
 use shaderc_core::Diagnostic;
 
 use super::player::Player;
@@ -39,14 +43,19 @@ impl Loaded {
 
     fn open_for(usage: Usage, gpu: Gpu, mut request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
         let mut files = request.source.files();
-        let saved = project::read(&project::values_path(&request), &mut files).map_err(|error| vec![error.into()])?;
+        let mut saved =
+            project::read(&project::values_path(&request), &mut files).map_err(|error| vec![error.into()])?;
+        if start.mouse.is_some() {
+            saved.timeline.take = Take::default();
+        } else if let Some(error) = saved.take_error {
+            // Without its take, a painting would come out blank.
+            return Err(vec![error]);
+        }
         saved.apply_to_request(&mut request);
         request.overrides.constants = start.likely_constants(&saved);
         let mut loaded = Self::new(gpu, request, files, Cache::default(), usage)?;
-        let started = match loaded.player.plan() {
-            Some(plan) => start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input),
-            None => Err(Error::new("no sketch is running")),
-        };
+        let started =
+            loaded.plan().and_then(|plan| start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input));
         if let Err(error) = started.and_then(|()| loaded.update_constants()) {
             loaded.warnings.push(error.into());
             return Err(loaded.warnings);
@@ -73,6 +82,10 @@ impl Loaded {
         let mut loaded = Self { player: Player::new(gpu), request, files, warnings: Vec::new(), cache, usage };
         loaded.rebuild()?;
         Ok(loaded)
+    }
+
+    pub fn plan(&self) -> Result<Arc<Plan>> {
+        self.player.plan().ok_or_else(|| Error::new("no sketch is running"))
     }
 
     /// Builds again if the constants' values at the clock's time are not those that are compiled in. Call this before

@@ -8,24 +8,22 @@ mod date;
 mod feeds;
 mod idle;
 mod input;
-mod keyboard;
 mod load;
 mod media_inputs;
-mod orbit;
 #[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
 mod player;
-mod pointer;
+mod run;
+mod script;
 mod start;
 mod synth;
 #[cfg(test)]
 mod tests;
 
-pub use self::clock::Clock;
+pub use self::clock::{Clock, Timing};
 pub use self::date::Date;
 pub use self::input::FrameInput;
-pub use self::keyboard::Keyboard;
 pub use self::load::Loaded;
-pub use self::orbit::Orbit;
 pub use self::player::Player;
-pub use self::pointer::Pointer;
+pub use self::run::Run;
+pub(crate) use self::script::{Script, SimulationStep};
 pub use self::start::Start;

@@ -12,10 +12,9 @@ use super::feeds::Feeds;
 use super::idle::IdleDetector;
 use super::input::FrameInput;
 use super::media_inputs::{FrameMedia, MediaInputs};
-use super::orbit::Orbit;
 use super::synth::Synth;
 use crate::audio::Clip;
-use crate::render::{self, FrameMode, Gpu, Graph, Purpose, Renderer, StreamSource, Texture};
+use crate::render::{self, FrameMode, Gpu, Graph, Purpose, Renderer, Reset, StreamSource, Texture};
 
 pub struct Player {
     pub gpu: Gpu,
@@ -48,9 +47,6 @@ impl Player {
 
     /// Swaps in a new build and returns the old one. The input and the contents of render targets and buffers stay.
     pub(crate) fn install(&mut self, mut graph: Graph) -> Option<Graph> {
-        if self.plan().is_none_or(|plan| plan.camera != graph.plan.camera) {
-            self.input.orbit = Orbit::new(graph.plan.camera);
-        }
         let old = self.take_graph();
         let former = self.synth.take();
         self.synth = graph.sound.take().map(|sound| Synth::new(&self.gpu, *sound, self.input.date, former));
@@ -98,12 +94,7 @@ impl Player {
     /// Goes back to frame 0, with empty render targets and buffers. The controls keep their values.
     pub(crate) fn restart(&mut self) {
         self.input.clock = Clock { rate: self.input.clock.rate, ..Clock::default() };
-        self.renderer.restart();
-    }
-
-    /// Puts the camera back where the sketch starts it.
-    pub fn reset_camera(&mut self) {
-        self.input.orbit = self.plan().map(|plan| Orbit::new(plan.camera)).unwrap_or_default();
+        self.renderer.reset(Reset::ClearAll);
     }
 
     /// Submits the whole of the next frame, and returns its errors.
@@ -141,17 +132,26 @@ impl Player {
         errors
     }
 
-    /// Evaluates the keyframes and reads the audio and video. Only a frame for a file waits for them.
+    /// Like [`Self::begin`], with another input than the player's own.
+    pub(crate) fn begin_with(&mut self, input: FrameInput, mode: FrameMode, purpose: Purpose) -> Vec<Error> {
+        let own = std::mem::replace(&mut self.input, input);
+        let errors = self.begin(mode, purpose);
+        self.input = own;
+        errors
+    }
+
+    /// Evaluates the keyframes and reads the audio and video.
     fn prepare(&mut self, plan: &Plan, purpose: Purpose) -> (FrameMedia, Vec<Error>) {
         self.input.controls.animate(plan, self.input.clock.time);
         let sources = Vec::from_iter(self.graph().into_iter().flat_map(Graph::stream_sources).cloned());
         let reads_soundtrack = sources.iter().any(|source| matches!(source, StreamSource::Audio(_, None)));
         let mut errors = Vec::new();
-        if purpose == Purpose::Output && (plan.uses_audio_level() || reads_soundtrack) {
+        let waits = purpose != Purpose::Display;
+        if waits && (plan.uses_audio_level() || reads_soundtrack) {
             errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
         }
         let soundtrack = self.soundtrack();
-        let mut reader = self.media_inputs.reader(&self.input, soundtrack, purpose == Purpose::Output);
+        let mut reader = self.media_inputs.reader(&self.input, soundtrack, waits);
         (reader.read(&sources, plan.uses_audio_level(), &mut errors), errors)
     }
 
@@ -196,14 +196,16 @@ impl Player {
         self.graph()?.soundtrack.clone().or_else(|| Some(Arc::clone(&self.synth.as_ref()?.clip)))
     }
 
-    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe or scene.
+    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step
+    /// of the take.
     pub fn length(&self) -> Option<f64> {
         let timeline = &self.input.controls.timeline;
-        let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat)).filter(|&seconds| seconds > 0.0);
-        self.fixed_length().or(last_key)
+        let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat));
+        let ends = last_key.into_iter().chain(timeline.take.span().map(|[_, end]| end));
+        self.fixed_length().or(ends.reduce(f64::max).filter(|&seconds| seconds > 0.0))
     }
 
-    /// The length, unless it only follows from the keyframes so far, after which more are likely to come.
+    /// The length, unless it only follows from what has been recorded so far, after which more are likely to come.
     pub fn fixed_length(&self) -> Option<f64> {
         self.input.controls.timeline.length.or_else(|| Some(self.graph()?.soundtrack.as_ref()?.seconds()))
     }

@@ -7,12 +7,14 @@ use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::{Request, TextureChoice};
 use shadepad_sketch::values::Assignment;
 
-use super::clock::Clock;
+use super::clock::Timing;
 use super::input::FrameInput;
 
 #[derive(Clone, Debug, Default)]
 pub struct Start {
     pub time: f64,
+    /// See [`Timing::is_cold`].
+    pub is_cold: bool,
     /// Starts with the left button down at this position, in pixels from the bottom left.
     pub mouse: Option<[f64; 2]>,
     pub preset: Option<String>,
@@ -36,7 +38,7 @@ impl Start {
 
     /// Sets up the input for a sketch's first frame. It fails if the options name something that the sketch lacks.
     pub fn apply(&self, request: &Request, saved: &ProjectData, plan: &Plan, input: &mut FrameInput) -> Result<()> {
-        input.clock = Clock { time: self.time, ..Clock::default() };
+        input.clock = Timing { start: self.time, is_cold: self.is_cold, ..Timing::default() }.clock(0);
         if let Some(position) = self.mouse {
             input.pointer.press(position);
         }

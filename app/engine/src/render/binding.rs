@@ -122,7 +122,7 @@ impl Bindings {
             }
         }
         let numbers = live_variant(gpu, step).map(|Live { block, numbers, .. }| {
-            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
             let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage };
             let buffer = gpu.device.create_buffer_init(&descriptor);
             collector.add_block(block, Slot::Own(buffer.clone()));
@@ -295,14 +295,16 @@ impl Collector<'_> {
     }
 }
 
-/// The live variant of the step's program, if the device has room for its uniform block.
+/// The live variant of the step's program, if the device has room for its block.
 pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
-    let blocks = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == BlockKind::Uniform);
-    let (limits, blocks) = (gpu.device.limits(), blocks.count() as u32);
-    step.program.live.as_ref().filter(|live| {
-        blocks < limits.max_uniform_buffers_per_shader_stage
-            && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size
-    })
+    let (live, limits) = (step.program.live.as_ref()?, gpu.device.limits());
+    let others = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == live.block.kind);
+    let room = match live.block.kind {
+        BlockKind::Uniform => limits.max_uniform_buffers_per_shader_stage,
+        BlockKind::Storage => limits.max_storage_buffers_per_shader_stage,
+    };
+    let fits = others.count() < room as usize && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size;
+    fits.then_some(live)
 }
 
 fn storage_access(access: Access) -> wgpu::StorageTextureAccess {

@@ -1,4 +1,4 @@
-//! Draws one texture into another, to make mipmaps and to flip and scale frames for export.
+//! Draws one texture into another, to make mipmaps, to cross-fade, and to flip and scale frames for export.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -17,10 +17,16 @@ pub enum Mode {
         factor: u32,
         averaging: Averaging,
     },
-    Halve,
+    /// Filters bilinearly, which at half the size makes the next mip level.
+    Scale,
     /// Makes the slice with this index of the volume's next mip level.
     HalveVolume(u32),
+    /// Mixes two textures. The second has this weight, out of [`FULL_WEIGHT`].
+    Mix(u32),
 }
+
+/// It must match the constant in `blit.wgsl`.
+const FULL_WEIGHT: f64 = 65536.0;
 
 impl Mode {
     /// The mode for exporting a texture of the first size as an image of the second.
@@ -39,8 +45,9 @@ impl Mode {
             Self::FlipAndAverage { averaging: Averaging::Plain, .. } => "flip_and_average",
             Self::FlipAndAverage { averaging: Averaging::Clamped, .. } => "flip_and_average_clamped",
             Self::FlipAndAverage { averaging: Averaging::ByAlpha, .. } => "flip_and_average_by_alpha",
-            Self::Halve => "halve",
+            Self::Scale => "scale",
             Self::HalveVolume(_) => "halve_volume",
+            Self::Mix(_) => "mix_images",
         }
     }
 
@@ -50,7 +57,10 @@ impl Mode {
 
     /// The mode's parameter, which the shader gets as its instance index.
     fn number(self) -> u32 {
-        if let Self::FlipAndAverage { factor, .. } = self { factor } else { self.slice().unwrap_or(0) }
+        match self {
+            Self::FlipAndAverage { factor: number, .. } | Self::HalveVolume(number) | Self::Mix(number) => number,
+            Self::Flip | Self::FlipAndScale | Self::Scale => 0,
+        }
     }
 
     fn binding(self) -> u32 {
@@ -65,6 +75,7 @@ pub struct Blitter {
 }
 
 /// A copy that is ready to be run any number of times.
+#[derive(Clone)]
 pub struct Blit {
     pipeline: RenderPipeline,
     source: wgpu::BindGroup,
@@ -79,16 +90,24 @@ impl Blitter {
 
     /// Prepares a copy from `source` to any target of `format`.
     pub fn prepare(&self, mode: Mode, source: &TextureView, format: TextureFormat) -> Blit {
+        self.prepare_from(mode, &[(mode.binding(), source)], format)
+    }
+
+    pub(super) fn prepare_mix(&self, [under, over]: [&TextureView; 2], format: TextureFormat) -> Blit {
+        self.prepare_from(Mode::Mix(0), &[(0, under), (2, over)], format)
+    }
+
+    /// Each of the `sources` is given with its binding.
+    fn prepare_from(&self, mode: Mode, sources: &[(u32, &TextureView)], format: TextureFormat) -> Blit {
+        let entry =
+            |&(binding, view)| wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::TextureView(view) };
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let create = || pipeline(&self.device, &self.module, mode.entry_point(), format);
         let pipeline = pipelines.entry((mode.entry_point(), format)).or_insert_with(create).clone();
         let source = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry {
-                binding: mode.binding(),
-                resource: wgpu::BindingResource::TextureView(source),
-            }],
+            entries: &Vec::from_iter(sources.iter().map(entry)),
         });
         Blit { pipeline, source, mode }
     }
@@ -127,6 +146,11 @@ pub(super) fn pipeline(
 }
 
 impl Blit {
+    /// The same mix, in which the second texture has a weight from 0 to 1.
+    pub(super) fn with_weight(&self, weight: f64) -> Self {
+        Self { mode: Mode::Mix((weight * FULL_WEIGHT).round() as u32), ..self.clone() }
+    }
+
     /// Fills the whole of `target`.
     pub fn run(&self, encoder: &mut CommandEncoder, target: &TextureView) {
         let mut pass = begin_on_black(encoder, target, self.mode.slice());

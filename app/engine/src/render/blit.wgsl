@@ -2,6 +2,9 @@
 
 @group(0) @binding(0) var image: texture_2d<f32>;
 @group(0) @binding(1) var volume: texture_3d<f32>;
+@group(0) @binding(2) var second_image: texture_2d<f32>;
+
+const FULL_WEIGHT = 65536.0;
 
 struct Corner {
     @builtin(position) position: vec4f,
@@ -67,7 +70,13 @@ fn flip_and_average_by_alpha(corner: Corner) -> @location(0) vec4f {
 }
 
 @fragment
-fn halve(corner: Corner) -> @location(0) vec4f {
+fn mix_images(corner: Corner) -> @location(0) vec4f {
+    let pixel = vec2i(corner.position.xy);
+    return mix(texel(pixel), textureLoad(second_image, pixel, 0), f32(corner.number) / FULL_WEIGHT);
+}
+
+@fragment
+fn scale(corner: Corner) -> @location(0) vec4f {
     return bilinear(corner.uv);
 }
 

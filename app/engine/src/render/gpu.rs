@@ -129,6 +129,12 @@ impl Gpu {
         self.adapter.get_info().driver == "llvmpipe"
     }
 
+    /// Whether the driver may compile a shader again for each draw, with the values of a uniform block in its code.
+    pub(crate) fn recompiles_for_uniforms(&self) -> bool {
+        let info = self.adapter.get_info();
+        is_old_lavapipe(&info.driver, &info.driver_info)
+    }
+
     /// Whether the driver should be kept from unrolling loops.
     pub(super) fn is_slow_to_unroll(&self) -> bool {
         let info = self.adapter.get_info();
@@ -146,7 +152,8 @@ pub(super) fn log_driver_time(time: Duration, what: impl std::fmt::Display) {
     log::debug!("the driver took {:.2} ms over {what}", 1000.0 * time.as_secs_f64());
 }
 
-/// Mesa 22's lavapipe can take time exponential in the iterations that it unrolls. Mesa 26's is known not to.
+/// Mesa 22's lavapipe has two weaknesses that Mesa 26's is known not to have. One is that it can take time exponential in
+/// the iterations that it unrolls.
 fn is_old_lavapipe(driver: &str, version: &str) -> bool {
     let major = version.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
     driver == "llvmpipe" && major.is_some_and(|major| major < 26)

@@ -1,5 +1,6 @@
 //! The render graph: a plan together with its loaded media, its bindings and its pipelines.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
@@ -132,6 +133,16 @@ impl Graph {
             Vec::from_iter(self.nodes.iter().flatten().map(|node| node.constant_key)),
             Vec::from_iter(self.media_sizes()),
         ))
+    }
+
+    /// A digest of the code and the media that the simulation's state depends on.
+    pub(crate) fn simulation_digest(&self) -> Option<u64> {
+        let simulation = self.plan.simulation.as_ref()?;
+        let passes =
+            self.plan.passes().iter().zip(&self.nodes).filter(|(step, _)| simulation.has_pass(&step.pass.name));
+        let keys =
+            passes.filter_map(|(step, node)| Some((node.as_ref()?.constant_key, format!("{:?}", step.pass.schedule))));
+        Some(digest(&(Vec::from_iter(keys), BTreeSet::from_iter(self.media_sizes()))))
     }
 
     pub(crate) fn stream_sources(&self) -> impl Iterator<Item = &StreamSource> {

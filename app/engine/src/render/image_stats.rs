@@ -23,28 +23,38 @@ pub struct ImageStats {
     pub example: Option<[u32; 2]>,
 }
 
+/// What an [`ImageStatsReader`] looks at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Survey {
+    /// An even grid of texels.
+    Samples,
+    /// Every texel of a debug view of where NaNs and infinities arose.
+    Origins,
+    /// Every texel of any image, for the NaNs and infinities that it holds.
+    NonFinite,
+}
+
 /// Computes one [`ImageStats`] at a time.
 pub struct ImageStatsReader {
     pipeline: ComputePipeline,
     buffer: wgpu::Buffer,
-    searches: bool,
+    survey: Survey,
     /// The readback that is under way, and the width of its texture.
     pending: Option<(Readback, u32)>,
 }
 
 impl ImageStatsReader {
-    /// With `searches`, every texel is examined for where NaNs and infinities arose. Otherwise a grid is sampled.
-    pub fn new(gpu: &Gpu, searches: bool) -> Self {
+    pub fn new(gpu: &Gpu, survey: Survey) -> Self {
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
             module: &gpu.device.create_shader_module(wgpu::include_wgsl!("image_stats.wgsl")),
-            entry_point: Some(if searches { "search" } else { "sample" }),
+            entry_point: Some(["sample", "search", "search_non_finite"][survey as usize]),
             compilation_options: Default::default(),
             cache: None,
         });
         let buffer = gpu.buffer(BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
-        Self { pipeline, buffer, searches, pending: None }
+        Self { pipeline, buffer, survey, pending: None }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -58,7 +68,7 @@ impl ImageStatsReader {
         let layout = &self.pipeline.get_bind_group_layout(0);
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
         let [width, height, _] = texture.size();
-        let ([x, y], bytes) = if self.searches { ([width, height], 16) } else { ([SIDE; 2], BYTES) };
+        let ([x, y], bytes) = if self.survey == Survey::Samples { ([SIDE; 2], BYTES) } else { ([width, height], 16) };
 
         let mut encoder = gpu.encoder();
         encoder.clear_buffer(&self.buffer, 0, Some(16));

@@ -32,3 +32,16 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
         atomicMax(&stats.best, (u32(texel.b != 0) << 31) | (u32(texel.r != 0) << 30) | (id.y * size.x + id.x + 1));
     }
 }
+
+// The bits are tested, as a driver may assume that no float is NaN.
+@compute @workgroup_size(8, 8)
+fn search_non_finite(@builtin(global_invocation_id) id: vec3u) {
+    const INFINITY = vec4(0x7f800000u);
+    if any(id.xy >= textureDimensions(source)) {
+        return;
+    }
+    let magnitude = bitcast<vec4u>(textureLoad(source, id.xy, 0)) & vec4(0x7fffffffu);
+    if any(magnitude >= INFINITY) {
+        atomicAdd(&stats.counts[u32(all(magnitude <= INFINITY))], 1);
+    }
+}

@@ -135,7 +135,22 @@ impl Node {
     pub(super) fn record(&mut self, step: &Step, frame: &mut Frame, job: &mut Job) -> Result<()> {
         let Some(size) = frame.size(step) else { return Ok(()) };
         match step.pass.schedule {
-            Schedule::EachFrame(iterations) => self.record_runs(step, size, iterations, frame, job),
+            Schedule::EachFrame(iterations) => {
+                let weight = frame.inputs.cross_fade(step);
+                let faded = step.pass.draw().filter(|_| weight.is_some()).map_or(&[][..], |draw| &draw.outputs);
+                for name in faded {
+                    if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
+                        cross_fade.begin(target, job);
+                    }
+                }
+                self.record_runs(step, size, iterations, frame, job)?;
+                for (name, weight) in faded.iter().zip(weight.into_iter().cycle()) {
+                    if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
+                        cross_fade.end(target, weight, job);
+                    }
+                }
+                Ok(())
+            }
             Schedule::Once => {
                 let digest = self.digest_of_inputs(step, size, frame);
                 if frame.store.done.get(&step.pass.name) != Some(&digest) {
@@ -194,7 +209,7 @@ impl Node {
         for iteration in 0..iterations {
             for name in &step.feedback {
                 // A pass that does not replace every texel draws on top of the last frame.
-                if let Some(Target { front, back: Some(back) }) = frame.store.swap(name)
+                if let Some(Target { front, back: Some(back), .. }) = frame.store.swap(name)
                     && !step.replaces(name)
                 {
                     job.push(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) });

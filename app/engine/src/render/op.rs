@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::blit::Blit;
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
 use super::encoder::Encoder;
@@ -14,6 +15,7 @@ pub(super) enum Op {
     Copy { from: Arc<Texture>, to: Arc<Texture> },
     CopyBuffer { from: wgpu::Buffer, to: wgpu::Buffer },
     Clear { buffer: wgpu::Buffer, from: u64 },
+    Blit { blit: Blit, to: Arc<Texture> },
     Mipmaps(Arc<Texture>),
     Draw(Box<Drawing>),
     Dispatch(Dispatch),
@@ -32,7 +34,9 @@ impl Op {
     /// An upper estimate of its work, in shader operations. Moving a byte counts as one.
     pub(super) fn most_operations(&self) -> f64 {
         match self {
-            Self::Copy { to: texture, .. } | Self::Mipmaps(texture) => texture.description.bytes() as f64,
+            Self::Copy { to: texture, .. } | Self::Blit { to: texture, .. } | Self::Mipmaps(texture) => {
+                texture.description.bytes() as f64
+            }
             Self::CopyBuffer { to: buffer, .. } | Self::Clear { buffer, .. } => buffer.size() as f64,
             Self::Draw(drawing) => drawing.most_operations,
             Self::Dispatch(dispatch) => dispatch.most_operations(),
@@ -49,6 +53,7 @@ impl Op {
             Self::Copy { from, to } => to.copy_from(from, encoder),
             Self::CopyBuffer { from, to } => copy_buffer(from, to, encoder),
             Self::Clear { buffer, from } => encoder.clear_buffer(buffer, *from, None),
+            Self::Blit { blit, to } => blit.run(encoder.for_pass(), &to.base),
             Self::Mipmaps(texture) => texture.make_mipmaps(encoder),
             Self::Draw(drawing) => drawing.encode(pieces, stamps, encoder),
             Self::Dispatch(dispatch) => dispatch.encode(pieces, stamps, encoder),

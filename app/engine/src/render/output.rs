@@ -58,6 +58,14 @@ pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FI
     download(gpu, &canvas)
 }
 
+/// A copy of `source` at another size, with its bottom row first like every texture.
+pub(crate) fn scaled_copy(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Texture> {
+    let (copy, mut encoder) = (canvas(gpu, size, TextureFormat::Rgba32Float)?, gpu.encoder());
+    gpu.blitter.prepare(Mode::Scale, visible_layer(source)?, copy.description.format).run(&mut encoder, &copy.base);
+    encoder.submit();
+    Ok(copy)
+}
+
 /// Reads an `Rgba32Float` texture back, without flipping it. Waits for the GPU.
 pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
     let [width, height, _] = canvas.size();

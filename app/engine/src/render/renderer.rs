@@ -1,7 +1,7 @@
 //! Draws frames of a render graph. A frame is a function of the graph, the state that earlier frames have left in the
 //! render targets and buffers, and the values that the caller passes. Nothing here reads a clock or a device for them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use shadepad_sketch::error::{Error, Result};
 
 use super::checkpoint::Checkpoint;
 use super::encoder::Encoder;
-use super::frame_values::FrameValues;
+use super::frame_values::{FrameValues, Passes};
 use super::gpu::{Gpu, log_driver_time};
 use super::graph::Graph;
 use super::job::Job;
@@ -18,9 +18,6 @@ use super::report::Reports;
 use super::store::Store;
 use super::texture::Texture;
 use super::timer::Timer;
-
-const MAX_STEPS_BACK: usize = 60;
-const MAX_BYTES_BACK: u64 = 512 << 20;
 
 /// Which state a frame starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,14 +28,6 @@ pub enum FrameMode {
     NextRepeatable,
     /// The state before the last frame, which the new one replaces.
     Redraw,
-    /// The state two frames back if its checkpoint was kept, and otherwise as [`Self::Redraw`].
-    Back,
-}
-
-impl FrameMode {
-    fn restores_checkpoint(self) -> bool {
-        matches!(self, Self::Redraw | Self::Back)
-    }
 }
 
 /// Where a frame goes.
@@ -46,8 +35,25 @@ impl FrameMode {
 pub enum Purpose {
     /// To a display. The last complete frame stays visible meanwhile, and the new one may be abandoned.
     Display,
-    /// To a file. The frame is always drawn to its end.
+    /// The same, on the way to a time that was sought. The frame waits for its audio and video.
+    Seek,
+    /// To a file. The frame waits for its audio and video, and is always drawn to its end.
     Output,
+}
+
+/// What happens to the render targets and buffers before the next frame.
+#[derive(Clone)]
+pub(crate) enum Reset {
+    ClearAll,
+    Clear(Vec<String>),
+    Restore(Arc<Checkpoint>),
+}
+
+/// What is known of the speed of one choice of [`Passes`].
+struct Pace {
+    pacer: Pacer,
+    /// The latest frame could not have been very slow, whatever its values.
+    was_harmless: bool,
 }
 
 pub struct Renderer {
@@ -60,22 +66,23 @@ pub struct Renderer {
     store: Store,
     /// The store as it was before the latest frame, if that frame can be redrawn.
     checkpoint: Checkpoint,
-    /// The checkpoints of the frames that were stepped through before that, with the latest first.
-    earlier_checkpoints: VecDeque<Checkpoint>,
-    pacer: Pacer,
+    /// For each variant of [`Passes`].
+    paces: [Pace; 4],
     /// The frame that is being drawn in slices.
     job: Option<Job>,
-    /// The store holds part of a frame, which is either under way or abandoned.
+    /// Those of the latest frame.
+    passes: Passes,
+    /// The latest frame is either under way or abandoned.
     is_partial: bool,
-    /// Copies of render targets from the last complete frame, to show while the store is partial.
+    /// Copies of render targets from the last complete frame.
     last_complete: HashMap<String, Texture>,
-    /// The next frame starts with an empty store.
-    is_restarting: bool,
+    /// The copies are shown in place of their render targets, until another frame is complete.
+    shows_copies: bool,
+    reset: Option<Reset>,
     /// The screen size of the latest frame.
     latest_screen: Option<[u32; 2]>,
-    /// The latest frame could not have been very slow, whatever its values.
-    was_harmless: bool,
     frames_drawn: u64,
+    steps_taken: u64,
 }
 
 impl Renderer {
@@ -86,37 +93,42 @@ impl Renderer {
         Self {
             watched: None,
             timer: None,
-            pacer: Pacer::new(&gpu),
+            paces: std::array::from_fn(|_| Pace { pacer: Pacer::new(&gpu), was_harmless: false }),
             gpu,
             graph: None,
             store: Store::default(),
             checkpoint: Checkpoint::default(),
-            earlier_checkpoints: VecDeque::new(),
             job: None,
+            passes: Passes::All,
             is_partial: false,
             last_complete: HashMap::new(),
-            is_restarting: false,
+            shows_copies: false,
+            reset: None,
             latest_screen: None,
-            was_harmless: false,
             frames_drawn: 0,
+            steps_taken: 0,
         }
     }
 
     /// Swaps the graph and returns the old one. The state stays, but a frame that is under way is abandoned.
     pub(crate) fn replace_graph(&mut self, graph: Option<Graph>) -> Option<Graph> {
         self.abandon();
-        self.pacer.forget();
+        self.forget_pace();
         self.timer = None;
         let mut old = std::mem::replace(&mut self.graph, graph)?;
         old.release_store();
         Some(old)
     }
 
-    /// Makes the next frame start with empty render targets and buffers.
-    pub(crate) fn restart(&mut self) {
+    /// Makes the next frame start from another state than the last one left.
+    pub(crate) fn reset(&mut self, reset: Reset) {
         self.abandon();
-        self.pacer.forget();
-        self.is_restarting = true;
+        if matches!(reset, Reset::ClearAll) {
+            self.forget_pace();
+        }
+        if !matches!((&self.reset, &reset), (Some(Reset::ClearAll), Reset::Clear(_))) {
+            self.reset = Some(reset);
+        }
     }
 
     /// A renderer with no graph, whose first frame starts from the same state as this one's next frame in `mode`.
@@ -125,45 +137,56 @@ impl Renderer {
         // Without the memory for a copy the fork starts empty, and its first frame reports what it cannot allocate.
         let mut store = self.store.duplicate(&self.gpu, &mut encoder).unwrap_or_default();
         if let Some(graph) = &self.graph
-            && (mode.restores_checkpoint() || self.is_partial)
+            && (mode == FrameMode::Redraw || self.is_step_unfinished())
         {
             self.checkpoint.restore(&graph.plan, &mut store, &mut encoder);
         }
         encoder.submit();
-        Self { store, is_restarting: self.is_restarting, ..Self::new(self.gpu.clone()) }
+        Self { store, reset: self.reset.clone(), ..Self::new(self.gpu.clone()) }
+    }
+
+    /// The memory that [`Self::snapshot`] would take.
+    pub(crate) fn snapshot_bytes(&self, held: &[String]) -> u64 {
+        self.graph.as_ref().map_or(0, |graph| Checkpoint::bytes_for(&graph.plan, held, &self.store))
+    }
+
+    /// A copy of the simulation's state and of the `held` render targets, in the memory of `spare` where that fits.
+    pub(crate) fn snapshot(&self, held: &[String], mut spare: Checkpoint) -> Result<Checkpoint> {
+        let graph = self.graph.as_ref().ok_or_else(|| Error::new("no sketch is running"))?;
+        let mut encoder = self.gpu.encoder();
+        spare.take(&self.gpu, (&graph.plan, held), &self.store, &mut encoder)?;
+        encoder.submit();
+        Ok(spare)
     }
 
     /// Records a frame from `values`, and submits it whole if it is sure to be fast. Any other frame is left to
     /// [`Self::proceed`]. A pass that cannot run gives an error, and the others still run.
     pub(crate) fn begin(&mut self, values: &dyn FrameValues, mode: FrameMode, purpose: Purpose) -> Vec<Error> {
         if self.latest_screen.replace(values.screen()) != Some(values.screen()) {
-            self.pacer.forget();
+            self.forget_pace();
         }
-        let expects_fast = self.pacer.expects_fast(Instant::now());
+        let (passes, must_restore) = (values.passes(), mode == FrameMode::Redraw || self.is_step_unfinished());
+        let pace = &mut self.paces[passes as usize];
+        let expects_fast = pace.pacer.expects_fast(Instant::now());
         // Whether this frame is harmless is known only once it is recorded, which is too late to copy what it replaces.
-        let may_be_abandoned = purpose == Purpose::Display && !(expects_fast && self.was_harmless);
+        let may_be_abandoned = purpose != Purpose::Output && !(expects_fast && pace.was_harmless);
         self.abandon();
         let mut encoder = self.gpu.encoder();
         let mut errors = Vec::new();
-        if may_be_abandoned && !self.is_partial {
+        if (may_be_abandoned || (purpose == Purpose::Seek && !passes.are_shown())) && !self.shows_copies {
             errors.extend(self.copy_last_complete(&mut encoder).err());
         }
-        if std::mem::take(&mut self.is_restarting) {
-            self.store = Store::default();
-            self.checkpoint = Checkpoint::default();
-            self.earlier_checkpoints.clear();
-        }
-        self.shift_checkpoints(mode);
+        errors.extend(self.prepare_store(values, &mut encoder));
         let Some(graph) = &mut self.graph else { return errors };
         let (gpu, store, plan) = (&self.gpu, &mut self.store, Arc::clone(&graph.plan));
-        errors.extend(graph.prepare(gpu, store, values, &mut encoder));
 
-        let must_restore = mode.restores_checkpoint() || self.is_partial;
-        let is_restored = must_restore && self.checkpoint.restore(&plan, store, &mut encoder);
-        if mode == FrameMode::Next && !may_be_abandoned {
-            self.checkpoint.discard();
-        } else if !is_restored {
-            errors.extend(self.checkpoint.take(gpu, &plan, store, &mut encoder).err());
+        if passes != Passes::Display {
+            let is_restored = must_restore && self.checkpoint.restore(&plan, store, &mut encoder);
+            if mode == FrameMode::Next && !may_be_abandoned {
+                self.checkpoint.discard();
+            } else if !is_restored {
+                errors.extend(self.checkpoint.take(gpu, (&plan, &[]), store, &mut encoder).err());
+            }
         }
         // During playback an exhausted loop stays so until it has been reported. Any other frame follows a change,
         // which may have fixed the loop.
@@ -172,29 +195,54 @@ impl Renderer {
         }
 
         let mut job = graph.record(gpu, store, values, false, &mut errors);
-        self.was_harmless = self.pacer.is_harmless(&job);
-        self.is_partial = may_be_abandoned || !(expects_fast && self.was_harmless);
-        if self.is_partial {
+        let pace = &mut self.paces[passes as usize];
+        pace.was_harmless = pace.pacer.is_harmless(&job);
+        let is_sliced = may_be_abandoned || !(expects_fast && pace.was_harmless);
+        if is_sliced {
             encoder.submit();
-            self.job = Some(job);
-            if !may_be_abandoned {
-                self.last_complete.clear();
-            }
         } else {
             job.submit(gpu, job.rest().len(), self.timer.as_mut(), encoder);
-            self.frames_drawn += 1;
         }
         errors.extend(gpu.take_error().err());
         if errors.is_empty() {
             errors.extend(graph.screen(store).err());
         }
+        (self.job, self.passes, self.is_partial) = (Some(job), passes, true);
+        if !is_sliced {
+            self.end_job();
+        }
         errors
+    }
+
+    /// Fits the store to the plan, and carries out any reset. Returns the allocations that failed.
+    fn prepare_store(&mut self, values: &dyn FrameValues, encoder: &mut Encoder) -> Vec<Error> {
+        let Self { gpu, graph: Some(graph), store, .. } = self else { return Vec::new() };
+        match self.reset.take() {
+            None => return graph.prepare(gpu, store, values, encoder),
+            Some(Reset::ClearAll) => *store = Store::default(),
+            Some(Reset::Clear(names)) => {
+                for name in &names {
+                    store.clear(name);
+                }
+            }
+            Some(Reset::Restore(snapshot)) => {
+                graph.prepare(gpu, store, values, encoder);
+                // What the snapshot does not cover was empty at its time.
+                for name in snapshot.misfits(&graph.plan, store) {
+                    store.clear(name);
+                }
+                graph.prepare(gpu, store, values, encoder);
+                snapshot.restore(&graph.plan, store, encoder);
+            }
+        }
+        self.checkpoint.discard();
+        graph.prepare(gpu, store, values, encoder)
     }
 
     /// Spends about `budget` on the frame that is under way.
     pub(crate) fn proceed(&mut self, budget: Duration) -> Result<()> {
         let Some(job) = &mut self.job else { return Ok(()) };
-        let outcome = self.pacer.run(&self.gpu, job, budget, self.timer.as_mut());
+        let outcome = self.paces[self.passes as usize].pacer.run(&self.gpu, job, budget, self.timer.as_mut());
         if outcome.is_err() || job.rest().is_empty() {
             self.end_job();
         }
@@ -212,15 +260,20 @@ impl Renderer {
     }
 
     /// Makes the next frame a sliced one, however fast the last was.
-    #[cfg(test)]
     pub(crate) fn forget_pace(&mut self) {
-        self.pacer.forget();
+        for pace in &mut self.paces {
+            pace.pacer.forget();
+        }
     }
 
     fn end_job(&mut self) {
         self.job = None;
         self.is_partial = false;
-        self.frames_drawn += 1;
+        self.steps_taken += u64::from(self.passes != Passes::Display);
+        if self.passes.are_shown() {
+            self.shows_copies = false;
+            self.frames_drawn += 1;
+        }
     }
 
     /// Gives up the frame that is under way. The next frame starts from the state before it.
@@ -274,9 +327,11 @@ impl Renderer {
     pub(crate) fn swap_state(&mut self, other: &mut Self) {
         std::mem::swap(&mut self.store, &mut other.store);
         std::mem::swap(&mut self.checkpoint, &mut other.checkpoint);
+        std::mem::swap(&mut self.reset, &mut other.reset);
         for renderer in [self, other] {
             renderer.job = None;
             renderer.is_partial = false;
+            renderer.shows_copies = false;
             if let Some(graph) = &mut renderer.graph {
                 graph.release_store();
             }
@@ -290,7 +345,7 @@ impl Renderer {
 
     /// How the frame that is under way will continue, once that is known.
     pub(crate) fn forecast(&self) -> Option<Forecast> {
-        self.pacer.forecast(self.job.as_ref()?)
+        self.paces[self.passes as usize].pacer.forecast(self.job.as_ref()?)
     }
 
     /// How many frames have been completed, including redrawn ones.
@@ -298,10 +353,19 @@ impl Renderer {
         self.frames_drawn
     }
 
+    /// How many steps of a simulation have been completed, including those that were taken again.
+    pub fn steps_taken(&self) -> u64 {
+        self.steps_taken
+    }
+
     /// The screen size that a running simulation's state has. At any other size, a part of that state could be lost.
     pub fn simulation_size(&self) -> Option<[u32; 2]> {
-        let has_state = !self.is_restarting && Checkpoint::is_sized_by_screen(&self.graph.as_ref()?.plan);
-        if has_state { self.latest_screen } else { None }
+        let is_restarting = matches!(self.reset, Some(Reset::ClearAll));
+        if !is_restarting && self.graph.as_ref()?.plan.simulation.as_ref()?.depends_on_screen {
+            self.latest_screen
+        } else {
+            None
+        }
     }
 
     /// Whether every render target holds a complete frame.
@@ -309,9 +373,14 @@ impl Renderer {
         !self.is_partial
     }
 
+    /// Whether the state holds a part of a step, which is either under way or abandoned.
+    pub(crate) fn is_step_unfinished(&self) -> bool {
+        self.is_partial && self.passes != Passes::Display
+    }
+
     /// Whether [`FrameMode::Redraw`] would undo all that the latest frame did.
     pub(crate) fn can_redraw(&self) -> bool {
-        self.graph.as_ref().is_none_or(|graph| self.checkpoint.covers(&graph.plan))
+        self.graph.as_ref().is_none_or(|graph| graph.plan.simulation.is_none() || !self.checkpoint.is_empty())
     }
 
     /// The render target that the sketch shows, as the last complete frame left it.
@@ -324,7 +393,7 @@ impl Renderer {
     /// The screen and the watched target come from the last complete frame. Others may be half drawn.
     pub fn target(&self, name: &str) -> Option<&Texture> {
         match self.last_complete.get(name) {
-            Some(copy) if self.is_partial => Some(copy),
+            Some(copy) if self.shows_copies => Some(copy),
             _ => Some(&self.store.target(name)?.front),
         }
     }
@@ -332,23 +401,6 @@ impl Renderer {
     /// The texture that a step's sampler or image is bound to. Both are given by index.
     pub fn texture(&self, step: usize, texture: usize) -> Option<&Texture> {
         self.graph.as_ref()?.texture(&self.store, step, texture)
-    }
-
-    /// Keeps the checkpoints of frames that are stepped through, so that they can be stepped back over.
-    fn shift_checkpoints(&mut self, mode: FrameMode) {
-        let earlier = &mut self.earlier_checkpoints;
-        match mode {
-            FrameMode::Next => earlier.clear(),
-            FrameMode::NextRepeatable if !self.is_partial && !self.checkpoint.is_empty() => {
-                earlier.push_front(std::mem::take(&mut self.checkpoint));
-                earlier.truncate(MAX_STEPS_BACK);
-                while earlier.iter().map(Checkpoint::bytes).sum::<u64>() > MAX_BYTES_BACK {
-                    earlier.pop_back();
-                }
-            }
-            FrameMode::Back if let Some(checkpoint) = earlier.pop_front() => self.checkpoint = checkpoint,
-            FrameMode::NextRepeatable | FrameMode::Redraw | FrameMode::Back => {}
-        }
     }
 
     /// The copies reuse their textures, since even a fast sketch is sliced now and then to be timed.
@@ -361,6 +413,7 @@ impl Renderer {
                 self.last_complete.insert(name.clone(), copy);
             }
         }
+        self.shows_copies = true;
         Ok(())
     }
 }

@@ -9,6 +9,7 @@ use shadepad_sketch::model::Scope;
 use shadepad_sketch::plan::{self, Plan, TargetDesc};
 use wgpu::{BufferUsages, TextureUsages};
 
+use super::cross_fade::CrossFade;
 use super::encoder::Encoder;
 use super::gpu::Gpu;
 use super::texture::{Texture, TextureDesc};
@@ -29,6 +30,8 @@ pub struct Target {
     pub front: Arc<Texture>,
     /// With feedback, the content before that.
     pub back: Option<Arc<Texture>>,
+    /// Present once two scenes have cross-faded on the target.
+    cross_fade: Option<CrossFade>,
 }
 
 impl Target {
@@ -46,7 +49,7 @@ impl Target {
             front.copy_from(&old.front, encoder);
             front.make_mipmaps(encoder);
         }
-        Ok(Self { front, back })
+        Ok(Self { front, back, cross_fade: None })
     }
 }
 
@@ -139,6 +142,21 @@ impl Store {
 
     pub fn buffer(&self, name: &str) -> Option<&wgpu::Buffer> {
         self.buffers.get(name)
+    }
+
+    /// The next [`Self::prepare`] makes the target or buffer of this name again, and it is then empty.
+    pub(super) fn clear(&mut self, name: &str) {
+        self.targets.remove(name);
+        self.buffers.remove(name);
+    }
+
+    /// A target's texture with its cross-fade, unless it is of a kind that cannot have one.
+    pub(super) fn cross_fade(&mut self, gpu: &Gpu, name: &str) -> Result<Option<(&Arc<Texture>, &CrossFade)>> {
+        let Some(Target { front, cross_fade, .. }) = self.targets.get_mut(name) else { return Ok(None) };
+        if cross_fade.is_none() && CrossFade::is_possible(front) {
+            *cross_fade = Some(CrossFade::new(gpu, front)?);
+        }
+        Ok(cross_fade.as_ref().map(|cross_fade| (&*front, cross_fade)))
     }
 
     /// Moves a target's newest content to its back texture, before a pass that reads what it writes.

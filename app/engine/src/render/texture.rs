@@ -230,7 +230,7 @@ fn part(texture: &wgpu::Texture, level: u32, layer: u32) -> TextureView {
 fn halvings(gpu: &Gpu, texture: &wgpu::Texture, level: u32) -> impl Iterator<Item = (Blit, TextureView)> {
     let layers = texture.size().mip_level_size(level, texture.dimension()).depth_or_array_layers;
     (0..layers).map(move |layer| {
-        let mode = if texture.dimension() == TextureDimension::D3 { Mode::HalveVolume(layer) } else { Mode::Halve };
+        let mode = if texture.dimension() == TextureDimension::D3 { Mode::HalveVolume(layer) } else { Mode::Scale };
         let blit = gpu.blitter.prepare(mode, &part(texture, level - 1, layer), texture.format());
         (blit, part(texture, level, layer))
     })

@@ -1,6 +1,6 @@
 //! Records the moves of controls as keyframes while the sketch plays, whether a panel or a controller moves them.
 //!
-//! A take lasts from a number's first move to its last, and replaces only the keyframes in between.
+//! A move lasts from a number's first change to its last, and replaces only the keyframes in between.
 
 use std::collections::BTreeMap;
 
@@ -9,34 +9,36 @@ use crate::plan::{Control, Plan};
 use crate::project::Edit;
 use crate::timeline::{Easing, Keyframe, Selection, Timeline};
 
-/// A MIDI knob has no moment of release, so a take ends when its number has not moved for so many seconds.
+/// A MIDI knob has no moment of release, so a move ends when its number has not moved for so many seconds.
 const IDLE_SECONDS: f64 = 1.0;
 /// How far the simplified curve may lie from the moves, as a fraction of the control's range.
 const TOLERANCE: f64 = 0.005;
+/// The whole image moves with the camera, so a much smaller error would show.
+const CAMERA_TOLERANCE: f64 = 0.0002;
 
 #[derive(Default)]
 pub struct Recorder {
     pub is_armed: bool,
     /// By track.
-    takes: BTreeMap<String, Take>,
+    moves: BTreeMap<String, Move>,
     /// The beat of the previous frame, and the controls as they were then.
     previous: Option<(f64, Controls)>,
 }
 
-struct Take {
+struct Move {
     control: String,
-    /// The beats of the take's first and last keyframes.
+    /// The beats of the move's first and last keyframes.
     span: [f64; 2],
     tolerance: f64,
 }
 
 impl Recorder {
-    pub fn is_in_take(&self) -> bool {
-        !self.takes.is_empty()
+    pub fn is_in_move(&self) -> bool {
+        !self.moves.is_empty()
     }
 
     /// Call this before each frame, with the project's `timeline`. Returns the edit that records what has moved. No
-    /// take ends while `is_dragging`.
+    /// move ends while `is_dragging`.
     pub fn record(
         &mut self,
         plan: &Plan,
@@ -55,56 +57,56 @@ impl Recorder {
                     let untouched = untouched.or(previous.without_keyframes(control)).unwrap_or(&control.default);
                     for (index, (&before, &now)) in untouched.iter().zip(controls.value(control)).enumerate() {
                         if before as f32 != now as f32 && (before + now).is_finite() {
-                            self.add_move(control, index, [(previous_beat, before), (beat, now)], &mut recorded);
+                            self.extend_move(control, index, [(previous_beat, before), (beat, now)], &mut recorded);
                         }
                     }
                 }
             }
             // Time has jumped back, or recording has just begun.
-            _ => self.end_takes(controls, &mut recorded, |_| true),
+            _ => self.end_moves(controls, &mut recorded, |_| true),
         }
         let idle_since = beat - controls.timeline.tempo.beat(IDLE_SECONDS);
-        self.end_takes(controls, &mut recorded, |take| take.span[1] < idle_since && !is_dragging);
+        self.end_moves(controls, &mut recorded, |ongoing| ongoing.span[1] < idle_since && !is_dragging);
         self.previous = Some((beat, controls.clone()));
         edit_between(timeline, &recorded)
     }
 
-    /// Ends every take, and returns the edit that simplifies their curves.
+    /// Ends every move, and returns the edit that simplifies their curves.
     pub fn stop(&mut self, controls: &mut Controls, timeline: &Timeline) -> Option<Edit> {
         self.previous = None;
-        if self.takes.is_empty() {
+        if self.moves.is_empty() {
             return None;
         }
         let mut recorded = timeline.clone();
-        self.end_takes(controls, &mut recorded, |_| true);
+        self.end_moves(controls, &mut recorded, |_| true);
         edit_between(timeline, &recorded)
     }
 
-    /// A move is from one beat and value to another.
-    fn add_move(&mut self, control: &Control, index: usize, ends: [(f64, f64); 2], timeline: &mut Timeline) {
+    /// The `ends` are the beats and values before and after one change.
+    fn extend_move(&mut self, control: &Control, index: usize, ends: [(f64, f64); 2], timeline: &mut Timeline) {
         let name = timeline.name_of(control, index);
-        let [from, to] = ends.map(|(beat, value)| Keyframe { beat, value, easing: Easing::default_for(control) });
+        let [from, to] = ends.map(|(beat, value)| Keyframe::new(beat, value, Easing::default_for(control)));
         let [low, high] = control.reach(index);
-        let take = self.takes.entry(name.clone()).or_insert_with(|| Take {
+        let ongoing = self.moves.entry(name.clone()).or_insert_with(|| Move {
             control: control.name.clone(),
             span: [from.beat; 2],
-            tolerance: TOLERANCE * (high - low).abs(),
+            tolerance: if control.is_camera { CAMERA_TOLERANCE } else { TOLERANCE } * (high - low).abs(),
         });
         let track = timeline.tracks.entry(name).or_default();
-        let latest = track.keyframe_at(take.span[1]).copied();
-        track.replace([take.span[1], to.beat], latest.into_iter().chain([from, to]));
-        take.span[1] = to.beat;
+        let latest = track.keyframe_at(ongoing.span[1]).copied();
+        track.replace([ongoing.span[1], to.beat], latest.into_iter().chain([from, to]));
+        ongoing.span[1] = to.beat;
     }
 
-    fn end_takes(&mut self, controls: &mut Controls, timeline: &mut Timeline, is_over: impl Fn(&Take) -> bool) {
-        for (name, take) in self.takes.extract_if(.., |_, take| is_over(take)) {
+    fn end_moves(&mut self, controls: &mut Controls, timeline: &mut Timeline, is_over: impl Fn(&Move) -> bool) {
+        for (name, ongoing) in self.moves.extract_if(.., |_, ongoing| is_over(ongoing)) {
             if let Some(track) = timeline.tracks.get_mut(&name) {
-                track.simplify(take.span, take.tolerance);
+                track.simplify(ongoing.span, ongoing.tolerance);
             }
-            controls.overridden.remove(&take.control);
+            controls.overridden.remove(&ongoing.control);
         }
         // A control that is being recorded must follow the user, and not the keyframes that it has just been given.
-        controls.overridden.extend(self.takes.values().map(|take| take.control.clone()));
+        controls.overridden.extend(self.moves.values().map(|ongoing| ongoing.control.clone()));
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::midi::{Bindings, Kind, Knob, Motion};
-use crate::model::{ConstantValues, Style};
+use crate::model::{Camera, ConstantValues};
 use crate::plan::{Control, Plan};
 use crate::project::Edit;
 use crate::timeline::{Timeline, track_name};
@@ -39,8 +39,31 @@ impl Controls {
         if overridden.contains(&control.name) { None } else { self.keyed.tweaked(control) }
     }
 
-    pub(super) fn without_keyframes(&self, control: &Control) -> Option<&[f64]> {
-        if is_trigger(control) { self.triggers.tweaked(control) } else { self.values.tweaked(control) }
+    /// The value that has been set or fired, whether or not keyframes hide it.
+    pub fn without_keyframes(&self, control: &Control) -> Option<&[f64]> {
+        if control.is_trigger() { self.triggers.tweaked(control) } else { self.values.tweaked(control) }
+    }
+
+    /// The camera as its controls have it.
+    pub fn camera(&self, plan: &Plan) -> Camera {
+        let mut camera = plan.camera;
+        for (slots, control) in camera.numbers_mut().into_iter().zip(plan.camera_controls()) {
+            for (slot, &number) in slots.iter_mut().zip(control.map_or(&[][..], |control| self.value(control))) {
+                *slot = number as f32;
+            }
+        }
+        camera
+    }
+
+    /// The edits that move the camera to `camera`.
+    pub fn camera_edits(&self, plan: &Plan, camera: Camera) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (numbers, control) in camera.numbers().into_iter().zip(plan.camera_controls()) {
+            let numbers = Vec::from_iter(numbers.iter().map(|&number| f64::from(number)));
+            let control = control.filter(|control| !control.is_same(self.value(control), &numbers));
+            edits.extend(control.map(|control| Edit::set_control(control, &numbers)));
+        }
+        edits
     }
 
     /// Whether every control has the same value in both, at any time.
@@ -125,7 +148,7 @@ impl Controls {
     /// elsewhere are still to come, and the value overrides those too.
     pub fn assign(&mut self, plan: &Plan, assignment: &Assignment, expects_tracks: bool) -> Result<()> {
         let (control, _) = values::find(plan, &assignment.name)?;
-        let layer = if is_trigger(control) { &mut self.triggers } else { &mut self.values };
+        let layer = if control.is_trigger() { &mut self.triggers } else { &mut self.values };
         layer.assign(plan, assignment)?;
         if expects_tracks || self.timeline.has_keyframes(control) {
             self.overridden.insert(control.name.clone());
@@ -149,7 +172,7 @@ impl Controls {
         if self.keyed.tweaked(control).is_some() {
             self.overridden.insert(control.name.clone());
         }
-        if is_trigger(control) {
+        if control.is_trigger() {
             self.fire(control, values.get(control).into());
             return Ok(None);
         }
@@ -176,8 +199,4 @@ impl Controls {
         }
         edits
     }
-}
-
-fn is_trigger(control: &Control) -> bool {
-    control.hints.style == Some(Style::Trigger)
 }

@@ -21,7 +21,8 @@ pub fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String>
     let mut declared = BTreeMap::new();
     // By file, position and name, since several passes may read one declaration.
     let mut edits = BTreeMap::new();
-    for control in plan.settings() {
+    // The camera is no part of the code, so its view stays in the values file.
+    for control in plan.settings().filter(|control| !control.is_camera) {
         let Some(numbers) = values.tweaked(control) else { continue };
         let name = control.name.as_str();
         unplaced.push(name.to_owned());

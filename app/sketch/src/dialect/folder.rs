@@ -114,6 +114,7 @@ impl Reader<'_> {
             parts::show_opaque(&mut self.sketch, &screen);
         }
 
+        self.sketch.step_rate = manifest.step_rate;
         if let Some(camera) = &manifest.camera {
             if !camera.get_ref().is_usable() {
                 return Err(self.error(camera, "the camera needs an eye apart from its target, and a fov below 180"));

@@ -5,7 +5,7 @@ use crate::model::{Feed, Input, Layout, MediaValue, SAMPLE_RATE, SamplerValue, S
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
 /// The uniforms of plain GLSL.
-pub(super) const FEEDS: [(&str, Feed); 17] = [
+pub(super) const FEEDS: [(&str, Feed); 18] = [
     ("u_time", Feed::Time),
     ("u_delta", Feed::Delta),
     ("u_frame", Feed::Frame),
@@ -18,6 +18,7 @@ pub(super) const FEEDS: [(&str, Feed); 17] = [
     ("u_iteration", Feed::Iteration),
     ("u_layer", Feed::Layer),
     ("u_camera", Feed::Eye),
+    ("u_cameraRays", Feed::CameraRays),
     ("u_modelMatrix", Feed::Model),
     ("u_viewMatrix", Feed::View),
     ("u_projectionMatrix", Feed::Projection),

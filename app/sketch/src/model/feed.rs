@@ -55,6 +55,10 @@ pub enum Feed {
     Layer,
     /// The camera's position.
     Eye,
+    /// The point that the camera looks at.
+    CameraTarget,
+    /// See [`Camera::rays`](super::Camera::rays).
+    CameraRays,
     /// Brings the pass's mesh file to the origin and to a radius of 1.
     Model,
     View,
@@ -106,9 +110,22 @@ pub enum Motion {
 }
 
 impl Feed {
+    /// Whether the feed, or any of a list, is one that is wanted.
+    pub fn has(&self, is_wanted: fn(&Self) -> bool) -> bool {
+        if let Self::List(feeds) = self { feeds.iter().any(|feed| feed.has(is_wanted)) } else { is_wanted(self) }
+    }
+
     pub fn uses_audio_level(&self) -> bool {
-        matches!(self, Self::Level | Self::Bands)
-            || matches!(self, Self::List(feeds) if feeds.iter().any(Self::uses_audio_level))
+        self.has(|feed| matches!(feed, Self::Level | Self::Bands))
+    }
+
+    pub fn uses_date(&self) -> bool {
+        self.has(|feed| matches!(feed, Self::Date | Self::CalendarDate))
+    }
+
+    pub fn uses_camera(&self) -> bool {
+        self.has(|feed| matches!(feed, Self::Eye | Self::CameraTarget | Self::CameraRays | Self::View))
+            || self.has(|feed| matches!(feed, Self::Projection | Self::ModelViewProjection | Self::NormalMatrix))
     }
 
     /// When the feed's value changes, leaving aside resizes and edits, which redraw even a paused frame.
@@ -122,6 +139,7 @@ impl Feed {
             Self::Drag | Self::Buttons | Self::PixelDensity => Motion::WithInput,
             Self::Tempo | Self::Resolution | Self::ScreenResolution | Self::Iteration | Self::Layer => Motion::Never,
             Self::Eye | Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => Motion::Never,
+            Self::CameraTarget | Self::CameraRays => Motion::Never,
             Self::NormalMatrix | Self::TextureSize(_) | Self::Formulas(_) => Motion::Never,
             Self::List(feeds) => feeds.iter().map(Self::motion).max().unwrap_or_default(),
         }
@@ -136,9 +154,9 @@ impl Feed {
             Self::Frame | Self::FrameCount | Self::Iteration | Self::Layer => "int",
             Self::Resolution | Self::ScreenResolution | Self::TextureSize(_) => "vec2",
             Self::Pointer | Self::PointerShare | Self::PointerShareCentred => "vec2",
-            Self::Buttons | Self::Eye => "vec3",
+            Self::Buttons | Self::Eye | Self::CameraTarget => "vec3",
             Self::Bands | Self::Date | Self::CalendarDate | Self::Drag => "vec4",
-            Self::NormalMatrix => "mat3",
+            Self::NormalMatrix | Self::CameraRays => "mat3",
             Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => "mat4",
             Self::Formulas(_) | Self::List(_) => return None,
         })

@@ -10,7 +10,9 @@ use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 use toml::{Spanned, Value};
 
-use super::{Blend, Builtin, Camera, Cull, Dialect, Feed, Filter, Format, Formula, Shape, Size, Topology, Wrap};
+use super::{
+    Blend, Builtin, Camera, Cull, Dialect, Feed, Filter, Format, Formula, Shape, Size, StepRate, Topology, Wrap,
+};
 use crate::error::{Error, Result};
 use crate::places::place;
 
@@ -32,6 +34,8 @@ pub struct Manifest {
     pub common: Option<Spanned<String>>,
     pub screen: Option<Spanned<String>>,
     pub camera: Option<Spanned<Camera>>,
+    #[serde(default)]
+    pub step_rate: StepRate,
     #[serde(default, rename = "pass")]
     pub passes: Vec<Spanned<PassEntry>>,
     #[serde(default)]

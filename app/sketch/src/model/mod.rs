@@ -3,6 +3,7 @@
 //! A sketch is a list of passes that run in order, each frame, and write to named targets. A sampler that reads a
 //! target gets its newest finished content: this frame's if its writer has run, and otherwise the last frame's.
 
+mod camera;
 mod constant_values;
 mod debug_view;
 mod default_site;
@@ -13,6 +14,7 @@ mod hints;
 mod input;
 pub mod manifest;
 mod pass;
+mod step_rate;
 mod stream;
 mod target;
 mod tile;
@@ -21,11 +23,10 @@ mod wiring;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glam::Vec3;
 use indexmap::IndexMap;
-use serde::Deserialize;
 use shaderc_core::{Diagnostic, Location};
 
+pub use self::camera::Camera;
 pub use self::constant_values::ConstantValues;
 pub use self::debug_view::DebugView;
 pub use self::default_site::DefaultSite;
@@ -35,6 +36,7 @@ pub use self::formula::{Formula, Operator, Scope};
 pub use self::hints::{Annotation, Hints, Style, annotations};
 pub use self::input::{Content, Filter, Generated, Image, Input, Sampling, Wrap};
 pub use self::pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work, is_user_defined};
+pub use self::step_rate::StepRate;
 pub use self::stream::{Layout, SAMPLE_RATE, SOUND_BLOCK_SIDE, Stream};
 pub use self::target::{Format, Size, Target};
 pub use self::tile::Tile;
@@ -64,6 +66,7 @@ pub struct Sketch {
     pub default_sites: BTreeMap<String, DefaultSite>,
     pub constants: ConstantValues,
     pub camera: Camera,
+    pub step_rate: StepRate,
     pub soundtrack: Option<PathBuf>,
     /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be
     /// reported.
@@ -109,28 +112,5 @@ impl Sketch {
                 *feed = Feed::constant(&[width, height, 1.0]);
             }
         }
-    }
-}
-
-/// Where the orbit camera starts.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Camera {
-    pub eye: [f32; 3],
-    pub target: [f32; 3],
-    /// The vertical field of view, in degrees.
-    pub fov: f32,
-}
-
-impl Camera {
-    pub fn is_usable(&self) -> bool {
-        let offset = Vec3::from(self.eye) - Vec3::from(self.target);
-        offset.try_normalize().is_some() && self.fov > 0.0 && self.fov < 180.0
-    }
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self { eye: [0.0, 0.0, 3.0], target: [0.0; 3], fov: 45.0 }
     }
 }

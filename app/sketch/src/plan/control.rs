@@ -1,4 +1,4 @@
-//! Controls: the uniforms, constants and switches of a sketch as the user sees them, one for each name.
+//! Controls: the uniforms, constants, switches and camera of a sketch as the user sees them, one for each name.
 
 use std::f64::consts::PI;
 use std::ops::Range;
@@ -37,6 +37,8 @@ pub struct Control {
     /// Whether the user can set the control: it is not fed, and it is used or else declared in the user's own text.
     pub is_adjustable: bool,
     pub is_used: bool,
+    /// It is one of the camera's controls, and its `declaration` is that of a uniform that the camera feeds.
+    pub is_camera: bool,
     /// The uniform block that holds it, if that is not already part of its name.
     pub block: Option<String>,
     /// The first of its declarations.
@@ -83,6 +85,7 @@ impl Control {
             hints: sketch.hints.get(name).cloned().unwrap_or_default(),
             is_adjustable: false,
             is_used: false,
+            is_camera: false,
             block: (!is_named).then(|| uniform.block.clone()),
             declaration: uniform.declaration.clone(),
             constant: None,
@@ -102,6 +105,7 @@ impl Control {
             hints: Hints { default: None, ..hints },
             is_adjustable: true,
             is_used: true,
+            is_camera: false,
             block: None,
             declaration: declaration.clone(),
             constant: Some(Constant {
@@ -203,6 +207,10 @@ impl Control {
     /// Whether the control has a few values with nothing in between: a checkbox or a menu.
     pub fn is_choice(&self) -> bool {
         self.ty.scalar == Scalar::Bool || matches!(self.hints.style, Some(Style::Menu(_)))
+    }
+
+    pub fn is_trigger(&self) -> bool {
+        self.hints.style == Some(Style::Trigger)
     }
 
     pub fn is_color(&self) -> bool {

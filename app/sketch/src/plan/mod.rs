@@ -2,6 +2,7 @@
 //! this.
 
 mod annotations;
+mod camera_controls;
 mod constants;
 mod control;
 mod debug_view;
@@ -14,6 +15,7 @@ pub mod program;
 mod programs;
 mod references;
 mod resources;
+mod simulation;
 mod step;
 
 use std::path::PathBuf;
@@ -29,13 +31,15 @@ pub(crate) use self::control::{can_hold, narrow};
 pub use self::link::is_sampler_2d;
 pub use self::programs::Programs;
 pub use self::resources::{Buffer, TargetDesc};
+pub use self::simulation::Simulation;
 pub use self::step::{Step, base_name};
 use crate::error::{Error, Result};
 use crate::files::Files;
+use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
-    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, SOUND_BLOCK_SIDE, Size, Sketch, Stream, Style,
-    Work,
+    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, SOUND_BLOCK_SIDE, Size, Sketch, StepRate, Stream,
+    Style, Work,
 };
 use crate::places::place;
 
@@ -46,13 +50,18 @@ pub struct Plan {
     pub steps: Vec<Step>,
     pub targets: IndexMap<String, TargetDesc>,
     pub buffers: IndexMap<String, Buffer>,
-    /// Every uniform of every pass, once for each name, and then the constants. Both are in order of declaration.
+    /// Every uniform of every pass, once for each name, then the camera's controls, and then the constants.
     pub controls: IndexMap<String, Control>,
     /// The target that is shown.
     pub screen: Option<String>,
     /// Whether the screen's alpha is shown.
     pub is_transparent: bool,
+    /// Where the camera starts.
     pub camera: Camera,
+    /// `None` if no frame depends on an earlier one.
+    pub simulation: Option<Simulation>,
+    /// The rate that the sketch asks for. The timeline may override it.
+    pub step_rate: StepRate,
     pub soundtrack: Option<PathBuf>,
 }
 
@@ -106,10 +115,14 @@ impl Plan {
         }
         let mut controls = control::collect(&steps, &sketch);
         references::check(&sketch, &steps, &targets, &controls, warnings)?;
+        camera_controls::add(&mut controls, &steps, sketch.camera);
         controls.extend(constants);
         palettes::mark(&mut controls, steps.iter().any(|step| step.program.wgsl.contains("cos(")));
+        let buffers = link::buffers(&sketch, &steps);
         Ok(Self {
-            buffers: link::buffers(&sketch, &steps),
+            simulation: Simulation::find(&steps, &targets, &buffers),
+            step_rate: sketch.step_rate,
+            buffers,
             name: sketch.name,
             is_transparent: sketch.is_transparent,
             camera: sketch.camera,
@@ -165,6 +178,8 @@ impl Plan {
             screen: Some(Sketch::SCREEN.into()),
             is_transparent: false,
             camera: self.camera,
+            simulation: None,
+            step_rate: self.step_rate,
             soundtrack: None,
         })
     }
@@ -236,13 +251,37 @@ impl Plan {
 
     /// The adjustable controls that hold a value, which a trigger does not.
     pub fn settings(&self) -> impl Iterator<Item = &Control> {
-        self.controls.values().filter(|control| control.is_adjustable && control.hints.style != Some(Style::Trigger))
+        self.controls.values().filter(|control| control.is_adjustable && !control.is_trigger())
     }
 
     /// Each number of each adjustable control, as the control and the number's index in it.
     pub fn numbers(&self) -> impl Iterator<Item = (&Control, usize)> {
         let adjustable = self.controls.values().filter(|control| control.is_adjustable);
         adjustable.flat_map(|control| (0..control.default.len()).map(move |index| (control, index)))
+    }
+
+    /// The controls that move the camera, if the sketch reads it. They are in the order of [`Camera::CONTROLS`].
+    pub fn camera_controls(&self) -> [Option<&Control>; 3] {
+        let mut lengths = self.camera.numbers().map(<[f32]>::len).into_iter();
+        Camera::CONTROLS.map(|name| {
+            let length = lengths.next();
+            self.control(name).filter(|control| control.is_adjustable && Some(control.default.len()) == length)
+        })
+    }
+
+    pub fn uses_camera(&self) -> bool {
+        self.steps.iter().flat_map(Step::feeds).any(Feed::uses_camera)
+    }
+
+    pub fn gesture_use(&self) -> GestureUse {
+        let is_fed = |is_wanted| self.steps.iter().flat_map(Step::feeds).any(|feed| feed.has(is_wanted));
+        let mut textures = self.steps.iter().flat_map(Step::textures);
+        GestureUse {
+            hover: is_fed(|feed| matches!(feed, Feed::Pointer | Feed::PointerShare | Feed::PointerShareCentred)),
+            buttons: is_fed(|feed| matches!(feed, Feed::Drag | Feed::Buttons)),
+            keyboard: textures
+                .any(|(texture, input)| texture.used && matches!(input.content, Content::Keyboard { .. })),
+        }
     }
 
     /// Whether any pass is fed the audio level or its bands.

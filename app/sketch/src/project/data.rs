@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use shaderc_core::Diagnostic;
+
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
 use crate::midi;
@@ -27,6 +29,8 @@ pub struct ProjectData {
     /// The controls that Randomise, variations and fitting leave alone.
     pub locked: BTreeSet<String>,
     pub timeline: Timeline,
+    /// Why the file's take cannot be read. The rest of the file works, and that take is never written over.
+    pub take_error: Option<Diagnostic>,
     pub midi: midi::Bindings,
     /// The frame's alpha is shown and exported.
     pub is_transparent: bool,
@@ -50,6 +54,12 @@ impl ProjectData {
         plan.settings().filter(move |control| variation::can_vary(control) && !is_locked(control))
     }
 
+    /// Fails if a new take would replace one that could not be read.
+    pub(super) fn check_take_is_replaceable(&self) -> Result<()> {
+        let Some(error) = &self.take_error else { return Ok(()) };
+        Err(Error::new(format!("{}; repair or delete `[take]` in the values file before recording", error.message)))
+    }
+
     /// Puts the part of the project that a build depends on into `request`. Returns whether that has changed it.
     pub fn apply_to_request(&self, request: &mut Request) -> bool {
         let textures = self.textures.clone().into_iter();
@@ -64,7 +74,7 @@ impl ProjectData {
 
     /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
     pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { values, textures, wiring, presets, locked, timeline, midi, is_transparent } = self;
+        let Self { values, textures, wiring, presets, locked, timeline, take_error, midi, is_transparent } = self;
         values.merge(&old.values, &new.values, on_conflict);
         merge_entries(textures, &old.textures, &new.textures, on_conflict);
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
@@ -72,6 +82,7 @@ impl ProjectData {
         locked.retain(|name| new.locked.contains(name) || !old.locked.contains(name));
         locked.extend(new.locked.difference(&old.locked).cloned());
         timeline.merge(&old.timeline, &new.timeline, on_conflict);
+        merge_value(take_error, &old.take_error, &new.take_error, on_conflict);
         merge_entries(midi, &old.midi, &new.midi, on_conflict);
         merge_value(is_transparent, &old.is_transparent, &new.is_transparent, on_conflict);
     }

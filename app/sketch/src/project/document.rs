@@ -12,8 +12,9 @@ use crate::diff::{OnConflict, changes};
 use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
 use crate::midi::{Kind, Knob};
+use crate::model::StepRate;
 use crate::model::manifest::FORMAT;
-use crate::timeline::{Keyframe, Timeline};
+use crate::timeline::{Keyframe, Take, Timeline, take_text};
 use crate::values::{Setting, Values};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -100,7 +101,20 @@ impl Document {
         for (track, knob) in changes(&old.midi, &new.midi) {
             self.set_or_remove(&["midi"], track, knob.map(written_knob));
         }
-        self.change_timeline(&old.timeline, &new.timeline, folder)
+        self.change_timeline(&old.timeline, &new.timeline, folder)?;
+        if old.timeline.take != new.timeline.take {
+            old.check_take_is_replaceable()?;
+            self.set_take(&new.timeline.take);
+        }
+        Ok(())
+    }
+
+    fn set_take(&mut self, take: &Take) {
+        if take.is_empty() {
+            return self.remove(&[], "take");
+        }
+        self.set(&["take"], "format", take_text::FORMAT.into());
+        self.set(&["take"], "steps", take_text::write(take).into());
     }
 
     fn change_values(&mut self, place: &[&str], old: &Values, new: &Values) {
@@ -129,6 +143,7 @@ impl Document {
             ("bpm", old.tempo.bpm != new.tempo.bpm, Some(written_number(new.tempo.bpm))),
             ("rows_per_beat", old.tempo.rows_per_beat != new.tempo.rows_per_beat, Some(rows)),
             ("length", old.length != new.length, new.length.map(written_number)),
+            ("step_rate", old.step_rate != new.step_rate, new.step_rate.map(written_step_rate)),
         ] {
             if is_changed {
                 self.set_or_remove(&["timeline"], key, value);
@@ -258,11 +273,19 @@ fn written_track(keyframes: &[Keyframe]) -> Value {
     let mut array = Array::new();
     for keyframe in keyframes {
         let parts = [written_number(keyframe.beat), written_number(keyframe.value), keyframe.easing.name().into()];
+        let parts = parts.into_iter().chain(keyframe.slope.map(written_number));
         array.push_formatted(Value::from_iter(parts).decorated("\n    ", ""));
     }
     array.set_trailing_comma(true);
     array.set_trailing("\n");
     array.into()
+}
+
+fn written_step_rate(rate: StepRate) -> Value {
+    match rate {
+        StepRate::PerSecond(rate) => written_number(rate),
+        StepRate::Unlimited => StepRate::UNLIMITED.into(),
+    }
 }
 
 fn written_knob(knob: &Knob) -> Value {

@@ -7,9 +7,9 @@ use super::sampler::Sampler;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::midi::Knob;
-use crate::model::Wiring;
+use crate::model::{StepRate, Wiring};
 use crate::plan::{Control, Plan, Step, narrow};
-use crate::timeline::{Selection, Span, Tempo, Tracks};
+use crate::timeline::{Selection, Span, Take, Tempo, Tracks};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
 
@@ -21,6 +21,7 @@ pub enum Edit {
     /// Puts a control back to its default.
     ResetValue(String),
     ResetAllValues,
+    ResetCamera,
     /// Gives every control the value that it has here, or else its default.
     ReplaceValues(Values),
     /// Moves the unlocked controls at random, by an amount from 0 to 1.
@@ -58,6 +59,10 @@ pub enum Edit {
         remove: Vec<Span>,
         add: Vec<Span>,
     },
+    /// Replaces the take, and the tracks of these names with it.
+    SetTake(Take, Tracks),
+    /// `None` takes the sketch's own rate.
+    SetStepRate(Option<StepRate>),
     SetTempo(Tempo),
     /// In seconds. `None` takes the soundtrack's length.
     SetLength(Option<f64>),
@@ -86,6 +91,7 @@ impl Edit {
                 | Self::BlendPresets { .. }
                 | Self::Keyframes { .. }
                 | Self::Spans { .. }
+                | Self::SetStepRate(_)
                 | Self::SetTempo(_)
                 | Self::SetLength(_)
         )
@@ -98,6 +104,11 @@ impl Edit {
             Self::SetValue(assignment) => _ = data.values.assign(plan()?, &assignment)?,
             Self::ResetValue(name) => data.values.reset(values::find(plan()?, &name)?.0),
             Self::ResetAllValues => data.values.reset_all(plan()?),
+            Self::ResetCamera => {
+                for control in plan()?.camera_controls().into_iter().flatten() {
+                    data.values.reset(control);
+                }
+            }
             Self::ReplaceValues(values) => data.values.copy_from(plan()?, &values),
             Self::RandomiseValues(amount) => {
                 let unlocked = Vec::from_iter(data.unlocked(plan()?));
@@ -131,6 +142,15 @@ impl Edit {
                 data.timeline.tempo = tempo;
             }
             Self::Spans { pass, remove, add } => data.timeline.replace_spans(pass, &remove, &add),
+            Self::SetTake(take, tracks) => {
+                data.check_take_is_replaceable()?;
+                if take.step_count() > Take::MAX_STEPS {
+                    return Err(Error::new(format!("the take would be beyond the limit of {} steps", Take::MAX_STEPS)));
+                }
+                data.timeline.take = take;
+                data.timeline.tracks.extend(tracks);
+            }
+            Self::SetStepRate(rate) => data.timeline.step_rate = rate,
             Self::SetTempo(tempo) => data.timeline.tempo = tempo,
             Self::SetLength(length) => data.timeline.length = length,
             Self::SetSoundtrack(file) => data.timeline.soundtrack = file.as_deref().map(files::absolute),

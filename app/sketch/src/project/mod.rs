@@ -250,6 +250,14 @@ impl Project {
     }
 
     fn write(&mut self) -> Result<()> {
+        // Looking around a built-in sketch is no work that the user should be asked to save.
+        if built_in::contains(&self.path)
+            && let Some(plan) = &self.plan
+        {
+            for control in plan.camera_controls().into_iter().flatten() {
+                self.base.values.copy_control_from(control, &self.data.values);
+            }
+        }
         if self.data != self.base {
             document::update(&self.path, &self.base, &self.data)?;
             self.on_disk.get_or_insert_default().merge(&self.base, &self.data, OnConflict::Overwrite);

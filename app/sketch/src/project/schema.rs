@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use shaderc_core::Source;
+use toml::Spanned;
 
 use super::data::ProjectData;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::midi::{Kind, Knob};
-use crate::model::Wiring;
 use crate::model::manifest::{self, Numbers};
-use crate::timeline::{Easing, Keyframe, Span, Tempo, Timeline};
+use crate::model::{StepRate, Wiring};
+use crate::places::place;
+use crate::timeline::take_text::{self, LineError};
+use crate::timeline::{Easing, Keyframe, Span, Take, Tempo, Timeline};
 use crate::values::{Setting, Values};
 
 /// Reads the values file at `path`. The data is empty if there is no such file.
@@ -39,6 +42,10 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
         locked: file.locked,
         ..ProjectData::default()
     };
+    match file.take.map(|take| read_take(source, &take)).transpose() {
+        Ok(take) => data.timeline.take = take.unwrap_or_default(),
+        Err(error) => data.take_error = Some(error.into()),
+    }
     for (sampler, path) in file.textures {
         data.textures.insert((None, sampler), files::resolve(folder, &path));
     }
@@ -51,6 +58,28 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
         }
     }
     Ok(data)
+}
+
+/// A take has a format number of its own, so that a later release can change it and leave the rest readable.
+fn read_take(source: &Source, take: &Spanned<toml::Value>) -> Result<Take> {
+    let error = |message: String, bytes| Error::new(message).at(place(source, bytes));
+    let (format, steps) = (take.get_ref().get("format"), take.get_ref().get("steps"));
+    let steps = match (format.and_then(toml::Value::as_integer), steps.and_then(toml::Value::as_str)) {
+        (Some(take_text::FORMAT), Some(steps)) => steps,
+        (Some(take_text::FORMAT) | None, _) => {
+            return Err(error("the take is damaged: it needs a `format` and `steps`".into(), take.span()));
+        }
+        (Some(other), _) => {
+            let message = format!("this shadepad reads takes of format {}, not {other}", take_text::FORMAT);
+            return Err(error(message, take.span()));
+        }
+    };
+    take_text::read(steps).map_err(|LineError { line, message }| {
+        let before = steps.split_inclusive('\n').take(line).map(str::len).sum::<usize>();
+        let start = source.text.find(steps).map(|start| start + before);
+        let length = steps.lines().nth(line).map_or(0, str::len);
+        error(format!("the take is damaged: {message}"), start.map_or(take.span(), |start| start..start + length))
+    })
 }
 
 /// The folder that the paths in the values file at `path` are relative to.
@@ -72,6 +101,7 @@ struct File {
     passes: BTreeMap<String, Pass>,
     presets: BTreeMap<String, Preset>,
     timeline: WrittenTimeline,
+    take: Option<Spanned<toml::Value>>,
     midi: BTreeMap<String, WrittenKnob>,
 }
 
@@ -95,6 +125,7 @@ struct WrittenTimeline {
     rows_per_beat: Option<NonZeroU32>,
     length: Option<Positive>,
     soundtrack: Option<String>,
+    step_rate: Option<StepRate>,
     tracks: BTreeMap<String, Vec<WrittenKeyframe>>,
     scenes: BTreeMap<String, Vec<WrittenSpan>>,
 }
@@ -109,6 +140,7 @@ impl WrittenTimeline {
             },
             length: self.length.map(|length| length.0),
             soundtrack: self.soundtrack.map(|file| files::resolve(folder, &file)),
+            step_rate: self.step_rate,
             ..Timeline::default()
         };
         for (name, keyframes) in self.tracks {
@@ -141,7 +173,10 @@ impl TryFrom<Vec<toml::Value>> for WrittenKeyframe {
     type Error = &'static str;
 
     fn try_from(parts: Vec<toml::Value>) -> Result<Self, Self::Error> {
-        let expected = r#"expected a keyframe: [BEAT, VALUE] and perhaps "step", "linear", "smooth" or "ramp""#;
+        let expected = concat!(
+            r#"expected a keyframe: [BEAT, VALUE] and perhaps "step", "linear", "smooth", "ramp", "#,
+            r#""ease-in", "ease-out" or "spline""#
+        );
         parse_keyframe(&parts).map(Self).ok_or(expected)
     }
 }
@@ -153,12 +188,13 @@ fn parse_keyframe(parts: &[toml::Value]) -> Option<Keyframe> {
         toml::Value::Boolean(flag) => Some(f64::from(flag)),
         _ => None,
     };
-    let easing = match parts {
-        [_, _] => Easing::default(),
-        [_, _, toml::Value::String(name)] => Easing::ALL.into_iter().find(|it| name.eq_ignore_ascii_case(it.name()))?,
+    let (easing, slope) = match parts {
+        [_, _] => (Easing::default(), None),
+        [_, _, toml::Value::String(name)] => (Easing::named(name)?, None),
+        [_, _, toml::Value::String(name), slope] => (Easing::named(name)?, Some(number(slope)?)),
         _ => return None,
     };
-    Some(Keyframe { beat: number(&parts[0])?, value: number(&parts[1])?, easing })
+    Some(Keyframe { beat: number(&parts[0])?, value: number(&parts[1])?, easing, slope })
 }
 
 #[derive(Deserialize)]

@@ -37,7 +37,7 @@ fn set(name: &str, value: f64) -> Edit {
 }
 
 fn keyframe(track: &str, beat: f64, value: f64) -> Selection {
-    Selection::single(track, Keyframe { beat, value, easing: Easing::Linear })
+    Selection::single(track, Keyframe::new(beat, value, Easing::Linear))
 }
 
 fn add_keyframe(beat: f64) -> Edit {

@@ -1,10 +1,15 @@
-//! What changes as time passes: the keyframes of controls, and the spans in which passes run.
+//! What changes as time passes: the keyframes of controls, the spans in which passes run, and the take.
 //!
-//! Positions are in beats, so that they move with the music when the tempo is corrected.
+//! Keyframes and spans are in beats, so that they move with the music when the tempo is corrected. A take is in seconds.
 
+mod clip;
+mod easing;
 pub mod rocket;
+mod scenes;
 mod selection;
 mod spans;
+mod take;
+pub(crate) mod take_text;
 mod track;
 
 use std::collections::BTreeMap;
@@ -13,11 +18,16 @@ use std::path::PathBuf;
 
 use shaderc_core::reflect::Scalar;
 
+pub use self::clip::{Clip, TIME_EPSILON, Tick, recordable};
+pub use self::easing::Easing;
+pub use self::scenes::HeldTarget;
 pub use self::selection::Selection;
 pub use self::spans::{Span, Spans};
-pub use self::track::{Easing, Keyframe, Track, Tracks};
+pub use self::take::Take;
+pub use self::track::{Keyframe, Track, Tracks};
 use crate::diff::{OnConflict, merge_groups, merge_value};
-use crate::plan::Control;
+use crate::model::StepRate;
+use crate::plan::{Control, Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tempo {
@@ -60,12 +70,23 @@ pub struct Timeline {
     pub tracks: Tracks,
     /// The spans in which each pass runs. A pass that is not named always runs.
     pub scenes: BTreeMap<String, Spans>,
+    /// A simulation's rate, if it is not the sketch's own.
+    pub step_rate: Option<StepRate>,
+    pub take: Take,
 }
 
 impl Timeline {
     pub fn runs(&self, pass: &str, seconds: f64) -> bool {
+        !self.scenes.contains_key(pass) || self.span_at(pass, seconds).is_some()
+    }
+
+    fn span_at(&self, pass: &str, seconds: f64) -> Option<Span> {
         let beat = self.tempo.beat(seconds) + track::BEAT_EPSILON;
-        self.scenes.get(pass).is_none_or(|spans| spans.iter().any(|&[from, to]| (from..to).contains(&beat)))
+        self.scenes.get(pass)?.iter().copied().find(|&[from, to]| (from..to).contains(&beat))
+    }
+
+    pub fn step_rate(&self, plan: &Plan) -> StepRate {
+        self.step_rate.unwrap_or(plan.step_rate)
     }
 
     /// The range of seconds around a time in which there is no cut. Time 0 is a cut, and so are the sketch's end, the
@@ -145,11 +166,13 @@ impl Timeline {
 
     /// Makes the changes that lead from `old` to `new`, keyframe by keyframe and span by span.
     pub(crate) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { tempo: Tempo { bpm, rows_per_beat }, length, soundtrack, tracks, scenes } = self;
+        let Self { tempo: Tempo { bpm, rows_per_beat }, length, soundtrack, tracks, scenes, step_rate, take } = self;
         merge_value(bpm, &old.tempo.bpm, &new.tempo.bpm, on_conflict);
         merge_value(rows_per_beat, &old.tempo.rows_per_beat, &new.tempo.rows_per_beat, on_conflict);
         merge_value(length, &old.length, &new.length, on_conflict);
         merge_value(soundtrack, &old.soundtrack, &new.soundtrack, on_conflict);
+        merge_value(step_rate, &old.step_rate, &new.step_rate, on_conflict);
+        merge_value(take, &old.take, &new.take, on_conflict);
         merge_groups(tracks, &old.tracks, &new.tracks, on_conflict);
         merge_groups(scenes, &old.scenes, &new.scenes, on_conflict);
     }

@@ -74,16 +74,35 @@ impl Reader<'_> {
             let number = self.number(node, name, |&number: &f64| (number as f32).is_finite())?;
             number.ok_or_else(|| self.error(node, &format!("this key has no `{name}`")))
         };
-        let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ALL.len())?;
-        Ok(Keyframe {
-            beat: tempo.beat_of_row(needed("row")?),
-            value: needed("value")?,
-            easing: Easing::ALL[easing.unwrap_or(0)],
-        })
+        let easing = self.number(node, "interpolation", |&number: &usize| number < Easing::ROCKET.len())?;
+        Ok(Keyframe::new(tempo.beat_of_row(needed("row")?), needed("value")?, Easing::ROCKET[easing.unwrap_or(0)]))
     }
 }
 
-/// Rocket has only whole rows, so each keyframe goes to the nearest. Of several on one row, the last stays.
+/// A curve is sampled at no more rows than this between two keyframes.
+const MAX_SAMPLES: f64 = 4096.0;
+
+/// A track as Rocket can hold it, with rows in place of beats.
+///
+/// Each keyframe goes to the nearest row, and of several on one row the last stays. A curve that Rocket lacks becomes a
+/// linear keyframe on every row.
+fn in_rows(track: &Track, tempo: Tempo) -> Track {
+    let row = |beat| tempo.row(beat).round().max(0.0);
+    let (keyframes, mut rows) = (track.keyframes(), Track::default());
+    for (index, &Keyframe { beat, value, easing, .. }) in keyframes.iter().enumerate() {
+        let is_known = Easing::ROCKET.contains(&easing);
+        rows.set(Keyframe::new(row(beat), value, if is_known { easing } else { Easing::Linear }));
+        let Some(next) = keyframes.get(index + 1).filter(|_| !is_known) else { continue };
+        let count = row(next.beat) - row(beat);
+        let stride = (count / MAX_SAMPLES).ceil().max(1.0);
+        for sample in 1..(count / stride).ceil() as u32 {
+            let row = row(beat) + f64::from(sample) * stride;
+            rows.set(Keyframe::new(row, track.value(tempo.beat_of_row(row)).unwrap_or(value), Easing::Linear));
+        }
+    }
+    rows
+}
+
 pub fn write(timeline: &Timeline) -> String {
     let Tempo { bpm, rows_per_beat } = timeline.tempo;
     let row = |beat| timeline.tempo.row(beat).round().max(0.0);
@@ -96,15 +115,30 @@ pub fn write(timeline: &Timeline) -> String {
         let name =
             name.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").replace(char::is_control, " ");
         _ = writeln!(xml, "\t\t<track name=\"{name}\">");
-        for keyframe in Track::from_iter(
-            track.keyframes().iter().map(|keyframe| Keyframe { beat: row(keyframe.beat), ..*keyframe }),
-        )
-        .keyframes()
-        {
+        for keyframe in in_rows(track, timeline.tempo).keyframes() {
             let (row, value, easing) = (keyframe.beat, keyframe.value as f32, keyframe.easing as u8);
             _ = writeln!(xml, "\t\t\t<key row=\"{row}\" value=\"{value}\" interpolation=\"{easing}\"/>");
         }
         xml += "\t\t</track>\n";
     }
     xml + "\t</tracks>\n</sync>\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_curve_that_rocket_lacks_is_sampled_on_every_row() {
+        let keyframes = [
+            (0.0, 0.0, Easing::Spline),
+            (1.0, 1.0, Easing::EaseOut),
+            (2.0, 5.0, Easing::Smooth),
+            (3.0, 0.0, Easing::Spline),
+        ];
+        let track = Track::from_iter(keyframes.map(|(beat, value, easing)| Keyframe::new(beat, value, easing)));
+        let rows = in_rows(&track, Tempo::default());
+        assert!(rows.keyframes().len() == 18 && rows.keyframes().iter().all(|it| Easing::ROCKET.contains(&it.easing)));
+        assert!((0..30).map(f64::from).all(|row| rows.value(row) == track.value(row / 8.0)));
+    }
 }

@@ -1,6 +1,7 @@
 //! A set of keyframes from any tracks, as the timeline panel selects, moves and copies them.
 
-use super::track::{Easing, Keyframe, Track, Tracks};
+use super::easing::Easing;
+use super::track::{Keyframe, Track, Tracks};
 
 /// The first line of keyframes on the clipboard.
 const HEADING: &str = "shadepad keys";
@@ -44,7 +45,7 @@ impl Selection {
     }
 
     /// The keyframes of `tracks` that `others` lacks, or has with another value or easing.
-    pub(crate) fn difference(tracks: &Tracks, others: &Tracks) -> Self {
+    pub fn difference(tracks: &Tracks, others: &Tracks) -> Self {
         let mut difference = Self::default();
         for (name, track) in tracks.iter().filter(|&(name, track)| others.get(name) != Some(track)) {
             let is_missing = |keyframe: &&Keyframe| {
@@ -114,8 +115,9 @@ impl Selection {
 
     pub fn to_text(&self) -> String {
         let mut text = format!("{HEADING}\n");
-        for (name, keyframe) in self.keyframes() {
-            text += &format!("{name}\t{}\t{}\t{}\n", keyframe.beat, keyframe.value, keyframe.easing.name());
+        for (name, Keyframe { beat, value, easing, slope }) in self.keyframes() {
+            let slope = slope.map(|slope| format!("\t{slope}")).unwrap_or_default();
+            text += &format!("{name}\t{beat}\t{value}\t{}{slope}\n", easing.name());
         }
         text
     }
@@ -123,13 +125,11 @@ impl Selection {
     pub fn from_text(text: &str) -> Option<Self> {
         let mut tracks = Tracks::new();
         for line in text.strip_prefix(HEADING)?.trim().lines() {
-            let [name, beat, value, easing] = Vec::from_iter(line.split('\t')).try_into().ok()?;
-            let easing = Easing::ALL.into_iter().find(|it| it.name() == easing)?;
-            tracks.entry(name.into()).or_default().set(Keyframe {
-                beat: beat.parse().ok()?,
-                value: value.parse().ok()?,
-                easing,
-            });
+            let parts = Vec::from_iter(line.split('\t'));
+            let ([name, beat, value, easing], slope @ ([] | [_])) = parts.split_first_chunk()? else { return None };
+            let keyframe = Keyframe::new(beat.parse().ok()?, value.parse().ok()?, Easing::named(easing)?);
+            let slope = slope.first().map(|slope| slope.parse()).transpose().ok()?;
+            tracks.entry((*name).into()).or_default().set(Keyframe { slope, ..keyframe });
         }
         Some(Self(tracks).map(|_, keyframe| Some(keyframe)))
     }

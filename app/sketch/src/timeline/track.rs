@@ -3,49 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use shaderc_core::reflect::Scalar;
-
+use super::easing::Easing;
 use crate::diff::{Group, OnConflict};
-use crate::model::Style;
-use crate::plan::Control;
 
 /// Beats this close count as the same, since converting from rows, frames and seconds rounds differently.
 pub(super) const BEAT_EPSILON: f64 = 1e-9;
-
-/// The interpolation from one keyframe to the next. The variants are in the order of GNU Rocket's numbers for them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Easing {
-    Step,
-    #[default]
-    Linear,
-    Smooth,
-    Ramp,
-}
-
-impl Easing {
-    pub const ALL: [Self; 4] = [Self::Step, Self::Linear, Self::Smooth, Self::Ramp];
-
-    pub fn name(self) -> &'static str {
-        ["step", "linear", "smooth", "ramp"][self as usize]
-    }
-
-    /// Integers, booleans and menus step, and all else is linear.
-    pub fn default_for(control: &Control) -> Self {
-        let is_choice = matches!(control.hints.style, Some(Style::Menu(_) | Style::Trigger));
-        if is_choice || control.ty.scalar != Scalar::Float { Self::Step } else { Self::Linear }
-    }
-
-    fn apply(self, t: f64) -> f64 {
-        match self {
-            Self::Step => 0.0,
-            Self::Linear => t,
-            Self::Smooth => t * t * (3.0 - 2.0 * t),
-            Self::Ramp => t * t,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Keyframe {
@@ -53,6 +15,14 @@ pub struct Keyframe {
     pub value: f64,
     /// The interpolation to the next keyframe.
     pub easing: Easing,
+    /// The change in value per beat with which a spline passes through, if the user has dragged its handle.
+    pub slope: Option<f64>,
+}
+
+impl Keyframe {
+    pub fn new(beat: f64, value: f64, easing: Easing) -> Self {
+        Self { beat, value, easing, slope: None }
+    }
 }
 
 /// Keyframes in order of time, with at most one at a beat and only finite numbers. Copies share their keyframes until
@@ -122,7 +92,7 @@ impl Track {
 
     /// The keyframe replaces any at its beat. One that is not finite is ignored.
     pub fn set(&mut self, keyframe: Keyframe) {
-        if keyframe.beat.is_finite() && keyframe.value.is_finite() {
+        if keyframe.beat.is_finite() && keyframe.value.is_finite() && keyframe.slope.is_none_or(f64::is_finite) {
             let place = self.at(keyframe.beat);
             Arc::make_mut(&mut self.0).splice(place, [keyframe]);
         }
@@ -138,10 +108,55 @@ impl Track {
         let next = self.at(beat).end;
         match (self.0[..next].last(), self.0.get(next)) {
             (Some(from), Some(to)) => {
-                let fraction = from.easing.apply(((beat - from.beat) / (to.beat - from.beat)).max(0.0));
-                Some(from.value + fraction * (to.value - from.value))
+                let (t, [a, b, c]) = (((beat - from.beat) / (to.beat - from.beat)).max(0.0), self.cubic(next - 1));
+                Some(from.value + t * (a + t * (b + t * c)))
             }
             (before, after) => before.or(after).map(|keyframe| keyframe.value),
+        }
+    }
+
+    /// The curve from the keyframe at `index` to the next: the factors of t, t² and t³ that are added to its value,
+    /// as t runs from 0 to 1.
+    pub fn cubic(&self, index: usize) -> [f64; 3] {
+        let [from, to] = [self.0[index], self.0[index + 1]];
+        let rise = to.value - from.value;
+        if let Some(factors) = from.easing.factors() {
+            return factors.map(|factor| factor * rise);
+        }
+        let [start, end] = [index, index + 1].map(|index| self.slope(index) * (to.beat - from.beat));
+        [start, 3.0 * rise - 2.0 * start - end, start + end - 2.0 * rise]
+    }
+
+    /// The slope of the spline at a keyframe, and whether a spline arrives there and leaves from there.
+    pub fn handle(&self, beat: f64) -> Option<(f64, [bool; 2])> {
+        let index = self.at(beat).next()?;
+        let is_spline = |from: usize| from + 1 < self.0.len() && self.0[from].easing == Easing::Spline;
+        let sides = [index.checked_sub(1).is_some_and(is_spline), is_spline(index)];
+        sides.contains(&true).then(|| (self.slope(index), sides))
+    }
+
+    /// Without a handle, a spline continues a neighbouring curve of another kind without a kink. Between two splines
+    /// the slope is Catmull and Rom's, limited as by Fritsch and Carlson so that the curve never overshoots a keyframe.
+    fn slope(&self, index: usize) -> f64 {
+        if let Some(slope) = self.0[index].slope {
+            return slope;
+        }
+        // A step is a cut, so what lies beyond it does not count.
+        let segment = |from: usize| match self.0.get(from..from + 2)? {
+            [from, to] if from.easing != Easing::Step => {
+                Some((from.easing.factors(), (to.value - from.value) / (to.beat - from.beat), to.beat - from.beat))
+            }
+            _ => None,
+        };
+        match (index.checked_sub(1).and_then(segment), segment(index)) {
+            (Some((Some([a, b, c]), secant, _)), _) => (a + 2.0 * b + 3.0 * c) * secant,
+            (_, Some((Some([a, ..]), secant, _))) => a * secant,
+            (Some((_, before, early)), Some((_, after, late))) if before * after > 0.0 => {
+                let limit = 3.0 * before.abs().min(after.abs());
+                ((before * late + after * early) / (early + late)).clamp(-limit, limit)
+            }
+            (Some((_, secant, _)), None) | (None, Some((_, secant, _))) => secant,
+            _ => 0.0,
         }
     }
 
@@ -194,22 +209,48 @@ mod tests {
 
     #[test]
     fn each_easing_leads_to_the_next_keyframe_and_the_ends_hold() {
-        for (easing, quarter) in Easing::ALL.into_iter().zip([2.0, 6.0, 4.5, 3.0]) {
+        for (easing, quarter) in Easing::ALL.into_iter().zip([2.0, 6.0, 4.5, 3.0, 2.25, 11.25, 6.0]) {
             let track =
-                Track::from_iter([(8.0, 18.0), (4.0, 2.0)].map(|(beat, value)| Keyframe { beat, value, easing }));
+                Track::from_iter([(8.0, 18.0), (4.0, 2.0)].map(|(beat, value)| Keyframe::new(beat, value, easing)));
             let values = [-1.0, 4.0, 5.0, 8.0 - 1e-12, 99.0].map(|beat| track.value(beat).unwrap());
             assert_eq!(values, [2.0, 2.0, quarter, 18.0, 18.0], "{easing:?}");
         }
         assert_eq!(Track::default().value(0.0), None);
     }
 
+    fn spline(points: &[(f64, f64)]) -> Track {
+        points.iter().map(|&(beat, value)| Keyframe::new(beat, value, Easing::Spline)).collect()
+    }
+
+    /// The slopes just before and just after a beat, to two decimals.
+    fn slopes(track: &Track, beat: f64) -> [f64; 2] {
+        [-1e-5, 1e-5].map(|step| {
+            (100.0 * (track.value(beat + step).unwrap() - track.value(beat).unwrap()) / step).round() / 100.0
+        })
+    }
+
+    #[test]
+    fn a_spline_passes_through_its_keyframes_without_stopping_or_overshooting() {
+        let track = spline(&[(0.0, 0.0), (1.0, 0.25), (2.0, 1.0), (5.0, 1.1), (6.0, 1.1), (7.0, 0.0)]);
+        assert!(track.keyframes().iter().all(|keyframe| track.value(keyframe.beat) == Some(keyframe.value)));
+        assert_eq!([1.0, 2.0, 5.0].map(|beat| slopes(&track, beat)), [[0.5; 2], [0.1; 2], [0.0; 2]]);
+        let rising = Vec::from_iter((0..=600).map(|index| track.value(f64::from(index) / 100.0).unwrap()));
+        assert!(rising.is_sorted());
+    }
+
+    #[test]
+    fn a_spline_takes_the_slope_of_a_handle_or_of_a_neighbour_and_ignores_what_lies_beyond_a_cut() {
+        let mut track = spline(&[(0.0, 0.0), (1.0, 2.0), (2.0, 3.0), (3.0, 4.0), (4.0, 90.0)]);
+        track.set(Keyframe::new(0.0, 0.0, Easing::Linear));
+        track.set(Keyframe { slope: Some(-3.0), ..Keyframe::new(2.0, 3.0, Easing::Spline) });
+        track.set(Keyframe::new(3.0, 4.0, Easing::Step));
+        assert_eq!([1.0, 2.0, 3.0].map(|beat| slopes(&track, beat)), [[2.0; 2], [-3.0; 2], [1.0, 0.0]]);
+        assert_eq!([0.0, 1.0].map(|beat| track.handle(beat)), [None, Some((2.0, [false, true]))]);
+    }
+
     #[test]
     fn simplifying_keeps_the_curve_within_its_tolerance_and_other_keyframes_as_they_are() {
-        let wave = |index| Keyframe {
-            beat: f64::from(index) / 100.0,
-            value: (f64::from(index) / 100.0).sin(),
-            easing: Easing::Linear,
-        };
+        let wave = |index| Keyframe::new(f64::from(index) / 100.0, (f64::from(index) / 100.0).sin(), Easing::Linear);
         let whole = Track::from_iter((0..=1000).map(wave));
         let mut simplified = whole.clone();
         simplified.simplify([1.0, 10.0], 0.01);
@@ -225,7 +266,7 @@ mod tests {
 
     #[test]
     fn a_beat_has_one_keyframe() {
-        let keyframe = |beat, value| Keyframe { beat, value, easing: Easing::Step };
+        let keyframe = |beat, value| Keyframe::new(beat, value, Easing::Step);
         let mut track = Track::from_iter([
             keyframe(0.1 + 0.2, 1.0),
             keyframe(0.3, 2.0),

@@ -183,6 +183,8 @@ fn viewport_entries() -> Vec<Entry> {
         entry("View", "Pixel values", Action::ToggleReadout).key(ALT, Key::V),
         entry("View", "Stop comparing", Action::StopComparing).begin_group(),
         entry("View", "Reset the view", Action::ResetView).key(ALT, Key::Num0),
+        entry("View", "Undo the change of size", Action::UndoResize),
+        entry("View", "Fly the camera", Action::ToggleFlying).key(ALT, Key::W).begin_group(),
     ]);
     entries
 }
@@ -191,9 +193,12 @@ fn play_entries() -> Vec<Entry> {
     use play::Action;
     let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Play(action));
     let mut entries = vec![
-        entry("View", "Reset the camera", Action::ResetCamera).key(CTRL_SHIFT, Key::R),
+        Entry::new("View", "Reset the camera", Command::Edit(Edit::ResetCamera)).key(CTRL_SHIFT, Key::R),
         entry("Play", "Play or pause", Action::Toggle).key(NONE, Key::Space),
         entry("Play", "Restart", Action::Restart).key(CTRL, Key::R),
+        entry("Play", "Replay with the current code and values", Action::Replay).key(ALT, Key::P),
+        entry("Play/Run-up", "Stop here", Action::CancelRunUp).local_key(NONE, Key::Escape),
+        entry("Play/Run-up", "Skip ahead", Action::SkipRunUp),
         entry("Play", "Step forwards", Action::StepForwards).key(NONE, Key::Period).repeating().begin_group(),
         entry("Play", "Step back", Action::StepBack).key(NONE, Key::Comma).repeating(),
     ];
@@ -211,7 +216,10 @@ fn timeline_entries() -> Vec<Entry> {
     let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Timeline(action));
     let mut entries = vec![
         entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Key::K),
-        entry("Demo", "Snap to the grid", Action::ToggleSnap),
+        entry("Demo", "Keep what I just did", Action::Keep).key(ALT, Key::J),
+        entry("Demo", "Remove the take", Action::RemoveTake),
+        entry("Demo", "Key this view", Action::KeyView).key(ALT, Key::C),
+        entry("Demo", "Snap to the grid", Action::ToggleSnap).begin_group(),
         entry("Demo", "Release all overrides", Action::Release(None)),
         entry("Demo", "Go to the next keyframe", Action::Skip { is_forwards: true })
             .key(ALT, Key::Period)
@@ -261,6 +269,7 @@ fn debug_entries() -> Vec<Entry> {
     vec![
         entry("Probe a pixel", Action::ToggleProbe).key(NONE, Key::F5),
         entry("Why is this pixel black?", Action::ToggleOrigins).key(NONE, Key::F7),
+        entry("Find where the NaN began", Action::FollowBack { is_nan: true }),
         entry("Cost map", Action::ToggleCost).key(NONE, Key::F8),
         entry("Back to the sketch's output", Action::CloseDebugView).begin_group(),
     ]

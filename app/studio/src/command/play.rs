@@ -1,4 +1,4 @@
-//! The commands for playing, pausing and looping.
+//! The commands for playing, pausing, looping and replaying.
 
 use shadepad_engine::playback::Playback;
 
@@ -14,7 +14,10 @@ pub(crate) enum Action {
     ToggleLoop,
     /// Moves the loop's start (0) or end (1) to the present time.
     MarkLoop(usize),
-    ResetCamera,
+    /// Runs a simulation again with the same gestures, and with the current code and values.
+    Replay,
+    CancelRunUp,
+    SkipRunUp,
 }
 
 impl Action {
@@ -22,6 +25,8 @@ impl Action {
         match *self {
             Self::Speed(speed) => Status::checked_if(playback.transport.speed == speed),
             Self::ToggleLoop => Status::checked_if(playback.transport.is_looping),
+            Self::Replay => Status::ready_if(playback.is_simulation()),
+            Self::CancelRunUp | Self::SkipRunUp => Status::ready_if(playback.run_up_progress().is_some()),
             _ => Status::ready_if(playback.player.graph().is_some()),
         }
     }
@@ -38,7 +43,9 @@ impl Action {
                 transport.set_loop_bound(bound, player.input.clock.time);
                 transport.is_looping = true;
             }
-            Self::ResetCamera => player.reset_camera(),
+            Self::Replay => playback.replay(),
+            Self::CancelRunUp => playback.cancel_run_up(),
+            Self::SkipRunUp => playback.skip_run_up(),
         }
     }
 }

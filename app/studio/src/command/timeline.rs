@@ -6,6 +6,11 @@ use shadepad_sketch::timeline::{Easing, Selection};
 pub(crate) enum Action {
     Toggle,
     ToggleRecording,
+    /// Makes a take and keyframes of what the user has done without recording.
+    Keep,
+    RemoveTake,
+    /// Gives the camera keyframes at the playhead.
+    KeyView,
     ToggleSnap,
     /// Zooms by this factor about the playhead.
     Zoom(f64),

@@ -16,6 +16,10 @@ pub(crate) enum Action {
     Shape(Shape),
     /// Multiplies the resolution that the sketch is drawn at.
     RenderScale(f32),
+    /// Takes a simulation back to its former size, with the state that it would have had.
+    UndoResize,
+    /// Switches the camera between orbiting and flying.
+    ToggleFlying,
     /// Choosing the channel that is already shown goes back to all three colours.
     Channel(Channel),
     /// Highlights the pixels that hold NaN or infinity.

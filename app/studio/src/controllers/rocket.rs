@@ -202,7 +202,7 @@ impl Link {
                     Some((value, _)) if !value.is_finite() => return None,
                     Some((value, easing)) => {
                         // Widening through the decimal form keeps 0.1 from becoming 0.10000000149.
-                        track.set(Keyframe { beat, value: value.to_string().parse().ok()?, easing })
+                        track.set(Keyframe::new(beat, value.to_string().parse().ok()?, easing))
                     }
                     None => _ = track.remove(beat),
                 }
@@ -308,8 +308,7 @@ fn read(stream: &mut impl Read) -> io::Result<Message> {
     Ok(match bytes(stream)? {
         [SET_KEY] => {
             let (track, row, value) = (word(stream)? as usize, word(stream)?, f32::from_bits(word(stream)?));
-            // `Easing::ALL` is in the order of the protocol's numbers.
-            let easing = Easing::ALL.get(usize::from(bytes::<1>(stream)?[0])).ok_or_else(malformed)?;
+            let easing = Easing::ROCKET.get(usize::from(bytes::<1>(stream)?[0])).ok_or_else(malformed)?;
             Message::Key { track, row, content: Some((value, *easing)) }
         }
         [DELETE_KEY] => Message::Key { track: word(stream)? as usize, row: word(stream)?, content: None },

@@ -55,6 +55,13 @@ impl<'a> ControlList<'a> {
                 ui.push_id(heading, |ui| self.show_branch(ui, &root, !words.is_empty()));
             }
         }
+        if found.iter().any(|control| control.is_camera) {
+            ui.add_space(4.0);
+            ui.label(theme::section("Camera"));
+            for control in found.iter().filter(|control| control.is_camera) {
+                self.show_control(ui, control.hints.label.as_ref().unwrap_or(&control.name), control);
+            }
+        }
         if found.is_empty() && !words.is_empty() {
             ui.label(RichText::new("No control has these words.").color(theme::DIM));
         } else if found.is_empty() {
@@ -114,6 +121,7 @@ impl<'a> ControlList<'a> {
 
 fn heading_of(control: &Control) -> &'static str {
     match control.constant {
+        None if control.is_camera => "Camera",
         None => "Uniforms",
         Some(_) if control.is_switch() => "Switches",
         Some(_) => "Constants",
@@ -134,6 +142,7 @@ pub(crate) fn edit_status(edit: &Edit, engine: &Engine) -> Status {
     let mut settings = engine.sketch.plan.iter().flat_map(|plan| plan.settings());
     Status::ready_if(match edit {
         Edit::ResetAllValues => settings.any(|control| engine.project.data().values.tweaked(control).is_some()),
+        Edit::ResetCamera => engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera()),
         _ => settings.next().is_some(),
     })
 }

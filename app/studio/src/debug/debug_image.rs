@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use egui::Color32;
 use shadepad_engine::player::Player;
-use shadepad_engine::render::{Channel, DisplayOptions, ImageStats, ImageStatsReader, TexelKind};
+use shadepad_engine::render::{Channel, DisplayOptions, ImageStats, ImageStatsReader, Survey, TexelKind};
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::inspect::{Question, UNREACHED, Variable};
@@ -122,9 +122,9 @@ impl DebugImage {
     /// Updates the range and the example pixel from the latest frame. Says whether there is more to show.
     pub(super) fn update_stats(&mut self, plan: &Plan, player: &Player) -> bool {
         let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
-        let (gpu, searches, frame) =
-            (&player.gpu, self.question == Question::NonFinite, player.renderer.frames_drawn());
-        let stats_reader = self.stats_reader.get_or_insert_with(|| ImageStatsReader::new(gpu, searches));
+        let (gpu, frame) = (&player.gpu, player.renderer.frames_drawn());
+        let survey = if self.question == Question::NonFinite { Survey::Origins } else { Survey::Samples };
+        let stats_reader = self.stats_reader.get_or_insert_with(|| ImageStatsReader::new(gpu, survey));
         let arrived = stats_reader.collect(gpu);
         // A trace is the sign that the target holds this debug view's result, and not that of an earlier one.
         if !stats_reader.is_waiting()

@@ -12,9 +12,10 @@ use shaderc_core::{Location, Program};
 
 use super::debug_image::DebugImage;
 use super::legend;
+use super::origin_search::{OriginSearch, Outcome};
 use super::trace_result::TraceResult;
 use crate::command::debug::Action;
-use crate::command::{Command, Status};
+use crate::command::{Command, Status, editor};
 use crate::viewport::{Annotations, Viewport};
 
 #[derive(Default)]
@@ -37,6 +38,23 @@ pub(crate) struct Debugger {
     was_on: bool,
     /// The sketch has errors, so no debug view can be built.
     pub has_errors: bool,
+    pub(super) following: Following,
+}
+
+/// How far a NaN or an infinity has been followed back.
+#[derive(Default)]
+pub(super) enum Following {
+    #[default]
+    Off,
+    Asked {
+        is_nan: bool,
+    },
+    Searching(Box<OriginSearch>),
+    /// The editor goes to the line once the pass has been traced.
+    Ended {
+        outcome: Outcome,
+        has_shown_line: bool,
+    },
 }
 
 /// A new result of the probe, for the editor to show.
@@ -53,6 +71,10 @@ impl Debugger {
             Action::ToggleProbe => Status::checked_if(self.is_probing),
             Action::ToggleOrigins => Status::checked_if(asks(Question::NonFinite)),
             Action::ToggleCost => Status::checked_if(asks(Question::Cost)),
+            Action::FollowBack { .. } => {
+                let stats = self.debug_image.as_ref().and_then(|debug_image| debug_image.latest.as_ref());
+                Status::ready_if(asks(Question::NonFinite) && stats.is_some_and(|stats| stats.counts != [0; 3]))
+            }
             Action::CloseDebugView => Status::ready_if(self.debug_image.is_some()),
         }
     }
@@ -67,6 +89,10 @@ impl Debugger {
                 self.entered = None;
                 return false;
             }
+            Action::FollowBack { is_nan } => {
+                self.following = Following::Asked { is_nan };
+                return true;
+            }
             Action::CloseDebugView => None,
             _ if self.status(&action) == Status::Checked => None,
             Action::ToggleOrigins => Some(Question::NonFinite),
@@ -75,6 +101,7 @@ impl Debugger {
         if !self.is_probing {
             self.pick = None;
         }
+        self.following = Following::Off;
         self.debug_image = question.map(DebugImage::new);
         self.debug_image.is_some()
     }
@@ -157,6 +184,7 @@ impl Debugger {
         if !self.is_on() {
             viewport.end_visit(&playback.player);
         }
+        self.follow_back(&plan, viewport, playback);
         self.pass = viewed_pass(&plan, viewport).and_then(|step| {
             let [width, height, _] = playback.player.size_of_pass(&step.pass.name)?;
             Some((step.pass.name.clone(), [width, height]))
@@ -169,8 +197,8 @@ impl Debugger {
             self.set_pixel(pixel);
         }
         let pixel = self.pixel();
-        // A change of aim redraws a paused frame, which is needless without a debug view.
-        if plan.steps.len() > plan.passes().len() {
+        // A change of aim redraws a paused frame, which is needless without a debug view, and would hold up a search.
+        if plan.steps.len() > plan.passes().len() && !matches!(self.following, Following::Searching(_)) {
             let aim = &mut playback.player.input.aim;
             aim.pixel = pixel.unwrap_or_default();
             aim.time = self.debug_image.as_ref().and_then(|debug_image| debug_image.time);
@@ -180,10 +208,42 @@ impl Debugger {
         viewport.annotate(Annotations { debug_layer, marker: pixel, is_picking }, &playback.player);
     }
 
+    fn follow_back(&mut self, plan: &Plan, viewport: &mut Viewport, playback: &mut Playback) {
+        if let (Following::Asked { is_nan }, Some((pass, _))) = (&self.following, &self.pass) {
+            playback.transport.is_playing = false;
+            self.following = Following::Searching(OriginSearch::new(&playback.player, plan, pass, *is_nan).into());
+        }
+        if playback.transport.is_playing || !self.is_finding_nans() {
+            self.following = Following::Off;
+        }
+        let Following::Searching(search) = &mut self.following else { return };
+        let Some(outcome) = search.proceed(plan, playback) else { return };
+        if let Outcome::Found { target, .. } = &outcome {
+            viewport.visit(target, &playback.player);
+            self.debug_image = Some(DebugImage::new(Question::NonFinite));
+            self.pick = None;
+            playback.request_redraw();
+        }
+        self.following = Following::Ended { outcome, has_shown_line: false };
+    }
+
+    /// The command that opens the line which has made what was followed back, once that is known.
+    pub(crate) fn take_origin_line(&mut self) -> Option<Command> {
+        let Following::Ended { outcome: Outcome::Found { .. }, has_shown_line: has_shown_line @ false } =
+            &mut self.following
+        else {
+            return None;
+        };
+        let trace_result = self.debug_image.as_ref()?.trace_result.as_ref()?;
+        let site = &trace_result.sites()[trace_result.trace.hits.last()?.site];
+        *has_shown_line = true;
+        Some(Command::Editor(editor::Action::Show(site.location.clone())))
+    }
+
     /// Call this after a frame, to take in the debug views' results. Says whether there is more to show.
     pub(crate) fn collect(&mut self, playback: &mut Playback) -> bool {
         let (traces, Some(plan)) = (playback.take_traces(), playback.player.plan()) else { return false };
-        let has_news = !traces.is_empty();
+        let has_news = !traces.is_empty() || matches!(self.following, Following::Searching(_));
         for trace_result in traces.into_iter().map(|(step, trace)| TraceResult::new(&plan, step, trace)) {
             match (&trace_result.step().debug_view, &mut self.debug_image) {
                 // A build that probes the pass that was viewed before may still be playing.
@@ -204,6 +264,7 @@ impl Debugger {
     }
 
     pub(crate) fn forget_graphics(&mut self) {
+        self.following = Following::Off;
         self.debug_image = self.debug_image.take().map(|debug_image| DebugImage::new(debug_image.question));
         self.probe = None;
         self.has_probe_news = true;

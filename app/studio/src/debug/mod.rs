@@ -3,6 +3,7 @@
 mod debug_image;
 mod debugger;
 mod legend;
+mod origin_search;
 mod tab;
 mod trace_result;
 

@@ -7,7 +7,8 @@ use shaderc_core::Location;
 use shaderc_core::inspect::{Hit, Question, Site};
 
 use super::debug_image::{COMPONENTS, DebugImage, MEASURES};
-use super::debugger::Debugger;
+use super::debugger::{Debugger, Following};
+use super::origin_search::Outcome;
 use super::trace_result::{TraceResult, exact};
 use crate::command::debug::Action;
 use crate::command::{Command, Status, editor};
@@ -100,6 +101,20 @@ fn probe_notes(ui: &mut Ui, probe: &TraceResult) {
 }
 
 fn origins(ui: &mut Ui, debugger: &mut Debugger, commands: &mut Vec<Command>) {
+    match &debugger.following {
+        Following::Off => {}
+        Following::Asked { .. } | Following::Searching(_) => {
+            ui.label(note("Rewinding to where it began…"));
+            return;
+        }
+        Following::Ended { outcome: Outcome::Found { moment, pass, .. }, .. } => {
+            let text = format!("It began in the pass {pass}, in frame {}, at {:.2} s.", moment.frame, moment.time);
+            ui.label(RichText::new(text).color(theme::BRIGHT));
+        }
+        Following::Ended { outcome: Outcome::NotFound, .. } => {
+            ui.label(note("No flat render target holds it. It may come from an image, a cube map or a volume."));
+        }
+    }
     let Some([nans, infinities, outputs]) =
         debugger.debug_image.as_ref().and_then(|it| Some(it.latest.as_ref()?.counts))
     else {
@@ -144,6 +159,12 @@ fn operation(ui: &mut Ui, site: &Site, hit: &Hit, commands: &mut Vec<Command>) {
     for (variable, value) in site.variables.iter().zip(&hit.values) {
         let text = format!("{} = {}", variable.name, value.as_ref().map_or("…".into(), exact));
         ui.add(Label::new(RichText::new(text).monospace()).wrap());
+    }
+    let is_read = ["texture", "texelFetch", "imageLoad"].iter().any(|name| site.label.starts_with(name));
+    if is_read
+        && ui.button("Find where it began").on_hover_text("Rewinds to the pass and the frame that made it").clicked()
+    {
+        commands.push(Command::Debug(Action::FollowBack { is_nan }));
     }
 }
 

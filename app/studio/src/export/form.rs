@@ -3,11 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
+use shadepad_engine::Engine;
 use shadepad_engine::export::{Output, Settings};
 use shadepad_engine::playback::Playback;
+use shadepad_engine::player::Timing;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
+use shadepad_sketch::timeline::Take;
 
+use super::inputs;
+use crate::command::Command;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
@@ -33,11 +38,13 @@ pub(super) struct Form {
     suggestion: PathBuf,
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
-    /// The start, the rate and the number of frames in these are ignored, and computed from `range` and `frame_rate`.
+    /// The timing and the number of frames in these are ignored, and computed from `range` and `frame_rate`.
     settings: Settings,
     range: [f64; 2],
     /// `None` until the user chooses one, as each format has its own default.
     frame_rate: Option<f64>,
+    /// The take that the range was last fitted to.
+    take: Take,
 }
 
 impl Form {
@@ -50,6 +57,7 @@ impl Form {
             settings,
             range: [0.0, DEFAULT_SECONDS],
             frame_rate: None,
+            take: Take::default(),
         }
     }
 
@@ -64,7 +72,12 @@ impl Form {
 
     /// Sets the time range to the loop, or else to the whole sketch.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
-        let whole = [0.0, playback.player.length().unwrap_or(DEFAULT_SECONDS)];
+        self.take.clone_from(&playback.player.input.controls.timeline.take);
+        let logged = playback.logged_gestures().span().filter(|_| inputs::plays_logged_gestures(playback));
+        let end = playback.player.length().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
+        // Without a simulation or a length, nothing of interest comes before the take.
+        let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
+        let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
         self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         self.refusal = None;
     }
@@ -73,24 +86,38 @@ impl Form {
         typed_path(&self.path)
     }
 
-    pub(super) fn read(&self) -> Result<(Settings, Output)> {
+    pub(super) fn read(&self, playback: &Playback) -> Result<(Settings, Output)> {
         let ([start, end], output) = (self.range, Output::new(self.file())?);
+        if is_still(&output) {
+            let input = &playback.player.input;
+            let rate = playback.player.plan().map(|plan| input.controls.timeline.step_rate(&plan)).unwrap_or_default();
+            let timing = Timing { start: input.clock.time, fps: rate.nominal(), is_cold: false };
+            return Ok((Settings { timing, frames: 1, ..self.settings }, output));
+        }
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
         }
         let fps = output.frame_rate(self.frame_rate);
-        let frames = if is_still(&output) { 1 } else { Settings::frames_in(end - start, fps)? };
-        Ok((Settings { start, fps, frames, ..self.settings }, output))
+        let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
+        Ok((Settings { timing, frames, ..self.settings }, output))
     }
 
-    pub(super) fn show(&mut self, context: &Context, screen: [u32; 2]) -> Option<Answer> {
+    pub(super) fn show(&mut self, context: &Context, engine: &Engine, commands: &mut Vec<Command>) -> Option<Answer> {
+        let (playback, screen) = (&engine.playback, engine.playback.player.input.screen);
+        if self.take != engine.controls().timeline.take {
+            self.reset_range(playback);
+        }
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export video, images or audio"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
             named(field, "File to export to");
-            ui.label(self.summary());
+            ui.label(self.summary(playback));
+            match Output::new(self.file()) {
+                Ok(output) if !is_still(&output) => inputs::describe(ui, engine, output.has_audio(), commands),
+                _ => {}
+            }
             answers(ui, [("Export", Answer::Export), ("Cancel", Answer::Cancel), ("Browse…", Answer::Browse)], false)
         });
         response.inner.or(response.should_close().then_some(Answer::Cancel))
@@ -111,7 +138,7 @@ impl Form {
         let output = Output::new(self.file());
         let rate_for = |wanted: Option<f64>| match &output {
             Ok(output) => output.frame_rate(wanted),
-            Err(_) => wanted.unwrap_or(Settings::default().fps),
+            Err(_) => wanted.unwrap_or(Timing::default().fps),
         };
         let (has_image, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
         row(ui, "Size", has_image, |ui| {
@@ -124,7 +151,8 @@ impl Form {
                 }
             }
         });
-        row(ui, "Frame rate", has_image, |ui| {
+        let has_time = !output.as_ref().is_ok_and(is_still);
+        row(ui, "Frame rate", has_image && has_time, |ui| {
             let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
             field(ui, DragValue::new(&mut typed).range(0.1..=1000.0).speed(0.2).max_decimals(3), "Frames per second");
             if typed != shown {
@@ -136,7 +164,7 @@ impl Form {
                 }
             }
         });
-        row(ui, "Time", true, |ui| {
+        row(ui, "Time", has_time, |ui| {
             for (time, (word, name)) in
                 range.iter_mut().zip([("from", "Start of the export"), ("to", "End of the export")])
             {
@@ -154,21 +182,21 @@ impl Form {
         });
     }
 
-    fn summary(&self) -> RichText {
-        let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(), Err) {
+    fn summary(&self, playback: &Playback) -> RichText {
+        let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(playback), Err) {
             Ok(read) => read,
             Err(error) => return RichText::new(error.message()).color(theme::ERROR),
         };
         let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
         let what = match &output {
             _ if is_still(&output) => {
-                format!("One image, at the start. With {NUMBER} in its name, it is a sequence.")
+                format!("The frame on the screen. With {NUMBER} in its name, it is a sequence.")
             }
             Output::Images(_) => format!("{frames} numbered images."),
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
             Output::Audio(_) => format!("{seconds:.2} s of audio."),
         };
-        if output.files(1).any(|file| file.exists()) {
+        if output.files(0..1).any(|file| file.exists()) {
             RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING)
         } else {
             RichText::new(what).color(theme::DIM)
@@ -176,7 +204,7 @@ impl Form {
     }
 }
 
-fn is_still(output: &Output) -> bool {
+pub(super) fn is_still(output: &Output) -> bool {
     matches!(output, Output::Images(images) if !images.is_sequence())
 }
 

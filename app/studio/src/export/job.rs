@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
+use image::Rgba32FImage;
 use shadepad_engine::export::{Export, Output, Progress, Settings};
-use shadepad_engine::player::{Date, FrameInput, Loaded};
+use shadepad_engine::player::{FrameInput, Loaded};
 use shadepad_engine::render::{AdapterOptions, Gpu};
 use shadepad_sketch::error::{Error, Result, catch_panic, first_error};
 use shadepad_sketch::request::Request;
@@ -20,15 +21,20 @@ pub(super) struct ExportRequest {
     pub input: FrameInput,
     pub settings: Settings,
     pub output: Output,
+    /// For a still that needs no drawing, the frame on the screen.
+    pub frame: Option<Rgba32FImage>,
 }
 
 impl ExportRequest {
     fn run(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
-        let Self { graphics, request, mut input, settings, output } = self;
+        let Self { graphics, request, mut input, settings, output, frame } = self;
         let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(first_error)?;
+        if let (Some(frame), Output::Images(destination)) = (frame, &output) {
+            sketch.files.protect_from(&destination.path(0))?;
+            return destination.write(0, frame, settings.is_transparent);
+        }
         input.pointer.resize(input.screen, settings.size);
         input.screen = settings.size;
-        input.date = Date::now();
         sketch.player.input = input;
         Export { sketch, settings, output: &output, observer }.run().map(drop)
     }

@@ -1,21 +1,22 @@
 //! Exports from the window: the dialog, and the progress of the export that runs.
 
 mod form;
+mod inputs;
 mod job;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
-use shadepad_engine::export::{Progress, Settings};
+use shadepad_engine::Engine;
+use shadepad_engine::export::{Progress, Settings, Stage};
 use shadepad_engine::playback::Playback;
-use shadepad_engine::player::FrameInput;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
-use shadepad_sketch::request::Request;
 
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
+use super::command::Command;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::theme;
@@ -75,13 +76,13 @@ impl Exporter {
     pub(crate) fn show_form(
         &mut self,
         context: &Context,
-        request: &Request,
-        playback: &mut Playback,
+        engine: &mut Engine,
         dialogs: &Dialogs,
+        commands: &mut Vec<Command>,
     ) {
         let (Some(form), true) = (&mut self.form, self.is_asking) else { return };
-        match form.show(context, playback.player.input.screen) {
-            Some(Answer::Export) => match start(form, request, playback, &self.events) {
+        match form.show(context, engine, commands) {
+            Some(Answer::Export) => match start(form, engine, &self.events) {
                 Ok(job) => {
                     self.job = Some((job, form.file()));
                     self.is_asking = false;
@@ -144,16 +145,17 @@ impl Exporter {
 }
 
 /// The sketch pauses, so that the export has the graphics adapter to itself.
-fn start(form: &Form, request: &Request, playback: &mut Playback, events: &EventSender) -> Result<Job> {
-    let (settings, output) = form.read()?;
-    let settings = Settings { is_transparent: request.overrides.saved.is_transparent, ..settings };
-    let mut request = request.clone();
+fn start(form: &Form, Engine { sketch, playback, .. }: &mut Engine, events: &EventSender) -> Result<Job> {
+    let (settings, output) = form.read(playback)?;
+    let mut request = sketch.request.clone();
     request.options.debug_views.clear();
-    // As with `render`, overridden controls follow their keyframes, and there are no live devices.
-    let mut input = FrameInput { microphone: None, webcam: None, ..playback.player.input.clone() };
-    input.controls.overridden.clear();
+    let settings = Settings { is_transparent: request.overrides.saved.is_transparent, ..settings };
+    let is_still = form::is_still(&output);
+    let input = if is_still { inputs::for_still(playback) } else { inputs::for_frames(playback) };
+    let is_as_shown = is_still && (settings.size, settings.supersample, settings.motion_blur) == (input.screen, 1, 1);
+    let frame = is_as_shown.then(|| playback.player.read_frame()).transpose()?;
     let graphics = playback.player.gpu.options.clone();
-    let job = Job::start(ExportRequest { graphics, request, input, settings, output }, events.waker())?;
+    let job = Job::start(ExportRequest { graphics, request, input, settings, output, frame }, events.waker())?;
     playback.transport.is_playing = false;
     Ok(job)
 }
@@ -164,5 +166,6 @@ fn describe(progress: Progress) -> String {
         90..5400 => format!(", {} min left", seconds.div_ceil(60)),
         _ => format!(", {:.1} h left", seconds as f64 / 3600.0),
     });
-    format!("{} of {}{}", progress.done, progress.total, left.unwrap_or_default())
+    let stage = if progress.stage == Stage::Frames { String::new() } else { format!("{}: ", progress.stage.name()) };
+    format!("{stage}{} of {}{}", progress.done, progress.total, left.unwrap_or_default())
 }

@@ -11,6 +11,7 @@ use shadepad_engine::player::{Loaded, Player, Start};
 use shadepad_engine::render::{AdapterOptions, Gpu};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
+use shadepad_sketch::timeline::Tick;
 
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
 /// The thread rests this many times as long as it has worked.
@@ -110,12 +111,12 @@ struct Preview {
 impl Preview {
     fn new(gpu: &Gpu, path: &Path, size: [u32; 2]) -> Option<Self> {
         let mut player = Loaded::open(gpu.clone(), Request::new(path), &Start::default()).ok()?.player;
-        let has_feedback = player.plan()?.targets.values().any(|desc| desc.has_feedback);
+        let is_simulation = player.plan()?.simulation.is_some();
         player.input.screen = size;
         // A demo is likely to begin in the dark.
         player.input.clock.time = player.length().map_or(0.0, |length| length / 6.0);
-        for _ in 0..if has_feedback { WARM_UP } else { 1 } {
-            player.draw();
+        for _ in 0..if is_simulation { WARM_UP } else { 1 } {
+            draw(&mut player);
             player.input.clock.advance(1.0 / 60.0);
         }
         gpu.finish().ok()?;
@@ -127,10 +128,18 @@ impl Preview {
         self.player.input.clock.advance(elapsed.as_secs_f64().min(0.25));
         self.player.input.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
         self.player.synthesise().ok()?;
-        self.player.draw();
+        draw(&mut self.player);
         let image = self.player.read_frame().ok()?;
         let byte = |value: f32| (value * 255.0).round() as u8;
         let pixels = image.pixels().map(|pixel| Color32::from_rgb(byte(pixel[0]), byte(pixel[1]), byte(pixel[2])));
         Some(ColorImage::new([image.width() as usize, image.height() as usize], pixels.collect()))
     }
+}
+
+/// Draws a frame with the gestures of the sketch's take.
+fn draw(player: &mut Player) {
+    let input = &mut player.input;
+    let gestures = input.controls.timeline.take.gestures(Tick::new(input.clock.time, input.clock.delta));
+    input.set_gestures(&gestures.unwrap_or_default());
+    player.draw();
 }

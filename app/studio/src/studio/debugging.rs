@@ -38,6 +38,7 @@ pub(super) fn update_request(
 pub(super) fn show_results(debugger: &mut Debugger, session: &mut Session, commands: &mut Vec<Command>) -> bool {
     let Session { editor, engine, .. } = session;
     let has_results = debugger.collect(&mut engine.playback);
+    commands.extend(debugger.take_origin_line());
     let Some(probe) = debugger.take_probe_update() else { return has_results };
     editor.show_trace(probe.traced);
     if let Some(location) = probe.entrance

@@ -117,7 +117,8 @@ impl Studio {
         panels.show_forms(ui.ctx(), &mut session.engine, &self.dialogs, commands);
         questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
         let is_in_field = ui.ctx().text_edit_focused() && !session.editor.has_focus(ui.ctx());
-        self.is_adjusting = ui.input(|input| input.pointer.any_down()) || is_in_field;
+        self.is_adjusting =
+            ui.input(|input| input.pointer.any_down()) || is_in_field || panels.viewport.is_moving_camera();
         self.drops.handle(ui.ctx(), drop_target, &mut session.notice, commands);
     }
 
@@ -173,7 +174,7 @@ impl Studio {
         match command {
             Command::Edit(_) if engine.sketch.plan.is_none() => {}
             Command::Edit(edit) => engine.apply(edit)?,
-            Command::Undo => session.undo_or_redo(true),
+            Command::Undo => panels.undo(session),
             Command::Redo => session.undo_or_redo(false),
             Command::ToggleTransparent => engine.apply(Edit::SetTransparent(!engine.project.data().is_transparent))?,
             Command::KeepRecovered => engine.project.keep_recovered(),
@@ -181,7 +182,7 @@ impl Studio {
             Command::RunAgain => engine.sketch.run_again(),
 
             Command::Play(action) => action.apply(&mut engine.playback),
-            Command::Viewport(action) => panels.viewport.execute(action, &mut engine.playback),
+            Command::Viewport(action) => panels.execute_in_viewport(action, session),
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,

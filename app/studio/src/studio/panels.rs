@@ -11,7 +11,7 @@ use shaderc_core::Diagnostic;
 use super::dropping::DropTarget;
 use super::recovery;
 use crate::bars::{self, TitleBar};
-use crate::command::{self, Command, Status, debug};
+use crate::command::{self, Command, Status, debug, viewport};
 use crate::controls::{self, ControlsTab};
 use crate::debug::Debugger;
 use crate::devices::Devices;
@@ -123,6 +123,23 @@ impl Panels {
         Ok(())
     }
 
+    pub(super) fn execute_in_viewport(&mut self, action: viewport::Action, session: &mut Session) {
+        let is_resize = matches!(action, viewport::Action::Shape(_) | viewport::Action::RenderScale(_));
+        self.viewport.execute(action, &mut session.engine);
+        if is_resize && self.viewport.is_resize_next_to_undo(&session.engine) {
+            session.editor.pass_undo_to_project();
+            session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
+        }
+    }
+
+    pub(super) fn undo(&mut self, session: &mut Session) {
+        if self.viewport.is_resize_next_to_undo(&session.engine) && !session.editor.can_undo_or_redo(true) {
+            self.viewport.execute(viewport::Action::UndoResize, &mut session.engine);
+        } else {
+            session.undo_or_redo(true);
+        }
+    }
+
     /// Updates what is remembered between runs, and with `saves` writes it to disk.
     pub(super) fn remember(&mut self, context: &Context, session: &mut Session, saves: bool) {
         if let Some(path) = session.take_new_path() {
@@ -151,7 +168,9 @@ impl Panels {
         let is_built = engine.sketch.plan.is_some();
         match command {
             Command::Edit(edit) => controls::edit_status(edit, engine),
-            Command::Undo => Status::ready_if(session.can_undo_or_redo(true)),
+            Command::Undo => {
+                Status::ready_if(session.can_undo_or_redo(true) || self.viewport.is_resize_next_to_undo(engine))
+            }
             Command::Redo => Status::ready_if(session.can_undo_or_redo(false)),
             Command::Play(action) => action.status(&engine.playback),
             Command::Viewport(action) => self.viewport.status(action, &engine.playback),
@@ -219,7 +238,7 @@ impl Panels {
     ) {
         self.remote.show_prompt(context);
         self.devices.show_chooser(context, commands);
-        self.exporter.show_form(context, &engine.sketch.request, &mut engine.playback, dialogs);
+        self.exporter.show_form(context, engine, dialogs, commands);
     }
 
     fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

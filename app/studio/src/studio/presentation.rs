@@ -45,7 +45,8 @@ impl Presentation {
     }
 
     /// Call this after each frame. Returns whether the presentation goes on.
-    pub(super) fn update(&mut self, Engine { sketch, playback, .. }: &mut Engine, viewport: &mut Viewport) -> bool {
+    pub(super) fn update(&mut self, engine: &mut Engine, viewport: &mut Viewport) -> bool {
+        let Engine { sketch, playback, .. } = engine;
         // An error ends the presentation, as only the panels can report it.
         if sketch.is_held() || (sketch.plan.is_none() && sketch.is_out_of_date) {
             self.exits = false;
@@ -61,10 +62,10 @@ impl Presentation {
         transport.speed = 1.0;
         transport.is_looping = false;
         if self.has_begun {
-            viewport.execute(viewport::Action::ResetView, playback);
-            viewport.execute(viewport::Action::StopComparing, playback);
+            viewport.execute(viewport::Action::ResetView, engine);
+            viewport.execute(viewport::Action::StopComparing, engine);
             viewport.expect_resize();
-            playback.restart();
+            engine.playback.restart();
         }
         true
     }

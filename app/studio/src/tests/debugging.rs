@@ -290,3 +290,23 @@ fn nans_are_sought_in_the_editors_tab_and_never_reported_for_another_pass() {
     assert!(fixture.query_by_label_contains("NaN from").is_none());
     fixture.says("No NaN or infinity arises");
 }
+
+#[test]
+fn a_nan_from_a_texture_leads_to_the_pass_the_line_and_the_frame_that_made_it() {
+    let step = "uniform sampler2D a, b; uniform int u_frame;\nvoid main() {\n    float old = texture(a, vec2(0.5)).r;\n    \
+                gl_FragColor = vec4(old + log(u_frame == 77 ? -gl_FragCoord.x : 1.0));\n}\n";
+    let mut fixture = Fixture::small(&[
+        ("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }, { fragment = 'b.frag' }]"),
+        ("a.frag", step),
+        ("b.frag", "uniform sampler2D a;\nvoid main() { gl_FragColor = texelFetch(a, ivec2(gl_FragCoord), 0); }"),
+    ]);
+    fixture.set_number("Time", 5.0);
+    fixture.press(PLAIN, Key::F7);
+    fixture.says("NaN from texelFetch");
+    fixture.click("Find where it began");
+    fixture.says("It began in the pass a, in frame 77, at 1.28 s.");
+    fixture.says("NaN from log");
+    fixture.get_by_label_contains("a.frag:4");
+    fixture.wait("the editor", |fixture| fixture.studio().session.editor.layout.open);
+    assert_eq!(fixture.studio().session.engine.playback.player.input.clock.frame, 77);
+}

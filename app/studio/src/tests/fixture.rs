@@ -56,6 +56,7 @@ impl Fixture {
             shows_ui: true,
             shows_gallery: false,
             presents: false,
+            rewind_bytes: shadepad_engine::playback::DEFAULT_REWIND_BYTES,
             webcam: None,
             state_folder,
         });

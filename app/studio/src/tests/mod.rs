@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod camera;
 mod constants;
 mod copying;
 mod debugging;
@@ -15,6 +16,7 @@ mod performing;
 mod playback;
 mod remote;
 mod resting;
+mod takes;
 mod timeline;
 mod tuning;
 mod tweaking;

@@ -17,7 +17,7 @@ impl Fixture {
     }
 
     /// Small, and with the dialog left open.
-    fn prepare_export(&mut self, name: &str) {
+    pub(super) fn prepare_export(&mut self, name: &str) {
         self.press(CTRL, Key::M);
         self.set_small_export();
         self.fill("File to export to", &self.path(name).display().to_string());

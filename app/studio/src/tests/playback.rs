@@ -36,10 +36,11 @@ fn a_paused_simulation_shows_changes_and_moves_only_by_steps() {
     fixture.press(Modifiers::NONE, Key::Period);
     fixture.rest();
     assert_eq!(fixture.color(), Some([count + 2.0, 1.0, 1.0, 1.0]));
-    for back in [1.0, 0.0, 0.0] {
+    // The checkbox was off in the steps before the pause.
+    for (back, lit) in [(1.0, 1.0), (0.0, 1.0), (-1.0, 0.0)] {
         fixture.click("Step back");
         fixture.rest();
-        assert_eq!(fixture.color(), Some([count + back, 1.0, 1.0, 1.0]));
+        assert_eq!(fixture.color(), Some([count + back, lit, 1.0, 1.0]));
     }
     fixture.click("Restart");
     fixture.shows([1.0, 1.0, 1.0, 1.0]);

@@ -11,7 +11,7 @@ use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 impl Fixture {
     /// In the row with this label, at a value from 0 to 1.
-    fn spot(&self, label: &str, beat: f32, value: f32) -> Pos2 {
+    pub(super) fn spot(&self, label: &str, beat: f32, value: f32) -> Pos2 {
         let rect = self.get_by_label(label).rect();
         pos2(
             rect.lerp_inside([0.012 + beat / 16.0 / 1.024, 0.0]).x,
@@ -19,7 +19,7 @@ impl Fixture {
         )
     }
 
-    fn pull(&mut self, from: Pos2, to: Pos2) {
+    pub(super) fn pull(&mut self, from: Pos2, to: Pos2) {
         self.hover_at(from);
         self.drag_at(from);
         self.run_steps(2);
@@ -32,7 +32,7 @@ impl Fixture {
     }
 
     /// After a pause, so that it is not taken with earlier clicks.
-    fn tap(&mut self, at: Pos2, times: usize) {
+    pub(super) fn tap(&mut self, at: Pos2, times: usize) {
         self.run_steps(40);
         for _ in 0..times {
             self.sweep([at; 2], PointerButton::Primary, PLAIN);
@@ -108,7 +108,7 @@ fn keyframes_of_several_tracks_are_framed_copied_nudged_and_deleted() {
     fixture.press(PLAIN, Key::Delete);
     assert_eq!([fixture.saved_keys("red").len(), fixture.saved_keys("green").len()], [3, 1]);
 
-    let key = shadepad_sketch::timeline::Keyframe { beat: 1.0, value: 0.125, easing: Easing::Ramp };
+    let key = shadepad_sketch::timeline::Keyframe::new(1.0, 0.125, Easing::Ramp);
     fixture.click("Track green");
     fixture.send(Event::Paste(Selection::single("other", key).to_text()));
     fixture.run_steps(2);
@@ -193,4 +193,35 @@ fn a_keyframe_has_the_digits_that_the_source_gives() {
     let mut fixture = Fixture::at_start(&[("a.frag", &shader("uniform float red = 0.05;", "red"))]);
     fixture.command(Command::Timeline(Action::AddKeyframe("red".into())));
     assert_eq!(fixture.saved_keys("red"), [(0.0, 0.05)]);
+}
+
+#[test]
+fn a_spline_has_handles_that_tilt_it() {
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [8, 0.5], [16, 1]]");
+    fixture.click("Track red");
+    fixture.click("Spline");
+    let handle = fixture.get_by_label("Right handle of red at beat 8").rect().center();
+    let keyframe = fixture.spot("Keyframes of red", 8.0, 0.5);
+    fixture.pull(handle, keyframe + egui::vec2(60.0, 0.0));
+    assert!(fixture.read(VALUES).contains("[8, 0.5, \"spline\", 0]"), "{}", fixture.read(VALUES));
+    fixture.set_number("Time", 6.0);
+    fixture.shows([0.6875, 0.0, 0.0, 1.0]);
+    let handle = fixture.get_by_label("Left handle of red at beat 8").rect().center();
+    fixture.tap(handle, 2);
+    fixture.shows([0.75, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_seek_shows_the_last_frame_of_a_scene_that_has_ended_and_nothing_of_one_to_come() {
+    let values = format!("{EIGHT_SECONDS}[timeline.scenes]\na = [[2, 4]]");
+    let mut fixture = Fixture::at_start(&[
+        ("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }, { fragment = 'b.frag' }]"),
+        ("a.frag", &shader("uniform float u_time;", "u_time")),
+        ("b.frag", &shader("uniform sampler2D a; uniform float u_time;", "texture(a, vec2(0)).r, u_time, 0, 1")),
+        ("shadepad.values.toml", &values),
+    ]);
+    for (time, held) in [(5.0, 1.983), (1.5, 1.5), (0.5, 0.0)] {
+        fixture.set_number("Time", time);
+        fixture.shows([held, time as f32, 0.0, 1.0]);
+    }
 }

@@ -86,7 +86,7 @@ fn the_keyframes_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
     };
     let mut fixture = Fixture::open(&[("a.frag", &switch())]);
     open(&mut fixture);
-    let key = shadepad_sketch::timeline::Keyframe { beat: 2.0, value: 0.25, easing: Default::default() };
+    let key = shadepad_sketch::timeline::Keyframe::new(2.0, 0.25, Default::default());
     let add = shadepad_sketch::timeline::Selection::single("level", key);
     fixture.command(Command::Edit(Edit::Keyframes { remove: Default::default(), add }));
     let timeline = fixture.studio().session.engine.project.data().timeline.clone();

@@ -21,6 +21,10 @@ pub(crate) const FRAME: Color32 = white(0x10);
 pub(crate) const SPAN: Color32 = Color32::from_rgba_unmultiplied_const(0x9a, 0x86, 0xe8, 0x70);
 pub(crate) const SPAN_EDGE: Color32 = Color32::from_rgb(0x9a, 0x86, 0xe8);
 pub(crate) const ALWAYS: Color32 = Color32::from_rgba_unmultiplied_const(0x9a, 0x86, 0xe8, 0x1c);
+/// The line under the time that a simulation can be rewound to at once.
+pub(crate) const CACHED: Color32 = Color32::from_rgb(0x4f, 0xa8, 0x78);
+pub(crate) const TAKE: Color32 = Color32::from_rgba_unmultiplied_const(0xe8, 0x7a, 0x86, 0x48);
+pub(crate) const TAKE_EDGE: Color32 = Color32::from_rgb(0xe8, 0x7a, 0x86);
 
 pub(crate) const NAME_WIDTH: f32 = 140.0;
 pub(crate) const BAR_HEIGHT: f32 = 32.0;

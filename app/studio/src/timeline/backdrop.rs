@@ -28,6 +28,10 @@ pub(super) fn show_ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &Playback, c
         let [start, end] = playback.transport.loop_range().map(|time| axis.x_of_time(time));
         painter.rect_filled(Rect::from_x_y_ranges(start..=end, rect.y_range()), 0, look::LOOP);
     }
+    for span in playback.cached_spans() {
+        let [from, to] = span.map(|time| axis.x_of_time(time));
+        painter.hline(from..=to, rect.bottom() - 2.0, Stroke::new(2.0, look::CACHED));
+    }
     for beat in axis.marks(axis.step(LABEL_SPACING)) {
         let (x, y) = (axis.x(beat), rect.center().y);
         painter.vline(x, y - 4.0..=rect.bottom(), Stroke::new(1.0, look::BAR));

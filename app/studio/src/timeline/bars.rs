@@ -1,12 +1,14 @@
 //! The toolbar above the rows, with the tempo and the soundtrack, and the footer with the fields of the selection.
 
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
+use shadepad_sketch::model::StepRate;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline};
 
 use super::keyframes::KeyframeEditor;
 use super::model::TimelineModel;
 use super::scenes::SpanEditor;
+use super::take::TakeEditor;
 use crate::command::timeline::Action;
 use crate::command::{Command, devices};
 use crate::theme;
@@ -37,6 +39,9 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
     let tempo = if is_own { model.timeline.tempo } else { played };
     ui.add_enabled_ui(is_own, |ui| show_tempo(ui, tempo, commands));
     show_length(ui, model.timeline.length, model.playback.player.length(), commands);
+    if model.plan.simulation.is_some() {
+        show_step_rate(ui, model, commands);
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let views = [
             (Icon::Fit, "Show the whole timeline", Action::Fit),
@@ -56,12 +61,21 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
 
 pub(super) fn show_footer(
     ui: &mut Ui,
-    keyframes: &mut KeyframeEditor,
-    spans: &mut SpanEditor,
+    (keyframes, spans, take): (&mut KeyframeEditor, &mut SpanEditor, &mut TakeEditor),
     timeline: &Timeline,
     commands: &mut Vec<Command>,
 ) {
-    if spans.selected.is_some() {
+    if let Some(old) = take.selected_clip(&timeline.take).map(|clip| clip.span().map(|time| (time * 1e3).round() / 1e3))
+    {
+        ui.label(RichText::new("Clip").color(theme::BRIGHT));
+        let [from, to] = [("From second", old[0].max(0.0)), ("Up to second", old[1])]
+            .map(|(label, time)| field(ui, label, time, 0.02));
+        if from.is_some_and(|from| from < old[1]) || to.is_some_and(|to| to > old[0]) {
+            commands.extend(
+                take.trim_to(&timeline.take, [from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX)]).map(Command::Edit),
+            );
+        }
+    } else if spans.selected.is_some() {
         show_span_fields(ui, spans, timeline, commands);
     } else if !keyframes.selection.is_empty() {
         show_keyframe_fields(ui, keyframes, commands);
@@ -90,7 +104,9 @@ fn show_keyframe_fields(ui: &mut Ui, editor: &mut KeyframeEditor, commands: &mut
     }
     ui.add_space(theme::GAP);
     ui.spacing_mut().item_spacing.x = 2.0;
-    for (easing, label) in Easing::ALL.into_iter().zip(["Step", "Linear", "Smooth", "Ramp"]) {
+    for (easing, label) in
+        Easing::ALL.into_iter().zip(["Step", "Linear", "Smooth", "Ramp", "Ease in", "Ease out", "Spline"])
+    {
         let is_chosen = editor.selection.keyframes().all(|(_, keyframe)| keyframe.easing == easing);
         if choice(ui, label, is_chosen).on_hover_text("The interpolation to the next keyframe").clicked() {
             commands.push(Command::Timeline(Action::Ease(easing)));
@@ -142,6 +158,20 @@ fn show_length(ui: &mut Ui, length: Option<f64>, actual: Option<f64>, commands: 
     let label = "End with the soundtrack or the last keyframe";
     if length.is_some() && icon_button(ui, Icon::Reset, label).on_hover_text(label).clicked() {
         commands.push(Command::Edit(Edit::SetLength(None)));
+    }
+}
+
+/// A rate of 0 stands for no limit.
+fn show_step_rate(ui: &mut Ui, model: &TimelineModel, commands: &mut Vec<Command>) {
+    let mut number = if let StepRate::PerSecond(rate) = model.timeline.step_rate(model.plan) { rate } else { 0.0 };
+    let text = |rate: f64, _| if rate > 0.0 { format!("{} steps/s", rate as f32) } else { "unlimited steps".into() };
+    let parse = |text: &str| text.split_whitespace().next()?.parse().ok().filter(|rate: &f64| rate.is_finite());
+    let field = DragValue::new(&mut number).range(0.0..=*StepRate::RANGE.end()).speed(0.5);
+    let response =
+        named(ui.add(field.custom_formatter(text).custom_parser(parse).update_while_editing(false)), "Step rate");
+    if response.on_hover_text("The simulation's speed. With 0 it takes a step for every frame").changed() {
+        let rate = if StepRate::RANGE.contains(&number) { StepRate::PerSecond(number) } else { StepRate::Unlimited };
+        commands.push(Command::Edit(Edit::SetStepRate((rate != model.plan.step_rate).then_some(rate))));
     }
 }
 

@@ -103,7 +103,7 @@ impl KeyframeEditor {
             None if response.double_clicked() => {
                 let beat = axis.snap(axis.beat(at.x));
                 let easing = lane.track.easing_at(beat).unwrap_or(lane.default_easing());
-                let new = Selection::single(lane.name, Keyframe { beat, value: lane.value_at(at.y), easing });
+                let new = Selection::single(lane.name, Keyframe::new(beat, lane.value_at(at.y), easing));
                 commands.push(Command::Edit(self.insert(new)));
             }
             None if extends || response.secondary_clicked() => {}
@@ -198,7 +198,7 @@ pub(super) fn is_pressed(response: &Response) -> bool {
 
 fn describe(response: &Response, keyframe: &Keyframe) {
     response.ctx.set_cursor_icon(CursorIcon::Grab);
-    let Keyframe { beat, value, easing } = *keyframe;
+    let Keyframe { beat, value, easing, .. } = *keyframe;
     let text = format!("{} at beat {}, {}", value as f32, two_decimals(beat), easing.name());
     response.clone().on_hover_text_at_pointer(text);
 }

@@ -152,13 +152,13 @@ impl Lane<'_> {
         for to in self.track.within([first, last]).iter().map(|keyframe| keyframe.beat).chain([last]) {
             match self.track.easing_at(from) {
                 Some(Easing::Step) => points.push(pos2(axis.x(to), at(from).y)),
-                Some(Easing::Smooth | Easing::Ramp) => {
+                Some(Easing::Linear) | None => {}
+                Some(_) => {
                     let pieces = ((axis.x(to) - axis.x(from)) / 4.0).clamp(1.0, 48.0) as u8;
                     points.extend(
                         (1..pieces).map(|piece| at(egui::lerp(from..=to, f64::from(piece) / f64::from(pieces)))),
                     );
                 }
-                Some(Easing::Linear) | None => {}
             }
             points.push(at(to));
             from = to;

@@ -1,16 +1,18 @@
-//! The panel in which keyframes and scenes are edited, over the soundtrack and a grid of beats.
+//! The panel in which keyframes, scenes and the take are edited, over the soundtrack and a grid of beats.
 //!
 //! Showing the panel changes nothing but its own view and selection. It sends edits and commands.
 
 mod axis;
 mod backdrop;
 mod bars;
+mod handles;
 mod keyframes;
 mod lane;
 mod model;
 mod rows;
 mod scenes;
 mod shortcuts;
+mod take;
 
 use std::path::PathBuf;
 
@@ -18,15 +20,17 @@ use egui::{Align, Context, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2}
 use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
-use shadepad_sketch::error::Result;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::Camera;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Selection};
+use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Tracks};
 
 use self::axis::View;
 use self::keyframes::KeyframeEditor;
 use self::model::TimelineModel;
 use self::rows::Rows;
 use self::scenes::{SpanEditor, spans_of};
+use self::take::TakeEditor;
 use crate::command::timeline::Action;
 use crate::command::{Command, Status};
 use crate::theme::{self, timeline as look};
@@ -53,6 +57,7 @@ pub(crate) struct TimelinePanel {
     view: View,
     keyframes: KeyframeEditor,
     spans: SpanEditor,
+    take: TakeEditor,
     /// The last press of the pointer was within the panel.
     has_keyboard: bool,
     /// The length that was set and the soundtrack, when the view was last fitted to them.
@@ -96,12 +101,13 @@ impl TimelinePanel {
     }
 
     fn is_dragging(&self) -> bool {
-        self.keyframes.gesture.is_some() || self.spans.drag.is_some()
+        self.keyframes.gesture.is_some() || self.spans.drag.is_some() || self.take.trim.is_some()
     }
 
     fn end_drag(&mut self) {
         self.keyframes.gesture = None;
         self.spans.drag = None;
+        self.take.trim = None;
     }
 
     /// Undo and the values file change the timeline too, and may remove what is selected.
@@ -109,6 +115,7 @@ impl TimelinePanel {
         let selection = &mut self.keyframes.selection;
         *selection = selection.map(|name, keyframe| timeline.tracks.get(name)?.keyframe_at(keyframe.beat).copied());
         self.spans.selected.take_if(|(pass, span)| !spans_of(timeline, pass).contains(span));
+        self.take.selected.take_if(|time| timeline.take.clip_at(*time).is_none());
         let extent = (timeline.length, plan.soundtrack.clone());
         if self.fitted_to != extent {
             self.fitted_to = extent;
@@ -133,9 +140,9 @@ impl TimelinePanel {
 
         let rows = &mut ui.new_child(UiBuilder::new().id_salt("rows").max_rect(canvas.with_min_x(whole.left())));
         rows.shrink_clip_rect(rows.max_rect());
-        let Self { keyframes, spans, .. } = self;
+        let Self { keyframes, spans, take, .. } = self;
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
-            Rows { model, axis, keyframes, spans, commands }.show(ui, canvas.height());
+            Rows { model, axis, keyframes, spans, take, commands }.show(ui, canvas.height());
         });
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
@@ -143,7 +150,7 @@ impl TimelinePanel {
         for y in [ruler.top(), canvas.top(), footer.top()] {
             ui.painter().hline(whole.x_range(), y, Stroke::new(1.0, theme::LINE));
         }
-        bars::show_footer(&mut bar(ui, "selected", footer), keyframes, spans, model.timeline, commands);
+        bars::show_footer(&mut bar(ui, "selected", footer), (keyframes, spans, take), model.timeline, commands);
     }
 
     /// The beat at which a keyframe would be added now.
@@ -159,11 +166,16 @@ impl TimelinePanel {
         match action {
             Action::Toggle => Status::checked_if(self.layout.open),
             Action::ToggleRecording => Status::checked_if(engine.recorder.is_armed),
+            Action::Keep => Status::ready_if(engine.has_logged_input()),
+            Action::RemoveTake => Status::ready_if(!engine.project.data().timeline.take.is_empty()),
+            Action::KeyView => Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera())),
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
             Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty()),
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
-            Action::Delete => Status::ready_if(has_selection || self.spans.selected.is_some()),
+            Action::Delete => {
+                Status::ready_if(has_selection || self.spans.selected.is_some() || self.take.selected.is_some())
+            }
             Action::Paste(None) => Status::ready_if(!self.keyframes.clipboard.is_empty()),
             _ => Status::Ready,
         }
@@ -178,6 +190,20 @@ impl TimelinePanel {
             Action::ToggleRecording => {
                 engine.recorder.is_armed ^= true;
                 self.layout.open |= engine.recorder.is_armed;
+            }
+            Action::Keep if !engine.has_logged_input() => {
+                return Err(Error::new("nothing has been done that could be kept"));
+            }
+            Action::Keep => {
+                engine.keep_logged_input()?;
+                self.layout.open = true;
+                self.view.refit();
+            }
+            Action::RemoveTake => engine.apply(Edit::SetTake(Take::default(), Tracks::new()))?,
+            Action::KeyView => {
+                for name in Camera::CONTROLS {
+                    self.add_keyframe(name, engine)?;
+                }
             }
             Action::ToggleSnap => self.layout.snaps ^= true,
             Action::Zoom(factor) => self.view.zoom(factor, model.time()),
@@ -210,8 +236,9 @@ impl TimelinePanel {
                 engine.apply(editor.insert(pasted))?;
             }
             Action::Delete => {
+                let clip = self.take.delete_selected(&model.timeline.take);
                 engine.apply(editor.replace_selection(Selection::default()))?;
-                if let Some(edit) = self.spans.delete_selected() {
+                if let Some(edit) = self.spans.delete_selected().or(clip) {
                     engine.apply(edit)?;
                 }
             }
@@ -234,14 +261,15 @@ impl TimelinePanel {
         let Some(model @ TimelineModel { plan, timeline, .. }) = TimelineModel::of(engine) else { return Ok(()) };
         let Some(control) = plan.control(name) else { return Ok(()) };
         let beat = self.cursor(model.playback);
+        let default = if control.is_camera { Easing::Spline } else { Easing::default_for(control) };
         let mut new = Selection::default();
         for (index, &value) in model.controls().value(control).iter().enumerate() {
             let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
-            let keyframe = Keyframe { beat, value, easing: easing.unwrap_or(Easing::default_for(control)) };
+            let keyframe = Keyframe::new(beat, value, easing.unwrap_or(default));
             new.add(&timeline.name_of(control, index), [keyframe]);
         }
         self.layout.open |= timeline.tracks.is_empty();
-        self.spans.selected = None;
+        (self.spans.selected, self.take.selected) = (None, None);
         self.keyframes.active_track = None;
         engine.apply(self.keyframes.insert(new))?;
         engine.release_override(Some(name));

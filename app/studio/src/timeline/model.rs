@@ -3,6 +3,7 @@
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::controls::Controls;
+use shadepad_sketch::gestures::GestureUse;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::timeline::{Timeline, Tracks};
 
@@ -38,6 +39,16 @@ impl<'a> TimelineModel<'a> {
     /// The time of the playhead, in seconds.
     pub(super) fn time(&self) -> f64 {
         self.playback.player.input.clock.time
+    }
+
+    pub(super) fn has_logged_gestures(&self) -> bool {
+        self.playback.has_logged_gestures(|all| all)
+    }
+
+    /// Hovering alone does not give the take a row.
+    pub(super) fn has_take_row(&self) -> bool {
+        !self.timeline.take.is_empty()
+            || self.playback.has_logged_gestures(if self.is_recording { |all| all } else { GestureUse::presses })
     }
 
     /// The passes that get a row. A pass that has gone keeps its row while it has spans, so that they can be deleted.

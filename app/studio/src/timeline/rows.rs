@@ -1,14 +1,16 @@
-//! Lays out the rows of passes and of tracks, each with its name at the left.
+//! Lays out the rows of the take, of passes and of tracks, each with its name at the left.
 
 use egui::{Align2, Color32, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::timeline::Selection;
 
 use super::axis::Axis;
+use super::handles;
 use super::keyframes::{KeyframeEditor, is_pressed};
 use super::lane::{self, Lane};
 use super::model::TimelineModel;
 use super::scenes::SpanEditor;
+use super::take::TakeEditor;
 use crate::command::Command;
 use crate::theme::{self, timeline as look};
 use crate::widgets::short;
@@ -18,6 +20,7 @@ pub(super) struct Rows<'a> {
     pub axis: Axis,
     pub keyframes: &'a mut KeyframeEditor,
     pub spans: &'a mut SpanEditor,
+    pub take: &'a mut TakeEditor,
     pub commands: &'a mut Vec<Command>,
 }
 
@@ -26,13 +29,16 @@ impl Rows<'_> {
     pub(super) fn show(mut self, ui: &mut Ui, height: f32) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let TimelineModel { plan, timeline, external, .. } = self.model;
-        let passes = self.model.passes();
-        for pass in &passes {
+        let first_top = ui.cursor().top();
+        if self.model.has_take_row() {
+            self.show_take(ui);
+        }
+        for pass in &self.model.passes() {
             self.show_pass(ui, pass);
         }
         let played = timeline.overlaid(external);
         let mut lanes = lane::list(plan, &played, external);
-        let room = height - passes.len() as f32 * theme::ROW_HEIGHT;
+        let room = height - (ui.cursor().top() - first_top);
         let height = look::LANE_HEIGHTS.clamp((room / lanes.len().max(1) as f32).floor());
         let top = ui.cursor().top();
         for lane in &mut lanes {
@@ -58,19 +64,30 @@ impl Rows<'_> {
         }
     }
 
+    fn show_take(&mut self, ui: &mut Ui) {
+        let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
+        let response = interact(ui, rect, "Clips of the take");
+        if is_pressed(&response) {
+            (self.keyframes.selection, self.spans.selected) = (Selection::default(), None);
+        }
+        self.take.handle_pointer(&response, self.axis, &self.model.timeline.take, self.commands);
+        response.context_menu(|ui| self.take.show_menu(ui, self.model, self.commands));
+        self.take.paint(ui, rect, self.axis, self.model);
+        paint_name(ui, name_rect, "Take", theme::TEXT);
+    }
+
     fn show_pass(&mut self, ui: &mut Ui, pass: &str) {
         let timeline = self.model.timeline;
         let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
         let response = interact(ui, rect, &format!("Spans of {pass}"));
         if is_pressed(&response) {
-            self.keyframes.selection = Selection::default();
+            (self.keyframes.selection, self.take.selected) = (Selection::default(), None);
         }
         self.spans.handle_pointer(&response, pass, self.axis, timeline, self.commands);
         response.context_menu(|ui| self.spans.show_menu(ui, pass, timeline, self.commands));
         self.spans.paint(ui, &response, pass, self.axis, timeline);
         let color = if timeline.runs(pass, self.model.time()) { theme::TEXT } else { look::FAINT_TEXT };
-        let position = name_rect.left_center() + vec2(10.0, 0.0);
-        ui.painter_at(name_rect).text(position, Align2::LEFT_CENTER, pass, TextStyle::Body.resolve(ui.style()), color);
+        paint_name(ui, name_rect, pass, color);
     }
 
     /// `top` is that of the first lane.
@@ -88,7 +105,7 @@ impl Rows<'_> {
                 self.keyframes.selection.add(lane.name, lane.track.keyframes().iter().copied());
             }
             if is_heading_clicked || is_pressed(&response) {
-                self.spans.selected = None;
+                (self.spans.selected, self.take.selected) = (None, None);
             }
             for part in [&heading, &response] {
                 part.context_menu(|ui| self.keyframes.show_menu(ui, lane, self.commands));
@@ -97,9 +114,19 @@ impl Rows<'_> {
         let (caption, color) = caption(lane, self.model.controls());
         lane.paint_name(ui, name_rect, (&caption, color), self.keyframes.active_track.as_deref() == Some(lane.name));
         lane.paint(&ui.painter_at(lane.rect), self.axis, self.keyframes.selection.of_track(lane.name), hovered);
+        if let Some(selected) =
+            self.keyframes.selection.of_track(lane.name).filter(|_| self.keyframes.gesture.is_none())
+        {
+            handles::show(ui, lane, self.axis, selected, self.commands);
+        }
         let [low, high] = lane.range.map(|end| short(end, 3));
         heading.on_hover_text(format!("{}, shown from {low} to {high}", lane.name));
     }
+}
+
+fn paint_name(ui: &Ui, rect: Rect, name: &str, color: Color32) {
+    let position = rect.left_center() + vec2(10.0, 0.0);
+    ui.painter_at(rect).text(position, Align2::LEFT_CENTER, name, TextStyle::Body.resolve(ui.style()), color);
 }
 
 /// Returns the rectangle for the row's name, and the rest.

@@ -1,5 +1,7 @@
 //! The viewport, which shows the sketch: its size, the zoom, other textures in its place, and what is drawn over it.
 
+mod camera_input;
+mod former_sizes;
 mod history_tab;
 mod overlay;
 mod painter;
@@ -7,6 +9,7 @@ mod passes;
 mod pointer_input;
 mod position;
 mod readout;
+mod rewinding;
 mod size_lock;
 mod sizing;
 mod timings;
@@ -16,10 +19,12 @@ mod zoom;
 
 use egui::emath::GuiRounding;
 use egui::{Event, Rect, Sense, Ui, Vec2};
+use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph, Region};
 
+use self::former_sizes::FormerSizes;
 pub(crate) use self::painter::Painter;
 use self::pointer_input::PointerInput;
 use self::readout::Readout;
@@ -38,6 +43,7 @@ pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     sizing: Sizing,
     size_lock: SizeLock,
+    former_sizes: FormerSizes,
     view: View,
     pointer_input: PointerInput,
     readout: Readout,
@@ -86,6 +92,15 @@ impl Viewport {
         self.pointer_input.is_pointed_at && player.graph().is_some_and(Graph::reads_keyboard)
     }
 
+    pub(crate) fn is_moving_camera(&self) -> bool {
+        self.pointer_input.camera.is_moving()
+    }
+
+    /// Whether a simulation's change of size is the next thing to undo.
+    pub(crate) fn is_resize_next_to_undo(&self, engine: &Engine) -> bool {
+        self.former_sizes.is_latest_change(engine.project.revision())
+    }
+
     /// Gives the viewport the space that is left, and returns it. The [`Painter`] draws the image there, beneath egui.
     pub(crate) fn show(
         &mut self,
@@ -105,8 +120,9 @@ impl Viewport {
             ui.input(|input| self.size_lock.tick(input.time, input.events.iter().any(is_press)));
         }
         self.lay_out(player);
-        player.input.pointer.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
+        player.input.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
         self.pointer_input.handle(ui, &response, &mut self.view, player);
+        self.pointer_input.camera.apply(ui, &response, player, commands);
         overlay::frame(ui, &self.view, player);
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
@@ -116,7 +132,14 @@ impl Viewport {
         if has_captions {
             overlay::caption(ui, response.rect, &self.view, player, commands);
             overlay::progress(ui, response.rect, progress);
+            if self.pointer_input.camera.is_flying {
+                overlay::flying(ui, response.rect, commands);
+            }
         }
+        if has_captions || playback.run_up_progress().is_some() {
+            rewinding::show(ui.ctx(), response.rect, playback, commands);
+        }
+        playback.has_keyboard_focus = self.has_keys(&playback.player);
         response.rect
     }
 
@@ -139,7 +162,7 @@ impl Viewport {
     ) {
         let (screen, is_locked) = (playback.player.input.screen, self.view.is_size_locked);
         let show_size = |ui: &mut Ui, commands: &mut _| self.sizing.show(ui, screen, is_locked, commands);
-        transport::show(ui, &mut playback.transport, &mut playback.player, show_size, is_probing, commands);
+        transport::show(ui, playback, show_size, is_probing, commands);
     }
 
     /// Shows the inspector's Passes tab.
@@ -161,20 +184,31 @@ impl Viewport {
             Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
             Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
             Action::ResetView => Status::ready_if(!self.view.is_plain()),
+            Action::UndoResize => Status::ready_if(!self.former_sizes.is_empty()),
+            Action::ToggleFlying if !playback.player.plan().is_some_and(|plan| plan.uses_camera()) => Status::Idle,
+            Action::ToggleFlying => Status::checked_if(self.pointer_input.camera.is_flying),
             Action::StopComparing => Status::ready_if(playback.history.comparison.is_some()),
             _ => Status::ready_if(playback.player.graph().is_some()),
         }
     }
 
-    pub(crate) fn execute(&mut self, action: Action, playback: &mut Playback) {
-        let view = &mut self.view;
+    pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine) {
+        let (view, playback) = (&mut self.view, &mut engine.playback);
         let (layout, pointer) = (view.layout(&playback.player), self.pointer_input.hover);
         match action {
             Action::ZoomIn | Action::ZoomOut => view.zoom.step(layout, action == Action::ZoomIn, pointer),
             Action::ActualSize => view.zoom.set(layout, 1.0, pointer),
             Action::Fit => view.zoom.fit(),
-            Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }),
-            Action::RenderScale(scale) => self.resize(Sizing { scale, ..self.sizing }),
+            Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }, engine),
+            Action::RenderScale(scale) => self.resize(Sizing { scale, ..self.sizing }, engine),
+            Action::UndoResize => {
+                let Some(former) = self.former_sizes.pop() else { return };
+                self.sizing = former.sizing;
+                self.size_lock =
+                    if playback.undo_resizes(former.step_time) { SizeLock::Locked } else { SizeLock::Released };
+                view.zoom.fit();
+            }
+            Action::ToggleFlying => self.pointer_input.camera.is_flying ^= true,
             Action::Channel(channel) if channel == view.display.channel => view.display.channel = Channel::Rgb,
             Action::Channel(channel) => view.display.channel = channel,
             Action::ToggleNanMarks => view.toggle_marks(),
@@ -188,7 +222,10 @@ impl Viewport {
         }
     }
 
-    fn resize(&mut self, sizing: Sizing) {
+    fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {
+        if let Some(step_time) = playback.player.renderer.simulation_size().and(playback.step_time()) {
+            self.former_sizes.push(self.sizing, step_time, project.revision());
+        }
         self.sizing = sizing;
         self.size_lock = SizeLock::Released;
         self.view.zoom.fit();

@@ -153,6 +153,16 @@ pub(super) fn wipe(ui: &mut Ui, area: Rect, comparison: &mut Comparison, command
     });
 }
 
+/// Names the keys of the fly mode, with a button that ends it.
+pub(super) fn flying(ui: &mut Ui, area: Rect, commands: &mut Vec<Command>) {
+    let room = area.with_min_y(area.bottom() - 2.0 * MARGIN - 28.0).shrink(MARGIN);
+    chip(ui, "flying", room, Layout::left_to_right(Align::Center), |ui| {
+        ui.add_space(4.0);
+        ui.add(egui::Label::new("Flying: drag to look, WASD to move, Q and E for down and up").truncate());
+        Command::Viewport(Action::ToggleFlying).icon_button(Icon::Delete, ui, commands);
+    });
+}
+
 /// Shows how much of a slow frame has been drawn.
 pub(super) fn progress(ui: &mut Ui, area: Rect, fraction: Option<f32>) {
     let Some(fraction) = fraction else { return };

@@ -32,7 +32,7 @@ impl Painter {
         let player = &playback.player;
         let shows_alpha =
             view.texture_ref == TextureRef::Screen && player.graph().is_some_and(|it| it.plan.is_transparent);
-        let checker_side = (CHECKER_SIDE * player.input.pointer.pixel_density).round() as f32;
+        let checker_side = (CHECKER_SIDE * player.input.pixel_density).round() as f32;
         let display = DisplayOptions { checkerboard: shows_alpha.then_some(checker_side), ..view.display };
         let layers = [
             (view.texture_ref.resolve(player), &display, right),

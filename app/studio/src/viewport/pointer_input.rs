@@ -4,6 +4,7 @@ use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use shadepad_engine::player::{FrameInput, Player};
 use shadepad_engine::render::Region;
 
+use super::camera_input::CameraInput;
 use super::view::{View, flip_y};
 use super::zoom::{Layout, Zoom};
 
@@ -27,6 +28,9 @@ pub(super) struct PointerInput {
     pub dragged_corners: Option<[glam::Vec2; 2]>,
     /// The region that was last selected.
     pub region: Option<Region>,
+    pub camera: CameraInput,
+    /// Where the pointer was last seen, in points.
+    last_position: Option<Pos2>,
 }
 
 impl PointerInput {
@@ -44,6 +48,7 @@ impl PointerInput {
                     || self.picks(&event, density, view, player)
                     || self.selects(&event, view.zoom.image(layout) / density);
                 if !is_taken {
+                    self.drags_camera(&event, view.zoom.image(layout).height() / density, player.input.pointer.buttons);
                     forward_to_sketch(&event, density, view.zoom.image(layout), &mut player.input);
                 }
             }
@@ -58,12 +63,19 @@ impl PointerInput {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         if response.hovered() {
-            let (factor, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y));
+            let factor = ui.input(egui::InputState::zoom_delta);
             if factor != 1.0 {
                 view.zoom.multiply(layout, factor, self.hover);
             }
-            player.input.orbit.dolly((scroll / 400.0).exp());
         }
+    }
+
+    /// `height` is that of the image, in points.
+    fn drags_camera(&mut self, event: &Event, height: f32, buttons: [bool; 3]) {
+        let (Event::PointerMoved(to) | Event::PointerButton { pos: to, .. }) = *event else { return };
+        let Some(from) = self.last_position.replace(to).filter(|_| buttons.contains(&true)) else { return };
+        let drag = if buttons[0] { &mut self.camera.turn } else { &mut self.camera.pan };
+        *drag += glam::vec2(to.x - from.x, to.y - from.y) / height;
     }
 
     /// Says whether the event belongs to the picking of a pixel.
@@ -137,10 +149,7 @@ fn forward_to_sketch(event: &Event, density: f32, image: Rect, input: &mut Frame
         [0, 1].map(|axis| (f64::from(offset[axis]) * screen[axis] / f64::from(image.size()[axis])).floor() + 0.5)
     };
     match *event {
-        Event::PointerMoved(at) => {
-            move_camera(input, to_image(at));
-            input.pointer.move_to(to_image(at));
-        }
+        Event::PointerMoved(at) => input.pointer.move_to(to_image(at)),
         Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
             // The signs of `iMouse.zw` say whether a press lasts, so one beside the image counts as on its edge.
             let at = to_image(pos);
@@ -153,15 +162,5 @@ fn forward_to_sketch(event: &Event, density: f32, image: Rect, input: &mut Frame
             }
         }
         _ => {}
-    }
-}
-
-fn move_camera(FrameInput { orbit, pointer, screen, .. }: &mut FrameInput, to: [f64; 2]) {
-    let Some(from) = pointer.hover else { return };
-    let drag = glam::vec2((to[0] - from[0]) as f32, (from[1] - to[1]) as f32) / screen[1] as f32;
-    if pointer.buttons[0] {
-        orbit.rotate(drag);
-    } else if pointer.buttons.contains(&true) {
-        orbit.pan(drag);
     }
 }

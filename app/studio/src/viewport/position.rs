@@ -10,8 +10,14 @@ use crate::theme;
 const ENDS: [f64; 8] = [10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 const KNOB: f32 = 5.0;
 
-/// The scrubber takes all the width that is left.
-pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock, length: Option<f64>) {
+/// The scrubber takes all the width that is left. A simulation can be rewound to the `cached` spans at once.
+pub(super) fn show(
+    ui: &mut Ui,
+    transport: &mut Transport,
+    clock: &mut Clock,
+    length: Option<f64>,
+    cached: &[[f64; 2]],
+) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::CLICK | Sense::DRAG);
     let id = Id::unique("position");
@@ -42,6 +48,9 @@ pub(super) fn show(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock, le
         }
     } else {
         ui.painter().rect_filled(rail(scale.line.min, x), 2, theme::DIM);
+    }
+    for &[from, to] in cached {
+        ui.painter().hline(scale.x(from)..=scale.x(to), y + 4.0, Stroke::new(2.0, theme::timeline::CACHED));
     }
     let is_lit = response.hovered() || response.dragged();
     ui.painter().circle_filled(pos2(x, y), KNOB, if is_lit { theme::BRIGHT } else { theme::TEXT });

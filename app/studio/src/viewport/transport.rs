@@ -1,7 +1,7 @@
 //! The transport bar: play, pause, step, the time, the loop and the speed.
 
 use egui::{Align, DragValue, Layout, RichText, Ui, vec2};
-use shadepad_engine::playback::Transport;
+use shadepad_engine::playback::{Playback, Transport};
 use shadepad_engine::player::{Clock, Player};
 
 use super::position;
@@ -15,12 +15,13 @@ const SHORTEST_LINE: f32 = 60.0;
 
 pub(super) fn show(
     ui: &mut Ui,
-    transport: &mut Transport,
-    player: &mut Player,
+    playback: &mut Playback,
     show_size: impl FnOnce(&mut Ui, &mut Vec<Command>),
     is_probing: bool,
     commands: &mut Vec<Command>,
 ) {
+    let cached = playback.cached_spans();
+    let Playback { transport, player, .. } = playback;
     let play = if transport.is_playing { Icon::Pause } else { Icon::Play };
     ui.spacing_mut().item_spacing.x = 2.0;
     for (action, icon) in [
@@ -57,7 +58,7 @@ pub(super) fn show(
         }
         if ui.available_width() >= SHORTEST_LINE {
             let length = player.fixed_length();
-            position::show(ui, transport, &mut player.input.clock, length);
+            position::show(ui, transport, &mut player.input.clock, length, &cached);
         }
     });
 }

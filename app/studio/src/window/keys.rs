@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use shadepad_engine::player::Keyboard;
+use shadepad_sketch::gestures::Keyboard;
 use winit::event::WindowEvent;
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
 

@@ -1,17 +1,16 @@
 //! The pointer, as shaders see it.
 
 /// Positions are in physical pixels from the image's bottom left.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pointer {
     /// `None` until the pointer has been over the image.
     pub hover: Option<[f64; 2]>,
     /// Left, right and middle.
     pub buttons: [bool; 3],
-    pub pixel_density: f64,
-    dragged_to: [f64; 2],
-    pressed_at: [f64; 2],
+    pub(crate) dragged_to: [f64; 2],
+    pub(crate) pressed_at: [f64; 2],
     /// No frame has seen the press yet. That frame counts as held, however short the click was.
-    is_fresh: bool,
+    pub(crate) is_fresh: bool,
 }
 
 impl Pointer {
@@ -26,6 +25,9 @@ impl Pointer {
 
     /// Keeps the pointer over the same point of an image whose size changes.
     pub fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
+        if from == to {
+            return;
+        }
         for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
             for axis in 0..2 {
                 position[axis] = position[axis] * f64::from(to[axis]) / f64::from(from[axis].max(1));
@@ -40,7 +42,7 @@ impl Pointer {
         }
     }
 
-    /// See [`Feed::Drag`](shadepad_sketch::model::Feed::Drag).
+    /// See [`Feed::Drag`](crate::model::Feed::Drag).
     pub fn drag(&self) -> [f64; 4] {
         // Subtracting keeps a zero positive.
         let signed = |value: f64, is_positive: bool| if is_positive { value } else { 0.0 - value };
@@ -48,20 +50,23 @@ impl Pointer {
         [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
     }
 
-    pub(crate) fn end_frame(&mut self) {
+    /// Whether a button is held, or has been clicked since the last frame.
+    pub fn is_pressed(&self) -> bool {
+        self.is_fresh || self.buttons.contains(&true)
+    }
+
+    pub fn end_frame(&mut self) {
         self.is_fresh = false;
     }
-}
 
-impl Default for Pointer {
-    fn default() -> Self {
-        Self {
-            hover: None,
-            buttons: [false; 3],
-            pixel_density: 1.0,
-            dragged_to: [0.0; 2],
-            pressed_at: [0.0; 2],
-            is_fresh: false,
+    /// Moves a fraction of the way to `next`. A press or a release is a jump, so nothing moves across one.
+    pub(crate) fn move_towards(&mut self, next: &Self, fraction: f64) {
+        if next.is_fresh || next.buttons != self.buttons {
+            return;
+        }
+        let hover = self.hover.as_mut().zip(next.hover);
+        for (position, goal) in hover.into_iter().chain([(&mut self.dragged_to, next.dragged_to)]) {
+            *position = [0, 1].map(|axis| position[axis] + fraction * (goal[axis] - position[axis]));
         }
     }
 }

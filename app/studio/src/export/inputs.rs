@@ -1,0 +1,84 @@
+//! What an export from the window takes as its input, and how the dialog describes that.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use shadepad_engine::Engine;
+use shadepad_engine::playback::Playback;
+use shadepad_engine::player::{Date, FrameInput};
+use shadepad_sketch::gestures::GestureUse;
+use shadepad_sketch::timeline::Take;
+
+use crate::command::{Command, timeline};
+use crate::theme;
+use crate::widgets::note;
+
+/// Whether an export plays the gestures that are in no take. Without them, a painting would come out blank.
+pub(super) fn plays_logged_gestures(playback: &Playback) -> bool {
+    playback.is_simulation() && playback.has_logged_gestures(GestureUse::presses)
+}
+
+/// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes, and there are no
+/// live devices.
+pub(super) fn for_frames(playback: &Playback) -> FrameInput {
+    let mut input = FrameInput { microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
+    input.controls.overridden.clear();
+    if plays_logged_gestures(playback) {
+        let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
+        *take = take.overlaid(playback.logged_gestures());
+    }
+    input
+}
+
+/// The input that leads to the frame on the screen. For a simulation, that is all that the user has done.
+pub(super) fn for_still(playback: &Playback) -> FrameInput {
+    let mut input = playback.frame_input();
+    let timeline = Arc::make_mut(&mut input.controls.timeline);
+    if playback.is_simulation() {
+        timeline.take = timeline.take.overlaid(playback.logged_gestures());
+        timeline.tracks.extend(playback.logged_tracks());
+    } else {
+        timeline.take = Take::default();
+    }
+    input
+}
+
+/// Names the soundtrack, the gestures, and whatever is live and so cannot be exported.
+pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: &mut Vec<Command>) {
+    let (playback, input) = (&engine.playback, &engine.playback.player.input);
+    let file = engine.sketch.plan.as_ref().and_then(|plan| plan.soundtrack.as_ref()?.file_name());
+    let soundtrack = match file {
+        Some(name) => Some(name.to_string_lossy()),
+        None => playback.player.soundtrack().map(|_| "the sound shader".into()),
+    };
+    match (soundtrack, has_audio) {
+        (Some(name), true) => _ = ui.label(note(format!("The soundtrack is {name}."))),
+        (Some(name), false) => _ = ui.label(note(format!("This format has no audio, so {name} is not heard."))),
+        (None, true) => _ = ui.label(note("There is no soundtrack.")),
+        (None, false) => {}
+    }
+    for (is_on, text) in [
+        (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
+        (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
+        (!input.controls.overridden.is_empty(), "Overridden controls follow their keyframes."),
+    ] {
+        if is_on {
+            ui.label(note(text).color(theme::WARNING));
+        }
+    }
+    if !input.controls.timeline.take.is_empty() {
+        ui.label(note("The take is played."));
+    }
+    if engine.has_logged_input() {
+        ui.horizontal(|ui| {
+            ui.label(note(if plays_logged_gestures(playback) {
+                "Your gestures are played, but are not saved."
+            } else {
+                "Your latest moves are not played."
+            }));
+            if ui.button("Keep what I just did").clicked() {
+                commands.push(Command::Timeline(timeline::Action::Keep));
+            }
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! Orbiting, flying and keyframing the camera.
+
+use egui::{Key, Modifiers, vec2};
+
+use super::{EIGHT_SECONDS, Fixture, SPOT, VALUES, shader};
+use crate::command::{CTRL, CTRL_SHIFT};
+
+fn fixture() -> Fixture {
+    Fixture::at_start(&[("a.frag", &shader("uniform vec3 u_camera;", "u_camera, 1")), (VALUES, EIGHT_SECONDS)])
+}
+
+impl Fixture {
+    /// Drags the image, and returns where the camera then is.
+    fn turn_camera(&mut self, points: f32) -> [f32; 4] {
+        let at = SPOT - vec2(0.0, 150.0);
+        self.pull(at, at + vec2(points, 0.0));
+        self.run_steps(30);
+        self.color().unwrap()
+    }
+}
+
+#[test]
+fn an_orbit_is_saved_undone_and_reset() {
+    let mut fixture = fixture();
+    let [x, y, z, _] = fixture.turn_camera(60.0);
+    assert!(x < -1.0 && y == 0.0 && (x.hypot(z) - 3.0).abs() < 1e-4, "{x} {y} {z}");
+    fixture.turn_camera(30.0);
+    fixture.press(CTRL, Key::Z);
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.shows([x, y, z, 1.0]);
+    fixture.press(CTRL_SHIFT, Key::R);
+    fixture.shows([0.0, 0.0, 3.0, 1.0]);
+    assert!(!fixture.read(VALUES).contains("camera"));
+}
+
+#[test]
+fn flying_turns_on_the_spot_and_moves_where_it_looks() {
+    let mut fixture = fixture();
+    fixture.press(Modifiers::ALT, Key::W);
+    assert_eq!(fixture.turn_camera(60.0), [0.0, 0.0, 3.0, 1.0]);
+    fixture.key_down(Key::W);
+    fixture.run_steps(30);
+    fixture.key_up(Key::W);
+    fixture.rest();
+    let [x, y, z, _] = fixture.color().unwrap();
+    assert!(x > 0.1 && y == 0.0 && (x.hypot(z - 3.0) - 0.75).abs() < 0.06, "{x} {y} {z}");
+}
+
+#[test]
+fn keyed_views_are_joined_by_a_spline() {
+    let mut fixture = fixture();
+    fixture.press(Modifiers::ALT, Key::C);
+    fixture.set_number("Time", 4.0);
+    let [x, _, z, _] = fixture.turn_camera(60.0);
+    fixture.press(Modifiers::ALT, Key::C);
+    fixture.set_number("Time", 2.0);
+    fixture.shows([x / 2.0, 0.0, z.midpoint(3.0), 1.0]);
+    assert_eq!(fixture.read(VALUES).matches("spline").count(), 14);
+}
+
+#[test]
+fn looking_around_a_sketch_of_the_gallery_leaves_nothing_unsaved() {
+    let mut fixture =
+        Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first().with_file_name("knot"));
+    fixture.pause();
+    fixture.turn_camera(60.0);
+    let session = &fixture.studio().session;
+    assert!(session.engine.project.can_undo() && !session.has_unsaved_changes());
+}

@@ -1,0 +1,191 @@
+//! Rewinding a painting, and recording, keeping, trimming and exporting its take.
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui_kittest::kittest::Queryable;
+
+use super::{Fixture, PLAIN, shader};
+use crate::command::{CTRL, Command, play, timeline, viewport};
+
+const VALUES: &str = "shadepad.values.toml";
+const MANIFEST: &str = "format = 1\npass = [{ fragment = 'a.frag' }]";
+const LEFT: Pos2 = pos2(60.0, 150.0);
+const RIGHT: Pos2 = pos2(520.0, 150.0);
+
+/// Red and green count the steps with the button down on the left and on the right, times `gain`.
+fn code(gain: &str) -> String {
+    let declarations = "uniform sampler2D a; uniform vec4 iMouse; uniform float ink = 1.0;";
+    let sides = "vec2(iMouse.x < 0.5 * u_resolution.x, iMouse.x > 0.5 * u_resolution.x)";
+    shader(declarations, &format!("texture(a, vec2(0)).rg + {gain} * ink * float(iMouse.z > 0.) * {sides}, 0, 1"))
+}
+
+fn canvas(values: &str) -> Fixture {
+    Fixture::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code("1.0")), (VALUES, values)])
+}
+
+impl Fixture {
+    /// Holds the button for so many steps. Returns a time just after that.
+    fn paint(&mut self, pos: Pos2, steps: usize) -> f64 {
+        self.hover_at(pos);
+        self.run_steps(2);
+        for (pressed, steps) in [(true, steps), (false, 10)] {
+            self.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: PLAIN });
+            self.run_steps(steps);
+        }
+        self.time()
+    }
+
+    #[track_caller]
+    fn has_at(&mut self, time: f64, [left, right]: [f32; 2]) {
+        self.command(Command::Timeline(timeline::Action::Scrub(time)));
+        self.rest();
+        assert_eq!(self.color(), Some([left, right, 0.0, 1.0]), "at {time} s");
+    }
+
+    fn exported(&mut self, name: &str) -> [f32; 2] {
+        self.click("Export");
+        self.wait(name, |fixture| fixture.path(name).exists() && fixture.query_by_label("Cancel the export").is_none());
+        let [left, right, ..] = image::open(self.path(name)).unwrap().into_rgba32f()[(0, 0)].0;
+        [left, right]
+    }
+}
+
+#[test]
+fn a_painting_is_rewound_played_again_painted_over_and_replayed_through_new_code() {
+    let mut fixture = canvas("");
+    let [first, second] = [fixture.paint(LEFT, 5), fixture.paint(RIGHT, 7)];
+    fixture.pause();
+    fixture.has_at(first, [5.0, 0.0]);
+    fixture.has_at(0.0, [0.0, 0.0]);
+    fixture.press(PLAIN, Key::Space);
+    fixture.hover_at(LEFT);
+    fixture.shows([5.0, 7.0, 0.0, 1.0]);
+    fixture.pause();
+
+    fixture.edit_on_disk(&code("3.0"));
+    fixture.wait("the build", |fixture| fixture.studio().session.engine.playback.history.versions.len() > 1);
+    fixture.press(Modifiers::ALT, Key::P);
+    fixture.has_at(second, [15.0, 21.0]);
+
+    fixture.has_at(first, [15.0, 0.0]);
+    fixture.press(PLAIN, Key::Space);
+    fixture.paint(LEFT, 1);
+    fixture.pause();
+    fixture.has_at(second + 1.0, [18.0, 0.0]);
+    assert_eq!(fixture.read(VALUES), "");
+}
+
+#[test]
+fn a_recording_is_saved_recorded_over_trimmed_and_removed() {
+    let mut fixture = canvas("");
+    fixture.press(Modifiers::ALT, Key::K);
+    let times = [fixture.paint(LEFT, 5), fixture.paint(RIGHT, 7), fixture.paint(LEFT, 2)];
+    fixture.press(Modifiers::ALT, Key::K);
+    let mut fixture = fixture.reopen("shadepad.toml");
+    fixture.pause();
+    fixture.has_at(5.0, [7.0, 7.0]);
+
+    fixture.has_at(times[0] - 0.1, [5.0, 0.0]);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.press(PLAIN, Key::Space);
+    fixture.paint(RIGHT, 1);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.pause();
+    fixture.has_at(5.0, [7.0, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.has_at(5.0, [7.0, 7.0]);
+
+    let lane = fixture.get_by_label("Clips of the take").rect();
+    fixture.tap(pos2(lane.left() + 20.0, lane.center().y), 1);
+    fixture.set_number("From second", times[0]);
+    fixture.has_at(5.0, [2.0, 7.0]);
+    fixture.press(PLAIN, Key::Delete);
+    fixture.has_at(5.0, [0.0, 0.0]);
+    assert!(!fixture.read(VALUES).contains("take"));
+}
+
+#[test]
+fn an_export_has_the_strokes_and_offers_to_keep_them_with_the_moves_of_controls() {
+    let mut fixture = canvas("");
+    fixture.paint(LEFT, 5);
+    fixture.run_steps(20);
+    fixture.set(egui::accesskit::Role::Slider, "ink", 0.5);
+    fixture.paint(RIGHT, 6);
+    fixture.pause();
+    fixture.prepare_export("still.exr");
+    fixture.says("The frame on the screen");
+    assert_eq!(fixture.exported("still.exr"), [5.0, 3.0]);
+
+    fixture.prepare_export("f%d.exr");
+    fixture.set_number("Frames per second", 2.0);
+    fixture.set_number("End of the export", 3.0);
+    fixture.says("Your gestures are played, but are not saved");
+    assert_eq!(fixture.exported("f5.exr"), [2.5, 3.0]);
+
+    fixture.press(CTRL, Key::M);
+    fixture.click("Keep what I just did");
+    fixture.says("The take is played");
+    let mut fixture = fixture.reopen("shadepad.toml");
+    fixture.pause();
+    fixture.has_at(5.0, [5.0, 3.0]);
+}
+
+#[test]
+fn gestures_in_a_sketch_without_state_are_kept_but_not_replayed_before_that() {
+    let code = shader("uniform vec4 iMouse;", "iMouse.x > 0.5 * u_resolution.x, iMouse.z > 0., 0, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &code)]);
+    let [first, second] = [fixture.paint(LEFT, 5), fixture.paint(RIGHT, 30)];
+    fixture.pause();
+    fixture.has_at(first, [1.0, 0.0]);
+    fixture.press(Modifiers::ALT, Key::J);
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.pause();
+    fixture.has_at(second - 0.3, [1.0, 1.0]);
+    fixture.has_at(first, [0.0, 0.0]);
+    fixture.has_at(second + 9.0, [1.0, 0.0]);
+}
+
+#[test]
+fn a_newer_take_is_reported_and_neither_recording_nor_saving_touches_it() {
+    let take = "[take]\nformat = 2\ncurves = [1, 2]\n";
+    let mut fixture = canvas(&format!("format = 1\n{take}"));
+    fixture.says("reads takes of format 1, not 2");
+    fixture.set(egui::accesskit::Role::Slider, "ink", 0.5);
+    fixture.paint(pos2(RIGHT.x, 80.0), 4);
+    fixture.press(Modifiers::ALT, Key::J);
+    fixture.says("repair or delete `[take]`");
+    let saved = fixture.read(VALUES);
+    assert!(saved.contains(take) && saved.contains("ink = 0.5") && !saved.contains("steps"), "{saved}");
+}
+
+#[test]
+fn a_change_of_size_keeps_what_fits_and_undo_brings_back_the_rest() {
+    let painted_once = "u_frame == 0 ? gl_FragCoord : texelFetch(a, ivec2(gl_FragCoord), 0)";
+    let code = shader("uniform sampler2D a; uniform int u_frame;", painted_once);
+    let mut fixture = Fixture::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code)]);
+    let frame = |fixture: &mut Fixture| {
+        fixture.run_steps(5);
+        fixture.wait("the frame", |fixture| !fixture.studio().session.engine.playback.is_busy());
+        fixture.studio().session.engine.playback.player.read_frame().unwrap()
+    };
+    fixture.press(PLAIN, Key::F1);
+    fixture.press(PLAIN, Key::F1);
+    let whole = frame(&mut fixture);
+    for _ in 0..2 {
+        fixture.command(Command::Viewport(viewport::Action::RenderScale(0.5)));
+        let cropped = frame(&mut fixture);
+        assert!(cropped.width() < whole.width() && cropped[(9, 0)][0] == 9.5);
+        fixture.press(CTRL, Key::Z);
+        assert!(frame(&mut fixture) == whole);
+        fixture.command(Command::Play(play::Action::Toggle));
+    }
+}
+
+#[test]
+fn a_long_run_up_shows_its_progress_and_escape_stops_it() {
+    let mut fixture = canvas("");
+    fixture.set_number("Time", 3000.0);
+    fixture.says("Running up to 3000.00 s");
+    fixture.press(PLAIN, Key::Escape);
+    fixture.rest();
+    assert!((0.1..3000.0).contains(&fixture.time()) && fixture.query_by_label("Run-up's progress").is_none());
+}

@@ -1,0 +1,44 @@
+//! The sizes that a simulation had before the user chose others, so that those choices can be undone.
+
+use std::time::{Duration, Instant};
+
+use super::sizing::Sizing;
+
+/// Changes that follow each other this closely are one, as when a width is dragged.
+const ONE_CHANGE: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub(super) struct FormerSizes {
+    stack: Vec<FormerSize>,
+    changed_at: Option<Instant>,
+}
+
+pub(super) struct FormerSize {
+    pub sizing: Sizing,
+    /// The time of the simulation's step when the size was changed.
+    pub step_time: f64,
+    /// The project's revision then.
+    revision: u64,
+}
+
+impl FormerSizes {
+    pub(super) fn push(&mut self, sizing: Sizing, step_time: f64, revision: u64) {
+        let is_continued = self.changed_at.replace(Instant::now()).is_some_and(|it| it.elapsed() < ONE_CHANGE);
+        if !is_continued || self.stack.is_empty() {
+            self.stack.push(FormerSize { sizing, step_time, revision });
+        }
+    }
+
+    pub(super) fn pop(&mut self) -> Option<FormerSize> {
+        self.stack.pop()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.stack.is_empty()
+    }
+
+    /// Whether there is a change of size that no edit of the project has followed.
+    pub(super) fn is_latest_change(&self, revision: u64) -> bool {
+        self.stack.last().is_some_and(|former| former.revision == revision)
+    }
+}

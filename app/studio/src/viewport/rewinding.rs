@@ -1,0 +1,41 @@
+//! What lies over the image while a simulation runs up to a time, and while it shows a moment that had other values.
+
+use egui::{Align2, Area, Context, Id, Key, ProgressBar, Rect, Ui, vec2};
+use shadepad_engine::playback::Playback;
+
+use crate::command::Command;
+use crate::command::play::Action;
+use crate::theme;
+use crate::widgets::note;
+
+pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands: &mut Vec<Command>) {
+    let mut offer = |ui: &mut Ui, label: &str, tip: &str, action| {
+        if ui.button(label).on_hover_text(tip).clicked() {
+            commands.push(Command::Play(action));
+        }
+    };
+    if let Some(fraction) = playback.run_up_progress() {
+        card(context, image, |ui| {
+            ui.label(format!("Running up to {:.2} s", playback.player.input.clock.time));
+            let bar = ProgressBar::new(fraction).desired_width(120.0).desired_height(6.0).fill(theme::ACCENT);
+            ui.add(bar).accessible_name("Run-up's progress");
+            offer(ui, "Stop here", "Pauses where the simulation has come to (Escape)", Action::CancelRunUp);
+            offer(ui, "Skip ahead", "Goes to that time with the state as it is now", Action::SkipRunUp);
+        });
+        if !context.egui_wants_keyboard_input() && context.input(|input| input.key_pressed(Key::Escape)) {
+            commands.push(Command::Play(Action::CancelRunUp));
+        }
+    } else if playback.shows_earlier_values() {
+        card(context, image, |ui| {
+            ui.label(note("The simulation had other values at this time."));
+            offer(ui, "Replay", "Runs it again with the same gestures and the current values", Action::Replay);
+        });
+    }
+}
+
+fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
+    let area = Area::new(Id::unique("rewinding")).pivot(Align2::CENTER_TOP);
+    area.fixed_pos(image.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
+        theme::card(theme::LINE).inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.horizontal(content));
+    });
+}
