@@ -1,6 +1,7 @@
 // One Jacobi iteration towards the pressure that would stop the water from piling up. It starts from the last step's.
 
 uniform sampler2D stirred, pressure;
+uniform int u_iteration;
 
 out float next;
 
@@ -8,6 +9,6 @@ void main() {
     const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
     float outflow = neighbour(stirred, X).x - neighbour(stirred, -X).x + neighbour(stirred, Y).y - neighbour(stirred, -Y).y;
     float around = neighbour(pressure, X).r + neighbour(pressure, -X).r + neighbour(pressure, Y).r + neighbour(pressure, -Y).r;
-    // The slight leak keeps old pressure from ringing on.
-    next = 0.2495 * (around - 0.5 * outflow);
+    // So few iterations do not converge, and without some damping the old pressure would ring ever louder.
+    next = 0.25 * ((u_iteration == 0 ? 0.75 : 1.0) * around - 0.5 * outflow);
 }

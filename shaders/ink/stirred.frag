@@ -2,8 +2,8 @@
 
 uniform sampler2D velocity;
 
-uniform float swirl = 9.0; // @range(0, 25) How much small eddies are kept alive
-uniform float drag = 0.55; // @range(0, 3) How fast the water comes to rest
+uniform float swirl = 3.5; // @range(0, 15) How much small eddies are kept alive
+uniform float drag = 1.0; // @range(0, 3) How fast the water comes to rest
 
 out vec2 stirred;
 
@@ -15,9 +15,10 @@ float curl(ivec2 at) {
 void main() {
     stirred = texture(velocity, upstream(velocity)).xy * exp(-drag * timeStep());
 
-    // Vorticity confinement gives back the spin that the coarse grid smears out.
+    // Vorticity confinement gives back the spin that the coarse grid smears out. It spares faint eddies, which would
+    // never die.
     vec2 inward = vec2(abs(curl(ivec2(1, 0))) - abs(curl(ivec2(-1, 0))), abs(curl(ivec2(0, 1))) - abs(curl(ivec2(0, -1))));
-    stirred += swirl * timeStep() * curl(ivec2(0)) * vec2(inward.y, -inward.x) / (length(inward) + 1e-3);
+    stirred += swirl * timeStep() * curl(ivec2(0)) * vec2(inward.y, -inward.x) / (length(inward) + 0.03);
 
-    stirred = mix(stirred, 0.6 * strokeMotion() / max(u_delta, 1e-4), 0.5 * strokeCover(1.3 * brushSize));
+    stirred = mix(stirred, 0.45 * strokeMotion() / max(u_delta, 1e-4), 0.5 * strokeCover(1.3 * brushSize));
 }

@@ -130,7 +130,7 @@ fn a_take_is_played_with_its_own_steps_at_any_size() {
         image.has(0, 0, &[10.0, 1.0, 1.0]).has(size - 1, size - 1, &[2.0]).has(size - 1, 0, &[0.0]);
     }
     folder.render(". --time 0.4").has(0, 0, &[0.0, 0.0, 0.0]);
-    folder.render(". --time 2 --mouse 3,0").has(0, 0, &[0.0, 1.0, 0.0]).has(3, 0, &[121.0]);
+    folder.render(". --time 2 --mouse 3,0.5").has(0, 0, &[0.0, 1.0, 0.0]).has(3, 0, &[121.0]);
     // Without its step times, the pointer glides between the positions, and each press still counts once.
     let evened = painting(&FORMAT_1.replace("start=29", "start=29 even"));
     evened.render(". --time 2 --fps 50").has(0, 0, &[8.0, 1.0, 1.0]).has(3, 3, &[13.0]);

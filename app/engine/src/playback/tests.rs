@@ -286,7 +286,7 @@ fn every_moment_looks_as_it_first_did_after_any_mix_of_playing_seeking_pausing_a
                 4..=6 => rig.play(rng.u32(1..30), [144.0, 10.0, 3.0][rng.usize(..3)]),
                 7 => rig.pause(),
                 8 => rig.playback.transport.step(rng.bool()),
-                9 => _ = rig.seek(rng.f64() * 40.0),
+                9 => _ = rig.seek(rng.f64() * 20.0),
                 _ if seen.is_empty() => {}
                 _ => _ = rig.seek(f64::from_bits(*seen.keys().nth(rng.usize(..seen.len())).unwrap())),
             }

@@ -1,6 +1,7 @@
 //! A copy of the state that one step of a simulation leaves for the next, so that the simulation can go back to it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::plan::Plan;
@@ -25,9 +26,12 @@ impl Checkpoint {
         self.done.is_none()
     }
 
-    /// Empties the checkpoint, but keeps its memory for reuse.
-    pub(super) fn discard(&mut self) {
-        self.done = None;
+    /// Empties a checkpoint. Its memory is kept for reuse, unless that is shared.
+    pub(super) fn discard(checkpoint: &mut Arc<Self>) {
+        match Arc::get_mut(checkpoint) {
+            Some(own) => own.done = None,
+            None => *checkpoint = Arc::default(),
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -62,9 +66,9 @@ impl Checkpoint {
         Ok(())
     }
 
-    /// Restores as much as still fits. Says whether that was all the state that `plan` has.
-    pub(super) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) -> bool {
-        let Some(done) = &self.done else { return false };
+    /// Restores as much as still fits.
+    pub(super) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) {
+        let Some(done) = &self.done else { return };
         // Only passes that seed a simulation have to run again. The output of others that run once is still valid.
         for name in plan.steps.iter().filter(|step| step.shares_outputs).map(|step| &step.pass.name) {
             store.done.remove(name);
@@ -81,18 +85,20 @@ impl Checkpoint {
                 copy_buffer(copy, buffer, encoder);
             }
         }
-        self.misfits(plan, store).is_empty()
     }
 
-    /// The names of the targets and buffers of the state that restoring does not overwrite whole.
-    pub(super) fn misfits<'a>(&self, plan: &'a Plan, store: &Store) -> Vec<&'a String> {
-        let form = |texture: &Texture| (texture.size(), texture.description.format);
-        let targets = targets(plan, &[])
-            .filter(|name| store.target(name).map(|it| form(&it.front)) != self.targets.get(*name).map(form));
-        let size = wgpu::Buffer::size;
-        targets
-            .chain(buffers(plan).filter(|name| store.buffer(name).map(size) != self.buffers.get(*name).map(size)))
-            .collect()
+    /// Clears the state that restoring would not overwrite whole, as what the checkpoint lacks was empty at its time.
+    /// Says whether there was any, so that the store has to be prepared again.
+    pub(super) fn clear_misfits(&self, plan: &Plan, store: &mut Store) -> bool {
+        let (form, size) = (|texture: &Texture| (texture.size(), texture.description.format), wgpu::Buffer::size);
+        let is_other_target =
+            |name: &&String| store.target(name).map(|it| form(&it.front)) != self.targets.get(*name).map(form);
+        let is_other_buffer = |name: &&String| store.buffer(name).map(size) != self.buffers.get(*name).map(size);
+        let misfits = Vec::from_iter(
+            targets(plan, &[]).filter(is_other_target).chain(buffers(plan).filter(is_other_buffer)).cloned(),
+        );
+        store.clear(&misfits);
+        !misfits.is_empty()
     }
 }
 

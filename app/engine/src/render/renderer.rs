@@ -64,8 +64,8 @@ pub struct Renderer {
     gpu: Gpu,
     graph: Option<Graph>,
     store: Store,
-    /// The store as it was before the latest frame, if that frame can be redrawn.
-    checkpoint: Checkpoint,
+    /// The store as it was before the latest frame, if that frame can be redrawn. It may also be a snapshot.
+    checkpoint: Arc<Checkpoint>,
     /// For each variant of [`Passes`].
     paces: [Pace; 4],
     /// The frame that is being drawn in slices.
@@ -97,7 +97,7 @@ impl Renderer {
             gpu,
             graph: None,
             store: Store::default(),
-            checkpoint: Checkpoint::default(),
+            checkpoint: Arc::default(),
             job: None,
             passes: Passes::All,
             is_partial: false,
@@ -176,18 +176,13 @@ impl Renderer {
         if (may_be_abandoned || (purpose == Purpose::Seek && !passes.are_shown())) && !self.shows_copies {
             errors.extend(self.copy_last_complete(&mut encoder).err());
         }
-        errors.extend(self.prepare_store(values, &mut encoder));
-        let Some(graph) = &mut self.graph else { return errors };
-        let (gpu, store, plan) = (&self.gpu, &mut self.store, Arc::clone(&graph.plan));
-
         if passes != Passes::Display {
-            let is_restored = must_restore && self.checkpoint.restore(&plan, store, &mut encoder);
-            if mode == FrameMode::Next && !may_be_abandoned {
-                self.checkpoint.discard();
-            } else if !is_restored {
-                errors.extend(self.checkpoint.take(gpu, (&plan, &[]), store, &mut encoder).err());
-            }
+            let keeps_checkpoint = mode != FrameMode::Next || may_be_abandoned;
+            errors.extend(self.go_to_start(values, (must_restore, keeps_checkpoint), &mut encoder).err());
         }
+        let Some(graph) = &mut self.graph else { return errors };
+        let (gpu, store) = (&self.gpu, &mut self.store);
+        errors.extend(graph.prepare(gpu, store, values, &mut encoder));
         // During playback an exhausted loop stays so until it has been reported. Any other frame follows a change,
         // which may have fixed the loop.
         if mode != FrameMode::Next {
@@ -214,29 +209,43 @@ impl Renderer {
         errors
     }
 
-    /// Fits the store to the plan, and carries out any reset. Returns the allocations that failed.
-    fn prepare_store(&mut self, values: &dyn FrameValues, encoder: &mut Encoder) -> Vec<Error> {
-        let Self { gpu, graph: Some(graph), store, .. } = self else { return Vec::new() };
+    /// Gives the store the state that a step starts from: that of a reset, or with `restores` the checkpoint's, or else
+    /// what it has. With `keeps_checkpoint`, the checkpoint then holds that state, before any resize could crop it.
+    fn go_to_start(
+        &mut self,
+        values: &dyn FrameValues,
+        (restores, keeps_checkpoint): (bool, bool),
+        encoder: &mut Encoder,
+    ) -> Result<()> {
+        let Self { gpu, graph: Some(graph), store, checkpoint, .. } = self else { return Ok(()) };
         match self.reset.take() {
-            None => return graph.prepare(gpu, store, values, encoder),
-            Some(Reset::ClearAll) => *store = Store::default(),
-            Some(Reset::Clear(names)) => {
-                for name in &names {
-                    store.clear(name);
+            None if restores => {}
+            Some(Reset::Restore(snapshot)) => *checkpoint = snapshot,
+            reset => {
+                Checkpoint::discard(checkpoint);
+                match reset {
+                    Some(Reset::ClearAll) => *store = Store::default(),
+                    Some(Reset::Clear(names)) => store.clear(&names),
+                    _ => {}
                 }
-            }
-            Some(Reset::Restore(snapshot)) => {
-                graph.prepare(gpu, store, values, encoder);
-                // What the snapshot does not cover was empty at its time.
-                for name in snapshot.misfits(&graph.plan, store) {
-                    store.clear(name);
-                }
-                graph.prepare(gpu, store, values, encoder);
-                snapshot.restore(&graph.plan, store, encoder);
             }
         }
-        self.checkpoint.discard();
-        graph.prepare(gpu, store, values, encoder)
+        if !checkpoint.is_empty() {
+            // The frame reports what cannot be allocated.
+            graph.prepare(gpu, store, values, encoder);
+            if checkpoint.clear_misfits(&graph.plan, store) {
+                graph.prepare(gpu, store, values, encoder);
+            }
+            checkpoint.restore(&graph.plan, store, encoder);
+        }
+        if !keeps_checkpoint {
+            Checkpoint::discard(checkpoint);
+        } else if checkpoint.is_empty() {
+            let mut spare = Arc::into_inner(std::mem::take(checkpoint)).unwrap_or_default();
+            spare.take(gpu, (&graph.plan, &[]), store, encoder)?;
+            *checkpoint = Arc::new(spare);
+        }
+        Ok(())
     }
 
     /// Spends about `budget` on the frame that is under way.

@@ -144,10 +144,10 @@ impl Store {
         self.buffers.get(name)
     }
 
-    /// The next [`Self::prepare`] makes the target or buffer of this name again, and it is then empty.
-    pub(super) fn clear(&mut self, name: &str) {
-        self.targets.remove(name);
-        self.buffers.remove(name);
+    /// The next [`Self::prepare`] makes the targets and buffers of these names again, and they are then empty.
+    pub(super) fn clear(&mut self, names: &[String]) {
+        self.targets.retain(|name, _| !names.contains(name));
+        self.buffers.retain(|name, _| !names.contains(name));
     }
 
     /// A target's texture with its cross-fade, unless it is of a kind that cannot have one.

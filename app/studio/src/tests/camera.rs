@@ -38,6 +38,7 @@ fn flying_turns_on_the_spot_and_moves_where_it_looks() {
     let mut fixture = fixture();
     fixture.press(Modifiers::ALT, Key::W);
     assert_eq!(fixture.turn_camera(60.0), [0.0, 0.0, 3.0, 1.0]);
+    fixture.hover_at(SPOT - vec2(0.0, 150.0));
     fixture.key_down(Key::W);
     fixture.run_steps(30);
     fixture.key_up(Key::W);

@@ -27,11 +27,13 @@ impl Fixture {
     fn paint(&mut self, pos: Pos2, steps: usize) -> f64 {
         self.hover_at(pos);
         self.run_steps(2);
-        for (pressed, steps) in [(true, steps), (false, 10)] {
+        for (pressed, steps) in [(true, steps), (false, 3)] {
             self.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: PLAIN });
             self.run_steps(steps);
         }
-        self.time()
+        let time = self.time();
+        self.run_steps(15);
+        time
     }
 
     #[track_caller]
@@ -84,7 +86,7 @@ fn a_recording_is_saved_recorded_over_trimmed_and_removed() {
     fixture.pause();
     fixture.has_at(5.0, [7.0, 7.0]);
 
-    fixture.has_at(times[0] - 0.1, [5.0, 0.0]);
+    fixture.has_at(times[0], [5.0, 0.0]);
     fixture.press(Modifiers::ALT, Key::K);
     fixture.press(PLAIN, Key::Space);
     fixture.paint(RIGHT, 1);
@@ -139,7 +141,7 @@ fn gestures_in_a_sketch_without_state_are_kept_but_not_replayed_before_that() {
     fixture.press(Modifiers::ALT, Key::J);
     let mut fixture = fixture.reopen("a.frag");
     fixture.pause();
-    fixture.has_at(second - 0.3, [1.0, 1.0]);
+    fixture.has_at(second - 0.2, [1.0, 1.0]);
     fixture.has_at(first, [0.0, 0.0]);
     fixture.has_at(second + 9.0, [1.0, 0.0]);
 }

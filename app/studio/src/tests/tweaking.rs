@@ -28,6 +28,7 @@ impl Fixture {
     fn hold(&mut self, role: Role, label: &str, [x, y]: [f32; 2]) -> egui::Pos2 {
         let rect = self.get_by_role_and_label(role, label).rect();
         let to = rect.lerp_inside(egui::vec2(x, y));
+        self.hover_at(rect.center());
         self.drag_at(rect.center());
         self.run_steps(2);
         self.hover_at(to);

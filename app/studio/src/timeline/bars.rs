@@ -15,6 +15,8 @@ use crate::theme;
 use crate::widgets::{Icon, choice, highlight_if, icon_button, named, note};
 
 const HINT: &str = "Double-click adds a keyframe. Drag moves or selects. Ctrl+wheel zooms, Shift+wheel scrolls.";
+/// With less room in the footer, in points, the easings that stop at a keyframe go into a menu.
+const ROOM_FOR_EASES: f32 = 290.0;
 
 pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, commands: &mut Vec<Command>) {
     let record = if model.is_recording { Icon::Recording } else { Icon::Record };
@@ -104,13 +106,25 @@ fn show_keyframe_fields(ui: &mut Ui, editor: &mut KeyframeEditor, commands: &mut
     }
     ui.add_space(theme::GAP);
     ui.spacing_mut().item_spacing.x = 2.0;
-    for (easing, label) in
-        Easing::ALL.into_iter().zip(["Step", "Linear", "Smooth", "Ramp", "Ease in", "Ease out", "Spline"])
-    {
-        let is_chosen = editor.selection.keyframes().all(|(_, keyframe)| keyframe.easing == easing);
-        if choice(ui, label, is_chosen).on_hover_text("The interpolation to the next keyframe").clicked() {
-            commands.push(Command::Timeline(Action::Ease(easing)));
+    let mut offer = |ui: &mut Ui, easings: &[(Easing, &str)]| {
+        for &(easing, label) in easings {
+            let is_chosen = editor.selection.keyframes().all(|(_, keyframe)| keyframe.easing == easing);
+            if choice(ui, label, is_chosen).on_hover_text("The interpolation to the next keyframe").clicked() {
+                commands.push(Command::Timeline(Action::Ease(easing)));
+            }
         }
+    };
+    offer(ui, &[(Easing::Step, "Step"), (Easing::Linear, "Linear"), (Easing::Spline, "Spline")]);
+    let eases = [
+        (Easing::Smooth, "Smooth"),
+        (Easing::Ramp, "Ramp"),
+        (Easing::EaseIn, "Ease in"),
+        (Easing::EaseOut, "Ease out"),
+    ];
+    if ui.available_width() > ROOM_FOR_EASES {
+        offer(ui, &eases);
+    } else {
+        ui.menu_button("More", |ui| offer(ui, &eases));
     }
     ui.add_space(theme::GAP);
 }
