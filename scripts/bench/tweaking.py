@@ -24,7 +24,7 @@ import common
 
 Control = dict[str, Any]
 EVERY, COMPARED = 110, 100
-FRAME = ["--size", "48x27", "--time", "1.5", "--frames", "2"]
+FRAME = ["--size", "48x27", "--time", "1.5", "--frames", "2", "--cold-start"]
 FIT_FRAME = ["--size", "320x180", "--time", "2"]
 FREE, MOVE, GOOD_FIT = 4, 0.2, 0.02
 

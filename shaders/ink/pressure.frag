@@ -6,9 +6,10 @@ uniform int u_iteration;
 out float next;
 
 void main() {
-    const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
-    float outflow = neighbour(stirred, X).x - neighbour(stirred, -X).x + neighbour(stirred, Y).y - neighbour(stirred, -Y).y;
-    float around = neighbour(pressure, X).r + neighbour(pressure, -X).r + neighbour(pressure, Y).r + neighbour(pressure, -Y).r;
+    float outflow = neighbour(stirred, 1, 0).x - neighbour(stirred, -1, 0).x
+        + neighbour(stirred, 0, 1).y - neighbour(stirred, 0, -1).y;
+    float around = neighbour(pressure, 1, 0).r + neighbour(pressure, -1, 0).r
+        + neighbour(pressure, 0, 1).r + neighbour(pressure, 0, -1).r;
     // So few iterations do not converge, and without some damping the old pressure would ring ever louder.
     next = 0.25 * ((u_iteration == 0 ? 0.75 : 1.0) * around - 0.5 * outflow);
 }

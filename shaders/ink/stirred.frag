@@ -7,9 +7,9 @@ uniform float drag = 1.0; // @range(0, 3) How fast the water comes to rest
 
 out vec2 stirred;
 
-float curl(ivec2 at) {
-    return neighbour(velocity, at + ivec2(1, 0)).y - neighbour(velocity, at - ivec2(1, 0)).y
-        - neighbour(velocity, at + ivec2(0, 1)).x + neighbour(velocity, at - ivec2(0, 1)).x;
+float curl(int x, int y) {
+    return neighbour(velocity, x + 1, y).y - neighbour(velocity, x - 1, y).y
+        - neighbour(velocity, x, y + 1).x + neighbour(velocity, x, y - 1).x;
 }
 
 void main() {
@@ -17,8 +17,8 @@ void main() {
 
     // Vorticity confinement gives back the spin that the coarse grid smears out. It spares faint eddies, which would
     // never die.
-    vec2 inward = vec2(abs(curl(ivec2(1, 0))) - abs(curl(ivec2(-1, 0))), abs(curl(ivec2(0, 1))) - abs(curl(ivec2(0, -1))));
-    stirred += swirl * timeStep() * curl(ivec2(0)) * vec2(inward.y, -inward.x) / (length(inward) + 0.03);
+    vec2 inward = vec2(abs(curl(1, 0)) - abs(curl(-1, 0)), abs(curl(0, 1)) - abs(curl(0, -1)));
+    stirred += swirl * timeStep() * curl(0, 0) * vec2(inward.y, -inward.x) / (length(inward) + 0.03);
 
     stirred = mix(stirred, 0.45 * strokeMotion() / max(u_delta, 1e-4), 0.5 * strokeCover(1.3 * brushSize));
 }

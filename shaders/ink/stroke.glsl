@@ -30,6 +30,6 @@ vec2 upstream(sampler2D flow) {
     return uv - timeStep() * texture(flow, uv).xy * u_resolution.y / u_resolution;
 }
 
-vec4 neighbour(sampler2D grid, ivec2 offset) {
-    return texelFetch(grid, clamp(ivec2(gl_FragCoord.xy) + offset, ivec2(0), ivec2(u_resolution) - 1), 0);
+vec4 neighbour(sampler2D grid, int x, int y) {
+    return texelFetch(grid, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), ivec2(u_resolution) - 1), 0);
 }

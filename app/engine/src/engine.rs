@@ -275,7 +275,12 @@ impl Engine {
     }
 
     fn take_with_logged_gestures(&self) -> Take {
-        self.project.data().timeline.take.overlaid(self.playback.logged_gestures())
+        let take = &self.project.data().timeline.take;
+        if self.playback.has_logged_gestures(|all| all) {
+            take.overlaid(self.playback.logged_gestures())
+        } else {
+            take.clone()
+        }
     }
 
     /// Whether the values file has changed on disk since the last call, so that the project should be reloaded.

@@ -103,6 +103,17 @@ impl Values {
         }
     }
 
+    /// The preset, with the view of `current` if it was saved without a camera.
+    pub fn or_camera_of(&self, plan: &Plan, current: &Self) -> Self {
+        let mut preset = self.clone();
+        for control in
+            plan.camera_controls().into_iter().flatten().filter(|it| it.is_camera && self.tweaked(it).is_none())
+        {
+            preset.copy_control_from(control, current);
+        }
+        preset
+    }
+
     /// Every value by its name, whether a control has that name or not.
     pub fn by_name(&self) -> BTreeMap<String, Vec<f64>> {
         self.0.iter().map(|(name, setting)| (name.clone(), setting.numbers.clone())).collect()

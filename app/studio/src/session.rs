@@ -250,7 +250,7 @@ impl Session {
     /// Makes the project's edits so far one undo step, and saves them.
     pub(crate) fn commit(&mut self) {
         self.check_for_folder_move();
-        if let Err(error) = self.engine.flush_recording().and_then(|()| self.engine.project.commit()) {
+        if let Err(error) = self.engine.flush_recording().and(self.engine.project.commit()) {
             print_diagnostics(&[error.clone().into_warning()]);
             self.notice.report(Err(error));
         }

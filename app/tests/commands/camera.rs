@@ -14,6 +14,8 @@ fn the_camera_is_saved_set_keyframed_and_in_presets() {
     folder.write(VALUES, values);
     folder.render("a.frag").has(0, 0, &[1.0, 2.0, 3.0]);
     folder.render("a.frag --preset far").has(0, 0, &[0.0, 0.0, 9.0]);
+    folder.write(VALUES, format!("{values}[presets.older.values]"));
+    folder.render("a.frag --preset older").has(0, 0, &[1.0, 2.0, 3.0]);
     folder.render("a.frag --set camera.eye=4,5,6").has(0, 0, &[4.0, 5.0, 6.0]);
     folder.write(VALUES, format!("{values}[timeline.tracks]\n'camera.eye.y' = [[0, 0], [4, 8]]"));
     folder.render("a.frag --time 0.5").has(0, 0, &[1.0, 2.0, 3.0]);

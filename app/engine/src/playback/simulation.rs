@@ -23,6 +23,8 @@ use crate::render::{FrameMode, Passes, Purpose, Renderer, Reset};
 
 /// Steps that are overdue by more than so many real seconds are left out, as after the window was hidden.
 const LONGEST_BACKLOG: f64 = 2.0;
+/// A frame spends no longer than this on recorded steps that the GPU cannot keep up with.
+const LONGEST_CATCHING_UP: Duration = Duration::from_millis(80);
 /// With fewer steps than this in a real second, a checkpoint for each costs little, and pausing needs no further step.
 const LOW_RATE: f64 = 30.0;
 /// A step back leaves a snapshot every so many steps, which makes the next steps back quick.
@@ -60,6 +62,7 @@ struct Goal {
     skips: bool,
     /// A snapshot is taken before each step whose number is a multiple of this.
     interval: u32,
+    began: Instant,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +77,7 @@ enum Approach {
 
 impl Goal {
     fn new(time: f64, approach: Approach) -> Self {
-        Self { time, approach, from: None, skips: false, interval: INTERVAL }
+        Self { time, approach, from: None, skips: false, interval: INTERVAL, began: Instant::now() }
     }
 }
 
@@ -374,7 +377,8 @@ impl Simulation {
             }
         };
         (next, _) = self.next_step(&goal, context);
-        if goal.skips && !is_live && next.is_due_by(goal.time) && mode == FrameMode::Next {
+        let is_late = goal.skips && goal.began.elapsed() > LONGEST_CATCHING_UP;
+        if is_late && !is_live && next.is_due_by(goal.time) && mode == FrameMode::Next {
             // Recorded steps cannot be left out, so time has to wait for them.
             (goal.time, self.playhead, self.real_time) = (step.time(), step.time(), step.time());
             context.transport.wait_at(&mut context.live.clock, step.time());

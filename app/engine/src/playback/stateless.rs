@@ -84,6 +84,8 @@ impl Stateless {
         [before, live]: [&FrameInput; 2],
         (is_in_take, is_recording): (bool, bool),
     ) {
+        // A still sketch draws no frames, so the last may be long ago.
+        let previous = previous.max(live.clock.time - live.clock.delta);
         let [previous, time] = [previous, live.clock.time].map(|time| recordable(time, RATE));
         let has_gestures = !is_in_take && plan.gesture_use().distinguishes(&before.gestures(), &live.gestures());
         if time <= previous || (!has_gestures && before.controls.has_same_values_as(&live.controls)) {

@@ -46,9 +46,13 @@ impl Start {
         controls.values = saved.values.clone();
         match (&self.preset, &self.blend) {
             (Some(from), Some((to, fraction))) => {
-                controls.values.blend(plan, [saved.preset(from)?, saved.preset(to)?], *fraction);
+                controls.values.blend(
+                    plan,
+                    [&saved.applied_preset(from, plan)?, &saved.applied_preset(to, plan)?],
+                    *fraction,
+                );
             }
-            (Some(name), None) => controls.values.copy_from(plan, saved.preset(name)?),
+            (Some(name), None) => controls.values.copy_from(plan, &saved.applied_preset(name, plan)?),
             (None, _) => {}
         }
         controls.timeline = saved.timeline.clone().into();

@@ -42,10 +42,15 @@ impl ProjectData {
         self.textures.values_mut().chain(&mut self.timeline.soundtrack)
     }
 
-    pub fn preset(&self, name: &str) -> Result<&Values> {
+    pub(super) fn preset(&self, name: &str) -> Result<&Values> {
         self.presets.get(name).ok_or_else(|| {
             Error::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
         })
+    }
+
+    /// The values that applying a preset gives.
+    pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Values> {
+        Ok(self.preset(name)?.or_camera_of(plan, &self.values))
     }
 
     /// The controls that Randomise, variations and fitting may move. Keyframes count as a lock.

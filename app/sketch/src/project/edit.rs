@@ -125,11 +125,11 @@ impl Edit {
                 let plan = plan()?;
                 data.presets.entry(name).or_default().capture(plan, &values);
             }
-            Self::ApplyPreset(name) => data.values.copy_from(plan()?, &data.preset(&name)?.clone()),
+            Self::ApplyPreset(name) => data.values.copy_from(plan()?, &data.applied_preset(&name, plan()?)?),
             Self::DeletePreset(name) => _ = data.presets.remove(&name),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
             Self::BlendPresets { presets: [from, to], fraction } => {
-                let presets = [data.preset(&from)?.clone(), data.preset(&to)?.clone()];
+                let presets = [data.applied_preset(&from, plan()?)?, data.applied_preset(&to, plan()?)?];
                 data.values.blend(plan()?, presets.each_ref(), fraction);
             }
             Self::Keyframes { remove, add } => {

@@ -114,7 +114,7 @@ impl TakeEditor {
             painter.rect(frame, theme::RADIUS, look::TAKE, edge, StrokeKind::Inside);
             paint_activity(&painter, axis, y_range.shrink(4.0), (clip, used), look::TAKE_EDGE);
         }
-        let color = if model.is_recording { theme::ERROR } else { theme::DIM };
+        let color = if model.is_recording { theme::ERROR } else { theme::TEXT };
         for clip in model.playback.logged_gestures().clips() {
             paint_activity(&painter, axis, y_range.shrink(4.0), (clip, used), color);
         }
