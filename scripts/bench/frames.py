@@ -113,7 +113,7 @@ def main() -> int:
     parser.add_argument("--size", default=SIZE)
     options = parser.parse_args()
 
-    ours = Side("shadepad", [options.binary, "render", "--timings"])
+    ours = Side("shadepad", [options.binary, "render", "--timings", "--cold-start"])
     peers = [Side("OpenGL", [sys.executable, "-B", opengl.__file__])]
     if options.other_opengl:
         peers.append(Side("Other OpenGL", peers[0].command, {"LD_LIBRARY_PATH": options.other_opengl}))
