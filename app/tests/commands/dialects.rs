@@ -34,7 +34,7 @@ fn isf_inputs_start_at_their_defaults_however_they_are_spelt() {
 fn isf_feeds_its_uniforms() {
     let body = "gl_FragColor = vec4(isf_FragNormCoord * RENDERSIZE, TIME + TIMEDELTA, FRAMEINDEX);";
     let folder = Folder::with(&[("a.fs", &isf("", body))]);
-    folder.render("a.fs --size 8x4 --time 2 --fps 2 --frames 3").has(5, 1, &[5.5, 1.5, 3.5, 2.0]);
+    folder.render("a.fs --size 8x4 --time 2 --fps 2 --frames 3 --cold-start").has(5, 1, &[5.5, 1.5, 3.5, 2.0]);
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn bonzomatic_reads_its_configuration_and_its_previous_frame() {
     let config = r#"{"textures": {"texLogo": "logo.png", "texUnused": "gone.png",}, "midi": {"knob": 16,},}"#;
     let folder = Folder::with(&[("shader.glsl", text), ("config.json", config)]);
     folder.write_image("logo.png", 1, &[[188, 0, 0, 255], BLUE]);
-    folder.render("shader.glsl --frames 3 --fps 1 --set knob=0.4").has(1, 1, &[0.503, 0.6, 0.8, 1.0]);
+    folder.render("shader.glsl --frames 3 --fps 1 --set knob=0.4 --cold-start").has(1, 1, &[0.503, 0.6, 0.8, 1.0]);
     folder.write("config.json", "{\n\"textures\" }");
     folder.run("check shader.glsl").fails(&["config.json:2:"]);
 }
@@ -230,7 +230,7 @@ fn the_sandbox_has_a_surface_a_centred_mouse_and_a_back_buffer_of_bytes() {
         void main() { gl_FragColor = texture2D(backbuffer, gl_FragCoord.xy / resolution) + vec4(0.2, 0.6, time, 0); }";
     let folder = Folder::with(&[("surface.frag", surface), ("trail.frag", trail)]);
     folder.render("surface.frag --size 8x4").has(0, 3, &[-0.875, 0.375, 2.0, 0.5]);
-    folder.render("trail.frag --frames 2 --fps 5").has(0, 0, &[0.4, 1.0, 0.2]);
+    folder.render("trail.frag --frames 2 --fps 5 --cold-start").has(0, 0, &[0.4, 1.0, 0.2]);
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn every_style_of_twigl_draws_the_same() {
         "o.rg += vec2(t, f); o.b = texture(b, FC.xy / r).b + r.x; // no line end",
         "o1.a = texture(b1, FC.xy / r).a + r.x; o0.rgb = vec3(t, f, o1.a);",
     ] {
-        Folder::with(&[("a.glsl", text)]).render("a.glsl --time 1 --fps 1 --frames 3").has(
+        Folder::with(&[("a.glsl", text)]).render("a.glsl --time 1 --fps 1 --frames 3 --cold-start").has(
             1,
             1,
             &[3.0, 3.0, 12.0, 1.0],

@@ -189,8 +189,11 @@ fn the_manuals_shaders_and_files_are_valid() {
     assert!(shaders >= 2 && files >= 4, "only {shaders} and {files} were found");
 }
 
-/// Makes a whole shader of an excerpt, which shows either declarations or the headers of loops.
+/// Makes a whole shader of an excerpt, which shows declarations, the headers of loops, or a whole shader already.
 fn completed(excerpt: &str) -> String {
+    if excerpt.contains("void main") {
+        return excerpt.into();
+    }
     let (declarations, loops) = if excerpt.starts_with("for") { ("", excerpt) } else { (excerpt, "") };
     let loops = loops.replace('\n', "\n{ d *= 0.5; }\n");
     format!(

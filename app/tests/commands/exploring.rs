@@ -69,7 +69,8 @@ fn influence_crosses_passes_and_follows_a_simulation_and_the_time() {
         ("show.frag", &shader("uniform sampler2D sum;", "texture(sum, uv)")),
     ]);
     assert_eq!(ranked(&folder, ". --size 16x16 --pixel 3,3"), ["STEP"]);
-    assert_eq!(ranked(&folder, ". --size 16x16 --time 2"), ["LATE", "STEP"]);
+    assert_eq!(ranked(&folder, ". --size 16x16 --time 2 --cold-start"), ["LATE", "STEP"]);
+    assert_eq!(ranked(&folder, ". --size 16x16 --time 0.05"), ["KEPT", "STEP", "LATE"]);
     assert_eq!(ranked(&folder, ". --size 16x16 --frames 4"), ["KEPT", "STEP", "LATE"]);
 }
 

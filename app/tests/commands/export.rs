@@ -139,14 +139,14 @@ fn supersampling_averages_and_for_eight_bits_clips_first() {
 }
 
 #[test]
-fn motion_blur_averages_moments_and_a_simulation_takes_one_step_a_frame() {
+fn motion_blur_averages_moments_and_adds_no_steps_to_a_simulation() {
     let code = shader(
         "uniform float u_time; uniform sampler2D a;",
         "u_time > 2.1, u_time, texelFetch(a, ivec2(0), 0).b + 1.0, 1",
     );
     let folder = Folder::with(&[("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("a.frag", &code)]);
-    folder.render(". --fps 1 --frames 3 --motion-blur 8 --shutter 1").has(0, 0, &[0.375, 2.0, 3.0]);
-    folder.run("render . -o f%d.exr --size 1x1 --fps 1 --frames 3 --motion-blur 4").succeeds();
+    folder.render(". --fps 1 --frames 3 --motion-blur 8 --shutter 1 --cold-start").has(0, 0, &[0.375, 2.0, 3.0]);
+    folder.run("render . -o f%d.exr --size 1x1 --fps 1 --frames 3 --motion-blur 4 --cold-start").succeeds();
     assert_eq!(image::open(folder.path("f2.exr")).unwrap().into_rgba32f()[(0, 0)].0, [0.25, 2.0, 3.0, 1.0]);
 }
 

@@ -74,7 +74,8 @@ fn a_pass_draws_what_its_file_draws_alone() {
         ("vscode", "#iChannel0 'self'\nvoid main() { gl_FragColor = texture(iChannel0, vec2(0.5)) + iTime; }", 1.5),
     ] {
         let folder = sketch(&format!("pass = [{{ fragment = 'a.frag', dialect = '{dialect}' }}]"), &[("a.frag", code)]);
-        let [alone, as_pass] = ["a.frag", "s"].map(|path| folder.render(&format!("{path} --fps 2 --frames 3")));
+        let [alone, as_pass] =
+            ["a.frag", "s"].map(|path| folder.render(&format!("{path} --fps 2 --frames 3 --cold-start")));
         assert_eq!(as_pass.has(0, 0, &[red]), &alone, "{dialect}");
     }
 }

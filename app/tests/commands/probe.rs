@@ -175,9 +175,9 @@ fn a_loop_that_runs_out_is_an_error_at_its_line_and_nothing_is_written() {
 fn a_loop_that_is_endless_for_one_frame_of_many_is_caught() {
     let code = shader("uniform int u_frame; float f() { float x;\nwhile (u_frame == 11) x++; return x; }", "f()");
     let folder = Folder::with(&[("a.frag", &code)]);
-    folder.run("render a.frag -o a.png --size 8x8 --frames 11 --loop-budget 999").succeeds();
+    folder.run("render a.frag -o a%d.png --size 8x8 --frames 11 --loop-budget 999").succeeds();
     folder
-        .run("render a.frag -o a.png --size 8x8 --frames 30 --loop-budget 999")
+        .run("render a.frag -o a%d.png --size 8x8 --frames 30 --loop-budget 999")
         .fails(&["seems endless", "while (u_frame"]);
 }
 

@@ -42,7 +42,8 @@ fn chain() -> Vec<Value> {
 fn a_single_shader_gets_the_sites_uniforms() {
     let render =
         |color: &str, options: &str| Folder::with(&[("a.glsl", &image(color))]).render(&format!("a.glsl {options}"));
-    render("iTime, iFrame, iResolution.z, 0", "--time 2 --frames 2 --fps 4").has(0, 0, &[2.25, 1.0, 1.0, 1.0]);
+    render("iTime, iFrame, iResolution.z, 0", "--time 2 --frames 2 --fps 4").has(0, 0, &[2.25, 9.0, 1.0, 1.0]);
+    render("iTime, iFrame, 0, 0", "--time 2 --frames 2 --fps 4 --cold-start").has(0, 0, &[2.25, 1.0]);
     render("iTimeDelta, iFrameRate, iSampleRate, 0", "--fps 4").has(0, 0, &[0.25, 4.0, 44100.0]);
     render("iGlobalTime, HW_PERFORMANCE, iDate.x > 2000.0 && iDate.y < 12.0, 0", "--time 3").has(
         0,

@@ -55,7 +55,7 @@ fn time_values_and_contents_survive_a_reload_and_a_resize() {
     };
     let folder =
         Folder::with(&[("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("a.frag", &code("1.0"))]);
-    let mut desktop = Desktop::open(&folder, ". --time 100");
+    let mut desktop = Desktop::open(&folder, ". --time 100 --cold-start");
     desktop.shows([255, 255, 0, 255]);
     desktop.drive(CLICK_FIRST_CHECKBOX);
     desktop.shows([255, 255, 255, 255]);

@@ -13,9 +13,9 @@ fn strokes_that_were_recorded_are_in_a_render_at_twice_the_size() {
         &format!("{is_hit} || texture(a, uv).r > 0., texture(a, vec2(0.5)).r, 1. - texture(a, vec2(0.5)).r, 1"),
     );
     let folder = Folder::with(&[("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"), ("a.frag", &code)]);
-    let mut desktop = Desktop::open(&folder, ". --no-ui --size 400x300");
+    let mut desktop = Desktop::open(&folder, ". --no-ui");
     desktop.shows(BLUE);
-    desktop.drive("key alt+k mousemove 300 60 mousedown 1 sleep 0.5 mousemove 200 150");
+    desktop.drive("key alt+k mousemove 600 120 mousedown 1 sleep 0.5 mousemove 400 300");
     desktop.shows(GREEN);
     desktop.drive("mouseup 1 key ctrl+q");
     assert!(desktop.ends().success());
@@ -23,6 +23,6 @@ fn strokes_that_were_recorded_are_in_a_render_at_twice_the_size() {
     // Each line of the take begins with the numbers of its steps.
     let saved = std::fs::read_to_string(folder.path("shadepad.values.toml")).unwrap();
     let steps = saved.lines().rev().find_map(|line| line.split(' ').next()?.rsplit("..").next()?.parse::<u32>().ok());
-    let image = folder.render(&format!(". --size 800x600 --frames {}", steps.expect("a take") + 1));
-    image.has(600, 480, &[1.0]).has(400, 300, &[1.0]).has(600, 120, &[0.0]).has(200, 480, &[0.0]);
+    let image = folder.render(&format!(". --size 1600x1200 --frames {}", steps.expect("a take") + 1));
+    image.has(1200, 960, &[1.0]).has(800, 600, &[1.0]).has(1200, 240, &[0.0]).has(400, 960, &[0.0]);
 }
