@@ -128,6 +128,7 @@ fn translate(
     let language = languages.last().ok_or(Reported)?;
     let mut analysis = analysis::analyse(context, &module, language)?;
     let constants = constants::list(context, &module, &analysis.reaches);
+    let read_by_level = analysis::textures_read_by_level(&module);
     let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
     if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
         analysis = analysis::renew(context, &module, language)?;
@@ -135,7 +136,7 @@ fn translate(
     let variant = options.live_numbers.then(|| module.clone());
     let lowered = lower::lower(context, &mut module, &analysis, options)?;
     let bindings = bindings::assign(&module, &context.symbols);
-    let reflection = describe(context, &module, &lowered, &analysis.interfaces, &bindings)?;
+    let reflection = describe(context, &module, &lowered, &analysis.interfaces, &bindings, &read_by_level)?;
     let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
     let live = variant.and_then(|variant| {
         // A limit that only the live variant passes leaves the program without one, and is nothing to report.
@@ -159,10 +160,12 @@ fn translate_live_variant(
 ) -> Option<Live> {
     let taken: FxHashSet<_> = taken.values().collect();
     let binding = (0..u32::MAX).find(|&binding| !taken.contains(&(0, binding)))?;
-    let (global, numbers) = lift_numbers(&mut context.symbols, &mut module, &analysis.reaches, libraries, binding)?;
+    let is_stored = options.live_numbers_in_storage;
+    let (global, numbers) =
+        lift_numbers(&mut context.symbols, &mut module, &analysis.reaches, libraries, binding, is_stored)?;
     let analysis = analysis::renew(context, &module, language).ok()?;
     let lowered = lower::lower(context, &mut module, &analysis, options).ok()?;
-    let kind = if options.live_numbers_in_storage { BlockKind::Storage } else { BlockKind::Uniform };
+    let kind = if is_stored { BlockKind::Storage } else { BlockKind::Uniform };
     if let Space::Buffer(buffer) = &mut module.globals[global].space {
         buffer.kind = kind;
     }

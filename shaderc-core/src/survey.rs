@@ -53,7 +53,8 @@ pub enum ItemKind {
 }
 
 impl Item {
-    pub(crate) fn new(kind: ItemKind, name: &str, declaration: impl Into<String>) -> Self {
+    /// An item without a place, a description or parts.
+    pub fn new(kind: ItemKind, name: &str, declaration: impl Into<String>) -> Self {
         let (parameters, description, location, members) = Default::default();
         Self { name: name.into(), kind, declaration: declaration.into(), parameters, description, location, members }
     }

@@ -1,6 +1,7 @@
 //! Facts about a checked module, and the errors that only a view of the whole program shows.
 
 mod calls;
+mod levels;
 mod ranges;
 mod returns;
 mod trips;
@@ -8,6 +9,7 @@ mod unset;
 mod varyings;
 
 pub(crate) use self::calls::{CallGraph, Reach};
+pub(crate) use self::levels::textures_read_by_level;
 pub(crate) use self::trips::prove as prove_trips;
 pub(crate) use self::varyings::{Interface, Port};
 use crate::context::Context;

@@ -14,12 +14,15 @@
 //! assert_eq!([&items[0].declaration, &items[1].declaration], ["vec3 from", "vec3 to"]);
 //! ```
 
+mod index;
 mod repair;
 mod text;
 
+pub use self::index::{Index, Occurrence};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::Module;
+pub use crate::occurrence::SymbolKind;
 use crate::survey::Survey;
 pub use crate::survey::{Item, ItemKind};
 use crate::{Includes, Options, Shader, check, limits, preprocess, syntax};

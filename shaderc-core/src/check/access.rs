@@ -23,6 +23,7 @@ impl Checker<'_> {
         let base = self.place(base)?;
         let ty = self.module.ty(base);
         self.survey_members(ty, name);
+        self.log_member(ty, name);
         if ty.is_vector() || ty.is_scalar() {
             return self.swizzle(base, name, span);
         }

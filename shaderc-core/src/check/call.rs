@@ -94,6 +94,7 @@ impl Checker<'_> {
         }
         let overload = self.resolve(name, arguments)?;
         self.survey_overload(name, |_| overload.clone());
+        self.log_call(name, overload.callee);
         self.require_name(overload.since, name);
         let passed: Operands = all(arguments.iter().enumerate().map(|(position, &argument)| {
             let mode = self.parameter_mode(overload.callee, position);

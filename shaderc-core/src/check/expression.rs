@@ -104,6 +104,7 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, name: Name) -> Outcome<ExprId> {
         self.survey_scope(name);
+        self.log_reference(name);
         let what = match self.scopes.get(name.symbol) {
             Some(Binding::Local(id)) => {
                 if self.module.locals[id].value.is_some() {

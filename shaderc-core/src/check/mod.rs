@@ -15,6 +15,7 @@ mod interface;
 mod layout;
 mod library;
 mod link;
+mod mentions;
 mod operators;
 mod qualifiers;
 mod scope;

@@ -104,6 +104,7 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Name, binding: Binding) {
         self.check_name(name);
         self.survey_binding(name, binding);
+        self.log_declaration(name, binding);
         let (depth, joined) = (self.scopes.open.len(), self.scopes.open.last().is_some_and(|scope| scope.joined));
         let clashes = |old: &Entry| old.depth == depth || joined && old.depth + 1 == depth;
         if let Some(old) = self.scopes.entry(name.symbol).filter(clashes) {

@@ -31,7 +31,10 @@ impl Checker<'_> {
     /// `None` if `name` is no type.
     pub(super) fn type_named(&mut self, name: Name) -> Option<Outcome<TypeId>> {
         match self.scopes.get(name.symbol) {
-            Some(Binding::Type(ty)) => return Some(Ok(ty)),
+            Some(Binding::Type(ty)) => {
+                self.log_reference(name);
+                return Some(Ok(ty));
+            }
             Some(Binding::Poisoned) => return Some(Err(Reported)),
             Some(_) => return None,
             None => {}
@@ -170,6 +173,7 @@ impl Checker<'_> {
                 }
                 let variable = self.variable(&qualifiers, base?, declarator)?;
                 self.survey_member(declarator.name, variable);
+                self.log_member_declaration(declarator.name);
                 finish(self, &qualifiers, variable).map(Member::from)
             }));
         }

@@ -199,6 +199,7 @@ impl Checker<'_> {
             && file(first.variable.span) != file(it.span)
             && base.and_then(|base| self.array_of(base, &it.dimensions)).is_ok_and(|ty| ty == first.variable.ty);
         if repeats {
+            self.log_reference(it.name);
             let message = format!("the uniform `{}` is declared again", self.text(it.name.symbol));
             self.breach(it.name.span, message).related(first.variable.span, "first declared here");
         }

@@ -2,6 +2,8 @@
 
 mod uniforms;
 
+use rustc_hash::FxHashSet;
+
 use self::uniforms::{Leaves, Part};
 use crate::analysis::{Interface, Port, Reach};
 use crate::bindings::Bindings;
@@ -20,6 +22,7 @@ pub(crate) fn describe(
     lowered: &Lowered,
     interfaces: &[Interface],
     bindings: &Bindings,
+    read_by_level: &FxHashSet<u32>,
 ) -> Outcome<Reflection> {
     let entry_point = |entry: &ir::EntryPoint| EntryPoint {
         name: context.symbols[lowered.names.function(entry.function)].to_owned(),
@@ -37,7 +40,8 @@ pub(crate) fn describe(
         outputs: list(interfaces.last().map(|it| &it.outputs)),
         ..Reflection::default()
     };
-    let mut describer = Describer { context, module, lowered, bindings, layouts: Layouts::default(), all };
+    let mut describer =
+        Describer { context, module, lowered, bindings, read_by_level, layouts: Layouts::default(), all };
     let mut globals: Vec<_> = module.globals.ids().collect();
     // Lowering adds its globals at the end, and the host wants the order of the text.
     globals.sort_by_key(|&id| describer.context.sources.root(module.globals[id].variable.span).start);
@@ -55,6 +59,7 @@ struct Describer<'a> {
     module: &'a Module,
     lowered: &'a Lowered,
     bindings: &'a Bindings,
+    read_by_level: &'a FxHashSet<u32>,
     layouts: Layouts,
     all: Reflection,
 }
@@ -121,6 +126,7 @@ impl Describer<'_> {
             binding,
             sampler_binding: sampler.map(|(sampler, _)| self.bindings[&sampler].1),
             used,
+            is_read_by_level: self.read_by_level.contains(&self.module.globals[id].variable.span.start),
             declaration: declaration(&self.context.sources, self.module.globals[id].variable.span),
         });
     }

@@ -31,6 +31,8 @@ pub enum Code {
     MissingMain,
     /// A uniform has an initialiser, which the shader's GLSL version does not allow.
     UniformInitialiser,
+    /// The file at this path, which is relative to the file that names it, is missing or cannot be read.
+    UnreadableFile(String),
 }
 
 impl Code {
@@ -42,6 +44,7 @@ impl Code {
             Self::UndefinedFunction(_) => "undefined-function",
             Self::MissingMain => "missing-main",
             Self::UniformInitialiser => "uniform-initialiser",
+            Self::UnreadableFile(_) => "unreadable-file",
         }
     }
 }

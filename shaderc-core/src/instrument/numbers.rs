@@ -17,13 +17,15 @@ use crate::reflect::{self, BlockKind};
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
 
-/// Returns the block and its content, unless no constant could be moved.
+/// Returns the block and its content, unless no constant could be moved. With `is_copied`, each entry point begins by
+/// copying the block, and the code reads the copy.
 pub(crate) fn lift_numbers(
     symbols: &mut Symbols,
     module: &mut Module,
     reaches: &[Reach],
     libraries: &[Library],
     binding: u32,
+    is_copied: bool,
 ) -> Option<(GlobalId, Vec<u8>)> {
     let mut lifter = Lifter::new(symbols, module, binding);
     for (reach, library) in reaches.iter().zip(libraries) {
@@ -32,7 +34,26 @@ pub(crate) fn lift_numbers(
         reach.functions.iter().for_each(|&function| lifter.function(function));
         lifter.initial_values(reach);
     }
-    lifter.finish(symbols)
+    let whole = lifter.whole;
+    let (block, bytes) = lifter.finish(symbols)?;
+    if is_copied {
+        read_through_copy(symbols, module, reaches, block, whole);
+    }
+    Some((block, bytes))
+}
+
+/// Mesa 22's software driver makes a loop over its lanes of each read from a storage buffer. Once it has inlined and
+/// unrolled a shader, there can be so many of those that it takes minutes to compile them.
+fn read_through_copy(symbols: &mut Symbols, module: &mut Module, reaches: &[Reach], block: GlobalId, whole: ExprId) {
+    let (ty, span) = (module.ty(whole), Span::default());
+    let copy = module.globals.add(Global::new(Variable::new(symbols.intern("copied"), ty, span), Space::Private));
+    module.globals[copy].written = true;
+    module.exprs[whole].kind = ExprKind::Global(copy);
+    for &entry in reaches.iter().filter_map(|reach| reach.functions.last()) {
+        let assignment = ExprKind::Assign(None, module.global(copy), module.global(block));
+        let assignment = evaluate(module.add(assignment, ty, span));
+        module.functions[entry].body.insert(0, assignment);
+    }
 }
 
 struct Lifter<'a> {

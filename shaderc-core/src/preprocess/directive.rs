@@ -1,7 +1,7 @@
 //! Reads a directive's name and carries out those that are neither macros nor conditions.
 
 use super::{Kind, OpenFile, Preprocessor, Token};
-use crate::diagnostic::{Outcome, nearest};
+use crate::diagnostic::{Code, Outcome, nearest};
 use crate::language::{EXTENSIONS, Since, since};
 use crate::limits;
 use crate::source::Span;
@@ -91,7 +91,10 @@ impl Preprocessor<'_> {
         let from = self.file().name.clone();
         let source = match self.includes.read(&path, &from) {
             Ok(source) => source,
-            Err(cause) => return self.context.reports.error(span, format!("cannot include `{path}`: {cause}")).fail(),
+            Err(cause) => {
+                let report = self.context.reports.error(span, format!("cannot include `{path}`: {cause}"));
+                return report.code(Code::UnreadableFile(path)).fail();
+            }
         };
         self.survey_include(span, &source);
         let is_open = self.files.iter().any(|file| file.name == source.name);

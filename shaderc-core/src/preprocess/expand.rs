@@ -9,6 +9,7 @@ use super::{Kind, Preprocessor, Token};
 use crate::diagnostic::Outcome;
 use crate::limits;
 use crate::name_log::UseKind;
+use crate::occurrence::Meaning;
 use crate::source::Span;
 use crate::symbol::{Symbol, sym};
 
@@ -138,6 +139,7 @@ impl Preprocessor<'_> {
         }
         let kind = if self.in_condition { UseKind::Condition } else { UseKind::Value };
         self.context.log_use(definition.name, call, kind);
+        self.context.log_mention(name.symbol, name.span, Meaning::Macro { is_definition: false });
         let expansion = self.context.sources.expand(name.symbol, call);
         let body = self.substitute(definition, &mut arguments, expansion, call)?;
         self.macros.entry(name.symbol).active = true;

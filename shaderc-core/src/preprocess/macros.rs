@@ -6,6 +6,7 @@ use super::{Kind, OpenFile, Preprocessor, Token};
 use crate::diagnostic::Outcome;
 use crate::language::{EXTENSIONS, is_desktop_only};
 use crate::name_log::{MacroDefinition, UseKind};
+use crate::occurrence::{Meaning, SymbolKind};
 use crate::source::Span;
 use crate::symbol::{Symbol, SymbolMap, sym};
 use crate::{Source, Version, limits};
@@ -73,6 +74,7 @@ impl Preprocessor<'_> {
 
     /// Answers `#ifdef`, `#ifndef` and `defined`.
     pub(super) fn is_defined(&mut self, Token { symbol: name, span, .. }: Token) -> bool {
+        self.context.log_mention(name, span, Meaning::Macro { is_definition: false });
         match self.macros.get(name).and_then(|slot| slot.definition.as_ref()) {
             Some(definition) => self.context.log_use(definition.name, span, UseKind::Test),
             None => self.log_undefined(name, span),
@@ -98,6 +100,7 @@ impl Preprocessor<'_> {
             _ => (None, &line[1..]),
         };
         let body = rest[..rest.len() - 1].to_vec();
+        self.log_definition(line[0], &line[1..line.len() - rest.len()], &body);
         if let Some(paste) = body.first().into_iter().chain(body.last()).find(|token| token.kind == Kind::HashHash) {
             self.breach(paste.span, "`##` needs a token on each side".into());
         }
@@ -113,8 +116,23 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    /// `head` is the list of parameters, with its punctuation.
+    fn log_definition(&mut self, name: Token, head: &[Token], body: &[Token]) {
+        if self.context.mentions.is_none() {
+            return;
+        }
+        self.context.log_mention(name.symbol, name.span, Meaning::Macro { is_definition: true });
+        for parameter in head.iter().filter(|token| token.kind == Kind::Word) {
+            self.context.log_mention(parameter.symbol, parameter.span, Meaning::Declares(SymbolKind::Local));
+            for token in body.iter().filter(|token| token.symbol == parameter.symbol) {
+                self.context.log_mention(token.symbol, token.span, Meaning::RefersTo(parameter.span));
+            }
+        }
+    }
+
     pub(super) fn undefine(&mut self, line: &[Token]) -> Outcome<()> {
         let name = self.macro_name(line[0])?;
+        self.context.log_mention(name, line[0].span, Meaning::Macro { is_definition: false });
         self.expect_line_end(line[1]);
         self.macros.entry(name).definition = None;
         Ok(())

@@ -232,6 +232,9 @@ pub struct Texture {
     pub sampler_binding: Option<u32>,
     /// Whether any entry point reaches it.
     pub used: bool,
+    /// Whether the code reads it with a level of detail, a bias or gradients, and so expects mipmaps.
+    #[serde(skip)]
+    pub is_read_by_level: bool,
     /// Where it was declared.
     #[serde(flatten)]
     pub declaration: Declaration,

@@ -12,6 +12,7 @@ mod support;
 mod assist;
 mod constants;
 mod diagnostics;
+mod format;
 mod inspect;
 mod khronos_format;
 mod language;
