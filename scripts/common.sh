@@ -42,6 +42,10 @@ need_rust() {
     command -v cc >/dev/null || need_packages gcc libc6-dev
 }
 
+need_node() {
+    command -v npm >/dev/null || need_packages nodejs npm
+}
+
 # shellcheck disable=SC2120 # Further arguments for cargo are optional.
 build_release() {
     need_packages "${build_packages[@]}"

@@ -4,28 +4,33 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use include_dir::{Dir, include_dir};
-use shadepad_sketch::dialect::shadertoy;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use shadepad_sketch::authoring::{self, Template};
 use shadepad_sketch::error::{Result, print_diagnostics, printable_path, report_outside_files};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::manifest;
-use shadepad_sketch::project::{self, ProjectData};
+use shadepad_sketch::project;
 
 use super::options::ReadOptions;
 use super::output::print;
-
-static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../assets/template");
 
 #[derive(Args)]
 pub(crate) struct New {
     /// The folder to create
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// What to start from
+    #[arg(long, value_name = "NAME", default_value = "feedback", ignore_case = true, value_parser = template_names())]
+    template: String,
+}
+
+fn template_names() -> PossibleValuesParser {
+    Template::ALL.map(|template| PossibleValue::new(template.name).help(template.title)).into()
 }
 
 impl New {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        create(&self.folder, &Vec::from_iter(TEMPLATE.files().map(|file| (file.path().into(), file.contents().into()))))
+        let chosen = Template::ALL.into_iter().filter(|template| template.name.eq_ignore_ascii_case(&self.template));
+        create(&self.folder, &Vec::from_iter(chosen.flat_map(Template::files)))
     }
 }
 
@@ -44,20 +49,11 @@ impl Import {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let request = self.reading.request_with_media(self.file)?;
         let mut inputs = Files::default();
-        let mut contents = shadertoy::import(&request, &mut inputs)?;
         let saved = project::read(&project::values_path(&request), &mut Files::default());
         let saved = saved
             .map_err(|error| print_diagnostics(&[error.hint("it is not imported").into_warning()]))
             .unwrap_or_default();
-        // Of a bulk export, the first project is the one that played.
-        let manifest = contents.iter().map(|(name, _)| name).find(|name| name.ends_with(manifest::FILE_NAME));
-        if let Some(manifest) = manifest
-            && saved != ProjectData::default()
-        {
-            let name = manifest.with_extension(manifest::VALUES_EXTENSION);
-            let text = project::text_for_new_file(&saved, &self.output.join(&name))?;
-            contents.push((name, text.into_bytes()));
-        }
+        let contents = authoring::import(&request, &saved, &self.output, &mut inputs)?;
         let status = create(&self.output, &contents)?;
         let home = project::Home::of(&request);
         let outside = inputs.media.iter().filter(|file| home.excludes(file));

@@ -48,7 +48,7 @@ struct Cli {
 
 #[derive(Args)]
 struct Open {
-    /// A shader, a sketch folder or its manifest, or Shadertoy JSON [default: the built-in gallery]
+    /// A shader, a sketch folder or its manifest, Shadertoy JSON, or a folder to browse [default: the built-in gallery]
     path: Option<PathBuf>,
     /// Show only the image
     #[arg(long)]
@@ -98,7 +98,7 @@ enum Command {
     #[command(after_help = examples(&["fit sketch.frag --target photo.png --free tint,rings"]))]
     Fit(Box<explore::Fit>),
     /// Start a sketch from a template
-    #[command(after_help = examples(&["new trails"]))]
+    #[command(after_help = examples(&["new trails", "new scene --template ray-marcher"]))]
     New(create::New),
     /// Turn Shadertoy JSON into a sketch that can be edited
     #[command(after_help = examples(&["import project.json -o project"]))]
@@ -217,6 +217,7 @@ impl Open {
             rewind_bytes: u64::from(self.rewind_memory) << 20,
             webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
             state_folder: settings::state_folder()?,
+            program: std::env::current_exe().ok(),
         })?;
         Ok(ExitCode::SUCCESS)
     }

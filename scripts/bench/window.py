@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Measures the real window under Xvfb: its start, its rest, its memory over reloads, and its frame rate under load.
+"""Measures the real window under Xvfb: its start, its rest, its memory over reloads, its frame rate under load,
+the browser and the editor.
 
 Usage: scripts/bench/window.py [--binary FILE] [PART...]. Needs Xvfb and xdotool.
 """
@@ -20,7 +21,7 @@ from common import (
 
 # A pixel of the image, one at its left edge, and one of the title bar.
 IMAGE, EDGE, BAR = (200, 150), (1, 100), (500, 3)
-MARK = (1, 2, 3)
+MARK, PANEL = (1, 2, 3), (0x15, 0x16, 0x1a)
 STARTS = 3
 SECONDS = 5
 RELOADS = 1000
@@ -177,8 +178,65 @@ def rate(binary: Path) -> None:
             measure("Slow, with the pointer moving", screen)
 
 
+def browsing(binary: Path) -> None:
+    """The larger folder is scrolled once while its thumbnails are being made, and the smaller one is its peer."""
+    edge = (80, 125)
+
+    def measure(count: int) -> None:
+        with open_screen() as screen:
+            folder = screen.folder / "shaders"
+            folder.mkdir()
+            for number in range(count):
+                save(folder / f"{number:04}.frag", with_other_numbers(number))
+            began = time.perf_counter()
+            with screen.run(binary, folder, "--size", "1280x720") as app:
+                listed = wait_for(lambda: screen.pixel(*edge) not in [(0, 0, 0), PANEL], "the list") - began
+                screen.xdotool("search", "--name", " - shadepad$", "windowfocus", "--sync", "key", "space")
+                shown = wait_for(lambda: screen.pixel(80, 160)[0] > 200, "a thumbnail", interval=0.01) - began
+                before, notches = resident_megabytes(app.pid), ["click", "--repeat", "50", "--delay", "20"]
+                back_and_forth = [*notches, "5", *notches, "4" if count < 1000 else "5"]
+                with screen.run("xdotool", "mousemove", "80", "400", *back_and_forth * SECONDS):
+                    times, _ = count_frames(screen)
+                figures = [1000 * listed, 1000 * shown, (len(times) - 2) / SECONDS, before, resident_megabytes(app.pid)]
+                print_row(count, *(f"{figure:.0f}" for figure in figures))
+
+    print_table(["Shaders", "Start to list, ms", "To a thumbnail, ms", "Scrolling, fps", "MB before", "MB after"])
+    for count in [100, 3000]:
+        measure(count)
+
+
+def typing(binary: Path) -> None:
+    """The time is that of the window's own thread, from each key to its frame. The carets are spread over the text."""
+    keys = 40
+
+    def milliseconds(pid: int) -> float:
+        return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e6
+
+    def measure(carets: int) -> None:
+        line = "const float k{} = 1.0; // {}"
+        lines = [line.format(number, "mark" if number % (10000 // carets) == 0 else "") for number in range(10000)]
+        with playing(binary, shader("\n".join(lines), "0, 1, 0, 1")) as (screen, pid):
+            screen.xdotool("search", "--name", " - shadepad$", "windowfocus", "--sync", "key", "ctrl+i", "ctrl+e")
+            screen.xdotool("sleep", 2, "key", "ctrl+f", "sleep", 1, "type", "mark")
+            screen.xdotool("sleep", 1, "key", "Escape", "sleep", 1, "key", "ctrl+shift+l", "sleep", 2)
+            used = milliseconds(pid)
+            screen.mark(*BAR, MARK)
+            with screen.run("xdotool", "type", "--delay", "200", "q" * keys):
+                frames = len(count_frames(screen)[0]) - 2
+            used = milliseconds(pid) - used
+            screen.xdotool("sleep", 1, "key", "ctrl+s", "sleep", 1)
+            typed = (screen.folder / "a.frag").read_text().count("q")
+        if typed != carets * keys:
+            raise SystemExit(f"{typed} letters were typed, and not {carets * keys}")
+        print_row(carets, f"{frames / keys:.1f}", f"{used / frames:.1f}", f"{used / keys:.1f}")
+
+    print_table(["Carets in 10,000 lines", "Frames for a key", "ms a frame", "ms a key"])
+    for carets in [1, 100]:
+        measure(carets)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (start, rest, reloads, rate)}
+    parts = {part.__name__: part for part in (start, rest, reloads, rate, browsing, typing)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--binary", type=Path, default=BINARY)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use shaderc_core::{Diagnostic, Location, Severity};
+use shaderc_core::{Code, Diagnostic, Location, Severity};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,6 +37,11 @@ impl Error {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hints.push(hint.into());
+        self
+    }
+
+    pub fn code(mut self, code: Code) -> Self {
+        self.0.code = Some(code);
         self
     }
 

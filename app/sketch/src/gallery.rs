@@ -14,7 +14,8 @@ pub fn first() -> PathBuf {
 
 /// Every built-in sketch: the default one, then the others by name.
 pub fn sketches() -> Vec<PathBuf> {
-    let mut sketches = Vec::from_iter(built_in::entries().filter(|path| !built_in::is_library(path)));
+    let is_sketch = |path: &PathBuf| !built_in::is_library(path) && *path != built_in::templates();
+    let mut sketches = Vec::from_iter(built_in::entries().filter(is_sketch));
     sketches.sort_by_key(|path| (*path != first(), path.clone()));
     sketches
 }

@@ -3,6 +3,7 @@
 //! Nothing here needs a GPU. `docs/contributing/architecture.md` lists the modules in order.
 
 pub mod assist;
+pub mod authoring;
 pub mod controls;
 pub mod defaults;
 pub mod dialect;
@@ -11,6 +12,7 @@ pub mod error;
 pub mod files;
 pub mod gallery;
 pub mod gestures;
+pub mod listing;
 pub mod midi;
 pub mod model;
 pub mod named;

@@ -1,6 +1,6 @@
 //! The values that the user has given to controls, and changes to all of them at once: presets and blends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -114,6 +114,10 @@ impl Values {
         preset
     }
 
+    pub(crate) fn entries_mut(&mut self) -> &mut BTreeMap<String, Setting> {
+        Arc::make_mut(&mut self.0)
+    }
+
     /// Every value by its name, whether a control has that name or not.
     pub fn by_name(&self) -> BTreeMap<String, Vec<f64>> {
         self.0.iter().map(|(name, setting)| (name.clone(), setting.numbers.clone())).collect()
@@ -187,13 +191,22 @@ impl Values {
     }
 }
 
-/// The control of this name, and the index if `name` is that of an element.
+/// The control of this name, and the index if `name` is that of an element. The name of a pass in front may be left
+/// out where that is not ambiguous.
 pub fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
     let element = || {
         let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
         Some((plan.control(array)?, index.parse().ok()?))
     };
-    plan.control(name).map(|control| (control, 0)).or_else(element).ok_or_else(|| {
+    if let Some(found) = plan.control(name).map(|control| (control, 0)).or_else(element) {
+        return Ok(found);
+    }
+    let prefixed = BTreeSet::from_iter(plan.steps.iter().filter_map(|step| step.pass.prefixed_controls.get(name)));
+    if prefixed.len() > 1 {
+        let names = Vec::from_iter(prefixed.iter().map(|name| format!("`{name}`"))).join(", ");
+        return Err(Error::new(format!("several passes have a control `{name}`")).hint(format!("name one of {names}")));
+    }
+    prefixed.first().and_then(|name| plan.control(name)).map(|control| (control, 0)).ok_or_else(|| {
         if plan.steps.iter().flat_map(Step::textures).any(|(texture, _)| texture.name == name) {
             return Error::new(format!("`{name}` takes a texture, not numbers"))
                 .hint(format!("use `--texture {name}=FILE`"));

@@ -1,12 +1,14 @@
 //! Answers the protocol's requests from the compiler's assistant.
 
-use gen_lsp_types::{CompletionItemKind, Position, SymbolKind, TextDocumentPositionParams as Place, Uri};
+use gen_lsp_types::{
+    CompletionItemKind, DocumentFormattingParams, Position, SymbolKind, TextDocumentPositionParams as Place, Uri,
+};
 use serde_json::{Value, json};
-use shadepad_sketch::assist::first_of_each_name;
+use shadepad_sketch::assist::{first_of_each_name, manifest_completions};
 use shaderc_core::assist::{Item, ItemKind};
 
 use super::capabilities::Capabilities;
-use super::places::range_of;
+use super::places::{byte_at, range_in, range_of};
 use super::texts::OpenTexts;
 
 fn meaning(texts: &mut OpenTexts, place: &Place) -> Option<Vec<Item>> {
@@ -37,7 +39,10 @@ pub(super) fn definition(texts: &mut OpenTexts, place: &Place) -> Option<Value> 
 }
 
 pub(super) fn completion(texts: &mut OpenTexts, place: &Place) -> Option<Value> {
-    let items = texts.ask(&place.text_document.uri, place.position, |cursor, files| cursor.completions(files))?;
+    let items = match texts.text(&place.text_document.uri, true) {
+        Some(manifest) => manifest_completions(manifest, byte_at(manifest, place.position)),
+        None => texts.ask(&place.text_document.uri, place.position, |cursor, files| cursor.completions(files))?,
+    };
     let entry = |(rank, item): (usize, Item)| {
         let mut entry = json!({
             "label": item.name,
@@ -69,6 +74,16 @@ pub(super) fn signature_help(texts: &mut OpenTexts, place: &Place, capabilities:
         "activeSignature": call.overloads.iter().position(|item| item.parameters.len() > call.argument).unwrap_or(0),
         "activeParameter": call.argument,
     }))
+}
+
+pub(super) fn formatting(texts: &OpenTexts, params: &DocumentFormattingParams) -> Option<Value> {
+    /// An editor may ask for any width.
+    const MAX_INDENT: u32 = 16;
+    let (text, options) = (texts.text(&params.text_document.uri, false)?, &params.options);
+    let unit = if options.insert_spaces { " ".repeat(options.tab_size.min(MAX_INDENT) as usize) } else { "\t".into() };
+    let formatted = shaderc_core::format(text, &unit);
+    let edit = json!({ "range": range_in(text, &(0..text.len())), "newText": formatted });
+    Some(if formatted == text { json!([]) } else { json!([edit]) })
 }
 
 pub(super) fn symbols(texts: &mut OpenTexts, uri: &Uri, capabilities: Capabilities) -> Option<Value> {

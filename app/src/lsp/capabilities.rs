@@ -9,6 +9,8 @@ pub(super) struct Capabilities {
     pub markdown: bool,
     pub parameter_offsets: bool,
     pub nested_symbols: bool,
+    /// This one is never assumed, as an editor without it would do nothing.
+    pub creates_files: bool,
 }
 
 impl Capabilities {
@@ -19,7 +21,9 @@ impl Capabilities {
             features.get(feature).is_none_or(|feature| feature.pointer(flag) == Some(&Value::Bool(true)))
         };
         let formats = features["hover"]["contentFormat"].as_array();
+        let operations = params["capabilities"]["workspace"]["workspaceEdit"]["resourceOperations"].as_array();
         Self {
+            creates_files: operations.is_some_and(|operations| operations.contains(&"create".into())),
             markdown: formats.is_none_or(|formats| formats.contains(&"markdown".into())),
             parameter_offsets: has("signatureHelp", "/signatureInformation/parameterInformation/labelOffsetSupport"),
             nested_symbols: has("documentSymbol", "/hierarchicalDocumentSymbolSupport"),

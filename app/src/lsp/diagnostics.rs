@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use gen_lsp_types::{CodeActionParams, DiagnosticSeverity, Position, Range};
 use serde_json::{Value, json};
 use shadepad_sketch::assist::fix_label;
-use shadepad_sketch::dialect;
+use shadepad_sketch::authoring::MissingFile;
 use shadepad_sketch::error::catch_panic;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
+use shadepad_sketch::{dialect, files};
 use shaderc_core::{Diagnostic, Location, Severity};
 
-use super::places::range_of;
+use super::capabilities::Capabilities;
+use super::places::{range_in, range_of, uri_of};
 use super::texts::OpenTexts;
 
 /// The diagnostics that the editor has been given, by URI.
@@ -55,10 +57,13 @@ impl Published {
     }
 
     /// The quick fixes for the diagnostics on the lines that are asked about.
-    pub(super) fn fixes(&self, texts: &OpenTexts, params: &CodeActionParams) -> Value {
+    pub(super) fn fixes(&self, texts: &OpenTexts, params: &CodeActionParams, capabilities: Capabilities) -> Value {
         let lines = params.range.start.line..=params.range.end.line;
         let problems = self.0.get(&params.text_document.uri.0).into_iter().flatten();
         let actions = problems.filter(|(range, _)| lines.contains(&range.start.line)).filter_map(|problem| {
+            if let Some(missing) = MissingFile::of(&problem.1).filter(|_| capabilities.creates_files) {
+                return Some(create_file(missing, convert(problem, texts)));
+            }
             let fix = problem.1.fix.as_ref()?;
             let edit = json!({ "range": range_of(&fix.location), "newText": fix.replacement });
             Some(json!({
@@ -71,6 +76,20 @@ impl Published {
         });
         actions.collect()
     }
+}
+
+fn create_file(MissingFile { path, text }: MissingFile, diagnostic: Value) -> Value {
+    let uri = uri_of(&files::normalised(&path));
+    let edit = json!({ "range": range_in("", &(0..0)), "newText": text });
+    json!({
+        "title": format!("Create {}", path.file_name().unwrap_or_default().display()),
+        "kind": "quickfix",
+        "diagnostics": [diagnostic],
+        "edit": { "documentChanges": [
+            { "kind": "create", "uri": uri },
+            { "textDocument": { "uri": uri, "version": null }, "edits": [edit] },
+        ] },
+    })
 }
 
 fn check(request: &Request) -> Vec<Diagnostic> {

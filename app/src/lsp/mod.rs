@@ -2,9 +2,11 @@
 
 mod answers;
 mod capabilities;
+mod colours;
 mod diagnostics;
 mod owner;
 mod places;
+mod references;
 mod texts;
 mod transport;
 
@@ -61,6 +63,11 @@ fn server_info() -> Value {
             "hoverProvider": true,
             "definitionProvider": true,
             "documentSymbolProvider": true,
+            "referencesProvider": true,
+            "documentHighlightProvider": true,
+            "renameProvider": { "prepareProvider": true },
+            "documentFormattingProvider": true,
+            "colorProvider": true,
             "codeActionProvider": { "codeActionKinds": ["quickfix"] },
             "completionProvider": { "triggerCharacters": ["."] },
             "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
@@ -173,7 +180,23 @@ impl Server {
 
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
         let (texts, capabilities) = (&mut self.texts, self.capabilities);
+        let refused = |error: Error| (ErrorCode::RequestFailed, error.message().to_owned());
         Ok(match method {
+            "textDocument/references" => {
+                let with_declarations = params["context"]["includeDeclaration"] != false;
+                references::all(texts, &parse(params)?, with_declarations)
+            }
+            "textDocument/documentHighlight" => references::highlights(texts, &parse(params)?),
+            "textDocument/prepareRename" => references::prepare_rename(texts, &parse(params)?).map_err(refused)?,
+            "textDocument/rename" => {
+                let name: String = parse(params["newName"].clone())?;
+                Some(references::rename(texts, &parse(params)?, &name).map_err(refused)?)
+            }
+            "textDocument/formatting" => answers::formatting(texts, &parse(params)?),
+            "textDocument/documentColor" => {
+                colours::all(texts, &parse::<lsp::DocumentColorParams>(params)?.text_document.uri)
+            }
+            "textDocument/colorPresentation" => colours::presentations(texts, &parse(params)?),
             "textDocument/hover" => answers::hover(texts, &parse(params)?, capabilities),
             "textDocument/definition" => answers::definition(texts, &parse(params)?),
             "textDocument/completion" => answers::completion(texts, &parse(params)?),
@@ -181,7 +204,7 @@ impl Server {
             "textDocument/documentSymbol" => {
                 answers::symbols(texts, &parse::<lsp::DocumentSymbolParams>(params)?.text_document.uri, capabilities)
             }
-            "textDocument/codeAction" => Some(self.published.fixes(texts, &parse(params)?)),
+            "textDocument/codeAction" => Some(self.published.fixes(texts, &parse(params)?, capabilities)),
             _ => return Err((ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),
         }
         .unwrap_or_default())

@@ -47,6 +47,17 @@ pub(super) fn byte_at(text: &str, position: Position) -> usize {
     start + text[start..].chars().take_while(is_before).map(char::len_utf8).sum::<usize>()
 }
 
+/// The range of some bytes of a text.
+pub(super) fn range_in(text: &str, bytes: &std::ops::Range<usize>) -> Range {
+    let position = |byte: usize| {
+        let before = &text[..byte];
+        let start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let line = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        Position { line: line as u32, character: before[start..].encode_utf16().count() as u32 }
+    };
+    Range { start: position(bytes.start), end: position(bytes.end) }
+}
+
 pub(super) fn range_of(place: &Location) -> Range {
     let position = |characters: u32| Position {
         line: place.line.saturating_sub(1),

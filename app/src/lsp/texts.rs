@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Uri};
-use shadepad_sketch::assist::{self, SourcePosition};
+use shadepad_sketch::assist::{self, References, SourcePosition};
+use shadepad_sketch::dialect;
 use shadepad_sketch::files::{self, Files, built_in};
 use shadepad_sketch::request::Request;
 use shadepad_studio::settings;
@@ -66,6 +67,18 @@ impl OpenTexts {
         let file = files::identity(&path_of(uri));
         let byte = byte_at(self.base.source.unsaved.get(&file)?, at);
         assist::ask(&self.owner(&file).1, SourcePosition { file: &file, tab: None, byte }, question)
+    }
+
+    /// The text of an open file, if that is a manifest or else if it is GLSL.
+    pub(super) fn text(&self, uri: &Uri, is_manifest: bool) -> Option<&str> {
+        let file = files::identity(&path_of(uri));
+        let text = self.base.source.unsaved.get(&file)?;
+        ((files::extension(&file) == "toml") == is_manifest && (is_manifest || !dialect::is_json(text))).then_some(text)
+    }
+
+    pub(super) fn references(&mut self, uri: &Uri, at: Position) -> Option<References> {
+        let (file, byte) = (files::identity(&path_of(uri)), byte_at(self.text(uri, false)?, at));
+        References::find(&self.owner(&file).1, SourcePosition { file: &file, tab: None, byte })
     }
 
     /// The URI of the source of this name, if it is open or on disk.

@@ -2,26 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
+use egui::{Align, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
 use shadepad_sketch::files::{self, built_in};
+use shadepad_sketch::listing;
 
-use super::command::{Command, ENTRIES, Entry, MENUS, Status, editor, timeline};
+use super::browser::SketchThumbnails;
+use super::command::{Command, ENTRIES, Entry, MENUS, Status, browser, editor, timeline};
 use super::theme;
-use super::widgets::Badge;
+use super::widgets::{Badge, Card, note, short_path};
 
 /// The panels with a switch at the right end of the title bar. A narrow window leaves the switches out.
-const PANELS: [Command; 4] = [
+const PANELS: [Command; 5] = [
+    Command::Browser(browser::Action::Toggle),
     Command::ToggleGallery,
     Command::Editor(editor::Action::Toggle),
     Command::Timeline(timeline::Action::Toggle),
     Command::ToggleInspector,
 ];
-const PANEL_SWITCHES_WIDTH: f32 = 380.0;
+const PANEL_SWITCHES_WIDTH: f32 = 440.0;
+const RECENT_WIDTH: f32 = 340.0;
 
 pub(crate) struct TitleBar<'a> {
     pub name: &'a str,
     pub path: &'a Path,
     pub recent: &'a [PathBuf],
+    pub thumbnails: &'a SketchThumbnails,
     pub badges: Vec<Badge>,
     pub status: &'a dyn Fn(&Command) -> Status,
     pub commands: &'a mut Vec<Command>,
@@ -57,7 +62,7 @@ impl TitleBar<'_> {
         ui.add_space(8.0);
         let path = self.path;
         let place = match built_in::contains(path) {
-            true if built_in::is_untitled(path) => "not saved yet".into(),
+            true if built_in::is_new_sketch(path) => "not saved yet".into(),
             true => "from the gallery".into(),
             false => path.display().to_string(),
         };
@@ -74,14 +79,21 @@ impl TitleBar<'_> {
     }
 
     fn recent(&mut self, ui: &mut Ui) {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        for path in self.recent {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let button = Button::new(name).shortcut_text(files::folder_of(path).display().to_string());
-            if ui.add_enabled(path.exists(), button).clicked() {
-                self.commands.push(Command::Open(path.clone()));
+        ui.set_width(RECENT_WIDTH);
+        ScrollArea::vertical().show(ui, |ui| {
+            for path in self.recent {
+                let (name, exists) = (path.file_name().unwrap_or_default().to_string_lossy(), path.exists());
+                let mut card = Card::new(ui, &format!("Open {name}"), exists, false);
+                card.title(RichText::new(name).color(if exists { theme::TEXT } else { theme::DIM }), |_| {});
+                card.text.label(note(short_path(files::folder_of(path))));
+                if exists {
+                    self.thumbnails.paint(ui, &listing::Entry::new(path.clone()), card.thumbnail);
+                }
+                if card.response.clicked() {
+                    self.commands.push(Command::Open(path.clone()));
+                }
             }
-        }
+        });
     }
 
     /// A submenu stands where its first entry does.

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
+use shadepad_sketch::authoring::NewPass;
 use shadepad_sketch::error::Error;
 use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
 
-use super::command::{Command, devices, explore, remote};
+use super::command::{Command, browser, devices, explore, passes, remote};
 use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
@@ -28,6 +29,18 @@ impl Dialogs {
             AsyncFileDialog::new().set_title("Open a shader, a manifest or Shadertoy JSON").pick_file(),
             Command::Open,
         );
+    }
+
+    pub(crate) fn choose_pass(&self) {
+        self.ask(AsyncFileDialog::new().set_title("Choose a shader to add as a pass").pick_file(), |path| {
+            Command::Passes(passes::Action::add(NewPass::File(path)))
+        });
+    }
+
+    pub(crate) fn choose_folder_to_browse(&self) {
+        self.ask(AsyncFileDialog::new().set_title("Choose a folder of shaders").pick_folder(), |path| {
+            Command::Browser(browser::Action::Show(path))
+        });
     }
 
     pub(crate) fn choose_image(&self, sampler: Sampler) {
@@ -74,7 +87,7 @@ impl Dialogs {
     }
 
     pub(crate) fn choose_copy_path(&self, suggestion: &Path) {
-        self.ask(saving("Save a copy", suggestion), Command::SaveCopy);
+        self.ask(saving("Save as", suggestion), Command::SaveCopy);
     }
 
     pub(crate) fn choose_media(&self) {

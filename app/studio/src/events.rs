@@ -23,6 +23,10 @@ impl EventSender {
         (Self { sender, context: context.clone() }, receiver)
     }
 
+    pub(crate) fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
     /// A function that wakes the window, for a thread whose results the window polls for.
     pub(crate) fn waker(&self) -> impl Fn() + Clone + Send + Sync + use<> {
         let context = self.context.clone();

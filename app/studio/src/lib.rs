@@ -5,6 +5,7 @@
 #[cfg_attr(not(feature = "devices"), path = "no_audio_devices.rs")]
 mod audio_devices;
 mod bars;
+mod browser;
 mod command;
 pub mod controllers;
 mod controls;
@@ -20,6 +21,7 @@ mod gallery;
 mod inspector;
 mod memory;
 mod palette;
+mod passes;
 mod problems;
 mod remote;
 mod session;
@@ -64,4 +66,6 @@ pub struct Launch {
     pub webcam: Option<String>,
     /// Where the window keeps what it remembers between runs.
     pub state_folder: PathBuf,
+    /// The `shadepad` program, which is run to render the thumbnails of sketches. Without it there are none.
+    pub program: Option<PathBuf>,
 }

@@ -1,12 +1,14 @@
-//! The command palette, which finds any command, sketch or preset by a few letters of its name.
+//! The command palette, which finds any command, tab, sketch or preset by a few letters of its name.
 
 use std::path::PathBuf;
 
 use egui::{Button, Context, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, vec2};
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::{files, gallery};
+use shaderc_core::assist;
 
-use super::command::{Command, ENTRIES};
+use super::command::{Command, ENTRIES, editor, passes};
+use super::edit::{Document, Workspace};
 use super::theme;
 
 const WIDTH: f32 = 480.0;
@@ -33,14 +35,34 @@ pub(crate) fn items<'a>(context: &Context, recent: &[PathBuf], presets: impl Ite
     commands.chain(presets).chain(recent).chain(gallery).collect()
 }
 
+/// The open sketch's tabs, and the labelled commands of its passes.
+pub(crate) fn sketch_items(workspace: &Workspace, passes: Vec<(String, passes::Action)>) -> Vec<Item> {
+    let item = |kind: &str, label, command| Item { command, label, kind: kind.into(), keys: None };
+    let show = |it: &Document| item("Tab", it.title(), Command::Editor(editor::Action::ShowTab(it.address.clone())));
+    let passes = passes.into_iter().map(|(label, action)| item("Pass", label, Command::Passes(action)));
+    workspace.documents.iter().map(show).chain(passes).collect()
+}
+
 /// The palette's state, which exists only while it is open.
 #[derive(Default)]
 pub(crate) struct Palette {
+    /// What it offers in place of the usual items.
+    symbols: Option<Vec<Item>>,
     query: String,
     chosen: usize,
 }
 
 impl Palette {
+    /// A palette that goes to one of these declarations.
+    pub(crate) fn of_symbols(symbols: Vec<assist::Item>) -> Self {
+        let item = |symbol: assist::Item| {
+            let place = symbol.location?;
+            let (keys, kind) = (Some(format!("line {}", place.line)), symbol.name);
+            Some(Item { command: Command::Editor(editor::Action::Show(place)), label: symbol.declaration, kind, keys })
+        };
+        Self { symbols: Some(symbols.into_iter().filter_map(item).collect()), ..Self::default() }
+    }
+
     /// Says whether the palette stays open.
     pub(crate) fn show(&mut self, context: &Context, items: &[Item], commands: &mut Vec<Command>) -> bool {
         let id = Id::unique("palette");
@@ -56,7 +78,8 @@ impl Palette {
         ui.set_width(WIDTH.min(ui.ctx().content_rect().width() - 48.0).max(0.0));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-        let field = TextEdit::singleline(&mut self.query).hint_text("Find a command, sketch or preset");
+        let hint = if self.symbols.is_some() { "Find a symbol" } else { "Find a command, tab, sketch or preset" };
+        let field = TextEdit::singleline(&mut self.query).hint_text(hint);
         let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0)));
         field.widget_info(|| WidgetInfo::labeled(egui::Role::TextInput, true, "Find a command"));
         field.request_focus();
@@ -64,7 +87,7 @@ impl Palette {
             self.chosen = 0;
         }
 
-        let found = search(items, &self.query);
+        let found = search(self.symbols.as_deref().unwrap_or(items), &self.query);
         if found.is_empty() {
             ui.label(RichText::new("Nothing of that name is available now.").color(theme::DIM));
             return None;
@@ -91,7 +114,7 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> egui::Response {
     ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
 }
 
-/// The items that have every word of the query. Labels that begin with it come first.
+/// The items that have every word of the query. Those whose label or symbol begins with it come first.
 fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     let query = query.to_lowercase();
     let has_all = |item: &&Item| {
@@ -99,6 +122,8 @@ fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
         query.split_whitespace().all(|word| text.contains(word))
     };
     let mut found: Vec<&Item> = items.iter().filter(has_all).collect();
-    found.sort_by_key(|item| !item.label.to_lowercase().starts_with(query.trim()));
+    found.sort_by_cached_key(|item| {
+        [&item.label, &item.kind].map(|text| !text.to_lowercase().starts_with(query.trim()))
+    });
     found
 }

@@ -6,11 +6,12 @@ use egui::{
 };
 use shadepad_engine::hot_reload::OpenSketch;
 use shadepad_sketch::assist::fix_label;
+use shadepad_sketch::authoring::MissingFile;
 use shadepad_sketch::files::built_in;
 use shaderc_core::{Diagnostic, Severity};
 
-use super::command::Command;
 use super::command::editor::Action;
+use super::command::{Command, passes};
 use super::theme;
 use super::widgets::{brief_place, counted, note};
 
@@ -122,6 +123,13 @@ fn link(ui: &mut Ui, label: Label, problem: &Diagnostic, commands: &mut Vec<Comm
 }
 
 fn offer_fix(ui: &mut Ui, problem: &Diagnostic, commands: &mut Vec<Command>) {
+    if let Some(missing) = MissingFile::of(problem) {
+        let label = format!("Create {}", missing.path.file_name().unwrap_or_default().display());
+        let button = ui.add(Button::new(RichText::new(label).small()).small());
+        if button.on_hover_text(missing.path.display().to_string()).clicked() {
+            commands.push(Command::Passes(passes::Action::Create(missing)));
+        }
+    }
     if let Some(fix) = &problem.fix
         && ui.add(Button::new(RichText::new(fix_label(fix)).small()).small()).clicked()
     {

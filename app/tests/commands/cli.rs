@@ -200,7 +200,7 @@ fn every_sketch_in_the_gallery_draws_an_image_without_a_warning() {
     let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders")).unwrap();
     let names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     assert!(names.len() >= 4);
-    for name in names.iter().filter(|&name| name != "lib") {
+    for name in names.iter().filter(|&name| name != "lib" && name != "templates") {
         assert_eq!(folder.run(&format!("check <built-in>/{name}")).succeeds().stderr, "");
         let image = folder.render(&format!("<built-in>/{name} --size 64x36 --frames 3")).0;
         assert!(image.iter().all(|value| value.is_finite()), "{name}");

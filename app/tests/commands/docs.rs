@@ -4,6 +4,8 @@
 
 use std::fs;
 
+use shadepad_sketch::authoring::{NewPass, PassEdit, PassTemplate};
+
 use crate::in_repository;
 use crate::support::{Folder, Outcome, RED, shader};
 
@@ -144,18 +146,25 @@ fn every_example_in_the_help_runs() {
 fn the_tutorial_ends_in_a_video_with_its_keyframes_and_its_music() {
     let folder = example_folder();
     let (commands, page) = (commands(&folder), page("docs/guide/tutorial.md"));
+    // The steps that the tutorial takes in the window.
+    folder.run("new . --template ray-marcher").succeeds();
+    for template in [PassTemplate::Bloom, PassTemplate::Sound] {
+        let edit = PassEdit::Add(NewPass::Template(template));
+        let edited = edit.apply(&folder.path("shadepad.toml"), None, &mut Default::default()).unwrap();
+        shadepad_sketch::files::create_all(&folder.path(""), &edited.new_files).unwrap();
+        folder.write("shadepad.toml", edited.text);
+    }
     for block in blocks(&page).inspect(|block| save(&folder, block)).filter(|block| block.language == "sh") {
         for call in calls(block.text) {
             let outcome = run(&folder, call, &commands);
             assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
-            assert!(!call.contains("probe") || outcome.stdout.matches("\"d\":").count() == 5, "{}", outcome.stdout);
         }
     }
-    let streams = folder.streams("orbit.mp4");
+    let streams = folder.streams("scene.mp4");
     assert!(streams[0]["nb_read_frames"] == "480" && streams[1]["codec_type"] == "audio", "{streams:?}");
-    let [small, large] =
-        [0, 4].map(|time| folder.render(&format!(". --time {time} --size 32x18")).0.iter().sum::<f32>());
-    assert!(large > 1.2 * small, "{small}, {large}");
+    let red = |time| folder.render(&format!(". --time {time} --size 32x18")).0.pixels().map(|it| it[0]).sum::<f32>();
+    let [dim, bright] = [0, 4].map(red);
+    assert!(bright > 1.2 * dim, "{dim}, {bright}");
 }
 
 #[test]

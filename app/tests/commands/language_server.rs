@@ -200,7 +200,7 @@ fn an_unfinished_line_has_completions_and_signatures() {
 #[test]
 fn wrong_requests_are_refused_and_a_shutdown_ends_it() {
     let mut client = Client::start(&[]);
-    assert_eq!(client.request("textDocument/rename", json!({})), -32601);
+    assert_eq!(client.request("textDocument/codeLens", json!({})), -32601);
     assert_eq!(client.request("textDocument/hover", json!({ "position": 1 })), -32602);
     client.notify("textDocument/didOpen", json!(null));
     let unopened = json!({ "textDocument": { "uri": "untitled:1" }, "position": { "line": 9, "character": 9 } });
@@ -263,4 +263,67 @@ fn an_editor_gets_only_the_forms_that_it_says_it_can_take() {
     assert_eq!(help["signatures"][0]["parameters"][0]["label"], "float x");
     let symbols = client.ask("documentSymbol", "a.frag", &format!("|{text}"));
     assert_eq!(symbols[0]["location"]["range"]["start"], json!({ "line": 1, "character": 6 }));
+}
+
+/// Each range in a list of locations, highlights or edits, as `line:character`.
+fn starts(list: &Value) -> Vec<String> {
+    let start = |it: &Value| format!("{}:{}", it["range"]["start"]["line"], it["range"]["start"]["character"]);
+    list.as_array().expect("a list").iter().map(start).collect()
+}
+
+#[test]
+fn references_highlights_and_a_rename_cover_open_and_closed_files() {
+    let code = "#include \"lib.glsl\"\r\n/* 😀 */ void main() { gl_FragColor = vec4(gl|ow(1.)); float glow; }";
+    let mut client = Client::start(&[("a.frag", ""), ("lib.glsl", "\nfloat glow(float x) { return x; }")]);
+    assert_eq!(starts(&client.ask("references", "a.frag", code)), ["1:43", "1:6"]);
+    assert_eq!(starts(&client.ask("documentHighlight", "a.frag", code)), ["1:43"]);
+    assert_eq!(client.ask("prepareRename", "a.frag", code)["end"]["character"], 47);
+
+    let [shader, library] = ["a.frag", "lib.glsl"].map(|name| client.uri(name));
+    let at = |name| json!({ "textDocument": { "uri": shader }, "position": { "line": 1, "character": 44 }, "newName": name });
+    let changes = client.request("textDocument/rename", at("shine"))["changes"].take();
+    assert_eq!([starts(&changes[&shader]), starts(&changes[&library])], [["1:43"], ["1:6"]]);
+    assert_eq!(changes[&library][0]["newText"], "shine");
+    assert_eq!(client.request("textDocument/rename", at("2 words")), -32803);
+    assert_eq!(client.ask("prepareRename", "a.frag", "void main() { |sin(1.); }"), -32803);
+}
+
+#[test]
+fn a_text_is_formatted_with_the_editors_indentation_and_a_manifest_is_left_alone() {
+    let mut client = Client::start(&[]);
+    let mut format = |name: &str, text| {
+        client.write(name, text);
+        let params =
+            json!({ "textDocument": { "uri": client.uri(name) }, "options": { "tabSize": 2, "insertSpaces": true } });
+        client.request("textDocument/formatting", params)
+    };
+    let edits = format("a.frag", "void main(){\r\nint a=1;}// é");
+    assert_eq!(edits[0]["newText"], "void main() {\r\n  int a = 1;\r\n} // é\r\n");
+    assert_eq!(edits[0]["range"]["end"], json!({ "line": 1, "character": 13 }));
+    assert_eq!([format("a.frag", "int a;\n"), format("shadepad.toml", "format=1")], [json!([]), Value::Null]);
+}
+
+#[test]
+fn colours_are_listed_and_rewritten_in_their_style() {
+    let mut client = Client::start(&[]);
+    let colours =
+        client.ask("documentColor", "a.frag", "|// vec3(1, 0, 0)\nvec3 a = vec3(1, .5, 0.2), b = vec3(0, 7, 0);");
+    assert_eq!(starts(&colours), ["1:9"]);
+    assert_eq!(colours[0]["color"], json!({ "red": 1.0, "green": 0.5, "blue": 0.2, "alpha": 1.0 }));
+    let color = json!({ "red": 1.0, "green": 0.0, "blue": 0.2, "alpha": 1.0 });
+    let params =
+        json!({ "textDocument": { "uri": client.uri("a.frag") }, "range": colours[0]["range"], "color": color });
+    assert_eq!(client.request("textDocument/colorPresentation", params)[0]["textEdit"]["newText"], "vec3(1, .0, 0.2)");
+}
+
+#[test]
+fn a_manifest_completes_its_keys_and_offers_to_create_a_missing_file() {
+    let capabilities = json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } } });
+    let mut client = Client::with_capabilities(&[], capabilities);
+    assert_eq!(client.ask("completion", "shadepad.toml", "format = 1\n[[pass]]\nfra|")[0]["label"], "fragment");
+    let actions = client.ask("codeAction", "shadepad.toml", "format = 1\n[[pass]]\nfragment = 'ne|w.frag'");
+    let changes = &actions[0]["edit"]["documentChanges"];
+    assert_eq!(changes[0], json!({ "kind": "create", "uri": client.uri("new.frag") }));
+    client.write("new.frag", changes[1]["edits"][0]["newText"].as_str().unwrap());
+    assert_eq!(client.problems("shadepad.toml"), [""; 0]);
 }

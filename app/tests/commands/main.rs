@@ -25,6 +25,7 @@ mod sketches;
 mod stress;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod templates;
 mod timeline;
 mod values;
 mod video;

@@ -25,7 +25,7 @@ const FILTER: &str = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"},
 
 #[test]
 fn one_sketch_chains_passes_of_every_dialect() {
-    let manifest = "common = 'common.glsl'\nvalues = { lift = 1 }\npass = [
+    let manifest = "common = 'common.glsl'\nvalues = { 'filter.lift' = 1 }\npass = [
         { fragment = 'golf.frag' },
         { fragment = 'filter.fs', textures.inputImage = { pass = 'golf' } },
         { fragment = 'code.frag', textures.iChannel0 = { pass = 'filter' } },
@@ -123,15 +123,77 @@ fn a_pass_that_compiles_as_plain_glsl_stays_plain_unless_its_dialect_is_named() 
 #[test]
 fn a_file_that_cannot_be_one_pass_is_an_error_in_the_manifest() {
     let isf = r#"/*{"PASSES": [{"TARGET": "a"}, {}]}*/ void main() { gl_FragColor = vec4(TIME); }"#;
-    let viewer = "#ifdef BUFFER_0\n#endif\nvoid main() {}";
     for (keys, code, message) in [
-        ("", isf, "has 2 passes of its own"),
-        ("dialect = 'glslviewer'", viewer, "has 2 passes of its own"),
         ("", "o0 = o1 = FC;", "name each of them in `outputs`"),
         ("dialect = 'sandbx'", SANDBOX, "did you mean `sandbox`"),
         ("dialect = 'isf'\nvertex = 'a.frag'\nvertices = 3", isf, "can only have the dialect `glsl`"),
     ] {
         let folder = sketch(&format!("[[pass]]\nfragment = 'a.frag'\n{keys}"), &[("a.frag", code)]);
         folder.run("check s").fails(&["shadepad.toml:", message]);
+    }
+}
+
+/// An ISF filter that scales its input by its control `gain`, and moves it right by a pixel, in two passes.
+const TWO_PASSES: &str = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}, {"NAME": "gain", "TYPE": "float", "DEFAULT": 0.5}],
+    "PASSES": [{"TARGET": "scaled", "FLOAT": true}, {}]}*/
+    void main() {
+        vec4 first = vec4(gain * IMG_THIS_PIXEL(inputImage).rgb, 1);
+        gl_FragColor = PASSINDEX == 0 ? first : IMG_PIXEL(scaled, gl_FragCoord.xy - vec2(1, 0));
+    }"#;
+
+#[test]
+fn filters_stack_on_the_pass_before_them_and_keep_their_controls_and_buffers_apart() {
+    let manifest = "pass = [{ fragment = 'toy.frag' }, { fragment = 'a.fs' }, { fragment = 'b.fs' }]";
+    let toy = "void mainImage(out vec4 c, vec2 p) { c = vec4(p.x / 4., 9, -1, 0); }";
+    let folder = sketch(manifest, &[("toy.frag", toy), ("a.fs", TWO_PASSES), ("b.fs", TWO_PASSES)]);
+    // A filter gets the Shadertoy shader's image as that is shown, from 0 to 1.
+    folder.render("s").has(3, 0, &[0.375 * 0.25, 0.25, 0.0, 1.0]);
+    folder.render("s --set a.gain=1 --set b.gain=0.8").has(3, 0, &[0.375 * 0.8, 0.8]);
+    folder.run("render s -o a.png --set gain=1").fails(&["gain"]);
+
+    folder.write("s/shadepad.toml", format!("format = 1\n{}", manifest.replace("'a.fs'", "'a.fs', bypass = true")));
+    folder.render("s").has(3, 0, &[0.625 * 0.5, 0.5]);
+}
+
+#[test]
+fn a_photo_goes_to_the_first_filter_of_a_chain() {
+    let plain = shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv).gbr, 1");
+    let manifest = "pass = [{ fragment = 'a.fs' }, { fragment = 'b.fs' }, { fragment = 'c.frag' }]";
+    let half = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = vec4(0.5 * IMG_THIS_PIXEL(inputImage).rgb, 1); }"#;
+    let folder = sketch(manifest, &[("a.fs", half), ("b.fs", half), ("c.frag", &plain)]);
+    folder.write_image("photo.png", 1, &[[255, 0, 0, 255]]);
+    folder.render("s --texture inputImage=photo.png").has(1, 1, &[0.0, 0.0, 0.25, 1.0]);
+}
+
+#[test]
+fn a_shadertoy_project_with_a_buffer_is_one_pass() {
+    let reads_buffer = serde_json::json!([{ "id": 257, "ctype": "buffer", "channel": 0 }]);
+    let tab = |kind, color| {
+        let code = format!("void mainImage(out vec4 c, vec2 p) {{ c = texture(iChannel0, vec2(0.5)) {color}; }}");
+        serde_json::json!({ "type": kind, "code": code, "inputs": reads_buffer, "outputs": [{ "id": 257 }] })
+    };
+    let project = serde_json::json!({ "renderpass": [tab("image", "* 2."), tab("buffer", "+ 1.")] }).to_string();
+    let last = shader("uniform sampler2D u_previous;", "texture(u_previous, uv).rgb + 0.5, 1");
+    let folder =
+        sketch("pass = [{ fragment = 'p.json' }, { fragment = 'a.frag' }]", &[("p.json", &project), ("a.frag", &last)]);
+    folder.render("s --frames 3").has(0, 0, &[6.5]);
+}
+
+#[test]
+fn a_texture_that_is_read_by_level_has_mipmaps_unless_something_says_otherwise() {
+    let stripes = shader("", "mod(floor(gl_FragCoord.x), 2.0)");
+    let files = [
+        ("a.frag", stripes.as_str()),
+        ("b.frag", &shader("uniform sampler2D a;", "textureLod(a, uv, 9.0)")),
+        ("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = textureLod(iChannel0, p / 4., 9.); }"),
+    ];
+    for (last, red) in [
+        ("fragment = 'b.frag'", 0.5),
+        ("fragment = 'b.frag', textures.a = { pass = 'a', wrap = 'repeat' }", 0.5),
+        ("fragment = 'b.frag', textures.a = { pass = 'a', mipmaps = false }", 0.0),
+        ("fragment = 'toy.frag', textures.iChannel0 = { pass = 'a', filter = 'linear', mipmaps = false }", 0.0),
+    ] {
+        sketch(&format!("pass = [{{ fragment = 'a.frag' }}, {{ {last} }}]"), &files).render("s").has(0, 0, &[red]);
     }
 }

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod audio;
+mod browsing;
 mod desktop;
 mod editing;
 mod ordering;

@@ -35,6 +35,14 @@ pub struct Baked {
     pub from_outside: Vec<PathBuf>,
 }
 
+/// Call this before the sketch is compiled for baking.
+pub fn leave_out_sound(sketch: &mut Sketch) {
+    for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
+        let message = format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
+        sketch.warnings.push(Error::new(message).into_warning());
+    }
+}
+
 /// The resulting text has been checked by compiling it as Shadertoy would.
 pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
     let (step, shader) = only_pass(plan, controls)?;

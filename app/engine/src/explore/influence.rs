@@ -10,7 +10,7 @@ use super::pixels::{Pixels, area, root_mean_square};
 use super::variant::{Variant, VariantCompiler};
 use crate::render::Region;
 
-const PIXELS_FOR_RANKING: u32 = 64 * 36;
+const PIXELS_FOR_RANKING: u32 = 48 * 27;
 const PIXELS_FOR_MASK: u32 = 192 * 108;
 /// Each number costs a run of the compiler.
 const MAX_NUMBERS: usize = 10_000;

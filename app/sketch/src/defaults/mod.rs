@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use self::edit::Edit;
 use crate::model::DefaultSite;
-use crate::plan::{Control, Plan, base_name, literals};
+use crate::plan::{Control, Plan, Step, base_name, literals};
 use crate::values::Values;
 
 /// Texts by the name that diagnostics give them.
@@ -47,12 +47,13 @@ pub fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String>
             declared.insert(name, numbers);
         }
     }
-    for program in plan.steps.iter().map(|step| &step.program) {
+    for Step { pass, program, .. } in &plan.steps {
         for uniform in &program.reflection.uniforms {
-            if let Some(numbers) = declared.get(base_name(uniform))
+            let name = pass.control_name(base_name(uniform));
+            if let Some(numbers) = declared.get(name)
                 && let Some(edit) = glsl::edit(program, uniform, numbers)
             {
-                edits.insert((&uniform.declaration.file, edit.bytes.start, base_name(uniform)), edit);
+                edits.insert((&uniform.declaration.file, edit.bytes.start, name), edit);
             }
         }
     }

@@ -106,7 +106,7 @@ fn an_isf_header_may_have_comments_tabs_and_keys_in_any_case() {
 
 #[test]
 fn a_pass_in_another_dialect_keeps_its_defaults_unless_the_manifest_sets_them() {
-    let manifest = |a| format!("format = 1\npass = [{{ fragment = 'a.fs' }}]\nvalues = {{ a = {a} }}\n");
+    let manifest = |a| format!("format = 1\npass = [{{ fragment = 'a.fs' }}]\nvalues = {{ 'a.a' = {a} }}\n");
     let isf = |b| {
         let inputs = format!("{{NAME: 'a', TYPE: 'float', DEFAULT: 1}}, {{NAME: 'b', TYPE: 'float', DEFAULT: {b}}}");
         format!("/*{{INPUTS: [{inputs}]}}*/ void main() {{ gl_FragColor = vec4(a + b); }}")

@@ -1,48 +1,88 @@
 //! Makes a shader of any dialect one pass of a manifest.
 //!
-//! The shader is first read as a sketch of its own, so no dialect needs code for manifests. That sketch's one pass then
-//! takes the manifest's name and targets, and whatever the manifest says overrides what the dialect would do.
+//! The shader is first read as a sketch of its own, so no dialect needs code for manifests. The pass that draws that
+//! sketch's image takes the manifest's name and targets, and its other passes and targets get names that begin with it.
+//! Whatever the manifest says overrides what the dialect would do.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
+use super::isf::{self, Upstream};
 use crate::error::{Error, Result};
 use crate::model::manifest::PassEntry;
-use crate::model::{Content, Draw, Format, Input, Pass, Sketch, Work, is_user_defined};
+use crate::model::{
+    Content, Draw, Format, Formula, Input, Pass, Schedule, Sketch, Stream, Work, is_user_defined, nested_name,
+};
 
 pub(super) struct Embedded {
-    pub pass: Pass,
-    /// Whether the dialect's host ignores the alpha of the pass's output when it shows it.
+    pub passes: Vec<Pass>,
+    /// Whether the dialect's host ignores the alpha of the output when it shows it.
     pub is_opaque: bool,
 }
 
-/// Takes the one pass out of `own`, the sketch that the shader is by itself, and fits it to `native`, the pass that the
-/// manifest's `entry` describes. The shader's controls and warnings go to `sketch`, which holds the earlier passes.
-pub(super) fn embed(own: Sketch, native: Pass, entry: &PassEntry, sketch: &mut Sketch) -> Result<Embedded> {
-    let (passes, added): (Vec<Pass>, Vec<Pass>) = own.passes.into_iter().partition(|pass| is_user_defined(&pass.name));
-    let [mut pass] = <[Pass; 1]>::try_from(passes).map_err(|passes| {
-        Error::new(format!(
-            "this shader has {} passes of its own, so it cannot be one pass of a manifest",
-            passes.len()
-        ))
-        .hint("open the file by itself, or split it into one file for each pass")
-    })?;
-    let (Some(own_draw), Some(mut draw)) = (pass.draw().cloned(), native.draw().cloned()) else {
-        return Err(Error::new("only a pass that draws can have this dialect"));
-    };
-    if own_draw.outputs.len() > draw.outputs.len() {
-        return Err(Error::new(format!("this shader draws to {} targets", own_draw.outputs.len()))
-            .hint("name each of them in `outputs`"));
+pub(super) struct Embedding<'a> {
+    /// The sketch that the shader is by itself.
+    pub own: Sketch,
+    /// The pass that `entry` describes.
+    pub native: Pass,
+    pub entry: &'a PassEntry,
+    pub upstream: Upstream,
+    /// It holds the earlier passes, and takes the shader's targets, controls and warnings.
+    pub sketch: &'a mut Sketch,
+}
+
+impl Embedding<'_> {
+    pub(super) fn embed(mut self) -> Result<Embedded> {
+        let shown = self.take_opaque_copy();
+        let is_opaque = shown.is_some();
+        let shown = shown.or(self.own.screen.clone());
+        self.connect_filter_inputs();
+        let draws_image = |pass: &Pass| pass.draw().is_some_and(|draw| draw.outputs.first() == shown.as_ref());
+        let main = self.own.passes.iter().rposition(draws_image);
+        let (Some(main), Some(draw)) = (main, self.native.draw().cloned()) else {
+            return Err(Error::new("only a pass that draws can have this dialect"));
+        };
+        let draw = self.fit_draw(main, draw)?;
+        let targets = self.adopt_targets(main, &draw);
+
+        let mut passes = std::mem::take(&mut self.own.passes);
+        for pass in &mut passes {
+            self.adopt(pass, &targets);
+        }
+        let Pass { name, schedule, .. } = self.native.clone();
+        passes[main] = Pass { name, schedule, part_of: None, work: Work::Draw(draw), ..passes[main].clone() };
+        self.adopt_controls();
+        self.sketch.warnings.append(&mut self.own.warnings);
+        Ok(Embedded { passes, is_opaque })
     }
 
-    draw.geometry = own_draw.geometry;
-    if is_first_to_draw(&draw, sketch) {
-        if entry.clear.is_none() {
-            draw.clear = own_draw.clear;
+    /// Removes the pass with which a dialect shows a target without its alpha, and returns that target.
+    fn take_opaque_copy(&mut self) -> Option<String> {
+        let is_copy = |pass: &mut Pass| !is_user_defined(&pass.name) && !pass.inputs.is_empty();
+        let copy = self.own.passes.pop_if(is_copy)?;
+        self.own.targets.shift_remove(Sketch::SCREEN);
+        copy.inputs.into_values().find_map(|it| if let Content::Target(name) = it.content { Some(name) } else { None })
+    }
+
+    /// Gives the manifest's `draw` and its targets whatever the manifest leaves open.
+    fn fit_draw(&mut self, main: usize, mut draw: Draw) -> Result<Draw> {
+        let Some(own) = self.own.passes[main].draw() else { return Ok(draw) };
+        if own.outputs.len() > draw.outputs.len() {
+            return Err(Error::new(format!("this shader draws to {} targets", own.outputs.len()))
+                .hint("name each of them in `outputs`"));
         }
-        let declared = &own.targets[&own_draw.outputs[0]];
+        draw.geometry = own.geometry.clone();
+        if !is_first_to_draw(&draw, self.sketch) {
+            return Ok(draw);
+        }
+        if self.entry.clear.is_none() {
+            draw.clear = own.clear;
+        }
+        let mut declared = self.own.targets[&own.outputs[0]].clone();
+        prefix_formulas(&mut declared.size.0, &self.native);
         for name in draw.targets() {
-            let target = &mut sketch.targets[name];
-            if entry.size.is_none() && declared.origin.is_some() {
+            let target = &mut self.sketch.targets[name];
+            if self.entry.size.is_none() && declared.origin.is_some() {
                 target.size = declared.size.clone();
             }
             // Shaders rely on the rounding and clamping of 8 bits. Floats are the default, in a format that can blend.
@@ -50,46 +90,105 @@ pub(super) fn embed(own: Sketch, native: Pass, entry: &PassEntry, sketch: &mut S
                 target.format.get_or_insert(Format::RGBA8);
             }
         }
+        Ok(draw)
     }
 
-    let outputs: BTreeMap<&String, &String> = own_draw.outputs.iter().zip(&draw.outputs).collect();
-    let mut inputs: BTreeMap<String, Input> = outputs.keys().map(|&name| (name.clone(), Input::target(name))).collect();
-    inputs.extend(own.inputs);
-    inputs.append(&mut pass.inputs);
-    inputs.retain(|sampler, _| !sketch.inputs.contains_key(sampler) && !sketch.targets.contains_key(sampler));
-    for input in inputs.values_mut() {
-        let Content::Target(name) = &input.content else { continue };
-        if let Some(&output) = outputs.get(name) {
-            input.content = Content::Target(output.clone());
-        } else if *name == Sketch::SCREEN {
-            // The screen is a copy of the first output.
-            input.content = Content::Target(draw.outputs[0].clone());
-        } else if let Some(original) = input_of_writer(&added, name) {
-            *input = original.clone();
+    /// A pass that the dialect has added scales a filter's image. Where the manifest binds a render target, the filter
+    /// reads that as it is, and the added pass is removed.
+    fn connect_filter_inputs(&mut self) {
+        for (sampler, input) in &self.own.inputs {
+            let Content::Target(fitted) = &input.content else { continue };
+            let is_fitting = |pass: &Pass| pass.name == *fitted && !is_user_defined(fitted);
+            let Some(index) = self.own.passes.iter().position(is_fitting) else { continue };
+            let bound = self.native.inputs.get(sampler).or(self.sketch.inputs.get(sampler)).cloned();
+            let is_media = |it: &Input| matches!(it.content, Content::Image(_) | Content::Stream(Stream::Video { .. }));
+            if bound.as_ref().map_or(!self.sketch.targets.contains_key(sampler), is_media) {
+                isf::connect(&mut self.own.passes[index], sampler, bound, self.upstream);
+                self.native.inputs.insert(sampler.clone(), Input::target(nested_name(&self.native.name, fitted)));
+                if let Some(size) = &self.entry.size {
+                    self.own.targets[fitted].size = size.get_ref().clone();
+                }
+            } else {
+                self.own.passes.remove(index);
+                self.own.targets.shift_remove(fitted);
+            }
         }
     }
-    inputs.extend(native.inputs);
 
-    // Where several passes describe one control, the first does.
-    for (name, hints) in own.hints {
-        sketch.hints.entry(name).or_insert(hints);
+    /// Returns the name that each of the shader's targets has in the manifest's sketch.
+    fn adopt_targets(&mut self, main: usize, draw: &Draw) -> BTreeMap<String, String> {
+        let outputs = self.own.passes[main].draw().into_iter().flat_map(|own| own.outputs.clone());
+        let mut names = BTreeMap::from_iter(outputs.zip(draw.outputs.clone()));
+        for (name, mut target) in std::mem::take(&mut self.own.targets) {
+            if let Entry::Vacant(new) = names.entry(name) {
+                target.name = nested_name(&self.native.name, new.key());
+                prefix_formulas(&mut target.size.0, &self.native);
+                new.insert(target.name.clone());
+                self.sketch.add_target(target);
+            }
+        }
+        // The screen is a copy of the first output.
+        names.entry(Sketch::SCREEN.into()).or_insert_with(|| draw.outputs[0].clone());
+        names
     }
-    for (name, site) in own.default_sites {
-        sketch.default_sites.entry(name).or_insert(site);
+
+    /// Makes one of the shader's passes a part of the manifest's pass.
+    fn adopt(&self, pass: &mut Pass, targets: &BTreeMap<String, String>) {
+        let (native, is_users) = (&self.native, is_user_defined(&pass.name));
+        if is_users {
+            let mut inputs = self.own.inputs.clone();
+            inputs.append(&mut pass.inputs);
+            inputs.retain(|name, _| !self.sketch.inputs.contains_key(name) && !self.sketch.targets.contains_key(name));
+            for name in targets.keys() {
+                inputs.entry(name.clone()).or_insert_with(|| Input::target(name));
+            }
+            pass.inputs = inputs;
+        }
+        let read = pass.inputs.values_mut().filter_map(|input| match &mut input.content {
+            Content::Target(name) => Some(name),
+            _ => None,
+        });
+        let written = if let Work::Draw(draw) = &mut pass.work { &mut draw.outputs[..] } else { &mut [] };
+        for name in read.chain(written) {
+            *name = targets.get(name).unwrap_or(name).clone();
+        }
+        if is_users {
+            pass.inputs.extend(native.inputs.clone());
+            pass.filter_inputs = native.filter_inputs;
+            pass.chained_inputs = native.chained_inputs;
+            pass.control_prefix.clone_from(&native.control_prefix);
+        }
+        if native.schedule == Schedule::Once {
+            pass.schedule = Schedule::Once;
+        }
+        pass.name = nested_name(&native.name, &pass.name);
+        pass.part_of = Some(native.name.clone());
+        pass.origin.clone_from(&native.origin);
     }
-    sketch.warnings.extend(own.warnings);
-    let is_opaque = own.screen.as_ref().is_some_and(|screen| input_of_writer(&added, screen).is_some());
-    let (name, schedule, origin) = (native.name, native.schedule, native.origin);
-    Ok(Embedded { pass: Pass { name, schedule, origin, inputs, work: Work::Draw(draw), ..pass }, is_opaque })
+
+    /// Where several passes describe one control, the first does.
+    fn adopt_controls(&mut self) {
+        let prefixed =
+            |name| self.native.control_prefix.as_ref().map(|prefix| format!("{prefix}.{name}")).unwrap_or(name);
+        for (name, hints) in std::mem::take(&mut self.own.hints) {
+            self.sketch.hints.entry(prefixed(name)).or_insert(hints);
+        }
+        for (name, site) in std::mem::take(&mut self.own.default_sites) {
+            self.sketch.default_sites.entry(prefixed(name)).or_insert(site);
+        }
+    }
+}
+
+fn prefix_formulas(formulas: &mut [Formula], pass: &Pass) {
+    if let Some(prefix) = &pass.control_prefix {
+        for formula in formulas {
+            formula.prefix_controls(prefix);
+        }
+    }
 }
 
 /// Whether the outputs of `draw` are new, so that no earlier pass depends on their size, format or content.
-fn is_first_to_draw(draw: &Draw, sketch: &Sketch) -> bool {
+pub(super) fn is_first_to_draw(draw: &Draw, sketch: &Sketch) -> bool {
     let mut earlier = sketch.passes.iter().filter_map(Pass::draw).flat_map(|earlier| &earlier.outputs);
     !earlier.any(|name| draw.outputs.contains(name))
-}
-
-/// The passes that a dialect adds only copy or scale one input. This is the input of the one that writes to `target`.
-fn input_of_writer<'a>(added: &'a [Pass], target: &String) -> Option<&'a Input> {
-    added.iter().find(|pass| pass.draw().is_some_and(|draw| draw.outputs.contains(target)))?.inputs.values().next()
 }

@@ -5,23 +5,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Diagnostic, Location, Shader, Source, Stage};
+use shaderc_core::{Code, Diagnostic, Location, Shader, Source, Stage};
 use toml::{Spanned, Value};
+use wgpu_types::TextureSampleType;
 
-use super::embedded::{self, Embedded};
+use super::embedded::{Embedded, Embedding, is_first_to_draw};
+use super::isf::Upstream;
 use super::shadertoy::{self, PassKind};
+use super::uniforms::{FILTER_INPUTS, PREVIOUS};
 use super::{glsl, parts, single_file};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, TextureEntry, Textures};
+use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, REPEAT_LIMIT, TextureEntry, Textures};
 use crate::model::{
-    Content, DefaultSite, Dialect, Draw, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream, Target,
-    Work,
+    Content, DefaultSite, Dialect, Draw, Format, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream,
+    Target, Work, control_prefix, is_user_defined,
 };
 use crate::places::Places;
 use crate::request::{Request, SketchSource};
-
-const REPEAT_LIMIT: u32 = 1024;
 
 pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
     let path = files::resolve(folder, manifest::FILE_NAME);
@@ -29,7 +30,7 @@ pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf>
         return Ok(path);
     }
     Err(Error::in_file(folder, format_args!("this folder has no {}", manifest::FILE_NAME))
-        .hint("name a shader file, or start a sketch with `shadepad new`"))
+        .hint("name a shader file, browse the folder with `shadepad DIR`, or start a sketch with `shadepad new`"))
 }
 
 pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
@@ -52,6 +53,7 @@ pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<
         places,
         pass_names: HashSet::new(),
         is_screen_opaque: false,
+        upstream: Upstream::default(),
     }
     .read()
 }
@@ -79,6 +81,8 @@ struct Reader<'a> {
     pass_names: HashSet<String>,
     /// Whether the last pass to draw to the screen is of a dialect that ignores alpha.
     is_screen_opaque: bool,
+    /// What the passes so far give a filter.
+    upstream: Upstream,
 }
 
 impl Reader<'_> {
@@ -102,8 +106,7 @@ impl Reader<'_> {
             manifest.screen.as_ref().map(|name| name.get_ref().clone()).or_else(|| self.last_drawn(&works, &shaders));
         self.sketch.inputs = self.inputs(&manifest.textures)?;
         for ((entry, work), shaders) in manifest.passes.iter().zip(works).zip(shaders) {
-            let pass = self.pass(entry, work, shaders)?;
-            self.sketch.passes.push(pass);
+            self.add_passes(entry, work, shaders)?;
         }
         if self.sketch.screen.is_none() && self.sketch.passes.iter().all(|pass| matches!(pass.work, Work::Sound)) {
             shadertoy::add_scope(&mut self.sketch);
@@ -182,7 +185,7 @@ impl Reader<'_> {
             (_, _, Some(file)) => Geometry::Mesh(Mesh::File(files::resolve(self.folder, file.get_ref()))),
             _ => Geometry::Fullscreen,
         };
-        let outputs = entry.outputs.as_ref().map_or_else(|| vec![pass_name(entry)], |names| names.get_ref().clone());
+        let outputs = entry.outputs();
         let is_new = outputs.iter().all(|name| self.target(name).is_none());
         let mut targets =
             outputs.iter().map(|name| self.declare(name, spanned)).collect::<Result<Vec<_>>>()?.into_iter();
@@ -230,39 +233,101 @@ impl Reader<'_> {
         Ok(target)
     }
 
-    fn pass(&mut self, spanned: &Spanned<PassEntry>, work: Work, shaders: Vec<Shader>) -> Result<Pass> {
+    /// Adds the passes that one entry stands for: none if it is bypassed, and several for some dialects.
+    fn add_passes(&mut self, spanned: &Spanned<PassEntry>, work: Work, shaders: Vec<Shader>) -> Result<()> {
         let entry = spanned.get_ref();
-        let name = pass_name(entry);
+        let mut pass = self.native_pass(spanned, work, shaders)?;
+        if entry.bypass {
+            self.bypass(pass);
+            return Ok(());
+        }
+        let draws_screen = pass.draw().zip(self.sketch.screen.as_ref()).is_some_and(|(it, to)| it.outputs.contains(to));
+        let is_in_frame = !matches!(pass.work, Work::Sound);
+        let own = match entry.fragment.as_ref() {
+            Some(file) => self.as_own_sketch(entry, &pass).map_err(|error| error.at(self.place(file)))?,
+            None => None,
+        };
+        let is_isf = matches!(own, Some((_, Dialect::Isf)));
+        if entry.standalone || is_isf {
+            pass.control_prefix = Some(control_prefix(&pass.name));
+        }
+        let Embedded { passes, is_opaque } = match own {
+            Some((own, _)) => {
+                if is_isf && self.upstream.has_filter {
+                    pass.chained_inputs = &FILTER_INPUTS[..2];
+                }
+                let place = entry.fragment.as_ref().map(|file| self.place(file));
+                let embedding =
+                    Embedding { own, native: pass, entry, upstream: self.upstream, sketch: &mut self.sketch };
+                let mut embedded = embedding.embed().map_err(|error| error.at(place))?;
+                for pass in embedded.passes.iter_mut().filter(|pass| is_user_defined(&pass.name)) {
+                    pass.options.defines.extend(defines(entry));
+                }
+                embedded
+            }
+            None => Embedded { passes: vec![pass], is_opaque: false },
+        };
+        if draws_screen {
+            self.is_screen_opaque = is_opaque;
+        }
+        if is_in_frame {
+            let is_filter = passes.iter().any(|pass| !is_user_defined(&pass.name));
+            self.upstream = Upstream { has_image: true, is_isf, has_filter: self.upstream.has_filter || is_filter };
+        }
+        for mut pass in passes {
+            pass.feeds.extend(self.manifest.feeds.clone());
+            self.sketch.passes.push(pass);
+        }
+        Ok(())
+    }
+
+    /// The entry as plain GLSL, or as Shadertoy's if it has one of the site's entry points.
+    fn native_pass(&mut self, spanned: &Spanned<PassEntry>, work: Work, shaders: Vec<Shader>) -> Result<Pass> {
+        let entry = spanned.get_ref();
+        let name = entry.name();
         if !self.pass_names.insert(name.clone()) {
             let error = self.error(spanned, format!("there is already a pass named `{name}`"));
             return Err(error.hint("give this one a `name`"));
         }
         let mut pass = glsl::pass(name, shaders, work);
         pass.inputs = self.inputs(&entry.textures)?;
+        pass.filter_inputs = &FILTER_INPUTS;
+        pass.chained_inputs = if self.upstream.has_image { &[PREVIOUS] } else { &[] };
+        pass.adds_mipmaps = true;
         pass.schedule = self.schedule(entry)?;
         pass.origin = Some(entry.mesh.as_ref().map_or_else(|| self.place(spanned), |mesh| self.place(mesh)));
         pass.options.defines.extend(defines(entry));
-        let fragment = pass.sources().last().cloned();
         if let Some(kind) = self.shadertoy_kind(entry, &pass) {
             shadertoy::wrap(&mut pass, kind, shadertoy::CHANNELS.map(|channel| self.channel_shape(entry, channel)));
         }
-
-        let mut is_opaque = false;
-        if let Some((file, fragment)) = entry.fragment.as_ref().zip(fragment)
-            && let Some(dialect) = self.other_dialect(entry, &pass, &fragment)
-        {
-            let path = files::resolve(self.folder, file.get_ref());
-            let request = SketchSource { path, dialect: Some(dialect), ..self.request.source.clone() }.into();
-            let own = single_file::read(fragment, &request, self.files);
-            let embedded = own.and_then(|own| embedded::embed(own, pass, entry, &mut self.sketch));
-            Embedded { pass, is_opaque } = embedded.map_err(|error| error.at(self.place(file)))?;
-            pass.options.defines.extend(defines(entry));
-        }
-        if pass.draw().zip(self.sketch.screen.as_ref()).is_some_and(|(draw, screen)| draw.outputs.contains(screen)) {
-            self.is_screen_opaque = is_opaque;
-        }
-        pass.feeds.extend(self.manifest.feeds.clone());
         Ok(pass)
+    }
+
+    /// A pass that would begin an image passes on the one before it. Any other is left out.
+    fn bypass(&mut self, pass: Pass) {
+        let Some(draw) = pass.draw().filter(|draw| is_first_to_draw(draw, &self.sketch)) else { return };
+        let target = &self.sketch.targets[&draw.outputs[0]];
+        let is_float =
+            |format: Format| matches!(format.0.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        if self.shape_of(&target.name) == ViewDimension::D2 && target.format.is_none_or(is_float) {
+            let copy = parts::bypass(pass.name.clone(), &target.name, self.upstream.has_image);
+            self.sketch.passes.push(Pass { origin: pass.origin, ..copy });
+        }
+    }
+
+    /// The sketch that the entry's fragment shader is by itself, unless the shader is to stay the `native` pass.
+    fn as_own_sketch(&mut self, entry: &PassEntry, native: &Pass) -> Result<Option<(Sketch, Dialect)>> {
+        let Some(file) = &entry.fragment else { return Ok(None) };
+        let path = files::resolve(self.folder, file.get_ref());
+        let fragment = self.files.source(&path)?;
+        let source = SketchSource { path, media: self.media.clone(), project: None, ..self.request.source.clone() };
+        if super::is_json(&fragment.text) {
+            let first = shadertoy::read_projects(&fragment, &source.into())?.into_iter().next();
+            return Ok(first.map(|project| (project, Dialect::Shadertoy)));
+        }
+        let Some(dialect) = self.other_dialect(entry, native, &fragment) else { return Ok(None) };
+        let request = SketchSource { dialect: Some(dialect), ..source }.into();
+        Ok(Some((single_file::read(fragment, &request, self.files)?, dialect)))
     }
 
     /// The dialect of a pass, if it is neither plain GLSL nor Shadertoy's. `native` is the pass read as one of those
@@ -290,9 +355,10 @@ impl Reader<'_> {
         for (stage, file) in stages {
             let Some(file) = file else { continue };
             let mut sources = Vec::new();
-            for file in self.manifest.common.iter().chain([file]) {
+            for file in self.manifest.common.iter().filter(|_| !entry.standalone).chain([file]) {
                 let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
-                sources.push(source.map_err(|error| error.at(self.place(file)))?);
+                let code = || Code::UnreadableFile(file.get_ref().clone());
+                sources.push(source.map_err(|error| error.at(self.place(file)).code(code()))?);
             }
             shaders.push(Shader { stage, sources });
         }
@@ -381,6 +447,9 @@ impl Reader<'_> {
 /// The Shadertoy entry point that a pass's shader has, or that its `dialect` says it has.
 fn entry_point(entry: &PassEntry, shaders: &[Shader]) -> Option<PassKind> {
     let sources = &shaders.first()?.sources;
+    if super::is_json(&sources.last()?.text) {
+        return None;
+    }
     let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
     let recognised = || shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()));
     match entry.dialect.as_ref().map(Spanned::get_ref) {
@@ -396,13 +465,4 @@ fn defines(entry: &PassEntry) -> impl Iterator<Item = (String, String)> {
         Value::Boolean(flag) => (name.clone(), u8::from(*flag).to_string()),
         other => (name.clone(), other.to_string()),
     })
-}
-
-/// A pass's `name`, or else the name of its file.
-fn pass_name(entry: &PassEntry) -> String {
-    if let Some(name) = &entry.name {
-        return name.get_ref().clone();
-    }
-    let file = [&entry.fragment, &entry.compute, &entry.vertex].into_iter().flatten().next();
-    file.map(|file| files::stem(file.get_ref().replace('\\', "/").as_ref())).unwrap_or_default()
 }

@@ -35,7 +35,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
         }
     }
     if mesh.is_some() && vertex.is_none() {
-        vertex = Some(Source::new("<mesh vertex shader>", include_str!("mesh.vert")));
+        vertex = Some(Source::new("<mesh vertex shader>", super::MESH_VERTEX_SHADER));
     }
 
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));

@@ -23,11 +23,13 @@ mod vscode;
 
 use std::path::Path;
 
-use shaderc_core::{Code, Diagnostic, Stage};
+use shaderc_core::{Code, Diagnostic, Source, Stage};
 
+use self::clues::Clues;
+pub use self::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Content, Draw, Input, Sketch, Stream, Work};
+use crate::model::{Content, Draw, Input, Pass, Sketch, Stream, Work, is_user_defined};
 use crate::request::{Dialect, Request, SketchSource};
 
 /// Makes the fragment shader the main file, wherever it stands among its companions.
@@ -115,6 +117,35 @@ pub fn extension_for(text: &str) -> Option<&'static str> {
     (has_entry || is_golfed || outline.identifiers.contains("gl_FragColor")).then_some(extension)
 }
 
+/// The dialect in which a fragment shader is read if none is named.
+pub fn recognise(text: &str) -> Dialect {
+    single_file::recognise(text, &Clues::new(text))
+}
+
+/// For a single shader that works on an image, the sampler that reads it. A companion file or an earlier pass goes there.
+pub fn filter_input(text: &str) -> Option<&'static str> {
+    if is_json(text) {
+        return None;
+    }
+    let mentions = |name: &&str| shaderc_core::outline(text).identifiers.contains(*name);
+    match recognise(text) {
+        Dialect::Isf => isf::is_filter(&Source::new("", text)).then_some("inputImage"),
+        Dialect::Shadertoy => Some(shadertoy::CHANNELS[0]).filter(mentions),
+        Dialect::Glsl | Dialect::Glslviewer | Dialect::Sandbox => Some("u_tex0").filter(mentions),
+        Dialect::Vscode | Dialect::Bonzomatic | Dialect::Twigl => None,
+    }
+}
+
+/// Whether a single shader has both an image and a sound shader, which Shadertoy keeps in two tabs.
+pub(crate) fn has_image_and_sound(sketch: &Sketch) -> bool {
+    let is_sound = |pass: &&Pass| matches!(pass.work, Work::Sound);
+    let (sound, others): (Vec<_>, Vec<_>) = sketch.passes.iter().partition(is_sound);
+    !sound.is_empty() && others.iter().any(|pass| is_user_defined(&pass.name))
+}
+
+/// The vertex shader that draws a mesh for a fragment shader that comes without one.
+pub(crate) const MESH_VERTEX_SHADER: &str = include_str!("mesh.vert");
+
 /// The dialect for a file of functions that has no entry point, and that no known shader includes.
 pub fn guess_for_library(text: &str) -> Dialect {
     let is_shadertoy = ["iTime", "iResolution", "iChannel", "iMouse", "iFrame"].iter().any(|name| text.contains(name));
@@ -141,7 +172,8 @@ fn apply_overrides(sketch: &mut Sketch, request: &Request) {
         let wiring = request.overrides.saved.wiring.iter().filter(|((name, _), _)| *name == pass.name);
         pass.wiring = wiring.map(|((_, sampler), wiring)| (sampler.clone(), wiring.clone())).collect();
         for choice in request.overrides.texture_choices() {
-            if choice.pass.as_ref().is_some_and(|name| *name != pass.name) {
+            let is_chained = pass.chained_inputs.contains(&choice.sampler.as_str());
+            if choice.pass.as_ref().map_or(is_chained, |name| *name != pass.name) {
                 continue;
             }
             // The file keeps the sampling and the audio layout of the input that it replaces.

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
+use super::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Draw, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
+use crate::model::{Draw, Feed, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
 const SHOW: &str = "uniform sampler2D picture;
 void main() {
@@ -14,6 +15,13 @@ void main() {
 #ifndef SHADEPAD_TRANSPARENT
     gl_FragColor.a = 1.0;
 #endif
+}
+";
+
+const BYPASS: &str = "uniform sampler2D u_previous;
+uniform vec2 u_resolution;
+void main() {
+    gl_FragColor = texelFetch(u_previous, ivec2(gl_FragCoord.xy * vec2(textureSize(u_previous, 0)) / u_resolution), 0);
 }
 ";
 
@@ -55,6 +63,17 @@ pub(crate) fn is_vertex(path: &Path) -> bool {
 
 pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {
     Target { format: Some(format), ..Target::new(name) }
+}
+
+/// Takes the place of a pass that is bypassed, so that whatever reads its target gets the image before it.
+pub(crate) fn bypass(name: String, target: &str, has_previous: bool) -> Pass {
+    let shader = Shader::new(Stage::Fragment, Source::new("<bypass>", BYPASS));
+    let mut pass = Pass::new(name, vec![shader], Work::Draw(Draw::over(target)));
+    pass.feed([("u_resolution", Feed::Resolution)]);
+    let input = if has_previous { Input::target(Target::PREVIOUS) } else { Input::generated(Generated::Nothing) };
+    pass.inputs.insert(PREVIOUS.into(), input);
+    pass.chained_inputs = &[PREVIOUS];
+    pass
 }
 
 /// Ends a sketch with an opaque copy of a target, for hosts whose canvas ignores the alpha that feedback keeps.

@@ -38,7 +38,13 @@ pub(super) fn recognise_incomplete(text: &str) -> Option<Dialect> {
 /// Reads a shader in the dialect that the request names, or else in the one that is recognised.
 pub(super) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     match request.source.dialect.unwrap_or_else(|| recognise(&source.text, &Clues::new(&source.text))) {
-        Dialect::Glsl => glsl::read(source, request, files),
+        Dialect::Glsl => {
+            let mut sketch = glsl::read(source, request, files)?;
+            for pass in &mut sketch.passes {
+                pass.adds_mipmaps = true;
+            }
+            Ok(sketch)
+        }
         Dialect::Shadertoy => Ok(shadertoy::read_shader(source, request)),
         Dialect::Isf => isf::read(source, request, files),
         Dialect::Glslviewer => glslviewer::read(&source, request, files),

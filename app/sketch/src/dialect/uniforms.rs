@@ -4,6 +4,11 @@ use crate::model::{Feed, Input, Layout, MediaValue, SAMPLE_RATE, SamplerValue, S
 
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
+/// The sampler of a manifest's pass that reads the pass before it.
+pub const PREVIOUS: &str = "u_previous";
+/// It and the names that other tools give a filter's input.
+pub(super) const FILTER_INPUTS: [&str; 4] = [PREVIOUS, "inputImage", "u_tex0", CHANNELS[0]];
+
 /// The uniforms of plain GLSL.
 pub(super) const FEEDS: [(&str, Feed); 18] = [
     ("u_time", Feed::Time),

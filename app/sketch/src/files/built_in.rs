@@ -23,9 +23,25 @@ pub fn is_untitled(path: &Path) -> bool {
     contains(path) && path.file_prefix().is_some_and(|stem| stem == UNTITLED)
 }
 
+/// Whether a built-in path is of the user's own sketch, which has yet to be saved, and not of the gallery.
+pub fn is_new_sketch(path: &Path) -> bool {
+    is_untitled(path) || path.starts_with(templates())
+}
+
 /// Whether `path` is in the library of includes that any sketch can use.
 pub fn is_library(path: &Path) -> bool {
     path.starts_with(Path::new(ROOT).join("lib"))
+}
+
+/// Where the templates for new sketches and passes are.
+pub fn templates() -> PathBuf {
+    Path::new(ROOT).join("templates")
+}
+
+/// The files of a folder, each with its name.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = (PathBuf, &'static [u8])> + use<> {
+    let files = inner(folder).and_then(|inner| SHADERS.get_dir(inner)).into_iter().flat_map(Dir::files);
+    files.map(|file| (file.path().file_name().unwrap_or_default().into(), file.contents()))
 }
 
 pub fn contains(path: &Path) -> bool {

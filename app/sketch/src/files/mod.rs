@@ -20,7 +20,7 @@ pub use self::record::{Dependencies, Stamp, all_unchanged, digest};
 #[cfg(unix)]
 pub use self::writing::clean_up_and_exit;
 pub use self::writing::{
-    FileContent, TemporaryFolder, already_exists, create_all, require_folder, save, unwritable, write,
+    FileContent, TemporaryFolder, already_exists, create_all, rename, require_folder, save, unwritable, write,
 };
 use crate::error::{Error, Result};
 
@@ -127,7 +127,7 @@ impl Files {
     /// Whether there is such a file. If not, its appearance will count as a change.
     pub fn exists(&mut self, path: &Path) -> bool {
         if built_in::contains(path) {
-            return built_in::read(path).is_some();
+            return built_in::read(path).is_some() || self.unsaved.contains_key(&identity(path));
         }
         let exists = path.exists() && !path.is_dir();
         if !exists {

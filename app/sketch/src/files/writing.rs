@@ -77,6 +77,14 @@ pub fn create_all(folder: &Path, files: &[(PathBuf, impl FileContent)]) -> Resul
     outcome
 }
 
+/// Gives a file a name that nothing has yet.
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    if to.symlink_metadata().is_ok() {
+        return Err(Error::in_file(to, "already exists"));
+    }
+    fs::rename(from, to).map_err(|error| unwritable(to, error))
+}
+
 pub fn already_exists(path: &Path) -> Error {
     Error::in_file(path, "already exists").hint("nothing was written; name a new or empty folder")
 }

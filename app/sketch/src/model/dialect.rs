@@ -23,3 +23,10 @@ pub enum Dialect {
     /// Any of twigl's modes
     Twigl,
 }
+
+impl Dialect {
+    /// As a manifest and the command line spell it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}

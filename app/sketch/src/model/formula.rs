@@ -89,6 +89,18 @@ impl Formula {
     }
 
     /// The names of the controls that the formula reads.
+    pub(crate) fn prefix_controls(&mut self, prefix: &str) {
+        match self {
+            Self::Control(name) => *name = format!("{prefix}.{name}"),
+            Self::Apply(_, operands) => {
+                for operand in operands {
+                    operand.prefix_controls(prefix);
+                }
+            }
+            Self::Number(_) | Self::Width | Self::Height => {}
+        }
+    }
+
     pub fn controls(&self) -> Vec<&str> {
         match self {
             Self::Control(name) => vec![name],

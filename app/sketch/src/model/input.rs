@@ -135,16 +135,19 @@ pub struct Sampling {
     /// The filter between mip levels. `None` reads only the first level.
     pub mipmaps: Option<Filter>,
     pub wrap: Wrap,
+    /// The user has turned mipmaps on or off.
+    pub are_mipmaps_chosen: bool,
 }
 
 impl Sampling {
     pub fn new(filter: Filter, wrap: Wrap) -> Self {
-        Self { minify: filter, magnify: filter, mipmaps: None, wrap }
+        Self { minify: filter, magnify: filter, mipmaps: None, wrap, are_mipmaps_chosen: false }
     }
 
     /// Changes the settings that are given. Unless mipmaps are asked for, nearest filtering goes without them.
     pub fn adjust(&mut self, filter: Option<Filter>, mipmaps: Option<bool>, wrap: Option<Wrap>) {
         self.wrap = wrap.unwrap_or(self.wrap);
+        self.are_mipmaps_chosen |= mipmaps.is_some();
         if let Some(filter) = filter {
             (self.minify, self.magnify) = (filter, filter);
         }

@@ -14,12 +14,14 @@ use super::{
     Blend, Builtin, Camera, Cull, Dialect, Feed, Filter, Format, Formula, Shape, Size, StepRate, Topology, Wrap,
 };
 use crate::error::{Error, Result};
+use crate::files;
 use crate::places::place;
 
 pub const FILE_NAME: &str = "shadepad.toml";
 /// The extension that is added to a sketch's name to name its values file.
 pub const VALUES_EXTENSION: &str = "values.toml";
 pub const FORMAT: i64 = 1;
+pub const REPEAT_LIMIT: u32 = 1024;
 /// The folder of a sketch in which stock media are looked for.
 pub(crate) const MEDIA_FOLDER: &str = "media";
 
@@ -64,6 +66,10 @@ pub struct PassEntry {
     pub outputs: Option<Spanned<Vec<String>>>,
     #[serde(default)]
     pub once: bool,
+    #[serde(default)]
+    pub bypass: bool,
+    #[serde(default)]
+    pub standalone: bool,
     pub repeat: Option<Spanned<u32>>,
     pub vertices: Option<Formula>,
     pub shape: Option<Shape>,
@@ -81,6 +87,29 @@ pub struct PassEntry {
     pub defines: BTreeMap<String, Value>,
     #[serde(default)]
     pub textures: Textures,
+}
+
+impl PassEntry {
+    /// The pass's `name`, or else the name of its file.
+    pub fn name(&self) -> String {
+        if let Some(name) = &self.name {
+            return name.get_ref().clone();
+        }
+        self.files().next().map(|file| files::stem(file.replace('\\', "/").as_ref())).unwrap_or_default()
+    }
+
+    /// The render targets that the pass draws to.
+    pub fn outputs(&self) -> Vec<String> {
+        match &self.outputs {
+            Some(names) => names.get_ref().clone(),
+            None => Vec::from_iter(self.compute.is_none().then(|| self.name())),
+        }
+    }
+
+    /// The pass's shader files as they are written, with the main one first.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        [&self.fragment, &self.compute, &self.vertex].into_iter().flatten().map(Spanned::get_ref)
+    }
 }
 
 #[derive(Debug, Deserialize)]

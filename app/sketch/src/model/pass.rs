@@ -19,6 +19,19 @@ pub fn is_user_defined(name: &str) -> bool {
     !(name.starts_with('<') && name.ends_with('>'))
 }
 
+/// The name in a manifest's sketch of a pass or target that is called `inner` in the shader of the pass `outer`.
+pub fn nested_name(outer: &str, inner: &str) -> String {
+    match inner.strip_prefix('<') {
+        Some(rest) => format!("<{outer}.{rest}"),
+        None => format!("{outer}.{inner}"),
+    }
+}
+
+/// A pass's name as the first part of a control's name, which OSC and the command line must be able to spell.
+pub fn control_prefix(pass: &str) -> String {
+    pass.replace(|c: char| !c.is_alphanumeric() && c != '_', "")
+}
+
 #[derive(Clone, Debug)]
 pub struct Pass {
     /// Unique in its sketch.
@@ -33,12 +46,24 @@ pub struct Pass {
     pub inputs: BTreeMap<String, Input>,
     /// By sampler, the other sampler whose input it reads if it has none of its own.
     pub aliases: BTreeMap<String, String>,
+    /// The samplers that read the pass before this one if nothing else is bound to them.
+    pub filter_inputs: &'static [&'static str],
+    /// The samplers that a file which is chosen for every pass does not go to, as it would cut a chain of filters.
+    pub chained_inputs: &'static [&'static str],
+    /// Whether a sampler that the code reads with a level of detail gets mipmaps, unless its input says otherwise.
+    pub adds_mipmaps: bool,
     /// What the user has chosen in the window, by sampler name.
     pub wiring: BTreeMap<String, Wiring>,
     /// Feeds by uniform name, without `[0]`. The uniforms that are not fed are the sketch's controls.
     pub feeds: BTreeMap<String, Feed>,
     /// By uniform name, the keyframed constant that each stands in for.
     pub constant_uniforms: BTreeMap<String, String>,
+    /// If the pass shares no uniform with other passes, what goes before the names of its controls.
+    pub control_prefix: Option<String>,
+    /// By uniform name, the controls that have that prefix. Linking fills this in.
+    pub prefixed_controls: BTreeMap<String, String>,
+    /// A shader with several passes can be one pass of a manifest. All but the last of them are parts of that one.
+    pub part_of: Option<String>,
     pub origin: Option<Location>,
 }
 
@@ -52,9 +77,15 @@ impl Pass {
             schedule: Schedule::EachFrame(1),
             inputs: BTreeMap::new(),
             aliases: BTreeMap::new(),
+            filter_inputs: &[],
+            chained_inputs: &[],
+            adds_mipmaps: false,
             wiring: BTreeMap::new(),
             feeds: BTreeMap::new(),
             constant_uniforms: BTreeMap::new(),
+            control_prefix: None,
+            prefixed_controls: BTreeMap::new(),
+            part_of: None,
             origin: None,
         }
     }
@@ -65,7 +96,7 @@ impl Pass {
 
     /// The name of the control that gives a uniform its value.
     pub fn control_name<'a>(&'a self, uniform: &'a str) -> &'a str {
-        self.constant_uniforms.get(uniform).map_or(uniform, String::as_str)
+        self.constant_uniforms.get(uniform).or(self.prefixed_controls.get(uniform)).map_or(uniform, String::as_str)
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {

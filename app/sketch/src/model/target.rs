@@ -20,6 +20,9 @@ pub struct Target {
 }
 
 impl Target {
+    /// As the name of an input's target: whichever image the passes before the reader have drawn last.
+    pub(crate) const PREVIOUS: &'static str = "<previous>";
+
     /// A target as large as the screen.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), size: Size::relative(1.0), format: None, shape: None, origin: None }
@@ -145,6 +148,10 @@ impl Format {
         FORMATS.iter().find(|(glsl, webgpu, _)| [*glsl, *webgpu].contains(&name.as_str())).map(|entry| Self(entry.2))
     }
 
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|entry| entry.0)
+    }
+
     pub fn name(self) -> &'static str {
         FORMATS.iter().find(|entry| entry.2 == self.0).map_or("depth", |entry| entry.0)
     }
@@ -155,7 +162,7 @@ impl TryFrom<String> for Format {
 
     fn try_from(name: String) -> Result<Self, String> {
         Self::named(&name).ok_or_else(|| {
-            let known: Vec<String> = FORMATS.iter().map(|entry| format!("`{}`", entry.0)).collect();
+            let known: Vec<String> = Self::names().map(|name| format!("`{name}`")).collect();
             format!("unknown format `{name}`, expected one of {}", known.join(", "))
         })
     }

@@ -75,8 +75,7 @@ pub struct Site {
 }
 
 impl Control {
-    fn new(uniform: &Uniform, sketch: &Sketch) -> Self {
-        let name = base_name(uniform);
+    fn new(name: &str, uniform: &Uniform, sketch: &Sketch) -> Self {
         let is_named = uniform.block == Block::DEFAULT || uniform.name.split('.').next() == Some(&uniform.block);
         Self {
             name: name.into(),
@@ -317,7 +316,8 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
             if step.pass.constant_uniforms.contains_key(name) {
                 continue;
             }
-            let control = controls.entry(name.to_owned()).or_insert_with(|| Control::new(uniform, sketch));
+            let full_name = step.pass.control_name(name);
+            let control = controls.entry(full_name.into()).or_insert_with(|| Control::new(full_name, uniform, sketch));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
             let narrowed = |numbers: &Vec<f64>| numbers.iter().map(|&it| narrow(uniform.ty.scalar, it)).collect();
@@ -325,7 +325,7 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
             control.hints = std::mem::take(&mut control.hints).or(declared);
             control.is_used |= uniform.used;
             let is_wanted =
-                uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(name);
+                uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(full_name);
             control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }

@@ -10,7 +10,9 @@ use wgpu_types::TextureFormat;
 use super::resources::{Buffer, TargetDesc};
 use super::step::{Step, base_name};
 use crate::error::{Error, Result, nearest};
-use crate::model::{Blend, Content, Feed, Format, Formula, Generated, Input, Pass, SamplerValue, Sketch, Target};
+use crate::model::{
+    Blend, Content, Feed, Filter, Format, Formula, Generated, Input, Pass, SamplerValue, Sampling, Sketch, Target,
+};
 
 type Targets = IndexMap<String, TargetDesc>;
 
@@ -23,9 +25,12 @@ pub(super) fn bind(
     let passes = std::mem::take(&mut sketch.passes);
     let mut steps: Vec<Step> = passes.into_iter().zip(programs).map(|(pass, program)| step(pass, program)).collect();
     let mut targets = describe_targets(std::mem::take(&mut sketch.targets), &steps)?;
+    let mut previous = None;
     for step in &mut steps {
-        bind_textures(step, sketch, &mut targets, warnings)?;
+        bind_textures(step, sketch, previous.as_ref(), &mut targets, warnings)?;
         feed_sampler_uniforms(step, sketch);
+        prefix_controls(step);
+        previous = image_of(step, &targets).or(previous);
     }
     mark_shared_outputs(&mut steps);
     Ok((steps, targets))
@@ -95,22 +100,47 @@ fn drawn_formats(steps: &[Step]) -> HashMap<&String, Format> {
     formats
 }
 
+/// The image that a step leaves for a filter after it.
+fn image_of(step: &Step, targets: &Targets) -> Option<String> {
+    let is_image = |desc: &TargetDesc| (desc.shape, desc.sample_type()) == (ViewDimension::D2, SampleType::Float);
+    let image = step.writes.iter().find(|name| targets.get(*name).is_some_and(is_image));
+    if step.pass.part_of.is_none() { image.cloned() } else { None }
+}
+
+fn prefix_controls(Step { pass, program, .. }: &mut Step) {
+    let Some(prefix) = &pass.control_prefix else { return };
+    let own = program.reflection.uniforms.iter().map(base_name).filter(|name| !pass.feeds.contains_key(*name));
+    pass.prefixed_controls = own.map(|name| (name.to_owned(), format!("{prefix}.{name}"))).collect();
+}
+
+/// What a sampler or an image is bound to by its name, before the user's wiring.
+fn named_input(texture: &Texture, pass: &Pass, sketch: &Sketch, targets: &Targets) -> Option<Input> {
+    let input_of = |name: &String| pass.inputs.get(name).or(sketch.inputs.get(name));
+    match input_of(&texture.name).or_else(|| input_of(pass.aliases.get(&texture.name)?)) {
+        Some(input) if texture.storage.is_none() => Some(input.clone()),
+        _ if targets.contains_key(&texture.name) => Some(Input::target(&texture.name)),
+        _ if !is_sampler_2d(texture) => None,
+        _ if let Some(input) = sketch.fallback_inputs.get(&texture.name) => Some(input.clone()),
+        _ => pass.filter_inputs.contains(&texture.name.as_str()).then(|| Input::target(Target::PREVIOUS)),
+    }
+}
+
 fn bind_textures(
     step: &mut Step,
     sketch: &Sketch,
+    previous: Option<&String>,
     targets: &mut Targets,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     for texture in &step.program.reflection.textures {
-        let input_of = |name: &String| step.pass.inputs.get(name).or(sketch.inputs.get(name));
-        let named = input_of(&texture.name).or_else(|| input_of(step.pass.aliases.get(&texture.name)?));
         let is_sampler = texture.storage.is_none();
         let is_sampler_2d = is_sampler_2d(texture);
-        let mut input = match named {
-            Some(input) if is_sampler => input.clone(),
-            _ if targets.contains_key(&texture.name) => Input::target(&texture.name),
-            _ if is_sampler_2d && let Some(input) = sketch.fallback_inputs.get(&texture.name) => input.clone(),
-            _ => {
+        let mut input = match named_input(texture, &step.pass, sketch, targets) {
+            Some(Input { content: Content::Target(name), .. }) if name == Target::PREVIOUS => {
+                previous.map_or_else(|| Input::generated(Generated::TestPattern), Input::target)
+            }
+            Some(input) => input,
+            None => {
                 if texture.used {
                     warnings.extend(likely_misspelt(texture, step, targets));
                 }
@@ -122,6 +152,11 @@ fn bind_textures(
                 Content::Target(name) => targets.get(name).is_some_and(|desc| desc.fits(texture)),
                 _ => is_sampler_2d,
             });
+        }
+        let Sampling { minify, are_mipmaps_chosen, .. } = input.sampling;
+        let wants_mipmaps = texture.is_read_by_level && minify == Filter::Linear && input.content.has_free_sampling();
+        if wants_mipmaps && step.pass.adds_mipmaps && !are_mipmaps_chosen {
+            input.sampling = input.sampling.with_mipmaps();
         }
         let place = || input.origin.clone().or_else(|| step.place(&texture.declaration));
         if matches!(input.content, Content::Keyboard { .. }) && !is_sampler_2d {
@@ -178,7 +213,7 @@ pub(super) fn target_index(targets: &Targets, name: &str) -> Result<usize> {
 
 /// The target names that are worth suggesting to the user.
 fn names(targets: &Targets) -> impl Iterator<Item = &str> {
-    targets.keys().map(String::as_str).filter(|name| !name.starts_with(Sketch::SCREEN))
+    targets.keys().map(String::as_str).filter(|name| !name.starts_with('<'))
 }
 
 fn likely_misspelt(texture: &Texture, step: &Step, targets: &Targets) -> Option<Diagnostic> {

@@ -61,7 +61,7 @@ fn edit_text(original: &str, path: &Path, old: &ProjectData, new: &ProjectData) 
 
 fn read_for_editing(path: &Path) -> Result<String> {
     if built_in::contains(path) {
-        let cause = if built_in::is_untitled(path) { "the sketch has no file" } else { "the gallery is built in" };
+        let cause = if built_in::is_new_sketch(path) { "the sketch has no file" } else { "the gallery is built in" };
         return Err(Error::new(format!("{cause}; save a copy to keep them")));
     }
     let Ok(metadata) = path.metadata() else { return Ok(String::new()) };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::ProjectData;
+use super::renaming::Renaming;
 use super::sampler::Sampler;
 use crate::error::{Error, Result};
 use crate::files;
@@ -74,6 +75,8 @@ pub enum Edit {
     /// Binds a MIDI knob to the number that has this track name, or unbinds it.
     BindKnob(String, Option<Knob>),
     SetTransparent(bool),
+    /// Follows passes and controls that have been renamed or copied in the source.
+    Rename(Renaming),
 }
 
 impl Edit {
@@ -172,6 +175,7 @@ impl Edit {
             Self::BindKnob(track, Some(knob)) => _ = data.midi.insert(track, knob),
             Self::BindKnob(track, None) => _ = data.midi.remove(&track),
             Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
+            Self::Rename(renaming) => renaming.apply_to(data),
         }
         Ok(())
     }
@@ -203,7 +207,8 @@ fn set_texture(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, file: Opt
     data.textures.retain(|(pass, name), _| !sampler.matches(pass.as_ref(), name));
 
     let Some(file) = file.map(files::absolute) else { return };
-    if other_passes.is_empty() {
+    let is_chained = |step: &Step| step.pass.chained_inputs.contains(&sampler.name.as_str());
+    if other_passes.is_empty() && !plan.passes().iter().any(is_chained) {
         data.textures.insert(key(None), file);
     } else {
         data.textures.extend(sampler.passes.iter().map(|pass| (key(Some(pass)), file.clone())));

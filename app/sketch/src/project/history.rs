@@ -29,6 +29,8 @@ struct Change {
 struct Step {
     changes: Vec<Change>,
     has_user_edit: bool,
+    /// Counted from 1, in the order in which the steps ended.
+    number: u64,
 }
 
 impl Step {
@@ -50,6 +52,7 @@ pub(super) struct History {
     undone: Vec<Step>,
     /// The last thing that happened was the end of a controller's step, so the next such step continues it.
     is_streaming: bool,
+    ended_steps: u64,
 }
 
 impl History {
@@ -76,7 +79,12 @@ impl History {
         if self.done.len() == MAX_STEPS {
             self.done.pop_front();
         }
-        self.done.push_back(step);
+        self.ended_steps += 1;
+        self.done.push_back(Step { number: self.ended_steps, ..step });
+    }
+
+    pub(super) fn last_step(&self) -> u64 {
+        if self.open.changes.is_empty() { self.done.back().map_or(0, |step| step.number) } else { self.ended_steps + 1 }
     }
 
     pub(super) fn can_undo(&self) -> bool {

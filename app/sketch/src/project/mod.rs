@@ -13,6 +13,7 @@ mod document;
 mod edit;
 mod history;
 mod location;
+mod renaming;
 mod sampler;
 mod schema;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use self::edit::Edit;
 pub use self::history::EditSource;
 use self::history::History;
 pub use self::location::{Home, values_path};
+pub use self::renaming::Renaming;
 pub use self::sampler::Sampler;
 pub use self::schema::read;
 use crate::diff::{Group, OnConflict};
@@ -156,6 +158,12 @@ impl Project {
 
     pub fn can_redo(&self) -> bool {
         self.history.can_redo()
+    }
+
+    /// Identifies the step that would be undone next, so that a caller can put its own steps in order among these. It
+    /// is 0 if there is none.
+    pub fn last_step(&self) -> u64 {
+        self.history.last_step()
     }
 
     pub fn undo(&mut self) {

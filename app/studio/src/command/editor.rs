@@ -15,6 +15,11 @@ pub(crate) enum Action {
     ResizeText(i8),
     /// Moves this many tabs to the right.
     SwitchTab(isize),
+    ShowTab(Address),
+    /// Goes to where the caret was before its last jump, or returns from there.
+    Jump {
+        is_back: bool,
+    },
     Search(Mode),
     Keystroke(Keystroke),
     Revert,
@@ -34,12 +39,16 @@ pub(crate) enum Action {
     },
     Complete,
     GoToDefinition,
+    GoToSymbol,
+    FindReferences,
+    Rename,
 }
 
 /// What the search bar is open for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mode {
     Find,
+    FindInAllTabs,
     Replace,
     Line,
 }

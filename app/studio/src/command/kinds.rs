@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use shadepad_sketch::files::Texts;
 use shadepad_sketch::project::{Edit, Sampler};
+use shaderc_core::assist::Item;
 
-use super::{debug, devices, editor, explore, play, remote, timeline, viewport};
+use super::{browser, debug, devices, editor, explore, passes, play, remote, timeline, viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -16,6 +17,8 @@ pub(crate) enum Command {
     Play(play::Action),
     Viewport(viewport::Action),
     Editor(editor::Action),
+    Passes(passes::Action),
+    Browser(browser::Action),
     Debug(debug::Action),
     Explore(explore::Action),
     Timeline(timeline::Action),
@@ -26,6 +29,12 @@ pub(crate) enum Command {
     ToggleInspector,
     ToggleGallery,
     ShowPalette,
+    /// Opens the palette with these declarations of the editor's tab.
+    ChooseSymbol(Vec<Item>),
+    /// Gives controls that were renamed in the source the values of their old names.
+    CopyControls(Vec<[String; 2]>),
+    /// Tells the user why something could not be done.
+    Refuse(String),
     ToggleFullScreen,
     TogglePresenting,
     ToggleTransparent,
@@ -37,10 +46,13 @@ pub(crate) enum Command {
     OpenText(String),
     Save,
     ChooseCopyPath,
-    /// Opens the system's dialog for a copy, with this suggestion.
+    /// Opens the system's dialog for the path that is being asked for, with this suggestion.
     BrowseCopyPath(PathBuf),
     SaveCopy(PathBuf),
     WriteValues,
+    Bake,
+    /// Asks for a folder, and turns the sketch into one that has a manifest.
+    MakeFolder,
     SaveStill,
     ChooseStillPath,
     SaveStillAs(PathBuf),
@@ -61,11 +73,12 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// What the command's shortcut means while the editor has the keyboard or unsaved text.
-    pub(crate) fn in_editor(self) -> Self {
+    /// What the command's shortcut means where the editor has the keyboard, or unsaved text.
+    pub(crate) fn in_editor(self, has_focus: bool, has_unsaved_text: bool) -> Self {
         match self {
-            Self::SaveStill => Self::Save,
-            Self::ChooseStillPath => Self::ChooseCopyPath,
+            Self::SaveStill if has_focus || has_unsaved_text => Self::Save,
+            Self::ChooseStillPath if has_focus || has_unsaved_text => Self::ChooseCopyPath,
+            Self::ToggleGallery if has_focus => Self::Editor(editor::Action::Search(editor::Mode::Line)),
             other => other,
         }
     }

@@ -4,16 +4,18 @@ use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use shadepad_engine::render::Channel;
+use shadepad_sketch::authoring::{NewPass, PassTemplate, Template};
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Easing;
 
 use super::kinds::Command;
-use super::{debug, devices, editor, explore, play, remote, timeline, viewport};
+use super::{browser, debug, devices, editor, explore, passes, play, remote, timeline, viewport};
 use crate::edit::{Keystroke, LiteralKind, Motion};
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const ALT: Modifiers = Modifiers::ALT;
+const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
 const NONE: Modifiers = Modifiers::NONE;
 const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
@@ -21,6 +23,8 @@ const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 const CONTROL: Modifiers = Modifiers::CTRL;
 
 pub(crate) const MENUS: [&str; 8] = ["File", "Edit", "Code", "View", "Play", "Demo", "Inputs", "Debug"];
+
+pub(crate) const ADD_PASS_MENU: &str = "Edit/Add pass";
 
 /// A command with its label and its shortcut.
 pub(crate) struct Entry {
@@ -67,7 +71,8 @@ impl Entry {
     }
 
     pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
-        self.shortcut.or(self.local_shortcut).map(|shortcut| context.format_shortcut(&shortcut).replace("Slash", "/"))
+        let text = context.format_shortcut(&self.shortcut.or(self.local_shortcut)?);
+        Some(text.replace("Slash", "/").replace("OpenBracket", "[").replace("CloseBracket", "]"))
     }
 }
 
@@ -79,17 +84,6 @@ impl Command {
 
 /// In the order of the menus.
 pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let file = [
-        Entry::new("File", "New", Command::New).key(CTRL, Key::N),
-        Entry::new("File", "Open…", Command::ChooseSketch).key(CTRL, Key::O),
-        Entry::new("File", "Save", Command::Save).local_key(CTRL, Key::S).begin_group(),
-        Entry::new("File", "Save a copy…", Command::ChooseCopyPath).local_key(CTRL_SHIFT, Key::S),
-        Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
-        Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
-        Entry::new("File", "Export…", Command::ChooseExport).key(CTRL, Key::M),
-        Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
-        Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
-    ];
     let edit = [
         Entry::new("Edit", "Undo", Command::Undo).key(CTRL, Key::Z),
         Entry::new("Edit", "Redo", Command::Redo).key(CTRL_SHIFT, Key::Z),
@@ -105,6 +99,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let view = [
         Entry::new("View", "Command palette…", Command::ShowPalette).key(CTRL, Key::P),
         Entry::new("View", "Gallery", Command::ToggleGallery).key(CTRL, Key::G).begin_group(),
+        Entry::new("View", "Browser", Command::Browser(browser::Action::Toggle)).key(CTRL_SHIFT, Key::B),
         Entry::new("View", "Inspector", Command::ToggleInspector).key(CTRL, Key::I),
         Entry::new("View", "Timeline", Command::Timeline(timeline::Action::Toggle)).key(CTRL, Key::T),
         Entry::new("View", "Hide the panels", Command::ToggleUi).key(Modifiers::NONE, Key::F1),
@@ -112,8 +107,10 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::new("View", "Transparent background", Command::ToggleTransparent).begin_group(),
         Entry::new("View", "Highlight what a number affects", Command::Explore(explore::Action::ToggleHighlight)),
     ];
-    file.into_iter()
+    file_entries()
+        .into_iter()
         .chain(edit)
+        .chain(pass_entries())
         .chain(editor_entries())
         .chain(view)
         .chain(viewport_entries())
@@ -127,10 +124,46 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .collect()
 });
 
+fn file_entries() -> Vec<Entry> {
+    let mut entries = vec![Entry::new("File/New", "New shader", Command::New).key(CTRL, Key::N)];
+    entries
+        .extend(Template::ALL.map(|template| Entry::new("File/New", template.title, Command::Open(template.path()))));
+    entries[1].begins_group = true;
+    entries.extend([
+        Entry::new("File", "Open…", Command::ChooseSketch).key(CTRL, Key::O),
+        Entry::new("File", "Browse a folder…", Command::Browser(browser::Action::ChooseFolder)),
+        Entry::new("File", "Save", Command::Save).local_key(CTRL, Key::S).begin_group(),
+        Entry::new("File", "Save a copy…", Command::ChooseCopyPath).local_key(CTRL_SHIFT, Key::S),
+        Entry::new("File", "Import into a folder…", Command::MakeFolder),
+        Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
+        Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
+        Entry::new("File", "Export…", Command::ChooseExport).key(CTRL, Key::M),
+        Entry::new("File", "Bake for Shadertoy…", Command::Bake),
+        Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
+        Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
+    ]);
+    entries
+}
+
+fn pass_entries() -> Vec<Entry> {
+    use passes::{Action, Naming};
+    let entry = |label: &str, action| Entry::new(ADD_PASS_MENU, label, Command::Passes(action));
+    let mut entries = Vec::new();
+    for templates in [&PassTemplate::BLANKS[..], &PassTemplate::EFFECTS] {
+        let mut group =
+            templates.iter().map(|&template| entry(template.title(), Action::add(NewPass::Template(template))));
+        entries.extend(group.next().map(Entry::begin_group).into_iter().chain(group));
+    }
+    entries.push(entry("Shader file…", Action::ChooseFile).begin_group());
+    entries.push(entry("Include file…", Action::AskForName(Naming::NewInclude)));
+    entries
+}
+
 fn editor_entries() -> Vec<Entry> {
     use editor::{Action, Mode};
     let entry = |label, action| Entry::new("Code", label, Command::Editor(action));
-    let stroke = |label, stroke| entry(label, Action::Keystroke(stroke));
+    let under = |menu, label, action| Entry::new(menu, label, Command::Editor(action));
+    let stroke = |menu, label, stroke| under(menu, label, Action::Keystroke(stroke));
     vec![
         entry("Editor", Action::Toggle).key(CTRL, Key::E),
         entry("Over the viewport", Action::ToggleOverlay).key(CTRL_SHIFT, Key::E),
@@ -142,21 +175,39 @@ fn editor_entries() -> Vec<Entry> {
         entry("Compile now", Action::Compile).key(CTRL, Key::Enter),
         entry("Fix this line", Action::FixAtCaret).key(ALT, Key::Enter),
         entry("Complete the word", Action::Complete).key(CONTROL, Key::Space).begin_group(),
-        entry("Go to the definition", Action::GoToDefinition).key(NONE, Key::F12),
+        entry("Rename a symbol…", Action::Rename).key(NONE, Key::F2),
+        stroke("Code", "Format the text", Keystroke::Format).key(ALT_SHIFT, Key::F),
         entry("Show this value", Action::ShowValue).key(NONE, Key::F6),
-        entry("Pick a colour…", Action::PickColour).key(CTRL_SHIFT, Key::K),
+        entry("Pick a colour…", Action::PickColour).key(ALT_SHIFT, Key::C),
         entry("Make this number a control…", Action::MakeControl(LiteralKind::Number)),
         entry("Make this colour a control…", Action::MakeControl(LiteralKind::Colour)),
-        entry("Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
-        entry("Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
-        entry("Go to a line…", Action::Search(Mode::Line)).key(CTRL, Key::J),
-        stroke("Go to the matching bracket", Keystroke::Go(Motion::Bracket)).local_key(CTRL, Key::B),
-        entry("Next tab", Action::SwitchTab(1)).key(CONTROL, Key::Tab),
-        entry("Previous tab", Action::SwitchTab(-1)).key(CONTROL | Modifiers::SHIFT, Key::Tab),
-        stroke("Comment or uncomment", Keystroke::ToggleComment).local_key(CTRL, Key::Slash).begin_group(),
-        stroke("Duplicate the lines", Keystroke::DuplicateLines).local_key(CTRL, Key::D),
-        stroke("Move the lines up", Keystroke::MoveLinesUp).local_key(ALT, Key::ArrowUp),
-        stroke("Move the lines down", Keystroke::MoveLinesDown).local_key(ALT, Key::ArrowDown),
+        under("Code/Search", "Find…", Action::Search(Mode::Find)).key(CTRL, Key::F).begin_group(),
+        under("Code/Search", "Replace…", Action::Search(Mode::Replace)).key(CTRL, Key::H),
+        under("Code/Search", "Find in all tabs…", Action::Search(Mode::FindInAllTabs)).key(CTRL_SHIFT, Key::F),
+        under("Code/Search", "Find references", Action::FindReferences).key(Modifiers::SHIFT, Key::F12),
+        under("Code/Go", "Go to the definition", Action::GoToDefinition).key(NONE, Key::F12),
+        under("Code/Go", "Go to a symbol…", Action::GoToSymbol).key(CTRL_SHIFT, Key::O),
+        under("Code/Go", "Go to a line…", Action::Search(Mode::Line)).local_key(CTRL, Key::G),
+        stroke("Code/Go", "Go to the matching bracket", Keystroke::Go(Motion::Bracket)).local_key(CTRL, Key::B),
+        under("Code/Go", "Go back", Action::Jump { is_back: true }).key(ALT, Key::ArrowLeft).begin_group(),
+        under("Code/Go", "Go forwards", Action::Jump { is_back: false }).key(ALT, Key::ArrowRight),
+        under("Code/Go", "Next tab", Action::SwitchTab(1)).key(CONTROL, Key::Tab).begin_group(),
+        under("Code/Go", "Previous tab", Action::SwitchTab(-1)).key(CONTROL | Modifiers::SHIFT, Key::Tab),
+        stroke("Code/Carets", "Select the next match", Keystroke::SelectNextMatch).local_key(CTRL, Key::D),
+        stroke("Code/Carets", "Select all matches", Keystroke::SelectAllMatches).local_key(CTRL_SHIFT, Key::L),
+        stroke("Code/Carets", "Add a caret above", Keystroke::AddCaret(-1)).local_key(CTRL | ALT, Key::ArrowUp),
+        stroke("Code/Carets", "Add a caret below", Keystroke::AddCaret(1)).local_key(CTRL | ALT, Key::ArrowDown),
+        stroke("Code/Carets", "Add carets to the line ends", Keystroke::AddCaretsAtLineEnds).key(ALT_SHIFT, Key::I),
+        stroke("Code/Lines", "Comment or uncomment", Keystroke::ToggleComment).local_key(CTRL, Key::Slash),
+        stroke("Code/Lines", "Copy the lines up", Keystroke::CopyLinesUp).local_key(ALT_SHIFT, Key::ArrowUp),
+        stroke("Code/Lines", "Copy the lines down", Keystroke::CopyLinesDown).local_key(ALT_SHIFT, Key::ArrowDown),
+        stroke("Code/Lines", "Move the lines up", Keystroke::MoveLinesUp).local_key(ALT, Key::ArrowUp),
+        stroke("Code/Lines", "Move the lines down", Keystroke::MoveLinesDown).local_key(ALT, Key::ArrowDown),
+        stroke("Code/Lines", "Delete the lines", Keystroke::DeleteLines).local_key(CTRL_SHIFT, Key::K),
+        stroke("Code/Folding", "Fold", Keystroke::Fold).local_key(CTRL_SHIFT, Key::OpenBracket),
+        stroke("Code/Folding", "Unfold", Keystroke::Unfold).local_key(CTRL_SHIFT, Key::CloseBracket),
+        stroke("Code/Folding", "Fold all", Keystroke::FoldAll),
+        stroke("Code/Folding", "Unfold all", Keystroke::UnfoldAll),
         entry("Revert to the saved text", Action::Revert).begin_group(),
     ]
 }

@@ -20,19 +20,20 @@ impl Command {
     pub(crate) fn from_shortcuts(context: &Context, is_typing: bool) -> Vec<Self> {
         let others =
             KeyboardUsers { is_typing, is_in_text: context.text_edit_focused(), is_mac: context.os().is_mac() };
-        let (mut commands, mut was_taken) = (Vec::new(), false);
+        let (mut commands, mut has_no_text) = (Vec::new(), false);
         let mut is_taken = |event: &Event| match *event {
             Event::Key { key, modifiers, pressed: true, repeat, .. } => {
                 let entry = entry_for(key, modifiers, others);
                 // A held key would otherwise flicker a toggle, and save a still many times.
                 commands.extend(entry.filter(|entry| entry.repeats || !repeat).map(|entry| entry.command.clone()));
-                was_taken = entry.is_some();
-                was_taken
+                // Option on macOS and AltGr write characters. AltGr comes as no modifier, or on Windows as Ctrl with Alt.
+                has_no_text = entry.is_some() || modifiers.alt && !modifiers.ctrl && !others.is_mac;
+                entry.is_some()
             }
             // A letter comes as text too, even with Alt held.
-            Event::Text(_) => std::mem::take(&mut was_taken),
+            Event::Text(_) => std::mem::take(&mut has_no_text),
             _ => {
-                was_taken = false;
+                has_no_text = false;
                 false
             }
         };

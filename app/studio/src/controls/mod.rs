@@ -17,7 +17,7 @@ use shadepad_sketch::project::{Edit, Sampler};
 pub(crate) use self::list::{ControlList, edit_status, lock_button};
 use self::presets::Presets;
 pub(crate) use self::presets::{PresetImages, compare_button};
-pub(crate) use self::textures::first_sampler;
+pub(crate) use self::textures::{describe_input, first_sampler};
 use crate::command::{Command, Status, explore};
 use crate::theme;
 use crate::thumbnails::Thumbnails;

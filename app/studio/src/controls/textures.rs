@@ -69,7 +69,10 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
                 continue;
             }
             let pass = &step.pass.name;
-            match rows.iter_mut().find(|row| row.name == texture.name && row.input.content == input.content) {
+            match rows
+                .iter_mut()
+                .find(|row| is_user_defined(pass) && row.name == texture.name && row.input.content == input.content)
+            {
                 Some(row) => {
                     row.passes.push(pass);
                     row.sampler.passes.push(pass.clone());
@@ -158,13 +161,13 @@ impl Row<'_> {
         };
         ui.add(Label::new(RichText::new(title).color(theme::BRIGHT)).truncate());
         let size = size.map(|[width, height, _]| format!(", {width} × {height}")).unwrap_or_default();
-        for line in [describe(&self.input.content), format!("{}{size}", self.texture.ty)] {
+        for line in [describe_input(&self.input.content), format!("{}{size}", self.texture.ty)] {
             ui.add(Label::new(RichText::new(line).small().color(theme::DIM)).truncate());
         }
     }
 }
 
-fn describe(content: &Content) -> String {
+pub(crate) fn describe_input(content: &Content) -> String {
     match content {
         Content::Target(name) if name == Sketch::SCREEN => "The previous frame".into(),
         Content::Target(name) => format!("Render target {}", name.trim_matches(['<', '>'])),

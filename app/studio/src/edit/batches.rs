@@ -1,9 +1,9 @@
-//! Edits that span documents and come from outside the editor, such as restoring an earlier build.
+//! Edits that span documents, such as a rename, or restoring an earlier build.
 
 use ropey::Rope;
 use shadepad_sketch::files::Texts;
 
-use super::document::Address;
+use super::document::{Address, Document};
 use super::workspace::{Batch, Workspace};
 
 /// The undo history of edits that span documents. A batch is undone as a whole, for as long as nothing else has
@@ -22,6 +22,22 @@ impl Batches {
         self.done.push(batch);
         self.undone.clear();
         Some(first)
+    }
+
+    /// Calls `edit` for each document that can be edited, and makes the one step that it may take there a part of a batch.
+    pub(crate) fn edit(&mut self, workspace: &mut Workspace, mut edit: impl FnMut(&mut Document)) {
+        let mut batch = Batch::new();
+        for document in workspace.documents.iter_mut().filter(|document| !document.is_library()) {
+            let (before, revision) = (document.buffer.text().clone(), document.buffer.revision());
+            edit(document);
+            if document.buffer.revision() != revision {
+                batch.push((document.address.clone(), [before, document.buffer.text().clone()]));
+            }
+        }
+        if !batch.is_empty() {
+            self.done.push(batch);
+            self.undone.clear();
+        }
     }
 
     pub(crate) fn can_undo_or_redo(&self, workspace: &Workspace, is_undo: bool) -> bool {

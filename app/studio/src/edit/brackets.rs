@@ -1,8 +1,10 @@
-//! Finds matching brackets. Brackets in comments and quotes do not count.
+//! Finds matching brackets, and closes those that are typed. Brackets in comments and quotes do not count.
+
+use std::ops::Range;
 
 use shaderc_core::TokenClass;
 
-use super::buffer::Buffer;
+use super::buffer::{Buffer, MAX_CARETS, Selection, UndoGroup};
 
 const PAIRS: [[char; 2]; 3] = [['(', ')'], ['[', ']'], ['{', '}']];
 /// How many lines are searched. This bounds the work for an unmatched bracket.
@@ -39,6 +41,45 @@ impl Buffer {
             }
         }
         None
+    }
+
+    /// Closes an opening bracket, puts a pair around the selection, or steps over a bracket that was closed like that.
+    /// Returns whether the character has been dealt with.
+    pub(super) fn type_bracket(&mut self, typed: char) -> bool {
+        let Some([opening, closing]) = PAIRS.into_iter().find(|pair| pair.contains(&typed)) else { return false };
+        let Range { start, end } = self.selection().range();
+        let next = self.text().get_char(end);
+        if typed == closing {
+            let steps_over = start == end && next == Some(closing) && self.closers.contains(&end);
+            if steps_over {
+                self.closers.retain(|&closer| closer != end);
+                self.select(Selection::at(end + 1));
+            }
+            return steps_over;
+        }
+        let is_before_code = next.is_some_and(|next| !next.is_whitespace() && !")]};,".contains(next));
+        if start == end && (is_before_code || self.is_in_comment(start)) {
+            return false;
+        }
+        self.edit(&[(start..start, opening.to_string()), (end..end, closing.to_string())], Some(UndoGroup::Typing));
+        self.select(start + 1..end + 1);
+        self.continue_undo_group(UndoGroup::Typing);
+        self.closers.push(end + 1);
+        self.closers.drain(..self.closers.len().saturating_sub(4 * MAX_CARETS));
+        true
+    }
+
+    /// Whether the caret is between an opening bracket and the closing one that came with it.
+    pub(super) fn is_in_empty_pair(&self) -> bool {
+        let caret = self.selection().caret;
+        let around = || [self.text().char(caret - 1), self.text().char(caret)];
+        caret > 0 && self.closers.contains(&caret) && PAIRS.contains(&around())
+    }
+
+    fn is_in_comment(&mut self, place: usize) -> bool {
+        let (line, character) = self.position(place);
+        let before = self.text().slice(place - character..place).to_string();
+        self.tokens(line, &before).last().is_some_and(|token| token.1 == TokenClass::Comment) && !before.ends_with("*/")
     }
 
     fn brackets(&mut self, line: usize) -> Vec<(usize, char)> {

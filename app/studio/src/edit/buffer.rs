@@ -1,4 +1,4 @@
-//! A text with its selection and its undo history. A "place" is an offset into the text, counted in characters.
+//! A text with its selections and its undo history. A "place" is an offset into the text, counted in characters.
 //!
 //! The text keeps the line ends that it came with, even mixed ones, so saving changes only what was edited.
 
@@ -12,6 +12,7 @@ use super::syntax::{Language, Syntax, Token};
 use super::wrapping::{Untouched, Wrapping};
 
 const MAX_STEPS: usize = 2000;
+pub(super) const MAX_CARETS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Selection {
@@ -53,13 +54,23 @@ pub(crate) enum UndoGroup {
 struct Step {
     text: Rope,
     selection: Selection,
+    others: Vec<Selection>,
     /// The lines that are the same in this state and the neighbouring one.
     untouched: Untouched,
 }
 
 pub(crate) struct Buffer {
     text: Rope,
+    /// The main selection, which the view follows.
     selection: Selection,
+    /// Further selections, in order. None overlaps another.
+    others: Vec<Selection>,
+    /// While one keystroke is applied at many carets, the revision that it began with.
+    joined_since: Option<u64>,
+    /// The places of closing brackets that came with their opening ones, and can be typed over.
+    pub(super) closers: Vec<usize>,
+    /// The hidden ranges. Each runs from the end of a line to the end of a later one.
+    pub(super) folds: Vec<Range<usize>>,
     syntax: Syntax,
     wrapping: Wrapping,
     past: VecDeque<Step>,
@@ -75,6 +86,10 @@ impl Buffer {
         Self {
             text: text.into(),
             selection: Selection::default(),
+            others: Vec::new(),
+            joined_since: None,
+            closers: Vec::new(),
+            folds: Vec::new(),
             syntax: Syntax::new(language),
             wrapping: Wrapping::default(),
             past: VecDeque::new(),
@@ -100,6 +115,17 @@ impl Buffer {
 
     pub(crate) fn selection(&self) -> Selection {
         self.selection
+    }
+
+    pub(crate) fn other_selections(&self) -> &[Selection] {
+        &self.others
+    }
+
+    /// All selections, in order.
+    pub(crate) fn selections(&self) -> Vec<Selection> {
+        let mut all = self.others.clone();
+        all.insert(all.partition_point(|other| other.range().start < self.selection.range().start), self.selection);
+        all
     }
 
     pub(crate) fn selected(&self) -> String {
@@ -147,15 +173,87 @@ impl Buffer {
         self.wrapping.first_rows(&self.text, width)
     }
 
+    /// Makes this the only selection.
     pub(crate) fn select(&mut self, selection: impl Into<Selection>) {
-        let Selection { anchor, caret } = selection.into();
-        // Neither end may lie past the text or between the two characters of a CRLF.
-        let [anchor, caret] = [anchor, caret].map(|place| {
-            let (line, character) = self.position(place.min(self.text.len_chars()));
-            self.place(line, character)
-        });
-        self.selection = Selection { anchor, caret };
+        self.selection = self.clamped(selection.into());
         self.group = None;
+        if self.joined_since.is_none() {
+            self.others.clear();
+            self.unfold_at_carets();
+        }
+    }
+
+    /// Selections that overlap become one.
+    pub(crate) fn select_all_of(&mut self, main: Selection, others: impl IntoIterator<Item = Selection>) {
+        let main = self.clamped(main);
+        let others = others.into_iter().filter(|other| *other != main).take(MAX_CARETS - 1);
+        let mut all = Vec::from_iter(others.map(|other| self.clamped(other)).chain([main]));
+        all.sort_by_key(|selection| (selection.range().start, selection.range().end));
+        all.dedup_by(|later, earlier| {
+            let (first, second) = (earlier.range(), later.range());
+            let overlap =
+                second.start < first.end || second.start == first.end && (first.is_empty() || second.is_empty());
+            if overlap && second.end > first.end {
+                *earlier = (first.start..second.end).into();
+            }
+            overlap
+        });
+        self.selection = all.remove(all.partition_point(|other| other.range().start <= main.range().start) - 1);
+        self.others = all;
+        self.group = None;
+        self.unfold_at_carets();
+    }
+
+    /// Neither end may lie past the text or between the two characters of a CRLF.
+    fn clamped(&self, Selection { anchor, caret }: Selection) -> Selection {
+        let [anchor, caret] = [anchor, caret].map(|place| {
+            let place = place.min(self.text.len_chars());
+            let is_in_crlf = place > 0 && self.text.get_char(place) == Some('\n') && self.text.char(place - 1) == '\r';
+            place - usize::from(is_in_crlf)
+        });
+        Selection { anchor, caret }
+    }
+
+    /// Makes all edits of `change` one undo step, through which every selection moves with its text.
+    pub(super) fn as_one_step(&mut self, change: impl FnOnce(&mut Self)) {
+        self.joined_since = Some(self.revision);
+        change(self);
+        self.joined_since = None;
+        let (group, others) = (self.group, std::mem::take(&mut self.others));
+        self.select_all_of(self.selection, others);
+        self.group = group;
+    }
+
+    /// Calls `change` with each selection as the main one, and its index in order. It goes from the last to the first,
+    /// so that lines are lexed only once.
+    pub(super) fn at_each_selection(&mut self, mut change: impl FnMut(&mut Self, usize)) {
+        let (all, group, revision) = (self.selections(), self.group, self.revision);
+        let main = all.iter().position(|selection| *selection == self.selection).unwrap_or(0);
+        self.as_one_step(|buffer| {
+            buffer.others = all;
+            for index in (0..buffer.others.len()).rev() {
+                buffer.selection = buffer.others[index];
+                if buffer.revision == revision {
+                    buffer.group = group;
+                }
+                change(buffer, index);
+                buffer.others[index] = buffer.selection;
+            }
+            buffer.selection = buffer.others.remove(main);
+        });
+    }
+
+    /// Makes edits, after which the selections that began in `moved` are `shift` places from where they were. All others
+    /// must lie outside the edits.
+    pub(super) fn edit_and_shift(&mut self, edits: &[(Range<usize>, String)], moved: Range<usize>, shift: isize) {
+        let (main, others) = (self.selection, self.others.clone());
+        self.edit(edits, None);
+        for (old, new) in others.into_iter().zip(&mut self.others).chain([(main, &mut self.selection)]) {
+            if (moved.start..=moved.end).contains(&old.range().start) {
+                let [anchor, caret] = [old.anchor, old.caret].map(|place| place.saturating_add_signed(shift));
+                *new = Selection { anchor, caret };
+            }
+        }
     }
 
     /// `text` with the line ends of this buffer's first line.
@@ -173,26 +271,34 @@ impl Buffer {
         // An edit at a line's start can join its line end to the one before.
         let untouched =
             Untouched { head: self.line_of(first.start).saturating_sub(1), tail: self.line_count() - 1 - last };
-        if group.is_some()
-            && group == self.group
+        let is_joined = self.joined_since.is_some_and(|revision| revision != self.revision);
+        if (is_joined || group.is_some() && group == self.group)
             && let Some(step) = self.past.back_mut()
         {
             step.untouched = step.untouched.and(untouched);
         } else {
-            self.past.push_back(Step { text: self.text.clone(), selection: self.selection, untouched });
+            let (text, others) = (self.text.clone(), self.others.clone());
+            self.past.push_back(Step { text, selection: self.selection, others, untouched });
         }
         self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         self.future.clear();
 
-        let mut ends = [self.selection.anchor, self.selection.caret];
         for (range, new) in edits.iter().rev() {
             self.text.remove(range.clone());
             self.text.insert(range.start, new.as_ref());
             let end = range.start + new.as_ref().chars().count();
-            ends = ends.map(|place| if place >= range.end { end + place - range.end } else { place.min(end) });
-            self.pin = self.pin.take().map(|pin| adjusted_range(pin, range, end));
+            let moved = |place: usize| if place >= range.end { end + place - range.end } else { place.min(end) };
+            for selection in self.others.iter_mut().chain([&mut self.selection]) {
+                *selection = Selection { anchor: moved(selection.anchor), caret: moved(selection.caret) };
+            }
+            self.closers.retain(|closer| !range.contains(closer));
+            for closer in &mut self.closers {
+                *closer = moved(*closer);
+            }
+            self.adjust_ranges(range, end);
         }
-        self.changed(untouched, Selection { anchor: ends[0], caret: ends[1] });
+        self.changed(untouched);
+        self.select(self.selection);
         self.group = group;
     }
 
@@ -216,6 +322,11 @@ impl Buffer {
     /// Makes the present text one that undo stops at.
     pub(crate) fn end_undo_group(&mut self) {
         self.group = None;
+    }
+
+    /// Lets the next edit of this group join the last undo step, although the selection has been set since.
+    pub(super) fn continue_undo_group(&mut self, group: UndoGroup) {
+        self.group = Some(group);
     }
 
     /// If edits of this group are under way, undoes them and leaves nothing to redo.
@@ -252,21 +363,37 @@ impl Buffer {
         let left = Step {
             text: std::mem::replace(&mut self.text, step.text),
             selection: self.selection,
+            others: std::mem::take(&mut self.others),
             untouched: step.untouched,
         };
-        if let Some(pin) = self.pin.take() {
+        if self.pin.is_some() || !self.folds.is_empty() {
             let (old, end) = difference(&left.text, &self.text);
-            self.pin = Some(adjusted_range(pin, &old, end));
+            self.adjust_ranges(&old, end);
         }
-        self.changed(step.untouched, step.selection);
+        self.closers.clear();
+        self.changed(step.untouched);
+        self.select_all_of(step.selection, step.others);
         left
     }
 
-    fn changed(&mut self, untouched: Untouched, selection: Selection) {
+    /// Moves the pin and the folds after `old` was replaced by text up to `end`. A fold that was edited opens.
+    fn adjust_ranges(&mut self, old: &Range<usize>, end: usize) {
+        self.pin = self.pin.take().map(|pin| adjusted_range(pin, old, end));
+        self.folds.retain(|fold| old.end <= fold.start || old.start > fold.end);
+        for fold in &mut self.folds {
+            *fold = adjusted_range(fold.clone(), old, end);
+        }
+    }
+
+    fn unfold_at_carets(&mut self) {
+        let carets = || self.others.iter().chain([&self.selection]).map(|selection| selection.caret);
+        self.folds.retain(|fold| !carets().any(|caret| fold.start < caret && caret <= fold.end));
+    }
+
+    fn changed(&mut self, untouched: Untouched) {
         self.revision = new_revision();
         self.syntax.forget_from(untouched.head);
         self.wrapping.untouched = self.wrapping.untouched.and(untouched);
-        self.select(selection);
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use shaderc_core::{Highlighter, TokenClass, TokenKind, Tokens};
+use shadepad_sketch::assist::is_name;
+use shaderc_core::{TokenKind, Tokens};
 
 use super::buffer::Buffer;
 
@@ -100,14 +101,6 @@ impl Extraction {
         let start = buffer.place(line, 0);
         buffer.edit(&[(start..start, definition), (self.places.clone(), format!("{space}{name}"))], None);
     }
-}
-
-/// Whether a text is a name that a shader may define.
-pub(crate) fn is_name(text: &str) -> bool {
-    // The bracket makes the name of a built-in function count as one.
-    let tokens = Highlighter::default().line(&format!("{text}("));
-    let is_reserved = text.to_lowercase().starts_with("gl_") || text.contains("__");
-    matches!(&tokens[..], [(bytes, TokenClass::Function), _] if *bytes == (0..text.len())) && !is_reserved
 }
 
 fn directive(line: &str) -> Option<&str> {

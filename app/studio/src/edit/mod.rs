@@ -6,14 +6,17 @@
 mod batches;
 mod brackets;
 mod buffer;
+mod carets;
 pub(crate) mod columns;
 mod copy;
 mod document;
 mod drafts;
 mod extraction;
 mod folder;
+mod folding;
 mod free_path;
 mod line_map;
+mod lines;
 mod literals;
 mod motion;
 mod search;
@@ -25,16 +28,17 @@ mod typing;
 mod workspace;
 mod wrapping;
 
+pub(crate) use shadepad_sketch::assist::{Colour, Number, is_name};
+
 pub(crate) use self::batches::Batches;
 pub(crate) use self::buffer::{Buffer, Selection, UndoGroup};
 pub(crate) use self::copy::{Copied, Original};
 pub(crate) use self::document::{Address, Document, Resolution};
 pub(crate) use self::drafts::{Drafts, Recovered};
-pub(crate) use self::extraction::{Extraction, LiteralKind, is_name};
+pub(crate) use self::extraction::{Extraction, LiteralKind};
 pub(crate) use self::folder::{FolderMove, SketchFolder};
 pub(crate) use self::free_path::first_free;
 pub(crate) use self::line_map::LineMap;
-pub(crate) use self::literals::{Colour, Number};
 pub(crate) use self::motion::Motion;
 pub(crate) use self::search::Query;
 pub(crate) use self::syntax::{Language, Token};

@@ -13,6 +13,8 @@ pub(crate) enum Motion {
     WordRight,
     /// Up and down depend on how lines are wrapped, so the view works out where they lead.
     To(usize),
+    /// Down by this many lines, however they are wrapped. Several carets move like this.
+    Lines(isize),
     /// To the first character that is not blank, and from there to the very start.
     LineStart,
     LineEnd,
@@ -65,6 +67,7 @@ impl Buffer {
             Motion::WordLeft => caret - word_length(self.text().chars_at(caret).reversed().take(character)),
             Motion::WordRight => caret + word_length(text.chars().skip(character)),
             Motion::To(place) => place,
+            Motion::Lines(step) => self.place(line.saturating_add_signed(step), character),
             Motion::LineStart if character == indentation(&text).len() => range.start,
             Motion::LineStart => range.start + indentation(&text).len(),
             Motion::LineEnd => range.end,

@@ -50,7 +50,11 @@ impl Syntax {
         let known = self.states.len() - 1;
         let mut state = self.states[known];
         for earlier in whole.lines_at(known).take(line.saturating_sub(known)) {
-            state.line(&line_text(earlier));
+            // Only a comment's marks and a backslash change the state, and most lines have neither.
+            let has_marks = earlier.chunks().any(|chunk| chunk.contains(['/', '\\']));
+            if has_marks || state != Highlighter::default() {
+                state.line(&line_text(earlier));
+            }
             self.states.push(state);
         }
         let mut tokens = self.states[line].clone().line(text);

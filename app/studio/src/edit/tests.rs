@@ -8,20 +8,27 @@ use tempfile::TempDir;
 use super::Keystroke::*;
 use super::*;
 
-/// `|` is the caret, and `^` the other end of the selection.
+/// Each `|` is a caret, and each `^` the other end of a selection. The last caret is the main one.
 fn buffer(marked: &str) -> Buffer {
-    let place = |mark, other| marked.replace(other, "").chars().position(|character| character == mark);
+    let places = |mark, other| {
+        let found = marked.replace(other, "").chars().enumerate().filter(|(_, it)| *it == mark).collect::<Vec<_>>();
+        Vec::from_iter(found.iter().enumerate().map(|(earlier, (at, _))| at - earlier))
+    };
     let mut buffer = Buffer::new(&marked.replace(['|', '^'], ""), Language::Glsl);
-    let caret = place('|', '^').unwrap();
-    buffer.select(Selection { anchor: place('^', '|').unwrap_or(caret), caret });
+    let (carets, anchors) = (places('|', '^'), places('^', '|'));
+    let selection = |(index, &caret): (usize, _)| Selection { anchor: *anchors.get(index).unwrap_or(&caret), caret };
+    let all = Vec::from_iter(carets.iter().enumerate().map(selection));
+    buffer.select_all_of(all[all.len() - 1], all);
     buffer
 }
 
 fn marked(buffer: &Buffer) -> String {
-    let (mut text, Selection { anchor, caret }) = (buffer.text().clone(), buffer.selection());
-    text.insert(caret, "|");
-    if anchor != caret {
-        text.insert(anchor + usize::from(anchor > caret), "^");
+    let mut text = buffer.text().clone();
+    for Selection { anchor, caret } in buffer.selections().into_iter().rev() {
+        text.insert(caret, "|");
+        if anchor != caret {
+            text.insert(anchor + usize::from(anchor > caret), "^");
+        }
     }
     text.into()
 }
@@ -49,7 +56,8 @@ fn typed(text: &str) -> Vec<Keystroke> {
 
 #[test]
 fn lines_are_indented_as_the_text_has_it() {
-    check("|", &typed("f() {\na;\n\n}"), "f() {\n    a;\n\n}|");
+    check("|", &typed("f() {\na;\n"), "f() {\n    a;\n    |\n}");
+    check("f() {|", &typed("\na;\n\n}"), "f() {\n    a;\n\n}|");
     check("{\n  a;\n  b { // c|\n", &[NewLine], "{\n  a;\n  b { // c\n    |\n");
     check("{\n\ta;\n\tb {|}", &[NewLine], "{\n\ta;\n\tb {\n\t\t|\n\t}");
     check("a; // {|", &[NewLine], "a; // {\n|");
@@ -66,7 +74,8 @@ fn whole_lines_are_commented_moved_and_copied() {
     check("  // ^a\n//b|", &[ToggleComment], "  ^a\nb|");
     check("a\nb^b\nc|c", &[MoveLinesUp, MoveLinesUp], "b^b\nc|c\na");
     check("a|\nbb", &[MoveLinesDown, MoveLinesDown], "bb\na|");
-    check("a\nb|", &[DuplicateLines], "a\nb\nb|");
+    check("a\nb|", &[CopyLinesDown], "a\nb\nb|");
+    check("a\nb|", &[CopyLinesUp], "a\nb|\nb");
     check("a|a\nb", &[DeleteLines], "|b");
     check("a\n^b|", &[Paste("1\r\n2\n".into())], "a\n1\n2\n|");
 }
@@ -107,26 +116,113 @@ fn undoing_goes_back_a_word_at_a_time() {
 #[test]
 fn finding_minds_case_and_words_if_asked() {
     let mut buffer = buffer("|é p P pos");
-    let query = |matches_case, is_whole_word| Query { text: "p".into(), matches_case, is_whole_word };
+    let query = |matches_case, is_whole_word| Query { text: "p".into(), matches_case, is_whole_word, is_regex: false };
     assert_eq!(buffer.find(&query(false, true)), [2..3, 4..5]);
-    buffer.replace_all(&query(true, false), "pp");
-    assert_eq!(marked(&buffer), "|é pp P ppos");
+    buffer.edit(&buffer.replacements(&query(true, false), "p$0"), None);
+    assert_eq!(marked(&buffer), "|é p$0 P p$0os");
+}
+
+#[test]
+fn a_regular_expression_has_groups_and_knows_every_line_end() {
+    let mut buffer = buffer("|é vec2(a, b)\r\nVEC2(c, d)\n");
+    let query = |text: &str| Query { text: text.into(), is_regex: true, ..Query::default() };
+    buffer.edit(&buffer.replacements(&query(r"vec2\((\w), (\w)\)$"), "vec2($2, $1)"), None);
+    assert_eq!(marked(&buffer), "|é vec2(b, a)\r\nvec2(d, c)\n");
+    assert!(buffer.find(&query("vec2(")).is_empty() && query("vec2(").error().is_some());
+}
+
+#[test]
+fn brackets_are_closed_typed_over_and_deleted_in_pairs() {
+    check("|", &typed("f(a[0], g())"), "f(a[0], g())|");
+    check("|;", &typed("f("), "f(|);");
+    check("|x", &typed("("), "(|x");
+    check("// |", &typed("("), "// (|");
+    check("f(|)", &typed(")"), "f()|)");
+    check("|", &[Type("(".into()), Delete(Motion::Left)], "|");
+    check("(|)", &[Delete(Motion::Left)], "|)");
+    check("^a + b| * c", &typed("("), "(^a + b|) * c");
+}
+
+#[test]
+fn every_caret_types_and_one_undo_takes_it_all_back() {
+    check("a|\nb|\nc", &typed("(1)"), "a(1)|\nb(1)|\nc");
+    check("ab|c|", &[Delete(Motion::Left), Delete(Motion::Left)], "|");
+    check("{|}\n{|}", &[NewLine], "{\n    |\n}\n{\n    |\n}");
+    check("a|\nb|", &[Paste("1\n2\n".into())], "a1|\nb2|");
+    check("a|\nb|", &[Paste("1".into())], "a1|\nb1|");
+    check("no|\nn|", &[Complete("normal".into())], "normal|\nnormal|");
+    check("a|a|\nb\nc|", &[ToggleComment], "// a|a|\nb\n// c|");
+    check("a\nb|\nc|\nd\ne|", &[MoveLinesUp], "b|\nc|\na\ne|\nd");
+    check("a|\nb\nc|c|", &[CopyLinesDown], "a\na|\nb\ncc\nc|c|");
+    check("a|\nb\nc|\nd", &[DeleteLines], "|b\n|d");
+    check("a|a\nb|b\ncc", &[Go(Motion::Lines(1)), Extend(Motion::LineEnd)], "aa\nb^b|\nc^c|");
+
+    let mut buffer = buffer("a|\nb|");
+    for keystroke in typed("xyz").into_iter().chain([Undo]) {
+        buffer.apply(keystroke);
+    }
+    assert_eq!((marked(&buffer).as_str(), buffer.can_undo()), ("a|\nb|", false));
+}
+
+#[test]
+fn carets_are_added_by_match_and_by_line() {
+    check("uv u|v uvw uv", &[SelectNextMatch, SelectNextMatch], "uv ^uv| uvw ^uv|");
+    check("uv u|v uvw uv", &[const { SelectNextMatch }; 4], "^uv| ^uv| uvw ^uv|");
+    check("^u|v uv", &[SelectNextMatch], "^u|v ^u|v");
+    check("p| q p", &[SelectAllMatches, Type("r".into())], "r| q r|");
+    check("ab|c\n\nabc", &[AddCaret(1), AddCaret(1), AddCaret(1)], "ab|c\n|\nab|c");
+    check("a^a\nb\nc|c", &[AddCaretsAtLineEnds], "aa|\nb|\ncc|");
+    let mut buffer = buffer("a|bc");
+    for place in [3, 2, 1] {
+        buffer.toggle_caret(place);
+    }
+    assert_eq!(marked(&buffer), "ab|c|");
+}
+
+#[test]
+fn a_fold_moves_with_its_lines_and_opens_when_it_is_entered_or_edited() {
+    let mut buffer = buffer("f() {\n  if (a) {\n    b;|\n#endif\n\n    c;\n  }\n}\ng() {\n  d;\n}");
+    let hidden = |buffer: &mut Buffer, keystrokes: &[Keystroke]| {
+        for keystroke in keystrokes {
+            buffer.apply(keystroke.clone());
+        }
+        Vec::from_iter(buffer.hidden_lines().into_iter().map(|lines| (lines.start, lines.end)))
+    };
+    assert_eq!(hidden(&mut buffer, &[Fold]), [(2, 6)]);
+    assert_eq!(hidden(&mut buffer, &[Fold]), [(2, 6), (1, 7)]);
+    assert_eq!(hidden(&mut buffer, &[Unfold]), [(2, 6)]);
+    assert_eq!(hidden(&mut buffer, &[FoldAll, Go(Motion::Start), NewLine]), [(2, 8), (10, 11)]);
+    assert_eq!(hidden(&mut buffer, &[Undo]), [(1, 7), (9, 10)]);
+    assert_eq!(hidden(&mut buffer, &[Go(Motion::LineEnd), Go(Motion::Right)]), [(9, 10)]);
+    assert_eq!(hidden(&mut buffer, &[SelectAll, Type("x".into())]), []);
+}
+
+#[test]
+fn formatting_keeps_the_caret_beside_its_character() {
+    check("void f(){a=b|+c;\nd;}\n", &[Format], "void f() {\n    a = b| + c;\n    d;\n}\n");
+    check("void f(){\n\ta;\n |b=1;}", &[Format], "void f() {\n\ta;\n\t|b = 1;\n}\n");
 }
 
 #[test]
 fn any_strokes_keep_the_highlighting_true_and_can_be_undone() {
     let motions = [Motion::Left, Motion::WordRight, Motion::Start, Motion::Right, Motion::LineEnd, Motion::Bracket];
     let mut strokes = [typed("/*{}é\n\\"), vec![Paste("*/\n/*".into()), Indent, Outdent, ToggleComment]].concat();
-    strokes.extend([DuplicateLines, DeleteLines, MoveLinesUp, MoveLinesDown, Undo, Redo]);
+    strokes.extend([CopyLinesUp, CopyLinesDown, DeleteLines, MoveLinesUp, MoveLinesDown, Undo, Redo]);
+    strokes.extend([SelectNextMatch, SelectAllMatches, AddCaret(1), AddCaret(-1), AddCaretsAtLineEnds, Fold, FoldAll]);
     strokes.extend(motions.into_iter().flat_map(|motion| [Go(motion), Extend(motion), Delete(motion)]));
     let all_tokens = |it: &mut Buffer| Vec::from_iter((0..it.line_count()).map(|line| it.tokens(line, &it.line(line))));
-    for seed in 0..40_u32 {
+    for seed in 0..80_u32 {
         let original = "a {\r\n\t日 /* b\r*/ }\n";
         let mut buffer = Buffer::new(original, Language::Glsl);
         for step in 0..60_u32 {
             buffer.apply(strokes[shadepad_sketch::files::digest(&(seed, step)) as usize % strokes.len()].clone());
             let mut fresh = Buffer::new(&buffer.text().to_string(), Language::Glsl);
             assert_eq!(all_tokens(&mut buffer), all_tokens(&mut fresh), "seed {seed}");
+            let ranges = Vec::from_iter(buffer.selections().into_iter().map(Selection::range));
+            assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start && pair[0] != pair[1]), "seed {seed}");
+            assert!(
+                buffer.hidden_lines().iter().all(|lines| lines.start <= lines.end && lines.end <= buffer.line_count())
+            );
             // Several edits may pass between two counts.
             if step % 3 == 1 {
                 continue;

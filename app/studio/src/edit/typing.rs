@@ -7,6 +7,7 @@ use shaderc_core::TokenClass;
 use super::buffer::{Buffer, Selection, UndoGroup};
 use super::columns::{TAB_WIDTH, column_of};
 use super::motion::{CharClass, Motion, indentation};
+use super::syntax::Language;
 
 /// How many lines are looked at to learn how a text is indented.
 const SAMPLE_LINES: usize = 500;
@@ -16,67 +17,98 @@ pub(crate) enum Keystroke {
     Go(Motion),
     Extend(Motion),
     SelectAll,
+    SelectNextMatch,
+    SelectAllMatches,
+    /// Adds a caret on the line above if this is negative, and otherwise below.
+    AddCaret(isize),
+    AddCaretsAtLineEnds,
+    Fold,
+    Unfold,
+    FoldAll,
+    UnfoldAll,
     Type(String),
+    /// With as many lines as there are carets, each caret gets one.
     Paste(String),
+    /// Replaces what has been typed of a name.
+    Complete(String),
     /// Deletes the selection, or else as far as the motion goes.
     Delete(Motion),
     NewLine,
     Indent,
     Outdent,
     ToggleComment,
-    DuplicateLines,
+    CopyLinesUp,
+    CopyLinesDown,
     DeleteLines,
     MoveLinesUp,
     MoveLinesDown,
+    Format,
     Undo,
     Redo,
 }
 
 impl Keystroke {
     pub(crate) fn changes_text(&self) -> bool {
-        !matches!(self, Self::Go(_) | Self::Extend(_) | Self::SelectAll)
+        use Keystroke::*;
+        let selects = matches!(self, Go(_) | Extend(_) | SelectAll | SelectNextMatch | SelectAllMatches);
+        !selects && !matches!(self, AddCaret(_) | AddCaretsAtLineEnds | Fold | Unfold | FoldAll | UnfoldAll)
     }
 }
 
 impl Buffer {
     pub(crate) fn apply(&mut self, keystroke: Keystroke) {
-        let lines = self.selected_lines();
+        let line = self.line_of(self.selection().caret);
         match keystroke {
-            Keystroke::Go(motion) => self.go(motion, false),
-            Keystroke::Extend(motion) => self.go(motion, true),
+            Keystroke::Go(motion) => self.at_each_selection(|buffer, _| buffer.go(motion, false)),
+            Keystroke::Extend(motion) => self.at_each_selection(|buffer, _| buffer.go(motion, true)),
             Keystroke::SelectAll => self.select(0..self.text().len_chars()),
-            Keystroke::Type(text) => self.type_text(&text),
-            Keystroke::Paste(text) => self.replace(self.selection().range(), &self.with_own_line_ends(&text), None),
-            Keystroke::Delete(motion) => self.delete(motion),
-            Keystroke::NewLine => self.new_line(),
-            Keystroke::Indent => self.indent(lines),
-            Keystroke::Outdent => self.outdent(lines),
-            Keystroke::ToggleComment => self.toggle_comment(lines),
-            Keystroke::DuplicateLines => {
-                let range = self.span(lines);
-                let copy = self.text().slice(range.clone()).to_string() + &self.with_own_line_ends("\n");
-                self.edit(&[(range.start..range.start, copy)], None);
+            Keystroke::SelectNextMatch => self.select_next_match(),
+            Keystroke::SelectAllMatches => self.select_all_matches(),
+            Keystroke::AddCaret(step) => self.add_caret(step),
+            Keystroke::AddCaretsAtLineEnds => self.add_carets_at_line_ends(),
+            Keystroke::Fold => self.fold_around(line),
+            Keystroke::Unfold => self.unfold(line),
+            Keystroke::FoldAll => self.fold_all(),
+            Keystroke::UnfoldAll => self.folds.clear(),
+            Keystroke::Type(text) => self.at_each_selection(|buffer, _| buffer.type_text(&text)),
+            Keystroke::Paste(text) => self.paste(&text),
+            Keystroke::Complete(name) => {
+                self.at_each_selection(|buffer, _| buffer.replace(buffer.typed_prefix(), &name, None))
             }
-            Keystroke::DeleteLines => self.replace(self.whole_lines(lines), "", None),
-            Keystroke::MoveLinesUp if lines.start > 0 => self.swap(lines.start - 1..lines.start, lines),
-            Keystroke::MoveLinesDown if lines.end < self.line_count() => {
-                self.swap(lines.clone(), lines.end..lines.end + 1)
+            Keystroke::Delete(motion) => self.at_each_selection(|buffer, _| buffer.delete(motion)),
+            Keystroke::NewLine => {
+                let indent_unit = self.indent_unit();
+                self.at_each_selection(|buffer, _| buffer.new_line(&indent_unit));
             }
-            Keystroke::MoveLinesUp | Keystroke::MoveLinesDown => {}
+            Keystroke::Indent if self.selection().is_empty() => self.at_each_selection(|buffer, _| buffer.type_tab()),
+            Keystroke::Indent => self.at_each_block(Self::indent),
+            Keystroke::Outdent => self.at_each_block(Self::outdent),
+            Keystroke::ToggleComment => self.at_each_block(Self::toggle_comment),
+            Keystroke::CopyLinesUp => self.at_each_block(|buffer, lines| buffer.copy_lines(lines, false)),
+            Keystroke::CopyLinesDown => self.at_each_block(|buffer, lines| buffer.copy_lines(lines, true)),
+            Keystroke::DeleteLines => self.at_each_block(Self::delete_lines),
+            Keystroke::MoveLinesUp => self.at_each_block(|buffer, lines| buffer.move_lines(lines, false)),
+            Keystroke::MoveLinesDown => self.at_each_block(|buffer, lines| buffer.move_lines(lines, true)),
+            Keystroke::Format if self.language() == Language::Glsl => self.format(),
+            Keystroke::Format => {}
             Keystroke::Undo => self.undo(),
             Keystroke::Redo => self.redo(),
         }
     }
 
-    /// A line of which nothing is selected but its start does not count.
-    pub(crate) fn selected_lines(&self) -> Range<usize> {
-        let range = self.selection().range();
-        self.line_of(range.start)..self.line_of(range.end.saturating_sub(1).max(range.start)) + 1
+    /// What has been typed of a name, up to the caret. A manifest's words may have hyphens.
+    pub(crate) fn typed_prefix(&self) -> Range<usize> {
+        let (caret, has_hyphens) = (self.selection().caret, self.language() == Language::Data);
+        let is_in_name = |it: &char| it.is_ascii_alphanumeric() || *it == '_' || has_hyphens && *it == '-';
+        caret - self.text().chars_at(caret).reversed().take_while(is_in_name).count()..caret
     }
 
-    /// The places of some lines, without the line end of the last.
-    fn span(&self, lines: Range<usize>) -> Range<usize> {
-        self.line_range(lines.start).start..self.line_range(lines.end - 1).end
+    fn paste(&mut self, text: &str) {
+        let (whole, lines) = (self.with_own_line_ends(text), Vec::from_iter(text.lines()));
+        let is_spread = lines.len() > 1 && lines.len() == self.selections().len();
+        self.at_each_selection(|buffer, index| {
+            buffer.replace(buffer.selection().range(), if is_spread { lines[index] } else { &whole }, None);
+        });
     }
 
     /// The text from the start of the line to the start of the selection.
@@ -87,6 +119,9 @@ impl Buffer {
 
     /// Each word is a step to undo. A `}` that begins a line goes under the line of its `{`.
     fn type_text(&mut self, text: &str) {
+        if text.parse().is_ok_and(|character| self.type_bracket(character)) {
+            return;
+        }
         let (mut range, before) = (self.selection().range(), self.before_selection());
         let mut text = self.with_own_line_ends(text);
         if before.ends_with(char::is_whitespace) && text.chars().any(|c| CharClass::of(c) != CharClass::Whitespace) {
@@ -108,6 +143,9 @@ impl Buffer {
         if !selection.is_empty() {
             return self.replace(selection.range(), "", None);
         }
+        if motion == Motion::Left && self.is_in_empty_pair() {
+            return self.replace(selection.caret - 1..selection.caret + 1, "", Some(UndoGroup::Deleting));
+        }
         let anchor = if motion == Motion::Left && !before.is_empty() && before.bytes().all(|byte| byte == b' ') {
             selection.caret - 1 - (before.len() - 1) % self.indent_unit().len()
         } else {
@@ -117,7 +155,7 @@ impl Buffer {
     }
 
     /// Keeps the indentation, and deepens it after an opening bracket.
-    fn new_line(&mut self) {
+    fn new_line(&mut self, indent_unit: &str) {
         let (range, before) = (self.selection().range(), self.before_selection());
         let after = self.text().slice(range.end..self.line_range(self.line_of(range.end)).end).to_string();
         let tokens = self.tokens(self.line_of(range.start), &before);
@@ -125,7 +163,7 @@ impl Buffer {
         let opens = matches!(last, Some("{" | "(" | "["));
 
         let outer = self.with_own_line_ends("\n") + indentation(&before);
-        let inner = if opens { outer.clone() + &self.indent_unit() } else { outer.clone() };
+        let inner = if opens { outer.clone() + indent_unit } else { outer.clone() };
         let closing = if opens && after.trim_start().starts_with(['}', ')', ']']) { &outer } else { "" };
         // No whitespace is left at the end of the old line, nor carried to the new one.
         let start = range.start - (before.len() - before.trim_end_matches([' ', '\t']).len());
@@ -134,7 +172,7 @@ impl Buffer {
     }
 
     /// One level of indentation, as this text has it.
-    fn indent_unit(&self) -> String {
+    pub(super) fn indent_unit(&self) -> String {
         let lines = (0..self.line_count().min(SAMPLE_LINES)).map(|line| self.line(line));
         let indented = |line: &String| line.starts_with('\t') || line.starts_with("  ");
         let is_code = |line: &String| line.trim_end().ends_with([';', '{', ',']);
@@ -145,63 +183,23 @@ impl Buffer {
         }
     }
 
-    fn indent(&mut self, lines: Range<usize>) {
-        let (indent_unit, selection) = (self.indent_unit(), self.selection());
-        if selection.is_empty() {
-            let column = column_of(&self.before_selection(), usize::MAX);
-            return self.replace(
-                selection.range(),
-                &indent_unit[column % indent_unit.len()..],
-                Some(UndoGroup::Typing),
-            );
+    /// Fills up to the next level of indentation.
+    fn type_tab(&mut self) {
+        let (indent_unit, column) = (self.indent_unit(), column_of(&self.before_selection(), usize::MAX));
+        self.replace(self.selection().range(), &indent_unit[column % indent_unit.len()..], Some(UndoGroup::Typing));
+    }
+
+    /// Only white space changes, so the caret stays beside the same character.
+    fn format(&mut self) {
+        let is_solid = |character: &char| !character.is_whitespace();
+        let before = self.text().slice(..self.selection().caret).chars().filter(is_solid).count();
+        let (old, is_after_blank) = (self.text().to_string(), !self.before_selection().ends_with(|c| is_solid(&c)));
+        let new = shaderc_core::format(&old, &self.indent_unit());
+        if new != old {
+            self.set_text(&new);
+            let mut solid = new.chars().enumerate().filter(|(_, character)| is_solid(character)).map(|(at, _)| at);
+            let caret = if is_after_blank { solid.nth(before) } else { solid.nth(before - 1).map(|at| at + 1) };
+            self.select(Selection::at(caret.unwrap_or(usize::MAX)));
         }
-        let filled = lines.map(|line| self.line_range(line)).filter(|range| !range.is_empty());
-        self.edit(&Vec::from_iter(filled.map(|range| (range.start..range.start, &indent_unit))), None);
-    }
-
-    fn outdent(&mut self, lines: Range<usize>) {
-        let indent_unit = self.indent_unit();
-        let most = if indent_unit == "\t" { TAB_WIDTH } else { indent_unit.len() };
-        let edits = lines.map(|line| {
-            let (text, start) = (self.line(line), self.line_range(line).start);
-            let length = if text.starts_with('\t') { 1 } else { indentation(&text).len().min(most) };
-            (start..start + length, "")
-        });
-        self.edit(&Vec::from_iter(edits), None);
-    }
-
-    /// Removes the comment markers if every line has one, and otherwise adds them, all in one column.
-    fn toggle_comment(&mut self, lines: Range<usize>) {
-        let sign = self.language().comment_marker();
-        let mut lines = Vec::from_iter(lines.map(|line| (self.line_range(line).start, self.line(line))));
-        if lines.len() > 1 {
-            lines.retain(|(_, text)| !text.trim().is_empty());
-        }
-        let removals = lines.iter().map(|(start, text)| {
-            let depth = indentation(text).len();
-            let has_space = text[depth..].strip_prefix(sign)?.starts_with(' ');
-            Some((start + depth..start + depth + sign.len() + usize::from(has_space), String::new()))
-        });
-        let edits = removals.collect::<Option<Vec<_>>>().unwrap_or_else(|| {
-            let depth = lines.iter().map(|(_, text)| indentation(text).len()).min().unwrap_or(0);
-            lines.iter().map(|(start, _)| (start + depth..start + depth, format!("{sign} "))).collect()
-        });
-        self.edit(&edits, None);
-    }
-
-    /// Swaps two neighbouring ranges of lines. The selection is in one of them, and moves with it.
-    fn swap(&mut self, upper: Range<usize>, lower: Range<usize>) {
-        let (upper, lower, Selection { anchor, caret }) = (self.span(upper), self.span(lower), self.selection());
-        let shift = if anchor.min(caret) < lower.start {
-            (lower.end - upper.end) as isize
-        } else {
-            -((lower.start - upper.start) as isize)
-        };
-        let [first, second] = [&upper, &lower].map(|range| self.text().slice(range.clone()).to_string());
-        self.edit(&[(upper, second), (lower, first)], None);
-        self.select(Selection {
-            anchor: anchor.saturating_add_signed(shift),
-            caret: caret.saturating_add_signed(shift),
-        });
     }
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use ropey::Rope;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files, Texts, built_in};
+use shadepad_sketch::model::manifest;
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 
 use super::document::{Address, Document, Resolution};
@@ -27,6 +29,8 @@ pub(crate) struct Workspace {
     pub(super) media: BTreeSet<PathBuf>,
     /// The identity behind each name that diagnostics may give a file.
     pub(super) names: BTreeMap<String, PathBuf>,
+    /// The identities of the passes' own files, in the order in which the passes run.
+    pass_order: Vec<PathBuf>,
 }
 
 impl Workspace {
@@ -43,6 +47,7 @@ impl Workspace {
             files: BTreeMap::new(),
             media: BTreeSet::new(),
             names: BTreeMap::new(),
+            pass_order: Vec::new(),
         }
     }
 
@@ -152,6 +157,13 @@ impl Workspace {
         }
     }
 
+    /// Takes in whatever has changed on disk.
+    pub(crate) fn read_all(&mut self) {
+        for file in Vec::from_iter(self.files.keys().cloned()) {
+            self.read(&file);
+        }
+    }
+
     fn read(&mut self, file: &Path) {
         let is_changed = |bytes: &Vec<u8>| self.files.get(file).is_none_or(|stored| stored.bytes != *bytes);
         if let Some(bytes) = StoredFile::read_bytes(file).filter(is_changed) {
@@ -177,10 +189,58 @@ impl Workspace {
             }
         }
         self.files.insert(file.into(), stored);
+        self.sort_documents();
+    }
+
+    /// Puts the tabs in the order of the plan's passes. Includes follow, then the manifest, and then the library.
+    pub(crate) fn order_like(&mut self, plan: &Plan) {
+        let sources = plan.passes().iter().flat_map(|step| step.pass.sources());
+        self.pass_order = sources.filter_map(|source| self.names.get(&source.name).cloned()).collect();
+        self.sort_documents();
+    }
+
+    fn sort_documents(&mut self) {
+        let is_manifest = |file: &Path| files::extension(file) == "toml";
         self.documents.sort_by_cached_key(|document| {
             let file = document.address.file.clone();
-            (document.is_library(), files::extension(&file) == "toml", file != self.sketch, file)
+            let pass = self.pass_order.iter().position(|other| *other == file).unwrap_or(usize::MAX);
+            // Shadertoy's JSON lists its tabs in the order in which they run.
+            let parts = self.files.get(&file).map(StoredFile::parts).unwrap_or_default();
+            let tab = parts.iter().position(|(tab, _)| *tab == document.address.tab.as_deref());
+            (document.is_library(), is_manifest(&file), pass, file != self.sketch, file, tab)
         });
+    }
+
+    /// The manifest's identity, if the sketch has one.
+    pub(crate) fn manifest(&self) -> Option<PathBuf> {
+        let in_folder = |folder| files::identity(&files::resolve(folder, manifest::FILE_NAME));
+        if files::extension(self.sketch()) == "toml" { Some(self.sketch.clone()) } else { self.folder().map(in_folder) }
+    }
+
+    /// Whether the sketch is Shadertoy's JSON.
+    pub(crate) fn is_json(&self) -> bool {
+        self.documents.iter().any(|Document { address, .. }| address.file == self.sketch && address.tab.is_some())
+    }
+
+    /// A file's whole text, with any unsaved changes.
+    pub(crate) fn text_of(&self, file: &Path) -> Option<String> {
+        Some(self.files.get(file)?.text_with(&self.changes(file)))
+    }
+
+    /// Gives a file a new text, and saves it unless it has unsaved changes that would be saved with it.
+    pub(crate) fn rewrite(&mut self, file: &Path, text: &str) -> Result<()> {
+        self.read_or_empty(file);
+        let is_clean = self.changes(file).is_empty();
+        if let Some(document) = self.document(&Address { file: file.into(), tab: None }) {
+            document.buffer.set_text(text);
+            return if is_clean { self.save_file(file) } else { Ok(()) };
+        }
+        // In JSON only the tabs are documents, so the text around them cannot wait to be saved.
+        let stored = self.files.get(file).filter(|stored| is_clean && stored.is_lossless);
+        let bytes = stored.ok_or_else(|| Error::in_file(file, "has to be saved first"))?.encode(text);
+        files::save(file, &bytes)?;
+        self.update_file(file, bytes);
+        Ok(())
     }
 
     /// Why a document's file is never written, if that is so.

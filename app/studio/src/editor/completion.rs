@@ -1,12 +1,10 @@
 //! The list of completions for the word that is being typed.
 
-use std::ops::Range;
-
 use egui::{Align2, Area, Id, Key, Modifiers, Order, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use shaderc_core::TokenClass;
 use shaderc_core::assist::{Item, ItemKind};
 
-use crate::edit::Buffer;
+use crate::edit::{Buffer, Keystroke};
 use crate::theme::{self, code};
 
 const ROWS: usize = 8;
@@ -19,15 +17,8 @@ pub(super) struct Completion {
     /// Empty until the compiler has answered.
     pub items: Vec<Item>,
     chosen: usize,
-    /// The user has asked for the list or moved in it. Until then Enter ends the line, as it would without the list.
+    /// The user has asked for the list or moved in it. Until then, Enter after a whole name ends the line.
     is_engaged: bool,
-}
-
-/// What has been typed of a name, up to the caret.
-pub(super) fn typed_prefix(buffer: &Buffer) -> Range<usize> {
-    let caret = buffer.selection().caret;
-    caret - buffer.text().chars_at(caret).reversed().take_while(|it| it.is_ascii_alphanumeric() || *it == '_').count()
-        ..caret
 }
 
 impl Completion {
@@ -37,7 +28,7 @@ impl Completion {
 
     /// The items that start with what was typed, then those that do in another letter case, then those that contain it.
     fn matches(&self, buffer: &Buffer) -> Vec<&Item> {
-        let typed = buffer.text().slice(typed_prefix(buffer)).to_string();
+        let typed = buffer.text().slice(buffer.typed_prefix()).to_string();
         let lower = typed.to_lowercase();
         let rank = |item: &Item| {
             let name = item.name.to_lowercase();
@@ -71,7 +62,8 @@ impl Completion {
         let (up, down) = (take(Key::ArrowUp), take(Key::ArrowDown));
         self.chosen = (self.chosen.min(count - 1) + down + up * (count - 1)) % count;
         self.is_engaged |= up + down > 0;
-        if take(Key::Tab) > 0 || self.is_engaged && take(Key::Enter) > 0 {
+        let is_typed = buffer.text().slice(buffer.typed_prefix()) == self.matches(buffer)[self.chosen].name;
+        if take(Key::Tab) > 0 || (self.is_engaged || !is_typed) && take(Key::Enter) > 0 {
             self.accept(self.chosen, buffer);
             return false;
         }
@@ -85,7 +77,7 @@ impl Completion {
 
     fn accept(&self, index: usize, buffer: &mut Buffer) {
         if let Some(name) = self.matches(buffer).get(index).map(|item| item.name.clone()) {
-            buffer.replace(typed_prefix(buffer), &name, None);
+            buffer.apply(Keystroke::Complete(name));
         }
     }
 

@@ -6,9 +6,10 @@ use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Button, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
 
-use super::code::{Annotation, Annotator, Line, Mark, MarkStyle};
+use super::code::{Annotation, Annotator, Line, MarkStyle};
+use super::hits::Hit;
 use crate::command::editor::Mode;
-use crate::edit::{Buffer, Document, Query, Selection};
+use crate::edit::{Batches, Buffer, Document, Query, Selection, Workspace};
 use crate::theme::{self, code};
 use crate::widgets::{Icon, icon_button};
 
@@ -16,7 +17,9 @@ const FIND: &str = "Text to find";
 const REPLACEMENT: &str = "Replace with";
 const LINE: &str = "Line number";
 /// The room that the controls after a field need.
-const CONTROLS_WIDTH: f32 = 236.0;
+const CONTROLS_WIDTH: f32 = 300.0;
+/// A search of all tabs lists no more than this.
+const MAX_HITS: usize = 5000;
 
 #[derive(Default)]
 pub(super) struct Finder {
@@ -28,6 +31,9 @@ pub(super) struct Finder {
     matches: Vec<Range<usize>>,
     /// The revision and the query that `matches` was found for.
     searched: Option<(u64, Query)>,
+    searches_all_tabs: bool,
+    /// The matches in all tabs, with the revisions and the query that they were found for.
+    hits: Option<(Vec<u64>, Query, Vec<Hit>)>,
     wants_focus: bool,
 }
 
@@ -36,11 +42,17 @@ impl Finder {
         [FIND, REPLACEMENT, LINE].map(Id::unique).contains(&id)
     }
 
-    /// Opens the bar. A selection within one line becomes the text to find.
+    /// Opens the bar. A selection within one line becomes the text to find, unless it is a match.
     pub(super) fn open(&mut self, mode: Mode, buffer: &Buffer) {
-        if mode != Mode::Line && !buffer.selection().is_empty() && !buffer.selected().contains(['\n', '\r']) {
-            self.query.text = buffer.selected();
+        let selected = buffer.selected();
+        if mode != Mode::Line
+            && !selected.is_empty()
+            && !selected.contains(['\n', '\r'])
+            && self.current(buffer).is_none()
+        {
+            self.query.text = if self.query.is_regex { regex_lite::escape(&selected) } else { selected };
         }
+        self.searches_all_tabs = mode == Mode::FindInAllTabs || self.searches_all_tabs && self.mode.is_some();
         self.mode = Some(mode);
         self.wants_focus = true;
         self.line.clear();
@@ -49,21 +61,48 @@ impl Finder {
     pub(super) fn close(&mut self) {
         self.mode = None;
         self.searched = None;
+        self.hits = None;
         self.matches.clear();
     }
 
-    /// Returns whether the selection or the text has changed.
-    pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
-        let before = (document.buffer.revision(), document.buffer.selection());
+    /// The matches in all tabs, if those are being searched.
+    pub(super) fn hits(&self) -> &[Hit] {
+        self.hits.as_ref().map_or(&[], |(.., hits)| hits)
+    }
+
+    /// Returns whether the selection or the text has changed in the document in front.
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, batches: &mut Batches, front: usize) -> bool {
+        let state = |document: &Document| (document.buffer.revision(), document.buffer.selection());
+        let document = &mut workspace.documents[front];
+        let before = state(document);
         if self.mode == Some(Mode::Line) {
             ui.horizontal(|ui| self.line_row(ui, &mut document.buffer));
         } else {
             ui.horizontal(|ui| self.find_row(ui, document));
         }
-        if self.mode == Some(Mode::Replace) && !document.is_library() {
-            ui.horizontal(|ui| self.replace_row(ui, document));
+        let can_replace = self.mode == Some(Mode::Replace) && !document.is_library();
+        if can_replace && ui.horizontal(|ui| self.replace_row(ui, document)).inner {
+            let address = document.address.clone();
+            batches.edit(workspace, |Document { address: own, buffer, .. }| {
+                if self.searches_all_tabs || *own == address {
+                    buffer.edit(&buffer.replacements(&self.query, &self.replacement), None);
+                }
+            });
         }
-        before != (document.buffer.revision(), document.buffer.selection())
+        self.search_all_tabs(workspace);
+        before != state(&workspace.documents[front])
+    }
+
+    fn search_all_tabs(&mut self, workspace: &Workspace) {
+        let revisions = Vec::from_iter(workspace.documents.iter().map(|document| document.buffer.revision()));
+        if !self.searches_all_tabs || self.mode.is_none_or(|mode| mode == Mode::Line) {
+            self.hits = None;
+        } else if self.hits.as_ref().is_none_or(|(seen, query, _)| (seen, query) != (&revisions, &self.query)) {
+            let documents = workspace.documents.iter();
+            let hits =
+                documents.flat_map(|it| it.buffer.find(&self.query).into_iter().map(|places| Hit::new(it, places)));
+            self.hits = Some((revisions, self.query.clone(), hits.take(MAX_HITS).collect()));
+        }
     }
 
     fn line_row(&mut self, ui: &mut Ui, buffer: &mut Buffer) {
@@ -85,6 +124,8 @@ impl Finder {
         ui.spacing_mut().item_spacing.x = 2.0;
         switch(ui, &mut self.query.matches_case, "Aa", "Match case");
         switch(ui, &mut self.query.is_whole_word, "Word", "Whole words only");
+        switch(ui, &mut self.query.is_regex, ".*", "Regular expression");
+        switch(ui, &mut self.searches_all_tabs, "Tabs", "Search all tabs");
         let previous = arrow(ui, "↑", "Previous match").on_hover_text("Previous (Shift+Enter)");
         let next = arrow(ui, "↓", "Next match").on_hover_text("Next (Enter)");
 
@@ -98,6 +139,8 @@ impl Finder {
             self.select_from(buffer, range.start, 0);
         }
         let tally = match self.current(buffer) {
+            _ if let Some(error) = self.query.error() => error,
+            _ if !self.hits().is_empty() => format!("{} found", self.hits().len()),
             Some(index) => format!("{} of {}", index + 1, self.matches.len()),
             None if self.query.text.is_empty() => String::new(),
             None if self.matches.is_empty() => "No match".into(),
@@ -111,20 +154,22 @@ impl Finder {
         });
     }
 
-    fn replace_row(&mut self, ui: &mut Ui, document: &mut Document) {
+    /// Returns whether all matches are to be replaced.
+    fn replace_row(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
         let (_, enter) = field(ui, REPLACEMENT, &mut self.replacement, false);
-        let mut button = |label| ui.add_enabled(!self.matches.is_empty(), Button::new(label)).clicked();
+        let has_matches = !(self.matches.is_empty() && self.hits().is_empty());
+        let mut button = |label| ui.add_enabled(has_matches, Button::new(label)).clicked();
         let (one, all) = (button("Replace"), button("Replace all"));
-        if all {
-            document.buffer.replace_all(&self.query, &self.replacement);
-        } else if one || enter.is_some() {
-            if let Some(index) = self.current(&document.buffer) {
-                document.buffer.replace(self.matches[index].clone(), &self.replacement, None);
+        if one || enter.is_some() {
+            let replacements = document.buffer.replacements(&self.query, &self.replacement);
+            if let Some((places, new)) = self.current(&document.buffer).and_then(|index| replacements.get(index)) {
+                document.buffer.replace(places.clone(), new, None);
             }
             self.search(document);
             let from = document.buffer.selection().range().start;
             self.select_from(&mut document.buffer, from, 0);
         }
+        all
     }
 
     fn search(&mut self, document: &Document) {
@@ -151,14 +196,7 @@ impl Finder {
 
 impl Annotator for Finder {
     fn annotate(&self, line: &Line, annotation: &mut Annotation) {
-        let rest = &self.matches[self.matches.partition_point(|found| found.start < line.range.start)..];
-        annotation.marks.extend(rest.iter().take_while(|found| found.end <= line.range.end).take(200).map(|found| {
-            Mark {
-                characters: found.start - line.range.start..found.end - line.range.start,
-                color: code::MATCH,
-                style: MarkStyle::Fill,
-            }
-        }));
+        annotation.marks.extend(line.marks(&self.matches, code::MATCH, MarkStyle::Fill));
     }
 }
 

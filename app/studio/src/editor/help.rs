@@ -2,13 +2,14 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, Area, Context, Event, Id, Key, Modifiers, Order, Rect, RichText, TextFormat, TextStyle, Ui};
+use shadepad_sketch::assist::manifest_completions;
 use shadepad_sketch::request::Request;
 use shaderc_core::assist::{Call, Item};
 use shaderc_core::{Highlighter, Location};
 
 use super::assistant::{Assistant, Query, Reply, Topic};
 use super::code::Output;
-use super::completion::{Completion, typed_prefix};
+use super::completion::Completion;
 use super::popups::has_rested;
 use crate::edit::{Address, Buffer, Document, Language, Workspace};
 use crate::theme::{self, code};
@@ -94,10 +95,6 @@ impl Help {
         request: &Request,
     ) -> bool {
         let Document { address, buffer, .. } = &mut workspace.documents[front];
-        if buffer.language() != Language::Glsl {
-            self.dismiss();
-            return false;
-        }
         let is_clicked = self.completion.take_if(|completion| completion.show(ui, output.caret, buffer)).is_some();
         let is_ctrl_click = output.response.clicked() && ui.input(|input| input.modifiers.command);
         let requested = self.requested.take().or(is_ctrl_click.then_some(Topic::Definition));
@@ -107,6 +104,17 @@ impl Help {
             String::new()
         };
         let caret = buffer.selection().caret;
+        if buffer.language() != Language::Glsl {
+            let is_requested = requested == Some(Topic::Completion);
+            if self.update_completion(buffer, output, &typed, is_requested).is_some()
+                && let Some(completion) = &mut self.completion
+            {
+                completion.items = manifest_completions(&buffer.text().to_string(), buffer.text().char_to_byte(caret));
+                ui.request_repaint();
+            }
+            self.hover = None;
+            return is_clicked;
+        }
         let questions = [
             (Topic::Definition, (requested == Some(Topic::Definition)).then_some(caret)),
             (Topic::Completion, self.update_completion(buffer, output, &typed, requested == Some(Topic::Completion))),
@@ -132,11 +140,11 @@ impl Help {
         typed: &str,
         is_requested: bool,
     ) -> Option<usize> {
-        let word = typed_prefix(buffer);
+        let word = buffer.typed_prefix();
         let has_left = !output.response.has_focus() || !buffer.selection().is_empty();
         self.completion.take_if(|completion| has_left || completion.start != word.start);
         let is_name = !word.is_empty() && !buffer.text().char(word.start).is_ascii_digit();
-        let is_typed = typed.ends_with('.') || !typed.is_empty() && is_name;
+        let is_typed = typed.ends_with(['.', '"']) || !typed.is_empty() && is_name;
         if is_requested || is_typed && self.completion.is_none() {
             self.completion = Some(Completion::new(word.start, !is_typed));
             return Some(word.start);

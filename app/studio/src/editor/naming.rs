@@ -1,14 +1,12 @@
 //! The dialog that asks for the name of a new control.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::text_edit::TextEditState;
 use egui::{Context, RichText};
 use shadepad_sketch::plan::Plan;
 use shaderc_core::Tokens;
 
 use crate::edit::{Address, Document, Extraction, Workspace, is_name};
 use crate::theme;
-use crate::widgets::{answer_field, answers, modal};
+use crate::widgets::{answer_field, answers, modal, select_all};
 
 pub(super) struct Naming {
     address: Address,
@@ -64,13 +62,4 @@ fn is_in_use(name: &str, workspace: &Workspace, plan: Option<&Plan>) -> bool {
     let mut sources = plan.into_iter().flat_map(|plan| &plan.steps).flat_map(|step| step.pass.sources());
     workspace.documents.iter().any(|document| has_name(&document.buffer.text().to_string()))
         || sources.any(|source| has_name(&source.text))
-}
-
-/// Selects the text of the field that has the focus, so that typing replaces it.
-fn select_all(context: &Context, text: &str) {
-    if let Some(id) = context.memory(|memory| memory.focused()) {
-        let mut state = TextEditState::load(context, id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-        state.store(context, id);
-    }
 }

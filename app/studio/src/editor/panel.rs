@@ -3,29 +3,28 @@
 use std::sync::Arc;
 
 use egui::{
-    Align, Area, Button, Color32, Frame, Id, Key, Label, Layout, Modifiers, Order, Panel, Rect, RichText, Role,
-    ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Area, Button, Color32, Event, Frame, Id, InputState, Key, Label, Layout, Modifiers, Order, Panel, Rect,
+    RichText, Ui, UiBuilder, vec2,
 };
 use shadepad_sketch::files::built_in;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
-use shaderc_core::{Diagnostic, Location, Severity};
+use shaderc_core::{Diagnostic, Location};
 
 use super::code::{Annotator, Code, CodeStyle, Tunable};
 use super::pick::Pinned;
 use super::popups::{context_menu, explain_tuning, has_rested, show_table, tooltip};
 use super::probe::Readings;
 use super::state::{Editor, FONT_SIZES};
+use super::symbols::Outcome;
 use super::wgsl::{GlslDocument, Linked, Wgsl};
-use super::{diagnostic_marks, help};
+use super::{diagnostic_marks, help, hits};
 use crate::command::Command;
 use crate::command::editor::Action;
 use crate::edit::{Document, LiteralKind, Resolution};
 use crate::problems;
 use crate::theme::{self, code};
 
-const TAB_HEIGHT: f32 = 30.0;
-const TAB_PADDING: f32 = 12.0;
 const MIN_WIDTH: f32 = 240.0;
 /// The width that the panel leaves for the viewport.
 const MIN_VIEWPORT_WIDTH: f32 = 120.0;
@@ -81,14 +80,18 @@ impl Editor {
         };
         self.handle_input(ui, whole);
         self.show_naming(ui, sketch);
+        self.update_symbols(ui, front, sketch, commands);
         let header = code::header(self.layout.overlay);
         let strip = |panel: Panel| panel.frame(header).resizable(false).show_separator_line(false);
         strip(Panel::top("tabs"))
             .frame(header.inner_margin(0))
-            .show(ui, |ui| self.show_tabs(ui, front, sketch.problems));
+            .show(ui, |ui| self.show_tabs(ui, front, sketch, commands));
         strip(Panel::bottom("footer")).show(ui, |ui| self.show_footer(ui, front, commands));
         if !sketch.listed.is_empty() {
             problems::panel(ui, header, sketch.listed, commands);
+        }
+        if self.symbols.listed.is_some() {
+            strip(Panel::bottom("references")).show(ui, |ui| self.show_references(ui));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         self.show_banner(ui, front, commands);
@@ -124,17 +127,58 @@ impl Editor {
             self.finder.close();
             self.wants_focus = true;
         }
+        self.symbols.listed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+        // A rename or a replacement in several tabs is undone as a whole.
+        for (modifiers, is_undo) in [(Modifiers::COMMAND | Modifiers::SHIFT, false), (Modifiers::COMMAND, true)] {
+            let is_meant = ui.memory(|memory| memory.has_focus(Self::id()));
+            if is_meant
+                && self.batches.can_undo_or_redo(&self.workspace, is_undo)
+                && ui.input_mut(|input| take_one_key(input, modifiers, Key::Z))
+            {
+                self.undo_or_redo(is_undo);
+            }
+        }
     }
 
     fn show_finder(&mut self, ui: &mut Ui, front: usize) {
         ui.take_available_width();
         ui.spacing_mut().item_spacing.y = 4.0;
-        let document = &mut self.workspace.documents[front];
-        if self.finder.show(ui, document) {
-            self.views.entry(document.address.clone()).or_default().reveal();
+        if self.finder.show(ui, &mut self.workspace, &mut self.batches, front) {
+            self.views.entry(self.workspace.documents[front].address.clone()).or_default().reveal();
             self.was_used_last = true;
         }
+        if !self.finder.hits().is_empty()
+            && let Some(hit) = hits::show(ui, self.finder.hits()).cloned()
+        {
+            self.go_to_hit(&hit);
+        }
         self.wants_focus |= self.finder.mode.is_none();
+    }
+
+    fn show_references(&mut self, ui: &mut Ui) {
+        let Some((title, listed)) = &self.symbols.listed else { return };
+        let is_closed = hits::header(ui, title);
+        if let Some(hit) = hits::show(ui, listed).cloned() {
+            self.go_to_hit(&hit);
+        }
+        if is_closed {
+            self.symbols.listed = None;
+        }
+    }
+
+    fn update_symbols(&mut self, ui: &Ui, front: usize, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+        let was_renaming = self.symbols.is_renaming();
+        match self.symbols.update(ui.ctx(), (&mut self.workspace, &mut self.batches), front, sketch.request) {
+            Some(Outcome::Failed(error)) => commands.push(Command::Refuse(error.message().into())),
+            Some(Outcome::Outline(items)) => commands.push(Command::ChooseSymbol(items)),
+            Some(Outcome::Renamed(renamed)) => {
+                commands.push(Command::CopyControls(renamed.controls));
+                self.build_trigger.request();
+                self.was_used_last = true;
+            }
+            None => {}
+        }
+        self.wants_focus |= was_renaming && !self.symbols.is_renaming();
     }
 
     fn show_wgsl(&mut self, ui: &mut Ui, front: usize, plan: &Arc<Plan>, is_out_of_date: bool, style: CodeStyle) {
@@ -150,14 +194,7 @@ impl Editor {
         }
     }
 
-    fn show_code(
-        &mut self,
-        ui: &mut Ui,
-        front: usize,
-        sketch: &SketchInfo,
-        style: CodeStyle,
-        commands: &mut Vec<Command>,
-    ) {
+    fn take_focus_if_wanted(&mut self, ui: &Ui) {
         // The request for the focus waits while a click, a dialog or an invisible frame would take it away again.
         let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
         if self.wants_focus && (ui.input(|input| input.pointer.any_click()) || !ui.is_visible() || is_covered) {
@@ -167,7 +204,21 @@ impl Editor {
         } else if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(Self::id()));
         }
+    }
+
+    fn show_code(
+        &mut self,
+        ui: &mut Ui,
+        front: usize,
+        sketch: &SketchInfo,
+        style: CodeStyle,
+        commands: &mut Vec<Command>,
+    ) {
+        self.take_focus_if_wanted(ui);
         let definitions = self.help.take_replies(ui.ctx(), &self.workspace.documents[front].address);
+        if !definitions.is_empty() {
+            self.note_jump();
+        }
         self.wants_focus |= definitions.iter().any(|location| self.go_to(location).is_some());
         self.help.handle_keys(ui, &mut self.workspace.documents[front].buffer);
         let diagnostics = self.diagnostics(front, sketch.problems);
@@ -178,7 +229,7 @@ impl Editor {
         let pinned = Pinned(document.buffer.pin.clone());
         let is_linked = ui.memory(|memory| memory.has_focus(Wgsl::id()));
         let linked = Linked(is_linked.then(|| document.buffer.line_of(document.buffer.selection().caret)));
-        let annotators: [&dyn Annotator; 5] = [&self.finder, &diagnostics, &linked, &readings, &pinned];
+        let annotators: [&dyn Annotator; 6] = [&self.symbols, &self.finder, &diagnostics, &linked, &readings, &pinned];
         let output = Code {
             id: Self::id(),
             label: "Source code",
@@ -261,32 +312,6 @@ impl Editor {
         }
     }
 
-    fn show_tabs(&mut self, ui: &mut Ui, front: usize, problems: &[Diagnostic]) {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.style_mut().always_scroll_the_only_direction = true;
-        let mut chosen = None;
-        ScrollArea::horizontal().id_salt("tabs").auto_shrink([false, true]).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for (index, document) in self.workspace.documents.iter().enumerate() {
-                    let is_error =
-                        |it: &Diagnostic| it.severity == Severity::Error && self.is_about(&document.address, it);
-                    let response = tab(ui, document, index == front, problems.iter().any(is_error));
-                    if index == front && self.wants_focus {
-                        response.scroll_to_me(None);
-                    }
-                    if response.clicked() {
-                        chosen = Some(index);
-                    }
-                }
-            });
-        });
-        if let Some(index) = chosen {
-            self.active = Some(self.workspace.documents[index].address.clone());
-            self.wants_focus = true;
-            ui.ctx().request_repaint();
-        }
-    }
-
     /// Shows what the user should know or has to decide about the document in front.
     fn show_banner(&mut self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
         let document = &self.workspace.documents[front];
@@ -350,39 +375,16 @@ impl Editor {
     }
 }
 
+/// Takes the first press of a key out of the input, and leaves any repeats.
+fn take_one_key(input: &mut InputState, wanted: Modifiers, wanted_key: Key) -> bool {
+    let is_press = |event: &Event| matches!(*event, Event::Key { key, modifiers, pressed: true, .. } if key == wanted_key && modifiers.matches_exact(wanted));
+    input.events.iter().position(is_press).map(|index| input.events.remove(index)).is_some()
+}
+
 fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
     let mut part = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
     part.shrink_clip_rect(rect);
     part
-}
-
-fn tab(ui: &mut Ui, document: &Document, is_front: bool, has_error: bool) -> egui::Response {
-    let (title, is_modified) = (document.title(), document.is_modified());
-    let galley =
-        ui.painter().layout_no_wrap(title.clone(), egui::TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER);
-    // There is always room for the dot, so that typing moves no tab.
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(galley.size().x + 2.5 * TAB_PADDING, TAB_HEIGHT), Sense::click());
-    let label = format!("{title}{}", if is_modified { ", unsaved" } else { "" });
-    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_front, &label));
-    let color = if has_error || document.has_conflict() {
-        theme::ERROR
-    } else if is_front || response.hovered() || response.has_focus() {
-        theme::BRIGHT
-    } else if document.is_library() {
-        code::LINE_NUMBER
-    } else {
-        theme::DIM
-    };
-    let painter = ui.painter();
-    if is_front {
-        painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
-    }
-    painter.galley(rect.left_center() + vec2(TAB_PADDING, -galley.size().y / 2.0), galley, color);
-    if is_modified {
-        painter.circle_filled(rect.right_center() - vec2(0.75 * TAB_PADDING, 0.0), 3.0, theme::ACCENT);
-    }
-    response.on_hover_text(document.address.file.display().to_string())
 }
 
 fn banner(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&mut Ui)) {

@@ -60,8 +60,15 @@ pub(super) fn show_table(ui: &Ui, line: usize, record: &Record) -> bool {
 
 /// `literals` are the kinds of literal that were clicked.
 pub(super) fn context_menu(ui: &mut Ui, literals: impl Iterator<Item = LiteralKind>, commands: &mut Vec<Command>) {
-    let always =
-        [Action::ShowValue, Action::GoToDefinition, Action::PickColour, Action::Keystroke(Keystroke::ToggleComment)];
+    let always = [
+        Action::ShowValue,
+        Action::GoToDefinition,
+        Action::FindReferences,
+        Action::Rename,
+        Action::PickColour,
+        Action::Keystroke(Keystroke::ToggleComment),
+        Action::Keystroke(Keystroke::Format),
+    ];
     for action in literals.map(Action::MakeControl).chain(always) {
         let command = Command::Editor(action);
         if command.entry().is_some_and(|entry| ui.add(entry.item(ui.ctx(), None)).clicked()) {

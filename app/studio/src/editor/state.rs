@@ -18,15 +18,16 @@ use super::code::View;
 use super::diagnostic_marks::{self, Diagnostics};
 use super::find::Finder;
 use super::help::Help;
+use super::jumps::Jumps;
 use super::naming::Naming;
 use super::pick::Pick;
 use super::probe::Probe;
+use super::symbols::{Purpose, Symbols};
 use super::wgsl::Wgsl;
 use crate::command::Status;
 use crate::command::editor::Action;
 use crate::edit::{
-    Address, Batches, Copied, Document, Extraction, FolderMove, Keystroke, Language, LiteralKind, Original, Selection,
-    Workspace,
+    Address, Batches, Copied, Document, Extraction, FolderMove, Keystroke, Language, LiteralKind, Original, Workspace,
 };
 
 pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
@@ -56,15 +57,19 @@ pub(crate) struct Editor {
     pub layout: Layout,
     pub workspace: Workspace,
     pub(super) build_trigger: BuildTrigger,
-    batches: Batches,
+    pub(super) batches: Batches,
     /// The document in front. Until the user chooses, that is the one most likely to be wanted.
     pub(super) active: Option<Address>,
     /// The name of the source that draws the final image.
     main: Option<String>,
+    /// A document that is to come to the front as soon as a build has read it.
+    pub(super) awaited: Option<Address>,
     pub(super) views: HashMap<Address, View>,
     pub(super) finder: Finder,
     pub(super) wgsl: Wgsl,
     pub(super) help: Help,
+    pub(super) symbols: Symbols,
+    pub(super) jumps: Jumps,
     pub(super) probe: Probe,
     /// The line whose values are open as a table.
     pub(super) table: Option<(Address, usize)>,
@@ -94,10 +99,13 @@ impl Editor {
             batches: Batches::default(),
             active: None,
             main: None,
+            awaited: None,
             views: HashMap::new(),
             finder: Finder::default(),
             wgsl: Wgsl::default(),
             help: Help::default(),
+            symbols: Symbols::default(),
+            jumps: Jumps::default(),
             probe: Probe::default(),
             table: None,
             pick: None,
@@ -137,6 +145,9 @@ impl Editor {
         self.build_trigger = BuildTrigger::default();
         self.active = None;
         self.main = None;
+        self.awaited = None;
+        self.symbols.clear();
+        self.jumps = Jumps::default();
         self.views.clear();
         self.wgsl = Wgsl::default();
         self.probe = Probe::default();
@@ -160,6 +171,12 @@ impl Editor {
 
     pub(crate) fn sync_with_build(&mut self, build: &Build) {
         self.workspace.sync_with_build(&build.files.texts, &build.files.media, build.graph.is_some());
+        if let Some(graph) = &build.graph {
+            self.workspace.order_like(&graph.plan);
+        }
+        if let Some(address) = self.awaited.take() {
+            self.show_tab(address);
+        }
         if self.main.is_none() {
             self.main = build.graph.as_ref().and_then(|graph| graph.plan.main_source()).map(String::from);
         }
@@ -294,7 +311,10 @@ impl Editor {
             Action::ToggleWrap => Status::checked_if(self.layout.wrap),
             Action::ToggleLive => Status::checked_if(self.layout.live),
             Action::Revert => Status::ready_if(front.is_some_and(Document::is_modified)),
-            Action::Compile | Action::Search(_) | Action::SetNumber { .. } => Status::ready_if(front.is_some()),
+            Action::Compile | Action::Search(_) | Action::SetNumber { .. } | Action::ShowTab(_) => {
+                Status::ready_if(front.is_some())
+            }
+            &Action::Jump { is_back } => Status::ready_if(self.layout.open && self.jumps.can_step(is_back)),
             _ => Status::ready_if(self.layout.open),
         }
     }
@@ -321,9 +341,15 @@ impl Editor {
             Action::Compile => self.build_trigger.request(),
             Action::ResizeText(step) => self.resize_text(step),
             Action::SwitchTab(step) => self.switch_tab(step),
+            Action::ShowTab(address) => self.show_tab(address),
+            Action::Jump { is_back } => self.step_through_jumps(is_back),
+            Action::FindReferences => self.symbols.requested = Some(Purpose::List),
+            Action::Rename => self.symbols.requested = Some(Purpose::Rename),
+            Action::GoToSymbol => self.symbols.requested = Some(Purpose::Outline),
             Action::Search(mode) => {
                 self.layout.open = true;
                 self.wants_focus = false;
+                self.note_jump();
                 if let Some(front) = self.front() {
                     self.finder.open(mode, &self.workspace.documents[front].buffer);
                 }
@@ -343,6 +369,7 @@ impl Editor {
                 return Ok(aside.map(|name| format!("Your version is in {}", name.display())));
             }
             Action::Show(place) => {
+                self.note_jump();
                 self.go_to(&place)
                     .ok_or_else(|| Error::new(format!("{} is not among the editor's tabs", place.file)))?;
                 self.open_and_focus();
@@ -419,26 +446,6 @@ impl Editor {
     /// The number that the pointer has rested on in this frame.
     pub(crate) fn take_hovered_number(&mut self) -> Option<Location> {
         self.hovered_number.take()
-    }
-
-    fn switch_tab(&mut self, step: isize) {
-        let (Some(front), documents) = (self.front(), &self.workspace.documents) else { return };
-        let next = (front as isize + step).rem_euclid(documents.len() as isize) as usize;
-        self.active = Some(documents[next].address.clone());
-        self.wants_focus = true;
-    }
-
-    /// Brings the location's document to the front, with the caret there.
-    pub(super) fn go_to(&mut self, place: &Location) -> Option<&mut Document> {
-        let index = self.workspace.index_of(&place.file)?;
-        let document = &mut self.workspace.documents[index];
-        let reported =
-            document.buffer.place(place.line.saturating_sub(1) as usize, place.column.saturating_sub(1) as usize);
-        let caret = diagnostic_marks::find(&document.buffer, place).map_or(reported, |range| range.start);
-        document.buffer.select(Selection::at(caret));
-        self.active = Some(document.address.clone());
-        self.views.entry(document.address.clone()).or_default().reveal();
-        Some(document)
     }
 
     fn fix_at_caret<'a>(&self, problems: &'a [Diagnostic]) -> Option<&'a Fix> {

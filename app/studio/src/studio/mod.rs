@@ -6,6 +6,7 @@
 mod debugging;
 mod dropping;
 mod input_queue;
+mod opening;
 mod panels;
 mod presentation;
 mod question;
@@ -17,24 +18,23 @@ use std::sync::mpsc::Receiver;
 use egui::{Context, CursorIcon, Ui, ViewportCommand};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::render::Gpu;
+use shadepad_sketch::authoring::Template;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
-use shadepad_sketch::files;
 use shadepad_sketch::project::Edit;
+use shadepad_sketch::{files, listing};
 
 use self::dropping::Drops;
 pub(crate) use self::input_queue::InputQueue;
 use self::panels::Panels;
 use self::presentation::Presentation;
-use self::question::{Answer, Questions};
-use crate::command::{Command, Status, devices};
+use self::question::{Answer, Purpose, Questions};
+use crate::command::{Command, Status, devices, passes};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
 use crate::memory::Memory;
-use crate::session::Session;
-use crate::settings::Settings;
+use crate::palette::Palette;
+use crate::session::{self, Session, Structure};
 use crate::{Launch, theme};
-
-const TEMPLATE: &str = include_str!("../../../../assets/untitled.frag");
 
 pub(crate) struct Studio {
     pub session: Session,
@@ -55,13 +55,16 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub(crate) fn new(gpu: Gpu, memory: Memory, launch: Launch, context: &Context) -> Result<Self> {
+    pub(crate) fn new(gpu: Gpu, memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         context.add_plugin(InputQueue::default());
         let (events, inbox) = EventSender::new(context);
-        let session = Session::new(gpu, &launch, memory.now.editor, &events)?;
+        let editor_layout = memory.now.editor;
+        let mut panels = Panels::new(memory, &launch, &events)?;
+        opening::at_launch(&mut launch, &mut panels);
+        let session = Session::new(gpu, &launch, editor_layout, &events)?;
         Ok(Self {
-            panels: Panels::new(memory, &launch, &events)?,
+            panels,
             presentation: launch.presents.then(|| Presentation::new(context, &session.engine.playback, true)),
             session,
             commands: Vec::from_iter(launch.webcam.map(|name| Command::Devices(devices::Action::UseWebcam(name)))),
@@ -106,9 +109,9 @@ impl Studio {
         }
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
         let is_keyboard_taken = self.is_typing || panels.viewport.has_keys(&session.engine.playback.player);
-        let is_editing = session.editor.has_focus(ui.ctx()) || session.editor.has_unsaved_text();
+        let (has_focus, has_unsaved_text) = (session.editor.has_focus(ui.ctx()), session.editor.has_unsaved_text());
         for command in Command::from_shortcuts(ui.ctx(), is_keyboard_taken) {
-            commands.push(if is_editing { command.in_editor() } else { command });
+            commands.push(command.in_editor(has_focus, has_unsaved_text));
         }
         let drop_target = panels.show(ui, session, commands);
         if !questions.is_open() {
@@ -194,6 +197,10 @@ impl Studio {
             }
             Command::Debug(action) => debugging::execute(action, &mut panels.debugger, &mut panels.memory, session),
             Command::Editor(action) => panels.execute_in_editor(action, session)?,
+            Command::Passes(action) => self.change_passes(action)?,
+            Command::Browser(action) => opening::browse(action, panels, session, questions, dialogs, commands),
+            Command::CopyControls(controls) => session.copy_controls(controls)?,
+            Command::Refuse(cause) => session.notice.report(Err(Error::new(cause))),
             Command::Restore(texts) => {
                 engine.playback.history.keep_current();
                 session.editor.restore(&texts);
@@ -203,7 +210,8 @@ impl Studio {
             Command::ShowUi => panels.are_shown = true,
             Command::ToggleInspector => panels.memory.now.inspector.open ^= true,
             Command::ToggleGallery => panels.gallery.is_open ^= true,
-            Command::ShowPalette => panels.open_palette(session.editor.has_focus(context)),
+            Command::ShowPalette => panels.open_palette(Palette::default(), session.editor.has_focus(context)),
+            Command::ChooseSymbol(symbols) => panels.open_palette(Palette::of_symbols(symbols), true),
             Command::TogglePresenting => self.toggle_presenting(),
             Command::ToggleFullScreen => {
                 let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
@@ -212,23 +220,24 @@ impl Studio {
 
             Command::ChooseSketch => dialogs.choose_sketch(),
             Command::Open(path) if dropping::is_attachment(&path) => dropping::attach(path, session, commands)?,
+            Command::Open(path) if listing::is_collection(&path) => panels.browse(path),
             Command::Quit | Command::Open(_) | Command::New | Command::OpenText(_)
                 if questions.ask_before_leaving(&command, session, panels.exporter.running()) => {}
             Command::Quit => self.is_quitting = true,
-            Command::Open(path) => {
-                panels.forget_sketch();
-                session.open(path);
-            }
-            Command::New => return self.execute(Command::OpenText(TEMPLATE.into())),
+            Command::Open(path) => opening::open(path, panels, session),
+            Command::New => return self.execute(Command::OpenText(Template::single_shader())),
             Command::OpenText(text) => {
                 panels.forget_sketch();
+                panels.browser.home = None;
                 session.open_text(&text);
             }
             Command::Save => questions.save(None, session, commands)?,
             Command::WriteValues => session.write_values_into_source()?,
             Command::ChooseCopyPath => questions.ask_for_copy_path(None, None, session),
             Command::BrowseCopyPath(suggestion) => dialogs.choose_copy_path(&suggestion),
-            Command::SaveCopy(path) => questions.answer(Answer::CopyTo(path), session, commands)?,
+            Command::SaveCopy(path) => questions.answer(Answer::Path(path), session, commands)?,
+            Command::MakeFolder => questions.ask_for_path(Purpose::Folder, None, session),
+            Command::Bake => session::bake(session).map(|_| questions.ask_for_path(Purpose::Bake, None, session))?,
 
             Command::SaveStill => stills::save(stills::free_path(session.path(), "png"), session)?,
             Command::ChooseStillPath => {
@@ -244,10 +253,23 @@ impl Studio {
             Command::StopExport => panels.exporter.abandon(),
             Command::ChooseImage(sampler) => dialogs.choose_image(sampler),
             Command::ChooseMedia => dialogs.choose_media(),
-            Command::UseMedia(folder) => {
-                session.use_media_folder(folder.clone());
-                Settings::remember_media(&folder)?;
-                session.notice.info(format!("Stock media are in {}", folder.display()));
+            Command::UseMedia(folder) => session.use_media_folder(folder)?,
+        }
+        Ok(())
+    }
+
+    fn change_passes(&mut self, action: passes::Action) -> Result<()> {
+        let workspace = &self.session.editor.workspace;
+        match action {
+            _ if Structure::needs_folder(&action, workspace) => {
+                self.questions.ask_for_path(Purpose::Folder, Some(Command::Passes(action)), &mut self.session);
+            }
+            _ if Structure::adds_tab(&action, workspace) => self.session.restructure(action)?,
+            passes::Action::ChooseFile => self.dialogs.choose_pass(),
+            passes::Action::AskForName(naming) => self.questions.ask_for_name(naming),
+            _ => {
+                self.session.restructure(action)?;
+                self.panels.browser.set_home(self.session.path());
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! Holds the panels, lays them out, and gives each the state that it shows.
 
+use std::path::PathBuf;
+
 use egui::{Align, CentralPanel, Context, Layout, Panel, Ui};
 use shadepad_engine::Engine;
 use shadepad_engine::explore::Number;
@@ -11,7 +13,8 @@ use shaderc_core::Diagnostic;
 use super::dropping::DropTarget;
 use super::recovery;
 use crate::bars::{self, TitleBar};
-use crate::command::{self, Command, Status, debug, viewport};
+use crate::browser::Browser;
+use crate::command::{self, Command, Status, browser, debug, viewport};
 use crate::controls::{self, ControlsTab};
 use crate::debug::Debugger;
 use crate::devices::Devices;
@@ -24,6 +27,7 @@ use crate::gallery::Gallery;
 use crate::inspector::{self, Tab};
 use crate::memory::Memory;
 use crate::palette::{self, Palette};
+use crate::passes::PassesTab;
 use crate::problems::{self, Problems};
 use crate::remote::Remote;
 use crate::session::Session;
@@ -44,6 +48,8 @@ pub(crate) struct Panels {
     pub(super) debugger: Debugger,
     pub explore: Explore,
     pub(super) gallery: Gallery,
+    pub(super) browser: Browser,
+    passes: PassesTab,
     controls: ControlsTab,
     problems: Problems,
     palette: Option<Palette>,
@@ -65,6 +71,8 @@ impl Panels {
             debugger: Debugger::default(),
             explore: Explore::new(memory.now.explore),
             gallery: Gallery::new(launch.shows_gallery, launch.graphics.clone()),
+            browser: Browser::new(launch, events.context()),
+            passes: PassesTab::default(),
             controls: ControlsTab::default(),
             problems: Problems::default(),
             palette: None,
@@ -90,6 +98,7 @@ impl Panels {
     pub(super) fn forget_graphics(&mut self, gpu: &Gpu) {
         self.viewport.forget_graphics();
         self.debugger.forget_graphics();
+        self.browser.thumbnails.forget_all();
         self.explore = Explore::new(self.explore.options);
         self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
     }
@@ -99,9 +108,14 @@ impl Panels {
         self.is_bare = false;
     }
 
-    pub(super) fn open_palette(&mut self, is_in_editor: bool) {
+    pub(super) fn open_palette(&mut self, palette: Palette, is_in_editor: bool) {
         self.was_in_editor |= is_in_editor;
-        self.palette = Some(Palette::default());
+        self.palette = Some(palette);
+    }
+
+    pub(super) fn browse(&mut self, path: PathBuf) {
+        self.browser.show_path(path);
+        self.are_shown = true;
     }
 
     /// Carries out a command of the editor's, and shows the panels if the editor needs them to be seen.
@@ -188,6 +202,9 @@ impl Panels {
             Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => Status::ready_if(is_built),
             Command::ToggleTransparent => Status::checked_if(engine.project.data().is_transparent),
             Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),
+            Command::Browser(browser::Action::Toggle) => Status::checked_if(self.browser.is_open),
+            Command::Bake => Status::ready_if(is_built),
+            Command::MakeFolder => Status::ready_if(session.editor.workspace.manifest().is_none()),
             Command::ToggleGallery => Status::checked_if(self.gallery.is_open),
             _ => Status::Ready,
         }
@@ -210,8 +227,10 @@ impl Panels {
         if self.are_shown {
             self.show_title_bar(ui, session, commands);
             let engine = &mut session.engine;
+            self.passes.sync_with(&session.editor.workspace);
             self.show_bottom_bar(ui, engine, &problems, commands);
             (drop_target, hovered_number) = self.show_inspector(ui, engine, commands);
+            self.browser.show(ui, &engine.sketch.request.source, commands);
             let player = &engine.playback.player;
             let has_begun = player.renderer.frames_drawn() > 0 || engine.sketch.is_out_of_date;
             let time = has_begun.then_some(player.input.clock.time);
@@ -225,6 +244,7 @@ impl Panels {
         let in_editor = session.editor.take_hovered_number().zip(session.engine.sketch.plan.as_ref());
         self.explore.hover(hovered_number.or_else(|| in_editor.and_then(|(place, plan)| Number::at(plan, &place))));
         self.show_palette(ui.ctx(), session, commands);
+        self.browser.update();
         drop_target
     }
 
@@ -246,7 +266,8 @@ impl Panels {
             let status = &|command: &Command| self.status(command, session);
             let badges = self.devices.badges().chain(self.remote.badges()).collect();
             let name = &session.engine.sketch.name();
-            TitleBar { name, path: session.path(), badges, recent: &self.memory.now.recent, status, commands }.show(ui);
+            let (recent, thumbnails) = (&self.memory.now.recent, &self.browser.thumbnails);
+            TitleBar { name, path: session.path(), badges, recent, thumbnails, status, commands }.show(ui);
         });
     }
 
@@ -291,7 +312,7 @@ impl Panels {
                 drop_target = ui.rect_contains_pointer(ui.clip_rect()).then_some(DropTarget::Fit);
                 number = self.explore.show_tab(ui, engine, cursor, commands);
             }
-            (Tab::Passes, _) => self.viewport.show_passes(ui, &engine.playback.player, commands),
+            (Tab::Passes, _) => self.passes.show(ui, &engine.playback.player, &mut self.viewport, commands),
             (Tab::History, _) => self.viewport.show_history(ui, &engine.playback, commands),
             (Tab::Debug, Some(plan)) => crate::debug::show_tab(ui, &mut self.debugger, plan, commands),
         });
@@ -348,6 +369,8 @@ impl Panels {
     fn show_palette(&mut self, context: &Context, session: &mut Session, commands: &mut Vec<Command>) {
         let Some(mut palette) = self.palette.take() else { return };
         let mut items = palette::items(context, &self.memory.now.recent, session.engine.project.data().presets.keys());
+        self.passes.sync_with(&session.editor.workspace);
+        items.extend(palette::sketch_items(&session.editor.workspace, self.passes.commands()));
         items.retain(|item| self.status(&item.command, session) != Status::Idle);
         if palette.show(context, &items, commands) {
             self.palette = Some(palette);

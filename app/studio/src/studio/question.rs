@@ -1,16 +1,18 @@
-//! The modal questions around saving and leaving a sketch: whether to save or to stop an export, and where to put a
-//! copy. It also reports what went into a copy.
+//! The modal questions about a sketch's files: whether to save or to stop an export, where to put a copy, and what to call
+//! a pass or an include. It also reports what went into a copy.
 
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files;
 
 use crate::command::Command;
+use crate::command::passes::{self, Naming};
 use crate::edit::{Copied, Document};
-use crate::session::Session;
+use crate::session::{self, Session};
 use crate::theme;
-use crate::widgets::{answer_field, answers, modal, typed_path};
+use crate::widgets::{answer_field, answers, modal, select_all, typed_path};
 
 /// At most one question is open at a time.
 #[derive(Default)]
@@ -32,10 +34,19 @@ enum Topic {
         has_values: bool,
     },
     Copied(Box<Copied>),
-    /// The path as it is being typed.
-    Copy(String),
+    /// Each has its answer as it is being typed.
+    Path(Purpose, String),
+    Name(Naming, String),
     /// The file that is being written.
     Exporting(PathBuf),
+}
+
+/// What is written to the path that is asked for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Copy,
+    Folder,
+    Bake,
 }
 
 pub(super) enum Answer {
@@ -44,7 +55,8 @@ pub(super) enum Answer {
     Discard,
     StopExporting,
     Browse(PathBuf),
-    CopyTo(PathBuf),
+    Path(PathBuf),
+    Name(passes::Action),
     Cancel,
 }
 
@@ -75,9 +87,28 @@ impl Questions {
 
     /// `error` is why the sketch could not be saved in place.
     pub(super) fn ask_for_copy_path(&mut self, pending: Option<Command>, error: Option<Error>, session: &mut Session) {
+        self.ask_for_path(Purpose::Copy, pending, session);
+        self.0 = self.0.take().map(|question| Question { error, ..question });
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose, pending: Option<Command>, session: &mut Session) {
         session.check_for_folder_move();
-        let suggestion = session.editor.workspace.free_path_for_copy().display().to_string();
-        self.0 = Some(Question { error, ..Question::new(Topic::Copy(suggestion), pending) });
+        let workspace = &session.editor.workspace;
+        let suggestion = match purpose {
+            Purpose::Copy => workspace.free_path_for_copy(),
+            Purpose::Folder => workspace.free_path_with("".as_ref()),
+            Purpose::Bake => workspace.free_path_with("shadertoy.glsl".as_ref()),
+        };
+        self.0 = Some(Question::new(Topic::Path(purpose, suggestion.display().to_string()), pending));
+    }
+
+    pub(super) fn ask_for_name(&mut self, naming: Naming) {
+        let name = match &naming {
+            Naming::Pass(name) => name.clone(),
+            Naming::NewInclude => "common.glsl".into(),
+            Naming::Include(file) => file.file_name().unwrap_or_default().to_string_lossy().into(),
+        };
+        self.0 = Some(Question::new(Topic::Name(naming, name), None));
     }
 
     /// Saves the text and the project, and then goes on with `pending`. For a sketch that has no file of its own, or
@@ -139,17 +170,49 @@ impl Questions {
                 commands.push(Command::BrowseCopyPath(suggestion));
                 self.0 = question;
             }
-            Answer::CopyTo(path) => match (session.save_copy(&path), question) {
-                // Files that came from outside the sketch's folder are listed before anything else happens.
-                (Ok(copied), _) if copied.needs_report() => {
-                    self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending));
+            Answer::Name(action) => return self.repeat_if_failed(question, session.restructure(action)),
+            Answer::Path(path) => {
+                let purpose =
+                    if let Some(Question { topic: Topic::Path(it, _), .. }) = question { it } else { Purpose::Copy };
+                match write(purpose, &path, session, commands) {
+                    // Files that came from outside the sketch's folder are listed before anything else happens.
+                    Ok(Some(copied)) if copied.needs_report() => {
+                        self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending));
+                    }
+                    Ok(_) => commands.extend(pending),
+                    Err(error) => return self.repeat_if_failed(question, Err(error)),
                 }
-                (Ok(_), _) => commands.extend(pending),
-                (Err(error), Some(question)) => self.0 = Some(Question { error: Some(error), ..question }),
-                (Err(error), None) => return Err(error),
-            },
+            }
         }
         Ok(())
+    }
+
+    fn repeat_if_failed(&mut self, question: Option<Question>, result: Result<()>) -> Result<()> {
+        match (result, question) {
+            (Err(error), Some(question)) => self.0 = Some(Question { error: Some(error), ..question }),
+            (result, _) => return result,
+        }
+        Ok(())
+    }
+}
+
+/// Returns the copy that this has taken, if any.
+fn write(purpose: Purpose, path: &Path, session: &mut Session, commands: &mut Vec<Command>) -> Result<Option<Copied>> {
+    match purpose {
+        Purpose::Copy => session.save_copy(path).map(Some),
+        Purpose::Folder => {
+            let (copied, folder) = session::make_folder(session, path)?;
+            commands.extend(folder.map(Command::Open));
+            Ok(copied)
+        }
+        Purpose::Bake => {
+            let baked = session::bake(session)?;
+            files::create_all(Path::new(""), &[(path.into(), baked.text.into_bytes())])?;
+            let outside =
+                String::from_iter(baked.from_outside.iter().map(|it| format!("\nIt includes {}", it.display())));
+            session.notice.info(format!("Saved {}{outside}", path.display()));
+            Ok(None)
+        }
     }
 }
 
@@ -162,11 +225,13 @@ impl Question {
         let response = modal(context, "question", |ui| {
             // The first frame of a modal only measures it.
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
+            let error = self.error.as_ref().map(Error::message);
             match &mut self.topic {
                 Topic::Unsaved { titles, has_values } => unsaved(ui, titles, *has_values, takes_focus),
                 Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
-                Topic::Copy(path) => copy(ui, path, self.error.as_ref().map(Error::message), takes_focus),
+                Topic::Path(purpose, typed) => path(ui, *purpose, typed, error, takes_focus),
+                Topic::Name(naming, typed) => name(ui, naming, typed, error, takes_focus),
             }
         });
         let is_cancelled = response.should_close();
@@ -191,16 +256,41 @@ fn exporting(ui: &mut Ui, file: &Path, takes_focus: bool) -> Option<Answer> {
     answers(ui, [("Keep exporting", Answer::Cancel), ("Stop and quit", Answer::StopExporting)], takes_focus)
 }
 
-fn copy(ui: &mut Ui, path: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
-    ui.label(theme::heading("Save a copy"));
-    let is_entered = answer_field(ui, "Where the copy goes", path, error, takes_focus);
-    let path = typed_path(path);
+fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
+    let [heading, label] = match purpose {
+        Purpose::Copy => ["Save a copy", "Where the copy goes"],
+        Purpose::Folder => ["Give the sketch a folder", "The folder"],
+        Purpose::Bake => ["Bake for Shadertoy", "Where the shader goes"],
+    };
+    ui.label(theme::heading(heading));
+    if matches!(purpose, Purpose::Folder) {
+        ui.label(
+            "Passes are files in a folder. The sketch is copied there with its values, and you go on in the copy.",
+        );
+    }
+    let is_entered = answer_field(ui, label, typed, error, takes_focus);
+    let path = typed_path(typed);
     let offered = [
-        ("Save here", Answer::CopyTo(path.clone())),
+        ("Save here", Answer::Path(path.clone())),
         ("Cancel", Answer::Cancel),
         ("Browse…", Answer::Browse(path.clone())),
     ];
-    answers(ui, offered, false).or(is_entered.then_some(Answer::CopyTo(path)))
+    answers(ui, offered, false).or(is_entered.then_some(Answer::Path(path)))
+}
+
+fn name(ui: &mut Ui, naming: &Naming, typed: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
+    let [heading, verb] = match naming {
+        Naming::Pass(_) => ["Rename the pass", "Rename"],
+        Naming::NewInclude => ["Include a file", "Include it"],
+        Naming::Include(_) => ["Rename the file", "Rename"],
+    };
+    ui.label(theme::heading(heading));
+    let is_entered = answer_field(ui, "Name", typed, error, takes_focus);
+    if takes_focus {
+        select_all(ui.ctx(), typed);
+    }
+    let named = || Answer::Name(naming.clone().with_name(typed.clone()));
+    answers(ui, [(verb, named()), ("Cancel", Answer::Cancel)], false).or(is_entered.then(named))
 }
 
 fn copied(ui: &mut Ui, copied: &Copied, takes_focus: bool) -> Option<Answer> {

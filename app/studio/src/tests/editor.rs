@@ -184,7 +184,7 @@ fn up_and_down_go_by_rows_and_keep_their_column() {
 fn what_is_typed_for_the_search_stays_out_of_the_code_in_a_slow_frame() {
     let mut fixture = Fixture::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     for (opening, text, key, outcome) in [
-        (Key::J, "2", Key::Enter, "Line 2, column 1"),
+        (Key::G, "2", Key::Enter, "Line 2, column 1"),
         (Key::F, "main", Key::Escape, "Line 3, column 10"),
         (Key::P, "cost map", Key::Enter, "No loop runs in this pass"),
     ] {
@@ -204,7 +204,7 @@ fn the_wgsl_and_the_glsl_follow_each_other() {
     let mut fixture =
         Fixture::editing(&[("a.frag", &shader("float one() {\n    return 0.125 * u_resolution.x;\n}", "one()"))]);
     fixture.click("WGSL");
-    fixture.press(CTRL, Key::J);
+    fixture.press(CTRL, Key::G);
     fixture.write("3");
     fixture.press(PLAIN, Key::Enter);
     assert!(fixture.line_in("Generated WGSL").contains("0.125"));

@@ -35,11 +35,31 @@ fn names_members_and_signatures_are_offered_while_typing() {
     fixture.shows(GREEN);
     assert_eq!(fixture.buffer("a.frag").line(4), "    gl_FragColor = vec4(  normalize(lantern.tint), 1);");
 
-    // A list that the user has not touched leaves Enter alone.
+    // Enter accepts a completion, unless the name is whole already.
     fixture.type_keys(".x");
     fixture.says("vec2 xy");
     fixture.press(Modifiers::NONE, Key::Enter);
     assert!(fixture.buffer("a.frag").line(4).ends_with(").x"));
+    fixture.type_keys("*lant");
+    fixture.says("const Lamp lantern");
+    fixture.press(Modifiers::NONE, Key::Enter);
+    assert!(fixture.buffer("a.frag").line(5).contains("*lantern, 1"));
+}
+
+#[test]
+fn a_manifests_keys_and_values_are_completed() {
+    let mut fixture = Fixture::editing(&[
+        ("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'\n"),
+        ("a.frag", &shader("", "1")),
+    ]);
+    fixture.click("shadepad.toml");
+    fixture.press(CTRL, Key::End);
+    for (typed, offered) in [("topo", "What the vertices form"), (" = \"line-", "line-strip")] {
+        fixture.type_keys(typed);
+        fixture.says(offered);
+        fixture.press(Modifiers::NONE, Key::Enter);
+    }
+    assert_eq!(fixture.buffer("shadepad.toml").line(3), "topology = \"line-strip");
 }
 
 #[test]

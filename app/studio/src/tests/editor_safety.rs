@@ -147,6 +147,8 @@ fn a_folder_of_the_gallery_is_edited_and_copied() {
     let mut fixture = Fixture::editing(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     fixture.press(Modifiers::NONE, Key::Escape);
     fixture.studio_mut().commands.push(Command::Open("<built-in>/lamps".into()));
+    fixture.says("lens.frag");
+    fixture.run_steps(2);
     fixture.click("lens.frag");
     fixture.press(CTRL, Key::A);
     fixture.send(Event::Paste(shader("", "0, 1, 0, 1")));

@@ -59,6 +59,7 @@ impl Fixture {
             rewind_bytes: shadepad_engine::playback::DEFAULT_REWIND_BYTES,
             webcam: None,
             state_folder,
+            program: None,
         });
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Studio>| {
             if let Some(launch) = launch.take() {

@@ -34,7 +34,7 @@ fn a_dropped_sketch_opens_and_is_among_the_recent_ones_in_the_next_run() {
     fixture.click("File");
     fixture.get_by_label_contains("Open recent").click();
     fixture.run_steps(3);
-    fixture.get_by_label_contains("bé c.frag").click();
+    fixture.click("Open bé c.frag");
     fixture.shows(GREEN);
 }
 

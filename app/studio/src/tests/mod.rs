@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod browsing;
 mod camera;
 mod constants;
 mod copying;
@@ -7,11 +8,13 @@ mod debugging;
 mod editor;
 mod editor_help;
 mod editor_safety;
+mod editor_symbols;
 mod exploring;
 mod fixture;
 mod getting_around;
 mod input;
 mod media;
+mod passes;
 mod performing;
 mod playback;
 mod remote;

@@ -5,7 +5,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::{Fixture, PLAIN};
-use crate::command::{CTRL, CTRL_SHIFT};
+use crate::command::CTRL;
 
 impl Fixture {
     /// The middle of the first character of `text`, found by moving the caret there.
@@ -104,7 +104,7 @@ fn a_picked_colour_moves_the_image_and_is_one_step() {
     let fields = fixture.query_all_by_role(Role::SpinButton).count();
     fixture.press(PLAIN, Key::Escape);
     assert_eq!(fixture.query_all_by_role(Role::SpinButton).count(), fields - 3);
-    fixture.press(CTRL_SHIFT, Key::K);
+    fixture.press(Modifiers::ALT | Modifiers::SHIFT, Key::C);
     assert_eq!(fixture.query_all_by_role(Role::SpinButton).count(), fields);
     fixture.press(CTRL, Key::Z);
     assert!(fixture.text("a.frag") == MAIN && !fixture.buffer("a.frag").can_undo());

@@ -12,6 +12,7 @@ pub(crate) const ERROR_LINE: Color32 = Color32::from_rgba_unmultiplied_const(0xf
 pub(crate) const LINKED_LINE: Color32 = Color32::from_rgba_unmultiplied_const(0xf0, 0xa3, 0x5e, 0x24);
 pub(crate) const SELECTION: Color32 = Color32::from_rgba_unmultiplied_const(0x6c, 0x9c, 0xf0, 0x58);
 pub(crate) const IDLE_SELECTION: Color32 = Color32::from_rgba_unmultiplied_const(0xc9, 0xcc, 0xd4, 0x40);
+pub(crate) const OCCURRENCE: Color32 = Color32::from_rgba_unmultiplied_const(0xc9, 0xcc, 0xd4, 0x24);
 pub(crate) const MATCH: Color32 = Color32::from_rgba_unmultiplied_const(0xe8, 0xc5, 0x62, 0x38);
 /// The colours of a probe's values, of their background, and of the curves of a vector's components.
 pub(crate) const VALUE: Color32 = Color32::from_rgb(0xa8, 0xe6, 0xc0);

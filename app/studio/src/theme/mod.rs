@@ -3,7 +3,10 @@
 pub(crate) mod code;
 pub(crate) mod timeline;
 
+use std::sync::Arc;
+
 use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Vec2, Visuals, vec2};
+use egui_system_font_provider::SystemFontProvider;
 
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x15, 0x16, 0x1a);
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x0d, 0x0e, 0x11);
@@ -24,6 +27,8 @@ pub(crate) const RADIUS: u8 = 4;
 
 pub(crate) fn apply(context: &Context) {
     context.set_theme(egui::Theme::Dark);
+    // The built-in fonts have no Chinese, Japanese or Korean.
+    context.add_font_provider(Arc::new(SystemFontProvider::new()));
     context.global_style_mut(|style| {
         style.visuals = visuals();
         style.text_styles = [

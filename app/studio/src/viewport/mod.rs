@@ -1,11 +1,11 @@
 //! The viewport, which shows the sketch: its size, the zoom, other textures in its place, and what is drawn over it.
 
 mod camera_input;
+mod display_rows;
 mod former_sizes;
 mod history_tab;
 mod overlay;
 mod painter;
-mod passes;
 mod pointer_input;
 mod position;
 mod readout;
@@ -165,9 +165,23 @@ impl Viewport {
         transport::show(ui, playback, show_size, is_probing, commands);
     }
 
-    /// Shows the inspector's Passes tab.
-    pub(crate) fn show_passes(&mut self, ui: &mut Ui, player: &Player, commands: &mut Vec<Command>) {
-        passes::show(ui, player, &mut self.view, &mut self.timings, &mut self.thumbnails, commands);
+    pub(crate) fn show_display_rows(&mut self, ui: &mut Ui, player: &Player, commands: &mut Vec<Command>) {
+        display_rows::show(ui, player, &mut self.view, &mut self.timings, commands);
+    }
+
+    pub(crate) fn is_viewing(&self, texture_ref: &TextureRef) -> bool {
+        self.view.texture_ref == *texture_ref
+    }
+
+    /// Shows a texture, or the screen again if that texture is being shown.
+    pub(crate) fn toggle_view(&mut self, texture_ref: &TextureRef, player: &Player) {
+        self.view
+            .switch_to(if self.is_viewing(texture_ref) { TextureRef::Screen } else { texture_ref.clone() }, player);
+    }
+
+    /// The time that a step of the plan takes, and its colour in the plot.
+    pub(crate) fn step_time(&self, step: usize) -> Option<(String, egui::Color32)> {
+        Some((self.timings.text(Some(step))?, timings::color(step)))
     }
 
     /// Shows the inspector's History tab.

@@ -3,7 +3,7 @@
 use egui::{Button, Color32, Context, RichText, Ui};
 
 use super::{Icon, icon_button};
-use crate::command::{Command, Entry};
+use crate::command::{ADD_PASS_MENU, Command, ENTRIES, Entry};
 
 impl Command {
     /// Shows the command as a button, if a menu lists it.
@@ -19,6 +19,19 @@ impl Command {
         let keys = entry.shortcut_text(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
         if icon_button(ui, icon, &entry.label).on_hover_text(format!("{}{keys}", entry.label)).clicked() {
             commands.push(self);
+        }
+    }
+}
+
+/// The menu of the "+" buttons, which has the passes and files that can be added.
+pub(crate) fn add_pass_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for (index, entry) in ENTRIES.iter().filter(|entry| entry.menu == ADD_PASS_MENU).enumerate() {
+        if entry.begins_group && index > 0 {
+            ui.separator();
+        }
+        if ui.add(entry.item(ui.ctx(), None)).clicked() {
+            commands.push(entry.command.clone());
         }
     }
 }

@@ -42,6 +42,9 @@ pub(crate) enum Icon {
     Locked,
     Unlocked,
     Rename,
+    Expanded,
+    Up,
+    More,
 }
 
 impl Icon {
@@ -64,6 +67,12 @@ impl Icon {
             Self::Delete => _ = [-3.5, 3.5].map(|y| painter.line_segment([at(-3.5, y), at(3.5, -y)], stroke)),
             Self::StepBack => _ = painter.line(vec![at(2.0, -4.5), at(-2.5, 0.0), at(2.0, 4.5)], stroke),
             Self::StepForwards => _ = painter.line(vec![at(-2.0, -4.5), at(2.5, 0.0), at(-2.0, 4.5)], stroke),
+            Self::Expanded => _ = painter.line(vec![at(-4.0, -2.0), at(0.0, 2.5), at(4.0, -2.0)], stroke),
+            Self::Up => {
+                painter.line(vec![at(-4.0, -1.0), at(0.0, -5.0), at(4.0, -1.0)], stroke);
+                painter.line_segment([at(0.0, -5.0), at(0.0, 5.0)], stroke);
+            }
+            Self::More => _ = [-4.5, 0.0, 4.5].map(|x| painter.circle_filled(at(x, 0.0), 1.3, color)),
             Self::Loop => {
                 for sign in [1.0, -1.0] {
                     let at = |x: f32, y: f32| at(sign * x, sign * y);
@@ -108,22 +117,16 @@ impl Icon {
             Self::Wipe => {
                 _ = [1.0, -1.0].map(|x| solid(&[at(2.5 * x, -4.0 * x), at(7.0 * x, 0.0), at(2.5 * x, 4.0 * x)]))
             }
-            Self::Camera => {
-                let body = [
-                    (-7.0, -3.5),
-                    (-3.5, -3.5),
-                    (-2.0, -5.5),
-                    (2.0, -5.5),
-                    (3.5, -3.5),
-                    (7.0, -3.5),
-                    (7.0, 5.5),
-                    (-7.0, 5.5),
-                ];
-                painter.add(Shape::closed_line(body.map(|(x, y)| at(x, y)).into(), stroke));
-                painter.circle_stroke(at(0.0, 0.8), 2.3, stroke);
-            }
+            Self::Camera => camera(painter, centre, stroke),
         }
     }
+}
+
+fn camera(painter: &Painter, centre: Pos2, stroke: Stroke) {
+    let right_half = [(2.0, -5.5), (3.5, -3.5), (7.0, -3.5), (7.0, 5.5)];
+    let body = right_half.into_iter().chain(right_half.into_iter().rev().map(|(x, y): (f32, f32)| (-x, y)));
+    painter.add(Shape::closed_line(body.map(|(x, y)| centre + vec2(x, y)).collect(), stroke));
+    painter.circle_stroke(centre + vec2(0.0, 0.8), 2.3, stroke);
 }
 
 fn speaker(painter: &Painter, centre: Pos2, stroke: Stroke, is_muted: bool) {

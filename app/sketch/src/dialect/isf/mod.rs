@@ -23,6 +23,9 @@ const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
 /// The images that a filter or a transition works on.
 const FILTER_INPUTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
 
+/// The sampler of the pass that scales one of those. Values files refer to it by this name.
+const UNSCALED: &str = "picture";
+
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
     ("TIME", Feed::Time),
@@ -122,10 +125,43 @@ fn fit_to_screen(sketch: &mut Sketch, name: &str) {
     let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
     pass.schedule = Schedule::Once;
     pass.feed(FEEDS);
-    // Values files refer to this pass and its sampler by name, so neither can be renamed.
-    pass.inputs.insert("picture".into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
+    // Values files refer to this pass by its name too.
+    pass.inputs.insert(UNSCALED.into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.push(pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
+}
+
+/// What comes before a filter in a manifest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Upstream {
+    pub has_image: bool,
+    /// The pass just before is ISF too, so the alpha that it writes is meant.
+    pub is_isf: bool,
+    pub has_filter: bool,
+}
+
+/// Gives the pass that scales the image for `sampler` its input in a manifest: the image or video that is `bound`, or
+/// else the pass before, as that would be shown. Filters are written for hosts whose images go from 0 to 1.
+pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, upstream: Upstream) {
+    if let Some(bound) = bound {
+        fitting.inputs.insert(UNSCALED.into(), bound);
+    } else if upstream.has_image && FILTER_INPUTS[..2].contains(&sampler) {
+        fitting.inputs.insert(UNSCALED.into(), Input::target(Target::PREVIOUS));
+        fitting.options.defines.push(("SHADEPAD_CLAMPED".into(), "1".into()));
+        fitting.options.defines.extend((!upstream.is_isf).then(|| ("SHADEPAD_OPAQUE".into(), "1".into())));
+    }
+    // The user may wire it to a render target.
+    fitting.schedule = Schedule::EachFrame(1);
+    if upstream.has_filter {
+        fitting.chained_inputs = &[UNSCALED];
+    }
+}
+
+/// Whether a shader has an input for the image that it works on.
+pub(super) fn is_filter(source: &Source) -> bool {
+    let is_input =
+        |entry: &header::InputEntry| entry.kind == Kind::Image && FILTER_INPUTS.contains(&entry.name.as_str());
+    Header::read(source).is_ok_and(|header| header.inputs.iter().any(is_input))
 }
 
 fn image(path: &Path) -> Result<Input> {

@@ -2,6 +2,7 @@
 
 mod import;
 mod json;
+mod new_tab;
 mod prelude;
 mod project;
 mod stock;
@@ -12,6 +13,7 @@ use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Shader, Source, Stage};
 
 pub use self::import::import;
+pub use self::new_tab::with_new_tab;
 pub use self::prelude::{PassKind, global_names, recognise, uniform_type, wrap};
 use self::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
 pub use self::stock::stock;
@@ -68,6 +70,16 @@ pub fn tabs(json: &str, project: Option<&str>) -> Option<Vec<(Source, Range<usiz
     let project = Project::read_all(&Source::new("", json), &request).ok()?.into_iter().next()?;
     let codes = project.common.into_iter().chain(project.tabs.into_iter().map(|tab| tab.code));
     Some(codes.zip(project.literals).collect())
+}
+
+/// The id, the title and all the code of each project in a JSON file.
+pub(crate) fn summaries(source: &Source) -> Result<Vec<[String; 3]>> {
+    let summary = |project: Project| {
+        let sources = project.common.iter().chain(project.tabs.iter().map(|tab| &tab.code));
+        let code = sources.map(|source| source.text.as_str()).collect();
+        [project.id, project.name, code]
+    };
+    Ok(Project::read_all(source, &Request::default())?.into_iter().map(summary).collect())
 }
 
 fn sketch(project: &Project, request: &Request) -> Sketch {

@@ -17,7 +17,7 @@ use crate::request::Request;
 pub(super) const CUBE_SIZE: u32 = 1024;
 
 /// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
-const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
+pub(super) const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
     ("buffer_a", ["257", "4dXGR8"], "buffer00.png"),
     ("buffer_b", ["258", "XsXGR8"], "buffer01.png"),
     ("buffer_c", ["259", "4sXGR8"], "buffer02.png"),
@@ -156,7 +156,7 @@ fn tab_name(pass: &json::RenderPass, kind: PassKind, earlier: &[NamedPass]) -> S
 }
 
 /// `Buffer A` for `buffer_a`.
-fn title(name: &str) -> String {
+pub(super) fn title(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<Vec<_>>().join(" ")
 }
 

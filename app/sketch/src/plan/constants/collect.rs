@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use shaderc_core::{Constant, Program};
 
-use crate::model::{Pass, annotations, is_user_defined};
+use crate::model::{Pass, annotations, control_prefix, is_user_defined};
 use crate::plan::control::Control;
 use crate::plan::step::base_name;
 
@@ -71,7 +71,7 @@ fn is_own(constant: &Constant, pass: &Pass) -> bool {
 /// Where names clash, each gets that of its function in front, or else that of its pass, or else a number behind.
 fn with_unique_names(mut found: Vec<Found>, taken: &HashSet<&str>) -> IndexMap<String, Control> {
     qualify_clashes(&mut found, taken, |it| it.function.map(String::from));
-    qualify_clashes(&mut found, taken, |it| Some(it.pass.replace(|c: char| !c.is_alphanumeric() && c != '_', "")));
+    qualify_clashes(&mut found, taken, |it| Some(control_prefix(it.pass)));
     let mut controls = IndexMap::new();
     for Found { mut control, .. } in found {
         let stem = control.name.clone();

@@ -9,6 +9,7 @@ mod original;
 mod references;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use shadepad_sketch::error::{Error, Result};
@@ -50,9 +51,14 @@ impl Copied {
 impl Workspace {
     /// An unused path beside the sketch, or in the working folder if the sketch has no folder.
     pub(crate) fn free_path_for_copy(&self) -> PathBuf {
+        self.free_path_with(self.folder().unwrap_or(self.sketch()).extension().unwrap_or_default())
+    }
+
+    /// The same with another extension, which is empty for a folder.
+    pub(crate) fn free_path_with(&self, extension: &OsStr) -> PathBuf {
         let original = self.folder().unwrap_or(self.sketch());
         let folder = Some(files::folder_of(original)).filter(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-        let (stem, extension) = (files::stem(original), original.extension().unwrap_or_default());
+        let stem = files::stem(original);
         let name = |number: u32| if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
         let mut paths = (1..u32::MAX).map(|number| folder.join(name(number)).with_added_extension(extension));
         let is_free = |path: &PathBuf| is_free(path) && is_free(&path.with_added_extension(manifest::VALUES_EXTENSION));
@@ -162,7 +168,7 @@ fn with_command_line(Original { request, saved, .. }: &Original) -> ProjectData 
 fn further_arguments(request: &Request) -> Vec<String> {
     let mut arguments = Vec::from_iter(request.source.companions.iter().map(|path| path.display().to_string()));
     arguments.extend(request.overrides.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
-    arguments.extend(request.source.dialect.map(|dialect| format!("--dialect {dialect:?}").to_lowercase()));
+    arguments.extend(request.source.dialect.map(|dialect| format!("--dialect {}", dialect.name())));
     arguments.extend(request.source.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
     arguments.extend(request.source.project.iter().map(|project| format!("--project {project}")));
     arguments

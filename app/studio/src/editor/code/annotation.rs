@@ -68,3 +68,15 @@ pub(crate) enum MarkStyle {
     /// A thick line below.
     Bar,
 }
+
+impl Line {
+    /// Marks for those of the sorted `ranges` that lie within this line.
+    pub(crate) fn marks(&self, ranges: &[Range<usize>], color: Color32, style: MarkStyle) -> Vec<Mark> {
+        /// A minified shader has all its matches on one line.
+        const MAX_MARKS: usize = 200;
+        let Range { start, end } = self.range;
+        let rest = &ranges[ranges.partition_point(|range| range.start < start)..];
+        let within = rest.iter().take_while(|range| range.end <= end).take(MAX_MARKS);
+        within.map(|range| Mark { characters: range.start - start..range.end - start, color, style }).collect()
+    }
+}

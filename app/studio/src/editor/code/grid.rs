@@ -16,6 +16,8 @@ const LEADING: f32 = 1.42;
 const MARGIN: usize = 2;
 /// The cells that chips need after a line's end.
 const CHIP_ROOM: usize = 30;
+/// The cells of the gutter that hold the sign for folding.
+const FOLD_CELLS: f32 = 1.6;
 const MIN_WRAP: usize = 16;
 /// A line of so many bytes is wrapped once, instead of in every frame.
 const LONG_LINE: usize = 4096;
@@ -33,7 +35,9 @@ pub(crate) struct CodeStyle {
 pub(super) struct Rows {
     /// The revision, and the width that lines were wrapped to.
     made_for: Option<(u64, usize)>,
-    /// The first row of each line, and then the number of rows.
+    /// The lines that were folded away then.
+    hidden: Vec<Range<usize>>,
+    /// The first row of each line, and then the number of rows. A hidden line has none.
     firsts: Vec<usize>,
     /// The lines that may have chips, in order.
     chipped: Vec<usize>,
@@ -48,6 +52,10 @@ impl Rows {
 
     pub(super) fn first_of(&self, line: usize) -> usize {
         self.firsts.get(line).or(self.firsts.last()).copied().unwrap_or(0)
+    }
+
+    pub(super) fn is_hidden(&self, line: usize) -> bool {
+        self.first_of(line) == self.first_of(line + 1)
     }
 
     pub(super) fn count(&self) -> usize {
@@ -75,7 +83,8 @@ impl Grid {
         let cell = vec2(sample.size().x / 200.0, (LEADING * style.font_size).round());
         let whole = visible.translate(ui.max_rect().min.to_vec2());
         let digits = lines.max(100).ilog10() + 1;
-        let (gutter, text) = whole.split_left_right_at_x(whole.left() + ((digits as f32 + 3.0) * cell.x).round());
+        let (gutter, text) =
+            whole.split_left_right_at_x(whole.left() + ((digits as f32 + 1.4 + FOLD_CELLS) * cell.x).round());
         let fitting = ((text.width() / cell.x) as usize).saturating_sub(MARGIN).max(MIN_WRAP);
         let wrap = if style.wraps { fitting } else { usize::MAX };
         Self { font, cell, gutter, text, rows, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), wrap }
@@ -88,10 +97,10 @@ impl Grid {
         }
     }
 
-    /// Counts the rows again if the text or the width has changed.
+    /// Counts the rows again if the text, the width or the folds have changed.
     pub(super) fn update_rows(&mut self, buffer: &mut Buffer) {
-        let wanted = Some((buffer.revision(), self.wrap));
-        if std::mem::replace(&mut self.rows.made_for, wanted) != wanted {
+        let (wanted, hidden) = (Some((buffer.revision(), self.wrap)), buffer.hidden_lines());
+        if std::mem::replace(&mut self.rows.made_for, wanted) != wanted || hidden != self.rows.hidden {
             self.rows.long.get_mut().clear();
             let mut firsts = buffer.first_rows(self.wrap);
             let is_full = |&&line: &&usize| {
@@ -106,8 +115,15 @@ impl Grid {
                     *first += full.partition_point(|&&full| full < line);
                 }
             }
+            hide(&mut firsts, &hidden);
             self.rows.firsts = firsts;
+            self.rows.hidden = hidden;
         }
+    }
+
+    /// The part of the gutter in which a click folds a line.
+    pub(super) fn fold_column(&self) -> Rect {
+        self.gutter.with_min_x(self.gutter.right() - FOLD_CELLS * self.cell.x)
     }
 
     pub(super) fn pieces(&self, line: &str) -> Rc<[Piece]> {
@@ -184,5 +200,19 @@ impl Grid {
     pub(super) fn visible(&self) -> [Range<usize>; 2] {
         let [from, to] = [self.text.min, self.text.max].map(|point| (point - self.origin) / self.cell);
         [from.x as usize..to.x.ceil() as usize, from.y as usize..self.rows.count().min(to.y.ceil() as usize)]
+    }
+}
+
+/// Takes the rows of the hidden lines out of a list of each line's first row.
+fn hide(firsts: &mut [usize], hidden: &[Range<usize>]) {
+    if hidden.is_empty() {
+        return;
+    }
+    let mut counts = Vec::from_iter(firsts.windows(2).map(|pair| pair[1] - pair[0]));
+    for lines in hidden {
+        counts[lines.clone()].fill(0);
+    }
+    for (line, count) in counts.into_iter().enumerate() {
+        firsts[line + 1] = firsts[line] + count;
     }
 }

@@ -42,6 +42,7 @@ impl Code<'_> {
             Event::Key { .. } if !self.view.preedit.is_empty() => None,
             Event::Key { key: Key::Escape, pressed: true, .. } => {
                 match self.buffer.selection() {
+                    selection if !self.buffer.other_selections().is_empty() => self.buffer.select(selection),
                     selection if selection.is_empty() => ui.memory_mut(|memory| memory.surrender_focus(self.id)),
                     selection => self.buffer.select(Selection::at(selection.caret)),
                 }
@@ -65,6 +66,9 @@ impl Code<'_> {
     }
 
     fn down(&mut self, grid: &mut Grid, rows: f32) -> Motion {
+        if !self.buffer.other_selections().is_empty() {
+            return Motion::Lines(rows as isize);
+        }
         grid.update_rows(self.buffer);
         let (caret, left) = (grid.caret(self.buffer).center(), grid.rect(0, 0..0).left());
         let goal = self.view.goal.filter(|(place, _)| *place == self.buffer.selection().caret);
@@ -75,12 +79,17 @@ impl Code<'_> {
         Motion::To(place)
     }
 
-    /// Copies the selection, or without one the line. Returns the keystroke that would delete the same text.
+    /// Copies the selections, or without any the carets' lines. Returns the keystroke that would delete the same text.
     fn copy(&self, ui: &Ui) -> Keystroke {
-        let is_line = self.buffer.selection().is_empty();
-        let line = || self.buffer.line(self.buffer.selected_lines().start) + "\n";
-        ui.ctx().copy_text(if is_line { line() } else { self.buffer.selected() });
-        if is_line { Keystroke::DeleteLines } else { Keystroke::Delete(Motion::Left) }
+        let selections = self.buffer.selections();
+        if selections.iter().all(|selection| selection.is_empty()) {
+            let lines = self.buffer.selected_blocks().into_iter().flatten();
+            ui.ctx().copy_text(lines.map(|line| self.buffer.line(line) + "\n").collect());
+            return Keystroke::DeleteLines;
+        }
+        let texts = selections.iter().map(|selection| self.buffer.text().slice(selection.range()).to_string());
+        ui.ctx().copy_text(Vec::from_iter(texts).join("\n"));
+        Keystroke::Paste(String::new())
     }
 }
 
@@ -94,11 +103,16 @@ fn keystroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -
         _ => (Motion::Left, Motion::Right),
     };
     let go = if shift { Keystroke::Extend } else { Keystroke::Go };
+    let adds_caret = command && (alt || shift && !mac_cmd);
     // On Windows, Ctrl with Alt stands for AltGr, which writes brackets on many keyboards.
     let command = command && !alt;
     Some(match key {
         Key::ArrowLeft => go(left),
         Key::ArrowRight => go(right),
+        Key::ArrowUp if adds_caret => Keystroke::AddCaret(-1),
+        Key::ArrowDown if adds_caret => Keystroke::AddCaret(1),
+        Key::ArrowUp if alt && shift => Keystroke::CopyLinesUp,
+        Key::ArrowDown if alt && shift => Keystroke::CopyLinesDown,
         Key::ArrowUp if alt => Keystroke::MoveLinesUp,
         Key::ArrowDown if alt => Keystroke::MoveLinesDown,
         Key::ArrowUp => go(if mac_cmd { Motion::Start } else { down(-1.0) }),
@@ -114,7 +128,11 @@ fn keystroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -
         Key::Tab => Keystroke::Indent,
         _ if !command => return None,
         Key::A => Keystroke::SelectAll,
-        Key::D => Keystroke::DuplicateLines,
+        Key::D => Keystroke::SelectNextMatch,
+        Key::L if shift => Keystroke::SelectAllMatches,
+        Key::K if shift => Keystroke::DeleteLines,
+        Key::OpenBracket | Key::OpenCurlyBracket if shift => Keystroke::Fold,
+        Key::CloseBracket | Key::CloseCurlyBracket if shift => Keystroke::Unfold,
         Key::B => go(Motion::Bracket),
         Key::Slash => Keystroke::ToggleComment,
         Key::Z if !shift => Keystroke::Undo,

@@ -15,10 +15,12 @@ use super::state::Code;
 use crate::edit::columns::{Cell, cells_from, column_of};
 use crate::edit::{Colour, Piece, Token};
 use crate::theme::{self, code};
+use crate::widgets::Icon;
 
 /// The cells between a line's end and its note.
 const NOTE_GAP: usize = 2;
 const MIN_NOTE: usize = 8;
+const CARET: Stroke = Stroke { width: 2.0, color: theme::ACCENT };
 
 /// One row that is being drawn.
 struct Row<'a> {
@@ -45,13 +47,19 @@ impl Code<'_> {
         self.view.chip_rects.clear();
         let lines = grid.rows.line_of(rows.start)..grid.rows.line_of(rows.end.saturating_sub(1)) + 1;
         let mut clicked = None;
-        for line in lines {
-            if line < self.buffer.line_count() && self.paint_line(ui, grid, line, has_focus) {
+        for line in lines.clone().filter(|&line| !grid.rows.is_hidden(line)) {
+            if self.paint_line(ui, grid, line, has_focus) {
                 clicked = Some(line);
             }
+            self.paint_fold_sign(ui, grid, line);
         }
         if has_focus {
             self.paint_caret(painter, grid);
+            let others = self.buffer.other_selections().iter().map(|selection| selection.caret);
+            for caret in others.filter(|&caret| lines.contains(&self.buffer.line_of(caret))) {
+                let cell = grid.cell_at(self.buffer, caret);
+                painter.vline(cell.left(), cell.y_range(), CARET);
+            }
         }
         let count = grid.rows.count() as f32;
         for (line, color) in self.annotators.iter().flat_map(|annotator| annotator.scrollbar_marks()) {
@@ -126,11 +134,10 @@ impl Code<'_> {
                 });
             }
         };
-        mark(
-            self.buffer.selection().range(),
-            if has_focus { code::SELECTION } else { code::IDLE_SELECTION },
-            MarkStyle::Fill,
-        );
+        let color = if has_focus { code::SELECTION } else { code::IDLE_SELECTION };
+        for selection in self.buffer.other_selections().iter().chain([&self.buffer.selection()]) {
+            mark(selection.range(), color, MarkStyle::Fill);
+        }
         if has_focus {
             for place in self.view.brackets.into_iter().flatten() {
                 mark(place..place + 1, theme::DIM, MarkStyle::Outline);
@@ -156,7 +163,23 @@ impl Code<'_> {
             painter.galley(rect.center() - galley.size() / 2.0, galley, theme::BRIGHT);
             caret = rect.with_min_x(rect.right());
         }
-        painter.vline(caret.left(), caret.y_range(), Stroke::new(2.0, theme::ACCENT));
+        painter.vline(caret.left(), caret.y_range(), CARET);
+    }
+
+    /// A line that can be folded shows that only while the pointer is in the gutter.
+    fn paint_fold_sign(&self, ui: &Ui, grid: &Grid, line: usize) {
+        let row = grid.rect(grid.rows.first_of(line), 0..0);
+        let centre = pos2(grid.fold_column().center().x, row.center().y);
+        if self.buffer.is_folded(line) {
+            Icon::StepForwards.paint(ui.painter(), centre, theme::ACCENT);
+            ui.painter().hline(
+                grid.text.x_range(),
+                row.bottom(),
+                Stroke::new(1.0, code::LINE_NUMBER.gamma_multiply(0.5)),
+            );
+        } else if ui.rect_contains_pointer(grid.gutter) && self.buffer.can_fold(line) {
+            Icon::Expanded.paint(ui.painter(), centre, code::LINE_NUMBER);
+        }
     }
 }
 
@@ -177,14 +200,14 @@ impl Row<'_> {
         }
         let color = self.annotation.sign.unwrap_or(if has_caret { theme::TEXT } else { code::LINE_NUMBER });
         painter.text(
-            pos2(gutter.right() - cell.x, whole.center().y),
+            pos2(self.grid.fold_column().left(), whole.center().y),
             Align2::RIGHT_CENTER,
             self.line + 1,
             font.clone(),
             color,
         );
         if let Some(sign) = self.annotation.sign {
-            painter.circle_filled(whole.left_center() + vec2(cell.x, 0.0), 0.38 * cell.x, sign);
+            painter.circle_filled(whole.left_center() + vec2(0.8 * cell.x, 0.0), 0.38 * cell.x, sign);
         }
     }
 

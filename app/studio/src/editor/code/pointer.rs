@@ -21,7 +21,15 @@ impl Code<'_> {
                     if is_pointed_at =>
                 {
                     response.request_focus();
-                    self.press(ui, grid, pos, modifiers.shift);
+                    let place = grid.place(self.buffer, pos);
+                    let line = self.buffer.line_of(place);
+                    if grid.fold_column().contains(pos) && self.buffer.can_fold(line) {
+                        self.buffer.toggle_fold(line);
+                    } else if modifiers.alt && !modifiers.shift {
+                        self.buffer.toggle_caret(place);
+                    } else {
+                        self.press(ui, grid, pos, modifiers.shift);
+                    }
                 }
                 // A context menu is about what was clicked.
                 Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, .. } if is_pointed_at => {

@@ -1,11 +1,20 @@
 //! Asks the compiler about a place in one of a sketch's texts. The built-in editor and the language server share it.
 
+mod literals;
+mod manifest_keys;
+mod references;
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashSet;
 use std::path::Path;
 
 use shaderc_core::assist::{Cursor, Item};
 use shaderc_core::{Fix, Source};
 
+pub use self::literals::{Colour, Number, characters};
+pub use self::manifest_keys::manifest_completions;
+pub use self::references::{Reference, References, Renamed, is_name};
 use crate::dialect;
 use crate::error::catch_panic;
 use crate::files::Files;

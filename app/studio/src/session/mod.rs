@@ -2,6 +2,9 @@
 //!
 //! Opening, saving, copying and leaving a sketch all go through here, so that no unsaved text or value is ever lost.
 
+mod conversion;
+mod structure;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -12,15 +15,19 @@ use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, report_outside_files};
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::model::{DebugView, Geometry, Mesh};
-use shadepad_sketch::project::{self, Edit, Project, Uncommitted, UnsavedValues};
+use shadepad_sketch::project::{self, Edit, EditSource, Project, Renaming, Uncommitted, UnsavedValues};
 use shadepad_sketch::request::{BuildOptions, Overrides, Request, SketchSource};
 use shadepad_sketch::{defaults, dialect};
 use shaderc_core::{Diagnostic, Severity};
 
+pub(crate) use self::conversion::{bake, make_folder};
+pub(crate) use self::structure::Structure;
 use crate::Launch;
+use crate::command::passes;
 use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
 use crate::editor::{self, Editor};
 use crate::events::{Event, EventSender};
+use crate::settings::Settings;
 use crate::widgets::Notice;
 
 pub(crate) struct Session {
@@ -28,6 +35,7 @@ pub(crate) struct Session {
     pub editor: Editor,
     pub drafts: Drafts,
     pub notice: Notice,
+    pub structure: Structure,
     folder: SketchFolder,
     /// The sketch has been opened, copied or moved since [`Self::take_new_path`] was last called.
     has_new_path: bool,
@@ -64,6 +72,7 @@ impl Session {
             editor,
             drafts,
             notice: Notice::default(),
+            structure: Structure::default(),
             has_new_path: true,
             expects_defaults: false,
             former_companions: None,
@@ -81,26 +90,29 @@ impl Session {
     }
 
     /// Opens another sketch, with any draft that it has. Unsaved changes to the current sketch are dropped.
-    pub(crate) fn open(&mut self, path: PathBuf) {
-        self.editor.open(Workspace::new(&Request::new(path.clone())));
+    pub(crate) fn open(&mut self, source: SketchSource) {
+        self.editor.open(Workspace::new(&source.clone().into()));
         let values = recover_draft(&mut self.drafts, &mut self.editor, false);
-        self.play_editors_sketch(path, values);
+        if source.path.starts_with(built_in::templates()) {
+            self.editor.open_and_focus();
+        }
+        self.play_editors_sketch(source, values);
     }
 
     /// Opens a text as a sketch that has no file.
     pub(crate) fn open_text(&mut self, text: &str) {
         self.editor.open(Workspace::untitled(text, dialect::extension_for(text).unwrap_or("frag")));
         self.editor.open_and_focus();
-        self.play_editors_sketch(self.editor.workspace.sketch().into(), None);
+        self.play_editors_sketch(Request::new(self.editor.workspace.sketch()).source, None);
     }
 
     /// The search folders and the build options carry over from the last sketch. Its overrides do not.
-    fn play_editors_sketch(&mut self, path: PathBuf, recovered: Option<UnsavedValues>) {
+    fn play_editors_sketch(&mut self, source: SketchSource, recovered: Option<UnsavedValues>) {
         let Request { source: SketchSource { include_folders, media, .. }, options, .. } =
             self.engine.sketch.request.clone();
         let unsaved = self.editor.workspace.unsaved();
         let request = Request {
-            source: SketchSource { path, include_folders, media, unsaved, ..SketchSource::default() },
+            source: SketchSource { include_folders, media, unsaved, ..source },
             overrides: Overrides::default(),
             options: BuildOptions { debug_views: Vec::new(), ..options },
         };
@@ -108,8 +120,16 @@ impl Session {
         self.has_new_path = true;
         self.former_companions = None;
         self.expects_defaults = false;
+        self.structure = Structure::default();
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
+    }
+
+    /// The image or video that the user has given the sketch.
+    pub(crate) fn photo(&self) -> Option<&PathBuf> {
+        let Request { source, overrides, .. } = &self.engine.sketch.request;
+        let chosen = source.companions.iter().chain(overrides.texture_choices().map(|choice| &choice.file));
+        chosen.filter(|file| files::is_image(file) || files::is_video(file)).last()
     }
 
     /// Takes in changes to the values file and finished builds. Call this before each frame.
@@ -125,7 +145,8 @@ impl Session {
         }
         while let Some(build) = self.engine.sketch.poll() {
             self.check_for_folder_move();
-            if build.request.source.path != self.path() {
+            let SketchSource { path, project, .. } = &self.engine.sketch.request.source;
+            if (&build.request.source.path, &build.request.source.project) != (path, project) {
                 continue;
             }
             self.editor.sync_with_build(&build);
@@ -174,9 +195,19 @@ impl Session {
         }
     }
 
-    pub(crate) fn use_media_folder(&mut self, folder: PathBuf) {
-        self.engine.sketch.request.source.media = vec![folder];
+    pub(crate) fn use_media_folder(&mut self, folder: PathBuf) -> Result<()> {
+        self.engine.sketch.request.source.media = vec![folder.clone()];
         self.engine.sketch.rebuild();
+        Settings::remember_media(&folder)?;
+        self.notice.info(format!("Stock media are in {}", folder.display()));
+        Ok(())
+    }
+
+    /// Gives controls that were renamed in the source their values. The old names keep theirs, for an undo of the rename.
+    pub(crate) fn copy_controls(&mut self, controls: Vec<[String; 2]>) -> Result<()> {
+        let renaming = Renaming { controls, keeps_old: true, ..Renaming::default() };
+        // Like a controller's edits, this takes no undo from the text.
+        self.engine.apply_from(Edit::Rename(renaming), EditSource::Controller)
     }
 
     /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.
@@ -214,20 +245,33 @@ impl Session {
         self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
     }
 
-    /// Undo applies to the text if that is what the user worked on last, and otherwise to the project.
+    /// Undo applies to the text if that is what the user worked on last, and otherwise to the passes or the project.
     pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
         let project = &self.engine.project;
-        self.editor.can_undo_or_redo(is_undo) || if is_undo { project.can_undo() } else { project.can_redo() }
+        self.editor.can_undo_or_redo(is_undo)
+            || self.structure.is_next(is_undo, &self.engine, &self.editor)
+            || if is_undo { project.can_undo() } else { project.can_redo() }
     }
 
     pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {
         if self.editor.can_undo_or_redo(is_undo) {
             self.editor.undo_or_redo(is_undo);
+        } else if self.structure.is_next(is_undo, &self.engine, &self.editor) {
+            let result = self.structure.undo_or_redo(is_undo, &mut self.engine, &mut self.editor);
+            self.notice.report_prominently(result);
         } else if is_undo {
             self.engine.undo();
         } else {
             self.engine.redo();
         }
+    }
+
+    /// Changes the sketch's passes or files.
+    pub(crate) fn restructure(&mut self, action: passes::Action) -> Result<()> {
+        self.commit();
+        let result = self.structure.execute(action, &mut self.engine, &mut self.editor);
+        self.commit();
+        result
     }
 
     /// Commits the project's edits if they are due, and returns whether they were. Do not call this during a drag.

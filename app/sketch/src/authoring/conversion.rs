@@ -1,0 +1,165 @@
+//! Turns a single shader or a Shadertoy project into a folder with a manifest, so that it can get more passes.
+
+use std::path::{Path, PathBuf};
+
+use shaderc_core::Stage;
+use toml_edit::{InlineTable, TableLike, Value};
+
+use super::manifest_document::{ManifestDocument, add_nested, set};
+use super::pass_edit::written_path;
+use crate::dialect;
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::model::{
+    Content, Dialect, Geometry, Input, Mesh, Pass, Sketch, Stream, Work, Wrap, control_prefix, is_user_defined,
+    manifest, nested_name,
+};
+use crate::project::{self, ProjectData, Renaming};
+use crate::request::Request;
+
+/// The name under which the built-in vertex shader for meshes is written.
+const MESH_VERTEX_FILE: &str = "mesh.vert";
+
+/// What a shader's folder needs to draw the same as the shader does alone.
+pub struct Conversion {
+    /// The manifest, and any other file that it names.
+    pub new_files: Vec<(PathBuf, Vec<u8>)>,
+    /// From the names in the shader's values file to those in the folder's.
+    pub renaming: Renaming,
+}
+
+impl Conversion {
+    /// The request's companion files, macros and dialect go into the manifest.
+    pub fn of(request: &Request) -> Result<Self> {
+        let (path, mut files) = (&request.source.path, request.source.files());
+        let sketch = dialect::open(&request.source.clone().into(), &mut files)?;
+        if dialect::has_image_and_sound(&sketch) {
+            return Err(Error::in_file(
+                path,
+                "has both `mainImage` and `mainSound`; give each a file of its own first",
+            ));
+        }
+        let main = sketch.passes.iter().rfind(|pass| is_user_defined(&pass.name));
+        let main = main.ok_or_else(|| Error::in_file(path, "holds no shader"))?;
+        let text = files.source(path)?.text;
+        let dialect = match main.work {
+            Work::Compute(_) => Dialect::Glsl,
+            _ => request.source.dialect.unwrap_or_else(|| dialect::recognise(&text)),
+        };
+
+        let mut document = ManifestDocument::parse(&format!("format = {}\n", manifest::FORMAT))?;
+        document.arrange_passes(&[None]);
+        let (pass, folder) = (document.passes().swap_remove(0), files::folder_of(path));
+        let name = files::stem(path).replace(['<', '>', '.', '['], " ");
+        set(pass, "name", (name != files::stem(path)).then(|| name.as_str().into()));
+        let mut new_files = Vec::new();
+        if dialect == Dialect::Glsl {
+            write_stages(pass, main, folder, &mut new_files)?;
+        } else if main.draw().is_some_and(|draw| matches!(draw.geometry, Geometry::Mesh(Mesh::File(_)))) {
+            return Err(Error::in_file(path, "draws a mesh, which only a pass of plain GLSL can do"));
+        } else {
+            set(pass, "fragment", Some(written_path(folder, path)?.into()));
+        }
+        if request.source.dialect.is_some() || ![Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) {
+            set(pass, "dialect", Some(dialect.name().into()));
+        }
+        // Alone, these dialects clear the screen, which shows where they discard.
+        let fills_screen = main.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen);
+        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && text.contains("discard") {
+            set(pass, "clear", Some(true.into()));
+        }
+        for (name, value) in &request.overrides.defines {
+            add_nested(pass, ["defines", name], value.into());
+        }
+        bind_companions(pass, &sketch, request)?;
+        new_files.push((manifest::FILE_NAME.into(), document.text().into_bytes()));
+        Ok(Self { new_files, renaming: renaming(&sketch, main, &name, dialect) })
+    }
+}
+
+/// The files of a new `folder` for Shadertoy's JSON, with the values that were `saved` for it.
+pub fn import(
+    request: &Request,
+    saved: &ProjectData,
+    folder: &Path,
+    files: &mut Files,
+) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let mut contents = dialect::shadertoy::import(request, files)?;
+    // Of a bulk export, the first project is the one that played.
+    let manifest = contents.iter().map(|(name, _)| name).find(|name| name.ends_with(manifest::FILE_NAME));
+    if let Some(manifest) = manifest
+        && *saved != ProjectData::default()
+    {
+        let name = manifest.with_extension(manifest::VALUES_EXTENSION);
+        let text = project::text_for_new_file(saved, &folder.join(&name))?;
+        contents.push((name, text.into_bytes()));
+    }
+    Ok(contents)
+}
+
+fn write_stages(
+    pass: &mut dyn TableLike,
+    main: &Pass,
+    folder: &Path,
+    new_files: &mut Vec<(PathBuf, Vec<u8>)>,
+) -> Result<()> {
+    for shader in &main.shaders {
+        let file = match shader.sources.iter().rfind(|source| is_user_defined(&source.name)) {
+            Some(source) => written_path(folder, Path::new(&source.name))?,
+            None => {
+                new_files.push((MESH_VERTEX_FILE.into(), dialect::MESH_VERTEX_SHADER.into()));
+                MESH_VERTEX_FILE.into()
+            }
+        };
+        let key = match shader.stage {
+            Stage::Vertex => "vertex",
+            Stage::Fragment => "fragment",
+            Stage::Compute => "compute",
+        };
+        set(pass, key, Some(file.into()));
+    }
+    match main.draw().map(|draw| &draw.geometry) {
+        Some(Geometry::Mesh(Mesh::File(mesh))) => set(pass, "mesh", Some(written_path(folder, mesh)?.into())),
+        Some(Geometry::Mesh(Mesh::Shape(_))) => {
+            set(pass, "shape", Some("quad".into()));
+            set(pass, "depth", Some(false.into()));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request) -> Result<()> {
+    for (sampler, input) in &sketch.inputs {
+        // A dialect may have added a pass that prepares the file.
+        let is_preparing = |pass: &&Pass| matches!(&input.content, Content::Target(name) if *name == pass.name);
+        let input = sketch.passes.iter().find(is_preparing).and_then(|it| it.inputs.values().next()).unwrap_or(input);
+        if let Some(file) = file_of(input).filter(|file| request.source.companions.contains(file)) {
+            let file = written_path(files::folder_of(&request.source.path), file)?;
+            let mut texture = InlineTable::from_iter([("file", file)]);
+            if input.sampling.wrap == Wrap::Clamp {
+                texture.insert("wrap", Value::from("clamp"));
+            }
+            add_nested(pass, ["textures", sampler], texture.into());
+        }
+    }
+    Ok(())
+}
+
+fn file_of(input: &Input) -> Option<&PathBuf> {
+    match &input.content {
+        Content::Image(image) => image.files.first(),
+        Content::Stream(Stream::Video { file, .. } | Stream::Audio { file, .. }) => file.as_ref(),
+        Content::Target(_) | Content::Keyboard { .. } => None,
+    }
+}
+
+fn renaming(sketch: &Sketch, main: &Pass, name: &str, dialect: Dialect) -> Renaming {
+    let outputs = main.draw().into_iter().flat_map(|draw| draw.outputs.first());
+    let own = outputs.chain([&main.name]).map(|old| [old.clone(), name.into()]);
+    let parts = sketch.passes.iter().map(|pass| &pass.name).chain(sketch.targets.keys());
+    let passes = own.chain(parts.map(|old| [old.clone(), nested_name(name, old)])).collect();
+    let prefixed = sketch.hints.keys().filter(|_| dialect == Dialect::Isf);
+    let controls = prefixed.map(|old| [old.clone(), format!("{}.{old}", control_prefix(name))]).collect();
+    Renaming { passes, controls, keeps_old: false }
+}

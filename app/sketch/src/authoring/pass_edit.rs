@@ -1,0 +1,404 @@
+//! The changes that can be made to the passes of a manifest, and what each does to its text.
+
+use std::path::{Path, PathBuf};
+
+use shaderc_core::Source;
+use toml_edit::{Array, Item, TableLike, Value};
+
+use super::manifest_document::{ManifestDocument, bind, replace, set, table_in};
+use super::templates::PassTemplate;
+use crate::dialect::{self, shadertoy};
+use crate::error::{Error, Result};
+use crate::files::{self, Files, built_in};
+use crate::model::manifest::{Manifest, PassEntry};
+use crate::model::{Dialect, Format, Target, control_prefix};
+use crate::plan::Plan;
+use crate::project::Renaming;
+
+/// The side of a new cube map, in pixels.
+const CUBE_SIDE: i64 = 512;
+
+/// One change to a manifest. Passes are named by strings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PassEdit {
+    Add(NewPass),
+    /// Adds a pass with the same settings after it, and with copies of its files.
+    Duplicate(String),
+    /// Its files keep their names, and whatever read the pass goes on reading it.
+    Rename {
+        from: String,
+        to: String,
+    },
+    /// Moves a pass to this index.
+    Move(String, usize),
+    Bypass(String, bool),
+    /// No file is deleted.
+    Remove(String),
+    SetSize(String, PassSize),
+    SetFormat(String, Option<Format>),
+    SetRepeat(String, u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewPass {
+    Template(PassTemplate),
+    /// A shader of any dialect, which stays where it is. It goes last.
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassSize {
+    /// Of the final image's width and height.
+    Fraction(f64),
+    Pixels([u32; 2]),
+}
+
+/// What a [`PassEdit`] comes to.
+#[derive(Debug, Default)]
+pub struct EditedManifest {
+    pub text: String,
+    /// The files that the text now needs, by their names in the sketch's folder.
+    pub new_files: Vec<(PathBuf, Vec<u8>)>,
+    /// What the values file has to follow.
+    pub renaming: Option<Renaming>,
+}
+
+impl PassEdit {
+    /// Edits the manifest at `path`. `plan` is the sketch's latest, and says which samplers read a pass by its name.
+    pub fn apply(&self, path: &Path, plan: Option<&Plan>, files: &mut Files) -> Result<EditedManifest> {
+        let source = files.source(path)?;
+        let manifest = Manifest::parse(&source)?;
+        let mut editing = Editing {
+            entries: manifest.passes.iter().map(|entry| entry.get_ref()).collect(),
+            manifest: &manifest,
+            document: ManifestDocument::parse(&source.text)?,
+            folder: files::folder_of(path),
+            plan,
+            files,
+            result: EditedManifest::default(),
+        };
+        match self {
+            Self::Add(NewPass::Template(template)) => editing.add_template(*template),
+            Self::Add(NewPass::File(file)) => editing.add_file(file)?,
+            Self::Duplicate(pass) => editing.duplicate(pass)?,
+            Self::Rename { from, to } => editing.rename(from, to.trim())?,
+            Self::Move(pass, to) => editing.move_to(pass, *to)?,
+            Self::Remove(pass) => editing.remove(pass)?,
+            Self::Bypass(pass, is_on) => editing.set(pass, "bypass", is_on.then(|| true.into()))?,
+            Self::SetSize(pass, size) => editing.set(pass, "size", size.to_toml())?,
+            Self::SetFormat(pass, format) => editing.set(pass, "format", format.map(|it| it.name().into()))?,
+            Self::SetRepeat(pass, times) => {
+                editing.set(pass, "once", None)?;
+                editing.set(pass, "repeat", (*times > 1).then(|| i64::from(*times).into()))?;
+            }
+        }
+        let text = editing.document.text();
+        Manifest::parse(&Source::new(source.name.as_str(), text.as_str()))?;
+        Ok(EditedManifest { text, ..editing.result })
+    }
+}
+
+impl PassSize {
+    /// `None` for the default.
+    fn to_toml(self) -> Option<Value> {
+        match self {
+            Self::Fraction(1.0) => None,
+            Self::Fraction(fraction) => Some(fraction.into()),
+            Self::Pixels(sides) => Some(Array::from_iter(sides.map(i64::from)).into()),
+        }
+    }
+}
+
+struct Editing<'a> {
+    /// The manifest and its passes as they were before the edit.
+    manifest: &'a Manifest,
+    entries: Vec<&'a PassEntry>,
+    document: ManifestDocument,
+    folder: &'a Path,
+    plan: Option<&'a Plan>,
+    files: &'a mut Files,
+    result: EditedManifest,
+}
+
+impl Editing<'_> {
+    fn index_of(&self, pass: &str) -> Result<usize> {
+        let index = self.entries.iter().position(|entry| entry.name() == pass);
+        index.ok_or_else(|| Error::new(format!("the manifest has no pass `{pass}`")))
+    }
+
+    fn pass(&mut self, index: usize) -> &mut dyn TableLike {
+        self.document.passes().swap_remove(index)
+    }
+
+    fn set(&mut self, pass: &str, key: &str, value: Option<Value>) -> Result<()> {
+        let index = self.index_of(pass)?;
+        set(self.pass(index), key, value);
+        Ok(())
+    }
+
+    fn order(&self) -> Vec<Option<usize>> {
+        (0..self.entries.len()).map(Some).collect()
+    }
+
+    /// Inserts an empty pass, or a copy of another.
+    fn insert(&mut self, index: usize, copy_of: Option<usize>) -> &mut dyn TableLike {
+        let mut order = self.order();
+        order.insert(index, copy_of);
+        self.document.arrange_passes(&order);
+        self.pass(index)
+    }
+
+    /// Whether a name is that of a pass or a render target, or would give the same control names as one.
+    fn is_taken(&self, name: &str) -> bool {
+        let passes = self.entries.iter().flat_map(|entry| entry.outputs().into_iter().chain([entry.name()]));
+        let others = self.manifest.images.keys().chain(self.plan.iter().flat_map(|plan| plan.targets.keys()));
+        passes.chain(others.cloned()).any(|other| control_prefix(&other) == control_prefix(name))
+    }
+
+    /// A name that begins with `stem`, which no pass has, and no file with one of these extensions.
+    fn free_name(&self, stem: &str, extensions: &[String]) -> String {
+        let has_file = |name: &String| {
+            extensions.iter().any(|it| files::resolve(self.folder, &format!("{name}.{it}")).symlink_metadata().is_ok())
+        };
+        let mut names = (1..u32::MAX).map(|number| if number == 1 { stem.into() } else { format!("{stem}{number}") });
+        names.find(|name| !self.is_taken(name) && !has_file(name)).unwrap_or_default()
+    }
+
+    /// Inserts an empty pass at the end, whose `sampler` gets the image that was shown so far.
+    fn append_filter(&mut self, keys: &[(&str, Value)], sampler: Option<&str>) {
+        let screen = self.manifest.screen.as_ref();
+        let pass = self.insert(self.entries.len(), None);
+        set_all(pass, keys);
+        if let Some((sampler, screen)) = sampler.zip(screen) {
+            bind(pass, sampler, screen.get_ref());
+        }
+        self.document.top_level().remove("screen");
+    }
+
+    fn add_template(&mut self, template: PassTemplate) {
+        let is_shadertoy = |text: &str| shadertoy::recognise(text) == Some(shadertoy::PassKind::Image);
+        let shaders = self.entries.iter().filter(|entry| !entry.standalone).flat_map(|entry| entry.files());
+        let mut sources = shaders.filter_map(|file| self.files.source(&files::resolve(self.folder, file)).ok());
+        let is_among_shadertoy = sources.any(|source| is_shadertoy(&source.text));
+        let (code, own_sampler) = template.code(is_among_shadertoy);
+
+        let pattern = Path::new(template.file_name());
+        // `buffer` and `filter` are reserved in GLSL, so no sampler could have those names.
+        let stem = match template {
+            PassTemplate::Buffer => "state".into(),
+            PassTemplate::Filter => "finish".into(),
+            _ => files::stem(pattern).replace('-', "_"),
+        };
+        let name = self.free_name(&stem, &[files::extension(pattern)]);
+        let file = format!("{name}.{}", files::extension(pattern));
+
+        // `common` is written for the passes that are there, and may not compile before the template's code.
+        let fits_common = self.manifest.common.is_none() || is_among_shadertoy && shadertoy::recognise(&code).is_some();
+        let stage = if template == PassTemplate::Compute { "compute" } else { "fragment" };
+        let mut keys = vec![(stage, Value::from(&file))];
+        if !fits_common || PassTemplate::EFFECTS.contains(&template) {
+            keys.push(("standalone", true.into()));
+        }
+        if template == PassTemplate::Cube {
+            keys.extend([("kind", "cube".into()), ("size", Array::from_iter([CUBE_SIDE; 2]).into())]);
+        }
+        let index = if template.is_filter() { self.entries.len() } else { self.place_for_input() };
+        if template.is_filter() {
+            self.append_filter(&keys, Some(dialect::PREVIOUS));
+        } else {
+            set_all(self.insert(index, None), &keys);
+        }
+        if let Some(sampler) = own_sampler {
+            bind(self.pass(index), sampler, &name);
+        }
+        self.result.new_files.push((file.into(), code.into_bytes()));
+    }
+
+    /// Where a pass goes that others are to read: first, unless it would become the input of a filter there.
+    fn place_for_input(&mut self) -> usize {
+        let Some(first) = self.entries.first() else { return 0 };
+        let source = first.files().next().and_then(|file| self.files.source(&files::resolve(self.folder, file)).ok());
+        let sampler = source.and_then(|source| dialect::filter_input(&source.text));
+        let is_bound = |name| first.textures.contains_key(name) || self.manifest.textures.contains_key(name);
+        if sampler.is_none_or(is_bound) {
+            return 0;
+        }
+        // The new pass goes last instead, so the sketch has to say that it is not the one to show.
+        if let (None, Some(screen)) =
+            (&self.manifest.screen, self.entries.iter().rev().find_map(|it| it.outputs().pop()))
+        {
+            set(self.document.top_level(), "screen", Some(screen.into()));
+        }
+        self.entries.len()
+    }
+
+    fn add_file(&mut self, file: &Path) -> Result<()> {
+        if files::is_folder(file) || built_in::contains(file) || files::extension(file) == "toml" {
+            return Err(Error::in_file(file, "is not a single shader, so it cannot be a pass"));
+        }
+        let text = self.files.source(file)?.text;
+        if dialect::extension_for(&text).is_none() {
+            return Err(Error::in_file(file, "is not a shader"));
+        }
+        let stem = files::stem(file);
+        let name = self.free_name(&stem.replace(['<', '>', '.', '['], " "), &[]);
+        let mut keys = Vec::from_iter((name != stem).then(|| ("name", Value::from(name))));
+        let stage = if files::extension(file) == "comp" { "compute" } else { "fragment" };
+        keys.push((stage, written_path(self.folder, file)?.into()));
+        match dialect::recognise(&text) {
+            Dialect::Isf => {}
+            _ if dialect::is_json(&text) => keys.push(("standalone", true.into())),
+            Dialect::Glsl | Dialect::Shadertoy => keys.push(("standalone", true.into())),
+            other => keys.extend([("dialect", other.name().into()), ("standalone", true.into())]),
+        }
+        self.append_filter(&keys, dialect::filter_input(&text));
+        Ok(())
+    }
+
+    fn duplicate(&mut self, pass: &str) -> Result<()> {
+        let index = self.index_of(pass)?;
+        let entry = self.entries[index];
+        let extensions = Vec::from_iter(entry.files().map(|file| files::extension(Path::new(file))));
+        let stem = pass.trim_end_matches(|c: char| c.is_ascii_digit()).replace(|c: char| !c.is_alphanumeric(), "_");
+        let name = self.free_name(if stem.is_empty() { "pass" } else { &stem }, &extensions);
+        let mut keys = Vec::new();
+        for (key, file) in [("vertex", &entry.vertex), ("fragment", &entry.fragment), ("compute", &entry.compute)] {
+            let Some(path) = file.as_ref().map(|file| files::resolve(self.folder, file.get_ref())) else { continue };
+            // A file from another folder may need the files beside it, so both passes share it.
+            if files::normalised(files::folder_of(&path)) == files::normalised(self.folder) {
+                let copy = format!("{name}.{}", files::extension(&path));
+                self.result.new_files.push((PathBuf::from(&copy), self.files.source(&path)?.text.into_bytes()));
+                keys.push((key, Value::from(copy)));
+            }
+        }
+        let reads_itself = self.passes_that_sample(pass).contains(&index) && entry.outputs.is_none();
+        let is_named_by_file = entry.name.is_none() && keys.len() == extensions.len();
+        let copy = self.insert(index + 1, Some(index));
+        set_all(copy, &keys);
+        set(copy, "name", (!is_named_by_file).then(|| name.as_str().into()));
+        if entry.outputs.is_none() {
+            if let Some(textures) = table_in(copy, "textures") {
+                retarget(textures, pass, &name);
+            }
+            if reads_itself {
+                bind(copy, pass, &name);
+            }
+        }
+        self.result.renaming = Some(Renaming { keeps_old: true, ..Renaming::of_pass(pass, &name) });
+        Ok(())
+    }
+
+    /// The indices of the passes that have a sampler of this name, which the sketch's own textures do not bind.
+    fn passes_that_sample(&self, name: &str) -> Vec<usize> {
+        let steps = self.plan.iter().filter(|_| !self.manifest.textures.contains_key(name)).flat_map(|it| it.passes());
+        let steps = steps.filter(|step| step.textures().any(|(it, _)| it.name == name && it.storage.is_none()));
+        steps.filter_map(|step| self.index_of(step.pass.part_of.as_ref().unwrap_or(&step.pass.name)).ok()).collect()
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<()> {
+        let index = self.index_of(from)?;
+        if control_prefix(to).is_empty() || to.contains(|c: char| c.is_control() || "<>.[".contains(c)) {
+            return Err(Error::new("a pass's name needs a letter or a digit, and cannot have `<`, `>`, `.` or `[`"));
+        }
+        if control_prefix(to) != control_prefix(from) && self.is_taken(to) {
+            return Err(Error::new(format!("there is already a pass or a render target named `{to}`")));
+        }
+        set(self.pass(index), "name", Some(to.into()));
+        if self.entries[index].outputs().iter().any(|output| output == from) {
+            self.rename_target(from, to);
+        }
+        let [old, new] = [from, to].map(|name| control_prefix(name) + ".");
+        if let Some(values) = table_in(self.document.top_level(), "values") {
+            for key in keys_where(values, |key, _| key.starts_with(&old)) {
+                if let Some(value) = values.remove(&key) {
+                    values.insert(&key.replacen(&old, &new, 1), value);
+                }
+            }
+        }
+        self.result.renaming = Some(Renaming::of_pass(from, to));
+        Ok(())
+    }
+
+    fn rename_target(&mut self, from: &str, to: &str) {
+        for (from, to) in [(from, to), (&Target::depth_name(from), &Target::depth_name(to))] {
+            self.document.for_each_texture_table(|textures| retarget(textures, from, to));
+            for index in self.passes_that_sample(from) {
+                bind(self.pass(index), from, to);
+            }
+        }
+        let rename = |value: &mut Value| {
+            if value.as_str() == Some(from) {
+                replace(value, to.into());
+            }
+        };
+        for pass in self.document.passes() {
+            for output in pass.get_mut("outputs").and_then(Item::as_array_mut).into_iter().flat_map(Array::iter_mut) {
+                rename(output);
+            }
+        }
+        if let Some(screen) = self.document.top_level().get_mut("screen").and_then(Item::as_value_mut) {
+            rename(screen);
+        }
+    }
+
+    fn move_to(&mut self, pass: &str, to: usize) -> Result<()> {
+        let mut order = self.order();
+        let moved = order.remove(self.index_of(pass)?);
+        order.insert(to.min(order.len()), moved);
+        self.document.arrange_passes(&order);
+        Ok(())
+    }
+
+    fn remove(&mut self, pass: &str) -> Result<()> {
+        let (index, mut order) = (self.index_of(pass)?, self.order());
+        order.remove(index);
+        if order.is_empty() {
+            return Err(Error::new("a sketch needs at least one pass"));
+        }
+        self.document.arrange_passes(&order);
+
+        let kept = Vec::from_iter(order.iter().flatten().flat_map(|&index| self.entries[index].outputs()));
+        let gone = self.entries[index].outputs().into_iter().filter(|output| !kept.contains(output));
+        let gone = Vec::from_iter(gone.flat_map(|output| [Target::depth_name(&output), output]));
+        let is_gone = |item: Option<&Item>| item.and_then(Item::as_str).is_some_and(|it| gone.contains(&it.into()));
+        self.document.for_each_texture_table(|textures| remove_where(textures, |_, it| is_gone(it.get("pass"))));
+        let top_level = self.document.top_level();
+        remove_where(top_level, |key, item| key == "screen" && is_gone(Some(item)));
+        if let Some(values) = table_in(top_level, "values") {
+            remove_where(values, |key, _| key.starts_with(&(control_prefix(pass) + ".")));
+        }
+        Ok(())
+    }
+}
+
+/// The path by which a manifest in `folder` names a file.
+pub(super) fn written_path(folder: &Path, file: &Path) -> Result<String> {
+    let path = files::relative(&files::identity(&folder.join(".")), &files::identity(file));
+    let text = path.to_str().ok_or_else(|| Error::in_file(file, "has a name that a manifest cannot hold"))?;
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+fn set_all(pass: &mut dyn TableLike, keys: &[(&str, Value)]) {
+    for (key, value) in keys {
+        set(pass, key, Some(value.clone()));
+    }
+}
+
+/// Has the textures that read one render target read another.
+fn retarget(textures: &mut dyn TableLike, from: &str, to: &str) {
+    for texture in textures.iter_mut().filter_map(|(_, texture)| texture.as_table_like_mut()) {
+        if texture.get("pass").and_then(Item::as_str) == Some(from) {
+            set(texture, "pass", Some(to.into()));
+        }
+    }
+}
+
+fn keys_where(table: &dyn TableLike, holds: impl Fn(&str, &Item) -> bool) -> Vec<String> {
+    table.iter().filter(|(key, item)| holds(key, item)).map(|(key, _)| key.into()).collect()
+}
+
+fn remove_where(table: &mut dyn TableLike, holds: impl Fn(&str, &Item) -> bool) {
+    for key in keys_where(table, holds) {
+        table.remove(&key);
+    }
+}

@@ -1,0 +1,60 @@
+//! Carries values, keyframes, wiring and scenes over to the new names of passes and controls.
+
+use std::collections::BTreeMap;
+
+use super::data::ProjectData;
+use crate::model::{control_prefix, nested_name};
+
+/// Old and new names. A name also stands for all that begin with it: `tint` for `tint.r`, and `blur` for `blur.pass0`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Renaming {
+    /// Of passes and their render targets. The first that fits counts.
+    pub passes: Vec<[String; 2]>,
+    pub controls: Vec<[String; 2]>,
+    /// The entries under the old names stay, for a copy.
+    pub keeps_old: bool,
+}
+
+impl Renaming {
+    /// For a pass of a manifest, with its own controls and the passes that are parts of it.
+    pub fn of_pass(old: &str, new: &str) -> Self {
+        let added = [old, new].map(|name| nested_name(name, "<").trim_end_matches('.').to_owned());
+        let controls = vec![[old, new].map(control_prefix)];
+        Self { passes: vec![[old.into(), new.into()], added], controls, keeps_old: false }
+    }
+
+    pub fn apply_to(&self, data: &mut ProjectData) {
+        let pass = |name: &String| renamed(name, &self.passes);
+        let control = |name: &String| renamed(name, &self.controls);
+        let ProjectData { values, textures, wiring, presets, locked, timeline, midi, .. } = data;
+        for values in presets.values_mut().chain([values]) {
+            self.rekey(values.entries_mut(), control);
+        }
+        self.rekey(&mut timeline.tracks, control);
+        self.rekey(midi, control);
+        self.rekey(&mut timeline.scenes, pass);
+        self.rekey(textures, |(name, sampler)| Some((Some(pass(name.as_ref()?)?), sampler.clone())));
+        self.rekey(wiring, |(name, sampler)| Some((pass(name)?, sampler.clone())));
+        let newly_locked = Vec::from_iter(locked.iter().filter_map(control));
+        if !self.keeps_old {
+            locked.retain(|name| control(name).is_none());
+            for source in wiring.values_mut().filter_map(|wiring| wiring.pass.as_mut()) {
+                *source = pass(source).unwrap_or_else(|| source.clone());
+            }
+        }
+        locked.extend(newly_locked);
+    }
+
+    fn rekey<K: Ord, V: Clone>(&self, map: &mut BTreeMap<K, V>, new_key: impl Fn(&K) -> Option<K>) {
+        let moved = Vec::from_iter(map.iter().filter_map(|(key, value)| Some((new_key(key)?, value.clone()))));
+        map.retain(|key, _| self.keeps_old || new_key(key).is_none());
+        map.extend(moved);
+    }
+}
+
+fn renamed(name: &str, pairs: &[[String; 2]]) -> Option<String> {
+    pairs.iter().find_map(|[old, new]| {
+        let rest = name.strip_prefix(old.as_str())?;
+        (rest.is_empty() || rest.starts_with(['.', '['])).then(|| format!("{new}{rest}"))
+    })
+}

@@ -1,0 +1,160 @@
+//! Renders the thumbnails of sketches, and keeps them on disk.
+//!
+//! Each is rendered by a `shadepad render` process of its own. A shader that hangs a driver's compiler, or crashes it,
+//! then costs only that process.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use egui::ColorImage;
+use shadepad_sketch::files::{self, Stamp};
+use shadepad_sketch::listing::Entry;
+
+use crate::Launch;
+
+const OPTIONS: [&str; 4] = ["--size", "256x144", "--time", "2"];
+/// How many processes may run that are not slow yet, and how many in all.
+const MAX_PROCESSES: [usize; 2] = [2, 6];
+/// A process that has run this long lets the next one start.
+const SLOW: Duration = Duration::from_secs(2);
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(15);
+/// The oldest files beyond this number are deleted.
+const MAX_CACHED: usize = 20_000;
+
+pub(super) enum Outcome {
+    Image(ColorImage),
+    Failed,
+    TooSlow,
+}
+
+#[derive(Clone)]
+pub(super) struct Renderer {
+    program: PathBuf,
+    /// What the window's own command line says about includes and the adapter.
+    options: Vec<OsString>,
+    cache: PathBuf,
+}
+
+struct Job {
+    entry: Entry,
+    file: PathBuf,
+    process: Child,
+    began: Instant,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+impl Renderer {
+    pub(super) fn new(launch: &Launch) -> Option<Self> {
+        let includes = launch.request.source.include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]);
+        let adapter = launch.graphics.adapter.iter().map(|name| format!("--adapter={name}").into());
+        let backend = launch.graphics.backend.iter().map(|backend| format!("--backend={backend}").into());
+        let options = includes.chain(adapter).chain(backend).collect();
+        Some(Self { program: launch.program.clone()?, options, cache: launch.state_folder.join("thumbnails") })
+    }
+
+    /// Serves until `requests` closes. Each request lists all that is wanted now, and replaces the one before it.
+    pub(super) fn serve(&self, requests: &Receiver<Vec<Entry>>, deliver: impl Fn(&Entry, Outcome)) {
+        self.prune_cache();
+        let (mut waiting, mut running) = (Vec::new(), Vec::<Job>::new());
+        loop {
+            let patience = if waiting.is_empty() && running.is_empty() { Duration::MAX } else { POLL_INTERVAL };
+            match requests.recv_timeout(patience) {
+                Ok(first) => {
+                    let wanted = requests.try_iter().last().unwrap_or(first).into_iter();
+                    waiting = Vec::from_iter(wanted.map(|entry| (self.file_for(&entry), entry)));
+                    waiting.retain(|(file, _)| running.iter().all(|job| job.file != *file));
+                    waiting.retain(|(file, entry)| load(file).map(|outcome| deliver(entry, outcome)).is_none());
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            running.retain_mut(|job| job.outcome().map(|outcome| deliver(&job.entry, outcome)).is_none());
+            while !waiting.is_empty()
+                && running.iter().filter(|job| job.began.elapsed() < SLOW).count() < MAX_PROCESSES[0]
+                && running.len() < MAX_PROCESSES[1]
+            {
+                let (file, entry) = waiting.remove(0);
+                match self.command(&entry, &file).spawn() {
+                    Ok(process) => running.push(Job { entry, file, process, began: Instant::now() }),
+                    Err(_) => deliver(&entry, Outcome::Failed),
+                }
+            }
+        }
+    }
+
+    /// Another version of the program may be able to draw what this one could not.
+    fn file_for(&self, entry: &Entry) -> PathBuf {
+        let digest = files::digest(&(entry.version(), Stamp::of(&self.program), &self.options));
+        self.cache.join(format!("{digest:016x}.jpg"))
+    }
+
+    fn command(&self, entry: &Entry, file: &Path) -> Command {
+        let mut command = at_low_priority(&self.program);
+        command.arg("render").arg(files::absolute(&entry.path)).arg("-o").arg(file).args(OPTIONS).args(&self.options);
+        command.args(entry.project.iter().map(|project| format!("--project={project}")));
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+
+    fn prune_cache(&self) {
+        _ = fs::create_dir_all(&self.cache);
+        let mut cached = Vec::from_iter(self.cache.read_dir().into_iter().flatten().flatten());
+        if let Some(excess) = cached.len().checked_sub(MAX_CACHED) {
+            cached.sort_by_cached_key(|file| file.metadata().and_then(|metadata| metadata.modified()).ok());
+            for file in &cached[..excess] {
+                _ = fs::remove_file(file.path());
+            }
+        }
+    }
+}
+
+impl Job {
+    /// An error in the sketch is remembered as an empty file. Slowness is not, as the machine may only have been busy.
+    fn outcome(&mut self) -> Option<Outcome> {
+        match self.process.try_wait() {
+            Ok(None) => (self.began.elapsed() > TIME_LIMIT).then_some(Outcome::TooSlow),
+            Ok(Some(status)) if status.code() == Some(1) => {
+                _ = fs::write(&self.file, []);
+                Some(Outcome::Failed)
+            }
+            _ => Some(load(&self.file).unwrap_or(Outcome::Failed)),
+        }
+    }
+}
+
+/// `None` if the thumbnail has not been made yet.
+fn load(file: &Path) -> Option<Outcome> {
+    let bytes = fs::read(file).ok()?;
+    let Ok(image) = image::load_from_memory(&bytes).map(|image| image.into_rgb8()) else {
+        return Some(Outcome::Failed);
+    };
+    Some(Outcome::Image(ColorImage::from_rgb([image.width() as usize, image.height() as usize], &image)))
+}
+
+#[cfg(unix)]
+fn at_low_priority(program: &Path) -> Command {
+    let mut command = Command::new("nice");
+    command.arg(program);
+    command
+}
+
+#[cfg(windows)]
+fn at_low_priority(program: &Path) -> Command {
+    use std::os::windows::process::CommandExt;
+    const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    let mut command = Command::new(program);
+    command.creation_flags(BELOW_NORMAL_PRIORITY_CLASS | CREATE_NO_WINDOW);
+    command
+}

@@ -1,0 +1,60 @@
+//! The commands that change which passes and files a sketch has.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::authoring::{MissingFile, NewPass, PassEdit};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Edit(PassEdit),
+    /// Asks for a shader to add as a pass.
+    ChooseFile,
+    /// Asks for a name, and then gives it.
+    AskForName(Naming),
+    /// Creates a file of this name, and includes it in the editor's tab.
+    AddInclude(String),
+    RenameInclude(PathBuf, String),
+    /// Removes every `#include` of a file, and leaves the file.
+    RemoveInclude(PathBuf),
+    Create(MissingFile),
+}
+
+/// What gets a name.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Naming {
+    Pass(String),
+    NewInclude,
+    Include(PathBuf),
+}
+
+impl Action {
+    pub(crate) fn add(pass: NewPass) -> Self {
+        Self::Edit(PassEdit::Add(pass))
+    }
+
+    /// The commands that every pass of a manifest has, with their labels.
+    pub(crate) fn all_for(pass: &str) -> Vec<(&'static str, Self)> {
+        vec![
+            ("Rename…", Self::AskForName(Naming::Pass(pass.into()))),
+            ("Duplicate", Self::Edit(PassEdit::Duplicate(pass.into()))),
+            ("Remove", Self::Edit(PassEdit::Remove(pass.into()))),
+        ]
+    }
+
+    pub(crate) fn all_for_include(file: &Path) -> Vec<(&'static str, Self)> {
+        vec![
+            ("Rename…", Self::AskForName(Naming::Include(file.into()))),
+            ("Stop including", Self::RemoveInclude(file.into())),
+        ]
+    }
+}
+
+impl Naming {
+    pub(crate) fn with_name(self, name: String) -> Action {
+        match self {
+            Self::Pass(from) => Action::Edit(PassEdit::Rename { from, to: name }),
+            Self::NewInclude => Action::AddInclude(name),
+            Self::Include(file) => Action::RenameInclude(file, name),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The row of tabs, with the button that adds a pass or a file.
+
+use egui::{Color32, Id, Popup, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use shadepad_sketch::plan::is_user_defined;
+use shaderc_core::{Diagnostic, Severity};
+
+use super::panel::SketchInfo;
+use super::state::Editor;
+use crate::command::editor::Action;
+use crate::command::{Command, passes};
+use crate::edit::{Address, Document, Language};
+use crate::theme::{self, code};
+use crate::widgets::{Icon, add_pass_menu, icon_button};
+
+const TAB_HEIGHT: f32 = 30.0;
+const TAB_PADDING: f32 = 12.0;
+
+impl Editor {
+    pub(super) fn show_tabs(&self, ui: &mut Ui, front: usize, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.style_mut().always_scroll_the_only_direction = true;
+        let row = |ui: &mut Ui| {
+            let area = ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - TAB_HEIGHT);
+            area.min_scrolled_width(0.0).show(ui, |ui| {
+                for (index, document) in self.workspace.documents.iter().enumerate() {
+                    self.show_one_tab(ui, document, index == front, sketch, commands);
+                }
+            });
+            let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
+            Popup::menu(&add).show(|ui| add_pass_menu(ui, commands));
+        };
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), TAB_HEIGHT),
+            egui::Layout::left_to_right(egui::Align::Center),
+            row,
+        );
+    }
+
+    fn show_one_tab(
+        &self,
+        ui: &mut Ui,
+        document: &Document,
+        is_front: bool,
+        sketch: &SketchInfo,
+        commands: &mut Vec<Command>,
+    ) {
+        let address = &document.address;
+        let is_error = |it: &Diagnostic| it.severity == Severity::Error && self.is_about(address, it);
+        let response = tab(ui, document, is_front, sketch.problems.iter().any(is_error));
+        if is_front && (self.wants_focus || has_moved(ui, document, &response)) {
+            response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+        }
+        if response.clicked() {
+            commands.push(Command::Editor(Action::ShowTab(address.clone())));
+        }
+        if document.is_library() || document.buffer.language() != Language::Glsl || address.tab.is_some() {
+            return;
+        }
+        response.context_menu(|ui| {
+            for (label, action) in self.tab_actions(address, sketch) {
+                if ui.button(label).clicked() {
+                    commands.push(Command::Passes(action));
+                }
+            }
+        });
+    }
+
+    /// What can be done with the pass or the include that a tab holds.
+    fn tab_actions(&self, address: &Address, sketch: &SketchInfo) -> Vec<(&'static str, passes::Action)> {
+        let mut passes = sketch.plan.iter().flat_map(|plan| plan.passes()).map(|step| &step.pass);
+        let own = passes.find(|pass| {
+            let mains = pass.shaders.iter().filter_map(|it| it.sources.iter().rfind(|it| is_user_defined(&it.name)));
+            mains.into_iter().any(|source| self.workspace.is_named(address, &source.name))
+        });
+        match own {
+            Some(_) if self.workspace.manifest().is_none() => Vec::new(),
+            Some(pass) => passes::Action::all_for(pass.part_of.as_ref().unwrap_or(&pass.name)),
+            None => passes::Action::all_for_include(&address.file),
+        }
+    }
+}
+
+/// Whether the tab in front is another than in the last frame, or at another place in the row.
+fn has_moved(ui: &Ui, document: &Document, tab: &egui::Response) -> bool {
+    let (id, now) =
+        (Id::unique("front tab"), Id::unique((&document.address, (tab.rect.left() - ui.min_rect().left()) as i32)));
+    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, id), now)) != now
+}
+
+fn tab(ui: &mut Ui, document: &Document, is_front: bool, has_error: bool) -> egui::Response {
+    let (title, is_modified) = (document.title(), document.is_modified());
+    let galley =
+        ui.painter().layout_no_wrap(title.clone(), egui::TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER);
+    // There is always room for the dot, so that typing moves no tab.
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(galley.size().x + 2.5 * TAB_PADDING, TAB_HEIGHT), Sense::click());
+    let label = format!("{title}{}", if is_modified { ", unsaved" } else { "" });
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_front, &label));
+    let color = if has_error || document.has_conflict() {
+        theme::ERROR
+    } else if is_front || response.hovered() || response.has_focus() {
+        theme::BRIGHT
+    } else if document.is_library() {
+        code::LINE_NUMBER
+    } else {
+        theme::DIM
+    };
+    let painter = ui.painter();
+    if is_front {
+        painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
+    }
+    painter.galley(rect.left_center() + vec2(TAB_PADDING, -galley.size().y / 2.0), galley, color);
+    if is_modified {
+        painter.circle_filled(rect.right_center() - vec2(0.75 * TAB_PADDING, 0.0), 3.0, theme::ACCENT);
+    }
+    response.on_hover_text(document.address.file.display().to_string())
+}

@@ -1,0 +1,115 @@
+//! Works out what the Passes tab lists: the passes in order, and what each of them reads.
+
+use shadepad_sketch::model::{Content, Generated, Input};
+use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::project::Sampler;
+
+use super::outline::PassOutline;
+use crate::controls::describe_input;
+use crate::texture_ref::TextureRef;
+
+pub(super) struct Node<'a> {
+    pub name: &'a str,
+    /// Its index in the plan, and the step. A pass that is bypassed may have none.
+    pub step: Option<(usize, &'a Step)>,
+    /// Its index in the manifest. A pass within another tool's shader has none.
+    pub entry: Option<usize>,
+    pub ports: Vec<Port>,
+}
+
+/// A sampler or a storage buffer that a pass reads.
+pub(super) struct Port {
+    pub name: String,
+    pub caption: String,
+    /// The render target or the buffer.
+    pub source: Option<String>,
+    /// What wiring is stored for. A buffer cannot be wired.
+    pub sampler: Option<Sampler>,
+}
+
+pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline]) -> Vec<Node<'a>> {
+    let steps = plan.passes().iter().enumerate().filter(|(_, step)| is_user_defined(&step.pass.name));
+    let node = |(index, step): (usize, &'a Step)| Node {
+        name: &step.pass.name,
+        step: Some((index, step)),
+        entry: outline.iter().position(|entry| entry.name == step.pass.name),
+        ports: ports(plan, step),
+    };
+    let mut nodes = Vec::from_iter(steps.map(node));
+    for (index, entry) in outline.iter().enumerate() {
+        if nodes.iter().all(|node| node.entry != Some(index)) {
+            let place = nodes.iter().rposition(|node| node.entry.is_some_and(|other| other < index));
+            let node = Node { name: &entry.name, step: None, entry: Some(index), ports: Vec::new() };
+            nodes.insert(place.map_or(0, |place| place + 1), node);
+        }
+    }
+    nodes
+}
+
+/// Of the samplers that a dialect declares and the code does not use, the first is listed, so that it can be wired.
+fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
+    let (mut ports, mut has_spare) = (Vec::new(), false);
+    for (texture, input) in step.textures().filter(|(texture, _)| texture.storage.is_none()) {
+        let is_listed = texture.used || is_user_defined(&texture.declaration.file);
+        if !is_listed && std::mem::replace(&mut has_spare, true) {
+            continue;
+        }
+        let own = (Sampler { name: texture.name.clone(), passes: vec![step.pass.name.clone()] }, input);
+        let (sampler, input) = behind_added_pass(plan, input).unwrap_or(own);
+        let source = if let Content::Target(name) = &input.content { Some(name.clone()) } else { None };
+        let caption = source.clone().filter(|it| is_user_defined(it)).unwrap_or_else(|| describe_input(&input.content));
+        ports.push(Port {
+            name: texture.name.clone(),
+            caption,
+            source: source.filter(|_| is_listed),
+            sampler: Some(sampler),
+        });
+    }
+    ports.extend(step.buffers().map(|block| Port {
+        name: block.name.clone(),
+        caption: "storage buffer".into(),
+        source: Some(block.name.clone()),
+        sampler: None,
+    }));
+    ports
+}
+
+/// If a dialect has added a pass that prepares an input, the sampler and the input of that pass.
+fn behind_added_pass<'a>(plan: &'a Plan, input: &Input) -> Option<(Sampler, &'a Input)> {
+    let Content::Target(name) = &input.content else { return None };
+    let step = plan.passes().iter().find(|step| step.pass.name == *name && !is_user_defined(name))?;
+    let (texture, input) = step.textures().next()?;
+    Some((Sampler { name: texture.name.clone(), passes: vec![name.clone()] }, input))
+}
+
+/// The index of the node whose output the node at `reader` gets from a target or a buffer: the last before it that writes
+/// that, or else the last of all, in the previous frame.
+pub(super) fn writer(nodes: &[Node], reader: usize, source: &str) -> Option<usize> {
+    let writes = |node: &Node| {
+        node.step.is_some_and(|(_, step)| {
+            step.writes.iter().any(|it| it == source) || step.written_buffers().any(|it| it == source)
+        })
+    };
+    nodes[..reader].iter().rposition(writes).or_else(|| nodes.iter().rposition(writes))
+}
+
+/// The textures that passes read and none writes, each once.
+pub(super) fn textures(plan: &Plan) -> Vec<(TextureRef, String)> {
+    let (mut seen, mut textures) = (Vec::new(), Vec::new());
+    for (index, step) in plan.passes().iter().enumerate() {
+        for (place, (sampler, input)) in step.textures().enumerate() {
+            let is_listed = match &input.content {
+                Content::Target(name) => !plan.passes().iter().any(|step| step.writes.contains(name)),
+                Content::Image(image) => image.generated != Generated::Nothing || !image.files.is_empty(),
+                Content::Keyboard { .. } | Content::Stream(_) => true,
+            };
+            let key = (&input.content, sampler.dimension);
+            if sampler.used && is_listed && !seen.contains(&key) {
+                seen.push(key);
+                let pass = if plan.passes().len() > 1 { format!(" of {}", step.pass.name) } else { String::new() };
+                textures.push((TextureRef::Input((index, place)), format!("{}{pass}", sampler.name)));
+            }
+        }
+    }
+    textures
+}

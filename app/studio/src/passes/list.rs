@@ -1,0 +1,251 @@
+//! Draws a card for each pass and texture, with a row for each input, and lets the user drag between the two.
+
+use egui::containers::menu::MenuConfig;
+use egui::{
+    CursorIcon, DragAndDrop, Frame, Label, Margin, Popup, PopupCloseBehavior, Pos2, Rect, Response, RichText, Role,
+    Sense, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+};
+use shadepad_engine::player::Player;
+use shadepad_engine::render::Texture;
+use shadepad_sketch::model::{Format, Schedule, Wiring, Work};
+use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::project::{Edit, Sampler};
+use shaderc_core::reflect::ViewDimension;
+
+use super::graph::{self, Node, Port};
+use super::links::{self, Link};
+use super::outline::PassOutline;
+use crate::command::Command;
+use crate::command::passes::Action;
+use crate::texture_ref::TextureRef;
+use crate::theme;
+use crate::viewport::Viewport;
+use crate::widgets::{Card, Icon, icon_button, note, swatch};
+
+const PORT_HEIGHT: f32 = 17.0;
+const DOT_RADIUS: f32 = 3.5;
+
+/// The end of a line that is being dragged, and where it began.
+enum Dragged {
+    Target(String, Pos2),
+    Sampler(Sampler, Pos2),
+}
+
+pub(super) struct List<'a> {
+    pub player: &'a Player,
+    pub plan: &'a Plan,
+    pub outline: &'a [PassOutline],
+    pub viewport: &'a mut Viewport,
+    pub commands: &'a mut Vec<Command>,
+}
+
+/// Where a node's dots are.
+struct Dots {
+    output: Pos2,
+    inputs: Vec<Pos2>,
+    is_pointed_at: bool,
+}
+
+impl List<'_> {
+    pub(super) fn show_graph(&mut self, ui: &mut Ui) {
+        let nodes = graph::nodes(self.plan, self.outline);
+        let frame = Frame::new().inner_margin(Margin { left: links::MARGIN as i8, ..Margin::ZERO });
+        let show_all = |ui: &mut Ui| {
+            Vec::from_iter(nodes.iter().map(|node| ui.push_id(node.name, |ui| self.node(ui, node)).inner))
+        };
+        let dots = frame.show(ui, show_all).inner;
+
+        let mut lines = Vec::new();
+        for (reader, node) in nodes.iter().enumerate() {
+            for (port, &input) in node.ports.iter().zip(&dots[reader].inputs) {
+                let Some(writer) = port.source.as_ref().and_then(|it| graph::writer(&nodes, reader, it)) else {
+                    continue;
+                };
+                let is_highlighted = dots[reader].is_pointed_at || dots[writer].is_pointed_at;
+                lines.push(Link { ends: [dots[writer].output, input], is_feedback: writer >= reader, is_highlighted });
+            }
+        }
+        links::paint(ui.painter(), &mut lines);
+        if let Some((dragged, pointer)) = DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.ctx().pointer_interact_pos())
+        {
+            let (Dragged::Target(_, start) | Dragged::Sampler(_, start)) = *dragged;
+            ui.painter().line_segment([start, pointer], Stroke::new(2.0, theme::ACCENT));
+        }
+    }
+
+    pub(super) fn show_textures(&mut self, ui: &mut Ui) {
+        let textures = graph::textures(self.plan);
+        if !textures.is_empty() {
+            ui.add_space(theme::GAP);
+            ui.label(theme::section("Textures"));
+        }
+        for (texture_ref, title) in textures {
+            ui.push_id(&texture_ref, |ui| self.card(ui, Some(&texture_ref), &title, "", |_| {}));
+        }
+    }
+
+    /// Shows a row for each input, and then a card for each target that the pass writes.
+    fn node(&mut self, ui: &mut Ui, node: &Node) -> Dots {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let top = ui.cursor().top();
+        let entry = node.entry.map(|index| (index, &self.outline[index]));
+        let is_bypassed = entry.is_some_and(|(_, entry)| entry.is_bypassed);
+        let inputs = node.ports.iter().map(|port| self.port(ui, node, port, is_bypassed)).collect();
+
+        let targets = node.step.map_or(&[][..], |(_, step)| &step.writes);
+        let first = targets.first().map(|name| TextureRef::of_target(self.plan, name));
+        let pixels = first.as_ref().and_then(|it| it.resolve(self.player)).map_or([1; 3], Texture::size);
+        let runs = |(_, step): &(usize, &_)| is_run_each_frame(step);
+        let time = node.step.filter(runs).and_then(|(index, _)| self.viewport.step_time(index));
+        let (mut action, count) = (None, self.outline.len());
+        let card = self.card(ui, first.as_ref(), node.name, &remark(node, is_bypassed), |ui| {
+            action =
+                entry.and_then(|(index, entry)| menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]));
+            if let Some((time, color)) = time {
+                ui.label(RichText::new(time).monospace().small());
+                swatch(ui, color);
+            }
+        });
+        self.commands.extend(action.map(Command::Passes));
+        let output = self.output(ui, card, targets.first());
+        for name in targets.iter().skip(1) {
+            let texture_ref = TextureRef::of_target(self.plan, name);
+            let title = format!("{}: {}", node.name, texture_ref.name(self.plan).unwrap_or_default());
+            let card = self.card(ui, Some(&texture_ref), &title, "", |_| {});
+            self.output(ui, card, Some(name));
+        }
+        let is_pointed_at = ui.rect_contains_pointer(ui.min_rect().with_min_y(top));
+        ui.add_space(theme::GAP);
+        Dots { output, inputs, is_pointed_at }
+    }
+
+    /// Draws the dot beside a card, and returns its centre.
+    fn output(&mut self, ui: &Ui, card: Rect, target: Option<&String>) -> Pos2 {
+        let centre = card.left_center() - vec2(8.0, 0.0);
+        let Some(target) = target else { return centre };
+        let response =
+            dot(ui, centre, &format!("Output {target}"), true).on_hover_text("Drag to a sampler that is to read this");
+        response.dnd_set_drag_payload(Dragged::Target(target.clone(), centre));
+        if let Some(Dragged::Sampler(sampler, _)) = DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref() {
+            self.offer_drop(ui, card.union(response.rect), sampler, target);
+        }
+        centre
+    }
+
+    fn port(&mut self, ui: &mut Ui, node: &Node, port: &Port, is_bypassed: bool) -> Pos2 {
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PORT_HEIGHT), Sense::hover());
+        let centre = pos2(rect.left() - 8.0, rect.center().y);
+        let text = match &port.source {
+            _ if is_bypassed => port.caption.clone(),
+            Some(source) if *source == port.name && port.sampler.is_some() => port.name.clone(),
+            _ => format!("{}: {}", port.name, port.caption),
+        };
+        ui.new_child(UiBuilder::new().id_salt(&port.name).max_rect(rect)).add(Label::new(note(text)).truncate());
+        let Some(sampler) = port.sampler.as_ref().filter(|_| !is_bypassed) else { return centre };
+        let response = dot(ui, centre, &format!("Input {} of {}", port.name, node.name), port.source.is_some());
+        let response = response.on_hover_text("Drag to the pass that this sampler is to read");
+        response.dnd_set_drag_payload(Dragged::Sampler(sampler.clone(), centre));
+        if let Some(Dragged::Target(target, _)) = DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref() {
+            self.offer_drop(ui, rect.union(response.rect), sampler, target);
+        }
+        centre
+    }
+
+    /// Outlines a place where the dragged line can end, and wires the sampler if it ends there.
+    fn offer_drop(&mut self, ui: &Ui, rect: Rect, sampler: &Sampler, target: &str) {
+        let ends = self.plan.target(target).zip(sampler.find(self.plan));
+        if !ends.is_some_and(|(desc, (texture, _))| desc.fits(texture)) {
+            return;
+        }
+        let is_pointed_at = ui.rect_contains_pointer(rect);
+        ui.painter().rect_filled(
+            rect,
+            theme::RADIUS,
+            theme::ACCENT.gamma_multiply(if is_pointed_at { 0.25 } else { 0.08 }),
+        );
+        if is_pointed_at
+            && ui.input(|input| input.pointer.any_released())
+            && DragAndDrop::take_payload::<Dragged>(ui.ctx()).is_some()
+        {
+            let wiring = Wiring { pass: Some(target.into()), ..Wiring::default() };
+            self.commands.push(Command::Edit(Edit::Wire(sampler.clone(), wiring)));
+        }
+    }
+
+    /// Returns the card's rectangle.
+    fn card(
+        &mut self,
+        ui: &mut Ui,
+        texture_ref: Option<&TextureRef>,
+        title: &str,
+        remark: &str,
+        end: impl FnOnce(&mut Ui),
+    ) -> Rect {
+        let shown = texture_ref.and_then(|texture_ref| Some((texture_ref, texture_ref.resolve(self.player)?)));
+        let is_chosen = texture_ref.is_some_and(|texture_ref| self.viewport.is_viewing(texture_ref));
+        let mut card = Card::new(ui, &format!("View {title}"), shown.is_some(), is_chosen);
+        card.title(RichText::new(title).color(if is_chosen { theme::ACCENT } else { theme::TEXT }), end);
+        let mut facts = Vec::from_iter((!remark.is_empty()).then(|| remark.to_owned()));
+        facts.extend(shown.map(|(_, texture)| describe(texture)));
+        card.text.label(note(facts.join(", ")));
+        if let Some((texture_ref, texture)) = shown {
+            if ui.is_rect_visible(card.thumbnail) {
+                self.viewport.thumbnails.paint(ui, texture_ref.clone(), texture.size(), card.thumbnail);
+            }
+            if card.response.clicked() {
+                self.viewport.toggle_view(texture_ref, self.player);
+            }
+        }
+        card.response.rect
+    }
+}
+
+fn is_run_each_frame(step: &Step) -> bool {
+    step.is_in_frame() && step.pass.schedule != Schedule::Once
+}
+
+fn remark(node: &Node, is_bypassed: bool) -> String {
+    match node.step.map(|(_, step)| (step, step.pass.schedule)) {
+        _ if is_bypassed => "bypassed".into(),
+        None => "not built yet".into(),
+        Some((step, _)) if matches!(step.pass.work, Work::Sound) => "audio".into(),
+        Some((_, Schedule::Once)) => "once".into(),
+        Some((step, Schedule::EachFrame(1))) if step.writes.is_empty() => "writes no texture".into(),
+        Some((_, Schedule::EachFrame(1))) => String::new(),
+        Some((_, Schedule::EachFrame(times))) => format!("{times} times"),
+    }
+}
+
+fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Action)>, pixels: [u32; 2]) -> Option<Action> {
+    let button = icon_button(ui, Icon::More, &format!("Change {}", entry.name));
+    // A click in a field must not close the menu.
+    let behaviour = PopupCloseBehavior::CloseOnClickOutside;
+    let config = egui::UiStackInfo::new(egui::UiKind::Menu)
+        .with_tag_value(MenuConfig::MENU_CONFIG_TAG, MenuConfig::new().close_behavior(behaviour));
+    let shown = Popup::menu(&button).close_behavior(behaviour).info(config).show(|ui| {
+        let clicked = Vec::from_iter(actions.into_iter().filter(|(label, _)| ui.button(*label).clicked())).pop();
+        ui.separator();
+        let edit = entry.show_settings(ui, pixels).map(Action::Edit);
+        clicked.map(|(_, action)| action).inspect(|_| ui.close()).or(edit)
+    });
+    shown?.inner
+}
+
+fn dot(ui: &Ui, centre: Pos2, label: &str, is_filled: bool) -> Response {
+    let response =
+        ui.interact(Rect::from_center_size(centre, Vec2::splat(16.0)), ui.scope_id().with(label), Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    let color = links::color(response.hovered() || response.dragged());
+    ui.painter().circle(centre, DOT_RADIUS, if is_filled { color } else { theme::PANEL }, Stroke::new(1.2, color));
+    response.on_hover_cursor(CursorIcon::Grab)
+}
+
+fn describe(texture: &Texture) -> String {
+    let ([width, height, depth], description) = (texture.size(), &texture.description);
+    let more = match description.shape {
+        ViewDimension::D2 => String::new(),
+        ViewDimension::Cube => " cube".into(),
+        ViewDimension::D3 | ViewDimension::D2Array | ViewDimension::CubeArray => format!(" × {depth}"),
+    };
+    format!("{width} × {height}{more}, {}", Format(description.format.remove_srgb_suffix()).name())
+}

@@ -1,0 +1,90 @@
+//! Writes the open sketch in another form: as a folder with a manifest, or as one file for Shadertoy.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_engine::bake::{self, Baked};
+use shadepad_sketch::authoring::{self, Conversion};
+use shadepad_sketch::error::{Error, Result, catch_panic, first_error};
+use shadepad_sketch::model::manifest;
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{self, ProjectData};
+use shadepad_sketch::{dialect, files, listing};
+
+use super::Session;
+use crate::edit::Copied;
+
+/// Makes `folder` hold the sketch, with a manifest and with its unsaved work. The original stays. Returns the copy that
+/// this has taken, if any, and what the window has to open next.
+pub(crate) fn make_folder(session: &mut Session, folder: &Path) -> Result<(Option<Copied>, Option<PathBuf>)> {
+    if session.editor.workspace.manifest().is_some() {
+        return Ok((Some(session.save_copy(folder)?), None));
+    }
+    let folder = files::absolute(folder);
+    let manifest = files::resolve(&folder, manifest::FILE_NAME);
+    let values_file = manifest.with_extension(manifest::VALUES_EXTENSION);
+    if let Some(taken) = [&manifest, &values_file].into_iter().find(|path| path.exists()) {
+        return Err(files::already_exists(taken));
+    }
+    session.commit();
+    session.engine.sketch.request.source.unsaved = session.editor.workspace.unsaved();
+    let copied = if session.editor.workspace.is_json() {
+        import(session, &folder).map(|()| None)
+    } else {
+        convert_shader(session, &folder, &values_file)
+    }?;
+    session.editor.discard();
+    session.engine.project.discard_unsaved();
+    Ok((copied, Some(folder)))
+}
+
+fn import(session: &Session, folder: &Path) -> Result<()> {
+    let mut request = session.engine.sketch.request.clone();
+    if request.source.project.is_none() {
+        let projects = listing::list(&request.source.path).unwrap_or_default();
+        request.source.project = projects.into_iter().next().and_then(|first| first.project);
+    }
+    let contents = authoring::import(&request, session.engine.project.data(), folder, &mut request.source.files())?;
+    files::create_all(folder, &contents)
+}
+
+/// If the shader is in `folder` already, only the manifest and the values file are new.
+fn convert_shader(session: &mut Session, folder: &Path, values_file: &Path) -> Result<Option<Copied>> {
+    // A shader that cannot be converted is not copied either.
+    Conversion::of(&session.engine.sketch.request)?;
+    let shader = session.editor.workspace.sketch().to_owned();
+    let mut copied = None;
+    if files::identity(folder) == files::folder_of(&shader) {
+        session.editor.save()?;
+    } else {
+        copied = Some(session.save_copy(&folder.join(shader.file_name().unwrap_or_default()))?);
+    }
+
+    let (request, project) = (&session.engine.sketch.request, &session.engine.project);
+    let Conversion { mut new_files, renaming } = Conversion::of(request)?;
+    let mut data = project.data().clone();
+    renaming.apply_to(&mut data);
+    if data != ProjectData::default() {
+        new_files.push((values_file.into(), project::text_for_copy(&data, project.path(), values_file)?.into_bytes()));
+    }
+    files::create_all(folder, &new_files)?;
+    if let Some(copied) = &mut copied {
+        // The copy's own values file was written a moment ago, and the manifest holds its arguments.
+        _ = std::fs::remove_file(project.path());
+        copied.arguments.clear();
+    }
+    Ok(copied)
+}
+
+/// The sketch as one file for Shadertoy, with its unsaved text and its controls as they are now.
+pub(crate) fn bake(session: &Session) -> Result<Baked> {
+    let mut request = session.engine.sketch.request.clone();
+    request.source.unsaved = session.editor.workspace.unsaved();
+    let mut files = request.source.files();
+    catch_panic(|| {
+        let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut files)?, Vec::new());
+        bake::leave_out_sound(&mut sketch);
+        let plan = Plan::new(sketch, &mut files, &mut diagnostics).ok_or_else(|| first_error(diagnostics))?;
+        bake::bake(&request, &plan, session.engine.controls(), &mut files)
+    })?
+    .map_err(|error| Error::new(format!("the sketch cannot be baked: {}", error.message())))
+}

@@ -1,0 +1,226 @@
+//! Changes which passes and files the open sketch has, and undoes that.
+//!
+//! A change is saved at once, unless its file has unsaved text that would be saved with it. Undo puts the texts back, and
+//! like every change here it deletes no file.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_engine::Engine;
+use shadepad_sketch::authoring::{self, NewPass, PassEdit, PassTemplate};
+use shadepad_sketch::dialect::shadertoy::{self, PassKind};
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::{self, built_in};
+use shadepad_sketch::project::{Edit, Renaming};
+
+use crate::command::passes::{Action, Naming};
+use crate::edit::{Address, Language, Workspace};
+use crate::editor::Editor;
+
+#[derive(Default)]
+pub(crate) struct Structure {
+    done: Vec<Step>,
+    undone: Vec<Step>,
+}
+
+/// Each pair has the state before the step, and the one after it.
+#[derive(Default)]
+struct Step {
+    texts: Vec<(PathBuf, [String; 2])>,
+    /// The paths of a file that was renamed.
+    renamed: Option<[PathBuf; 2]>,
+    /// The project's last undo step, which puts this step in order among those.
+    project_steps: [u64; 2],
+}
+
+impl Structure {
+    /// Whether the sketch has to be a folder on disk first, which it is not.
+    pub(crate) fn needs_folder(action: &Action, workspace: &Workspace) -> bool {
+        let is_built_in = built_in::contains(workspace.sketch());
+        match action {
+            Action::ChooseFile | Action::Create(_) => false,
+            _ if is_built_in => true,
+            _ if Self::adds_tab(action, workspace) => false,
+            Action::Edit(_) | Action::AskForName(Naming::Pass(_)) => workspace.manifest().is_none(),
+            _ => false,
+        }
+    }
+
+    /// Whether the sketch is Shadertoy's JSON, and the site has a kind of tab for what is to be added.
+    pub(crate) fn adds_tab(action: &Action, workspace: &Workspace) -> bool {
+        workspace.is_json() && tab_for(action).is_some()
+    }
+
+    pub(super) fn execute(&mut self, action: Action, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
+        let (step, renaming) = match action {
+            _ if let Some(tab) = tab_for(&action).filter(|_| editor.workspace.is_json()) => {
+                (add_tab(tab, engine, editor)?, None)
+            }
+            Action::Edit(edit) => edit_manifest(&edit, engine, editor)?,
+            Action::AddInclude(name) => (add_include(&name, editor)?, None),
+            Action::RenameInclude(file, name) => (change_include(&file, Some(&name), &editor.workspace)?, None),
+            Action::RemoveInclude(file) => (change_include(&file, None, &editor.workspace)?, None),
+            Action::Create(missing) => {
+                files::create_all(Path::new(""), &[(missing.path.clone(), missing.text.into_bytes())])?;
+                editor.show_tab(address_of(&missing.path));
+                engine.sketch.rebuild();
+                return Ok(());
+            }
+            Action::ChooseFile | Action::AskForName(_) => return Ok(()),
+        };
+        if step.texts.iter().all(|(_, [old, new])| old == new) {
+            return Ok(());
+        }
+        let before = engine.project.last_step();
+        step.put_in_place(1, engine, editor)?;
+        if let Some(renaming) = renaming {
+            engine.apply(Edit::Rename(renaming))?;
+        }
+        self.done.push(Step { project_steps: [before, engine.project.last_step()], ..step });
+        self.undone.clear();
+        Ok(())
+    }
+
+    /// Whether Undo, or Redo, applies to a step of this history. It does not once the step's files have been edited.
+    pub(super) fn is_next(&self, is_undo: bool, engine: &Engine, editor: &Editor) -> bool {
+        let now = usize::from(is_undo);
+        if is_undo { &self.done } else { &self.undone }.last().is_some_and(|step| {
+            step.project_steps[now] == engine.project.last_step()
+                && step.texts.iter().all(|(file, texts)| editor.workspace.text_of(file).as_ref() == Some(&texts[now]))
+        })
+    }
+
+    pub(super) fn undo_or_redo(&mut self, is_undo: bool, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
+        // The files may have changed on disk since the last build.
+        editor.workspace.read_all();
+        if !self.is_next(is_undo, engine, editor) {
+            return Err(Error::new("the file has changed on disk, so it is left as it is"));
+        }
+        let (from, to) = if is_undo { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
+        let Some(step) = from.pop() else { return Ok(()) };
+        step.put_in_place(usize::from(!is_undo), engine, editor)?;
+        if step.project_steps[0] != step.project_steps[1] {
+            if is_undo { engine.undo() } else { engine.redo() }
+        }
+        to.push(step);
+        Ok(())
+    }
+}
+
+impl Step {
+    fn of(file: &Path, old: String, new: String) -> Self {
+        Self { texts: vec![(file.into(), [old, new])], ..Self::default() }
+    }
+
+    /// Gives the files the state before the step if `side` is 0, and the state after it if that is 1.
+    fn put_in_place(&self, side: usize, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
+        if let Some(paths) = &self.renamed {
+            let (from, to) = (&paths[1 - side], &paths[side]);
+            if editor.workspace.modified().any(|document| document.address.file == *from) {
+                return Err(Error::in_file(from, "has to be saved first"));
+            }
+            files::rename(from, to)?;
+        }
+        let result = self.texts.iter().try_for_each(|(file, texts)| editor.workspace.rewrite(file, &texts[side]));
+        editor.pass_undo_to_project();
+        engine.sketch.request.source.unsaved = editor.workspace.unsaved();
+        engine.sketch.rebuild();
+        result
+    }
+}
+
+fn address_of(file: &Path) -> Address {
+    Address { file: files::identity(file), tab: None }
+}
+
+fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Result<(Step, Option<Renaming>)> {
+    let manifest = editor.workspace.manifest().ok_or_else(|| Error::new("the sketch has no manifest"))?;
+    let (folder, mut files) =
+        (files::folder_of(&manifest), files::Files::default().with_unsaved(editor.workspace.unsaved()));
+    let edited = edit.apply(&manifest, engine.sketch.plan.as_deref(), &mut files)?;
+    files::create_all(folder, &edited.new_files)?;
+    let is_effect = matches!(edit, PassEdit::Add(NewPass::Template(it)) if PassTemplate::EFFECTS.contains(it));
+    if let Some((name, _)) = edited.new_files.last().filter(|_| !is_effect) {
+        editor.show_tab(address_of(&folder.join(name)));
+    }
+    Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), edited.renaming))
+}
+
+/// The kind of Shadertoy tab that a command adds, with its first code. Common has no kind.
+fn tab_for(action: &Action) -> Option<(Option<PassKind>, String)> {
+    let template = match action {
+        Action::AskForName(Naming::NewInclude) => {
+            return Some((None, "// Every other tab can use this code.\n".into()));
+        }
+        Action::Edit(PassEdit::Add(NewPass::Template(template))) => template,
+        _ => return None,
+    };
+    let kind = match template {
+        PassTemplate::Buffer => PassKind::Buffer,
+        PassTemplate::Cube => PassKind::Cube,
+        PassTemplate::Sound => PassKind::Sound,
+        _ => return None,
+    };
+    Some((Some(kind), template.code(true).0))
+}
+
+fn add_tab((kind, code): (Option<PassKind>, String), engine: &Engine, editor: &mut Editor) -> Result<Step> {
+    let file = editor.workspace.sketch().to_owned();
+    let source = files::Files::default().source(&file)?;
+    let [text, title] = shadertoy::with_new_tab(&source, &engine.sketch.request, kind, &code)?;
+    let tabs = shadertoy::tabs(&text, editor.workspace.project()).unwrap_or_default();
+    let tab = tabs.into_iter().map(|(tab, _)| tab.name).find(|name| name.ends_with(&title));
+    editor.show_tab(Address { file: file.clone(), tab });
+    Ok(Step::of(&file, source.text, text))
+}
+
+/// The name as that of a file which `#include` can spell.
+fn include_name(typed: &str) -> Result<String> {
+    let name = typed.trim();
+    if name.is_empty() || name.starts_with('.') || name.contains(|c: char| c.is_control() || "/\\\"'<>:*?|".contains(c))
+    {
+        return Err(Error::new("give a plain file name, such as shapes.glsl"));
+    }
+    Ok(if name.contains('.') { name.into() } else { format!("{name}.glsl") })
+}
+
+/// A file that is there already is only included.
+fn add_include(name: &str, editor: &mut Editor) -> Result<Step> {
+    let name = include_name(name)?;
+    let is_shader = |it: &Address| Language::of(&it.file) == Language::Glsl && !built_in::contains(&it.file);
+    let tabs = editor.workspace.documents.iter().map(|document| document.address.clone());
+    let including = editor.front_address().into_iter().chain(tabs).find(is_shader);
+    let including = including.ok_or_else(|| Error::new("the sketch has no shader that could include it"))?.file;
+    let (path, text) = (including.with_file_name(&name), editor.workspace.text_of(&including).unwrap_or_default());
+    if files::identity(&path) == including {
+        return Err(Error::new("a file cannot include itself"));
+    }
+    if !path.exists() {
+        files::create_all(Path::new(""), &[(path.clone(), b"#pragma once\n\n".to_vec())])?;
+    }
+    editor.show_tab(address_of(&path));
+    let new = authoring::with_include(&text, &name);
+    Ok(Step::of(&including, text, new))
+}
+
+/// Gives an included file another name, or without one stops including it.
+fn change_include(file: &Path, name: Option<&str>, workspace: &Workspace) -> Result<Step> {
+    let name = name.map(include_name).transpose()?;
+    let mut step =
+        Step { renamed: name.as_ref().map(|name| [file.into(), file.with_file_name(name)]), ..Step::default() };
+    for document in workspace.documents.iter().filter(|it| !it.is_library() && it.address.tab.is_none()) {
+        let (path, old) = (&document.address.file, document.buffer.text().to_string());
+        let new = authoring::with_include_renamed(&old, path, file, name.as_deref());
+        if new == old {
+            continue;
+        }
+        // Discarding the unsaved text would leave it naming a file that is gone.
+        if name.is_some() && document.is_modified() {
+            return Err(Error::new(format!("{} has to be saved first", document.title())));
+        }
+        step.texts.push((path.clone(), [old, new]));
+    }
+    if step.texts.is_empty() && step.renamed.as_ref().is_none_or(|[old, new]| old != new) {
+        return Err(Error::in_file(file, "is not included from a folder of the sketch"));
+    }
+    Ok(step)
+}

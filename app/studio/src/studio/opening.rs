@@ -1,0 +1,85 @@
+//! Opens sketches and folders, from the command line, the menus and the browser.
+
+use std::path::PathBuf;
+
+use shadepad_sketch::authoring::{NewPass, Template};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::request::SketchSource;
+use shadepad_sketch::{dialect, listing};
+
+use super::panels::Panels;
+use super::question::Questions;
+use crate::Launch;
+use crate::command::browser::Action;
+use crate::command::{Command, passes};
+use crate::dialogs::Dialogs;
+use crate::session::Session;
+
+/// A folder without a manifest goes to the browser, and a small sketch plays until the user has chosen one.
+pub(super) fn at_launch(launch: &mut Launch, panels: &mut Panels) {
+    let source = &mut launch.request.source;
+    if listing::is_collection(&source.path) {
+        panels.browse(std::mem::replace(&mut source.path, Template::ALL[0].path()));
+        panels.browser.photo = std::mem::take(&mut source.companions).pop();
+    } else {
+        panels.browser.set_home(&source.path);
+        panels.browser.offer(&source.path);
+    }
+}
+
+pub(super) fn open(path: PathBuf, panels: &mut Panels, session: &mut Session) {
+    panels.browser.set_home(&path);
+    switch_to(SketchSource { path, ..SketchSource::default() }, panels, session);
+}
+
+fn switch_to(source: SketchSource, panels: &mut Panels, session: &mut Session) {
+    panels.forget_sketch();
+    panels.browser.thumbnails.forget(session.path());
+    if source.project.is_none() {
+        panels.browser.offer(&source.path);
+    }
+    session.open(source);
+}
+
+pub(super) fn browse(
+    action: Action,
+    panels: &mut Panels,
+    session: &mut Session,
+    questions: &mut Questions,
+    dialogs: &Dialogs,
+    commands: &mut Vec<Command>,
+) {
+    let command = Command::Browser(action.clone());
+    match action {
+        Action::Toggle => panels.browser.toggle(session.path()),
+        Action::ChooseFolder => {
+            if !panels.browser.is_open {
+                panels.browser.toggle(session.path());
+            }
+            dialogs.choose_folder_to_browse();
+        }
+        Action::Show(path) => panels.browse(path),
+        Action::Open(..) if questions.ask_before_leaving(&command, session, None) => {}
+        Action::Open(path, project) => {
+            // The sketch may have been saved as a copy since it was opened.
+            if !panels.browser.is_previewing {
+                panels.browser.set_home(session.path());
+            }
+            let browser = &mut panels.browser;
+            browser.is_previewing = true;
+            browser.photo = session.photo().cloned().or(browser.photo.take());
+            let is_filter = Files::default().source(&path).is_ok_and(|it| dialect::filter_input(&it.text).is_some());
+            let companions = Vec::from_iter(browser.photo.clone().filter(|_| is_filter));
+            switch_to(SketchSource { path, project, companions, ..SketchSource::default() }, panels, session);
+        }
+        Action::AddAsPass(file) => {
+            if let Some(home) = panels.browser.way_back().map(PathBuf::from) {
+                if questions.ask_before_leaving(&command, session, None) {
+                    return;
+                }
+                open(home, panels, session);
+            }
+            commands.push(Command::Passes(passes::Action::add(NewPass::File(files::absolute(&file)))));
+        }
+    }
+}

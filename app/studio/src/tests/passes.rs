@@ -1,0 +1,244 @@
+//! Adding, changing and wiring passes, and the files that go with them.
+
+use egui::{Key, PointerButton};
+use egui_kittest::kittest::Queryable;
+use shadepad_sketch::authoring::{PassEdit, Template};
+
+use super::{BLUE, Fixture, GREEN, PLAIN, RED, VALUES, shader};
+use crate::command::Command;
+use crate::command::passes::Action;
+use crate::edit::Document;
+
+const MANIFEST: &str =
+    "format = 1\n\n# Red\n[[pass]]\nfragment = 'z.frag'\n\n[[pass]]\nfragment = 'a.frag' # Swaps\nstandalone = true\n";
+
+/// A red pass, and a filter that turns red into green by its control `gain`.
+fn two_passes() -> Fixture {
+    let swap =
+        shader("uniform sampler2D u_previous;\nuniform float gain;", "gain * texture(u_previous, vec2(0.5)).brg, 1");
+    let values = "format = 1\n[values]\n'a.gain' = 1\n";
+    let files = [
+        ("shadepad.toml", MANIFEST),
+        ("z.frag", &shader("", "1, 0, 0, 1")),
+        ("a.frag", &swap),
+        ("shadepad.values.toml", values),
+    ];
+    let mut fixture = Fixture::open(&files);
+    fixture.shows(GREEN);
+    fixture.click("Passes");
+    fixture
+}
+
+impl Fixture {
+    fn tabs(&self) -> Vec<String> {
+        self.studio().session.editor.workspace.documents.iter().map(Document::title).collect()
+    }
+
+    #[track_caller]
+    pub(super) fn has_passes(&mut self, names: &[&str]) {
+        self.wait(&names.join(", "), |fixture| {
+            let steps = fixture.studio().session.engine.sketch.plan.iter().flat_map(|plan| plan.passes());
+            steps.map(|step| step.pass.name.as_str()).filter(|name| !name.starts_with('<')).eq(names.iter().copied())
+        });
+    }
+
+    fn change(&mut self, pass: &str, item: &str) {
+        self.click(&format!("Change {pass}"));
+        self.click(item);
+    }
+}
+
+#[test]
+fn passes_are_changed_from_their_menu_and_undone_in_order_with_values() {
+    let mut fixture = two_passes();
+    assert_eq!(fixture.tabs(), ["z.frag", "a.frag", "shadepad.toml"]);
+    fixture.change("a", "Rename…");
+    fixture.write("swap");
+    fixture.press(PLAIN, Key::Enter);
+    fixture.has_passes(&["z", "swap"]);
+    fixture.shows(GREEN);
+    fixture.change("swap", "Duplicate");
+    fixture.shows(BLUE);
+    fixture.click("Controls");
+    fixture.command(Command::Edit(shadepad_sketch::project::Edit::ResetValue("swap2.gain".into())));
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.ask("swap2 bypass");
+    fixture.shows(GREEN);
+    fixture.ask("swap: remove");
+    fixture.shows(RED);
+    assert!(fixture.path("a.frag").is_file());
+
+    for color in [GREEN, [0.0, 0.0, 0.0, 1.0], BLUE, GREEN] {
+        fixture.command(Command::Undo);
+        fixture.shows(color);
+    }
+    fixture.command(Command::Undo);
+    fixture.has_passes(&["z", "a"]);
+    fixture.shows(GREEN);
+    assert_eq!(fixture.read("shadepad.toml"), MANIFEST);
+    fixture.command(Command::Redo);
+    fixture.command(Command::Redo);
+    fixture.shows(BLUE);
+}
+
+#[test]
+fn size_format_and_repeat_are_set_in_the_menu() {
+    let mut fixture = two_passes();
+    for (menu, item) in [("Size", "Half"), ("Format", "rgba8")] {
+        fixture.click("Change z");
+        fixture.get_by_label_contains(menu).click();
+        fixture.click(item);
+    }
+    fixture.click("Change z");
+    fixture.set_number("Times in a row", 3.0);
+    fixture.says("3 times");
+    assert_eq!(
+        fixture.read("shadepad.toml"),
+        MANIFEST.replace("'z.frag'\n", "'z.frag'\nsize = 0.5\nformat = \"rgba8\"\nrepeat = 3\n")
+    );
+}
+
+#[test]
+fn an_undo_leaves_a_manifest_that_was_changed_by_hand() {
+    let mut fixture = two_passes();
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Bypass("a".into(), true))));
+    fixture.shows(RED);
+    let by_hand = fixture.read("shadepad.toml") + "# By hand\n";
+    std::fs::write(fixture.path("shadepad.toml"), &by_hand).unwrap();
+    fixture.command(Command::Undo);
+    assert_eq!(fixture.read("shadepad.toml"), by_hand);
+}
+
+#[test]
+fn dragging_from_either_end_wires_a_sampler() {
+    let mut fixture = two_passes();
+    fixture.change("a", "Duplicate");
+    fixture.shows(BLUE);
+    for (labels, color) in
+        [(["Output z", "Input u_previous of a2"], GREEN), (["Input u_previous of a2", "View a"], BLUE)]
+    {
+        fixture.says(labels[1]);
+        let [from, to] = labels.map(|label| fixture.get_by_label(label).rect().center());
+        fixture.sweep([from, to], PointerButton::Primary, PLAIN);
+        fixture.shows(color);
+    }
+}
+
+#[test]
+fn a_single_shader_becomes_a_folder_with_its_values_and_its_unsaved_text() {
+    let isf =
+        r#"/*{"INPUTS": [{"NAME": "red", "TYPE": "float"}]}*/ void main() { gl_FragColor = vec4(red, 0.00, 0, 1); }"#;
+    for code in [&shader("uniform float red;", "red, 0.00, 0, 1"), isf] {
+        let values = "format = 1\n# Mine\n[values]\nred = 0.25\n[presets.full.values]\nred = 1\n";
+        let mut fixture = Fixture::editing(&[("a.frag", code), (VALUES, values)]);
+        fixture.retype("0.00", "0.50");
+        fixture.click("Add a pass or a file");
+        fixture.click("Blur");
+        fixture.click("Save here");
+        fixture.has_passes(&["a", "blur"]);
+        fixture.shows([0.25, 0.5, 0.0, 1.0]);
+        fixture.ask("full preset");
+        fixture.shows([1.0, 0.5, 0.0, 1.0]);
+        assert_eq!([fixture.read("a.frag"), fixture.read(VALUES)], [code, values]);
+        assert!(fixture.read("a/shadepad.values.toml").contains("# Mine") && !fixture.path("a").join(VALUES).exists());
+        assert_eq!(fixture.studio().session.engine.diagnostics().count(), 0);
+    }
+}
+
+#[test]
+fn a_shader_can_stay_where_it_is_when_its_folder_becomes_the_sketch() {
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "0, 1, 0, 1"))]);
+    fixture.ask("add pass trails");
+    fixture.fill("The folder", &fixture.path("").display().to_string());
+    fixture.press(PLAIN, Key::Enter);
+    fixture.has_passes(&["a", "trails"]);
+    assert!(fixture.read("shadepad.toml").contains("fragment = \"a.frag\""));
+}
+
+#[test]
+fn a_template_gets_a_folder_when_it_gets_a_pass() {
+    let mut fixture = Fixture::open_image("", "1");
+    fixture.ask(Template::ALL[3].title);
+    fixture.has_passes(&["filter"]);
+    fixture.ask("add pass tone mapping");
+    fixture.fill("The folder", &fixture.path("mine").display().to_string());
+    fixture.press(PLAIN, Key::Enter);
+    fixture.has_passes(&["filter", "tone_mapping"]);
+    assert!(fixture.path("mine/tone_mapping.frag").is_file() && !fixture.studio().session.has_unsaved_changes());
+}
+
+#[test]
+fn shadertoy_json_gets_a_buffer_in_place_and_an_effect_as_a_folder() {
+    let json = r#"{"Shader": {"renderpass": [{"code": "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, 0, 1); }",
+        "type": "image", "name": "} \" {"}], "info": {"id": "x"}}}"#;
+    let mut fixture = Fixture::editing(&[("p.json", json)]);
+    for _ in 0..2 {
+        fixture.ask("add pass buffer");
+    }
+    fixture.has_passes(&["buffer_a", "buffer_b", "image"]);
+    fixture.ask("add pass include");
+    fixture.wait("Common", |fixture| fixture.tabs() == ["Common", "Buffer A", "Buffer B", "Image"]);
+    assert_eq!(fixture.studio().session.engine.sketch.plan.as_ref().unwrap().steps[1].feedback, ["buffer_b"]);
+    for _ in 0..3 {
+        fixture.command(Command::Undo);
+    }
+    assert_eq!(fixture.read("p.json"), json);
+
+    fixture.ask("add pass blur");
+    fixture.click("Save here");
+    fixture.has_passes(&["image", "blur"]);
+    fixture.shows(GREEN);
+}
+
+#[test]
+fn an_include_is_created_renamed_and_removed() {
+    let code = shader("", "0, 1, 0, 1");
+    let mut fixture = Fixture::editing(&[("a.frag", &code)]);
+    fixture.ask("add pass include");
+    fixture.write("../shapes");
+    fixture.press(PLAIN, Key::Enter);
+    fixture.says("give a plain file name");
+    fixture.fill("Name", "shapes");
+    fixture.press(PLAIN, Key::Enter);
+    fixture.wait("its tab", |fixture| fixture.tabs() == ["a.frag", "shapes.glsl"]);
+
+    fixture.run_steps(3);
+    fixture.get_by_label("shapes.glsl").click_secondary();
+    fixture.click("Rename…");
+    fixture.write("forms.glsl");
+    fixture.press(PLAIN, Key::Enter);
+    fixture.wait("its tab", |fixture| fixture.tabs() == ["a.frag", "forms.glsl"]);
+    assert!(fixture.read("a.frag").starts_with("#include \"forms.glsl\"\n") && !fixture.path("shapes.glsl").exists());
+
+    fixture.run_steps(3);
+    fixture.get_by_label("forms.glsl").click_secondary();
+    fixture.click("Stop including");
+    assert!(fixture.read("a.frag").trim_start() == code && fixture.path("forms.glsl").is_file());
+    for _ in 0..3 {
+        fixture.command(Command::Undo);
+    }
+    assert!(fixture.read("a.frag") == code && fixture.path("shapes.glsl").is_file());
+}
+
+#[test]
+fn a_missing_pass_or_include_is_created_with_one_click() {
+    let manifest = "format = 1\npass = [{ fragment = 'a.frag' }, { fragment = 'b.frag' }]";
+    let mut fixture =
+        Fixture::open(&[("shadepad.toml", manifest), ("a.frag", &shader("#include \"lib/é.glsl\"", "0, 0, 1, 1"))]);
+    fixture.click("Create b.frag");
+    fixture.click("Create é.glsl");
+    fixture.shows(BLUE);
+    assert!(fixture.path("lib/é.glsl").is_file());
+}
+
+#[test]
+fn a_sketch_is_baked_from_the_menu_with_its_values() {
+    let mut fixture = Fixture::open(&[
+        ("a.frag", &shader("uniform float red;", "red, 0, 0, 1")),
+        (VALUES, "format = 1\n[values]\nred = 1\n"),
+    ]);
+    fixture.ask("bake");
+    fixture.click("Save here");
+    fixture.says("Saved");
+    fixture.reopen("a.shadertoy.glsl").shows(RED);
+}

@@ -1,0 +1,61 @@
+//! The templates of `shadepad new`, and the effects that can be added as passes.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use shadepad_sketch::authoring::Template;
+
+use crate::in_repository;
+use crate::support::{Folder, Image, shader};
+
+#[test]
+fn every_template_makes_a_sketch_that_draws_without_a_warning() {
+    for Template { name, .. } in Template::ALL {
+        let folder = Folder::with(&[]);
+        folder.run(&format!("new s --template {}", name.to_uppercase())).succeeds();
+        assert_eq!(folder.run("check s").succeeds().stderr, "");
+        let image = folder.render("s --size 64x36 --time 0.2").0;
+        assert!(image.iter().all(|value| value.is_finite()), "{name}");
+        let colors = BTreeSet::from_iter(image.pixels().map(|pixel| pixel.0.map(|value| (value * 255.0) as u8)));
+        assert!(colors.len() > 30, "{name} has only {} colours", colors.len());
+    }
+    assert_eq!(Folder::with(&[]).run("new s --template cube").status, Some(2));
+}
+
+/// Renders an effect on top of a pass of this colour, at 64 by 64 pixels.
+fn with_effect(effect: &str, color: &str, options: &str) -> Image {
+    let code = fs::read_to_string(in_repository(format!("shaders/templates/passes/{effect}.frag"))).expect("an effect");
+    let history = if effect == "trails" { ", textures.history = { pass = 'e' }" } else { "" };
+    let manifest = format!("format = 1\npass = [{{ fragment = 'a.frag' }}, {{ fragment = 'e.frag'{history} }}]");
+    let first = shader("uniform float u_time;", &format!("vec3({color}), 1"));
+    Folder::with(&[("shadepad.toml", &manifest), ("a.frag", &first), ("e.frag", &code)])
+        .render(&format!(". --size 64x64 {options}"))
+}
+
+#[test]
+fn blur_spreads_an_edge_as_a_gaussian_does() {
+    // The standard deviation is 2 pixels, so these are 1.25 and 0.25 of it from the edge.
+    let image = with_effect("blur", "uv.x > 0.5", "--set radius=0.03125");
+    for (x, share) in [(10, 0.0), (29, 0.106), (31, 0.401), (32, 0.599), (50, 1.0)] {
+        assert!((image.at(x, 9)[0] - share).abs() < 0.01, "{x}: {:?}", image.at(x, 9));
+    }
+}
+
+#[test]
+fn bloom_lights_up_what_is_beside_something_bright_and_nothing_else() {
+    let image = with_effect("bloom", "uv.x > 0.5 ? 1.0 : 0.1", "");
+    assert!(image.at(30, 9)[0] > 0.3 && image.at(27, 9)[0] < image.at(30, 9)[0], "{:?}", image.at(30, 9));
+    image.has(2, 9, &[0.1]);
+}
+
+#[test]
+fn trails_halve_in_their_half_life() {
+    with_effect("trails", "u_time < 0.001", "--time 0.3").has(5, 5, &[0.5]);
+}
+
+#[test]
+fn tone_mapping_keeps_highlights_apart_and_within_range() {
+    let image = with_effect("tone-mapping", "2.0 * uv.x", "");
+    let [dark, white, brighter] = [8, 32, 48].map(|x| image.at(x, 9)[0]);
+    assert!(dark < white && white + 0.03 < brighter && brighter <= 1.0, "{dark}, {white}, {brighter}");
+}
