@@ -95,7 +95,9 @@ fn run(folder: &Folder, call: &str, commands: &[String]) -> Outcome {
         Some(&"render") if !words.contains(&"--size") => words.extend(["--size", "32x18"]),
         Some(first) if commands.iter().any(|command| command == first) => {}
         path => {
-            if let Some(path) = path {
+            // A folder without a manifest opens the browser, and has no image of its own.
+            let is_browsed = |path: &str| folder.path(path).is_dir() && !folder.path(path).join("shadepad.toml").exists();
+            if let Some(path) = path.filter(|path| !is_browsed(path)) {
                 folder.render(path);
             }
             // Other systems always have a display.
