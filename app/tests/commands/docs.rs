@@ -96,7 +96,8 @@ fn run(folder: &Folder, call: &str, commands: &[String]) -> Outcome {
         Some(first) if commands.iter().any(|command| command == first) => {}
         path => {
             // A folder without a manifest opens the browser, and has no image of its own.
-            let is_browsed = |path: &str| folder.path(path).is_dir() && !folder.path(path).join("shadepad.toml").exists();
+            let is_browsed =
+                |path: &str| folder.path(path).is_dir() && !folder.path(path).join("shadepad.toml").exists();
             if let Some(path) = path.filter(|path| !is_browsed(path)) {
                 folder.render(path);
             }

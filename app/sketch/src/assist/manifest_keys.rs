@@ -37,7 +37,7 @@ pub(super) const PASS: &[Key] = &[
     ("outputs", "The render targets that the pass draws to", ""),
     ("once", "Runs the pass on frame 0, and when it changes", FLAGS),
     ("repeat", "Runs the pass this many times in a row", ""),
-    ("bypass", "Hands on the pass before this one unchanged", FLAGS),
+    ("bypass", "Skips the pass: its readers get the image of the pass before", FLAGS),
     ("standalone", "The pass reads no common file, and shares no control", FLAGS),
     ("defines", "Macros for this pass", ""),
     ("textures", "What samplers read, in this pass", ""),

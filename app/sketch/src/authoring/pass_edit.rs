@@ -266,9 +266,13 @@ impl Editing<'_> {
             let Some(path) = file.as_ref().map(|file| files::resolve(self.folder, file.get_ref())) else { continue };
             // A file from another folder may need the files beside it, so both passes share it.
             if files::normalised(files::folder_of(&path)) == files::normalised(self.folder) {
-                let copy = format!("{name}.{}", files::extension(&path));
-                self.result.new_files.push((PathBuf::from(&copy), self.files.source(&path)?.text.into_bytes()));
-                keys.push((key, Value::from(copy)));
+                let is_isf = dialect::recognise(&self.files.source(&path)?.text) == Dialect::Isf;
+                let vertex = if is_isf { dialect::isf_vertex_beside(&path, self.files) } else { None };
+                let copy_of = |path: &Path| format!("{name}.{}", files::extension(path));
+                for path in vertex.iter().chain([&path]) {
+                    self.result.new_files.push((copy_of(path).into(), self.files.source(path)?.text.into_bytes()));
+                }
+                keys.push((key, Value::from(copy_of(&path))));
             }
         }
         let reads_itself = self.passes_that_sample(pass).contains(&index) && entry.outputs.is_none();

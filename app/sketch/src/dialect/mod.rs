@@ -26,6 +26,7 @@ use std::path::Path;
 use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 use self::clues::Clues;
+pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
 pub use self::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Context, Key, Layout, Modifiers, Panel, RichText, TextEdit, Ui};
 use shadepad_sketch::files::{self, built_in};
-use shadepad_sketch::request::SketchSource;
+use shadepad_sketch::request::{Request, SketchSource};
 
 use self::catalogue::Catalogue;
 use self::grid::Grid;
@@ -25,8 +25,8 @@ const DEFAULT_WIDTH: f32 = 320.0;
 pub(crate) struct Browser {
     pub is_open: bool,
     pub thumbnails: SketchThumbnails,
-    /// The sketch that the user is working on, if that is on disk.
-    pub home: Option<PathBuf>,
+    /// The sketch that the user is working on, with all that it was opened with. One that has no file cannot be opened again.
+    pub home: Option<Request>,
     /// The open sketch was chosen here, so it is only being looked at.
     pub is_previewing: bool,
     /// The image or video that each filter is shown with.
@@ -91,14 +91,15 @@ impl Browser {
     }
 
     /// Call this with a sketch that the user has opened, or changed the passes of.
-    pub(crate) fn set_home(&mut self, sketch: &Path) {
-        self.home = (!built_in::contains(sketch)).then(|| sketch.into());
+    pub(crate) fn set_home(&mut self, request: &Request) {
+        let path = &request.source.path;
+        self.home = (!built_in::contains(path) || path.starts_with(built_in::templates())).then(|| request.clone());
         self.is_previewing = false;
     }
 
     /// The user's own sketch, while another is being looked at.
-    pub(crate) fn way_back(&self) -> Option<&Path> {
-        self.home.as_deref().filter(|_| self.is_previewing)
+    pub(crate) fn way_back(&self) -> Option<&Request> {
+        self.home.as_ref().filter(|_| self.is_previewing)
     }
 
     /// Call this at the end of each frame, whether the panel is open or not.
@@ -131,11 +132,11 @@ impl Browser {
         let search = TextEdit::singleline(&mut self.query).hint_text("Search names and code");
         let search = named(ui.add(search.desired_width(f32::INFINITY).margin(4.0)), "Search the sketches");
         if let Some(home) = self.way_back()
-            && ui.add(Button::new(format!("Back to {}", files::stem(home))).truncate()).clicked()
+            && ui.add(Button::new(format!("Back to {}", files::stem(&home.source.path))).truncate()).clicked()
         {
-            commands.push(Command::Open(home.into()));
+            commands.push(Command::Browser(Action::Back));
         }
-        let receiver = files::stem(self.way_back().unwrap_or(&open.path));
+        let receiver = files::stem(&self.way_back().map_or(open, |home| &home.source).path);
         let Some(catalogue) = &mut self.catalogue else { return };
         catalogue.update(&self.query);
         ui.label(summary(catalogue));

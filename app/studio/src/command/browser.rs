@@ -10,6 +10,8 @@ pub(crate) enum Action {
     Show(PathBuf),
     /// Opens a sketch, or a project of a bulk export. A filter gets the photo that the last one had.
     Open(PathBuf, Option<String>),
+    /// Opens the sketch that the user is working on again.
+    Back,
     /// Adds a shader as a pass to the sketch that the user is working on.
     AddAsPass(PathBuf),
 }

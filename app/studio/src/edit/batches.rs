@@ -12,6 +12,8 @@ use super::workspace::{Batch, Workspace};
 pub(crate) struct Batches {
     done: Vec<Batch>,
     undone: Vec<Batch>,
+    /// The project has been edited since the last batch, so Undo outside the editor means that edit.
+    pub is_superseded: bool,
 }
 
 impl Batches {
@@ -19,9 +21,14 @@ impl Batches {
     pub(crate) fn restore(&mut self, workspace: &mut Workspace, texts: &Texts) -> Option<Address> {
         let batch = workspace.restore(texts);
         let first = batch.first()?.0.clone();
+        self.push(batch);
+        Some(first)
+    }
+
+    fn push(&mut self, batch: Batch) {
         self.done.push(batch);
         self.undone.clear();
-        Some(first)
+        self.is_superseded = false;
     }
 
     /// Calls `edit` for each document that can be edited, and makes the one step that it may take there a part of a batch.
@@ -35,8 +42,7 @@ impl Batches {
             }
         }
         if !batch.is_empty() {
-            self.done.push(batch);
-            self.undone.clear();
+            self.push(batch);
         }
     }
 

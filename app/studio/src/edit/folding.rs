@@ -34,6 +34,15 @@ impl Buffer {
         self.folds.iter().map(|fold| self.line_of(fold.start) + 1..self.line_of(fold.end) + 1).collect()
     }
 
+    /// The line after `line`, or if that is folded, after its hidden lines and the bracket that closes them.
+    pub(super) fn end_of_fold(&self, line: usize) -> usize {
+        let Some(hidden) = self.hidden_lines().into_iter().find(|hidden| hidden.start == line + 1) else {
+            return line + 1;
+        };
+        let is_closing = |line| matches!(self.line(line).trim(), "}" | "};" | ");" | ")");
+        hidden.end + usize::from(hidden.end < self.line_count() && is_closing(hidden.end))
+    }
+
     pub(crate) fn toggle_fold(&mut self, line: usize) {
         if self.is_folded(line) { self.unfold(line) } else { self.fold(line) }
     }

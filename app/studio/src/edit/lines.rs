@@ -13,13 +13,14 @@ impl Buffer {
         self.line_of(range.start)..self.line_of(range.end.saturating_sub(1).max(range.start)) + 1
     }
 
-    /// The runs of lines that have a selection, in order.
+    /// The runs of lines that have a selection, in order. A folded block counts as a whole.
     pub(crate) fn selected_blocks(&self) -> Vec<Range<usize>> {
-        let mut blocks = Vec::from_iter(self.selections().into_iter().map(|selection| self.lines_of(selection)));
+        let lines = self.selections().into_iter().map(|selection| self.lines_of(selection));
+        let mut blocks = Vec::from_iter(lines.map(|lines| lines.start..self.end_of_fold(lines.end - 1)));
         blocks.dedup_by(|later, earlier| {
             let is_joined = later.start <= earlier.end;
             if is_joined {
-                earlier.end = later.end;
+                earlier.end = earlier.end.max(later.end);
             }
             is_joined
         });
@@ -81,6 +82,12 @@ impl Buffer {
         let copy = self.text().slice(range.clone()).to_string() + &self.with_own_line_ends("\n");
         let shift = if is_down { copy.chars().count() as isize } else { 0 };
         self.edit_and_shift(&[(range.start..range.start, copy)], range, shift);
+    }
+
+    pub(super) fn insert_above(&mut self, line: usize, text: &str) {
+        let (range, text) = (self.line_range(line), self.with_own_line_ends(text));
+        let shift = text.chars().count() as isize;
+        self.edit_and_shift(&[(range.start..range.start, text)], range, shift);
     }
 
     pub(super) fn delete_lines(&mut self, lines: Range<usize>) {

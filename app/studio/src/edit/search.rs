@@ -29,12 +29,13 @@ impl Query {
     /// The bytes of each match, in order and without overlaps, with what `replacement` comes to there. In a regular
     /// expression's, `$1` stands for its first group.
     fn matches(&self, text: &str, replacement: &str) -> Vec<(Range<usize>, String)> {
+        let template = if self.is_regex { with_braces(replacement) } else { String::new() };
         let mut matches = match self.regex() {
             _ if self.text.is_empty() => Vec::new(),
             Some(Err(_)) => Vec::new(),
             Some(Ok(regex)) => Vec::from_iter(regex.captures_iter(text).filter_map(|groups| {
                 let mut new = String::new();
-                groups.expand(replacement, &mut new);
+                groups.expand(&template, &mut new);
                 Some((groups.get(0)?.range(), new))
             })),
             None => {
@@ -50,6 +51,23 @@ impl Query {
         }
         matches
     }
+}
+
+/// Spells `$1` as `${1}`, because the regex crate would take `$1_tint` for a group named `1_tint`, and replace it by nothing.
+fn with_braces(replacement: &str) -> String {
+    let spell = |part: &str| {
+        let mut pieces = part.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            text += &match piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(piece.len())) {
+                ("", rest) if rest.starts_with('{') => format!("${rest}"),
+                ("", rest) => format!("$${rest}"),
+                (number, rest) => format!("${{{number}}}{rest}"),
+            };
+        }
+        text
+    };
+    Vec::from_iter(replacement.split("$$").map(spell)).join("$$")
 }
 
 impl Buffer {

@@ -128,7 +128,20 @@ fn a_regular_expression_has_groups_and_knows_every_line_end() {
     let query = |text: &str| Query { text: text.into(), is_regex: true, ..Query::default() };
     buffer.edit(&buffer.replacements(&query(r"vec2\((\w), (\w)\)$"), "vec2($2, $1)"), None);
     assert_eq!(marked(&buffer), "|é vec2(b, a)\r\nvec2(d, c)\n");
+    assert_eq!(buffer.replacements(&query("(b), (?<last>a)"), "$1_x ${last}y $$1 $z")[0].1, "b_x ay $1 $z");
     assert!(buffer.find(&query("vec2(")).is_empty() && query("vec2(").error().is_some());
+}
+
+#[test]
+fn a_copied_line_is_pasted_above_the_carets_line() {
+    check("a\nb|c\n", &[PasteLines("x\n".into())], "a\nx\nb|c\n");
+    check("a\n^b|c\n", &[PasteLines("x\n".into())], "a\nx\n|c\n");
+}
+
+#[test]
+fn a_folded_block_is_moved_and_deleted_whole() {
+    check("f() {|\n  a;\n}\nb;\n", &[Fold, MoveLinesDown], "b;\nf() {|\n  a;\n}\n");
+    check("f() {|\n  a;\n}\nb;\n", &[Fold, DeleteLines], "|b;\n");
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(crate) enum Keystroke {
     Type(String),
     /// With as many lines as there are carets, each caret gets one.
     Paste(String),
+    /// Pastes lines that were copied without a selection. They go above the caret's line.
+    PasteLines(String),
     /// Replaces what has been typed of a name.
     Complete(String),
     /// Deletes the selection, or else as far as the motion goes.
@@ -71,7 +73,10 @@ impl Buffer {
             Keystroke::FoldAll => self.fold_all(),
             Keystroke::UnfoldAll => self.folds.clear(),
             Keystroke::Type(text) => self.at_each_selection(|buffer, _| buffer.type_text(&text)),
-            Keystroke::Paste(text) => self.paste(&text),
+            Keystroke::PasteLines(text) if self.selection().is_empty() && self.other_selections().is_empty() => {
+                self.insert_above(line, &text)
+            }
+            Keystroke::Paste(text) | Keystroke::PasteLines(text) => self.paste(&text),
             Keystroke::Complete(name) => {
                 self.at_each_selection(|buffer, _| buffer.replace(buffer.typed_prefix(), &name, None))
             }

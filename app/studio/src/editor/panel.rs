@@ -40,21 +40,30 @@ pub(crate) struct SketchInfo<'a> {
     pub plan: Option<&'a Arc<Plan>>,
     /// `plan` is from before the latest change.
     pub is_out_of_date: bool,
+    /// Whether Redo, and whether Undo, would apply to a change of the passes.
+    pub has_pass_steps: [bool; 2],
 }
 
 impl Editor {
     /// Shows the editor as a panel to the left of the viewport.
-    pub(crate) fn show_beside(&mut self, ui: &mut Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+    pub(crate) fn show_beside(
+        &mut self,
+        ui: &mut Ui,
+        sketch: &SketchInfo,
+        has_browser: bool,
+        commands: &mut Vec<Command>,
+    ) {
         let room = ui.available_width();
         let most = (room - MIN_VIEWPORT_WIDTH).max(room / 2.0);
-        // With the WGSL the panel has another width, which is not remembered.
-        let (id, width) = match self.layout.wgsl {
-            true => ("editor and WGSL", 0.75 * room),
-            false => ("editor", self.layout.width.map_or(0.56 * room, f32::from)),
+        // With the WGSL or beside the browser the panel has another width, which is not remembered.
+        let (id, width) = match (self.layout.wgsl, has_browser) {
+            (true, _) => ("editor and WGSL", 0.75 * room),
+            (_, true) => ("editor beside the browser", 0.45 * room),
+            _ => ("editor", self.layout.width.map_or(0.56 * room, f32::from)),
         };
         let panel = Panel::left(id).frame(Frame::new().fill(code::PAGE)).default_size(width.round());
         let shown = panel.size_range(MIN_WIDTH.min(most)..=most).show(ui, |ui| self.content(ui, sketch, commands));
-        if !self.layout.wgsl {
+        if !self.layout.wgsl && !has_browser {
             self.layout.width = Some(shown.response.rect.width().round() as u16);
         }
     }
@@ -79,6 +88,7 @@ impl Editor {
             return;
         };
         self.handle_input(ui, whole);
+        self.handle_undo_keys(ui, sketch, commands);
         self.show_naming(ui, sketch);
         self.update_symbols(ui, front, sketch, commands);
         let header = code::header(self.layout.overlay);
@@ -128,14 +138,24 @@ impl Editor {
             self.wants_focus = true;
         }
         self.symbols.listed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
-        // A rename or a replacement in several tabs is undone as a whole.
+    }
+
+    /// Takes Undo and Redo where they apply to more than the text in front: a rename or a replacement in several tabs, or
+    /// the change of the passes that has opened this tab.
+    fn handle_undo_keys(&mut self, ui: &Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+        if !ui.memory(|memory| memory.has_focus(Self::id())) {
+            return;
+        }
         for (modifiers, is_undo) in [(Modifiers::COMMAND | Modifiers::SHIFT, false), (Modifiers::COMMAND, true)] {
-            let is_meant = ui.memory(|memory| memory.has_focus(Self::id()));
-            if is_meant
-                && self.batches.can_undo_or_redo(&self.workspace, is_undo)
-                && ui.input_mut(|input| take_one_key(input, modifiers, Key::Z))
-            {
+            let is_batch = self.batches.can_undo_or_redo(&self.workspace, is_undo);
+            let is_pass_step = sketch.has_pass_steps[usize::from(is_undo)] && !self.front_can_undo_or_redo(is_undo);
+            if !(is_batch || is_pass_step) || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
+                continue;
+            }
+            if is_batch {
                 self.undo_or_redo(is_undo);
+            } else {
+                commands.push(if is_undo { Command::Undo } else { Command::Redo });
             }
         }
     }

@@ -155,6 +155,7 @@ impl Editor {
         self.pick = None;
         self.naming = None;
         self.moves.clear();
+        self.batches = Batches::default();
         self.pass_undo_to_project();
         self.is_recovered = false;
         self.help.dismiss();
@@ -268,17 +269,21 @@ impl Editor {
     /// Call this when the user edits the project. The Edit menu's Undo then applies to the project, and not to the
     /// text.
     pub(crate) fn pass_undo_to_project(&mut self) {
-        self.batches = Batches::default();
+        self.batches.is_superseded = true;
         self.was_used_last = false;
         self.was_tuned_last = false;
     }
 
     /// Whether the Edit menu's Undo, or its Redo, applies to the text.
     pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
-        let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
-        let has_own = buffer.is_some_and(|buffer| if is_undo { buffer.can_undo() } else { buffer.can_redo() });
         let is_in_use = (self.layout.open && self.was_used_last) || self.was_tuned_last;
-        self.batches.can_undo_or_redo(&self.workspace, is_undo) || (is_in_use && has_own)
+        let has_batch = self.batches.can_undo_or_redo(&self.workspace, is_undo) && !self.batches.is_superseded;
+        has_batch || (is_in_use && self.front_can_undo_or_redo(is_undo))
+    }
+
+    pub(super) fn front_can_undo_or_redo(&self, is_undo: bool) -> bool {
+        let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
+        buffer.is_some_and(|buffer| if is_undo { buffer.can_undo() } else { buffer.can_redo() })
     }
 
     pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {

@@ -48,7 +48,7 @@ pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline]) -> Vec<Node<
 
 /// Of the samplers that a dialect declares and the code does not use, the first is listed, so that it can be wired.
 fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
-    let (mut ports, mut has_spare) = (Vec::new(), false);
+    let (mut ports, mut has_spare) = (Vec::new(), !step.is_in_frame());
     for (texture, input) in step.textures().filter(|(texture, _)| texture.storage.is_none()) {
         let is_listed = texture.used || is_user_defined(&texture.declaration.file);
         if !is_listed && std::mem::replace(&mut has_spare, true) {
@@ -106,10 +106,18 @@ pub(super) fn textures(plan: &Plan) -> Vec<(TextureRef, String)> {
             let key = (&input.content, sampler.dimension);
             if sampler.used && is_listed && !seen.contains(&key) {
                 seen.push(key);
-                let pass = if plan.passes().len() > 1 { format!(" of {}", step.pass.name) } else { String::new() };
-                textures.push((TextureRef::Input((index, place)), format!("{}{pass}", sampler.name)));
+                let (name, reader) = users_sampler(plan, step).unwrap_or((&sampler.name, step));
+                let pass = if plan.passes().len() > 1 { format!(" of {}", reader.pass.name) } else { String::new() };
+                textures.push((TextureRef::Input((index, place)), format!("{name}{pass}")));
             }
         }
     }
     textures
+}
+
+/// For a pass that a dialect has added to prepare an input, the name of the sampler that reads it, and that sampler's step.
+fn users_sampler<'a>(plan: &'a Plan, added: &Step) -> Option<(&'a String, &'a Step)> {
+    let prepared = Content::Target(added.pass.name.clone());
+    let reader = |step: &'a Step| Some((&step.textures().find(|(_, input)| input.content == prepared)?.0.name, step));
+    if is_user_defined(&added.pass.name) { None } else { plan.passes().iter().find_map(reader) }
 }

@@ -65,7 +65,8 @@ impl PassOutline {
             edit = size.map(|it| PassEdit::SetSize(name(), it)).or(format.map(|it| PassEdit::SetFormat(name(), it)));
         }
         let repeat = |ui: &mut Ui| {
-            ui.label("Repeat");
+            ui.label("Repeat")
+                .on_hover_text("More runs change the image only if the pass reads its own output or `u_iteration`");
             settled_number(ui, self.repeat, REPEAT_LIMIT, "Times in a row")
         };
         edit.or(ui.horizontal(repeat).inner.map(|times| PassEdit::SetRepeat(name(), times)))

@@ -125,6 +125,15 @@ impl Session {
         self.engine.open_another(request, project);
     }
 
+    /// Gives a sketch that has been opened again the textures, macros and soundtrack that the command line gave it.
+    pub(crate) fn restore_arguments(&mut self, Overrides { textures, defines, soundtrack, .. }: Overrides) {
+        if !textures.is_empty() || !defines.is_empty() || soundtrack.is_some() {
+            let overrides = &mut self.engine.sketch.request.overrides;
+            *overrides = Overrides { textures, defines, soundtrack, ..std::mem::take(overrides) };
+            self.engine.sketch.rebuild();
+        }
+    }
+
     /// The image or video that the user has given the sketch.
     pub(crate) fn photo(&self) -> Option<&PathBuf> {
         let Request { source, overrides, .. } = &self.engine.sketch.request;
@@ -294,7 +303,12 @@ impl Session {
     /// Makes the project's edits so far one undo step, and saves them.
     pub(crate) fn commit(&mut self) {
         self.check_for_folder_move();
-        if let Err(error) = self.engine.flush_recording().and(self.engine.project.commit()) {
+        let (recorded, mut saved) = (self.engine.flush_recording(), self.engine.project.commit());
+        // A template is meant to be tried before it has a folder. Leaving it asks whether to save.
+        if self.path().starts_with(built_in::templates()) {
+            saved = Ok(());
+        }
+        if let Err(error) = recorded.and(saved) {
             print_diagnostics(&[error.clone().into_warning()]);
             self.notice.report(Err(error));
         }

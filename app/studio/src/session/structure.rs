@@ -81,7 +81,7 @@ impl Structure {
     }
 
     /// Whether Undo, or Redo, applies to a step of this history. It does not once the step's files have been edited.
-    pub(super) fn is_next(&self, is_undo: bool, engine: &Engine, editor: &Editor) -> bool {
+    pub(crate) fn is_next(&self, is_undo: bool, engine: &Engine, editor: &Editor) -> bool {
         let now = usize::from(is_undo);
         if is_undo { &self.done } else { &self.undone }.last().is_some_and(|step| {
             step.project_steps[now] == engine.project.last_step()

@@ -213,10 +213,7 @@ impl Studio {
             Command::ShowPalette => panels.open_palette(Palette::default(), session.editor.has_focus(context)),
             Command::ChooseSymbol(symbols) => panels.open_palette(Palette::of_symbols(symbols), true),
             Command::TogglePresenting => self.toggle_presenting(),
-            Command::ToggleFullScreen => {
-                let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
-                context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-            }
+            Command::ToggleFullScreen => toggle_full_screen(context),
 
             Command::ChooseSketch => dialogs.choose_sketch(),
             Command::Open(path) if dropping::is_attachment(&path) => dropping::attach(path, session, commands)?,
@@ -228,10 +225,10 @@ impl Studio {
             Command::New => return self.execute(Command::OpenText(Template::single_shader())),
             Command::OpenText(text) => {
                 panels.forget_sketch();
-                panels.browser.home = None;
                 session.open_text(&text);
+                panels.browser.set_home(&session.engine.sketch.request);
             }
-            Command::Save => questions.save(None, session, commands)?,
+            Command::Save => self.save()?,
             Command::WriteValues => session.write_values_into_source()?,
             Command::ChooseCopyPath => questions.ask_for_copy_path(None, None, session),
             Command::BrowseCopyPath(suggestion) => dialogs.choose_copy_path(&suggestion),
@@ -258,18 +255,31 @@ impl Studio {
         Ok(())
     }
 
+    /// A sketch that is saved is no longer only being looked at.
+    fn save(&mut self) -> Result<()> {
+        self.panels.browser.set_home(&self.session.engine.sketch.request);
+        self.questions.save(None, &mut self.session, &mut self.commands)
+    }
+
     fn change_passes(&mut self, action: passes::Action) -> Result<()> {
         let workspace = &self.session.editor.workspace;
         match action {
             _ if Structure::needs_folder(&action, workspace) => {
                 self.questions.ask_for_path(Purpose::Folder, Some(Command::Passes(action)), &mut self.session);
             }
-            _ if Structure::adds_tab(&action, workspace) => self.session.restructure(action)?,
+            // A tab is added to the JSON file itself, which therefore has to have all the text.
+            _ if Structure::adds_tab(&action, workspace) => {
+                let command = Command::Passes(action.clone());
+                let has_unsaved_text = self.session.editor.has_unsaved_text();
+                if !(has_unsaved_text && self.questions.ask_before_leaving(&command, &mut self.session, None)) {
+                    self.session.restructure(action)?;
+                }
+            }
             passes::Action::ChooseFile => self.dialogs.choose_pass(),
             passes::Action::AskForName(naming) => self.questions.ask_for_name(naming),
             _ => {
                 self.session.restructure(action)?;
-                self.panels.browser.set_home(self.session.path());
+                self.panels.browser.set_home(&self.session.engine.sketch.request);
             }
         }
         Ok(())
@@ -307,6 +317,11 @@ impl Studio {
         let engine = &mut self.session.engine;
         engine.sketch.move_to(gpu, &mut engine.playback)
     }
+}
+
+fn toggle_full_screen(context: &Context) {
+    let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
+    context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
 }
 
 /// Makes the transport loop over the sketch's length, if that is fixed.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use shadepad_sketch::authoring::{NewPass, Template};
-use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::request::SketchSource;
+use shadepad_sketch::files::{self, Files, Texts};
+use shadepad_sketch::request::{Request, SketchSource};
 use shadepad_sketch::{dialect, listing};
 
 use super::panels::Panels;
@@ -21,15 +21,20 @@ pub(super) fn at_launch(launch: &mut Launch, panels: &mut Panels) {
     if listing::is_collection(&source.path) {
         panels.browse(std::mem::replace(&mut source.path, Template::ALL[0].path()));
         panels.browser.photo = std::mem::take(&mut source.companions).pop();
+        panels.browser.is_previewing = true;
     } else {
-        panels.browser.set_home(&source.path);
         panels.browser.offer(&source.path);
     }
 }
 
 pub(super) fn open(path: PathBuf, panels: &mut Panels, session: &mut Session) {
-    panels.browser.set_home(&path);
-    switch_to(SketchSource { path, ..SketchSource::default() }, panels, session);
+    go_home(Request::new(path), panels, session);
+}
+
+fn go_home(request: Request, panels: &mut Panels, session: &mut Session) {
+    panels.browser.set_home(&request);
+    switch_to(SketchSource { unsaved: Texts::default(), ..request.source }, panels, session);
+    session.restore_arguments(request.overrides);
 }
 
 fn switch_to(source: SketchSource, panels: &mut Panels, session: &mut Session) {
@@ -59,11 +64,11 @@ pub(super) fn browse(
             dialogs.choose_folder_to_browse();
         }
         Action::Show(path) => panels.browse(path),
-        Action::Open(..) if questions.ask_before_leaving(&command, session, None) => {}
+        Action::Open(..) | Action::Back if questions.ask_before_leaving(&command, session, None) => {}
         Action::Open(path, project) => {
             // The sketch may have been saved as a copy since it was opened.
             if !panels.browser.is_previewing {
-                panels.browser.set_home(session.path());
+                panels.browser.set_home(&session.engine.sketch.request);
             }
             let browser = &mut panels.browser;
             browser.is_previewing = true;
@@ -72,12 +77,17 @@ pub(super) fn browse(
             let companions = Vec::from_iter(browser.photo.clone().filter(|_| is_filter));
             switch_to(SketchSource { path, project, companions, ..SketchSource::default() }, panels, session);
         }
+        Action::Back => {
+            if let Some(home) = panels.browser.way_back().cloned() {
+                go_home(home, panels, session);
+            }
+        }
         Action::AddAsPass(file) => {
-            if let Some(home) = panels.browser.way_back().map(PathBuf::from) {
+            if let Some(home) = panels.browser.way_back().cloned() {
                 if questions.ask_before_leaving(&command, session, None) {
                     return;
                 }
-                open(home, panels, session);
+                go_home(home, panels, session);
             }
             commands.push(Command::Passes(passes::Action::add(NewPass::File(files::absolute(&file)))));
         }

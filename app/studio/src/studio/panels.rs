@@ -327,6 +327,8 @@ impl Panels {
         problems: &[Diagnostic],
         commands: &mut Vec<Command>,
     ) {
+        let has_pass_steps =
+            [false, true].map(|is_undo| session.structure.is_next(is_undo, &session.engine, &session.editor));
         let Session { engine: Engine { sketch, playback, project, .. }, editor, notice, .. } = session;
         let listed = &self.problems.listed(problems);
         let info = SketchInfo {
@@ -335,10 +337,11 @@ impl Panels {
             listed,
             plan: sketch.plan.as_ref(),
             is_out_of_date: sketch.is_out_of_date,
+            has_pass_steps,
         };
         let editor::Layout { open, overlay, .. } = editor.layout;
         if open && !overlay && self.are_shown {
-            editor.show_beside(ui, &info, commands);
+            editor.show_beside(ui, &info, self.browser.is_open, commands);
         }
         let viewport_rect =
             CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, playback, self.are_shown, commands)).inner;

@@ -83,3 +83,21 @@ fn a_bulk_export_is_browsed_like_a_folder() {
     fixture.click("Save here");
     assert!(fixture.read("all/image.frag").contains("0, 0, 1"));
 }
+
+#[test]
+fn going_back_finds_a_template_or_a_shader_with_its_image() {
+    let mut fixture = browsing();
+    fixture.command(Command::Open(shadepad_sketch::authoring::Template::ALL[0].path()));
+    let template = fixture.studio().session.path().to_owned();
+    fixture.click("Open 1 Same");
+    fixture.has_passes(&["pass0"]);
+    fixture.click(&format!("Back to {}", shadepad_sketch::files::stem(&template)));
+    assert_eq!(fixture.studio().session.path(), template);
+
+    fixture.command(Command::Open(fixture.path("isf/2 Forwards.FS")));
+    fixture.studio_mut().session.engine.sketch.request.source.companions = vec![fixture.path("photo.png")];
+    fixture.click("Open 3 Backwards");
+    fixture.shows(RED);
+    fixture.click("Back to 2 Forwards");
+    fixture.shows(BLUE);
+}

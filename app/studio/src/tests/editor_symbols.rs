@@ -2,9 +2,10 @@
 
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Edit;
 
 use super::{Fixture, PLAIN, VALUES, shader};
-use crate::command::{CTRL, CTRL_SHIFT};
+use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
 
@@ -44,6 +45,9 @@ fn a_rename_covers_every_tab_keeps_the_value_and_is_one_undo_step() {
     assert_eq!(fixture.buffer("a.frag").line(4), "    gl_FragColor = vec4(shine, half_(shine), 0, 1);");
     assert_eq!(fixture.buffer("b.glsl").line(1), "uniform float shine;");
 
+    // A change of a value in between does not take the rename apart.
+    fixture.command(Command::Edit(Edit::ResetValue("shine".into())));
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
     fixture.press(CTRL, Key::Z);
     assert!(!fixture.studio().session.editor.has_unsaved_text());
     fixture.press(CTRL_SHIFT, Key::Z);

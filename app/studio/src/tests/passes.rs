@@ -242,3 +242,20 @@ fn a_sketch_is_baked_from_the_menu_with_its_values() {
     fixture.says("Saved");
     fixture.reopen("a.shadertoy.glsl").shows(RED);
 }
+
+#[test]
+fn a_duplicated_isf_pass_has_its_vertex_shader_and_its_tab_lets_the_key_undo_it() {
+    let isf = "/*{\"ISFVSN\": \"2\"}*/\nvarying float level;\nvoid main() { gl_FragColor = vec4(level, 0, 0, 1); }";
+    let mut fixture = Fixture::editing(&[
+        ("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.fs'\ndialect = 'isf'\n"),
+        ("a.fs", isf),
+        ("a.vs", "varying float level;\nvoid main() { isf_vertShaderInit(); level = 1.0; }"),
+    ]);
+    fixture.shows(RED);
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Duplicate("a".into()))));
+    fixture.has_passes(&["a", "a2"]);
+    fixture.shows(RED);
+    assert!(fixture.studio().session.editor.has_focus(&fixture.ctx));
+    fixture.press(crate::command::CTRL, Key::Z);
+    fixture.has_passes(&["a"]);
+}

@@ -3,7 +3,7 @@
 mod header;
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shaderc_core::{Shader, Source, Stage};
 
@@ -177,11 +177,15 @@ fn imported(import: &Import, folder: &Path) -> Input {
 /// Unless one is given, the vertex shader has the name of the fragment shader.
 fn vertex_source(request: &Request, files: &mut Files) -> Result<Source> {
     let given = request.source.companions.iter().find(|path| parts::is_vertex(path)).cloned();
-    let mut default = VERTEX_EXTENSIONS.iter().map(|extension| request.source.path.with_extension(extension));
-    match given.or_else(|| default.find(|path| *path != request.source.path && files.exists(path))) {
+    match given.or_else(|| vertex_beside(&request.source.path, files)) {
         Some(path) => files.source(&path),
         None => Ok(Source::new("<ISF vertex shader>", DEFAULT_VERTEX)),
     }
+}
+
+pub(crate) fn vertex_beside(fragment: &Path, files: &mut Files) -> Option<PathBuf> {
+    let mut paths = VERTEX_EXTENSIONS.iter().map(|extension| fragment.with_extension(extension));
+    paths.find(|path| path != fragment && files.exists(path))
 }
 
 fn shaders(header: &Header, vertex: Source, fragment: Source) -> Vec<Shader> {

@@ -1,7 +1,7 @@
 //! Handles the keyboard, the clipboard and input methods in the code widget.
 
 use egui::output::IMEOutput;
-use egui::{Event, IMEPurpose, ImeEvent, Key, Modifiers, Ui, pos2};
+use egui::{Event, IMEPurpose, Id, ImeEvent, Key, Modifiers, Ui, pos2};
 
 use super::grid::Grid;
 use super::state::Code;
@@ -31,6 +31,9 @@ impl Code<'_> {
             Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => {
                 self.view.preedit.clear();
                 (!text.trim_matches(['\n', '\r']).is_empty()).then(|| Keystroke::Type(text.clone()))
+            }
+            Event::Paste(text) if ui.data(|data| data.get_temp::<String>(copied_lines_id())).as_ref() == Some(text) => {
+                Some(Keystroke::PasteLines(text.clone()))
             }
             Event::Paste(text) => Some(Keystroke::Paste(text.clone())),
             Event::Cut => Some(self.copy(ui)),
@@ -84,13 +87,21 @@ impl Code<'_> {
         let selections = self.buffer.selections();
         if selections.iter().all(|selection| selection.is_empty()) {
             let lines = self.buffer.selected_blocks().into_iter().flatten();
-            ui.ctx().copy_text(lines.map(|line| self.buffer.line(line) + "\n").collect());
+            let text = String::from_iter(lines.map(|line| self.buffer.line(line) + "\n"));
+            ui.data_mut(|data| data.insert_temp(copied_lines_id(), text.clone()));
+            ui.ctx().copy_text(text);
             return Keystroke::DeleteLines;
         }
+        ui.data_mut(|data| data.remove::<String>(copied_lines_id()));
         let texts = selections.iter().map(|selection| self.buffer.text().slice(selection.range()).to_string());
         ui.ctx().copy_text(Vec::from_iter(texts).join("\n"));
         Keystroke::Paste(String::new())
     }
+}
+
+/// Where egui keeps the clipboard's text while that is whole lines, for any tab to paste.
+fn copied_lines_id() -> Id {
+    Id::unique("copied lines")
 }
 
 /// `down` gives the motion by a number of rows. A page has `page` rows.
