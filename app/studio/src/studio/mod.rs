@@ -58,6 +58,8 @@ impl Studio {
     pub(crate) fn new(gpu: Gpu, memory: Memory, mut launch: Launch, context: &Context) -> Result<Self> {
         theme::apply(context);
         context.add_plugin(InputQueue::default());
+        // A press and its release come in separate frames, so after a slow one egui would take a click for a long press.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let (events, inbox) = EventSender::new(context);
         let editor_layout = memory.now.editor;
         let mut panels = Panels::new(memory, &launch, &events)?;
