@@ -13,7 +13,8 @@ use shadepad_sketch::error::first_error;
 use shadepad_sketch::gallery;
 use shadepad_sketch::request::Request;
 
-const SIZE: [u32; 2] = [1280, 720];
+/// The size of its grid. A larger image would make the cost of rewinding look smaller.
+const SIZE: [u32; 2] = [456, 256];
 /// Its grid has 28 by 256 cells, which makes half an hour bearable on a software renderer.
 const NARROW_SIZE: [u32; 2] = [14, 128];
 const MINUTE: u32 = 60 * 60;
