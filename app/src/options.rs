@@ -62,6 +62,13 @@ enum DialectName {
     Sandbox,
     /// Any of twigl's modes
     Twigl,
+    /// A pair of shaders or a filter shader for p5.js
+    #[value(alias = "p5js")]
+    P5,
+    /// A GL Transition, which defines `transition`
+    Transition,
+    /// The default parameters of KodeLife
+    Kodelife,
 }
 
 impl From<DialectName> for Dialect {
@@ -75,6 +82,9 @@ impl From<DialectName> for Dialect {
             DialectName::Bonzomatic => Self::Bonzomatic,
             DialectName::Sandbox => Self::Sandbox,
             DialectName::Twigl => Self::Twigl,
+            DialectName::P5 => Self::P5,
+            DialectName::Transition => Self::Transition,
+            DialectName::Kodelife => Self::Kodelife,
         }
     }
 }

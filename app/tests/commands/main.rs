@@ -17,6 +17,7 @@ mod language_server;
 mod layers;
 mod limits;
 mod mixed_dialects;
+mod other_hosts;
 mod platforms;
 mod probe;
 mod shadertoy;

@@ -164,6 +164,8 @@ impl<'a> Uniforms<'a> {
             }
             Feed::Level | Feed::Bands | Feed::Media(..) => return None,
             Feed::Model | Feed::Projection | Feed::ModelViewProjection | Feed::NormalMatrix => return None,
+            Feed::InverseView | Feed::InverseProjection | Feed::ModelView => return None,
+            Feed::CameraDistance | Feed::NearClip | Feed::FarClip => return None,
         };
         Some(parts.iter().map(|&part| part.into()).collect())
     }

@@ -19,13 +19,15 @@ impl Vertex {
     }
 }
 
-/// Triangles that are counter-clockwise from the front. Every index is in range.
+/// Triangles that are counter-clockwise from the front, or points. Every index is in range.
 #[derive(Debug, Default)]
 pub struct MeshData {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     /// The transform that takes a file's mesh, whatever its units, into the unit sphere.
     pub fit: Mat4,
+    /// Whether each index is a point of its own.
+    pub is_point_cloud: bool,
 }
 
 impl MeshData {
@@ -53,7 +55,8 @@ impl MeshData {
     /// Computes the normals that are missing, and all tangents.
     pub(super) fn compute_tangent_frames(&mut self) {
         let mut sums = vec![[Vec3::ZERO; 3]; self.vertices.len()];
-        for triangle in self.indices.chunks_exact(3) {
+        let triangles = if self.is_point_cloud { &[] } else { &self.indices[..] };
+        for triangle in triangles.chunks_exact(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
             let [p, q] = [b, c].map(|vertex| Vec3::from(vertex.position) - Vec3::from(a.position));
             let [s, t] = [b, c].map(|vertex| Vec2::from(vertex.texcoord) - Vec2::from(a.texcoord));

@@ -5,7 +5,7 @@ use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::Mesh;
 
 use super::mesh::MeshData;
-use super::{gltf, obj, shapes};
+use super::{gltf, obj, ply, shapes, stl};
 
 pub fn load_mesh(mesh: &Mesh, files: &mut Files) -> Result<MeshData> {
     let mut data = match mesh {
@@ -16,7 +16,9 @@ pub fn load_mesh(mesh: &Mesh, files: &mut Files) -> Result<MeshData> {
             let read = catch_panic(|| match files::extension(path).as_str() {
                 "obj" => obj::read(&bytes),
                 "gltf" | "glb" => gltf::read(&bytes, path, files),
-                _ => Err("only OBJ and glTF are known".into()),
+                "ply" => ply::read(&bytes),
+                "stl" => stl::read(&bytes),
+                _ => Err("only OBJ, glTF, PLY and STL are known".into()),
             });
             let read = read.unwrap_or_else(|_| Err("it is corrupt".into())).and_then(MeshData::fitted);
             read.map_err(|cause| Error::in_file(path, format_args!("cannot be read as a mesh: {cause}")))?

@@ -12,8 +12,10 @@ mod images;
 mod mesh;
 mod mesh_loader;
 mod obj;
+mod ply;
 mod probe;
 mod shapes;
+mod stl;
 pub mod video;
 mod webcam;
 

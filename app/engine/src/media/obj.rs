@@ -72,7 +72,7 @@ fn geometry_of(text: &str) -> String {
 }
 
 /// Triangles of a polygon's corners, which face the same way as it does.
-fn triangulate(polygon: &[Vec3]) -> Vec<[usize; 3]> {
+pub(super) fn triangulate(polygon: &[Vec3]) -> Vec<[usize; 3]> {
     let fan = Vec::from_iter((2..polygon.len()).map(|corner| [0, corner - 1, corner]));
     let offset = |corner: usize| polygon[corner] - polygon[0];
     let area = |[a, b, c]: [usize; 3]| (offset(b) - offset(a)).cross(offset(c) - offset(a));

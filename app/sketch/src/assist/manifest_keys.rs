@@ -30,7 +30,11 @@ pub(super) const PASS: &[Key] = &[
     ("vertex", "The vertex shader's file", ""),
     ("compute", "The compute shader's file", ""),
     ("name", "The name of the pass and of its render target", ""),
-    ("dialect", "The fragment shader's convention", "glsl shadertoy isf glslviewer vscode bonzomatic sandbox twigl"),
+    (
+        "dialect",
+        "The fragment shader's convention",
+        "glsl shadertoy isf glslviewer vscode bonzomatic sandbox twigl p5 transition kodelife",
+    ),
     ("size", "A fraction of the final image, or [width, height] in pixels", ""),
     ("format", "The render target's image format", ""),
     ("kind", "The render target's shape", KINDS),

@@ -30,6 +30,20 @@ const STOCK: [(&str, Generated); 6] = [
     ("texTex4", Generated::Landscape),
 ];
 
+/// The number of images in `computeTex`, and in `computeTexBack`.
+const COMPUTE_IMAGES: u32 = 3;
+
+/// Moves what the last frame stored in one image of `computeTex` to `computeTexBack`, and clears it for this frame.
+const HAND_BACK: &str = "#version 430
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(r32ui) uniform uimage2D computeTex[3], computeTexBack[3];
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID);
+    imageStore(computeTexBack[SHADEPAD_IMAGE], at, imageLoad(computeTex[SHADEPAD_IMAGE], at));
+    imageStore(computeTex[SHADEPAD_IMAGE], at, uvec4(0));
+}
+";
+
 pub(crate) fn recognise(clues: &Clues) -> bool {
     clues.has_uniform("float", "fGlobalTime") || clues.has_uniform("vec2", "v2Resolution")
 }
@@ -41,12 +55,16 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
         .inputs
         .extend(SPECTRA.map(|(name, layout)| (name.into(), parts::linear(Input::audio(layout, None), Wrap::Repeat))));
     sketch.inputs.extend(STOCK.map(|(name, generated)| (name.into(), texture(Image { generated, ..srgb_image() }))));
-    sketch.inputs.insert("texPreviousFrame".into(), Input::target(Sketch::SCREEN));
+    sketch.inputs.insert("texPreviousFrame".into(), Input::target(FRAME));
 
-    let folder = files::folder_of(&request.source.path);
+    let (folder, clues) = (files::folder_of(&request.source.path), Clues::new(&source.text));
     if files.exists(&folder.join(CONFIG)) {
         let config = files.source(&folder.join(CONFIG))?;
-        configure(&mut sketch, &Document::parse(&config, 0..config.text.len())?, &Clues::new(&source.text), folder);
+        configure(&mut sketch, &Document::parse(&config, 0..config.text.len())?, &clues, folder);
+    }
+    // An event's template declares the images for every shader, and most never touch them.
+    if clues.mentions("computeTex") && clues.mentions("imageStore") {
+        sketch.passes.extend((0..COMPUTE_IMAGES).map(hand_back));
     }
 
     let mut pass = Pass::new("main", vec![Shader::new(Stage::Fragment, source)], Work::Draw(Draw::over(FRAME)));
@@ -57,6 +75,13 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
     sketch.add_target(parts::target(FRAME, Format::RGBA8));
     parts::show_opaque(&mut sketch, FRAME);
     Ok(sketch)
+}
+
+fn hand_back(image: u32) -> Pass {
+    let shader = Shader::new(Stage::Compute, Source::new("<computeTex swap>", HAND_BACK));
+    let mut pass = Pass::new(format!("<computeTex swap {image}>"), vec![shader], Work::Compute(None));
+    pass.options.defines.push(("SHADEPAD_IMAGE".into(), image.to_string()));
+    pass
 }
 
 /// One configuration serves many shaders, so only what this one mentions is taken from it.

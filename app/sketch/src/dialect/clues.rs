@@ -12,6 +12,8 @@ pub(crate) struct Clues<'a> {
     tokens: Vec<Token<'a>>,
     /// For each name, whether it is used before anything declares it.
     names: HashMap<&'a str, bool>,
+    /// The macros that are defined whatever other macros are set, each with the first of its definitions.
+    macros: HashMap<&'a str, Directive<'a>>,
 }
 
 /// A line that begins with `#`.
@@ -35,11 +37,41 @@ pub(crate) struct Uniform<'a> {
 impl<'a> Clues<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         let tokens = Vec::from_iter(Tokens::new(text).filter(|token| token.kind != TokenKind::Comment));
-        Self { text, names: names(&tokens), tokens }
+        let mut clues = Self { text, names: names(&tokens), tokens, macros: HashMap::new() };
+        clues.macros = clues.unconditional_macros();
+        clues
     }
 
+    fn unconditional_macros(&self) -> HashMap<&'a str, Directive<'a>> {
+        let (mut macros, mut depth) = (HashMap::new(), 0_u32);
+        for line in self.directives() {
+            match line.name {
+                "if" | "ifdef" | "ifndef" => depth += 1,
+                "endif" => depth = depth.saturating_sub(1),
+                "define" if depth == 0 => {
+                    let (name, body) = line.rest.split_once(char::is_whitespace).unwrap_or((line.rest, ""));
+                    macros.entry(name).or_insert(Directive { rest: body.trim(), ..line });
+                }
+                _ => {}
+            }
+        }
+        macros
+    }
+
+    /// The name that the compiler sees for a token, which a macro may rename.
+    fn expanded(&self, token: &Token<'a>) -> &'a str {
+        let definition = self.macros.get(token.text).filter(|it| it.span.end < token.start && is_name(it.rest));
+        definition.map_or(token.text, |definition| definition.rest)
+    }
+
+    /// Whether `name` is left in the text after its own macros are expanded.
     pub(crate) fn mentions(&self, name: &str) -> bool {
-        self.names.contains_key(name)
+        self.names.contains_key(name) && self.macros.get(name).is_none_or(|definition| definition.rest.contains(name))
+    }
+
+    /// The tokens of each statement, up to and with its `;`. A statement may begin with what ends a function.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &[Token<'a>]> {
+        self.tokens.split_inclusive(|token| token.text == ";")
     }
 
     /// Whether the first mention of `name` is a use, so that something else must declare it.
@@ -63,6 +95,11 @@ impl<'a> Clues<'a> {
         self.mentions(name) && self.uniforms().any(|uniform| (uniform.ty, uniform.name) == (ty, name))
     }
 
+    /// The names of the `sampler2D` uniforms, in order.
+    pub(crate) fn samplers(&self) -> impl Iterator<Item = &'a str> {
+        self.uniforms().filter(|uniform| uniform.ty == "sampler2D").map(|uniform| uniform.name)
+    }
+
     pub(crate) fn uniforms(&self) -> impl Iterator<Item = Uniform<'a>> {
         let declarations = self.tokens.split(|token| token.text == ";").filter_map(|statement| {
             let after = &statement[statement.iter().rposition(|token| token.text == "uniform")? + 1..];
@@ -71,10 +108,10 @@ impl<'a> Clues<'a> {
         declarations.flat_map(move |declaration| {
             let is_precision = |text: &str| ["lowp", "mediump", "highp"].contains(&text);
             let mut words = declaration.iter().filter(move |token| is_name(token.text) && !is_precision(token.text));
-            let ty = words.next().map_or("", |token| token.text);
+            let ty = words.next().map_or("", |token| self.expanded(token));
             words.map(move |name| Uniform {
                 ty,
-                name: name.text,
+                name: self.expanded(name),
                 comment: line_comment(&self.text[name.span().end..]),
                 span: name.span(),
             })
@@ -132,6 +169,15 @@ mod tests {
     fn a_directive_ends_before_its_comment_but_not_within_quotes() {
         let clues = Clues::new("/*\n#hidden\n*/\r\n  # bind \"file://a\" // why\r\nx # y");
         assert_eq!(Vec::from_iter(clues.directives().map(|line| (line.name, line.rest))), [("bind", "\"file://a\"")]);
+    }
+
+    #[test]
+    fn a_macro_renames_what_follows_it_unless_it_is_conditional() {
+        let clues = Clues::new(
+            "uniform float a;\n#define a x\n#define b y\n#ifdef C\n#define c z\n#endif\n#define d (e - 1.)\nuniform float b, c;",
+        );
+        assert_eq!(Vec::from_iter(clues.uniforms().map(|uniform| uniform.name)), ["a", "y", "c"]);
+        assert_eq!(["b", "c", "d", "e"].map(|name| clues.mentions(name)), [false, true, false, true]);
     }
 
     #[test]

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::isf::{self, Upstream};
+use super::fitting::{self, Upstream};
 use crate::error::{Error, Result};
 use crate::model::manifest::PassEntry;
 use crate::model::{
@@ -102,8 +102,9 @@ impl Embedding<'_> {
             let Some(index) = self.own.passes.iter().position(is_fitting) else { continue };
             let bound = self.native.inputs.get(sampler).or(self.sketch.inputs.get(sampler)).cloned();
             let is_media = |it: &Input| matches!(it.content, Content::Image(_) | Content::Stream(Stream::Video { .. }));
-            if bound.as_ref().map_or(!self.sketch.targets.contains_key(sampler), is_media) {
-                isf::connect(&mut self.own.passes[index], sampler, bound, self.upstream);
+            let bound = bound.or_else(|| self.sketch.targets.contains_key(sampler).then(|| Input::target(sampler)));
+            if bound.as_ref().is_none_or(is_media) || fitting::flips(&self.own.passes[index]) {
+                fitting::connect(&mut self.own.passes[index], sampler, bound, self.upstream);
                 self.native.inputs.insert(sampler.clone(), Input::target(nested_name(&self.native.name, fitted)));
                 if let Some(size) = &self.entry.size {
                     self.own.targets[fitted].size = size.get_ref().clone();

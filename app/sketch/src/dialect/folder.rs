@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 use wgpu_types::TextureSampleType;
 
 use super::embedded::{Embedded, Embedding, is_first_to_draw};
-use super::isf::Upstream;
+use super::fitting::Upstream;
 use super::shadertoy::{self, PassKind};
 use super::uniforms::{FILTER_INPUTS, PREVIOUS};
 use super::{glsl, parts, single_file};
@@ -19,7 +19,7 @@ use crate::files::{self, Files};
 use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, REPEAT_LIMIT, TextureEntry, Textures};
 use crate::model::{
     Content, DefaultSite, Dialect, Draw, Format, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream,
-    Target, Work, control_prefix, is_user_defined,
+    Target, Topology, Work, control_prefix, is_user_defined,
 };
 use crate::places::Places;
 use crate::request::{Request, SketchSource};
@@ -200,13 +200,18 @@ impl Reader<'_> {
             self.sketch.add_target(depth);
         }
         let default_clear = (is_new && geometry != Geometry::Fullscreen).then_some(Draw::BLACK);
+        let is_point_cloud = matches!(&geometry, Geometry::Mesh(Mesh::File(path)) if files::is_point_cloud(path));
         Ok(Draw {
             tile: None,
             outputs,
             depth: depth_name,
             geometry,
             instances: entry.instances.clone().unwrap_or(Formula::Number(1.0)),
-            topology: entry.topology,
+            topology: if is_point_cloud && entry.topology == Topology::default() {
+                Topology::Points
+            } else {
+                entry.topology
+            },
             cull: entry.cull,
             blend: entry.blend,
             clear: entry.clear.map_or(default_clear, |clear| clear.0),

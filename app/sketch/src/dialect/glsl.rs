@@ -4,17 +4,21 @@ use std::path::Path;
 
 use shaderc_core::{Shader, Source, Stage};
 
+use super::clues::Clues;
 use super::{parts, uniforms};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Draw, Geometry, Mesh, Pass, Shape, Sketch, Target, Work};
+use crate::model::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Topology, Work};
 use crate::request::Request;
+
+const TRANSFORMS: [&str; 4] = ["u_modelMatrix", "u_viewMatrix", "u_projectionMatrix", "u_modelViewProjectionMatrix"];
 
 /// A pass that is fed the uniforms of plain GLSL and of Shadertoy.
 pub(crate) fn pass(name: impl Into<String>, shaders: Vec<Shader>, work: Work) -> Pass {
     let mut pass = Pass::new(name, shaders, work);
     pass.feed(uniforms::FEEDS);
     pass.feed(uniforms::shadertoy_feeds());
+    pass.host.defaults.extend(uniforms::LIGHT.map(|(name, default)| (name.into(), default.into())));
     pass
 }
 
@@ -34,6 +38,10 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
             return Err(Error::in_file(path, "is neither an image, a mesh nor a vertex shader"));
         }
     }
+    // Without a mesh the vertex shader draws a quad, which must fill the image.
+    let clues = vertex.as_ref().filter(|_| mesh.is_none()).map(|vertex| Clues::new(&vertex.text));
+    let identities = clues.iter().flat_map(|clues| TRANSFORMS.into_iter().filter(|name| clues.mentions(name)));
+    let identities = Vec::from_iter(identities.map(|name| (name, Feed::identity(4))));
     if mesh.is_some() && vertex.is_none() {
         vertex = Some(Source::new("<mesh vertex shader>", super::MESH_VERTEX_SHADER));
     }
@@ -41,6 +49,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
     shaders.push(Shader::new(Stage::Fragment, fragment));
     let mut sketch = drawing(&request.source.path, shaders, mesh);
+    sketch.passes[0].feed(identities);
     sketch.inputs.extend(images.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
     Ok(sketch)
 }
@@ -58,6 +67,9 @@ fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
     let mut draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
     let depth = mesh.is_some().then(|| Target::new(Sketch::SCREEN).depth());
     draw.depth = depth.as_ref().map(|depth| depth.name.clone());
+    if matches!(&mesh, Some(Mesh::File(path)) if files::is_point_cloud(path)) {
+        draw.topology = Topology::Points;
+    }
     if shaders.iter().any(|shader| shader.stage == Stage::Vertex) {
         draw.geometry = Geometry::Mesh(mesh.unwrap_or(Mesh::Shape(Shape::Quad)));
     }

@@ -9,15 +9,71 @@ use super::clues::{Clues, Directive, Uniform};
 use super::{glsl, parts};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Draw, Feed, Filter, Format, Input, Pass, Sampling, Size, Sketch, Target, Work, Wrap};
+use crate::model::{Draw, Feed, Filter, Format, Input, Pass, Sampling, Size, Sketch, Target, Topology, Work, Wrap};
 use crate::places::place;
 use crate::request::Request;
 
 /// How a buffer's macro and its sampler begin, in the order in which the kinds run.
 const BUFFERS: [(&str, &str); 2] = [("BUFFER_", "u_buffer"), ("DOUBLE_BUFFER_", "u_doubleBuffer")];
-const UNSUPPORTED: [&str; 2] = ["PYRAMID_", "FLOOD_"];
+const UNSUPPORTED_PASSES: [&str; 2] = ["PYRAMID_", "FLOOD_"];
 const SCENE: &str = "u_scene";
-const IDENTITY: [f64; 9] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
+
+/// The camera's uniforms that plain GLSL does not have.
+const CAMERA: [(&str, Feed); 6] = [
+    ("u_cameraTarget", Feed::CameraTarget),
+    ("u_cameraDistance", Feed::CameraDistance),
+    ("u_cameraNearClip", Feed::NearClip),
+    ("u_cameraFarClip", Feed::FarClip),
+    ("u_inverseViewMatrix", Feed::InverseView),
+    ("u_inverseProjectionMatrix", Feed::InverseProjection),
+];
+
+/// Controls with glslViewer's defaults. Its camera is set to f/16, 1/125 s and ISO 100.
+const DEFAULTS: [(&str, f64); 7] = [
+    ("u_cameraAperture", 16.0),
+    ("u_cameraShutterSpeed", 0.008),
+    ("u_cameraSensitivity", 100.0),
+    ("u_cameraEv100", 14.9658),
+    ("u_cameraExposure", 2.60417e-5),
+    ("u_iblLuminance", 0.78125),
+    ("u_play", 1.0),
+];
+
+const UNSUPPORTED_UNIFORMS: &[&str] = &[
+    "u_lightMatrix",
+    "u_lightShadowMap",
+    "u_cubeMap",
+    "u_SH",
+    "u_sceneNormal",
+    "u_scenePosition",
+    "u_sceneBuffer",
+    "u_ssaoSamples",
+    "u_ssaoNoise",
+    "u_area",
+    "u_cameraFov",
+    "u_trails",
+];
+
+/// Uniforms that a shader for any other tool is unlikely to have.
+const DISTINCTIVE: [&str; 9] = [
+    SCENE,
+    "u_view2d",
+    "u_cameraNearClip",
+    "u_cameraFarClip",
+    "u_iblLuminance",
+    "u_lightShadowMap",
+    "u_SH",
+    "u_sceneNormal",
+    "u_scenePosition",
+];
+
+const PLATFORM: &str = if cfg!(target_os = "macos") {
+    "PLATFORM_OSX"
+} else if cfg!(windows) {
+    "PLATFORM_WIN"
+} else {
+    "PLATFORM_LINUX"
+};
 
 /// The macros that tell a shader which varyings a mesh provides.
 const MESH_MACROS: [(&str, &str); 3] =
@@ -27,7 +83,7 @@ const MESH_MACROS: [(&str, &str); 3] =
 pub(crate) fn recognise(clues: &Clues) -> bool {
     let is_distinctive = |uniform: Uniform| {
         let is_buffer = BUFFERS.iter().any(|(_, sampler)| number_after(sampler, uniform.name).is_some());
-        is_buffer || [SCENE, "u_view2d"].contains(&uniform.name) || commented_image(&uniform).is_some()
+        is_buffer || DISTINCTIVE.contains(&uniform.name) || commented_image(&uniform).is_some()
     };
     let includes = || clues.directives().filter(|line| line.name == "include" || line.rest.starts_with("include"));
     let has_its_style = clues.mentions("gl_FragColor") && ["u_resolution", "u_time"].iter().any(|u| clues.mentions(u));
@@ -47,6 +103,8 @@ pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Res
     reader.bind_commented_images(files::folder_of(&request.source.path));
     if request.source.companions.iter().any(|path| files::is_mesh(path)) {
         reader.add_mesh_macros_and_background();
+    } else {
+        reader.sketch.passes[0].options.defines.push(("MODEL_VERTEX_TEXCOORD".into(), "v_texcoord".into()));
     }
     reader.add_postprocessing();
     reader.add_buffers();
@@ -54,8 +112,12 @@ pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Res
 
     for pass in &mut reader.sketch.passes {
         pass.options.include_once = true;
-        pass.options.defines.push(("GLSLVIEWER".into(), "1".into()));
-        pass.feed([("u_view2d", Feed::constant(&IDENTITY))]);
+        pass.options.defines.extend(["GLSLVIEWER", PLATFORM].map(|name| (name.into(), "1".into())));
+        pass.feed(CAMERA);
+        pass.feed([("u_view2d", Feed::identity(3))]);
+        pass.host.defaults.extend(DEFAULTS.map(|(name, default)| (name.into(), vec![default])));
+        pass.host.unsupported = UNSUPPORTED_UNIFORMS;
+        pass.host.has_empty_unbound_textures = true;
     }
     Ok(reader.sketch)
 }
@@ -85,6 +147,9 @@ impl Reader<'_> {
         let background = self.tests("BACKGROUND").then(|| self.pass("BACKGROUND", Sketch::SCREEN));
         for pass in &mut self.sketch.passes {
             pass.options.defines.extend(MESH_MACROS.map(|(name, value)| (name.into(), value.into())));
+            let has_points = pass.draw().is_some_and(|draw| draw.topology == Topology::Points);
+            let primitive = if has_points { "MODEL_PRIMITIVE_POINTS" } else { "MODEL_PRIMITIVE_TRIANGLES" };
+            pass.options.defines.push((primitive.into(), "1".into()));
             if let (Work::Draw(draw), Some(_)) = (&mut pass.work, &background) {
                 draw.clear = None;
             }
@@ -131,7 +196,7 @@ impl Reader<'_> {
     }
 
     fn warn_of_unsupported_passes(&mut self) {
-        let is_unsupported = |name| UNSUPPORTED.iter().any(|prefix| number_after(prefix, name).is_some());
+        let is_unsupported = |name| UNSUPPORTED_PASSES.iter().any(|prefix| number_after(prefix, name).is_some());
         let Some((name, line)) = self.tested().find(|(name, _)| is_unsupported(name)) else { return };
         let error = Error::new(format!("the pass `{name}` is not run: pyramids and floods are not supported"));
         self.sketch.warnings.push(error.at(place(self.source, line)).into_warning());

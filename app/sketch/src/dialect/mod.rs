@@ -6,16 +6,20 @@
 mod bonzomatic;
 mod clues;
 mod embedded;
+mod fitting;
 mod folder;
 mod glsl;
 mod glslviewer;
 mod isf;
+mod kodelife;
 mod lenient_json;
+mod p5;
 mod parts;
 mod sandbox;
 pub mod shadertoy;
 mod single_file;
 mod top_level;
+mod transition;
 mod twigl;
 mod uniforms;
 pub mod usage;
@@ -115,7 +119,8 @@ pub fn extension_for(text: &str) -> Option<&'static str> {
     let has_entry = outline.void_functions.iter().any(|name| name.starts_with("main"));
     let is_golfed = outline.identifiers.contains("FC") && text.contains(';');
     let extension = if outline.identifiers.contains("local_size_x") { "comp" } else { "frag" };
-    (has_entry || is_golfed || outline.identifiers.contains("gl_FragColor")).then_some(extension)
+    let is_transition = outline.identifiers.contains("getToColor");
+    (has_entry || is_golfed || is_transition || outline.identifiers.contains("gl_FragColor")).then_some(extension)
 }
 
 /// The dialect in which a fragment shader is read if none is named.
@@ -133,7 +138,8 @@ pub fn filter_input(text: &str) -> Option<&'static str> {
         Dialect::Isf => isf::is_filter(&Source::new("", text)).then_some("inputImage"),
         Dialect::Shadertoy => Some(shadertoy::CHANNELS[0]).filter(mentions),
         Dialect::Glsl | Dialect::Glslviewer | Dialect::Sandbox => Some("u_tex0").filter(mentions),
-        Dialect::Vscode | Dialect::Bonzomatic | Dialect::Twigl => None,
+        Dialect::P5 => Some(p5::FILTER_INPUT),
+        Dialect::Vscode | Dialect::Bonzomatic | Dialect::Twigl | Dialect::Transition | Dialect::Kodelife => None,
     }
 }
 

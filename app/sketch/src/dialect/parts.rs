@@ -1,6 +1,6 @@
 //! Pieces of a sketch that several dialects need.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shaderc_core::{Shader, Source, Stage};
 
@@ -37,6 +37,20 @@ pub(crate) fn media(path: &Path) -> Option<Input> {
         (_, true, false) => Some(Input::generated(Generated::Landscape)),
         (_, is_video, _) => (is_video || files::is_image(path)).then(|| Input::file(path.into())),
     }
+}
+
+/// The companion files that are not shaders or meshes, each bound to the next of `samplers`.
+pub(crate) fn bind_in_order<'a>(
+    samplers: impl IntoIterator<Item = &'a str>,
+    companions: &[PathBuf],
+) -> Result<Vec<(String, Input)>> {
+    let mut samplers = samplers.into_iter();
+    let bind = |path: &PathBuf| {
+        let input = media(path).ok_or_else(|| Error::in_file(path, "is not an image"))?;
+        let sampler = samplers.next().ok_or_else(|| Error::in_file(path, "the shader has no sampler left for it"))?;
+        Ok((sampler.into(), input))
+    };
+    companions.iter().filter(|path| !is_vertex(path) && !files::is_mesh(path)).map(bind).collect()
 }
 
 /// The warning for an audio or video file that is missing.

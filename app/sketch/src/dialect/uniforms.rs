@@ -31,6 +31,10 @@ pub(super) const FEEDS: [(&str, Feed); 18] = [
     ("u_normalMatrix", Feed::NormalMatrix),
 ];
 
+/// The controls of glslViewer's light, with its defaults for a model of radius 1.
+pub(super) const LIGHT: [(&str, &[f64]); 3] =
+    [("u_light", &[0.0, 10.0, 10.0]), ("u_lightColor", &[1.0; 3]), ("u_lightIntensity", &[1.0])];
+
 /// A shader of any dialect may declare these.
 const MUSIC: [(&str, Feed); 4] =
     [("u_beat", Feed::Beat), ("u_bpm", Feed::Tempo), ("u_audioLevel", Feed::Level), ("u_audioBands", Feed::Bands)];

@@ -13,7 +13,9 @@ use std::sync::Arc;
 
 use shaderc_core::{Includes, Source};
 
-pub use self::kinds::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_video};
+pub use self::kinds::{
+    AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_point_cloud, is_video,
+};
 pub use self::paths::{absolute, extension, folder_of, identity, is_folder, normalised, relative, resolve, stem};
 use self::record::FileRecord;
 pub use self::record::{Dependencies, Stamp, all_unchanged, digest};

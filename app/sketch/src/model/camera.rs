@@ -53,7 +53,15 @@ impl Camera {
     }
 
     pub fn projection(&self, aspect: f32) -> Mat4 {
-        opengl::perspective(self.fov_in_radians(), aspect, self.distance() / 50.0, self.distance() * 200.0)
+        opengl::perspective(self.fov_in_radians(), aspect, self.near_clip(), self.far_clip())
+    }
+
+    pub fn near_clip(&self) -> f32 {
+        self.distance() / 50.0
+    }
+
+    pub fn far_clip(&self) -> f32 {
+        self.distance() * 200.0
     }
 
     /// Takes `(x, y, 1)` to the direction of the ray through a point of the image, whose y runs from -1 to 1.

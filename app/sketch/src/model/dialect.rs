@@ -22,6 +22,12 @@ pub enum Dialect {
     Sandbox,
     /// Any of twigl's modes
     Twigl,
+    /// A pair of shaders or a filter shader for p5.js
+    P5,
+    /// A GL Transition, which defines `transition`
+    Transition,
+    /// The default parameters of KodeLife
+    Kodelife,
 }
 
 impl Dialect {

@@ -57,12 +57,19 @@ pub enum Feed {
     Eye,
     /// The point that the camera looks at.
     CameraTarget,
+    /// From the eye to the target.
+    CameraDistance,
+    NearClip,
+    FarClip,
     /// See [`Camera::rays`](super::Camera::rays).
     CameraRays,
     /// Brings the pass's mesh file to the origin and to a radius of 1.
     Model,
     View,
     Projection,
+    InverseView,
+    InverseProjection,
+    ModelView,
     ModelViewProjection,
     /// A `mat3` that takes normals to view space.
     NormalMatrix,
@@ -124,8 +131,11 @@ impl Feed {
     }
 
     pub fn uses_camera(&self) -> bool {
-        self.has(|feed| matches!(feed, Self::Eye | Self::CameraTarget | Self::CameraRays | Self::View))
-            || self.has(|feed| matches!(feed, Self::Projection | Self::ModelViewProjection | Self::NormalMatrix))
+        self.has(|feed| {
+            matches!(feed, Self::Eye | Self::CameraTarget | Self::CameraDistance | Self::NearClip | Self::FarClip)
+                || matches!(feed, Self::View | Self::InverseView | Self::Projection | Self::InverseProjection)
+                || matches!(feed, Self::CameraRays | Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+        })
     }
 
     /// When the feed's value changes, leaving aside resizes and edits, which redraw even a paused frame.
@@ -139,7 +149,10 @@ impl Feed {
             Self::Drag | Self::Buttons | Self::PixelDensity => Motion::WithInput,
             Self::Tempo | Self::Resolution | Self::ScreenResolution | Self::Iteration | Self::Layer => Motion::Never,
             Self::Eye | Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => Motion::Never,
-            Self::CameraTarget | Self::CameraRays => Motion::Never,
+            Self::CameraTarget | Self::CameraRays | Self::CameraDistance => Motion::Never,
+            Self::NearClip | Self::FarClip | Self::InverseView | Self::InverseProjection | Self::ModelView => {
+                Motion::Never
+            }
             Self::NormalMatrix | Self::TextureSize(_) | Self::Formulas(_) => Motion::Never,
             Self::List(feeds) => feeds.iter().map(Self::motion).max().unwrap_or_default(),
         }
@@ -150,6 +163,7 @@ impl Feed {
         Some(match self {
             Self::Time | Self::Delta | Self::FrameRate | Self::Beat | Self::Tempo | Self::Level => "float",
             Self::PixelDensity | Self::DeltaAfterFirst | Self::Media(..) => "float",
+            Self::CameraDistance | Self::NearClip | Self::FarClip => "float",
             Self::IsBound(_) => "int",
             Self::Frame | Self::FrameCount | Self::Iteration | Self::Layer => "int",
             Self::Resolution | Self::ScreenResolution | Self::TextureSize(_) => "vec2",
@@ -158,8 +172,14 @@ impl Feed {
             Self::Bands | Self::Date | Self::CalendarDate | Self::Drag => "vec4",
             Self::NormalMatrix | Self::CameraRays => "mat3",
             Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => "mat4",
+            Self::InverseView | Self::InverseProjection | Self::ModelView => "mat4",
             Self::Formulas(_) | Self::List(_) => return None,
         })
+    }
+
+    /// The identity matrix with `side` columns.
+    pub(crate) fn identity(side: u32) -> Self {
+        Self::Formulas((0..side * side).map(|index| Formula::Number((index / side == index % side).into())).collect())
     }
 
     pub fn constant(values: &[f64]) -> Self {

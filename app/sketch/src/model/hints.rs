@@ -151,7 +151,7 @@ impl Annotation<'_> {
         let inside = self.inside?;
         let mut hints = Hints::default();
         let listed = self.uniform_name().and(inside.split_once('=')).map_or(inside, |(_, list)| list);
-        let numbers: Option<Vec<f64>> = listed.split(',').map(number).collect();
+        let numbers: Option<Vec<f64>> = listed.split(',').map(parse_number).collect();
         match (self.word.to_ascii_lowercase().as_str(), numbers.as_deref()) {
             ("range", Some(&[low, high])) if low < high => hints.ranges = vec![[low, high]],
             ("step", Some(&[step])) if step > 0.0 => hints.step = Some(step),
@@ -196,7 +196,7 @@ impl Annotation<'_> {
 }
 
 /// Parses a number or boolean in any of its GLSL spellings.
-fn number(text: &str) -> Option<f64> {
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
     match text.trim() {
         "true" => Some(1.0),
         "false" => Some(0.0),

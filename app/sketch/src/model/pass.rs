@@ -8,6 +8,7 @@ use shaderc_core::{Location, Options, Shader, Source};
 
 use super::feed::Feed;
 use super::formula::Formula;
+use super::host::HostConventions;
 use super::input::Input;
 use super::target::Size;
 use super::tile::Tile;
@@ -52,6 +53,7 @@ pub struct Pass {
     pub chained_inputs: &'static [&'static str],
     /// Whether a sampler that the code reads with a level of detail gets mipmaps, unless its input says otherwise.
     pub adds_mipmaps: bool,
+    pub host: HostConventions,
     /// What the user has chosen in the window, by sampler name.
     pub wiring: BTreeMap<String, Wiring>,
     /// Feeds by uniform name, without `[0]`. The uniforms that are not fed are the sketch's controls.
@@ -80,6 +82,7 @@ impl Pass {
             filter_inputs: &[],
             chained_inputs: &[],
             adds_mipmaps: false,
+            host: HostConventions::default(),
             wiring: BTreeMap::new(),
             feeds: BTreeMap::new(),
             constant_uniforms: BTreeMap::new(),
@@ -194,7 +197,7 @@ impl Geometry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Mesh {
     Shape(Shape),
-    /// OBJ or glTF.
+    /// OBJ, glTF, PLY or STL.
     File(PathBuf),
 }
 

@@ -329,6 +329,14 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
             control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
         }
     }
+    for step in steps {
+        for (name, default) in &step.pass.host.defaults {
+            let control = controls.get_mut(step.pass.control_name(name));
+            if let Some(control) = control.filter(|control| control.fits(default)) {
+                control.hints.default.get_or_insert_with(|| default.clone());
+            }
+        }
+    }
     for control in controls.values_mut() {
         for (slot, value) in control.default.iter_mut().zip(control.hints.default.iter().flatten()) {
             *slot = *value;

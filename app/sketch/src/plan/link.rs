@@ -9,9 +9,11 @@ use wgpu_types::TextureFormat;
 
 use super::resources::{Buffer, TargetDesc};
 use super::step::{Step, base_name};
+use super::unsupported;
 use crate::error::{Error, Result, nearest};
 use crate::model::{
-    Blend, Content, Feed, Filter, Format, Formula, Generated, Input, Pass, SamplerValue, Sampling, Sketch, Target,
+    Blend, Content, Feed, Filter, Format, Formula, Generated, Image, Input, Pass, SamplerValue, Sampling, Sketch,
+    Target,
 };
 
 type Targets = IndexMap<String, TargetDesc>;
@@ -27,8 +29,9 @@ pub(super) fn bind(
     let mut targets = describe_targets(std::mem::take(&mut sketch.targets), &steps)?;
     let mut previous = None;
     for step in &mut steps {
-        bind_textures(step, sketch, previous.as_ref(), &mut targets, warnings)?;
-        feed_sampler_uniforms(step, sketch);
+        let unbound = bind_textures(step, sketch, previous.as_ref(), &mut targets, warnings)?;
+        feed_sampler_uniforms(step, sketch, &unbound);
+        unsupported::warn(step, &unbound, warnings);
         prefix_controls(step);
         previous = image_of(step, &targets).or(previous);
     }
@@ -125,13 +128,15 @@ fn named_input(texture: &Texture, pass: &Pass, sketch: &Sketch, targets: &Target
     }
 }
 
+/// Returns the names of the samplers that nothing is bound to.
 fn bind_textures(
     step: &mut Step,
     sketch: &Sketch,
     previous: Option<&String>,
     targets: &mut Targets,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let mut unbound = Vec::new();
     for texture in &step.program.reflection.textures {
         let is_sampler = texture.storage.is_none();
         let is_sampler_2d = is_sampler_2d(texture);
@@ -144,6 +149,9 @@ fn bind_textures(
                 if texture.used {
                     warnings.extend(likely_misspelt(texture, step, targets));
                 }
+                if !step.pass.wiring.contains_key(&texture.name) {
+                    unbound.push(texture.name.clone());
+                }
                 Input::generated(Generated::TestPattern)
             }
         };
@@ -152,6 +160,9 @@ fn bind_textures(
                 Content::Target(name) => targets.get(name).is_some_and(|desc| desc.fits(texture)),
                 _ => is_sampler_2d,
             });
+        }
+        if step.pass.host.has_top_down_images && !matches!(input.content, Content::Image(Image { flip: Some(_), .. })) {
+            input.set_flip(false);
         }
         let Sampling { minify, are_mipmaps_chosen, .. } = input.sampling;
         let wants_mipmaps = texture.is_read_by_level && minify == Filter::Linear && input.content.has_free_sampling();
@@ -184,18 +195,19 @@ fn bind_textures(
         }
         step.inputs.push(input);
     }
-
-    Ok(())
+    Ok(unbound)
 }
 
 /// Feeds the uniforms that are named after a sampler, with one of the sketch's suffixes.
-fn feed_sampler_uniforms(step: &mut Step, sketch: &Sketch) {
+fn feed_sampler_uniforms(step: &mut Step, sketch: &Sketch, unbound: &[String]) {
     let reflection = &step.program.reflection;
     for name in reflection.uniforms.iter().map(base_name) {
         for &(suffix, value) in sketch.sampler_suffixes {
             let Some(sampler) = name.strip_suffix(suffix) else { continue };
             let Some(index) = reflection.textures.iter().position(|texture| texture.name == sampler) else { continue };
+            let is_empty = step.pass.host.has_empty_unbound_textures && unbound.iter().any(|name| name == sampler);
             let feed = match (value, &step.inputs[index].content) {
+                (SamplerValue::Size, _) if is_empty => Feed::constant(&[0.0; 3]),
                 (SamplerValue::Size, _) => Feed::TextureSize(sampler.into()),
                 (SamplerValue::Media(value), Content::Stream(_)) => Feed::Media(sampler.into(), value),
                 (SamplerValue::Media(_), _) => continue,

@@ -17,6 +17,7 @@ mod references;
 mod resources;
 mod simulation;
 mod step;
+mod unsupported;
 
 use std::path::PathBuf;
 

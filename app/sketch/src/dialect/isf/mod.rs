@@ -9,11 +9,12 @@ use shaderc_core::{Shader, Source, Stage};
 
 use self::header::{Buffer, Header, Import, Kind, PRELUDE};
 use super::clues::Clues;
+use super::fitting::{self, Rows};
 use super::parts;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{
-    Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Layout, Pass, Schedule, Sketch, Target, Work, Wrap,
+    Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Layout, Pass, Sketch, Target, Work, Wrap,
 };
 use crate::request::Request;
 
@@ -22,9 +23,6 @@ const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCo
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
 /// The images that a filter or a transition works on.
 const FILTER_INPUTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
-
-/// The sampler of the pass that scales one of those. Values files refer to it by this name.
-const UNSCALED: &str = "picture";
 
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
@@ -56,7 +54,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     bind_inputs(&mut sketch, &header, request)?;
     for name in FILTER_INPUTS {
         if request.overrides.textures.iter().all(|choice| choice.sampler != name) {
-            fit_to_screen(&mut sketch, name);
+            fitting::fit_to_screen(&mut sketch, name, Rows::BottomUp);
         }
     }
     for buffer in &header.buffers {
@@ -113,48 +111,6 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
         return Err(Error::in_file(extra, "the shader has no image input left for it"));
     }
     Ok(())
-}
-
-/// Hosts draw a filter at the size of its input image, and many shaders rely on that when they read it by the pixel.
-fn fit_to_screen(sketch: &mut Sketch, name: &str) {
-    let Some(input) = sketch.inputs.get_mut(name) else { return };
-    let fitted = format!("<fitted {name}>");
-    let image = std::mem::replace(input, Input::target(&fitted));
-
-    let shader = Shader::new(Stage::Fragment, Source::new("<ISF image scaling>", include_str!("fit.glsl")));
-    let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
-    pass.schedule = Schedule::Once;
-    pass.feed(FEEDS);
-    // Values files refer to this pass by its name too.
-    pass.inputs.insert(UNSCALED.into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
-    sketch.passes.push(pass);
-    sketch.add_target(parts::target(fitted, Format::RGBA16F));
-}
-
-/// What comes before a filter in a manifest.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Upstream {
-    pub has_image: bool,
-    /// The pass just before is ISF too, so the alpha that it writes is meant.
-    pub is_isf: bool,
-    pub has_filter: bool,
-}
-
-/// Gives the pass that scales the image for `sampler` its input in a manifest: the image or video that is `bound`, or
-/// else the pass before, as that would be shown. Filters are written for hosts whose images go from 0 to 1.
-pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, upstream: Upstream) {
-    if let Some(bound) = bound {
-        fitting.inputs.insert(UNSCALED.into(), bound);
-    } else if upstream.has_image && FILTER_INPUTS[..2].contains(&sampler) {
-        fitting.inputs.insert(UNSCALED.into(), Input::target(Target::PREVIOUS));
-        fitting.options.defines.push(("SHADEPAD_CLAMPED".into(), "1".into()));
-        fitting.options.defines.extend((!upstream.is_isf).then(|| ("SHADEPAD_OPAQUE".into(), "1".into())));
-    }
-    // The user may wire it to a render target.
-    fitting.schedule = Schedule::EachFrame(1);
-    if upstream.has_filter {
-        fitting.chained_inputs = &[UNSCALED];
-    }
 }
 
 /// Whether a shader has an input for the image that it works on.

@@ -15,6 +15,12 @@ vec4 IMG_PIXEL(sampler2D image, vec2 pixel) { return IMG_NORM_PIXEL(image, pixel
 vec4 IMG_THIS_NORM_PIXEL(sampler2D image) { return IMG_NORM_PIXEL(image, isf_FragNormCoord); }
 vec4 IMG_THIS_PIXEL(sampler2D image) { return IMG_NORM_PIXEL(image, isf_FragNormCoord); }
 
+// Hosts accept a bias too. Their images have no mipmaps, so it changes nothing.
+vec4 IMG_NORM_PIXEL(sampler2D image, vec2 uv, float bias) { return IMG_NORM_PIXEL(image, uv); }
+vec4 IMG_PIXEL(sampler2D image, vec2 pixel, float bias) { return IMG_PIXEL(image, pixel); }
+vec4 IMG_THIS_NORM_PIXEL(sampler2D image, float bias) { return IMG_THIS_NORM_PIXEL(image); }
+vec4 IMG_THIS_PIXEL(sampler2D image, float bias) { return IMG_THIS_PIXEL(image); }
+
 // Version 1's names.
 #define vv_FragNormCoord isf_FragNormCoord
 #define vv_vertShaderInit isf_vertShaderInit

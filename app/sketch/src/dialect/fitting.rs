@@ -1,0 +1,65 @@
+//! The pass that scales a filter's input to the size of its output.
+
+use shaderc_core::{Shader, Source, Stage};
+
+use super::parts;
+use crate::model::{Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined};
+
+/// The sampler of that pass. Values files refer to it by this name.
+const UNSCALED: &str = "picture";
+const TOP_DOWN: &str = "SHADEPAD_TOP_DOWN";
+
+/// The order of the rows in which a filter expects its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rows {
+    BottomUp,
+    TopDown,
+}
+
+/// Hosts draw a filter at the size of its input image, and many shaders rely on that when they read it by the pixel.
+pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str, rows: Rows) {
+    let Some(input) = sketch.inputs.get_mut(name) else { return };
+    let fitted = format!("<fitted {name}>");
+    let image = std::mem::replace(input, Input::target(&fitted));
+
+    let shader = Shader::new(Stage::Fragment, Source::new("<image scaling>", include_str!("fit.glsl")));
+    let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
+    pass.schedule = Schedule::Once;
+    pass.feed([("RENDERSIZE", Feed::Resolution)]);
+    pass.options.defines.extend((rows == Rows::TopDown).then(|| (TOP_DOWN.into(), "1".into())));
+    // Values files refer to this pass by its name too.
+    pass.inputs.insert(UNSCALED.into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
+    sketch.passes.insert(sketch.passes.partition_point(|pass| !is_user_defined(&pass.name)), pass);
+    sketch.add_target(parts::target(fitted, Format::RGBA16F));
+}
+
+/// What comes before a filter in a manifest.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Upstream {
+    pub has_image: bool,
+    /// The pass just before is ISF too, so the alpha that it writes is meant.
+    pub is_isf: bool,
+    pub has_filter: bool,
+}
+
+/// Gives the pass that scales the image for `sampler` its input in a manifest: whatever is `bound`, or
+/// else the pass before, as that would be shown. Filters are written for hosts whose images go from 0 to 1.
+pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, upstream: Upstream) {
+    if let Some(bound) = bound {
+        fitting.inputs.insert(UNSCALED.into(), bound);
+    } else if upstream.has_image && sampler != "endImage" {
+        fitting.inputs.insert(UNSCALED.into(), Input::target(Target::PREVIOUS));
+        fitting.options.defines.push(("SHADEPAD_CLAMPED".into(), "1".into()));
+        fitting.options.defines.extend((!upstream.is_isf).then(|| ("SHADEPAD_OPAQUE".into(), "1".into())));
+    }
+    // The user may wire it to a render target.
+    fitting.schedule = Schedule::EachFrame(1);
+    if upstream.has_filter {
+        fitting.chained_inputs = &[UNSCALED];
+    }
+}
+
+/// Whether the pass turns its image over, so that a filter needs it even for a render target of the right size.
+pub(super) fn flips(fitting: &Pass) -> bool {
+    fitting.options.defines.iter().any(|(name, _)| name == TOP_DOWN)
+}

@@ -1,0 +1,15 @@
+//! What the tool that a shader was written for does with the uniforms and samplers that nothing else sets.
+
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default)]
+pub struct HostConventions {
+    /// By uniform name, the defaults of controls. An initialiser, an annotation or a manifest takes precedence.
+    pub defaults: BTreeMap<String, Vec<f64>>,
+    /// The uniforms and samplers that the tool supplies and shadepad does not. A number may follow each name.
+    pub unsupported: &'static [&'static str],
+    /// Whether images and videos have their top row at v = 0.
+    pub has_top_down_images: bool,
+    /// Whether the size of an unbound sampler's texture is zero, which is how shaders tell that they have no image.
+    pub has_empty_unbound_textures: bool,
+}
