@@ -111,7 +111,9 @@ fn a_transition_goes_from_its_first_image_to_its_second_with_the_defaults_in_its
 
 #[test]
 fn a_transition_crops_its_images_and_does_not_stretch_them() {
-    let folder = Folder::with(&[("a.glsl", "vec4 transition(vec2 uv) { return getFromColor(uv); }")]);
+    let text =
+        "vec4 mainImage(vec2 uv) { return getFromColor(uv); }\nvec4 transition(vec2 uv) { return mainImage(uv); }";
+    let folder = Folder::with(&[("a.glsl", text)]);
     folder.write_image("wide.png", 4, &[RED, GREEN, BLUE, WHITE, RED, GREEN, BLUE, WHITE]);
     folder.render("a.glsl wide.png --size 2x2").has(0, 0, &[0.0, 1.0, 0.0]).has(1, 0, &[0.0, 0.0, 1.0]);
 }

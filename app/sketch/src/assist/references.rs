@@ -12,7 +12,7 @@ use crate::dialect;
 use crate::error::{Error, Result, catch_panic, first_error};
 use crate::files::{Files, built_in};
 use crate::model::{Sketch, is_user_defined};
-use crate::plan::{Plan, Programs, Step};
+use crate::plan::{Control, Plan, Programs, Step};
 use crate::request::Request;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -196,12 +196,15 @@ impl References {
         let (new_plan, diagnostics) = plan(sketch, &mut files);
         let new_plan = new_plan.ok_or_else(|| refuse(first_error(diagnostics).message()))?;
         let is_bound_alike = |(old, new): (&Step, &Step)| old.inputs == new.inputs && old.feeds().eq(new.feeds());
-        let are_controls_alike = old_plan.controls.len() == new_plan.controls.len()
-            && old_plan.controls.values().zip(new_plan.controls.values()).all(|(old, new)| old.default == new.default);
+        // A constant may gain a control, as `PI` has none because of its name. It must not lose one, with its value.
+        let is_gained =
+            |it: &&Control| it.constant.is_some() && it.name == new_name && old_plan.control(&self.name).is_none();
+        let kept = Vec::from_iter(new_plan.controls.values().filter(|control| !is_gained(control)));
+        let are_controls_alike = old_plan.controls.values().map(|it| &it.default).eq(kept.iter().map(|it| &it.default));
         if !old_plan.steps.iter().zip(&new_plan.steps).all(is_bound_alike) || !are_controls_alike {
             return Err(refuse("the sketch binds or sets one of these by its name"));
         }
-        let names = old_plan.controls.keys().zip(new_plan.controls.keys()).filter(|(old, new)| old != new);
+        let names = old_plan.controls.keys().zip(kept.iter().map(|it| &it.name)).filter(|(old, new)| old != new);
         Ok(Renamed { controls: names.map(|(old, new)| [old.clone(), new.clone()]).collect() })
     }
 

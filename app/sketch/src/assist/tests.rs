@@ -107,6 +107,12 @@ fn a_rename_that_would_change_the_sketch_is_refused() {
 }
 
 #[test]
+fn a_mathematical_constant_can_be_renamed_although_it_then_has_a_control() {
+    let code = "#define |PI 3.141492653\nconst float GAIN = 2.;\nvoid main() { gl_FragColor = vec4(PI * GAIN); }";
+    assert!(references(&[("a.frag", code)]).0.check_rename("TURN").unwrap().controls.is_empty());
+}
+
+#[test]
 fn a_manifest_offers_the_keys_and_values_that_fit_the_place() {
     for (text, offered, not_offered) in [
         ("form", "screen", "fragment"),
@@ -193,7 +199,9 @@ fn published_projects_mean_the_same_when_formatted_and_when_a_symbol_is_renamed(
             assert!(shaderc_core::format(&once, "    ") == once, "{} is not stable", path.display());
             once
         });
-        assert!(wgsl(&formatted).as_ref() == Some(&original), "{} differs when formatted", path.display());
+        // Formatting moves statements to other lines, which `__LINE__` sees.
+        let is_same = wgsl(&formatted).is_some_and(|wgsl| wgsl == original || json.contains("__LINE__"));
+        assert!(is_same, "{} differs when formatted", path.display());
 
         let tabs = shadertoy::tabs(&json, None).unwrap();
         let tab = &random.choice(&tabs).unwrap().0;

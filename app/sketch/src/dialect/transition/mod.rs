@@ -22,7 +22,7 @@ const MAIN: &str = "void main() { gl_FragColor = transition(shadepad_uv); }\n";
 
 pub(crate) fn recognise(clues: &Clues) -> bool {
     let reads_an_image = clues.expects("getFromColor") || clues.expects("getToColor");
-    reads_an_image && clues.mentions("transition") && !clues.mentions("main") && !clues.mentions("mainImage")
+    reads_an_image && clues.mentions("transition") && !clues.mentions("main")
 }
 
 /// The first two companion files are the two images. Further ones go to the shader's own samplers.
