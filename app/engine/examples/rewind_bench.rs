@@ -1,7 +1,7 @@
 //! Measures what rewinding costs in the gallery's `coral`: the time that the log and the snapshots add to a frame, the
 //! steps of a seek, and the memory over half an hour. The clock is simulated, so each frame has exactly one step.
 //!
-//! `cargo run --release --example rewind_bench`
+//! `cargo run --release --example rewind_bench`. The argument `memory` measures only that.
 
 use std::time::{Duration, Instant};
 
@@ -24,9 +24,11 @@ const TURN: u32 = 60;
 fn main() -> Result<()> {
     let gpu = Gpu::headless(&AdapterOptions::default())?;
     println!("{}", gpu.adapter.get_info().name);
-    let mut rewindable = Rewindable::open(&gpu, SIZE)?;
-    compare_frame_times(&gpu, &mut rewindable)?;
-    count_steps_of_seeks(&mut rewindable)?;
+    if std::env::args().nth(1).as_deref() != Some("memory") {
+        let mut rewindable = Rewindable::open(&gpu, SIZE)?;
+        compare_frame_times(&gpu, &mut rewindable)?;
+        count_steps_of_seeks(&mut rewindable)?;
+    }
     follow_memory(&mut Rewindable::open(&gpu, NARROW_SIZE)?)
 }
 

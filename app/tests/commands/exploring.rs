@@ -115,3 +115,20 @@ fn a_frequency_with_many_minima_is_found_and_an_unreachable_target_has_its_true_
     folder.run("fit a.frag --target none.png --free red").fails(&["none.png: there is no such file"]);
     folder.run("fit a.frag --target a.frag --free red").fails(&["a.frag: is not a PNG"]);
 }
+
+#[test]
+fn each_of_many_literals_has_its_own_influence_even_if_it_is_folded_with_another() {
+    let terms = String::from_iter((1..=40).map(|number| format!("sum += {:.4} * one;\n", 0.0005 * f64::from(number))));
+    let text = format!(
+        "void main() {{ float one = sign(gl_FragCoord.x), sum = one - one;\n{terms}sum += one * (0.3 * 0.7);
+        gl_FragColor = vec4(sum); }}"
+    );
+    let ranking = run(&Folder::with(&[("a.frag", &text)]), "influence a.frag --size 4x4");
+    let numbers = ranking["numbers"].as_array().unwrap();
+    assert_eq!(numbers.len(), 42);
+    for number in numbers {
+        let value = number["value"][0].as_f64().unwrap();
+        let term = if value > 0.1 { 0.21 } else { value };
+        assert!((number["influence"].as_f64().unwrap() / (0.1 * term) - 1.0).abs() < 0.01, "{number}");
+    }
+}

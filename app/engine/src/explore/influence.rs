@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use shadepad_sketch::error::{Error, Result};
 
 use super::explorer::{Explorer, MAX_READ_PIXELS, View};
+use super::literal_groups;
 use super::number::{Nudge, Number};
 use super::pixels::{Pixels, area, root_mean_square};
 use super::variant::{Variant, VariantCompiler};
@@ -12,10 +13,10 @@ use crate::render::Region;
 
 const PIXELS_FOR_RANKING: u32 = 48 * 27;
 const PIXELS_FOR_MASK: u32 = 192 * 108;
-/// Each number costs a run of the compiler.
+/// A number may cost a run of the compiler.
 const MAX_NUMBERS: usize = 10_000;
 /// So many numbers are compiled in parallel, and then drawn.
-const BATCH: usize = 32;
+const BATCH: usize = literal_groups::MAX_LITERALS;
 /// A smaller change can come from rounding alone.
 const NO_EFFECT: f64 = 1e-6;
 
@@ -131,12 +132,28 @@ fn nudged_variants<'a>(
     is_away: bool,
 ) -> Result<(Vec<usize>, Vec<Option<Variant>>)> {
     let plan = explorer.plan().clone();
-    let mut nudges = Vec::new();
+    let (mut nudges, mut floats) = (Vec::new(), Vec::new());
     for (index, number) in numbers.into_iter().enumerate() {
+        // Integers often decide the shape of the code, and one such change would spoil a whole group.
+        if let Number::Literal(literal) = number
+            && !literal.is_integer()
+        {
+            floats.push((nudges.len(), literal.value));
+        }
         nudges.extend(number.nudges(&plan, &value_of(explorer, number), is_away).into_iter().map(|it| (index, it)));
     }
     let compiler = explorer.compiler()?;
-    Ok(nudges.into_par_iter().map(|(index, nudge)| (index, compile(&compiler, nudge))).unzip())
+    let change = |&(at, value): &(usize, f64)| match &nudges[at].1 {
+        Nudge::Literal(texts) => Some((at, (value, texts.first()?))),
+        Nudge::Control(..) => None,
+    };
+    let (places, changes): (Vec<_>, Vec<_>) = floats.iter().filter_map(change).unzip();
+    let mut known = vec![None; nudges.len()];
+    for (at, variant) in places.into_iter().zip(literal_groups::variants(&compiler, &changes)) {
+        known[at] = variant;
+    }
+    let nudges = nudges.into_par_iter().zip(known);
+    Ok(nudges.map(|((index, nudge), known)| (index, known.or_else(|| compile(&compiler, nudge)))).unzip())
 }
 
 /// `None` if there is nothing to draw, as for a literal in code that never runs.
@@ -148,7 +165,7 @@ fn compile(compiler: &VariantCompiler, nudge: Nudge) -> Option<Variant> {
             compiler.with_controls(controls)
         }
         Nudge::Literal(texts) => {
-            let variant = texts.iter().find_map(|text| compiler.with_literal(text))?;
+            let variant = texts.iter().find_map(|text| compiler.with_literals(std::slice::from_ref(text)))?;
             variant.numbers.as_ref().is_some_and(|numbers| !numbers.is_empty()).then_some(variant)
         }
     }

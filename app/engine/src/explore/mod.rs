@@ -9,6 +9,7 @@ mod explorer;
 mod fit;
 mod influence;
 mod least_squares;
+mod literal_groups;
 mod number;
 mod pixels;
 mod previews;

@@ -41,9 +41,9 @@ impl VariantCompiler<'_> {
         self.compile(controls, &removed, &added)
     }
 
-    /// `None` if the literal does not compile, or would need a new pipeline.
-    pub(super) fn with_literal(&self, literal: &Replacement) -> Option<Variant> {
-        self.compile(self.controls.clone(), &[], std::slice::from_ref(literal)).filter(|it| it.numbers.is_some())
+    /// `None` if the literals do not compile, or would need a new pipeline.
+    pub(super) fn with_literals(&self, literals: &[Replacement]) -> Option<Variant> {
+        self.compile(self.controls.clone(), &[], literals).filter(|it| it.numbers.is_some())
     }
 
     /// Only the places of the `removed` replacements count.
