@@ -3,17 +3,19 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use image::Rgba32FImage;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::values::Values;
 
-use super::pixels::{Pixels, area, scaled, shrunk};
+use super::frame_reader::FrameReader;
+use super::pixels::{Pixels, area, scaled};
 use super::snapshot::Snapshot;
 use super::variant::{Variant, VariantCompiler};
 use crate::build::Usage;
 use crate::player::{FrameInput, Loaded, Player};
-use crate::render::{self, Averaging, Cache, FrameCapture, FrameMode, Graph, Region, Renderer, Texture};
+use crate::render::{self, Cache, FrameMode, Graph, Region, Renderer, Texture};
 
 /// A larger frame is averaged down to about so many pixels before it is read back.
 pub(super) const MAX_READ_PIXELS: u32 = 320 * 180;
@@ -45,8 +47,7 @@ pub struct Explorer {
     reference: Option<Texture>,
     /// For a size of the screen, the smallest fraction of it at which this plan is known to look the same.
     least_scale: Option<([u32; 2], f64)>,
-    capture: Option<FrameCapture>,
-    cropped: Option<Texture>,
+    reader: FrameReader,
 }
 
 impl Explorer {
@@ -61,8 +62,7 @@ impl Explorer {
             original: None,
             reference: None,
             least_scale: None,
-            capture: None,
-            cropped: None,
+            reader: FrameReader::default(),
         })
     }
 
@@ -193,22 +193,24 @@ impl Explorer {
         self.read(view)
     }
 
-    /// Draws each variant while the one before it is read back. A variant that cannot be drawn gives `None`.
+    /// Draws variants while earlier ones are read back. A variant that cannot be drawn gives `None`.
     pub(super) fn draw_all(&mut self, variants: &[Option<Variant>], view: View) -> Result<Vec<Option<Pixels>>> {
         self.discard_pending()?;
-        let mut images = vec![None; variants.len()];
+        let (mut images, is_transparent) = (vec![None; variants.len()], self.plan.is_transparent);
+        let mut keep = |frames: Vec<(usize, Rgba32FImage)>| {
+            for (index, frame) in frames {
+                images[index] = Some(Pixels::new(&frame, is_transparent));
+            }
+        };
         for (index, variant) in variants.iter().enumerate() {
             self.check_cancelled()?;
             if variant.as_ref().is_some_and(|variant| self.submit(variant, view, FrameMode::Redraw, 0).is_ok()) {
-                if let Some((earlier, image)) = self.wait()? {
-                    images[earlier] = Some(image);
-                }
-                self.request(view, index)?;
+                let player = &self.sketch.player;
+                self.reader.add(&player.gpu, player.screen()?, view, index, variants.len())?;
+                keep(self.reader.take_arrived());
             }
         }
-        if let Some((last, image)) = self.wait()? {
-            images[last] = Some(image);
-        }
+        keep(self.reader.finish(&self.sketch.player.gpu)?);
         self.check_cancelled().map(|()| images)
     }
 
@@ -261,32 +263,16 @@ impl Explorer {
 
     fn read(&mut self, view: View) -> Result<Pixels> {
         self.discard_pending()?;
-        self.request(view, 0)?;
-        self.wait()?.map(|(_, image)| image).ok_or_else(|| Error::new("cannot read the frame back"))
+        let player = &self.sketch.player;
+        self.reader.add(&player.gpu, player.screen()?, view, 0, 1)?;
+        let (_, frame) =
+            self.reader.finish(&player.gpu)?.pop().ok_or_else(|| Error::new("cannot read the frame back"))?;
+        Ok(Pixels::new(&frame, self.plan.is_transparent))
     }
 
-    /// A frame of cancelled work may still be on its way.
+    /// Frames of cancelled work may still be on their way.
     fn discard_pending(&mut self) -> Result<()> {
-        self.wait().map(drop)
-    }
-
-    fn request(&mut self, view: View, index: usize) -> Result<()> {
-        let (gpu, mut source) = (&self.sketch.player.gpu, self.sketch.player.screen()?);
-        if view.region != Region::WHOLE {
-            let [width, height, _] = source.size();
-            let cropped = source.crop(gpu, view.region.pixels([width, height]), self.cropped.take())?;
-            source = self.cropped.insert(cropped);
-        }
-        let size = shrunk([source.size()[0], source.size()[1]], view.max_pixels);
-        self.capture.take_if(|capture| capture.size() != size);
-        let capture = self.capture.get_or_insert_with(|| FrameCapture::new(size, Averaging::Clamped));
-        capture.request(gpu, source, index as u32)
-    }
-
-    fn wait(&mut self) -> Result<Option<(usize, Pixels)>> {
-        let Some(capture) = &mut self.capture else { return Ok(None) };
-        let frame = capture.wait(&self.sketch.player.gpu)?;
-        Ok(frame.map(|(index, image)| (index as usize, Pixels::new(&image, self.plan.is_transparent))))
+        self.reader.finish(&self.sketch.player.gpu).map(drop)
     }
 }
 

@@ -132,22 +132,17 @@ fn nudged_variants<'a>(
     is_away: bool,
 ) -> Result<(Vec<usize>, Vec<Option<Variant>>)> {
     let plan = explorer.plan().clone();
-    let (mut nudges, mut floats) = (Vec::new(), Vec::new());
+    let mut nudges = Vec::new();
     for (index, number) in numbers.into_iter().enumerate() {
-        // Integers often decide the shape of the code, and one such change would spoil a whole group.
-        if let Number::Literal(literal) = number
-            && !literal.is_integer()
-        {
-            floats.push((nudges.len(), literal.value));
-        }
         nudges.extend(number.nudges(&plan, &value_of(explorer, number), is_away).into_iter().map(|it| (index, it)));
     }
     let compiler = explorer.compiler()?;
-    let change = |&(at, value): &(usize, f64)| match &nudges[at].1 {
-        Nudge::Literal(texts) => Some((at, (value, texts.first()?))),
+    // Integers often decide the shape of the code, and one such change would spoil a whole group.
+    let floats = nudges.iter().enumerate().filter_map(|(at, (_, nudge))| match nudge {
+        Nudge::Literal { texts, float } => Some((at, ((*float)?, texts.first()?))),
         Nudge::Control(..) => None,
-    };
-    let (places, changes): (Vec<_>, Vec<_>) = floats.iter().filter_map(change).unzip();
+    });
+    let (places, changes): (Vec<_>, Vec<_>) = floats.unzip();
     let mut known = vec![None; nudges.len()];
     for (at, variant) in places.into_iter().zip(literal_groups::variants(&compiler, &changes)) {
         known[at] = variant;
@@ -164,7 +159,7 @@ fn compile(compiler: &VariantCompiler, nudge: Nudge) -> Option<Variant> {
             controls.override_with(control, numbers);
             compiler.with_controls(controls)
         }
-        Nudge::Literal(texts) => {
+        Nudge::Literal { texts, .. } => {
             let variant = texts.iter().find_map(|text| compiler.with_literals(std::slice::from_ref(text)))?;
             variant.numbers.as_ref().is_some_and(|numbers| !numbers.is_empty()).then_some(variant)
         }

@@ -7,6 +7,7 @@
 
 mod explorer;
 mod fit;
+mod frame_reader;
 mod influence;
 mod least_squares;
 mod literal_groups;

@@ -34,8 +34,12 @@ pub struct Literal {
 /// One small change to a number.
 pub(super) enum Nudge<'a> {
     Control(&'a Control, Vec<f64>),
-    /// The first of these that needs no new pipeline is used.
-    Literal(Vec<Replacement>),
+    /// The first of the `texts` that needs no new pipeline is used.
+    Literal {
+        texts: Vec<Replacement>,
+        /// The literal's present value, if it is a float.
+        float: Option<f64>,
+    },
 }
 
 impl Number {
@@ -119,7 +123,8 @@ impl Literal {
             (Scalar::Uint, value) => texts = vec![format!(" {}u", value as u32)],
             _ => {}
         }
-        Nudge::Literal(texts.into_iter().map(|text| Replacement::new(&self.file, self.bytes.clone(), text)).collect())
+        let texts = texts.into_iter().map(|text| Replacement::new(&self.file, self.bytes.clone(), text)).collect();
+        Nudge::Literal { texts, float: (!self.is_integer()).then_some(self.value) }
     }
 }
 

@@ -76,6 +76,7 @@ pub use self::store::Store;
 pub use self::streams::StreamSource;
 pub use self::texel::{Texel, TexelReader};
 pub use self::texture::Texture;
+pub(crate) use self::texture::TextureDesc;
 pub use self::timer::Timer;
 pub use self::viewer::{Channel, DisplayOptions, Placement, TexelKind, Viewer};
 pub(crate) use self::warm_up::warm_up;

@@ -78,8 +78,7 @@ pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
     let mut image = Rgba32FImage::new(width, height);
     let mut rows = image.chunks_exact_mut(4 * width as usize);
     for y in (0..height).step_by(band_rows as usize) {
-        let from =
-            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..canvas.raw.as_image_copy() };
+        let from = canvas.at_corner([0, y]);
         let band = extent([width, band_rows.min(height - y), 1]);
         let mut encoder = gpu.encoder();
         encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, band);

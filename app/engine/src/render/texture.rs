@@ -142,18 +142,19 @@ impl Texture {
         Ok(copy)
     }
 
-    /// A copy of some columns and rows of the first layer. It is made in `spare` if that has the right form.
-    pub(crate) fn crop(&self, gpu: &Gpu, [columns, rows]: [Range<u32>; 2], spare: Option<Self>) -> Result<Self> {
-        let size = [columns.len() as u32, rows.len() as u32, 1];
-        let description = TextureDesc::new(size, ViewDimension::D2, self.description.format);
-        let spare = spare.filter(|spare| spare.description == description);
-        let copy = spare.map_or_else(|| Self::new(gpu, description), Ok)?;
-        let origin = wgpu::Origin3d { x: columns.start, y: rows.start, z: 0 };
-        let from = wgpu::TexelCopyTextureInfo { origin, ..self.raw.as_image_copy() };
+    /// Copies some columns and rows of the first layer of `other`, which has the same format, to a corner of this one.
+    pub(crate) fn copy_region_from(&self, gpu: &Gpu, other: &Self, [columns, rows]: [Range<u32>; 2], to: [u32; 2]) {
         let mut encoder = gpu.encoder();
-        encoder.copy_texture_to_texture(from, copy.raw.as_image_copy(), extent(size));
+        encoder.copy_texture_to_texture(
+            other.at_corner([columns.start, rows.start]),
+            self.at_corner(to),
+            extent([columns.len() as u32, rows.len() as u32, 1]),
+        );
         encoder.submit();
-        Ok(copy)
+    }
+
+    pub(super) fn at_corner(&self, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.raw.as_image_copy() }
     }
 
     pub(super) fn has_mipmaps(&self) -> bool {
