@@ -4,12 +4,14 @@
 
 mod clip;
 mod easing;
+mod gesture_changes;
 pub mod rocket;
 mod scenes;
 mod selection;
 mod spans;
 mod take;
 pub(crate) mod take_text;
+mod ticks;
 mod track;
 
 use std::collections::BTreeMap;
@@ -18,12 +20,13 @@ use std::path::PathBuf;
 
 use shaderc_core::reflect::Scalar;
 
-pub use self::clip::{Clip, TIME_EPSILON, Tick, recordable};
+pub use self::clip::Clip;
 pub use self::easing::Easing;
 pub use self::scenes::HeldTarget;
 pub use self::selection::Selection;
 pub use self::spans::{Span, Spans};
 pub use self::take::Take;
+pub use self::ticks::{TIME_EPSILON, Tick, recordable};
 pub use self::track::{Keyframe, Track, Tracks};
 use crate::diff::{OnConflict, merge_groups, merge_value};
 use crate::model::StepRate;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::clip::{Clip, TIME_EPSILON, Tick};
+use super::clip::Clip;
+use super::ticks::{TIME_EPSILON, Tick};
 use crate::gestures::{GestureUse, Gestures};
 
 /// Clips in order of time, which do not overlap. Copies share their clips, so a take is cheap to copy and to compare.
@@ -144,6 +145,18 @@ pub(super) mod tests {
             [[20., 7., 20., 7.], [21., 7., 20., -7.], [24., 7., 20., 7.], [30., 7., 20., -7.], [40., 7., -20., -7.]];
         let [before, rest @ ..] = played.map(|(time, delta)| drag_at(&take, time, delta));
         assert_eq!((before, rest), (None, wanted.map(Some)));
+    }
+
+    #[test]
+    fn a_step_takes_16_bytes_if_the_pointer_moves_and_none_if_it_rests() {
+        let bytes = |take: &Take| take.clips().map(Clip::bytes).sum::<usize>();
+        let mut take = drag(1..=1100, 7.0);
+        assert_eq!(bytes(&take) - bytes(&drag(1..=100, 7.0)), 16_000);
+        let (before, last) = (bytes(&take), take.clips().last().unwrap().last_gestures());
+        for step in (1101..2000).map(f64::from) {
+            take.insert(Clip::new(10.0, (step - 1.0) / 10.0, Tick::new(step / 10.0, 0.1), last.clone()));
+        }
+        assert_eq!((bytes(&take), take.step_count()), (before, 1999));
     }
 
     #[test]

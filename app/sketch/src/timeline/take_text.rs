@@ -6,8 +6,9 @@
 use std::fmt::{Display, Write};
 use std::str::FromStr;
 
-use super::clip::{Clip, TIME_EPSILON, Tick, position, recordable};
+use super::clip::Clip;
 use super::take::Take;
+use super::ticks::{TIME_EPSILON, Tick, position, recordable};
 use crate::gestures::Gestures;
 use crate::gestures::keyboard::{HELD, PRESSED, RELEASED, TOGGLED};
 use crate::model::StepRate;
@@ -28,7 +29,7 @@ pub(crate) fn write(take: &Take) -> String {
     // Writing to a string cannot fail.
     let mut text = String::new();
     for clip in take.clips() {
-        let (rate, mut before) = (clip.rate, clip.start);
+        let (rate, mut before) = (clip.rate(), clip.start());
         _ = writeln!(
             text,
             "clip rate={rate} start={}{}",
@@ -37,14 +38,16 @@ pub(crate) fn write(take: &Take) -> String {
         );
         let (mut previous, mut steps) = (Gestures::default(), clip.steps().peekable());
         while let Some((tick, gestures)) = steps.next() {
-            let mut fields = changed_fields(&previous, gestures);
+            let mut fields = changed_fields(&previous, &gestures);
             if tick != default_tick(before, tick.time, rate) {
                 _ = write!(fields, " delta={}", tick.delta);
             }
-            previous = gestures.clone();
+            previous = gestures;
             previous.end_frame();
             before = tick.time;
-            while let Some((next, _)) = steps.next_if(|&next| next == (Tick::regular_after(before, rate), &previous)) {
+            while let Some((next, _)) =
+                steps.next_if(|(tick, it)| *tick == Tick::regular_after(before, rate) && *it == previous)
+            {
                 before = next.time;
             }
             let range = if before == tick.time { String::new() } else { format!("..{}", position(before, rate)) };
@@ -181,7 +184,7 @@ impl Reader {
     fn add_step(&mut self, tick: Tick) {
         let (rate, is_even) = self.heading.unwrap_or_default();
         let start = std::mem::replace(&mut self.time, tick.time);
-        self.take.insert(Clip { is_even, ..Clip::new(rate, start, tick, self.gestures.clone()) });
+        self.take.insert(Clip::new(rate, start, tick, self.gestures.clone()).even_if(is_even));
         self.gestures.end_frame();
     }
 }
@@ -207,7 +210,7 @@ mod tests {
     #[test]
     fn a_line_has_only_what_changed_and_still_steps_share_one() {
         let mut take = drag(3..=4, 7.0);
-        let last = take.clips().last().unwrap().last_gestures().clone();
+        let last = take.clips().last().unwrap().last_gestures();
         for step in 5..=600 {
             take.insert(Clip::new(
                 10.0,
@@ -233,13 +236,14 @@ mod tests {
                     1 => gestures.pointer.buttons[rng.usize(..3)] = rng.bool(),
                     2 | 3 => gestures.pointer.move_to([rng.f64() * -99.0, rng.f64()]),
                     4 => gestures.keyboard.set(rng.u8(60..64), rng.bool()),
+                    6 | 7 => gestures.pointer.move_to([rng.f32().into(), 9.5]),
                     5 => gestures.screen = [rng.u32(..999), 5],
                     _ => {}
                 }
                 let irregular = Tick::new(recordable(time + 0.001 + rng.f64() / 9.0, rate), rng.f64());
                 let tick = if rng.u8(..4) == 0 { irregular } else { Tick::regular_after(time, rate) };
                 if rng.u8(..30) > 0 {
-                    take.insert(Clip { is_even: seed % 3 == 0, ..Clip::new(rate, time, tick, gestures.clone()) });
+                    take.insert(Clip::new(rate, time, tick, gestures.clone()).even_if(seed % 3 == 0));
                 }
                 gestures.end_frame();
                 time = tick.time;
