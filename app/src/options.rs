@@ -250,6 +250,7 @@ impl PlayOptions {
 
     pub(crate) fn start(&self) -> Start {
         Start {
+            is_paused: false,
             time: self.time,
             is_cold: self.cold_start,
             mouse: self.mouse,

@@ -107,7 +107,7 @@ impl OpenSketch {
     }
 
     /// The options for the first frame, until that has been set up.
-    pub(crate) fn start_mut(&mut self) -> Option<&mut Start> {
+    pub fn start_mut(&mut self) -> Option<&mut Start> {
         self.start.as_mut()
     }
 
@@ -211,6 +211,7 @@ impl OpenSketch {
             if let Err(error) = start.apply(&self.request, saved, &plan, &mut playback.player.input) {
                 self.diagnostics.push(error.into());
             }
+            playback.transport.is_playing &= !start.is_paused;
             if start.is_cold {
                 playback.start_cold();
             }

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
+use crate::authoring::IncludeLine;
 use crate::dialect::shadertoy;
 use crate::error::{Error, Result};
 use crate::files::{self, Files, Stamp};
@@ -92,10 +95,10 @@ impl Entry {
         words.iter().all(|word| text.contains(word))
     }
 
-    /// A number that changes whenever the sketch's own files or its values do.
+    /// A number that changes whenever the sketch's own files, their includes or its values do.
     pub fn version(&self) -> u64 {
         let values = project::values_path(&Request::from(self.source()));
-        let stamps = Vec::from_iter(self.files().iter().chain([&values]).map(|file| Stamp::of(file)));
+        let stamps = Vec::from_iter(with_includes(self.files()).iter().chain([&values]).map(|file| Stamp::of(file)));
         files::digest(&(files::absolute(&self.path), &self.project, stamps))
     }
 
@@ -113,6 +116,22 @@ impl Entry {
         texts.sort();
         texts
     }
+}
+
+/// The files, and those that they include from beside themselves.
+fn with_includes(files: Vec<PathBuf>) -> IndexSet<PathBuf> {
+    /// A library is not followed to its end.
+    const MAX_FILES: usize = 64;
+    let mut all = IndexSet::from_iter(files);
+    for index in 0..MAX_FILES {
+        let Some(file) = all.get_index(index).cloned() else { break };
+        if files::extension(&file) != "json"
+            && let Ok(source) = Files::default().source(&file)
+        {
+            all.extend(IncludeLine::all(&source.text).iter().map(|line| line.file(&source.text, &file)));
+        }
+    }
+    all
 }
 
 #[cfg(test)]

@@ -6,6 +6,9 @@ use gen_lsp_types::{DocumentHighlightKind, Range, TextDocumentPositionParams as 
 use serde_json::{Value, json};
 use shadepad_sketch::assist::{Reference, References};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files;
+use shadepad_sketch::project::{self, Renaming};
+use shadepad_sketch::request::Request;
 
 use super::places::range_in;
 use super::texts::OpenTexts;
@@ -43,12 +46,26 @@ pub(super) fn prepare_rename(texts: &mut OpenTexts, place: &Place) -> Result<Opt
 
 pub(super) fn rename(texts: &mut OpenTexts, place: &Place, name: &str) -> Result<Value> {
     let references = find(texts, place).ok_or_else(|| Error::new("there is no symbol here"))?;
-    references.check_rename(name)?;
+    let renamed = references.check_rename(name)?;
     let mut changes = BTreeMap::<String, Vec<Value>>::new();
     for reference in &references.places {
         let uri =
             texts.uri(&reference.source).ok_or_else(|| Error::new(format!("{} cannot be edited", reference.source)))?;
         changes.entry(uri.0).or_default().push(json!({ "range": range(&references, reference), "newText": name }));
     }
+    if let Some((uri, edit)) = copy_saved_values(texts, references.request(), renamed.controls) {
+        changes.insert(uri, vec![edit]);
+    }
     Ok(json!({ "changes": changes }))
+}
+
+/// An edit of the values file that gives renamed controls their values, keyframes and bindings. The old names keep theirs.
+fn copy_saved_values(texts: &OpenTexts, request: &Request, controls: Vec<[String; 2]>) -> Option<(String, Value)> {
+    let (path, mut files) = (project::values_path(request), request.source.files());
+    let (old_text, old) = (files.source(&path).ok()?, project::read(&path, &mut files).ok()?);
+    let mut new = old.clone();
+    Renaming { controls, keeps_old: true, ..Renaming::default() }.apply_to(&mut new);
+    let text = project::text_for_copy(&new, &path, &path).ok().filter(|_| new != old)?;
+    let whole = range_in(&old_text.text, &(0..old_text.text.len()));
+    Some((texts.uri(&old_text.name)?.0, json!({ "range": whole, "newText": files::decode(text.as_bytes()) })))
 }

@@ -21,6 +21,10 @@ impl Default for Layout {
 }
 
 impl Layout {
+    pub(crate) fn shows(&self, tab: Tab) -> bool {
+        self.open && self.tab == tab
+    }
+
     pub(crate) fn show_debugger(&mut self) {
         self.open = true;
         self.tab = Tab::Debug;

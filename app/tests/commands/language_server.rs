@@ -289,6 +289,20 @@ fn references_highlights_and_a_rename_cover_open_and_closed_files() {
 }
 
 #[test]
+fn a_renamed_control_keeps_its_saved_value() {
+    let code = "uniform float gain; void main() { gl_FragColor = vec4(gain); }";
+    let mut client =
+        Client::start(&[("a.frag", code), ("a.frag.values.toml", "format = 1\n[values]\ngain = 0.25 # mine\n")]);
+    client.write("a.frag", code);
+    let [shader, values] = ["a.frag", "a.frag.values.toml"].map(|name| client.uri(name));
+    let at =
+        json!({ "textDocument": { "uri": shader }, "position": { "line": 0, "character": 15 }, "newName": "level" });
+    let edit = client.request("textDocument/rename", at)["changes"][&values][0].take();
+    assert_eq!(edit["newText"], "format = 1\n[values]\ngain = 0.25 # mine\nlevel = 0.25\n");
+    assert_eq!(edit["range"]["end"], json!({ "line": 3, "character": 0 }));
+}
+
+#[test]
 fn a_text_is_formatted_with_the_editors_indentation_and_a_manifest_is_left_alone() {
     let mut client = Client::start(&[]);
     let mut format = |name: &str, text| {

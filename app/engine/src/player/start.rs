@@ -15,6 +15,8 @@ pub struct Start {
     pub time: f64,
     /// See [`Timing::is_cold`].
     pub is_cold: bool,
+    /// Starts paused, where the sketch plays in real time.
+    pub is_paused: bool,
     /// Starts with the left button down at this position, in pixels from the bottom left.
     pub mouse: Option<[f64; 2]>,
     pub preset: Option<String>,

@@ -41,6 +41,7 @@ pub(super) const PASS: &[Key] = &[
     ("outputs", "The render targets that the pass draws to", ""),
     ("once", "Runs the pass on frame 0, and when it changes", FLAGS),
     ("repeat", "Runs the pass this many times in a row", ""),
+    ("sound", "Plays the shader's `mainSound`, even if it also has `mainImage`", FLAGS),
     ("bypass", "Skips the pass: its readers get the image of the pass before", FLAGS),
     ("standalone", "The pass reads no common file, and shares no control", FLAGS),
     ("defines", "Macros for this pass", ""),

@@ -196,16 +196,44 @@ impl References {
         let (new_plan, diagnostics) = plan(sketch, &mut files);
         let new_plan = new_plan.ok_or_else(|| refuse(first_error(diagnostics).message()))?;
         let is_bound_alike = |(old, new): (&Step, &Step)| old.inputs == new.inputs && old.feeds().eq(new.feeds());
-        // A constant may gain a control, as `PI` has none because of its name. It must not lose one, with its value.
-        let is_gained =
-            |it: &&Control| it.constant.is_some() && it.name == new_name && old_plan.control(&self.name).is_none();
-        let kept = Vec::from_iter(new_plan.controls.values().filter(|control| !is_gained(control)));
-        let are_controls_alike = old_plan.controls.values().map(|it| &it.default).eq(kept.iter().map(|it| &it.default));
-        if !old_plan.steps.iter().zip(&new_plan.steps).all(is_bound_alike) || !are_controls_alike {
-            return Err(refuse("the sketch binds or sets one of these by its name"));
+        let controls = self.renamed_controls([&old_plan, &new_plan], new_name);
+        let controls = controls.filter(|_| old_plan.steps.iter().zip(&new_plan.steps).all(is_bound_alike));
+        Ok(Renamed { controls: controls.ok_or_else(|| refuse("the sketch binds or sets one of these by its name"))? })
+    }
+
+    /// The old and the new name of each control that has another. `None` if one is lost, or has another default.
+    fn renamed_controls(&self, plans: [&Plan; 2], new_name: &str) -> Option<Vec<[String; 2]>> {
+        let uniforms = plans.map(|plan| plan.controls.values().filter(|control| control.constant.is_none()));
+        let [old, new] = uniforms.map(Vec::from_iter);
+        if old.len() != new.len() {
+            return None;
         }
-        let names = old_plan.controls.keys().zip(kept.iter().map(|it| &it.name)).filter(|(old, new)| old != new);
-        Ok(Renamed { controls: names.map(|(old, new)| [old.clone(), new.clone()]).collect() })
+        let mut pairs = Vec::from_iter(old.into_iter().zip(new));
+        // Constants can change their order, and the names of their namesakes, so they are matched by their places.
+        let is_same = |old: &Control, new: &Control| {
+            let (file, start) = (&old.declaration.file, old.declaration.bytes.start);
+            let before = self.places.iter().filter(|it| it.source == *file && it.bytes.start < start).count();
+            *file == new.declaration.file
+                && start + before * new_name.len() == new.declaration.bytes.start + before * self.name.len()
+        };
+        for old in plans[0].constants() {
+            pairs.push((old, plans[1].constants().find(|new| is_same(old, new))?));
+        }
+        // Passes that each had a copy of a constant shared one control, and now have two.
+        if let Some(shared) = plans[0].control(&self.name).filter(|control| control.constant.is_some()) {
+            let is_copy =
+                |new: &&Control| new.default == shared.default && !pairs.iter().any(|it| it.1.name == new.name);
+            let copies = Vec::from_iter(plans[1].constants().filter(is_copy));
+            pairs.extend(copies.into_iter().map(|copy| (shared, copy)));
+        }
+        let changed = pairs.iter().filter(|(old, new)| old.name != new.name);
+        let names = changed.map(|(old, new)| [old.name.clone(), new.name.clone()]).collect();
+        pairs.iter().all(|(old, new)| old.default == new.default).then_some(names)
+    }
+
+    /// The sketch in which the places were found.
+    pub fn request(&self) -> &Request {
+        &self.request
     }
 
     /// A reader whose includes have `name` in all places, under the names that the search has given them.

@@ -113,6 +113,13 @@ fn a_mathematical_constant_can_be_renamed_although_it_then_has_a_control() {
 }
 
 #[test]
+fn a_constant_with_a_namesake_can_be_renamed_and_every_value_follows() {
+    let code = "float f() { const float |N = 2.; return N; }\nvoid main() { const float N = 3.; gl_FragColor = vec4(N * f()); }";
+    let renamed = references(&[("a.frag", code)]).0.check_rename("count").unwrap();
+    assert_eq!(renamed.controls, [["f.N", "count"], ["main.N", "N"]]);
+}
+
+#[test]
 fn a_manifest_offers_the_keys_and_values_that_fit_the_place() {
     for (text, offered, not_offered) in [
         ("form", "screen", "fragment"),

@@ -6,7 +6,7 @@ use shaderc_core::Stage;
 use toml_edit::{InlineTable, TableLike, Value};
 
 use super::manifest_document::{ManifestDocument, add_nested, set};
-use super::pass_edit::written_path;
+use super::pass_edit::{name_for_pass, written_path};
 use crate::dialect;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
@@ -33,39 +33,48 @@ impl Conversion {
     pub fn of(request: &Request) -> Result<Self> {
         let (path, mut files) = (&request.source.path, request.source.files());
         let sketch = dialect::open(&request.source.clone().into(), &mut files)?;
-        if dialect::has_image_and_sound(&sketch) {
-            return Err(Error::in_file(
-                path,
-                "has both `mainImage` and `mainSound`; give each a file of its own first",
-            ));
-        }
         let main = sketch.passes.iter().rfind(|pass| is_user_defined(&pass.name));
         let main = main.ok_or_else(|| Error::in_file(path, "holds no shader"))?;
-        let text = files.source(path)?.text;
+        let source = files.source(path)?;
         let dialect = match main.work {
             Work::Compute(_) => Dialect::Glsl,
-            _ => request.source.dialect.unwrap_or_else(|| dialect::recognise(&text)),
+            _ => dialect::dialect_of(&source, request, &mut files)?,
         };
 
         let mut document = ManifestDocument::parse(&format!("format = {}\n", manifest::FORMAT))?;
-        document.arrange_passes(&[None]);
-        let (pass, folder) = (document.passes().swap_remove(0), files::folder_of(path));
-        let name = files::stem(path).replace(['<', '>', '.', '['], " ");
+        let (folder, name) = (files::folder_of(path), name_for_pass(&files::stem(path)));
+        let has_sound = dialect::has_image_and_sound(&sketch);
+        document.arrange_passes(if has_sound { &[None, None] } else { &[None] });
+        let mut passes = document.passes();
+        if has_sound {
+            let sound = passes.remove(0);
+            set(sound, "name", Some(format!("{name} sound").into()));
+            set(sound, "fragment", Some(written_path(folder, path)?.into()));
+            set(sound, "sound", Some(true.into()));
+        }
+        let pass = passes.remove(0);
         set(pass, "name", (name != files::stem(path)).then(|| name.as_str().into()));
         let mut new_files = Vec::new();
-        if dialect == Dialect::Glsl {
+        // Without a mesh, the vertex shader gets matrices that only its dialect knows.
+        let is_native = dialect == Dialect::Glsl && !main.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD)
+            || !main.shaders.iter().any(|shader| shader.stage == Stage::Fragment);
+        if is_native {
             write_stages(pass, main, folder, &mut new_files)?;
-        } else if main.draw().is_some_and(|draw| matches!(draw.geometry, Geometry::Mesh(Mesh::File(_)))) {
-            return Err(Error::in_file(path, "draws a mesh, which only a pass of plain GLSL can do"));
         } else {
             set(pass, "fragment", Some(written_path(folder, path)?.into()));
+            for file in &request.source.companions {
+                let key = [("vertex", dialect::is_vertex(file)), ("mesh", files::is_mesh(file))];
+                if let Some((key, _)) = key.into_iter().find(|(_, fits)| *fits) {
+                    set(pass, key, Some(written_path(folder, file)?.into()));
+                }
+            }
         }
-        if request.source.dialect.is_some() || ![Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) {
+        if request.source.dialect.is_some() || !(is_native || dialect == Dialect::Shadertoy) {
             set(pass, "dialect", Some(dialect.name().into()));
         }
         // Alone, these dialects clear the screen, which shows where they discard.
         let fills_screen = main.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen);
-        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && text.contains("discard") {
+        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && source.text.contains("discard") {
             set(pass, "clear", Some(true.into()));
         }
         for (name, value) in &request.overrides.defines {

@@ -18,6 +18,9 @@ use crate::project::Renaming;
 /// The side of a new cube map, in pixels.
 const CUBE_SIDE: i64 = 512;
 
+/// These mark the passes that a dialect adds, and the parts of a control's name.
+const NOT_IN_NAMES: [char; 4] = ['<', '>', '.', '['];
+
 /// One change to a manifest. Passes are named by strings.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PassEdit {
@@ -241,7 +244,7 @@ impl Editing<'_> {
             return Err(Error::in_file(file, "is not a shader"));
         }
         let stem = files::stem(file);
-        let name = self.free_name(&stem.replace(['<', '>', '.', '['], " "), &[]);
+        let name = self.free_name(&name_for_pass(&stem), &[]);
         let mut keys = Vec::from_iter((name != stem).then(|| ("name", Value::from(name))));
         let stage = if files::extension(file) == "comp" { "compute" } else { "fragment" };
         keys.push((stage, written_path(self.folder, file)?.into()));
@@ -301,7 +304,7 @@ impl Editing<'_> {
 
     fn rename(&mut self, from: &str, to: &str) -> Result<()> {
         let index = self.index_of(from)?;
-        if control_prefix(to).is_empty() || to.contains(|c: char| c.is_control() || "<>.[".contains(c)) {
+        if control_prefix(to).is_empty() || to.contains(|c: char| c.is_control() || NOT_IN_NAMES.contains(&c)) {
             return Err(Error::new("a pass's name needs a letter or a digit, and cannot have `<`, `>`, `.` or `[`"));
         }
         if control_prefix(to) != control_prefix(from) && self.is_taken(to) {
@@ -373,6 +376,10 @@ impl Editing<'_> {
         }
         Ok(())
     }
+}
+
+pub(super) fn name_for_pass(file_stem: &str) -> String {
+    file_stem.replace(NOT_IN_NAMES, " ")
 }
 
 /// The path by which a manifest in `folder` names a file.

@@ -198,10 +198,30 @@ fn an_include_goes_below_the_header_and_is_renamed_however_it_is_spelt() {
     let change = |text, file: &str, name| {
         with_include_renamed(text, &folder.join(file), &files::identity(&folder.join("lib/x.glsl")), name)
     };
-    assert_eq!(change(text, "a.frag", Some("y.h")), text.replace("X.glsl", "y.h"));
-    assert_eq!(change(text, "a.frag", None), text.split_once('\n').unwrap().1);
+    // A bypassed line follows too, so that it can be turned on again.
+    assert_eq!(change(text, "a.frag", Some("y.h")), text.replace("X.glsl", "y.h").replace("/x.glsl", "/y.h"));
+    assert_eq!(change(text, "a.frag", None), "#include \"x.glsl\"");
     assert_eq!(
         change("format = 1\ncommon = 'lib/x.glsl'\n", "shadepad.toml", Some("y.h")),
         "format = 1\ncommon = 'lib/y.h'\n"
     );
+}
+
+#[test]
+fn an_include_is_bypassed_moved_and_replaced_whatever_its_line_end() {
+    let text = "/* #include \"no.glsl\" */\n  #include \"lib/a.glsl\" // why\nfloat x;\n//#include \"b.glsl\"";
+    let [first, second] = ["#include \"lib/a.glsl\" // why", "//#include \"b.glsl\""];
+    let lines = |a: &str, b: &str| format!("/* #include \"no.glsl\" */\n  {a}\nfloat x;\n{b}");
+    let copy = format!("// {first}\n  #include \"lib/c.glsl\"");
+    for (edit, index, expected) in [
+        (IncludeEdit::Bypass(true), 0, Some(lines(&format!("// {first}"), second))),
+        (IncludeEdit::Bypass(false), 1, Some(lines(first, "#include \"b.glsl\""))),
+        (IncludeEdit::MoveUp, 1, Some(lines(second, first))),
+        (IncludeEdit::ReplaceWith("c.glsl".into()), 0, Some(lines(&copy, second))),
+        (IncludeEdit::MoveUp, 0, None),
+        (IncludeEdit::MoveDown, 1, None),
+    ] {
+        assert_eq!(edit.apply(text, index), expected);
+        assert_eq!(edit.apply(&text.replace('\n', "\r\n"), index), expected.map(|it| it.replace('\n', "\r\n")));
+    }
 }

@@ -11,7 +11,8 @@ use super::fitting::{self, Upstream};
 use crate::error::{Error, Result};
 use crate::model::manifest::PassEntry;
 use crate::model::{
-    Content, Draw, Format, Formula, Input, Pass, Schedule, Sketch, Stream, Work, is_user_defined, nested_name,
+    Content, Draw, Format, Formula, Geometry, Input, Pass, Schedule, Sketch, Stream, Topology, Work, is_user_defined,
+    nested_name,
 };
 
 pub(super) struct Embedded {
@@ -72,6 +73,10 @@ impl Embedding<'_> {
                 .hint("name each of them in `outputs`"));
         }
         draw.geometry = own.geometry.clone();
+        if own.geometry == Geometry::Fullscreen {
+            // The manifest's mesh is drawn by an earlier pass of the shader's.
+            (draw.depth, draw.topology) = (None, Topology::default());
+        }
         if !is_first_to_draw(&draw, self.sketch) {
             return Ok(draw);
         }
@@ -118,8 +123,11 @@ impl Embedding<'_> {
 
     /// Returns the name that each of the shader's targets has in the manifest's sketch.
     fn adopt_targets(&mut self, main: usize, draw: &Draw) -> BTreeMap<String, String> {
-        let outputs = self.own.passes[main].draw().into_iter().flat_map(|own| own.outputs.clone());
-        let mut names = BTreeMap::from_iter(outputs.zip(draw.outputs.clone()));
+        let mut names = BTreeMap::new();
+        if let Some(own) = self.own.passes[main].draw() {
+            let pairs = own.outputs.iter().zip(&draw.outputs).chain(own.depth.iter().zip(&draw.depth));
+            names.extend(pairs.map(|(own, adopted)| (own.clone(), adopted.clone())));
+        }
         for (name, mut target) in std::mem::take(&mut self.own.targets) {
             if let Entry::Vacant(new) = names.entry(name) {
                 target.name = nested_name(&self.native.name, new.key());
@@ -149,8 +157,8 @@ impl Embedding<'_> {
             Content::Target(name) => Some(name),
             _ => None,
         });
-        let written = if let Work::Draw(draw) = &mut pass.work { &mut draw.outputs[..] } else { &mut [] };
-        for name in read.chain(written) {
+        let draw = if let Work::Draw(draw) = &mut pass.work { Some(draw) } else { None };
+        for name in read.chain(draw.into_iter().flat_map(|draw| draw.outputs.iter_mut().chain(&mut draw.depth))) {
             *name = targets.get(name).unwrap_or(name).clone();
         }
         if is_users {

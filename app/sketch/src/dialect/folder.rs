@@ -159,10 +159,11 @@ impl Reader<'_> {
         let geometries = [entry.vertices.is_some(), entry.shape.is_some(), entry.mesh.is_some()];
         let geometries = geometries.into_iter().filter(|&given| given).count();
         let problem = match (&entry.vertex, &entry.fragment, &entry.compute) {
+            (.., None) if entry.has_companions() => return self.draw(spanned).map(Work::Draw),
             _ if entry.dialect.as_ref().is_some_and(|dialect| *dialect.get_ref() != Dialect::Glsl)
                 && (entry.vertex.is_some() || entry.compute.is_some()) =>
             {
-                "a pass with `vertex` or `compute` can only have the dialect `glsl`"
+                "a pass with `compute`, `vertices` or `shape` can only have the dialect `glsl`"
             }
             (None, None, None) => "a pass needs `fragment`, `vertex` or `compute`",
             (None, None, Some(_)) if geometries > 0 || entry.outputs.is_some() || entry.format.is_some() => {
@@ -325,7 +326,9 @@ impl Reader<'_> {
         let Some(file) = &entry.fragment else { return Ok(None) };
         let path = files::resolve(self.folder, file.get_ref());
         let fragment = self.files.source(&path)?;
-        let source = SketchSource { path, media: self.media.clone(), project: None, ..self.request.source.clone() };
+        let companions = entry.vertex.iter().chain(&entry.mesh).map(|it| files::resolve(self.folder, it.get_ref()));
+        let (companions, media) = (companions.collect(), self.media.clone());
+        let source = SketchSource { path, companions, media, project: None, ..self.request.source.clone() };
         if super::is_json(&fragment.text) {
             let first = shadertoy::read_projects(&fragment, &source.into())?.into_iter().next();
             return Ok(first.map(|project| (project, Dialect::Shadertoy)));
@@ -342,7 +345,7 @@ impl Reader<'_> {
     /// and taking it for another tool's uniform would change what the manifest means.
     fn other_dialect(&mut self, entry: &PassEntry, native: &Pass, fragment: &Source) -> Option<Dialect> {
         match entry.dialect.as_ref().map(|dialect| *dialect.get_ref()) {
-            Some(Dialect::Glsl | Dialect::Shadertoy) => return None,
+            Some(Dialect::Glsl | Dialect::Shadertoy) if !entry.has_companions() => return None,
             Some(dialect) => return Some(dialect),
             None if entry.vertex.is_some() => return None,
             None => {}
@@ -454,6 +457,9 @@ fn entry_point(entry: &PassEntry, shaders: &[Shader]) -> Option<PassKind> {
     let sources = &shaders.first()?.sources;
     if super::is_json(&sources.last()?.text) {
         return None;
+    }
+    if entry.sound {
+        return Some(PassKind::Sound);
     }
     let whole = || sources.iter().map(|source| source.text.as_str()).collect::<Vec<_>>().join("\n");
     let recognised = || shadertoy::recognise(&sources.last()?.text).or_else(|| shadertoy::recognise(&whole()));

@@ -31,6 +31,8 @@ use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 use self::clues::Clues;
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
+pub(crate) use self::parts::is_vertex;
+pub(crate) use self::single_file::dialect_of;
 pub use self::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};

@@ -38,8 +38,11 @@ pub(super) fn recognise_incomplete(text: &str) -> Option<Dialect> {
     }
 }
 
-/// A pair of shaders for p5.js shows its dialect only in the vertex shader.
-fn recognise_with_companions(source: &Source, request: &Request, files: &mut Files) -> Result<Dialect> {
+/// The dialect that the request names, or else the one that is recognised. A pair of shaders for p5.js shows its dialect only in the vertex shader.
+pub(crate) fn dialect_of(source: &Source, request: &Request, files: &mut Files) -> Result<Dialect> {
+    if let Some(dialect) = request.source.dialect {
+        return Ok(dialect);
+    }
     let clues = Clues::new(&source.text);
     let dialect = recognise(&source.text, &clues);
     let Some(vertex) = request.source.companions.iter().find(|path| parts::is_vertex(path)) else { return Ok(dialect) };
@@ -55,13 +58,8 @@ fn recognise_with_companions(source: &Source, request: &Request, files: &mut Fil
     })
 }
 
-/// Reads a shader in the dialect that the request names, or else in the one that is recognised.
 pub(super) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
-    let dialect = match request.source.dialect {
-        Some(dialect) => dialect,
-        None => recognise_with_companions(&source, request, files)?,
-    };
-    match dialect {
+    match dialect_of(&source, request, files)? {
         Dialect::Glsl => {
             let mut sketch = glsl::read(source, request, files)?;
             for pass in &mut sketch.passes {

@@ -70,6 +70,8 @@ pub struct PassEntry {
     pub bypass: bool,
     #[serde(default)]
     pub standalone: bool,
+    #[serde(default)]
+    pub sound: bool,
     pub repeat: Option<Spanned<u32>>,
     pub vertices: Option<Formula>,
     pub shape: Option<Shape>,
@@ -104,6 +106,16 @@ impl PassEntry {
             Some(names) => names.get_ref().clone(),
             None => Vec::from_iter(self.compute.is_none().then(|| self.name())),
         }
+    }
+
+    /// Whether the pass leaves its geometry, or its vertex shader, to its dialect, as a shader that is opened alone does.
+    pub fn has_companions(&self) -> bool {
+        let dialect = self.dialect.as_ref().map(Spanned::get_ref);
+        let is_complete = dialect == Some(&Dialect::Glsl) && self.vertex.is_some() && self.mesh.is_some();
+        dialect.is_some_and(|dialect| *dialect != Dialect::Shadertoy)
+            && self.fragment.is_some()
+            && (self.vertex.is_some() || self.mesh.is_some())
+            && !(is_complete || self.vertices.is_some() || self.shape.is_some())
     }
 
     /// The pass's shader files as they are written, with the main one first.

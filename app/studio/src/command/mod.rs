@@ -6,6 +6,7 @@ pub(crate) mod debug;
 pub(crate) mod devices;
 pub(crate) mod editor;
 pub(crate) mod explore;
+pub(crate) mod includes;
 mod kinds;
 mod menus;
 pub(crate) mod passes;

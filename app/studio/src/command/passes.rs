@@ -1,8 +1,8 @@
 //! The commands that change which passes and files a sketch has.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use shadepad_sketch::authoring::{MissingFile, NewPass, PassEdit};
+use shadepad_sketch::authoring::{IncludeEdit, MissingFile, NewPass, PassEdit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -16,7 +16,17 @@ pub(crate) enum Action {
     RenameInclude(PathBuf, String),
     /// Removes every `#include` of a file, and leaves the file.
     RemoveInclude(PathBuf),
+    EditInclude(IncludePlace, IncludeEdit),
+    /// Copies the included file, and includes the copy in its place.
+    DuplicateInclude(IncludePlace),
     Create(MissingFile),
+}
+
+/// One `#include` line: its file, and its index among that file's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct IncludePlace {
+    pub file: PathBuf,
+    pub index: usize,
 }
 
 /// What gets a name.
@@ -38,13 +48,6 @@ impl Action {
             ("Rename…", Self::AskForName(Naming::Pass(pass.into()))),
             ("Duplicate", Self::Edit(PassEdit::Duplicate(pass.into()))),
             ("Remove", Self::Edit(PassEdit::Remove(pass.into()))),
-        ]
-    }
-
-    pub(crate) fn all_for_include(file: &Path) -> Vec<(&'static str, Self)> {
-        vec![
-            ("Rename…", Self::AskForName(Naming::Include(file.into()))),
-            ("Stop including", Self::RemoveInclude(file.into())),
         ]
     }
 }

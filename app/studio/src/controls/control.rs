@@ -317,16 +317,25 @@ fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
     }
 }
 
-/// A vector as one row, and a matrix as it is written in mathematics.
+/// A vector as one row, or as two where that has no room, and a matrix as it is written in mathematics.
 fn numbers(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
+    /// It holds a sign and four digits.
+    const NARROWEST_NUMBER: f32 = 48.0;
     let ty = control.ty;
-    let (across, down) = if ty.columns == 1 { (ty.rows, 1) } else { (ty.columns, ty.rows) };
+    let is_narrow = ui.available_width() < 4.0 * NARROWEST_NUMBER;
+    let (across, down) = match (ty.columns, ty.rows) {
+        (1, 4) if is_narrow => (2, 2),
+        (1, components) => (components, 1),
+        shape => shape,
+    };
     let width = (ui.available_width() + 2.0) / f32::from(across) - 2.0;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         for row in 0..usize::from(down) {
             ui.horizontal(|ui| {
-                for (component, value) in values.iter_mut().enumerate().skip(row).step_by(down.into()) {
+                let (first, stride) = if ty.columns == 1 { (row * usize::from(across), 1) } else { (row, down.into()) };
+                for (component, value) in values.iter_mut().enumerate().skip(first).step_by(stride).take(across.into())
+                {
                     number(ui, ty.scalar, value, control.range(component)[1] / 200.0, width).labelled_by(label.id);
                 }
             });

@@ -7,6 +7,7 @@ use shaderc_core::{Diagnostic, Severity};
 use super::panel::SketchInfo;
 use super::state::Editor;
 use crate::command::editor::Action;
+use crate::command::includes::Include;
 use crate::command::{Command, passes};
 use crate::edit::{Address, Document, Language};
 use crate::theme::{self, code};
@@ -75,7 +76,10 @@ impl Editor {
         match own {
             Some(_) if self.workspace.manifest().is_none() => Vec::new(),
             Some(pass) => passes::Action::all_for(pass.part_of.as_ref().unwrap_or(&pass.name)),
-            None => passes::Action::all_for_include(&address.file),
+            None => match Include::all(&self.workspace).iter().find(|include| include.file == address.file) {
+                Some(include) => include.actions(),
+                None => Include::actions_of_file(&address.file).into(),
+            },
         }
     }
 }

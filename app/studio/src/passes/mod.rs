@@ -5,23 +5,27 @@ mod links;
 mod list;
 mod outline;
 
-use egui::{Align, Layout, Ui};
+use egui::{Align, Layout, Popup, TextWrapMode, Ui};
 use shadepad_engine::player::Player;
 
 use self::list::List;
 use self::outline::PassOutline;
 use crate::command::Command;
+use crate::command::includes::Include;
 use crate::command::passes::Action;
 use crate::edit::Workspace;
 use crate::theme;
 use crate::viewport::Viewport;
-use crate::widgets::add_pass_menu;
+use crate::widgets::{Icon, add_pass_menu, icon_button};
 
 #[derive(Default)]
 pub(crate) struct PassesTab {
     /// The manifest's passes, and the revision of its text that they are from.
     outline: Vec<PassOutline>,
     revision: Option<u64>,
+    /// The same for the `#include` lines of all files.
+    includes: Vec<Include>,
+    include_revisions: Vec<u64>,
 }
 
 impl PassesTab {
@@ -34,12 +38,24 @@ impl PassesTab {
         }
     }
 
-    /// Every pass's commands, labelled for the palette.
+    /// Reading every file takes too long to do at each key, so this waits until the includes are shown.
+    pub(crate) fn sync_includes_with(&mut self, workspace: &Workspace) {
+        let revisions = Vec::from_iter(workspace.documents.iter().map(|document| document.buffer.revision()));
+        if self.include_revisions != revisions {
+            (self.includes, self.include_revisions) = (Include::all(workspace), revisions);
+        }
+    }
+
+    /// The commands of every pass and include, labelled for the palette.
     pub(crate) fn commands(&self) -> Vec<(String, Action)> {
         let mut commands = Vec::new();
         for (index, pass) in self.outline.iter().enumerate() {
             let actions = pass.actions(index, self.outline.len()).into_iter();
             commands.extend(actions.map(|(label, action)| (format!("{}: {label}", pass.name), action)));
+        }
+        for include in &self.includes {
+            let actions = include.actions().into_iter();
+            commands.extend(actions.map(|(label, action)| (format!("{}: {label}", include.title), action)));
         }
         commands
     }
@@ -55,7 +71,34 @@ impl PassesTab {
         let mut list = List { player, plan: &plan, outline: &self.outline, viewport, commands };
         list.show_graph(ui);
         list.show_textures(ui);
+        self.show_includes(ui, commands);
         ui.add_space(theme::GAP);
         viewport.show_display_rows(ui, player, commands);
+    }
+
+    fn show_includes(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        if !self.includes.is_empty() {
+            ui.add_space(theme::GAP);
+            ui.label(theme::section("Includes"));
+        }
+        for include in &self.includes {
+            let row = |ui: &mut Ui| {
+                let button = icon_button(ui, Icon::More, &format!("Change {}", include.title));
+                Popup::menu(&button).show(|ui| {
+                    let clicked = include.actions().into_iter().filter(|(label, _)| ui.button(*label).clicked());
+                    commands.extend(clicked.map(|(_, action)| Command::Passes(action)));
+                });
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+                    let checkbox = ui.checkbox(&mut !include.is_bypassed, format!("#include {}", include.title));
+                    if checkbox.on_hover_text(format!("In {}", include.place.file.display())).changed() {
+                        commands.push(Command::Passes(include.toggle_bypass()));
+                    }
+                });
+            };
+            ui.push_id(&include.place, |ui| {
+                ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row))
+            });
+        }
     }
 }

@@ -32,6 +32,7 @@ pub(crate) fn make_folder(session: &mut Session, folder: &Path) -> Result<(Optio
     } else {
         convert_shader(session, &folder, &values_file)
     }?;
+    session.keeps_playhead = true;
     session.editor.discard();
     session.engine.project.discard_unsaved();
     Ok((copied, Some(folder)))

@@ -43,6 +43,8 @@ pub(crate) struct Session {
     expects_defaults: bool,
     /// While a mesh is being tried, the companion files to go back to.
     former_companions: Option<Vec<PathBuf>>,
+    /// The open sketch is about to be opened in another form, which goes on from the same moment.
+    keeps_playhead: bool,
     /// The error in the values file that the terminal was last shown.
     printed_error: Option<Diagnostic>,
 }
@@ -76,6 +78,7 @@ impl Session {
             has_new_path: true,
             expects_defaults: false,
             former_companions: None,
+            keeps_playhead: false,
             printed_error: None,
         })
     }
@@ -123,6 +126,14 @@ impl Session {
         self.structure = Structure::default();
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
+        let Engine { sketch, playback, .. } = &mut self.engine;
+        if let Some(start) = sketch.start_mut().filter(|_| std::mem::take(&mut self.keeps_playhead)) {
+            start.is_paused = !playback.transport.is_playing;
+            // A simulation would have to run all the way there again.
+            if playback.player.plan().is_some_and(|plan| plan.simulation.is_none()) {
+                start.time = playback.player.input.clock.time;
+            }
+        }
     }
 
     /// Gives a sketch that has been opened again the textures, macros and soundtrack that the command line gave it.

@@ -6,14 +6,14 @@
 use std::path::{Path, PathBuf};
 
 use shadepad_engine::Engine;
-use shadepad_sketch::authoring::{self, NewPass, PassEdit, PassTemplate};
+use shadepad_sketch::authoring::{self, IncludeEdit, IncludeLine, NewPass, PassEdit, PassTemplate};
 use shadepad_sketch::dialect::shadertoy::{self, PassKind};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::project::{Edit, Renaming};
 
-use crate::command::passes::{Action, Naming};
-use crate::edit::{Address, Language, Workspace};
+use crate::command::passes::{Action, IncludePlace, Naming};
+use crate::edit::{Address, Language, Workspace, first_free};
 use crate::editor::Editor;
 
 #[derive(Default)]
@@ -59,6 +59,8 @@ impl Structure {
             Action::AddInclude(name) => (add_include(&name, editor)?, None),
             Action::RenameInclude(file, name) => (change_include(&file, Some(&name), &editor.workspace)?, None),
             Action::RemoveInclude(file) => (change_include(&file, None, &editor.workspace)?, None),
+            Action::EditInclude(place, edit) => (edit_include(&place, &edit, &editor.workspace)?, None),
+            Action::DuplicateInclude(place) => (duplicate_include(&place, editor)?, None),
             Action::Create(missing) => {
                 files::create_all(Path::new(""), &[(missing.path.clone(), missing.text.into_bytes())])?;
                 editor.show_tab(address_of(&missing.path));
@@ -200,6 +202,31 @@ fn add_include(name: &str, editor: &mut Editor) -> Result<Step> {
     editor.show_tab(address_of(&path));
     let new = authoring::with_include(&text, &name);
     Ok(Step::of(&including, text, new))
+}
+
+fn edit_include(place: &IncludePlace, edit: &IncludeEdit, workspace: &Workspace) -> Result<Step> {
+    let text = workspace.text_of(&place.file).unwrap_or_default();
+    let new = edit.apply(&text, place.index).ok_or_else(|| no_such_include(place))?;
+    Ok(Step::of(&place.file, text, new))
+}
+
+fn no_such_include(place: &IncludePlace) -> Error {
+    Error::in_file(&place.file, "no longer has that `#include`")
+}
+
+/// The copy has any unsaved text of the original.
+fn duplicate_include(place: &IncludePlace, editor: &mut Editor) -> Result<Step> {
+    let text = editor.workspace.text_of(&place.file).unwrap_or_default();
+    let original =
+        IncludeLine::all(&text).get(place.index).ok_or_else(|| no_such_include(place))?.file(&text, &place.file);
+    let content = files::Files::default().with_unsaved(editor.workspace.unsaved()).source(&original)?.text;
+    let (stem, extension) = (files::stem(&original), files::extension(&original));
+    let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let copy = first_free(|number| original.with_file_name(format!("{stem}{}.{extension}", number + 1)));
+    files::create_all(Path::new(""), &[(copy.clone(), content.into_bytes())])?;
+    editor.show_tab(address_of(&copy));
+    let name = copy.file_name().unwrap_or_default().to_string_lossy();
+    edit_include(place, &IncludeEdit::ReplaceWith(name.into()), &editor.workspace)
 }
 
 /// Gives an included file another name, or without one stops including it.

@@ -228,6 +228,9 @@ impl Panels {
             self.show_title_bar(ui, session, commands);
             let engine = &mut session.engine;
             self.passes.sync_with(&session.editor.workspace);
+            if self.memory.now.inspector.shows(Tab::Passes) {
+                self.passes.sync_includes_with(&session.editor.workspace);
+            }
             self.show_bottom_bar(ui, engine, &problems, commands);
             (drop_target, hovered_number) = self.show_inspector(ui, engine, commands);
             self.browser.show(ui, &engine.sketch.request.source, commands);
@@ -373,6 +376,7 @@ impl Panels {
         let Some(mut palette) = self.palette.take() else { return };
         let mut items = palette::items(context, &self.memory.now.recent, session.engine.project.data().presets.keys());
         self.passes.sync_with(&session.editor.workspace);
+        self.passes.sync_includes_with(&session.editor.workspace);
         items.extend(palette::sketch_items(&session.editor.workspace, self.passes.commands()));
         items.retain(|item| self.status(&item.command, session) != Status::Idle);
         if palette.show(context, &items, commands) {

@@ -259,3 +259,81 @@ fn a_duplicated_isf_pass_has_its_vertex_shader_and_its_tab_lets_the_key_undo_it(
     fixture.press(crate::command::CTRL, Key::Z);
     fixture.has_passes(&["a"]);
 }
+
+#[test]
+fn an_include_is_bypassed_duplicated_and_moved() {
+    let includes = "#include \"red.glsl\"\n#include \"blue.glsl\"\n";
+    let first = |color: &str| format!("#ifndef COLOR\n#define COLOR vec3({color}) + 0.0\n#endif\n");
+    let (code, red, blue) = (shader(&format!("\n{includes}"), "COLOR, 1"), first("1, 0, 0"), first("0, 0, 1"));
+    let mut fixture = Fixture::editing(&[("a.frag", &code), ("red.glsl", &red), ("blue.glsl", &blue)]);
+    let red = [1.0, 0.0, 0.0, 1.0];
+    for (command, color) in
+        [("red.glsl: Bypass", BLUE), ("red.glsl: Stop bypassing", red), ("red.glsl: Move down", BLUE)]
+    {
+        fixture.ask(command);
+        fixture.shows(color);
+    }
+    fixture.ask("blue.glsl: Duplicate");
+    fixture.wait("the copy's tab", |fixture| {
+        fixture.tabs().iter().any(|tab| tab.starts_with("blue") && tab != "blue.glsl")
+    });
+    fixture.retype("0, 0, 1", "0, 1, 0");
+    fixture.shows(GREEN);
+    assert!(fixture.read("a.frag").contains("// #include \"blue.glsl\"") && fixture.read("blue.glsl") == blue);
+}
+
+#[test]
+fn a_shader_with_companions_draws_the_same_as_a_folder() {
+    let p5 = "attribute vec3 aPosition; void main() { gl_Position = vec4(aPosition.xy * 2.0 - 1.0, 0, 1); }";
+    let quad = "attribute vec4 a_position; uniform mat4 u_modelViewProjectionMatrix;
+        void main() { gl_Position = u_modelViewProjectionMatrix * a_position; }";
+    let green = |head: &str, value: &str| format!("{head}\nvoid main() {{ gl_FragColor = vec4(0, {value}, 0, 1); }}");
+    let sound = "vec2 mainSound(int s, float t) { return vec2(0.5); } void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, 0, 1); }";
+    for (fragment, companion) in [
+        (green("uniform vec2 uResolution;", "sign(uResolution.x)"), Some(("a.vert", p5))),
+        (green("", "1"), Some(("a.vert", quad))),
+        (green("uniform vec2 resolution; uniform float time;", "sign(resolution.x)"), Some(("a.vert", quad))),
+        (
+            green("#ifdef GLSLVIEWER\n#define G 1.0\n#endif", "G"),
+            Some(("t.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n")),
+        ),
+        (sound.into(), None),
+    ] {
+        let mut fixture = Fixture::open(&Vec::from_iter([("a.frag", &*fragment)].into_iter().chain(companion)));
+        let companions = Vec::from_iter(companion.map(|(name, _)| fixture.path(name)));
+        let sketch = &mut fixture.studio_mut().session.engine.sketch;
+        sketch.request.source.companions = companions;
+        sketch.rebuild();
+        let coverage = |fixture: &Fixture| {
+            let image = fixture.studio().session.engine.playback.player.read_frame().ok()?;
+            let share = image.pixels().filter(|pixel| pixel[1] > 0.5).count() as f64 / image.pixels().len() as f64;
+            Some((share * 20.0).round())
+        };
+        let is_mesh = companion.is_some_and(|(name, _)| name == "t.obj");
+        fixture.wait("the image", |it| {
+            coverage(it).is_some_and(|it| if is_mesh { it > 0.0 && it < 20.0 } else { it == 20.0 })
+        });
+        fixture.studio_mut().session.engine.playback.transport.is_playing = false;
+        let (before, time) = (coverage(&fixture), fixture.time());
+        fixture.ask("add pass cube");
+        fixture.click("Save here");
+        fixture.wait("the new pass", |it| {
+            it.studio()
+                .session
+                .engine
+                .sketch
+                .plan
+                .iter()
+                .flat_map(|plan| plan.passes())
+                .any(|it| it.pass.name == "cube")
+        });
+        fixture.rest();
+        let playback = &fixture.studio().session.engine.playback;
+        assert_eq!(
+            (coverage(&fixture), playback.player.soundtrack().is_some()),
+            (before, companion.is_none()),
+            "{fragment}"
+        );
+        assert_eq!((playback.transport.is_playing, fixture.time()), (false, time));
+    }
+}
