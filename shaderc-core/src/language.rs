@@ -181,6 +181,12 @@ impl Language {
         reports.add(severity, span, message)
     }
 
+    /// Whether to accept, with a warning, what only NVIDIA's compiler does. That is so for lenient desktop GLSL, whose
+    /// authors may have had that driver. Anywhere else such code has never run, and is a mistake.
+    pub(crate) fn follows_nvidia(&self) -> bool {
+        !self.strict && matches!(self.version, Some(Version::Desktop(_)))
+    }
+
     /// Reports a breach unless the version has `feature`, which `what` describes.
     pub(crate) fn require<'a>(
         &self,

@@ -9,19 +9,25 @@ use crate::reflect::BlockKind;
 use crate::source::Span;
 use crate::syntax::ast::{ExpressionId, Name};
 
-/// Up to four letters of one set.
-fn read_swizzle(text: &str) -> Option<Swizzle> {
-    let set = [b"xyzw", b"rgba", b"stpq"].into_iter().find(|set| set.iter().any(|&it| text.as_bytes()[0] == it))?;
-    let picks = text.bytes().map_while(|letter| Some(set.iter().position(|&it| it == letter)? as u8));
-    let mut swizzle = Swizzle::new(picks);
-    swizzle.is_colour = set == b"rgba";
-    (usize::from(swizzle.size()) == text.len()).then_some(swizzle)
+const SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
+
+/// Up to four letters, and whether they are all of one set.
+fn read_swizzle(text: &str) -> Option<(Swizzle, bool)> {
+    let mut swizzle =
+        Swizzle::new(text.chars().map_while(|letter| Some(SETS.iter().find_map(|set| set.find(letter))? as u8)));
+    let set = SETS.into_iter().find(|set| text.chars().all(|letter| set.contains(letter)));
+    swizzle.is_colour = set == Some("rgba");
+    (usize::from(swizzle.size()) == text.len()).then_some((swizzle, set.is_some()))
 }
 
 impl Checker<'_> {
     pub(super) fn field(&mut self, base: ExpressionId, name: Name, span: Span) -> Outcome<ExprId> {
         let base = self.place(base)?;
         let ty = self.module.ty(base);
+        if ty.is_vector() && self.text(name.symbol) == "length" && self.language.follows_nvidia() {
+            self.breach(name.span, "`.length` is the number of components, and needs `()` on most drivers");
+            return Ok(self.literal(TypeId::INT, ty.rows().into(), span));
+        }
         self.survey_members(ty, name);
         self.log_member(ty, name);
         if ty.is_vector() || ty.is_scalar() {
@@ -39,7 +45,7 @@ impl Checker<'_> {
 
     fn swizzle(&mut self, base: ExprId, name: Name, span: Span) -> Outcome<ExprId> {
         let (ty, text) = (self.module.ty(base), self.text(name.symbol));
-        let Some(swizzle) = read_swizzle(text) else {
+        let Some((swizzle, is_one_set)) = read_swizzle(text).filter(|it| it.1 || self.language.follows_nvidia()) else {
             let message = format!("`{}` has no component `{text}`", self.type_name(ty));
             return self
                 .error(name.span, message)
@@ -49,6 +55,9 @@ impl Checker<'_> {
         if let Some(at) = swizzle.components().iter().position(|&pick| pick >= ty.rows()) {
             let message = format!("`{}` has no component `{}`", self.type_name(ty), &text[at..=at]);
             return self.error(name.span, message).fail();
+        }
+        if !is_one_set {
+            self.breach(name.span, "a swizzle cannot mix the letters of `xyzw`, `rgba` and `stpq`");
         }
         if ty.is_vector() {
             return self.add(ExprKind::Swizzle(base, swizzle), ty.with_size(swizzle.size()), span);

@@ -76,6 +76,11 @@ impl Checker<'_> {
     }
 
     fn number(&mut self, digits: Symbol, span: Span) -> Outcome<ExprId> {
+        let long = self.text(digits).strip_suffix(['l', 'L']).and_then(Number::parse);
+        if let Some(Number::Int(bits)) = long.filter(|_| self.language.follows_nvidia()) {
+            self.breach(span, "there are no 64-bit integers, so this one has 32 bits");
+            return Ok(self.literal(TypeId::INT, bits, span));
+        }
         let Some(number) = Number::parse(self.text(digits)) else {
             let text = self.text(digits);
             let is_octal = text.bytes().all(|byte| byte.is_ascii_digit());

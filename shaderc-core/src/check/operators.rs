@@ -64,7 +64,15 @@ impl Checker<'_> {
 
     /// The operands after conversions, and the type of the result.
     fn operands(&mut self, op: BinaryOp, written: [ExprId; 2], span: Span) -> Outcome<([ExprId; 2], TypeId)> {
-        let operands = if op.is_shift() { written } else { self.unify(written)? };
+        let mut operands = if op.is_shift() { written } else { self.unify(written)? };
+        for (scalar, vector) in [(0, 1), (1, 0)] {
+            let ty = self.module.ty(operands[vector]);
+            let is_widened = ty.is_vector() && self.module.ty(operands[scalar]) == ty.with_size(1);
+            if op.is_equality() && is_widened && self.language.follows_nvidia() {
+                self.breach(span, "a vector cannot be compared with a scalar");
+                operands[scalar] = self.construct(ty, &[operands[scalar]], span)?;
+            }
+        }
         let [left, right] = operands.map(|operand| self.module.ty(operand));
         if op.is_equality() && left == right && left != TypeId::VOID {
             self.check_copyable(operands[0])?;

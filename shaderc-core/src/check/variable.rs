@@ -273,6 +273,10 @@ impl Checker<'_> {
             allowed.extend([Class::Memory, Class::Format]);
             self.check_image(qualifiers, variable, image)?;
         }
+        if let Some(word) = qualifiers.find(Class::Const).filter(|_| self.language.follows_nvidia()) {
+            self.breach(word.span, "a uniform cannot be `const`");
+            allowed.push(Class::Const);
+        }
         for word in qualifiers.outside(&allowed) {
             self.misplaced(word, &format!("a uniform of type `{}`", self.type_name(variable.ty)));
         }

@@ -69,6 +69,7 @@ impl Describer<'_> {
         let (global, symbols) = (&self.module.globals[id], &self.context.symbols);
         let name = symbols[global.variable.name].to_owned();
         match (global.space, self.module.types[global.variable.ty]) {
+            _ if let Some(&image) = self.lowered.atomic_images.get(&id) => self.texture(id, name, image),
             (Space::Buffer(buffer), _) => self.block(id, buffer)?,
             (Space::Handle, Type::Image(image)) => self.texture(id, name, image),
             (Space::Handle, Type::Sampler { comparison }) => {
@@ -122,6 +123,7 @@ impl Describer<'_> {
             },
             multisampled: image.multisampled,
             storage: image.storage(),
+            is_buffer: self.lowered.atomic_images.contains_key(&id),
             group,
             binding,
             sampler_binding: sampler.map(|(sampler, _)| self.bindings[&sampler].1),

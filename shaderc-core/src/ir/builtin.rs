@@ -83,7 +83,11 @@ impl Builtin {
 
     /// Whether it does anything besides giving a value and filling `out` arguments.
     pub(crate) fn has_effects(self) -> bool {
-        self.is_barrier() || matches!(self, Self::Atomic(_) | Self::Texture(TextureCall { op: TextureOp::Store, .. }))
+        self.is_barrier()
+            || matches!(
+                self,
+                Self::Atomic(_) | Self::Texture(TextureCall { op: TextureOp::Store | TextureOp::Atomic(_), .. })
+            )
     }
 }
 
@@ -146,6 +150,8 @@ pub(crate) enum TextureOp {
     /// `texelFetch` and `imageLoad`.
     Fetch,
     Store,
+    /// `imageAtomicAdd` and its kin.
+    Atomic(AtomicOp),
     Size,
     Levels,
     Samples,
@@ -159,6 +165,7 @@ impl TextureOp {
             Self::Gather => "textureGather",
             Self::Fetch => "texelFetch",
             Self::Store => "imageStore",
+            Self::Atomic(_) => "imageAtomic",
             Self::Size => "textureSize",
             Self::Levels => "textureQueryLevels",
             Self::Samples => "textureSamples",

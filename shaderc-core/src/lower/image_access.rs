@@ -86,14 +86,7 @@ impl Target {
 
     /// Whether there is a texel at `p`.
     fn holds(self, pass: &mut Pass, p: ExprId) -> ExprId {
-        let texel = texel::locate(self.image, Extent::GIVEN, false);
-        self.helper(
-            pass,
-            "holds",
-            Some(p),
-            TypeId::BOOL,
-            format!("let at = {};\nreturn !({});", texel.at, texel.outside),
-        )
+        self.helper(pass, "holds", Some(p), TypeId::BOOL, texel::holds(self.image, Extent::GIVEN))
     }
 
     /// Calls a helper that is given the image's [`Extent`], and perhaps a coordinate `p`.

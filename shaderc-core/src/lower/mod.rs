@@ -1,6 +1,7 @@
 //! Rewrites a module from GLSL's meaning into forms that WGSL has, one pass after another.
 
 mod access;
+mod atomic_images;
 mod barriers;
 mod buffers;
 mod constants;
@@ -33,7 +34,7 @@ use crate::analysis::{Analysis, CallGraph, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Module, Phase, TypeId, dump, rewrite_exprs,
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Image, Local, LocalId, Module, Phase, TypeId, dump, rewrite_exprs,
     validate, visit_blocks,
 };
 use crate::naming::{self, Names};
@@ -49,6 +50,8 @@ pub(crate) struct Lowered {
     pub loose_uniforms: Vec<GlobalId>,
     /// The type that each buffer was declared with.
     pub declared_types: FxHashMap<GlobalId, TypeId>,
+    /// The buffers that stand for images.
+    pub atomic_images: FxHashMap<GlobalId, Image>,
 }
 
 pub(crate) fn lower(
@@ -77,6 +80,8 @@ pub(crate) fn lower(
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.
     images::run(pass)?;
+    // Before `access` and `buffers`, which then find an ordinary storage buffer.
+    let atomic_images = atomic_images::run(pass)?;
     access::run(pass)?;
     image_access::run(pass, !options.unguarded_images);
     barriers::run(pass);
@@ -95,7 +100,14 @@ pub(crate) fn lower(
 
     let reaches = CallGraph::new(pass.module).reaches(pass.module);
     let names = naming::assign(&mut pass.context.symbols, pass.module, &reaches, &reserved::respell);
-    Ok(Lowered { reaches, names, helpers: std::mem::take(&mut pass.helpers), loose_uniforms, declared_types })
+    Ok(Lowered {
+        reaches,
+        names,
+        helpers: std::mem::take(&mut pass.helpers),
+        loose_uniforms,
+        declared_types,
+        atomic_images,
+    })
 }
 
 /// What every pass works on.

@@ -54,6 +54,12 @@ pub(super) fn locate(image: Image, Extent { size, layers }: Extent, has_offset: 
     Texel { at, layer, outside: outside.into_iter().flatten().collect::<Vec<_>>().join(" || ") }
 }
 
+/// The body of a helper that says whether there is a texel at `p`.
+pub(super) fn holds(image: Image, extent: Extent) -> String {
+    let Texel { at, outside, .. } = locate(image, extent, false);
+    format!("let at = {at};\nreturn !({outside});")
+}
+
 /// The body of a helper that gives the size as GLSL counts it.
 pub(super) fn size(image: Image, Extent { size, layers }: Extent) -> String {
     let sides = match image.dim {

@@ -92,7 +92,14 @@ impl Preprocessor<'_> {
 
     pub(super) fn define(&mut self, line: &[Token]) -> Outcome<()> {
         let name = self.macro_name(line[0])?;
+        let is_list = || line[2].kind == Kind::Word || line[2].kind == Kind::CloseParen;
         let (parameters, rest) = match line[1] {
+            Token { kind: Kind::OpenParen, spaced: false, span, .. }
+                if !is_list() && self.language.follows_nvidia() =>
+            {
+                self.breach(span, "a macro without parameters needs a space before its `(`".into());
+                (None, &line[1..])
+            }
             Token { kind: Kind::OpenParen, spaced: false, .. } => {
                 let (parameters, rest) = self.parameters(&line[2..])?;
                 (Some(parameters), rest)

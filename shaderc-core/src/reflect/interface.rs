@@ -224,6 +224,12 @@ pub struct Texture {
     pub multisampled: bool,
     /// Present for a storage image.
     pub storage: Option<StorageImage>,
+    /// Whether a storage image is bound as a read-write storage buffer, because an atomic function touches it.
+    ///
+    /// The buffer begins with four `u32`: the width, the height, the depth or the number of layers, and the number of
+    /// elements from one row to the next. The texels follow row by row, and then layer by layer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_buffer: bool,
     /// The bind group.
     pub group: u32,
     /// The texture's binding in that group.

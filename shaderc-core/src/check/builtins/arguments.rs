@@ -73,10 +73,10 @@ impl Checker<'_> {
     fn check_image_use(&mut self, op: TextureOp, image: ExprId) -> Outcome<()> {
         let (memory, span) = (self.memory(image), self.module.span(image));
         match op {
-            TextureOp::Fetch if memory.writeonly => {
+            TextureOp::Fetch | TextureOp::Atomic(_) if memory.writeonly => {
                 self.error(span, "this image is `writeonly`, and cannot be read").fail()
             }
-            TextureOp::Store if memory.readonly => {
+            TextureOp::Store | TextureOp::Atomic(_) if memory.readonly => {
                 self.error(span, "this image is `readonly`, and cannot be written").fail()
             }
             _ => Ok(()),

@@ -102,6 +102,9 @@ const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("textureSamples", "source", "The number of samples in each texel."),
     ("imageLoad", "image texel", "Reads one texel of an image."),
     ("imageStore", "image texel value", "Writes one texel of an image."),
+    ("imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor imageAtomicExchange",
+        "image texel value", "Changes one texel in a single step, and gives what it held before."),
+    ("imageAtomicCompSwap", "image texel expected value", "Stores the value if the texel is as expected, and gives what it held."),
     ("imageSize", "image", "The size of an image, in texels."),
 ];
 

@@ -156,8 +156,7 @@ pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
 
 /// For a function that GLSL has and WebGPU cannot run, what WebGPU lacks.
 pub(in crate::check) fn unsupported_function(name: &str) -> Option<&'static str> {
-    const PREFIXES: [(&str, &str); 9] = [
-        ("imageAtomic", "atomic operations on images"),
+    const PREFIXES: [(&str, &str); 8] = [
         ("atomicCounter", "atomic counters"),
         ("interpolateAt", "interpolation at a chosen place"),
         ("EmitVertex", "geometry stage"),

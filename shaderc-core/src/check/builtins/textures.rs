@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::Version;
 use crate::check::call::{Callee, Overload};
 use crate::check::words::DIMS;
-use crate::ir::{Builtin, Dim, Image, ImageClass, Level, TextureCall, TextureOp, Type, TypeId, Types};
+use crate::ir::{AtomicOp, Builtin, Dim, Image, ImageClass, Level, TextureCall, TextureOp, Type, TypeId, Types};
 use crate::language::{NEVER, Since, since};
 use crate::reflect::Scalar;
 
@@ -26,9 +26,10 @@ enum Takes {
 }
 
 const GATHER: Since = since(310, 400).or(&["texture_gather", "gpu_shader5"]);
+const ATOMICS: Since = since(320, 420).or(&["shader_image_atomic", "shader_image_load_store"]);
 
 #[rustfmt::skip]
-const FIXED: [(&str, TextureOp, Takes, Since); 13] = [
+const FIXED: [(&str, TextureOp, Takes, Since); 21] = [
     ("textureSize", TextureOp::Size, Takes::Samplers, Since::MODERN),
     ("texelFetch", TextureOp::Fetch, Takes::Samplers, Since::MODERN),
     ("texelFetchOffset", TextureOp::Fetch, Takes::Samplers, Since::MODERN),
@@ -42,6 +43,14 @@ const FIXED: [(&str, TextureOp, Takes, Since); 13] = [
     ("imageLoad", TextureOp::Fetch, Takes::Images, Since::IMAGES),
     ("imageStore", TextureOp::Store, Takes::Images, Since::IMAGES),
     ("imageSize", TextureOp::Size, Takes::Images, since(310, 430).or(&["shader_image_size"])),
+    ("imageAtomicAdd", TextureOp::Atomic(AtomicOp::Add), Takes::Images, ATOMICS),
+    ("imageAtomicMin", TextureOp::Atomic(AtomicOp::Min), Takes::Images, ATOMICS),
+    ("imageAtomicMax", TextureOp::Atomic(AtomicOp::Max), Takes::Images, ATOMICS),
+    ("imageAtomicAnd", TextureOp::Atomic(AtomicOp::And), Takes::Images, ATOMICS),
+    ("imageAtomicOr", TextureOp::Atomic(AtomicOp::Or), Takes::Images, ATOMICS),
+    ("imageAtomicXor", TextureOp::Atomic(AtomicOp::Xor), Takes::Images, ATOMICS),
+    ("imageAtomicExchange", TextureOp::Atomic(AtomicOp::Exchange), Takes::Images, ATOMICS),
+    ("imageAtomicCompSwap", TextureOp::Atomic(AtomicOp::CompareSwap), Takes::Images, ATOMICS),
 ];
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
@@ -136,6 +145,10 @@ impl Family {
                 (floats(2), smallvec![floats(axes)])
             }
             TextureOp::Store => (TypeId::VOID, smallvec![position, texel]),
+            TextureOp::Atomic(op) if image.scalar != Scalar::Float || op == AtomicOp::Exchange => {
+                let (value, count) = (texel.with_size(1), if op == AtomicOp::CompareSwap { 2 } else { 1 });
+                (value, [position].into_iter().chain(std::iter::repeat_n(value, count)).collect())
+            }
             TextureOp::Fetch if image.is_storage() => (texel, smallvec![position]),
             TextureOp::Fetch if !image.shadow && image.dim != Dim::Cube => {
                 let offset = (self.call.offsets > 0).then(|| ints(axes));

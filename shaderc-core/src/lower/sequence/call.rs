@@ -4,7 +4,7 @@
 //! no other way. Every other `out` argument goes through a variable of its own.
 
 use super::Sequencer;
-use crate::ir::{AtomicOp, Builtin, ExprId, ExprKind, Mode, StmtKind, TypeId};
+use crate::ir::{AtomicOp, Builtin, ExprId, ExprKind, Mode, StmtKind, TextureOp, TypeId};
 use crate::reflect::Scalar;
 
 impl Sequencer<'_, '_> {
@@ -28,15 +28,19 @@ impl Sequencer<'_, '_> {
             .map(|position| self.operand(|this| this.argument(kind, &arguments, position, &mut copies)))
             .collect();
         let mut arguments = self.settle(&operands);
-        // It becomes a loop, which repeats its arguments and needs a statement to stand in.
-        let is_swap = matches!(kind, ExprKind::Builtin(Builtin::Atomic(AtomicOp::CompareSwap), _));
-        if is_swap {
+        // A swap becomes a loop, and an atomic function on an image becomes an `if`. Both need a statement to stand in,
+        // and must not repeat or skip the effects of their arguments.
+        let needs_statement = match kind {
+            ExprKind::Builtin(Builtin::Texture(call), _) => matches!(call.op, TextureOp::Atomic(_)),
+            _ => matches!(kind, ExprKind::Builtin(Builtin::Atomic(AtomicOp::CompareSwap), _)),
+        };
+        if needs_statement {
             arguments[1..].iter_mut().for_each(|argument| *argument = self.save(*argument));
         }
         self.effects += 1;
 
         let mut call = self.pass.module.with_operands(id, &arguments);
-        if is_swap || wanted && !copies.is_empty() {
+        if needs_statement || wanted && !copies.is_empty() {
             call = self.save(call);
         } else if !wanted {
             self.emit(StmtKind::Evaluate(call));

@@ -69,9 +69,16 @@ fn an_image_is_a_parameter() {
 }
 
 #[test]
-fn image_atomics_are_refused_by_name() {
-    let text = "layout(r32ui) uniform uimage2D counts;\n---\n«imageAtomicAdd»(counts, ivec2(0), 2u);";
-    diagnosed(Severity::Error, Glsl::compute, text, &["WebGPU imageAtomicAdd"]);
+fn an_image_with_atomics_is_bound_as_a_buffer_and_needs_one_channel_of_32_bits() {
+    let text = "layout(r32ui) uniform uimage2D counts, plain;
+        ---
+        imageAtomicAdd(counts, ivec2(0), imageLoad(plain, ivec2(0)).x);";
+    let reflection = program(&Glsl::compute(text)).reflection;
+    let bound = Vec::from_iter(reflection.textures.iter().map(|it| (it.name.as_str(), it.is_buffer)));
+    assert_eq!(bound, [("counts", true), ("plain", false)]);
+    assert!(reflection.blocks.iter().all(|block| block.name != "counts"));
+    let text = "layout(rgba8ui) uniform uimage2D counts;\n---\n«imageAtomicAdd(counts, ivec2(0), 2u)»;";
+    diagnosed(Severity::Error, Glsl::compute, text, &["counts r32ui"]);
 }
 
 #[test]
