@@ -7,6 +7,7 @@ mod compile;
 mod controls;
 mod create;
 mod explore;
+mod glslviewer_arguments;
 mod language;
 mod lsp;
 mod options;
@@ -133,7 +134,9 @@ fn main() -> ExitCode {
             writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), printable(&record.args().to_string()))
         })
         .init();
-    let cli = match (Cli::try_parse(), unknown_command()) {
+    let (arguments, warnings) = glslviewer_arguments::translate(std::env::args_os(), is_command);
+    print_diagnostics(&warnings);
+    let cli = match (Cli::try_parse_from(arguments), unknown_command()) {
         (Ok(cli), None) => cli,
         // Without options that belong to a command, the word may as well have been meant as a path.
         (Ok(_), Some(error)) => return report(&[error.into()]),
@@ -156,6 +159,10 @@ fn main() -> ExitCode {
         None => cli.open.run(),
     });
     outcome.unwrap_or_else(|error| report(&[error.into()]))
+}
+
+fn is_command(word: &str) -> bool {
+    word == "help" || Cli::command().find_subcommand(word).is_some()
 }
 
 /// A first word that is no command is taken for a path, so clap would blame whatever follows it.
@@ -204,7 +211,7 @@ impl Open {
         let shows_gallery = self.path.is_none();
         let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
         request.options.polls = self.poll;
-        self.reading.remember_media();
+        self.reading.remember_folders(&request.source.path);
         shadepad_studio::run(shadepad_studio::Launch {
             request,
             size: self.playing.size,
@@ -215,6 +222,7 @@ impl Open {
             shows_gallery,
             presents: self.present,
             rewind_bytes: u64::from(self.rewind_memory) << 20,
+            microphone: self.playing.microphone,
             webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
             state_folder: settings::state_folder()?,
             program: std::env::current_exe().ok(),

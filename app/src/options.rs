@@ -1,7 +1,7 @@
 //! The options that several commands share.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use shadepad_engine::player::Start;
@@ -9,7 +9,7 @@ use shadepad_engine::render::AdapterOptions;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
-use shadepad_sketch::files::Files;
+use shadepad_sketch::files::{Files, lygia};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::{Dialect, Request, SketchSource, TextureChoice};
 use shadepad_sketch::values::Assignment;
@@ -122,6 +122,10 @@ impl ReadOptions {
             ..SketchSource::default()
         });
         request.overrides.defines.clone_from(&self.defines);
+        // A damaged settings file is reported by the commands that read media.
+        if lygia::find(&request.source.path, &self.include_folders).is_none() {
+            request.source.include_folders.extend(Settings::load().ok().and_then(|settings| settings.lygia));
+        }
         request
     }
 
@@ -137,9 +141,13 @@ impl ReadOptions {
         Ok(request)
     }
 
-    pub(crate) fn remember_media(&self) {
+    /// Remembers where the stock media and LYGIA are.
+    pub(crate) fn remember_folders(&self, shader: &Path) {
         if let Some(folder) = &self.media {
             or_warn(Settings::remember_media(folder));
+        }
+        if let Some(folder) = lygia::find(shader, &self.include_folders) {
+            or_warn(Settings::remember_lygia(&folder));
         }
     }
 }
@@ -181,6 +189,9 @@ pub(crate) struct PlayOptions {
     /// The soundtrack, which also feeds audio samplers that have no other source
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
+    /// Turn on the microphone, in the window; a single shader reads the audio as its next `u_tex` sampler
+    #[arg(long)]
+    pub microphone: bool,
     /// Take tracks from a .rocket file, or from a running GNU Rocket editor
     #[arg(long, value_name = "FILE|HOST:PORT")]
     rocket: Option<PathBuf>,
@@ -233,6 +244,7 @@ impl PlayOptions {
     pub(crate) fn request(&self, reading: &ReadOptions, path: PathBuf) -> Result<Request> {
         let mut request = reading.request_with_media(path)?;
         request.source.companions.clone_from(&self.companions);
+        request.source.has_audio_input = self.microphone;
         request.overrides.textures.clone_from(&self.textures);
         request.options.loop_budget = self.loop_budget.map(|iterations| iterations.try_into().unwrap_or(u32::MAX));
         request.overrides.soundtrack.clone_from(&self.audio);

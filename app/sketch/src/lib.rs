@@ -13,6 +13,7 @@ pub mod files;
 pub mod gallery;
 pub mod gestures;
 pub mod listing;
+pub mod mesh;
 pub mod midi;
 pub mod model;
 pub mod named;

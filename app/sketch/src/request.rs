@@ -37,6 +37,8 @@ pub struct SketchSource {
     pub path: PathBuf,
     /// Images, a mesh or a vertex shader that go with a single shader.
     pub companions: Vec<PathBuf>,
+    /// The microphone or the soundtrack counts as one more companion.
+    pub has_audio_input: bool,
     /// Recognised from the text if not given.
     pub dialect: Option<Dialect>,
     /// Taken from the file's extension if not given.

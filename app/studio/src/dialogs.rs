@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
-use shadepad_sketch::authoring::NewPass;
+use shadepad_sketch::authoring::{NewPass, PassEdit};
 use shadepad_sketch::error::Error;
 use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
 use shadepad_sketch::project::{Edit, Sampler};
@@ -34,6 +34,12 @@ impl Dialogs {
     pub(crate) fn choose_pass(&self) {
         self.ask(AsyncFileDialog::new().set_title("Choose a shader to add as a pass").pick_file(), |path| {
             Command::Passes(passes::Action::add(NewPass::File(path)))
+        });
+    }
+
+    pub(crate) fn choose_transition(&self, pass: String) {
+        self.ask(AsyncFileDialog::new().set_title("Choose a GL Transition").pick_file(), |path| {
+            Command::Passes(passes::Action::Edit(PassEdit::SetTransition(pass, Some(path))))
         });
     }
 

@@ -64,6 +64,8 @@ pub struct Launch {
     pub rewind_bytes: u64,
     /// The name of a camera to turn on.
     pub webcam: Option<String>,
+    /// Whether to turn on the microphone.
+    pub microphone: bool,
     /// Where the window keeps what it remembers between runs.
     pub state_folder: PathBuf,
     /// The `shadepad` program, which is run to render the thumbnails of sketches. Without it there are none.

@@ -14,13 +14,15 @@ pub struct Settings {
     format: u32,
     /// Where Shadertoy's stock media lie.
     pub media: Option<PathBuf>,
+    /// The copy of LYGIA that a shader was last opened with.
+    pub lygia: Option<PathBuf>,
 }
 
 impl Settings {
     pub fn load() -> Result<Self> {
         let path = path()?;
         if !path.exists() {
-            return Ok(Self { format: FORMAT, media: None });
+            return Ok(Self { format: FORMAT, media: None, lygia: None });
         }
         let text = Files::default().source(&path)?.text;
         let settings: Self = toml::from_str(&text).map_err(|error| Error::in_file(&path, error.message()))?;
@@ -30,10 +32,21 @@ impl Settings {
         Ok(settings)
     }
 
-    /// A settings file that cannot be understood is left as it is.
     pub fn remember_media(folder: &Path) -> Result<()> {
+        Self::remember(|settings| &mut settings.media, folder)
+    }
+
+    pub fn remember_lygia(folder: &Path) -> Result<()> {
+        Self::remember(|settings| &mut settings.lygia, folder)
+    }
+
+    /// A settings file that cannot be understood is left as it is.
+    fn remember(field: fn(&mut Self) -> &mut Option<PathBuf>, folder: &Path) -> Result<()> {
         let (path, mut settings) = (path()?, Self::load()?);
-        settings.media = Some(std::path::absolute(folder).map_err(|error| Error::in_file(folder, error))?);
+        let folder = std::path::absolute(folder).map_err(|error| Error::in_file(folder, error))?;
+        if field(&mut settings).replace(folder.clone()) == Some(folder) {
+            return Ok(());
+        }
         let text = toml::to_string(&settings).map_err(|error| Error::in_file(&path, error))?;
         files::write(&path, text.as_bytes())
     }

@@ -1,5 +1,6 @@
 //! Every command without a window, through the real binary.
 
+mod atomics;
 mod audio;
 mod bake;
 mod camera;
@@ -11,6 +12,7 @@ mod exploring;
 mod export;
 mod export_defaults;
 mod feeds;
+mod glslviewer;
 mod images;
 mod inputs;
 mod language_server;

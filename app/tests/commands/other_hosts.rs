@@ -264,3 +264,92 @@ fn ply_and_stl_files_give_faces_colours_and_points() {
     assert_eq!(cloud.0.pixels().filter(|pixel| pixel[0] > 0.0).count(), 4);
     folder.run("render a.frag bad.ply -o a.png").fails(&["bad.ply", "face 1"]);
 }
+
+#[test]
+fn what_only_nvidia_accepts_runs_in_bonzomatic_with_a_warning_and_is_an_error_elsewhere() {
+    for (head, red, warning) in [
+        ("", "vec2(9).length / 8.0", "needs `()`"),
+        ("", "vec3(0.5, 0.25, 0).ry.y", "cannot mix"),
+        ("const uniform float K = 0.25;", "K", "cannot be `const`"),
+        ("#define K(1 - 0.75)", "K", "needs a space"),
+        ("", "vec3(2) == 2 && vec2(2, 3) != 2 ? 0.25 : 1.0", "compared with a scalar"),
+        ("", "1l / 4.0", "64-bit"),
+    ] {
+        let code =
+            format!("uniform float fGlobalTime; out vec4 c;\n{head}\nvoid main() {{ c = vec4({red}, 0, 0, 1); }}");
+        let folder = Folder::with(&[("a.glsl", &format!("#version 410 core\n{code}"))]);
+        folder.run("check a.glsl").succeeds().reports(&["warning", warning]);
+        folder.render("a.glsl").has(0, 0, &[0.25]);
+        folder.run("check a.glsl --dialect glsl").fails(&["error"]);
+    }
+}
+
+#[test]
+fn a_transition_takes_the_place_of_the_cross_fade_whichever_scene_is_drawn_first() {
+    let wipe = "uniform float edge; // = 0.0\nvec4 transition(vec2 uv) { return uv.x < progress + edge ? getToColor(uv) : getFromColor(uv); }";
+    let manifest = "format = 1\npass = [
+        { fragment = 'red.frag', outputs = ['out'] },
+        { fragment = 'blue.frag', outputs = ['out'], transition = 'wipe.glsl' },
+    ]";
+    let solid = |color: &str| format!("void main() {{ gl_FragColor = vec4({color}, 1); }}");
+    let folder = Folder::with(&[
+        ("shadepad.toml", manifest),
+        ("wipe.glsl", wipe),
+        ("red.frag", &solid("1, 0, 0")),
+        ("blue.frag", &solid("0, 0, 1")),
+    ]);
+    for (names, [first, second]) in [(["red", "blue"], [1.0, 0.0]), (["blue", "red"], [0.0, 1.0])] {
+        let scenes = format!(
+            "format = 1\n[timeline]\nbpm = 60\n[timeline.scenes]\n{} = [[0, 5]]\n{} = [[1, 8]]",
+            names[0], names[1]
+        );
+        folder.write("shadepad.values.toml", scenes);
+        let reds = |options: &str| {
+            [0, 1, 2, 3].map({
+                let image = folder.render(&format!(". {options}"));
+                move |x| image.at(x, 0)[0]
+            })
+        };
+        assert_eq!([reds("--time 0.5"), reds("--time 6")], [[first; 4], [second; 4]]);
+        assert_eq!(reds("--time 2"), [second, first, first, first]);
+        assert_eq!(reds("--time 2 --set blue_transition.edge=0.5"), [second, second, second, first]);
+    }
+}
+
+#[test]
+fn the_camera_pans_sandboxs_surface_and_flies_through_a_vs_code_shader() {
+    let surface = "varying vec2 surfacePosition; uniform vec2 surfaceSize; void main() { gl_FragColor = vec4(surfacePosition, surfaceSize); }";
+    let flight = "#iFirstPersonControls\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iViewMatrix[3].x, (iViewMatrix * vec4(0, 0, -1, 0)).xz, 1); }";
+    let folder = Folder::with(&[("a.frag", surface), ("b.glsl", flight)]);
+    folder.render("a.frag --size 4x2").has(0, 0, &[-0.75, -0.25, 2.0, 1.0]);
+    let moved = "--set camera.eye=3,1,4 --set camera.target=3,1,0";
+    folder.render(&format!("a.frag --size 4x2 {moved}")).has(0, 0, &[0.0, 0.0, 8.0, 4.0]);
+    folder.run(&format!("bake a.frag -o baked.glsl {moved}")).succeeds();
+    folder.render("baked.glsl --size 4x2").has(3, 1, &[6.0, 2.0, 8.0]);
+    folder.render("b.glsl").has(0, 0, &[0.0, 0.0, -1.0]);
+    folder.render("b.glsl --set camera.eye=2,0,0 --set camera.target=5,0,0").has(0, 0, &[2.0, 1.0, 0.0]);
+}
+
+#[test]
+fn an_isf_target_that_is_not_persistent_starts_each_frame_empty() {
+    for (persistent, expected) in [(false, 0.25), (true, 0.75)] {
+        let code = format!(
+            r#"/*{{"PASSES": [{{"TARGET": "sum", "FLOAT": true, "PERSISTENT": {persistent}}}]}}*/
+            void main() {{ gl_FragColor = IMG_THIS_PIXEL(sum) + 0.25; }}"#
+        );
+        Folder::with(&[("a.fs", &code)]).render("a.fs --frames 3").has(0, 0, &[expected]);
+    }
+}
+
+#[test]
+fn a_ply_file_may_have_any_line_end_and_a_damaged_header_is_named() {
+    let ply = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n\
+        property list uchar int vertex_indices\nend_header\n-1 -1 0\n1 -1 0\n0 1 0\n3 0 1 2\n";
+    let folder = Folder::with(&[("a.frag", "void main() { gl_FragColor = vec4(1); }")]);
+    for line_end in ["\r", "\r\n"] {
+        folder.write("m.ply", ply.replace('\n', line_end));
+        folder.render("a.frag m.ply --size 9x9").has(4, 4, &[1.0]);
+    }
+    folder.write("m.ply", ply.replace("float y", "flaot y"));
+    folder.run("render a.frag m.ply -o x.png").fails(&["line 5", "flaot"]);
+}

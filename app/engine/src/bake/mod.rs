@@ -15,7 +15,7 @@ use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
 use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::{self, Files, built_in};
-use shadepad_sketch::model::{Blend, Draw, Geometry, Pass, Schedule, Size, Sketch, Work};
+use shadepad_sketch::model::{Blend, Draw, Feed, Geometry, Pass, Schedule, Size, Sketch, Work};
 use shadepad_sketch::plan::{Control, Plan, Step, is_user_defined};
 use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
@@ -153,7 +153,7 @@ fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<Strin
         body += "    vec2 fragUv = fragCoord / iResolution.xy;\n";
     }
     for slot in slots(Role::Input) {
-        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, step));
+        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, step, uniforms));
     }
     for slot in slots(Role::Uniform) {
         _ = writeln!(body, "    {} = {};", slot.place, uniforms.value(slot)?);
@@ -170,9 +170,10 @@ fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<Strin
     ))
 }
 
-fn input_value(slot: &Slot, step: &Step) -> String {
-    let stock = if has_stock_vertices(&step.pass) { dialect::stock_varying(&slot.name) } else { None };
-    let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty)).replace("uv", "fragUv");
+fn input_value(slot: &Slot, step: &Step, uniforms: &mut Uniforms) -> String {
+    let vec2 = |feed: &Feed| Some(format!("vec2({})", uniforms.feed(feed)?[..2].join(", ")));
+    let stock = if has_stock_vertices(&step.pass) { dialect::stock_varying(&slot.name, "fragUv", vec2) } else { None };
+    let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty).replace("uv", "fragUv"));
     format!("{}({value})", slot.ty)
 }
 

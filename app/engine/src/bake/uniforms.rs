@@ -123,7 +123,7 @@ impl<'a> Uniforms<'a> {
     }
 
     /// A `float` expression for each component of a feed. Shadertoy knows the pointer only while a button is held.
-    fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
+    pub(super) fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
         let tempo = self.controls.timeline.tempo;
         let parts: &[&str] = match feed {
             Feed::Time => &["iTime"],
@@ -148,7 +148,11 @@ impl<'a> Uniforms<'a> {
             Feed::Drag => &["iMouse.x", "iMouse.y", "iMouse.z", "iMouse.w"],
             Feed::Buttons => &["float(iMouse.z > 0.0)"],
             Feed::Iteration | Feed::Layer => &["0.0"],
-            Feed::Eye | Feed::CameraTarget | Feed::View | Feed::CameraRays => return self.camera(feed),
+            Feed::TexelSize => &["1.0 / iResolution.x", "1.0 / iResolution.y"],
+            Feed::Eye | Feed::CameraTarget | Feed::View | Feed::ViewSize | Feed::CameraRays => {
+                return self.camera(feed);
+            }
+            Feed::Light(..) | Feed::Harmonics(_) | Feed::Overlap(_) | Feed::IsLeaving(_) => return None,
             Feed::TextureSize(sampler) => {
                 let channel = self.channels.index(sampler)?;
                 return Some(["x", "y", "z"].map(|axis| format!("iChannelResolution[{channel}].{axis}")).into());
@@ -183,6 +187,12 @@ impl<'a> Uniforms<'a> {
         let [eye, target, fov] = match feed {
             Feed::Eye => return Some(parts(controls[0])),
             Feed::CameraTarget => return Some(parts(controls[1])),
+            Feed::ViewSize => {
+                let [eye, target, fov] = controls.map(|control| parts(control).join(", "));
+                let moving = format!("(2.0 * distance(vec3({eye}), vec3({target})) * tan(radians({fov}) / 2.0))");
+                let height = if moves { moving } else { float(camera.view_height().into()) };
+                return Some(vec![format!("{height} * iResolution.x / iResolution.y"), height]);
+            }
             Feed::View if !moves => return numbers(&camera.view().to_cols_array()),
             _ if !moves => return numbers(&camera.rays().to_cols_array()),
             _ => controls.map(|control| parts(control).join(", ")),

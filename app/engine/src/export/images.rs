@@ -37,7 +37,9 @@ impl Destination {
             "png" => ImageFormat::Png,
             "jpg" | "jpeg" => ImageFormat::Jpeg,
             "exr" => ImageFormat::OpenExr,
-            _ => return Err(Error::in_file(&path, "the name must end in .png, .jpg or .exr")),
+            "hdr" => ImageFormat::Hdr,
+            "tga" => ImageFormat::Tga,
+            _ => return Err(Error::in_file(&path, "the name must end in .png, .jpg, .tga, .hdr or .exr")),
         };
         Ok(Self { path, format, numbering: None })
     }
@@ -62,7 +64,7 @@ impl Destination {
 
     /// Whether the format keeps values outside 0 to 1.
     pub(crate) fn is_float(&self) -> bool {
-        self.format == ImageFormat::OpenExr
+        matches!(self.format, ImageFormat::OpenExr | ImageFormat::Hdr)
     }
 
     fn alpha(&self, is_transparent: bool) -> Alpha {
@@ -89,6 +91,7 @@ impl Destination {
             ImageFormat::Jpeg => {
                 image.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY))
             }
+            ImageFormat::Hdr => image.into_rgb32f().write_to(&mut encoded, ImageFormat::Hdr),
             format => image.write_to(&mut encoded, format),
         };
         outcome.map_err(|error| Error::in_file(&path, error))?;

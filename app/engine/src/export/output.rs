@@ -28,8 +28,13 @@ impl Output {
             "webm" => Self::Video(path, Container::WebM),
             "gif" => Self::Video(path, Container::Gif),
             "wav" => Self::Audio(path),
-            "png" | "jpg" | "jpeg" | "exr" => Self::Images(Destination::single_or_numbered(path)?),
-            _ => return Err(Error::in_file(&path, "the name must end in .png, .jpg, .exr, .mp4, .webm, .gif or .wav")),
+            "png" | "jpg" | "jpeg" | "tga" | "hdr" | "exr" => Self::Images(Destination::single_or_numbered(path)?),
+            _ => {
+                return Err(Error::in_file(
+                    &path,
+                    "the name must end in .png, .jpg, .tga, .hdr, .exr, .mp4, .webm, .gif or .wav",
+                ));
+            }
         })
     }
 

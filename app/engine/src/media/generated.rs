@@ -5,7 +5,8 @@ use image::{Rgba, RgbaImage};
 use shadepad_sketch::model::Generated;
 use shaderc_core::reflect::ViewDimension;
 
-use super::{cube, font};
+use super::noise::{fractal, hash, smoothstep, unit};
+use super::{cube, font, materials};
 
 const VOLUME_SIDE: u32 = 32;
 
@@ -26,7 +27,15 @@ fn flat(what: Generated) -> RgbaImage {
         Generated::BlueNoise => blue_noise(1024),
         Generated::Bayer => RgbaImage::from_fn(8, 8, bayer),
         Generated::Font => font::sheet(),
-        Generated::Stone => paint(256, 256, stone),
+        Generated::Stone => paint(256, 256, materials::stone),
+        Generated::Wood => paint(256, 256, materials::wood),
+        Generated::Rust => paint(256, 256, materials::rust),
+        Generated::RockTiles => paint(256, 256, materials::rock_tiles),
+        Generated::Pebbles => paint(256, 256, materials::pebbles),
+        Generated::Lichen => paint(256, 256, materials::lichen),
+        Generated::Organic => paint(256, 256, materials::organic),
+        Generated::Stars => paint(512, 512, materials::stars),
+        Generated::Forest => paint(512, 256, |uv| forest(uv.x, 2.0 * uv.y - 1.0)),
         Generated::Landscape => landscape_image([512, 288]),
         // Images are made with their top row first, which here is the waveform.
         Generated::Silence => RgbaImage::from_fn(512, 2, |_, y| Rgba([if y == 0 { 128 } else { 0 }, 0, 0, 255])),
@@ -49,11 +58,15 @@ fn slice(what: Generated, z: u32) -> RgbaImage {
 
 fn face(what: Generated, index: usize) -> RgbaImage {
     const SIDE: u32 = 128;
-    match what {
-        Generated::Landscape => RgbaImage::from_fn(SIDE, SIDE, |x, y| {
+    let surroundings = |color: fn(f32, f32) -> Vec3, stretch: f32| {
+        RgbaImage::from_fn(SIDE, SIDE, |x, y| {
             let direction = cube::direction(index, x, y, SIDE);
-            opaque(landscape(0.5 + direction.x.atan2(-direction.z) / std::f32::consts::TAU, 0.7 * direction.y))
-        }),
+            opaque(color(0.5 + direction.x.atan2(-direction.z) / std::f32::consts::TAU, stretch * direction.y))
+        })
+    };
+    match what {
+        Generated::Landscape => surroundings(landscape, 0.7),
+        Generated::Forest => surroundings(forest, 1.0),
         Generated::Silence => flat(Generated::Nothing),
         _ => flat(what),
     }
@@ -106,12 +119,6 @@ fn bayer(x: u32, y: u32) -> Rgba<u8> {
     Rgba([rank * 4, rank * 4, rank * 4, 255])
 }
 
-fn stone(uv: Vec2) -> Vec3 {
-    let body = fractal(uv, 4, 1);
-    let vein = smoothstep(0.04, 0.0, (fractal(uv, 3, 20) - 0.5).abs());
-    vec3(0.24, 0.19, 0.16).lerp(vec3(0.82, 0.72, 0.58), smoothstep(0.2, 0.8, body)) * (1.0 - 0.4 * vein)
-}
-
 /// Ranges of hills at sunset. `azimuth` goes once around from 0 to 1, and `height` is 0 at the horizon.
 fn landscape(azimuth: f32, height: f32) -> Vec3 {
     let haze = vec3(1.0, 0.72, 0.5);
@@ -128,34 +135,15 @@ fn landscape(azimuth: f32, height: f32) -> Vec3 {
     })
 }
 
-/// Value noise from 0 to 1 that repeats with a period of 1.
-fn fractal(uv: Vec2, cells: u32, seed: u32) -> f32 {
-    let octave = |octave: u32| {
-        let period = cells << octave;
-        let p = uv * period as f32;
-        let corner =
-            |dx: u32, dy: u32| unit(hash((p.x as u32 + dx) % period, (p.y as u32 + dy) % period, seed + octave));
-        let (across, up) = (smoothstep(0.0, 1.0, p.x.fract()), smoothstep(0.0, 1.0, p.y.fract()));
-        let row = |dy| corner(0, dy) + (corner(1, dy) - corner(0, dy)) * across;
-        (row(0) + (row(1) - row(0)) * up) / (2 << octave) as f32
-    };
-    (0..5).map(octave).sum::<f32>() * 32.0 / 31.0
-}
-
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
-fn hash(x: u32, y: u32, z: u32) -> u32 {
-    [x, y, z, 0].into_iter().fold(0x2545_f491_u32, |state, part| {
-        let mixed = state.wrapping_add(part).wrapping_mul(0x9e37_79b1);
-        mixed ^ mixed >> 15
-    })
-}
-
-fn unit(bits: u32) -> f32 {
-    (bits >> 8) as f32 / (1 << 24) as f32
+/// Trunks between leaves above and moss below. `azimuth` goes once around from 0 to 1, and `height` from -1 to 1.
+fn forest(azimuth: f32, height: f32) -> Vec3 {
+    let uv = vec2(azimuth, 0.25 * height + 0.5);
+    let leaves = vec3(0.05, 0.14, 0.03).lerp(vec3(0.42, 0.58, 0.16), smoothstep(0.3, 0.7, fractal(uv, 40, 70)));
+    let gaps = smoothstep(0.72, 0.78, fractal(uv, 28, 80) + 0.22 * height);
+    let ground = vec3(0.1, 0.07, 0.04).lerp(vec3(0.3, 0.32, 0.1), fractal(uv, 32, 90));
+    let behind = ground.lerp(leaves.lerp(vec3(0.85, 0.93, 1.0), gaps), smoothstep(-0.12, 0.0, height));
+    let trunk = smoothstep(0.6, 0.63, fractal(vec2(azimuth, 0.0), 36, 100) - 0.2 * height.abs());
+    behind.lerp(vec3(0.16, 0.11, 0.07) * (0.5 + fractal(uv, 64, 110)), trunk * smoothstep(-0.25, -0.2, height))
 }
 
 #[cfg(test)]
@@ -168,6 +156,38 @@ mod tests {
         assert_eq!(levels[..4], [0, 128, 32, 160]);
         levels.sort_unstable();
         assert!(levels.into_iter().eq((0..=255).step_by(4)));
+    }
+
+    #[test]
+    fn each_material_has_its_own_colour_and_no_seam() {
+        let mean = |image: &RgbaImage| {
+            image.pixels().map(|it| vec3(it[0].into(), it[1].into(), it[2].into())).sum::<Vec3>()
+                / (image.len() / 4) as f32
+        };
+        let [wood, rust, rock, stars, forest] =
+            [Generated::Wood, Generated::Rust, Generated::RockTiles, Generated::Stars, Generated::Forest]
+                .map(|it| mean(&flat(it)));
+        assert!(wood.x > wood.y && wood.y > 1.3 * wood.z && rust.x > 1.2 * rust.z, "{wood} {rust}");
+        assert!(rock.x < 1.4 * rock.z && stars.max_element() < 20.0 && forest.y > forest.x.max(forest.z));
+        for what in [
+            Generated::Wood,
+            Generated::Rust,
+            Generated::RockTiles,
+            Generated::Pebbles,
+            Generated::Lichen,
+            Generated::Organic,
+        ] {
+            let image = flat(what);
+            let step = |a: u32, b: u32| {
+                (0..256)
+                    .map(|at| {
+                        u32::from(image[(a, at)][1].abs_diff(image[(b, at)][1]))
+                            + u32::from(image[(at, a)][1].abs_diff(image[(at, b)][1]))
+                    })
+                    .sum::<u32>()
+            };
+            assert!(step(255, 0) <= (1..256).map(|at| step(at - 1, at)).max().unwrap(), "{what:?}");
+        }
     }
 
     #[test]

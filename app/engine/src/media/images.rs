@@ -11,7 +11,7 @@ use shadepad_sketch::model::{Generated, Image};
 use shaderc_core::reflect::ViewDimension;
 
 use super::grey::{GreyExr, GreyTiff};
-use super::{cube, generated};
+use super::{cube, generated, harmonics};
 
 /// The most memory that one file may decode to.
 const DECODED_LIMIT: u64 = 1 << 30;
@@ -20,6 +20,26 @@ const DECODED_LIMIT: u64 = 1 << 30;
 pub struct Layers(Vec<DynamicImage>);
 
 impl Layers {
+    /// The image with its rows in the order of upload. `contents` has the bytes of its files, if it has any.
+    pub(crate) fn load(
+        image: &Image,
+        contents: &[(PathBuf, Vec<u8>)],
+        shape: ViewDimension,
+        side_limit: u32,
+    ) -> Result<Self> {
+        let mut layers = match contents {
+            [] => Self::generate(image.generated, shape),
+            _ => Self::decode(contents, shape, side_limit)?,
+        };
+        layers.adjust(image, shape);
+        Ok(layers)
+    }
+
+    /// The spherical harmonics of a cube map.
+    pub(crate) fn harmonics(&self, decode_srgb: bool) -> Vec<f32> {
+        harmonics::of_cube(self.to_floats(decode_srgb).as_chunks().0, self.size()[0])
+    }
+
     /// Decodes the files, with their top rows first. No side may be longer than `side_limit`.
     pub fn decode(files: &[(PathBuf, Vec<u8>)], shape: ViewDimension, side_limit: u32) -> Result<Self> {
         let mut layers: Vec<DynamicImage> = Vec::new();
@@ -129,10 +149,13 @@ fn decode_image(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicIma
         check_size(tiff.size, true, side_limit)?;
         return tiff.decode().map(Into::into).map_err(corrupt);
     }
+    if bytes.starts_with(b"8BPS") {
+        return decode_psd(bytes, side_limit);
+    }
     // The content is believed before the extension, which downloads often get wrong. TGA has no signature.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or_else(|| ImageFormat::from_path(path).ok());
-    let format = format.ok_or("is not a PNG, JPEG, HDR, EXR, GIF, WebP, TIFF, BMP or TGA image")?;
+    let format = format.ok_or("is not a PNG, JPEG, HDR, EXR, GIF, WebP, TIFF, BMP, TGA or PSD image")?;
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(decoding_limits());
     let mut decoder = reader.into_decoder().map_err(corrupt)?;
@@ -143,6 +166,29 @@ fn decode_image(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicIma
     let mut image = DynamicImage::from_decoder(decoder).map_err(corrupt)?;
     image.apply_orientation(orientation);
     Ok(if is_deep { image.into_rgba32f().into() } else { image.into_rgba8().into() })
+}
+
+/// The image that Photoshop saves with all layers merged.
+fn decode_psd(bytes: &[u8], side_limit: u32) -> Result<DynamicImage, String> {
+    use zune_psd::zune_core::{bytestream::ZCursor, result::DecodingResult};
+
+    let (mut decoder, unreadable) =
+        (zune_psd::PSDDecoder::new(ZCursor::new(bytes)), |error| corrupt(format!("{error:?}").trim()));
+    decoder.decode_headers().map_err(unreadable)?;
+    let [width, height] = <[usize; 2]>::from(decoder.dimensions().unwrap_or_default()).map(|side| side as u32);
+    check_size([width, height], true, side_limit)?;
+    let samples: Vec<u8> = match decoder.decode().map_err(unreadable)? {
+        DecodingResult::U8(samples) => samples,
+        DecodingResult::U16(samples) => samples.into_iter().map(|sample| (sample >> 8) as u8).collect(),
+        _ => return Err(corrupt("it has neither 8 nor 16 bits per channel")),
+    };
+    let channels = (samples.len() / (width as usize * height as usize)).max(1);
+    let rgba = samples.chunks_exact(channels).flat_map(|pixel| match *pixel {
+        [red, green, blue, alpha, ..] => [red, green, blue, alpha],
+        [red, green, blue] => [red, green, blue, u8::MAX],
+        _ => [pixel[0], pixel[0], pixel[0], u8::MAX],
+    });
+    Ok(image::RgbaImage::from_raw(width, height, rgba.collect()).ok_or_else(|| corrupt("it is cut short"))?.into())
 }
 
 fn corrupt(error: impl std::fmt::Display) -> String {

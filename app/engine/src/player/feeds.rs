@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::Mat3;
-use shadepad_sketch::model::{Feed, Scope};
+use glam::{Mat3, Vec3};
+use shadepad_sketch::model::{Feed, Light, Scope};
 use shadepad_sketch::plan::{Control, Plan, Step};
 use shaderc_core::inspect::Aim;
 
@@ -15,6 +15,15 @@ pub(super) struct Feeds<'a> {
     pub input: &'a FrameInput,
     pub media: &'a FrameMedia,
     pub plan: &'a Plan,
+}
+
+impl Feeds<'_> {
+    fn position_of(&self, light: &Light) -> Vec3 {
+        match self.plan.control(&light.control).map(|control| self.input.controls.value(control)) {
+            Some(&[x, y, z, ..]) => [x, y, z].map(|number| number as f32).into(),
+            _ => light.default,
+        }
+    }
 }
 
 impl Scope for Feeds<'_> {
@@ -51,7 +60,9 @@ impl FrameValues for Feeds<'_> {
         let screen = self.input.image_size();
         let fraction = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
         let camera = || controls.camera(self.plan);
-        let projection = || camera().projection(run.size[0] as f32 / run.size[1] as f32);
+        let aspect = run.size[0] as f32 / run.size[1] as f32;
+        let projection = || camera().projection(aspect);
+        let overlap = |pass| timeline.overlap(self.plan, pass, clock.time).unwrap_or_default();
         match feed {
             Feed::Time => values.push(clock.time),
             Feed::Delta => values.push(clock.delta),
@@ -66,6 +77,7 @@ impl FrameValues for Feeds<'_> {
             Feed::Date => values.extend(date.components(0)),
             Feed::CalendarDate => values.extend(date.components(1)),
             Feed::Resolution => append(values, run.size),
+            Feed::TexelSize => append(values, run.size.map(|side| f64::from(side).recip())),
             Feed::ScreenResolution => append(values, screen),
             Feed::PixelDensity => values.push(*pixel_density),
             Feed::Pointer => values.extend(pointer.hover.unwrap_or_default()),
@@ -78,6 +90,7 @@ impl FrameValues for Feeds<'_> {
             Feed::Eye => append(values, camera().eye),
             Feed::CameraTarget => append(values, camera().target),
             Feed::CameraDistance => values.push(camera().distance().into()),
+            Feed::ViewSize => append(values, [aspect, 1.0].map(|share| share * camera().view_height())),
             Feed::NearClip => values.push(camera().near_clip().into()),
             Feed::FarClip => values.push(camera().far_clip().into()),
             Feed::CameraRays => append(values, camera().rays().to_cols_array()),
@@ -90,6 +103,12 @@ impl FrameValues for Feeds<'_> {
             Feed::ModelViewProjection => append(values, (projection() * camera().view() * run.model).to_cols_array()),
             // The model matrix neither rotates nor shears, so the view's rotation is all that normals need.
             Feed::NormalMatrix => append(values, Mat3::from_mat4(camera().view()).to_cols_array()),
+            Feed::Light(light, matrix) => {
+                append(values, light.matrix(*matrix, self.position_of(light), run.model).to_cols_array())
+            }
+            Feed::Harmonics(_) => append(values, run.harmonics.iter().copied()),
+            Feed::Overlap(pass) => values.push(overlap(pass).progress),
+            Feed::IsLeaving(pass) => values.push(overlap(pass).is_leaving.into()),
             Feed::TextureSize(sampler) => append(values, (run.texture_size)(sampler)),
             Feed::IsBound(sampler) => values.push(((run.texture_size)(sampler)[0] > 0).into()),
             Feed::Media(sampler, value) => {
@@ -106,7 +125,10 @@ impl FrameValues for Feeds<'_> {
     }
 
     fn runs(&self, pass: &str) -> bool {
-        self.input.passes.include(self.plan, pass) && self.input.controls.timeline.runs(pass, self.input.clock.time)
+        let (timeline, time) = (&self.input.controls.timeline, self.input.clock.time);
+        self.input.passes.include(self.plan, pass)
+            && timeline.runs(pass, time)
+            && !timeline.is_idle_transition(self.plan, pass, time)
     }
 
     fn passes(&self) -> Passes {

@@ -18,7 +18,8 @@ static NO_WEBCAM: LazyLock<Arc<[u8]>> = LazyLock::new(|| crate::media::landscape
 #[derive(Default)]
 pub(super) struct MediaInputs {
     analysers: Vec<Analyser>,
-    video_players: Vec<VideoPlayer>,
+    /// Each with the number of frames by which it is behind the clock.
+    video_players: Vec<(VideoPlayer, u32)>,
 }
 
 /// What one frame gets from audio and video.
@@ -51,7 +52,7 @@ impl MediaInputs {
 
     /// Whether a video has yet to catch up with the latest frame.
     pub(super) fn is_behind(&self) -> bool {
-        self.video_players.iter().any(|player| player.is_behind)
+        self.video_players.iter().any(|(player, _)| player.is_behind)
     }
 }
 
@@ -65,11 +66,12 @@ impl Reader<'_> {
     fn texels(&mut self, source: &StreamSource) -> Result<Arc<[u8]>> {
         match source {
             StreamSource::Audio(layout, clip) => Ok(audio::texels(self.analyser(clip.as_ref()), *layout).into()),
-            StreamSource::Video(video) => {
-                let plays_it = |player: &VideoPlayer| Arc::ptr_eq(&player.video, video);
-                let open = || VideoPlayer::new(Arc::clone(video));
-                let player = find_or_open(&mut self.used.video_players, &mut self.unused.video_players, plays_it, open);
-                player.frame(self.input.clock.media_time(), self.waits)
+            StreamSource::Video(video, behind) => {
+                let plays_it = |it: &(VideoPlayer, u32)| Arc::ptr_eq(&it.0.video, video) && it.1 == *behind;
+                let open = || (VideoPlayer::new(Arc::clone(video)), *behind);
+                let (player, _) =
+                    find_or_open(&mut self.used.video_players, &mut self.unused.video_players, plays_it, open);
+                player.frame(self.input.clock.media_time() - f64::from(*behind) / video.rate, self.waits)
             }
             StreamSource::Webcam => Ok(self.input.webcam.clone().unwrap_or_else(|| Arc::clone(&NO_WEBCAM))),
         }

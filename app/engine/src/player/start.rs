@@ -1,8 +1,8 @@
 //! The initial state of playback, as given on the command line.
 
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::ConstantValues;
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::model::{ConstantValues, Feed};
+use shadepad_sketch::plan::{Plan, Step};
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::{Request, TextureChoice};
 use shadepad_sketch::values::Assignment;
@@ -70,7 +70,10 @@ fn check_texture_overrides(request: &Request, plan: &Plan) -> Result<()> {
     let samplers: Vec<&str> =
         textures.filter(|texture| texture.storage.is_none()).map(|texture| texture.name.as_str()).collect();
     for TextureChoice { sampler, .. } in &request.overrides.textures {
-        if !samplers.contains(&sampler.as_str()) {
+        // An environment map may be given to a shader that takes only its harmonics, or nothing of it.
+        let lights_a_pass =
+            |step: &Step| step.pass.feeds.values().any(|it| matches!(it, Feed::Harmonics(name) if name == sampler));
+        if !samplers.contains(&sampler.as_str()) && !plan.steps.iter().any(lights_a_pass) {
             return Err(Error::new(format!("there is no sampler `{sampler}`")).suggest(sampler, samplers));
         }
     }

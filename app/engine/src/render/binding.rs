@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
+use shadepad_sketch::error::Result;
 use shadepad_sketch::model::{Filter, Sampling, Wrap};
 use shadepad_sketch::plan::Step;
 use shaderc_core::reflect::{self, Access, Block, BlockKind, EntryPoint, Reflection, SampleType};
@@ -11,6 +12,7 @@ use shaderc_core::{Live, Stage};
 use wgpu::util::DeviceExt;
 use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
 
+use super::atomic_image::AtomicImage;
 use super::gpu::Gpu;
 use super::report::Reporter;
 use super::store::Store;
@@ -52,6 +54,8 @@ enum Slot {
         all_levels: bool,
     },
     Sampler(wgpu::Sampler),
+    /// The buffer for the render target of this name, once a frame has needed it.
+    AtomicImage(String, Option<AtomicImage>),
 }
 
 /// What fills one binding in one run.
@@ -179,6 +183,7 @@ impl Bindings {
                 Slot::Own(buffer) => Resource::Buffer(buffer.clone(), 0, None),
                 Slot::Texture { source, all_levels: true } => Resource::View(source.texture(store)?.whole.clone()),
                 Slot::Texture { source, all_levels: false } => Resource::View(source.texture(store)?.base.clone()),
+                Slot::AtomicImage(_, image) => Resource::Buffer(image.as_ref()?.buffer.clone(), 0, None),
                 Slot::Sampler(sampler) => Resource::Sampler(sampler.clone()),
             })
         };
@@ -194,10 +199,30 @@ impl Bindings {
         self.groups.iter_mut().map(bind).collect()
     }
 
+    /// The images with atomics, each with a buffer of its size. Call this before [`Self::groups`].
+    pub(super) fn atomic_images(&mut self, gpu: &Gpu, store: &Store) -> Result<Vec<AtomicImage>> {
+        let mut images = Vec::new();
+        for (_, slot) in self.groups.values_mut().flat_map(|group| &mut group.slots) {
+            let Slot::AtomicImage(name, known) = slot else { continue };
+            let Some(texture) = store.target(name).map(|target| Arc::clone(&target.front)) else { continue };
+            let image = match known.take().filter(|image| image.texture.size() == texture.size()) {
+                Some(image) => AtomicImage { texture, ..image },
+                None => AtomicImage::new(gpu, texture)?,
+            };
+            images.push(known.insert(image).clone());
+        }
+        Ok(images)
+    }
+
     /// Drops the cached bind groups, which would keep replaced resources alive.
     pub(crate) fn clear_cache(&mut self) {
         for group in self.groups.values_mut() {
             group.cache.clear();
+            for (_, slot) in &mut group.slots {
+                if let Slot::AtomicImage(_, image) = slot {
+                    *image = None;
+                }
+            }
         }
     }
 }
@@ -232,6 +257,16 @@ impl Collector<'_> {
         format: TextureFormat,
         sampling: Sampling,
     ) {
+        if let (true, TextureSource::Front(target)) = (texture.is_buffer, source) {
+            let ty = wgpu::BufferBindingType::Storage { read_only: false };
+            let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+            return self.add(
+                &texture.name,
+                [texture.group, texture.binding],
+                ty,
+                Slot::AtomicImage(target.clone(), None),
+            );
+        }
         let view_dimension = view_dimension(texture.dimension);
         let filterable = self.gpu.can_filter(format) && !texture.multisampled;
         let (sample_type, sampler) = match texture.sample_type {
@@ -303,7 +338,10 @@ pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
         BlockKind::Uniform => limits.max_uniform_buffers_per_shader_stage,
         BlockKind::Storage => limits.max_storage_buffers_per_shader_stage,
     };
-    let fits = others.count() < room as usize && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size;
+    let images =
+        step.program.reflection.textures.iter().filter(|it| it.is_buffer && live.block.kind == BlockKind::Storage);
+    let fits = others.count() + images.count() < room as usize
+        && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size;
     fits.then_some(live)
 }
 

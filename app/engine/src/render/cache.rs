@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{Derived, Files};
-use shadepad_sketch::model::Mesh;
+use shadepad_sketch::model::{Image, Mesh};
 use shadepad_sketch::plan::Programs;
 
 use super::geometry::MeshBuffers;
@@ -22,6 +22,7 @@ pub struct Cache {
     pub programs: Programs,
     pub(super) pipelines: PipelineCache,
     pub(super) images: Generations<images::Key, Derived<Arc<Texture>>>,
+    pub(super) harmonics: Generations<Image, Derived<Vec<f32>>>,
     pub(super) meshes: Generations<Mesh, Derived<MeshBuffers>>,
     pub(super) clips: Generations<PathBuf, Derived<Arc<Clip>>>,
     pub(super) videos: Generations<u64, Arc<VideoInfo>>,
@@ -41,6 +42,7 @@ impl Cache {
     pub(super) fn advance(&mut self) {
         self.images.advance();
         self.pipelines.advance();
+        self.harmonics.advance();
         self.meshes.advance();
         self.clips.advance();
         self.videos.advance();

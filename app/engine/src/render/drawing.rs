@@ -59,7 +59,7 @@ impl Drawing {
         let vertices = match &draw.geometry {
             Geometry::Fullscreen => 3,
             Geometry::Vertices(count) => count.count(frame.inputs),
-            Geometry::Mesh(_) => mesh.map_or(0, |mesh| mesh.index_count),
+            Geometry::Mesh(_) => mesh.map_or(0, |mesh| mesh.range.len() as u32),
         };
         let instances = draw.instances.count(frame.inputs);
         limits::check_vertices(vertices, instances)?;
@@ -119,7 +119,7 @@ impl Drawing {
         }
         if let Some(mesh) = &self.mesh {
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.set_index_buffer(mesh.indices.slice(4 * u64::from(mesh.range.start)..), wgpu::IndexFormat::Uint32);
         }
         match &self.split {
             Split::Tiles(tiles) => {

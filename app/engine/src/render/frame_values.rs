@@ -71,6 +71,7 @@ pub(crate) struct Run<'a> {
     pub iteration: u32,
     pub layer: u32,
     pub model: Mat4,
+    pub harmonics: &'a [f32],
     /// The size of the texture that a sampler reads, by the sampler's name.
     pub texture_size: &'a dyn Fn(&str) -> [u32; 3],
     /// The video or audio that a sampler reads, by the sampler's name.

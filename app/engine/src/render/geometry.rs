@@ -2,17 +2,18 @@
 
 use std::fmt::Write;
 use std::mem::offset_of;
+use std::ops::Range;
 
 use glam::Mat4;
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::Tile;
+use shadepad_sketch::mesh::{MeshData, Vertex};
+use shadepad_sketch::model::{Draw, Tile};
 use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
 
 use super::gpu::Gpu;
 use super::texture::wgsl_scalar;
-use crate::media::{MeshData, Vertex};
 
 /// The vertex attribute that a shader's input stands for, judging by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +48,11 @@ impl Semantic {
 pub(crate) struct MeshBuffers {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    pub index_count: u32,
-    pub fit: Mat4,
+    /// The indices that are drawn.
+    pub range: Range<u32>,
+    pub model: Mat4,
+    /// The indices of each material.
+    materials: Vec<Range<u32>>,
 }
 
 impl MeshBuffers {
@@ -65,9 +69,16 @@ impl MeshBuffers {
         Ok(Self {
             vertices: buffer(bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX)?,
             indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX)?,
-            index_count: mesh.indices.len() as u32,
-            fit: mesh.fit,
+            range: 0..mesh.indices.len() as u32,
+            model: mesh.fit,
+            materials: mesh.outline.materials.iter().map(|material| material.indices.clone()).collect(),
         })
+    }
+
+    /// The part of the mesh that a pass draws, in the place that it gives it.
+    pub(super) fn for_draw(self, draw: &Draw) -> Self {
+        let range = draw.material.and_then(|index| self.materials.get(index)).unwrap_or(&self.range).clone();
+        Self { range, model: draw.placement.unwrap_or(self.model), ..self }
     }
 }
 

@@ -29,11 +29,7 @@ pub(super) fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> R
             None => blank(gpu, key),
         };
     }
-    let mut layers = match contents {
-        [] => Layers::generate(key.image.generated, key.shape),
-        _ => Layers::decode(contents, key.shape, gpu.device.limits().max_texture_dimension_2d)?,
-    };
-    layers.adjust(&key.image, key.shape);
+    let layers = Layers::load(&key.image, contents, key.shape, gpu.device.limits().max_texture_dimension_2d)?;
 
     let format = format(gpu, key, layers.is_float());
     let description =

@@ -4,12 +4,13 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::{Content, Format, Generated, Geometry, Image, Input, Stream};
+use shadepad_sketch::mesh;
+use shadepad_sketch::model::{Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Stream};
 use shadepad_sketch::plan::{Plan, Step, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
@@ -24,8 +25,8 @@ use super::node::Media;
 use super::streams::{StreamSource, StreamTexture};
 use super::texture::{Texture, TextureDesc};
 use crate::audio::{self, Clip};
-use crate::media::load_mesh;
 use crate::media::video::VideoInfo;
+use crate::media::{Layers, image_bytes};
 
 /// The textures of one graph that are refilled for each frame. Passes that read the same thing share a texture.
 #[derive(Default)]
@@ -46,7 +47,7 @@ pub(super) struct Loader<'a> {
 
 impl Loader<'_> {
     pub(super) fn media(&mut self, plan: &Plan, step: &Step, dynamic: &mut DynamicTextures) -> Result<Media> {
-        let mut media = Media { textures: Vec::new(), stream_sources: Vec::new(), mesh: None };
+        let mut media = Media { harmonics: self.harmonics(step), ..Media::default() };
         for (sampler, input) in step.textures() {
             let stream = match &input.content {
                 Content::Stream(stream) => Some(stream.clone()),
@@ -73,11 +74,11 @@ impl Loader<'_> {
             let format = texture.description.format;
             media.textures.push((TextureSource::Fixed(texture), format));
         }
-        if let Some(Geometry::Mesh(mesh)) = step.pass.draw().map(|draw| &draw.geometry) {
-            let load = |files: &mut Files| MeshBuffers::new(self.gpu, &load_mesh(mesh, files)?);
+        if let Some(draw @ Draw { geometry: Geometry::Mesh(mesh), .. }) = step.pass.draw() {
+            let load = |files: &mut Files| MeshBuffers::new(self.gpu, &mesh::load(mesh, files)?);
             match self.cache.meshes.derive(mesh, self.files, load) {
-                Ok(buffers) => media.mesh = Some(buffers),
-                Err(error) => self.diagnostics.push(error.at(step.pass.origin.clone()).into()),
+                Ok(buffers) => media.mesh = Some(buffers.for_draw(draw)),
+                Err(error) => self.report(error.at(step.pass.origin.clone())),
             }
         }
         Ok(media)
@@ -122,11 +123,22 @@ impl Loader<'_> {
     }
 
     fn cached_image(&mut self, key: &Key) -> Result<Arc<Texture>> {
-        self.cache.images.derive(key, self.files, |files| {
-            let read = |path: &PathBuf| Ok((path.clone(), files.bytes(path)?));
-            let contents = key.image.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-            images::create(self.gpu, key, &contents).map(Arc::new)
-        })
+        let create = |files: &mut Files| images::create(self.gpu, key, &image_bytes(&key.image, files)?).map(Arc::new);
+        self.cache.images.derive(key, self.files, create)
+    }
+
+    /// Empty if the step uses none, or its cube map is no image.
+    fn harmonics(&mut self, step: &Step) -> Vec<f32> {
+        let input = step
+            .feeds()
+            .find_map(|feed| if let Feed::Harmonics(name) = feed { step.pass.inputs.get(name) } else { None });
+        let Some(Input { content: Content::Image(image), origin, .. }) = input else { return Vec::new() };
+        let side_limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let compute = |files: &mut Files| {
+            Ok(Layers::load(image, &image_bytes(image, files)?, ViewDimension::Cube, side_limit)?.harmonics(image.srgb))
+        };
+        let harmonics = self.cache.harmonics.derive(image, self.files, compute);
+        harmonics.map_err(|error| self.report(error.at(origin.clone()))).unwrap_or_default()
     }
 
     fn keyboard(&self, rows: u32, keyboards: &mut HashMap<u32, Arc<Texture>>) -> Result<Arc<Texture>> {
@@ -165,7 +177,9 @@ impl Loader<'_> {
             Stream::Audio { layout, file: None } => StreamSource::Audio(*layout, None),
             Stream::Audio { layout, file: Some(file) } => StreamSource::Audio(*layout, Some(self.clip(file)?)),
             Stream::Video { file: None, .. } => StreamSource::Webcam,
-            Stream::Video { file: Some(file), .. } => StreamSource::Video(self.video(file)?),
+            Stream::Video { file: Some(file), frames_behind, .. } => {
+                StreamSource::Video(self.video(file)?, *frames_behind)
+            }
         })
     }
 
@@ -177,7 +191,7 @@ impl Loader<'_> {
         }
         self.gif(file)?;
         let (flip, srgb, red_only) = (image.flip.unwrap_or(true), image.srgb, image.red_only);
-        Some(Stream::Video { file: Some(file.clone()), flip, srgb, red_only })
+        Some(Stream::Video { file: Some(file.clone()), flip, srgb, red_only, frames_behind: 0 })
     }
 
     fn gif(&mut self, path: &Path) -> Option<Arc<VideoInfo>> {

@@ -8,6 +8,7 @@
 //! [`read_back`].
 
 mod adapter;
+mod atomic_image;
 mod averaging;
 mod binding;
 mod blit;

@@ -28,7 +28,7 @@ use super::streams::StreamSource;
 use super::uniforms::Uniforms;
 
 /// The textures and the mesh that a step reads.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Media {
     /// The source and the format of each texture in the step's reflection.
     pub textures: Vec<(TextureSource, TextureFormat)>,
@@ -36,6 +36,8 @@ pub(crate) struct Media {
     pub stream_sources: Vec<Option<StreamSource>>,
     /// `None` also if the step's mesh could not be read.
     pub mesh: Option<MeshBuffers>,
+    /// The values for a [`Feed::Harmonics`](shadepad_sketch::model::Feed::Harmonics), if the step uses one.
+    pub harmonics: Vec<f32>,
 }
 
 impl Media {
@@ -182,12 +184,13 @@ impl Node {
         }
         let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
         let stream_source = |name: &str| self.media.stream_source(step, name);
-        let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.fit);
+        let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.model);
         let run = |index| Run {
             size,
             iteration: index / layers,
             layer: index % layers,
             model,
+            harmonics: &self.media.harmonics,
             texture_size: &texture_size,
             stream_source: &stream_source,
         };
@@ -215,6 +218,10 @@ impl Node {
                     job.push(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) });
                 }
             }
+            let atomic_images = self.bindings.atomic_images(frame.gpu, frame.store)?;
+            for image in &atomic_images {
+                job.push(Op::LoadAtomics(image.clone()));
+            }
             for layer in 0..layers {
                 let groups =
                     self.bindings.groups(frame.gpu, frame.store, &self.uniforms.buffer, iteration * layers + layer);
@@ -235,6 +242,9 @@ impl Node {
                     (Pipeline::Render(_), None) => continue,
                 };
                 job.push(op);
+            }
+            for image in atomic_images {
+                job.push(Op::StoreAtomics(image));
             }
             for name in &step.writes {
                 if let Some(texture) = frame.front(name).filter(|texture| texture.has_mipmaps()) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::atomic_image::AtomicImage;
 use super::blit::Blit;
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
@@ -17,6 +18,8 @@ pub(super) enum Op {
     Clear { buffer: wgpu::Buffer, from: u64 },
     Blit { blit: Blit, to: Arc<Texture> },
     Mipmaps(Arc<Texture>),
+    LoadAtomics(AtomicImage),
+    StoreAtomics(AtomicImage),
     Draw(Box<Drawing>),
     Dispatch(Dispatch),
 }
@@ -38,6 +41,7 @@ impl Op {
                 texture.description.bytes() as f64
             }
             Self::CopyBuffer { to: buffer, .. } | Self::Clear { buffer, .. } => buffer.size() as f64,
+            Self::LoadAtomics(image) | Self::StoreAtomics(image) => image.buffer.size() as f64,
             Self::Draw(drawing) => drawing.most_operations,
             Self::Dispatch(dispatch) => dispatch.most_operations(),
         }
@@ -55,6 +59,8 @@ impl Op {
             Self::Clear { buffer, from } => encoder.clear_buffer(buffer, *from, None),
             Self::Blit { blit, to } => blit.run(encoder.for_pass(), &to.base),
             Self::Mipmaps(texture) => texture.make_mipmaps(encoder),
+            Self::LoadAtomics(image) => image.load(encoder),
+            Self::StoreAtomics(image) => image.store(encoder),
             Self::Draw(drawing) => drawing.encode(pieces, stamps, encoder),
             Self::Dispatch(dispatch) => dispatch.encode(pieces, stamps, encoder),
         }

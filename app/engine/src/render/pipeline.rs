@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::mesh::Vertex;
 use shadepad_sketch::model::{Blend, Cull, Draw, Format, Geometry, Topology};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::Stage;
@@ -10,7 +11,6 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites,
 
 use super::geometry;
 use super::gpu::{Gpu, log_driver_time};
-use crate::media::Vertex;
 
 #[derive(Clone)]
 pub(crate) enum Pipeline {

@@ -18,23 +18,24 @@ use crate::media::{Webcam, clear_green_and_blue};
 #[derive(Clone)]
 pub enum StreamSource {
     Audio(Layout, Option<Arc<Clip>>),
-    Video(Arc<VideoInfo>),
+    /// With the number of frames by which it is behind the clock.
+    Video(Arc<VideoInfo>, u32),
     Webcam,
 }
 
 impl StreamSource {
     pub(crate) fn is_gif(&self) -> bool {
-        matches!(self, Self::Video(video) if video.is_gif())
+        matches!(self, Self::Video(video, _) if video.is_gif())
     }
 
     /// The source's value when the sketch's clock is at `seconds`.
     pub fn value(&self, value: MediaValue, seconds: f64) -> f64 {
         match (self, value) {
-            (Self::Video(video), MediaValue::Time) => seconds.rem_euclid(video.seconds()),
-            (Self::Video(video), MediaValue::Duration) => video.seconds(),
-            (Self::Video(video), MediaValue::FrameRate) => video.rate,
-            (Self::Video(video), MediaValue::CurrentFrame) => video.frame_at(seconds) as f64,
-            (Self::Video(video), MediaValue::TotalFrames) => video.frames as f64,
+            (Self::Video(video, _), MediaValue::Time) => seconds.rem_euclid(video.seconds()),
+            (Self::Video(video, _), MediaValue::Duration) => video.seconds(),
+            (Self::Video(video, _), MediaValue::FrameRate) => video.rate,
+            (Self::Video(video, _), MediaValue::CurrentFrame) => video.frame_at(seconds) as f64,
+            (Self::Video(video, _), MediaValue::TotalFrames) => video.frames as f64,
             (Self::Audio(_, Some(clip)), MediaValue::Time) => seconds.clamp(0.0, clip.seconds()),
             (Self::Audio(_, Some(clip)), MediaValue::Duration) => clip.seconds(),
             // The soundtrack and live sources follow the clock.
@@ -59,7 +60,7 @@ impl StreamTexture {
         let video_format = if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
         let ([width, height], format) = match &source {
             StreamSource::Audio(layout, _) => layout.shape(),
-            StreamSource::Video(video) => (video.size, video_format),
+            StreamSource::Video(video, _) => (video.size, video_format),
             StreamSource::Webcam => (Webcam::SIZE, video_format),
         };
         let description =
@@ -67,7 +68,7 @@ impl StreamTexture {
         let texture = Arc::new(Texture::new(gpu, description)?);
         let mut stream_texture = Self { stream, has_mipmaps, source, texture, content: None };
         // A sound shader is given no video frames, and reads a GIF's first.
-        if let StreamSource::Video(video) = &stream_texture.source
+        if let StreamSource::Video(video, _) = &stream_texture.source
             && video.is_gif()
         {
             let mut encoder = gpu.encoder();

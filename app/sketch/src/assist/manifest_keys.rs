@@ -41,6 +41,11 @@ pub(super) const PASS: &[Key] = &[
     ("outputs", "The render targets that the pass draws to", ""),
     ("once", "Runs the pass on frame 0, and when it changes", FLAGS),
     ("repeat", "Runs the pass this many times in a row", ""),
+    (
+        "transition",
+        "A GL Transition that takes the place of the cross-fade where the pass's scene overlaps another",
+        "",
+    ),
     ("sound", "Plays the shader's `mainSound`, even if it also has `mainImage`", FLAGS),
     ("bypass", "Skips the pass: its readers get the image of the pass before", FLAGS),
     ("standalone", "The pass reads no common file, and shares no control", FLAGS),
@@ -64,7 +69,7 @@ pub(super) const TEXTURE: &[Key] = &[
     (
         "builtin",
         "A built-in input",
-        "keyboard audio webcam silence test-pattern noise small-noise blue-noise bayer font stone landscape nothing",
+        "keyboard audio webcam silence test-pattern noise small-noise blue-noise bayer font stone wood rust rock-tiles pebbles lichen organic stars forest landscape nothing",
     ),
     ("stock", "One of Shadertoy's stock files", ""),
     ("kind", "The texture's shape", KINDS),

@@ -139,6 +139,10 @@ fn write_stages(
 }
 
 fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request) -> Result<()> {
+    for choice in &request.overrides.textures {
+        let file = written_path(files::folder_of(&request.source.path), &choice.file)?;
+        add_nested(pass, ["textures", &choice.sampler], file.into());
+    }
     for (sampler, input) in &sketch.inputs {
         // A dialect may have added a pass that prepares the file.
         let is_preparing = |pass: &&Pass| matches!(&input.content, Content::Target(name) if *name == pass.name);
@@ -157,9 +161,9 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
 
 fn file_of(input: &Input) -> Option<&PathBuf> {
     match &input.content {
-        Content::Image(image) => image.files.first(),
-        Content::Stream(Stream::Video { file, .. } | Stream::Audio { file, .. }) => file.as_ref(),
-        Content::Target(_) | Content::Keyboard { .. } => None,
+        Content::Image(image) if image.part.is_none() => image.files.first(),
+        Content::Stream(Stream::Video { file, frames_behind: 0, .. } | Stream::Audio { file, .. }) => file.as_ref(),
+        _ => None,
     }
 }
 

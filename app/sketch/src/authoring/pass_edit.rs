@@ -40,6 +40,8 @@ pub enum PassEdit {
     SetSize(String, PassSize),
     SetFormat(String, Option<Format>),
     SetRepeat(String, u32),
+    /// The GL Transition for where the pass's scene overlaps another. Without one, the two cross-fade.
+    SetTransition(String, Option<PathBuf>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +92,10 @@ impl PassEdit {
             Self::Bypass(pass, is_on) => editing.set(pass, "bypass", is_on.then(|| true.into()))?,
             Self::SetSize(pass, size) => editing.set(pass, "size", size.to_toml())?,
             Self::SetFormat(pass, format) => editing.set(pass, "format", format.map(|it| it.name().into()))?,
+            Self::SetTransition(pass, file) => {
+                let file = file.as_ref().map(|file| written_path(editing.folder, file)).transpose()?;
+                editing.set(pass, "transition", file.map(Value::from))?;
+            }
             Self::SetRepeat(pass, times) => {
                 editing.set(pass, "once", None)?;
                 editing.set(pass, "repeat", (*times > 1).then(|| i64::from(*times).into()))?;

@@ -2,6 +2,8 @@
 
 mod recorder;
 mod state;
+mod suspects;
 
 pub use self::recorder::Recorder;
 pub use self::state::Controls;
+pub use self::suspects::Suspects;

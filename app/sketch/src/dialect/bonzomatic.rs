@@ -33,6 +33,18 @@ const STOCK: [(&str, Generated); 6] = [
 /// The number of images in `computeTex`, and in `computeTexBack`.
 const COMPUTE_IMAGES: u32 = 3;
 
+const IMAGE_WRITES: [&str; 9] = [
+    "imageStore",
+    "imageAtomicAdd",
+    "imageAtomicMin",
+    "imageAtomicMax",
+    "imageAtomicAnd",
+    "imageAtomicOr",
+    "imageAtomicXor",
+    "imageAtomicExchange",
+    "imageAtomicCompSwap",
+];
+
 /// Moves what the last frame stored in one image of `computeTex` to `computeTexBack`, and clears it for this frame.
 const HAND_BACK: &str = "#version 430
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -63,7 +75,7 @@ pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Resu
         configure(&mut sketch, &Document::parse(&config, 0..config.text.len())?, &clues, folder);
     }
     // An event's template declares the images for every shader, and most never touch them.
-    if clues.mentions("computeTex") && clues.mentions("imageStore") {
+    if clues.mentions("computeTex") && IMAGE_WRITES.iter().any(|name| clues.mentions(name)) {
         sketch.passes.extend((0..COMPUTE_IMAGES).map(hand_back));
     }
 

@@ -8,11 +8,13 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::fitting::{self, Upstream};
+use super::glslviewer::CUBE_MAP;
+use super::parts;
 use crate::error::{Error, Result};
 use crate::model::manifest::PassEntry;
 use crate::model::{
-    Content, Draw, Format, Formula, Geometry, Input, Pass, Schedule, Sketch, Stream, Topology, Work, is_user_defined,
-    nested_name,
+    Camera, Content, Draw, Format, Formula, Geometry, Input, Pass, Schedule, Sketch, Stream, Topology, Work,
+    is_user_defined, nested_name,
 };
 
 pub(super) struct Embedded {
@@ -53,13 +55,16 @@ impl Embedding<'_> {
         let Pass { name, schedule, .. } = self.native.clone();
         passes[main] = Pass { name, schedule, part_of: None, work: Work::Draw(draw), ..passes[main].clone() };
         self.adopt_controls();
+        if self.own.camera != Camera::default() {
+            (self.sketch.camera, self.sketch.navigation) = (self.own.camera, self.own.navigation);
+        }
         self.sketch.warnings.append(&mut self.own.warnings);
         Ok(Embedded { passes, is_opaque })
     }
 
     /// Removes the pass with which a dialect shows a target without its alpha, and returns that target.
     fn take_opaque_copy(&mut self) -> Option<String> {
-        let is_copy = |pass: &mut Pass| !is_user_defined(&pass.name) && !pass.inputs.is_empty();
+        let is_copy = |pass: &mut Pass| pass.name == parts::OPAQUE_COPY;
         let copy = self.own.passes.pop_if(is_copy)?;
         self.own.targets.shift_remove(Sketch::SCREEN);
         copy.inputs.into_values().find_map(|it| if let Content::Target(name) = it.content { Some(name) } else { None })
@@ -72,7 +77,7 @@ impl Embedding<'_> {
             return Err(Error::new(format!("this shader draws to {} targets", own.outputs.len()))
                 .hint("name each of them in `outputs`"));
         }
-        draw.geometry = own.geometry.clone();
+        (draw.geometry, draw.placement, draw.material) = (own.geometry.clone(), own.placement, own.material);
         if own.geometry == Geometry::Fullscreen {
             // The manifest's mesh is drawn by an earlier pass of the shader's.
             (draw.depth, draw.topology) = (None, Topology::default());
@@ -143,11 +148,14 @@ impl Embedding<'_> {
 
     /// Makes one of the shader's passes a part of the manifest's pass.
     fn adopt(&self, pass: &mut Pass, targets: &BTreeMap<String, String>) {
-        let (native, is_users) = (&self.native, is_user_defined(&pass.name));
+        let native = &self.native;
+        let is_users = pass.sources().any(|source| is_user_defined(&source.name));
         if is_users {
             let mut inputs = self.own.inputs.clone();
             inputs.append(&mut pass.inputs);
-            inputs.retain(|name, _| !self.sketch.inputs.contains_key(name) && !self.sketch.targets.contains_key(name));
+            let is_bound =
+                |name: &String| self.sketch.inputs.contains_key(name) || self.sketch.targets.contains_key(name);
+            inputs.retain(|name, _| name == CUBE_MAP || !is_bound(name));
             for name in targets.keys() {
                 inputs.entry(name.clone()).or_insert_with(|| Input::target(name));
             }
@@ -160,6 +168,11 @@ impl Embedding<'_> {
         let draw = if let Work::Draw(draw) = &mut pass.work { Some(draw) } else { None };
         for name in read.chain(draw.into_iter().flat_map(|draw| draw.outputs.iter_mut().chain(&mut draw.depth))) {
             *name = targets.get(name).unwrap_or(name).clone();
+        }
+        for (name, input) in &mut pass.inputs {
+            if let Some(bound) = native.inputs.get(name).or(self.sketch.inputs.get(name)).filter(|_| name == CUBE_MAP) {
+                *input = bound.clone();
+            }
         }
         if is_users {
             pass.inputs.extend(native.inputs.clone());

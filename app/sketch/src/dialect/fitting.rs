@@ -7,6 +7,7 @@ use crate::model::{Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Wo
 
 /// The sampler of that pass. Values files refer to it by this name.
 const UNSCALED: &str = "picture";
+const SOURCE_NAME: &str = "<image scaling>";
 const TOP_DOWN: &str = "SHADEPAD_TOP_DOWN";
 
 /// The order of the rows in which a filter expects its input.
@@ -22,7 +23,7 @@ pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str, rows: Rows) {
     let fitted = format!("<fitted {name}>");
     let image = std::mem::replace(input, Input::target(&fitted));
 
-    let shader = Shader::new(Stage::Fragment, Source::new("<image scaling>", include_str!("fit.glsl")));
+    let shader = Shader::new(Stage::Fragment, Source::new(SOURCE_NAME, include_str!("fit.glsl")));
     let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
     pass.schedule = Schedule::Once;
     pass.feed([("RENDERSIZE", Feed::Resolution)]);
@@ -62,4 +63,9 @@ pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, u
 /// Whether the pass turns its image over, so that a filter needs it even for a render target of the right size.
 pub(super) fn flips(fitting: &Pass) -> bool {
     fitting.options.defines.iter().any(|(name, _)| name == TOP_DOWN)
+}
+
+/// Whether a pass is one that scales a filter's input.
+pub(super) fn is_fitting(pass: &Pass) -> bool {
+    pass.sources().any(|source| source.name == SOURCE_NAME)
 }

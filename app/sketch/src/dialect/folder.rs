@@ -10,19 +10,20 @@ use toml::{Spanned, Value};
 use wgpu_types::TextureSampleType;
 
 use super::embedded::{Embedded, Embedding, is_first_to_draw};
-use super::fitting::Upstream;
+use super::fitting::{self, Upstream};
 use super::shadertoy::{self, PassKind};
 use super::uniforms::{FILTER_INPUTS, PREVIOUS};
-use super::{glsl, parts, single_file};
+use super::{glsl, parts, single_file, transition};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
+use crate::mesh;
 use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, REPEAT_LIMIT, TextureEntry, Textures};
 use crate::model::{
     Content, DefaultSite, Dialect, Draw, Format, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream,
     Target, Topology, Work, control_prefix, is_user_defined,
 };
 use crate::places::Places;
-use crate::request::{Request, SketchSource};
+use crate::request::{Request, SketchSource, TextureChoice};
 
 pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf> {
     let path = files::resolve(folder, manifest::FILE_NAME);
@@ -201,9 +202,12 @@ impl Reader<'_> {
             self.sketch.add_target(depth);
         }
         let default_clear = (is_new && geometry != Geometry::Fullscreen).then_some(Draw::BLACK);
-        let is_point_cloud = matches!(&geometry, Geometry::Mesh(Mesh::File(path)) if files::is_point_cloud(path));
+        let is_point_cloud =
+            matches!(&geometry, Geometry::Mesh(Mesh::File(path)) if mesh::is_point_cloud(path, self.files));
         Ok(Draw {
             tile: None,
+            placement: None,
+            material: None,
             outputs,
             depth: depth_name,
             geometry,
@@ -253,6 +257,7 @@ impl Reader<'_> {
             Some(file) => self.as_own_sketch(entry, &pass).map_err(|error| error.at(self.place(file)))?,
             None => None,
         };
+        let transition = entry.transition.as_ref().map(|file| self.transition(file, &pass)).transpose()?;
         let is_isf = matches!(own, Some((_, Dialect::Isf)));
         if entry.standalone || is_isf {
             pass.control_prefix = Some(control_prefix(&pass.name));
@@ -277,14 +282,21 @@ impl Reader<'_> {
             self.is_screen_opaque = is_opaque;
         }
         if is_in_frame {
-            let is_filter = passes.iter().any(|pass| !is_user_defined(&pass.name));
+            let is_filter = passes.iter().any(fitting::is_fitting);
             self.upstream = Upstream { has_image: true, is_isf, has_filter: self.upstream.has_filter || is_filter };
         }
-        for mut pass in passes {
+        let [before, after] = transition.map_or([None, None], |passes| passes.map(Some));
+        for mut pass in before.into_iter().chain(passes).chain(after) {
             pass.feeds.extend(self.manifest.feeds.clone());
             self.sketch.passes.push(pass);
         }
         Ok(())
+    }
+
+    fn transition(&mut self, file: &Spanned<String>, scene: &Pass) -> Result<[Pass; 2]> {
+        let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
+        let passes = source.and_then(|source| transition::scenes::around(scene, source, &mut self.sketch));
+        passes.map_err(|error| error.at(self.place(file)))
     }
 
     /// The entry as plain GLSL, or as Shadertoy's if it has one of the site's entry points.
@@ -334,7 +346,16 @@ impl Reader<'_> {
             return Ok(first.map(|project| (project, Dialect::Shadertoy)));
         }
         let Some(dialect) = self.other_dialect(entry, native, &fragment) else { return Ok(None) };
-        let request = SketchSource { dialect: Some(dialect), ..source }.into();
+        let mut request = Request::from(SketchSource { dialect: Some(dialect), ..source });
+        // Macros and an environment map can decide which passes the shader has.
+        request.overrides.defines.extend(defines(entry).chain(self.request.overrides.defines.iter().cloned()));
+        if [&entry.textures, &self.manifest.textures].iter().any(|it| it.contains_key(super::CUBE_MAP)) {
+            request.overrides.textures.push(TextureChoice {
+                pass: None,
+                sampler: super::CUBE_MAP.into(),
+                file: PathBuf::new(),
+            });
+        }
         Ok(Some((single_file::read(fragment, &request, self.files)?, dialect)))
     }
 

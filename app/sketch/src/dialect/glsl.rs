@@ -8,7 +8,8 @@ use super::clues::Clues;
 use super::{parts, uniforms};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Draw, Feed, Geometry, Mesh, Pass, Shape, Sketch, Target, Topology, Work};
+use crate::mesh;
+use crate::model::{Draw, Feed, Geometry, Input, Layout, Mesh, Pass, Shape, Sketch, Target, Topology, Work};
 use crate::request::Request;
 
 const TRANSFORMS: [&str; 4] = ["u_modelMatrix", "u_viewMatrix", "u_projectionMatrix", "u_modelViewProjectionMatrix"];
@@ -38,6 +39,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
             return Err(Error::in_file(path, "is neither an image, a mesh nor a vertex shader"));
         }
     }
+    images.extend(request.source.has_audio_input.then(|| Input::audio(Layout::Glslviewer, None)));
     // Without a mesh the vertex shader draws a quad, which must fill the image.
     let clues = vertex.as_ref().filter(|_| mesh.is_none()).map(|vertex| Clues::new(&vertex.text));
     let identities = clues.iter().flat_map(|clues| TRANSFORMS.into_iter().filter(|name| clues.mentions(name)));
@@ -48,7 +50,11 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
 
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
     shaders.push(Shader::new(Stage::Fragment, fragment));
+    let is_point_cloud = matches!(&mesh, Some(Mesh::File(path)) if mesh::is_point_cloud(path, files));
     let mut sketch = drawing(&request.source.path, shaders, mesh);
+    if let (Work::Draw(draw), true) = (&mut sketch.passes[0].work, is_point_cloud) {
+        draw.topology = Topology::Points;
+    }
     sketch.passes[0].feed(identities);
     sketch.inputs.extend(images.into_iter().enumerate().map(|(index, input)| (format!("u_tex{index}"), input)));
     Ok(sketch)
@@ -67,9 +73,6 @@ fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
     let mut draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
     let depth = mesh.is_some().then(|| Target::new(Sketch::SCREEN).depth());
     draw.depth = depth.as_ref().map(|depth| depth.name.clone());
-    if matches!(&mesh, Some(Mesh::File(path)) if files::is_point_cloud(path)) {
-        draw.topology = Topology::Points;
-    }
     if shaders.iter().any(|shader| shader.stage == Stage::Vertex) {
         draw.geometry = Geometry::Mesh(mesh.unwrap_or(Mesh::Shape(Shape::Quad)));
     }

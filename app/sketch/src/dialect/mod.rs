@@ -30,13 +30,14 @@ use std::path::Path;
 use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 use self::clues::Clues;
+pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
 pub(crate) use self::parts::is_vertex;
 pub(crate) use self::single_file::dialect_of;
 pub use self::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Content, Draw, Input, Pass, Sketch, Stream, Work, is_user_defined};
+use crate::model::{Content, Draw, Feed, Input, Pass, Sketch, Stream, Work, is_user_defined};
 use crate::request::{Dialect, Request, SketchSource};
 
 /// Makes the fragment shader the main file, wherever it stands among its companions.
@@ -223,11 +224,14 @@ fn make_transparent(sketch: &mut Sketch) {
     }
 }
 
-/// What a dialect's own vertex shader gives a varying, as GLSL in terms of `uv` and Shadertoy's uniforms.
-pub fn stock_varying(name: &str) -> Option<&'static str> {
+/// What a dialect's own vertex shader gives a varying, as GLSL. `uv` is the name of the texture coordinates, and `vec2`
+/// gives the first two components of a feed.
+pub fn stock_varying(name: &str, uv: &str, mut vec2: impl FnMut(&Feed) -> Option<String>) -> Option<String> {
     match name {
-        "isf_FragNormCoord" => Some("uv"),
-        "surfacePosition" => Some("(uv - 0.5) * vec2(iResolution.x / iResolution.y, 1.0)"),
+        "isf_FragNormCoord" => Some(uv.into()),
+        "surfacePosition" => {
+            Some(format!("{} + ({uv} - 0.5) * {}", vec2(&Feed::CameraTarget)?, vec2(&Feed::ViewSize)?))
+        }
         _ => None,
     }
 }

@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{Draw, Feed, Filter, Format, Generated, Input, Layout, Pass, Sampling, Sketch, Target, Work, Wrap};
 
+pub(super) const OPAQUE_COPY: &str = "<show>";
+
 const SHOW: &str = "uniform sampler2D picture;
 void main() {
     gl_FragColor = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
@@ -18,7 +20,7 @@ void main() {
 }
 ";
 
-const BYPASS: &str = "uniform sampler2D u_previous;
+const COPY: &str = "uniform sampler2D u_previous;
 uniform vec2 u_resolution;
 void main() {
     gl_FragColor = texelFetch(u_previous, ivec2(gl_FragCoord.xy * vec2(textureSize(u_previous, 0)) / u_resolution), 0);
@@ -81,19 +83,30 @@ pub(crate) fn target(name: impl Into<String>, format: Format) -> Target {
 
 /// Takes the place of a pass that is bypassed, so that whatever reads its target gets the image before it.
 pub(crate) fn bypass(name: String, target: &str, has_previous: bool) -> Pass {
-    let shader = Shader::new(Stage::Fragment, Source::new("<bypass>", BYPASS));
+    let input = if has_previous { Input::target(Target::PREVIOUS) } else { Input::generated(Generated::Nothing) };
+    copy(name, input, target)
+}
+
+/// A pass that stretches `input` over `target`.
+pub(super) fn copy(name: String, input: Input, target: &str) -> Pass {
+    let shader = Shader::new(Stage::Fragment, Source::new("<copy>", COPY));
     let mut pass = Pass::new(name, vec![shader], Work::Draw(Draw::over(target)));
     pass.feed([("u_resolution", Feed::Resolution)]);
-    let input = if has_previous { Input::target(Target::PREVIOUS) } else { Input::generated(Generated::Nothing) };
     pass.inputs.insert(PREVIOUS.into(), input);
     pass.chained_inputs = &[PREVIOUS];
     pass
 }
 
+/// A pass that fills `target` with zeros.
+pub(super) fn clear(target: &str) -> Pass {
+    let shader = Shader::new(Stage::Fragment, Source::new("<clear>", "void main() { gl_FragColor = vec4(0.0); }\n"));
+    Pass::new(format!("<clear {target}>"), vec![shader], Work::Draw(Draw::over(target)))
+}
+
 /// Ends a sketch with an opaque copy of a target, for hosts whose canvas ignores the alpha that feedback keeps.
 pub(crate) fn show_opaque(sketch: &mut Sketch, target: &str) {
     let shader = Shader::new(Stage::Fragment, Source::new("<opaque copy>", SHOW));
-    let mut pass = Pass::new("<show>", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
+    let mut pass = Pass::new(OPAQUE_COPY, vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
     pass.inputs.insert("picture".into(), Input::target(target));
     sketch.passes.push(pass);
     let mut screen = Target::new(Sketch::SCREEN);

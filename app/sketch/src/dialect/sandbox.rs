@@ -6,18 +6,18 @@ use super::clues::Clues;
 use super::glsl;
 use crate::error::Result;
 use crate::files::Files;
-use crate::model::{Feed, Filter, Format, Formula, Geometry, Input, Sampling, Sketch, Work, Wrap};
+use crate::model::{Camera, Feed, Filter, Format, Geometry, Input, Navigation, Sampling, Sketch, Work, Wrap};
 use crate::request::Request;
 
 pub(crate) const FEEDS: [(&str, Feed); 3] =
     [("time", Feed::Time), ("resolution", Feed::Resolution), ("mouse", Feed::PointerShareCentred)];
 
-/// The surface is centred on zero and one unit tall.
+/// The surface is what the camera sees of the xy plane. At first it is centred on zero and one unit tall.
 const SURFACE: &str = "attribute vec4 shadepad_position;
-uniform vec2 shadepad_surface;
+uniform vec2 shadepad_surface, shadepad_centre;
 varying vec2 surfacePosition;
 void main() {
-    surfacePosition = 0.5 * shadepad_position.xy * shadepad_surface;
+    surfacePosition = shadepad_centre + 0.5 * shadepad_position.xy * shadepad_surface;
     gl_Position = shadepad_position;
 }
 ";
@@ -36,13 +36,20 @@ fn has_surface(clues: &Clues) -> bool {
 pub(crate) fn read(source: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let clues = Clues::new(&source.text);
     let has_surface = has_surface(&clues);
+    let has_size = clues.has_uniform("vec2", "surfaceSize");
     let has_feedback = clues.has_uniform("sampler2D", "backbuffer");
     let mut sketch = glsl::read(source, request, files)?;
 
-    let surface = Feed::Formulas(vec![Formula::Width.over(Formula::Height), Formula::Number(1.0)]);
+    if has_surface || has_size {
+        (sketch.camera, sketch.navigation) = (Camera::FLAT, Navigation::Flat);
+    }
     for pass in &mut sketch.passes {
         pass.feed(FEEDS);
-        pass.feed([("surfaceSize", surface.clone()), ("shadepad_surface", surface.clone())]);
+        pass.feed([
+            ("surfaceSize", Feed::ViewSize),
+            ("shadepad_surface", Feed::ViewSize),
+            ("shadepad_centre", Feed::CameraTarget),
+        ]);
         if let Work::Draw(draw) = &mut pass.work
             && has_surface
             && draw.geometry == Geometry::Fullscreen

@@ -2,6 +2,7 @@
 
 pub mod built_in;
 mod kinds;
+pub mod lygia;
 mod paths;
 mod record;
 mod writing;
@@ -13,9 +14,7 @@ use std::sync::Arc;
 
 use shaderc_core::{Includes, Source};
 
-pub use self::kinds::{
-    AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_point_cloud, is_video,
-};
+pub use self::kinds::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS, is_audio, is_image, is_mesh, is_video};
 pub use self::paths::{absolute, extension, folder_of, identity, is_folder, normalised, relative, resolve, stem};
 use self::record::FileRecord;
 pub use self::record::{Dependencies, Stamp, all_unchanged, digest};
@@ -172,12 +171,17 @@ impl Includes for Files {
     fn read(&mut self, path: &str, from: &str) -> Result<Source, String> {
         let including = self.paths.get(from).cloned().unwrap_or_else(|| from.into());
         let link_target = if including.is_symlink() { including.canonicalize().ok() } else { None };
+        let lygia = lygia::owns(path).then(|| lygia::find(&including, &self.include_folders));
         let mut folders: Vec<PathBuf> =
             [including].iter().chain(&link_target).map(|file| folder_of(file).into()).collect();
         folders.extend(self.include_folders.iter().cloned());
         folders.push(built_in::ROOT.into());
-        let found = folders.iter().map(|folder| resolve(folder, path)).find(|candidate| self.exists(candidate));
-        let found = found.ok_or("it is not beside this file, in an `-I` folder or in the built-in library")?;
+        let in_lygia = lygia.iter().flatten().map(|copy| lygia::file(copy, path));
+        let found = folders.iter().map(|folder| resolve(folder, path)).chain(in_lygia).find(|it| self.exists(it));
+        let found = found.ok_or(match lygia {
+            Some(None) => lygia::ADVICE,
+            _ => "it is not beside this file, in an `-I` folder or in the built-in library",
+        })?;
         let source = self.source(&found).map_err(|error| error.message().to_owned())?;
         Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))
     }

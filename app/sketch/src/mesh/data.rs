@@ -1,6 +1,10 @@
 //! A triangle mesh in memory, and the normals and tangents that are computed for it.
 
+use std::ops::Range;
+
 use glam::{Mat4, Vec2, Vec3};
+
+use crate::model::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -26,8 +30,27 @@ pub struct MeshData {
     pub indices: Vec<u32>,
     /// The transform that takes a file's mesh, whatever its units, into the unit sphere.
     pub fit: Mat4,
+    pub outline: Outline,
+}
+
+/// What is known of a mesh besides its vertices.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// The least and the greatest corner of its bounding box.
+    pub bounds: [Vec3; 2],
     /// Whether each index is a point of its own.
     pub is_point_cloud: bool,
+    /// Together they cover all indices, unless the file's format has no materials.
+    pub materials: Vec<Material>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Material {
+    pub name: String,
+    pub color: Option<[f32; 4]>,
+    pub image: Option<Image>,
+    /// The part of the mesh's indices that has this material.
+    pub indices: Range<u32>,
 }
 
 impl MeshData {
@@ -37,7 +60,15 @@ impl MeshData {
         self.vertices.extend(vertices);
     }
 
-    /// Checks a mesh from a file, and sets its `fit`.
+    /// Gives a material to all that has been appended since the last one.
+    pub(super) fn assign(&mut self, material: Material) {
+        let indices = self.outline.materials.last().map_or(0, |last| last.indices.end)..self.indices.len() as u32;
+        if !indices.is_empty() {
+            self.outline.materials.push(Material { indices, ..material });
+        }
+    }
+
+    /// Checks a mesh from a file, and sets its bounds and its `fit`.
     pub(super) fn fitted(mut self) -> Result<Self, String> {
         let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
         if self.indices.is_empty() {
@@ -46,16 +77,18 @@ impl MeshData {
         if !positions().all(Vec3::is_finite) {
             return Err("a position is not a finite number".into());
         }
-        let centre = positions().fold(Vec3::MAX, Vec3::min).midpoint(positions().fold(Vec3::MIN, Vec3::max));
+        let bounds = [positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max)];
+        let centre = bounds[0].midpoint(bounds[1]);
         let radius = positions().map(|position| position.distance(centre)).fold(f32::MIN_POSITIVE, f32::max);
         self.fit = Mat4::from_scale(Vec3::splat(radius.recip())) * Mat4::from_translation(-centre);
+        self.outline.bounds = bounds;
         Ok(self)
     }
 
     /// Computes the normals that are missing, and all tangents.
     pub(super) fn compute_tangent_frames(&mut self) {
         let mut sums = vec![[Vec3::ZERO; 3]; self.vertices.len()];
-        let triangles = if self.is_point_cloud { &[] } else { &self.indices[..] };
+        let triangles = if self.outline.is_point_cloud { &[] } else { &self.indices[..] };
         for triangle in triangles.chunks_exact(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
             let [p, q] = [b, c].map(|vertex| Vec3::from(vertex.position) - Vec3::from(a.position));

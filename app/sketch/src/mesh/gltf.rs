@@ -1,71 +1,101 @@
-//! Reads the triangles of a glTF file. Only geometry is read, so an unsupported material or animation does no harm.
+//! Reads the triangles of a glTF file. Of its materials only the base colour is read, so extensions do no harm.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
+use crate::files::{self, Files};
 use glam::{Mat3, Mat4, Vec3};
 use gltf::accessor::{DataType, Item, Iter};
-use gltf::json::validation::Checked;
+use gltf::buffer::Source;
+use gltf::json::{self, validation::Checked};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Gltf, Primitive, Semantic};
-use shadepad_sketch::files::{self, Files};
 
-use super::mesh::{MeshData, Vertex};
+use super::data::{Material, MeshData, Vertex};
+use super::neighbours;
+use crate::model::{Image, ImagePart};
 
 /// glTF can repeat a mesh without end, so a small file may ask for more than memory holds.
 const TRIANGLE_LIMIT: usize = 20_000_000;
+const PRIMITIVE_LIMIT: usize = 1_000_000;
 
 /// All triangles of the default scene, where its nodes put them; without a scene, those of all meshes.
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshData, String> {
+    let (root, mut blob) = parse(bytes)?;
+    let materials = Vec::from_iter(root.materials.iter().map(|material| base_color(material, &root, path)));
+    let document = geometry_of(root)?;
+    let buffers = document.buffers().map(|buffer| load(buffer.source(), &mut blob, path, files));
+    let buffers = buffers.collect::<Result<Vec<_>, _>>()?;
+
+    let mut parts = Vec::new();
+    for (mesh, transform) in placed_meshes(&document)? {
+        parts.extend(mesh.primitives().map(|primitive| (primitive.material().index(), primitive, transform)));
+        if parts.len() > PRIMITIVE_LIMIT {
+            return Err(format!("it has more than {PRIMITIVE_LIMIT} primitives"));
+        }
+    }
+    parts.sort_by_key(|(material, ..)| *material);
+    let mut data = MeshData::default();
+    for parts in parts.chunk_by(|a, b| a.0 == b.0) {
+        for (_, primitive, transform) in parts {
+            append(&mut data, primitive, &buffers, *transform)?;
+        }
+        data.assign(parts[0].0.and_then(|index| materials.get(index)).cloned().unwrap_or_default());
+    }
+    Ok(data)
+}
+
+/// The encoded bytes of one of the file's images.
+pub(super) fn image(bytes: &[u8], index: usize, path: &Path, files: &mut Files) -> Result<Vec<u8>, String> {
+    let (root, mut blob) = parse(bytes)?;
+    let image = root.images.get(index).ok_or("there is no such image")?;
+    let Some(view) = image.buffer_view.and_then(|view| root.get(view)) else {
+        return load(Source::Uri(image.uri.as_deref().ok_or("it names no file")?), &mut blob, path, files);
+    };
+    let uri = root.get(view.buffer).ok_or("there is no such buffer")?.uri.as_deref();
+    let buffer = load(uri.map_or(Source::Bin, Source::Uri), &mut blob, path, files)?;
+    let bytes = buffer.get(view.byte_offset.map_or(0, |offset| offset.0 as usize)..);
+    Ok(bytes.and_then(|rest| rest.get(..view.byte_length.0 as usize)).ok_or("it lies outside its buffer")?.into())
+}
+
+/// The file's JSON, and the binary chunk of a `.glb`.
+fn parse(bytes: &[u8]) -> Result<(json::Root, Option<Vec<u8>>), String> {
     let gltf = if bytes.starts_with(b"glTF") {
         Gltf::from_slice_without_validation(bytes)
     } else {
         Gltf::from_slice_without_validation(files::decode(bytes).as_bytes())
     };
-    let Gltf { document, mut blob } = gltf.map_err(|error| error.to_string())?;
-    let document = geometry_of(document.into_json())?;
-    let buffer = |buffer: gltf::Buffer| match buffer.source() {
-        gltf::buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
-            files.bytes(&buffer_file(path, uri)?).map_err(|error| error.message().to_owned())
-        }
-        source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), &mut blob)
-            .map(|data| data.0)
-            .map_err(|error| error.to_string()),
-    };
-    let buffers = document.buffers().map(buffer).collect::<Result<Vec<_>, _>>()?;
-
-    let mut data = MeshData::default();
-    for (mesh, transform) in placed_meshes(&document)? {
-        mesh.primitives().try_for_each(|primitive| append(&mut data, &primitive, &buffers, transform))?;
-    }
-    Ok(data)
+    gltf.map(|Gltf { document, blob }| (document.into_json(), blob)).map_err(|error| error.to_string())
 }
 
-/// A buffer's bytes become vertices, which a shader can draw, so a model must not reach files outside its own folder.
-fn buffer_file(model: &Path, uri: &str) -> Result<PathBuf, String> {
-    let outside = || format!("its buffer `{}` lies outside its folder", uri.escape_debug());
-    let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
-    if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Err(outside());
+fn load(source: Source, blob: &mut Option<Vec<u8>>, model: &Path, files: &mut Files) -> Result<Vec<u8>, String> {
+    match source {
+        Source::Uri(uri) if !uri.starts_with("data:") => {
+            let file = neighbours::within_folder(model, &urlencoding::decode(uri).unwrap_or(uri.into()));
+            let file = file.ok_or_else(|| format!("its buffer `{}` lies outside its folder", uri.escape_debug()))?;
+            files.bytes(&file).map_err(|error| error.message().to_owned())
+        }
+        source => gltf::buffer::Data::from_source_and_blob(source, Some(Path::new("")), blob)
+            .map(|data| data.0)
+            .map_err(|error| error.to_string()),
     }
-    let folder = files::folder_of(model);
-    let file = files::resolve(folder, &name);
-    // A link could lead outside too.
-    if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.join(".").canonicalize())
-        && !file.starts_with(folder)
-    {
-        return Err(outside());
-    }
-    Ok(file)
+}
+
+fn base_color(material: &json::Material, root: &json::Root, path: &Path) -> Material {
+    let model = &material.pbr_metallic_roughness;
+    let texture = model.base_color_texture.as_ref().and_then(|info| root.get(info.index));
+    let part = texture.map(|it| it.source.value()).filter(|&index| index < root.images.len()).map(ImagePart::OfModel);
+    let image = part.map(|part| Image { files: vec![path.into()], part: Some(part), ..Image::default() });
+    Material { color: Some(model.base_color_factor.0), image, ..Material::default() }
 }
 
 /// Validates what is left without materials, animation and custom attributes, which often need extensions.
-fn geometry_of(mut root: gltf::json::Root) -> Result<Document, String> {
+fn geometry_of(mut root: json::Root) -> Result<Document, String> {
     let is_compression = |name: &&String| name.ends_with("_mesh_compression") || name.ends_with("_meshopt_compression");
     if let Some(name) = root.extensions_required.iter().find(is_compression) {
         return Err(format!("it is compressed with {name}; export it without compression"));
     }
     root.extensions_required.clear();
-    root.materials.clear();
+    root.materials.fill(json::Material::default());
     root.textures.clear();
     root.images.clear();
     root.samplers.clear();
@@ -73,7 +103,7 @@ fn geometry_of(mut root: gltf::json::Root) -> Result<Document, String> {
     for mesh in &mut root.meshes {
         mesh.primitives.retain(|primitive| primitive.attributes.contains_key(&Checked::Valid(Semantic::Positions)));
         for primitive in &mut mesh.primitives {
-            primitive.material = None;
+            primitive.material.take_if(|index| index.value() >= root.materials.len());
             primitive.attributes.retain(|semantic, _| *semantic != Checked::Invalid);
         }
     }

@@ -1,96 +1,113 @@
-//! The triangles of a Wavefront OBJ file. Only geometry is read, so no other file that it names is opened.
+//! The triangles of a Wavefront OBJ file. Its faces are grouped by their materials.
 
 use std::path::Path;
 
+use crate::files::{self, Files};
 use glam::Vec3;
-use shadepad_sketch::files;
 
-use super::mesh::{MeshData, Vertex};
+use indexmap::IndexSet;
 
-pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
+use super::data::{MeshData, Vertex};
+use super::mtl;
+use super::polygon::triangulate;
+
+pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<MeshData, String> {
     // The crate's own triangulation is a fan, which covers the notches of a concave face.
     let options = tobj::LoadOptions { single_index: true, triangulate: false, ignore_points: true, ignore_lines: true };
     let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
-    let geometry = geometry_of(&files::decode(bytes));
-    let (models, _) =
+    let Statements { geometry, libraries, materials } = Statements::of(&files::decode(bytes));
+    let (mut models, _) =
         tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials).map_err(|it| it.to_string())?;
 
-    let mut data = MeshData::default();
-    for tobj::Model { mesh, .. } in models {
-        let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
-        for (vertex, normal) in vertices.iter_mut().zip(mesh.normals.as_chunks().0) {
-            vertex.normal = *normal;
+    let (mut data, known) = (MeshData::default(), mtl::read(&libraries, path, files));
+    models.sort_by(|a, b| a.name.cmp(&b.name));
+    for models in models.chunk_by(|a, b| a.name == b.name) {
+        for model in models {
+            append(&mut data, &model.mesh);
         }
-        for (vertex, texcoord) in vertices.iter_mut().zip(mesh.texcoords.as_chunks().0) {
-            vertex.texcoord = *texcoord;
-        }
-        for (vertex, color) in vertices.iter_mut().zip(mesh.vertex_color.chunks_exact(3)) {
-            vertex.color[..3].copy_from_slice(color);
-        }
-        let (mut indices, mut rest) = (Vec::new(), &mesh.indices[..]);
-        for &corners in &mesh.face_arities {
-            let face;
-            (face, rest) = rest.split_at(corners as usize);
-            let positions = Vec::from_iter(face.iter().map(|&index| Vec3::from(vertices[index as usize].position)));
-            indices.extend(triangulate(&positions).into_iter().flatten().map(|corner| face[corner]));
-        }
-        // A mesh of triangles alone has no arities.
-        indices.extend(rest);
-        data.append(vertices, indices);
+        let name = models[0].name.parse().ok().and_then(|index| materials.get_index(index));
+        data.assign(known.iter().find(|material| Some(&material.name) == name).cloned().unwrap_or_default());
     }
     Ok(data)
 }
 
-/// The statements that describe faces, one on each line and without comments. The crate would refuse nameless
-/// materials, and take a polyline for a face.
-fn geometry_of(text: &str) -> String {
-    let (mut geometry, mut statement, mut attributes) = (String::new(), String::new(), None);
-    for line in text.lines().flat_map(|line| line.split('\r')).chain([""]) {
-        let line = line.split('#').next().unwrap_or_default().trim_end();
-        statement += line.trim_end_matches('\\');
-        statement.push(' ');
-        let mut words = statement.split_whitespace();
-        let keyword = words.next().unwrap_or_default();
-        // After `mtllib`, a backslash is the end of a Windows path.
-        if line.ends_with('\\') && keyword != "mtllib" {
-            continue;
-        }
-        if keyword == "f" {
-            // Within a group, the crate loses track of attributes that only some faces have.
-            let mut indices = words.next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
-            let own = [indices.next(), indices.next()].map(|given| given == Some(true));
-            if attributes.replace(own) != Some(own) {
-                geometry += "g\n";
-            }
-        }
-        if matches!(keyword, "v" | "vt" | "vn" | "f" | "o" | "g") {
-            geometry.extend([statement.trim(), "\n"]);
-        }
-        statement.clear();
+fn append(data: &mut MeshData, mesh: &tobj::Mesh) {
+    let mut vertices: Vec<_> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).map(Vertex::at).collect();
+    for (vertex, normal) in vertices.iter_mut().zip(mesh.normals.as_chunks().0) {
+        vertex.normal = *normal;
     }
-    geometry
+    for (vertex, texcoord) in vertices.iter_mut().zip(mesh.texcoords.as_chunks().0) {
+        vertex.texcoord = *texcoord;
+    }
+    for (vertex, color) in vertices.iter_mut().zip(mesh.vertex_color.chunks_exact(3)) {
+        vertex.color[..3].copy_from_slice(color);
+    }
+    let (mut indices, mut rest) = (Vec::new(), &mesh.indices[..]);
+    for &corners in &mesh.face_arities {
+        let face;
+        (face, rest) = rest.split_at(corners as usize);
+        let positions = Vec::from_iter(face.iter().map(|&index| Vec3::from(vertices[index as usize].position)));
+        indices.extend(triangulate(&positions).into_iter().flatten().map(|corner| face[corner]));
+    }
+    // A mesh of triangles alone has no arities.
+    indices.extend(rest);
+    data.append(vertices, indices);
 }
 
-/// Triangles of a polygon's corners, which face the same way as it does.
-pub(super) fn triangulate(polygon: &[Vec3]) -> Vec<[usize; 3]> {
-    let fan = Vec::from_iter((2..polygon.len()).map(|corner| [0, corner - 1, corner]));
-    let offset = |corner: usize| polygon[corner] - polygon[0];
-    let area = |[a, b, c]: [usize; 3]| (offset(b) - offset(a)).cross(offset(c) - offset(a));
-    let Some(normal) = fan.iter().copied().map(area).sum::<Vec3>().try_normalize() else { return fan };
-    // If none of its triangles is turned over, the fan covers exactly the polygon.
-    if fan.iter().all(|&triangle| area(triangle).dot(normal) >= 0.0) {
-        return fan;
+#[derive(Default)]
+struct Statements {
+    /// The statements that describe faces, one on each line and without comments. The crate would refuse nameless
+    /// materials, and take a polyline for a face. Each group is named by the index of its material.
+    geometry: String,
+    /// The names of MTL files, and of the materials that are used.
+    libraries: Vec<String>,
+    materials: IndexSet<String>,
+}
+
+impl Statements {
+    fn of(text: &str) -> Self {
+        let (mut all, mut statement) = (Self::default(), String::new());
+        let (mut material, mut group) = (all.materials.insert_full(String::new()).0, None);
+        for line in text.lines().flat_map(|line| line.split('\r')).chain([""]) {
+            let line = line.split('#').next().unwrap_or_default().trim_end();
+            statement += line.trim_end_matches('\\');
+            statement.push(' ');
+            let (keyword, rest) = statement.trim_start().split_once(char::is_whitespace).unwrap_or_default();
+            // After `mtllib`, a backslash is the end of a Windows path.
+            if line.ends_with('\\') && keyword != "mtllib" {
+                continue;
+            }
+            match keyword {
+                "mtllib" => all.libraries.push(rest.trim().into()),
+                "usemtl" => material = all.materials.insert_full(rest.trim().into()).0,
+                "o" | "g" => group = None,
+                "f" => {
+                    // Within a group, the crate loses track of attributes that only some faces have.
+                    let corner = rest.split_whitespace().next().unwrap_or_default();
+                    let mut indices = corner.split('/').skip(1).map(|index| !index.is_empty());
+                    let own = (material, [indices.next(), indices.next()].map(|given| given == Some(true)));
+                    if group.replace(own) != Some(own) {
+                        all.geometry += &format!("g {material:09}\n");
+                    }
+                }
+                _ => {}
+            }
+            if matches!(keyword, "v" | "vt" | "vn" | "f") {
+                all.geometry.extend([statement.trim(), "\n"]);
+            }
+            statement.clear();
+        }
+        all
     }
-    let (u, v) = normal.any_orthonormal_pair();
-    let flat = (0..polygon.len()).map(offset).flat_map(|point| [point.dot(u), point.dot(v)].map(f64::from));
-    let Ok(corners) = earcutr::earcut(&Vec::from_iter(flat), &[], 2) else { return fan };
-    let facing = |&[a, b, c]: &[usize; 3]| if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
-    corners.as_chunks().0.iter().map(facing).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn read(bytes: &[u8]) -> Result<MeshData, String> {
+        super::read(bytes, Path::new("a.obj"), &mut Files::default())
+    }
 
     /// Twice the area of each triangle, along its normal.
     fn areas(text: &str) -> Vec<Vec3> {

@@ -1,22 +1,27 @@
 //! The faces of a PLY file, or its points if it has no faces.
 
+use std::borrow::Cow;
 use std::io::Read;
 
+use crate::files;
 use glam::Vec3;
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{DefaultElement, Property};
-use shadepad_sketch::files;
 
-use super::mesh::{MeshData, Vertex};
-use super::obj::triangulate;
+use super::data::{MeshData, Outline, Vertex};
+use super::polygon::triangulate;
 
 pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
     const HEADER_END: &[u8] = b"end_header";
     let length = bytes.windows(HEADER_END.len()).position(|it| it == HEADER_END).ok_or("its header has no end")?;
     // The crate takes only UTF-8 in comments, and believes any count.
-    let header = files::decode(&bytes[..length]);
-    let (parser, file) = (Parser::<DefaultElement>::new(), || header.as_bytes().chain(&bytes[length..]));
-    let elements = parser.read_ply_header(&mut file()).map_err(|error| error.to_string())?.elements;
+    let (header, mut body) = (files::decode(&bytes[..length]), Cow::from(&bytes[length..]));
+    if !header.contains('\n') && header.contains("format ascii") {
+        body = files::decode(&body).replace('\r', "\n").into_bytes().into();
+    }
+    let header = header.replace("\r\n", "\n").replace('\r', "\n");
+    let (parser, file) = (Parser::<DefaultElement>::new(), || header.as_bytes().chain(&body[..]));
+    let elements = parser.read_ply_header(&mut file()).map_err(|_| damaged_line(&header, &parser))?.elements;
     if let Some(element) = elements.values().find(|element| element.count > bytes.len()) {
         return Err(format!("it is too short for {} of `{}`", element.count, element.name));
     }
@@ -36,7 +41,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
             indices.extend(triangulate(&positions).into_iter().flatten().map(|corner| corners[corner]));
         }
     }
-    Ok(MeshData { vertices, indices, is_point_cloud, ..MeshData::default() })
+    Ok(MeshData { vertices, indices, outline: Outline { is_point_cloud, ..Outline::default() }, ..MeshData::default() })
+}
+
+fn damaged_line(header: &str, parser: &Parser<DefaultElement>) -> String {
+    match (1..).zip(header.lines()).find(|(_, line)| parser.read_header_line(&format!("{line}\n")).is_err()) {
+        Some((number, line)) => format!("line {number} of its header, `{}`, is not PLY", line.escape_debug()),
+        None => "its header lacks `ply`, `format` or an `element`".into(),
+    }
 }
 
 fn vertex(element: &DefaultElement) -> Option<Vertex> {

@@ -2,10 +2,10 @@
 
 use std::f32::consts::{PI, TAU};
 
+use crate::model::Shape;
 use glam::{Vec2, Vec3, vec2, vec3};
-use shadepad_sketch::model::Shape;
 
-use super::mesh::{MeshData, Vertex};
+use super::data::{MeshData, Vertex};
 
 const TORUS_MAJOR_RADIUS: f32 = 0.7;
 const TORUS_MINOR_RADIUS: f32 = 0.3;

@@ -1,9 +1,9 @@
 //! The triangles of an STL file, in text or binary. Its normals are often zero or NaN, and are not read.
 
+use crate::files;
 use glam::Vec3;
-use shadepad_sketch::files;
 
-use super::mesh::{MeshData, Vertex};
+use super::data::{MeshData, Vertex};
 
 /// A title of 80 bytes, and the number of triangles.
 const HEADER: usize = 84;

@@ -20,7 +20,21 @@ pub struct Camera {
     pub fov: f32,
 }
 
+/// What a drag over the image does to the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Navigation {
+    #[default]
+    Orbit,
+    /// It starts in the fly mode.
+    Fly,
+    /// It pans and zooms over a flat surface.
+    Flat,
+}
+
 impl Camera {
+    /// It sees one unit of the xy plane from top to bottom.
+    pub(crate) const FLAT: Self = Self { eye: [0.0, 0.0, 1.0], target: [0.0; 3], fov: 53.130_104 };
+
     /// The names of the controls for `eye`, `target` and `fov`.
     pub const CONTROLS: [&'static str; 3] = ["camera.eye", "camera.target", "camera.fov"];
 
@@ -68,6 +82,11 @@ impl Camera {
     pub fn rays(&self) -> Mat3 {
         let reach = (self.fov_in_radians() / 2.0).tan();
         self.basis() * Mat3::from_diagonal(vec3(reach, reach, -1.0))
+    }
+
+    /// The height of what is seen at the target's distance.
+    pub fn view_height(&self) -> f32 {
+        2.0 * self.distance() * (self.fov_in_radians() / 2.0).tan()
     }
 
     /// Circles the target. Every `drag` is in heights of the image, with y down, and the scene follows it.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::formula::Formula;
+use super::light::{Light, LightMatrix};
 
 /// What a uniform is fed. A uniform with fewer components takes the first ones; integers are truncated.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -34,6 +35,9 @@ pub enum Feed {
     CalendarDate,
     /// The pass's width, height and depth.
     Resolution,
+    /// One over the pass's width and height.
+    #[serde(skip)]
+    TexelSize,
     /// The screen's width and height.
     ScreenResolution,
     /// Physical pixels per logical pixel.
@@ -59,6 +63,9 @@ pub enum Feed {
     CameraTarget,
     /// From the eye to the target.
     CameraDistance,
+    /// The width and height of what the camera sees at that distance.
+    #[serde(skip)]
+    ViewSize,
     NearClip,
     FarClip,
     /// See [`Camera::rays`](super::Camera::rays).
@@ -73,6 +80,17 @@ pub enum Feed {
     ModelViewProjection,
     /// A `mat3` that takes normals to view space.
     NormalMatrix,
+    #[serde(skip)]
+    Light(Light, LightMatrix),
+    /// Nine colours: the spherical harmonics of the light from the cube map that the pass's input of this name has.
+    #[serde(skip)]
+    Harmonics(String),
+    /// How far the scene of the pass with this name has overlapped another, from 0 to 1.
+    #[serde(skip)]
+    Overlap(String),
+    /// 1 if that scene is the one that ends.
+    #[serde(skip)]
+    IsLeaving(String),
     /// The width, height and depth of what the sampler with this name reads; zeros if it reads nothing.
     TextureSize(String),
     /// Something about the video or audio that the sampler with this name reads; 0 if it reads neither.
@@ -134,7 +152,14 @@ impl Feed {
         self.has(|feed| {
             matches!(feed, Self::Eye | Self::CameraTarget | Self::CameraDistance | Self::NearClip | Self::FarClip)
                 || matches!(feed, Self::View | Self::InverseView | Self::Projection | Self::InverseProjection)
-                || matches!(feed, Self::CameraRays | Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+                || matches!(
+                    feed,
+                    Self::ViewSize
+                        | Self::CameraRays
+                        | Self::ModelView
+                        | Self::ModelViewProjection
+                        | Self::NormalMatrix
+                )
         })
     }
 
@@ -154,6 +179,8 @@ impl Feed {
                 Motion::Never
             }
             Self::NormalMatrix | Self::TextureSize(_) | Self::Formulas(_) => Motion::Never,
+            Self::TexelSize | Self::ViewSize | Self::Light(..) | Self::Harmonics(_) => Motion::Never,
+            Self::Overlap(_) | Self::IsLeaving(_) => Motion::Always,
             Self::List(feeds) => feeds.iter().map(Self::motion).max().unwrap_or_default(),
         }
     }
@@ -173,7 +200,10 @@ impl Feed {
             Self::NormalMatrix | Self::CameraRays => "mat3",
             Self::Model | Self::View | Self::Projection | Self::ModelViewProjection => "mat4",
             Self::InverseView | Self::InverseProjection | Self::ModelView => "mat4",
-            Self::Formulas(_) | Self::List(_) => return None,
+            Self::Light(..) => "mat4",
+            Self::ViewSize | Self::TexelSize => "vec2",
+            Self::Overlap(_) => "float",
+            Self::Formulas(_) | Self::List(_) | Self::Harmonics(_) | Self::IsLeaving(_) => return None,
         })
     }
 

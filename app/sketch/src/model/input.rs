@@ -47,7 +47,7 @@ impl Input {
     }
 
     fn video(file: Option<PathBuf>) -> Self {
-        Self::new(Content::Stream(Stream::Video { file, flip: true, srgb: false, red_only: false }))
+        Self::new(Content::Stream(Stream::Video { file, flip: true, srgb: false, red_only: false, frames_behind: 0 }))
     }
 
     /// Sets whether the top row of an image or a video is at v = 1.
@@ -91,6 +91,8 @@ impl Content {
 pub struct Image {
     /// One file, or one for each face or layer.
     pub files: Vec<PathBuf>,
+    /// Set if the image is one of several in its file.
+    pub part: Option<ImagePart>,
     /// The image that is generated if there are no files.
     pub generated: Generated,
     /// Makes the files optional: if they are missing, this image is used in their place, with a warning.
@@ -101,6 +103,14 @@ pub struct Image {
     pub srgb: bool,
     /// Whether green and blue read as 0.
     pub red_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImagePart {
+    /// The image with this index in a glTF file.
+    OfModel(usize),
+    /// The depth map that a phone has added to a photo.
+    Depth,
 }
 
 /// An image that needs no file.
@@ -122,6 +132,18 @@ pub enum Generated {
     Font,
     /// A stone texture that tiles.
     Stone,
+    /// Other materials that tile.
+    Wood,
+    Rust,
+    RockTiles,
+    Pebbles,
+    Lichen,
+    /// Brown fibres and cells.
+    Organic,
+    /// A night sky.
+    Stars,
+    /// Trunks under leaves, for a cube map.
+    Forest,
     /// A landscape, which also stands in for video.
     Landscape,
     /// Shadertoy's audio texture for silence.

@@ -60,6 +60,7 @@ pub struct PassEntry {
     pub fragment: Option<Spanned<String>>,
     pub compute: Option<Spanned<String>>,
     pub dialect: Option<Spanned<Dialect>>,
+    pub transition: Option<Spanned<String>>,
     pub size: Option<Spanned<Size>>,
     pub format: Option<Spanned<Format>>,
     pub kind: Option<Kind>,

@@ -13,6 +13,7 @@ mod formula;
 mod hints;
 mod host;
 mod input;
+mod light;
 pub mod manifest;
 mod pass;
 mod step_rate;
@@ -27,7 +28,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use shaderc_core::{Diagnostic, Location};
 
-pub use self::camera::Camera;
+pub use self::camera::{Camera, Navigation};
 pub use self::constant_values::ConstantValues;
 pub use self::debug_view::DebugView;
 pub use self::default_site::DefaultSite;
@@ -37,7 +38,8 @@ pub use self::formula::{Formula, Operator, Scope};
 pub(crate) use self::hints::parse_number;
 pub use self::hints::{Annotation, Hints, Style, annotations};
 pub use self::host::HostConventions;
-pub use self::input::{Content, Filter, Generated, Image, Input, Sampling, Wrap};
+pub use self::input::{Content, Filter, Generated, Image, ImagePart, Input, Sampling, Wrap};
+pub use self::light::{Light, LightMatrix};
 pub use self::pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
 pub use self::pass::{control_prefix, is_user_defined, nested_name};
 pub use self::step_rate::StepRate;
@@ -70,6 +72,7 @@ pub struct Sketch {
     pub default_sites: BTreeMap<String, DefaultSite>,
     pub constants: ConstantValues,
     pub camera: Camera,
+    pub navigation: Navigation,
     pub step_rate: StepRate,
     pub soundtrack: Option<PathBuf>,
     /// Where the keys of `buffers` and `hints`, and `screen`, were written, for those whose mistakes should be

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use glam::Mat4;
 use serde::Deserialize;
 use shaderc_core::{Location, Options, Shader, Source};
 
@@ -66,6 +67,9 @@ pub struct Pass {
     pub prefixed_controls: BTreeMap<String, String>,
     /// A shader with several passes can be one pass of a manifest. All but the last of them are parts of that one.
     pub part_of: Option<String>,
+    /// The pass runs only while the scene of the pass with this name overlaps another, and takes the place of their
+    /// cross-fade.
+    pub transition_of: Option<String>,
     pub origin: Option<Location>,
 }
 
@@ -89,12 +93,17 @@ impl Pass {
             control_prefix: None,
             prefixed_controls: BTreeMap::new(),
             part_of: None,
+            transition_of: None,
             origin: None,
         }
     }
 
     pub fn feed<'a>(&mut self, feeds: impl IntoIterator<Item = (&'a str, Feed)>) {
         self.feeds.extend(feeds.into_iter().map(|(name, feed)| (name.to_owned(), feed)));
+    }
+
+    pub(crate) fn define(&mut self, name: &str, value: impl Into<String>) {
+        self.options.defines.push((name.into(), value.into()));
     }
 
     /// The name of the control that gives a uniform its value.
@@ -156,6 +165,10 @@ pub struct Draw {
     pub clear: Option<[f64; 4]>,
     /// Set if the outputs are one tile of a larger image.
     pub tile: Option<Tile>,
+    /// The model matrix, in place of the one that fits a mesh file into the unit sphere.
+    pub placement: Option<Mat4>,
+    /// Draws only the part of a mesh file that has the material with this index.
+    pub material: Option<usize>,
 }
 
 impl Draw {
@@ -173,6 +186,8 @@ impl Draw {
             blend: Blend::default(),
             clear: None,
             tile: None,
+            placement: None,
+            material: None,
         }
     }
 

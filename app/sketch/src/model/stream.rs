@@ -42,5 +42,12 @@ pub enum Stream {
     Audio { layout: Layout, file: Option<PathBuf> },
     /// Video from the file, or else from the webcam while that is on. With `flip`, the top row is at v = 1. `srgb` and
     /// `red_only` are as for an image.
-    Video { file: Option<PathBuf>, flip: bool, srgb: bool, red_only: bool },
+    Video {
+        file: Option<PathBuf>,
+        flip: bool,
+        srgb: bool,
+        red_only: bool,
+        /// It shows the frame that came so many before the current one.
+        frames_behind: u32,
+    },
 }

@@ -32,6 +32,7 @@ pub(super) fn bind(
         let unbound = bind_textures(step, sketch, previous.as_ref(), &mut targets, warnings)?;
         feed_sampler_uniforms(step, sketch, &unbound);
         unsupported::warn(step, &unbound, warnings);
+        step.unbound = unbound;
         prefix_controls(step);
         previous = image_of(step, &targets).or(previous);
     }
@@ -114,6 +115,11 @@ fn prefix_controls(Step { pass, program, .. }: &mut Step) {
     let Some(prefix) = &pass.control_prefix else { return };
     let own = program.reflection.uniforms.iter().map(base_name).filter(|name| !pass.feeds.contains_key(*name));
     pass.prefixed_controls = own.map(|name| (name.to_owned(), format!("{prefix}.{name}"))).collect();
+    for feed in pass.feeds.values_mut() {
+        if let Feed::Light(light, _) = feed {
+            light.control = format!("{prefix}.{}", light.control);
+        }
+    }
 }
 
 /// What a sampler or an image is bound to by its name, before the user's wiring.

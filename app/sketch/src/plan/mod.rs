@@ -39,8 +39,8 @@ use crate::files::Files;
 use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
-    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, SOUND_BLOCK_SIDE, Size, Sketch, StepRate, Stream,
-    Style, Work,
+    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, Navigation, SOUND_BLOCK_SIDE, Size, Sketch,
+    StepRate, Stream, Style, Work,
 };
 use crate::places::place;
 
@@ -59,6 +59,7 @@ pub struct Plan {
     pub is_transparent: bool,
     /// Where the camera starts.
     pub camera: Camera,
+    pub navigation: Navigation,
     /// `None` if no frame depends on an earlier one.
     pub simulation: Option<Simulation>,
     /// The rate that the sketch asks for. The timeline may override it.
@@ -127,6 +128,7 @@ impl Plan {
             name: sketch.name,
             is_transparent: sketch.is_transparent,
             camera: sketch.camera,
+            navigation: sketch.navigation,
             // Without a soundtrack, the first audio file that a sampler reads is played.
             soundtrack: sketch.soundtrack.or_else(|| audio_files(&steps).flatten().next().cloned()),
             steps,
@@ -179,6 +181,7 @@ impl Plan {
             screen: Some(Sketch::SCREEN.into()),
             is_transparent: false,
             camera: self.camera,
+            navigation: self.navigation,
             simulation: None,
             step_rate: self.step_rate,
             soundtrack: None,

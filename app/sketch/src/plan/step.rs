@@ -12,6 +12,8 @@ pub struct Step {
     pub program: Program,
     /// What each of the program's textures is bound to, in the order of its reflection.
     pub inputs: Vec<Input>,
+    /// The samplers that nothing is bound to, and that read a test pattern.
+    pub unbound: Vec<String>,
     /// The targets that the step draws to or stores to.
     pub writes: Vec<String>,
     /// The written targets that the step also samples. It sees them as they were before it ran.
@@ -28,11 +30,12 @@ pub struct Step {
 impl Step {
     /// A step that is not linked yet.
     pub(super) fn new(pass: Pass, program: Program) -> Self {
-        let (inputs, writes, feedback, copies) = Default::default();
+        let (inputs, unbound, writes, feedback, copies) = Default::default();
         Self {
             pass,
             program,
             inputs,
+            unbound,
             writes,
             feedback,
             clears_depth: false,

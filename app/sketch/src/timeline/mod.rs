@@ -22,7 +22,7 @@ use shaderc_core::reflect::Scalar;
 
 pub use self::clip::Clip;
 pub use self::easing::Easing;
-pub use self::scenes::HeldTarget;
+pub use self::scenes::{HeldTarget, Overlap};
 pub use self::selection::Selection;
 pub use self::spans::{Span, Spans};
 pub use self::take::Take;

@@ -12,24 +12,43 @@ pub struct HeldTarget {
     pub since: Option<f64>,
 }
 
+/// The time that two scenes on one target share.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overlap {
+    /// From 0 where it begins to 1 where it ends.
+    pub progress: f64,
+    /// The scene of the pass that runs later is the one that ends.
+    pub is_leaving: bool,
+}
+
 impl Timeline {
-    /// The weight of a pass's image over that of an earlier pass, while their scenes cross-fade on one target.
-    ///
-    /// Two scenes cross-fade where one ends within the other. One that lies wholly within another is a cut.
+    /// The weight of a pass's image over that of an earlier pass, while their scenes overlap and it has no transition.
     pub fn cross_fade(&self, plan: &Plan, step: &Step, seconds: f64) -> Option<f64> {
-        let own = self.span_at(&step.pass.name, seconds)?;
+        let Overlap { progress, is_leaving } = self.overlap(plan, &step.pass.name, seconds)?;
+        let has_transition = plan.passes().iter().any(|it| it.pass.transition_of.as_ref() == Some(&step.pass.name));
+        (!has_transition).then_some(if is_leaving { 1.0 - progress } else { progress })
+    }
+
+    /// Two scenes overlap where one ends within the other. One that lies wholly within another is a cut.
+    pub fn overlap(&self, plan: &Plan, pass: &str, seconds: f64) -> Option<Overlap> {
+        let own = self.span_at(pass, seconds)?;
+        let index = plan.passes().iter().position(|step| step.pass.name == pass)?;
+        let (before, step) = (&plan.passes()[..index], &plan.passes()[index]);
         let target = step.pass.draw()?.outputs.first().filter(|it| step.replaces(it) && !step.feedback.contains(it))?;
-        let before = plan.passes().iter().take_while(|other| other.pass.name != step.pass.name);
-        let under = before.filter(|other| other.replaces(target) && self.runs(&other.pass.name, seconds)).last()?;
-        let other = self.span_at(&under.pass.name, seconds)?;
-        let progress = |from: f64, to: f64| ((self.tempo.beat(seconds) - from) / (to - from)).clamp(0.0, 1.0);
-        if other[0] < own[0] && other[1] < own[1] {
-            Some(progress(own[0], other[1]))
-        } else if own[0] < other[0] && own[1] < other[1] {
-            Some(1.0 - progress(other[0], own[1]))
-        } else {
-            None
-        }
+        let is_under =
+            |it: &&Step| it.pass.transition_of.is_none() && it.replaces(target) && self.runs(&it.pass.name, seconds);
+        let other = self.span_at(&before.iter().rfind(is_under)?.pass.name, seconds)?;
+        let is_leaving = own[0] < other[0];
+        let [first, second] = if is_leaving { [own, other] } else { [other, own] };
+        let progress = ((self.tempo.beat(seconds) - second[0]) / (first[1] - second[0])).clamp(0.0, 1.0);
+        (first[0] < second[0] && first[1] < second[1]).then_some(Overlap { progress, is_leaving })
+    }
+
+    /// Whether a pass belongs to a transition that is not under way.
+    pub fn is_idle_transition(&self, plan: &Plan, pass: &str, seconds: f64) -> bool {
+        let scene =
+            plan.passes().iter().find(|step| step.pass.name == pass).and_then(|it| it.pass.transition_of.as_ref());
+        scene.is_some_and(|scene| self.overlap(plan, scene, seconds).is_none())
     }
 
     pub fn held_targets(&self, plan: &Plan, seconds: f64) -> Vec<HeldTarget> {
@@ -38,7 +57,8 @@ impl Timeline {
         }
         let mut held = Vec::new();
         for name in plan.targets.keys() {
-            let writers = || plan.passes().iter().filter(|step| step.writes.contains(name));
+            let writers =
+                || plan.passes().iter().filter(|it| it.writes.contains(name) && it.pass.transition_of.is_none());
             let is_drawn = |step: &Step| step.pass.schedule == Schedule::Once || self.runs(&step.pass.name, seconds);
             if writers().next().is_some() && !writers().any(is_drawn) {
                 let spans = writers().filter_map(|step| self.scenes.get(&step.pass.name)).flat_map(|it| it.iter());

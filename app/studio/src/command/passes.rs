@@ -9,6 +9,8 @@ pub(crate) enum Action {
     Edit(PassEdit),
     /// Asks for a shader to add as a pass.
     ChooseFile,
+    /// Asks for a GL Transition for this pass.
+    ChooseTransition(String),
     /// Asks for a name, and then gives it.
     AskForName(Naming),
     /// Creates a file of this name, and includes it in the editor's tab.

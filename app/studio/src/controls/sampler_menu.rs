@@ -13,9 +13,9 @@ use crate::widgets::choice;
 const WIDTH: f32 = 220.0;
 const INPUTS: [(&str, Builtin); 3] =
     [("Soundtrack or microphone", Builtin::Audio), ("Keyboard", Builtin::Keyboard), ("Webcam", Builtin::Webcam)];
-const IMAGES: [Generated; 8] = {
+const IMAGES: [Generated; 12] = {
     use Generated::*;
-    [Noise, SmallNoise, BlueNoise, Bayer, Font, Stone, Landscape, Nothing]
+    [Noise, SmallNoise, BlueNoise, Bayer, Font, Stone, Wood, Rust, Pebbles, Stars, Landscape, Nothing]
 };
 const FILTERS: [(&str, Filter, bool); 3] =
     [("Nearest", Filter::Nearest, false), ("Linear", Filter::Linear, false), ("Mipmaps", Filter::Linear, true)];
@@ -42,6 +42,14 @@ pub(super) fn title(image: Generated) -> &'static str {
         Generated::Bayer => "Bayer matrix",
         Generated::Font => "Font",
         Generated::Stone => "Stone",
+        Generated::Wood => "Wood",
+        Generated::Rust => "Rust",
+        Generated::RockTiles => "Rock tiles",
+        Generated::Pebbles => "Pebbles",
+        Generated::Lichen => "Lichen",
+        Generated::Organic => "Organic",
+        Generated::Stars => "Stars",
+        Generated::Forest => "Forest",
         Generated::Landscape => "Landscape",
         Generated::Silence => "Silence",
     }

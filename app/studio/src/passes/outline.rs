@@ -22,6 +22,7 @@ pub(super) struct PassOutline {
     size: Option<Size>,
     format: Option<Format>,
     repeat: u32,
+    has_transition: bool,
 }
 
 /// `None` while the manifest has errors.
@@ -35,6 +36,7 @@ pub(super) fn read(text: String) -> Option<Vec<PassOutline>> {
             name: entry.name(),
             is_bypassed: entry.bypass,
             has_own_target,
+            has_transition: entry.transition.is_some(),
             size: entry.size.as_ref().map(|size| size.get_ref().clone()),
             format: entry.format.as_ref().map(|format| *format.get_ref()),
             repeat: entry.repeat.as_ref().map_or(1, |repeat| *repeat.get_ref()),
@@ -51,6 +53,12 @@ impl PassOutline {
         let mut actions = vec![(if self.is_bypassed { "Stop bypassing" } else { "Bypass" }, bypass)];
         actions.extend(index.checked_sub(1).map(|to| moved("Move up", to)));
         actions.extend((index + 1 < count).then(|| moved("Move down", index + 1)));
+        // Only scenes that share a target can overlap.
+        if self.has_transition {
+            actions.push(("Remove the transition", Action::Edit(PassEdit::SetTransition(self.name.clone(), None))));
+        } else if !self.has_own_target {
+            actions.push(("Choose a transition…", Action::ChooseTransition(self.name.clone())));
+        }
         actions.extend(Action::all_for(&self.name));
         actions
     }

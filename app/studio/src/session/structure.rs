@@ -67,7 +67,7 @@ impl Structure {
                 engine.sketch.rebuild();
                 return Ok(());
             }
-            Action::ChooseFile | Action::AskForName(_) => return Ok(()),
+            Action::ChooseFile | Action::ChooseTransition(_) | Action::AskForName(_) => return Ok(()),
         };
         if step.texts.iter().all(|(_, [old, new])| old == new) {
             return Ok(());

@@ -69,7 +69,14 @@ impl Studio {
             panels,
             presentation: launch.presents.then(|| Presentation::new(context, &session.engine.playback, true)),
             session,
-            commands: Vec::from_iter(launch.webcam.map(|name| Command::Devices(devices::Action::UseWebcam(name)))),
+            commands: [
+                launch.webcam.map(devices::Action::UseWebcam),
+                launch.microphone.then_some(devices::Action::ToggleMicrophone),
+            ]
+            .into_iter()
+            .flatten()
+            .map(Command::Devices)
+            .collect(),
             is_typing: false,
             is_quitting: false,
             is_adjusting: false,
@@ -278,6 +285,7 @@ impl Studio {
                 }
             }
             passes::Action::ChooseFile => self.dialogs.choose_pass(),
+            passes::Action::ChooseTransition(pass) => self.dialogs.choose_transition(pass),
             passes::Action::AskForName(naming) => self.questions.ask_for_name(naming),
             _ => {
                 self.session.restructure(action)?;

@@ -58,6 +58,7 @@ impl Fixture {
             presents: false,
             rewind_bytes: shadepad_engine::playback::DEFAULT_REWIND_BYTES,
             webcam: None,
+            microphone: false,
             state_folder,
             program: None,
         });

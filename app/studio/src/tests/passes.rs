@@ -306,13 +306,11 @@ fn a_shader_with_companions_draws_the_same_as_a_folder() {
         sketch.rebuild();
         let coverage = |fixture: &Fixture| {
             let image = fixture.studio().session.engine.playback.player.read_frame().ok()?;
-            let share = image.pixels().filter(|pixel| pixel[1] > 0.5).count() as f64 / image.pixels().len() as f64;
-            Some((share * 20.0).round())
+            let (right, bottom) = (image.width() - 1, image.height() - 1);
+            Some([(0, 0), (right, bottom), (right / 2, bottom / 2)].map(|at| image[at][1] > 0.5))
         };
         let is_mesh = companion.is_some_and(|(name, _)| name == "t.obj");
-        fixture.wait("the image", |it| {
-            coverage(it).is_some_and(|it| if is_mesh { it > 0.0 && it < 20.0 } else { it == 20.0 })
-        });
+        fixture.wait("the image", |it| coverage(it) == Some([!is_mesh, !is_mesh, true]));
         fixture.studio_mut().session.engine.playback.transport.is_playing = false;
         let (before, time) = (coverage(&fixture), fixture.time());
         fixture.ask("add pass cube");

@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
+use shadepad_sketch::project::Edit;
 
 use super::{Fixture, SPOT, shader};
 use crate::command::viewport::{Action, Shape};
@@ -178,4 +179,16 @@ fn the_images_shape_is_remembered() {
     let mut fixture = Fixture::open_image("", "u_resolution, 0, 1");
     fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([512, 512]))));
     fixture.reopen("a.frag").shows([512.0, 512.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_blank_image_names_its_likely_cause_until_it_has_content() {
+    let mut fixture = Fixture::open_image("uniform float gain; uniform float fine = 0.0;", "uv * gain, fine, 1");
+    fixture.says("The image is black. gain is still 0.");
+    fixture.command(Command::Edit(Edit::SetValue("gain=1".parse().unwrap())));
+    fixture.wait("the hint to go", |fixture| fixture.query_by_label_contains("The image is").is_none());
+
+    let head = "#ifdef GLSLVIEWER\n#endif\nuniform sampler2D u_tex0; uniform vec2 u_tex0Resolution;";
+    Fixture::open_image(head, "uv * u_tex0Resolution.x / u_tex0Resolution.y, 0, 1")
+        .says("The image is NaN. Nothing is bound to u_tex0.");
 }

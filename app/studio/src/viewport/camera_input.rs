@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Key, Response, Ui};
 use glam::{Vec2, Vec3};
 use shadepad_engine::player::Player;
+use shadepad_sketch::model::Navigation;
 
 use crate::command::Command;
 
@@ -30,11 +31,20 @@ pub(super) struct CameraInput {
     /// The drags of this frame with the left button and with any other, in heights of the image with y down.
     pub turn: Vec2,
     pub pan: Vec2,
+    /// What the latest build asked for.
+    navigation: Navigation,
     /// When the camera last moved.
     moved_at: Option<f64>,
 }
 
 impl CameraInput {
+    /// Turns on the fly mode when a sketch begins to ask for it.
+    pub(super) fn sync_with_build(&mut self, navigation: Navigation) {
+        if std::mem::replace(&mut self.navigation, navigation) != navigation {
+            self.is_flying = navigation == Navigation::Fly;
+        }
+    }
+
     /// Whether a move is under way, which is to be one undo step.
     pub(super) fn is_moving(&self) -> bool {
         self.moved_at.is_some()
@@ -49,6 +59,7 @@ impl CameraInput {
             if response.hovered() { ui.input(|input| input.smooth_scroll_delta().y) / SCROLL_SCALE } else { 0.0 };
         let mut camera = player.input.controls.camera(&plan);
         match (turn != Vec2::ZERO, self.is_flying) {
+            (true, _) if plan.navigation == Navigation::Flat => camera.pan(turn),
             (true, true) => camera.look_around(turn),
             (true, false) => camera.orbit(turn),
             (false, _) => {}

@@ -1,5 +1,6 @@
 //! The viewport, which shows the sketch: its size, the zoom, other textures in its place, and what is drawn over it.
 
+mod blank_frame;
 mod camera_input;
 mod display_rows;
 mod former_sizes;
@@ -24,6 +25,7 @@ use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph, Region};
 
+use self::blank_frame::BlankFrame;
 use self::former_sizes::FormerSizes;
 pub(crate) use self::painter::Painter;
 use self::pointer_input::PointerInput;
@@ -48,6 +50,7 @@ pub(crate) struct Viewport {
     pointer_input: PointerInput,
     readout: Readout,
     timings: Timings,
+    blank_frame: BlankFrame,
     /// The playback's generation when the viewport last looked, to notice another sketch.
     generation: u64,
 }
@@ -74,6 +77,8 @@ impl Viewport {
         if let Some(plan) = playback.player.plan() {
             self.view.sync_with_build(&plan);
             self.timings.sync_with_build(&plan);
+            self.blank_frame.sync_with_build(&plan);
+            self.pointer_input.camera.sync_with_build(plan.navigation);
         }
     }
 
@@ -85,6 +90,7 @@ impl Viewport {
     pub(crate) fn forget_graphics(&mut self) {
         self.thumbnails = Thumbnails::default();
         self.readout.forget_graphics();
+        self.blank_frame.forget_graphics();
     }
 
     /// Whether plain keys go to the sketch now, and not to shortcuts.
@@ -134,6 +140,8 @@ impl Viewport {
             overlay::progress(ui, response.rect, progress);
             if self.pointer_input.camera.is_flying {
                 overlay::flying(ui, response.rect, commands);
+            } else if let Some(message) = self.blank_frame.update(ui.ctx(), player) {
+                self.blank_frame.is_dismissed = overlay::hint(ui, response.rect, message);
             }
         }
         if has_captions || playback.run_up_progress().is_some() {

@@ -163,6 +163,17 @@ pub(super) fn flying(ui: &mut Ui, area: Rect, commands: &mut Vec<Command>) {
     });
 }
 
+/// Returns whether the hint has been closed.
+pub(super) fn hint(ui: &mut Ui, area: Rect, message: &str) -> bool {
+    let (room, mut is_closed) = (area.with_min_y(area.bottom() - 2.0 * MARGIN - 28.0).shrink(MARGIN), false);
+    chip(ui, "hint", room, Layout::left_to_right(Align::Center), |ui| {
+        is_closed = crate::widgets::icon_button(ui, Icon::Delete, "Close the hint").clicked();
+        ui.add(egui::Label::new(message).truncate());
+        ui.add_space(4.0);
+    });
+    is_closed
+}
+
 /// Shows how much of a slow frame has been drawn.
 pub(super) fn progress(ui: &mut Ui, area: Rect, fraction: Option<f32>) {
     let Some(fraction) = fraction else { return };

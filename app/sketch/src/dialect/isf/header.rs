@@ -170,7 +170,12 @@ fn input_entry(document: &Document, entry: &Json, source: &Arc<Source>) -> Resul
 
 fn hints(ty: &str, entry: &Json) -> Hints {
     let min_max_pairs = entry.get("MIN").numbers().into_iter().zip(entry.get("MAX").numbers());
-    let ranges: Vec<[f64; 2]> = min_max_pairs.map(|(low, high)| [low.min(high), low.max(high)]).collect();
+    let mut ranges: Vec<[f64; 2]> = min_max_pairs.map(|(low, high)| [low.min(high), low.max(high)]).collect();
+    if ty == "point2D" && ranges.is_empty() {
+        // Such a point is in pixels, and this is the usual size.
+        ranges = vec![[0.0, 1280.0], [0.0, 720.0]];
+    }
+    let identity = Vec::from_iter(entry.get("IDENTITY").numbers().iter().map(f64::to_string));
     let (values, labels) = (entry.get("VALUES").numbers(), entry.get("LABELS").texts());
     let label = |index: usize| labels.get(index).cloned().unwrap_or_else(|| values[index].to_string());
     let style = match ty {
@@ -191,6 +196,7 @@ fn hints(ty: &str, entry: &Json) -> Hints {
         default: Some(default),
         ranges: if ranges.iter().all(|[low, high]| low < high) { ranges } else { Vec::new() },
         label: entry.get("LABEL").text().filter(|label| !label.is_empty()),
+        help: (!identity.is_empty()).then(|| format!("It has no effect at {}.", identity.join(", "))),
         style,
         ..Hints::default()
     }

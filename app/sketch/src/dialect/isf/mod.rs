@@ -11,7 +11,7 @@ use self::header::{Buffer, Header, Import, Kind, PRELUDE};
 use super::clues::Clues;
 use super::fitting::{self, Rows};
 use super::parts;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{self, Files};
 use crate::model::{
     Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Layout, Pass, Sketch, Target, Work, Wrap,
@@ -59,6 +59,8 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     }
     for buffer in &header.buffers {
         sketch.add_target(target(buffer));
+        // Every pass is compiled from the same code, so each might read what a later one drew in the last frame.
+        sketch.passes.extend((!buffer.is_persistent).then(|| parts::clear(&buffer.name)));
     }
     if header.passes.iter().any(|entry| entry.buffer.is_none()) {
         sketch.add_target(Target::new(Sketch::SCREEN));
@@ -89,7 +91,8 @@ fn target(buffer: &Buffer) -> Target {
 fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Result<()> {
     // The two ends of a transition must differ for it to show.
     let mut stand_ins = [Generated::Landscape, Generated::TestPattern].into_iter().cycle().map(Input::generated);
-    let mut companions = request.source.companions.iter().filter(|path| !parts::is_vertex(path));
+    let images = header.inputs.iter().filter(|entry| entry.kind == Kind::Image).map(|entry| entry.name.as_str());
+    let mut given = parts::bind_in_order(images, &request.source.companions)?.into_iter();
     for entry in &header.inputs {
         let input = match entry.kind {
             Kind::Value(_) => {
@@ -97,7 +100,7 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
                 sketch.default_sites.insert(entry.name.clone(), entry.default_site.clone());
                 continue;
             }
-            Kind::Image => companions.next().map(|path| image(path)).transpose()?.or(stand_ins.next()),
+            Kind::Image => given.next().map(|(_, input)| input).or(stand_ins.next()),
             Kind::Spectrum => Some(Input::audio(Layout::Spectrum(entry.audio_width), None)),
             Kind::Waveform => Some(Input::audio(Layout::Waveform(entry.audio_width), None)),
         };
@@ -107,9 +110,6 @@ fn bind_inputs(sketch: &mut Sketch, header: &Header, request: &Request) -> Resul
     }
     let folder = files::folder_of(&request.source.path);
     sketch.inputs.extend(header.imports.iter().map(|import| (import.name.clone(), imported(import, folder))));
-    if let Some(extra) = companions.next() {
-        return Err(Error::in_file(extra, "the shader has no image input left for it"));
-    }
     Ok(())
 }
 
@@ -118,10 +118,6 @@ pub(super) fn is_filter(source: &Source) -> bool {
     let is_input =
         |entry: &header::InputEntry| entry.kind == Kind::Image && FILTER_INPUTS.contains(&entry.name.as_str());
     Header::read(source).is_ok_and(|header| header.inputs.iter().any(is_input))
-}
-
-fn image(path: &Path) -> Result<Input> {
-    parts::media(path).ok_or_else(|| Error::in_file(path, "is not an image"))
 }
 
 fn imported(import: &Import, folder: &Path) -> Input {

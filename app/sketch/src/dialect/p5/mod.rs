@@ -8,7 +8,7 @@ use super::fitting::{self, Rows};
 use super::{glsl, parts};
 use crate::error::Result;
 use crate::files::Files;
-use crate::model::{Feed, Formula, Generated, Geometry, Input, Mesh, Pass, Sketch, Work, Wrap};
+use crate::model::{Feed, Generated, Geometry, Input, Mesh, Pass, Sketch, Work, Wrap};
 use crate::request::Request;
 
 pub(super) const FILTER_INPUT: &str = "tex0";
@@ -77,8 +77,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let pass = &mut sketch.passes[0];
     pass.host.has_top_down_images = has_own_names;
     pass.feed(FEEDS);
-    let texel = [Formula::Width, Formula::Height].map(|side| Formula::Number(1.0).over(side));
-    pass.feed([("texelSize", Feed::Formulas(texel.into()))]);
+    pass.feed([("texelSize", Feed::TexelSize)]);
     let Work::Draw(draw) = &mut pass.work else { return Ok(sketch) };
     match draw.geometry {
         Geometry::Fullscreen => {

@@ -7,8 +7,8 @@ use shaderc_core::reflect::ViewDimension;
 use crate::files;
 use crate::model::{Content, Generated, Image, Input, Layout};
 
-/// The stock files whose exact kind of content shaders rely on, by the start of their names.
-const STAND_INS: [(&str, Generated); 8] = [
+/// The kind of content that each stock file has, by the start of its name.
+const STAND_INS: [(&str, Generated); 20] = [
     ("0a405623", Generated::SmallNoise),
     ("3083c722", Generated::SmallNoise),
     ("0c7bf5fe", Generated::Noise),
@@ -17,6 +17,18 @@ const STAND_INS: [(&str, Generated); 8] = [
     ("85a6d686", Generated::Bayer),
     ("08b42b43", Generated::Font),
     ("8de3a392", Generated::Landscape),
+    ("1f7dca9c", Generated::Wood),
+    ("95b90082", Generated::Rust),
+    ("10eb4fe0", Generated::RockTiles),
+    ("ad56fba9", Generated::Pebbles),
+    ("fb918796", Generated::Lichen),
+    ("e6e5631c", Generated::Stars),
+    ("cd4c518b", Generated::Organic),
+    ("92d7758c", Generated::Organic),
+    ("79520a3d", Generated::Organic),
+    ("3871e838", Generated::Organic),
+    ("94284d43", Generated::Forest),
+    ("0681c014", Generated::Forest),
 ];
 
 /// The stock music or video at `path` on the site, if one of the `media` folders has it.
@@ -35,9 +47,10 @@ pub fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
     }
     let folder = media.iter().find(|folder| folder.join(&names[0]).is_file()).or(media.first());
     let stand_in = match shape {
-        ViewDimension::Cube => Generated::Landscape,
         ViewDimension::D3 => Generated::Noise,
-        _ => STAND_INS.iter().find(|(start, _)| names[0].starts_with(start)).map_or(Generated::Stone, |entry| entry.1),
+        _ if let Some((_, known)) = STAND_INS.iter().find(|(start, _)| names[0].starts_with(start)) => *known,
+        ViewDimension::Cube => Generated::Landscape,
+        _ => Generated::Stone,
     };
     let files = folder.map(|folder| names.iter().map(|name| folder.join(name)).collect()).unwrap_or_default();
     Input::new(Content::Image(Image { files, stand_in: Some(stand_in), ..Image::default() }))

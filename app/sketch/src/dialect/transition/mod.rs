@@ -1,6 +1,7 @@
 //! GL Transitions: a function `transition` that blends two images by `progress`.
 
 mod defaults;
+pub(super) mod scenes;
 
 use std::sync::Arc;
 

@@ -14,5 +14,12 @@ vec4 shadepad_cover(sampler2D image, vec2 uv) {
     return textureLod(image, 0.5 + (uv - 0.5) * least / scale, log2(least));
 }
 
+#ifdef SHADEPAD_SCENES
+// `from` has the scene that is drawn first, which need not be the one that ends.
+uniform bool shadepad_swapped;
+vec4 getFromColor(vec2 uv) { return shadepad_swapped ? shadepad_cover(to, uv) : shadepad_cover(from, uv); }
+vec4 getToColor(vec2 uv) { return shadepad_swapped ? shadepad_cover(from, uv) : shadepad_cover(to, uv); }
+#else
 vec4 getFromColor(vec2 uv) { return shadepad_cover(from, uv); }
 vec4 getToColor(vec2 uv) { return shadepad_cover(to, uv); }
+#endif

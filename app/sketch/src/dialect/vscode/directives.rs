@@ -49,7 +49,7 @@ pub(super) struct Directives {
     pub has_keyboard: bool,
     /// `mainImage` is the entry point even if there is a `main`.
     pub is_strict: bool,
-    pub first_person: Option<Location>,
+    pub has_camera: bool,
 }
 
 pub(super) struct Channel {
@@ -113,7 +113,7 @@ impl Directives {
             }
             "iVertex" => self.vertex = Some(Address { text: quoted(line.rest)?.into(), origin: origin.clone() }),
             "iKeyboard" => self.has_keyboard = true,
-            "iFirstPersonControls" => self.first_person = Some(origin.clone()),
+            "iFirstPersonControls" => self.has_camera = true,
             "StrictCompatibility" => self.is_strict = true,
             name => self.channel(name)?.apply(line.rest, origin)?,
         }

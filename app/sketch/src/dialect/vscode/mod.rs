@@ -15,7 +15,9 @@ use super::top_level::TopLevel;
 use super::{glsl, parts};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::{Content, Draw, Format, Formula, Generated, Geometry, Image, Input, Layout, Pass, Sketch, Work};
+use crate::model::{
+    Camera, Content, Draw, Format, Formula, Generated, Geometry, Image, Input, Layout, Navigation, Pass, Sketch, Work,
+};
 use crate::request::Request;
 
 const PASS_LIMIT: usize = 64;
@@ -117,9 +119,10 @@ impl Reader<'_> {
             self.sketch.default_sites.insert(uniform.name, uniform.default_site);
         }
         self.stripped.extend(directives.sources);
-        if let Some(origin) = directives.first_person {
-            let warning = Error::new("there are no first-person controls, so `iViewMatrix` stays the identity");
-            self.sketch.warnings.push(warning.at(origin).into_warning());
+        if directives.has_camera {
+            // The extension's camera starts at the origin.
+            self.sketch.camera = Camera { eye: [0.0; 3], target: [0.0, 0.0, -2.0], ..Camera::default() };
+            self.sketch.navigation = Navigation::Fly;
         }
     }
 

@@ -104,7 +104,7 @@ pub(super) fn feed(pass: &mut Pass, directives: &Directives) {
     pass.feed([
         ("iChannelResolution", Feed::List(sizes.collect())),
         ("iMouseButton", Feed::Buttons),
-        ("iViewMatrix", Feed::constant(&glam::Mat4::IDENTITY.to_cols_array().map(f64::from))),
+        ("iViewMatrix", if directives.has_camera { Feed::InverseView } else { Feed::identity(4) }),
     ]);
     pass.feeds.retain(|name, _| directives.uniforms.iter().all(|uniform| uniform.name != *name));
 }
