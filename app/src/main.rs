@@ -57,6 +57,9 @@ struct Open {
     /// Play it once from start to end, full screen, and exit
     #[arg(long)]
     present: bool,
+    /// Also open the output window, which shows only the image, on the other monitor if there is one
+    #[arg(long)]
+    projector: bool,
     /// Read the files four times a second, for network drives that report changes late or never
     #[arg(long)]
     poll: bool,
@@ -221,6 +224,7 @@ impl Open {
             shows_ui: !self.no_ui,
             shows_gallery,
             presents: self.present,
+            opens_output: self.projector,
             rewind_bytes: u64::from(self.rewind_memory) << 20,
             microphone: self.playing.microphone,
             webcam: self.webcam.as_deref().map(webcams::find).transpose()?,

@@ -28,11 +28,10 @@ impl Planned {
         (playing, reading): (&PlayOptions, &ReadOptions),
         adjust: fn(&mut Sketch),
     ) -> Result<Option<Self>> {
-        let (mut request, start) = (playing.request(reading, path)?, playing.start());
+        let (request, start) = (playing.request(reading, path)?, playing.start());
         let mut files = request.source.files();
         let saved = project::read(&project::values_path(&request), &mut files)?;
-        saved.apply_to_request(&mut request);
-        request.overrides.constants = start.likely_constants(&saved);
+        let mut request = start.first_request(request, &saved);
         let compile = |request: &Request, files: &mut Files| -> Result<_> {
             let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
             adjust(&mut sketch);

@@ -9,8 +9,8 @@ use glam::Vec2;
 use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
-use shadepad_sketch::project::{self, Edit, EditSource, Project};
-use shadepad_sketch::request::Request;
+use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project};
+use shadepad_sketch::request::{Request, SketchSource};
 use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
 use shadepad_sketch::values::Assignment;
 use shaderc_core::Diagnostic;
@@ -18,7 +18,7 @@ use shaderc_core::Diagnostic;
 use crate::build::FileWatcher;
 use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
-use crate::player::Start;
+use crate::player::{Start, modulation_curves};
 use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 
 /// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
@@ -40,6 +40,10 @@ pub struct Engine {
     synced_revision: Option<u64>,
     /// Tracks and a tempo from another program, which play in place of the project's.
     external: (Tracks, Option<Tempo>),
+    /// A tempo that is never saved, such as a MIDI clock's. It takes precedence over all others.
+    live_tempo: Option<Tempo>,
+    /// A preset has been applied by hand, and takes the place of the recorded cues.
+    overrides_cues: bool,
     /// The values file has a watcher of its own, so that saving a value starts no build.
     values_watcher: FileWatcher,
     has_values_file_changed: Arc<AtomicBool>,
@@ -62,13 +66,12 @@ impl Engine {
     /// Like [`Self::open`], with all options. `wake` is called on another thread when there is something new to draw.
     pub fn new(
         gpu: Gpu,
-        mut request: Request,
+        request: Request,
         project: Project,
         start: Start,
         wake: impl Fn() + Clone + Send + Sync + 'static,
     ) -> Result<Self> {
-        project.data().apply_to_request(&mut request);
-        request.overrides.constants = start.likely_constants(project.data());
+        let request = start.first_request(request, project.data());
         let has_values_file_changed = Arc::new(AtomicBool::new(false));
         let (flag, wake_for_values) = (Arc::clone(&has_values_file_changed), wake.clone());
         let on_change = move || {
@@ -84,6 +87,8 @@ impl Engine {
             recorder: Recorder::default(),
             synced_revision: None,
             external: (Tracks::new(), None),
+            live_tempo: None,
+            overrides_cues: false,
             viewer: None,
             opened_at: Instant::now(),
         })
@@ -175,6 +180,12 @@ impl Engine {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
                 edit = whole_value;
             }
+            Edit::ApplyPreset(_) | Edit::FadeToPreset { .. } | Edit::BlendPresets { .. } | Edit::AddCue(_) => {
+                let overrides_cues = !matches!(edit, Edit::AddCue(_));
+                if std::mem::replace(&mut self.overrides_cues, overrides_cues) != overrides_cues {
+                    self.synced_revision = None;
+                }
+            }
             Edit::ResetAllValues => controls.overridden.clear(),
             Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
             Edit::SetSoundtrack(_) => needs_build = overrides.soundtrack.take().is_some(),
@@ -206,12 +217,45 @@ impl Engine {
         self.sync_with_project();
     }
 
-    /// Lets an overridden control follow its keyframes again. `None` releases all controls.
+    /// Lets an overridden control follow its keyframes again. `None` releases all controls, and the cues.
     pub fn release_override(&mut self, control: Option<&str>) {
         let overridden = &mut self.playback.player.input.controls.overridden;
         match control {
             Some(name) => _ = overridden.remove(name),
-            None => overridden.clear(),
+            None => {
+                overridden.clear();
+                if std::mem::take(&mut self.overrides_cues) {
+                    self.synced_revision = None;
+                }
+            }
+        }
+    }
+
+    /// Whether recorded cues are not playing, because a preset has been applied by hand.
+    pub fn overrides_cues(&self) -> bool {
+        self.overrides_cues && !self.project.data().timeline.cues.all().is_empty()
+    }
+
+    /// Replaces the modulator that has this name with keyframes for its `control`.
+    pub fn turn_modulation_into_keyframes(&mut self, control: &str, name: &str) -> Result<()> {
+        let control = self.sketch.plan.as_ref().and_then(|plan| plan.control(control));
+        let Some((control, &modulator)) = control.zip(self.project.data().timeline.modulation.get(name)) else {
+            return Ok(());
+        };
+        let tracks = modulation_curves::sample(&mut self.playback.player, control, (name, modulator))?;
+        self.playback.player.input.controls.overridden.remove(&control.name);
+        self.apply(Edit::ReplaceModulator(name.into(), tracks))
+    }
+
+    pub fn live_tempo(&self) -> Option<Tempo> {
+        self.live_tempo
+    }
+
+    /// Plays at another tempo than the project's, without saving it.
+    pub fn set_live_tempo(&mut self, tempo: Option<Tempo>) {
+        if std::mem::replace(&mut self.live_tempo, tempo) != tempo {
+            self.synced_revision = None;
+            self.sync_with_project();
         }
     }
 
@@ -295,7 +339,10 @@ impl Engine {
             self.project.set_plan(Arc::clone(plan));
         }
         if reloaded.has_started {
-            self.project.set_start_values(self.controls().values.clone());
+            self.project.set_start_values(self.controls().values.clone(), self.controls().timeline.modulation.clone());
+        }
+        // The curves of cues depend on the controls that the build has.
+        if reloaded.has_new_diagnostics || reloaded.has_started {
             self.synced_revision = None;
         }
         // A value that was set earlier would hide the edit. Like a controller's edits, this takes no undo from the text.
@@ -327,20 +374,27 @@ impl Engine {
         // Until the first build, the playback may still show the sketch that was open before.
         let Some(plan) = &self.sketch.plan else { return };
         let (tracks, tempo) = &self.external;
-        let timeline = Timeline { tempo: tempo.unwrap_or(data.timeline.tempo), ..data.timeline.overlaid(tracks) };
+        let own = if self.overrides_cues { data.timeline.clone() } else { data.played_timeline(plan) };
+        let timeline = Timeline { tempo: self.live_tempo.or(*tempo).unwrap_or(own.tempo), ..own.overlaid(tracks) };
         let controls = &mut self.playback.player.input.controls;
         controls.values.clone_from(&data.values);
         controls.set_timeline(plan, timeline, !self.recorder.is_in_move());
     }
 
     /// Opens another sketch. The last one stays on the screen until the new one has been built.
-    pub fn open_another(&mut self, mut request: Request, project: Project) {
-        project.data().apply_to_request(&mut request);
-        request.overrides.constants = Start::default().likely_constants(project.data());
-        self.sketch.open(request);
+    pub fn open_another(&mut self, request: Request, project: Project) {
+        self.sketch.open(Start::default().first_request(request, project.data()));
         self.recorder = Recorder::default();
         self.external = (Tracks::new(), None);
+        (self.live_tempo, self.overrides_cues) = (None, false);
         self.replace_project(project);
+    }
+
+    /// Builds a sketch in the background, so that it plays at once if it is opened next.
+    pub fn build_ahead(&mut self, source: SketchSource) -> Result<()> {
+        let request = self.sketch.request.for_another(source);
+        let project = Project::open(project::values_path(&request));
+        self.sketch.build_ahead(&self.playback.player.gpu, Start::default().first_request(request, project.data()))
     }
 
     /// Plays on from a copy of the sketch, whose values file has all that the project holds.
@@ -348,7 +402,8 @@ impl Engine {
         let mut project = Project::open(project::values_path(&request));
         if let Some(plan) = &self.sketch.plan {
             project.set_plan(Arc::clone(plan));
-            project.set_start_values(self.project.data().values.clone());
+            let Preset { values, modulation, .. } = self.project.data().current();
+            project.set_start_values(values, modulation);
         }
         self.sketch.request = request;
         self.replace_project(project);

@@ -29,6 +29,9 @@ pub struct OpenSketch {
     /// Those of the latest build.
     pub diagnostics: Vec<Diagnostic>,
     builder: Builder,
+    upcoming: Option<Upcoming>,
+    /// A build that was made ahead of time, and is the next to be polled.
+    prebuilt: Option<Build>,
     wake: Arc<dyn Fn() + Send + Sync>,
     /// Present until the first build plays.
     start: Option<Start>,
@@ -39,6 +42,29 @@ pub struct OpenSketch {
     built_constants: BTreeMap<String, Vec<f64>>,
     /// The builder has been asked for the remaining pipelines of the build that plays.
     is_being_completed: bool,
+}
+
+/// The sketch that is expected to be opened next. When it is, the two builders trade places, as ending one would have to
+/// wait for the driver.
+struct Upcoming {
+    builder: Builder,
+    /// `None` while the builder still has the sketch that was open before.
+    request: Option<Request>,
+    latest: Option<Build>,
+}
+
+impl Upcoming {
+    fn poll(&mut self) {
+        while let Some(build) = self.builder.poll() {
+            if self.is_for(&build.request) {
+                self.latest = Some(build);
+            }
+        }
+    }
+
+    fn is_for(&self, request: &Request) -> bool {
+        self.request.as_ref().is_some_and(|own| is_same_sketch(own, request))
+    }
 }
 
 /// After the device is lost, the code that may have caused that does not run again unasked.
@@ -72,6 +98,8 @@ impl OpenSketch {
         let wake: Arc<dyn Fn() + Send + Sync> = Arc::new(wake);
         Ok(Self {
             builder: builder(gpu, &request, &wake)?,
+            upcoming: None,
+            prebuilt: None,
             request,
             plan: None,
             texts: Texts::new(),
@@ -88,6 +116,13 @@ impl OpenSketch {
 
     /// Opens another sketch. The last one stays on the screen until the new one has been built.
     pub fn open(&mut self, request: Request) {
+        self.prebuilt = None;
+        if let Some(upcoming) = self.upcoming.as_mut().filter(|upcoming| upcoming.is_for(&request)) {
+            upcoming.poll();
+            std::mem::swap(&mut self.builder, &mut upcoming.builder);
+            upcoming.request = None;
+            self.prebuilt = upcoming.latest.take().filter(|_| request.source.unsaved.is_empty());
+        }
         self.request = request;
         self.plan = None;
         self.is_out_of_date = false;
@@ -96,6 +131,23 @@ impl OpenSketch {
         self.offered.clear();
         self.hold = Hold::None;
         self.rebuild();
+    }
+
+    pub(crate) fn build_ahead(&mut self, gpu: &Gpu, request: Request) -> Result<()> {
+        let builder = match self.upcoming.take() {
+            Some(Upcoming { builder, .. }) => {
+                builder.request(request.clone());
+                builder
+            }
+            None => builder(gpu.clone(), &request, &self.wake)?,
+        };
+        self.upcoming = Some(Upcoming { builder, request: Some(request), latest: None });
+        Ok(())
+    }
+
+    /// Whether the sketch that is being built ahead has compiled. `None` until that is known.
+    pub fn has_built_ahead(&self) -> Option<bool> {
+        Some(self.upcoming.as_ref()?.latest.as_ref()?.graph.is_some())
     }
 
     pub fn rebuild(&self) {
@@ -116,6 +168,7 @@ impl OpenSketch {
     pub fn move_to(&mut self, gpu: Gpu, playback: &mut Playback) -> Result<()> {
         playback.move_to(gpu.clone());
         self.offered.clear();
+        (self.upcoming, self.prebuilt) = (None, None);
         self.hold = Hold::Awaited;
         self.builder = builder(gpu, &self.request, &self.wake)?;
         Ok(())
@@ -139,10 +192,11 @@ impl OpenSketch {
 
     /// The next finished build. Those of a sketch that is no longer open are skipped.
     pub fn poll(&mut self) -> Option<Build> {
-        let source = &self.request.source;
-        std::iter::from_fn(|| self.builder.poll()).find(|build| {
-            (&build.request.source.path, &build.request.source.companions) == (&source.path, &source.companions)
-        })
+        if let Some(upcoming) = &mut self.upcoming {
+            upcoming.poll();
+        }
+        let mut builds = self.prebuilt.take().into_iter().chain(std::iter::from_fn(|| self.builder.poll()));
+        builds.find(|build| is_same_sketch(&build.request, &self.request))
     }
 
     /// A good build takes the place of all that are waiting. A failed one leaves the last good one waiting.
@@ -231,6 +285,10 @@ impl OpenSketch {
             Hold::Withheld(withheld) => withheld.files.texts == build.files.texts,
         }
     }
+}
+
+fn is_same_sketch(Request { source: a, .. }: &Request, Request { source: b, .. }: &Request) -> bool {
+    (&a.path, &a.project, &a.companions) == (&b.path, &b.project, &b.companions)
 }
 
 fn builder(gpu: Gpu, request: &Request, wake: &Arc<dyn Fn() + Send + Sync>) -> Result<Builder> {

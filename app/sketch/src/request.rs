@@ -22,6 +22,16 @@ impl Request {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         SketchSource { path: path.into(), ..SketchSource::default() }.into()
     }
+
+    /// The request for another sketch. The search folders and the build options carry over, and the overrides do not.
+    pub fn for_another(&self, source: SketchSource) -> Self {
+        let SketchSource { include_folders, media, .. } = self.source.clone();
+        Self {
+            source: SketchSource { include_folders, media, ..source },
+            overrides: Overrides::default(),
+            options: BuildOptions { debug_views: Vec::new(), ..self.options.clone() },
+        }
+    }
 }
 
 impl From<SketchSource> for Request {

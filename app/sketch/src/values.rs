@@ -245,6 +245,19 @@ pub fn at_position(control: &Control, component: usize, position: f64) -> f64 {
     }
 }
 
+/// The inverse of [`at_position`], from 0 to 1.
+pub fn position_of(control: &Control, component: usize, value: f64) -> f64 {
+    let [low, high] = control.reach(component);
+    let position = match &control.hints.style {
+        Some(Style::Menu(entries)) => {
+            (entries.iter().position(|entry| entry.0 == value).unwrap_or(0) as f64 + 0.5) / entries.len() as f64
+        }
+        _ if control.hints.is_logarithmic && low * high > 0.0 => (value / low).ln() / (high / low).ln(),
+        _ => (value - low) / (high - low),
+    };
+    if position.is_nan() { 0.0 } else { position.clamp(0.0, 1.0) }
+}
+
 /// A value as the command line and OSC give it: `NAME=V[,V...]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assignment {

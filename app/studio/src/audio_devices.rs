@@ -112,10 +112,21 @@ pub(crate) struct Microphone {
 }
 
 impl Microphone {
-    pub(crate) fn open() -> Result<Self> {
+    /// The names of the audio inputs.
+    pub(crate) fn names() -> Vec<String> {
+        cpal::default_host().input_devices().into_iter().flatten().map(|device| device.to_string()).collect()
+    }
+
+    /// Opens the input of this name, or else the system's default.
+    pub(crate) fn open(name: Option<&str>) -> Result<Self> {
         let mut recording = Arc::new(Recording::new(0));
         let running = Running::start("there is no microphone", |report| {
-            let device = cpal::default_host().default_input_device().ok_or("the system has none")?;
+            let host = cpal::default_host();
+            let device = match name {
+                Some(name) => (host.input_devices().map_err(text)?.find(|device| device.to_string() == name))
+                    .ok_or_else(|| format!("`{name}` is not connected; choose another in the Live tab"))?,
+                None => host.default_input_device().ok_or("the system has none")?,
+            };
             let config = device.default_input_config().map_err(text)?;
             recording = Arc::new(Recording::new(config.sample_rate()));
             for_format!(config.sample_format(), record(&device, config.into(), Arc::clone(&recording), report))

@@ -10,7 +10,7 @@ use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSION
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
 
-use super::command::{Command, browser, devices, explore, passes, remote};
+use super::command::{Command, browser, devices, explore, live, passes, remote};
 use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
@@ -47,6 +47,13 @@ impl Dialogs {
         self.ask(AsyncFileDialog::new().set_title("Choose a folder of shaders").pick_folder(), |path| {
             Command::Browser(browser::Action::Show(path))
         });
+    }
+
+    pub(crate) fn choose_set(&self) {
+        self.ask(
+            AsyncFileDialog::new().set_title("Choose a folder of sketches to step through").pick_folder(),
+            |path| Command::Live(live::Action::UseSet(path)),
+        );
     }
 
     pub(crate) fn choose_image(&self, sampler: Sampler) {

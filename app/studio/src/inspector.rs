@@ -47,24 +47,26 @@ pub(crate) enum Tab {
     Controls,
     Explore,
     Passes,
+    Live,
     History,
     Debug,
 }
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
     (Tab::Controls, "Controls"),
     (Tab::Explore, "Explore"),
     (Tab::Passes, "Passes"),
+    (Tab::Live, "Live"),
     (Tab::History, "History"),
     (Tab::Debug, "Debug"),
 ];
 
 /// The width of all titles together.
-const TITLES_WIDTH: f32 = 226.0;
+const TITLES_WIDTH: f32 = 251.0;
 
 /// The inspector takes at most half of the window, so a narrow window has none.
 pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut Ui, Tab)) {
-    let widths = 260.0..=(ui.available_width() / 2.0).min(560.0);
+    let widths = 284.0..=(ui.available_width() / 2.0).min(560.0);
     if !layout.open || widths.is_empty() {
         return;
     }
@@ -78,10 +80,10 @@ pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut U
 }
 
 fn tabs(ui: &mut Ui, chosen: &mut Tab) {
-    let frame = egui::Frame::new().inner_margin(Margin { left: 14, right: 14, top: 4, bottom: 4 });
+    let frame = egui::Frame::new().inner_margin(Margin { left: 12, right: 6, top: 4, bottom: 4 });
     let bar = frame.show(ui, |ui| {
         ui.take_available_width();
-        ui.spacing_mut().item_spacing.x = ((ui.available_width() - TITLES_WIDTH) / 4.0).clamp(1.0, 14.0).floor();
+        ui.spacing_mut().item_spacing.x = ((ui.available_width() - TITLES_WIDTH) / 5.0).clamp(1.0, 14.0).floor();
         ui.horizontal(|ui| TABS.map(|(tab, title)| (tab, tab_title(ui, title, tab == *chosen)))).inner
     });
     let edge = bar.response.rect;

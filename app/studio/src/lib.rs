@@ -19,6 +19,7 @@ mod explore;
 mod export;
 mod gallery;
 mod inspector;
+mod live;
 mod memory;
 mod palette;
 mod passes;
@@ -60,6 +61,7 @@ pub struct Launch {
     pub shows_gallery: bool,
     /// Play the sketch once, full screen, and exit.
     pub presents: bool,
+    pub opens_output: bool,
     /// The memory that a simulation may use for rewinding.
     pub rewind_bytes: u64,
     /// The name of a camera to turn on.

@@ -7,7 +7,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 
 use super::command::viewport::Shape;
-use super::{devices, editor, explore, inspector, timeline};
+use super::{devices, editor, explore, inspector, live, timeline};
 
 const FORMAT: u32 = 1;
 const FILE_NAME: &str = "window.toml";
@@ -25,6 +25,8 @@ pub(crate) struct Remembered {
     pub timeline: timeline::Layout,
     pub explore: explore::Options,
     pub volume: devices::Volume,
+    pub audio_input: devices::audio_input::Options,
+    pub live: live::Options,
     /// The name of the camera that was chosen.
     pub webcam: Option<String>,
     /// The shape of the sketch's image.

@@ -28,7 +28,11 @@ pub(crate) struct Microphone {
 }
 
 impl Microphone {
-    pub(crate) fn open() -> Result<Self> {
+    pub(crate) fn names() -> Vec<String> {
+        Vec::new()
+    }
+
+    pub(crate) fn open(_: Option<&str>) -> Result<Self> {
         Err(Error::new(MISSING))
     }
 

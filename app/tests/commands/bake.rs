@@ -23,6 +23,26 @@ fn bake(folder: &Folder, sketch: &str, textures: &str) -> String {
 }
 
 #[test]
+fn oscillators_and_cues_are_baked_and_audio_is_refused() {
+    let values = "format = 1\ntimeline = { bpm = 101, first_beat = 0.2, cues = [[4, 'p', 2]] }\n\
+        presets.p = { values.a = 3, modulation.a = { source = 'pulse', beats = 2 } }\n[modulation]\n\
+        a = { source = 'sine', depth = 0.5 }\nn = { source = 'noise', seconds = 0.3, seed = 4 }\n\
+        's.x' = { source = 'saw', phase = 0.3 }\n's.y' = { source = 'triangle' }\nk = { source = 'square', depth = 2 }";
+    let code =
+        shader("uniform float a; uniform vec2 n, s; uniform int k;", "a + float(k), n.x + 2.0 * n.y, s.x + s.y, 1");
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag", "");
+    folder.write("a.frag.values.toml", "format = 1\nmodulation.a = { source = 'square', attack = 0.1, release = 0.3 }");
+    folder.run("bake a.frag -o baked.glsl").succeeds();
+    for time in [0.03, 0.3, 7.4] {
+        let original = folder.render(&format!("a.frag --time {time}")).at(0, 0);
+        folder.render(&format!("baked.glsl --time {time}")).has(0, 0, &original[..1]);
+    }
+    folder.write("a.frag.values.toml", "format = 1\nmodulation.a.source = 'level'");
+    folder.run("bake a.frag").fails(&["`a`", "follows audio", "Turn into keyframes"]);
+}
+
+#[test]
 fn constants_are_baked_with_their_values_and_keyframes() {
     let declarations = "#define GAIN 1.\n#define N 2\n//#define LIT\nconst vec2 AT = vec2(1, 2);\nconst float TWICE = 2. * GAIN;\n\
         float a[N];\nfloat f() { const float HALF = GAIN / 2.; return HALF; }\n#ifdef LIT\n#define B 1.\n#else\n#define B 0.\n#endif";

@@ -19,6 +19,7 @@ mod language_server;
 mod layers;
 mod limits;
 mod mixed_dialects;
+mod modulation;
 mod other_hosts;
 mod platforms;
 mod probe;

@@ -6,6 +6,7 @@ mod browsing;
 mod desktop;
 mod editing;
 mod ordering;
+mod output;
 mod reloading;
 mod resting;
 mod saving;

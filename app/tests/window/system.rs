@@ -6,12 +6,12 @@ use crate::desktop::{Desktop, Process};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
 impl Desktop<'_> {
-    fn window(&self) -> String {
+    pub(crate) fn window(&self) -> String {
         self.run("xdotool", ["search", "--name", " - shadepad$"]).trim().into()
     }
 
     /// Starts a window manager.
-    fn manage(&mut self) -> Process {
+    pub(crate) fn manage(&mut self) -> Process {
         // A search may miss the window while the manager adopts it.
         let (window, mut openbox) = (self.window(), Command::new("openbox"));
         openbox.arg("--sm-disable").env("DISPLAY", &self.display).stderr(Stdio::null());
@@ -22,7 +22,7 @@ impl Desktop<'_> {
     }
 
     #[track_caller]
-    fn has_state(&mut self, window: &str, state: &str) {
+    pub(crate) fn has_state(&mut self, window: &str, state: &str) {
         self.wait(state, |desktop| desktop.run("xprop", ["-id", window, "WM_STATE"]).contains(state));
     }
 

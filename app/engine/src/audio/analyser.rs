@@ -9,13 +9,16 @@ use std::sync::Arc;
 
 use realfft::RealFftPlanner;
 use shadepad_sketch::model::SAMPLE_RATE;
+use shadepad_sketch::timeline::modulation;
 
 use super::sample::Frame;
 use super::signal::Signal;
 
-const TICKS_A_SECOND: f64 = 60.0;
-/// No analysis looks back further.
+const TICKS_A_SECOND: f64 = modulation::AUDIO_RATE;
+/// No texture looks back further.
 pub(super) const TICKS_KEPT: i64 = 256;
+/// Modulation looks back no further than this, with its longest release and a delay.
+const AMPLITUDES_KEPT: i64 = 512;
 /// Where the bass, the low and high mids and the treble begin and end, in hertz.
 const BAND_EDGES: [f32; 5] = [20.0, 250.0, 1000.0, 4000.0, 22_050.0];
 /// The mean of the square of a Blackman window.
@@ -62,6 +65,8 @@ pub struct Analyser {
     planner: RealFftPlanner<f32>,
     spectra: HashMap<(FftParams, i64), Arc<[f32]>>,
     peaks: HashMap<i64, f32>,
+    /// By the range of bins and the tick.
+    amplitudes: HashMap<([usize; 2], i64), f32>,
     /// The state of the integral after every `TICKS_KEPT` ticks, so that seeking need not start from time 0.
     snapshots: Vec<Integral>,
     latest: Integral,
@@ -89,6 +94,7 @@ impl Analyser {
             planner: RealFftPlanner::new(),
             spectra: HashMap::new(),
             peaks: HashMap::new(),
+            amplitudes: HashMap::new(),
             snapshots: Vec::new(),
             latest: Integral::default(),
         }
@@ -112,17 +118,25 @@ impl Analyser {
         let kept = self.tick() - TICKS_KEPT..=self.tick();
         self.spectra.retain(|(_, tick), _| kept.contains(tick));
         self.peaks.retain(|tick, _| kept.contains(tick));
+        self.amplitudes.retain(|(_, tick), _| (kept.end() - AMPLITUDES_KEPT..=*kept.end()).contains(tick));
     }
 
     pub(crate) fn levels(&mut self) -> Levels {
         let spectrum = self.smoothed(FftParams::BROWSER, 0.6);
-        let bin = |hertz: f32| ((hertz * 2048.0 / SAMPLE_RATE as f32).round() as usize).min(spectrum.len());
-        let amplitude = |from, to| {
-            let power: f32 = spectrum[bin(from)..bin(to)].iter().map(|size| (size / 2048.0).powi(2)).sum();
-            (4.0 * power / BLACKMAN_POWER).sqrt()
-        };
+        let amplitude = |from, to| amplitude(&spectrum, [from, to].map(bin));
         let bands = [0, 1, 2, 3].map(|band| amplitude(BAND_EDGES[band], BAND_EDGES[band + 1]));
         Levels { all: amplitude(BAND_EDGES[0], BAND_EDGES[4]), bands }
+    }
+
+    /// The amplitude between two frequencies, so many ticks ago and without smoothing. A band has one bin at least.
+    pub fn amplitude(&mut self, band: [f64; 2], ago: u32) -> f64 {
+        let [from, to] = band.map(|hertz| bin(hertz as f32));
+        let key = ([from, to.max(from + 1)], self.tick() - i64::from(ago));
+        if !self.amplitudes.contains_key(&key) {
+            let amplitude = amplitude(&self.spectrum(FftParams::BROWSER, ago.into()), key.0);
+            self.amplitudes.insert(key, if amplitude.is_finite() { amplitude } else { 0.0 });
+        }
+        self.amplitudes[&key].into()
     }
 
     fn tick(&self) -> i64 {
@@ -210,4 +224,14 @@ impl Analyser {
         }
         self.latest.sums.clone()
     }
+}
+
+/// The bin of [`FftParams::BROWSER`] that is nearest to a frequency.
+fn bin(hertz: f32) -> usize {
+    ((hertz * 2048.0 / SAMPLE_RATE as f32).round() as usize).min(1024)
+}
+
+fn amplitude(spectrum: &[f32], [from, to]: [usize; 2]) -> f32 {
+    let power: f32 = spectrum.iter().take(to).skip(from).map(|size| (size / 2048.0).powi(2)).sum();
+    (4.0 * power / BLACKMAN_POWER).sqrt()
 }

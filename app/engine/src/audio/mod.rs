@@ -1,6 +1,7 @@
 //! Audio in memory, and the spectra and levels that shaders get from it. Nothing here touches the GPU or a device.
 
 mod analyser;
+mod beat_finder;
 mod clip;
 mod clip_player;
 mod decode;
@@ -10,6 +11,7 @@ mod signal;
 mod textures;
 
 pub use self::analyser::{Analyser, Levels};
+pub use self::beat_finder::find_tempo;
 pub use self::clip::Clip;
 pub use self::clip_player::{ClipPlayer, PlaySettings};
 pub use self::decode::decode;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::sample::{Frame, interpolate};
 
 /// This is more than any analysis looks back.
-const SECONDS_KEPT: usize = 6;
+const SECONDS_KEPT: usize = 9;
 
 pub struct Recording {
     rate: u32,
@@ -17,12 +17,14 @@ struct RingBuffer {
     frames: VecDeque<Frame>,
     /// How many frames have been dropped from the front.
     dropped: i64,
+    /// The factor for frames that are appended.
+    gain: f32,
 }
 
 impl Recording {
     pub fn new(rate: u32) -> Self {
         let frames = VecDeque::with_capacity(SECONDS_KEPT * rate as usize);
-        Self { rate, buffer: Mutex::new(RingBuffer { frames, dropped: 0 }) }
+        Self { rate, buffer: Mutex::new(RingBuffer { frames, dropped: 0, gain: 1.0 }) }
     }
 
     /// This never allocates, so a device's callback may call it.
@@ -33,8 +35,25 @@ impl Recording {
                 buffer.frames.pop_front();
                 buffer.dropped += 1;
             }
-            buffer.frames.push_back(frame);
+            let gain = buffer.gain;
+            buffer.frames.push_back(frame.map(|sample| sample * gain));
         }
+    }
+
+    pub fn set_gain(&self, gain: f32) {
+        self.buffer().gain = gain;
+    }
+
+    /// The greatest magnitude of a sample in the last tenth of a second, for a meter.
+    pub fn peak(&self) -> f32 {
+        let buffer = self.buffer();
+        buffer
+            .frames
+            .iter()
+            .rev()
+            .take(self.rate as usize / 10)
+            .flatten()
+            .fold(0.0, |peak, sample| sample.abs().max(peak))
     }
 
     /// The seconds that have been recorded in all.

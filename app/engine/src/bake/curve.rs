@@ -16,7 +16,7 @@ pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
     }
     for (index, [from, to]) in keys.array_windows().enumerate() {
         let (start, end) = (time(from.beat), time(to.beat));
-        let fraction = format!("(t - {start}) / {}", time(to.beat - from.beat));
+        let fraction = format!("(t - {start}) / {}", float(tempo.duration_of(to.beat - from.beat)));
         let between = |fraction: String| format!("mix({}, {}, {fraction})", float(from.value), float(to.value));
         let value = match from.easing {
             Easing::Step => float(from.value),

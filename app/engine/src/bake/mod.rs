@@ -4,6 +4,7 @@ mod channels;
 mod curve;
 mod header;
 mod literal;
+mod oscillator;
 mod uniforms;
 
 use std::collections::HashSet;
@@ -47,6 +48,7 @@ pub fn leave_out_sound(sketch: &mut Sketch) {
 pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
     let (step, shader) = only_pass(plan, controls)?;
     refuse_keyframed_code(plan, controls)?;
+    refuse_modulation(plan, controls)?;
     let channels = Channels::assign(step)?;
     let mut uniforms = Uniforms::new(plan, step, controls, &channels);
 
@@ -137,6 +139,19 @@ fn refuse_keyframed_code(plan: &Plan, controls: &Controls) -> Result<()> {
     Err(Error::new(format!("the keyframes of `{name}` cannot be baked, as the shader needs it to be constant"))
         .at(plan.locate(control))
         .hint(format!("`--set {name}=VALUE` gives it a fixed value")))
+}
+
+fn refuse_modulation(plan: &Plan, Controls { timeline, .. }: &Controls) -> Result<()> {
+    for (control, index) in plan.numbers().filter(|(control, _)| control.is_used) {
+        for (modulator, _) in timeline.modulators(control, index) {
+            oscillator::function("", modulator, index, timeline.tempo).map_err(|cause| {
+                Error::new(format!("the modulation of `{}` cannot be baked, as {cause}", control.name))
+                    .at(plan.locate(control))
+                    .hint("in the window, \"Turn into keyframes\" gives a curve that can")
+            })?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether a dialect's own vertex shader spreads a quad over the screen.

@@ -10,8 +10,8 @@ use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
 use super::channels::Channels;
-use super::curve;
 use super::literal::{float, literal};
+use super::{curve, oscillator};
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
 const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
@@ -42,9 +42,18 @@ impl<'a> Uniforms<'a> {
 
     /// The names of all functions that [`Self::functions`] may come to define.
     pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
-        let keyed =
-            self.plan.numbers().filter(|&(control, index)| self.controls.timeline.track(control, index).is_some());
-        keyed.flat_map(|(control, index)| [self.curve_name(control, index), NEAREST.0.into(), CAMERA_BASIS.0.into()])
+        let moving = self.plan.numbers().filter(|&number| self.moves(number));
+        moving.flat_map(|(control, index)| {
+            let name = self.curve_name(control, index);
+            let layers = 0..self.controls.timeline.modulators(control, index).count();
+            let parts = layers.flat_map(|layer| ["", "Cycle", "Weight"].map(|part| format!("{name}Wave{layer}{part}")));
+            Vec::from_iter(parts.chain([name.clone(), NEAREST.0.into(), CAMERA_BASIS.0.into()]))
+        })
+    }
+
+    fn moves(&self, (control, index): (&Control, usize)) -> bool {
+        let timeline = &self.controls.timeline;
+        timeline.track(control, index).is_some() || timeline.modulators(control, index).next().is_some()
     }
 
     pub(super) fn functions(&self) -> String {
@@ -95,25 +104,44 @@ impl<'a> Uniforms<'a> {
         let Controls { timeline, values, overridden, .. } = self.controls;
         let scalar = control.ty.scalar;
         let follows_keyframes = control.is_adjustable && !overridden.contains(&control.name);
-        let (Some(track), true) = (timeline.track(control, index), follows_keyframes) else {
-            return literal(scalar, values.get(control).get(index).copied().unwrap_or(0.0));
-        };
-        let name = self.curve_name(control, index);
-        self.define(
-            &name,
-            format!("// {}\n{}", track_name(control, index), curve::function(&name, track, timeline.tempo)),
-        );
-        if scalar == Scalar::Float {
-            return format!("{name}(iTime)");
+        let track = timeline.track(control, index).filter(|_| follows_keyframes);
+        let base = values.get(control).get(index).copied().unwrap_or(0.0);
+        if track.is_none() && timeline.modulators(control, index).next().is_none() {
+            return literal(scalar, base);
         }
-        self.define(NEAREST.0, NEAREST.1.into());
-        format!("{}(nearest({name}(iTime)))", ValueType { scalar, columns: 1, rows: 1 })
+        let (name, comment) = (self.curve_name(control, index), format!("// {}\n", track_name(control, index)));
+        let mut terms = vec![float(base)];
+        if let Some(track) = track {
+            self.define(&name, format!("{comment}{}", curve::function(&name, track, timeline.tempo)));
+            terms = vec![format!("{name}(iTime)")];
+        }
+        for (layer, (modulator, weight)) in timeline.modulators(control, index).enumerate() {
+            let name = format!("{name}Wave{layer}");
+            let Ok(mut text) = oscillator::function(&name, modulator, index, timeline.tempo) else { continue };
+            let mut term = format!("{} * {name}(iTime)", float(modulator.depth));
+            if let Some(weight) = weight {
+                text += &curve::function(&format!("{name}Weight"), weight, timeline.tempo);
+                term += &format!(" * {name}Weight(iTime)");
+            }
+            self.define(&name, format!("{comment}{text}"));
+            terms.push(term);
+        }
+        let sum = terms.join(" + ");
+        match scalar {
+            Scalar::Float if terms.len() == 1 => sum,
+            Scalar::Float => format!("({sum})"),
+            Scalar::Bool if terms.len() > 1 => format!("({sum} >= 0.5)"),
+            _ => {
+                self.define(NEAREST.0, NEAREST.1.into());
+                format!("{}(nearest({sum}))", ValueType { scalar, columns: 1, rows: 1 })
+            }
+        }
     }
 
     fn curve_name(&self, control: &Control, index: usize) -> String {
         let is_it = |(other, at): (&Control, usize)| other.name == control.name && at == index;
-        let keyed = self.plan.numbers().filter(|&(other, at)| self.controls.timeline.track(other, at).is_some());
-        format!("curve{}", keyed.take_while(|&number| !is_it(number)).count())
+        let moving = self.plan.numbers().filter(|&number| self.moves(number));
+        format!("curve{}", moving.take_while(|&number| !is_it(number)).count())
     }
 
     fn define(&mut self, name: &str, text: String) {
@@ -132,7 +160,8 @@ impl<'a> Uniforms<'a> {
             Feed::Frame => &["float(iFrame)"],
             Feed::FrameCount => &["float(iFrame + 1)"],
             Feed::FrameRate => &["iFrameRate"],
-            Feed::Beat => &[&format!("iTime * {}", float(tempo.beat(1.0)))],
+            Feed::Beat if tempo.first_beat == 0.0 => &[&format!("iTime * {}", float(tempo.beats_in(1.0)))],
+            Feed::Beat => &[&format!("(iTime - {}) * {}", float(tempo.first_beat), float(tempo.beats_in(1.0)))],
             Feed::Tempo => &[&float(tempo.bpm)],
             Feed::Date => &["iDate.x", "iDate.y", "iDate.z", "iDate.w"],
             Feed::CalendarDate => &["iDate.x", "iDate.y + 1.0", "iDate.z", "iDate.w"],
@@ -179,7 +208,9 @@ impl<'a> Uniforms<'a> {
         let (plan, Controls { timeline, overridden, .. }) = (self.plan, self.controls);
         let [eye, target, fov] = plan.camera_controls();
         let controls = [eye?, target?, fov?];
-        let moves = controls.iter().any(|it| timeline.has_keyframes(it) && !overridden.contains(&it.name));
+        let moves = controls
+            .iter()
+            .any(|it| timeline.is_modulated(it) || timeline.has_keyframes(it) && !overridden.contains(&it.name));
         let camera = self.controls.camera(plan);
         let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
         let mut parts =

@@ -11,6 +11,7 @@ use shadepad_sketch::model::{Generated, Image};
 use shaderc_core::reflect::ViewDimension;
 
 use super::grey::{GreyExr, GreyTiff};
+use super::psd::Psd;
 use super::{cube, generated, harmonics};
 
 /// The most memory that one file may decode to.
@@ -168,27 +169,10 @@ fn decode_image(path: &Path, bytes: &[u8], side_limit: u32) -> Result<DynamicIma
     Ok(if is_deep { image.into_rgba32f().into() } else { image.into_rgba8().into() })
 }
 
-/// The image that Photoshop saves with all layers merged.
 fn decode_psd(bytes: &[u8], side_limit: u32) -> Result<DynamicImage, String> {
-    use zune_psd::zune_core::{bytestream::ZCursor, result::DecodingResult};
-
-    let (mut decoder, unreadable) =
-        (zune_psd::PSDDecoder::new(ZCursor::new(bytes)), |error| corrupt(format!("{error:?}").trim()));
-    decoder.decode_headers().map_err(unreadable)?;
-    let [width, height] = <[usize; 2]>::from(decoder.dimensions().unwrap_or_default()).map(|side| side as u32);
-    check_size([width, height], true, side_limit)?;
-    let samples: Vec<u8> = match decoder.decode().map_err(unreadable)? {
-        DecodingResult::U8(samples) => samples,
-        DecodingResult::U16(samples) => samples.into_iter().map(|sample| (sample >> 8) as u8).collect(),
-        _ => return Err(corrupt("it has neither 8 nor 16 bits per channel")),
-    };
-    let channels = (samples.len() / (width as usize * height as usize)).max(1);
-    let rgba = samples.chunks_exact(channels).flat_map(|pixel| match *pixel {
-        [red, green, blue, alpha, ..] => [red, green, blue, alpha],
-        [red, green, blue] => [red, green, blue, u8::MAX],
-        _ => [pixel[0], pixel[0], pixel[0], u8::MAX],
-    });
-    Ok(image::RgbaImage::from_raw(width, height, rgba.collect()).ok_or_else(|| corrupt("it is cut short"))?.into())
+    let psd = Psd::parse(bytes).map_err(corrupt)?;
+    check_size(psd.size, true, side_limit)?;
+    Ok(psd.merged_image().ok_or_else(|| corrupt("it is cut short"))?.into())
 }
 
 fn corrupt(error: impl std::fmt::Display) -> String {

@@ -13,6 +13,7 @@ mod materials;
 mod noise;
 mod parts;
 mod probe;
+mod psd;
 pub mod video;
 mod webcam;
 

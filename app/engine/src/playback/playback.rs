@@ -20,7 +20,7 @@ use super::snapshots::DEFAULT_REWIND_BYTES;
 use super::stateless::Stateless;
 use super::transport::{Cue, Transport};
 use crate::player::{Clock, Date, FrameInput, Player};
-use crate::render::{Forecast, Gpu, Graph, Passes};
+use crate::render::{Forecast, FrameMode, Gpu, Graph, Passes};
 
 /// A frame that has taken so many seconds shows its progress.
 const SHOWS_PROGRESS_AFTER: f64 = 0.25;
@@ -45,6 +45,10 @@ pub struct Playback {
     pub has_keyboard_focus: bool,
     /// The memory that a simulation may use for rewinding.
     pub rewind_bytes: u64,
+    /// The build that plays is to go on in a playback of its own once it is replaced.
+    pub(crate) keeps_replaced: bool,
+    /// That playback, until it is taken.
+    pub(crate) replaced: Option<Box<Self>>,
     /// What the user does now goes into the take.
     is_recording: bool,
     /// One of these two plays the sketch. A simulation keeps its log through builds that have none.
@@ -88,6 +92,8 @@ impl Playback {
             is_time_shown: false,
             has_keyboard_focus: true,
             rewind_bytes: DEFAULT_REWIND_BYTES,
+            keeps_replaced: false,
+            replaced: None,
             is_recording: false,
             simulation: Simulation::default(),
             stateless: Stateless::default(),
@@ -112,7 +118,30 @@ impl Playback {
     /// Forgets everything about the sketch, before another is installed.
     pub(crate) fn clear(&mut self) {
         let Self { now, ticked_at, generation, rewind_bytes, .. } = *self;
-        *self = Self { now, ticked_at, rewind_bytes, generation: generation + 1, ..Self::new(self.player.gpu.clone()) };
+        let empty =
+            Self { now, ticked_at, rewind_bytes, generation: generation + 1, ..Self::new(self.player.gpu.clone()) };
+        let mut old = std::mem::replace(self, empty);
+        self.replaced = old.replaced.take();
+        if std::mem::take(&mut old.keeps_replaced) && old.player.graph().is_some() {
+            old.history = History::default();
+            self.replaced = Some(Box::new(old));
+        }
+    }
+
+    /// A playback of the `former` build, which goes on from the present state and cannot be rewound.
+    fn fork(&self, former: Graph, mut player: Player) -> Self {
+        player.install(former);
+        player.input = self.player.input.clone();
+        Self {
+            player,
+            transport: self.transport.clone(),
+            rewind_bytes: 0,
+            simulation: self.simulation.fork(),
+            generation: self.generation,
+            drawn_input: self.drawn_input.clone(),
+            now: self.now,
+            ..Self::new(self.player.gpu.clone())
+        }
     }
 
     /// Changes whenever another sketch is opened.
@@ -123,6 +152,7 @@ impl Playback {
     /// Goes on with another device. The state was on the old one, so a simulation is run again from its log.
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         self.player.input = std::mem::replace(&mut self.player, Player::new(gpu)).input;
+        (self.keeps_replaced, self.replaced) = (false, None);
         self.simulation.invalidate_after(f64::MIN);
         self.simulation.abandon_goal();
         self.stateless = Stateless::default();
@@ -137,7 +167,8 @@ impl Playback {
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
         self.history.take_thumbnail(&self.player, texts);
         let digest = graph.simulation_digest();
-        let former = self.player.install(graph);
+        let heir = self.keeps_replaced.then(|| self.player.fork_state(FrameMode::Next));
+        let mut former = self.player.install(graph);
         self.stateless.queue.clear();
         if let Some(former) = former.as_ref().filter(|_| digest.is_some()) {
             let can_redraw = self.player.renderer.can_redraw();
@@ -148,6 +179,12 @@ impl Playback {
             if former.plan.simulation.is_none() {
                 self.simulation.resume_at(self.player.input.clock.time);
             }
+        }
+        if let Some(heir) = heir
+            && let Some(former) = former.take()
+        {
+            self.keeps_replaced = false;
+            self.replaced = Some(Box::new(self.fork(former, heir)));
         }
         self.accepts_slow_frames = false;
         self.history.record(texts, former, Instant::now());
@@ -336,10 +373,20 @@ impl Playback {
         }
     }
 
+    /// Takes the place of [`Self::tick`] while there is no interface to give the time.
+    pub fn tick_by_itself(&mut self) {
+        self.tick(self.now + self.ticked_at.elapsed().as_secs_f64(), false);
+    }
+
+    /// The time of the latest tick, in the caller's seconds.
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
     /// Brings the clock up to date while no frames do so, because the sketch is still or hidden.
     pub fn catch_up(&mut self) {
         if self.is_hidden {
-            self.now += std::mem::replace(&mut self.ticked_at, Instant::now()).elapsed().as_secs_f64();
+            self.tick_by_itself();
         }
         if self.player.graph().is_some() && (self.is_hidden || self.transport.is_idle) {
             self.transport.advance_idle(&mut self.player.input.clock, self.now);

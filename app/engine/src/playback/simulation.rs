@@ -115,6 +115,13 @@ impl Simulation {
         Self { origin, ..Self::default() }
     }
 
+    /// A simulation at the same step, with no log and no snapshots.
+    pub(super) fn fork(&self) -> Self {
+        let Self { origin, step, previous, playhead, real_time, .. } = *self;
+        let initial_gestures = self.initial_gestures.clone();
+        Self { origin, initial_gestures, step, previous, playhead, real_time, ..Self::default() }
+    }
+
     pub(super) fn origin(&self) -> f64 {
         self.origin
     }

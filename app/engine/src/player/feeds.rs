@@ -18,8 +18,12 @@ pub(super) struct Feeds<'a> {
 }
 
 impl Feeds<'_> {
+    fn value_of(&self, name: &str) -> Option<&[f64]> {
+        self.plan.control(name).map(|control| self.input.controls.played(control).unwrap_or(&control.default))
+    }
+
     fn position_of(&self, light: &Light) -> Vec3 {
-        match self.plan.control(&light.control).map(|control| self.input.controls.value(control)) {
+        match self.value_of(&light.control) {
             Some(&[x, y, z, ..]) => [x, y, z].map(|number| number as f32).into(),
             _ => light.default,
         }
@@ -32,7 +36,7 @@ impl Scope for Feeds<'_> {
     }
 
     fn control(&self, name: &str) -> f64 {
-        self.plan.control(name).and_then(|control| self.input.controls.value(control).first().copied()).unwrap_or(0.0)
+        self.value_of(name).and_then(|numbers| numbers.first().copied()).unwrap_or(0.0)
     }
 }
 
@@ -51,7 +55,7 @@ impl Scope for WholeImage<'_> {
 
 impl FrameValues for Feeds<'_> {
     fn tweaked(&self, control: &Control) -> Option<&[f64]> {
-        self.input.controls.tweaked(control)
+        self.input.controls.played(control)
     }
 
     fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
@@ -59,7 +63,7 @@ impl FrameValues for Feeds<'_> {
         let (timeline, levels) = (&controls.timeline, self.media.levels);
         let screen = self.input.image_size();
         let fraction = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
-        let camera = || controls.camera(self.plan);
+        let camera = || controls.played_camera(self.plan);
         let aspect = run.size[0] as f32 / run.size[1] as f32;
         let projection = || camera().projection(aspect);
         let overlap = |pass| timeline.overlap(self.plan, pass, clock.time).unwrap_or_default();

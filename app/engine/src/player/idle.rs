@@ -39,7 +39,7 @@ impl IdleDetector {
     pub(super) fn is_still(&self, FrameInput { pointer, keyboard, controls, .. }: &FrameInput) -> bool {
         let timeline = &controls.timeline;
         let is_blank = timeline.tracks.is_empty() && timeline.scenes.is_empty() && timeline.take.is_empty();
-        if timeline.length.is_some() || !is_blank {
+        if timeline.length.is_some() || timeline.has_modulation() || !is_blank {
             return false;
         }
         match self.motion {

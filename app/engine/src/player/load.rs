@@ -41,7 +41,7 @@ impl Loaded {
         Self::open_for(Usage::HotReload, gpu, request, start)
     }
 
-    fn open_for(usage: Usage, gpu: Gpu, mut request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
+    fn open_for(usage: Usage, gpu: Gpu, request: Request, start: &Start) -> Result<Self, Vec<Diagnostic>> {
         let mut files = request.source.files();
         let mut saved =
             project::read(&project::values_path(&request), &mut files).map_err(|error| vec![error.into()])?;
@@ -51,14 +51,15 @@ impl Loaded {
             // Without its take, a painting would come out blank.
             return Err(vec![error]);
         }
-        saved.apply_to_request(&mut request);
-        request.overrides.constants = start.likely_constants(&saved);
-        let mut loaded = Self::new(gpu, request, files, Cache::default(), usage)?;
+        let mut loaded = Self::new(gpu, start.first_request(request, &saved), files, Cache::default(), usage)?;
         let started =
             loaded.plan().and_then(|plan| start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input));
         if let Err(error) = started.and_then(|()| loaded.update_constants()) {
             loaded.warnings.push(error.into());
             return Err(loaded.warnings);
+        }
+        if let Some(plan) = loaded.player.plan() {
+            loaded.warnings.extend(loaded.player.input.controls.modulation_warnings(&plan));
         }
         Ok(loaded)
     }

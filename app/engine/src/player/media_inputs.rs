@@ -58,9 +58,14 @@ impl MediaInputs {
 
 impl Reader<'_> {
     pub(super) fn read(&mut self, sources: &[StreamSource], wants_levels: bool, errors: &mut Vec<Error>) -> FrameMedia {
-        let levels = if wants_levels { self.analyser(None).levels() } else { Levels::default() };
+        let levels = if wants_levels { self.main_analyser().levels() } else { Levels::default() };
         let texels = sources.iter().map(|source| self.texels(source).map_err(|error| errors.push(error)).ok());
         FrameMedia { levels, texels: texels.collect() }
+    }
+
+    /// The analyser of the microphone, or else of the soundtrack.
+    pub(super) fn main_analyser(&mut self) -> &mut Analyser {
+        self.analyser(None)
     }
 
     fn texels(&mut self, source: &StreamSource) -> Result<Arc<[u8]>> {

@@ -10,6 +10,7 @@ mod idle;
 mod input;
 mod load;
 mod media_inputs;
+pub(crate) mod modulation_curves;
 #[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
 mod player;
 mod run;

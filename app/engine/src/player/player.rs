@@ -6,6 +6,7 @@ use std::sync::Arc;
 use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::values::Values;
 
 use super::clock::Clock;
 use super::feeds::Feeds;
@@ -21,6 +22,8 @@ pub struct Player {
     /// The input of the next frame. It outlasts builds.
     pub input: FrameInput,
     pub renderer: Renderer,
+    /// The values that modulated controls had in the latest frame.
+    pub modulated: Values,
     media_inputs: MediaInputs,
     /// Present if the sketch has a sound shader.
     synth: Option<Synth>,
@@ -38,6 +41,7 @@ impl Player {
             renderer: Renderer::new(gpu.clone()),
             gpu,
             input: FrameInput::default(),
+            modulated: Values::default(),
             media_inputs: MediaInputs::default(),
             synth: None,
             idle: IdleDetector::default(),
@@ -85,10 +89,15 @@ impl Player {
 
     /// A player of another build, which starts from the same state as this one's next frame in `mode`.
     pub(crate) fn fork(&self, graph: Graph, mode: FrameMode) -> Self {
-        let mut fork = Self { renderer: self.renderer.fork(mode), ..Self::new(self.gpu.clone()) };
+        let mut fork = self.fork_state(mode);
         fork.idle = IdleDetector::new(&graph);
         fork.renderer.replace_graph(Some(graph));
         fork
+    }
+
+    /// The same, without a build.
+    pub(crate) fn fork_state(&self, mode: FrameMode) -> Self {
+        Self { renderer: self.renderer.fork(mode), ..Self::new(self.gpu.clone()) }
     }
 
     /// Goes back to frame 0, with empty render targets and buffers. The controls keep their values.
@@ -140,19 +149,26 @@ impl Player {
         errors
     }
 
-    /// Evaluates the keyframes and reads the audio and video.
+    /// Evaluates the keyframes and the modulation, and reads the audio and video.
     fn prepare(&mut self, plan: &Plan, purpose: Purpose) -> (FrameMedia, Vec<Error>) {
         self.input.controls.animate(plan, self.input.clock.time);
         let sources = Vec::from_iter(self.graph().into_iter().flat_map(Graph::stream_sources).cloned());
         let reads_soundtrack = sources.iter().any(|source| matches!(source, StreamSource::Audio(_, None)));
         let mut errors = Vec::new();
         let waits = purpose != Purpose::Display;
-        if waits && (plan.uses_audio_level() || reads_soundtrack) {
+        let follows_audio = self.input.controls.timeline.all_modulators().any(|(_, it)| it.source.is_audio());
+        if waits && (plan.uses_audio_level() || reads_soundtrack || follows_audio) {
             errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
         }
         let soundtrack = self.soundtrack();
+        let mut controls = std::mem::take(&mut self.input.controls);
         let mut reader = self.media_inputs.reader(&self.input, soundtrack, waits);
-        (reader.read(&sources, plan.uses_audio_level(), &mut errors), errors)
+        let mut analyser = follows_audio.then(|| reader.main_analyser());
+        let mut audio = |band, ago| analyser.as_mut().map_or(0.0, |analyser| analyser.amplitude(band, ago));
+        self.modulated.clone_from(controls.modulate(plan, &mut audio));
+        let media = reader.read(&sources, plan.uses_audio_level(), &mut errors);
+        self.input.controls = controls;
+        (media, errors)
     }
 
     pub fn graph(&self) -> Option<&Graph> {

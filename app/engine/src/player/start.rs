@@ -28,13 +28,23 @@ pub struct Start {
 }
 
 impl Start {
+    /// The request for a sketch's first build, with what has been saved for it.
+    pub fn first_request(&self, mut request: Request, saved: &ProjectData) -> Request {
+        saved.apply_to_request(&mut request);
+        request.overrides.constants = self.likely_constants(saved);
+        request
+    }
+
     /// The constants' values for the first build. Without a plan this is only a guess, but one that nearly always saves a
     /// second build.
-    pub fn likely_constants(&self, saved: &ProjectData) -> ConstantValues {
-        let preset = self.preset.as_ref().and_then(|name| saved.presets.get(name));
-        let mut numbers = preset.unwrap_or(&saved.values).by_name();
+    fn likely_constants(&self, saved: &ProjectData) -> ConstantValues {
+        let named = |name: &String| saved.presets.get(name);
+        let preset = self.preset.as_ref().and_then(named);
+        let mut numbers = preset.map_or(&saved.values, |preset| &preset.values).by_name();
         numbers.extend(self.assignments.iter().map(|it| (it.name.clone(), it.values.clone())));
-        let controls = saved.timeline.tracks.keys().filter_map(|track| track.split(['.', ':', '[']).next());
+        let modulation = preset.map_or(&saved.timeline.modulation, |preset| &preset.modulation);
+        let tracks = saved.timeline.tracks.keys().chain(modulation.keys());
+        let controls = tracks.filter_map(|track| track.split(['.', ':', '[']).next());
         ConstantValues { numbers, keyframed: controls.map(String::from).collect() }
     }
 
@@ -44,20 +54,17 @@ impl Start {
         if let Some(position) = self.mouse {
             input.pointer.press(position);
         }
-        let controls = &mut input.controls;
-        controls.values = saved.values.clone();
+        let mut data = saved.clone();
         match (&self.preset, &self.blend) {
             (Some(from), Some((to, fraction))) => {
-                controls.values.blend(
-                    plan,
-                    [&saved.applied_preset(from, plan)?, &saved.applied_preset(to, plan)?],
-                    *fraction,
-                );
+                data.blend(plan, [&saved.applied_preset(from, plan)?, &saved.applied_preset(to, plan)?], *fraction);
             }
-            (Some(name), None) => controls.values.copy_from(plan, &saved.applied_preset(name, plan)?),
+            (Some(name), None) => data.apply_preset(name, plan)?,
             (None, _) => {}
         }
-        controls.timeline = saved.timeline.clone().into();
+        let controls = &mut input.controls;
+        controls.timeline = data.played_timeline(plan).into();
+        controls.values = data.values;
         for assignment in &self.assignments {
             controls.assign(plan, assignment, self.expects_tracks)?;
         }

@@ -59,7 +59,7 @@ impl Synth {
         let used = graph.plan.controls.values().filter(|control| control.is_used);
         let numbers: Vec<u64> = used.flat_map(|control| values.get(control)).map(|it| it.to_bits()).collect();
         let frames = (seconds.min(MAX_SECONDS) * f64::from(SAMPLE_RATE)).round() as usize;
-        let key = Some(digest(&(graph.digest(), numbers, frames, tempo.bpm.to_bits())));
+        let key = Some(digest(&(graph.digest(), numbers, frames, [tempo.bpm, tempo.first_beat].map(f64::to_bits))));
         if key != self.clip_key {
             self.clip_key = key;
             self.clip = Arc::new(Clip::unfilled(SAMPLE_RATE, frames));

@@ -119,7 +119,7 @@ pub(super) fn pipeline(
     device: &wgpu::Device,
     module: &wgpu::ShaderModule,
     entry_point: &str,
-    format: TextureFormat,
+    target: impl Into<wgpu::ColorTargetState>,
 ) -> RenderPipeline {
     let compilation_options = wgpu::PipelineCompilationOptions::default();
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -135,7 +135,7 @@ pub(super) fn pipeline(
             module,
             entry_point: Some(entry_point),
             compilation_options,
-            targets: &[Some(format.into())],
+            targets: &[Some(target.into())],
         }),
         primitive: wgpu::PrimitiveState::default(),
         depth_stencil: None,

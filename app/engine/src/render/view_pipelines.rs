@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use wgpu::{RenderPipeline, TextureFormat};
+use wgpu::{BlendComponent, BlendFactor, BlendState, ColorTargetState, RenderPipeline, TextureFormat};
 
 use super::blit;
 
@@ -15,6 +15,7 @@ pub(super) struct Variant {
     pub entry_point: &'static str,
     /// The format of the target.
     pub format: TextureFormat,
+    pub is_additive: bool,
 }
 
 impl Variant {
@@ -38,7 +39,13 @@ impl ViewPipelines {
         let create = || {
             let source = wgpu::ShaderSource::Wgsl(variant.wgsl().into());
             let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            blit::pipeline(device, &module, variant.entry_point, variant.format)
+            let sum = BlendComponent {
+                src_factor: BlendFactor::Constant,
+                dst_factor: BlendFactor::One,
+                ..Default::default()
+            };
+            let blend = variant.is_additive.then_some(BlendState { color: sum, alpha: BlendComponent::REPLACE });
+            blit::pipeline(device, &module, variant.entry_point, ColorTargetState { blend, ..variant.format.into() })
         };
         self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_insert_with(create).clone()
     }

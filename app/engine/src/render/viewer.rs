@@ -107,6 +107,7 @@ struct Uniforms {
 /// A viewer has one uniform buffer, and so can draw only once in each submission.
 pub struct Viewer {
     format: TextureFormat,
+    is_additive: bool,
     uniforms: wgpu::Buffer,
     /// Up to three are cached: the front and back of a target with feedback, and the copy shown during a sliced frame.
     groups: HashMap<(TextureView, RenderPipeline), wgpu::BindGroup>,
@@ -119,7 +120,12 @@ impl Viewer {
     /// A viewer for render passes that draw to `format`.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let uniforms = gpu.buffer(size_of::<Uniforms>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        Self { format, uniforms, groups: HashMap::new() }
+        Self { format, is_additive: false, uniforms, groups: HashMap::new() }
+    }
+
+    /// A viewer that adds its colours, times the blend constant, to those of the target.
+    pub(crate) fn additive(gpu: &Gpu, format: TextureFormat) -> Self {
+        Self { is_additive: true, ..Self::new(gpu, format) }
     }
 
     /// Fills the scissor rectangle of `pass`. A multisampled texture is not drawn.
@@ -144,6 +150,7 @@ impl Viewer {
             is_volume: slice.is_some(),
             entry_point,
             format: self.format,
+            is_additive: self.is_additive,
         };
         let key = (view.clone(), gpu.view_pipelines.get(&gpu.device, variant));
         if self.groups.len() >= 3 && !self.groups.contains_key(&key) {

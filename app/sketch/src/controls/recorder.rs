@@ -65,7 +65,7 @@ impl Recorder {
             // Time has jumped back, or recording has just begun.
             _ => self.end_moves(controls, &mut recorded, |_| true),
         }
-        let idle_since = beat - controls.timeline.tempo.beat(IDLE_SECONDS);
+        let idle_since = beat - controls.timeline.tempo.beats_in(IDLE_SECONDS);
         self.end_moves(controls, &mut recorded, |ongoing| ongoing.span[1] < idle_since && !is_dragging);
         self.previous = Some((beat, controls.clone()));
         edit_between(timeline, &recorded)

@@ -1,14 +1,16 @@
-//! The one path of a control's value: its default, the saved value, its keyframes, and then a live override.
+//! The one path of a control's value: its default, the saved value, its keyframes, a live override, and then
+//! modulation.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use shaderc_core::Diagnostic;
+
 use crate::error::{Error, Result};
-use crate::midi::{Bindings, Kind, Knob, Motion};
 use crate::model::{Camera, ConstantValues};
 use crate::plan::{Control, Plan};
 use crate::project::Edit;
-use crate::timeline::{Timeline, track_name};
+use crate::timeline::{Timeline, modulation};
 use crate::values::{self, Assignment, Values};
 
 /// A snapshot of the project's values and timeline, with the live state that is never saved.
@@ -23,10 +25,17 @@ pub struct Controls {
     /// The values of the keyframed controls at `time`.
     keyed: Values,
     time: f64,
+    /// The values of the modulated controls in the frame that was last prepared.
+    modulated: Values,
 }
 
 impl Controls {
     /// What the shader gets, if that is not the control's default.
+    pub fn played(&self, control: &Control) -> Option<&[f64]> {
+        self.modulated.tweaked(control).or_else(|| self.tweaked(control))
+    }
+
+    /// The value before modulation, if that is not the control's default.
     pub fn tweaked(&self, control: &Control) -> Option<&[f64]> {
         self.keyed_value(control, &self.overridden).or_else(|| self.without_keyframes(control))
     }
@@ -44,15 +53,13 @@ impl Controls {
         if control.is_trigger() { self.triggers.tweaked(control) } else { self.values.tweaked(control) }
     }
 
-    /// The camera as its controls have it.
+    /// The camera as its controls have it, before modulation.
     pub fn camera(&self, plan: &Plan) -> Camera {
-        let mut camera = plan.camera;
-        for (slots, control) in camera.numbers_mut().into_iter().zip(plan.camera_controls()) {
-            for (slot, &number) in slots.iter_mut().zip(control.map_or(&[][..], |control| self.value(control))) {
-                *slot = number as f32;
-            }
-        }
-        camera
+        camera_with(plan, |control| self.tweaked(control))
+    }
+
+    pub fn played_camera(&self, plan: &Plan) -> Camera {
+        camera_with(plan, |control| self.played(control))
     }
 
     /// The edits that move the camera to `camera`.
@@ -76,6 +83,7 @@ impl Controls {
     pub fn animate(&mut self, plan: &Plan, time: f64) {
         self.time = time;
         self.keyed = Values::default();
+        self.modulated = Values::default();
         if self.timeline.tracks.is_empty() {
             return;
         }
@@ -86,12 +94,32 @@ impl Controls {
         }
     }
 
+    /// Evaluates the modulation, after [`Self::animate`], and returns the values that it has changed.
+    pub fn modulate(&mut self, plan: &Plan, audio: &mut modulation::Audio) -> &Values {
+        if self.timeline.has_modulation() {
+            for control in plan.settings().filter(|control| !control.is_compiled_in()) {
+                if let Some(numbers) = self.timeline.modulate(control, self.value(control), self.time, audio) {
+                    self.modulated.set(control, numbers);
+                }
+            }
+        }
+        &self.modulated
+    }
+
+    /// A warning for each constant that is modulated but has to stay constant, such as the size of an array.
+    pub fn modulation_warnings<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = Diagnostic> {
+        plan.constants().filter(|it| it.is_compiled_in() && self.timeline.is_modulated(it)).map(|control| {
+            let message = format!("`{}` is not modulated, as the shader needs it to be constant", control.name);
+            Error::new(message).at(plan.locate(control)).into_warning()
+        })
+    }
+
     /// Brings `requested` up to date with the constants' values. Returns whether that calls for another build.
     pub fn update_constants(&self, plan: &Plan, requested: &mut ConstantValues) -> bool {
         let is_current = |control: &Control| {
             let [wanted, known] = [self.tweaked(control), requested.numbers.get(&control.name).map(Vec::as_slice)]
                 .map(|numbers| numbers.unwrap_or(&control.default).iter().map(|number| number.to_bits()));
-            self.timeline.has_keyframes(control) == requested.keyframed.contains(&control.name)
+            self.timeline.moves(control) == requested.keyframed.contains(&control.name)
                 && (!control.is_compiled_in() || wanted.eq(known))
         };
         if plan.constants().all(is_current) {
@@ -105,7 +133,7 @@ impl Controls {
                 None => requested.numbers.remove(&control.name),
             };
             requested.keyframed.remove(&control.name);
-            if self.timeline.has_keyframes(control) {
+            if self.timeline.moves(control) {
                 requested.keyframed.insert(control.name.clone());
             }
         }
@@ -178,25 +206,15 @@ impl Controls {
         }
         Ok(Some(Edit::set_control(control, values.get(control))))
     }
+}
 
-    /// The edits that move every number that a MIDI knob is bound to, across that number's range.
-    pub fn midi_edits(&self, plan: &Plan, bindings: &Bindings, motion: Motion) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        for control in plan.controls.values().filter(|control| control.is_adjustable) {
-            let hinted = control.hints.midi_control.map(|number| Knob { channel: None, kind: Kind::Control(number) });
-            let mut numbers = self.value(control).to_vec();
-            let mut is_bound = false;
-            for (index, number) in numbers.iter_mut().enumerate() {
-                let knob = bindings.get(&track_name(control, index)).copied().or(hinted);
-                if knob.is_some_and(|knob| knob.matches(motion.knob)) {
-                    *number = values::at_position(control, index % control.ty.components(), motion.position);
-                    is_bound = true;
-                }
-            }
-            if is_bound {
-                edits.push(Edit::set_control(control, &numbers));
-            }
+fn camera_with<'a>(plan: &'a Plan, value: impl Fn(&'a Control) -> Option<&'a [f64]>) -> Camera {
+    let mut camera = plan.camera;
+    for (slots, control) in camera.numbers_mut().into_iter().zip(plan.camera_controls()) {
+        let numbers = control.map_or(&[][..], |control| value(control).unwrap_or(&control.default));
+        for (slot, &number) in slots.iter_mut().zip(numbers) {
+            *slot = number as f32;
         }
-        edits
     }
+    camera
 }

@@ -26,8 +26,11 @@ impl Suspects {
                 let sized = step.unbound.iter().find(|sampler| name.strip_prefix(*sampler) == Some("Resolution"));
                 suspects.samplers.extend(sized.cloned());
                 let control = plan.control(step.pass.control_name(name)).filter(|control| control.is_adjustable);
-                let Some(control) = control.filter(|it| it.ty.scalar != Scalar::Bool && controls.tweaked(it).is_none())
-                else {
+                let Some(control) = control.filter(|it| {
+                    it.ty.scalar != Scalar::Bool
+                        && controls.tweaked(it).is_none()
+                        && !controls.timeline.is_modulated(it)
+                }) else {
                     continue;
                 };
                 let has_default =

@@ -6,7 +6,7 @@ use super::{absolute, resolve};
 
 const NAME: &str = "lygia";
 
-pub(super) const ADVICE: &str = "LYGIA is not installed; run `git clone https://github.com/patriciogonzalezvivo/lygia` \
+pub(super) const ADVICE: &str = "no copy of LYGIA has it; run `git clone https://github.com/patriciogonzalezvivo/lygia` \
     in the shader's folder or one above it, or give a copy with `-I`";
 
 /// Whether an `#include` of this path is meant for LYGIA.

@@ -179,8 +179,8 @@ impl Includes for Files {
         let in_lygia = lygia.iter().flatten().map(|copy| lygia::file(copy, path));
         let found = folders.iter().map(|folder| resolve(folder, path)).chain(in_lygia).find(|it| self.exists(it));
         let found = found.ok_or(match lygia {
-            Some(None) => lygia::ADVICE,
-            _ => "it is not beside this file, in an `-I` folder or in the built-in library",
+            Some(_) => lygia::ADVICE,
+            None => "it is not beside this file, in an `-I` folder or in the built-in library",
         })?;
         let source = self.source(&found).map_err(|error| error.message().to_owned())?;
         Ok(self.substitutes.get(&source.name).cloned().unwrap_or(source))

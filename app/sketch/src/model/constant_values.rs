@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct ConstantValues {
     /// By the control's name.
     pub numbers: BTreeMap<String, Vec<f64>>,
-    /// The controls that have keyframes. Each is compiled as a uniform if the language allows that, so that it can
+    /// The controls that have keyframes or modulation. Each is compiled as a uniform if the language allows that, so that it can
     /// change in every frame without a build.
     pub keyframed: BTreeSet<String>,
 }

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use shaderc_core::Diagnostic;
 
+use super::cue_curves;
+use super::preset::Preset;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
 use crate::midi;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, modulation};
 use crate::values::Values;
 use crate::variation;
 
@@ -25,7 +27,7 @@ pub struct ProjectData {
     pub textures: BTreeMap<(Option<String>, String), PathBuf>,
     /// By pass and sampler.
     pub wiring: BTreeMap<(String, String), Wiring>,
-    pub presets: BTreeMap<String, Values>,
+    pub presets: BTreeMap<String, Preset>,
     /// The controls that Randomise, variations and fitting leave alone.
     pub locked: BTreeSet<String>,
     pub timeline: Timeline,
@@ -42,15 +44,50 @@ impl ProjectData {
         self.textures.values_mut().chain(&mut self.timeline.soundtrack)
     }
 
-    pub(super) fn preset(&self, name: &str) -> Result<&Values> {
+    pub fn preset(&self, name: &str) -> Result<&Preset> {
         self.presets.get(name).ok_or_else(|| {
             Error::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
         })
     }
 
-    /// The values that applying a preset gives.
-    pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Values> {
-        Ok(self.preset(name)?.or_camera_of(plan, &self.values))
+    /// The values and the modulation as they are now.
+    pub fn current(&self) -> Preset {
+        Preset { values: self.values.clone(), modulation: self.timeline.modulation.clone(), knob: None }
+    }
+
+    /// Whether applying a preset would change nothing.
+    pub fn is_at(&self, preset: &Preset, plan: &Plan) -> bool {
+        preset.values.matches(plan, &self.values) && preset.modulation == self.timeline.modulation
+    }
+
+    /// What applying a preset gives.
+    pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Preset> {
+        let preset = self.preset(name)?;
+        Ok(Preset { values: preset.values.or_camera_of(plan, &self.values), ..preset.clone() })
+    }
+
+    pub fn apply_preset(&mut self, name: &str, plan: &Plan) -> Result<()> {
+        let preset = self.applied_preset(name, plan)?;
+        self.values.copy_from(plan, &preset.values);
+        self.timeline.modulation = preset.modulation;
+        Ok(())
+    }
+
+    /// `fraction` runs from 0 at `from` to 1 at `to`.
+    pub fn blend(&mut self, plan: &Plan, [from, to]: [&Preset; 2], fraction: f64) {
+        self.values.blend(plan, [&from.values, &to.values], fraction);
+        self.timeline.modulation = modulation::blend([&from.modulation, &to.modulation], fraction);
+    }
+
+    /// The timeline with its cues as curves. A cue whose preset has been deleted does nothing.
+    pub fn played_timeline(&self, plan: &Plan) -> Timeline {
+        let mut timeline = self.timeline.clone();
+        let cues = self.timeline.cues.all().iter();
+        let cues = Vec::from_iter(cues.filter_map(|cue| Some((cue, self.applied_preset(&cue.preset, plan).ok()?))));
+        if !cues.is_empty() {
+            cue_curves::add(&mut timeline, plan, &self.current(), &cues);
+        }
+        timeline
     }
 
     /// The controls that Randomise, variations and fitting may move. Keyframes count as a lock.

@@ -4,17 +4,18 @@
 use std::path::Path;
 
 use shaderc_core::Source;
-use toml_edit::{Array, Decor, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value};
+use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::data::ProjectData;
+use super::entries::{written_cue, written_knob, written_modulator, written_number};
+use super::preset::Preset;
 use super::schema;
 use crate::diff::{OnConflict, changes};
 use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
-use crate::midi::{Kind, Knob};
 use crate::model::StepRate;
 use crate::model::manifest::FORMAT;
-use crate::timeline::{Keyframe, Take, Timeline, take_text};
+use crate::timeline::{Keyframe, Modulation, Take, Timeline, take_text};
 use crate::values::{Setting, Values};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -84,6 +85,7 @@ impl Document {
             self.set_or_remove(&[], "locked", (!new.locked.is_empty()).then(|| new.locked.iter().collect()));
         }
         self.change_values(&["values"], &old.values, &new.values);
+        self.change_modulation(&["modulation"], &old.timeline.modulation, &new.timeline.modulation);
         for ((pass, sampler), file) in changes(&old.textures, &new.textures) {
             let place = pass.as_deref().map_or(vec!["textures"], |pass| vec!["passes", pass, "textures"]);
             self.set_or_remove(&place, sampler, file.map(|file| written_path(file, folder)).transpose()?);
@@ -94,7 +96,7 @@ impl Document {
         }
         for (name, preset) in changes(&old.presets, &new.presets) {
             match preset {
-                Some(preset) => self.change_preset(name, old.presets.get(name).unwrap_or(&Values::default()), preset),
+                Some(preset) => self.change_preset(name, old.presets.get(name).unwrap_or(&Preset::default()), preset),
                 None => self.remove(&["presets"], name),
             }
         }
@@ -123,10 +125,20 @@ impl Document {
         }
     }
 
-    fn change_preset(&mut self, name: &str, old: &Values, new: &Values) {
-        self.change_values(&["presets", name, "values"], old, new);
+    fn change_modulation(&mut self, place: &[&str], old: &Modulation, new: &Modulation) {
+        for (name, modulator) in changes(old, new) {
+            self.set_or_remove(place, name, modulator.map(written_modulator));
+        }
+    }
+
+    fn change_preset(&mut self, name: &str, old: &Preset, new: &Preset) {
+        self.change_values(&["presets", name, "values"], &old.values, &new.values);
+        self.change_modulation(&["presets", name, "modulation"], &old.modulation, &new.modulation);
+        if old.knob != new.knob {
+            self.set_or_remove(&["presets", name], "midi", new.knob.as_ref().map(written_knob));
+        }
         // A preset with no values needs a heading of its own, or it would not appear in the file.
-        if *new == Values::default()
+        if new.values == Values::default()
             && let Some(preset) = self.table(&["presets", name])
             && let Item::Table(values) = preset.entry("values").or_insert_with(toml_edit::table)
         {
@@ -138,12 +150,16 @@ impl Document {
     fn change_timeline(&mut self, old: &Timeline, new: &Timeline, folder: &Path) -> Result<()> {
         let soundtrack = new.soundtrack.as_ref().map(|file| written_path(file, folder)).transpose()?;
         let rows = Value::from(i64::from(new.tempo.rows_per_beat));
+        let cues = (!new.cues.all().is_empty()).then(|| one_per_line(new.cues.all().iter().map(written_cue)));
+        let first_beat = (new.tempo.first_beat != 0.0).then(|| written_number(new.tempo.first_beat));
         for (key, is_changed, value) in [
             ("soundtrack", old.soundtrack != new.soundtrack, soundtrack),
             ("bpm", old.tempo.bpm != new.tempo.bpm, Some(written_number(new.tempo.bpm))),
+            ("first_beat", old.tempo.first_beat != new.tempo.first_beat, first_beat),
             ("rows_per_beat", old.tempo.rows_per_beat != new.tempo.rows_per_beat, Some(rows)),
             ("length", old.length != new.length, new.length.map(written_number)),
             ("step_rate", old.step_rate != new.step_rate, new.step_rate.map(written_step_rate)),
+            ("cues", old.cues != new.cues, cues),
         ] {
             if is_changed {
                 self.set_or_remove(&["timeline"], key, value);
@@ -268,13 +284,18 @@ fn collect_lines(text: &RawString, comments: &mut String) {
     }
 }
 
-/// Each keyframe gets a line, so that a change to one keyframe is a change of one line.
 fn written_track(keyframes: &[Keyframe]) -> Value {
-    let mut array = Array::new();
-    for keyframe in keyframes {
+    one_per_line(keyframes.iter().map(|keyframe| {
         let parts = [written_number(keyframe.beat), written_number(keyframe.value), keyframe.easing.name().into()];
-        let parts = parts.into_iter().chain(keyframe.slope.map(written_number));
-        array.push_formatted(Value::from_iter(parts).decorated("\n    ", ""));
+        parts.into_iter().chain(keyframe.slope.map(written_number)).collect()
+    }))
+}
+
+/// A change to one element is then a change of one line.
+fn one_per_line(elements: impl Iterator<Item = Value>) -> Value {
+    let mut array = Array::new();
+    for element in elements {
+        array.push_formatted(element.decorated("\n    ", ""));
     }
     array.set_trailing_comma(true);
     array.set_trailing("\n");
@@ -288,32 +309,11 @@ fn written_step_rate(rate: StepRate) -> Value {
     }
 }
 
-fn written_knob(knob: &Knob) -> Value {
-    let mut table = InlineTable::new();
-    match knob.kind {
-        Kind::Control(number) => table.insert("control", i64::from(number).into()),
-        Kind::Note(number) => table.insert("note", i64::from(number).into()),
-        Kind::Bend => table.insert("bend", true.into()),
-    };
-    if let Some(channel) = knob.channel {
-        table.insert("channel", i64::from(channel).into());
-    }
-    table.into()
-}
-
 fn written_setting(setting: &Setting) -> Value {
     let written = |&number: &f64| if setting.is_boolean { Value::from(number != 0.0) } else { written_number(number) };
     match &setting.numbers[..] {
         [number] => written(number),
         numbers => numbers.iter().map(written).collect(),
-    }
-}
-
-fn written_number(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX) {
-        Value::from(number as i64)
-    } else {
-        Value::from(number)
     }
 }
 
@@ -355,11 +355,38 @@ mod tests {
     #[test]
     fn any_name_reads_back_in_any_layout() {
         let values = values(&[("lights[0].power", 1e30), ("odd", f64::NAN)]);
-        let presets = [("a.b \"c\"]\n# é".to_owned(), values.clone())].into();
+        let presets = [("a.b \"c\"]\n# é".to_owned(), Preset { values: values.clone(), ..Preset::default() })].into();
         let new = ProjectData { values, presets, ..ProjectData::default() };
         for text in ["", "format = 1\nvalues = {}\npresets = {}"] {
             let source = Source::new("file", updated(text, &ProjectData::default(), &new));
             assert_eq!(schema::parse(&source, Path::new("file")).expect("a valid file"), new);
+        }
+    }
+
+    #[test]
+    fn modulation_cues_and_bindings_read_back_and_bad_ones_name_their_line() {
+        let parse = |text: &str| schema::parse(&Source::new("file", format!("format = 1\n{text}")), Path::new("file"));
+        let data = parse(
+            "modulation.a = { source = 'noise', seconds = 2, depth = -0.5, phase = 0.25, attack = 0.1, seed = 3 }\n\
+             presets.p = { midi.note = 36, modulation.'b.x' = { source = 'onset', band = [40, 120], release = 1 } }\n\
+             timeline = { first_beat = 0.25, cues = [[8, 'p', 2], [4, 'p']] }\n\
+             midi.a = { control = 7, mode = 'relative-offset' }",
+        )
+        .expect("a valid file");
+        let written = updated("", &ProjectData::default(), &data);
+        assert_eq!(parse(written.trim_start_matches("format = 1")).expect("a valid file"), data);
+        assert!(written.contains("cues = [\n    [4, \"p\"],\n    [8, \"p\", 2],\n]"), "{written}");
+        for (bad, cause) in [
+            ("modulation.a = { source = 'sin' }", "unknown value `sin`"),
+            ("modulation.a = { source = 'sine', beats = 0 }", "above 0"),
+            ("modulation.a = { source = 'sine', beats = 1, seconds = 1 }", "not both"),
+            ("modulation.a = { source = 'sine', depth = nan }", "finite"),
+            ("modulation.a = { source = 'level', release = 1e9 }", "from 0 to 4"),
+            ("modulation.a = { source = 'band', band = [9, 3] }", "LOW below HIGH"),
+            ("timeline.cues = [[1, 'p', -1]]", "a cue"),
+        ] {
+            let error = shaderc_core::Diagnostic::from(parse(bad).expect_err(bad));
+            assert!(error.message.contains(cause) && error.location.is_some_and(|it| it.line == 2), "{bad}");
         }
     }
 

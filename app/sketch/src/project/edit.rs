@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::ProjectData;
+use super::preset::Preset;
 use super::renaming::Renaming;
 use super::sampler::Sampler;
 use crate::error::{Error, Result};
@@ -10,7 +11,7 @@ use crate::files;
 use crate::midi::Knob;
 use crate::model::{StepRate, Wiring};
 use crate::plan::{Control, Plan, Step, narrow};
-use crate::timeline::{Selection, Span, Take, Tempo, Tracks};
+use crate::timeline::{Cue, Modulator, Selection, Span, Take, Tempo, Tracks};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
 
@@ -31,7 +32,7 @@ pub enum Edit {
     Lock(Vec<String>, bool),
     /// Forgets the values that equal their defaults, as they would hide every later edit of those defaults.
     ForgetDefaultValues,
-    /// Stores the present values under a name, over any preset that has it.
+    /// Stores the present values and modulation under a name, over any preset that has it.
     SavePreset(String),
     /// Stores other values than the present ones.
     AddPreset(String, Values),
@@ -46,6 +47,21 @@ pub enum Edit {
         presets: [String; 2],
         fraction: f64,
     },
+    /// One step of a fade to the preset of this name.
+    FadeToPreset {
+        from: Preset,
+        to: String,
+        fraction: f64,
+    },
+    /// Binds a MIDI key or button to a preset, or unbinds it.
+    BindPreset(String, Option<Knob>),
+    AddCue(Cue),
+    /// Removes the cues at these beats.
+    RemoveCues(Vec<f64>),
+    /// Sets or removes the modulator of a control, or of the number that has this track name.
+    Modulate(String, Option<Modulator>),
+    /// Removes the modulator of this name, and puts these tracks in the place of any that have their names.
+    ReplaceModulator(String, Tracks),
     /// Removes some keyframes, and then adds others, which replace any at their beats.
     Keyframes {
         remove: Selection,
@@ -92,6 +108,8 @@ impl Edit {
             self,
             Self::SetValue(_)
                 | Self::BlendPresets { .. }
+                | Self::FadeToPreset { .. }
+                | Self::Modulate(_, Some(_))
                 | Self::Keyframes { .. }
                 | Self::Spans { .. }
                 | Self::SetStepRate(_)
@@ -120,20 +138,33 @@ impl Edit {
             Self::Lock(names, true) => data.locked.extend(names),
             Self::Lock(names, false) => data.locked.retain(|name| !names.contains(name)),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
-            Self::SavePreset(name) => {
-                let plan = plan()?;
-                data.presets.entry(name).or_default().capture(plan, &data.values);
-            }
-            Self::AddPreset(name, values) => {
-                let plan = plan()?;
-                data.presets.entry(name).or_default().capture(plan, &values);
-            }
-            Self::ApplyPreset(name) => data.values.copy_from(plan()?, &data.applied_preset(&name, plan()?)?),
+            Self::SavePreset(name) => save_preset(data, plan()?, name, &data.values.clone()),
+            Self::AddPreset(name, values) => save_preset(data, plan()?, name, &values),
+            Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
             Self::DeletePreset(name) => _ = data.presets.remove(&name),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
             Self::BlendPresets { presets: [from, to], fraction } => {
                 let presets = [data.applied_preset(&from, plan()?)?, data.applied_preset(&to, plan()?)?];
-                data.values.blend(plan()?, presets.each_ref(), fraction);
+                data.blend(plan()?, presets.each_ref(), fraction);
+            }
+            Self::FadeToPreset { from, to, fraction } => {
+                let to = data.applied_preset(&to, plan()?)?;
+                data.blend(plan()?, [&from, &to], fraction);
+            }
+            Self::BindPreset(name, knob) => {
+                _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
+            }
+            Self::AddCue(cue) => data.timeline.cues.insert(cue),
+            Self::RemoveCues(beats) => {
+                for beat in beats {
+                    data.timeline.cues.remove(beat);
+                }
+            }
+            Self::Modulate(name, Some(modulator)) => _ = data.timeline.modulation.insert(name, modulator),
+            Self::Modulate(name, None) => _ = data.timeline.modulation.remove(&name),
+            Self::ReplaceModulator(name, tracks) => {
+                data.timeline.modulation.remove(&name);
+                data.timeline.tracks.extend(tracks);
             }
             Self::Keyframes { remove, add } => {
                 remove.remove_from(&mut data.timeline.tracks);
@@ -145,14 +176,7 @@ impl Edit {
                 data.timeline.tempo = tempo;
             }
             Self::Spans { pass, remove, add } => data.timeline.replace_spans(pass, &remove, &add),
-            Self::SetTake(take, tracks) => {
-                data.check_take_is_replaceable()?;
-                if take.step_count() > Take::MAX_STEPS {
-                    return Err(Error::new(format!("the take would be beyond the limit of {} steps", Take::MAX_STEPS)));
-                }
-                data.timeline.take = take;
-                data.timeline.tracks.extend(tracks);
-            }
+            Self::SetTake(take, tracks) => set_take(data, take, tracks)?,
             Self::SetStepRate(rate) => data.timeline.step_rate = rate,
             Self::SetTempo(tempo) => data.timeline.tempo = tempo,
             Self::SetLength(length) => data.timeline.length = length,
@@ -163,15 +187,7 @@ impl Edit {
                     data.wiring.retain(|(pass, name), _| !sampler.matches(Some(pass), name));
                 }
             }
-            Self::Wire(sampler, wiring) => {
-                if wiring.has_source() {
-                    set_texture(data, plan()?, &sampler, None);
-                }
-                for key in sampler.wiring_keys() {
-                    let chosen = data.wiring.entry(key).or_default();
-                    *chosen = wiring.after(chosen);
-                }
-            }
+            Self::Wire(sampler, wiring) => wire(data, plan()?, &sampler, &wiring),
             Self::BindKnob(track, Some(knob)) => _ = data.midi.insert(track, knob),
             Self::BindKnob(track, None) => _ = data.midi.remove(&track),
             Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
@@ -181,14 +197,41 @@ impl Edit {
     }
 }
 
+fn save_preset(data: &mut ProjectData, plan: &Plan, name: String, values: &Values) {
+    let preset = data.presets.entry(name).or_default();
+    preset.values.capture(plan, values);
+    preset.modulation.clone_from(&data.timeline.modulation);
+}
+
 fn rename_preset(data: &mut ProjectData, from: &str, to: String) -> Result<()> {
-    let values = data.preset(from)?.clone();
+    let preset = data.preset(from)?.clone();
     if to != from && data.presets.contains_key(&to) {
         return Err(Error::new(format!("there is already a preset `{to}`")));
     }
     data.presets.remove(from);
-    data.presets.insert(to, values);
+    data.timeline.cues.rename_preset(from, &to);
+    data.presets.insert(to, preset);
     Ok(())
+}
+
+fn set_take(data: &mut ProjectData, take: Take, tracks: Tracks) -> Result<()> {
+    data.check_take_is_replaceable()?;
+    if take.step_count() > Take::MAX_STEPS {
+        return Err(Error::new(format!("the take would be beyond the limit of {} steps", Take::MAX_STEPS)));
+    }
+    data.timeline.take = take;
+    data.timeline.tracks.extend(tracks);
+    Ok(())
+}
+
+fn wire(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, wiring: &Wiring) {
+    if wiring.has_source() {
+        set_texture(data, plan, sampler, None);
+    }
+    for key in sampler.wiring_keys() {
+        let chosen = data.wiring.entry(key).or_default();
+        *chosen = wiring.after(chosen);
+    }
 }
 
 /// The stored choice names its passes only if other passes have a sampler of the same name.

@@ -8,11 +8,14 @@
 //! too, so neither side ever replaces the other's state. Only differences travel: from the project into the file as it
 //! is now, and from the file into the project.
 
+mod cue_curves;
 mod data;
 mod document;
 mod edit;
+mod entries;
 mod history;
 mod location;
+mod preset;
 mod renaming;
 mod sampler;
 mod schema;
@@ -32,13 +35,15 @@ pub use self::edit::Edit;
 pub use self::history::EditSource;
 use self::history::History;
 pub use self::location::{Home, values_path};
+pub use self::preset::Preset;
 pub use self::renaming::Renaming;
 pub use self::sampler::Sampler;
 pub use self::schema::read;
-use crate::diff::{Group, OnConflict};
+use crate::diff::OnConflict;
 use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
 use crate::plan::Plan;
+use crate::timeline::Modulation;
 use crate::values::Values;
 
 /// What controllers change is saved no more often than this.
@@ -187,10 +192,12 @@ impl Project {
 
     /// Takes values that are not to be saved unless they change, such as those from the command line. Unsaved changes
     /// from a draft take precedence.
-    pub fn set_start_values(&mut self, mut values: Values) {
-        values.merge(&self.base.values, &self.data.values, OnConflict::Overwrite);
-        self.base.values.merge(&self.data.values, &values, OnConflict::Overwrite);
-        self.set_data(ProjectData { values, ..self.data.clone() });
+    pub fn set_start_values(&mut self, values: Values, modulation: Modulation) {
+        let mut data = ProjectData { values, ..self.base.clone() };
+        data.timeline.modulation = modulation;
+        data.merge(&self.base, &self.data, OnConflict::Overwrite);
+        self.base.merge(&self.data, &data, OnConflict::Overwrite);
+        self.set_data(data);
     }
 
     /// Merges in what others have changed in the values file. That is no undo step.

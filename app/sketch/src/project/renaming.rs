@@ -27,8 +27,10 @@ impl Renaming {
         let pass = |name: &String| renamed(name, &self.passes);
         let control = |name: &String| renamed(name, &self.controls);
         let ProjectData { values, textures, wiring, presets, locked, timeline, midi, .. } = data;
-        for values in presets.values_mut().chain([values]) {
+        let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
+        for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
             self.rekey(values.entries_mut(), control);
+            self.rekey(modulation, control);
         }
         self.rekey(&mut timeline.tracks, control);
         self.rekey(midi, control);

@@ -9,14 +9,15 @@ use shaderc_core::Source;
 use toml::Spanned;
 
 use super::data::ProjectData;
+use super::entries::{Finite, Positive, WrittenCue, WrittenKnob, WrittenModulator};
+use super::preset::Preset;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::midi::{Kind, Knob};
 use crate::model::manifest::{self, Numbers};
 use crate::model::{StepRate, Wiring};
 use crate::places::place;
 use crate::timeline::take_text::{self, LineError};
-use crate::timeline::{Easing, Keyframe, Span, Take, Tempo, Timeline};
+use crate::timeline::{Easing, Keyframe, Modulation, Span, Take, Tempo, Timeline};
 use crate::values::{Setting, Values};
 
 /// Reads the values file at `path`. The data is empty if there is no such file.
@@ -35,8 +36,8 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
     let folder = &base_folder(path);
     let mut data = ProjectData {
         values: values(file.values),
-        presets: file.presets.into_iter().map(|(name, preset)| (name, values(preset.values))).collect(),
-        timeline: file.timeline.into_timeline(folder),
+        presets: file.presets.into_iter().map(|(name, preset)| (name, preset.into())).collect(),
+        timeline: Timeline { modulation: modulation(file.modulation), ..file.timeline.into_timeline(folder) },
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
         is_transparent: file.transparent,
         locked: file.locked,
@@ -91,6 +92,10 @@ fn values(entries: BTreeMap<String, Numbers>) -> Values {
     entries.into_iter().map(|(name, Numbers(numbers))| (name, Setting::from(numbers))).collect()
 }
 
+fn modulation(entries: BTreeMap<String, WrittenModulator>) -> Modulation {
+    entries.into_iter().map(|(name, modulator)| (name, modulator.0)).collect()
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
@@ -99,7 +104,8 @@ struct File {
     values: BTreeMap<String, Numbers>,
     textures: BTreeMap<String, String>,
     passes: BTreeMap<String, Pass>,
-    presets: BTreeMap<String, Preset>,
+    modulation: BTreeMap<String, WrittenModulator>,
+    presets: BTreeMap<String, WrittenPreset>,
     timeline: WrittenTimeline,
     take: Option<Spanned<toml::Value>>,
     midi: BTreeMap<String, WrittenKnob>,
@@ -114,18 +120,29 @@ struct Pass {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Preset {
+struct WrittenPreset {
     values: BTreeMap<String, Numbers>,
+    modulation: BTreeMap<String, WrittenModulator>,
+    midi: Option<WrittenKnob>,
+}
+
+impl From<WrittenPreset> for Preset {
+    fn from(preset: WrittenPreset) -> Self {
+        let knob = preset.midi.map(|knob| knob.0);
+        Self { values: values(preset.values), modulation: modulation(preset.modulation), knob }
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WrittenTimeline {
     bpm: Option<Positive>,
+    first_beat: Option<Finite>,
     rows_per_beat: Option<NonZeroU32>,
     length: Option<Positive>,
     soundtrack: Option<String>,
     step_rate: Option<StepRate>,
+    cues: Vec<WrittenCue>,
     tracks: BTreeMap<String, Vec<WrittenKeyframe>>,
     scenes: BTreeMap<String, Vec<WrittenSpan>>,
 }
@@ -136,11 +153,13 @@ impl WrittenTimeline {
         let mut timeline = Timeline {
             tempo: Tempo {
                 bpm: self.bpm.map_or(default.bpm, |bpm| bpm.0),
+                first_beat: self.first_beat.map_or(default.first_beat, |time| time.0),
                 rows_per_beat: self.rows_per_beat.map_or(default.rows_per_beat, u32::from),
             },
             length: self.length.map(|length| length.0),
             soundtrack: self.soundtrack.map(|file| files::resolve(folder, &file)),
             step_rate: self.step_rate,
+            cues: self.cues.into_iter().map(|cue| cue.0).collect(),
             ..Timeline::default()
         };
         for (name, keyframes) in self.tracks {
@@ -150,18 +169,6 @@ impl WrittenTimeline {
             timeline.scenes.insert(pass, spans.into_iter().map(|span| span.0).collect());
         }
         timeline
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-struct Positive(f64);
-
-impl TryFrom<f64> for Positive {
-    type Error = &'static str;
-
-    fn try_from(number: f64) -> Result<Self, Self::Error> {
-        if number > 0.0 && number.is_finite() { Ok(Self(number)) } else { Err("expected a number above 0") }
     }
 }
 
@@ -210,36 +217,5 @@ impl TryFrom<[f64; 2]> for WrittenSpan {
         } else {
             Err("expected [FROM, TO] in beats, with FROM below TO")
         }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "KnobEntry")]
-struct WrittenKnob(Knob);
-
-#[derive(Deserialize)]
-struct KnobEntry {
-    channel: Option<u8>,
-    control: Option<u8>,
-    note: Option<u8>,
-    #[serde(default)]
-    bend: bool,
-}
-
-impl TryFrom<KnobEntry> for WrittenKnob {
-    type Error = &'static str;
-
-    fn try_from(KnobEntry { channel, control, note, bend }: KnobEntry) -> Result<Self, Self::Error> {
-        let kind = match (channel.unwrap_or(1), control, note, bend) {
-            (1..=16, Some(number @ ..128), None, false) => Kind::Control(number),
-            (1..=16, None, Some(number @ ..128), false) => Kind::Note(number),
-            (1..=16, None, None, true) => Kind::Bend,
-            _ => {
-                return Err(
-                    "expected a `control` or a `note` up to 127, or `bend = true`, and perhaps a `channel` from 1 to 16",
-                );
-            }
-        };
-        Ok(Self(Knob { channel, kind }))
     }
 }

@@ -74,7 +74,7 @@ fn flatten(data: &ProjectData, plan: &Plan) -> Flat {
     let value = |values: &Values, name| Some(values.tweaked(plan.control(name)?)?[0] as u8);
     let read = |slot| match slot {
         Slot::Value(name) => value(&data.values, name),
-        Slot::PresetValue(preset, name) => value(data.presets.get(preset)?, name),
+        Slot::PresetValue(preset, name) => value(&data.presets.get(preset)?.values, name),
         Slot::Keyframe(track, beat) => Some(data.timeline.tracks.get(track)?.keyframe_at(beat.into())?.value as u8),
         Slot::Span(pass, beat) => data.timeline.scenes.get(pass)?.contains(&span(beat)).then_some(1),
         Slot::Knob(track) => match data.midi.get(track)?.kind {
@@ -169,7 +169,7 @@ impl Model {
                 add: Vec::from_iter(value.and(Some(span(beat)))),
             },
             (Slot::Knob(track), _) => {
-                Edit::BindKnob(track.into(), value.map(|number| Knob { channel: None, kind: Kind::Control(number) }))
+                Edit::BindKnob(track.into(), value.map(|number| Knob::new(None, Kind::Control(number))))
             }
             (Slot::Mipmaps(name), _) => {
                 let sampler = Sampler { name: name.into(), passes: vec!["pass".into()] };
@@ -341,7 +341,10 @@ fn a_drag_and_a_stream_are_one_step_each_and_spare_what_the_file_gained_meanwhil
 fn start_values_are_saved_only_once_they_change() {
     let folder = tempfile::tempdir().unwrap();
     let mut project = open(folder.path(), &plan(folder.path()));
-    project.set_start_values(CONTROLS.into_iter().map(|name| (name.to_owned(), vec![5.0].into())).collect());
+    project.set_start_values(
+        CONTROLS.into_iter().map(|name| (name.to_owned(), vec![5.0].into())).collect(),
+        Default::default(),
+    );
     project.apply(set("b", 1.0)).unwrap();
     project.commit().unwrap();
     assert_eq!(fs::read_to_string(project.path()).unwrap(), "format = 1\n\n[values]\nb = 1\n");

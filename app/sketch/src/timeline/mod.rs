@@ -1,16 +1,20 @@
-//! What changes as time passes: the keyframes of controls, the spans in which passes run, and the take.
+//! What changes as time passes: the keyframes and modulation of controls, cues, the spans in which passes run, and the
+//! take.
 //!
 //! Keyframes and spans are in beats, so that they move with the music when the tempo is corrected. A take is in seconds.
 
 mod clip;
+mod cue;
 mod easing;
 mod gesture_changes;
+pub mod modulation;
 pub mod rocket;
 mod scenes;
 mod selection;
 mod spans;
 mod take;
 pub(crate) mod take_text;
+mod tempo;
 mod ticks;
 mod track;
 
@@ -21,48 +25,19 @@ use std::path::PathBuf;
 use shaderc_core::reflect::Scalar;
 
 pub use self::clip::Clip;
+pub use self::cue::{Cue, Cues};
 pub use self::easing::Easing;
+pub use self::modulation::{Modulation, Modulator};
 pub use self::scenes::{HeldTarget, Overlap};
 pub use self::selection::Selection;
 pub use self::spans::{Span, Spans};
 pub use self::take::Take;
+pub use self::tempo::Tempo;
 pub use self::ticks::{TIME_EPSILON, Tick, recordable};
 pub use self::track::{Keyframe, Track, Tracks};
-use crate::diff::{OnConflict, merge_groups, merge_value};
+use crate::diff::{OnConflict, merge_entries, merge_groups, merge_value};
 use crate::model::StepRate;
 use crate::plan::{Control, Plan};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tempo {
-    /// Above zero.
-    pub bpm: f64,
-    /// The grid that keyframes snap to, and that GNU Rocket counts in. At least 1.
-    pub rows_per_beat: u32,
-}
-
-impl Default for Tempo {
-    fn default() -> Self {
-        Self { bpm: 120.0, rows_per_beat: 8 }
-    }
-}
-
-impl Tempo {
-    pub fn beat(self, seconds: f64) -> f64 {
-        seconds * self.bpm / 60.0
-    }
-
-    pub fn seconds(self, beat: f64) -> f64 {
-        beat * 60.0 / self.bpm
-    }
-
-    pub fn row(self, beat: f64) -> f64 {
-        beat * f64::from(self.rows_per_beat)
-    }
-
-    pub fn beat_of_row(self, row: f64) -> f64 {
-        row / f64::from(self.rows_per_beat)
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
@@ -76,6 +51,11 @@ pub struct Timeline {
     /// A simulation's rate, if it is not the sketch's own.
     pub step_rate: Option<StepRate>,
     pub take: Take,
+    pub modulation: Modulation,
+    pub cues: Cues,
+    /// In a timeline that is played, the modulation that cues bring in place of `modulation`, each with the curve of its
+    /// weight. See [`ProjectData::played_timeline`](crate::project::ProjectData::played_timeline).
+    pub cued_modulation: Vec<(Modulation, Track)>,
 }
 
 impl Timeline {
@@ -99,7 +79,7 @@ impl Timeline {
         let beats = self.scenes.values().flat_map(|spans| spans.iter()).flatten().copied().chain(jumps);
         let mut shot = f64::NEG_INFINITY..f64::INFINITY;
         for cut in beats.map(|beat| self.tempo.seconds(beat)).chain([0.0]).chain(self.length) {
-            if self.tempo.beat(cut - seconds) <= track::BEAT_EPSILON {
+            if self.tempo.beats_in(cut - seconds) <= track::BEAT_EPSILON {
                 shot.start = shot.start.max(cut);
             } else {
                 shot.end = shot.end.min(cut);
@@ -127,6 +107,65 @@ impl Timeline {
 
     pub fn has_keyframes(&self, control: &Control) -> bool {
         self.may_animate(control) && (0..control.default.len()).any(|index| self.track(control, index).is_some())
+    }
+
+    /// The modulators of one number of a control, each with the curve of its weight if cues change that.
+    pub fn modulators<'a>(
+        &'a self,
+        control: &'a Control,
+        index: usize,
+    ) -> impl Iterator<Item = (&'a Modulator, Option<&'a Track>)> {
+        let own = self.cued_modulation.is_empty().then_some((&self.modulation, None));
+        let layers = own.into_iter().chain(self.cued_modulation.iter().map(|(layer, weight)| (layer, Some(weight))));
+        layers.filter_map(move |(layer, weight)| {
+            let is_possible = !layer.is_empty() && control.is_adjustable && !control.is_trigger();
+            let mut names = is_possible.then(|| spellings(control, index).chain([control.name.clone()]))?;
+            Some((names.find_map(|name| layer.get(&name))?, weight))
+        })
+    }
+
+    pub fn is_modulated(&self, control: &Control) -> bool {
+        self.has_modulation()
+            && (0..control.default.len()).any(|index| self.modulators(control, index).next().is_some())
+    }
+
+    pub fn has_modulation(&self) -> bool {
+        self.all_modulators().next().is_some()
+    }
+
+    /// Each with the name of its control or track.
+    pub fn all_modulators(&self) -> impl Iterator<Item = (&String, &Modulator)> {
+        self.modulation.iter().chain(self.cued_modulation.iter().flat_map(|(layer, _)| layer))
+    }
+
+    /// Whether time changes the control's value.
+    pub fn moves(&self, control: &Control) -> bool {
+        self.has_keyframes(control) || self.is_modulated(control)
+    }
+
+    /// `base` with its modulation at a time. `None` if the control has none.
+    pub fn modulate(
+        &self,
+        control: &Control,
+        base: &[f64],
+        seconds: f64,
+        audio: &mut modulation::Audio,
+    ) -> Option<Vec<f64>> {
+        let (beat, mut numbers) = (self.tempo.beat(seconds), self.is_modulated(control).then(|| base.to_vec())?);
+        for (index, number) in numbers.iter_mut().enumerate() {
+            for (modulator, weight) in self.modulators(control, index) {
+                let weight = weight.and_then(|weight| weight.value(beat)).unwrap_or(1.0);
+                if weight != 0.0 {
+                    *number += weight * modulator.depth * modulator.signal(index, self.tempo, seconds, audio);
+                }
+            }
+            match control.ty.scalar {
+                Scalar::Float => {}
+                Scalar::Bool => *number = f64::from(*number >= 0.5),
+                Scalar::Int | Scalar::Uint => *number = number.round(),
+            }
+        }
+        Some(numbers)
     }
 
     /// `base` with its keyframed numbers as they are at a time. `None` if the control has no keyframes.
@@ -169,7 +208,12 @@ impl Timeline {
 
     /// Makes the changes that lead from `old` to `new`, keyframe by keyframe and span by span.
     pub(crate) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { tempo: Tempo { bpm, rows_per_beat }, length, soundtrack, tracks, scenes, step_rate, take } = self;
+        let Self { tempo, length, soundtrack, tracks, scenes, step_rate, take, modulation, cues, cued_modulation: _ } =
+            self;
+        let Tempo { bpm, first_beat, rows_per_beat } = tempo;
+        merge_value(first_beat, &old.tempo.first_beat, &new.tempo.first_beat, on_conflict);
+        merge_entries(modulation, &old.modulation, &new.modulation, on_conflict);
+        cues.merge(&old.cues, &new.cues);
         merge_value(bpm, &old.tempo.bpm, &new.tempo.bpm, on_conflict);
         merge_value(rows_per_beat, &old.tempo.rows_per_beat, &new.tempo.rows_per_beat, on_conflict);
         merge_value(length, &old.length, &new.length, on_conflict);

@@ -104,7 +104,7 @@ fn in_rows(track: &Track, tempo: Tempo) -> Track {
 }
 
 pub fn write(timeline: &Timeline) -> String {
-    let Tempo { bpm, rows_per_beat } = timeline.tempo;
+    let Tempo { bpm, rows_per_beat, .. } = timeline.tempo;
     let row = |beat| timeline.tempo.row(beat).round().max(0.0);
     let end = timeline.length.map(|length| timeline.tempo.beat(length)).into_iter().chain(timeline.last_beat());
     let rows = end.map(row).fold(0.0, f64::max) + 1.0;

@@ -8,6 +8,8 @@ pub(crate) enum Action {
     UseSoundtrack(Option<PathBuf>),
     ToggleMute,
     ToggleMicrophone,
+    /// Turns on the audio input of this name, or with `None` the system's default, and remembers it.
+    UseMicrophone(Option<String>),
     ToggleWebcam,
     ChooseWebcam,
     /// Turns on the camera of this name, and remembers it.

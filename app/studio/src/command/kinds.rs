@@ -6,7 +6,7 @@ use shadepad_sketch::files::Texts;
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::assist::Item;
 
-use super::{browser, debug, devices, editor, explore, passes, play, remote, timeline, viewport};
+use super::{browser, debug, devices, editor, explore, live, passes, play, remote, timeline, viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -24,6 +24,7 @@ pub(crate) enum Command {
     Timeline(timeline::Action),
     Devices(devices::Action),
     Remote(remote::Action),
+    Live(live::Action),
     ToggleUi,
     ShowUi,
     ToggleInspector,

@@ -9,7 +9,7 @@ use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Easing;
 
 use super::kinds::Command;
-use super::{browser, debug, devices, editor, explore, passes, play, remote, timeline, viewport};
+use super::{browser, debug, devices, editor, explore, live, passes, play, remote, timeline, viewport};
 use crate::edit::{Keystroke, LiteralKind, Motion};
 
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
@@ -22,7 +22,7 @@ const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 /// Ctrl on macOS too, where Cmd with Space or Tab is the system's.
 const CONTROL: Modifiers = Modifiers::CTRL;
 
-pub(crate) const MENUS: [&str; 8] = ["File", "Edit", "Code", "View", "Play", "Demo", "Inputs", "Debug"];
+pub(crate) const MENUS: [&str; 9] = ["File", "Edit", "Code", "View", "Play", "Demo", "Live", "Inputs", "Debug"];
 
 pub(crate) const ADD_PASS_MENU: &str = "Edit/Add pass";
 
@@ -120,6 +120,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .chain(device_entries())
         .chain(remote_entries())
         .chain([Entry::new("Demo", "Present", Command::TogglePresenting).key(CTRL, Key::F11).begin_group()])
+        .chain(live_entries())
         .chain(debug_entries())
         .collect()
 });
@@ -220,7 +221,7 @@ fn viewport_entries() -> Vec<Entry> {
         entry("View/Zoom", "Zoom in", Action::ZoomIn).key(NONE, Key::Plus).repeating().begin_group(),
         entry("View/Zoom", "Zoom out", Action::ZoomOut).key(NONE, Key::Minus).repeating(),
         entry("View/Zoom", "Zoom to fit", Action::Fit).key(NONE, Key::Num0),
-        entry("View/Zoom", "Actual size", Action::ActualSize).key(NONE, Key::Num1),
+        entry("View/Zoom", "Actual size", Action::ActualSize).key(CTRL, Key::Num1),
     ];
     entries.extend(Shape::presets().map(|shape| entry("View/Size", &shape.label(), Action::Shape(shape))));
     entries.extend(RENDER_SCALES.map(|scale| entry("View/Resolution", &percent(scale), Action::RenderScale(scale))));
@@ -269,6 +270,7 @@ fn timeline_entries() -> Vec<Entry> {
         entry("Demo", "Record moves", Action::ToggleRecording).key(ALT, Key::K),
         entry("Demo", "Keep what I just did", Action::Keep).key(ALT, Key::J),
         entry("Demo", "Remove the take", Action::RemoveTake),
+        entry("Demo", "Remove the cues", Action::RemoveCues),
         entry("Demo", "Key this view", Action::KeyView).key(ALT, Key::C),
         entry("Demo", "Snap to the grid", Action::ToggleSnap).begin_group(),
         entry("Demo", "Release all overrides", Action::Release(None)),
@@ -312,6 +314,36 @@ fn remote_entries() -> [Entry; 6] {
         entry("Demo", "Import a .rocket file…", Action::ChooseImport).begin_group(),
         entry("Demo", "Export a .rocket file…", Action::ChooseExport),
     ]
+}
+
+fn live_entries() -> Vec<Entry> {
+    use live::{Action, Choice, Target};
+    const DIGITS: [Key; 9] =
+        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+    let entry = |label: &str, action| Entry::new("Live", label, Command::Live(action));
+    let mut entries = vec![
+        entry("Output window", Action::ToggleOutput).key(Modifiers::SHIFT, Key::F11),
+        entry("Show the code in the output", Action::ToggleCode),
+        entry("Blackout", Action::ToggleBlackout).key(NONE, Key::F9),
+        entry("Freeze", Action::ToggleFreeze).key(NONE, Key::F10),
+        entry("Hold", Action::ToggleHold).key(ALT, Key::H),
+        entry("Next sketch", Action::Cue(Target::Step { is_forwards: true })).key(NONE, Key::PageDown).begin_group(),
+        entry("Previous sketch", Action::Cue(Target::Step { is_forwards: false })).key(NONE, Key::PageUp),
+        entry("Choose a set…", Action::ChooseSet),
+    ];
+    entries.extend((1..).zip(DIGITS).map(|(number, key)| {
+        let command = Command::Live(Action::Cue(Target::Preset(Choice::Numbered(number))));
+        Entry::new("Live/Presets", format!("Cue preset {number}"), command).key(NONE, key)
+    }));
+    entries.extend([
+        entry("Tap the tempo", Action::Tap).key(ALT, Key::T).begin_group(),
+        entry("Nudge the beat earlier", Action::Nudge(-Action::NUDGE)).key(ALT, Key::OpenBracket).repeating(),
+        entry("Nudge the beat later", Action::Nudge(Action::NUDGE)).key(ALT, Key::CloseBracket).repeating(),
+        entry("Follow MIDI clock", Action::ToggleMidiClock),
+        entry("Find the soundtrack's tempo", Action::FindTempo),
+        entry("Use the sketch's tempo", Action::DropLiveTempo),
+    ]);
+    entries
 }
 
 fn debug_entries() -> Vec<Entry> {

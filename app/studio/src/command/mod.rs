@@ -8,6 +8,7 @@ pub(crate) mod editor;
 pub(crate) mod explore;
 pub(crate) mod includes;
 mod kinds;
+pub(crate) mod live;
 mod menus;
 pub(crate) mod passes;
 pub(crate) mod play;

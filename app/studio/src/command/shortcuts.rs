@@ -40,6 +40,13 @@ impl Command {
         context.input_mut(|input| input.events.retain(|event| !is_taken(event)));
         commands
     }
+
+    /// The command of a key press that nothing else could want.
+    pub(crate) fn from_key_press(event: &Event) -> Option<Self> {
+        let Event::Key { key, modifiers, pressed: true, repeat: false, .. } = *event else { return None };
+        let others = KeyboardUsers { is_typing: false, is_in_text: false, is_mac: false };
+        entry_for(key, modifiers, others).map(|entry| entry.command.clone())
+    }
 }
 
 /// Shift may be needed to type the key, as with `+`, so a shortcut without Shift matches if none has it. Alt must match

@@ -22,6 +22,12 @@ pub(crate) enum Action {
     /// Removes a control's keyframes at the playhead.
     RemoveKeyframe(String),
     RemoveAllKeyframes(String),
+    /// Replaces the modulator of this `name` with keyframes.
+    KeyModulation {
+        control: String,
+        name: String,
+    },
+    RemoveCues,
     /// Lets an overridden control follow its keyframes again; `None` releases all controls.
     Release(Option<String>),
     /// Moves the playhead to the next keyframe, or to the previous one.

@@ -1,4 +1,5 @@
-//! Where messages wait for the next frame. Only the latest about each key is kept, so a flood costs nothing.
+//! Where messages wait for the next frame. Only the latest about each key is kept, and only so many, so a flood costs
+//! nothing.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,11 +16,26 @@ impl<S, T> Default for Inbox<S, T> {
 impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
     /// A function for another thread to post with. It calls `wake` when the inbox stops being empty.
     pub(crate) fn sender<W: Fn() + Clone + Send>(&self, wake: W) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
+        self.post_with(wake, true)
+    }
+
+    /// Like [`Self::sender`], for messages that all count, such as the clicks of an encoder.
+    pub(crate) fn queue<W: Fn() + Clone + Send>(&self, wake: W) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
+        self.post_with(wake, false)
+    }
+
+    fn post_with<W: Fn() + Clone + Send>(
+        &self,
+        wake: W,
+        replaces: bool,
+    ) -> impl Fn(S, T) + Clone + Send + use<S, T, W> {
         let messages = Arc::clone(&self.0);
         move |key, content| {
             let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
             let was_empty = messages.is_empty();
-            messages.retain(|(other, _)| *other != key);
+            if replaces {
+                messages.retain(|(other, _)| *other != key);
+            }
             if messages.len() == MAX_SUBJECTS {
                 messages.remove(0);
             }

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::midi::Motion;
 
 /// How often to look for controllers that have been plugged in or pulled out.
 const SCAN_INTERVAL: Duration = Duration::from_secs(1);
@@ -22,7 +21,7 @@ pub(crate) struct Controllers {
 }
 
 impl Controllers {
-    pub(crate) fn open(deliver: impl Fn(Motion) + Clone + Send + 'static) -> Result<Self> {
+    pub(crate) fn open(deliver: impl Fn(&[u8]) + Clone + Send + 'static) -> Result<Self> {
         let missing = |error| Error::new(format!("there is no MIDI on this system: {error}"));
         let client = MidiInput::new("shadepad").map_err(missing)?;
         let (names, (stop, stopped)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
@@ -51,7 +50,7 @@ impl Controllers {
 fn connect_new_ports(
     client: &MidiInput,
     connections: &mut HashMap<PortKey, MidiInputConnection<()>>,
-    deliver: &(impl Fn(Motion) + Clone + Send + 'static),
+    deliver: &(impl Fn(&[u8]) + Clone + Send + 'static),
 ) -> Vec<String> {
     let keyed = |port: MidiInputPort| Some(((port.id(), client.port_name(&port).ok()?), port));
     let ports = Vec::from_iter(client.ports().into_iter().filter_map(keyed));
@@ -59,11 +58,7 @@ fn connect_new_ports(
     for (key, port) in &ports {
         if !connections.contains_key(key) {
             let deliver = deliver.clone();
-            let receive = move |_, message: &[u8], (): &mut ()| {
-                if let Some(motion) = Motion::parse(message) {
-                    deliver(motion);
-                }
-            };
+            let receive = move |_, message: &[u8], (): &mut ()| deliver(message);
             let connection = MidiInput::new("shadepad").ok().and_then(|it| it.connect(port, "in", receive, ()).ok());
             connections.extend(connection.map(|connection| (key.clone(), connection)));
         }

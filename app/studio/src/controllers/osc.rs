@@ -1,4 +1,4 @@
-//! Sets uniforms from OSC messages: `/NAME` with numbers.
+//! Receives OSC messages: `/NAME` with numbers, or with one string.
 
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
@@ -9,7 +9,6 @@ use std::time::Duration;
 use rosc::{OscMessage, OscPacket, OscType};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::threads;
-use shadepad_sketch::values::Assignment;
 
 /// How soon the thread notices that it is no longer wanted.
 const TIMEOUT: Duration = Duration::from_millis(100);
@@ -22,6 +21,12 @@ pub fn address(text: &str) -> Result<SocketAddr, String> {
         .map_err(|_| "expected a port, or ADDRESS:PORT such as 0.0.0.0:9000".into())
 }
 
+#[derive(Debug, PartialEq)]
+pub(crate) enum Arguments {
+    Numbers(Vec<f64>),
+    Text(String),
+}
+
 /// A socket that is listened on until this is dropped.
 pub(crate) struct Listener {
     pub address: SocketAddr,
@@ -30,8 +35,8 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    /// Packets that are malformed, and messages with anything but finite numbers, are ignored.
-    pub(crate) fn start(address: SocketAddr, deliver: impl Fn(Assignment) + Send + 'static) -> Result<Self> {
+    /// `deliver` gets each message's name. Malformed packets and other arguments, such as NaN, are ignored.
+    pub(crate) fn start(address: SocketAddr, deliver: impl Fn(String, Arguments) + Send + 'static) -> Result<Self> {
         let refused = |error| Error::new(format!("cannot listen for OSC on {address}: {error}"));
         let socket = UdpSocket::bind(address).map_err(refused)?;
         let address = socket.set_read_timeout(Some(TIMEOUT)).and_then(|()| socket.local_addr()).map_err(refused)?;
@@ -61,7 +66,7 @@ impl Drop for Listener {
     }
 }
 
-fn unpack(packet: OscPacket, deliver: &impl Fn(Assignment)) {
+fn unpack(packet: OscPacket, deliver: &impl Fn(String, Arguments)) {
     match packet {
         OscPacket::Bundle(bundle) => {
             for packet in bundle.content {
@@ -69,21 +74,24 @@ fn unpack(packet: OscPacket, deliver: &impl Fn(Assignment)) {
             }
         }
         OscPacket::Message(message) => {
-            if let Some(assignment) = assignment(&message) {
-                deliver(assignment);
+            if let Some((name, arguments)) = read(&message) {
+                deliver(name, arguments);
             }
         }
     }
 }
 
 /// OSC reserves brackets, so `/lights/1/power` also means `lights[1].power`. With no arguments the value is 1.
-fn assignment(message: &OscMessage) -> Option<Assignment> {
+fn read(message: &OscMessage) -> Option<(String, Arguments)> {
     let mut name = String::new();
     for part in message.addr.strip_prefix('/')?.split('/') {
         match part.parse::<u32>() {
             Ok(index) => name += &format!("[{index}]"),
             Err(_) => name.extend([if name.is_empty() { "" } else { "." }, part]),
         }
+    }
+    if let [OscType::String(text)] = &message.args[..] {
+        return Some((name, Arguments::Text(text.clone())));
     }
     let mut values = Vec::new();
     for argument in &message.args {
@@ -93,7 +101,7 @@ fn assignment(message: &OscMessage) -> Option<Assignment> {
         values.push(1.0);
     }
     // A double may be finite and still overflow the 32 bits of a uniform.
-    values.iter().all(|&value| (value as f32).is_finite()).then_some(Assignment { name, values })
+    values.iter().all(|&value| (value as f32).is_finite()).then_some((name, Arguments::Numbers(values)))
 }
 
 fn add_numbers(argument: &OscType, into: &mut Vec<f64>) -> Option<()> {
@@ -129,30 +137,38 @@ mod tests {
     #[test]
     fn numbers_arrive_by_name_and_malformed_packets_do_no_harm() {
         let (sender, received) = std::sync::mpsc::channel();
-        let listener = Listener::start(address("0").unwrap(), move |it| _ = sender.send((it.name, it.values))).unwrap();
+        let listener = Listener::start(address("0").unwrap(), move |name, it| _ = sender.send((name, it))).unwrap();
         assert!(listener.address.ip().is_loopback());
         let good = message("/lights/1/power", ",fiT", &[0.5_f32.to_bits(), 7]);
         let deep = (0..3000).fold(Vec::new(), |inner, _| bundle(&inner));
         let huge = message("/a", ",d", &[(1e39_f64.to_bits() >> 32) as u32, 0]);
         let [nan, infinite] = [f32::NAN, f32::INFINITY].map(|number| message("/a", ",f", &[number.to_bits()]));
-        let bad = [vec![], vec![b'/'], deep, message("/a", ",s", &[0]), nan, infinite, huge];
+        let bad = [vec![], vec![b'/'], deep, message("/a", ",si", &[0, 0]), nan, infinite, huge];
         let cut = (16..good.len()).map(|length| good[..length].to_vec()).skip(1);
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         for packet in bad.into_iter().chain(cut).chain([bundle(&good), message("/flash", ",", &[])]) {
             socket.send_to(&packet, listener.address).unwrap();
         }
         let next = || received.recv_timeout(Duration::from_secs(60)).unwrap();
-        assert_eq!([next(), next()], [("lights[1].power".into(), vec![0.5, 7.0, 1.0]), ("flash".into(), vec![1.0])]);
+        assert_eq!(
+            [next(), next()],
+            [("lights[1].power", vec![0.5, 7.0, 1.0]), ("flash", vec![1.0])]
+                .map(|(name, it)| (name.into(), Arguments::Numbers(it)))
+        );
     }
 
     #[test]
     fn a_port_that_is_taken_is_a_clear_error_and_is_free_once_dropped() {
-        let first = Listener::start(address("0").unwrap(), drop).unwrap();
+        let first = Listener::start(address("0").unwrap(), |_, _| ()).unwrap();
         let taken = first.address;
         assert!(
-            Listener::start(taken, drop).err().unwrap().message().starts_with("cannot listen for OSC on 127.0.0.1:")
+            Listener::start(taken, |_, _| ())
+                .err()
+                .unwrap()
+                .message()
+                .starts_with("cannot listen for OSC on 127.0.0.1:")
         );
         drop(first);
-        Listener::start(taken, drop).unwrap();
+        Listener::start(taken, |_, _| ()).unwrap();
     }
 }

@@ -1,13 +1,16 @@
-//! A control's keyframe button, and its context menu for keyframes, its lock, its line and MIDI.
+//! A control's keyframe button, and its context menu for keyframes, modulation, its lock, its line and MIDI.
 
 use egui::{Color32, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
 use shadepad_engine::Engine;
 use shadepad_sketch::controls::Controls;
+use shadepad_sketch::midi::{Kind, Knob, Mode};
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::track_name;
 use shadepad_sketch::variation::can_vary;
 
+use super::modulation;
+use crate::command::remote::Learner;
 use crate::command::timeline::Action;
 use crate::command::{Command, editor, remote};
 use crate::theme;
@@ -15,6 +18,13 @@ use crate::widgets::diamond;
 
 /// The rest of a long array can be bound in the values file.
 const MAX_KNOBS: usize = 64;
+const KNOB_MODES: [(Mode, &str); 5] = [
+    (Mode::Pickup, "Soft takeover"),
+    (Mode::Jump, "Jump to the knob"),
+    (Mode::Relative, "Encoder that sends 1 and 127"),
+    (Mode::RelativeOffset, "Encoder that sends 65 and 63"),
+    (Mode::RelativeSign, "Encoder that sends 1 and 65"),
+];
 
 /// Where a control's value comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +95,7 @@ pub(super) fn keyframe_button(ui: &mut Ui, name: &str, source: ValueSource, comm
 
 pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, engine: &Engine, commands: &mut Vec<Command>) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    modulation::menu(ui, control, engine, commands);
     let mut offer = |ui: &mut Ui, label: &str, command| {
         if ui.button(label).clicked() {
             commands.push(command);
@@ -110,11 +121,25 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, engine: 
     ui.separator();
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         for track in (0..control.default.len().min(MAX_KNOBS)).map(|index| track_name(control, index)) {
-            let (label, command) = match data.midi.get(&track) {
-                Some(knob) => (format!("Unlearn {track} ({knob})"), Command::Edit(Edit::BindKnob(track, None))),
-                None => (format!("MIDI learn {track}"), Command::Remote(remote::Action::Learn(Some(track)))),
+            let bind = |knob| Command::Edit(Edit::BindKnob(track.clone(), knob));
+            let Some(&knob) = data.midi.get(&track) else {
+                offer(
+                    ui,
+                    &format!("MIDI learn {track}"),
+                    Command::Remote(remote::Action::Learn(Some(Learner::Track(track)))),
+                );
+                continue;
             };
-            offer(ui, &label, command);
+            offer(ui, &format!("Unlearn {track} ({knob})"), bind(None));
+            if let (Kind::Control(_), Some((_, chosen))) =
+                (knob.kind, KNOB_MODES.iter().find(|(mode, _)| *mode == knob.mode))
+            {
+                ui.menu_button(format!("Knob: {chosen}"), |ui| {
+                    for (mode, label) in KNOB_MODES {
+                        offer(ui, label, bind(Some(Knob { mode, ..knob })));
+                    }
+                });
+            }
         }
     });
 }

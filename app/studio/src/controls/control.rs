@@ -9,6 +9,7 @@ use egui::{
 };
 use shadepad_sketch::model::Style;
 use shadepad_sketch::plan::Control;
+use shadepad_sketch::values::position_of;
 use shaderc_core::reflect::Scalar;
 
 use super::animation::{self, ValueSource};
@@ -35,6 +36,8 @@ pub(super) struct Row<'a> {
     pub title: &'a str,
     pub control: &'a Control,
     pub source: ValueSource,
+    /// The numbers with their modulation, which sliders mark beside the value that is set.
+    pub modulated: Option<&'a [f64]>,
     /// The x at which the widget begins.
     pub widgets_left: f32,
 }
@@ -57,8 +60,12 @@ impl Row<'_> {
                 Some(shown) => column(ui, ROW_HEIGHT / 2.0, |_| shown),
                 None => show_name(ui, column_width),
             };
-            let show = if values.len() > control.ty.components() { array } else { element };
-            (show(ui, control, &mut values, &label), label, is_reset)
+            let is_changed = if values.len() > control.ty.components() {
+                array(ui, control, &mut values, &label)
+            } else {
+                element(ui, control, (&mut values, self.modulated), &label)
+            };
+            (is_changed, label, is_reset)
         });
         let (is_changed, label, is_reset) = row.inner;
         (label, if is_reset { Some(Change::Reset) } else { is_changed.then_some(Change::Set(values)) })
@@ -112,7 +119,7 @@ fn array(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -
     let elements = |ui: &mut Ui, values: &mut [f64]| {
         let mut is_changed = false;
         for (index, values) in values.chunks_exact_mut(width).enumerate().take(MAX_ELEMENTS) {
-            let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, values, label)).inner);
+            let row = ui.push_id(index, |ui| ui.horizontal_top(|ui| element(ui, control, (values, None), label)).inner);
             is_changed |= row.inner;
             let place = row.response.rect.left_top() + vec2(-GAP, ROW_HEIGHT / 2.0);
             let font = TextStyle::Monospace.resolve(ui.style());
@@ -177,7 +184,12 @@ fn title(ui: &mut Ui, name: &str, control: &Control, source: ValueSource) -> Res
 }
 
 /// The widget for one scalar, vector or matrix. Returns whether the value was changed.
-fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) -> bool {
+fn element(
+    ui: &mut Ui,
+    control: &Control,
+    (values, modulated): (&mut [f64], Option<&[f64]>),
+    label: &Response,
+) -> bool {
     let before = values.to_vec();
     match (&control.hints.style, control.ty.scalar, &mut *values) {
         (Some(Style::Trigger), _, [value]) => {
@@ -201,11 +213,11 @@ fn element(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response)
         (_, Scalar::Int | Scalar::Uint, [value]) if control.hints.ranges.is_empty() => {
             stepper(ui, control, value, label)
         }
-        (_, _, [value]) => slider(ui, control, 0, value, label),
+        (_, _, [value]) => slider(ui, control, 0, (value, modulated), label),
         (_, _, values) if control.ty.columns == 1 && !control.hints.ranges.is_empty() => {
             ui.vertical(|ui| {
                 for (component, value) in values.iter_mut().enumerate() {
-                    ui.horizontal(|ui| slider(ui, control, component, value, label));
+                    ui.horizontal(|ui| slider(ui, control, component, (value, modulated), label));
                 }
             });
         }
@@ -240,15 +252,28 @@ fn menu(ui: &mut Ui, entries: &[(f64, String)], value: &mut f64, label: &Respons
 }
 
 /// The slider keeps to the range, and the number beside it can go beyond.
-fn slider(ui: &mut Ui, control: &Control, component: usize, value: &mut f64, label: &Response) {
+fn slider(
+    ui: &mut Ui,
+    control: &Control,
+    component: usize,
+    (value, modulated): (&mut f64, Option<&[f64]>),
+    label: &Response,
+) {
     let [low, high] = control.range(component);
     let step = control.hints.step.unwrap_or(if control.ty.scalar == Scalar::Float { 0.0 } else { 1.0 });
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - GAP).max(0.0);
     let mut slid = *value;
     let slider = Slider::new(&mut slid, low..=high).clamping(SliderClamping::Never).step_by(step).show_value(false);
     let is_logarithmic = control.hints.is_logarithmic;
-    if slide(ui, slider.logarithmic(is_logarithmic)).labelled_by(label.id).changed() {
+    let response = slide(ui, slider.logarithmic(is_logarithmic)).labelled_by(label.id);
+    if response.changed() {
         *value = slid;
+    }
+    if let Some(modulated) = modulated {
+        // The handle stops this far from the ends.
+        let rail = response.rect.shrink2(vec2(0.16 * response.rect.height(), 0.0));
+        let position = position_of(control, component, modulated[component]) as f32;
+        ui.painter().circle(rail.lerp_inside(vec2(position, 0.5)), 3.5, theme::GOOD, Stroke::new(1.0, theme::PANEL));
     }
     let speed = if is_logarithmic && *value != 0.0 { value.abs() / 100.0 } else { (high - low) / 300.0 };
     number(ui, control.ty.scalar, value, speed, NUMBER_WIDTH).labelled_by(label.id);

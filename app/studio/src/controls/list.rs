@@ -7,8 +7,8 @@ use shadepad_sketch::project::Edit;
 
 use super::animation::{self, ValueSource};
 use super::control::{self, Change, Row};
-use super::gradient;
 use super::tree::{self, Branch, Node};
+use super::{gradient, modulation};
 use crate::command::{Command, Status, timeline};
 use crate::theme;
 use crate::widgets::{Icon, highlight_if, icon_button, is_rested_on};
@@ -94,13 +94,16 @@ impl<'a> ControlList<'a> {
             ui.push_id((&control.name, "palette"), |ui| gradient::cosine(ui, &palette, controls, self.commands));
         }
         let source = ValueSource::of(control, controls, self.cursor);
-        let row = Row { title, control, source, widgets_left: self.widgets_left };
+        let modulated =
+            self.engine.playback.player.modulated.tweaked(control).filter(|_| controls.timeline.is_modulated(control));
+        let row = Row { title, control, source, modulated, widgets_left: self.widgets_left };
         let show = |ui: &mut Ui| row.show(ui, controls.value(control), self.commands);
         let shown = ui.push_id(&control.name, |ui| if_near(ui, show));
         shown.response.container_context_menu(|ui| animation::menu(ui, control, source, self.engine, self.commands));
         if let Some(error) = control.constant.as_ref().and_then(|constant| constant.error.as_ref()) {
             ui.label(RichText::new(error).small().color(theme::ERROR));
         }
+        modulation::show(ui, control, self.engine, self.commands);
         let Some((name, change)) = shown.inner else { return };
         if is_rested_on(&name) {
             self.hovered = Some(control.name.clone());

@@ -4,6 +4,7 @@ mod animation;
 mod control;
 mod gradient;
 mod list;
+mod modulation;
 mod presets;
 mod sampler_menu;
 mod shapes;

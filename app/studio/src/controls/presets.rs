@@ -8,7 +8,7 @@ use egui::{
 };
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Compared;
-use shadepad_sketch::project::Edit;
+use shadepad_sketch::project::{Edit, Preset};
 use shadepad_sketch::values::Values;
 
 use crate::command::{Command, explore, viewport};
@@ -51,8 +51,8 @@ impl Presets {
         ui.add_space(10.0);
         ui.label(theme::section("Presets"));
         commands.extend(row(ui, |ui| self.show_save_row(ui, names)).map(Command::Edit));
-        for (name, values) in presets {
-            self.show_card(ui, (name, values), engine, images, commands);
+        for (name, preset) in presets {
+            self.show_card(ui, (name, preset), engine, images, commands);
         }
         if names.len() > 1 {
             ui.add_space(10.0);
@@ -64,13 +64,12 @@ impl Presets {
     fn show_card(
         &mut self,
         ui: &mut Ui,
-        (name, values): (&String, &Values),
+        (name, preset): (&String, &Preset),
         engine: &Engine,
         images: &mut PresetImages,
         commands: &mut Vec<Command>,
     ) {
-        let is_active =
-            engine.sketch.plan.as_ref().is_some_and(|plan| values.matches(plan, &engine.project.data().values));
+        let is_active = engine.sketch.plan.as_ref().is_some_and(|plan| engine.project.data().is_at(preset, plan));
         let mut card = Card::new(ui, name, true, is_active);
         if ui.is_rect_visible(card.thumbnail) {
             images.visible.push((name.clone(), card.response.hovered()));
@@ -94,7 +93,7 @@ impl Presets {
             if icon_button(ui, Icon::Rename, &format!("Rename {name}")).on_hover_text("Rename").clicked() {
                 self.renaming = Some(Renaming { from: name.clone(), to: name.clone(), is_new: true });
             }
-            compare_button(ui, (name, values), engine, commands);
+            compare_button(ui, (name, &preset.values), engine, commands);
             if is_active {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(note("active")));
             }

@@ -1,28 +1,26 @@
 //! The speakers, the microphone and the webcam. No device is opened before it is needed or asked for.
 
+pub(crate) mod audio_input;
 mod chooser;
 mod reopening;
 mod speaker;
-
-use std::time::Instant;
 
 use egui::{Context, Slider, Ui};
 use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::media::Webcam;
 use shadepad_engine::playback::Playback;
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::error::Result;
 use shadepad_sketch::project::Edit;
 
+use self::audio_input::AudioInput;
 use self::chooser::WebcamChooser;
-use self::reopening::Reopening;
 use self::speaker::Output;
 use super::command::devices::Action;
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
 use super::theme;
 use super::widgets::{Badge, Icon, named, slide};
-use crate::audio_devices::Microphone;
 
 /// The volume, as it is remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -50,15 +48,15 @@ pub(crate) struct Devices {
     pub volume: Volume,
     /// The camera that the user has chosen. Without a choice, the first is used.
     pub webcam_name: Option<String>,
+    pub audio_input: AudioInput,
     output: Output,
-    microphone: Option<Reopening<Microphone>>,
     webcam: Option<Webcam>,
     chooser: Option<WebcamChooser>,
 }
 
 impl Devices {
-    pub(crate) fn new(volume: Volume, webcam_name: Option<String>) -> Self {
-        Self { volume, webcam_name, ..Self::default() }
+    pub(crate) fn new(volume: Volume, webcam_name: Option<String>, audio_input: audio_input::Options) -> Self {
+        Self { volume, webcam_name, audio_input: AudioInput::new(audio_input), ..Self::default() }
     }
 
     pub(crate) fn status(&self, action: &Action, engine: &Engine) -> Status {
@@ -68,9 +66,9 @@ impl Devices {
             }
             Action::ChooseSoundtrack | Action::UseSoundtrack(_) => Status::ready_if(engine.sketch.plan.is_some()),
             Action::ToggleMute => Status::checked_if(self.volume.muted),
-            Action::ToggleMicrophone => Status::checked_if(self.microphone.is_some()),
+            Action::ToggleMicrophone => Status::checked_if(self.audio_input.is_on()),
             Action::ToggleWebcam => Status::checked_if(self.webcam.is_some()),
-            Action::ChooseWebcam | Action::UseWebcam(_) => Status::Ready,
+            Action::ChooseWebcam | Action::UseWebcam(_) | Action::UseMicrophone(_) => Status::Ready,
         }
     }
 
@@ -82,10 +80,9 @@ impl Devices {
                 self.volume.muted ^= true;
                 self.output.try_again();
             }
-            Action::ToggleMicrophone => {
-                let microphone = self.microphone.is_none().then(Microphone::open).transpose()?;
-                self.microphone = microphone.map(|microphone| Reopening::new(microphone, Instant::now()));
-            }
+            Action::ToggleMicrophone if self.audio_input.is_on() => self.audio_input.close(),
+            Action::ToggleMicrophone => self.audio_input.open()?,
+            Action::UseMicrophone(name) => self.audio_input.choose(name)?,
             Action::ToggleWebcam => {
                 self.webcam = self.webcam.is_none().then(|| Webcam::open(self.webcam_name.clone())).transpose()?;
             }
@@ -102,7 +99,7 @@ impl Devices {
 
     /// Turns off the microphone and the webcam, which another sketch must not get unasked.
     pub(crate) fn close_inputs(&mut self) {
-        self.microphone = None;
+        self.audio_input.close();
         self.webcam = None;
     }
 
@@ -112,11 +109,7 @@ impl Devices {
         let input = &mut playback.player.input;
         input.microphone = None;
         input.webcam = None;
-        if let Some(ended) = self.microphone.take_if(|microphone| microphone.device.has_failed()) {
-            let stopped = |cause: Error| Error::new(format!("the microphone has stopped: {}", cause.message()));
-            self.microphone = Some(ended.reopen(Instant::now(), Microphone::open).map_err(stopped)?);
-        }
-        input.microphone = self.microphone.as_ref().map(|microphone| microphone.device.recording.clone());
+        input.microphone = self.audio_input.update()?;
         if let Some(webcam) = &self.webcam {
             input.webcam = webcam.frame().inspect_err(|_| self.webcam = None)?;
             // Nothing wakes the window for the webcam's first frame, which even a paused sketch is to show.
@@ -133,7 +126,7 @@ impl Devices {
 
     pub(crate) fn badges(&self) -> impl Iterator<Item = Badge> + use<> {
         let inputs = [
-            (self.microphone.is_some(), "Microphone on", Action::ToggleMicrophone),
+            (self.audio_input.is_on(), "Microphone on", Action::ToggleMicrophone),
             (self.webcam.is_some(), "Webcam on", Action::ToggleWebcam),
         ];
         inputs.into_iter().filter(|(is_on, ..)| *is_on).map(|(_, text, action)| Badge {

@@ -1,6 +1,7 @@
 //! The built-in editor: a panel over the model in [`crate::edit`].
 
 mod assistant;
+mod audience;
 mod build_trigger;
 mod code;
 mod completion;

@@ -50,7 +50,7 @@ impl Images {
         self.drawn_presets.retain(|name, _| presets.contains_key(name));
         self.presets.textures.retain(|name, _| presets.contains_key(name));
         for (name, is_hovered) in &self.presets.visible {
-            let Some(values) = presets.get(name) else { continue };
+            let Some(values) = presets.get(name).map(|preset| &preset.values) else { continue };
             // A thumbnail moves only while the pointer is over it.
             let is_current =
                 |it: &(Values, u32, u64)| (&it.0, it.1) == (values, build) && (it.2 == frame || !is_hovered);

@@ -10,8 +10,8 @@ use shadepad_engine::Engine;
 use shadepad_sketch::error::Result;
 
 use self::prompt::Prompt;
-use super::command::Status;
 use super::command::remote::Action;
+use super::command::{Command, Status};
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::widgets::{Badge, Notice};
@@ -77,16 +77,23 @@ impl Remote {
             Action::Export(path) => rocket::export(path, &engine.controls().timeline, notice)?,
             Action::ToggleOsc if self.osc.address().is_some() => self.osc.stop(),
             Action::ToggleOsc => self.prompt = Some(Prompt::osc()),
-            Action::Learn(track) => self.midi.learn(track),
+            Action::Learn(learner) => self.midi.learn(learner),
         }
         Ok(())
     }
 
     /// Gives the engine what has arrived. Call this before each frame.
-    pub(crate) fn update(&mut self, engine: &mut Engine, notice: &mut Notice) {
-        self.osc.update(engine, notice);
-        let result = self.rocket.update(engine, notice).and(self.midi.update(engine, notice));
-        notice.report(result);
+    pub(crate) fn update(&mut self, engine: &mut Engine, notice: &mut Notice, commands: &mut Vec<Command>) {
+        // Messages wait for the first build. If that fails, one of them may still have to cue another sketch.
+        if engine.sketch.plan.is_some() || engine.sketch.is_out_of_date {
+            self.osc.update(engine, notice, commands);
+            let result = self.midi.update(engine, notice, commands);
+            notice.report(result);
+        }
+        if engine.sketch.plan.is_some() {
+            let result = self.rocket.update(engine, notice);
+            notice.report(result);
+        }
     }
 
     pub(crate) fn badges(&self) -> impl Iterator<Item = Badge> + use<> {

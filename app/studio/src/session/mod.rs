@@ -16,7 +16,7 @@ use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, repor
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::model::{DebugView, Geometry, Mesh};
 use shadepad_sketch::project::{self, Edit, EditSource, Project, Renaming, Uncommitted, UnsavedValues};
-use shadepad_sketch::request::{BuildOptions, Overrides, Request, SketchSource};
+use shadepad_sketch::request::{Overrides, Request, SketchSource};
 use shadepad_sketch::{defaults, dialect};
 use shaderc_core::{Diagnostic, Severity};
 
@@ -109,16 +109,9 @@ impl Session {
         self.play_editors_sketch(Request::new(self.editor.workspace.sketch()).source, None);
     }
 
-    /// The search folders and the build options carry over from the last sketch. Its overrides do not.
     fn play_editors_sketch(&mut self, source: SketchSource, recovered: Option<UnsavedValues>) {
-        let Request { source: SketchSource { include_folders, media, .. }, options, .. } =
-            self.engine.sketch.request.clone();
         let unsaved = self.editor.workspace.unsaved();
-        let request = Request {
-            source: SketchSource { include_folders, media, unsaved, ..source },
-            overrides: Overrides::default(),
-            options: BuildOptions { debug_views: Vec::new(), ..options },
-        };
+        let request = self.engine.sketch.request.for_another(SketchSource { unsaved, ..source });
         self.folder = SketchFolder::of(&request);
         self.has_new_path = true;
         self.former_companions = None;

@@ -28,7 +28,7 @@ pub(crate) use self::input_queue::InputQueue;
 use self::panels::Panels;
 use self::presentation::Presentation;
 use self::question::{Answer, Purpose, Questions};
-use crate::command::{Command, Status, devices, passes};
+use crate::command::{Command, Status, devices, live, passes};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
 use crate::memory::Memory;
@@ -139,17 +139,19 @@ impl Studio {
         // Whatever uses the GPU may never return, so edits go to the draft first.
         self.session.update_draft();
         self.session.engine.playback.catch_up();
-        let commands = std::mem::take(&mut self.commands);
-        let mut needs_frame = !commands.is_empty();
-        for command in commands {
-            let result = self.execute(command);
-            self.session.notice.report_prominently(result);
-            self.session.update_draft();
-        }
+        let mut needs_frame = self.execute_commands();
+        // Controllers give cues, and a cue that is due may open a sketch. Neither is to be a frame late.
+        self.session.engine.sync_with_project();
+        self.panels.remote.update(&mut self.session.engine, &mut self.session.notice, &mut self.commands);
+        needs_frame |= self.execute_commands();
+        let (Session { engine, notice, .. }, Panels { live, remote, .. }) = (&mut self.session, &mut self.panels);
+        needs_frame |= live.update(engine, remote, notice, &mut self.commands);
+        needs_frame |= self.execute_commands();
         self.prepare_frame();
 
         let Self { session, panels, .. } = self;
         needs_frame |= panels.viewport.update(&mut session.engine.playback);
+        needs_frame |= panels.live.mixer.update(&mut session.engine.playback, panels.live.output.is_wanted);
         needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
         needs_frame |= panels.explore.update(&mut session.engine, &self.context, &mut session.notice);
         print_diagnostics(&session.engine.playback.take_new_errors());
@@ -161,16 +163,38 @@ impl Studio {
         self.session.notice.take_is_new() || needs_frame
     }
 
+    /// Takes the place of [`Self::show`] and [`Self::update`] while only the output window can be seen. Of the input,
+    /// only the shortcuts for performing count.
+    pub(crate) fn update_unattended(&mut self, input: Vec<egui::Event>) -> bool {
+        self.session.engine.playback.tick_by_itself();
+        let pressed = input.iter().filter_map(Command::from_key_press);
+        self.commands.extend(pressed.filter(|command| matches!(command, Command::Live(_) | Command::Play(_))));
+        self.is_adjusting = false;
+        self.update()
+    }
+
+    /// Returns whether there were any.
+    fn execute_commands(&mut self) -> bool {
+        let commands = std::mem::take(&mut self.commands);
+        let has_commands = !commands.is_empty();
+        for command in commands {
+            let result = self.execute(command);
+            self.session.notice.report_prominently(result);
+            self.session.update_draft();
+        }
+        has_commands
+    }
+
     /// Gives the engine everything that the next frame depends on besides commands.
     fn prepare_frame(&mut self) {
         let Self { session, panels, .. } = self;
         panels.viewport.sync_with_build(&session.engine.playback);
+        panels.viewport.output_size = panels.live.output.size;
         debugging::update_request(&mut panels.debugger, &mut panels.viewport, &mut panels.memory, session);
 
         let Session { engine, notice, .. } = session;
         engine.sync_with_project();
         if engine.sketch.plan.is_some() {
-            panels.remote.update(engine, notice);
             notice.report(engine.record(self.is_adjusting));
             loop_over_length(&mut engine.playback);
         }
@@ -198,6 +222,7 @@ impl Studio {
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,
+            Command::Live(action) => self.perform(action)?,
             Command::Explore(action) => {
                 if panels.explore.execute(action, engine, dialogs)? {
                     panels.memory.now.inspector.show_explorer();
@@ -260,6 +285,19 @@ impl Studio {
             Command::ChooseImage(sampler) => dialogs.choose_image(sampler),
             Command::ChooseMedia => dialogs.choose_media(),
             Command::UseMedia(folder) => session.use_media_folder(folder)?,
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: live::Action) -> Result<()> {
+        let Self { session, panels, questions, dialogs, .. } = self;
+        let cued = if let live::Action::Switch(path) = &action { Some(path.clone()) } else { None };
+        if cued.is_some() && questions.ask_before_leaving(&Command::Live(action.clone()), session, None) {
+            return Ok(());
+        }
+        panels.live.execute(action, &mut session.engine, &mut panels.remote, dialogs)?;
+        if let Some(path) = cued {
+            opening::open_cued(path, panels, session);
         }
         Ok(())
     }

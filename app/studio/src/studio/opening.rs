@@ -46,6 +46,16 @@ fn switch_to(source: SketchSource, panels: &mut Panels, session: &mut Session) {
     session.open(source);
 }
 
+/// Opens the sketch of a set whose cue is due.
+pub(super) fn open_cued(path: PathBuf, panels: &mut Panels, session: &mut Session) {
+    let request = Request::new(path);
+    panels.browser.set_home(&request);
+    panels.forget_sketch_but_inputs();
+    session.open(request.source);
+    // The build that was made ahead plays in this very frame.
+    session.poll();
+}
+
 pub(super) fn browse(
     action: Action,
     panels: &mut Panels,

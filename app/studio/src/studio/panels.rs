@@ -25,6 +25,7 @@ use crate::explore::Explore;
 use crate::export::Exporter;
 use crate::gallery::Gallery;
 use crate::inspector::{self, Tab};
+use crate::live::Live;
 use crate::memory::Memory;
 use crate::palette::{self, Palette};
 use crate::passes::PassesTab;
@@ -42,6 +43,7 @@ pub(crate) struct Panels {
     pub memory: Memory,
     pub viewport: Viewport,
     pub remote: Remote,
+    pub live: Live,
     pub(super) timeline: TimelinePanel,
     pub(super) devices: Devices,
     pub(super) exporter: Exporter,
@@ -66,7 +68,8 @@ impl Panels {
             viewport: Viewport::new(memory.now.shape),
             remote: Remote::new(&launch.remote, launch.request.options.polls, events)?,
             timeline: TimelinePanel::new(memory.now.timeline),
-            devices: Devices::new(memory.now.volume, memory.now.webcam.clone()),
+            devices: Devices::new(memory.now.volume, memory.now.webcam.clone(), memory.now.audio_input.clone()),
+            live: Live::new(memory.now.live.clone(), launch.opens_output, events.clone()),
             exporter: Exporter::new(events.clone()),
             debugger: Debugger::default(),
             explore: Explore::new(memory.now.explore),
@@ -85,19 +88,26 @@ impl Panels {
 
     /// Drops all that belongs to the open sketch, before another is opened.
     pub(super) fn forget_sketch(&mut self) {
+        self.forget_sketch_but_inputs();
+        self.devices.close_inputs();
+    }
+
+    /// The microphone and the webcam stay on, as they do through a set.
+    pub(super) fn forget_sketch_but_inputs(&mut self) {
+        self.live.clear();
         self.debugger.stop();
         self.timeline.clear();
         self.remote.clear();
         self.exporter.clear();
         self.explore.clear();
         self.controls.clear();
-        self.devices.close_inputs();
     }
 
     /// Drops all that was made on a device that has been lost. `gpu` is the new one.
     pub(super) fn forget_graphics(&mut self, gpu: &Gpu) {
         self.viewport.forget_graphics();
         self.debugger.forget_graphics();
+        self.live.mixer.forget_graphics();
         self.browser.thumbnails.forget_all();
         self.explore = Explore::new(self.explore.options);
         self.gallery = Gallery::new(self.gallery.is_open, gpu.options.clone());
@@ -170,6 +180,8 @@ impl Panels {
         now.explore = self.explore.options;
         now.volume = self.devices.volume;
         now.webcam.clone_from(&self.devices.webcam_name);
+        now.audio_input.clone_from(&self.devices.audio_input.options);
+        now.live.clone_from(&self.live.options);
         now.shape = self.viewport.shape();
         if saves {
             self.memory.save_panels();
@@ -193,6 +205,7 @@ impl Panels {
             Command::Timeline(action) => self.timeline.status(action, engine),
             Command::Devices(action) => self.devices.status(action, engine),
             Command::Remote(action) => self.remote.status(action, engine),
+            Command::Live(action) => self.live.status(action, engine, &self.remote),
             Command::Editor(action) => session.editor.status(action),
             Command::ChooseExport => Status::ready_if(is_built && self.exporter.running().is_none()),
             Command::RunAgain => Status::ready_if(engine.sketch.is_held()),
@@ -267,7 +280,7 @@ impl Panels {
     fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
             let status = &|command: &Command| self.status(command, session);
-            let badges = self.devices.badges().chain(self.remote.badges()).collect();
+            let badges = self.devices.badges().chain(self.live.badges()).chain(self.remote.badges()).collect();
             let name = &session.engine.sketch.name();
             let (recent, thumbnails) = (&self.memory.now.recent, &self.browser.thumbnails);
             TitleBar { name, path: session.path(), badges, recent, thumbnails, status, commands }.show(ui);
@@ -304,6 +317,7 @@ impl Panels {
     ) -> (Option<DropTarget>, Option<Number>) {
         let (mut drop_target, mut number, cursor) = (None, None, self.timeline.cursor(&engine.playback));
         inspector::show(ui, &mut self.memory.now.inspector, |ui, tab| match (tab, &engine.sketch.plan) {
+            (Tab::Live, _) => self.live.show_tab(ui, engine, (&self.remote, &mut self.devices), commands),
             (_, None) => {}
             (Tab::Controls, _) => {
                 let images = (&mut self.viewport.thumbnails, &mut self.explore.images.presets);
@@ -370,6 +384,9 @@ impl Panels {
             recovery::show_recovered_values(ui.ctx(), viewport_rect, commands);
         }
         notice.show(ui.ctx(), viewport_rect, self.are_shown || shows_overlay);
+        if self.are_shown {
+            self.live.suggestion.show(ui.ctx(), viewport_rect, &session.engine, commands);
+        }
     }
 
     fn show_palette(&mut self, context: &Context, session: &mut Session, commands: &mut Vec<Command>) {

@@ -56,6 +56,7 @@ impl Fixture {
             shows_ui: true,
             shows_gallery: false,
             presents: false,
+            opens_output: false,
             rewind_bytes: shadepad_engine::playback::DEFAULT_REWIND_BYTES,
             webcam: None,
             microphone: false,
@@ -178,7 +179,7 @@ impl Fixture {
         let (window, mut encoder) = (render::canvas(gpu, size, format).unwrap(), gpu.encoder());
         viewport.paint(
             &mut Painter::new(gpu, format),
-            playback,
+            (playback, &self.studio().panels.live.mixer),
             size,
             &mut render::begin_on_black(&mut encoder, &window.base, None),
         );

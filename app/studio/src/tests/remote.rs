@@ -6,7 +6,6 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream, UdpSocket};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use shadepad_sketch::midi::Motion;
 
 use super::{Fixture, PATIENCE, VALUES, shader};
 use crate::command::remote::Action;
@@ -128,19 +127,19 @@ fn osc_sets_controls_reports_a_mismatch_and_a_stream_is_one_step() {
 #[test]
 fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
     let mut fixture = Fixture::at_start(&[("a.frag", &shader("uniform vec3 tint = vec3(0);", "tint, 1"))]);
-    let turn = |fixture: &Fixture, message: [u8; 3]| {
-        fixture.studio().panels.remote.midi.receiver()(Motion::parse(&message).unwrap())
-    };
+    let turn = |fixture: &Fixture, message: [u8; 3]| fixture.studio().panels.remote.midi.receiver()(&message);
     assert!(fixture.query_by_label("MIDI").is_none());
     fixture.get_by_label("Add a keyframe to tint").click_secondary();
     fixture.click("MIDI learn tint.g");
     fixture.says("Move a knob or press a key for tint.g");
     turn(&fixture, [0xb1, 7, 127]);
     fixture.shows([0.0, 1.0, 0.0, 1.0]);
-    fixture.wait("the save", |fixture| fixture.read(VALUES).contains("\"tint.g\" = { control = 7, channel = 2 }"));
+    fixture.wait("the save", |fixture| {
+        fixture.read(VALUES).contains("\"tint.g\" = { control = 7, channel = 2, mode = \"pickup\" }")
+    });
 
     let mut fixture = fixture.reopen("a.frag");
-    for message in [[0xb1, 7, 51], [0xb0, 7, 0], [0xb1, 8, 0]] {
+    for message in [[0xb1, 7, 127], [0xb1, 7, 51], [0xb0, 7, 0], [0xb1, 8, 0]] {
         turn(&fixture, message);
     }
     fixture.shows([0.0, 0.4, 0.0, 1.0]);
@@ -153,7 +152,7 @@ fn a_knob_is_learnt_for_one_number_saved_and_unlearnt() {
 fn a_knob_stops_at_the_largest_float_however_wide_the_range_is() {
     let code = shader("uniform float gain; // @range(-1e300, 1e300)", "gain > 1e38, isinf(gain), 0, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, "format = 1\n[midi]\ngain = { control = 7 }")]);
-    fixture.studio().panels.remote.midi.receiver()(Motion::parse(&[0xb0, 7, 127]).unwrap());
+    fixture.studio().panels.remote.midi.receiver()(&[0xb0, 7, 127]);
     fixture.wait("the save", |fixture| fixture.read(VALUES).contains("[values]"));
     assert!(!fixture.read(VALUES).contains("inf"), "{}", fixture.read(VALUES));
     fixture.shows([1.0, 0.0, 0.0, 1.0]);

@@ -4,7 +4,6 @@ use egui::Key;
 use egui::accesskit::Role;
 use egui_kittest::kittest::Queryable;
 use shadepad_sketch::files;
-use shadepad_sketch::midi::Motion;
 
 use super::{Fixture, GREEN, RED, VALUES, shader};
 use crate::command::{CTRL, CTRL_SHIFT};
@@ -64,7 +63,7 @@ fn an_unlearnt_knob_comes_back_and_works() {
     assert!(!fixture.read(VALUES).contains("control"));
     fixture.undo();
     assert_eq!(fixture.read(VALUES), values);
-    fixture.studio().panels.remote.midi.receiver()(Motion::parse(&[0xb0, 7, 127]).unwrap());
+    fixture.studio().panels.remote.midi.receiver()(&[0xb0, 7, 127]);
     fixture.shows(RED);
 }
 

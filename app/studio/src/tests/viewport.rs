@@ -183,12 +183,15 @@ fn the_images_shape_is_remembered() {
 
 #[test]
 fn a_blank_image_names_its_likely_cause_until_it_has_content() {
-    let mut fixture = Fixture::open_image("uniform float gain; uniform float fine = 0.0;", "uv * gain, fine, 1");
+    let mut fixture = Fixture::open_image(
+        "uniform float gain; uniform float fine = 0.0;",
+        "gain * gl_FragCoord.xy / u_resolution, fine, 1",
+    );
     fixture.says("The image is black. gain is still 0.");
     fixture.command(Command::Edit(Edit::SetValue("gain=1".parse().unwrap())));
     fixture.wait("the hint to go", |fixture| fixture.query_by_label_contains("The image is").is_none());
 
     let head = "#ifdef GLSLVIEWER\n#endif\nuniform sampler2D u_tex0; uniform vec2 u_tex0Resolution;";
-    Fixture::open_image(head, "uv * u_tex0Resolution.x / u_tex0Resolution.y, 0, 1")
+    Fixture::open_image(head, "u_tex0Resolution.x / u_tex0Resolution.y, 0, 0, 1")
         .says("The image is NaN. Nothing is bound to u_tex0.");
 }

@@ -67,7 +67,7 @@ impl View {
     }
 
     pub(super) fn axis(self, x_range: Rangef, tempo: Tempo, snaps: bool) -> Axis {
-        let points_per_beat = f64::from(x_range.span().max(1.0)) / tempo.beat(self.length);
+        let points_per_beat = f64::from(x_range.span().max(1.0)) / tempo.beats_in(self.length);
         Axis { x_range, tempo, first: tempo.beat(self.start), points_per_beat, snaps }
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn show_ruler(ui: &Ui, rect: Rect, axis: Axis, playback: &Playback, c
 
 /// As `1:05` or `0:02.25`.
 fn format_time(seconds: f64) -> String {
-    let seconds = (seconds * 100.0).round() / 100.0;
+    let seconds = (seconds.max(0.0) * 100.0).round() / 100.0;
     let (minutes, rest) = ((seconds / 60.0).floor(), seconds % 60.0);
     format!("{minutes}:{}{}", if rest < 10.0 { "0" } else { "" }, two_decimals(rest))
 }

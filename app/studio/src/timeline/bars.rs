@@ -35,9 +35,9 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
         });
     });
     ui.add_space(theme::GAP);
-    // A Rocket file's tempo takes the place of the project's, and cannot be changed here.
+    // A Rocket file's tempo or a live one takes the place of the project's, and cannot be changed here.
     let played = model.controls().timeline.tempo;
-    let is_own = model.external.is_empty() || played == model.timeline.tempo;
+    let is_own = played == model.timeline.tempo;
     let tempo = if is_own { model.timeline.tempo } else { played };
     ui.add_enabled_ui(is_own, |ui| show_tempo(ui, tempo, commands));
     show_length(ui, model.timeline.length, model.playback.player.length(), commands);

@@ -5,6 +5,7 @@
 mod axis;
 mod backdrop;
 mod bars;
+mod cues;
 mod handles;
 mod keyframes;
 mod lane;
@@ -144,6 +145,7 @@ impl TimelinePanel {
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
             Rows { model, axis, keyframes, spans, take, commands }.show(ui, canvas.height());
         });
+        cues::show(ui, canvas, axis, model.timeline.cues.all(), commands);
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
         bar(ui, "position", position).label(note(format!("beat {:.2}", tempo.beat(time))).monospace());
@@ -170,7 +172,8 @@ impl TimelinePanel {
             Action::RemoveTake => Status::ready_if(!engine.project.data().timeline.take.is_empty()),
             Action::KeyView => Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera())),
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
-            Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty()),
+            Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty() || engine.overrides_cues()),
+            Action::RemoveCues => Status::ready_if(!engine.project.data().timeline.cues.all().is_empty()),
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
             Action::Delete => {
@@ -212,6 +215,10 @@ impl TimelinePanel {
             Action::Skip { is_forwards } => skip(&mut engine.playback, is_forwards),
             Action::AddKeyframe(name) => self.add_keyframe(&name, engine)?,
             Action::RemoveKeyframe(name) => engine.apply(removal(&model, &name, [cursor; 2]))?,
+            Action::KeyModulation { control, name } => engine.turn_modulation_into_keyframes(&control, &name)?,
+            Action::RemoveCues => {
+                engine.apply(Edit::RemoveCues(model.timeline.cues.all().iter().map(|cue| cue.beat).collect()))?
+            }
             Action::RemoveAllKeyframes(name) => engine.apply(removal(&model, &name, [f64::MIN, f64::MAX]))?,
             Action::Release(name) => engine.release_override(name.as_deref()),
             Action::SelectAll => {

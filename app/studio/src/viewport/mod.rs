@@ -19,8 +19,9 @@ mod view;
 mod zoom;
 
 use egui::emath::GuiRounding;
-use egui::{Event, Rect, Sense, Ui, Vec2};
+use egui::{Event, Pos2, Rect, Sense, Ui, Vec2};
 use shadepad_engine::Engine;
+use shadepad_engine::mixer::Mixer;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph, Region};
@@ -43,6 +44,8 @@ use super::thumbnails::Thumbnails;
 #[derive(Default)]
 pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
+    /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
+    pub output_size: Option<[u32; 2]>,
     sizing: Sizing,
     size_lock: SizeLock,
     former_sizes: FormerSizes,
@@ -71,7 +74,11 @@ impl Viewport {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            *self = Self { thumbnails, sizing: self.sizing, generation: playback.generation(), ..Self::default() };
+            let Self { output_size, sizing, .. } = *self;
+            // The first frame may be drawn before the viewport is next shown.
+            let area = self.view.area;
+            *self = Self { thumbnails, output_size, sizing, generation: playback.generation(), ..Self::default() };
+            self.view.area = area;
             self.expect_resize();
         }
         if let Some(plan) = playback.player.plan() {
@@ -153,11 +160,16 @@ impl Viewport {
 
     /// Sets the sketch's resolution, and the rectangle that its image fills.
     fn lay_out(&mut self, player: &mut Player) {
-        let (frame, fitting) = self.sizing.place(self.view.area);
+        let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
+        let (frame, fitting) = self.sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.screen = resolution;
         self.view.is_size_locked = resolution != fitting;
-        self.view.frame = if resolution == fitting { frame } else { letterbox(self.view.area, to_vec(resolution)) };
+        self.view.frame = if resolution == fitting && output.is_none() {
+            frame
+        } else {
+            letterbox(self.view.area, to_vec(resolution))
+        };
     }
 
     /// Shows the bar below the viewport, without the status at its right end.
@@ -274,11 +286,16 @@ impl Viewport {
     pub(crate) fn paint(
         &self,
         painter: &mut Painter,
-        playback: &Playback,
+        (playback, mixer): (&Playback, &Mixer),
         size: [u32; 2],
         pass: &mut wgpu::RenderPass,
     ) {
-        painter.draw(&self.view, playback, size, pass);
+        // Without an output window, the viewport is what an audience sees.
+        if self.output_size.is_none() && mixer.has_two_sketches() {
+            painter.draw_mixer(&self.view, (&playback.player.gpu, mixer), size, pass);
+        } else {
+            painter.draw(&self.view, playback, size, pass);
+        }
     }
 
     /// The render target that is viewed in place of the sketch's image, if any.

@@ -1,6 +1,7 @@
 //! Draws the viewed texture into the window, beneath egui.
 
 use egui::{Pos2, Rect};
+use shadepad_engine::mixer::{Mixer, MixerView};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::render::{DisplayOptions, Gpu, Placement, Viewer};
 use wgpu::{RenderPass, TextureFormat};
@@ -13,12 +14,29 @@ use crate::texture_ref::TextureRef;
 /// In logical pixels.
 const CHECKER_SIDE: f64 = 8.0;
 
-/// A viewer each for the current build, for the one that it is compared with, and for the debugger's image.
-pub(crate) struct Painter([Viewer; 3]);
+pub(crate) struct Painter {
+    /// One each for the current build, for the one that it is compared with, and for the debugger's image.
+    viewers: [Viewer; 3],
+    cross_fade: MixerView,
+}
 
 impl Painter {
     pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        Self([(); 3].map(|()| Viewer::new(gpu, format)))
+        Self { viewers: [(); 3].map(|()| Viewer::new(gpu, format)), cross_fade: MixerView::new(gpu, format) }
+    }
+
+    pub(super) fn draw_mixer(
+        &mut self,
+        view: &View,
+        (gpu, mixer): (&Gpu, &Mixer),
+        size: [u32; 2],
+        pass: &mut RenderPass,
+    ) {
+        let area = view.area.intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));
+        if area.is_positive() {
+            let area = [area.min.to_vec2(), area.size()].map(|it| glam::vec2(it.x, it.y));
+            self.cross_fade.draw(gpu, mixer, area, pass);
+        }
     }
 
     /// `size` is that of the target of `pass`.
@@ -43,7 +61,7 @@ impl Painter {
                 right,
             ),
         ];
-        for (viewer, (texture, display, side)) in self.0.iter_mut().zip(layers) {
+        for (viewer, (texture, display, side)) in self.viewers.iter_mut().zip(layers) {
             // If there is no texture, drawing the frame has reported why.
             let Some(texture) = texture else { continue };
             let visible = side.intersect(image).intersect(Rect::from_min_size(Pos2::ZERO, to_vec(size)));

@@ -9,8 +9,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{WindowAttributes, WindowId};
 
-use super::main_window::{LONGEST_ANSWER, SHORTEST_FRAME, Window, no_display};
+use super::attributes::no_display;
+use super::main_window::{SHORTEST_FRAME, Window};
 use super::placement;
+use super::visibility::LONGEST_ANSWER;
 use crate::Launch;
 use crate::memory::Memory;
 use crate::studio::Studio;
@@ -79,8 +81,9 @@ impl App {
             Some(size) => WindowAttributes::default().with_inner_size(PhysicalSize::<u32>::from(size)),
             None => placement::restore(memory.now.window, event_loop),
         };
-        let (window, gpu) = Window::new(event_loop, attributes, launch.graphics.clone(), &context)?;
-        let studio = Studio::new(gpu, memory, launch, &context)?;
+        let (mut window, gpu) = Window::new(event_loop, attributes, launch.graphics.clone(), &context)?;
+        let mut studio = Studio::new(gpu, memory, launch, &context)?;
+        window.sync_output(event_loop, &mut studio);
         #[cfg(unix)]
         {
             let events = self.events.clone();
@@ -95,9 +98,10 @@ impl App {
         let Some((studio, window)) = &mut self.open else { return };
         let drawn = window.redraw(studio);
         window.deliver_input(studio);
+        let output_frame = window.sync_output(event_loop, studio);
         match drawn {
             Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
-            Ok(next_frame) => self.next_frame = next_frame,
+            Ok(next_frame) => self.next_frame = next_frame.into_iter().chain(output_frame).min(),
             Err(error) => self.stop(event_loop, Err(error)),
         }
     }
@@ -129,12 +133,17 @@ impl ApplicationHandler<Wake> for App {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let Some((studio, window)) = &mut self.open else { return };
         match event {
+            _ if id != window.window.id() => {
+                if window.handle_output(id, event, studio) {
+                    self.next_frame = Some(Instant::now());
+                }
+            }
             WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
             WindowEvent::RedrawRequested => {
-                window.requested = None;
+                window.visibility.note_redraw();
                 self.redraw(event_loop);
             }
             event => {

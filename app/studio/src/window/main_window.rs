@@ -6,15 +6,19 @@ use std::time::{Duration, Instant};
 
 use egui::{Pos2, Rect, ViewportId, vec2};
 use shadepad_engine::render::{AdapterOptions, Gpu};
-use shadepad_sketch::error::{Error, Result, catch_panic};
+use shadepad_sketch::error::{Result, catch_panic};
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
-use winit::window::{Icon, WindowAttributes};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{WindowAttributes, WindowId};
 
+use super::attributes::{self, no_display};
 use super::keys::HeldKeys;
+use super::output_window::OutputWindow;
 use super::placement;
 use super::surface::Surface;
+use super::visibility::Visibility;
 use crate::command::Command;
 use crate::studio::{InputQueue, Studio};
 
@@ -22,8 +26,6 @@ use crate::studio::{InputQueue, Studio};
 pub(super) const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// How often a window that is hidden or cannot be drawn to is tried again.
 const RETRY: Duration = Duration::from_millis(100);
-/// A window that has had no redraw event this long after asking for one is taken to be hidden.
-pub(super) const LONGEST_ANSWER: Duration = Duration::from_millis(300);
 /// How long a driver may take to come back after it has lost the device.
 const LONGEST_RESET: Duration = Duration::from_secs(20);
 
@@ -38,9 +40,8 @@ pub(super) struct Window {
     held_keys: HeldKeys,
     pub window: Arc<winit::window::Window>,
     title: String,
-    is_occluded: bool,
-    /// When the window first asked for the redraw event that has not come yet.
-    pub requested: Option<Instant>,
+    pub visibility: Visibility,
+    output: Option<OutputWindow>,
 }
 
 impl Window {
@@ -51,10 +52,7 @@ impl Window {
         options: AdapterOptions,
         context: &egui::Context,
     ) -> Result<(Self, Gpu)> {
-        // Desktops find the icon and the entry in their menu by this name, on X11 and on Wayland alike.
-        #[cfg(target_os = "linux")]
-        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "shadepad", "shadepad");
-        let attributes = attributes.with_title("shadepad").with_window_icon(icon());
+        let attributes = attributes::common(attributes).with_title("shadepad");
         let window = Arc::new(event_loop.create_window(attributes.clone()).map_err(no_display)?);
         placement::correct_position(&window, &attributes);
         let display = event_loop.owned_display_handle();
@@ -70,8 +68,8 @@ impl Window {
             held_keys: HeldKeys::default(),
             window,
             title: String::new(),
-            is_occluded: false,
-            requested: None,
+            visibility: Visibility::default(),
+            output: None,
         };
         window.keep_within(&gpu);
         Ok((window, gpu))
@@ -85,8 +83,7 @@ impl Window {
     }
 
     pub(super) fn request_redraw(&mut self) {
-        self.requested.get_or_insert_with(Instant::now);
-        self.window.request_redraw();
+        self.visibility.request_redraw(&self.window);
     }
 
     /// Raises the window for a question, as the user may have closed it from the taskbar.
@@ -100,7 +97,7 @@ impl Window {
 
     pub(super) fn handle(&mut self, event: WindowEvent, studio: &mut Studio) {
         match &event {
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Occluded(is_occluded) => self.visibility.is_occluded = *is_occluded,
             // On X11, winit takes up a new setting only when the window is next placed, and resizes it both times.
             WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer }
                 if cfg!(target_os = "linux") && *scale_factor != self.window.scale_factor() =>
@@ -161,10 +158,38 @@ impl Window {
         self.input.egui_ctx().with_plugin(is_due) == Some(false) && self.surface.is_ok() && !self.is_hidden()
     }
 
-    /// Each window system reports this in its own way. Wayland does not, but withholds redraw events.
     pub(super) fn is_hidden(&self) -> bool {
-        let is_withheld = self.requested.is_some_and(|requested| requested.elapsed() >= LONGEST_ANSWER);
-        self.is_occluded || is_withheld || self.window.is_minimized() == Some(true)
+        self.visibility.is_hidden(&self.window)
+    }
+
+    /// Opens, moves or closes the output window, as the studio wants. Returns when a frame is due for its sake.
+    pub(super) fn sync_output(&mut self, event_loop: &ActiveEventLoop, studio: &mut Studio) -> Option<Instant> {
+        let live = &mut studio.panels.live;
+        let size = live.output.size;
+        if live.output.is_wanted && self.output.is_none() {
+            let opened = OutputWindow::open(event_loop, &self.window).map(|output| self.output = Some(output));
+            live.output.is_wanted = opened.is_ok();
+            studio.session.notice.report_prominently(opened);
+        } else if !live.output.is_wanted {
+            (self.output, live.output.size) = (None, None);
+        }
+        let due = self.output.as_mut().map(|output| output.sync(live));
+        if live.output.size == size { due } else { Some(Instant::now()) }
+    }
+
+    /// Handles an event of another window than this one. Says whether it calls for a frame.
+    pub(super) fn handle_output(&mut self, id: WindowId, event: WindowEvent, studio: &mut Studio) -> bool {
+        let Some(output) = self.output.as_mut().filter(|output| output.id() == id) else { return false };
+        let is_escape = matches!(&event, WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.state.is_pressed() && event.logical_key == Key::Named(NamedKey::Escape));
+        match event {
+            _ if is_escape => studio.panels.live.output.is_wanted = false,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => studio.panels.live.output.is_wanted = false,
+            // Shortcuts work whichever window has the focus.
+            WindowEvent::KeyboardInput { .. } | WindowEvent::ModifiersChanged(_) => self.handle(event, studio),
+            _ => return output.handle(&event),
+        }
+        true
     }
 
     /// Draws a frame, and says when the next is due.
@@ -182,6 +207,7 @@ impl Window {
                 // The window takes a new surface only once the old one has gone.
                 let old = std::mem::replace(&mut self.surface, Err(Instant::now()));
                 _ = catch_panic(|| drop(old));
+                _ = catch_panic(|| self.output.as_mut().map(OutputWindow::forget_graphics));
                 Ok(Some(Instant::now()))
             }
         }
@@ -194,7 +220,7 @@ impl Window {
             Err(error) => return Err(error.hint("the graphics device was lost, and did not come back")),
         };
         self.keep_within(&surface.gpu);
-        surface.adopt_glyphs(self.input.egui_ctx());
+        surface.painter.adopt_glyphs(self.input.egui_ctx());
         studio.move_to(surface.gpu.clone())?;
         self.surface = Ok(surface);
         Ok(())
@@ -202,19 +228,20 @@ impl Window {
 
     fn draw(&mut self, studio: &mut Studio) -> Result<Option<Instant>> {
         let began = Instant::now();
-        let is_hidden = self.is_hidden();
-        let target = match &mut self.surface {
-            Ok(surface) if !is_hidden => surface.acquire()?,
-            _ => None,
-        };
+        let [target, output_target] = self.acquire(studio)?;
         // Events are handled only now, as waiting for the display may have taken most of a frame, in which a build may
         // have come.
         studio.handle_events();
-        studio.session.engine.playback.is_hidden = target.is_none();
+        studio.session.engine.playback.is_hidden = target.is_none() && output_target.is_none();
         let Some(target) = target else {
-            // Builds, controllers and audio go on.
-            studio.update();
-            return Ok(Some(began + RETRY));
+            // Builds, controllers and audio go on, and so does the output.
+            let Some(output_target) = output_target else {
+                studio.update();
+                return Ok(Some(began + RETRY));
+            };
+            let is_moving = studio.update_unattended(std::mem::take(&mut self.input.egui_input_mut().events));
+            self.present_output(Some(output_target), studio);
+            return Ok(Some(began + if is_moving { SHORTEST_FRAME } else { RETRY }));
         };
         let context = self.input.egui_ctx().clone();
         let input = self.take_input(&target.texture);
@@ -229,21 +256,38 @@ impl Window {
                 output.drop_without_applying_deltas();
                 return Ok(Some(began));
             }
-            surface.paint(
-                &mut studio.panels.viewport,
-                &studio.session.engine.playback,
-                &context,
-                output,
-                &target.texture,
-            );
+            surface.paint(studio, (&context, output), &target.texture);
             self.window.pre_present_notify();
             surface.gpu.queue.present(target);
         }
+        self.present_output(output_target, studio);
         // While a window is moved or resized, Windows runs a loop of its own, in which only this brings another frame.
         if cfg!(windows) && is_moving {
             self.request_redraw();
         }
         Ok(began.checked_add(if is_moving { SHORTEST_FRAME } else { delay.max(SHORTEST_FRAME) }))
+    }
+
+    /// The textures of this window and of the output window, for those that can be seen. If the output fails, it closes.
+    fn acquire(&mut self, studio: &mut Studio) -> Result<[Option<wgpu::SurfaceTexture>; 2]> {
+        let is_hidden = self.is_hidden();
+        let Ok(Surface { swapchain, gpu, .. }) = &mut self.surface else { return Ok([None, None]) };
+        let output_target = match self.output.as_mut().map(|output| output.acquire(swapchain)) {
+            Some(Err(error)) if !gpu.is_lost() => {
+                studio.panels.live.output.is_wanted = false;
+                studio.session.notice.report_prominently(Err(error));
+                None
+            }
+            acquired => acquired.transpose()?.flatten(),
+        };
+        swapchain.set_waits_for_display(output_target.is_none());
+        Ok([if is_hidden { None } else { swapchain.acquire()? }, output_target])
+    }
+
+    fn present_output(&mut self, target: Option<wgpu::SurfaceTexture>, studio: &mut Studio) {
+        if let Some((output, target)) = self.output.as_mut().zip(target) {
+            output.present(target, studio);
+        }
     }
 
     fn take_input(&mut self, target: &wgpu::Texture) -> egui::RawInput {
@@ -271,17 +315,4 @@ impl Window {
             &mut Vec::new(),
         );
     }
-}
-
-fn icon() -> Option<Icon> {
-    let image = image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?.into_rgba8();
-    let (width, height) = image.dimensions();
-    Icon::from_rgba(image.into_raw(), width, height).ok()
-}
-
-pub(super) fn no_display(cause: impl std::fmt::Display) -> Error {
-    // winit begins its message with a place in its own source.
-    let cause = cause.to_string();
-    Error::new(format!("cannot open a window: {}", cause.rsplit(": ").next().unwrap_or_default()))
-        .hint("without a display, `shadepad render PATH -o image.png` draws to a file")
 }

@@ -70,10 +70,8 @@ fn an_image_is_a_parameter() {
 
 #[test]
 fn an_image_with_atomics_is_bound_as_a_buffer_and_needs_one_channel_of_32_bits() {
-    let text = "layout(r32ui) uniform uimage2D counts, plain;
-        ---
-        imageAtomicAdd(counts, ivec2(0), imageLoad(plain, ivec2(0)).x);";
-    let reflection = program(&Glsl::compute(text)).reflection;
+    let text = "layout(r32ui) uniform uimage2D counts, plain;\n---\nimageAtomicAdd(counts, ivec2(0), imageLoad(plain, ivec2(0)).x);";
+    let reflection = program(&Glsl::compute(&whole(text))).reflection;
     let bound = Vec::from_iter(reflection.textures.iter().map(|it| (it.name.as_str(), it.is_buffer)));
     assert_eq!(bound, [("counts", true), ("plain", false)]);
     assert!(reflection.blocks.iter().all(|block| block.name != "counts"));

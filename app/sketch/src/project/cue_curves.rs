@@ -1,0 +1,54 @@
+//! Turns cues into curves, so that whatever plays keyframes also plays cues.
+
+use super::preset::Preset;
+use crate::plan::Plan;
+use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
+
+/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them.
+pub(super) fn add(timeline: &mut Timeline, plan: &Plan, first: &Preset, cues: &[(&Cue, Preset)]) {
+    for control in plan.settings() {
+        if timeline.has_keyframes(control) {
+            continue;
+        }
+        for index in 0..control.default.len() {
+            let track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
+            if !track.keyframes().is_empty() {
+                timeline.tracks.insert(track_name(control, index), track);
+            }
+        }
+    }
+    let mut layers: Vec<&Modulation> = vec![&first.modulation];
+    for (_, preset) in cues {
+        if !layers.contains(&&preset.modulation) {
+            layers.push(&preset.modulation);
+        }
+    }
+    if layers.len() > 1 {
+        let weight = |layer: &Modulation| curve(first, cues, false, |preset| f64::from(preset.modulation == *layer));
+        timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
+    }
+}
+
+/// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A
+/// choice changes halfway through.
+fn curve(first: &Preset, cues: &[(&Cue, Preset)], is_choice: bool, number: impl Fn(&Preset) -> f64) -> Track {
+    let (mut track, mut value) = (Track::default(), number(first));
+    for (index, (cue, preset)) in cues.iter().enumerate() {
+        let target = number(preset);
+        if target == value {
+            continue;
+        }
+        let end = cues.get(index + 1).map_or(f64::MAX, |(next, _)| next.beat).min(cue.beat + cue.fade);
+        if track.keyframes().is_empty() {
+            track.set(Keyframe::new(cue.beat.min(0.0) - 1.0, value, Easing::Step));
+        }
+        if is_choice {
+            track.set(Keyframe::new(cue.beat.midpoint(end), target, Easing::Step));
+        } else {
+            track.set(Keyframe::new(cue.beat, value, Easing::Linear));
+            track.set(Keyframe::new(end, target, Easing::Step));
+        }
+        value = target;
+    }
+    track
+}

@@ -1,0 +1,26 @@
+//! A named set of values and modulation.
+
+use crate::diff::{Group, OnConflict, merge_entries, merge_value};
+use crate::midi::Knob;
+use crate::timeline::Modulation;
+use crate::values::Values;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Preset {
+    pub values: Values,
+    pub modulation: Modulation,
+    /// The key or button that triggers it.
+    pub knob: Option<Knob>,
+}
+
+impl Group for Preset {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
+        self.values.merge(&old.values, &new.values, on_conflict);
+        merge_entries(&mut self.modulation, &old.modulation, &new.modulation, on_conflict);
+        merge_value(&mut self.knob, &old.knob, &new.knob, on_conflict);
+    }
+}

@@ -1,0 +1,58 @@
+//! The presets that were triggered during a recording.
+
+use super::track::BEAT_EPSILON;
+
+/// A change to a preset, which holds until the next cue.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cue {
+    pub beat: f64,
+    pub preset: String,
+    /// In beats.
+    pub fade: f64,
+}
+
+/// In order of time, with at most one at a beat.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cues(Vec<Cue>);
+
+impl Cues {
+    pub fn all(&self) -> &[Cue] {
+        &self.0
+    }
+
+    /// The cue replaces any at its beat.
+    pub(crate) fn insert(&mut self, cue: Cue) {
+        self.remove(cue.beat);
+        self.0.insert(self.0.partition_point(|other| other.beat < cue.beat), cue);
+    }
+
+    pub(crate) fn remove(&mut self, beat: f64) {
+        self.0.retain(|cue| (cue.beat - beat).abs() > BEAT_EPSILON);
+    }
+
+    pub(crate) fn rename_preset(&mut self, from: &str, to: &str) {
+        for cue in self.0.iter_mut().filter(|cue| cue.preset == from) {
+            cue.preset = to.into();
+        }
+    }
+
+    /// Makes the changes that lead from `old` to `new`, cue by cue.
+    pub(super) fn merge(&mut self, old: &Self, new: &Self) {
+        if old != new {
+            self.0.retain(|cue| new.0.contains(cue) || !old.0.contains(cue));
+            for cue in new.0.iter().filter(|cue| !old.0.contains(cue)) {
+                self.insert(cue.clone());
+            }
+        }
+    }
+}
+
+impl FromIterator<Cue> for Cues {
+    fn from_iter<T: IntoIterator<Item = Cue>>(all: T) -> Self {
+        let mut cues = Self::default();
+        for cue in all {
+            cues.insert(cue);
+        }
+        cues
+    }
+}

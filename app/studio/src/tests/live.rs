@@ -1,0 +1,213 @@
+//! Cues of presets and sketches, and the live tempo. A step of the fixture is a sixtieth of a second.
+
+use std::net::{Ipv4Addr, UdpSocket};
+use std::time::{Duration, Instant};
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use rosc::{OscMessage, OscPacket, OscType};
+use shadepad_sketch::timeline::Tempo;
+
+use super::{BLUE, Fixture, GREEN, PLAIN, RED, SPOT, VALUES, shader};
+use crate::command::CTRL;
+
+const PRESETS: &str = "format = 1\n[presets.a.values]\nred = 1\n[presets.b.values]\ngreen = 1\n";
+
+impl Fixture {
+    fn with_presets() -> Self {
+        let mut fixture =
+            Self::open(&[("a.frag", &shader("uniform float red, green;", "red, green, 0, 1")), (VALUES, PRESETS)]);
+        fixture.show_live_tab();
+        fixture
+    }
+
+    /// The menu has the same name as the tab.
+    fn show_live_tab(&mut self) {
+        self.get_all_by_label("Live").last().unwrap().click();
+        self.run_steps(3);
+    }
+
+    fn tempo(&self) -> Tempo {
+        self.studio().session.engine.controls().timeline.tempo
+    }
+
+    fn run_until(&mut self, time: f64) {
+        self.wait("the time", |fixture| fixture.time() > time - 1e-4);
+    }
+}
+
+#[test]
+fn a_number_key_cues_a_preset_on_the_next_bar_with_its_fade() {
+    let mut fixture = Fixture::with_presets();
+    fixture.press(PLAIN, Key::Num2);
+    assert_eq!(fixture.color(), Some(GREEN));
+    fixture.click("Bar");
+    fixture.set(Role::SpinButton, "Fade", 1.0);
+    fixture.press(CTRL, Key::R);
+    fixture.press(PLAIN, Key::Num1);
+    fixture.run_until(1.95);
+    assert_eq!(fixture.color(), Some(GREEN));
+    fixture.run_until(2.5);
+    let [red, green, ..] = fixture.color().unwrap();
+    assert!((red - 0.5).abs() < 0.04 && (red + green - 1.0).abs() < 1e-5, "{red} {green}");
+    fixture.shows(RED);
+    fixture.run_steps(3);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows(GREEN);
+    fixture.press(PLAIN, Key::Num9);
+    fixture.says("there is no preset number 9");
+}
+
+#[test]
+fn cues_are_recorded_played_back_overridden_and_deleted() {
+    let mut fixture = Fixture::with_presets();
+    fixture.click("Bar");
+    fixture.press(CTRL, Key::R);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.press(PLAIN, Key::Num1);
+    fixture.shows(RED);
+    assert!((fixture.time() - 2.0).abs() < 0.02);
+    fixture.press(Modifiers::ALT, Key::K);
+    assert_eq!(fixture.read(VALUES), format!("{PRESETS}\n[timeline]\ncues = [\n    [4, \"a\"],\n]\n"));
+    fixture.pause();
+    fixture.press(PLAIN, Key::Num2);
+    fixture.shows(GREEN);
+    fixture.ask("Release all overrides");
+    fixture.shows(RED);
+    fixture.get_by_label("Cue a at beat 4").click_secondary();
+    fixture.click("Delete the cue");
+    fixture.shows(GREEN);
+}
+
+#[test]
+fn a_midi_note_and_osc_cue_presets() {
+    let mut fixture = Fixture::with_presets();
+    let send = fixture.studio().panels.remote.midi.receiver();
+    fixture.get_by_label("1  a").click_secondary();
+    fixture.click("MIDI learn a");
+    send(&[0x90, 36, 100]);
+    fixture.wait("the save", |it| it.read(VALUES).contains("midi = { note = 36, channel = 1 }"));
+    // The key goes down and up within one frame.
+    send(&[0x90, 36, 20]);
+    send(&[0x80, 36, 0]);
+    fixture.shows(RED);
+
+    fixture.ask("Listen for OSC");
+    fixture.fill("A port on this computer alone, or ADDRESS:PORT for the network", "0");
+    fixture.press(PLAIN, Key::Enter);
+    let (address, socket) =
+        (fixture.studio().panels.remote.osc.address().unwrap(), UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    let send = |argument: OscType| {
+        let message = OscPacket::Message(OscMessage { addr: "/preset".into(), args: vec![argument] });
+        socket.send_to(&rosc::encoder::encode(&message).unwrap(), address).unwrap();
+    };
+    send("b".into());
+    fixture.shows(GREEN);
+    send("c".into());
+    fixture.says("there is no preset `c`");
+    send(1.into());
+    fixture.shows(RED);
+    fixture.edit_on_disk(&shader("uniform float preset;", "0, 0, preset, 1"));
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    send(1.into());
+    fixture.shows(BLUE);
+}
+
+#[test]
+fn the_next_sketch_is_built_ahead_and_cross_faded_and_keeps_a_tapped_tempo() {
+    let files = [("a.frag", "1, 0, 0, 1"), ("b.frag", "0, 1, 0, 1"), ("c.frag", "0, 0, 1, 1")]
+        .map(|(name, it)| (name, shader("", it)));
+    let mut fixture = Fixture::open(&files.each_ref().map(|(name, code)| (*name, code.as_str())));
+    fixture.show_live_tab();
+    for _ in 0..4 {
+        fixture.key_press_modifiers(Modifiers::ALT, Key::T);
+        let tapped = fixture.ctx.time();
+        fixture.wait("the next tap", |it| it.ctx.time() - tapped > 0.399);
+    }
+    assert_eq!(fixture.tempo().bpm, 150.0);
+    assert!(fixture.read(VALUES).contains("bpm = 150"));
+    let first_beat = fixture.tempo().first_beat;
+    fixture.press(Modifiers::ALT, Key::CloseBracket);
+    assert!((fixture.tempo().first_beat - first_beat - 0.01).abs() < 1e-9);
+
+    fixture.press(PLAIN, Key::PageDown);
+    fixture.sees(SPOT, [0, 255, 0]);
+    fixture.says("c is ready");
+    fixture.set(Role::SpinButton, "Fade", 2.0);
+    fixture.press(PLAIN, Key::PageDown);
+    assert_eq!(fixture.color(), Some(BLUE));
+    fixture.run_until(1.0);
+    let [red, green, blue] = fixture.seen_at(SPOT);
+    assert!(red == 0 && green.abs_diff(128) < 8 && blue.abs_diff(128) < 8, "{red} {green} {blue}");
+    fixture.sees(SPOT, [0, 0, 255]);
+    assert!(fixture.tempo().bpm == 150.0 && fixture.read("c.frag.values.toml").is_empty());
+    fixture.click("Use the sketch's");
+    assert_eq!(fixture.tempo().bpm, 120.0);
+}
+
+#[test]
+fn a_held_simulation_goes_on_from_its_state() {
+    let counter = |step: &str| {
+        shader(
+            "uniform sampler2D a; uniform int u_frame;",
+            &format!("u_frame == 0 ? 0.0 : min(texelFetch(a, ivec2(0), 0).r + {step}, 1.0), 0, 0, 1"),
+        )
+    };
+    let mut fixture =
+        Fixture::open(&[("shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("a.frag", &counter("0.002"))]);
+    fixture.press(Modifiers::SHIFT, Key::F11);
+    fixture.run_until(1.0);
+    // With no real output window, the viewport shows what that would.
+    let before = fixture.seen_at(SPOT)[0];
+    fixture.press(Modifiers::ALT, Key::H);
+    fixture.edit_on_disk(&shader("", "0, 1, 0, 1"));
+    fixture.shows(GREEN);
+    let [red, green, _] = fixture.seen_at(SPOT);
+    assert!(before > 20 && red >= before && green == 0, "{before} {red} {green}");
+    fixture.sees(SPOT, [255, 0, 0]);
+    fixture.click("Held");
+    fixture.sees(SPOT, [0, 255, 0]);
+}
+
+#[test]
+fn a_midi_clock_is_followed_only_if_asked_and_is_not_saved() {
+    let mut fixture = Fixture::with_presets();
+    assert!(fixture.query_by_label("MIDI").is_none());
+    fixture.click("MIDI clock");
+    fixture.says("No clock is running");
+    let (send, (_stop, stopped)) = (fixture.studio().panels.remote.midi.receiver(), std::sync::mpsc::channel::<()>());
+    let (mut due, period) = (Instant::now(), Duration::from_secs_f64(60.0 / 150.0 / 24.0));
+    std::thread::spawn(move || {
+        while stopped.recv_timeout(due.saturating_duration_since(Instant::now()))
+            == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+        {
+            send(&[0xf8]);
+            due += period;
+        }
+    });
+    fixture.wait("the tempo", |it| (it.tempo().bpm - 150.0).abs() < 1.5);
+    assert_eq!(fixture.read(VALUES), PRESETS);
+}
+
+#[test]
+fn a_dropped_soundtrack_gets_its_tempo_suggested() {
+    let mut fixture = Fixture::with_presets();
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 8000,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
+    let mut writer = hound::WavWriter::create(fixture.path("a.wav"), spec).unwrap();
+    for time in (0..160_000).map(|index| f64::from(index) / 8000.0) {
+        let since = (time - 0.25).rem_euclid(60.0 / 132.0);
+        writer.write_sample((f64::from(time >= 0.25) * (500.0 * since).sin() * (-20.0 * since).exp()) as f32).unwrap();
+    }
+    writer.finalize().unwrap();
+    fixture.drop_file("a.wav");
+    fixture.says("seems to have 132 bpm");
+    assert_eq!(fixture.tempo(), Tempo::default());
+    fixture.click("Use it");
+    assert!(fixture.read(VALUES).contains("bpm = 132") && (fixture.tempo().first_beat - 0.25).abs() < 0.02);
+}
