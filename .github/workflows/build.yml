@@ -5,6 +5,7 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -26,6 +27,9 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - if: runner.os == 'Linux'
         run: scripts/test
+        # Ubuntu has Chromium only as a snap, whose driver the tests cannot load.
+        env:
+          CHROMIUM: /opt/google/chrome/chrome
       # Windows draws with its software adapter, and macOS with a virtual Metal device.
       - if: runner.os == 'macOS'
         run: brew install ffmpeg
@@ -68,3 +72,22 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}
+
+  # Run the workflow by hand to publish the gallery. The repository's Pages source must be GitHub Actions.
+  site:
+    if: github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: scripts/site
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/site
+      - uses: actions/deploy-pages@v4

@@ -1,11 +1,11 @@
-//! `shadepad bake`: writes a sketch as one file for Shadertoy.
+//! `shadepad bake`: writes a sketch as a web page, or as one file for Shadertoy.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use shadepad_engine::bake;
-use shadepad_sketch::error::{Result, catch_panic, report_outside_files};
+use shadepad_engine::bake::{self, Page, PageOptions};
+use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics, report_outside_files};
 
 use super::options::{PlayOptions, ReadOptions};
 use super::output::deliver;
@@ -15,9 +15,15 @@ use super::planned::Planned;
 pub(crate) struct Bake {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON
     path: PathBuf,
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output; a name that ends in .html gives a web page
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Leave the controls and the presets out of a page
+    #[arg(long)]
+    no_controls: bool,
+    /// Show the GLSL source in a page
+    #[arg(long)]
+    source: bool,
     #[command(flatten)]
     playing: PlayOptions,
     #[command(flatten)]
@@ -26,11 +32,32 @@ pub(crate) struct Bake {
 
 impl Bake {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let planned = Planned::open(self.path, (&self.playing, &self.reading), bake::leave_out_sound)?;
-        let Some(Planned { request, mut files, plan, controls }) = planned else { return Ok(ExitCode::FAILURE) };
-        let baked = catch_panic(|| bake::bake(&request, &plan, &controls, &mut files))??;
+        let is_page = self.output.as_deref().is_some_and(Page::is_extension_of);
+        if !is_page && (self.no_controls || self.source) {
+            return Err(Error::new("`--no-controls` and `--source` are for a web page").hint("add `-o page.html`"));
+        }
+        let options = self.page_options();
+        let adjust = if is_page { |_: &mut _| {} } else { bake::leave_out_sound };
+        let planned = Planned::open(self.path, (&self.playing, &self.reading), adjust)?;
+        let Some(Planned { request, mut files, plan, saved, controls }) = planned else { return Ok(ExitCode::FAILURE) };
+        let graphics = &self.playing.graphics.adapter_options();
+        let page = Page { request: &request, controls: &controls, project: &saved, options, graphics };
+        let baked = catch_panic(|| match is_page {
+            true => page.bake(&mut files),
+            false => bake::bake(&request, &plan, &controls, &mut files),
+        })??;
+        print_diagnostics(&baked.warnings);
         deliver(baked.text.as_bytes(), self.output.as_deref(), &files)?;
         report_outside_files(&baked.from_outside);
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn page_options(&self) -> PageOptions {
+        PageOptions {
+            shows_controls: !self.no_controls,
+            shows_source: self.source,
+            poster_size: self.playing.size.unwrap_or(PageOptions::default().poster_size),
+            poster_time: Some(self.playing.start().time).filter(|&time| time > 0.0),
+        }
     }
 }

@@ -107,8 +107,8 @@ enum Command {
     /// Turn Shadertoy JSON into a sketch that can be edited
     #[command(after_help = examples(&["import project.json -o project"]))]
     Import(create::Import),
-    /// Write a sketch of one pass as one file for Shadertoy, with its includes, values and keyframes folded in
-    #[command(after_help = examples(&["bake sketch.frag -o image.glsl"]))]
+    /// Write a sketch as a web page, or one pass as a file for Shadertoy, with its values and keyframes folded in
+    #[command(after_help = examples(&["bake sketch.frag -o page.html", "bake sketch.frag -o image.glsl"]))]
     Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp(lsp::Lsp),

@@ -8,6 +8,7 @@ use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics}
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::Sketch;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
 use shadepad_sketch::{dialect, project};
 
@@ -17,6 +18,7 @@ pub(crate) struct Planned {
     pub request: Request,
     pub files: Files,
     pub plan: Plan,
+    pub saved: ProjectData,
     /// As they are at the time that the options give.
     pub controls: Controls,
 }
@@ -50,6 +52,6 @@ impl Planned {
             }
         }
         print_diagnostics(&diagnostics);
-        Ok(plan.map(|plan| Self { request, files, plan, controls: input.controls }))
+        Ok(plan.map(|plan| Self { request, files, plan, saved, controls: input.controls }))
     }
 }

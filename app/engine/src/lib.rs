@@ -17,7 +17,7 @@
 //!
 //! The public modules are the lower-level API behind [`Engine`], which shadepad's window and command line use. [`build`]
 //! compiles a sketch into a [`render`] graph, [`player`] draws one frame of it, and [`playback`] decides when to draw the
-//! next. [`mixer`] decides what an audience sees of it. [`export`] writes frames to files, [`bake`] writes the code as one shader for Shadertoy, and
+//! next. [`mixer`] decides what an audience sees of it. [`export`] writes frames to files, [`bake`] writes a web page or a shader for Shadertoy, and
 //! [`explore`] draws the sketch with other numbers, to rank, vary and fit them. No module opens a
 //! window, a port or an audio device.
 

@@ -3,6 +3,8 @@
 mod atomics;
 mod audio;
 mod bake;
+#[cfg(target_os = "linux")]
+mod browser;
 mod camera;
 mod cli;
 mod constants;
@@ -21,6 +23,8 @@ mod limits;
 mod mixed_dialects;
 mod modulation;
 mod other_hosts;
+#[cfg(target_os = "linux")]
+mod pages;
 mod platforms;
 mod probe;
 mod shadertoy;

@@ -94,7 +94,7 @@ impl Uniform {
     }
 
     /// The offset of each component that lies within a block of `size` bytes.
-    fn offsets(&self, size: usize) -> impl Iterator<Item = usize> {
+    pub fn offsets(&self, size: usize) -> impl Iterator<Item = usize> {
         let (rows, components) = (usize::from(self.ty.rows), self.ty.components());
         let matrix_stride = self.matrix_stride as usize;
         let (column_step, row_step) = if self.row_major { (4, matrix_stride) } else { (matrix_stride, 4) };

@@ -4,9 +4,10 @@ use shadepad_sketch::dialect::usage::Node;
 use shadepad_sketch::error::printable;
 
 use super::channels::Channels;
+use super::sources::Sources;
 
 /// A comment with one of these, in any letter case, is a licence notice or a credit.
-const NOTICE_WORDS: [&str; 14] = [
+const NOTICE_WORDS: [&str; 16] = [
     "licen",
     "copyright",
     "©",
@@ -21,13 +22,14 @@ const NOTICE_WORDS: [&str; 14] = [
     "redistribut",
     "author",
     "contributor",
+    "created by",
+    "coded by",
 ];
 
-/// `own` are the shader's own sources, and `included` the other files from which it uses something.
-pub(super) fn write(own: &[&Node], included: &[&Node], channels: &Channels) -> String {
-    let notices = included.iter().flat_map(|node| opening_comments(node)).filter(|comment| is_notice(comment));
+pub(super) fn write(Sources { own, included, .. }: &Sources, channels: &Channels) -> String {
+    let notices = included.iter().flat_map(notices);
     let mut paragraphs = Vec::new();
-    for comment in own.iter().flat_map(|node| opening_comments(node)).chain(notices) {
+    for comment in own.iter().flat_map(opening_comments).chain(notices) {
         if !comment.is_empty() && !paragraphs.contains(&comment) {
             paragraphs.push(comment);
         }
@@ -37,6 +39,11 @@ pub(super) fn write(own: &[&Node], included: &[&Node], channels: &Channels) -> S
     // A backslash at the end of a line would pull the next one into the comment.
     let line = |text: &str| format!("// {text}").trim_end_matches([' ', '\\']).to_owned() + "\n";
     printable(&paragraphs.join("\n\n")).lines().map(line).collect()
+}
+
+/// The opening comments that are licence notices or credits.
+pub(super) fn notices(node: &Node) -> impl Iterator<Item = String> {
+    opening_comments(node).into_iter().filter(|comment| is_notice(comment))
 }
 
 fn is_notice(comment: &str) -> bool {

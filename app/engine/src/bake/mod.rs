@@ -1,29 +1,31 @@
-//! Writes a sketch of one pass as one file for Shadertoy, with its includes, values and keyframes folded in.
+//! Writes a sketch in a form that plays without shadepad: a [`Page`] for browsers, or with [`bake`], one pass as one file
+//! for Shadertoy. Its includes, values and keyframes are folded in.
 
 mod channels;
 mod curve;
 mod header;
 mod literal;
 mod oscillator;
+mod page;
+mod sources;
 mod uniforms;
 
-use std::collections::HashSet;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::dialect::usage::{Extent, IncludeGraph, Role as SourceRole};
 use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Error, Result, first_error, has_errors};
-use shadepad_sketch::files::{self, Files, built_in};
+use shadepad_sketch::files::Files;
 use shadepad_sketch::model::{Blend, Draw, Feed, Geometry, Pass, Schedule, Size, Sketch, Work};
 use shadepad_sketch::plan::{Control, Plan, Step, is_user_defined};
-use shadepad_sketch::project;
 use shadepad_sketch::request::Request;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
-use shaderc_core::{Rules, Shader, Source, Stage, Version};
+use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 use self::channels::Channels;
+pub use self::page::{Page, PageOptions};
+use self::sources::Sources;
 use self::uniforms::Uniforms;
 use crate::render::fullscreen_varying;
 
@@ -34,6 +36,7 @@ pub struct Baked {
     pub text: String,
     /// The files from outside the sketch's folder that have gone into the text.
     pub from_outside: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Call this before the sketch is compiled for baking.
@@ -60,48 +63,14 @@ pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Fil
     let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
 
     let main = main_image(&flat, step, &mut uniforms)?;
-    let (header, from_outside) = credit_sources(request, shader, files, &channels);
-    let text = [header, flat.glsl, uniforms.functions(), main];
+    let sources = Sources::find(request, [shader], files);
+    let text = [header::write(&sources, &channels), flat.glsl, uniforms.functions(), main];
     let text = Vec::from_iter(text.into_iter().filter(|part| !part.is_empty())).join("\n");
-    verify(&text, &channels).map(|()| Baked { text, from_outside })
-}
-
-/// The header, and the outside files from which the shader uses something. The other files leave no trace.
-fn credit_sources(
-    request: &Request,
-    shader: &Shader,
-    files: &mut Files,
-    channels: &Channels,
-) -> (String, Vec<PathBuf>) {
-    let compiled = HashSet::<PathBuf>::from_iter(files.texts.keys().map(|path| files::identity(path)));
-    let mut graph = IncludeGraph::default();
-    let roots = Vec::from_iter(shader.sources.iter().map(|source| graph.add(source.clone(), files)));
-    let home = project::Home::of(request);
-    let is_outside = |name: &str| is_user_defined(name) && home.excludes(Path::new(name));
-    let role = |(index, name): (usize, &str)| {
-        if roots.contains(&index) && !is_outside(name) {
-            SourceRole::Own
-        } else if compiled.contains(&files::identity(Path::new(name))) {
-            SourceRole::Compiled
-        } else {
-            SourceRole::SwitchedOff
-        }
-    };
-    let roles = Vec::from_iter(graph.nodes.iter().map(|node| node.source.name.as_str()).enumerate().map(role));
-    let used = graph.used(&roles, Extent::ReachedCode);
-
-    let (mut own, mut included, mut from_outside) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, node) in graph.nodes.iter().enumerate() {
-        let name = node.source.name.as_str();
-        if !used[index] || !is_user_defined(name) {
-            continue;
-        }
-        if roles[index] == SourceRole::Own { &mut own } else { &mut included }.push(node);
-        if is_outside(name) && !built_in::contains(Path::new(name)) {
-            from_outside.push(files::identity(Path::new(name)));
-        }
-    }
-    (header::write(&own, &included, channels), from_outside)
+    verify(&text, &channels).map(|()| Baked {
+        text,
+        from_outside: sources.outside_files().collect(),
+        warnings: Vec::new(),
+    })
 }
 
 /// The sketch's only pass and its fragment shader, or the reason why it cannot be baked.

@@ -17,13 +17,14 @@ mod video;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
-use image::Rgba32FImage;
+use image::{Rgba32FImage, RgbaImage};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
 use self::frames::Frames;
 pub use self::images::Destination;
 pub use self::output::Output;
+use self::pixels::Alpha;
 use self::progress::ProgressReporter;
 pub use self::progress::{Progress, Stage};
 pub use self::settings::Settings;
@@ -101,6 +102,18 @@ impl Export<'_> {
             }
         }
     }
+}
+
+/// The last frame of an export, opaque.
+pub(crate) fn draw_still(sketch: &mut Loaded, settings: Settings) -> Result<RgbaImage> {
+    let (alpha, mut still) = (Alpha::Ignored, RgbaImage::default());
+    sketch.update_constants()?;
+    let frames = Frames { settings, range: settings.last_frame(), averaging: alpha.averaging() };
+    frames.draw(sketch, &mut |_, _, _| Ok(()), |_, image| {
+        still = alpha.quantise(&image);
+        Ok(())
+    })?;
+    Ok(still)
 }
 
 /// Hands each frame to `write`, on another thread.

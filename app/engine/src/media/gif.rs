@@ -42,6 +42,11 @@ impl Animation {
         self.ends.last().map_or(0.0, |&end| end as f64 / 100.0)
     }
 
+    /// When each frame ends, in seconds.
+    pub(super) fn ends(&self) -> impl Iterator<Item = f64> {
+        self.ends.iter().map(|&end| end as f64 / 100.0)
+    }
+
     /// The number of the frame that is shown at a time within the animation's duration.
     pub(super) fn frame_at(&self, seconds: f64) -> u64 {
         self.ends.partition_point(|&end| end as f64 <= 100.0 * seconds).min(self.ends.len() - 1) as u64

@@ -9,6 +9,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::{Generated, Image};
 use shaderc_core::reflect::ViewDimension;
+use wgpu::TextureFormat;
 
 use super::grey::{GreyExr, GreyTiff};
 use super::psd::Psd;
@@ -120,6 +121,16 @@ impl Layers {
         self.0.iter().map(|layer| layer.to_rgba8().into_raw()).collect::<Vec<_>>().concat()
     }
 
+    /// The bytes to upload to a texture of this format.
+    pub(crate) fn texels(&self, format: TextureFormat, decode_srgb: bool) -> Vec<u8> {
+        let to_half = |value: f32| half::f16::from_f32(value.min(half::f16::MAX.into())).to_le_bytes();
+        match format {
+            TextureFormat::Rgba32Float => bytemuck::cast_slice(&self.to_floats(decode_srgb)).into(),
+            TextureFormat::Rgba16Float => self.to_floats(decode_srgb).into_iter().flat_map(to_half).collect(),
+            _ => self.to_bytes(),
+        }
+    }
+
     pub(crate) fn to_floats(&self, decode_srgb: bool) -> Vec<f32> {
         let mut floats = self.0.iter().map(|layer| layer.to_rgba32f().into_raw()).collect::<Vec<_>>().concat();
         if decode_srgb {
@@ -131,7 +142,16 @@ impl Layers {
     }
 }
 
-pub(crate) fn clear_green_and_blue<T: Copy + Default>(rgba: &mut [T]) {
+/// A video's frame of RGBA bytes, with its rows in the order of upload and without the channels that are not wanted.
+pub(crate) fn adjusted_rows(frame: &[u8], width: u32, flip: bool, red_only: bool) -> Vec<u8> {
+    let mut texels = if flip { Vec::from_iter(frame.rchunks_exact(4 * width as usize)).concat() } else { frame.into() };
+    if red_only {
+        clear_green_and_blue(&mut texels);
+    }
+    texels
+}
+
+fn clear_green_and_blue<T: Copy + Default>(rgba: &mut [T]) {
     for pixel in rgba.chunks_exact_mut(4) {
         pixel[1..3].fill(T::default());
     }

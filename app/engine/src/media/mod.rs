@@ -19,7 +19,7 @@ mod webcam;
 
 pub use self::generated::landscape_image;
 pub use self::images::Layers;
-pub(crate) use self::images::clear_green_and_blue;
+pub(crate) use self::images::adjusted_rows;
 pub(crate) use self::parts::image_bytes;
 pub use self::probe::VideoStream;
 pub use self::webcam::Webcam;

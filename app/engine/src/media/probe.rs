@@ -110,6 +110,11 @@ impl VideoStream {
 
     /// The command that decodes from this frame on, up to its output options.
     pub(super) fn frames_from(&self, frame: u64) -> Command {
+        self.filtered_from(frame, "null")
+    }
+
+    /// The same, with further filters after those that give RGBA frames.
+    pub(super) fn filtered_from(&self, frame: u64, more_filters: &str) -> Command {
         let seconds = self.start.unwrap_or(0.0) + frame as f64 / self.rate;
         let mut command = Ffmpeg::command();
         if self.start.is_some() {
@@ -129,7 +134,7 @@ impl VideoStream {
         let Self { rate, color_matrix, size: [width, height], .. } = self;
         let filters = format!(
             "settb=AVTB,setpts=PTS-({:.0}),fps={rate}:start_time=0:eof_action=pass,\
-             scale={width}:{height}:in_color_matrix={color_matrix},format=rgba",
+             scale={width}:{height}:in_color_matrix={color_matrix},format=rgba,{more_filters}",
             seconds * 1e6
         );
         ffmpeg::input(&mut command, &self.path).args(["-map", "0:V:0", "-vf", &filters]);

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::TemporaryFolder;
 use shadepad_sketch::threads;
 
-use super::ffmpeg::Ffmpeg;
+use super::ffmpeg::{self, Ffmpeg};
 use super::gif::Animation;
 use super::images::check_sides;
 use super::probe::{VideoStream, unreadable};
@@ -17,6 +18,9 @@ use super::probe::{VideoStream, unreadable};
 /// To reach a frame that is further ahead than this many seconds, seeking is quicker than decoding.
 const LONGEST_SKIP: f64 = 2.0;
 const FRAMES_AHEAD: usize = 3;
+/// The colours are tagged as sRGB, so that a browser leaves them as they are. Frequent key frames make seeking quick.
+const WEBM_OPTIONS: &str = "-map_metadata -1 -c:v libvpx-vp9 -crf 20 -b:v 0 -g 30 -cpu-used 5 -row-mt 1 -color_range tv \
+                            -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
 pub type Frame = Arc<[u8]>;
 
@@ -78,6 +82,30 @@ impl VideoInfo {
             }
             Source::Gif(animation) => animation.frame_at((seconds + 1e-6).rem_euclid(self.seconds())),
         }
+    }
+
+    /// The frames of a GIF, each with the time at which it ends. Any other video gives none.
+    pub(crate) fn gif_frames(&self) -> impl Iterator<Item = (Vec<u8>, f64)> {
+        let animation = if let Source::Gif(animation) = &self.source { Some(animation) } else { None };
+        animation.into_iter().flat_map(|animation| animation.frames().zip(animation.ends()))
+    }
+
+    /// The video as a WebM file with one frame for each of ours, and without audio. `None` for a GIF.
+    pub(crate) fn to_webm(&self, flip: bool, red_only: bool) -> Result<Option<Vec<u8>>> {
+        let Source::Video(stream) = &self.source else { return Ok(None) };
+        let failed = |cause: String| Error::new(format!("cannot convert a video for the page: {cause}"));
+        let folder = TemporaryFolder::new_in(&std::env::temp_dir()).map_err(|error| failed(error.to_string()))?;
+        let file = folder.path().join("video.webm");
+        let adjustments = [(flip, "vflip,"), (red_only, "colorchannelmixer=gg=0:bb=0,")];
+        let adjustments = String::from_iter(adjustments.iter().filter(|(is_wanted, _)| *is_wanted).map(|it| it.1));
+        let mut command = stream.filtered_from(0, &format!("{adjustments}scale=out_color_matrix=bt709,format=yuv420p"));
+        command.args(WEBM_OPTIONS.split_whitespace()).arg(ffmpeg::file(&file));
+        let (mut encoder, log) = Ffmpeg::start(&mut command)?;
+        let cause = log.summary().first_error;
+        if !encoder.0.wait().is_ok_and(|status| status.success()) {
+            return Err(failed(cause.unwrap_or("ffmpeg has failed".into())));
+        }
+        std::fs::read(file).map(Some).map_err(|error| failed(error.to_string()))
     }
 
     /// How many frames it is better to decode and skip than to seek over. A GIF can only be decoded from its start.

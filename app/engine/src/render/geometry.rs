@@ -83,7 +83,7 @@ impl MeshBuffers {
 }
 
 /// Where in a [`Vertex`] each of a vertex shader's inputs lies.
-pub(crate) fn attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
+pub(crate) fn vertex_attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
     let attribute = |input: &Varying| {
         let semantic = if has_mesh && input.array_size == 1 { Semantic::of(&input.name, input.ty) } else { None };
         let (format, offset) = match semantic {

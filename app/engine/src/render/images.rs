@@ -38,13 +38,7 @@ pub(super) fn create(gpu: &Gpu, key: &Key, contents: &[(PathBuf, Vec<u8>)]) -> R
         Some((path, _)) => Error::in_file(path, error.message()),
         None => error,
     })?;
-    let floats = || layers.to_floats(key.image.srgb);
-    let to_half = |value: f32| half::f16::from_f32(value.min(half::f16::MAX.into())).to_le_bytes();
-    match format {
-        TextureFormat::Rgba32Float => texture.upload(gpu, bytemuck::cast_slice(&floats())),
-        TextureFormat::Rgba16Float => texture.upload(gpu, &floats().into_iter().flat_map(to_half).collect::<Vec<_>>()),
-        _ => texture.upload(gpu, &layers.to_bytes()),
-    }
+    texture.upload(gpu, &layers.texels(format, key.image.srgb));
     let mut encoder = gpu.encoder();
     texture.make_mipmaps(&mut encoder);
     encoder.submit();

@@ -1,7 +1,7 @@
 //! Thumbnails, and reading a texture back as an image. Both put the top row first.
 
 use glam::Vec2;
-use image::Rgba32FImage;
+use image::{Rgba32FImage, imageops};
 use shadepad_sketch::error::{Error, Result};
 use shaderc_core::reflect::{Scalar, ViewDimension};
 use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
@@ -14,6 +14,8 @@ use super::viewer::{DisplayOptions, Placement, Viewer};
 
 /// An image is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
 const BAND_BYTES: u32 = 64 << 20;
+/// Up to so many pixels, flipping on the CPU takes less than a blit, whose pipeline the driver may still have to compile.
+const FEW_PIXELS: u32 = 1 << 16;
 
 /// A small 8-bit copy of a texture.
 pub struct Thumbnail {
@@ -46,6 +48,9 @@ impl Thumbnail {
 
 /// The texels of `source`, scaled to `size`. Waits for the GPU.
 pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FImage> {
+    if needs_no_blit(source, size) {
+        return download(gpu, source).map(|image| imageops::flip_vertical(&image));
+    }
     let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
     let mut encoder = gpu.encoder();
     let blit = gpu.blitter.prepare(
@@ -56,6 +61,13 @@ pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FI
     blit.run(&mut encoder, &canvas.base);
     encoder.submit();
     download(gpu, &canvas)
+}
+
+/// Whether `source` is small, and has the size and the format that it is read back in.
+pub(super) fn needs_no_blit(source: &Texture, [width, height]: [u32; 2]) -> bool {
+    let TextureDesc { size, shape, format, .. } = source.description;
+    (size, shape, format) == ([width, height, 1], ViewDimension::D2, TextureFormat::Rgba32Float)
+        && width.saturating_mul(height) <= FEW_PIXELS
 }
 
 /// A copy of `source` at another size, with its bottom row first like every texture.

@@ -89,7 +89,7 @@ fn render_pipeline(
             let wgsl = geometry::fullscreen_vertex_shader(&reflection.inputs, draw.tile);
             (gpu.with_error_scope(|| gpu.device.create_shader_module(wgsl_descriptor(&wgsl)))?, Vec::new())
         }
-        _ => (program.clone(), geometry::attributes(&reflection.inputs, has_mesh)?),
+        _ => (program.clone(), geometry::vertex_attributes(&reflection.inputs, has_mesh)?),
     };
     let mesh = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,

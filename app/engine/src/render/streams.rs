@@ -12,7 +12,7 @@ use super::gpu::Gpu;
 use super::texture::{Texture, TextureDesc};
 use crate::audio::Clip;
 use crate::media::video::VideoInfo;
-use crate::media::{Webcam, clear_green_and_blue};
+use crate::media::{Webcam, adjusted_rows};
 
 /// A [`Stream`] whose file has been opened.
 #[derive(Clone)]
@@ -84,12 +84,7 @@ impl StreamTexture {
         }
         match self.stream {
             Stream::Video { flip, red_only, .. } if flip || red_only => {
-                let rows = texels.rchunks_exact(4 * self.texture.size()[0] as usize);
-                let mut adjusted = if flip { Vec::from_iter(rows).concat() } else { texels.to_vec() };
-                if red_only {
-                    clear_green_and_blue(&mut adjusted);
-                }
-                self.texture.upload(gpu, &adjusted);
+                self.texture.upload(gpu, &adjusted_rows(&texels, self.texture.size()[0], flip, red_only));
             }
             _ => self.texture.upload(gpu, &texels),
         }

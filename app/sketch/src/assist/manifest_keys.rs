@@ -17,6 +17,8 @@ pub(super) const TOP_LEVEL: &[Key] = &[
     ("screen", "The render target to show", ""),
     ("step_rate", "The steps that a simulation takes in a second", "unlimited"),
     ("pass", "A pass, which begins with [[pass]]", ""),
+    ("author", "Who made the sketch, for a baked page", ""),
+    ("license", "The sketch's licence, for a baked page", ""),
     ("camera", "The camera's default eye, target and fov", ""),
     ("textures", "What samplers read, in all passes", ""),
     ("images", "The sizes of storage images", ""),

@@ -59,6 +59,7 @@ impl Embedding<'_> {
             (self.sketch.camera, self.sketch.navigation) = (self.own.camera, self.own.navigation);
         }
         self.sketch.warnings.append(&mut self.own.warnings);
+        self.sketch.credits.append(&mut self.own.credits);
         Ok(Embedded { passes, is_opaque })
     }
 

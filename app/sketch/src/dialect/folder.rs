@@ -34,6 +34,15 @@ pub(crate) fn find_manifest(folder: &Path, files: &mut Files) -> Result<PathBuf>
         .hint("name a shader file, browse the folder with `shadepad DIR`, or start a sketch with `shadepad new`"))
 }
 
+/// `import` names the author of a project in the manifest's first line.
+fn credits(manifest: &Manifest, source: &shaderc_core::Source) -> Vec<String> {
+    let first_line = source.text.lines().next().and_then(|line| line.strip_prefix("# "));
+    let origin = first_line.filter(|line| line.starts_with("From Shadertoy")).map(String::from);
+    let author = manifest.author.as_ref().map(|author| format!("By {author}"));
+    let license = manifest.license.as_ref().map(|license| format!("Licence: {license}"));
+    [author, origin, license].into_iter().flatten().collect()
+}
+
 pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<Sketch> {
     request.source.refuse_companions()?;
     let source = Arc::new(files.source(path)?);
@@ -41,7 +50,8 @@ pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<
     let folder = files::folder_of(path);
     let name = manifest.name.clone().unwrap_or_else(|| files::stem(&folder.join(".")));
     let media = [folder.join(MEDIA_FOLDER)].into_iter().chain(request.source.media.iter().cloned()).collect();
-    let sketch = Sketch { name, warnings: Vec::from_iter(stray_values(&manifest, path, files)), ..Sketch::default() };
+    let (credits, warnings) = (credits(&manifest, &source), Vec::from_iter(stray_values(&manifest, path, files)));
+    let sketch = Sketch { name, credits, warnings, ..Sketch::default() };
     let places = Places::new(&source);
     Reader {
         manifest: &manifest,

@@ -1,12 +1,12 @@
 //! The values that the player can supply to a uniform.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
 use super::light::{Light, LightMatrix};
 
 /// What a uniform is fed. A uniform with fewer components takes the first ones; integers are truncated.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feed {
     /// The time in seconds.
@@ -14,7 +14,7 @@ pub enum Feed {
     /// Seconds since the last frame.
     Delta,
     /// Like `Delta`, but 0 in the first frame.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     DeltaAfterFirst,
     /// The frame's number, from 0.
     Frame,
@@ -36,7 +36,7 @@ pub enum Feed {
     /// The pass's width, height and depth.
     Resolution,
     /// One over the pass's width and height.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     TexelSize,
     /// The screen's width and height.
     ScreenResolution,
@@ -64,7 +64,7 @@ pub enum Feed {
     /// From the eye to the target.
     CameraDistance,
     /// The width and height of what the camera sees at that distance.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     ViewSize,
     NearClip,
     FarClip,
@@ -80,24 +80,24 @@ pub enum Feed {
     ModelViewProjection,
     /// A `mat3` that takes normals to view space.
     NormalMatrix,
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Light(Light, LightMatrix),
     /// Nine colours: the spherical harmonics of the light from the cube map that the pass's input of this name has.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Harmonics(String),
     /// How far the scene of the pass with this name has overlapped another, from 0 to 1.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Overlap(String),
     /// 1 if that scene is the one that ends.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     IsLeaving(String),
     /// The width, height and depth of what the sampler with this name reads; zeros if it reads nothing.
     TextureSize(String),
     /// Something about the video or audio that the sampler with this name reads; 0 if it reads neither.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Media(String, MediaValue),
     /// 1 if the sampler with this name reads anything.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     IsBound(String),
     /// One formula for each component.
     Formulas(Vec<Formula>),
@@ -105,7 +105,8 @@ pub enum Feed {
     List(Vec<Feed>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum MediaValue {
     /// The playback position in seconds.
     Time,
@@ -138,6 +139,15 @@ impl Feed {
     /// Whether the feed, or any of a list, is one that is wanted.
     pub fn has(&self, is_wanted: fn(&Self) -> bool) -> bool {
         if let Self::List(feeds) = self { feeds.iter().any(|feed| feed.has(is_wanted)) } else { is_wanted(self) }
+    }
+
+    /// Whether the feed, or any of a list, tells something of what the sampler with this name reads.
+    pub fn is_about(&self, sampler: &str) -> bool {
+        match self {
+            Self::TextureSize(name) | Self::IsBound(name) | Self::Media(name, _) => name == sampler,
+            Self::List(feeds) => feeds.iter().any(|feed| feed.is_about(sampler)),
+            _ => false,
+        }
     }
 
     pub fn uses_audio_level(&self) -> bool {

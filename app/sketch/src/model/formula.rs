@@ -1,12 +1,12 @@
 //! Arithmetic over the screen's size and the sketch's controls, for sizes and counts.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Parsing and evaluation recurse, so this bounds their depth too.
 const LENGTH_LIMIT: usize = 400;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "toml::Value", rename_all = "lowercase")]
 pub enum Formula {
     Number(f64),
     Width,
@@ -16,7 +16,8 @@ pub enum Formula {
     Apply(Operator, Vec<Formula>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Operator {
     Add,
     Subtract,
@@ -88,7 +89,6 @@ impl Formula {
         (self.value(scope) + 1e-6) as u32
     }
 
-    /// The names of the controls that the formula reads.
     pub(crate) fn prefix_controls(&mut self, prefix: &str) {
         match self {
             Self::Control(name) => *name = format!("{prefix}.{name}"),
@@ -101,6 +101,7 @@ impl Formula {
         }
     }
 
+    /// The names of the controls that the formula reads.
     pub fn controls(&self) -> Vec<&str> {
         match self {
             Self::Control(name) => vec![name],

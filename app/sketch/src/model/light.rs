@@ -3,17 +3,20 @@
 use glam::camera::rh::proj::opengl;
 use glam::camera::rh::view;
 use glam::{Mat4, Vec3};
+use serde::{Serialize, Serializer};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Light {
     /// The control that has its position, and the position if no shader declares that.
     pub control: String,
+    #[serde(serialize_with = "as_array")]
     pub default: Vec3,
     /// The radius around the origin within which the model lies.
     pub reach: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum LightMatrix {
     View,
     Projection,
@@ -36,4 +39,8 @@ impl Light {
             LightMatrix::Shadow => Mat4::from_translation(half) * Mat4::from_scale(half) * projection * view,
         }
     }
+}
+
+fn as_array<S: Serializer>(vector: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
+    vector.to_array().serialize(serializer)
 }

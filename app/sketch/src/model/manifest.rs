@@ -33,6 +33,9 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: i64,
     pub name: Option<String>,
+    pub author: Option<String>,
+    #[serde(alias = "licence")]
+    pub license: Option<String>,
     pub common: Option<Spanned<String>>,
     pub screen: Option<Spanned<String>>,
     pub camera: Option<Spanned<Camera>>,

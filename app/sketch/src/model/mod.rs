@@ -51,6 +51,8 @@ pub use self::wiring::{Builtin, Wiring};
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
     pub name: String,
+    /// Sentences on its author and licence, where those are given outside the shaders' comments.
+    pub credits: Vec<String>,
     pub passes: Vec<Pass>,
     /// Storage images need not be listed: those that are missing get the size of the screen.
     pub targets: IndexMap<String, Target>,

@@ -155,6 +155,10 @@ impl Format {
     pub fn name(self) -> &'static str {
         FORMATS.iter().find(|entry| entry.2 == self.0).map_or("depth", |entry| entry.0)
     }
+
+    pub fn webgpu_name(self) -> &'static str {
+        FORMATS.iter().find(|entry| entry.2 == self.0).map_or("depth32float", |entry| entry.1)
+    }
 }
 
 impl TryFrom<String> for Format {

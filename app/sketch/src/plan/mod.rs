@@ -47,6 +47,8 @@ use crate::places::place;
 #[derive(Debug)]
 pub struct Plan {
     pub name: String,
+    /// See [`Sketch::credits`].
+    pub credits: Vec<String>,
     /// The sketch's passes in order, and then any debug views.
     pub steps: Vec<Step>,
     pub targets: IndexMap<String, TargetDesc>,
@@ -126,6 +128,7 @@ impl Plan {
             step_rate: sketch.step_rate,
             buffers,
             name: sketch.name,
+            credits: sketch.credits,
             is_transparent: sketch.is_transparent,
             camera: sketch.camera,
             navigation: sketch.navigation,
@@ -174,6 +177,7 @@ impl Plan {
             original.used_uniforms().filter_map(|it| self.control(original.pass.control_name(base_name(it))));
         Some(Self {
             name: self.name.clone(),
+            credits: Vec::new(),
             steps: vec![step],
             targets: IndexMap::from([(block.name.clone(), block)]),
             buffers: IndexMap::new(),

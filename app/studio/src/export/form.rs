@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
 use shadepad_engine::Engine;
+use shadepad_engine::bake::{Page, PageOptions};
 use shadepad_engine::export::{Output, Settings};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
@@ -11,14 +12,21 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
-use super::inputs;
+use super::{inputs, page};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
 /// Each format's label and extension.
-const FORMATS: [(&str, &str); 6] =
-    [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
+const FORMATS: [(&str, &str); 7] = [
+    ("MP4", "mp4"),
+    ("WebM", "webm"),
+    ("GIF", "gif"),
+    ("PNG", "png"),
+    ("EXR", "exr"),
+    ("WAV", "wav"),
+    ("Web page", "html"),
+];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
@@ -45,6 +53,7 @@ pub(super) struct Form {
     frame_rate: Option<f64>,
     /// The take that the range was last fitted to.
     take: Take,
+    page: PageOptions,
 }
 
 impl Form {
@@ -58,6 +67,7 @@ impl Form {
             range: [0.0, DEFAULT_SECONDS],
             frame_rate: None,
             take: Take::default(),
+            page: PageOptions::default(),
         }
     }
 
@@ -86,6 +96,11 @@ impl Form {
         typed_path(&self.path)
     }
 
+    /// `None` unless the file is a web page.
+    pub(super) fn page_options(&self) -> Option<PageOptions> {
+        Page::is_extension_of(&self.file()).then_some(self.page)
+    }
+
     pub(super) fn read(&self, playback: &Playback) -> Result<(Settings, Output)> {
         let ([start, end], output) = (self.range, Output::new(self.file())?);
         if is_still(&output) {
@@ -108,7 +123,7 @@ impl Form {
             self.reset_range(playback);
         }
         let response = modal(context, "export", |ui| {
-            ui.label(theme::heading("Export video, images or audio"));
+            ui.label(theme::heading("Export the sketch"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
@@ -133,6 +148,9 @@ impl Form {
                 }
             }
         });
+        if self.page_options().is_some() {
+            return row(ui, "Show", true, |ui| page::show_options(ui, &mut self.page));
+        }
         // Fewer players can read H.264 with an odd side.
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
         let output = Output::new(self.file());
@@ -183,6 +201,9 @@ impl Form {
     }
 
     fn summary(&self, playback: &Playback) -> RichText {
+        if self.page_options().is_some() && self.refusal.is_none() {
+            return with_warning("One file that plays in a browser with WebGPU.", self.file().exists());
+        }
         let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(playback), Err) {
             Ok(read) => read,
             Err(error) => return RichText::new(error.message()).color(theme::ERROR),
@@ -196,11 +217,15 @@ impl Form {
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
             Output::Audio(_) => format!("{seconds:.2} s of audio."),
         };
-        if output.files(0..1).any(|file| file.exists()) {
-            RichText::new(format!("{what} It replaces what is there.")).color(theme::WARNING)
-        } else {
-            RichText::new(what).color(theme::DIM)
-        }
+        with_warning(&what, output.files(0..1).any(|file| file.exists()))
+    }
+}
+
+fn with_warning(summary: &str, replaces: bool) -> RichText {
+    if replaces {
+        RichText::new(format!("{summary} It replaces what is there.")).color(theme::WARNING)
+    } else {
+        RichText::new(summary).color(theme::DIM)
     }
 }
 

@@ -14,6 +14,11 @@ use shadepad_sketch::error::{Error, Result, catch_panic, first_error};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::threads;
 
+/// It is told of progress, and cancels the export by returning `Break`.
+pub(super) type Observer<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
+/// An export that has succeeded gives remarks for the user.
+pub(super) type Outcome = Result<Vec<String>>;
+
 /// All that an export needs, so that the user may go on to change the sketch or to open another.
 pub(super) struct ExportRequest {
     pub graphics: AdapterOptions,
@@ -26,7 +31,7 @@ pub(super) struct ExportRequest {
 }
 
 impl ExportRequest {
-    fn run(self, observer: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<()> {
+    pub(super) fn run(self, observer: &mut Observer) -> Result<()> {
         let Self { graphics, request, mut input, settings, output, frame } = self;
         let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(first_error)?;
         if let (Some(frame), Output::Images(destination)) = (frame, &output) {
@@ -48,13 +53,16 @@ struct Shared {
 
 pub(super) struct Job {
     shared: Arc<Shared>,
-    outcome: Receiver<Result<()>>,
+    outcome: Receiver<Outcome>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Job {
     /// `wake` is called when the export has ended.
-    pub(super) fn start(export: ExportRequest, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    pub(super) fn start(
+        export: impl FnOnce(&mut Observer) -> Outcome + Send + 'static,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
         let (shared, (sender, outcome)) = (Arc::<Shared>::default(), mpsc::channel());
         let own = Arc::clone(&shared);
         let work = move || {
@@ -66,7 +74,7 @@ impl Job {
                     ControlFlow::Continue(())
                 }
             };
-            _ = sender.send(catch_panic(|| export.run(observer)).flatten());
+            _ = sender.send(catch_panic(|| export(observer)).flatten());
             wake();
         };
         let thread = threads::spawn("export", work)?;
@@ -87,7 +95,7 @@ impl Job {
     }
 
     /// `None` until the export has ended.
-    pub(super) fn outcome(&self) -> Option<Result<()>> {
+    pub(super) fn outcome(&self) -> Option<Outcome> {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => None,

@@ -3,6 +3,7 @@
 mod form;
 mod inputs;
 mod job;
+mod page;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,6 +17,7 @@ use shadepad_sketch::files;
 
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
+use self::page::PageRequest;
 use super::command::Command;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
@@ -100,7 +102,8 @@ impl Exporter {
         let Some((job, file)) = &self.job else { return };
         let Some(outcome) = job.outcome() else { return };
         match outcome {
-            Ok(()) => notice.info(format!("Exported {}", file.display())),
+            Ok(remarks) if remarks.is_empty() => notice.info(format!("Exported {}", file.display())),
+            Ok(remarks) => notice.info(format!("Exported {}. Note that {}.", file.display(), remarks.join("; "))),
             Err(_) if job.is_cancelled() => notice.info("The export was cancelled".into()),
             Err(error) => {
                 let failure = Error::new(format!("the export failed: {}", error.message()));
@@ -145,7 +148,12 @@ impl Exporter {
 }
 
 /// The sketch pauses, so that the export has the graphics adapter to itself.
-fn start(form: &Form, Engine { sketch, playback, .. }: &mut Engine, events: &EventSender) -> Result<Job> {
+fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
+    if let Some(options) = form.page_options() {
+        let page = PageRequest::new(engine, options, form.file());
+        return Job::start(|_| page.run(), events.waker());
+    }
+    let Engine { sketch, playback, .. } = engine;
     let (settings, output) = form.read(playback)?;
     let mut request = sketch.request.clone();
     request.options.debug_views.clear();
@@ -155,7 +163,8 @@ fn start(form: &Form, Engine { sketch, playback, .. }: &mut Engine, events: &Eve
     let is_as_shown = is_still && (settings.size, settings.supersample, settings.motion_blur) == (input.screen, 1, 1);
     let frame = is_as_shown.then(|| playback.player.read_frame()).transpose()?;
     let graphics = playback.player.gpu.options.clone();
-    let job = Job::start(ExportRequest { graphics, request, input, settings, output, frame }, events.waker())?;
+    let export = ExportRequest { graphics, request, input, settings, output, frame };
+    let job = Job::start(|observer| export.run(observer).map(|()| Vec::new()), events.waker())?;
     playback.transport.is_playing = false;
     Ok(job)
 }

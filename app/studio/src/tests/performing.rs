@@ -89,6 +89,18 @@ fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
 }
 
 #[test]
+fn the_export_dialog_writes_a_web_page() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    fixture.prepare_export("out.mp4");
+    fixture.click("Web page");
+    fixture.says("plays in a browser");
+    fixture.click("Export");
+    fixture.says("Exported");
+    let page = std::fs::read_to_string(fixture.path("out.html")).unwrap();
+    assert!(page.contains("<shadepad-player page>") && page.contains("data:image/jpeg"));
+}
+
+#[test]
 fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
     let mut fixture = Fixture::open_image("uniform vec2 u_mouse;", "u_mouse / u_resolution, 0, 1");
     let state = &mut fixture.studio_mut().session.engine.playback.player.input;

@@ -39,6 +39,7 @@ pub fn run(launch: Launch) -> Result<()> {
         events,
         open: None,
         next_frame: None,
+        next_sync: None,
         #[cfg(unix)]
         signal: None,
         outcome: Ok(()),
@@ -60,6 +61,8 @@ struct App {
     open: Option<(Studio, Window)>,
     /// When the next frame is due, or `None` while nothing moves.
     next_frame: Option<Instant>,
+    /// When the output window next looks for monitors, which takes no frame.
+    next_sync: Option<Instant>,
     /// The signal that has closed the window, and is to end the program.
     #[cfg(unix)]
     signal: Option<i32>,
@@ -98,10 +101,10 @@ impl App {
         let Some((studio, window)) = &mut self.open else { return };
         let drawn = window.redraw(studio);
         window.deliver_input(studio);
-        let output_frame = window.sync_output(event_loop, studio);
+        self.next_sync = window.sync_output(event_loop, studio);
         match drawn {
             Ok(_) if studio.is_quitting => self.stop(event_loop, Ok(())),
-            Ok(next_frame) => self.next_frame = next_frame.into_iter().chain(output_frame).min(),
+            Ok(next_frame) => self.next_frame = next_frame,
             Err(error) => self.stop(event_loop, Err(error)),
         }
     }
@@ -159,6 +162,11 @@ impl ApplicationHandler<Wake> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((studio, window)) = &mut self.open
+            && self.next_sync.is_some_and(|due| due <= Instant::now())
+        {
+            self.next_sync = window.sync_output(event_loop, studio);
+        }
         if let Some((_, window)) = &mut self.open
             && self.next_frame.take_if(|due| *due <= Instant::now()).is_some()
         {
@@ -170,7 +178,8 @@ impl ApplicationHandler<Wake> for App {
                 self.next_frame = Some(Instant::now() + LONGEST_ANSWER);
             }
         }
-        event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        let due = self.next_frame.into_iter().chain(self.next_sync).min();
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// The surface and the clipboard must go before the connection to the display does. After a Quit from macOS's

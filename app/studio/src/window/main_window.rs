@@ -162,10 +162,10 @@ impl Window {
         self.visibility.is_hidden(&self.window)
     }
 
-    /// Opens, moves or closes the output window, as the studio wants. Returns when a frame is due for its sake.
+    /// Opens, moves or closes the output window, as the studio wants. Returns when to call this again.
     pub(super) fn sync_output(&mut self, event_loop: &ActiveEventLoop, studio: &mut Studio) -> Option<Instant> {
         let live = &mut studio.panels.live;
-        let size = live.output.size;
+        let before = (live.output.size, live.output.monitors.clone());
         if live.output.is_wanted && self.output.is_none() {
             let opened = OutputWindow::open(event_loop, &self.window).map(|output| self.output = Some(output));
             live.output.is_wanted = opened.is_ok();
@@ -174,7 +174,10 @@ impl Window {
             (self.output, live.output.size) = (None, None);
         }
         let due = self.output.as_mut().map(|output| output.sync(live));
-        if live.output.size == size { due } else { Some(Instant::now()) }
+        if (live.output.size, &live.output.monitors) != (before.0, &before.1) {
+            self.request_redraw();
+        }
+        due
     }
 
     /// Handles an event of another window than this one. Says whether it calls for a frame.

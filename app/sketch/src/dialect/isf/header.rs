@@ -30,6 +30,7 @@ const TYPES: [(&str, Kind); 9] = [
 ];
 
 pub(super) struct Header {
+    pub credit: Option<String>,
     pub inputs: Vec<InputEntry>,
     pub imports: Vec<Import>,
     /// There is at least one pass.
@@ -99,7 +100,8 @@ impl Header {
         let shared = Arc::new(source.clone());
         let inputs = document.root.get("INPUTS").items().map(|entry| input_entry(&document, entry, &shared));
         let inputs = inputs.collect::<Result<_>>()?;
-        let mut header = Self { inputs, imports: imports(&document)?, passes: Vec::new(), buffers: Vec::new() };
+        let credit = document.root.get("CREDIT").text().filter(|it| !it.is_empty());
+        let mut header = Self { credit, inputs, imports: imports(&document)?, passes: Vec::new(), buffers: Vec::new() };
         for entry in document.root.get("PASSES").items() {
             header.add_pass(&document, entry)?;
         }

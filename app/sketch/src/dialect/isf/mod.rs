@@ -51,6 +51,7 @@ pub(crate) fn recognise(text: &str, clues: &Clues) -> bool {
 pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let header = Header::read(&fragment)?;
     let mut sketch = Sketch { name: files::stem(&request.source.path), ..Sketch::default() };
+    sketch.credits.extend(header.credit.as_ref().map(|credit| format!("{}: {credit}", sketch.name)));
     bind_inputs(&mut sketch, &header, request)?;
     for name in FILTER_INPUTS {
         if request.overrides.textures.iter().all(|choice| choice.sampler != name) {

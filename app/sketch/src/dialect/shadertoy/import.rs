@@ -78,6 +78,9 @@ fn manifest(project: &Project) -> String {
     }
     lines.push(format!("format = {}", manifest::FORMAT));
     lines.push(format!("name = {}", Value::from(project.name.as_str())));
+    if !project.author.is_empty() {
+        lines.push(format!("license = \"{}\"", super::DEFAULT_LICENSE));
+    }
     if project.common.is_some() {
         lines.push(format!("common = \"{COMMON}\""));
     }

@@ -82,8 +82,15 @@ pub(crate) fn summaries(source: &Source) -> Result<Vec<[String; 3]>> {
     Ok(Project::read_all(source, &Request::default())?.into_iter().map(summary).collect())
 }
 
+/// What the site's terms give a project.
+const DEFAULT_LICENSE: &str = "CC BY-NC-SA 3.0, unless the code names another";
+
 fn sketch(project: &Project, request: &Request) -> Sketch {
     let mut sketch = Sketch { name: project.name.clone(), ..Sketch::default() };
+    if !project.author.is_empty() {
+        let origin = format!("From Shadertoy project {}, by {}", project.id, project.author);
+        sketch.credits = vec![origin, format!("Licence: {DEFAULT_LICENSE}")];
+    }
     for tab in &project.tabs {
         let shader =
             Shader { stage: Stage::Fragment, sources: project.common.iter().chain([&tab.code]).cloned().collect() };

@@ -1,0 +1,186 @@
+//! Describes what a pass binds, with the layouts that `render/binding.rs` gives it in the engine.
+
+use serde_json::{Value, json};
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::error::Result;
+use shadepad_sketch::model::{Content, Filter, Format, Generated, Input, Sampling, Wrap};
+use shadepad_sketch::plan::{Plan, Step, base_name};
+use shaderc_core::Stage;
+use shaderc_core::reflect::{Access, Block, BlockKind, SampleType, Texture};
+use wgpu::{ShaderStages, TextureFormat};
+
+use super::controls::scalar_name;
+use super::media::Media;
+use super::passes::{format_name, shape_name};
+
+/// The largest that WebGPU lets an adapter ask for.
+const UNIFORM_ALIGNMENT: usize = 256;
+
+pub(super) struct Bindings<'a> {
+    plan: &'a Plan,
+    step: &'a Step,
+    pub entries: Vec<Value>,
+    /// Where each texture comes from.
+    pub sources: Vec<Value>,
+    /// The uniforms that are used.
+    pub members: Vec<Value>,
+    /// The bytes that one run's uniforms take.
+    pub uniform_stride: usize,
+    /// The WGSL names of the textures with 32-bit floats that are filtered, which not every adapter can do.
+    pub filtered_float32: Vec<String>,
+}
+
+impl<'a> Bindings<'a> {
+    pub(super) fn new(plan: &'a Plan, step: &'a Step, controls: &Controls, media: &mut Media) -> Result<Self> {
+        let (entries, sources, members, filtered_float32) = Default::default();
+        let mut bindings = Self { plan, step, entries, sources, members, uniform_stride: 0, filtered_float32 };
+        let reflection = &step.program.reflection;
+        for block in reflection.blocks.iter().filter(|block| block.used) {
+            bindings.add_block(block, controls);
+        }
+        for (texture, input) in step.textures().filter(|(texture, _)| is_wanted(step, texture)) {
+            let format = bindings.add_source(texture, input, media)?;
+            if texture.used {
+                bindings.add_texture(texture, input, format);
+            }
+        }
+        for sampler in reflection.samplers.iter().filter(|sampler| sampler.used) {
+            let usual = Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps();
+            let kind = if sampler.comparison { "comparison" } else { "filtering" };
+            bindings.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, usual);
+        }
+        Ok(bindings)
+    }
+
+    fn add_block(&mut self, block: &Block, controls: &Controls) {
+        let (size, offset) = (block.size as usize, self.uniform_stride);
+        let (kind, resource) = if block.kind == BlockKind::Uniform {
+            self.add_members(block, controls);
+            self.uniform_stride += size.next_multiple_of(UNIFORM_ALIGNMENT);
+            ("uniform", json!({ "uniforms": [offset, size.next_multiple_of(16)] }))
+        } else if block.name == Block::LOOPS {
+            ("storage", json!({ "loops": size }))
+        } else {
+            let kind = if block.read_only { "read-only-storage" } else { "storage" };
+            (kind, json!({ "buffer": self.plan.buffers.get_index_of(&block.name) }))
+        };
+        self.add(&block.name, [block.group, block.binding], json!({ "buffer": { "type": kind } }), resource);
+    }
+
+    fn add_members(&mut self, block: &Block, controls: &Controls) {
+        // Reflection lists the members of an array of blocks once, so every element gets the same values.
+        let (name, pass) = (block.name.split('[').next(), &self.step.pass);
+        for uniform in self.step.program.reflection.uniforms.iter().filter(|it| it.used && name == Some(&it.block)) {
+            let Some(control) = self.plan.control(pass.control_name(base_name(uniform))) else { continue };
+            let offsets = Vec::from_iter(uniform.offsets(block.size as usize).map(|it| self.uniform_stride + it));
+            let mut member = json!({ "offsets": offsets, "scalar": scalar_name(uniform.ty.scalar) });
+            match pass.feeds.get(&control.name).filter(|_| controls.tweaked(control).is_none()) {
+                Some(feed) => member["feed"] = json!(feed),
+                None => member["control"] = control.name.as_str().into(),
+            }
+            self.members.push(member);
+        }
+    }
+
+    /// Returns the texture's format.
+    fn add_source(&mut self, texture: &Texture, input: &Input, media: &mut Media) -> Result<TextureFormat> {
+        let (source, format) = if let Content::Target(name) = &input.content {
+            let target = self.plan.targets.get_index_of(name);
+            let is_feedback = texture.storage.is_none() && self.step.feedback.contains(name);
+            let format = self.plan.target(name).map_or(Format::RGBA32F, |desc| desc.format).0;
+            (json!({ "name": texture.name, "target": target, "isFeedback": is_feedback }), format)
+        } else {
+            let (index, format) = media.texture(texture, input).map_err(|error| error.at(input.origin.clone()))?;
+            let is_nothing = matches!(&input.content, Content::Image(image) if image.generated == Generated::Nothing);
+            (json!({ "name": texture.name, "texture": index, "isNothing": is_nothing }), format)
+        };
+        self.sources.push(source);
+        Ok(format)
+    }
+
+    /// Binds the source that was added last.
+    fn add_texture(&mut self, texture: &Texture, input: &Input, format: TextureFormat) {
+        let (name, place, source) = (&texture.name, [texture.group, texture.binding], self.sources.len() - 1);
+        if texture.is_buffer {
+            let resource = json!({ "atomicTarget": self.sources[source]["target"] });
+            return self.add(name, place, json!({ "buffer": { "type": "storage" } }), resource);
+        }
+        let (sample_type, sampler) = match texture.sample_type {
+            SampleType::Float if texture.multisampled || format.has_depth_aspect() => {
+                ("unfilterable-float", "non-filtering")
+            }
+            SampleType::Float => ("float", "filtering"),
+            SampleType::Sint => ("sint", "non-filtering"),
+            SampleType::Uint => ("uint", "non-filtering"),
+            SampleType::Depth => ("depth", "comparison"),
+        };
+        let shape = shape_name(texture.dimension);
+        if let Some(image) = texture.storage {
+            let access = match image.access {
+                Access::Read => "read-only",
+                Access::Write => "write-only",
+                _ => "read-write",
+            };
+            let layout = json!({ "access": access, "format": format_name(format), "viewDimension": shape });
+            return self.add(name, place, json!({ "storageTexture": layout }), json!({ "source": source }));
+        }
+        let is_float32 = is_float32(format) && sample_type == "float";
+        let layout = json!({ "sampleType": sample_type, "viewDimension": shape, "multisampled": texture.multisampled });
+        let has_levels = input.sampling.mipmaps.is_some();
+        let resource = json!({ "source": source, "hasLevels": has_levels, "isFloat32": is_float32 });
+        self.add(name, place, json!({ "texture": layout }), resource);
+        let Some(binding) = texture.sampler_binding else { return };
+        self.add_sampler(name, [texture.group, binding], sampler, input.sampling);
+        if let Some(entry) = self.entries.last_mut() {
+            entry["isFloat32"] = is_float32.into();
+        }
+        if is_float32 && input.sampling.magnify == Filter::Linear {
+            self.filtered_float32.push(texture.mapped_name.clone());
+        }
+    }
+
+    fn add_sampler(&mut self, name: &str, place: [u32; 2], kind: &str, sampling: Sampling) {
+        let filter = |filter| if kind == "non-filtering" { Filter::Nearest } else { filter };
+        let address = match sampling.wrap {
+            Wrap::Clamp => "clamp-to-edge",
+            Wrap::Repeat => "repeat",
+            Wrap::Mirror => "mirror-repeat",
+        };
+        let mut sampler = json!({
+            "addressModeU": address,
+            "addressModeV": address,
+            "addressModeW": address,
+            "minFilter": filter(sampling.minify),
+            "magFilter": filter(sampling.magnify),
+            "mipmapFilter": filter(sampling.mipmaps.unwrap_or(Filter::Nearest)),
+        });
+        if kind == "comparison" {
+            sampler["compare"] = "less-equal".into();
+        }
+        self.add(name, place, json!({ "sampler": { "type": kind } }), json!({ "sampler": sampler }));
+    }
+
+    fn add(&mut self, name: &str, [group, binding]: [u32; 2], mut layout: Value, mut resource: Value) {
+        let entry_points = self.step.program.reflection.entry_points.iter();
+        let users = entry_points.filter(|entry| entry.resources.iter().any(|used| used == name));
+        let stages = users.map(|entry| match entry.stage {
+            Stage::Vertex => ShaderStages::VERTEX,
+            Stage::Fragment => ShaderStages::FRAGMENT,
+            Stage::Compute => ShaderStages::COMPUTE,
+        });
+        layout["binding"] = binding.into();
+        layout["visibility"] = ShaderStages::from_iter(stages).bits().into();
+        resource["group"] = group.into();
+        resource["layout"] = layout;
+        self.entries.push(resource);
+    }
+}
+
+/// Whether the pass samples the texture, or is fed something about it. The others stay out of the page.
+fn is_wanted(step: &Step, texture: &Texture) -> bool {
+    texture.used || step.feeds().any(|feed| feed.is_about(&texture.name))
+}
+
+pub(super) fn is_float32(format: TextureFormat) -> bool {
+    matches!(format, TextureFormat::R32Float | TextureFormat::Rg32Float | TextureFormat::Rgba32Float)
+}

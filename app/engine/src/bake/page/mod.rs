@@ -1,0 +1,204 @@
+//! Writes a sketch as one web page, which holds the player of `app/web` and the show that it plays.
+//!
+//! The show is the plan as data, in the form that `app/web/src/show.d.ts` describes. All that depends on GLSL or on a
+//! dialect is decided here. Only the poster needs a GPU.
+
+mod bindings;
+mod bundle;
+mod controls;
+mod html;
+mod limits;
+mod media;
+mod passes;
+mod timeline;
+
+use std::path::Path;
+
+use image::RgbaImage;
+use serde_json::{Value, json};
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::dialect;
+use shadepad_sketch::error::{Error, Result, first_error, has_errors};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::model::{Content, Motion, Navigation, Stream};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{Home, ProjectData};
+use shadepad_sketch::request::Request;
+use shadepad_sketch::timeline::Timeline;
+use shaderc_core::inspect::LoopBudget;
+
+use self::media::Media;
+use super::sources::Sources;
+use super::{Baked, refuse_keyframed_code};
+use crate::export::{self, Settings};
+use crate::player::{Loaded, Player, Timing};
+use crate::render::{AdapterOptions, Gpu};
+
+/// Many sketches are still dark or empty at time 0.
+const POSTER_TIME: f64 = 2.0;
+
+/// What a page offers besides the image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PageOptions {
+    /// The controls and the presets.
+    pub shows_controls: bool,
+    pub shows_source: bool,
+    pub poster_size: [u32; 2],
+    /// In seconds, if not the default.
+    pub poster_time: Option<f64>,
+}
+
+impl Default for PageOptions {
+    fn default() -> Self {
+        Self { shows_controls: true, shows_source: false, poster_size: [640, 360], poster_time: None }
+    }
+}
+
+pub struct Page<'a> {
+    /// Its constants have the values of `controls`.
+    pub request: &'a Request,
+    pub controls: &'a Controls,
+    /// For the presets.
+    pub project: &'a ProjectData,
+    pub options: PageOptions,
+    /// The adapter that draws the poster.
+    pub graphics: &'a AdapterOptions,
+}
+
+impl Page<'_> {
+    pub fn is_extension_of(path: &Path) -> bool {
+        matches!(files::extension(path).as_str(), "html" | "htm")
+    }
+
+    pub fn bake(&self, files: &mut Files) -> Result<Baked> {
+        if let Some(error) = &self.project.take_error {
+            return Err(first_error(vec![error.clone()]));
+        }
+        let plan = compile(self.request, files)?;
+        refuse_keyframed_code(&plan, self.controls)?;
+        let adjustable = self.with_constants_as_uniforms(&plan, files);
+        let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
+        let sources = Sources::find(self.request, shaders, files);
+
+        let mut media = Media::new(files);
+        let mut show = self.frames(&plan, adjustable.as_ref(), &mut media)?;
+        let mut warnings = Vec::from_iter(self.controls.modulation_warnings(&plan));
+        let changeable = adjustable.as_ref().unwrap_or(&plan);
+        show["controls"] = controls::describe_all(&plan, changeable, self.controls);
+        let project = if self.options.shows_controls { self.project } else { &ProjectData::default() };
+        show["presets"] = controls::presets(changeable, self.controls, project, &mut warnings);
+        show["showsControls"] = self.options.shows_controls.into();
+        show["title"] = plan.name.as_str().into();
+        show["credits"] = json!(Vec::from_iter(plan.credits.iter().cloned().chain(sources.notices())));
+        show["sourceFiles"] = json!(if self.options.shows_source { sources.texts() } else { Vec::new() });
+
+        warnings.extend(limits::warnings(&plan, self.controls));
+        warnings.append(&mut media.warnings);
+        let poster = self.poster().map_err(|error| {
+            warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
+        });
+        let home = Home::of(self.request);
+        let outside_media = media.paths.iter().filter(|path| home.excludes(path) && !files::built_in::contains(path));
+        let from_outside = sources.outside_files().chain(outside_media.map(|path| files::identity(path))).collect();
+        let text = html::write(&plan.name, &media.bundle.pack(&show)?, poster.ok())?;
+        Ok(Baked { text, from_outside, warnings })
+    }
+
+    /// The part of the show that frames are drawn from.
+    fn frames(&self, plan: &Plan, adjustable: Option<&Plan>, media: &mut Media) -> Result<Value> {
+        let timeline = &self.controls.timeline;
+        let screen = plan.screen.as_ref().and_then(|name| plan.targets.get_index_of(name));
+        let screen = screen.ok_or_else(|| Error::new("the sketch draws no image"))?;
+        let mut describe = |plan| passes::describe_all(plan, self.controls, media);
+        let (passes, adjustable_passes) = (describe(plan)?, adjustable.map(describe).transpose()?);
+        let soundtrack = plan.soundtrack.as_ref().map(|path| media.clip(path)).transpose()?;
+        let sound = plan.sound().filter(|_| soundtrack.is_none()).map(|sound| -> Result<_> {
+            // Audio is computed ahead of time, with neither keyframes nor scenes.
+            let mut controls = self.controls.clone();
+            controls.timeline = Timeline::default().into();
+            Ok(json!({
+                "pass": passes::describe_all(&sound, &controls, media)?[0],
+                "target": passes::target(&sound.targets[0]),
+                "seconds": timeline.length.unwrap_or(Player::DEFAULT_SOUND_SECONDS),
+            }))
+        });
+        let sound = sound.transpose()?;
+
+        let steps = || plan.passes().iter().filter(|step| step.is_in_frame());
+        let reads_soundtrack = steps().flat_map(|step| step.textures()).any(|(texture, input)| {
+            texture.used && matches!(input.content, Content::Stream(Stream::Audio { file: None, .. }))
+        });
+        let follows_audio = timeline.all_modulators().any(|(_, modulator)| modulator.source.is_audio());
+        let feeds_move = steps().flat_map(|step| step.feeds()).any(|feed| feed.motion() == Motion::Always);
+        let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || !timeline.take.is_empty();
+        let has_audio = soundtrack.is_some() || sound.is_some();
+        let moves = plan.simulation.is_some() || feeds_move || has_timeline || has_audio || media.has_streams();
+        let step_rate = plan.simulation.as_ref().map(|_| timeline.step_rate(plan).for_export(Timing::default().fps));
+        let gestures = plan.gesture_use();
+        let navigation = plan.uses_camera().then_some(match plan.navigation {
+            Navigation::Orbit => "orbit",
+            Navigation::Fly => "fly",
+            Navigation::Flat => "flat",
+        });
+        Ok(json!({
+            "blitWgsl": include_str!("../../render/blit.wgsl"),
+            "passes": passes,
+            "adjustablePasses": adjustable_passes,
+            "targets": Vec::from_iter(plan.targets.values().map(passes::target)),
+            "buffers": Vec::from_iter(plan.buffers.values().map(passes::buffer)),
+            "textures": media.textures(),
+            "clips": media.clips(),
+            "soundtrack": soundtrack,
+            "sound": sound,
+            "screen": screen,
+            "isTransparent": plan.is_transparent,
+            "camera": plan.camera.numbers(),
+            "navigation": navigation,
+            "stepRate": step_rate,
+            "stateDependsOnSize": plan.simulation.as_ref().is_some_and(|simulation| simulation.depends_on_screen),
+            "isStill": !moves,
+            "tempo": { "bpm": timeline.tempo.bpm, "firstBeat": timeline.tempo.first_beat },
+            "length": timeline.length,
+            "sceneEnds": timeline::scene_ends(timeline),
+            "take": timeline::take(&timeline.take, step_rate),
+            "usesPointer": gestures.hover || gestures.buttons,
+            "usesKeyboard": gestures.keyboard,
+            "usesLevels": plan.uses_audio_level(),
+            "hearsAudio": reads_soundtrack || follows_audio || plan.uses_audio_level(),
+        }))
+    }
+
+    /// The plan that the player changes to once a viewer sets a constant. `None` if no further constant can be a uniform.
+    fn with_constants_as_uniforms(&self, plan: &Plan, files: &mut Files) -> Option<Plan> {
+        let wanted = Vec::from_iter(plan.constants().filter(|it| it.is_compiled_in() && !it.selects_code()));
+        if wanted.is_empty() {
+            return None;
+        }
+        let mut request = self.request.clone();
+        request.overrides.constants.keyframed.extend(wanted.iter().map(|control| control.name.clone()));
+        let adjustable = compile(&request, files).ok()?;
+        let is_freed = |name: &str| adjustable.control(name).is_some_and(|control| !control.is_compiled_in());
+        wanted.iter().any(|control| is_freed(&control.name)).then_some(adjustable)
+    }
+
+    fn poster(&self) -> Result<RgbaImage> {
+        let mut sketch = Loaded::build(Gpu::headless(self.graphics)?, self.request.clone()).map_err(first_error)?;
+        sketch.player.input.controls = self.controls.clone();
+        let usual = sketch.player.fixed_length().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
+        let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
+        export::draw_still(&mut sketch, Settings { size: self.options.poster_size, timing, ..Settings::default() })
+    }
+}
+
+/// Compiles for browsers. Loops keep their budget, which a vertex shader has no way to report there.
+fn compile(request: &Request, files: &mut Files) -> Result<Plan> {
+    let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
+    let mut budget = LoopBudget::default();
+    budget.turns = request.options.loop_budget;
+    budget.vertex_stage_reports = false;
+    for pass in &mut sketch.passes {
+        pass.options.loop_budget = Some(budget);
+    }
+    let plan = Plan::new(sketch, files, &mut diagnostics).filter(|_| !has_errors(&diagnostics));
+    plan.ok_or_else(|| first_error(diagnostics))
+}

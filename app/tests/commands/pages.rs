@@ -1,0 +1,178 @@
+//! Web pages from `bake`, in a real browser.
+
+use image::RgbaImage;
+use serde_json::json;
+
+use crate::browser::{Browser, PLAYER, swiftshader};
+use crate::in_repository;
+use crate::support::{BLUE, Folder, GREEN, Outcome, RED, WHITE, shader};
+
+const SIZE: &str = "96x54";
+
+fn bake(folder: &Folder, arguments: &str) -> Outcome {
+    folder.run(&format!("bake {arguments} --size 16x9 --time 0.01 -o page.html")).succeeds()
+}
+
+/// Bakes a sketch, and compares its page with `render` on the same driver at each time.
+#[track_caller]
+fn plays_as_rendered(folder: &Folder, browser: &mut Browser, sketch: &str, times: &[f64]) {
+    bake(folder, sketch);
+    browser.open(&folder.path("page.html"), &format!("size={SIZE}&time={}&paused", times[0]));
+    for (index, time) in times.iter().enumerate() {
+        if index > 0 {
+            browser.evaluate(&format!("{PLAYER}.seek({time})"));
+        }
+        let mut render = folder.command(&format!("render {sketch} --size {SIZE} --time {time} -o out.png"));
+        Outcome::of(render.env("VK_ICD_FILENAMES", swiftshader())).succeeds();
+        let wanted = image::open(folder.path("out.png")).expect("an image").into_rgba8();
+        let share = share_alike(&browser.snapshot(), &wanted);
+        assert!(share >= 0.98, "{sketch} at {time} s: only {share} of the pixels are alike");
+    }
+}
+
+/// The share of the pixels that are within 8 levels.
+fn share_alike(image: &RgbaImage, wanted: &RgbaImage) -> f64 {
+    assert_eq!(image.dimensions(), wanted.dimensions());
+    let alike = image.pixels().zip(wanted.pixels()).filter(|(a, b)| (0..4).all(|it| a[it].abs_diff(b[it]) <= 8));
+    alike.count() as f64 / wanted.pixels().len() as f64
+}
+
+#[test]
+fn every_gallery_sketch_plays_as_it_is_rendered() {
+    let folder = Folder::with(&[]);
+    std::os::unix::fs::symlink(in_repository("shaders"), folder.path("shaders")).expect("a link");
+    let (mut browser, mut count) = (Browser::start(&folder), 0);
+    for entry in std::fs::read_dir(in_repository("shaders")).expect("the gallery").map_while(Result::ok) {
+        if entry.path().is_file() || entry.path().join("shadepad.toml").exists() {
+            let name = entry.file_name().display().to_string();
+            if !name.ends_with(".toml") {
+                plays_as_rendered(&folder, &mut browser, &format!("shaders/{name}"), &[0.5]);
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 12, "{count}");
+}
+
+#[test]
+fn keyframes_modulation_scenes_and_a_simulation_follow_the_time_both_ways() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'sum.frag'\n[[pass]]\nfragment = 'first.frag'\noutputs = ['out']\n\
+                    [[pass]]\nfragment = 'second.frag'\noutputs = ['out']";
+    let values = "format = 1\n[timeline]\nbpm = 60\ntracks.keyed = [[0, 0, 'spline'], [1, 0.3, 'spline'], [3, 1]]\n\
+                  scenes = { first = [[0, 2]], second = [[1, 3]] }\n\
+                  [modulation]\nwavy = { source = 'noise', seconds = 0.3, depth = 0.5, release = 0.2 }";
+    let folder = Folder::with(&[
+        ("demo/shadepad.toml", manifest),
+        ("demo/shadepad.values.toml", values),
+        ("demo/sum.frag", &shader("uniform sampler2D sum;", "texture(sum, uv) + 0.008")),
+        ("demo/first.frag", &shader("uniform sampler2D sum; uniform float keyed;", "texture(sum, uv).r, keyed, 0, 1")),
+        ("demo/second.frag", &shader("uniform float wavy = 0.5;", "0, uv.y, wavy, 1")),
+    ]);
+    plays_as_rendered(&folder, &mut Browser::start(&folder), "demo", &[0.7, 1.25, 2.4, 0.3, 3.5]);
+}
+
+#[test]
+fn images_video_and_audio_are_in_the_page() {
+    let declarations = "uniform sampler2D picture, movie; uniform float u_audioLevel;";
+    let code = shader(declarations, "texture(picture, uv).r, texture(movie, uv).g, u_audioLevel, 1");
+    let folder = Folder::with(&[("a.frag", &code)]);
+    folder.write_image("picture.png", 2, &[RED, GREEN, BLUE, WHITE]);
+    for (source, file) in
+        [("color=s=64x64:r=5:d=2,format=gray,geq=20*N+Y", "movie.mkv"), ("sine=d=2,volume=4", "tone.wav")]
+    {
+        let mut ffmpeg = std::process::Command::new("ffmpeg");
+        Outcome::of(ffmpeg.args(["-f", "lavfi", "-i", source]).arg(folder.path(file))).succeeds();
+    }
+    let sketch = "a.frag --texture picture=picture.png --texture movie=movie.mkv --audio tone.wav";
+    plays_as_rendered(&folder, &mut Browser::start(&folder), sketch, &[1.5, 0.5]);
+}
+
+#[test]
+fn clicks_move_a_slider_seek_and_paint_and_scripts_set_constants() {
+    let code = "#define BLUE 0.25\nuniform float level;\n\
+                void mainImage(out vec4 color, vec2 at) {\n\
+                    bool isNear = iMouse.z > 0. && distance(at, iMouse.xy) < 4.;\n\
+                    color = isNear ? vec4(1) : vec4(level, iTime / 60., BLUE, 1);\n}";
+    let folder = Folder::with(&[("a.frag", code)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=64x36&paused");
+    assert_eq!(browser.snapshot()[(0, 0)].0, [0, 0, 64, 255]);
+
+    browser.press("[title=Controls]", 0.5, false);
+    browser.press("[aria-label=level]", 0.999, false);
+    browser.press("[title=Controls]", 0.5, false);
+    browser.press("[aria-label=Time]", 0.5, false);
+    browser.evaluate(&format!("{PLAYER}.set('BLUE', [1])"));
+    let [red, green, blue, _] = browser.snapshot()[(0, 0)].0;
+    assert!(red == 255 && green.abs_diff(128) <= 2 && blue == 255, "{red} {green} {blue}");
+
+    browser.press("canvas", 0.25, true);
+    let painted = browser.snapshot();
+    assert_eq!([16, 48].map(|x| painted[(x, 18)].0 == WHITE), [true, false]);
+}
+
+#[test]
+fn names_and_source_stay_text_and_only_what_is_used_is_credited() {
+    let markup = "</script></title><script>window.ran = 1</script>\"><img onerror='window.ran = 1' src=x>";
+    let manifest =
+        format!("format = 1\nname = '''{markup}'''\nauthor = 'Zoë'\nlicense = 'MIT'\n[[pass]]\nfragment = 'a.frag'");
+    let includes = format!("#include \"../used.glsl\"\n#include \"../idle.glsl\"\n// {markup}");
+    let folder = Folder::with(&[
+        ("demo/shadepad.toml", &manifest),
+        ("demo/a.frag", &shader(&includes, "one(), 0, 0, 1")),
+        ("used.glsl", "// Copyright the first library\nfloat one() { return 1.; }"),
+        ("idle.glsl", "// Copyright the second library\nfloat two() { return 2.; }"),
+    ]);
+    let mut command = folder.command("bake --source --size 16x9 -o page.html");
+    let baked = Outcome::of(command.arg(folder.path("demo"))).succeeds().reports(&["outside", "used.glsl"]);
+    assert!(!baked.stderr.contains("idle.glsl"));
+
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=4x4&paused");
+    assert_eq!(browser.snapshot()[(0, 0)].0, RED);
+    assert_eq!(browser.evaluate("[document.title, window.ran ?? 0]"), json!([markup, 0]));
+    let about =
+        browser.evaluate(&format!("{PLAYER}.shadowRoot.querySelector('[aria-label=About]:is(section)').textContent"));
+    for part in ["By Zoë", "Licence: MIT", "Copyright the first library", markup, "void main()"] {
+        assert!(about.as_str().is_some_and(|about| about.contains(part)), "{part} is not in {about}");
+    }
+    let data = browser.evaluate(
+        "new Response(new Blob([Uint8Array.from(atob(document.querySelector('script').text), it => it.charCodeAt(0))])\
+         .stream().pipeThrough(new DecompressionStream('gzip'))).text()",
+    );
+    let data = data.as_str().expect("text");
+    assert!(data.contains("first library") && !data.contains("second library") && !data.contains("shade pâd"));
+}
+
+#[test]
+fn without_webgpu_the_poster_stays_and_an_endless_loop_is_stopped() {
+    let endless =
+        "uniform float u_time; float spin() { float x = 0.; while (u_time > 1. && x >= 0.) x += 1.; return x; }";
+    let folder = Folder::with(&[("a.frag", &shader(endless, "spin(), 1, 0, 1"))]);
+    bake(&folder, "a.frag --loop-budget 1000");
+    let (mut browser, message) =
+        (Browser::start(&folder), format!("{PLAYER}.shadowRoot.querySelector('.message').textContent"));
+    browser.open(&folder.path("page.html"), "size=4x4&paused");
+    let stopped =
+        browser.evaluate(&format!("{PLAYER}.seek(2).catch(() => new Promise(setTimeout)).then(() => {message})"));
+    assert!(stopped.as_str().is_some_and(|text| text.contains("seems endless")), "{stopped}");
+
+    browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": "delete Navigator.prototype.gpu" }));
+    browser.open(&folder.path("page.html"), "");
+    let poster = "document.querySelector('img')";
+    let shown = format!("[{message}.includes('no WebGPU'), {poster}.naturalWidth, {poster}.checkVisibility()]");
+    assert_eq!(browser.evaluate(&format!("{PLAYER}.snapshot().catch(() => {shown})")), json!([true, 16, true]));
+}
+
+#[test]
+fn what_browsers_may_lack_is_reported() {
+    let code = "layout(local_size_x = 32, local_size_y = 16) in; layout(rgba32f) uniform image2D image;\n\
+                void main() { ivec2 at = ivec2(gl_GlobalInvocationID); imageStore(image, at, imageLoad(image, at) + 1.); }";
+    let folder = Folder::with(&[("a.comp", code)]);
+    bake(&folder, "a.comp").reports(&[
+        "512 invocations in a workgroup",
+        "only 256",
+        "loads and stores the format rgba32f",
+    ]);
+}

@@ -1,0 +1,84 @@
+// The values of the controls: as they were baked, from keyframes, set by the viewer, and with modulation.
+
+import { nearest } from "./maths.js";
+import { modulate } from "./modulation.js";
+
+/** @type {(track: Track, beat: number) => number} */
+function trackValue(track, beat) {
+  const index = track.findLastIndex(([at]) => at <= beat + 1e-9);
+  const [from, value, a, b, c] = track[Math.max(index, 0)];
+  if (index < 0 || index + 1 === track.length) return value;
+  const t = Math.max((beat - from) / (track[index + 1][0] - from), 0);
+  return value + t * (a + t * (b + t * c));
+}
+
+export class Controls {
+  /** @param {Show} show */
+  constructor(show) {
+    this.byName = new Map(show.controls.map((control) => [control.name, { ...control }]));
+    /** Whether a constant has been given another value than the one that is compiled in. */
+    this.hasSetConstant = false;
+  }
+
+  /**
+   * Sets a control, which then no longer follows its keyframes.
+   * @param {string} name
+   * @param {number[]} numbers
+   */
+  set(name, numbers) {
+    const control = this.byName.get(name);
+    if (!control || control.isFixed) throw new RangeError(`there is no control ${name} that this page can change`);
+    if (numbers.length !== control.value.length || !numbers.every(Number.isFinite)) {
+      throw new RangeError(`${name} takes ${control.value.length} finite numbers`);
+    }
+    this.hasSetConstant ||= control.isConstant && numbers.some((number, index) => number !== control.value[index]);
+    Object.assign(control, { value: numbers, tracks: [] });
+  }
+
+  /** @param {Preset} preset */
+  apply(preset) {
+    for (const { name, value, modulators } of preset.controls) {
+      const control = this.byName.get(name);
+      const tracks = control?.tracks;
+      this.set(name, value);
+      if (control) Object.assign(control, { tracks, modulators });
+    }
+  }
+
+  /** A control's value before modulation. @type {(control: Control, beat: number) => number[]} */
+  keyed(control, beat) {
+    return control.value.map((number, index) => {
+      const track = control.tracks.at(index);
+      if (!track) return number;
+      return control.scalar === "float" ? trackValue(track, beat) : nearest(trackValue(track, beat));
+    });
+  }
+
+  /**
+   * The values for a frame, by name.
+   * @param {number} time
+   * @param {number} beat
+   * @param {import("./modulation.js").Amplitude} amplitude
+   */
+  at(time, beat, amplitude) {
+    /** @type {Map<string, number[]>} */
+    const values = new Map();
+    for (const control of this.byName.values()) {
+      const numbers = this.keyed(control, beat).map((number, index) => {
+        const modulators = control.modulators.at(index) ?? [];
+        for (const it of modulators) number += (it.weight ? trackValue(it.weight, beat) : 1) * it.depth * modulate(it, time, amplitude);
+        if (control.scalar === "float" || modulators.length === 0) return number;
+        return control.scalar === "bool" ? Number(number >= 0.5) : nearest(number);
+      });
+      values.set(control.name, numbers);
+    }
+    return values;
+  }
+
+  /** Call this once a step has had the triggers. */
+  releaseTriggers() {
+    for (const control of this.byName.values()) {
+      if (control.widget === "trigger") control.value = control.value.map(() => 0);
+    }
+  }
+}

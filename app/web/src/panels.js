@@ -1,0 +1,101 @@
+// The panels beside the image: the controls with the presets, and the credits with the source.
+
+import { element } from "./dom.js";
+import { clamp } from "./maths.js";
+
+/** A slider has this many positions, unless its control has a step. */
+const POSITIONS = 1000;
+
+/** A widget, and the function that makes it show a control's numbers. @typedef {[HTMLElement, (numbers: number[]) => void]} Widget */
+
+/** @type {(control: Control, index: number, set: (numbers: number[]) => void) => Widget} */
+function slider(control, index, set) {
+  const [low, high] = control.ranges[index];
+  const isLogarithmic = control.isLogarithmic && low * high > 0;
+  const step = control.step ?? (control.scalar === "float" ? (high - low) / POSITIONS : 1);
+  const [min, max, increment] = (isLogarithmic ? [0, 1, 1 / POSITIONS] : [low, high, step]).map(String);
+  const ariaLabel = control.value.length > 1 ? `${control.label} ${index + 1}` : control.label;
+  const [input, output] = [element("input", { type: "range", min, max, step: increment, ariaLabel }), element("span")];
+  input.oninput = () => {
+    set(control.value.with(index, isLogarithmic ? low * (high / low) ** input.valueAsNumber : input.valueAsNumber));
+  };
+  /** @param {number[]} numbers */
+  const show = (numbers) => {
+    input.value = String(isLogarithmic ? Math.log(numbers[index] / low) / Math.log(high / low) : numbers[index]);
+    output.textContent = input.ariaValueText = String(Number(numbers[index].toPrecision(3)));
+  };
+  return [element("div", { className: "slider" }, input, output), show];
+}
+
+/** @type {(control: Control, set: (numbers: number[]) => void) => Widget[]} */
+function widgets(control, set) {
+  const ariaLabel = control.label;
+  if (control.widget === "trigger") {
+    return [[element("button", { ariaLabel, onclick: set.bind(null, [1]) }, "Trigger"), () => undefined]];
+  }
+  if (control.widget === "menu") {
+    const menu = element("select", { ariaLabel }, ...control.menu.map(([value, label]) => element("option", { value: String(value) }, label)));
+    menu.onchange = () => {
+      set([Number(menu.value)]);
+    };
+    return [[menu, ([value]) => (menu.value = String(value))]];
+  }
+  if (control.widget === "color") {
+    const picker = element("input", { type: "color", ariaLabel });
+    picker.oninput = () => {
+      set(control.value.map((old, channel) => (channel < 3 ? parseInt(picker.value.slice(1 + 2 * channel, 3 + 2 * channel), 16) / 255 : old)));
+    };
+    /** @param {number} value */
+    const hex = (value) => Math.round(255 * clamp(value, 0, 1)).toString(16).padStart(2, "0");
+    /** @type {Widget} */
+    const widget = [picker, (numbers) => (picker.value = `#${numbers.slice(0, 3).map(hex).join("")}`)];
+    return control.value.length > 3 ? [widget, slider(control, 3, set)] : [widget];
+  }
+  return control.value.map((_, index) => {
+    if (control.widget === "slider") return slider(control, index, set);
+    const box = element("input", { type: "checkbox", ariaLabel });
+    box.onchange = () => {
+      set(control.value.with(index, Number(box.checked)));
+    };
+    return [box, (numbers) => (box.checked = numbers[index] !== 0)];
+  });
+}
+
+/** `null` if the page has no controls to show. @param {import("./player.js").Player} player */
+export function controlsPanel(player) {
+  const { renderer, show } = player;
+  const { controls } = renderer;
+  const listed = [...controls.byName.values()].filter(({ widget }) => widget);
+  if (!show.showsControls || listed.length + show.presets.length === 0) return null;
+  const presets = show.presets.map((preset) => {
+    const onclick = () => {
+      controls.apply(preset);
+      player.redraw();
+    };
+    return element("button", { onclick }, preset.name);
+  });
+  const panel = element("section", { ariaLabel: "Controls" }, element("div", { className: "presets" }, ...presets));
+  for (const control of listed) {
+    const parts = widgets(control, (numbers) => {
+      controls.set(control.name, numbers);
+      player.redraw();
+    });
+    const label = element("span", { title: control.help ?? "" }, control.label);
+    panel.append(element("div", { className: "control" }, label, element("div", {}, ...parts.map(([widget]) => widget))));
+    let shown = "";
+    player.addEventListener("change", () => {
+      const numbers = controls.keyed(control, renderer.beat(player.time));
+      if (numbers.join() === shown) return;
+      shown = numbers.join();
+      for (const [, update] of parts) update(numbers);
+    });
+  }
+  return panel;
+}
+
+/** @param {Show} show */
+export function aboutPanel({ title, credits, sourceFiles }) {
+  const files = sourceFiles.map(([name, text]) => element("details", {}, element("summary", {}, name), element("pre", { tabIndex: 0 }, text)));
+  const paragraphs = [...credits, "Made with shadepad."].map((text) => element("p", {}, text));
+  return element("section", { ariaLabel: "About", className: files.length > 0 ? "wide" : "" }, element("h1", {}, title), ...paragraphs, ...files);
+}
