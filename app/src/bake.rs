@@ -1,11 +1,14 @@
-//! `shadepad bake`: writes a sketch as a web page, or as one file for Shadertoy.
+//! `shadepad bake`: writes a sketch as a web page, a program, or one file for Shadertoy.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use shadepad_engine::bake::{self, Page, PageOptions};
-use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics, report_outside_files};
+use shadepad_engine::player::Loaded;
+use shadepad_engine::render::Gpu;
+use shadepad_sketch::error::{Error, Result, catch_panic, first_error, print_diagnostics, report_outside_files};
+use shadepad_studio::program::Program;
 
 use super::options::{PlayOptions, ReadOptions};
 use super::output::deliver;
@@ -15,7 +18,7 @@ use super::planned::Planned;
 pub(crate) struct Bake {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON
     path: PathBuf,
-    /// Write to this file instead of standard output; a name that ends in .html gives a web page
+    /// Write to this file instead of standard output; .html gives a web page, and .zip a program
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Leave the controls and the presets out of a page
@@ -36,11 +39,19 @@ impl Bake {
         if !is_page && (self.no_controls || self.source) {
             return Err(Error::new("`--no-controls` and `--source` are for a web page").hint("add `-o page.html`"));
         }
-        let options = self.page_options();
-        let adjust = if is_page { |_: &mut _| {} } else { bake::leave_out_sound };
+        let (options, is_program) = (self.page_options(), self.output.as_deref().is_some_and(Program::is_extension_of));
+        let adjust = if is_page || is_program { |_: &mut _| {} } else { bake::leave_out_sound };
         let planned = Planned::open(self.path, (&self.playing, &self.reading), adjust)?;
         let Some(Planned { request, mut files, plan, saved, controls }) = planned else { return Ok(ExitCode::FAILURE) };
         let graphics = &self.playing.graphics.adapter_options();
+        if is_program {
+            let sketch = Loaded::build(Gpu::headless(graphics)?, request).map_err(first_error)?;
+            let program = Program::bake(&sketch, &controls, &saved)?;
+            print_diagnostics(&program.warnings);
+            deliver(&program.zip, self.output.as_deref(), &sketch.files)?;
+            report_outside_files(&program.from_outside);
+            return Ok(ExitCode::SUCCESS);
+        }
         let page = Page { request: &request, controls: &controls, project: &saved, options, graphics };
         let baked = catch_panic(|| match is_page {
             true => page.bake(&mut files),

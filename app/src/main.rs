@@ -13,6 +13,7 @@ mod lsp;
 mod options;
 mod output;
 mod planned;
+mod player;
 mod probe;
 mod progress;
 mod render;
@@ -27,6 +28,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use shadepad_engine::playback::DEFAULT_REWIND_BYTES;
 use shadepad_sketch::error::{Error, Result, print_diagnostics, print_to_stderr, printable};
+use shadepad_sketch::files::TemporaryFolder;
 use shadepad_sketch::gallery;
 use shadepad_sketch::threads::STACK_SIZE;
 use shadepad_studio::settings;
@@ -107,7 +109,7 @@ enum Command {
     /// Turn Shadertoy JSON into a sketch that can be edited
     #[command(after_help = examples(&["import project.json -o project"]))]
     Import(create::Import),
-    /// Write a sketch as a web page, or one pass as a file for Shadertoy, with its values and keyframes folded in
+    /// Write a sketch as a web page or a program, or one pass as a file for Shadertoy, with its values and keyframes folded in
     #[command(after_help = examples(&["bake sketch.frag -o page.html", "bake sketch.frag -o image.glsl"]))]
     Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -137,7 +139,11 @@ fn main() -> ExitCode {
             writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), printable(&record.args().to_string()))
         })
         .init();
-    let (arguments, warnings) = glslviewer_arguments::translate(std::env::args_os(), is_command);
+    let (arguments, player_state) = match player::arguments() {
+        Ok(arguments) => arguments,
+        Err(error) => return report(&[error.into()]),
+    };
+    let (arguments, warnings) = glslviewer_arguments::translate(arguments, is_command);
     print_diagnostics(&warnings);
     let cli = match (Cli::try_parse_from(arguments), unknown_command()) {
         (Ok(cli), None) => cli,
@@ -159,7 +165,7 @@ fn main() -> ExitCode {
     let outcome = outcome.and_then(|()| match cli.command {
         // Commands run in the pool for the sake of its stacks. A window must stay on the main thread.
         Some(command) => rayon::scope(|_| command.run()),
-        None => cli.open.run(),
+        None => cli.open.run(player_state.as_ref().map(TemporaryFolder::path)),
     });
     outcome.unwrap_or_else(|error| report(&[error.into()]))
 }
@@ -207,7 +213,8 @@ impl Command {
 }
 
 impl Open {
-    fn run(self) -> Result<ExitCode> {
+    /// `player_state` is a player's folder for what the window remembers.
+    fn run(self, player_state: Option<&Path>) -> Result<ExitCode> {
         if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
             return Err(Error::in_file(path, "there is no such file").hint("`shadepad new DIR` starts a sketch"));
         }
@@ -228,7 +235,7 @@ impl Open {
             rewind_bytes: u64::from(self.rewind_memory) << 20,
             microphone: self.playing.microphone,
             webcam: self.webcam.as_deref().map(webcams::find).transpose()?,
-            state_folder: settings::state_folder()?,
+            state_folder: player_state.map_or_else(settings::state_folder, |folder| Ok(folder.into()))?,
             program: std::env::current_exe().ok(),
         })?;
         Ok(ExitCode::SUCCESS)

@@ -24,6 +24,7 @@ mod memory;
 mod palette;
 mod passes;
 mod problems;
+pub mod program;
 mod remote;
 mod session;
 pub mod settings;

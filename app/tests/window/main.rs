@@ -7,6 +7,7 @@ mod desktop;
 mod editing;
 mod ordering;
 mod output;
+mod program;
 mod reloading;
 mod resting;
 mod saving;

@@ -12,13 +12,13 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
-use super::{inputs, page};
+use super::{baking, inputs};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
 /// Each format's label and extension.
-const FORMATS: [(&str, &str); 7] = [
+const FORMATS: [(&str, &str); 8] = [
     ("MP4", "mp4"),
     ("WebM", "webm"),
     ("GIF", "gif"),
@@ -26,6 +26,7 @@ const FORMATS: [(&str, &str); 7] = [
     ("EXR", "exr"),
     ("WAV", "wav"),
     ("Web page", "html"),
+    ("Program", "zip"),
 ];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
 /// The pattern that makes an image's name that of a sequence.
@@ -53,7 +54,7 @@ pub(super) struct Form {
     frame_rate: Option<f64>,
     /// The take that the range was last fitted to.
     take: Take,
-    page: PageOptions,
+    pub page: PageOptions,
 }
 
 impl Form {
@@ -94,11 +95,6 @@ impl Form {
 
     pub(super) fn file(&self) -> PathBuf {
         typed_path(&self.path)
-    }
-
-    /// `None` unless the file is a web page.
-    pub(super) fn page_options(&self) -> Option<PageOptions> {
-        Page::is_extension_of(&self.file()).then_some(self.page)
     }
 
     pub(super) fn read(&self, playback: &Playback) -> Result<(Settings, Output)> {
@@ -148,8 +144,8 @@ impl Form {
                 }
             }
         });
-        if self.page_options().is_some() {
-            return row(ui, "Show", true, |ui| page::show_options(ui, &mut self.page));
+        if baking::summary(&self.file()).is_some() {
+            return row(ui, "Show", Page::is_extension_of(&self.file()), |ui| baking::show_options(ui, &mut self.page));
         }
         // Fewer players can read H.264 with an odd side.
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
@@ -201,8 +197,8 @@ impl Form {
     }
 
     fn summary(&self, playback: &Playback) -> RichText {
-        if self.page_options().is_some() && self.refusal.is_none() {
-            return with_warning("One file that plays in a browser with WebGPU.", self.file().exists());
+        if let (Some(summary), None) = (baking::summary(&self.file()), &self.refusal) {
+            return with_warning(summary, self.file().exists());
         }
         let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(playback), Err) {
             Ok(read) => read,

@@ -1,9 +1,9 @@
 //! Exports from the window: the dialog, and the progress of the export that runs.
 
+mod baking;
 mod form;
 mod inputs;
 mod job;
-mod page;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,9 +15,9 @@ use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 
+use self::baking::BakeRequest;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
-use self::page::PageRequest;
 use super::command::Command;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
@@ -149,9 +149,9 @@ impl Exporter {
 
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
-    if let Some(options) = form.page_options() {
-        let page = PageRequest::new(engine, options, form.file());
-        return Job::start(|_| page.run(), events.waker());
+    if baking::summary(&form.file()).is_some() {
+        let bake = BakeRequest::new(engine, form.page, form.file());
+        return Job::start(|_| bake.run(), events.waker());
     }
     let Engine { sketch, playback, .. } = engine;
     let (settings, output) = form.read(playback)?;

@@ -86,6 +86,17 @@ impl Workspace {
         Ok(copied)
     }
 
+    /// Writes a copy of the sketch that `read` has just built into a new folder.
+    pub(crate) fn copy_of_build(original: &Original, read: &Files, folder: &Path) -> Result<Copied> {
+        let mut workspace = Self::new(original.request);
+        workspace.sync_with_build(&read.texts, &read.media, true);
+        for (file, text) in original.request.source.unsaved.iter() {
+            workspace.update_file(file, text.as_bytes().into());
+        }
+        let name = workspace.sketch.file_name().filter(|_| workspace.folder().is_none());
+        workspace.write_copy(original, &name.map_or(folder.into(), |name| folder.join(name)))
+    }
+
     fn write_copy(&self, original: &Original, chosen: &Path) -> Result<Copied> {
         let target = self.copy_target(chosen)?;
         let saved = with_command_line(original);
