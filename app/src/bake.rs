@@ -1,4 +1,4 @@
-//! `shadepad bake`: writes a sketch as a web page, a program, or one file for Shadertoy.
+//! `shadepad bake`: writes a sketch as a web page, a program, or a project or one file for Shadertoy.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,7 +18,7 @@ use super::planned::Planned;
 pub(crate) struct Bake {
     /// A shader, a sketch folder or its manifest, or Shadertoy JSON
     path: PathBuf,
-    /// Write to this file instead of standard output; .html gives a web page, and .zip a program
+    /// Write to this file instead of standard output; .html gives a web page, .zip a program, and .json a Shadertoy project
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Leave the controls and the presets out of a page
@@ -40,7 +40,8 @@ impl Bake {
             return Err(Error::new("`--no-controls` and `--source` are for a web page").hint("add `-o page.html`"));
         }
         let (options, is_program) = (self.page_options(), self.output.as_deref().is_some_and(Program::is_extension_of));
-        let adjust = if is_page || is_program { |_: &mut _| {} } else { bake::leave_out_sound };
+        let is_project = self.output.as_deref().is_some_and(bake::is_project);
+        let adjust = if is_page || is_program || is_project { |_: &mut _| {} } else { bake::leave_out_sound };
         let planned = Planned::open(self.path, (&self.playing, &self.reading), adjust)?;
         let Some(Planned { request, mut files, plan, saved, controls }) = planned else { return Ok(ExitCode::FAILURE) };
         let graphics = &self.playing.graphics.adapter_options();
@@ -55,6 +56,7 @@ impl Bake {
         let page = Page { request: &request, controls: &controls, project: &saved, options, graphics };
         let baked = catch_panic(|| match is_page {
             true => page.bake(&mut files),
+            false if is_project => bake::bake_project(&request, &plan, &controls, &mut files),
             false => bake::bake(&request, &plan, &controls, &mut files),
         })??;
         print_diagnostics(&baked.warnings);

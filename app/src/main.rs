@@ -109,7 +109,7 @@ enum Command {
     /// Turn Shadertoy JSON into a sketch that can be edited
     #[command(after_help = examples(&["import project.json -o project"]))]
     Import(create::Import),
-    /// Write a sketch as a web page or a program, or one pass as a file for Shadertoy, with its values and keyframes folded in
+    /// Write a sketch as a web page, a program, or code for Shadertoy, with its values and keyframes folded in
     #[command(after_help = examples(&["bake sketch.frag -o page.html", "bake sketch.frag -o image.glsl"]))]
     Bake(Box<bake::Bake>),
     /// Serve an editor, by the Language Server Protocol on standard input and output

@@ -19,7 +19,7 @@ const PANELS: [Command; 5] = [
     Command::Timeline(timeline::Action::Toggle),
     Command::ToggleInspector,
 ];
-const PANEL_SWITCHES_WIDTH: f32 = 440.0;
+const PANEL_SWITCHES_WIDTH: f32 = 410.0;
 const RECENT_WIDTH: f32 = 340.0;
 
 pub(crate) struct TitleBar<'a> {

@@ -3,6 +3,7 @@
 mod atomics;
 mod audio;
 mod bake;
+mod baked_projects;
 #[cfg(target_os = "linux")]
 mod browser;
 mod camera;

@@ -10,7 +10,7 @@ use crate::support::{BLUE, Folder, GREEN, RED, shader};
 /// Red is a slider, green is where the image was dragged to, and blue is given.
 fn code(blue: &str) -> String {
     format!(
-        "uniform float level;\nvoid mainImage(out vec4 c, vec2 p) {{ c = vec4(level, iMouse.x / 255.0, {blue}, 1); }}"
+        "uniform float level; // @default(0)\nvoid mainImage(out vec4 c, vec2 p) {{ c = vec4(level, iMouse.x / 255.0, {blue}, 1); }}"
     )
 }
 
@@ -42,12 +42,12 @@ impl Desktop<'_> {
     /// As an MP4 of the size that is shown.
     pub(crate) fn export(&mut self) {
         const BUTTON: [u8; 4] = [0x25, 0x27, 0x2e, 255];
-        let [as_shown, full_hd] = [[536, 209], [442, 209]];
+        let [as_shown, full_hd] = [[488, 209], [394, 209]];
         self.drive("key ctrl+m");
         self.wait("the dialog", |desktop| desktop.pixel(as_shown) == BUTTON);
-        self.drive("mousemove 568 209 click 1");
+        self.drive("mousemove 520 209 click 1");
         self.wait("the size", |desktop| desktop.pixel(full_hd) == BUTTON);
-        self.drive("mousemove 592 448 click 1");
+        self.drive("mousemove 640 448 click 1");
     }
 }
 

@@ -59,7 +59,9 @@ const toByte = (value) => clamp(value, 0, 255) | 0;
 /** Opaque grey texels, as half floats. @param {number[]} values */
 function grey(values) {
   const bits = new Uint32Array(Float32Array.from(values).buffer);
-  const half = bits.map((it) => ((it >>> 16) & 0x8000) | clamp((((it & 0x7fffffff) + 0x1000) >>> 13) - (112 << 10), 0, 0x7bff));
+  const half = bits.map(
+    (it) => ((it >>> 16) & 0x8000) | clamp((((it & 0x7fffffff) + 0x1000) >>> 13) - (112 << 10), 0, 0x7bff),
+  );
   return new Uint16Array(4 * values.length).map((_, index) => (index % 4 === 3 ? 0x3c00 : half[index >> 2]));
 }
 
@@ -86,7 +88,8 @@ export class Analyser {
   /** @type {(transform: Transform, tick: number) => Float32Array} */
   transform([length, factors, side], tick) {
     /** @type {(at: number) => number} */
-    const weight = (at) => factors.reduce((sum, factor, order) => sum + factor * Math.cos((2 * Math.PI * order * at) / length), 0);
+    const weight = (at) =>
+      factors.reduce((sum, factor, order) => sum + factor * Math.cos((2 * Math.PI * order * at) / length), 0);
     const window = WINDOWS.get([length, factors].join()) ?? Float32Array.from(times(length, weight));
     WINDOWS.set([length, factors].join(), window);
     return fourier(this.clip.before(tick / 60, length, side).map((sample, at) => sample * window[at]));
@@ -119,7 +122,9 @@ export class Analyser {
   /** The level of all frequencies, and then those of four bands. */
   levels() {
     const spectrum = this.smoothed(BROWSER, 0.6);
-    return [[20, 22050], ...times(4, (band) => BAND_EDGES.slice(band, band + 2))].map((band) => bandAmplitude(spectrum, band));
+    return [[20, 22050], ...times(4, (band) => BAND_EDGES.slice(band, band + 2))].map((band) =>
+      bandAmplitude(spectrum, band),
+    );
   }
 
   /** @type {(layout: string, width: number) => ArrayBufferView<ArrayBuffer>} */
@@ -152,10 +157,12 @@ export class Analyser {
     const heights = new Float32Array(256);
     for (let ago = 191; ago >= 0; ago--) {
       const spectrum = this.spectrum([1024, HANN], ago);
-      for (let x = 0; x < 256; x++) heights[x] = Math.max(0.97 * heights[x], Math.min(50 * Math.sqrt(spectrum[x]), 255));
+      for (let x = 0; x < 256; x++)
+        heights[x] = Math.max(0.97 * heights[x], Math.min(50 * Math.sqrt(spectrum[x]), 255));
     }
     /** @type {(x: number) => number} */
-    const peak = (x) => this.clip.before((this.tick - 255 + x) / 60, SAMPLE_RATE / 60).reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+    const peak = (x) =>
+      this.clip.before((this.tick - 255 + x) / 60, SAMPLE_RATE / 60).reduce((a, b) => Math.max(a, Math.abs(b)), 0);
     return Uint8Array.from(times(256, (x) => [heights[x], 256 * wave[x], 255 * peak(x), 255]).flat(), toByte);
   }
 

@@ -52,8 +52,11 @@ export class Bar {
     this.clock.textContent = progress === null ? clockText(time) : `${Math.floor(100 * progress)}%`;
     const [controls, about] = this.panels.map((panel) => panel !== null && !panel.hidden);
     return [
-      ...(show.isStill ? [this.title] : [this.play.show(isPlaying ? "pause" : "play", isPlaying ? "Pause" : "Play"), this.clock, this.position]),
-      media.soundtrack && this.sound.show(speaker ? "sound" : "muted", speaker ? "Turn the sound off" : "Turn the sound on"),
+      ...(show.isStill
+        ? [this.title]
+        : [this.play.show(isPlaying ? "pause" : "play", isPlaying ? "Pause" : "Play"), this.clock, this.position]),
+      media.soundtrack &&
+        this.sound.show(speaker ? "sound" : "muted", speaker ? "Turn the sound off" : "Turn the sound on"),
       show.hearsAudio && this.microphone.show("microphone", "Microphone", media.microphone !== null),
       show.textures.some(({ webcam }) => webcam) && this.webcam.show("webcam", "Webcam", media.webcam !== null),
       this.panels[0] && this.panelButtons[0].show("controls", "Controls", controls),

@@ -55,13 +55,19 @@ export class Camera {
     const [back, angle] = [this.basis[2], navigation === "fly" ? 2 * this.fov : ORBIT_ANGLE];
     const yaw = Math.atan2(back[0], back[2]) - angle * x;
     const pitch = clamp(Math.atan2(back[1], Math.hypot(back[0], back[2])) + angle * y, -PITCH_LIMIT, PITCH_LIMIT);
-    const offset = scale([Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)], this.distance);
+    const offset = scale(
+      [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)],
+      this.distance,
+    );
     return navigation === "fly" ? [this.eye, add(this.eye, offset, -1)] : [add(this.target, offset), this.target];
   }
 
   /** @param {number[]} motion Right, up and backwards, in units of the distance to the target. */
   moved(motion) {
-    const shift = this.basis.reduce((sum, direction, axis) => add(sum, direction, motion[axis] * this.distance), [0, 0, 0]);
+    const shift = this.basis.reduce(
+      (sum, direction, axis) => add(sum, direction, motion[axis] * this.distance),
+      [0, 0, 0],
+    );
     return [add(this.eye, shift), add(this.target, shift)];
   }
 

@@ -26,7 +26,11 @@ export class Clip {
    * @param {number} [side] Without one, the mean of both.
    */
   before(time, length, side) {
-    const [start, left, right] = [Math.round(time * SAMPLE_RATE) - length, this.sides[side ?? 0], this.sides[side ?? 1]];
+    const [start, left, right] = [
+      Math.round(time * SAMPLE_RATE) - length,
+      this.sides[side ?? 0],
+      this.sides[side ?? 1],
+    ];
     return new Float32Array(length).map((_, index) => 0.5 * (left[start + index] + right[start + index]) || 0);
   }
 }
@@ -34,7 +38,9 @@ export class Clip {
 /** Its samples are collected for each frame, since a page that fetches nothing cannot load an audio worklet. */
 export class Microphone extends Clip {
   static async open() {
-    const stream = await navigator.mediaDevices.getUserMedia({ audio: { autoGainControl: false, noiseSuppression: false } });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      audio: { autoGainControl: false, noiseSuppression: false },
+    });
     return new Microphone(stream);
   }
 

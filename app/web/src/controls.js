@@ -66,7 +66,8 @@ export class Controls {
     for (const control of this.byName.values()) {
       const numbers = this.keyed(control, beat).map((number, index) => {
         const modulators = control.modulators.at(index) ?? [];
-        for (const it of modulators) number += (it.weight ? trackValue(it.weight, beat) : 1) * it.depth * modulate(it, time, amplitude);
+        for (const it of modulators)
+          number += (it.weight ? trackValue(it.weight, beat) : 1) * it.depth * modulate(it, time, amplitude);
         if (control.scalar === "float" || modulators.length === 0) return number;
         return control.scalar === "bool" ? Number(number >= 0.5) : nearest(number);
       });

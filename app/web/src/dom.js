@@ -39,6 +39,10 @@ export class IconButton {
   /** @type {(icon: keyof typeof ICONS, label: string, isOn?: boolean) => HTMLButtonElement} */
   show(icon, label, isOn) {
     if (this.element.title !== label) this.path.setAttribute("d", ICONS[icon]);
-    return Object.assign(this.element, { title: label, ariaLabel: label, ariaPressed: isOn === undefined ? null : String(isOn) });
+    return Object.assign(this.element, {
+      title: label,
+      ariaLabel: label,
+      ariaPressed: isOn === undefined ? null : String(isOn),
+    });
   }
 }

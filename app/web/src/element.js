@@ -13,11 +13,14 @@ const RESTING_TIME = 2500;
 /** @param {string} style */
 export function definePlayer(style) {
   if (customElements.get("shadepad-player")) return;
-  customElements.define("shadepad-player", class extends PlayerElement {
-    constructor() {
-      super(style);
-    }
-  });
+  customElements.define(
+    "shadepad-player",
+    class extends PlayerElement {
+      constructor() {
+        super(style);
+      }
+    },
+  );
 }
 
 class PlayerElement extends HTMLElement {
@@ -83,7 +86,9 @@ class PlayerElement extends HTMLElement {
 
   /** An attribute, which the address overrides for the player that is the whole page. @param {string} name */
   #option(name) {
-    return (this.hasAttribute("page") ? new URLSearchParams(location.search).get(name) : null) ?? this.getAttribute(name);
+    return (
+      (this.hasAttribute("page") ? new URLSearchParams(location.search).get(name) : null) ?? this.getAttribute(name)
+    );
   }
 
   #start() {

@@ -28,7 +28,11 @@ export class Gestures {
     /** @type {(value: number, index: number) => number} */
     const resize = (value, index) => (value * screen[index % 2]) / Math.max(gesture.screen[index % 2], 1);
     const [x, y, z, w] = gesture.drag.map(resize);
-    return { ...gesture, hover: gesture.hover && [resize(gesture.hover[0], 0), resize(gesture.hover[1], 1)], drag: [x, y, z, w] };
+    return {
+      ...gesture,
+      hover: gesture.hover && [resize(gesture.hover[0], 0), resize(gesture.hover[1], 1)],
+      drag: [x, y, z, w],
+    };
   }
 
   /**

@@ -15,7 +15,9 @@ export class Gpu {
   /** Opens a device with all that the adapter has. @param {string} blitWgsl */
   static async open(blitWgsl) {
     if (!("gpu" in navigator)) {
-      throw new Error(`This browser has no WebGPU${isSecureContext ? "" : " on a page without HTTPS"}, which the sketch needs.`);
+      throw new Error(
+        `This browser has no WebGPU${isSecureContext ? "" : " on a page without HTTPS"}, which the sketch needs.`,
+      );
     }
     const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
     if (!adapter) throw new Error("This browser offers no WebGPU on this device, which the sketch needs.");
@@ -70,10 +72,16 @@ export class Gpu {
     const [key, module] = [JSON.stringify([entryPoint, target]), this.blitModule];
     const pipeline =
       this.blitPipelines.get(key) ??
-      this.device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment: { module, entryPoint, targets: [target] } });
+      this.device.createRenderPipeline({
+        layout: "auto",
+        vertex: { module },
+        fragment: { module, entryPoint, targets: [target] },
+      });
     this.blitPipelines.set(key, pipeline);
     const entries = sources.map(([binding, resource]) => ({ binding, resource }));
-    const pass = encoder.beginRenderPass({ colorAttachments: [{ view, depthSlice, loadOp: "clear", storeOp: "store" }] });
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view, depthSlice, loadOp: "clear", storeOp: "store" }],
+    });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
     pass.draw(3, 1, 0, parameter);
@@ -142,8 +150,17 @@ export class Texture {
   makeMipmaps(encoder) {
     for (let level = 1; level < this.raw.mipLevelCount; level++) {
       for (let layer = 0; layer < (this.isVolume ? Math.max(this.size[2] >> level, 1) : this.size[2]); layer++) {
-        const [from, target] = [this.attachment(layer, level - 1).view, { ...this.attachment(layer, level), format: this.raw.format }];
-        this.gpu.blit(encoder, this.isVolume ? "halve_volume" : "scale", [[Number(this.isVolume), from]], target, layer);
+        const [from, target] = [
+          this.attachment(layer, level - 1).view,
+          { ...this.attachment(layer, level), format: this.raw.format },
+        ];
+        this.gpu.blit(
+          encoder,
+          this.isVolume ? "halve_volume" : "scale",
+          [[Number(this.isVolume), from]],
+          target,
+          layer,
+        );
       }
     }
   }

@@ -3,7 +3,14 @@
 import { CAMERA_CONTROLS } from "./camera.js";
 
 /** The motion of a flying camera for each key: right, up and backwards. @type {Record<string, number[] | undefined>} */
-const FLYING_KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+const FLYING_KEYS = {
+  KeyW: [0, 0, -1],
+  KeyS: [0, 0, 1],
+  KeyA: [-1, 0, 0],
+  KeyD: [1, 0, 0],
+  KeyE: [0, 1, 0],
+  KeyQ: [0, -1, 0],
+};
 /** What one such key press moves, as a fraction of the distance to the camera's target. */
 const FLYING_STEP = 0.04;
 
@@ -40,7 +47,9 @@ export function connectInput(player) {
     const { navigation } = show;
     if (navigation && last && event.buttons) {
       const drag = [(x - last[0]) / height, (last[1] - y) / height];
-      moveCamera((camera) => (before ? camera.dollied(spread() / before) : camera.dragged(event.buttons & 1 ? navigation : "flat", drag)));
+      moveCamera((camera) =>
+        before ? camera.dollied(spread() / before) : camera.dragged(event.buttons & 1 ? navigation : "flat", drag),
+      );
     }
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
     if (event.buttons || last) player.redraw();

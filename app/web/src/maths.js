@@ -24,7 +24,14 @@ export const normalise = (a, otherwise) => (dot(a, a) > 0 ? scale(a, 1 / Math.hy
 
 /** @param {number[][]} matrices */
 export function multiply(...matrices) {
-  return matrices.reduce((a, b) => times(16, (at) => dot(times(4, (k) => a[4 * k + (at % 4)]), b.slice(at - (at % 4)))));
+  return matrices.reduce((a, b) =>
+    times(16, (at) =>
+      dot(
+        times(4, (k) => a[4 * k + (at % 4)]),
+        b.slice(at - (at % 4)),
+      ),
+    ),
+  );
 }
 
 /**

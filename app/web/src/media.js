@@ -23,7 +23,8 @@ export class Media {
     const media = new Media(gpu, bundle, clips);
     for (const [index, { texels, jpeg, size }] of bundle.show.textures.entries()) {
       if (texels) media.textures[index].upload(accumulate(bundle.bytes(texels)));
-      if (jpeg) media.textures[index].upload(new Grabber(size).grab(await createImageBitmap(new Blob([bundle.bytes(jpeg)]))));
+      if (jpeg)
+        media.textures[index].upload(new Grabber(size).grab(await createImageBitmap(new Blob([bundle.bytes(jpeg)]))));
     }
     return media;
   }
@@ -37,7 +38,9 @@ export class Media {
     const { show } = bundle;
     this.show = show;
     this.textures = show.textures.map((desc) => new Texture(gpu, desc.size, desc));
-    this.videos = show.textures.map(({ video }, index) => video && new Video(video, bundle.bytes(video.bytes), this.textures[index]));
+    this.videos = show.textures.map(
+      ({ video }, index) => video && new Video(video, bundle.bytes(video.bytes), this.textures[index]),
+    );
     this.grabbers = show.textures.map(({ webcam, size }) => webcam && new Grabber(size));
     this.analysers = clips.map((clip) => new Analyser(clip));
     /** That of the soundtrack or of the sound shader. */
@@ -62,12 +65,14 @@ export class Media {
   async update(time, keys, isExact) {
     const sumsAll = this.show.textures.some(({ audio }) => audio?.layout === "fft-integrated");
     if (this.show.hearsAudio) await this.heard.clip.fill(sumsAll ? 0 : time - ANALYSIS_MEMORY, time);
-    for (const analyser of [...this.analysers, this.soundtrack]) analyser?.seek(clamp(time, -1, analyser.clip.seconds + 5));
+    for (const analyser of [...this.analysers, this.soundtrack])
+      analyser?.seek(clamp(time, -1, analyser.clip.seconds + 5));
     this.microphone?.analyser.seek(this.microphone.device.listen());
     for (const [index, { keyboard, audio, webcam, size }] of this.show.textures.entries()) {
       const [texture, grabber] = [this.textures[index], this.grabbers[index]];
       if (keyboard) texture.upload(new Uint8Array(256 * size[1]).map((_, key) => (keys.includes(key) ? 255 : 0)));
-      if (audio) texture.upload((audio.clip === null ? this.heard : this.analysers[audio.clip]).texels(audio.layout, size[0]));
+      if (audio)
+        texture.upload((audio.clip === null ? this.heard : this.analysers[audio.clip]).texels(audio.layout, size[0]));
       if (grabber && this.webcam) texture.upload(grabber.grab(this.webcam.element, webcam?.flip));
       await this.videos[index]?.update(time, isExact);
     }

@@ -34,7 +34,11 @@ function widgets(control, set) {
     return [[element("button", { ariaLabel, onclick: set.bind(null, [1]) }, "Trigger"), () => undefined]];
   }
   if (control.widget === "menu") {
-    const menu = element("select", { ariaLabel }, ...control.menu.map(([value, label]) => element("option", { value: String(value) }, label)));
+    const menu = element(
+      "select",
+      { ariaLabel },
+      ...control.menu.map(([value, label]) => element("option", { value: String(value) }, label)),
+    );
     menu.onchange = () => {
       set([Number(menu.value)]);
     };
@@ -43,10 +47,17 @@ function widgets(control, set) {
   if (control.widget === "color") {
     const picker = element("input", { type: "color", ariaLabel });
     picker.oninput = () => {
-      set(control.value.map((old, channel) => (channel < 3 ? parseInt(picker.value.slice(1 + 2 * channel, 3 + 2 * channel), 16) / 255 : old)));
+      set(
+        control.value.map((old, channel) =>
+          channel < 3 ? parseInt(picker.value.slice(1 + 2 * channel, 3 + 2 * channel), 16) / 255 : old,
+        ),
+      );
     };
     /** @param {number} value */
-    const hex = (value) => Math.round(255 * clamp(value, 0, 1)).toString(16).padStart(2, "0");
+    const hex = (value) =>
+      Math.round(255 * clamp(value, 0, 1))
+        .toString(16)
+        .padStart(2, "0");
     /** @type {Widget} */
     const widget = [picker, (numbers) => (picker.value = `#${numbers.slice(0, 3).map(hex).join("")}`)];
     return control.value.length > 3 ? [widget, slider(control, 3, set)] : [widget];
@@ -81,7 +92,9 @@ export function controlsPanel(player) {
       player.redraw();
     });
     const label = element("span", { title: control.help ?? "" }, control.label);
-    panel.append(element("div", { className: "control" }, label, element("div", {}, ...parts.map(([widget]) => widget))));
+    panel.append(
+      element("div", { className: "control" }, label, element("div", {}, ...parts.map(([widget]) => widget))),
+    );
     let shown = "";
     player.addEventListener("change", () => {
       const numbers = controls.keyed(control, renderer.beat(player.time));
@@ -95,7 +108,15 @@ export function controlsPanel(player) {
 
 /** @param {Show} show */
 export function aboutPanel({ title, credits, sourceFiles }) {
-  const files = sourceFiles.map(([name, text]) => element("details", {}, element("summary", {}, name), element("pre", { tabIndex: 0 }, text)));
+  const files = sourceFiles.map(([name, text]) =>
+    element("details", {}, element("summary", {}, name), element("pre", { tabIndex: 0 }, text)),
+  );
   const paragraphs = [...credits, "Made with shadepad."].map((text) => element("p", {}, text));
-  return element("section", { ariaLabel: "About", className: files.length > 0 ? "wide" : "" }, element("h1", {}, title), ...paragraphs, ...files);
+  return element(
+    "section",
+    { ariaLabel: "About", className: files.length > 0 ? "wide" : "" },
+    element("h1", {}, title),
+    ...paragraphs,
+    ...files,
+  );
 }

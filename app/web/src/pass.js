@@ -39,12 +39,17 @@ export class Pass {
     this.bindGroupLayouts = bindGroupLayouts;
     const { UNIFORM, STORAGE, COPY_SRC, VERTEX, INDEX } = GPUBufferUsage;
     this.uniforms = gpu.buffer(UNIFORM, desc.uniformStride);
-    this.samplers = desc.bindings.map((it) => it.sampler && gpu.device.createSampler(forAdapter(it, gpu.filtersFloat32).sampler));
+    this.samplers = desc.bindings.map(
+      (it) => it.sampler && gpu.device.createSampler(forAdapter(it, gpu.filtersFloat32).sampler),
+    );
     const loops = desc.bindings.find((binding) => binding.loops)?.loops;
     /** Its first word is not zero once a loop has run out of budget. */
     this.loops = loops ? gpu.buffer(STORAGE | COPY_SRC, loops) : null;
     const mesh = desc.draw?.mesh;
-    this.mesh = mesh && [gpu.buffer(VERTEX, bundle.bytes(mesh.vertices)), gpu.buffer(INDEX, bundle.bytes(mesh.indices))];
+    this.mesh = mesh && [
+      gpu.buffer(VERTEX, bundle.bytes(mesh.vertices)),
+      gpu.buffer(INDEX, bundle.bytes(mesh.indices)),
+    ];
     /** By target. @type {Map<number, { texture: Texture, buffer: GPUBuffer, layout: GPUTexelCopyBufferInfo }>} */
     this.atomics = new Map();
   }
@@ -62,12 +67,16 @@ export class Pass {
     const [scene, size] = [this.scene(frame.step.time), this.size(frame)];
     if (!scene.runs) return;
     if (desc.iterations === 0) {
-      const inputs = desc.isSeed ? "" : JSON.stringify([size, desc.members.map(({ control }) => control && frame.value(control))]);
+      const inputs = desc.isSeed
+        ? ""
+        : JSON.stringify([size, desc.members.map(({ control }) => control && frame.value(control))]);
       if (store.done.get(desc.name) === inputs) return;
       store.done.set(desc.name, inputs);
     }
     const outputs = scene.fades && desc.iterations > 0 ? (desc.draw?.outputs ?? []) : [];
-    const faded = outputs.filter((index) => store.targetDescs[index].shape === "2d").map((index) => store.targets[index]);
+    const faded = outputs
+      .filter((index) => store.targetDescs[index].shape === "2d")
+      .map((index) => store.targets[index]);
     for (const { front, fade } of faded) {
       while (fade.length < 2) fade.push(new Texture(this.gpu, front.size, { shape: "2d", format: front.raw.format }));
       fade[0].copyFrom(front, encoder);
@@ -76,7 +85,16 @@ export class Pass {
     for (const { front, fade } of faded) {
       const weight = Math.round(65536 * (scene.isLeaving ? 1 - scene.progress : scene.progress));
       fade[1].copyFrom(front, encoder);
-      this.gpu.blit(encoder, "mix_images", [[0, fade[0].base], [2, fade[1].base]], { view: front.base, format: front.raw.format }, weight);
+      this.gpu.blit(
+        encoder,
+        "mix_images",
+        [
+          [0, fade[0].base],
+          [2, fade[1].base],
+        ],
+        { view: front.base, format: front.raw.format },
+        weight,
+      );
       front.makeMipmaps(encoder);
     }
   }
@@ -101,14 +119,18 @@ export class Pass {
         if (back) Object.assign(target, { front: back, back: front });
         if (drawsOver) back?.copyFrom(front, encoder);
       }
-      const atomics = desc.bindings.flatMap(({ atomicTarget }) => (atomicTarget === undefined ? [] : [this.atomicImage(atomicTarget)]));
-      for (const { texture, layout } of atomics) encoder.copyTextureToBuffer({ texture: texture.raw }, layout, texture.size);
+      const atomics = desc.bindings.flatMap(({ atomicTarget }) =>
+        atomicTarget === undefined ? [] : [this.atomicImage(atomicTarget)],
+      );
+      for (const { texture, layout } of atomics)
+        encoder.copyTextureToBuffer({ texture: texture.raw }, layout, texture.size);
       for (let layer = 0; layer < layers; layer++) {
         const groups = this.bindGroups(iteration * layers + layer);
         if (desc.draw) this.draw(desc.draw, groups, [frame, layer], encoder);
         else this.dispatch(groups, size, encoder);
       }
-      for (const { texture, layout } of atomics) encoder.copyBufferToTexture(layout, { texture: texture.raw }, texture.size);
+      for (const { texture, layout } of atomics)
+        encoder.copyBufferToTexture(layout, { texture: texture.raw }, texture.size);
       for (const index of desc.writes) store.targets[index].front.makeMipmaps(encoder);
     }
   }
@@ -156,7 +178,10 @@ export class Pass {
     if (image?.texture.size.join() !== texture.size.join()) {
       const [width, height, depth] = texture.size;
       const bytesPerRow = 256 * Math.ceil(width / 64);
-      const buffer = this.gpu.buffer(GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC, ATOMIC_HEADER + bytesPerRow * height * depth);
+      const buffer = this.gpu.buffer(
+        GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
+        ATOMIC_HEADER + bytesPerRow * height * depth,
+      );
       this.gpu.device.queue.writeBuffer(buffer, 0, Uint32Array.of(width, height, depth, bytesPerRow / 4));
       image = { texture, buffer, layout: { buffer, offset: ATOMIC_HEADER, bytesPerRow, rowsPerImage: height } };
       this.atomics.set(target, image);
@@ -176,7 +201,9 @@ export class Pass {
       return this.samplers[index] ?? { buffer: this.loops ?? this.uniforms };
     };
     return this.bindGroupLayouts.map((layout, group) => {
-      const entries = desc.bindings.flatMap((it, index) => (it.group === group ? [{ binding: it.layout.binding, resource: resource(it, index) }] : []));
+      const entries = desc.bindings.flatMap((it, index) =>
+        it.group === group ? [{ binding: it.layout.binding, resource: resource(it, index) }] : [],
+      );
       return this.gpu.device.createBindGroup({ layout, entries });
     });
   }
@@ -187,10 +214,22 @@ export class Pass {
     const attachment = (target) => this.store.targets[target].front.attachment(layer);
     const pass = encoder.beginRenderPass({
       colorAttachments: (hasFragment ? outputs : []).map((target) => {
-        return { ...attachment(target), loadOp: clear ? "clear" : "load", clearValue: clear ?? undefined, storeOp: "store" };
+        return {
+          ...attachment(target),
+          loadOp: clear ? "clear" : "load",
+          clearValue: clear ?? undefined,
+          storeOp: "store",
+        };
       }),
       depthStencilAttachment:
-        depth === null ? undefined : { ...attachment(depth), depthLoadOp: clearsDepth ? "clear" : "load", depthClearValue: 1, depthStoreOp: "store" },
+        depth === null
+          ? undefined
+          : {
+              ...attachment(depth),
+              depthLoadOp: clearsDepth ? "clear" : "load",
+              depthClearValue: 1,
+              depthStoreOp: "store",
+            },
     });
     pass.setPipeline(/** @type {GPURenderPipeline} */ (this.pipeline));
     for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
@@ -221,6 +260,7 @@ export class Pass {
       encoder.copyBufferToBuffer(loops, 0, buffer, 0, 4);
       encoder.clearBuffer(loops, 0, 4);
     });
-    if (new Uint32Array(word)[0]) throw new Error(`A loop in the pass ${this.desc.name} seems endless, so the sketch is paused.`);
+    if (new Uint32Array(word)[0])
+      throw new Error(`A loop in the pass ${this.desc.name} seems endless, so the sketch is paused.`);
   }
 }

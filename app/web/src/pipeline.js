@@ -10,7 +10,8 @@ import { times } from "./maths.js";
  */
 export function forAdapter({ layout, sampler, isFloat32 }, filtersFloat32) {
   if (!isFloat32 || filtersFloat32) return { layout, sampler };
-  if (layout.texture) return { layout: { ...layout, texture: { ...layout.texture, sampleType: "unfilterable-float" } } };
+  if (layout.texture)
+    return { layout: { ...layout, texture: { ...layout.texture, sampleType: "unfilterable-float" } } };
   return {
     layout: { ...layout, sampler: { type: "non-filtering" } },
     sampler: { ...sampler, minFilter: "nearest", magFilter: "nearest", mipmapFilter: "nearest" },
@@ -23,7 +24,9 @@ export function forAdapter({ layout, sampler, isFloat32 }, filtersFloat32) {
  */
 export async function createPipeline({ device, filtersFloat32 }, desc) {
   const bindGroupLayouts = times(Math.max(-1, ...desc.bindings.map(({ group }) => group)) + 1, (index) => {
-    const entries = desc.bindings.filter(({ group }) => group === index).map((it) => forAdapter(it, filtersFloat32).layout);
+    const entries = desc.bindings
+      .filter(({ group }) => group === index)
+      .map((it) => forAdapter(it, filtersFloat32).layout);
     return device.createBindGroupLayout({ entries });
   });
   const layout = device.createPipelineLayout({ bindGroupLayouts });
@@ -31,7 +34,8 @@ export async function createPipeline({ device, filtersFloat32 }, desc) {
   const refusal = (await module.getCompilationInfo()).messages.find(({ type }) => type === "error");
   if (refusal) throw new Error(`This browser refuses the pass ${desc.name}: ${refusal.message}`);
   const { draw } = desc;
-  if (!draw) return { bindGroupLayouts, pipeline: await device.createComputePipelineAsync({ layout, compute: { module } }) };
+  if (!draw)
+    return { bindGroupLayouts, pipeline: await device.createComputePipelineAsync({ layout, compute: { module } }) };
   const pipeline = await device.createRenderPipelineAsync({
     layout,
     vertex: {

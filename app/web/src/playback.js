@@ -49,7 +49,9 @@ export class Playback {
     }
     // The first frame and the last of each scene may leave something in a render target that is still there.
     const isLasting = show.sceneEnds.length > 0 || show.passes.some(({ iterations }) => iterations === 0);
-    const lastFrames = show.sceneEnds.filter((end) => end <= time + 1e-9).map((end) => Math.floor((end - EPSILON) * FRAME_RATE));
+    const lastFrames = show.sceneEnds
+      .filter((end) => end <= time + 1e-9)
+      .map((end) => Math.floor((end - EPSILON) * FRAME_RATE));
     if (isLasting) this.restart();
     for (const number of isLasting && time > 0 ? [0, ...lastFrames] : []) {
       await renderer.draw({ number, time: number / FRAME_RATE, delta: 1 / FRAME_RATE }, "all", { isExact: true });
@@ -62,24 +64,30 @@ export class Playback {
   async play(time) {
     const { step, show } = this;
     if (show.stepRate === null) {
-      this.step = { number: (step?.number ?? -1) + 1, time, delta: Math.max(time - (step?.time ?? time), 0) || 1 / FRAME_RATE };
+      this.step = {
+        number: (step?.number ?? -1) + 1,
+        time,
+        delta: Math.max(time - (step?.time ?? time), 0) || 1 / FRAME_RATE,
+      };
       await this.renderer.draw(this.step, "all", { isExact: false });
       return;
     }
     const earliest = time - Math.max(LONGEST_CATCHING_UP, 1 / show.stepRate);
-    if (step && step.time < earliest) this.step = { ...step, time: Math.floor(earliest * show.stepRate) / show.stepRate };
+    if (step && step.time < earliest)
+      this.step = { ...step, time: Math.floor(earliest * show.stepRate) / show.stepRate };
     await this.runUp(show.stepRate, time, false, () => true);
   }
 
   /** Draws a paused frame again, without a step. @param {number} time */
   async redraw(time) {
-    if (this.step) await this.renderer.draw(this.step, this.show.stepRate === null ? "all" : "display", { isExact: true, time });
+    if (this.step)
+      await this.renderer.draw(this.step, this.show.stepRate === null ? "all" : "display", { isExact: true, time });
   }
 
   /** @type {(rate: number, time: number, isExact: boolean, report: (fraction: number) => boolean) => Promise<void>} */
   async runUp(rate, time, isExact, report) {
     const [{ renderer, show }, from] = [this, this.step?.time ?? 0];
-    for (let step = this.nextStep(rate); step.time <= time + EPSILON || !this.step; ) {
+    for (let step = this.nextStep(rate); step.time <= time + EPSILON || !this.step;) {
       this.step = step;
       const next = this.nextStep(rate);
       const isShown = Math.abs(step.time - time) <= EPSILON;

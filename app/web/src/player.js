@@ -28,7 +28,11 @@ export class Player extends EventTarget {
     if (!context) throw new Error("This browser cannot draw with WebGPU on a canvas.");
     this.context = context;
     const { device } = renderer.gpu;
-    context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: this.show.isTransparent ? "premultiplied" : "opaque" });
+    context.configure({
+      device,
+      format: navigator.gpu.getPreferredCanvasFormat(),
+      alphaMode: this.show.isTransparent ? "premultiplied" : "opaque",
+    });
     device.onuncapturederror = ({ error }) => {
       this.fail(`This graphics adapter cannot play the sketch: ${error.message.split("\n")[0]}`);
     };
@@ -157,7 +161,7 @@ export class Player extends EventTarget {
     if (this.isRunning || this.show.isStill) return;
     this.isRunning = true;
     const goesOn = () => this.isPlaying && this.isInView && !document.hidden;
-    for (let last = performance.now(); goesOn(); ) {
+    for (let last = performance.now(); goesOn();) {
       await new Promise(requestAnimationFrame);
       const elapsed = Math.min((performance.now() - last) / 1000, LONGEST_FRAME);
       last = performance.now();

@@ -56,7 +56,10 @@ export class Renderer {
     const { gpu, media, show } = this;
     if (!show.sound) return;
     const store = new Store(gpu, [show.sound.target], []);
-    const [pass, controls] = [await Pass.create({ gpu, store, media }, this.bundle, show.sound.pass), new Controls(show)];
+    const [pass, controls] = [
+      await Pass.create({ gpu, store, media }, this.bundle, show.sound.pass),
+      new Controls(show),
+    ];
     const length = Math.round(show.sound.seconds * SAMPLE_RATE);
     const sides = [new Float32Array(length), new Float32Array(length)];
     /** @param {number} number */
@@ -65,7 +68,10 @@ export class Renderer {
       const bytes = await gpu.read(16 * SOUND_BLOCK, (encoder, buffer) => {
         store.prepare(frame, encoder);
         pass.record(frame, encoder);
-        encoder.copyTextureToBuffer({ texture: store.targets[0].front.raw }, { buffer, bytesPerRow: 16 * SOUND_SIDE }, [SOUND_SIDE, SOUND_SIDE]);
+        encoder.copyTextureToBuffer({ texture: store.targets[0].front.raw }, { buffer, bytesPerRow: 16 * SOUND_SIDE }, [
+          SOUND_SIDE,
+          SOUND_SIDE,
+        ]);
       });
       const texels = new Float32Array(bytes);
       for (const [side, samples] of sides.entries()) {
@@ -79,7 +85,8 @@ export class Renderer {
     /** @type {(from: number, to: number) => Promise<void>} */
     const fill = async (from, to) => {
       const [first, last] = [Math.max(from, 0) * SAMPLE_RATE, Math.min(to * SAMPLE_RATE, length - 1)];
-      for (let block = Math.floor(first / SOUND_BLOCK); block * SOUND_BLOCK <= last; block++) await (blocks[block] ??= synthesise(block));
+      for (let block = Math.floor(first / SOUND_BLOCK); block * SOUND_BLOCK <= last; block++)
+        await (blocks[block] ??= synthesise(block));
     };
     media.soundtrack = new Analyser(new Clip(sides, fill));
   }
@@ -108,7 +115,8 @@ export class Renderer {
       levels: [],
       gesture: this.gestures.at(gestureTime, screen),
       camera: this.camera(value),
-      overlap: (name) => this.passes.find(({ desc }) => desc.name === name)?.scene(step.time) ?? { progress: 0, isLeaving: false },
+      overlap: (name) =>
+        this.passes.find(({ desc }) => desc.name === name)?.scene(step.time) ?? { progress: 0, isLeaving: false },
     };
   }
 
@@ -152,20 +160,31 @@ export class Renderer {
   present(encoder, texture, blend) {
     const { front } = this.store.targets[this.show.screen];
     const entryPoint = front.size[0] === texture.width && front.size[1] === texture.height ? "flip" : "flip_and_scale";
-    this.gpu.blit(encoder, entryPoint, [[0, front.attachment(0).view]], { view: texture.createView(), format: texture.format, blend });
+    this.gpu.blit(encoder, entryPoint, [[0, front.attachment(0).view]], {
+      view: texture.createView(),
+      format: texture.format,
+      blend,
+    });
   }
 
   /** The latest frame as a PNG data URL. */
   async snapshot() {
     const [width, height] = this.screen;
-    const { raw: texture } = new Texture(this.gpu, [width, height, 1], { shape: "2d", format: "rgba8unorm" }, GPUTextureUsage.RENDER_ATTACHMENT);
+    const { raw: texture } = new Texture(
+      this.gpu,
+      [width, height, 1],
+      { shape: "2d", format: "rgba8unorm" },
+      GPUTextureUsage.RENDER_ATTACHMENT,
+    );
     const paddedWidth = 64 * Math.ceil(width / 64);
     const bytes = await this.gpu.read(4 * paddedWidth * height, (encoder, buffer) => {
       this.present(encoder, texture);
       encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * paddedWidth }, [width, height]);
     });
     texture.destroy();
-    const pixels = new Uint8ClampedArray(bytes).map((byte, index) => (index % 4 === 3 && !this.show.isTransparent ? 255 : byte));
+    const pixels = new Uint8ClampedArray(bytes).map((byte, index) =>
+      index % 4 === 3 && !this.show.isTransparent ? 255 : byte,
+    );
     const canvas = Object.assign(document.createElement("canvas"), { width, height });
     canvas.getContext("2d")?.putImageData(new ImageData(pixels, paddedWidth), 0, 0);
     return canvas.toDataURL("image/png");

@@ -34,7 +34,8 @@ export class Speaker {
     await clip.fill(time, time + LOOKAHEAD + 1);
     if (!this.run) {
       const next = Math.max(Math.round(time * SAMPLE_RATE), 0);
-      const origin = (Math.round((context.currentTime + LEAD) * SAMPLE_RATE) - Math.round(time * SAMPLE_RATE)) / SAMPLE_RATE;
+      const origin =
+        (Math.round((context.currentTime + LEAD) * SAMPLE_RATE) - Math.round(time * SAMPLE_RATE)) / SAMPLE_RATE;
       this.run = { origin, next, output: new GainNode(context) };
       this.run.output.connect(context.destination);
     }

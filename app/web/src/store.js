@@ -49,9 +49,14 @@ export class Store {
       const size = desc.shape.startsWith("cube") ? [width, width, 6] : [width, height, desc.shape === "2d" ? 1 : depth];
       const old = this.targets.at(index);
       if (old?.front.size.join() === size.join()) continue;
-      const usage = (desc.isDrawn ? GPUTextureUsage.RENDER_ATTACHMENT : 0) | (desc.isStored ? GPUTextureUsage.STORAGE_BINDING : 0);
+      const usage =
+        (desc.isDrawn ? GPUTextureUsage.RENDER_ATTACHMENT : 0) | (desc.isStored ? GPUTextureUsage.STORAGE_BINDING : 0);
       const front = new Texture(this.gpu, size, desc, usage);
-      this.targets[index] = { front, back: desc.hasFeedback ? new Texture(this.gpu, size, desc, usage) : null, fade: [] };
+      this.targets[index] = {
+        front,
+        back: desc.hasFeedback ? new Texture(this.gpu, size, desc, usage) : null,
+        fade: [],
+      };
       if (old) {
         front.copyFrom(old.front, encoder);
         front.makeMipmaps(encoder);
@@ -59,7 +64,10 @@ export class Store {
       }
     }
     for (const [index, desc] of this.bufferDescs.entries()) {
-      const [size, old] = [desc.size + desc.stride * Math.max(count(desc.elements, scope) - 1, 0), this.buffers.at(index)];
+      const [size, old] = [
+        desc.size + desc.stride * Math.max(count(desc.elements, scope) - 1, 0),
+        this.buffers.at(index),
+      ];
       if (old?.size === size) continue;
       this.buffers[index] = this.gpu.buffer(GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC, size);
       if (old) {

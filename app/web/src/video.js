@@ -56,7 +56,10 @@ export class Video {
   frameAt(time) {
     const { ends, rate, frames } = this.desc;
     if (!ends) return wrap(Math.floor(time * rate + EPSILON), frames);
-    return Math.max(ends.findIndex((end) => end > wrap(time + EPSILON, this.seconds)), 0);
+    return Math.max(
+      ends.findIndex((end) => end > wrap(time + EPSILON, this.seconds)),
+      0,
+    );
   }
 
   /**
@@ -99,7 +102,11 @@ export class Video {
 export class Webcam {
   static async open() {
     const stream = await navigator.mediaDevices.getUserMedia({ video: { aspectRatio: 4 / 3 } });
-    const element = Object.assign(document.createElement("video"), { muted: true, playsInline: true, srcObject: stream });
+    const element = Object.assign(document.createElement("video"), {
+      muted: true,
+      playsInline: true,
+      srcObject: stream,
+    });
     await element.play();
     return new Webcam(stream, element);
   }

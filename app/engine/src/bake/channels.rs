@@ -32,11 +32,16 @@ impl<'a> Channels<'a> {
         Ok(Self(channels))
     }
 
-    fn iter(&self) -> impl Iterator<Item = (&'static str, &'a Texture, &'a Input)> {
-        CHANNELS
+    /// Each channel that is in use, by its index.
+    pub(super) fn bound(&self) -> impl Iterator<Item = (usize, &'a Texture, &'a Input)> {
+        self.0
             .into_iter()
-            .zip(self.0)
-            .filter_map(|(name, bound)| bound.map(|(texture, input)| (name, texture, input)))
+            .enumerate()
+            .filter_map(|(index, bound)| bound.map(|(texture, input)| (index, texture, input)))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&'static str, &'a Texture, &'a Input)> {
+        self.bound().map(|(index, texture, input)| (CHANNELS[index], texture, input))
     }
 
     pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {

@@ -3,7 +3,6 @@
 use shadepad_sketch::dialect::usage::Node;
 use shadepad_sketch::error::printable;
 
-use super::channels::Channels;
 use super::sources::Sources;
 
 /// A comment with one of these, in any letter case, is a licence notice or a credit.
@@ -26,7 +25,7 @@ const NOTICE_WORDS: [&str; 16] = [
     "coded by",
 ];
 
-pub(super) fn write(Sources { own, included, .. }: &Sources, channels: &Channels) -> String {
+pub(super) fn write(Sources { own, included, .. }: &Sources, instructions: impl IntoIterator<Item = String>) -> String {
     let notices = included.iter().flat_map(notices);
     let mut paragraphs = Vec::new();
     for comment in own.iter().flat_map(opening_comments).chain(notices) {
@@ -34,8 +33,7 @@ pub(super) fn write(Sources { own, included, .. }: &Sources, channels: &Channels
             paragraphs.push(comment);
         }
     }
-    paragraphs
-        .push(Vec::from_iter(["Baked by shadepad.".into()].into_iter().chain(channels.instructions())).join("\n"));
+    paragraphs.push(Vec::from_iter(["Baked by shadepad.".into()].into_iter().chain(instructions)).join("\n"));
     // A backslash at the end of a line would pull the next one into the comment.
     let line = |text: &str| format!("// {text}").trim_end_matches([' ', '\\']).to_owned() + "\n";
     printable(&paragraphs.join("\n\n")).lines().map(line).collect()

@@ -1,5 +1,5 @@
-//! Writes a sketch in a form that plays without shadepad: a [`Page`] for browsers, or with [`bake`], one pass as one file
-//! for Shadertoy. Its includes, values and keyframes are folded in.
+//! Writes a sketch in a form that plays without shadepad: a [`Page`] for browsers, or for Shadertoy a whole project
+//! ([`bake_project`]) or one pass as one file ([`bake`]). Its includes, values and keyframes are folded in.
 
 mod channels;
 mod curve;
@@ -7,6 +7,7 @@ mod header;
 mod literal;
 mod oscillator;
 mod page;
+mod project;
 mod sources;
 mod uniforms;
 
@@ -14,6 +15,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use shadepad_sketch::controls::Controls;
+use shadepad_sketch::dialect::shadertoy::PassKind;
 use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::Files;
@@ -21,16 +23,19 @@ use shadepad_sketch::model::{Blend, Draw, Feed, Geometry, Pass, Schedule, Size, 
 use shadepad_sketch::plan::{Control, Plan, Step, is_user_defined};
 use shadepad_sketch::request::Request;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
+use shaderc_core::reflect::ViewDimension;
 use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 use self::channels::Channels;
 pub use self::page::{Page, PageOptions};
+pub use self::project::{bake_project, is_project};
 use self::sources::Sources;
 use self::uniforms::Uniforms;
 use crate::render::fullscreen_varying;
 
 /// The names that `mainImage` declares.
 const OWN_NAMES: [&str; 3] = ["fragColor", "fragCoord", "fragUv"];
+const OTHER_FORMS: &str = "a `.json` output takes buffers too, and a `.html` page any sketch";
 
 pub struct Baked {
     pub text: String,
@@ -49,52 +54,86 @@ pub fn leave_out_sound(sketch: &mut Sketch) {
 
 /// The resulting text has been checked by compiling it as Shadertoy would.
 pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
-    let (step, shader) = only_pass(plan, controls)?;
+    let step = only_pass(plan, controls)?;
     refuse_keyframed_code(plan, controls)?;
     refuse_modulation(plan, controls)?;
-    let channels = Channels::assign(step)?;
-    let mut uniforms = Uniforms::new(plan, step, controls, &channels);
-
-    let mut surroundings = Surroundings::default();
-    surroundings
-        .names
-        .extend(shadertoy::global_names().chain(OWN_NAMES).map(String::from).chain(uniforms.function_names()));
-    surroundings.stand_ins.extend(channels.stand_ins().chain(uniforms.stand_ins()));
-    let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
-
-    let main = main_image(&flat, step, &mut uniforms)?;
-    let sources = Sources::find(request, [shader], files);
-    let text = [header::write(&sources, &channels), flat.glsl, uniforms.functions(), main];
-    let text = Vec::from_iter(text.into_iter().filter(|part| !part.is_empty())).join("\n");
-    verify(&text, &channels).map(|()| Baked {
-        text,
-        from_outside: sources.outside_files().collect(),
-        warnings: Vec::new(),
-    })
+    let tab = Tab::new(request, plan, step, controls, files, "")?;
+    let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
+    Ok(Baked { text, from_outside: tab.sources.outside_files().collect(), warnings: Vec::new() })
 }
 
-/// The sketch's only pass and its fragment shader, or the reason why it cannot be baked.
-fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<(&'a Step, &'a Shader)> {
+/// A pass as code with a `mainImage`.
+struct Tab<'a> {
+    parts: [String; 3],
+    channels: Channels<'a>,
+    sources: Sources,
+}
+
+impl<'a> Tab<'a> {
+    /// `ending` has further statements for the end of `mainImage`.
+    fn new(
+        request: &Request,
+        plan: &Plan,
+        step: &'a Step,
+        controls: &Controls,
+        files: &mut Files,
+        ending: &str,
+    ) -> Result<Self> {
+        let (shader, channels) = (screen_filler(step, controls)?, Channels::assign(step)?);
+        let mut uniforms = Uniforms::new(plan, step, controls, &channels);
+        let mut surroundings = Surroundings::default();
+        let names = shadertoy::global_names().chain(OWN_NAMES).map(String::from);
+        surroundings.names.extend(names.chain(uniforms.function_names()));
+        surroundings.stand_ins.extend(channels.stand_ins().chain(uniforms.stand_ins()));
+        let flat = flatten(shader, &step.pass.options, files, &surroundings).map_err(first_error)?;
+        let main = main_image(&flat, step, &mut uniforms, ending)?;
+        let parts = [flat.glsl, uniforms.functions(), main];
+        Ok(Self { parts, channels, sources: Sources::find(request, [shader], files) })
+    }
+
+    fn text(&self, header: String) -> Result<String> {
+        let parts = [&header].into_iter().chain(&self.parts).filter(|part| !part.is_empty());
+        let text = Vec::from_iter(parts.map(String::as_str)).join("\n");
+        verify(&text, PassKind::Image, self.channels.shapes()).map(|()| text)
+    }
+}
+
+/// The sketch's only pass, or the reason why it cannot be one file.
+fn only_pass<'a>(plan: &'a Plan, controls: &Controls) -> Result<&'a Step> {
     let [step] = plan.passes() else {
         let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
         let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
-        return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))));
+        return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))).hint(OTHER_FORMS));
     };
-    let refuse = |cause: &str| Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
-    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
-    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refuse("it has no fragment shader"))?;
-    let screen = plan.screen.as_ref().filter(|&screen| draw.outputs.first() == Some(screen));
+    if !is_user_defined(&step.pass.name) {
+        return Err(refusal(step, "the sketch has no image of its own"));
+    }
+    screen_filler(step, controls)?;
+    let screen =
+        plan.screen.as_ref().filter(|&screen| step.pass.draw().and_then(|it| it.outputs.first()) == Some(screen));
     let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
-        (!is_user_defined(&step.pass.name), "the sketch has no image of its own"),
-        (draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
-        (draw.blend != Blend::None, "it blends"),
         (!step.feedback.is_empty(), "it reads its own last frame"),
-        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
-        (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
         (size != Some(&Size::relative(1.0)), "it does not draw the screen at full size"),
     ];
-    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok((step, fragment)), |(_, cause)| Err(refuse(cause)))
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(step), |(_, cause)| Err(refusal(step, cause)))
+}
+
+/// The fragment shader of a pass that replaces every pixel of its target in every frame.
+fn screen_filler<'a>(step: &'a Step, controls: &Controls) -> Result<&'a Shader> {
+    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
+    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refusal(step, "it has no fragment shader"))?;
+    let obstacles = [
+        (draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&step.pass), "it draws geometry of its own"),
+        (draw.blend != Blend::None, "it blends"),
+        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
+        (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
+    ];
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(fragment), |(_, cause)| Err(refusal(step, cause)))
+}
+
+fn refusal(step: &Step, cause: &str) -> Error {
+    Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin()).hint(OTHER_FORMS)
 }
 
 /// A constant that has to be known when the shader is compiled cannot follow a curve.
@@ -130,7 +169,7 @@ fn has_stock_vertices(pass: &Pass) -> bool {
         && !vertex.any(|source| is_user_defined(&source.name))
 }
 
-fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
+fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms, ending: &str) -> Result<String> {
     let slots = |role| flat.slots.iter().filter(move |slot| slot.role == role);
     let mut body = String::new();
     if slots(Role::Input).next().is_some() {
@@ -150,7 +189,7 @@ fn main_image(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<Strin
     });
     let entry = &flat.entry;
     Ok(format!(
-        "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{\n{body}    {entry}();\n    fragColor = {colour};\n}}\n"
+        "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{\n{body}    {entry}();\n    fragColor = {colour};\n{ending}}}\n"
     ))
 }
 
@@ -162,10 +201,10 @@ fn input_value(slot: &Slot, step: &Step, uniforms: &mut Uniforms) -> String {
 }
 
 /// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.
-fn verify(text: &str, channels: &Channels) -> Result<()> {
+fn verify(text: &str, kind: PassKind, shapes: [ViewDimension; 4]) -> Result<()> {
     let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
     let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
-    shadertoy::wrap(&mut pass, shadertoy::PassKind::Image, channels.shapes());
+    shadertoy::wrap(&mut pass, kind, shapes);
     pass.options.rules = Rules::Strict(Version::Es(300));
     let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
     if has_errors(&diagnostics) {

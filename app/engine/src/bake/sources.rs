@@ -30,7 +30,7 @@ impl Sources {
         let compiled = HashSet::<PathBuf>::from_iter(files.texts.keys().map(|path| files::identity(path)));
         let mut graph = IncludeGraph::default();
         let sources = shaders.into_iter().flat_map(|shader| &shader.sources);
-        let roots = Vec::from_iter(sources.map(|source| graph.add(source.clone(), files)));
+        let roots = files.scanning(|files| Vec::from_iter(sources.map(|source| graph.add(source.clone(), files))));
         let home = Home::of(request);
         let role = |(index, name): (usize, &str)| {
             if roots.contains(&index) && !(is_user_defined(name) && home.excludes(Path::new(name))) {

@@ -64,7 +64,9 @@ impl FrameValues for Feeds<'_> {
         let screen = self.input.image_size();
         let fraction = || pointer.hover.map(|hover| [0, 1].map(|axis| hover[axis] / f64::from(screen[axis])));
         let camera = || controls.played_camera(self.plan);
-        let aspect = run.size[0] as f32 / run.size[1] as f32;
+        // A tile has the proportions of the whole image.
+        let [width, height] = if run.size[..2] == self.input.screen { screen } else { [run.size[0], run.size[1]] };
+        let aspect = width as f32 / height as f32;
         let projection = || camera().projection(aspect);
         let overlap = |pass| timeline.overlap(self.plan, pass, clock.time).unwrap_or_default();
         match feed {

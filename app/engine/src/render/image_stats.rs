@@ -34,13 +34,22 @@ pub enum Survey {
     NonFinite,
 }
 
+impl Survey {
+    fn bytes(self) -> u64 {
+        if self == Self::Samples { BYTES } else { 16 }
+    }
+}
+
 /// Computes one [`ImageStats`] at a time.
 pub struct ImageStatsReader {
     pipeline: ComputePipeline,
     buffer: wgpu::Buffer,
     survey: Survey,
-    /// The readback that is under way, and the width of its texture.
-    pending: Option<(Readback, u32)>,
+    /// For the latest two textures, as feedback alternates between two.
+    groups: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
+    readback: Readback,
+    /// The width of the texture that was last requested.
+    width: u32,
 }
 
 impl ImageStatsReader {
@@ -54,21 +63,39 @@ impl ImageStatsReader {
             cache: None,
         });
         let buffer = gpu.buffer(BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
-        Self { pipeline, buffer, survey, pending: None }
+        Self { pipeline, buffer, survey, groups: Vec::new(), readback: Readback::idle(gpu, survey.bytes()), width: 1 }
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.pending.is_some()
+        self.readback.is_pending()
     }
 
-    /// The texture must be 2D and hold floats.
-    pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
+    /// Makes what a request for this texture needs, unless that is there.
+    pub fn prepare(&mut self, gpu: &Gpu, texture: &Texture) -> wgpu::BindGroup {
+        if let Some((_, group)) = self.groups.iter().find(|(view, _)| *view == texture.base) {
+            return group.clone();
+        }
         let resources = [(0, BindingResource::TextureView(&texture.base)), (1, self.buffer.as_entire_binding())];
         let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let layout = &self.pipeline.get_bind_group_layout(0);
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        let [width, height, _] = texture.size();
-        let ([x, y], bytes) = if self.survey == Survey::Samples { ([SIDE; 2], BYTES) } else { ([width, height], 16) };
+        self.groups.truncate(1);
+        self.groups.insert(0, (texture.base.clone(), group.clone()));
+        group
+    }
+
+    /// Stops keeping the latest textures alive.
+    pub fn release_textures(&mut self) {
+        self.groups.clear();
+    }
+
+    /// The texture must be 2D and hold floats. An earlier request that is still under way is forgotten.
+    pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
+        let (group, [width, height, _], bytes) = (self.prepare(gpu, texture), texture.size(), self.survey.bytes());
+        let [x, y] = if self.survey == Survey::Samples { [SIDE; 2] } else { [width, height] };
+        if self.is_waiting() {
+            self.readback = Readback::idle(gpu, bytes);
+        }
 
         let mut encoder = gpu.encoder();
         encoder.clear_buffer(&self.buffer, 0, Some(16));
@@ -79,14 +106,14 @@ impl ImageStatsReader {
         drop(pass);
         let copy =
             |encoder: &mut wgpu::CommandEncoder, to: &_| encoder.copy_buffer_to_buffer(&self.buffer, 0, to, 0, bytes);
-        self.pending = Some((Readback::new(gpu, bytes, &mut encoder, copy), width));
+        self.readback.request(&mut encoder, copy);
+        self.width = width;
         encoder.submit();
     }
 
     /// The statistics that were last requested, once they have arrived.
     pub fn collect(&mut self, gpu: &Gpu) -> Option<ImageStats> {
-        let (readback, width) = self.pending.take_if(|(readback, _)| readback.has_arrived(gpu))?;
-        let slots: Vec<[u32; 4]> = readback.read()?;
+        let (slots, width) = (self.readback.take::<[u32; 4]>(gpu)?, self.width);
         let (&[nans, infinities, outputs, best], samples) = slots.split_first()?;
         Some(ImageStats {
             samples: samples.iter().map(|bits| bits.map(f32::from_bits)).collect(),

@@ -125,6 +125,15 @@ impl Files {
         Ok(Source::new(name.as_str(), text))
     }
 
+    /// Lets `scan` follow includes whatever their conditions. Its files are watched, but stay out of [`Self::texts`], so
+    /// that no copy takes them for a part of the sketch.
+    pub fn scanning<T>(&mut self, scan: impl FnOnce(&mut Self) -> T) -> T {
+        let texts = self.texts.clone();
+        let found = scan(self);
+        self.texts = texts;
+        found
+    }
+
     /// Whether there is such a file. If not, its appearance will count as a change.
     pub fn exists(&mut self, path: &Path) -> bool {
         if built_in::contains(path) {

@@ -34,7 +34,6 @@ pub struct Manifest {
     _format: i64,
     pub name: Option<String>,
     pub author: Option<String>,
-    #[serde(alias = "licence")]
     pub license: Option<String>,
     pub common: Option<Spanned<String>>,
     pub screen: Option<Spanned<String>>,

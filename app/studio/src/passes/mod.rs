@@ -16,7 +16,7 @@ use crate::command::passes::Action;
 use crate::edit::Workspace;
 use crate::theme;
 use crate::viewport::Viewport;
-use crate::widgets::{Icon, add_pass_menu, icon_button};
+use crate::widgets::{Icon, add_pass_menu, icon_button, note};
 
 #[derive(Default)]
 pub(crate) struct PassesTab {
@@ -81,7 +81,11 @@ impl PassesTab {
             ui.add_space(theme::GAP);
             ui.label(theme::section("Includes"));
         }
+        let has_several_files = self.includes.array_windows().any(|[a, b]| a.place.file != b.place.file);
         for include in &self.includes {
+            if has_several_files && include.place.index == 0 {
+                ui.label(note(format!("In {}", include.place.file.file_name().unwrap_or_default().display())));
+            }
             let row = |ui: &mut Ui| {
                 let button = icon_button(ui, Icon::More, &format!("Change {}", include.title));
                 Popup::menu(&button).show(|ui| {

@@ -51,6 +51,8 @@ impl BlankFrame {
             return None;
         };
         let reader = self.reader.get_or_insert_with(|| ImageStatsReader::new(&player.gpu, Survey::Samples));
+        // Both textures of a screen with feedback are then ready early, and later frames create nothing.
+        reader.prepare(&player.gpu, screen);
         if let Some(stats) = reader.collect(&player.gpu) {
             self.message = symptom(&stats.samples).map(|symptom| format!("The image is {symptom}. {cause}"));
             self.has_had_content = self.message.is_none();
@@ -62,6 +64,9 @@ impl BlankFrame {
         {
             reader.request(&player.gpu, screen);
             self.looked = Some((now, frames));
+        }
+        if self.has_had_content {
+            reader.release_textures();
         }
         if is_out_of_date || reader.is_waiting() {
             context.request_repaint_after(INTERVAL / 4);

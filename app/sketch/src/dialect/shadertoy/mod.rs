@@ -5,6 +5,7 @@ mod json;
 mod new_tab;
 mod prelude;
 mod project;
+mod rewrite;
 mod stock;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ pub use self::import::import;
 pub use self::new_tab::with_new_tab;
 pub use self::prelude::{PassKind, global_names, recognise, uniform_type, wrap};
 use self::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
+pub use self::rewrite::{replaced, rewrite};
 pub use self::stock::stock;
 use super::glsl;
 use super::top_level::TopLevel;

@@ -95,7 +95,8 @@ impl Directives {
                 self.sources[index].text.replace_range(line.span, &blanks);
             } else if line.name == "include" && self.sources.len() < INCLUDE_LIMIT {
                 // The compiler will report a file that is missing, unless it is in a branch that is skipped.
-                let Ok(included) = files.read(line.rest.trim_matches(['"', '<', '>']), &source.name) else { continue };
+                let path = line.rest.trim_matches(['"', '<', '>']);
+                let Ok(included) = files.scanning(|files| files.read(path, &source.name)) else { continue };
                 if self.sources.iter().all(|known| known.name != included.name) {
                     self.take_from(included, files)?;
                 }
