@@ -2,7 +2,7 @@
 
 use shadepad_sketch::dialect::shadertoy::CHANNELS;
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::{Content, Filter, Input, Layout, Stream, Wrap};
+use shadepad_sketch::model::{Content, Filter, Input, Layout, Sampling, Stream, Wrap};
 use shadepad_sketch::plan::Step;
 use shaderc_core::reflect::{Texture, ViewDimension};
 
@@ -61,14 +61,19 @@ impl<'a> Channels<'a> {
     /// For each channel, what the user has to choose on the site.
     pub(super) fn instructions(&self) -> impl Iterator<Item = String> {
         self.iter().map(|(channel, texture, input)| {
-            let filter = match input.sampling {
-                sampling if sampling.mipmaps.is_some() => "mipmap",
-                sampling if sampling.magnify == Filter::Linear => "linear",
-                _ => "nearest",
-            };
+            let filter = filter_name(input.sampling);
             let wrap = if input.sampling.wrap == Wrap::Clamp { "clamp" } else { "repeat" };
             format!("{channel}: {} for {} (filter {filter}, wrap {wrap})", describe(&input.content), texture.name)
         })
+    }
+}
+
+/// The site's name for a channel's filter.
+pub(super) fn filter_name(sampling: Sampling) -> &'static str {
+    match sampling.magnify {
+        _ if sampling.mipmaps.is_some() => "mipmap",
+        Filter::Linear => "linear",
+        Filter::Nearest => "nearest",
     }
 }
 

@@ -7,12 +7,13 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy::{self, PassKind};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::{Content, Filter, Generated, Input, Size, Stream, Wrap};
+use shadepad_sketch::model::{Content, Generated, Input, Size, Stream, Wrap};
 use shadepad_sketch::plan::{Plan, Step, base_name, is_user_defined};
 use shadepad_sketch::request::{Request, SavedOverrides};
 use shaderc_core::reflect::{Texture, ViewDimension};
 use wgpu::TextureFormat;
 
+use super::channels::filter_name;
 use super::sources::Sources;
 use super::{Baked, Tab, header, refuse_keyframed_code, refuse_modulation, screen_filler, verify};
 
@@ -172,11 +173,7 @@ fn buffer_input(index: usize, channel: usize, input: &Input) -> Value {
 }
 
 fn channel_entry(channel: usize, Input { sampling, .. }: &Input, (kind, id, path): (&str, usize, &str)) -> Value {
-    let filter = match sampling.magnify {
-        _ if sampling.mipmaps.is_some() => "mipmap",
-        Filter::Linear => "linear",
-        Filter::Nearest => "nearest",
-    };
+    let filter = filter_name(*sampling);
     let sampler =
         json!({ "filter": filter, "wrap": sampling.wrap, "vflip": "true", "srgb": "false", "internal": "byte" });
     json!({ "id": id, "src": path, "ctype": kind, "channel": channel, "sampler": sampler, "published": 1 })

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::mesh;
-use shadepad_sketch::model::{Content, Draw, Feed, Format, Generated, Geometry, Image, Input, Stream};
+use shadepad_sketch::model::{Content, Draw, Format, Generated, Geometry, Image, Input, Stream};
 use shadepad_sketch::plan::{Plan, Step, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
@@ -104,13 +104,11 @@ impl Loader<'_> {
             has_mipmaps: input.sampling.mipmaps.is_some() && sampler.sample_type == SampleType::Float,
             multisampled: sampler.multisampled,
         };
-        if let Some(generated) = image.stand_in
-            && !image.files.first().is_some_and(|file| self.files.exists(file))
-        {
+        if let Some(stand_in) = image.replacement(self.files) {
             if sampler.used {
                 self.stand_ins.push(sampler.name.clone());
             }
-            key.image = Image { files: Vec::new(), generated, ..key.image };
+            key.image = stand_in;
         }
         self.cached_image(&key).or_else(|error| {
             self.report(error.at(input.origin.clone()));
@@ -129,10 +127,9 @@ impl Loader<'_> {
 
     /// Empty if the step uses none, or its cube map is no image.
     fn harmonics(&mut self, step: &Step) -> Vec<f32> {
-        let input = step
-            .feeds()
-            .find_map(|feed| if let Feed::Harmonics(name) = feed { step.pass.inputs.get(name) } else { None });
-        let Some(Input { content: Content::Image(image), origin, .. }) = input else { return Vec::new() };
+        let Some(Input { content: Content::Image(image), origin, .. }) = step.harmonics_input() else {
+            return Vec::new();
+        };
         let side_limit = self.gpu.device.limits().max_texture_dimension_2d;
         let compute = |files: &mut Files| {
             Ok(Layers::load(image, &image_bytes(image, files)?, ViewDimension::Cube, side_limit)?.harmonics(image.srgb))

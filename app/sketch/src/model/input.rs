@@ -105,6 +105,15 @@ pub struct Image {
     pub red_only: bool,
 }
 
+impl Image {
+    /// The generated image that takes this one's place, if its files are optional and missing.
+    pub fn replacement(&self, files: &mut files::Files) -> Option<Self> {
+        let generated = self.stand_in?;
+        let is_present = self.files.first().is_some_and(|file| files.exists(file));
+        (!is_present).then(|| Self { files: Vec::new(), generated, ..self.clone() })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImagePart {
     /// The image with this index in a glTF file.

@@ -69,6 +69,11 @@ impl Step {
         self.used_uniforms().filter_map(|uniform| self.pass.feeds.get(base_name(uniform)))
     }
 
+    /// The cube map whose spherical harmonics the step is fed.
+    pub fn harmonics_input(&self) -> Option<&Input> {
+        self.feeds().find_map(|feed| if let Feed::Harmonics(name) = feed { self.pass.inputs.get(name) } else { None })
+    }
+
     /// Whether the step samples the texture, or is fed its size.
     pub fn needs(&self, texture: &Texture) -> bool {
         texture.used || self.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name))

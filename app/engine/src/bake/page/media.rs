@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::mesh;
-use shadepad_sketch::model::{Content, Feed, Image, Input, Layout, Mesh, Stream};
+use shadepad_sketch::model::{Content, Image, Input, Layout, Mesh, Stream};
 use shadepad_sketch::plan::{Step, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
@@ -146,12 +146,7 @@ impl<'a> Media<'a> {
 
     /// The image, or its stand-in, and whether it comes from a JPEG file.
     fn layers(&mut self, image: &Image, shape: ViewDimension) -> Result<(Layers, bool)> {
-        let mut image = image.clone();
-        if let Some(generated) = image.stand_in
-            && !image.files.first().is_some_and(|file| self.files.exists(file))
-        {
-            image = Image { files: Vec::new(), generated, ..image };
-        }
+        let image = image.replacement(self.files).unwrap_or_else(|| image.clone());
         let contents = image_bytes(&image, self.files)?;
         for path in &image.files {
             self.note(path);
@@ -160,10 +155,9 @@ impl<'a> Media<'a> {
         Ok((Layers::load(&image, &contents, shape, SIDE_LIMIT)?, is_jpeg))
     }
 
-    /// The values for a [`Feed::Harmonics`], if the step uses one.
+    /// The spherical harmonics that the step is fed, if any.
     pub(super) fn harmonics(&mut self, step: &Step) -> Result<Vec<f32>> {
-        let mut lights = step.feeds().filter_map(|it| if let Feed::Harmonics(name) = it { Some(name) } else { None });
-        match lights.find_map(|name| step.pass.inputs.get(name)).map(|input| &input.content) {
+        match step.harmonics_input().map(|input| &input.content) {
             Some(Content::Image(image)) => Ok(self.layers(image, ViewDimension::Cube)?.0.harmonics(image.srgb)),
             _ => Ok(Vec::new()),
         }

@@ -61,7 +61,7 @@ pub(crate) fn recognise(clues: &Clues) -> bool {
 
 pub(crate) fn read(source: &Source, request: &Request, files: &mut Files) -> Result<Sketch> {
     let mut sketch = glsl::read(source.clone(), request, files)?;
-    let text = shader::with_includes(source, files);
+    let text = files.scanning(|files| shader::with_includes(source, files));
     let code = Code { source, clues: Clues::new(&text) };
     textures::bind(&mut sketch, &code, request);
     let light = scene::add(&mut sketch, &code, request, files);

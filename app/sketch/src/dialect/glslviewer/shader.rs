@@ -65,7 +65,7 @@ pub(super) fn with_includes(source: &Source, files: &mut Files) -> String {
     while let Some(source) = pending.pop() {
         for path in includes(&Clues::new(&source.text)) {
             // The compiler reports a file that is missing, if its condition holds.
-            let included = files.scanning(|files| files.read(path, &source.name)).ok();
+            let included = files.read(path, &source.name).ok();
             pending.extend(included.filter(|it| seen.len() < MAX_FILES && seen.insert(it.name.clone())));
         }
         text.extend([&source.text, "\n"]);
