@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Align, Button, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, vec2};
+use egui::{Align, Button, Id, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, UiBuilder, vec2};
 use shadepad_engine::Engine;
 use shadepad_engine::explore::{Influence, Literal, Number, Ranking};
 use shadepad_sketch::plan::Plan;
@@ -70,9 +70,12 @@ impl RankedList {
             let Some(strongest) = entries.first().map(|entry| strength(entry)) else { continue };
             ui.label(note(if noun == "control" { "Controls" } else { "Numbers in the code" }));
             for entry in entries.iter().take((*pages + 1) * PAGE) {
-                hovered = hovered.or(entry.show(ui, plan, &mut self.edited, list));
-                ui.add_space(-GAP);
-                show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
+                // Rows move while a ranking is under way. With an id of its own, a row's slider keeps its drag.
+                ui.scope_builder(UiBuilder::new().scope_id(entry.id()), |ui| {
+                    hovered = entry.show(ui, plan, &mut self.edited, list).or(hovered.take());
+                    ui.add_space(-GAP);
+                    show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
+                });
             }
             let more = entries.len().saturating_sub((*pages + 1) * PAGE);
             if more > 0 && ui.small_button(counted(more, &format!("weaker {noun}"))).clicked() {
@@ -84,6 +87,14 @@ impl RankedList {
 }
 
 impl Entry {
+    fn id(&self) -> Id {
+        let place = self.place.as_ref().map(|place| (&place.file, place.line, place.column));
+        match &self.influence.number {
+            Number::Control(name) => Id::unique(("ranked control", name)),
+            Number::Literal(_) => Id::unique(("ranked literal", place)),
+        }
+    }
+
     /// Returns the literal if the pointer rests on it.
     fn show(&self, ui: &mut Ui, plan: &Plan, edited: &mut EditedLiterals, list: &mut ControlList) -> Option<Number> {
         match &self.influence.number {
@@ -91,8 +102,8 @@ impl Entry {
             Number::Literal(literal) => {
                 let place = self.place.as_ref()?;
                 let key = (place.file.clone(), place.line, place.column);
-                let value = edited.entry(key.clone()).or_insert(literal.value);
-                if ui.push_id(key, |ui| show_literal(ui, literal, place, value, list.commands)).inner {
+                let value = edited.entry(key).or_insert(literal.value);
+                if show_literal(ui, literal, place, value, list.commands) {
                     // The text may have changed since the ranking, so the number is looked up again.
                     return Number::at(plan, place);
                 }

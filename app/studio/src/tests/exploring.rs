@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Key, PointerButton, pos2};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use shadepad_engine::explore::{self, Explorer, Number, Snapshot};
 
 use super::{Fixture, PLAIN, SPOT, VALUES, shader};
@@ -50,6 +50,22 @@ fn a_click_ranks_a_pixel_and_each_entry_has_a_slider_and_a_link() {
     assert!(fixture.text("a.frag").contains("LEFT : 0.400,"));
     fixture.press(CTRL, Key::Z);
     assert!(fixture.text("a.frag").contains("LEFT : 0.125,"));
+}
+
+#[test]
+fn a_ranked_slider_is_the_same_widget_when_its_row_moves() {
+    let (mut fixture, label) = (halves(), "The number at a.frag:6:45");
+    let [right_half, both_halves] = [(450.0, false), (100.0, true)].map(|(left, lists_control)| {
+        fixture.sweep([pos2(left, 200.0), pos2(550.0, 300.0)], PointerButton::Primary, PLAIN);
+        fixture.wait(label, |fixture| {
+            let control = fixture.query_by_role_and_label(Role::Slider, "LEFT");
+            fixture.query_by_label(label).is_some() && control.is_some() == lists_control
+        });
+        let slider = fixture.get_by_label(label);
+        (slider.rect().top(), slider.accesskit_node().id())
+    });
+    assert!(right_half.0 < both_halves.0);
+    assert_eq!(right_half.1, both_halves.1);
 }
 
 #[test]
