@@ -32,6 +32,13 @@ impl Names {
         self.structs[id.index()]
     }
 
+    /// Changes the names of the global variables, the functions and the structs.
+    pub(crate) fn rename_globals(&mut self, mut rename: impl FnMut(Symbol) -> Symbol) {
+        for name in self.globals.iter_mut().chain(&mut self.functions).chain(&mut self.structs) {
+            *name = rename(*name);
+        }
+    }
+
     /// A struct and the stored form of it give the same answer.
     pub(crate) fn member(&self, id: StructId, index: u32) -> Symbol {
         self.members[id.index()][index as usize]

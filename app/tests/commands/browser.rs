@@ -28,6 +28,13 @@ pub(crate) fn swiftshader() -> String {
     program().with_file_name("vk_swiftshader_icd.json").display().to_string()
 }
 
+/// The share of the pixels that are within 8 levels.
+pub(crate) fn share_alike(image: &RgbaImage, wanted: &RgbaImage) -> f64 {
+    assert_eq!(image.dimensions(), wanted.dimensions());
+    let alike = image.pixels().zip(wanted.pixels()).filter(|(a, b)| (0..4).all(|it| a[it].abs_diff(b[it]) <= 8));
+    alike.count() as f64 / wanted.pixels().len() as f64
+}
+
 pub(crate) struct Browser {
     process: Child,
     messages: Receiver<Value>,
@@ -121,8 +128,16 @@ impl Browser {
     pub(crate) fn snapshot(&mut self) -> RgbaImage {
         let url = self.evaluate(&format!("{PLAYER}.snapshot()"));
         assert!(self.complaints.is_empty(), "{:?}", self.complaints);
-        let png = url.as_str().and_then(|url| url.strip_prefix("data:image/png;base64,")).expect("a PNG");
-        image::load_from_memory(&BASE64_STANDARD.decode(png).expect("base64")).expect("an image").into_rgba8()
+        decode(&url)
+    }
+
+    /// The last of a Shadertoy project's first `frames`, as WebGL 2 draws it.
+    #[track_caller]
+    pub(crate) fn shadertoy_frame(&mut self, project: &Value, [width, height]: [u32; 2], frames: u32) -> RgbaImage {
+        let script = include_str!("../../web/test/shadertoy.js");
+        decode(&self.evaluate(&format!(
+            "{{ {script}\n drawProject({project}.Shader.renderpass, {width}, {height}, {frames}) }}"
+        )))
     }
 
     /// Presses the mouse on a part of the player, at a fraction of its width, and lets go unless `holds`.
@@ -145,4 +160,9 @@ impl Drop for Browser {
         drop(self.process.stdin.take());
         _ = self.process.wait();
     }
+}
+
+fn decode(url: &Value) -> RgbaImage {
+    let png = url.as_str().and_then(|url| url.strip_prefix("data:image/png;base64,")).expect("a PNG");
+    image::load_from_memory(&BASE64_STANDARD.decode(png).expect("base64")).expect("an image").into_rgba8()
 }

@@ -1,9 +1,8 @@
 //! Web pages from `bake`, in a real browser.
 
-use image::RgbaImage;
 use serde_json::json;
 
-use crate::browser::{Browser, PLAYER, swiftshader};
+use crate::browser::{Browser, PLAYER, share_alike, swiftshader};
 use crate::in_repository;
 use crate::support::{BLUE, Folder, GREEN, Outcome, RED, WHITE, shader};
 
@@ -28,13 +27,6 @@ fn plays_as_rendered(folder: &Folder, browser: &mut Browser, sketch: &str, times
         let share = share_alike(&browser.snapshot(), &wanted);
         assert!(share >= 0.98, "{sketch} at {time} s: only {share} of the pixels are alike");
     }
-}
-
-/// The share of the pixels that are within 8 levels.
-fn share_alike(image: &RgbaImage, wanted: &RgbaImage) -> f64 {
-    assert_eq!(image.dimensions(), wanted.dimensions());
-    let alike = image.pixels().zip(wanted.pixels()).filter(|(a, b)| (0..4).all(|it| a[it].abs_diff(b[it]) <= 8));
-    alike.count() as f64 / wanted.pixels().len() as f64
 }
 
 #[test]

@@ -54,12 +54,10 @@ impl Printer<'_> {
             ExprKind::Member(a, index) => format!("{}.{}", base(a), self.member_name(module.ty(a), index)),
             ExprKind::Index(a, index) => format!("{}[{}]", base(a), self.expr(index, ASSIGNMENT)),
             ExprKind::Swizzle(a, swizzle) => format!("{}.{}", base(a), String::from_iter(swizzle.letters())),
-            ExprKind::Construct(list) if module.list(list).is_empty() => {
-                self.constant(&vec![0; module.types.facts(module.ty(id)).scalars as usize], module.ty(id))
-            }
+            ExprKind::Construct(list) if module.list(list).is_empty() => self.zero(module.ty(id)),
             ExprKind::Construct(list) => self.call(&self.type_name(module.ty(id)), module.list(list)),
             ExprKind::Call(function, list) => {
-                self.call(&self.symbols[self.names.function(function)], module.list(list))
+                self.call(&self.function_name(&self.specialise(function, module.list(list))), module.list(list))
             }
             ExprKind::Builtin(builtin, list) => self.builtin(builtin, list),
             ExprKind::PostStep(op, a) => base(a) + &op.text().repeat(2),
@@ -68,8 +66,10 @@ impl Printer<'_> {
         }
     }
 
+    /// An emulated sampler is no argument, but a part of `name`.
     fn call(&self, name: &str, arguments: &[ExprId]) -> String {
-        let arguments: Vec<_> = arguments.iter().map(|&argument| self.expr(argument, ASSIGNMENT)).collect();
+        let passed = arguments.iter().filter(|&&argument| self.emulated_sampler(argument).is_none());
+        let arguments: Vec<_> = passed.map(|&argument| self.expr(argument, ASSIGNMENT)).collect();
         format!("{name}({})", arguments.join(", "))
     }
 
@@ -79,9 +79,16 @@ impl Printer<'_> {
             (Builtin::Fma, &[a, b, c]) => {
                 format!("({} * {} + {})", self.expr(a, UNARY), self.expr(b, UNARY), self.expr(c, UNARY))
             }
+            (Builtin::Texture(call), arguments) if let Some(sampler) = self.emulated_sampler(arguments[0]) => {
+                self.call(&format!("{}_{}", self.global_name(sampler), texture_function(call)), arguments)
+            }
             (Builtin::Texture(call), arguments) => self.call(&texture_function(call), arguments),
             (_, arguments) => self.call(builtin.name().trim_end_matches("Fine").trim_end_matches("Coarse"), arguments),
         }
+    }
+
+    pub(super) fn zero(&self, ty: TypeId) -> String {
+        self.constant(&vec![0; self.module.types.facts(ty).scalars as usize], ty)
     }
 
     pub(super) fn constant(&self, words: &[u32], ty: TypeId) -> String {
@@ -105,7 +112,7 @@ impl Printer<'_> {
     }
 }
 
-fn texture_function(call: TextureCall) -> String {
+pub(super) fn texture_function(call: TextureCall) -> String {
     let family = Builtin::Texture(call).name();
     let level = match call.level {
         Level::Explicit if family == "texture" => "Lod",

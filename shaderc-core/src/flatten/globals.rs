@@ -87,9 +87,10 @@ impl Printer<'_> {
     /// What the surroundings already have for a global.
     fn outer_name(&self, global: &Global) -> Option<&str> {
         let name = &self.symbols[global.variable.name];
+        let stand_in = self.surroundings.stand_ins.get(name).map(String::as_str);
         match global.space {
-            Space::Uniform => self.surroundings.stand_ins.get(name).map(String::as_str),
-            Space::Io(io) if io.builtin.is_some() => Some(name.trim_end_matches("EXT")),
+            Space::Uniform => stand_in,
+            Space::Io(io) if io.builtin.is_some() => stand_in.or(Some(name.trim_end_matches("EXT"))),
             _ => None,
         }
     }
@@ -98,7 +99,7 @@ impl Printer<'_> {
         self.outer_name(&self.module.globals[id]).unwrap_or(&self.symbols[self.names.global(id)])
     }
 
-    pub(super) fn globals(&mut self, reach: &Reach) -> Vec<Slot> {
+    pub(super) fn globals(&mut self, reach: &Reach) {
         let reached = self.module.globals.iter().filter(|(id, _)| reach.globals.contains(id));
         let own: Vec<_> = reached.filter(|(_, global)| self.outer_name(global).is_none()).collect();
         let mut slots = Vec::new();
@@ -108,14 +109,19 @@ impl Printer<'_> {
         for (id, global) in own {
             let (ty, place) = (global.variable.ty, self.global_name(id).to_owned());
             let value = global.value.filter(|_| global.space != Space::Uniform);
-            let value = value.map(|value| format!(" = {}", self.constant(self.module.words(value, ty), ty)));
+            let value = value.map(|value| self.constant(self.module.words(value, ty), ty));
+            if global.written && global.space == Space::Private {
+                let first = value.clone().unwrap_or_else(|| self.zero(ty));
+                self.flat.reset.push(format!("{place} = {first};"));
+            }
+            let value = value.map(|value| format!(" = {value}"));
             let qualifier = if global.space == Space::Constant { "const " } else { "" };
             self.line(format!("{qualifier}{} {place}{};", self.type_name(ty), value.unwrap_or_default()));
             if let Some((role, name)) = self.role(global) {
                 self.add_slots(role, ty, [name, &place], &mut slots);
             }
         }
-        slots
+        self.flat.slots = slots;
     }
 
     /// With the beginning of the names of its parts.

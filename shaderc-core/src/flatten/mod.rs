@@ -6,15 +6,19 @@
 //! names even if GLSL ES 3.00 lacks them, so the host should compile what it has put together.
 
 mod expression;
+mod function;
 mod globals;
 mod statement;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
+use self::function::Specialisation;
 use crate::analysis::{self, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
-use crate::ir::{ExprKind, FunctionId, Module, StmtKind};
+use crate::ir::{ExprKind, FunctionId, GlobalId, LocalId, Module, StmtKind};
 use crate::naming::{self, Names};
 use crate::reflect::ValueType;
 use crate::symbol::Symbols;
@@ -26,12 +30,18 @@ use crate::{Diagnostic, Includes, Options, Shader, Version, check, limits, pipel
 pub struct Surroundings {
     /// The global names of the host's code. The shader's own are changed to avoid them.
     pub names: BTreeSet<String>,
-    /// By uniform, the variable of the host that stands for it. Each sampler that is used needs one.
+    /// By uniform or built-in input, the variable of the host that stands for it. Each sampler that is used needs one.
     pub stand_ins: BTreeMap<String, String>,
+    /// The samplers that the host emulates. If the stand-in of one is `grid`, then `texture(sampler, uv)` becomes
+    /// `grid_texture(uv)`, and likewise for the other texture functions. See [`Flat::emulated_calls`].
+    pub emulated: BTreeSet<String>,
+    /// Goes before the names of the shader's structs, global variables and functions, so that the host can hold several
+    /// shaders.
+    pub prefix: String,
 }
 
 /// The outcome of [`flatten`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Flat {
     /// Structs, variables and functions.
@@ -40,6 +50,15 @@ pub struct Flat {
     pub entry: String,
     /// In order of declaration.
     pub slots: Vec<Slot>,
+    /// The statements that give the global variables their first values again, for a host that runs the shader twice.
+    pub reset: Vec<String>,
+    /// The functions that the host has to define for its emulated samplers, each as the stand-in and the name of the
+    /// texture function.
+    pub emulated_calls: BTreeSet<(String, String)>,
+    /// Whether the shader has a `discard`, which would end the host's too.
+    pub discards: bool,
+    /// Whether it calls `dFdx` or a function like it, and so has to run for neighbouring pixels in step.
+    pub has_derivatives: bool,
 }
 
 /// A scalar, vector or matrix that was part of the shader's interface.
@@ -93,21 +112,30 @@ pub fn flatten(
 
 fn print(context: &mut Context, module: &Module, reaches: &[Reach], surroundings: &Surroundings) -> Outcome<Flat> {
     globals::refuse_resources(context, module, &reaches[0], surroundings)?;
-    let names = naming::assign(&mut context.symbols, module, reaches, &|name, is_member| {
+    let mut names = naming::assign(&mut context.symbols, module, reaches, &|name, is_member| {
         respell(name, is_member, surroundings)
     });
-    let mut printer = Printer { module, symbols: &context.symbols, names, surroundings, text: String::new(), depth: 0 };
+    names.rename_globals(|name| {
+        let own = &context.symbols[name];
+        // Two underscores in a row are reserved.
+        let gap = if surroundings.prefix.ends_with('_') && own.starts_with('_') { "x" } else { "" };
+        context.symbols.intern(&format!("{}{gap}{own}", surroundings.prefix))
+    });
     let mut functions = &reaches[0].functions[..];
     if let [rest @ .., entry] = functions
         && only_calls_main(module, *entry)
     {
         functions = rest;
     }
+    let mut printer = Printer::new(module, &context.symbols, names, surroundings);
     printer.structs(functions);
-    let slots = printer.globals(&reaches[0]);
-    functions.iter().for_each(|&function| printer.function(function));
-    let entry = functions.last().map(|&entry| printer.symbols[printer.names.function(entry)].to_owned());
-    Ok(Flat { glsl: printer.text, entry: entry.unwrap_or_default(), slots })
+    printer.globals(&reaches[0]);
+    if let Some(&function) = functions.last() {
+        let entry = Specialisation { function, samplers: Vec::new() };
+        printer.flat.entry = printer.function_name(&entry);
+        printer.function(entry);
+    }
+    Ok(printer.flat)
 }
 
 fn only_calls_main(module: &Module, entry: FunctionId) -> bool {
@@ -132,19 +160,27 @@ struct Printer<'a> {
     symbols: &'a Symbols,
     names: Names,
     surroundings: &'a Surroundings,
-    text: String,
+    flat: Flat,
     depth: usize,
+    printed: FxHashSet<Specialisation>,
+    /// The emulated sampler that each such parameter of the current function stands for.
+    samplers: Vec<(LocalId, GlobalId)>,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module, symbols: &'a Symbols, names: Names, surroundings: &'a Surroundings) -> Self {
+        let (flat, depth, printed, samplers) = Default::default();
+        Self { module, symbols, names, surroundings, flat, depth, printed, samplers }
+    }
+
     fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line.as_ref(), "\n"]));
+        self.flat.glsl.extend(std::iter::repeat_n("    ", self.depth).chain([line.as_ref(), "\n"]));
     }
 
     /// Sets the next declaration apart from those before it.
     fn gap(&mut self) {
-        if !self.text.is_empty() {
-            self.text.push('\n');
+        if !self.flat.glsl.is_empty() {
+            self.flat.glsl.push('\n');
         }
     }
 }

@@ -1,29 +1,17 @@
-//! Functions and their statements.
+//! Statements.
 
 use super::Printer;
 use super::expression::{ASSIGNMENT, SEQUENCE, UNARY, literal};
-use crate::ir::{Block, Case, ExprId, ExprKind, FunctionId, LocalId, Loop, Mode, Stmt, StmtKind};
+use crate::ir::{Block, Case, ExprId, ExprKind, LocalId, Loop, Stmt, StmtKind};
 use crate::operator::UnaryOp;
 use crate::reflect::Scalar;
 
 impl Printer<'_> {
-    pub(super) fn function(&mut self, id: FunctionId) {
-        let function = &self.module.functions[id];
-        let parameter = |&local: &LocalId| {
-            let qualifier = self.module.locals[local].mode.map_or("", Mode::prefix);
-            format!("{qualifier}{}", self.variable(local))
-        };
-        let parameters: Vec<_> = function.parameters.iter().map(parameter).collect();
-        let (result, name) = (self.type_name(function.result), &self.symbols[self.names.function(id)]);
-        self.gap();
-        self.braced(&format!("{result} {name}({}) ", parameters.join(", ")), &function.body);
-    }
-
-    fn variable(&self, local: LocalId) -> String {
+    pub(super) fn variable(&self, local: LocalId) -> String {
         format!("{} {}", self.type_name(self.module.locals[local].ty), &self.symbols[self.names.local(local)])
     }
 
-    fn braced(&mut self, head: &str, body: &[Stmt]) {
+    pub(super) fn braced(&mut self, head: &str, body: &[Stmt]) {
         self.line(format!("{head}{{"));
         self.indented(body);
         self.line("}");

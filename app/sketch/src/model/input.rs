@@ -14,6 +14,8 @@ pub struct Input {
     pub sampling: Sampling,
     /// Where the user has named this input.
     pub origin: Option<Location>,
+    /// The name of the file on Shadertoy, if the content is one of the site's or stands in for one.
+    pub stock: Option<String>,
 }
 
 impl Input {
@@ -24,7 +26,7 @@ impl Input {
             Content::Target(_) | Content::Stream(_) => Sampling::new(Filter::Linear, Wrap::Clamp),
             Content::Keyboard { .. } => Sampling::new(Filter::Nearest, Wrap::Clamp),
         };
-        Self { content, sampling, origin: None }
+        Self { content, sampling, origin: None, stock: None }
     }
 
     /// An image, video or audio file, according to its extension.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
 use shadepad_engine::Engine;
-use shadepad_engine::bake::{Page, PageOptions};
+use shadepad_engine::bake::{self, Page, PageOptions};
 use shadepad_engine::export::{Output, Settings};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
@@ -12,22 +12,16 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
+use super::shadertoy_tabs::ShadertoyTabs;
 use super::{baking, inputs};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
 /// Each format's label and extension.
-const FORMATS: [(&str, &str); 8] = [
-    ("MP4", "mp4"),
-    ("WebM", "webm"),
-    ("GIF", "gif"),
-    ("PNG", "png"),
-    ("EXR", "exr"),
-    ("WAV", "wav"),
-    ("Web page", "html"),
-    ("Program", "zip"),
-];
+const FORMATS: [(&str, &str); 6] =
+    [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
+const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
@@ -55,6 +49,8 @@ pub(super) struct Form {
     /// The take that the range was last fitted to.
     take: Take,
     pub page: PageOptions,
+    /// Baked when they are first shown.
+    pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
 }
 
 impl Form {
@@ -69,6 +65,7 @@ impl Form {
             frame_rate: None,
             take: Take::default(),
             page: PageOptions::default(),
+            shadertoy_tabs: None,
         }
     }
 
@@ -121,6 +118,11 @@ impl Form {
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export the sketch"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
+            if bake::is_project(&self.file())
+                && let Ok(tabs) = self.shadertoy_tabs.get_or_insert_with(|| ShadertoyTabs::bake(engine))
+            {
+                tabs.show(ui);
+            }
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
             named(field, "File to export to");
@@ -136,16 +138,21 @@ impl Form {
 
     fn rows(&mut self, ui: &mut Ui, screen: [u32; 2]) {
         let extension = files::extension(&self.file());
-        row(ui, "Format", true, |ui| {
-            for (label, wanted) in FORMATS {
-                if choice(ui, label, extension == wanted).clicked() {
-                    self.path = renamed(&self.file(), wanted).display().to_string();
-                    self.refusal = None;
+        for (name, formats) in [("Format", &FORMATS[..]), ("Hand over", &BAKED_FORMATS)] {
+            row(ui, name, true, |ui| {
+                for &(label, wanted) in formats {
+                    if choice(ui, label, extension == wanted).clicked() {
+                        self.path = renamed(&self.file(), wanted).display().to_string();
+                        self.refusal = None;
+                    }
                 }
-            }
-        });
+            });
+        }
+        if Page::is_extension_of(&self.file()) {
+            row(ui, "Show", true, |ui| baking::show_options(ui, &mut self.page));
+        }
         if baking::summary(&self.file()).is_some() {
-            return row(ui, "Show", Page::is_extension_of(&self.file()), |ui| baking::show_options(ui, &mut self.page));
+            return;
         }
         // Fewer players can read H.264 with an odd side.
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
@@ -197,6 +204,9 @@ impl Form {
     }
 
     fn summary(&self, playback: &Playback) -> RichText {
+        if let (true, Some(Err(error))) = (bake::is_project(&self.file()), &self.shadertoy_tabs) {
+            return RichText::new(error.message()).color(theme::ERROR);
+        }
         if let (Some(summary), None) = (baking::summary(&self.file()), &self.refusal) {
             return with_warning(summary, self.file().exists());
         }

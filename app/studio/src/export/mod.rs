@@ -4,6 +4,7 @@ mod baking;
 mod form;
 mod inputs;
 mod job;
+mod shadertoy_tabs;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -65,6 +66,7 @@ impl Exporter {
         let form = self.form.get_or_insert_with(|| Form::new(suggestion));
         form.suggest(suggestion);
         form.reset_range(playback);
+        form.shadertoy_tabs = None;
         self.is_asking = true;
     }
 

@@ -15,10 +15,11 @@ use shaderc_core::{Shader, Source, Stage};
 
 pub use self::import::import;
 pub use self::new_tab::with_new_tab;
-pub use self::prelude::{PassKind, global_names, recognise, uniform_type, wrap};
-use self::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
+pub use self::prelude::{PassKind, global_names, is_wrapped, recognise, uniform_type, wrap};
+pub use self::project::CUBE_SIZE;
+use self::project::{Channel, ChannelSource, Project, Tab};
 pub use self::rewrite::{replaced, rewrite};
-pub use self::stock::stock;
+pub use self::stock::{stock, stock_id};
 use super::glsl;
 use super::top_level::TopLevel;
 pub use super::uniforms::{CHANNELS, shadertoy_feeds as feeds};

@@ -7,6 +7,7 @@ use crate::dialect::top_level::TopLevel;
 use crate::dialect::uniforms::CHANNELS;
 use crate::model::{Feed, MediaValue, Pass, SOUND_BLOCK_SIDE, Work};
 
+const PRELUDE: &str = "<Shadertoy prelude>";
 const CHANNEL_STRUCTS: [&str; 4] = ["iCh0", "iCh1", "iCh2", "iCh3"];
 const SAMPLE_RATE: f64 = crate::model::SAMPLE_RATE as f64;
 
@@ -86,9 +87,10 @@ pub fn recognise(text: &str) -> Option<PassKind> {
     (!TopLevel::new([text]).globals().contains("main")).then_some(kind)
 }
 
-/// The global names that an Image pass cannot use for itself, on the site or here.
+/// The global names that a tab cannot use for itself, on the site or here.
 pub fn global_names() -> impl Iterator<Item = &'static str> {
-    let others = ["mainImage", "st_assert", "HW_PERFORMANCE", "outColor", "shadepad_color", "shadepad_failed"];
+    let others =
+        ["mainImage", "st_assert", "HW_PERFORMANCE", "outColor", "shadepad_color", "shadepad_failed", "shadepad_block"];
     UNIFORMS.into_iter().map(|(_, name, _)| name).chain(CHANNELS).chain(CHANNEL_STRUCTS).chain(others)
 }
 
@@ -140,8 +142,13 @@ pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
             Some(prototype) => before.extend([prototype, &main]),
             None => shader.sources.push(Source::new("<Shadertoy main>", main)),
         }
-        shader.sources.insert(0, Source::new("<Shadertoy prelude>", before));
+        shader.sources.insert(0, Source::new(PRELUDE, before));
     }
+}
+
+/// Whether a pass has been completed by [`wrap`].
+pub fn is_wrapped(pass: &Pass) -> bool {
+    pass.sources().any(|source| source.name == PRELUDE)
 }
 
 /// The structs `iCh0` to `iCh3` that an Image pass uses without declaring them, each with its channel.

@@ -14,7 +14,7 @@ use crate::model::{Filter, Wrap};
 use crate::request::Request;
 
 /// The side of a Cube pass, in pixels.
-pub(super) const CUBE_SIZE: u32 = 1024;
+pub const CUBE_SIZE: u32 = 1024;
 
 /// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
 pub(super) const OUTPUTS: [(&str, [&str; 2], &str); 5] = [

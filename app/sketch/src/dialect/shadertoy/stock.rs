@@ -31,6 +31,18 @@ const STAND_INS: [(&str, Generated); 20] = [
     ("0681c014", Generated::Forest),
 ];
 
+/// The id of each stock file, by the start of its name.
+#[rustfmt::skip]
+const IDS: [(&str, u32); 41] = [
+    ("10eb4fe0", 1), ("cd4c518b", 2), ("95b90082", 3), ("e6e5631c", 4), ("8de3a392", 5), ("1f7dca9c", 6),
+    ("fb918796", 7), ("52d2a8f5", 8), ("bd646477", 9), ("92d7758c", 10), ("c3a071ec", 11), ("e81e818a", 12),
+    ("3c33c415", 13), ("cbcbb5a6", 14), ("0a405623", 15), ("3083c722", 16), ("0c7bf5fe", 17), ("29de534e", 18),
+    ("a6a1cf7a", 19), ("894a09f4", 20), ("ec8a6ea7", 21), ("585f9546", 22), ("793a1056", 23), ("488bd403", 24),
+    ("550a8cce", 25), ("94284d43", 26), ("0681c014", 27), ("85a6d686", 28), ("3405e48f", 29), ("f735bee5", 30),
+    ("d96b229e", 34), ("48e2d9ef", 35), ("35c87bcb", 36), ("27012b4e", 39), ("aea6b99d", 40), ("3871e838", 45),
+    ("79520a3d", 46), ("ad56fba9", 47), ("8979352a", 48), ("08b42b43", 49), ("cb49c003", 14854),
+];
+
 /// The stock music or video at `path` on the site, if one of the `media` folders has it.
 fn find_file(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
     let name = &file_names(path, ViewDimension::D2)[0];
@@ -39,6 +51,15 @@ fn find_file(path: &str, media: &[PathBuf]) -> Option<PathBuf> {
 
 /// The stock image, music or video at `path` on the site, from the first of the `media` folders that has it.
 pub fn stock(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
+    Input { stock: file_names(path, shape).into_iter().next(), ..file_or_stand_in(path, shape, media) }
+}
+
+/// The site's id for the stock file of this name.
+pub fn stock_id(name: &str) -> Option<u32> {
+    IDS.iter().find(|(start, _)| name.starts_with(start)).map(|&(_, id)| id)
+}
+
+fn file_or_stand_in(path: &str, shape: ViewDimension, media: &[PathBuf]) -> Input {
     let (names, file) = (file_names(path, shape), Path::new(path));
     if files::is_audio(file) {
         return Input::audio(Layout::Shadertoy, find_file(path, media));

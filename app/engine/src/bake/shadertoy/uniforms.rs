@@ -1,70 +1,93 @@
 //! The GLSL expression that replaces each uniform: a literal, a curve, or a function of Shadertoy's own uniforms.
 
+use std::collections::BTreeMap;
+
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::dialect::shadertoy;
+use shadepad_sketch::dialect::shadertoy::{self, CHANNELS};
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::{Feed, Formula, MediaValue, Operator};
-use shadepad_sketch::plan::{Control, Plan, Step};
-use shadepad_sketch::timeline::track_name;
+use shadepad_sketch::model::{Feed, MediaValue};
+use shadepad_sketch::plan::{Control, Step};
 use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
-use super::channels::Channels;
+use super::Subject;
+use super::functions::Functions;
 use super::literal::{float, literal};
-use super::{curve, oscillator};
 
-/// Rounds as the timeline does. GLSL's `round` may take a half either way.
-const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
-
-/// The directions right, up and backwards, as the camera has them.
-const CAMERA_BASIS: (&str, &str) = (
-    "cameraBasis",
-    "mat3 cameraBasis(vec3 eye, vec3 target) {
-    vec3 back = normalize(eye - target), right = normalize(cross(vec3(0, 1, 0), back));
-    return mat3(right, cross(back, right), back);
+/// What the uniforms of one draw depend on, besides the site's own.
+#[derive(Default)]
+pub(super) struct Invocation {
+    /// An `ivec2` for the size of the target, unless that is the screen's.
+    pub size: Option<String>,
+    pub iteration: u32,
+    /// By sampler.
+    pub textures: BTreeMap<String, TextureSource>,
+    /// For a sound shader, an `int` for its block of samples.
+    pub sound_block: Option<String>,
 }
-",
-);
+
+pub(super) enum TextureSource {
+    Channel(usize),
+    /// `size` is an `ivec2`.
+    Emulated {
+        size: String,
+    },
+}
 
 pub(super) struct Uniforms<'a> {
-    plan: &'a Plan,
+    subject: Subject<'a>,
     step: &'a Step,
-    controls: &'a Controls,
-    channels: &'a Channels<'a>,
-    /// The name and the text of each function that the expressions so far call.
-    functions: Vec<(String, String)>,
+    invocation: Invocation,
+    functions: &'a mut Functions,
 }
 
 impl<'a> Uniforms<'a> {
-    pub(super) fn new(plan: &'a Plan, step: &'a Step, controls: &'a Controls, channels: &'a Channels<'a>) -> Self {
-        Self { plan, step, controls, channels, functions: Vec::new() }
+    pub(super) fn new(
+        subject: Subject<'a>,
+        step: &'a Step,
+        invocation: Invocation,
+        functions: &'a mut Functions,
+    ) -> Self {
+        Self { subject, step, invocation, functions }
     }
 
-    /// The names of all functions that [`Self::functions`] may come to define.
-    pub(super) fn function_names(&self) -> impl Iterator<Item = String> {
-        let moving = self.plan.numbers().filter(|&number| self.moves(number));
-        moving.flat_map(|(control, index)| {
-            let name = self.curve_name(control, index);
-            let layers = 0..self.controls.timeline.modulators(control, index).count();
-            let parts = layers.flat_map(|layer| ["", "Cycle", "Weight"].map(|part| format!("{name}Wave{layer}{part}")));
-            Vec::from_iter(parts.chain([name.clone(), NEAREST.0.into(), CAMERA_BASIS.0.into()]))
-        })
+    /// A vector whose `x` and `y` are the size of the target.
+    pub(super) fn resolution(&self) -> String {
+        self.invocation.size.as_ref().map_or("iResolution".into(), |size| format!("vec2({size})"))
     }
 
-    fn moves(&self, (control, index): (&Control, usize)) -> bool {
-        let timeline = &self.controls.timeline;
-        timeline.track(control, index).is_some() || timeline.modulators(control, index).next().is_some()
+    /// The channel of a sampler. One that is named after a channel has that, even if it is not used.
+    fn channel(&self, sampler: &str) -> Option<usize> {
+        match self.invocation.textures.get(sampler) {
+            Some(TextureSource::Channel(index)) => Some(*index),
+            Some(TextureSource::Emulated { .. }) => None,
+            None => CHANNELS.iter().position(|name| *name == sampler),
+        }
     }
 
-    pub(super) fn functions(&self) -> String {
-        Vec::from_iter(self.functions.iter().map(|(_, text)| text.as_str())).join("\n")
+    /// Whether the site's uniform for a feed has the value that the draw needs.
+    fn is_as_on_the_site(&self, feed: &Feed) -> bool {
+        match feed {
+            Feed::Time | Feed::Frame => self.invocation.sound_block.is_none(),
+            Feed::Resolution => self.invocation.size.is_none(),
+            Feed::TextureSize(sampler) | Feed::Media(sampler, _) => {
+                self.channel(sampler).is_some_and(|index| CHANNELS[index] == sampler)
+            }
+            Feed::List(feeds) => feeds.iter().all(|feed| self.is_as_on_the_site(feed)),
+            _ => true,
+        }
     }
 
     /// The uniforms that are exactly one of the site's.
     pub(super) fn stand_ins(&self) -> impl Iterator<Item = (String, String)> {
-        let free = self.plan.controls.values().filter(|control| self.controls.values.tweaked(control).is_none());
+        let free = self
+            .subject
+            .plan
+            .controls
+            .values()
+            .filter(|control| self.subject.controls.values.tweaked(control).is_none());
         free.filter_map(|control| {
-            let feed = self.step.pass.feeds.get(&control.name)?;
+            let feed = self.step.pass.feeds.get(&control.name).filter(|feed| self.is_as_on_the_site(feed))?;
             let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;
             let length = control.default.len() / control.ty.components();
             let array = if length > 1 { format!("[{length}]") } else { String::new() };
@@ -74,12 +97,12 @@ impl<'a> Uniforms<'a> {
     }
 
     pub(super) fn value(&mut self, slot: &Slot) -> Result<String> {
-        let (plan, step) = (self.plan, self.step);
+        let (plan, step) = (self.subject.plan, self.step);
         let control = plan.control(step.pass.control_name(&slot.name));
         let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();
-        let parts = match (step.pass.feeds.get(&slot.name), self.controls.values.tweaked(control)) {
+        let parts = match (step.pass.feeds.get(&slot.name), self.subject.controls.values.tweaked(control)) {
             (Some(feed), None) => {
                 let fed = self.feed(feed).ok_or_else(|| self.unsupported_uniform(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
@@ -101,59 +124,15 @@ impl<'a> Uniforms<'a> {
     }
 
     fn number(&mut self, control: &Control, index: usize) -> String {
-        let Controls { timeline, values, overridden, .. } = self.controls;
-        let scalar = control.ty.scalar;
-        let follows_keyframes = control.is_adjustable && !overridden.contains(&control.name);
-        let track = timeline.track(control, index).filter(|_| follows_keyframes);
-        let base = values.get(control).get(index).copied().unwrap_or(0.0);
-        if track.is_none() && timeline.modulators(control, index).next().is_none() {
-            return literal(scalar, base);
-        }
-        let (name, comment) = (self.curve_name(control, index), format!("// {}\n", track_name(control, index)));
-        let mut terms = vec![float(base)];
-        if let Some(track) = track {
-            self.define(&name, format!("{comment}{}", curve::function(&name, track, timeline.tempo)));
-            terms = vec![format!("{name}(iTime)")];
-        }
-        for (layer, (modulator, weight)) in timeline.modulators(control, index).enumerate() {
-            let name = format!("{name}Wave{layer}");
-            let Ok(mut text) = oscillator::function(&name, modulator, index, timeline.tempo) else { continue };
-            let mut term = format!("{} * {name}(iTime)", float(modulator.depth));
-            if let Some(weight) = weight {
-                text += &curve::function(&format!("{name}Weight"), weight, timeline.tempo);
-                term += &format!(" * {name}Weight(iTime)");
-            }
-            self.define(&name, format!("{comment}{text}"));
-            terms.push(term);
-        }
-        let sum = terms.join(" + ");
-        match scalar {
-            Scalar::Float if terms.len() == 1 => sum,
-            Scalar::Float => format!("({sum})"),
-            Scalar::Bool if terms.len() > 1 => format!("({sum} >= 0.5)"),
-            _ => {
-                self.define(NEAREST.0, NEAREST.1.into());
-                format!("{}(nearest({sum}))", ValueType { scalar, columns: 1, rows: 1 })
-            }
-        }
-    }
-
-    fn curve_name(&self, control: &Control, index: usize) -> String {
-        let is_it = |(other, at): (&Control, usize)| other.name == control.name && at == index;
-        let moving = self.plan.numbers().filter(|&number| self.moves(number));
-        format!("curve{}", moving.take_while(|&number| !is_it(number)).count())
-    }
-
-    fn define(&mut self, name: &str, text: String) {
-        if self.functions.iter().all(|(defined, _)| defined != name) {
-            self.functions.push((name.into(), text));
-        }
+        self.functions.number(self.subject, control, index)
     }
 
     /// A `float` expression for each component of a feed. Shadertoy knows the pointer only while a button is held.
     pub(super) fn feed(&mut self, feed: &Feed) -> Option<Vec<String>> {
-        let tempo = self.controls.timeline.tempo;
+        let (tempo, size) = (self.subject.controls.timeline.tempo, self.resolution());
         let parts: &[&str] = match feed {
+            Feed::Frame if let Some(block) = &self.invocation.sound_block => &[&format!("float({block})")],
+            Feed::Time if self.invocation.sound_block.is_some() => &["0.0"],
             Feed::Time => &["iTime"],
             Feed::Delta => &["iTimeDelta"],
             Feed::DeltaAfterFirst => &["iFrame == 0 ? 0.0 : iTimeDelta"],
@@ -165,7 +144,7 @@ impl<'a> Uniforms<'a> {
             Feed::Tempo => &[&float(tempo.bpm)],
             Feed::Date => &["iDate.x", "iDate.y", "iDate.z", "iDate.w"],
             Feed::CalendarDate => &["iDate.x", "iDate.y + 1.0", "iDate.z", "iDate.w"],
-            Feed::Resolution => &["iResolution.x", "iResolution.y", "1.0"],
+            Feed::Resolution => &[&format!("{size}.x"), &format!("{size}.y"), "1.0"],
             Feed::ScreenResolution => &["iResolution.x", "iResolution.y"],
             Feed::PixelDensity => &["1.0"],
             Feed::Pointer => &["iMouse.x", "iMouse.y"],
@@ -176,22 +155,30 @@ impl<'a> Uniforms<'a> {
             ],
             Feed::Drag => &["iMouse.x", "iMouse.y", "iMouse.z", "iMouse.w"],
             Feed::Buttons => &["float(iMouse.z > 0.0)"],
-            Feed::Iteration | Feed::Layer => &["0.0"],
-            Feed::TexelSize => &["1.0 / iResolution.x", "1.0 / iResolution.y"],
+            Feed::Iteration => &[&float(self.invocation.iteration.into())],
+            Feed::Layer => &["0.0"],
+            Feed::TexelSize => &[&format!("1.0 / {size}.x"), &format!("1.0 / {size}.y")],
             Feed::Eye | Feed::CameraTarget | Feed::View | Feed::ViewSize | Feed::CameraRays => {
                 return self.camera(feed);
             }
             Feed::Light(..) | Feed::Harmonics(_) | Feed::Overlap(_) | Feed::IsLeaving(_) => return None,
+            Feed::TextureSize(sampler)
+                if let Some(TextureSource::Emulated { size }) = self.invocation.textures.get(sampler) =>
+            {
+                &[&format!("float({size}.x)"), &format!("float({size}.y)"), "1.0"]
+            }
             Feed::TextureSize(sampler) => {
-                let channel = self.channels.index(sampler)?;
+                let channel = self.channel(sampler)?;
                 return Some(["x", "y", "z"].map(|axis| format!("iChannelResolution[{channel}].{axis}")).into());
             }
-            Feed::Media(sampler, MediaValue::Time) => match self.channels.index(sampler) {
+            Feed::Media(sampler, MediaValue::Time) => match self.channel(sampler) {
                 Some(channel) => &[&format!("iChannelTime[{channel}]")],
                 None => &["0.0"],
             },
-            Feed::IsBound(sampler) => &[&format!("sign(iChannelResolution[{}].x)", self.channels.index(sampler)?)],
-            Feed::Formulas(formulas) => return Some(formulas.iter().map(|formula| self.formula(formula)).collect()),
+            Feed::IsBound(sampler) => &[&format!("sign({})", self.feed(&Feed::TextureSize(sampler.clone()))?[0])],
+            Feed::Formulas(formulas) => {
+                return Some(formulas.iter().map(|formula| self.functions.formula(self.subject, formula)).collect());
+            }
             Feed::List(feeds) => {
                 return Some(Option::<Vec<_>>::from_iter(feeds.iter().map(|it| self.feed(it)))?.concat());
             }
@@ -205,13 +192,13 @@ impl<'a> Uniforms<'a> {
 
     /// A camera without keyframes gives plain numbers.
     fn camera(&mut self, feed: &Feed) -> Option<Vec<String>> {
-        let (plan, Controls { timeline, overridden, .. }) = (self.plan, self.controls);
+        let (plan, Controls { timeline, overridden, .. }) = (self.subject.plan, self.subject.controls);
         let [eye, target, fov] = plan.camera_controls();
         let controls = [eye?, target?, fov?];
         let moves = controls
             .iter()
             .any(|it| timeline.is_modulated(it) || timeline.has_keyframes(it) && !overridden.contains(&it.name));
-        let camera = self.controls.camera(plan);
+        let (camera, size) = (self.subject.controls.camera(plan), self.resolution());
         let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
         let mut parts =
             |control: &Control| Vec::from_iter((0..control.default.len()).map(|it| self.number(control, it)));
@@ -222,14 +209,13 @@ impl<'a> Uniforms<'a> {
                 let [eye, target, fov] = controls.map(|control| parts(control).join(", "));
                 let moving = format!("(2.0 * distance(vec3({eye}), vec3({target})) * tan(radians({fov}) / 2.0))");
                 let height = if moves { moving } else { float(camera.view_height().into()) };
-                return Some(vec![format!("{height} * iResolution.x / iResolution.y"), height]);
+                return Some(vec![format!("{height} * {size}.x / {size}.y"), height]);
             }
             Feed::View if !moves => return numbers(&camera.view().to_cols_array()),
             _ if !moves => return numbers(&camera.rays().to_cols_array()),
             _ => controls.map(|control| parts(control).join(", ")),
         };
-        self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
-        let basis = format!("{}(vec3({eye}), vec3({target}))", CAMERA_BASIS.0);
+        let basis = self.functions.camera_basis(&eye, &target);
         let view = |(column, row): (usize, usize)| match (column, row) {
             (3, 3) => "1.0".into(),
             (_, 3) => "0.0".into(),
@@ -242,27 +228,5 @@ impl<'a> Uniforms<'a> {
         };
         let cells = |side: usize| (0..side * side).map(move |index| (index / side, index % side));
         Some(if *feed == Feed::View { cells(4).map(view).collect() } else { cells(3).map(rays).collect() })
-    }
-
-    fn formula(&mut self, formula: &Formula) -> String {
-        let (operator, operands) = match formula {
-            Formula::Number(number) => return float(*number),
-            Formula::Width => return "iResolution.x".into(),
-            Formula::Height => return "iResolution.y".into(),
-            Formula::Control(name) => {
-                let value = self.plan.control(name).map(|control| self.number(control, 0));
-                return format!("float({})", value.unwrap_or_else(|| "0".into()));
-            }
-            Formula::Apply(operator, operands) => {
-                (operator, Vec::from_iter(operands.iter().map(|it| self.formula(it))))
-            }
-        };
-        match operator {
-            Operator::Add => format!("({})", operands.join(" + ")),
-            Operator::Subtract => format!("({})", operands.join(" - ")),
-            Operator::Multiply => format!("({})", operands.join(" * ")),
-            Operator::Divide => format!("({})", operands.join(" / ")),
-            function => format!("{}({})", function.function_name().unwrap_or_default(), operands.join(", ")),
-        }
     }
 }

@@ -1,0 +1,143 @@
+//! The GLSL expressions for controls and formulas, and the functions that they call.
+
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::model::{Formula, Operator, Size};
+use shadepad_sketch::plan::Control;
+use shadepad_sketch::timeline::track_name;
+use shaderc_core::reflect::{Scalar, ValueType};
+
+use super::literal::{float, literal};
+use super::{Subject, curve, oscillator};
+
+/// Rounds as the timeline does. GLSL's `round` may take a half either way.
+const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");
+
+/// The directions right, up and backwards, as the camera has them.
+const CAMERA_BASIS: (&str, &str) = (
+    "cameraBasis",
+    "mat3 cameraBasis(vec3 eye, vec3 target) {
+    vec3 back = normalize(eye - target), right = normalize(cross(vec3(0, 1, 0), back));
+    return mat3(right, cross(back, right), back);
+}
+",
+);
+
+/// The margin keeps a size that should be whole from being rounded down.
+const TARGET_SIZE: (&str, &str) = (
+    "targetSize",
+    "ivec2 targetSize(float width, float height) { return max(ivec2(vec2(width, height) + 0.001), 1); }\n",
+);
+
+/// The name and the text of each function that the expressions of a tab call.
+#[derive(Default)]
+pub(super) struct Functions {
+    functions: Vec<(String, String)>,
+}
+
+impl Functions {
+    /// The names of all functions that may come to be defined.
+    pub(super) fn names(subject: Subject) -> impl Iterator<Item = String> {
+        let curves = moving_numbers(subject).flat_map(move |(control, index)| {
+            let name = curve_name(subject, control, index);
+            let layers = 0..subject.controls.timeline.modulators(control, index).count();
+            let parts = layers.flat_map(|layer| ["", "Cycle", "Weight"].map(|part| format!("{name}Wave{layer}{part}")));
+            Vec::from_iter(parts.chain([name.clone()]))
+        });
+        curves.chain([NEAREST, CAMERA_BASIS, TARGET_SIZE].map(|(name, _)| name.into()))
+    }
+
+    pub(super) fn text(&self) -> String {
+        Vec::from_iter(self.functions.iter().map(|(_, text)| text.as_str())).join("\n")
+    }
+
+    /// A `mat3` for a camera. `eye` and `target` are lists of three numbers.
+    pub(super) fn camera_basis(&mut self, eye: &str, target: &str) -> String {
+        self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
+        format!("{}(vec3({eye}), vec3({target}))", CAMERA_BASIS.0)
+    }
+
+    /// An `ivec2`.
+    pub(super) fn size(&mut self, subject: Subject, Size([width, height, _]): &Size) -> String {
+        self.define(TARGET_SIZE.0, TARGET_SIZE.1.into());
+        format!("{}({}, {})", TARGET_SIZE.0, self.formula(subject, width), self.formula(subject, height))
+    }
+
+    /// One component of a control: a literal, or a function of `iTime`.
+    pub(super) fn number(&mut self, subject: Subject, control: &Control, index: usize) -> String {
+        let Controls { timeline, values, overridden, .. } = subject.controls;
+        let scalar = control.ty.scalar;
+        let follows_keyframes = control.is_adjustable && !overridden.contains(&control.name);
+        let track = timeline.track(control, index).filter(|_| follows_keyframes);
+        let base = values.get(control).get(index).copied().unwrap_or(0.0);
+        if track.is_none() && timeline.modulators(control, index).next().is_none() {
+            return literal(scalar, base);
+        }
+        let (name, comment) = (curve_name(subject, control, index), format!("// {}\n", track_name(control, index)));
+        let mut terms = vec![float(base)];
+        if let Some(track) = track {
+            self.define(&name, format!("{comment}{}", curve::function(&name, track, timeline.tempo)));
+            terms = vec![format!("{name}(iTime)")];
+        }
+        for (layer, (modulator, weight)) in timeline.modulators(control, index).enumerate() {
+            let name = format!("{name}Wave{layer}");
+            let Ok(mut text) = oscillator::function(&name, modulator, index, timeline.tempo) else { continue };
+            let mut term = format!("{} * {name}(iTime)", float(modulator.depth));
+            if let Some(weight) = weight {
+                text += &curve::function(&format!("{name}Weight"), weight, timeline.tempo);
+                term += &format!(" * {name}Weight(iTime)");
+            }
+            self.define(&name, format!("{comment}{text}"));
+            terms.push(term);
+        }
+        let sum = terms.join(" + ");
+        match scalar {
+            Scalar::Float if terms.len() == 1 => sum,
+            Scalar::Float => format!("({sum})"),
+            Scalar::Bool if terms.len() > 1 => format!("({sum} >= 0.5)"),
+            _ => {
+                self.define(NEAREST.0, NEAREST.1.into());
+                format!("{}(nearest({sum}))", ValueType { scalar, columns: 1, rows: 1 })
+            }
+        }
+    }
+
+    fn define(&mut self, name: &str, text: String) {
+        if self.functions.iter().all(|(defined, _)| defined != name) {
+            self.functions.push((name.into(), text));
+        }
+    }
+
+    pub(super) fn formula(&mut self, subject: Subject, formula: &Formula) -> String {
+        let (operator, operands) = match formula {
+            Formula::Number(number) => return float(*number),
+            Formula::Width => return "iResolution.x".into(),
+            Formula::Height => return "iResolution.y".into(),
+            Formula::Control(name) => {
+                let value = subject.plan.control(name).map(|control| self.number(subject, control, 0));
+                return format!("float({})", value.unwrap_or_else(|| "0".into()));
+            }
+            Formula::Apply(operator, operands) => {
+                (operator, Vec::from_iter(operands.iter().map(|it| self.formula(subject, it))))
+            }
+        };
+        match operator {
+            Operator::Add => format!("({})", operands.join(" + ")),
+            Operator::Subtract => format!("({})", operands.join(" - ")),
+            Operator::Multiply => format!("({})", operands.join(" * ")),
+            Operator::Divide => format!("({})", operands.join(" / ")),
+            function => format!("{}({})", function.function_name().unwrap_or_default(), operands.join(", ")),
+        }
+    }
+}
+
+fn moving_numbers(Subject { plan, controls, .. }: Subject<'_>) -> impl Iterator<Item = (&Control, usize)> {
+    plan.numbers().filter(|&(control, index)| {
+        controls.timeline.track(control, index).is_some()
+            || controls.timeline.modulators(control, index).next().is_some()
+    })
+}
+
+fn curve_name(subject: Subject, control: &Control, index: usize) -> String {
+    let before = moving_numbers(subject).take_while(|&(other, at)| other.name != control.name || at != index);
+    format!("curve{}", before.count())
+}

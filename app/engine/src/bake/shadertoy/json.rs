@@ -1,0 +1,145 @@
+//! Tabs and channels in the form of the site's API.
+
+use serde_json::{Value, json};
+use shadepad_sketch::dialect::shadertoy::{self, CHANNELS};
+use shadepad_sketch::error::Result;
+use shadepad_sketch::files;
+use shadepad_sketch::model::{Content, Generated, Image, Stream};
+use shaderc_core::reflect::ViewDimension;
+
+use super::channels::{Channel, Channels, filter_name, wrap_name};
+
+const BUFFER_LETTERS: [char; 4] = ['A', 'B', 'C', 'D'];
+const FIRST_BUFFER_ID: u32 = 257;
+const CUBE_ID: u32 = 41;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TabKind {
+    Image,
+    Common,
+    /// With its index.
+    Buffer(usize),
+    Cube,
+    Sound,
+}
+
+pub(super) fn tab(kind: TabKind, code: &str, channels: &Channels) -> Result<Value> {
+    let (name, kind, id) = match kind {
+        TabKind::Image => ("Image".into(), "image", Some(37)),
+        TabKind::Common => ("Common".into(), "common", None),
+        TabKind::Buffer(index) => (buffer_name(index), "buffer", Some(FIRST_BUFFER_ID + index as u32)),
+        TabKind::Cube => ("Cube A".into(), "cubemap", Some(CUBE_ID)),
+        TabKind::Sound => ("Sound".into(), "sound", Some(38)),
+    };
+    let inputs = channels.bound().filter_map(|(index, channel)| input(index, channel).transpose());
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let outputs = Vec::from_iter(id.map(|id| json!({ "id": id, "channel": 0 })));
+    Ok(json!({ "name": name, "type": kind, "description": "", "code": code, "inputs": inputs, "outputs": outputs }))
+}
+
+fn buffer_name(index: usize) -> String {
+    format!("Buffer {}", BUFFER_LETTERS[index])
+}
+
+/// `None` for a channel that stays empty.
+pub(super) fn input(index: usize, channel: &Channel) -> Result<Option<Value>> {
+    let Some((kind, id, path)) = source(channel)? else { return Ok(None) };
+    let (flips, is_srgb) = match &channel.input.content {
+        Content::Image(Image { flip, srgb, .. }) => (flip.unwrap_or(channel.shape == ViewDimension::D2), *srgb),
+        Content::Stream(Stream::Video { flip, srgb, .. }) => (*flip, *srgb),
+        _ => (true, false),
+    };
+    let sampler = json!({
+        "filter": filter_name(channel.input.sampling),
+        "wrap": wrap_name(channel.input.sampling),
+        "vflip": flips.to_string(),
+        "srgb": is_srgb.to_string(),
+        "internal": "byte",
+    });
+    Ok(Some(json!({ "id": id, "src": path, "ctype": kind, "channel": index, "sampler": sampler, "published": 1 })))
+}
+
+/// The site's kind, id and path for what a channel holds.
+fn source(channel: &Channel) -> Result<Option<(&'static str, u32, String)>> {
+    let Channel { input, buffer, shape, .. } = channel;
+    let is_empty =
+        matches!(&input.content, Content::Image(it) if it.generated == Generated::Nothing && it.files.is_empty());
+    let stock = input.stock.as_ref().and_then(|name| Some((name, shadertoy::stock_id(name)?)));
+    Ok(Some(match (&input.content, shape) {
+        _ if let Some((name, id)) = stock => {
+            let kind = match shape {
+                ViewDimension::Cube => "cubemap",
+                ViewDimension::D3 => "volume",
+                _ if files::is_audio(name.as_ref()) => "music",
+                _ if files::is_video(name.as_ref()) => "video",
+                _ => "texture",
+            };
+            (kind, id, format!("/media/a/{name}"))
+        }
+        (content, ViewDimension::Cube) if is_empty || matches!(content, Content::Target(_)) => {
+            ("cubemap", CUBE_ID, "/media/previz/cubemap00.png".into())
+        }
+        (Content::Target(_), ViewDimension::D2) => {
+            let Some(index) = buffer else { return Ok(None) };
+            ("buffer", FIRST_BUFFER_ID + *index as u32, format!("/media/previz/buffer0{index}.png"))
+        }
+        (_, ViewDimension::D2) if is_empty => return Ok(None),
+        (Content::Keyboard { .. }, _) => ("keyboard", 33, "/presets/tex00.jpg".into()),
+        (Content::Stream(Stream::Audio { file: None, .. }), _) => ("mic", 32, "/presets/mic.png".into()),
+        (Content::Stream(Stream::Video { file: None, .. }), _) => ("webcam", 31, "/presets/webcam.png".into()),
+        _ => {
+            let error = channel.refusal("reads an image or a file, which Shadertoy cannot be given");
+            return Err(error.hint("`stock = \"NAME\"` in a manifest names one of the site's own"));
+        }
+    }))
+}
+
+/// What has to be entered on the site for one tab of a project.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProjectTab {
+    pub name: String,
+    pub code: String,
+    /// For each channel that is in use, its name, its content and its settings.
+    pub channels: Vec<[String; 3]>,
+}
+
+impl ProjectTab {
+    /// The tabs of a project that [`bake_project`](super::bake_project) has written.
+    pub fn all(project: &str) -> Vec<Self> {
+        let project: Value = serde_json::from_str(project).unwrap_or_default();
+        let tab = |pass: &Value| {
+            let mut channels = Vec::from_iter(items(&pass["inputs"]).filter_map(describe_input));
+            channels.sort();
+            let name = Some(text(&pass["name"])).filter(|name| !name.is_empty()).unwrap_or_else(|| text(&pass["type"]));
+            Self { name, code: text(&pass["code"]), channels }
+        };
+        items(&project["Shader"]["renderpass"]).map(tab).collect()
+    }
+}
+
+fn items(array: &Value) -> impl Iterator<Item = &Value> {
+    array.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, String::from)
+}
+
+fn describe_input(input: &Value) -> Option<[String; 3]> {
+    let channel = CHANNELS.get(text(&input["channel"]).parse::<usize>().ok()?)?;
+    let (kind, id, sampler) =
+        (text(&input["ctype"]), input["id"].as_u64().unwrap_or_default() as u32, &input["sampler"]);
+    let content = match kind.as_str() {
+        "buffer" if let Some(index @ ..4) = id.checked_sub(FIRST_BUFFER_ID) => buffer_name(index as usize),
+        "cubemap" if id == CUBE_ID => "Cube A".into(),
+        "keyboard" => "Keyboard".into(),
+        "mic" => "Microphone".into(),
+        "webcam" => "Webcam".into(),
+        _ => format!("{kind} {}", text(&input["src"]).rsplit('/').next().unwrap_or_default()),
+    };
+    let mut settings = format!("filter {}, wrap {}", text(&sampler["filter"]), text(&sampler["wrap"]));
+    if ["texture", "cubemap", "video", "webcam"].contains(&kind.as_str()) && id != CUBE_ID {
+        settings += if text(&sampler["vflip"]) == "true" { ", VFlip on" } else { ", VFlip off" };
+    }
+    Some([(*channel).into(), content, settings])
+}

@@ -1,0 +1,74 @@
+//! Writes a sketch for Shadertoy.
+//!
+//! Passes that are written for the site keep their text (`own_text`). Any others are flattened into plain GLSL ES
+//! (`tab`), after `layout` has shared out a frame's draws among the site's four buffers.
+
+mod channels;
+mod curve;
+mod emulation;
+mod functions;
+mod json;
+mod layout;
+mod literal;
+mod oscillator;
+mod own_text;
+mod project;
+mod refusals;
+mod tab;
+mod target;
+mod uniforms;
+
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::dialect::shadertoy::{self, PassKind};
+use shadepad_sketch::error::{Error, Result, first_error, has_errors};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::{Draw, Pass, Sketch, Work};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::request::Request;
+use shaderc_core::reflect::ViewDimension;
+use shaderc_core::{Rules, Shader, Source, Stage, Version};
+
+pub use self::json::ProjectTab;
+use self::layout::Layout;
+pub use self::project::{bake_project, is_project};
+use self::tab::Tab;
+use super::{Baked, header};
+
+/// A sketch with the values that it is baked with.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    request: &'a Request,
+    plan: &'a Plan,
+    controls: &'a Controls,
+}
+
+/// Call this before the sketch is compiled for baking.
+pub fn leave_out_sound(sketch: &mut Sketch) {
+    for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
+        let message = format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
+        sketch.warnings.push(Error::new(message).into_warning());
+    }
+}
+
+/// The resulting text has been checked by compiling it as Shadertoy would.
+pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
+    let subject = Subject { request, plan, controls };
+    let step = refusals::only_pass(subject)?;
+    refusals::check_animation(subject)?;
+    let tab = Tab::image(subject, &Layout::single(subject, step), 0, files)?;
+    let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
+    Ok(Baked { text, from_outside: tab.sources.outside_files().collect(), warnings: Vec::new() })
+}
+
+/// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.
+fn verify(text: &str, kind: PassKind, shapes: [ViewDimension; 4]) -> Result<()> {
+    let shader = Shader::new(Stage::Fragment, Source::new("the baked shader", text));
+    let mut pass = Pass::new("Image", vec![shader], Work::Draw(Draw::over(Sketch::SCREEN)));
+    shadertoy::wrap(&mut pass, kind, shapes);
+    pass.options.rules = Rules::Strict(Version::Es(300));
+    let diagnostics = shaderc_core::compile(&pass.shaders, &pass.options, &mut shaderc_core::NoIncludes).diagnostics;
+    if has_errors(&diagnostics) {
+        return Err(first_error(diagnostics).hint("Shadertoy has only GLSL ES 3.00"));
+    }
+    Ok(())
+}

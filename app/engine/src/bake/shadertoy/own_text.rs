@@ -1,0 +1,133 @@
+//! Tabs that keep the text of passes which are written for Shadertoy, with its comments and macros.
+
+use serde_json::Value;
+use shadepad_sketch::dialect::shadertoy::{self, CHANNELS, CUBE_SIZE, PassKind};
+use shadepad_sketch::model::{Blend, Content, Format, Schedule, Size, Wrap};
+use shadepad_sketch::plan::{Step, base_name, is_user_defined};
+use shaderc_core::reflect::ViewDimension;
+
+use super::channels::{Channel, Channels};
+use super::json::{self, TabKind};
+use super::layout::BUFFERS;
+use super::{Subject, verify};
+
+/// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
+const OWN_MACROS: [&str; 2] = ["HW_PERFORMANCE", "SHADEPAD_TRANSPARENT"];
+
+/// The sketch's tabs, or `None` if any pass needs something that the site does not do by itself.
+pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
+    let steps = subject.plan.passes();
+    let kinds = kinds(subject)?;
+    let mut texts = Option::<Vec<_>>::from_iter(steps.iter().map(|step| texts(subject, step)))?;
+    // A manifest's `common` comes first in each pass.
+    let first = texts.first()?.first()?.clone();
+    let common = texts.iter().all(|own| own.len() > 1 && own[0] == first).then_some(first);
+
+    let buffer_of = |target: &String| {
+        let writer = steps.iter().position(|step| step.writes.contains(target))?;
+        if let TabKind::Buffer(index) = kinds[writer] { Some(index) } else { None }
+    };
+    let mut tabs = Vec::new();
+    for ((step, &kind), texts) in steps.iter().zip(&kinds).zip(&mut texts) {
+        let channels = channels(step, buffer_of)?;
+        verify(&texts.join("\n"), pass_kind(kind), channels.shapes()).ok()?;
+        let tab = json::tab(kind, &texts[usize::from(common.is_some())..].join("\n"), &channels).ok()?;
+        tabs.insert(if kind == TabKind::Image { 0 } else { tabs.len() }, tab);
+    }
+    tabs.extend(common.and_then(|code| json::tab(TabKind::Common, &code, &Channels::default()).ok()));
+    Some(tabs)
+}
+
+/// The Sound tab, for a sketch whose other passes are flattened.
+pub(super) fn sound_tab(subject: Subject, step: &Step) -> Option<Value> {
+    let (code, channels) = (texts(subject, step)?.join("\n"), channels(step, |_| None)?);
+    verify(&code, PassKind::Sound, channels.shapes()).ok()?;
+    json::tab(TabKind::Sound, &code, &channels).ok()
+}
+
+fn pass_kind(kind: TabKind) -> PassKind {
+    match kind {
+        TabKind::Sound => PassKind::Sound,
+        TabKind::Buffer(_) => PassKind::Buffer,
+        TabKind::Cube => PassKind::Cube,
+        TabKind::Image | TabKind::Common => PassKind::Image,
+    }
+}
+
+/// The tab that each pass would be, if they run as the site's tabs do.
+fn kinds(subject: Subject) -> Option<Vec<TabKind>> {
+    let steps = subject.plan.passes();
+    let mut kinds = Option::<Vec<_>>::from_iter(steps.iter().map(|step| kind(subject, step)))?;
+    let drawn = Vec::from_iter(kinds.iter().map(|&kind| pass_kind(kind)).filter(|&kind| kind != PassKind::Sound));
+    let count = |wanted| kinds.iter().filter(|&&kind| kind == wanted).count();
+    if !drawn.is_sorted() || count(TabKind::Image) != 1 || count(TabKind::Cube) > 1 || count(TabKind::Sound) > 1 {
+        return None;
+    }
+    // Buffers keep the letters that `import` has put in their names, unless that would change their order.
+    let mut next = 0;
+    let mut left = count(TabKind::Buffer(0));
+    for (step, kind) in steps.iter().zip(&mut kinds).filter(|(_, kind)| **kind == TabKind::Buffer(0)) {
+        let letter = ["buffer_a", "buffer_b", "buffer_c", "buffer_d"].iter().position(|name| *name == step.pass.name);
+        let index = letter.unwrap_or(next).clamp(next, BUFFERS.checked_sub(left)?);
+        (*kind, next, left) = (TabKind::Buffer(index), index + 1, left - 1);
+    }
+    Some(kinds)
+}
+
+/// A buffer's index is left at 0.
+fn kind(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<TabKind> {
+    let Some(draw) = step.pass.draw() else { return (!step.is_in_frame()).then_some(TabKind::Sound) };
+    let [output] = &draw.outputs[..] else { return None };
+    let is_plain = draw.blend == Blend::None
+        && step.pass.schedule == Schedule::EachFrame(1)
+        && !step.shares_outputs
+        && !controls.timeline.scenes.contains_key(&step.pass.name);
+    let target = plan.target(output).filter(|_| is_plain)?;
+    let is_full = (&target.size, target.format) == (&Size::relative(1.0), Format::RGBA32F);
+    match target.shape {
+        ViewDimension::Cube if target.size == Size::fixed(CUBE_SIZE, CUBE_SIZE) => Some(TabKind::Cube),
+        ViewDimension::D2 if is_full && plan.is_only_shown(step) => Some(TabKind::Image),
+        ViewDimension::D2 if is_full => Some(TabKind::Buffer(0)),
+        _ => None,
+    }
+}
+
+/// The texts of a pass with the values of its constants, unless it needs any other value or macro.
+fn texts(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<String>> {
+    let Step { pass, program, .. } = step;
+    // The site feeds its own uniforms, and leaves any others at zero.
+    let is_as_on_the_site = |name: &str| {
+        let Some(control) = plan.control(pass.control_name(name)) else { return true };
+        let is_the_sites =
+            shadertoy::uniform_type(name).is_some() || name.starts_with("shadepad_") || name.starts_with("iCh");
+        match pass.feeds.contains_key(name) {
+            true => is_the_sites && controls.tweaked(control).is_none(),
+            false => !controls.timeline.moves(control) && controls.value(control).iter().all(|&number| number == 0.0),
+        }
+    };
+    let mut uniforms = program.reflection.uniforms.iter().filter(|uniform| uniform.used).map(base_name);
+    let needs_nothing = shadertoy::is_wrapped(pass)
+        && pass.constant_uniforms.is_empty()
+        && pass.options.defines.iter().all(|(name, _)| OWN_MACROS.contains(&name.as_str()))
+        && uniforms.all(is_as_on_the_site);
+    let own = pass.sources().filter(|source| is_user_defined(&source.name));
+    needs_nothing.then(|| own.map(|source| shadertoy::replaced(source, &pass.options.replacements)).collect())
+}
+
+/// `buffer_of` gives the index of the buffer that holds a target.
+fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option<Channels> {
+    let mut channels = Channels::default();
+    for (texture, input) in step.textures() {
+        let name = step.pass.aliases.get(&texture.name).unwrap_or(&texture.name);
+        let buffer = if let Content::Target(target) = &input.content { buffer_of(target) } else { None };
+        let channel = Channel::of_sampler(step, texture, input, buffer).ok();
+        let channel = channel.filter(|it| input.sampling.wrap != Wrap::Mirror && json::input(0, it).is_ok());
+        // A channel that the code does not read is kept if it can be, as its music plays all the same.
+        match CHANNELS.iter().position(|channel| channel == name).zip(channel) {
+            Some((index, channel)) => channels.0[index] = Some(channel),
+            None if step.needs(texture) => return None,
+            None => {}
+        }
+    }
+    Some(channels)
+}

@@ -1,0 +1,127 @@
+//! Writes a sketch as a Shadertoy project.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::dialect::shadertoy;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::model::Scope;
+use shadepad_sketch::plan::{Plan, Step, TargetDesc};
+use shadepad_sketch::request::{Request, SavedOverrides};
+use shadepad_sketch::timeline::Timeline;
+
+use super::channels::Channels;
+use super::json::{self, TabKind};
+use super::layout::{Layout, Location};
+use super::tab::Tab;
+use super::{Subject, own_text, refusals};
+use crate::bake::sources::Sources;
+use crate::bake::{Baked, header};
+
+const COPY: &str = "void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);
+}
+";
+/// The size of the canvas on the site's page, in a browser that fills a laptop's screen.
+const USUAL_CANVAS: [u32; 2] = [800, 450];
+
+pub fn is_project(path: &Path) -> bool {
+    files::extension(path) == "json"
+}
+
+/// The project in the form of the site's API.
+pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
+    let subject = Subject { request, plan, controls };
+    let mut baked = Baked { text: String::new(), from_outside: Vec::new(), warnings: Vec::new() };
+    let project = if has_only_new_constants(subject, files) {
+        let replacements = Vec::from_iter(plan.passes().iter().flat_map(|step| step.pass.options.replacements.clone()));
+        shadertoy::rewrite(&files.source(&request.source.path)?, request, &replacements)?
+    } else {
+        refusals::check_animation(subject)?;
+        let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
+        baked.from_outside.extend(Sources::find(request, shaders, files).outside_files());
+        baked.warnings.extend(left_out_soundtrack(plan).map(Error::into_warning));
+        let tabs = match own_text::tabs(subject) {
+            Some(tabs) => tabs,
+            None => {
+                let layout = Layout::new(subject)?;
+                baked.warnings.extend(large_targets(subject, &layout).map(Error::into_warning));
+                flattened_tabs(subject, &layout, files)?
+            }
+        };
+        let info = json!({ "id": "", "name": plan.name, "username": "", "description": plan.credits.join("\n") });
+        json!({ "Shader": { "ver": "0.1", "info": info, "renderpass": tabs } })
+    };
+    Ok(Baked { text: format!("{project:#}\n"), ..baked })
+}
+
+/// Whether the sketch is a project from the site, in which nothing but the values of constants has been changed.
+fn has_only_new_constants(Subject { request, plan, controls }: Subject, files: &Files) -> bool {
+    let (overrides, timeline) = (&request.overrides, &controls.timeline);
+    let sets_uniform = plan.controls.values().any(|it| it.constant.is_none() && controls.tweaked(it).is_some());
+    let includes = |step: &Step| step.pass.sources().any(|source| source.text.contains("#include"));
+    is_project(&request.source.path)
+        && (overrides.defines.is_empty() && overrides.textures.is_empty() && overrides.soundtrack.is_none())
+        && overrides.saved == SavedOverrides::default()
+        && (timeline.scenes.is_empty() && !plan.controls.values().any(|control| timeline.moves(control)))
+        && !(sets_uniform || files.texts.len() > 1 && plan.passes().iter().any(includes))
+}
+
+fn flattened_tabs(subject: Subject, layout: &Layout, files: &mut Files) -> Result<Vec<Value>> {
+    let describe = |kind, tab: Tab| json::tab(kind, &tab.text(header::write(&tab.sources, []))?, &tab.channels);
+    let mut tabs = Vec::new();
+    for index in 0..layout.tabs.len() {
+        let kind = if index < layout.buffer_count() { TabKind::Buffer(index) } else { TabKind::Image };
+        tabs.push(describe(kind, Tab::image(subject, layout, index, files)?)?);
+    }
+    if !layout.has_image {
+        let screen = subject.plan.screen.as_deref().unwrap_or_default();
+        let Some(Location::Buffer(buffer)) = layout.locate(screen, layout.runs.len()) else {
+            return Err(Error::new("the sketch draws no image"));
+        };
+        let mut channels = Channels::default();
+        channels.bind_texels(screen, buffer)?;
+        tabs.push(json::tab(TabKind::Image, COPY, &channels)?);
+    }
+    // The site lists the Image tab first.
+    tabs.rotate_right(1);
+
+    // Keyframes and modulation do not reach a sound shader.
+    let mut still = subject.controls.clone();
+    still.timeline = Timeline { tempo: still.timeline.tempo, ..Timeline::default() }.into();
+    let subject = Subject { controls: &still, ..subject };
+    for step in subject.plan.passes().iter().filter(|step| !step.is_in_frame()) {
+        let flattened = || describe(TabKind::Sound, Tab::sound(subject, step, files)?);
+        tabs.push(own_text::sound_tab(subject, step).map_or_else(flattened, Ok)?);
+    }
+    Ok(tabs)
+}
+
+/// The site's own music goes with the channel that plays it.
+fn left_out_soundtrack(plan: &Plan) -> Option<Error> {
+    let name = plan.soundtrack.as_ref()?.file_name()?;
+    let mut stock = plan.passes().iter().flat_map(|step| &step.inputs).filter_map(|input| input.stock.as_ref());
+    let message = format!("the soundtrack {} is left out, as Shadertoy takes no files", name.display());
+    stock.all(|stock| name != stock.as_str()).then(|| Error::new(message))
+}
+
+fn large_targets(subject: Subject, layout: &Layout) -> impl Iterator<Item = Error> {
+    let is_stored = |target: &&TargetDesc| layout.stored_targets().any(|stored| stored.name == target.name);
+    subject.plan.targets.values().filter(is_stored).filter_map(move |target| {
+        let ([width, height, _], name) = (target.size.value(&subject), &target.name);
+        let message = format!("`{name}` has {width} × {height} texels, and is cut to the canvas where that is smaller");
+        (width > USUAL_CANVAS[0] || height > USUAL_CANVAS[1]).then(|| Error::new(message).at(target.origin.clone()))
+    })
+}
+
+impl Scope for Subject<'_> {
+    fn screen(&self) -> [u32; 2] {
+        USUAL_CANVAS
+    }
+
+    fn control(&self, name: &str) -> f64 {
+        self.plan.control(name).and_then(|control| self.controls.value(control).first().copied()).unwrap_or(0.0)
+    }
+}

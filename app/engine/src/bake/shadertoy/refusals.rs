@@ -1,0 +1,78 @@
+//! What Shadertoy cannot do, as errors with their causes.
+
+use shadepad_sketch::controls::Controls;
+use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::{Blend, Geometry, Pass, Schedule, Size};
+use shadepad_sketch::plan::{Step, is_user_defined};
+use shaderc_core::{Shader, Stage};
+
+use super::{Subject, oscillator};
+use crate::bake::refuse_keyframed_code;
+
+/// The sketch's only pass, or the reason why it cannot be one file.
+pub(super) fn only_pass(Subject { plan, controls, .. }: Subject<'_>) -> Result<&Step> {
+    const OTHER_FORMS: &str = "a `.json` output takes buffers too, and a `.html` page any sketch";
+    let [step] = plan.passes() else {
+        let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
+        let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
+        return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))).hint(OTHER_FORMS));
+    };
+    let refuse =
+        |cause| Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin()).hint(OTHER_FORMS);
+    if !is_user_defined(&step.pass.name) {
+        return Err(refuse("the sketch has no image of its own"));
+    }
+    screen_filler(step)?;
+    let screen =
+        plan.screen.as_ref().filter(|&screen| step.pass.draw().and_then(|it| it.outputs.first()) == Some(screen));
+    let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
+    let obstacles = [
+        (step.pass.draw().is_some_and(|draw| draw.blend != Blend::None), "it blends"),
+        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
+        (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
+        (!step.feedback.is_empty(), "it reads its own last frame"),
+        (size != Some(&Size::relative(1.0)), "it does not draw the screen at full size"),
+    ];
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(step), |(_, cause)| Err(refuse(cause)))
+}
+
+/// The fragment shader of a pass that runs for every pixel of its target.
+pub(super) fn screen_filler(step: &Step) -> Result<&Shader> {
+    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
+    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refusal(step, "it has no fragment shader"))?;
+    if draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&step.pass) {
+        return Err(refusal(step, "it draws geometry of its own"));
+    }
+    Ok(fragment)
+}
+
+pub(super) fn refusal(step: &Step, cause: &str) -> Error {
+    let error = Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
+    error.hint("a `.html` page takes any sketch")
+}
+
+/// Refuses keyframes and modulation that cannot be written as functions of `iTime`.
+pub(super) fn check_animation(subject: Subject) -> Result<()> {
+    refuse_keyframed_code(subject.plan, subject.controls)?;
+    check_modulation(subject)
+}
+
+fn check_modulation(Subject { plan, controls: Controls { timeline, .. }, .. }: Subject) -> Result<()> {
+    for (control, index) in plan.numbers().filter(|(control, _)| control.is_used) {
+        for (modulator, _) in timeline.modulators(control, index) {
+            oscillator::function("", modulator, index, timeline.tempo).map_err(|cause| {
+                Error::new(format!("the modulation of `{}` cannot be baked, as {cause}", control.name))
+                    .at(plan.locate(control))
+                    .hint("in the window, \"Turn into keyframes\" gives a curve that can")
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a dialect's own vertex shader spreads a quad over the screen.
+pub(super) fn has_stock_vertices(pass: &Pass) -> bool {
+    let mut vertex = pass.shaders.iter().filter(|shader| shader.stage == Stage::Vertex).flat_map(|it| &it.sources);
+    pass.draw().is_some_and(|draw| draw.geometry == Geometry::QUAD)
+        && !vertex.any(|source| is_user_defined(&source.name))
+}

@@ -1,0 +1,64 @@
+//! GLSL for what a GPU does with a shader's colour, since Shadertoy's buffers take each colour as it is.
+
+use std::fmt::Write;
+
+use shadepad_sketch::model::{Blend, Format};
+use shadepad_sketch::plan::Step;
+use wgpu::TextureFormat::*;
+
+use super::Subject;
+use super::literal::float;
+
+/// What a target of this format gives back for `color`. Feedback may rely on its rounding and clamping.
+pub(super) fn stored(Format(format): Format, color: &str) -> Option<String> {
+    let rounded = |levels| format!("round({levels}.0 * clamp({color}, 0.0, 1.0)) / {levels}.0");
+    let halved = |part| format!("unpackHalf2x16(packHalf2x16({color}.{part}))");
+    let value = match format {
+        Rgba32Float | Rg32Float | R32Float => color.into(),
+        Rgba16Float | Rg16Float | R16Float => format!("vec4({}, {})", halved("rg"), halved("ba")),
+        Rgba16Unorm | Rg16Unorm | R16Unorm => rounded(u16::MAX),
+        Rgba8Unorm | Rg8Unorm | R8Unorm => rounded(u8::MAX.into()),
+        _ => return None,
+    };
+    Some(match format.components() {
+        1 => format!("vec4(({value}).r, 0.0, 0.0, 1.0)"),
+        2 => format!("vec4(({value}).rg, 0.0, 1.0)"),
+        _ => value,
+    })
+}
+
+/// `color` blended over `under`.
+pub(super) fn blended(blend: Blend, color: &str, under: &str) -> Option<String> {
+    match blend {
+        Blend::None => None,
+        Blend::Alpha => Some(format!("vec4({color}.rgb * {color}.a, {color}.a) + {under} * (1.0 - {color}.a)")),
+        Blend::Premultiplied => Some(format!("{color} + {under} * (1.0 - {color}.a)")),
+        Blend::Add => Some(format!("{color} + {under}")),
+    }
+}
+
+/// A function of the time in seconds that gives the weight of a pass's image over what its target held. It is 0 outside
+/// the pass's scenes, and between 0 and 1 in a cross-fade.
+pub(super) fn scene_weight(name: &str, Subject { plan, controls, .. }: Subject, step: &Step) -> String {
+    let timeline = &controls.timeline;
+    let beats = timeline.scenes.values().flat_map(|spans| spans.iter().flatten());
+    let mut cuts = Vec::from_iter(beats.map(|&beat| timeline.tempo.seconds(beat).clamp(-1e9, 1e9)));
+    cuts.sort_by(f64::total_cmp);
+    cuts.dedup();
+    let mut body = String::new();
+    for &[start, end] in cuts.array_windows() {
+        // Between two cuts the weight is linear. It is measured away from them, where rounding could decide.
+        let [early, late] = [0.25, 0.75].map(|share| start + share * (end - start));
+        if !timeline.runs(&step.pass.name, early) {
+            continue;
+        }
+        let weight = match [early, late].map(|time| timeline.cross_fade(plan, step, time)) {
+            [Some(a), Some(b)] => {
+                format!("{} + (t - {}) * {}", float(a), float(early), float((b - a) / (late - early)))
+            }
+            _ => "1.0".into(),
+        };
+        _ = writeln!(body, "    if (t >= {} && t < {}) return {weight};", float(start), float(end));
+    }
+    format!("float {name}(float t) {{\n{body}    return 0.0;\n}}\n")
+}
