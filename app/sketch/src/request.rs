@@ -18,6 +18,15 @@ pub struct Request {
 }
 
 impl Request {
+    /// The options of the command line that decide how the source is read.
+    pub fn reading_arguments(&self) -> impl Iterator<Item = String> {
+        let defines = self.overrides.defines.iter().map(|(name, value)| format!("-D{name}={value}"));
+        defines
+            .chain(self.source.dialect.map(|dialect| format!("--dialect={}", dialect.name())))
+            .chain(self.source.stage.map(|stage| format!("--stage={stage}")))
+            .chain(self.source.project.iter().map(|project| format!("--project={project}")))
+    }
+
     /// The sketch at `path`, with nothing overridden.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         SketchSource { path: path.into(), ..SketchSource::default() }.into()

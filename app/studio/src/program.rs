@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
+use shadepad_engine::audio;
 use shadepad_engine::player::Loaded;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result};
@@ -21,8 +22,8 @@ use crate::edit::{Original, Workspace};
 
 const PLAYER_FILE: &str = "player.toml";
 const SKETCH_FOLDER: &str = "sketch";
-/// The audio files that shadepad decodes by itself.
-const PLAIN_AUDIO: [&str; 7] = ["wav", "aif", "aiff", "mp3", "ogg", "oga", "flac"];
+/// The player is a copy of shadepad, so its licence goes with it.
+const LICENSE: (&str, &str) = ("player-license.txt", include_str!("../../../LICENSE-MIT"));
 
 /// The file beside a player.
 #[derive(Deserialize, Serialize)]
@@ -78,13 +79,10 @@ impl Program {
 }
 
 /// The command line that opens the copy from `folder`.
-fn arguments(Request { source, overrides, options }: &Request, folder: &Path) -> Vec<String> {
+fn arguments(request @ Request { source, options, .. }: &Request, folder: &Path) -> Vec<String> {
     let paths = [&source.path].into_iter().chain(&source.companions);
     let mut arguments = Vec::from_iter(paths.map(|path| portable(path, folder)));
-    arguments.extend(overrides.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
-    arguments.extend(source.dialect.map(|dialect| format!("--dialect={}", dialect.name())));
-    arguments.extend(source.stage.map(|stage| format!("--stage={stage:?}").to_lowercase()));
-    arguments.extend(source.project.iter().map(|project| format!("--project={project}")));
+    arguments.extend(request.reading_arguments());
     arguments.extend(options.loop_budget.map(|budget| format!("--loop-budget={budget}")));
     arguments
 }
@@ -108,8 +106,7 @@ fn ffmpeg_notice(plan: &Plan) -> Option<Diagnostic> {
         Content::Stream(Stream::Audio { file, .. } | Stream::Video { file, .. }) => file.as_ref(),
         _ => None,
     });
-    let needs_ffmpeg = |path: &&PathBuf| !PLAIN_AUDIO.iter().chain(&["gif"]).any(|it| *it == files::extension(path));
-    let name = streams.chain(&plan.soundtrack).find(needs_ffmpeg)?.file_name()?.display();
+    let name = streams.chain(&plan.soundtrack).find(|path| audio::needs_ffmpeg(path))?.file_name()?.display();
     Some(Error::new(format!("the program plays {name} only where ffmpeg is installed")).into_warning())
 }
 
@@ -125,6 +122,7 @@ fn pack(folder: &Path) -> io::Result<Vec<u8>> {
     let mut player = fs::read(env::current_exe()?)?;
     hide_console(&mut player);
     add(format!("play{}", env::consts::EXE_SUFFIX), 0o755, &player)?;
+    add(LICENSE.0.into(), 0o644, LICENSE.1.as_bytes())?;
     let mut paths = vec![folder.to_owned()];
     while let Some(path) = paths.pop() {
         if path.is_dir() {

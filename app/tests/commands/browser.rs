@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbaImage;
@@ -14,7 +14,8 @@ use crate::support::Folder;
 
 const FLAGS: &str = "--headless --no-sandbox --remote-debugging-pipe --no-first-run --disable-background-networking \
                      --disable-component-update --enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader \
-                     --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader";
+                     --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader \
+                     --use-fake-device-for-media-stream --use-fake-ui-for-media-stream";
 const PATIENCE: Duration = Duration::from_secs(240);
 /// The page's player, in a script.
 pub(crate) const PLAYER: &str = "document.querySelector('shadepad-player')";
@@ -129,6 +130,17 @@ impl Browser {
         let url = self.evaluate(&format!("{PLAYER}.snapshot()"));
         assert!(self.complaints.is_empty(), "{:?}", self.complaints);
         decode(&url)
+    }
+
+    /// Waits until the top left pixel is as wanted.
+    #[track_caller]
+    pub(crate) fn await_corner(&mut self, is_wanted: impl Fn([u8; 4]) -> bool) {
+        let start = Instant::now();
+        while let corner = self.snapshot()[(0, 0)].0
+            && !is_wanted(corner)
+        {
+            assert!(start.elapsed() < PATIENCE / 4, "the corner stays {corner:?}");
+        }
     }
 
     /// The last of a Shadertoy project's first `frames`, as WebGL 2 draws it.

@@ -11,6 +11,8 @@ mod cli;
 mod constants;
 mod dialects;
 mod docs;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod exploring;
 mod export;
 mod export_defaults;
@@ -38,6 +40,8 @@ mod templates;
 mod timeline;
 mod values;
 mod video;
+#[cfg(target_os = "linux")]
+mod webgl;
 
 use std::path::{Path, PathBuf};
 

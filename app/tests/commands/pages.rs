@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::browser::{Browser, PLAYER, share_alike, swiftshader};
-use crate::in_repository;
+use crate::drivers::with_gallery;
 use crate::support::{BLUE, Folder, GREEN, Outcome, RED, WHITE, shader};
 
 const SIZE: &str = "96x54";
@@ -31,19 +31,11 @@ fn plays_as_rendered(folder: &Folder, browser: &mut Browser, sketch: &str, times
 
 #[test]
 fn every_gallery_sketch_plays_as_it_is_rendered() {
-    let folder = Folder::with(&[]);
-    std::os::unix::fs::symlink(in_repository("shaders"), folder.path("shaders")).expect("a link");
-    let (mut browser, mut count) = (Browser::start(&folder), 0);
-    for entry in std::fs::read_dir(in_repository("shaders")).expect("the gallery").map_while(Result::ok) {
-        if entry.path().is_file() || entry.path().join("shadepad.toml").exists() {
-            let name = entry.file_name().display().to_string();
-            if !name.ends_with(".toml") {
-                plays_as_rendered(&folder, &mut browser, &format!("shaders/{name}"), &[0.5]);
-                count += 1;
-            }
-        }
+    let (folder, sketches) = with_gallery();
+    let mut browser = Browser::start(&folder);
+    for sketch in sketches {
+        plays_as_rendered(&folder, &mut browser, &sketch, &[0.5]);
     }
-    assert!(count >= 12, "{count}");
 }
 
 #[test]
@@ -102,6 +94,81 @@ fn clicks_move_a_slider_seek_and_paint_and_scripts_set_constants() {
     browser.press("canvas", 0.25, true);
     let painted = browser.snapshot();
     assert_eq!([16, 48].map(|x| painted[(x, 18)].0 == WHITE), [true, false]);
+}
+
+#[test]
+fn a_sound_shader_is_computed_and_analysed_in_the_page() {
+    let code = "vec2 mainSound(int n, float t) { return vec2(0.4 * t * sin(2000. * t)); }\nuniform float u_audioLevel;\n\
+                void mainImage(out vec4 color, vec2 at) { color = vec4(u_audioLevel); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    let mut browser = Browser::start(&folder);
+    plays_as_rendered(&folder, &mut browser, "a.frag", &[0.25, 2.0]);
+    assert!(browser.snapshot()[(0, 0)][0] > 64);
+}
+
+#[test]
+fn touches_and_keys_reach_the_shader_and_the_webcam_waits_for_a_click() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'a.frag'\n\
+                    textures = { keys = { builtin = 'keyboard' }, camera = { builtin = 'webcam' } }";
+    let color = "iMouse.x / u_resolution.x, texelFetch(keys, ivec2(65, 0), 0).r, texture(camera, uv).g, 1";
+    let code = shader("uniform vec4 iMouse; uniform sampler2D keys, camera;", color);
+    let folder = Folder::with(&[("demo/shadepad.toml", manifest), ("demo/a.frag", &code)]);
+    bake(&folder, "demo");
+    let mut browser = Browser::start(&folder);
+    let counter = "const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices); window.opened = 0;\
+                   navigator.mediaDevices.getUserMedia = (wish) => (window.opened++, open(wish));";
+    browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": counter }));
+    browser.open(&folder.path("page.html"), "size=64x36");
+    let idle = browser.snapshot()[(0, 0)].0;
+    assert_eq!(idle[..2], [0, 0]);
+
+    for (kind, points) in [("touchStart", json!([{ "x": 480, "y": 100 }])), ("touchEnd", json!([]))] {
+        browser.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+    }
+    browser.await_corner(|[red, ..]| red.abs_diff(191) <= 4);
+    browser.evaluate(&format!("{PLAYER}.shadowRoot.querySelector('canvas').focus()"));
+    browser.call(
+        "Input.dispatchKeyEvent",
+        json!({ "type": "keyDown", "key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65 }),
+    );
+    browser.await_corner(|[_, green, ..]| green == 255);
+
+    assert_eq!(browser.evaluate("window.opened"), 0);
+    browser.press("[title=Webcam]", 0.5, false);
+    browser.await_corner(|[.., blue, _]| blue != idle[2]);
+    assert_eq!(browser.evaluate("window.opened"), 1);
+}
+
+#[test]
+fn a_drag_orbits_the_camera() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform vec3 u_camera;", "0.5 + 0.5 * normalize(u_camera), 1"))]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=64x36");
+    let [red, green, ..] = browser.snapshot()[(0, 0)].0;
+    browser.press("canvas", 0.5, true);
+    browser.call(
+        "Input.dispatchMouseEvent",
+        json!({ "type": "mouseMoved", "x": 380, "y": 180, "button": "left", "buttons": 1 }),
+    );
+    browser.await_corner(|eye| eye[0] < red - 20 && eye[1].abs_diff(green) <= 1);
+}
+
+#[test]
+fn two_players_share_a_page() {
+    let folder = Folder::with(&[("red.frag", &shader("", "1, 0, 0, 1")), ("blue.frag", &shader("", "0, 0, 1, 1"))]);
+    let [first, second] = ["red.frag", "blue.frag"].map(|sketch| {
+        bake(&folder, sketch);
+        let page = std::fs::read_to_string(folder.path("page.html")).expect("a page");
+        let player = page.split_once("<shadepad-player page>").expect("the element").1;
+        format!("<shadepad-player size='8x8' style='width: 200px'>{player}")
+    });
+    folder.write("both.html", format!("<!doctype html><meta charset='utf-8'>{first}{second}"));
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("both.html"), "");
+    assert_eq!(browser.snapshot()[(0, 0)].0, RED);
+    browser.evaluate(&format!("{PLAYER}.remove()"));
+    assert_eq!(browser.snapshot()[(0, 0)].0, BLUE);
 }
 
 #[test]

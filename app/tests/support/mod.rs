@@ -113,7 +113,12 @@ impl Outcome {
     #[track_caller]
     pub fn reports(self, parts: &[&str]) -> Self {
         for part in parts {
-            assert!(self.stderr.contains(part), "`{part}` is not in:\n{}", self.stderr);
+            let with_own_separators = part.replace('/', std::path::MAIN_SEPARATOR_STR);
+            assert!(
+                self.stderr.contains(part) || self.stderr.contains(&with_own_separators),
+                "`{part}` is not in:\n{}",
+                self.stderr
+            );
         }
         self
     }

@@ -25,9 +25,14 @@ const HIGHEST_FULL_RATE: u64 = 96_000;
 /// In frames. It is FLAC's limit, and those of the other codecs are lower.
 const LONGEST_PACKET: u64 = 65_535;
 
+/// Whether a file's extension is that of a format which only ffmpeg decodes.
+pub fn needs_ffmpeg(path: &Path) -> bool {
+    files::is_video(path) || matches!(files::extension(path).as_str(), "m4a" | "aac" | "opus")
+}
+
 /// A truncated file gives what came before the cut. More than two channels are mixed down to stereo.
 pub fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
-    let outcome = if files::is_video(path) || matches!(files::extension(path).as_str(), "m4a" | "aac" | "opus") {
+    let outcome = if needs_ffmpeg(path) {
         files.stamp(path)?;
         read_with_ffmpeg(path)
     } else {

@@ -7,7 +7,7 @@ use shadepad_sketch::request::Request;
 
 use super::build::{Build, Usage};
 use super::file_watcher::Reloader;
-use super::scheduler::{PipelineScheduler, SchedulerHandle};
+use super::scheduler::{PipelineScheduler, SchedulerHandle, TypingDelay};
 use crate::render::{Cache, Gpu, Graph};
 
 /// It takes requests and is polled for builds, and knows nothing of whoever plays them.
@@ -22,7 +22,7 @@ impl Builder {
     /// Starts to build `request`. `wake` is called on another thread each time that a build can be polled.
     pub(crate) fn new(gpu: Gpu, request: Request, wake: impl Fn() + Send + 'static) -> Result<Self> {
         let (sender, builds) = mpsc::channel();
-        let scheduler = PipelineScheduler::start(gpu.clone(), move |build| {
+        let scheduler = PipelineScheduler::start(gpu.clone(), TypingDelay::default(), move |build| {
             _ = sender.send(build);
             wake();
         })?;

@@ -49,9 +49,14 @@ impl DeferredPipelines {
         *self = Self { waiting, since: Some(Instant::now()), begun: None, stall: self.stall };
     }
 
-    pub(super) fn note_compiled(&mut self, pending: &PendingPipeline, stall: Option<Duration>) {
-        self.begun.take_if(|begun| begun == pending);
+    /// Returns whether the pipeline is the deferred one that was begun last.
+    pub(super) fn note_compiled(&mut self, pending: &PendingPipeline, stall: Option<Duration>) -> bool {
         self.stall = stall.unwrap_or(self.stall);
+        self.begun.take_if(|begun| begun == pending).is_some()
+    }
+
+    pub(super) fn stall(&self) -> Duration {
+        self.stall
     }
 
     /// When the next pipeline may begin. They are compiled one at a time.

@@ -15,13 +15,26 @@ use super::build::Build;
 use super::deferred::{DeferredPipeline, DeferredPipelines};
 use crate::render::{self, Gpu, Graph, PendingPipeline};
 
-/// Unsaved text waits this long. Any sooner, half-typed words would keep the driver busy and their errors would
-/// flicker.
-const PAUSE_IN_TYPING: Duration = Duration::from_millis(120);
+/// How long unsaved text waits before it is built.
+#[derive(Clone, Copy)]
+pub(super) struct TypingDelay {
+    /// Text waits this long if it has errors, or if the driver is slow. Any sooner, the errors of half-typed words would
+    /// flicker, and their code would keep the driver busy.
+    pub pause: Duration,
+    /// A driver that takes less than this over a pipeline keeps up with the keys.
+    pub fast_compilation: Duration,
+}
+
+impl Default for TypingDelay {
+    fn default() -> Self {
+        Self { pause: Duration::from_millis(120), fast_compilation: Duration::from_millis(80) }
+    }
+}
 
 pub(super) struct PipelineScheduler {
     sender: Sender<Message>,
     thread: Option<JoinHandle<()>>,
+    delay: TypingDelay,
 }
 
 /// Reaches the scheduler from a thread that does not own it.
@@ -37,18 +50,27 @@ enum Message {
 
 struct Draft {
     build: Build,
-    /// When the draft's errors may be delivered, and its code given to the driver.
+    /// When the draft's errors may be delivered, and its code given to a slow driver.
     due: Instant,
 }
 
 impl PipelineScheduler {
     /// `deliver` is given each build that is not overtaken.
-    pub(super) fn start(gpu: Gpu, deliver: impl Fn(Build) + Send + 'static) -> Result<Self> {
+    pub(super) fn start(gpu: Gpu, delay: TypingDelay, deliver: impl Fn(Build) + Send + 'static) -> Result<Self> {
         let (sender, messages) = mpsc::channel();
         let deferred = DeferredPipelines::default();
-        let queue = Queue { gpu, deliver, sender: sender.clone(), draft: None, deferred, compiling: Vec::new() };
+        let queue = Queue {
+            gpu,
+            delay,
+            deliver,
+            sender: sender.clone(),
+            draft: None,
+            deferred,
+            compiling: Vec::new(),
+            last_compilation: None,
+        };
         let thread = threads::spawn("pipelines", move || std::thread::scope(|workers| queue.run(&messages, workers)))?;
-        Ok(Self { sender, thread: Some(thread) })
+        Ok(Self { sender, thread: Some(thread), delay })
     }
 
     pub(super) fn handle(&self) -> SchedulerHandle {
@@ -57,7 +79,7 @@ impl PipelineScheduler {
 
     /// The draft takes the place of any that has not been delivered.
     pub(super) fn submit(&self, build: Build) {
-        let delay = if build.request.source.unsaved.is_empty() { Duration::ZERO } else { PAUSE_IN_TYPING };
+        let delay = if build.request.source.unsaved.is_empty() { Duration::ZERO } else { self.delay.pause };
         // Sending cannot fail, since the thread ends only on `Stop`.
         _ = self.sender.send(Message::Draft(Box::new(Draft { build, due: Instant::now() + delay })));
     }
@@ -82,12 +104,15 @@ impl SchedulerHandle {
 /// The state of the scheduler's thread.
 struct Queue<D> {
     gpu: Gpu,
+    delay: TypingDelay,
     deliver: D,
     sender: Sender<Message>,
     draft: Option<Draft>,
     deferred: DeferredPipelines,
     /// A driver cannot be interrupted, so some of these may be for drafts that have been overtaken.
     compiling: Vec<PendingPipeline>,
+    /// How long the driver took over the last pipeline that a draft had to wait for.
+    last_compilation: Option<Duration>,
 }
 
 impl<D: Fn(Build)> Queue<D> {
@@ -103,7 +128,9 @@ impl<D: Fn(Build)> Queue<D> {
                 Ok(Message::Defer(pipelines)) => self.deferred.replace(pipelines),
                 Ok(Message::Compiled(pipeline, stall)) => {
                     self.compiling.retain(|other| *other != pipeline);
-                    self.deferred.note_compiled(&pipeline, stall);
+                    if !self.deferred.note_compiled(&pipeline, stall) {
+                        self.last_compilation = pipeline.duration();
+                    }
                 }
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) if self.draft.is_some() => next_work = self.advance_draft(workers),
@@ -126,9 +153,11 @@ impl<D: Fn(Build)> Queue<D> {
             (self.deliver)(build);
             return Some(Instant::now());
         }
+        let is_fast =
+            self.last_compilation.is_some_and(|time| time.max(self.deferred.stall()) < self.delay.fast_compilation);
         for pipeline in awaited.into_iter().flatten() {
             let has_room = self.compiling.len() < most_workers();
-            if (is_due || pipeline.is_live()) && has_room && !self.compiling.contains(&pipeline) {
+            if (is_due || is_fast || pipeline.is_live()) && has_room && !self.compiling.contains(&pipeline) {
                 self.compile(pipeline, None, workers);
             }
         }

@@ -9,7 +9,7 @@ use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
 use super::build::{Build, Usage};
-use super::scheduler::PipelineScheduler;
+use super::scheduler::{PipelineScheduler, TypingDelay};
 use crate::player::{Clock, Player};
 use crate::render::{Cache, Gpu, Graph, PendingPipeline};
 
@@ -147,7 +147,8 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
     let mut sketch = Sketch::new();
     sketch.build();
     let (sender, builds) = mpsc::channel();
-    let scheduler = PipelineScheduler::start(sketch.gpu.clone(), move |it| _ = sender.send(it)).unwrap();
+    let scheduler =
+        PipelineScheduler::start(sketch.gpu.clone(), TypingDelay::default(), move |it| _ = sender.send(it)).unwrap();
     sketch.set_a("x * x");
     let older = sketch.draft();
     let stuck = older.graph.as_ref().unwrap().awaited().remove(0);
@@ -168,6 +169,22 @@ fn a_newer_draft_overtakes_an_older_one_and_then_gets_all_its_pipelines() {
     }
     drop(scheduler);
     assert_eq!(builds.iter().count(), 0);
+}
+
+#[test]
+fn typed_code_waits_for_no_pause_once_the_driver_has_been_fast() {
+    let (mut sketch, (sender, builds)) = (Sketch::new(), mpsc::channel());
+    let delay = TypingDelay { pause: 2 * PATIENCE, fast_compilation: PATIENCE };
+    let scheduler = PipelineScheduler::start(sketch.gpu.clone(), delay, move |it| _ = sender.send(it)).unwrap();
+    scheduler.submit(sketch.draft());
+    builds.recv_timeout(PATIENCE).unwrap();
+    for value in ["half_typed", "x * x"] {
+        sketch.set_a(value);
+        let mut typed = sketch.draft();
+        typed.request.source.unsaved.insert("any.frag".into(), Default::default());
+        scheduler.submit(typed);
+    }
+    assert_eq!(sketch.red(builds.recv_timeout(PATIENCE).unwrap().graph.unwrap()), 1.25);
 }
 
 #[test]

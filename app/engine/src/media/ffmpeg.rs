@@ -10,8 +10,11 @@ use std::thread::JoinHandle;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::{files, threads};
 
-pub(crate) const HOW_TO_INSTALL: &str =
-    "install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
+pub(crate) const HOW_TO_INSTALL: &str = cfg_select! {
+    windows => "install it with `winget install ffmpeg`",
+    target_os = "macos" => "install it with `brew install ffmpeg`",
+    _ => "install it with your package manager, as in `sudo apt install ffmpeg`",
+};
 
 /// The demuxers that read nothing but the file itself. ffmpeg chooses by content, and some of its others, such as
 /// `hls`, `dash` and `concat`, open whatever the file names.

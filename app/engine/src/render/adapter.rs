@@ -78,7 +78,11 @@ fn adapter_name(info: &AdapterInfo) -> String {
 }
 
 pub fn no_adapter(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("found no usable graphics adapter: {cause}"))
-        .hint("shadepad needs a Vulkan, Metal or DirectX 12 driver")
-        .hint("on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` brings one that needs no GPU")
+    let advice = cfg_select! {
+        windows => "shadepad needs DirectX 12 or Vulkan: install the latest driver from the maker of your graphics card",
+        target_os = "macos" => "shadepad needs a Mac with Metal",
+        _ => "shadepad needs a Vulkan driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` \
+              brings one that needs no GPU",
+    };
+    Error::new(format!("found no usable graphics adapter: {cause}")).hint(advice)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::plan::{Plan, program};
@@ -47,21 +48,35 @@ struct Compilation {
     /// Present until compilation starts.
     desc: Mutex<Option<PipelineDesc>>,
     outcome: OnceLock<Result<Pipeline>>,
+    duration: OnceLock<Duration>,
     is_live: bool,
 }
 
 impl PendingPipeline {
     fn new(desc: PipelineDesc) -> Self {
         let is_live = desc.is_live;
-        Self(Arc::new(Compilation { desc: Mutex::new(Some(desc)), outcome: OnceLock::new(), is_live }))
+        Self(Arc::new(Compilation {
+            desc: Mutex::new(Some(desc)),
+            outcome: OnceLock::new(),
+            duration: OnceLock::new(),
+            is_live,
+        }))
     }
 
     /// Compiles the pipeline, or waits for the thread that is doing so.
     pub fn compile(&self, gpu: &Gpu) {
         self.0.outcome.get_or_init(|| {
             let desc = self.0.desc.lock().unwrap_or_else(PoisonError::into_inner).take();
-            catch_panic(|| desc.expect("only the first caller gets here").make(gpu)).flatten()
+            let began = Instant::now();
+            let outcome = catch_panic(|| desc.expect("only the first caller gets here").make(gpu)).flatten();
+            _ = self.0.duration.set(began.elapsed());
+            outcome
         });
+    }
+
+    /// How long compiling it took.
+    pub(crate) fn duration(&self) -> Option<Duration> {
+        self.0.duration.get().copied()
     }
 
     /// Blocks compilation until `work` is done, as a slow driver would.

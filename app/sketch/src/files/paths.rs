@@ -31,10 +31,10 @@ pub fn folder_of(file: &Path) -> &Path {
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     let written = PathBuf::from(written.replace('\\', "/"));
     let exact = folder.join(&written);
-    if exact.exists() {
-        return exact;
-    }
-    written.iter().try_fold(folder.to_owned(), |folder, name| entry(&folder, name)).unwrap_or(exact)
+    let in_any_case = || written.iter().try_fold(folder.to_owned(), |folder, name| entry(&folder, name));
+    let found = if exact.exists() { None } else { in_any_case() };
+    // Joined again from its parts, the path has this system's separator throughout.
+    found.unwrap_or(exact).components().collect()
 }
 
 /// The entry of that name, or else the first whose name differs only in case.

@@ -74,9 +74,9 @@ impl Step {
         self.feeds().find_map(|feed| if let Feed::Harmonics(name) = feed { self.pass.inputs.get(name) } else { None })
     }
 
-    /// Whether the step samples the texture, or is fed its size.
+    /// Whether the step samples the texture, or is fed something about it.
     pub fn needs(&self, texture: &Texture) -> bool {
-        texture.used || self.feeds().any(|feed| matches!(feed, Feed::TextureSize(name) if *name == texture.name))
+        texture.used || self.feeds().any(|feed| feed.is_about(&texture.name))
     }
 
     /// Whether the step overwrites all of a target.

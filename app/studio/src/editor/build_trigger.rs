@@ -13,7 +13,7 @@ impl BuildTrigger {
         self.is_requested = true;
     }
 
-    /// Every keystroke asks for a build, as the builder itself waits for a pause unless only numbers have changed.
+    /// Every keystroke asks for a build, as the builder itself waits for a pause where that is needed.
     pub(super) fn is_due(&mut self, stamp: u64, is_live: bool, is_clean: bool) -> bool {
         let is_changed = self.stamp.replace(stamp) != Some(stamp);
         std::mem::take(&mut self.is_requested) || is_changed && (is_live || is_clean)

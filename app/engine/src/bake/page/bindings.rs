@@ -38,7 +38,7 @@ impl<'a> Bindings<'a> {
         for block in reflection.blocks.iter().filter(|block| block.used) {
             bindings.add_block(block, controls);
         }
-        for (texture, input) in step.textures().filter(|(texture, _)| is_wanted(step, texture)) {
+        for (texture, input) in step.textures().filter(|(texture, _)| step.needs(texture)) {
             let format = bindings.add_source(texture, input, media)?;
             if texture.used {
                 bindings.add_texture(texture, input, format);
@@ -174,11 +174,6 @@ impl<'a> Bindings<'a> {
         resource["layout"] = layout;
         self.entries.push(resource);
     }
-}
-
-/// Whether the pass samples the texture, or is fed something about it. The others stay out of the page.
-fn is_wanted(step: &Step, texture: &Texture) -> bool {
-    texture.used || step.feeds().any(|feed| feed.is_about(&texture.name))
 }
 
 pub(super) fn is_float32(format: TextureFormat) -> bool {

@@ -9,6 +9,7 @@ use shaderc_core::reflect::ViewDimension;
 use super::channels::{Channel, Channels};
 use super::json::{self, TabKind};
 use super::layout::BUFFERS;
+use super::tab::needs_channel;
 use super::{Subject, verify};
 
 /// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
@@ -125,7 +126,7 @@ fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option
         // A channel that the code does not read is kept if it can be, as its music plays all the same.
         match CHANNELS.iter().position(|channel| channel == name).zip(channel) {
             Some((index, channel)) => channels.0[index] = Some(channel),
-            None if step.needs(texture) => return None,
+            None if needs_channel(step, texture) => return None,
             None => {}
         }
     }

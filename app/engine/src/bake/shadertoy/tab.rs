@@ -199,7 +199,7 @@ impl<'a> Writer<'a> {
         surroundings: &mut Surroundings,
         invocation: &mut Invocation,
     ) -> Result<Vec<(String, Texels)>> {
-        let mut samplers = Vec::from_iter(step.textures().filter(|(texture, _)| step.needs(texture)));
+        let mut samplers = Vec::from_iter(step.textures().filter(|(texture, _)| needs_channel(step, texture)));
         // Those that are named after a channel choose first.
         samplers.sort_by_key(|(texture, _)| !CHANNELS.contains(&texture.name.as_str()));
         let mut emulated = Vec::new();
@@ -279,6 +279,11 @@ impl<'a> Writer<'a> {
         self.computed.insert(index, flat.has_derivatives);
         Ok(flat.has_derivatives)
     }
+}
+
+/// `iChannelResolution` is about all four channels, so it is no reason to bind one that the code does not name.
+pub(super) fn needs_channel(step: &Step, texture: &Texture) -> bool {
+    step.needs(texture) && (texture.used || !step.unbound.contains(&texture.name))
 }
 
 /// The statements that fill in a flattened shader's inputs, run it, and set `fragColor`.

@@ -177,12 +177,8 @@ fn with_command_line(Original { request, saved, .. }: &Original) -> ProjectData 
 
 /// What the command line needs after the sketch's path to open it in the same way.
 fn further_arguments(request: &Request) -> Vec<String> {
-    let mut arguments = Vec::from_iter(request.source.companions.iter().map(|path| path.display().to_string()));
-    arguments.extend(request.overrides.defines.iter().map(|(name, value)| format!("-D {name}={value}")));
-    arguments.extend(request.source.dialect.map(|dialect| format!("--dialect {}", dialect.name())));
-    arguments.extend(request.source.stage.map(|stage| format!("--stage {stage:?}").to_lowercase()));
-    arguments.extend(request.source.project.iter().map(|project| format!("--project {project}")));
-    arguments
+    let companions = request.source.companions.iter().map(|path| path.display().to_string());
+    companions.chain(request.reading_arguments()).collect()
 }
 
 /// The same choices with the copy's paths. A sampler whose file is left out reads nothing, so it reports no error.
