@@ -18,11 +18,11 @@ pub(crate) fn with_gallery() -> (Folder, Vec<String>) {
     (folder, sketches)
 }
 
-/// In a smaller image, so many of `silk`'s points add up in one pixel that the drivers' rounding of half floats shows.
+/// The image is averaged over blocks of pixels, as drivers snap points and edges to grids of different fineness.
 fn render(folder: &Folder, sketch: &str, environment: &[(&str, &str)]) -> (RgbaImage, Outcome) {
     let mut command = folder.command(&format!("render {sketch} --size 320x180 --frames 2 -o out.png"));
     let outcome = Outcome::of(command.envs(environment.iter().copied())).succeeds();
-    (image::open(folder.path("out.png")).expect("an image").into_rgba8(), outcome)
+    (image::open(folder.path("out.png")).expect("an image").thumbnail_exact(80, 45).into_rgba8(), outcome)
 }
 
 #[test]

@@ -27,8 +27,14 @@ impl Builder {
             wake();
         })?;
         let (handle, device, mut cache) = (scheduler.handle(), gpu.clone(), Cache::default());
+        let mut path = request.source.path.clone();
         let reloader = Reloader::start(request.options.polls, request, move |request| {
             let draft = Build::draft(&device, request.clone(), request.source.files(), &mut cache, Usage::HotReload);
+            // Spares make undoing an edit fast. Those of another sketch would only hold the driver's memory.
+            if std::mem::replace(&mut path, request.source.path.clone()) != path {
+                cache.drop_spare_pipelines();
+                release_free_memory();
+            }
             let dependencies = draft.files.dependencies().clone();
             scheduler.submit(draft);
             dependencies
@@ -50,5 +56,17 @@ impl Builder {
     /// frames, and live ones for faster edits of numbers.
     pub(crate) fn complete_in_background(&self, graph: &Graph) {
         self.scheduler.defer(&self.gpu, graph);
+    }
+}
+
+/// glibc keeps the pages that a driver's compiler has freed, in a heap for each thread. Over many sketches that adds up.
+fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        #[expect(unsafe_code, reason = "a C function, which may be called with any argument on any thread")]
+        unsafe extern "C" {
+            safe fn malloc_trim(padding: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }

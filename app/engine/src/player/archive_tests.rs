@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use image::Rgba32FImage;
-use shadepad_sketch::files::Files;
+use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
 use shadepad_sketch::plan::{Plan, Step, is_user_defined};
@@ -143,9 +143,14 @@ fn live_numbers_draw_the_same_image() {
     each_project(200, |gpu, path, plain| {
         let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no image", path.display()) };
         let live = live_graph(gpu, &Request::new(path));
-        let share = share_that_differs(&plain, &play(gpu, live, TIME).read_frame().unwrap());
+        let live = play(gpu, live, TIME).read_frame().unwrap();
+        let share = share_that_differs(&plain, &live);
         if share <= 0.01 {
             return same += 1;
+        }
+        for (variant, image) in [("constant", &plain), ("live", &live)] {
+            let file = std::env::temp_dir().join(format!("{}-{variant}.png", files::stem(path)));
+            image::DynamicImage::from(image.clone()).into_rgb8().save(file).unwrap();
         }
         let chaos = share_that_differs(&plain, &image(gpu, plan(path, None).unwrap(), TIME + 1e-4).unwrap());
         println!("{}: {:.2}% differ; {:.2}% do 0.1 ms later", path.display(), 100.0 * share, 100.0 * chaos);

@@ -38,6 +38,11 @@ impl Cache {
         }
     }
 
+    /// Drops the pipelines that only earlier builds have used.
+    pub(crate) fn drop_spare_pipelines(&mut self) {
+        self.pipelines.drop_spares();
+    }
+
     /// Starts a build. Media that the last one did not use are dropped.
     pub(super) fn advance(&mut self) {
         self.images.advance();

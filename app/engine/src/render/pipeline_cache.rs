@@ -177,6 +177,11 @@ impl PipelineCache {
         self.pipelines.entry(key).or_insert((pending, self.build));
     }
 
+    /// Drops all but the pipelines of the current build.
+    pub(super) fn drop_spares(&mut self) {
+        self.pipelines.retain(|_, (_, used)| *used == self.build);
+    }
+
     /// Starts a build. Failures are not cached, as their cause may pass and their place in the source may move.
     pub(super) fn advance(&mut self) {
         let is_held = |pending: &PendingPipeline| Arc::strong_count(&pending.0) > 1;
