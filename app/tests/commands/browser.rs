@@ -147,9 +147,7 @@ impl Browser {
     #[track_caller]
     pub(crate) fn shadertoy_frame(&mut self, project: &Value, [width, height]: [u32; 2], frames: u32) -> RgbaImage {
         let script = include_str!("../../web/test/shadertoy.js");
-        decode(&self.evaluate(&format!(
-            "{{ {script}\n drawProject({project}.Shader.renderpass, {width}, {height}, {frames}) }}"
-        )))
+        decode(&self.evaluate(&format!("{{ {script}\n drawProject({project}.Shader, {width}, {height}, {frames}) }}")))
     }
 
     /// Presses the mouse on a part of the player, at a fraction of its width, and lets go unless `holds`.

@@ -29,8 +29,9 @@ pub(crate) fn lift_numbers(
 ) -> Option<(GlobalId, Vec<u8>)> {
     let mut lifter = Lifter::new(symbols, module, binding);
     for (reach, library) in reaches.iter().zip(libraries) {
-        lifter.powers =
-            [1, 2, 3, 4].map(|size| library.functions.get(&symbols.intern(&format!("live_pow{size}"))).copied());
+        [lifter.powers, lifter.moduli] = ["pow", "mod"].map(|name| {
+            [1, 2, 3, 4].map(|size| library.functions.get(&symbols.intern(&format!("live_{name}{size}"))).copied())
+        });
         reach.functions.iter().for_each(|&function| lifter.function(function));
         lifter.initial_values(reach);
     }
@@ -69,6 +70,8 @@ struct Lifter<'a> {
     bytes: Vec<u8>,
     /// The runtime's `pow` for each size of vector.
     powers: [Option<FunctionId>; 4],
+    /// Likewise for `mod`.
+    moduli: [Option<FunctionId>; 4],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,7 +91,7 @@ impl<'a> Lifter<'a> {
         let block = module.globals.add(Global::new(variable, Space::Buffer(buffer)));
         let (members, named, layouts, bytes) = Default::default();
         let (whole, member_name) = (module.global(block), symbols.intern("n"));
-        Self { module, block, whole, members, member_name, named, layouts, bytes, powers: [None; 4] }
+        Self { module, block, whole, members, member_name, named, layouts, bytes, powers: [None; 4], moduli: [None; 4] }
     }
 
     fn finish(mut self, symbols: &mut Symbols) -> Option<(GlobalId, Vec<u8>)> {
@@ -141,7 +144,8 @@ impl<'a> Lifter<'a> {
             }
         }
         match kind {
-            ExprKind::Builtin(Builtin::Pow, _) => self.power(id, &new),
+            ExprKind::Builtin(Builtin::Pow, _) => self.runtime_call(self.powers, id, &new),
+            ExprKind::Builtin(Builtin::Mod, _) => self.runtime_call(self.moduli, id, &new),
             ExprKind::Index(..) if self.module.root(new[0]) == self.whole => {
                 let index = self.clamped(new[1], new[0]);
                 self.module.with_operands(id, &[new[0], index])
@@ -169,10 +173,12 @@ impl<'a> Lifter<'a> {
         self.module.add(least, TypeId::UINT, self.module.span(index))
     }
 
-    fn power(&mut self, id: ExprId, arguments: &Operands) -> ExprId {
+    /// Calls one of `functions` in place of a built-in function, to do what a driver does when it sees the numbers.
+    fn runtime_call(&mut self, functions: [Option<FunctionId>; 4], id: ExprId, arguments: &Operands) -> ExprId {
         let (ty, span) = (self.module.ty(id), self.module.span(id));
-        let Some(function) = self.powers[usize::from(ty.rows()) - 1] else { return id };
-        let call = ExprKind::Call(function, self.module.add_list(arguments));
+        let Some(function) = functions[usize::from(ty.rows()) - 1] else { return id };
+        let arguments: Operands = arguments.iter().map(|&argument| self.module.cast(argument, ty)).collect();
+        let call = ExprKind::Call(function, self.module.add_list(&arguments));
         self.module.add(call, ty, span)
     }
 

@@ -50,6 +50,7 @@ fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
     let mut player = Player::new(gpu.clone());
     player.install(graph);
     (player.input.screen, player.input.aim.pixel) = (SIZE, SIZE.map(|side| side / 2));
+    player.input.date = "2025-06-01 12:00:00".parse().unwrap();
     for frame in 0..2 {
         player.input.clock = Clock::steady(time, 60.0, frame);
         player.draw();

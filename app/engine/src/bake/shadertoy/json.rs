@@ -49,11 +49,14 @@ pub(super) fn input(index: usize, channel: &Channel) -> Result<Option<Value>> {
         Content::Stream(Stream::Video { flip, srgb, .. }) => (*flip, *srgb),
         _ => (true, false),
     };
+    if is_srgb {
+        return Err(channel.refusal("decodes sRGB, which Shadertoy does not"));
+    }
     let sampler = json!({
         "filter": filter_name(channel.input.sampling),
         "wrap": wrap_name(channel.input.sampling),
         "vflip": flips.to_string(),
-        "srgb": is_srgb.to_string(),
+        "srgb": "false",
         "internal": "byte",
     });
     Ok(Some(json!({ "id": id, "src": path, "ctype": kind, "channel": index, "sampler": sampler, "published": 1 })))
