@@ -34,6 +34,10 @@ impl Range {
         Self { low: -self.high, high: -self.low }
     }
 
+    fn magnitude(self) -> Self {
+        Self { low: self.low.max(-self.high).max(0.0), high: self.high.max(-self.low) }
+    }
+
     /// Whether `ty` holds all of it without overflow.
     pub(super) fn fits(self, ty: TypeId) -> bool {
         let floats = (ty == TypeId::FLOAT).then_some(Self { low: f32::MIN.into(), high: f32::MAX.into() });
@@ -83,11 +87,15 @@ fn derive(module: &Module, known: &Known, id: ExprId) -> Option<Range> {
         ExprKind::Unary(UnaryOp::Negate, operand) => Some(of(operand)?.negated()),
         ExprKind::Construct(list) if let &[operand] = module.list(list) => of(operand).map(whole),
         ExprKind::Conditional(_, accept, reject) => Some(of(accept)?.union(of(reject)?)),
-        ExprKind::Binary(op, left, right) => binary(op, of(left)?, of(right)?).map(whole),
+        ExprKind::Binary(op, left, right) | ExprKind::Assign(Some(op), left, right) => {
+            binary(op, of(left)?, of(right)?).map(whole)
+        }
         ExprKind::Builtin(builtin, list) => match (builtin, module.list(list)) {
             (Builtin::Min, &[a, b]) => Some(of(a)?.combine(of(b)?, f64::min)),
             (Builtin::Max, &[a, b]) => Some(of(a)?.combine(of(b)?, f64::max)),
             (Builtin::Clamp, &[x, low, high]) => Some(of(x)?.combine(of(low)?, f64::max).combine(of(high)?, f64::min)),
+            (Builtin::Abs, &[x]) => Some(of(x)?.magnitude()),
+            (Builtin::Step, _) => Some(Range { low: 0.0, high: 1.0 }),
             (Builtin::Floor, &[x]) => Some(of(x)?.map(f64::floor)),
             (Builtin::Ceil, &[x]) => Some(of(x)?.map(f64::ceil)),
             _ => None,

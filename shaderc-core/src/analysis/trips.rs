@@ -25,7 +25,7 @@ pub(crate) fn prove(module: &mut Module, reach: &Reach) {
         let mut body = std::mem::take(&mut module.functions[function].body);
         let passed = |&parameter: &LocalId| Some((parameter, (*arguments.get(&parameter)?)?));
         let known = module.functions[function].parameters.iter().filter_map(passed).collect();
-        Walk { module, known, learned: Vec::new(), arguments: &mut arguments }.block(&mut body);
+        Walk { module, known, changes: Vec::new(), arguments: &mut arguments }.block(&mut body);
         module.functions[function].body = body;
     }
 }
@@ -33,8 +33,8 @@ pub(crate) fn prove(module: &mut Module, reach: &Reach) {
 struct Walk<'a> {
     module: &'a Module,
     known: Known,
-    /// The locals whose ranges have been set, so that those of a branch can be forgotten at its end.
-    learned: Vec<LocalId>,
+    /// Each local whose range has been set, with the range before, so that a branch can be undone at its end.
+    changes: Vec<(LocalId, Option<Range>)>,
     /// For each parameter, the range of all that is passed to it.
     arguments: &'a mut FxHashMap<LocalId, Option<Range>>,
 }
@@ -53,6 +53,10 @@ impl Walk<'_> {
                 &mut StmtKind::Evaluate(expr) => self.evaluate(expr),
                 StmtKind::Block(inner) => self.block(inner),
                 StmtKind::Loop(it) => self.repeat(it),
+                StmtKind::If(condition, accept, reject) => {
+                    self.pass_over(*condition);
+                    self.either(accept, reject);
+                }
                 _ => {
                     stmt.exprs().into_iter().for_each(|expr| self.pass_over(expr));
                     stmt.blocks_mut().into_iter().for_each(|inner| self.branch(inner));
@@ -61,11 +65,38 @@ impl Walk<'_> {
         }
     }
 
-    /// A block that may or may not run.
-    fn branch(&mut self, block: &mut Block) {
-        let before = self.learned.len();
+    /// Gives the range that `local` had.
+    fn set(&mut self, local: LocalId, range: Option<Range>) -> Option<Range> {
+        let before = replace(&mut self.known, local, range);
+        self.changes.push((local, before));
+        before
+    }
+
+    /// Walks `block` and undoes what it changes. Gives the ranges that those locals had at its end.
+    fn try_block(&mut self, block: &mut Block) -> FxHashMap<LocalId, Option<Range>> {
+        let (start, mut at_end) = (self.changes.len(), FxHashMap::default());
         self.block(block);
-        self.learned.drain(before..).for_each(|local| _ = self.known.remove(&local));
+        for (local, before) in self.changes.drain(start..).rev() {
+            let after = replace(&mut self.known, local, before);
+            at_end.entry(local).or_insert(after);
+        }
+        at_end
+    }
+
+    /// A block that may not run, or may be left half way.
+    fn branch(&mut self, block: &mut Block) {
+        self.try_block(block).into_keys().for_each(|local| _ = self.set(local, None));
+    }
+
+    /// After an `if`, a local lies in the range that one of the arms leaves it in.
+    fn either(&mut self, accept: &mut Block, reject: &mut Block) {
+        let arms = [accept, reject].map(|arm| self.try_block(arm));
+        let in_both = |local: &&LocalId| arms[0].contains_key(local);
+        for &local in arms[0].keys().chain(arms[1].keys().filter(|local| !in_both(local))) {
+            let before = self.known.get(&local).copied();
+            let [first, second] = arms.each_ref().map(|arm| arm.get(&local).copied().unwrap_or(before));
+            self.set(local, first.zip(second).map(|(first, second)| first.union(second)));
+        }
     }
 
     fn evaluate(&mut self, expr: ExprId) {
@@ -74,6 +105,10 @@ impl Walk<'_> {
             ExprKind::Assign(None, target, value) if let ExprKind::Local(local) = self.module.kind(target) => {
                 self.assign(local, Some(value));
             }
+            ExprKind::Assign(Some(_), target, value) if let ExprKind::Local(local) = self.module.kind(target) => {
+                self.pass_over(value);
+                self.set(local, self.range(expr));
+            }
             _ => self.pass_over(expr),
         }
     }
@@ -81,20 +116,16 @@ impl Walk<'_> {
     fn assign(&mut self, local: LocalId, mut value: Option<ExprId>) {
         value.into_iter().for_each(|value| self.evaluate(value));
         // In `i = j = 0`, the value of the inner assignment is what `j` now holds.
-        if let Some(ExprKind::Assign(None, target, _)) = value.map(|value| self.module.kind(value)) {
+        if let Some(ExprKind::Assign(_, target, _)) = value.map(|value| self.module.kind(value)) {
             value = Some(target);
         }
-        match value.map_or(Some(Range::exactly(0.0)), |value| self.range(value)) {
-            Some(range) => self.known.insert(local, range),
-            None => self.known.remove(&local),
-        };
-        self.learned.push(local);
+        self.set(local, value.map_or(Some(Range::exactly(0.0)), |value| self.range(value)));
     }
 
     /// Forgets what `expr` writes, and notes what it passes to functions.
     fn pass_over(&mut self, expr: ExprId) {
         let module = self.module;
-        writes(module, expr, &mut |local| _ = self.known.remove(&local));
+        writes(module, expr, &mut |local| _ = self.set(local, None));
         module.visit(expr, &mut |id| {
             let ExprKind::Call(function, list) = module.kind(id) else { return };
             for (&parameter, &argument) in module.functions[function].parameters.iter().zip(module.list(list)) {
@@ -116,7 +147,7 @@ impl Walk<'_> {
         let mut written: FxHashMap<LocalId, (u32, Option<Range>)> = FxHashMap::default();
         let mut note = |expr| {
             writes(module, expr, &mut |local| {
-                written.entry(local).or_insert_with(|| (0, self.known.remove(&local))).0 += 1
+                written.entry(local).or_insert_with(|| (0, self.set(local, None))).0 += 1
             });
         };
         tests.iter().copied().for_each(&mut note);
@@ -221,6 +252,13 @@ impl Walk<'_> {
             _ => return None,
         };
         Some((counter, step))
+    }
+}
+
+fn replace(known: &mut Known, local: LocalId, range: Option<Range>) -> Option<Range> {
+    match range {
+        Some(range) => known.insert(local, range),
+        None => known.remove(&local),
     }
 }
 

@@ -41,6 +41,10 @@ fn proven_loops_need_no_budget() {
         ("for (int i = clamp(zero, 0, 3); i < min(zero + 7, 5); i++) n++;", 5),
         ("int last = zero > 0 ? 8 : 3; for (int i = 0; i < last; i++) n++;", 3),
         ("count(2); count(5);", 7),
+        ("count(abs(clamp(zero - 9, -4, 2)));", 4),
+        ("count(int(step(0., float(zero)) + step(1., float(zero))));", 1),
+        ("int last = -6; if (zero == 0) last *= -1; count(last);", 6),
+        ("int last; if (zero == 0) last = 2; else last = 8; last += 1; count(last);", 3),
         ("float t, u; for (t = u = 1.; t < 4.; t++) n++;", 3),
         ("for (int i = 0; i != 5; i++) n++;", 5),
         ("int last = clamp(zero, 0, 3); for (int i = 9; i != last; --i) n++;", 9),
@@ -64,6 +68,12 @@ fn finite_loops_that_could_take_hours_together_draw_on_the_budget_for_their_real
 fn whatever_may_be_endless_is_stopped_at_its_line() {
     for body in [
         "while (true) n++;",
+        "int by = 1; if (zero == 0) by -= 1; for (int i = 0; i < 10; i += by) n++;",
+        "int by = 0; if (zero != 0) by = 1; for (int i = 0; i < 10; i += by) n++;",
+        "int by = 1; if (zero != 0) by = 2; else by = zero; for (int i = 0; i < 10; i += by) n++;",
+        "int by = 1; switch (zero) { case 0: if (n == 0) { by = 0; break; } by = 1; } for (int i; i < 9; i += by) n++;",
+        "int by = -1, sum = by += 1; for (int i = 0; i < 10; i += sum) n++;",
+        "for (int i = 0; i < 10; i += abs(clamp(zero, -1, 1))) n++;",
         "for (int i = 0; i < 10;) n++;",
         "for (int i = 0; i < 10; i--) n++;",
         "for (int i = 0; i < 10; i += zero) n++;",
