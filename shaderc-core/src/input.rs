@@ -111,6 +111,10 @@ pub struct Options {
     /// Makes the live variant's block a read-only storage block, with the same layout. Mesa 22's software driver needs
     /// this: it compiles a shader again for every draw if its branches depend much on a uniform block.
     pub live_numbers_in_storage: bool,
+    /// Gives the WGSL, and that of the live variant, in its [`Quick`](crate::Quick) form, whether or not that pays.
+    pub quick: bool,
+    /// Also makes the [`Quick`](crate::Quick) form of the program and of its live variant, if that pays.
+    pub quick_variant: bool,
     /// Leaves it to the GPU to load zero and store nothing outside of a storage image. DX12 does, and needs this: the
     /// guards ask for sizes, and naga 30's HLSL is invalid if it asks that of two images of different access or format.
     pub unguarded_images: bool,

@@ -65,6 +65,7 @@ mod operator;
 mod outline;
 mod pipeline;
 mod preprocess;
+mod quick;
 pub mod reflect;
 mod source;
 mod stage;
@@ -82,6 +83,7 @@ pub use input::{Includes, NoIncludes, Options, Replacement, Rules, Shader, Sourc
 pub use live::Live;
 pub use outline::{Outline, outline};
 pub use pipeline::{Compilation, Program, compile};
+pub use quick::Quick;
 pub use source::Location;
 pub use stage::Stage;
 pub use tokens::{Token, TokenKind, Tokens};

@@ -40,6 +40,11 @@ pub(crate) const LOCATIONS: u32 = 1024;
 pub(crate) const WORKGROUP_SIDE: u32 = 16_384;
 /// Operations that lowering may add when it spells out a copy or a choice between resources.
 pub(crate) const EXPANSION: usize = 1_000_000;
+/// Large functions in a stage whose calls the quick form merges, and calls that share one call site.
+pub(crate) const MERGED_FUNCTIONS: usize = 256;
+pub(crate) const MERGED_CALLS: u64 = 256;
+/// Statements that are weighed in the search for calls to merge.
+pub(crate) const MERGE_STEPS: usize = 2_000_000;
 /// Blocks inside one another in the WGSL, as in WGSL.
 pub(crate) const WGSL_NESTING: usize = 127;
 /// Bytes of WGSL.

@@ -1,5 +1,6 @@
 //! A program's live variant that reads its numbers from a buffer, so that changing one needs no new pipeline.
 
+use crate::Quick;
 use crate::reflect::Block;
 
 /// The same program, with its numbers taken out of the code.
@@ -34,4 +35,6 @@ pub struct Live {
     pub block: Block,
     /// What to fill the block with.
     pub numbers: Vec<u8>,
+    /// The quick form of this variant, under the same conditions as [`Program::quick`](crate::Program::quick).
+    pub quick: Option<Quick>,
 }

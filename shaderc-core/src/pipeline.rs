@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Sizes};
 use crate::bindings::{self, Bindings};
 use crate::context::Context;
 use crate::describe::describe;
@@ -13,12 +13,13 @@ use crate::inspect::Instruments;
 use crate::instrument::{Legend, instrument, lift_numbers, runtime};
 use crate::ir::{Module, Space};
 use crate::language::Language;
+use crate::lower::Form;
 use crate::reflect::{Block, BlockKind, Reflection};
 use crate::source::{Sources, Span};
 use crate::wgsl::{self, SourceMap};
 use crate::{
-    Constant, Diagnostic, Includes, Live, Location, Options, Shader, Stage, analysis, check, constants, limits, lower,
-    preprocess, syntax,
+    Constant, Diagnostic, Includes, Live, Location, Options, Quick, Shader, Stage, analysis, check, constants, limits,
+    lower, preprocess, syntax,
 };
 
 /// The outcome of [`compile`].
@@ -41,6 +42,12 @@ pub struct Program {
     pub reflection: Reflection,
     /// Present if [`Options::live_numbers`] asked for it, and some number can be live.
     pub live: Option<Live>,
+    /// Present if [`Options::quick_variant`] asked for it, and a driver is likely to take long over `wgsl` and much
+    /// less over this.
+    pub quick: Option<Quick>,
+    /// An estimate of the scalar operations in `wgsl`, once a driver has inlined every call and unrolled the short
+    /// loops. Present if [`Options::quick`] or [`Options::quick_variant`] is set.
+    pub code_size: Option<u64>,
     /// Empty unless [`Options::list_constants`] is set. They are in the order of their sources' text.
     pub constants: Vec<Constant>,
     map: SourceMap,
@@ -92,12 +99,14 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program = outcome.ok().map(|Translation { wgsl, map, reflection, legend, live, constants }| Program {
+    let program = outcome.ok().map(|Translation { code, reflection, legend, live, constants }| Program {
         constants,
-        wgsl,
+        wgsl: code.wgsl,
         reflection,
         live,
-        map,
+        quick: code.quick,
+        code_size: code.size,
+        map: code.map,
         legend,
         sources: sources.into(),
     });
@@ -106,12 +115,19 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
 
 /// A program without its sources.
 struct Translation {
-    wgsl: String,
-    map: SourceMap,
+    code: Code,
     reflection: Reflection,
     legend: Legend,
     live: Option<Live>,
     constants: Vec<Constant>,
+}
+
+/// The WGSL of a program or of its live variant.
+struct Code {
+    wgsl: String,
+    map: SourceMap,
+    size: Option<u64>,
+    quick: Option<Quick>,
 }
 
 fn translate(
@@ -134,18 +150,64 @@ fn translate(
         analysis = analysis::renew(context, &module, language)?;
     }
     let variant = options.live_numbers.then(|| module.clone());
-    let lowered = lower::lower(context, &mut module, &analysis, options)?;
+    let (size, copy) = weigh(&mut module, &analysis, options);
+    let lowered = lower::lower(context, &mut module, &analysis, options, Form::Usual)?;
     let bindings = bindings::assign(&module, &context.symbols);
     let reflection = describe(context, &module, &lowered, &analysis.interfaces, &bindings, &read_by_level)?;
     let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings)?;
+    let mut code = Code { wgsl, map, size, quick: None };
+    if let Some(copy) = copy {
+        add_quick_form(context, &mut code, copy, &analysis, options, |_| {});
+    }
     let live = variant.and_then(|variant| {
-        // A limit that only the live variant passes leaves the program without one, and is nothing to report.
-        let reported = std::mem::take(&mut context.reports);
-        let live = translate_live_variant(context, variant, &analysis, &libraries, language, options, &bindings);
-        context.reports = reported;
-        live
+        unreported(context, |context| {
+            translate_live_variant(context, variant, &analysis, &libraries, language, options, &bindings)
+        })
     });
-    Ok(Translation { wgsl, map, reflection, legend, live, constants })
+    Ok(Translation { code, reflection, legend, live, constants })
+}
+
+/// A limit that only a variant passes leaves the program without that variant, and is nothing to report.
+fn unreported<T>(context: &mut Context, translate: impl FnOnce(&mut Context) -> T) -> T {
+    let reported = std::mem::take(&mut context.reports);
+    let variant = translate(context);
+    context.reports = reported;
+    variant
+}
+
+/// Gives the size of the code if the options need it, and a copy of the module if its quick form is to be made.
+fn weigh(module: &mut Module, analysis: &Analysis, options: &Options) -> (Option<u64>, Option<Module>) {
+    if !options.quick && !options.quick_variant {
+        return (None, None);
+    }
+    // The budget may have dropped its proofs, and those of a live variant must not depend on its numbers.
+    analysis.reaches.iter().for_each(|reach| analysis::prove_trips(module, reach));
+    let size = Sizes::new(module, &analysis.reaches).program(module);
+    (Some(size), (options.quick || Quick::may_pay(size)).then(|| module.clone()))
+}
+
+/// `adjust` does to the lowered module what was done to that of `code`.
+fn add_quick_form(
+    context: &mut Context,
+    code: &mut Code,
+    mut module: Module,
+    analysis: &Analysis,
+    options: &Options,
+    adjust: impl FnOnce(&mut Module),
+) {
+    let translated = unreported(context, |context| {
+        let lowered = lower::lower(context, &mut module, analysis, options, Form::Quick).ok()?;
+        adjust(&mut module);
+        let bindings = bindings::assign(&module, &context.symbols);
+        let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings).ok()?;
+        Some((Quick { wgsl, code_size: lowered.quick_size? }, map))
+    });
+    let Some((quick, map)) = translated else { return };
+    if options.quick {
+        *code = Code { wgsl: quick.wgsl, map, size: Some(quick.code_size), quick: None };
+    } else if code.size.is_some_and(|size| quick.pays(size)) {
+        code.quick = Some(quick);
+    }
 }
 
 /// `taken` are the bindings of the program itself.
@@ -164,13 +226,21 @@ fn translate_live_variant(
     let (global, numbers) =
         lift_numbers(&mut context.symbols, &mut module, &analysis.reaches, libraries, binding, is_stored)?;
     let analysis = analysis::renew(context, &module, language).ok()?;
-    let lowered = lower::lower(context, &mut module, &analysis, options).ok()?;
+    let (size, copy) = weigh(&mut module, &analysis, options);
+    let lowered = lower::lower(context, &mut module, &analysis, options, Form::Usual).ok()?;
     let kind = if is_stored { BlockKind::Storage } else { BlockKind::Uniform };
-    if let Space::Buffer(buffer) = &mut module.globals[global].space {
-        buffer.kind = kind;
-    }
+    let set_kind = |module: &mut Module| {
+        if let Space::Buffer(buffer) = &mut module.globals[global].space {
+            buffer.kind = kind;
+        }
+    };
+    set_kind(&mut module);
     let bindings = bindings::assign(&module, &context.symbols);
-    let (wgsl, _) = wgsl::print(context, &module, &lowered, &bindings).ok()?;
+    let (wgsl, map) = wgsl::print(context, &module, &lowered, &bindings).ok()?;
+    let mut code = Code { wgsl, map, size, quick: None };
+    if let Some(copy) = copy {
+        add_quick_form(context, &mut code, copy, &analysis, options, set_kind);
+    }
     let block = Block {
         name: Block::NUMBERS.into(),
         mapped_name: context.symbols[lowered.names.global(global)].into(),
@@ -182,7 +252,7 @@ fn translate_live_variant(
         binding,
         used: true,
     };
-    Some(Live { wgsl, block, numbers })
+    Some(Live { wgsl: code.wgsl, block, numbers, quick: code.quick })
 }
 
 fn in_order<'a>(context: &mut Context, shaders: &'a [Shader]) -> Outcome<Vec<&'a Shader>> {

@@ -4,12 +4,14 @@ mod calls;
 mod levels;
 mod ranges;
 mod returns;
+mod size;
 mod trips;
 mod unset;
 mod varyings;
 
 pub(crate) use self::calls::{CallGraph, Reach};
 pub(crate) use self::levels::textures_read_by_level;
+pub(crate) use self::size::Sizes;
 pub(crate) use self::trips::prove as prove_trips;
 pub(crate) use self::varyings::{Interface, Port};
 use crate::context::Context;

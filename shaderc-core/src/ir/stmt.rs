@@ -128,6 +128,13 @@ impl Stmt {
         }
     }
 
+    /// Whether control may leave it by `break`, `continue` or `return`.
+    pub(crate) fn jumps_out(&self) -> bool {
+        let mut returns = false;
+        visit_stmts(std::slice::from_ref(self), &mut |stmt| returns |= matches!(stmt.kind, StmtKind::Return(_)));
+        returns || self.breaks_out() || self.continues()
+    }
+
     /// Whether it has a `break` that leaves the loop or `switch` around it.
     pub(crate) fn breaks_out(&self) -> bool {
         match self.kind {
@@ -148,7 +155,7 @@ impl Stmt {
 }
 
 /// Calls `visit` on every statement, outer ones first.
-pub(crate) fn visit_stmts<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Stmt)) {
+pub(crate) fn visit_stmts<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for stmt in block {
         visit(stmt);
         if stmt.has_blocks() {

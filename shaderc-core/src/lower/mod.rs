@@ -13,9 +13,12 @@ mod image_access;
 mod images;
 mod locals;
 mod loops;
+mod merge_calls;
+mod opaque_zero;
 mod parameters;
 mod reserved;
 mod returns;
+mod roll_loops;
 mod selectors;
 mod sequence;
 pub(crate) mod spelling;
@@ -30,12 +33,12 @@ mod workgroup_ids;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::helpers::Helpers;
-use crate::analysis::{Analysis, CallGraph, Reach};
+use crate::analysis::{Analysis, CallGraph, Reach, Sizes};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::{
-    Block, ExprId, ExprKind, FunctionId, GlobalId, Image, Local, LocalId, Module, Phase, TypeId, dump, rewrite_exprs,
-    validate, visit_blocks,
+    Block, ExprId, ExprKind, FunctionId, GlobalId, Image, Local, LocalId, Module, Phase, Stmt, StmtKind, TypeId, dump,
+    rewrite_exprs, validate, visit_blocks,
 };
 use crate::naming::{self, Names};
 use crate::source::Span;
@@ -52,6 +55,15 @@ pub(crate) struct Lowered {
     pub declared_types: FxHashMap<GlobalId, TypeId>,
     /// The buffers that stand for images.
     pub atomic_images: FxHashMap<GlobalId, Image>,
+    /// For the quick form, the estimate of its size.
+    pub quick_size: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Usual,
+    /// See [`Quick`](crate::Quick).
+    Quick,
 }
 
 pub(crate) fn lower(
@@ -59,6 +71,7 @@ pub(crate) fn lower(
     module: &mut Module,
     analysis: &Analysis,
     options: &Options,
+    form: Form,
 ) -> Outcome<Lowered> {
     let functions = analysis.reaches.iter().flat_map(|reach| &reach.functions).copied().collect();
     let pass =
@@ -70,12 +83,16 @@ pub(crate) fn lower(
     switches::run(pass);
     // From here on, only calls have effects inside an expression, and only `Store` assigns.
     pass.phase = Phase::Sequenced;
-    sequence::run(pass, &analysis.has_effects);
+    let sizes = (form == Form::Quick).then(|| Sizes::new(pass.module, &analysis.reaches));
+    let may_be_merged = |callee| sizes.as_ref().is_some_and(|it| it.function(callee) >= merge_calls::MIN_CALLEE_SIZE);
+    sequence::run(pass, &analysis.has_effects, &may_be_merged);
     let loose_uniforms = handles::run(pass)?;
     // After `handles`, so that no sampler is copied into a variable.
     tables::run(pass);
     parameters::run(pass);
     hoist_uniforms::run(pass, &analysis.reaches);
+    // After the passes that look for locals that never change, since merging makes variables of them.
+    let quick_size = (form == Form::Quick).then(|| make_quick(pass));
     entry::run(pass, analysis);
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.
@@ -107,7 +124,24 @@ pub(crate) fn lower(
         loose_uniforms,
         declared_types,
         atomic_images,
+        quick_size,
     })
+}
+
+/// Runs the passes of the quick form, and gives the size that they leave.
+fn make_quick(pass: &mut Pass) -> u64 {
+    // Inlining needs every way out of a function to be a `return`.
+    returns::run(pass);
+    // Sequencing has dropped dead code, and what only that code reads is not bound.
+    let reaches = CallGraph::new(pass.module).reaches(pass.module);
+    let mut sizes = Sizes::new(pass.module, &reaches);
+    for reach in &reaches {
+        let zero = opaque_zero::OpaqueZero::new(pass.module, reach);
+        // Rolling comes first, while the loops still have the shape that they were proven in.
+        roll_loops::run(pass, reach, &sizes, zero);
+        merge_calls::run(pass, reach, &mut sizes, zero);
+    }
+    sizes.program(pass.module)
 }
 
 /// What every pass works on.
@@ -183,6 +217,23 @@ impl Pass<'_> {
         let local = self.new_local(name, ty, span);
         self.module.locals[local].written = true;
         local
+    }
+
+    /// If `stmt` is a declaration, moves it to `declarations`, which lie in an outer scope. Gives what is left of it.
+    fn hoist_declaration(&mut self, stmt: Stmt, declarations: &mut Block) -> Option<Stmt> {
+        let StmtKind::Declare(local, value) = stmt.kind else { return Some(stmt) };
+        let module = &mut *self.module;
+        let Local { ty, written, value: constant, .. } = module.locals[local];
+        // A constant moves with its value, so that the driver can still fold it.
+        if !written && let Some(constant) = constant.or(value.and_then(|value| module.constant(value))) {
+            let value = module.add(ExprKind::Constant(constant), ty, stmt.span);
+            declarations.push(StmtKind::Declare(local, Some(value)).at(stmt.span));
+            return None;
+        }
+        module.locals[local].written = true;
+        declarations.push(StmtKind::Declare(local, None).at(stmt.span));
+        let value = value.unwrap_or_else(|| module.zero(ty));
+        Some(StmtKind::Store(module.local(local), value).at(stmt.span))
     }
 
     /// A call of WGSL's own function `name`.

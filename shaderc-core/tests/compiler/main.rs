@@ -19,6 +19,7 @@ mod language;
 mod limits;
 mod live;
 mod properties;
+mod quick;
 mod resources;
 mod snapshots;
 mod translation;

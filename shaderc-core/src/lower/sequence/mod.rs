@@ -9,7 +9,7 @@ mod choice;
 
 use super::Pass;
 use super::images::storage_image;
-use crate::ir::{Block, ExprId, ExprKind, Loop, Operands, Space, Stmt, StmtKind, always_leaves};
+use crate::ir::{Block, ExprId, ExprKind, FunctionId, Loop, Operands, Space, Stmt, StmtKind, always_leaves};
 use crate::operator::BinaryOp;
 use crate::reflect::BlockKind;
 use crate::source::Span;
@@ -17,10 +17,18 @@ use crate::source::Span;
 /// Deeper expressions are cut into pieces, since WGSL compilers limit nesting.
 const DEEPEST: u32 = 32;
 
-pub(super) fn run(pass: &mut Pass, has_effects: &[bool]) {
+/// Each call of a function that `stands_alone` gets a statement of its own.
+pub(super) fn run(pass: &mut Pass, has_effects: &[bool], stands_alone: &dyn Fn(FunctionId) -> bool) {
     pass.each_body(|pass, _, body| {
-        let mut sequencer =
-            Sequencer { pass, has_effects, out: Block::new(), effects: 0, depth: 0, span: Span::default() };
+        let mut sequencer = Sequencer {
+            pass,
+            has_effects,
+            stands_alone,
+            out: Block::new(),
+            effects: 0,
+            depth: 0,
+            span: Span::default(),
+        };
         *body = sequencer.block(std::mem::take(body));
     });
 }
@@ -28,6 +36,7 @@ pub(super) fn run(pass: &mut Pass, has_effects: &[bool]) {
 struct Sequencer<'a, 'b> {
     pass: &'a mut Pass<'b>,
     has_effects: &'a [bool],
+    stands_alone: &'a dyn Fn(FunctionId) -> bool,
     /// The block being written.
     out: Block,
     /// Counts what has been met that can change a variable.
@@ -163,7 +172,8 @@ impl Sequencer<'_, '_> {
         let is_deep =
             self.depth.is_multiple_of(DEEPEST) && self.pass.module.types.facts(self.pass.module.ty(id)).opaques == 0;
         self.depth -= 1;
-        if is_deep { self.save(value) } else { value }
+        let stands_alone = matches!(kind, ExprKind::Call(callee, _) if (self.stands_alone)(callee));
+        if is_deep || stands_alone { self.save(value) } else { value }
     }
 
     fn operand(&mut self, evaluate: impl FnOnce(&mut Self) -> ExprId) -> Operand {

@@ -1,5 +1,6 @@
 //! Properties of generated programs. The seed is fixed, so a failure comes back on every run and on every machine.
 
+mod control_flow;
 mod expressions;
 mod layouts;
 mod mutations;
