@@ -122,6 +122,10 @@ pub struct Options {
     /// this: it leaves the quotient undefined whenever inlining or unrolling shows it that the divisor is zero. A
     /// constant zero and the edges of `smoothstep` are always tested.
     pub guarded_division: bool,
+    /// Proves to WGSL's uniformity analysis that a condition on the way to a `barrier()` is the same for the whole
+    /// workgroup, where it is. Browsers need this. It costs four bytes of shared memory, and two barriers for each
+    /// condition that reads a global, `shared` or writable `buffer` variable.
+    pub uniform_barriers: bool,
     /// Lets the host run a compute stage as several smaller dispatches, by filling
     /// [`Block::DISPATCH`](crate::reflect::Block::DISPATCH) for each.
     pub partial_dispatch: bool,

@@ -45,6 +45,8 @@ pub(crate) const MERGED_FUNCTIONS: usize = 256;
 pub(crate) const MERGED_CALLS: u64 = 256;
 /// Statements that are weighed in the search for calls to merge.
 pub(crate) const MERGE_STEPS: usize = 2_000_000;
+/// Walks over a compute stage in the search for its uniform conditions.
+pub(crate) const UNIFORMITY_ROUNDS: usize = 64;
 /// Blocks inside one another in the WGSL, as in WGSL.
 pub(crate) const WGSL_NESTING: usize = 127;
 /// Bytes of WGSL.

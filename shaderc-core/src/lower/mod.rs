@@ -4,6 +4,7 @@ mod access;
 mod atomic_images;
 mod barriers;
 mod buffers;
+mod chains;
 mod constants;
 mod entry;
 mod handles;
@@ -27,6 +28,7 @@ mod stores;
 mod switches;
 mod tables;
 mod texel;
+mod uniform_branches;
 mod values;
 mod workgroup_ids;
 
@@ -86,6 +88,7 @@ pub(crate) fn lower(
     let sizes = (form == Form::Quick).then(|| Sizes::new(pass.module, &analysis.reaches));
     let may_be_merged = |callee| sizes.as_ref().is_some_and(|it| it.function(callee) >= merge_calls::MIN_CALLEE_SIZE);
     sequence::run(pass, &analysis.has_effects, &may_be_merged);
+    chains::run(pass);
     let loose_uniforms = handles::run(pass)?;
     // After `handles`, so that no sampler is copied into a variable.
     tables::run(pass);
@@ -93,6 +96,10 @@ pub(crate) fn lower(
     hoist_uniforms::run(pass, &analysis.reaches);
     // After the passes that look for locals that never change, since merging makes variables of them.
     let quick_size = (form == Form::Quick).then(|| make_quick(pass));
+    if options.uniform_barriers {
+        // While the built-in inputs are still plain globals.
+        uniform_branches::run(pass);
+    }
     entry::run(pass, analysis);
     workgroup_ids::run(pass);
     // After all that adds or changes parameters, since the copies of a function share its locals.

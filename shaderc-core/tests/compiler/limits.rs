@@ -92,6 +92,29 @@ fn a_chain_of_else_ifs_stays_flat() {
 }
 
 #[test]
+fn a_long_chain_is_cut_into_pieces_that_browsers_accept() {
+    for taken in [1, 24, 25, 48, 49, 140, 141] {
+        let expected = if taken > 140 { -1.0 } else { f64::from(taken) };
+        let plain = lines(140, |n| format!("if (one * {taken} <= {n}) r += {n}; else")) + "r = -1;";
+        let counting = lines(140, |n| format!("if (r++ * one + 1 == {taken}) r = {n}; else")) + "r = -1;";
+        let choices = lines(140, |n| format!("one * {taken} <= {n} ? {n} :"));
+        let returning = format!("int f() {{ return {choices} -1; }}\n---\nr = f();");
+        for text in [plain, counting, returning] {
+            assert_eq!(value(&text), expected);
+        }
+    }
+    let glsl = shader(&else_if_chain(500));
+    let wgsl = &succeed(compiled(&glsl).validated().cloned()).wgsl;
+    assert!(wgsl.split("if unmatched").all(|piece| piece.matches("else if").count() < 32));
+}
+
+#[test]
+fn a_later_link_of_a_chain_sees_what_an_earlier_one_declares() {
+    let links = lines(50, |n| format!("int v{n} = v{} + one; if (v{n} < 0) r = -1; else {{", n - 1));
+    assert_eq!(value(&format!("int v0 = 0; {links} r = v1 + v30 + v50; {}", "}".repeat(50))), 81.0);
+}
+
+#[test]
 fn nesting_as_deep_as_people_write_is_right() {
     assert_eq!(value(&format!("r = {};", nested("(one + ", "one", ")", 100))), 101.0);
     assert_eq!(value(&nested("if (one > 0) { r++; ", "", "}", 40)), 40.0);

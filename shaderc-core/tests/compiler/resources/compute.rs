@@ -184,3 +184,52 @@ fn a_barrier_may_depend_on_the_workgroup_id() {
 fn a_vertex_shader_cannot_write_to_memory() {
     diagnosed(Severity::Error, Glsl::vertex, "buffer Counts { int n; };\n---\n«n++»;", &["WebGPU vertex Counts"]);
 }
+
+/// Runs `body` in a workgroup of four, each of which adds its `n` to a total. Also counts the conditions that were
+/// proven uniform.
+fn with_uniform_barriers(globals: &str, body: &str) -> (u32, usize) {
+    let mut glsl = Glsl::compute(&whole(&format!(
+        "layout(local_size_x = 4) in; buffer B {{ uint total, rounds; }}; shared uint count; {globals}
+        ---
+        uint id = gl_LocalInvocationIndex, n = 0u;
+        if (id == 0u) count = 3u;
+        barrier();
+        {body}
+        atomicAdd(total, n);"
+    )));
+    glsl.options.uniform_barriers = true;
+    let program = program(&glsl);
+    let outcome = succeed(Gpu::shared().dispatch(&program, [1; 3], &Inputs::default().words("B", [0, 2])));
+    let proven = program.wgsl.lines().filter(|line| line.contains("glsl_uniform_") && !line.starts_with("fn"));
+    (outcome.words["B"][0], proven.count())
+}
+
+#[test]
+fn a_uniform_condition_before_a_barrier_is_proven_so() {
+    for (globals, body, total) in [
+        ("", "for (uint i = 0u; i < count; i++) { n++; barrier(); }", 12),
+        ("", "for (uint i = 0u; i < rounds; i++) { n++; barrier(); }", 8),
+        ("", "while (true) { if (count == 0u) break; barrier(); if (id == 1u) count--; n++; barrier(); }", 12),
+        ("", "if (count != 3u) return; barrier(); n = id;", 6),
+        ("", "switch (int(count) - 4) { case -1: barrier(); n = 5u; }", 20),
+        ("uint left = 2u;", "do { n++; barrier(); } while (--left > 0u);", 8),
+        ("void wait(uint times) { while (times-- > 0u) barrier(); }", "wait(count); n = 1u;", 4),
+        ("void read(out uint to) { to = count; }", "uint c; read(c); if (c > 1u) { barrier(); n = c; }", 12),
+    ] {
+        assert_eq!(with_uniform_barriers(globals, body), (total, 1), "{body}");
+    }
+}
+
+#[test]
+fn a_condition_that_may_vary_or_guards_no_barrier_is_left_alone() {
+    for (globals, body, total) in [
+        ("", "if (id < count) n = 1u; barrier();", 3),
+        ("", "if (count > 0u) n = 1u; barrier();", 4),
+        ("", "if (id == 0u) { if (count == 9u) barrier(); n = 7u; }", 7),
+        ("shared uint own[4];", "own[id] = id; if (own[id] == 0u) return; n = 1u;", 3),
+        ("uint mine;", "if (id == 2u) mine = 1u; if (mine == 1u) return; n = 1u;", 3),
+        ("", "if (atomicAdd(count, 1u) == 3u) return; n = 1u;", 3),
+    ] {
+        assert_eq!(with_uniform_barriers(globals, body), (total, 0), "{body}");
+    }
+}
