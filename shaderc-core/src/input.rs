@@ -122,6 +122,9 @@ pub struct Options {
     /// this: it leaves the quotient undefined whenever inlining or unrolling shows it that the divisor is zero. A
     /// constant zero and the edges of `smoothstep` are always tested.
     pub guarded_division: bool,
+    /// Reads each long table of constants through a tree of `select`s. Mesa 22's software driver needs this: it takes
+    /// 20 seconds to compile an array of 1,000 elements. A read then takes one operation for each element.
+    pub tables_as_selects: bool,
     /// Proves to WGSL's uniformity analysis that a condition on the way to a `barrier()` is the same for the whole
     /// workgroup, where it is. Browsers need this. It costs four bytes of shared memory, and two barriers for each
     /// condition that reads a global, `shared` or writable `buffer` variable.

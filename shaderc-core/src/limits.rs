@@ -47,6 +47,8 @@ pub(crate) const MERGED_CALLS: u64 = 256;
 pub(crate) const MERGE_STEPS: usize = 2_000_000;
 /// Walks over a compute stage in the search for its uniform conditions.
 pub(crate) const UNIFORMITY_ROUNDS: usize = 64;
+/// Scalars in a table that is read through `select`s.
+pub(crate) const SELECTED_TABLE_SCALARS: u64 = 1 << 16;
 /// Blocks inside one another in the WGSL, as in WGSL.
 pub(crate) const WGSL_NESTING: usize = 127;
 /// Bytes of WGSL.

@@ -26,6 +26,7 @@ pub(crate) mod spelling;
 mod stored;
 mod stores;
 mod switches;
+mod table_selects;
 mod tables;
 mod texel;
 mod uniform_branches;
@@ -111,6 +112,9 @@ pub(crate) fn lower(
     barriers::run(pass);
     // After `handles` has gathered the loose uniforms into a block.
     let declared_types = buffers::run(pass)?;
+    if options.tables_as_selects {
+        table_selects::run(pass);
+    }
     // The passes above leave GLSL's conversions and operators behind them.
     pass.phase = Phase::Lowered;
     values::run(pass, options.guarded_division);

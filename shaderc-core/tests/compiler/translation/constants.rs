@@ -1,7 +1,8 @@
 //! Literals and constant expressions, of which WGSL refuses many that GLSL allows.
 
 use crate::support::marks::each_refused;
-use crate::support::values::{check, check_at_run_time};
+use crate::support::program;
+use crate::support::values::{check, check_at_run_time, check_configured};
 
 #[test]
 fn constants_are_computed_in_32_bits() {
@@ -192,4 +193,30 @@ fn const_may_only_mean_read_only() {
          float copy = K, list[int(b)];
          vec3(twice(a), copy, list.length()) => vec3(6, 2, 2)",
     );
+}
+
+#[test]
+fn a_table_read_through_selects_gives_its_elements() {
+    let list = |element: fn(u32) -> String| (0..37).map(element).collect::<Vec<_>>().join(", ");
+    let (squares, items) =
+        (list(|n| (n * n).to_string()), list(|n| format!("Item(mat2({n}), {}, uvec2({n}, 7))", n == 9)));
+    let text = format!(
+        "struct Item {{ mat2 m; bool b; uvec2 v; }};
+        const int SQUARES[] = int[]({squares});
+        Item items[] = Item[]({items});
+        ---
+        int sum = 0;
+        for (int i = zi; i < 37; i++) sum += SQUARES[i] * (i + 1);
+        sum => 459762
+        SQUARES[zi + 64] => 1296
+        SQUARES[zi - 1] => 1296
+        items[zi + 9].b => true
+        items[zi + 36].v => uvec2(36, 7)
+        items[zi + 33].m[1] => vec2(0, 33)"
+    );
+    check_configured(&text, |mut glsl| {
+        glsl.options.tables_as_selects = true;
+        assert!(!program(&glsl).wgsl.contains("array<"));
+        glsl
+    });
 }
