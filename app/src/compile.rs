@@ -26,13 +26,19 @@ struct PassOptions {
 }
 
 impl PassOptions {
-    /// Compiles the pass for `target`, and if that works, hands it to `then`.
-    fn compile(&self, target: Language, then: impl FnOnce(&Program, &Files) -> Result<()>) -> Result<ExitCode> {
+    /// Compiles the pass for `target`, in the quick form or the usual one, and if that works, hands it to `then`.
+    fn compile(
+        &self,
+        (target, is_quick): (Language, bool),
+        then: impl FnOnce(&Program, &Files) -> Result<()>,
+    ) -> Result<ExitCode> {
         let request = self.reading.request(self.file.clone());
         let mut files = request.source.files();
         let mut sketch = dialect::open(&request, &mut files)?;
         for pass in &mut sketch.passes {
             pass.options.unguarded_images = target == Language::Hlsl;
+            pass.options.uniform_barriers = target == Language::Wgsl;
+            pass.options.quick = is_quick;
         }
         let pass = sketch
             .passes
@@ -60,13 +66,16 @@ pub(crate) struct Compile {
     /// The language to convert to
     #[arg(long, default_value = "wgsl", ignore_case = true)]
     target: Language,
+    /// Give the form that drivers compile soonest, with the same interface and results
+    #[arg(long)]
+    quick: bool,
     #[command(flatten)]
     options: PassOptions,
 }
 
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.options.compile(self.target, |program, inputs| {
+        self.options.compile((self.target, self.quick), |program, inputs| {
             deliver(&self.target.write(program)?, self.output.as_deref(), inputs)
         })
     }
@@ -80,7 +89,7 @@ pub(crate) struct Reflect {
 
 impl Reflect {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.options.compile(Language::Wgsl, |program, _| {
+        self.options.compile((Language::Wgsl, false), |program, _| {
             let json = serde_json::to_string_pretty(&program.reflection);
             print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
         })

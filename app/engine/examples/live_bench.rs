@@ -117,7 +117,9 @@ fn play_set(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
+/// The system may drop the pages of the program and its libraries at any time, so the rest is given too.
 fn resident_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).map_or("unknown", str::trim).into()
+    let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).map_or("unknown", str::trim);
+    format!("{}, of which {} are not from files", field("VmRSS:"), field("RssAnon:"))
 }

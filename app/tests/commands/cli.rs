@@ -166,6 +166,19 @@ fn reflect_prints_the_interface() {
     assert_eq!(reflection["textures"][0]["name"], "noise");
 }
 
+#[test]
+fn the_quick_form_has_one_call_of_a_large_function_and_the_same_bindings() {
+    let field = format!("float field(float x) {{ {} return x; }}", "x = 0.5 * x + cos(x);".repeat(150));
+    let folder =
+        Folder::with(&[("a.frag", &shader(&field, "field(uv.x), field(uv.y), field(uv.x * uv.y), field(-uv.x)"))]);
+    let [usual, quick] =
+        ["", "--quick"].map(|option| folder.run(&format!("compile a.frag {option}")).succeeds().stdout);
+    assert_eq!([&usual, &quick].map(|wgsl| wgsl.matches("field(").count()), [5, 2]);
+    let bindings =
+        |wgsl: &str| Vec::from_iter(wgsl.lines().filter(|line| line.starts_with("@group")).map(String::from));
+    assert_eq!(bindings(&usual), bindings(&quick));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_missing_display_or_adapter_comes_with_advice() {

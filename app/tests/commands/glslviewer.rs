@@ -158,8 +158,7 @@ fn lygia_is_found_above_the_shader_or_where_it_was_remembered_and_its_absence_is
         "config/shadepad/settings.toml",
         format!("format = 1\nlygia = '{}'", folder.path("work/lygia").display()),
     );
-    let config = folder.path("config").display().to_string();
-    folder.render_with("other/a.frag", &[("XDG_CONFIG_HOME", &config)]).has(0, 0, &[0.5]);
+    folder.render("other/a.frag").has(0, 0, &[0.5]);
 }
 
 #[test]

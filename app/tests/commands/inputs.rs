@@ -54,13 +54,10 @@ fn a_gltf_reads_buffers_only_from_within_its_folder() {
     folder.render("a.frag model/a.gltf --size 9x9").has(4, 4, &[1.0]);
 
     let absolute = folder.path("private.bin").display().to_string();
-    let mut outside = vec!["../private.bin", "..%2Fprivate.bin", "data\\..\\..\\private.bin", &absolute];
+    let outside = ["../private.bin", "..%2Fprivate.bin", "data\\..\\..\\private.bin", &absolute];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("../private.bin", folder.path("model/link.bin")).unwrap();
-        outside.push("link.bin");
-    }
-    for uri in outside {
+    std::os::unix::fs::symlink("../private.bin", folder.path("model/link.bin")).unwrap();
+    for uri in outside.into_iter().chain(cfg!(unix).then_some("link.bin")) {
         refer_to(uri);
         folder.run("render a.frag model/a.gltf -o a.png").fails(&["a.gltf", "lies outside its folder"]);
     }

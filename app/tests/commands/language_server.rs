@@ -38,7 +38,8 @@ impl Client {
 
     fn uri(&self, name: &str) -> String {
         let path = self.folder.path("").canonicalize().expect("the folder").join(name);
-        format!("file://{}", urlencoding::encode(&path.to_string_lossy()).replace("%2F", "/"))
+        let path = path.to_string_lossy().replace(r"\\?\", "/").replace('\\', "/");
+        format!("file://{}", urlencoding::encode(&path).replace("%2F", "/").replace("%3A", ":"))
     }
 
     fn notify(&mut self, method: &str, params: Value) {

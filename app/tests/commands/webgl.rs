@@ -165,3 +165,11 @@ fn the_audio_texture_is_what_the_browsers_analyser_gives() {
     let alike = actual.iter().zip(&wanted).filter(|(a, b)| a.abs_diff(**b) <= 8).count();
     assert!(wanted.iter().filter(|&&level| level > 50).count() > 20 && alike >= 502, "{actual:?}\n{wanted:?}");
 }
+
+#[test]
+fn a_sampler_that_the_shader_declares_reads_the_first_channel() {
+    let mut image = tab("image", 37, "texture(unset, uv)", &[(257, "buffer", "", "linear")]);
+    image["code"] = format!("uniform sampler2D unset;\n{}", image["code"].as_str().unwrap()).into();
+    let project = json!({ "Shader": { "renderpass": [image, tab("buffer", 257, "uv, 0, 1", &[])] } });
+    compare(&Folder::with(&[("a.json", &project.to_string())]), &project, "a.json", [8, 8], &[1]);
+}

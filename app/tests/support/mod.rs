@@ -62,6 +62,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadepad"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("APPDATA", self.path("config"));
         // Mesa complains on standard error if there is none.
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("XDG_STATE_HOME", self.path("state"));
         command

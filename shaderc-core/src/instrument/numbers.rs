@@ -168,9 +168,10 @@ impl<'a> Lifter<'a> {
     fn clamped(&mut self, index: ExprId, base: ExprId) -> ExprId {
         let length = self.module.types.indexed(self.module.ty(base)).and_then(|(_, length)| length);
         let Some(length) = length.filter(|_| self.module.constant(index).is_none()) else { return index };
-        let arguments = [self.module.cast(index, TypeId::UINT), self.module.number(TypeId::UINT, length - 1)];
+        let ty = self.module.ty(index);
+        let arguments = [index, self.module.number(ty, length - 1)];
         let least = ExprKind::Builtin(Builtin::Min, self.module.add_list(&arguments));
-        self.module.add(least, TypeId::UINT, self.module.span(index))
+        self.module.add(least, ty, self.module.span(index))
     }
 
     /// Calls one of `functions` in place of a built-in function, to do what a driver does when it sees the numbers.

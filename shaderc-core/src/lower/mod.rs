@@ -12,6 +12,7 @@ mod helpers;
 mod hoist_uniforms;
 mod image_access;
 mod images;
+mod indices;
 mod locals;
 mod loops;
 mod merge_calls;
@@ -84,6 +85,8 @@ pub(crate) fn lower(
     // These two write `?:` and assignments, so they come before those are taken apart.
     selectors::run(pass)?;
     switches::run(pass);
+    // After `selectors`, which leaves no index that chooses a resource at run time.
+    indices::run(pass);
     // From here on, only calls have effects inside an expression, and only `Store` assigns.
     pass.phase = Phase::Sequenced;
     let sizes = (form == Form::Quick).then(|| Sizes::new(pass.module, &analysis.reaches));

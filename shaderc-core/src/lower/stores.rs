@@ -110,9 +110,11 @@ fn has_call(module: &Module, id: ExprId) -> bool {
     found
 }
 
-/// The body of the helper that gives a vector or a matrix with one part replaced.
+/// The body of the helper that gives a vector or a matrix with one part replaced. Past the end lies the last one.
 fn with_part(ty: TypeId) -> String {
     let count = ty.value().map_or(0, |it| if ty.is_matrix() { it.columns } else { it.rows });
-    let parts: Vec<_> = (0..count).map(|at| format!("    select(whole[{at}], part, at == {at}),\n")).collect();
+    let test = |at| if at + 1 == count { ">=" } else { "==" };
+    let parts: Vec<_> =
+        (0..count).map(|at| format!("    select(whole[{at}], part, at {} {at}),\n", test(at))).collect();
     format!("return $T(\n{});", parts.concat())
 }

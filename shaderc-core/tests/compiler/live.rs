@@ -69,6 +69,7 @@ fn an_edited_number_needs_only_the_buffer() {
         ("c = pow(-x, {1.5|2.0});", 0.25),
         ("c = pow(vec2(-x), vec2({2.0|3.0})).y;", -0.125),
         ("c = pow(x, {2.0|5.0});", 0.03125),
+        ("const float T[2] = float[]({1.0|3.0}, 2.0); c = T[int(-4. * x)];", 3.0),
         ("c = mod(x, {0.4|0.0});", 0.5),
         ("c = dot(mod(vec2(x), vec2({0.0|0.375}, 0.0)), vec2(1));", 0.625),
         ("c = smoothstep({0.0|1.5}, 0.5 + 0.25, x);", 1.0),

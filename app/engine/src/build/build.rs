@@ -68,7 +68,10 @@ impl Build {
         for pass in &mut sketch.passes {
             pass.options.loop_budget = Some(budget);
             pass.options.live_numbers = usage != Usage::Once;
-            pass.options.live_numbers_in_storage = gpu.recompiles_for_uniforms();
+            pass.options.live_numbers_in_storage = gpu.is_old_lavapipe();
+            pass.options.tables_as_selects = gpu.is_old_lavapipe();
+            // That driver ends an invocation's loops after 65,535 iterations in all, and the quick form has more.
+            pass.options.quick_variant = usage != Usage::Once && !gpu.is_old_lavapipe();
             pass.options.partial_dispatch = matches!(pass.work, Work::Compute(_));
             pass.options.guarded_division = gpu.needs_guarded_division();
             pass.options.unguarded_images = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use shadepad_sketch::dialect;
 use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
@@ -201,6 +203,28 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
         let different = constant.iter().zip(&live).filter(|(a, b)| (*a - *b).abs() > 1.0 / 255.0).count();
         assert!(different * 200 < live.len(), "{name}: {different} of {} differ", live.len());
     }
+}
+
+#[test]
+fn a_long_shader_runs_in_its_quick_form_until_the_constant_one_is_there() {
+    let mut sketch = Sketch::new();
+    let field = format!("vec4 field(vec4 x) {{ {} return x; }}", "x = 0.5 * x.yzwx + 0.125;".repeat(120));
+    let sum = Vec::from_iter((1..=8).map(|step| format!("field(gl_FragCoord * {step}.)"))).join(" + ");
+    sketch.write("a.frag", &format!("{field} void main() {{ gl_FragColor = {sum}; }}"));
+    let mut graph = || {
+        let (mut files, cache) = (Files::default(), &mut sketch.cache);
+        let mut opened = dialect::open(&Request::new(sketch.folder.path()), &mut files).unwrap();
+        opened.passes.iter_mut().for_each(|pass| pass.options.quick_variant = true);
+        let plan = Plan::new(opened, &mut files, &mut Vec::new()).unwrap();
+        Graph::new(&sketch.gpu, plan, &mut files, cache, &mut Vec::new()).unwrap()
+    };
+    let [first, later] = [graph(), graph()];
+    first.awaited().iter().for_each(|pipeline| pipeline.compile(&sketch.gpu));
+    let [(_, 0, constant)] = Vec::from_iter(later.unstarted())[..] else { panic!("only the long pass has two forms") };
+    let quick_red = sketch.red(first);
+    constant.compile(&sketch.gpu);
+    // Each of the terms converges to a quarter.
+    assert_eq!([quick_red, sketch.red(later)], [3.0; 2]);
 }
 
 #[test]

@@ -129,14 +129,8 @@ impl Gpu {
         self.adapter.get_info().driver == "llvmpipe"
     }
 
-    /// Whether the driver may compile a shader again for each draw, with the values of a uniform block in its code.
-    pub(crate) fn recompiles_for_uniforms(&self) -> bool {
-        let info = self.adapter.get_info();
-        is_old_lavapipe(&info.driver, &info.driver_info)
-    }
-
-    /// Whether the driver should be kept from unrolling loops.
-    pub(super) fn is_slow_to_unroll(&self) -> bool {
+    /// Whether this is Mesa's software driver in a version that needs several workarounds. Each says why.
+    pub(crate) fn is_old_lavapipe(&self) -> bool {
         let info = self.adapter.get_info();
         is_old_lavapipe(&info.driver, &info.driver_info)
     }

@@ -21,7 +21,7 @@ use super::gpu::Gpu;
 use super::job::Job;
 use super::op::Op;
 use super::pipeline::Pipeline;
-use super::pipeline_cache::{PendingPipeline, PipelineCache, PipelineDesc, Pipelines};
+use super::pipeline_cache::{PendingPipeline, PipelineCache, PipelineDesc, Pipelines, Variant};
 use super::report::Reporter;
 use super::store::{Store, Target};
 use super::streams::StreamSource;
@@ -90,17 +90,19 @@ impl Node {
         let written = step.writes.iter().filter_map(|name| Some(plan.target(name)?.format.0));
         let (formats, numbers) = (Vec::from_iter(read.chain(written)), live_variant.map(|live| live.block.binding));
         let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", step.pass.work)));
-        let constant_key = digest(&(&step.program.wgsl, setting));
-        let live_key = live_variant.map_or(constant_key, |live| digest(&(&live.wgsl, setting)));
+        let key = |variant: Variant| digest(&(variant.wgsl(&step.program), setting));
+        let constant_key = key(Variant::Constant);
+        let live_key = live_variant.map_or(constant_key, |_| key(Variant::Live));
 
-        let desc = |is_live| {
+        let desc = |variant| {
             let (plan, layout, unfiltered) = (Arc::clone(plan), layout.clone(), unfiltered.clone());
-            PipelineDesc { plan, step: index, is_live, layout, unfiltered }
+            PipelineDesc { plan, step: index, variant, layout, unfiltered }
         };
         let pipelines = Pipelines {
             has_edited_numbers: cache.has(live_key) && !cache.has(constant_key),
-            constant: cache.request(constant_key, || desc(false)),
-            live: live_variant.map(|_| cache.request(live_key, || desc(true))),
+            constant: cache.request(constant_key, || desc(Variant::Constant)),
+            quick: step.program.quick.as_ref().map(|_| cache.request(key(Variant::Quick), || desc(Variant::Quick))),
+            live: live_variant.map(|_| cache.request(live_key, || desc(Variant::Live))),
         };
         let uniforms = Uniforms::new(gpu, plan, step, &bindings);
         let numbers_key = live_variant.map_or(0, |live| digest(&&live.numbers[..]));
@@ -115,7 +117,7 @@ impl Node {
         index: usize,
         pending: &PendingPipeline,
     ) -> Result<Self> {
-        let pipelines = Pipelines { constant: pending.clone(), live: None, has_edited_numbers: false };
+        let pipelines = Pipelines { constant: pending.clone(), quick: None, live: None, has_edited_numbers: false };
         Ok(Self { pipelines, ..Self::new(gpu, plan, index, self.media.clone(), &mut PipelineCache::default())? })
     }
 

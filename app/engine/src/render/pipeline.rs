@@ -50,14 +50,14 @@ fn wgsl_descriptor(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
 }
 
 /// wgpu's loop bounding counts every loop's iterations in 64 bits, and keeps the driver from unrolling. It is off if the
-/// pass has a loop budget of its own, except on drivers that take too long to unroll.
+/// pass has a loop budget of its own, except on a driver that takes too long to unroll.
 #[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
 fn trusted_module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
-    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.is_slow_to_unroll();
+    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.is_old_lavapipe();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
-    // finite or breaks when the budget is spent. `wgsl` is that program or its live variant, which has the same loops,
-    // and emulated texture filtering adds none. Every other check stays on.
+    // finite or breaks when the budget is spent. `wgsl` is that program or its live or quick form, which take the same
+    // iterations, and emulated texture filtering adds none. Every other check stays on.
     unsafe { gpu.device.create_shader_module_trusted(wgsl_descriptor(wgsl), checks) }
 }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::plan::{Plan, program};
+use shaderc_core::Program;
 
 use super::gpu::Gpu;
 use super::pipeline::{self, Pipeline};
@@ -14,12 +15,31 @@ use super::soft_filter;
 /// So that undoing an edit is fast, unused pipelines are kept: up to this many, or twice as many as the last build has.
 const SPARES: usize = 20;
 
+/// Which form of a step's program a pipeline has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Variant {
+    Constant,
+    Quick,
+    Live,
+}
+
+impl Variant {
+    /// `None` if the program has no such form. A live pipeline is wanted soon and is not for long, so it has the quick
+    /// form where that pays.
+    pub(super) fn wgsl(self, program: &Program) -> Option<&str> {
+        Some(match self {
+            Self::Constant => &program.wgsl,
+            Self::Quick => &program.quick.as_ref()?.wgsl,
+            Self::Live => program.live.as_ref().map(|live| live.quick.as_ref().map_or(&live.wgsl, |it| &it.wgsl))?,
+        })
+    }
+}
+
 /// All that a pipeline is made from.
 pub(super) struct PipelineDesc {
     pub plan: Arc<Plan>,
     pub step: usize,
-    /// The pipeline is for the live variant of the step's program.
-    pub is_live: bool,
+    pub variant: Variant,
     pub layout: wgpu::PipelineLayout,
     /// The textures that the shader has to filter itself.
     pub unfiltered: Vec<String>,
@@ -28,10 +48,7 @@ pub(super) struct PipelineDesc {
 impl PipelineDesc {
     fn make(&self, gpu: &Gpu) -> Result<Pipeline> {
         let step = &self.plan.steps[self.step];
-        let wgsl = match &step.program.live {
-            Some(live) if self.is_live => &live.wgsl,
-            _ => &step.program.wgsl,
-        };
+        let wgsl = self.variant.wgsl(&step.program).unwrap_or(&step.program.wgsl);
         let made = soft_filter::rewrite(wgsl, &self.unfiltered)
             .and_then(|wgsl| pipeline::create(gpu, &self.plan, step, &wgsl, &self.layout));
         // wgpu validates the WGSL anyway. Only after a refusal is it worth finding out whether the compiler is at
@@ -54,7 +71,7 @@ struct Compilation {
 
 impl PendingPipeline {
     fn new(desc: PipelineDesc) -> Self {
-        let is_live = desc.is_live;
+        let is_live = desc.variant == Variant::Live;
         Self(Arc::new(Compilation {
             desc: Mutex::new(Some(desc)),
             outcome: OnceLock::new(),
@@ -113,10 +130,12 @@ impl PartialEq for PendingPipeline {
     }
 }
 
-/// The two pipelines of a step. They fit the same bind groups and draw the same, so either may run any frame.
+/// The pipelines of a step. They fit the same bind groups and draw the same, so any of them may run any frame.
 pub(super) struct Pipelines {
-    /// The pipeline with the number literals in its code. The driver can fold them, so it is the faster one.
+    /// The pipeline with the number literals in its code. The driver can fold them, so it is the fastest one.
     pub constant: PendingPipeline,
+    /// For a long shader, a form of that which the driver compiles sooner.
+    pub quick: Option<PendingPipeline>,
     /// The pipeline that reads the number literals from a buffer, and so stays valid when they are edited.
     pub live: Option<PendingPipeline>,
     /// An earlier build had the same code with other numbers, so more such edits are likely.
@@ -125,22 +144,27 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub(super) fn best(&self) -> Option<&Pipeline> {
-        self.constant.pipeline().or_else(|| self.live.as_ref()?.pipeline())
+        self.with_numbers_in_code().or_else(|| self.live.as_ref()?.pipeline())
+    }
+
+    fn with_numbers_in_code(&self) -> Option<&Pipeline> {
+        self.constant.pipeline().or_else(|| self.quick.as_ref()?.pipeline())
     }
 
     pub(super) fn runs_live(&self) -> bool {
-        self.constant.pipeline().is_none() && self.best().is_some()
+        self.with_numbers_in_code().is_none() && self.best().is_some()
     }
 
     /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live
-    /// one.
+    /// one, and otherwise the quick one if there is one.
     pub(super) fn awaited(&self) -> Option<&PendingPipeline> {
         if self.best().is_some() || self.constant.is_finished() {
             return None;
         }
+        let first = self.quick.as_ref().filter(|quick| !quick.is_finished()).unwrap_or(&self.constant);
         match &self.live {
-            Some(live) if self.has_edited_numbers && !live.is_finished() && !self.constant.is_started() => Some(live),
-            _ => Some(&self.constant),
+            Some(live) if self.has_edited_numbers && !live.is_finished() && !first.is_started() => Some(live),
+            _ => Some(first),
         }
     }
 

@@ -8,6 +8,8 @@ pub struct HostConventions {
     pub defaults: BTreeMap<String, Vec<f64>>,
     /// The uniforms and samplers that the tool supplies and shadepad does not. A number may follow each name.
     pub unsupported: &'static [&'static str],
+    /// The sampler whose input an unbound `sampler2D` reads. In OpenGL, one that nobody sets reads texture unit 0.
+    pub first_sampler: Option<&'static str>,
     /// Whether images and videos have their top row at v = 0.
     pub has_top_down_images: bool,
     /// Whether the size of an unbound sampler's texture is zero, which is how shaders tell that they have no image.

@@ -13,7 +13,7 @@ use super::unsupported;
 use crate::error::{Error, Result, nearest};
 use crate::model::{
     Blend, Content, Feed, Filter, Format, Formula, Generated, Image, Input, Pass, SamplerValue, Sampling, Sketch,
-    Target,
+    Target, is_user_defined,
 };
 
 type Targets = IndexMap<String, TargetDesc>;
@@ -130,7 +130,8 @@ fn named_input(texture: &Texture, pass: &Pass, sketch: &Sketch, targets: &Target
         _ if targets.contains_key(&texture.name) => Some(Input::target(&texture.name)),
         _ if !is_sampler_2d(texture) => None,
         _ if let Some(input) = sketch.fallback_inputs.get(&texture.name) => Some(input.clone()),
-        _ => pass.filter_inputs.contains(&texture.name.as_str()).then(|| Input::target(Target::PREVIOUS)),
+        _ if pass.filter_inputs.contains(&texture.name.as_str()) => Some(Input::target(Target::PREVIOUS)),
+        _ => input_of(&pass.host.first_sampler.filter(|_| is_user_defined(&texture.declaration.file))?.into()).cloned(),
     }
 }
 

@@ -68,8 +68,8 @@ fn a_chosen_part_is_found_once_and_before_its_value() {
 }
 
 #[test]
-fn a_store_past_the_end_of_a_vector_is_dropped() {
-    check_at_run_time("vec2 v = vec2(1, 2); v[zi + 2] = 9.; v[zi - 1] = 9.;\nv => vec2(1, 2)");
+fn a_store_past_the_end_of_a_vector_goes_to_its_nearest_component() {
+    check_at_run_time("vec2 v = vec2(1, 2); v[zi + 2] = 9.; v[zi - 1] = 8.;\nv => vec2(8, 9)");
 }
 
 #[test]

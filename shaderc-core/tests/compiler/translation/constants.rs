@@ -90,6 +90,22 @@ fn a_constant_behind_a_variable_is_not_refused() {
 }
 
 #[test]
+fn an_index_is_clamped_at_both_ends_as_in_webgl() {
+    check_at_run_time(
+        "const int TABLE[3] = int[](4, 5, 6);
+         ---
+         ivec2(TABLE[zi - 1], TABLE[zi + 7]) => ivec2(4, 6)
+         vec3 v = vec3(1, 2, 3) + z;
+         v[zi - 2] => 1.
+         v[zi + 3] = 7.;
+         v => vec3(1, 2, 7)
+         int a[2] = int[](0, 0);
+         for (int i = zi; i > -2; i--) a[i] += 1;
+         ivec2(a[0], a[1]) => ivec2(2, 0)",
+    );
+}
+
+#[test]
 fn shifted_bits_fall_off() {
     check(
         "(zi + 1) << 31 => -2147483648
@@ -209,7 +225,7 @@ fn a_table_read_through_selects_gives_its_elements() {
         for (int i = zi; i < 37; i++) sum += SQUARES[i] * (i + 1);
         sum => 459762
         SQUARES[zi + 64] => 1296
-        SQUARES[zi - 1] => 1296
+        SQUARES[zi - 1] => 0
         items[zi + 9].b => true
         items[zi + 36].v => uvec2(36, 7)
         items[zi + 33].m[1] => vec2(0, 33)"

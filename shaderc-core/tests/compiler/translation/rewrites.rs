@@ -50,7 +50,7 @@ fn a_function_neither_fills_a_table_nor_indexes_a_value() {
         int f(int a[2], int i) { int t[] = int[](1, 2); return t[i] + int[](3, 4)[i] + a[i]; }
         void main() { gl_FragColor = vec4(f(int[](n, n), n)); }";
     assert!(
-        printed(text, "f").ends_with("var a = a_in;\n    return t[i] + table[i] + a[i];"),
+        printed(text, "f").ends_with("var a = a_in;\n    return t[max(i, 0)] + table[max(i, 0)] + a[max(i, 0)];"),
         "{}",
         printed(text, "f")
     );

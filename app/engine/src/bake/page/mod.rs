@@ -198,6 +198,7 @@ fn compile(request: &Request, files: &mut Files) -> Result<Plan> {
     budget.vertex_stage_reports = false;
     for pass in &mut sketch.passes {
         pass.options.loop_budget = Some(budget);
+        pass.options.uniform_barriers = true;
     }
     let plan = Plan::new(sketch, files, &mut diagnostics).filter(|_| !has_errors(&diagnostics));
     plan.ok_or_else(|| first_error(diagnostics))

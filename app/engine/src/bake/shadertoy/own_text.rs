@@ -126,6 +126,8 @@ fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option
         // A channel that the code does not read is kept if it can be, as its music plays all the same.
         match CHANNELS.iter().position(|channel| channel == name).zip(channel) {
             Some((index, channel)) => channels.0[index] = Some(channel),
+            // On the site too, a sampler that the shader declares reads the first channel.
+            None if channels.0[0].as_ref().is_some_and(|first| first.input == *input) => {}
             None if needs_channel(step, texture) => return None,
             None => {}
         }

@@ -103,6 +103,7 @@ pub fn uniform_type(name: &str) -> Option<String> {
 pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     pass.options.rules = Rules::Lenient(Version::Es(300));
     pass.options.defines.push(("HW_PERFORMANCE".into(), "1".into()));
+    pass.host.first_sampler = (channels[0] == ViewDimension::D2).then_some(CHANNELS[0]);
     match kind {
         PassKind::Cube => pass.feed([("shadepad_size", Feed::Resolution), ("shadepad_face", Feed::Layer)]),
         PassKind::Sound => {
