@@ -75,6 +75,11 @@ impl Values {
         self.0.get(&control.name).filter(|setting| setting.fits(control)).map(|setting| &setting.numbers[..])
     }
 
+    /// Whether there is a value of this name, even one that fits no control now.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     pub fn get<'a>(&'a self, control: &'a Control) -> &'a [f64] {
         self.tweaked(control).unwrap_or(&control.default)
     }

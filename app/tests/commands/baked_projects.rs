@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, shader};
 
+const NOISE: &str = "/media/a/0c7bf5fe9462d5bffbd11126e82908e39be3ce56220d900f633d58fb432e56f5.png";
+
 pub(crate) fn baked(folder: &Folder, arguments: &str) -> Value {
     folder.run(&format!("bake {arguments} -o baked.json")).succeeds();
     serde_json::from_slice(&std::fs::read(folder.path("baked.json")).expect("a project")).expect("JSON")
@@ -42,7 +44,12 @@ fn a_screen_that_is_read_becomes_a_buffer_and_what_the_site_lacks_is_refused() {
     let folder = Folder::with(&[("a.frag", code), ("b.frag", &textured)]);
     assert_eq!(tab_names(&baked(&folder, "a.frag")), ["Image", "Buffer A"]);
     folder.render("baked.json --frames 3").has(0, 0, &[0.6; 3]);
-    folder.run("bake b.frag -o refused.json").fails(&["`picture` reads an image", "b.frag:2"]);
+    folder.run("bake b.frag -o built-in.json").succeeds().reports(&["`picture` reads a built-in image"]);
+    assert_eq!(baked(&folder, "b.frag")["Shader"]["renderpass"][0]["inputs"][0]["id"], 5);
+    folder.write_image("own.png", 1, &[[0; 4]]);
+    folder
+        .run("bake b.frag --texture picture=own.png -o refused.json")
+        .fails(&["`picture` reads an image", "b.frag:2"]);
     assert!(!folder.path("refused.json").exists());
 }
 
@@ -86,7 +93,7 @@ fn an_imported_project_goes_back_with_its_own_text_and_the_sites_textures() {
     };
     let tabs = |gain: &str| {
         let buffer = input(2, 259, "buffer", "/media/previz/buffer02.png", ["nearest", "repeat", "true"]);
-        let noise = input(1, 17, "texture", "/media/a/0c7bf5fe.png", ["mipmap", "repeat", "false"]);
+        let noise = input(1, 17, "texture", NOISE, ["mipmap", "repeat", "false"]);
         let cube = input(3, 41, "cubemap", "/media/previz/cubemap00.png", ["linear", "clamp", "true"]);
         let image = "// Ours\nvoid mainImage(out vec4 c, vec2 p) { c = T(iChannel2) + texture(iChannel3, p.xyx); }";
         let faces = "void mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = d.xyzz; }";
@@ -120,4 +127,15 @@ fn a_sound_shader_with_an_include_and_a_uniform_plays_the_same_samples() {
     });
     assert!(own.len() > 7 * 44_100 && own[1000..2000].iter().any(|&byte| byte != 0));
     assert!(baked == own);
+}
+
+#[test]
+fn a_take_is_left_out_with_a_warning() {
+    let take =
+        "format = 1\n[take]\nformat = 1\nsteps = 'clip rate=60 start=0\\n1 size=8,4 hover=2,1'".replace('\'', "\"");
+    let code = shader("uniform vec2 u_mouse;", "u_mouse, uv");
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", &take)]);
+    for output in ["a.json", "a.glsl"] {
+        folder.run(&format!("bake a.frag -o {output}")).succeeds().reports(&["the take is left out"]);
+    }
 }

@@ -29,6 +29,14 @@ fn controls(folder: &Folder, arguments: &str) -> Vec<Value> {
 }
 
 #[test]
+fn the_range_of_an_array_holds_every_element() {
+    let declaration = "uniform float steps[3] = float[](0., 7., -3.);";
+    let folder = Folder::with(&[("a.frag", &shader(declaration, "steps[0], steps[1], steps[2], 1"))]);
+    let listed: serde_json::Value = serde_json::from_str(&folder.run("controls a.frag").succeeds().stdout).unwrap();
+    assert_eq!(listed["controls"][0]["range"], serde_json::json!([[-20.0, 20.0]]));
+}
+
+#[test]
 fn controls_lists_each_with_its_origin_value_and_line() {
     let folder = folder();
     folder.write(VALUES, "format = 1\n[values]\nN = 3");

@@ -68,7 +68,9 @@ fn two_renders_give_the_same_file() {
 #[test]
 fn a_name_is_never_an_option_a_protocol_or_a_pattern() {
     let folder = flash();
-    for name in ["-y.mp4", "pipe:1.webm", "concat:é|%d.gif"] {
+    // Windows allows neither `:` nor `|` in a name.
+    let protocols = if cfg!(windows) { &["é%d.gif"][..] } else { &["pipe:1.webm", "concat:é|%d.gif"] };
+    for name in ["-y.mp4"].iter().chain(protocols) {
         Outcome::of(folder.command("render a.frag --size 8x8 --frames 2").arg(format!("--output={name}"))).succeeds();
         assert_eq!(folder.streams(name)[0]["nb_read_frames"], "2", "{name}");
     }

@@ -194,8 +194,10 @@ fn an_unfinished_line_has_completions_and_signatures() {
     );
 
     let library = client.ask("definition", "a.frag", &start.replace("lib/", "lib|/"));
-    assert_eq!(library[0]["uri"], client.uri("state/shadepad/built-in/lib/noise.glsl"));
-    assert!(client.folder.path("state/shadepad/built-in/lib/noise.glsl").is_file());
+    // Windows has no folder for state apart from that for settings.
+    let copy = format!("{}/shadepad/built-in/lib/noise.glsl", if cfg!(windows) { "config" } else { "state" });
+    assert_eq!(library[0]["uri"], client.uri(&copy));
+    assert!(client.folder.path(copy).is_file());
 }
 
 #[test]

@@ -47,5 +47,5 @@ use std::path::{Path, PathBuf};
 
 /// A file or folder of the repository.
 fn in_repository(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).expect("a working folder")
 }

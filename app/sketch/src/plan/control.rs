@@ -250,11 +250,14 @@ impl Control {
         candidates.into_iter().find(|(is_likely, style)| *is_likely && style.fits(self.ty)).map(|(_, style)| style)
     }
 
-    /// A component's range as hinted, or else a round range that has the default well inside it.
+    /// A component's range as hinted, or else a round range that has the default well inside it. The
+    /// elements of an array share theirs.
     pub fn range(&self, component: usize) -> [f64; 2] {
         let ranges = &self.hints.ranges;
         ranges.get(component).or(ranges.first()).copied().unwrap_or_else(|| {
-            let default = self.default.get(component).copied().filter(|value| value.is_finite()).unwrap_or(0.0);
+            let defaults =
+                || self.default.iter().skip(component).step_by(self.ty.components()).filter(|it| it.is_finite());
+            let largest = defaults().fold(0.0, |largest: f64, value| largest.max(value.abs()));
             match self.hints.style {
                 Some(Style::Radians) => return [-PI, PI],
                 Some(Style::Degrees) => return [-180.0, 180.0],
@@ -262,9 +265,9 @@ impl Control {
                 _ => {}
             }
             let least = if self.ty.scalar == Scalar::Float { 1.0 } else { 10.0 };
-            let fits_least = default == 0.0 || (0.05..least).contains(&default.abs());
-            let reach = if fits_least { least } else { round_up(2.0 * default.abs()) };
-            [if default < 0.0 { -reach } else { 0.0 }, reach]
+            let fits_least = largest == 0.0 || (0.05..least).contains(&largest);
+            let reach = if fits_least { least } else { round_up(2.0 * largest) };
+            [if defaults().any(|&value| value < 0.0) { -reach } else { 0.0 }, reach]
         })
     }
 

@@ -32,6 +32,9 @@ pub enum Edit {
     Lock(Vec<String>, bool),
     /// Forgets the values that equal their defaults, as they would hide every later edit of those defaults.
     ForgetDefaultValues,
+    /// Gives the present default of each control that has a value to the presets that do not mention it, so that they
+    /// stay as they are when that value becomes the default.
+    KeepDefaultsInPresets,
     /// Stores the present values and modulation under a name, over any preset that has it.
     SavePreset(String),
     /// Stores other values than the present ones.
@@ -138,6 +141,13 @@ impl Edit {
             Self::Lock(names, true) => data.locked.extend(names),
             Self::Lock(names, false) => data.locked.retain(|name| !names.contains(name)),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
+            Self::KeepDefaultsInPresets => {
+                for control in plan()?.settings().filter(|it| !it.is_camera && data.values.tweaked(it).is_some()) {
+                    for preset in data.presets.values_mut().filter(|preset| !preset.values.mentions(&control.name)) {
+                        preset.values.set(control, control.default.clone());
+                    }
+                }
+            }
             Self::SavePreset(name) => save_preset(data, plan()?, name, &data.values.clone()),
             Self::AddPreset(name, values) => save_preset(data, plan()?, name, &values),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, DragValue, Grid, RichText, TextEdit, Ui};
+use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::{self, Page, PageOptions};
 use shadepad_engine::export::{Output, Settings};
@@ -12,7 +12,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
-use super::shadertoy_tabs::ShadertoyTabs;
+use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
 use crate::theme;
@@ -118,20 +118,26 @@ impl Form {
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export the sketch"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
-            if bake::is_project(&self.file())
-                && let Ok(tabs) = self.shadertoy_tabs.get_or_insert_with(|| ShadertoyTabs::bake(engine))
-            {
-                tabs.show(ui);
+            if bake::is_project(&self.file()) {
+                match self.shadertoy_tabs.get_or_insert_with(|| ShadertoyTabs::bake(engine)) {
+                    Ok(tabs) => tabs.show(ui),
+                    Err(error) => {
+                        show_refusal(ui, error);
+                        return answers(ui, [("Cancel", Answer::Cancel)], false);
+                    }
+                }
             }
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             named(field, "File to export to");
             ui.label(self.summary(playback));
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => inputs::describe(ui, engine, output.has_audio(), commands),
                 _ => {}
             }
-            answers(ui, [("Export", Answer::Export), ("Cancel", Answer::Cancel), ("Browse…", Answer::Browse)], false)
+            let all = [("Export", Answer::Export), ("Cancel", Answer::Cancel), ("Browse…", Answer::Browse)];
+            answers(ui, all, false).or(is_entered.then_some(Answer::Export))
         });
         response.inner.or(response.should_close().then_some(Answer::Cancel))
     }
@@ -204,9 +210,6 @@ impl Form {
     }
 
     fn summary(&self, playback: &Playback) -> RichText {
-        if let (true, Some(Err(error))) = (bake::is_project(&self.file()), &self.shadertoy_tabs) {
-            return RichText::new(error.message()).color(theme::ERROR);
-        }
         if let (Some(summary), None) = (baking::summary(&self.file()), &self.refusal) {
             return with_warning(summary, self.file().exists());
         }

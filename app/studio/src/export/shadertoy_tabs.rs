@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::{PageOptions, ProjectTab};
-use shadepad_sketch::error::Result;
+use shadepad_sketch::error::{Error, Result};
+use shaderc_core::Diagnostic;
 
 use super::baking::{self, BakeRequest};
 use crate::theme;
-use crate::widgets::{choice, counted, note};
+use crate::widgets::{brief_place, choice, counted, note};
 
 const CODE_HEIGHT: f32 = 150.0;
 
@@ -71,5 +72,15 @@ impl ShadertoyTabs {
                 ui.label(RichText::new(format!("Note that {remark}.")).color(theme::WARNING));
             }
         });
+    }
+}
+
+/// Why the sketch cannot be a project, with the place and the remedies.
+pub(super) fn show_refusal(ui: &mut Ui, error: &Error) {
+    let Diagnostic { message, location, hints, .. } = error.clone().into();
+    let place = location.map(|place| format!("{}: ", brief_place(&place))).unwrap_or_default();
+    ui.label(RichText::new(place + &message).color(theme::ERROR));
+    for hint in hints {
+        ui.label(note(hint));
     }
 }

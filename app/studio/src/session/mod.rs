@@ -370,6 +370,7 @@ impl Session {
         let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
         if self.editor.restore(&texts) {
+            self.engine.apply(Edit::KeepDefaultsInPresets)?;
             self.expects_defaults = true;
             if saves {
                 self.editor.save()?;

@@ -275,6 +275,9 @@ impl Studio {
                 dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
+            Command::ChooseExport if panels.exporter.running().is_some() => {
+                session.notice.info("Another export can start when this one has ended".into());
+            }
             Command::ChooseExport if panels.status(&command, session) == Status::Idle => {}
             Command::ChooseExport => {
                 let suggestion = files::absolute(&stills::free_path(session.path(), &panels.exporter.extension()));

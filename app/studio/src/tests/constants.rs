@@ -40,6 +40,21 @@ fn a_constant_and_a_switch_are_drawn_saved_undone_and_written_into_the_source() 
 }
 
 #[test]
+fn a_preset_from_before_a_control_keeps_its_look_when_values_are_written_into_the_source() {
+    let values = "format = 1\n[presets.older.values]\nGREEN = 1.0";
+    let source = super::shader("#define RED 0.25\n#define GREEN 0.5", "RED, GREEN, 0, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &source), (VALUES, values)]);
+    fixture.shows([0.25, 0.5, 0.0, 1.0]);
+    fixture.type_number("RED", 0, "0.75");
+    fixture.command(Command::WriteValues);
+    fixture.wait("the new default", |fixture| {
+        fixture.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default == [0.75]
+    });
+    fixture.studio_mut().session.engine.apply(shadepad_sketch::project::Edit::ApplyPreset("older".into())).unwrap();
+    fixture.shows([0.25, 1.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_value_that_breaks_the_build_is_shown_at_its_control_and_the_others_work_on() {
     let mut fixture = switched();
     fixture.click("Lower N");

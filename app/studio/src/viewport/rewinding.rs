@@ -34,8 +34,9 @@ pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands
 }
 
 fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique("rewinding")).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(image.center_top() + vec2(0.0, 12.0)).show(context, |ui| {
+    let area = Area::new(Id::unique("rewinding")).pivot(Align2::CENTER_BOTTOM);
+    // Notices have the top of the image.
+    area.fixed_pos(image.center_bottom() - vec2(0.0, 12.0)).show(context, |ui| {
         theme::card(theme::LINE).inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.horizontal(content));
     });
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shadepad_sketch::dialect::shadertoy::{self, CHANNELS};
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files;
-use shadepad_sketch::model::{Content, Generated, Image, Stream};
+use shadepad_sketch::model::{Content, Generated, Image, Input, Stream};
 use shaderc_core::reflect::ViewDimension;
 
 use super::channels::{Channel, Channels, filter_name, wrap_name};
@@ -67,9 +67,9 @@ fn source(channel: &Channel) -> Result<Option<(&'static str, u32, String)>> {
     let Channel { input, buffer, shape, .. } = channel;
     let is_empty =
         matches!(&input.content, Content::Image(it) if it.generated == Generated::Nothing && it.files.is_empty());
-    let stock = input.stock.as_ref().and_then(|name| Some((name, shadertoy::stock_id(name)?)));
+    let stock = input.stock.as_deref().and_then(shadertoy::stock_file).or_else(|| substitute(input, *shape));
     Ok(Some(match (&input.content, shape) {
-        _ if let Some((name, id)) = stock => {
+        _ if let Some((id, name)) = stock => {
             let kind = match shape {
                 ViewDimension::Cube => "cubemap",
                 ViewDimension::D3 => "volume",
@@ -92,9 +92,16 @@ fn source(channel: &Channel) -> Result<Option<(&'static str, u32, String)>> {
         (Content::Stream(Stream::Video { file: None, .. }), _) => ("webcam", 31, "/presets/webcam.png".into()),
         _ => {
             let error = channel.refusal("reads an image or a file, which Shadertoy cannot be given");
-            return Err(error.hint("`stock = \"NAME\"` in a manifest names one of the site's own"));
+            return Err(error.hint("choose a built-in image for it, and one of the site's textures takes its place"));
         }
     }))
+}
+
+/// The id and the name of the site's texture that takes the place of a built-in image.
+pub(super) fn substitute(input: &Input, shape: ViewDimension) -> Option<(u32, &'static str)> {
+    let Content::Image(image) = &input.content else { return None };
+    let is_built_in = image.files.is_empty() && input.stock.is_none() && image.generated != Generated::Nothing;
+    shadertoy::stock_file_like(image.generated, shape).filter(|_| is_built_in)
 }
 
 /// What has to be entered on the site for one tab of a project.
@@ -138,7 +145,12 @@ fn describe_input(input: &Value) -> Option<[String; 3]> {
         "keyboard" => "Keyboard".into(),
         "mic" => "Microphone".into(),
         "webcam" => "Webcam".into(),
-        _ => format!("{kind} {}", text(&input["src"]).rsplit('/').next().unwrap_or_default()),
+        _ => {
+            let path = text(&input["src"]);
+            let name = path.rsplit('/').next().unwrap_or_default();
+            shadertoy::stock_title(name)
+                .map_or_else(|| format!("{kind} {name:.12}"), |title| format!("{kind} of {title}"))
+        }
     };
     let mut settings = format!("filter {}, wrap {}", text(&sampler["filter"]), text(&sampler["wrap"]));
     if ["texture", "cubemap", "video", "webcam"].contains(&kind.as_str()) && id != CUBE_ID {

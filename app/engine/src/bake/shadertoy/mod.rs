@@ -26,7 +26,7 @@ use shadepad_sketch::model::{Draw, Pass, Sketch, Work};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 use shaderc_core::reflect::ViewDimension;
-use shaderc_core::{Rules, Shader, Source, Stage, Version};
+use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 pub use self::json::ProjectTab;
 use self::layout::Layout;
@@ -57,7 +57,16 @@ pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Fil
     refusals::check_animation(subject)?;
     let tab = Tab::image(subject, &Layout::single(subject, step), 0, files)?;
     let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
-    Ok(Baked { text, from_outside: tab.sources.outside_files().collect(), warnings: Vec::new() })
+    Ok(Baked {
+        text,
+        from_outside: tab.sources.outside_files().collect(),
+        warnings: Vec::from_iter(left_out_take(controls)),
+    })
+}
+
+fn left_out_take(controls: &Controls) -> Option<Diagnostic> {
+    let warning = Error::new("the take is left out, as on Shadertoy only the viewer moves the mouse");
+    (!controls.timeline.take.is_empty()).then(|| warning.into_warning())
 }
 
 /// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.

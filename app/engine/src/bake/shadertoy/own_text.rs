@@ -9,7 +9,6 @@ use shaderc_core::reflect::ViewDimension;
 use super::channels::{Channel, Channels};
 use super::json::{self, TabKind};
 use super::layout::BUFFERS;
-use super::tab::needs_channel;
 use super::{Subject, verify};
 
 /// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
@@ -119,6 +118,9 @@ fn texts(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<Str
 fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option<Channels> {
     let mut channels = Channels::default();
     for (texture, input) in step.textures() {
+        if !texture.used && step.unbound.contains(&texture.name) {
+            continue;
+        }
         let name = step.pass.aliases.get(&texture.name).unwrap_or(&texture.name);
         let buffer = if let Content::Target(target) = &input.content { buffer_of(target) } else { None };
         let channel = Channel::of_sampler(step, texture, input, buffer).ok();
@@ -128,7 +130,7 @@ fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option
             Some((index, channel)) => channels.0[index] = Some(channel),
             // On the site too, a sampler that the shader declares reads the first channel.
             None if channels.0[0].as_ref().is_some_and(|first| first.input == *input) => {}
-            None if needs_channel(step, texture) => return None,
+            None if step.needs(texture) => return None,
             None => {}
         }
     }

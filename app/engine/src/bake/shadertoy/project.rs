@@ -1,5 +1,6 @@
 //! Writes a sketch as a Shadertoy project.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -16,7 +17,7 @@ use super::channels::Channels;
 use super::json::{self, TabKind};
 use super::layout::{Layout, Location};
 use super::tab::Tab;
-use super::{Subject, own_text, refusals};
+use super::{Subject, left_out_take, own_text, refusals};
 use crate::bake::sources::Sources;
 use crate::bake::{Baked, header};
 
@@ -42,7 +43,9 @@ pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: 
         refusals::check_animation(subject)?;
         let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
         baked.from_outside.extend(Sources::find(request, shaders, files).outside_files());
-        baked.warnings.extend(left_out_soundtrack(plan).map(Error::into_warning));
+        baked
+            .warnings
+            .extend(left_out_soundtrack(plan).into_iter().chain(substituted_images(plan)).map(Error::into_warning));
         let tabs = match own_text::tabs(subject) {
             Some(tabs) => tabs,
             None => {
@@ -54,6 +57,7 @@ pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: 
         let info = json!({ "id": "", "name": plan.name, "username": "", "description": plan.credits.join("\n") });
         json!({ "Shader": { "ver": "0.1", "info": info, "renderpass": tabs } })
     };
+    baked.warnings.extend(left_out_take(controls));
     Ok(Baked { text: format!("{project:#}\n"), ..baked })
 }
 
@@ -105,6 +109,14 @@ fn left_out_soundtrack(plan: &Plan) -> Option<Error> {
     let mut stock = plan.passes().iter().flat_map(|step| &step.inputs).filter_map(|input| input.stock.as_ref());
     let message = format!("the soundtrack {} is left out, as Shadertoy takes no files", name.display());
     stock.all(|stock| name != stock.as_str()).then(|| Error::new(message))
+}
+
+fn substituted_images(plan: &Plan) -> impl Iterator<Item = Error> {
+    let used = plan.passes().iter().flat_map(Step::textures).filter(|(texture, _)| texture.used);
+    let substituted = used.filter(|(texture, input)| json::substitute(input, texture.dimension).is_some());
+    BTreeSet::from_iter(substituted.map(|(texture, _)| &texture.name)).into_iter().map(|name| {
+        Error::new(format!("`{name}` reads a built-in image, and on Shadertoy the site's texture that is most like it"))
+    })
 }
 
 fn large_targets(subject: Subject, layout: &Layout) -> impl Iterator<Item = Error> {

@@ -282,7 +282,7 @@ impl<'a> Writer<'a> {
 }
 
 /// `iChannelResolution` is about all four channels, so it is no reason to bind one that the code does not name.
-pub(super) fn needs_channel(step: &Step, texture: &Texture) -> bool {
+fn needs_channel(step: &Step, texture: &Texture) -> bool {
     step.needs(texture) && (texture.used || !step.unbound.contains(&texture.name))
 }
 

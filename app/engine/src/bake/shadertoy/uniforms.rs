@@ -120,7 +120,10 @@ impl<'a> Uniforms<'a> {
         let uniform = self.step.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
         Error::new(format!("Shadertoy has nothing that `{name}` could be made from"))
             .at(uniform.and_then(|uniform| self.step.place(&uniform.declaration)))
-            .hint(format!("`--set {name}={}` gives it a fixed value", vec!["0"; ty.components()].join(",")))
+            .hint(format!(
+                "replace it in the code, or give it a fixed value with `--set {name}={}`",
+                vec!["0"; ty.components()].join(",")
+            ))
     }
 
     fn number(&mut self, control: &Control, index: usize) -> String {

@@ -19,7 +19,7 @@ pub use self::prelude::{PassKind, global_names, is_wrapped, recognise, uniform_t
 pub use self::project::CUBE_SIZE;
 use self::project::{Channel, ChannelSource, Project, Tab};
 pub use self::rewrite::{replaced, rewrite};
-pub use self::stock::{stock, stock_id};
+pub use self::stock::{stock, stock_file, stock_file_like, stock_title};
 use super::glsl;
 use super::top_level::TopLevel;
 pub use super::uniforms::{CHANNELS, shadertoy_feeds as feeds};
