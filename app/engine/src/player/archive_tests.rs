@@ -158,6 +158,6 @@ fn live_numbers_draw_the_same_image() {
         if share <= chaos { chaotic += 1 } else { different.push(path.to_owned()) }
     });
     println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
-    // As many as the manual reports: a driver treats what GLSL leaves undefined otherwise once it sees the numbers.
-    assert!(different.len() <= 11, "{different:?}");
+    // The manual gives the cause of each. A driver rounds otherwise once it sees the numbers, and hashes amplify that.
+    assert!(different.len() <= 9, "{different:?}");
 }
