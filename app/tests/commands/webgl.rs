@@ -173,3 +173,14 @@ fn a_sampler_that_the_shader_declares_reads_the_first_channel() {
     let project = json!({ "Shader": { "renderpass": [image, tab("buffer", 257, "uv, 0, 1", &[])] } });
     compare(&Folder::with(&[("a.json", &project.to_string())]), &project, "a.json", [8, 8], &[1]);
 }
+
+#[test]
+fn what_would_clash_with_the_sites_prelude_is_baked_away() {
+    let image = "void mainImage(out vec4 c, vec2 at) { c = vec4(at / iResolution.xy, 0, 1); }";
+    for start in ["#version 300 es", "uniform vec3 iResolution;"] {
+        plays_in_webgl(&Folder::with(&[("a.frag", &format!("{start}\n{image}"))]), "a.frag", [8, 8], &[1]);
+    }
+    let both = Folder::with(&[("a.frag", &format!("{image}\nvec2 mainSound(int n, float t) {{ return vec2(t); }}"))]);
+    let sound = baked(&both, "a.frag")["Shader"]["renderpass"][1]["code"].to_string();
+    assert!(sound.contains("mainSound") && !sound.contains("iResolution"), "{sound}");
+}

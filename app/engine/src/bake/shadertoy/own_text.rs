@@ -30,7 +30,9 @@ pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
     let mut tabs = Vec::new();
     for ((step, &kind), texts) in steps.iter().zip(&kinds).zip(&mut texts) {
         let channels = channels(step, buffer_of)?;
-        verify(&texts.join("\n"), pass_kind(kind), channels.shapes()).ok()?;
+        if !compiles_on_site(&texts.join("\n"), pass_kind(kind), &channels) {
+            return None;
+        }
         let tab = json::tab(kind, &texts[usize::from(common.is_some())..].join("\n"), &channels).ok()?;
         tabs.insert(if kind == TabKind::Image { 0 } else { tabs.len() }, tab);
     }
@@ -41,8 +43,11 @@ pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
 /// The Sound tab, for a sketch whose other passes are flattened.
 pub(super) fn sound_tab(subject: Subject, step: &Step) -> Option<Value> {
     let (code, channels) = (texts(subject, step)?.join("\n"), channels(step, |_| None)?);
-    verify(&code, PassKind::Sound, channels.shapes()).ok()?;
-    json::tab(TabKind::Sound, &code, &channels).ok()
+    json::tab(TabKind::Sound, &code, &channels).ok().filter(|_| compiles_on_site(&code, PassKind::Sound, &channels))
+}
+
+fn compiles_on_site(code: &str, kind: PassKind, channels: &Channels) -> bool {
+    !shadertoy::clashes_with_site(code, kind) && verify(code, kind, channels.shapes()).is_ok()
 }
 
 fn pass_kind(kind: TabKind) -> PassKind {

@@ -147,6 +147,18 @@ pub fn wrap(pass: &mut Pass, kind: PassKind, channels: [ViewDimension; 4]) {
     }
 }
 
+/// Whether a tab's text has something that is accepted here and would clash with the site's own prelude: a `#version` or
+/// an `#extension`, a declaration of one of its uniforms, or in the Sound tab a `mainImage` that needs those.
+pub fn clashes_with_site(text: &str, kind: PassKind) -> bool {
+    let mut directives = text.lines().filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()));
+    let is_taken = |name: &str| match kind {
+        PassKind::Sound => name == "mainImage",
+        _ => CHANNELS.contains(&name) || uniform_type(name).is_some() && !name.starts_with("iGlobal"),
+    };
+    directives.any(|it| it.starts_with("version") || it.starts_with("extension"))
+        || TopLevel::new([text]).globals().into_iter().any(is_taken)
+}
+
 /// Whether a pass has been completed by [`wrap`].
 pub fn is_wrapped(pass: &Pass) -> bool {
     pass.sources().any(|source| source.name == PRELUDE)
