@@ -141,13 +141,7 @@ impl Edit {
             Self::Lock(names, true) => data.locked.extend(names),
             Self::Lock(names, false) => data.locked.retain(|name| !names.contains(name)),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
-            Self::KeepDefaultsInPresets => {
-                for control in plan()?.settings().filter(|it| !it.is_camera && data.values.tweaked(it).is_some()) {
-                    for preset in data.presets.values_mut().filter(|preset| !preset.values.mentions(&control.name)) {
-                        preset.values.set(control, control.default.clone());
-                    }
-                }
-            }
+            Self::KeepDefaultsInPresets => keep_defaults_in_presets(data, plan()?),
             Self::SavePreset(name) => save_preset(data, plan()?, name, &data.values.clone()),
             Self::AddPreset(name, values) => save_preset(data, plan()?, name, &values),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
@@ -211,6 +205,14 @@ fn save_preset(data: &mut ProjectData, plan: &Plan, name: String, values: &Value
     let preset = data.presets.entry(name).or_default();
     preset.values.capture(plan, values);
     preset.modulation.clone_from(&data.timeline.modulation);
+}
+
+fn keep_defaults_in_presets(data: &mut ProjectData, plan: &Plan) {
+    for control in plan.settings().filter(|it| !it.is_camera && data.values.tweaked(it).is_some()) {
+        for preset in data.presets.values_mut().filter(|preset| !preset.values.mentions(&control.name)) {
+            preset.values.set(control, control.default.clone());
+        }
+    }
 }
 
 fn rename_preset(data: &mut ProjectData, from: &str, to: String) -> Result<()> {
