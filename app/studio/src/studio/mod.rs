@@ -28,7 +28,7 @@ pub(crate) use self::input_queue::InputQueue;
 use self::panels::Panels;
 use self::presentation::Presentation;
 use self::question::{Answer, Purpose, Questions};
-use crate::command::{Command, Status, devices, live, passes};
+use crate::command::{Command, devices, live, passes};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
 use crate::memory::Memory;
@@ -275,14 +275,7 @@ impl Studio {
                 dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
-            Command::ChooseExport if panels.exporter.running().is_some() => {
-                session.notice.info("Another export can start when this one has ended".into());
-            }
-            Command::ChooseExport if panels.status(&command, session) == Status::Idle => {}
-            Command::ChooseExport => {
-                let suggestion = files::absolute(&stills::free_path(session.path(), &panels.exporter.extension()));
-                panels.exporter.ask(&suggestion, &session.engine.playback);
-            }
+            Command::ChooseExport => stills::choose_export(&mut panels.exporter, session),
             Command::UseExportPath(path) => panels.exporter.use_path(&path),
             Command::StopExport => panels.exporter.abandon(),
             Command::ChooseImage(sampler) => dialogs.choose_image(sampler),

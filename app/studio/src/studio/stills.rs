@@ -7,6 +7,7 @@ use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, built_in};
 
 use crate::edit::first_free;
+use crate::export::Exporter;
 use crate::session::Session;
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {
@@ -17,6 +18,14 @@ pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Sessi
     destination.write(0, engine.playback.player.read_frame()?, engine.project.data().is_transparent)?;
     notice.info(format!("Saved {}", destination.path(0).display()));
     Ok(())
+}
+
+pub(super) fn choose_export(exporter: &mut Exporter, session: &mut Session) {
+    if exporter.running().is_some() {
+        session.notice.info("Another export can start when this one has ended".into());
+    } else if session.engine.sketch.plan.is_some() {
+        exporter.ask(&files::absolute(&free_path(session.path(), &exporter.extension())), &session.engine.playback);
+    }
 }
 
 /// An unused path beside the sketch, or in the working folder if the sketch is built in or has been deleted.
