@@ -70,8 +70,7 @@ fn an_edited_number_needs_only_the_buffer() {
         ("c = pow(vec2(-x), vec2({2.0|3.0})).y;", -0.125),
         ("c = pow(x, {2.0|5.0});", 0.03125),
         ("const float T[2] = float[]({1.0|3.0}, 2.0); c = T[int(-4. * x)];", 3.0),
-        ("c = mod(x, {0.4|0.0});", 0.5),
-        ("c = dot(mod(vec2(x), vec2({0.0|0.375}, 0.0)), vec2(1));", 0.625),
+        ("c = mod(x, {0.4|0.375});", 0.125),
         ("c = smoothstep({0.0|1.5}, 0.5 + 0.25, x);", 1.0),
         ("c = texture(t, vec2({0.1|0.9})).r;", 3.0),
         ("c = min(x, {1.0|1.0 / 0.0});", 0.5),
@@ -80,6 +79,15 @@ fn an_edited_number_needs_only_the_buffer() {
         let drawn = redrawn(versions(text).map(|text| fragment(&text)));
         assert!((drawn - expected).abs() < 1e-5, "{text} draws {drawn}");
     }
+}
+
+/// So does the constant variant on most drivers, though not on SwiftShader.
+#[test]
+fn a_live_mod_by_zero_gives_the_dividend() {
+    let program = fragment("gl_FragColor = vec4(mod(x, 0.0), mod(vec2(x), vec2(0.375, 0.0)), mod(vec2(x), 0.0).y);");
+    let (variant, inputs) = Inputs::default().for_live_variant(&program).unwrap();
+    let drawn = succeed(Gpu::shared().draw(&variant, &Target::new(1, 1), &[inputs]));
+    assert_eq!(drawn.colours[&0][0], [0.5, 0.125, 0.5, 0.5]);
 }
 
 #[test]

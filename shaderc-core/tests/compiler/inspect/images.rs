@@ -75,7 +75,7 @@ fn functions_matrices_and_constants_can_be_the_cause() {
         ("sqrt(-x)", "sqrt"),
         ("inverse(mat2(x, x, x, x))[1].y", "inverse"),
         ("x + 1. / 0.", "constant"),
-        ("log(x - x)", "log"),
+        ("inversesqrt(x - x)", "inversesqrt"),
     ] {
         let text = format!("void main() {{ float x = gl_FragCoord.x; gl_FragColor = vec4({expression}); }}");
         let answer = ask(&text, Question::NonFinite);
