@@ -7,7 +7,6 @@ use shadepad_sketch::plan::Step;
 use shaderc_core::Location;
 use shaderc_core::reflect::{Texture, ViewDimension};
 
-#[derive(Clone)]
 pub(super) struct Channel {
     pub input: Input,
     /// The index of the buffer that holds the input, if that is a render target.
@@ -31,7 +30,7 @@ impl Channel {
     }
 
     /// A channel for the texels of the render target that a buffer holds.
-    pub(super) fn of_buffer(target: &str, buffer: usize) -> Self {
+    fn of_buffer(target: &str, buffer: usize) -> Self {
         Self {
             input: Input::target(target),
             buffer: Some(buffer),
@@ -90,6 +89,11 @@ impl Channels {
             format!("{}: {} for {sampler} (filter {filter}, wrap {wrap})", CHANNELS[index], describe(&input.content))
         })
     }
+}
+
+/// `iChannelResolution` is about all four channels, so it is no reason to fill one that is neither read nor bound.
+pub(super) fn is_used_or_bound(step: &Step, texture: &Texture) -> bool {
+    texture.used || !step.unbound.contains(&texture.name)
 }
 
 /// The site's name for a channel's wrap mode. The code mirrors, and needs the channel clamped for that.

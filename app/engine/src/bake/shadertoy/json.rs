@@ -10,6 +10,7 @@ use shaderc_core::reflect::ViewDimension;
 use super::channels::{Channel, Channels, filter_name, wrap_name};
 
 const BUFFER_LETTERS: [char; 4] = ['A', 'B', 'C', 'D'];
+pub(super) const BUFFERS: usize = BUFFER_LETTERS.len();
 const FIRST_BUFFER_ID: u32 = 257;
 const CUBE_ID: u32 = 41;
 

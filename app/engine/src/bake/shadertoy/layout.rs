@@ -10,10 +10,9 @@ use shadepad_sketch::model::{Blend, Content, Feed, Schedule, Size};
 use shadepad_sketch::plan::{Step, TargetDesc, base_name};
 use shaderc_core::reflect::ViewDimension;
 
+use super::json::BUFFERS;
 use super::refusals::{refusal, screen_filler};
 use super::{Subject, target};
-
-pub(super) const BUFFERS: usize = 4;
 
 /// One draw of a pass. A pass that repeats has several.
 #[derive(Clone, Copy)]

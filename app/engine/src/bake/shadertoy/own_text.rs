@@ -6,9 +6,8 @@ use shadepad_sketch::model::{Blend, Content, Format, Schedule, Size, Wrap};
 use shadepad_sketch::plan::{Step, base_name, is_user_defined};
 use shaderc_core::reflect::ViewDimension;
 
-use super::channels::{Channel, Channels};
-use super::json::{self, TabKind};
-use super::layout::BUFFERS;
+use super::channels::{Channel, Channels, is_used_or_bound};
+use super::json::{self, BUFFERS, TabKind};
 use super::{Subject, verify};
 
 /// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
@@ -18,7 +17,7 @@ const OWN_MACROS: [&str; 2] = ["HW_PERFORMANCE", "SHADEPAD_TRANSPARENT"];
 pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
     let steps = subject.plan.passes();
     let kinds = kinds(subject)?;
-    let mut texts = Option::<Vec<_>>::from_iter(steps.iter().map(|step| texts(subject, step)))?;
+    let texts = Option::<Vec<_>>::from_iter(steps.iter().map(|step| texts(subject, step)))?;
     // A manifest's `common` comes first in each pass.
     let first = texts.first()?.first()?.clone();
     let common = texts.iter().all(|own| own.len() > 1 && own[0] == first).then_some(first);
@@ -28,7 +27,7 @@ pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
         if let TabKind::Buffer(index) = kinds[writer] { Some(index) } else { None }
     };
     let mut tabs = Vec::new();
-    for ((step, &kind), texts) in steps.iter().zip(&kinds).zip(&mut texts) {
+    for ((step, &kind), texts) in steps.iter().zip(&kinds).zip(&texts) {
         let channels = channels(step, buffer_of)?;
         if !compiles_on_site(&texts.join("\n"), pass_kind(kind), &channels) {
             return None;
@@ -122,10 +121,7 @@ fn texts(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<Str
 /// `buffer_of` gives the index of the buffer that holds a target.
 fn channels(step: &Step, buffer_of: impl Fn(&String) -> Option<usize>) -> Option<Channels> {
     let mut channels = Channels::default();
-    for (texture, input) in step.textures() {
-        if !texture.used && step.unbound.contains(&texture.name) {
-            continue;
-        }
+    for (texture, input) in step.textures().filter(|(texture, _)| is_used_or_bound(step, texture)) {
         let name = step.pass.aliases.get(&texture.name).unwrap_or(&texture.name);
         let buffer = if let Content::Target(target) = &input.content { buffer_of(target) } else { None };
         let channel = Channel::of_sampler(step, texture, input, buffer).ok();

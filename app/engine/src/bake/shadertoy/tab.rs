@@ -13,7 +13,7 @@ use shaderc_core::Shader;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
 use shaderc_core::reflect::{Texture, ViewDimension};
 
-use super::channels::{Channel, Channels};
+use super::channels::{Channel, Channels, is_used_or_bound};
 use super::emulation::{self, Texels};
 use super::functions::Functions;
 use super::layout::{Layout, Location, Run};
@@ -199,7 +199,9 @@ impl<'a> Writer<'a> {
         surroundings: &mut Surroundings,
         invocation: &mut Invocation,
     ) -> Result<Vec<(String, Texels)>> {
-        let mut samplers = Vec::from_iter(step.textures().filter(|(texture, _)| needs_channel(step, texture)));
+        let mut samplers = Vec::from_iter(
+            step.textures().filter(|(texture, _)| step.needs(texture) && is_used_or_bound(step, texture)),
+        );
         // Those that are named after a channel choose first.
         samplers.sort_by_key(|(texture, _)| !CHANNELS.contains(&texture.name.as_str()));
         let mut emulated = Vec::new();
@@ -279,11 +281,6 @@ impl<'a> Writer<'a> {
         self.computed.insert(index, flat.has_derivatives);
         Ok(flat.has_derivatives)
     }
-}
-
-/// `iChannelResolution` is about all four channels, so it is no reason to bind one that the code does not name.
-fn needs_channel(step: &Step, texture: &Texture) -> bool {
-    step.needs(texture) && (texture.used || !step.unbound.contains(&texture.name))
 }
 
 /// The statements that fill in a flattened shader's inputs, run it, and set `fragColor`.
