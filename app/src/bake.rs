@@ -4,11 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use shadepad_engine::bake::{self, Page, PageOptions};
-use shadepad_engine::player::Loaded;
-use shadepad_engine::render::Gpu;
-use shadepad_sketch::error::{Error, Result, catch_panic, first_error, print_diagnostics, report_outside_files};
-use shadepad_studio::program::Program;
+use shadepad_engine::bake::PageOptions;
+use shadepad_sketch::error::{Error, Result, print_diagnostics, report_outside_files};
+use shadepad_studio::handover::{Format, Handover};
 
 use super::options::{PlayOptions, ReadOptions};
 use super::output::deliver;
@@ -35,32 +33,18 @@ pub(crate) struct Bake {
 
 impl Bake {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let is_page = self.output.as_deref().is_some_and(Page::is_extension_of);
-        if !is_page && (self.no_controls || self.source) {
+        let format = self.output.as_deref().and_then(Format::of).unwrap_or(Format::ShadertoyFile);
+        if format != Format::Page && (self.no_controls || self.source) {
             return Err(Error::new("`--no-controls` and `--source` are for a web page").hint("add `-o page.html`"));
         }
-        let (options, is_program) = (self.page_options(), self.output.as_deref().is_some_and(Program::is_extension_of));
-        let is_project = self.output.as_deref().is_some_and(bake::is_project);
-        let adjust = if is_page || is_program || is_project { |_: &mut _| {} } else { bake::leave_out_sound };
-        let planned = Planned::open(self.path, (&self.playing, &self.reading), adjust)?;
-        let Some(Planned { request, mut files, plan, saved, controls }) = planned else { return Ok(ExitCode::FAILURE) };
-        let graphics = &self.playing.graphics.adapter_options();
-        if is_program {
-            let sketch = Loaded::build(Gpu::headless(graphics)?, request).map_err(first_error)?;
-            let program = Program::bake(&sketch, &controls, &saved)?;
-            print_diagnostics(&program.warnings);
-            deliver(&program.zip, self.output.as_deref(), &sketch.files)?;
-            report_outside_files(&program.from_outside);
-            return Ok(ExitCode::SUCCESS);
-        }
-        let page = Page { request: &request, controls: &controls, project: &saved, options, graphics };
-        let baked = catch_panic(|| match is_page {
-            true => page.bake(&mut files),
-            false if is_project => bake::bake_project(&request, &plan, &controls, &mut files),
-            false => bake::bake(&request, &plan, &controls, &mut files),
-        })??;
+        let (page, graphics) = (self.page_options(), self.playing.graphics.adapter_options());
+        let planned = Planned::open(self.path, (&self.playing, &self.reading))?;
+        let Some(Planned { request, files, saved, controls, .. }) = planned else { return Ok(ExitCode::FAILURE) };
+        let (baked, inputs) = Handover { request, controls, project: saved, page, graphics }.bake(format)?;
+        // The values file and Rocket's tracks are among the files that only the first reading knows.
+        self.output.as_deref().map_or(Ok(()), |output| files.protect_from(output))?;
         print_diagnostics(&baked.warnings);
-        deliver(baked.text.as_bytes(), self.output.as_deref(), &files)?;
+        deliver(&baked.bytes, self.output.as_deref(), &inputs)?;
         report_outside_files(&baked.from_outside);
         Ok(ExitCode::SUCCESS)
     }

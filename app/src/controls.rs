@@ -56,7 +56,7 @@ struct Place<'a> {
 
 impl ListControls {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let Some(planned) = Planned::open(self.path, (&self.playing, &self.reading), |_| {})? else {
+        let Some(planned) = Planned::open(self.path, (&self.playing, &self.reading))? else {
             return Ok(ExitCode::FAILURE);
         };
         let adjustable = planned.plan.controls.values().filter(|control| control.is_adjustable);

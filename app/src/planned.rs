@@ -1,15 +1,17 @@
 //! Compiles a sketch with its values and without a GPU, for `bake` and `controls`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use shadepad_engine::export::Settings;
 use shadepad_engine::player::FrameInput;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics};
 use shadepad_sketch::files::Files;
-use shadepad_sketch::model::Sketch;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
+use shadepad_sketch::timeline::Take;
 use shadepad_sketch::{dialect, project};
 
 use super::options::{PlayOptions, ReadOptions};
@@ -24,27 +26,27 @@ pub(crate) struct Planned {
 }
 
 impl Planned {
-    /// Prints the sketch's diagnostics, and gives `None` if it has errors. `adjust` may change it before it is compiled.
-    pub(crate) fn open(
-        path: PathBuf,
-        (playing, reading): (&PlayOptions, &ReadOptions),
-        adjust: fn(&mut Sketch),
-    ) -> Result<Option<Self>> {
+    /// Prints the sketch's diagnostics, and gives `None` if it has errors.
+    pub(crate) fn open(path: PathBuf, (playing, reading): (&PlayOptions, &ReadOptions)) -> Result<Option<Self>> {
         let (request, start) = (playing.request(reading, path)?, playing.start());
         let mut files = request.source.files();
         let saved = project::read(&project::values_path(&request), &mut files)?;
         let mut request = start.first_request(request, &saved);
         let compile = |request: &Request, files: &mut Files| -> Result<_> {
-            let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
-            adjust(&mut sketch);
+            let (sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
             let plan = catch_panic(|| Plan::new(sketch, files, &mut diagnostics))?;
             Ok((plan.filter(|_| !has_errors(&diagnostics)), diagnostics))
         };
 
         let (mut plan, mut diagnostics) = compile(&request, &mut files)?;
-        let mut input = FrameInput::default();
+        let mut input =
+            FrameInput { screen: playing.size.unwrap_or(Settings::default().size), ..FrameInput::default() };
         if let Some(first) = &plan {
             start.apply(&request, &saved, first, &mut input)?;
+            if start.mouse.is_some() {
+                let take = Take::resting(&input.gestures());
+                Arc::make_mut(&mut input.controls.timeline).take = take;
+            }
             playing.add_rocket_tracks(first, &mut input.controls, &mut files)?;
             input.controls.animate(first, start.time);
             if input.controls.update_constants(first, &mut request.overrides.constants) {

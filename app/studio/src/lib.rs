@@ -18,6 +18,7 @@ mod events;
 mod explore;
 mod export;
 mod gallery;
+pub mod handover;
 mod inspector;
 mod live;
 mod memory;

@@ -6,6 +6,7 @@ use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 use shadepad_engine::audio;
+use shadepad_engine::bake::Baked;
 use shadepad_engine::player::Loaded;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result};
@@ -44,38 +45,25 @@ impl PlayerFile {
     }
 }
 
-pub struct Program {
-    pub zip: Vec<u8>,
-    /// The files from outside the sketch's folder that have gone into it.
-    pub from_outside: Vec<PathBuf>,
-    pub warnings: Vec<Diagnostic>,
-}
+/// The program plays with the values and the timeline of `controls`. The rest of its values file is from `saved`.
+pub(crate) fn bake(sketch: &Loaded, controls: &Controls, saved: &ProjectData) -> Result<Baked> {
+    let failed = |error: io::Error| Error::new(format!("cannot write the program: {error}"));
+    let (plan, scratch) = (sketch.plan()?, TemporaryFolder::new_in(&env::temp_dir()).map_err(failed)?);
+    let mut saved = ProjectData { values: controls.values.clone(), ..saved.clone() };
+    saved.timeline.take.clone_from(&controls.timeline.take);
+    saved.timeline.modulation.clone_from(&controls.timeline.modulation);
+    // These include the curves of the cues, which then leave those controls alone.
+    saved.timeline.tracks.clone_from(&controls.timeline.tracks);
 
-impl Program {
-    pub fn is_extension_of(path: &Path) -> bool {
-        files::extension(path) == "zip"
-    }
-
-    /// The program plays with the values and the timeline of `controls`. The rest of its values file is from `saved`.
-    pub fn bake(sketch: &Loaded, controls: &Controls, saved: &ProjectData) -> Result<Self> {
-        let failed = |error: io::Error| Error::new(format!("cannot write the program: {error}"));
-        let (plan, scratch) = (sketch.plan()?, TemporaryFolder::new_in(&env::temp_dir()).map_err(failed)?);
-        let mut saved = ProjectData { values: controls.values.clone(), ..saved.clone() };
-        saved.timeline.take.clone_from(&controls.timeline.take);
-        saved.timeline.modulation.clone_from(&controls.timeline.modulation);
-        // These include the curves of the cues, which then leave those controls alone.
-        saved.timeline.tracks.clone_from(&controls.timeline.tracks);
-
-        let (request, values_file) = (&sketch.request, &project::values_path(&sketch.request));
-        let original = Original { request, saved: &saved, values_file, plan: Some(&plan) };
-        let copied = Workspace::copy_of_build(&original, &sketch.files, &scratch.path().join(SKETCH_FOLDER))?;
-        let mut arguments = arguments(&copied.request, scratch.path());
-        arguments.extend(fixed_values(&plan, controls));
-        let text = toml::to_string(&PlayerFile { format: manifest::FORMAT, arguments });
-        files::write(&scratch.path().join(PLAYER_FILE), text.map_err(io::Error::other).map_err(failed)?.as_bytes())?;
-        let zip = pack(scratch.path()).map_err(failed)?;
-        Ok(Self { zip, from_outside: copied.from_outside, warnings: Vec::from_iter(ffmpeg_notice(&plan)) })
-    }
+    let (request, values_file) = (&sketch.request, &project::values_path(&sketch.request));
+    let original = Original { request, saved: &saved, values_file, plan: Some(&plan) };
+    let copied = Workspace::copy_of_build(&original, &sketch.files, &scratch.path().join(SKETCH_FOLDER))?;
+    let mut arguments = arguments(&copied.request, scratch.path());
+    arguments.extend(fixed_values(&plan, controls));
+    let text = toml::to_string(&PlayerFile { format: manifest::FORMAT, arguments });
+    files::write(&scratch.path().join(PLAYER_FILE), text.map_err(io::Error::other).map_err(failed)?.as_bytes())?;
+    let bytes = pack(scratch.path()).map_err(failed)?;
+    Ok(Baked { bytes, from_outside: copied.from_outside, warnings: Vec::from_iter(ffmpeg_notice(&plan)) })
 }
 
 /// The command line that opens the copy from `folder`.

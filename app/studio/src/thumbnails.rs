@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use egui::{Color32, Rect, TextureId, Ui, Vec2, pos2, vec2};
 use egui_wgpu::Renderer;
-use shadepad_engine::player::Player;
+use shadepad_engine::player::{FrameInput, Player};
 use shadepad_engine::render::{Gpu, Thumbnail};
 
 use super::texture_ref::TextureRef;
@@ -18,7 +18,8 @@ pub(crate) struct Thumbnails {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
-    Live(TextureRef),
+    /// With the pass whose scene it shows, if others draw to the same target.
+    Live(TextureRef, Option<String>),
     Ready(wgpu::TextureView),
 }
 
@@ -32,7 +33,12 @@ impl Thumbnails {
     /// Fits a texture of `size` into `frame`. It is filled afterwards, and so shows the frame that is about to be
     /// drawn.
     pub(crate) fn paint(&mut self, ui: &Ui, texture_ref: impl Into<TextureRef>, size: [u32; 3], frame: Rect) {
-        self.paint_key(ui, Key::Live(texture_ref.into()), size, frame);
+        self.paint_key(ui, Key::Live(texture_ref.into(), None), size, frame);
+    }
+
+    /// The same for a scene, which keeps its last image while another scene has its target.
+    pub(crate) fn paint_scene(&mut self, ui: &Ui, (target, pass): (TextureRef, &str), size: [u32; 3], frame: Rect) {
+        self.paint_key(ui, Key::Live(target, Some(pass.into())), size, frame);
     }
 
     /// The same for a thumbnail that has been filled already, from a texture of `size`.
@@ -68,7 +74,8 @@ impl Thumbnails {
                 self.shown.extend(Shown::new(&player.gpu, &key, painter).map(|shown| (key.clone(), shown)));
             }
             let live = self.shown.get_mut(&key).and_then(|shown| shown.live.as_mut());
-            if let (Key::Live(texture_ref), Some((thumbnail, frame))) = (&key, live)
+            if let (Key::Live(texture_ref, scene), Some((thumbnail, frame))) = (&key, live)
+                && scene.as_ref().is_none_or(|pass| is_in_front(player, pass))
                 && frame.is_none_or(|frame| frame != player.renderer.frames_drawn() && player.renderer.is_whole())
                 && let Some(source) = texture_ref.resolve(player)
             {
@@ -79,12 +86,20 @@ impl Thumbnails {
     }
 }
 
+/// Whether the pass is the last that runs now, among those that draw to its target.
+fn is_in_front(player: &Player, pass: &str) -> bool {
+    let (Some(plan), FrameInput { controls, clock, .. }) = (player.plan(), &player.input) else { return false };
+    let Some(own) = plan.passes().iter().find(|step| step.pass.name == pass) else { return false };
+    let mut writers = plan.passes().iter().filter(|it| it.writes == own.writes && it.pass.transition_of.is_none());
+    writers.rfind(|it| controls.timeline.runs(&it.pass.name, clock.time)).is_some_and(|it| it.pass.name == pass)
+}
+
 impl Shown {
     fn new(gpu: &Gpu, key: &Key, painter: &mut Renderer) -> Option<Self> {
         let mut register = |view: &_| painter.register_native_texture(&gpu.device, view, wgpu::FilterMode::Linear);
         match key {
             Key::Ready(view) => Some(Self { id: register(view), live: None }),
-            Key::Live(_) => {
+            Key::Live(..) => {
                 let thumbnail = Thumbnail::new(gpu, Thumbnail::SIZE).ok()?;
                 Some(Self { id: register(thumbnail.view()), live: Some((thumbnail, None)) })
             }

@@ -156,7 +156,7 @@ fn what_shadertoy_cannot_do_is_refused_and_nothing_is_written() {
     let folder = Folder::with(&[
         ("two/shadepad.toml", two),
         ("two/a.frag", &shader("", "1")),
-        ("level.frag", &shader("uniform float u_audioLevel;", "u_audioLevel")),
+        ("level.frag", &shader("uniform vec4 u_audioBands;", "u_audioBands")),
         ("bits.frag", &shader("", "bitCount(int(uv.x))")),
         ("array.frag", &five),
         (
@@ -166,13 +166,19 @@ fn what_shadertoy_cannot_do_is_refused_and_nothing_is_written() {
         ("out.glsl", "kept"),
     ]);
     folder.run("bake two -o out.glsl").fails(&["one pass", "a, b"]);
-    folder.run("bake level.frag -o out.glsl").fails(&["level.frag:2", "--set u_audioLevel=0"]);
+    folder.run("bake level.frag -o out.glsl").fails(&["level.frag:2", "--set u_audioBands=0,0,0,0"]);
     folder.run("bake bits.frag -o out.glsl").fails(&["bitCount", "GLSL ES 3.00"]);
     folder.run("bake array.frag -o out.glsl").fails(&["array.frag:2", "no plain sampler"]);
     folder.run("bake trail.frag -o out.glsl").fails(&["its own last frame"]);
-    folder.run("bake level.frag --set u_audioLevel=1 -o level.frag").fails(&["level.frag"]);
+    folder.run("bake level.frag --set u_audioBands=1,0,0,0 -o level.frag").fails(&["level.frag"]);
     assert_eq!(fs::read_to_string(folder.path("out.glsl")).expect("the old file"), "kept");
-    assert!(folder.run("bake level.frag --set u_audioLevel=1").succeeds().stdout.contains("u_audioLevel = 1.0;"));
+    assert!(
+        folder
+            .run("bake level.frag --set u_audioBands=1,0,0,0")
+            .succeeds()
+            .stdout
+            .contains("u_audioBands = vec4(1.0, 0.0,")
+    );
 }
 
 #[test]

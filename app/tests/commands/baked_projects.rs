@@ -139,3 +139,35 @@ fn a_take_is_left_out_with_a_warning() {
         folder.run(&format!("bake a.frag -o {output}")).succeeds().reports(&["the take is left out"]);
     }
 }
+
+#[test]
+fn constants_with_keyframes_become_macros_in_the_projects_own_text() {
+    let code = "// Ours\r\n#define RED 0.1 // warm\r\nconst vec2 REST = vec2(0.2, 0.3); // cool\r\n\
+                void mainImage(out vec4 c, vec2 p) { c = vec4(RED, REST, 1); }";
+    let values = "format = 1\n[timeline]\nbpm = 60\ntracks = { RED = [[0, 0], [1, 1]], 'REST.y' = [[0, 1], [2, 0]] }";
+    let derived = code.replace("void", "const float TWICE = 2. * RED;\nvoid");
+    let folder = Folder::with(&[
+        ("a.glsl", code),
+        ("a.glsl.values.toml", values),
+        ("b.glsl", &derived),
+        ("b.glsl.values.toml", values),
+    ]);
+    for (sketch, keeps_text) in [("a.glsl", true), ("b.glsl", false)] {
+        let project = baked(&folder, sketch);
+        let text = project["Shader"]["renderpass"][0]["code"].as_str().unwrap();
+        assert_eq!(text.contains("(iTime)) // warm") && text.contains("#define REST vec2(0.2, "), keeps_text, "{text}");
+        folder.render("baked.json --time 0.5").has(0, 0, &[0.5, 0.2, 0.75]);
+    }
+}
+
+#[test]
+fn the_audio_level_comes_from_a_channel() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform float u_audioLevel;", "u_audioLevel"))]);
+    folder.write_audio("a.wav", 44_100, 2.0, |time| [0.6 * (std::f64::consts::TAU * 700.0 * time).sin(); 2]);
+    folder.run("bake a.frag -o baked.json").succeeds().reports(&["the audio level is estimated"]);
+    let [baked, own] =
+        ["baked.json", "a.frag"].map(|it| folder.render(&format!("{it} --audio a.wav --time 1")).at(0, 0)[0]);
+    assert!((own - 0.6).abs() < 0.01 && (baked - own).abs() < 0.02, "{baked} and {own}");
+    folder.run("new demo --template demo").succeeds();
+    assert_eq!(tab_names(&self::baked(&folder, "demo")), ["Image", "Buffer A", "Buffer B", "Sound"]);
+}

@@ -235,3 +235,18 @@ fn what_browsers_may_lack_is_reported() {
         "loads and stores the format rgba32f",
     ]);
 }
+
+#[test]
+fn the_mouse_stays_where_it_was_left_until_the_viewer_drags() {
+    let code = "uniform vec2 u_mouse;\n\
+                void mainImage(out vec4 c, vec2 p) { c = vec4(iMouse.xy / iResolution.xy, u_mouse.x / iResolution.x, 1); }";
+    let folder = Folder::with(&[("a.glsl", code)]);
+    bake(&folder, "a.glsl --mouse 12,3");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), &format!("size={SIZE}"));
+    browser.await_corner(|[x, y, hover, _]| (x, y, hover) == (191, 85, 191));
+    browser.call("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": 200, "y": 200 }));
+    browser.await_corner(|[x, y, hover, _]| (x, y) == (191, 85) && hover < 128);
+    browser.press("canvas", 0.5, false);
+    browser.await_corner(|[x, ..]| x.abs_diff(128) < 4);
+}

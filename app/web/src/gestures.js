@@ -41,6 +41,9 @@ export class Gestures {
    * @param {number} held The bits of the buttons, as in a pointer event.
    */
   point(position, screen, held) {
+    // The viewer goes on from where the take leaves the pointer, so that a view which follows it does not jump.
+    const last = this.take.at(-1);
+    if (last && this.live.hover === null) Object.assign(this.live, { screen: last.screen, drag: last.drag });
     const resized = this.live.drag.map((value, index) => (value * screen[index % 2]) / this.live.screen[index % 2]);
     let [x, y, fromX, fromY] = resized;
     if (held & 1) [x, y] = position.map(Math.floor);

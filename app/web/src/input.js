@@ -52,7 +52,7 @@ export function connectInput(player) {
       );
     }
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
-    if (event.buttons || last) player.redraw();
+    if (event.buttons || last || (show.isStill && player.isPlaying)) player.redraw();
   };
   if (show.usesPointer || show.navigation) {
     canvas.style.touchAction = "none";

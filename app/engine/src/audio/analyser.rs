@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use realfft::RealFftPlanner;
 use shadepad_sketch::model::SAMPLE_RATE;
-use shadepad_sketch::timeline::modulation;
+use shadepad_sketch::timeline::{Modulator, Tempo, modulation};
 
 use super::sample::Frame;
 use super::signal::Signal;
@@ -67,6 +67,8 @@ pub struct Analyser {
     peaks: HashMap<i64, f32>,
     /// By the range of bins and the tick.
     amplitudes: HashMap<([usize; 2], i64), f32>,
+    /// The modulator that [`Self::history`] was last asked about, and its signal by tick.
+    history: (Option<(Modulator, Tempo)>, HashMap<i64, f64>),
     /// The state of the integral after every `TICKS_KEPT` ticks, so that seeking need not start from time 0.
     snapshots: Vec<Integral>,
     latest: Integral,
@@ -95,12 +97,13 @@ impl Analyser {
             spectra: HashMap::new(),
             peaks: HashMap::new(),
             amplitudes: HashMap::new(),
+            history: Default::default(),
             snapshots: Vec::new(),
             latest: Integral::default(),
         }
     }
 
-    pub(crate) fn analyses(&self, signal: &Signal) -> bool {
+    pub fn analyses(&self, signal: &Signal) -> bool {
         self.signal.is(signal)
     }
 
@@ -137,6 +140,20 @@ impl Analyser {
             self.amplitudes.insert(key, if amplitude.is_finite() { amplitude } else { 0.0 });
         }
         self.amplitudes[&key].into()
+    }
+
+    /// The signal of a modulator that follows audio, in each of the last `ticks` ticks. The latest is first.
+    pub fn history(&mut self, modulator: Modulator, tempo: Tempo, ticks: u32) -> Vec<f64> {
+        let ((known_for, mut known), now) = (std::mem::take(&mut self.history), self.tick());
+        known.retain(|tick, _| known_for == Some((modulator, tempo)) && (0..ticks.into()).contains(&(now - tick)));
+        let signal = |ago: u32| {
+            let compute =
+                || modulator.signal(0, tempo, 0.0, &mut |band, more| self.amplitude(band, ago.saturating_add(more)));
+            *known.entry(now - i64::from(ago)).or_insert_with(compute)
+        };
+        let signals = (0..ticks).map(signal).collect();
+        self.history = (Some((modulator, tempo)), known);
+        signals
     }
 
     fn tick(&self) -> i64 {
@@ -234,4 +251,22 @@ fn bin(hertz: f32) -> usize {
 fn amplitude(spectrum: &[f32], [from, to]: [usize; 2]) -> f32 {
     let power: f32 = spectrum.iter().take(to).skip(from).map(|size| (size / 2048.0).powi(2)).sum();
     (4.0 * power / BLACKMAN_POWER).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audio::Recording;
+
+    #[test]
+    fn a_modulators_history_needs_no_earlier_frames() {
+        let recording = Arc::new(Recording::new(SAMPLE_RATE));
+        let tone = |amplitude: f32| (0..SAMPLE_RATE).map(move |index| [amplitude * (index as f32 * 0.1).sin(); 2]);
+        recording.append(tone(0.8).chain(tone(0.2)));
+        let mut analyser = Analyser::new(Signal::Live(recording));
+        analyser.seek(0.0);
+        let modulator = Modulator { attack: 0.0, release: 0.0, ..Modulator::new(modulation::Source::Level) };
+        let history = analyser.history(modulator, Tempo::default(), 150);
+        assert_eq!([30, 90, 140].map(|ago| (10.0 * history[ago]).round()), [2.0, 8.0, 0.0]);
+    }
 }

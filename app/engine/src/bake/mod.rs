@@ -1,5 +1,5 @@
 //! Writes a sketch in a form that plays without shadepad: a [`Page`] for browsers, or for Shadertoy a whole project
-//! ([`bake_project`]) or one pass as one file ([`bake`]). Its includes, values and keyframes are folded in.
+//! ([`bake_project`]) or one pass as one file ([`bake_file`]). Its includes, values and keyframes are folded in.
 
 mod header;
 mod page;
@@ -9,18 +9,30 @@ mod sources;
 use std::path::PathBuf;
 
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::dialect;
+use shadepad_sketch::error::{Error, Result, first_error, has_errors};
+use shadepad_sketch::files::Files;
+use shadepad_sketch::model::Sketch;
 use shadepad_sketch::plan::{Control, Plan};
+use shadepad_sketch::request::Request;
 use shaderc_core::Diagnostic;
 
 pub use self::page::{Page, PageOptions};
-pub use self::shadertoy::{ProjectTab, bake, bake_project, is_project, leave_out_sound};
+pub use self::shadertoy::{ProjectTab, bake_file, bake_project};
 
 pub struct Baked {
-    pub text: String,
-    /// The files from outside the sketch's folder that have gone into the text.
+    pub bytes: Vec<u8>,
+    /// The files from outside the sketch's folder that have gone into it.
     pub from_outside: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// `adjust` may change the sketch before it is compiled. Its warnings are left out, as opening it has shown them.
+fn compile(request: &Request, files: &mut Files, adjust: impl FnOnce(&mut Sketch)) -> Result<Plan> {
+    let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
+    adjust(&mut sketch);
+    let plan = Plan::new(sketch, files, &mut diagnostics).filter(|_| !has_errors(&diagnostics));
+    plan.ok_or_else(|| first_error(diagnostics))
 }
 
 /// A constant that has to be known when the shader is compiled cannot follow a curve.

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::gestures::{Gestures, Keyboard, Pointer};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::timeline::Take;
 use shaderc_core::inspect::Aim;
 
 use super::clock::Clock;
@@ -66,6 +68,15 @@ impl FrameInput {
 
     pub fn gestures(&self) -> Gestures {
         Gestures { screen: self.image_size(), pointer: self.pointer.clone(), keyboard: self.keyboard.clone() }
+    }
+
+    /// Keeps where the pointer was last dragged, which in many shaders sets the view, for a player that has no other
+    /// way to know. A take that is there already has the pointer.
+    pub fn keep_pointer_as_take(&mut self, plan: &Plan) {
+        if plan.gesture_use().buttons && self.pointer.drag() != [0.0; 4] && self.controls.timeline.take.is_empty() {
+            let take = Take::resting(&self.gestures());
+            Arc::make_mut(&mut self.controls.timeline).take = take;
+        }
     }
 
     /// The gestures may have been made on an image of another size.

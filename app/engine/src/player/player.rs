@@ -14,7 +14,7 @@ use super::idle::IdleDetector;
 use super::input::FrameInput;
 use super::media_inputs::{FrameMedia, MediaInputs};
 use super::synth::Synth;
-use crate::audio::Clip;
+use crate::audio::{Clip, Signal};
 use crate::render::{self, FrameMode, Gpu, Graph, Purpose, Renderer, Reset, StreamSource, Texture};
 
 pub struct Player {
@@ -210,6 +210,11 @@ impl Player {
     /// or values change.
     pub fn soundtrack(&self) -> Option<Arc<Clip>> {
         self.graph()?.soundtrack.clone().or_else(|| Some(Arc::clone(&self.synth.as_ref()?.clip)))
+    }
+
+    /// What shaders and modulators hear: the microphone, or else the soundtrack.
+    pub fn heard(&self) -> Option<Signal> {
+        self.input.microphone.clone().map(Signal::Live).or_else(|| self.soundtrack().map(Signal::Clip))
     }
 
     /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step

@@ -66,6 +66,8 @@ pub struct EditedManifest {
     pub new_files: Vec<(PathBuf, Vec<u8>)>,
     /// What the values file has to follow.
     pub renaming: Option<Renaming>,
+    /// A new pass that needs a span on the timeline.
+    pub new_scene: Option<String>,
 }
 
 impl PassEdit {
@@ -211,7 +213,11 @@ impl Editing<'_> {
         if template == PassTemplate::Cube {
             keys.extend([("kind", "cube".into()), ("size", Array::from_iter([CUBE_SIDE; 2]).into())]);
         }
-        let index = if template.is_filter() { self.entries.len() } else { self.place_for_input() };
+        let index = match template {
+            PassTemplate::Scene => self.place_for_scene(&mut keys),
+            _ if template.is_filter() => self.entries.len(),
+            _ => self.place_for_input(),
+        };
         if template.is_filter() {
             self.append_filter(&keys, Some(dialect::PREVIOUS));
         } else {
@@ -221,6 +227,21 @@ impl Editing<'_> {
             bind(self.pass(index), sampler, &name);
         }
         self.result.new_files.push((file.into(), code.into_bytes()));
+        self.result.new_scene = (template == PassTemplate::Scene).then_some(name);
+    }
+
+    /// A scene goes after the last one, and draws to its render target. Without one, it joins the last image that is no
+    /// effect, so that the effects apply to it too.
+    fn place_for_scene(&self, keys: &mut Vec<(&str, Value)>) -> usize {
+        let draws = |entry: &PassEntry| self.plan.is_none_or(|plan| plan.target(&entry.outputs().concat()).is_some());
+        let targets = Vec::from_iter(self.entries.iter().map(|entry| entry.outputs().pop().filter(|_| draws(entry))));
+        let images = || (0..targets.len()).rev().filter(|&index| targets[index].is_some());
+        let last = images().find(|&index| targets[..index].contains(&targets[index]));
+        let last =
+            last.or_else(|| images().find(|&index| !self.entries[index].standalone)).or_else(|| images().next_back());
+        let Some(last) = last else { return self.entries.len() };
+        keys.push(("outputs", Array::from_iter(&targets[last]).into()));
+        last + 1
     }
 
     /// Where a pass goes that others are to read: first, unless it would become the input of a filter there.

@@ -43,6 +43,7 @@ impl Template {
 pub enum PassTemplate {
     Buffer,
     Filter,
+    Scene,
     Compute,
     Cube,
     Sound,
@@ -54,13 +55,14 @@ pub enum PassTemplate {
 
 impl PassTemplate {
     /// Passes that only have enough code to start from.
-    pub const BLANKS: [Self; 5] = [Self::Buffer, Self::Filter, Self::Compute, Self::Cube, Self::Sound];
+    pub const BLANKS: [Self; 6] = [Self::Buffer, Self::Filter, Self::Scene, Self::Compute, Self::Cube, Self::Sound];
     pub const EFFECTS: [Self; 4] = [Self::Blur, Self::Bloom, Self::Trails, Self::ToneMapping];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Buffer => "Buffer",
             Self::Filter => "Filter",
+            Self::Scene => "Scene",
             Self::Compute => "Compute shader",
             Self::Cube => "Cube map",
             Self::Sound => "Sound shader",
@@ -71,7 +73,7 @@ impl PassTemplate {
         }
     }
 
-    /// Whether the pass works on the final image, and so goes last. Any other goes first.
+    /// Whether the pass works on the final image, and so goes last. A scene follows the other scenes, and the rest go first.
     pub(super) fn is_filter(self) -> bool {
         self == Self::Filter || Self::EFFECTS.contains(&self)
     }
@@ -80,6 +82,7 @@ impl PassTemplate {
         match self {
             Self::Buffer => "buffer.frag",
             Self::Filter => "filter.frag",
+            Self::Scene => "shot.frag",
             Self::Compute => "compute.comp",
             Self::Cube => "cube.frag",
             Self::Sound => "sound.frag",

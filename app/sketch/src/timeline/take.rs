@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::clip::Clip;
 use super::ticks::{TIME_EPSILON, Tick};
 use crate::gestures::{GestureUse, Gestures};
+use crate::model::StepRate;
 
 /// Clips in order of time, which do not overlap. Copies share their clips, so a take is cheap to copy and to compare.
 #[derive(Clone, Debug, Default)]
@@ -24,8 +25,19 @@ impl Take {
     /// This is over nine hours at 60 steps a second.
     pub const MAX_STEPS: usize = 2_000_000;
 
+    /// A take that only puts the pointer where `gestures` has left it, from time 0 on.
+    pub fn resting(gestures: &Gestures) -> Self {
+        let rate = StepRate::DEFAULT;
+        Self(vec![Clip::new(rate, -rate.recip(), Tick::new(0.0, rate.recip()), gestures.at_rest()).into()])
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether it goes on after time 0.
+    pub fn has_length(&self) -> bool {
+        self.span().is_some_and(|[_, end]| end > 0.0)
     }
 
     pub fn clips(&self) -> impl DoubleEndedIterator<Item = &Clip> {

@@ -1,11 +1,15 @@
 //! A control's modulators: the menu that adds one, and the plot and the fields below the control.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use egui::collapsing_header::CollapsingState;
 use egui::{Align2, ComboBox, DragValue, Rect, Role, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use shadepad_engine::Engine;
+use shadepad_engine::audio::Analyser;
+use shadepad_engine::player::Player;
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::modulation::{Period, Source};
+use shadepad_sketch::timeline::modulation::{AUDIO_RATE, Period, Source};
 use shadepad_sketch::timeline::{Modulator, track_name};
 
 use crate::command::{Command, timeline};
@@ -146,8 +150,7 @@ impl ModulatorEditor<'_> {
         let base = player.input.controls.value(self.control)[self.index];
         let value = player.modulated.tweaked(self.control).map_or(base, |numbers| numbers[self.index]);
         let (span, points) = if modulator.source.is_audio() {
-            let signal = if modulator.depth == 0.0 { 0.0 } else { (value - base) / modulator.depth };
-            (PLOT_SECONDS, remembered(ui, [time, signal]))
+            (PLOT_SECONDS, audio_points(ui, player, *modulator))
         } else {
             let span = modulator.period_in_seconds(tempo) * if modulator.source == Source::Noise { 8.0 } else { 2.0 };
             let step = span / f64::from(PLOT_POINTS);
@@ -232,12 +235,17 @@ fn field(number: &mut f64, range: std::ops::RangeInclusive<f64>, speed: f64) -> 
         .min_size(vec2(64.0, ROW_HEIGHT))
 }
 
-/// Adds a time and its signal to those that the plot has been given lately, and returns them all.
-fn remembered(ui: &Ui, point @ [time, _]: [f64; 2]) -> Vec<[f64; 2]> {
-    ui.data_mut(|data| {
-        let points: &mut Vec<[f64; 2]> = data.get_temp_mut_or_default(ui.scope_id().with("past"));
-        points.retain(|&[at, _]| (time - PLOT_SECONDS..time).contains(&at));
-        points.push(point);
-        points.clone()
-    })
+/// The times of the last seconds, each with the signal of a modulator that follows audio.
+fn audio_points(ui: &Ui, player: &Player, modulator: Modulator) -> Vec<[f64; 2]> {
+    let Some(signal) = player.heard() else { return Vec::new() };
+    let (time, tempo) = (player.input.clock.time, player.input.controls.timeline.tempo);
+    // The analyser is kept for its cache, with which a frame of playing costs one new point.
+    let kept: Arc<Mutex<Option<Analyser>>> =
+        ui.data_mut(|data| Arc::clone(data.get_temp_mut_or_default(ui.scope_id().with("analyser"))));
+    let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+    kept.take_if(|analyser| !analyser.analyses(&signal));
+    let analyser = kept.get_or_insert_with(|| Analyser::new(signal));
+    analyser.seek(time);
+    let signals = analyser.history(modulator, tempo, (PLOT_SECONDS * AUDIO_RATE) as u32).into_iter().enumerate();
+    signals.map(|(ago, signal)| [time - ago as f64 / AUDIO_RATE, signal]).collect()
 }

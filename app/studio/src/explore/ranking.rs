@@ -1,12 +1,13 @@
 //! The list of the numbers that change the chosen region most, each with its slider and a link to its line.
 
 use std::collections::HashMap;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use egui::{Align, Button, Id, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, UiBuilder, vec2};
 use shadepad_engine::Engine;
 use shadepad_engine::explore::{Influence, Literal, Number, Ranking};
 use shadepad_sketch::plan::Plan;
-use shaderc_core::Location;
+use shaderc_core::{Location, Tokens};
 
 use crate::command::{Command, editor};
 use crate::controls::ControlList;
@@ -44,7 +45,7 @@ impl RankedList {
 
     pub(super) fn set(&mut self, ranking: Ranking, plan: &Plan) {
         let entry = |influence: Influence| Entry { place: influence.number.locate(plan), influence };
-        self.entries = ranking.numbers.into_iter().map(entry).collect();
+        self.entries = ranking.numbers.into_iter().filter(|it| !is_pi(&it.number)).map(entry).collect();
         self.progress = ranking.progress;
     }
 
@@ -140,9 +141,8 @@ fn show_literal(
 ) -> bool {
     let (start, line) = (place.column as usize - 1, &place.source_line);
     let part = |from: usize, count: usize| String::from_iter(line.chars().skip(from).take(count));
-    let before = part(start.saturating_sub(CONTEXT), start.min(CONTEXT));
-    let pieces =
-        [before.trim_start(), &part(start, place.length as usize), &part(start + place.length as usize, 2 * CONTEXT)];
+    let before = end_of(&part(0, start));
+    let pieces = [&before, &part(start, place.length as usize), &part(start + place.length as usize, 2 * CONTEXT)];
     let mut code = egui::text::LayoutJob::default();
     for (piece, color) in pieces.into_iter().zip([theme::DIM, theme::BRIGHT, theme::DIM]) {
         RichText::new(piece).monospace().color(color).append_to(
@@ -178,4 +178,33 @@ fn show_literal(
         }
     });
     is_rested_on(&label)
+}
+
+/// Another value for π only breaks a formula.
+fn is_pi(number: &Number) -> bool {
+    let is_near = |value: f64| [FRAC_PI_2, PI, TAU].iter().any(|known| (value / known - 1.0).abs() < 1e-3);
+    matches!(number, Number::Literal(literal) if is_near(literal.value))
+}
+
+/// The last whole tokens of `code` that fit in [`CONTEXT`].
+fn end_of(code: &str) -> String {
+    let code = code.trim_start();
+    match Tokens::new(code).map(|token| token.span().start).find(|&start| code.len() - start <= CONTEXT) {
+        Some(0) => code.into(),
+        None if code.is_empty() => code.into(),
+        start => format!("…{}", code[start.unwrap_or(code.len())..].trim_start()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_code_before_a_number_is_cut_between_tokens() {
+        assert_eq!(
+            ["  ", "  x = ", "float radius = distanceToEdge * ", "aVeryLongNameIndeed_"].map(end_of),
+            ["", "x = ", "…* ", "…"]
+        );
+    }
 }

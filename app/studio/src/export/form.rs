@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
 use shadepad_engine::Engine;
-use shadepad_engine::bake::{self, Page, PageOptions};
+use shadepad_engine::bake::PageOptions;
 use shadepad_engine::export::{Output, Settings};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
@@ -15,6 +15,7 @@ use shadepad_sketch::timeline::Take;
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
+use crate::handover::Format;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
 
@@ -118,7 +119,11 @@ impl Form {
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export the sketch"));
             Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
-            if bake::is_project(&self.file()) {
+            let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
+            self.refusal.take_if(|_| field.changed());
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            named(field, "File to export to");
+            if Format::of(&self.file()) == Some(Format::ShadertoyProject) {
                 match self.shadertoy_tabs.get_or_insert_with(|| ShadertoyTabs::bake(engine)) {
                     Ok(tabs) => tabs.show(ui),
                     Err(error) => {
@@ -127,10 +132,6 @@ impl Form {
                     }
                 }
             }
-            let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
-            self.refusal.take_if(|_| field.changed());
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            named(field, "File to export to");
             ui.label(self.summary(playback));
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => inputs::describe(ui, engine, output.has_audio(), commands),
@@ -154,10 +155,10 @@ impl Form {
                 }
             });
         }
-        if Page::is_extension_of(&self.file()) {
-            row(ui, "Show", true, |ui| baking::show_options(ui, &mut self.page));
-        }
-        if baking::summary(&self.file()).is_some() {
+        if let Some(format) = Format::of(&self.file()) {
+            if format == Format::Page {
+                row(ui, "Show", true, |ui| baking::show_options(ui, &mut self.page));
+            }
             return;
         }
         // Fewer players can read H.264 with an odd side.
@@ -210,8 +211,8 @@ impl Form {
     }
 
     fn summary(&self, playback: &Playback) -> RichText {
-        if let (Some(summary), None) = (baking::summary(&self.file()), &self.refusal) {
-            return with_warning(summary, self.file().exists());
+        if let (Some(format), None) = (Format::of(&self.file()), &self.refusal) {
+            return with_warning(baking::summary(format), self.file().exists());
         }
         let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(playback), Err) {
             Ok(read) => read,

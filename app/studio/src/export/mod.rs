@@ -16,12 +16,13 @@ use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 
-use self::baking::BakeRequest;
+pub(crate) use self::baking::{handover, remarks};
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
 use super::command::Command;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
+use super::handover::Format;
 use super::theme;
 use super::widgets::{Notice, note};
 
@@ -151,9 +152,9 @@ impl Exporter {
 
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
-    if baking::summary(&form.file()).is_some() {
-        let bake = BakeRequest::new(engine, form.page, form.file());
-        return Job::start(|_| bake.run(), events.waker());
+    if let Some(format) = Format::of(&form.file()) {
+        let (handover, file) = (handover(engine, form.page), form.file());
+        return Job::start(move |_| baking::write(&handover, format, &file), events.waker());
     }
     let Engine { sketch, playback, .. } = engine;
     let (settings, output) = form.read(playback)?;

@@ -1,14 +1,13 @@
 //! The tabs of a Shadertoy project in the Export dialog. The site takes no files, so each is copied by hand.
 
-use std::path::PathBuf;
-
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::{PageOptions, ProjectTab};
 use shadepad_sketch::error::{Error, Result};
 use shaderc_core::Diagnostic;
 
-use super::baking::{self, BakeRequest};
+use super::baking;
+use crate::handover::Format;
 use crate::theme;
 use crate::widgets::{brief_place, choice, counted, note};
 
@@ -23,10 +22,8 @@ pub(super) struct ShadertoyTabs {
 
 impl ShadertoyTabs {
     pub(super) fn bake(engine: &Engine) -> Result<Self> {
-        let request = BakeRequest::new(engine, PageOptions::default(), PathBuf::new());
-        let baked = request.shadertoy_project(&mut engine.sketch.request.source.files())?;
-        let remarks = baking::remarks(baked.warnings, &baked.from_outside);
-        Ok(Self { tabs: ProjectTab::all(&baked.text), remarks, shown: 0, copied: None })
+        let (baked, _) = baking::handover(engine, PageOptions::default()).bake(Format::ShadertoyProject)?;
+        Ok(Self { tabs: ProjectTab::all(&baked.bytes), remarks: baking::remarks(&baked), shown: 0, copied: None })
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {

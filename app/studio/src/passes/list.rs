@@ -190,7 +190,12 @@ impl List<'_> {
         card.text.label(note(facts.join(", ")));
         if let Some((texture_ref, texture)) = shown {
             if ui.is_rect_visible(card.thumbnail) {
-                self.viewport.thumbnails.paint(ui, texture_ref.clone(), texture.size(), card.thumbnail);
+                let (thumbnails, texture_ref) = (&mut self.viewport.thumbnails, texture_ref.clone());
+                if self.player.input.controls.timeline.scenes.contains_key(title) {
+                    thumbnails.paint_scene(ui, (texture_ref, title), texture.size(), card.thumbnail);
+                } else {
+                    thumbnails.paint(ui, texture_ref, texture.size(), card.thumbnail);
+                }
             }
             if card.response.clicked() {
                 self.viewport.toggle_view(texture_ref, self.player);

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use shadepad_engine::bake::{self, Baked};
+use shadepad_engine::bake::{Baked, PageOptions};
 use shadepad_sketch::authoring::{self, Conversion};
-use shadepad_sketch::error::{Error, Result, catch_panic, first_error};
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::manifest;
-use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::{self, ProjectData};
-use shadepad_sketch::{dialect, files, listing};
+use shadepad_sketch::{files, listing};
 
 use super::Session;
 use crate::edit::Copied;
+use crate::export;
+use crate::handover::Format;
 
 /// Makes `folder` hold the sketch, with a manifest and with its unsaved work. The original stays. Returns the copy that
 /// this has taken, if any, and what the window has to open next.
@@ -78,14 +79,10 @@ fn convert_shader(session: &mut Session, folder: &Path, values_file: &Path) -> R
 
 /// The sketch as one file for Shadertoy, with its unsaved text and its controls as they are now.
 pub(crate) fn bake(session: &Session) -> Result<Baked> {
-    let mut request = session.engine.sketch.request.clone();
-    request.source.unsaved = session.editor.workspace.unsaved();
-    let mut files = request.source.files();
-    catch_panic(|| {
-        let (mut sketch, mut diagnostics) = (dialect::open(&request, &mut files)?, Vec::new());
-        bake::leave_out_sound(&mut sketch);
-        let plan = Plan::new(sketch, &mut files, &mut diagnostics).ok_or_else(|| first_error(diagnostics))?;
-        bake::bake(&request, &plan, session.engine.controls(), &mut files)
-    })?
-    .map_err(|error| Error::new(format!("the sketch cannot be baked: {}", error.message())))
+    let mut handover = export::handover(&session.engine, PageOptions::default());
+    handover.request.source.unsaved = session.editor.workspace.unsaved();
+    match handover.bake(Format::ShadertoyFile) {
+        Ok((baked, _)) => Ok(baked),
+        Err(error) => Err(Error::new(format!("the sketch cannot be baked: {}", error.message()))),
+    }
 }

@@ -10,11 +10,14 @@ use shadepad_sketch::authoring::{self, IncludeEdit, IncludeLine, NewPass, PassEd
 use shadepad_sketch::dialect::shadertoy::{self, PassKind};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, built_in};
-use shadepad_sketch::project::{Edit, Renaming};
+use shadepad_sketch::project::Edit;
 
 use crate::command::passes::{Action, IncludePlace, Naming};
 use crate::edit::{Address, Language, Workspace, first_free};
 use crate::editor::Editor;
+
+/// A new scene begins at the playhead, and lasts so long.
+const NEW_SCENE_BEATS: f64 = 8.0;
 
 #[derive(Default)]
 pub(crate) struct Structure {
@@ -51,7 +54,7 @@ impl Structure {
     }
 
     pub(super) fn execute(&mut self, action: Action, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
-        let (step, renaming) = match action {
+        let (step, project_edit) = match action {
             _ if let Some(tab) = tab_for(&action).filter(|_| editor.workspace.is_json()) => {
                 (add_tab(tab, engine, editor)?, None)
             }
@@ -74,8 +77,8 @@ impl Structure {
         }
         let before = engine.project.last_step();
         step.put_in_place(1, engine, editor)?;
-        if let Some(renaming) = renaming {
-            engine.apply(Edit::Rename(renaming))?;
+        if let Some(edit) = project_edit {
+            engine.apply(edit)?;
         }
         self.done.push(Step { project_steps: [before, engine.project.last_step()], ..step });
         self.undone.clear();
@@ -134,7 +137,8 @@ fn address_of(file: &Path) -> Address {
     Address { file: files::identity(file), tab: None }
 }
 
-fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Result<(Step, Option<Renaming>)> {
+/// Also returns the edit of the project that goes with the step.
+fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Result<(Step, Option<Edit>)> {
     let manifest = editor.workspace.manifest().ok_or_else(|| Error::new("the sketch has no manifest"))?;
     let (folder, mut files) =
         (files::folder_of(&manifest), files::Files::default().with_unsaved(editor.workspace.unsaved()));
@@ -144,7 +148,10 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     if let Some((name, _)) = edited.new_files.last().filter(|_| !is_effect) {
         editor.show_tab(address_of(&folder.join(name)));
     }
-    Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), edited.renaming))
+    let start = engine.controls().timeline.tempo.beat(engine.playback.player.input.clock.time).floor();
+    let span = |pass| Edit::Spans { pass, remove: Vec::new(), add: vec![[start, start + NEW_SCENE_BEATS]] };
+    let project_edit = edited.renaming.map(Edit::Rename).or(edited.new_scene.map(span));
+    Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edit))
 }
 
 /// The kind of Shadertoy tab that a command adds, with its first code. Common has no kind.

@@ -10,6 +10,7 @@ use shadepad_sketch::files;
 use crate::command::Command;
 use crate::command::passes::{self, Naming};
 use crate::edit::{Copied, Document};
+use crate::export;
 use crate::session::{self, Session};
 use crate::theme;
 use crate::widgets::{answer_field, answers, modal, select_all, typed_path};
@@ -207,10 +208,9 @@ fn write(purpose: Purpose, path: &Path, session: &mut Session, commands: &mut Ve
         }
         Purpose::Bake => {
             let baked = session::bake(session)?;
-            files::create_all(Path::new(""), &[(path.into(), baked.text.into_bytes())])?;
-            let outside =
-                String::from_iter(baked.from_outside.iter().map(|it| format!("\nIt includes {}", it.display())));
-            session.notice.info(format!("Saved {}{outside}", path.display()));
+            let remarks = String::from_iter(export::remarks(&baked).iter().map(|it| format!("\nNote that {it}.")));
+            files::create_all(Path::new(""), &[(path.into(), baked.bytes)])?;
+            session.notice.info(format!("Saved {}{remarks}", path.display()));
             Ok(None)
         }
     }

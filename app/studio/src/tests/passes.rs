@@ -253,7 +253,7 @@ fn the_export_dialog_shows_shadertoys_tabs_to_copy_and_writes_the_project() {
     fixture.fill("File to export to", &path.display().to_string());
     fixture.click("Export");
     fixture.wait("the project", |_| path.exists());
-    let tabs = shadepad_engine::bake::ProjectTab::all(&fixture.read("project.json"));
+    let tabs = shadepad_engine::bake::ProjectTab::all(fixture.read("project.json").as_bytes());
     assert!(tabs[1].code.contains("0.125"));
     assert_eq!(copied.as_ref(), Some(&tabs[1].code));
 }
@@ -361,4 +361,18 @@ fn a_shader_with_companions_draws_the_same_as_a_folder() {
         );
         assert_eq!((playback.transport.is_playing, fixture.time()), (false, time));
     }
+}
+
+#[test]
+fn a_new_scene_runs_from_the_playhead_under_the_effects_and_is_undone_with_its_span() {
+    let mut fixture = two_passes();
+    fixture.click("+ Add pass");
+    fixture.click("Scene");
+    fixture.has_passes(&["z", "shot", "a"]);
+    assert!(fixture.read("shadepad.toml").contains("fragment = \"shot.frag\"\noutputs = [\"z\"]"));
+    fixture.wait("the scene", |fixture| fixture.color().is_some_and(|[red, ..]| red >= 0.2));
+    fixture.get_by_label("Spans of shot");
+    fixture.command(Command::Undo);
+    fixture.has_passes(&["z", "a"]);
+    assert!(fixture.studio().session.engine.project.data().timeline.scenes.is_empty());
 }

@@ -112,6 +112,18 @@ fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
 }
 
 #[test]
+fn a_dragged_mouse_goes_with_a_sketch_that_is_handed_over() {
+    let mut fixture = Fixture::open(&[("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = iMouse / 8.; }")]);
+    let handed = |fixture: &Fixture| crate::export::handover(&fixture.studio().session.engine, Default::default());
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    assert!(handed(&fixture).controls.timeline.take.is_empty());
+    fixture.studio_mut().session.engine.playback.player.input.pointer.press([2.0, 4.0]);
+    let take = &handed(&fixture).controls.timeline.take;
+    let later = take.gestures(shadepad_sketch::timeline::Tick::new(5.0, 0.1)).unwrap();
+    assert_eq!((later.pointer.drag(), take.has_length()), ([2.0, 4.0, -2.0, -4.0], false));
+}
+
+#[test]
 fn a_gif_is_offered_at_a_rate_that_players_keep() {
     let mut fixture = Fixture::open_image("", "1");
     fixture.press(CTRL, Key::M);

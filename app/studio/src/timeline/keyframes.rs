@@ -21,6 +21,8 @@ pub(super) struct KeyframeEditor {
     /// The track that was last clicked. The keyframes of a single track are pasted into it.
     pub active_track: Option<String>,
     pub gesture: Option<Gesture>,
+    /// A track that has just got a keyframe, and is to be scrolled into view.
+    pub track_to_reveal: Option<String>,
 }
 
 pub(super) enum Gesture {

@@ -278,6 +278,7 @@ impl TimelinePanel {
         self.layout.open |= timeline.tracks.is_empty();
         (self.spans.selected, self.take.selected) = (None, None);
         self.keyframes.active_track = None;
+        self.keyframes.track_to_reveal = Some(timeline.name_of(control, 0));
         engine.apply(self.keyframes.insert(new))?;
         engine.release_override(Some(name));
         // Unless the playhead snaps to the keyframe too, the frame would not show the value that was just set.

@@ -44,6 +44,9 @@ impl Rows<'_> {
         for lane in &mut lanes {
             let (name_rect, rect) = allocate_row(ui, self.axis, height);
             lane.rect = rect;
+            if self.keyframes.track_to_reveal.take_if(|name| name == lane.name).is_some() {
+                ui.scroll_to_rect(rect, None);
+            }
             // The scale holds still during a drag, or the keyframe would run away from the pointer.
             if !lane.is_external
                 && let Some(track) = self.keyframes.track_before_drag(lane.name)

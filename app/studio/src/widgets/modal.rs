@@ -4,15 +4,20 @@ use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
-use egui::{Align, Button, Context, Id, Key, Layout, Modal, ModalResponse, RichText, TextEdit, Ui};
+use egui::{Align, Align2, Button, Context, Id, Key, Layout, Modal, ModalResponse, RichText, TextEdit, Ui};
 
 use crate::theme;
 
 const WIDTH: f32 = 440.0;
+/// A dialog of this height is in the middle of the window.
+const USUAL_HEIGHT: f32 = 520.0;
 
 pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
     let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(18);
-    Modal::new(Id::unique(name)).frame(frame).show(context, |ui| {
+    // A dialog that hangs from a fixed height keeps its rows under the pointer when its content changes.
+    let top = ((context.content_rect().height() - USUAL_HEIGHT) / 2.0).max(0.0);
+    let area = Modal::default_area(Id::unique(name)).anchor(Align2::CENTER_TOP, [0.0, top]);
+    Modal::new(Id::unique(name)).area(area).frame(frame).show(context, |ui| {
         ui.set_width(WIDTH.min(context.content_rect().width() - 64.0).max(0.0));
         ui.spacing_mut().item_spacing.y = 10.0;
         content(ui)

@@ -12,13 +12,10 @@ mod media;
 mod passes;
 mod timeline;
 
-use std::path::Path;
-
 use image::RgbaImage;
 use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::dialect;
-use shadepad_sketch::error::{Error, Result, first_error, has_errors};
+use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::{Content, Motion, Navigation, Stream};
 use shadepad_sketch::plan::Plan;
@@ -66,10 +63,6 @@ pub struct Page<'a> {
 }
 
 impl Page<'_> {
-    pub fn is_extension_of(path: &Path) -> bool {
-        matches!(files::extension(path).as_str(), "html" | "htm")
-    }
-
     pub fn bake(&self, files: &mut Files) -> Result<Baked> {
         if let Some(error) = &self.project.take_error {
             return Err(first_error(vec![error.clone()]));
@@ -101,7 +94,7 @@ impl Page<'_> {
         let outside_media = media.paths.iter().filter(|path| home.excludes(path) && !files::built_in::contains(path));
         let from_outside = sources.outside_files().chain(outside_media.map(|path| files::identity(path))).collect();
         let text = html::write(&plan.name, &media.bundle.pack(&show)?, poster.ok())?;
-        Ok(Baked { text, from_outside, warnings })
+        Ok(Baked { bytes: text.into(), from_outside, warnings })
     }
 
     /// The part of the show that frames are drawn from.
@@ -130,7 +123,7 @@ impl Page<'_> {
         });
         let follows_audio = timeline.all_modulators().any(|(_, modulator)| modulator.source.is_audio());
         let feeds_move = steps().flat_map(|step| step.feeds()).any(|feed| feed.motion() == Motion::Always);
-        let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || !timeline.take.is_empty();
+        let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || timeline.take.has_length();
         let has_audio = soundtrack.is_some() || sound.is_some();
         let moves = plan.simulation.is_some() || feeds_move || has_timeline || has_audio || media.has_streams();
         let step_rate = plan.simulation.as_ref().map(|_| timeline.step_rate(plan).for_export(Timing::default().fps));
@@ -192,14 +185,13 @@ impl Page<'_> {
 
 /// Compiles for browsers. Loops keep their budget, which a vertex shader has no way to report there.
 fn compile(request: &Request, files: &mut Files) -> Result<Plan> {
-    let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
     let mut budget = LoopBudget::default();
     budget.turns = request.options.loop_budget;
     budget.vertex_stage_reports = false;
-    for pass in &mut sketch.passes {
-        pass.options.loop_budget = Some(budget);
-        pass.options.uniform_barriers = true;
-    }
-    let plan = Plan::new(sketch, files, &mut diagnostics).filter(|_| !has_errors(&diagnostics));
-    plan.ok_or_else(|| first_error(diagnostics))
+    super::compile(request, files, |sketch| {
+        for pass in &mut sketch.passes {
+            pass.options.loop_budget = Some(budget);
+            pass.options.uniform_barriers = true;
+        }
+    })
 }

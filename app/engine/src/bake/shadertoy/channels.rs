@@ -73,6 +73,14 @@ impl Channels {
         known.map_or_else(|| self.bind(Channel::of_buffer(target, buffer)), Ok)
     }
 
+    /// A channel with the sketch's audio, for the level that `step` reads.
+    pub(super) fn bind_audio(&mut self, step: &Step) -> Result<usize> {
+        let input = Input::audio(Layout::Shadertoy, None);
+        let known = self.bound().find(|(_, channel)| channel.input.content == input.content).map(|(index, _)| index);
+        let reader = ("the audio level".into(), step.origin());
+        known.map_or_else(|| self.bind(Channel { input, buffer: None, shape: ViewDimension::D2, reader }), Ok)
+    }
+
     /// Each channel that is in use, with its index.
     pub(super) fn bound(&self) -> impl Iterator<Item = (usize, &Channel)> {
         self.0.iter().enumerate().filter_map(|(index, channel)| Some((index, channel.as_ref()?)))

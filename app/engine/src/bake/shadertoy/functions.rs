@@ -28,6 +28,21 @@ const TARGET_SIZE: (&str, &str) = (
     "ivec2 targetSize(float width, float height) { return max(ivec2(vec2(width, height) + 0.001), 1); }\n",
 );
 
+/// The second row of an audio channel is the waveform. A sine wave at full scale gives 1.
+const AUDIO_LEVEL: (&str, &str) = (
+    "audioLevel",
+    "float audioLevel(sampler2D audio) {
+    if (textureSize(audio, 0).x < 512) return 0.0;
+    float power = 0.0;
+    for (int i = 0; i < 128; i++) {
+        float wave = texelFetch(audio, ivec2(4 * i, 1), 0).r * 255.0 / 128.0 - 1.0;
+        power += wave * wave / 128.0;
+    }
+    return sqrt(2.0 * power);
+}
+",
+);
+
 /// The name and the text of each function that the expressions of a tab call.
 #[derive(Default)]
 pub(super) struct Functions {
@@ -43,7 +58,7 @@ impl Functions {
             let parts = layers.flat_map(|layer| ["", "Cycle", "Weight"].map(|part| format!("{name}Wave{layer}{part}")));
             Vec::from_iter(parts.chain([name.clone()]))
         });
-        curves.chain([NEAREST, CAMERA_BASIS, TARGET_SIZE].map(|(name, _)| name.into()))
+        curves.chain([NEAREST, CAMERA_BASIS, TARGET_SIZE, AUDIO_LEVEL].map(|(name, _)| name.into()))
     }
 
     pub(super) fn text(&self) -> String {
@@ -54,6 +69,11 @@ impl Functions {
     pub(super) fn camera_basis(&mut self, eye: &str, target: &str) -> String {
         self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
         format!("{}(vec3({eye}), vec3({target}))", CAMERA_BASIS.0)
+    }
+
+    pub(super) fn audio_level(&mut self, channel: &str) -> String {
+        self.define(AUDIO_LEVEL.0, AUDIO_LEVEL.1.into());
+        format!("{}({channel})", AUDIO_LEVEL.0)
     }
 
     /// An `ivec2`.

@@ -1,7 +1,7 @@
 //! Tabs and channels in the form of the site's API.
 
 use serde_json::{Value, json};
-use shadepad_sketch::dialect::shadertoy::{self, CHANNELS};
+use shadepad_sketch::dialect::shadertoy::{self, CHANNELS, Output};
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files;
 use shadepad_sketch::model::{Content, Generated, Image, Input, Stream};
@@ -9,10 +9,7 @@ use shaderc_core::reflect::ViewDimension;
 
 use super::channels::{Channel, Channels, filter_name, wrap_name};
 
-const BUFFER_LETTERS: [char; 4] = ['A', 'B', 'C', 'D'];
-pub(super) const BUFFERS: usize = BUFFER_LETTERS.len();
-const FIRST_BUFFER_ID: u32 = 257;
-const CUBE_ID: u32 = 41;
+pub(super) const BUFFERS: usize = Output::BUFFERS.len();
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TabKind {
@@ -28,18 +25,14 @@ pub(super) fn tab(kind: TabKind, code: &str, channels: &Channels) -> Result<Valu
     let (name, kind, id) = match kind {
         TabKind::Image => ("Image".into(), "image", Some(37)),
         TabKind::Common => ("Common".into(), "common", None),
-        TabKind::Buffer(index) => (buffer_name(index), "buffer", Some(FIRST_BUFFER_ID + index as u32)),
-        TabKind::Cube => ("Cube A".into(), "cubemap", Some(CUBE_ID)),
+        TabKind::Buffer(index) => (Output::BUFFERS[index].title(), "buffer", Some(Output::BUFFERS[index].number)),
+        TabKind::Cube => (Output::CUBE.title(), "cubemap", Some(Output::CUBE.number)),
         TabKind::Sound => ("Sound".into(), "sound", Some(38)),
     };
     let inputs = channels.bound().filter_map(|(index, channel)| input(index, channel).transpose());
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let outputs = Vec::from_iter(id.map(|id| json!({ "id": id, "channel": 0 })));
     Ok(json!({ "name": name, "type": kind, "description": "", "code": code, "inputs": inputs, "outputs": outputs }))
-}
-
-fn buffer_name(index: usize) -> String {
-    format!("Buffer {}", BUFFER_LETTERS[index])
 }
 
 /// `None` for a channel that stays empty.
@@ -81,11 +74,11 @@ fn source(channel: &Channel) -> Result<Option<(&'static str, u32, String)>> {
             (kind, id, format!("/media/a/{name}"))
         }
         (content, ViewDimension::Cube) if is_empty || matches!(content, Content::Target(_)) => {
-            ("cubemap", CUBE_ID, "/media/previz/cubemap00.png".into())
+            ("cubemap", Output::CUBE.number, Output::CUBE.path())
         }
         (Content::Target(_), ViewDimension::D2) => {
             let Some(index) = buffer else { return Ok(None) };
-            ("buffer", FIRST_BUFFER_ID + *index as u32, format!("/media/previz/buffer0{index}.png"))
+            ("buffer", Output::BUFFERS[*index].number, Output::BUFFERS[*index].path())
         }
         (_, ViewDimension::D2) if is_empty => return Ok(None),
         (Content::Keyboard { .. }, _) => ("keyboard", 33, "/presets/tex00.jpg".into()),
@@ -116,8 +109,8 @@ pub struct ProjectTab {
 
 impl ProjectTab {
     /// The tabs of a project that [`bake_project`](super::bake_project) has written.
-    pub fn all(project: &str) -> Vec<Self> {
-        let project: Value = serde_json::from_str(project).unwrap_or_default();
+    pub fn all(project: &[u8]) -> Vec<Self> {
+        let project: Value = serde_json::from_slice(project).unwrap_or_default();
         let tab = |pass: &Value| {
             let mut channels = Vec::from_iter(items(&pass["inputs"]).filter_map(describe_input));
             channels.sort();
@@ -141,8 +134,7 @@ fn describe_input(input: &Value) -> Option<[String; 3]> {
     let (kind, id, sampler) =
         (text(&input["ctype"]), input["id"].as_u64().unwrap_or_default() as u32, &input["sampler"]);
     let content = match kind.as_str() {
-        "buffer" if let Some(index @ ..4) = id.checked_sub(FIRST_BUFFER_ID) => buffer_name(index as usize),
-        "cubemap" if id == CUBE_ID => "Cube A".into(),
+        "buffer" | "cubemap" if let Some(output) = Output::all().find(|output| output.number == id) => output.title(),
         "keyboard" => "Keyboard".into(),
         "mic" => "Microphone".into(),
         "webcam" => "Webcam".into(),
@@ -154,7 +146,7 @@ fn describe_input(input: &Value) -> Option<[String; 3]> {
         }
     };
     let mut settings = format!("filter {}, wrap {}", text(&sampler["filter"]), text(&sampler["wrap"]));
-    if ["texture", "cubemap", "video", "webcam"].contains(&kind.as_str()) && id != CUBE_ID {
+    if ["texture", "cubemap", "video", "webcam"].contains(&kind.as_str()) && id != Output::CUBE.number {
         settings += if text(&sampler["vflip"]) == "true" { ", VFlip on" } else { ", VFlip off" };
     }
     Some([(*channel).into(), content, settings])

@@ -4,6 +4,7 @@
 //! (`tab`), after `layout` has shared out a frame's draws among the site's four buffers.
 
 mod channels;
+mod constants;
 mod curve;
 mod emulation;
 mod functions;
@@ -30,9 +31,9 @@ use shaderc_core::{Diagnostic, Rules, Shader, Source, Stage, Version};
 
 pub use self::json::ProjectTab;
 use self::layout::Layout;
-pub use self::project::{bake_project, is_project};
+pub use self::project::bake_project;
 use self::tab::Tab;
-use super::{Baked, header};
+use super::{Baked, compile, header};
 
 /// A sketch with the values that it is baked with.
 #[derive(Clone, Copy)]
@@ -42,31 +43,37 @@ struct Subject<'a> {
     controls: &'a Controls,
 }
 
-/// Call this before the sketch is compiled for baking.
-pub fn leave_out_sound(sketch: &mut Sketch) {
-    for sound in sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)) {
-        let message = format!("the sound shader `{}` is left out, as it has a tab of its own on Shadertoy", sound.name);
-        sketch.warnings.push(Error::new(message).into_warning());
-    }
-}
-
 /// The resulting text has been checked by compiling it as Shadertoy would.
-pub fn bake(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
-    let subject = Subject { request, plan, controls };
+pub fn bake_file(request: &Request, controls: &Controls, files: &mut Files) -> Result<Baked> {
+    let mut warnings = Vec::from_iter(left_out_take(controls));
+    let plan = compile(request, files, |sketch| warnings.extend(leave_out_sound(sketch)))?;
+    let subject = Subject { request, plan: &plan, controls };
     let step = refusals::only_pass(subject)?;
     refusals::check_animation(subject)?;
     let tab = Tab::image(subject, &Layout::single(subject, step), 0, files)?;
     let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
-    Ok(Baked {
-        text,
-        from_outside: tab.sources.outside_files().collect(),
-        warnings: Vec::from_iter(left_out_take(controls)),
+    warnings.extend(estimated_level(subject));
+    Ok(Baked { bytes: text.into(), from_outside: tab.sources.outside_files().collect(), warnings })
+}
+
+/// Returns a warning for each pass that it has removed.
+fn leave_out_sound(sketch: &mut Sketch) -> impl Iterator<Item = Diagnostic> {
+    sketch.passes.extract_if(.., |pass| matches!(pass.work, Work::Sound)).map(|Pass { name, .. }| {
+        Error::new(format!("the sound shader `{name}` is left out, as it has a tab of its own on Shadertoy"))
+            .into_warning()
     })
 }
 
 fn left_out_take(controls: &Controls) -> Option<Diagnostic> {
-    let warning = Error::new("the take is left out, as on Shadertoy only the viewer moves the mouse");
-    (!controls.timeline.take.is_empty()).then(|| warning.into_warning())
+    let take = &controls.timeline.take;
+    let what = if take.has_length() { "the take" } else { "the mouse's position" };
+    let warning = Error::new(format!("{what} is left out, as on Shadertoy only the viewer moves the mouse"));
+    (!take.is_empty()).then(|| warning.into_warning())
+}
+
+fn estimated_level(subject: Subject) -> Option<Diagnostic> {
+    let warning = Error::new("the audio level is estimated from a channel's waveform, without smoothing");
+    subject.plan.passes().iter().any(|step| uniforms::reads_level(subject, step)).then(|| warning.into_warning())
 }
 
 /// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.

@@ -1,14 +1,14 @@
 //! Tabs that keep the text of passes which are written for Shadertoy, with its comments and macros.
 
 use serde_json::Value;
-use shadepad_sketch::dialect::shadertoy::{self, CHANNELS, CUBE_SIZE, PassKind};
+use shadepad_sketch::dialect::shadertoy::{self, CHANNELS, CUBE_SIZE, Output, PassKind};
 use shadepad_sketch::model::{Blend, Content, Format, Schedule, Size, Wrap};
 use shadepad_sketch::plan::{Step, base_name, is_user_defined};
 use shaderc_core::reflect::ViewDimension;
 
 use super::channels::{Channel, Channels, is_used_or_bound};
 use super::json::{self, BUFFERS, TabKind};
-use super::{Subject, verify};
+use super::{Subject, constants, verify};
 
 /// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
 const OWN_MACROS: [&str; 2] = ["HW_PERFORMANCE", "SHADEPAD_TRANSPARENT"];
@@ -71,7 +71,7 @@ fn kinds(subject: Subject) -> Option<Vec<TabKind>> {
     let mut next = 0;
     let mut left = count(TabKind::Buffer(0));
     for (step, kind) in steps.iter().zip(&mut kinds).filter(|(_, kind)| **kind == TabKind::Buffer(0)) {
-        let letter = ["buffer_a", "buffer_b", "buffer_c", "buffer_d"].iter().position(|name| *name == step.pass.name);
+        let letter = Output::BUFFERS.iter().position(|buffer| buffer.name == step.pass.name);
         let index = letter.unwrap_or(next).clamp(next, BUFFERS.checked_sub(left)?);
         (*kind, next, left) = (TabKind::Buffer(index), index + 1, left - 1);
     }
@@ -97,7 +97,7 @@ fn kind(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<TabKind>
 }
 
 /// The texts of a pass with the values of its constants, unless it needs any other value or macro.
-fn texts(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<String>> {
+fn texts(subject @ Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<String>> {
     let Step { pass, program, .. } = step;
     // The site feeds its own uniforms, and leaves any others at zero.
     let is_as_on_the_site = |name: &str| {
@@ -105,17 +105,18 @@ fn texts(Subject { plan, controls, .. }: Subject, step: &Step) -> Option<Vec<Str
         let is_the_sites =
             shadertoy::uniform_type(name).is_some() || name.starts_with("shadepad_") || name.starts_with("iCh");
         match pass.feeds.contains_key(name) {
+            // Keyframes do not reach a sound shader.
+            _ if pass.constant_uniforms.contains_key(name) => step.is_in_frame(),
             true => is_the_sites && controls.tweaked(control).is_none(),
             false => !controls.timeline.moves(control) && controls.value(control).iter().all(|&number| number == 0.0),
         }
     };
     let mut uniforms = program.reflection.uniforms.iter().filter(|uniform| uniform.used).map(base_name);
     let needs_nothing = shadertoy::is_wrapped(pass)
-        && pass.constant_uniforms.is_empty()
         && pass.options.defines.iter().all(|(name, _)| OWN_MACROS.contains(&name.as_str()))
         && uniforms.all(is_as_on_the_site);
     let own = pass.sources().filter(|source| is_user_defined(&source.name));
-    needs_nothing.then(|| own.map(|source| shadertoy::replaced(source, &pass.options.replacements)).collect())
+    needs_nothing.then(|| own.map(|source| constants::with_values(subject, step, source)).collect())?
 }
 
 /// `buffer_of` gives the index of the buffer that holds a target.

@@ -1,7 +1,6 @@
 //! Writes a sketch as a Shadertoy project.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
@@ -17,9 +16,9 @@ use super::channels::Channels;
 use super::json::{self, TabKind};
 use super::layout::{Layout, Location};
 use super::tab::Tab;
-use super::{Subject, left_out_take, own_text, refusals};
+use super::{Subject, estimated_level, left_out_take, own_text, refusals};
 use crate::bake::sources::Sources;
-use crate::bake::{Baked, header};
+use crate::bake::{Baked, compile, header};
 
 const COPY: &str = "void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);
@@ -28,14 +27,11 @@ const COPY: &str = "void mainImage(out vec4 fragColor, in vec2 fragCoord) {
 /// The size of the canvas on the site's page, in a browser that fills a laptop's screen.
 const USUAL_CANVAS: [u32; 2] = [800, 450];
 
-pub fn is_project(path: &Path) -> bool {
-    files::extension(path) == "json"
-}
-
 /// The project in the form of the site's API.
-pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: &mut Files) -> Result<Baked> {
+pub fn bake_project(request: &Request, controls: &Controls, files: &mut Files) -> Result<Baked> {
+    let plan = &compile(request, files, |_| {})?;
     let subject = Subject { request, plan, controls };
-    let mut baked = Baked { text: String::new(), from_outside: Vec::new(), warnings: Vec::new() };
+    let mut baked = Baked { bytes: Vec::new(), from_outside: Vec::new(), warnings: Vec::new() };
     let project = if has_only_new_constants(subject, files) {
         let replacements = Vec::from_iter(plan.passes().iter().flat_map(|step| step.pass.options.replacements.clone()));
         shadertoy::rewrite(&files.source(&request.source.path)?, request, &replacements)?
@@ -51,6 +47,7 @@ pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: 
             None => {
                 let layout = Layout::new(subject)?;
                 baked.warnings.extend(large_targets(subject, &layout).map(Error::into_warning));
+                baked.warnings.extend(estimated_level(subject));
                 flattened_tabs(subject, &layout, files)?
             }
         };
@@ -58,7 +55,7 @@ pub fn bake_project(request: &Request, plan: &Plan, controls: &Controls, files: 
         json!({ "Shader": { "ver": "0.1", "info": info, "renderpass": tabs } })
     };
     baked.warnings.extend(left_out_take(controls));
-    Ok(Baked { text: format!("{project:#}\n"), ..baked })
+    Ok(Baked { bytes: format!("{project:#}\n").into(), ..baked })
 }
 
 /// Whether the sketch is a project from the site, in which nothing but the values of constants has been changed.
@@ -66,7 +63,7 @@ fn has_only_new_constants(Subject { request, plan, controls }: Subject, files: &
     let (overrides, timeline) = (&request.overrides, &controls.timeline);
     let sets_uniform = plan.controls.values().any(|it| it.constant.is_none() && controls.tweaked(it).is_some());
     let includes = |step: &Step| step.pass.sources().any(|source| source.text.contains("#include"));
-    is_project(&request.source.path)
+    files::extension(&request.source.path) == "json"
         && (overrides.defines.is_empty() && overrides.textures.is_empty() && overrides.soundtrack.is_none())
         && overrides.saved == SavedOverrides::default()
         && (timeline.scenes.is_empty() && !plan.controls.values().any(|control| timeline.moves(control)))

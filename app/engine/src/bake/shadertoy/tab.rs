@@ -19,7 +19,7 @@ use super::functions::Functions;
 use super::layout::{Layout, Location, Run};
 use super::literal::float;
 use super::refusals::{has_stock_vertices, refusal, screen_filler};
-use super::uniforms::{Invocation, TextureSource, Uniforms};
+use super::uniforms::{Invocation, TextureSource, Uniforms, reads_level};
 use super::{Subject, target, verify};
 use crate::bake::sources::Sources;
 use crate::render::fullscreen_varying;
@@ -165,6 +165,9 @@ impl<'a> Writer<'a> {
         let names = shadertoy::global_names().chain(OWN_NAMES).map(String::from);
         surroundings.names.extend(names.chain(Functions::names(self.subject)));
         let emulated = self.bind_samplers(step, index, &mut surroundings, &mut invocation)?;
+        if reads_level(self.subject, step) {
+            invocation.audio_channel = Some(self.channels.bind_audio(step)?);
+        }
         if coordinates.is_some() {
             surroundings.stand_ins.insert("gl_FragCoord".into(), format!("{prefix}passCoord"));
             self.parts.push(format!("vec4 {prefix}passCoord;\n"));

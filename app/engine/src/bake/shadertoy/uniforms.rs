@@ -24,6 +24,8 @@ pub(super) struct Invocation {
     pub textures: BTreeMap<String, TextureSource>,
     /// For a sound shader, an `int` for its block of samples.
     pub sound_block: Option<String>,
+    /// The channel from which the audio level is taken.
+    pub audio_channel: Option<usize>,
 }
 
 pub(super) enum TextureSource {
@@ -185,7 +187,10 @@ impl<'a> Uniforms<'a> {
             Feed::List(feeds) => {
                 return Some(Option::<Vec<_>>::from_iter(feeds.iter().map(|it| self.feed(it)))?.concat());
             }
-            Feed::Level | Feed::Bands | Feed::Media(..) => return None,
+            Feed::Level if self.invocation.sound_block.is_some() => &["0.0"],
+            Feed::Level => &[&self.functions.audio_level(CHANNELS[self.invocation.audio_channel?])],
+            // The site's spectrum ends at -30 dB, which most music exceeds.
+            Feed::Bands | Feed::Media(..) => return None,
             Feed::Model | Feed::Projection | Feed::ModelViewProjection | Feed::NormalMatrix => return None,
             Feed::InverseView | Feed::InverseProjection | Feed::ModelView => return None,
             Feed::CameraDistance | Feed::NearClip | Feed::FarClip => return None,
@@ -232,4 +237,14 @@ impl<'a> Uniforms<'a> {
         let cells = |side: usize| (0..side * side).map(move |index| (index / side, index % side));
         Some(if *feed == Feed::View { cells(4).map(view).collect() } else { cells(3).map(rays).collect() })
     }
+}
+
+/// Whether a pass that draws needs the audio level, which has been given no fixed value.
+pub(super) fn reads_level(Subject { plan, controls, .. }: Subject, step: &Step) -> bool {
+    let is_level = |name: &String| {
+        let is_fixed =
+            plan.control(step.pass.control_name(name)).is_some_and(|it| controls.values.tweaked(it).is_some());
+        step.pass.feeds.get(name) == Some(&Feed::Level) && !is_fixed
+    };
+    step.is_in_frame() && step.program.reflection.uniforms.iter().any(|uniform| uniform.used && is_level(&uniform.name))
 }

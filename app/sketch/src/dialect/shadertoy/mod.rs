@@ -3,6 +3,7 @@
 mod import;
 mod json;
 mod new_tab;
+mod outputs;
 mod prelude;
 mod project;
 mod rewrite;
@@ -15,6 +16,7 @@ use shaderc_core::{Shader, Source, Stage};
 
 pub use self::import::import;
 pub use self::new_tab::with_new_tab;
+pub use self::outputs::Output;
 pub use self::prelude::{PassKind, clashes_with_site, global_names, is_wrapped, recognise, uniform_type, wrap};
 pub use self::project::CUBE_SIZE;
 use self::project::{Channel, ChannelSource, Project, Tab};

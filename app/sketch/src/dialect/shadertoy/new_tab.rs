@@ -3,8 +3,9 @@
 use serde_json::json;
 use shaderc_core::Source;
 
+use super::outputs::{Output, title};
 use super::prelude::PassKind;
-use super::project::{OUTPUTS, Project, title};
+use super::project::Project;
 use crate::error::{Error, Result};
 use crate::request::Request;
 
@@ -18,9 +19,12 @@ pub fn with_new_tab(source: &Source, request: &Request, kind: Option<PassKind>, 
         Some(PassKind::Sound) => ("sound", is_free("sound").then_some(("sound", None))),
         Some(PassKind::Image) => ("image", is_free("image").then_some(("image", None))),
         Some(kind) => {
-            let (type_name, outputs) =
-                if kind == PassKind::Cube { ("cubemap", &OUTPUTS[4..]) } else { ("buffer", &OUTPUTS[..4]) };
-            (type_name, outputs.iter().find(|output| is_free(output.0)).map(|output| (output.0, Some(output))))
+            let (type_name, outputs) = if kind == PassKind::Cube {
+                ("cubemap", &[Output::CUBE][..])
+            } else {
+                ("buffer", &Output::BUFFERS[..])
+            };
+            (type_name, outputs.iter().find(|output| is_free(output.name)).map(|output| (output.name, Some(output))))
         }
     };
     let (name, output) =
@@ -28,11 +32,12 @@ pub fn with_new_tab(source: &Source, request: &Request, kind: Option<PassKind>, 
 
     // The site's API writes ids as numbers, and has other names for two keys.
     let is_api = source.text.contains("\"Shader\"");
-    let id = output.map(|(_, [number, text], _)| if is_api { json!(number.parse::<u32>().ok()) } else { json!(text) });
-    let own_input = output.filter(|_| kind == Some(PassKind::Buffer)).map(|(.., preview)| {
+    let id = output.map(|output| if is_api { json!(output.number) } else { json!(output.key) });
+    let own_input = output.filter(|_| kind == Some(PassKind::Buffer)).map(|output| {
         let [path_key, type_key] = if is_api { ["src", "ctype"] } else { ["filepath", "type"] };
-        let sampler = json!({ "filter": "linear", "wrap": "clamp", "vflip": "true", "srgb": "false", "internal": "byte" });
-        json!({ "id": id, path_key: format!("/media/previz/{preview}"), type_key: "buffer", "channel": 0, "sampler": sampler })
+        let sampler =
+            json!({ "filter": "linear", "wrap": "clamp", "vflip": "true", "srgb": "false", "internal": "byte" });
+        json!({ "id": id, path_key: output.path(), type_key: "buffer", "channel": 0, "sampler": sampler })
     });
     let tab = json!({
         "inputs": Vec::from_iter(own_input),

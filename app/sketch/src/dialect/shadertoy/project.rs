@@ -7,6 +7,7 @@ use shaderc_core::Source;
 use shaderc_core::reflect::ViewDimension;
 
 use super::json;
+use super::outputs::{Output, title};
 use super::prelude::PassKind;
 use crate::error::{Error, Result};
 use crate::files;
@@ -15,15 +16,6 @@ use crate::request::Request;
 
 /// The side of a Cube pass, in pixels.
 pub const CUBE_SIZE: u32 = 1024;
-
-/// The name that each buffer and the cube map gets here, its ids in both spellings, and its preview's file.
-pub(super) const OUTPUTS: [(&str, [&str; 2], &str); 5] = [
-    ("buffer_a", ["257", "4dXGR8"], "buffer00.png"),
-    ("buffer_b", ["258", "XsXGR8"], "buffer01.png"),
-    ("buffer_c", ["259", "4sXGR8"], "buffer02.png"),
-    ("buffer_d", ["260", "XdfGR8"], "buffer03.png"),
-    ("cube_a", ["41", "4dX3Rr"], "cubemap00.png"),
-];
 
 /// The ids of the stock textures that the site loads with one channel.
 const RED_ONLY: [&str; 7] = ["15", "17", "47", "4sf3Rn", "4dXGzn", "4sf3Rr", "Xdf3zn"];
@@ -143,30 +135,26 @@ fn kind(pass: &json::RenderPass) -> Result<Option<PassKind>, String> {
 }
 
 fn tab_name(pass: &json::RenderPass, kind: PassKind, earlier: &[NamedPass]) -> String {
-    let buffers = || OUTPUTS[..4].iter();
-    let by_id = || buffers().find(|(_, ids, _)| pass.outputs.iter().any(|output| ids.contains(&output.id.0.as_str())));
-    let by_letter = || buffers().find(|(name, ..)| pass.name.0.to_lowercase().replace(' ', "_").ends_with(&name[6..]));
+    let buffers = || Output::BUFFERS.into_iter();
+    let by_id = || buffers().find(|buffer| pass.outputs.iter().any(|output| buffer.has_id(&output.id.0)));
+    let by_letter = || buffers().find(|it| pass.name.0.to_lowercase().replace(' ', "_").ends_with(&it.name[6..]));
     let default = match kind {
         PassKind::Image => "image",
         PassKind::Sound => "sound",
         PassKind::Cube => "cube_a",
-        PassKind::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.0),
+        PassKind::Buffer => by_id().or_else(by_letter).map_or("buffer", |output| output.name),
     };
     if earlier.iter().any(|tab| tab.name == default) { format!("{default}_{}", earlier.len()) } else { default.into() }
 }
 
-/// `Buffer A` for `buffer_a`.
-pub(super) fn title(name: &str) -> String {
-    name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<Vec<_>>().join(" ")
-}
-
 fn channel(input: &json::Input, tabs: &[NamedPass]) -> Channel {
     let id = input.id.0.as_str();
-    let known = OUTPUTS.iter().find(|(_, ids, preview)| ids.contains(&id) || input.path().ends_with(preview));
+    let known = Output::all().find(|output| output.has_id(id) || output.has_path(input.path()));
     let tab = |kind: PassKind| {
         let candidates = || tabs.iter().filter(|tab| tab.kind == kind);
         let by_id = candidates().find(|tab| tab.pass.outputs.iter().any(|output| output.id.0 == id));
-        let found = by_id.or_else(|| candidates().find(|tab| known.is_some_and(|output| output.0 == tab.name)));
+        let found =
+            by_id.or_else(|| candidates().find(|tab| known.as_ref().is_some_and(|output| output.name == tab.name)));
         found.map(|tab| ChannelSource::Tab(tab.name.clone()))
     };
     let stock = || ChannelSource::Stock(input.path().into());

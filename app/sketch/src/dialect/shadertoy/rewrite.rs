@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use shaderc_core::{Replacement, Source};
 
-use super::project::{OUTPUTS, Project};
+use super::outputs::Output;
+use super::project::Project;
 use crate::error::{Error, Result};
 use crate::request::Request;
 
@@ -64,8 +65,7 @@ fn respell(entry: &mut Value) {
             entry.entry(api).or_insert(value);
         }
     }
-    let known = OUTPUTS.iter().find(|(_, [_, site], _)| entry.get("id").is_some_and(|id| id == site));
-    if let Some(number) = known.and_then(|(_, [api, _], _)| api.parse::<u32>().ok()) {
-        entry.insert("id".into(), number.into());
+    if let Some(output) = Output::all().find(|output| entry.get("id").is_some_and(|id| id == output.key)) {
+        entry.insert("id".into(), output.number.into());
     }
 }
