@@ -221,7 +221,9 @@ impl Open {
         let shows_gallery = self.path.is_none();
         let mut request = self.playing.request(&self.reading, self.path.unwrap_or_else(gallery::first))?;
         request.options.polls = self.poll;
-        self.reading.remember_folders(&request.source.path);
+        if player_state.is_none() {
+            self.reading.remember_folders(&request.source.path);
+        }
         shadepad_studio::run(shadepad_studio::Launch {
             request,
             size: self.playing.size,

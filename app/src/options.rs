@@ -146,7 +146,10 @@ impl ReadOptions {
         if let Some(folder) = &self.media {
             or_warn(Settings::remember_media(folder));
         }
-        if let Some(folder) = lygia::find(shader, &self.include_folders) {
+        // A copy of a sketch has only a part of LYGIA, so one that is merely found never takes the place of another.
+        let is_known = Settings::load().is_ok_and(|settings| settings.lygia.is_some_and(|folder| folder.is_dir()));
+        let is_given = |folder: &PathBuf| self.include_folders.iter().any(|given| folder.starts_with(given));
+        if let Some(folder) = lygia::find(shader, &self.include_folders).filter(|it| !is_known || is_given(it)) {
             or_warn(Settings::remember_lygia(&folder));
         }
     }

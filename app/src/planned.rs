@@ -6,13 +6,13 @@ use std::sync::Arc;
 use shadepad_engine::export::Settings;
 use shadepad_engine::player::FrameInput;
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics};
+use shadepad_sketch::error::{Result, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project;
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
 use shadepad_sketch::timeline::Take;
-use shadepad_sketch::{dialect, project};
 
 use super::options::{PlayOptions, ReadOptions};
 
@@ -32,13 +32,7 @@ impl Planned {
         let mut files = request.source.files();
         let saved = project::read(&project::values_path(&request), &mut files)?;
         let mut request = start.first_request(request, &saved);
-        let compile = |request: &Request, files: &mut Files| -> Result<_> {
-            let (sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
-            let plan = catch_panic(|| Plan::new(sketch, files, &mut diagnostics))?;
-            Ok((plan.filter(|_| !has_errors(&diagnostics)), diagnostics))
-        };
-
-        let (mut plan, mut diagnostics) = compile(&request, &mut files)?;
+        let (mut plan, mut diagnostics) = Plan::open(&request, &mut files, |_| {});
         let mut input =
             FrameInput { screen: playing.size.unwrap_or(Settings::default().size), ..FrameInput::default() };
         if let Some(first) = &plan {
@@ -50,7 +44,7 @@ impl Planned {
             playing.add_rocket_tracks(first, &mut input.controls, &mut files)?;
             input.controls.animate(first, start.time);
             if input.controls.update_constants(first, &mut request.overrides.constants) {
-                (plan, diagnostics) = compile(&request, &mut files)?;
+                (plan, diagnostics) = Plan::open(&request, &mut files, |_| {});
             }
         }
         print_diagnostics(&diagnostics);

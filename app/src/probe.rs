@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 use serde::Serialize;
 use shadepad_engine::player::Player;
-use shadepad_sketch::dialect;
-use shadepad_sketch::error::{Error, Result, catch_panic, print_diagnostics};
+use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
@@ -62,11 +61,9 @@ struct Variables {
 impl Probe {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let mut request = self.run.playing.request(&self.run.reading, self.path.clone())?;
-        let (mut inputs, mut diagnostics) = (request.source.files(), Vec::new());
-        let sketch = dialect::open(&request, &mut inputs)?;
-        let Some(plan) = catch_panic(|| Plan::new(sketch, &mut inputs, &mut diagnostics))? else {
-            return Ok(report(&diagnostics));
-        };
+        let mut inputs = request.source.files();
+        let (plan, diagnostics) = Plan::open(&request, &mut inputs, |_| {});
+        let Some(plan) = plan else { return Ok(report(&diagnostics)) };
         request.options.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
         let Some(mut sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
         let plan = sketch.player.plan().ok_or_else(|| Error::new("no sketch is running"))?;

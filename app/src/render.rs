@@ -43,6 +43,9 @@ pub(crate) struct Render {
     /// The fraction of a frame's time that those samples are spread over
     #[arg(long, value_name = "FRACTION", default_value = "0.5", value_parser = number, requires = "motion_blur")]
     shutter: f64,
+    /// Run a simulation through the frames once before, so that its trails go on across the seam of a loop
+    #[arg(long = "loop", conflicts_with_all = ["timings", "range", "cold_start"])]
+    is_loop: bool,
     /// Keep the alpha that the shader writes in a PNG, WebM or GIF, even if the sketch is not set to be transparent
     #[arg(long)]
     alpha: bool,
@@ -114,7 +117,7 @@ impl Render {
         if let Some(first) = part_start.filter(|&first| first >= frames) {
             return Err(Error::new(format!("the range begins at frame {first}, but the last frame is {}", frames - 1)));
         }
-        let Self { supersample, motion_blur, shutter, .. } = *self;
+        let Self { supersample, motion_blur, shutter, is_loop, .. } = *self;
         Ok(Settings {
             size: self.run.size(),
             timing,
@@ -123,6 +126,7 @@ impl Render {
             supersample,
             motion_blur,
             shutter,
+            is_loop,
             is_transparent,
         })
     }

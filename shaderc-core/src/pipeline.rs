@@ -50,6 +50,8 @@ pub struct Program {
     pub code_size: Option<u64>,
     /// Empty unless [`Options::list_constants`] is set. They are in the order of their sources' text.
     pub constants: Vec<Constant>,
+    /// Whether the fragment stage can reach a `discard`.
+    pub discards: bool,
     map: SourceMap,
     legend: Legend,
     sources: Arc<Sources>,
@@ -99,8 +101,9 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program = outcome.ok().map(|Translation { code, reflection, legend, live, constants }| Program {
+    let program = outcome.ok().map(|Translation { code, reflection, legend, live, constants, discards }| Program {
         constants,
+        discards,
         wgsl: code.wgsl,
         reflection,
         live,
@@ -120,6 +123,7 @@ struct Translation {
     legend: Legend,
     live: Option<Live>,
     constants: Vec<Constant>,
+    discards: bool,
 }
 
 /// The WGSL of a program or of its live variant.
@@ -144,6 +148,7 @@ fn translate(
     let language = languages.last().ok_or(Reported)?;
     let mut analysis = analysis::analyse(context, &module, language)?;
     let constants = constants::list(context, &module, &analysis.reaches);
+    let discards = analysis.reaches.iter().any(|reach| reach.discards(&module));
     let read_by_level = analysis::textures_read_by_level(&module);
     let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
     if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
@@ -164,7 +169,7 @@ fn translate(
             translate_live_variant(context, variant, &analysis, &libraries, language, options, &bindings)
         })
     });
-    Ok(Translation { code, reflection, legend, live, constants })
+    Ok(Translation { code, reflection, legend, live, constants, discards })
 }
 
 /// A limit that only a variant passes leaves the program without that variant, and is nothing to report.

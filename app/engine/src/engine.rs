@@ -9,7 +9,8 @@ use glam::Vec2;
 use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
-use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project, ProjectData};
 use shadepad_sketch::request::{Request, SketchSource};
 use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
 use shadepad_sketch::values::Assignment;
@@ -36,20 +37,42 @@ pub struct Engine {
     /// The user's values, presets, timeline and wiring. The next frame shows whatever changes here.
     pub project: Project,
     pub recorder: Recorder,
-    /// The project's revision that the controls and the build request have been given.
-    synced_revision: Option<u64>,
-    /// Tracks and a tempo from another program, which play in place of the project's.
-    external: (Tracks, Option<Tempo>),
-    /// A tempo that is never saved, such as a MIDI clock's. It takes precedence over all others.
-    live_tempo: Option<Tempo>,
-    /// A preset has been applied by hand, and takes the place of the recorded cues.
-    overrides_cues: bool,
+    overlay: Overlay,
+    /// What the controls and the build request were last derived from.
+    synced: Option<Synced>,
     /// The values file has a watcher of its own, so that saving a value starts no build.
     values_watcher: FileWatcher,
     has_values_file_changed: Arc<AtomicBool>,
     /// Draws the sketch into the caller's textures, which have this format.
     viewer: Option<(wgpu::TextureFormat, Viewer)>,
     opened_at: Instant,
+}
+
+/// What plays in place of parts of the project's timeline, and is never saved.
+#[derive(Clone, Default, PartialEq)]
+struct Overlay {
+    /// Tracks and a tempo from another program.
+    external_tracks: Tracks,
+    external_tempo: Option<Tempo>,
+    /// A tempo such as a MIDI clock's. It takes precedence over all others.
+    live_tempo: Option<Tempo>,
+    /// A preset has been applied by hand, and takes the place of the recorded cues.
+    overrides_cues: bool,
+}
+
+impl Overlay {
+    fn timeline(&self, data: &ProjectData, plan: &Plan) -> Timeline {
+        let own = if self.overrides_cues { data.timeline.clone() } else { data.played_timeline(plan) };
+        let tempo = self.live_tempo.or(self.external_tempo).unwrap_or(own.tempo);
+        Timeline { tempo, ..own.overlaid(&self.external_tracks) }
+    }
+}
+
+struct Synced {
+    revision: u64,
+    overlay: Overlay,
+    /// The curves of cues depend on the controls that the build has.
+    plan: Option<Arc<Plan>>,
 }
 
 impl Engine {
@@ -85,10 +108,8 @@ impl Engine {
             playback: Playback::new(gpu),
             project,
             recorder: Recorder::default(),
-            synced_revision: None,
-            external: (Tracks::new(), None),
-            live_tempo: None,
-            overrides_cues: false,
+            overlay: Overlay::default(),
+            synced: None,
             viewer: None,
             opened_at: Instant::now(),
         })
@@ -102,6 +123,7 @@ impl Engine {
     pub fn set(&mut self, name: &str, numbers: &[f64]) -> Result<()> {
         let assignment = Assignment { name: name.into(), values: numbers.into() };
         if let Some(start) = self.sketch.start_mut() {
+            start.assignments.retain(|earlier| earlier.name != name);
             start.assignments.push(assignment);
             return Ok(());
         }
@@ -129,9 +151,10 @@ impl Engine {
         }
         self.install_builds();
         self.playback.player.input.screen = [target.width(), target.height()];
+        self.playback.loop_over_length();
         self.playback.tick(self.opened_at.elapsed().as_secs_f64(), true);
         self.playback.update(None);
-        self.playback.take_new_errors();
+        self.playback.errors.take_new();
 
         let player = &self.playback.player;
         let (Ok(screen), 1..) = (player.screen(), player.renderer.frames_drawn()) else {
@@ -150,7 +173,7 @@ impl Engine {
 
     /// The errors and warnings of the latest build, any error in the values file, and the errors of playing.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.sketch.diagnostics.iter().chain(self.values_file_error()).chain(self.playback.errors())
+        self.sketch.diagnostics.iter().chain(self.values_file_error()).chain(self.playback.errors.current())
     }
 
     /// Why the values file, or the take in it, cannot be read.
@@ -181,10 +204,7 @@ impl Engine {
                 edit = whole_value;
             }
             Edit::ApplyPreset(_) | Edit::FadeToPreset { .. } | Edit::BlendPresets { .. } | Edit::AddCue(_) => {
-                let overrides_cues = !matches!(edit, Edit::AddCue(_));
-                if std::mem::replace(&mut self.overrides_cues, overrides_cues) != overrides_cues {
-                    self.synced_revision = None;
-                }
+                self.overlay.overrides_cues = !matches!(edit, Edit::AddCue(_));
             }
             Edit::ResetAllValues => controls.overridden.clear(),
             Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
@@ -224,16 +244,14 @@ impl Engine {
             Some(name) => _ = overridden.remove(name),
             None => {
                 overridden.clear();
-                if std::mem::take(&mut self.overrides_cues) {
-                    self.synced_revision = None;
-                }
+                self.overlay.overrides_cues = false;
             }
         }
     }
 
     /// Whether recorded cues are not playing, because a preset has been applied by hand.
     pub fn overrides_cues(&self) -> bool {
-        self.overrides_cues && !self.project.data().timeline.cues.all().is_empty()
+        self.overlay.overrides_cues && !self.project.data().timeline.cues.all().is_empty()
     }
 
     /// Replaces the modulator that has this name with keyframes for its `control`.
@@ -248,26 +266,23 @@ impl Engine {
     }
 
     pub fn live_tempo(&self) -> Option<Tempo> {
-        self.live_tempo
+        self.overlay.live_tempo
     }
 
     /// Plays at another tempo than the project's, without saving it.
     pub fn set_live_tempo(&mut self, tempo: Option<Tempo>) {
-        if std::mem::replace(&mut self.live_tempo, tempo) != tempo {
-            self.synced_revision = None;
-            self.sync_with_project();
-        }
+        self.overlay.live_tempo = tempo;
+        self.sync_with_project();
     }
 
     pub fn external_tracks(&self) -> &Tracks {
-        &self.external.0
+        &self.overlay.external_tracks
     }
 
     /// Plays tracks from another program, such as GNU Rocket, in place of the project's tracks of the same names.
     pub fn set_external_tracks(&mut self, tracks: &Tracks, tempo: Option<Tempo>) {
-        if (tracks, tempo) != (&self.external.0, self.external.1) {
-            self.external = (tracks.clone(), tempo);
-            self.synced_revision = None;
+        if (tracks, tempo) != (&self.overlay.external_tracks, self.overlay.external_tempo) {
+            (self.overlay.external_tracks, self.overlay.external_tempo) = (tracks.clone(), tempo);
             self.sync_with_project();
         }
     }
@@ -298,7 +313,7 @@ impl Engine {
         {
             self.apply(edit)?;
         }
-        if self.playback.is_recording() && self.playback.has_logged_gestures(|all| all) {
+        if self.playback.is_recording() && self.playback.logged_input().has_gestures() {
             self.apply(Edit::SetTake(self.take_with_logged_gestures(), Tracks::new()))?;
         }
         Ok(())
@@ -306,13 +321,13 @@ impl Engine {
 
     /// Whether [`Self::keep_logged_input`] has anything to keep.
     pub fn has_logged_input(&self) -> bool {
-        self.playback.has_logged_gestures(|all| all) || self.playback.has_logged_moves()
+        self.playback.logged_input().has_gestures() || self.playback.logged_input().has_moves()
     }
 
     /// Makes what the user has just done a part of the project, as if it had been recorded: the gestures go into the
     /// take, and the moves of controls become keyframes.
     pub fn keep_logged_input(&mut self) -> Result<()> {
-        self.apply(Edit::SetTake(self.take_with_logged_gestures(), self.playback.logged_tracks()))?;
+        self.apply(Edit::SetTake(self.take_with_logged_gestures(), self.playback.logged_input().tracks()))?;
         self.release_override(None);
         self.playback.forget_logged_moves();
         Ok(())
@@ -320,8 +335,8 @@ impl Engine {
 
     fn take_with_logged_gestures(&self) -> Take {
         let take = &self.project.data().timeline.take;
-        if self.playback.has_logged_gestures(|all| all) {
-            take.overlaid(self.playback.logged_gestures())
+        if self.playback.logged_input().has_gestures() {
+            take.overlaid(self.playback.logged_input().gestures())
         } else {
             take.clone()
         }
@@ -341,11 +356,7 @@ impl Engine {
         if reloaded.has_started {
             self.project.set_start_values(self.controls().values.clone(), self.controls().timeline.modulation.clone());
         }
-        // The curves of cues depend on the controls that the build has.
-        if reloaded.has_new_diagnostics || reloaded.has_started {
-            self.synced_revision = None;
-        }
-        // A value that was set earlier would hide the edit. Like a controller's edits, this takes no undo from the text.
+        // A value that was set earlier would hide the edit. As a controller's edit, this leaves Undo to the text.
         for name in &reloaded.edited_constants {
             _ = self.project.apply_from(Edit::ResetValue(name.clone()), EditSource::Controller);
         }
@@ -356,7 +367,13 @@ impl Engine {
     /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring
     /// or soundtrack have changed. A paused frame is redrawn because its input then differs.
     pub fn sync_with_project(&mut self) {
-        if self.synced_revision.replace(self.project.revision()) != self.synced_revision {
+        let (revision, plan) = (self.project.revision(), &self.sketch.plan);
+        let is_current = |synced: &Synced| {
+            let has_same_plan = synced.plan.as_ref().map(Arc::as_ptr) == plan.as_ref().map(Arc::as_ptr);
+            synced.revision == revision && has_same_plan && synced.overlay == self.overlay
+        };
+        if !self.synced.as_ref().is_some_and(is_current) {
+            self.synced = Some(Synced { revision, overlay: self.overlay.clone(), plan: plan.clone() });
             self.copy_from_project();
         }
         let OpenSketch { plan, request, .. } = &mut self.sketch;
@@ -373,9 +390,7 @@ impl Engine {
         }
         // Until the first build, the playback may still show the sketch that was open before.
         let Some(plan) = &self.sketch.plan else { return };
-        let (tracks, tempo) = &self.external;
-        let own = if self.overrides_cues { data.timeline.clone() } else { data.played_timeline(plan) };
-        let timeline = Timeline { tempo: self.live_tempo.or(*tempo).unwrap_or(own.tempo), ..own.overlaid(tracks) };
+        let timeline = self.overlay.timeline(data, plan);
         let controls = &mut self.playback.player.input.controls;
         controls.values.clone_from(&data.values);
         controls.set_timeline(plan, timeline, !self.recorder.is_in_move());
@@ -385,8 +400,7 @@ impl Engine {
     pub fn open_another(&mut self, request: Request, project: Project) {
         self.sketch.open(Start::default().first_request(request, project.data()));
         self.recorder = Recorder::default();
-        self.external = (Tracks::new(), None);
-        (self.live_tempo, self.overrides_cues) = (None, false);
+        self.overlay = Overlay::default();
         self.replace_project(project);
     }
 
@@ -428,7 +442,7 @@ impl Engine {
     fn replace_project(&mut self, project: Project) {
         self.values_watcher.open(project.path().into());
         self.project = project;
-        self.synced_revision = None;
+        self.synced = None;
     }
 
     fn rebuild(&mut self) {

@@ -1,10 +1,11 @@
 //! Keeps a playback running the latest good build of a sketch.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
-use shadepad_sketch::files::{self, Texts};
+use shadepad_sketch::files::{self, Files, Texts};
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::Request;
@@ -24,9 +25,11 @@ pub struct OpenSketch {
     pub plan: Option<Arc<Plan>>,
     /// The texts that `plan` was built from.
     pub texts: Texts,
+    /// The record of the files that it has read.
+    inputs: Files,
     /// The latest build has failed, so an earlier one is playing.
     pub is_out_of_date: bool,
-    /// Those of the latest build.
+    /// The latest build's errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
     builder: Builder,
     upcoming: Option<Upcoming>,
@@ -103,6 +106,7 @@ impl OpenSketch {
             request,
             plan: None,
             texts: Texts::new(),
+            inputs: Files::default(),
             is_out_of_date: false,
             diagnostics: Vec::new(),
             wake,
@@ -152,6 +156,11 @@ impl OpenSketch {
 
     pub fn rebuild(&self) {
         self.builder.request(self.request.clone());
+    }
+
+    /// Fails if the build that plays has read `output`, which writing would then destroy.
+    pub fn protect_from(&self, output: &Path) -> Result<()> {
+        self.inputs.protect_from(output)
     }
 
     pub fn name(&self) -> String {
@@ -209,7 +218,7 @@ impl OpenSketch {
     pub fn install_offered(&mut self, playback: &mut Playback, saved: &ProjectData) -> Reloaded {
         let mut reloaded = Reloaded::default();
         let is_delayed =
-            self.offered.last().and_then(|build| build.graph.as_ref()).is_some_and(|it| playback.delays(it));
+            self.offered.last().and_then(|build| build.graph.as_ref()).is_some_and(|it| playback.must_defer(it));
         if !is_delayed && !playback.player.gpu.is_lost() {
             for build in std::mem::take(&mut self.offered) {
                 self.install(build, playback, saved, &mut reloaded);
@@ -275,7 +284,8 @@ impl OpenSketch {
             reloaded.edited_constants.extend(plan.constants().filter(is_edited).map(|control| control.name.clone()));
         }
         self.plan = Some(plan);
-        self.texts = build.files.texts;
+        self.inputs = build.files;
+        self.texts = std::mem::take(&mut self.inputs.texts);
     }
 
     fn may_have_lost_the_device(&self, build: &Build) -> bool {

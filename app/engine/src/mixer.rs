@@ -105,7 +105,7 @@ impl Mixer {
     /// whether another call should follow at once.
     pub fn update(&mut self, live: &mut Playback, is_shown: bool) -> bool {
         if let Some(mut replaced) = live.replaced.take() {
-            (replaced.transport.audio_time, replaced.transport.is_held) = (None, false);
+            (replaced.transport.audio_time, replaced.transport.is_scrubbing) = (None, false);
             self.outgoing = Some(replaced);
             // The engine's last frame stands in until the new playback has drawn one.
             self.layers.swap(0, 1);
@@ -165,7 +165,7 @@ fn play_beside(outgoing: &mut Playback, live: &Playback) -> bool {
     outgoing.is_hidden = live.is_hidden;
     outgoing.tick(live.now(), false);
     let is_moving = outgoing.update(None);
-    outgoing.take_new_errors();
+    outgoing.errors.take_new();
     is_moving
 }
 

@@ -6,7 +6,6 @@ use gen_lsp_types::{CodeActionParams, DiagnosticSeverity, Position, Range};
 use serde_json::{Value, json};
 use shadepad_sketch::assist::fix_label;
 use shadepad_sketch::authoring::MissingFile;
-use shadepad_sketch::error::catch_panic;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 use shadepad_sketch::{dialect, files};
@@ -93,12 +92,7 @@ fn create_file(MissingFile { path, text }: MissingFile, diagnostic: Value) -> Va
 }
 
 fn check(request: &Request) -> Vec<Diagnostic> {
-    let mut files = request.source.files();
-    let mut problems = Vec::new();
-    let checked =
-        catch_panic(|| dialect::open(request, &mut files).map(|sketch| Plan::new(sketch, &mut files, &mut problems)));
-    problems.extend(checked.flatten().err().map(Diagnostic::from));
-    problems
+    Plan::open(request, &mut request.source.files(), |_| {}).1
 }
 
 fn convert((range, problem): &(Range, Diagnostic), texts: &OpenTexts) -> Value {

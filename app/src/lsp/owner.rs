@@ -12,7 +12,7 @@ use shadepad_sketch::request::{Dialect, Request};
 const FOLDERS: usize = 3;
 /// How many of a folder's shaders are tried.
 const NEIGHBOURS: usize = 200;
-const EXTENSIONS: [&str; 7] = ["frag", "fs", "glsl", "fsh", "vert", "vs", "comp"];
+const EXTENSIONS: [&str; 8] = ["frag", "fs", "glsl", "fsh", "shader", "vert", "vs", "comp"];
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Owner {

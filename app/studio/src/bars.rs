@@ -125,7 +125,7 @@ impl TitleBar<'_> {
 
 fn item(ui: &mut Ui, entry: &Entry, status: Status) -> bool {
     let button = entry.item(ui.ctx(), (status == Status::Checked).then_some(theme::ACCENT));
-    ui.add_enabled(status != Status::Idle, button).clicked()
+    ui.add_enabled(status != Status::Disabled, button).clicked()
 }
 
 /// The status goes first, so that it is the transport that a narrow window cuts short. Both begin at the right.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 use shadepad_sketch::authoring::{NewPass, PassEdit};
-use shadepad_sketch::error::Error;
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, VIDEO_EXTENSIONS};
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::threads;
@@ -131,6 +131,16 @@ impl Dialogs {
         if let Err(error) = threads::spawn("dialog", wait) {
             self.0.post(Event::Failed(error));
         }
+    }
+}
+
+/// The system's dialog has asked about replacing the name as it was typed, and not about this one.
+pub(crate) fn with_added_extension(mut path: PathBuf, extension: &str) -> Result<PathBuf> {
+    path.add_extension(extension);
+    if path.exists() {
+        Err(Error::in_file(&path, "is there already; give its whole name to replace it"))
+    } else {
+        Ok(path)
     }
 }
 

@@ -178,3 +178,30 @@ fn a_pass_that_shows_the_last_steps_state_is_not_drawn_after_the_next() {
         folder.render(&format!(". --time {time}")).has(0, 0, &[60.0]);
     }
 }
+
+#[test]
+fn what_a_discard_leaves_of_earlier_frames_is_state() {
+    let code =
+        "uniform int u_frame; void main() { if (int(gl_FragCoord.x) != u_frame) discard; gl_FragColor = vec4(1); }";
+    let folder =
+        Folder::with(&[("a/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"), ("a/a.frag", code)]);
+    folder.render("a --size 4x1 --time 0.04").has(0, 0, &[1.0]).has(2, 0, &[1.0]).has(3, 0, &[0.0]);
+}
+
+#[test]
+fn a_loop_begins_with_the_state_of_its_end() {
+    let code = "uniform sampler2D a; uniform float u_time; uniform int u_frame;\n\
+                void main() { gl_FragColor = vec4(u_time, texelFetch(a, ivec2(0), 0).r, u_frame, 1); }";
+    let folder =
+        Folder::with(&[("a/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"), ("a/a.frag", code)]);
+    folder.run("render a --size 1x1 --time 1 --duration 0.5 --fps 20 --loop -o f%d.exr").succeeds();
+    let frame = |number| {
+        image::open(folder.path(format!("f{number}.exr"))).unwrap().into_rgba32f()[(0, 0)]
+            .0
+            .map(|it| (60.0 * it).round())
+    };
+    assert_eq!(
+        [0, 1, 9].map(frame),
+        [[60.0, 89.0, 5400.0, 60.0], [63.0, 62.0, 5580.0, 60.0], [87.0, 86.0, 7020.0, 60.0]]
+    );
+}

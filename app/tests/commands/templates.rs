@@ -22,14 +22,14 @@ fn every_template_makes_a_sketch_that_draws_without_a_warning() {
     assert_eq!(Folder::with(&[]).run("new s --template cube").status, Some(2));
 }
 
-/// Renders an effect on top of a pass of this colour, at 64 by 64 pixels.
+/// Renders an effect on top of a pass of this colour, by default at 64 by 64 pixels.
 fn with_effect(effect: &str, color: &str, options: &str) -> Image {
     let code = fs::read_to_string(in_repository(format!("shaders/templates/passes/{effect}.frag"))).expect("an effect");
     let history = if effect == "trails" { ", textures.history = { pass = 'e' }" } else { "" };
     let manifest = format!("format = 1\npass = [{{ fragment = 'a.frag' }}, {{ fragment = 'e.frag'{history} }}]");
     let first = shader("uniform float u_time;", &format!("vec3({color}), 1"));
     Folder::with(&[("shadepad.toml", &manifest), ("a.frag", &first), ("e.frag", &code)])
-        .render(&format!(". --size 64x64 {options}"))
+        .render(&format!(". {} {options}", if options.contains("--size") { "" } else { "--size 64x64" }))
 }
 
 #[test]
@@ -58,4 +58,13 @@ fn tone_mapping_keeps_highlights_apart_and_within_range() {
     let image = with_effect("tone-mapping", "2.0 * uv.x", "");
     let [dark, white, brighter] = [8, 32, 48].map(|x| image.at(x, 9)[0]);
     assert!(dark < white && white + 0.03 < brighter && brighter <= 1.0, "{dark}, {white}, {brighter}");
+}
+
+#[test]
+fn bloom_gives_a_thin_line_a_halo_at_any_size() {
+    let [small, large] = [200, 800].map(|side| {
+        let image = with_effect("bloom", "abs(uv.x - 0.5) < 0.005 ? 1.0 : 0.0", &format!("--size {side}x{side}"));
+        image.at(side * 52 / 100, side / 2)[0]
+    });
+    assert!(small > 0.05 && (small / large - 1.0).abs() < 0.15, "{small} and {large}");
 }

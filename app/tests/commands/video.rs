@@ -211,3 +211,17 @@ fn a_gif_keeps_the_options_of_an_image_and_is_its_first_frame_to_other_samplers(
 fn a_webcam_that_is_not_connected_is_refused_by_name() {
     with_copy_shader().run("a.frag --webcam no-such-camera").fails(&["there is no webcam `no-such-camera`"]);
 }
+
+#[test]
+fn a_videos_own_audio_makes_the_sketch_no_longer_than_its_frames() {
+    let folder =
+        Folder::with(&[("a.frag", "uniform sampler2D movie; void main() { gl_FragColor = texture(movie, vec2(0)); }")]);
+    let mut ffmpeg = std::process::Command::new("ffmpeg");
+    ffmpeg
+        .args("-f lavfi -i color=s=16x16:r=24:d=1 -f lavfi -i sine=d=1 -c:a aac".split(' '))
+        .arg(folder.path("in.mp4"));
+    crate::support::Outcome::of(&mut ffmpeg).succeeds();
+    folder.run("render a.frag --texture movie=in.mp4 --audio in.mp4 --size 16x16 --fps 24 -o out.gif").succeeds();
+    let file = std::io::BufReader::new(std::fs::File::open(folder.path("out.gif")).unwrap());
+    assert_eq!(image::AnimationDecoder::into_frames(image::codecs::gif::GifDecoder::new(file).unwrap()).count(), 24);
+}

@@ -42,12 +42,12 @@ impl Desktop<'_> {
     /// As an MP4 of the size that is shown.
     pub(crate) fn export(&mut self) {
         const BUTTON: [u8; 4] = [0x25, 0x27, 0x2e, 255];
-        let [as_shown, full_hd] = [[535, 224], [441, 224]];
+        let [as_shown, full_hd] = [[535, 157], [441, 157]];
         self.drive("key ctrl+m");
         self.wait("the dialog", |desktop| desktop.pixel(as_shown) == BUTTON);
-        self.drive("mousemove 568 224 click 1");
+        self.drive("mousemove 568 157 click 1");
         self.wait("the size", |desktop| desktop.pixel(full_hd) == BUTTON);
-        self.drive("mousemove 592 463 click 1");
+        self.drive("mousemove 592 396 click 1");
     }
 }
 

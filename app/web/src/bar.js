@@ -17,12 +17,14 @@ export class Bar {
   /**
    * @param {import("./player.js").Player} player
    * @param {HTMLElement} host
-   * @param {(message: string) => void} tell
+   * @param {(message: string) => void} reportError
    */
-  constructor(player, host, tell) {
+  constructor(player, host, reportError) {
     this.player = player;
     this.host = host;
-    this.tell = tell;
+    this.reportError = reportError;
+    /** The devices that the browser is being asked for. @type {Set<string>} */
+    this.opening = new Set();
     this.panels = [controlsPanel(player), aboutPanel(player.show)];
     this.play = new IconButton(this.togglePlaying.bind(this));
     this.sound = new IconButton(player.toggleSound.bind(player));
@@ -89,6 +91,9 @@ export class Bar {
 
   /** @param {"microphone" | "webcam"} name */
   async toggleDevice(name) {
+    // A second stream would take the place of the first, which could then never be closed.
+    if (this.opening.has(name)) return;
+    this.opening.add(name);
     const { media } = this.player.renderer;
     const open = name === "webcam" ? media.webcam : media.microphone?.device;
     open?.close();
@@ -100,9 +105,10 @@ export class Bar {
         media.microphone = { device, analyser: new Analyser(device) };
       }
     } catch (error) {
-      this.tell(`The ${name} cannot be opened: ${error instanceof Error ? error.message : ""}`);
-      return;
+      this.reportError(`The ${name} cannot be opened: ${error instanceof Error ? error.message : ""}`);
     }
+    this.opening.delete(name);
+    if (!this.host.isConnected) this.player.closeDevices();
     this.player.announce();
   }
 

@@ -1,11 +1,11 @@
 // The values of the controls: as they were baked, from keyframes, set by the viewer, and with modulation.
 
-import { nearest } from "./maths.js";
+import { nearest, partitionPoint } from "./maths.js";
 import { modulate } from "./modulation.js";
 
 /** @type {(track: Track, beat: number) => number} */
 function trackValue(track, beat) {
-  const index = track.findLastIndex(([at]) => at <= beat + 1e-9);
+  const index = partitionPoint(track, ([at]) => at <= beat + 1e-9) - 1;
   const [from, value, a, b, c] = track[Math.max(index, 0)];
   if (index < 0 || index + 1 === track.length) return value;
   const t = Math.max((beat - from) / (track[index + 1][0] - from), 0);

@@ -39,10 +39,23 @@ class PlayerElement extends HTMLElement {
   }
 
   connectedCallback() {
+    document.addEventListener("visibilitychange", this.#followVisibility);
     this.#start().catch((/** @type {unknown} */ error) => {
       this.#message.textContent = error instanceof Error ? error.message : String(error);
     });
   }
+
+  disconnectedCallback() {
+    document.removeEventListener("visibilitychange", this.#followVisibility);
+    this.#player?.closeDevices();
+    this.#player?.announce();
+  }
+
+  #followVisibility = () => {
+    // A hidden page gets no frame in which to stop its sound.
+    if (document.hidden) this.#player?.speaker?.stop();
+    else if (this.#player?.isPlaying) void this.#player.run();
+  };
 
   play() {
     this.#whenReady((player) => {
@@ -136,11 +149,6 @@ class PlayerElement extends HTMLElement {
       player.isInView = entries.at(-1)?.isIntersecting ?? true;
       if (player.isPlaying) void player.run();
     }).observe(this);
-    document.addEventListener("visibilitychange", () => {
-      // A hidden page gets no frame in which to stop its sound.
-      if (document.hidden) player.speaker?.stop();
-      else if (player.isPlaying) void player.run();
-    });
     new ResizeObserver(player.redraw.bind(player)).observe(this);
   }
 }

@@ -1,6 +1,6 @@
 // The pointer and the keyboard as shaders see them: the viewer's own, or those of the take.
 
-import { EPSILON } from "./maths.js";
+import { EPSILON, partitionPoint } from "./maths.js";
 
 /** The rows of the keyboard's texture, each with a column for every key code. */
 const [HELD, PRESSED, TOGGLED, RELEASED] = [0, 256, 512, 768];
@@ -21,9 +21,9 @@ export class Gestures {
    * @returns {Gesture} With its positions in pixels of `screen`.
    */
   at(time, screen) {
-    const next = this.take.findIndex((gesture) => gesture.time > time + EPSILON);
-    const isOver = next < 0 && this.live.hover !== null;
-    const recorded = this.hasTakenOver || isOver ? undefined : this.take.at(next < 0 ? -1 : Math.max(next - 1, 0));
+    const next = partitionPoint(this.take, (gesture) => gesture.time <= time + EPSILON);
+    const isOver = next === this.take.length && this.live.hover !== null;
+    const recorded = this.hasTakenOver || isOver ? undefined : this.take.at(Math.max(next - 1, 0));
     const gesture = recorded ?? this.live;
     /** @type {(value: number, index: number) => number} */
     const resize = (value, index) => (value * screen[index % 2]) / Math.max(gesture.screen[index % 2], 1);

@@ -22,6 +22,20 @@ export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * 
 /** @type {(a: number[], otherwise: number[]) => number[]} */
 export const normalise = (a, otherwise) => (dot(a, a) > 0 ? scale(a, 1 / Math.hypot(...a)) : otherwise);
 
+/**
+ * The number of items at the start of a sorted list for which `isBefore` holds.
+ * @type {<T>(items: T[], isBefore: (item: T) => boolean) => number}
+ */
+export function partitionPoint(items, isBefore) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isBefore(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** @param {number[][]} matrices */
 export function multiply(...matrices) {
   return matrices.reduce((a, b) =>

@@ -67,9 +67,9 @@ export class Pass {
     const [scene, size] = [this.scene(frame.step.time), this.size(frame)];
     if (!scene.runs) return;
     if (desc.iterations === 0) {
-      const inputs = desc.isSeed
-        ? ""
-        : JSON.stringify([size, desc.members.map(({ control }) => control && frame.value(control))]);
+      const values = desc.members.map(({ control }) => control && frame.value(control));
+      const sources = desc.oncePasses.map((name) => store.done.get(name)).join();
+      const inputs = desc.isSeed ? "" : JSON.stringify([size, values]) + sources;
       if (store.done.get(desc.name) === inputs) return;
       store.done.set(desc.name, inputs);
     }

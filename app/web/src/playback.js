@@ -1,6 +1,6 @@
 // Decides which steps and frames are drawn. After a seek, the frame is the one that a run from time 0 reaches.
 
-import { EPSILON } from "./maths.js";
+import { EPSILON, partitionPoint } from "./maths.js";
 
 /** @typedef {import("./feeds.js").Step} Step */
 
@@ -30,7 +30,7 @@ export class Playback {
     const [time, number] = step ? [step.time, step.number + 1] : [-1 / rate, 0];
     const regular = (Math.floor((time + EPSILON) * rate) + 1) / rate;
     const { ticks } = this.show.take;
-    const [recorded, delta] = ticks.find((tick) => tick[0] > time + EPSILON) ?? [Infinity, 0];
+    const [recorded, delta] = ticks.at(partitionPoint(ticks, (tick) => tick[0] <= time + EPSILON)) ?? [Infinity, 0];
     if (recorded < Infinity && !this.renderer.gestures.hasTakenOver) return { number, time: recorded, delta };
     return { number, time: regular, delta: Math.abs((regular - time) * rate - 1) < 1e-3 ? 1 / rate : regular - time };
   }
@@ -48,12 +48,12 @@ export class Playback {
       return;
     }
     // The first frame and the last of each scene may leave something in a render target that is still there.
-    const isLasting = show.sceneEnds.length > 0 || show.passes.some(({ iterations }) => iterations === 0);
+    const keepsOutput = show.sceneEnds.length > 0 || show.passes.some(({ iterations }) => iterations === 0);
     const lastFrames = show.sceneEnds
       .filter((end) => end <= time + 1e-9)
       .map((end) => Math.floor((end - EPSILON) * FRAME_RATE));
-    if (isLasting) this.restart();
-    for (const number of isLasting && time > 0 ? [0, ...lastFrames] : []) {
+    if (keepsOutput) this.restart();
+    for (const number of keepsOutput && time > 0 ? [0, ...lastFrames] : []) {
       await renderer.draw({ number, time: number / FRAME_RATE, delta: 1 / FRAME_RATE }, "all", { isExact: true });
     }
     this.step = { number: Math.floor((time + EPSILON) * FRAME_RATE), time, delta: 1 / FRAME_RATE };
@@ -91,8 +91,9 @@ export class Playback {
       this.step = step;
       const next = this.nextStep(rate);
       const isShown = Math.abs(step.time - time) <= EPSILON;
-      const isLasting = step.number === 0 || show.sceneEnds.some((end) => step.time < end && end <= next.time + 1e-9);
-      await renderer.draw(step, isShown || isLasting ? "all" : "simulation", { isExact });
+      const leavesOutput =
+        step.number === 0 || show.sceneEnds.some((end) => step.time < end && end <= next.time + 1e-9);
+      await renderer.draw(step, isShown || leavesOutput ? "all" : "simulation", { isExact });
       if (isShown) return;
       if (isExact && step.number % STEPS_IN_FLIGHT === 0) {
         await renderer.finish();

@@ -148,6 +148,15 @@ export class Player extends EventTarget {
     this.announce();
   }
 
+  /** Turns off the sound, the microphone and the webcam. */
+  closeDevices() {
+    const { media } = this.renderer;
+    media.webcam?.close();
+    media.microphone?.device.close();
+    media.webcam = media.microphone = null;
+    if (this.speaker) this.toggleSound();
+  }
+
   toggleSound() {
     const clip = this.renderer.media.soundtrack?.clip;
     void this.speaker?.context.close();

@@ -177,6 +177,8 @@ interface PassDesc {
   iterations: number;
   /** A pass that runs once does so again when its values change, unless it seeds a simulation. */
   isSeed: boolean;
+  /** The earlier passes that run once and that this one reads. If it runs once too, it follows them. */
+  oncePasses: string[];
   isSimulated: boolean;
   scenes: SceneSegment[];
   draw: DrawDesc | null;

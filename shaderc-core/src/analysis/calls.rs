@@ -86,6 +86,18 @@ pub(crate) struct Reach {
     pub members: FxHashSet<(GlobalId, u32)>,
 }
 
+impl Reach {
+    pub(crate) fn discards(&self, module: &Module) -> bool {
+        let mut discards = false;
+        for &function in &self.functions {
+            visit_stmts(&module.functions[function].body, &mut |stmt| {
+                discards |= matches!(stmt.kind, StmtKind::Discard)
+            });
+        }
+        discards
+    }
+}
+
 pub(crate) struct CallGraph(Vec<Uses>);
 
 impl CallGraph {

@@ -226,6 +226,10 @@ impl Analyser {
         if self.latest.ticks > ticks || snapshot.is_some_and(|it| it.ticks > self.latest.ticks) {
             self.latest = snapshot.cloned().unwrap_or_default();
         }
+        // A microphone's older samples are gone.
+        if matches!(self.signal, Signal::Live(_)) {
+            self.latest.ticks = self.latest.ticks.max(ticks - TICKS_KEPT);
+        }
         while self.latest.ticks < ticks {
             let spectrum = self.transform(FftParams::PLAIN, self.latest.ticks + 1);
             let Integral { ticks, smoothed, sums } = &mut self.latest;

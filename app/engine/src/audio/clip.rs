@@ -10,7 +10,7 @@ use super::sample::{Frame, interpolate};
 
 const BLOCK: usize = (SOUND_BLOCK_SIDE * SOUND_BLOCK_SIDE) as usize;
 /// The frames that one entry of a block's `peaks` stands for.
-const GRAIN: usize = 256;
+const FRAMES_PER_PEAK: usize = 256;
 
 /// A clip is silent before its start, after its end, and in blocks that have not been filled.
 pub struct Clip {
@@ -82,7 +82,7 @@ impl Clip {
         let frames: Vec<Frame> =
             frames.take(self.frames.saturating_sub(block * BLOCK)).map(|it| it.map(sanitise)).collect();
         let peak = |grain: &[Frame]| grain.as_flattened().iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
-        let peaks = frames.chunks(GRAIN).map(peak).collect();
+        let peaks = frames.chunks(FRAMES_PER_PEAK).map(peak).collect();
         _ = slot.set(Block { frames, peaks });
     }
 
@@ -107,9 +107,12 @@ impl Clip {
 
     /// The greatest magnitude of a sample in these seconds, give or take a few milliseconds.
     pub fn peak(&self, seconds: Range<f64>) -> f32 {
-        let [first, end] = [seconds.start, seconds.end].map(|time| time * f64::from(self.rate) / GRAIN as f64);
-        let grains = first as usize..(end.ceil() as usize).min(self.frames.div_ceil(GRAIN));
-        let peak = |grain: usize| self.blocks[grain * GRAIN / BLOCK].get()?.peaks.get(grain % (BLOCK / GRAIN)).copied();
+        let [first, end] =
+            [seconds.start, seconds.end].map(|time| time * f64::from(self.rate) / FRAMES_PER_PEAK as f64);
+        let grains = first as usize..(end.ceil() as usize).min(self.frames.div_ceil(FRAMES_PER_PEAK));
+        let peak = |grain: usize| {
+            self.blocks[grain * FRAMES_PER_PEAK / BLOCK].get()?.peaks.get(grain % (BLOCK / FRAMES_PER_PEAK)).copied()
+        };
         grains.filter_map(peak).fold(0.0, f32::max)
     }
 

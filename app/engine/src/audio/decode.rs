@@ -75,13 +75,15 @@ impl From<DecodeError> for Failure {
 
 /// ffmpeg hands over WAV with the file's own channels and rate, so that every format is mixed down in the same way.
 fn read_with_ffmpeg(path: &Path) -> Result<Clip, Failure> {
-    let video_start =
-        if files::is_video(path) { VideoStream::probe(path).ok().and_then(|it| it.start()) } else { None };
+    let video = if files::is_video(path) { VideoStream::probe(path).ok() } else { None };
+    let video_start = video.as_ref().and_then(VideoStream::start);
     let mut command = Ffmpeg::command();
     ffmpeg::input(command.args(video_start.map(|_| "-copyts")), path);
-    if let Some(start) = video_start {
-        // Time 0 is the video's first frame, and gaps in the audio stay gaps.
-        command.args(["-af", &format!("asetpts=PTS-({start:.6})/TB,aresample=async=1:first_pts=0")]);
+    if let Some((start, video)) = video_start.zip(video) {
+        // Time 0 is the video's first frame, and gaps in the audio stay gaps. An encoder's padding would make the sketch
+        // longer than the video, whose first frame would then come again.
+        let end = video.frames as f64 / video.rate;
+        command.args(["-af", &format!("asetpts=PTS-({start:.6})/TB,aresample=async=1:first_pts=0,atrim=end={end:.6}")]);
     }
     command.args("-map 0:a:0 -map_metadata -1 -c:a pcm_f32le -f wav -".split(' '));
     let (mut ffmpeg, log) = Ffmpeg::start(&mut command).map_err(Failure::NoFfmpeg)?;

@@ -9,11 +9,10 @@ mod sources;
 use std::path::PathBuf;
 
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::dialect;
-use shadepad_sketch::error::{Error, Result, first_error, has_errors};
+use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::Sketch;
-use shadepad_sketch::plan::{Control, Plan};
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 use shaderc_core::Diagnostic;
 
@@ -29,17 +28,13 @@ pub struct Baked {
 
 /// `adjust` may change the sketch before it is compiled. Its warnings are left out, as opening it has shown them.
 fn compile(request: &Request, files: &mut Files, adjust: impl FnOnce(&mut Sketch)) -> Result<Plan> {
-    let (mut sketch, mut diagnostics) = (dialect::open(request, files)?, Vec::new());
-    adjust(&mut sketch);
-    let plan = Plan::new(sketch, files, &mut diagnostics).filter(|_| !has_errors(&diagnostics));
+    let (plan, diagnostics) = Plan::open(request, files, adjust);
     plan.ok_or_else(|| first_error(diagnostics))
 }
 
 /// A constant that has to be known when the shader is compiled cannot follow a curve.
 fn refuse_keyframed_code(plan: &Plan, controls: &Controls) -> Result<()> {
-    let follows_keyframes =
-        |it: &&Control| controls.timeline.has_keyframes(it) && !controls.overridden.contains(&it.name);
-    let Some(control) = plan.constants().filter(|it| it.is_compiled_in()).find(follows_keyframes) else {
+    let Some(control) = plan.constants().find(|it| it.is_compiled_in() && controls.follows_keyframes(it)) else {
         return Ok(());
     };
     let name = &control.name;

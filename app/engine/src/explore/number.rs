@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use shadepad_sketch::files::digest;
 use shadepad_sketch::places::byte_at;
 use shadepad_sketch::plan::{Control, Plan};
 use shaderc_core::reflect::Scalar;
-use shaderc_core::{Location, Replacement, TokenKind, Tokens};
+use shaderc_core::{Location, Replacement, Token, TokenKind, Tokens};
 
 /// A number is nudged by this fraction of its value. Zero, and a channel of a colour, are nudged by this much.
 const NUDGE: f64 = 0.1;
@@ -29,6 +30,8 @@ pub struct Literal {
     /// Without any minus sign before it.
     pub value: f64,
     scalar: Scalar,
+    /// It is a whole argument of a float vector, as the `1` of `vec3(1, y, z)`, and so a float in all but its spelling.
+    is_component: bool,
 }
 
 /// One small change to a number.
@@ -58,6 +61,17 @@ impl Number {
         }
         numbers.extend(switches.into_iter().map(|control| Self::Control(control.name.clone())));
         numbers
+    }
+
+    /// A digest of the code of a plan without its numbers. While it stays the same, each number keeps its line.
+    pub fn layout_digest(plan: &Plan) -> u64 {
+        let texts = plan
+            .passes()
+            .iter()
+            .flat_map(|step| step.program.source_names().filter_map(|name| step.program.source(name)));
+        digest(&Vec::from_iter(
+            texts.flat_map(Tokens::new).filter(|token| token.kind != TokenKind::Number).map(|token| token.text),
+        ))
     }
 
     /// The number whose text covers a place.
@@ -91,19 +105,39 @@ impl Number {
 
 impl Literal {
     pub fn is_integer(&self) -> bool {
-        self.scalar != Scalar::Float
+        self.scalar != Scalar::Float && !self.is_component
     }
 
     /// Every literal of a text, except those in directives that are not `#define`.
     fn all<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Self> + 'a {
-        let (mut previous, mut is_in_directive) = ("\n", false);
-        Tokens::new(text).filter(|token| token.kind != TokenKind::Comment).filter_map(move |token| {
+        let (mut previous, mut is_in_directive, mut callees) = ("\n", false, Vec::new());
+        let is_code = |token: &Token| {
+            token.kind != TokenKind::Comment && (token.kind == TokenKind::Newline || !token.text.trim().is_empty())
+        };
+        let mut tokens = Tokens::new(text).filter(is_code).peekable();
+        std::iter::from_fn(move || {
+            let token = tokens.next()?;
             is_in_directive |= previous == "#" && token.kind == TokenKind::Word && token.text != "define";
             is_in_directive &= token.kind != TokenKind::Newline;
+            match token.text {
+                "(" => callees.push(previous),
+                ")" => _ = callees.pop(),
+                _ => {}
+            }
+            let is_component = matches!(callees.last(), Some(&("vec2" | "vec3" | "vec4")))
+                && ["(", ","].contains(&previous)
+                && tokens.peek().is_some_and(|next| [")", ","].contains(&next.text));
             previous = token.text;
-            let (value, scalar) = parse(token.text).filter(|_| token.kind == TokenKind::Number && !is_in_directive)?;
-            Some(Self { file: file.into(), bytes: token.span(), value, scalar })
+            let number = parse(token.text).filter(|_| token.kind == TokenKind::Number && !is_in_directive);
+            Some(number.map(|(value, scalar)| Self {
+                file: file.into(),
+                bytes: token.span(),
+                value,
+                scalar,
+                is_component,
+            }))
         })
+        .flatten()
     }
 
     /// The control whose declaration holds the literal.
@@ -116,7 +150,7 @@ impl Literal {
     }
 
     fn nudge(&self, is_away: bool) -> Nudge<'static> {
-        // The `1` of `vec3(1)` is a float in all but its spelling. The space keeps a minus from joining another.
+        // An integer may stand where a float is wanted. The space keeps a minus from joining another.
         let mut texts = vec![format!(" {:?}", nudged(self.value, Scalar::Float, is_away) as f32)];
         match (self.scalar, nudged(self.value, self.scalar, is_away)) {
             (Scalar::Int, value) => texts.push(format!(" {value}")),
@@ -124,7 +158,7 @@ impl Literal {
             _ => {}
         }
         let texts = texts.into_iter().map(|text| Replacement::new(&self.file, self.bytes.clone(), text)).collect();
-        Nudge::Literal { texts, float: (!self.is_integer()).then_some(self.value) }
+        Nudge::Literal { texts, float: (self.scalar == Scalar::Float).then_some(self.value) }
     }
 }
 

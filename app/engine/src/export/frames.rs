@@ -41,6 +41,9 @@ impl Frames {
             Result::<()>::Ok(())
         };
         let (mut run, total) = (Run::new(sketch, timing)?, self.range.len() as u32);
+        if self.settings.is_loop {
+            run.warm_up(sketch, self.settings.frames, &mut |steps, all_steps| report(Stage::RunUp, steps, all_steps))?;
+        }
         for (done, frame) in (0..).zip(self.range.clone()) {
             run.seek(sketch, frame, &mut |steps, all_steps| match done {
                 0 => report(Stage::RunUp, steps, all_steps),

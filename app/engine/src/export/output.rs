@@ -62,6 +62,12 @@ impl Output {
         })
     }
 
+    /// Whether the last of these frames and the one after it are there, so that an export may delete later ones.
+    pub fn has_leftovers(&self, frames: u32) -> bool {
+        self.is_sequence()
+            && self.files(0..1).chain(self.files(frames.saturating_sub(1)..frames + 1)).all(|path| path.is_file())
+    }
+
     /// The end of an older, longer sequence whose first `frames` an export is about to replace. Numbered files that
     /// merely follow the new sequence are not a part of it.
     pub(super) fn leftovers(&self, frames: u32) -> Vec<PathBuf> {

@@ -6,6 +6,9 @@ use shadepad_sketch::error::{Error, Result};
 
 use crate::player::{Run, Timing};
 
+/// A length in whole audio samples may exceed one in whole frames by so many seconds, which is worth no further frame.
+const SLACK: f64 = 1e-4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub size: [u32; 2],
@@ -19,6 +22,8 @@ pub struct Settings {
     pub motion_blur: u32,
     /// The fraction of a frame's time that the samples of motion blur are spread over.
     pub shutter: f64,
+    /// A simulation runs through the frames once before, and goes on from there in the first.
+    pub is_loop: bool,
     /// Files of 8-bit pixels keep the alpha that the shader wrote.
     pub is_transparent: bool,
 }
@@ -33,6 +38,7 @@ impl Default for Settings {
             supersample: 1,
             motion_blur: 1,
             shutter: 0.5,
+            is_loop: false,
             is_transparent: false,
         }
     }
@@ -42,7 +48,7 @@ impl Settings {
     pub const MAX_FRAMES: u32 = Run::MAX_STEPS;
 
     pub fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
-        let (frames, limit) = ((seconds * fps - 1e-6).ceil(), Self::MAX_FRAMES);
+        let (frames, limit) = ((seconds * fps - (SLACK * fps).min(0.01)).ceil(), Self::MAX_FRAMES);
         if frames > limit.into() {
             return Err(Error::new(format!(
                 "{seconds} s at {fps} frames a second are beyond the limit of {limit} frames"

@@ -21,7 +21,7 @@ const AUDIO_PADDING: f64 = 0.25;
 const REORDER_DELAY: f64 = 0.5;
 /// An MPEG stream stamps only one frame in each pack of 2 KiB, and the first stamp after a seek can go to the wrong
 /// frame. So decoding begins at least this many bytes early.
-const RUN_UP: u64 = 16 << 10;
+const PREROLL_BYTES: u64 = 16 << 10;
 /// In an MPEG stream, ffmpeg takes a gap of more seconds for a join between two recordings.
 const LONGEST_GAP: f64 = 10.0;
 
@@ -152,7 +152,8 @@ impl VideoStream {
             Seeking::Indexed => Some(seconds),
             Seeking::Keyframes(keyframes) => {
                 let needed = keyframes.iter().rfind(|keyframe| keyframe.decoded_at <= seconds - REORDER_DELAY)?;
-                let earlier = keyframes[1..].iter().rfind(|keyframe| keyframe.offset + RUN_UP <= needed.offset)?;
+                let earlier =
+                    keyframes[1..].iter().rfind(|keyframe| keyframe.offset + PREROLL_BYTES <= needed.offset)?;
                 Some(earlier.decoded_at)
             }
         }

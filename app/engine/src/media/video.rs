@@ -141,6 +141,8 @@ pub struct VideoPlayer {
     pub video: Arc<VideoInfo>,
     /// The latest frame, and its number.
     frame: (Frame, u64),
+    /// The last frame and its number, if the frames have turned out to end before the file's duration.
+    last: Option<(Frame, u64)>,
     decoder: Option<Decoder>,
     /// The frame that is wanted has not been decoded yet.
     pub is_behind: bool,
@@ -152,12 +154,28 @@ struct Decoder {
     start: u64,
     next: u64,
     /// Decoding stops when this is dropped.
-    _decoder: Box<dyn Send>,
+    worker: Worker,
+}
+
+enum Worker {
+    Ffmpeg(Ffmpeg),
+    Gif { _guard: mpsc::Sender<()> },
+}
+
+impl Decoder {
+    /// Call this once the frames have ended. It fails unless that was the end of the video.
+    fn finish(&mut self) -> Result<()> {
+        let Worker::Ffmpeg(ffmpeg) = &mut self.worker else { return Ok(()) };
+        if ffmpeg.0.wait().is_ok_and(|status| status.success()) {
+            return Ok(());
+        }
+        Err(Error::new("ffmpeg has failed while it was decoding a video").hint("check that the file is still there"))
+    }
 }
 
 impl VideoPlayer {
     pub fn new(video: Arc<VideoInfo>) -> Self {
-        Self { frame: (Arc::clone(&video.first_frame), 0), video, decoder: None, is_behind: false }
+        Self { frame: (Arc::clone(&video.first_frame), 0), video, last: None, decoder: None, is_behind: false }
     }
 
     /// With `waits`, gives the exact frame for that time. Otherwise gives the nearest that has been decoded.
@@ -166,6 +184,9 @@ impl VideoPlayer {
         self.is_behind = false;
         if self.frame.1 == wanted {
             return Ok(Arc::clone(&self.frame.0));
+        }
+        if let Some((last, _)) = self.last.as_ref().filter(|(_, number)| wanted >= *number) {
+            return Ok(Arc::clone(last));
         }
         let reach = self.video.longest_skip();
         // A decoder that is still seeking is kept, or a slow seek would never end while the clock runs.
@@ -182,7 +203,7 @@ impl VideoPlayer {
             match next {
                 Ok(bytes) => self.frame = (bytes.into(), decoder.next),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return self.end_at(&decoder, wanted, waits),
+                Err(TryRecvError::Disconnected) => return self.end_at(decoder, wanted, waits),
             }
             decoder.next += 1;
         }
@@ -192,11 +213,15 @@ impl VideoPlayer {
     }
 
     /// The frames have ended before the file's duration, so the last one holds.
-    fn end_at(&mut self, decoder: &Decoder, wanted: u64, waits: bool) -> Result<Frame> {
+    fn end_at(&mut self, mut decoder: Decoder, wanted: u64, waits: bool) -> Result<Frame> {
+        decoder.finish()?;
         let earlier = wanted.saturating_sub(self.video.longest_skip());
-        if decoder.next == decoder.start && waits && earlier < decoder.start {
-            let decoder = self.seek_to(earlier)?;
+        if decoder.next > decoder.start {
+            self.last = Some(self.frame.clone());
+        } else if waits && earlier < decoder.start {
+            let mut decoder = self.seek_to(earlier)?;
             self.frame.0 = decoder.frames.iter().last().map_or_else(|| Arc::clone(&self.video.first_frame), Arc::from);
+            decoder.finish()?;
         }
         self.frame.1 = wanted;
         Ok(Arc::clone(&self.frame.0))
@@ -204,10 +229,10 @@ impl VideoPlayer {
 
     fn seek_to(&self, frame: u64) -> Result<Decoder> {
         let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
-        let decoder: Box<dyn Send> = match &self.video.source {
+        let worker = match &self.video.source {
             Source::Video(stream) => {
                 let deliver = move |frame: Result<_, _>| frame.is_ok_and(|frame| sender.send(frame).is_ok());
-                Box::new(stream_frames(&mut stream.frames_from(frame), self.video.size, deliver)?)
+                Worker::Ffmpeg(stream_frames(&mut stream.frames_from(frame), self.video.size, deliver)?)
             }
             Source::Gif(animation) => {
                 let (animation, (guard, wanted)) = (Arc::clone(animation), mpsc::channel::<()>());
@@ -215,9 +240,26 @@ impl VideoPlayer {
                     let decoded = animation.frames().take_while(|_| wanted.try_recv() == Err(TryRecvError::Empty));
                     _ = decoded.skip(frame as usize).try_for_each(|frame| sender.send(frame));
                 })?;
-                Box::new(guard)
+                Worker::Gif { _guard: guard }
             }
         };
-        Ok(Decoder { frames, start: frame, next: frame, _decoder: decoder })
+        Ok(Decoder { frames, start: frame, next: frame, worker })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_video_that_is_gone_is_an_error_and_no_frozen_frame() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.mkv");
+        let source = ["-v", "error", "-f", "lavfi", "-i", "color=s=16x16:r=5:d=9,format=gray,geq=5*N", "-c:v", "ffv1"];
+        assert!(Command::new("ffmpeg").args(source).arg(&path).status().unwrap().success());
+        let mut player = VideoPlayer::new(VideoInfo::open(&path, 64).unwrap().into());
+        assert_eq!(player.frame(8.0, true).unwrap()[0], 200);
+        std::fs::remove_file(path).unwrap();
+        assert!(player.frame(1.0, true).unwrap_err().message().contains("ffmpeg has failed"));
     }
 }

@@ -13,6 +13,9 @@ use crate::player::{Date, FrameInput};
 /// The date is logged again once it is so many seconds away from what the last entry implies.
 const DATE_TOLERANCE: f64 = 0.05;
 
+/// So many changes of each control are kept, however small the budget of memory.
+const FEW_VALUES: usize = 4096;
+
 /// A value that changes now and then. The first entry holds for all earlier times.
 pub(super) struct Changes<T>(Vec<(f64, T)>);
 
@@ -59,13 +62,13 @@ impl<T: PartialEq> Changes<T> {
 
 /// A value that the user has given a control.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Setting {
+pub(super) struct LoggedValue {
     pub numbers: Vec<f64>,
     /// It has taken the place of the control's keyframes.
     pub is_override: bool,
 }
 
-impl Setting {
+impl LoggedValue {
     /// `None` if the control has its default, or follows its keyframes. Neither is logged, so that edits to them apply.
     fn of(control: &Control, controls: &Controls) -> Option<Self> {
         let is_override = controls.overridden.contains(&control.name);
@@ -80,7 +83,7 @@ pub(super) struct InputLog {
     /// The steps that were played with the real pointer and keyboard.
     pub gestures: Take,
     /// By control.
-    pub values: BTreeMap<String, Changes<Option<Setting>>>,
+    pub values: BTreeMap<String, Changes<Option<LoggedValue>>>,
     screens: Changes<[u32; 2]>,
     /// The date that time 0 would have had.
     dates: Changes<Date>,
@@ -155,9 +158,23 @@ impl InputLog {
         if self.gestures.step_count() >= Take::MAX_STEPS
             && let Some([start, end]) = self.gestures.span()
         {
-            let middle = start.midpoint(end);
-            self.gestures.remove([f64::MIN, middle]);
-            self.dates.forget_before(middle);
+            self.forget_before(start.midpoint(end));
+        }
+    }
+
+    pub(super) fn forget_before(&mut self, time: f64) {
+        self.gestures.remove([f64::MIN, time]);
+        self.dates.forget_before(time);
+        for changes in self.values.values_mut() {
+            changes.forget_before(time);
+        }
+    }
+
+    /// Drops the older half of the values if the log takes more than `budget`, as under a controller that never rests.
+    pub(super) fn keep_within(&mut self, budget: u64) {
+        let longest = self.values.values().map(Changes::entries).max_by_key(|entries| entries.len());
+        if let Some(entries) = longest.filter(|entries| entries.len() > FEW_VALUES && self.bytes() > budget) {
+            let middle = entries[entries.len() / 2].0;
             for changes in self.values.values_mut() {
                 changes.forget_before(middle);
             }
@@ -179,7 +196,7 @@ impl InputLog {
                 self.values.insert(control.name.clone(), Changes(first));
             }
             if let Some(changes) = self.values.get_mut(&control.name) {
-                has_changed |= changes.set(time, Setting::of(control, controls)) && is_replayed(control, plan);
+                has_changed |= changes.set(time, LoggedValue::of(control, controls)) && is_replayed(control, plan);
             }
         }
         has_changed
@@ -188,7 +205,9 @@ impl InputLog {
     /// Logs the controls that differ between two inputs.
     pub(super) fn note_edits(&mut self, time: f64, plan: &Plan, [old, new]: [&Controls; 2]) -> bool {
         !old.has_same_values_as(new)
-            && self.note_values(time, (plan, new), |control| Setting::of(control, old) != Setting::of(control, new))
+            && self.note_values(time, (plan, new), |control| {
+                LoggedValue::of(control, old) != LoggedValue::of(control, new)
+            })
     }
 
     /// Says whether that changes a size that the state depends on.
@@ -225,11 +244,11 @@ impl InputLog {
         controls.release_triggers();
         for (name, changes) in &self.values {
             let Some(control) = plan.control(name).filter(|control| is_replayed(control, plan)) else { continue };
-            let is_valid = |it: &&Setting| {
+            let is_valid = |it: &&LoggedValue| {
                 control.fits(&it.numbers) && (it.is_override || !controls.timeline.has_keyframes(control))
             };
             let logged = changes.at(time).and_then(Option::as_ref).filter(is_valid);
-            if logged == Setting::of(control, controls).as_ref() {
+            if logged == LoggedValue::of(control, controls).as_ref() {
                 continue;
             }
             has_other_values |= !control.is_trigger();
@@ -245,9 +264,14 @@ impl InputLog {
         has_other_values
     }
 
-    /// The memory that the steps and the gestures take.
+    /// The memory that the steps, the gestures and the values take.
     pub(super) fn bytes(&self) -> u64 {
-        self.gestures.clips().map(Clip::bytes).sum::<usize>() as u64
+        let values = self.values.values().map(Changes::entries).map(|entries| {
+            let numbers =
+                entries.last().and_then(|(_, value)| value.as_ref()).map_or(0, |it| size_of_val(&it.numbers[..]));
+            size_of_val(entries) + entries.len() * numbers
+        });
+        self.gestures.clips().map(Clip::bytes).chain(values).sum::<usize>() as u64
     }
 }
 
@@ -264,4 +288,21 @@ pub(super) struct Interaction {
     pub is_typing: bool,
     pub has_moved: bool,
     pub is_recording: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_that_never_rest_stay_within_the_budget_and_keep_their_latest_changes() {
+        let (mut log, budget) = (InputLog::default(), 1 << 20);
+        let value = |number: u32| Some(LoggedValue { numbers: vec![number.into()], is_override: false });
+        for frame in 0..100_000 {
+            log.values.entry("gain".into()).or_default().set(frame.into(), value(frame));
+            log.keep_within(budget);
+        }
+        assert!((budget / 3..=budget).contains(&log.bytes()), "{}", log.bytes());
+        assert_eq!(log.values["gain"].at(99_000.0), Some(&value(99_000)));
+    }
 }

@@ -2,13 +2,13 @@
 //! is due.
 
 mod audio_clock;
-mod auto_pause;
 mod budget;
 mod comparison;
 mod draw;
+mod errors;
 mod history;
 mod input_log;
-mod keeping;
+mod logged_input;
 #[expect(clippy::module_inception, reason = "the other files of the folder are its parts")]
 mod playback;
 mod simulation;
@@ -21,7 +21,9 @@ mod transport;
 
 pub use self::audio_clock::AudioClock;
 pub use self::comparison::{Compared, Comparison};
+pub use self::errors::PlaybackErrors;
 pub use self::history::{History, Version};
+pub use self::logged_input::LoggedInput;
 pub use self::playback::Playback;
 pub use self::snapshots::DEFAULT_REWIND_BYTES;
-pub use self::transport::{Cue, Transport};
+pub use self::transport::{FrameReason, Transport};

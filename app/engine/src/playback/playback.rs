@@ -2,34 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-use shadepad_sketch::error::Error;
 use shadepad_sketch::files::Texts;
-use shadepad_sketch::gestures::{GestureUse, Gestures};
-use shadepad_sketch::timeline::{Take, Tracks};
+use shadepad_sketch::gestures::Gestures;
 use shaderc_core::Diagnostic;
 use shaderc_core::inspect::Trace;
 
-use super::auto_pause::AutoPause;
 use super::budget::Budget;
 use super::draw::Draw;
+use super::errors::PlaybackErrors;
 use super::history::History;
-use super::input_log::{InputLog, Interaction};
-use super::keeping;
+use super::input_log::Interaction;
+use super::logged_input::LoggedInput;
 use super::simulation::{Context, Simulation};
 use super::snapshots::DEFAULT_REWIND_BYTES;
 use super::stateless::Stateless;
-use super::transport::{Cue, Transport};
+use super::transport::{FrameReason, Transport};
 use crate::player::{Clock, Date, FrameInput, Player};
-use crate::render::{Forecast, FrameMode, Gpu, Graph, Passes};
+use crate::render::{FrameMode, Gpu, Graph, Passes};
 
 /// A frame that has taken so many seconds shows its progress.
 const SHOWS_PROGRESS_AFTER: f64 = 0.25;
 /// A change does not wait for a frame that has more than this to go.
 const WORTH_FINISHING: Duration = Duration::from_secs(2);
-/// A frame that would take longer is most likely a mistake, such as a zero too many in a loop's bound.
-const LONGEST_FRAME: Duration = Duration::from_secs(60);
-/// Input waits for a slice, so longer ones make a window unusable.
-const LONGEST_SLICE: Duration = Duration::from_millis(500);
 /// A frame that begins at the end of a budget gets this much, as very short slices are mostly overhead.
 const SHORTEST_BUDGET: Duration = Duration::from_millis(5);
 
@@ -37,6 +31,7 @@ pub struct Playback {
     pub player: Player,
     pub transport: Transport,
     pub history: History,
+    pub errors: PlaybackErrors,
     /// Nobody can see the sketch, so time passes but nothing is drawn.
     pub is_hidden: bool,
     /// Something else shows the time, which must then keep ticking even if the sketch is still.
@@ -47,7 +42,7 @@ pub struct Playback {
     pub rewind_bytes: u64,
     /// The build that plays is to go on in a playback of its own once it is replaced.
     pub(crate) keeps_replaced: bool,
-    /// That playback, until it is taken.
+    /// The replaced build's playback, until the mixer takes it.
     pub(crate) replaced: Option<Box<Self>>,
     /// What the user does now goes into the take.
     is_recording: bool,
@@ -61,19 +56,9 @@ pub struct Playback {
     budget: Budget,
     /// The input that the latest frame left behind. A paused frame is redrawn when the player's differs from it.
     drawn_input: FrameInput,
-    frame_errors: Vec<Diagnostic>,
-    /// A loop has run out of budget.
-    runaway: AutoPause,
-    /// A frame was far too slow to wait for.
-    slow_frame: AutoPause,
-    /// The user has chosen to wait for the current build's frames, however slow.
-    accepts_slow_frames: bool,
-    sound_shader_error: Option<Diagnostic>,
     /// The sound shader had not yet reached the current time when that was last checked.
     was_audio_missing: bool,
-    /// The errors that have arisen since they were last taken.
-    new_errors: Vec<Diagnostic>,
-    /// The traces of debug views since they were last taken, each with the index of its step.
+    /// The traces of debug views that came with the latest update, each with the index of its step.
     traces: Vec<(usize, Trace)>,
     /// In the caller's seconds: the time of the latest tick, and the time at which the latest frame began.
     now: f64,
@@ -101,13 +86,8 @@ impl Playback {
             generation: 0,
             budget: Budget::default(),
             drawn_input: FrameInput::default(),
-            frame_errors: Vec::new(),
-            runaway: AutoPause::default(),
-            slow_frame: AutoPause::default(),
-            accepts_slow_frames: false,
-            sound_shader_error: None,
+            errors: PlaybackErrors::default(),
             was_audio_missing: false,
-            new_errors: Vec::new(),
             traces: Vec::new(),
             now: 0.0,
             frame_began: 0.0,
@@ -158,16 +138,14 @@ impl Playback {
         self.stateless = Stateless::default();
         self.transport.hold_clock();
         self.history.forget_graphics();
-        self.frame_errors.clear();
-        self.runaway = AutoPause::default();
-        self.slow_frame = AutoPause::default();
+        self.errors = PlaybackErrors::default();
     }
 
     /// Plays a build that was made from `texts`.
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
         self.history.take_thumbnail(&self.player, texts);
         let digest = graph.simulation_digest();
-        let heir = self.keeps_replaced.then(|| self.player.fork_state(FrameMode::Next));
+        let outgoing = self.keeps_replaced.then(|| self.player.fork_state(FrameMode::Next));
         let mut former = self.player.install(graph);
         self.stateless.queue.clear();
         if let Some(former) = former.as_ref().filter(|_| digest.is_some()) {
@@ -180,20 +158,20 @@ impl Playback {
                 self.simulation.resume_at(self.player.input.clock.time);
             }
         }
-        if let Some(heir) = heir
+        if let Some(outgoing) = outgoing
             && let Some(former) = former.take()
         {
             self.keeps_replaced = false;
-            self.replaced = Some(Box::new(self.fork(former, heir)));
+            self.replaced = Some(Box::new(self.fork(former, outgoing)));
         }
-        self.accepts_slow_frames = false;
+        self.errors.note_build();
         self.history.record(texts, former, Instant::now());
         self.request_redraw();
     }
 
     /// Whether a build should wait for the frame that is under way. That is so if it only has other numbers, and the
     /// frame is the current build's first: during a drag, every frame would otherwise be abandoned.
-    pub(crate) fn delays(&self, graph: &Graph) -> bool {
+    pub(crate) fn must_defer(&self, graph: &Graph) -> bool {
         let is_first_frame = self.player.renderer.progress().is_some() && !self.has_drawn_current_build();
         let is_same_code = self.player.graph().is_some_and(|current| current.differs_only_in_numbers_from(graph));
         is_first_frame && is_same_code && !self.is_frame_long()
@@ -210,6 +188,16 @@ impl Playback {
 
     pub fn seek(&mut self, time: f64) {
         self.transport.seek(&mut self.player.input.clock, time);
+    }
+
+    /// Makes the transport loop over the sketch's length, if that is fixed. Call this before each update.
+    pub fn loop_over_length(&mut self) {
+        let (time, was_looping) = (self.player.input.clock.time, self.transport.is_looping);
+        self.transport.set_length(self.player.fixed_length(), time);
+        // A paused playhead would stay beyond the new end, and the timeline with it.
+        if self.transport.is_looping && !was_looping && time >= self.transport.loop_range()[1] {
+            self.seek(0.0);
+        }
     }
 
     /// Makes a simulation begin at the playhead, without a run-up. Call this before the first frame.
@@ -318,46 +306,18 @@ impl Playback {
         }
     }
 
-    /// The steps that were played with the real pointer and keyboard, and are in no take.
-    pub fn logged_gestures(&self) -> &Take {
-        &self.log().gestures
-    }
-
-    /// Whether there are such gestures among those that are `wanted` and that the sketch reads.
-    pub fn has_logged_gestures(&self, wanted: fn(GestureUse) -> GestureUse) -> bool {
-        self.player.plan().is_some_and(|plan| self.logged_gestures().has_activity(f64::MIN, wanted(plan.gesture_use())))
-    }
-
-    /// Whether controls have moved in a way that [`Self::logged_tracks`] would keep.
-    pub fn has_logged_moves(&self) -> bool {
-        self.player.plan().is_some_and(|plan| keeping::moved_controls(self.log(), &plan).next().is_some())
-    }
-
-    /// The tracks of the controls that have moved, with those moves as keyframes.
-    pub fn logged_tracks(&self) -> Tracks {
-        let timeline = &self.player.input.controls.timeline;
-        self.player.plan().map(|plan| keeping::tracks(self.log(), &plan, timeline)).unwrap_or_default()
+    pub fn logged_input(&self) -> LoggedInput<'_> {
+        LoggedInput {
+            log: if self.is_simulation() { &self.simulation.log } else { &self.stateless.log },
+            plan: self.player.graph().map(|graph| &*graph.plan),
+            timeline: &self.player.input.controls.timeline,
+        }
     }
 
     /// Call this once the moves have become keyframes.
     pub(crate) fn forget_logged_moves(&mut self) {
         self.simulation.log.values.clear();
         self.stateless.log.values.clear();
-    }
-
-    fn log(&self) -> &InputLog {
-        if self.is_simulation() { &self.simulation.log } else { &self.stateless.log }
-    }
-
-    /// The errors that playing the sketch has now.
-    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        let others = [&self.runaway.error, &self.slow_frame.error, &self.sound_shader_error];
-        self.frame_errors.iter().chain(others.into_iter().flatten())
-    }
-
-    /// The errors that have arisen since the last call, for a log. One that lasts for many frames is given once.
-    pub fn take_new_errors(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.new_errors)
     }
 
     pub fn take_traces(&mut self) -> Vec<(usize, Trace)> {
@@ -404,9 +364,8 @@ impl Playback {
         let is_idle = self.players().all(Player::is_still);
         self.transport.is_idle = is_idle;
         self.transport.is_stale |= self.player.input.differs_while_paused(&self.drawn_input);
-        if self.transport.is_playing && self.slow_frame.error.is_some() {
-            self.slow_frame = AutoPause::default();
-            self.accepts_slow_frames = true;
+        if self.transport.is_playing {
+            self.errors.accept_slow_frame();
         }
         if self.transport.is_stale && self.is_frame_long() {
             self.abandon_frame();
@@ -416,13 +375,13 @@ impl Playback {
         if !self.is_busy() {
             self.transport.set_waiting(false);
             self.player.renderer.watched = watched.cloned();
-            self.cue();
+            self.plan_frame();
         }
         let mut has_changed = self.is_busy();
         self.proceed();
         self.transport.set_waiting(self.run_up_progress().is_some());
         has_changed |= self.read_reports() | self.update_media();
-        self.transport.is_held = false;
+        self.transport.is_scrubbing = false;
         has_changed || self.transport.is_due() || (self.is_time_shown && self.transport.is_running())
     }
 
@@ -462,11 +421,8 @@ impl Playback {
         let drawing = self.players().filter(|player| player.renderer.progress().is_some()).count().max(1);
         let budget = budget.max(SHORTEST_BUDGET) / drawing as u32;
         let errors = Vec::from_iter(self.players_mut().filter_map(|player| player.renderer.proceed(budget).err()));
-        for error in errors.into_iter().map(Diagnostic::from) {
-            if !self.frame_errors.contains(&error) {
-                self.new_errors.push(error.clone());
-                self.frame_errors.push(error);
-            }
+        for error in errors {
+            self.errors.add_to_frame(error);
         }
         self.pause_if_too_slow();
     }
@@ -494,7 +450,7 @@ impl Playback {
 
     /// Whether the whole soundtrack is there, or as much of it as there will ever be.
     pub fn is_audio_ready(&self) -> bool {
-        self.sound_shader_error.is_some() || !self.lacks_audio(f64::MAX)
+        self.errors.sound_shader.is_some() || !self.lacks_audio(f64::MAX)
     }
 
     /// The player of a build that is being compared, if there is one, and the current build's.
@@ -507,7 +463,7 @@ impl Playback {
     }
 
     /// Asks the transport whether a frame is due, and plans it.
-    fn cue(&mut self) {
+    fn plan_frame(&mut self) {
         let Some(plan) = self.player.plan() else { return };
         let Self { player: Player { input: live, renderer, .. }, transport, drawn_input: before, .. } = self;
         let interaction = Interaction {
@@ -519,20 +475,20 @@ impl Playback {
         if plan.simulation.is_some() && transport.is_playing_on() {
             live.clock.time += self.simulation.lead();
         }
-        let Some(cue) = transport.next(&mut live.clock, self.now) else {
+        let Some(reason) = transport.next(&mut live.clock, self.now) else {
             before.pointer.hover = live.pointer.hover;
             return;
         };
         // Only a simulation that cannot be redrawn has anything to do when it stops.
-        if cue == Cue::Stopped && renderer.can_redraw() {
+        if reason == FrameReason::Stopped && renderer.can_redraw() {
             return;
         }
         live.date = Date::now();
         if plan.simulation.is_some() {
             let context = &mut Context { plan: &plan, live, renderer, transport, budget: self.rewind_bytes };
-            self.simulation.cue(cue, context, before, &interaction);
+            self.simulation.plan_frame(reason, context, before, &interaction);
         } else {
-            self.stateless.cue(cue, &plan, (before, live), &interaction);
+            self.stateless.plan_frame(reason, &plan, (before, live), &interaction);
         }
         live.controls.animate(&plan, live.clock.time);
         before.clone_from(live);
@@ -572,11 +528,7 @@ impl Playback {
         if input.passes != Passes::Display {
             self.shown = Some((input.clock, input.gestures()));
         }
-        let errors = Vec::from_iter(self.player.begin_with(input, mode, purpose).into_iter().map(Diagnostic::from));
-        if errors != self.frame_errors {
-            self.new_errors.extend(errors.iter().cloned());
-            self.frame_errors = errors;
-        }
+        self.errors.begin_frame(self.player.begin_with(input, mode, purpose));
     }
 
     fn abandon_frame(&mut self) {
@@ -593,31 +545,15 @@ impl Playback {
     }
 
     fn pause_if_too_slow(&mut self) {
-        if self.player.renderer.is_whole() && self.slow_frame.error.is_some() {
-            self.slow_frame.set(None, &mut self.transport);
+        let Self { player, transport, errors, .. } = self;
+        if player.renderer.is_whole() {
+            errors.clear_slow_frame(transport);
         }
-        let Some(forecast) = self.player.renderer.forecast() else { return };
-        if self.accepts_slow_frames || (forecast.time_left < LONGEST_FRAME && forecast.slice_time < LONGEST_SLICE) {
-            return;
+        if let Some((forecast, plan)) = player.renderer.forecast().zip(player.plan())
+            && errors.pause_if_too_slow(forecast, &plan, transport)
+        {
+            self.abandon_frame();
         }
-        let error = Diagnostic::from(self.too_slow(forecast));
-        if self.slow_frame.error.is_none() {
-            self.new_errors.push(error.clone());
-        }
-        self.slow_frame.set(Some(error), &mut self.transport);
-        self.abandon_frame();
-    }
-
-    fn too_slow(&self, forecast: Forecast) -> Error {
-        let time = match forecast.time_left.as_secs() {
-            seconds @ ..120 => format!("{} seconds", seconds.max(2)),
-            seconds @ ..7200 => format!("{} minutes", seconds / 60),
-            seconds => format!("{} hours", seconds / 3600),
-        };
-        Error::new(format!("one frame would take about {time}, so the sketch is paused"))
-            .at(self.player.plan().and_then(|plan| plan.steps.get(forecast.step)?.origin()))
-            .hint("look for a loop bound or a count that is too large, or lower the resolution")
-            .hint("press play to draw it anyway")
     }
 
     /// Collects traces, and pauses for a loop that has run out of budget. Says whether there is more to show.
@@ -631,12 +567,7 @@ impl Playback {
         let runaway = reports.runaway.map(Diagnostic::from);
         // A new build reports no error before its first frame, which does not yet mean that the loop is fixed.
         let is_known = runaway.is_some() || self.transport.is_playing || (!reports.is_waiting && self.is_at_rest());
-        if !is_known || runaway == self.runaway.error {
-            return reports.is_waiting;
-        }
-        self.new_errors.extend(runaway.clone());
-        self.runaway.set(runaway, &mut self.transport);
-        true
+        (is_known && self.errors.set_runaway(runaway, &mut self.transport)) || reports.is_waiting
     }
 
     /// Keeps the sound shader running, and redraws a paused frame once its audio or video has arrived. Says whether
@@ -651,13 +582,12 @@ impl Playback {
         match outcome {
             Ok(is_busy) => {
                 if is_busy || self.player.soundtrack().is_none() {
-                    self.sound_shader_error = None;
+                    self.errors.sound_shader = None;
                 }
                 is_busy
             }
             Err(error) => {
-                self.new_errors.push(error.clone().into());
-                self.sound_shader_error = Some(error.into());
+                self.errors.set_sound_shader_error(error);
                 true
             }
         }

@@ -17,7 +17,7 @@ use super::draw::Draw;
 use super::input_log::{InputLog, Interaction};
 use super::snapshots::{INTERVAL, Snapshots};
 use super::step_cost::StepCost;
-use super::transport::{Cue, Transport};
+use super::transport::{FrameReason, Transport};
 use crate::player::{Date, FrameInput, Script, SimulationStep};
 use crate::render::{FrameMode, Passes, Purpose, Renderer, Reset};
 
@@ -234,12 +234,18 @@ impl Simulation {
         self.real_time - self.playhead
     }
 
-    /// Sets the goal that `cue` asks for. `before` is what the live input was after the last frame.
-    pub(super) fn cue(&mut self, cue: Cue, context: &mut Context, before: &FrameInput, interaction: &Interaction) {
+    /// Sets the goal that `reason` asks for. `before` is what the live input was after the last frame.
+    pub(super) fn plan_frame(
+        &mut self,
+        reason: FrameReason,
+        context: &mut Context,
+        before: &FrameInput,
+        interaction: &Interaction,
+    ) {
         let (time, can_redraw) = (context.live.clock.time, context.renderer.can_redraw());
         let change = self.log.sync_with(&context.live.controls.timeline);
         if change.has_other_edits {
-            self.note_edit(can_redraw && cue != Cue::Played);
+            self.note_edit(can_redraw && reason != FrameReason::Played);
         }
         if let Some(time) = change.gestures_after {
             self.invalidate_after(time);
@@ -249,24 +255,24 @@ impl Simulation {
             let has_take = !context.timeline().take.is_empty();
             self.initial_gestures = Some(if has_take { Gestures::default() } else { context.live.gestures() });
         }
-        let goal = match (cue, self.step) {
-            (Cue::Played, Some(step)) => self.play(step, context, interaction),
+        let goal = match (reason, self.step) {
+            (FrameReason::Played, Some(step)) => self.play(step, context, interaction),
             // A played step has no checkpoint, so the simulation comes to rest one step later, where edits can redraw it.
-            (Cue::Stopped, Some(step)) if !can_redraw => {
+            (FrameReason::Stopped, Some(step)) if !can_redraw => {
                 let time = self.script(context).step_after(Some(step)).time().max(time);
                 Goal { interval: 1, ..Goal::new(time, Approach::Play) }
             }
             (_, Some(step)) => {
                 self.apply_edits(step, context, before, interaction);
-                self.is_stale |= cue == Cue::Redraw;
-                match cue {
-                    Cue::Stepped { is_forwards } => self.single_step(step, is_forwards, context),
+                self.is_stale |= reason == FrameReason::Redraw;
+                match reason {
+                    FrameReason::Stepped { is_forwards } => self.single_step(step, is_forwards, context),
                     _ => Goal::new(time, Approach::Seek),
                 }
             }
             (_, None) => Goal::new(time, if is_first { Approach::Start } else { Approach::Seek }),
         };
-        if cue == Cue::Sought || goal.approach == Approach::Start {
+        if reason == FrameReason::Sought || goal.approach == Approach::Start {
             self.log.taken_over_until = None;
         }
         if goal.time < self.origin - TIME_EPSILON {
@@ -274,7 +280,7 @@ impl Simulation {
             self.invalidate_after(f64::MIN);
         }
         (self.playhead, context.live.clock.time, self.goal) = (goal.time, goal.time, Some(goal));
-        self.real_time = if cue == Cue::Played { time } else { goal.time };
+        self.real_time = if reason == FrameReason::Played { time } else { goal.time };
     }
 
     /// The goal while time runs. The playhead has been moved to the real time.
@@ -305,7 +311,7 @@ impl Simulation {
         Goal { skips: is_overdue || self.cost.is_too_high(Instant::now()), ..Goal::new(time, Approach::Play) }
     }
 
-    /// The transport has moved the playhead by a frame, which counts only where the loop wraps.
+    /// Goes one step on or back. The time that the transport has set is used only where the loop wraps.
     fn single_step(&self, step: SimulationStep, is_forwards: bool, context: &Context) -> Goal {
         let time = match self.previous {
             _ if is_forwards => self.script(context).step_after(Some(step)).time(),
@@ -504,6 +510,7 @@ impl Simulation {
         if is_live {
             self.log.add_gestures(clip);
         }
+        self.log.keep_within(context.budget / 2);
         self.end = Some(self.end.map_or(time, |end| end.max(time)));
     }
 

@@ -7,12 +7,14 @@ use shadepad_sketch::timeline::{Clip, HeldTarget, TIME_EPSILON, Tick, recordable
 
 use super::draw::Draw;
 use super::input_log::{InputLog, Interaction};
-use super::transport::Cue;
+use super::transport::FrameReason;
 use crate::player::FrameInput;
 use crate::render::{FrameMode, Passes, Purpose, Reset};
 
 /// The log holds what the user has done since a pause of so many seconds.
 const LONGEST_PAUSE: f64 = 10.0;
+/// This holds an hour and a half of one slider that never rests.
+const LOG_BYTES: u64 = 16 << 20;
 const RATE: f64 = StepRate::DEFAULT;
 
 #[derive(Default)]
@@ -28,21 +30,21 @@ pub(super) struct Stateless {
 }
 
 impl Stateless {
-    /// Queues the frame that `cue` asks for. `before` is what the `live` input was after the last frame.
-    pub(super) fn cue(
+    /// Queues the frame that `reason` asks for. `before` is what the `live` input was after the last frame.
+    pub(super) fn plan_frame(
         &mut self,
-        cue: Cue,
+        reason: FrameReason,
         plan: &Plan,
         (before, live): (&FrameInput, &mut FrameInput),
         interaction: &Interaction,
     ) {
         let time = live.clock.time;
         let previous = self.time.replace(time);
-        let has_jumped = cue == Cue::Sought || previous.is_none_or(|previous| time < previous);
+        let has_jumped = reason == FrameReason::Sought || previous.is_none_or(|previous| time < previous);
         let has_other_take = self.log.sync_with(&live.controls.timeline).gestures_after.is_some();
         if has_jumped {
             (self.logged, self.log.taken_over_until) = (None, None);
-            if previous.is_some() && matches!(cue, Cue::Sought | Cue::Played) {
+            if previous.is_some() && matches!(reason, FrameReason::Sought | FrameReason::Played) {
                 live.clock.jump_to(time);
             }
         }
@@ -60,18 +62,18 @@ impl Stateless {
             input.set_gestures(&gestures);
             live.continue_from(&gestures);
         }
-        if cue == Cue::Played
+        if reason == FrameReason::Played
             && let Some(previous) = previous.filter(|_| !has_jumped)
         {
             self.log_frame(plan, previous, [before, live], (is_in_take, interaction.is_recording));
         }
         live.end_frame();
 
-        let mode = if cue == Cue::Played { FrameMode::Next } else { FrameMode::Redraw };
+        let mode = if reason == FrameReason::Played { FrameMode::Next } else { FrameMode::Redraw };
         self.queue = vec![Draw { input, mode, purpose: Purpose::Display, reset: None }];
         let held = live.controls.timeline.held_targets(plan, time);
         let has_other_scenes = std::mem::replace(&mut self.held, held) != self.held;
-        if has_other_scenes && (has_jumped || cue != Cue::Played) {
+        if has_other_scenes && (has_jumped || reason != FrameReason::Played) {
             self.queue_held_scenes(live);
         }
     }
@@ -96,6 +98,9 @@ impl Stateless {
         }
         self.log.note_values(previous, (plan, &before.controls), |_| true);
         self.log.note_values(time, (plan, &live.controls), |_| true);
+        if !is_recording {
+            self.log.keep_within(LOG_BYTES);
+        }
         let logged = self.logged.replace(time);
         if !has_gestures {
             return;

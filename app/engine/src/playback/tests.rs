@@ -223,6 +223,28 @@ fn the_past_keeps_its_values_until_it_is_replayed() {
 }
 
 #[test]
+fn another_default_or_wrap_mode_drops_the_snapshots_ahead() {
+    let code = "uniform sampler2D a; uniform float gain; // @default(1)
+        void main() { gl_FragColor = gl_FragCoord.x < 1. ? texture(a, vec2(-0.001, 0.5)) + gain : vec4(0); }";
+    for (file, from, to) in [("a.frag", "(1)", "(2)"), ("shadepad.toml", "'clamp'", "'repeat'")] {
+        let display = "uniform sampler2D a; void main() { gl_FragColor = texelFetch(a, ivec2(0), 0); }";
+        let folder = folder("textures.a = { pass = 'a', wrap = 'clamp', filter = 'nearest' }", code, display);
+        let mut rig = Rig::open(folder.path());
+        rig.pause();
+        rig.seek(4.0);
+        assert_eq!(rig.color()[0], 241.0);
+        rig.seek(0.5);
+        let path = folder.path().join(file);
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
+        let mut edited = load(&rig.playback.player.gpu, folder.path()).unwrap();
+        rig.playback.install(edited.player.take_graph().unwrap(), &Texts::new());
+        rig.frame(0.0);
+        rig.seek(4.0);
+        assert_eq!(rig.color()[0], if file == "a.frag" { 30.0 + 2.0 * 211.0 } else { 1.0 });
+    }
+}
+
+#[test]
 fn a_run_up_can_be_cancelled_or_skipped() {
     for skips in [false, true] {
         let mut rig = Rig::open(counting("").path());

@@ -10,7 +10,7 @@ const MAX_QUEUED_STEPS: i32 = 3;
 
 /// Why a frame is due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cue {
+pub enum FrameReason {
     /// Time has run on.
     Played,
     /// Time was running at the last frame, and now stands still.
@@ -33,7 +33,7 @@ pub struct Transport {
     loop_range: [f64; 2],
     pub is_looping: bool,
     /// Time stands still, as while the playhead is being dragged.
-    pub is_held: bool,
+    pub is_scrubbing: bool,
     /// Time stands still until a simulation has caught up with it.
     pub(super) is_waiting: bool,
     /// Something that the frame depends on has changed, so even a paused one is drawn again.
@@ -67,7 +67,7 @@ impl Default for Transport {
             speed: 1.0,
             loop_range: [0.0, 10.0],
             is_looping: false,
-            is_held: false,
+            is_scrubbing: false,
             is_waiting: false,
             is_stale: true,
             is_idle: false,
@@ -194,14 +194,14 @@ impl Transport {
     }
 
     /// Moves the clock for the frame that is due at `now`, in real seconds, if there is one.
-    pub fn next(&mut self, clock: &mut Clock, now: f64) -> Option<Cue> {
+    pub fn next(&mut self, clock: &mut Clock, now: f64) -> Option<FrameReason> {
         let is_stale = std::mem::take(&mut self.is_stale);
         let elapsed = self.take_elapsed(now);
         let is_undrawn = std::mem::take(&mut self.is_undrawn);
         if std::mem::take(&mut self.is_sought) {
-            return Some(Cue::Sought);
+            return Some(FrameReason::Sought);
         } else if is_undrawn {
-            return Some(Cue::Redraw);
+            return Some(FrameReason::Redraw);
         } else if self.is_running() {
             self.steps = 0;
             let time = elapsed.map_or(clock.time, |elapsed| self.time_after(clock.time, elapsed));
@@ -211,12 +211,12 @@ impl Transport {
                 clock.advance_at(if has_skipped_frames { STEP } else { elapsed.unwrap_or(STEP) }, self.speed);
             }
             clock.time = time;
-            return is_drawn.then_some(Cue::Played);
+            return is_drawn.then_some(FrameReason::Played);
         } else if elapsed.is_some() {
             self.is_stale = is_stale;
-            return Some(Cue::Stopped);
+            return Some(FrameReason::Stopped);
         } else if self.steps == 0 {
-            return is_stale.then_some(Cue::Redraw);
+            return is_stale.then_some(FrameReason::Redraw);
         }
         let direction = self.steps.signum();
         self.steps -= direction;
@@ -224,11 +224,11 @@ impl Transport {
         let time = self.wrap(clock.time + f64::from(direction) * clock.delta);
         clock.time = if clock.time >= 0.0 && !self.is_looping { time.max(0.0) } else { time };
         clock.frame = clock.frame.saturating_add_signed(direction);
-        Some(Cue::Stepped { is_forwards: direction > 0 })
+        Some(FrameReason::Stepped { is_forwards: direction > 0 })
     }
 
     pub fn is_running(&self) -> bool {
-        self.is_playing && !self.is_held && !self.is_waiting
+        self.is_playing && !self.is_scrubbing && !self.is_waiting
     }
 
     fn time_after(&self, time: f64, elapsed: f64) -> f64 {
@@ -250,22 +250,25 @@ impl Transport {
 mod tests {
     use super::*;
 
-    /// The cue, the time and the frame number at each of these moments.
+    /// The reason, the time and the frame number at each of these moments.
     fn play<const N: usize>(
         transport: &mut Transport,
         clock: &mut Clock,
         moments: [f64; N],
-    ) -> [(Option<Cue>, f64, u32); N] {
+    ) -> [(Option<FrameReason>, f64, u32); N] {
         moments.map(|now| (transport.next(clock, now), clock.time, clock.frame))
     }
 
     #[test]
     fn time_passes_at_its_speed_and_not_during_a_pause() {
         let (mut transport, mut clock) = (Transport { speed: 2.0, ..Transport::default() }, Clock::default());
-        let (held, next) = (Some(Cue::Redraw), Some(Cue::Played));
+        let (held, next) = (Some(FrameReason::Redraw), Some(FrameReason::Played));
         assert_eq!(play(&mut transport, &mut clock, [5.0, 5.5]), [(held, 0.0, 0), (next, 1.0, 1)]);
         transport.is_playing = false;
-        assert_eq!(play(&mut transport, &mut clock, [6.0, 7.0]), [(Some(Cue::Stopped), 1.0, 1), (None, 1.0, 1)]);
+        assert_eq!(
+            play(&mut transport, &mut clock, [6.0, 7.0]),
+            [(Some(FrameReason::Stopped), 1.0, 1), (None, 1.0, 1)]
+        );
         assert!(!transport.is_due());
         transport.is_playing = true;
         assert_eq!(play(&mut transport, &mut clock, [90.0, 91.0]), [(next, 1.0, 2), (next, 3.0, 3)]);
@@ -274,14 +277,26 @@ mod tests {
     #[test]
     fn time_passes_without_frames_and_the_next_frame_is_an_ordinary_step() {
         let (mut transport, mut clock) = (Transport { is_idle: true, ..Transport::default() }, Clock::default());
-        assert_eq!(play(&mut transport, &mut clock, [0.0, 30.0]), [(Some(Cue::Redraw), 0.0, 0), (None, 30.0, 0)]);
+        assert_eq!(
+            play(&mut transport, &mut clock, [0.0, 30.0]),
+            [(Some(FrameReason::Redraw), 0.0, 0), (None, 30.0, 0)]
+        );
         assert!(!transport.is_due());
         transport.is_idle = false;
-        assert_eq!((play(&mut transport, &mut clock, [60.0]), clock.delta), ([(Some(Cue::Played), 60.0, 1)], STEP));
+        assert_eq!(
+            (play(&mut transport, &mut clock, [60.0]), clock.delta),
+            ([(Some(FrameReason::Played), 60.0, 1)], STEP)
+        );
         transport.advance_idle(&mut clock, 75.0);
         assert_eq!(clock.time, 75.0);
-        assert_eq!((play(&mut transport, &mut clock, [90.0]), clock.delta), ([(Some(Cue::Played), 90.0, 2)], STEP));
-        assert_eq!((play(&mut transport, &mut clock, [90.5]), clock.delta), ([(Some(Cue::Played), 90.5, 3)], 0.5));
+        assert_eq!(
+            (play(&mut transport, &mut clock, [90.0]), clock.delta),
+            ([(Some(FrameReason::Played), 90.0, 2)], STEP)
+        );
+        assert_eq!(
+            (play(&mut transport, &mut clock, [90.5]), clock.delta),
+            ([(Some(FrameReason::Played), 90.5, 3)], 0.5)
+        );
     }
 
     #[test]
@@ -312,9 +327,10 @@ mod tests {
         transport.restart(&mut clock);
         assert_eq!(play(&mut transport, &mut clock, [0.0, 1.5, 2.0]).map(|(_, time, _)| time), [4.0, 5.5, 4.0]);
         transport.step(false);
-        let [_, (cue, time, frame)] = play(&mut transport, &mut clock, [3.0, 3.1]);
+        let [_, (reason, time, frame)] = play(&mut transport, &mut clock, [3.0, 3.1]);
         assert!(
-            (cue, frame) == (Some(Cue::Stepped { is_forwards: false }), 241) && (time - (6.0 - STEP)).abs() < 1e-12
+            (reason, frame) == (Some(FrameReason::Stepped { is_forwards: false }), 241)
+                && (time - (6.0 - STEP)).abs() < 1e-12
         );
     }
 }

@@ -9,7 +9,7 @@ use shaderc_core::inspect::Aim;
 
 use super::input::FrameInput;
 use super::media_inputs::FrameMedia;
-use crate::render::{FrameValues, Passes, Region, Run};
+use crate::render::{FrameValues, PassRun, Passes, Region};
 
 pub(super) struct Feeds<'a> {
     pub input: &'a FrameInput,
@@ -58,7 +58,7 @@ impl FrameValues for Feeds<'_> {
         self.input.controls.played(control)
     }
 
-    fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>) {
+    fn feed(&self, feed: &Feed, run: &PassRun, values: &mut Vec<f64>) {
         let FrameInput { clock, date, pointer, controls, pixel_density, .. } = self.input;
         let (timeline, levels) = (&controls.timeline, self.media.levels);
         let screen = self.input.image_size();

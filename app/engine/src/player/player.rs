@@ -15,6 +15,7 @@ use super::input::FrameInput;
 use super::media_inputs::{FrameMedia, MediaInputs};
 use super::synth::Synth;
 use crate::audio::{Clip, Signal};
+use crate::media::video::VideoInfo;
 use crate::render::{self, FrameMode, Gpu, Graph, Purpose, Renderer, Reset, StreamSource, Texture};
 
 pub struct Player {
@@ -153,11 +154,10 @@ impl Player {
     fn prepare(&mut self, plan: &Plan, purpose: Purpose) -> (FrameMedia, Vec<Error>) {
         self.input.controls.animate(plan, self.input.clock.time);
         let sources = Vec::from_iter(self.graph().into_iter().flat_map(Graph::stream_sources).cloned());
-        let reads_soundtrack = sources.iter().any(|source| matches!(source, StreamSource::Audio(_, None)));
         let mut errors = Vec::new();
         let waits = purpose != Purpose::Display;
-        let follows_audio = self.input.controls.timeline.all_modulators().any(|(_, it)| it.source.is_audio());
-        if waits && (plan.uses_audio_level() || reads_soundtrack || follows_audio) {
+        let follows_audio = self.input.controls.follow_audio();
+        if waits && self.input.controls.needs_audio(plan) {
             errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
         }
         let soundtrack = self.soundtrack();
@@ -210,6 +210,14 @@ impl Player {
     /// or values change.
     pub fn soundtrack(&self) -> Option<Arc<Clip>> {
         self.graph()?.soundtrack.clone().or_else(|| Some(Arc::clone(&self.synth.as_ref()?.clip)))
+    }
+
+    /// The first video file that a shader reads.
+    pub fn first_video(&self) -> Option<&VideoInfo> {
+        self.graph()?.stream_sources().find_map(|source| match source {
+            StreamSource::Video(video, _) if !video.is_gif() => Some(&**video),
+            _ => None,
+        })
     }
 
     /// What shaders and modulators hear: the microphone, or else the soundtrack.

@@ -35,6 +35,8 @@ pub struct Run {
     /// The last step before that frame. For a sketch without a simulation it is the frame itself.
     step: Option<SimulationStep>,
     status: Status,
+    /// After a warm-up, the number of the step that is taken at the time of frame 0.
+    lap_start: Option<u32>,
 }
 
 /// How far the last step before the frame has come.
@@ -66,7 +68,23 @@ impl Run {
             frame: None,
             step: None,
             status: Status::Taken,
+            lap_start: None,
         })
+    }
+
+    /// Runs a simulation through so many frames, and then turns the time back to frame 0 and keeps the state. The frames
+    /// that follow then begin where they end, if the state fades within that time. Call this before any seek.
+    pub fn warm_up(
+        &mut self,
+        sketch: &mut Loaded,
+        frames: u32,
+        report: &mut dyn FnMut(u32, u32) -> Result<()>,
+    ) -> Result<()> {
+        if self.step_rate.is_some() && !self.timing.is_cold {
+            self.seek(sketch, frames, report)?;
+            self.lap_start = self.step.take().map(|pending| pending.number);
+        }
+        Ok(())
     }
 
     /// The time of the frame that was last sought.
@@ -172,7 +190,9 @@ impl Run {
             return self.frame_as_step(previous.map_or(0, |step| i64::from(step.number) + 1));
         }
         let takes = [&self.controls.timeline.take, &Take::default()];
-        Script { takes, rate, origin: self.timing.start.min(0.0) }.step_after(previous)
+        let origin = if self.lap_start.is_some() { self.timing.start } else { self.timing.start.min(0.0) };
+        let step = Script { takes, rate, origin }.step_after(previous);
+        SimulationStep { number: self.lap_start.filter(|_| previous.is_none()).unwrap_or(step.number), ..step }
     }
 
     fn frame_as_step(&self, frame: i64) -> SimulationStep {

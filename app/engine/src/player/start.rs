@@ -65,10 +65,9 @@ impl Start {
         let controls = &mut input.controls;
         controls.timeline = data.played_timeline(plan).into();
         controls.values = data.values;
-        for assignment in &self.assignments {
-            controls.assign(plan, assignment, self.expects_tracks)?;
-        }
-        check_texture_overrides(request, plan)
+        // One wrong name must not keep the other values from a sketch that plays in spite of it.
+        let assigned = Vec::from_iter(self.assignments.iter().map(|it| controls.assign(plan, it, self.expects_tracks)));
+        Result::<()>::from_iter(assigned).and_then(|()| check_texture_overrides(request, plan))
     }
 }
 

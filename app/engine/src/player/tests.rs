@@ -198,3 +198,25 @@ fn a_preflight_uses_the_time_and_the_size_that_the_build_would_play_at() {
     };
     assert_eq!([failed_line(400.0, 100), failed_line(600.0, 100), failed_line(1.0, 99)], [None, Some(3), Some(3)]);
 }
+
+#[test]
+fn a_pass_that_runs_once_follows_the_one_that_it_reads_and_comes_back_after_being_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let both = "format = 1\npass = [{ fragment = 'a.frag', once = true }, { fragment = 'b.frag', once = true }]";
+    write("b.frag", "uniform sampler2D a; void main() { gl_FragColor = 2. * texelFetch(a, ivec2(0), 0); }");
+    write("c.frag", "void main() { gl_FragColor = vec4(9); }");
+    let mut sketch = Sketch::open(folder.path().into());
+    let mut player = Player::new(sketch.gpu.clone());
+    player.input.screen = [4, 4];
+    for (manifest, value, wanted) in
+        [(both, 1, 2.0), (both, 3, 6.0), ("format = 1\npass = [{ fragment = 'c.frag' }]", 3, 9.0), (both, 3, 6.0)]
+    {
+        write("shadepad.toml", manifest);
+        write("a.frag", &format!("void main() {{ gl_FragColor = vec4({value}); }}"));
+        player.install(sketch.build());
+        begin(&mut player, FrameMode::Next);
+        slices(&mut player, usize::MAX);
+        assert_eq!(player.read_frame().unwrap()[(0, 0)][0], wanted);
+    }
+}

@@ -7,7 +7,7 @@ use wgpu::TextureFormat;
 use super::averaging::Averaging;
 use super::blit::Mode;
 use super::gpu::Gpu;
-use super::output::{canvas, download, needs_no_blit, visible_layer};
+use super::output::{canvas, needs_no_blit, visible_layer};
 use super::readback::Download;
 use super::texture::Texture;
 
@@ -60,7 +60,7 @@ impl FrameCapture {
     pub fn wait(&mut self, gpu: &Gpu) -> Result<Option<(u32, Rgba32FImage)>> {
         let Some(number) = self.pending.take() else { return Ok(None) };
         if let Some(canvas) = self.canvas.as_ref().filter(|canvas| Download::bytes(canvas) > MAX_BYTES_AT_ONCE) {
-            return download(gpu, canvas).map(|image| Some((number, image)));
+            return Download::image(gpu, canvas).map(|image| Some((number, image)));
         }
         let texels = self.download.wait(gpu)?.into_flattened();
         let image = Rgba32FImage::from_raw(self.size[0], self.size[1], texels);

@@ -18,18 +18,18 @@ pub struct Checkpoint {
     /// The targets among those that are no state, but hold the last frame of a scene.
     held: Vec<String>,
     /// The store's record of the passes that run once. `None` while the checkpoint is empty.
-    done: Option<HashMap<String, u64>>,
+    once_digests: Option<HashMap<String, u64>>,
 }
 
 impl Checkpoint {
     pub(super) fn is_empty(&self) -> bool {
-        self.done.is_none()
+        self.once_digests.is_none()
     }
 
     /// Empties a checkpoint. Its memory is kept for reuse, unless that is shared.
     pub(super) fn discard(checkpoint: &mut Arc<Self>) {
         match Arc::get_mut(checkpoint) {
-            Some(own) => own.done = None,
+            Some(own) => own.once_digests = None,
             None => *checkpoint = Arc::default(),
         }
     }
@@ -62,17 +62,17 @@ impl Checkpoint {
             self.buffers.insert(name.clone(), duplicate_buffer(gpu, buffer, former.buffers.remove(name), encoder)?);
         }
         self.held = held.into();
-        self.done = Some(store.done.clone());
+        self.once_digests = Some(store.once_digests.clone());
         Ok(())
     }
 
     /// Restores as much as still fits.
     pub(super) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) {
-        let Some(done) = &self.done else { return };
+        let Some(digests) = &self.once_digests else { return };
         // Only passes that seed a simulation have to run again. The output of others that run once is still valid.
         for name in plan.steps.iter().filter(|step| step.shares_outputs).map(|step| &step.pass.name) {
-            store.done.remove(name);
-            store.done.extend(done.get(name).map(|&digest| (name.clone(), digest)));
+            store.once_digests.remove(name);
+            store.once_digests.extend(digests.get(name).map(|&digest| (name.clone(), digest)));
         }
         for name in targets(plan, &self.held) {
             if let Some((target, copy)) = store.target(name).zip(self.targets.get(name)) {

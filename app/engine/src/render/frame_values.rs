@@ -43,7 +43,7 @@ pub(crate) trait FrameValues: Scope {
     /// The components of a control, if they are not its default.
     fn tweaked(&self, control: &Control) -> Option<&[f64]>;
     /// Appends the components of a feed to `values`.
-    fn feed(&self, feed: &Feed, run: &Run, values: &mut Vec<f64>);
+    fn feed(&self, feed: &Feed, run: &PassRun, values: &mut Vec<f64>);
     /// Whether a pass runs in this frame.
     fn runs(&self, pass: &str) -> bool;
     fn passes(&self) -> Passes {
@@ -66,7 +66,7 @@ pub(crate) trait FrameValues: Scope {
 }
 
 /// One run of a pass. A pass runs once for each repetition and layer.
-pub(crate) struct Run<'a> {
+pub(crate) struct PassRun<'a> {
     pub size: [u32; 3],
     pub iteration: u32,
     pub layer: u32,

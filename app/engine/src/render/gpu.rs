@@ -146,8 +146,8 @@ pub(super) fn log_driver_time(time: Duration, what: impl std::fmt::Display) {
     log::debug!("the driver took {:.2} ms over {what}", 1000.0 * time.as_secs_f64());
 }
 
-/// Mesa 22's lavapipe has two weaknesses that Mesa 26's is known not to have. One is that it can take time exponential in
-/// the iterations that it unrolls.
+/// Mesa 22's lavapipe can take time exponential in the iterations that it unrolls, and ends all loops after 65,535
+/// iterations. Mesa 26's is known to do neither.
 fn is_old_lavapipe(driver: &str, version: &str) -> bool {
     let major = version.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
     driver == "llvmpipe" && major.is_some_and(|major| major < 26)

@@ -1,6 +1,5 @@
 //! The render graph: a plan together with its loaded media, its bindings and its pipelines.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
@@ -8,7 +7,6 @@ use shadepad_sketch::files::{Files, digest};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::Diagnostic;
 
-use super::binding::TextureSource;
 use super::cache::Cache;
 use super::encoder::Encoder;
 use super::frame::Frame;
@@ -127,22 +125,17 @@ impl Graph {
         own.eq(others)
     }
 
-    /// A digest of the graph's code and media.
+    /// A digest of the graph's code, settings and media.
     pub fn digest(&self) -> u64 {
-        digest(&(
-            Vec::from_iter(self.nodes.iter().flatten().map(|node| node.constant_key)),
-            Vec::from_iter(self.media_sizes()),
-        ))
+        digest(&Vec::from_iter(self.nodes.iter().flatten().map(|node| node.content_key)))
     }
 
-    /// A digest of the code and the media that the simulation's state depends on.
+    /// Like [`Self::digest`], for the passes that the simulation's state depends on.
     pub(crate) fn simulation_digest(&self) -> Option<u64> {
         let simulation = self.plan.simulation.as_ref()?;
         let passes =
             self.plan.passes().iter().zip(&self.nodes).filter(|(step, _)| simulation.has_pass(&step.pass.name));
-        let keys =
-            passes.filter_map(|(step, node)| Some((node.as_ref()?.constant_key, format!("{:?}", step.pass.schedule))));
-        Some(digest(&(Vec::from_iter(keys), BTreeSet::from_iter(self.media_sizes()))))
+        Some(digest(&Vec::from_iter(passes.filter_map(|(_, node)| Some(node.as_ref()?.content_key)))))
     }
 
     pub(crate) fn stream_sources(&self) -> impl Iterator<Item = &StreamSource> {
@@ -235,14 +228,7 @@ impl Graph {
 
     /// The bytes of each image and mesh, with a key that is the same in all graphs that share it.
     pub fn media_sizes(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.nodes.iter().flatten().flat_map(|Node { media, .. }| {
-            let images = media.textures.iter().filter_map(|(source, _)| match source {
-                TextureSource::Fixed(image) => Some((digest(&image.raw), image.description.bytes())),
-                TextureSource::Front(_) | TextureSource::Back(_) => None,
-            });
-            let buffers = media.mesh.iter().flat_map(|mesh| [&mesh.vertices, &mesh.indices]);
-            images.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
-        })
+        self.nodes.iter().flatten().flat_map(|node| node.media.sizes())
     }
 
     pub fn screen<'a>(&self, store: &'a Store) -> Result<&'a Texture> {

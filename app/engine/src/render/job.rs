@@ -96,7 +96,7 @@ impl Job {
     /// Drops the pieces that have not been submitted. The job's passes that run once will have to run again.
     pub fn abandon(self, store: &mut Store) {
         for name in &self.once_passes {
-            store.done.remove(name);
+            store.once_digests.remove(name);
         }
     }
 

@@ -58,7 +58,7 @@ pub use self::capture::FrameCapture;
 pub use self::checkpoint::Checkpoint;
 pub use self::encoder::Encoder;
 pub use self::frame_values::Passes;
-pub(crate) use self::frame_values::{FrameValues, Run};
+pub(crate) use self::frame_values::{FrameValues, PassRun};
 pub(crate) use self::geometry::{fullscreen_varying, fullscreen_vertex_shader, vertex_attributes};
 pub use self::gpu::Gpu;
 pub use self::graph::Graph;

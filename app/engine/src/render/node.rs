@@ -15,7 +15,7 @@ use super::binding::{Bindings, TextureSource, live_variant};
 use super::dispatch::Dispatch;
 use super::drawing::Drawing;
 use super::frame::Frame;
-use super::frame_values::Run;
+use super::frame_values::PassRun;
 use super::geometry::MeshBuffers;
 use super::gpu::Gpu;
 use super::job::Job;
@@ -45,6 +45,16 @@ impl Media {
         self.stream_sources[step.textures().position(|(texture, _)| texture.name == name)?].as_ref()
     }
 
+    /// The bytes of each image and mesh, with a key that is the same in all graphs that share it.
+    pub(super) fn sizes(&self) -> impl Iterator<Item = (u64, u64)> {
+        let images = self.textures.iter().filter_map(|(source, _)| match source {
+            TextureSource::Fixed(image) => Some((digest(&image.raw), image.description.bytes())),
+            TextureSource::Front(_) | TextureSource::Back(_) => None,
+        });
+        let buffers = self.mesh.iter().flat_map(|mesh| [&mesh.vertices, &mesh.indices]);
+        images.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
+    }
+
     pub(super) fn texture_size(&self, step: &Step, name: &str, store: &Store) -> [u32; 3] {
         let found = step.textures().zip(&self.textures).find(|((texture, _), _)| texture.name == name);
         let size = found.and_then(|((_, input), (source, _))| match &input.content {
@@ -59,10 +69,10 @@ pub(crate) struct Node {
     pub media: Media,
     pub reporter: Reporter,
     pub(super) pipelines: Pipelines,
-    /// A digest of all that the constant pipeline is made from.
-    pub constant_key: u64,
-    /// The same for the live pipeline, whose code has no number literals.
+    /// A digest of all that the live pipeline is made from. Its code has no number literals.
     pub live_key: u64,
+    /// A digest of all that decides the step's result, but for the frame's input and the contents of what it reads.
+    pub content_key: u64,
     bindings: Bindings,
     uniforms: Uniforms,
     /// A digest of the live pipeline's numbers.
@@ -106,7 +116,10 @@ impl Node {
         };
         let uniforms = Uniforms::new(gpu, plan, step, &bindings);
         let numbers_key = live_variant.map_or(0, |live| digest(&&live.numbers[..]));
-        Ok(Self { media, reporter, pipelines, constant_key, live_key, bindings, uniforms, numbers_key })
+        let defaults = uniforms.controls(plan).flat_map(|control| &control.default).map(|number| number.to_bits());
+        let content_key =
+            digest(&(constant_key, settings_of(plan, step), Vec::from_iter(defaults), Vec::from_iter(media.sizes())));
+        Ok(Self { media, reporter, pipelines, live_key, content_key, bindings, uniforms, numbers_key })
     }
 
     /// A copy that has only this pipeline.
@@ -157,9 +170,9 @@ impl Node {
             }
             Schedule::Once => {
                 let digest = self.digest_of_inputs(step, size, frame);
-                if frame.store.done.get(&step.pass.name) != Some(&digest) {
+                if frame.store.once_digests.get(&step.pass.name) != Some(&digest) {
                     self.record_runs(step, size, 1, frame, job)?;
-                    frame.store.done.insert(step.pass.name.clone(), digest);
+                    frame.store.once_digests.insert(step.pass.name.clone(), digest);
                     job.once_passes.push(step.pass.name.clone());
                 }
                 Ok(())
@@ -187,7 +200,7 @@ impl Node {
         let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
         let stream_source = |name: &str| self.media.stream_source(step, name);
         let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.model);
-        let run = |index| Run {
+        let run = |index| PassRun {
             size,
             iteration: index / layers,
             layer: index % layers,
@@ -261,18 +274,25 @@ impl Node {
     /// as running it again would undo all that has happened since.
     fn digest_of_inputs(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
         if step.shares_outputs {
-            return digest(&step.program.wgsl);
+            return digest(&(&step.program.wgsl, &step.writes));
         }
         let controls = self.uniforms.controls(frame.plan);
         let values = controls.flat_map(|control| frame.inputs.tweaked(control).unwrap_or(&control.default));
-        let written = step.writes.iter().filter_map(|name| Some(&frame.store.target(name)?.front.description.format));
-        let images = self.media.textures.iter().filter_map(|(source, _)| match source {
-            TextureSource::Fixed(image) => Some(&image.raw),
-            TextureSource::Front(_) | TextureSource::Back(_) => None,
-        });
-        let values: Vec<u64> = values.map(|value| value.to_bits()).collect();
-        digest(&(&step.program.wgsl, self.numbers_key, size, values, Vec::from_iter(written), Vec::from_iter(images)))
+        let values = Vec::from_iter(values.map(|value| value.to_bits()));
+        let sources =
+            Vec::from_iter(frame.plan.once_passes_read_by(step).map(|name| frame.store.once_digests.get(name)));
+        digest(&(self.content_key, self.numbers_key, size, values, sources))
     }
+}
+
+/// What the manifest or the dialect says of a step. It is text, as these types hold floats and so cannot be hashed.
+fn settings_of(plan: &Plan, step: &Step) -> String {
+    let inputs =
+        Vec::from_iter(step.textures().filter(|(it, _)| it.used).map(|(_, input)| (&input.content, input.sampling)));
+    let targets =
+        Vec::from_iter(step.writes.iter().filter_map(|name| plan.target(name)).map(|it| (&it.size, it.has_mipmaps)));
+    let buffers = Vec::from_iter(step.buffers().filter_map(|block| Some(&plan.buffers.get(&block.name)?.elements)));
+    format!("{:?}", (step.pass.schedule, Vec::from_iter(step.feeds()), inputs, targets, buffers))
 }
 
 /// The WGSL names of the textures that need linear filtering which this adapter cannot do.

@@ -9,11 +9,10 @@ use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 use super::averaging::Averaging;
 use super::blit::{Mode, begin_on_black};
 use super::gpu::Gpu;
-use super::texture::{Texture, TextureDesc, extent};
+use super::readback::Download;
+use super::texture::{Texture, TextureDesc};
 use super::viewer::{DisplayOptions, Placement, Viewer};
 
-/// An image is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
-const BAND_BYTES: u32 = 64 << 20;
 /// Up to so many pixels, flipping on the CPU takes less than a blit, whose pipeline the driver may still have to compile.
 const FEW_PIXELS: u32 = 1 << 16;
 
@@ -49,7 +48,7 @@ impl Thumbnail {
 /// The texels of `source`, scaled to `size`. Waits for the GPU.
 pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FImage> {
     if needs_no_blit(source, size) {
-        return download(gpu, source).map(|image| imageops::flip_vertical(&image));
+        return Download::image(gpu, source).map(|image| imageops::flip_vertical(&image));
     }
     let canvas = canvas(gpu, size, TextureFormat::Rgba32Float)?;
     let mut encoder = gpu.encoder();
@@ -60,7 +59,7 @@ pub fn read_back(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result<Rgba32FI
     );
     blit.run(&mut encoder, &canvas.base);
     encoder.submit();
-    download(gpu, &canvas)
+    Download::image(gpu, &canvas)
 }
 
 /// Whether `source` is small, and has the size and the format that it is read back in.
@@ -76,37 +75,6 @@ pub(crate) fn scaled_copy(gpu: &Gpu, source: &Texture, size: [u32; 2]) -> Result
     gpu.blitter.prepare(Mode::Scale, visible_layer(source)?, copy.description.format).run(&mut encoder, &copy.base);
     encoder.submit();
     Ok(copy)
-}
-
-/// Reads an `Rgba32Float` texture back, without flipping it. Waits for the GPU.
-pub(super) fn download(gpu: &Gpu, canvas: &Texture) -> Result<Rgba32FImage> {
-    let [width, height, _] = canvas.size();
-    let row_bytes = (width * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let band_rows = (BAND_BYTES / row_bytes).min(height);
-    let buffer =
-        gpu.buffer(u64::from(band_rows * row_bytes), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
-
-    let mut image = Rgba32FImage::new(width, height);
-    let mut rows = image.chunks_exact_mut(4 * width as usize);
-    for y in (0..height).step_by(band_rows as usize) {
-        let from = canvas.at_corner([0, y]);
-        let band = extent([width, band_rows.min(height - y), 1]);
-        let mut encoder = gpu.encoder();
-        encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, band);
-        encoder.submit();
-        // If mapping fails, so does `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.finish()?;
-        let bytes =
-            buffer.get_mapped_range(..).map_err(|error| Error::new(format!("cannot read the frame back: {error}")))?;
-        for (padded, row) in bytes.chunks_exact(row_bytes as usize).zip(&mut rows) {
-            bytemuck::cast_slice_mut(row).copy_from_slice(&padded[..16 * width as usize]);
-        }
-        drop(bytes);
-        buffer.unmap();
-    }
-    Ok(image)
 }
 
 /// A 2D texture to draw into.

@@ -97,7 +97,7 @@ impl Pacer {
     }
 
     /// Whether no value, input or time could make `job` slow enough to do harm.
-    pub(crate) fn is_harmless(&self, job: &Job) -> bool {
+    pub(crate) fn fits_one_submission(&self, job: &Job) -> bool {
         job.most_operations() <= LONGEST_WHOLE_FRAME * self.hardware.operations_a_second
     }
 

@@ -1,12 +1,17 @@
 //! Reads buffers and textures back from the GPU without blocking.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
 use wgpu::{BufferUsages, CommandEncoder};
 
 use super::gpu::Gpu;
-use super::texture::Texture;
+use super::texture::{Texture, extent};
+
+/// An image is read back in bands of at most this many bytes, as an adapter may limit buffers to 256 MiB.
+const BAND_BYTES: u32 = 64 << 20;
 
 pub(super) struct Readback {
     buffer: wgpu::Buffer,
@@ -90,15 +95,35 @@ impl Download {
 
     /// Every texture must have the same size, and the last one must have been taken.
     pub fn request(&mut self, gpu: &Gpu, texture: &Texture) {
-        let (mut encoder, bytes_per_row) = (gpu.encoder(), Some(Self::row_bytes(texture.size()[0])));
-        let readback = self.readback.get_or_insert_with(|| Readback::idle(gpu, Self::bytes(texture)));
+        self.request_rows(gpu, texture, 0..texture.size()[1]);
+    }
+
+    /// Reads a texture of any size, and waits for the GPU.
+    pub(super) fn image(gpu: &Gpu, texture: &Texture) -> Result<Rgba32FImage> {
+        let [width, height, _] = texture.size();
+        let (band_rows, mut texels) =
+            (BAND_BYTES / Self::row_bytes(width), Vec::with_capacity(width as usize * height as usize));
+        for first in (0..height).step_by(band_rows as usize) {
+            let mut band = Self::default();
+            band.request_rows(gpu, texture, first..height.min(first + band_rows));
+            texels.extend(band.wait(gpu)?);
+        }
+        Rgba32FImage::from_raw(width, height, texels.into_flattened()).ok_or_else(unreadable)
+    }
+
+    fn request_rows(&mut self, gpu: &Gpu, texture: &Texture, rows: Range<u32>) {
+        let ([width, ..], height) = (texture.size(), rows.len() as u32);
+        let (mut encoder, row_bytes) = (gpu.encoder(), Self::row_bytes(width));
+        let readback =
+            self.readback.get_or_insert_with(|| Readback::idle(gpu, u64::from(row_bytes) * u64::from(height)));
         readback.request(&mut encoder, |encoder, buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+            let layout =
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
             let to = wgpu::TexelCopyBufferInfo { buffer, layout };
-            encoder.copy_texture_to_buffer(texture.raw.as_image_copy(), to, texture.raw.size());
+            encoder.copy_texture_to_buffer(texture.at_corner([0, rows.start]), to, extent([width, height, 1]));
         });
         self.submission = Some(encoder.submit());
-        self.width = texture.size()[0] as usize;
+        self.width = width as usize;
     }
 
     /// The texels, if they have arrived. It never blocks.
@@ -116,6 +141,41 @@ impl Download {
     pub(super) fn wait(&mut self, gpu: &Gpu) -> Result<Vec<[f32; 4]>> {
         let waited = gpu.poll(wgpu::PollType::Wait { submission_index: self.submission.take(), timeout: None });
         gpu.take_error().and(waited)?;
-        self.take(gpu).ok_or_else(|| Error::new("cannot read the frame back"))
+        // The mapping's callback runs on whichever thread has polled first, and may not have finished there yet.
+        while self.readback.as_ref().is_some_and(|readback| readback.is_pending() && !readback.has_arrived(gpu))
+            && !gpu.is_lost()
+        {
+            std::thread::yield_now();
+        }
+        self.take(gpu).ok_or_else(unreadable)
+    }
+}
+
+fn unreadable() -> Error {
+    Error::new("cannot read the frame back")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+    use crate::render::canvas;
+
+    #[test]
+    fn a_frame_is_read_back_while_another_thread_polls_the_device() {
+        let (gpu, is_done) = (Gpu::for_tests(), AtomicBool::new(false));
+        let texture = canvas(&gpu, [3, 2], wgpu::TextureFormat::Rgba32Float).unwrap();
+        let failures = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    _ = gpu.poll(wgpu::PollType::Poll);
+                }
+            });
+            let failures = (0..2000).filter(|_| Download::image(&gpu, &texture).is_err()).count();
+            is_done.store(true, Ordering::Relaxed);
+            failures
+        });
+        assert_eq!(failures, 0);
     }
 }

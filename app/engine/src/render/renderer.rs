@@ -53,7 +53,7 @@ pub(crate) enum Reset {
 struct Pace {
     pacer: Pacer,
     /// The latest frame could not have been very slow, whatever its values.
-    was_harmless: bool,
+    has_fitted_one_submission: bool,
 }
 
 pub struct Renderer {
@@ -70,7 +70,7 @@ pub struct Renderer {
     paces: [Pace; 4],
     /// The frame that is being drawn in slices.
     job: Option<Job>,
-    /// Those of the latest frame.
+    /// The passes that the latest frame runs.
     passes: Passes,
     /// The latest frame is either under way or abandoned.
     is_partial: bool,
@@ -93,7 +93,7 @@ impl Renderer {
         Self {
             watched: None,
             timer: None,
-            paces: std::array::from_fn(|_| Pace { pacer: Pacer::new(&gpu), was_harmless: false }),
+            paces: std::array::from_fn(|_| Pace { pacer: Pacer::new(&gpu), has_fitted_one_submission: false }),
             gpu,
             graph: None,
             store: Store::default(),
@@ -168,8 +168,8 @@ impl Renderer {
         let (passes, must_restore) = (values.passes(), mode == FrameMode::Redraw || self.is_step_unfinished());
         let pace = &mut self.paces[passes as usize];
         let expects_fast = pace.pacer.expects_fast(Instant::now());
-        // Whether this frame is harmless is known only once it is recorded, which is too late to copy what it replaces.
-        let may_be_abandoned = purpose != Purpose::Output && !(expects_fast && pace.was_harmless);
+        // Whether this frame fits one submission is known only once it is recorded, which is too late to copy what it replaces.
+        let may_be_abandoned = purpose != Purpose::Output && !(expects_fast && pace.has_fitted_one_submission);
         self.abandon();
         let mut encoder = self.gpu.encoder();
         let mut errors = Vec::new();
@@ -191,8 +191,8 @@ impl Renderer {
 
         let mut job = graph.record(gpu, store, values, false, &mut errors);
         let pace = &mut self.paces[passes as usize];
-        pace.was_harmless = pace.pacer.is_harmless(&job);
-        let is_sliced = may_be_abandoned || !(expects_fast && pace.was_harmless);
+        pace.has_fitted_one_submission = pace.pacer.fits_one_submission(&job);
+        let is_sliced = may_be_abandoned || !(expects_fast && pace.has_fitted_one_submission);
         if is_sliced {
             encoder.submit();
         } else {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::Scope;
+use shadepad_sketch::model::{Schedule, Scope};
 use shadepad_sketch::plan::{self, Plan, TargetDesc};
 use wgpu::{BufferUsages, TextureUsages};
 
@@ -22,7 +22,7 @@ pub struct Store {
     targets: HashMap<String, Target>,
     buffers: HashMap<String, wgpu::Buffer>,
     /// For each pass that runs only once and has run, a digest of its inputs at that time.
-    pub done: HashMap<String, u64>,
+    pub once_digests: HashMap<String, u64>,
 }
 
 pub struct Target {
@@ -55,7 +55,7 @@ impl Target {
 
 impl Store {
     pub(crate) fn duplicate(&self, gpu: &Gpu, encoder: &mut Encoder) -> Result<Self> {
-        let mut copy = Self { done: self.done.clone(), ..Self::default() };
+        let mut copy = Self { once_digests: self.once_digests.clone(), ..Self::default() };
         for (name, old) in &self.targets {
             let target = Target::new(gpu, old.front.description, old.back.is_some(), Some(old), encoder)?;
             copy.targets.insert(name.clone(), target);
@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// Gives every target and buffer the size and format that the plan now asks for, and says whether any was replaced.
-    /// One that cannot be allocated is left out, with an error.
+    /// One that cannot be allocated stays as it was, with an error.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -78,6 +78,8 @@ impl Store {
     ) -> bool {
         self.targets.retain(|name, _| plan.target(name).is_some());
         self.buffers.retain(|name, _| plan.buffers.get(name).is_some());
+        self.once_digests
+            .retain(|name, _| plan.steps.iter().any(|it| it.pass.schedule == Schedule::Once && it.pass.name == *name));
         if let Err(error) = check_memory(gpu, plan, scope) {
             errors.push(error);
             return true;

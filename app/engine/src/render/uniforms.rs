@@ -8,7 +8,7 @@ use shadepad_sketch::plan::{Control, Plan, Step, base_name};
 
 use super::binding::Bindings;
 use super::frame::Frame;
-use super::frame_values::Run;
+use super::frame_values::PassRun;
 use super::gpu::Gpu;
 
 pub(super) struct Uniforms {
@@ -49,7 +49,7 @@ impl Uniforms {
     }
 
     /// A uniform gets the user's value, or else its built-in value (its feed), or else its default.
-    pub(super) fn write<'a>(&self, step: &Step, frame: &Frame, runs: impl ExactSizeIterator<Item = Run<'a>>) {
+    pub(super) fn write<'a>(&self, step: &Step, frame: &Frame, runs: impl ExactSizeIterator<Item = PassRun<'a>>) {
         if self.stride == 0 {
             return;
         }

@@ -8,7 +8,7 @@ use shadepad_sketch::model::{Feed, Scope};
 use shadepad_sketch::plan::{Control, Plan};
 use shaderc_core::inspect::Aim;
 
-use super::frame_values::{FrameValues, Run};
+use super::frame_values::{FrameValues, PassRun};
 use super::gpu::Gpu;
 use super::graph::Graph;
 use super::renderer::Renderer;
@@ -42,7 +42,7 @@ impl FrameValues for DefaultValues {
         None
     }
 
-    fn feed(&self, _: &Feed, _: &Run, _: &mut Vec<f64>) {}
+    fn feed(&self, _: &Feed, _: &PassRun, _: &mut Vec<f64>) {}
 
     fn runs(&self, _: &str) -> bool {
         true

@@ -51,6 +51,10 @@ impl Number {
         Some(Self { written: written.into(), value, form, suffix: suffix.into(), preceded_by: None })
     }
 
+    pub fn is_integer(&self) -> bool {
+        !matches!(self.form, Form::Fraction { .. })
+    }
+
     /// The same number where this character stands before it.
     pub fn after(self, preceded_by: Option<char>) -> Self {
         Self { preceded_by, ..self }

@@ -74,7 +74,9 @@ impl Conversion {
         }
         // Alone, these dialects clear the screen, which shows where they discard.
         let fills_screen = main.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen);
-        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && source.text.contains("discard") {
+        let mut discards =
+            || shaderc_core::compile(&main.shaders, &main.options, &mut files).program.is_some_and(|it| it.discards);
+        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && discards() {
             set(pass, "clear", Some(true.into()));
         }
         for (name, value) in &request.overrides.defines {

@@ -298,7 +298,9 @@ impl Editing<'_> {
             if files::normalised(files::folder_of(&path)) == files::normalised(self.folder) {
                 let is_isf = dialect::recognise(&self.files.source(&path)?.text) == Dialect::Isf;
                 let vertex = if is_isf { dialect::isf_vertex_beside(&path, self.files) } else { None };
-                let copy_of = |path: &Path| format!("{name}.{}", files::extension(path));
+                // `a.vert.glsl` and `a.frag.glsl` must not become one file.
+                let stage = if key == "vertex" && extensions.first() == extensions.get(1) { ".vert" } else { "" };
+                let copy_of = |path: &Path| format!("{name}{stage}.{}", files::extension(path));
                 for path in vertex.iter().chain([&path]) {
                     self.result.new_files.push((copy_of(path).into(), self.files.source(path)?.text.into_bytes()));
                 }
@@ -318,7 +320,7 @@ impl Editing<'_> {
                 bind(copy, pass, &name);
             }
         }
-        self.result.renaming = Some(Renaming { keeps_old: true, ..Renaming::of_pass(pass, &name) });
+        self.result.renaming = Some(Renaming { keeps_old: true, ..Renaming::of_pass(pass, &name, self.plan) });
         Ok(())
     }
 
@@ -349,7 +351,7 @@ impl Editing<'_> {
                 }
             }
         }
-        self.result.renaming = Some(Renaming::of_pass(from, to));
+        self.result.renaming = Some(Renaming::of_pass(from, to, self.plan));
         Ok(())
     }
 

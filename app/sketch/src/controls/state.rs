@@ -7,10 +7,10 @@ use std::sync::Arc;
 use shaderc_core::Diagnostic;
 
 use crate::error::{Error, Result};
-use crate::model::{Camera, ConstantValues};
+use crate::model::{Camera, ConstantValues, Scope};
 use crate::plan::{Control, Plan};
 use crate::project::Edit;
-use crate::timeline::{Timeline, modulation};
+use crate::timeline::{Timeline, Track, modulation};
 use crate::values::{self, Assignment, Values};
 
 /// A snapshot of the project's values and timeline, with the live state that is never saved.
@@ -51,6 +51,30 @@ impl Controls {
     /// The value that has been set or fired, whether or not keyframes hide it.
     pub fn without_keyframes(&self, control: &Control) -> Option<&[f64]> {
         if control.is_trigger() { self.triggers.tweaked(control) } else { self.values.tweaked(control) }
+    }
+
+    /// The keyframes that one number of a control follows, unless it is overridden.
+    pub fn track(&self, control: &Control, index: usize) -> Option<&Track> {
+        self.timeline.track(control, index).filter(|_| self.follows_keyframes(control))
+    }
+
+    pub fn follows_keyframes(&self, control: &Control) -> bool {
+        control.is_adjustable && self.timeline.has_keyframes(control) && !self.overridden.contains(&control.name)
+    }
+
+    /// Whether any modulator follows audio.
+    pub fn follow_audio(&self) -> bool {
+        self.timeline.all_modulators().any(|(_, modulator)| modulator.source.is_audio())
+    }
+
+    /// Whether frames depend on the soundtrack or the microphone.
+    pub fn needs_audio(&self, plan: &Plan) -> bool {
+        plan.uses_audio_level() || plan.reads_soundtrack() || self.follow_audio()
+    }
+
+    /// What formulas see on a screen of this size.
+    pub fn scope<'a>(&'a self, plan: &'a Plan, screen: [u32; 2]) -> impl Scope {
+        ControlScope { controls: self, plan, screen }
     }
 
     /// The camera as its controls have it, before modulation.
@@ -205,6 +229,22 @@ impl Controls {
             return Ok(None);
         }
         Ok(Some(Edit::set_control(control, values.get(control))))
+    }
+}
+
+struct ControlScope<'a> {
+    controls: &'a Controls,
+    plan: &'a Plan,
+    screen: [u32; 2],
+}
+
+impl Scope for ControlScope<'_> {
+    fn screen(&self) -> [u32; 2] {
+        self.screen
+    }
+
+    fn control(&self, name: &str) -> f64 {
+        self.plan.control(name).and_then(|control| self.controls.value(control).first().copied()).unwrap_or(0.0)
     }
 }
 

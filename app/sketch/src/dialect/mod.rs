@@ -4,6 +4,7 @@
 //! every line keeps its number.
 
 mod bonzomatic;
+mod change;
 mod clues;
 mod embedded;
 mod fitting;
@@ -29,6 +30,7 @@ use std::path::Path;
 
 use shaderc_core::{Code, Diagnostic, Source, Stage};
 
+pub use self::change::first_change;
 use self::clues::Clues;
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;

@@ -41,7 +41,7 @@ pub use self::host::HostConventions;
 pub use self::input::{Content, Filter, Generated, Image, ImagePart, Input, Sampling, Wrap};
 pub use self::light::{Light, LightMatrix};
 pub use self::pass::{Blend, Cull, Draw, Geometry, Mesh, Pass, Schedule, Shape, Topology, Work};
-pub use self::pass::{control_prefix, is_user_defined, nested_name};
+pub use self::pass::{control_prefix, is_user_defined, nested_name, transition_prefix};
 pub use self::step_rate::StepRate;
 pub use self::stream::{Layout, SAMPLE_RATE, SOUND_BLOCK_SIDE, Stream};
 pub use self::target::{Format, Size, Target};

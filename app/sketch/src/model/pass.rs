@@ -34,6 +34,11 @@ pub fn control_prefix(pass: &str) -> String {
     pass.replace(|c: char| !c.is_alphanumeric() && c != '_', "")
 }
 
+/// The same for the controls of a scene's transition.
+pub fn transition_prefix(scene: &str) -> String {
+    control_prefix(scene) + "_transition"
+}
+
 #[derive(Clone, Debug)]
 pub struct Pass {
     /// Unique in its sketch.

@@ -34,15 +34,17 @@ pub use self::programs::Programs;
 pub use self::resources::{Buffer, TargetDesc};
 pub use self::simulation::Simulation;
 pub use self::step::{Step, base_name};
-use crate::error::{Error, Result};
+use crate::dialect;
+use crate::error::{Error, Result, catch_panic, has_errors};
 use crate::files::Files;
 use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
-    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, Navigation, SOUND_BLOCK_SIDE, Size, Sketch,
-    StepRate, Stream, Style, Work,
+    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, Navigation, SOUND_BLOCK_SIDE, Schedule, Size,
+    Sketch, StepRate, Stream, Style, Work,
 };
 use crate::places::place;
+use crate::request::Request;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -78,6 +80,22 @@ impl Plan {
             return None;
         }
         Some(plan)
+    }
+
+    /// Reads and compiles a sketch. `adjust` may change it in between. There is a plan unless the diagnostics have an error.
+    pub fn open(
+        request: &Request,
+        files: &mut Files,
+        adjust: impl FnOnce(&mut Sketch),
+    ) -> (Option<Self>, Vec<Diagnostic>) {
+        let mut diagnostics = Vec::new();
+        let outcome = catch_panic(|| {
+            let mut sketch = dialect::open(request, files)?;
+            adjust(&mut sketch);
+            Ok(Self::new(sketch, files, &mut diagnostics))
+        });
+        let plan = outcome.flatten().map_err(|error| diagnostics.push(error.into())).ok().flatten();
+        (plan.filter(|_| !has_errors(&diagnostics)), diagnostics)
     }
 
     /// Like [`Plan::new`], for a plan that goes to wgpu, which validates the WGSL itself.
@@ -121,7 +139,7 @@ impl Plan {
         references::check(&sketch, &steps, &targets, &controls, warnings)?;
         camera_controls::add(&mut controls, &steps, sketch.camera);
         controls.extend(constants);
-        palettes::mark(&mut controls, steps.iter().any(|step| step.program.wgsl.contains("cos(")));
+        palettes::mark(&mut controls, steps.iter().any(|step| calls_cos(&step.program.wgsl)));
         let buffers = link::buffers(&sketch, &steps);
         Ok(Self {
             simulation: Simulation::find(&steps, &targets, &buffers),
@@ -292,6 +310,21 @@ impl Plan {
         }
     }
 
+    /// The earlier passes that run once, and whose results `step` reads.
+    pub fn once_passes_read_by<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a str> {
+        let earlier = self.passes().iter().take_while(|other| other.pass.name != step.pass.name);
+        let read = earlier.filter(|other| other.pass.schedule == Schedule::Once && simulation::reads_from(step, other));
+        read.map(|other| other.pass.name.as_str())
+    }
+
+    /// Whether a pass reads the texture of the soundtrack or the microphone.
+    pub fn reads_soundtrack(&self) -> bool {
+        let mut textures = self.steps.iter().filter(|step| step.is_in_frame()).flat_map(Step::textures);
+        textures.any(|(texture, input)| {
+            texture.used && matches!(input.content, Content::Stream(Stream::Audio { file: None, .. }))
+        })
+    }
+
     /// Whether any pass is fed the audio level or its bands.
     pub fn uses_audio_level(&self) -> bool {
         self.steps.iter().flat_map(Step::feeds).any(Feed::uses_audio_level)
@@ -312,4 +345,8 @@ fn audio_files(steps: &[Step]) -> impl Iterator<Item = Option<&PathBuf>> {
         Content::Stream(Stream::Audio { file, .. }) if texture.used => Some(file.as_ref()),
         _ => None,
     })
+}
+
+fn calls_cos(wgsl: &str) -> bool {
+    wgsl.match_indices("cos(").any(|(at, _)| !wgsl[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
 }

@@ -69,6 +69,11 @@ impl Simulation {
     }
 }
 
+/// Whether `reader` reads a target or a buffer that `writer` writes.
+pub(super) fn reads_from(reader: &Step, writer: &Step) -> bool {
+    reads(reader).any(|read| writes(writer).any(|written| written == read))
+}
+
 fn reads(step: &Step) -> impl Iterator<Item = Resource<'_>> {
     let targets = step.textures().filter_map(|(texture, input)| match &input.content {
         Content::Target(name) if texture.used && texture.storage.is_none_or(|it| it.access != Access::Write) => {

@@ -3,7 +3,7 @@
 use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Uniform, Varying};
 use shaderc_core::{Location, Program, Stage};
 
-use crate::model::{Blend, DebugView, Feed, Geometry, Input, Pass, Work, is_user_defined};
+use crate::model::{Blend, DebugView, Draw, Feed, Geometry, Input, Pass, Work, is_user_defined};
 use crate::places::{byte_at, place};
 
 #[derive(Debug)]
@@ -79,8 +79,14 @@ impl Step {
         texture.used || self.feeds().any(|feed| feed.is_about(&texture.name))
     }
 
-    /// Whether the step overwrites all of a target.
+    /// Whether nothing of what a target held is left after the step.
     pub fn replaces(&self, target: &String) -> bool {
+        let leaves_holes = |draw: &Draw| self.program.discards && draw.clear.is_none() && draw.outputs.contains(target);
+        self.covers(target) && !self.pass.draw().is_some_and(leaves_holes)
+    }
+
+    /// Whether the step clears a target, or runs for each of its texels without blending.
+    pub fn covers(&self, target: &String) -> bool {
         self.pass.draw().is_some_and(|draw| {
             let covers = draw.clear.is_some() || (draw.geometry == Geometry::Fullscreen && draw.blend == Blend::None);
             (covers && draw.outputs.contains(target)) || (self.clears_depth && draw.depth.as_ref() == Some(target))

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::data::ProjectData;
-use crate::model::{control_prefix, nested_name};
+use crate::model::{control_prefix, nested_name, transition_prefix};
+use crate::plan::Plan;
 
 /// Old and new names. A name also stands for all that begin with it: `tint` for `tint.r`, and `blur` for `blur.pass0`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,9 +18,18 @@ pub struct Renaming {
 
 impl Renaming {
     /// For a pass of a manifest, with its own controls and the passes that are parts of it.
-    pub fn of_pass(old: &str, new: &str) -> Self {
+    pub fn of_pass(old: &str, new: &str, plan: Option<&Plan>) -> Self {
         let added = [old, new].map(|name| nested_name(name, "<").trim_end_matches('.').to_owned());
-        let controls = vec![[old, new].map(control_prefix)];
+        let prefixes = [old, new].map(control_prefix);
+        let mut controls = match plan.filter(|plan| plan.control(&prefixes[0]).is_some()) {
+            // The prefix would also stand for a uniform that happens to have the pass's name.
+            Some(plan) => {
+                let own = plan.controls.keys().filter_map(|name| name.strip_prefix(&prefixes[0])?.strip_prefix('.'));
+                own.map(|name| prefixes.each_ref().map(|prefix| format!("{prefix}.{name}"))).collect()
+            }
+            None => vec![prefixes],
+        };
+        controls.push([old, new].map(transition_prefix));
         Self { passes: vec![[old.into(), new.into()], added], controls, keeps_old: false }
     }
 

@@ -88,8 +88,24 @@ pub(super) fn base_folder(path: &Path) -> PathBuf {
     files::folder_of(&files::absolute(path)).into()
 }
 
-fn values(entries: BTreeMap<String, Numbers>) -> Values {
-    entries.into_iter().map(|(name, Numbers(numbers))| (name, Setting::from(numbers))).collect()
+fn values(entries: BTreeMap<String, WrittenValue>) -> Values {
+    entries.into_iter().map(|(name, value)| (name, value.0)).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct WrittenValue(Setting);
+
+/// A value that is written again, as after an undo, keeps its `true` or `false`.
+impl TryFrom<toml::Value> for WrittenValue {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let is_boolean = value.get(0).unwrap_or(&value).is_bool();
+        let mut setting = Setting::from(Numbers::try_from(value)?.0);
+        setting.is_boolean = is_boolean;
+        Ok(Self(setting))
+    }
 }
 
 fn modulation(entries: BTreeMap<String, WrittenModulator>) -> Modulation {
@@ -101,7 +117,7 @@ fn modulation(entries: BTreeMap<String, WrittenModulator>) -> Modulation {
 struct File {
     transparent: bool,
     locked: BTreeSet<String>,
-    values: BTreeMap<String, Numbers>,
+    values: BTreeMap<String, WrittenValue>,
     textures: BTreeMap<String, String>,
     passes: BTreeMap<String, Pass>,
     modulation: BTreeMap<String, WrittenModulator>,
@@ -121,7 +137,7 @@ struct Pass {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WrittenPreset {
-    values: BTreeMap<String, Numbers>,
+    values: BTreeMap<String, WrittenValue>,
     modulation: BTreeMap<String, WrittenModulator>,
     midi: Option<WrittenKnob>,
 }

@@ -28,7 +28,7 @@ pub use self::clip::Clip;
 pub use self::cue::{Cue, Cues};
 pub use self::easing::Easing;
 pub use self::modulation::{Modulation, Modulator};
-pub use self::scenes::{HeldTarget, Overlap};
+pub use self::scenes::{HeldTarget, Overlap, Segment};
 pub use self::selection::Selection;
 pub use self::spans::{Span, Spans};
 pub use self::take::Take;

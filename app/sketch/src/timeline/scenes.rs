@@ -21,7 +21,42 @@ pub struct Overlap {
     pub is_leaving: bool,
 }
 
+/// A stretch of time within which no scene begins or ends, and what one pass does there.
+pub struct Segment {
+    /// In seconds.
+    pub span: [f64; 2],
+    pub runs: bool,
+    /// The overlap at the segment's start, and its progress in each second.
+    pub overlap: Option<(Overlap, f64)>,
+    /// The overlap is a cross-fade, and has no transition.
+    pub fades: bool,
+}
+
 impl Timeline {
+    /// The timeline as a table for one pass, for a player that has no timeline. The first and the last segment stand for
+    /// all the time before and after the scenes.
+    pub fn segments(&self, plan: &Plan, step: &Step) -> Vec<Segment> {
+        let edges = self.scenes.values().flat_map(|spans| spans.iter()).flatten();
+        let mut edges = Vec::from_iter(edges.map(|&beat| self.tempo.seconds(beat).clamp(-1e9, 1e9)));
+        edges.sort_by(f64::total_cmp);
+        edges.dedup();
+        edges.insert(0, edges.first().map_or(0.0, |first| first - 1.0));
+        edges.push(edges[edges.len() - 1] + 1.0);
+        let name = &step.pass.name;
+        let segment = |&span @ [from, to]: &[f64; 2]| {
+            // The progress is linear. It is measured away from the edges, where rounding could decide.
+            let times @ [early, late] = [0.25, 0.75].map(|share| from + share * (to - from));
+            let [first, second] = times.map(|time| self.overlap(plan, name, time));
+            let overlap = first.zip(second).map(|(first, second)| {
+                let slope = (second.progress - first.progress) / (late - early);
+                (Overlap { progress: first.progress - slope * (early - from), ..first }, slope)
+            });
+            let runs = self.runs(name, early) && !self.is_idle_transition(plan, name, early);
+            Segment { span, runs, overlap, fades: self.cross_fade(plan, step, early).is_some() }
+        };
+        edges.array_windows().map(segment).collect()
+    }
+
     /// The weight of a pass's image over that of an earlier pass, while their scenes overlap and it has no transition.
     pub fn cross_fade(&self, plan: &Plan, step: &Step, seconds: f64) -> Option<f64> {
         let Overlap { progress, is_leaving } = self.overlap(plan, &step.pass.name, seconds)?;
@@ -34,9 +69,9 @@ impl Timeline {
         let own = self.span_at(pass, seconds)?;
         let index = plan.passes().iter().position(|step| step.pass.name == pass)?;
         let (before, step) = (&plan.passes()[..index], &plan.passes()[index]);
-        let target = step.pass.draw()?.outputs.first().filter(|it| step.replaces(it) && !step.feedback.contains(it))?;
+        let target = step.pass.draw()?.outputs.first().filter(|it| step.covers(it) && !step.feedback.contains(it))?;
         let is_under =
-            |it: &&Step| it.pass.transition_of.is_none() && it.replaces(target) && self.runs(&it.pass.name, seconds);
+            |it: &&Step| it.pass.transition_of.is_none() && it.covers(target) && self.runs(&it.pass.name, seconds);
         let other = self.span_at(&before.iter().rfind(is_under)?.pass.name, seconds)?;
         let is_leaving = own[0] < other[0];
         let [first, second] = if is_leaving { [own, other] } else { [other, own] };

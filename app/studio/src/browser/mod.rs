@@ -26,7 +26,7 @@ pub(crate) struct Browser {
     pub is_open: bool,
     pub thumbnails: SketchThumbnails,
     /// The sketch that the user is working on, with all that it was opened with. One that has no file cannot be opened again.
-    pub home: Option<Request>,
+    pub working_sketch: Option<Request>,
     /// The open sketch was chosen here, so it is only being looked at.
     pub is_previewing: bool,
     /// The image or video that each filter is shown with.
@@ -47,7 +47,7 @@ impl Browser {
         Self {
             is_open: false,
             thumbnails: SketchThumbnails::new(Renderer::new(launch)),
-            home: None,
+            working_sketch: None,
             is_previewing: false,
             photo: None,
             catalogue: None,
@@ -91,15 +91,16 @@ impl Browser {
     }
 
     /// Call this with a sketch that the user has opened, or changed the passes of.
-    pub(crate) fn set_home(&mut self, request: &Request) {
+    pub(crate) fn set_working_sketch(&mut self, request: &Request) {
         let path = &request.source.path;
-        self.home = (!built_in::contains(path) || path.starts_with(built_in::templates())).then(|| request.clone());
+        self.working_sketch =
+            (!built_in::contains(path) || path.starts_with(built_in::templates())).then(|| request.clone());
         self.is_previewing = false;
     }
 
     /// The user's own sketch, while another is being looked at.
-    pub(crate) fn way_back(&self) -> Option<&Request> {
-        self.home.as_ref().filter(|_| self.is_previewing)
+    pub(crate) fn sketch_to_return_to(&self) -> Option<&Request> {
+        self.working_sketch.as_ref().filter(|_| self.is_previewing)
     }
 
     /// Call this at the end of each frame, whether the panel is open or not.
@@ -131,12 +132,12 @@ impl Browser {
         let mut action = self.path_row(ui);
         let search = TextEdit::singleline(&mut self.query).hint_text("Search names and code");
         let search = named(ui.add(search.desired_width(f32::INFINITY).margin(4.0)), "Search the sketches");
-        if let Some(home) = self.way_back()
+        if let Some(home) = self.sketch_to_return_to()
             && ui.add(Button::new(format!("Back to {}", files::stem(&home.source.path))).truncate()).clicked()
         {
             commands.push(Command::Browser(Action::Back));
         }
-        let receiver = files::stem(&self.way_back().map_or(open, |home| &home.source).path);
+        let receiver = files::stem(&self.sketch_to_return_to().map_or(open, |home| &home.source).path);
         let Some(catalogue) = &mut self.catalogue else { return };
         catalogue.update(&self.query);
         ui.label(summary(catalogue));

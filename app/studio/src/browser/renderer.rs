@@ -68,8 +68,8 @@ impl Renderer {
         self.prune_cache();
         let (mut waiting, mut running) = (Vec::new(), Vec::<Job>::new());
         loop {
-            let patience = if waiting.is_empty() && running.is_empty() { Duration::MAX } else { POLL_INTERVAL };
-            match requests.recv_timeout(patience) {
+            let timeout = if waiting.is_empty() && running.is_empty() { Duration::MAX } else { POLL_INTERVAL };
+            match requests.recv_timeout(timeout) {
                 Ok(first) => {
                     let wanted = requests.try_iter().last().unwrap_or(first).into_iter();
                     waiting = Vec::from_iter(wanted.map(|entry| (self.file_for(&entry), entry)));
@@ -120,14 +120,10 @@ impl Renderer {
 }
 
 impl Job {
-    /// An error in the sketch is remembered as an empty file. Slowness is not, as the machine may only have been busy.
+    /// A failure is not cached, as its cause may pass: a busy machine, a full GPU, or a missing ffmpeg.
     fn outcome(&mut self) -> Option<Outcome> {
         match self.process.try_wait() {
             Ok(None) => (self.began.elapsed() > TIME_LIMIT).then_some(Outcome::TooSlow),
-            Ok(Some(status)) if status.code() == Some(1) => {
-                _ = fs::write(&self.file, []);
-                Some(Outcome::Failed)
-            }
             _ => Some(load(&self.file).unwrap_or(Outcome::Failed)),
         }
     }

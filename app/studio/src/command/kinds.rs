@@ -35,7 +35,7 @@ pub(crate) enum Command {
     /// Gives controls that were renamed in the source the values of their old names.
     CopyControls(Vec<[String; 2]>),
     /// Tells the user why something could not be done.
-    Refuse(String),
+    ReportError(String),
     ToggleFullScreen,
     TogglePresenting,
     ToggleTransparent,

@@ -1,8 +1,10 @@
 //! The commands that change which passes and files a sketch has.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use shadepad_sketch::authoring::{IncludeEdit, MissingFile, NewPass, PassEdit};
+use shadepad_sketch::files;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -42,6 +44,19 @@ pub(crate) enum Naming {
 impl Action {
     pub(crate) fn add(pass: NewPass) -> Self {
         Self::Edit(PassEdit::Add(pass))
+    }
+
+    /// Makes the command apply to a copy of the sketch. `moves` has each file's new path, by its identity.
+    pub(crate) fn follow_moves(&mut self, moves: &BTreeMap<PathBuf, PathBuf>) {
+        if let Self::AskForName(Naming::Include(file))
+        | Self::RenameInclude(file, _)
+        | Self::RemoveInclude(file)
+        | Self::EditInclude(IncludePlace { file, .. }, _)
+        | Self::DuplicateInclude(IncludePlace { file, .. }) = self
+            && let Some(moved) = moves.get(file)
+        {
+            *file = files::identity(moved);
+        }
     }
 
     /// The commands that every pass of a manifest has, with their labels.

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Status {
     /// The command would do nothing.
-    Idle,
+    Disabled,
     Ready,
     /// The command toggles something that is on.
     Checked,
@@ -12,7 +12,7 @@ pub(crate) enum Status {
 
 impl Status {
     pub(crate) fn ready_if(is_ready: bool) -> Self {
-        if is_ready { Self::Ready } else { Self::Idle }
+        if is_ready { Self::Ready } else { Self::Disabled }
     }
 
     pub(crate) fn checked_if(is_on: bool) -> Self {

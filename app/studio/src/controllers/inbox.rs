@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-const MAX_SUBJECTS: usize = 512;
+const MAX_MESSAGES: usize = 512;
 
 pub(crate) struct Inbox<S, T>(Arc<Mutex<Vec<(S, T)>>>);
 
@@ -36,7 +36,7 @@ impl<S: PartialEq + Send + 'static, T: Send + 'static> Inbox<S, T> {
             if replaces {
                 messages.retain(|(other, _)| *other != key);
             }
-            if messages.len() == MAX_SUBJECTS {
+            if messages.len() == MAX_MESSAGES {
                 messages.remove(0);
             }
             messages.push((key, content));
@@ -68,6 +68,6 @@ mod tests {
         for number in 0..2000 {
             post(number, number);
         }
-        assert_eq!(inbox.take().len(), MAX_SUBJECTS);
+        assert_eq!(inbox.take().len(), MAX_MESSAGES);
     }
 }

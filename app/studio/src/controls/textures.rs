@@ -65,7 +65,8 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
     for (step_index, step) in plan.passes().iter().enumerate() {
         for (index, (texture, input)) in step.textures().enumerate() {
-            if texture.storage.is_some() || !(texture.used || is_user_defined(&texture.declaration.file)) {
+            let is_scene = step.pass.transition_of.is_some() && matches!(input.content, Content::Target(_));
+            if is_scene || texture.storage.is_some() || !(texture.used || is_user_defined(&texture.declaration.file)) {
                 continue;
             }
             let pass = &step.pass.name;

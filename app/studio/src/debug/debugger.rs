@@ -25,7 +25,7 @@ pub(crate) struct Debugger {
     pick: Option<[f64; 2]>,
     /// The latest trace of every line.
     pub(super) probe: Option<TraceResult>,
-    has_probe_news: bool,
+    has_new_trace: bool,
     /// The pass whose code the probe last opened in the editor.
     entered: Option<String>,
     /// The debug image that is shown in place of the sketch's, or over it.
@@ -85,7 +85,7 @@ impl Debugger {
             Action::ToggleProbe => {
                 self.is_probing ^= true;
                 self.probe = None;
-                self.has_probe_news = true;
+                self.has_new_trace = true;
                 self.entered = None;
                 return false;
             }
@@ -148,11 +148,11 @@ impl Debugger {
 
     /// Turns every debug view off, as for another sketch.
     pub(crate) fn stop(&mut self) {
-        *self = Self { has_probe_news: true, ..Self::default() };
+        *self = Self { has_new_trace: true, ..Self::default() };
     }
 
     pub(crate) fn take_probe_update(&mut self) -> Option<ProbeUpdate<'_>> {
-        if !std::mem::take(&mut self.has_probe_news) {
+        if !std::mem::take(&mut self.has_new_trace) {
             return None;
         }
         let Some(probe) = &self.probe else { return Some(ProbeUpdate { traced: None, entrance: None }) };
@@ -182,7 +182,7 @@ impl Debugger {
     pub(crate) fn prepare(&mut self, viewport: &mut Viewport, playback: &mut Playback) {
         let Some(plan) = playback.player.plan() else { return };
         if !self.is_on() {
-            viewport.end_visit(&playback.player);
+            viewport.restore_view(&playback.player);
         }
         self.follow_back(&plan, viewport, playback);
         self.pass = viewed_pass(&plan, viewport).and_then(|step| {
@@ -219,7 +219,7 @@ impl Debugger {
         let Following::Searching(search) = &mut self.following else { return };
         let Some(outcome) = search.proceed(plan, playback) else { return };
         if let Outcome::Found { target, .. } = &outcome {
-            viewport.visit(target, &playback.player);
+            viewport.show_for_debugger(target, &playback.player);
             self.debug_image = Some(DebugImage::new(Question::NonFinite));
             self.pick = None;
             playback.request_redraw();
@@ -251,7 +251,7 @@ impl Debugger {
                     if self.is_probing && self.pass.as_ref().is_some_and(|(viewed, _)| viewed == pass) =>
                 {
                     self.probe = Some(trace_result);
-                    self.has_probe_news = true;
+                    self.has_new_trace = true;
                 }
                 (Some(debug_view), Some(debug_image)) if debug_image.is_like(debug_view) => {
                     debug_image.trace_result = Some(trace_result)
@@ -267,7 +267,7 @@ impl Debugger {
         self.following = Following::Off;
         self.debug_image = self.debug_image.take().map(|debug_image| DebugImage::new(debug_image.question));
         self.probe = None;
-        self.has_probe_news = true;
+        self.has_new_trace = true;
     }
 
     pub(crate) fn show_legend(&self, context: &Context, image: Rect, player: &Player, commands: &mut Vec<Command>) {
@@ -327,6 +327,6 @@ fn view_pass_of(viewport: &mut Viewport, player: &Player, file: &str) {
         && shown.is_none_or(|target| !step.writes.contains(target))
         && let Some(target) = step.writes.first()
     {
-        viewport.visit(target, player);
+        viewport.show_for_debugger(target, player);
     }
 }

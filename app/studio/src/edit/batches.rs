@@ -25,6 +25,13 @@ impl Batches {
         Some(first)
     }
 
+    /// Follows the documents to their new addresses.
+    pub(crate) fn readdress(&mut self, moved: impl Fn(Address) -> Address) {
+        for (address, _) in self.done.iter_mut().chain(&mut self.undone).flatten() {
+            *address = moved(address.clone());
+        }
+    }
+
     fn push(&mut self, batch: Batch) {
         self.done.push(batch);
         self.undone.clear();

@@ -45,6 +45,8 @@ impl Buffer {
         let text = self.line(line);
         let token = Tokens::new(&text).nth(index)?;
         let original = Number::parse(Tokens::new(&place.source_line).nth(index)?.text)?;
+        // The caller gives an integer a fraction only where a float may stand.
+        let original = if original.is_integer() && value.fract() != 0.0 { Number::parse("0.0")? } else { original };
         let Range { start, end } = characters(&text, &token.span());
         let new = original.after(text[..token.start].chars().next_back()).with_value(value);
         self.edit(&[(self.place(line, start)..self.place(line, end), new)], Some(UndoGroup::Tuning));

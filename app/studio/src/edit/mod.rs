@@ -43,5 +43,5 @@ pub(crate) use self::motion::Motion;
 pub(crate) use self::search::Query;
 pub(crate) use self::syntax::{Language, Token};
 pub(crate) use self::typing::Keystroke;
-pub(crate) use self::workspace::Workspace;
+pub(crate) use self::workspace::{Workspace, refuse_read_only};
 pub(crate) use self::wrapping::{Piece, pieces};

@@ -98,9 +98,9 @@ impl Workspace {
     pub(crate) fn stamp(&self) -> u64 {
         let states = self.modified().map(|document| (&document.address, document.buffer.revision()));
         // JSON's unsaved text also has what the disk holds around the edited tabs.
-        let frames = self.modified().filter(|document| document.address.tab.is_some());
-        let frames = frames.map(|document| self.files.get(&document.address.file).map(|stored| stored.digest));
-        files::digest(&(Vec::from_iter(states), Vec::from_iter(frames)))
+        let tabs = self.modified().filter(|document| document.address.tab.is_some());
+        let json_digests = tabs.map(|document| self.files.get(&document.address.file).map(|stored| stored.digest));
+        files::digest(&(Vec::from_iter(states), Vec::from_iter(json_digests)))
     }
 
     /// The whole text of each file that a build must not take from the disk.
@@ -238,13 +238,14 @@ impl Workspace {
         // In JSON only the tabs are documents, so the text around them cannot wait to be saved.
         let stored = self.files.get(file).filter(|stored| is_clean && stored.is_lossless);
         let bytes = stored.ok_or_else(|| Error::in_file(file, "has to be saved first"))?.encode(text);
+        refuse_read_only(file)?;
         files::save(file, &bytes)?;
         self.update_file(file, bytes);
         Ok(())
     }
 
     /// Why a document's file is never written, if that is so.
-    pub(crate) fn damage(&self, address: &Address) -> Option<&'static str> {
+    pub(crate) fn unwritable_reason(&self, address: &Address) -> Option<&'static str> {
         let is_damaged = self.files.get(&address.file).is_some_and(|stored| !stored.is_lossless);
         is_damaged.then_some("has bytes that are not UTF-8, so it is never rewritten")
     }
@@ -273,16 +274,13 @@ impl Workspace {
         if self.modified().any(|document| document.address.file == file && document.has_conflict()) {
             return refuse("has also changed on disk; choose which version to keep");
         }
-        if let Some(damage) = self.damage(&first.address) {
+        if let Some(damage) = self.unwritable_reason(&first.address) {
             return refuse(&format!("{damage}; save a copy instead"));
         }
         if changes.iter().any(|(tab, _)| stored.part(*tab).is_none()) {
             return refuse("no longer has the tab that was edited");
         }
-        // An atomic write renames, which the file's own permissions would not stop.
-        if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return refuse("is read-only; save a copy instead");
-        }
+        refuse_read_only(file)?;
         let bytes = stored.encode(&stored.text_with(&changes));
         files::save(file, &bytes)?;
         self.update_file(file, bytes);
@@ -372,6 +370,14 @@ impl Workspace {
         };
         changes.into_iter().map(whole).collect()
     }
+}
+
+/// An atomic write renames, which the file's own permissions would not stop.
+pub(crate) fn refuse_read_only(file: &Path) -> Result<()> {
+    if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(Error::in_file(file.file_name().map_or(file, Path::new), "is read-only; save a copy instead"));
+    }
+    Ok(())
 }
 
 /// Writes the buffer beside its file, as `a.mine-1.frag`.

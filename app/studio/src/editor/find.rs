@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
-use egui::{Button, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
+use egui::{Button, EventFilter, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
 
 use super::code::{Annotation, Annotator, Line, MarkStyle};
 use super::hits::Hit;
@@ -35,6 +35,7 @@ pub(super) struct Finder {
     /// The matches in all tabs, with the revisions and the query that they were found for.
     hits: Option<(Vec<u64>, Query, Vec<Hit>)>,
     wants_focus: bool,
+    wants_replacement_focus: bool,
 }
 
 impl Finder {
@@ -120,7 +121,13 @@ impl Finder {
 
     fn find_row(&mut self, ui: &mut Ui, document: &mut Document) {
         let before = self.query.clone();
-        let (_, enter) = field(ui, FIND, &mut self.query.text, std::mem::take(&mut self.wants_focus));
+        let (response, enter) = field(ui, FIND, &mut self.query.text, std::mem::take(&mut self.wants_focus));
+        // Tab goes to the replacement, and not to the switches that lie between.
+        if self.mode == Some(Mode::Replace) && !document.is_library() && response.has_focus() {
+            let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: false };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+            self.wants_replacement_focus = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+        }
         ui.spacing_mut().item_spacing.x = 2.0;
         switch(ui, &mut self.query.matches_case, "Aa", "Match case");
         switch(ui, &mut self.query.is_whole_word, "Word", "Whole words only");
@@ -156,7 +163,8 @@ impl Finder {
 
     /// Returns whether all matches are to be replaced.
     fn replace_row(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
-        let (_, enter) = field(ui, REPLACEMENT, &mut self.replacement, false);
+        let (_, enter) =
+            field(ui, REPLACEMENT, &mut self.replacement, std::mem::take(&mut self.wants_replacement_focus));
         let has_matches = !(self.matches.is_empty() && self.hits().is_empty());
         let mut button = |label| ui.add_enabled(has_matches, Button::new(label)).clicked();
         let (one, all) = (button("Replace"), button("Replace all"));

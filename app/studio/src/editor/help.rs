@@ -94,6 +94,8 @@ impl Help {
         output: &Output,
         request: &Request,
     ) -> bool {
+        self.requested.take_if(|topic| *topic == Topic::Completion && workspace.documents[front].is_library());
+        self.completion.take_if(|_| workspace.documents[front].is_library());
         let Document { address, buffer, .. } = &mut workspace.documents[front];
         let is_clicked = self.completion.take_if(|completion| completion.show(ui, output.caret, buffer)).is_some();
         let is_ctrl_click = output.response.clicked() && ui.input(|input| input.modifiers.command);
@@ -144,7 +146,13 @@ impl Help {
         let has_left = !output.response.has_focus() || !buffer.selection().is_empty();
         self.completion.take_if(|completion| has_left || completion.start != word.start);
         let is_name = !word.is_empty() && !buffer.text().char(word.start).is_ascii_digit();
-        let is_typed = typed.ends_with(['.', '"']) || !typed.is_empty() && is_name;
+        let line = buffer.text().slice(buffer.place(buffer.line_of(word.end), 0)..word.end);
+        let quotes = line.chars().filter(|&it| it == '"').count();
+        // In GLSL, quotes hold a path. In a manifest, an opening quote asks for a value.
+        let is_typed = match buffer.language() {
+            Language::Glsl if quotes > 0 => false,
+            _ => typed.ends_with('.') || (typed.ends_with('"') && quotes % 2 == 1) || (!typed.is_empty() && is_name),
+        };
         if is_requested || is_typed && self.completion.is_none() {
             self.completion = Some(Completion::new(word.start, !is_typed));
             return Some(word.start);

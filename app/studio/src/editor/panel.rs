@@ -189,7 +189,7 @@ impl Editor {
     fn update_symbols(&mut self, ui: &Ui, front: usize, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         let was_renaming = self.symbols.is_renaming();
         match self.symbols.update(ui.ctx(), (&mut self.workspace, &mut self.batches), front, sketch.request) {
-            Some(Outcome::Failed(error)) => commands.push(Command::Refuse(error.message().into())),
+            Some(Outcome::Failed(error)) => commands.push(Command::ReportError(error.message().into())),
             Some(Outcome::Outline(items)) => commands.push(Command::ChooseSymbol(items)),
             Some(Outcome::Renamed(renamed)) => {
                 commands.push(Command::CopyControls(renamed.controls));
@@ -240,7 +240,9 @@ impl Editor {
             self.note_jump();
         }
         self.wants_focus |= definitions.iter().any(|location| self.go_to(location).is_some());
-        self.help.handle_keys(ui, &mut self.workspace.documents[front].buffer);
+        if !self.workspace.documents[front].is_library() {
+            self.help.handle_keys(ui, &mut self.workspace.documents[front].buffer);
+        }
         let diagnostics = self.diagnostics(front, sketch.problems);
         let address = self.workspace.documents[front].address.clone();
         let probed = self.probe.0.iter().find(|(name, _)| self.workspace.is_named(&address, name));
@@ -348,7 +350,7 @@ impl Editor {
                     }
                 }
             });
-        } else if let Some(damage) = self.workspace.damage(&document.address) {
+        } else if let Some(damage) = self.workspace.unwritable_reason(&document.address) {
             banner(ui, theme::WARNING, &format!("{title} {damage}."), |ui| {
                 Command::ChooseCopyPath.button(ui, commands)
             });

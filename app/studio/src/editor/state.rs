@@ -243,6 +243,10 @@ impl Editor {
         let readdressed = |Address { file, tab }| Address { file: moved(file), tab };
         self.active = front.map(readdressed);
         self.views = self.views.drain().map(|(address, view)| (readdressed(address), view)).collect();
+        self.batches.readdress(readdressed);
+        self.table = self.table.take().map(|(address, line)| (readdressed(address), line));
+        self.jumps = Jumps::default();
+        self.symbols.clear();
         for file in self.moves.values_mut() {
             *file = moved(std::mem::take(file));
         }
@@ -327,7 +331,7 @@ impl Editor {
     /// Carries out a command. Returns a notice for the user, if there is one.
     pub(crate) fn execute(&mut self, action: Action, problems: &[Diagnostic]) -> Result<Option<String>> {
         match action {
-            _ if self.status(&action) == Status::Idle && !matches!(action, Action::Show(_) | Action::Fix(_)) => {}
+            _ if self.status(&action) == Status::Disabled && !matches!(action, Action::Show(_) | Action::Fix(_)) => {}
             Action::Toggle if self.layout.open => self.layout.open = false,
             Action::Toggle => self.open_and_focus(),
             Action::ToggleOverlay => {

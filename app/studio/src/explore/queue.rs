@@ -83,6 +83,11 @@ impl Queue {
         }
     }
 
+    /// Frees the worker's copy of the sketch, unless that would mean waiting for it.
+    pub(super) fn release_if_idle(&mut self) {
+        self.worker.take_if(|_| self.running.is_none());
+    }
+
     /// Whether a job of this kind is under way or waiting.
     pub(super) fn has(&self, kind: Kind) -> bool {
         self.waiting.iter().any(|job| Kind::of(job) == kind)

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::{Arc, Weak};
 
-use egui::{Align, Button, Id, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, UiBuilder, vec2};
+use egui::{Align, Button, DragValue, Id, Layout, Rect, RichText, Sense, Slider, SliderClamping, Ui, UiBuilder, vec2};
 use shadepad_engine::Engine;
 use shadepad_engine::explore::{Influence, Literal, Number, Ranking};
 use shadepad_sketch::plan::Plan;
@@ -11,6 +12,7 @@ use shaderc_core::{Location, Tokens};
 
 use crate::command::{Command, editor};
 use crate::controls::ControlList;
+use crate::edit::LiteralKind;
 use crate::theme::{self, GAP, ROW_HEIGHT};
 use crate::widgets::{brief_place, choices, counted, is_rested_on, note, short, slide};
 
@@ -18,6 +20,9 @@ use crate::widgets::{brief_place, choices, counted, is_rested_on, note, short, s
 const PAGE: usize = 4;
 /// The characters of a literal's line that are shown before it.
 const CONTEXT: usize = 16;
+
+/// For each part of the list: whether it has the controls, what an entry is called, and its heading.
+const GROUPS: [(bool, &str, &str); 2] = [(true, "control", "Controls"), (false, "number", "Numbers in the code")];
 
 /// The values that sliders have given to literals, by each one's file, line and column when it was ranked.
 type EditedLiterals = HashMap<(String, u32, u32), f64>;
@@ -30,6 +35,8 @@ pub(super) struct RankedList {
     /// For the controls, and for the literals.
     extra_pages: [usize; 2],
     edited: EditedLiterals,
+    /// The latest plan that the ranking is known to fit, and its [`Number::layout_digest`].
+    ranked_for: Option<(Weak<Plan>, u64)>,
 }
 
 struct Entry {
@@ -43,10 +50,17 @@ impl RankedList {
         *self = Self { is_by_color: self.is_by_color, ..Self::default() };
     }
 
-    pub(super) fn set(&mut self, ranking: Ranking, plan: &Plan) {
+    pub(super) fn set(&mut self, ranking: Ranking, plan: &Arc<Plan>) {
+        self.ranked_for.get_or_insert_with(|| (Arc::downgrade(plan), Number::layout_digest(plan)));
         let entry = |influence: Influence| Entry { place: influence.number.locate(plan), influence };
         self.entries = ranking.numbers.into_iter().filter(|it| !is_pi(&it.number)).map(entry).collect();
         self.progress = ranking.progress;
+    }
+
+    /// Returns whether the ranking still fits the code, in which only numbers may have changed.
+    pub(super) fn follow(&mut self, plan: &Arc<Plan>) -> bool {
+        let Some((known, digest)) = &mut self.ranked_for else { return true };
+        Weak::ptr_eq(&std::mem::replace(known, Arc::downgrade(plan)), known) || *digest == Number::layout_digest(plan)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -65,11 +79,11 @@ impl RankedList {
         self.entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
         let mut hovered = None;
         // The strongest literals are mostly those that break a formula, so they must not crowd out the controls.
-        for (noun, pages) in ["control", "number"].into_iter().zip(&mut self.extra_pages) {
-            let is_listed = |it: &&Entry| matches!(it.influence.number, Number::Control(_)) == (noun == "control");
+        for ((is_control, noun, heading), pages) in GROUPS.into_iter().zip(&mut self.extra_pages) {
+            let is_listed = |it: &&Entry| matches!(it.influence.number, Number::Control(_)) == is_control;
             let entries = Vec::from_iter(self.entries.iter().filter(is_listed));
             let Some(strongest) = entries.first().map(|entry| strength(entry)) else { continue };
-            ui.label(note(if noun == "control" { "Controls" } else { "Numbers in the code" }));
+            ui.label(note(heading));
             for entry in entries.iter().take((*pages + 1) * PAGE) {
                 // Rows move while a ranking is under way. With an id of its own, a row's slider keeps its drag.
                 ui.scope_builder(UiBuilder::new().scope_id(entry.id()), |ui| {
@@ -142,7 +156,8 @@ fn show_literal(
     let (start, line) = (place.column as usize - 1, &place.source_line);
     let part = |from: usize, count: usize| String::from_iter(line.chars().skip(from).take(count));
     let before = end_of(&part(0, start));
-    let pieces = [&before, &part(start, place.length as usize), &part(start + place.length as usize, 2 * CONTEXT)];
+    let number = if *value == literal.value { part(start, place.length as usize) } else { short(*value, 3) };
+    let pieces = [&before, &number, &part(start + place.length as usize, 2 * CONTEXT)];
     let mut code = egui::text::LayoutJob::default();
     for (piece, color) in pieces.into_iter().zip([theme::DIM, theme::BRIGHT, theme::DIM]) {
         RichText::new(piece).monospace().color(color).append_to(
@@ -155,29 +170,40 @@ fn show_literal(
     let label = ui.add(egui::Label::new(code).truncate().show_tooltip_when_elided(false).sense(Sense::hover()));
     ui.add_space(-GAP + 2.0);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
-        let shown = if literal.is_integer() { value.to_string() } else { short(*value, 3) };
-        ui.add_sized([56.0, ROW_HEIGHT], egui::Label::new(RichText::new(shown).monospace()).truncate());
-        ui.spacing_mut().slider_width = ui.available_width();
-        let least_reach = if literal.is_integer() {
-            4.0
-        } else if literal.value == 0.0 {
-            1.0
-        } else {
-            0.0
-        };
-        let slider = Slider::new(value, 0.0..=(2.0 * literal.value).max(least_reach)).clamping(SliderClamping::Never);
-        let slider = slide(ui, slider.step_by(literal.is_integer().into()).show_value(false));
-        let slider = slider.accessible_name(format!("The number at {}:{}", brief_place(place), place.column));
-        if slider.changed() || slider.drag_started() {
-            let begins_drag = slider.drag_started() || !slider.dragged();
-            commands.push(Command::Editor(editor::Action::SetNumber {
-                place: place.clone(),
-                value: *value,
-                begins_drag,
-            }));
-        }
+        show_literal_slider(ui, literal, place, value, commands)
     });
     is_rested_on(&label)
+}
+
+fn show_literal_slider(ui: &mut Ui, literal: &Literal, place: &Location, value: &mut f64, commands: &mut Vec<Command>) {
+    let (mut new, name) = (*value, format!("The number at {}:{}", brief_place(place), place.column));
+    let (least_reach, decimals) = match literal.is_integer() {
+        true => (4.0, 0),
+        false => (if literal.value == 0.0 { 1.0 } else { 0.0 }, 6),
+    };
+    let reach = (2.0 * literal.value).max(least_reach);
+    let field = DragValue::new(&mut new).speed(reach / 200.0).max_decimals(decimals).update_while_editing(false);
+    let field = ui.add_sized(
+        [56.0, ROW_HEIGHT],
+        field.custom_formatter(|value, _| if decimals == 0 { value.to_string() } else { short(value, 3) }),
+    );
+    let field = field.accessible_name(format!("{name}, as text"));
+    ui.spacing_mut().slider_width = ui.available_width();
+    let slider = Slider::new(&mut new, 0.0..=reach).clamping(SliderClamping::Never);
+    let slider = slide(ui, slider.step_by(literal.is_integer().into()).show_value(false)).accessible_name(name);
+    slider.context_menu(|ui| {
+        if ui.button("Make this a control…").clicked() {
+            let actions = [editor::Action::Show(place.clone()), editor::Action::MakeControl(LiteralKind::Number)];
+            commands.extend(actions.map(Command::Editor));
+        }
+    });
+    let is_right_click = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
+    let response = slider | field;
+    if (response.changed() || response.drag_started()) && !is_right_click {
+        *value = if literal.is_integer() { new.round() } else { new };
+        let begins_drag = response.drag_started() || !response.dragged();
+        commands.push(Command::Editor(editor::Action::SetNumber { place: place.clone(), value: *value, begins_drag }));
+    }
 }
 
 /// Another value for π only breaks a formula.

@@ -63,15 +63,14 @@ impl Explore {
     /// Drops all that belongs to the open sketch.
     pub(crate) fn clear(&mut self) {
         self.queue.cancel(|_| true);
+        self.queue.release_if_idle();
         *self = Self { queue: std::mem::take(&mut self.queue), ..Self::new(self.options) };
     }
 
     pub(crate) fn status(&self, action: &Action, engine: &Engine) -> Status {
         match action {
             Action::ToggleHighlight => Status::checked_if(self.options.highlight),
-            Action::Vary | Action::Randomise | Action::ChooseReference => {
-                Status::ready_if(engine.sketch.plan.iter().any(|plan| plan.settings().next().is_some()))
-            }
+            Action::Show => Status::Ready,
             _ => Status::ready_if(engine.sketch.plan.is_some()),
         }
     }
@@ -81,7 +80,7 @@ impl Explore {
         let needs_tab = matches!(action, Action::Show | Action::Vary | Action::FitImage(_));
         let amount = f64::from(self.options.amount.min(100)) / 100.0;
         match action {
-            _ if self.status(&action, engine) == Status::Idle => return Ok(false),
+            _ if self.status(&action, engine) == Status::Disabled => return Ok(false),
             Action::Show => {}
             Action::Rank(region) => {
                 self.region = Some(region);
@@ -104,7 +103,7 @@ impl Explore {
             Action::FitColor(color) => {
                 self.fit(FitTarget::Color(self.region.unwrap_or(Region::WHOLE), color), engine)?
             }
-            Action::ChooseReference => dialogs.choose_reference(),
+            Action::ChooseReference => unlocked(engine).map(|_| dialogs.choose_reference())?,
             Action::FitImage(path) => self.fit(FitTarget::File(path), engine)?,
             Action::Cancel => self.queue.cancel(|kind| matches!(kind, Kind::Rank | Kind::Vary | Kind::Fit)),
             Action::Compare(name, values) => self.queue.push(Job::Compare(name, values)),
@@ -131,6 +130,12 @@ impl Explore {
         for report in reports {
             let result = self.take_report(report, engine, context, notice);
             notice.report(result);
+        }
+        if let (Some(region), Some(plan)) = (self.region.filter(|_| self.is_shown), &engine.sketch.plan)
+            && !self.ranked.follow(plan)
+        {
+            self.ranked.clear();
+            self.queue.push(Job::Rank(region));
         }
         notice.report(self.queue.advance(engine, context, || self.images.next_job(engine)));
         self.images.end_frame();
@@ -195,6 +200,9 @@ impl Explore {
 fn unlocked(engine: &Engine) -> Result<Vec<String>> {
     let controls = engine.sketch.plan.iter().flat_map(|plan| engine.project.data().unlocked(plan));
     let names = Vec::from_iter(controls.filter(|control| control.is_used).map(|control| control.name.clone()));
+    if engine.sketch.plan.iter().all(|plan| plan.settings().next().is_none()) {
+        return Err(Error::new("the sketch has no controls: right-click a number to make one"));
+    }
     if names.is_empty() {
         return Err(Error::new("no control is free to move: each is locked, has keyframes, or is a switch or a count"));
     }

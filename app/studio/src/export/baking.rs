@@ -1,14 +1,17 @@
 //! Exports that hand over the sketch itself, as a web page, a program or code for Shadertoy.
 
 use std::path::Path;
+use std::time::Duration;
 
 use egui::Ui;
 use shadepad_engine::Engine;
 use shadepad_engine::bake::{Baked, PageOptions};
-use shadepad_sketch::error::{Result, print_diagnostics, printable_path};
+use shadepad_engine::export::{Progress, Stage};
+use shadepad_sketch::error::{Error, print_diagnostics, printable_path};
 use shadepad_sketch::files;
 
 use super::inputs;
+use super::job::{Observer, Outcome};
 use crate::handover::{Format, Handover};
 
 pub(super) fn summary(format: Format) -> &'static str {
@@ -33,9 +36,12 @@ pub(crate) fn handover(engine: &Engine, page: PageOptions) -> Handover {
 }
 
 /// Returns what the user should know of the result.
-pub(super) fn write(handover: &Handover, format: Format, file: &Path) -> Result<Vec<String>> {
+pub(super) fn write(handover: &Handover, format: Format, file: &Path, observer: &mut Observer) -> Outcome {
     let (baked, inputs) = handover.bake(format)?;
     inputs.protect_from(file)?;
+    if observer(Progress { stage: Stage::Frames, done: 1, total: 1, elapsed: Duration::ZERO }).is_break() {
+        return Err(Error::new("the export was cancelled"));
+    }
     files::write(file, &baked.bytes)?;
     print_diagnostics(&baked.warnings);
     Ok(remarks(&baked))

@@ -22,6 +22,8 @@ use crate::widgets::{answers, choice, modal, named, note, typed_path};
 /// Each format's label and extension.
 const FORMATS: [(&str, &str); 6] =
     [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
+/// For these, a sketch that plays gives a sequence at first, and one that is paused a still.
+const IMAGES: [&str; 2] = ["png", "exr"];
 const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
 /// The pattern that makes an image's name that of a sequence.
@@ -55,15 +57,17 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(path: &Path) -> Self {
-        let settings = Settings { size: SIZES[1].1, ..Settings::default() };
+    /// A sketch that filters a video starts with that video's size and frame rate.
+    pub(super) fn new(path: &Path, playback: &Playback) -> Self {
+        let video = playback.player.first_video();
+        let settings = Settings { size: video.map_or(SIZES[1].1, |video| video.size), ..Settings::default() };
         Self {
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
             settings,
             range: [0.0, DEFAULT_SECONDS],
-            frame_rate: None,
+            frame_rate: video.map(|video| video.rate),
             take: Take::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
@@ -82,11 +86,14 @@ impl Form {
     /// Sets the time range to the loop, or else to the whole sketch.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.take.clone_from(&playback.player.input.controls.timeline.take);
-        let logged = playback.logged_gestures().span().filter(|_| inputs::plays_logged_gestures(playback));
+        let logged = playback.logged_input().gestures().span().filter(|_| inputs::plays_logged_gestures(playback));
         let end = playback.player.length().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
         let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
-        let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
+        let whole = [
+            start.map_or(0.0, |[start, _]| start.max(0.0)),
+            end.or(playback.player.first_video().map(|it| it.seconds())).unwrap_or(DEFAULT_SECONDS),
+        ];
         self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         self.refusal = None;
     }
@@ -101,7 +108,7 @@ impl Form {
             let input = &playback.player.input;
             let rate = playback.player.plan().map(|plan| input.controls.timeline.step_rate(&plan)).unwrap_or_default();
             let timing = Timing { start: input.clock.time, fps: rate.nominal(), is_cold: false };
-            return Ok((Settings { timing, frames: 1, ..self.settings }, output));
+            return Ok((Settings { timing, frames: 1, is_loop: false, ..self.settings }, output));
         }
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
@@ -112,13 +119,13 @@ impl Form {
     }
 
     pub(super) fn show(&mut self, context: &Context, engine: &Engine, commands: &mut Vec<Command>) -> Option<Answer> {
-        let (playback, screen) = (&engine.playback, engine.playback.player.input.screen);
+        let playback = &engine.playback;
         if self.take != engine.controls().timeline.take {
             self.reset_range(playback);
         }
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export the sketch"));
-            Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, screen));
+            Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, playback));
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -143,23 +150,44 @@ impl Form {
         response.inner.or(response.should_close().then_some(Answer::Cancel))
     }
 
-    fn rows(&mut self, ui: &mut Ui, screen: [u32; 2]) {
+    fn rows(&mut self, ui: &mut Ui, playback: &Playback) {
         let extension = files::extension(&self.file());
         for (name, formats) in [("Format", &FORMATS[..]), ("Hand over", &BAKED_FORMATS)] {
             row(ui, name, true, |ui| {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
-                        self.path = renamed(&self.file(), wanted).display().to_string();
-                        self.refusal = None;
+                        self.rename(wanted, IMAGES.contains(&wanted) && playback.transport.is_playing);
                     }
                 }
             });
         }
-        if let Some(format) = Format::of(&self.file()) {
-            if format == Format::Page {
-                row(ui, "Show", true, |ui| baking::show_options(ui, &mut self.page));
-            }
-            return;
+        match Format::of(&self.file()) {
+            Some(Format::Page) => row(ui, "Show", true, |ui| baking::show_options(ui, &mut self.page)),
+            Some(_) => {}
+            None => self.frame_rows(ui, &extension, playback),
+        }
+    }
+
+    /// Gives the path another format.
+    fn rename(&mut self, extension: &str, is_sequence: bool) {
+        let (file, number) = (self.file(), if is_sequence { NUMBER } else { "" });
+        let name = format!("{}{number}.{extension}", files::stem(&file).trim_end_matches(NUMBER));
+        self.path = file.with_file_name(name).display().to_string();
+        self.refusal = None;
+    }
+
+    fn frame_rows(&mut self, ui: &mut Ui, extension: &str, playback: &Playback) {
+        let screen = playback.player.input.screen;
+        if let Ok(Output::Images(images)) = Output::new(self.file()) {
+            row(ui, "Images", true, |ui| {
+                for (label, is_sequence) in [("Still", false), ("Sequence", true)] {
+                    if choice(ui, label, images.is_sequence() == is_sequence).clicked()
+                        && images.is_sequence() != is_sequence
+                    {
+                        self.rename(extension, is_sequence);
+                    }
+                }
+            });
         }
         // Fewer players can read H.264 with an odd side.
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
@@ -199,6 +227,10 @@ impl Form {
                 ui.label(note(word));
                 field(ui, DragValue::new(time).speed(0.05).fixed_decimals(2).suffix(" s"), name);
             }
+            if playback.is_simulation() {
+                ui.checkbox(&mut settings.is_loop, "Loop")
+                    .on_hover_text("Plays this time once before, so that trails go on across the seam");
+            }
         });
         row(ui, "Supersampling", has_image, |ui| {
             field(ui, DragValue::new(&mut settings.supersample).range(1..=16).speed(0.05), "Samples each way");
@@ -220,8 +252,9 @@ impl Form {
         };
         let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
         let what = match &output {
-            _ if is_still(&output) => {
-                format!("The frame on the screen. With {NUMBER} in its name, it is a sequence.")
+            _ if is_still(&output) => "The frame on the screen.".into(),
+            Output::Images(_) if output.has_leftovers(frames) => {
+                format!("{frames} numbered images. The later ones of an older sequence are deleted.")
             }
             Output::Images(_) => format!("{frames} numbered images."),
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
@@ -241,13 +274,6 @@ fn with_warning(summary: &str, replaces: bool) -> RichText {
 
 pub(super) fn is_still(output: &Output) -> bool {
     matches!(output, Output::Images(images) if !images.is_sequence())
-}
-
-/// The path for another format. Images are numbered, and nothing else is.
-fn renamed(path: &Path, extension: &str) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let number = if ["png", "exr"].contains(&extension) { NUMBER } else { "" };
-    path.with_file_name(format!("{}{number}.{extension}", stem.trim_end_matches(NUMBER)))
 }
 
 fn row(ui: &mut Ui, name: &str, is_enabled: bool, content: impl FnOnce(&mut Ui)) {

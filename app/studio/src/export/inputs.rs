@@ -6,7 +6,6 @@ use egui::Ui;
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
-use shadepad_sketch::gestures::GestureUse;
 use shadepad_sketch::timeline::Take;
 
 use crate::command::{Command, timeline};
@@ -15,7 +14,7 @@ use crate::widgets::note;
 
 /// Whether an export plays the gestures that are in no take. Without them, a painting would come out blank.
 pub(super) fn plays_logged_gestures(playback: &Playback) -> bool {
-    playback.is_simulation() && playback.has_logged_gestures(GestureUse::presses)
+    playback.is_simulation() && playback.logged_input().has_presses()
 }
 
 /// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes, and there are no
@@ -25,7 +24,7 @@ pub(super) fn for_frames(playback: &Playback) -> FrameInput {
     input.controls.overridden.clear();
     if plays_logged_gestures(playback) {
         let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
-        *take = take.overlaid(playback.logged_gestures());
+        *take = take.overlaid(playback.logged_input().gestures());
     }
     input
 }
@@ -35,8 +34,8 @@ pub(super) fn for_still(playback: &Playback) -> FrameInput {
     let mut input = playback.frame_input();
     let timeline = Arc::make_mut(&mut input.controls.timeline);
     if playback.is_simulation() {
-        timeline.take = timeline.take.overlaid(playback.logged_gestures());
-        timeline.tracks.extend(playback.logged_tracks());
+        timeline.take = timeline.take.overlaid(playback.logged_input().gestures());
+        timeline.tracks.extend(playback.logged_input().tracks());
     } else {
         timeline.take = Take::default();
     }

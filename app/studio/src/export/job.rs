@@ -6,7 +6,6 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
-use image::Rgba32FImage;
 use shadepad_engine::export::{Export, Output, Progress, Settings};
 use shadepad_engine::player::{FrameInput, Loaded};
 use shadepad_engine::render::{AdapterOptions, Gpu};
@@ -26,22 +25,17 @@ pub(super) struct ExportRequest {
     pub input: FrameInput,
     pub settings: Settings,
     pub output: Output,
-    /// For a still that needs no drawing, the frame on the screen.
-    pub frame: Option<Rgba32FImage>,
 }
 
 impl ExportRequest {
-    pub(super) fn run(self, observer: &mut Observer) -> Result<()> {
-        let Self { graphics, request, mut input, settings, output, frame } = self;
+    pub(super) fn run(self, observer: &mut Observer) -> Outcome {
+        let Self { graphics, request, mut input, settings, output } = self;
         let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(first_error)?;
-        if let (Some(frame), Output::Images(destination)) = (frame, &output) {
-            sketch.files.protect_from(&destination.path(0))?;
-            return destination.write(0, frame, settings.is_transparent);
-        }
         input.pointer.resize(input.screen, settings.size);
         input.screen = settings.size;
         sketch.player.input = input;
-        Export { sketch, settings, output: &output, observer }.run().map(drop)
+        let removed = Export { sketch, settings, output: &output, observer }.run()?;
+        Ok(Vec::from_iter((removed > 0).then(|| format!("{removed} later frames of an older sequence were removed"))))
     }
 }
 

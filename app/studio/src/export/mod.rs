@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Area, Button, Context, Id, Label, Layout, ProgressBar, Rect, vec2};
 use shadepad_engine::Engine;
-use shadepad_engine::export::{Progress, Settings, Stage};
+use shadepad_engine::export::{Output, Progress, Settings, Stage};
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
@@ -64,7 +64,7 @@ impl Exporter {
     }
 
     pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback) {
-        let form = self.form.get_or_insert_with(|| Form::new(suggestion));
+        let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback));
         form.suggest(suggestion);
         form.reset_range(playback);
         form.shadertoy_tabs = None;
@@ -154,7 +154,7 @@ impl Exporter {
 fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
     if let Some(format) = Format::of(&form.file()) {
         let (handover, file) = (handover(engine, form.page), form.file());
-        return Job::start(move |_| baking::write(&handover, format, &file), events.waker());
+        return Job::start(move |observer| baking::write(&handover, format, &file, observer), events.waker());
     }
     let Engine { sketch, playback, .. } = engine;
     let (settings, output) = form.read(playback)?;
@@ -164,10 +164,19 @@ fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> 
     let is_still = form::is_still(&output);
     let input = if is_still { inputs::for_still(playback) } else { inputs::for_frames(playback) };
     let is_as_shown = is_still && (settings.size, settings.supersample, settings.motion_blur) == (input.screen, 1, 1);
-    let frame = is_as_shown.then(|| playback.player.read_frame()).transpose()?;
-    let graphics = playback.player.gpu.options.clone();
-    let export = ExportRequest { graphics, request, input, settings, output, frame };
-    let job = Job::start(|observer| export.run(observer).map(|()| Vec::new()), events.waker())?;
+    let job = match output {
+        // The frame on the screen needs no build, which would fail while the code has an error.
+        Output::Images(still) if is_as_shown => {
+            sketch.protect_from(&still.path(0))?;
+            let frame = playback.player.read_frame()?;
+            Job::start(move |_| still.write(0, frame, settings.is_transparent).map(|()| Vec::new()), events.waker())?
+        }
+        output => {
+            let export =
+                ExportRequest { graphics: playback.player.gpu.options.clone(), request, input, settings, output };
+            Job::start(|observer| export.run(observer), events.waker())?
+        }
+    };
     playback.transport.is_playing = false;
     Ok(job)
 }

@@ -77,7 +77,7 @@ impl Live {
         let is_built = engine.sketch.plan.is_some();
         match action {
             Action::ToggleOutput => Status::checked_if(self.output.is_wanted),
-            Action::ToggleFullScreen | Action::ToggleHold if !self.output.is_wanted => Status::Idle,
+            Action::ToggleFullScreen | Action::ToggleHold if !self.output.is_wanted => Status::Disabled,
             Action::ToggleFullScreen => Status::checked_if(self.output.is_full_screen),
             Action::ToggleCode => Status::checked_if(self.options.shows_code),
             Action::ToggleBlackout => Status::checked_if(self.mixer.is_blackout),
@@ -106,7 +106,7 @@ impl Live {
                 let change = self.resolve(target, engine)?;
                 self.cues.give(change, self.options.cues, engine)?;
             }
-            _ if self.status(&action, engine, remote) == Status::Idle => {}
+            _ if self.status(&action, engine, remote) == Status::Disabled => {}
             Action::ToggleOutput => self.output.is_wanted ^= true,
             Action::ToggleFullScreen => self.options.full_screen = Some(!self.output.is_full_screen),
             Action::ToggleCode => self.options.shows_code ^= true,

@@ -49,7 +49,7 @@ impl SetList {
         }
     }
 
-    /// Whenever another sketch has been opened, has the one after it built.
+    /// When another sketch is opened, this builds the next one in the set ahead of time.
     pub(super) fn update(&mut self, engine: &mut Engine) -> Result<()> {
         let path = &engine.sketch.request.source.path;
         if self.open.as_ref().is_some_and(|(known, _)| known == path) {

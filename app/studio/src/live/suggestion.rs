@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
-use egui::{Align2, Area, Context, Id, Order, Rect, RichText, vec2};
+use egui::{Align2, Area, Context, Id, Rect, RichText, vec2};
 use shadepad_engine::{Engine, audio};
 use shadepad_sketch::error::Result;
 use shadepad_sketch::project::Edit;
@@ -36,7 +36,7 @@ impl TempoSuggestion {
         Ok(())
     }
 
-    /// A soundtrack that the user adds is listened to unasked. One that a sketch is opened with is not.
+    /// Estimates the tempo of a soundtrack that the user adds, but not of one that the sketch opens with.
     pub(super) fn update(&mut self, engine: &Engine, events: &EventSender, notice: &mut Notice) -> Result<()> {
         let Some(plan) = &engine.sketch.plan else { return Ok(()) };
         let generation = engine.playback.generation();
@@ -53,14 +53,17 @@ impl TempoSuggestion {
             if found.is_none() && *is_asked {
                 notice.info("The soundtrack has no steady beat".into());
             }
-            (self.estimate, self.offered) = (None, found);
+            let now = engine.project.data().timeline.tempo;
+            let is_in_use =
+                |it: &Tempo| it.first_beat == now.first_beat && [0.5, 1.0, 2.0].contains(&(now.bpm / it.bpm));
+            (self.offered, self.estimate) = (found.filter(|found| *is_asked || !is_in_use(found)), None);
         }
         Ok(())
     }
 
     pub(crate) fn show(&mut self, context: &Context, viewport: Rect, engine: &Engine, commands: &mut Vec<Command>) {
         let Some(Tempo { bpm, first_beat, .. }) = self.offered else { return };
-        let area = Area::new(Id::unique("tempo")).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
+        let area = Area::new(Id::unique("tempo")).pivot(Align2::RIGHT_BOTTOM);
         area.fixed_pos(viewport.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
             theme::card(theme::ACCENT).show(ui, |ui| {
                 ui.label(RichText::new(format!("The soundtrack seems to have {bpm} bpm")).color(theme::BRIGHT));
@@ -68,8 +71,15 @@ impl TempoSuggestion {
                 ui.horizontal(|ui| {
                     for (label, factor) in [("Use it", 1.0), ("Half", 0.5), ("Double", 2.0)] {
                         if ui.button(label).clicked() {
-                            let tempo = Tempo { bpm: factor * bpm, first_beat, ..engine.project.data().timeline.tempo };
+                            let old = &engine.project.data().timeline;
+                            let tempo = Tempo { bpm: factor * bpm, first_beat, ..old.tempo };
+                            // Keyframes are on beats, so the end has to keep its beat too.
+                            let length = old
+                                .length
+                                .filter(|_| old.last_beat().is_some())
+                                .map(|it| tempo.seconds(old.tempo.beat(it)));
                             commands.push(Command::Edit(Edit::SetTempo(tempo)));
+                            commands.extend(length.map(|length| Command::Edit(Edit::SetLength(Some(length)))));
                             self.offered = None;
                         }
                     }

@@ -55,7 +55,7 @@ impl Tab<'_> {
     fn button(&mut self, ui: &mut Ui, label: &str, action: Action) -> Response {
         let (status, command) = (self.live.status(&action, self.engine, self.remote), Command::Live(action));
         let mut response =
-            ui.add_enabled(status != Status::Idle, Button::new(label).selected(status == Status::Checked));
+            ui.add_enabled(status != Status::Disabled, Button::new(label).selected(status == Status::Checked));
         if let Some((entry, keys)) = command.entry().and_then(|entry| Some((entry, entry.shortcut_text(ui.ctx())?))) {
             response = response.on_hover_text(format!("{} ({keys})", entry.label));
         }
@@ -147,7 +147,7 @@ impl Tab<'_> {
             }
         });
         if self.engine.overrides_cues() {
-            ui.label(note("Recorded cues rest until you release all overrides."));
+            ui.label(note("Recorded cues are paused until you release all overrides."));
         }
     }
 

@@ -86,7 +86,8 @@ impl Midi {
         commands: &mut Vec<Command>,
     ) -> Result<()> {
         for (knob, position) in self.inbox.take() {
-            self.receive(Motion { knob, position }, engine, notice, commands)?;
+            let outcome = self.receive(Motion { knob, position }, engine, notice, commands);
+            notice.report(outcome);
         }
         let (data, mut controls) =
             (engine.project.data(), engine.sketch.plan.iter().flat_map(|it| it.controls.values()));

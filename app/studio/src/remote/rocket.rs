@@ -219,7 +219,7 @@ pub(super) fn import(path: &Path, engine: &mut Engine, notice: &mut Notice) -> R
 /// The name gets Rocket's extension, so that it cannot be that of one of the sketch's files.
 pub(super) fn export(mut path: PathBuf, timeline: &Timeline, notice: &mut Notice) -> Result<()> {
     if files::extension(&path) != "rocket" {
-        path.add_extension("rocket");
+        path = crate::dialogs::with_added_extension(path, "rocket")?;
     }
     files::write(&path, timeline::rocket::write(timeline).as_bytes())?;
     notice.info(format!("Saved {}", path.display()));

@@ -4,6 +4,7 @@
 
 mod conversion;
 mod structure;
+mod written_values;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -22,6 +23,7 @@ use shaderc_core::{Diagnostic, Severity};
 
 pub(crate) use self::conversion::{bake, make_folder};
 pub(crate) use self::structure::Structure;
+use self::written_values::WrittenValues;
 use crate::Launch;
 use crate::command::passes;
 use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
@@ -39,8 +41,7 @@ pub(crate) struct Session {
     folder: SketchFolder,
     /// The sketch has been opened, copied or moved since [`Self::take_new_path`] was last called.
     has_new_path: bool,
-    /// Values have been written into the source, so the next good build has them as its defaults.
-    expects_defaults: bool,
+    written_values: Option<WrittenValues>,
     /// While a mesh is being tried, the companion files to go back to.
     former_companions: Option<Vec<PathBuf>>,
     /// The open sketch is about to be opened in another form, which goes on from the same moment.
@@ -76,7 +77,7 @@ impl Session {
             notice: Notice::default(),
             structure: Structure::default(),
             has_new_path: true,
-            expects_defaults: false,
+            written_values: None,
             former_companions: None,
             keeps_playhead: false,
             printed_error: None,
@@ -92,10 +93,10 @@ impl Session {
         if std::mem::take(&mut self.has_new_path) { Some(self.path()) } else { None }
     }
 
-    /// Opens another sketch, with any draft that it has. Unsaved changes to the current sketch are dropped.
-    pub(crate) fn open(&mut self, source: SketchSource) {
+    /// Opens another sketch, and with `recovers` any draft that it has. Unsaved changes to the current sketch are dropped.
+    pub(crate) fn open(&mut self, source: SketchSource, recovers: bool) {
         self.editor.open(Workspace::new(&source.clone().into()));
-        let values = recover_draft(&mut self.drafts, &mut self.editor, false);
+        let values = if recovers { recover_draft(&mut self.drafts, &mut self.editor, false) } else { None };
         if source.path.starts_with(built_in::templates()) {
             self.editor.open_and_focus();
         }
@@ -115,7 +116,7 @@ impl Session {
         self.folder = SketchFolder::of(&request);
         self.has_new_path = true;
         self.former_companions = None;
-        self.expects_defaults = false;
+        self.written_values = None;
         self.structure = Structure::default();
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
@@ -188,10 +189,11 @@ impl Session {
                 "This sketch reacts to audio. Drop an audio file here, or turn on the microphone under Inputs".into(),
             );
         }
-        if !sketch.is_out_of_date && std::mem::take(&mut self.expects_defaults) {
-            let result = self.engine.apply(Edit::ForgetDefaultValues);
-            self.notice.report(result);
-            self.commit();
+        if let Some(written) = self.written_values.as_mut().filter(|_| !sketch.is_out_of_date) {
+            match written.follow_build(&mut self.engine) {
+                Ok(true) => self.commit(),
+                outcome => self.notice.report(outcome.map(drop)),
+            }
         }
     }
 
@@ -219,7 +221,7 @@ impl Session {
     /// Gives controls that were renamed in the source their values. The old names keep theirs, for an undo of the rename.
     pub(crate) fn copy_controls(&mut self, controls: Vec<[String; 2]>) -> Result<()> {
         let renaming = Renaming { controls, keeps_old: true, ..Renaming::default() };
-        // Like a controller's edits, this takes no undo from the text.
+        // This counts as a controller's edit, so that Undo still applies to the renamed text.
         self.engine.apply_from(Edit::Rename(renaming), EditSource::Controller)
     }
 
@@ -362,6 +364,7 @@ impl Session {
     /// Makes the controls' values the defaults in the source. The text is saved at once, unless there is other unsaved
     /// text that would be saved with it.
     pub(crate) fn write_values_into_source(&mut self) -> Result<()> {
+        self.editor.workspace.read_all();
         let Engine { sketch, project, .. } = &self.engine;
         let Some(plan) = &sketch.plan else { return Ok(()) };
         let mut unplaced = Vec::new();
@@ -371,7 +374,8 @@ impl Session {
         let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
         if self.editor.restore(&texts) {
             self.engine.apply(Edit::KeepDefaultsInPresets)?;
-            self.expects_defaults = true;
+            self.commit();
+            self.written_values = Some(WrittenValues::new(&self.engine));
             if saves {
                 self.editor.save()?;
             }

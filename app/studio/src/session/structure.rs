@@ -13,7 +13,7 @@ use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::project::Edit;
 
 use crate::command::passes::{Action, IncludePlace, Naming};
-use crate::edit::{Address, Language, Workspace, first_free};
+use crate::edit::{Address, Language, Workspace, first_free, refuse_read_only};
 use crate::editor::Editor;
 
 /// A new scene begins at the playhead, and lasts so long.
@@ -54,6 +54,8 @@ impl Structure {
     }
 
     pub(super) fn execute(&mut self, action: Action, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
+        // Another editor may have saved since the last build.
+        editor.workspace.read_all();
         let (step, project_edit) = match action {
             _ if let Some(tab) = tab_for(&action).filter(|_| editor.workspace.is_json()) => {
                 (add_tab(tab, engine, editor)?, None)
@@ -101,8 +103,8 @@ impl Structure {
             return Err(Error::new("the file has changed on disk, so it is left as it is"));
         }
         let (from, to) = if is_undo { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
+        from.last().map_or(Ok(()), |step| step.put_in_place(usize::from(!is_undo), engine, editor))?;
         let Some(step) = from.pop() else { return Ok(()) };
-        step.put_in_place(usize::from(!is_undo), engine, editor)?;
         if step.project_steps[0] != step.project_steps[1] {
             if is_undo { engine.undo() } else { engine.redo() }
         }
@@ -123,6 +125,7 @@ impl Step {
             if editor.workspace.modified().any(|document| document.address.file == *from) {
                 return Err(Error::in_file(from, "has to be saved first"));
             }
+            self.texts.iter().try_for_each(|(file, _)| refuse_read_only(file))?;
             files::rename(from, to)?;
         }
         let result = self.texts.iter().try_for_each(|(file, texts)| editor.workspace.rewrite(file, &texts[side]));

@@ -16,7 +16,6 @@ mod stills;
 use std::sync::mpsc::Receiver;
 
 use egui::{Context, CursorIcon, Ui, ViewportCommand};
-use shadepad_engine::playback::Playback;
 use shadepad_engine::render::Gpu;
 use shadepad_sketch::authoring::{NewPass, PassTemplate, Template};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
@@ -34,7 +33,7 @@ use crate::events::{Event, EventSender};
 use crate::memory::Memory;
 use crate::palette::Palette;
 use crate::session::{self, Session, Structure};
-use crate::{Launch, theme};
+use crate::{Launch, theme, widgets};
 
 pub(crate) struct Studio {
     pub session: Session,
@@ -119,7 +118,10 @@ impl Studio {
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
         let is_keyboard_taken = self.is_typing || panels.viewport.has_keys(&session.engine.playback.player);
         let (has_focus, has_unsaved_text) = (session.editor.has_focus(ui.ctx()), session.editor.has_unsaved_text());
-        for command in Command::from_shortcuts(ui.ctx(), is_keyboard_taken) {
+        let mut pressed = Command::from_shortcuts(ui.ctx(), is_keyboard_taken);
+        // Behind a dialog, nobody would see what a shortcut has changed.
+        pressed.retain(|command| *command == Command::Quit || !widgets::is_dialog_open(ui.ctx()));
+        for command in pressed {
             commands.push(command.in_editor(has_focus, has_unsaved_text));
         }
         let drop_target = panels.show(ui, session, commands);
@@ -154,7 +156,7 @@ impl Studio {
         needs_frame |= panels.live.mixer.update(&mut session.engine.playback, panels.live.output.is_wanted);
         needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
         needs_frame |= panels.explore.update(&mut session.engine, &self.context, &mut session.notice);
-        print_diagnostics(&session.engine.playback.take_new_errors());
+        print_diagnostics(&session.engine.playback.errors.take_new());
         needs_frame |= self.continue_presentation();
 
         self.panels.exporter.update(&self.context, &mut self.session.notice);
@@ -196,7 +198,7 @@ impl Studio {
         engine.sync_with_project();
         if engine.sketch.plan.is_some() {
             notice.report(engine.record(self.is_adjusting));
-            loop_over_length(&mut engine.playback);
+            engine.playback.loop_over_length();
         }
         engine.playback.is_time_shown =
             panels.timeline.layout.open || engine.recorder.is_armed || panels.remote.rocket.is_on();
@@ -222,7 +224,7 @@ impl Studio {
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,
-            Command::Live(action) => self.perform(action)?,
+            Command::Live(action) => self.execute_live(action)?,
             Command::Explore(action) => {
                 if panels.explore.execute(action, engine, dialogs)? {
                     panels.memory.now.inspector.show_explorer();
@@ -234,7 +236,7 @@ impl Studio {
             Command::Passes(action) => self.change_passes(action)?,
             Command::Browser(action) => opening::browse(action, panels, session, questions, dialogs, commands),
             Command::CopyControls(controls) => session.copy_controls(controls)?,
-            Command::Refuse(cause) => session.notice.report(Err(Error::new(cause))),
+            Command::ReportError(cause) => session.notice.report(Err(Error::new(cause))),
             Command::Restore(texts) => {
                 engine.playback.history.keep_current();
                 session.editor.restore(&texts);
@@ -260,7 +262,7 @@ impl Studio {
             Command::OpenText(text) => {
                 panels.forget_sketch();
                 session.open_text(&text);
-                panels.browser.set_home(&session.engine.sketch.request);
+                panels.browser.set_working_sketch(&session.engine.sketch.request);
             }
             Command::Save => self.save()?,
             Command::WriteValues => session.write_values_into_source()?,
@@ -285,7 +287,7 @@ impl Studio {
         Ok(())
     }
 
-    fn perform(&mut self, action: live::Action) -> Result<()> {
+    fn execute_live(&mut self, action: live::Action) -> Result<()> {
         let Self { session, panels, questions, dialogs, .. } = self;
         let cued = if let live::Action::Switch(path) = &action { Some(path.clone()) } else { None };
         if cued.is_some() && questions.ask_before_leaving(&Command::Live(action.clone()), session, None) {
@@ -298,9 +300,9 @@ impl Studio {
         Ok(())
     }
 
-    /// A sketch that is saved is no longer only being looked at.
+    /// Saving ends the browser's preview, and makes this the sketch that Back returns to.
     fn save(&mut self) -> Result<()> {
-        self.panels.browser.set_home(&self.session.engine.sketch.request);
+        self.panels.browser.set_working_sketch(&self.session.engine.sketch.request);
         self.questions.save(None, &mut self.session, &mut self.commands)
     }
 
@@ -325,7 +327,7 @@ impl Studio {
                 self.panels.timeline.layout.open |=
                     action == passes::Action::add(NewPass::Template(PassTemplate::Scene));
                 self.session.restructure(action)?;
-                self.panels.browser.set_home(&self.session.engine.sketch.request);
+                self.panels.browser.set_working_sketch(&self.session.engine.sketch.request);
             }
         }
         Ok(())
@@ -368,14 +370,4 @@ impl Studio {
 fn toggle_full_screen(context: &Context) {
     let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
     context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-}
-
-/// Makes the transport loop over the sketch's length, if that is fixed.
-fn loop_over_length(playback: &mut Playback) {
-    let (time, was_looping) = (playback.player.input.clock.time, playback.transport.is_looping);
-    playback.transport.set_length(playback.player.fixed_length(), time);
-    // A paused playhead would stay beyond the new end, and the timeline with it.
-    if playback.transport.is_looping && !was_looping && time >= playback.transport.loop_range()[1] {
-        playback.seek(0.0);
-    }
 }

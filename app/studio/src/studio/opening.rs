@@ -28,11 +28,11 @@ pub(super) fn at_launch(launch: &mut Launch, panels: &mut Panels) {
 }
 
 pub(super) fn open(path: PathBuf, panels: &mut Panels, session: &mut Session) {
-    go_home(Request::new(path), panels, session);
+    open_as_working_sketch(Request::new(path), panels, session);
 }
 
-fn go_home(request: Request, panels: &mut Panels, session: &mut Session) {
-    panels.browser.set_home(&request);
+fn open_as_working_sketch(request: Request, panels: &mut Panels, session: &mut Session) {
+    panels.browser.set_working_sketch(&request);
     switch_to(SketchSource { unsaved: Texts::default(), ..request.source }, panels, session);
     session.restore_arguments(request.overrides);
 }
@@ -43,15 +43,16 @@ fn switch_to(source: SketchSource, panels: &mut Panels, session: &mut Session) {
     if source.project.is_none() {
         panels.browser.offer(&source.path);
     }
-    session.open(source);
+    session.open(source, true);
 }
 
 /// Opens the sketch of a set whose cue is due.
 pub(super) fn open_cued(path: PathBuf, panels: &mut Panels, session: &mut Session) {
     let request = Request::new(path);
-    panels.browser.set_home(&request);
+    panels.browser.set_working_sketch(&request);
     panels.forget_sketch_but_inputs();
-    session.open(request.source);
+    // An audience is to see the saved sketch. Its draft waits until it is opened by hand.
+    session.open(request.source, false);
     // The build that was made ahead plays in this very frame.
     session.poll();
 }
@@ -78,7 +79,7 @@ pub(super) fn browse(
         Action::Open(path, project) => {
             // The sketch may have been saved as a copy since it was opened.
             if !panels.browser.is_previewing {
-                panels.browser.set_home(&session.engine.sketch.request);
+                panels.browser.set_working_sketch(&session.engine.sketch.request);
             }
             let browser = &mut panels.browser;
             browser.is_previewing = true;
@@ -88,16 +89,16 @@ pub(super) fn browse(
             switch_to(SketchSource { path, project, companions, ..SketchSource::default() }, panels, session);
         }
         Action::Back => {
-            if let Some(home) = panels.browser.way_back().cloned() {
-                go_home(home, panels, session);
+            if let Some(home) = panels.browser.sketch_to_return_to().cloned() {
+                open_as_working_sketch(home, panels, session);
             }
         }
         Action::AddAsPass(file) => {
-            if let Some(home) = panels.browser.way_back().cloned() {
+            if let Some(home) = panels.browser.sketch_to_return_to().cloned() {
                 if questions.ask_before_leaving(&command, session, None) {
                     return;
                 }
-                go_home(home, panels, session);
+                open_as_working_sketch(home, panels, session);
             }
             commands.push(Command::Passes(passes::Action::add(NewPass::File(files::absolute(&file)))));
         }

@@ -64,10 +64,13 @@ pub(crate) struct Panels {
 
 impl Panels {
     pub(super) fn new(memory: Memory, launch: &Launch, events: &EventSender) -> Result<Self> {
+        let mut timeline = TimelinePanel::new(memory.now.timeline);
+        // The gallery takes the timeline's place at the bottom.
+        timeline.layout.open &= !launch.shows_gallery;
         Ok(Self {
             viewport: Viewport::new(memory.now.shape),
             remote: Remote::new(&launch.remote, launch.request.options.polls, events)?,
-            timeline: TimelinePanel::new(memory.now.timeline),
+            timeline,
             devices: Devices::new(memory.now.volume, memory.now.webcam.clone(), memory.now.audio_input.clone()),
             live: Live::new(memory.now.live.clone(), launch.opens_output, events.clone()),
             exporter: Exporter::new(events.clone()),
@@ -209,7 +212,7 @@ impl Panels {
             Command::Editor(action) => session.editor.status(action),
             Command::ChooseExport => Status::ready_if(is_built && self.exporter.running().is_none()),
             Command::RunAgain => Status::ready_if(engine.sketch.is_held()),
-            Command::WriteValues if engine.sketch.is_out_of_date => Status::Idle,
+            Command::WriteValues if engine.sketch.is_out_of_date => Status::Disabled,
             Command::WriteValues => controls::edit_status(&Edit::ResetAllValues, engine),
             Command::Save => Status::ready_if(session.has_unsaved_changes()),
             Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => Status::ready_if(is_built),
@@ -395,7 +398,7 @@ impl Panels {
         self.passes.sync_with(&session.editor.workspace);
         self.passes.sync_includes_with(&session.editor.workspace);
         items.extend(palette::sketch_items(&session.editor.workspace, self.passes.commands()));
-        items.retain(|item| self.status(&item.command, session) != Status::Idle);
+        items.retain(|item| self.status(&item.command, session) != Status::Disabled);
         if palette.show(context, &items, commands) {
             self.palette = Some(palette);
         } else if std::mem::take(&mut self.was_in_editor) {

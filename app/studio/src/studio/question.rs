@@ -155,6 +155,10 @@ impl Questions {
         let question = self.0.take();
         let pending = question.as_ref().and_then(|question| question.pending.clone());
         match answer {
+            // The report of a copy only informs, so closing it in any way goes on.
+            Answer::Cancel if matches!(question, Some(Question { topic: Topic::Copied(_), .. })) => {
+                commands.extend(pending)
+            }
             Answer::Cancel => {}
             Answer::Continue => commands.extend(pending),
             Answer::Save => self.save(pending, session, commands)?,
@@ -175,13 +179,18 @@ impl Questions {
             Answer::Path(path) => {
                 let purpose =
                     if let Some(Question { topic: Topic::Path(it, _), .. }) = question { it } else { Purpose::Copy };
-                match write(purpose, &path, session, commands) {
-                    // Files that came from outside the sketch's folder are listed before anything else happens.
-                    Ok(Some(copied)) if copied.needs_report() => {
-                        self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending));
-                    }
-                    Ok(_) => commands.extend(pending),
+                let copied = match write(purpose, &path, session, commands) {
+                    Ok(copied) => copied,
                     Err(error) => return self.repeat_if_failed(question, Err(error)),
+                };
+                let mut pending = pending;
+                if let (Some(Command::Passes(action)), Some(copied)) = (&mut pending, &copied) {
+                    action.follow_moves(&copied.moves);
+                }
+                match copied.filter(Copied::needs_report) {
+                    // Files that came from outside the sketch's folder are listed before anything else happens.
+                    Some(copied) => self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending)),
+                    None => commands.extend(pending),
                 }
             }
         }

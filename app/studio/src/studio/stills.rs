@@ -6,14 +6,16 @@ use shadepad_engine::export::Destination;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, built_in};
 
+use crate::dialogs::with_added_extension;
 use crate::edit::first_free;
 use crate::export::Exporter;
 use crate::session::Session;
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {
     if path.extension().is_none() {
-        path.set_extension("png");
+        path = with_added_extension(path, "png")?;
     }
+    engine.sketch.protect_from(&path)?;
     let destination = Destination::single(path)?;
     destination.write(0, engine.playback.player.read_frame()?, engine.project.data().is_transparent)?;
     notice.info(format!("Saved {}", destination.path(0).display()));

@@ -176,3 +176,35 @@ fn presets_have_thumbnails_and_a_mark_and_are_renamed_and_compared() {
     fixture.press(CTRL, Key::Z);
     assert!(fixture.read(VALUES).contains("[presets.dim.values]") && !fixture.read(VALUES).contains("dusk"));
 }
+
+#[test]
+fn one_undo_takes_values_back_out_of_the_source() {
+    let mut fixture = Fixture::open(&[("a.frag", &super::shader("#define RED 0.25", "RED, 0, 0, 1"))]);
+    fixture.shows([0.25, 0.0, 0.0, 1.0]);
+    fixture.type_number("RED", 0, "0.75");
+    for (command, default) in
+        [(Command::WriteValues, 0.75), (Command::Undo, 0.25), (Command::Redo, 0.75), (Command::Undo, 0.25)]
+    {
+        fixture.command(command);
+        fixture.wait("the default", |fixture| {
+            fixture.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default == [default]
+        });
+        assert_eq!(fixture.read(VALUES).contains("RED = 0.75"), default == 0.25);
+        fixture.shows([0.75, 0.0, 0.0, 1.0]);
+    }
+}
+
+#[test]
+fn shortcuts_do_nothing_behind_a_dialog() {
+    let values = "format = 1\n[presets.other.values]\nRED = 1.0";
+    let mut fixture =
+        Fixture::open(&[("a.frag", &super::shader("#define RED 0.25", "RED, 0, 0, 1")), (VALUES, values)]);
+    fixture.shows([0.25, 0.0, 0.0, 1.0]);
+    for (key, is_applied) in [(Key::A, false), (Key::Escape, true)] {
+        fixture.command(Command::ChooseExport);
+        fixture.press(super::PLAIN, key);
+        fixture.rest();
+        fixture.press(super::PLAIN, Key::Num1);
+        assert_eq!(fixture.studio().session.engine.project.data().values.by_name().contains_key("RED"), is_applied);
+    }
+}

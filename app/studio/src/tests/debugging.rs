@@ -241,7 +241,7 @@ fn after_a_lost_device_the_work_is_kept_and_the_sketch_waits_to_be_asked() {
     fixture.retype("0.5, lit", "0, 0");
     fixture.sees(fixture.place_of([5, 5]), [0, 0, 255]);
     assert!(fixture.query_by_label("Run it again").is_none());
-    assert_eq!(fixture.studio().session.engine.playback.errors().next(), None);
+    assert_eq!(fixture.studio().session.engine.playback.errors.current().next(), None);
 }
 
 fn two_passes() -> Fixture {

@@ -274,8 +274,8 @@ fn values_are_written_into_the_source_as_a_step_to_undo() {
     fixture.wait("the saved value go", |fixture| !fixture.read("a.frag.values.toml").contains("lit"));
     fixture.shows(GREEN);
     fixture.press(CTRL, Key::Z);
-    fixture.shows(RED);
-    fixture.press(CTRL, Key::Z);
+    fixture.wait("the saved value", |fixture| fixture.read("a.frag.values.toml").contains("lit = false"));
+    assert_eq!(fixture.buffer("a.frag").text().to_string(), code(true));
     fixture.shows(GREEN);
 }
 

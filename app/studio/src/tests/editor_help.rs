@@ -80,3 +80,26 @@ fn a_name_shows_what_it_is_and_leads_to_its_definition() {
         Some("#define GRASS vec4(0, 1, 0, 1) // Freshly cut")
     );
 }
+
+#[test]
+fn enter_after_an_includes_path_ends_the_line() {
+    let mut fixture = Fixture::editing(&[("a.frag", "\nvoid main() { gl_FragColor = vec4(1); }")]);
+    fixture.press(CTRL, Key::Home);
+    for text in ["#include \"lib/noise", ".", "g", "l", "s", "l", "\""] {
+        fixture.write(text);
+        fixture.rest();
+    }
+    fixture.press(super::PLAIN, Key::Enter);
+    assert!(fixture.buffer("a.frag").text().to_string().starts_with("#include \"lib/noise.glsl\"\n\n"));
+}
+
+#[test]
+fn tab_goes_from_the_search_to_the_replacement() {
+    let mut fixture = Fixture::editing(&[("a.frag", "void main() { gl_FragColor = vec4(0.25); }")]);
+    fixture.press(CTRL, Key::H);
+    fixture.write("0.25");
+    fixture.press(super::PLAIN, Key::Tab);
+    fixture.write("0.5");
+    fixture.click("Replace all");
+    fixture.shows([0.5; 4]);
+}

@@ -175,3 +175,21 @@ fn a_dropped_image_and_a_colour_are_fitted_as_one_step_each() {
     fixture.command(crate::command::Command::Explore(crate::command::explore::Action::FitColor([0.3, 0.9, 0.6])));
     fixture.shows([0.3, 0.9, 0.6, 1.0]);
 }
+
+#[test]
+fn a_whole_number_in_a_vector_takes_a_typed_fraction_and_the_ranking_follows_new_code() {
+    let code = "uniform vec2 u_resolution; void main() {\n    gl_FragColor = vec4(1, 0, u_resolution.x * 3.14159 / 9e3, 1);\n}";
+    let mut fixture = Fixture::open(&[("a.frag", code)]);
+    fixture.wait("the first frame", |fixture| fixture.color().is_some());
+    fixture.click("Explore");
+    fixture.click("Whole image");
+    let has =
+        |fixture: &Fixture, place: &str| fixture.query_by_label(&format!("The number at a.frag:{place}")).is_some();
+    fixture.wait("the ranking", |fixture| has(fixture, "2:28"));
+    assert!(!has(&fixture, "2:48"));
+    fixture.set_number("The number at a.frag:2:28, as text", 0.25);
+    fixture.wait("the fraction", |fixture| fixture.color().is_some_and(|color| color[1] == 0.25));
+    fixture.command(crate::command::Command::Save);
+    std::fs::write(fixture.path("a.frag"), format!("\n{code}")).unwrap();
+    fixture.wait("a new ranking", |fixture| has(fixture, "3:28"));
+}

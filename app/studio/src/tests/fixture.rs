@@ -150,7 +150,12 @@ impl Fixture {
     pub(super) fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < PATIENCE, "never saw {what}, but {:?}", self.color());
+            assert!(
+                start.elapsed() < PATIENCE,
+                "never saw {what}, but {:?} and {:?}",
+                self.color(),
+                self.studio().session.notice
+            );
             std::thread::sleep(Duration::from_millis(5));
             self.step();
         }

@@ -376,3 +376,54 @@ fn a_new_scene_runs_from_the_playhead_under_the_effects_and_is_undone_with_its_s
     fixture.has_passes(&["z", "a"]);
     assert!(fixture.studio().session.engine.project.data().timeline.scenes.is_empty());
 }
+
+#[test]
+fn renaming_a_pass_leaves_a_uniform_of_the_same_name_alone() {
+    let files = [
+        ("shadepad.toml", MANIFEST),
+        ("z.frag", &shader("uniform float a;", "a, 0, 0, 1")),
+        (
+            "a.frag",
+            &shader("uniform sampler2D u_previous; uniform float gain;", "gain * texture(u_previous, vec2(0)).brg, 1"),
+        ),
+        ("shadepad.values.toml", "format = 1\nvalues = { a = 1, 'a.gain' = 1 }"),
+    ];
+    let mut fixture = Fixture::open(&files);
+    fixture.shows(GREEN);
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Rename { from: "a".into(), to: "swap".into() })));
+    fixture.has_passes(&["z", "swap"]);
+    let values = fixture.studio().session.engine.project.data().values.by_name();
+    assert_eq!(Vec::from_iter(values.keys()), ["a", "swap.gain"]);
+}
+
+#[test]
+fn a_change_of_includes_keeps_what_another_editor_has_just_saved() {
+    let code = shader("#include \"b.glsl\"", "1, 0, 0, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &code), ("b.glsl", "")]);
+    fixture.shows(RED);
+    std::fs::write(fixture.path("a.frag"), format!("{code}// From outside\n")).unwrap();
+    let include = shadepad_sketch::files::identity(&fixture.path("b.glsl"));
+    fixture.studio_mut().session.restructure(Action::RemoveInclude(include)).unwrap();
+    let text = fixture.read("a.frag");
+    assert!(text.contains("From outside") && !text.contains("b.glsl"), "{text}");
+}
+
+#[test]
+fn a_transition_follows_its_scene_and_has_no_rows_or_cards_of_its_own() {
+    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { name = 'a', fragment = 'z.frag', outputs = ['z'], transition = 't.glsl' }]";
+    let transition = "uniform float soft; // = 0.1\nvec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), soft); }";
+    let values = "format = 1\nvalues.'a_transition.soft' = 0.5";
+    let red = shader("", "1, 0, 0, 1");
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", manifest),
+        ("z.frag", &red),
+        ("t.glsl", transition),
+        ("shadepad.values.toml", values),
+    ]);
+    fixture.shows(RED);
+    fixture.press(crate::command::CTRL, Key::T);
+    assert_eq!(fixture.query_all_by_label_contains("Spans of").count(), 2);
+    assert_eq!(fixture.query_all_by_label_contains("Texture of").count(), 0);
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Rename { from: "a".into(), to: "b".into() })));
+    assert!(fixture.read("shadepad.values.toml").contains("b_transition.soft"));
+}

@@ -80,6 +80,8 @@ fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
     fixture.shows([0.9, 0.2, 1.0, 1.0]);
     fixture.prepare_export("out.mp4");
     fixture.click("PNG");
+    fixture.says("The frame on the screen");
+    fixture.click("Sequence");
     fixture.says("16 numbered images");
     fixture.click("Export");
     fixture.says("Exported");

@@ -116,7 +116,7 @@ fn any_pass_or_texture_takes_the_place_of_the_image() {
     assert_eq!(fixture.seen_at(upper), [0, 0, 255]);
     fixture.get_by_label("View keys of a").click_accesskit();
     fixture.sees(upper, [0; 3]);
-    assert_eq!(fixture.studio().session.engine.playback.errors().next(), None);
+    assert_eq!(fixture.studio().session.engine.playback.errors.current().next(), None);
 }
 
 #[test]

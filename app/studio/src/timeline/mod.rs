@@ -310,7 +310,7 @@ fn removal(TimelineModel { plan, timeline, .. }: &TimelineModel, name: &str, bea
 
 /// Holds the playhead at a time for this frame.
 fn scrub(playback: &mut Playback, time: f64) {
-    playback.transport.is_held = true;
+    playback.transport.is_scrubbing = true;
     if time != playback.player.input.clock.time {
         playback.seek(time);
     }

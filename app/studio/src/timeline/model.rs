@@ -3,8 +3,7 @@
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::gestures::GestureUse;
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::plan::{Plan, is_user_defined};
 use shadepad_sketch::timeline::{Timeline, Tracks};
 
 /// The seconds that are shown while the sketch has no length, or only that of a few keyframes.
@@ -42,18 +41,20 @@ impl<'a> TimelineModel<'a> {
     }
 
     pub(super) fn has_logged_gestures(&self) -> bool {
-        self.playback.has_logged_gestures(|all| all)
+        self.playback.logged_input().has_gestures()
     }
 
     /// Hovering alone does not give the take a row.
     pub(super) fn has_take_row(&self) -> bool {
-        !self.timeline.take.is_empty()
-            || self.playback.has_logged_gestures(if self.is_recording { |all| all } else { GestureUse::presses })
+        let logged = self.playback.logged_input();
+        !self.timeline.take.is_empty() || if self.is_recording { logged.has_gestures() } else { logged.has_presses() }
     }
 
     /// The passes that get a row. A pass that has gone keeps its row while it has spans, so that they can be deleted.
     pub(super) fn passes(&self) -> Vec<String> {
-        let mut names = Vec::from_iter(self.plan.passes().iter().map(|step| step.pass.name.clone()));
+        let passes = self.plan.passes().iter().map(|step| &step.pass);
+        let own = passes.filter(|pass| is_user_defined(&pass.name) && pass.transition_of.is_none());
+        let mut names = Vec::from_iter(own.map(|pass| pass.name.clone()));
         let gone = Vec::from_iter(self.timeline.scenes.keys().filter(|name| !names.contains(name)).cloned());
         names.extend(gone);
         if names.len() > 1 || !self.timeline.scenes.is_empty() { names } else { Vec::new() }

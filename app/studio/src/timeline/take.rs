@@ -115,7 +115,7 @@ impl TakeEditor {
             paint_activity(&painter, axis, y_range.shrink(4.0), (clip, used), look::TAKE_EDGE);
         }
         let color = if model.is_recording { theme::ERROR } else { theme::TEXT };
-        for clip in model.playback.logged_gestures().clips() {
+        for clip in model.playback.logged_input().gestures().clips() {
             paint_activity(&painter, axis, y_range.shrink(4.0), (clip, used), color);
         }
         if take.is_empty() && !model.is_recording {

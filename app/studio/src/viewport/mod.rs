@@ -219,7 +219,7 @@ impl Viewport {
             Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
             Action::ResetView => Status::ready_if(!self.view.is_plain()),
             Action::UndoResize => Status::ready_if(!self.former_sizes.is_empty()),
-            Action::ToggleFlying if !playback.player.plan().is_some_and(|plan| plan.uses_camera()) => Status::Idle,
+            Action::ToggleFlying if !playback.player.plan().is_some_and(|plan| plan.uses_camera()) => Status::Disabled,
             Action::ToggleFlying => Status::checked_if(self.pointer_input.camera.is_flying),
             Action::StopComparing => Status::ready_if(playback.history.comparison.is_some()),
             _ => Status::ready_if(playback.player.graph().is_some()),
@@ -307,8 +307,8 @@ impl Viewport {
         self.view.layer
     }
 
-    /// Shows a render target for the debugger, until [`Self::end_visit`] or until the user chooses another.
-    pub(crate) fn visit(&mut self, name: &String, player: &Player) {
+    /// Shows a render target for the debugger, until [`Self::restore_view`] or until the user chooses another.
+    pub(crate) fn show_for_debugger(&mut self, name: &String, player: &Player) {
         let Some(plan) = player.plan() else { return };
         let texture_ref = TextureRef::of_target(&plan, name);
         if texture_ref != self.view.texture_ref {
@@ -319,7 +319,7 @@ impl Viewport {
     }
 
     /// Goes back to the texture that the user was viewing before [`Self::visit`].
-    pub(crate) fn end_visit(&mut self, player: &Player) {
+    pub(crate) fn restore_view(&mut self, player: &Player) {
         let exists = |home: &TextureRef| player.plan().is_some_and(|plan| home.name(&plan).is_some());
         if let Some(home) = self.view.home.take().filter(exists) {
             self.view.switch_to(home, player);

@@ -30,7 +30,7 @@ pub(super) fn show(
     if let Some(at) = response.interact_pointer_pos()
         && (response.is_pointer_button_down_on() || response.clicked())
     {
-        transport.is_held = true;
+        transport.is_scrubbing = true;
         if scale.time(at.x) != clock.time {
             transport.seek(clock, scale.time(at.x));
         }

@@ -67,7 +67,7 @@ fn time(ui: &mut Ui, transport: &mut Transport, clock: &mut Clock) {
     let mut time = clock.time;
     let field = seconds(&mut time).suffix(" s").min_size(vec2(76.0, theme::ROW_HEIGHT));
     let response = named(ui.add(field), "Time");
-    transport.is_held |= response.dragged() || response.has_focus();
+    transport.is_scrubbing |= response.dragged() || response.has_focus();
     if response.changed() {
         transport.seek(clock, time);
     }

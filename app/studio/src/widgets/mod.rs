@@ -12,7 +12,7 @@ use shaderc_core::Location;
 pub(crate) use self::card::Card;
 pub(crate) use self::commands::{Badge, add_pass_menu};
 pub(crate) use self::icons::{Icon, diamond, icon_button};
-pub(crate) use self::modal::{answer_field, answers, modal, select_all, short_path, typed_path};
+pub(crate) use self::modal::{answer_field, answers, is_dialog_open, modal, select_all, short_path, typed_path};
 pub(crate) use self::notice::Notice;
 use super::theme;
 

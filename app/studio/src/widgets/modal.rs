@@ -8,12 +8,16 @@ use egui::{Align, Align2, Button, Context, Id, Key, Layout, Modal, ModalResponse
 
 use crate::theme;
 
+/// The key of the number of the latest pass of egui that has shown a dialog.
+const SHOWN_IN: &str = "dialog shown in";
 const WIDTH: f32 = 440.0;
 /// A dialog of this height is in the middle of the window.
 const USUAL_HEIGHT: f32 = 520.0;
 
 pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
     let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(18);
+    let pass = context.cumulative_pass_nr();
+    context.data_mut(|data| data.insert_temp(Id::unique(SHOWN_IN), pass));
     // A dialog that hangs from a fixed height keeps its rows under the pointer when its content changes.
     let top = ((context.content_rect().height() - USUAL_HEIGHT) / 2.0).max(0.0);
     let area = Modal::default_area(Id::unique(name)).anchor(Align2::CENTER_TOP, [0.0, top]);
@@ -22,6 +26,12 @@ pub(crate) fn modal<R>(context: &Context, name: &str, content: impl FnOnce(&mut 
         ui.spacing_mut().item_spacing.y = 10.0;
         content(ui)
     })
+}
+
+/// Whether [`modal`] was called in the last frame.
+pub(crate) fn is_dialog_open(context: &Context) -> bool {
+    let shown_in = context.data(|data| data.get_temp::<u64>(Id::unique(SHOWN_IN)));
+    shown_in.is_some_and(|pass| pass + 1 >= context.cumulative_pass_nr())
 }
 
 /// Shows a dialog's buttons, from the right. The first is the default answer.

@@ -7,12 +7,13 @@ use crate::theme;
 
 const SECONDS: f64 = 6.0;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Notice {
     latest: Option<Message>,
     is_new: bool,
 }
 
+#[derive(Debug)]
 struct Message {
     outcome: Result<String>,
     /// The message shows even while the panels are hidden.

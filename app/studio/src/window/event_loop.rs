@@ -12,7 +12,7 @@ use winit::window::{WindowAttributes, WindowId};
 use super::attributes::no_display;
 use super::main_window::{SHORTEST_FRAME, Window};
 use super::placement;
-use super::visibility::LONGEST_ANSWER;
+use super::visibility::REDRAW_TIMEOUT;
 use crate::Launch;
 use crate::memory::Memory;
 use crate::studio::Studio;
@@ -175,7 +175,7 @@ impl ApplicationHandler<Wake> for App {
                 self.redraw(event_loop);
             } else {
                 window.request_redraw();
-                self.next_frame = Some(Instant::now() + LONGEST_ANSWER);
+                self.next_frame = Some(Instant::now() + REDRAW_TIMEOUT);
             }
         }
         let due = self.next_frame.into_iter().chain(self.next_sync).min();

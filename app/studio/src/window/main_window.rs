@@ -131,7 +131,8 @@ impl Window {
             }
             if event == WindowEvent::CloseRequested {
                 studio.commands.push(Command::Quit);
-                studio.update();
+                // With a lost device, drawing may panic, which is after the command has been carried out.
+                _ = catch_panic(|| studio.update());
                 if !studio.is_quitting {
                     self.raise();
                 }
@@ -190,6 +191,9 @@ impl Window {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => studio.panels.live.output.is_wanted = false,
             // Shortcuts work whichever window has the focus.
             WindowEvent::KeyboardInput { .. } | WindowEvent::ModifiersChanged(_) => self.handle(event, studio),
+            WindowEvent::Focused(false) => {
+                self.held_keys.forward(&event, &mut studio.session.engine.playback.player.input.keyboard, false);
+            }
             _ => return output.handle(&event),
         }
         true

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use winit::window::Window;
 
 /// A window that has had no redraw event this long after asking for one is taken to be hidden.
-pub(super) const LONGEST_ANSWER: Duration = Duration::from_millis(300);
+pub(super) const REDRAW_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(super) struct Visibility {
@@ -23,11 +23,11 @@ impl Visibility {
 
     /// Call this for each redraw event. Says whether it is the timely answer to a request.
     pub(super) fn note_redraw(&mut self) -> bool {
-        self.requested.take().is_some_and(|requested| requested.elapsed() < LONGEST_ANSWER)
+        self.requested.take().is_some_and(|requested| requested.elapsed() < REDRAW_TIMEOUT)
     }
 
     pub(super) fn is_hidden(&self, window: &Window) -> bool {
-        let is_withheld = self.requested.is_some_and(|requested| requested.elapsed() >= LONGEST_ANSWER);
+        let is_withheld = self.requested.is_some_and(|requested| requested.elapsed() >= REDRAW_TIMEOUT);
         self.is_occluded || is_withheld || window.is_minimized() == Some(true)
     }
 }

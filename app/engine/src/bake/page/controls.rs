@@ -19,9 +19,8 @@ pub(super) fn describe_all(plan: &Plan, changeable: &Plan, controls: &Controls) 
     let describe = |control: &Control| {
         let is_fixed = !control.is_adjustable || changeable.control(&control.name).is_none_or(Control::is_compiled_in);
         let timeline = &*controls.timeline;
-        let is_keyed = control.is_adjustable && !controls.overridden.contains(&control.name);
         let numbers = || 0..control.default.len();
-        let tracks = numbers().map(|index| timeline.track(control, index).filter(|_| is_keyed).map(track));
+        let tracks = numbers().map(|index| controls.track(control, index).map(track));
         let menu = if let Some(Style::Menu(entries)) = &control.hints.style { &entries[..] } else { &[] };
         json!({
             "name": control.name,

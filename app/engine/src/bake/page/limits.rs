@@ -4,7 +4,7 @@
 use naga::AddressSpace;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Error;
-use shadepad_sketch::model::{Blend, Scope};
+use shadepad_sketch::model::Blend;
 use shadepad_sketch::plan::{Plan, Step, program};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{Access, BlockKind, EntryPoint, ViewDimension};
@@ -19,20 +19,8 @@ const SCREEN: [u32; 2] = [1920, 1080];
 /// What is counted, how much of it is needed, and the limit.
 type Need = (&'static str, u64, u64);
 
-struct AsBaked<'a>(&'a Plan, &'a Controls);
-
-impl Scope for AsBaked<'_> {
-    fn screen(&self) -> [u32; 2] {
-        SCREEN
-    }
-
-    fn control(&self, name: &str) -> f64 {
-        self.0.control(name).and_then(|control| self.1.value(control).first().copied()).unwrap_or(0.0)
-    }
-}
-
 pub(super) fn warnings(plan: &Plan, controls: &Controls) -> Vec<Diagnostic> {
-    let (scope, mut warnings) = (AsBaked(plan, controls), Vec::new());
+    let (scope, mut warnings) = (controls.scope(plan, SCREEN), Vec::new());
     for step in plan.passes() {
         let stages = step.program.reflection.entry_points.iter().flat_map(|entry| needs_of_stage(step, entry));
         let errors = stages.chain(needs_of_pass(plan, step)).filter_map(|need| excess(&step.pass.name, need));

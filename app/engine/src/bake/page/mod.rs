@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::{Content, Motion, Navigation, Stream};
+use shadepad_sketch::model::{Motion, Navigation};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::{Home, ProjectData};
 use shadepad_sketch::request::Request;
@@ -118,10 +118,6 @@ impl Page<'_> {
         let sound = sound.transpose()?;
 
         let steps = || plan.passes().iter().filter(|step| step.is_in_frame());
-        let reads_soundtrack = steps().flat_map(|step| step.textures()).any(|(texture, input)| {
-            texture.used && matches!(input.content, Content::Stream(Stream::Audio { file: None, .. }))
-        });
-        let follows_audio = timeline.all_modulators().any(|(_, modulator)| modulator.source.is_audio());
         let feeds_move = steps().flat_map(|step| step.feeds()).any(|feed| feed.motion() == Motion::Always);
         let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || timeline.take.has_length();
         let has_audio = soundtrack.is_some() || sound.is_some();
@@ -157,7 +153,7 @@ impl Page<'_> {
             "usesPointer": gestures.hover || gestures.buttons,
             "usesKeyboard": gestures.keyboard,
             "usesLevels": plan.uses_audio_level(),
-            "hearsAudio": reads_soundtrack || follows_audio || plan.uses_audio_level(),
+            "hearsAudio": self.controls.needs_audio(plan),
         }))
     }
 

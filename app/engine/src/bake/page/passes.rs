@@ -47,6 +47,7 @@ fn describe(plan: &Plan, step: &Step, controls: &Controls, media: &mut Media) ->
         "feedback": Vec::from_iter(step.feedback.iter().map(|name| (index(name), !step.replaces(name)))),
         "iterations": if let Schedule::EachFrame(count) = step.pass.schedule { count } else { 0 },
         "isSeed": step.shares_outputs,
+        "oncePasses": Vec::from_iter(plan.once_passes_read_by(step)),
         "isSimulated": plan.simulation.as_ref().is_some_and(|simulation| simulation.has_pass(&step.pass.name)),
         "scenes": timeline::scenes(plan, step, &controls.timeline),
         "draw": draw,

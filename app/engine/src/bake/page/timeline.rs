@@ -3,42 +3,28 @@
 use serde_json::{Value, json};
 use shadepad_sketch::gestures::Gestures;
 use shadepad_sketch::plan::{Plan, Step};
-use shadepad_sketch::timeline::{Take, Tick, Timeline};
+use shadepad_sketch::timeline::{Segment, Take, Tick, Timeline};
 use wgpu::TextureSampleType;
 
 use crate::player::{Script, Timing};
 
 /// The stretches of time within which no scene begins or ends, each with what the pass does there.
 pub(super) fn scenes(plan: &Plan, step: &Step, timeline: &Timeline) -> Vec<Value> {
-    let edges = timeline.scenes.values().flat_map(|spans| spans.iter()).flatten();
-    let mut edges = Vec::from_iter(edges.map(|&beat| timeline.tempo.seconds(beat)));
-    edges.sort_by(f64::total_cmp);
-    edges.dedup();
-    edges.insert(0, edges.first().map_or(0.0, |first| first - 1.0));
-    edges.push(edges[edges.len() - 1] + 1.0);
-
-    let name = &step.pass.name;
     let is_float = |name: &String| {
         let sample_type = plan.target(name).and_then(|desc| desc.format.0.sample_type(None, None));
         matches!(sample_type, Some(TextureSampleType::Float { .. }))
     };
     let can_fade = step.pass.draw().is_some_and(|draw| draw.outputs.iter().all(is_float));
-    let describe = |&[from, to]: &[f64; 2]| {
-        let times @ [early, late] = [0.25, 0.75].map(|share| from + share * (to - from));
-        let [first, second] = times.map(|time| timeline.overlap(plan, name, time));
-        let progress = first.zip(second).map(|(first, second)| {
-            let slope = (second.progress - first.progress) / (late - early);
-            [first.progress - slope * early, slope]
-        });
+    let describe = |Segment { span: [from, _], runs, overlap, fades }| {
         json!({
             "from": from,
-            "runs": timeline.runs(name, early) && !timeline.is_idle_transition(plan, name, early),
-            "progress": progress,
-            "isLeaving": first.is_some_and(|overlap| overlap.is_leaving),
-            "fades": can_fade && timeline.cross_fade(plan, step, early).is_some(),
+            "runs": runs,
+            "progress": overlap.map(|(start, slope)| [start.progress - slope * from, slope]),
+            "isLeaving": overlap.is_some_and(|(start, _)| start.is_leaving),
+            "fades": can_fade && fades,
         })
     };
-    edges.array_windows().map(describe).collect()
+    timeline.segments(plan, step).into_iter().map(describe).collect()
 }
 
 /// In seconds, in order.

@@ -84,10 +84,9 @@ impl Functions {
 
     /// One component of a control: a literal, or a function of `iTime`.
     pub(super) fn number(&mut self, subject: Subject, control: &Control, index: usize) -> String {
-        let Controls { timeline, values, overridden, .. } = subject.controls;
+        let Controls { timeline, values, .. } = subject.controls;
         let scalar = control.ty.scalar;
-        let follows_keyframes = control.is_adjustable && !overridden.contains(&control.name);
-        let track = timeline.track(control, index).filter(|_| follows_keyframes);
+        let track = subject.controls.track(control, index);
         let base = values.get(control).get(index).copied().unwrap_or(0.0);
         if track.is_none() && timeline.modulators(control, index).next().is_none() {
             return literal(scalar, base);

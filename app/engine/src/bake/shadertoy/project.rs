@@ -7,7 +7,6 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::model::Scope;
 use shadepad_sketch::plan::{Plan, Step, TargetDesc};
 use shadepad_sketch::request::{Request, SavedOverrides};
 use shadepad_sketch::timeline::Timeline;
@@ -119,18 +118,9 @@ fn substituted_images(plan: &Plan) -> impl Iterator<Item = Error> {
 fn large_targets(subject: Subject, layout: &Layout) -> impl Iterator<Item = Error> {
     let is_stored = |target: &&TargetDesc| layout.stored_targets().any(|stored| stored.name == target.name);
     subject.plan.targets.values().filter(is_stored).filter_map(move |target| {
-        let ([width, height, _], name) = (target.size.value(&subject), &target.name);
+        let ([width, height, _], name) =
+            (target.size.value(&subject.controls.scope(subject.plan, USUAL_CANVAS)), &target.name);
         let message = format!("`{name}` has {width} × {height} texels, and is cut to the canvas where that is smaller");
         (width > USUAL_CANVAS[0] || height > USUAL_CANVAS[1]).then(|| Error::new(message).at(target.origin.clone()))
     })
-}
-
-impl Scope for Subject<'_> {
-    fn screen(&self) -> [u32; 2] {
-        USUAL_CANVAS
-    }
-
-    fn control(&self, name: &str) -> f64 {
-        self.plan.control(name).and_then(|control| self.controls.value(control).first().copied()).unwrap_or(0.0)
-    }
 }

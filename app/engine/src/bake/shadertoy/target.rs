@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use shadepad_sketch::model::{Blend, Format};
 use shadepad_sketch::plan::Step;
+use shadepad_sketch::timeline::{Overlap, Segment};
 use wgpu::TextureFormat::*;
 
 use super::Subject;
@@ -40,23 +41,16 @@ pub(super) fn blended(blend: Blend, color: &str, under: &str) -> Option<String> 
 /// A function of the time in seconds that gives the weight of a pass's image over what its target held. It is 0 outside
 /// the pass's scenes, and between 0 and 1 in a cross-fade.
 pub(super) fn scene_weight(name: &str, Subject { plan, controls, .. }: Subject, step: &Step) -> String {
-    let timeline = &controls.timeline;
-    let beats = timeline.scenes.values().flat_map(|spans| spans.iter().flatten());
-    let mut cuts = Vec::from_iter(beats.map(|&beat| timeline.tempo.seconds(beat).clamp(-1e9, 1e9)));
-    cuts.sort_by(f64::total_cmp);
-    cuts.dedup();
     let mut body = String::new();
-    for &[start, end] in cuts.array_windows() {
-        // Between two cuts the weight is linear. It is measured away from them, where rounding could decide.
-        let [early, late] = [0.25, 0.75].map(|share| start + share * (end - start));
-        if !timeline.runs(&step.pass.name, early) {
-            continue;
-        }
-        let weight = match [early, late].map(|time| timeline.cross_fade(plan, step, time)) {
-            [Some(a), Some(b)] => {
-                format!("{} + (t - {}) * {}", float(a), float(early), float((b - a) / (late - early)))
+    for Segment { span: [start, end], overlap, fades, .. } in
+        controls.timeline.segments(plan, step).into_iter().filter(|it| it.runs)
+    {
+        let weight = match overlap.filter(|_| fades) {
+            Some((Overlap { progress, is_leaving }, slope)) => {
+                let [first, slope] = if is_leaving { [1.0 - progress, -slope] } else { [progress, slope] };
+                format!("{} + (t - {}) * {}", float(first), float(start), float(slope))
             }
-            _ => "1.0".into(),
+            None => "1.0".into(),
         };
         _ = writeln!(body, "    if (t >= {} && t < {}) return {weight};", float(start), float(end));
     }

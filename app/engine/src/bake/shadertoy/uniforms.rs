@@ -200,12 +200,10 @@ impl<'a> Uniforms<'a> {
 
     /// A camera without keyframes gives plain numbers.
     fn camera(&mut self, feed: &Feed) -> Option<Vec<String>> {
-        let (plan, Controls { timeline, overridden, .. }) = (self.subject.plan, self.subject.controls);
+        let (plan, Controls { timeline, .. }) = (self.subject.plan, self.subject.controls);
         let [eye, target, fov] = plan.camera_controls();
         let controls = [eye?, target?, fov?];
-        let moves = controls
-            .iter()
-            .any(|it| timeline.is_modulated(it) || timeline.has_keyframes(it) && !overridden.contains(&it.name));
+        let moves = controls.iter().any(|it| timeline.is_modulated(it) || self.subject.controls.follows_keyframes(it));
         let (camera, size) = (self.subject.controls.camera(plan), self.resolution());
         let numbers = |numbers: &[f32]| Some(numbers.iter().map(|&number| float(number.into())).collect());
         let mut parts =

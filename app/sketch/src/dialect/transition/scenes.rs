@@ -4,7 +4,7 @@ use shaderc_core::Source;
 
 use crate::dialect::parts;
 use crate::error::{Error, Result};
-use crate::model::{Draw, Feed, Format, Input, Pass, Sketch, Target, Work, control_prefix, nested_name};
+use crate::model::{Draw, Feed, Format, Input, Pass, Sketch, Target, Work, nested_name, transition_prefix};
 use crate::request::Request;
 
 /// The passes that go before and after a scene's own: one keeps the other scene's image, and one blends the two.
@@ -18,7 +18,7 @@ pub(crate) fn around(scene: &Pass, source: Source, sketch: &mut Sketch) -> Resul
     let request = Request::new(&source.name);
     let mut own = super::read(source, &request)?;
     let name = nested_name(&scene.name, "transition");
-    let prefix = control_prefix(&name.replace('.', "_"));
+    let prefix = transition_prefix(&scene.name);
     sketch.default_sites.extend(own.default_sites.into_iter().map(|(name, site)| (format!("{prefix}.{name}"), site)));
     sketch.warnings.append(&mut own.warnings);
     let work = Work::Draw(Draw::over(&target.name));

@@ -107,8 +107,13 @@ impl<'a> Layout<'a> {
         if self.contents.is_stock(&entry.path) {
             return Path::new(STOCK).join(path.file_name().unwrap_or_default());
         }
+        // A copy is handed over, so it tells no more of the user's folders than it must.
+        if self.is_named(file) && (files::is_image(file) || files::is_video(file) || files::is_audio(file)) {
+            return Path::new(OUTSIDE).join(path.file_name().unwrap_or_default());
+        }
         // `../lib/noise.glsl` becomes `outside/lib/noise.glsl`, so the files of a library stay together.
-        let relative = files::relative(home, &path);
+        let user = std::env::home_dir().filter(|user| path.starts_with(user) && !home.starts_with(user));
+        let relative = files::relative(user.as_deref().unwrap_or(home), &path);
         Path::new(OUTSIDE)
             .join(PathBuf::from_iter(relative.components().filter(|it| matches!(it, Component::Normal(_)))))
     }

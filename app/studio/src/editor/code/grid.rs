@@ -40,7 +40,7 @@ pub(super) struct Rows {
     /// The first row of each line, and then the number of rows. A hidden line has none.
     firsts: Vec<usize>,
     /// The lines that may have chips, in order.
-    chipped: Vec<usize>,
+    lines_with_chips: Vec<usize>,
     /// The pieces of the long lines that have been looked at.
     long: RefCell<BTreeMap<String, Rc<[Piece]>>>,
 }
@@ -90,9 +90,9 @@ impl Grid {
         Self { font, cell, gutter, text, rows, origin: ui.max_rect().min + vec2(gutter.width() + 2.0, 4.0), wrap }
     }
 
-    pub(super) fn make_room(&mut self, chipped: Vec<usize>) {
-        if self.rows.chipped != chipped {
-            self.rows.chipped = chipped;
+    pub(super) fn make_room(&mut self, lines_with_chips: Vec<usize>) {
+        if self.rows.lines_with_chips != lines_with_chips {
+            self.rows.lines_with_chips = lines_with_chips;
             self.rows.made_for = None;
         }
     }
@@ -108,8 +108,8 @@ impl Grid {
                 let end = self.pieces(&text).last().map_or(0, |last| last.cells(0..column_of(&text, usize::MAX)).end);
                 end + CHIP_ROOM > self.wrap
             };
-            let chipped = self.rows.chipped.iter().filter(|&&line| line < buffer.line_count());
-            let full = Vec::from_iter(chipped.filter(is_full));
+            let lines_with_chips = self.rows.lines_with_chips.iter().filter(|&&line| line < buffer.line_count());
+            let full = Vec::from_iter(lines_with_chips.filter(is_full));
             if !full.is_empty() {
                 for (line, first) in firsts.iter_mut().enumerate() {
                     *first += full.partition_point(|&&full| full < line);
