@@ -8,7 +8,8 @@ use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, catch_panic};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::{is_user_defined, program};
-use shaderc_core::Program;
+use shaderc_core::inspect::LoopBudget;
+use shaderc_core::{Options, Program};
 
 use super::language::Language;
 use super::options::ReadOptions;
@@ -26,19 +27,17 @@ struct PassOptions {
 }
 
 impl PassOptions {
-    /// Compiles the pass for `target`, in the quick form or the usual one, and if that works, hands it to `then`.
+    /// Compiles the pass with the options that `adjust` sets, and if that works, hands it to `then`.
     fn compile(
         &self,
-        (target, is_quick): (Language, bool),
+        adjust: impl Fn(&mut Options),
         then: impl FnOnce(&Program, &Files) -> Result<()>,
     ) -> Result<ExitCode> {
         let request = self.reading.request(self.file.clone());
         let mut files = request.source.files();
         let mut sketch = dialect::open(&request, &mut files)?;
         for pass in &mut sketch.passes {
-            pass.options.unguarded_images = target == Language::Hlsl;
-            pass.options.uniform_barriers = target == Language::Wgsl;
-            pass.options.quick = is_quick;
+            adjust(&mut pass.options);
         }
         let pass = sketch
             .passes
@@ -69,15 +68,23 @@ pub(crate) struct Compile {
     /// Give the form that drivers compile soonest, with the same interface and results
     #[arg(long)]
     quick: bool,
+    /// Make loops that may be endless draw on the loop budget, as they do when shadepad runs them
+    #[arg(long)]
+    budget: bool,
     #[command(flatten)]
     options: PassOptions,
 }
 
 impl Compile {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.options.compile((self.target, self.quick), |program, inputs| {
-            deliver(&self.target.write(program)?, self.output.as_deref(), inputs)
-        })
+        let adjust = |options: &mut Options| {
+            options.unguarded_images = self.target == Language::Hlsl;
+            options.uniform_barriers = self.target == Language::Wgsl;
+            options.quick = self.quick;
+            options.loop_budget = self.budget.then(LoopBudget::default);
+        };
+        self.options
+            .compile(adjust, |program, inputs| deliver(&self.target.write(program)?, self.output.as_deref(), inputs))
     }
 }
 
@@ -89,9 +96,12 @@ pub(crate) struct Reflect {
 
 impl Reflect {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        self.options.compile((Language::Wgsl, false), |program, _| {
-            let json = serde_json::to_string_pretty(&program.reflection);
-            print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
-        })
+        self.options.compile(
+            |options| options.uniform_barriers = true,
+            |program, _| {
+                let json = serde_json::to_string_pretty(&program.reflection);
+                print(json.map_err(|error| Error::new(error.to_string()))? + "\n")
+            },
+        )
     }
 }

@@ -336,3 +336,15 @@ fn check_gives_the_code_of_a_diagnostic_that_has_one() {
         assert_eq!(report["diagnostics"][0].get("code").map(|code| code.as_str().unwrap()), code, "{output}");
     }
 }
+
+#[test]
+fn compile_adds_the_loop_budget_on_request() {
+    let code =
+        "uniform int n; void main() { gl_FragColor = vec4(0); for (int i = 1; i != n; i *= 3) gl_FragColor += 0.1; }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    for (option, has_budget) in [("", false), ("--budget", true)] {
+        let [wgsl, msl] =
+            ["wgsl", "msl"].map(|it| folder.run(&format!("compile a.frag --target {it} {option}")).succeeds().stdout);
+        assert_eq!((wgsl.contains("loop_runs_out"), msl.contains("loop_bound")), (has_budget, !has_budget));
+    }
+}

@@ -9,7 +9,7 @@ use shadepad_sketch::files::Texts;
 
 use super::comparison::{Compared, Comparison};
 use crate::player::Player;
-use crate::render::{Graph, Thumbnail};
+use crate::render::{Graph, Texture, Thumbnail};
 
 const MAX_VERSIONS: usize = 50;
 /// The limit counts texts, and images and meshes that have since been replaced.
@@ -30,6 +30,8 @@ pub struct History {
     burst: Option<[Instant; 2]>,
     /// The frames that the player had drawn when the current version came.
     frames_before: u64,
+    /// The number of the version that was last replaced, until it has its thumbnail.
+    lacks_thumbnail: Option<u32>,
 }
 
 pub struct Version {
@@ -57,15 +59,34 @@ impl History {
         self.frames_before < player.renderer.frames_drawn()
     }
 
-    /// Keeps a thumbnail of the current version, if a build of `texts` is about to make it an earlier one.
-    pub(super) fn take_thumbnail(&mut self, player: &Player, texts: &Texts) {
+    /// Call this before `graph`, a build of `texts`, is installed. The version that it replaces is due a thumbnail.
+    pub(super) fn expect_build(&mut self, player: &Player, graph: &Graph, texts: &Texts) {
+        self.take_due_thumbnail(player);
         let has_drawn = self.has_drawn(player);
         self.frames_before = player.renderer.frames_drawn();
-        let gpu = &player.gpu;
-        if has_drawn
-            && let Some(version) = self.version(self.current).filter(|version| version.texts != *texts)
-            && let (Ok(screen), Ok(mut thumbnail)) = (player.screen(), Thumbnail::new(gpu, Thumbnail::SIZE))
+        if !has_drawn || self.version(self.current).is_none_or(|version| version.texts == *texts) {
+            return;
+        }
+        // The renderer keeps a copy of the last frame while it draws the next, if that goes to the same target.
+        if player.plan().is_some_and(|plan| plan.screen == graph.plan.screen) {
+            self.lacks_thumbnail = Some(self.current);
+        } else if let Ok(screen) = player.screen() {
+            self.set_thumbnail(self.current, player, screen);
+        }
+    }
+
+    /// Call this before each frame. The thumbnail waits until the new build has been seen, which it would delay.
+    pub(super) fn take_due_thumbnail(&mut self, player: &Player) {
+        let has_drawn = self.has_drawn(player);
+        if let Some((number, screen)) =
+            self.lacks_thumbnail.take_if(|_| has_drawn).zip(player.renderer.replaced_screen())
         {
+            self.set_thumbnail(number, player, screen);
+        }
+    }
+
+    fn set_thumbnail(&mut self, number: u32, Player { gpu, .. }: &Player, screen: &Texture) {
+        if let (Some(version), Ok(mut thumbnail)) = (self.version(number), Thumbnail::new(gpu, Thumbnail::SIZE)) {
             let mut encoder = gpu.encoder();
             thumbnail.update(gpu, screen, &mut encoder);
             encoder.submit();
@@ -85,7 +106,8 @@ impl History {
         let is_in_burst = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
         let burst = self.burst.take().filter(is_in_burst);
         if burst.is_some() {
-            self.versions.pop();
+            let dropped = self.versions.pop().map(|version| version.number);
+            self.lacks_thumbnail.take_if(|number| Some(*number) == dropped);
         }
         if let Some(known) = self.versions.iter().find(|version| version.texts == *texts) {
             self.current = known.number;
@@ -105,7 +127,7 @@ impl History {
     /// When their device is lost, builds can still be restored, but no longer compared.
     pub(super) fn forget_graphics(&mut self) {
         self.comparison = None;
-        self.frames_before = 0;
+        (self.frames_before, self.lacks_thumbnail) = (0, None);
         for version in &mut self.versions {
             version.graph = None;
             version.thumbnail = None;

@@ -143,7 +143,7 @@ impl Playback {
 
     /// Plays a build that was made from `texts`.
     pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
-        self.history.take_thumbnail(&self.player, texts);
+        self.history.expect_build(&self.player, &graph, texts);
         let digest = graph.simulation_digest();
         let outgoing = self.keeps_replaced.then(|| self.player.fork_state(FrameMode::Next));
         let mut former = self.player.install(graph);
@@ -374,6 +374,7 @@ impl Playback {
         }
         if !self.is_busy() {
             self.transport.set_waiting(false);
+            self.history.take_due_thumbnail(&self.player);
             self.player.renderer.watched = watched.cloned();
             self.plan_frame();
         }

@@ -399,6 +399,11 @@ impl Renderer {
         Ok(graph.plan.screen.as_ref().and_then(|name| self.target(name)).unwrap_or(current))
     }
 
+    /// The screen as it was before the latest frame that could have been abandoned, as the first of each graph can.
+    pub(crate) fn replaced_screen(&self) -> Option<&Texture> {
+        self.last_complete.get(self.graph.as_ref()?.plan.screen.as_ref()?)
+    }
+
     /// The screen and the watched target come from the last complete frame. Others may be half drawn.
     pub fn target(&self, name: &str) -> Option<&Texture> {
         match self.last_complete.get(name) {

@@ -126,6 +126,15 @@ fn an_earlier_build_plays_beside_the_present_one_with_the_same_state_and_values(
 }
 
 #[test]
+fn a_replaced_build_gets_its_thumbnail_even_while_paused() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    fixture.shows(super::RED);
+    fixture.edit_on_disk(&shader("", "0, 1, 0, 1"));
+    fixture.shows(super::GREEN);
+    fixture.wait("the thumbnail", |it| it.studio().session.engine.playback.history.versions[0].thumbnail.is_some());
+}
+
+#[test]
 fn a_click_in_the_history_restores_a_build() {
     let mut fixture = Fixture::open(&[("a.frag", &shader("", "1, 0, 0, 1"))]);
     fixture.edit_on_disk(&shader("", "0, 1, 0, 1"));

@@ -7,9 +7,10 @@ use crate::lower::spelling;
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
 
-/// Equal edges give the step that IEEE division would, without a division by a zero that the driver may see.
+/// Equal edges give the step that IEEE division would, without a division by a zero that the driver may see. The test
+/// depends only on the edges, so a driver shares it between calls.
 const SMOOTHSTEP: &str = "\
-let t = select(saturate((x - low) / (high - low)), $T(x > low), low == high);
+let t = saturate((x - low) / select(high - low, $T(1e-30), low == high));
 return t * t * (3.0 - 2.0 * t);";
 
 const REFRACT: &str = "\
