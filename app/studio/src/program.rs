@@ -25,6 +25,8 @@ const PLAYER_FILE: &str = "player.toml";
 const SKETCH_FOLDER: &str = "sketch";
 /// The player is a copy of shadepad, so its licence goes with it.
 const LICENSE: (&str, &str) = ("player-license.txt", include_str!("../../../LICENSE-MIT"));
+/// The licences of shadepad's dependencies: their name in the zip, and where the release archive has them, from the binary.
+const THIRD_PARTY_LICENSES: (&str, &str) = ("third-party-licenses.txt", "../share/doc/shadepad/THIRD-PARTY-LICENSES");
 
 /// The file beside a player.
 #[derive(Deserialize, Serialize)]
@@ -111,6 +113,9 @@ fn pack(folder: &Path) -> io::Result<Vec<u8>> {
     hide_console(&mut player);
     add(format!("play{}", env::consts::EXE_SUFFIX), 0o755, &player)?;
     add(LICENSE.0.into(), 0o644, LICENSE.1.as_bytes())?;
+    if let Ok(text) = fs::read(env::current_exe()?.with_file_name(THIRD_PARTY_LICENSES.1)) {
+        add(THIRD_PARTY_LICENSES.0.into(), 0o644, &text)?;
+    }
     let mut paths = vec![folder.to_owned()];
     while let Some(path) = paths.pop() {
         if path.is_dir() {
