@@ -14,7 +14,7 @@ pub struct Settings {
     format: u32,
     /// Where Shadertoy's stock media lie.
     pub media: Option<PathBuf>,
-    /// The copy of LYGIA that a shader was last opened with.
+    /// The copy of LYGIA for shaders that have none.
     pub lygia: Option<PathBuf>,
 }
 

@@ -21,6 +21,7 @@ mod performing;
 mod playback;
 mod remote;
 mod resting;
+mod stored_files;
 mod takes;
 mod timeline;
 mod tuning;
