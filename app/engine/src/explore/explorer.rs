@@ -254,8 +254,7 @@ impl Explorer {
         }
         let input = &mut player.input;
         input.controls.clone_from(&variant.controls);
-        input.pointer.resize(input.screen, view.screen);
-        input.screen = view.screen;
+        input.resize(view.screen);
         input.region = Some(view.region);
         input.clock.frame = input.clock.frame.wrapping_add(later_frames);
         player.draw_in_slices(mode, &mut || check(&self.is_cancelled))

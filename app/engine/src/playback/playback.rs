@@ -320,6 +320,11 @@ impl Playback {
         self.stateless.log.values.clear();
     }
 
+    /// Whether a simulation's state comes of presses that are in no take, and so could not be made again.
+    pub fn has_unsaved_painting(&self) -> bool {
+        self.is_simulation() && self.logged_input().has_presses()
+    }
+
     pub fn take_traces(&mut self) -> Vec<(usize, Trace)> {
         std::mem::take(&mut self.traces)
     }

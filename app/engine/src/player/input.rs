@@ -85,6 +85,14 @@ impl FrameInput {
         self.keyboard.clone_from(&gestures.keyboard);
     }
 
+    /// Gives the image another size, with the pointer over the same point of it, so that a view that was dragged stays.
+    pub fn resize(&mut self, screen: [u32; 2]) {
+        if !self.screen.contains(&0) {
+            self.pointer.resize(self.screen, screen);
+        }
+        self.screen = screen;
+    }
+
     /// See [`Gestures::continue_from`].
     pub(crate) fn continue_from(&mut self, recorded: &Gestures) {
         let mut gestures = self.gestures();

@@ -317,6 +317,14 @@ impl Plan {
         read.map(|other| other.pass.name.as_str())
     }
 
+    /// The first video file that a sampler in use reads.
+    pub fn first_video_file(&self) -> Option<&PathBuf> {
+        self.steps.iter().flat_map(Step::textures).find_map(|(texture, input)| match &input.content {
+            Content::Stream(Stream::Video { file, .. }) if texture.used => file.as_ref(),
+            _ => None,
+        })
+    }
+
     /// Whether a pass reads the texture of the soundtrack or the microphone.
     pub fn reads_soundtrack(&self) -> bool {
         let mut textures = self.steps.iter().filter(|step| step.is_in_frame()).flat_map(Step::textures);

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use shadepad_sketch::assist::is_name;
+use shadepad_sketch::assist::{Colour, is_name};
 use shaderc_core::{TokenKind, Tokens};
 
 use super::buffer::Buffer;
@@ -24,6 +24,8 @@ pub(crate) struct Extraction {
     places: Range<usize>,
     /// The macro's body.
     pub value: String,
+    /// What the name is multiplied by, for a colour that is brighter than a colour control can be.
+    scale: Option<f64>,
 }
 
 impl Extraction {
@@ -37,12 +39,19 @@ impl Extraction {
         }
         if kind == LiteralKind::Number {
             let found = buffer.number_at(line, character).or_else(|| buffer.number_at(line, character.checked_sub(1)?));
-            return found.map(|(places, number)| Self { kind, places, value: number.written });
+            return found.map(|(places, number)| Self { kind, places, value: number.written, scale: None });
         }
         let colour =
             buffer.colours(line).into_iter().find(|it| (it.name.start..=it.extent().end).contains(&character))?;
         let components = buffer.place(line, colour.components().start)..buffer.place(line, colour.components().end);
-        let value = format!("vec3({})", buffer.text().slice(components.clone()));
+        let scale = scale_of(&colour);
+        let value = match scale {
+            Some(scale) => {
+                let [red, green, blue] = colour.values().map(|value| (value / scale) as f32);
+                format!("vec3({red:?}, {green:?}, {blue:?})")
+            }
+            None => format!("vec3({})", buffer.text().slice(components.clone())),
+        };
         // A `vec4` keeps its alpha, which may be any expression.
         let end = components.end + buffer.text().chars_at(components.end).position(|c| c == ')' || c == ',')?;
         let is_vec3 = buffer.text().char(end) == ')';
@@ -50,6 +59,7 @@ impl Extraction {
             kind,
             places: if is_vec3 { buffer.place(line, colour.name.start)..end + 1 } else { components },
             value,
+            scale,
         })
     }
 
@@ -99,8 +109,15 @@ impl Extraction {
         let previous = self.places.start.checked_sub(1).map(|place| buffer.text().char(place));
         let space = if previous.is_some_and(|c| c.is_alphanumeric() || c == '_') { " " } else { "" };
         let start = buffer.place(line, 0);
+        let name = self.scale.map_or_else(|| name.into(), |scale| format!("({scale:?} * {name})"));
         buffer.edit(&[(start..start, definition), (self.places.clone(), format!("{space}{name}"))], None);
     }
+}
+
+/// The white of a colour that has components above 1. Whole numbers that are too large for a light are bytes.
+fn scale_of(colour: &Colour) -> Option<f64> {
+    let is_bytes = (32.0..=255.0).contains(&colour.brightness()) && colour.values().iter().all(|it| it.fract() == 0.0);
+    Some(if is_bytes { 255.0 } else { colour.brightness() }).filter(|&scale| scale > 1.0)
 }
 
 fn directive(line: &str) -> Option<&str> {
@@ -192,6 +209,19 @@ mod tests {
         assert_eq!(
             named("sky = v|ec4(0,.5,1, x);"),
             "#define SKY vec3(0,.5,1) // @color\n\nvec3 pal() { sky = vec4(SKY, x); }"
+        );
+    }
+
+    #[test]
+    fn a_colour_above_white_is_scaled_into_a_controls_range() {
+        let named = |line: &str| extracted(line, Colour).unwrap();
+        assert_eq!(
+            named("top = v|ec3(204, 51, 0) / 255.;"),
+            "#define TOP vec3(0.8, 0.2, 0.0) // @color\n\ntop = (255.0 * TOP) / 255.;"
+        );
+        assert_eq!(
+            named("sun = v|ec4(4., 2., .5, 1);"),
+            "#define SUN vec3(1.0, 0.5, 0.125) // @color\n\nsun = vec4((4.0 * SUN), 1);"
         );
     }
 

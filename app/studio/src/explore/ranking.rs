@@ -167,12 +167,23 @@ fn show_literal(
             Align::Center,
         );
     }
-    let label = ui.add(egui::Label::new(code).truncate().show_tooltip_when_elided(false).sense(Sense::hover()));
-    ui.add_space(-GAP + 2.0);
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
-        show_literal_slider(ui, literal, place, value, commands)
+    let entry = ui.scope(|ui| {
+        let label = ui.add(egui::Label::new(code).truncate().show_tooltip_when_elided(false).sense(Sense::hover()));
+        ui.add_space(-GAP + 2.0);
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), ROW_HEIGHT),
+            Layout::right_to_left(Align::Center),
+            |ui| show_literal_slider(ui, literal, place, value, commands),
+        );
+        is_rested_on(&label)
     });
-    is_rested_on(&label)
+    entry.response.container_context_menu(|ui| {
+        if ui.button("Make this a control…").clicked() {
+            let actions = [editor::Action::Show(place.clone()), editor::Action::MakeControl(LiteralKind::Number)];
+            commands.extend(actions.map(Command::Editor));
+        }
+    });
+    entry.inner
 }
 
 fn show_literal_slider(ui: &mut Ui, literal: &Literal, place: &Location, value: &mut f64, commands: &mut Vec<Command>) {
@@ -191,12 +202,6 @@ fn show_literal_slider(ui: &mut Ui, literal: &Literal, place: &Location, value: 
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = Slider::new(&mut new, 0.0..=reach).clamping(SliderClamping::Never);
     let slider = slide(ui, slider.step_by(literal.is_integer().into()).show_value(false)).accessible_name(name);
-    slider.context_menu(|ui| {
-        if ui.button("Make this a control…").clicked() {
-            let actions = [editor::Action::Show(place.clone()), editor::Action::MakeControl(LiteralKind::Number)];
-            commands.extend(actions.map(Command::Editor));
-        }
-    });
     let is_right_click = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
     let response = slider | field;
     if (response.changed() || response.drag_started()) && !is_right_click {

@@ -86,7 +86,7 @@ impl Form {
     /// Sets the time range to the loop, or else to the whole sketch.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.take.clone_from(&playback.player.input.controls.timeline.take);
-        let logged = playback.logged_input().gestures().span().filter(|_| inputs::plays_logged_gestures(playback));
+        let logged = playback.logged_input().gestures().span().filter(|_| playback.has_unsaved_painting());
         let end = playback.player.length().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
         let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());

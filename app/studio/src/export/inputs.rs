@@ -8,21 +8,17 @@ use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
 use shadepad_sketch::timeline::Take;
 
-use crate::command::{Command, timeline};
+use crate::command::{Command, devices, timeline};
 use crate::theme;
 use crate::widgets::note;
-
-/// Whether an export plays the gestures that are in no take. Without them, a painting would come out blank.
-pub(super) fn plays_logged_gestures(playback: &Playback) -> bool {
-    playback.is_simulation() && playback.logged_input().has_presses()
-}
 
 /// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes, and there are no
 /// live devices.
 pub(super) fn for_frames(playback: &Playback) -> FrameInput {
     let mut input = FrameInput { microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
     input.controls.overridden.clear();
-    if plays_logged_gestures(playback) {
+    // Without these gestures, a painting would come out blank.
+    if playback.has_unsaved_painting() {
         let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
         *take = take.overlaid(playback.logged_input().gestures());
     }
@@ -53,7 +49,17 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: 
     match (soundtrack, has_audio) {
         (Some(name), true) => _ = ui.label(note(format!("The soundtrack is {name}."))),
         (Some(name), false) => _ = ui.label(note(format!("This format has no audio, so {name} is not heard."))),
-        (None, true) => _ = ui.label(note("There is no soundtrack.")),
+        (None, true) => {
+            _ = ui.horizontal(|ui| {
+                ui.label(note("There is no soundtrack."));
+                if let Some(video) = engine.sketch.plan.as_ref().and_then(|plan| plan.first_video_file())
+                    && playback.player.first_video().is_some()
+                    && ui.button("Use the video's audio").clicked()
+                {
+                    commands.push(Command::Devices(devices::Action::UseSoundtrack(Some(video.clone()))));
+                }
+            })
+        }
         (None, false) => {}
     }
     for (is_on, text) in [
@@ -70,10 +76,10 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: 
     }
     if engine.has_logged_input() {
         ui.horizontal(|ui| {
-            ui.label(note(if plays_logged_gestures(playback) {
+            ui.label(note(if playback.has_unsaved_painting() {
                 "Your gestures are played, but are not saved."
             } else {
-                "Your latest moves are not played."
+                "Controls have their last values, unless they have keyframes."
             }));
             if ui.button("Keep what I just did").clicked() {
                 commands.push(Command::Timeline(timeline::Action::Keep));

@@ -31,8 +31,7 @@ impl ExportRequest {
     pub(super) fn run(self, observer: &mut Observer) -> Outcome {
         let Self { graphics, request, mut input, settings, output } = self;
         let mut sketch = Loaded::build(Gpu::headless(&graphics)?, request).map_err(first_error)?;
-        input.pointer.resize(input.screen, settings.size);
-        input.screen = settings.size;
+        input.resize(settings.size);
         sketch.player.input = input;
         let removed = Export { sketch, settings, output: &output, observer }.run()?;
         Ok(Vec::from_iter((removed > 0).then(|| format!("{removed} later frames of an older sequence were removed"))))

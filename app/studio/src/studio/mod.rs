@@ -290,7 +290,7 @@ impl Studio {
     fn execute_live(&mut self, action: live::Action) -> Result<()> {
         let Self { session, panels, questions, dialogs, .. } = self;
         let cued = if let live::Action::Switch(path) = &action { Some(path.clone()) } else { None };
-        if cued.is_some() && questions.ask_before_leaving(&Command::Live(action.clone()), session, None) {
+        if cued.is_some() && questions.ask_to_save_edits(&Command::Live(action.clone()), session) {
             return Ok(());
         }
         panels.live.execute(action, &mut session.engine, &mut panels.remote, dialogs)?;
@@ -316,7 +316,7 @@ impl Studio {
             _ if Structure::adds_tab(&action, workspace) => {
                 let command = Command::Passes(action.clone());
                 let has_unsaved_text = self.session.editor.has_unsaved_text();
-                if !(has_unsaved_text && self.questions.ask_before_leaving(&command, &mut self.session, None)) {
+                if !(has_unsaved_text && self.questions.ask_to_save_edits(&command, &mut self.session)) {
                     self.session.restructure(action)?;
                 }
             }

@@ -75,7 +75,8 @@ pub(super) fn browse(
             dialogs.choose_folder_to_browse();
         }
         Action::Show(path) => panels.browse(path),
-        Action::Open(..) | Action::Back if questions.ask_before_leaving(&command, session, None) => {}
+        Action::Open(..) if !panels.browser.is_previewing && questions.ask_before_leaving(&command, session, None) => {}
+        Action::Open(..) | Action::Back if questions.ask_to_save_edits(&command, session) => {}
         Action::Open(path, project) => {
             // The sketch may have been saved as a copy since it was opened.
             if !panels.browser.is_previewing {
@@ -95,7 +96,7 @@ pub(super) fn browse(
         }
         Action::AddAsPass(file) => {
             if let Some(home) = panels.browser.sketch_to_return_to().cloned() {
-                if questions.ask_before_leaving(&command, session, None) {
+                if questions.ask_to_save_edits(&command, session) {
                     return;
                 }
                 open_as_working_sketch(home, panels, session);

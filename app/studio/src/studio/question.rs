@@ -17,7 +17,11 @@ use crate::widgets::{answer_field, answers, modal, select_all, typed_path};
 
 /// At most one question is open at a time.
 #[derive(Default)]
-pub(super) struct Questions(Option<Question>);
+pub(super) struct Questions {
+    open: Option<Question>,
+    /// The user has just decided about a simulation's gestures, so the pending command need not ask again.
+    has_settled_gestures: bool,
+}
 
 struct Question {
     topic: Topic,
@@ -33,6 +37,8 @@ enum Topic {
         /// The titles of the documents with unsaved text.
         titles: Vec<String>,
         has_values: bool,
+        /// Whether saving puts a simulation's gestures into the take. `None` if there are none to ask about.
+        keeps_gestures: Option<bool>,
     },
     Copied(Box<Copied>),
     /// Each has its answer as it is being typed.
@@ -63,7 +69,7 @@ pub(super) enum Answer {
 
 impl Questions {
     pub(super) fn is_open(&self) -> bool {
-        self.0.is_some()
+        self.open.is_some()
     }
 
     /// Commits the session's edits, and returns whether `command`, which leaves the sketch, must wait for an answer.
@@ -74,14 +80,25 @@ impl Questions {
         export: Option<&Path>,
     ) -> bool {
         if let (Command::Quit, Some(file)) = (command, export) {
-            self.0 = Some(Question::new(Topic::Exporting(file.into()), Some(Command::Quit)));
+            self.open = Some(Question::new(Topic::Exporting(file.into()), Some(Command::Quit)));
             return true;
         }
+        let has_gestures =
+            !std::mem::take(&mut self.has_settled_gestures) && session.engine.playback.has_unsaved_painting();
+        self.ask_to_save(command, session, has_gestures.then_some(true))
+    }
+
+    /// Like [`Self::ask_before_leaving`], where gestures are only play, as in a preview or a performance.
+    pub(super) fn ask_to_save_edits(&mut self, command: &Command, session: &mut Session) -> bool {
+        self.ask_to_save(command, session, None)
+    }
+
+    fn ask_to_save(&mut self, command: &Command, session: &mut Session, keeps_gestures: Option<bool>) -> bool {
         session.commit();
-        self.0 = session.has_unsaved_changes().then(|| {
+        self.open = (session.has_unsaved_changes() || keeps_gestures.is_some()).then(|| {
             let titles = session.editor.workspace.modified().map(Document::title).collect();
             let has_values = session.engine.project.has_unsaved();
-            Question::new(Topic::Unsaved { titles, has_values }, Some(command.clone()))
+            Question::new(Topic::Unsaved { titles, has_values, keeps_gestures }, Some(command.clone()))
         });
         self.is_open()
     }
@@ -89,7 +106,7 @@ impl Questions {
     /// `error` is why the sketch could not be saved in place.
     pub(super) fn ask_for_copy_path(&mut self, pending: Option<Command>, error: Option<Error>, session: &mut Session) {
         self.ask_for_path(Purpose::Copy, pending, session);
-        self.0 = self.0.take().map(|question| Question { error, ..question });
+        self.open = self.open.take().map(|question| Question { error, ..question });
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose, pending: Option<Command>, session: &mut Session) {
@@ -100,7 +117,7 @@ impl Questions {
             Purpose::Folder => workspace.free_path_with("".as_ref()),
             Purpose::Bake => workspace.free_path_with("shadertoy.glsl".as_ref()),
         };
-        self.0 = Some(Question::new(Topic::Path(purpose, suggestion.display().to_string()), pending));
+        self.open = Some(Question::new(Topic::Path(purpose, suggestion.display().to_string()), pending));
     }
 
     pub(super) fn ask_for_name(&mut self, naming: Naming) {
@@ -109,7 +126,7 @@ impl Questions {
             Naming::NewInclude => "common.glsl".into(),
             Naming::Include(file) => file.file_name().unwrap_or_default().to_string_lossy().into(),
         };
-        self.0 = Some(Question::new(Topic::Name(naming, name), None));
+        self.open = Some(Question::new(Topic::Name(naming, name), None));
     }
 
     /// Saves the text and the project, and then goes on with `pending`. For a sketch that has no file of its own, or
@@ -143,8 +160,8 @@ impl Questions {
         is_exporting: bool,
         commands: &mut Vec<Command>,
     ) {
-        self.0.take_if(|question| matches!(question.topic, Topic::Exporting(_)) && !is_exporting);
-        if let Some(answer) = self.0.as_mut().and_then(|question| question.show(context)) {
+        self.open.take_if(|question| matches!(question.topic, Topic::Exporting(_)) && !is_exporting);
+        if let Some(answer) = self.open.as_mut().and_then(|question| question.show(context)) {
             let result = self.answer(answer, session, commands);
             session.notice.report_prominently(result);
             context.request_repaint();
@@ -152,14 +169,20 @@ impl Questions {
     }
 
     pub(super) fn answer(&mut self, answer: Answer, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
-        let question = self.0.take();
+        let question = self.open.take();
         let pending = question.as_ref().and_then(|question| question.pending.clone());
+        if let Some(Question { topic: Topic::Unsaved { keeps_gestures: Some(keeps), .. }, .. }) = question {
+            if keeps && matches!(answer, Answer::Save) {
+                session.engine.keep_logged_input()?;
+            }
+            self.has_settled_gestures = true;
+        }
         match answer {
             // The report of a copy only informs, so closing it in any way goes on.
             Answer::Cancel if matches!(question, Some(Question { topic: Topic::Copied(_), .. })) => {
                 commands.extend(pending)
             }
-            Answer::Cancel => {}
+            Answer::Cancel => self.has_settled_gestures = false,
             Answer::Continue => commands.extend(pending),
             Answer::Save => self.save(pending, session, commands)?,
             Answer::Discard => {
@@ -173,7 +196,7 @@ impl Questions {
             }
             Answer::Browse(suggestion) => {
                 commands.push(Command::BrowseCopyPath(suggestion));
-                self.0 = question;
+                self.open = question;
             }
             Answer::Name(action) => return self.repeat_if_failed(question, session.restructure(action)),
             Answer::Path(path) => {
@@ -189,7 +212,7 @@ impl Questions {
                 }
                 match copied.filter(Copied::needs_report) {
                     // Files that came from outside the sketch's folder are listed before anything else happens.
-                    Some(copied) => self.0 = Some(Question::new(Topic::Copied(Box::new(copied)), pending)),
+                    Some(copied) => self.open = Some(Question::new(Topic::Copied(Box::new(copied)), pending)),
                     None => commands.extend(pending),
                 }
             }
@@ -199,7 +222,7 @@ impl Questions {
 
     fn repeat_if_failed(&mut self, question: Option<Question>, result: Result<()>) -> Result<()> {
         match (result, question) {
-            (Err(error), Some(question)) => self.0 = Some(Question { error: Some(error), ..question }),
+            (Err(error), Some(question)) => self.open = Some(Question { error: Some(error), ..question }),
             (result, _) => return result,
         }
         Ok(())
@@ -236,7 +259,9 @@ impl Question {
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             let error = self.error.as_ref().map(Error::message);
             match &mut self.topic {
-                Topic::Unsaved { titles, has_values } => unsaved(ui, titles, *has_values, takes_focus),
+                Topic::Unsaved { titles, has_values, keeps_gestures } => {
+                    unsaved(ui, titles, *has_values, keeps_gestures.as_mut(), takes_focus)
+                }
                 Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
                 Topic::Path(purpose, typed) => path(ui, *purpose, typed, error, takes_focus),
@@ -248,13 +273,23 @@ impl Question {
     }
 }
 
-fn unsaved(ui: &mut Ui, titles: &[String], has_values: bool, takes_focus: bool) -> Option<Answer> {
+fn unsaved(
+    ui: &mut Ui,
+    titles: &[String],
+    has_values: bool,
+    keeps_gestures: Option<&mut bool>,
+    takes_focus: bool,
+) -> Option<Answer> {
     ui.label(theme::heading("Save your changes?"));
     if !titles.is_empty() {
         ui.label(format!("There is unsaved text in {}.", titles.join(", ")));
     }
     if has_values {
         ui.label("There are unsaved values, keyframes or presets.");
+    }
+    if let Some(keeps) = keeps_gestures {
+        ui.label("The simulation holds gestures that are not saved.");
+        ui.checkbox(keeps, "Save them as a take");
     }
     answers(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
 }

@@ -72,6 +72,19 @@ fn a_paused_frame_gets_the_video_frame_of_its_time() {
 }
 
 #[test]
+fn the_export_dialog_offers_a_videos_own_audio() {
+    let mut fixture =
+        Fixture::at_start(&[("a.frag", &shader("uniform sampler2D video;", "texture(video, vec2(0.5))"))]);
+    fixture.generate("color=black:s=16x16:d=1[out0];sine=d=1[out1]", "video.mp4");
+    fixture.drop_file("video.mp4");
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.wait("the video", |fixture| fixture.studio().session.engine.playback.player.first_video().is_some());
+    fixture.press(CTRL, Key::M);
+    fixture.click("Use the video's audio");
+    fixture.says("The soundtrack is video.mp4");
+}
+
+#[test]
 fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
     let mut fixture = Fixture::with_tracks("red = [[0, 0], [16, 1]]");
     fixture.set(egui::accesskit::Role::SpinButton, "green", 0.2);

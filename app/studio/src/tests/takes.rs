@@ -191,3 +191,31 @@ fn a_long_run_up_shows_its_progress_and_escape_stops_it() {
     fixture.rest();
     assert!((0.1..3000.0).contains(&fixture.time()) && fixture.query_by_label("Run-up's progress").is_none());
 }
+
+#[test]
+fn leaving_a_painting_asks_and_saving_keeps_it() {
+    let painted = || {
+        let mut fixture = canvas("");
+        let time = fixture.paint(LEFT, 5);
+        fixture.pause();
+        for answer in ["Cancel", "Save them as a take"] {
+            fixture.command(Command::Quit);
+            fixture.says("gestures that are not saved");
+            fixture.click(answer);
+        }
+        assert!(!fixture.studio().is_quitting);
+        (fixture, time)
+    };
+    let (mut fixture, _) = painted();
+    fixture.click("Save changes");
+    fixture.wait("the end", |fixture| fixture.studio().is_quitting);
+    assert_eq!(fixture.read(VALUES), "");
+
+    let (mut fixture, time) = painted();
+    fixture.click("Save them as a take");
+    fixture.click("Save changes");
+    fixture.wait("the end", |fixture| fixture.studio().is_quitting);
+    let mut fixture = canvas(&fixture.read(VALUES));
+    fixture.pause();
+    fixture.has_at(time, [5.0, 0.0]);
+}

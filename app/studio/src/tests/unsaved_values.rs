@@ -74,7 +74,7 @@ fn a_window_that_could_not_ask_offers_its_values_again() {
     assert_eq!(fixture.read(VALUES), mended);
     fixture.click("Keep them");
     let saved = fixture.read(VALUES);
-    assert!(["other = 3", "lit = 1", "[presets.Lit.values]"].iter().all(|part| saved.contains(part)), "{saved}");
+    assert!(["other = 3", "lit = true", "[presets.Lit.values]"].iter().all(|part| saved.contains(part)), "{saved}");
     fixture.wait("the draft go", |fixture| fixture.drafts().is_empty());
 }
 

@@ -55,6 +55,21 @@ fn the_sketchs_mouse_follows_the_zoom_and_ignores_panning() {
 }
 
 #[test]
+fn a_dragged_view_stays_when_the_image_changes_size() {
+    let code =
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(round(64. * iMouse.xy / iResolution.xy), iResolution.y, 1); }";
+    let mut fixture = Fixture::open(&[("a.frag", code)]);
+    fixture.pause();
+    fixture.sweep([SPOT, SPOT + vec2(50.0, 30.0)], PointerButton::Primary, Modifiers::NONE);
+    fixture.wait("the drag", |fixture| fixture.color().is_some_and(|color| color[0] > 0.0));
+    fixture.rest();
+    let [x, y, height, _] = fixture.color().unwrap();
+    fixture.press(CTRL, Key::T);
+    fixture.wait("a lower image", |fixture| fixture.color().is_some_and(|color| color[2] < height));
+    assert_eq!(fixture.color().unwrap()[..2], [x, y]);
+}
+
+#[test]
 fn channels_exposure_and_range_change_the_view_and_not_the_image() {
     let mut fixture = Fixture::open_image("", "0.2, 0.4, 3.2, 0.6");
     fixture.click("Passes");

@@ -163,7 +163,7 @@ impl Viewport {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         let (frame, fitting) = self.sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
-        player.input.screen = resolution;
+        player.input.resize(resolution);
         self.view.is_size_locked = resolution != fitting;
         self.view.frame = if resolution == fitting && output.is_none() {
             frame
