@@ -108,6 +108,15 @@ impl InputLog {
             Self { timeline: Arc::clone(&self.timeline), taken_over_until: self.taken_over_until, ..Self::default() };
     }
 
+    /// The gestures that [`Self::sync_with`] will leave. The log learns of a new take only with the next frame.
+    pub(super) fn gestures_beside(&self, timeline: &Timeline) -> Take {
+        let mut gestures = self.gestures.clone();
+        for clip in timeline.take.clips_not_in(&self.timeline.take) {
+            gestures.remove(clip.span());
+        }
+        gestures
+    }
+
     /// Where the saved take has gained a clip, that replaces the logged gestures.
     pub(super) fn sync_with(&mut self, timeline: &Arc<Timeline>) -> TimelineChange {
         let old = std::mem::replace(&mut self.timeline, Arc::clone(timeline));

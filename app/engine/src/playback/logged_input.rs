@@ -32,7 +32,7 @@ impl<'a> LoggedInput<'a> {
     /// Like [`Self::has_gestures`], without mere hovering.
     pub fn has_presses(self) -> bool {
         let presses = self.plan.map(Plan::gesture_use).map(GestureUse::presses);
-        presses.is_some_and(|presses| self.gestures().has_activity(f64::MIN, presses))
+        presses.is_some_and(|presses| self.log.gestures_beside(self.timeline).has_activity(f64::MIN, presses))
     }
 
     /// Whether controls have moved in a way that [`Self::tracks`] would keep.

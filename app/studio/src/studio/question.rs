@@ -83,6 +83,8 @@ impl Questions {
             self.open = Some(Question::new(Topic::Exporting(file.into()), Some(Command::Quit)));
             return true;
         }
+        // A recording that is under way goes into the take first.
+        session.commit();
         let has_gestures =
             !std::mem::take(&mut self.has_settled_gestures) && session.engine.playback.has_unsaved_painting();
         self.ask_to_save(command, session, has_gestures.then_some(true))
@@ -90,11 +92,11 @@ impl Questions {
 
     /// Like [`Self::ask_before_leaving`], where gestures are only play, as in a preview or a performance.
     pub(super) fn ask_to_save_edits(&mut self, command: &Command, session: &mut Session) -> bool {
+        session.commit();
         self.ask_to_save(command, session, None)
     }
 
-    fn ask_to_save(&mut self, command: &Command, session: &mut Session, keeps_gestures: Option<bool>) -> bool {
-        session.commit();
+    fn ask_to_save(&mut self, command: &Command, session: &Session, keeps_gestures: Option<bool>) -> bool {
         self.open = (session.has_unsaved_changes() || keeps_gestures.is_some()).then(|| {
             let titles = session.editor.workspace.modified().map(Document::title).collect();
             let has_values = session.engine.project.has_unsaved();
