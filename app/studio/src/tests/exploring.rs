@@ -192,6 +192,9 @@ fn a_whole_number_in_a_vector_takes_a_typed_fraction_and_the_ranking_follows_new
     fixture.command(crate::command::Command::Save);
     std::fs::write(fixture.path("a.frag"), format!("\n{code}")).unwrap();
     fixture.wait("a new ranking", |fixture| has(fixture, "3:28"));
+    // Rows move until the ranking has ended.
+    fixture.wait("the ranking's end", |fixture| fixture.query_by_label("Cancel the ranking").is_none());
+    fixture.run_steps(3);
     fixture.get_by_label("The number at a.frag:3:28").click_secondary();
     fixture.click("Make this a control…");
     fixture.wait("the name", |fixture| fixture.query_all_by_value("VALUE").next().is_some());
