@@ -119,18 +119,17 @@ impl InputLog {
 
     /// Where the saved take has gained a clip, that replaces the logged gestures.
     pub(super) fn sync_with(&mut self, timeline: &Arc<Timeline>) -> TimelineChange {
-        let old = std::mem::replace(&mut self.timeline, Arc::clone(timeline));
-        if Arc::ptr_eq(&old, timeline) {
+        if Arc::ptr_eq(&self.timeline, timeline) {
             return TimelineChange::default();
         }
+        let left = self.gestures_beside(timeline);
+        let old = std::mem::replace(&mut self.timeline, Arc::clone(timeline));
         let has_other_edits = Timeline { take: timeline.take.clone(), ..Timeline::clone(&old) } != **timeline;
         if old.take == timeline.take {
             return TimelineChange { gestures_after: None, has_other_edits };
         }
         let before = old.take.overlaid(&self.gestures);
-        for clip in timeline.take.clips_not_in(&old.take) {
-            self.gestures.remove(clip.span());
-        }
+        self.gestures = left;
         let after = timeline.take.overlaid(&self.gestures);
         let changed = before.clips_not_in(&after).chain(after.clips_not_in(&before));
         TimelineChange { gestures_after: changed.map(Clip::start).reduce(f64::min), has_other_edits }

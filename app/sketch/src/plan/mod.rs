@@ -36,7 +36,7 @@ pub use self::simulation::Simulation;
 pub use self::step::{Step, base_name};
 use crate::dialect;
 use crate::error::{Error, Result, catch_panic, has_errors};
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
@@ -317,10 +317,12 @@ impl Plan {
         read.map(|other| other.pass.name.as_str())
     }
 
-    /// The first video file that a sampler in use reads.
+    /// The first video file that a sampler in use reads. A GIF does not count, as it has no audio.
     pub fn first_video_file(&self) -> Option<&PathBuf> {
         self.steps.iter().flat_map(Step::textures).find_map(|(texture, input)| match &input.content {
-            Content::Stream(Stream::Video { file, .. }) if texture.used => file.as_ref(),
+            Content::Stream(Stream::Video { file, .. }) if texture.used => {
+                file.as_ref().filter(|it| files::is_video(it))
+            }
             _ => None,
         })
     }

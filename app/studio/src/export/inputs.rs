@@ -53,7 +53,6 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: 
             _ = ui.horizontal(|ui| {
                 ui.label(note("There is no soundtrack."));
                 if let Some(video) = engine.sketch.plan.as_ref().and_then(|plan| plan.first_video_file())
-                    && playback.player.first_video().is_some()
                     && ui.button("Use the video's audio").clicked()
                 {
                     commands.push(Command::Devices(devices::Action::UseSoundtrack(Some(video.clone()))));

@@ -19,8 +19,8 @@ use crate::widgets::{answer_field, answers, modal, select_all, typed_path};
 #[derive(Default)]
 pub(super) struct Questions {
     open: Option<Question>,
-    /// The user has just decided about a simulation's gestures, so the pending command need not ask again.
-    has_settled_gestures: bool,
+    /// The user has just chosen not to save a simulation's gestures, so the pending command need not ask again.
+    drops_gestures: bool,
 }
 
 struct Question {
@@ -85,8 +85,7 @@ impl Questions {
         }
         // A recording that is under way goes into the take first.
         session.commit();
-        let has_gestures =
-            !std::mem::take(&mut self.has_settled_gestures) && session.engine.playback.has_unsaved_painting();
+        let has_gestures = !std::mem::take(&mut self.drops_gestures) && session.engine.playback.has_unsaved_painting();
         self.ask_to_save(command, session, has_gestures.then_some(true))
     }
 
@@ -165,6 +164,8 @@ impl Questions {
         self.open.take_if(|question| matches!(question.topic, Topic::Exporting(_)) && !is_exporting);
         if let Some(answer) = self.open.as_mut().and_then(|question| question.show(context)) {
             let result = self.answer(answer, session, commands);
+            // After a failure the sketch stays open, and may be painted on.
+            self.drops_gestures &= result.is_ok();
             session.notice.report_prominently(result);
             context.request_repaint();
         }
@@ -174,17 +175,17 @@ impl Questions {
         let question = self.open.take();
         let pending = question.as_ref().and_then(|question| question.pending.clone());
         if let Some(Question { topic: Topic::Unsaved { keeps_gestures: Some(keeps), .. }, .. }) = question {
-            if keeps && matches!(answer, Answer::Save) {
-                session.engine.keep_logged_input()?;
+            match answer {
+                Answer::Save if keeps => session.engine.keep_logged_input()?,
+                _ => self.drops_gestures = true,
             }
-            self.has_settled_gestures = true;
         }
         match answer {
             // The report of a copy only informs, so closing it in any way goes on.
             Answer::Cancel if matches!(question, Some(Question { topic: Topic::Copied(_), .. })) => {
                 commands.extend(pending)
             }
-            Answer::Cancel => self.has_settled_gestures = false,
+            Answer::Cancel => self.drops_gestures = false,
             Answer::Continue => commands.extend(pending),
             Answer::Save => self.save(pending, session, commands)?,
             Answer::Discard => {

@@ -318,7 +318,7 @@ impl Viewport {
         }
     }
 
-    /// Goes back to the texture that the user was viewing before [`Self::visit`].
+    /// Goes back to the texture that the user was viewing before [`Self::show_for_debugger`].
     pub(crate) fn restore_view(&mut self, player: &Player) {
         let exists = |home: &TextureRef| player.plan().is_some_and(|plan| home.name(&plan).is_some());
         if let Some(home) = self.view.home.take().filter(exists) {
