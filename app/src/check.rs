@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
+use shadepad_engine::render::vertex_attributes;
 use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Result, catch_panic, has_errors, print_diagnostics, printable_path};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
-use shaderc_core::{Code, Diagnostic, Severity};
+use shaderc_core::{Code, Diagnostic, Severity, Stage};
 
 use super::language::Language;
 use super::options::ReadOptions;
@@ -105,6 +106,10 @@ fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
             for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {
                 let errors = targets.iter().filter_map(|target| target.write(&step.program).err());
                 diagnostics.extend(errors.map(|error| error.at(step.origin()).into()));
+                // This stops shadepad from drawing the pass, but the shaders may be meant for another program's meshes.
+                if let (Err(error), true) = (vertex_attributes(step), step.has_stage(Stage::Fragment)) {
+                    diagnostics.push(error.at(step.origin()).into_warning());
+                }
             }
         }
         Ok(())

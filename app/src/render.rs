@@ -46,6 +46,12 @@ pub(crate) struct Render {
     /// Run a simulation through the frames once before, so that its trails go on across the seam of a loop
     #[arg(long = "loop", conflicts_with_all = ["timings", "range", "cold_start"])]
     is_loop: bool,
+    /// Fade the first S seconds in from what would follow the last frame, so that any sketch loops
+    #[arg(long, value_name = "S", value_parser = positive, conflicts_with_all = ["timings", "range"])]
+    cross_fade: Option<f64>,
+    /// Write a video without audio
+    #[arg(long)]
+    no_audio: bool,
     /// Keep the alpha that the shader writes in a PNG, WebM or GIF, even if the sketch is not set to be transparent
     #[arg(long)]
     alpha: bool,
@@ -58,6 +64,10 @@ impl Render {
         if self.range.is_some() && !self.output.as_ref().is_some_and(Output::is_sequence) {
             let error = Error::new("`--range` needs a sequence of images to write");
             return Err(error.hint("put a frame number into the name, such as `-o f%04d.png`"));
+        }
+        let has_frames = |output: &Output| output.is_sequence() || matches!(output, Output::Video(..));
+        if self.cross_fade.is_some() && !self.output.as_ref().is_some_and(has_frames) {
+            return Err(Error::new("`--cross-fade` needs a video or a sequence of images to write"));
         }
         let request = self.run.playing.request(&self.run.reading, self.path.clone())?;
         let Some(sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
@@ -93,10 +103,11 @@ impl Render {
             ))
             .into_warning()]);
         }
+        let length = player.length().or(player.first_video().map(|video| video.seconds()));
         let end = match self.output {
             None | Some(Output::Images(_)) => None,
-            Some(Output::Video(..)) => player.length(),
-            Some(Output::Audio(_)) => player.length().or(Some(Player::DEFAULT_SOUND_SECONDS)),
+            Some(Output::Video(..)) => length,
+            Some(Output::Audio(_)) => length.or(Some(Player::DEFAULT_SOUND_SECONDS)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()
@@ -127,6 +138,8 @@ impl Render {
             motion_blur,
             shutter,
             is_loop,
+            cross_fade: self.cross_fade.unwrap_or(0.0),
+            is_muted: self.no_audio,
             is_transparent,
         })
     }

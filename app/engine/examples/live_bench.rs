@@ -50,7 +50,7 @@ impl Stage {
             while let Some(build) = self.engine.sketch.poll() {
                 self.engine.sketch.offer(build);
             }
-            self.engine.install_builds();
+            self.mixer.install_builds(&mut self.engine);
             if is_ready(&self.engine) {
                 return;
             }
@@ -110,7 +110,7 @@ fn play_set(gpu: &Gpu) -> Result<()> {
         if change % set.len() == 0 {
             println!("{:3.0} minutes, {change} changes: {}", stage.now / 60.0, resident_memory());
         }
-        stage.mixer.cross_fade(&mut stage.engine, FADE_SECONDS);
+        stage.mixer.cross_fade(FADE_SECONDS);
         let project = Project::open(project::values_path(&request));
         stage.engine.open_another(request, project);
     }

@@ -349,7 +349,12 @@ impl Engine {
 
     /// Plays the builds that have been offered to [`Self::sketch`], if the playback is ready for them.
     pub fn install_builds(&mut self) -> Reloaded {
-        let reloaded = self.sketch.install_offered(&mut self.playback, self.project.data());
+        self.install_builds_keeping(false)
+    }
+
+    /// With `keeps_outgoing`, the result has a playback in which the replaced build goes on.
+    pub(crate) fn install_builds_keeping(&mut self, keeps_outgoing: bool) -> Reloaded {
+        let reloaded = self.sketch.install_offered(&mut self.playback, self.project.data(), keeps_outgoing);
         if let Some(plan) = &self.sketch.plan {
             self.project.set_plan(Arc::clone(plan));
         }

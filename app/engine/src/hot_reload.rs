@@ -17,7 +17,7 @@ use crate::player::Start;
 use crate::render::Gpu;
 
 /// The sketch that is open. Before each frame, give every build from [`Self::poll`] to [`Self::offer`], and then call
-/// [`Self::install_offered`].
+/// [`Engine::install_builds`](crate::Engine::install_builds).
 pub struct OpenSketch {
     /// Call [`Self::rebuild`] after changing it.
     pub request: Request,
@@ -80,7 +80,7 @@ enum Hold {
     Withheld(Box<Build>),
 }
 
-/// What [`OpenSketch::install_offered`] has done.
+/// What installing the offered builds has done.
 #[derive(Default)]
 pub struct Reloaded {
     /// A build has arrived, whether it succeeded or not.
@@ -93,6 +93,17 @@ pub struct Reloaded {
     pub is_repeat: bool,
     /// The constants whose values have been edited in the source.
     pub edited_constants: Vec<String>,
+    /// Whether a build that is replaced is still wanted, and then the playback in which it goes on.
+    keeps_outgoing: bool,
+    pub(crate) outgoing: Option<Playback>,
+}
+
+impl Reloaded {
+    fn offer_outgoing(&mut self, playback: Option<Playback>) {
+        if self.keeps_outgoing && playback.is_some() {
+            (self.keeps_outgoing, self.outgoing) = (false, playback);
+        }
+    }
 }
 
 impl OpenSketch {
@@ -215,8 +226,14 @@ impl OpenSketch {
     }
 
     /// Installs the builds that were offered, if the playback is ready for them. The first starts from `saved`.
-    pub fn install_offered(&mut self, playback: &mut Playback, saved: &ProjectData) -> Reloaded {
-        let mut reloaded = Reloaded::default();
+    /// With `keeps_outgoing`, the build that they replace goes on in a playback of its own.
+    pub(crate) fn install_offered(
+        &mut self,
+        playback: &mut Playback,
+        saved: &ProjectData,
+        keeps_outgoing: bool,
+    ) -> Reloaded {
+        let mut reloaded = Reloaded { keeps_outgoing, ..Reloaded::default() };
         let is_delayed =
             self.offered.last().and_then(|build| build.graph.as_ref()).is_some_and(|it| playback.must_defer(it));
         if !is_delayed && !playback.player.gpu.is_lost() {
@@ -248,7 +265,7 @@ impl OpenSketch {
         reloaded.has_new_diagnostics = true;
         reloaded.is_unsaved = !build.request.source.unsaved.is_empty();
         if self.plan.is_none() {
-            playback.clear();
+            reloaded.offer_outgoing(playback.clear());
         }
         let Some(graph) = build.graph else {
             // Without a first build there would be no control with which to take back a value that the driver refuses.
@@ -268,7 +285,7 @@ impl OpenSketch {
             }
         };
         let plan = Arc::clone(&graph.plan);
-        playback.install(graph, &build.files.texts);
+        reloaded.offer_outgoing(playback.install(graph, &build.files.texts, reloaded.keeps_outgoing));
         if let Some(start) = self.start.take() {
             reloaded.has_started = true;
             if let Err(error) = start.apply(&self.request, saved, &plan, &mut playback.player.input) {

@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use crate::Engine;
+use crate::hot_reload::Reloaded;
 use crate::playback::Playback;
 use crate::render::{DisplayOptions, Gpu, Placement, Texture, Viewer};
 
@@ -14,6 +15,8 @@ pub struct Mixer {
     pub is_blackout: bool,
     pub is_frozen: bool,
     is_held: bool,
+    /// The engine's build is to play on here once it is replaced.
+    awaits_outgoing: bool,
     /// The build that is held or is fading out, once another has replaced it in the engine.
     outgoing: Option<Box<Playback>>,
     fade: Fade,
@@ -62,33 +65,46 @@ impl Mixer {
     /// Keeps the current build playing for the audience, whatever the engine builds or opens from now on.
     pub fn hold(&mut self, engine: &mut Engine) {
         self.is_held = true;
-        self.keep_current_build(engine);
+        self.keep_current_build();
         // Another build of the same code lets the two playbacks part at once, so that the preview can be paused.
         engine.sketch.rebuild();
     }
 
     /// Ends a hold with a cross-fade to what the engine plays.
-    pub fn release(&mut self, engine: &mut Engine, seconds: f64) {
+    pub fn release(&mut self, seconds: f64) {
         self.is_held = false;
         self.fade = Fade { seconds, began: None };
-        engine.playback.keeps_replaced = false;
+        self.awaits_outgoing = false;
     }
 
     /// Call this just before the engine opens another sketch. The current one plays on until that has a frame, and then
     /// fades out.
-    pub fn cross_fade(&mut self, engine: &mut Engine, seconds: f64) {
+    pub fn cross_fade(&mut self, seconds: f64) {
         if !self.is_held {
-            self.keep_current_build(engine);
+            self.keep_current_build();
             self.fade = Fade { seconds, began: None };
         }
     }
 
     /// A fade that has begun ends here. One that has not leaves the audience with the outgoing build, which stays.
-    fn keep_current_build(&mut self, engine: &mut Engine) {
+    fn keep_current_build(&mut self) {
         if self.fade.began.take().is_some() {
             self.outgoing = None;
         }
-        engine.playback.keeps_replaced = self.outgoing.is_none();
+        self.awaits_outgoing = self.outgoing.is_none();
+    }
+
+    /// Call this in place of [`Engine::install_builds`], so that the mixer gets a build that is held or is to fade out.
+    pub fn install_builds(&mut self, engine: &mut Engine) -> Reloaded {
+        let mut reloaded = engine.install_builds_keeping(self.awaits_outgoing);
+        if let Some(mut outgoing) = reloaded.outgoing.take() {
+            (outgoing.transport.audio_time, outgoing.transport.is_scrubbing) = (None, false);
+            (self.outgoing, self.awaits_outgoing) = (Some(Box::new(outgoing)), false);
+            // The engine's last frame stands in until the new playback has drawn one.
+            self.layers.swap(0, 1);
+            self.layers[1].copied_at = None;
+        }
+        reloaded
     }
 
     /// Whether a build that the engine has replaced is still playing.
@@ -103,14 +119,7 @@ impl Mixer {
 
     /// Call this after each update of the engine's playback. Unless `is_shown`, only a cross-fade keeps an image. Says
     /// whether another call should follow at once.
-    pub fn update(&mut self, live: &mut Playback, is_shown: bool) -> bool {
-        if let Some(mut replaced) = live.replaced.take() {
-            (replaced.transport.audio_time, replaced.transport.is_scrubbing) = (None, false);
-            self.outgoing = Some(replaced);
-            // The engine's last frame stands in until the new playback has drawn one.
-            self.layers.swap(0, 1);
-            self.layers[1].copied_at = None;
-        }
+    pub fn update(&mut self, live: &Playback, is_shown: bool) -> bool {
         let progress = self.progress(live);
         if progress >= 1.0 {
             (self.outgoing, self.fade.began) = (None, None);

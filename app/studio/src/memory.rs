@@ -1,5 +1,6 @@
 //! What the window remembers between runs: its place, its panels and the sketches that were open.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
 
 use super::command::viewport::Shape;
-use super::{devices, editor, explore, inspector, live, timeline};
+use super::{devices, editor, explore, export, inspector, live, timeline};
 
 const FORMAT: u32 = 1;
 const FILE_NAME: &str = "window.toml";
@@ -31,6 +32,8 @@ pub(crate) struct Remembered {
     pub webcam: Option<String>,
     /// The shape of the sketch's image.
     pub shape: Shape,
+    /// For those of the recent sketches that have been exported.
+    exports: BTreeMap<PathBuf, export::Choices>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -69,6 +72,17 @@ impl Memory {
         self.now.recent.retain(|other| *other != sketch);
         self.now.recent.insert(0, sketch);
         self.now.recent.truncate(MAX_RECENT);
+        self.now.exports.retain(|sketch, _| self.now.recent.contains(sketch));
+    }
+
+    pub(crate) fn note_export(&mut self, sketch: &Path, choices: export::Choices) {
+        if let Some(sketch) = sketch.canonicalize().ok().filter(|sketch| self.now.recent.contains(sketch)) {
+            self.now.exports.insert(sketch, choices);
+        }
+    }
+
+    pub(crate) fn last_export(&self, sketch: &Path) -> Option<export::Choices> {
+        self.now.exports.get(&sketch.canonicalize().ok()?).copied()
     }
 
     /// Saves any change but one of the window's position, which changes many times a second while it is dragged.

@@ -171,3 +171,16 @@ fn the_audio_level_comes_from_a_channel() {
     folder.run("new demo --template demo").succeeds();
     assert_eq!(tab_names(&self::baked(&folder, "demo")), ["Image", "Buffer A", "Buffer B", "Sound"]);
 }
+
+#[test]
+fn a_refusal_lists_all_that_is_in_the_way() {
+    let manifest = "format = 1\npass = [{ fragment = 'a.frag', format = 'r32ui' }, { compute = 'b.comp' }, { fragment = 'c.frag' }]";
+    let folder = Folder::with(&[
+        ("shadepad.toml", manifest),
+        ("a.frag", "out uvec4 count; void main() { count = uvec4(1); }"),
+        ("b.comp", "layout(local_size_x = 1) in; void main() {}"),
+        ("c.frag", "uniform float gain; void main() { gl_FragColor = vec4(gain); }"),
+        ("shadepad.values.toml", "format = 1\nmodulation.gain = { source = 'bass', depth = 1 }"),
+    ]);
+    folder.run("bake . -o out.json").fails(&["modulation of `gain`", "also, the pass `a`", "also, the pass `b`"]);
+}

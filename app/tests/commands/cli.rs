@@ -348,3 +348,14 @@ fn compile_adds_the_loop_budget_on_request() {
         assert_eq!((wgsl.contains("loop_runs_out"), msl.contains("loop_bound")), (has_budget, !has_budget));
     }
 }
+
+#[test]
+fn check_warns_of_an_attribute_that_nothing_feeds() {
+    let folder = Folder::with(&[
+        ("shadepad.toml", "format = 1\npass = [{ vertex = 'a.vert', fragment = 'a.frag', shape = 'cube' }]"),
+        ("a.vert", "in vec4 weights; void main() { gl_Position = weights; }"),
+        ("a.frag", "void main() { gl_FragColor = vec4(1); }"),
+    ]);
+    folder.run("check .").succeeds().reports(&["nothing feeds the attribute `weights`"]);
+    assert_eq!(folder.run("check a.vert").succeeds().stderr, "");
+}

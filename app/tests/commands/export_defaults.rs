@@ -181,3 +181,19 @@ fn a_divisor_that_the_driver_finds_to_be_zero_gives_infinity() {
     let [red, green, blue, _] = Folder::with(&[("a.frag", &code)]).render("a.frag").at(0, 0);
     assert_eq!([red, green, blue], [f32::INFINITY, f32::NEG_INFINITY, 8.0]);
 }
+
+#[test]
+fn a_filtered_video_keeps_its_length_and_its_audio_which_repeats_with_it() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D video;", "texture(video, uv)"))]);
+    folder.write_audio("beep.wav", 48_000, 1.0, |time| [if time < 0.5 { 0.5 } else { 0.0 }; 2]);
+    folder.ffmpeg("-f lavfi -i color=red:s=16x16:d=1:r=10 -i beep.wav -c:a pcm_s16le loud.mkv");
+    folder.ffmpeg("-i loud.mkv -an silent.mkv");
+    let render = |options: &str| folder.run(&format!("render a.frag --size 16x16 --fps 10 {options}")).succeeds();
+    for (options, streams) in [("loud.mkv", 2), ("loud.mkv --no-audio", 1), ("silent.mkv", 1)] {
+        render(&format!("-o a.mp4 --texture video={options}"));
+        assert_eq!((folder.streams("a.mp4").len(), frames(&folder, "a.mp4").len()), (streams, 10), "{options}");
+    }
+    render("-o a.wav --texture video=loud.mkv --duration 2");
+    let (_, audio) = folder.read_audio("a.wav");
+    assert_eq!([12_000, 36_000, 60_000, 84_000].map(|at| (10.0 * audio[at][0]).round()), [5.0, 0.0, 5.0, 0.0]);
+}

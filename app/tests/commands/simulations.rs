@@ -189,6 +189,22 @@ fn what_a_discard_leaves_of_earlier_frames_is_state() {
 }
 
 #[test]
+fn a_cross_fade_leads_from_what_would_follow_the_last_frame_into_the_first_ones() {
+    let code = "uniform sampler2D a; uniform float u_time;\n\
+                void main() { gl_FragColor = vec4(u_time, texelFetch(a, ivec2(0), 0).g + 1., 0, 1); }";
+    let manifest = "format = 1\nstep_rate = 1\npass = [{ fragment = 'a.frag' }]";
+    let folder = Folder::with(&[("a/shadepad.toml", manifest), ("a/a.frag", code)]);
+    let render = |options: &str| folder.run(&format!("render a --size 1x1 --duration 8 --fps 1 {options}"));
+    render("--cross-fade 4 -o f%d.exr").succeeds();
+    for (frame, time) in [8.0, 7.0, 6.0, 5.0, 4.0, 5.0, 6.0, 7.0].into_iter().enumerate() {
+        let image = image::open(folder.path(format!("f{frame}.exr"))).unwrap().into_rgba32f();
+        assert_eq!(image[(0, 0)].0, [time, time + 1.0, 0.0, 1.0], "frame {frame}");
+    }
+    render("--cross-fade 9 -o f%d.exr").fails(&["longer than the export"]);
+    render("--cross-fade 1 -o still.png").fails(&["a video or a sequence"]);
+}
+
+#[test]
 fn a_loop_begins_with_the_state_of_its_end() {
     let code = "uniform sampler2D a; uniform float u_time; uniform int u_frame;\n\
                 void main() { gl_FragColor = vec4(u_time, texelFetch(a, ivec2(0), 0).r, u_frame, 1); }";

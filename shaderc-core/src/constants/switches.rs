@@ -70,12 +70,14 @@ fn definition_in_comment(comment: &str) -> Option<(usize, Range<usize>)> {
     ((first.text, directive.text) == ("#", "define")).then_some((hash, hash + name.start..hash + name.span().end))
 }
 
-/// The place of the `#` that begins the line of a macro's name. There is none if the line is commented out in the source,
-/// and only a replacement has made it active.
+/// The place of the `#` before a macro's name. There is none if the line is commented out in the source, and
+/// only a replacement has made it active.
 pub(super) fn directive_start(sources: &Sources, name: Span) -> Option<usize> {
     let file = sources.file(name)?;
-    let before = file.text.get(file.line(name.start).1..file.bytes(name).start)?.trim_start();
-    before.starts_with('#').then(|| file.bytes(name).start - before.len())
+    let line = file.text.get(file.line(name.start).1..file.bytes(name).start)?;
+    let after_comment = line.rsplit_once("*/").map(|(_, rest)| rest);
+    let directive = after_comment.into_iter().chain([line]).map(str::trim_start).find(|it| it.starts_with('#'))?;
+    Some(file.bytes(name).start - directive.len())
 }
 
 fn switch(sources: &Sources, name: Span, slashes: Range<usize>) -> Constant {

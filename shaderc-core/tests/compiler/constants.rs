@@ -40,6 +40,13 @@ fn macros_constants_and_globals_that_are_never_written_are_listed() {
 }
 
 #[test]
+fn a_comment_before_a_definition_does_not_hide_it() {
+    let plain = listed("#define A 0.5\n#define B 0.25", "A, B, 0, 1");
+    assert_eq!(plain.len(), 2);
+    assert_eq!(listed("/* One */ #define A 0.5\n/* Two\n lines */ #define B 0.25", "A, B, 0, 1"), plain);
+}
+
+#[test]
 fn what_cannot_or_should_not_be_changed_is_left_out() {
     let declarations = "#ifndef GUARD\n#define GUARD\n#endif\n#define PI 3.14159\nconst float TAU = 2. * PI, K = 0.8660254;\n\
         #define UNUSED 1.\n#define DEAD 2.\nfloat dead() { return DEAD; }\n#define SUM 1. + 2.\n#define TWICE(x) (2. * x)\n\

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::Vec4;
 use image::Rgba32FImage;
 use shadepad_sketch::error::Result;
 
@@ -11,6 +12,9 @@ use super::shutter;
 use crate::player::{Loaded, Run};
 use crate::render::{Averaging, FrameCapture};
 
+/// This is given how much of a stage is done, and how much there is. An error from it stops the export.
+type Report<'a> = &'a mut dyn FnMut(Stage, u32, u32) -> Result<()>;
+
 pub(super) struct Frames {
     pub settings: Settings,
     /// The frames that are delivered.
@@ -19,18 +23,58 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    /// `report` is given how much of a stage is done, and how much there is. An error from it stops the export.
     pub(super) fn draw(
         &self,
         sketch: &mut Loaded,
-        report: &mut dyn FnMut(Stage, u32, u32) -> Result<()>,
+        report: Report,
         mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
     ) -> Result<()> {
-        let Settings { size, timing, supersample, motion_blur, shutter, .. } = self.settings;
+        let Settings { size, supersample, .. } = self.settings;
         let input = &mut sketch.player.input;
         input.screen = size.map(|side| side.saturating_mul(supersample));
         input.pointer.resize([1; 2], [supersample; 2]);
         input.pixel_density *= f64::from(supersample);
+
+        let fade = self.settings.cross_fade_frames()?;
+        let mut continuation = self.continuation(sketch, fade, report)?.into_iter();
+        self.draw_range(sketch, self.range.clone(), report, |frame, mut image| {
+            if let Some(under) = continuation.next() {
+                self.fade_in(&mut image, &under, frame as f32 / fade as f32);
+            }
+            deliver(frame, image)
+        })
+    }
+
+    /// So many frames that follow the last one. The sketch is left as it was.
+    fn continuation(&self, sketch: &mut Loaded, count: u32, report: Report) -> Result<Vec<Rgba32FImage>> {
+        let (later, mut images) = (self.range.end..self.range.end + count, Vec::new());
+        if count > 0 {
+            let input = sketch.player.input.clone();
+            self.draw_range(sketch, later, &mut |_, done, total| report(Stage::RunUp, done, total), |_, image| {
+                images.push(image);
+                Ok(())
+            })?;
+            sketch.player.restart();
+            sketch.player.input = input;
+        }
+        Ok(images)
+    }
+
+    fn fade_in(&self, image: &mut Rgba32FImage, under: &Rgba32FImage, weight: f32) {
+        for (pixel, under) in image.pixels_mut().zip(under.pixels()) {
+            let [over, under] = [pixel.0, under.0].map(|sample| Vec4::from(self.averaging.term(sample)));
+            pixel.0 = self.averaging.result(under.lerp(over, weight).into());
+        }
+    }
+
+    fn draw_range(
+        &self,
+        sketch: &mut Loaded,
+        range: Range<u32>,
+        report: Report,
+        mut deliver: impl FnMut(u32, Rgba32FImage) -> Result<()>,
+    ) -> Result<()> {
+        let Settings { size, timing, motion_blur, shutter, .. } = self.settings;
         let (mut capture, mut blur) = (FrameCapture::new(size, self.averaging), Blur::default());
         let mut hand_over = |sample: Option<(u32, Rgba32FImage)>| {
             if let Some((frame, image)) = sample
@@ -40,11 +84,11 @@ impl Frames {
             }
             Result::<()>::Ok(())
         };
-        let (mut run, total) = (Run::new(sketch, timing)?, self.range.len() as u32);
+        let (mut run, total) = (Run::new(sketch, timing)?, range.len() as u32);
         if self.settings.is_loop {
             run.warm_up(sketch, self.settings.frames, &mut |steps, all_steps| report(Stage::RunUp, steps, all_steps))?;
         }
-        for (done, frame) in (0..).zip(self.range.clone()) {
+        for (done, frame) in (0..).zip(range) {
             run.seek(sketch, frame, &mut |steps, all_steps| match done {
                 0 => report(Stage::RunUp, steps, all_steps),
                 _ => report(Stage::Frames, done, total),

@@ -31,7 +31,8 @@ pub use self::settings::Settings;
 use self::staging::Staging;
 pub use self::timings::time_frames;
 use self::video::Encoder;
-use crate::player::{Loaded, Player};
+use crate::audio;
+use crate::player::Loaded;
 
 /// How many frames may wait for the encoder.
 const BACKLOG: usize = 2;
@@ -70,16 +71,15 @@ impl Export<'_> {
         let Self { mut sketch, settings, output, observer } = self;
         let progress = &mut ProgressReporter { observer, stage: None };
         sketch.update_constants()?;
-        let player = &mut sketch.player;
         match output {
             Output::Audio(path) => {
                 let staging = Staging::beside(path)?;
-                if !write_audio(player, settings, &staging, progress)? {
+                if !write_audio(&mut sketch, settings, &staging, progress)? {
                     return Err(Error::new("the sketch has neither a sound shader nor a soundtrack"));
                 }
                 staging.commit(AUDIO)
             }
-            Output::Images(images) if tiles::are_needed(&player.gpu, settings) => {
+            Output::Images(images) if tiles::are_needed(&sketch.player.gpu, settings) => {
                 tiles::draw(sketch, settings, images, progress)
             }
             Output::Images(images) => {
@@ -92,7 +92,8 @@ impl Export<'_> {
             Output::Video(path, kind) => {
                 let staging = Staging::beside(path)?;
                 let audio = staging.file(AUDIO);
-                let has_audio = kind.has_audio() && write_audio(player, settings, &staging, progress)?;
+                let has_audio =
+                    kind.has_audio() && !settings.is_muted && write_audio(&mut sketch, settings, &staging, progress)?;
                 let mut encoder = Encoder::start(*kind, settings, has_audio.then_some(&audio), &staging.file("video"))?;
                 let frames = Frames { settings, range: settings.range(), averaging: kind.alpha(settings).averaging() };
                 let failed = |cause| files::unwritable(path, cause);
@@ -133,15 +134,23 @@ fn stream(
     })
 }
 
-/// Writes the soundtrack to the staging folder. Says whether the sketch has one.
+/// Writes the soundtrack to the staging folder, or else the audio of the first video. Says whether the sketch has either.
 fn write_audio(
-    player: &mut Player,
+    Loaded { player, files, .. }: &mut Loaded,
     settings: Settings,
     staging: &Staging,
     progress: &mut ProgressReporter,
 ) -> Result<bool> {
-    let seconds = settings.seconds();
-    let Some(clip) = player.complete_soundtrack(0.0..0.0)? else { return Ok(false) };
+    let (seconds, soundtrack) = (settings.seconds(), player.complete_soundtrack(0.0..0.0)?);
+    let video = player.first_video().and_then(|video| Some((video.file_with_audio()?, video.seconds())));
+    let (clip, period) = match (soundtrack, video) {
+        (Some(soundtrack), _) => (soundtrack, None),
+        (None, Some((file, period))) => {
+            let clip = audio::decode(file, files).map_err(|error| error.hint("`--no-audio` leaves it out"))?;
+            (clip.into(), Some(period))
+        }
+        (None, None) => return Ok(false),
+    };
     // The file has four bytes for each pair of samples, and counts its bytes in 32 bits.
     let longest = f64::from(u32::MAX / 4 - 64) / f64::from(clip.rate);
     if seconds.end - seconds.start > longest {
@@ -154,6 +163,6 @@ fn write_audio(
         player.complete_soundtrack(from..from + 1.0)?;
     }
     let written = std::fs::File::create(staging.file(AUDIO)).map_err(hound::Error::from);
-    let written = written.and_then(|file| clip.write(seconds, std::io::BufWriter::new(file)));
+    let written = written.and_then(|file| clip.write(seconds, period, std::io::BufWriter::new(file)));
     written.map(|()| true).map_err(|error| files::unwritable(staging.destination(), error))
 }

@@ -8,6 +8,8 @@ use crate::player::{Run, Timing};
 
 /// A length in whole audio samples may exceed one in whole frames by so many seconds, which is worth no further frame.
 const SLACK: f64 = 1e-4;
+/// The frames that a cross-fade begins with wait in memory.
+const MAX_CROSS_FADE_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -24,6 +26,10 @@ pub struct Settings {
     pub shutter: f64,
     /// A simulation runs through the frames once before, and goes on from there in the first.
     pub is_loop: bool,
+    /// The first so many seconds fade in from what would follow the last frame, so that the export loops.
+    pub cross_fade: f64,
+    /// A video gets no audio.
+    pub is_muted: bool,
     /// Files of 8-bit pixels keep the alpha that the shader wrote.
     pub is_transparent: bool,
 }
@@ -39,6 +45,8 @@ impl Default for Settings {
             motion_blur: 1,
             shutter: 0.5,
             is_loop: false,
+            cross_fade: 0.0,
+            is_muted: false,
             is_transparent: false,
         }
     }
@@ -55,6 +63,21 @@ impl Settings {
             )));
         }
         Ok((frames as u32).max(1))
+    }
+
+    /// The number of frames in the cross-fade.
+    pub fn cross_fade_frames(&self) -> Result<u32> {
+        let frames = (self.cross_fade * self.timing.fps).round() as u32;
+        let frame_bytes = self.size.map(u64::from).iter().product::<u64>().saturating_mul(size_of::<[f32; 4]>() as u64);
+        let most = MAX_CROSS_FADE_BYTES / frame_bytes.max(1);
+        if u64::from(frames) > most {
+            let limit = most as f64 / self.timing.fps;
+            return Err(Error::new(format!("at this size, the cross-fade is beyond the limit of {limit:.2} s")));
+        }
+        if frames > self.frames {
+            return Err(Error::new("the cross-fade is longer than the export"));
+        }
+        Ok(frames)
     }
 
     pub(super) fn seconds(&self) -> Range<f64> {

@@ -38,6 +38,8 @@ pub struct Summary {
     pub first_timestamp: Option<i64>,
     /// That frame does not name its colour space.
     pub is_untagged: bool,
+    /// A stream that the log lists is one of audio.
+    pub has_audio: bool,
 }
 
 impl Ffmpeg {
@@ -116,6 +118,7 @@ fn summarise(log: impl Read) -> Summary {
             Some(("info", text)) => {
                 summary.seconds = summary.seconds.or_else(|| duration(text));
                 summary.format = summary.format.or_else(|| format_name(text));
+                summary.has_audio |= text.trim_start().starts_with("Stream #") && text.contains(": Audio: ");
             }
             _ => {}
         }

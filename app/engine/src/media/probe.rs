@@ -28,7 +28,8 @@ const LONGEST_GAP: f64 = 10.0;
 /// The first video stream of a file.
 #[derive(Debug)]
 pub struct VideoStream {
-    path: PathBuf,
+    pub path: PathBuf,
+    pub has_audio: bool,
     /// Upright, and in square pixels.
     pub size: [u32; 2],
     /// Frames a second.
@@ -91,6 +92,7 @@ impl VideoStream {
         }
         Ok(Self {
             path: path.into(),
+            has_audio: summary.has_audio,
             size: in_square_pixels(size, pixel_aspect),
             rate,
             frames: ((seconds * rate).round() as u64).max(1),

@@ -68,6 +68,14 @@ impl VideoInfo {
         matches!(self.source, Source::Gif(_))
     }
 
+    /// The video's file, if that has an audio track.
+    pub fn file_with_audio(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Video(stream) if stream.has_audio => Some(&stream.path),
+            _ => None,
+        }
+    }
+
     /// The duration, after which the video repeats.
     pub fn seconds(&self) -> f64 {
         self.frames as f64 / self.rate

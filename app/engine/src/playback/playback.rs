@@ -40,10 +40,6 @@ pub struct Playback {
     pub has_keyboard_focus: bool,
     /// The memory that a simulation may use for rewinding.
     pub rewind_bytes: u64,
-    /// The build that plays is to go on in a playback of its own once it is replaced.
-    pub(crate) keeps_replaced: bool,
-    /// The replaced build's playback, until the mixer takes it.
-    pub(crate) replaced: Option<Box<Self>>,
     /// What the user does now goes into the take.
     is_recording: bool,
     /// One of these two plays the sketch. A simulation keeps its log through builds that have none.
@@ -77,8 +73,6 @@ impl Playback {
             is_time_shown: false,
             has_keyboard_focus: true,
             rewind_bytes: DEFAULT_REWIND_BYTES,
-            keeps_replaced: false,
-            replaced: None,
             is_recording: false,
             simulation: Simulation::default(),
             stateless: Stateless::default(),
@@ -95,17 +89,14 @@ impl Playback {
         }
     }
 
-    /// Forgets everything about the sketch, before another is installed.
-    pub(crate) fn clear(&mut self) {
+    /// Forgets everything about the sketch, before another is installed. Returns a playback in which the sketch goes on,
+    /// if there was one.
+    pub(crate) fn clear(&mut self) -> Option<Self> {
         let Self { now, ticked_at, generation, rewind_bytes, .. } = *self;
         let empty =
             Self { now, ticked_at, rewind_bytes, generation: generation + 1, ..Self::new(self.player.gpu.clone()) };
-        let mut old = std::mem::replace(self, empty);
-        self.replaced = old.replaced.take();
-        if std::mem::take(&mut old.keeps_replaced) && old.player.graph().is_some() {
-            old.history = History::default();
-            self.replaced = Some(Box::new(old));
-        }
+        let old = Self { history: History::default(), ..std::mem::replace(self, empty) };
+        old.player.graph().is_some().then_some(old)
     }
 
     /// A playback of the `former` build, which goes on from the present state and cannot be rewound.
@@ -132,7 +123,6 @@ impl Playback {
     /// Goes on with another device. The state was on the old one, so a simulation is run again from its log.
     pub(crate) fn move_to(&mut self, gpu: Gpu) {
         self.player.input = std::mem::replace(&mut self.player, Player::new(gpu)).input;
-        (self.keeps_replaced, self.replaced) = (false, None);
         self.simulation.invalidate_after(f64::MIN);
         self.simulation.abandon_goal();
         self.stateless = Stateless::default();
@@ -141,11 +131,12 @@ impl Playback {
         self.errors = PlaybackErrors::default();
     }
 
-    /// Plays a build that was made from `texts`.
-    pub(crate) fn install(&mut self, graph: Graph, texts: &Texts) {
+    /// Plays a build that was made from `texts`. With `keeps_outgoing`, it returns a playback in which the former build
+    /// goes on.
+    pub(crate) fn install(&mut self, graph: Graph, texts: &Texts, keeps_outgoing: bool) -> Option<Self> {
         self.history.expect_build(&self.player, &graph, texts);
         let digest = graph.simulation_digest();
-        let outgoing = self.keeps_replaced.then(|| self.player.fork_state(FrameMode::Next));
+        let state = keeps_outgoing.then(|| self.player.fork_state(FrameMode::Next));
         let mut former = self.player.install(graph);
         self.stateless.queue.clear();
         if let Some(former) = former.as_ref().filter(|_| digest.is_some()) {
@@ -158,15 +149,11 @@ impl Playback {
                 self.simulation.resume_at(self.player.input.clock.time);
             }
         }
-        if let Some(outgoing) = outgoing
-            && let Some(former) = former.take()
-        {
-            self.keeps_replaced = false;
-            self.replaced = Some(Box::new(self.fork(former, outgoing)));
-        }
+        let outgoing = state.and_then(|state| Some(self.fork(former.take()?, state)));
         self.errors.note_build();
         self.history.record(texts, former, Instant::now());
         self.request_redraw();
+        outgoing
     }
 
     /// Whether a build should wait for the frame that is under way. That is so if it only has other numbers, and the

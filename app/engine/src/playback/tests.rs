@@ -78,7 +78,7 @@ impl Rig {
 
     fn new(mut sketch: Loaded) -> Self {
         let mut playback = Playback::new(sketch.player.gpu.clone());
-        playback.install(sketch.player.take_graph().unwrap(), &Texts::new());
+        playback.install(sketch.player.take_graph().unwrap(), &Texts::new(), false);
         playback.player.input = sketch.player.input;
         let mut rig = Self { playback, now: 0.0 };
         rig.frame(0.0);
@@ -237,7 +237,7 @@ fn another_default_or_wrap_mode_drops_the_snapshots_ahead() {
         let path = folder.path().join(file);
         std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
         let mut edited = load(&rig.playback.player.gpu, folder.path()).unwrap();
-        rig.playback.install(edited.player.take_graph().unwrap(), &Texts::new());
+        rig.playback.install(edited.player.take_graph().unwrap(), &Texts::new(), false);
         rig.frame(0.0);
         rig.seek(4.0);
         assert_eq!(rig.color()[0], if file == "a.frag" { 30.0 + 2.0 * 211.0 } else { 1.0 });

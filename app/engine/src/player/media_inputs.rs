@@ -35,19 +35,15 @@ pub(super) struct Reader<'a> {
     used: &'a mut MediaInputs,
     unused: MediaInputs,
     input: &'a FrameInput,
-    soundtrack: Option<Arc<Clip>>,
+    /// The signal of whatever has no audio file of its own.
+    heard: Option<Signal>,
     /// Whether to wait for a video's exact frame.
     waits: bool,
 }
 
 impl MediaInputs {
-    pub(super) fn reader<'a>(
-        &'a mut self,
-        input: &'a FrameInput,
-        soundtrack: Option<Arc<Clip>>,
-        waits: bool,
-    ) -> Reader<'a> {
-        Reader { unused: std::mem::take(self), used: self, input, soundtrack, waits }
+    pub(super) fn reader<'a>(&'a mut self, input: &'a FrameInput, heard: Option<Signal>, waits: bool) -> Reader<'a> {
+        Reader { unused: std::mem::take(self), used: self, input, heard, waits }
     }
 
     /// Whether a video has yet to catch up with the latest frame.
@@ -84,10 +80,8 @@ impl Reader<'_> {
 
     /// The analyser of a sampler's own clip, or else of the microphone, or else of the soundtrack.
     fn analyser(&mut self, own: Option<&Arc<Clip>>) -> &mut Analyser {
-        let signal = match (own, &self.input.microphone) {
-            (None, Some(recording)) => Signal::Live(Arc::clone(recording)),
-            (own, _) => Signal::Clip(Arc::clone(own.or(self.soundtrack.as_ref()).unwrap_or(&SILENCE))),
-        };
+        let signal = own.cloned().map(Signal::Clip).or_else(|| self.heard.clone());
+        let signal = signal.unwrap_or_else(|| Signal::Clip(Arc::clone(&SILENCE)));
         let analyses_it = |analyser: &Analyser| analyser.analyses(&signal);
         let open = || Analyser::new(signal.clone());
         let analyser = find_or_open(&mut self.used.analysers, &mut self.unused.analysers, analyses_it, open);

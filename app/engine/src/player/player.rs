@@ -160,9 +160,9 @@ impl Player {
         if waits && self.input.controls.needs_audio(plan) {
             errors.extend(self.complete_soundtrack(0.0..self.input.clock.media_time() + 0.01).err());
         }
-        let soundtrack = self.soundtrack();
+        let heard = self.heard();
         let mut controls = std::mem::take(&mut self.input.controls);
-        let mut reader = self.media_inputs.reader(&self.input, soundtrack, waits);
+        let mut reader = self.media_inputs.reader(&self.input, heard, waits);
         let mut analyser = follows_audio.then(|| reader.main_analyser());
         let mut audio = |band, ago| analyser.as_mut().map_or(0.0, |analyser| analyser.amplitude(band, ago));
         self.modulated.clone_from(controls.modulate(plan, &mut audio));

@@ -1,22 +1,23 @@
-//! A program's bindings: their layouts, which reflection decides, and the bind groups that fill them.
+//! A program's bind group layouts, and the bind groups that fill them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
-use shadepad_sketch::model::{Filter, Sampling, Wrap};
+use shadepad_sketch::model::Sampling;
 use shadepad_sketch::plan::Step;
-use shaderc_core::reflect::{self, Access, Block, BlockKind, EntryPoint, Reflection, SampleType};
-use shaderc_core::{Live, Stage};
+use shaderc_core::Live;
+use shaderc_core::reflect::{self, Block, BlockKind, Reflection};
 use wgpu::util::DeviceExt;
-use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType};
+use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, TextureFormat};
 
 use super::atomic_image::AtomicImage;
+use super::descriptors;
 use super::gpu::Gpu;
 use super::report::Reporter;
 use super::store::Store;
-use super::texture::{Texture, view_dimension};
+use super::texture::Texture;
 
 /// The bind groups of one run of a pass, each with its index.
 pub(super) type Groups = Vec<(u32, wgpu::BindGroup)>;
@@ -138,9 +139,8 @@ impl Bindings {
             collector.add_texture(texture, source, *format, input.sampling);
         }
         for sampler in reflection.samplers.iter().filter(|sampler| sampler.used) {
-            let usual = Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps();
-            let kind = if sampler.comparison { SamplerBindingType::Comparison } else { SamplerBindingType::Filtering };
-            collector.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, usual);
+            let (kind, sampling) = descriptors::separate_sampler(sampler);
+            collector.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, sampling);
         }
 
         let group = |(index, entries): (u32, Vec<(wgpu::BindGroupLayoutEntry, Slot)>)| {
@@ -242,12 +242,7 @@ impl Resource {
 
 impl Collector<'_> {
     fn add_block(&mut self, block: &Block, slot: Slot) {
-        let ty = match block.kind {
-            BlockKind::Uniform => wgpu::BufferBindingType::Uniform,
-            BlockKind::Storage => wgpu::BufferBindingType::Storage { read_only: block.read_only },
-        };
-        let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        self.add(&block.name, [block.group, block.binding], ty, slot);
+        self.add(&block.name, [block.group, block.binding], descriptors::block_type(block), slot);
     }
 
     fn add_texture(
@@ -257,75 +252,26 @@ impl Collector<'_> {
         format: TextureFormat,
         sampling: Sampling,
     ) {
-        if let (true, TextureSource::Front(target)) = (texture.is_buffer, source) {
-            let ty = wgpu::BufferBindingType::Storage { read_only: false };
-            let ty = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-            return self.add(
-                &texture.name,
-                [texture.group, texture.binding],
-                ty,
-                Slot::AtomicImage(target.clone(), None),
-            );
-        }
-        let view_dimension = view_dimension(texture.dimension);
-        let filterable = self.gpu.can_filter(format) && !texture.multisampled;
-        let (sample_type, sampler) = match texture.sample_type {
-            SampleType::Float if filterable => (TextureSampleType::Float { filterable }, SamplerBindingType::Filtering),
-            SampleType::Float => (TextureSampleType::Float { filterable }, SamplerBindingType::NonFiltering),
-            SampleType::Sint => (TextureSampleType::Sint, SamplerBindingType::NonFiltering),
-            SampleType::Uint => (TextureSampleType::Uint, SamplerBindingType::NonFiltering),
-            SampleType::Depth => (TextureSampleType::Depth, SamplerBindingType::Comparison),
-        };
-        let ty = match texture.storage {
-            Some(image) => BindingType::StorageTexture { access: storage_access(image.access), format, view_dimension },
-            None => BindingType::Texture { sample_type, view_dimension, multisampled: texture.multisampled },
-        };
+        let (ty, sampler) = descriptors::texture_types(texture, format, self.gpu.can_filter(format));
         let all_levels = sampling.mipmaps.is_some() && texture.storage.is_none();
-        self.add(
-            &texture.name,
-            [texture.group, texture.binding],
-            ty,
-            Slot::Texture { source: source.clone(), all_levels },
-        );
+        let slot = match source {
+            TextureSource::Front(target) if texture.is_buffer => Slot::AtomicImage(target.clone(), None),
+            _ => Slot::Texture { source: source.clone(), all_levels },
+        };
+        self.add(&texture.name, [texture.group, texture.binding], ty, slot);
         if let Some(binding) = texture.sampler_binding {
             self.add_sampler(&texture.name, [texture.group, binding], sampler, sampling);
         }
     }
 
     fn add_sampler(&mut self, name: &str, place: [u32; 2], kind: SamplerBindingType, sampling: Sampling) {
-        let is_linear = |filter| filter == Filter::Linear && kind != SamplerBindingType::NonFiltering;
-        let mode = |filter| if is_linear(filter) { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
-        let address = match sampling.wrap {
-            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-            Wrap::Repeat => wgpu::AddressMode::Repeat,
-            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-        };
-        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address,
-            address_mode_v: address,
-            address_mode_w: address,
-            min_filter: mode(sampling.minify),
-            mag_filter: mode(sampling.magnify),
-            mipmap_filter: if sampling.mipmaps.is_some_and(is_linear) {
-                wgpu::MipmapFilterMode::Linear
-            } else {
-                wgpu::MipmapFilterMode::Nearest
-            },
-            compare: (kind == SamplerBindingType::Comparison).then_some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
+        let sampler = self.gpu.device.create_sampler(&descriptors::sampler(kind, sampling));
         self.add(name, place, BindingType::Sampler(kind), Slot::Sampler(sampler));
     }
 
     fn add(&mut self, name: &str, [group, binding]: [u32; 2], ty: BindingType, slot: Slot) {
-        let uses = |entry: &&EntryPoint| name == Block::NUMBERS || entry.resources.iter().any(|used| used == name);
-        let users = self.reflection.entry_points.iter().filter(uses);
-        let stages = users.map(|entry| match entry.stage {
-            Stage::Vertex => ShaderStages::VERTEX,
-            Stage::Fragment => ShaderStages::FRAGMENT,
-            Stage::Compute => ShaderStages::COMPUTE,
-        });
-        let entry = wgpu::BindGroupLayoutEntry { binding, visibility: stages.collect(), ty, count: None };
+        let visibility = descriptors::visibility(self.reflection, name);
+        let entry = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         self.entries.entry(group).or_default().push((entry, slot));
     }
 }
@@ -343,12 +289,4 @@ pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
     let fits = others.count() + images.count() < room as usize
         && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size;
     fits.then_some(live)
-}
-
-fn storage_access(access: Access) -> wgpu::StorageTextureAccess {
-    match access {
-        Access::Read => wgpu::StorageTextureAccess::ReadOnly,
-        Access::Write => wgpu::StorageTextureAccess::WriteOnly,
-        _ => wgpu::StorageTextureAccess::ReadWrite,
-    }
 }

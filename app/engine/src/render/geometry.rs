@@ -7,7 +7,8 @@ use std::ops::Range;
 use glam::Mat4;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::mesh::{MeshData, Vertex};
-use shadepad_sketch::model::{Draw, Tile};
+use shadepad_sketch::model::{Draw, Geometry, Tile};
+use shadepad_sketch::plan::Step;
 use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
@@ -82,8 +83,12 @@ impl MeshBuffers {
     }
 }
 
-/// Where in a [`Vertex`] each of a vertex shader's inputs lies.
-pub(crate) fn vertex_attributes(inputs: &[Varying], has_mesh: bool) -> Result<Vec<wgpu::VertexAttribute>> {
+/// Where in a mesh's vertex each input of the pass's own vertex shader lies. It fails for one that nothing feeds.
+pub fn vertex_attributes(step: &Step) -> Result<Vec<wgpu::VertexAttribute>> {
+    let has_mesh = match step.pass.draw().map(|draw| &draw.geometry) {
+        None | Some(Geometry::Fullscreen) => return Ok(Vec::new()),
+        Some(geometry) => matches!(geometry, Geometry::Mesh(_)),
+    };
     let attribute = |input: &Varying| {
         let semantic = if has_mesh && input.array_size == 1 { Semantic::of(&input.name, input.ty) } else { None };
         let (format, offset) = match semantic {
@@ -102,7 +107,7 @@ pub(crate) fn vertex_attributes(inputs: &[Varying], has_mesh: bool) -> Result<Ve
         };
         Ok(wgpu::VertexAttribute { format, offset: offset as u64, shader_location: input.location })
     };
-    inputs.iter().filter(|input| input.used).map(attribute).collect()
+    step.program.reflection.inputs.iter().filter(|input| input.used).map(attribute).collect()
 }
 
 /// The value that a full-screen quad would give a fragment shader's input, or texture coordinates if the name is not

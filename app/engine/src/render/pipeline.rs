@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::error::Result;
 use shadepad_sketch::mesh::Vertex;
-use shadepad_sketch::model::{Blend, Cull, Draw, Format, Geometry, Topology};
+use shadepad_sketch::model::{Draw, Geometry};
 use shadepad_sketch::plan::{Plan, Step};
 use shaderc_core::Stage;
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, PrimitiveTopology, ShaderModule};
+use wgpu::ShaderModule;
 
+use super::descriptors::DrawState;
 use super::geometry;
 use super::gpu::{Gpu, log_driver_time};
 
@@ -82,39 +83,25 @@ fn render_pipeline(
     program: &ShaderModule,
     layout: &wgpu::PipelineLayout,
 ) -> Result<wgpu::RenderPipeline> {
-    let reflection = &step.program.reflection;
-    let has_mesh = matches!(draw.geometry, Geometry::Mesh(_));
-    let (vertex, attributes) = match draw.geometry {
-        Geometry::Fullscreen => {
-            let wgsl = geometry::fullscreen_vertex_shader(&reflection.inputs, draw.tile);
-            (gpu.with_error_scope(|| gpu.device.create_shader_module(wgsl_descriptor(&wgsl)))?, Vec::new())
-        }
-        _ => (program.clone(), geometry::vertex_attributes(&reflection.inputs, has_mesh)?),
+    let DrawState { attributes, primitive, depth_stencil, targets } = DrawState::new(plan, step, draw)?;
+    let vertex = if draw.geometry == Geometry::Fullscreen {
+        let wgsl = geometry::fullscreen_vertex_shader(&step.program.reflection.inputs, draw.tile);
+        gpu.with_error_scope(|| gpu.device.create_shader_module(wgsl_descriptor(&wgsl)))?
+    } else {
+        program.clone()
     };
     let mesh = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &attributes,
     };
-    let buffers = if has_mesh { vec![Some(mesh)] } else { Vec::new() };
-
-    // The plan has already checked that every output names a target.
-    let target = |(location, name): (usize, &String)| {
-        let write_mask = if step.output_at(location).is_some() { ColorWrites::ALL } else { ColorWrites::empty() };
-        Some(wgpu::ColorTargetState { format: plan.target(name)?.format.0, blend: blend(draw.blend), write_mask })
-    };
-    let targets: Vec<_> = draw.outputs.iter().enumerate().map(target).collect();
+    let buffers = if matches!(draw.geometry, Geometry::Mesh(_)) { vec![Some(mesh)] } else { Vec::new() };
     let fragment = step.has_stage(Stage::Fragment).then(|| wgpu::FragmentState {
         module: program,
         entry_point: None,
         compilation_options: Default::default(),
         targets: &targets,
     });
-    if fragment.is_none() && draw.depth.is_none() {
-        return Err(Error::new("a vertex shader by itself draws nothing")
-            .hint("open it after a fragment shader: `shadepad a.frag a.vert`"));
-    }
-
     gpu.with_error_scope(|| {
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&step.pass.name),
@@ -125,52 +112,12 @@ fn render_pipeline(
                 compilation_options: Default::default(),
                 buffers: &buffers,
             },
-            primitive: primitive(draw),
-            depth_stencil: draw.depth.as_ref().map(|_| wgpu::DepthStencilState {
-                format: Format::DEPTH.0,
-                // Translucent geometry must not hide what is drawn behind it later.
-                depth_write_enabled: Some(draw.blend == Blend::None),
-                depth_compare: Some(wgpu::CompareFunction::LessEqual),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
+            primitive,
+            depth_stencil,
             multisample: Default::default(),
             fragment,
             multiview_mask: None,
             cache: None,
         })
     })
-}
-
-fn primitive(draw: &Draw) -> wgpu::PrimitiveState {
-    // The compiler negates clip y to get OpenGL's row order, which turns counter-clockwise into clockwise.
-    let base = wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, ..Default::default() };
-    if draw.geometry == Geometry::Fullscreen {
-        return base;
-    }
-    let topology = match draw.topology {
-        Topology::Points => PrimitiveTopology::PointList,
-        Topology::Lines => PrimitiveTopology::LineList,
-        Topology::LineStrip => PrimitiveTopology::LineStrip,
-        Topology::Triangles => PrimitiveTopology::TriangleList,
-        Topology::TriangleStrip => PrimitiveTopology::TriangleStrip,
-    };
-    let cull_mode = match draw.cull {
-        Cull::None => None,
-        Cull::Back => Some(wgpu::Face::Back),
-        Cull::Front => Some(wgpu::Face::Front),
-    };
-    let strip_index_format = topology.is_strip().then_some(wgpu::IndexFormat::Uint32);
-    wgpu::PrimitiveState { topology, strip_index_format, cull_mode, ..base }
-}
-
-fn blend(blend: Blend) -> Option<BlendState> {
-    let add =
-        BlendComponent { src_factor: BlendFactor::One, dst_factor: BlendFactor::One, operation: BlendOperation::Add };
-    match blend {
-        Blend::None => None,
-        Blend::Alpha => Some(BlendState::ALPHA_BLENDING),
-        Blend::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        Blend::Add => Some(BlendState { color: add, alpha: add }),
-    }
 }

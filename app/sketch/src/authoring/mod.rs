@@ -11,4 +11,4 @@ mod tests;
 pub use self::conversion::{Conversion, import};
 pub use self::includes::{IncludeEdit, IncludeLine, MissingFile, with_include, with_include_renamed};
 pub use self::pass_edit::{EditedManifest, NewPass, PassEdit, PassSize};
-pub use self::templates::{PassTemplate, Template};
+pub use self::templates::{PassTemplate, Template, TransitionTemplate};

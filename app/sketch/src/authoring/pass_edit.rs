@@ -6,7 +6,7 @@ use shaderc_core::Source;
 use toml_edit::{Array, Item, TableLike, Value};
 
 use super::manifest_document::{ManifestDocument, bind, replace, set, table_in};
-use super::templates::PassTemplate;
+use super::templates::{PassTemplate, TransitionTemplate};
 use crate::dialect::{self, shadertoy};
 use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
@@ -42,6 +42,8 @@ pub enum PassEdit {
     SetRepeat(String, u32),
     /// The GL Transition for where the pass's scene overlaps another. Without one, the two cross-fade.
     SetTransition(String, Option<PathBuf>),
+    /// Like that, with a new file in the sketch's folder.
+    AddTransition(String, TransitionTemplate),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,6 +99,11 @@ impl PassEdit {
             Self::SetTransition(pass, file) => {
                 let file = file.as_ref().map(|file| written_path(editing.folder, file)).transpose()?;
                 editing.set(pass, "transition", file.map(Value::from))?;
+            }
+            Self::AddTransition(pass, template) => {
+                let file = editing.free_name(template.name, &["glsl".into()]) + ".glsl";
+                editing.set(pass, "transition", Some(file.as_str().into()))?;
+                editing.result.new_files.push((file.into(), template.code()));
             }
             Self::SetRepeat(pass, times) => {
                 editing.set(pass, "once", None)?;

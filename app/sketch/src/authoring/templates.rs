@@ -103,6 +103,27 @@ impl PassTemplate {
     }
 }
 
+/// A GL Transition to start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TransitionTemplate {
+    pub(super) name: &'static str,
+    pub title: &'static str,
+}
+
+impl TransitionTemplate {
+    pub const ALL: [Self; 4] = [
+        Self { name: "wipe", title: "Wipe" },
+        Self { name: "iris", title: "Iris" },
+        Self { name: "push", title: "Push" },
+        Self { name: "dip", title: "Dip to a colour" },
+    ];
+
+    pub(super) fn code(self) -> Vec<u8> {
+        let path = built_in::templates().join("transitions").join(self.name).with_extension("glsl");
+        built_in::read(&path).unwrap_or_default().into()
+    }
+}
+
 pub(super) fn pass_file(name: &str) -> String {
     files::decode(built_in::read(&built_in::templates().join("passes").join(name)).unwrap_or_default())
 }

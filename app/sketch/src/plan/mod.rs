@@ -36,7 +36,7 @@ pub use self::simulation::Simulation;
 pub use self::step::{Step, base_name};
 use crate::dialect;
 use crate::error::{Error, Result, catch_panic, has_errors};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
@@ -317,16 +317,6 @@ impl Plan {
         read.map(|other| other.pass.name.as_str())
     }
 
-    /// The first video file that a sampler in use reads. A GIF does not count, as it has no audio.
-    pub fn first_video_file(&self) -> Option<&PathBuf> {
-        self.steps.iter().flat_map(Step::textures).find_map(|(texture, input)| match &input.content {
-            Content::Stream(Stream::Video { file, .. }) if texture.used => {
-                file.as_ref().filter(|it| files::is_video(it))
-            }
-            _ => None,
-        })
-    }
-
     /// Whether a pass reads the texture of the soundtrack or the microphone.
     pub fn reads_soundtrack(&self) -> bool {
         let mut textures = self.steps.iter().filter(|step| step.is_in_frame()).flat_map(Step::textures);
@@ -344,8 +334,11 @@ impl Plan {
     pub fn lacks_audio_source(&self) -> bool {
         let reacts = audio_files(&self.steps).any(|file| file.is_none()) || self.uses_audio_level();
         let has_file = audio_files(&self.steps).any(|file| file.is_some());
-        let has_sound_shader = self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound));
-        reacts && !(has_file || has_sound_shader || self.soundtrack.is_some())
+        reacts && !(has_file || self.has_sound_shader() || self.soundtrack.is_some())
+    }
+
+    pub fn has_sound_shader(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound))
     }
 }
 

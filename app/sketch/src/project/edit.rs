@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::data::ProjectData;
 use super::preset::Preset;
-use super::renaming::Renaming;
+use super::renaming::{Renaming, forget_control};
 use super::sampler::Sampler;
 use crate::error::{Error, Result};
 use crate::files;
@@ -96,6 +96,8 @@ pub enum Edit {
     SetTransparent(bool),
     /// Follows passes and controls that have been renamed or copied in the source.
     Rename(Renaming),
+    /// Removes a control's value, keyframes, modulation and bindings, from the presets too.
+    ForgetControl(String),
 }
 
 impl Edit {
@@ -184,7 +186,7 @@ impl Edit {
             Self::SetStepRate(rate) => data.timeline.step_rate = rate,
             Self::SetTempo(tempo) => data.timeline.tempo = tempo,
             Self::SetLength(length) => data.timeline.length = length,
-            Self::SetSoundtrack(file) => data.timeline.soundtrack = file.as_deref().map(files::absolute),
+            Self::SetSoundtrack(file) => set_soundtrack(data, plan().ok(), file.as_deref()),
             Self::SetTexture(sampler, file) => {
                 set_texture(data, plan()?, &sampler, file.as_deref());
                 if file.is_none() {
@@ -196,6 +198,7 @@ impl Edit {
             Self::BindKnob(track, None) => _ = data.midi.remove(&track),
             Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
             Self::Rename(renaming) => renaming.apply_to(data),
+            Self::ForgetControl(name) => forget_control(data, &name),
         }
         Ok(())
     }
@@ -224,6 +227,14 @@ fn rename_preset(data: &mut ProjectData, from: &str, to: String) -> Result<()> {
     data.timeline.cues.rename_preset(from, &to);
     data.presets.insert(to, preset);
     Ok(())
+}
+
+fn set_soundtrack(data: &mut ProjectData, plan: Option<&Plan>, file: Option<&Path>) {
+    // The length was that of the sound shader's music, and the file that takes its place has its own.
+    if file.is_some() && plan.is_some_and(|plan| plan.soundtrack.is_none() && plan.has_sound_shader()) {
+        data.timeline.length = None;
+    }
+    data.timeline.soundtrack = file.map(files::absolute);
 }
 
 fn set_take(data: &mut ProjectData, take: Take, tracks: Tracks) -> Result<()> {

@@ -64,9 +64,25 @@ impl Renaming {
     }
 }
 
+/// Removes all that the project has for a control.
+pub(super) fn forget_control(data: &mut ProjectData, control: &str) {
+    let is_other = |name: &String| part_after(name, control).is_none();
+    let ProjectData { values, presets, locked, timeline, midi, .. } = data;
+    let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
+    for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
+        values.entries_mut().retain(|name, _| is_other(name));
+        modulation.retain(|name, _| is_other(name));
+    }
+    timeline.tracks.retain(|name, _| is_other(name));
+    midi.retain(|name, _| is_other(name));
+    locked.retain(is_other);
+}
+
+/// What follows `whole` in a name that is the same or stands for a part of it.
+fn part_after<'a>(name: &'a str, whole: &str) -> Option<&'a str> {
+    name.strip_prefix(whole).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
 fn renamed(name: &str, pairs: &[[String; 2]]) -> Option<String> {
-    pairs.iter().find_map(|[old, new]| {
-        let rest = name.strip_prefix(old.as_str())?;
-        (rest.is_empty() || rest.starts_with(['.', '['])).then(|| format!("{new}{rest}"))
-    })
+    pairs.iter().find_map(|[old, new]| Some(format!("{new}{}", part_after(name, old)?)))
 }

@@ -32,8 +32,8 @@ pub(crate) enum Command {
     ShowPalette,
     /// Opens the palette with these declarations of the editor's tab.
     ChooseSymbol(Vec<Item>),
-    /// Gives controls that were renamed in the source the values of their old names.
-    CopyControls(Vec<[String; 2]>),
+    /// The old and the new names of controls that were renamed in the source.
+    RenameControls(Vec<[String; 2]>),
     /// Tells the user why something could not be done.
     ReportError(String),
     ToggleFullScreen,

@@ -72,7 +72,10 @@ impl Entry {
 
     pub(crate) fn shortcut_text(&self, context: &Context) -> Option<String> {
         let text = context.format_shortcut(&self.shortcut.or(self.local_shortcut)?);
-        Some(text.replace("Slash", "/").replace("OpenBracket", "[").replace("CloseBracket", "]"))
+        // At other times, these two keys save a still.
+        let remark =
+            if matches!(self.command, Command::Save | Command::ChooseCopyPath) { " while editing" } else { "" };
+        Some(text.replace("Slash", "/").replace("OpenBracket", "[").replace("CloseBracket", "]") + remark)
     }
 }
 

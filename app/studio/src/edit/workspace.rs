@@ -340,6 +340,12 @@ impl Workspace {
         batch
     }
 
+    /// Whether the documents hold exactly these texts.
+    pub(crate) fn holds(&self, texts: &Texts) -> bool {
+        let now = |file: &Path| Some(self.files.get(file)?.text_with(&self.changes(file)));
+        texts.iter().all(|(path, text)| now(&files::identity(path)).is_some_and(|now| now == **text))
+    }
+
     /// Lets `rewrite` edit copies of the documents, by the names that diagnostics use, and returns the whole text of
     /// each changed file. Returns `None` unless the documents hold exactly what was `built`.
     pub(crate) fn rewritten(
@@ -347,8 +353,7 @@ impl Workspace {
         built: &Texts,
         rewrite: impl FnOnce(&mut BTreeMap<String, String>),
     ) -> Option<Texts> {
-        let now = |file: &Path| Some(self.files.get(file)?.text_with(&self.changes(file)));
-        if !built.iter().all(|(path, text)| now(&files::identity(path)).is_some_and(|now| now == **text)) {
+        if !self.holds(built) {
             return None;
         }
         let mut named = Vec::new();

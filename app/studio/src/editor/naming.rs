@@ -5,8 +5,7 @@ use shadepad_sketch::plan::Plan;
 use shaderc_core::Tokens;
 
 use crate::edit::{Address, Document, Extraction, Workspace, is_name};
-use crate::theme;
-use crate::widgets::{answer_field, answers, modal, select_all};
+use crate::widgets::{Prompt, Reply};
 
 pub(super) struct Naming {
     address: Address,
@@ -14,40 +13,30 @@ pub(super) struct Naming {
     revision: u64,
     extraction: Extraction,
     /// `None` until the dialog is first shown.
-    name: Option<String>,
-    refusal: Option<String>,
+    prompt: Option<Prompt>,
 }
 
 impl Naming {
     pub(super) fn new(address: Address, revision: u64, extraction: Extraction) -> Self {
-        Self { address, revision, extraction, name: None, refusal: None }
+        Self { address, revision, extraction, prompt: None }
     }
 
     /// Makes the edit once a name is accepted. Returns whether the dialog stays open.
     pub(super) fn show(&mut self, context: &Context, workspace: &mut Workspace, plan: Option<&Plan>) -> bool {
         let is_current = |it: &&Document| it.address == self.address && it.buffer.revision() == self.revision;
         let Some(document) = workspace.documents.iter().find(is_current) else { return false };
-        let is_new = self.name.is_none();
-        let name = self.name.get_or_insert_with(|| {
-            self.extraction.likely_name(&document.buffer, |name| !is_in_use(name, workspace, plan))
+        let prompt = self.prompt.get_or_insert_with(|| {
+            let name = self.extraction.likely_name(&document.buffer, |name| !is_in_use(name, workspace, plan));
+            Prompt::new("Make a control", "Name of the control", "Make it", &name)
         });
-        let shown = modal(context, "name a control", |ui| {
-            ui.label(theme::heading("Make a control"));
-            ui.label(RichText::new(format!("#define {} {}", name.trim(), self.extraction.value)).monospace());
-            let is_entered = answer_field(ui, "Name of the control", name, self.refusal.as_deref(), is_new);
-            answers(ui, [("Make it", true), ("Cancel", false)], false).or(is_entered.then_some(true))
+        let reply = prompt.show_with_preview(context, |ui, name| {
+            ui.label(RichText::new(format!("#define {name} {}", self.extraction.value)).monospace());
         });
-        if is_new {
-            select_all(context, name);
-        }
-        if shown.inner != Some(true) {
-            return shown.inner.is_none() && !shown.should_close();
-        }
-        let name = name.trim();
+        let Some(Reply::Accepted(name)) = &reply else { return reply.is_none() };
         if !is_name(name) {
-            self.refusal = Some(format!("`{name}` cannot be a name in GLSL"));
+            prompt.refusal = Some(format!("`{name}` cannot be a name in GLSL"));
         } else if is_in_use(name, workspace, plan) {
-            self.refusal = Some(format!("the sketch already has a `{name}`"));
+            prompt.refusal = Some(format!("the sketch already has a `{name}`"));
         } else if let Some(document) = workspace.document(&self.address) {
             self.extraction.apply(&mut document.buffer, name);
             return false;

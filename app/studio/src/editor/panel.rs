@@ -192,7 +192,7 @@ impl Editor {
             Some(Outcome::Failed(error)) => commands.push(Command::ReportError(error.message().into())),
             Some(Outcome::Outline(items)) => commands.push(Command::ChooseSymbol(items)),
             Some(Outcome::Renamed(renamed)) => {
-                commands.push(Command::CopyControls(renamed.controls));
+                commands.push(Command::RenameControls(renamed.controls));
                 self.build_trigger.request();
                 self.was_used_last = true;
             }

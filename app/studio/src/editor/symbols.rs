@@ -12,8 +12,8 @@ use super::code::{Annotation, Annotator, Line, MarkStyle};
 use super::hits::Hit;
 use super::worker::Worker;
 use crate::edit::{Batches, Buffer, Document, Language, Workspace};
-use crate::theme::{self, code};
-use crate::widgets::{answer_field, answers, counted, modal, select_all};
+use crate::theme::code;
+use crate::widgets::{Prompt, Reply, counted};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -56,10 +56,7 @@ struct RenameDialog {
     /// `None` while a name is being checked.
     references: Option<Box<References>>,
     version: u64,
-    title: String,
-    name: String,
-    refusal: Option<String>,
-    is_new: bool,
+    prompt: Prompt,
 }
 
 impl Symbols {
@@ -104,7 +101,7 @@ impl Symbols {
             Found::Checked(references, _, Err(error)) => {
                 let dialog = self.renaming.as_mut()?;
                 dialog.references = Some(references);
-                dialog.refusal = Some(error.message().into());
+                dialog.prompt.refusal = Some(error.message().into());
             }
         }
         None
@@ -139,11 +136,11 @@ impl Symbols {
 
     fn show_rename_dialog(&mut self, context: &Context) {
         let Some(dialog) = &mut self.renaming else { return };
-        match dialog.show(context) {
-            Some(false) => self.renaming = None,
-            Some(true) => {
+        match dialog.prompt.show(context) {
+            Some(Reply::Cancelled) => self.renaming = None,
+            Some(Reply::Accepted(name)) => {
                 let Some(references) = dialog.references.take() else { return };
-                let (version, name) = (dialog.version, dialog.name.trim().to_owned());
+                let version = dialog.version;
                 self.worker.start(Purpose::Rename as u8, context, move || {
                     let checked = references.check_rename(&name);
                     (version, Found::Checked(references, name, checked))
@@ -160,28 +157,9 @@ impl Symbols {
 
 impl RenameDialog {
     fn new(references: Box<References>, version: u64) -> Self {
-        Self {
-            title: format!("Rename {} in {}", references.name, counted(references.places.len(), "place")),
-            name: references.name.clone(),
-            references: Some(references),
-            version,
-            refusal: None,
-            is_new: true,
-        }
-    }
-
-    /// Returns whether the user has accepted the name, once there is an answer.
-    fn show(&mut self, context: &Context) -> Option<bool> {
-        let is_new = std::mem::take(&mut self.is_new);
-        let shown = modal(context, "rename a symbol", |ui| {
-            ui.label(theme::heading(&self.title));
-            let is_entered = answer_field(ui, "New name", &mut self.name, self.refusal.as_deref(), is_new);
-            answers(ui, [("Rename", true), ("Cancel", false)], false).or(is_entered.then_some(true))
-        });
-        if is_new {
-            select_all(context, &self.name);
-        }
-        shown.inner.or(shown.should_close().then_some(false))
+        let heading = format!("Rename {} in {}", references.name, counted(references.places.len(), "place"));
+        let prompt = Prompt::new(heading, "New name", "Rename", &references.name);
+        Self { references: Some(references), version, prompt }
     }
 }
 

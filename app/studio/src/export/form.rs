@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
+use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::PageOptions;
 use shadepad_engine::export::{Output, Settings};
@@ -56,22 +57,42 @@ pub(super) struct Form {
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
 }
 
+/// The settings of a sketch's last export, which are remembered between runs.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Choices {
+    size: [u32; 2],
+    frame_rate: Option<f64>,
+    supersample: u32,
+    motion_blur: u32,
+}
+
 impl Form {
-    /// A sketch that filters a video starts with that video's size and frame rate.
-    pub(super) fn new(path: &Path, playback: &Playback) -> Self {
+    /// A sketch that has not been exported before, and filters a video, starts with that video's size and frame rate.
+    pub(super) fn new(path: &Path, playback: &Playback, last: Option<Choices>) -> Self {
         let video = playback.player.first_video();
-        let settings = Settings { size: video.map_or(SIZES[1].1, |video| video.size), ..Settings::default() };
+        let Choices { size, frame_rate, supersample, motion_blur } = last.unwrap_or(Choices {
+            size: video.map_or(SIZES[1].1, |video| video.size),
+            frame_rate: video.map(|video| video.rate),
+            supersample: 1,
+            motion_blur: 1,
+        });
+        let settings = Settings { size, supersample, motion_blur, ..Settings::default() };
         Self {
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
             settings,
             range: [0.0, DEFAULT_SECONDS],
-            frame_rate: video.map(|video| video.rate),
+            frame_rate,
             take: Take::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
+    }
+
+    pub(super) fn choices(&self) -> Choices {
+        let Settings { size, supersample, motion_blur, .. } = self.settings;
+        Choices { size, frame_rate: self.frame_rate, supersample, motion_blur }
     }
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
@@ -108,14 +129,16 @@ impl Form {
             let input = &playback.player.input;
             let rate = playback.player.plan().map(|plan| input.controls.timeline.step_rate(&plan)).unwrap_or_default();
             let timing = Timing { start: input.clock.time, fps: rate.nominal(), is_cold: false };
-            return Ok((Settings { timing, frames: 1, is_loop: false, ..self.settings }, output));
+            return Ok((Settings { timing, frames: 1, is_loop: false, cross_fade: 0.0, ..self.settings }, output));
         }
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
         }
         let fps = output.frame_rate(self.frame_rate);
         let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
-        Ok((Settings { timing, frames, ..self.settings }, output))
+        let cross_fade = if matches!(output, Output::Audio(_)) { 0.0 } else { self.settings.cross_fade };
+        let settings = Settings { timing, frames, cross_fade, ..self.settings };
+        settings.cross_fade_frames().map(|_| (settings, output))
     }
 
     pub(super) fn show(&mut self, context: &Context, engine: &Engine, commands: &mut Vec<Command>) -> Option<Answer> {
@@ -141,7 +164,9 @@ impl Form {
             }
             ui.label(self.summary(playback));
             match Output::new(self.file()) {
-                Ok(output) if !is_still(&output) => inputs::describe(ui, engine, output.has_audio(), commands),
+                Ok(output) if !is_still(&output) => {
+                    inputs::describe(ui, engine, &output, &mut self.settings.is_muted, commands)
+                }
                 _ => {}
             }
             let all = [("Export", Answer::Export), ("Cancel", Answer::Cancel), ("Browse…", Answer::Browse)];
@@ -227,8 +252,13 @@ impl Form {
                 ui.label(note(word));
                 field(ui, DragValue::new(time).speed(0.05).fixed_decimals(2).suffix(" s"), name);
             }
+        });
+        row(ui, "Loop", has_image && has_time, |ui| {
+            ui.label(note("cross-fade"));
+            let seconds = DragValue::new(&mut settings.cross_fade).range(0.0..=60.0).speed(0.02).fixed_decimals(2);
+            field(ui, seconds.suffix(" s"), "Seconds in which the end fades into the start");
             if playback.is_simulation() {
-                ui.checkbox(&mut settings.is_loop, "Loop")
+                ui.checkbox(&mut settings.is_loop, "Warm up")
                     .on_hover_text("Plays this time once before, so that trails go on across the seam");
             }
         });

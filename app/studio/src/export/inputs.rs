@@ -1,14 +1,16 @@
 //! What an export from the window takes as its input, and how the dialog describes that.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use egui::Ui;
 use shadepad_engine::Engine;
+use shadepad_engine::export::Output;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
 use shadepad_sketch::timeline::Take;
 
-use crate::command::{Command, devices, timeline};
+use crate::command::{Command, timeline};
 use crate::theme;
 use crate::widgets::note;
 
@@ -38,28 +40,25 @@ pub(super) fn for_still(playback: &Playback) -> FrameInput {
     input
 }
 
-/// Names the soundtrack, the gestures, and whatever is live and so cannot be exported.
-pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: &mut Vec<Command>) {
+/// Names the audio, the gestures, and whatever is live and so cannot be exported.
+pub(super) fn describe(
+    ui: &mut Ui,
+    engine: &Engine,
+    output: &Output,
+    is_muted: &mut bool,
+    commands: &mut Vec<Command>,
+) {
     let (playback, input) = (&engine.playback, &engine.playback.player.input);
-    let file = engine.sketch.plan.as_ref().and_then(|plan| plan.soundtrack.as_ref()?.file_name());
-    let soundtrack = match file {
-        Some(name) => Some(name.to_string_lossy()),
-        None => playback.player.soundtrack().map(|_| "the sound shader".into()),
-    };
-    match (soundtrack, has_audio) {
-        (Some(name), true) => _ = ui.label(note(format!("The soundtrack is {name}."))),
-        (Some(name), false) => _ = ui.label(note(format!("This format has no audio, so {name} is not heard."))),
-        (None, true) => {
-            _ = ui.horizontal(|ui| {
-                ui.label(note("There is no soundtrack."));
-                if let Some(video) = engine.sketch.plan.as_ref().and_then(|plan| plan.first_video_file())
-                    && ui.button("Use the video's audio").clicked()
-                {
-                    commands.push(Command::Devices(devices::Action::UseSoundtrack(Some(video.clone()))));
-                }
-            })
+    match (audio_name(engine), output) {
+        (Some(name), Output::Audio(_)) => _ = ui.label(note(format!("The audio is from {name}."))),
+        (Some(name), _) if output.has_audio() => {
+            let mut is_wanted = !*is_muted;
+            ui.checkbox(&mut is_wanted, format!("Audio from {name}"));
+            *is_muted = !is_wanted;
         }
-        (None, false) => {}
+        (Some(name), _) => _ = ui.label(note(format!("This format has no audio, so {name} is not heard."))),
+        (None, _) if output.has_audio() => _ = ui.label(note("There is no soundtrack.")),
+        (None, _) => {}
     }
     for (is_on, text) in [
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
@@ -85,4 +84,14 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, has_audio: bool, commands: 
             }
         });
     }
+}
+
+/// The soundtrack's file, or else the sound shader, or else the first video.
+fn audio_name(Engine { sketch, playback, .. }: &Engine) -> Option<Cow<'_, str>> {
+    let file = match (&sketch.plan.as_ref()?.soundtrack, playback.player.soundtrack()) {
+        (Some(file), _) => file,
+        (None, Some(_)) => return Some("the sound shader".into()),
+        (None, None) => playback.player.first_video()?.file_with_audio()?,
+    };
+    Some(file.file_name()?.to_string_lossy())
 }

@@ -17,6 +17,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 
 pub(crate) use self::baking::{handover, remarks};
+pub(crate) use self::form::Choices;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
 use super::command::Command;
@@ -63,8 +64,8 @@ impl Exporter {
         self.form.as_ref().map_or("mp4".into(), |form| files::extension(&form.file()))
     }
 
-    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback) {
-        let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback));
+    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, last: Option<Choices>) {
+        let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback, last));
         form.suggest(suggestion);
         form.reset_range(playback);
         form.shadertoy_tabs = None;
@@ -78,19 +79,21 @@ impl Exporter {
         }
     }
 
+    /// Returns the settings of an export that has begun.
     pub(crate) fn show_form(
         &mut self,
         context: &Context,
         engine: &mut Engine,
         dialogs: &Dialogs,
         commands: &mut Vec<Command>,
-    ) {
-        let (Some(form), true) = (&mut self.form, self.is_asking) else { return };
+    ) -> Option<Choices> {
+        let (Some(form), true) = (&mut self.form, self.is_asking) else { return None };
         match form.show(context, engine, commands) {
             Some(Answer::Export) => match start(form, engine, &self.events) {
                 Ok(job) => {
                     self.job = Some((job, form.file()));
                     self.is_asking = false;
+                    return Some(form.choices());
                 }
                 Err(error) => form.refusal = Some(error),
             },
@@ -98,6 +101,7 @@ impl Exporter {
             Some(Answer::Cancel) => self.is_asking = false,
             None => {}
         }
+        None
     }
 
     /// Reports how an export has ended. A failure brings the dialog back with its cause, as nobody may be watching.

@@ -14,6 +14,7 @@ use shadepad_sketch::threads;
 use shadepad_sketch::timeline::Tick;
 
 const SHORTEST_ROUND: Duration = Duration::from_millis(33);
+const LONGEST_IDLE: Duration = Duration::from_secs(60);
 /// The thread rests this many times as long as it has worked.
 const REST: u32 = 2;
 /// Frames that are drawn before the first preview, so that a simulation has something to show.
@@ -78,28 +79,29 @@ impl Drop for Previews {
     }
 }
 
-/// Draws previews until nobody takes them.
+/// Draws previews until nobody takes them. The device is given up while none are asked for.
 fn serve(
     graphics: &AdapterOptions,
     requests: &Receiver<Vec<PathBuf>>,
     size: [u32; 2],
     deliver: impl Fn(Image) -> bool,
 ) {
-    let Ok(first) = requests.recv() else { return };
-    let Ok(gpu) = Gpu::headless(graphics) else { return };
-    let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
-    for sketches in [first].into_iter().chain(requests) {
-        let mut work = Duration::ZERO;
-        for sketch in sketches {
-            let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));
-            let began = Instant::now();
-            let image = preview.as_mut().and_then(Preview::next);
-            work += began.elapsed();
-            if !deliver((sketch, image)) {
-                return;
+    for first in requests {
+        let Ok(gpu) = Gpu::headless(graphics) else { return };
+        let mut players: HashMap<PathBuf, Option<Preview>> = HashMap::new();
+        for sketches in [first].into_iter().chain(std::iter::from_fn(|| requests.recv_timeout(LONGEST_IDLE).ok())) {
+            let mut work = Duration::ZERO;
+            for sketch in sketches {
+                let preview = players.entry(sketch.clone()).or_insert_with_key(|path| Preview::new(&gpu, path, size));
+                let began = Instant::now();
+                let image = preview.as_mut().and_then(Preview::next);
+                work += began.elapsed();
+                if !deliver((sketch, image)) {
+                    return;
+                }
             }
+            std::thread::park_timeout((REST * work).max(SHORTEST_ROUND.saturating_sub(work)));
         }
-        std::thread::park_timeout((REST * work).max(SHORTEST_ROUND.saturating_sub(work)));
     }
 }
 

@@ -112,9 +112,9 @@ impl Live {
             Action::ToggleCode => self.options.shows_code ^= true,
             Action::ToggleBlackout => self.mixer.is_blackout ^= true,
             Action::ToggleFreeze => self.mixer.is_frozen ^= true,
-            Action::ToggleHold if self.mixer.is_held() => self.mixer.release(engine, fade),
+            Action::ToggleHold if self.mixer.is_held() => self.mixer.release(fade),
             Action::ToggleHold => self.mixer.hold(engine),
-            Action::Switch(_) => self.mixer.cross_fade(engine, fade),
+            Action::Switch(_) => self.mixer.cross_fade(fade),
             Action::ChooseSet => dialogs.choose_set(),
             Action::UseSet(folder) => self.set = Some(SetList::of_folder(&folder)?),
             Action::BindStep { is_forwards: true, knob } => self.options.next_key = knob,
@@ -161,7 +161,7 @@ impl Live {
         commands: &mut Vec<Command>,
     ) -> bool {
         if !self.output.is_wanted && self.mixer.is_held() {
-            self.mixer.release(engine, 0.0);
+            self.mixer.release(0.0);
         }
         remote.midi.step_knobs =
             [self.options.previous_key, self.options.next_key].map(|key| key.filter(|_| self.set.is_some()));

@@ -23,7 +23,7 @@ pub(super) struct Port {
     pub caption: String,
     /// The render target or the buffer.
     pub source: Option<String>,
-    /// What wiring is stored for. A buffer cannot be wired.
+    /// What wiring is stored for. A buffer and the two images of a transition cannot be wired.
     pub sampler: Option<Sampler>,
 }
 
@@ -57,13 +57,15 @@ fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
         let own = (Sampler { name: texture.name.clone(), passes: vec![step.pass.name.clone()] }, input);
         let (sampler, input) = behind_added_pass(plan, input).unwrap_or(own);
         let source = if let Content::Target(name) = &input.content { Some(name.clone()) } else { None };
-        let caption = source.clone().filter(|it| is_user_defined(it)).unwrap_or_else(|| describe_input(&input.content));
-        ports.push(Port {
-            name: texture.name.clone(),
-            caption,
-            source: source.filter(|_| is_listed),
-            sampler: Some(sampler),
+        let scene = step.pass.transition_of.as_ref().and(match texture.name.as_str() {
+            "from" => Some("the scene that ends".to_owned()),
+            "to" => Some("the scene that begins".to_owned()),
+            _ => None,
         });
+        let sampler = scene.is_none().then_some(sampler);
+        let target = source.clone().filter(|it| is_user_defined(it));
+        let caption = scene.or(target).unwrap_or_else(|| describe_input(&input.content));
+        ports.push(Port { name: texture.name.clone(), caption, source: source.filter(|_| is_listed), sampler });
     }
     ports.extend(step.buffers().map(|block| Port {
         name: block.name.clone(),

@@ -7,7 +7,7 @@ use egui::{
 };
 use shadepad_engine::player::Player;
 use shadepad_engine::render::Texture;
-use shadepad_sketch::model::{Format, Schedule, Wiring, Work};
+use shadepad_sketch::model::{Format, Schedule, Wiring};
 use shadepad_sketch::plan::{Plan, Step};
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::ViewDimension;
@@ -98,7 +98,7 @@ impl List<'_> {
         let runs = |(_, step): &(usize, &_)| is_run_each_frame(step);
         let time = node.step.filter(runs).and_then(|(index, _)| self.viewport.step_time(index));
         let (mut action, count) = (None, self.outline.len());
-        let card = self.card(ui, first.as_ref(), node.name, &remark(node, is_bypassed), |ui| {
+        let card = self.card(ui, first.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
             action =
                 entry.and_then(|(index, entry)| menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]));
             if let Some((time, color)) = time {
@@ -209,11 +209,12 @@ fn is_run_each_frame(step: &Step) -> bool {
     step.is_in_frame() && step.pass.schedule != Schedule::Once
 }
 
-fn remark(node: &Node, is_bypassed: bool) -> String {
+fn remark(plan: &Plan, node: &Node, is_bypassed: bool) -> String {
     match node.step.map(|(_, step)| (step, step.pass.schedule)) {
         _ if is_bypassed => "bypassed".into(),
         None => "not built yet".into(),
-        Some((step, _)) if matches!(step.pass.work, Work::Sound) => "audio".into(),
+        Some((step, _)) if !step.is_in_frame() && plan.soundtrack.is_some() => "replaced by the soundtrack".into(),
+        Some((step, _)) if !step.is_in_frame() => "audio".into(),
         Some((_, Schedule::Once)) => "once".into(),
         Some((step, Schedule::EachFrame(1))) if step.writes.is_empty() => "writes no texture".into(),
         Some((_, Schedule::EachFrame(1))) => String::new(),
@@ -230,8 +231,9 @@ fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Action)>, pixels: 
     let shown = Popup::menu(&button).close_behavior(behaviour).info(config).show(|ui| {
         let clicked = Vec::from_iter(actions.into_iter().filter(|(label, _)| ui.button(*label).clicked())).pop();
         ui.separator();
+        let transition = entry.show_transitions(ui);
         let edit = entry.show_settings(ui, pixels).map(Action::Edit);
-        clicked.map(|(_, action)| action).inspect(|_| ui.close()).or(edit)
+        clicked.map(|(_, action)| action).or(transition).inspect(|_| ui.close()).or(edit)
     });
     shown?.inner
 }

@@ -1,7 +1,7 @@
 //! The passes as the manifest has them, with the menu that changes one.
 
 use egui::{DragValue, ScrollArea, Ui};
-use shadepad_sketch::authoring::{PassEdit, PassSize};
+use shadepad_sketch::authoring::{PassEdit, PassSize, TransitionTemplate};
 use shadepad_sketch::model::manifest::{Manifest, REPEAT_LIMIT};
 use shadepad_sketch::model::{Format, Size};
 use shaderc_core::Source;
@@ -53,14 +53,21 @@ impl PassOutline {
         let mut actions = vec![(if self.is_bypassed { "Stop bypassing" } else { "Bypass" }, bypass)];
         actions.extend(index.checked_sub(1).map(|to| moved("Move up", to)));
         actions.extend((index + 1 < count).then(|| moved("Move down", index + 1)));
-        // Only scenes that share a target can overlap.
-        if self.has_transition {
-            actions.push(("Remove the transition", Action::Edit(PassEdit::SetTransition(self.name.clone(), None))));
-        } else if !self.has_own_target {
-            actions.push(("Choose a transition…", Action::ChooseTransition(self.name.clone())));
-        }
         actions.extend(Action::all_for(&self.name));
         actions
+    }
+
+    /// Only scenes that share a render target can overlap, so only they get this submenu.
+    pub(super) fn show_transitions(&self, ui: &mut Ui) -> Option<Action> {
+        if self.has_own_target && !self.has_transition {
+            return None;
+        }
+        let name = || self.name.clone();
+        let built_in = TransitionTemplate::ALL.map(|it| (it.title, Action::Edit(PassEdit::AddTransition(name(), it))));
+        let choices = [("Cross-fade", Action::Edit(PassEdit::SetTransition(name(), None)))].into_iter().chain(built_in);
+        let choices = choices.chain([("GL Transition file…", Action::ChooseTransition(name()))]);
+        let list = |ui: &mut Ui| Vec::from_iter(choices.filter(|(label, _)| ui.button(*label).clicked())).pop();
+        Some(ui.menu_button("Transition", list).inner??.1)
     }
 
     /// `pixels` is the size that the pass's target has now.

@@ -9,7 +9,7 @@ use egui::Context;
 use shadepad_engine::Engine;
 use shadepad_sketch::error::Result;
 
-use self::prompt::Prompt;
+use self::prompt::AddressPrompt;
 use super::command::remote::Action;
 use super::command::{Command, Status};
 use super::dialogs::Dialogs;
@@ -28,7 +28,7 @@ pub(crate) struct Remote {
     pub rocket: rocket::Rocket,
     pub osc: osc::Osc,
     pub midi: midi::Midi,
-    prompt: Option<Prompt>,
+    prompt: Option<AddressPrompt>,
 }
 
 impl Remote {
@@ -68,7 +68,7 @@ impl Remote {
         notice: &mut Notice,
     ) -> Result<()> {
         match action {
-            Action::ConnectRocket => self.prompt = Some(Prompt::rocket(&self.rocket.address)),
+            Action::ConnectRocket => self.prompt = Some(AddressPrompt::rocket(&self.rocket.address)),
             Action::DisconnectRocket => self.rocket.disconnect(),
             Action::KeepRocket => rocket::keep_tracks(engine, notice)?,
             Action::ChooseImport => dialogs.choose_rocket_file(),
@@ -76,7 +76,7 @@ impl Remote {
             Action::ChooseExport => dialogs.choose_rocket_path(&engine.sketch.request.source.path),
             Action::Export(path) => rocket::export(path, &engine.controls().timeline, notice)?,
             Action::ToggleOsc if self.osc.address().is_some() => self.osc.stop(),
-            Action::ToggleOsc => self.prompt = Some(Prompt::osc()),
+            Action::ToggleOsc => self.prompt = Some(AddressPrompt::osc()),
             Action::Learn(learner) => self.midi.learn(learner),
         }
         Ok(())

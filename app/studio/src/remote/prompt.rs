@@ -7,53 +7,39 @@ use super::osc::Osc;
 use super::rocket::Rocket;
 use crate::controllers::osc;
 use crate::controllers::rocket::TrackSource;
-use crate::theme;
-use crate::widgets::{answer_field, answers, modal};
+use crate::widgets::{Prompt, Reply};
 
 const DEFAULT_OSC_PORT: &str = "9000";
 
-pub(super) struct Prompt {
+pub(super) struct AddressPrompt {
     is_for_rocket: bool,
-    text: String,
-    /// Why the last answer did not work.
-    error: Option<Error>,
-    is_new: bool,
+    prompt: Prompt,
 }
 
-impl Prompt {
+impl AddressPrompt {
     pub(super) fn rocket(address: &str) -> Self {
-        Self { is_for_rocket: true, text: address.into(), error: None, is_new: true }
+        let prompt = Prompt::new("Connect to GNU Rocket", "The editor's host and port", "Connect", address);
+        Self { is_for_rocket: true, prompt }
     }
 
     pub(super) fn osc() -> Self {
-        Self { is_for_rocket: false, ..Self::rocket(DEFAULT_OSC_PORT) }
+        let label = "A port on this computer alone, or ADDRESS:PORT for the network";
+        Self { is_for_rocket: false, prompt: Prompt::new("Listen for OSC", label, "Listen", DEFAULT_OSC_PORT) }
     }
 
     /// Returns whether the prompt stays open.
     pub(super) fn show(&mut self, context: &Context, rocket: &mut Rocket, osc: &mut Osc) -> bool {
-        let (title, label, verb) = match self.is_for_rocket {
-            true => ("Connect to GNU Rocket", "The editor's host and port", "Connect"),
-            false => ("Listen for OSC", "A port on this computer alone, or ADDRESS:PORT for the network", "Listen"),
-        };
-        let response = modal(context, "prompt", |ui| {
-            ui.label(theme::heading(title));
-            let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
-            let is_entered =
-                answer_field(ui, label, &mut self.text, self.error.as_ref().map(Error::message), takes_focus);
-            answers(ui, [(verb, true), ("Cancel", false)], false).or(is_entered.then_some(true))
-        });
-        if response.inner == Some(true) {
-            self.error = self.answer(rocket, osc).err();
-            return self.error.is_some();
-        }
-        response.inner.is_none() && !response.should_close()
+        let reply = self.prompt.show(context);
+        let Some(Reply::Accepted(address)) = &reply else { return reply.is_none() };
+        self.prompt.refusal = self.connect(address, rocket, osc).err().map(|error| error.message().into());
+        self.prompt.refusal.is_some()
     }
 
-    fn answer(&self, rocket: &mut Rocket, osc: &mut Osc) -> Result<()> {
+    fn connect(&self, address: &str, rocket: &mut Rocket, osc: &mut Osc) -> Result<()> {
         if !self.is_for_rocket {
-            return osc.listen(osc::address(&self.text).map_err(Error::new)?);
+            return osc.listen(osc::address(address).map_err(Error::new)?);
         }
-        match TrackSource::from(std::path::PathBuf::from(self.text.trim())) {
+        match TrackSource::from(std::path::PathBuf::from(address)) {
             TrackSource::File(path) if !path.is_file() => Err(Error::new("expected HOST:PORT, such as localhost:1338")),
             origin => rocket.connect(&origin),
         }

@@ -13,10 +13,21 @@ use super::Session;
 use crate::edit::Copied;
 use crate::export;
 use crate::handover::Format;
+use crate::widgets::Notice;
 
 /// Makes `folder` hold the sketch, with a manifest and with its unsaved work. The original stays. Returns the copy that
 /// this has taken, if any, and what the window has to open next.
 pub(crate) fn make_folder(session: &mut Session, folder: &Path) -> Result<(Option<Copied>, Option<PathBuf>)> {
+    let had_errors = session.engine.sketch.is_out_of_date;
+    let made = write_folder(session, folder)?;
+    // The user is in the middle of an edit, and need not be told of its errors as if the copy had caused them.
+    if had_errors {
+        session.notice = Notice::default();
+    }
+    Ok(made)
+}
+
+fn write_folder(session: &mut Session, folder: &Path) -> Result<(Option<Copied>, Option<PathBuf>)> {
     if session.editor.workspace.manifest().is_some() {
         return Ok((Some(session.save_copy(folder)?), None));
     }

@@ -3,6 +3,7 @@
 //! Opening, saving, copying and leaving a sketch all go through here, so that no unsaved text or value is ever lost.
 
 mod conversion;
+mod renamed_controls;
 mod structure;
 mod written_values;
 
@@ -12,16 +13,18 @@ use std::time::Instant;
 use egui::Context;
 use shadepad_engine::Engine;
 use shadepad_engine::build::Build;
+use shadepad_engine::mixer::Mixer;
 use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, report_outside_files};
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::model::{DebugView, Geometry, Mesh};
-use shadepad_sketch::project::{self, Edit, EditSource, Project, Renaming, Uncommitted, UnsavedValues};
+use shadepad_sketch::project::{self, Edit, Project, Uncommitted, UnsavedValues};
 use shadepad_sketch::request::{Overrides, Request, SketchSource};
 use shadepad_sketch::{defaults, dialect};
 use shaderc_core::{Diagnostic, Severity};
 
 pub(crate) use self::conversion::{bake, make_folder};
+use self::renamed_controls::RenamedControls;
 pub(crate) use self::structure::Structure;
 use self::written_values::WrittenValues;
 use crate::Launch;
@@ -42,6 +45,7 @@ pub(crate) struct Session {
     /// The sketch has been opened, copied or moved since [`Self::take_new_path`] was last called.
     has_new_path: bool,
     written_values: Option<WrittenValues>,
+    renamed_controls: RenamedControls,
     /// While a mesh is being tried, the companion files to go back to.
     former_companions: Option<Vec<PathBuf>>,
     /// The open sketch is about to be opened in another form, which goes on from the same moment.
@@ -78,6 +82,7 @@ impl Session {
             structure: Structure::default(),
             has_new_path: true,
             written_values: None,
+            renamed_controls: RenamedControls::default(),
             former_companions: None,
             keeps_playhead: false,
             printed_error: None,
@@ -117,6 +122,7 @@ impl Session {
         self.has_new_path = true;
         self.former_companions = None;
         self.written_values = None;
+        self.renamed_controls = RenamedControls::default();
         self.structure = Structure::default();
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
@@ -147,7 +153,7 @@ impl Session {
     }
 
     /// Takes in changes to the values file and finished builds. Call this before each frame.
-    pub(crate) fn poll(&mut self) {
+    pub(crate) fn poll(&mut self, mixer: &mut Mixer) {
         // The watchers report a file as missing only after a while, so a folder that is being swapped is not followed.
         if self.engine.take_values_file_change() {
             self.check_for_folder_move();
@@ -169,12 +175,12 @@ impl Session {
                 error => self.notice.report(error),
             }
         }
-        self.install_builds();
+        self.install_builds(mixer);
     }
 
-    fn install_builds(&mut self) {
+    fn install_builds(&mut self, mixer: &mut Mixer) {
         let was_listening = self.engine.sketch.plan.as_ref().is_some_and(|plan| plan.lacks_audio_source());
-        let reloaded = self.engine.install_builds();
+        let reloaded = mixer.install_builds(&mut self.engine);
         if !reloaded.has_new_diagnostics {
             return;
         }
@@ -189,12 +195,24 @@ impl Session {
                 "This sketch reacts to audio. Drop an audio file here, or turn on the microphone under Inputs".into(),
             );
         }
-        if let Some(written) = self.written_values.as_mut().filter(|_| !sketch.is_out_of_date) {
-            match written.follow_build(&mut self.engine) {
-                Ok(true) => self.commit(),
-                outcome => self.notice.report(outcome.map(drop)),
+        if !sketch.is_out_of_date {
+            let outcome = self.follow_source_edits(!reloaded.is_unsaved);
+            self.notice.report(outcome);
+        }
+    }
+
+    /// Keeps the project in step with renames and with values that were written into the source, after a good build.
+    fn follow_source_edits(&mut self, is_saved: bool) -> Result<()> {
+        self.renamed_controls.follow_build(&mut self.engine, is_saved)?;
+        let Some(written) = &mut self.written_values else { return Ok(()) };
+        if written.follow_build(&mut self.engine)? {
+            let saves = written.is_saved && !is_saved && self.editor.workspace.holds(&self.engine.sketch.texts);
+            self.commit();
+            if saves {
+                self.editor.save()?;
             }
         }
+        Ok(())
     }
 
     /// Builds again if the editor's text is due or the debug views have changed.
@@ -218,11 +236,9 @@ impl Session {
         Ok(())
     }
 
-    /// Gives controls that were renamed in the source their values. The old names keep theirs, for an undo of the rename.
-    pub(crate) fn copy_controls(&mut self, controls: Vec<[String; 2]>) -> Result<()> {
-        let renaming = Renaming { controls, keeps_old: true, ..Renaming::default() };
-        // This counts as a controller's edit, so that Undo still applies to the renamed text.
-        self.engine.apply_from(Edit::Rename(renaming), EditSource::Controller)
+    /// Takes the old and the new names of controls that were renamed in the source.
+    pub(crate) fn rename_controls(&mut self, controls: Vec<[String; 2]>) -> Result<()> {
+        controls.into_iter().try_for_each(|names| self.renamed_controls.add(names, &mut self.engine))
     }
 
     /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.
@@ -258,27 +274,6 @@ impl Session {
         self.engine.move_files(folder.sketch.clone(), |path| folder.new_path(path));
         self.has_new_path = true;
         self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
-    }
-
-    /// Undo applies to the text if that is what the user worked on last, and otherwise to the passes or the project.
-    pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
-        let project = &self.engine.project;
-        self.editor.can_undo_or_redo(is_undo)
-            || self.structure.is_next(is_undo, &self.engine, &self.editor)
-            || if is_undo { project.can_undo() } else { project.can_redo() }
-    }
-
-    pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {
-        if self.editor.can_undo_or_redo(is_undo) {
-            self.editor.undo_or_redo(is_undo);
-        } else if self.structure.is_next(is_undo, &self.engine, &self.editor) {
-            let result = self.structure.undo_or_redo(is_undo, &mut self.engine, &mut self.editor);
-            self.notice.report_prominently(result);
-        } else if is_undo {
-            self.engine.undo();
-        } else {
-            self.engine.redo();
-        }
     }
 
     /// Changes the sketch's passes or files.
@@ -375,7 +370,7 @@ impl Session {
         if self.editor.restore(&texts) {
             self.engine.apply(Edit::KeepDefaultsInPresets)?;
             self.commit();
-            self.written_values = Some(WrittenValues::new(&self.engine));
+            self.written_values = Some(WrittenValues::new(&self.engine, saves));
             if saves {
                 self.editor.save()?;
             }

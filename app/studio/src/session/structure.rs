@@ -96,7 +96,7 @@ impl Structure {
         })
     }
 
-    pub(super) fn undo_or_redo(&mut self, is_undo: bool, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
+    pub(crate) fn undo_or_redo(&mut self, is_undo: bool, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
         // The files may have changed on disk since the last build.
         editor.workspace.read_all();
         if !self.is_next(is_undo, engine, editor) {
@@ -147,7 +147,10 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
         (files::folder_of(&manifest), files::Files::default().with_unsaved(editor.workspace.unsaved()));
     let edited = edit.apply(&manifest, engine.sketch.plan.as_deref(), &mut files)?;
     files::create_all(folder, &edited.new_files)?;
-    let is_effect = matches!(edit, PassEdit::Add(NewPass::Template(it)) if PassTemplate::EFFECTS.contains(it));
+    let is_effect = match edit {
+        PassEdit::Add(NewPass::Template(template)) => PassTemplate::EFFECTS.contains(template),
+        other => matches!(other, PassEdit::AddTransition(..)),
+    };
     if let Some((name, _)) = edited.new_files.last().filter(|_| !is_effect) {
         editor.show_tab(address_of(&folder.join(name)));
     }

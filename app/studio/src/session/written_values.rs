@@ -11,11 +11,18 @@ pub(super) struct WrittenValues {
     /// The same once the values have become defaults. The texts are not known until they have been built.
     after: Option<(Texts, u64)>,
     is_undone: bool,
+    /// The text was saved at once, and so is what Undo and Redo make of it.
+    pub is_saved: bool,
 }
 
 impl WrittenValues {
-    pub(super) fn new(engine: &Engine) -> Self {
-        Self { before: (engine.sketch.texts.clone(), engine.project.last_step()), after: None, is_undone: false }
+    pub(super) fn new(engine: &Engine, is_saved: bool) -> Self {
+        Self {
+            before: (engine.sketch.texts.clone(), engine.project.last_step()),
+            after: None,
+            is_undone: false,
+            is_saved,
+        }
     }
 
     /// Call this for each good build. It drops the values that are now defaults, or brings them back if the text has

@@ -12,6 +12,7 @@ mod presentation;
 mod question;
 mod recovery;
 mod stills;
+mod undo;
 
 use std::sync::mpsc::Receiver;
 
@@ -100,7 +101,7 @@ impl Studio {
                 Event::Failed(error) => self.session.notice.report(Err(error)),
             }
         }
-        self.session.poll();
+        self.session.poll(&mut self.panels.live.mixer);
         self.panels.viewport.sync_with_build(&self.session.engine.playback);
     }
 
@@ -153,7 +154,7 @@ impl Studio {
 
         let Self { session, panels, .. } = self;
         needs_frame |= panels.viewport.update(&mut session.engine.playback);
-        needs_frame |= panels.live.mixer.update(&mut session.engine.playback, panels.live.output.is_wanted);
+        needs_frame |= panels.live.mixer.update(&session.engine.playback, panels.live.output.is_wanted);
         needs_frame |= debugging::show_results(&mut panels.debugger, session, &mut self.commands);
         needs_frame |= panels.explore.update(&mut session.engine, &self.context, &mut session.notice);
         print_diagnostics(&session.engine.playback.errors.take_new());
@@ -212,8 +213,8 @@ impl Studio {
         match command {
             Command::Edit(_) if engine.sketch.plan.is_none() => {}
             Command::Edit(edit) => engine.apply(edit)?,
-            Command::Undo => panels.undo(session),
-            Command::Redo => session.undo_or_redo(false),
+            Command::Undo => undo::undo_or_redo(true, session, &mut panels.viewport)?,
+            Command::Redo => undo::undo_or_redo(false, session, &mut panels.viewport)?,
             Command::ToggleTransparent => engine.apply(Edit::SetTransparent(!engine.project.data().is_transparent))?,
             Command::KeepRecovered => engine.project.keep_recovered(),
             Command::DiscardRecovered => engine.project.discard_unsaved(),
@@ -235,7 +236,7 @@ impl Studio {
             Command::Editor(action) => panels.execute_in_editor(action, session)?,
             Command::Passes(action) => self.change_passes(action)?,
             Command::Browser(action) => opening::browse(action, panels, session, questions, dialogs, commands),
-            Command::CopyControls(controls) => session.copy_controls(controls)?,
+            Command::RenameControls(controls) => session.rename_controls(controls)?,
             Command::ReportError(cause) => session.notice.report(Err(Error::new(cause))),
             Command::Restore(texts) => {
                 engine.playback.history.keep_current();
@@ -277,7 +278,7 @@ impl Studio {
                 dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
-            Command::ChooseExport => stills::choose_export(&mut panels.exporter, session),
+            Command::ChooseExport => stills::choose_export(&mut panels.exporter, &panels.memory, session),
             Command::UseExportPath(path) => panels.exporter.use_path(&path),
             Command::StopExport => panels.exporter.abandon(),
             Command::ChooseImage(sampler) => dialogs.choose_image(sampler),

@@ -54,7 +54,7 @@ pub(super) fn open_cued(path: PathBuf, panels: &mut Panels, session: &mut Sessio
     // An audience is to see the saved sketch. Its draft waits until it is opened by hand.
     session.open(request.source, false);
     // The build that was made ahead plays in this very frame.
-    session.poll();
+    session.poll(&mut panels.live.mixer);
 }
 
 pub(super) fn browse(

@@ -12,6 +12,7 @@ use shaderc_core::Diagnostic;
 
 use super::dropping::DropTarget;
 use super::recovery;
+use super::undo::History;
 use crate::bars::{self, TitleBar};
 use crate::browser::Browser;
 use crate::command::{self, Command, Status, browser, debug, viewport};
@@ -159,14 +160,6 @@ impl Panels {
         }
     }
 
-    pub(super) fn undo(&mut self, session: &mut Session) {
-        if self.viewport.is_resize_next_to_undo(&session.engine) && !session.editor.can_undo_or_redo(true) {
-            self.viewport.execute(viewport::Action::UndoResize, &mut session.engine);
-        } else {
-            session.undo_or_redo(true);
-        }
-    }
-
     /// Updates what is remembered between runs, and with `saves` writes it to disk.
     pub(super) fn remember(&mut self, context: &Context, session: &mut Session, saves: bool) {
         if let Some(path) = session.take_new_path() {
@@ -197,10 +190,9 @@ impl Panels {
         let is_built = engine.sketch.plan.is_some();
         match command {
             Command::Edit(edit) => controls::edit_status(edit, engine),
-            Command::Undo => {
-                Status::ready_if(session.can_undo_or_redo(true) || self.viewport.is_resize_next_to_undo(engine))
+            Command::Undo | Command::Redo => {
+                Status::ready_if(History::next(*command == Command::Undo, session, &self.viewport).is_some())
             }
-            Command::Redo => Status::ready_if(session.can_undo_or_redo(false)),
             Command::Play(action) => action.status(&engine.playback),
             Command::Viewport(action) => self.viewport.status(action, &engine.playback),
             Command::Debug(action) => self.debugger.status(action),
@@ -277,7 +269,9 @@ impl Panels {
     ) {
         self.remote.show_prompt(context);
         self.devices.show_chooser(context, commands);
-        self.exporter.show_form(context, engine, dialogs, commands);
+        if let Some(choices) = self.exporter.show_form(context, engine, dialogs, commands) {
+            self.memory.note_export(&engine.sketch.request.source.path, choices);
+        }
     }
 
     fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -8,17 +8,17 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
 use crate::command::Command;
-use crate::command::passes::{self, Naming};
+use crate::command::passes::Naming;
 use crate::edit::{Copied, Document};
 use crate::export;
 use crate::session::{self, Session};
 use crate::theme;
-use crate::widgets::{answer_field, answers, modal, select_all, typed_path};
+use crate::widgets::{Prompt, Reply, answer_field, answers, modal, typed_path};
 
-/// At most one question is open at a time.
 #[derive(Default)]
 pub(super) struct Questions {
     open: Option<Question>,
+    naming: Option<(Naming, Prompt)>,
     /// The user has just chosen not to save a simulation's gestures, so the pending command need not ask again.
     drops_gestures: bool,
 }
@@ -41,9 +41,8 @@ enum Topic {
         keeps_gestures: Option<bool>,
     },
     Copied(Box<Copied>),
-    /// Each has its answer as it is being typed.
+    /// With the answer as it is being typed.
     Path(Purpose, String),
-    Name(Naming, String),
     /// The file that is being written.
     Exporting(PathBuf),
 }
@@ -63,13 +62,12 @@ pub(super) enum Answer {
     StopExporting,
     Browse(PathBuf),
     Path(PathBuf),
-    Name(passes::Action),
     Cancel,
 }
 
 impl Questions {
     pub(super) fn is_open(&self) -> bool {
-        self.open.is_some()
+        self.open.is_some() || self.naming.is_some()
     }
 
     /// Commits the session's edits, and returns whether `command`, which leaves the sketch, must wait for an answer.
@@ -101,7 +99,7 @@ impl Questions {
             let has_values = session.engine.project.has_unsaved();
             Question::new(Topic::Unsaved { titles, has_values, keeps_gestures }, Some(command.clone()))
         });
-        self.is_open()
+        self.open.is_some()
     }
 
     /// `error` is why the sketch could not be saved in place.
@@ -122,12 +120,17 @@ impl Questions {
     }
 
     pub(super) fn ask_for_name(&mut self, naming: Naming) {
-        let name = match &naming {
-            Naming::Pass(name) => name.clone(),
-            Naming::NewInclude => "common.glsl".into(),
-            Naming::Include(file) => file.file_name().unwrap_or_default().to_string_lossy().into(),
+        let prompt = match &naming {
+            Naming::Pass(name) => Prompt::new("Rename the pass", "Name", "Rename", name),
+            Naming::NewInclude => Prompt::new("Include a file", "Name", "Include it", "common.glsl"),
+            Naming::Include(file) => Prompt::new(
+                "Rename the file",
+                "Name",
+                "Rename",
+                &file.file_name().unwrap_or_default().to_string_lossy(),
+            ),
         };
-        self.open = Some(Question::new(Topic::Name(naming, name), None));
+        self.naming = Some((naming, prompt));
     }
 
     /// Saves the text and the project, and then goes on with `pending`. For a sketch that has no file of its own, or
@@ -168,7 +171,21 @@ impl Questions {
             self.drops_gestures &= result.is_ok();
             session.notice.report_prominently(result);
             context.request_repaint();
+        } else if self.open.is_none() {
+            self.show_naming(context, session);
         }
+    }
+
+    fn show_naming(&mut self, context: &Context, session: &mut Session) {
+        let Some((naming, prompt)) = &mut self.naming else { return };
+        let Some(reply) = prompt.show(context) else { return };
+        match reply {
+            Reply::Accepted(name) if let Err(error) = session.restructure(naming.clone().with_name(name.clone())) => {
+                prompt.refusal = Some(error.message().into());
+            }
+            _ => self.naming = None,
+        }
+        context.request_repaint();
     }
 
     pub(super) fn answer(&mut self, answer: Answer, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
@@ -201,13 +218,16 @@ impl Questions {
                 commands.push(Command::BrowseCopyPath(suggestion));
                 self.open = question;
             }
-            Answer::Name(action) => return self.repeat_if_failed(question, session.restructure(action)),
             Answer::Path(path) => {
                 let purpose =
                     if let Some(Question { topic: Topic::Path(it, _), .. }) = question { it } else { Purpose::Copy };
                 let copied = match write(purpose, &path, session, commands) {
                     Ok(copied) => copied,
-                    Err(error) => return self.repeat_if_failed(question, Err(error)),
+                    Err(error) => {
+                        let Some(question) = question else { return Err(error) };
+                        self.open = Some(Question { error: Some(error), ..question });
+                        return Ok(());
+                    }
                 };
                 let mut pending = pending;
                 if let (Some(Command::Passes(action)), Some(copied)) = (&mut pending, &copied) {
@@ -219,14 +239,6 @@ impl Questions {
                     None => commands.extend(pending),
                 }
             }
-        }
-        Ok(())
-    }
-
-    fn repeat_if_failed(&mut self, question: Option<Question>, result: Result<()>) -> Result<()> {
-        match (result, question) {
-            (Err(error), Some(question)) => self.open = Some(Question { error: Some(error), ..question }),
-            (result, _) => return result,
         }
         Ok(())
     }
@@ -268,7 +280,6 @@ impl Question {
                 Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
                 Topic::Path(purpose, typed) => path(ui, *purpose, typed, error, takes_focus),
-                Topic::Name(naming, typed) => name(ui, naming, typed, error, takes_focus),
             }
         });
         let is_cancelled = response.should_close();
@@ -323,21 +334,6 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
         ("Browse…", Answer::Browse(path.clone())),
     ];
     answers(ui, offered, false).or(is_entered.then_some(Answer::Path(path)))
-}
-
-fn name(ui: &mut Ui, naming: &Naming, typed: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
-    let [heading, verb] = match naming {
-        Naming::Pass(_) => ["Rename the pass", "Rename"],
-        Naming::NewInclude => ["Include a file", "Include it"],
-        Naming::Include(_) => ["Rename the file", "Rename"],
-    };
-    ui.label(theme::heading(heading));
-    let is_entered = answer_field(ui, "Name", typed, error, takes_focus);
-    if takes_focus {
-        select_all(ui.ctx(), typed);
-    }
-    let named = || Answer::Name(naming.clone().with_name(typed.clone()));
-    answers(ui, [(verb, named()), ("Cancel", Answer::Cancel)], false).or(is_entered.then(named))
 }
 
 fn copied(ui: &mut Ui, copied: &Copied, takes_focus: bool) -> Option<Answer> {

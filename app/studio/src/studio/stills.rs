@@ -9,6 +9,7 @@ use shadepad_sketch::files::{self, built_in};
 use crate::dialogs::with_added_extension;
 use crate::edit::first_free;
 use crate::export::Exporter;
+use crate::memory::Memory;
 use crate::session::Session;
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {
@@ -22,11 +23,12 @@ pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Sessi
     Ok(())
 }
 
-pub(super) fn choose_export(exporter: &mut Exporter, session: &mut Session) {
+pub(super) fn choose_export(exporter: &mut Exporter, memory: &Memory, session: &mut Session) {
     if exporter.running().is_some() {
         session.notice.info("Another export can start when this one has ended".into());
     } else if session.engine.sketch.plan.is_some() {
-        exporter.ask(&files::absolute(&free_path(session.path(), &exporter.extension())), &session.engine.playback);
+        let suggestion = files::absolute(&free_path(session.path(), &exporter.extension()));
+        exporter.ask(&suggestion, &session.engine.playback, memory.last_export(session.path()));
     }
 }
 

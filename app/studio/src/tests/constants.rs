@@ -190,6 +190,7 @@ fn one_undo_takes_values_back_out_of_the_source() {
             fixture.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default == [default]
         });
         assert_eq!(fixture.read(VALUES).contains("RED = 0.75"), default == 0.25);
+        assert!(fixture.read("a.frag").contains(&format!("RED {default}")));
         fixture.shows([0.75, 0.0, 0.0, 1.0]);
     }
 }

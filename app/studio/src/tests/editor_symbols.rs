@@ -55,6 +55,25 @@ fn a_rename_covers_every_tab_keeps_the_value_and_is_one_undo_step() {
 }
 
 #[test]
+fn a_renamed_control_keeps_its_former_name_in_the_values_file_only_while_the_source_file_has_it() {
+    let mut fixture = two_files();
+    let holds = |fixture: &mut Fixture, entries: &str| {
+        fixture.wait(entries, |fixture| fixture.read(VALUES).trim_end().ends_with(&format!("[values]\n{entries}")));
+    };
+    fixture.press(PLAIN, Key::F2);
+    fixture.says("Rename glow");
+    fixture.fill("New name", "shine");
+    fixture.press(PLAIN, Key::Enter);
+    holds(&mut fixture, "glow = 0.5\nshine = 0.5");
+    fixture.command(Command::Save);
+    holds(&mut fixture, "shine = 0.5");
+    fixture.press(CTRL, Key::Z);
+    fixture.command(Command::Save);
+    holds(&mut fixture, "glow = 0.5");
+    fixture.shows([0.5, 0.25, 0.0, 1.0]);
+}
+
+#[test]
 fn references_symbols_and_tabs_are_gone_to_and_come_back_from() {
     let mut fixture = two_files();
     fixture.press(Modifiers::SHIFT, Key::F12);

@@ -427,3 +427,29 @@ fn a_transition_follows_its_scene_and_has_no_rows_or_cards_of_its_own() {
     fixture.command(Command::Passes(Action::Edit(PassEdit::Rename { from: "a".into(), to: "b".into() })));
     assert!(fixture.read("shadepad.values.toml").contains("b_transition.soft"));
 }
+
+#[test]
+fn every_built_in_transition_leads_from_one_scene_to_the_other() {
+    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.frag', outputs = ['z'] }]";
+    let mut fixture = Fixture::at_start(&[
+        ("shadepad.toml", manifest),
+        ("z.frag", &shader("", "1, 0, 0, 1")),
+        ("a.frag", &shader("", "0, 0, 1, 1")),
+        ("shadepad.values.toml", "format = 1\n[timeline]\nbpm = 60\nscenes = { z = [[0, 5]], a = [[1, 8]] }"),
+    ]);
+    fixture.click("Passes");
+    for (transition, file) in [("Wipe", "wipe"), ("Iris", "iris"), ("Push", "push"), ("Dip to a colour", "dip")] {
+        for label in ["Change a", "Transition ⏵", transition] {
+            fixture.click(label);
+        }
+        fixture.wait(file, |fixture| {
+            let sketch = &fixture.studio().session.engine.sketch;
+            sketch.texts.keys().any(|path| path.ends_with(format!("{file}.glsl"))) && sketch.diagnostics.is_empty()
+        });
+        for (time, color) in [(1.0, RED), (4.9999, BLUE)] {
+            fixture.studio_mut().session.engine.playback.seek(time);
+            fixture.shows(color);
+        }
+    }
+    fixture.says("from: the scene that ends");
+}

@@ -72,16 +72,42 @@ fn a_paused_frame_gets_the_video_frame_of_its_time() {
 }
 
 #[test]
-fn the_export_dialog_offers_a_videos_own_audio() {
+fn an_export_has_a_videos_own_audio_unless_that_is_turned_off_and_its_size_is_remembered() {
     let mut fixture =
         Fixture::at_start(&[("a.frag", &shader("uniform sampler2D video;", "texture(video, vec2(0.5))"))]);
     fixture.generate("color=black:s=16x16:d=1[out0];sine=d=1[out1]", "video.mp4");
     fixture.drop_file("video.mp4");
     fixture.shows([0.0, 0.0, 0.0, 1.0]);
     fixture.wait("the video", |fixture| fixture.studio().session.engine.playback.player.first_video().is_some());
+    for (name, has_audio) in [("loud.webm", true), ("silent.webm", false)] {
+        fixture.prepare_export(name);
+        if !has_audio {
+            fixture.click("Audio from video.mp4");
+        }
+        fixture.click("Export");
+        fixture.says(&format!("Exported {}", fixture.path(name).display()));
+        let bytes = std::fs::read(fixture.path(name)).unwrap();
+        assert_eq!(bytes.windows(6).any(|codec| codec == b"A_OPUS"), has_audio);
+    }
+    let mut fixture = fixture.reopen("a.frag");
     fixture.press(CTRL, Key::M);
-    fixture.click("Use the video's audio");
-    fixture.says("The soundtrack is video.mp4");
+    fixture.says("2 frames, 1.00 s");
+}
+
+#[test]
+fn a_soundtrack_in_place_of_a_sound_shader_brings_its_own_length() {
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", "format = 1\npass = [{ fragment = 'music.frag' }, { fragment = 'a.frag' }]"),
+        ("music.frag", "vec2 mainSound(int sample_, float time) { return vec2(0); }"),
+        ("a.frag", &shader("", "1, 0, 0, 1")),
+        ("shadepad.values.toml", "format = 1\ntimeline.length = 1"),
+    ]);
+    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length();
+    fixture.generate("sine=d=3", "tune.wav");
+    fixture.drop_file("tune.wav");
+    fixture.wait("the tune's length", |fixture| length(fixture) == Some(3.0));
+    fixture.command(Command::Undo);
+    fixture.wait("the former length", |fixture| length(fixture) == Some(1.0));
 }
 
 #[test]

@@ -219,3 +219,18 @@ fn leaving_a_painting_asks_and_saving_keeps_it() {
     fixture.pause();
     fixture.has_at(time, [5.0, 0.0]);
 }
+
+#[test]
+fn a_failed_save_does_not_hide_the_next_question_about_a_painting() {
+    let mut fixture = canvas("");
+    fixture.paint(LEFT, 5);
+    fixture.pause();
+    fixture.retype("uniform", "/* Mine */ uniform");
+    fixture.edit_on_disk(&code("2.0"));
+    fixture.command(Command::Quit);
+    fixture.click("Save them as a take");
+    fixture.click("Save changes");
+    assert!(!fixture.studio().is_quitting);
+    fixture.command(Command::Quit);
+    fixture.says("gestures that are not saved");
+}

@@ -5,6 +5,7 @@ mod commands;
 mod icons;
 mod modal;
 mod notice;
+mod prompt;
 
 use egui::{Button, Color32, Response, RichText, Sense, Ui, Vec2, vec2};
 use shaderc_core::Location;
@@ -12,8 +13,9 @@ use shaderc_core::Location;
 pub(crate) use self::card::Card;
 pub(crate) use self::commands::{Badge, add_pass_menu};
 pub(crate) use self::icons::{Icon, diamond, icon_button};
-pub(crate) use self::modal::{answer_field, answers, is_dialog_open, modal, select_all, short_path, typed_path};
+pub(crate) use self::modal::{answer_field, answers, is_dialog_open, modal, short_path, typed_path};
 pub(crate) use self::notice::Notice;
+pub(crate) use self::prompt::{Prompt, Reply};
 use super::theme;
 
 const LABEL_WIDTH: f32 = 64.0;

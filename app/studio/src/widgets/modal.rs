@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::text::{CCursor, CCursorRange};
-use egui::text_edit::TextEditState;
 use egui::{Align, Align2, Button, Context, Id, Key, Layout, Modal, ModalResponse, RichText, TextEdit, Ui};
 
 use crate::theme;
@@ -76,15 +74,6 @@ pub(crate) fn answer_field(
 pub(crate) fn typed_path(text: &str) -> PathBuf {
     let typed = Path::new(text.trim());
     typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest))
-}
-
-/// Selects the text of the field that has the focus, so that typing replaces it.
-pub(crate) fn select_all(context: &Context, text: &str) {
-    if let Some(id) = context.memory(|memory| memory.focused()) {
-        let mut state = TextEditState::load(context, id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-        state.store(context, id);
-    }
 }
 
 /// A path as the user would type it.

@@ -1,17 +1,17 @@
-//! Describes what a pass binds, with the layouts that `render/binding.rs` gives it in the engine.
+//! Describes what a pass binds: each binding's layout, and the resource that fills it.
 
 use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Result;
-use shadepad_sketch::model::{Content, Filter, Format, Generated, Input, Sampling, Wrap};
+use shadepad_sketch::model::{Content, Filter, Format, Generated, Input, Sampling};
 use shadepad_sketch::plan::{Plan, Step, base_name};
-use shaderc_core::Stage;
-use shaderc_core::reflect::{Access, Block, BlockKind, SampleType, Texture};
-use wgpu::{ShaderStages, TextureFormat};
+use shaderc_core::reflect::{Block, BlockKind, SampleType, Texture};
+use wgpu::{BindingType, SamplerBindingType, TextureFormat};
 
 use super::controls::scalar_name;
 use super::media::Media;
-use super::passes::{format_name, shape_name};
+use super::webgpu;
+use crate::render::descriptors;
 
 /// The largest that WebGPU lets an adapter ask for.
 const UNIFORM_ALIGNMENT: usize = 256;
@@ -45,26 +45,24 @@ impl<'a> Bindings<'a> {
             }
         }
         for sampler in reflection.samplers.iter().filter(|sampler| sampler.used) {
-            let usual = Sampling::new(Filter::Linear, Wrap::Repeat).with_mipmaps();
-            let kind = if sampler.comparison { "comparison" } else { "filtering" };
-            bindings.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, usual);
+            let (kind, sampling) = descriptors::separate_sampler(sampler);
+            bindings.add_sampler(&sampler.name, [sampler.group, sampler.binding], kind, sampling);
         }
         Ok(bindings)
     }
 
     fn add_block(&mut self, block: &Block, controls: &Controls) {
         let (size, offset) = (block.size as usize, self.uniform_stride);
-        let (kind, resource) = if block.kind == BlockKind::Uniform {
+        let resource = if block.kind == BlockKind::Uniform {
             self.add_members(block, controls);
             self.uniform_stride += size.next_multiple_of(UNIFORM_ALIGNMENT);
-            ("uniform", json!({ "uniforms": [offset, size.next_multiple_of(16)] }))
+            json!({ "uniforms": [offset, size.next_multiple_of(16)] })
         } else if block.name == Block::LOOPS {
-            ("storage", json!({ "loops": size }))
+            json!({ "loops": size })
         } else {
-            let kind = if block.read_only { "read-only-storage" } else { "storage" };
-            (kind, json!({ "buffer": self.plan.buffers.get_index_of(&block.name) }))
+            json!({ "buffer": self.plan.buffers.get_index_of(&block.name) })
         };
-        self.add(&block.name, [block.group, block.binding], json!({ "buffer": { "type": kind } }), resource);
+        self.add(&block.name, [block.group, block.binding], descriptors::block_type(block), resource);
     }
 
     fn add_members(&mut self, block: &Block, controls: &Controls) {
@@ -101,34 +99,17 @@ impl<'a> Bindings<'a> {
     /// Binds the source that was added last.
     fn add_texture(&mut self, texture: &Texture, input: &Input, format: TextureFormat) {
         let (name, place, source) = (&texture.name, [texture.group, texture.binding], self.sources.len() - 1);
-        if texture.is_buffer {
-            let resource = json!({ "atomicTarget": self.sources[source]["target"] });
-            return self.add(name, place, json!({ "buffer": { "type": "storage" } }), resource);
-        }
-        let (sample_type, sampler) = match texture.sample_type {
-            SampleType::Float if texture.multisampled || format.has_depth_aspect() => {
-                ("unfilterable-float", "non-filtering")
-            }
-            SampleType::Float => ("float", "filtering"),
-            SampleType::Sint => ("sint", "non-filtering"),
-            SampleType::Uint => ("uint", "non-filtering"),
-            SampleType::Depth => ("depth", "comparison"),
+        // The player turns filtering off for 32-bit floats if its adapter needs that.
+        let (ty, sampler) = descriptors::texture_types(texture, format, !format.has_depth_aspect());
+        let is_float32 = is_float32(format) && texture.sample_type == SampleType::Float && !texture.multisampled;
+        let resource = if texture.is_buffer {
+            json!({ "atomicTarget": self.sources[source]["target"] })
+        } else if texture.storage.is_some() {
+            json!({ "source": source })
+        } else {
+            json!({ "source": source, "hasLevels": input.sampling.mipmaps.is_some(), "isFloat32": is_float32 })
         };
-        let shape = shape_name(texture.dimension);
-        if let Some(image) = texture.storage {
-            let access = match image.access {
-                Access::Read => "read-only",
-                Access::Write => "write-only",
-                _ => "read-write",
-            };
-            let layout = json!({ "access": access, "format": format_name(format), "viewDimension": shape });
-            return self.add(name, place, json!({ "storageTexture": layout }), json!({ "source": source }));
-        }
-        let is_float32 = is_float32(format) && sample_type == "float";
-        let layout = json!({ "sampleType": sample_type, "viewDimension": shape, "multisampled": texture.multisampled });
-        let has_levels = input.sampling.mipmaps.is_some();
-        let resource = json!({ "source": source, "hasLevels": has_levels, "isFloat32": is_float32 });
-        self.add(name, place, json!({ "texture": layout }), resource);
+        self.add(name, place, ty, resource);
         let Some(binding) = texture.sampler_binding else { return };
         self.add_sampler(name, [texture.group, binding], sampler, input.sampling);
         if let Some(entry) = self.entries.last_mut() {
@@ -139,39 +120,15 @@ impl<'a> Bindings<'a> {
         }
     }
 
-    fn add_sampler(&mut self, name: &str, place: [u32; 2], kind: &str, sampling: Sampling) {
-        let filter = |filter| if kind == "non-filtering" { Filter::Nearest } else { filter };
-        let address = match sampling.wrap {
-            Wrap::Clamp => "clamp-to-edge",
-            Wrap::Repeat => "repeat",
-            Wrap::Mirror => "mirror-repeat",
-        };
-        let mut sampler = json!({
-            "addressModeU": address,
-            "addressModeV": address,
-            "addressModeW": address,
-            "minFilter": filter(sampling.minify),
-            "magFilter": filter(sampling.magnify),
-            "mipmapFilter": filter(sampling.mipmaps.unwrap_or(Filter::Nearest)),
-        });
-        if kind == "comparison" {
-            sampler["compare"] = "less-equal".into();
-        }
-        self.add(name, place, json!({ "sampler": { "type": kind } }), json!({ "sampler": sampler }));
+    fn add_sampler(&mut self, name: &str, place: [u32; 2], kind: SamplerBindingType, sampling: Sampling) {
+        let resource = json!({ "sampler": webgpu::sampler(&descriptors::sampler(kind, sampling)) });
+        self.add(name, place, BindingType::Sampler(kind), resource);
     }
 
-    fn add(&mut self, name: &str, [group, binding]: [u32; 2], mut layout: Value, mut resource: Value) {
-        let entry_points = self.step.program.reflection.entry_points.iter();
-        let users = entry_points.filter(|entry| entry.resources.iter().any(|used| used == name));
-        let stages = users.map(|entry| match entry.stage {
-            Stage::Vertex => ShaderStages::VERTEX,
-            Stage::Fragment => ShaderStages::FRAGMENT,
-            Stage::Compute => ShaderStages::COMPUTE,
-        });
-        layout["binding"] = binding.into();
-        layout["visibility"] = ShaderStages::from_iter(stages).bits().into();
+    fn add(&mut self, name: &str, [group, binding]: [u32; 2], ty: BindingType, mut resource: Value) {
+        let visibility = descriptors::visibility(&self.step.program.reflection, name);
         resource["group"] = group.into();
-        resource["layout"] = layout;
+        resource["layout"] = webgpu::layout_entry(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
         self.entries.push(resource);
     }
 }

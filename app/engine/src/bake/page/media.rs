@@ -17,7 +17,7 @@ use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
 use wgpu::TextureFormat;
 
 use super::bundle::{Bundle, Bytes};
-use super::passes::{format_name, shape_name};
+use super::webgpu::{format_name, shape_name};
 use super::{html, limits};
 use crate::audio;
 use crate::media::video::VideoInfo;
@@ -224,7 +224,8 @@ impl<'a> Media<'a> {
         if BROWSER_AUDIO.contains(&files::extension(path).as_str()) {
             file = self.files.bytes(path)?;
         } else {
-            clip.write(0.0..clip.seconds(), Cursor::new(&mut file)).map_err(|error| Error::in_file(path, error))?;
+            clip.write(0.0..clip.seconds(), None, Cursor::new(&mut file))
+                .map_err(|error| Error::in_file(path, error))?;
         }
         self.note(path);
         self.clips.push((path.into(), self.bundle.add(&file)?));

@@ -11,6 +11,7 @@ mod limits;
 mod media;
 mod passes;
 mod timeline;
+mod webgpu;
 
 use image::RgbaImage;
 use serde_json::{Value, json};

@@ -3,21 +3,18 @@
 use glam::Mat4;
 use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::error::Result;
 use shadepad_sketch::mesh::Vertex;
-use shadepad_sketch::model::{Blend, Cull, Draw, Format, Formula, Geometry, Schedule, Topology, Work};
+use shadepad_sketch::model::{Draw, Formula, Geometry, Schedule, Work};
 use shadepad_sketch::plan::{Buffer, Plan, Step, TargetDesc};
 use shaderc_core::Stage;
-use shaderc_core::reflect::ViewDimension;
-use wgpu::TextureFormat;
 
 use super::bindings::Bindings;
 use super::media::Media;
 use super::timeline;
-use crate::render::{fullscreen_vertex_shader, soft_filter, vertex_attributes};
-
-/// WebGPU's bits for all four channels.
-const ALL_CHANNELS: u32 = 0xf;
+use super::webgpu::{self, format_name, shape_name};
+use crate::render::descriptors::DrawState;
+use crate::render::{fullscreen_vertex_shader, soft_filter};
 
 pub(super) fn describe_all(plan: &Plan, controls: &Controls, media: &mut Media) -> Result<Vec<Value>> {
     let steps = plan.passes().iter().filter(|step| step.is_in_frame());
@@ -70,22 +67,16 @@ fn invocations(plan: &Plan, step: &Step) -> Option<[Formula; 3]> {
 
 /// The description, and the model matrix.
 fn describe_draw(plan: &Plan, step: &Step, draw: &Draw, media: &mut Media) -> Result<(Value, Mat4)> {
-    let (inputs, has_fragment) = (&step.program.reflection.inputs, step.has_stage(Stage::Fragment));
-    if !has_fragment && draw.depth.is_none() {
-        return Err(Error::new("a vertex shader by itself draws nothing"));
-    }
+    let state = DrawState::new(plan, step, draw)?;
     let (mut mesh, mut model, mut vertex_wgsl) = (Value::Null, Mat4::IDENTITY, None);
     let vertices = match &draw.geometry {
         Geometry::Fullscreen => {
-            vertex_wgsl = Some(fullscreen_vertex_shader(inputs, None));
+            vertex_wgsl = Some(fullscreen_vertex_shader(&step.program.reflection.inputs, None));
             Formula::Number(3.0)
         }
-        Geometry::Vertices(count) => vertex_attributes(inputs, false).map(|_| count.clone())?,
+        Geometry::Vertices(count) => count.clone(),
         Geometry::Mesh(source) => {
-            let attributes = vertex_attributes(inputs, true)?.into_iter().map(|it| {
-                let format = format!("float32x{}", it.format.size() / 4);
-                json!({ "format": format, "offset": it.offset, "shaderLocation": it.shader_location })
-            });
+            let attributes = state.attributes.iter().map(webgpu::attribute);
             let stored = media.mesh(source)?;
             let range = draw.material.and_then(|index| stored.materials.get(index)).unwrap_or(&stored.whole);
             mesh = json!({
@@ -98,18 +89,6 @@ fn describe_draw(plan: &Plan, step: &Step, draw: &Draw, media: &mut Media) -> Re
         }
     };
     let index = |name: &String| plan.targets.get_index_of(name);
-    let color_target = |(location, name): (usize, &String)| {
-        let write_mask = if step.output_at(location).is_some() { ALL_CHANNELS } else { 0 };
-        let mut state = json!({ "format": format_name(plan.target(name)?.format.0), "writeMask": write_mask });
-        if let Some(blend) = blend(draw.blend) {
-            state["blend"] = blend;
-        }
-        Some(state)
-    };
-    let depth_stencil = draw.depth.as_ref().map(|_| {
-        let (format, is_opaque) = (format_name(Format::DEPTH.0), draw.blend == Blend::None);
-        json!({ "format": format, "depthWriteEnabled": is_opaque, "depthCompare": "less-equal" })
-    });
     let description = json!({
         "outputs": Vec::from_iter(draw.outputs.iter().map(index)),
         "depth": draw.depth.as_ref().and_then(index),
@@ -118,48 +97,13 @@ fn describe_draw(plan: &Plan, step: &Step, draw: &Draw, media: &mut Media) -> Re
         "vertices": vertices,
         "instances": draw.instances,
         "vertexWgsl": vertex_wgsl,
-        "hasFragment": has_fragment,
+        "hasFragment": step.has_stage(Stage::Fragment),
         "mesh": mesh,
-        "targets": Vec::from_iter(draw.outputs.iter().enumerate().map(color_target)),
-        "primitive": primitive(draw),
-        "depthStencil": depth_stencil,
+        "targets": Vec::from_iter(state.targets.into_iter().map(|target| target.map(webgpu::color_target))),
+        "primitive": webgpu::primitive(state.primitive),
+        "depthStencil": state.depth_stencil.map(webgpu::depth_stencil),
     });
     Ok((description, model))
-}
-
-fn primitive(draw: &Draw) -> Value {
-    // The compiler negates clip y to get OpenGL's row order, which turns counter-clockwise into clockwise.
-    let mut state = json!({ "frontFace": "cw" });
-    if draw.geometry == Geometry::Fullscreen {
-        return state;
-    }
-    state["topology"] = Value::from(match draw.topology {
-        Topology::Points => "point-list",
-        Topology::Lines => "line-list",
-        Topology::LineStrip => "line-strip",
-        Topology::Triangles => "triangle-list",
-        Topology::TriangleStrip => "triangle-strip",
-    });
-    state["cullMode"] = Value::from(match draw.cull {
-        Cull::None => "none",
-        Cull::Back => "back",
-        Cull::Front => "front",
-    });
-    if matches!(draw.topology, Topology::LineStrip | Topology::TriangleStrip) {
-        state["stripIndexFormat"] = "uint32".into();
-    }
-    state
-}
-
-fn blend(blend: Blend) -> Option<Value> {
-    let (source, destination) = match blend {
-        Blend::None => return None,
-        Blend::Alpha => ("src-alpha", "one-minus-src-alpha"),
-        Blend::Premultiplied => ("one", "one-minus-src-alpha"),
-        Blend::Add => ("one", "one"),
-    };
-    let [color, alpha] = [source, "one"].map(|source| json!({ "srcFactor": source, "dstFactor": destination }));
-    Some(json!({ "color": color, "alpha": alpha }))
 }
 
 pub(super) fn target(desc: &TargetDesc) -> Value {
@@ -176,18 +120,4 @@ pub(super) fn target(desc: &TargetDesc) -> Value {
 
 pub(super) fn buffer(Buffer { size, stride, elements, .. }: &Buffer) -> Value {
     json!({ "size": size, "stride": stride, "elements": elements })
-}
-
-pub(super) fn format_name(format: TextureFormat) -> &'static str {
-    if format == TextureFormat::Rgba8UnormSrgb { "rgba8unorm-srgb" } else { Format(format).webgpu_name() }
-}
-
-pub(super) fn shape_name(shape: ViewDimension) -> &'static str {
-    match shape {
-        ViewDimension::D2 => "2d",
-        ViewDimension::D2Array => "2d-array",
-        ViewDimension::D3 => "3d",
-        ViewDimension::Cube => "cube",
-        ViewDimension::CubeArray => "cube-array",
-    }
 }

@@ -11,7 +11,7 @@ use shadepad_sketch::plan::{Step, TargetDesc, base_name};
 use shaderc_core::reflect::ViewDimension;
 
 use super::json::BUFFERS;
-use super::refusals::{refusal, screen_filler};
+use super::refusals::{self, refusal, screen_filler};
 use super::{Subject, target};
 
 /// One draw of a pass. A pass that repeats has several.
@@ -64,8 +64,9 @@ impl<'a> Layout<'a> {
 
     pub(super) fn new(subject: Subject<'a>) -> Result<Self> {
         let mut runs = Vec::new();
-        for step in subject.plan.passes().iter().filter(|step| step.is_in_frame()) {
-            let (target, schedule) = (only_target(subject, step)?, step.pass.schedule);
+        let steps = subject.plan.passes().iter().filter(|step| step.is_in_frame());
+        for (step, target) in refusals::all(steps.map(|step| Ok((step, only_target(subject, step)?))))? {
+            let schedule = step.pass.schedule;
             let is_intermittent =
                 schedule == Schedule::Once || subject.controls.timeline.scenes.contains_key(&step.pass.name);
             let iterations = if let Schedule::EachFrame(count) = schedule { count } else { 1 };

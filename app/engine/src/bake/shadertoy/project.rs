@@ -35,21 +35,18 @@ pub fn bake_project(request: &Request, controls: &Controls, files: &mut Files) -
         let replacements = Vec::from_iter(plan.passes().iter().flat_map(|step| step.pass.options.replacements.clone()));
         shadertoy::rewrite(&files.source(&request.source.path)?, request, &replacements)?
     } else {
-        refusals::check_animation(subject)?;
         let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
         baked.from_outside.extend(Sources::find(request, shaders, files).outside_files());
         baked
             .warnings
             .extend(left_out_soundtrack(plan).into_iter().chain(substituted_images(plan)).map(Error::into_warning));
-        let tabs = match own_text::tabs(subject) {
-            Some(tabs) => tabs,
-            None => {
-                let layout = Layout::new(subject)?;
-                baked.warnings.extend(large_targets(subject, &layout).map(Error::into_warning));
-                baked.warnings.extend(estimated_level(subject));
-                flattened_tabs(subject, &layout, files)?
-            }
-        };
+        let tabs = own_text::tabs(subject).map(Ok).unwrap_or_else(|| {
+            let layout = Layout::new(subject)?;
+            baked.warnings.extend(large_targets(subject, &layout).map(Error::into_warning));
+            baked.warnings.extend(estimated_level(subject));
+            flattened_tabs(subject, &layout, files)
+        });
+        let tabs = refusals::all([refusals::check_animation(subject).map(|()| Vec::new()), tabs])?.concat();
         let info = json!({ "id": "", "name": plan.name, "username": "", "description": plan.credits.join("\n") });
         json!({ "Shader": { "ver": "0.1", "info": info, "renderpass": tabs } })
     };
@@ -71,11 +68,10 @@ fn has_only_new_constants(Subject { request, plan, controls }: Subject, files: &
 
 fn flattened_tabs(subject: Subject, layout: &Layout, files: &mut Files) -> Result<Vec<Value>> {
     let describe = |kind, tab: Tab| json::tab(kind, &tab.text(header::write(&tab.sources, []))?, &tab.channels);
-    let mut tabs = Vec::new();
-    for index in 0..layout.tabs.len() {
+    let mut tabs = refusals::all((0..layout.tabs.len()).map(|index| {
         let kind = if index < layout.buffer_count() { TabKind::Buffer(index) } else { TabKind::Image };
-        tabs.push(describe(kind, Tab::image(subject, layout, index, files)?)?);
-    }
+        describe(kind, Tab::image(subject, layout, index, files)?)
+    }))?;
     if !layout.has_image {
         let screen = subject.plan.screen.as_deref().unwrap_or_default();
         let Some(Location::Buffer(buffer)) = layout.locate(screen, layout.runs.len()) else {

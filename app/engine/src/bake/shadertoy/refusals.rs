@@ -1,10 +1,9 @@
 //! What Shadertoy cannot do, as errors with their causes.
 
-use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Blend, Geometry, Pass, Schedule, Size};
 use shadepad_sketch::plan::{Step, is_user_defined};
-use shaderc_core::{Shader, Stage};
+use shaderc_core::{Diagnostic, Shader, Stage};
 
 use super::{Subject, oscillator};
 use crate::bake::refuse_keyframed_code;
@@ -47,27 +46,48 @@ pub(super) fn screen_filler(step: &Step) -> Result<&Shader> {
 }
 
 pub(super) fn refusal(step: &Step, cause: &str) -> Error {
-    let error = Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin());
+    let (name, whole) = (&step.pass.name, step.pass.part_of.as_ref());
+    let name = whole.filter(|_| !is_user_defined(name)).unwrap_or(name);
+    let error = Error::new(format!("the pass `{name}` cannot be baked, as {cause}")).at(step.origin());
     error.hint("a `.html` page takes any sketch")
 }
 
 /// Refuses keyframes and modulation that cannot be written as functions of `iTime`.
-pub(super) fn check_animation(subject: Subject) -> Result<()> {
-    refuse_keyframed_code(subject.plan, subject.controls)?;
-    check_modulation(subject)
-}
-
-fn check_modulation(Subject { plan, controls: Controls { timeline, .. }, .. }: Subject) -> Result<()> {
+pub(super) fn check_animation(Subject { plan, controls, .. }: Subject) -> Result<()> {
+    let (timeline, mut checks) = (&controls.timeline, vec![refuse_keyframed_code(plan, controls)]);
     for (control, index) in plan.numbers().filter(|(control, _)| control.is_used) {
         for (modulator, _) in timeline.modulators(control, index) {
-            oscillator::function("", modulator, index, timeline.tempo).map_err(|cause| {
+            checks.push(oscillator::function("", modulator, index, timeline.tempo).map(drop).map_err(|cause| {
                 Error::new(format!("the modulation of `{}` cannot be baked, as {cause}", control.name))
                     .at(plan.locate(control))
                     .hint("in the window, \"Turn into keyframes\" gives a curve that can")
-            })?;
+            }));
         }
     }
-    Ok(())
+    all(checks).map(drop)
+}
+
+/// Like collecting the results, except that the first error also lists the others. The user then learns at once of all
+/// that is in the way.
+pub(super) fn all<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut values, mut errors) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(error) => errors.push(Diagnostic::from(error)),
+        }
+    }
+    let mut errors = errors.into_iter();
+    let Some(mut first) = errors.next() else { return Ok(values) };
+    for Diagnostic { message, hints, .. } in errors {
+        let also = (message != first.message).then(|| format!("also, {message}"));
+        for hint in also.into_iter().chain(hints) {
+            if !first.hints.contains(&hint) {
+                first.hints.push(hint);
+            }
+        }
+    }
+    Err(first.into())
 }
 
 /// Whether a dialect's own vertex shader spreads a quad over the screen.

@@ -1,0 +1,47 @@
+//! Decides which of the window's histories Undo and Redo apply to.
+
+use shadepad_sketch::error::Result;
+
+use crate::command::viewport::Action;
+use crate::session::Session;
+use crate::viewport::Viewport;
+
+#[derive(Clone, Copy)]
+pub(super) enum History {
+    /// The text counts if the user has worked on it last.
+    Text,
+    /// A change of a simulation's resolution, which has no Redo.
+    Resize,
+    Passes,
+    Project,
+}
+
+impl History {
+    /// The first of the four that has something to undo, or to redo.
+    pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<Self> {
+        let Session { engine, editor, structure, .. } = session;
+        if editor.can_undo_or_redo(is_undo) {
+            Some(Self::Text)
+        } else if is_undo && viewport.is_resize_next_to_undo(engine) {
+            Some(Self::Resize)
+        } else if structure.is_next(is_undo, engine, editor) {
+            Some(Self::Passes)
+        } else {
+            (if is_undo { engine.project.can_undo() } else { engine.project.can_redo() }).then_some(Self::Project)
+        }
+    }
+}
+
+pub(super) fn undo_or_redo(is_undo: bool, session: &mut Session, viewport: &mut Viewport) -> Result<()> {
+    let history = History::next(is_undo, session, viewport);
+    let Session { engine, editor, structure, .. } = session;
+    match history {
+        Some(History::Text) => editor.undo_or_redo(is_undo),
+        Some(History::Resize) => viewport.execute(Action::UndoResize, engine),
+        Some(History::Passes) => structure.undo_or_redo(is_undo, engine, editor)?,
+        Some(History::Project) if is_undo => engine.undo(),
+        Some(History::Project) => engine.redo(),
+        None => {}
+    }
+    Ok(())
+}
