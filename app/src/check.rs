@@ -103,12 +103,12 @@ fn check(request: &Request, targets: &[Language]) -> Vec<Diagnostic> {
     let (mut files, mut diagnostics) = (request.source.files(), Vec::new());
     let outcome = catch_panic(|| {
         for sketch in dialect::open_all(request, &mut files)? {
-            for step in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.steps) {
-                let errors = targets.iter().filter_map(|target| target.write(&step.program).err());
-                diagnostics.extend(errors.map(|error| error.at(step.origin()).into()));
+            for pass in Plan::new(sketch, &mut files, &mut diagnostics).iter().flat_map(|plan| &plan.all_passes) {
+                let errors = targets.iter().filter_map(|target| target.write(&pass.program).err());
+                diagnostics.extend(errors.map(|error| error.at(pass.origin()).into()));
                 // This stops shadepad from drawing the pass, but the shaders may be meant for another program's meshes.
-                if let (Err(error), true) = (vertex_attributes(step), step.has_stage(Stage::Fragment)) {
-                    diagnostics.push(error.at(step.origin()).into_warning());
+                if let (Err(error), true) = (vertex_attributes(pass), pass.has_stage(Stage::Fragment)) {
+                    diagnostics.push(error.at(pass.origin()).into_warning());
                 }
             }
         }

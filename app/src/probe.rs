@@ -10,7 +10,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::request::Request;
 use shaderc_core::Stage;
 use shaderc_core::inspect::{Hit, Instruments, Question, Trace, Value, Variable};
@@ -67,11 +67,11 @@ impl Probe {
         request.options.debug_views = vec![self.debug_view(&plan, &request, &inputs)?];
         let Some(mut sketch) = self.run.load(request)? else { return Ok(ExitCode::FAILURE) };
         let plan = sketch.player.plan().ok_or_else(|| Error::new("no sketch is running"))?;
-        let Some(step) = plan.steps.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
-        let instruments = step.program.instruments().filter(|instruments| !instruments.sites.is_empty());
-        let instruments = instruments.ok_or_else(|| self.no_statement(step))?;
+        let Some(pass) = plan.all_passes.get(plan.passes().len()) else { return Ok(ExitCode::FAILURE) };
+        let instruments = pass.program.instruments().filter(|instruments| !instruments.sites.is_empty());
+        let instruments = instruments.ok_or_else(|| self.no_statement(pass))?;
 
-        self.aim(&mut sketch.player, step)?;
+        self.aim(&mut sketch.player, pass)?;
         self.run.run_up(&mut sketch)?.draw(&mut sketch, &mut || Ok(()))?;
         let mut reports = sketch.player.renderer.await_reports()?;
         let result = result_of(instruments, &reports.traces.pop().map(|(_, trace)| trace).unwrap_or_default());
@@ -86,29 +86,29 @@ impl Probe {
 
     fn debug_view(&self, plan: &Plan, request: &Request, inputs: &Files) -> Result<DebugView> {
         let passes =
-            || plan.passes().iter().rev().filter(|step| step.can_be_inspected() && is_user_defined(&step.pass.name));
-        if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|step| step.pass.name != *name)) {
+            || plan.passes().iter().rev().filter(|pass| pass.can_be_inspected() && is_user_defined(&pass.desc.name));
+        if let Some(name) = self.pass.as_ref().filter(|&name| passes().all(|pass| pass.desc.name != *name)) {
             let error = Error::in_file(&request.source.path, format_args!("has no fragment pass `{name}`"));
-            return Err(error.suggest(name, passes().map(|step| step.pass.name.as_str())));
+            return Err(error.suggest(name, passes().map(|pass| pass.desc.name.as_str())));
         }
-        let mut chosen = passes().filter(|step| self.pass.as_ref().is_none_or(|name| step.pass.name == *name));
-        let found = chosen.find_map(|step| Some((step, self.source(step, inputs)?)));
-        let (step, file) = found.ok_or_else(|| match &self.file {
+        let mut chosen = passes().filter(|pass| self.pass.as_ref().is_none_or(|name| pass.desc.name == *name));
+        let found = chosen.find_map(|pass| Some((pass, self.source(pass, inputs)?)));
+        let (pass, file) = found.ok_or_else(|| match &self.file {
             Some(file) if passes().next().is_some() => Error::new(format!("no fragment pass has a file `{file}`")),
             _ => Error::in_file(&request.source.path, "has no fragment pass, and only those can be probed"),
         })?;
 
-        let lines = step.program.source(&file).unwrap_or_default().lines().count();
+        let lines = pass.program.source(&file).unwrap_or_default().lines().count();
         let line = u32::try_from(self.line).ok().filter(|&line| (1..=lines).contains(&(line as usize)));
         let line = line.ok_or_else(|| {
             Error::in_file(Path::new(&file), format_args!("has no line {}; its lines are 1 to {lines}", self.line))
         })?;
-        Ok(DebugView { pass: step.pass.name.clone(), question: Question::Scope { file, line }, layer: self.layer })
+        Ok(DebugView { pass: pass.desc.name.clone(), question: Question::Scope { file, line }, layer: self.layer })
     }
 
-    /// The name of the source that is meant, if the step has it.
-    fn source(&self, step: &Step, inputs: &Files) -> Option<String> {
-        let shader = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment)?;
+    /// The name of the source that is meant, if the pass has it.
+    fn source(&self, pass: &LinkedPass, inputs: &Files) -> Option<String> {
+        let shader = pass.desc.shaders.iter().find(|shader| shader.stage == Stage::Fragment)?;
         let mut own =
             shader.sources.iter().rev().map(|source| source.name.clone()).filter(|name| is_user_defined(name));
         let Some(wanted) = &self.file else { return own.next() };
@@ -116,25 +116,25 @@ impl Probe {
             let is_same_file =
                 Path::new(wanted).canonicalize().is_ok_and(|it| Path::new(name).canonicalize().ok() == Some(it));
             let is_tab = name.rsplit_once('#').is_some_and(|(_, tab)| tab.eq_ignore_ascii_case(wanted));
-            step.program.source(name).is_some() && (is_same_file || is_tab || Path::new(name).ends_with(wanted))
+            pass.program.source(name).is_some() && (is_same_file || is_tab || Path::new(name).ends_with(wanted))
         };
         own.chain(inputs.texts.keys().map(|path| path.display().to_string())).find(is_meant)
     }
 
-    fn no_statement(&self, step: &Step) -> Error {
-        let file = match step.debug_view.as_ref().map(|debug_view| &debug_view.question) {
+    fn no_statement(&self, pass: &LinkedPass) -> Error {
+        let file = match pass.debug_view.as_ref().map(|debug_view| &debug_view.question) {
             Some(Question::Scope { file, .. }) => file.as_str(),
             _ => "",
         };
-        let text = step.program.source(file).unwrap_or_default();
+        let text = pass.program.source(file).unwrap_or_default();
         let start = byte_at(text, self.line as usize - 1, 0);
         Error::new(format!("line {} has no statement to probe", self.line))
             .at(shaderc_core::Location::new(file, text, start..start))
             .hint("choose a line with a statement inside a function of the fragment shader")
     }
 
-    fn aim(&self, player: &mut Player, step: &Step) -> Result<()> {
-        let pass = step.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
+    fn aim(&self, player: &mut Player, pass: &LinkedPass) -> Result<()> {
+        let pass = pass.debug_view.as_ref().map_or("", |debug_view| debug_view.pass.as_str());
         let [width, height, layers] = player.size_of_pass(pass).unwrap_or_default();
         let [x, y] = self.pixel.map(f64::floor);
         if !(0.0..width.into()).contains(&x) || !(0.0..height.into()).contains(&y) {

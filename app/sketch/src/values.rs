@@ -9,7 +9,7 @@ use shaderc_core::reflect::Scalar;
 use crate::diff::{Group, OnConflict, changes, merge_entries};
 use crate::error::{Error, Result};
 use crate::model::Style;
-use crate::plan::{Control, Plan, Step, can_hold, narrow};
+use crate::plan::{Control, LinkedPass, Plan, can_hold, narrow};
 
 /// Values are kept by name, so one outlasts its uniform being commented out or retyped. It applies whenever it fits.
 ///
@@ -206,13 +206,13 @@ pub fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
     if let Some(found) = plan.control(name).map(|control| (control, 0)).or_else(element) {
         return Ok(found);
     }
-    let prefixed = BTreeSet::from_iter(plan.steps.iter().filter_map(|step| step.pass.prefixed_controls.get(name)));
+    let prefixed = BTreeSet::from_iter(plan.all_passes.iter().filter_map(|pass| pass.desc.prefixed_controls.get(name)));
     if prefixed.len() > 1 {
         let names = Vec::from_iter(prefixed.iter().map(|name| format!("`{name}`"))).join(", ");
         return Err(Error::new(format!("several passes have a control `{name}`")).hint(format!("name one of {names}")));
     }
     prefixed.first().and_then(|name| plan.control(name)).map(|control| (control, 0)).ok_or_else(|| {
-        if plan.steps.iter().flat_map(Step::textures).any(|(texture, _)| texture.name == name) {
+        if plan.all_passes.iter().flat_map(LinkedPass::textures).any(|(texture, _)| texture.name == name) {
             return Error::new(format!("`{name}` takes a texture, not numbers"))
                 .hint(format!("use `--texture {name}=FILE`"));
         }

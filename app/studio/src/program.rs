@@ -91,7 +91,7 @@ fn portable(path: &Path, folder: &Path) -> String {
 }
 
 fn ffmpeg_notice(plan: &Plan) -> Option<Diagnostic> {
-    let inputs = plan.passes().iter().flat_map(|step| step.textures()).filter(|(texture, _)| texture.used);
+    let inputs = plan.passes().iter().flat_map(|pass| pass.textures()).filter(|(texture, _)| texture.used);
     let streams = inputs.filter_map(|(_, input)| match &input.content {
         Content::Stream(Stream::Audio { file, .. } | Stream::Video { file, .. }) => file.as_ref(),
         _ => None,

@@ -4,7 +4,7 @@ use shadepad_engine::player::Player;
 use shadepad_engine::render::Texture;
 use shadepad_sketch::plan::Plan;
 
-/// The index of a step, and of a texture in it.
+/// The index of a pass, and of a texture in it.
 pub(crate) type Binding = (usize, usize);
 
 /// A texture that can be looked at.
@@ -26,7 +26,7 @@ impl TextureRef {
         match self {
             Self::Screen => player.plan()?.screen.as_ref().and_then(|name| player.renderer.target(name)),
             Self::Target(name) => player.renderer.target(name),
-            Self::Input((step, texture)) => player.renderer.texture(*step, *texture),
+            Self::Input((pass, texture)) => player.renderer.texture(*pass, *texture),
         }
     }
 
@@ -39,7 +39,7 @@ impl TextureRef {
         match self {
             Self::Screen => Some("Output".into()),
             Self::Target(name) => plan.target(name).map(|_| name.replace(['<', '>'], "")),
-            Self::Input((step, texture)) => Some(plan.steps.get(*step)?.textures().nth(*texture)?.0.name.clone()),
+            Self::Input((pass, texture)) => Some(plan.all_passes.get(*pass)?.textures().nth(*texture)?.0.name.clone()),
         }
     }
 }

@@ -89,9 +89,9 @@ impl Thumbnails {
 /// Whether the pass is the last that runs now, among those that draw to its target.
 fn is_in_front(player: &Player, pass: &str) -> bool {
     let (Some(plan), FrameInput { controls, clock, .. }) = (player.plan(), &player.input) else { return false };
-    let Some(own) = plan.passes().iter().find(|step| step.pass.name == pass) else { return false };
-    let mut writers = plan.passes().iter().filter(|it| it.writes == own.writes && it.pass.transition_of.is_none());
-    writers.rfind(|it| controls.timeline.runs(&it.pass.name, clock.time)).is_some_and(|it| it.pass.name == pass)
+    let Some(own) = plan.passes().iter().find(|it| it.desc.name == pass) else { return false };
+    let mut writers = plan.passes().iter().filter(|it| it.writes == own.writes && it.desc.transition_of.is_none());
+    writers.rfind(|it| controls.timeline.runs(&it.desc.name, clock.time)).is_some_and(|it| it.desc.name == pass)
 }
 
 impl Shown {

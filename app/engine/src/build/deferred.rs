@@ -22,9 +22,9 @@ impl DeferredPipeline {
     /// Every pipeline of the graph that nobody has begun to compile. The last one is to be compiled first.
     pub(super) fn all_of(gpu: &Gpu, graph: &Graph) -> Vec<Self> {
         let mut all = Vec::new();
-        for (graph, step, pending) in graph.unstarted() {
+        for (graph, pass, pending) in graph.unstarted() {
             let needs_warm_up = pending.is_live() && gpu.is_software();
-            let warm_up_graph = if needs_warm_up { graph.warm_up_graph(gpu, step, pending) } else { None };
+            let warm_up_graph = if needs_warm_up { graph.warm_up_graph(gpu, pass, pending) } else { None };
             all.push(Self { pending: pending.clone(), warm_up_graph });
         }
         all.sort_by_key(|pipeline| pipeline.pending.is_live());

@@ -129,7 +129,7 @@ impl Explorer {
             plan: &graph.plan,
             programs: &self.sketch.cache.programs,
             controls: &self.input.controls,
-            is_live: (0..graph.plan.steps.len()).map(|step| graph.is_live(step)).collect(),
+            is_live: (0..graph.plan.all_passes.len()).map(|pass| graph.is_live(pass)).collect(),
         })
     }
 
@@ -245,9 +245,9 @@ impl Explorer {
         let player = &mut self.sketch.player;
         if let Some(graph) = player.renderer.graph_mut() {
             let plan = Arc::clone(&graph.plan);
-            for (index, step) in plan.steps.iter().enumerate() {
-                let changed = variant.numbers.iter().flatten().find(|(step, _)| *step == index).map(|it| &it.1);
-                if let Some(numbers) = changed.or(step.program.live.as_ref().map(|live| &live.numbers)) {
+            for (index, pass) in plan.all_passes.iter().enumerate() {
+                let changed = variant.numbers.iter().flatten().find(|(pass, _)| *pass == index).map(|it| &it.1);
+                if let Some(numbers) = changed.or(pass.program.live.as_ref().map(|live| &live.numbers)) {
                     graph.set_numbers(&player.gpu, index, numbers);
                 }
             }

@@ -12,7 +12,7 @@ const RUNS: u32 = 8;
 /// The number of ways to choose four of the runs.
 pub(super) const MAX_LITERALS: usize = 70;
 
-/// By step, the content of a buffer of live numbers.
+/// By pass, the content of a buffer of live numbers.
 type Numbers = Vec<(usize, Vec<u8>)>;
 
 /// For each literal, given by its value and its change, the variant with only that change. `None` if it has to be compiled
@@ -37,8 +37,8 @@ fn numbers_of_each(compiler: &VariantCompiler, literals: &[(f64, &Replacement)])
     let runs: Vec<Numbers> = (0..RUNS).into_par_iter().map(compile).collect::<Option<_>>()?;
 
     let (mut found, mut folded) = (vec![Numbers::new(); literals.len()], Vec::new());
-    for (index, step) in compiler.plan.passes().iter().enumerate() {
-        let Some(old) = step.program.live.as_ref().map(|live| &live.numbers) else { continue };
+    for (index, pass) in compiler.plan.passes().iter().enumerate() {
+        let Some(old) = pass.program.live.as_ref().map(|live| &live.numbers) else { continue };
         let buffers = runs.iter().map(|run| run.iter().find(|it| it.0 == index).map_or(old, |it| &it.1));
         let buffers = Vec::from_iter(buffers.map(|buffer| buffer.as_chunks::<4>().0));
         for (slot, word) in old.as_chunks::<4>().0.iter().enumerate() {

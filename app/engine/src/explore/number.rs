@@ -53,9 +53,9 @@ impl Number {
         let (switches, controls): (Vec<_>, Vec<_>) = controls.partition(|control| control.selects_code());
         let mut numbers = Vec::from_iter(controls.into_iter().map(|control| Self::Control(control.name.clone())));
         let mut seen = HashSet::new();
-        for step in plan.passes().iter().filter(|step| step.is_in_frame()) {
-            for file in step.program.source_names().filter(|&file| step.pass.owns(file) && seen.insert(file)) {
-                let literals = Literal::all(file, step.program.source(file).unwrap_or_default());
+        for pass in plan.passes().iter().filter(|pass| pass.is_in_frame()) {
+            for file in pass.program.source_names().filter(|&file| pass.desc.owns(file) && seen.insert(file)) {
+                let literals = Literal::all(file, pass.program.source(file).unwrap_or_default());
                 numbers.extend(literals.filter(|literal| literal.control(plan).is_none()).map(Self::Literal));
             }
         }
@@ -68,7 +68,7 @@ impl Number {
         let texts = plan
             .passes()
             .iter()
-            .flat_map(|step| step.program.source_names().filter_map(|name| step.program.source(name)));
+            .flat_map(|pass| pass.program.source_names().filter_map(|name| pass.program.source(name)));
         digest(&Vec::from_iter(
             texts.flat_map(Tokens::new).filter(|token| token.kind != TokenKind::Number).map(|token| token.text),
         ))

@@ -1,13 +1,13 @@
 //! A sketch with other values or another literal, compiled as far as its live pipelines need.
 
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::plan::{Control, Plan, Programs, Step};
+use shadepad_sketch::plan::{Control, LinkedPass, Plan, Programs};
 use shaderc_core::Replacement;
 
 #[derive(Clone)]
 pub(super) struct Variant {
     pub controls: Controls,
-    /// By step, the content of each buffer of numbers that differs from the plan's. `None` if the code itself differs, so
+    /// By pass, the content of each buffer of numbers that differs from the plan's. `None` if the code itself differs, so
     /// that the variant needs a build and a pipeline of its own.
     pub numbers: Option<Vec<(usize, Vec<u8>)>>,
 }
@@ -18,7 +18,7 @@ pub(super) struct VariantCompiler<'a> {
     pub programs: &'a Programs,
     /// The values that the plan was built with.
     pub controls: &'a Controls,
-    /// For each step, whether it runs with its live pipeline.
+    /// For each pass, whether it runs with its live pipeline.
     pub is_live: Vec<bool>,
 }
 
@@ -48,16 +48,16 @@ impl VariantCompiler<'_> {
 
     /// Only the places of the `removed` replacements count.
     fn compile(&self, controls: Controls, removed: &[Replacement], added: &[Replacement]) -> Option<Variant> {
-        let reads = |step: &Step| removed.iter().chain(added).any(|it| step.program.source(&it.file).is_some());
+        let reads = |pass: &LinkedPass| removed.iter().chain(added).any(|it| pass.program.source(&it.file).is_some());
         let mut numbers = Vec::new();
-        for (index, step) in self.plan.passes().iter().enumerate().filter(|(_, step)| step.is_in_frame() && reads(step))
+        for (index, pass) in self.plan.passes().iter().enumerate().filter(|(_, pass)| pass.is_in_frame() && reads(pass))
         {
-            let mut replacements = step.pass.options.replacements.clone();
+            let mut replacements = pass.desc.options.replacements.clone();
             replacements.retain(|own| !removed.iter().any(|it| it.bytes == own.bytes && it.file == own.file));
             replacements.extend_from_slice(added);
-            let program = self.programs.compile_with(&step.pass, replacements)?;
-            match (&step.program.live, program.live) {
-                _ if program.wgsl == step.program.wgsl => {}
+            let program = self.programs.compile_with(&pass.desc, replacements)?;
+            match (&pass.program.live, program.live) {
+                _ if program.wgsl == pass.program.wgsl => {}
                 (Some(old), Some(new)) if self.is_live[index] && old.wgsl == new.wgsl => {
                     numbers.push((index, new.numbers))
                 }

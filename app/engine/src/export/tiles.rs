@@ -3,7 +3,7 @@
 use image::{DynamicImage, GenericImage};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Content, Geometry, Tile};
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 
 use super::frames::Frames;
 use super::images::Destination;
@@ -90,23 +90,23 @@ pub(super) fn draw(
 /// Why the sketch cannot be drawn in tiles, which is so if a pixel could depend on other tiles.
 fn why_not_tileable(plan: &Plan) -> Option<String> {
     let follows_screen = |name: &String| plan.target(name).is_some_and(|desc| desc.size.depends_on_screen());
-    let obstacle_in = |step: &Step| {
-        let name = &step.pass.name;
-        let reads = step.textures().find_map(|(texture, input)| match &input.content {
+    let obstacle_in = |pass: &LinkedPass| {
+        let name = &pass.desc.name;
+        let reads = pass.textures().find_map(|(texture, input)| match &input.content {
             Content::Target(target) if texture.used && follows_screen(target) => Some(target),
             _ => None,
         });
-        let covers = step.pass.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen)
-            && step.written_buffers().count() == 0;
+        let covers = pass.desc.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen)
+            && pass.written_buffers().count() == 0;
         match reads {
             Some(target) if is_user_defined(name) => {
                 Some(format!("`{name}` reads `{target}`, which is as large as the image"))
             }
-            _ if step.writes.iter().any(follows_screen) && !covers => {
+            _ if pass.writes.iter().any(follows_screen) && !covers => {
                 Some(format!("`{name}` is not a plain fragment shader"))
             }
             _ => None,
         }
     };
-    plan.steps.iter().find_map(obstacle_in)
+    plan.all_passes.iter().find_map(obstacle_in)
 }

@@ -34,7 +34,8 @@ pub fn time_frames(mut sketch: Loaded, settings: Settings) -> Result<Timings> {
     let mut run = Run::new(&mut sketch, settings.timing)?;
     run.seek(&mut sketch, 0, &mut |_, _| Ok(()))?;
     let player = &mut sketch.player;
-    let names = Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.steps).map(|step| step.pass.name.clone()));
+    let names =
+        Vec::from_iter(player.plan().iter().flat_map(|plan| &plan.all_passes).map(|pass| pass.desc.name.clone()));
     player.renderer.timer = Timer::new(&player.gpu, names.len());
     player.gpu.finish()?;
     let mut times = Vec::new();
@@ -49,9 +50,9 @@ pub fn time_frames(mut sketch: Loaded, settings: Settings) -> Result<Timings> {
         let milliseconds = rounded(began.elapsed().as_secs_f64() * 1e3);
 
         player.renderer.await_reports()?.check()?;
-        let mut steps = Vec::new();
+        let mut passes = Vec::new();
         while let Some(timer) = player.renderer.timer.as_mut().filter(|timer| timer.is_waiting()) {
-            steps = timer.collect(&player.gpu).pop().unwrap_or(steps);
+            passes = timer.collect(&player.gpu).pop().unwrap_or(passes);
             player.gpu.finish()?;
         }
         // A keyframed switch brings a new build, which has no timer.
@@ -59,7 +60,7 @@ pub fn time_frames(mut sketch: Loaded, settings: Settings) -> Result<Timings> {
             player.renderer.timer = Timer::new(&player.gpu, names.len());
         }
         let pass = |(name, time): (&String, f64)| PassTime { name: name.clone(), milliseconds: rounded(time) };
-        times.push(FrameTime { milliseconds, passes: names.iter().zip(steps).map(pass).collect() });
+        times.push(FrameTime { milliseconds, passes: names.iter().zip(passes).map(pass).collect() });
     }
     let info = sketch.player.gpu.adapter.get_info();
     Ok(Timings { adapter: format!("{} {}", info.name, info.driver_info).trim_end().into(), frames: times })

@@ -105,7 +105,7 @@ impl PlaybackErrors {
             seconds => format!("{} hours", seconds / 3600),
         };
         let error = Error::new(format!("one frame would take about {time}, so the sketch is paused"))
-            .at(plan.steps.get(forecast.step).and_then(|step| step.origin()))
+            .at(plan.all_passes.get(forecast.pass).and_then(|pass| pass.origin()))
             .hint("look for a loop bound or a count that is too large, or lower the resolution")
             .hint("press play to draw it anyway");
         if self.slow_frame.error.is_none() {

@@ -54,7 +54,7 @@ pub struct Playback {
     drawn_input: FrameInput,
     /// The sound shader had not yet reached the current time when that was last checked.
     was_audio_missing: bool,
-    /// The traces of debug views that came with the latest update, each with the index of its step.
+    /// The traces of debug views that came with the latest update, each with the index of its pass.
     traces: Vec<(usize, Trace)>,
     /// In the caller's seconds: the time of the latest tick, and the time at which the latest frame began.
     now: f64,

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use shadepad_sketch::gestures::{GestureUse, Gestures};
 use shadepad_sketch::model::{Feed, StepRate};
-use shadepad_sketch::plan::{Control, Plan, Step};
+use shadepad_sketch::plan::{Control, LinkedPass, Plan};
 use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Tick, Timeline, recordable};
 
 use super::draw::Draw;
@@ -498,7 +498,9 @@ impl Simulation {
             let is_wanted = |it: &Control| !(was_logged && it.is_trigger() && controls.without_keyframes(it).is_none());
             differs |= self.log.note_values(time, (plan, controls), is_wanted);
             differs |= self.log.note_screen(time, plan, context.live.screen);
-            if (is_played || self.end.is_none()) && plan.steps.iter().flat_map(Step::feeds).any(Feed::uses_date) {
+            if (is_played || self.end.is_none())
+                && plan.all_passes.iter().flat_map(LinkedPass::feeds).any(Feed::uses_date)
+            {
                 self.log.note_date(time, Date::now().after(time - goal.time));
             }
         }

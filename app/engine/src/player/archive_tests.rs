@@ -7,7 +7,7 @@ use image::Rgba32FImage;
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::DebugView;
 use shadepad_sketch::places::byte_at;
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::{dialect, threads};
 use shaderc_core::inspect::Question;
@@ -70,16 +70,16 @@ fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
 }
 
 /// Every question, with a line and a value from the middle of the pass's code.
-fn debug_views(step: &Step) -> impl Iterator<Item = DebugView> {
-    let sites = step.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
+fn debug_views(pass: &LinkedPass) -> impl Iterator<Item = DebugView> {
+    let sites = pass.program.instruments().iter().flat_map(|it| &it.sites).collect::<Vec<_>>();
     let own: Vec<_> =
         sites.into_iter().map(|site| &site.location).filter(|place| is_user_defined(&place.file)).collect();
     let place = own[own.len() / 2];
-    let at = byte_at(step.program.source(&place.file).unwrap(), place.line as usize - 1, place.column as usize - 1);
+    let at = byte_at(pass.program.source(&place.file).unwrap(), place.line as usize - 1, place.column as usize - 1);
     let (file, line) = (place.file.clone(), place.line);
     let placed = [Question::Scope { file: file.clone(), line }, Question::Value { file, bytes: at..at }];
     let questions = [Question::Lines, Question::NonFinite, Question::Cost].into_iter().chain(placed);
-    questions.map(|question| DebugView { pass: step.pass.name.clone(), question, layer: 0 })
+    questions.map(|question| DebugView { pass: pass.desc.name.clone(), question, layer: 0 })
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn every_instrumented_build_is_valid() {
     let (mut builds, mut failures) = (0, Vec::new());
     each_project(1000, |_, path, _| {
         let mut plan = plan(path, Some(Question::Lines)).unwrap_or_else(|| panic!("{}", path.display()));
-        let passes = plan.passes().iter().filter(|step| step.can_be_inspected() && is_user_defined(&step.pass.name));
+        let passes = plan.passes().iter().filter(|pass| pass.can_be_inspected() && is_user_defined(&pass.desc.name));
         let (debug_views, mut warnings) = (Vec::from_iter(passes.flat_map(debug_views)), Vec::new());
         plan.add_debug_views(&debug_views, &mut Files::default(), &mut warnings);
         builds += debug_views.len();
@@ -124,7 +124,7 @@ fn honest_shaders_stay_within_the_budget() {
         let mut sketch = dialect::open(&request, &mut files).unwrap();
         sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(Default::default()));
         let plan = Plan::new(sketch, &mut files, &mut Vec::new()).unwrap();
-        if plan.steps.iter().all(|step| step.program.exhausted_loop(1).is_none()) {
+        if plan.all_passes.iter().all(|pass| pass.program.exhausted_loop(1).is_none()) {
             return;
         }
         budgeted += 1;

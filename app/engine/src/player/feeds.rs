@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 use shadepad_sketch::model::{Feed, Light, Scope};
-use shadepad_sketch::plan::{Control, Plan, Step};
+use shadepad_sketch::plan::{Control, LinkedPass, Plan};
 use shaderc_core::inspect::Aim;
 
 use super::input::FrameInput;
@@ -141,8 +141,8 @@ impl FrameValues for Feeds<'_> {
         self.input.passes
     }
 
-    fn cross_fade(&self, step: &Step) -> Option<f64> {
-        self.input.controls.timeline.cross_fade(self.plan, step, self.input.clock.time)
+    fn cross_fade(&self, pass: &LinkedPass) -> Option<f64> {
+        self.input.controls.timeline.cross_fade(self.plan, pass, self.input.clock.time)
     }
 
     fn aim(&self) -> Aim {

@@ -2,7 +2,7 @@
 
 use shadepad_sketch::gestures::{Keyboard, Pointer};
 use shadepad_sketch::model::{Content, Feed, Motion};
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 
 use super::input::FrameInput;
 use crate::render::Graph;
@@ -25,7 +25,7 @@ impl IdleDetector {
         let motion = if has_trigger || has_gif || plan.simulation.is_some() {
             Motion::Always
         } else {
-            plan.steps.iter().flat_map(motions).max().unwrap_or_default()
+            plan.all_passes.iter().flat_map(motions).max().unwrap_or_default()
         };
         Self { motion, latest: None }
     }
@@ -50,12 +50,12 @@ impl IdleDetector {
     }
 }
 
-/// When each of the feeds and textures that a step reads can change.
-fn motions(step: &Step) -> impl Iterator<Item = Motion> {
-    let textures = step.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match input.content {
+/// When each of the feeds and textures that a pass reads can change.
+fn motions(pass: &LinkedPass) -> impl Iterator<Item = Motion> {
+    let textures = pass.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match input.content {
         Content::Image(_) | Content::Target(_) => Motion::Never,
         Content::Keyboard { .. } => Motion::WithInput,
         Content::Stream(_) => Motion::Always,
     });
-    step.feeds().map(Feed::motion).chain(textures)
+    pass.feeds().map(Feed::motion).chain(textures)
 }

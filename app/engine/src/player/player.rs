@@ -192,7 +192,7 @@ impl Player {
     /// The width, height and layers of the render target that a pass draws to.
     pub fn size_of_pass(&self, name: &str) -> Option<[u32; 3]> {
         let plan = &self.graph()?.plan;
-        let target = plan.target(plan.steps.iter().find(|step| step.pass.name == name)?.writes.first()?)?;
+        let target = plan.target(plan.all_passes.iter().find(|pass| pass.desc.name == name)?.writes.first()?)?;
         Some(target.extent(&Feeds { input: &self.input, media: &FrameMedia::default(), plan }))
     }
 

@@ -208,8 +208,8 @@ impl Run {
         if skipped.is_empty() {
             return Vec::new();
         }
-        let once = plan.passes().iter().filter(|step| step.pass.schedule == Schedule::Once);
-        let is_first_needed = once.flat_map(|step| step.feeds()).any(|feed| feed.motion() != Motion::Never);
+        let once = plan.passes().iter().filter(|pass| pass.desc.schedule == Schedule::Once);
+        let is_first_needed = once.flat_map(|pass| pass.feeds()).any(|feed| feed.motion() != Motion::Never);
         let ends = self.controls.timeline.held_targets(plan, self.time()).into_iter().filter_map(|held| held.since);
         let last_before = |end: f64| ((end - TIME_EPSILON - self.timing.start) * self.timing.fps).floor() as i64;
         let mut frames = Vec::from_iter(ends.map(last_before).chain(is_first_needed.then_some(first)));

@@ -43,8 +43,8 @@ impl SimulationStep {
     /// The passes to draw if nobody sees the step, and the next is at `next`. Besides the simulation, these are the
     /// passes whose result stays: those that run once, and a scene in its last frame.
     pub(crate) fn unseen_passes(self, next: f64, plan: &Plan, timeline: &Timeline) -> Passes {
-        let mut once = plan.passes().iter().filter(|step| step.pass.schedule == Schedule::Once);
-        let is_first_run = self.number == 0 && once.any(|step| Passes::Display.include(plan, &step.pass.name));
+        let mut once = plan.passes().iter().filter(|pass| pass.desc.schedule == Schedule::Once);
+        let is_first_run = self.number == 0 && once.any(|pass| Passes::Display.include(plan, &pass.desc.name));
         if is_first_run || timeline.has_scene_end([self.tick.time, next]) { Passes::Unseen } else { Passes::Simulation }
     }
 }

@@ -2,7 +2,7 @@
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{ConstantValues, Feed};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::request::{Request, TextureChoice};
 use shadepad_sketch::values::Assignment;
@@ -72,14 +72,15 @@ impl Start {
 }
 
 fn check_texture_overrides(request: &Request, plan: &Plan) -> Result<()> {
-    let textures = plan.steps.iter().flat_map(|step| step.textures()).map(|(texture, _)| texture);
+    let textures = plan.all_passes.iter().flat_map(|pass| pass.textures()).map(|(texture, _)| texture);
     let samplers: Vec<&str> =
         textures.filter(|texture| texture.storage.is_none()).map(|texture| texture.name.as_str()).collect();
     for TextureChoice { sampler, .. } in &request.overrides.textures {
         // An environment map may be given to a shader that takes only its harmonics, or nothing of it.
-        let lights_a_pass =
-            |step: &Step| step.pass.feeds.values().any(|it| matches!(it, Feed::Harmonics(name) if name == sampler));
-        if !samplers.contains(&sampler.as_str()) && !plan.steps.iter().any(lights_a_pass) {
+        let lights_a_pass = |pass: &LinkedPass| {
+            pass.desc.feeds.values().any(|it| matches!(it, Feed::Harmonics(name) if name == sampler))
+        };
+        if !samplers.contains(&sampler.as_str()) && !plan.all_passes.iter().any(lights_a_pass) {
             return Err(Error::new(format!("there is no sampler `{sampler}`")).suggest(sampler, samplers));
         }
     }

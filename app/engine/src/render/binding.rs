@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::model::Sampling;
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 use shaderc_core::Live;
 use shaderc_core::reflect::{self, Block, BlockKind, Reflection};
 use wgpu::util::DeviceExt;
@@ -48,7 +48,7 @@ enum Slot {
         size: u64,
     },
     Storage(String),
-    /// A buffer that only this step has.
+    /// A buffer that only this pass has.
     Own(wgpu::Buffer),
     Texture {
         source: TextureSource,
@@ -94,14 +94,14 @@ struct Collector<'a> {
 }
 
 impl Bindings {
-    /// `textures` has the source and the format of each texture in the step's reflection.
+    /// `textures` has the source and the format of each texture in the pass's reflection.
     pub(crate) fn new(
         gpu: &Gpu,
-        step: &Step,
+        pass: &LinkedPass,
         textures: &[(TextureSource, TextureFormat)],
         reporter: &Reporter,
     ) -> Self {
-        let reflection = &step.program.reflection;
+        let reflection = &pass.program.reflection;
         let mut collector = Collector { gpu, reflection, entries: BTreeMap::new() };
         let (mut uniform_blocks, mut uniform_stride) = (Vec::new(), 0);
         let alignment = u64::from(gpu.device.limits().min_uniform_buffer_offset_alignment);
@@ -117,7 +117,7 @@ impl Bindings {
                     Slot::Uniforms { offset: uniform_stride, size: u64::from(block.size).next_multiple_of(16) }
                 }
                 (_, Some(buffer)) => Slot::Own(buffer.clone()),
-                _ if step.copies.contains(&block.name) => Slot::Storage(step.copy_name(&block.name)),
+                _ if pass.copies.contains(&block.name) => Slot::Storage(pass.copy_name(&block.name)),
                 _ => Slot::Storage(block.name.clone()),
             };
             collector.add_block(block, slot);
@@ -126,7 +126,7 @@ impl Bindings {
                 uniform_stride += u64::from(block.size).next_multiple_of(alignment);
             }
         }
-        let numbers = live_variant(gpu, step).map(|Live { block, numbers, .. }| {
+        let numbers = live_variant(gpu, pass).map(|Live { block, numbers, .. }| {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
             let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: numbers, usage };
             let buffer = gpu.device.create_buffer_init(&descriptor);
@@ -134,7 +134,7 @@ impl Bindings {
             buffer
         });
         for ((texture, input), (source, format)) in
-            step.textures().zip(textures).filter(|((texture, _), _)| texture.used)
+            pass.textures().zip(textures).filter(|((texture, _), _)| texture.used)
         {
             collector.add_texture(texture, source, *format, input.sampling);
         }
@@ -276,16 +276,16 @@ impl Collector<'_> {
     }
 }
 
-/// The live variant of the step's program, if the device has room for its block.
-pub(super) fn live_variant<'a>(gpu: &Gpu, step: &'a Step) -> Option<&'a Live> {
-    let (live, limits) = (step.program.live.as_ref()?, gpu.device.limits());
-    let others = step.program.reflection.blocks.iter().filter(|block| block.used && block.kind == live.block.kind);
+/// The live variant of the pass's program, if the device has room for its block.
+pub(super) fn live_variant<'a>(gpu: &Gpu, pass: &'a LinkedPass) -> Option<&'a Live> {
+    let (live, limits) = (pass.program.live.as_ref()?, gpu.device.limits());
+    let others = pass.program.reflection.blocks.iter().filter(|block| block.used && block.kind == live.block.kind);
     let room = match live.block.kind {
         BlockKind::Uniform => limits.max_uniform_buffers_per_shader_stage,
         BlockKind::Storage => limits.max_storage_buffers_per_shader_stage,
     };
     let images =
-        step.program.reflection.textures.iter().filter(|it| it.is_buffer && live.block.kind == BlockKind::Storage);
+        pass.program.reflection.textures.iter().filter(|it| it.is_buffer && live.block.kind == BlockKind::Storage);
     let fits = others.count() + images.count() < room as usize
         && u64::from(live.block.size) <= limits.max_uniform_buffer_binding_size;
     fits.then_some(live)

@@ -70,7 +70,7 @@ impl Checkpoint {
     pub(super) fn restore(&self, plan: &Plan, store: &mut Store, encoder: &mut Encoder) {
         let Some(digests) = &self.once_digests else { return };
         // Only passes that seed a simulation have to run again. The output of others that run once is still valid.
-        for name in plan.steps.iter().filter(|step| step.shares_outputs).map(|step| &step.pass.name) {
+        for name in plan.all_passes.iter().filter(|pass| pass.shares_outputs).map(|pass| &pass.desc.name) {
             store.once_digests.remove(name);
             store.once_digests.extend(digests.get(name).map(|&digest| (name.clone(), digest)));
         }

@@ -3,7 +3,7 @@
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Blend, Cull, Draw, Filter, Format, Geometry, Sampling, Topology, Wrap};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::Stage;
 use shaderc_core::reflect::{self, Access, Block, BlockKind, EntryPoint, Reflection, SampleType};
 use wgpu::{
@@ -106,15 +106,15 @@ pub(crate) struct DrawState {
 }
 
 impl DrawState {
-    pub(crate) fn new(plan: &Plan, step: &Step, draw: &Draw) -> Result<Self> {
-        let attributes = super::geometry::vertex_attributes(step)?;
-        if !step.has_stage(Stage::Fragment) && draw.depth.is_none() {
+    pub(crate) fn new(plan: &Plan, pass: &LinkedPass, draw: &Draw) -> Result<Self> {
+        let attributes = super::geometry::vertex_attributes(pass)?;
+        if !pass.has_stage(Stage::Fragment) && draw.depth.is_none() {
             return Err(Error::new("a vertex shader by itself draws nothing")
                 .hint("open it after a fragment shader: `shadepad a.frag a.vert`"));
         }
         // The plan has already checked that every output names a target.
         let target = |(location, name): (usize, &String)| {
-            let write_mask = if step.output_at(location).is_some() { ColorWrites::ALL } else { ColorWrites::empty() };
+            let write_mask = if pass.output_at(location).is_some() { ColorWrites::ALL } else { ColorWrites::empty() };
             Some(wgpu::ColorTargetState { format: plan.target(name)?.format.0, blend: blend(draw.blend), write_mask })
         };
         let depth_stencil = draw.depth.as_ref().map(|_| wgpu::DepthStencilState {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::model::{Draw, Geometry, Topology};
-use shadepad_sketch::plan::{Step, limits};
+use shadepad_sketch::plan::{LinkedPass, limits};
 use shaderc_core::Stage;
 use wgpu::{LoadOp, Operations, RenderPass, StoreOp};
 
@@ -51,7 +51,7 @@ enum Split {
 impl Drawing {
     pub(super) fn new(
         (pipeline, groups): (&wgpu::RenderPipeline, Groups),
-        (step, draw): (&Step, &Draw),
+        (pass, draw): (&LinkedPass, &Draw),
         mesh: Option<&MeshBuffers>,
         [width, height, layer]: [u32; 3],
         frame: &Frame,
@@ -63,18 +63,18 @@ impl Drawing {
         };
         let instances = draw.instances.count(frame.inputs);
         limits::check_vertices(vertices, instances)?;
-        let (area, [vertices, instances]) = (frame.area(step, [width, height]), frame.counts(vertices, instances));
-        let outputs = draw.outputs.iter().filter(|_| step.has_stage(Stage::Fragment));
+        let (area, [vertices, instances]) = (frame.area(pass, [width, height]), frame.counts(vertices, instances));
+        let outputs = draw.outputs.iter().filter(|_| pass.has_stage(Stage::Fragment));
         Ok(Self {
-            most_operations: most_operations(step, draw, &area, vertices, instances),
+            most_operations: most_operations(pass, draw, &area, vertices, instances),
             pipeline: pipeline.clone(),
             groups,
             colors: outputs.map(|name| frame.front(name)).collect(),
             clear: draw.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }),
             depth: draw.depth.as_ref().and_then(|name| frame.front(name)),
-            clears_depth: step.clears_depth,
+            clears_depth: pass.clears_depth,
             layer,
-            split: Split::choose(step, draw, &area, vertices, instances),
+            split: Split::choose(pass, draw, &area, vertices, instances),
             area,
             mesh: mesh.cloned(),
             vertices,
@@ -145,11 +145,11 @@ impl Drawing {
 }
 
 impl Split {
-    fn choose(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> Self {
+    fn choose(pass: &LinkedPass, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> Self {
         let total = u64::from(vertices) * u64::from(instances);
         if total <= FEW_VERTICES {
             Self::Tiles(Tiles::new(area.clone(), Tiles::MAX_CELLS_A_SIDE))
-        } else if total <= SOME_VERTICES && step.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
+        } else if total <= SOME_VERTICES && pass.most_operations(Stage::Fragment) >= LONG_FRAGMENT {
             Self::Tiles(Tiles::new(area.clone(), 2))
         } else {
             let topology = if draw.geometry == Geometry::Fullscreen { Topology::Triangles } else { draw.topology };
@@ -158,7 +158,7 @@ impl Split {
     }
 }
 
-fn most_operations(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> f64 {
+fn most_operations(pass: &LinkedPass, draw: &Draw, area: &Rectangle, vertices: u32, instances: u32) -> f64 {
     let ([width, height], vertices) = (area.each_ref().map(|side| side.len() as f64), f64::from(vertices));
     let fragments = match (&draw.geometry, draw.topology) {
         (Geometry::Fullscreen, _) => width * height,
@@ -167,7 +167,7 @@ fn most_operations(step: &Step, draw: &Draw, area: &Rectangle, vertices: u32, in
         (Geometry::Mesh(_), _) => (vertices / 6.0).min(MESH_OVERDRAW) * width * height,
         (Geometry::Vertices(_), _) => vertices / 3.0 * width * height,
     };
-    let instance = vertices * step.most_operations(Stage::Vertex) + fragments * step.most_operations(Stage::Fragment);
+    let instance = vertices * pass.most_operations(Stage::Vertex) + fragments * pass.most_operations(Stage::Fragment);
     f64::from(instances) * instance
 }
 

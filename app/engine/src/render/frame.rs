@@ -1,10 +1,10 @@
-//! The context in which a frame's steps are recorded, and the area, vertices and workgroups that each covers.
+//! The context in which a frame's passes are recorded, and the area, vertices and workgroups that each covers.
 
 use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Work;
-use shadepad_sketch::plan::{Plan, Step, limits};
+use shadepad_sketch::plan::{LinkedPass, Plan, limits};
 
 use super::frame_values::FrameValues;
 use super::gpu::Gpu;
@@ -12,7 +12,7 @@ use super::split::Rectangle;
 use super::store::Store;
 use super::texture::Texture;
 
-/// How much of each step a sample runs: the side of a square of pixels, vertices, and workgroups each way.
+/// How much of each pass a sample runs: the side of a square of pixels, vertices, and workgroups each way.
 const SAMPLE_SIDE: u32 = 4;
 const SAMPLE_VERTICES: u32 = 1 << 12;
 const SAMPLE_WORKGROUPS: u32 = 1;
@@ -22,17 +22,17 @@ pub(super) struct Frame<'a> {
     pub plan: &'a Plan,
     pub inputs: &'a dyn FrameValues,
     pub store: &'a mut Store,
-    /// Only a few pixels and workgroups of each step are run.
+    /// Only a few pixels and workgroups of each pass are run.
     pub is_sample: bool,
 }
 
 impl Frame<'_> {
-    /// The part of a target of `size` that a step draws.
-    pub(super) fn area(&self, step: &Step, size: [u32; 2]) -> Rectangle {
-        if let Some(region) = self.inputs.region().filter(|_| self.plan.is_only_shown(step)) {
+    /// The part of a target of `size` that a pass draws.
+    pub(super) fn area(&self, pass: &LinkedPass, size: [u32; 2]) -> Rectangle {
+        if let Some(region) = self.inputs.region().filter(|_| self.plan.is_only_shown(pass)) {
             return region.pixels(size);
         }
-        let is_traced = step.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
+        let is_traced = pass.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());
         [0, 1].map(|axis| {
             let (start, length) = match (is_traced, self.is_sample) {
                 (true, _) => (self.inputs.aim().pixel[axis], 1),
@@ -55,23 +55,23 @@ impl Frame<'_> {
         Some(Arc::clone(&self.store.target(target)?.front))
     }
 
-    /// The size of what a step draws, or its invocations.
-    pub(super) fn size(&self, step: &Step) -> Option<[u32; 3]> {
+    /// The size of what a pass draws, or its invocations.
+    pub(super) fn size(&self, pass: &LinkedPass) -> Option<[u32; 3]> {
         let size_of = |name: &String| Some(self.store.target(name)?.front.description.size_in_shader());
-        let written = step.writes.iter().map(size_of).collect::<Option<Vec<_>>>()?;
-        if let Work::Compute(Some(size)) = &step.pass.work {
+        let written = pass.writes.iter().map(size_of).collect::<Option<Vec<_>>>()?;
+        if let Work::Compute(Some(size)) = &pass.desc.work {
             return Some(size.value(self.inputs));
         }
         let elements = || {
-            let block = step.buffers().find(|block| block.runtime_stride > 0)?;
+            let block = pass.buffers().find(|block| block.runtime_stride > 0)?;
             let buffer = self.plan.buffers.get(&block.name)?;
             Some([buffer.elements.count(self.inputs), 1, 1])
         };
-        Some(written.first().copied().or_else(elements).unwrap_or_else(|| step.workgroup_size()))
+        Some(written.first().copied().or_else(elements).unwrap_or_else(|| pass.workgroup_size()))
     }
 
-    pub(super) fn workgroups(&self, step: &Step, size: [u32; 3]) -> Result<[u32; 3]> {
-        let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(step.workgroup_size()[axis]));
+    pub(super) fn workgroups(&self, pass: &LinkedPass, size: [u32; 3]) -> Result<[u32; 3]> {
+        let [x, y, z] = [0, 1, 2].map(|axis| size[axis].div_ceil(pass.workgroup_size()[axis]));
         let limit = self.gpu.device.limits().max_compute_workgroups_per_dimension;
         if x.max(y).max(z) > limit {
             let message =

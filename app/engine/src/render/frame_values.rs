@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Mat4;
 use shadepad_sketch::model::{Feed, Scope};
-use shadepad_sketch::plan::{Control, Plan, Step};
+use shadepad_sketch::plan::{Control, LinkedPass, Plan};
 use shaderc_core::inspect::Aim;
 
 use super::region::Region;
@@ -50,7 +50,7 @@ pub(crate) trait FrameValues: Scope {
         Passes::All
     }
     /// The weight of a pass's image over what is already in its target, while two scenes cross-fade.
-    fn cross_fade(&self, _step: &Step) -> Option<f64> {
+    fn cross_fade(&self, _pass: &LinkedPass) -> Option<f64> {
         None
     }
     /// The pixel that debug views trace.

@@ -8,7 +8,7 @@ use glam::Mat4;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::mesh::{MeshData, Vertex};
 use shadepad_sketch::model::{Draw, Geometry, Tile};
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 use shaderc_core::reflect::{Interpolation, Scalar, ValueType, Varying};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
@@ -84,8 +84,8 @@ impl MeshBuffers {
 }
 
 /// Where in a mesh's vertex each input of the pass's own vertex shader lies. It fails for one that nothing feeds.
-pub fn vertex_attributes(step: &Step) -> Result<Vec<wgpu::VertexAttribute>> {
-    let has_mesh = match step.pass.draw().map(|draw| &draw.geometry) {
+pub fn vertex_attributes(pass: &LinkedPass) -> Result<Vec<wgpu::VertexAttribute>> {
+    let has_mesh = match pass.desc.draw().map(|draw| &draw.geometry) {
         None | Some(Geometry::Fullscreen) => return Ok(Vec::new()),
         Some(geometry) => matches!(geometry, Geometry::Mesh(_)),
     };
@@ -107,7 +107,7 @@ pub fn vertex_attributes(step: &Step) -> Result<Vec<wgpu::VertexAttribute>> {
         };
         Ok(wgpu::VertexAttribute { format, offset: offset as u64, shader_location: input.location })
     };
-    step.program.reflection.inputs.iter().filter(|input| input.used).map(attribute).collect()
+    pass.program.reflection.inputs.iter().filter(|input| input.used).map(attribute).collect()
 }
 
 /// The value that a full-screen quad would give a fragment shader's input, or texture coordinates if the name is not

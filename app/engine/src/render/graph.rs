@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{Files, digest};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::Diagnostic;
 
 use super::cache::Cache;
@@ -31,7 +31,7 @@ pub struct Graph {
     pub soundtrack: Option<Arc<Clip>>,
     /// The sound shader's own graph, until a player takes it.
     pub sound: Option<Box<Self>>,
-    /// For each step; `None` for a sound shader.
+    /// For each pass; `None` for a sound shader.
     nodes: Vec<Option<Node>>,
     dynamic: DynamicTextures,
 }
@@ -53,7 +53,7 @@ impl Graph {
 
     fn load(plan: Plan, loader: &mut Loader) -> Result<Self> {
         let mut dynamic = DynamicTextures::default();
-        let media = plan.steps.iter().map(|step| loader.media(&plan, step, &mut dynamic));
+        let media = plan.all_passes.iter().map(|pass| loader.media(&plan, pass, &mut dynamic));
         let media = media.collect::<Result<Vec<_>>>()?;
         let hint = "it is the soundtrack, which `--audio` or the values file names";
         let soundtrack =
@@ -62,19 +62,19 @@ impl Graph {
         loader.diagnostics.extend(stand_in_notice(std::mem::take(&mut loader.stand_ins)));
 
         let plan = Arc::new(plan);
-        let node = |((index, step), media): ((usize, &Step), Media)| {
+        let node = |((index, pass), media): ((usize, &LinkedPass), Media)| {
             let node =
-                step.is_in_frame().then(|| Node::new(loader.gpu, &plan, index, media, &mut loader.cache.pipelines));
-            node.transpose().map_err(|error| error.at(step.origin()))
+                pass.is_in_frame().then(|| Node::new(loader.gpu, &plan, index, media, &mut loader.cache.pipelines));
+            node.transpose().map_err(|error| error.at(pass.origin()))
         };
-        let nodes = plan.steps.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
+        let nodes = plan.all_passes.iter().enumerate().zip(media).map(node).collect::<Result<_>>()?;
         Ok(Self { plan, has_stand_ins, soundtrack, sound: None, nodes, dynamic })
     }
 
-    /// The nodes of this graph and of the sound shader's, each with its graph and the index of its step.
+    /// The nodes of this graph and of the sound shader's, each with its graph and the index of its pass.
     fn all_nodes(&self) -> impl Iterator<Item = (&Self, usize, &Node)> {
         self.sound.as_deref().into_iter().chain([self]).flat_map(|graph| {
-            graph.nodes.iter().enumerate().filter_map(move |(step, node)| Some((graph, step, node.as_ref()?)))
+            graph.nodes.iter().enumerate().filter_map(move |(pass, node)| Some((graph, pass, node.as_ref()?)))
         })
     }
 
@@ -83,19 +83,19 @@ impl Graph {
         self.all_nodes().filter_map(|(.., node)| node.pipelines.awaited()).cloned().collect()
     }
 
-    /// The live pipeline of each step that has one, compiled or not, with its key in the cache.
+    /// The live pipeline of each pass that has one, compiled or not, with its key in the cache.
     pub(crate) fn live_pipelines(&self) -> Vec<(u64, PendingPipeline)> {
         self.all_nodes().filter_map(|(.., node)| Some((node.live_key, node.pipelines.live.clone()?))).collect()
     }
 
-    /// Whether a step runs with its live pipeline, and so takes its numbers from [`Self::set_numbers`].
-    pub(crate) fn is_live(&self, step: usize) -> bool {
-        self.nodes[step].as_ref().is_some_and(|node| node.pipelines.runs_live())
+    /// Whether a pass runs with its live pipeline, and so takes its numbers from [`Self::set_numbers`].
+    pub(crate) fn is_live(&self, pass: usize) -> bool {
+        self.nodes[pass].as_ref().is_some_and(|node| node.pipelines.runs_live())
     }
 
-    /// Gives a step the numbers of a program that has the same live variant as its own.
-    pub(crate) fn set_numbers(&mut self, gpu: &Gpu, step: usize, numbers: &[u8]) {
-        if let Some(node) = &mut self.nodes[step] {
+    /// Gives a pass the numbers of a program that has the same live variant as its own.
+    pub(crate) fn set_numbers(&mut self, gpu: &Gpu, pass: usize, numbers: &[u8]) {
+        if let Some(node) = &mut self.nodes[pass] {
             node.set_numbers(gpu, numbers);
         }
     }
@@ -105,16 +105,16 @@ impl Graph {
         self.all_nodes().find_map(|(.., node)| node.pipelines.error()).cloned()
     }
 
-    /// The pipelines whose compilation has not started, each with its graph and the index of its step.
+    /// The pipelines whose compilation has not started, each with its graph and the index of its pass.
     pub(crate) fn unstarted(&self) -> impl Iterator<Item = (&Self, usize, &PendingPipeline)> {
         self.all_nodes()
-            .flat_map(|(graph, step, node)| node.pipelines.unstarted().map(move |pending| (graph, step, pending)))
+            .flat_map(|(graph, pass, node)| node.pipelines.unstarted().map(move |pending| (graph, pass, pending)))
     }
 
-    /// A graph that runs only one step, with this pipeline.
-    pub(crate) fn warm_up_graph(&self, gpu: &Gpu, step: usize, pending: &PendingPipeline) -> Option<Self> {
+    /// A graph that runs only one pass, with this pipeline.
+    pub(crate) fn warm_up_graph(&self, gpu: &Gpu, pass: usize, pending: &PendingPipeline) -> Option<Self> {
         let mut nodes = Vec::from_iter(self.nodes.iter().map(|_| None));
-        nodes[step] = self.nodes[step].as_ref()?.with_only(gpu, &self.plan, step, pending).ok();
+        nodes[pass] = self.nodes[pass].as_ref()?.with_only(gpu, &self.plan, pass, pending).ok();
         let (plan, dynamic) = (Arc::clone(&self.plan), DynamicTextures::default());
         Some(Self { plan, has_stand_ins: false, soundtrack: None, sound: None, nodes, dynamic })
     }
@@ -134,7 +134,7 @@ impl Graph {
     pub(crate) fn simulation_digest(&self) -> Option<u64> {
         let simulation = self.plan.simulation.as_ref()?;
         let passes =
-            self.plan.passes().iter().zip(&self.nodes).filter(|(step, _)| simulation.has_pass(&step.pass.name));
+            self.plan.passes().iter().zip(&self.nodes).filter(|(pass, _)| simulation.has_pass(&pass.desc.name));
         Some(digest(&Vec::from_iter(passes.filter_map(|(_, node)| Some(node.as_ref()?.content_key)))))
     }
 
@@ -178,15 +178,15 @@ impl Graph {
         let mut frame = Frame { gpu, plan: &self.plan, inputs, store, is_sample };
         let mut job = Job::default();
         for index in self.plan.order() {
-            let step = &self.plan.steps[index];
+            let pass = &self.plan.all_passes[index];
             let Some(node) = &mut self.nodes[index] else { continue };
-            let pass = step.debug_view.as_ref().map_or(&step.pass.name, |debug_view| &debug_view.pass);
-            if !inputs.runs(pass) || (is_sample && step.debug_view.is_some()) {
+            let name = pass.debug_view.as_ref().map_or(&pass.desc.name, |debug_view| &debug_view.pass);
+            if !inputs.runs(name) || (is_sample && pass.debug_view.is_some()) {
                 continue;
             }
-            job.begin_step(index);
-            if let Err(error) = node.record(step, &mut frame, &mut job) {
-                errors.push(error.at(step.origin()));
+            job.begin_pass(index);
+            if let Err(error) = node.record(pass, &mut frame, &mut job) {
+                errors.push(error.at(pass.origin()));
             }
         }
         job
@@ -195,9 +195,9 @@ impl Graph {
     /// Collects the reports that have arrived, without blocking. New ones are requested only if no frame is under way.
     pub fn poll_reports(&mut self, gpu: &Gpu, is_whole: bool) -> Reports {
         let (mut reports, mut encoder) = (Reports::default(), None);
-        for (step, node) in self.plan.steps.iter().enumerate().zip(&mut self.nodes) {
+        for (pass, node) in self.plan.all_passes.iter().enumerate().zip(&mut self.nodes) {
             if let Some(node) = node {
-                node.reporter.poll(gpu, step, is_whole.then_some(&mut encoder), &mut reports);
+                node.reporter.poll(gpu, pass, is_whole.then_some(&mut encoder), &mut reports);
             }
         }
         if let Some(encoder) = encoder {
@@ -240,9 +240,9 @@ impl Graph {
         visible_layer(screen).map(|_| screen)
     }
 
-    /// The texture that a step's sampler or image is bound to. Both are given by index.
-    pub fn texture<'a>(&'a self, store: &'a Store, step: usize, texture: usize) -> Option<&'a Texture> {
-        self.nodes.get(step)?.as_ref()?.media.textures.get(texture)?.0.texture(store)
+    /// The texture that a pass's sampler or image is bound to. Both are given by index.
+    pub fn texture<'a>(&'a self, store: &'a Store, pass: usize, texture: usize) -> Option<&'a Texture> {
+        self.nodes.get(pass)?.as_ref()?.media.textures.get(texture)?.0.texture(store)
     }
 
     pub fn reads_keyboard(&self) -> bool {

@@ -15,27 +15,27 @@ pub struct Job {
     rest: Range<usize>,
     /// The passes that run once, which the store counts as done because of this job.
     pub(super) once_passes: Vec<String>,
-    /// The index of the step that is being recorded.
-    step: usize,
+    /// The index of the pass that is being recorded.
+    pass: usize,
 }
 
 struct Entry {
     op: Op,
-    step: usize,
+    pass: usize,
     /// The op's pieces, numbered from the start of the job. A piece is the least that a slice can hold: a tile, a pair
     /// of primitives or a workgroup.
     pieces: Range<usize>,
 }
 
 impl Job {
-    pub(super) fn begin_step(&mut self, step: usize) {
-        self.step = step;
+    pub(super) fn begin_pass(&mut self, pass: usize) {
+        self.pass = pass;
     }
 
     pub(super) fn push(&mut self, op: Op) {
         let pieces = self.rest.end..self.rest.end + op.pieces();
         self.rest.end = pieces.end;
-        self.entries.push(Entry { op, step: self.step, pieces });
+        self.entries.push(Entry { op, pass: self.pass, pieces });
     }
 
     /// The pieces that have not been submitted. They are numbered from the start of the job.
@@ -43,10 +43,10 @@ impl Job {
         self.rest.clone()
     }
 
-    /// The index of the step that the next piece belongs to, and how many pieces that step has left.
-    pub(super) fn next_step(&self) -> Option<(usize, usize)> {
-        let entries = self.entries_in(&self.rest).chunk_by(|a, b| a.step == b.step).next()?;
-        entries.last().map(|last| (last.step, last.pieces.end - self.rest.start))
+    /// The index of the pass that the next piece belongs to, and how many pieces that pass has left.
+    pub(super) fn next_pass(&self) -> Option<(usize, usize)> {
+        let entries = self.entries_in(&self.rest).chunk_by(|a, b| a.pass == b.pass).next()?;
+        entries.last().map(|last| (last.pass, last.pieces.end - self.rest.start))
     }
 
     /// An upper estimate of the whole frame's work.
@@ -74,13 +74,13 @@ impl Job {
         let slice = self.rest.start..self.rest.start + count.min(self.rest.len());
         self.rest.start = slice.end;
         let queries = timer.as_deref_mut().map(|timer| timer.begin_slice(gpu));
-        let mut timed_steps = Vec::new();
-        for entries in self.entries_in(&slice).chunk_by(|a, b| a.step == b.step) {
+        let mut timed_passes = Vec::new();
+        for entries in self.entries_in(&slice).chunk_by(|a, b| a.pass == b.pass) {
             let is_timed = |entry: &Entry| entry.op.is_timed();
             let (first, last) = (entries.iter().position(is_timed), entries.iter().rposition(is_timed));
-            let stamps = queries.as_ref().map_or_else(Stamps::default, |queries| queries.pair(timed_steps.len()));
+            let stamps = queries.as_ref().map_or_else(Stamps::default, |queries| queries.pair(timed_passes.len()));
             if first.is_some() {
-                timed_steps.push(entries[0].step);
+                timed_passes.push(entries[0].pass);
             }
             for (index, Entry { op, pieces, .. }) in entries.iter().enumerate() {
                 let own = slice.start.max(pieces.start) - pieces.start..slice.end.min(pieces.end) - pieces.start;
@@ -89,7 +89,7 @@ impl Job {
         }
         encoder.submit();
         if let Some((timer, queries)) = timer.zip(queries) {
-            timer.end_slice(gpu, queries, timed_steps, [slice.start == 0, self.rest.is_empty()]);
+            timer.end_slice(gpu, queries, timed_passes, [slice.start == 0, self.rest.is_empty()]);
         }
     }
 

@@ -11,7 +11,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::mesh;
 use shadepad_sketch::model::{Content, Draw, Format, Generated, Geometry, Image, Input, Stream};
-use shadepad_sketch::plan::{Plan, Step, is_sampler_2d};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{self, SampleType, ViewDimension};
 use wgpu::TextureFormat;
@@ -46,9 +46,9 @@ pub(super) struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    pub(super) fn media(&mut self, plan: &Plan, step: &Step, dynamic: &mut DynamicTextures) -> Result<Media> {
-        let mut media = Media { harmonics: self.harmonics(step), ..Media::default() };
-        for (sampler, input) in step.textures() {
+    pub(super) fn media(&mut self, plan: &Plan, pass: &LinkedPass, dynamic: &mut DynamicTextures) -> Result<Media> {
+        let mut media = Media { harmonics: self.harmonics(pass), ..Media::default() };
+        for (sampler, input) in pass.textures() {
             let stream = match &input.content {
                 Content::Stream(stream) => Some(stream.clone()),
                 Content::Image(image) => self.animation(image, sampler),
@@ -64,7 +64,7 @@ impl Loader<'_> {
                 }
                 (None, Content::Keyboard { rows }) => self.keyboard(*rows, &mut dynamic.keyboards)?,
                 (None, Content::Target(name)) => {
-                    let is_feedback = sampler.storage.is_none() && step.feedback.contains(name);
+                    let is_feedback = sampler.storage.is_none() && pass.feedback.contains(name);
                     let source = if is_feedback { TextureSource::Back } else { TextureSource::Front };
                     let format = plan.target(name).map_or(Format::RGBA32F, |desc| desc.format);
                     media.textures.push((source(name.clone()), format.0));
@@ -74,11 +74,11 @@ impl Loader<'_> {
             let format = texture.description.format;
             media.textures.push((TextureSource::Fixed(texture), format));
         }
-        if let Some(draw @ Draw { geometry: Geometry::Mesh(mesh), .. }) = step.pass.draw() {
+        if let Some(draw @ Draw { geometry: Geometry::Mesh(mesh), .. }) = pass.desc.draw() {
             let load = |files: &mut Files| MeshBuffers::new(self.gpu, &mesh::load(mesh, files)?);
             match self.cache.meshes.derive(mesh, self.files, load) {
                 Ok(buffers) => media.mesh = Some(buffers.for_draw(draw)),
-                Err(error) => self.report(error.at(step.pass.origin.clone())),
+                Err(error) => self.report(error.at(pass.desc.origin.clone())),
             }
         }
         Ok(media)
@@ -125,9 +125,9 @@ impl Loader<'_> {
         self.cache.images.derive(key, self.files, create)
     }
 
-    /// Empty if the step uses none, or its cube map is no image.
-    fn harmonics(&mut self, step: &Step) -> Vec<f32> {
-        let Some(Input { content: Content::Image(image), origin, .. }) = step.harmonics_input() else {
+    /// Empty if the pass uses none, or its cube map is no image.
+    fn harmonics(&mut self, pass: &LinkedPass) -> Vec<f32> {
+        let Some(Input { content: Content::Image(image), origin, .. }) = pass.harmonics_input() else {
             return Vec::new();
         };
         let side_limit = self.gpu.device.limits().max_texture_dimension_2d;

@@ -1,4 +1,4 @@
-//! One step of a plan on the GPU: its media, bindings and pipelines. It records the step's work for each frame.
+//! One pass of a plan on the GPU: its media, bindings and pipelines. It records the pass's work for each frame.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use glam::Mat4;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::digest;
 use shadepad_sketch::model::{Content, Filter, Generated, Schedule};
-use shadepad_sketch::plan::{Plan, Step, limits};
+use shadepad_sketch::plan::{LinkedPass, Plan, limits};
 use shaderc_core::Stage;
 use shaderc_core::reflect::SampleType;
 use wgpu::TextureFormat;
@@ -27,22 +27,22 @@ use super::store::{Store, Target};
 use super::streams::StreamSource;
 use super::uniforms::Uniforms;
 
-/// The textures and the mesh that a step reads.
+/// The textures and the mesh that a pass reads.
 #[derive(Clone, Default)]
 pub(crate) struct Media {
-    /// The source and the format of each texture in the step's reflection.
+    /// The source and the format of each texture in the pass's reflection.
     pub textures: Vec<(TextureSource, TextureFormat)>,
     /// For each of those textures, the video or audio that fills it, if any.
     pub stream_sources: Vec<Option<StreamSource>>,
-    /// `None` also if the step's mesh could not be read.
+    /// `None` also if the pass's mesh could not be read.
     pub mesh: Option<MeshBuffers>,
-    /// The values for a [`Feed::Harmonics`](shadepad_sketch::model::Feed::Harmonics), if the step uses one.
+    /// The values for a [`Feed::Harmonics`](shadepad_sketch::model::Feed::Harmonics), if the pass uses one.
     pub harmonics: Vec<f32>,
 }
 
 impl Media {
-    fn stream_source(&self, step: &Step, name: &str) -> Option<&StreamSource> {
-        self.stream_sources[step.textures().position(|(texture, _)| texture.name == name)?].as_ref()
+    fn stream_source(&self, pass: &LinkedPass, name: &str) -> Option<&StreamSource> {
+        self.stream_sources[pass.textures().position(|(texture, _)| texture.name == name)?].as_ref()
     }
 
     /// The bytes of each image and mesh, with a key that is the same in all graphs that share it.
@@ -55,8 +55,8 @@ impl Media {
         images.chain(buffers.map(|buffer| (digest(buffer), buffer.size())))
     }
 
-    pub(super) fn texture_size(&self, step: &Step, name: &str, store: &Store) -> [u32; 3] {
-        let found = step.textures().zip(&self.textures).find(|((texture, _), _)| texture.name == name);
+    pub(super) fn texture_size(&self, pass: &LinkedPass, name: &str, store: &Store) -> [u32; 3] {
+        let found = pass.textures().zip(&self.textures).find(|((texture, _), _)| texture.name == name);
         let size = found.and_then(|((_, input), (source, _))| match &input.content {
             Content::Image(image) if image.generated == Generated::Nothing => None,
             _ => Some(&source.texture(store)?.description),
@@ -71,7 +71,7 @@ pub(crate) struct Node {
     pub(super) pipelines: Pipelines,
     /// A digest of all that the live pipeline is made from. Its code has no number literals.
     pub live_key: u64,
-    /// A digest of all that decides the step's result, but for the frame's input and the contents of what it reads.
+    /// A digest of all that decides the pass's result, but for the frame's input and the contents of what it reads.
     pub content_key: u64,
     bindings: Bindings,
     uniforms: Uniforms,
@@ -88,37 +88,37 @@ impl Node {
         media: Media,
         cache: &mut PipelineCache,
     ) -> Result<Self> {
-        let step = &plan.steps[index];
+        let pass = &plan.all_passes[index];
         let (reporter, bindings, layout) = gpu.with_error_scope(|| {
-            let reporter = Reporter::new(gpu, step);
-            let bindings = Bindings::new(gpu, step, &media.textures, &reporter);
+            let reporter = Reporter::new(gpu, pass);
+            let bindings = Bindings::new(gpu, pass, &media.textures, &reporter);
             let layout = bindings.pipeline_layout(gpu);
             (reporter, bindings, layout)
         })?;
-        let (live_variant, unfiltered) = (live_variant(gpu, step), unfiltered(gpu, step, &media));
+        let (live_variant, unfiltered) = (live_variant(gpu, pass), unfiltered(gpu, pass, &media));
         let read = media.textures.iter().map(|(_, format)| *format);
-        let written = step.writes.iter().filter_map(|name| Some(plan.target(name)?.format.0));
+        let written = pass.writes.iter().filter_map(|name| Some(plan.target(name)?.format.0));
         let (formats, numbers) = (Vec::from_iter(read.chain(written)), live_variant.map(|live| live.block.binding));
-        let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", step.pass.work)));
-        let key = |variant: Variant| digest(&(variant.wgsl(&step.program), setting));
+        let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", pass.desc.work)));
+        let key = |variant: Variant| digest(&(variant.wgsl(&pass.program), setting));
         let constant_key = key(Variant::Constant);
         let live_key = live_variant.map_or(constant_key, |_| key(Variant::Live));
 
         let desc = |variant| {
             let (plan, layout, unfiltered) = (Arc::clone(plan), layout.clone(), unfiltered.clone());
-            PipelineDesc { plan, step: index, variant, layout, unfiltered }
+            PipelineDesc { plan, pass: index, variant, layout, unfiltered }
         };
         let pipelines = Pipelines {
             has_edited_numbers: cache.has(live_key) && !cache.has(constant_key),
             constant: cache.request(constant_key, || desc(Variant::Constant)),
-            quick: step.program.quick.as_ref().map(|_| cache.request(key(Variant::Quick), || desc(Variant::Quick))),
+            quick: pass.program.quick.as_ref().map(|_| cache.request(key(Variant::Quick), || desc(Variant::Quick))),
             live: live_variant.map(|_| cache.request(live_key, || desc(Variant::Live))),
         };
-        let uniforms = Uniforms::new(gpu, plan, step, &bindings);
+        let uniforms = Uniforms::new(gpu, plan, pass, &bindings);
         let numbers_key = live_variant.map_or(0, |live| digest(&&live.numbers[..]));
         let defaults = uniforms.controls(plan).flat_map(|control| &control.default).map(|number| number.to_bits());
         let content_key =
-            digest(&(constant_key, settings_of(plan, step), Vec::from_iter(defaults), Vec::from_iter(media.sizes())));
+            digest(&(constant_key, settings_of(plan, pass), Vec::from_iter(defaults), Vec::from_iter(media.sizes())));
         Ok(Self { media, reporter, pipelines, live_key, content_key, bindings, uniforms, numbers_key })
     }
 
@@ -147,20 +147,20 @@ impl Node {
         self.bindings.clear_cache();
     }
 
-    /// Adds the step's work to the job. A step whose targets the store could not allocate is skipped, as the store has
+    /// Adds the pass's work to the job. A pass whose targets the store could not allocate is skipped, as the store has
     /// reported that.
-    pub(super) fn record(&mut self, step: &Step, frame: &mut Frame, job: &mut Job) -> Result<()> {
-        let Some(size) = frame.size(step) else { return Ok(()) };
-        match step.pass.schedule {
+    pub(super) fn record(&mut self, pass: &LinkedPass, frame: &mut Frame, job: &mut Job) -> Result<()> {
+        let Some(size) = frame.size(pass) else { return Ok(()) };
+        match pass.desc.schedule {
             Schedule::EachFrame(iterations) => {
-                let weight = frame.inputs.cross_fade(step);
-                let faded = step.pass.draw().filter(|_| weight.is_some()).map_or(&[][..], |draw| &draw.outputs);
+                let weight = frame.inputs.cross_fade(pass);
+                let faded = pass.desc.draw().filter(|_| weight.is_some()).map_or(&[][..], |draw| &draw.outputs);
                 for name in faded {
                     if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
                         cross_fade.begin(target, job);
                     }
                 }
-                self.record_runs(step, size, iterations, frame, job)?;
+                self.record_runs(pass, size, iterations, frame, job)?;
                 for (name, weight) in faded.iter().zip(weight.into_iter().cycle()) {
                     if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
                         cross_fade.end(target, weight, job);
@@ -169,11 +169,11 @@ impl Node {
                 Ok(())
             }
             Schedule::Once => {
-                let digest = self.digest_of_inputs(step, size, frame);
-                if frame.store.once_digests.get(&step.pass.name) != Some(&digest) {
-                    self.record_runs(step, size, 1, frame, job)?;
-                    frame.store.once_digests.insert(step.pass.name.clone(), digest);
-                    job.once_passes.push(step.pass.name.clone());
+                let digest = self.digest_of_inputs(pass, size, frame);
+                if frame.store.once_digests.get(&pass.desc.name) != Some(&digest) {
+                    self.record_runs(pass, size, 1, frame, job)?;
+                    frame.store.once_digests.insert(pass.desc.name.clone(), digest);
+                    job.once_passes.push(pass.desc.name.clone());
                 }
                 Ok(())
             }
@@ -183,22 +183,22 @@ impl Node {
     /// A pass runs once for each iteration and each layer of its target.
     fn record_runs(
         &mut self,
-        step: &Step,
+        pass: &LinkedPass,
         size: [u32; 3],
         iterations: u32,
         frame: &mut Frame,
         job: &mut Job,
     ) -> Result<()> {
         let Some(pipeline) = self.pipelines.best().cloned() else { return Ok(()) };
-        let canvas = step.pass.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
+        let canvas = pass.desc.draw().and_then(|draw| frame.store.target(draw.targets().next()?));
         let layers = canvas.map_or(1, |target| target.front.size()[2]);
         limits::check_runs(iterations, layers)?;
         let [iterations, layers] = if frame.is_sample { [1, 1] } else { [iterations, layers] };
         if self.uniforms.make_room(frame.gpu, iterations * layers)? {
             self.bindings.clear_cache();
         }
-        let texture_size = |name: &str| self.media.texture_size(step, name, frame.store);
-        let stream_source = |name: &str| self.media.stream_source(step, name);
+        let texture_size = |name: &str| self.media.texture_size(pass, name, frame.store);
+        let stream_source = |name: &str| self.media.stream_source(pass, name);
         let model = self.media.mesh.as_ref().map_or(Mat4::IDENTITY, |mesh| mesh.model);
         let run = |index| PassRun {
             size,
@@ -209,10 +209,10 @@ impl Node {
             texture_size: &texture_size,
             stream_source: &stream_source,
         };
-        self.uniforms.write(step, frame, (0..iterations * layers).map(run));
+        self.uniforms.write(pass, frame, (0..iterations * layers).map(run));
         // A debug view works on its own copies of the targets and buffers that it writes.
-        for original in &step.copies {
-            let copy = step.copy_name(original);
+        for original in &pass.copies {
+            let copy = pass.copy_name(original);
             if let Some((from, to)) = frame.front(original).zip(frame.front(&copy)) {
                 job.push(Op::Copy { from, to });
             }
@@ -220,15 +220,15 @@ impl Node {
                 job.push(Op::CopyBuffer { from: from.clone(), to: to.clone() });
             }
         }
-        if let Some((buffer, from)) = self.reporter.begin(frame.gpu, step, frame.inputs.aim(), size) {
+        if let Some((buffer, from)) = self.reporter.begin(frame.gpu, pass, frame.inputs.aim(), size) {
             job.push(Op::Clear { buffer, from });
         }
 
         for iteration in 0..iterations {
-            for name in &step.feedback {
+            for name in &pass.feedback {
                 // A pass that does not replace every texel draws on top of the last frame.
                 if let Some(Target { front, back: Some(back), .. }) = frame.store.swap(name)
-                    && !step.replaces(name)
+                    && !pass.replaces(name)
                 {
                     job.push(Op::Copy { from: Arc::clone(back), to: Arc::clone(front) });
                 }
@@ -241,17 +241,17 @@ impl Node {
                 let groups =
                     self.bindings.groups(frame.gpu, frame.store, &self.uniforms.buffer, iteration * layers + layer);
                 let Some(groups) = groups else { return Ok(()) };
-                let op = match (&pipeline, step.pass.draw()) {
+                let op = match (&pipeline, pass.desc.draw()) {
                     (Pipeline::Render(pipeline), Some(draw)) => {
                         let (mesh, place) = (self.media.mesh.as_ref(), [size[0], size[1], layer]);
-                        Op::Draw(Drawing::new((pipeline, groups), (step, draw), mesh, place, frame)?.into())
+                        Op::Draw(Drawing::new((pipeline, groups), (pass, draw), mesh, place, frame)?.into())
                     }
                     (Pipeline::Compute(pipeline), _) => Op::Dispatch(Dispatch {
                         pipeline: pipeline.clone(),
                         groups,
-                        workgroups: frame.workgroups(step, size)?,
-                        workgroup_operations: step.most_operations(Stage::Compute)
-                            * f64::from(step.workgroup_size().iter().product::<u32>()),
+                        workgroups: frame.workgroups(pass, size)?,
+                        workgroup_operations: pass.most_operations(Stage::Compute)
+                            * f64::from(pass.workgroup_size().iter().product::<u32>()),
                         offsets: self.bindings.dispatch_offsets.clone(),
                     }),
                     (Pipeline::Render(_), None) => continue,
@@ -261,7 +261,7 @@ impl Node {
             for image in atomic_images {
                 job.push(Op::StoreAtomics(image));
             }
-            for name in &step.writes {
+            for name in &pass.writes {
                 if let Some(texture) = frame.front(name).filter(|texture| texture.has_mipmaps()) {
                     job.push(Op::Mipmaps(texture));
                 }
@@ -272,32 +272,32 @@ impl Node {
 
     /// A pass that runs once runs again when this digest changes. If the pass seeds a simulation only its code counts,
     /// as running it again would undo all that has happened since.
-    fn digest_of_inputs(&self, step: &Step, size: [u32; 3], frame: &Frame) -> u64 {
-        if step.shares_outputs {
-            return digest(&(&step.program.wgsl, &step.writes));
+    fn digest_of_inputs(&self, pass: &LinkedPass, size: [u32; 3], frame: &Frame) -> u64 {
+        if pass.shares_outputs {
+            return digest(&(&pass.program.wgsl, &pass.writes));
         }
         let controls = self.uniforms.controls(frame.plan);
         let values = controls.flat_map(|control| frame.inputs.tweaked(control).unwrap_or(&control.default));
         let values = Vec::from_iter(values.map(|value| value.to_bits()));
         let sources =
-            Vec::from_iter(frame.plan.once_passes_read_by(step).map(|name| frame.store.once_digests.get(name)));
+            Vec::from_iter(frame.plan.once_passes_read_by(pass).map(|name| frame.store.once_digests.get(name)));
         digest(&(self.content_key, self.numbers_key, size, values, sources))
     }
 }
 
-/// What the manifest or the dialect says of a step. It is text, as these types hold floats and so cannot be hashed.
-fn settings_of(plan: &Plan, step: &Step) -> String {
+/// What the manifest or the dialect says of a pass. It is text, as these types hold floats and so cannot be hashed.
+fn settings_of(plan: &Plan, pass: &LinkedPass) -> String {
     let inputs =
-        Vec::from_iter(step.textures().filter(|(it, _)| it.used).map(|(_, input)| (&input.content, input.sampling)));
+        Vec::from_iter(pass.textures().filter(|(it, _)| it.used).map(|(_, input)| (&input.content, input.sampling)));
     let targets =
-        Vec::from_iter(step.writes.iter().filter_map(|name| plan.target(name)).map(|it| (&it.size, it.has_mipmaps)));
-    let buffers = Vec::from_iter(step.buffers().filter_map(|block| Some(&plan.buffers.get(&block.name)?.elements)));
-    format!("{:?}", (step.pass.schedule, Vec::from_iter(step.feeds()), inputs, targets, buffers))
+        Vec::from_iter(pass.writes.iter().filter_map(|name| plan.target(name)).map(|it| (&it.size, it.has_mipmaps)));
+    let buffers = Vec::from_iter(pass.buffers().filter_map(|block| Some(&plan.buffers.get(&block.name)?.elements)));
+    format!("{:?}", (pass.desc.schedule, Vec::from_iter(pass.feeds()), inputs, targets, buffers))
 }
 
 /// The WGSL names of the textures that need linear filtering which this adapter cannot do.
-fn unfiltered(gpu: &Gpu, step: &Step, media: &Media) -> Vec<String> {
-    let unfiltered = step.textures().zip(&media.textures).filter(|((texture, input), (_, format))| {
+fn unfiltered(gpu: &Gpu, pass: &LinkedPass, media: &Media) -> Vec<String> {
+    let unfiltered = pass.textures().zip(&media.textures).filter(|((texture, input), (_, format))| {
         let is_sampled = texture.used && texture.sampler_binding.is_some() && texture.sample_type == SampleType::Float;
         is_sampled && input.sampling.magnify == Filter::Linear && !gpu.can_filter(*format)
     });

@@ -2,7 +2,7 @@
 //! reset the GPU.
 //!
 //! A frame is submitted whole, and nobody waits for it, only if the last one was fast and the compiler's estimate says
-//! that this one cannot be very slow. Any other is submitted in slices, and each slice is waited for. A step starts
+//! that this one cannot be very slow. Any other is submitted in slices, and each slice is waited for. A pass starts
 //! with what is safe by that estimate, which may be a few pixels, and the measured times size the slices that follow.
 
 use std::collections::VecDeque;
@@ -29,8 +29,8 @@ const SLICES_FOR_A_FORECAST: usize = 3;
 
 pub struct Pacer {
     hardware: Hardware,
-    /// The slices of the step that is under way.
-    step: Option<StepSlices>,
+    /// The slices of the pass that is under way.
+    pass: Option<PassSlices>,
     /// What the slices of the current frame have taken.
     frame_time: Duration,
     /// `None` while frames are slow or have not been timed.
@@ -58,7 +58,7 @@ struct Fast {
     last_frame: Instant,
 }
 
-struct StepSlices {
+struct PassSlices {
     index: usize,
     /// The pieces and the seconds of the latest few slices, with the newest first.
     recent: VecDeque<(usize, f64)>,
@@ -66,11 +66,11 @@ struct StepSlices {
     least_seconds: f64,
 }
 
-/// How a slow step is going to continue.
+/// How a slow pass is going to continue.
 #[derive(Clone, Copy, Debug)]
 pub struct Forecast {
-    /// The step's index in the plan.
-    pub step: usize,
+    /// The pass's index in the plan.
+    pub pass: usize,
     pub time_left: Duration,
     /// How long each slice holds up the queue.
     pub slice_time: Duration,
@@ -79,7 +79,7 @@ pub struct Forecast {
 impl Pacer {
     pub fn new(gpu: &Gpu) -> Self {
         let hardware = if gpu.is_software() { Hardware::CPU } else { Hardware::GPU };
-        Self { hardware, step: None, frame_time: Duration::ZERO, fast: None }
+        Self { hardware, pass: None, frame_time: Duration::ZERO, fast: None }
     }
 
     /// Drops the measurements, after a change that may have made frames much slower.
@@ -105,14 +105,14 @@ impl Pacer {
     pub fn run(&mut self, gpu: &Gpu, job: &mut Job, budget: Duration, mut timer: Option<&mut Timer>) -> Result<()> {
         let first = job.rest().start;
         if first == 0 {
-            self.step = None;
+            self.pass = None;
             self.frame_time = Duration::ZERO;
         }
         // What is already in the queue does not count against the budget.
         gpu.finish()?;
         let began = Instant::now();
-        while let Some((step, pieces_left)) = job.next_step() {
-            self.step.take_if(|slices| slices.index != step);
+        while let Some((pass, pieces_left)) = job.next_pass() {
+            self.pass.take_if(|slices| slices.index != pass);
             let left = budget.saturating_sub(began.elapsed());
             let safe = job.pieces_within(left.as_secs_f64() * self.hardware.operations_a_second);
             let count = self.measured_count(left.as_secs_f64()).min(pieces_left).max(safe);
@@ -123,7 +123,7 @@ impl Pacer {
             let submitted = Instant::now();
             job.submit(gpu, count, timer.as_deref_mut(), gpu.encoder());
             gpu.finish()?;
-            self.record(step, count, submitted.elapsed());
+            self.record(pass, count, submitted.elapsed());
         }
         log_driver_time(self.frame_time, "a frame");
         let now = Instant::now();
@@ -131,10 +131,10 @@ impl Pacer {
         Ok(())
     }
 
-    /// How many pieces of the current step are likely to run within so many seconds.
+    /// How many pieces of the current pass are likely to run within so many seconds.
     fn measured_count(&self, seconds: f64) -> usize {
         let Hardware { fewest_pieces, growth, .. } = self.hardware;
-        let Some(slices) = &self.step else { return fewest_pieces };
+        let Some(slices) = &self.pass else { return fewest_pieces };
         // On a GPU, one long invocation takes as long as many thousands. Slices have to be allowed more than that
         // time, or they would stay tiny and the frame would never end.
         let seconds = seconds.max((2.0 * slices.least_seconds).min(LONGEST_SLICE));
@@ -142,27 +142,27 @@ impl Pacer {
         ((pieces as f64 * seconds / time) as usize).min(growth * slices.most_pieces).max(fewest_pieces)
     }
 
-    fn record(&mut self, step: usize, pieces: usize, time: Duration) {
+    fn record(&mut self, pass: usize, pieces: usize, time: Duration) {
         self.frame_time += time;
-        let new = || StepSlices { index: step, recent: VecDeque::new(), most_pieces: 0, least_seconds: f64::MAX };
-        let (slices, seconds) = (self.step.get_or_insert_with(new), time.as_secs_f64().max(1e-9));
+        let new = || PassSlices { index: pass, recent: VecDeque::new(), most_pieces: 0, least_seconds: f64::MAX };
+        let (slices, seconds) = (self.pass.get_or_insert_with(new), time.as_secs_f64().max(1e-9));
         slices.recent.push_front((pieces, seconds));
         slices.recent.truncate(SLICES_FOR_A_FORECAST);
         slices.most_pieces = slices.most_pieces.max(pieces);
         slices.least_seconds = slices.least_seconds.min(seconds);
     }
 
-    /// `None` until the slices of the job's current step are long enough to measure, and have stopped growing.
+    /// `None` until the slices of the job's current pass are long enough to measure, and have stopped growing.
     pub fn forecast(&self, job: &Job) -> Option<Forecast> {
         if job.rest().start == 0 {
             return None;
         }
-        let (step, pieces_left) = job.next_step()?;
-        self.step.as_ref().filter(|slices| slices.index == step)?.forecast(pieces_left)
+        let (pass, pieces_left) = job.next_pass()?;
+        self.pass.as_ref().filter(|slices| slices.index == pass)?.forecast(pieces_left)
     }
 }
 
-impl StepSlices {
+impl PassSlices {
     fn forecast(&self, pieces_left: usize) -> Option<Forecast> {
         let shortest = self.recent.iter().map(|&(_, seconds)| seconds).fold(f64::MAX, f64::min);
         let is_growing = self.recent[0].0 > self.recent.get(SLICES_FOR_A_FORECAST - 1)?.0;
@@ -171,7 +171,7 @@ impl StepSlices {
         }
         let each = self.recent.iter().map(|&(pieces, seconds)| seconds / pieces as f64).fold(f64::MAX, f64::min);
         let [time_left, slice_time] = [each * pieces_left as f64, shortest].map(Duration::from_secs_f64);
-        Some(Forecast { step: self.index, time_left, slice_time })
+        Some(Forecast { pass: self.index, time_left, slice_time })
     }
 }
 
@@ -184,10 +184,10 @@ mod tests {
     const BUDGET: f64 = 0.02;
 
     fn pacer(hardware: Hardware) -> Pacer {
-        Pacer { hardware, step: None, frame_time: Duration::ZERO, fast: None }
+        Pacer { hardware, pass: None, frame_time: Duration::ZERO, fast: None }
     }
 
-    /// The seconds of each slice of a step, and the first forecast of its time, if a slice really takes `cost`.
+    /// The seconds of each slice of a pass, and the first forecast of its time, if a slice really takes `cost`.
     fn simulate(hardware: Hardware, pieces: usize, cost: impl Fn(Range<usize>) -> f64) -> (Vec<f64>, Option<f64>) {
         let (mut pacer, mut start, mut times, mut forecast) = (pacer(hardware), 0, Vec::new(), None);
         while start < pieces {
@@ -195,7 +195,7 @@ mod tests {
             times.push(cost(slice.clone()));
             pacer.record(0, slice.len(), Duration::from_secs_f64(cost(slice.clone())));
             start = slice.end;
-            let latest = pacer.step.as_ref().and_then(|step| step.forecast(pieces - start));
+            let latest = pacer.pass.as_ref().and_then(|pass| pass.forecast(pieces - start));
             forecast = forecast.or(latest.map(|forecast| forecast.time_left.as_secs_f64()));
         }
         (times, forecast)

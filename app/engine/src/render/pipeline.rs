@@ -1,11 +1,11 @@
-//! Creates the wgpu pipeline for a step's program.
+//! Creates the wgpu pipeline for a pass's program.
 
 use std::time::Instant;
 
 use shadepad_sketch::error::Result;
 use shadepad_sketch::mesh::Vertex;
 use shadepad_sketch::model::{Draw, Geometry};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::Stage;
 use wgpu::ShaderModule;
 
@@ -23,17 +23,17 @@ pub(crate) enum Pipeline {
 pub(crate) fn create(
     gpu: &Gpu,
     plan: &Plan,
-    step: &Step,
+    pass: &LinkedPass,
     wgsl: &str,
     layout: &wgpu::PipelineLayout,
 ) -> Result<Pipeline> {
-    let module = create_module(gpu, step, wgsl)?;
+    let module = create_module(gpu, pass, wgsl)?;
     let began = Instant::now();
-    let pipeline = match step.pass.draw() {
-        Some(draw) => render_pipeline(gpu, plan, step, draw, &module, layout).map(Pipeline::Render),
+    let pipeline = match pass.desc.draw() {
+        Some(draw) => render_pipeline(gpu, plan, pass, draw, &module, layout).map(Pipeline::Render),
         None => gpu.with_error_scope(|| {
             Pipeline::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&step.pass.name),
+                label: Some(&pass.desc.name),
                 layout: Some(layout),
                 module: &module,
                 entry_point: None,
@@ -42,7 +42,7 @@ pub(crate) fn create(
             }))
         }),
     };
-    log_driver_time(began.elapsed(), format_args!("a pipeline for `{}`", step.pass.name));
+    log_driver_time(began.elapsed(), format_args!("a pipeline for `{}`", pass.desc.name));
     pipeline
 }
 
@@ -53,8 +53,8 @@ fn wgsl_descriptor(wgsl: &str) -> wgpu::ShaderModuleDescriptor<'_> {
 /// wgpu's loop bounding counts every loop's iterations in 64 bits, and keeps the driver from unrolling. It is off if the
 /// pass has a loop budget of its own, except on a driver that takes too long to unroll.
 #[expect(unsafe_code, reason = "wgpu's only way to leave loops alone")]
-fn trusted_module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
-    let force_loop_bounding = step.pass.options.loop_budget.is_none() || gpu.is_old_lavapipe();
+fn trusted_module(gpu: &Gpu, pass: &LinkedPass, wgsl: &str) -> ShaderModule {
+    let force_loop_bounding = pass.desc.options.loop_budget.is_none() || gpu.is_old_lavapipe();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the bounding, no loop may be endless. In a program compiled with a loop budget, each is proven
     // finite or breaks when the budget is spent. `wgsl` is that program or its live or quick form, which take the same
@@ -63,10 +63,10 @@ fn trusted_module(gpu: &Gpu, step: &Step, wgsl: &str) -> ShaderModule {
 }
 
 /// The WGSL is known to be valid, but it may need a feature that this adapter lacks.
-fn create_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
-    let (program, mut messages) = (&step.program, Vec::new());
+fn create_module(gpu: &Gpu, pass: &LinkedPass, wgsl: &str) -> Result<ShaderModule> {
+    let (program, mut messages) = (&pass.program, Vec::new());
     let created = gpu.with_error_scope(|| {
-        let module = trusted_module(gpu, step, wgsl);
+        let module = trusted_module(gpu, pass, wgsl);
         messages = pollster::block_on(module.get_compilation_info()).messages;
         module
     });
@@ -78,14 +78,14 @@ fn create_module(gpu: &Gpu, step: &Step, wgsl: &str) -> Result<ShaderModule> {
 fn render_pipeline(
     gpu: &Gpu,
     plan: &Plan,
-    step: &Step,
+    pass: &LinkedPass,
     draw: &Draw,
     program: &ShaderModule,
     layout: &wgpu::PipelineLayout,
 ) -> Result<wgpu::RenderPipeline> {
-    let DrawState { attributes, primitive, depth_stencil, targets } = DrawState::new(plan, step, draw)?;
+    let DrawState { attributes, primitive, depth_stencil, targets } = DrawState::new(plan, pass, draw)?;
     let vertex = if draw.geometry == Geometry::Fullscreen {
-        let wgsl = geometry::fullscreen_vertex_shader(&step.program.reflection.inputs, draw.tile);
+        let wgsl = geometry::fullscreen_vertex_shader(&pass.program.reflection.inputs, draw.tile);
         gpu.with_error_scope(|| gpu.device.create_shader_module(wgsl_descriptor(&wgsl)))?
     } else {
         program.clone()
@@ -96,7 +96,7 @@ fn render_pipeline(
         attributes: &attributes,
     };
     let buffers = if matches!(draw.geometry, Geometry::Mesh(_)) { vec![Some(mesh)] } else { Vec::new() };
-    let fragment = step.has_stage(Stage::Fragment).then(|| wgpu::FragmentState {
+    let fragment = pass.has_stage(Stage::Fragment).then(|| wgpu::FragmentState {
         module: program,
         entry_point: None,
         compilation_options: Default::default(),
@@ -104,7 +104,7 @@ fn render_pipeline(
     });
     gpu.with_error_scope(|| {
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&step.pass.name),
+            label: Some(&pass.desc.name),
             layout: Some(layout),
             vertex: wgpu::VertexState {
                 module: &vertex,

@@ -15,7 +15,7 @@ use super::soft_filter;
 /// So that undoing an edit is fast, unused pipelines are kept: up to this many, or twice as many as the last build has.
 const SPARES: usize = 20;
 
-/// Which form of a step's program a pipeline has.
+/// Which form of a pass's program a pipeline has.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
     Constant,
@@ -38,7 +38,7 @@ impl Variant {
 /// All that a pipeline is made from.
 pub(super) struct PipelineDesc {
     pub plan: Arc<Plan>,
-    pub step: usize,
+    pub pass: usize,
     pub variant: Variant,
     pub layout: wgpu::PipelineLayout,
     /// The textures that the shader has to filter itself.
@@ -47,13 +47,13 @@ pub(super) struct PipelineDesc {
 
 impl PipelineDesc {
     fn make(&self, gpu: &Gpu) -> Result<Pipeline> {
-        let step = &self.plan.steps[self.step];
-        let wgsl = self.variant.wgsl(&step.program).unwrap_or(&step.program.wgsl);
+        let pass = &self.plan.all_passes[self.pass];
+        let wgsl = self.variant.wgsl(&pass.program).unwrap_or(&pass.program.wgsl);
         let made = soft_filter::rewrite(wgsl, &self.unfiltered)
-            .and_then(|wgsl| pipeline::create(gpu, &self.plan, step, &wgsl, &self.layout));
+            .and_then(|wgsl| pipeline::create(gpu, &self.plan, pass, &wgsl, &self.layout));
         // wgpu validates the WGSL anyway. Only after a refusal is it worth finding out whether the compiler is at
         // fault.
-        made.map_err(|error| program::validate(&step.program).err().unwrap_or(error).at(step.origin()))
+        made.map_err(|error| program::validate(&pass.program).err().unwrap_or(error).at(pass.origin()))
     }
 }
 
@@ -130,7 +130,7 @@ impl PartialEq for PendingPipeline {
     }
 }
 
-/// The pipelines of a step. They fit the same bind groups and draw the same, so any of them may run any frame.
+/// The pipelines of a pass. They fit the same bind groups and draw the same, so any of them may run any frame.
 pub(super) struct Pipelines {
     /// The pipeline with the number literals in its code. The driver can fold them, so it is the fastest one.
     pub constant: PendingPipeline,
@@ -155,7 +155,7 @@ impl Pipelines {
         self.with_numbers_in_code().is_none() && self.best().is_some()
     }
 
-    /// The pipeline that has to be compiled before the step can run. While numbers are being edited that is the live
+    /// The pipeline that has to be compiled before the pass can run. While numbers are being edited that is the live
     /// one, and otherwise the quick one if there is one.
     pub(super) fn awaited(&self) -> Option<&PendingPipeline> {
         if self.best().is_some() || self.constant.is_finished() {
@@ -168,7 +168,7 @@ impl Pipelines {
         }
     }
 
-    /// Why the step will never run.
+    /// Why the pass will never run.
     pub(super) fn error(&self) -> Option<&Error> {
         if self.best().is_some() { None } else { self.constant.error() }
     }

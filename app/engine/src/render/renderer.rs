@@ -59,7 +59,7 @@ struct Pace {
 pub struct Renderer {
     /// A render target that keeps showing the last complete frame during a sliced one, as the screen does.
     pub watched: Option<String>,
-    /// Present while the steps of the current graph are to be timed.
+    /// Present while the passes of the current graph are to be timed.
     pub timer: Option<Timer>,
     gpu: Gpu,
     graph: Option<Graph>,
@@ -412,9 +412,9 @@ impl Renderer {
         }
     }
 
-    /// The texture that a step's sampler or image is bound to. Both are given by index.
-    pub fn texture(&self, step: usize, texture: usize) -> Option<&Texture> {
-        self.graph.as_ref()?.texture(&self.store, step, texture)
+    /// The texture that a pass's sampler or image is bound to. Both are given by index.
+    pub fn texture(&self, pass: usize, texture: usize) -> Option<&Texture> {
+        self.graph.as_ref()?.texture(&self.store, pass, texture)
     }
 
     /// The copies reuse their textures, since even a fast sketch is sliced now and then to be timed.

@@ -2,7 +2,7 @@
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Geometry;
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 use shaderc_core::inspect::{Aim, Trace};
 use shaderc_core::reflect::Block;
 use wgpu::BufferUsages;
@@ -13,7 +13,7 @@ use super::readback::Readback;
 
 #[derive(Default)]
 pub struct Reports {
-    /// The traces that have arrived since the last poll, each with the index of its step.
+    /// The traces that have arrived since the last poll, each with the index of its pass.
     pub traces: Vec<(usize, Trace)>,
     /// The error for a loop that ran out of budget. It stays until a frame has run without one.
     pub runaway: Option<Error>,
@@ -28,7 +28,7 @@ impl Reports {
     }
 }
 
-/// The buffers that the compiler has added to one step's program.
+/// The buffers that the compiler has added to one pass's program.
 pub(super) struct Reporter {
     loops: Option<ReportBuffer>,
     trace: Option<ReportBuffer>,
@@ -44,9 +44,9 @@ struct ReportBuffer {
 }
 
 impl Reporter {
-    pub(super) fn new(gpu: &Gpu, step: &Step) -> Self {
-        let block = |name: &str| step.program.reflection.blocks.iter().find(|block| block.used && block.name == name);
-        let trace = block(Block::TRACE).and(step.program.instruments());
+    pub(super) fn new(gpu: &Gpu, pass: &LinkedPass) -> Self {
+        let block = |name: &str| pass.program.reflection.blocks.iter().find(|block| block.used && block.name == name);
+        let trace = block(Block::TRACE).and(pass.program.instruments());
         Self {
             loops: block(Block::LOOPS).map(|block| ReportBuffer::new(gpu, block.size.into())),
             trace: trace.map(|instruments| ReportBuffer::new(gpu, instruments.buffer_size() as u64)),
@@ -67,12 +67,12 @@ impl Reporter {
         self.loops.is_some()
     }
 
-    /// Call this before the step runs, with the size of its target. Returns the trace buffer, if there is one, and the
+    /// Call this before the pass runs, with the size of its target. Returns the trace buffer, if there is one, and the
     /// offset from which the caller must clear it.
     pub(super) fn begin(
         &mut self,
         gpu: &Gpu,
-        step: &Step,
+        pass: &LinkedPass,
         mut aim: Aim,
         [width, height, _]: [u32; 3],
     ) -> Option<(wgpu::Buffer, u64)> {
@@ -81,9 +81,9 @@ impl Reporter {
         for report in self.loops.iter_mut().chain(&mut self.trace) {
             report.is_stale = true;
         }
-        aim.may_overlap = step.pass.draw().is_some_and(|draw| draw.geometry != Geometry::Fullscreen);
+        aim.may_overlap = pass.desc.draw().is_some_and(|draw| draw.geometry != Geometry::Fullscreen);
         aim.skip = width.max(height).saturating_sub(1) / SAMPLES_EACH_WAY;
-        let (report, header) = (self.trace.as_ref()?, step.program.instruments()?.header(&aim));
+        let (report, header) = (self.trace.as_ref()?, pass.program.instruments()?.header(&aim));
         gpu.queue.write_buffer(&report.buffer, 0, &header);
         Some((report.buffer.clone(), header.len() as u64))
     }
@@ -100,14 +100,14 @@ impl Reporter {
     pub(super) fn poll(
         &mut self,
         gpu: &Gpu,
-        (index, step): (usize, &Step),
+        (index, pass): (usize, &LinkedPass),
         mut encoder: Option<&mut Option<Encoder>>,
         reports: &mut Reports,
     ) {
         if let Some(loops) = &mut self.loops
             && let Some(words) = loops.readback.take::<u32>(gpu)
         {
-            self.runaway = words.first().and_then(|&word| runaway(step, word));
+            self.runaway = words.first().and_then(|&word| runaway(pass, word));
             if self.runaway.is_some() {
                 // Any frame since the copy began with the budget spent, and has nothing to add.
                 loops.is_stale = false;
@@ -115,9 +115,9 @@ impl Reporter {
             }
         }
         let bytes = self.trace.as_mut().and_then(|trace| trace.readback.take::<u8>(gpu));
-        reports.traces.extend(bytes.zip(step.program.instruments()).map(|(bytes, it)| (index, it.read(&bytes))));
+        reports.traces.extend(bytes.zip(pass.program.instruments()).map(|(bytes, it)| (index, it.read(&bytes))));
         // A debug view runs out of budget only where its pass does, which reports it.
-        if reports.runaway.is_none() && step.debug_view.is_none() {
+        if reports.runaway.is_none() && pass.debug_view.is_none() {
             reports.runaway.clone_from(&self.runaway);
         }
 
@@ -142,12 +142,12 @@ impl ReportBuffer {
     }
 }
 
-fn runaway(step: &Step, word: u32) -> Option<Error> {
-    let budget = match step.pass.options.loop_budget?.turns {
+fn runaway(pass: &LinkedPass, word: u32) -> Option<Error> {
+    let budget = match pass.desc.options.loop_budget?.turns {
         Some(iterations) => format!("the budget of {iterations} iterations"),
         None => "its budget".into(),
     };
     let error = Error::new(format!("this loop seems endless: it was stopped when it ran out of {budget}"));
-    let place = step.program.exhausted_loop(word).cloned().or_else(|| step.origin());
+    let place = pass.program.exhausted_loop(word).cloned().or_else(|| pass.origin());
     (word != 0).then(|| error.at(place).hint("if it does end, allow it more iterations with `--loop-budget N`"))
 }

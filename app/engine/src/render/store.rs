@@ -78,8 +78,9 @@ impl Store {
     ) -> bool {
         self.targets.retain(|name, _| plan.target(name).is_some());
         self.buffers.retain(|name, _| plan.buffers.get(name).is_some());
-        self.once_digests
-            .retain(|name, _| plan.steps.iter().any(|it| it.pass.schedule == Schedule::Once && it.pass.name == *name));
+        self.once_digests.retain(|name, _| {
+            plan.all_passes.iter().any(|it| it.desc.schedule == Schedule::Once && it.desc.name == *name)
+        });
         if let Err(error) = check_memory(gpu, plan, scope) {
             errors.push(error);
             return true;

@@ -1,4 +1,4 @@
-//! The time that the GPU spends on each step, from timestamp queries.
+//! The time that the GPU spends on each pass, from timestamp queries.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
@@ -11,16 +11,16 @@ use super::readback::Readback;
 const STAMP_BYTES: u64 = wgpu::QUERY_SIZE as u64;
 
 pub struct Timer {
-    steps: usize,
+    passes: usize,
     /// Query sets that no slice is using.
     spare: Vec<Queries>,
     slices: VecDeque<Slice>,
-    /// The milliseconds so far of each step. `None` unless this timer has seen the frame from its start.
+    /// The milliseconds so far of each pass. `None` unless this timer has seen the frame from its start.
     frame: Option<Vec<f64>>,
     finished_frames: Vec<Vec<f64>>,
 }
 
-/// A pair of timestamps for each step of one slice.
+/// A pair of timestamps for each pass of one slice.
 pub(super) struct Queries {
     set: wgpu::QuerySet,
     resolved: wgpu::Buffer,
@@ -29,7 +29,7 @@ pub(super) struct Queries {
 /// A slice of a frame whose timestamps have not been read yet.
 struct Slice {
     queries: Queries,
-    steps: Vec<usize>,
+    passes: Vec<usize>,
     /// Set when the GPU has run the slice. Metal gives mostly zeros for timestamps that are resolved any sooner.
     has_run: Arc<OnceLock<()>>,
     readback: Option<Readback>,
@@ -46,35 +46,35 @@ pub(super) struct Stamps<'a> {
 }
 
 impl Timer {
-    /// For a plan of so many steps. `None` if the adapter cannot time them.
-    pub fn new(gpu: &Gpu, steps: usize) -> Option<Self> {
-        let fits = (1..=wgpu::QUERY_SET_MAX_QUERIES as usize).contains(&(2 * steps));
+    /// For a plan of so many passes. `None` if the adapter cannot time them.
+    pub fn new(gpu: &Gpu, passes: usize) -> Option<Self> {
+        let fits = (1..=wgpu::QUERY_SET_MAX_QUERIES as usize).contains(&(2 * passes));
         if !gpu.has_timestamps() || !fits {
             return None;
         }
-        Some(Self { steps, spare: Vec::new(), slices: VecDeque::new(), frame: None, finished_frames: Vec::new() })
+        Some(Self { passes, spare: Vec::new(), slices: VecDeque::new(), frame: None, finished_frames: Vec::new() })
     }
 
     pub(super) fn begin_slice(&mut self, gpu: &Gpu) -> Queries {
         // Reading earlier slices frees their query sets, of which Metal allows only a few.
         self.read_slices(gpu);
-        self.spare.pop().unwrap_or_else(|| Queries::new(gpu, self.steps))
+        self.spare.pop().unwrap_or_else(|| Queries::new(gpu, self.passes))
     }
 
-    /// Call this after submitting a slice that writes a pair of timestamps for each of `steps`.
-    pub(super) fn end_slice(&mut self, gpu: &Gpu, queries: Queries, steps: Vec<usize>, ends: [bool; 2]) {
+    /// Call this after submitting a slice that writes a pair of timestamps for each of `passes`.
+    pub(super) fn end_slice(&mut self, gpu: &Gpu, queries: Queries, passes: Vec<usize>, ends: [bool; 2]) {
         let has_run = Arc::new(OnceLock::new());
         let signal = Arc::clone(&has_run);
         gpu.queue.on_submitted_work_done(move || _ = signal.set(()));
         let [begins_frame, ends_frame] = ends;
-        self.slices.push_back(Slice { queries, steps, has_run, readback: None, begins_frame, ends_frame });
+        self.slices.push_back(Slice { queries, passes, has_run, readback: None, begins_frame, ends_frame });
     }
 
     pub fn is_waiting(&self) -> bool {
         !self.slices.is_empty() || !self.finished_frames.is_empty()
     }
 
-    /// The milliseconds of each step, for each frame whose timestamps have arrived since the last call.
+    /// The milliseconds of each pass, for each frame whose timestamps have arrived since the last call.
     pub fn collect(&mut self, gpu: &Gpu) -> Vec<Vec<f64>> {
         self.read_slices(gpu);
         std::mem::take(&mut self.finished_frames)
@@ -84,25 +84,25 @@ impl Timer {
         // A failure here is a lost device, which its own callback reports.
         _ = gpu.poll(wgpu::PollType::Poll);
         for slice in &mut self.slices {
-            if slice.readback.is_none() && !slice.steps.is_empty() && slice.has_run.get().is_some() {
-                slice.readback = Some(slice.queries.resolve(gpu, slice.steps.len()));
+            if slice.readback.is_none() && !slice.passes.is_empty() && slice.has_run.get().is_some() {
+                slice.readback = Some(slice.queries.resolve(gpu, slice.passes.len()));
             }
         }
         let tick = f64::from(gpu.queue.get_timestamp_period()) * 1e-6;
         let has_arrived = |slice: &mut Slice| {
-            slice.steps.is_empty() || slice.readback.as_ref().is_some_and(|readback| readback.has_arrived(gpu))
+            slice.passes.is_empty() || slice.readback.as_ref().is_some_and(|readback| readback.has_arrived(gpu))
         };
         while let Some(slice) = self.slices.pop_front_if(has_arrived) {
             self.spare.push(slice.queries);
             if slice.begins_frame {
-                self.frame = Some(vec![0.0; self.steps]);
+                self.frame = Some(vec![0.0; self.passes]);
             }
             let Some(frame) = &mut self.frame else { continue };
             let stamps: Vec<[u64; 2]> = slice.readback.and_then(Readback::read).unwrap_or_default();
-            for (step, [begin, end]) in slice.steps.into_iter().zip(stamps) {
+            for (pass, [begin, end]) in slice.passes.into_iter().zip(stamps) {
                 // Metal may still leave a timestamp at zero, or give a pair in the wrong order.
                 if begin > 0 {
-                    frame[step] += end.saturating_sub(begin) as f64 * tick;
+                    frame[pass] += end.saturating_sub(begin) as f64 * tick;
                 }
             }
             if slice.ends_frame {

@@ -1,10 +1,10 @@
-//! The uniform buffer of a step, which is a compiled pass. A pass runs once for each of its iterations and each layer of
+//! The uniform buffer of a pass. A pass runs once for each of its iterations and each layer of
 //! its target, and every such run has its own range of the buffer.
 
 use std::ops::Range;
 
 use shadepad_sketch::error::Result;
-use shadepad_sketch::plan::{Control, Plan, Step, base_name};
+use shadepad_sketch::plan::{Control, LinkedPass, Plan, base_name};
 
 use super::binding::Bindings;
 use super::frame::Frame;
@@ -29,9 +29,9 @@ struct Member {
 }
 
 impl Uniforms {
-    pub(super) fn new(gpu: &Gpu, plan: &Plan, step: &Step, bindings: &Bindings) -> Self {
+    pub(super) fn new(gpu: &Gpu, plan: &Plan, pass: &LinkedPass, bindings: &Bindings) -> Self {
         let stride = bindings.uniform_stride;
-        Self { buffer: uniform_buffer(gpu, stride), stride, members: members(plan, step, bindings) }
+        Self { buffer: uniform_buffer(gpu, stride), stride, members: members(plan, pass, bindings) }
     }
 
     pub(super) fn controls<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Control> {
@@ -49,7 +49,7 @@ impl Uniforms {
     }
 
     /// A uniform gets the user's value, or else its built-in value (its feed), or else its default.
-    pub(super) fn write<'a>(&self, step: &Step, frame: &Frame, runs: impl ExactSizeIterator<Item = PassRun<'a>>) {
+    pub(super) fn write<'a>(&self, pass: &LinkedPass, frame: &Frame, runs: impl ExactSizeIterator<Item = PassRun<'a>>) {
         if self.stride == 0 {
             return;
         }
@@ -57,7 +57,7 @@ impl Uniforms {
         for (run_bytes, run) in bytes.chunks_exact_mut(self.stride as usize).zip(runs) {
             for member in &self.members {
                 let control = &frame.plan.controls[member.control];
-                let values = match (frame.inputs.tweaked(control), step.pass.feeds.get(&control.name)) {
+                let values = match (frame.inputs.tweaked(control), pass.desc.feeds.get(&control.name)) {
                     (Some(values), _) => values,
                     (None, None) => &control.default,
                     (None, Some(feed)) => {
@@ -66,23 +66,23 @@ impl Uniforms {
                         &fed
                     }
                 };
-                step.program.reflection.uniforms[member.uniform].write(&mut run_bytes[member.block.clone()], values);
+                pass.program.reflection.uniforms[member.uniform].write(&mut run_bytes[member.block.clone()], values);
             }
         }
         frame.gpu.queue.write_buffer(&self.buffer, 0, &bytes);
     }
 }
 
-fn members(plan: &Plan, step: &Step, bindings: &Bindings) -> Vec<Member> {
+fn members(plan: &Plan, pass: &LinkedPass, bindings: &Bindings) -> Vec<Member> {
     let mut members = Vec::new();
     for (block, offset) in &bindings.uniform_blocks {
         // Reflection lists the members of an array of blocks once, so every element gets the same values.
         let name = block.name.split('[').next();
         let range = *offset as usize..*offset as usize + block.size as usize;
-        for (index, uniform) in step.program.reflection.uniforms.iter().enumerate() {
+        for (index, uniform) in pass.program.reflection.uniforms.iter().enumerate() {
             if uniform.used
                 && name == Some(&uniform.block)
-                && let Some(control) = plan.controls.get_index_of(step.pass.control_name(base_name(uniform)))
+                && let Some(control) = plan.controls.get_index_of(pass.desc.control_name(base_name(uniform)))
             {
                 members.push(Member { uniform: index, control, block: range.clone() });
             }

@@ -12,7 +12,7 @@ use crate::dialect;
 use crate::error::{Error, Result, catch_panic, first_error};
 use crate::files::{Files, built_in};
 use crate::model::{Sketch, is_user_defined};
-use crate::plan::{Control, Plan, Programs, Step};
+use crate::plan::{Control, LinkedPass, Plan, Programs};
 use crate::request::Request;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -195,9 +195,10 @@ impl References {
         }
         let (new_plan, diagnostics) = plan(sketch, &mut files);
         let new_plan = new_plan.ok_or_else(|| refuse(first_error(diagnostics).message()))?;
-        let is_bound_alike = |(old, new): (&Step, &Step)| old.inputs == new.inputs && old.feeds().eq(new.feeds());
+        let is_bound_alike =
+            |(old, new): (&LinkedPass, &LinkedPass)| old.inputs == new.inputs && old.feeds().eq(new.feeds());
         let controls = self.renamed_controls([&old_plan, &new_plan], new_name);
-        let controls = controls.filter(|_| old_plan.steps.iter().zip(&new_plan.steps).all(is_bound_alike));
+        let controls = controls.filter(|_| old_plan.all_passes.iter().zip(&new_plan.all_passes).all(is_bound_alike));
         Ok(Renamed { controls: controls.ok_or_else(|| refuse("the sketch binds or sets one of these by its name"))? })
     }
 

@@ -166,7 +166,7 @@ fn wgsl(request: &Request) -> Option<String> {
         &mut Programs::default(),
         &mut Vec::new(),
     )?;
-    Some(plan.steps.iter().map(|step| step.program.wgsl.as_str()).collect())
+    Some(plan.all_passes.iter().map(|pass| pass.program.wgsl.as_str()).collect())
 }
 
 /// Whether all words that differ come from one GLSL name. The compiler adds numbers to tell symbols of one name apart.

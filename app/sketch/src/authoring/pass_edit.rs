@@ -333,9 +333,9 @@ impl Editing<'_> {
 
     /// The indices of the passes that have a sampler of this name, which the sketch's own textures do not bind.
     fn passes_that_sample(&self, name: &str) -> Vec<usize> {
-        let steps = self.plan.iter().filter(|_| !self.manifest.textures.contains_key(name)).flat_map(|it| it.passes());
-        let steps = steps.filter(|step| step.textures().any(|(it, _)| it.name == name && it.storage.is_none()));
-        steps.filter_map(|step| self.index_of(step.pass.part_of.as_ref().unwrap_or(&step.pass.name)).ok()).collect()
+        let passes = self.plan.iter().filter(|_| !self.manifest.textures.contains_key(name)).flat_map(|it| it.passes());
+        let passes = passes.filter(|pass| pass.textures().any(|(it, _)| it.name == name && it.storage.is_none()));
+        passes.filter_map(|pass| self.index_of(pass.desc.part_of.as_ref().unwrap_or(&pass.desc.name)).ok()).collect()
     }
 
     fn rename(&mut self, from: &str, to: &str) -> Result<()> {

@@ -70,14 +70,14 @@ impl Sketch {
 
     /// Each pass, with the render targets that it reads.
     fn graph(&self) -> String {
-        let describe = |step: &crate::plan::Step| {
-            let inputs = step.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match &input.content {
+        let describe = |pass: &crate::plan::LinkedPass| {
+            let inputs = pass.textures().filter(|(texture, _)| texture.used).map(|(_, input)| match &input.content {
                 Content::Target(name) => name.as_str(),
                 _ => "-",
             });
-            format!("{}({})", step.pass.name, Vec::from_iter(inputs).join(" "))
+            format!("{}({})", pass.desc.name, Vec::from_iter(inputs).join(" "))
         };
-        Vec::from_iter(self.plan().steps.iter().map(describe)).join(" ")
+        Vec::from_iter(self.plan().all_passes.iter().map(describe)).join(" ")
     }
 }
 
@@ -152,8 +152,8 @@ fn every_pass_template_compiles_beside_a_common_file_and_leaves_the_screen_to_fi
         sketch.write("c.glsl", "float color, radius; vec3 srgbToLinear(vec3 c) { return c; }");
         sketch.edit(add(template)).unwrap();
         let plan = sketch.plan();
-        let last = &plan.steps[2];
-        assert_eq!(plan.screen.as_ref() == Some(&last.pass.name), template.is_filter(), "{template:?}");
+        let last = &plan.all_passes[2];
+        assert_eq!(plan.screen.as_ref() == Some(&last.desc.name), template.is_filter(), "{template:?}");
         assert!(!template.is_filter() || last.inputs[0].content == Content::Target("a".into()));
     }
 }

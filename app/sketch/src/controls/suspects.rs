@@ -19,13 +19,13 @@ pub struct Suspects {
 impl Suspects {
     pub fn of(plan: &Plan, controls: &Controls, has_audio: bool) -> Self {
         let mut suspects = Self::default();
-        for step in plan.passes().iter().filter(|step| step.is_in_frame()) {
-            for uniform in step.used_uniforms() {
+        for pass in plan.passes().iter().filter(|pass| pass.is_in_frame()) {
+            for uniform in pass.used_uniforms() {
                 let name = base_name(uniform);
                 // A shader may ask only for the size of a texture that it lacks.
-                let sized = step.unbound.iter().find(|sampler| name.strip_prefix(*sampler) == Some("Resolution"));
+                let sized = pass.unbound.iter().find(|sampler| name.strip_prefix(*sampler) == Some("Resolution"));
                 suspects.samplers.extend(sized.cloned());
-                let control = plan.control(step.pass.control_name(name)).filter(|control| control.is_adjustable);
+                let control = plan.control(pass.desc.control_name(name)).filter(|control| control.is_adjustable);
                 let Some(control) = control.filter(|it| {
                     it.ty.scalar != Scalar::Bool
                         && controls.tweaked(it).is_none()
@@ -39,14 +39,14 @@ impl Suspects {
                     suspects.controls.push(control.name.clone());
                 }
             }
-            for (texture, input) in step.textures().filter(|(texture, _)| texture.used) {
+            for (texture, input) in pass.textures().filter(|(texture, _)| texture.used) {
                 let is_nothing = matches!(&input.content, Content::Image(image) if image.files.is_empty() && image.generated == Generated::Nothing);
-                if is_nothing || step.unbound.contains(&texture.name) {
+                if is_nothing || pass.unbound.contains(&texture.name) {
                     suspects.samplers.push(texture.name.clone());
                 }
                 suspects.is_silent |= matches!(input.content, Content::Stream(Stream::Audio { file: None, .. }));
             }
-            suspects.is_silent |= step.feeds().any(Feed::uses_audio_level);
+            suspects.is_silent |= pass.feeds().any(Feed::uses_audio_level);
         }
         suspects.is_silent &= !has_audio;
         for names in [&mut suspects.controls, &mut suspects.samplers] {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use self::edit::Edit;
 use crate::model::DefaultSite;
-use crate::plan::{Control, Plan, Step, base_name, literals};
+use crate::plan::{Control, LinkedPass, Plan, base_name, literals};
 use crate::values::Values;
 
 /// Texts by the name that diagnostics give them.
@@ -47,9 +47,9 @@ pub fn write(plan: &Plan, values: &Values, sources: &mut Sources) -> Vec<String>
             declared.insert(name, numbers);
         }
     }
-    for Step { pass, program, .. } in &plan.steps {
+    for LinkedPass { desc, program, .. } in &plan.all_passes {
         for uniform in &program.reflection.uniforms {
-            let name = pass.control_name(base_name(uniform));
+            let name = desc.control_name(base_name(uniform));
             if let Some(numbers) = declared.get(name)
                 && let Some(edit) = glsl::edit(program, uniform, numbers)
             {

@@ -4,7 +4,7 @@ use shaderc_core::reflect::{Declaration, Scalar, Uniform, ValueType};
 use shaderc_core::{Constant, Diagnostic, Location, Program};
 
 use super::limits::MAX_WARNINGS;
-use super::step::base_name;
+use super::linked_pass::base_name;
 use crate::error::Error;
 use crate::model::{Annotation, Hints, Style, annotations, is_user_defined};
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use shaderc_core::reflect::{Scalar, ValueType};
 
 use super::control::{Control, narrow};
-use super::step::{Step, base_name};
+use super::linked_pass::{LinkedPass, base_name};
 use crate::model::{Camera, Feed, Hints};
 
 const LABELS: [(&str, &str); 3] = [
@@ -14,9 +14,9 @@ const LABELS: [(&str, &str); 3] = [
 ];
 
 /// A uniform that already has one of the names takes the place of that control.
-pub(super) fn add(controls: &mut IndexMap<String, Control>, steps: &[Step], camera: Camera) {
-    let uses_camera = |step: &Step, name: &str| step.pass.feeds.get(name).is_some_and(Feed::uses_camera);
-    let uniform = steps.iter().find_map(|step| step.used_uniforms().find(|it| uses_camera(step, base_name(it))));
+pub(super) fn add(controls: &mut IndexMap<String, Control>, passes: &[LinkedPass], camera: Camera) {
+    let uses_camera = |pass: &LinkedPass, name: &str| pass.desc.feeds.get(name).is_some_and(Feed::uses_camera);
+    let uniform = passes.iter().find_map(|pass| pass.used_uniforms().find(|it| uses_camera(pass, base_name(it))));
     let Some(uniform) = uniform else { return };
     let reach = camera.eye.iter().chain(&camera.target).fold(1.0, |reach: f32, it| reach.max(it.abs()));
     let reach = f64::from((2.0 * reach).ceil());

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use shaderc_core::reflect::{Block, Declaration, Scalar, Uniform, ValueType};
 use shaderc_core::{ConstantKind, Replacement};
 
+use super::linked_pass::{LinkedPass, base_name};
 use super::literals;
-use super::step::{Step, base_name};
 use crate::model::{DefaultSite, Hints, Sketch, Style, is_user_defined};
 
 /// A `vec3` or `vec4` with one of these in its name is a colour.
@@ -310,16 +310,16 @@ fn round_up(value: f64) -> f64 {
     [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&round| round >= value).unwrap_or(10.0 * power)
 }
 
-/// Merges the uniforms of all steps by name. The hints of the sketch come first, and then those of earlier passes.
-pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Control> {
+/// Merges the uniforms of all passes by name. The hints of the sketch come first, and then those of earlier passes.
+pub(super) fn collect(passes: &[LinkedPass], sketch: &Sketch) -> IndexMap<String, Control> {
     let mut controls = IndexMap::new();
-    for step in steps {
-        for uniform in &step.program.reflection.uniforms {
+    for pass in passes {
+        for uniform in &pass.program.reflection.uniforms {
             let name = base_name(uniform);
-            if step.pass.constant_uniforms.contains_key(name) {
+            if pass.desc.constant_uniforms.contains_key(name) {
                 continue;
             }
-            let full_name = step.pass.control_name(name);
+            let full_name = pass.desc.control_name(name);
             let control = controls.entry(full_name.into()).or_insert_with(|| Control::new(full_name, uniform, sketch));
             let read = |it: &Declaration| Hints::from_comment(it.comment.as_deref().unwrap_or_default(), name);
             let mut declared = read(&uniform.declaration).or(uniform.member.as_ref().map(read).unwrap_or_default());
@@ -329,12 +329,12 @@ pub(super) fn collect(steps: &[Step], sketch: &Sketch) -> IndexMap<String, Contr
             control.is_used |= uniform.used;
             let is_wanted =
                 uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(full_name);
-            control.is_adjustable |= is_wanted && !step.pass.feeds.contains_key(name);
+            control.is_adjustable |= is_wanted && !pass.desc.feeds.contains_key(name);
         }
     }
-    for step in steps {
-        for (name, default) in &step.pass.host.defaults {
-            let control = controls.get_mut(step.pass.control_name(name));
+    for pass in passes {
+        for (name, default) in &pass.desc.host.defaults {
+            let control = controls.get_mut(pass.desc.control_name(name));
             if let Some(control) = control.filter(|control| control.fits(default)) {
                 control.hints.default.get_or_insert_with(|| default.clone());
             }

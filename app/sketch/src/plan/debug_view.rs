@@ -1,26 +1,26 @@
-//! Steps that run an instrumented copy of a pass, on the same inputs and without touching its outputs.
+//! Passes that run an instrumented copy of a pass, on the same inputs and without touching its outputs.
 
 use indexmap::IndexMap;
 use shaderc_core::inspect::{Question, UNREACHED};
 
+use super::linked_pass::LinkedPass;
 use super::program;
 use super::resources::{Buffer, TargetDesc};
-use super::step::Step;
 use crate::error::{Error, Result, first_error};
 use crate::files::Files;
 use crate::model::{Blend, Content, DebugView, Draw, Feed, Format, Schedule, Work};
 
-/// Builds the step, called `name`, that shows `view` of `original`. Adds the targets and buffers that it writes.
-pub(super) fn step(
-    original: &Step,
+/// Builds the pass, called `name`, that shows `view` of `original`. Adds the targets and buffers that it writes.
+pub(super) fn pass(
+    original: &LinkedPass,
     view: &DebugView,
     name: &str,
     targets: &mut IndexMap<String, TargetDesc>,
     buffers: &mut IndexMap<String, Buffer>,
     files: &mut Files,
-) -> Result<Step> {
-    let mut step = instrumented(original, view, name, files)?;
-    let draw = original.pass.draw().ok_or_else(|| Error::new("it draws nothing"))?;
+) -> Result<LinkedPass> {
+    let mut pass = instrumented(original, view, name, files)?;
+    let draw = original.desc.draw().ok_or_else(|| Error::new("it draws nothing"))?;
     let canvas = draw.targets().find_map(|name| targets.get(name).cloned());
     let canvas = canvas.ok_or_else(|| Error::new("it has no target"))?;
     let mut add_attachment = |name: String, format| {
@@ -38,22 +38,22 @@ pub(super) fn step(
     }
     // A pass needs some attachment, and depth is the one that no shader has to write.
     if draw.depth.is_some() || copy.outputs.is_empty() {
-        copy.depth = Some(add_attachment(step.copy_name(draw.depth.as_deref().unwrap_or("depth")), Format::DEPTH));
+        copy.depth = Some(add_attachment(pass.copy_name(draw.depth.as_deref().unwrap_or("depth")), Format::DEPTH));
     }
-    step.writes = copy.targets().cloned().collect();
-    step.pass.work = Work::Draw(copy);
-    step.clears_depth = original.clears_depth || draw.depth.is_none();
-    if !step.clears_depth {
-        step.copies.extend(draw.depth.clone());
+    pass.writes = copy.targets().cloned().collect();
+    pass.desc.work = Work::Draw(copy);
+    pass.clears_depth = original.clears_depth || draw.depth.is_none();
+    if !pass.clears_depth {
+        pass.copies.extend(draw.depth.clone());
     }
-    copy_storage(original, &mut step, targets, buffers);
-    Ok(step)
+    copy_storage(original, &mut pass, targets, buffers);
+    Ok(pass)
 }
 
-/// Gives `step` its own copies of the images and buffers that `original` stores to.
+/// Gives `pass` its own copies of the images and buffers that `original` stores to.
 fn copy_storage(
-    original: &Step,
-    step: &mut Step,
+    original: &LinkedPass,
+    pass: &mut LinkedPass,
     targets: &mut IndexMap<String, TargetDesc>,
     buffers: &mut IndexMap<String, Buffer>,
 ) {
@@ -63,23 +63,23 @@ fn copy_storage(
             && original.writes.contains(name)
             && let Some(desc) = targets.get(name).cloned()
         {
-            let copy = step.copy_name(name);
+            let copy = pass.copy_name(name);
             targets.insert(copy.clone(), TargetDesc { name: copy.clone(), has_feedback: false, ..desc });
-            step.inputs[index].content = Content::Target(copy);
-            step.copies.push(name.clone());
+            pass.inputs[index].content = Content::Target(copy);
+            pass.copies.push(name.clone());
         }
     }
     for name in original.written_buffers() {
         let Some(buffer) = buffers.get(name).cloned() else { continue };
-        let copy = step.copy_name(name);
+        let copy = pass.copy_name(name);
         buffers.insert(copy.clone(), Buffer { name: copy, ..buffer });
-        step.copies.push(name.into());
+        pass.copies.push(name.into());
     }
 }
 
-/// Compiles the instrumented copy of a step. The copy has no outputs yet.
-fn instrumented(original: &Step, view: &DebugView, name: &str, files: &mut Files) -> Result<Step> {
-    let mut pass = original.pass.clone();
+/// Compiles the instrumented copy of a pass. The copy has no outputs yet.
+fn instrumented(original: &LinkedPass, view: &DebugView, name: &str, files: &mut Files) -> Result<LinkedPass> {
+    let mut pass = original.desc.clone();
     pass.name = name.into();
     pass.schedule = Schedule::EachFrame(1);
     pass.options.list_constants = false;
@@ -94,5 +94,5 @@ fn instrumented(original: &Step, view: &DebugView, name: &str, files: &mut Files
     };
     program::validate(&program)?;
     // The copy has no feedback: it runs before the original swaps any texture, so it reads the same previous frame.
-    Ok(Step { inputs: original.inputs.clone(), debug_view: Some(view.clone()), ..Step::new(pass, program) })
+    Ok(LinkedPass { inputs: original.inputs.clone(), debug_view: Some(view.clone()), ..LinkedPass::new(pass, program) })
 }

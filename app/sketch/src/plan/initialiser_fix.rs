@@ -5,8 +5,8 @@ use shaderc_core::{Fix, Location, NoIncludes, Options, Shader, Source, Stage, To
 
 use super::annotations::share_a_comment;
 use super::control::narrow;
+use super::linked_pass::base_name;
 use super::literals::list;
-use super::step::base_name;
 
 /// `place` is that of the initialiser, and `source` the text of its file if that is known. There is a fix if the
 /// declaration is all on one line and needs no other.

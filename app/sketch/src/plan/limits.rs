@@ -1,6 +1,6 @@
 //! Bounds on the work of one pass. They lie far above real use, and are there to refuse a typo at once.
 
-use super::step::Step;
+use super::linked_pass::LinkedPass;
 use crate::error::{Error, Result};
 use crate::model::{Formula, Geometry};
 
@@ -39,9 +39,9 @@ pub fn check_runs(repetitions: u32, layers: u32) -> Result<()> {
 }
 
 /// Checks the counts that are plain numbers. Formulas and meshes are checked when the pass runs.
-pub(super) fn check_constants(step: &Step) -> Result<()> {
-    let Some(draw) = step.pass.draw() else { return Ok(()) };
+pub(super) fn check_constants(pass: &LinkedPass) -> Result<()> {
+    let Some(draw) = pass.desc.draw() else { return Ok(()) };
     let constant = |count: &Formula| if let Formula::Number(number) = count { *number as u32 } else { 1 };
     let vertices = if let Geometry::Vertices(count) = &draw.geometry { constant(count) } else { 3 };
-    check_vertices(vertices, constant(&draw.instances)).map_err(|error| error.at(step.origin()))
+    check_vertices(vertices, constant(&draw.instances)).map_err(|error| error.at(pass.origin()))
 }

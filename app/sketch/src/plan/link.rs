@@ -7,8 +7,8 @@ use shaderc_core::reflect::{Access, SampleType, Scalar, Texture, ViewDimension};
 use shaderc_core::{Diagnostic, Program};
 use wgpu_types::TextureFormat;
 
+use super::linked_pass::{LinkedPass, base_name};
 use super::resources::{Buffer, TargetDesc};
-use super::step::{Step, base_name};
 use super::unsupported;
 use crate::error::{Error, Result, nearest};
 use crate::model::{
@@ -23,37 +23,37 @@ pub(super) fn bind(
     sketch: &mut Sketch,
     programs: Vec<Program>,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<(Vec<Step>, Targets)> {
-    let passes = std::mem::take(&mut sketch.passes);
-    let mut steps: Vec<Step> = passes.into_iter().zip(programs).map(|(pass, program)| step(pass, program)).collect();
-    let mut targets = describe_targets(std::mem::take(&mut sketch.targets), &steps)?;
+) -> Result<(Vec<LinkedPass>, Targets)> {
+    let descs = std::mem::take(&mut sketch.passes);
+    let mut passes = Vec::from_iter(descs.into_iter().zip(programs).map(|(desc, program)| with_writes(desc, program)));
+    let mut targets = describe_targets(std::mem::take(&mut sketch.targets), &passes)?;
     let mut previous = None;
-    for step in &mut steps {
-        let unbound = bind_textures(step, sketch, previous.as_ref(), &mut targets, warnings)?;
-        feed_sampler_uniforms(step, sketch, &unbound);
-        unsupported::warn(step, &unbound, warnings);
-        step.unbound = unbound;
-        prefix_controls(step);
-        previous = image_of(step, &targets).or(previous);
+    for pass in &mut passes {
+        let unbound = bind_textures(pass, sketch, previous.as_ref(), &mut targets, warnings)?;
+        feed_sampler_uniforms(pass, sketch, &unbound);
+        unsupported::warn(pass, &unbound, warnings);
+        pass.unbound = unbound;
+        prefix_controls(pass);
+        previous = image_of(pass, &targets).or(previous);
     }
-    mark_shared_outputs(&mut steps);
-    Ok((steps, targets))
+    mark_shared_outputs(&mut passes);
+    Ok((passes, targets))
 }
 
-fn step(pass: Pass, program: Program) -> Step {
+fn with_writes(desc: Pass, program: Program) -> LinkedPass {
     let stores = |texture: &&Texture| texture.used && texture.storage.is_some_and(|image| image.access != Access::Read);
     let stored = program.reflection.textures.iter().filter(stores).map(|texture| &texture.name);
-    let writes = pass.draw().into_iter().flat_map(|draw| draw.targets()).chain(stored).cloned().collect();
-    Step { writes, ..Step::new(pass, program) }
+    let writes = desc.draw().into_iter().flat_map(|draw| draw.targets()).chain(stored).cloned().collect();
+    LinkedPass { writes, ..LinkedPass::new(desc, program) }
 }
 
 /// The declared targets, and one for each storage image that has none.
-fn describe_targets(mut declared: IndexMap<String, Target>, steps: &[Step]) -> Result<Targets> {
+fn describe_targets(mut declared: IndexMap<String, Target>, passes: &[LinkedPass]) -> Result<Targets> {
     let mut stored = HashSet::new();
-    for step in steps {
-        for texture in step.program.reflection.textures.iter().filter(|texture| texture.used) {
+    for pass in passes {
+        for texture in pass.program.reflection.textures.iter().filter(|texture| texture.used) {
             let Some(image) = texture.storage else { continue };
-            let error = |message: String| Error::new(message).at(step.place(&texture.declaration));
+            let error = |message: String| Error::new(message).at(pass.place(&texture.declaration));
             let format = Format::named(image.format)
                 .ok_or_else(|| error(format!("images of the format {} are not supported", image.format)))?;
             let target = declared.entry(texture.name.clone()).or_insert_with(|| Target::new(&texture.name));
@@ -70,7 +70,7 @@ fn describe_targets(mut declared: IndexMap<String, Target>, steps: &[Step]) -> R
             stored.insert(&texture.name);
         }
     }
-    let drawn = drawn_formats(steps);
+    let drawn = drawn_formats(passes);
     let desc = |target: &Target| TargetDesc {
         shape: target.shape.unwrap_or(ViewDimension::D2),
         format: target.format.or(drawn.get(&target.name).copied()).unwrap_or(Format::RGBA32F),
@@ -87,13 +87,13 @@ fn describe_targets(mut declared: IndexMap<String, Target>, steps: &[Step]) -> R
 
 /// The default format of each target that is drawn to: 32 bits of the type that is written. A target that a pass blends
 /// into gets 16 bits, as not every adapter can blend in 32.
-fn drawn_formats(steps: &[Step]) -> HashMap<&String, Format> {
+fn drawn_formats(passes: &[LinkedPass]) -> HashMap<&String, Format> {
     let mut formats = HashMap::new();
-    for (step, draw) in steps.iter().filter_map(|step| Some((step, step.pass.draw()?))) {
+    for (pass, draw) in passes.iter().filter_map(|pass| Some((pass, pass.desc.draw()?))) {
         formats.extend(draw.depth.iter().map(|name| (name, Format::DEPTH)));
         for (location, name) in draw.outputs.iter().enumerate() {
             let format = formats.entry(name).or_insert(Format::RGBA32F);
-            match step.output_at(location) {
+            match pass.output_at(location) {
                 Some(Scalar::Int) => *format = Format(TextureFormat::Rgba32Sint),
                 Some(Scalar::Uint) => *format = Format(TextureFormat::Rgba32Uint),
                 _ if draw.blend != Blend::None => *format = Format::RGBA16F,
@@ -104,18 +104,18 @@ fn drawn_formats(steps: &[Step]) -> HashMap<&String, Format> {
     formats
 }
 
-/// The image that a step leaves for a filter after it.
-fn image_of(step: &Step, targets: &Targets) -> Option<String> {
+/// The image that a pass leaves for a filter after it.
+fn image_of(pass: &LinkedPass, targets: &Targets) -> Option<String> {
     let is_image = |desc: &TargetDesc| (desc.shape, desc.sample_type()) == (ViewDimension::D2, SampleType::Float);
-    let image = step.writes.iter().find(|name| targets.get(*name).is_some_and(is_image));
-    if step.pass.part_of.is_none() { image.cloned() } else { None }
+    let image = pass.writes.iter().find(|name| targets.get(*name).is_some_and(is_image));
+    if pass.desc.part_of.is_none() { image.cloned() } else { None }
 }
 
-fn prefix_controls(Step { pass, program, .. }: &mut Step) {
-    let Some(prefix) = &pass.control_prefix else { return };
-    let own = program.reflection.uniforms.iter().map(base_name).filter(|name| !pass.feeds.contains_key(*name));
-    pass.prefixed_controls = own.map(|name| (name.to_owned(), format!("{prefix}.{name}"))).collect();
-    for feed in pass.feeds.values_mut() {
+fn prefix_controls(LinkedPass { desc, program, .. }: &mut LinkedPass) {
+    let Some(prefix) = &desc.control_prefix else { return };
+    let own = program.reflection.uniforms.iter().map(base_name).filter(|name| !desc.feeds.contains_key(*name));
+    desc.prefixed_controls = own.map(|name| (name.to_owned(), format!("{prefix}.{name}"))).collect();
+    for feed in desc.feeds.values_mut() {
         if let Feed::Light(light, _) = feed {
             light.control = format!("{prefix}.{}", light.control);
         }
@@ -137,46 +137,46 @@ fn named_input(texture: &Texture, pass: &Pass, sketch: &Sketch, targets: &Target
 
 /// Returns the names of the samplers that nothing is bound to.
 fn bind_textures(
-    step: &mut Step,
+    pass: &mut LinkedPass,
     sketch: &Sketch,
     previous: Option<&String>,
     targets: &mut Targets,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<String>> {
     let mut unbound = Vec::new();
-    for texture in &step.program.reflection.textures {
+    for texture in &pass.program.reflection.textures {
         let is_sampler = texture.storage.is_none();
         let is_sampler_2d = is_sampler_2d(texture);
-        let mut input = match named_input(texture, &step.pass, sketch, targets) {
+        let mut input = match named_input(texture, &pass.desc, sketch, targets) {
             Some(Input { content: Content::Target(name), .. }) if name == Target::PREVIOUS => {
                 previous.map_or_else(|| Input::generated(Generated::TestPattern), Input::target)
             }
             Some(input) => input,
             None => {
                 if texture.used {
-                    warnings.extend(likely_misspelt(texture, step, targets));
+                    warnings.extend(likely_misspelt(texture, pass, targets));
                 }
-                if !step.pass.wiring.contains_key(&texture.name) {
+                if !pass.desc.wiring.contains_key(&texture.name) {
                     unbound.push(texture.name.clone());
                 }
                 Input::generated(Generated::TestPattern)
             }
         };
-        if is_sampler && let Some(wiring) = step.pass.wiring.get(&texture.name) {
+        if is_sampler && let Some(wiring) = pass.desc.wiring.get(&texture.name) {
             wiring.apply(&mut input, |content| match content {
                 Content::Target(name) => targets.get(name).is_some_and(|desc| desc.fits(texture)),
                 _ => is_sampler_2d,
             });
         }
-        if step.pass.host.has_top_down_images && !matches!(input.content, Content::Image(Image { flip: Some(_), .. })) {
+        if pass.desc.host.has_top_down_images && !matches!(input.content, Content::Image(Image { flip: Some(_), .. })) {
             input.set_flip(false);
         }
         let Sampling { minify, are_mipmaps_chosen, .. } = input.sampling;
         let wants_mipmaps = texture.is_read_by_level && minify == Filter::Linear && input.content.has_free_sampling();
-        if wants_mipmaps && step.pass.adds_mipmaps && !are_mipmaps_chosen {
+        if wants_mipmaps && pass.desc.adds_mipmaps && !are_mipmaps_chosen {
             input.sampling = input.sampling.with_mipmaps();
         }
-        let place = || input.origin.clone().or_else(|| step.place(&texture.declaration));
+        let place = || input.origin.clone().or_else(|| pass.place(&texture.declaration));
         if matches!(input.content, Content::Keyboard { .. }) && !is_sampler_2d {
             return Err(Error::new(format!("the keyboard needs a sampler2D, not a {}", texture.ty)).at(place()));
         }
@@ -194,32 +194,32 @@ fn bind_textures(
             }
             if texture.used && is_sampler {
                 desc.has_mipmaps |= input.sampling.mipmaps.is_some() && desc.sample_type() == SampleType::Float;
-                if step.writes.contains(name) && !step.feedback.contains(name) {
+                if pass.writes.contains(name) && !pass.feedback.contains(name) {
                     desc.has_feedback = true;
-                    step.feedback.push(name.clone());
+                    pass.feedback.push(name.clone());
                 }
             }
         }
-        step.inputs.push(input);
+        pass.inputs.push(input);
     }
     Ok(unbound)
 }
 
 /// Feeds the uniforms that are named after a sampler, with one of the sketch's suffixes.
-fn feed_sampler_uniforms(step: &mut Step, sketch: &Sketch, unbound: &[String]) {
-    let reflection = &step.program.reflection;
+fn feed_sampler_uniforms(pass: &mut LinkedPass, sketch: &Sketch, unbound: &[String]) {
+    let reflection = &pass.program.reflection;
     for name in reflection.uniforms.iter().map(base_name) {
         for &(suffix, value) in sketch.sampler_suffixes {
             let Some(sampler) = name.strip_suffix(suffix) else { continue };
             let Some(index) = reflection.textures.iter().position(|texture| texture.name == sampler) else { continue };
-            let is_empty = step.pass.host.has_empty_unbound_textures && unbound.iter().any(|name| name == sampler);
-            let feed = match (value, &step.inputs[index].content) {
+            let is_empty = pass.desc.host.has_empty_unbound_textures && unbound.iter().any(|name| name == sampler);
+            let feed = match (value, &pass.inputs[index].content) {
                 (SamplerValue::Size, _) if is_empty => Feed::constant(&[0.0; 3]),
                 (SamplerValue::Size, _) => Feed::TextureSize(sampler.into()),
                 (SamplerValue::Media(value), Content::Stream(_)) => Feed::Media(sampler.into(), value),
                 (SamplerValue::Media(_), _) => continue,
             };
-            step.pass.feeds.entry(name.into()).or_insert(feed);
+            pass.desc.feeds.entry(name.into()).or_insert(feed);
         }
     }
 }
@@ -235,10 +235,10 @@ fn names(targets: &Targets) -> impl Iterator<Item = &str> {
     targets.keys().map(String::as_str).filter(|name| !name.starts_with('<'))
 }
 
-fn likely_misspelt(texture: &Texture, step: &Step, targets: &Targets) -> Option<Diagnostic> {
+fn likely_misspelt(texture: &Texture, pass: &LinkedPass, targets: &Targets) -> Option<Diagnostic> {
     let (meant, _) = nearest(&texture.name, names(targets)).filter(|&(meant, edits)| edits <= meant.len() / 3)?;
     let error = Error::new(format!("no pass is named `{}`, so this reads the test pattern", texture.name));
-    Some(error.at(step.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
+    Some(error.at(pass.place(&texture.declaration)).suggest(&texture.name, [meant]).into_warning())
 }
 
 /// Whether `texture` is a `sampler2D`, which can read every built-in input.
@@ -259,9 +259,9 @@ fn check_fit(texture: &Texture, desc: &TargetDesc) -> Result<()> {
     Err(Error::new(format!("a {} cannot be bound to `{}`, {shape} of {}", texture.ty, desc.name, desc.format.name())))
 }
 
-pub(super) fn check_outputs(step: &Step, targets: &Targets) -> Result<()> {
-    for (location, name) in step.pass.draw().iter().flat_map(|draw| draw.outputs.iter().enumerate()) {
-        let (Some(written), Some(desc)) = (step.output_at(location), targets.get(name)) else { continue };
+pub(super) fn check_outputs(pass: &LinkedPass, targets: &Targets) -> Result<()> {
+    for (location, name) in pass.desc.draw().iter().flat_map(|draw| draw.outputs.iter().enumerate()) {
+        let (Some(written), Some(desc)) = (pass.output_at(location), targets.get(name)) else { continue };
         let (held, vector) = match desc.sample_type() {
             SampleType::Sint => (Scalar::Int, "ivec4"),
             SampleType::Uint => (Scalar::Uint, "uvec4"),
@@ -269,32 +269,33 @@ pub(super) fn check_outputs(step: &Step, targets: &Targets) -> Result<()> {
         };
         if written != held {
             let message = format!("`{name}` is {}, so its output must be of type {vector}", desc.format.name());
-            return Err(Error::new(message).at(step.origin()));
+            return Err(Error::new(message).at(pass.origin()));
         }
     }
     Ok(())
 }
 
-/// Marks the steps whose outputs another step writes too, and the first step to use each depth buffer.
-fn mark_shared_outputs(steps: &mut [Step]) {
-    let outputs =
-        |step: &Step| HashSet::<_>::from_iter(step.written_buffers().map(String::from).chain(step.writes.clone()));
+/// Marks the passes whose outputs another pass writes too, and the first pass to use each depth buffer.
+fn mark_shared_outputs(passes: &mut [LinkedPass]) {
+    let outputs = |pass: &LinkedPass| {
+        HashSet::<_>::from_iter(pass.written_buffers().map(String::from).chain(pass.writes.clone()))
+    };
     let mut writers = HashMap::new();
-    for name in steps.iter().flat_map(outputs) {
+    for name in passes.iter().flat_map(outputs) {
         *writers.entry(name).or_insert(0) += 1;
     }
     let mut cleared = HashSet::new();
-    for step in steps {
-        step.shares_outputs = outputs(step).iter().any(|name| writers[name] > 1);
-        let depth = step.pass.draw().and_then(|draw| draw.depth.clone());
-        step.clears_depth = depth.is_some_and(|depth| cleared.insert(depth));
+    for pass in passes {
+        pass.shares_outputs = outputs(pass).iter().any(|name| writers[name] > 1);
+        let depth = pass.desc.draw().and_then(|draw| draw.depth.clone());
+        pass.clears_depth = depth.is_some_and(|depth| cleared.insert(depth));
     }
 }
 
 /// One buffer for each name of a storage block, large enough for every pass that declares it.
-pub(super) fn buffers(sketch: &Sketch, steps: &[Step]) -> IndexMap<String, Buffer> {
+pub(super) fn buffers(sketch: &Sketch, passes: &[LinkedPass]) -> IndexMap<String, Buffer> {
     let mut buffers = IndexMap::new();
-    for block in steps.iter().flat_map(Step::buffers) {
+    for block in passes.iter().flat_map(LinkedPass::buffers) {
         let buffer = buffers.entry(block.name.clone()).or_insert_with(|| Buffer {
             name: block.name.clone(),
             size: 0,

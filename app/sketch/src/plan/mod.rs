@@ -9,6 +9,7 @@ mod debug_view;
 mod initialiser_fix;
 pub mod limits;
 mod link;
+mod linked_pass;
 pub(crate) mod literals;
 mod palettes;
 pub mod program;
@@ -16,7 +17,6 @@ mod programs;
 mod references;
 mod resources;
 mod simulation;
-mod step;
 mod unsupported;
 
 use std::path::PathBuf;
@@ -30,10 +30,10 @@ pub(crate) use self::annotations::share_a_comment;
 pub use self::control::{Constant, Control, Site};
 pub(crate) use self::control::{can_hold, narrow};
 pub use self::link::is_sampler_2d;
+pub use self::linked_pass::{LinkedPass, base_name};
 pub use self::programs::Programs;
 pub use self::resources::{Buffer, TargetDesc};
 pub use self::simulation::Simulation;
-pub use self::step::{Step, base_name};
 use crate::dialect;
 use crate::error::{Error, Result, catch_panic, has_errors};
 use crate::files::Files;
@@ -52,7 +52,7 @@ pub struct Plan {
     /// See [`Sketch::credits`].
     pub credits: Vec<String>,
     /// The sketch's passes in order, and then any debug views.
-    pub steps: Vec<Step>,
+    pub all_passes: Vec<LinkedPass>,
     pub targets: IndexMap<String, TargetDesc>,
     pub buffers: IndexMap<String, Buffer>,
     /// Every uniform of every pass, once for each name, then the camera's controls, and then the constants.
@@ -75,7 +75,7 @@ impl Plan {
     /// Compiles, links and validates a sketch. Returns `None` if it has added an error to `diagnostics`.
     pub fn new(sketch: Sketch, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let plan = Self::unvalidated(sketch, files, &mut Programs::default(), diagnostics)?;
-        if let Err(error) = plan.steps.par_iter().try_for_each(|step| program::validate(&step.program).map(drop)) {
+        if let Err(error) = plan.all_passes.par_iter().try_for_each(|pass| program::validate(&pass.program).map(drop)) {
             diagnostics.push(error.into());
             return None;
         }
@@ -125,24 +125,24 @@ impl Plan {
         constants: IndexMap<String, Control>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
-        let (steps, targets) = link::bind(&mut sketch, programs, warnings)?;
+        let (passes, targets) = link::bind(&mut sketch, programs, warnings)?;
         let first_image = targets.values().find(|desc| desc.is_stored && desc.shape == ViewDimension::D2);
         let screen = sketch.screen.take().or(first_image.map(|desc| desc.name.clone()));
         if let Some(screen) = &screen {
             link::target_index(&targets, screen).map_err(|error| error.at(sketch.places.get("screen").cloned()))?;
         }
-        for step in &steps {
-            link::check_outputs(step, &targets)?;
-            limits::check_constants(step)?;
+        for pass in &passes {
+            link::check_outputs(pass, &targets)?;
+            limits::check_constants(pass)?;
         }
-        let mut controls = control::collect(&steps, &sketch);
-        references::check(&sketch, &steps, &targets, &controls, warnings)?;
-        camera_controls::add(&mut controls, &steps, sketch.camera);
+        let mut controls = control::collect(&passes, &sketch);
+        references::check(&sketch, &passes, &targets, &controls, warnings)?;
+        camera_controls::add(&mut controls, &passes, sketch.camera);
         controls.extend(constants);
-        palettes::mark(&mut controls, steps.iter().any(|step| calls_cos(&step.program.wgsl)));
-        let buffers = link::buffers(&sketch, &steps);
+        palettes::mark(&mut controls, passes.iter().any(|pass| calls_cos(&pass.program.wgsl)));
+        let buffers = link::buffers(&sketch, &passes);
         Ok(Self {
-            simulation: Simulation::find(&steps, &targets, &buffers),
+            simulation: Simulation::find(&passes, &targets, &buffers),
             step_rate: sketch.step_rate,
             buffers,
             name: sketch.name,
@@ -151,15 +151,15 @@ impl Plan {
             camera: sketch.camera,
             navigation: sketch.navigation,
             // Without a soundtrack, the first audio file that a sampler reads is played.
-            soundtrack: sketch.soundtrack.or_else(|| audio_files(&steps).flatten().next().cloned()),
-            steps,
+            soundtrack: sketch.soundtrack.or_else(|| audio_files(&passes).flatten().next().cloned()),
+            all_passes: passes,
             targets,
             controls,
             screen,
         })
     }
 
-    /// Adds a step for each debug view. A view that cannot be built is left out, with a warning.
+    /// Adds a pass for each debug view. A view that cannot be built is left out, with a warning.
     pub fn add_debug_views(&mut self, views: &[DebugView], files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
         for (number, view) in views.iter().enumerate() {
             if let Err(error) = self.add_debug_view(view, &format!("<debug view {number}>"), files) {
@@ -170,33 +170,33 @@ impl Plan {
     }
 
     fn add_debug_view(&mut self, view: &DebugView, name: &str, files: &mut Files) -> Result<()> {
-        let original = self.steps.iter().find(|step| step.pass.name == view.pass && step.can_be_inspected());
+        let original = self.all_passes.iter().find(|pass| pass.desc.name == view.pass && pass.can_be_inspected());
         let original = original.ok_or_else(|| Error::new("there is no fragment pass of that name"))?;
-        let step = debug_view::step(original, view, name, &mut self.targets, &mut self.buffers, files)?;
-        self.steps.push(step);
+        let pass = debug_view::pass(original, view, name, &mut self.targets, &mut self.buffers, files)?;
+        self.all_passes.push(pass);
         Ok(())
     }
 
     /// The sound shader as a plan of its own, which draws one block of samples in each frame.
     pub fn sound(&self) -> Option<Self> {
-        let original = self.passes().iter().find(|step| matches!(step.pass.work, Work::Sound))?;
-        let mut pass = original.pass.clone();
-        pass.work = Work::Draw(Draw::over(Sketch::SCREEN));
-        let mut step = Step::new(pass, original.program.clone());
-        step.writes.push(Sketch::SCREEN.into());
+        let original = self.passes().iter().find(|pass| matches!(pass.desc.work, Work::Sound))?;
+        let mut desc = original.desc.clone();
+        desc.work = Work::Draw(Draw::over(Sketch::SCREEN));
+        let mut pass = LinkedPass::new(desc, original.program.clone());
+        pass.writes.push(Sketch::SCREEN.into());
         for input in &original.inputs {
             // The audio is computed ahead of time, so the shader can read only inputs that never change.
             let is_constant = matches!(input.content, Content::Image(_));
-            step.inputs.push(if is_constant { input.clone() } else { Input::generated(Generated::Nothing) });
+            pass.inputs.push(if is_constant { input.clone() } else { Input::generated(Generated::Nothing) });
         }
         let size = Size::fixed(SOUND_BLOCK_SIDE, SOUND_BLOCK_SIDE);
         let block = TargetDesc::attachment(Sketch::SCREEN.into(), size, Format::RGBA32F);
         let controls =
-            original.used_uniforms().filter_map(|it| self.control(original.pass.control_name(base_name(it))));
+            original.used_uniforms().filter_map(|it| self.control(original.desc.control_name(base_name(it))));
         Some(Self {
             name: self.name.clone(),
             credits: Vec::new(),
-            steps: vec![step],
+            all_passes: vec![pass],
             targets: IndexMap::from([(block.name.clone(), block)]),
             buffers: IndexMap::new(),
             controls: controls.map(|control| (control.name.clone(), control.clone())).collect(),
@@ -210,37 +210,37 @@ impl Plan {
         })
     }
 
-    /// The steps that are not debug views.
-    pub fn passes(&self) -> &[Step] {
-        &self.steps[..self.steps.partition_point(|step| step.debug_view.is_none())]
+    /// The passes that are not debug views.
+    pub fn passes(&self) -> &[LinkedPass] {
+        &self.all_passes[..self.all_passes.partition_point(|pass| pass.debug_view.is_none())]
     }
 
-    /// The indices of the steps, in the order in which they run. A debug view runs just before the pass that it shows.
+    /// The indices of the passes, in the order in which they run. A debug view runs just before the pass that it shows.
     pub fn order(&self) -> impl Iterator<Item = usize> {
-        let views = self.passes().len()..self.steps.len();
-        self.passes().iter().enumerate().flat_map(move |(index, step)| {
-            let shows_step =
-                |&view: &usize| self.steps[view].debug_view.as_ref().is_some_and(|it| it.pass == step.pass.name);
-            views.clone().filter(shows_step).chain([index])
+        let views = self.passes().len()..self.all_passes.len();
+        self.passes().iter().enumerate().flat_map(move |(index, pass)| {
+            let shows_pass =
+                |&view: &usize| self.all_passes[view].debug_view.as_ref().is_some_and(|it| it.pass == pass.desc.name);
+            views.clone().filter(shows_pass).chain([index])
         })
     }
 
     /// The name of the user's main source in the last pass that writes to the screen.
     pub fn main_source(&self) -> Option<&str> {
         let screen = self.screen.as_ref()?;
-        let step = self.passes().iter().rfind(|step| step.writes.contains(screen))?;
-        step.pass.sources().map(|source| source.name.as_str()).filter(|name| is_user_defined(name)).last()
+        let pass = self.passes().iter().rfind(|pass| pass.writes.contains(screen))?;
+        pass.desc.sources().map(|source| source.name.as_str()).filter(|name| is_user_defined(name)).last()
     }
 
-    /// Whether all that a step draws goes to the screen, and no pass reads that.
-    pub fn is_only_shown(&self, step: &Step) -> bool {
+    /// Whether all that a pass draws goes to the screen, and no pass reads that.
+    pub fn is_only_shown(&self, pass: &LinkedPass) -> bool {
         let Some(screen) = &self.screen else { return false };
         let is_read =
-            self.steps.iter().flat_map(Step::textures).any(|(texture, input)| {
+            self.all_passes.iter().flat_map(LinkedPass::textures).any(|(texture, input)| {
                 texture.used && matches!(&input.content, Content::Target(name) if name == screen)
             });
-        let draws_screen = step.pass.draw().is_some_and(|draw| draw.outputs == std::slice::from_ref(screen));
-        draws_screen && !is_read && step.written_buffers().next().is_none()
+        let draws_screen = pass.desc.draw().is_some_and(|draw| draw.outputs == std::slice::from_ref(screen));
+        draws_screen && !is_read && pass.written_buffers().next().is_none()
     }
 
     pub fn target(&self, name: &str) -> Option<&TargetDesc> {
@@ -253,7 +253,7 @@ impl Plan {
 
     /// The text of a source or an included file, as the compiler has read it.
     pub fn source(&self, name: &str) -> Option<&str> {
-        self.steps.iter().find_map(|step| step.program.source(name))
+        self.all_passes.iter().find_map(|pass| pass.program.source(name))
     }
 
     /// Where the user has declared a control. For an input of ISF's, that is in the header.
@@ -296,12 +296,12 @@ impl Plan {
     }
 
     pub fn uses_camera(&self) -> bool {
-        self.steps.iter().flat_map(Step::feeds).any(Feed::uses_camera)
+        self.all_passes.iter().flat_map(LinkedPass::feeds).any(Feed::uses_camera)
     }
 
     pub fn gesture_use(&self) -> GestureUse {
-        let is_fed = |is_wanted| self.steps.iter().flat_map(Step::feeds).any(|feed| feed.has(is_wanted));
-        let mut textures = self.steps.iter().flat_map(Step::textures);
+        let is_fed = |is_wanted| self.all_passes.iter().flat_map(LinkedPass::feeds).any(|feed| feed.has(is_wanted));
+        let mut textures = self.all_passes.iter().flat_map(LinkedPass::textures);
         GestureUse {
             hover: is_fed(|feed| matches!(feed, Feed::Pointer | Feed::PointerShare | Feed::PointerShareCentred)),
             buttons: is_fed(|feed| matches!(feed, Feed::Drag | Feed::Buttons)),
@@ -310,16 +310,16 @@ impl Plan {
         }
     }
 
-    /// The earlier passes that run once, and whose results `step` reads.
-    pub fn once_passes_read_by<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a str> {
-        let earlier = self.passes().iter().take_while(|other| other.pass.name != step.pass.name);
-        let read = earlier.filter(|other| other.pass.schedule == Schedule::Once && simulation::reads_from(step, other));
-        read.map(|other| other.pass.name.as_str())
+    /// The earlier passes that run once, and whose results `pass` reads.
+    pub fn once_passes_read_by<'a>(&'a self, pass: &'a LinkedPass) -> impl Iterator<Item = &'a str> {
+        let earlier = self.passes().iter().take_while(|other| other.desc.name != pass.desc.name);
+        let read = earlier.filter(|other| other.desc.schedule == Schedule::Once && simulation::reads_from(pass, other));
+        read.map(|other| other.desc.name.as_str())
     }
 
     /// Whether a pass reads the texture of the soundtrack or the microphone.
     pub fn reads_soundtrack(&self) -> bool {
-        let mut textures = self.steps.iter().filter(|step| step.is_in_frame()).flat_map(Step::textures);
+        let mut textures = self.all_passes.iter().filter(|pass| pass.is_in_frame()).flat_map(LinkedPass::textures);
         textures.any(|(texture, input)| {
             texture.used && matches!(input.content, Content::Stream(Stream::Audio { file: None, .. }))
         })
@@ -327,24 +327,24 @@ impl Plan {
 
     /// Whether any pass is fed the audio level or its bands.
     pub fn uses_audio_level(&self) -> bool {
-        self.steps.iter().flat_map(Step::feeds).any(Feed::uses_audio_level)
+        self.all_passes.iter().flat_map(LinkedPass::feeds).any(Feed::uses_audio_level)
     }
 
     /// Whether the sketch reacts to audio, but has no soundtrack, audio file or sound shader.
     pub fn lacks_audio_source(&self) -> bool {
-        let reacts = audio_files(&self.steps).any(|file| file.is_none()) || self.uses_audio_level();
-        let has_file = audio_files(&self.steps).any(|file| file.is_some());
+        let reacts = audio_files(&self.all_passes).any(|file| file.is_none()) || self.uses_audio_level();
+        let has_file = audio_files(&self.all_passes).any(|file| file.is_some());
         reacts && !(has_file || self.has_sound_shader() || self.soundtrack.is_some())
     }
 
     pub fn has_sound_shader(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.pass.work, Work::Sound))
+        self.all_passes.iter().any(|pass| matches!(pass.desc.work, Work::Sound))
     }
 }
 
 /// For each sampler in use that reads audio, its file if it has one.
-fn audio_files(steps: &[Step]) -> impl Iterator<Item = Option<&PathBuf>> {
-    steps.iter().flat_map(Step::textures).filter_map(|(texture, input)| match &input.content {
+fn audio_files(passes: &[LinkedPass]) -> impl Iterator<Item = Option<&PathBuf>> {
+    passes.iter().flat_map(LinkedPass::textures).filter_map(|(texture, input)| match &input.content {
         Content::Stream(Stream::Audio { file, .. }) if texture.used => Some(file.as_ref()),
         _ => None,
     })

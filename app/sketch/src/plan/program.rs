@@ -4,7 +4,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shaderc_core::{Code, Compilation, Diagnostic, Program};
 
 use super::initialiser_fix;
-use super::step::start_of_code;
+use super::linked_pass::start_of_code;
 use crate::error::{Error, Result, with_causes};
 use crate::files::Files;
 use crate::model::{Pass, is_user_defined};

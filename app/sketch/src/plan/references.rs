@@ -8,8 +8,8 @@ use shaderc_core::{Diagnostic, Location};
 
 use super::control::Control;
 use super::limits::MAX_WARNINGS;
+use super::linked_pass::LinkedPass;
 use super::resources::TargetDesc;
-use super::step::Step;
 use crate::error::{Error, Result};
 use crate::model::{Formula, Geometry, Sketch, Work};
 
@@ -19,7 +19,7 @@ type Controls = IndexMap<String, Control>;
 /// is only a warning, as code comes and goes while editing.
 pub(super) fn check(
     sketch: &Sketch,
-    steps: &[Step],
+    passes: &[LinkedPass],
     targets: &IndexMap<String, TargetDesc>,
     controls: &Controls,
     warnings: &mut Vec<Diagnostic>,
@@ -32,12 +32,12 @@ pub(super) fn check(
             check_formula(formula, desc.origin.as_ref(), controls)?;
         }
     }
-    for step in steps {
-        for formula in counts(&step.pass.work) {
-            check_formula(formula, step.pass.origin.as_ref(), controls)?;
+    for pass in passes {
+        for formula in counts(&pass.desc.work) {
+            check_formula(formula, pass.desc.origin.as_ref(), controls)?;
         }
     }
-    warn_of_unknown_names(sketch, steps, controls, warnings);
+    warn_of_unknown_names(sketch, passes, controls, warnings);
     warn_of_wrong_lengths(sketch, controls, warnings);
     Ok(())
 }
@@ -64,13 +64,13 @@ fn adjustable_names(controls: &Controls) -> impl Iterator<Item = &str> {
     controls.values().filter(|control| control.is_adjustable).map(|control| control.name.as_str())
 }
 
-fn warn_of_unknown_names(sketch: &Sketch, steps: &[Step], controls: &Controls, warnings: &mut Vec<Diagnostic>) {
-    let reflections = || steps.iter().map(|step| &step.program.reflection);
+fn warn_of_unknown_names(sketch: &Sketch, passes: &[LinkedPass], controls: &Controls, warnings: &mut Vec<Diagnostic>) {
+    let reflections = || passes.iter().map(|pass| &pass.program.reflection);
     let blocks = reflections().flat_map(|reflection| &reflection.blocks);
     let blocks = blocks.filter(|block| block.kind == BlockKind::Storage).map(|block| block.name.as_str());
     let textures = reflections().flat_map(|reflection| &reflection.textures).map(|texture| texture.name.as_str());
     let samplers = reflections().flat_map(|reflection| &reflection.samplers).map(|sampler| sampler.name.as_str());
-    let inputs = sketch.inputs.iter().chain(steps.iter().flat_map(|step| &step.pass.inputs));
+    let inputs = sketch.inputs.iter().chain(passes.iter().flat_map(|pass| &pass.desc.inputs));
     let inputs = inputs.map(|(name, input)| (name, input.origin.as_ref()));
     let with_place = |name| (name, sketch.places.get::<String>(name));
     warnings.extend(unknown_names("uniform", sketch.hints.keys().map(with_place), adjustable_names(controls)));

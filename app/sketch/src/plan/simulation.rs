@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use shaderc_core::reflect::Access;
 
+use super::linked_pass::{LinkedPass, base_name};
 use super::resources::{Buffer, TargetDesc};
-use super::step::{Step, base_name};
 use crate::model::{Camera, Content, Feed, Formula, Schedule, Work};
 
 /// The passes that are no part of it only show the state. A run-up leaves them out, and they can be drawn again
@@ -34,16 +34,16 @@ enum Resource<'a> {
 impl Simulation {
     /// `None` if no frame depends on an earlier one.
     pub(super) fn find(
-        steps: &[Step],
+        passes: &[LinkedPass],
         targets: &IndexMap<String, TargetDesc>,
         buffers: &IndexMap<String, Buffer>,
     ) -> Option<Self> {
-        let state = state(steps);
+        let state = state(passes);
         if state.is_empty() {
             return None;
         }
-        let (is_member, resources) = members(steps, state.clone());
-        let passes = |wanted: bool| steps.iter().zip(&is_member).filter(move |it| *it.1 == wanted).map(|it| it.0);
+        let (is_member, resources) = members(passes, state.clone());
+        let passes = |wanted: bool| passes.iter().zip(&is_member).filter(move |it| *it.1 == wanted).map(|it| it.0);
         let is_sized_by_screen = |resource: &Resource| match *resource {
             Resource::Target(name) => targets.get(name).is_some_and(|target| target.size.depends_on_screen()),
             Resource::Buffer(name) => buffers.get(name).is_some_and(|it| !matches!(it.elements, Formula::Number(_))),
@@ -53,7 +53,7 @@ impl Simulation {
         Some(Self {
             targets: targets.keys().filter(|name| state.contains(&Resource::Target(name))).cloned().collect(),
             buffers: buffers.keys().filter(|name| state.contains(&Resource::Buffer(name))).cloned().collect(),
-            passes: passes(true).map(|step| step.pass.name.clone()).collect(),
+            passes: passes(true).map(|pass| pass.desc.name.clone()).collect(),
             display_controls: display_controls.map(String::from).collect(),
             depends_on_screen: resources.iter().any(is_sized_by_screen) || passes(true).any(reads_screen_size),
         })
@@ -70,54 +70,54 @@ impl Simulation {
 }
 
 /// Whether `reader` reads a target or a buffer that `writer` writes.
-pub(super) fn reads_from(reader: &Step, writer: &Step) -> bool {
+pub(super) fn reads_from(reader: &LinkedPass, writer: &LinkedPass) -> bool {
     reads(reader).any(|read| writes(writer).any(|written| written == read))
 }
 
-fn reads(step: &Step) -> impl Iterator<Item = Resource<'_>> {
-    let targets = step.textures().filter_map(|(texture, input)| match &input.content {
+fn reads(pass: &LinkedPass) -> impl Iterator<Item = Resource<'_>> {
+    let targets = pass.textures().filter_map(|(texture, input)| match &input.content {
         Content::Target(name) if texture.used && texture.storage.is_none_or(|it| it.access != Access::Write) => {
             Some(Resource::Target(name))
         }
         _ => None,
     });
-    targets.chain(step.buffers().map(|block| Resource::Buffer(&block.name)))
+    targets.chain(pass.buffers().map(|block| Resource::Buffer(&block.name)))
 }
 
-fn writes(step: &Step) -> impl Iterator<Item = Resource<'_>> {
-    step.writes.iter().map(|name| Resource::Target(name)).chain(step.written_buffers().map(Resource::Buffer))
+fn writes(pass: &LinkedPass) -> impl Iterator<Item = Resource<'_>> {
+    pass.writes.iter().map(|name| Resource::Target(name)).chain(pass.written_buffers().map(Resource::Buffer))
 }
 
 /// What changes in every frame, and is read or added to in a frame before it has been replaced.
-fn state(steps: &[Step]) -> HashSet<Resource<'_>> {
-    let each_frame = || steps.iter().filter(|step| step.is_in_frame() && step.pass.schedule != Schedule::Once);
+fn state(passes: &[LinkedPass]) -> HashSet<Resource<'_>> {
+    let each_frame = || passes.iter().filter(|pass| pass.is_in_frame() && pass.desc.schedule != Schedule::Once);
     let (mut replaced, mut carried) = (HashSet::new(), HashSet::new());
-    for step in each_frame() {
-        let (whole, partial): (Vec<_>, Vec<_>) = step.writes.iter().partition(|name| step.replaces(name));
-        let needed = reads(step).chain(partial.into_iter().map(|name| Resource::Target(name)));
+    for pass in each_frame() {
+        let (whole, partial): (Vec<_>, Vec<_>) = pass.writes.iter().partition(|name| pass.replaces(name));
+        let needed = reads(pass).chain(partial.into_iter().map(|name| Resource::Target(name)));
         carried.extend(needed.filter(|resource| !replaced.contains(resource)));
         replaced.extend(whole.into_iter().map(|name| Resource::Target(name)));
     }
     each_frame().flat_map(writes).filter(|resource| carried.contains(resource)).collect()
 }
 
-/// For each step whether it belongs to the simulation, and all the resources that those steps touch.
+/// For each pass whether it belongs to the simulation, and all the resources that those passes touch.
 ///
-/// The other steps must give the same result if they run after all of these. A step therefore belongs if it writes one
+/// The other passes must give the same result if they run after all of these. A pass therefore belongs if it writes one
 /// of the resources, or if it reads one that a later member overwrites.
-fn members<'a>(steps: &'a [Step], mut resources: HashSet<Resource<'a>>) -> (Vec<bool>, HashSet<Resource<'a>>) {
-    let mut is_member = vec![false; steps.len()];
+fn members<'a>(passes: &'a [LinkedPass], mut resources: HashSet<Resource<'a>>) -> (Vec<bool>, HashSet<Resource<'a>>) {
+    let mut is_member = vec![false; passes.len()];
     loop {
         let (mut overwritten, mut has_grown) = (HashSet::new(), false);
-        for (step, is_member) in steps.iter().zip(&mut is_member).rev().filter(|(step, _)| step.is_in_frame()) {
+        for (pass, is_member) in passes.iter().zip(&mut is_member).rev().filter(|(pass, _)| pass.is_in_frame()) {
             if !*is_member
-                && (writes(step).any(|it| resources.contains(&it)) || reads(step).any(|it| overwritten.contains(&it)))
+                && (writes(pass).any(|it| resources.contains(&it)) || reads(pass).any(|it| overwritten.contains(&it)))
             {
-                resources.extend(reads(step).chain(writes(step)));
+                resources.extend(reads(pass).chain(writes(pass)));
                 (*is_member, has_grown) = (true, true);
             }
             if *is_member {
-                overwritten.extend(writes(step));
+                overwritten.extend(writes(pass));
             }
         }
         if !has_grown {
@@ -126,16 +126,16 @@ fn members<'a>(steps: &'a [Step], mut resources: HashSet<Resource<'a>>) -> (Vec<
     }
 }
 
-fn controls(step: &Step) -> impl Iterator<Item = &str> {
-    let camera = if step.feeds().any(Feed::uses_camera) { &Camera::CONTROLS[..] } else { &[] };
-    step.used_uniforms().map(|uniform| step.pass.control_name(base_name(uniform))).chain(camera.iter().copied())
+fn controls(pass: &LinkedPass) -> impl Iterator<Item = &str> {
+    let camera = if pass.feeds().any(Feed::uses_camera) { &Camera::CONTROLS[..] } else { &[] };
+    pass.used_uniforms().map(|uniform| pass.desc.control_name(base_name(uniform))).chain(camera.iter().copied())
 }
 
-fn reads_screen_size(step: &Step) -> bool {
+fn reads_screen_size(pass: &LinkedPass) -> bool {
     let is_in_pixels = |feed: &Feed| match feed {
         Feed::Formulas(formulas) => formulas.iter().any(|formula| !matches!(formula, Formula::Number(_))),
         _ => matches!(feed, Feed::ScreenResolution | Feed::Pointer | Feed::Drag),
     };
-    step.feeds().any(|feed| feed.has(is_in_pixels))
-        || matches!(&step.pass.work, Work::Compute(Some(size)) if size.depends_on_screen())
+    pass.feeds().any(|feed| feed.has(is_in_pixels))
+        || matches!(&pass.desc.work, Work::Compute(Some(size)) if size.depends_on_screen())
 }

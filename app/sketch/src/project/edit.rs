@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::midi::Knob;
 use crate::model::{StepRate, Wiring};
-use crate::plan::{Control, Plan, Step, narrow};
+use crate::plan::{Control, LinkedPass, Plan, narrow};
 use crate::timeline::{Cue, Modulator, Selection, Span, Take, Tempo, Tracks};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
@@ -259,8 +259,9 @@ fn wire(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, wiring: &Wiring)
 
 /// The stored choice names its passes only if other passes have a sampler of the same name.
 fn set_texture(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
-    let has_sampler = |step: &&Step| step.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
-    let passes = plan.passes().iter().filter(has_sampler).map(|step| &step.pass.name);
+    let has_sampler =
+        |pass: &&LinkedPass| pass.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
+    let passes = plan.passes().iter().filter(has_sampler).map(|pass| &pass.desc.name);
     let other_passes = Vec::from_iter(passes.filter(|pass| !sampler.passes.contains(pass)));
     let key = |pass: Option<&String>| (pass.cloned(), sampler.name.clone());
 
@@ -273,7 +274,7 @@ fn set_texture(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, file: Opt
     data.textures.retain(|(pass, name), _| !sampler.matches(pass.as_ref(), name));
 
     let Some(file) = file.map(files::absolute) else { return };
-    let is_chained = |step: &Step| step.pass.chained_inputs.contains(&sampler.name.as_str());
+    let is_chained = |pass: &LinkedPass| pass.desc.chained_inputs.contains(&sampler.name.as_str());
     if other_passes.is_empty() && !plan.passes().iter().any(is_chained) {
         data.textures.insert(key(None), file);
     } else {

@@ -16,8 +16,8 @@ pub struct Sampler {
 impl Sampler {
     /// The sampler's declaration and its input, in the first of its passes.
     pub fn find<'a>(&self, plan: &'a Plan) -> Option<(&'a Texture, &'a Input)> {
-        let step = plan.passes().iter().find(|step| self.passes.contains(&step.pass.name))?;
-        step.textures().find(|(texture, _)| texture.name == self.name)
+        let pass = plan.passes().iter().find(|pass| self.passes.contains(&pass.desc.name))?;
+        pass.textures().find(|(texture, _)| texture.name == self.name)
     }
 
     /// The keys of the sampler's entries in [`ProjectData::wiring`](super::ProjectData::wiring).

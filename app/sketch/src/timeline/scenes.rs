@@ -2,7 +2,7 @@
 
 use super::Timeline;
 use crate::model::Schedule;
-use crate::plan::{Plan, Step};
+use crate::plan::{LinkedPass, Plan};
 
 /// A render target that no pass replaces at some time, because the passes that draw to it have scenes.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,14 +35,14 @@ pub struct Segment {
 impl Timeline {
     /// The timeline as a table for one pass, for a player that has no timeline. The first and the last segment stand for
     /// all the time before and after the scenes.
-    pub fn segments(&self, plan: &Plan, step: &Step) -> Vec<Segment> {
+    pub fn segments(&self, plan: &Plan, pass: &LinkedPass) -> Vec<Segment> {
         let edges = self.scenes.values().flat_map(|spans| spans.iter()).flatten();
         let mut edges = Vec::from_iter(edges.map(|&beat| self.tempo.seconds(beat).clamp(-1e9, 1e9)));
         edges.sort_by(f64::total_cmp);
         edges.dedup();
         edges.insert(0, edges.first().map_or(0.0, |first| first - 1.0));
         edges.push(edges[edges.len() - 1] + 1.0);
-        let name = &step.pass.name;
+        let name = &pass.desc.name;
         let segment = |&span @ [from, to]: &[f64; 2]| {
             // The progress is linear. It is measured away from the edges, where rounding could decide.
             let times @ [early, late] = [0.25, 0.75].map(|share| from + share * (to - from));
@@ -52,27 +52,28 @@ impl Timeline {
                 (Overlap { progress: first.progress - slope * (early - from), ..first }, slope)
             });
             let runs = self.runs(name, early) && !self.is_idle_transition(plan, name, early);
-            Segment { span, runs, overlap, fades: self.cross_fade(plan, step, early).is_some() }
+            Segment { span, runs, overlap, fades: self.cross_fade(plan, pass, early).is_some() }
         };
         edges.array_windows().map(segment).collect()
     }
 
     /// The weight of a pass's image over that of an earlier pass, while their scenes overlap and it has no transition.
-    pub fn cross_fade(&self, plan: &Plan, step: &Step, seconds: f64) -> Option<f64> {
-        let Overlap { progress, is_leaving } = self.overlap(plan, &step.pass.name, seconds)?;
-        let has_transition = plan.passes().iter().any(|it| it.pass.transition_of.as_ref() == Some(&step.pass.name));
+    pub fn cross_fade(&self, plan: &Plan, pass: &LinkedPass, seconds: f64) -> Option<f64> {
+        let Overlap { progress, is_leaving } = self.overlap(plan, &pass.desc.name, seconds)?;
+        let has_transition = plan.passes().iter().any(|it| it.desc.transition_of.as_ref() == Some(&pass.desc.name));
         (!has_transition).then_some(if is_leaving { 1.0 - progress } else { progress })
     }
 
     /// Two scenes overlap where one ends within the other. One that lies wholly within another is a cut.
     pub fn overlap(&self, plan: &Plan, pass: &str, seconds: f64) -> Option<Overlap> {
         let own = self.span_at(pass, seconds)?;
-        let index = plan.passes().iter().position(|step| step.pass.name == pass)?;
-        let (before, step) = (&plan.passes()[..index], &plan.passes()[index]);
-        let target = step.pass.draw()?.outputs.first().filter(|it| step.covers(it) && !step.feedback.contains(it))?;
-        let is_under =
-            |it: &&Step| it.pass.transition_of.is_none() && it.covers(target) && self.runs(&it.pass.name, seconds);
-        let other = self.span_at(&before.iter().rfind(is_under)?.pass.name, seconds)?;
+        let index = plan.passes().iter().position(|it| it.desc.name == pass)?;
+        let (before, pass) = (&plan.passes()[..index], &plan.passes()[index]);
+        let target = pass.desc.draw()?.outputs.first().filter(|it| pass.covers(it) && !pass.feedback.contains(it))?;
+        let is_under = |it: &&LinkedPass| {
+            it.desc.transition_of.is_none() && it.covers(target) && self.runs(&it.desc.name, seconds)
+        };
+        let other = self.span_at(&before.iter().rfind(is_under)?.desc.name, seconds)?;
         let is_leaving = own[0] < other[0];
         let [first, second] = if is_leaving { [own, other] } else { [other, own] };
         let progress = ((self.tempo.beat(seconds) - second[0]) / (first[1] - second[0])).clamp(0.0, 1.0);
@@ -81,8 +82,7 @@ impl Timeline {
 
     /// Whether a pass belongs to a transition that is not under way.
     pub fn is_idle_transition(&self, plan: &Plan, pass: &str, seconds: f64) -> bool {
-        let scene =
-            plan.passes().iter().find(|step| step.pass.name == pass).and_then(|it| it.pass.transition_of.as_ref());
+        let scene = plan.passes().iter().find(|it| it.desc.name == pass).and_then(|it| it.desc.transition_of.as_ref());
         scene.is_some_and(|scene| self.overlap(plan, scene, seconds).is_none())
     }
 
@@ -93,10 +93,11 @@ impl Timeline {
         let mut held = Vec::new();
         for name in plan.targets.keys() {
             let writers =
-                || plan.passes().iter().filter(|it| it.writes.contains(name) && it.pass.transition_of.is_none());
-            let is_drawn = |step: &Step| step.pass.schedule == Schedule::Once || self.runs(&step.pass.name, seconds);
+                || plan.passes().iter().filter(|it| it.writes.contains(name) && it.desc.transition_of.is_none());
+            let is_drawn =
+                |pass: &LinkedPass| pass.desc.schedule == Schedule::Once || self.runs(&pass.desc.name, seconds);
             if writers().next().is_some() && !writers().any(is_drawn) {
-                let spans = writers().filter_map(|step| self.scenes.get(&step.pass.name)).flat_map(|it| it.iter());
+                let spans = writers().filter_map(|pass| self.scenes.get(&pass.desc.name)).flat_map(|it| it.iter());
                 let ends = spans.map(|&[_, to]| self.tempo.seconds(to)).filter(|&end| end <= seconds + 1e-9);
                 held.push(HeldTarget { name: name.clone(), since: ends.reduce(f64::max) });
             }

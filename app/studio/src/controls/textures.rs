@@ -25,7 +25,7 @@ struct Row<'a> {
     sampler: Sampler,
     texture: &'a Texture,
     input: &'a Input,
-    /// The sampler's place in the first step that has it.
+    /// The sampler's place in the first pass that has it.
     binding: Binding,
 }
 
@@ -63,13 +63,13 @@ pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
 /// A sampler that reads the same input in several passes has one row.
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
-    for (step_index, step) in plan.passes().iter().enumerate() {
-        for (index, (texture, input)) in step.textures().enumerate() {
-            let is_scene = step.pass.transition_of.is_some() && matches!(input.content, Content::Target(_));
+    for (pass_index, pass) in plan.passes().iter().enumerate() {
+        for (index, (texture, input)) in pass.textures().enumerate() {
+            let is_scene = pass.desc.transition_of.is_some() && matches!(input.content, Content::Target(_));
             if is_scene || texture.storage.is_some() || !(texture.used || is_user_defined(&texture.declaration.file)) {
                 continue;
             }
-            let pass = &step.pass.name;
+            let pass = &pass.desc.name;
             match rows
                 .iter_mut()
                 .find(|row| is_user_defined(pass) && row.name == texture.name && row.input.content == input.content)
@@ -80,7 +80,7 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
                 }
                 None => {
                     let sampler = Sampler { name: texture.name.clone(), passes: vec![pass.clone()] };
-                    let binding = (step_index, index);
+                    let binding = (pass_index, index);
                     rows.push(Row { name: &texture.name, passes: vec![pass], sampler, texture, input, binding });
                 }
             }
@@ -123,8 +123,8 @@ impl Row<'_> {
         thumbnails: &mut Thumbnails,
         commands: &mut Vec<Command>,
     ) {
-        let (step, texture) = self.binding;
-        let size = engine.playback.player.renderer.texture(step, texture).map(|texture| texture.size());
+        let (pass, texture) = self.binding;
+        let size = engine.playback.player.renderer.texture(pass, texture).map(|texture| texture.size());
         let (frame, response) = ui.allocate_exact_size(THUMBNAIL, Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Texture of {}", self.name)));
         ui.painter().rect_filled(frame, 0, theme::WELL);
@@ -154,7 +154,7 @@ impl Row<'_> {
     fn show_caption(&self, ui: &mut Ui, size: Option<[u32; 3]>, plan: &Plan) {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.add_space(3.0);
-        let has_several_passes = plan.passes().iter().filter(|step| is_user_defined(&step.pass.name)).count() > 1;
+        let has_several_passes = plan.passes().iter().filter(|pass| is_user_defined(&pass.desc.name)).count() > 1;
         let title = match &self.passes[..] {
             [pass] if has_several_passes => format!("{} (pass {pass})", self.name),
             passes @ [_, _, ..] => format!("{} (passes {})", self.name, passes.join(", ")),

@@ -6,7 +6,7 @@ use egui::Color32;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, DisplayOptions, ImageStats, ImageStatsReader, Survey, TexelKind};
 use shadepad_sketch::model::DebugView;
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::inspect::{Question, UNREACHED, Variable};
 
 use super::trace_result::{TraceResult, sites};
@@ -72,14 +72,14 @@ impl DebugImage {
         }
     }
 
-    /// The debug view's step, or `None` until a build has it.
-    pub(super) fn step<'a>(&self, plan: &'a Plan) -> Option<&'a Step> {
-        plan.steps.iter().find(|step| step.debug_view.as_ref().is_some_and(|debug_view| self.is_like(debug_view)))
+    /// The debug view's pass, or `None` until a build has it.
+    pub(super) fn pass<'a>(&self, plan: &'a Plan) -> Option<&'a LinkedPass> {
+        plan.all_passes.iter().find(|pass| pass.debug_view.as_ref().is_some_and(|debug_view| self.is_like(debug_view)))
     }
 
     /// The value that is shown.
     pub(super) fn variable<'a>(&self, plan: &'a Plan) -> Option<&'a Variable> {
-        sites(self.step(plan)?).first()?.variables.first().filter(|_| matches!(self.question, Question::Value { .. }))
+        sites(self.pass(plan)?).first()?.variables.first().filter(|_| matches!(self.question, Question::Value { .. }))
     }
 
     /// How many of the channels hold a result.
@@ -115,13 +115,13 @@ impl DebugImage {
             _ => self.variable(plan).map(|_| &COMPONENTS[..self.width(plan)])?,
         };
         let name = |(_, name): &(_, &'static str)| if names.len() == 1 { "=" } else { *name };
-        let target = self.step(plan)?.writes.first()?.clone();
+        let target = self.pass(plan)?.writes.first()?.clone();
         Some(DebugLayer { target, display: self.display(plan), channels: names.iter().map(name).collect() })
     }
 
     /// Updates the range and the example pixel from the latest frame. Says whether there is more to show.
     pub(super) fn update_stats(&mut self, plan: &Plan, player: &Player) -> bool {
-        let Some(target) = self.step(plan).and_then(|step| step.writes.first()) else { return false };
+        let Some(target) = self.pass(plan).and_then(|pass| pass.writes.first()) else { return false };
         let (gpu, frame) = (&player.gpu, player.renderer.frames_drawn());
         let survey = if self.question == Question::NonFinite { Survey::Origins } else { Survey::Samples };
         let stats_reader = self.stats_reader.get_or_insert_with(|| ImageStatsReader::new(gpu, survey));

@@ -6,7 +6,7 @@ use egui::{Context, Rect};
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_sketch::model::DebugView;
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::inspect::{Question, Trace};
 use shaderc_core::{Location, Program};
 
@@ -156,10 +156,10 @@ impl Debugger {
             return None;
         }
         let Some(probe) = &self.probe else { return Some(ProbeUpdate { traced: None, entrance: None }) };
-        let pass = probe.step().debug_view.as_ref().map(|debug_view| debug_view.pass.clone());
+        let pass = probe.pass().debug_view.as_ref().map(|debug_view| debug_view.pass.clone());
         let is_new = std::mem::replace(&mut self.entered, pass) != self.entered;
         Some(ProbeUpdate {
-            traced: Some((&probe.step().program, &probe.trace)),
+            traced: Some((&probe.pass().program, &probe.trace)),
             entrance: if is_new { probe.end().cloned() } else { None },
         })
     }
@@ -185,9 +185,9 @@ impl Debugger {
             viewport.restore_view(&playback.player);
         }
         self.follow_back(&plan, viewport, playback);
-        self.pass = viewed_pass(&plan, viewport).and_then(|step| {
-            let [width, height, _] = playback.player.size_of_pass(&step.pass.name)?;
-            Some((step.pass.name.clone(), [width, height]))
+        self.pass = viewed_pass(&plan, viewport).and_then(|pass| {
+            let [width, height, _] = playback.player.size_of_pass(&pass.desc.name)?;
+            Some((pass.desc.name.clone(), [width, height]))
         });
         if let Some((debug_image, (pass, _))) = self.debug_image.as_mut().zip(self.pass.as_ref()) {
             debug_image.switch_to(pass);
@@ -198,7 +198,7 @@ impl Debugger {
         }
         let pixel = self.pixel();
         // A change of aim redraws a paused frame, which is needless without a debug view, and would hold up a search.
-        if plan.steps.len() > plan.passes().len() && !matches!(self.following, Following::Searching(_)) {
+        if plan.all_passes.len() > plan.passes().len() && !matches!(self.following, Following::Searching(_)) {
             let aim = &mut playback.player.input.aim;
             aim.pixel = pixel.unwrap_or_default();
             aim.time = self.debug_image.as_ref().and_then(|debug_image| debug_image.time);
@@ -244,8 +244,8 @@ impl Debugger {
     pub(crate) fn collect(&mut self, playback: &mut Playback) -> bool {
         let (traces, Some(plan)) = (playback.take_traces(), playback.player.plan()) else { return false };
         let has_news = !traces.is_empty() || matches!(self.following, Following::Searching(_));
-        for trace_result in traces.into_iter().map(|(step, trace)| TraceResult::new(&plan, step, trace)) {
-            match (&trace_result.step().debug_view, &mut self.debug_image) {
+        for trace_result in traces.into_iter().map(|(pass, trace)| TraceResult::new(&plan, pass, trace)) {
+            match (&trace_result.pass().debug_view, &mut self.debug_image) {
                 // A build that probes the pass that was viewed before may still be playing.
                 (Some(DebugView { question: Question::Lines, pass, .. }), _)
                     if self.is_probing && self.pass.as_ref().is_some_and(|(viewed, _)| viewed == pass) =>
@@ -311,21 +311,21 @@ impl Debugger {
 }
 
 /// The last fragment pass that draws the viewed target, or else the last of all.
-fn viewed_pass<'a>(plan: &'a Plan, viewport: &Viewport) -> Option<&'a Step> {
-    let mut passes = plan.passes().iter().rev().filter(|step| step.can_be_inspected());
+fn viewed_pass<'a>(plan: &'a Plan, viewport: &Viewport) -> Option<&'a LinkedPass> {
+    let mut passes = plan.passes().iter().rev().filter(|pass| pass.can_be_inspected());
     let target = viewport.viewed_target().or(plan.screen.as_ref());
-    passes.clone().find(|step| target.is_some_and(|target| step.writes.contains(target))).or_else(|| passes.next())
+    passes.clone().find(|pass| target.is_some_and(|target| pass.writes.contains(target))).or_else(|| passes.next())
 }
 
 /// Views a pass that includes the source, unless the viewed one does.
 fn view_pass_of(viewport: &mut Viewport, player: &Player, file: &str) {
     let Some(plan) = player.plan() else { return };
     let mut candidates = viewed_pass(&plan, viewport).into_iter().chain(plan.passes().iter().rev());
-    let step = candidates.find(|step| step.can_be_inspected() && step.program.source(file).is_some());
+    let pass = candidates.find(|pass| pass.can_be_inspected() && pass.program.source(file).is_some());
     let shown = viewport.viewed_target().or(plan.screen.as_ref());
-    if let Some(step) = step
-        && shown.is_none_or(|target| !step.writes.contains(target))
-        && let Some(target) = step.writes.first()
+    if let Some(pass) = pass
+        && shown.is_none_or(|target| !pass.writes.contains(target))
+        && let Some(target) = pass.writes.first()
     {
         viewport.show_for_debugger(target, player);
     }

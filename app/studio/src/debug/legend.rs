@@ -62,7 +62,7 @@ fn title(debug_image: &DebugImage, plan: &Plan) -> String {
 fn key(ui: &mut Ui, debug_image: &DebugImage, plan: &Plan, waiting: &str) {
     let display = debug_image.display(plan);
     if debug_image.debug_layer(plan).is_none() {
-        let is_built = debug_image.step(plan).is_some();
+        let is_built = debug_image.pass(plan).is_some();
         ui.label(note(if is_built { "This pass has no number or vector there." } else { waiting }));
     } else if debug_image.question == Question::NonFinite {
         marks(ui, &[MARKS[0], ("Infinity", MARKS[1].1)]);

@@ -8,7 +8,7 @@ use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{ImageStatsReader, Survey};
 use shadepad_sketch::model::Content;
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shaderc_core::reflect::{Scalar, ViewDimension};
 
 pub(super) struct OriginSearch {
@@ -37,14 +37,14 @@ pub(super) enum Outcome {
 impl OriginSearch {
     pub(super) fn new(player: &Player, plan: &Plan, pass: &str, is_nan: bool) -> Self {
         let (mut targets, mut readers) =
-            (BTreeSet::new(), Vec::from_iter(plan.passes().iter().filter(|it| it.pass.name == pass)));
-        while let Some(step) = readers.pop() {
-            for (texture, input) in step.textures() {
+            (BTreeSet::new(), Vec::from_iter(plan.passes().iter().filter(|it| it.desc.name == pass)));
+        while let Some(pass) = readers.pop() {
+            for (texture, input) in pass.textures() {
                 if let Content::Target(name) = &input.content
                     && texture.used
                     && targets.insert(name.clone())
                 {
-                    readers.extend(plan.passes().iter().filter(|step| step.writes.contains(name)));
+                    readers.extend(plan.passes().iter().filter(|pass| pass.writes.contains(name)));
                 }
             }
         }
@@ -69,8 +69,8 @@ impl OriginSearch {
         let moment = self.tainted?;
         let is_first = !playback.is_simulation() || self.clean.map_or(0, |clean| clean.frame + 1) == moment.frame;
         match (culprit, self.clean) {
-            (Some((step, target)), _) if is_first => {
-                return Some(Outcome::Found { moment, pass: step.pass.name.clone(), target: target.clone() });
+            (Some((pass, target)), _) if is_first => {
+                return Some(Outcome::Found { moment, pass: pass.desc.name.clone(), target: target.clone() });
             }
             _ if is_first => playback.seek(moment.time),
             (_, Some(clean)) => playback.seek(clean.time.midpoint(moment.time)),
@@ -80,8 +80,8 @@ impl OriginSearch {
     }
 
     /// The first pass of the frame whose target holds what is sought, and that target.
-    fn first_tainted<'a>(&mut self, plan: &'a Plan, player: &Player) -> Option<(&'a Step, &'a String)> {
-        let mut writes = plan.passes().iter().flat_map(|step| step.writes.iter().map(move |name| (step, name)));
+    fn first_tainted<'a>(&mut self, plan: &'a Plan, player: &Player) -> Option<(&'a LinkedPass, &'a String)> {
+        let mut writes = plan.passes().iter().flat_map(|pass| pass.writes.iter().map(move |name| (pass, name)));
         writes.find(|(_, name)| self.targets.contains(*name) && self.is_tainted(name, player))
     }
 

@@ -211,7 +211,7 @@ fn cost(ui: &mut Ui, debug_image: &mut DebugImage, waiting: &str, commands: &mut
 }
 
 fn value(ui: &mut Ui, debug_image: &mut DebugImage, plan: &Plan, commands: &mut Vec<Command>) {
-    let site = debug_image.step(plan).and_then(|step| super::trace_result::sites(step).first());
+    let site = debug_image.pass(plan).and_then(|pass| super::trace_result::sites(pass).first());
     let (Some(site), Some(variable), Question::Value { .. }) =
         (site, debug_image.variable(plan), &debug_image.question)
     else {

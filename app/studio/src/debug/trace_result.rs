@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shaderc_core::Location;
 use shaderc_core::inspect::{Site, Trace, Value};
 
 pub(super) struct TraceResult {
     plan: Arc<Plan>,
-    step: usize,
+    pass: usize,
     pub trace: Trace,
 }
 
 impl TraceResult {
-    pub(super) fn new(plan: &Arc<Plan>, step: usize, trace: Trace) -> Self {
-        Self { plan: Arc::clone(plan), step, trace }
+    pub(super) fn new(plan: &Arc<Plan>, pass: usize, trace: Trace) -> Self {
+        Self { plan: Arc::clone(plan), pass, trace }
     }
 
-    pub(super) fn step(&self) -> &Step {
-        &self.plan.steps[self.step]
+    pub(super) fn pass(&self) -> &LinkedPass {
+        &self.plan.all_passes[self.pass]
     }
 
     pub(super) fn sites(&self) -> &[Site] {
-        sites(self.step())
+        sites(self.pass())
     }
 
     /// The last place in the user's code that gave a value, which is most likely the colour.
@@ -37,8 +37,8 @@ impl TraceResult {
     }
 }
 
-pub(super) fn sites(step: &Step) -> &[Site] {
-    step.program.instruments().map_or(&[], |instruments| &instruments.sites)
+pub(super) fn sites(pass: &LinkedPass) -> &[Site] {
+    pass.program.instruments().map_or(&[], |instruments| &instruments.sites)
 }
 
 /// Formats a value with every digit that it takes to identify it exactly.

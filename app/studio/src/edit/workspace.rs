@@ -194,7 +194,7 @@ impl Workspace {
 
     /// Puts the tabs in the order of the plan's passes. Includes follow, then the manifest, and then the library.
     pub(crate) fn order_like(&mut self, plan: &Plan) {
-        let sources = plan.passes().iter().flat_map(|step| step.pass.sources());
+        let sources = plan.passes().iter().flat_map(|pass| pass.desc.sources());
         self.pass_order = sources.filter_map(|source| self.names.get(&source.name).cloned()).collect();
         self.sort_documents();
     }

@@ -48,7 +48,7 @@ impl Naming {
 /// A macro would replace every other use of its name, in the user's files and in what a dialect adds.
 fn is_in_use(name: &str, workspace: &Workspace, plan: Option<&Plan>) -> bool {
     let has_name = |text: &str| text.contains(name) && Tokens::new(text).any(|token| token.text == name);
-    let mut sources = plan.into_iter().flat_map(|plan| &plan.steps).flat_map(|step| step.pass.sources());
+    let mut sources = plan.into_iter().flat_map(|plan| &plan.all_passes).flat_map(|pass| pass.desc.sources());
     workspace.documents.iter().any(|document| has_name(&document.buffer.text().to_string()))
         || sources.any(|source| has_name(&source.text))
 }

@@ -68,7 +68,7 @@ impl Editor {
 
     /// What can be done with the pass or the include that a tab holds.
     fn tab_actions(&self, address: &Address, sketch: &SketchInfo) -> Vec<(&'static str, passes::Action)> {
-        let mut passes = sketch.plan.iter().flat_map(|plan| plan.passes()).map(|step| &step.pass);
+        let mut passes = sketch.plan.iter().flat_map(|plan| plan.passes()).map(|pass| &pass.desc);
         let own = passes.find(|pass| {
             let mains = pass.shaders.iter().filter_map(|it| it.sources.iter().rfind(|it| is_user_defined(&it.name)));
             mains.into_iter().any(|source| self.workspace.is_named(address, &source.name))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{ComboBox, Id, RichText, Ui};
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shaderc_core::{Location, Program};
 
 use super::code::{Annotation, Annotator, Code, CodeStyle, Line, View};
@@ -62,20 +62,20 @@ impl Wgsl {
         is_out_of_date: bool,
         style: CodeStyle,
     ) -> Option<Location> {
-        let steps = Vec::from_iter(plan.steps.iter().filter(|step| is_user_defined(&step.pass.name)));
-        let has_glsl = |step: &Step| step.pass.sources().any(|source| (glsl.is_named)(&source.name));
-        let mut step = *steps.iter().find(|step| step.pass.name == self.pass).or(steps.last())?;
-        if self.glsl_caret.as_ref().is_none_or(|(title, _)| *title != glsl.title) && !has_glsl(step) {
-            step = steps.iter().find(|step| has_glsl(step)).unwrap_or(&step);
+        let passes = Vec::from_iter(plan.all_passes.iter().filter(|pass| is_user_defined(&pass.desc.name)));
+        let has_glsl = |pass: &LinkedPass| pass.desc.sources().any(|source| (glsl.is_named)(&source.name));
+        let mut pass = *passes.iter().find(|pass| pass.desc.name == self.pass).or(passes.last())?;
+        if self.glsl_caret.as_ref().is_none_or(|(title, _)| *title != glsl.title) && !has_glsl(pass) {
+            pass = passes.iter().find(|pass| has_glsl(pass)).unwrap_or(&pass);
         }
-        self.pass.clone_from(&step.pass.name);
-        let is_new = self.load(plan, step);
+        self.pass.clone_from(&pass.desc.name);
+        let is_new = self.load(plan, pass);
         let caret = Some((glsl.title.clone(), glsl.line));
         if std::mem::replace(&mut self.glsl_caret, caret) != self.glsl_caret || is_new {
             self.highlight(glsl, !ui.memory(|memory| memory.has_focus(Self::id())));
         }
         theme::code::header(style.is_overlay)
-            .show(ui, |ui| ui.horizontal(|ui| self.header(ui, &steps, is_out_of_date)));
+            .show(ui, |ui| ui.horizontal(|ui| self.header(ui, &passes, is_out_of_date)));
 
         let annotators: [&dyn Annotator; 1] = [&Origins { origins: &self.origins, highlighted: &self.highlighted }];
         let (buffer, view) = (&mut self.buffer, &mut self.view);
@@ -94,12 +94,12 @@ impl Wgsl {
         self.origins.get(self.buffer.line_of(self.buffer.selection().caret))?.clone()
     }
 
-    fn header(&mut self, ui: &mut Ui, steps: &[&Step], is_out_of_date: bool) {
+    fn header(&mut self, ui: &mut Ui, passes: &[&LinkedPass], is_out_of_date: bool) {
         ui.label(theme::section("WGSL"));
-        if steps.len() > 1 {
+        if passes.len() > 1 {
             let menu = ComboBox::from_id_salt("pass").selected_text(&self.pass).show_ui(ui, |ui| {
-                for step in steps {
-                    ui.selectable_value(&mut self.pass, step.pass.name.clone(), &step.pass.name);
+                for pass in passes {
+                    ui.selectable_value(&mut self.pass, pass.desc.name.clone(), &pass.desc.name);
                 }
             });
             menu.response.accessible_name("Pass");
@@ -113,12 +113,12 @@ impl Wgsl {
     }
 
     /// Returns whether the text was replaced.
-    fn load(&mut self, plan: &Arc<Plan>, step: &Step) -> bool {
+    fn load(&mut self, plan: &Arc<Plan>, pass: &LinkedPass) -> bool {
         let is_new = self.shown.as_ref().is_none_or(|(shown, pass)| !Arc::ptr_eq(shown, plan) || *pass != self.pass);
         if is_new {
             self.shown = Some((Arc::clone(plan), self.pass.clone()));
-            self.buffer = Buffer::new(&step.program.wgsl, Language::Wgsl);
-            self.origins = origins(&step.program);
+            self.buffer = Buffer::new(&pass.program.wgsl, Language::Wgsl);
+            self.origins = origins(&pass.program);
         }
         is_new
     }

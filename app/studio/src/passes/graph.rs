@@ -1,7 +1,7 @@
 //! Works out what the Passes tab lists: the passes in order, and what each of them reads.
 
 use shadepad_sketch::model::{Content, Generated, Input};
-use shadepad_sketch::plan::{Plan, Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::project::Sampler;
 
 use super::outline::PassOutline;
@@ -10,8 +10,8 @@ use crate::texture_ref::TextureRef;
 
 pub(super) struct Node<'a> {
     pub name: &'a str,
-    /// Its index in the plan, and the step. A pass that is bypassed may have none.
-    pub step: Option<(usize, &'a Step)>,
+    /// With its index in the plan. A pass that is bypassed may have none.
+    pub pass: Option<(usize, &'a LinkedPass)>,
     /// Its index in the manifest. A pass within another tool's shader has none.
     pub entry: Option<usize>,
     pub ports: Vec<Port>,
@@ -28,18 +28,18 @@ pub(super) struct Port {
 }
 
 pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline]) -> Vec<Node<'a>> {
-    let steps = plan.passes().iter().enumerate().filter(|(_, step)| is_user_defined(&step.pass.name));
-    let node = |(index, step): (usize, &'a Step)| Node {
-        name: &step.pass.name,
-        step: Some((index, step)),
-        entry: outline.iter().position(|entry| entry.name == step.pass.name),
-        ports: ports(plan, step),
+    let passes = plan.passes().iter().enumerate().filter(|(_, pass)| is_user_defined(&pass.desc.name));
+    let node = |(index, pass): (usize, &'a LinkedPass)| Node {
+        name: &pass.desc.name,
+        pass: Some((index, pass)),
+        entry: outline.iter().position(|entry| entry.name == pass.desc.name),
+        ports: ports(plan, pass),
     };
-    let mut nodes = Vec::from_iter(steps.map(node));
+    let mut nodes = Vec::from_iter(passes.map(node));
     for (index, entry) in outline.iter().enumerate() {
         if nodes.iter().all(|node| node.entry != Some(index)) {
             let place = nodes.iter().rposition(|node| node.entry.is_some_and(|other| other < index));
-            let node = Node { name: &entry.name, step: None, entry: Some(index), ports: Vec::new() };
+            let node = Node { name: &entry.name, pass: None, entry: Some(index), ports: Vec::new() };
             nodes.insert(place.map_or(0, |place| place + 1), node);
         }
     }
@@ -47,17 +47,17 @@ pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline]) -> Vec<Node<
 }
 
 /// Of the samplers that a dialect declares and the code does not use, the first is listed, so that it can be wired.
-fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
-    let (mut ports, mut has_spare) = (Vec::new(), !step.is_in_frame());
-    for (texture, input) in step.textures().filter(|(texture, _)| texture.storage.is_none()) {
+fn ports(plan: &Plan, pass: &LinkedPass) -> Vec<Port> {
+    let (mut ports, mut has_spare) = (Vec::new(), !pass.is_in_frame());
+    for (texture, input) in pass.textures().filter(|(texture, _)| texture.storage.is_none()) {
         let is_listed = texture.used || is_user_defined(&texture.declaration.file);
         if !is_listed && std::mem::replace(&mut has_spare, true) {
             continue;
         }
-        let own = (Sampler { name: texture.name.clone(), passes: vec![step.pass.name.clone()] }, input);
+        let own = (Sampler { name: texture.name.clone(), passes: vec![pass.desc.name.clone()] }, input);
         let (sampler, input) = behind_added_pass(plan, input).unwrap_or(own);
         let source = if let Content::Target(name) = &input.content { Some(name.clone()) } else { None };
-        let scene = step.pass.transition_of.as_ref().and(match texture.name.as_str() {
+        let scene = pass.desc.transition_of.as_ref().and(match texture.name.as_str() {
             "from" => Some("the scene that ends".to_owned()),
             "to" => Some("the scene that begins".to_owned()),
             _ => None,
@@ -67,7 +67,7 @@ fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
         let caption = scene.or(target).unwrap_or_else(|| describe_input(&input.content));
         ports.push(Port { name: texture.name.clone(), caption, source: source.filter(|_| is_listed), sampler });
     }
-    ports.extend(step.buffers().map(|block| Port {
+    ports.extend(pass.buffers().map(|block| Port {
         name: block.name.clone(),
         caption: "storage buffer".into(),
         source: Some(block.name.clone()),
@@ -79,8 +79,8 @@ fn ports(plan: &Plan, step: &Step) -> Vec<Port> {
 /// If a dialect has added a pass that prepares an input, the sampler and the input of that pass.
 fn behind_added_pass<'a>(plan: &'a Plan, input: &Input) -> Option<(Sampler, &'a Input)> {
     let Content::Target(name) = &input.content else { return None };
-    let step = plan.passes().iter().find(|step| step.pass.name == *name && !is_user_defined(name))?;
-    let (texture, input) = step.textures().next()?;
+    let pass = plan.passes().iter().find(|pass| pass.desc.name == *name && !is_user_defined(name))?;
+    let (texture, input) = pass.textures().next()?;
     Some((Sampler { name: texture.name.clone(), passes: vec![name.clone()] }, input))
 }
 
@@ -88,8 +88,8 @@ fn behind_added_pass<'a>(plan: &'a Plan, input: &Input) -> Option<(Sampler, &'a 
 /// that, or else the last of all, in the previous frame.
 pub(super) fn writer(nodes: &[Node], reader: usize, source: &str) -> Option<usize> {
     let writes = |node: &Node| {
-        node.step.is_some_and(|(_, step)| {
-            step.writes.iter().any(|it| it == source) || step.written_buffers().any(|it| it == source)
+        node.pass.is_some_and(|(_, pass)| {
+            pass.writes.iter().any(|it| it == source) || pass.written_buffers().any(|it| it == source)
         })
     };
     nodes[..reader].iter().rposition(writes).or_else(|| nodes.iter().rposition(writes))
@@ -98,18 +98,18 @@ pub(super) fn writer(nodes: &[Node], reader: usize, source: &str) -> Option<usiz
 /// The textures that passes read and none writes, each once.
 pub(super) fn textures(plan: &Plan) -> Vec<(TextureRef, String)> {
     let (mut seen, mut textures) = (Vec::new(), Vec::new());
-    for (index, step) in plan.passes().iter().enumerate() {
-        for (place, (sampler, input)) in step.textures().enumerate() {
+    for (index, pass) in plan.passes().iter().enumerate() {
+        for (place, (sampler, input)) in pass.textures().enumerate() {
             let is_listed = match &input.content {
-                Content::Target(name) => !plan.passes().iter().any(|step| step.writes.contains(name)),
+                Content::Target(name) => !plan.passes().iter().any(|pass| pass.writes.contains(name)),
                 Content::Image(image) => image.generated != Generated::Nothing || !image.files.is_empty(),
                 Content::Keyboard { .. } | Content::Stream(_) => true,
             };
             let key = (&input.content, sampler.dimension);
             if sampler.used && is_listed && !seen.contains(&key) {
                 seen.push(key);
-                let (name, reader) = users_sampler(plan, step).unwrap_or((&sampler.name, step));
-                let pass = if plan.passes().len() > 1 { format!(" of {}", reader.pass.name) } else { String::new() };
+                let (name, reader) = users_sampler(plan, pass).unwrap_or((&sampler.name, pass));
+                let pass = if plan.passes().len() > 1 { format!(" of {}", reader.desc.name) } else { String::new() };
                 textures.push((TextureRef::Input((index, place)), format!("{name}{pass}")));
             }
         }
@@ -117,9 +117,10 @@ pub(super) fn textures(plan: &Plan) -> Vec<(TextureRef, String)> {
     textures
 }
 
-/// For a pass that a dialect has added to prepare an input, the name of the sampler that reads it, and that sampler's step.
-fn users_sampler<'a>(plan: &'a Plan, added: &Step) -> Option<(&'a String, &'a Step)> {
-    let prepared = Content::Target(added.pass.name.clone());
-    let reader = |step: &'a Step| Some((&step.textures().find(|(_, input)| input.content == prepared)?.0.name, step));
-    if is_user_defined(&added.pass.name) { None } else { plan.passes().iter().find_map(reader) }
+/// For a pass that a dialect has added to prepare an input, the name of the sampler that reads it, and that sampler's pass.
+fn users_sampler<'a>(plan: &'a Plan, added: &LinkedPass) -> Option<(&'a String, &'a LinkedPass)> {
+    let prepared = Content::Target(added.desc.name.clone());
+    let reader =
+        |pass: &'a LinkedPass| Some((&pass.textures().find(|(_, input)| input.content == prepared)?.0.name, pass));
+    if is_user_defined(&added.desc.name) { None } else { plan.passes().iter().find_map(reader) }
 }

@@ -8,7 +8,7 @@ use egui::{
 use shadepad_engine::player::Player;
 use shadepad_engine::render::Texture;
 use shadepad_sketch::model::{Format, Schedule, Wiring};
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::ViewDimension;
 
@@ -92,11 +92,11 @@ impl List<'_> {
         let is_bypassed = entry.is_some_and(|(_, entry)| entry.is_bypassed);
         let inputs = node.ports.iter().map(|port| self.port(ui, node, port, is_bypassed)).collect();
 
-        let targets = node.step.map_or(&[][..], |(_, step)| &step.writes);
+        let targets = node.pass.map_or(&[][..], |(_, pass)| &pass.writes);
         let first = targets.first().map(|name| TextureRef::of_target(self.plan, name));
         let pixels = first.as_ref().and_then(|it| it.resolve(self.player)).map_or([1; 3], Texture::size);
-        let runs = |(_, step): &(usize, &_)| is_run_each_frame(step);
-        let time = node.step.filter(runs).and_then(|(index, _)| self.viewport.step_time(index));
+        let runs = |(_, pass): &(usize, &_)| is_run_each_frame(pass);
+        let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index));
         let (mut action, count) = (None, self.outline.len());
         let card = self.card(ui, first.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
             action =
@@ -205,18 +205,18 @@ impl List<'_> {
     }
 }
 
-fn is_run_each_frame(step: &Step) -> bool {
-    step.is_in_frame() && step.pass.schedule != Schedule::Once
+fn is_run_each_frame(pass: &LinkedPass) -> bool {
+    pass.is_in_frame() && pass.desc.schedule != Schedule::Once
 }
 
 fn remark(plan: &Plan, node: &Node, is_bypassed: bool) -> String {
-    match node.step.map(|(_, step)| (step, step.pass.schedule)) {
+    match node.pass.map(|(_, pass)| (pass, pass.desc.schedule)) {
         _ if is_bypassed => "bypassed".into(),
         None => "not built yet".into(),
-        Some((step, _)) if !step.is_in_frame() && plan.soundtrack.is_some() => "replaced by the soundtrack".into(),
-        Some((step, _)) if !step.is_in_frame() => "audio".into(),
+        Some((pass, _)) if !pass.is_in_frame() && plan.soundtrack.is_some() => "replaced by the soundtrack".into(),
+        Some((pass, _)) if !pass.is_in_frame() => "audio".into(),
         Some((_, Schedule::Once)) => "once".into(),
-        Some((step, Schedule::EachFrame(1))) if step.writes.is_empty() => "writes no texture".into(),
+        Some((pass, Schedule::EachFrame(1))) if pass.writes.is_empty() => "writes no texture".into(),
         Some((_, Schedule::EachFrame(1))) => String::new(),
         Some((_, Schedule::EachFrame(times))) => format!("{times} times"),
     }

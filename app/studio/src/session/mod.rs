@@ -253,7 +253,7 @@ impl Session {
     /// Takes a mesh that is being tried out again if its build has an error or does not draw it.
     fn end_mesh_trial(&mut self, build: &Build) -> Result<()> {
         let Some(companions) = self.former_companions.take() else { return Ok(()) };
-        let mut draws = build.graph.iter().flat_map(|graph| &graph.plan.steps).filter_map(|step| step.pass.draw());
+        let mut draws = build.graph.iter().flat_map(|graph| &graph.plan.all_passes).filter_map(|pass| pass.desc.draw());
         let cause = match build.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
             Some(error) => &error.message,
             None if draws.any(|draw| matches!(draw.geometry, Geometry::Mesh(Mesh::File(_)))) => return Ok(()),

@@ -83,7 +83,7 @@ fn a_clicked_pixel_is_probed_through_time_and_edits_and_the_sketch_gets_no_click
 
     fixture.click("Probe a pixel");
     fixture.wait("a plain build", |fixture| {
-        fixture.studio().session.engine.sketch.plan.as_ref().is_some_and(|plan| plan.steps.len() == 1)
+        fixture.studio().session.engine.sketch.plan.as_ref().is_some_and(|plan| plan.all_passes.len() == 1)
     });
     assert!(fixture.query_by_label_contains("Line 2:").is_none());
 }

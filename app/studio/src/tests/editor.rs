@@ -293,7 +293,7 @@ fn a_picked_value_is_time_shown_through_edits_in_the_compiled_bytes() {
     let compiled = |fixture: &Fixture| {
         let (pick, plan) =
             (fixture.studio().session.editor.picked()?, fixture.studio().session.engine.sketch.plan.as_ref()?);
-        Some(plan.steps[0].program.source(&pick.file)?.get(pick.bytes.clone())?.to_owned())
+        Some(plan.all_passes[0].program.source(&pick.file)?.get(pick.bytes.clone())?.to_owned())
     };
     assert_eq!(compiled(&fixture).as_deref(), Some("level * 4.0"));
     fixture.press(CTRL, Key::Z);

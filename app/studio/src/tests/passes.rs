@@ -37,8 +37,8 @@ impl Fixture {
     #[track_caller]
     pub(super) fn has_passes(&mut self, names: &[&str]) {
         self.wait(&names.join(", "), |fixture| {
-            let steps = fixture.studio().session.engine.sketch.plan.iter().flat_map(|plan| plan.passes());
-            steps.map(|step| step.pass.name.as_str()).filter(|name| !name.starts_with('<')).eq(names.iter().copied())
+            let passes = fixture.studio().session.engine.sketch.plan.iter().flat_map(|plan| plan.passes());
+            passes.map(|pass| pass.desc.name.as_str()).filter(|name| !name.starts_with('<')).eq(names.iter().copied())
         });
     }
 
@@ -178,7 +178,7 @@ fn shadertoy_json_gets_a_buffer_in_place_and_an_effect_as_a_folder() {
     fixture.has_passes(&["buffer_a", "buffer_b", "image"]);
     fixture.ask("add pass include");
     fixture.wait("Common", |fixture| fixture.tabs() == ["Common", "Buffer A", "Buffer B", "Image"]);
-    assert_eq!(fixture.studio().session.engine.sketch.plan.as_ref().unwrap().steps[1].feedback, ["buffer_b"]);
+    assert_eq!(fixture.studio().session.engine.sketch.plan.as_ref().unwrap().all_passes[1].feedback, ["buffer_b"]);
     for _ in 0..3 {
         fixture.command(Command::Undo);
     }
@@ -350,7 +350,7 @@ fn a_shader_with_companions_draws_the_same_as_a_folder() {
                 .plan
                 .iter()
                 .flat_map(|plan| plan.passes())
-                .any(|it| it.pass.name == "cube")
+                .any(|it| it.desc.name == "cube")
         });
         fixture.rest();
         let playback = &fixture.studio().session.engine.playback;

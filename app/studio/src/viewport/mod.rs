@@ -199,9 +199,9 @@ impl Viewport {
             .switch_to(if self.is_viewing(texture_ref) { TextureRef::Screen } else { texture_ref.clone() }, player);
     }
 
-    /// The time that a step of the plan takes, and its colour in the plot.
-    pub(crate) fn step_time(&self, step: usize) -> Option<(String, egui::Color32)> {
-        Some((self.timings.text(Some(step))?, timings::color(step)))
+    /// The time that a pass of the plan takes, and its colour in the plot.
+    pub(crate) fn pass_time(&self, pass: usize) -> Option<(String, egui::Color32)> {
+        Some((self.timings.text(Some(pass))?, timings::color(pass)))
     }
 
     /// Shows the inspector's History tab.

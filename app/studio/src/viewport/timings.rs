@@ -31,7 +31,7 @@ pub(super) struct Timings {
 impl Timings {
     /// The times of earlier builds stay while the passes are the same, which shows what an edit has gained.
     pub(super) fn sync_with_build(&mut self, plan: &Plan) {
-        let names = plan.passes().iter().map(|step| &step.pass.name);
+        let names = plan.passes().iter().map(|pass| &pass.desc.name);
         if names.clone().ne(&self.names) {
             self.names = names.cloned().collect();
             self.frames.clear();
@@ -44,7 +44,7 @@ impl Timings {
         if !std::mem::take(&mut self.is_shown) {
             player.renderer.timer = None;
         } else if !had_timer {
-            player.renderer.timer = player.plan().and_then(|plan| Timer::new(&player.gpu, plan.steps.len()));
+            player.renderer.timer = player.plan().and_then(|plan| Timer::new(&player.gpu, plan.all_passes.len()));
         }
         player.renderer.timer.is_some() && !had_timer
     }
@@ -61,13 +61,13 @@ impl Timings {
         true
     }
 
-    /// The mean time of one step, or else of all together.
-    pub(super) fn text(&self, step: Option<usize>) -> Option<String> {
+    /// The mean time of one pass, or else of all together.
+    pub(super) fn text(&self, pass: Option<usize>) -> Option<String> {
         let (mut total, mut own, mut count) = (0.0, 0.0, 0.0);
         for frame in self.frames.iter().take(MEAN_FRAMES) {
             let whole: f64 = frame.iter().sum();
             total += whole;
-            own += step.map_or(whole, |step| frame[step]);
+            own += pass.map_or(whole, |pass| frame[pass]);
             count += 1.0;
             if total > MEAN_MILLISECONDS {
                 break;
@@ -113,19 +113,19 @@ impl Timings {
         let small = egui::TextStyle::Small.resolve(ui.style());
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
         let shown = plot.label_formatter(label).show(ui, |plot| {
-            for (step, name) in self.names.iter().enumerate() {
-                let points = self.frames.iter().zip(0..).map(|(frame, age)| [-f64::from(age), frame[step]]);
-                plot.line(Line::new(name, points.collect::<PlotPoints>()).color(color(step)).width(1.5));
+            for (pass, name) in self.names.iter().enumerate() {
+                let points = self.frames.iter().zip(0..).map(|(frame, age)| [-f64::from(age), frame[pass]]);
+                plot.line(Line::new(name, points.collect::<PlotPoints>()).color(color(pass)).width(1.5));
             }
         });
         named(shown.response, "Milliseconds for each pass, over the latest frames");
     }
 }
 
-/// The accent, with its hue turned by the golden angle for each further step.
-pub(super) fn color(step: usize) -> Color32 {
+/// The accent, with its hue turned by the golden angle for each further pass.
+pub(super) fn color(pass: usize) -> Color32 {
     let accent = Hsva::from(theme::ACCENT);
-    Hsva { h: (accent.h + 0.382 * step as f32).fract(), ..accent }.into()
+    Hsva { h: (accent.h + 0.382 * pass as f32).fract(), ..accent }.into()
 }
 
 /// Rounds up to 1, 2 or 5 times a power of ten.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::model::{Content, Filter, Format, Generated, Input, Sampling};
-use shadepad_sketch::plan::{Plan, Step, base_name};
+use shadepad_sketch::plan::{LinkedPass, Plan, base_name};
 use shaderc_core::reflect::{Block, BlockKind, SampleType, Texture};
 use wgpu::{BindingType, SamplerBindingType, TextureFormat};
 
@@ -18,7 +18,7 @@ const UNIFORM_ALIGNMENT: usize = 256;
 
 pub(super) struct Bindings<'a> {
     plan: &'a Plan,
-    step: &'a Step,
+    pass: &'a LinkedPass,
     pub entries: Vec<Value>,
     /// Where each texture comes from.
     pub sources: Vec<Value>,
@@ -31,14 +31,14 @@ pub(super) struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    pub(super) fn new(plan: &'a Plan, step: &'a Step, controls: &Controls, media: &mut Media) -> Result<Self> {
+    pub(super) fn new(plan: &'a Plan, pass: &'a LinkedPass, controls: &Controls, media: &mut Media) -> Result<Self> {
         let (entries, sources, members, filtered_float32) = Default::default();
-        let mut bindings = Self { plan, step, entries, sources, members, uniform_stride: 0, filtered_float32 };
-        let reflection = &step.program.reflection;
+        let mut bindings = Self { plan, pass, entries, sources, members, uniform_stride: 0, filtered_float32 };
+        let reflection = &pass.program.reflection;
         for block in reflection.blocks.iter().filter(|block| block.used) {
             bindings.add_block(block, controls);
         }
-        for (texture, input) in step.textures().filter(|(texture, _)| step.needs(texture)) {
+        for (texture, input) in pass.textures().filter(|(texture, _)| pass.needs(texture)) {
             let format = bindings.add_source(texture, input, media)?;
             if texture.used {
                 bindings.add_texture(texture, input, format);
@@ -67,12 +67,12 @@ impl<'a> Bindings<'a> {
 
     fn add_members(&mut self, block: &Block, controls: &Controls) {
         // Reflection lists the members of an array of blocks once, so every element gets the same values.
-        let (name, pass) = (block.name.split('[').next(), &self.step.pass);
-        for uniform in self.step.program.reflection.uniforms.iter().filter(|it| it.used && name == Some(&it.block)) {
-            let Some(control) = self.plan.control(pass.control_name(base_name(uniform))) else { continue };
+        let (name, desc) = (block.name.split('[').next(), &self.pass.desc);
+        for uniform in self.pass.program.reflection.uniforms.iter().filter(|it| it.used && name == Some(&it.block)) {
+            let Some(control) = self.plan.control(desc.control_name(base_name(uniform))) else { continue };
             let offsets = Vec::from_iter(uniform.offsets(block.size as usize).map(|it| self.uniform_stride + it));
             let mut member = json!({ "offsets": offsets, "scalar": scalar_name(uniform.ty.scalar) });
-            match pass.feeds.get(&control.name).filter(|_| controls.tweaked(control).is_none()) {
+            match desc.feeds.get(&control.name).filter(|_| controls.tweaked(control).is_none()) {
                 Some(feed) => member["feed"] = json!(feed),
                 None => member["control"] = control.name.as_str().into(),
             }
@@ -84,7 +84,7 @@ impl<'a> Bindings<'a> {
     fn add_source(&mut self, texture: &Texture, input: &Input, media: &mut Media) -> Result<TextureFormat> {
         let (source, format) = if let Content::Target(name) = &input.content {
             let target = self.plan.targets.get_index_of(name);
-            let is_feedback = texture.storage.is_none() && self.step.feedback.contains(name);
+            let is_feedback = texture.storage.is_none() && self.pass.feedback.contains(name);
             let format = self.plan.target(name).map_or(Format::RGBA32F, |desc| desc.format).0;
             (json!({ "name": texture.name, "target": target, "isFeedback": is_feedback }), format)
         } else {
@@ -126,7 +126,7 @@ impl<'a> Bindings<'a> {
     }
 
     fn add(&mut self, name: &str, [group, binding]: [u32; 2], ty: BindingType, mut resource: Value) {
-        let visibility = descriptors::visibility(&self.step.program.reflection, name);
+        let visibility = descriptors::visibility(&self.pass.program.reflection, name);
         resource["group"] = group.into();
         resource["layout"] = webgpu::layout_entry(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
         self.entries.push(resource);

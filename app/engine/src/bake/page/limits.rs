@@ -5,7 +5,7 @@ use naga::AddressSpace;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Error;
 use shadepad_sketch::model::Blend;
-use shadepad_sketch::plan::{Plan, Step, program};
+use shadepad_sketch::plan::{LinkedPass, Plan, program};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{Access, BlockKind, EntryPoint, ViewDimension};
 use wgpu::{Features, Limits, TextureFormatFeatureFlags, TextureUsages};
@@ -21,10 +21,10 @@ type Need = (&'static str, u64, u64);
 
 pub(super) fn warnings(plan: &Plan, controls: &Controls) -> Vec<Diagnostic> {
     let (scope, mut warnings) = (controls.scope(plan, SCREEN), Vec::new());
-    for step in plan.passes() {
-        let stages = step.program.reflection.entry_points.iter().flat_map(|entry| needs_of_stage(step, entry));
-        let errors = stages.chain(needs_of_pass(plan, step)).filter_map(|need| excess(&step.pass.name, need));
-        warnings.extend(errors.chain(features(plan, step)).map(|error| error.at(step.origin()).into_warning()));
+    for pass in plan.passes() {
+        let stages = pass.program.reflection.entry_points.iter().flat_map(|entry| needs_of_stage(pass, entry));
+        let errors = stages.chain(needs_of_pass(plan, pass)).filter_map(|need| excess(&pass.desc.name, need));
+        warnings.extend(errors.chain(features(plan, pass)).map(|error| error.at(pass.origin()).into_warning()));
     }
     for desc in plan.targets.values() {
         warnings.extend(of_texture(&desc.name, desc.extent(&scope), desc.shape));
@@ -50,8 +50,8 @@ fn excess(name: &str, (what, amount, limit): Need) -> Option<Error> {
     (amount > limit).then(|| Error::new(message()).hint("the page will play only where the adapter allows more"))
 }
 
-fn needs_of_stage(step: &Step, entry: &EntryPoint) -> [Need; 5] {
-    let reflection = &step.program.reflection;
+fn needs_of_stage(pass: &LinkedPass, entry: &EntryPoint) -> [Need; 5] {
+    let reflection = &pass.program.reflection;
     let blocks =
         |kind| reflection.blocks.iter().filter(|it| it.kind == kind && entry.resources.contains(&it.name)).count();
     let textures = || reflection.textures.iter().filter(|texture| entry.resources.contains(&texture.name));
@@ -68,24 +68,24 @@ fn needs_of_stage(step: &Step, entry: &EntryPoint) -> [Need; 5] {
     .map(|(what, count, limit)| (what, count as u64, limit.into()))
 }
 
-fn needs_of_pass(plan: &Plan, step: &Step) -> [Need; 5] {
-    let uniforms = step.program.reflection.blocks.iter().filter(|it| it.used && it.kind == BlockKind::Uniform);
-    let outputs = step.pass.draw().into_iter().flat_map(|draw| &draw.outputs).filter_map(|name| plan.target(name));
+fn needs_of_pass(plan: &Plan, pass: &LinkedPass) -> [Need; 5] {
+    let uniforms = pass.program.reflection.blocks.iter().filter(|it| it.used && it.kind == BlockKind::Uniform);
+    let outputs = pass.desc.draw().into_iter().flat_map(|draw| &draw.outputs).filter_map(|name| plan.target(name));
     let output_bytes = outputs.filter_map(|desc| desc.format.0.target_pixel_byte_cost()).sum::<u32>();
-    let workgroup = step.workgroup_size();
+    let workgroup = pass.workgroup_size();
     let largest_block = uniforms.map(|block| block.size).max().unwrap_or(0);
     [
         ("bytes in a uniform block", largest_block, DEFAULTS.max_uniform_buffer_binding_size as u32),
         ("bytes of output for a pixel", output_bytes, DEFAULTS.max_color_attachment_bytes_per_sample),
         ("invocations in a workgroup", workgroup.iter().product(), DEFAULTS.max_compute_invocations_per_workgroup),
         ("invocations along z in a workgroup", workgroup[2], DEFAULTS.max_compute_workgroup_size_z),
-        ("bytes of shared memory", shared_bytes(step), DEFAULTS.max_compute_workgroup_storage_size),
+        ("bytes of shared memory", shared_bytes(pass), DEFAULTS.max_compute_workgroup_storage_size),
     ]
     .map(|(what, amount, limit)| (what, amount.into(), limit.into()))
 }
 
-fn shared_bytes(step: &Step) -> u32 {
-    let Some((module, _)) = step.pass.draw().is_none().then(|| program::validate(&step.program).ok()).flatten() else {
+fn shared_bytes(pass: &LinkedPass) -> u32 {
+    let Some((module, _)) = pass.desc.draw().is_none().then(|| program::validate(&pass.program).ok()).flatten() else {
         return 0;
     };
     let shared = module.global_variables.iter().filter(|(_, global)| global.space == AddressSpace::WorkGroup);
@@ -93,13 +93,13 @@ fn shared_bytes(step: &Step) -> u32 {
 }
 
 /// The uses of a format that need an optional feature.
-fn features(plan: &Plan, step: &Step) -> Vec<Error> {
+fn features(plan: &Plan, pass: &LinkedPass) -> Vec<Error> {
     let mut errors = Vec::new();
-    for desc in step.writes.iter().filter_map(|name| plan.target(name)) {
+    for desc in pass.writes.iter().filter_map(|name| plan.target(name)) {
         let guaranteed = desc.format.0.guaranteed_format_features(Features::empty());
-        let draw = step.pass.draw().filter(|draw| draw.outputs.contains(&desc.name));
+        let draw = pass.desc.draw().filter(|draw| draw.outputs.contains(&desc.name));
         let images =
-            step.textures().filter(|(texture, _)| texture.used && !texture.is_buffer && texture.name == desc.name);
+            pass.textures().filter(|(texture, _)| texture.used && !texture.is_buffer && texture.name == desc.name);
         let accesses = Vec::from_iter(images.filter_map(|(texture, _)| Some(texture.storage?.access)));
         let is_read_too = accesses.iter().any(|access| !matches!(access, Access::Read | Access::Write));
         let lacks = |usage| !desc.format.0.required_features().is_empty() || !guaranteed.allowed_usages.contains(usage);
@@ -113,7 +113,7 @@ fn features(plan: &Plan, step: &Step) -> Vec<Error> {
             ),
         ];
         if let Some((verb, _)) = uses.iter().find(|(_, is_optional)| *is_optional) {
-            let (pass, format) = (&step.pass.name, desc.format.name());
+            let (pass, format) = (&pass.desc.name, desc.format.name());
             errors.push(Error::new(format!("`{pass}` {verb} the format {format}, which not every browser can do")));
         }
     }

@@ -11,7 +11,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::mesh;
 use shadepad_sketch::model::{Content, Image, Input, Layout, Mesh, Stream};
-use shadepad_sketch::plan::{Step, is_sampler_2d};
+use shadepad_sketch::plan::{LinkedPass, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
 use wgpu::TextureFormat;
@@ -155,9 +155,9 @@ impl<'a> Media<'a> {
         Ok((Layers::load(&image, &contents, shape, SIDE_LIMIT)?, is_jpeg))
     }
 
-    /// The spherical harmonics that the step is fed, if any.
-    pub(super) fn harmonics(&mut self, step: &Step) -> Result<Vec<f32>> {
-        match step.harmonics_input().map(|input| &input.content) {
+    /// The spherical harmonics that the pass is fed, if any.
+    pub(super) fn harmonics(&mut self, pass: &LinkedPass) -> Result<Vec<f32>> {
+        match pass.harmonics_input().map(|input| &input.content) {
             Some(Content::Image(image)) => Ok(self.layers(image, ViewDimension::Cube)?.0.harmonics(image.srgb)),
             _ => Ok(Vec::new()),
         }

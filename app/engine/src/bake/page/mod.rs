@@ -71,7 +71,7 @@ impl Page<'_> {
         let plan = compile(self.request, files)?;
         refuse_keyframed_code(&plan, self.controls)?;
         let adjustable = self.with_constants_as_uniforms(&plan, files);
-        let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
+        let shaders = plan.passes().iter().flat_map(|pass| &pass.desc.shaders);
         let sources = Sources::find(self.request, shaders, files);
 
         let mut media = Media::new(files);
@@ -118,8 +118,8 @@ impl Page<'_> {
         });
         let sound = sound.transpose()?;
 
-        let steps = || plan.passes().iter().filter(|step| step.is_in_frame());
-        let feeds_move = steps().flat_map(|step| step.feeds()).any(|feed| feed.motion() == Motion::Always);
+        let in_frame = || plan.passes().iter().filter(|pass| pass.is_in_frame());
+        let feeds_move = in_frame().flat_map(|pass| pass.feeds()).any(|feed| feed.motion() == Motion::Always);
         let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || timeline.take.has_length();
         let has_audio = soundtrack.is_some() || sound.is_some();
         let moves = plan.simulation.is_some() || feeds_move || has_timeline || has_audio || media.has_streams();

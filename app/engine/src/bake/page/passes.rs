@@ -6,7 +6,7 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::mesh::Vertex;
 use shadepad_sketch::model::{Draw, Formula, Geometry, Schedule, Work};
-use shadepad_sketch::plan::{Buffer, Plan, Step, TargetDesc};
+use shadepad_sketch::plan::{Buffer, LinkedPass, Plan, TargetDesc};
 use shaderc_core::Stage;
 
 use super::bindings::Bindings;
@@ -17,48 +17,48 @@ use crate::render::descriptors::DrawState;
 use crate::render::{fullscreen_vertex_shader, soft_filter};
 
 pub(super) fn describe_all(plan: &Plan, controls: &Controls, media: &mut Media) -> Result<Vec<Value>> {
-    let steps = plan.passes().iter().filter(|step| step.is_in_frame());
-    steps.map(|step| describe(plan, step, controls, media).map_err(|error| error.at(step.origin()))).collect()
+    let passes = plan.passes().iter().filter(|pass| pass.is_in_frame());
+    passes.map(|pass| describe(plan, pass, controls, media).map_err(|error| error.at(pass.origin()))).collect()
 }
 
-fn describe(plan: &Plan, step: &Step, controls: &Controls, media: &mut Media) -> Result<Value> {
-    let bindings = Bindings::new(plan, step, controls, media)?;
+fn describe(plan: &Plan, pass: &LinkedPass, controls: &Controls, media: &mut Media) -> Result<Value> {
+    let bindings = Bindings::new(plan, pass, controls, media)?;
     let unfiltered = (!bindings.filtered_float32.is_empty())
-        .then(|| soft_filter::rewrite(&step.program.wgsl, &bindings.filtered_float32));
+        .then(|| soft_filter::rewrite(&pass.program.wgsl, &bindings.filtered_float32));
     let index = |name: &String| plan.targets.get_index_of(name);
-    let (draw, model) = match step.pass.draw() {
-        Some(draw) => describe_draw(plan, step, draw, media)?,
+    let (draw, model) = match pass.desc.draw() {
+        Some(draw) => describe_draw(plan, pass, draw, media)?,
         None => (Value::Null, Mat4::IDENTITY),
     };
     Ok(json!({
-        "name": step.pass.name,
-        "wgsl": step.program.wgsl,
+        "name": pass.desc.name,
+        "wgsl": pass.program.wgsl,
         "unfilteredWgsl": unfiltered.transpose()?,
         "bindings": bindings.entries,
         "sources": bindings.sources,
         "members": bindings.members,
         "uniformStride": bindings.uniform_stride,
         "model": model.to_cols_array(),
-        "harmonics": media.harmonics(step)?,
-        "writes": Vec::from_iter(step.writes.iter().map(index)),
-        "feedback": Vec::from_iter(step.feedback.iter().map(|name| (index(name), !step.replaces(name)))),
-        "iterations": if let Schedule::EachFrame(count) = step.pass.schedule { count } else { 0 },
-        "isSeed": step.shares_outputs,
-        "oncePasses": Vec::from_iter(plan.once_passes_read_by(step)),
-        "isSimulated": plan.simulation.as_ref().is_some_and(|simulation| simulation.has_pass(&step.pass.name)),
-        "scenes": timeline::scenes(plan, step, &controls.timeline),
+        "harmonics": media.harmonics(pass)?,
+        "writes": Vec::from_iter(pass.writes.iter().map(index)),
+        "feedback": Vec::from_iter(pass.feedback.iter().map(|name| (index(name), !pass.replaces(name)))),
+        "iterations": if let Schedule::EachFrame(count) = pass.desc.schedule { count } else { 0 },
+        "isSeed": pass.shares_outputs,
+        "oncePasses": Vec::from_iter(plan.once_passes_read_by(pass)),
+        "isSimulated": plan.simulation.as_ref().is_some_and(|simulation| simulation.has_pass(&pass.desc.name)),
+        "scenes": timeline::scenes(plan, pass, &controls.timeline),
         "draw": draw,
-        "invocations": invocations(plan, step),
-        "workgroup": step.workgroup_size(),
+        "invocations": invocations(plan, pass),
+        "workgroup": pass.workgroup_size(),
     }))
 }
 
 /// `None` if they follow from the target that the pass writes, or are one workgroup.
-fn invocations(plan: &Plan, step: &Step) -> Option<[Formula; 3]> {
-    match &step.pass.work {
+fn invocations(plan: &Plan, pass: &LinkedPass) -> Option<[Formula; 3]> {
+    match &pass.desc.work {
         Work::Compute(Some(size)) => Some(size.0.clone()),
-        Work::Compute(None) if step.writes.is_empty() => {
-            let block = step.buffers().find(|block| block.runtime_stride > 0)?;
+        Work::Compute(None) if pass.writes.is_empty() => {
+            let block = pass.buffers().find(|block| block.runtime_stride > 0)?;
             Some([plan.buffers.get(&block.name)?.elements.clone(), Formula::Number(1.0), Formula::Number(1.0)])
         }
         _ => None,
@@ -66,12 +66,12 @@ fn invocations(plan: &Plan, step: &Step) -> Option<[Formula; 3]> {
 }
 
 /// The description, and the model matrix.
-fn describe_draw(plan: &Plan, step: &Step, draw: &Draw, media: &mut Media) -> Result<(Value, Mat4)> {
-    let state = DrawState::new(plan, step, draw)?;
+fn describe_draw(plan: &Plan, pass: &LinkedPass, draw: &Draw, media: &mut Media) -> Result<(Value, Mat4)> {
+    let state = DrawState::new(plan, pass, draw)?;
     let (mut mesh, mut model, mut vertex_wgsl) = (Value::Null, Mat4::IDENTITY, None);
     let vertices = match &draw.geometry {
         Geometry::Fullscreen => {
-            vertex_wgsl = Some(fullscreen_vertex_shader(&step.program.reflection.inputs, None));
+            vertex_wgsl = Some(fullscreen_vertex_shader(&pass.program.reflection.inputs, None));
             Formula::Number(3.0)
         }
         Geometry::Vertices(count) => count.clone(),
@@ -93,11 +93,11 @@ fn describe_draw(plan: &Plan, step: &Step, draw: &Draw, media: &mut Media) -> Re
         "outputs": Vec::from_iter(draw.outputs.iter().map(index)),
         "depth": draw.depth.as_ref().and_then(index),
         "clear": draw.clear,
-        "clearsDepth": step.clears_depth,
+        "clearsDepth": pass.clears_depth,
         "vertices": vertices,
         "instances": draw.instances,
         "vertexWgsl": vertex_wgsl,
-        "hasFragment": step.has_stage(Stage::Fragment),
+        "hasFragment": pass.has_stage(Stage::Fragment),
         "mesh": mesh,
         "targets": Vec::from_iter(state.targets.into_iter().map(|target| target.map(webgpu::color_target))),
         "primitive": webgpu::primitive(state.primitive),

@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 use shadepad_sketch::gestures::Gestures;
-use shadepad_sketch::plan::{Plan, Step};
+use shadepad_sketch::plan::{LinkedPass, Plan};
 use shadepad_sketch::timeline::{Segment, Take, Tick, Timeline};
 use wgpu::TextureSampleType;
 
 use crate::player::{Script, Timing};
 
 /// The stretches of time within which no scene begins or ends, each with what the pass does there.
-pub(super) fn scenes(plan: &Plan, step: &Step, timeline: &Timeline) -> Vec<Value> {
+pub(super) fn scenes(plan: &Plan, pass: &LinkedPass, timeline: &Timeline) -> Vec<Value> {
     let is_float = |name: &String| {
         let sample_type = plan.target(name).and_then(|desc| desc.format.0.sample_type(None, None));
         matches!(sample_type, Some(TextureSampleType::Float { .. }))
     };
-    let can_fade = step.pass.draw().is_some_and(|draw| draw.outputs.iter().all(is_float));
+    let can_fade = pass.desc.draw().is_some_and(|draw| draw.outputs.iter().all(is_float));
     let describe = |Segment { span: [from, _], runs, overlap, fades }| {
         json!({
             "from": from,
@@ -24,7 +24,7 @@ pub(super) fn scenes(plan: &Plan, step: &Step, timeline: &Timeline) -> Vec<Value
             "fades": can_fade && fades,
         })
     };
-    timeline.segments(plan, step).into_iter().map(describe).collect()
+    timeline.segments(plan, pass).into_iter().map(describe).collect()
 }
 
 /// In seconds, in order.

@@ -3,7 +3,7 @@
 use shadepad_sketch::dialect::shadertoy::CHANNELS;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Content, Filter, Input, Layout, Sampling, Stream, Wrap};
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 use shaderc_core::Location;
 use shaderc_core::reflect::{Texture, ViewDimension};
 
@@ -17,8 +17,13 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    pub(super) fn of_sampler(step: &Step, texture: &Texture, input: &Input, buffer: Option<usize>) -> Result<Self> {
-        let reader = (texture.name.clone(), step.place(&texture.declaration).or_else(|| step.origin()));
+    pub(super) fn of_sampler(
+        pass: &LinkedPass,
+        texture: &Texture,
+        input: &Input,
+        buffer: Option<usize>,
+    ) -> Result<Self> {
+        let reader = (texture.name.clone(), pass.place(&texture.declaration).or_else(|| pass.origin()));
         let channel = Self { input: input.clone(), buffer, shape: texture.dimension, reader };
         match &input.content {
             _ if texture.storage.is_some() => Err(channel.refusal("is an image, which Shadertoy lacks")),
@@ -73,11 +78,11 @@ impl Channels {
         known.map_or_else(|| self.bind(Channel::of_buffer(target, buffer)), Ok)
     }
 
-    /// A channel with the sketch's audio, for the level that `step` reads.
-    pub(super) fn bind_audio(&mut self, step: &Step) -> Result<usize> {
+    /// A channel with the sketch's audio, for the level that `pass` reads.
+    pub(super) fn bind_audio(&mut self, pass: &LinkedPass) -> Result<usize> {
         let input = Input::audio(Layout::Shadertoy, None);
         let known = self.bound().find(|(_, channel)| channel.input.content == input.content).map(|(index, _)| index);
-        let reader = ("the audio level".into(), step.origin());
+        let reader = ("the audio level".into(), pass.origin());
         known.map_or_else(|| self.bind(Channel { input, buffer: None, shape: ViewDimension::D2, reader }), Ok)
     }
 
@@ -100,8 +105,8 @@ impl Channels {
 }
 
 /// `iChannelResolution` is about all four channels, so it is no reason to fill one that is neither read nor bound.
-pub(super) fn is_used_or_bound(step: &Step, texture: &Texture) -> bool {
-    texture.used || !step.unbound.contains(&texture.name)
+pub(super) fn is_used_or_bound(pass: &LinkedPass, texture: &Texture) -> bool {
+    texture.used || !pass.unbound.contains(&texture.name)
 }
 
 /// The site's name for a channel's wrap mode. The code mirrors, and needs the channel clamped for that.

@@ -1,7 +1,7 @@
 //! Writes the values of constants into a pass's own text. One that moves becomes a macro for a function of `iTime`.
 
 use shadepad_sketch::dialect::shadertoy;
-use shadepad_sketch::plan::{Control, Step};
+use shadepad_sketch::plan::{Control, LinkedPass};
 use shaderc_core::{Replacement, Source};
 
 use super::Subject;
@@ -9,10 +9,10 @@ use super::functions::Functions;
 
 /// `None` if a constant that moves has no place for a macro. The text may still not compile, as when another `const` is
 /// derived from such a constant.
-pub(super) fn with_values(subject: Subject, step: &Step, source: &Source) -> Option<String> {
+pub(super) fn with_values(subject: Subject, pass: &LinkedPass, source: &Source) -> Option<String> {
     let (mut functions, mut replacements) = (Functions::default(), Vec::new());
-    for replacement in step.pass.options.replacements.iter().filter(|it| it.file == source.name) {
-        replacements.push(match step.pass.constant_uniforms.get(&replacement.text) {
+    for replacement in pass.desc.options.replacements.iter().filter(|it| it.file == source.name) {
+        replacements.push(match pass.desc.constant_uniforms.get(&replacement.text) {
             Some(name) => {
                 let control = subject.plan.control(name)?;
                 as_macro(source, replacement, control, &expression(subject, control, &mut functions)?)?

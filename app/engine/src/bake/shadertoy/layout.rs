@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Blend, Content, Feed, Schedule, Size};
-use shadepad_sketch::plan::{Step, TargetDesc, base_name};
+use shadepad_sketch::plan::{LinkedPass, TargetDesc, base_name};
 use shaderc_core::reflect::ViewDimension;
 
 use super::json::BUFFERS;
@@ -17,7 +17,7 @@ use super::{Subject, target};
 /// One draw of a pass. A pass that repeats has several.
 #[derive(Clone, Copy)]
 pub(super) struct Run<'a> {
-    pub step: &'a Step,
+    pub pass: &'a LinkedPass,
     pub iteration: u32,
     pub target: &'a TargetDesc,
     /// Whether the pass runs only once, or only in its scenes.
@@ -27,11 +27,11 @@ pub(super) struct Run<'a> {
 impl Run<'_> {
     /// Whether what the target held before shows in the result.
     pub(super) fn draws_over(&self) -> bool {
-        self.is_intermittent || self.step.pass.draw().is_some_and(|it| it.blend != Blend::None && it.clear.is_none())
+        self.is_intermittent || self.pass.desc.draw().is_some_and(|it| it.blend != Blend::None && it.clear.is_none())
     }
 
     fn samples(&self, target: &str) -> bool {
-        let mut used = self.step.textures().filter(|(texture, _)| texture.used);
+        let mut used = self.pass.textures().filter(|(texture, _)| texture.used);
         used.any(|(_, input)| matches!(&input.content, Content::Target(name) if name == target))
     }
 }
@@ -55,27 +55,27 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// For a step that draws the screen, and nothing else does.
-    pub(super) fn single(subject: Subject<'a>, step: &'a Step) -> Self {
+    /// For a pass that draws the screen, and nothing else does.
+    pub(super) fn single(subject: Subject<'a>, pass: &'a LinkedPass) -> Self {
         let target = subject.plan.screen.iter().filter_map(|screen| subject.plan.target(screen));
-        let runs = target.map(|target| Run { step, iteration: 0, target, is_intermittent: false });
+        let runs = target.map(|target| Run { pass, iteration: 0, target, is_intermittent: false });
         Self { runs: runs.collect(), tabs: std::iter::once(0..1).collect(), has_image: true }
     }
 
     pub(super) fn new(subject: Subject<'a>) -> Result<Self> {
         let mut runs = Vec::new();
-        let steps = subject.plan.passes().iter().filter(|step| step.is_in_frame());
-        for (step, target) in refusals::all(steps.map(|step| Ok((step, only_target(subject, step)?))))? {
-            let schedule = step.pass.schedule;
+        let passes = subject.plan.passes().iter().filter(|pass| pass.is_in_frame());
+        for (pass, target) in refusals::all(passes.map(|pass| Ok((pass, only_target(subject, pass)?))))? {
+            let schedule = pass.desc.schedule;
             let is_intermittent =
-                schedule == Schedule::Once || subject.controls.timeline.scenes.contains_key(&step.pass.name);
+                schedule == Schedule::Once || subject.controls.timeline.scenes.contains_key(&pass.desc.name);
             let iterations = if let Schedule::EachFrame(count) = schedule { count } else { 1 };
-            runs.extend((0..iterations).map(|iteration| Run { step, iteration, target, is_intermittent }));
+            runs.extend((0..iterations).map(|iteration| Run { pass, iteration, target, is_intermittent }));
         }
         // The Image tab runs last, and nothing can read it.
         let has_image = runs.last().is_some_and(|last| {
             let first = runs.iter().find(|run| run.target.name == last.target.name);
-            subject.plan.is_only_shown(last.step) && !first.is_some_and(Run::draws_over)
+            subject.plan.is_only_shown(last.pass) && !first.is_some_and(Run::draws_over)
         });
         let tabs = Vec::from_iter((0..runs.len()).map(|index| index..index + 1));
         let mut layout = Self { runs, tabs, has_image };
@@ -122,7 +122,7 @@ impl<'a> Layout<'a> {
 
     /// A pass that runs once, and would draw the same in any frame, needs no buffer.
     fn drop_constant_tab(&mut self, subject: Subject) -> bool {
-        let Some(tab) = self.tabs.iter().position(|runs| is_constant(subject, self.runs[runs.start].step)) else {
+        let Some(tab) = self.tabs.iter().position(|runs| is_constant(subject, self.runs[runs.start].pass)) else {
             return false;
         };
         self.runs[self.tabs.remove(tab).start].is_intermittent = false;
@@ -130,7 +130,7 @@ impl<'a> Layout<'a> {
     }
 
     fn too_many_buffers(&self) -> Error {
-        let mut names = Vec::from_iter(self.tabs.iter().map(|runs| self.runs[runs.start].step.pass.name.as_str()));
+        let mut names = Vec::from_iter(self.tabs.iter().map(|runs| self.runs[runs.start].pass.desc.name.as_str()));
         names.truncate(self.buffer_count());
         let counted = names.chunk_by(|a, b| a == b).map(|same| format!("{} for `{}`", same.len(), same[0]));
         Error::new(format!("the sketch needs {} buffers, and Shadertoy has four", self.buffer_count()))
@@ -138,33 +138,33 @@ impl<'a> Layout<'a> {
     }
 }
 
-fn only_target<'a>(subject: Subject<'a>, step: &Step) -> Result<&'a TargetDesc> {
-    screen_filler(step)?;
-    let (plan, outputs) = (subject.plan, step.pass.draw().map_or(&[][..], |draw| &draw.outputs));
+fn only_target<'a>(subject: Subject<'a>, pass: &LinkedPass) -> Result<&'a TargetDesc> {
+    screen_filler(pass)?;
+    let (plan, outputs) = (subject.plan, pass.desc.draw().map_or(&[][..], |draw| &draw.outputs));
     let desc = plan.target(outputs.first().map_or("", String::as_str)).filter(|_| outputs.len() == 1);
-    let desc = desc.ok_or_else(|| refusal(step, "it has several outputs"))?;
+    let desc = desc.ok_or_else(|| refusal(pass, "it has several outputs"))?;
     let is_resized = desc.size != Size::relative(1.0);
-    let has_scenes = subject.controls.timeline.scenes.contains_key(&step.pass.name);
+    let has_scenes = subject.controls.timeline.scenes.contains_key(&pass.desc.name);
     let obstacles = [
-        (step.pass.transition_of.is_some(), "it is a transition"),
+        (pass.desc.transition_of.is_some(), "it is a transition"),
         (desc.shape != ViewDimension::D2, "it draws to a cube map, a volume or an array"),
         (target::stored(desc.format, "").is_none(), "its format has no counterpart on Shadertoy"),
         (is_resized && desc.has_mipmaps, "it has both mipmaps and a size of its own"),
         (is_resized && plan.screen.as_ref() == Some(&desc.name), "it does not draw the screen at full size"),
-        (has_scenes && step.pass.schedule != Schedule::EachFrame(1), "it has scenes and does not run once in a frame"),
+        (has_scenes && pass.desc.schedule != Schedule::EachFrame(1), "it has scenes and does not run once in a frame"),
     ];
-    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(desc), |(_, cause)| Err(refusal(step, cause)))
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(desc), |(_, cause)| Err(refusal(pass, cause)))
 }
 
-fn is_constant(Subject { plan, controls, .. }: Subject, step: &Step) -> bool {
+fn is_constant(Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> bool {
     let is_fixed_feed = |feed: &Feed| matches!(feed, Feed::Resolution | Feed::TexelSize | Feed::TextureSize(_));
-    let uniforms = step.program.reflection.uniforms.iter().filter(|uniform| uniform.used);
-    let mut own_controls = uniforms.filter_map(|uniform| plan.control(step.pass.control_name(base_name(uniform))));
-    step.pass.schedule == Schedule::Once
-        && !step.shares_outputs
-        && plan.screen.as_ref().is_none_or(|screen| !step.writes.contains(screen))
-        && step.pass.draw().is_some_and(|draw| draw.blend == Blend::None)
-        && step.feeds().all(is_fixed_feed)
-        && step.textures().all(|(texture, input)| !texture.used || matches!(input.content, Content::Image(_)))
+    let uniforms = pass.program.reflection.uniforms.iter().filter(|uniform| uniform.used);
+    let mut own_controls = uniforms.filter_map(|uniform| plan.control(pass.desc.control_name(base_name(uniform))));
+    pass.desc.schedule == Schedule::Once
+        && !pass.shares_outputs
+        && plan.screen.as_ref().is_none_or(|screen| !pass.writes.contains(screen))
+        && pass.desc.draw().is_some_and(|draw| draw.blend == Blend::None)
+        && pass.feeds().all(is_fixed_feed)
+        && pass.textures().all(|(texture, input)| !texture.used || matches!(input.content, Content::Image(_)))
         && !own_controls.any(|control| controls.timeline.moves(control))
 }

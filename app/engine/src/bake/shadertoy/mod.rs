@@ -48,9 +48,9 @@ pub fn bake_file(request: &Request, controls: &Controls, files: &mut Files) -> R
     let mut warnings = Vec::from_iter(left_out_take(controls));
     let plan = compile(request, files, |sketch| warnings.extend(leave_out_sound(sketch)))?;
     let subject = Subject { request, plan: &plan, controls };
-    let step = refusals::only_pass(subject)?;
+    let pass = refusals::only_pass(subject)?;
     refusals::check_animation(subject)?;
-    let tab = Tab::image(subject, &Layout::single(subject, step), 0, files)?;
+    let tab = Tab::image(subject, &Layout::single(subject, pass), 0, files)?;
     let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
     warnings.extend(estimated_level(subject));
     Ok(Baked { bytes: text.into(), from_outside: tab.sources.outside_files().collect(), warnings })
@@ -73,7 +73,7 @@ fn left_out_take(controls: &Controls) -> Option<Diagnostic> {
 
 fn estimated_level(subject: Subject) -> Option<Diagnostic> {
     let warning = Error::new("the audio level is estimated from a channel's waveform, without smoothing");
-    subject.plan.passes().iter().any(|step| uniforms::reads_level(subject, step)).then(|| warning.into_warning())
+    subject.plan.passes().iter().any(|pass| uniforms::reads_level(subject, pass)).then(|| warning.into_warning())
 }
 
 /// Compiles the text as GLSL ES 3.00, which lacks some of what a sketch may use.

@@ -7,7 +7,7 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
-use shadepad_sketch::plan::{Plan, Step, TargetDesc};
+use shadepad_sketch::plan::{LinkedPass, Plan, TargetDesc};
 use shadepad_sketch::request::{Request, SavedOverrides};
 use shadepad_sketch::timeline::Timeline;
 
@@ -32,10 +32,10 @@ pub fn bake_project(request: &Request, controls: &Controls, files: &mut Files) -
     let subject = Subject { request, plan, controls };
     let mut baked = Baked { bytes: Vec::new(), from_outside: Vec::new(), warnings: Vec::new() };
     let project = if has_only_new_constants(subject, files) {
-        let replacements = Vec::from_iter(plan.passes().iter().flat_map(|step| step.pass.options.replacements.clone()));
+        let replacements = Vec::from_iter(plan.passes().iter().flat_map(|pass| pass.desc.options.replacements.clone()));
         shadertoy::rewrite(&files.source(&request.source.path)?, request, &replacements)?
     } else {
-        let shaders = plan.passes().iter().flat_map(|step| &step.pass.shaders);
+        let shaders = plan.passes().iter().flat_map(|pass| &pass.desc.shaders);
         baked.from_outside.extend(Sources::find(request, shaders, files).outside_files());
         baked
             .warnings
@@ -58,7 +58,7 @@ pub fn bake_project(request: &Request, controls: &Controls, files: &mut Files) -
 fn has_only_new_constants(Subject { request, plan, controls }: Subject, files: &Files) -> bool {
     let (overrides, timeline) = (&request.overrides, &controls.timeline);
     let sets_uniform = plan.controls.values().any(|it| it.constant.is_none() && controls.tweaked(it).is_some());
-    let includes = |step: &Step| step.pass.sources().any(|source| source.text.contains("#include"));
+    let includes = |pass: &LinkedPass| pass.desc.sources().any(|source| source.text.contains("#include"));
     files::extension(&request.source.path) == "json"
         && (overrides.defines.is_empty() && overrides.textures.is_empty() && overrides.soundtrack.is_none())
         && overrides.saved == SavedOverrides::default()
@@ -88,9 +88,9 @@ fn flattened_tabs(subject: Subject, layout: &Layout, files: &mut Files) -> Resul
     let mut still = subject.controls.clone();
     still.timeline = Timeline { tempo: still.timeline.tempo, ..Timeline::default() }.into();
     let subject = Subject { controls: &still, ..subject };
-    for step in subject.plan.passes().iter().filter(|step| !step.is_in_frame()) {
-        let flattened = || describe(TabKind::Sound, Tab::sound(subject, step, files)?);
-        tabs.push(own_text::sound_tab(subject, step).map_or_else(flattened, Ok)?);
+    for pass in subject.plan.passes().iter().filter(|pass| !pass.is_in_frame()) {
+        let flattened = || describe(TabKind::Sound, Tab::sound(subject, pass, files)?);
+        tabs.push(own_text::sound_tab(subject, pass).map_or_else(flattened, Ok)?);
     }
     Ok(tabs)
 }
@@ -98,13 +98,13 @@ fn flattened_tabs(subject: Subject, layout: &Layout, files: &mut Files) -> Resul
 /// The site's own music goes with the channel that plays it.
 fn left_out_soundtrack(plan: &Plan) -> Option<Error> {
     let name = plan.soundtrack.as_ref()?.file_name()?;
-    let mut stock = plan.passes().iter().flat_map(|step| &step.inputs).filter_map(|input| input.stock.as_ref());
+    let mut stock = plan.passes().iter().flat_map(|pass| &pass.inputs).filter_map(|input| input.stock.as_ref());
     let message = format!("the soundtrack {} is left out, as Shadertoy takes no files", name.display());
     stock.all(|stock| name != stock.as_str()).then(|| Error::new(message))
 }
 
 fn substituted_images(plan: &Plan) -> impl Iterator<Item = Error> {
-    let used = plan.passes().iter().flat_map(Step::textures).filter(|(texture, _)| texture.used);
+    let used = plan.passes().iter().flat_map(LinkedPass::textures).filter(|(texture, _)| texture.used);
     let substituted = used.filter(|(texture, input)| json::substitute(input, texture.dimension).is_some());
     BTreeSet::from_iter(substituted.map(|(texture, _)| &texture.name)).into_iter().map(|name| {
         Error::new(format!("`{name}` reads a built-in image, and on Shadertoy the site's texture that is most like it"))

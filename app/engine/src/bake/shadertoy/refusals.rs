@@ -2,53 +2,53 @@
 
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Blend, Geometry, Pass, Schedule, Size};
-use shadepad_sketch::plan::{Step, is_user_defined};
+use shadepad_sketch::plan::{LinkedPass, is_user_defined};
 use shaderc_core::{Diagnostic, Shader, Stage};
 
 use super::{Subject, oscillator};
 use crate::bake::refuse_keyframed_code;
 
 /// The sketch's only pass, or the reason why it cannot be one file.
-pub(super) fn only_pass(Subject { plan, controls, .. }: Subject<'_>) -> Result<&Step> {
+pub(super) fn only_pass(Subject { plan, controls, .. }: Subject<'_>) -> Result<&LinkedPass> {
     const OTHER_FORMS: &str = "a `.json` output takes buffers too, and a `.html` page any sketch";
-    let [step] = plan.passes() else {
-        let names = Vec::from_iter(plan.passes().iter().map(|step| step.pass.name.as_str()));
+    let [pass] = plan.passes() else {
+        let names = Vec::from_iter(plan.passes().iter().map(|pass| pass.desc.name.as_str()));
         let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
         return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))).hint(OTHER_FORMS));
     };
     let refuse =
-        |cause| Error::new(format!("this pass cannot be baked, as {cause}")).at(step.origin()).hint(OTHER_FORMS);
-    if !is_user_defined(&step.pass.name) {
+        |cause| Error::new(format!("this pass cannot be baked, as {cause}")).at(pass.origin()).hint(OTHER_FORMS);
+    if !is_user_defined(&pass.desc.name) {
         return Err(refuse("the sketch has no image of its own"));
     }
-    screen_filler(step)?;
+    screen_filler(pass)?;
     let screen =
-        plan.screen.as_ref().filter(|&screen| step.pass.draw().and_then(|it| it.outputs.first()) == Some(screen));
+        plan.screen.as_ref().filter(|&screen| pass.desc.draw().and_then(|it| it.outputs.first()) == Some(screen));
     let size = screen.and_then(|screen| plan.target(screen)).map(|desc| &desc.size);
     let obstacles = [
-        (step.pass.draw().is_some_and(|draw| draw.blend != Blend::None), "it blends"),
-        (step.pass.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
-        (controls.timeline.scenes.contains_key(&step.pass.name), "it is limited to a span of time"),
-        (!step.feedback.is_empty(), "it reads its own last frame"),
+        (pass.desc.draw().is_some_and(|draw| draw.blend != Blend::None), "it blends"),
+        (pass.desc.schedule != Schedule::EachFrame(1), "it does not run once in each frame"),
+        (controls.timeline.scenes.contains_key(&pass.desc.name), "it is limited to a span of time"),
+        (!pass.feedback.is_empty(), "it reads its own last frame"),
         (size != Some(&Size::relative(1.0)), "it does not draw the screen at full size"),
     ];
-    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(step), |(_, cause)| Err(refuse(cause)))
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(pass), |(_, cause)| Err(refuse(cause)))
 }
 
 /// The fragment shader of a pass that runs for every pixel of its target.
-pub(super) fn screen_filler(step: &Step) -> Result<&Shader> {
-    let fragment = step.pass.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
-    let (draw, fragment) = step.pass.draw().zip(fragment).ok_or_else(|| refusal(step, "it has no fragment shader"))?;
-    if draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&step.pass) {
-        return Err(refusal(step, "it draws geometry of its own"));
+pub(super) fn screen_filler(pass: &LinkedPass) -> Result<&Shader> {
+    let fragment = pass.desc.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
+    let (draw, fragment) = pass.desc.draw().zip(fragment).ok_or_else(|| refusal(pass, "it has no fragment shader"))?;
+    if draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&pass.desc) {
+        return Err(refusal(pass, "it draws geometry of its own"));
     }
     Ok(fragment)
 }
 
-pub(super) fn refusal(step: &Step, cause: &str) -> Error {
-    let (name, whole) = (&step.pass.name, step.pass.part_of.as_ref());
+pub(super) fn refusal(pass: &LinkedPass, cause: &str) -> Error {
+    let (name, whole) = (&pass.desc.name, pass.desc.part_of.as_ref());
     let name = whole.filter(|_| !is_user_defined(name)).unwrap_or(name);
-    let error = Error::new(format!("the pass `{name}` cannot be baked, as {cause}")).at(step.origin());
+    let error = Error::new(format!("the pass `{name}` cannot be baked, as {cause}")).at(pass.origin());
     error.hint("a `.html` page takes any sketch")
 }
 

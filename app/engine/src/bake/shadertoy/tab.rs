@@ -8,7 +8,7 @@ use shadepad_sketch::dialect::{self, shadertoy};
 use shadepad_sketch::error::{Result, first_error};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::model::{Content, Feed, Input, SOUND_BLOCK_SIDE, Schedule, Size, Wrap};
-use shadepad_sketch::plan::{Step, TargetDesc};
+use shadepad_sketch::plan::{LinkedPass, TargetDesc};
 use shaderc_core::Shader;
 use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
 use shaderc_core::reflect::{Texture, ViewDimension};
@@ -62,12 +62,12 @@ impl Tab {
         Ok(writer.finish(PassKind::Image, format!("{MAIN_IMAGE} {{\n{body}}}\n")))
     }
 
-    pub(super) fn sound(subject: Subject, step: &Step, files: &mut Files) -> Result<Self> {
+    pub(super) fn sound(subject: Subject, pass: &LinkedPass, files: &mut Files) -> Result<Self> {
         let (mut writer, side) = (Writer::new(subject, None, files), SOUND_BLOCK_SIDE);
         let coordinates = format!("vec2(sampleIndex % {side}, sampleIndex / {side} % {side}) + 0.5");
         let invocation =
             Invocation { sound_block: Some(format!("sampleIndex / {}", side * side)), ..Invocation::default() };
-        let (body, _) = writer.shader(step, &step.pass.shaders[0], (0, invocation), "", Some(&coordinates))?;
+        let (body, _) = writer.shader(pass, &pass.desc.shaders[0], (0, invocation), "", Some(&coordinates))?;
         let main = format!(
             "vec2 mainSound(int sampleIndex, float) {{\n    vec4 fragColor;\n{body}    return fragColor.xy;\n}}\n"
         );
@@ -117,10 +117,10 @@ impl<'a> Writer<'a> {
     /// The statements that set `fragColor` to what a run leaves at `fragCoord`. With a `prefix`, they are for a function
     /// that returns it.
     fn draw(&mut self, layout: &Layout<'a>, index: usize, prefix: &str) -> Result<(String, Flat)> {
-        let run @ Run { step, iteration, target, .. } = layout.runs[index];
+        let run @ Run { pass, iteration, target, .. } = layout.runs[index];
         let invocation = Invocation { size: self.own_size(target), iteration, ..Invocation::default() };
         let coordinates = (!prefix.is_empty()).then_some("fragCoord");
-        let (shader, flat) = self.shader(step, screen_filler(step)?, (index, invocation), prefix, coordinates)?;
+        let (shader, flat) = self.shader(pass, screen_filler(pass)?, (index, invocation), prefix, coordinates)?;
 
         let mut body = String::new();
         if run.draws_over() {
@@ -128,10 +128,10 @@ impl<'a> Writer<'a> {
             _ = writeln!(body, "    vec4 fragUnder = {texel};");
         }
         if run.is_intermittent {
-            let weight = if step.pass.schedule == Schedule::Once {
+            let weight = if pass.desc.schedule == Schedule::Once {
                 "float(iFrame == 0)".into()
             } else {
-                self.parts.push(target::scene_weight(&format!("{prefix}sceneWeight"), self.subject, step));
+                self.parts.push(target::scene_weight(&format!("{prefix}sceneWeight"), self.subject, pass));
                 format!("{prefix}sceneWeight(iTime)")
             };
             let result = if prefix.is_empty() { "" } else { " fragColor" };
@@ -139,10 +139,10 @@ impl<'a> Writer<'a> {
             _ = writeln!(body, "    if (fragWeight <= 0.0) return{result};");
         }
         body += &shader;
-        let cleared = step.pass.draw().and_then(|draw| draw.clear);
+        let cleared = pass.desc.draw().and_then(|draw| draw.clear);
         let under = cleared.map_or("fragUnder".into(), |color| format!("vec4({})", color.map(float).join(", ")));
         let values = [
-            step.pass.draw().and_then(|draw| target::blended(draw.blend, "fragColor", &under)),
+            pass.desc.draw().and_then(|draw| target::blended(draw.blend, "fragColor", &under)),
             run.is_intermittent.then(|| "fragWeight < 1.0 ? mix(fragUnder, fragColor, fragWeight) : fragColor".into()),
             target::stored(target.format, "fragColor").filter(|value| value != "fragColor"),
         ];
@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
     /// of `gl_FragCoord.xy`.
     fn shader(
         &mut self,
-        step: &'a Step,
+        pass: &'a LinkedPass,
         shader: &'a Shader,
         (index, mut invocation): (usize, Invocation),
         prefix: &str,
@@ -164,29 +164,29 @@ impl<'a> Writer<'a> {
         surroundings.prefix = prefix.into();
         let names = shadertoy::global_names().chain(OWN_NAMES).map(String::from);
         surroundings.names.extend(names.chain(Functions::names(self.subject)));
-        let emulated = self.bind_samplers(step, index, &mut surroundings, &mut invocation)?;
-        if reads_level(self.subject, step) {
-            invocation.audio_channel = Some(self.channels.bind_audio(step)?);
+        let emulated = self.bind_samplers(pass, index, &mut surroundings, &mut invocation)?;
+        if reads_level(self.subject, pass) {
+            invocation.audio_channel = Some(self.channels.bind_audio(pass)?);
         }
         if coordinates.is_some() {
             surroundings.stand_ins.insert("gl_FragCoord".into(), format!("{prefix}passCoord"));
             self.parts.push(format!("vec4 {prefix}passCoord;\n"));
         }
-        let mut uniforms = Uniforms::new(self.subject, step, invocation, &mut self.functions);
+        let mut uniforms = Uniforms::new(self.subject, pass, invocation, &mut self.functions);
         surroundings.stand_ins.extend(uniforms.stand_ins());
-        let flat = flatten(shader, &step.pass.options, self.files, &surroundings).map_err(first_error)?;
+        let flat = flatten(shader, &pass.desc.options, self.files, &surroundings).map_err(first_error)?;
 
         let mut body = String::new();
         if let Some(coordinates) = coordinates {
             _ = writeln!(body, "    {prefix}passCoord = vec4({coordinates}, 0.5, 1.0);");
             body.extend(flat.reset.iter().map(|statement| format!("    {statement}\n")));
         }
-        body += &call(&flat, step, &mut uniforms)?;
+        body += &call(&flat, pass, &mut uniforms)?;
         for (sampler, texels) in emulated {
             let calls = flat.emulated_calls.iter().filter(|(name, _)| *name == sampler);
             let called = Vec::from_iter(calls.map(|(_, function)| function.as_str()));
             let refuse =
-                |function| refusal(step, &format!("it calls `{function}` for a texture that has to be emulated"));
+                |function| refusal(pass, &format!("it calls `{function}` for a texture that has to be emulated"));
             self.parts.push(emulation::define(&sampler, &texels, &called).map_err(refuse)?);
         }
         self.parts.push(flat.glsl.clone());
@@ -197,19 +197,19 @@ impl<'a> Writer<'a> {
     /// Returns the samplers that have to be emulated, by their stand-ins.
     fn bind_samplers(
         &mut self,
-        step: &Step,
+        pass: &LinkedPass,
         reader: usize,
         surroundings: &mut Surroundings,
         invocation: &mut Invocation,
     ) -> Result<Vec<(String, Texels)>> {
         let mut samplers = Vec::from_iter(
-            step.textures().filter(|(texture, _)| step.needs(texture) && is_used_or_bound(step, texture)),
+            pass.textures().filter(|(texture, _)| pass.needs(texture) && is_used_or_bound(pass, texture)),
         );
         // Those that are named after a channel choose first.
         samplers.sort_by_key(|(texture, _)| !CHANNELS.contains(&texture.name.as_str()));
         let mut emulated = Vec::new();
         for (texture, input) in samplers {
-            let (source, texels) = self.bind(step, reader, texture, input)?;
+            let (source, texels) = self.bind(pass, reader, texture, input)?;
             let mut stand_in =
                 if let TextureSource::Channel(index) = source { CHANNELS[index].into() } else { String::new() };
             if let Some(texels) = texels {
@@ -227,7 +227,7 @@ impl<'a> Writer<'a> {
 
     fn bind(
         &mut self,
-        step: &Step,
+        pass: &LinkedPass,
         reader: usize,
         texture: &Texture,
         input: &Input,
@@ -239,7 +239,7 @@ impl<'a> Writer<'a> {
         {
             match (location, self.own_size(target)) {
                 (Location::Buffer(index), None) => buffer = Some(index),
-                _ if target.has_mipmaps => return Err(refusal(step, "it reads mipmaps for which no buffer is left")),
+                _ if target.has_mipmaps => return Err(refusal(pass, "it reads mipmaps for which no buffer is left")),
                 (_, size) => {
                     let size = size.unwrap_or_else(|| "ivec2(iResolution)".into());
                     let texel = if texture.used { self.texel(name, reader, "at", true)? } else { "vec4(0.0)".into() };
@@ -248,7 +248,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        let index = self.channels.bind(Channel::of_sampler(step, texture, input, buffer)?)?;
+        let index = self.channels.bind(Channel::of_sampler(pass, texture, input, buffer)?)?;
         let mirrors = input.sampling.wrap == Wrap::Mirror && texture.dimension == ViewDimension::D2;
         Ok((TextureSource::Channel(index), mirrors.then_some(Texels::Mirrored(CHANNELS[index]))))
     }
@@ -262,7 +262,7 @@ impl<'a> Writer<'a> {
             }
             Some((layout, Location::Computed(index))) => {
                 if self.compute(layout, index)? && is_sampled {
-                    return Err(refusal(layout.runs[index].step, "it has derivatives, and no buffer is left for it"));
+                    return Err(refusal(layout.runs[index].pass, "it has derivatives, and no buffer is left for it"));
                 }
                 Ok(format!("draw{index}(vec2({at}) + 0.5)"))
             }
@@ -276,7 +276,7 @@ impl<'a> Writer<'a> {
         }
         let (body, flat) = self.draw(layout, index, &format!("draw{index}_"))?;
         if flat.discards {
-            return Err(refusal(layout.runs[index].step, "it has a `discard`, and no buffer is left for it"));
+            return Err(refusal(layout.runs[index].pass, "it has a `discard`, and no buffer is left for it"));
         }
         self.parts.push(format!(
             "vec4 draw{index}(vec2 fragCoord) {{\n    vec4 fragColor;\n{body}    return fragColor;\n}}\n"
@@ -287,19 +287,19 @@ impl<'a> Writer<'a> {
 }
 
 /// The statements that fill in a flattened shader's inputs, run it, and set `fragColor`.
-fn call(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
+fn call(flat: &Flat, pass: &LinkedPass, uniforms: &mut Uniforms) -> Result<String> {
     let slots = |role| flat.slots.iter().filter(move |slot| slot.role == role);
     let mut body = String::new();
     if slots(Role::Input).next().is_some() {
         _ = writeln!(body, "    vec2 fragUv = fragCoord / {}.xy;", uniforms.resolution());
     }
     for slot in slots(Role::Input) {
-        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, step, uniforms));
+        _ = writeln!(body, "    {} = {};", slot.place, input_value(slot, pass, uniforms));
     }
     for slot in slots(Role::Uniform) {
         _ = writeln!(body, "    {} = {};", slot.place, uniforms.value(slot)?);
     }
-    let first = step.program.reflection.outputs.iter().find(|output| output.location == 0);
+    let first = pass.program.reflection.outputs.iter().find(|output| output.location == 0);
     let colour = slots(Role::Output).find(|slot| first.is_some_and(|it| it.name.trim_end_matches("[0]") == slot.name));
     let colour = colour.map_or("vec4(0.0)".into(), |Slot { place, ty, .. }| {
         let padding = ["0.0", "0.0", "0.0", "1.0"].into_iter().skip(ty.components());
@@ -308,9 +308,9 @@ fn call(flat: &Flat, step: &Step, uniforms: &mut Uniforms) -> Result<String> {
     Ok(format!("{body}    {}();\n    fragColor = {colour};\n", flat.entry))
 }
 
-fn input_value(slot: &Slot, step: &Step, uniforms: &mut Uniforms) -> String {
+fn input_value(slot: &Slot, pass: &LinkedPass, uniforms: &mut Uniforms) -> String {
     let vec2 = |feed: &Feed| Some(format!("vec2({})", uniforms.feed(feed)?[..2].join(", ")));
-    let stock = if has_stock_vertices(&step.pass) { dialect::stock_varying(&slot.name, "fragUv", vec2) } else { None };
+    let stock = if has_stock_vertices(&pass.desc) { dialect::stock_varying(&slot.name, "fragUv", vec2) } else { None };
     let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty).replace("uv", "fragUv"));
     format!("{}({value})", slot.ty)
 }

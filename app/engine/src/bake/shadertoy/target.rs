@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use shadepad_sketch::model::{Blend, Format};
-use shadepad_sketch::plan::Step;
+use shadepad_sketch::plan::LinkedPass;
 use shadepad_sketch::timeline::{Overlap, Segment};
 use wgpu::TextureFormat::*;
 
@@ -40,10 +40,10 @@ pub(super) fn blended(blend: Blend, color: &str, under: &str) -> Option<String> 
 
 /// A function of the time in seconds that gives the weight of a pass's image over what its target held. It is 0 outside
 /// the pass's scenes, and between 0 and 1 in a cross-fade.
-pub(super) fn scene_weight(name: &str, Subject { plan, controls, .. }: Subject, step: &Step) -> String {
+pub(super) fn scene_weight(name: &str, Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> String {
     let mut body = String::new();
     for Segment { span: [start, end], overlap, fades, .. } in
-        controls.timeline.segments(plan, step).into_iter().filter(|it| it.runs)
+        controls.timeline.segments(plan, pass).into_iter().filter(|it| it.runs)
     {
         let weight = match overlap.filter(|_| fades) {
             Some((Overlap { progress, is_leaving }, slope)) => {

@@ -6,7 +6,7 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::dialect::shadertoy::{self, CHANNELS};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Feed, MediaValue};
-use shadepad_sketch::plan::{Control, Step};
+use shadepad_sketch::plan::{Control, LinkedPass};
 use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
@@ -38,7 +38,7 @@ pub(super) enum TextureSource {
 
 pub(super) struct Uniforms<'a> {
     subject: Subject<'a>,
-    step: &'a Step,
+    pass: &'a LinkedPass,
     invocation: Invocation,
     functions: &'a mut Functions,
 }
@@ -46,11 +46,11 @@ pub(super) struct Uniforms<'a> {
 impl<'a> Uniforms<'a> {
     pub(super) fn new(
         subject: Subject<'a>,
-        step: &'a Step,
+        pass: &'a LinkedPass,
         invocation: Invocation,
         functions: &'a mut Functions,
     ) -> Self {
-        Self { subject, step, invocation, functions }
+        Self { subject, pass, invocation, functions }
     }
 
     /// A vector whose `x` and `y` are the size of the target.
@@ -89,7 +89,7 @@ impl<'a> Uniforms<'a> {
             .values()
             .filter(|control| self.subject.controls.values.tweaked(control).is_none());
         free.filter_map(|control| {
-            let feed = self.step.pass.feeds.get(&control.name).filter(|feed| self.is_as_on_the_site(feed))?;
+            let feed = self.pass.desc.feeds.get(&control.name).filter(|feed| self.is_as_on_the_site(feed))?;
             let (name, _) = shadertoy::feeds().into_iter().find(|(_, theirs)| theirs == feed)?;
             let length = control.default.len() / control.ty.components();
             let array = if length > 1 { format!("[{length}]") } else { String::new() };
@@ -99,12 +99,12 @@ impl<'a> Uniforms<'a> {
     }
 
     pub(super) fn value(&mut self, slot: &Slot) -> Result<String> {
-        let (plan, step) = (self.subject.plan, self.step);
-        let control = plan.control(step.pass.control_name(&slot.name));
+        let (plan, pass) = (self.subject.plan, self.pass);
+        let control = plan.control(pass.desc.control_name(&slot.name));
         let control = control.ok_or_else(|| Error::new(format!("nothing is known of `{}`", slot.name)))?;
         let first = slot.element as usize * slot.ty.components();
         let indices = first..first + slot.ty.components();
-        let parts = match (step.pass.feeds.get(&slot.name), self.subject.controls.values.tweaked(control)) {
+        let parts = match (pass.desc.feeds.get(&slot.name), self.subject.controls.values.tweaked(control)) {
             (Some(feed), None) => {
                 let fed = self.feed(feed).ok_or_else(|| self.unsupported_uniform(slot))?;
                 let convert = |part: &String| match slot.ty.scalar {
@@ -119,9 +119,9 @@ impl<'a> Uniforms<'a> {
     }
 
     fn unsupported_uniform(&self, Slot { name, ty, .. }: &Slot) -> Error {
-        let uniform = self.step.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
+        let uniform = self.pass.program.reflection.uniforms.iter().find(|uniform| uniform.name == *name);
         Error::new(format!("Shadertoy has nothing that `{name}` could be made from"))
-            .at(uniform.and_then(|uniform| self.step.place(&uniform.declaration)))
+            .at(uniform.and_then(|uniform| self.pass.place(&uniform.declaration)))
             .hint(format!(
                 "replace it in the code, or give it a fixed value with `--set {name}={}`",
                 vec!["0"; ty.components()].join(",")
@@ -238,11 +238,11 @@ impl<'a> Uniforms<'a> {
 }
 
 /// Whether a pass that draws needs the audio level, which has been given no fixed value.
-pub(super) fn reads_level(Subject { plan, controls, .. }: Subject, step: &Step) -> bool {
+pub(super) fn reads_level(Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> bool {
     let is_level = |name: &String| {
         let is_fixed =
-            plan.control(step.pass.control_name(name)).is_some_and(|it| controls.values.tweaked(it).is_some());
-        step.pass.feeds.get(name) == Some(&Feed::Level) && !is_fixed
+            plan.control(pass.desc.control_name(name)).is_some_and(|it| controls.values.tweaked(it).is_some());
+        pass.desc.feeds.get(name) == Some(&Feed::Level) && !is_fixed
     };
-    step.is_in_frame() && step.program.reflection.uniforms.iter().any(|uniform| uniform.used && is_level(&uniform.name))
+    pass.is_in_frame() && pass.program.reflection.uniforms.iter().any(|uniform| uniform.used && is_level(&uniform.name))
 }

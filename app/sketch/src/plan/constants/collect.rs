@@ -7,7 +7,7 @@ use shaderc_core::{Constant, Program};
 
 use crate::model::{Pass, annotations, control_prefix, is_user_defined};
 use crate::plan::control::Control;
-use crate::plan::step::base_name;
+use crate::plan::linked_pass::base_name;
 
 /// A control that has its plain name still, with the pass that first declares it.
 struct Found<'a> {

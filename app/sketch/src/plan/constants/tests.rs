@@ -49,7 +49,7 @@ fn a_switch_brings_its_own_constants_and_stays_in_its_place() {
     assert_eq!(sketch.names(&[]), ["FIRST", "FOG", "PLAIN"]);
     assert_eq!(sketch.names(&[("FOG", 1.0)]), ["FIRST", "FOG", "DEPTH", "THICK"]);
     assert_eq!(sketch.names(&[("FOG", 1.0), ("THICK", 0.0)]), ["FIRST", "FOG", "DEPTH", "THICK"]);
-    assert!(sketch.build(&[("FOG", 1.0), ("DEPTH", 7.5)]).0.steps[0].program.wgsl.contains("7.5"));
+    assert!(sketch.build(&[("FOG", 1.0), ("DEPTH", 7.5)]).0.all_passes[0].program.wgsl.contains("7.5"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn copies_in_several_passes_are_one_control_and_other_namesakes_are_told_apart()
     let mut sketch = Sketch::new(&[("shadepad.toml", manifest), ("a.frag", &first), ("b.frag", second), shared]);
     assert_eq!(sketch.names(&[]), ["SAME", "back.OWN", "back.gain", "f.k", "g.k", "SHARED", "front.OWN"]);
     let (plan, _) = sketch.build(&[("SAME", 6.5), ("front.OWN", 8.5)]);
-    let has = |step: usize, number: &str| plan.steps[step].program.wgsl.contains(number);
+    let has = |pass: usize, number: &str| plan.all_passes[pass].program.wgsl.contains(number);
     assert_eq!([has(0, "11.5"), has(1, "6.5"), has(0, "8.5"), has(1, "8.5")], [true, true, false, true]);
 }
 
@@ -86,7 +86,7 @@ fn a_value_that_does_not_compile_is_an_error_of_its_control_and_the_last_good_on
     let mut sketch = Sketch::image("#define GAIN 1.\n#define N 2\nfloat a[N];", "a.length(), GAIN, 0, 1");
     let (good, _) = sketch.build(&[("N", 37.0), ("GAIN", 0.25)]);
     let (plan, diagnostics) = sketch.build(&[("N", 0.0), ("GAIN", 0.25)]);
-    assert_eq!(plan.steps[0].program.wgsl, good.steps[0].program.wgsl);
+    assert_eq!(plan.all_passes[0].program.wgsl, good.all_passes[0].program.wgsl);
     let [error] = &diagnostics[..] else { panic!("{diagnostics:?}") };
     assert!(error.message.starts_with("`N` cannot be 0: ") && error.location.as_ref().unwrap().line == 2, "{error}");
     let errors = Vec::from_iter(plan.constants().map(|it| it.constant.as_ref().unwrap().error.as_deref()));

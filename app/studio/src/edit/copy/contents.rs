@@ -202,8 +202,8 @@ impl<'a> Contents<'a> {
     /// Leaves out the outside images and videos that are bound only to samplers that no code mentions.
     fn leave_out_unused_media(&mut self, plan: &Plan, graph: &IncludeGraph) {
         let (mut needed, mut candidates) = (BTreeSet::new(), Vec::new());
-        for step in plan.passes() {
-            for (texture, input) in step.textures() {
+        for pass in plan.passes() {
+            for (texture, input) in pass.textures() {
                 let paths = match &input.content {
                     Content::Image(image) => image.files.as_slice(),
                     Content::Stream(Stream::Video { file, .. }) => file.as_slice(),
@@ -211,11 +211,11 @@ impl<'a> Contents<'a> {
                 };
                 let files = Vec::from_iter(paths.iter().map(|path| files::identity(path)));
                 // A pass that is named after its path gets another name in the copy, so it cannot be rewired there.
-                let is_named_by_path = step.pass.sources().any(|source| source.name == step.pass.name);
-                if step.needs(texture) || is_named_by_path || graph.mentions(&texture.name) {
+                let is_named_by_path = pass.desc.sources().any(|source| source.name == pass.desc.name);
+                if pass.needs(texture) || is_named_by_path || graph.mentions(&texture.name) {
                     needed.extend(files);
                 } else {
-                    candidates.push(((step.pass.name.clone(), texture.name.clone()), files));
+                    candidates.push(((pass.desc.name.clone(), texture.name.clone()), files));
                 }
             }
         }

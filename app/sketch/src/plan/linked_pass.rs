@@ -7,32 +7,33 @@ use crate::model::{Blend, DebugView, Draw, Feed, Geometry, Input, Pass, Work, is
 use crate::places::{byte_at, place};
 
 #[derive(Debug)]
-pub struct Step {
-    pub pass: Pass,
+pub struct LinkedPass {
+    /// The pass as the sketch describes it.
+    pub desc: Pass,
     pub program: Program,
     /// What each of the program's textures is bound to, in the order of its reflection.
     pub inputs: Vec<Input>,
     /// The samplers that nothing is bound to, and that read a test pattern.
     pub unbound: Vec<String>,
-    /// The targets that the step draws to or stores to.
+    /// The targets that the pass draws to or stores to.
     pub writes: Vec<String>,
-    /// The written targets that the step also samples. It sees them as they were before it ran.
+    /// The written targets that the pass also samples. It sees them as they were before it ran.
     pub feedback: Vec<String>,
     pub clears_depth: bool,
     /// Whether another pass writes to a target or buffer that this one writes.
     pub shares_outputs: bool,
-    /// Set if the step is a debug view and not a pass of the sketch. It runs just before the pass that it shows.
+    /// Set if this is a debug view and not a pass of the sketch. It runs just before the pass that it shows.
     pub debug_view: Option<DebugView>,
     /// The targets and buffers that a debug view copies first, so that it can write to the copies.
     pub copies: Vec<String>,
 }
 
-impl Step {
-    /// A step that is not linked yet.
-    pub(super) fn new(pass: Pass, program: Program) -> Self {
+impl LinkedPass {
+    /// A pass that is not linked yet.
+    pub(super) fn new(desc: Pass, program: Program) -> Self {
         let (inputs, unbound, writes, feedback, copies) = Default::default();
         Self {
-            pass,
+            desc,
             program,
             inputs,
             unbound,
@@ -45,7 +46,7 @@ impl Step {
         }
     }
 
-    /// The storage blocks that the step uses, except those that the compiler has added.
+    /// The storage blocks that the pass uses, except those that the compiler has added.
     pub fn buffers(&self) -> impl Iterator<Item = &Block> {
         let is_added = |block: &Block| [Block::LOOPS, Block::TRACE].contains(&block.name.as_str());
         let blocks = self.program.reflection.blocks.iter();
@@ -64,30 +65,30 @@ impl Step {
         self.program.reflection.uniforms.iter().filter(|uniform| uniform.used)
     }
 
-    /// The feeds of the uniforms that the step uses.
+    /// The feeds of the uniforms that the pass uses.
     pub fn feeds(&self) -> impl Iterator<Item = &Feed> {
-        self.used_uniforms().filter_map(|uniform| self.pass.feeds.get(base_name(uniform)))
+        self.used_uniforms().filter_map(|uniform| self.desc.feeds.get(base_name(uniform)))
     }
 
-    /// The cube map whose spherical harmonics the step is fed.
+    /// The cube map whose spherical harmonics the pass is fed.
     pub fn harmonics_input(&self) -> Option<&Input> {
-        self.feeds().find_map(|feed| if let Feed::Harmonics(name) = feed { self.pass.inputs.get(name) } else { None })
+        self.feeds().find_map(|feed| if let Feed::Harmonics(name) = feed { self.desc.inputs.get(name) } else { None })
     }
 
-    /// Whether the step samples the texture, or is fed something about it.
+    /// Whether the pass samples the texture, or is fed something about it.
     pub fn needs(&self, texture: &Texture) -> bool {
         texture.used || self.feeds().any(|feed| feed.is_about(&texture.name))
     }
 
-    /// Whether nothing of what a target held is left after the step.
+    /// Whether nothing of what a target held is left after the pass.
     pub fn replaces(&self, target: &String) -> bool {
         let leaves_holes = |draw: &Draw| self.program.discards && draw.clear.is_none() && draw.outputs.contains(target);
-        self.covers(target) && !self.pass.draw().is_some_and(leaves_holes)
+        self.covers(target) && !self.desc.draw().is_some_and(leaves_holes)
     }
 
-    /// Whether the step clears a target, or runs for each of its texels without blending.
+    /// Whether the pass clears a target, or runs for each of its texels without blending.
     pub fn covers(&self, target: &String) -> bool {
-        self.pass.draw().is_some_and(|draw| {
+        self.desc.draw().is_some_and(|draw| {
             let covers = draw.clear.is_some() || (draw.geometry == Geometry::Fullscreen && draw.blend == Blend::None);
             (covers && draw.outputs.contains(target)) || (self.clears_depth && draw.depth.as_ref() == Some(target))
         })
@@ -95,20 +96,20 @@ impl Step {
 
     /// A sound shader takes no part in frames.
     pub fn is_in_frame(&self) -> bool {
-        !matches!(self.pass.work, Work::Sound)
+        !matches!(self.desc.work, Work::Sound)
     }
 
     pub fn can_be_inspected(&self) -> bool {
-        self.pass.draw().is_some() && self.has_stage(Stage::Fragment)
+        self.desc.draw().is_some() && self.has_stage(Stage::Fragment)
     }
 
-    /// The name of this step's copy of a target or a buffer.
+    /// The name of this pass's copy of a target or a buffer.
     pub fn copy_name(&self, original: &str) -> String {
-        format!("{} {original}", self.pass.name)
+        format!("{} {original}", self.desc.name)
     }
 
     pub fn has_stage(&self, stage: Stage) -> bool {
-        self.pass.shaders.iter().any(|shader| shader.stage == stage)
+        self.desc.shaders.iter().any(|shader| shader.stage == stage)
     }
 
     /// The most operations that one invocation of a stage may take, including the overhead of an empty one.
@@ -123,7 +124,7 @@ impl Step {
 
     /// Where to show an error of the whole pass: in the manifest, or else at the start of its code.
     pub fn origin(&self) -> Option<Location> {
-        self.pass.origin.clone().or_else(|| start_of_code(&self.pass))
+        self.desc.origin.clone().or_else(|| start_of_code(&self.desc))
     }
 
     /// The type of the colour output at a location.
@@ -136,7 +137,7 @@ impl Step {
     /// The line of a declaration, unless it is in an included file.
     pub fn place(&self, declaration: &Declaration) -> Option<Location> {
         let source =
-            self.pass.sources().find(|source| source.name == declaration.file && is_user_defined(&source.name))?;
+            self.desc.sources().find(|source| source.name == declaration.file && is_user_defined(&source.name))?;
         let start = byte_at(&source.text, declaration.line.saturating_sub(1) as usize, 0);
         Some(place(source, start..start + source.text[start..].lines().next()?.trim_end().len()))
     }
