@@ -180,7 +180,7 @@ fn a_refusal_lists_all_that_is_in_the_way() {
         ("a.frag", "out uvec4 count; void main() { count = uvec4(1); }"),
         ("b.comp", "layout(local_size_x = 1) in; void main() {}"),
         ("c.frag", "uniform float gain; void main() { gl_FragColor = vec4(gain); }"),
-        ("shadepad.values.toml", "format = 1\nmodulation.gain = { source = 'bass', depth = 1 }"),
+        ("shadepad.values.toml", "format = 1\nmodulation.gain = { source = 'level', depth = 1 }"),
     ]);
     folder.run("bake . -o out.json").fails(&["modulation of `gain`", "also, the pass `a`", "also, the pass `b`"]);
 }

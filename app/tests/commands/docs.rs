@@ -10,8 +10,13 @@ use crate::in_repository;
 use crate::support::{Folder, Outcome, RED, shader};
 
 /// The examples render large images and long videos, so these options are given smaller values.
-const SMALL: [(&str, &str); 4] =
-    [("--size", "32x18"), ("--duration", "0.1"), ("--supersample", "2"), ("--motion-blur", "2")];
+const SMALL: [(&str, &str); 5] = [
+    ("--size", "32x18"),
+    ("--duration", "0.1"),
+    ("--cross-fade", "0.05"),
+    ("--supersample", "2"),
+    ("--motion-blur", "2"),
+];
 
 struct Block<'a> {
     language: &'a str,

@@ -439,9 +439,9 @@ fn every_built_in_transition_leads_from_one_scene_to_the_other() {
     ]);
     fixture.click("Passes");
     for (transition, file) in [("Wipe", "wipe"), ("Iris", "iris"), ("Push", "push"), ("Dip to a colour", "dip")] {
-        for label in ["Change a", "Transition ⏵", transition] {
-            fixture.click(label);
-        }
+        fixture.click("Change a");
+        fixture.get_by_label_contains("Transition").click();
+        fixture.click(transition);
         fixture.wait(file, |fixture| {
             let sketch = &fixture.studio().session.engine.sketch;
             sketch.texts.keys().any(|path| path.ends_with(format!("{file}.glsl"))) && sketch.diagnostics.is_empty()
