@@ -103,11 +103,10 @@ impl Render {
             ))
             .into_warning()]);
         }
-        let length = player.length().or(player.first_video().map(|video| video.seconds()));
         let end = match self.output {
             None | Some(Output::Images(_)) => None,
-            Some(Output::Video(..)) => length,
-            Some(Output::Audio(_)) => length.or(Some(Player::DEFAULT_SOUND_SECONDS)),
+            Some(Output::Video(..)) => player.length(),
+            Some(Output::Audio(_)) => player.length().or(Some(Player::DEFAULT_SOUND_SECONDS)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()

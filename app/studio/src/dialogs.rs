@@ -15,7 +15,8 @@ use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
-const NO_DIALOG: &str = "No file dialog: install zenity or a desktop portal. Files can also be dropped on the window";
+const NO_DIALOG: &str =
+    "No file dialog: install zenity or a desktop portal. You can also drop a file, or paste its path";
 
 pub(crate) struct Dialogs(EventSender);
 

@@ -187,6 +187,7 @@ fn a_filtered_video_keeps_its_length_and_its_audio_which_repeats_with_it() {
     let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D video;", "texture(video, uv)"))]);
     folder.write_audio("beep.wav", 48_000, 1.0, |time| [if time < 0.5 { 0.5 } else { 0.0 }; 2]);
     folder.ffmpeg("-f lavfi -i color=red:s=16x16:d=1:r=10 -i beep.wav -c:a pcm_s16le loud.mkv");
+    folder.write("a.frag.values.toml", "format = 1\ntimeline.tracks.other = [[0, 0], [0.5, 1]]");
     folder.ffmpeg("-i loud.mkv -an silent.mkv");
     let render = |options: &str| folder.run(&format!("render a.frag --size 16x16 --fps 10 {options}")).succeeds();
     for (options, streams) in [("loud.mkv", 2), ("loud.mkv --no-audio", 1), ("silent.mkv", 1)] {

@@ -353,3 +353,19 @@ fn a_ply_file_may_have_any_line_end_and_a_damaged_header_is_named() {
     folder.write("m.ply", ply.replace("float y", "flaot y"));
     folder.run("render a.frag m.ply -o x.png").fails(&["line 5", "flaot"]);
 }
+
+#[test]
+fn a_filter_follows_a_video_however_it_is_given() {
+    let isf = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }"#;
+    let p5 =
+        "varying vec2 vTexCoord; uniform sampler2D tex0; void main() { gl_FragColor = texture2D(tex0, vTexCoord); }";
+    let folder = Folder::with(&[("a.fs", isf), ("p5.frag", p5), ("saved.fs", isf)]);
+    folder.ffmpeg("-f lavfi -i color=black:s=16x16:r=2:d=1,geq=r=255*N:g=0:b=0 -c:v ffv1 clip.mkv");
+    folder.write("saved.fs.values.toml", "format = 1\ntextures.picture = 'clip.mkv'");
+    for sketch in ["a.fs clip.mkv", "a.fs --texture inputImage=clip.mkv", "saved.fs", "p5.frag clip.mkv"] {
+        let red = folder.render(&format!("{sketch} --size 2x2 --fps 2 --frames 2")).at(0, 0)[0];
+        assert!(red > 0.9, "{sketch}: {red}");
+    }
+    folder.run("check clip.mkv").fails(&["is not a shader"]);
+}

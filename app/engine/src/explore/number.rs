@@ -26,6 +26,8 @@ pub enum Number {
 pub struct Literal {
     /// The source's name.
     pub file: String,
+    /// Its place among the literals of that source, which it keeps while only numbers are edited.
+    pub index: usize,
     pub bytes: Range<usize>,
     /// Without any minus sign before it.
     pub value: f64,
@@ -109,13 +111,13 @@ impl Literal {
     }
 
     /// Every literal of a text, except those in directives that are not `#define`.
-    fn all<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Self> + 'a {
+    pub fn all<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Self> + 'a {
         let (mut previous, mut is_in_directive, mut callees) = ("\n", false, Vec::new());
         let is_code = |token: &Token| {
             token.kind != TokenKind::Comment && (token.kind == TokenKind::Newline || !token.text.trim().is_empty())
         };
         let mut tokens = Tokens::new(text).filter(is_code).peekable();
-        std::iter::from_fn(move || {
+        let found = std::iter::from_fn(move || {
             let token = tokens.next()?;
             is_in_directive |= previous == "#" && token.kind == TokenKind::Word && token.text != "define";
             is_in_directive &= token.kind != TokenKind::Newline;
@@ -127,17 +129,21 @@ impl Literal {
             let is_component = matches!(callees.last(), Some(&("vec2" | "vec3" | "vec4")))
                 && ["(", ","].contains(&previous)
                 && tokens.peek().is_some_and(|next| [")", ","].contains(&next.text));
-            previous = token.text;
+            // A sign is a part of its argument.
+            if token.text != "-" || !["(", ","].contains(&previous) {
+                previous = token.text;
+            }
             let number = parse(token.text).filter(|_| token.kind == TokenKind::Number && !is_in_directive);
-            Some(number.map(|(value, scalar)| Self {
-                file: file.into(),
-                bytes: token.span(),
-                value,
-                scalar,
-                is_component,
-            }))
+            Some(number.map(|number| (token.span(), number, is_component)))
+        });
+        found.flatten().enumerate().map(|(index, (bytes, (value, scalar), is_component))| Self {
+            file: file.into(),
+            index,
+            bytes,
+            value,
+            scalar,
+            is_component,
         })
-        .flatten()
     }
 
     /// The control whose declaration holds the literal.

@@ -225,12 +225,13 @@ impl Player {
         self.input.microphone.clone().map(Signal::Live).or_else(|| self.soundtrack().map(Signal::Clip))
     }
 
-    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step
-    /// of the take.
+    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene, step of the
+    /// take, or frame of the first video.
     pub fn length(&self) -> Option<f64> {
         let timeline = &self.input.controls.timeline;
         let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat));
         let ends = last_key.into_iter().chain(timeline.take.span().map(|[_, end]| end));
+        let ends = ends.chain(self.first_video().map(VideoInfo::seconds));
         self.fixed_length().or(ends.reduce(f64::max).filter(|&seconds| seconds > 0.0))
     }
 

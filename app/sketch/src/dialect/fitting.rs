@@ -3,7 +3,7 @@
 use shaderc_core::{Shader, Source, Stage};
 
 use super::parts;
-use crate::model::{Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined};
+use crate::model::{Content, Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined};
 
 /// The sampler of that pass. Values files refer to it by this name.
 const UNSCALED: &str = "picture";
@@ -32,6 +32,16 @@ pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str, rows: Rows) {
     pass.inputs.insert(UNSCALED.into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.insert(sketch.passes.partition_point(|pass| !is_user_defined(&pass.name)), pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
+}
+
+/// A still image is scaled once, and anything else in every frame. Call this when the user's choices have been bound.
+pub(super) fn follow_moving_inputs(sketch: &mut Sketch) {
+    // In a manifest, `connect` and the pass's entry have decided.
+    for pass in sketch.passes.iter_mut().filter(|pass| is_fitting(pass) && pass.part_of.is_none()) {
+        if pass.inputs.values().any(|input| !matches!(input.content, Content::Image(_))) {
+            pass.schedule = Schedule::EachFrame(1);
+        }
+    }
 }
 
 /// What comes before a filter in a manifest.

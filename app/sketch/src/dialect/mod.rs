@@ -60,6 +60,7 @@ pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
         let absent = request.source.companions.iter().filter_map(|path| parts::missing_media(path, files));
         sketch.warnings.extend(absent.map(Error::into_warning));
         apply_overrides(sketch, request);
+        fitting::follow_moving_inputs(sketch);
         uniforms::add_common_names(sketch);
         if request.overrides.saved.is_transparent {
             make_transparent(sketch);
@@ -85,7 +86,7 @@ pub fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
 
 fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let path = &request.source.path;
-    if files::is_image(path) || files::is_mesh(path) {
+    if parts::media(path).is_some() || files::is_mesh(path) {
         return Err(Error::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
     }
     if files::is_folder(path) {

@@ -142,7 +142,7 @@ fn file_entries() -> Vec<Entry> {
         Entry::new("File", "Save a still", Command::SaveStill).key(CTRL, Key::S).begin_group(),
         Entry::new("File", "Save a still as…", Command::ChooseStillPath).key(CTRL_SHIFT, Key::S),
         Entry::new("File", "Export…", Command::ChooseExport).key(CTRL, Key::M),
-        Entry::new("File", "Bake for Shadertoy…", Command::Bake),
+        Entry::new("File", "Bake one file for Shadertoy…", Command::Bake),
         Entry::new("File", "Choose the media folder…", Command::ChooseMedia).begin_group(),
         Entry::new("File", "Quit", Command::Quit).key(CTRL, Key::Q).begin_group(),
     ]);

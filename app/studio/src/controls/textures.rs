@@ -1,10 +1,13 @@
 //! A row for each sampler, with a thumbnail of what it reads.
 
+use std::path::PathBuf;
+
 use egui::{Align, Label, Layout, Popup, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use shadepad_engine::Engine;
 use shadepad_sketch::model::{Content, Input, Sketch, Stream};
 use shadepad_sketch::plan::{Plan, is_user_defined};
 use shadepad_sketch::project::{Edit, Sampler};
+use shadepad_sketch::request::{Request, TextureChoice};
 use shaderc_core::reflect::Texture;
 
 use super::sampler_menu;
@@ -15,6 +18,7 @@ use crate::thumbnails::Thumbnails;
 use crate::widgets::{Icon, icon_button};
 
 const RESET_LABEL: &str = "Back to what the sketch binds";
+const KEEP_HELP: &str = "This file is given only for now. Keep saves the choice with the sketch.";
 const THUMBNAIL: Vec2 = vec2(84.0, 56.0);
 
 struct Row<'a> {
@@ -147,8 +151,25 @@ impl Row<'_> {
             if is_chosen && icon_button(ui, Icon::Reset, RESET_LABEL).on_hover_text(RESET_LABEL).clicked() {
                 commands.push(Command::Edit(Edit::SetTexture(self.sampler.clone(), None)));
             }
+            if let Some(file) = self.unsaved_file(&engine.sketch.request)
+                && ui.small_button("Keep").on_hover_text(KEEP_HELP).clicked()
+            {
+                commands.push(Command::Edit(Edit::SetTexture(self.sampler.clone(), Some(file.clone()))));
+            }
             ui.vertical(|ui| self.show_caption(ui, size, plan));
         });
+    }
+
+    /// The sampler's file, if that is from the command line or the browser.
+    fn unsaved_file(&self, Request { source, overrides, .. }: &Request) -> Option<&PathBuf> {
+        let file = match &self.input.content {
+            Content::Image(image) => image.files.first()?,
+            Content::Stream(Stream::Audio { file, .. } | Stream::Video { file, .. }) => file.as_ref()?,
+            Content::Target(_) | Content::Keyboard { .. } => return None,
+        };
+        let is_chosen = |choice: &TextureChoice| self.sampler.is_chosen_by(choice);
+        let is_companion = source.companions.contains(file) && !overrides.texture_choices().any(is_chosen);
+        (is_companion || overrides.textures.iter().any(is_chosen)).then_some(file)
     }
 
     fn show_caption(&self, ui: &mut Ui, size: Option<[u32; 3]>, plan: &Plan) {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use shadepad_engine::explore::Literal;
 use shadepad_sketch::assist::{Colour, is_name};
 use shaderc_core::{TokenKind, Tokens};
 
@@ -39,7 +40,14 @@ impl Extraction {
         }
         if kind == LiteralKind::Number {
             let found = buffer.number_at(line, character).or_else(|| buffer.number_at(line, character.checked_sub(1)?));
-            return found.map(|(places, number)| Self { kind, places, value: number.written, scale: None });
+            let (places, mut value) = found.map(|(places, number)| (places, number.written))?;
+            let end = places.end - buffer.place(line, 0);
+            let literal = Literal::all("", &text).find(|literal| text[..literal.bytes.end].chars().count() == end);
+            // The `1` of `vec3(1, y, z)` is to get a float's control.
+            if literal.is_some_and(|it| !it.is_integer()) && value.chars().all(|c| c == '-' || c.is_ascii_digit()) {
+                value += ".0";
+            }
+            return Some(Self { kind, places, value, scale: None });
         }
         let colour =
             buffer.colours(line).into_iter().find(|it| (it.name.start..=it.extent().end).contains(&character))?;
@@ -189,6 +197,7 @@ mod tests {
                 "#version 330\r\n\r\n#define SUN_SIZE 2.\r\n\r\nfloat sunSize = SUN_SIZE;",
             ),
             ("// By é\nvoid main() { f(|1); }\n", "// By é\n\n#define VALUE 1\n\nvoid main() { f(VALUE); }\n"),
+            ("vec2 sky = vec2(-|1, 0);", "#define SKY -1.0\n\nvec2 sky = vec2(SKY, 0);"),
             ("// @log\nuniform float a;\nint b = |1;", "#define VALUE 1\n\n// @log\nuniform float a;\nint b = VALUE;"),
             ("/*{\n}*/\nconst int b = |1;\n", "/*{\n}*/\n\n#define VALUE 1\n\nconst int b = VALUE;\n"),
             ("#define VALUE 1\n#define B (x*|2.)\n", "#define VALUE 1\n#define VALUE_2 2.\n#define B (x*VALUE_2)\n"),

@@ -24,24 +24,19 @@ const CONTEXT: usize = 16;
 /// For each part of the list: whether it has the controls, what an entry is called, and its heading.
 const GROUPS: [(bool, &str, &str); 2] = [(true, "control", "Controls"), (false, "number", "Numbers in the code")];
 
-/// The values that sliders have given to literals, by each one's file, line and column when it was ranked.
-type EditedLiterals = HashMap<(String, u32, u32), f64>;
+/// The literals of each source as the latest build has them, or as a slider has set them since.
+type LatestLiterals = HashMap<String, Vec<Literal>>;
 
 #[derive(Default)]
 pub(super) struct RankedList {
-    entries: Vec<Entry>,
+    entries: Vec<Influence>,
     pub progress: f32,
     is_by_color: bool,
     /// For the controls, and for the literals.
     extra_pages: [usize; 2],
-    edited: EditedLiterals,
+    literals: LatestLiterals,
     /// The latest plan that the ranking is known to fit, and its [`Number::layout_digest`].
     ranked_for: Option<(Weak<Plan>, u64)>,
-}
-
-struct Entry {
-    influence: Influence,
-    place: Option<Location>,
 }
 
 impl RankedList {
@@ -52,15 +47,18 @@ impl RankedList {
 
     pub(super) fn set(&mut self, ranking: Ranking, plan: &Arc<Plan>) {
         self.ranked_for.get_or_insert_with(|| (Arc::downgrade(plan), Number::layout_digest(plan)));
-        let entry = |influence: Influence| Entry { place: influence.number.locate(plan), influence };
-        self.entries = ranking.numbers.into_iter().filter(|it| !is_pi(&it.number)).map(entry).collect();
+        self.entries = ranking.numbers.into_iter().filter(|it| !is_pi(&it.number)).collect();
         self.progress = ranking.progress;
     }
 
     /// Returns whether the ranking still fits the code, in which only numbers may have changed.
     pub(super) fn follow(&mut self, plan: &Arc<Plan>) -> bool {
         let Some((known, digest)) = &mut self.ranked_for else { return true };
-        Weak::ptr_eq(&std::mem::replace(known, Arc::downgrade(plan)), known) || *digest == Number::layout_digest(plan)
+        if Weak::ptr_eq(&std::mem::replace(known, Arc::downgrade(plan)), known) {
+            return true;
+        }
+        self.literals.clear();
+        *digest == Number::layout_digest(plan)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -75,21 +73,20 @@ impl RankedList {
             choices(ui, &mut self.is_by_color, [(false, "Any change"), (true, "Mean colour")]);
         });
         let is_by_color = self.is_by_color;
-        let strength = |it: &Entry| if is_by_color { it.influence.mean_change } else { it.influence.change };
+        let strength = |it: &Influence| if is_by_color { it.mean_change } else { it.change };
         self.entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
         let mut hovered = None;
         // The strongest literals are mostly those that break a formula, so they must not crowd out the controls.
         for ((is_control, noun, heading), pages) in GROUPS.into_iter().zip(&mut self.extra_pages) {
-            let is_listed = |it: &&Entry| matches!(it.influence.number, Number::Control(_)) == is_control;
+            let is_listed = |it: &&Influence| matches!(it.number, Number::Control(_)) == is_control;
             let entries = Vec::from_iter(self.entries.iter().filter(is_listed));
             let Some(strongest) = entries.first().map(|entry| strength(entry)) else { continue };
             ui.label(note(heading));
             for entry in entries.iter().take((*pages + 1) * PAGE) {
                 // Rows move while a ranking is under way. With an id of its own, a row's slider keeps its drag.
-                ui.scope_builder(UiBuilder::new().scope_id(entry.id()), |ui| {
-                    hovered = entry.show(ui, plan, &mut self.edited, list).or(hovered.take());
-                    ui.add_space(-GAP);
-                    show_strength(ui, strength(entry) / strongest, entry.place.as_ref(), list.commands);
+                ui.scope_builder(UiBuilder::new().scope_id(row_id(&entry.number)), |ui| {
+                    let share = strength(entry) / strongest;
+                    hovered = show_row(ui, (&entry.number, share), plan, &mut self.literals, list).or(hovered.take());
                 });
             }
             let more = entries.len().saturating_sub((*pages + 1) * PAGE);
@@ -101,31 +98,39 @@ impl RankedList {
     }
 }
 
-impl Entry {
-    fn id(&self) -> Id {
-        let place = self.place.as_ref().map(|place| (&place.file, place.line, place.column));
-        match &self.influence.number {
-            Number::Control(name) => Id::unique(("ranked control", name)),
-            Number::Literal(_) => Id::unique(("ranked literal", place)),
-        }
+fn row_id(number: &Number) -> Id {
+    match number {
+        Number::Control(name) => Id::unique(("ranked control", name)),
+        Number::Literal(Literal { file, index, .. }) => Id::unique(("ranked literal", file, index)),
     }
+}
 
-    /// Returns the literal if the pointer rests on it.
-    fn show(&self, ui: &mut Ui, plan: &Plan, edited: &mut EditedLiterals, list: &mut ControlList) -> Option<Number> {
-        match &self.influence.number {
-            Number::Control(name) => list.show_control(ui, name, plan.control(name)?),
-            Number::Literal(literal) => {
-                let place = self.place.as_ref()?;
-                let key = (place.file.clone(), place.line, place.column);
-                let value = edited.entry(key).or_insert(literal.value);
-                if show_literal(ui, literal, place, value, list.commands) {
-                    // The text may have changed since the ranking, so the number is looked up again.
-                    return Number::at(plan, place);
-                }
-            }
+/// `share` is the number's influence, from 0 to 1. Returns a literal that the pointer rests on.
+fn show_row(
+    ui: &mut Ui,
+    (number, share): (&Number, f64),
+    plan: &Plan,
+    literals: &mut LatestLiterals,
+    list: &mut ControlList,
+) -> Option<Number> {
+    let (place, hovered) = match number {
+        Number::Control(name) => {
+            list.show_control(ui, name, plan.control(name)?);
+            (number.locate(plan), None)
         }
-        None
-    }
+        Number::Literal(ranked @ Literal { file, index, .. }) => {
+            let text = plan.source(file)?;
+            let all = literals.entry(file.clone()).or_insert_with(|| Literal::all(file, text).collect());
+            let latest = all.get_mut(*index)?;
+            let place = Location::new(file, text, latest.bytes.clone());
+            let is_hovered = show_literal(ui, ranked, &place, &mut latest.value, list.commands);
+            let hovered = is_hovered.then(|| Number::at(plan, &place)).flatten();
+            (Some(place), hovered)
+        }
+    };
+    ui.add_space(-GAP);
+    show_strength(ui, share, place.as_ref(), list.commands);
+    hovered
 }
 
 /// A bar for the influence, from 0 to 1, and the link to the line.
@@ -145,7 +150,7 @@ fn show_strength(ui: &mut Ui, share: f64, place: Option<&Location>, commands: &m
     });
 }
 
-/// The code around a literal, and a slider that edits it. Returns whether the pointer rests on the code.
+/// The code around a literal, and a slider for its `value`, whose range stays that of the ranked `literal`. Returns whether the pointer rests on the code.
 fn show_literal(
     ui: &mut Ui,
     literal: &Literal,
@@ -156,7 +161,7 @@ fn show_literal(
     let (start, line) = (place.column as usize - 1, &place.source_line);
     let part = |from: usize, count: usize| String::from_iter(line.chars().skip(from).take(count));
     let before = end_of(&part(0, start));
-    let number = if *value == literal.value { part(start, place.length as usize) } else { short(*value, 3) };
+    let number = part(start, place.length as usize);
     let pieces = [&before, &number, &part(start + place.length as usize, 2 * CONTEXT)];
     let mut code = egui::text::LayoutJob::default();
     for (piece, color) in pieces.into_iter().zip([theme::DIM, theme::BRIGHT, theme::DIM]) {
@@ -175,7 +180,7 @@ fn show_literal(
             Layout::right_to_left(Align::Center),
             |ui| show_literal_slider(ui, literal, place, value, commands),
         );
-        is_rested_on(&label)
+        is_rested_on(&label.on_hover_text(RichText::new(line.trim()).monospace()))
     });
     entry.response.container_context_menu(|ui| {
         if ui.button("Make this a control…").clicked() {

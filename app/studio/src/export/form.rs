@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::PageOptions;
 use shadepad_engine::export::{Output, Settings};
+use shadepad_engine::media::video::VideoInfo;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
 use shadepad_sketch::error::{Error, Result};
@@ -27,6 +28,8 @@ const FORMATS: [(&str, &str); 6] =
 const IMAGES: [&str; 2] = ["png", "exr"];
 const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
+/// The longest label's, so that the buttons stay in place when a format has fewer rows.
+const LABEL_WIDTH: f32 = 89.0;
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
 /// The length that is suggested for a sketch that has none.
@@ -48,6 +51,8 @@ pub(super) struct Form {
     /// The timing and the number of frames in these are ignored, and computed from `range` and `frame_rate`.
     settings: Settings,
     range: [f64; 2],
+    /// The range that was last suggested.
+    usual_range: Option<[f64; 2]>,
     /// `None` until the user chooses one, as each format has its own default.
     frame_rate: Option<f64>,
     /// The take that the range was last fitted to.
@@ -59,30 +64,41 @@ pub(super) struct Form {
 
 /// The settings of a sketch's last export, which are remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
 pub(crate) struct Choices {
     size: [u32; 2],
     frame_rate: Option<f64>,
+    range: [f64; 2],
+    usual_range: Option<[f64; 2]>,
+    is_loop: bool,
+    cross_fade: f64,
     supersample: u32,
     motion_blur: u32,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        let Settings { is_loop, cross_fade, supersample, motion_blur, .. } = Settings::default();
+        let (size, range) = (SIZES[1].1, [0.0, DEFAULT_SECONDS]);
+        Self { size, frame_rate: None, range, usual_range: None, is_loop, cross_fade, supersample, motion_blur }
+    }
 }
 
 impl Form {
     /// A sketch that has not been exported before, and filters a video, starts with that video's size and frame rate.
     pub(super) fn new(path: &Path, playback: &Playback, last: Option<Choices>) -> Self {
-        let video = playback.player.first_video();
-        let Choices { size, frame_rate, supersample, motion_blur } = last.unwrap_or(Choices {
-            size: video.map_or(SIZES[1].1, |video| video.size),
-            frame_rate: video.map(|video| video.rate),
-            supersample: 1,
-            motion_blur: 1,
-        });
-        let settings = Settings { size, supersample, motion_blur, ..Settings::default() };
+        let like_video =
+            |video: &VideoInfo| Choices { size: video.size, frame_rate: Some(video.rate), ..Choices::default() };
+        let Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur } =
+            last.or(playback.player.first_video().map(like_video)).unwrap_or_default();
+        let settings = Settings { size, is_loop, cross_fade, supersample, motion_blur, ..Settings::default() };
         Self {
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
             settings,
-            range: [0.0, DEFAULT_SECONDS],
+            range,
+            usual_range,
             frame_rate,
             take: Take::default(),
             page: PageOptions::default(),
@@ -91,8 +107,9 @@ impl Form {
     }
 
     pub(super) fn choices(&self) -> Choices {
-        let Settings { size, supersample, motion_blur, .. } = self.settings;
-        Choices { size, frame_rate: self.frame_rate, supersample, motion_blur }
+        let Settings { size, is_loop, cross_fade, supersample, motion_blur, .. } = self.settings;
+        let Self { frame_rate, range, usual_range, .. } = *self;
+        Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur }
     }
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
@@ -104,18 +121,18 @@ impl Form {
         }
     }
 
-    /// Sets the time range to the loop, or else to the whole sketch.
+    /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.take.clone_from(&playback.player.input.controls.timeline.take);
         let logged = playback.logged_input().gestures().span().filter(|_| playback.has_unsaved_painting());
         let end = playback.player.length().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
         let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
-        let whole = [
-            start.map_or(0.0, |[start, _]| start.max(0.0)),
-            end.or(playback.player.first_video().map(|it| it.seconds())).unwrap_or(DEFAULT_SECONDS),
-        ];
-        self.range = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
+        let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
+        let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
+        if self.usual_range.replace(usual) != Some(usual) {
+            self.range = usual;
+        }
         self.refusal = None;
     }
 
@@ -148,10 +165,15 @@ impl Form {
         }
         let response = modal(context, "export", |ui| {
             ui.label(theme::heading("Export the sketch"));
-            Grid::new("settings").spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, playback));
+            // A field that has the focus takes Enter for itself.
+            let is_free = ui.memory(|memory| memory.focused().is_none());
+            Grid::new("settings")
+                .min_col_width(LABEL_WIDTH)
+                .spacing([14.0, 8.0])
+                .show(ui, |ui| self.rows(ui, playback));
             let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(6.0));
             self.refusal.take_if(|_| field.changed());
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let is_entered = (is_free || field.lost_focus()) && ui.input(|input| input.key_pressed(Key::Enter));
             named(field, "File to export to");
             if Format::of(&self.file()) == Some(Format::ShadertoyProject) {
                 match self.shadertoy_tabs.get_or_insert_with(|| ShadertoyTabs::bake(engine)) {

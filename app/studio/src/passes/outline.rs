@@ -7,7 +7,7 @@ use shadepad_sketch::model::{Format, Size};
 use shaderc_core::Source;
 
 use crate::command::passes::Action;
-use crate::widgets::named;
+use crate::widgets::{named, note};
 
 const FRACTIONS: [(f64, &str); 5] =
     [(2.0, "Double"), (1.0, "Full"), (0.5, "Half"), (0.25, "Quarter"), (0.125, "Eighth")];
@@ -22,7 +22,7 @@ pub(super) struct PassOutline {
     size: Option<Size>,
     format: Option<Format>,
     repeat: u32,
-    has_transition: bool,
+    transition: Option<String>,
 }
 
 /// `None` while the manifest has errors.
@@ -36,7 +36,7 @@ pub(super) fn read(text: String) -> Option<Vec<PassOutline>> {
             name: entry.name(),
             is_bypassed: entry.bypass,
             has_own_target,
-            has_transition: entry.transition.is_some(),
+            transition: entry.transition.as_ref().map(|file| file.get_ref().clone()),
             size: entry.size.as_ref().map(|size| size.get_ref().clone()),
             format: entry.format.as_ref().map(|format| *format.get_ref()),
             repeat: entry.repeat.as_ref().map_or(1, |repeat| *repeat.get_ref()),
@@ -59,14 +59,17 @@ impl PassOutline {
 
     /// Only scenes that share a render target can overlap, so only they get this submenu.
     pub(super) fn show_transitions(&self, ui: &mut Ui) -> Option<Action> {
-        if self.has_own_target && !self.has_transition {
+        if self.has_own_target && self.transition.is_none() {
             return None;
         }
         let name = || self.name.clone();
         let built_in = TransitionTemplate::ALL.map(|it| (it.title, Action::Edit(PassEdit::AddTransition(name(), it))));
         let choices = [("Cross-fade", Action::Edit(PassEdit::SetTransition(name(), None)))].into_iter().chain(built_in);
         let choices = choices.chain([("GL Transition file…", Action::ChooseTransition(name()))]);
-        let list = |ui: &mut Ui| Vec::from_iter(choices.filter(|(label, _)| ui.button(*label).clicked())).pop();
+        let list = |ui: &mut Ui| {
+            ui.label(note(format!("Now {}", self.transition.as_deref().unwrap_or("a cross-fade"))));
+            Vec::from_iter(choices.filter(|(label, _)| ui.button(*label).clicked())).pop()
+        };
         Some(ui.menu_button("Transition", list).inner??.1)
     }
 

@@ -44,7 +44,7 @@ fn write_folder(session: &mut Session, folder: &Path) -> Result<(Option<Copied>,
     } else {
         convert_shader(session, &folder, &values_file)
     }?;
-    session.keeps_playhead = true;
+    session.is_converted = true;
     session.editor.discard();
     session.engine.project.discard_unsaved();
     Ok((copied, Some(folder)))

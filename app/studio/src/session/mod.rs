@@ -49,7 +49,7 @@ pub(crate) struct Session {
     /// While a mesh is being tried, the companion files to go back to.
     former_companions: Option<Vec<PathBuf>>,
     /// The open sketch is about to be opened in another form, which goes on from the same moment.
-    keeps_playhead: bool,
+    is_converted: bool,
     /// The error in the values file that the terminal was last shown.
     printed_error: Option<Diagnostic>,
 }
@@ -84,7 +84,7 @@ impl Session {
             written_values: None,
             renamed_controls: RenamedControls::default(),
             former_companions: None,
-            keeps_playhead: false,
+            is_converted: false,
             printed_error: None,
         })
     }
@@ -122,12 +122,14 @@ impl Session {
         self.has_new_path = true;
         self.former_companions = None;
         self.written_values = None;
-        self.renamed_controls = RenamedControls::default();
+        if !self.is_converted {
+            self.renamed_controls = RenamedControls::default();
+        }
         self.structure = Structure::default();
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
         let Engine { sketch, playback, .. } = &mut self.engine;
-        if let Some(start) = sketch.start_mut().filter(|_| std::mem::take(&mut self.keeps_playhead)) {
+        if let Some(start) = sketch.start_mut().filter(|_| std::mem::take(&mut self.is_converted)) {
             start.is_paused = !playback.transport.is_playing;
             // A simulation would have to run all the way there again.
             if playback.player.plan().is_some_and(|plan| plan.simulation.is_none()) {
@@ -305,8 +307,10 @@ impl Session {
     pub(crate) fn commit(&mut self) {
         self.check_for_folder_move();
         let (recorded, mut saved) = (self.engine.flush_recording(), self.engine.project.commit());
-        // A template is meant to be tried before it has a folder. Leaving it asks whether to save.
-        if self.path().starts_with(built_in::templates()) {
+        // A template or a new shader is meant to be tried before it has a file. Leaving it asks whether to save.
+        if self.path().starts_with(built_in::templates())
+            || self.path() == built_in::untitled(&files::extension(self.path()))
+        {
             saved = Ok(());
         }
         if let Err(error) = recorded.and(saved) {

@@ -11,7 +11,7 @@ use crate::command::devices::Action::UseSoundtrack;
 use crate::command::{Command, explore, remote};
 use crate::controls;
 use crate::session::Session;
-use crate::widgets::Notice;
+use crate::widgets::{Notice, typed_path};
 
 /// No system reports where a file is dropped. The pointer is seen again only afterwards, within so many seconds.
 const POINTER_DELAY: f64 = 0.25;
@@ -64,13 +64,18 @@ impl Drops {
     }
 }
 
-/// A shader that is pasted outside of any text field is opened.
+/// A shader that is pasted outside of any text field is opened, and so is the file at a pasted path.
 pub(super) fn handle_paste(context: &Context, notice: &mut Notice, commands: &mut Vec<Command>) {
     let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
     match context.input(|input| input.events.iter().find_map(text)) {
         _ if context.text_edit_focused() => {}
         Some(text) if dialect::extension_for(&text).is_some() => commands.push(Command::OpenText(text)),
-        Some(_) => notice.report(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON"))),
+        // Windows puts a copied path between quotation marks.
+        Some(text) => match typed_path(text.trim().trim_matches('"')) {
+            path if path.exists() => commands.push(Command::Open(path)),
+            _ => notice
+                .report(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON, nor a file's path"))),
+        },
         None => {}
     }
 }

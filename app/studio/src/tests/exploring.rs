@@ -50,6 +50,7 @@ fn a_click_ranks_a_pixel_and_each_entry_has_a_slider_and_a_link() {
     assert!(fixture.text("a.frag").contains("LEFT : 0.400,"));
     fixture.press(CTRL, Key::Z);
     assert!(fixture.text("a.frag").contains("LEFT : 0.125,"));
+    fixture.wait("the slider to follow", |it| it.get_by_label(label).accesskit_node().numeric_value() == Some(0.125));
 }
 
 #[test]

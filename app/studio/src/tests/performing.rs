@@ -83,6 +83,7 @@ fn an_export_has_a_videos_own_audio_unless_that_is_turned_off_and_its_size_is_re
         fixture.prepare_export(name);
         if !has_audio {
             fixture.click("Audio from video.mp4");
+            fixture.set_number("End of the export", 2.0);
         }
         fixture.click("Export");
         fixture.says(&format!("Exported {}", fixture.path(name).display()));
@@ -91,7 +92,20 @@ fn an_export_has_a_videos_own_audio_unless_that_is_turned_off_and_its_size_is_re
     }
     let mut fixture = fixture.reopen("a.frag");
     fixture.press(CTRL, Key::M);
-    fixture.says("2 frames, 1.00 s");
+    fixture.says("4 frames, 2.00 s");
+}
+
+#[test]
+fn a_file_from_the_command_line_can_be_kept() {
+    let mut fixture = Fixture::open_image("uniform sampler2D u_tex0;", "texture(u_tex0, vec2(0.5))");
+    image::RgbImage::from_pixel(1, 1, image::Rgb([0, 0, 255])).save(fixture.path("blue.png")).unwrap();
+    let photo = fixture.path("blue.png");
+    let sketch = &mut fixture.studio_mut().session.engine.sketch;
+    sketch.request.source.companions.push(photo);
+    sketch.rebuild();
+    fixture.click("Keep");
+    assert!(fixture.query_by_label("Keep").is_none());
+    fixture.reopen("a.frag").shows([0.0, 0.0, 1.0, 1.0]);
 }
 
 #[test]
@@ -104,7 +118,7 @@ fn a_soundtrack_in_place_of_a_sound_shader_brings_its_own_length() {
     ]);
     let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length();
     fixture.generate("sine=d=3", "tune.wav");
-    fixture.drop_file("tune.wav");
+    fixture.send(egui::Event::Paste(format!("\"{}\"\n", fixture.path("tune.wav").display())));
     fixture.wait("the tune's length", |fixture| length(fixture) == Some(3.0));
     fixture.command(Command::Undo);
     fixture.wait("the former length", |fixture| length(fixture) == Some(1.0));

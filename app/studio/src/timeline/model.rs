@@ -52,7 +52,7 @@ impl<'a> TimelineModel<'a> {
 
     /// The passes that get a row. A pass that has gone keeps its row while it has spans, so that they can be deleted.
     pub(super) fn passes(&self) -> Vec<String> {
-        let passes = self.plan.passes().iter().map(|pass| &pass.desc);
+        let passes = self.plan.passes().iter().filter(|pass| pass.is_in_frame()).map(|pass| &pass.desc);
         let own = passes.filter(|pass| is_user_defined(&pass.name) && pass.transition_of.is_none());
         let mut names = Vec::from_iter(own.map(|pass| pass.name.clone()));
         let gone = Vec::from_iter(self.timeline.scenes.keys().filter(|name| !names.contains(name)).cloned());

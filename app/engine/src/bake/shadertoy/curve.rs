@@ -20,6 +20,7 @@ pub(super) fn function(name: &str, track: &Track, tempo: Tempo) -> String {
         let between = |fraction: String| format!("mix({}, {}, {fraction})", float(from.value), float(to.value));
         let value = match from.easing {
             Easing::Step => float(from.value),
+            Easing::EaseIn | Easing::EaseOut | Easing::Spline if track.cubic(index) == [0.0; 3] => float(from.value),
             Easing::EaseIn | Easing::EaseOut | Easing::Spline => {
                 let [a, b, c] = track.cubic(index).map(float);
                 let u = format!("({fraction})");

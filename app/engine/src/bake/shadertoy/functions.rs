@@ -22,6 +22,27 @@ const CAMERA_BASIS: (&str, &str) = (
 ",
 );
 
+const CAMERA_RAYS: (&str, &str) = (
+    "cameraRays",
+    "mat3 cameraRays(vec3 eye, vec3 target, float fov) {
+    mat3 basis = cameraBasis(eye, target);
+    float spread = tan(radians(fov) / 2.0);
+    return mat3(spread * basis[0], spread * basis[1], -basis[2]);
+}
+",
+);
+
+const CAMERA_VIEW: (&str, &str) = (
+    "cameraView",
+    "mat4 cameraView(vec3 eye, vec3 target) {
+    mat3 rotation = transpose(cameraBasis(eye, target));
+    mat4 view = mat4(rotation);
+    view[3].xyz = -(rotation * eye);
+    return view;
+}
+",
+);
+
 /// The margin keeps a size that should be whole from being rounded down.
 const TARGET_SIZE: (&str, &str) = (
     "targetSize",
@@ -58,17 +79,27 @@ impl Functions {
             let parts = layers.flat_map(|layer| ["", "Cycle", "Weight"].map(|part| format!("{name}Wave{layer}{part}")));
             Vec::from_iter(parts.chain([name.clone()]))
         });
-        curves.chain([NEAREST, CAMERA_BASIS, TARGET_SIZE, AUDIO_LEVEL].map(|(name, _)| name.into()))
+        curves.chain(
+            [NEAREST, CAMERA_BASIS, CAMERA_RAYS, CAMERA_VIEW, TARGET_SIZE, AUDIO_LEVEL].map(|(name, _)| name.into()),
+        )
     }
 
     pub(super) fn text(&self) -> String {
         Vec::from_iter(self.functions.iter().map(|(_, text)| text.as_str())).join("\n")
     }
 
-    /// A `mat3` for a camera. `eye` and `target` are lists of three numbers.
-    pub(super) fn camera_basis(&mut self, eye: &str, target: &str) -> String {
+    /// A `mat3`. `eye` and `target` are lists of three numbers.
+    pub(super) fn camera_rays(&mut self, eye: &str, target: &str, fov: &str) -> String {
         self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
-        format!("{}(vec3({eye}), vec3({target}))", CAMERA_BASIS.0)
+        self.define(CAMERA_RAYS.0, CAMERA_RAYS.1.into());
+        format!("{}(vec3({eye}), vec3({target}), {fov})", CAMERA_RAYS.0)
+    }
+
+    /// A `mat4`.
+    pub(super) fn camera_view(&mut self, eye: &str, target: &str) -> String {
+        self.define(CAMERA_BASIS.0, CAMERA_BASIS.1.into());
+        self.define(CAMERA_VIEW.0, CAMERA_VIEW.1.into());
+        format!("{}(vec3({eye}), vec3({target}))", CAMERA_VIEW.0)
     }
 
     pub(super) fn audio_level(&mut self, channel: &str) -> String {

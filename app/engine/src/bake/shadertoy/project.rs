@@ -107,7 +107,9 @@ fn substituted_images(plan: &Plan) -> impl Iterator<Item = Error> {
     let used = plan.passes().iter().flat_map(LinkedPass::textures).filter(|(texture, _)| texture.used);
     let substituted = used.filter(|(texture, input)| json::substitute(input, texture.dimension).is_some());
     BTreeSet::from_iter(substituted.map(|(texture, _)| &texture.name)).into_iter().map(|name| {
-        Error::new(format!("`{name}` reads a built-in image, and on Shadertoy the site's texture that is most like it"))
+        Error::new(format!(
+            "`{name}` reads a built-in image, so on Shadertoy it gets the most similar of the site's textures"
+        ))
     })
 }
 

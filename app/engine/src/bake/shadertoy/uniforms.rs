@@ -115,7 +115,7 @@ impl<'a> Uniforms<'a> {
             }
             _ => Vec::from_iter(indices.map(|index| self.number(control, index))),
         };
-        Ok(if let [only] = &parts[..] { only.clone() } else { format!("{}({})", slot.ty, parts.join(", ")) })
+        Ok(assemble(slot.ty, &parts))
     }
 
     fn unsupported_uniform(&self, Slot { name, ty, .. }: &Slot) -> Error {
@@ -221,19 +221,25 @@ impl<'a> Uniforms<'a> {
             _ if !moves => return numbers(&camera.rays().to_cols_array()),
             _ => controls.map(|control| parts(control).join(", ")),
         };
-        let basis = self.functions.camera_basis(&eye, &target);
-        let view = |(column, row): (usize, usize)| match (column, row) {
-            (3, 3) => "1.0".into(),
-            (_, 3) => "0.0".into(),
-            (3, _) => format!("-dot({basis}[{row}], vec3({eye}))"),
-            _ => format!("{basis}[{row}][{column}]"),
-        };
-        let rays = |(column, row): (usize, usize)| match column {
-            2 => format!("-{basis}[2][{row}]"),
-            _ => format!("{basis}[{column}][{row}] * tan(radians({fov}) / 2.0)"),
-        };
-        let cells = |side: usize| (0..side * side).map(move |index| (index / side, index % side));
-        Some(if *feed == Feed::View { cells(4).map(view).collect() } else { cells(3).map(rays).collect() })
+        Some(match feed {
+            Feed::View => cells(&self.functions.camera_view(&eye, &target), [4, 4]),
+            _ => cells(&self.functions.camera_rays(&eye, &target, &fov), [3, 3]),
+        })
+    }
+}
+
+/// The components of a matrix, column by column.
+fn cells(matrix: &str, [columns, rows]: [u8; 2]) -> Vec<String> {
+    (0..columns).flat_map(|column| (0..rows).map(move |row| format!("{matrix}[{column}][{row}]"))).collect()
+}
+
+/// The shortest expression that has these components.
+fn assemble(ty: ValueType, parts: &[String]) -> String {
+    let is_whole = |matrix: &&str| parts == cells(matrix, [ty.columns, ty.rows]);
+    match parts {
+        [only] => only.clone(),
+        [first, ..] if let Some(matrix) = first.strip_suffix("[0][0]").filter(is_whole) => matrix.into(),
+        _ => format!("{ty}({})", parts.join(", ")),
     }
 }
 
