@@ -333,7 +333,8 @@ impl Engine {
         Ok(())
     }
 
-    fn take_with_logged_gestures(&self) -> Take {
+    /// The project's take, with what the user has done since on top.
+    pub fn take_with_logged_gestures(&self) -> Take {
         let take = &self.project.data().timeline.take;
         if self.playback.logged_input().has_gestures() {
             take.overlaid(self.playback.logged_input().gestures())

@@ -97,6 +97,18 @@ fn clicks_move_a_slider_seek_and_paint_and_scripts_set_constants() {
 }
 
 #[test]
+fn each_colour_of_a_palette_has_a_picker() {
+    let folder =
+        Folder::with(&[("a.frag", "uniform vec3 colors[3];\nvoid main() { gl_FragColor = vec4(colors[1], 1); }")]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=4x4&paused");
+    let picker = format!("{PLAYER}.shadowRoot.querySelector('[aria-label=\"colors 2\"]')");
+    browser.evaluate(&format!("Object.assign({picker}, {{ value: '#ff8000' }}).dispatchEvent(new Event('input'))"));
+    assert_eq!(browser.snapshot()[(0, 0)].0, [255, 128, 0, 255]);
+}
+
+#[test]
 fn a_sound_shader_is_computed_and_analysed_in_the_page() {
     let code = "vec2 mainSound(int n, float t) { return vec2(0.4 * t * sin(2000. * t)); }\nuniform float u_audioLevel;\n\
                 void mainImage(out vec4 color, vec2 at) { color = vec4(u_audioLevel); }";

@@ -27,6 +27,31 @@ function slider(control, index, set) {
   return [element("div", { className: "slider" }, input, output), show];
 }
 
+/**
+ * For the three numbers from `first` on.
+ * @type {(control: Control, first: number, set: (numbers: number[]) => void) => Widget}
+ */
+function colorPicker(control, first, set) {
+  const isArray = control.value.length > control.components;
+  const ariaLabel = isArray ? `${control.label} ${first / control.components + 1}` : control.label;
+  const picker = element("input", { type: "color", ariaLabel });
+  picker.oninput = () => {
+    const channels = [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16) / 255);
+    set(control.value.toSpliced(first, 3, ...channels));
+  };
+  /** @param {number} value */
+  const hex = (value) =>
+    Math.round(255 * clamp(value, 0, 1))
+      .toString(16)
+      .padStart(2, "0");
+  /** @param {number[]} numbers */
+  const show = (numbers) => {
+    const digits = numbers.slice(first, first + 3).map(hex);
+    picker.value = `#${digits.join("")}`;
+  };
+  return [picker, show];
+}
+
 /** @type {(control: Control, set: (numbers: number[]) => void) => Widget[]} */
 function widgets(control, set) {
   const ariaLabel = control.label;
@@ -45,22 +70,11 @@ function widgets(control, set) {
     return [[menu, ([value]) => (menu.value = String(value))]];
   }
   if (control.widget === "color") {
-    const picker = element("input", { type: "color", ariaLabel });
-    picker.oninput = () => {
-      set(
-        control.value.map((old, channel) =>
-          channel < 3 ? parseInt(picker.value.slice(1 + 2 * channel, 3 + 2 * channel), 16) / 255 : old,
-        ),
-      );
-    };
-    /** @param {number} value */
-    const hex = (value) =>
-      Math.round(255 * clamp(value, 0, 1))
-        .toString(16)
-        .padStart(2, "0");
-    /** @type {Widget} */
-    const widget = [picker, (numbers) => (picker.value = `#${numbers.slice(0, 3).map(hex).join("")}`)];
-    return control.value.length > 3 ? [widget, slider(control, 3, set)] : [widget];
+    return control.value.flatMap((_, index) => {
+      const channel = index % control.components;
+      if (channel === 0) return [colorPicker(control, index, set)];
+      return channel === 3 ? [slider(control, index, set)] : [];
+    });
   }
   return control.value.map((_, index) => {
     if (control.widget === "slider") return slider(control, index, set);

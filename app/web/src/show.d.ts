@@ -43,6 +43,8 @@ interface Control {
   scalar: "float" | "int" | "uint" | "bool";
   widget: "slider" | "checkbox" | "menu" | "color" | "trigger" | null;
   value: number[];
+  /** The numbers in one element of an array, or else in the whole value. */
+  components: number;
   /** For each number. */
   ranges: [number, number][];
   step: number | null;

@@ -40,6 +40,8 @@ pub enum PassEdit {
     SetSize(String, PassSize),
     SetFormat(String, Option<Format>),
     SetRepeat(String, u32),
+    /// Takes the place of the pass's shape or mesh.
+    SetMesh(String, PathBuf),
     /// The GL Transition for where the pass's scene overlaps another. Without one, the two cross-fade.
     SetTransition(String, Option<PathBuf>),
     /// Like that, with a new file in the sketch's folder.
@@ -104,6 +106,10 @@ impl PassEdit {
                 let file = editing.free_name(template.name, &["glsl".into()]) + ".glsl";
                 editing.set(pass, "transition", Some(file.as_str().into()))?;
                 editing.result.new_files.push((file.into(), template.code()));
+            }
+            Self::SetMesh(pass, file) => {
+                editing.set(pass, "shape", None)?;
+                editing.set(pass, "mesh", Some(written_path(editing.folder, file)?.into()))?;
             }
             Self::SetRepeat(pass, times) => {
                 editing.set(pass, "once", None)?;

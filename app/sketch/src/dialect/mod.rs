@@ -87,7 +87,8 @@ pub fn open(request: &Request, files: &mut Files) -> Result<Sketch> {
 fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     let path = &request.source.path;
     if parts::media(path).is_some() || files::is_mesh(path) {
-        return Err(Error::in_file(path, "is not a shader").hint("name it after a shader that uses it"));
+        return Err(Error::in_file(path, "is not a shader")
+            .hint("give a shader that reads it first, or a folder of filters: `shadepad SHADER FILE`"));
     }
     if files::is_folder(path) {
         return Ok(vec![folder::read(&folder::find_manifest(path, files)?, request, files)?]);

@@ -275,6 +275,7 @@ fn timeline_entries() -> Vec<Entry> {
         entry("Demo", "Remove the take", Action::RemoveTake),
         entry("Demo", "Remove the cues", Action::RemoveCues),
         entry("Demo", "Key this view", Action::KeyView).key(ALT, Key::C),
+        entry("Demo", "Key an orbit", Action::KeyOrbit),
         entry("Demo", "Snap to the grid", Action::ToggleSnap).begin_group(),
         entry("Demo", "Release all overrides", Action::Release(None)),
         entry("Demo", "Go to the next keyframe", Action::Skip { is_forwards: true })

@@ -11,6 +11,8 @@ pub(crate) enum Action {
     RemoveTake,
     /// Gives the camera keyframes at the playhead.
     KeyView,
+    /// Replaces the eye's keyframes with one turn around the target, over the loop or else the whole timeline.
+    KeyOrbit,
     ToggleSnap,
     /// Zooms by this factor about the playhead.
     Zoom(f64),

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use shadepad_engine::Engine;
 use shadepad_engine::bake::{Baked, PageOptions};
 use shadepad_sketch::authoring::{self, Conversion};
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::built_in;
 use shadepad_sketch::model::manifest;
 use shadepad_sketch::project::{self, ProjectData};
 use shadepad_sketch::{files, listing};
@@ -50,13 +52,23 @@ fn write_folder(session: &mut Session, folder: &Path) -> Result<(Option<Copied>,
     Ok((copied, Some(folder)))
 }
 
+/// The folder starts with empty buffers, so a painting goes along as its take.
+fn data_with_painting(engine: &Engine) -> ProjectData {
+    let mut data = engine.project.data().clone();
+    if engine.playback.has_unsaved_painting() {
+        data.timeline.take = engine.take_with_logged_gestures();
+    }
+    data
+}
+
 fn import(session: &Session, folder: &Path) -> Result<()> {
     let mut request = session.engine.sketch.request.clone();
     if request.source.project.is_none() {
         let projects = listing::list(&request.source.path).unwrap_or_default();
         request.source.project = projects.into_iter().next().and_then(|first| first.project);
     }
-    let contents = authoring::import(&request, session.engine.project.data(), folder, &mut request.source.files())?;
+    let contents =
+        authoring::import(&request, &data_with_painting(&session.engine), folder, &mut request.source.files())?;
     files::create_all(folder, &contents)
 }
 
@@ -69,12 +81,17 @@ fn convert_shader(session: &mut Session, folder: &Path, values_file: &Path) -> R
     if files::identity(folder) == files::folder_of(&shader) {
         session.editor.save()?;
     } else {
-        copied = Some(session.save_copy(&folder.join(shader.file_name().unwrap_or_default()))?);
+        let name = if built_in::is_untitled(&shader) {
+            shader.with_file_name("image").with_extension(files::extension(&shader))
+        } else {
+            shader
+        };
+        copied = Some(session.save_copy(&folder.join(name.file_name().unwrap_or_default()))?);
     }
 
     let (request, project) = (&session.engine.sketch.request, &session.engine.project);
     let Conversion { mut new_files, renaming } = Conversion::of(request)?;
-    let mut data = project.data().clone();
+    let mut data = data_with_painting(&session.engine);
     renaming.apply_to(&mut data);
     if data != ProjectData::default() {
         new_files.push((values_file.into(), project::text_for_copy(&data, project.path(), values_file)?.into_bytes()));

@@ -93,6 +93,11 @@ impl Session {
         &self.engine.sketch.request.source.path
     }
 
+    /// Whether the sketch has just been written as a folder, which is to be opened next.
+    pub(crate) fn is_converted(&self) -> bool {
+        self.is_converted
+    }
+
     /// The sketch's path, if it is new since the last call.
     pub(crate) fn take_new_path(&mut self) -> Option<&Path> {
         if std::mem::take(&mut self.has_new_path) { Some(self.path()) } else { None }
@@ -308,9 +313,7 @@ impl Session {
         self.check_for_folder_move();
         let (recorded, mut saved) = (self.engine.flush_recording(), self.engine.project.commit());
         // A template or a new shader is meant to be tried before it has a file. Leaving it asks whether to save.
-        if self.path().starts_with(built_in::templates())
-            || self.path() == built_in::untitled(&files::extension(self.path()))
-        {
+        if self.path().starts_with(built_in::templates()) || built_in::is_untitled(self.path()) {
             saved = Ok(());
         }
         if let Err(error) = recorded.and(saved) {

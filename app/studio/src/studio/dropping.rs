@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Event};
+use shadepad_sketch::authoring::PassEdit;
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::model::{Geometry, Pass};
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::{Edit, Sampler};
 use shadepad_sketch::{dialect, files};
 
 use crate::command::devices::Action::UseSoundtrack;
-use crate::command::{Command, explore, remote};
+use crate::command::{Command, explore, passes, remote};
 use crate::controls;
 use crate::session::Session;
 use crate::widgets::{Notice, typed_path};
@@ -87,7 +90,12 @@ pub(super) fn is_attachment(path: &Path) -> bool {
 
 /// An audio file becomes the soundtrack, and an image or a video goes to the first sampler.
 pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
-    if files::is_mesh(&path) {
+    if files::is_mesh(&path) && session.editor.workspace.manifest().is_some() {
+        let pass = session.engine.sketch.plan.as_deref().and_then(first_mesh_pass);
+        let pass =
+            pass.ok_or_else(|| Error::new("the mesh is left out: no pass of the sketch has a `shape` or a `mesh`"))?;
+        commands.push(Command::Passes(passes::Action::Edit(PassEdit::SetMesh(pass, path))));
+    } else if files::is_mesh(&path) {
         session.try_mesh(path);
     } else if files::is_audio(&path) {
         session.engine.apply(Edit::SetSoundtrack(Some(path)))?;
@@ -99,6 +107,15 @@ pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Co
         commands.push(Command::Remote(remote::Action::Import(path)));
     }
     Ok(())
+}
+
+/// The name of the first pass that draws a mesh, or a shape other than the quad that fills the image.
+fn first_mesh_pass(plan: &Plan) -> Option<String> {
+    let has_mesh = |pass: &&Pass| {
+        pass.draw().is_some_and(|draw| matches!(draw.geometry, Geometry::Mesh(_)) && draw.geometry != Geometry::QUAD)
+    };
+    let pass = plan.passes().iter().map(|pass| &pass.desc).find(has_mesh)?;
+    Some(pass.part_of.as_ref().unwrap_or(&pass.name).clone())
 }
 
 /// Only a build loads a file that the user chooses, so choosing one while the sketch has errors has no visible effect.

@@ -81,6 +81,10 @@ impl Questions {
             self.open = Some(Question::new(Topic::Exporting(file.into()), Some(Command::Quit)));
             return true;
         }
+        // The folder has all that the sketch had, and the report of its copy may be open, with a command that waits.
+        if session.is_converted() && matches!(command, Command::Open(_)) {
+            return false;
+        }
         // A recording that is under way goes into the take first.
         session.commit();
         let has_gestures = !std::mem::take(&mut self.drops_gestures) && session.engine.playback.has_unsaved_painting();

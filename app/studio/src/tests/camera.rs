@@ -60,6 +60,15 @@ fn keyed_views_are_joined_by_a_spline() {
 }
 
 #[test]
+fn an_orbit_is_keyed_over_the_timelines_length() {
+    let mut fixture = fixture();
+    fixture.command(crate::command::Command::Edit(shadepad_sketch::project::Edit::SetLength(Some(8.0))));
+    fixture.ask("key an orbit");
+    fixture.set_number("Time", 2.0);
+    fixture.shows([3.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn looking_around_a_sketch_of_the_gallery_leaves_nothing_unsaved() {
     let mut fixture =
         Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first().with_file_name("knot"));

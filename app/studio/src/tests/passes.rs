@@ -453,3 +453,45 @@ fn every_built_in_transition_leads_from_one_scene_to_the_other() {
     }
     fixture.says("from: the scene that ends");
 }
+
+#[test]
+fn a_pass_is_still_added_after_the_report_of_the_new_folder() {
+    let mut fixture = Fixture::open(&[
+        ("own/a.frag", &shader("#include \"../far.glsl\"", "RED")),
+        ("far.glsl", "#define RED 1, 0, 0, 1"),
+    ]);
+    fixture.ask("add pass blur");
+    fixture.click("Save here");
+    fixture.says("Taken from outside");
+    fixture.click("OK");
+    fixture.has_passes(&["a", "blur"]);
+}
+
+#[test]
+fn a_painting_goes_along_into_a_new_folder() {
+    let code = "uniform sampler2D backbuffer; uniform vec2 resolution; uniform float time; uniform vec4 iMouse;
+        void main() { gl_FragColor = vec4(max(texture2D(backbuffer, vec2(0.5)).r, float(iMouse.z > 0.)), 0, 0, 1); }";
+    let mut fixture = Fixture::open(&[("a.frag", code)]);
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.sweep([super::SPOT, super::SPOT + egui::vec2(20.0, 0.0)], PointerButton::Primary, PLAIN);
+    fixture.shows(RED);
+    fixture.ask("add pass blur");
+    fixture.click("Save here");
+    fixture.has_passes(&["a", "blur"]);
+    assert!(!fixture.studio().session.engine.project.data().timeline.take.is_empty());
+    fixture.shows(RED);
+}
+
+#[test]
+fn a_dropped_mesh_replaces_the_manifests_shape() {
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", "format = 1\npass = [{ vertex = 'a.vert', fragment = 'a.frag', shape = 'cube' }]"),
+        ("a.vert", "in vec3 position; void main() { gl_Position = vec4(position, 1); }"),
+        ("a.frag", &shader("", "0, 1, 0, 1")),
+        ("large.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n"),
+    ]);
+    fixture.drop_file("large.obj");
+    fixture.shows(GREEN);
+    let manifest = fixture.read("shadepad.toml");
+    assert!(manifest.contains("large.obj") && !manifest.contains("cube"), "{manifest}");
+}

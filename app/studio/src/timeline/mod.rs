@@ -24,7 +24,7 @@ use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Tracks};
+use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Tracks, orbit};
 
 use self::axis::View;
 use self::keyframes::KeyframeEditor;
@@ -170,7 +170,9 @@ impl TimelinePanel {
             Action::ToggleRecording => Status::checked_if(engine.recorder.is_armed),
             Action::Keep => Status::ready_if(engine.has_logged_input()),
             Action::RemoveTake => Status::ready_if(!engine.project.data().timeline.take.is_empty()),
-            Action::KeyView => Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera())),
+            Action::KeyView | Action::KeyOrbit => {
+                Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera()))
+            }
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
             Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty() || engine.overrides_cues()),
             Action::RemoveCues => Status::ready_if(!engine.project.data().timeline.cues.all().is_empty()),
@@ -208,6 +210,7 @@ impl TimelinePanel {
                     self.add_keyframe(name, engine)?;
                 }
             }
+            Action::KeyOrbit => self.key_orbit(engine)?,
             Action::ToggleSnap => self.layout.snaps ^= true,
             Action::Zoom(factor) => self.view.zoom(factor, model.time()),
             Action::Fit => self.view.refit(),
@@ -260,6 +263,21 @@ impl TimelinePanel {
                 engine.apply(editor.replace_selection(eased))?;
             }
         }
+        Ok(())
+    }
+
+    fn key_orbit(&mut self, engine: &mut Engine) -> Result<()> {
+        let Some(model @ TimelineModel { plan, timeline, playback, .. }) = TimelineModel::of(engine) else {
+            return Ok(());
+        };
+        let [Some(eye), ..] = plan.camera_controls() else { return Ok(()) };
+        let transport = &playback.transport;
+        let seconds = if transport.is_looping { transport.loop_range() } else { [0.0, model.duration()] };
+        let tracks = orbit(&model.controls().camera(plan), seconds.map(|time| timeline.tempo.beat(time)));
+        let tracks = (0..).map(|axis| timeline.name_of(eye, axis)).take(tracks.len()).zip(tracks).collect();
+        self.layout.open = true;
+        engine.apply(Edit::ImportTracks(tracks, engine.project.data().timeline.tempo))?;
+        engine.release_override(Some(Camera::CONTROLS[0]));
         Ok(())
     }
 

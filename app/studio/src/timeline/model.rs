@@ -63,6 +63,7 @@ impl<'a> TimelineModel<'a> {
     /// The seconds that a fitted view shows.
     pub(super) fn duration(&self) -> f64 {
         let player = &self.playback.player;
-        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(DEFAULT_SECONDS))
+        let least = if player.first_video().is_some() { 0.0 } else { DEFAULT_SECONDS };
+        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(least))
     }
 }

@@ -6,7 +6,7 @@ use shadepad_engine::playback::Playback;
 use crate::command::Command;
 use crate::command::play::Action;
 use crate::theme;
-use crate::widgets::note;
+use crate::widgets::{is_dialog_open, note};
 
 pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands: &mut Vec<Command>) {
     let mut offer = |ui: &mut Ui, label: &str, tip: &str, action| {
@@ -22,7 +22,9 @@ pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands
             offer(ui, "Stop here", "Pauses where the simulation has come to (Escape)", Action::CancelRunUp);
             offer(ui, "Skip ahead", "Goes to that time with the state as it is now", Action::SkipRunUp);
         });
-        if !context.egui_wants_keyboard_input() && context.input(|input| input.key_pressed(Key::Escape)) {
+        // Escape first closes whatever is open.
+        let is_taken = context.egui_wants_keyboard_input() || context.any_popup_open() || is_dialog_open(context);
+        if !is_taken && context.input(|input| input.key_pressed(Key::Escape)) {
             commands.push(Command::Play(Action::CancelRunUp));
         }
     } else if playback.shows_earlier_values() {

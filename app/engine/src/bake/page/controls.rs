@@ -11,8 +11,8 @@ use shadepad_sketch::timeline::{Timeline, Track};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::Scalar;
 
-/// A control with more numbers gets no widget. A script can still set it.
-const MOST_SLIDERS: usize = 4;
+/// A control with more numbers gets no widget, and neither does a matrix. A script can still set it.
+const MOST_NUMBERS: usize = 64;
 
 /// `changeable` is the plan that has as many constants as uniforms as can be.
 pub(super) fn describe_all(plan: &Plan, changeable: &Plan, controls: &Controls) -> Value {
@@ -29,7 +29,8 @@ pub(super) fn describe_all(plan: &Plan, changeable: &Plan, controls: &Controls) 
             "scalar": scalar_name(control.ty.scalar),
             "widget": widget(control).filter(|_| !is_fixed),
             "value": controls.without_keyframes(control).unwrap_or(&control.default),
-            "ranges": Vec::from_iter(numbers().take(MOST_SLIDERS).map(|index| control.reach(index))),
+            "components": control.ty.components(),
+            "ranges": Vec::from_iter(numbers().take(MOST_NUMBERS).map(|index| control.reach(index))),
             "step": control.hints.step,
             "isLogarithmic": control.hints.is_logarithmic,
             "menu": menu,
@@ -70,13 +71,13 @@ pub(super) fn presets(
 }
 
 fn widget(control: &Control) -> Option<&'static str> {
-    if control.is_camera || !control.is_used || control.default.len() > MOST_SLIDERS.min(control.ty.components()) {
+    if control.is_camera || !control.is_used || control.ty.columns > 1 || control.default.len() > MOST_NUMBERS {
         return None;
     }
     Some(match control.hints.style {
-        Some(Style::Trigger) => "trigger",
-        Some(Style::Menu(_)) => "menu",
-        Some(Style::Color) => "color",
+        Some(Style::Trigger) if control.default.len() == 1 => "trigger",
+        Some(Style::Menu(_)) if control.default.len() == 1 => "menu",
+        _ if control.is_color() => "color",
         _ if control.ty.scalar == Scalar::Bool => "checkbox",
         _ => "slider",
     })
