@@ -102,7 +102,8 @@ fn each_colour_of_a_palette_has_a_picker() {
         Folder::with(&[("a.frag", "uniform vec3 colors[3];\nvoid main() { gl_FragColor = vec4(colors[1], 1); }")]);
     bake(&folder, "a.frag");
     let mut browser = Browser::start(&folder);
-    browser.open(&folder.path("page.html"), "size=4x4&paused");
+    browser.open(&folder.path("page.html"), "size=64x36&paused");
+    browser.press("[title=Controls]", 0.5, false);
     let picker = format!("{PLAYER}.shadowRoot.querySelector('[aria-label=\"colors 2\"]')");
     browser.evaluate(&format!("Object.assign({picker}, {{ value: '#ff8000' }}).dispatchEvent(new Event('input'))"));
     assert_eq!(browser.snapshot()[(0, 0)].0, [255, 128, 0, 255]);
