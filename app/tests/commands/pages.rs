@@ -103,6 +103,7 @@ fn each_colour_of_a_palette_has_a_picker() {
     bake(&folder, "a.frag");
     let mut browser = Browser::start(&folder);
     browser.open(&folder.path("page.html"), "size=64x36&paused");
+    assert_eq!(browser.snapshot()[(0, 0)].0, [0, 0, 0, 255]);
     browser.press("[title=Controls]", 0.5, false);
     let picker = format!("{PLAYER}.shadowRoot.querySelector('[aria-label=\"colors 2\"]')");
     browser.evaluate(&format!("Object.assign({picker}, {{ value: '#ff8000' }}).dispatchEvent(new Event('input'))"));

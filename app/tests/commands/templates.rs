@@ -68,3 +68,11 @@ fn bloom_gives_a_thin_line_a_halo_at_any_size() {
     });
     assert!(small > 0.05 && (small / large - 1.0).abs() < 0.15, "{small} and {large}");
 }
+
+#[test]
+fn bloom_leaves_no_dark_ring_around_a_soft_light() {
+    let image = with_effect("bloom", "2.0 * smoothstep(0.07, 0.03, distance(uv, vec2(0.5)))", "--size 200x200");
+    let outwards = Vec::from_iter((100..200).map(|x| image.at(x, 100)[0]));
+    assert!(outwards.array_windows().all(|[inner, outer]| *outer <= inner + 1e-3), "{outwards:?}");
+    assert!(outwards[16] > 0.1, "{outwards:?}");
+}

@@ -261,20 +261,20 @@ fn wire(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, wiring: &Wiring)
 fn set_texture(data: &mut ProjectData, plan: &Plan, sampler: &Sampler, file: Option<&Path>) {
     let has_sampler =
         |pass: &&LinkedPass| pass.textures().any(|(texture, _)| texture.used && texture.name == sampler.name);
-    let passes = plan.passes().iter().filter(has_sampler).map(|pass| &pass.desc.name);
-    let other_passes = Vec::from_iter(passes.filter(|pass| !sampler.passes.contains(pass)));
+    let is_chained = |pass: &LinkedPass| pass.desc.chained_inputs.contains(&sampler.name.as_str());
+    let passes = plan.passes().iter().filter(has_sampler);
+    let other_passes = Vec::from_iter(passes.filter(|pass| !sampler.passes.contains(&pass.desc.name)));
     let key = |pass: Option<&String>| (pass.cloned(), sampler.name.clone());
 
-    // The other passes keep a file that was chosen for every pass.
+    // The other passes keep a file that was chosen for every pass, if that has reached them.
     if let Some(shared) = data.textures.get(&key(None)).cloned() {
-        for &pass in &other_passes {
-            data.textures.entry(key(Some(pass))).or_insert_with(|| shared.clone());
+        for pass in other_passes.iter().filter(|pass| !is_chained(pass)) {
+            data.textures.entry(key(Some(&pass.desc.name))).or_insert_with(|| shared.clone());
         }
     }
     data.textures.retain(|(pass, name), _| !sampler.matches(pass.as_ref(), name));
 
     let Some(file) = file.map(files::absolute) else { return };
-    let is_chained = |pass: &LinkedPass| pass.desc.chained_inputs.contains(&sampler.name.as_str());
     if other_passes.is_empty() && !plan.passes().iter().any(is_chained) {
         data.textures.insert(key(None), file);
     } else {

@@ -29,6 +29,12 @@ impl Sampler {
         self.matches(choice.pass.as_ref(), &choice.sampler)
     }
 
+    /// Whether it reads the filter before it, and so takes no file that is chosen for every pass.
+    pub fn is_chained(&self, plan: &Plan) -> bool {
+        let mut own = plan.passes().iter().filter(|pass| self.passes.contains(&pass.desc.name));
+        own.all(|pass| pass.desc.chained_inputs.contains(&self.name.as_str()))
+    }
+
     /// A `pass` of `None` stands for every pass.
     pub(super) fn matches(&self, pass: Option<&String>, name: &str) -> bool {
         name == self.name && pass.is_none_or(|pass| self.passes.contains(pass))

@@ -146,12 +146,12 @@ impl Row<'_> {
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let overrides = &engine.sketch.request.overrides;
-            let is_chosen = overrides.texture_choices().any(|choice| self.sampler.is_chosen_by(choice))
+            let is_chosen = overrides.texture_choices().any(|choice| self.takes(choice, plan))
                 || self.sampler.wiring_keys().any(|key| overrides.saved.wiring.contains_key(&key));
             if is_chosen && icon_button(ui, Icon::Reset, RESET_LABEL).on_hover_text(RESET_LABEL).clicked() {
                 commands.push(Command::Edit(Edit::SetTexture(self.sampler.clone(), None)));
             }
-            if let Some(file) = self.unsaved_file(&engine.sketch.request)
+            if let Some(file) = self.unsaved_file(&engine.sketch.request, plan)
                 && ui.small_button("Keep").on_hover_text(KEEP_HELP).clicked()
             {
                 commands.push(Command::Edit(Edit::SetTexture(self.sampler.clone(), Some(file.clone()))));
@@ -160,14 +160,18 @@ impl Row<'_> {
         });
     }
 
+    fn takes(&self, choice: &TextureChoice, plan: &Plan) -> bool {
+        self.sampler.is_chosen_by(choice) && (choice.pass.is_some() || !self.sampler.is_chained(plan))
+    }
+
     /// The sampler's file, if that is from the command line or the browser.
-    fn unsaved_file(&self, Request { source, overrides, .. }: &Request) -> Option<&PathBuf> {
+    fn unsaved_file(&self, Request { source, overrides, .. }: &Request, plan: &Plan) -> Option<&PathBuf> {
         let file = match &self.input.content {
             Content::Image(image) => image.files.first()?,
             Content::Stream(Stream::Audio { file, .. } | Stream::Video { file, .. }) => file.as_ref()?,
             Content::Target(_) | Content::Keyboard { .. } => return None,
         };
-        let is_chosen = |choice: &TextureChoice| self.sampler.is_chosen_by(choice);
+        let is_chosen = |choice: &TextureChoice| self.takes(choice, plan);
         let is_companion = source.companions.contains(file) && !overrides.texture_choices().any(is_chosen);
         (is_companion || overrides.textures.iter().any(is_chosen)).then_some(file)
     }

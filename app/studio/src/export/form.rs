@@ -17,6 +17,7 @@ use shadepad_sketch::timeline::Take;
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
+use crate::edit::first_free;
 use crate::handover::Format;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
@@ -114,11 +115,14 @@ impl Form {
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
     pub(super) fn suggest(&mut self, path: &Path) {
-        let file = self.file();
-        if file.exists() && file.with_extension("") == self.suggestion.with_extension("") {
+        if self.file().exists() && self.is_suggested() {
             self.path = path.display().to_string();
             self.suggestion = path.into();
         }
+    }
+
+    fn is_suggested(&self) -> bool {
+        self.file().with_extension("") == self.suggestion.with_extension("")
     }
 
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
@@ -185,6 +189,9 @@ impl Form {
                 }
             }
             ui.label(self.summary(playback));
+            if let Some(text) = inputs::overrun(playback) {
+                ui.label(note(text).color(theme::WARNING));
+            }
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => {
                     inputs::describe(ui, engine, &output, &mut self.settings.is_muted, commands)
@@ -218,8 +225,15 @@ impl Form {
     /// Gives the path another format.
     fn rename(&mut self, extension: &str, is_sequence: bool) {
         let (file, number) = (self.file(), if is_sequence { NUMBER } else { "" });
-        let name = format!("{}{number}.{extension}", files::stem(&file).trim_end_matches(NUMBER));
-        self.path = file.with_file_name(name).display().to_string();
+        let stem = files::stem(&file);
+        let named = |stem: &str| file.with_file_name(format!("{stem}{number}.{extension}"));
+        let mut path = named(stem.trim_end_matches(NUMBER));
+        // Each format counts its suggested names by itself.
+        if let Some((sketch, _)) = stem.rsplit_once('-').filter(|_| self.is_suggested() && !is_sequence) {
+            path = first_free(|count| named(&format!("{sketch}-{count:03}")));
+            self.suggestion.clone_from(&path);
+        }
+        self.path = path.display().to_string();
         self.refusal = None;
     }
 

@@ -27,6 +27,8 @@ use super::handover::Format;
 use super::theme;
 use super::widgets::{Notice, note};
 
+/// The card of a simulation's run-up may be at the bottom of the image too.
+const ABOVE_RUN_UP: f32 = 52.0;
 const REFRESH: Duration = Duration::from_millis(200);
 
 pub(crate) struct Exporter {
@@ -132,7 +134,7 @@ impl Exporter {
         let Some((job, file)) = &self.job else { return };
         let progress = job.progress();
         let area = Area::new(Id::unique("exporting")).pivot(Align2::RIGHT_BOTTOM);
-        area.fixed_pos(image.right_bottom() - vec2(16.0, 16.0)).show(context, |ui| {
+        area.fixed_pos(image.right_bottom() - vec2(16.0, ABOVE_RUN_UP)).show(context, |ui| {
             theme::card(theme::LINE).show(ui, |ui| {
                 ui.set_width(300.0);
                 let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -206,7 +206,7 @@ impl Panels {
             Command::RunAgain => Status::ready_if(engine.sketch.is_held()),
             Command::WriteValues if engine.sketch.is_out_of_date => Status::Disabled,
             Command::WriteValues => controls::edit_status(&Edit::ResetAllValues, engine),
-            Command::Save => Status::ready_if(session.has_unsaved_changes()),
+            Command::Save => Status::ready_if(session.has_unsaved_changes() || self.browser.is_previewing),
             Command::SaveStill | Command::ChooseStillPath | Command::TogglePresenting => Status::ready_if(is_built),
             Command::ToggleTransparent => Status::checked_if(engine.project.data().is_transparent),
             Command::ToggleInspector => Status::checked_if(self.memory.now.inspector.open),

@@ -495,3 +495,24 @@ fn a_dropped_mesh_replaces_the_manifests_shape() {
     let manifest = fixture.read("shadepad.toml");
     assert!(manifest.contains("large.obj") && !manifest.contains("cube"), "{manifest}");
 }
+
+#[test]
+fn a_change_of_one_filters_image_leaves_the_rest_of_the_chain_alone() {
+    let isf = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage).brga; }"#;
+    let passes = ["a", "b", "c"].map(|name| format!("{{ name = '{name}', fragment = 'turn.fs' }}")).join(", ");
+    let folder = tempfile::tempdir().unwrap();
+    for (name, color) in [("red.png", [255, 0, 0]), ("blue.png", [0, 0, 255])] {
+        image::RgbImage::from_pixel(1, 1, image::Rgb(color)).save(folder.path().join(name)).unwrap();
+    }
+    let (manifest, values) = (format!("format = 1\npass = [{passes}]"), "format = 1\ntextures.picture = 'red.png'");
+    for (name, text) in [("shadepad.toml", &*manifest), ("turn.fs", isf), ("shadepad.values.toml", values)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let path = folder.path().to_owned();
+    let mut fixture = Fixture::open_in(folder, path);
+    fixture.shows(RED);
+    assert_eq!(fixture.query_all_by_label("Back to what the sketch binds").count(), 1);
+    fixture.command(Command::Open(fixture.path("blue.png")));
+    fixture.shows(BLUE);
+}

@@ -295,3 +295,14 @@ fn a_sketch_that_listens_asks_for_sound_and_says_why_a_dropped_one_waits() {
     fixture.wait("the sound", |fixture| fixture.studio().session.engine.playback.player.length() == Some(3.0));
     assert!(fixture.query_by_label_contains("This sketch reacts to audio").is_none());
 }
+
+#[test]
+fn each_format_numbers_its_own_exports_and_keyframes_past_the_end_are_named() {
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [32, 1]]");
+    std::fs::write(fixture.path("a-001.mp4"), "").unwrap();
+    fixture.press(CTRL, Key::M);
+    fixture.says("go on to 16.00 s, past the end at 8.00 s");
+    fixture.click("Web page");
+    fixture.click("Export");
+    fixture.says("a-001.html");
+}

@@ -206,7 +206,8 @@ impl TimelinePanel {
             }
             Action::RemoveTake => engine.apply(Edit::SetTake(Take::default(), Tracks::new()))?,
             Action::KeyView => {
-                for name in Camera::CONTROLS {
+                // The timeline scrolls to the control that comes last, and the eye is what moves most.
+                for name in Camera::CONTROLS.into_iter().rev() {
                     self.add_keyframe(name, engine)?;
                 }
             }

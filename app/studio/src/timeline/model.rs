@@ -60,10 +60,11 @@ impl<'a> TimelineModel<'a> {
         if names.len() > 1 || !self.timeline.scenes.is_empty() { names } else { Vec::new() }
     }
 
-    /// The seconds that a fitted view shows.
+    /// The seconds that a fitted view shows. They include keyframes and scenes that lie past the end.
     pub(super) fn duration(&self) -> f64 {
         let player = &self.playback.player;
         let least = if player.first_video().is_some() { 0.0 } else { DEFAULT_SECONDS };
-        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(least))
+        let last_key = self.timeline.last_beat().map_or(0.0, |beat| self.timeline.tempo.seconds(beat));
+        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(least)).max(last_key)
     }
 }

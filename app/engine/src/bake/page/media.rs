@@ -11,7 +11,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::mesh;
 use shadepad_sketch::model::{Content, Image, Input, Layout, Mesh, Stream};
-use shadepad_sketch::plan::{LinkedPass, is_sampler_2d};
+use shadepad_sketch::plan::{LinkedPass, Plan, is_sampler_2d};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{SampleType, Texture, ViewDimension};
 use wgpu::TextureFormat;
@@ -38,6 +38,8 @@ pub(super) struct Media<'a> {
     /// The files that have gone in.
     pub paths: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
+    /// The first one that has been added.
+    video_with_audio: Option<PathBuf>,
     textures: Vec<(Key, TextureFormat, Value)>,
     clips: Vec<(PathBuf, Bytes)>,
     meshes: Vec<(Mesh, StoredMesh)>,
@@ -66,7 +68,14 @@ pub(super) struct StoredMesh {
 impl<'a> Media<'a> {
     pub(super) fn new(files: &'a mut Files) -> Self {
         let (bundle, paths, warnings, textures, clips, meshes) = Default::default();
-        Self { files, bundle, paths, warnings, textures, clips, meshes }
+        Self { files, bundle, paths, warnings, video_with_audio: None, textures, clips, meshes }
+    }
+
+    /// The warning that a page plays only what the window does, where an exported video would have audio.
+    pub(super) fn silenced_video(&self, plan: &Plan) -> Option<Diagnostic> {
+        let file = self.video_with_audio.as_ref().filter(|_| plan.soundtrack.is_none() && !plan.has_sound_shader())?;
+        let name = file.file_name()?.display();
+        Some(Error::new(format!("the page is silent unless you make {name} the soundtrack")).into_warning())
     }
 
     pub(super) fn textures(&self) -> Vec<&Value> {
@@ -173,6 +182,7 @@ impl<'a> Media<'a> {
         self.files.stamp(path)?;
         self.note(path);
         let video = self.gif(path)?.map_or_else(|| VideoInfo::open(path, SIDE_LIMIT), Ok)?;
+        self.video_with_audio = self.video_with_audio.take().or(video.file_with_audio().map(Into::into));
         let (start, mut ends) = (self.bundle.end(), Vec::new());
         match video.to_webm(flip, red_only)? {
             Some(webm) => _ = self.bundle.add(&webm)?,

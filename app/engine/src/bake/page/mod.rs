@@ -88,6 +88,7 @@ impl Page<'_> {
 
         warnings.extend(limits::warnings(&plan, self.controls));
         warnings.append(&mut media.warnings);
+        warnings.extend(media.silenced_video(&plan));
         let poster = self.poster().map_err(|error| {
             warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
         });
