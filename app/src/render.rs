@@ -105,8 +105,8 @@ impl Render {
         }
         let end = match self.output {
             None | Some(Output::Images(_)) => None,
-            Some(Output::Video(..)) => player.length(),
-            Some(Output::Audio(_)) => player.length().or(Some(Player::DEFAULT_SOUND_SECONDS)),
+            Some(Output::Video(..)) => player.length_to_export(),
+            Some(Output::Audio(_)) => player.length_to_export().or(Some(Player::DEFAULT_SOUND_SECONDS)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()
@@ -115,7 +115,8 @@ impl Render {
             let notice = Error::new("the sketch has no length, so the video has one frame");
             print_diagnostics(&[notice.hint("give its seconds with `--duration S`").into_warning()]);
         }
-        let seconds = self.duration.or(end.map(|end| end - start));
+        // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
+        let seconds = self.duration.or(end.map(|end| end - start - self.cross_fade.unwrap_or(0.0)));
         let length = match (self.run.frames, seconds) {
             (None, Some(seconds)) => Some(Settings::frames_in(seconds, fps)?),
             (frames, _) => frames,

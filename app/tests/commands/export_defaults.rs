@@ -194,6 +194,8 @@ fn a_filtered_video_keeps_its_length_and_its_audio_which_repeats_with_it() {
         render(&format!("-o a.mp4 --texture video={options}"));
         assert_eq!((folder.streams("a.mp4").len(), frames(&folder, "a.mp4").len()), (streams, 10), "{options}");
     }
+    render("-o a.mp4 --texture video=loud.mkv --cross-fade 0.2");
+    assert_eq!(frames(&folder, "a.mp4").len(), 8);
     render("-o a.wav --texture video=loud.mkv --duration 2");
     let (_, audio) = folder.read_audio("a.wav");
     assert_eq!([12_000, 36_000, 60_000, 84_000].map(|at| (10.0 * audio[at][0]).round()), [5.0, 0.0, 5.0, 0.0]);

@@ -32,13 +32,18 @@ pub fn needs_ffmpeg(path: &Path) -> bool {
 
 /// A truncated file gives what came before the cut. More than two channels are mixed down to stereo.
 pub fn decode(path: &Path, files: &mut Files) -> Result<Clip> {
+    decode_until(path, files, None)
+}
+
+/// With an `end` in seconds, ffmpeg stops there, so the start of a video can be read however long that is.
+pub(crate) fn decode_until(path: &Path, files: &mut Files, end: Option<f64>) -> Result<Clip> {
     let outcome = if needs_ffmpeg(path) {
         files.stamp(path)?;
-        read_with_ffmpeg(path)
+        read_with_ffmpeg(path, end)
     } else {
         match read(Box::new(Cursor::new(files.bytes(path)?))) {
             // An extension does not identify the codec: Ogg may hold Opus, and WAV almost anything.
-            Err(Failure::Unsupported) => read_with_ffmpeg(path),
+            Err(Failure::Unsupported) => read_with_ffmpeg(path, end),
             outcome => outcome,
         }
     };
@@ -74,7 +79,7 @@ impl From<DecodeError> for Failure {
 }
 
 /// ffmpeg hands over WAV with the file's own channels and rate, so that every format is mixed down in the same way.
-fn read_with_ffmpeg(path: &Path) -> Result<Clip, Failure> {
+fn read_with_ffmpeg(path: &Path, end: Option<f64>) -> Result<Clip, Failure> {
     let video = if files::is_video(path) { VideoStream::probe(path).ok() } else { None };
     let video_start = video.as_ref().and_then(VideoStream::start);
     let mut command = Ffmpeg::command();
@@ -84,6 +89,9 @@ fn read_with_ffmpeg(path: &Path) -> Result<Clip, Failure> {
         // longer than the video, whose first frame would then come again.
         let end = video.frames as f64 / video.rate;
         command.args(["-af", &format!("asetpts=PTS-({start:.6})/TB,aresample=async=1:first_pts=0,atrim=end={end:.6}")]);
+    }
+    if let Some(end) = end {
+        command.args(["-t", &format!("{end:.6}")]);
     }
     command.args("-map 0:a:0 -map_metadata -1 -c:a pcm_f32le -f wav -".split(' '));
     let (mut ffmpeg, log) = Ffmpeg::start(&mut command).map_err(Failure::NoFfmpeg)?;

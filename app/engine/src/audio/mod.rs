@@ -14,6 +14,7 @@ pub use self::analyser::{Analyser, Levels};
 pub use self::beat_finder::find_tempo;
 pub use self::clip::Clip;
 pub use self::clip_player::{ClipPlayer, PlaySettings};
+pub(crate) use self::decode::decode_until;
 pub use self::decode::{decode, needs_ffmpeg};
 pub use self::recording::Recording;
 pub use self::sample::Frame;

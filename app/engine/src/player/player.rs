@@ -225,14 +225,19 @@ impl Player {
         self.input.microphone.clone().map(Signal::Live).or_else(|| self.soundtrack().map(Signal::Clip))
     }
 
-    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene, step of the
-    /// take, or frame of the first video.
+    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step
+    /// of the take.
     pub fn length(&self) -> Option<f64> {
         let timeline = &self.input.controls.timeline;
         let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat));
         let ends = last_key.into_iter().chain(timeline.take.span().map(|[_, end]| end));
-        let ends = ends.chain(self.first_video().map(VideoInfo::seconds));
         self.fixed_length().or(ends.reduce(f64::max).filter(|&seconds| seconds > 0.0))
+    }
+
+    /// Like [`Self::length`], but a sketch with no audio of its own lasts at least as long as its first video.
+    pub fn length_to_export(&self) -> Option<f64> {
+        let video = self.first_video().filter(|_| self.soundtrack().is_none()).map(VideoInfo::seconds);
+        self.fixed_length().or(self.length().into_iter().chain(video).reduce(f64::max))
     }
 
     /// The length, unless it only follows from what has been recorded so far, after which more are likely to come.

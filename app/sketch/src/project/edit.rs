@@ -96,7 +96,7 @@ pub enum Edit {
     SetTransparent(bool),
     /// Follows passes and controls that have been renamed or copied in the source.
     Rename(Renaming),
-    /// Removes a control's value, keyframes, modulation and bindings, from the presets too.
+    /// Removes the value, keyframes, modulation and bindings of a control that has gone, from the presets too.
     ForgetControl(String),
 }
 
@@ -198,7 +198,7 @@ impl Edit {
             Self::BindKnob(track, None) => _ = data.midi.remove(&track),
             Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
             Self::Rename(renaming) => renaming.apply_to(data),
-            Self::ForgetControl(name) => forget_control(data, &name),
+            Self::ForgetControl(name) => forget_control(data, plan()?, &name),
         }
         Ok(())
     }

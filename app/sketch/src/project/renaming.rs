@@ -64,9 +64,10 @@ impl Renaming {
     }
 }
 
-/// Removes all that the project has for a control.
-pub(super) fn forget_control(data: &mut ProjectData, control: &str) {
-    let is_other = |name: &String| part_after(name, control).is_none();
+/// Removes all that the project has for a control that has gone. `bloom` leaves the plan's `bloom.strength` alone.
+pub(super) fn forget_control(data: &mut ProjectData, plan: &Plan, control: &str) {
+    let is_in_plan = |name: &str| plan.controls.keys().any(|present| part_after(name, present).is_some());
+    let is_other = |name: &String| part_after(name, control).is_none() || is_in_plan(name);
     let ProjectData { values, presets, locked, timeline, midi, .. } = data;
     let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
     for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {

@@ -94,6 +94,7 @@ fn the_caret_moves_by_what_the_user_sees() {
 #[test]
 fn lines_wrap_after_blanks_and_under_their_indentation() {
     let starts = |line| Vec::from_iter(pieces(line, 12).iter().map(|it| (it.columns.start, it.indent)));
+    assert_eq!(starts("mix(a,b,0.985)"), [(0, 0), (8, 2)]);
     assert_eq!(starts("twelve cells"), [(0, 0)]);
     assert_eq!(starts("\ta = bb + ccccccccc;"), [(0, 0), (11, 6), (13, 6), (19, 6)]);
     assert_eq!(starts("a日本語日本語"), [(0, 0), (11, 2)]);

@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
-use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::bake::PageOptions;
 use shadepad_engine::export::{Output, Settings};
-use shadepad_engine::media::video::VideoInfo;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
+use super::choices::{Choices, DEFAULT_SECONDS};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
@@ -33,8 +32,6 @@ const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 10
 const LABEL_WIDTH: f32 = 89.0;
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
-/// The length that is suggested for a sketch that has none.
-const DEFAULT_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
@@ -56,6 +53,8 @@ pub(super) struct Form {
     usual_range: Option<[f64; 2]>,
     /// `None` until the user chooses one, as each format has its own default.
     frame_rate: Option<f64>,
+    /// The size and the rate of the sketch's video, which the settings began from.
+    video: Option<([u32; 2], f64)>,
     /// The take that the range was last fitted to.
     take: Take,
     pub page: PageOptions,
@@ -63,37 +62,24 @@ pub(super) struct Form {
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
 }
 
-/// The settings of a sketch's last export, which are remembered between runs.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(default)]
-pub(crate) struct Choices {
-    size: [u32; 2],
-    frame_rate: Option<f64>,
-    range: [f64; 2],
-    usual_range: Option<[f64; 2]>,
-    is_loop: bool,
-    cross_fade: f64,
-    supersample: u32,
-    motion_blur: u32,
-}
-
-impl Default for Choices {
-    fn default() -> Self {
-        let Settings { is_loop, cross_fade, supersample, motion_blur, .. } = Settings::default();
-        let (size, range) = (SIZES[1].1, [0.0, DEFAULT_SECONDS]);
-        Self { size, frame_rate: None, range, usual_range: None, is_loop, cross_fade, supersample, motion_blur }
-    }
-}
-
 impl Form {
-    /// A sketch that has not been exported before, and filters a video, starts with that video's size and frame rate.
     pub(super) fn new(path: &Path, playback: &Playback, last: Option<Choices>) -> Self {
-        let like_video =
-            |video: &VideoInfo| Choices { size: video.size, frame_rate: Some(video.rate), ..Choices::default() };
-        let Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur } =
-            last.or(playback.player.first_video().map(like_video)).unwrap_or_default();
-        let settings = Settings { size, is_loop, cross_fade, supersample, motion_blur, ..Settings::default() };
+        let Choices {
+            size,
+            frame_rate,
+            range,
+            usual_range,
+            is_loop,
+            cross_fade,
+            supersample,
+            motion_blur,
+            is_muted,
+            video,
+        } = last.unwrap_or_default().fitted_to(playback.player.first_video());
+        let settings =
+            Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() };
         Self {
+            video,
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
@@ -108,9 +94,9 @@ impl Form {
     }
 
     pub(super) fn choices(&self) -> Choices {
-        let Settings { size, is_loop, cross_fade, supersample, motion_blur, .. } = self.settings;
-        let Self { frame_rate, range, usual_range, .. } = *self;
-        Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur }
+        let Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self.settings;
+        let Self { frame_rate, range, usual_range, video, .. } = *self;
+        Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur, is_muted, video }
     }
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
@@ -129,7 +115,7 @@ impl Form {
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.take.clone_from(&playback.player.input.controls.timeline.take);
         let logged = playback.logged_input().gestures().span().filter(|_| playback.has_unsaved_painting());
-        let end = playback.player.length().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
+        let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
         let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
         let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
@@ -156,8 +142,10 @@ impl Form {
             return Err(Error::new("the end must come after the start"));
         }
         let fps = output.frame_rate(self.frame_rate);
-        let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
         let cross_fade = if matches!(output, Output::Audio(_)) { 0.0 } else { self.settings.cross_fade };
+        // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
+        let end = if playback.player.length_to_export() == Some(end) { end - cross_fade } else { end };
+        let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
         let settings = Settings { timing, frames, cross_fade, ..self.settings };
         settings.cross_fade_frames().map(|_| (settings, output))
     }
@@ -316,7 +304,7 @@ impl Form {
             Ok(read) => read,
             Err(error) => return RichText::new(error.message()).color(theme::ERROR),
         };
-        let (frames, seconds) = (settings.frames, self.range[1] - self.range[0]);
+        let (frames, seconds) = (settings.frames, f64::from(settings.frames) / settings.timing.fps);
         let what = match &output {
             _ if is_still(&output) => "The frame on the screen.".into(),
             Output::Images(_) if output.has_leftovers(frames) => {

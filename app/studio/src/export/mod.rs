@@ -1,6 +1,7 @@
 //! Exports from the window: the dialog, and the progress of the export that runs.
 
 mod baking;
+mod choices;
 mod form;
 mod inputs;
 mod job;
@@ -17,7 +18,7 @@ use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
 
 pub(crate) use self::baking::{handover, remarks};
-pub(crate) use self::form::Choices;
+pub(crate) use self::choices::Choices;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
 use super::command::Command;

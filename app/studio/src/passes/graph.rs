@@ -54,14 +54,16 @@ fn ports(plan: &Plan, pass: &LinkedPass) -> Vec<Port> {
         if !is_listed && std::mem::replace(&mut has_spare, true) {
             continue;
         }
+        let own_content = &input.content;
         let own = (Sampler { name: texture.name.clone(), passes: vec![pass.desc.name.clone()] }, input);
         let (sampler, input) = behind_added_pass(plan, input).unwrap_or(own);
         let source = if let Content::Target(name) = &input.content { Some(name.clone()) } else { None };
-        let scene = pass.desc.transition_of.as_ref().and(match texture.name.as_str() {
-            "from" => Some("the scene that ends".to_owned()),
-            "to" => Some("the scene that begins".to_owned()),
+        let scene = match own_content {
+            _ if pass.desc.transition_of.is_none() => None,
+            Content::Target(name) if pass.writes.contains(name) => Some("this scene".to_owned()),
+            Content::Target(name) if !is_user_defined(name) => Some("the other scene".to_owned()),
             _ => None,
-        });
+        };
         let sampler = scene.is_none().then_some(sampler);
         let target = source.clone().filter(|it| is_user_defined(it));
         let caption = scene.or(target).unwrap_or_else(|| describe_input(&input.content));

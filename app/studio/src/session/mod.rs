@@ -245,7 +245,7 @@ impl Session {
 
     /// Takes the old and the new names of controls that were renamed in the source.
     pub(crate) fn rename_controls(&mut self, controls: Vec<[String; 2]>) -> Result<()> {
-        controls.into_iter().try_for_each(|names| self.renamed_controls.add(names, &mut self.engine))
+        self.renamed_controls.add(controls, &mut self.engine)
     }
 
     /// The mesh joins the shader as on the command line, in place of any other. Its build decides whether it stays.

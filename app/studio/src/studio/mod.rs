@@ -126,7 +126,7 @@ impl Studio {
             commands.push(command.in_editor(has_focus, has_unsaved_text));
         }
         let drop_target = panels.show(ui, session, commands);
-        if !questions.is_open() {
+        if !questions.is_open() && !widgets::is_dialog_open(ui.ctx()) {
             dropping::handle_paste(ui.ctx(), &mut session.notice, commands);
         }
         panels.show_forms(ui.ctx(), &mut session.engine, &self.dialogs, commands);

@@ -74,6 +74,45 @@ fn a_renamed_control_keeps_its_former_name_in_the_values_file_only_while_the_sou
 }
 
 #[test]
+fn renaming_there_and_back_and_undoing_that_loses_no_value_and_spares_a_namesake() {
+    let values = "format = 1\n[values]\nbloom = 0.5\n'bloom.gain' = 1\n";
+    let mut fixture = Fixture::editing(&[
+        (
+            "shadepad.toml",
+            "format = 1\npass = [{ fragment = 'bloom.frag', standalone = true }, { fragment = 'a.frag' }]",
+        ),
+        ("a.frag", &shader("uniform float bloom;", "bloom, 0, 0, 1")),
+        ("bloom.frag", &shader("uniform float gain;", "gain")),
+        ("shadepad.values.toml", values),
+    ]);
+    let settles_on = |fixture: &mut Fixture, name: &str| {
+        fixture.command(Command::Save);
+        fixture.wait(name, |fixture| {
+            let values = fixture.studio().session.engine.project.data().values.by_name();
+            let other = if name == "glow" { "bloom" } else { "glow" };
+            values.contains_key(name) && values.contains_key("bloom.gain") && !values.contains_key(other)
+        });
+        fixture.shows([0.5, 0.0, 0.0, 1.0]);
+    };
+    for [old, new] in [["bloom", "glow"], ["glow", "bloom"]] {
+        fixture.press(CTRL, Key::F);
+        fixture.write(&format!("{old},"));
+        fixture.press(PLAIN, Key::Escape);
+        fixture.press(PLAIN, Key::ArrowLeft);
+        fixture.press(PLAIN, Key::F2);
+        fixture.says(&format!("Rename {old}"));
+        fixture.fill("New name", new);
+        fixture.press(PLAIN, Key::Enter);
+        fixture.wait("the rename", |fixture| fixture.studio().session.editor.has_unsaved_text());
+        settles_on(&mut fixture, new);
+    }
+    for name in ["glow", "bloom"] {
+        fixture.press(CTRL, Key::Z);
+        settles_on(&mut fixture, name);
+    }
+}
+
+#[test]
 fn references_symbols_and_tabs_are_gone_to_and_come_back_from() {
     let mut fixture = two_files();
     fixture.press(Modifiers::SHIFT, Key::F12);

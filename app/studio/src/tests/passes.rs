@@ -451,7 +451,7 @@ fn every_built_in_transition_leads_from_one_scene_to_the_other() {
             fixture.shows(color);
         }
     }
-    fixture.says("from: the scene that ends");
+    fixture.says("from: the other scene");
 }
 
 #[test]

@@ -1,0 +1,53 @@
+//! The settings of a sketch's last export, which are remembered between runs.
+
+use serde::{Deserialize, Serialize};
+use shadepad_engine::export::Settings;
+use shadepad_engine::media::video::VideoInfo;
+
+/// The length that is suggested for a sketch that has none.
+pub(super) const DEFAULT_SECONDS: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Choices {
+    pub size: [u32; 2],
+    pub frame_rate: Option<f64>,
+    pub range: [f64; 2],
+    /// The range that the dialog had suggested.
+    pub usual_range: Option<[f64; 2]>,
+    pub is_loop: bool,
+    pub cross_fade: f64,
+    pub supersample: u32,
+    pub motion_blur: u32,
+    pub is_muted: bool,
+    /// The size and the rate of the video that the sketch read.
+    pub video: Option<([u32; 2], f64)>,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        let Settings { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = Settings::default();
+        Self {
+            size: [1920, 1080],
+            frame_rate: None,
+            range: [0.0, DEFAULT_SECONDS],
+            usual_range: None,
+            is_loop,
+            cross_fade,
+            supersample,
+            motion_blur,
+            is_muted,
+            video: None,
+        }
+    }
+}
+
+impl Choices {
+    /// A video that is unlike the last one brings its own size and frame rate.
+    pub(super) fn fitted_to(self, video: Option<&VideoInfo>) -> Self {
+        match video.map(|video| (video.size, video.rate)) {
+            video @ Some((size, rate)) if video != self.video => Self { size, frame_rate: Some(rate), video, ..self },
+            _ => self,
+        }
+    }
+}
