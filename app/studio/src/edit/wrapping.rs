@@ -27,16 +27,16 @@ impl Piece {
     }
 }
 
-/// Breaks a line into rows of at most `width` cells, after whitespace where there is some, or else after an operator.
+/// Breaks a line into rows of at most `width` cells, after whitespace where there is some, or else after a separator.
 pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
     let (mut pieces, mut start, mut indent) = (Vec::new(), 0, 0);
     if line.len() > width || line.contains('\t') {
         let is_blank = |cell: &Cell| matches!(cell.text, " " | "\t");
         let depth = cells(line).find(|cell| !is_blank(cell)).map_or(0, |cell| cell.column);
-        let (mut after_blank, mut after_operator) = (0, 0);
+        let (mut after_blank, mut after_separator) = (0, 0);
         for cell in cells(line) {
             while indent + cell.column + cell.width - start > width && cell.column > start {
-                let end = [after_blank, after_operator]
+                let end = [after_blank, after_separator]
                     .into_iter()
                     .find(|&end| end > start.max(depth))
                     .unwrap_or(cell.column);
@@ -45,8 +45,8 @@ pub(crate) fn pieces(line: &str, width: usize) -> Vec<Piece> {
             }
             if is_blank(&cell) {
                 after_blank = cell.column + cell.width;
-            } else if matches!(cell.text, "," | ";" | "(" | "+" | "*" | "/") {
-                after_operator = cell.column + cell.width;
+            } else if matches!(cell.text, "," | ";" | "(" | ")") {
+                after_separator = cell.column + cell.width;
             }
         }
     }
