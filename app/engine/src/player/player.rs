@@ -229,8 +229,7 @@ impl Player {
     /// of the take.
     pub fn length(&self) -> Option<f64> {
         let timeline = &self.input.controls.timeline;
-        let last_key = timeline.last_beat().map(|beat| timeline.tempo.seconds(beat));
-        let ends = last_key.into_iter().chain(timeline.take.span().map(|[_, end]| end));
+        let ends = timeline.last_time().into_iter().chain(timeline.take.span().map(|[_, end]| end));
         self.fixed_length().or(ends.reduce(f64::max).filter(|&seconds| seconds > 0.0))
     }
 

@@ -199,6 +199,11 @@ impl Timeline {
         keyframes.chain(self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to)).reduce(f64::max)
     }
 
+    /// [`Self::last_beat`] in seconds.
+    pub fn last_time(&self) -> Option<f64> {
+        self.last_beat().map(|beat| self.tempo.seconds(beat))
+    }
+
     /// Removes some spans of a pass and adds others. A pass with no spans left always runs.
     pub(crate) fn replace_spans(&mut self, pass: String, remove: &[Span], add: &[Span]) {
         let old = self.scenes.remove(&pass).unwrap_or_default();

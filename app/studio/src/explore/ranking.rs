@@ -150,7 +150,8 @@ fn show_strength(ui: &mut Ui, share: f64, place: Option<&Location>, commands: &m
     });
 }
 
-/// The code around a literal, and a slider for its `value`, whose range stays that of the ranked `literal`. Returns whether the pointer rests on the code.
+/// The code around a literal, and a slider for its `value`, whose range stays that of the ranked `literal`.
+/// Returns whether the pointer rests on the code.
 fn show_literal(
     ui: &mut Ui,
     literal: &Literal,

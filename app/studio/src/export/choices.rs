@@ -1,4 +1,4 @@
-//! The settings of a sketch's last export, which are remembered between runs.
+//! The settings in the export dialog. Those of a sketch's last export are remembered between runs.
 
 use serde::{Deserialize, Serialize};
 use shadepad_engine::export::Settings;
@@ -11,6 +11,7 @@ pub(super) const DEFAULT_SECONDS: f64 = 10.0;
 #[serde(default)]
 pub(crate) struct Choices {
     pub size: [u32; 2],
+    /// `None` until the user chooses one, as each format has its own default.
     pub frame_rate: Option<f64>,
     pub range: [f64; 2],
     /// The range that the dialog had suggested.
@@ -43,6 +44,12 @@ impl Default for Choices {
 }
 
 impl Choices {
+    /// Without the timing and the number of frames, which depend on the format.
+    pub(super) fn settings(self) -> Settings {
+        let Self { size, is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self;
+        Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() }
+    }
+
     /// A video that is unlike the last one brings its own size and frame rate.
     pub(super) fn fitted_to(self, video: Option<&VideoInfo>) -> Self {
         match video.map(|video| (video.size, video.rate)) {

@@ -46,15 +46,7 @@ pub(super) struct Form {
     suggestion: PathBuf,
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
-    /// The timing and the number of frames in these are ignored, and computed from `range` and `frame_rate`.
-    settings: Settings,
-    range: [f64; 2],
-    /// The range that was last suggested.
-    usual_range: Option<[f64; 2]>,
-    /// `None` until the user chooses one, as each format has its own default.
-    frame_rate: Option<f64>,
-    /// The size and the rate of the sketch's video, which the settings began from.
-    video: Option<([u32; 2], f64)>,
+    pub choices: Choices,
     /// The take that the range was last fitted to.
     take: Take,
     pub page: PageOptions,
@@ -64,39 +56,15 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn new(path: &Path, playback: &Playback, last: Option<Choices>) -> Self {
-        let Choices {
-            size,
-            frame_rate,
-            range,
-            usual_range,
-            is_loop,
-            cross_fade,
-            supersample,
-            motion_blur,
-            is_muted,
-            video,
-        } = last.unwrap_or_default().fitted_to(playback.player.first_video());
-        let settings =
-            Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() };
         Self {
-            video,
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
-            settings,
-            range,
-            usual_range,
-            frame_rate,
+            choices: last.unwrap_or_default().fitted_to(playback.player.first_video()),
             take: Take::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
-    }
-
-    pub(super) fn choices(&self) -> Choices {
-        let Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self.settings;
-        let Self { frame_rate, range, usual_range, video, .. } = *self;
-        Choices { size, frame_rate, range, usual_range, is_loop, cross_fade, supersample, motion_blur, is_muted, video }
     }
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
@@ -120,8 +88,8 @@ impl Form {
         let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
         let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
         let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
-        if self.usual_range.replace(usual) != Some(usual) {
-            self.range = usual;
+        if self.choices.usual_range.replace(usual) != Some(usual) {
+            self.choices.range = usual;
         }
         self.refusal = None;
     }
@@ -131,22 +99,25 @@ impl Form {
     }
 
     pub(super) fn read(&self, playback: &Playback) -> Result<(Settings, Output)> {
-        let ([start, end], output) = (self.range, Output::new(self.file())?);
+        let ([start, end], output) = (self.choices.range, Output::new(self.file())?);
         if is_still(&output) {
             let input = &playback.player.input;
             let rate = playback.player.plan().map(|plan| input.controls.timeline.step_rate(&plan)).unwrap_or_default();
             let timing = Timing { start: input.clock.time, fps: rate.nominal(), is_cold: false };
-            return Ok((Settings { timing, frames: 1, is_loop: false, cross_fade: 0.0, ..self.settings }, output));
+            return Ok((
+                Settings { timing, frames: 1, is_loop: false, cross_fade: 0.0, ..self.choices.settings() },
+                output,
+            ));
         }
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
         }
-        let fps = output.frame_rate(self.frame_rate);
-        let cross_fade = if matches!(output, Output::Audio(_)) { 0.0 } else { self.settings.cross_fade };
+        let fps = output.frame_rate(self.choices.frame_rate);
+        let cross_fade = if matches!(output, Output::Audio(_)) { 0.0 } else { self.choices.cross_fade };
         // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
         let end = if playback.player.length_to_export() == Some(end) { end - cross_fade } else { end };
         let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
-        let settings = Settings { timing, frames, cross_fade, ..self.settings };
+        let settings = Settings { timing, frames, cross_fade, ..self.choices.settings() };
         settings.cross_fade_frames().map(|_| (settings, output))
     }
 
@@ -182,7 +153,7 @@ impl Form {
             }
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => {
-                    inputs::describe(ui, engine, &output, &mut self.settings.is_muted, commands)
+                    inputs::describe(ui, engine, &output, &mut self.choices.is_muted, commands)
                 }
                 _ => {}
             }
@@ -245,14 +216,15 @@ impl Form {
             Ok(output) => output.frame_rate(wanted),
             Err(_) => wanted.unwrap_or(Timing::default().fps),
         };
-        let (has_image, Self { settings, range, frame_rate, .. }) = (extension != "wav", self);
+        let has_image = extension != "wav";
+        let Choices { size, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
         row(ui, "Size", has_image, |ui| {
-            for (side, name) in settings.size.iter_mut().zip(["Width to export", "Height to export"]) {
+            for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=65_535), name);
             }
-            for (label, size) in SIZES.into_iter().chain([("As shown", screen)]) {
-                if choice(ui, label, settings.size == size).clicked() {
-                    settings.size = size;
+            for (label, offered) in SIZES.into_iter().chain([("As shown", screen)]) {
+                if choice(ui, label, *size == offered).clicked() {
+                    *size = offered;
                 }
             }
         });
@@ -279,19 +251,19 @@ impl Form {
         });
         row(ui, "Loop", has_image && has_time, |ui| {
             ui.label(note("cross-fade"));
-            let seconds = DragValue::new(&mut settings.cross_fade).range(0.0..=60.0).speed(0.02).fixed_decimals(2);
+            let seconds = DragValue::new(cross_fade).range(0.0..=60.0).speed(0.02).fixed_decimals(2);
             field(ui, seconds.suffix(" s"), "Seconds in which the end fades into the start");
             if playback.is_simulation() {
-                ui.checkbox(&mut settings.is_loop, "Warm up")
+                ui.checkbox(is_loop, "Warm up")
                     .on_hover_text("Plays this time once before, so that trails go on across the seam");
             }
         });
         row(ui, "Supersampling", has_image, |ui| {
-            field(ui, DragValue::new(&mut settings.supersample).range(1..=16).speed(0.05), "Samples each way");
+            field(ui, DragValue::new(supersample).range(1..=16).speed(0.05), "Samples each way");
             ui.label(note("samples each way in a pixel"));
         });
         row(ui, "Motion blur", has_image, |ui| {
-            field(ui, DragValue::new(&mut settings.motion_blur).range(1..=1024).speed(0.1), "Samples in a frame");
+            field(ui, DragValue::new(motion_blur).range(1..=1024).speed(0.1), "Samples in a frame");
             ui.label(note("samples in a frame"));
         });
     }

@@ -99,6 +99,6 @@ fn audio_name(Engine { sketch, playback, .. }: &Engine) -> Option<Cow<'_, str>> 
 /// The remark for scenes or keyframes that the sketch's length cuts off, as after a change to a shorter soundtrack.
 pub(super) fn overrun(playback: &Playback) -> Option<String> {
     let timeline = &playback.player.input.controls.timeline;
-    let (length, last) = (playback.player.fixed_length()?, timeline.tempo.seconds(timeline.last_beat()?));
+    let (length, last) = (playback.player.fixed_length()?, timeline.last_time()?);
     (last > length + 0.05).then(|| format!("Scenes or keyframes go on to {last:.2} s, past the end at {length:.2} s."))
 }

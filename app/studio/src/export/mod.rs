@@ -96,7 +96,7 @@ impl Exporter {
                 Ok(job) => {
                     self.job = Some((job, form.file()));
                     self.is_asking = false;
-                    return Some(form.choices());
+                    return Some(form.choices);
                 }
                 Err(error) => form.refusal = Some(error),
             },

@@ -64,7 +64,7 @@ impl<'a> TimelineModel<'a> {
     pub(super) fn duration(&self) -> f64 {
         let player = &self.playback.player;
         let least = if player.first_video().is_some() { 0.0 } else { DEFAULT_SECONDS };
-        let last_key = self.timeline.last_beat().map_or(0.0, |beat| self.timeline.tempo.seconds(beat));
+        let last_key = self.timeline.last_time().unwrap_or(0.0);
         player.fixed_length().unwrap_or(player.length_to_export().unwrap_or(0.0).max(least)).max(last_key)
     }
 }
