@@ -111,6 +111,26 @@ fn each_colour_of_a_palette_has_a_picker() {
 }
 
 #[test]
+fn each_number_of_a_matrix_has_a_slider() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform mat2 warp = mat2(0.0);", "warp[0], warp[1].x, 1"))]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=64x36&paused");
+    assert_eq!(browser.snapshot()[(0, 0)].0, [0, 0, 0, 255]);
+    browser.press("[title=Controls]", 0.5, false);
+    browser.press("[aria-label=\"warp 2\"]", 0.999, false);
+    assert_eq!(browser.snapshot()[(0, 0)].0, GREEN);
+}
+
+#[test]
+fn a_video_that_a_page_would_play_silently_is_reported() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D movie;", "texture(movie, uv)"))]);
+    folder.ffmpeg("-f lavfi -i color=s=16x16:d=1[out0];sine=d=1[out1] clip.mkv");
+    bake(&folder, "a.frag --texture movie=clip.mkv").reports(&["silent unless you make clip.mkv the soundtrack"]);
+    assert!(!bake(&folder, "a.frag --texture movie=clip.mkv --audio clip.mkv").stderr.contains("silent"));
+}
+
+#[test]
 fn a_sound_shader_is_computed_and_analysed_in_the_page() {
     let code = "vec2 mainSound(int n, float t) { return vec2(0.4 * t * sin(2000. * t)); }\nuniform float u_audioLevel;\n\
                 void mainImage(out vec4 color, vec2 at) { color = vec4(u_audioLevel); }";

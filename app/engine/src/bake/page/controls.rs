@@ -11,7 +11,7 @@ use shadepad_sketch::timeline::{Timeline, Track};
 use shaderc_core::Diagnostic;
 use shaderc_core::reflect::Scalar;
 
-/// A control with more numbers gets no widget, and neither does a matrix. A script can still set it.
+/// A control with more numbers gets no widget. A script can still set it.
 const MOST_NUMBERS: usize = 64;
 
 /// `changeable` is the plan that has as many constants as uniforms as can be.
@@ -71,7 +71,7 @@ pub(super) fn presets(
 }
 
 fn widget(control: &Control) -> Option<&'static str> {
-    if control.is_camera || !control.is_used || control.ty.columns > 1 || control.default.len() > MOST_NUMBERS {
+    if control.is_camera || !control.is_used || control.default.len() > MOST_NUMBERS {
         return None;
     }
     Some(match control.hints.style {
