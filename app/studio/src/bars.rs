@@ -64,6 +64,7 @@ impl TitleBar<'_> {
         let place = match built_in::contains(path) {
             true if built_in::is_new_sketch(path) => "not saved yet".into(),
             true => "from the gallery".into(),
+            false if path == Path::new(self.name) => return,
             false => path.display().to_string(),
         };
         ui.add(Label::new(RichText::new(place).color(theme::DIM)).truncate());

@@ -337,7 +337,8 @@ fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
     };
     if response.labelled_by(label.id).changed() {
         for (value, byte) in values.iter_mut().zip(bytes) {
-            *value = f64::from(byte) / 255.0;
+            // Three decimals tell all bytes apart, and read well once they are written into the source.
+            *value = (f64::from(byte) / 0.255).round() / 1000.0;
         }
     }
 }
