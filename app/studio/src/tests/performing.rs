@@ -96,6 +96,17 @@ fn an_export_has_a_videos_own_audio_unless_that_is_turned_off_and_its_size_is_re
 }
 
 #[test]
+fn the_viewport_takes_the_aspect_ratio_of_a_video() {
+    let mut fixture = Fixture::open_image("uniform sampler2D video;", "texture(video, vec2(0.5))");
+    fixture.generate("color=white:s=16x64:d=1", "upright.mp4");
+    fixture.drop_file("upright.mp4");
+    fixture.wait("an upright frame", |fixture| {
+        let [width, height] = fixture.studio().session.engine.playback.player.input.screen;
+        height.abs_diff(4 * width) <= 4
+    });
+}
+
+#[test]
 fn a_file_from_the_command_line_can_be_kept() {
     let mut fixture = Fixture::open_image("uniform sampler2D u_tex0;", "texture(u_tex0, vec2(0.5))");
     image::RgbImage::from_pixel(1, 1, image::Rgb([0, 0, 255])).save(fixture.path("blue.png")).unwrap();

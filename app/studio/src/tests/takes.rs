@@ -187,6 +187,9 @@ fn a_long_run_up_shows_its_progress_and_escape_stops_it() {
     let mut fixture = canvas("");
     fixture.set_number("Time", 3000.0);
     fixture.says("Running up to 3000.00 s");
+    fixture.click("File");
+    fixture.press(PLAIN, Key::Escape);
+    assert!(!fixture.ctx.any_popup_open() && fixture.query_by_label("Run-up's progress").is_some());
     fixture.press(PLAIN, Key::Escape);
     fixture.rest();
     assert!((0.1..3000.0).contains(&fixture.time()) && fixture.query_by_label("Run-up's progress").is_none());
