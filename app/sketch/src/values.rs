@@ -119,6 +119,13 @@ impl Values {
         preset
     }
 
+    /// The same values, for a shader that has become a pass with controls of its own.
+    pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
+        let entries = std::mem::take(self.entries_mut()).into_iter();
+        self.entries_mut().extend(entries.map(|(name, setting)| (format!("{prefix}.{name}"), setting)));
+        self
+    }
+
     pub(crate) fn entries_mut(&mut self) -> &mut BTreeMap<String, Setting> {
         Arc::make_mut(&mut self.0)
     }

@@ -284,3 +284,43 @@ fn the_mouse_stays_where_it_was_left_until_the_viewer_drags() {
     browser.press("canvas", 0.5, false);
     browser.await_corner(|[x, ..]| x.abs_diff(128) < 4);
 }
+
+#[test]
+fn a_simulation_keeps_up_with_the_time_when_frames_are_slow() {
+    let code = shader(
+        "uniform sampler2D a; uniform float u_time, u_delta;",
+        "texture(a, uv).r + u_delta / 4., u_time / 4., 0, 1",
+    );
+    let folder =
+        Folder::with(&[("demo/shadepad.toml", "format = 1\n[[pass]]\nfragment = 'a.frag'"), ("demo/a.frag", &code)]);
+    bake(&folder, "demo");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=16x9&paused");
+    browser.snapshot();
+    browser.evaluate(&format!("window.requestAnimationFrame = (next) => setTimeout(next, 200); {PLAYER}.play()"));
+    browser.await_corner(|[_, time, ..]| time > 64);
+    let [sum, time, ..] = browser.snapshot()[(0, 0)].0;
+    assert!(sum.abs_diff(time) <= 2, "{sum} and {time}");
+}
+
+#[test]
+fn a_seek_ends_a_drag_of_a_keyframed_camera_and_reset_restores_the_values() {
+    let code = shader("uniform vec3 u_camera; uniform float blue;", "0.5 + 0.5 * normalize(u_camera).xy, blue, 1");
+    let values = "format = 1\n[timeline.tracks]\n'camera.eye.x' = [[0, 1], [8, 2]]";
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=64x36&paused");
+    let baked = browser.snapshot()[(0, 0)].0;
+    browser.press("canvas", 0.5, true);
+    for (kind, buttons) in [("mouseMoved", 1), ("mouseReleased", 0)] {
+        let event = json!({ "type": kind, "x": 380, "y": 180, "button": "left", "buttons": buttons });
+        browser.call("Input.dispatchMouseEvent", event);
+    }
+    browser.await_corner(|color| color[0] < baked[0] - 20);
+    browser.evaluate(&format!("{PLAYER}.set('blue', 1); {PLAYER}.seek(0)"));
+    assert_eq!(browser.snapshot()[(0, 0)].0[0], baked[0]);
+    browser.press("[title=Controls]", 0.5, false);
+    browser.press(".presets button", 0.5, false);
+    assert_eq!(browser.snapshot()[(0, 0)].0, baked);
+}

@@ -186,6 +186,14 @@ fn the_camera_sees_the_near_side_of_a_shape() {
 }
 
 #[test]
+fn a_shape_needs_no_vertex_shader() {
+    let normal = "varying vec3 v_normal; void main() { gl_FragColor = vec4(v_normal, 1); }";
+    let folder =
+        sketch("[[pass]]\nfragment = 'a.frag'\nshape = 'cube'\n[camera]\neye = [0, 0, 8]", &[("a.frag", normal)]);
+    folder.render(". --size 32x32").has(16, 16, &[0.0, 0.0, 1.0]).has(0, 0, &[0.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_depth_pass_is_read_as_a_shadow_map() {
     let half = "in vec2 position; void main() { gl_Position = vec4(position.x - 1.0, position.y, 0, 1); }";
     let show = shader(

@@ -33,6 +33,17 @@ fn the_mouse_and_the_keyboard_reach_the_shader_in_physical_pixels() {
 }
 
 #[test]
+fn a_shortcut_does_not_reach_the_shader() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'a.frag'\ntextures.keys = { builtin = 'keyboard' }";
+    let toggles = "texelFetch(keys, ivec2(82, 2), 0).r, texelFetch(keys, ivec2(65, 2), 0).r, 1, 1";
+    let folder = Folder::with(&[("shadepad.toml", manifest), ("a.frag", &shader("uniform sampler2D keys;", toggles))]);
+    let mut desktop = Desktop::open(&folder, ". --no-ui");
+    desktop.shows(BLUE);
+    desktop.drive("mousemove 30 30 key ctrl+r key a");
+    desktop.shows([0, 255, 255, 255]);
+}
+
+#[test]
 fn only_movement_with_a_button_held_turns_the_camera() {
     let yaw = "floor(atan(-u_camera.x, u_camera.z) * 10.0 + 0.5) / 255.0, abs(u_camera.y), 1, 1";
     let folder = Folder::with(&[("a.frag", &shader("uniform vec3 u_camera;", yaw))]);

@@ -15,6 +15,9 @@ function trackValue(track, beat) {
 export class Controls {
   /** @param {Show} show */
   constructor(show) {
+    this.baked = show.controls;
+    /** The keyframes of the camera's controls, while a drag has taken their place. @type {Map<Control, Control["tracks"]>} */
+    this.interrupted = new Map();
     this.byName = new Map(show.controls.map((control) => [control.name, { ...control }]));
     /** Whether a constant has been given another value than the one that is compiled in. */
     this.hasSetConstant = false;
@@ -33,6 +36,31 @@ export class Controls {
     }
     this.hasSetConstant ||= control.isConstant && numbers.some((number, index) => number !== control.value[index]);
     Object.assign(control, { value: numbers, tracks: [] });
+    this.interrupted.delete(control);
+  }
+
+  /**
+   * Sets a control until `resumeKeyframes` is called.
+   * @param {string} name
+   * @param {number[]} numbers
+   */
+  interrupt(name, numbers) {
+    const control = this.byName.get(name);
+    if (!control) return;
+    const tracks = this.interrupted.get(control) ?? control.tracks;
+    this.set(name, numbers);
+    this.interrupted.set(control, tracks);
+  }
+
+  resumeKeyframes() {
+    for (const [control, tracks] of this.interrupted) control.tracks = tracks;
+    this.interrupted.clear();
+  }
+
+  /** Puts every control back to how it was baked. */
+  reset() {
+    for (const control of this.baked) Object.assign(this.byName.get(control.name) ?? {}, control);
+    this.interrupted.clear();
   }
 
   /** @param {Preset} preset */

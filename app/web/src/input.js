@@ -24,7 +24,7 @@ export function connectInput(player) {
       const control = controls.byName.get(name);
       return control && controls.keyed(control, renderer.beat(player.time));
     });
-    for (const [index, numbers] of move(camera).entries()) controls.set(CAMERA_CONTROLS[index], numbers);
+    for (const [index, numbers] of move(camera).entries()) controls.interrupt(CAMERA_CONTROLS[index], numbers);
   };
   /** Where each finger or button that is down was last. @type {Map<number, number[]>} */
   const touches = new Map();

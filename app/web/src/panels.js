@@ -99,7 +99,16 @@ export function controlsPanel(player) {
     };
     return element("button", { onclick }, preset.name);
   });
-  const panel = element("section", { ariaLabel: "Controls" }, element("div", { className: "presets" }, ...presets));
+  const reset = element("button", { title: "Back to the author's values" }, "Reset");
+  reset.onclick = () => {
+    controls.reset();
+    player.redraw();
+  };
+  const panel = element(
+    "section",
+    { ariaLabel: "Controls" },
+    element("div", { className: "presets" }, ...presets, reset),
+  );
   for (const control of listed) {
     const parts = widgets(control, (numbers) => {
       controls.set(control.name, numbers);

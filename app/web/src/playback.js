@@ -6,8 +6,10 @@ import { EPSILON, partitionPoint } from "./maths.js";
 
 /** The frames in a second of the run that a sketch without a simulation counts its frames by. */
 const FRAME_RATE = 60;
-/** A frame takes no more seconds of steps than this. The GPU is too slow for the rest, which are left out. */
+/** A frame takes no more steps than there are in so many seconds. Where the GPU is too slow, the steps get longer. */
 const LONGEST_CATCHING_UP = 0.07;
+/** Time that is overdue by more than so many seconds is left out, as a step that covered it would be far too long. */
+const LONGEST_BACKLOG = 0.5;
 const STEPS_IN_FLIGHT = 8;
 
 export class Playback {
@@ -24,15 +26,26 @@ export class Playback {
     this.renderer.store.clear();
   }
 
-  /** @type {(rate: number) => Step} */
-  nextStep(rate) {
-    const { step } = this;
+  /** @type {(step: Step | null, rate: number) => Step} */
+  stepAfter(step, rate) {
     const [time, number] = step ? [step.time, step.number + 1] : [-1 / rate, 0];
     const regular = (Math.floor((time + EPSILON) * rate) + 1) / rate;
     const { ticks } = this.show.take;
     const [recorded, delta] = ticks.at(partitionPoint(ticks, (tick) => tick[0] <= time + EPSILON)) ?? [Infinity, 0];
     if (recorded < Infinity && !this.renderer.gestures.hasTakenOver) return { number, time: recorded, delta };
     return { number, time: regular, delta: Math.abs((regular - time) * rate - 1) < 1e-3 ? 1 / rate : regular - time };
+  }
+
+  /** One step that stands for `stride` of them, as far as they are due by `time`.
+   * @type {(rate: number, stride: number, time: number) => Step} */
+  nextStep(rate, stride, time) {
+    const step = this.stepAfter(this.step, rate);
+    for (let count = 1; count < stride; count++) {
+      const later = this.stepAfter(step, rate);
+      if (later.time > time + EPSILON) break;
+      Object.assign(step, { time: later.time, delta: step.delta + later.delta });
+    }
+    return step;
   }
 
   /**
@@ -72,7 +85,7 @@ export class Playback {
       await this.renderer.draw(this.step, "all", { isExact: false });
       return;
     }
-    const earliest = time - Math.max(LONGEST_CATCHING_UP, 1 / show.stepRate);
+    const earliest = time - Math.max(LONGEST_BACKLOG, 1 / show.stepRate);
     if (step && step.time < earliest)
       this.step = { ...step, time: Math.floor(earliest * show.stepRate) / show.stepRate };
     await this.runUp(show.stepRate, time, false, () => true);
@@ -87,9 +100,10 @@ export class Playback {
   /** @type {(rate: number, time: number, isExact: boolean, report: (fraction: number) => boolean) => Promise<void>} */
   async runUp(rate, time, isExact, report) {
     const [{ renderer, show }, from] = [this, this.step?.time ?? 0];
-    for (let step = this.nextStep(rate); step.time <= time + EPSILON || !this.step;) {
+    const stride = isExact ? 1 : Math.ceil((time - from) / LONGEST_CATCHING_UP);
+    for (let step = this.nextStep(rate, stride, time); step.time <= time + EPSILON || !this.step;) {
       this.step = step;
-      const next = this.nextStep(rate);
+      const next = this.nextStep(rate, stride, time);
       const isShown = Math.abs(step.time - time) <= EPSILON;
       const leavesOutput =
         step.number === 0 || show.sceneEnds.some((end) => step.time < end && end <= next.time + 1e-9);

@@ -108,6 +108,7 @@ export class Player extends EventTarget {
     this.time = time;
     return this.enqueue(async () => {
       this.speaker?.stop();
+      this.renderer.controls.resumeKeyframes();
       this.resize(time < (this.playback.step?.time ?? 0));
       /** @param {number} fraction */
       const report = (fraction) => {

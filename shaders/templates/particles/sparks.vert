@@ -15,7 +15,7 @@ out vec2 corner;
 out vec3 light;
 
 void main() {
-    const vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
+    vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
     Particle particle = particles[gl_InstanceID];
     corner = corners[gl_VertexID];
     light = 0.4 * mix(youngColor, oldColor, particle.age) * (1.0 - smoothstep(0.7, 1.0, particle.age));

@@ -26,8 +26,9 @@ pub struct Influence {
     pub value: Vec<f64>,
     /// The root mean square change of the pixels, from 0 to 1, for the component that changes them most.
     pub change: f64,
-    /// The same for the pixels' mean colour. A number that only moves details around hardly changes that.
-    pub mean_change: f64,
+    /// The change of the pixels' mean colour, times its share of `change`. A number that moves details around or seeds
+    /// noise shifts the mean too, but changes single pixels far more.
+    pub tint: f64,
 }
 
 /// The numbers that have an effect, with the strongest first.
@@ -78,7 +79,7 @@ fn measure(explorer: &mut Explorer, numbers: &[Number], view: View, unchanged: &
         number: number.clone(),
         value: value_of(explorer, number),
         change: 0.0,
-        mean_change: 0.0,
+        tint: 0.0,
     };
     let (mut untried, mut found, mean) = (Vec::from_iter(numbers.iter().map(unmeasured)), Vec::new(), unchanged.mean());
     // A number at a threshold or at the end of a clamp has an effect in only one direction.
@@ -86,8 +87,9 @@ fn measure(explorer: &mut Explorer, numbers: &[Number], view: View, unchanged: &
         let (owners, variants) = nudged_variants(explorer, untried.iter().map(|it| &it.number), is_away)?;
         for (owner, image) in owners.into_iter().zip(explorer.draw_all(&variants, view)?) {
             let (Some(image), influence) = (image, &mut untried[owner]) else { continue };
-            influence.change = influence.change.max(image.difference(unchanged));
-            influence.mean_change = influence.mean_change.max(root_mean_square([image.mean() - mean].into_iter()));
+            let (change, shift) = (image.difference(unchanged), root_mean_square([image.mean() - mean].into_iter()));
+            influence.change = influence.change.max(change);
+            influence.tint = influence.tint.max(shift * shift / change.max(NO_EFFECT));
         }
         found.extend(untried.extract_if(.., |influence| influence.change > NO_EFFECT));
     }

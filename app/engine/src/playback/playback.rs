@@ -305,6 +305,9 @@ impl Playback {
     pub(crate) fn forget_logged_moves(&mut self) {
         self.simulation.log.values.clear();
         self.stateless.log.values.clear();
+        // That the controls now follow those keyframes is not a move.
+        self.drawn_input.controls.clone_from(&self.player.input.controls);
+        self.request_redraw();
     }
 
     /// Whether a simulation's state comes of presses that are in no take, and so could not be made again.

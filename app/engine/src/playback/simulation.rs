@@ -8,6 +8,7 @@
 
 use std::time::{Duration, Instant};
 
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::gestures::{GestureUse, Gestures};
 use shadepad_sketch::model::{Feed, StepRate};
 use shadepad_sketch::plan::{Control, LinkedPass, Plan};
@@ -102,6 +103,8 @@ pub(super) struct Simulation {
     /// The number of a step that gets a snapshot out of turn.
     snapshot_due: Option<u32>,
     goal: Option<Goal>,
+    /// The controls that the run-up under way began with. What the user changes meanwhile applies at the playhead.
+    run_up_controls: Option<Controls>,
     /// The time of the latest frame.
     playhead: f64,
     /// The time that playback has really reached. A frame is put on a step, which may lie a little before or after it.
@@ -329,9 +332,15 @@ impl Simulation {
     /// What the user changes while time stands still applies to the step that is shown.
     fn apply_edits(&mut self, step: SimulationStep, context: &Context, before: &FrameInput, interaction: &Interaction) {
         let (plan, live) = (context.plan, &*context.live);
-        let mut has_changed = self.log.note_edits(step.time(), plan, [&before.controls, &live.controls]);
-        has_changed |= live.screen != before.screen && self.log.note_screen(step.time(), plan, live.screen);
-        if plan.gesture_use().buttons && live.pointer.drag() != before.pointer.drag() {
+        let is_shown = step.is_due_by(live.clock.time) && !self.has_step_after(step, live.clock.time, context);
+        let is_running_up = self.run_up_controls.is_some() && !is_shown;
+        let mut has_changed = live.screen != before.screen && self.log.note_screen(step.time(), plan, live.screen);
+        if !is_running_up {
+            let old = self.run_up_controls.take();
+            let old = old.as_ref().unwrap_or(&before.controls);
+            has_changed |= self.log.note_edits(step.time(), plan, [old, &live.controls]);
+        }
+        if !is_running_up && plan.gesture_use().buttons && live.pointer.drag() != before.pointer.drag() {
             let script = self.script(context);
             let (rate, start) = (script.rate, script.time_of(self.previous));
             self.log.take_over(start, interaction.is_recording);
@@ -354,6 +363,10 @@ impl Simulation {
         if !self.log.gestures.has_activity(time, used) {
             self.log.gestures.remove([time, f64::MAX]);
         }
+    }
+
+    fn has_step_after(&self, step: SimulationStep, time: f64, context: &Context) -> bool {
+        self.script(context).step_after(Some(step)).is_due_by(time)
     }
 
     fn is_logged(&self, time: f64) -> bool {
@@ -461,7 +474,7 @@ impl Simulation {
         match goal.approach {
             Approach::Play => true,
             Approach::Seek => false,
-            Approach::Start => !self.script(context).step_after(Some(step)).is_due_by(goal.time),
+            Approach::Start => !self.has_step_after(step, goal.time, context),
         }
     }
 
@@ -492,8 +505,13 @@ impl Simulation {
             && (step != script.step_after(self.step)
                 || plan.gesture_use().distinguishes(&gestures, &self.gestures_of(step, context)));
         let is_played = self.is_played(step, goal, context);
+        if !is_played && self.has_step_after(step, goal.time, context) {
+            self.run_up_controls.get_or_insert_with(|| context.live.controls.clone());
+        } else if let Some(old) = self.run_up_controls.take() {
+            differs |= self.log.note_edits(time, plan, [&old, &context.live.controls]);
+        }
         if is_played || !was_logged {
-            let controls = &context.live.controls;
+            let controls = self.run_up_controls.as_ref().unwrap_or(&context.live.controls);
             // A logged trigger is a gesture, and fires again.
             let is_wanted = |it: &Control| !(was_logged && it.is_trigger() && controls.without_keyframes(it).is_none());
             differs |= self.log.note_values(time, (plan, controls), is_wanted);

@@ -385,3 +385,19 @@ fn thirty_projects_with_feedback_rewind_and_export_in_parts_exactly() {
     let checked = with_buffers.filter(has_feedback).take(30).inspect(|path| check_rewinding(&gpu, path));
     assert_eq!(checked.count(), 30);
 }
+
+#[test]
+fn a_value_that_is_set_during_a_run_up_applies_at_the_playhead() {
+    let folder = counting("");
+    let mut rig = Rig::open(folder.path());
+    rig.pause();
+    rig.playback.seek(100.0);
+    while rig.playback.step_time().is_none_or(|time| time < 0.5) {
+        rig.playback.update(None);
+    }
+    assert!(rig.playback.is_busy());
+    rig.set_gain(3.0);
+    rig.pause();
+    let [steps, _, sum] = rig.color();
+    assert_eq!([steps, sum], [6001.0, 6003.0]);
+}

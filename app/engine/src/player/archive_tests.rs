@@ -1,7 +1,9 @@
-//! Checks of instruments, live numbers and the loop budget on real shaders. They need the folder of Shadertoy projects
-//! that `$SHADERTOY_ARCHIVE` names, so they run only when asked for; docs/reference/compatibility.md has the commands.
+//! Checks of instruments, live numbers, the quick form and the loop budget on real shaders. They need the folder of
+//! Shadertoy projects that `$SHADERTOY_ARCHIVE` names, so they run only when asked for. docs/reference/compatibility.md
+//! has the commands.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use image::Rgba32FImage;
 use shadepad_sketch::files::{self, Files};
@@ -11,7 +13,7 @@ use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::{dialect, threads};
 use shaderc_core::inspect::Question;
-use shaderc_core::{Diagnostic, Severity};
+use shaderc_core::{Diagnostic, Options, Severity};
 
 use crate::build::tests::live_graph;
 use crate::build::{Build, Usage};
@@ -40,9 +42,13 @@ fn each_project(count: usize, mut check: impl FnMut(&Gpu, &Path, Plan) + Send) {
 
 /// With `question` asked of the passes themselves.
 fn plan(path: &Path, question: Option<Question>) -> Option<Plan> {
+    plan_with(path, |options| options.question.clone_from(&question))
+}
+
+fn plan_with(path: &Path, change: impl Fn(&mut Options)) -> Option<Plan> {
     let mut files = Files::default();
     let mut sketch = dialect::open(&Request::new(path), &mut files).ok()?;
-    sketch.passes.iter_mut().for_each(|pass| pass.options.question.clone_from(&question));
+    sketch.passes.iter_mut().for_each(|pass| change(&mut pass.options));
     Plan::new(sketch, &mut files, &mut Vec::new())
 }
 
@@ -58,10 +64,29 @@ fn play(gpu: &Gpu, graph: Graph, time: f64) -> Player {
     player
 }
 
-fn image(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
+fn compiled(gpu: &Gpu, plan: Plan) -> Graph {
     let graph = Graph::new(gpu, plan, &mut Files::default(), &mut Cache::default(), &mut Vec::new()).unwrap();
     graph.awaited().iter().for_each(|pipeline| pipeline.compile(gpu));
-    play(gpu, graph, time).read_frame().ok()
+    graph
+}
+
+fn image(gpu: &Gpu, plan: Plan, time: f64) -> Option<Rgba32FImage> {
+    play(gpu, compiled(gpu, plan), time).read_frame().ok()
+}
+
+/// The image, the seconds until it is there, and those of the fastest of three further frames.
+fn timed_image(gpu: &Gpu, plan: Plan) -> (Rgba32FImage, f64, f64) {
+    let began = Instant::now();
+    let mut player = play(gpu, compiled(gpu, plan), TIME);
+    let (image, wait) = (player.read_frame().unwrap(), began.elapsed().as_secs_f64());
+    let frames = (2..5).map(|frame| {
+        let began = Instant::now();
+        player.input.clock = Clock::steady(TIME, 60.0, frame);
+        player.draw();
+        gpu.finish().unwrap();
+        began.elapsed().as_secs_f64()
+    });
+    (image, wait, frames.fold(f64::INFINITY, f64::min))
 }
 
 fn share_that_differs(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
@@ -119,16 +144,12 @@ fn a_probed_build_draws_the_same_image() {
 fn honest_shaders_stay_within_the_budget() {
     let (mut budgeted, mut stopped) = (0, Vec::new());
     each_project(1000, |gpu, path, _| {
-        let request = Request::new(path);
-        let mut files = Files::default();
-        let mut sketch = dialect::open(&request, &mut files).unwrap();
-        sketch.passes.iter_mut().for_each(|pass| pass.options.loop_budget = Some(Default::default()));
-        let plan = Plan::new(sketch, &mut files, &mut Vec::new()).unwrap();
+        let plan = plan_with(path, |options| options.loop_budget = Some(Default::default())).unwrap();
         if plan.all_passes.iter().all(|pass| pass.program.exhausted_loop(1).is_none()) {
             return;
         }
         budgeted += 1;
-        let build = Build::now(gpu, request.clone(), files, &mut Cache::default(), Usage::Once);
+        let build = Build::now(gpu, Request::new(path), Files::default(), &mut Cache::default(), Usage::Once);
         assert!(build.diagnostics.iter().all(|it| it.severity == Severity::Warning), "{}", path.display());
         let runaway = play(gpu, build.graph.unwrap(), TIME).renderer.await_reports().unwrap().runaway;
         stopped.extend(runaway.map(|error| Diagnostic::from(error).to_string()).inspect(|text| println!("{text}")));
@@ -160,4 +181,33 @@ fn live_numbers_draw_the_same_image() {
     println!("{same} are the same, {chaotic} chaotic and {} different", different.len());
     // The manual gives the cause of each. A driver rounds otherwise once it sees the numbers, and hashes amplify that.
     assert!(different.len() <= 9, "{different:?}");
+}
+
+/// The times are only printed.
+#[test]
+#[ignore = "needs the Shadertoy archive, and a driver that does not end long loops by itself"]
+fn the_quick_form_draws_the_same_image() {
+    let (mut waits, mut frames, mut different) = (Vec::new(), Vec::new(), Vec::new());
+    each_project(300, |gpu, path, _| {
+        let form = |quick, quick_variant| {
+            let change = |options: &mut Options| {
+                options.loop_budget = Some(Default::default());
+                (options.quick, options.quick_variant) = (quick, quick_variant);
+            };
+            plan_with(path, change).unwrap()
+        };
+        if !matches!(&form(false, true).all_passes[..], [only] if only.program.quick.is_some()) {
+            return;
+        }
+        let [usual, quick] = [false, true].map(|quick| timed_image(gpu, form(quick, false)));
+        let (share, wait, frame) = (share_that_differs(&usual.0, &quick.0), quick.1 / usual.1, quick.2 / usual.2);
+        println!("{}: {:.2}% differ; wait {wait:.2}, frame time {frame:.2}", path.display(), 100.0 * share);
+        waits.push(wait);
+        frames.push(frame);
+        let chaos = || share_that_differs(&usual.0, &image(gpu, form(false, false), TIME + 1e-4).unwrap());
+        different.extend((share > 0.01 && share > chaos()).then(|| path.to_owned()));
+    });
+    let mean = |ratios: &[f64]| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    println!("{} shaders, quick over usual: wait {:.2}, frame time {:.2}", waits.len(), mean(&waits), mean(&frames));
+    assert!(!waits.is_empty() && different.is_empty(), "{different:?}");
 }

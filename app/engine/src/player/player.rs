@@ -220,6 +220,15 @@ impl Player {
         })
     }
 
+    /// The size of the first video, or else of the photo that a filter scales to its output.
+    pub fn footage_size(&self) -> Option<[u32; 2]> {
+        let photo = || {
+            let [width, height, _] = self.renderer.texture(self.graph()?.plan.pass_that_scales_photo()?, 0)?.size();
+            Some([width, height])
+        };
+        self.first_video().map(|video| video.size).or_else(photo)
+    }
+
     /// What shaders and modulators hear: the microphone, or else the soundtrack.
     pub fn heard(&self) -> Option<Signal> {
         self.input.microphone.clone().map(Signal::Live).or_else(|| self.soundtrack().map(Signal::Clip))

@@ -161,7 +161,7 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
     Ok(())
 }
 
-fn file_of(input: &Input) -> Option<&PathBuf> {
+pub(super) fn file_of(input: &Input) -> Option<&PathBuf> {
     match &input.content {
         Content::Image(image) if image.part.is_none() => image.files.first(),
         Content::Stream(Stream::Video { file, frames_behind: 0, .. } | Stream::Audio { file, .. }) => file.as_ref(),

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use shaderc_core::Source;
 use toml_edit::{Array, Item, TableLike, Value};
 
-use super::manifest_document::{ManifestDocument, bind, replace, set, table_in};
+use super::conversion::file_of;
+use super::manifest_document::{ManifestDocument, add_nested, bind, replace, set, table_in};
 use super::templates::{PassTemplate, TransitionTemplate};
 use crate::dialect::{self, shadertoy};
 use crate::error::{Error, Result};
@@ -13,7 +14,8 @@ use crate::files::{self, Files, built_in};
 use crate::model::manifest::{Manifest, PassEntry};
 use crate::model::{Dialect, Format, Target, control_prefix};
 use crate::plan::Plan;
-use crate::project::Renaming;
+use crate::project::{self, Edit, Renaming};
+use crate::request::Request;
 
 /// The side of a new cube map, in pixels.
 const CUBE_SIDE: i64 = 512;
@@ -68,8 +70,8 @@ pub struct EditedManifest {
     pub text: String,
     /// The files that the text now needs, by their names in the sketch's folder.
     pub new_files: Vec<(PathBuf, Vec<u8>)>,
-    /// What the values file has to follow.
-    pub renaming: Option<Renaming>,
+    /// What has to change in the values file.
+    pub project_edit: Option<Edit>,
     /// A new pass that needs a span on the timeline.
     pub new_scene: Option<String>,
 }
@@ -259,9 +261,8 @@ impl Editing<'_> {
 
     /// Where a pass goes that others are to read: first, unless it would become the input of a filter there.
     fn place_for_input(&mut self) -> usize {
-        let Some(first) = self.entries.first() else { return 0 };
-        let source = first.files().next().and_then(|file| self.files.source(&files::resolve(self.folder, file)).ok());
-        let sampler = source.and_then(|source| dialect::filter_input(&source.text));
+        let Some(&first) = self.entries.first() else { return 0 };
+        let sampler = self.filter_input(0);
         let is_bound = |name| first.textures.contains_key(name) || self.manifest.textures.contains_key(name);
         if sampler.is_none_or(is_bound) {
             return 0;
@@ -285,6 +286,8 @@ impl Editing<'_> {
         }
         let stem = files::stem(file);
         let name = self.free_name(&name_for_pass(&stem), &[]);
+        let values = project::read(&project::values_path(&Request::new(file)), self.files)?.values;
+        self.result.project_edit = Some(Edit::AddValues(values.prefixed(&control_prefix(&name))));
         let mut keys = Vec::from_iter((name != stem).then(|| ("name", Value::from(name))));
         let stage = if files::extension(file) == "comp" { "compute" } else { "fragment" };
         keys.push((stage, written_path(self.folder, file)?.into()));
@@ -333,7 +336,8 @@ impl Editing<'_> {
                 bind(copy, pass, &name);
             }
         }
-        self.result.renaming = Some(Renaming { keeps_old: true, ..Renaming::of_pass(pass, &name, self.plan) });
+        let renaming = Renaming { keeps_old: true, ..Renaming::of_pass(pass, &name, self.plan) };
+        self.result.project_edit = Some(Edit::Rename(renaming));
         Ok(())
     }
 
@@ -364,7 +368,7 @@ impl Editing<'_> {
                 }
             }
         }
-        self.result.renaming = Some(Renaming::of_pass(from, to, self.plan));
+        self.result.project_edit = Some(Edit::Rename(Renaming::of_pass(from, to, self.plan)));
         Ok(())
     }
 
@@ -394,8 +398,55 @@ impl Editing<'_> {
         let mut order = self.order();
         let moved = order.remove(self.index_of(pass)?);
         order.insert(to.min(order.len()), moved);
-        self.document.arrange_passes(&order);
+        self.rearrange(&order)
+    }
+
+    /// Puts the passes in another order. The image or video of a stack of filters stays with whichever comes first.
+    fn rearrange(&mut self, order: &[Option<usize>]) -> Result<()> {
+        if let Some(first) = order[0].filter(|&first| first != 0)
+            && let Some(old) = self.filter_input(0)
+            && let Some(new) = self.filter_input(first)
+            && self.is_fed_by_first(first, new)
+            && let Some(media) = self.take_first_media(old)?
+        {
+            if let Some(textures) = table_in(self.pass(first), "textures") {
+                textures.remove(new);
+            }
+            add_nested(self.pass(first), ["textures", new], media);
+        }
+        self.document.arrange_passes(order);
         Ok(())
+    }
+
+    /// The sampler by which a pass reads the image that it works on, if it is a filter.
+    fn filter_input(&mut self, index: usize) -> Option<&'static str> {
+        let file = self.entries.get(index)?.fragment.as_ref()?;
+        let text = self.files.source(&files::resolve(self.folder, file.get_ref())).ok()?.text;
+        let reads_previous = || shaderc_core::outline(&text).identifiers.contains(dialect::PREVIOUS);
+        dialect::filter_input(&text).or_else(|| reads_previous().then_some(dialect::PREVIOUS))
+    }
+
+    /// Whether a filter's sampler has no other input of its own than the first pass.
+    fn is_fed_by_first(&self, index: usize, sampler: &str) -> bool {
+        let bound = self.entries[index].textures.get(sampler).or(self.manifest.textures.get(sampler));
+        bound.is_none_or(|it| it.get_ref().pass.as_ref().is_some_and(|pass| self.entries[0].outputs().contains(pass)))
+    }
+
+    /// Unbinds the first pass's sampler from its image or video, which may be a choice in the values file. Returns the
+    /// entry that binds another sampler to that.
+    fn take_first_media(&mut self, sampler: &str) -> Result<Option<Value>> {
+        let first = self.entries[0];
+        let is_media = first.textures.get(sampler).is_some_and(|entry| entry.get_ref().pass.is_none());
+        let written = table_in(self.pass(0), "textures").filter(|_| is_media).and_then(|it| it.remove(sampler));
+        for sampler in dialect::image_samplers(&first.name(), sampler) {
+            if let Some((_, input)) = self.plan.and_then(|plan| sampler.find(plan))
+                && let Some(chosen) = file_of(input).filter(|_| input.origin.is_none())
+            {
+                self.result.project_edit = Some(Edit::SetTexture(sampler, None));
+                return Ok(Some(written_path(self.folder, chosen)?.into()));
+            }
+        }
+        Ok(written.and_then(|item| item.into_value().ok()))
     }
 
     fn remove(&mut self, pass: &str) -> Result<()> {
@@ -404,7 +455,7 @@ impl Editing<'_> {
         if order.is_empty() {
             return Err(Error::new("a sketch needs at least one pass"));
         }
-        self.document.arrange_passes(&order);
+        self.rearrange(&order)?;
 
         let kept = Vec::from_iter(order.iter().flatten().flat_map(|&index| self.entries[index].outputs()));
         let gone = self.entries[index].outputs().into_iter().filter(|output| !kept.contains(output));

@@ -13,11 +13,12 @@ pub struct Template {
 }
 
 impl Template {
+    pub const FILTER: Self = Self { name: "filter", title: "Image filter" };
     pub const ALL: [Self; 7] = [
         Self { name: "2d", title: "2D sketch" },
         Self { name: "ray-marcher", title: "Ray marcher with a camera" },
         Self { name: "feedback", title: "Feedback simulation" },
-        Self { name: "filter", title: "Image filter" },
+        Self::FILTER,
         Self { name: "particles", title: "Compute particles" },
         Self { name: "mesh", title: "Mesh" },
         Self { name: "demo", title: "Demo with scenes and music" },

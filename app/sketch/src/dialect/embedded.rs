@@ -13,8 +13,8 @@ use super::parts;
 use crate::error::{Error, Result};
 use crate::model::manifest::PassEntry;
 use crate::model::{
-    Camera, Content, Draw, Format, Formula, Geometry, Input, Pass, Schedule, Sketch, Stream, Topology, Work,
-    is_user_defined, nested_name,
+    Camera, Content, Draw, Format, Formula, Geometry, Input, Pass, Schedule, Sketch, Topology, Work, is_user_defined,
+    nested_name,
 };
 
 pub(super) struct Embedded {
@@ -112,9 +112,8 @@ impl Embedding<'_> {
             let is_fitting = |pass: &Pass| pass.name == *fitted && !is_user_defined(fitted);
             let Some(index) = self.own.passes.iter().position(is_fitting) else { continue };
             let bound = self.native.inputs.get(sampler).or(self.sketch.inputs.get(sampler)).cloned();
-            let is_media = |it: &Input| matches!(it.content, Content::Image(_) | Content::Stream(Stream::Video { .. }));
             let bound = bound.or_else(|| self.sketch.targets.contains_key(sampler).then(|| Input::target(sampler)));
-            if bound.as_ref().is_none_or(is_media) || fitting::flips(&self.own.passes[index]) {
+            if bound.as_ref().is_none_or(Input::is_image_or_video) || fitting::flips(&self.own.passes[index]) {
                 fitting::connect(&mut self.own.passes[index], sampler, bound, self.upstream);
                 self.native.inputs.insert(sampler.clone(), Input::target(nested_name(&self.native.name, fitted)));
                 if let Some(size) = &self.entry.size {

@@ -2,8 +2,11 @@
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::parts;
-use crate::model::{Content, Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined};
+use super::{isf, parts};
+use crate::model::{
+    Content, Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined, nested_name,
+};
+use crate::project::Sampler;
 
 /// The sampler of that pass. Values files refer to it by this name.
 const UNSCALED: &str = "picture";
@@ -20,18 +23,50 @@ pub(super) enum Rows {
 /// Hosts draw a filter at the size of its input image, and many shaders rely on that when they read it by the pixel.
 pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str, rows: Rows) {
     let Some(input) = sketch.inputs.get_mut(name) else { return };
-    let fitted = format!("<fitted {name}>");
+    let fitted = fitted_name(name);
     let image = std::mem::replace(input, Input::target(&fitted));
 
-    let shader = Shader::new(Stage::Fragment, Source::new(SOURCE_NAME, include_str!("fit.glsl")));
-    let mut pass = Pass::new(&fitted, vec![shader], Work::Draw(Draw::over(&fitted)));
+    let mut pass = scaling_pass(&fitted, UNSCALED, Input { sampling: image.sampling.with_mipmaps(), ..image }, &fitted);
     pass.schedule = Schedule::Once;
-    pass.feed([("RENDERSIZE", Feed::Resolution)]);
     pass.options.defines.extend((rows == Rows::TopDown).then(|| (TOP_DOWN.into(), "1".into())));
-    // Values files refer to this pass by its name too.
-    pass.inputs.insert(UNSCALED.into(), Input { sampling: image.sampling.with_mipmaps(), ..image });
     sketch.passes.insert(sketch.passes.partition_point(|pass| !is_user_defined(&pass.name)), pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
+}
+
+/// The name of the pass that scales the image for a sampler, and of its target. Values files refer to it.
+fn fitted_name(sampler: &str) -> String {
+    format!("<fitted {sampler}>")
+}
+
+fn scaling_pass(name: &str, sampler: &str, input: Input, target: &str) -> Pass {
+    let code = include_str!("fit.glsl").replace(UNSCALED, sampler);
+    let shader = Shader::new(Stage::Fragment, Source::new(SOURCE_NAME, code));
+    let mut pass = Pass::new(name, vec![shader], Work::Draw(Draw::over(target)));
+    pass.feed([("RENDERSIZE", Feed::Resolution)]);
+    pass.inputs.insert(sampler.into(), input);
+    pass
+}
+
+/// The samplers by which a values file may give a manifest's filter its image, with the one that counts first.
+pub(crate) fn image_samplers(filter: &str, sampler: &str) -> [Sampler; 2] {
+    [(filter.into(), sampler), (nested_name(filter, &fitted_name(sampler)), UNSCALED)]
+        .map(|(pass, name)| Sampler { name: name.into(), passes: vec![pass] })
+}
+
+/// Takes the place of a bypassed filter that reads an image or a video, and gives that to the passes after it. These
+/// passes have the filter's [samplers](image_samplers), so they also get a file that was chosen for it.
+pub(super) fn unfiltered(filter: &Pass, sampler: &str, input: Input, target: &str, sketch: &mut Sketch) -> Vec<Pass> {
+    let pass = |name: &str, sampler, input, target: &str| Pass {
+        origin: filter.origin.clone(),
+        ..scaling_pass(name, sampler, input, target)
+    };
+    if sampler != isf::FILTER_INPUT {
+        return vec![pass(&filter.name, sampler, input, target)];
+    }
+    let fitted = nested_name(&filter.name, &fitted_name(sampler));
+    sketch.add_target(parts::target(&fitted, Format::RGBA16F));
+    let scaling = Pass { part_of: Some(filter.name.clone()), ..pass(&fitted, UNSCALED, input, &fitted) };
+    vec![scaling, pass(&filter.name, sampler, Input::target(&fitted), target)]
 }
 
 /// A still image is scaled once, and anything else in every frame. Call this when the user's choices have been bound.
@@ -76,6 +111,6 @@ pub(super) fn flips(fitting: &Pass) -> bool {
 }
 
 /// Whether a pass is one that scales a filter's input.
-pub(super) fn is_fitting(pass: &Pass) -> bool {
+pub(crate) fn is_fitting(pass: &Pass) -> bool {
     pass.sources().any(|source| source.name == SOURCE_NAME)
 }

@@ -19,8 +19,8 @@ use crate::files::{self, Files};
 use crate::mesh;
 use crate::model::manifest::{self, MEDIA_FOLDER, Manifest, PassEntry, REPEAT_LIMIT, TextureEntry, Textures};
 use crate::model::{
-    Content, DefaultSite, Dialect, Draw, Format, Formula, Geometry, Image, Input, Mesh, Pass, Schedule, Sketch, Stream,
-    Target, Topology, Work, control_prefix, is_user_defined,
+    Content, DefaultSite, Dialect, Draw, Format, Formula, Generated, Geometry, Image, Input, Mesh, Pass, Schedule,
+    Sketch, Stream, Target, Topology, Work, control_prefix, is_user_defined,
 };
 use crate::places::Places;
 use crate::request::{Request, SketchSource, TextureChoice};
@@ -72,6 +72,8 @@ pub(crate) fn read(path: &Path, request: &Request, files: &mut Files) -> Result<
 /// A warning for a shader that has become a pass, and whose own values file is therefore no longer read.
 fn stray_values(manifest: &Manifest, path: &Path, files: &mut Files) -> Option<Diagnostic> {
     let shaders = manifest.passes.iter().filter_map(|pass| pass.get_ref().fragment.as_ref());
+    // A shader in another folder is shared, and still has a use for its values.
+    let shaders = shaders.filter(|shader| !shader.get_ref().contains(['/', '\\']));
     let paths = shaders.map(|shader| files::resolve(files::folder_of(path), shader.get_ref()));
     let stray = paths.map(|path| path.with_added_extension(manifest::VALUES_EXTENSION)).find(|path| path.is_file())?;
     let own = path.with_extension(manifest::VALUES_EXTENSION);
@@ -172,7 +174,7 @@ impl Reader<'_> {
         let problem = match (&entry.vertex, &entry.fragment, &entry.compute) {
             (.., None) if entry.has_companions() => return self.draw(spanned).map(Work::Draw),
             _ if entry.dialect.as_ref().is_some_and(|dialect| *dialect.get_ref() != Dialect::Glsl)
-                && (entry.vertex.is_some() || entry.compute.is_some()) =>
+                && (entry.vertex.is_some() || entry.compute.is_some() || geometries > 0) =>
             {
                 "a pass with `compute`, `vertices` or `shape` can only have the dialect `glsl`"
             }
@@ -183,7 +185,8 @@ impl Reader<'_> {
             (None, None, Some(_)) => return Ok(Work::Compute(entry.size.as_ref().map(|size| size.get_ref().clone()))),
             (_, _, Some(_)) => "a compute pass cannot also have `vertex` or `fragment`",
             (Some(_), ..) if geometries != 1 => "a pass with `vertex` needs one of `vertices`, `shape` and `mesh`",
-            (None, ..) if geometries > 0 => "a pass with geometry needs `vertex`",
+            (None, ..) if geometries > 1 => "a pass can have only one of `vertices`, `shape` and `mesh`",
+            (None, ..) if entry.vertices.is_some() => "a pass with `vertices` needs `vertex`",
             _ => return self.draw(spanned).map(Work::Draw),
         };
         Err(self.error(spanned, problem))
@@ -331,15 +334,39 @@ impl Reader<'_> {
         Ok(pass)
     }
 
-    /// A pass that would begin an image passes on the one before it. Any other is left out.
+    /// A pass that would begin an image passes on its input: a filter's image or video, or else the pass before it.
+    /// Any other pass is left out.
     fn bypass(&mut self, pass: Pass) {
         let Some(draw) = pass.draw().filter(|draw| is_first_to_draw(draw, &self.sketch)) else { return };
         let target = &self.sketch.targets[&draw.outputs[0]];
         let is_float =
             |format: Format| matches!(format.0.sample_type(None, None), Some(TextureSampleType::Float { .. }));
-        if self.shape_of(&target.name) == ViewDimension::D2 && target.format.is_none_or(is_float) {
+        if self.shape_of(&target.name) != ViewDimension::D2 || !target.format.is_none_or(is_float) {
+            return;
+        }
+        if let Some((sampler, input)) = self.filtered_media(&pass) {
+            let passes = fitting::unfiltered(&pass, sampler, input, &draw.outputs[0], &mut self.sketch);
+            self.sketch.passes.extend(passes);
+            self.upstream = Upstream { has_image: true, is_isf: true, has_filter: true };
+        } else {
             let copy = parts::bypass(pass.name.clone(), &target.name, self.upstream.has_image);
             self.sketch.passes.push(Pass { origin: pass.origin, ..copy });
+        }
+    }
+
+    /// A filter's sampler and what it reads, unless that is another pass.
+    fn filtered_media(&self, pass: &Pass) -> Option<(&'static str, Input)> {
+        let sampler = super::filter_input(&pass.sources().last()?.text)?;
+        let is_chosen = |choice: &TextureChoice| {
+            fitting::image_samplers(&pass.name, sampler).iter().any(|sampler| sampler.is_chosen_by(choice))
+                && (choice.pass.is_some() || !self.upstream.has_image)
+        };
+        match pass.inputs.get(sampler).or(self.sketch.inputs.get(sampler)) {
+            Some(input) if input.is_image_or_video() => Some((sampler, input.clone())),
+            _ if self.request.overrides.texture_choices().any(is_chosen) => {
+                Some((sampler, Input::generated(Generated::Nothing)))
+            }
+            _ => None,
         }
     }
 
@@ -378,7 +405,7 @@ impl Reader<'_> {
         match entry.dialect.as_ref().map(|dialect| *dialect.get_ref()) {
             Some(Dialect::Glsl | Dialect::Shadertoy) if !entry.has_companions() => return None,
             Some(dialect) => return Some(dialect),
-            None if entry.vertex.is_some() => return None,
+            None if entry.vertex.is_some() || entry.needs_mesh_vertex_shader() => return None,
             None => {}
         }
         let dialect = single_file::recognise_incomplete(&fragment.text)?;
@@ -391,6 +418,9 @@ impl Reader<'_> {
         let stages =
             [(Stage::Vertex, &entry.vertex), (Stage::Fragment, &entry.fragment), (Stage::Compute, &entry.compute)];
         let mut shaders = Vec::new();
+        if entry.needs_mesh_vertex_shader() {
+            shaders.push(Shader::new(Stage::Vertex, glsl::mesh_vertex_shader()));
+        }
         for (stage, file) in stages {
             let Some(file) = file else { continue };
             let mut sources = Vec::new();

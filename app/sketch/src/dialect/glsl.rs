@@ -45,7 +45,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let identities = clues.iter().flat_map(|clues| TRANSFORMS.into_iter().filter(|name| clues.mentions(name)));
     let identities = Vec::from_iter(identities.map(|name| (name, Feed::identity(4))));
     if mesh.is_some() && vertex.is_none() {
-        vertex = Some(Source::new("<mesh vertex shader>", super::MESH_VERTEX_SHADER));
+        vertex = Some(mesh_vertex_shader());
     }
 
     let mut shaders = Vec::from_iter(vertex.map(|vertex| Shader::new(Stage::Vertex, vertex)));
@@ -81,4 +81,8 @@ fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
         sketch.add_target(depth);
     }
     sketch
+}
+
+pub(super) fn mesh_vertex_shader() -> Source {
+    Source::new("<mesh vertex shader>", super::MESH_VERTEX_SHADER)
 }

@@ -32,6 +32,7 @@ use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 pub use self::change::first_change;
 use self::clues::Clues;
+pub(crate) use self::fitting::{image_samplers, is_fitting};
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
 pub(crate) use self::parts::is_vertex;
@@ -142,7 +143,7 @@ pub fn filter_input(text: &str) -> Option<&'static str> {
     }
     let mentions = |name: &&str| shaderc_core::outline(text).identifiers.contains(*name);
     match recognise(text) {
-        Dialect::Isf => isf::is_filter(&Source::new("", text)).then_some("inputImage"),
+        Dialect::Isf => isf::is_filter(&Source::new("", text)).then_some(isf::FILTER_INPUT),
         Dialect::Shadertoy => Some(shadertoy::CHANNELS[0]).filter(mentions),
         Dialect::Glsl | Dialect::Glslviewer | Dialect::Sandbox => Some("u_tex0").filter(mentions),
         Dialect::P5 => Some(p5::FILTER_INPUT),

@@ -7,7 +7,7 @@ pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChanne
 /// The sampler of a manifest's pass that reads the pass before it.
 pub const PREVIOUS: &str = "u_previous";
 /// It and the names that other tools give a filter's input.
-pub(super) const FILTER_INPUTS: [&str; 4] = [PREVIOUS, "inputImage", "u_tex0", CHANNELS[0]];
+pub(super) const FILTER_INPUTS: [&str; 4] = [PREVIOUS, super::isf::FILTER_INPUT, "u_tex0", CHANNELS[0]];
 
 /// The uniforms of plain GLSL.
 pub(super) const FEEDS: [(&str, Feed); 18] = [

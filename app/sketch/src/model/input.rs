@@ -19,6 +19,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn is_image_or_video(&self) -> bool {
+        matches!(self.content, Content::Image(_) | Content::Stream(Stream::Video { .. }))
+    }
+
     /// An input with the sampling that suits its content.
     pub fn new(content: Content) -> Self {
         let sampling = match content {

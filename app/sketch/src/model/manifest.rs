@@ -121,6 +121,11 @@ impl PassEntry {
             && !(is_complete || self.vertices.is_some() || self.shape.is_some())
     }
 
+    /// Whether the pass has a shape or a mesh, and neither a vertex shader nor a dialect that would bring one.
+    pub fn needs_mesh_vertex_shader(&self) -> bool {
+        self.vertex.is_none() && (self.shape.is_some() || self.mesh.is_some()) && !self.has_companions()
+    }
+
     /// The pass's shader files as they are written, with the main one first.
     pub fn files(&self) -> impl Iterator<Item = &String> {
         [&self.fragment, &self.compute, &self.vertex].into_iter().flatten().map(Spanned::get_ref)

@@ -26,6 +26,8 @@ pub enum Edit {
     ResetCamera,
     /// Gives every control the value that it has here, or else its default.
     ReplaceValues(Values),
+    /// Takes over the values of controls that the next build will have.
+    AddValues(Values),
     /// Moves the unlocked controls at random, by an amount from 0 to 1.
     RandomiseValues(f64),
     /// Locks these controls, or unlocks them.
@@ -136,6 +138,7 @@ impl Edit {
                 }
             }
             Self::ReplaceValues(values) => data.values.copy_from(plan()?, &values),
+            Self::AddValues(mut values) => data.values.entries_mut().append(values.entries_mut()),
             Self::RandomiseValues(amount) => {
                 let unlocked = Vec::from_iter(data.unlocked(plan()?));
                 variation::vary(&mut data.values, unlocked, amount, &mut fastrand::Rng::new());

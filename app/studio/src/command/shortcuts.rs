@@ -41,6 +41,12 @@ impl Command {
         commands
     }
 
+    /// Whether a key press is a shortcut even while the sketch has the keyboard.
+    pub(crate) fn is_reserved(event: &Event) -> bool {
+        let others = KeyboardUsers { is_typing: true, is_in_text: false, is_mac: false };
+        matches!(*event, Event::Key { key, modifiers, pressed: true, .. } if entry_for(key, modifiers, others).is_some())
+    }
+
     /// The command of a key press that nothing else could want.
     pub(crate) fn from_key_press(event: &Event) -> Option<Self> {
         let Event::Key { key, modifiers, pressed: true, repeat: false, .. } = *event else { return None };

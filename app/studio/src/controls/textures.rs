@@ -56,12 +56,10 @@ pub(super) fn show(
     hovered
 }
 
-/// The first sampler that reads an image or a video, and not a render target.
+/// The first sampler that reads an image or a video, and not a render target. One that the code uses comes first.
 pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
-    rows(plan)
-        .into_iter()
-        .find(|row| matches!(row.input.content, Content::Image(_) | Content::Stream(Stream::Video { .. })))
-        .map(|row| row.sampler)
+    let rows = rows(plan).into_iter().filter(|row| row.input.is_image_or_video());
+    rows.min_by_key(|row| !row.texture.used).map(|row| row.sampler)
 }
 
 /// A sampler that reads the same input in several passes has one row.

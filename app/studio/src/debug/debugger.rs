@@ -278,7 +278,7 @@ impl Debugger {
         }
     }
 
-    fn is_on(&self) -> bool {
+    pub(super) fn is_on(&self) -> bool {
         self.is_probing || self.debug_image.is_some()
     }
 

@@ -1,6 +1,8 @@
 //! The legend, which says what the colours of a debug image mean.
 
-use egui::{Align, Align2, Area, Color32, Context, Id, Label, Layout, Mesh, Rect, RichText, Sense, Ui, vec2};
+use egui::{
+    Align, Align2, Area, Color32, Context, Id, Label, LayerId, Layout, Mesh, Order, Rect, RichText, Sense, Ui, vec2,
+};
 use shadepad_engine::render::DisplayOptions;
 use shadepad_sketch::plan::Plan;
 use shaderc_core::inspect::Question;
@@ -38,8 +40,19 @@ pub(super) fn show_note(context: &Context, image: Rect, text: &str) {
     card(context, image, |ui| _ = ui.add(Label::new(note(text).color(theme::WARNING)).extend()));
 }
 
+/// The part of the image that lies above the legend, if that is shown.
+pub(crate) fn area_above(context: &Context, image: Rect) -> Rect {
+    let layer = layer();
+    let legend = context.memory(|memory| memory.area_rect(layer.id).filter(|_| memory.areas().is_visible(&layer)));
+    legend.map_or(image, |legend| image.with_max_y(legend.top()))
+}
+
+fn layer() -> LayerId {
+    LayerId::new(Order::Foreground, Id::unique("legend"))
+}
+
 fn card(context: &Context, image: Rect, content: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique("legend")).pivot(Align2::RIGHT_BOTTOM).order(egui::Order::Foreground);
+    let area = Area::new(layer().id).pivot(Align2::RIGHT_BOTTOM).order(layer().order);
     area.fixed_pos(image.right_bottom() - vec2(MARGIN, MARGIN)).show(context, |ui| {
         theme::card(theme::LINE).inner_margin(vec2(10.0, 6.0)).show(ui, content);
     });

@@ -8,4 +8,5 @@ mod tab;
 mod trace_result;
 
 pub(crate) use self::debugger::Debugger;
+pub(crate) use self::legend::area_above as area_above_legend;
 pub(crate) use self::tab::show as show_tab;

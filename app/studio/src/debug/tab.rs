@@ -24,9 +24,11 @@ pub(crate) fn show(ui: &mut Ui, debugger: &mut Debugger, plan: &Plan, commands: 
         return;
     };
     if plan.passes().len() > 1 {
-        ui.label(note(format!(
-            "About the pass {pass}. For another, open its tab in the editor, or choose it under Passes."
-        )));
+        ui.label(note(if debugger.is_on() {
+            format!("About the pass {pass}. For another, open its tab in the editor, or choose it under Passes.")
+        } else {
+            "A tool starts on the pass that is chosen under Passes, or else on that of the editor's tab.".into()
+        }));
     }
     let help = "Click a pixel, and the editor shows what each line gives there.";
     if tool(ui, debugger, Action::ToggleProbe, help, commands) {

@@ -73,7 +73,7 @@ impl RankedList {
             choices(ui, &mut self.is_by_color, [(false, "Any change"), (true, "Mean colour")]);
         });
         let is_by_color = self.is_by_color;
-        let strength = |it: &Influence| if is_by_color { it.mean_change } else { it.change };
+        let strength = |it: &Influence| if is_by_color { it.tint } else { it.change };
         self.entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
         let mut hovered = None;
         // The strongest literals are mostly those that break a formula, so they must not crowd out the controls.

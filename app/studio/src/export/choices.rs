@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shadepad_engine::export::Settings;
-use shadepad_engine::media::video::VideoInfo;
+use shadepad_engine::player::Player;
 
 /// The length that is suggested for a sketch that has none.
 pub(super) const DEFAULT_SECONDS: f64 = 10.0;
@@ -21,7 +21,7 @@ pub(crate) struct Choices {
     pub supersample: u32,
     pub motion_blur: u32,
     pub is_muted: bool,
-    /// The size and the rate of the video that the sketch read.
+    /// The size and the rate of the video that the sketch read. A photo has the rate 0.
     pub video: Option<([u32; 2], f64)>,
 }
 
@@ -50,10 +50,11 @@ impl Choices {
         Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() }
     }
 
-    /// A video that is unlike the last one brings its own size and frame rate.
-    pub(super) fn fitted_to(self, video: Option<&VideoInfo>) -> Self {
-        match video.map(|video| (video.size, video.rate)) {
-            video @ Some((size, rate)) if video != self.video => Self { size, frame_rate: Some(rate), video, ..self },
+    /// A video or a photo that is unlike the last one brings its own size, and a video its frame rate.
+    pub(super) fn fitted_to(self, player: &Player) -> Self {
+        let frame_rate = player.first_video().map(|video| video.rate);
+        match player.footage_size().map(|size| (size, frame_rate.unwrap_or(0.0))) {
+            video @ Some((size, _)) if video != self.video => Self { size, frame_rate, video, ..self },
             _ => self,
         }
     }

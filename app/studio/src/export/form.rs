@@ -1,6 +1,7 @@
 //! The dialog that asks what to export.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
 use shadepad_engine::Engine;
@@ -10,7 +11,7 @@ use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Timing;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
-use shadepad_sketch::timeline::Take;
+use shadepad_sketch::timeline::Timeline;
 
 use super::choices::{Choices, DEFAULT_SECONDS};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
@@ -24,7 +25,7 @@ use crate::widgets::{answers, choice, modal, named, note, typed_path};
 /// Each format's label and extension.
 const FORMATS: [(&str, &str); 6] =
     [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
-/// For these, a sketch that plays gives a sequence at first, and one that is paused a still.
+/// For these, a sketch that is moving gives a sequence at first, and any other a still.
 const IMAGES: [&str; 2] = ["png", "exr"];
 const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
@@ -47,8 +48,8 @@ pub(super) struct Form {
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
     pub choices: Choices,
-    /// The take that the range was last fitted to.
-    take: Take,
+    /// The timeline that the range was last fitted to.
+    timeline: Arc<Timeline>,
     pub page: PageOptions,
     /// Baked when they are first shown.
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
@@ -60,8 +61,8 @@ impl Form {
             path: path.display().to_string(),
             suggestion: path.into(),
             refusal: None,
-            choices: last.unwrap_or_default().fitted_to(playback.player.first_video()),
-            take: Take::default(),
+            choices: last.unwrap_or_default().fitted_to(&playback.player),
+            timeline: Arc::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
@@ -81,11 +82,12 @@ impl Form {
 
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
-        self.take.clone_from(&playback.player.input.controls.timeline.take);
+        self.timeline.clone_from(&playback.player.input.controls.timeline);
         let logged = playback.logged_input().gestures().span().filter(|_| playback.has_unsaved_painting());
         let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
-        let start = self.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
+        let start =
+            self.timeline.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
         let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
         let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         if self.choices.usual_range.replace(usual) != Some(usual) {
@@ -123,7 +125,7 @@ impl Form {
 
     pub(super) fn show(&mut self, context: &Context, engine: &Engine, commands: &mut Vec<Command>) -> Option<Answer> {
         let playback = &engine.playback;
-        if self.take != engine.controls().timeline.take {
+        if self.timeline != engine.controls().timeline {
             self.reset_range(playback);
         }
         let response = modal(context, "export", |ui| {
@@ -169,7 +171,8 @@ impl Form {
             row(ui, name, true, |ui| {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
-                        self.rename(wanted, IMAGES.contains(&wanted) && playback.transport.is_playing);
+                        let is_moving = playback.transport.is_playing && !playback.transport.is_idle;
+                        self.rename(wanted, IMAGES.contains(&wanted) && is_moving);
                     }
                 }
             });

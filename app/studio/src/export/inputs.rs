@@ -74,12 +74,13 @@ pub(super) fn describe(
     }
     if engine.has_logged_input() {
         ui.horizontal(|ui| {
-            ui.label(note(if playback.has_unsaved_painting() {
-                "Your gestures are played, but are not saved."
+            let (remark, offer) = if playback.has_unsaved_painting() {
+                ("Your gestures are played, but are not saved.", "Keep what I just did")
             } else {
-                "Controls have their last values, unless they have keyframes."
-            }));
-            if ui.button("Keep what I just did").clicked() {
+                ("Controls without keyframes stay as they are now.", "Replay my moves instead")
+            };
+            ui.label(note(remark));
+            if ui.button(offer).clicked() {
                 commands.push(Command::Timeline(timeline::Action::Keep));
             }
         });

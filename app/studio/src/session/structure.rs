@@ -156,7 +156,7 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     }
     let start = engine.controls().timeline.tempo.beat(engine.playback.player.input.clock.time).floor();
     let span = |pass| Edit::Spans { pass, remove: Vec::new(), add: vec![[start, start + NEW_SCENE_BEATS]] };
-    let project_edit = edited.renaming.map(Edit::Rename).or(edited.new_scene.map(span));
+    let project_edit = edited.project_edit.or(edited.new_scene.map(span));
     Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edit))
 }
 

@@ -20,6 +20,7 @@ use crate::widgets::{Notice, typed_path};
 const POINTER_DELAY: f64 = 0.25;
 
 /// A part of the window that takes a dropped file for itself.
+#[derive(Clone)]
 pub(super) enum DropTarget {
     Sampler(Sampler),
     /// The Explore tab, which fits the controls to an image.
@@ -58,24 +59,36 @@ impl Drops {
             self.pending = Some((path, since));
             context.request_repaint();
         } else {
-            commands.push(match hovered {
-                Some(DropTarget::Sampler(sampler)) => Command::Edit(Edit::SetTexture(sampler, Some(path))),
-                Some(DropTarget::Fit) if files::is_image(&path) => Command::Explore(explore::Action::FitImage(path)),
-                _ => Command::Open(path),
-            });
+            commands.push(command_for(path, hovered));
         }
     }
 }
 
-/// A shader that is pasted outside of any text field is opened, and so is the file at a pasted path.
-pub(super) fn handle_paste(context: &Context, notice: &mut Notice, commands: &mut Vec<Command>) {
+/// What a file does that is dropped or pasted while the pointer is over a part of the window.
+fn command_for(path: PathBuf, hovered: Option<DropTarget>) -> Command {
+    match hovered {
+        Some(DropTarget::Sampler(sampler)) if fits_a_sampler(&path) => {
+            Command::Edit(Edit::SetTexture(sampler, Some(path)))
+        }
+        Some(DropTarget::Fit) if files::is_image(&path) => Command::Explore(explore::Action::FitImage(path)),
+        _ => Command::Open(path),
+    }
+}
+
+/// A shader that is pasted outside of any text field is opened. A pasted path counts as a dropped file.
+pub(super) fn handle_paste(
+    context: &Context,
+    hovered: Option<DropTarget>,
+    notice: &mut Notice,
+    commands: &mut Vec<Command>,
+) {
     let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
     match context.input(|input| input.events.iter().find_map(text)) {
         _ if context.text_edit_focused() => {}
         Some(text) if dialect::extension_for(&text).is_some() => commands.push(Command::OpenText(text)),
         // Windows puts a copied path between quotation marks.
         Some(text) => match typed_path(text.trim().trim_matches('"')) {
-            path if path.exists() => commands.push(Command::Open(path)),
+            path if path.exists() => commands.push(command_for(path, hovered)),
             _ => notice
                 .report(Err(Error::new("what was pasted is neither a shader nor Shadertoy's JSON, nor a file's path"))),
         },
@@ -100,7 +113,9 @@ pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Co
     } else if files::is_audio(&path) {
         session.engine.apply(Edit::SetSoundtrack(Some(path)))?;
     } else if fits_a_sampler(&path) {
-        let sampler = session.engine.sketch.plan.as_deref().and_then(controls::first_sampler);
+        let plan = session.engine.sketch.plan.as_deref();
+        let plan = plan.ok_or_else(|| Error::new("the sketch has to compile before it can take an image"))?;
+        let sampler = controls::first_sampler(plan);
         let sampler = sampler.ok_or_else(|| Error::new("an image needs a `uniform sampler2D` to go to"))?;
         session.engine.apply(Edit::SetTexture(sampler, Some(path)))?;
     } else {

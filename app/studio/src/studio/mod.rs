@@ -127,7 +127,7 @@ impl Studio {
         }
         let drop_target = panels.show(ui, session, commands);
         if !questions.is_open() && !widgets::is_dialog_open(ui.ctx()) {
-            dropping::handle_paste(ui.ctx(), &mut session.notice, commands);
+            dropping::handle_paste(ui.ctx(), drop_target.clone(), &mut session.notice, commands);
         }
         panels.show_forms(ui.ctx(), &mut session.engine, &self.dialogs, commands);
         questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);

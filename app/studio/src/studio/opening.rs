@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use shadepad_sketch::authoring::{NewPass, Template};
 use shadepad_sketch::files::{self, Files, Texts};
-use shadepad_sketch::request::{Request, SketchSource};
+use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
+use shadepad_sketch::values::Values;
 use shadepad_sketch::{dialect, listing};
 
 use super::panels::Panels;
@@ -19,8 +20,11 @@ use crate::session::Session;
 pub(super) fn at_launch(launch: &mut Launch, panels: &mut Panels) {
     let source = &mut launch.request.source;
     if listing::is_collection(&source.path) {
-        panels.browse(std::mem::replace(&mut source.path, Template::ALL[0].path()));
-        panels.browser.photo = std::mem::take(&mut source.companions).pop();
+        let photo = std::mem::take(&mut source.companions).pop();
+        let template = if photo.is_some() { Template::FILTER } else { Template::ALL[0] };
+        panels.browse(std::mem::replace(&mut source.path, template.path()));
+        let choice = photo.map(|file| TextureChoice { pass: None, sampler: "u_tex0".into(), file });
+        launch.request.overrides.textures.extend(choice);
         panels.browser.is_previewing = true;
     } else {
         panels.browser.offer(&source.path);
@@ -78,8 +82,11 @@ pub(super) fn browse(
         Action::Open(..) if !panels.browser.is_previewing && questions.ask_before_leaving(&command, session, None) => {}
         Action::Open(..) | Action::Back if questions.ask_to_save_edits(&command, session) => {}
         Action::Open(path, project) => {
-            // The sketch may have been saved as a copy since it was opened.
-            if !panels.browser.is_previewing {
+            // The sketch may have been saved as a copy since it was opened. For a user who has no sketch yet, the first
+            // one that they tune is that.
+            let is_tuned =
+                session.engine.project.last_step() != 0 && session.engine.project.data().values != Values::default();
+            if !panels.browser.is_previewing || (panels.browser.working_sketch.is_none() && is_tuned) {
                 panels.browser.set_working_sketch(&session.engine.sketch.request);
             }
             let browser = &mut panels.browser;
@@ -100,6 +107,9 @@ pub(super) fn browse(
                     return;
                 }
                 open_as_working_sketch(home, panels, session);
+            } else if panels.browser.is_previewing && files::identity(&file) == files::identity(session.path()) {
+                // There is no sketch to add it to, so it becomes the first pass of one.
+                return commands.push(Command::MakeFolder);
             }
             commands.push(Command::Passes(passes::Action::add(NewPass::File(files::absolute(&file)))));
         }

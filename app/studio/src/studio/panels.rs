@@ -368,7 +368,7 @@ impl Panels {
         if sketch.is_held() {
             recovery::show_device_lost(ui.ctx(), viewport_rect, commands);
         }
-        self.exporter.show_progress(ui.ctx(), viewport_rect);
+        self.exporter.show_progress(ui.ctx(), crate::debug::area_above_legend(ui.ctx(), viewport_rect));
         self.remote.midi.show_learning(ui.ctx(), viewport_rect, commands);
         let shows_overlay = open && overlay && (self.are_shown || !self.is_bare);
         if shows_overlay {

@@ -2,9 +2,10 @@
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::authoring::PassEdit;
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, shader};
-use crate::command::Command;
+use crate::command::{CTRL, Command, passes};
 
 fn filter(swizzle: &str) -> String {
     format!(
@@ -100,4 +101,80 @@ fn going_back_finds_a_template_or_a_shader_with_its_image() {
     fixture.shows(RED);
     fixture.click("Back to 2 Forwards");
     fixture.shows(BLUE);
+}
+
+/// The green photo goes through `Forwards`, which makes it blue, and then through `Backwards`.
+fn stack(first_textures: &str) -> Fixture {
+    let manifest = format!(
+        "format = 1\n[[pass]]\nfragment = 'Forwards.fs'\n{first_textures}\n[[pass]]\nfragment = 'Backwards.fs'"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbImage::from_pixel(4, 16, image::Rgb([0, 255, 0])).save(folder.path().join("photo.png")).unwrap();
+    for (name, text) in [("shadepad.toml", manifest), ("Forwards.fs", filter("brga")), ("Backwards.fs", filter("gbra"))]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let path = folder.path().to_owned();
+    Fixture::open_in(folder, path)
+}
+
+#[test]
+fn a_stack_of_filters_keeps_its_photo_whichever_filter_comes_first() {
+    for textures in ["textures.inputImage = 'photo.png'", ""] {
+        let mut fixture = stack(textures);
+        if textures.is_empty() {
+            fixture.drop_file("photo.png");
+        }
+        fixture.shows(GREEN);
+        let edit = |fixture: &mut Fixture, edit| fixture.command(Command::Passes(passes::Action::Edit(edit)));
+        for first in [PassEdit::Bypass("Forwards".into(), true), PassEdit::Remove("Forwards".into())] {
+            edit(&mut fixture, first);
+            fixture.shows(RED);
+            fixture.press(CTRL, Key::Z);
+            fixture.shows(GREEN);
+        }
+        edit(&mut fixture, PassEdit::Move("Forwards".into(), 1));
+        fixture.has_passes(&["Backwards", "Forwards"]);
+        edit(&mut fixture, PassEdit::Bypass("Backwards".into(), true));
+        fixture.shows(BLUE);
+    }
+}
+
+#[test]
+fn a_filtered_photo_gives_the_viewport_its_shape_and_is_exported_as_a_still_of_its_size() {
+    let mut fixture = stack("textures.inputImage = 'photo.png'");
+    fixture.wait("an upright frame", |fixture| {
+        let [width, height] = fixture.studio().session.engine.playback.player.input.screen;
+        height.abs_diff(4 * width) <= 4
+    });
+    fixture.press(CTRL, Key::M);
+    fixture.click("PNG");
+    fixture.click("Export");
+    fixture.says("Exported");
+    let still = fixture.path(&format!("{}-001.png", shadepad_sketch::files::stem(fixture.folder.path())));
+    assert_eq!(image::image_dimensions(still).unwrap(), (4, 16));
+}
+
+#[test]
+fn filters_that_were_tuned_in_the_browser_are_stacked_with_their_values() {
+    let adding = |color: &str| {
+        format!(
+            r#"/*{{"INPUTS": [{{"NAME": "inputImage", "TYPE": "image"}}, {{"NAME": "gain", "TYPE": "float", "DEFAULT": 0}}]}}*/
+            void main() {{ gl_FragColor = vec4({color}, 1); }}"#
+        )
+    };
+    let [red, green] = ["gain, 0, 0", "IMG_THIS_PIXEL(inputImage).r, gain, 0"].map(adding);
+    let opened = Fixture::open(&[("isf/Red.fs", &red), ("isf/Green.fs", &green)]);
+    let mut fixture = opened.reopen("isf");
+    for name in ["Red", "Green"] {
+        fixture.click(&format!("Open {name}"));
+        fixture.wait(name, |fixture| fixture.studio().session.engine.sketch.name() == name);
+        fixture.has_passes(&["pass0"]);
+        fixture.set(egui::accesskit::Role::Slider, "gain", 0.5);
+    }
+    fixture.get_by_label("Open Green").hover();
+    fixture.click("Add Green as a pass");
+    fixture.click("Save here");
+    fixture.has_passes(&["Red", "Green"]);
+    fixture.shows([0.5, 0.5, 0.0, 1.0]);
 }

@@ -200,3 +200,22 @@ fn a_whole_number_in_a_vector_takes_a_typed_fraction_and_the_ranking_follows_new
     fixture.click("Make this a control…");
     fixture.wait("the name", |fixture| fixture.query_all_by_value("VALUE").next().is_some());
 }
+
+#[test]
+fn a_pasted_path_is_fitted_while_the_pointer_is_on_the_tab() {
+    let mut fixture = Fixture::open_image("uniform float red = 0.1;", "red, 0, 0, 1");
+    image::RgbImage::from_pixel(8, 8, image::Rgb([204, 0, 0])).save(fixture.path("goal.png")).unwrap();
+    fixture.press(PLAIN, Key::F4);
+    fixture.hover_at(pos2(750.0, 300.0));
+    fixture.send(egui::Event::Paste(fixture.path("goal.png").display().to_string()));
+    fixture.shows([0.8, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_number_that_reshuffles_a_pattern_tints_less_than_one_that_brightens() {
+    let pattern = "0.3 + glow + 0.5 * step(0.5, fract(gl_FragCoord.x / u_resolution.x * 1.15 + seed))";
+    let fixture = Fixture::open_image("uniform float seed = 5.0, glow = 0.19;", &format!("vec3({pattern}), 1"));
+    let ranking = explore::rank(&mut fixture.explorer(), shadepad_engine::render::Region::WHOLE, &mut |_| {}).unwrap();
+    let of = |name: &str| ranking.numbers.iter().find(|it| it.number == Number::Control(name.into())).unwrap();
+    assert!(of("seed").change > of("glow").change && of("seed").tint < of("glow").tint);
+}

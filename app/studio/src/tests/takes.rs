@@ -237,3 +237,16 @@ fn a_failed_save_does_not_hide_the_next_question_about_a_painting() {
     fixture.command(Command::Quit);
     fixture.says("gestures that are not saved");
 }
+
+#[test]
+fn replaying_moves_from_the_export_dialog_extends_the_range_to_them() {
+    let mut fixture = Fixture::open(&[("a.frag", &shader("uniform float red, u_time;", "red, u_time, 0, 1"))]);
+    fixture.set_number("Time", 20.0);
+    fixture.set(egui::accesskit::Role::Slider, "red", 0.5);
+    fixture.press(CTRL, Key::M);
+    fixture.says("10.00 s.");
+    fixture.click("Replay my moves instead");
+    fixture.says("frames, 20.");
+    fixture.run_steps(5);
+    assert!(fixture.query_by_label("Replay my moves instead").is_none());
+}

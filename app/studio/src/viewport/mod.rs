@@ -161,9 +161,9 @@ impl Viewport {
     /// Sets the sketch's resolution, and the rectangle that its image fills.
     fn lay_out(&mut self, player: &mut Player) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
-        // An export has the size of the video, so the window has to show the same part of it.
-        let video = player.first_video().filter(|_| self.sizing.shape == Shape::Window && output.is_none());
-        let sizing = video.map_or(self.sizing, |video| Sizing { shape: Shape::Ratio(video.size), ..self.sizing });
+        // An export has the size of the video or the photo, so the window has to show the same part of it.
+        let footage = player.footage_size().filter(|_| self.sizing.shape == Shape::Window && output.is_none());
+        let sizing = footage.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.resize(resolution);

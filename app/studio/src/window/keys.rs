@@ -57,14 +57,14 @@ pub(super) struct HeldKeys {
 }
 
 impl HeldKeys {
-    /// Updates the sketch's keyboard. Presses are ignored while the user `is_typing` into a field.
-    pub(super) fn forward(&mut self, event: &WindowEvent, keyboard: &mut Keyboard, is_typing: bool) {
+    /// Updates the sketch's keyboard. A press is ignored if it `is_taken`, by a field or as a shortcut.
+    pub(super) fn forward(&mut self, event: &WindowEvent, keyboard: &mut Keyboard, is_taken: bool) {
         match event {
             // These are keys that were down when the window got the focus, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
             WindowEvent::KeyboardInput { event, .. } => {
                 let is_down = event.state.is_pressed();
-                if !(is_down && is_typing)
+                if !(is_down && is_taken)
                     && let Some(code) = self.code_for_sketch(&event.logical_key, event.physical_key, is_down)
                 {
                     keyboard.set(code, is_down);

@@ -137,9 +137,11 @@ impl Window {
                     self.raise();
                 }
             } else {
-                let keyboard = &mut studio.session.engine.playback.player.input.keyboard;
-                self.held_keys.forward(&event, keyboard, studio.is_typing);
+                let earlier = self.input.egui_input().events.len();
                 self.pass_to_egui(&event);
+                let is_shortcut = self.input.egui_input().events.iter().skip(earlier).any(Command::is_reserved);
+                let keyboard = &mut studio.session.engine.playback.player.input.keyboard;
+                self.held_keys.forward(&event, keyboard, studio.is_typing || is_shortcut);
             }
         }
     }

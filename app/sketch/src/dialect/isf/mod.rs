@@ -18,11 +18,14 @@ use crate::model::{
 };
 use crate::request::Request;
 
+/// The input that makes a shader a filter.
+pub(super) const FILTER_INPUT: &str = "inputImage";
+
 const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
 const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
 /// The images that a filter or a transition works on.
-const FILTER_INPUTS: [&str; 3] = ["inputImage", "startImage", "endImage"];
+const FILTER_INPUTS: [&str; 3] = [FILTER_INPUT, "startImage", "endImage"];
 
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),
