@@ -8,7 +8,7 @@ use shaderc_core::reflect::Scalar;
 
 use crate::diff::{Group, OnConflict, changes, merge_entries};
 use crate::error::{Error, Result};
-use crate::model::Style;
+use crate::model::{Camera, Style};
 use crate::plan::{Control, LinkedPass, Plan, can_hold, narrow};
 
 /// Values are kept by name, so one outlasts its uniform being commented out or retyped. It applies whenever it fits.
@@ -119,9 +119,10 @@ impl Values {
         preset
     }
 
-    /// The same values, for a shader that has become a pass with controls of its own.
+    /// The same values, for a shader that has become a pass with controls of its own. The camera stays the sketch's.
     pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
         let entries = std::mem::take(self.entries_mut()).into_iter();
+        let entries = entries.filter(|(name, _)| !Camera::CONTROLS.contains(&name.as_str()));
         self.entries_mut().extend(entries.map(|(name, setting)| (format!("{prefix}.{name}"), setting)));
         self
     }

@@ -186,6 +186,26 @@ fn the_camera_sees_the_near_side_of_a_shape() {
 }
 
 #[test]
+fn a_bypassed_filter_passes_on_its_photo_only_at_the_start_of_a_stack() {
+    let files = [
+        ("blue.frag", &shader("", "0, 0, 1, 1")[..]),
+        ("a.frag", &shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv).gbra")),
+        ("b.frag", &shader("uniform sampler2D u_previous;", "texture(u_previous, uv).gbra")),
+    ];
+    let bypassed =
+        |file, sampler| format!("[[pass]]\nfragment = '{file}'\nbypass = true\ntextures.{sampler} = 'red.png'");
+    for (manifest, color) in [
+        (bypassed("a.frag", "u_tex0"), [1.0, 0.0, 0.0]),
+        (bypassed("b.frag", "u_previous"), [1.0, 0.0, 0.0]),
+        (format!("[[pass]]\nfragment = 'blue.frag'\n{}", bypassed("a.frag", "u_tex0")), [0.0, 0.0, 1.0]),
+    ] {
+        let folder = sketch(&manifest, &files);
+        folder.write_image("red.png", 1, &[crate::support::RED]);
+        folder.render(". --size 4x4").has(1, 1, &color);
+    }
+}
+
+#[test]
 fn a_shape_needs_no_vertex_shader() {
     let normal = "varying vec3 v_normal; void main() { gl_FragColor = vec4(v_normal, 1); }";
     let folder =

@@ -10,6 +10,8 @@ const FRAME_RATE = 60;
 const LONGEST_CATCHING_UP = 0.07;
 /** Time that is overdue by more than so many seconds is left out, as a step that covered it would be far too long. */
 const LONGEST_BACKLOG = 0.5;
+/** So many slow frames in a row count as a hitch, and get all their steps. */
+const HITCH_FRAMES = 1;
 const STEPS_IN_FLIGHT = 8;
 
 export class Playback {
@@ -19,6 +21,7 @@ export class Playback {
     this.show = renderer.show;
     /** The latest step of a simulation, or else the latest frame. @type {Step | null} */
     this.step = null;
+    this.slowFrames = 0;
   }
 
   restart() {
@@ -26,13 +29,19 @@ export class Playback {
     this.renderer.store.clear();
   }
 
+  /** The time and the delta of the take's next step, while that plays. @param {number} time */
+  recordedTickAfter(time) {
+    const { ticks } = this.show.take;
+    if (this.renderer.gestures.hasTakenOver) return undefined;
+    return ticks.at(partitionPoint(ticks, (tick) => tick[0] <= time + EPSILON));
+  }
+
   /** @type {(step: Step | null, rate: number) => Step} */
   stepAfter(step, rate) {
     const [time, number] = step ? [step.time, step.number + 1] : [-1 / rate, 0];
     const regular = (Math.floor((time + EPSILON) * rate) + 1) / rate;
-    const { ticks } = this.show.take;
-    const [recorded, delta] = ticks.at(partitionPoint(ticks, (tick) => tick[0] <= time + EPSILON)) ?? [Infinity, 0];
-    if (recorded < Infinity && !this.renderer.gestures.hasTakenOver) return { number, time: recorded, delta };
+    const recorded = this.recordedTickAfter(time);
+    if (recorded) return { number, time: recorded[0], delta: recorded[1] };
     return { number, time: regular, delta: Math.abs((regular - time) * rate - 1) < 1e-3 ? 1 / rate : regular - time };
   }
 
@@ -57,7 +66,7 @@ export class Playback {
     renderer.gestures.hasTakenOver = false;
     if (show.stepRate !== null) {
       if (this.step && this.step.time > time + EPSILON) this.restart();
-      await this.runUp(show.stepRate, time, true, report);
+      await this.runUp(show.stepRate, time, { isExact: true, stride: 1 }, report);
       return;
     }
     // The first frame and the last of each scene may leave something in a render target that is still there.
@@ -73,7 +82,10 @@ export class Playback {
     await renderer.draw(this.step, "all", { isExact: true });
   }
 
-  /** Draws the frame for a time that playing has reached. @param {number} time */
+  /**
+   * Draws the frame for a time that playing has reached. Returns that time, or an earlier one if a take holds it back.
+   * @param {number} time
+   */
   async play(time) {
     const { step, show } = this;
     if (show.stepRate === null) {
@@ -83,12 +95,24 @@ export class Playback {
         delta: Math.max(time - (step?.time ?? time), 0) || 1 / FRAME_RATE,
       };
       await this.renderer.draw(this.step, "all", { isExact: false });
-      return;
+      return time;
     }
-    const earliest = time - Math.max(LONGEST_BACKLOG, 1 / show.stepRate);
-    if (step && step.time < earliest)
-      this.step = { ...step, time: Math.floor(earliest * show.stepRate) / show.stepRate };
-    await this.runUp(show.stepRate, time, false, () => true);
+    const from = step?.time ?? 0;
+    const reach = Math.max(LONGEST_CATCHING_UP, 2 / show.stepRate);
+    this.slowFrames = time - from > reach ? this.slowFrames + 1 : 0;
+    const isSlow = this.slowFrames > HITCH_FRAMES || time - from > Math.max(LONGEST_BACKLOG, reach);
+    const recorded = this.recordedTickAfter(from);
+    let stride = 1;
+    if (isSlow && recorded) {
+      // Recorded steps cannot be left out, so time has to wait for them.
+      time = Math.min(time, Math.max(from + reach, recorded[0]));
+    } else if (isSlow) {
+      const earliest = Math.floor((time - Math.max(LONGEST_BACKLOG, reach)) * show.stepRate) / show.stepRate;
+      if (step && from < earliest) this.step = { ...step, time: earliest };
+      stride = Math.ceil((time - Math.max(from, earliest)) / reach);
+    }
+    await this.runUp(show.stepRate, time, { isExact: false, stride }, () => true);
+    return time;
   }
 
   /** Draws a paused frame again, without a step. @param {number} time */
@@ -97,10 +121,9 @@ export class Playback {
       await this.renderer.draw(this.step, this.show.stepRate === null ? "all" : "display", { isExact: true, time });
   }
 
-  /** @type {(rate: number, time: number, isExact: boolean, report: (fraction: number) => boolean) => Promise<void>} */
-  async runUp(rate, time, isExact, report) {
+  /** @type {(rate: number, time: number, pace: { isExact: boolean, stride: number }, report: (fraction: number) => boolean) => Promise<void>} */
+  async runUp(rate, time, { isExact, stride }, report) {
     const [{ renderer, show }, from] = [this, this.step?.time ?? 0];
-    const stride = isExact ? 1 : Math.ceil((time - from) / LONGEST_CATCHING_UP);
     for (let step = this.nextStep(rate, stride, time); step.time <= time + EPSILON || !this.step;) {
       this.step = step;
       const next = this.nextStep(rate, stride, time);

@@ -199,7 +199,12 @@ export class Player extends EventTarget {
       return;
     }
     const began = performance.now();
-    await this.present(() => this.playback.play(time));
+    await this.present(async () => {
+      const reached = await this.playback.play(time);
+      if (reached === time || seeks !== this.seeks) return;
+      this.time = reached;
+      this.speaker?.stop();
+    });
     // A simulation that has settled on a size cannot follow, and would be judged slower and slower.
     if (this.renderer.density === this.resolution.density) this.resolution.noteFrame(performance.now() - began);
   }

@@ -303,7 +303,7 @@ impl Playback {
 
     /// Call this once the moves have become keyframes.
     pub(crate) fn forget_logged_moves(&mut self) {
-        self.simulation.log.values.clear();
+        self.simulation.forget_logged_moves();
         self.stateless.log.values.clear();
         // That the controls now follow those keyframes is not a move.
         self.drawn_input.controls.clone_from(&self.player.input.controls);

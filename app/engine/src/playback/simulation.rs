@@ -211,7 +211,13 @@ impl Simulation {
         self.log.note_values(self.origin, (plan, &live.controls), |it| !it.is_camera && !it.is_trigger());
         self.log.note_screen(self.origin, plan, live.screen);
         self.invalidate_after(f64::MIN);
-        self.goal = None;
+        (self.goal, self.run_up_controls) = (None, None);
+    }
+
+    /// Call this once the moves have become keyframes.
+    pub(super) fn forget_logged_moves(&mut self) {
+        self.log.values.clear();
+        self.run_up_controls = None;
     }
 
     /// Goes on at `time` without the steps up to there, after builds that had no simulation.

@@ -286,8 +286,9 @@ impl Editing<'_> {
         }
         let stem = files::stem(file);
         let name = self.free_name(&name_for_pass(&stem), &[]);
-        let values = project::read(&project::values_path(&Request::new(file)), self.files)?.values;
-        self.result.project_edit = Some(Edit::AddValues(values.prefixed(&control_prefix(&name))));
+        // A damaged values file is reported when its shader is opened, and is no reason to refuse the pass.
+        let saved = project::read(&project::values_path(&Request::new(file)), self.files).ok();
+        self.result.project_edit = saved.map(|saved| Edit::AddValues(saved.values.prefixed(&control_prefix(&name))));
         let mut keys = Vec::from_iter((name != stem).then(|| ("name", Value::from(name))));
         let stage = if files::extension(file) == "comp" { "compute" } else { "fragment" };
         keys.push((stage, written_path(self.folder, file)?.into()));
@@ -406,47 +407,51 @@ impl Editing<'_> {
         if let Some(first) = order[0].filter(|&first| first != 0)
             && let Some(old) = self.filter_input(0)
             && let Some(new) = self.filter_input(first)
-            && self.is_fed_by_first(first, new)
-            && let Some(media) = self.take_first_media(old)?
+            && self.would_lack_input(first, new, order)
+            && let Some(footage) = self.take_footage(old)?
         {
             if let Some(textures) = table_in(self.pass(first), "textures") {
                 textures.remove(new);
             }
-            add_nested(self.pass(first), ["textures", new], media);
+            add_nested(self.pass(first), ["textures", new], footage);
         }
         self.document.arrange_passes(order);
         Ok(())
     }
 
-    /// The sampler by which a pass reads the image that it works on, if it is a filter.
     fn filter_input(&mut self, index: usize) -> Option<&'static str> {
-        let file = self.entries.get(index)?.fragment.as_ref()?;
-        let text = self.files.source(&files::resolve(self.folder, file.get_ref())).ok()?.text;
-        let reads_previous = || shaderc_core::outline(&text).identifiers.contains(dialect::PREVIOUS);
-        dialect::filter_input(&text).or_else(|| reads_previous().then_some(dialect::PREVIOUS))
+        let entry = *self.entries.get(index)?;
+        let source = self.files.source(&files::resolve(self.folder, entry.fragment.as_ref()?.get_ref())).ok()?;
+        dialect::stack_input(entry, &source.text)
     }
 
-    /// Whether a filter's sampler has no other input of its own than the first pass.
-    fn is_fed_by_first(&self, index: usize, sampler: &str) -> bool {
+    /// Whether a filter's sampler is unbound, or bound to a first pass that `order` leaves out.
+    fn would_lack_input(&self, index: usize, sampler: &str, order: &[Option<usize>]) -> bool {
+        let is_gone = |target: &String| !order.contains(&Some(0)) && self.entries[0].outputs().contains(target);
         let bound = self.entries[index].textures.get(sampler).or(self.manifest.textures.get(sampler));
-        bound.is_none_or(|it| it.get_ref().pass.as_ref().is_some_and(|pass| self.entries[0].outputs().contains(pass)))
+        bound.is_none_or(|bound| bound.get_ref().pass.as_ref().is_some_and(is_gone))
     }
 
     /// Unbinds the first pass's sampler from its image or video, which may be a choice in the values file. Returns the
     /// entry that binds another sampler to that.
-    fn take_first_media(&mut self, sampler: &str) -> Result<Option<Value>> {
+    fn take_footage(&mut self, sampler: &str) -> Result<Option<Value>> {
         let first = self.entries[0];
-        let is_media = first.textures.get(sampler).is_some_and(|entry| entry.get_ref().pass.is_none());
-        let written = table_in(self.pass(0), "textures").filter(|_| is_media).and_then(|it| it.remove(sampler));
+        if first.textures.get(sampler).is_some_and(|entry| !entry.get_ref().is_footage()) {
+            return Ok(None);
+        }
+        let written = table_in(self.pass(0), "textures").and_then(|it| it.remove(sampler)?.into_value().ok());
         for sampler in dialect::image_samplers(&first.name(), sampler) {
             if let Some((_, input)) = self.plan.and_then(|plan| sampler.find(plan))
                 && let Some(chosen) = file_of(input).filter(|_| input.origin.is_none())
             {
+                let mut entry = written.and_then(|it| it.as_inline_table().cloned()).unwrap_or_default();
+                entry.remove("builtin");
+                entry.insert("file", written_path(self.folder, chosen)?.into());
                 self.result.project_edit = Some(Edit::SetTexture(sampler, None));
-                return Ok(Some(written_path(self.folder, chosen)?.into()));
+                return Ok(Some(entry.into()));
             }
         }
-        Ok(written.and_then(|item| item.into_value().ok()))
+        Ok(written)
     }
 
     fn remove(&mut self, pass: &str) -> Result<()> {

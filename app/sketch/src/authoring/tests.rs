@@ -225,3 +225,15 @@ fn an_include_is_bypassed_moved_and_replaced_whatever_its_line_end() {
         assert_eq!(edit.apply(&text.replace('\n', "\r\n"), index), expected.map(|it| it.replace('\n', "\r\n")));
     }
 }
+
+#[test]
+fn reordering_shadertoy_buffers_keeps_their_wiring() {
+    let passes = "{ fragment = 'a.frag', textures.iChannel0.builtin = 'keyboard' }, { fragment = 'b.frag' }";
+    let sketch = Sketch::new(&format!("format = 1\npass = [{passes}]"));
+    for name in ["a.frag", "b.frag"] {
+        sketch.write(name, "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }");
+    }
+    let edit = PassEdit::Move("b".into(), 0);
+    let edited = edit.apply(&sketch.0.path().join("shadepad.toml"), None, &mut Files::default()).unwrap();
+    assert!(edited.text.contains("{ fragment = 'b.frag' }, { fragment = 'a.frag', textures"), "{}", edited.text);
+}

@@ -111,6 +111,12 @@ pub(super) fn flips(fitting: &Pass) -> bool {
 }
 
 /// Whether a pass is one that scales a filter's input.
-pub(crate) fn is_fitting(pass: &Pass) -> bool {
+pub(super) fn is_fitting(pass: &Pass) -> bool {
     pass.sources().any(|source| source.name == SOURCE_NAME)
+}
+
+/// Whether a pass is the one that scales the image of an ISF filter.
+pub(crate) fn scales_isf_input(pass: &Pass) -> bool {
+    let fitted = fitted_name(isf::FILTER_INPUT);
+    pass.name == pass.part_of.as_ref().map(|filter| nested_name(filter, &fitted)).unwrap_or(fitted)
 }

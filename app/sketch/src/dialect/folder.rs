@@ -13,7 +13,7 @@ use super::embedded::{Embedded, Embedding, is_first_to_draw};
 use super::fitting::{self, Upstream};
 use super::shadertoy::{self, PassKind};
 use super::uniforms::{FILTER_INPUTS, PREVIOUS};
-use super::{glsl, parts, single_file, transition};
+use super::{glsl, isf, parts, single_file, transition};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::mesh;
@@ -174,7 +174,7 @@ impl Reader<'_> {
         let problem = match (&entry.vertex, &entry.fragment, &entry.compute) {
             (.., None) if entry.has_companions() => return self.draw(spanned).map(Work::Draw),
             _ if entry.dialect.as_ref().is_some_and(|dialect| *dialect.get_ref() != Dialect::Glsl)
-                && (entry.vertex.is_some() || entry.compute.is_some() || geometries > 0) =>
+                && (entry.vertex.is_some() || entry.compute.is_some()) =>
             {
                 "a pass with `compute`, `vertices` or `shape` can only have the dialect `glsl`"
             }
@@ -186,6 +186,9 @@ impl Reader<'_> {
             (_, _, Some(_)) => "a compute pass cannot also have `vertex` or `fragment`",
             (Some(_), ..) if geometries != 1 => "a pass with `vertex` needs one of `vertices`, `shape` and `mesh`",
             (None, ..) if geometries > 1 => "a pass can have only one of `vertices`, `shape` and `mesh`",
+            (None, ..) if geometries > 0 && entry.dialect.as_ref().is_some_and(|it| *it.get_ref() != Dialect::Glsl) => {
+                "a pass of this dialect cannot have geometry"
+            }
             (None, ..) if entry.vertices.is_some() => "a pass with `vertices` needs `vertex`",
             _ => return self.draw(spanned).map(Work::Draw),
         };
@@ -261,7 +264,7 @@ impl Reader<'_> {
         let entry = spanned.get_ref();
         let mut pass = self.native_pass(spanned, work, shaders)?;
         if entry.bypass {
-            self.bypass(pass);
+            self.bypass(entry, pass);
             return Ok(());
         }
         let draws_screen = pass.draw().zip(self.sketch.screen.as_ref()).is_some_and(|(it, to)| it.outputs.contains(to));
@@ -336,7 +339,7 @@ impl Reader<'_> {
 
     /// A pass that would begin an image passes on its input: a filter's image or video, or else the pass before it.
     /// Any other pass is left out.
-    fn bypass(&mut self, pass: Pass) {
+    fn bypass(&mut self, entry: &PassEntry, pass: Pass) {
         let Some(draw) = pass.draw().filter(|draw| is_first_to_draw(draw, &self.sketch)) else { return };
         let target = &self.sketch.targets[&draw.outputs[0]];
         let is_float =
@@ -344,30 +347,32 @@ impl Reader<'_> {
         if self.shape_of(&target.name) != ViewDimension::D2 || !target.format.is_none_or(is_float) {
             return;
         }
-        if let Some((sampler, input)) = self.filtered_media(&pass) {
+        if let Some((sampler, input)) = self.footage(entry, &pass) {
             let passes = fitting::unfiltered(&pass, sampler, input, &draw.outputs[0], &mut self.sketch);
             self.sketch.passes.extend(passes);
-            self.upstream = Upstream { has_image: true, is_isf: true, has_filter: true };
+            let has_filter = self.upstream.has_filter || sampler == isf::FILTER_INPUT;
+            self.upstream = Upstream { has_image: true, is_isf: true, has_filter };
         } else {
             let copy = parts::bypass(pass.name.clone(), &target.name, self.upstream.has_image);
             self.sketch.passes.push(Pass { origin: pass.origin, ..copy });
         }
     }
 
-    /// A filter's sampler and what it reads, unless that is another pass.
-    fn filtered_media(&self, pass: &Pass) -> Option<(&'static str, Input)> {
-        let sampler = super::filter_input(&pass.sources().last()?.text)?;
+    /// For a filter that begins a stack, its sampler and the image or video that this reads. After another pass, only
+    /// ISF tells the image to work on from a lookup texture.
+    fn footage(&self, entry: &PassEntry, pass: &Pass) -> Option<(&'static str, Input)> {
+        let sampler = super::stack_input(entry, &pass.sources().last()?.text)?;
+        if self.upstream.has_image && sampler != isf::FILTER_INPUT {
+            return None;
+        }
+        if let Some(bound) = entry.textures.get(sampler).or(self.manifest.textures.get(sampler)) {
+            return self.input(bound).ok().filter(|_| bound.get_ref().is_footage()).map(|input| (sampler, input));
+        }
         let is_chosen = |choice: &TextureChoice| {
             fitting::image_samplers(&pass.name, sampler).iter().any(|sampler| sampler.is_chosen_by(choice))
                 && (choice.pass.is_some() || !self.upstream.has_image)
         };
-        match pass.inputs.get(sampler).or(self.sketch.inputs.get(sampler)) {
-            Some(input) if input.is_image_or_video() => Some((sampler, input.clone())),
-            _ if self.request.overrides.texture_choices().any(is_chosen) => {
-                Some((sampler, Input::generated(Generated::Nothing)))
-            }
-            _ => None,
-        }
+        self.request.overrides.texture_choices().any(is_chosen).then(|| (sampler, Input::generated(Generated::Nothing)))
     }
 
     /// The sketch that the entry's fragment shader is by itself, unless the shader is to stay the `native` pass.

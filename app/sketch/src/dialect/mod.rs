@@ -32,7 +32,7 @@ use shaderc_core::{Code, Diagnostic, Source, Stage};
 
 pub use self::change::first_change;
 use self::clues::Clues;
-pub(crate) use self::fitting::{image_samplers, is_fitting};
+pub(crate) use self::fitting::{image_samplers, scales_isf_input};
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
 pub(crate) use self::parts::is_vertex;
@@ -40,6 +40,7 @@ pub(crate) use self::single_file::dialect_of;
 pub use self::uniforms::PREVIOUS;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
+use crate::model::manifest::PassEntry;
 use crate::model::{Content, Draw, Feed, Input, Pass, Sketch, Stream, Work, is_user_defined};
 use crate::request::{Dialect, Request, SketchSource};
 
@@ -149,6 +150,15 @@ pub fn filter_input(text: &str) -> Option<&'static str> {
         Dialect::P5 => Some(p5::FILTER_INPUT),
         Dialect::Vscode | Dialect::Bonzomatic | Dialect::Twigl | Dialect::Transition | Dialect::Kodelife => None,
     }
+}
+
+/// If a pass of a manifest with this code is a filter, the sampler that reads the image which it works on.
+pub(crate) fn stack_input(entry: &PassEntry, text: &str) -> Option<&'static str> {
+    let reads_previous = || shaderc_core::outline(text).identifiers.contains(PREVIOUS);
+    let sampler = filter_input(text).or_else(|| reads_previous().then_some(PREVIOUS))?;
+    // Shadertoy has no filters as such, and beside other channels the first is as likely to be noise.
+    let has_others = entry.textures.keys().any(|name| name != sampler);
+    (sampler != shadertoy::CHANNELS[0] || !has_others).then_some(sampler)
 }
 
 /// Whether a single shader has both an image and a sound shader, which Shadertoy keeps in two tabs.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned};
@@ -154,6 +155,14 @@ pub struct TextureEntry {
     pub flip: Option<bool>,
     pub srgb: bool,
     pub red_only: bool,
+}
+
+impl TextureEntry {
+    /// Whether it is one flat image or a video, as a filter works on.
+    pub fn is_footage(&self) -> bool {
+        let is_file = self.file.as_ref().map(Path::new).is_some_and(|it| files::is_image(it) || files::is_video(it));
+        self.kind.is_none() && (is_file || matches!(self.builtin, Some(Builtin::Generated(_))))
+    }
 }
 
 impl<'de> Deserialize<'de> for TextureEntry {

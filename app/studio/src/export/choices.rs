@@ -54,7 +54,9 @@ impl Choices {
     pub(super) fn fitted_to(self, player: &Player) -> Self {
         let frame_rate = player.first_video().map(|video| video.rate);
         match player.footage_size().map(|size| (size, frame_rate.unwrap_or(0.0))) {
-            video @ Some((size, _)) if video != self.video => Self { size, frame_rate, video, ..self },
+            video @ Some((size, _)) if video != self.video => {
+                Self { size, frame_rate: frame_rate.or(self.frame_rate), video, ..self }
+            }
             _ => self,
         }
     }
