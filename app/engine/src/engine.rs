@@ -1,5 +1,6 @@
 //! A sketch, its project and its playback together. shadepad's window and programs that embed a sketch both use this.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +12,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project, ProjectData};
-use shadepad_sketch::request::{Request, SketchSource};
+use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
 use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
 use shadepad_sketch::values::Assignment;
 use shaderc_core::Diagnostic;
@@ -38,6 +39,8 @@ pub struct Engine {
     pub project: Project,
     pub recorder: Recorder,
     overlay: Overlay,
+    /// By the number of an undo step that has replaced one of them, the arguments on the other side of that step.
+    other_arguments: HashMap<u64, FileArguments>,
     /// What the controls and the build request were last derived from.
     synced: Option<Synced>,
     /// The values file has a watcher of its own, so that saving a value starts no build.
@@ -67,6 +70,9 @@ impl Overlay {
         Timeline { tempo, ..own.overlaid(&self.external_tracks) }
     }
 }
+
+/// The textures and the soundtrack that the command line gives, and that take precedence over the project's.
+type FileArguments = (Vec<TextureChoice>, Option<PathBuf>);
 
 struct Synced {
     revision: u64,
@@ -109,6 +115,7 @@ impl Engine {
             project,
             recorder: Recorder::default(),
             overlay: Overlay::default(),
+            other_arguments: HashMap::new(),
             synced: None,
             viewer: None,
             opened_at: Instant::now(),
@@ -196,8 +203,7 @@ impl Engine {
     pub fn apply_from(&mut self, mut edit: Edit, source: EditSource) -> Result<()> {
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
-        let texture_count = overrides.textures.len();
-        let mut needs_build = false;
+        let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
         match &edit {
             Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
@@ -208,16 +214,20 @@ impl Engine {
             }
             Edit::ResetAllValues => controls.overridden.clear(),
             Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
-            Edit::SetSoundtrack(_) => needs_build = overrides.soundtrack.take().is_some(),
+            Edit::SetSoundtrack(_) => overrides.soundtrack = None,
             Edit::Wire(_, wiring) if !wiring.has_source() => {}
             Edit::SetTexture(sampler, _) | Edit::Wire(sampler, _) => {
                 overrides.textures.retain(|choice| !sampler.is_chosen_by(choice));
-                needs_build = overrides.textures.len() != texture_count;
             }
             _ => {}
         }
+        let replaces_argument = (&overrides.textures, &overrides.soundtrack) != (&arguments.0, &arguments.1);
+        let step_before = self.project.last_step();
         let result = self.project.apply_from(edit, source);
-        if needs_build {
+        if replaces_argument {
+            if self.project.last_step() != step_before {
+                self.other_arguments.insert(self.project.last_step(), arguments);
+            }
             self.rebuild();
         }
         self.sync_with_project();
@@ -226,15 +236,28 @@ impl Engine {
 
     /// Undoes one step. Overrides end, as they would be left with values that nobody has chosen for them.
     pub fn undo(&mut self) {
+        let step = self.project.last_step();
         self.project.undo();
+        self.swap_arguments(step);
         self.release_override(None);
         self.sync_with_project();
     }
 
     pub fn redo(&mut self) {
-        self.project.redo();
+        if self.project.can_redo() {
+            self.project.redo();
+            self.swap_arguments(self.project.last_step());
+        }
         self.release_override(None);
         self.sync_with_project();
+    }
+
+    fn swap_arguments(&mut self, step: u64) {
+        if let Some((textures, soundtrack)) = self.other_arguments.get_mut(&step) {
+            std::mem::swap(textures, &mut self.sketch.request.overrides.textures);
+            std::mem::swap(soundtrack, &mut self.sketch.request.overrides.soundtrack);
+            self.rebuild();
+        }
     }
 
     /// Lets an overridden control follow its keyframes again. `None` releases all controls, and the cues.
@@ -437,7 +460,9 @@ impl Engine {
         source.path = sketch;
         let lists = source.companions.iter_mut().chain(&mut source.include_folders).chain(&mut source.media);
         let textures = overrides.textures.iter_mut().map(|choice| &mut choice.file);
-        for path in lists.chain(textures).chain(&mut overrides.soundtrack) {
+        let others = self.other_arguments.values_mut();
+        let others = others.flat_map(|(choices, audio)| choices.iter_mut().map(|it| &mut it.file).chain(audio));
+        for path in lists.chain(textures).chain(&mut overrides.soundtrack).chain(others) {
             *path = new_path(path);
         }
         self.project.move_to(project::values_path(&self.sketch.request), new_path);
@@ -448,6 +473,7 @@ impl Engine {
     fn replace_project(&mut self, project: Project) {
         self.values_watcher.open(project.path().into());
         self.project = project;
+        self.other_arguments.clear();
         self.synced = None;
     }
 

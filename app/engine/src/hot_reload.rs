@@ -32,7 +32,13 @@ pub struct OpenSketch {
     /// The latest build's errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
     builder: Builder,
-    upcoming: Option<Upcoming>,
+    /// Builds the sketch that is expected to be opened next. When it is, the two builders trade places, as ending one
+    /// would have to wait for the driver.
+    upcoming: Option<SideBuilder>,
+    /// While the files have an error, builds the texts that play again with the constants' new values.
+    last_good: Option<SideBuilder>,
+    /// The request of the build that plays, with the constants' latest values.
+    playing: Option<Request>,
     /// A build that was made ahead of time, and is the next to be polled.
     prebuilt: Option<Build>,
     wake: Arc<dyn Fn() + Send + Sync>,
@@ -47,16 +53,28 @@ pub struct OpenSketch {
     is_being_completed: bool,
 }
 
-/// The sketch that is expected to be opened next. When it is, the two builders trade places, as ending one would have to
-/// wait for the driver.
-struct Upcoming {
+/// A builder whose builds the editor is not told of.
+struct SideBuilder {
     builder: Builder,
     /// `None` while the builder still has the sketch that was open before.
     request: Option<Request>,
     latest: Option<Build>,
 }
 
-impl Upcoming {
+impl SideBuilder {
+    /// Reuses the builder in `slot`, if there is one.
+    fn start(slot: &mut Option<Self>, gpu: &Gpu, request: Request, wake: &Arc<dyn Fn() + Send + Sync>) -> Result<()> {
+        let builder = match slot.take() {
+            Some(Self { builder, .. }) => {
+                builder.request(request.clone());
+                builder
+            }
+            None => builder(gpu.clone(), &request, wake)?,
+        };
+        *slot = Some(Self { builder, request: Some(request), latest: None });
+        Ok(())
+    }
+
     fn poll(&mut self) {
         while let Some(build) = self.builder.poll() {
             if self.is_for(&build.request) {
@@ -113,6 +131,8 @@ impl OpenSketch {
         Ok(Self {
             builder: builder(gpu, &request, &wake)?,
             upcoming: None,
+            last_good: None,
+            playing: None,
             prebuilt: None,
             request,
             plan: None,
@@ -136,10 +156,13 @@ impl OpenSketch {
             upcoming.poll();
             std::mem::swap(&mut self.builder, &mut upcoming.builder);
             upcoming.request = None;
-            self.prebuilt = upcoming.latest.take().filter(|_| request.source.unsaved.is_empty());
+            let latest = upcoming.latest.take();
+            if request.source.unsaved.is_empty() {
+                self.prebuilt = latest;
+            }
         }
         self.request = request;
-        self.plan = None;
+        (self.plan, self.playing) = (None, None);
         self.is_out_of_date = false;
         self.diagnostics.clear();
         self.start = Some(Start::default());
@@ -149,15 +172,7 @@ impl OpenSketch {
     }
 
     pub(crate) fn build_ahead(&mut self, gpu: &Gpu, request: Request) -> Result<()> {
-        let builder = match self.upcoming.take() {
-            Some(Upcoming { builder, .. }) => {
-                builder.request(request.clone());
-                builder
-            }
-            None => builder(gpu.clone(), &request, &self.wake)?,
-        };
-        self.upcoming = Some(Upcoming { builder, request: Some(request), latest: None });
-        Ok(())
+        SideBuilder::start(&mut self.upcoming, gpu, request, &self.wake)
     }
 
     /// Whether the sketch that is being built ahead has compiled. `None` until that is known.
@@ -188,7 +203,7 @@ impl OpenSketch {
     pub fn move_to(&mut self, gpu: Gpu, playback: &mut Playback) -> Result<()> {
         playback.move_to(gpu.clone());
         self.offered.clear();
-        (self.upcoming, self.prebuilt) = (None, None);
+        (self.upcoming, self.last_good, self.prebuilt) = (None, None, None);
         self.hold = Hold::Awaited;
         self.builder = builder(gpu, &self.request, &self.wake)?;
         Ok(())
@@ -241,6 +256,7 @@ impl OpenSketch {
                 self.install(build, playback, saved, &mut reloaded);
             }
         }
+        self.update_last_good(playback);
         // The driver is left alone until the user has seen the new build.
         if !self.is_being_completed
             && playback.has_drawn_current_build()
@@ -296,13 +312,48 @@ impl OpenSketch {
                 playback.start_cold();
             }
         }
-        if let Some(old) = self.plan.as_ref().filter(|_| self.texts != build.files.texts) {
+        if let Some(old) = &self.plan
+            && self.texts != build.files.texts
+        {
             let is_edited = |new: &&Control| old.control(&new.name).is_some_and(|old| old.default != new.default);
             reloaded.edited_constants.extend(plan.constants().filter(is_edited).map(|control| control.name.clone()));
         }
         self.plan = Some(plan);
+        self.playing = Some(build.request);
         self.inputs = build.files;
         self.texts = std::mem::take(&mut self.inputs.texts);
+    }
+
+    /// Keeps the constants' controls working while the latest build has failed. The diagnostics stay those of that build.
+    fn update_last_good(&mut self, playback: &mut Playback) {
+        if let Some(side) = &mut self.last_good {
+            side.poll();
+            if !self.is_out_of_date {
+                side.latest = None;
+            }
+        }
+        if !self.is_out_of_date || self.is_held() || playback.player.gpu.is_lost() {
+            return;
+        }
+        let is_ready = |build: &mut Build| build.graph.as_ref().is_none_or(|graph| !playback.must_defer(graph));
+        if let Some(Build { graph: Some(graph), files, .. }) =
+            self.last_good.as_mut().and_then(|side| side.latest.take_if(is_ready))
+            && self.plan.is_some()
+            && files.texts == self.texts
+            && let Ok(graph) = playback.player.preflight(graph)
+        {
+            self.plan = Some(Arc::clone(&graph.plan));
+            playback.install(graph, &self.texts, false);
+            self.is_being_completed = false;
+        }
+        if let Some(playing) = &mut self.playing
+            && playing.overrides.constants != self.request.overrides.constants
+        {
+            playing.overrides.constants.clone_from(&self.request.overrides.constants);
+            playing.source.unsaved = files::by_identity(&self.texts);
+            let started = SideBuilder::start(&mut self.last_good, &playback.player.gpu, playing.clone(), &self.wake);
+            self.diagnostics.extend(started.err().map(Diagnostic::from));
+        }
     }
 
     fn may_have_lost_the_device(&self, build: &Build) -> bool {

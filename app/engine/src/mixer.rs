@@ -190,9 +190,10 @@ impl MixerView {
     /// pixels, and must lie within the target.
     pub fn draw(&mut self, gpu: &Gpu, mixer: &Mixer, [corner, area]: [Vec2; 2], pass: &mut wgpu::RenderPass) {
         for (viewer, layer) in self.0.iter_mut().zip(&mixer.layers) {
-            let Some(texture) = layer.frame.as_ref().filter(|_| layer.weight > 0.0 && !mixer.is_blackout) else {
+            let Some(texture) = &layer.frame else { continue };
+            if layer.weight <= 0.0 || mixer.is_blackout {
                 continue;
-            };
+            }
             let [width, height, _] = texture.size().map(|side| side as f32);
             let size = (Vec2::new(width, height) * (area / Vec2::new(width, height)).min_element()).round().min(area);
             let origin = corner + ((area - size) / 2.0).floor();

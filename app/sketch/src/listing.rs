@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::authoring::IncludeLine;
-use crate::dialect::shadertoy;
+use crate::dialect::{self, shadertoy};
 use crate::error::{Error, Result};
 use crate::files::{self, Files, Stamp};
 use crate::model::manifest;
@@ -81,7 +81,7 @@ impl Entry {
             return None;
         }
         let mut projects = shadertoy::summaries(&Files::default().source(&self.path).ok()?).ok()?;
-        projects.pop().filter(|_| projects.is_empty()).map(|[_, title, _]| title)
+        if projects.len() == 1 { projects.pop().map(|[_, title, _]| title) } else { None }
     }
 
     /// Whether each of the words, which are in lower case, is in the name or in the text. This reads the sketch's files.
@@ -106,7 +106,10 @@ impl Entry {
         let listed = match self.path.read_dir() {
             Ok(_) if self.is_collection => return Vec::new(),
             Ok(listed) => listed.flatten().map(|listed| listed.path()),
-            Err(_) => return vec![self.path.clone()],
+            Err(_) => {
+                let vertex = dialect::isf_vertex_beside(&self.path, &mut Files::default());
+                return [self.path.clone()].into_iter().chain(vertex).collect();
+            }
         };
         let is_text = |path: &PathBuf| {
             let extension = files::extension(path);
@@ -177,5 +180,19 @@ mod tests {
         let before = entries[4].version();
         files::write(&folder.path().join("demo/x.frag"), b"changed").unwrap();
         assert_ne!(entries[4].version(), before);
+    }
+
+    #[test]
+    fn a_shaders_version_follows_its_includes_and_its_vertex_shader() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| files::write(&folder.path().join(name), text.as_bytes()).unwrap();
+        write("a.frag", "#include \"lib/b.glsl\"");
+        write("lib/b.glsl", "#include \"c.glsl\"");
+        let entry = Entry::new(folder.path().join("a.frag"));
+        for (name, matters) in [("lib/c.glsl", true), ("a.vert", true), ("other.frag", false)] {
+            let before = entry.version();
+            write(name, "// new");
+            assert_eq!(entry.version() != before, matters, "{name}");
+        }
     }
 }

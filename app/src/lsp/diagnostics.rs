@@ -60,7 +60,9 @@ impl Published {
         let lines = params.range.start.line..=params.range.end.line;
         let problems = self.0.get(&params.text_document.uri.0).into_iter().flatten();
         let actions = problems.filter(|(range, _)| lines.contains(&range.start.line)).filter_map(|problem| {
-            if let Some(missing) = MissingFile::of(&problem.1).filter(|_| capabilities.creates_files) {
+            if capabilities.creates_files
+                && let Some(missing) = MissingFile::of(&problem.1)
+            {
                 return Some(create_file(missing, convert(problem, texts)));
             }
             let fix = problem.1.fix.as_ref()?;

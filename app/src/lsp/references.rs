@@ -65,7 +65,10 @@ fn copy_saved_values(texts: &OpenTexts, request: &Request, controls: Vec<[String
     let (old_text, old) = (files.source(&path).ok()?, project::read(&path, &mut files).ok()?);
     let mut new = old.clone();
     Renaming { controls, keeps_old: true, ..Renaming::default() }.apply_to(&mut new);
-    let text = project::text_for_copy(&new, &path, &path).ok().filter(|_| new != old)?;
+    if new == old {
+        return None;
+    }
+    let text = project::text_for_copy(&new, &path, &path).ok()?;
     let whole = range_in(&old_text.text, &(0..old_text.text.len()));
     Some((texts.uri(&old_text.name)?.0, json!({ "range": whole, "newText": files::decode(text.as_bytes()) })))
 }

@@ -60,6 +60,10 @@ fn an_environment_lights_the_scene_and_can_be_shown_behind_it() {
     let ratio = -0.488_603 * (2.0 / 3.0) * 0.5 / 0.282_095;
     image.has(4, 4, &[1.0, 70.5 * 0.282_095, ratio, 0.0]).has(0, 8, &[1.0, 0.0, 1.0]).has(0, 0, &[0.0, 0.0, 1.0]);
     folder.render("a.frag m.obj --size 9x9 -c sky.png").has(0, 8, &[0.0; 3]);
+    folder
+        .write("shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag', mesh = 'm.obj', dialect = 'glslviewer' }]");
+    folder.write("shadepad.values.toml", "format = 1\ntextures.u_cubeMap = 'sky.png'");
+    folder.render(". --size 9x9").has(4, 4, &[1.0, 70.5 * 0.282_095, ratio]);
 
     folder.write("b.frag", shader("uniform vec3 u_SH[9];", "gl_FragColor = vec4(sign(u_SH[0]), 1);"));
     folder.run("check b.frag").succeeds().reports(&["no environment map", "b.frag:4"]);
@@ -190,6 +194,10 @@ fn a_photo_brings_its_depth_map_and_photoshops_files_are_read() {
     let header = [&b"8BPS\0\x01\0\0\0\0\0\0\0\x03\0\0\0\x01\0\0\0\x01\0\x08\0\x03"[..], &[0; 14]].concat();
     folder.write("art.psd", [header, vec![0, 51, 204]].concat());
     folder.render("a.frag photo.jpeg art.psd").has(0, 0, &[1.0, 0.4, 0.2, 0.8]);
+    folder.render("a.frag --texture u_tex0=photo.jpeg").has(0, 0, &[1.0, 0.4]);
+    let pass = "fragment = 'a.frag'\ndialect = 'glslviewer'\ntextures.u_tex0 = 'photo.jpeg'";
+    folder.write("shadepad.toml", format!("format = 1\n[[pass]]\n{pass}"));
+    folder.render(".").has(0, 0, &[1.0, 0.4]);
     folder.write("photo.jpeg", jpeg(255, ""));
     folder.run("render a.frag photo.jpeg art.psd -o x.png").fails(&["photo.jpeg", "no depth map"]);
 }
@@ -214,4 +222,62 @@ fn a_video_brings_its_earlier_frames() {
         0,
         &[100.0, 80.0, 40.0].map(|level| level / 255.0),
     );
+}
+
+#[test]
+fn the_macros_say_which_attributes_and_primitives_a_mesh_has() {
+    let names = [
+        "VERTEX_TEXCOORD",
+        "VERTEX_TANGENT",
+        "VERTEX_COLOR",
+        "VERTEX_NORMAL",
+        "PRIMITIVE_TRIANGLES",
+        "PRIMITIVE_POINTS",
+    ];
+    let add = |(bit, name)| format!("#ifdef MODEL_{name}\ngl_FragColor.r += {}.0;\n#endif\n", 1 << bit);
+    let body = String::from_iter(names.iter().enumerate().map(add));
+    let point = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n\
+                 property uchar red\nend_header\n0 0 0 7\n";
+    let folder = Folder::with(&[
+        ("a.frag", &shader("", &format!("gl_FragColor = vec4(0, 0, 0, 1);\n{body}"))),
+        ("plain.obj", SQUARE),
+        ("mapped.obj", &SQUARE.replace("f 1 2 3 4", "vt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3 4/3")),
+        ("point.ply", point),
+    ]);
+    for (mesh, bits) in [("plain.obj", 0b01_1000_u8), ("mapped.obj", 0b01_1011), ("point.ply", 0b10_0100)] {
+        folder.render(&format!("a.frag {mesh} --size 9x9")).has(4, 4, &[bits.into()]);
+    }
+}
+
+#[test]
+fn one_platform_is_defined_and_the_exposure_fits_the_cameras_settings() {
+    let head = "uniform float u_cameraAperture, u_cameraShutterSpeed, u_cameraEv100, u_cameraExposure;";
+    let body = "#if defined(PLATFORM_LINUX) + defined(PLATFORM_OSX) + defined(PLATFORM_WIN) == 1
+        float ratio = u_cameraAperture * u_cameraAperture / u_cameraShutterSpeed;
+        gl_FragColor = vec4(ratio / 32000.0, log2(ratio) / u_cameraEv100, 1.2 * ratio * u_cameraExposure, 1);\n#endif";
+    Folder::with(&[("a.frag", &shader(head, body))]).render("a.frag").has(0, 0, &[1.0; 3]);
+}
+
+#[test]
+fn a_shaders_own_algorithm_takes_the_place_of_the_built_in_pyramid_or_flood() {
+    let pyramid = "#if defined(PYRAMID_ALGORITHM)
+        gl_FragColor = u_pyramidUpscaling ? texture2D(u_pyramidTex1, st) + vec4(0, 1, 0, 0) : texture2D(u_pyramidTex0, st) + vec4(1, 0, 0, 0);
+        #elif defined(PYRAMID_0)\ngl_FragColor = vec4(0, 0, 0.5, 1);
+        #else\ngl_FragColor = texture2D(u_pyramid0, st);\n#endif";
+    let flood = "#if defined(FLOOD_ALGORITHM)\ngl_FragColor = texture2D(u_floodSrc, st) + vec4(1, u_floodIndex, 0, 0);
+        #elif defined(FLOOD_0)\ngl_FragColor = vec4(0, 0, 0.5, 1);
+        #else\ngl_FragColor = texture2D(u_flood0, st);\n#endif";
+    let folder = Folder::with(&[
+        (
+            "a.frag",
+            &shader(
+                "uniform sampler2D u_pyramid0, u_pyramidTex0, u_pyramidTex1; uniform bool u_pyramidUpscaling;",
+                pyramid,
+            ),
+        ),
+        ("b.frag", &shader("uniform sampler2D u_flood0, u_floodSrc; uniform int u_floodIndex;", flood)),
+    ]);
+    // Ten levels down and up again, and thirteen jumps.
+    folder.render("a.frag").has(0, 0, &[10.0, 10.0, 0.5]);
+    folder.render("b.frag").has(0, 0, &[13.0, 78.0, 0.5]);
 }

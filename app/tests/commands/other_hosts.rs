@@ -161,7 +161,10 @@ fn glslviewers_camera_uniforms_agree_with_its_matrices() {
             vec2 planes = vec2(depth(-1.0) / u_cameraNearClip, depth(1.0) / u_cameraFarClip);
             gl_FragColor = vec4(planes, u_cameraDistance, u_inverseViewMatrix[3].z);
         }";
-    Folder::with(&[("a.frag", text)]).render("a.frag --set camera.eye=0,0,5").has(0, 0, &[1.0, 1.0, 5.0, 5.0]);
+    let matrix_alone = "uniform mat4 u_inverseViewMatrix; void main() { gl_FragColor = u_inverseViewMatrix[3]; }";
+    let folder = Folder::with(&[("a.frag", text), ("b.frag", matrix_alone)]);
+    folder.render("a.frag --set camera.eye=0,0,5").has(0, 0, &[1.0, 1.0, 5.0, 5.0]);
+    folder.render("b.frag --set camera.eye=1,0,5").has(0, 0, &[1.0, 0.0, 5.0]);
 }
 
 #[test]
@@ -352,6 +355,8 @@ fn a_ply_file_may_have_any_line_end_and_a_damaged_header_is_named() {
     }
     folder.write("m.ply", ply.replace("float y", "flaot y"));
     folder.run("render a.frag m.ply -o x.png").fails(&["line 5", "flaot"]);
+    folder.write("m.ply", ply.replace("0 1 0\n", "0 one 0\n"));
+    folder.run("render a.frag m.ply -o x.png").fails(&["m.ply", "not as its header describes"]);
 }
 
 #[test]
@@ -368,4 +373,23 @@ fn a_filter_follows_a_video_however_it_is_given() {
         assert!(red > 0.9, "{sketch}: {red}");
     }
     folder.run("check clip.mkv").fails(&["is not a shader"]);
+}
+
+#[test]
+fn a_p5_filter_keeps_its_coordinates_on_shadertoy() {
+    let folder = Folder::with(&[("a.frag", "varying vec2 vTexCoord; void main() { gl_FragColor = vTexCoord.xyxy; }")]);
+    for baked in ["baked.json", "baked.glsl"] {
+        folder.run(&format!("bake a.frag --dialect p5 -o {baked}")).succeeds();
+        folder.render(&format!("{baked} --size 2x2")).has(0, 0, &[0.25, 0.75]);
+    }
+}
+
+#[test]
+fn p5s_lights_and_materials_are_warnings_at_their_declarations() {
+    let fragment = "uniform float uOwn;\nuniform vec4 uMaterialColor;\nuniform vec3 uAmbientColor[5];
+        void main() { gl_FragColor = uOwn * uMaterialColor * uAmbientColor[0].r; }";
+    let folder = Folder::with(&[("a.frag", fragment), ("a.vert", &p5_vertex("p.xy = p.xy * 2.0 - 1.0"))]);
+    let outcome = folder.run("check a.frag a.vert").succeeds();
+    let outcome = outcome.reports(&["`uMaterialColor`", "a.frag:2:", "`uAmbientColor`", "a.frag:3:"]);
+    assert!(!outcome.stderr.contains("`uOwn`"), "{}", outcome.stderr);
 }

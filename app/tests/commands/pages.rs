@@ -324,3 +324,18 @@ fn a_seek_ends_a_drag_of_a_keyframed_camera_and_reset_restores_the_values() {
     browser.press(".presets button", 0.5, false);
     assert_eq!(browser.snapshot()[(0, 0)].0, baked);
 }
+
+#[test]
+fn image_atomics_count_in_a_page() {
+    let count = "#version 450\nlayout(local_size_x = 4, local_size_y = 4) in; layout(r32ui) uniform uimage2D counts;
+        void main() { imageAtomicAdd(counts, ivec2(gl_GlobalInvocationID.x % 4u == 0u, 0), 1u); }";
+    let show = shader("uniform usampler2D counts;", "vec3(texelFetch(counts, ivec2(2.0 * uv.x, 0), 0).r) / 255.0, 1");
+    let manifest = "format = 1\nimages.counts.size = [2, 1]\npass = [{ compute = 'count.comp', size = [8, 8] }, { fragment = 'show.frag' }]";
+    let folder = Folder::with(&[("s/shadepad.toml", manifest), ("s/count.comp", count), ("s/show.frag", &show)]);
+    bake(&folder, "s");
+    let mut browser = Browser::start(&folder);
+    // By then there have been three steps.
+    browser.open(&folder.path("page.html"), "size=64x36&time=0.04&paused");
+    let image = browser.snapshot();
+    assert_eq!([0, 63].map(|x| image[(x, 0)][0]), [3 * 48, 3 * 16]);
+}

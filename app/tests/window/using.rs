@@ -73,6 +73,10 @@ fn a_thumbnail_shows_its_image_and_takes_another_by_dialog() {
     desktop.shows(GREEN);
     desktop.wait("a green thumbnail", |desktop| desktop.pixel([546, 208]) == GREEN);
     desktop.saves("[textures]\nt = \"green.png\"");
+    desktop.drive("key ctrl+z");
+    desktop.shows(RED);
+    desktop.drive("key ctrl+shift+z");
+    desktop.shows(GREEN);
 }
 
 #[test]
@@ -111,4 +115,17 @@ fn a_long_number_does_not_widen_the_panel() {
     let declarations = "uniform int u_frame, seed = 1234567890; uniform vec4 far = vec4(-1e30);";
     let folder = Folder::with(&[("a.frag", &shader(declarations, "0, u_frame > 9 && u_resolution.x == 490.0, 0, 1"))]);
     Desktop::open(&folder, "a.frag").shows(GREEN);
+}
+
+#[test]
+fn the_place_of_lygia_is_remembered_for_other_shaders() {
+    let code = "#include \"lygia/green.glsl\"\nvoid main() { gl_FragColor = GREEN; }";
+    let folder = Folder::with(&[
+        ("a/a.frag", code),
+        ("b/b.frag", code),
+        ("a/lygia/green.glsl", "#define GREEN vec4(0, 1, 0, 1)"),
+    ]);
+    folder.run("check b/b.frag").fails(&["LYGIA"]);
+    Desktop::open(&folder, "a/a.frag --no-ui").shows(GREEN);
+    folder.render("b/b.frag").has(0, 0, &[0.0, 1.0, 0.0]);
 }

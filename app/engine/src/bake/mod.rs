@@ -1,6 +1,7 @@
 //! Writes a sketch in a form that plays without shadepad: a [`Page`] for browsers, or for Shadertoy a whole project
 //! ([`bake_project`]) or one pass as one file ([`bake_file`]). Its includes, values and keyframes are folded in.
 
+mod comments;
 mod header;
 mod page;
 mod shadertoy;

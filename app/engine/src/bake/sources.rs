@@ -10,7 +10,7 @@ use shadepad_sketch::project::Home;
 use shadepad_sketch::request::Request;
 use shaderc_core::Shader;
 
-use super::header;
+use super::comments;
 
 pub(super) struct Sources {
     home: Home,
@@ -65,7 +65,7 @@ impl Sources {
     /// The opening comments that are licence notices or credits, each once.
     pub(super) fn notices(&self) -> Vec<String> {
         let mut seen = HashSet::new();
-        self.all().flat_map(header::notices).filter(|notice| seen.insert(notice.clone())).collect()
+        self.all().flat_map(comments::notices).filter(|notice| seen.insert(notice.clone())).collect()
     }
 
     /// Each file's name, without its folders, and its text.

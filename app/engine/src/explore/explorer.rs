@@ -9,12 +9,12 @@ use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::values::Values;
 
-use super::frame_reader::FrameReader;
+use super::frame_reader::{FrameReader, View};
 use super::pixels::{Pixels, area, scaled};
-use super::snapshot::Snapshot;
+use super::snapshot::{REFERENCE_SIZE, Snapshot, reference_of};
 use super::variant::{Variant, VariantCompiler};
 use crate::build::Usage;
-use crate::player::{FrameInput, Loaded, Player};
+use crate::player::{FrameInput, Loaded};
 use crate::render::{self, Cache, FrameMode, Graph, Region, Renderer, Texture};
 
 /// A larger frame is averaged down to about so many pixels before it is read back.
@@ -24,15 +24,6 @@ const COARSE: [u32; 2] = [8, 4];
 const LIKENESS: f64 = 0.05;
 /// The lowest resolution that is tried has about so many pixels.
 const FEWEST_PIXELS: u32 = 48 * 27;
-const REFERENCE_SIZE: [u32; 2] = [128, 64];
-
-/// What is drawn and read back.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct View {
-    pub screen: [u32; 2],
-    pub region: Region,
-    pub max_pixels: u32,
-}
 
 pub struct Explorer {
     /// Setting this makes the work in progress fail soon.
@@ -273,11 +264,6 @@ impl Explorer {
     fn discard_pending(&mut self) -> Result<()> {
         self.reader.finish(&self.sketch.player.gpu).map(drop)
     }
-}
-
-/// A small copy of the player's last frame. It does not wait for the GPU.
-pub(super) fn reference_of(player: &Player) -> Result<Texture> {
-    render::scaled_copy(&player.gpu, player.screen()?, REFERENCE_SIZE)
 }
 
 fn check(is_cancelled: &AtomicBool) -> Result<()> {

@@ -13,7 +13,8 @@ use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::values::{self, Values};
 use shaderc_core::reflect::Scalar;
 
-use super::explorer::{Explorer, MAX_READ_PIXELS, View};
+use super::explorer::{Explorer, MAX_READ_PIXELS};
+use super::frame_reader::View;
 use super::least_squares::NormalEquations;
 use super::pixels::{Pixels, root_mean_square};
 use crate::render::Region;
@@ -261,11 +262,11 @@ impl Search<'_> {
         }));
         let columns = self.residuals(&neighbours, halvings)?.into_iter().enumerate().map(|(index, moved)| {
             let distance = ((neighbours[index][index] - point[index]) / self.parameters[index].width()) as f32;
-            match moved.filter(|_| distance.is_normal()) {
-                Some(moved) => {
+            match moved {
+                Some(moved) if distance.is_normal() => {
                     moved.iter().zip(residuals).map(|(&after, &before)| (after - before) / distance).collect()
                 }
-                None => vec![Vec3::ZERO; residuals.len()],
+                _ => vec![Vec3::ZERO; residuals.len()],
             }
         });
         Ok(columns.collect())

@@ -4,12 +4,19 @@ use image::{Rgba32FImage, imageops};
 use shadepad_sketch::error::Result;
 use shaderc_core::reflect::ViewDimension;
 
-use super::explorer::View;
 use super::pixels::shrunk;
-use crate::render::{Averaging, FrameCapture, Gpu, Texture, TextureDesc};
+use crate::render::{Averaging, FrameCapture, Gpu, Region, Texture, TextureDesc};
 
 /// The least limit on a texture's side that an adapter may have.
 const MAX_STACK_HEIGHT: u32 = 2048;
+
+/// What is drawn and read back.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct View {
+    pub screen: [u32; 2],
+    pub region: Region,
+    pub max_pixels: u32,
+}
 
 /// Frames are told apart by an index that the caller gives each.
 #[derive(Default)]

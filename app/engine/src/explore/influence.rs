@@ -4,7 +4,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 use shadepad_sketch::error::{Error, Result};
 
-use super::explorer::{Explorer, MAX_READ_PIXELS, View};
+use super::explorer::{Explorer, MAX_READ_PIXELS};
+use super::frame_reader::View;
 use super::literal_groups;
 use super::number::{Nudge, Number};
 use super::pixels::{Pixels, area, root_mean_square};

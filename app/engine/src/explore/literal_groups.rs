@@ -47,7 +47,8 @@ fn numbers_of_each(compiler: &VariantCompiler, literals: &[(f64, &Replacement)])
             let mask = changes.clone().fold(0, |mask, (run, _)| mask | 1 << run);
             let is_literal = |&owner: &usize| f32::from_le_bytes(*word).abs() == literals[owner].0 as f32;
             let owner = masks.iter().position(|&it| it == mask).filter(is_literal);
-            let Some(owner) = owner.filter(|_| changes.clone().all(|(_, other)| other == new)) else {
+            let is_alike_in_every_run = changes.clone().all(|(_, other)| other == new);
+            let (Some(owner), true) = (owner, is_alike_in_every_run) else {
                 folded.push(mask);
                 continue;
             };

@@ -133,7 +133,7 @@ impl Literal {
             if token.text != "-" || !["(", ","].contains(&previous) {
                 previous = token.text;
             }
-            let number = parse(token.text).filter(|_| token.kind == TokenKind::Number && !is_in_directive);
+            let number = if token.kind == TokenKind::Number && !is_in_directive { parse(token.text) } else { None };
             Some(number.map(|number| (token.span(), number, is_component)))
         });
         found.flatten().enumerate().map(|(index, (bytes, (value, scalar), is_component))| Self {

@@ -8,7 +8,8 @@ use shadepad_sketch::plan::Plan;
 use shadepad_sketch::values::Values;
 use shadepad_sketch::variation;
 
-use super::explorer::{Explorer, View};
+use super::explorer::Explorer;
+use super::frame_reader::View;
 use super::pixels::Pixels;
 use super::variant::Variant;
 use crate::render::{Region, Renderer};
@@ -86,6 +87,6 @@ pub fn variations(
 
 /// Whether an image is black, flat or NaN, and the current one is not.
 fn is_broken(image: &Pixels, current: &Pixels) -> bool {
-    let faults = |image: &Pixels| [image.brightest() < BLACK, image.contrast() < SLIGHT, image.has_nan];
-    faults(image).into_iter().zip(faults(current)).any(|(new, old)| new && !old)
+    let defects = |image: &Pixels| [image.brightest() < BLACK, image.contrast() < SLIGHT, image.has_nan];
+    defects(image).into_iter().zip(defects(current)).any(|(new, old)| new && !old)
 }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use shadepad_sketch::error::Result;
 use shadepad_sketch::files;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
 
-use super::explorer::reference_of;
 use crate::Engine;
-use crate::player::FrameInput;
-use crate::render::{FrameMode, Gpu, PendingPipeline, Renderer, Texture};
+use crate::player::{FrameInput, Player};
+use crate::render::{self, FrameMode, Gpu, PendingPipeline, Renderer, Texture};
+
+pub(super) const REFERENCE_SIZE: [u32; 2] = [128, 64];
 
 pub struct Snapshot {
     pub(super) gpu: Gpu,
@@ -31,8 +33,11 @@ impl Snapshot {
     }
 
     pub fn of(engine: &Engine) -> Option<Self> {
+        if !Self::can_be_taken(engine) {
+            return None;
+        }
         let player = &engine.playback.player;
-        let graph = player.graph().filter(|_| Self::can_be_taken(engine))?;
+        let graph = player.graph()?;
         let mut request = engine.sketch.request.clone();
         request.source.unsaved = files::by_identity(&engine.sketch.texts);
         request.options.debug_views.clear();
@@ -48,4 +53,9 @@ impl Snapshot {
             pipelines: graph.live_pipelines(),
         })
     }
+}
+
+/// A small copy of the player's last frame. It does not wait for the GPU.
+pub(super) fn reference_of(player: &Player) -> Result<Texture> {
+    render::scaled_copy(&player.gpu, player.screen()?, REFERENCE_SIZE)
 }

@@ -146,7 +146,7 @@ fn write_audio(
     let (clip, period) = match (soundtrack, video) {
         (Some(soundtrack), _) => (soundtrack, None),
         (None, Some((file, period))) => {
-            let clip = audio::decode_until(file, files, Some(seconds.end).filter(|_| seconds.start >= 0.0));
+            let clip = audio::decode_until(file, files, (seconds.start >= 0.0).then_some(seconds.end));
             let clip = clip.map_err(|error| {
                 Error::new(format!("{}; turn the audio off to export without it", error.message()))
                     .hint("`--no-audio` does that")

@@ -139,7 +139,9 @@ impl Playback {
         let state = keeps_outgoing.then(|| self.player.fork_state(FrameMode::Next));
         let mut former = self.player.install(graph);
         self.stateless.queue.clear();
-        if let Some(former) = former.as_ref().filter(|_| digest.is_some()) {
+        if digest.is_some()
+            && let Some(former) = former.as_ref()
+        {
             let can_redraw = self.player.renderer.can_redraw();
             self.simulation.note_build(can_redraw);
             if former.simulation_digest() != digest {
@@ -220,7 +222,7 @@ impl Playback {
 
     /// The time of the step whose result a simulation shows.
     pub fn step_time(&self) -> Option<f64> {
-        self.simulation.step().filter(|_| self.is_simulation()).map(|step| step.time())
+        if self.is_simulation() { self.simulation.step().map(|step| step.time()) } else { None }
     }
 
     /// Takes back a simulation's changes of size from a step's time on, and runs it again from there. Says whether there
@@ -236,9 +238,8 @@ impl Playback {
 
     /// The fraction that is done of a run-up that is taking long.
     pub fn run_up_progress(&self) -> Option<f32> {
-        self.simulation
-            .progress()
-            .filter(|_| self.is_simulation() && self.now - self.frame_began > SHOWS_PROGRESS_AFTER)
+        let is_long = self.now - self.frame_began > SHOWS_PROGRESS_AFTER;
+        if is_long && self.is_simulation() { self.simulation.progress() } else { None }
     }
 
     /// Pauses where the run-up has come to.
@@ -254,7 +255,7 @@ impl Playback {
 
     /// The spans of time that a simulation can be rewound to at once.
     pub fn cached_spans(&self) -> Vec<[f64; 2]> {
-        let Some(plan) = self.player.plan().filter(|_| self.is_simulation()) else { return Vec::new() };
+        let (Some(plan), true) = (self.player.plan(), self.is_simulation()) else { return Vec::new() };
         self.simulation.cached_spans(self.player.input.controls.timeline.step_rate(&plan).nominal())
     }
 

@@ -434,7 +434,8 @@ impl Simulation {
     /// Goes back or ahead to a snapshot, if the goal cannot be reached from the current step or is nearer from there.
     fn rewind(&mut self, goal: &Goal, context: &Context) -> Option<Reset> {
         let is_usable = |step: &SimulationStep| step.is_due_by(goal.time) || step.number == 0;
-        let current = self.step.filter(is_usable).filter(|_| !self.is_stale || context.renderer.can_redraw());
+        let can_go_on = !self.is_stale || context.renderer.can_redraw();
+        let current = if can_go_on { self.step.filter(is_usable) } else { None };
         if current.is_some() && (goal.approach == Approach::Play || goal.from.is_some()) {
             return None;
         }

@@ -63,7 +63,8 @@ impl Stateless {
             live.continue_from(&gestures);
         }
         if reason == FrameReason::Played
-            && let Some(previous) = previous.filter(|_| !has_jumped)
+            && !has_jumped
+            && let Some(previous) = previous
         {
             self.log_frame(plan, previous, [before, live], (is_in_take, interaction.is_recording));
         }
@@ -106,7 +107,7 @@ impl Stateless {
             return;
         }
         // The pointer has stood still since the last logged frame, and must not glide from there.
-        let last_end = self.log.gestures.clip_before(time).map(Clip::end).filter(|_| logged.is_some());
+        let last_end = if logged.is_some() { self.log.gestures.clip_before(time).map(Clip::end) } else { None };
         let still_since = last_end.filter(|&end| end <= previous).unwrap_or(previous - RATE.recip());
         for (from, to, input) in [(still_since, previous, before), (previous, time, live)] {
             if from < to {
@@ -129,7 +130,9 @@ impl Stateless {
             self.queue.push(Draw { input, mode: FrameMode::Redraw, purpose: Purpose::Seek, reset: None });
         }
         let empty = Vec::from_iter(self.held.iter().filter(|held| held.since.is_none()).map(|held| held.name.clone()));
-        if let Some(first) = self.queue.last_mut().filter(|_| !empty.is_empty()) {
+        if !empty.is_empty()
+            && let Some(first) = self.queue.last_mut()
+        {
             first.reset = Some(Reset::Clear(empty));
         }
     }

@@ -244,7 +244,7 @@ impl Player {
 
     /// Like [`Self::length`], but a sketch with no audio of its own lasts at least as long as its first video.
     pub fn length_to_export(&self) -> Option<f64> {
-        let video = self.first_video().filter(|_| self.soundtrack().is_none()).map(VideoInfo::seconds);
+        let video = if self.soundtrack().is_none() { self.first_video().map(VideoInfo::seconds) } else { None };
         self.fixed_length().or(self.length().into_iter().chain(video).reduce(f64::max))
     }
 

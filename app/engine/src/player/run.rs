@@ -192,7 +192,10 @@ impl Run {
         let takes = [&self.controls.timeline.take, &Take::default()];
         let origin = if self.lap_start.is_some() { self.timing.start } else { self.timing.start.min(0.0) };
         let step = Script { takes, rate, origin }.step_after(previous);
-        SimulationStep { number: self.lap_start.filter(|_| previous.is_none()).unwrap_or(step.number), ..step }
+        match (previous, self.lap_start) {
+            (None, Some(number)) => SimulationStep { number, ..step },
+            _ => step,
+        }
     }
 
     fn frame_as_step(&self, frame: i64) -> SimulationStep {

@@ -8,15 +8,14 @@ use shaderc_core::reflect::{Scalar, ViewDimension};
 
 use super::blit::Blit;
 use super::gpu::Gpu;
-use super::job::Job;
-use super::op::Op;
 use super::texture::{Texture, TextureDesc};
 
 /// The copies for one render target.
 pub(super) struct CrossFade {
-    under: Arc<Texture>,
-    over: Arc<Texture>,
-    mix: Blit,
+    /// What the target held before the pass, and after it.
+    pub under: Arc<Texture>,
+    pub over: Arc<Texture>,
+    pub mix: Blit,
 }
 
 impl CrossFade {
@@ -29,16 +28,5 @@ impl CrossFade {
         let description = TextureDesc::new(target.size(), ViewDimension::D2, target.description.format);
         let [under, over] = [Texture::new(gpu, description)?, Texture::new(gpu, description)?].map(Arc::new);
         Ok(Self { mix: gpu.blitter.prepare_mix([&under.base, &over.base], description.format), under, over })
-    }
-
-    /// Call this before the pass is recorded.
-    pub(super) fn begin(&self, target: &Arc<Texture>, job: &mut Job) {
-        job.push(Op::Copy { from: Arc::clone(target), to: Arc::clone(&self.under) });
-    }
-
-    pub(super) fn end(&self, target: &Arc<Texture>, weight: f64, job: &mut Job) {
-        job.push(Op::Copy { from: Arc::clone(target), to: Arc::clone(&self.over) });
-        job.push(Op::Blit { blit: self.mix.with_weight(weight), to: Arc::clone(target) });
-        job.push(Op::Mipmaps(Arc::clone(target)));
     }
 }

@@ -64,12 +64,12 @@ impl Drawing {
         let instances = draw.instances.count(frame.inputs);
         limits::check_vertices(vertices, instances)?;
         let (area, [vertices, instances]) = (frame.area(pass, [width, height]), frame.counts(vertices, instances));
-        let outputs = draw.outputs.iter().filter(|_| pass.has_stage(Stage::Fragment));
+        let outputs = if pass.has_stage(Stage::Fragment) { &draw.outputs[..] } else { &[] };
         Ok(Self {
             most_operations: most_operations(pass, draw, &area, vertices, instances),
             pipeline: pipeline.clone(),
             groups,
-            colors: outputs.map(|name| frame.front(name)).collect(),
+            colors: outputs.iter().map(|name| frame.front(name)).collect(),
             clear: draw.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }),
             depth: draw.depth.as_ref().and_then(|name| frame.front(name)),
             clears_depth: pass.clears_depth,

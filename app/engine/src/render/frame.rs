@@ -29,7 +29,9 @@ pub(super) struct Frame<'a> {
 impl Frame<'_> {
     /// The part of a target of `size` that a pass draws.
     pub(super) fn area(&self, pass: &LinkedPass, size: [u32; 2]) -> Rectangle {
-        if let Some(region) = self.inputs.region().filter(|_| self.plan.is_only_shown(pass)) {
+        if self.plan.is_only_shown(pass)
+            && let Some(region) = self.inputs.region()
+        {
             return region.pixels(size);
         }
         let is_traced = pass.debug_view.as_ref().is_some_and(|debug_view| !debug_view.question.paints());

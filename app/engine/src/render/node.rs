@@ -153,17 +153,20 @@ impl Node {
         let Some(size) = frame.size(pass) else { return Ok(()) };
         match pass.desc.schedule {
             Schedule::EachFrame(iterations) => {
-                let weight = frame.inputs.cross_fade(pass);
-                let faded = pass.desc.draw().filter(|_| weight.is_some()).map_or(&[][..], |draw| &draw.outputs);
-                for name in faded {
-                    if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
-                        cross_fade.begin(target, job);
+                let (Some(weight), Some(draw)) = (frame.inputs.cross_fade(pass), pass.desc.draw()) else {
+                    return self.record_runs(pass, size, iterations, frame, job);
+                };
+                for name in &draw.outputs {
+                    if let Some((target, fade)) = frame.store.cross_fade(frame.gpu, name)? {
+                        job.push(Op::Copy { from: Arc::clone(target), to: Arc::clone(&fade.under) });
                     }
                 }
                 self.record_runs(pass, size, iterations, frame, job)?;
-                for (name, weight) in faded.iter().zip(weight.into_iter().cycle()) {
-                    if let Some((target, cross_fade)) = frame.store.cross_fade(frame.gpu, name)? {
-                        cross_fade.end(target, weight, job);
+                for name in &draw.outputs {
+                    if let Some((target, fade)) = frame.store.cross_fade(frame.gpu, name)? {
+                        job.push(Op::Copy { from: Arc::clone(target), to: Arc::clone(&fade.over) });
+                        job.push(Op::Blit { blit: fade.mix.with_weight(weight), to: Arc::clone(target) });
+                        job.push(Op::Mipmaps(Arc::clone(target)));
                     }
                 }
                 Ok(())

@@ -198,8 +198,12 @@ impl References {
         let is_bound_alike =
             |(old, new): (&LinkedPass, &LinkedPass)| old.inputs == new.inputs && old.feeds().eq(new.feeds());
         let controls = self.renamed_controls([&old_plan, &new_plan], new_name);
-        let controls = controls.filter(|_| old_plan.all_passes.iter().zip(&new_plan.all_passes).all(is_bound_alike));
-        Ok(Renamed { controls: controls.ok_or_else(|| refuse("the sketch binds or sets one of these by its name"))? })
+        match controls {
+            Some(controls) if old_plan.all_passes.iter().zip(&new_plan.all_passes).all(is_bound_alike) => {
+                Ok(Renamed { controls })
+            }
+            _ => Err(refuse("the sketch binds or sets one of these by its name")),
+        }
     }
 
     /// The old and the new name of each control that has another. `None` if one is lost, or has another default.
@@ -378,7 +382,10 @@ impl Unresolved<'_> {
 
     /// Where the name starts in a comment such as `//#define NAME`.
     fn in_switch(&self, comment: &str) -> Option<usize> {
-        let mut tokens = Tokens::new(comment.strip_prefix("//").filter(|_| self.kind == Some(SymbolKind::Macro))?);
+        if self.kind != Some(SymbolKind::Macro) {
+            return None;
+        }
+        let mut tokens = Tokens::new(comment.strip_prefix("//")?);
         let [hash, word, name] = [tokens.next()?, tokens.next()?, tokens.next()?];
         ([hash.text, word.text, name.text] == ["#", "define", self.name]).then_some(name.start + 2)
     }

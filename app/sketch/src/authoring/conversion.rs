@@ -11,8 +11,7 @@ use crate::dialect;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::model::{
-    Content, Dialect, Geometry, Input, Mesh, Pass, Sketch, Stream, Work, Wrap, control_prefix, is_user_defined,
-    manifest, nested_name,
+    Content, Dialect, Geometry, Mesh, Pass, Sketch, Work, Wrap, control_prefix, is_user_defined, manifest, nested_name,
 };
 use crate::project::{self, ProjectData, Renaming};
 use crate::request::Request;
@@ -149,11 +148,14 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
         // A dialect may have added a pass that prepares the file.
         let is_preparing = |pass: &&Pass| matches!(&input.content, Content::Target(name) if *name == pass.name);
         let input = sketch.passes.iter().find(is_preparing).and_then(|it| it.inputs.values().next()).unwrap_or(input);
-        if let Some(file) = file_of(input).filter(|file| request.source.companions.contains(file)) {
+        if let Some(file) = input.source_file().filter(|file| request.source.companions.contains(file)) {
             let file = written_path(files::folder_of(&request.source.path), file)?;
             let mut texture = InlineTable::from_iter([("file", file)]);
             if input.sampling.wrap == Wrap::Clamp {
                 texture.insert("wrap", Value::from("clamp"));
+            }
+            if matches!(input.content, Content::Image(_)) && input.sampling.mipmaps.is_none() {
+                texture.insert("mipmaps", Value::from(false));
             }
             add_nested(pass, ["textures", sampler], texture.into());
         }
@@ -161,20 +163,12 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
     Ok(())
 }
 
-pub(super) fn file_of(input: &Input) -> Option<&PathBuf> {
-    match &input.content {
-        Content::Image(image) if image.part.is_none() => image.files.first(),
-        Content::Stream(Stream::Video { file, frames_behind: 0, .. } | Stream::Audio { file, .. }) => file.as_ref(),
-        _ => None,
-    }
-}
-
 fn renaming(sketch: &Sketch, main: &Pass, name: &str, dialect: Dialect) -> Renaming {
     let outputs = main.draw().into_iter().flat_map(|draw| draw.outputs.first());
     let own = outputs.chain([&main.name]).map(|old| [old.clone(), name.into()]);
     let parts = sketch.passes.iter().map(|pass| &pass.name).chain(sketch.targets.keys());
     let passes = own.chain(parts.map(|old| [old.clone(), nested_name(name, old)])).collect();
-    let prefixed = sketch.hints.keys().filter(|_| dialect == Dialect::Isf);
-    let controls = prefixed.map(|old| [old.clone(), format!("{}.{old}", control_prefix(name))]).collect();
+    let prefixed = |old: &String| [old.clone(), format!("{}.{old}", control_prefix(name))];
+    let controls = if dialect == Dialect::Isf { sketch.hints.keys().map(prefixed).collect() } else { Vec::new() };
     Renaming { passes, controls, keeps_old: false }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use shaderc_core::Source;
 use toml_edit::{Array, Item, TableLike, Value};
 
-use super::conversion::file_of;
 use super::manifest_document::{ManifestDocument, add_nested, bind, replace, set, table_in};
 use super::templates::{PassTemplate, TransitionTemplate};
 use crate::dialect::{self, shadertoy};
@@ -14,7 +13,7 @@ use crate::files::{self, Files, built_in};
 use crate::model::manifest::{Manifest, PassEntry};
 use crate::model::{Dialect, Format, Target, control_prefix};
 use crate::plan::Plan;
-use crate::project::{self, Edit, Renaming};
+use crate::project::{self, Edit, Renaming, Sampler};
 use crate::request::Request;
 
 /// The side of a new cube map, in pixels.
@@ -249,7 +248,8 @@ impl Editing<'_> {
     /// effect, so that the effects apply to it too.
     fn place_for_scene(&self, keys: &mut Vec<(&str, Value)>) -> usize {
         let draws = |entry: &PassEntry| self.plan.is_none_or(|plan| plan.target(&entry.outputs().concat()).is_some());
-        let targets = Vec::from_iter(self.entries.iter().map(|entry| entry.outputs().pop().filter(|_| draws(entry))));
+        let targets =
+            Vec::from_iter(self.entries.iter().map(|entry| if draws(entry) { entry.outputs().pop() } else { None }));
         let images = || (0..targets.len()).rev().filter(|&index| targets[index].is_some());
         let last = images().find(|&index| targets[..index].contains(&targets[index]));
         let last =
@@ -292,7 +292,11 @@ impl Editing<'_> {
         let mut keys = Vec::from_iter((name != stem).then(|| ("name", Value::from(name))));
         let stage = if files::extension(file) == "comp" { "compute" } else { "fragment" };
         keys.push((stage, written_path(self.folder, file)?.into()));
-        match dialect::recognise(&text) {
+        let partner = dialect::p5_partner(file, self.files);
+        if let Some(vertex) = &partner {
+            keys.push(("vertex", written_path(self.folder, vertex)?.into()));
+        }
+        match if partner.is_some() { Dialect::P5 } else { dialect::recognise(&text) } {
             Dialect::Isf => {}
             _ if dialect::is_json(&text) => keys.push(("standalone", true.into())),
             Dialect::Glsl | Dialect::Shadertoy => keys.push(("standalone", true.into())),
@@ -344,7 +348,10 @@ impl Editing<'_> {
 
     /// The indices of the passes that have a sampler of this name, which the sketch's own textures do not bind.
     fn passes_that_sample(&self, name: &str) -> Vec<usize> {
-        let passes = self.plan.iter().filter(|_| !self.manifest.textures.contains_key(name)).flat_map(|it| it.passes());
+        if self.manifest.textures.contains_key(name) {
+            return Vec::new();
+        }
+        let passes = self.plan.iter().flat_map(|plan| plan.passes());
         let passes = passes.filter(|pass| pass.textures().any(|(it, _)| it.name == name && it.storage.is_none()));
         passes.filter_map(|pass| self.index_of(pass.desc.part_of.as_ref().unwrap_or(&pass.desc.name)).ok()).collect()
     }
@@ -440,9 +447,11 @@ impl Editing<'_> {
             return Ok(None);
         }
         let written = table_in(self.pass(0), "textures").and_then(|it| it.remove(sampler)?.into_value().ok());
-        for sampler in dialect::image_samplers(&first.name(), sampler) {
+        for (pass, name) in dialect::image_samplers(&first.name(), sampler) {
+            let sampler = Sampler { name: name.into(), passes: vec![pass] };
             if let Some((_, input)) = self.plan.and_then(|plan| sampler.find(plan))
-                && let Some(chosen) = file_of(input).filter(|_| input.origin.is_none())
+                && input.origin.is_none()
+                && let Some(chosen) = input.source_file()
             {
                 let mut entry = written.and_then(|it| it.as_inline_table().cloned()).unwrap_or_default();
                 entry.remove("builtin");

@@ -55,7 +55,7 @@ impl Controls {
 
     /// The keyframes that one number of a control follows, unless it is overridden.
     pub fn track(&self, control: &Control, index: usize) -> Option<&Track> {
-        self.timeline.track(control, index).filter(|_| self.follows_keyframes(control))
+        if self.follows_keyframes(control) { self.timeline.track(control, index) } else { None }
     }
 
     pub fn follows_keyframes(&self, control: &Control) -> bool {

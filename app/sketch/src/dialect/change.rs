@@ -1,6 +1,7 @@
 //! Describes how the texts of a sketch have changed.
 
-use super::{is_json, shadertoy};
+use super::recognition::is_json;
+use super::shadertoy;
 use crate::files::Texts;
 
 /// The place and the text of the first line that differs. In Shadertoy's JSON, that is a line of a tab's code.

@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use shaderc_core::{Token, TokenKind, Tokens};
 
+/// A chain of macros that rename each other is followed this far.
+const MAX_RENAMINGS: usize = 16;
+
 pub(crate) struct Clues<'a> {
     text: &'a str,
     /// Every token but the comments.
@@ -43,14 +46,23 @@ impl<'a> Clues<'a> {
     }
 
     fn unconditional_macros(&self) -> HashMap<&'a str, Directive<'a>> {
-        let (mut macros, mut depth) = (HashMap::new(), 0_u32);
-        for line in self.directives() {
+        let (mut macros, lines) = (HashMap::new(), Vec::from_iter(self.directives()));
+        let definition = |line: &Directive<'a>| line.rest.split_once(char::is_whitespace).unwrap_or((line.rest, ""));
+        // For each open condition, whether it is known to hold.
+        let mut conditions = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
             match line.name {
-                "if" | "ifdef" | "ifndef" => depth += 1,
-                "endif" => depth = depth.saturating_sub(1),
-                "define" if depth == 0 => {
-                    let (name, body) = line.rest.split_once(char::is_whitespace).unwrap_or((line.rest, ""));
-                    macros.entry(name).or_insert(Directive { rest: body.trim(), ..line });
+                // A default or an include guard: `#ifndef NAME`, and then `#define NAME`.
+                "ifndef" => {
+                    let defines_it = |next: &Directive<'a>| next.name == "define" && definition(next).0 == line.rest;
+                    conditions.push(lines.get(index + 1).is_some_and(defines_it) && !macros.contains_key(line.rest));
+                }
+                "if" | "ifdef" => conditions.push(false),
+                "else" | "elif" if let Some(holds) = conditions.last_mut() => *holds = false,
+                "endif" => _ = conditions.pop(),
+                "define" if !conditions.contains(&false) => {
+                    let (name, body) = definition(line);
+                    macros.entry(name).or_insert(Directive { rest: body.trim(), span: line.span.clone(), ..*line });
                 }
                 _ => {}
             }
@@ -60,8 +72,16 @@ impl<'a> Clues<'a> {
 
     /// The name that the compiler sees for a token, which a macro may rename.
     fn expanded(&self, token: &Token<'a>) -> &'a str {
-        let definition = self.macros.get(token.text).filter(|it| it.span.end < token.start && is_name(it.rest));
-        definition.map_or(token.text, |definition| definition.rest)
+        let mut names = vec![token.text];
+        while let Some(definition) = names.last().and_then(|name| self.macros.get(name))
+            && definition.span.end < token.start
+            && is_name(definition.rest)
+            && names.len() < MAX_RENAMINGS
+            && !names.contains(&definition.rest)
+        {
+            names.push(definition.rest);
+        }
+        names[names.len() - 1]
     }
 
     /// Whether `name` is left in the text after its own macros are expanded.
@@ -178,6 +198,14 @@ mod tests {
         );
         assert_eq!(Vec::from_iter(clues.uniforms().map(|uniform| uniform.name)), ["a", "y", "c"]);
         assert_eq!(["b", "c", "d", "e"].map(|name| clues.mentions(name)), [false, true, false, true]);
+    }
+
+    #[test]
+    fn a_default_renames_and_so_does_a_chain_of_macros() {
+        let clues = Clues::new(
+            "#ifndef a\n#define a x\n#else\n#define b y\n#endif\n#define c a\n#define d d\nuniform float a, b, c, d;",
+        );
+        assert_eq!(Vec::from_iter(clues.uniforms().map(|uniform| uniform.name)), ["x", "b", "x", "d"]);
     }
 
     #[test]

@@ -170,7 +170,9 @@ impl Embedding<'_> {
             *name = targets.get(name).unwrap_or(name).clone();
         }
         for (name, input) in &mut pass.inputs {
-            if let Some(bound) = native.inputs.get(name).or(self.sketch.inputs.get(name)).filter(|_| name == CUBE_MAP) {
+            if name == CUBE_MAP
+                && let Some(bound) = native.inputs.get(name).or(self.sketch.inputs.get(name))
+            {
                 *input = bound.clone();
             }
         }

@@ -2,11 +2,11 @@
 
 use shaderc_core::{Shader, Source, Stage};
 
-use super::{isf, parts};
+use super::parts;
+use super::uniforms::ISF_INPUT;
 use crate::model::{
     Content, Draw, Feed, Format, Input, Pass, Schedule, Sketch, Target, Work, is_user_defined, nested_name,
 };
-use crate::project::Sampler;
 
 /// The sampler of that pass. Values files refer to it by this name.
 const UNSCALED: &str = "picture";
@@ -47,10 +47,9 @@ fn scaling_pass(name: &str, sampler: &str, input: Input, target: &str) -> Pass {
     pass
 }
 
-/// The samplers by which a values file may give a manifest's filter its image, with the one that counts first.
-pub(crate) fn image_samplers(filter: &str, sampler: &str) -> [Sampler; 2] {
+/// The passes and samplers by which a values file may give a manifest's filter its image, with the one that counts first.
+pub(crate) fn image_samplers<'a>(filter: &str, sampler: &'a str) -> [(String, &'a str); 2] {
     [(filter.into(), sampler), (nested_name(filter, &fitted_name(sampler)), UNSCALED)]
-        .map(|(pass, name)| Sampler { name: name.into(), passes: vec![pass] })
 }
 
 /// Takes the place of a bypassed filter that reads an image or a video, and gives that to the passes after it. These
@@ -60,7 +59,7 @@ pub(super) fn unfiltered(filter: &Pass, sampler: &str, input: Input, target: &st
         origin: filter.origin.clone(),
         ..scaling_pass(name, sampler, input, target)
     };
-    if sampler != isf::FILTER_INPUT {
+    if sampler != ISF_INPUT {
         return vec![pass(&filter.name, sampler, input, target)];
     }
     let fitted = nested_name(&filter.name, &fitted_name(sampler));
@@ -117,6 +116,6 @@ pub(super) fn is_fitting(pass: &Pass) -> bool {
 
 /// Whether a pass is the one that scales the image of an ISF filter.
 pub(crate) fn scales_isf_input(pass: &Pass) -> bool {
-    let fitted = fitted_name(isf::FILTER_INPUT);
+    let fitted = fitted_name(ISF_INPUT);
     pass.name == pass.part_of.as_ref().map(|filter| nested_name(filter, &fitted)).unwrap_or(fitted)
 }

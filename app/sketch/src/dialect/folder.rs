@@ -11,9 +11,11 @@ use wgpu_types::TextureSampleType;
 
 use super::embedded::{Embedded, Embedding, is_first_to_draw};
 use super::fitting::{self, Upstream};
+use super::glslviewer::CUBE_MAP;
+use super::recognition::{is_json, stack_input};
 use super::shadertoy::{self, PassKind};
-use super::uniforms::{FILTER_INPUTS, PREVIOUS};
-use super::{glsl, isf, parts, single_file, transition};
+use super::uniforms::{FILTER_INPUTS, ISF_INPUT, PREVIOUS};
+use super::{glsl, parts, single_file, transition};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::mesh;
@@ -350,7 +352,7 @@ impl Reader<'_> {
         if let Some((sampler, input)) = self.footage(entry, &pass) {
             let passes = fitting::unfiltered(&pass, sampler, input, &draw.outputs[0], &mut self.sketch);
             self.sketch.passes.extend(passes);
-            let has_filter = self.upstream.has_filter || sampler == isf::FILTER_INPUT;
+            let has_filter = self.upstream.has_filter || sampler == ISF_INPUT;
             self.upstream = Upstream { has_image: true, is_isf: true, has_filter };
         } else {
             let copy = parts::bypass(pass.name.clone(), &target.name, self.upstream.has_image);
@@ -361,16 +363,17 @@ impl Reader<'_> {
     /// For a filter that begins a stack, its sampler and the image or video that this reads. After another pass, only
     /// ISF tells the image to work on from a lookup texture.
     fn footage(&self, entry: &PassEntry, pass: &Pass) -> Option<(&'static str, Input)> {
-        let sampler = super::stack_input(entry, &pass.sources().last()?.text)?;
-        if self.upstream.has_image && sampler != isf::FILTER_INPUT {
+        let sampler = stack_input(entry, &pass.sources().last()?.text)?;
+        if self.upstream.has_image && sampler != ISF_INPUT {
             return None;
         }
         if let Some(bound) = entry.textures.get(sampler).or(self.manifest.textures.get(sampler)) {
-            return self.input(bound).ok().filter(|_| bound.get_ref().is_footage()).map(|input| (sampler, input));
+            return if bound.get_ref().is_footage() { Some((sampler, self.input(bound).ok()?)) } else { None };
         }
         let is_chosen = |choice: &TextureChoice| {
-            fitting::image_samplers(&pass.name, sampler).iter().any(|sampler| sampler.is_chosen_by(choice))
-                && (choice.pass.is_some() || !self.upstream.has_image)
+            let is_for = |pass: &String| choice.pass.as_ref().map_or(!self.upstream.has_image, |chosen| chosen == pass);
+            let samplers = fitting::image_samplers(&pass.name, sampler);
+            samplers.iter().any(|(pass, sampler)| choice.sampler == *sampler && is_for(pass))
         };
         self.request.overrides.texture_choices().any(is_chosen).then(|| (sampler, Input::generated(Generated::Nothing)))
     }
@@ -383,7 +386,7 @@ impl Reader<'_> {
         let companions = entry.vertex.iter().chain(&entry.mesh).map(|it| files::resolve(self.folder, it.get_ref()));
         let (companions, media) = (companions.collect(), self.media.clone());
         let source = SketchSource { path, companions, media, project: None, ..self.request.source.clone() };
-        if super::is_json(&fragment.text) {
+        if is_json(&fragment.text) {
             let first = shadertoy::read_projects(&fragment, &source.into())?.into_iter().next();
             return Ok(first.map(|project| (project, Dialect::Shadertoy)));
         }
@@ -391,10 +394,11 @@ impl Reader<'_> {
         let mut request = Request::from(SketchSource { dialect: Some(dialect), ..source });
         // Macros and an environment map can decide which passes the shader has.
         request.overrides.defines.extend(defines(entry).chain(self.request.overrides.defines.iter().cloned()));
-        if [&entry.textures, &self.manifest.textures].iter().any(|it| it.contains_key(super::CUBE_MAP)) {
+        let is_bound = [&entry.textures, &self.manifest.textures].iter().any(|it| it.contains_key(CUBE_MAP));
+        if is_bound || self.request.overrides.texture_choices().any(|choice| choice.sampler == CUBE_MAP) {
             request.overrides.textures.push(TextureChoice {
                 pass: None,
-                sampler: super::CUBE_MAP.into(),
+                sampler: CUBE_MAP.into(),
                 file: PathBuf::new(),
             });
         }
@@ -429,7 +433,8 @@ impl Reader<'_> {
         for (stage, file) in stages {
             let Some(file) = file else { continue };
             let mut sources = Vec::new();
-            for file in self.manifest.common.iter().filter(|_| !entry.standalone).chain([file]) {
+            let common = if entry.standalone { None } else { self.manifest.common.as_ref() };
+            for file in common.into_iter().chain([file]) {
                 let source = self.files.source(&files::resolve(self.folder, file.get_ref()));
                 let code = || Code::UnreadableFile(file.get_ref().clone());
                 sources.push(source.map_err(|error| error.at(self.place(file)).code(code()))?);
@@ -521,7 +526,7 @@ impl Reader<'_> {
 /// The Shadertoy entry point that a pass's shader has, or that its `dialect` says it has.
 fn entry_point(entry: &PassEntry, shaders: &[Shader]) -> Option<PassKind> {
     let sources = &shaders.first()?.sources;
-    if super::is_json(&sources.last()?.text) {
+    if is_json(&sources.last()?.text) {
         return None;
     }
     if entry.sound {

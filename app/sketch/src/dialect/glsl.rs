@@ -12,6 +12,9 @@ use crate::mesh;
 use crate::model::{Draw, Feed, Geometry, Input, Layout, Mesh, Pass, Shape, Sketch, Target, Topology, Work};
 use crate::request::Request;
 
+/// The vertex shader that draws a mesh for a fragment shader that comes without one.
+pub(crate) const MESH_VERTEX_SHADER: &str = include_str!("mesh.vert");
+
 const TRANSFORMS: [&str; 4] = ["u_modelMatrix", "u_viewMatrix", "u_projectionMatrix", "u_modelViewProjectionMatrix"];
 
 /// A pass that is fed the uniforms of plain GLSL and of Shadertoy.
@@ -41,9 +44,12 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     }
     images.extend(request.source.has_audio_input.then(|| Input::audio(Layout::Glslviewer, None)));
     // Without a mesh the vertex shader draws a quad, which must fill the image.
-    let clues = vertex.as_ref().filter(|_| mesh.is_none()).map(|vertex| Clues::new(&vertex.text));
-    let identities = clues.iter().flat_map(|clues| TRANSFORMS.into_iter().filter(|name| clues.mentions(name)));
-    let identities = Vec::from_iter(identities.map(|name| (name, Feed::identity(4))));
+    let mut identities = Vec::new();
+    if let (Some(vertex), None) = (&vertex, &mesh) {
+        let clues = Clues::new(&vertex.text);
+        let mentioned = TRANSFORMS.into_iter().filter(|name| clues.mentions(name));
+        identities.extend(mentioned.map(|name| (name, Feed::identity(4))));
+    }
     if mesh.is_some() && vertex.is_none() {
         vertex = Some(mesh_vertex_shader());
     }
@@ -84,5 +90,5 @@ fn drawing(path: &Path, shaders: Vec<Shader>, mesh: Option<Mesh>) -> Sketch {
 }
 
 pub(super) fn mesh_vertex_shader() -> Source {
-    Source::new("<mesh vertex shader>", super::MESH_VERTEX_SHADER)
+    Source::new("<mesh vertex shader>", MESH_VERTEX_SHADER)
 }

@@ -16,6 +16,7 @@ mod kodelife;
 mod lenient_json;
 mod p5;
 mod parts;
+mod recognition;
 mod sandbox;
 pub mod shadertoy;
 mod single_file;
@@ -28,21 +29,22 @@ mod vscode;
 
 use std::path::Path;
 
-use shaderc_core::{Code, Diagnostic, Source, Stage};
+use shaderc_core::{Code, Diagnostic, Stage};
 
 pub use self::change::first_change;
-use self::clues::Clues;
 pub(crate) use self::fitting::{image_samplers, scales_isf_input};
+pub(crate) use self::glsl::MESH_VERTEX_SHADER;
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
 pub(crate) use self::parts::is_vertex;
+pub(crate) use self::recognition::stack_input;
+pub use self::recognition::{extension_for, filter_input, guess_for_library, is_json, p5_partner, recognise};
 pub(crate) use self::single_file::dialect_of;
-pub use self::uniforms::PREVIOUS;
+pub use self::uniforms::{FIRST_IMAGE, PREVIOUS};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
-use crate::model::manifest::PassEntry;
 use crate::model::{Content, Draw, Feed, Input, Pass, Sketch, Stream, Work, is_user_defined};
-use crate::request::{Dialect, Request, SketchSource};
+use crate::request::{Request, SketchSource};
 
 /// Makes the fragment shader the main file, wherever it stands among its companions.
 pub fn sort_files(source: &mut SketchSource) {
@@ -63,6 +65,7 @@ pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
         sketch.warnings.extend(absent.map(Error::into_warning));
         apply_overrides(sketch, request);
         fitting::follow_moving_inputs(sketch);
+        glslviewer::derive_textures(sketch);
         uniforms::add_common_names(sketch);
         if request.overrides.saved.is_transparent {
             make_transparent(sketch);
@@ -114,67 +117,11 @@ fn read(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     Ok(vec![glsl::read_stage(stage, source, request)])
 }
 
-/// Whether a text is JSON and not GLSL, which never begins with a bracket.
-pub fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '['])
-}
-
-/// The extension for a text that has no file, unless it does not look like a shader at all.
-pub fn extension_for(text: &str) -> Option<&'static str> {
-    if is_json(text) {
-        return text.contains("\"renderpass\"").then_some("json");
-    }
-    let outline = shaderc_core::outline(text);
-    let has_entry = outline.void_functions.iter().any(|name| name.starts_with("main"));
-    let is_golfed = outline.identifiers.contains("FC") && text.contains(';');
-    let extension = if outline.identifiers.contains("local_size_x") { "comp" } else { "frag" };
-    let is_transition = outline.identifiers.contains("getToColor");
-    (has_entry || is_golfed || is_transition || outline.identifiers.contains("gl_FragColor")).then_some(extension)
-}
-
-/// The dialect in which a fragment shader is read if none is named.
-pub fn recognise(text: &str) -> Dialect {
-    single_file::recognise(text, &Clues::new(text))
-}
-
-/// For a single shader that works on an image, the sampler that reads it. A companion file or an earlier pass goes there.
-pub fn filter_input(text: &str) -> Option<&'static str> {
-    if is_json(text) {
-        return None;
-    }
-    let mentions = |name: &&str| shaderc_core::outline(text).identifiers.contains(*name);
-    match recognise(text) {
-        Dialect::Isf => isf::is_filter(&Source::new("", text)).then_some(isf::FILTER_INPUT),
-        Dialect::Shadertoy => Some(shadertoy::CHANNELS[0]).filter(mentions),
-        Dialect::Glsl | Dialect::Glslviewer | Dialect::Sandbox => Some("u_tex0").filter(mentions),
-        Dialect::P5 => Some(p5::FILTER_INPUT),
-        Dialect::Vscode | Dialect::Bonzomatic | Dialect::Twigl | Dialect::Transition | Dialect::Kodelife => None,
-    }
-}
-
-/// If a pass of a manifest with this code is a filter, the sampler that reads the image which it works on.
-pub(crate) fn stack_input(entry: &PassEntry, text: &str) -> Option<&'static str> {
-    let reads_previous = || shaderc_core::outline(text).identifiers.contains(PREVIOUS);
-    let sampler = filter_input(text).or_else(|| reads_previous().then_some(PREVIOUS))?;
-    // Shadertoy has no filters as such, and beside other channels the first is as likely to be noise.
-    let has_others = entry.textures.keys().any(|name| name != sampler);
-    (sampler != shadertoy::CHANNELS[0] || !has_others).then_some(sampler)
-}
-
 /// Whether a single shader has both an image and a sound shader, which Shadertoy keeps in two tabs.
 pub(crate) fn has_image_and_sound(sketch: &Sketch) -> bool {
     let is_sound = |pass: &&Pass| matches!(pass.work, Work::Sound);
     let (sound, others): (Vec<_>, Vec<_>) = sketch.passes.iter().partition(is_sound);
     !sound.is_empty() && others.iter().any(|pass| is_user_defined(&pass.name))
-}
-
-/// The vertex shader that draws a mesh for a fragment shader that comes without one.
-pub(crate) const MESH_VERTEX_SHADER: &str = include_str!("mesh.vert");
-
-/// The dialect for a file of functions that has no entry point, and that no known shader includes.
-pub fn guess_for_library(text: &str) -> Dialect {
-    let is_shadertoy = ["iTime", "iResolution", "iChannel", "iMouse", "iFrame"].iter().any(|name| text.contains(name));
-    if is_shadertoy { Dialect::Shadertoy } else { Dialect::Glsl }
 }
 
 /// Whether a diagnostic only says that the shader has no entry point, which is normal for a file of functions.
@@ -244,6 +191,7 @@ fn make_transparent(sketch: &mut Sketch) {
 pub fn stock_varying(name: &str, uv: &str, mut vec2: impl FnMut(&Feed) -> Option<String>) -> Option<String> {
     match name {
         "isf_FragNormCoord" => Some(uv.into()),
+        "vTexCoord" => Some(format!("vec2({uv}.x, 1.0 - {uv}.y)")),
         "surfacePosition" => {
             Some(format!("{} + ({uv} - 0.5) * {}", vec2(&Feed::CameraTarget)?, vec2(&Feed::ViewSize)?))
         }

@@ -6,8 +6,12 @@ pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChanne
 
 /// The sampler of a manifest's pass that reads the pass before it.
 pub const PREVIOUS: &str = "u_previous";
-/// It and the names that other tools give a filter's input.
-pub(super) const FILTER_INPUTS: [&str; 4] = [PREVIOUS, super::isf::FILTER_INPUT, "u_tex0", CHANNELS[0]];
+/// The input that makes an ISF shader a filter.
+pub(super) const ISF_INPUT: &str = "inputImage";
+/// The sampler of plain GLSL that reads the first image on the command line.
+pub const FIRST_IMAGE: &str = "u_tex0";
+/// The names that a filter's input may have.
+pub(super) const FILTER_INPUTS: [&str; 4] = [PREVIOUS, ISF_INPUT, FIRST_IMAGE, CHANNELS[0]];
 
 /// The uniforms of plain GLSL.
 pub(super) const FEEDS: [(&str, Feed); 18] = [
@@ -79,6 +83,6 @@ pub(super) fn add_common_names(sketch: &mut Sketch) {
     // A first channel that nothing is bound to reads the soundtrack, in the layout of the tool that its name is from.
     if sketch.soundtrack.is_some() {
         sketch.fallback_inputs.insert(CHANNELS[0].into(), Input::audio(Layout::Shadertoy, None));
-        sketch.fallback_inputs.insert("u_tex0".into(), Input::audio(Layout::Glslviewer, None));
+        sketch.fallback_inputs.insert(FIRST_IMAGE.into(), Input::audio(Layout::Glslviewer, None));
     }
 }

@@ -42,6 +42,15 @@ pub struct Outline {
     pub is_point_cloud: bool,
     /// Together they cover all indices, unless the file's format has no materials.
     pub materials: Vec<Material>,
+    pub attributes: Attributes,
+}
+
+/// Which attributes hold more than their defaults.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attributes {
+    pub has_normals: bool,
+    pub has_texcoords: bool,
+    pub has_colors: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,7 +77,7 @@ impl MeshData {
         }
     }
 
-    /// Checks a mesh from a file, and sets its bounds and its `fit`.
+    /// Checks a mesh from a file, and completes its outline and its `fit`.
     pub(super) fn fitted(mut self) -> Result<Self, String> {
         let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
         if self.indices.is_empty() {
@@ -82,6 +91,13 @@ impl MeshData {
         let radius = positions().map(|position| position.distance(centre)).fold(f32::MIN_POSITIVE, f32::max);
         self.fit = Mat4::from_scale(Vec3::splat(radius.recip())) * Mat4::from_translation(-centre);
         self.outline.bounds = bounds;
+        let (vertices, plain) = (&self.vertices, Vertex::at(Vec3::ZERO));
+        self.outline.attributes = Attributes {
+            // Triangles get the normals that they lack.
+            has_normals: !self.outline.is_point_cloud || vertices.iter().any(|it| it.normal != plain.normal),
+            has_texcoords: vertices.iter().any(|it| it.texcoord != plain.texcoord),
+            has_colors: vertices.iter().any(|it| it.color != plain.color),
+        };
         Ok(self)
     }
 

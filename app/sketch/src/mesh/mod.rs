@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-pub use self::data::{Material, MeshData, Outline, Vertex};
+pub use self::data::{Attributes, Material, MeshData, Outline, Vertex};
 use crate::error::{Error, Result, catch_panic};
 use crate::files::{self, Derived, Files};
 use crate::model::Mesh;

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use crate::files;
 use glam::Vec3;
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{DefaultElement, Property};
 
 use super::data::{MeshData, Outline, Vertex};
 use super::polygon::triangulate;
+use crate::files;
 
 pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
     const HEADER_END: &[u8] = b"end_header";
@@ -25,7 +25,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<MeshData, String> {
     if let Some(element) = elements.values().find(|element| element.count > bytes.len()) {
         return Err(format!("it is too short for {} of `{}`", element.count, element.name));
     }
-    let ply = parser.read_ply(&mut file()).map_err(|error| error.to_string())?;
+    let ply = parser.read_ply(&mut file()).map_err(|_| "its data is cut short, or is not as its header describes")?;
     let elements = |name: &str| ply.payload.get(name).map_or(&[][..], Vec::as_slice);
     let vertices = elements("vertex").iter().map(vertex).collect::<Option<Vec<_>>>();
     let vertices = vertices.ok_or("a vertex lacks `x`, `y` or `z`")?;

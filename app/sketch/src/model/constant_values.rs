@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// It may name uniforms, and constants that do not exist. Which constants there are is known only after a build.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConstantValues {
     /// By the control's name.
     pub numbers: BTreeMap<String, Vec<f64>>,

@@ -14,4 +14,6 @@ pub struct HostConventions {
     pub has_top_down_images: bool,
     /// Whether the size of an unbound sampler's texture is zero, which is how shaders tell that they have no image.
     pub has_empty_unbound_textures: bool,
+    /// Whether a photo brings a sampler for its depth map, and a video samplers for its earlier frames.
+    pub derives_textures: bool,
 }

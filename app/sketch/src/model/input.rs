@@ -23,6 +23,15 @@ impl Input {
         matches!(self.content, Content::Image(_) | Content::Stream(Stream::Video { .. }))
     }
 
+    /// The image, video or audio file that it reads. What is only derived from a file has none.
+    pub(crate) fn source_file(&self) -> Option<&PathBuf> {
+        match &self.content {
+            Content::Image(image) if image.part.is_none() => image.files.first(),
+            Content::Stream(Stream::Video { file, frames_behind: 0, .. } | Stream::Audio { file, .. }) => file.as_ref(),
+            _ => None,
+        }
+    }
+
     /// An input with the sampling that suits its content.
     pub fn new(content: Content) -> Self {
         let sampling = match content {

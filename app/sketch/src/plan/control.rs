@@ -190,7 +190,10 @@ impl Control {
 
     /// What gives a constant these numbers, if it is written at each of its sites. `None` if they have that already.
     pub fn source_text(&self, numbers: &[f64]) -> Option<String> {
-        let constant = self.constant.as_ref().filter(|_| !self.is_default(numbers))?;
+        if self.is_default(numbers) {
+            return None;
+        }
+        let constant = self.constant.as_ref()?;
         Some(match constant.kind {
             ConstantKind::Switch if self.default[0] == 0.0 => String::new(),
             ConstantKind::Switch => "//".into(),

@@ -131,7 +131,8 @@ fn named_input(texture: &Texture, pass: &Pass, sketch: &Sketch, targets: &Target
         _ if !is_sampler_2d(texture) => None,
         _ if let Some(input) = sketch.fallback_inputs.get(&texture.name) => Some(input.clone()),
         _ if pass.filter_inputs.contains(&texture.name.as_str()) => Some(Input::target(Target::PREVIOUS)),
-        _ => input_of(&pass.host.first_sampler.filter(|_| is_user_defined(&texture.declaration.file))?.into()).cloned(),
+        _ if is_user_defined(&texture.declaration.file) => input_of(&pass.host.first_sampler?.into()).cloned(),
+        _ => None,
     }
 }
 

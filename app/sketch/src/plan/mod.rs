@@ -95,7 +95,7 @@ impl Plan {
             Ok(Self::new(sketch, files, &mut diagnostics))
         });
         let plan = outcome.flatten().map_err(|error| diagnostics.push(error.into())).ok().flatten();
-        (plan.filter(|_| !has_errors(&diagnostics)), diagnostics)
+        (if has_errors(&diagnostics) { None } else { plan }, diagnostics)
     }
 
     /// Like [`Plan::new`], for a plan that goes to wgpu, which validates the WGSL itself.
@@ -267,7 +267,10 @@ impl Plan {
 
     /// The one or four controls of the cosine palette that begins with `first`. They have twelve numbers in all.
     pub fn cosine_palette(&self, first: &Control) -> Option<Vec<&Control>> {
-        let index = self.controls.get_index_of(&first.name).filter(|_| first.hints.style == Some(Style::Cosine))?;
+        if first.hints.style != Some(Style::Cosine) {
+            return None;
+        }
+        let index = self.controls.get_index_of(&first.name)?;
         Some(self.controls.values().skip(index).take(12 / first.default.len()).collect())
     }
 

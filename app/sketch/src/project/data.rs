@@ -52,7 +52,7 @@ impl ProjectData {
 
     /// The values and the modulation as they are now.
     pub fn current(&self) -> Preset {
-        Preset { values: self.values.clone(), modulation: self.timeline.modulation.clone(), knob: None }
+        Preset { values: self.values.clone(), modulation: self.timeline.modulation.clone(), ..Preset::default() }
     }
 
     /// Whether applying a preset would change nothing.

@@ -137,6 +137,9 @@ impl Document {
         if old.knob != new.knob {
             self.set_or_remove(&["presets", name], "midi", new.knob.as_ref().map(written_knob));
         }
+        for (key, value) in changes(&old.unknown, &new.unknown) {
+            self.set_or_remove(&["presets", name], key, value.and_then(|value| value.parse().ok()));
+        }
         // A preset with no values needs a heading of its own, or it would not appear in the file.
         if new.values == Values::default()
             && let Some(preset) = self.table(&["presets", name])

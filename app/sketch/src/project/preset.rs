@@ -1,5 +1,7 @@
 //! A named set of values and modulation.
 
+use std::collections::BTreeMap;
+
 use crate::diff::{Group, OnConflict, merge_entries, merge_value};
 use crate::midi::Knob;
 use crate::timeline::Modulation;
@@ -11,6 +13,8 @@ pub struct Preset {
     pub modulation: Modulation,
     /// The key or button that triggers it.
     pub knob: Option<Knob>,
+    /// The keys that this release does not know, with their values as TOML. They go along with a renaming or an undo.
+    pub unknown: BTreeMap<String, String>,
 }
 
 impl Group for Preset {
@@ -22,5 +26,6 @@ impl Group for Preset {
         self.values.merge(&old.values, &new.values, on_conflict);
         merge_entries(&mut self.modulation, &old.modulation, &new.modulation, on_conflict);
         merge_value(&mut self.knob, &old.knob, &new.knob, on_conflict);
+        merge_entries(&mut self.unknown, &old.unknown, &new.unknown, on_conflict);
     }
 }

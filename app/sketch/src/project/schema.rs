@@ -140,12 +140,15 @@ struct WrittenPreset {
     values: BTreeMap<String, WrittenValue>,
     modulation: BTreeMap<String, WrittenModulator>,
     midi: Option<WrittenKnob>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, toml::Value>,
 }
 
 impl From<WrittenPreset> for Preset {
     fn from(preset: WrittenPreset) -> Self {
         let knob = preset.midi.map(|knob| knob.0);
-        Self { values: values(preset.values), modulation: modulation(preset.modulation), knob }
+        let unknown = preset.unknown.into_iter().map(|(key, value)| (key, value.to_string())).collect();
+        Self { values: values(preset.values), modulation: modulation(preset.modulation), knob, unknown }
     }
 }
 

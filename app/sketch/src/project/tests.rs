@@ -317,6 +317,24 @@ fn undoing_a_keyframe_keeps_those_of_a_second_window() {
 }
 
 #[test]
+fn a_presets_unknown_keys_survive_its_renaming_and_the_undoing_of_its_deletion() {
+    let folder = tempfile::tempdir().unwrap();
+    let preset = "note = 'dusk'\nmade = 2026-01-02\nvalues.a = 1\nfade = { beats = [2, inf] }";
+    let path = folder.path().join("a.frag.values.toml");
+    fs::write(&path, format!("format = 1\n[presets.old]\n{preset}")).unwrap();
+    let mut project = open(folder.path(), &plan(folder.path()));
+    for edit in [Edit::RenamePreset { from: "old".into(), to: "new".into() }, Edit::DeletePreset("new".into())] {
+        project.apply(edit).unwrap();
+        project.commit().unwrap();
+    }
+    assert!(!fs::read_to_string(&path).unwrap().contains("dusk"));
+    project.undo();
+    project.commit().unwrap();
+    let saved: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();
+    assert_eq!(saved["presets"]["new"].as_table(), Some(&preset.parse().unwrap()));
+}
+
+#[test]
 fn a_drag_and_a_stream_are_one_step_each_and_spare_what_the_file_gained_meanwhile() {
     let folder = tempfile::tempdir().unwrap();
     let plan = plan(folder.path());

@@ -115,7 +115,9 @@ impl Clip {
                 gestures.add_events_of(&skipped);
             }
         }
-        if let Some(to) = self.ticks.get(end).filter(|_| time > from.time + TIME_EPSILON) {
+        if time > from.time + TIME_EPSILON
+            && let Some(to) = self.ticks.get(end)
+        {
             let next = self.changes.in_step(end).pointer_on(gestures.screen);
             gestures.pointer.move_towards(&next, (time - from.time) / (to.time - from.time));
         }

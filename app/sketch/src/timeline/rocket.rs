@@ -92,7 +92,10 @@ fn in_rows(track: &Track, tempo: Tempo) -> Track {
     for (index, &Keyframe { beat, value, easing, .. }) in keyframes.iter().enumerate() {
         let is_known = Easing::ROCKET.contains(&easing);
         rows.set(Keyframe::new(row(beat), value, if is_known { easing } else { Easing::Linear }));
-        let Some(next) = keyframes.get(index + 1).filter(|_| !is_known) else { continue };
+        if is_known {
+            continue;
+        }
+        let Some(next) = keyframes.get(index + 1) else { continue };
         let count = row(next.beat) - row(beat);
         let stride = (count / MAX_SAMPLES).ceil().max(1.0);
         for sample in 1..(count / stride).ceil() as u32 {

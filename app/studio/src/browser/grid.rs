@@ -48,7 +48,9 @@ impl Grid<'_> {
         let mut action = None;
         let area = ScrollArea::vertical().id_salt(&self.catalogue.path).auto_shrink(false);
         area.show_rows(ui, size.y, found.len().div_ceil(columns), |ui, rows| {
-            if let Some(open) = self.open.filter(|_| self.scrolls_to_open) {
+            if self.scrolls_to_open
+                && let Some(open) = self.open
+            {
                 let offset = ((open / columns) as f32 - rows.start as f32) * (size.y + theme::GAP);
                 ui.scroll_to_rect(Rect::from_min_size(ui.cursor().min + vec2(0.0, offset), size), None);
             }

@@ -100,7 +100,7 @@ impl Browser {
 
     /// The user's own sketch, while another is being looked at.
     pub(crate) fn sketch_to_return_to(&self) -> Option<&Request> {
-        self.working_sketch.as_ref().filter(|_| self.is_previewing)
+        if self.is_previewing { self.working_sketch.as_ref() } else { None }
     }
 
     /// Call this at the end of each frame, whether the panel is open or not.
@@ -123,7 +123,7 @@ impl Browser {
         }
         let panel = Panel::left("browser").frame(theme::padding().fill(theme::PANEL)).default_size(DEFAULT_WIDTH);
         let shown = panel.size_range(widths).show(ui, |ui| self.content(ui, open, commands));
-        if let Some(click) = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed())) {
+        if let (true, Some(click)) = ui.input(|input| (input.pointer.any_pressed(), input.pointer.interact_pos())) {
             self.has_arrows = shown.response.rect.contains(click);
         }
     }
@@ -154,7 +154,8 @@ impl Browser {
         let first_sketch = catalogue.found.iter().position(|&index| !entries[index].is_collection);
         let next = match place {
             Some(place) if step != 0 => place.checked_add_signed(step),
-            _ => first_sketch.filter(|_| is_entered || step != 0),
+            _ if is_entered || step != 0 => first_sketch,
+            _ => None,
         };
         let next = next.and_then(|next| catalogue.found.get(next)).map(|&index| &entries[index]);
         let stepped = next.filter(|entry| !entry.is_collection).map(grid::action_for);
@@ -172,8 +173,10 @@ impl Browser {
             let button = |ui: &mut Ui, icon, label| icon_button(ui, icon, label).on_hover_text(label).clicked();
             let closes = button(ui, Icon::Delete, "Close the browser").then_some(Action::Toggle);
             let chooses = button(ui, Icon::More, "Choose a folder").then_some(Action::ChooseFolder);
-            let goes_up =
-                parent.filter(|_| button(ui, Icon::Up, "Go to the folder above")).map(|it| Action::Show(it.into()));
+            let goes_up = match parent {
+                Some(parent) if button(ui, Icon::Up, "Go to the folder above") => Some(Action::Show(parent.into())),
+                _ => None,
+            };
             let field = TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY).margin(4.0);
             let field = named(ui.add(field), "Folder to browse");
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

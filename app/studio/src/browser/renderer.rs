@@ -3,6 +3,7 @@
 //! Each is rendered by a `shadepad render` process of its own. A shader that hangs a driver's compiler, or crashes it,
 //! then costs only that process.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use egui::ColorImage;
-use shadepad_sketch::files::{self, Stamp};
+use shadepad_sketch::dialect;
+use shadepad_sketch::files::{self, Files, Stamp};
 use shadepad_sketch::listing::Entry;
 
 use crate::Launch;
@@ -67,6 +69,8 @@ impl Renderer {
     pub(super) fn serve(&self, requests: &Receiver<Vec<Entry>>, deliver: impl Fn(&Entry, Outcome)) {
         self.prune_cache();
         let (mut waiting, mut running) = (Vec::new(), Vec::<Job>::new());
+        // The thumbnails whose slow process has given way to another. They go last, and displace none in turn.
+        let mut displaced = HashSet::new();
         loop {
             let timeout = if waiting.is_empty() && running.is_empty() { Duration::MAX } else { POLL_INTERVAL };
             match requests.recv_timeout(timeout) {
@@ -75,15 +79,25 @@ impl Renderer {
                     waiting = Vec::from_iter(wanted.map(|entry| (self.file_for(&entry), entry)));
                     waiting.retain(|(file, _)| running.iter().all(|job| job.file != *file));
                     waiting.retain(|(file, entry)| load(file).map(|outcome| deliver(entry, outcome)).is_none());
+                    waiting.sort_by_key(|(file, _)| displaced.contains(file));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             running.retain_mut(|job| job.outcome().map(|outcome| deliver(&job.entry, outcome)).is_none());
-            while !waiting.is_empty()
-                && running.iter().filter(|job| job.began.elapsed() < SLOW).count() < MAX_PROCESSES[0]
-                && running.len() < MAX_PROCESSES[1]
+            while let Some((next, _)) = waiting.first()
+                && running.iter().filter(|job| !job.is_slow()).count() < MAX_PROCESSES[0]
             {
+                if running.len() == MAX_PROCESSES[1] {
+                    // The latest of the slow processes has the least work to lose.
+                    let Some(latest) = running.iter().rposition(Job::is_slow) else { break };
+                    if displaced.contains(next) {
+                        break;
+                    }
+                    let job = running.remove(latest);
+                    displaced.insert(job.file.clone());
+                    waiting.push((job.file.clone(), job.entry.clone()));
+                }
                 let (file, entry) = waiting.remove(0);
                 match self.command(&entry, &file).spawn() {
                     Ok(process) => running.push(Job { entry, file, process, began: Instant::now() }),
@@ -101,7 +115,9 @@ impl Renderer {
 
     fn command(&self, entry: &Entry, file: &Path) -> Command {
         let mut command = at_low_priority(&self.program);
-        command.arg("render").arg(files::absolute(&entry.path)).arg("-o").arg(file).args(OPTIONS).args(&self.options);
+        let path = files::absolute(&entry.path);
+        command.arg("render").arg(&path).args(dialect::p5_partner(&path, &mut Files::default()));
+        command.arg("-o").arg(file).args(OPTIONS).args(&self.options);
         command.args(entry.project.iter().map(|project| format!("--project={project}")));
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         command
@@ -120,6 +136,10 @@ impl Renderer {
 }
 
 impl Job {
+    fn is_slow(&self) -> bool {
+        self.began.elapsed() >= SLOW
+    }
+
     /// A failure is not cached, as its cause may pass: a busy machine, a full GPU, or a missing ffmpeg.
     fn outcome(&mut self) -> Option<Outcome> {
         match self.process.try_wait() {
@@ -153,4 +173,29 @@ fn at_low_priority(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.creation_flags(BELOW_NORMAL_PRIORITY_CLASS | CREATE_NO_WINDOW);
     command
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn more_slow_shaders_than_processes_hold_up_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("render");
+        fs::write(&program, "#!/bin/sh\ncase $2 in *slow*) exec sleep 100;; esac\n").unwrap();
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+        let renderer = Renderer { program, options: Vec::new(), cache: folder.path().join("cache") };
+        let names = (0..=MAX_PROCESSES[1]).map(|index| format!("slow{index}.frag")).chain(["quick.frag".into()]);
+        let ((request, requests), (delivery, deliveries)) = (mpsc::channel(), mpsc::channel());
+        request.send(names.map(|name| Entry::new(folder.path().join(name))).collect()).unwrap();
+        let server =
+            std::thread::spawn(move || renderer.serve(&requests, |entry, _| _ = delivery.send(entry.name.clone())));
+        assert_eq!(deliveries.recv().unwrap(), "quick");
+        drop(request);
+        server.join().unwrap();
+    }
 }

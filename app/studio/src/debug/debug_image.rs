@@ -79,7 +79,8 @@ impl DebugImage {
 
     /// The value that is shown.
     pub(super) fn variable<'a>(&self, plan: &'a Plan) -> Option<&'a Variable> {
-        sites(self.pass(plan)?).first()?.variables.first().filter(|_| matches!(self.question, Question::Value { .. }))
+        let Question::Value { .. } = self.question else { return None };
+        sites(self.pass(plan)?).first()?.variables.first()
     }
 
     /// How many of the channels hold a result.

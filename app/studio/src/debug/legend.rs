@@ -43,7 +43,8 @@ pub(super) fn show_note(context: &Context, image: Rect, text: &str) {
 /// The part of the image that lies above the legend, if that is shown.
 pub(crate) fn area_above(context: &Context, image: Rect) -> Rect {
     let layer = layer();
-    let legend = context.memory(|memory| memory.area_rect(layer.id).filter(|_| memory.areas().is_visible(&layer)));
+    let legend =
+        context.memory(|memory| if memory.areas().is_visible(&layer) { memory.area_rect(layer.id) } else { None });
     legend.map_or(image, |legend| image.with_max_y(legend.top()))
 }
 

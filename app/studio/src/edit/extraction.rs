@@ -153,7 +153,9 @@ fn definition_line(text: &str) -> usize {
             [first, ..] => {
                 // A comment that opens the file has its title or its licence, unless it describes a control.
                 let is_header = end == 0 && !["uniform", "const"].contains(&first.text);
-                end = comments_end.filter(|_| is_header).unwrap_or(end);
+                if is_header {
+                    end = comments_end.unwrap_or(end);
+                }
                 break;
             }
         }

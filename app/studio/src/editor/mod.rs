@@ -11,7 +11,6 @@ mod help;
 mod hits;
 mod jumps;
 mod naming;
-mod navigation;
 mod panel;
 mod pick;
 mod popups;

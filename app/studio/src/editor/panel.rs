@@ -17,8 +17,9 @@ use super::popups::{context_menu, explain_tuning, has_rested, show_table, toolti
 use super::probe::Readings;
 use super::state::{Editor, FONT_SIZES};
 use super::symbols::Outcome;
+use super::tabs::Tabs;
 use super::wgsl::{GlslDocument, Linked, Wgsl};
-use super::{diagnostic_marks, help, hits};
+use super::{audience, diagnostic_marks, help, hits};
 use crate::command::Command;
 use crate::command::editor::Action;
 use crate::edit::{Document, LiteralKind, Resolution};
@@ -45,6 +46,12 @@ pub(crate) struct SketchInfo<'a> {
 }
 
 impl Editor {
+    pub(crate) fn show_to_audience(&mut self, ui: &Ui) {
+        if let Some(front) = self.front() {
+            audience::show(ui, &mut self.workspace.documents[front].buffer);
+        }
+    }
+
     /// Shows the editor as a panel to the left of the viewport.
     pub(crate) fn show_beside(
         &mut self,
@@ -93,9 +100,10 @@ impl Editor {
         self.update_symbols(ui, front, sketch, commands);
         let header = code::header(self.layout.overlay);
         let strip = |panel: Panel| panel.frame(header).resizable(false).show_separator_line(false);
-        strip(Panel::top("tabs"))
-            .frame(header.inner_margin(0))
-            .show(ui, |ui| self.show_tabs(ui, front, sketch, commands));
+        strip(Panel::top("tabs")).frame(header.inner_margin(0)).show(ui, |ui| {
+            Tabs { editor: self, plan: sketch.plan.map(Arc::as_ref), problems: sketch.problems }
+                .show(ui, front, commands)
+        });
         strip(Panel::bottom("footer")).show(ui, |ui| self.show_footer(ui, front, commands));
         if !sketch.listed.is_empty() {
             problems::panel(ui, header, sketch.listed, commands);

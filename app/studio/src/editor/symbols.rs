@@ -119,7 +119,7 @@ impl Symbols {
         }
         let wants_highlights = is_same_text && before != self.seen && !is_highlighted && is_beside_name(buffer, caret);
         let purpose = self.requested.take().or(wants_highlights.then_some(Purpose::Highlight));
-        let Some(purpose) = purpose.filter(|_| buffer.language() == Language::Glsl) else { return };
+        let (Some(purpose), Language::Glsl) = (purpose, buffer.language()) else { return };
 
         let (address, byte, version) = (address.clone(), buffer.text().char_to_byte(caret), version(workspace));
         let mut request = request.clone();

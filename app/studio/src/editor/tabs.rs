@@ -1,10 +1,9 @@
 //! The row of tabs, with the button that adds a pass or a file.
 
 use egui::{Color32, Id, Popup, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
-use shadepad_sketch::plan::is_user_defined;
+use shadepad_sketch::plan::{Plan, is_user_defined};
 use shaderc_core::{Diagnostic, Severity};
 
-use super::panel::SketchInfo;
 use super::state::Editor;
 use crate::command::editor::Action;
 use crate::command::includes::Include;
@@ -16,15 +15,21 @@ use crate::widgets::{Icon, add_pass_menu, icon_button};
 const TAB_HEIGHT: f32 = 30.0;
 const TAB_PADDING: f32 = 12.0;
 
-impl Editor {
-    pub(super) fn show_tabs(&self, ui: &mut Ui, front: usize, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+pub(super) struct Tabs<'a> {
+    pub editor: &'a Editor,
+    pub plan: Option<&'a Plan>,
+    pub problems: &'a [Diagnostic],
+}
+
+impl Tabs<'_> {
+    pub(super) fn show(&self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.style_mut().always_scroll_the_only_direction = true;
         let row = |ui: &mut Ui| {
             let area = ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - TAB_HEIGHT);
             area.min_scrolled_width(0.0).show(ui, |ui| {
-                for (index, document) in self.workspace.documents.iter().enumerate() {
-                    self.show_one_tab(ui, document, index == front, sketch, commands);
+                for (index, document) in self.editor.workspace.documents.iter().enumerate() {
+                    self.show_one_tab(ui, document, index == front, commands);
                 }
             });
             let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
@@ -37,18 +42,11 @@ impl Editor {
         );
     }
 
-    fn show_one_tab(
-        &self,
-        ui: &mut Ui,
-        document: &Document,
-        is_front: bool,
-        sketch: &SketchInfo,
-        commands: &mut Vec<Command>,
-    ) {
+    fn show_one_tab(&self, ui: &mut Ui, document: &Document, is_front: bool, commands: &mut Vec<Command>) {
         let address = &document.address;
-        let is_error = |it: &Diagnostic| it.severity == Severity::Error && self.is_about(address, it);
-        let response = tab(ui, document, is_front, sketch.problems.iter().any(is_error));
-        if is_front && (self.wants_focus || has_moved(ui, document, &response)) {
+        let is_error = |it: &Diagnostic| it.severity == Severity::Error && self.editor.is_about(address, it);
+        let response = tab(ui, document, is_front, self.problems.iter().any(is_error));
+        if is_front && (self.editor.wants_focus || has_moved(ui, document, &response)) {
             response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
         }
         if response.clicked() {
@@ -58,7 +56,7 @@ impl Editor {
             return;
         }
         response.context_menu(|ui| {
-            for (label, action) in self.tab_actions(address, sketch) {
+            for (label, action) in self.tab_actions(address) {
                 if ui.button(label).clicked() {
                     commands.push(Command::Passes(action));
                 }
@@ -67,16 +65,16 @@ impl Editor {
     }
 
     /// What can be done with the pass or the include that a tab holds.
-    fn tab_actions(&self, address: &Address, sketch: &SketchInfo) -> Vec<(&'static str, passes::Action)> {
-        let mut passes = sketch.plan.iter().flat_map(|plan| plan.passes()).map(|pass| &pass.desc);
+    fn tab_actions(&self, address: &Address) -> Vec<(&'static str, passes::Action)> {
+        let mut passes = self.plan.iter().flat_map(|plan| plan.passes()).map(|pass| &pass.desc);
         let own = passes.find(|pass| {
             let mains = pass.shaders.iter().filter_map(|it| it.sources.iter().rfind(|it| is_user_defined(&it.name)));
-            mains.into_iter().any(|source| self.workspace.is_named(address, &source.name))
+            mains.into_iter().any(|source| self.editor.workspace.is_named(address, &source.name))
         });
         match own {
-            Some(_) if self.workspace.manifest().is_none() => Vec::new(),
+            Some(_) if self.editor.workspace.manifest().is_none() => Vec::new(),
             Some(pass) => passes::Action::all_for(pass.part_of.as_ref().unwrap_or(&pass.name)),
-            None => match Include::all(&self.workspace).iter().find(|include| include.file == address.file) {
+            None => match Include::all(&self.editor.workspace).iter().find(|include| include.file == address.file) {
                 Some(include) => include.actions(),
                 None => Include::actions_of_file(&address.file).into(),
             },

@@ -118,7 +118,9 @@ impl Queue {
             return Ok(());
         }
         let rest = self.rests_until.and_then(|until| until.checked_duration_since(Instant::now()));
-        if let Some(rest) = rest.filter(|_| self.waiting.is_empty()) {
+        if self.waiting.is_empty()
+            && let Some(rest) = rest
+        {
             context.request_repaint_after(rest);
             return Ok(());
         }

@@ -120,7 +120,7 @@ impl Explore {
 
     /// Call this in each frame, with the number that the pointer rests on.
     pub(crate) fn hover(&mut self, number: Option<Number>) {
-        self.images.hovered = number.filter(|_| self.options.highlight);
+        self.images.hovered = if self.options.highlight { number } else { None };
     }
 
     /// Takes in the worker's results and gives it its next job. Returns whether there is anything new to show.
@@ -131,7 +131,8 @@ impl Explore {
             let result = self.take_report(report, engine, context, notice);
             notice.report(result);
         }
-        if let (Some(region), Some(plan)) = (self.region.filter(|_| self.is_shown), &engine.sketch.plan)
+        if self.is_shown
+            && let (Some(region), Some(plan)) = (self.region, &engine.sketch.plan)
             && !self.ranked.follow(plan)
         {
             self.ranked.clear();

@@ -83,11 +83,11 @@ impl Form {
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.timeline.clone_from(&playback.player.input.controls.timeline);
-        let logged = playback.logged_input().gestures().span().filter(|_| playback.has_unsaved_painting());
+        let logged = if playback.has_unsaved_painting() { playback.logged_input().gestures().span() } else { None };
         let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
         // Without a simulation or a length, nothing of interest comes before the take.
-        let start =
-            self.timeline.take.span().filter(|_| !playback.is_simulation() && playback.player.fixed_length().is_none());
+        let begins_with_take = !playback.is_simulation() && playback.player.fixed_length().is_none();
+        let start = if begins_with_take { self.timeline.take.span() } else { None };
         let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
         let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
         if self.choices.usual_range.replace(usual) != Some(usual) {
@@ -191,7 +191,10 @@ impl Form {
         let named = |stem: &str| file.with_file_name(format!("{stem}{number}.{extension}"));
         let mut path = named(stem.trim_end_matches(NUMBER));
         // Each format counts its suggested names by itself.
-        if let Some((sketch, _)) = stem.rsplit_once('-').filter(|_| self.is_suggested() && !is_sequence) {
+        if self.is_suggested()
+            && !is_sequence
+            && let Some((sketch, _)) = stem.rsplit_once('-')
+        {
             path = first_free(|count| named(&format!("{sketch}-{count:03}")));
             self.suggestion.clone_from(&path);
         }

@@ -164,7 +164,7 @@ impl Live {
             self.mixer.release(0.0);
         }
         remote.midi.step_knobs =
-            [self.options.previous_key, self.options.next_key].map(|key| key.filter(|_| self.set.is_some()));
+            if self.set.is_some() { [self.options.previous_key, self.options.next_key] } else { [None; 2] };
         self.tempo.update(engine, remote.midi.clock());
         if remote.midi.follows_clock {
             self.events.context().request_repaint_after_secs(0.1);

@@ -73,17 +73,18 @@ impl TempoSuggestion {
                         if ui.button(label).clicked() {
                             let old = &engine.project.data().timeline;
                             let tempo = Tempo { bpm: factor * bpm, first_beat, ..old.tempo };
-                            // Keyframes are on beats, so the end has to keep its beat too.
-                            let length = old
-                                .length
-                                .filter(|_| old.last_beat().is_some())
-                                .map(|it| tempo.seconds(old.tempo.beat(it)));
                             commands.push(Command::Edit(Edit::SetTempo(tempo)));
-                            commands.extend(length.map(|length| Command::Edit(Edit::SetLength(Some(length)))));
+                            // Keyframes are on beats, so the end has to keep its beat too.
+                            if let (Some(length), Some(_)) = (old.length, old.last_beat()) {
+                                let length = tempo.seconds(old.tempo.beat(length));
+                                commands.push(Command::Edit(Edit::SetLength(Some(length))));
+                            }
                             self.offered = None;
                         }
                     }
-                    self.offered.take_if(|_| ui.button("No thanks").clicked());
+                    if self.offered.is_some() && ui.button("No thanks").clicked() {
+                        self.offered = None;
+                    }
                 });
             });
         });

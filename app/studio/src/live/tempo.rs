@@ -83,7 +83,9 @@ impl LiveTempo {
         let time = time_now(engine, self.latest);
         let left =
             self.latest.filter(|it| it.generation != generation && self.is_set_by_hand && plan.soundtrack.is_none());
-        if let Some((bpm, beat)) = clock.filter(|_| engine.playback.transport.is_running()) {
+        if engine.playback.transport.is_running()
+            && let Some((bpm, beat)) = clock
+        {
             let wanted = tempo.aligned(bpm / engine.playback.transport.speed, time, beat.unwrap_or(tempo.beat(time)));
             let errors = [wanted.bpm - tempo.bpm, wanted.beat(time) - tempo.beat(time)];
             if errors.iter().zip(CLOCK_TOLERANCE).any(|(error, tolerance)| error.abs() > tolerance) {

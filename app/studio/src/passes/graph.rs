@@ -67,7 +67,8 @@ fn ports(plan: &Plan, pass: &LinkedPass) -> Vec<Port> {
         let sampler = scene.is_none().then_some(sampler);
         let target = source.clone().filter(|it| is_user_defined(it));
         let caption = scene.or(target).unwrap_or_else(|| describe_input(&input.content));
-        ports.push(Port { name: texture.name.clone(), caption, source: source.filter(|_| is_listed), sampler });
+        let source = if is_listed { source } else { None };
+        ports.push(Port { name: texture.name.clone(), caption, source, sampler });
     }
     ports.extend(pass.buffers().map(|block| Port {
         name: block.name.clone(),

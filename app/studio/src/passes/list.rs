@@ -35,6 +35,7 @@ pub(super) struct List<'a> {
     pub player: &'a Player,
     pub plan: &'a Plan,
     pub outline: &'a [PassOutline],
+    pub has_manifest: bool,
     pub viewport: &'a mut Viewport,
     pub commands: &'a mut Vec<Command>,
 }
@@ -97,16 +98,21 @@ impl List<'_> {
         let pixels = first.as_ref().and_then(|it| it.resolve(self.player)).map_or([1; 3], Texture::size);
         let runs = |(_, pass): &(usize, &_)| is_run_each_frame(pass);
         let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index));
-        let (mut action, count) = (None, self.outline.len());
+        let (mut command, count, has_manifest) = (None, self.outline.len(), self.has_manifest);
         let card = self.card(ui, first.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
-            action =
-                entry.and_then(|(index, entry)| menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]));
+            command = match entry {
+                Some((index, entry)) => {
+                    menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]).map(Command::Passes)
+                }
+                None if has_manifest => None,
+                None => offer_folder(ui, node.name),
+            };
             if let Some((time, color)) = time {
                 ui.label(RichText::new(time).monospace().small());
                 swatch(ui, color);
             }
         });
-        self.commands.extend(action.map(Command::Passes));
+        self.commands.extend(command);
         let output = self.output(ui, card, targets.first());
         for name in targets.iter().skip(1) {
             let texture_ref = TextureRef::of_target(self.plan, name);
@@ -141,7 +147,10 @@ impl List<'_> {
             _ => format!("{}: {}", port.name, port.caption),
         };
         ui.new_child(UiBuilder::new().id_salt(&port.name).max_rect(rect)).add(Label::new(note(text)).truncate());
-        let Some(sampler) = port.sampler.as_ref().filter(|_| !is_bypassed) else { return centre };
+        if is_bypassed {
+            return centre;
+        }
+        let Some(sampler) = &port.sampler else { return centre };
         let response = dot(ui, centre, &format!("Input {} of {}", port.name, node.name), port.source.is_some());
         let response = response.on_hover_text("Drag to the pass that this sampler is to read");
         response.dnd_set_drag_payload(Dragged::Sampler(sampler.clone(), centre));
@@ -234,6 +243,15 @@ fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Action)>, pixels: 
         let transition = entry.show_transitions(ui);
         let edit = entry.show_settings(ui, pixels).map(Action::Edit);
         clicked.map(|(_, action)| action).or(transition).inspect(|_| ui.close()).or(edit)
+    });
+    shown?.inner
+}
+
+fn offer_folder(ui: &mut Ui, pass: &str) -> Option<Command> {
+    let button = icon_button(ui, Icon::More, &format!("Change {pass}"));
+    let shown = Popup::menu(&button).show(|ui| {
+        ui.label(note("A pass's size, format, repeats and order are kept in a folder's manifest."));
+        ui.button("Import into a folder…").clicked().then_some(Command::MakeFolder)
     });
     shown?.inner
 }

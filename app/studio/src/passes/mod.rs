@@ -52,6 +52,8 @@ impl PassesTab {
         for (index, pass) in self.outline.iter().enumerate() {
             let actions = pass.actions(index, self.outline.len()).into_iter();
             commands.extend(actions.map(|(label, action)| (format!("{}: {label}", pass.name), action)));
+            let settings = pass.settings().into_iter();
+            commands.extend(settings.map(|(label, edit)| (format!("{}: {label}", pass.name), Action::Edit(edit))));
         }
         for include in &self.includes {
             let actions = include.actions().into_iter();
@@ -68,7 +70,14 @@ impl PassesTab {
                 ui.menu_button("+ Add pass", |ui| add_pass_menu(ui, commands));
             });
         });
-        let mut list = List { player, plan: &plan, outline: &self.outline, viewport, commands };
+        let mut list = List {
+            player,
+            plan: &plan,
+            outline: &self.outline,
+            has_manifest: self.revision.is_some(),
+            viewport,
+            commands,
+        };
         list.show_graph(ui);
         list.show_textures(ui);
         self.show_includes(ui, commands);

@@ -12,6 +12,7 @@ use crate::widgets::{named, note};
 const FRACTIONS: [(f64, &str); 5] =
     [(2.0, "Double"), (1.0, "Full"), (0.5, "Half"), (0.25, "Quarter"), (0.125, "Eighth")];
 const USUAL_FORMATS: [&str; 5] = ["rgba8", "rgba16f", "rgba32f", "r16f", "r32f"];
+const USUAL_REPEATS: [u32; 5] = [1, 2, 4, 8, 16];
 const MAX_SIDE: u32 = 16_384;
 
 pub(super) struct PassOutline {
@@ -55,6 +56,21 @@ impl PassOutline {
         actions.extend((index + 1 < count).then(|| moved("Move down", index + 1)));
         actions.extend(Action::all_for(&self.name));
         actions
+    }
+
+    /// The usual sizes, formats and repeats, with their labels for the palette.
+    pub(super) fn settings(&self) -> Vec<(String, PassEdit)> {
+        let (name, mut settings) = (|| self.name.clone(), Vec::new());
+        if self.has_own_target {
+            for (fraction, label) in FRACTIONS {
+                settings.push((format!("{label} size"), PassEdit::SetSize(name(), PassSize::Fraction(fraction))));
+            }
+            for format in ["default"].into_iter().chain(USUAL_FORMATS) {
+                settings.push((format!("Format {format}"), PassEdit::SetFormat(name(), Format::named(format))));
+            }
+        }
+        settings.extend(USUAL_REPEATS.map(|times| (format!("Repeat {times}"), PassEdit::SetRepeat(name(), times))));
+        settings
     }
 
     /// Only scenes that share a render target can overlap, so only they get this submenu.

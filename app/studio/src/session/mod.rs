@@ -134,7 +134,8 @@ impl Session {
         let project = open_project(&request, recovered);
         self.engine.open_another(request, project);
         let Engine { sketch, playback, .. } = &mut self.engine;
-        if let Some(start) = sketch.start_mut().filter(|_| std::mem::take(&mut self.is_converted)) {
+        let is_converted = std::mem::take(&mut self.is_converted);
+        if is_converted && let Some(start) = sketch.start_mut() {
             start.is_paused = !playback.transport.is_playing;
             // A simulation would have to run all the way there again.
             if playback.player.plan().is_some_and(|plan| plan.simulation.is_none()) {

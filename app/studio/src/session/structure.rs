@@ -57,7 +57,9 @@ impl Structure {
         // Another editor may have saved since the last build.
         editor.workspace.read_all();
         let (step, project_edit) = match action {
-            _ if let Some(tab) = tab_for(&action).filter(|_| editor.workspace.is_json()) => {
+            _ if editor.workspace.is_json()
+                && let Some(tab) = tab_for(&action) =>
+            {
                 (add_tab(tab, engine, editor)?, None)
             }
             Action::Edit(edit) => edit_manifest(&edit, engine, editor)?,
@@ -151,7 +153,7 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
         PassEdit::Add(NewPass::Template(template)) => PassTemplate::EFFECTS.contains(template),
         other => matches!(other, PassEdit::AddTransition(..)),
     };
-    if let Some((name, _)) = edited.new_files.last().filter(|_| !is_effect) {
+    if !is_effect && let Some((name, _)) = edited.new_files.last() {
         editor.show_tab(address_of(&folder.join(name)));
     }
     let start = engine.controls().timeline.tempo.beat(engine.playback.player.input.clock.time).floor();

@@ -23,7 +23,7 @@ pub(super) fn at_launch(launch: &mut Launch, panels: &mut Panels) {
         let photo = std::mem::take(&mut source.companions).pop();
         let template = if photo.is_some() { Template::FILTER } else { Template::ALL[0] };
         panels.browse(std::mem::replace(&mut source.path, template.path()));
-        let choice = photo.map(|file| TextureChoice { pass: None, sampler: "u_tex0".into(), file });
+        let choice = photo.map(|file| TextureChoice { pass: None, sampler: dialect::FIRST_IMAGE.into(), file });
         launch.request.overrides.textures.extend(choice);
         panels.browser.is_previewing = true;
     } else {
@@ -93,7 +93,10 @@ pub(super) fn browse(
             browser.is_previewing = true;
             browser.photo = session.photo().cloned().or(browser.photo.take());
             let is_filter = Files::default().source(&path).is_ok_and(|it| dialect::filter_input(&it.text).is_some());
-            let companions = Vec::from_iter(browser.photo.clone().filter(|_| is_filter));
+            let mut companions = Vec::from_iter(dialect::p5_partner(&path, &mut Files::default()));
+            if is_filter {
+                companions.extend(browser.photo.clone());
+            }
             switch_to(SketchSource { path, project, companions, ..SketchSource::default() }, panels, session);
         }
         Action::Back => {

@@ -2,9 +2,10 @@
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use shadepad_sketch::authoring::PassEdit;
+use shadepad_sketch::authoring::{NewPass, PassEdit};
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, shader};
+use crate::command::browser::Action;
 use crate::command::{CTRL, Command, passes};
 
 fn filter(swizzle: &str) -> String {
@@ -177,4 +178,24 @@ fn filters_that_were_tuned_in_the_browser_are_stacked_with_their_values() {
     fixture.click("Save here");
     fixture.has_passes(&["Red", "Green"]);
     fixture.shows([0.5, 0.5, 0.0, 1.0]);
+}
+
+#[test]
+fn a_p5_shader_is_opened_and_added_with_its_vertex_shader() {
+    let vertex = "attribute vec3 aPosition; varying vec4 tint;
+        void main() { tint = vec4(0, 0.5, 1, 1); gl_Position = vec4(aPosition.xy * 2.0 - 1.0, 0, 1); }";
+    let mut fixture = Fixture::open(&[
+        ("own/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"),
+        ("own/a.frag", "void main() { gl_FragColor = vec4(1); }"),
+        ("pair.frag", "varying vec4 tint; void main() { gl_FragColor = tint; }"),
+        ("pair.vert", vertex),
+    ]);
+    let pair = fixture.path("pair.frag");
+    fixture.command(Command::Browser(Action::Open(pair.clone(), None)));
+    fixture.shows([0.0, 0.5, 1.0, 1.0]);
+    fixture.command(Command::Browser(Action::Back));
+    fixture.shows([1.0; 4]);
+    fixture.command(Command::Passes(passes::Action::add(NewPass::File(pair))));
+    fixture.has_passes(&["a", "pair"]);
+    fixture.shows([0.0, 0.5, 1.0, 1.0]);
 }

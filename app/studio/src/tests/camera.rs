@@ -77,3 +77,21 @@ fn looking_around_a_sketch_of_the_gallery_leaves_nothing_unsaved() {
     let session = &fixture.studio().session;
     assert!(session.engine.project.can_undo() && !session.has_unsaved_changes());
 }
+
+#[test]
+fn a_drag_pans_sandboxs_surface_and_a_first_person_shader_flies_unasked() {
+    let surface = "varying vec2 surfacePosition; uniform vec2 surfaceSize;
+        void main() { gl_FragColor = vec4(surfacePosition, surfaceSize.y, 1); }";
+    let mut fixture = Fixture::at_start(&[("a.frag", surface)]);
+    let [x, y, ..] = fixture.turn_camera(0.0);
+    let [panned, same_y, height, _] = fixture.turn_camera(60.0);
+    assert!(
+        panned < x - 0.05 && (same_y - y).abs() < 1e-5 && (height - 1.0).abs() < 1e-5,
+        "{panned} {same_y} {height}"
+    );
+
+    let flight = "#iFirstPersonControls
+        void mainImage(out vec4 c, vec2 p) { c = vec4(iViewMatrix[3].x, abs(iViewMatrix[2].x), 0, 1); }";
+    let [eye, turn, ..] = Fixture::at_start(&[("a.frag", flight)]).turn_camera(60.0);
+    assert!(eye == 0.0 && turn > 0.1, "{eye} {turn}");
+}

@@ -71,6 +71,25 @@ fn a_value_that_breaks_the_build_is_shown_at_its_control_and_the_others_work_on(
 }
 
 #[test]
+fn constants_change_the_last_good_version_while_the_source_has_an_error() {
+    let mut fixture = switched();
+    let source = fixture.read("a.frag");
+    std::fs::write(fixture.path("a.frag"), source.replace("TWICE, G", "THRICE, G")).unwrap();
+    let has_error = |fixture: &Fixture| {
+        let sketch = &fixture.studio().session.engine.sketch;
+        sketch.is_out_of_date && sketch.diagnostics.iter().any(|it| it.message.contains("THRICE"))
+    };
+    fixture.wait("the error", has_error);
+    fixture.type_number("RED", 0, "0.5");
+    fixture.shows([1.0, 0.0, 0.5, 1.0]);
+    fixture.get_by_role_and_label(Role::CheckBox, "GREEN").click();
+    fixture.shows([1.0, 1.0, 0.5, 1.0]);
+    assert!(has_error(&fixture) && fixture.buffer("a.frag").text().to_string().contains("THRICE"));
+    std::fs::write(fixture.path("a.frag"), source.replace("TWICE, G", "RED, G")).unwrap();
+    fixture.shows([0.5, 1.0, 0.5, 1.0]);
+}
+
+#[test]
 fn editing_a_constant_in_the_source_takes_the_place_of_its_value() {
     let mut fixture = switched();
     fixture.type_number("RED", 0, "0.5");

@@ -516,3 +516,17 @@ fn a_change_of_one_filters_image_leaves_the_rest_of_the_chain_alone() {
     fixture.command(Command::Open(fixture.path("blue.png")));
     fixture.shows(BLUE);
 }
+
+#[test]
+fn a_single_shaders_menu_makes_a_folder_whose_settings_are_in_the_palette() {
+    let mut fixture = Fixture::open(&[("a.frag", &shader("", "0, 1, 0, 1"))]);
+    fixture.click("Passes");
+    fixture.change("main", "Import into a folder…");
+    fixture.click("Save here");
+    fixture.has_passes(&["a"]);
+    for setting in ["a: half size", "a: format rgba8", "a: repeat 4"] {
+        fixture.ask(setting);
+    }
+    let manifest = fixture.read("a/shadepad.toml");
+    assert!(manifest.ends_with("size = 0.5\nformat = \"rgba8\"\nrepeat = 4\n"), "{manifest}");
+}

@@ -117,8 +117,8 @@ impl Rows<'_> {
         let (caption, color) = caption(lane, self.model.controls());
         lane.paint_name(ui, name_rect, (&caption, color), self.keyframes.active_track.as_deref() == Some(lane.name));
         lane.paint(&ui.painter_at(lane.rect), self.axis, self.keyframes.selection.of_track(lane.name), hovered);
-        if let Some(selected) =
-            self.keyframes.selection.of_track(lane.name).filter(|_| self.keyframes.gesture.is_none())
+        if self.keyframes.gesture.is_none()
+            && let Some(selected) = self.keyframes.selection.of_track(lane.name)
         {
             handles::show(ui, lane, self.axis, selected, self.commands);
         }

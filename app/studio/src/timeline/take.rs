@@ -62,7 +62,7 @@ impl TakeEditor {
         }
         if is_pressed(response) {
             self.selected = clip.map(Clip::end);
-            self.trim = end.filter(|_| begins).map(|end| (end, 0.0));
+            self.trim = if begins { end.map(|end| (end, 0.0)) } else { None };
         }
         if let Some(((end, time), at)) = self.trim.as_mut().zip(response.interact_pointer_pos()) {
             *time = axis.tempo.seconds(axis.snap(axis.beat(at.x)));
@@ -106,7 +106,7 @@ impl TakeEditor {
         let used = used.unwrap_or(GestureUse::ALL);
         for clip in take.clips() {
             let (mut span, is_selected) = (clip.span(), self.selected.is_some_and(|time| clip.contains(time)));
-            if let Some((end, time)) = self.trim.filter(|_| is_selected) {
+            if is_selected && let Some((end, time)) = self.trim {
                 span[end] = time.clamp(span[0], span[1]);
             }
             let edge = Stroke::new(1.0, if is_selected { theme::BRIGHT } else { look::TAKE_EDGE });

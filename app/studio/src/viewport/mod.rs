@@ -162,7 +162,8 @@ impl Viewport {
     fn lay_out(&mut self, player: &mut Player) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         // An export has the size of the video or the photo, so the window has to show the same part of it.
-        let footage = player.footage_size().filter(|_| self.sizing.shape == Shape::Window && output.is_none());
+        let is_free = self.sizing.shape == Shape::Window && output.is_none();
+        let footage = if is_free { player.footage_size() } else { None };
         let sizing = footage.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());

@@ -73,7 +73,10 @@ impl PointerInput {
     /// `height` is that of the image, in points.
     fn drags_camera(&mut self, event: &Event, height: f32, buttons: [bool; 3]) {
         let (Event::PointerMoved(to) | Event::PointerButton { pos: to, .. }) = *event else { return };
-        let Some(from) = self.last_position.replace(to).filter(|_| buttons.contains(&true)) else { return };
+        let Some(from) = self.last_position.replace(to) else { return };
+        if !buttons.contains(&true) {
+            return;
+        }
         let drag = if buttons[0] { &mut self.camera.turn } else { &mut self.camera.pan };
         *drag += glam::vec2(to.x - from.x, to.y - from.y) / height;
     }

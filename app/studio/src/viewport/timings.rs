@@ -7,7 +7,7 @@ use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridMark, HoverPosition, Line, Plot, PlotPoints};
 use shadepad_engine::player::Player;
 use shadepad_engine::render::Timer;
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 
 use crate::theme;
 use crate::widgets::{named, note};
@@ -31,9 +31,8 @@ pub(super) struct Timings {
 impl Timings {
     /// The times of earlier builds stay while the passes are the same, which shows what an edit has gained.
     pub(super) fn sync_with_build(&mut self, plan: &Plan) {
-        let names = plan.passes().iter().map(|pass| &pass.desc.name);
-        if names.clone().ne(&self.names) {
-            self.names = names.cloned().collect();
+        if plan.passes().iter().map(label).ne(self.names.iter().map(String::as_str)) {
+            self.names = plan.passes().iter().map(|pass| label(pass).into()).collect();
             self.frames.clear();
         }
     }
@@ -120,6 +119,11 @@ impl Timings {
         });
         named(shown.response, "Milliseconds for each pass, over the latest frames");
     }
+}
+
+/// The names of the passes that a dialect adds mean nothing to the user.
+fn label(pass: &LinkedPass) -> &str {
+    if is_user_defined(&pass.desc.name) { &pass.desc.name } else { "A built-in pass" }
 }
 
 /// The accent, with its hue turned by the golden angle for each further pass.

@@ -100,7 +100,9 @@ impl OutputWindow {
         if self.place.as_ref() != Some(&place) {
             let monitor = self.monitors.iter().find(|(name, _)| Some(name) == place.monitor.as_ref()).map(|(_, it)| it);
             self.window.set_fullscreen(place.is_full_screen.then(|| Fullscreen::Borderless(monitor.cloned())));
-            if let Some(monitor) = monitor.filter(|_| !place.is_full_screen) {
+            if !place.is_full_screen
+                && let Some(monitor) = monitor
+            {
                 // The bottom left covers neither the menus nor the inspector.
                 let top = monitor.size().height.saturating_sub(self.window.outer_size().height) as i32;
                 self.window.set_outer_position(PhysicalPosition::new(monitor.position().x, monitor.position().y + top));

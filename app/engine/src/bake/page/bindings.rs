@@ -10,7 +10,7 @@ use wgpu::{BindingType, SamplerBindingType, TextureFormat};
 
 use super::controls::scalar_name;
 use super::media::Media;
-use super::webgpu;
+use super::webgpu::{self, is_float32};
 use crate::render::descriptors;
 
 /// The largest that WebGPU lets an adapter ask for.
@@ -72,9 +72,9 @@ impl<'a> Bindings<'a> {
             let Some(control) = self.plan.control(desc.control_name(base_name(uniform))) else { continue };
             let offsets = Vec::from_iter(uniform.offsets(block.size as usize).map(|it| self.uniform_stride + it));
             let mut member = json!({ "offsets": offsets, "scalar": scalar_name(uniform.ty.scalar) });
-            match desc.feeds.get(&control.name).filter(|_| controls.tweaked(control).is_none()) {
-                Some(feed) => member["feed"] = json!(feed),
-                None => member["control"] = control.name.as_str().into(),
+            match desc.feeds.get(&control.name) {
+                Some(feed) if controls.tweaked(control).is_none() => member["feed"] = json!(feed),
+                _ => member["control"] = control.name.as_str().into(),
             }
             self.members.push(member);
         }
@@ -131,8 +131,4 @@ impl<'a> Bindings<'a> {
         resource["layout"] = webgpu::layout_entry(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
         self.entries.push(resource);
     }
-}
-
-pub(super) fn is_float32(format: TextureFormat) -> bool {
-    matches!(format, TextureFormat::R32Float | TextureFormat::Rg32Float | TextureFormat::Rgba32Float)
 }

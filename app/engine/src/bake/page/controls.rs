@@ -27,7 +27,7 @@ pub(super) fn describe_all(plan: &Plan, changeable: &Plan, controls: &Controls) 
             "label": control.hints.label.as_ref().unwrap_or(&control.name),
             "help": control.hints.help,
             "scalar": scalar_name(control.ty.scalar),
-            "widget": widget(control).filter(|_| !is_fixed),
+            "widget": if is_fixed { None } else { widget(control) },
             "value": controls.without_keyframes(control).unwrap_or(&control.default),
             "components": control.ty.components(),
             "ranges": Vec::from_iter(numbers().take(MOST_NUMBERS).map(|index| control.reach(index))),

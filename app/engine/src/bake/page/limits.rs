@@ -10,7 +10,7 @@ use shaderc_core::Diagnostic;
 use shaderc_core::reflect::{Access, BlockKind, EntryPoint, ViewDimension};
 use wgpu::{Features, Limits, TextureFormatFeatureFlags, TextureUsages};
 
-use super::bindings::is_float32;
+use super::webgpu::is_float32;
 
 const DEFAULTS: Limits = Limits::defaults();
 /// Sizes that follow the screen are judged at this one.

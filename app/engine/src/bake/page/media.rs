@@ -73,8 +73,10 @@ impl<'a> Media<'a> {
 
     /// The warning that a page plays only what the window does, where an exported video would have audio.
     pub(super) fn silenced_video(&self, plan: &Plan) -> Option<Diagnostic> {
-        let file = self.video_with_audio.as_ref().filter(|_| plan.soundtrack.is_none() && !plan.has_sound_shader())?;
-        let name = file.file_name()?.display();
+        if plan.soundtrack.is_some() || plan.has_sound_shader() {
+            return None;
+        }
+        let name = self.video_with_audio.as_ref()?.file_name()?.display();
         Some(Error::new(format!("the page is silent unless you make {name} the soundtrack")).into_warning())
     }
 

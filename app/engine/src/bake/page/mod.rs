@@ -107,7 +107,8 @@ impl Page<'_> {
         let mut describe = |plan| passes::describe_all(plan, self.controls, media);
         let (passes, adjustable_passes) = (describe(plan)?, adjustable.map(describe).transpose()?);
         let soundtrack = plan.soundtrack.as_ref().map(|path| media.clip(path)).transpose()?;
-        let sound = plan.sound().filter(|_| soundtrack.is_none()).map(|sound| -> Result<_> {
+        let sound = if soundtrack.is_none() { plan.sound() } else { None };
+        let sound = sound.map(|sound| -> Result<_> {
             // Audio is computed ahead of time, with neither keyframes nor scenes.
             let mut controls = self.controls.clone();
             controls.timeline = Timeline::default().into();

@@ -23,6 +23,10 @@ fn without_nulls(mut dictionary: Value) -> Value {
     dictionary
 }
 
+pub(super) fn is_float32(format: TextureFormat) -> bool {
+    matches!(format, TextureFormat::R32Float | TextureFormat::Rg32Float | TextureFormat::Rgba32Float)
+}
+
 pub(super) fn format_name(format: TextureFormat) -> &'static str {
     if format == TextureFormat::Rgba8UnormSrgb { "rgba8unorm-srgb" } else { Format(format).webgpu_name() }
 }

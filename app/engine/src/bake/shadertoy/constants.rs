@@ -4,8 +4,8 @@ use shadepad_sketch::dialect::shadertoy;
 use shadepad_sketch::plan::{Control, LinkedPass};
 use shaderc_core::{Replacement, Source};
 
-use super::Subject;
 use super::functions::Functions;
+use super::subject::Subject;
 
 /// `None` if a constant that moves has no place for a macro. The text may still not compile, as when another `const` is
 /// derived from such a constant.

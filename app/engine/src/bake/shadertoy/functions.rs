@@ -7,7 +7,8 @@ use shadepad_sketch::timeline::track_name;
 use shaderc_core::reflect::{Scalar, ValueType};
 
 use super::literal::{float, literal};
-use super::{Subject, curve, oscillator};
+use super::subject::Subject;
+use super::{curve, oscillator};
 
 /// Rounds as the timeline does. GLSL's `round` may take a half either way.
 const NEAREST: (&str, &str) = ("nearest", "float nearest(float x) { return trunc(x + 0.5 * sign(x)); }\n");

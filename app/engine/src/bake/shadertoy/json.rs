@@ -95,7 +95,7 @@ fn source(channel: &Channel) -> Result<Option<(&'static str, u32, String)>> {
 pub(super) fn substitute(input: &Input, shape: ViewDimension) -> Option<(u32, &'static str)> {
     let Content::Image(image) = &input.content else { return None };
     let is_built_in = image.files.is_empty() && input.stock.is_none() && image.generated != Generated::Nothing;
-    shadertoy::stock_file_like(image.generated, shape).filter(|_| is_built_in)
+    if is_built_in { shadertoy::stock_file_like(image.generated, shape) } else { None }
 }
 
 /// What has to be entered on the site for one tab of a project.

@@ -12,7 +12,8 @@ use shaderc_core::reflect::ViewDimension;
 
 use super::json::BUFFERS;
 use super::refusals::{self, refusal, screen_filler};
-use super::{Subject, target};
+use super::subject::Subject;
+use super::target;
 
 /// One draw of a pass. A pass that repeats has several.
 #[derive(Clone, Copy)]
@@ -141,7 +142,7 @@ impl<'a> Layout<'a> {
 fn only_target<'a>(subject: Subject<'a>, pass: &LinkedPass) -> Result<&'a TargetDesc> {
     screen_filler(pass)?;
     let (plan, outputs) = (subject.plan, pass.desc.draw().map_or(&[][..], |draw| &draw.outputs));
-    let desc = plan.target(outputs.first().map_or("", String::as_str)).filter(|_| outputs.len() == 1);
+    let desc = if let [output] = outputs { plan.target(output) } else { None };
     let desc = desc.ok_or_else(|| refusal(pass, "it has several outputs"))?;
     let is_resized = desc.size != Size::relative(1.0);
     let has_scenes = subject.controls.timeline.scenes.contains_key(&pass.desc.name);

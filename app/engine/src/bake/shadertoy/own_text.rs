@@ -7,8 +7,10 @@ use shadepad_sketch::plan::{LinkedPass, base_name, is_user_defined};
 use shaderc_core::reflect::ViewDimension;
 
 use super::channels::{Channel, Channels, is_used_or_bound};
+use super::constants;
 use super::json::{self, BUFFERS, TabKind};
-use super::{Subject, constants, verify};
+use super::subject::Subject;
+use super::verify::verify;
 
 /// The macros that a pass gets without being asked. The site has the first, and the second is only for the prelude.
 const OWN_MACROS: [&str; 2] = ["HW_PERFORMANCE", "SHADEPAD_TRANSPARENT"];
@@ -42,7 +44,10 @@ pub(super) fn tabs(subject: Subject) -> Option<Vec<Value>> {
 /// The Sound tab, for a sketch whose other passes are flattened.
 pub(super) fn sound_tab(subject: Subject, pass: &LinkedPass) -> Option<Value> {
     let (code, channels) = (texts(subject, pass)?.join("\n"), channels(pass, |_| None)?);
-    json::tab(TabKind::Sound, &code, &channels).ok().filter(|_| compiles_on_site(&code, PassKind::Sound, &channels))
+    if !compiles_on_site(&code, PassKind::Sound, &channels) {
+        return None;
+    }
+    json::tab(TabKind::Sound, &code, &channels).ok()
 }
 
 fn compiles_on_site(code: &str, kind: PassKind, channels: &Channels) -> bool {
@@ -86,7 +91,10 @@ fn kind(Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> Option<Ta
         && pass.desc.schedule == Schedule::EachFrame(1)
         && !pass.shares_outputs
         && !controls.timeline.scenes.contains_key(&pass.desc.name);
-    let target = plan.target(output).filter(|_| is_plain)?;
+    if !is_plain {
+        return None;
+    }
+    let target = plan.target(output)?;
     let is_full = (&target.size, target.format) == (&Size::relative(1.0), Format::RGBA32F);
     match target.shape {
         ViewDimension::Cube if target.size == Size::fixed(CUBE_SIZE, CUBE_SIZE) => Some(TabKind::Cube),

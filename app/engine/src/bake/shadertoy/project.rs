@@ -14,8 +14,10 @@ use shadepad_sketch::timeline::Timeline;
 use super::channels::Channels;
 use super::json::{self, TabKind};
 use super::layout::{Layout, Location};
+use super::subject::Subject;
 use super::tab::Tab;
-use super::{Subject, estimated_level, left_out_take, own_text, refusals};
+use super::warnings::{estimated_level, left_out_take};
+use super::{own_text, refusals};
 use crate::bake::sources::Sources;
 use crate::bake::{Baked, compile, header};
 

@@ -5,7 +5,8 @@ use shadepad_sketch::model::{Blend, Geometry, Pass, Schedule, Size};
 use shadepad_sketch::plan::{LinkedPass, is_user_defined};
 use shaderc_core::{Diagnostic, Shader, Stage};
 
-use super::{Subject, oscillator};
+use super::oscillator;
+use super::subject::Subject;
 use crate::bake::refuse_keyframed_code;
 
 /// The sketch's only pass, or the reason why it cannot be one file.
@@ -47,7 +48,7 @@ pub(super) fn screen_filler(pass: &LinkedPass) -> Result<&Shader> {
 
 pub(super) fn refusal(pass: &LinkedPass, cause: &str) -> Error {
     let (name, whole) = (&pass.desc.name, pass.desc.part_of.as_ref());
-    let name = whole.filter(|_| !is_user_defined(name)).unwrap_or(name);
+    let name = if is_user_defined(name) { name } else { whole.unwrap_or(name) };
     let error = Error::new(format!("the pass `{name}` cannot be baked, as {cause}")).at(pass.origin());
     error.hint("a `.html` page takes any sketch")
 }

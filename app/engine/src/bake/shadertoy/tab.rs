@@ -19,8 +19,10 @@ use super::functions::Functions;
 use super::layout::{Layout, Location, Run};
 use super::literal::float;
 use super::refusals::{has_stock_vertices, refusal, screen_filler};
+use super::subject::Subject;
+use super::target;
 use super::uniforms::{Invocation, TextureSource, Uniforms, reads_level};
-use super::{Subject, target, verify};
+use super::verify::verify;
 use crate::bake::sources::Sources;
 use crate::render::fullscreen_varying;
 

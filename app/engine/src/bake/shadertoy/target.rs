@@ -7,8 +7,8 @@ use shadepad_sketch::plan::LinkedPass;
 use shadepad_sketch::timeline::{Overlap, Segment};
 use wgpu::TextureFormat::*;
 
-use super::Subject;
 use super::literal::float;
+use super::subject::Subject;
 
 /// What a target of this format gives back for `color`. Feedback may rely on its rounding and clamping.
 pub(super) fn stored(Format(format): Format, color: &str) -> Option<String> {
@@ -45,12 +45,12 @@ pub(super) fn scene_weight(name: &str, Subject { plan, controls, .. }: Subject, 
     for Segment { span: [start, end], overlap, fades, .. } in
         controls.timeline.segments(plan, pass).into_iter().filter(|it| it.runs)
     {
-        let weight = match overlap.filter(|_| fades) {
-            Some((Overlap { progress, is_leaving }, slope)) => {
+        let weight = match overlap {
+            Some((Overlap { progress, is_leaving }, slope)) if fades => {
                 let [first, slope] = if is_leaving { [1.0 - progress, -slope] } else { [progress, slope] };
                 format!("{} + (t - {}) * {}", float(first), float(start), float(slope))
             }
-            None => "1.0".into(),
+            _ => "1.0".into(),
         };
         _ = writeln!(body, "    if (t >= {} && t < {}) return {weight};", float(start), float(end));
     }

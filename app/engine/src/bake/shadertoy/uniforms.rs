@@ -10,9 +10,9 @@ use shadepad_sketch::plan::{Control, LinkedPass};
 use shaderc_core::flatten::Slot;
 use shaderc_core::reflect::{Scalar, ValueType};
 
-use super::Subject;
 use super::functions::Functions;
 use super::literal::{float, literal};
+use super::subject::Subject;
 
 /// What the uniforms of one draw depend on, besides the site's own.
 #[derive(Default)]

@@ -52,7 +52,10 @@ pub(super) fn supply(sketch: &mut Sketch, code: &Code, request: &Request) {
     }
     let is_optional = code.tests("SCENE_CUBEMAP") || code.tests("SCENE_SH_ARRAY");
     let declared = [CUBE_MAP, "u_SH"].into_iter().find_map(|name| code.uniform(name));
-    if let Some(uniform) = declared.filter(|_| !is_given && !is_optional) {
+    if !is_given
+        && !is_optional
+        && let Some(uniform) = declared
+    {
         let warning = Error::new(format!("no environment map is given, so `{}` has a generated sky", uniform.name));
         let hint = format!("`--texture {CUBE_MAP}=FILE` binds a panorama");
         sketch.warnings.push(warning.at(code.place_of(&uniform)).hint(hint).into_warning());

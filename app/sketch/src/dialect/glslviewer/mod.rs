@@ -11,6 +11,7 @@ use shaderc_core::Source;
 
 pub use self::environment::{CUBE_MAP, SKYBOX};
 use self::shader::{Code, number_after};
+pub(super) use self::textures::derive_textures;
 use super::clues::{Clues, Uniform};
 use super::glsl;
 use crate::error::Result;
@@ -21,9 +22,13 @@ use crate::request::Request;
 const SCENE: &str = "u_scene";
 
 /// Uniforms that a shader for any other tool is unlikely to have. A number follows those of the second kind.
-const DISTINCTIVE: [&str; 11] = [
+const DISTINCTIVE: [&str; 15] = [
     SCENE,
     "u_view2d",
+    "u_inverseViewMatrix",
+    "u_inverseProjectionMatrix",
+    "u_lightMatrix",
+    "u_ssaoSamples",
     "u_cameraNearClip",
     "u_cameraFarClip",
     "u_iblLuminance",

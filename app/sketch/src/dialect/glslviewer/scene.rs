@@ -8,19 +8,13 @@ use super::shader::Code;
 use crate::dialect::parts;
 use crate::error::Error;
 use crate::files::{self, Files};
-use crate::mesh::{self, Material, Outline};
+use crate::mesh::{self, Attributes, Material, Outline};
 use crate::model::{
     Camera, Content, Draw, Feed, Filter, Format, Geometry, Input, Light, LightMatrix, Mesh, Pass, Sampling, Shape,
     Size, Sketch, Target, Topology, Work, Wrap, is_user_defined,
 };
 use crate::request::Request;
 
-const VARYINGS: [(&str, &str); 4] = [
-    ("MODEL_VERTEX_NORMAL", "v_normal"),
-    ("MODEL_VERTEX_TEXCOORD", "v_texcoord"),
-    ("MODEL_VERTEX_COLOR", "v_color"),
-    ("MODEL_VERTEX_TANGENT", "v_tangent"),
-];
 /// In degrees. glslViewer gives the number 45 to a function that takes radians, and this is the outcome.
 const FIELD_OF_VIEW: f32 = 58.31;
 const SHADOW_MAP: &str = "u_lightShadowMap";
@@ -89,9 +83,7 @@ fn model(mut pass: Pass, outline: &Outline, has_shadows: bool) -> Pass {
     for shader in pass.shaders.iter_mut().filter(|shader| !is_user_defined(&shader.sources[0].name)) {
         shader.sources = vec![Source::new("<scene vertex shader>", include_str!("scene.vert"))];
     }
-    for (name, varying) in VARYINGS {
-        pass.define(name, varying);
-    }
+    define_attributes(&mut pass, outline.attributes);
     pass.define(if outline.is_point_cloud { "MODEL_PRIMITIVE_POINTS" } else { "MODEL_PRIMITIVE_TRIANGLES" }, "1");
     if has_shadows {
         pass.define("LIGHT_SHADOWMAP", SHADOW_MAP);
@@ -103,8 +95,24 @@ fn model(mut pass: Pass, outline: &Outline, has_shadows: bool) -> Pass {
     pass
 }
 
+/// Shaders test these macros to choose a fallback for what the mesh lacks.
+fn define_attributes(pass: &mut Pass, Attributes { has_normals, has_texcoords, has_colors }: Attributes) {
+    pass.options.defines.retain(|(name, _)| !name.starts_with("MODEL_VERTEX_"));
+    for (name, varying, is_present) in [
+        ("MODEL_VERTEX_NORMAL", "v_normal", has_normals),
+        ("MODEL_VERTEX_TEXCOORD", "v_texcoord", has_texcoords),
+        ("MODEL_VERTEX_COLOR", "v_color", has_colors),
+        ("MODEL_VERTEX_TANGENT", "v_tangent", has_normals && has_texcoords),
+    ] {
+        if is_present {
+            pass.define(name, varying);
+        }
+    }
+}
+
 fn floor(model: &Pass, area: f32, height: f32) -> Pass {
     let mut pass = Pass { name: "floor".into(), ..model.clone() };
+    define_attributes(&mut pass, Attributes { has_normals: true, has_texcoords: true, has_colors: false });
     pass.define("FLOOR", "1");
     pass.define("FLOOR_AREA", format!("{:?}", 10.0 * area));
     pass.define("FLOOR_HEIGHT", format!("({height:?})"));

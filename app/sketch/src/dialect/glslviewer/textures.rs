@@ -12,27 +12,42 @@ use crate::request::Request;
 const MAX_EARLIER_FRAMES: u32 = 15;
 
 pub(super) fn bind(sketch: &mut Sketch, code: &Code, request: &Request) {
-    let macros = request.overrides.defines.iter().rfind(|(name, _)| name == "STREAMS_PREVS");
-    let earlier_frames = macros.and_then(|(_, count)| count.parse().ok()).unwrap_or(0).min(MAX_EARLIER_FRAMES);
-    for (name, input) in sketch.inputs.clone() {
-        match input.content {
-            Content::Image(image) if code.uniform(&format!("{name}Depth")).is_some() => {
-                let depth = Image { part: Some(ImagePart::Depth), ..image };
-                sketch.inputs.insert(format!("{name}Depth"), Input::new(Content::Image(depth)));
-            }
-            Content::Stream(Stream::Video { file, flip, srgb, red_only, .. }) => {
-                for index in 0..earlier_frames {
-                    let video = Stream::Video { file: file.clone(), flip, srgb, red_only, frames_behind: index + 1 };
-                    sketch.inputs.insert(format!("{name}Prev[{index}]"), Input::new(Content::Stream(video)));
-                }
-            }
-            _ => {}
-        }
-    }
     for input in sketch.inputs.values_mut() {
         input.sampling = Sampling::new(Filter::Linear, Wrap::Repeat);
     }
     bind_commented_images(sketch, code, files::folder_of(&request.source.path));
+}
+
+/// Gives a photo its depth map, and a video its earlier frames. Call this when the user's choices have been bound.
+pub(crate) fn derive_textures(sketch: &mut Sketch) {
+    for pass in sketch.passes.iter_mut().filter(|pass| pass.host.derives_textures) {
+        let count = pass.options.defines.iter().rfind(|(name, _)| name == "STREAMS_PREVS");
+        let earlier_frames = count.and_then(|(_, count)| count.parse().ok()).unwrap_or(0).min(MAX_EARLIER_FRAMES);
+        let mut bound = sketch.inputs.clone();
+        bound.extend(pass.inputs.clone());
+        for (name, input) in &bound {
+            for (suffix, content) in derived_from(&input.content, earlier_frames) {
+                let name = format!("{name}{suffix}");
+                if !bound.contains_key(&name) {
+                    pass.inputs.insert(name, Input { sampling: input.sampling, ..Input::new(content) });
+                }
+            }
+        }
+    }
+}
+
+/// Each with the suffix of its sampler's name.
+fn derived_from(content: &Content, earlier_frames: u32) -> Vec<(String, Content)> {
+    match content.clone() {
+        Content::Image(image) if !image.files.is_empty() => {
+            vec![("Depth".into(), Content::Image(Image { part: Some(ImagePart::Depth), ..image }))]
+        }
+        Content::Stream(Stream::Video { file, flip, srgb, red_only, .. }) => {
+            let video = |frames_behind| Stream::Video { file: file.clone(), flip, srgb, red_only, frames_behind };
+            (0..earlier_frames).map(|index| (format!("Prev[{index}]"), Content::Stream(video(index + 1)))).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Binds the images that are named in samplers' comments. Images from the command line take precedence.

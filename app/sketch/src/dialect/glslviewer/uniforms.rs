@@ -63,6 +63,7 @@ pub(super) fn supply(pass: &mut Pass) {
     pass.host.defaults.extend(DEFAULTS.map(|(name, default)| (name.into(), vec![default])));
     pass.host.unsupported = UNSUPPORTED;
     pass.host.has_empty_unbound_textures = true;
+    pass.host.derives_textures = true;
 }
 
 /// For ambient occlusion: points in a hemisphere that crowd towards its centre, and directions to turn them by.

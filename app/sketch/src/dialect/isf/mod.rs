@@ -11,6 +11,7 @@ use self::header::{Buffer, Header, Import, Kind, PRELUDE};
 use super::clues::Clues;
 use super::fitting::{self, Rows};
 use super::parts;
+use super::uniforms::ISF_INPUT;
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::model::{
@@ -18,14 +19,11 @@ use crate::model::{
 };
 use crate::request::Request;
 
-/// The input that makes a shader a filter.
-pub(super) const FILTER_INPUT: &str = "inputImage";
-
 const KEYS: [&str; 5] = ["ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "IMPORTED"];
 const HOST_NAMES: [&str; 3] = ["RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"];
 const VERTEX_EXTENSIONS: [&str; 4] = ["vs", "vert", "VS", "VERT"];
 /// The images that a filter or a transition works on.
-const FILTER_INPUTS: [&str; 3] = [FILTER_INPUT, "startImage", "endImage"];
+const FILTER_INPUTS: [&str; 3] = [ISF_INPUT, "startImage", "endImage"];
 
 const FEEDS: [(&str, Feed); 5] = [
     ("RENDERSIZE", Feed::Resolution),

@@ -37,6 +37,43 @@ const MESH_MATRICES: [(&str, Feed); 6] = [
     ("uNormalMatrix", Feed::NormalMatrix),
 ];
 
+/// p5.js sets these from `fill`, `tint`, and its lights and materials.
+const UNSUPPORTED: &[&str] = &[
+    "uMaterialColor",
+    "uTint",
+    "uUseLighting",
+    "uUseVertexColor",
+    "uAmbientColor",
+    "uAmbientLightCount",
+    "uAmbientMatColor",
+    "uEmissiveMatColor",
+    "uSpecularMatColor",
+    "uShininess",
+    "uMetallic",
+    "uLightingDirection",
+    "uDirectionalLightCount",
+    "uDirectionalDiffuseColors",
+    "uDirectionalSpecularColors",
+    "uPointLightCount",
+    "uPointLightLocation",
+    "uPointLightDiffuseColors",
+    "uPointLightSpecularColors",
+    "uSpotLightCount",
+    "uSpotLightLocation",
+    "uSpotLightDirection",
+    "uSpotLightAngle",
+    "uSpotLightConc",
+    "uSpotLightDiffuseColors",
+    "uSpotLightSpecularColors",
+    "uConstantAttenuation",
+    "uLinearAttenuation",
+    "uQuadraticAttenuation",
+    "uModelNormalMatrix",
+    "uCameraNormalMatrix",
+    "uViewport",
+    "uStrokeWeight",
+];
+
 /// Takes the rectangle to the whole image. In p5.js, y runs down.
 const RECTANGLE_TO_CLIP: [[f64; 4]; 4] =
     [[2.0, 0.0, 0.0, 0.0], [0.0, -2.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [-1.0, 1.0, 0.0, 1.0]];
@@ -76,6 +113,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
 
     let pass = &mut sketch.passes[0];
     pass.host.has_top_down_images = has_own_names;
+    pass.host.unsupported = UNSUPPORTED;
     pass.feed(FEEDS);
     pass.feed([("texelSize", Feed::TexelSize)]);
     let Work::Draw(draw) = &mut pass.work else { return Ok(sketch) };

@@ -7,7 +7,7 @@ use shaderc_core::reflect::ViewDimension;
 use toml::Value;
 
 use super::prelude::PassKind;
-use super::project::{CUBE_SIZE, Channel, ChannelSource, Project, Tab};
+use super::project::{CUBE_SIZE, Channel, ChannelSource, DEFAULT_LICENSE, Project, Tab};
 use super::stock;
 use crate::dialect::uniforms::CHANNELS;
 use crate::error::Result;
@@ -79,7 +79,7 @@ fn manifest(project: &Project) -> String {
     lines.push(format!("format = {}", manifest::FORMAT));
     lines.push(format!("name = {}", Value::from(project.name.as_str())));
     if !project.author.is_empty() {
-        lines.push(format!("license = \"{}\"", super::DEFAULT_LICENSE));
+        lines.push(format!("license = \"{DEFAULT_LICENSE}\""));
     }
     if project.common.is_some() {
         lines.push(format!("common = \"{COMMON}\""));

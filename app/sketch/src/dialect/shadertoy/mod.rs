@@ -19,7 +19,7 @@ pub use self::new_tab::with_new_tab;
 pub use self::outputs::Output;
 pub use self::prelude::{PassKind, clashes_with_site, global_names, is_wrapped, recognise, uniform_type, wrap};
 pub use self::project::CUBE_SIZE;
-use self::project::{Channel, ChannelSource, Project, Tab};
+use self::project::{Channel, ChannelSource, DEFAULT_LICENSE, Project, Tab};
 pub use self::rewrite::{replaced, rewrite};
 pub use self::stock::{stock, stock_file, stock_file_like, stock_title};
 use super::glsl;
@@ -86,9 +86,6 @@ pub(crate) fn summaries(source: &Source) -> Result<Vec<[String; 3]>> {
     };
     Ok(Project::read_all(source, &Request::default())?.into_iter().map(summary).collect())
 }
-
-/// What the site's terms give a project.
-const DEFAULT_LICENSE: &str = "CC BY-NC-SA 3.0, unless the code names another";
 
 fn sketch(project: &Project, request: &Request) -> Sketch {
     let mut sketch = Sketch { name: project.name.clone(), ..Sketch::default() };

@@ -33,7 +33,8 @@ pub fn with_new_tab(source: &Source, request: &Request, kind: Option<PassKind>, 
     // The site's API writes ids as numbers, and has other names for two keys.
     let is_api = source.text.contains("\"Shader\"");
     let id = output.map(|output| if is_api { json!(output.number) } else { json!(output.key) });
-    let own_input = output.filter(|_| kind == Some(PassKind::Buffer)).map(|output| {
+    let feedback = if kind == Some(PassKind::Buffer) { output } else { None };
+    let own_input = feedback.map(|output| {
         let [path_key, type_key] = if is_api { ["src", "ctype"] } else { ["filepath", "type"] };
         let sampler =
             json!({ "filter": "linear", "wrap": "clamp", "vflip": "true", "srgb": "false", "internal": "byte" });

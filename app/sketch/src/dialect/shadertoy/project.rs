@@ -14,6 +14,8 @@ use crate::files;
 use crate::model::{Filter, Wrap};
 use crate::request::Request;
 
+/// What the site's terms give a project.
+pub(super) const DEFAULT_LICENSE: &str = "CC BY-NC-SA 3.0, unless the code names another";
 /// The side of a Cube pass, in pixels.
 pub const CUBE_SIZE: u32 = 1024;
 

@@ -74,7 +74,8 @@ pub fn stock_file(name: &str) -> Option<(u32, &'static str)> {
 pub fn stock_file_like(image: Generated, shape: ViewDimension) -> Option<(u32, &'static str)> {
     let of_shape = || FILES.iter().filter(|file| file.1 == shape);
     let wanted = if image == TestPattern { Landscape } else { image };
-    let found = of_shape().find(|file| file.2 == Some(wanted)).or_else(|| of_shape().next().filter(|_| shape != D2));
+    let fallback = if shape == D2 { None } else { of_shape().next() };
+    let found = of_shape().find(|file| file.2 == Some(wanted)).or(fallback);
     found.map(|&(id, .., name)| (id, name))
 }
 

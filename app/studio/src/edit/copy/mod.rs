@@ -93,7 +93,7 @@ impl Workspace {
         for (file, text) in original.request.source.unsaved.iter() {
             workspace.update_file(file, text.as_bytes().into());
         }
-        let name = workspace.sketch.file_name().filter(|_| workspace.folder().is_none());
+        let name = if workspace.folder().is_none() { workspace.sketch.file_name() } else { None };
         workspace.write_copy(original, &name.map_or(folder.into(), |name| folder.join(name)))
     }
 
