@@ -389,7 +389,7 @@ fn p5s_lights_and_materials_are_warnings_at_their_declarations() {
     let fragment = "uniform float uOwn;\nuniform vec4 uMaterialColor;\nuniform vec3 uAmbientColor[5];
         void main() { gl_FragColor = uOwn * uMaterialColor * uAmbientColor[0].r; }";
     let folder = Folder::with(&[("a.frag", fragment), ("a.vert", &p5_vertex("p.xy = p.xy * 2.0 - 1.0"))]);
-    let outcome = folder.run("check a.frag a.vert").succeeds();
+    let outcome = folder.run("render a.frag a.vert -o a.png --size 8x8").succeeds();
     let outcome = outcome.reports(&["`uMaterialColor`", "a.frag:2:", "`uAmbientColor`", "a.frag:3:"]);
     assert!(!outcome.stderr.contains("`uOwn`"), "{}", outcome.stderr);
 }
