@@ -10,7 +10,7 @@ use glam::Vec2;
 use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
-use shadepad_sketch::plan::Plan;
+use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project, ProjectData};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
 use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
@@ -41,6 +41,8 @@ pub struct Engine {
     overlay: Overlay,
     /// By the number of an undo step that has replaced one of them, the arguments on the other side of that step.
     other_arguments: HashMap<u64, FileArguments>,
+    /// By constant, its default and its value before that default was edited in the source.
+    displaced_values: HashMap<String, [Vec<f64>; 2]>,
     /// What the controls and the build request were last derived from.
     synced: Option<Synced>,
     /// The values file has a watcher of its own, so that saving a value starts no build.
@@ -116,6 +118,7 @@ impl Engine {
             recorder: Recorder::default(),
             overlay: Overlay::default(),
             other_arguments: HashMap::new(),
+            displaced_values: HashMap::new(),
             synced: None,
             viewer: None,
             opened_at: Instant::now(),
@@ -360,7 +363,7 @@ impl Engine {
     pub fn take_with_logged_gestures(&self) -> Take {
         let take = &self.project.data().timeline.take;
         if self.playback.logged_input().has_gestures() {
-            take.overlaid(self.playback.logged_input().gestures())
+            self.playback.logged_input().laid_over(take)
         } else {
             take.clone()
         }
@@ -385,12 +388,29 @@ impl Engine {
         if reloaded.has_started {
             self.project.set_start_values(self.controls().values.clone(), self.controls().timeline.modulation.clone());
         }
-        // A value that was set earlier would hide the edit. As a controller's edit, this leaves Undo to the text.
-        for name in &reloaded.edited_constants {
-            _ = self.project.apply_from(Edit::ResetValue(name.clone()), EditSource::Controller);
+        for old in &reloaded.edited_constants {
+            self.follow_edited_constant(old);
         }
         self.sync_with_project();
         reloaded
+    }
+
+    /// A value that was set earlier would hide an edit of the source, so it is put aside until that edit is undone.
+    fn follow_edited_constant(&mut self, old: &Control) {
+        let Some(new) = self.sketch.plan.as_ref().and_then(|plan| plan.control(&old.name)) else { return };
+        let mut edit = Edit::ResetValue(old.name.clone());
+        if let Some(value) = self.project.data().values.tweaked(old) {
+            if !new.is_default(value) {
+                self.displaced_values.insert(old.name.clone(), [old.default.clone(), value.to_vec()]);
+            }
+        } else if let Some([default, value]) = self.displaced_values.get(&old.name)
+            && *default == new.default
+        {
+            edit = Edit::set_control(new, value);
+            self.displaced_values.remove(&old.name);
+        }
+        // As a controller's edit, this leaves Undo to the text.
+        _ = self.project.apply_from(edit, EditSource::Controller);
     }
 
     /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring
@@ -430,6 +450,7 @@ impl Engine {
         self.sketch.open(Start::default().first_request(request, project.data()));
         self.recorder = Recorder::default();
         self.overlay = Overlay::default();
+        self.displaced_values.clear();
         self.replace_project(project);
     }
 

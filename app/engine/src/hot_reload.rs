@@ -109,8 +109,8 @@ pub struct Reloaded {
     pub is_unsaved: bool,
     /// The build only has other values for constants, and has the same diagnostics as the one before it.
     pub is_repeat: bool,
-    /// The constants whose values have been edited in the source.
-    pub edited_constants: Vec<String>,
+    /// The constants whose values have been edited in the source, as they were before.
+    pub edited_constants: Vec<Control>,
     /// Whether a build that is replaced is still wanted, and then the playback in which it goes on.
     keeps_outgoing: bool,
     pub(crate) outgoing: Option<Playback>,
@@ -315,8 +315,8 @@ impl OpenSketch {
         if let Some(old) = &self.plan
             && self.texts != build.files.texts
         {
-            let is_edited = |new: &&Control| old.control(&new.name).is_some_and(|old| old.default != new.default);
-            reloaded.edited_constants.extend(plan.constants().filter(is_edited).map(|control| control.name.clone()));
+            let is_edited = |old: &&Control| plan.control(&old.name).is_some_and(|new| old.default != new.default);
+            reloaded.edited_constants.extend(old.constants().filter(is_edited).cloned());
         }
         self.plan = Some(plan);
         self.playing = Some(build.request);

@@ -214,7 +214,9 @@ pub fn find<'a>(plan: &'a Plan, name: &str) -> Result<(&'a Control, usize)> {
     if let Some(found) = plan.control(name).map(|control| (control, 0)).or_else(element) {
         return Ok(found);
     }
-    let prefixed = BTreeSet::from_iter(plan.all_passes.iter().filter_map(|pass| pass.desc.prefixed_controls.get(name)));
+    let prefixes = plan.all_passes.iter().filter_map(|pass| pass.desc.control_prefix.as_ref());
+    let prefixed = prefixes.filter_map(|prefix| plan.control(&format!("{prefix}.{name}")));
+    let prefixed = BTreeSet::from_iter(prefixed.map(|control| &control.name));
     if prefixed.len() > 1 {
         let names = Vec::from_iter(prefixed.iter().map(|name| format!("`{name}`"))).join(", ");
         return Err(Error::new(format!("several passes have a control `{name}`")).hint(format!("name one of {names}")));

@@ -1,5 +1,6 @@
 //! The command palette, which finds any command, tab, sketch or preset by a few letters of its name.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use egui::{Button, Context, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, vec2};
@@ -13,6 +14,7 @@ use super::theme;
 
 const WIDTH: f32 = 480.0;
 const HEIGHT: f32 = 340.0;
+const TAB: &str = "Tab";
 
 pub(crate) struct Item {
     pub command: Command,
@@ -38,7 +40,7 @@ pub(crate) fn items<'a>(context: &Context, recent: &[PathBuf], presets: impl Ite
 /// The open sketch's tabs, and the labelled commands of its passes.
 pub(crate) fn sketch_items(workspace: &Workspace, passes: Vec<(String, passes::Action)>) -> Vec<Item> {
     let item = |kind: &str, label, command| Item { command, label, kind: kind.into(), keys: None };
-    let show = |it: &Document| item("Tab", it.title(), Command::Editor(editor::Action::ShowTab(it.address.clone())));
+    let show = |it: &Document| item(TAB, it.title(), Command::Editor(editor::Action::ShowTab(it.address.clone())));
     let passes = passes.into_iter().map(|(label, action)| item("Pass", label, Command::Passes(action)));
     workspace.documents.iter().map(show).chain(passes).collect()
 }
@@ -114,7 +116,8 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> egui::Response {
     ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
 }
 
-/// The items that have every word of the query. Those whose label or symbol begins with it come first.
+/// The items that have every word of the query. Those whose label or symbol begins with it come first, and of
+/// those the tabs, since showing one changes nothing.
 fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     let query = query.to_lowercase();
     let has_all = |item: &&Item| {
@@ -123,7 +126,26 @@ fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     };
     let mut found: Vec<&Item> = items.iter().filter(has_all).collect();
     found.sort_by_cached_key(|item| {
-        [&item.label, &item.kind].map(|text| !text.to_lowercase().starts_with(query.trim()))
+        let begins = [&item.label, &item.kind].map(|text| text.to_lowercase().starts_with(query.trim()));
+        Reverse((begins, item.kind == TAB && !query.is_empty()))
     });
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tab_comes_before_a_command_of_the_same_name() {
+        let item = |label: &str, kind: &str| Item {
+            command: Command::Undo,
+            label: label.into(),
+            kind: kind.into(),
+            keys: None,
+        };
+        let items = [item("Scene", "Add pass"), item("old scene.frag", TAB), item("scene.frag", TAB)];
+        let found = Vec::from_iter(search(&items, "scene").into_iter().map(|item| item.label.as_str()));
+        assert_eq!(found, ["scene.frag", "Scene", "old scene.frag"]);
+    }
 }

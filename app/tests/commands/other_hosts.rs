@@ -91,6 +91,24 @@ fn a_p5_filter_counts_rows_from_the_top_and_keeps_its_input_upright() {
 }
 
 #[test]
+fn a_p5_pair_in_a_manifest_reads_the_pass_before_it_as_it_reads_a_photo() {
+    let fragment = "varying vec2 vTexCoord; uniform sampler2D tex0;
+        void main() { gl_FragColor = vec4(texture2D(tex0, vec2(vTexCoord.x, 1.0 - vTexCoord.y)).r, 0, 0, 1); }";
+    let passes = "format = 1\n[[pass]]\nfragment = 'top.frag'\n[[pass]]\nfragment = 'a.frag'\nvertex = 'a.vert'\ndialect = 'p5'\n";
+    let folder = with_images(&[
+        ("a.frag", fragment),
+        ("a.vert", &p5_vertex("p.xy = p.xy * 2.0 - 1.0")),
+        ("top.frag", "void main() { gl_FragColor = vec4(gl_FragCoord.y > 1.0); }"),
+        ("chained.toml", passes),
+        ("bound.toml", &format!("{passes}textures = {{ tex0 = {{ pass = 'top' }} }}")),
+        ("photo.toml", &format!("{passes}textures = {{ tex0 = 'photo.png' }}")),
+    ]);
+    for sketch in ["a.frag a.vert photo.png", "chained.toml", "bound.toml", "photo.toml"] {
+        folder.render(&format!("{sketch} --size 2x2")).has(0, 1, &[1.0]).has(0, 0, &[0.0]);
+    }
+}
+
+#[test]
 fn a_transition_goes_from_its_first_image_to_its_second_with_the_defaults_in_its_comments() {
     let wipe = "uniform vec2 gain; // = vec2(0.5)
         vec4 transition(vec2 uv) {

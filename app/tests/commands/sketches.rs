@@ -186,6 +186,14 @@ fn the_camera_sees_the_near_side_of_a_shape() {
 }
 
 #[test]
+fn a_bypassed_pass_does_not_give_the_image_its_size_or_format() {
+    let manifest =
+        "[[pass]]\nfragment = 'a.frag'\n[[pass]]\nfragment = 'b.frag'\nbypass = true\nsize = 0.25\nformat = 'r16f'";
+    let files = [("a.frag", &shader("", "uv, 0, 1")[..]), ("b.frag", &shader("", "0, 0, 1, 1"))];
+    sketch(manifest, &files).render(". --size 4x4").has(0, 0, &[0.125, 0.125]).has(1, 3, &[0.375, 0.875]);
+}
+
+#[test]
 fn a_bypassed_filter_passes_on_its_photo_only_at_the_start_of_a_stack() {
     let files = [
         ("blue.frag", &shader("", "0, 0, 1, 1")[..]),

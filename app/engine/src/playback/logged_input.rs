@@ -24,6 +24,19 @@ impl<'a> LoggedInput<'a> {
         &self.log.gestures
     }
 
+    /// The take as the window plays it: with the gestures on top, and without the rest of a clip that they interrupted.
+    pub fn laid_over(self, take: &Take) -> Take {
+        let mut take = take.overlaid(self.gestures());
+        // A recording takes over for as long as it lasts, and the old take goes on after it.
+        let until = self.log.taken_over_until.filter(|&until| until < f64::MAX);
+        if let Some(([_, end], until)) = self.gestures().span().zip(until)
+            && end < until
+        {
+            take.remove([end, until]);
+        }
+        take
+    }
+
     /// Whether the sketch reads any of the gestures.
     pub fn has_gestures(self) -> bool {
         self.plan.is_some_and(|plan| self.gestures().has_activity(f64::MIN, plan.gesture_use()))

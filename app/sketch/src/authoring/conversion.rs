@@ -1,5 +1,6 @@
 //! Turns a single shader or a Shadertoy project into a folder with a manifest, so that it can get more passes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use shaderc_core::Stage;
@@ -13,6 +14,7 @@ use crate::files::{self, Files};
 use crate::model::{
     Content, Dialect, Geometry, Mesh, Pass, Sketch, Work, Wrap, control_prefix, is_user_defined, manifest, nested_name,
 };
+use crate::plan::base_name;
 use crate::project::{self, ProjectData, Renaming};
 use crate::request::Request;
 
@@ -83,7 +85,8 @@ impl Conversion {
         }
         bind_companions(pass, &sketch, request)?;
         new_files.push((manifest::FILE_NAME.into(), document.text().into_bytes()));
-        Ok(Self { new_files, renaming: renaming(&sketch, main, &name, dialect) })
+        let prefixed = if dialect == Dialect::Isf { control_names(&sketch, &mut files) } else { BTreeSet::new() };
+        Ok(Self { new_files, renaming: renaming(&sketch, main, &name, &prefixed) })
     }
 }
 
@@ -163,12 +166,26 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
     Ok(())
 }
 
-fn renaming(sketch: &Sketch, main: &Pass, name: &str, dialect: Dialect) -> Renaming {
+/// The names that the sketch's controls have or begin with.
+fn control_names(sketch: &Sketch, files: &mut Files) -> BTreeSet<String> {
+    let mut names = BTreeSet::from_iter(sketch.hints.keys().cloned());
+    for pass in sketch.passes.iter().filter(|pass| is_user_defined(&pass.name)) {
+        let mut options = pass.options.clone();
+        options.list_constants = true;
+        let Some(program) = shaderc_core::compile(&pass.shaders, &options, files).program else { continue };
+        let uniforms = program.reflection.uniforms.iter().map(base_name);
+        names.extend(uniforms.filter(|name| !pass.feeds.contains_key(*name)).map(String::from));
+        names.extend(program.constants.into_iter().flat_map(|it| it.function.into_iter().chain([it.name])));
+    }
+    names
+}
+
+/// In the manifest, the names in `controls` get the pass's name in front.
+fn renaming(sketch: &Sketch, main: &Pass, name: &str, controls: &BTreeSet<String>) -> Renaming {
     let outputs = main.draw().into_iter().flat_map(|draw| draw.outputs.first());
     let own = outputs.chain([&main.name]).map(|old| [old.clone(), name.into()]);
     let parts = sketch.passes.iter().map(|pass| &pass.name).chain(sketch.targets.keys());
     let passes = own.chain(parts.map(|old| [old.clone(), nested_name(name, old)])).collect();
     let prefixed = |old: &String| [old.clone(), format!("{}.{old}", control_prefix(name))];
-    let controls = if dialect == Dialect::Isf { sketch.hints.keys().map(prefixed).collect() } else { Vec::new() };
-    Renaming { passes, controls, keeps_old: false }
+    Renaming { passes, controls: controls.iter().map(prefixed).collect(), keeps_old: false }
 }

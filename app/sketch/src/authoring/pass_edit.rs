@@ -246,14 +246,17 @@ impl Editing<'_> {
 
     /// A scene goes after the last one, and draws to its render target. Without one, it joins the last image that is no
     /// effect, so that the effects apply to it too.
-    fn place_for_scene(&self, keys: &mut Vec<(&str, Value)>) -> usize {
+    fn place_for_scene(&mut self, keys: &mut Vec<(&str, Value)>) -> usize {
+        let is_effect = Vec::from_iter((0..self.entries.len()).map(|index| {
+            let input = self.filter_input(index);
+            self.entries[index].standalone || [Some(dialect::PREVIOUS), Some(dialect::ISF_INPUT)].contains(&input)
+        }));
         let draws = |entry: &PassEntry| self.plan.is_none_or(|plan| plan.target(&entry.outputs().concat()).is_some());
         let targets =
             Vec::from_iter(self.entries.iter().map(|entry| if draws(entry) { entry.outputs().pop() } else { None }));
         let images = || (0..targets.len()).rev().filter(|&index| targets[index].is_some());
         let last = images().find(|&index| targets[..index].contains(&targets[index]));
-        let last =
-            last.or_else(|| images().find(|&index| !self.entries[index].standalone)).or_else(|| images().next_back());
+        let last = last.or_else(|| images().find(|&index| !is_effect[index])).or_else(|| images().next_back());
         let Some(last) = last else { return self.entries.len() };
         keys.push(("outputs", Array::from_iter(&targets[last]).into()));
         last + 1

@@ -167,6 +167,16 @@ fn a_buffer_does_not_become_the_input_of_a_filter_or_the_image() {
 }
 
 #[test]
+fn a_scene_goes_before_filters_of_every_kind() {
+    let sketch = Sketch::new("format = 1\n[[pass]]\nfragment = 'a.frag'\n[[pass]]\nfragment = 'tint.fs'\n");
+    let header = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/"#;
+    sketch.write("tint.fs", &format!("{header}\nvoid main() {{ gl_FragColor = IMG_THIS_PIXEL(inputImage); }}"));
+    sketch.edit(add(PassTemplate::Filter)).unwrap();
+    let text = sketch.edit(add(PassTemplate::Scene)).unwrap();
+    assert!(text.contains("outputs = [\"a\"]") && text.find("shot.frag") < text.find("tint.fs"), "{text}");
+}
+
+#[test]
 fn a_name_stays_text_and_one_that_cannot_work_is_refused() {
     let sketch = Sketch::new(MANIFEST);
     sketch.edit(rename("b", "é\" # \\ 'x'")).unwrap();

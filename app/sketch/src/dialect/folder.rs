@@ -343,13 +343,21 @@ impl Reader<'_> {
     /// Any other pass is left out.
     fn bypass(&mut self, entry: &PassEntry, pass: Pass) {
         let Some(draw) = pass.draw().filter(|draw| is_first_to_draw(draw, &self.sketch)) else { return };
-        let target = &self.sketch.targets[&draw.outputs[0]];
+        let target = self.sketch.targets[&draw.outputs[0]].clone();
         let is_float =
             |format: Format| matches!(format.0.sample_type(None, None), Some(TextureSampleType::Float { .. }));
         if self.shape_of(&target.name) != ViewDimension::D2 || !target.format.is_none_or(is_float) {
             return;
         }
-        if let Some((sampler, input)) = self.footage(entry, &pass) {
+        let footage = self.footage(entry, &pass);
+        // The pass's own size and format would change the image that it passes on.
+        let names_target = |it: &&Spanned<PassEntry>| it.get_ref().outputs().contains(&target.name);
+        if self.manifest.passes.iter().filter(names_target).count() == 1 {
+            let before = if footage.is_some() { None } else { self.last_image() };
+            let size = before.map_or_else(|| Target::new(&target.name).size, |before| before.size.clone());
+            self.sketch.targets[&target.name] = Target { size, format: None, ..target.clone() };
+        }
+        if let Some((sampler, input)) = footage {
             let passes = fitting::unfiltered(&pass, sampler, input, &draw.outputs[0], &mut self.sketch);
             self.sketch.passes.extend(passes);
             let has_filter = self.upstream.has_filter || sampler == ISF_INPUT;
@@ -358,6 +366,13 @@ impl Reader<'_> {
             let copy = parts::bypass(pass.name.clone(), &target.name, self.upstream.has_image);
             self.sketch.passes.push(Pass { origin: pass.origin, ..copy });
         }
+    }
+
+    /// The 2D target of the last pass so far that draws one.
+    fn last_image(&self) -> Option<&Target> {
+        let draws = self.sketch.passes.iter().rev().filter(|pass| pass.part_of.is_none()).filter_map(Pass::draw);
+        let mut images = draws.filter_map(|draw| self.target(draw.outputs.first()?));
+        images.find(|target| self.shape_of(&target.name) == ViewDimension::D2)
     }
 
     /// For a filter that begins a stack, its sampler and the image or video that this reads. After another pass, only

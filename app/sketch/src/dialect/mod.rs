@@ -40,6 +40,7 @@ pub(crate) use self::parts::is_vertex;
 pub(crate) use self::recognition::stack_input;
 pub use self::recognition::{extension_for, filter_input, guess_for_library, is_json, p5_partner, recognise};
 pub(crate) use self::single_file::dialect_of;
+pub(crate) use self::uniforms::ISF_INPUT;
 pub use self::uniforms::{FIRST_IMAGE, PREVIOUS};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};

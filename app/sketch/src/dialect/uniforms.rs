@@ -7,7 +7,7 @@ pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChanne
 /// The sampler of a manifest's pass that reads the pass before it.
 pub const PREVIOUS: &str = "u_previous";
 /// The input that makes an ISF shader a filter.
-pub(super) const ISF_INPUT: &str = "inputImage";
+pub(crate) const ISF_INPUT: &str = "inputImage";
 /// The sampler of plain GLSL that reads the first image on the command line.
 pub const FIRST_IMAGE: &str = "u_tex0";
 /// The names that a filter's input may have.

@@ -99,6 +99,12 @@ impl Clip {
         for (tick, gestures) in steps {
             part.push(tick, &gestures);
         }
+        // A simulation has steps between the ticks of an even clip. Without a last tick, they would let go of a drag.
+        let end = recordable(to.min(self.end()), self.rate());
+        if self.is_even && part.end() + TIME_EPSILON < end {
+            let tick = Tick::new(end, end - part.end());
+            part.push(tick, &self.gestures(tick));
+        }
         Some(part)
     }
 

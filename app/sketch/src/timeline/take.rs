@@ -182,6 +182,23 @@ pub(super) mod tests {
     }
 
     #[test]
+    fn interrupting_an_even_clip_between_its_ticks_leaves_its_drag_held_up_to_there() {
+        let (mut take, mut gestures) = (Take::default(), Gestures { screen: [100, 100], ..Gestures::default() });
+        gestures.pointer.press([0.0, 7.0]);
+        for step in [4.0, 8.0, 12.0, 16.0] {
+            gestures.pointer.move_to([step, 7.0]);
+            let clip = Clip::new(10.0, (step - 4.0) / 10.0, Tick::new(step / 10.0, 0.4), gestures.clone());
+            take.insert(clip.even_if(true));
+            gestures.end_frame();
+        }
+        let interrupted = take.overlaid(&drag(11..=20, 50.0));
+        for time in [0.8, 0.9, 1.0] {
+            assert_eq!(drag_at(&interrupted, time, 0.1), drag_at(&take, time, 0.1), "at {time} s");
+        }
+        assert_eq!(drag_at(&interrupted, 1.1, 0.1).unwrap()[1], 50.0);
+    }
+
+    #[test]
     fn a_simulation_takes_the_recorded_steps_unless_its_own_are_nearly_the_same() {
         let times = |take: &Take, rate: f64| {
             let next = |&time: &f64| Some(take.tick_after(time, Tick::regular_after(time, rate), rate).time);

@@ -149,21 +149,21 @@ impl Editor {
     }
 
     /// Takes Undo and Redo where they apply to more than the text in front: a rename or a replacement in several tabs, or
-    /// the change of the passes that has opened this tab.
+    /// a change of the passes that came after the last work on the text.
     fn handle_undo_keys(&mut self, ui: &Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         if !ui.memory(|memory| memory.has_focus(Self::id())) {
             return;
         }
         for (modifiers, is_undo) in [(Modifiers::COMMAND | Modifiers::SHIFT, false), (Modifiers::COMMAND, true)] {
             let is_batch = self.batches.can_undo_or_redo(&self.workspace, is_undo);
-            let is_pass_step = sketch.has_pass_steps[usize::from(is_undo)] && !self.front_can_undo_or_redo(is_undo);
+            let is_pass_step = sketch.has_pass_steps[usize::from(is_undo)];
             if !(is_batch || is_pass_step) || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
                 continue;
             }
-            if is_batch {
-                self.undo_or_redo(is_undo);
-            } else {
+            if is_pass_step {
                 commands.push(if is_undo { Command::Undo } else { Command::Redo });
+            } else {
+                self.undo_or_redo(is_undo);
             }
         }
     }

@@ -357,7 +357,7 @@ impl Editor {
         has_batch || (is_in_use && self.front_can_undo_or_redo(is_undo))
     }
 
-    pub(super) fn front_can_undo_or_redo(&self, is_undo: bool) -> bool {
+    fn front_can_undo_or_redo(&self, is_undo: bool) -> bool {
         let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
         buffer.is_some_and(|buffer| if is_undo { buffer.can_undo() } else { buffer.can_redo() })
     }

@@ -22,7 +22,7 @@ pub(super) fn for_frames(playback: &Playback) -> FrameInput {
     // Without these gestures, a painting would come out blank.
     if playback.has_unsaved_painting() {
         let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
-        *take = take.overlaid(playback.logged_input().gestures());
+        *take = playback.logged_input().laid_over(take);
     }
     input
 }
@@ -32,7 +32,7 @@ pub(super) fn for_still(playback: &Playback) -> FrameInput {
     let mut input = playback.frame_input();
     let timeline = Arc::make_mut(&mut input.controls.timeline);
     if playback.is_simulation() {
-        timeline.take = timeline.take.overlaid(playback.logged_input().gestures());
+        timeline.take = playback.logged_input().laid_over(&timeline.take);
         timeline.tracks.extend(playback.logged_input().tracks());
     } else {
         timeline.take = Take::default();

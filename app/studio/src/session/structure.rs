@@ -56,18 +56,18 @@ impl Structure {
     pub(super) fn execute(&mut self, action: Action, engine: &mut Engine, editor: &mut Editor) -> Result<()> {
         // Another editor may have saved since the last build.
         editor.workspace.read_all();
-        let (step, project_edit) = match action {
+        let (step, project_edits) = match action {
             _ if editor.workspace.is_json()
                 && let Some(tab) = tab_for(&action) =>
             {
-                (add_tab(tab, engine, editor)?, None)
+                (add_tab(tab, engine, editor)?, Vec::new())
             }
             Action::Edit(edit) => edit_manifest(&edit, engine, editor)?,
-            Action::AddInclude(name) => (add_include(&name, editor)?, None),
-            Action::RenameInclude(file, name) => (change_include(&file, Some(&name), &editor.workspace)?, None),
-            Action::RemoveInclude(file) => (change_include(&file, None, &editor.workspace)?, None),
-            Action::EditInclude(place, edit) => (edit_include(&place, &edit, &editor.workspace)?, None),
-            Action::DuplicateInclude(place) => (duplicate_include(&place, editor)?, None),
+            Action::AddInclude(name) => (add_include(&name, editor)?, Vec::new()),
+            Action::RenameInclude(file, name) => (change_include(&file, Some(&name), &editor.workspace)?, Vec::new()),
+            Action::RemoveInclude(file) => (change_include(&file, None, &editor.workspace)?, Vec::new()),
+            Action::EditInclude(place, edit) => (edit_include(&place, &edit, &editor.workspace)?, Vec::new()),
+            Action::DuplicateInclude(place) => (duplicate_include(&place, editor)?, Vec::new()),
             Action::Create(missing) => {
                 files::create_all(Path::new(""), &[(missing.path.clone(), missing.text.into_bytes())])?;
                 editor.show_tab(address_of(&missing.path));
@@ -81,7 +81,7 @@ impl Structure {
         }
         let before = engine.project.last_step();
         step.put_in_place(1, engine, editor)?;
-        if let Some(edit) = project_edit {
+        for edit in project_edits {
             engine.apply(edit)?;
         }
         self.done.push(Step { project_steps: [before, engine.project.last_step()], ..step });
@@ -142,8 +142,8 @@ fn address_of(file: &Path) -> Address {
     Address { file: files::identity(file), tab: None }
 }
 
-/// Also returns the edit of the project that goes with the step.
-fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Result<(Step, Option<Edit>)> {
+/// Also returns the edits of the project that go with the step.
+fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Result<(Step, Vec<Edit>)> {
     let manifest = editor.workspace.manifest().ok_or_else(|| Error::new("the sketch has no manifest"))?;
     let (folder, mut files) =
         (files::folder_of(&manifest), files::Files::default().with_unsaved(editor.workspace.unsaved()));
@@ -158,8 +158,13 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     }
     let start = engine.controls().timeline.tempo.beat(engine.playback.player.input.clock.time).floor();
     let span = |pass| Edit::Spans { pass, remove: Vec::new(), add: vec![[start, start + NEW_SCENE_BEATS]] };
-    let project_edit = edited.project_edit.or(edited.new_scene.map(span));
-    Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edit))
+    let mut project_edits = Vec::from_iter(edited.project_edit.or(edited.new_scene.map(span)));
+    if let PassEdit::Remove(pass) = edit
+        && let Some(spans) = engine.project.data().timeline.scenes.get(pass)
+    {
+        project_edits.push(Edit::Spans { pass: pass.clone(), remove: spans.to_vec(), add: Vec::new() });
+    }
+    Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edits))
 }
 
 /// The kind of Shadertoy tab that a command adds, with its first code. Common has no kind.

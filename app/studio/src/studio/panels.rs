@@ -341,8 +341,8 @@ impl Panels {
         problems: &[Diagnostic],
         commands: &mut Vec<Command>,
     ) {
-        let has_pass_steps =
-            [false, true].map(|is_undo| session.structure.is_next(is_undo, &session.engine, &session.editor));
+        let has_pass_steps = [false, true]
+            .map(|is_undo| matches!(History::next(is_undo, session, &self.viewport), Some(History::Passes)));
         let Session { engine: Engine { sketch, playback, project, .. }, editor, notice, .. } = session;
         let listed = &self.problems.listed(problems);
         let info = SketchInfo {

@@ -102,6 +102,18 @@ fn editing_a_constant_in_the_source_takes_the_place_of_its_value() {
 }
 
 #[test]
+fn a_constant_gets_its_value_back_with_its_text() {
+    let mut fixture = switched();
+    fixture.type_number("RED", 0, "0.5");
+    fixture.shows([1.0, 0.0, 0.5, 1.0]);
+    let original = fixture.read("a.frag");
+    for (number, red) in [("0.125", 0.25), ("0.375", 0.75), ("0.25", 1.0)] {
+        fixture.edit_on_disk(&original.replace("0.25", number));
+        fixture.shows([red, 0.0, 0.5, 1.0]);
+    }
+}
+
+#[test]
 fn a_keyframed_constant_follows_the_playhead_without_a_build() {
     let values = "format = 1\n[timeline.tracks]\nRED = [[0, 0], [4, 1]]";
     let mut fixture =

@@ -288,6 +288,20 @@ fn a_duplicated_isf_pass_has_its_vertex_shader_and_its_tab_lets_the_key_undo_it(
 }
 
 #[test]
+fn the_undo_key_takes_back_a_command_before_the_text_that_was_typed_earlier() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'z.frag'\n[[pass]]\nfragment = 'a.frag'\n";
+    let (red, blue) = (shader("", "1, 0, 0, 1"), shader("", "0, 0, 1, 1"));
+    let mut fixture = Fixture::editing(&[("shadepad.toml", manifest), ("z.frag", &red), ("a.frag", &blue)]);
+    fixture.write("/*typed*/");
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Bypass("a".into(), true))));
+    fixture.shows(RED);
+    assert!(fixture.studio().session.editor.has_focus(&fixture.ctx));
+    fixture.press(crate::command::CTRL, Key::Z);
+    fixture.shows(BLUE);
+    assert!(fixture.buffer("a.frag").text().to_string().contains("/*typed*/"));
+}
+
+#[test]
 fn an_include_is_bypassed_duplicated_and_moved() {
     let includes = "#include \"red.glsl\"\n#include \"blue.glsl\"\n";
     let first = |color: &str| format!("#ifndef COLOR\n#define COLOR vec3({color}) + 0.0\n#endif\n");
@@ -371,6 +385,12 @@ fn a_new_scene_runs_from_the_playhead_under_the_effects_and_is_undone_with_its_s
     fixture.has_passes(&["z", "shot", "a"]);
     assert!(fixture.read("shadepad.toml").contains("fragment = \"shot.frag\"\noutputs = [\"z\"]"));
     fixture.wait("the scene", |fixture| fixture.color().is_some_and(|[red, ..]| red >= 0.2));
+    fixture.get_by_label("Spans of shot");
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Remove("shot".into()))));
+    fixture.has_passes(&["z", "a"]);
+    assert!(fixture.studio().session.engine.project.data().timeline.scenes.is_empty());
+    fixture.command(Command::Undo);
+    fixture.has_passes(&["z", "shot", "a"]);
     fixture.get_by_label("Spans of shot");
     fixture.command(Command::Undo);
     fixture.has_passes(&["z", "a"]);

@@ -132,6 +132,21 @@ fn an_export_has_the_strokes_and_offers_to_keep_them_with_the_moves_of_controls(
 }
 
 #[test]
+fn a_kept_painting_has_none_of_the_strokes_that_it_interrupted() {
+    let steps =
+        "clip rate=60 start=-1\n0..299 size=100,100\n300..309 buttons=1,0,0 click=90,50 drag=90,50\n310 buttons=0,0,0";
+    let mut fixture = canvas(&format!("format = 1\n[take]\nformat = 1\nsteps = '''\n{steps}\n'''"));
+    fixture.pause();
+    fixture.has_at(6.0, [0.0, 10.0]);
+    fixture.has_at(0.0, [0.0, 0.0]);
+    fixture.press(PLAIN, Key::Space);
+    assert!(fixture.paint(LEFT, 5) < 4.0);
+    fixture.pause();
+    fixture.command(Command::Timeline(timeline::Action::Keep));
+    fixture.has_at(6.0, [5.0, 0.0]);
+}
+
+#[test]
 fn gestures_in_a_sketch_without_state_are_kept_but_not_replayed_before_that() {
     let code = shader("uniform vec4 iMouse;", "iMouse.x > 0.5 * u_resolution.x, iMouse.z > 0., 0, 1");
     let mut fixture = Fixture::open(&[("a.frag", &code)]);

@@ -207,9 +207,12 @@ impl TimelinePanel {
             Action::RemoveTake => engine.apply(Edit::SetTake(Take::default(), Tracks::new()))?,
             Action::KeyView => {
                 // The timeline scrolls to the control that comes last, and the eye is what moves most.
+                let mut view = Selection::default();
                 for name in Camera::CONTROLS.into_iter().rev() {
                     self.add_keyframe(name, engine)?;
+                    view.add_all(&self.keyframes.selection);
                 }
+                self.keyframes.selection = view;
             }
             Action::KeyOrbit => self.key_orbit(engine)?,
             Action::ToggleSnap => self.layout.snaps ^= true,

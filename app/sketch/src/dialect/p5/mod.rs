@@ -123,7 +123,13 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
             pass.shaders.insert(0, Shader::new(Stage::Vertex, Source::new("<p5.js filter>", FILTER_VERTEX)));
             add_filter_input(&mut sketch, &clues, request);
         }
-        Geometry::Mesh(Mesh::Shape(_)) => draw_rectangle(pass),
+        Geometry::Mesh(Mesh::Shape(_)) => {
+            draw_rectangle(pass);
+            // Without an image of its own, the pair is a filter too.
+            if has_own_names && !sketch.inputs.contains_key(FILTER_INPUT) {
+                add_filter_input(&mut sketch, &clues, request);
+            }
+        }
         _ => pass.feed(MESH_MATRICES),
     }
     Ok(sketch)

@@ -9,11 +9,17 @@ use crate::model::{Pass, annotations, control_prefix, is_user_defined};
 use crate::plan::control::Control;
 use crate::plan::linked_pass::base_name;
 
-/// A control that has its plain name still, with the pass that first declares it.
+/// A control whose name may still clash, with the pass that first declares it.
 struct Found<'a> {
     control: Control,
     function: Option<&'a str>,
     pass: &'a str,
+    /// The control prefix of a pass that has its controls to itself.
+    scope: Option<&'a str>,
+}
+
+fn scoped(scope: Option<&str>, name: &str) -> String {
+    scope.map_or_else(|| name.into(), |scope| format!("{scope}.{name}"))
 }
 
 /// The controls in the order of the source. Those in `applied` are added if the programs do not list them.
@@ -28,8 +34,13 @@ pub(super) fn controls<'a>(
     found.retain(|it| !(it.control.is_switch() && applied.iter().any(|control| control.name == it.control.name)));
     found.retain(|it| !applied.iter().any(|control| control.is_declared_with(&it.control.declaration)));
 
-    let uniforms = programs.iter().flat_map(|program| &program.reflection.uniforms).map(base_name);
-    let taken = HashSet::from_iter(uniforms.chain(applied.iter().map(|control| control.name.as_str())));
+    let mut taken = HashSet::from_iter(applied.iter().map(|control| control.name.clone()));
+    for (pass, program) in passes.iter().zip(programs) {
+        for name in program.reflection.uniforms.iter().map(base_name) {
+            let scope = if pass.feeds.contains_key(name) { None } else { pass.control_prefix.as_deref() };
+            taken.insert(scoped(scope, name));
+        }
+    }
     let mut controls = with_unique_names(found, &taken);
     controls.extend(applied.iter().map(|&control| (control.name.clone(), control.clone())));
 
@@ -47,18 +58,28 @@ fn merged<'a>(passes: &'a [Pass], programs: &'a [Program]) -> Vec<Found<'a>> {
     for (pass, program) in passes.iter().zip(programs) {
         for constant in program.constants.iter().filter(|constant| is_own(constant, pass)) {
             let (control, function) = (Control::of_constant(constant), constant.function.as_deref());
+            let scope = pass.control_prefix.as_deref();
             let namesakes = by_name.entry(&constant.name).or_default();
             let is_same = |other: &&mut Found| {
-                let is_copy = other.pass != pass.name && other.function == function && other.control.is_like(&control);
+                let is_beside = other.pass != pass.name && (other.scope, other.function) == (scope, function);
+                let is_copy = is_beside && other.control.is_like(&control);
                 is_copy || other.control.is_declared_with(&control.declaration)
             };
             match namesakes.iter_mut().find(is_same) {
-                Some(first) => first.control.absorb(control),
-                None => namesakes.push(Found { control, function, pass: &pass.name }),
+                Some(first) => {
+                    first.control.absorb(control);
+                    // The name of a shared constant must not depend on the order of the passes.
+                    first.scope = first.scope.min(scope);
+                }
+                None => namesakes.push(Found { control, function, pass: &pass.name, scope }),
             }
         }
     }
-    by_name.into_values().flatten().collect()
+    let mut found = Vec::from_iter(by_name.into_values().flatten());
+    for it in &mut found {
+        it.control.name = scoped(it.scope, &it.control.name);
+    }
+    found
 }
 
 /// A library's constants are left out, except those that have an annotation.
@@ -69,7 +90,7 @@ fn is_own(constant: &Constant, pass: &Pass) -> bool {
 }
 
 /// Where names clash, each gets that of its function in front, or else that of its pass, or else a number behind.
-fn with_unique_names(mut found: Vec<Found>, taken: &HashSet<&str>) -> IndexMap<String, Control> {
+fn with_unique_names(mut found: Vec<Found>, taken: &HashSet<String>) -> IndexMap<String, Control> {
     qualify_clashes(&mut found, taken, |it| it.function.map(String::from));
     qualify_clashes(&mut found, taken, |it| Some(control_prefix(it.pass)));
     let mut controls = IndexMap::new();
@@ -86,7 +107,7 @@ fn with_unique_names(mut found: Vec<Found>, taken: &HashSet<&str>) -> IndexMap<S
 }
 
 /// A prefix is added only if it tells the names apart.
-fn qualify_clashes(found: &mut [Found], taken: &HashSet<&str>, prefix_of: impl Fn(&Found) -> Option<String>) {
+fn qualify_clashes(found: &mut [Found], taken: &HashSet<String>, prefix_of: impl Fn(&Found) -> Option<String>) {
     let mut prefixes: HashMap<String, HashSet<Option<String>>> = HashMap::new();
     for it in &*found {
         prefixes.entry(it.control.name.clone()).or_default().insert(prefix_of(it));
@@ -94,7 +115,8 @@ fn qualify_clashes(found: &mut [Found], taken: &HashSet<&str>, prefix_of: impl F
     for it in found {
         let is_ambiguous = prefixes[&it.control.name].len() > 1 || taken.contains(it.control.name.as_str());
         if is_ambiguous && let Some(prefix) = prefix_of(it).filter(|prefix| !prefix.is_empty()) {
-            it.control.name = format!("{prefix}.{}", it.control.name);
+            let own = &it.control.name[scoped(it.scope, "").len()..];
+            it.control.name = scoped(it.scope, &format!("{prefix}.{own}"));
         }
     }
 }

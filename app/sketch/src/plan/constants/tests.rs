@@ -141,3 +141,18 @@ fn the_fix_for_an_initialiser_in_glsl_es_keeps_the_default_and_the_comment() {
         assert_eq!(errors[0].fix.as_ref().unwrap().replacement, fix.replacement);
     }
 }
+
+#[test]
+fn a_standalone_pass_has_constants_of_its_own_and_leaves_the_names_of_the_others_alone() {
+    let manifest = "format = 1\n[[pass]]\nfragment = 'a.frag'\n[[pass]]\nfragment = 'b.frag'\nstandalone = true";
+    let first = "#define SAME 1.\n#define OWN 2.\nconst float gain = 4.;\n\
+        void main() { gl_FragColor = vec4(SAME, OWN, gain, 1); }";
+    let second = "#define SAME 1.\n#define OWN 3.\nuniform float gain;\n\
+        float f() { const float k = 0.5; return k; }\nfloat g() { const float k = 0.5; return k; }\n\
+        void main() { gl_FragColor = vec4(SAME, OWN, gain, f() + g()); }";
+    let mut sketch = Sketch::new(&[("shadepad.toml", manifest), ("a.frag", first), ("b.frag", second)]);
+    assert_eq!(sketch.names(&[]), ["SAME", "OWN", "gain", "b.SAME", "b.OWN", "b.f.k", "b.g.k"]);
+    let (plan, _) = sketch.build(&[("b.SAME", 7.5)]);
+    assert_eq!(Vec::from_iter(plan.passes().iter().map(|pass| pass.program.wgsl.contains("7.5"))), [false, true]);
+    assert_eq!(crate::values::find(&plan, "f.k").unwrap().0.name, "b.f.k");
+}
