@@ -120,8 +120,9 @@ fn a_sound_shader_with_an_include_and_a_uniform_plays_the_same_samples() {
     let code = "#include \"wave.glsl\"\nuniform float pitch = 100.;\n\
                 vec2 mainSound(int n, float t) { return vec2(wave(pitch * t), float(n % 1000) / 1000.); }";
     let folder = Folder::with(&[("a.frag", code), ("wave.glsl", "float wave(float x) { return fract(x) - 0.5; }")]);
-    baked(&folder, "a.frag --set pitch=441");
-    let [baked, own] = ["baked.json", "a.frag --set pitch=441"].map(|sketch| {
+    // A power of two rounds alike whether or not the driver folds it into the division by the sample rate.
+    baked(&folder, "a.frag --set pitch=512");
+    let [baked, own] = ["baked.json", "a.frag --set pitch=512"].map(|sketch| {
         folder.run(&format!("render {sketch} --duration 7 -o out.wav")).succeeds();
         std::fs::read(folder.path("out.wav")).expect("audio")
     });

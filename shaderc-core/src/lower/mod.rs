@@ -6,6 +6,7 @@ mod barriers;
 mod buffers;
 mod chains;
 mod constants;
+mod discards;
 mod entry;
 mod handles;
 mod helpers;
@@ -98,6 +99,8 @@ pub(crate) fn lower(
     tables::run(pass);
     parameters::run(pass);
     hoist_uniforms::run(pass, &analysis.reaches);
+    // Before the quick form adds loops of its own, which always end.
+    discards::run(pass);
     // After the passes that look for locals that never change, since merging makes variables of them.
     let quick_size = (form == Form::Quick).then(|| make_quick(pass));
     if options.uniform_barriers {

@@ -1,6 +1,6 @@
 //! Returns zero wherever GLSL lets a function end without a value: at its end, and after `discard`.
 //!
-//! In WGSL an invocation runs on after `discard`, so a loop that only `discard` leaves would never end.
+//! In WGSL an invocation runs on after `discard`. The `discards` pass keeps it from looping for ever.
 
 use super::Pass;
 use crate::ir::{FunctionId, Stmt, StmtKind, TypeId, always_leaves};

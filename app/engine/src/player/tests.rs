@@ -167,6 +167,8 @@ fn a_frame_that_a_value_could_make_very_slow_is_sliced_however_fast_the_last_was
         let code = format!("uniform int n; void main() {{ for (int i = 0; i < {bound}; i++) gl_FragColor++; }}");
         std::fs::write(folder.path().join("a.frag"), code).unwrap();
         let mut player = Sketch::open(folder.path().join("a.frag")).player();
+        // With fewer pixels, a GPU would spend the whole loop budget soon enough.
+        player.input.screen = [512, 512];
         // A busy machine may take any one frame for slow.
         (0..200).all(|_| {
             assert!(player.begin(FrameMode::Next, Purpose::Output).is_empty());

@@ -52,13 +52,14 @@ fn the_last_or_a_chosen_time_is_painted_and_unreached_pixels_are_marked() {
 
 #[test]
 fn the_first_infinity_and_the_first_nan_are_named_with_their_operands() {
-    let text = "void main() { float x = gl_FragCoord.x - 2.5;
+    // With one divisor for both, NVIDIA's driver simplifies the difference to 1 / x, and there is no NaN.
+    let text = "void main() { vec2 x = vec2(gl_FragCoord.x - 2.5, floor(gl_FragCoord.x) - 2.);
         vec2 big = vec2(1, 2) / x;
         big.y -= big.x;
         gl_FragColor = vec4(gl_FragCoord.y > 1. ? big.y * 3. : 0.); }";
     let answer = ask(text, Question::NonFinite);
     let hits = [
-        r#"2: vec2(1, 2)=[1.0,2.0] x=0.0 result=["Infinity","Infinity"]"#,
+        r#"2: vec2(1, 2)=[1.0,2.0] x=[0.0,0.0] result=["Infinity","Infinity"]"#,
         r#"3: big.y="Infinity" big.x="Infinity" result="NaN""#,
     ];
     assert_eq!(answer.hits(), hits);

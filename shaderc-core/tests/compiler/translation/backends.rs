@@ -1,8 +1,8 @@
-//! What goes wrong only on Metal or DX12. Neither can run here, so each test checks values on the GPU that there is,
-//! and that the output has the form which those two take.
+//! What goes wrong only on Metal, on DX12 or with one maker's driver. Each test checks values on the GPU that there
+//! is, and that the output has the form which those take.
 
 use crate::harness::glsl::{Glsl, to_hlsl};
-use crate::harness::gpu::{Gpu, Image, Inputs};
+use crate::harness::gpu::{Gpu, Image, Inputs, Target};
 use crate::support::values::{check, check_at_run_time, check_with};
 use crate::support::{compute, program, succeed, whole};
 
@@ -142,6 +142,24 @@ fn the_end_of_a_turn_reads_nothing_that_the_body_declares() {
 fn discard_is_followed_by_a_return() {
     let wgsl = wgsl("float f() { for (;;) discard; }", "if (z > 0.) discard; o.x = f();");
     assert_eq!(Vec::from_iter(wgsl.split("discard;").skip(1).map(|rest| &rest.trim_start()[..6])), ["return"; 2]);
+}
+
+/// Without the `discard` statements, any driver runs the code as those do, and the pixel shows how far it went.
+#[test]
+fn an_invocation_that_runs_on_after_discard_leaves_its_loops() {
+    for (body, iterations) in [
+        ("while (n < zi + 1000) if (++n == 3) stop();", 3.0),
+        ("do for (int i = 0; i < zi + 9; i++) if (++n == 5) stop(); while (n < zi + 1000);", 5.0),
+        ("if (zi == 0) stop(); for (float t = 0.; t < 1. && n < zi + 1000; t += z) n++;", 0.0),
+        ("if (zi != 0) stop(); while (n < zi + 7) n++;", 7.0),
+    ] {
+        let globals = "uniform float z; uniform int zi; int n; void stop() { discard; }";
+        let mut program =
+            program(&Glsl::fragment(&format!("{globals} void main() {{ {body} gl_FragColor = vec4(n); }}")));
+        program.wgsl = program.wgsl.replace("discard;", "");
+        let outcome = succeed(Gpu::shared().draw(&program, &Target::new(1, 1), &[Inputs::default()]));
+        assert_eq!(outcome.colours[&0][0][0], iterations, "{body}");
+    }
 }
 
 #[test]
