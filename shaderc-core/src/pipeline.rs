@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::describe::describe;
 use crate::diagnostic::{Outcome, Reported};
 use crate::inspect::Instruments;
-use crate::instrument::{Legend, instrument, lift_numbers, runtime};
+use crate::instrument::{Legend, instrument, lift_numbers, runtime, top_down};
 use crate::ir::{Module, Space};
 use crate::language::Language;
 use crate::lower::Form;
@@ -283,5 +283,8 @@ pub(crate) fn add_stage(
     drop(tokens);
     let runtime = runtime::parse(context, options, shader.stage)?;
     let library = check::check(context, module, &tree, &language, shader.stage, runtime.as_ref())?;
+    if options.top_down_textures && !context.reports.has_errors() {
+        top_down::run(module, &mut context.symbols, shader.stage);
+    }
     Ok((language, library))
 }

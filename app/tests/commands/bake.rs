@@ -137,6 +137,19 @@ fn other_dialects_can_be_baked() {
 }
 
 #[test]
+fn a_discarded_pixel_is_cleared_although_the_site_keeps_earlier_frames() {
+    let code = "uniform float u_time; void stop() { discard; }\n\
+        void main() { while (gl_FragCoord.x < 1.0 + u_time) stop(); gl_FragColor = vec4(1); }";
+    let text = bake(&Folder::with(&[("a.frag", code)]), "a.frag", "");
+    assert!(!text.contains("discard;"), "{text}");
+    let code = "void mainImage(out vec4 c, vec2 p) { if (p.x < 1.0 + iTime) discard; c = vec4(1); }";
+    let manifest = "format = 1\npass = [{ fragment = 'a.frag', clear = [0.5, 0, 1, 1] }]";
+    let folder = Folder::with(&[("a/a.frag", code), ("a/shadepad.toml", manifest)]);
+    folder.run("bake a -o baked.json").succeeds();
+    folder.render("baked.json --time 2").has(2, 0, &[0.5, 0.0, 1.0]).has(3, 0, &[1.0; 3]);
+}
+
+#[test]
 fn samplers_become_channels() {
     let declarations = "uniform sampler2D photo, iChannel0, unused; uniform vec2 photoResolution;";
     let color = "texture2D(photo, uv).rg + textureLodOffset(iChannel0, uv, 0.0, ivec2(1)).gb, photoResolution.x, 1";

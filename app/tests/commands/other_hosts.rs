@@ -109,6 +109,39 @@ fn a_p5_pair_in_a_manifest_reads_the_pass_before_it_as_it_reads_a_photo() {
 }
 
 #[test]
+fn every_sampler_of_a_p5_shader_reads_a_render_target_as_it_reads_a_photo() {
+    let filter = "varying vec2 vTexCoord; uniform sampler2D layer, a; uniform int uFrame;
+        void main() { gl_FragColor = vec4(uFrame == 0 ? texture2D(layer, vTexCoord).r : texture2D(a, vTexCoord).r); }";
+    let passes = "format = 1\n[[pass]]\nfragment = 'top.frag'\n[[pass]]\nfragment = 'a.frag'\ndialect = 'p5'\n";
+    let folder = with_images(&[
+        ("a.frag", filter),
+        ("top.frag", "void main() { gl_FragColor = vec4(gl_FragCoord.y > 1.0); }"),
+        ("bound.toml", &format!("{passes}textures = {{ layer = {{ pass = 'top' }} }}")),
+        ("photo.toml", &format!("{passes}textures = {{ layer = 'photo.png' }}")),
+    ]);
+    folder.run("bake bound.toml -o baked.json").succeeds();
+    for sketch in ["bound.toml", "photo.toml", "baked.json"] {
+        // The second frame reads the pass's own first one.
+        for frames in [1, 2] {
+            folder.render(&format!("{sketch} --size 2x2 --frames {frames}")).has(0, 1, &[1.0]).has(0, 0, &[0.0]);
+        }
+    }
+}
+
+#[test]
+fn a_filter_with_its_image_is_baked_as_one_file() {
+    let p5 =
+        "varying vec2 vTexCoord; uniform sampler2D tex0; void main() { gl_FragColor = texture2D(tex0, vTexCoord); }";
+    let isf = r#"/*{ "INPUTS": [{"NAME": "inputImage", "TYPE": "image"}] }*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }"#;
+    let folder = with_images(&[("p5.frag", p5), ("isf.fs", isf)]);
+    for filter in ["p5.frag", "isf.fs"] {
+        folder.run(&format!("bake {filter} photo.png -o baked.glsl")).succeeds();
+        folder.render("baked.glsl photo.png --size 2x2").has(0, 1, &[1.0, 0.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
+    }
+}
+
+#[test]
 fn a_transition_goes_from_its_first_image_to_its_second_with_the_defaults_in_its_comments() {
     let wipe = "uniform vec2 gain; // = vec2(0.5)
         vec4 transition(vec2 uv) {

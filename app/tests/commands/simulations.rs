@@ -189,6 +189,21 @@ fn what_a_discard_leaves_of_earlier_frames_is_state() {
 }
 
 #[test]
+fn shadertoys_image_keeps_what_it_discards_as_on_the_site() {
+    let code = "void mainImage(out vec4 c, vec2 p) { if (int(p.x) != iFrame) discard; c = vec4(1); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    folder.run("bake a.frag -o a.json").succeeds();
+    folder.run("import a.json -o imported").succeeds();
+    for sketch in ["a.frag", "a.json", "imported"] {
+        folder.render(&format!("{sketch} --size 4x1 --time 0.04")).has(0, 0, &[1.0]).has(2, 0, &[1.0]).has(
+            3,
+            0,
+            &[0.0],
+        );
+    }
+}
+
+#[test]
 fn a_cross_fade_leads_from_what_would_follow_the_last_frame_into_the_first_ones() {
     let code = "uniform sampler2D a; uniform float u_time;\n\
                 void main() { gl_FragColor = vec4(u_time, texelFetch(a, ivec2(0), 0).g + 1., 0, 1); }";

@@ -39,7 +39,7 @@ impl Printer<'_> {
     fn survey(&mut self, function: FunctionId) -> Vec<Specialisation> {
         let (module, mut callees) = (self.module, Vec::new());
         visit_stmts(&module.functions[function].body, &mut |stmt| {
-            self.flat.discards |= matches!(stmt.kind, StmtKind::Discard);
+            self.flat.discards |= matches!(stmt.kind, StmtKind::Discard) && self.surroundings.discard_flag.is_none();
             for root in stmt.exprs() {
                 module.visit(root, &mut |id| match module.kind(id) {
                     ExprKind::Call(callee, list) => callees.push(self.specialise(callee, module.list(list))),

@@ -38,6 +38,9 @@ pub struct Surroundings {
     /// Goes before the names of the shader's structs, global variables and functions, so that the host can hold several
     /// shaders.
     pub prefix: String,
+    /// A `bool` of the host that the shader sets in place of a `discard`. The shader then leaves its loops and runs to
+    /// its end, and the host decides what becomes of the pixel.
+    pub discard_flag: Option<String>,
 }
 
 /// The outcome of [`flatten`].
@@ -55,7 +58,7 @@ pub struct Flat {
     /// The functions that the host has to define for its emulated samplers, each as the stand-in and the name of the
     /// texture function.
     pub emulated_calls: BTreeSet<(String, String)>,
-    /// Whether the shader has a `discard`, which would end the host's too.
+    /// Whether the shader has a `discard`, which would end the host's too. See [`Surroundings::discard_flag`].
     pub discards: bool,
     /// Whether it calls `dFdx` or a function like it, and so has to run for neighbouring pixels in step.
     pub has_derivatives: bool,

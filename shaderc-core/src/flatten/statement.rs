@@ -39,7 +39,10 @@ impl Printer<'_> {
             StmtKind::Evaluate(value) => self.expr(value, SEQUENCE),
             StmtKind::Break => "break".into(),
             StmtKind::Continue => "continue".into(),
-            StmtKind::Discard => "discard".into(),
+            StmtKind::Discard => match &self.surroundings.discard_flag {
+                Some(flag) => format!("{flag} = true"),
+                None => "discard".into(),
+            },
             StmtKind::Return(None) => "return".into(),
             StmtKind::Return(Some(value)) => format!("return {}", self.expr(value, SEQUENCE)),
             _ => return None,
@@ -76,26 +79,33 @@ impl Printer<'_> {
                 ExprKind::Unary(UnaryOp::Not, condition) => self.expr(condition, SEQUENCE),
                 _ => format!("!{}", self.expr(until, UNARY)),
             };
-            self.line("do {");
-            self.indented(&it.body);
-            return self.line(format!("}} while ({condition});"));
+            return self.loop_body("do ", it, &format!(" while ({condition});"));
         }
         let condition = it.condition.map(|condition| self.expr(condition, SEQUENCE)).unwrap_or_default();
         let step = Vec::from_iter(it.step.iter().filter_map(|stmt| self.simple(stmt))).join(", ");
         let header = |init: &str| format!("for ({init}; {condition}; {step}) ");
         match &it.init[..] {
-            [] if step.is_empty() && !condition.is_empty() => self.braced(&format!("while ({condition}) "), &it.body),
-            [] => self.braced(&header(""), &it.body),
-            [init] if init.is_simple() => self.braced(&header(&self.simple(init).unwrap_or_default()), &it.body),
+            [] if step.is_empty() && !condition.is_empty() => self.loop_body(&format!("while ({condition}) "), it, ""),
+            [] => self.loop_body(&header(""), it, ""),
+            [init] if init.is_simple() => self.loop_body(&header(&self.simple(init).unwrap_or_default()), it, ""),
             inits => {
                 self.line("{");
                 self.indented(inits);
                 self.depth += 1;
-                self.braced(&header(""), &it.body);
+                self.loop_body(&header(""), it, "");
                 self.depth -= 1;
                 self.line("}");
             }
         }
+    }
+
+    fn loop_body(&mut self, head: &str, it: &Loop, tail: &str) {
+        self.line(format!("{head}{{"));
+        if let Some(flag) = &self.surroundings.discard_flag {
+            self.line(format!("    if ({flag}) break;"));
+        }
+        self.indented(&it.body);
+        self.line(format!("}}{tail}"));
     }
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {

@@ -13,6 +13,7 @@ mod record;
 mod rewrite;
 pub(crate) mod runtime;
 mod scope;
+pub(crate) mod top_down;
 mod value;
 
 pub(crate) use self::numbers::lift_numbers;

@@ -179,6 +179,21 @@ impl Module {
         }
     }
 
+    /// Whether both are the same place, found without calling anything.
+    pub(crate) fn is_same_place(&self, a: ExprId, b: ExprId) -> bool {
+        use ExprKind as K;
+        match (self.kind(a), self.kind(b)) {
+            (K::Member(a, first), K::Member(b, second)) => first == second && self.is_same_place(a, b),
+            (K::Swizzle(a, first), K::Swizzle(b, second)) => {
+                first.components() == second.components() && self.is_same_place(a, b)
+            }
+            (K::Index(a, first), K::Index(b, second)) => self.is_same_place(first, second) && self.is_same_place(a, b),
+            (K::Constant(_), K::Constant(_)) => self.constant_words(a) == self.constant_words(b),
+            (first @ (K::Local(_) | K::Global(_)), second) => first == second,
+            _ => false,
+        }
+    }
+
     /// In the order in which they run.
     #[inline(always)]
     pub(crate) fn operands(&self, kind: ExprKind) -> Operands {

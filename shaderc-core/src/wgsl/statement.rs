@@ -90,13 +90,14 @@ impl Printer<'_> {
             |op, by| matches!(op, BinaryOp::Add | BinaryOp::Subtract) && self.module.constant_integer(by) == Some(1);
         match self.module.kind(value) {
             ExprKind::Binary(op, left, by)
-                if self.is_same(left, target) && is_step(op, by) && self.module.ty(target).is_scalar() =>
+                if self.module.is_same_place(left, target) && is_step(op, by) && self.module.ty(target).is_scalar() =>
             {
                 self.base(target);
                 write!(self, "{0}{0}", op.text());
             }
             ExprKind::Binary(op, left, right)
-                if self.is_same(left, target) && (op.is_arithmetic() || op.is_bitwise() || op.is_shift()) =>
+                if self.module.is_same_place(left, target)
+                    && (op.is_arithmetic() || op.is_bitwise() || op.is_shift()) =>
             {
                 self.expr(target);
                 [" ", op.text(), "= "].into_iter().for_each(|part| self.out += part);
@@ -106,21 +107,6 @@ impl Printer<'_> {
                 self.expr(target);
                 self.prefixed(" = ", value);
             }
-        }
-    }
-
-    /// Whether both are the same place, found without calling anything.
-    fn is_same(&self, a: ExprId, b: ExprId) -> bool {
-        use ExprKind as K;
-        match (self.module.kind(a), self.module.kind(b)) {
-            (K::Member(a, first), K::Member(b, second)) => first == second && self.is_same(a, b),
-            (K::Swizzle(a, first), K::Swizzle(b, second)) => {
-                first.components() == second.components() && self.is_same(a, b)
-            }
-            (K::Index(a, first), K::Index(b, second)) => self.is_same(first, second) && self.is_same(a, b),
-            (K::Constant(_), K::Constant(_)) => self.module.constant_words(a) == self.module.constant_words(b),
-            (first @ (K::Local(_) | K::Global(_)), second) => first == second,
-            _ => false,
         }
     }
 

@@ -29,8 +29,8 @@ pub(super) struct Frame<'a> {
 impl Frame<'_> {
     /// The part of a target of `size` that a pass draws.
     pub(super) fn area(&self, pass: &LinkedPass, size: [u32; 2]) -> Rectangle {
-        if self.plan.is_only_shown(pass)
-            && let Some(region) = self.inputs.region()
+        if let Some(region) = self.inputs.region()
+            && self.plan.is_only_shown(pass)
         {
             return region.pixels(size);
         }

@@ -14,7 +14,7 @@ use crate::files::{self, Files};
 use crate::model::{
     Content, Dialect, Geometry, Mesh, Pass, Sketch, Work, Wrap, control_prefix, is_user_defined, manifest, nested_name,
 };
-use crate::plan::base_name;
+use crate::plan::Plan;
 use crate::project::{self, ProjectData, Renaming};
 use crate::request::Request;
 
@@ -73,11 +73,11 @@ impl Conversion {
         if request.source.dialect.is_some() || !(is_native || dialect == Dialect::Shadertoy) {
             set(pass, "dialect", Some(dialect.name().into()));
         }
-        // Alone, these dialects clear the screen, which shows where they discard.
+        // Alone, plain GLSL clears the screen, which shows where it discards.
         let fills_screen = main.draw().is_some_and(|draw| draw.geometry == Geometry::Fullscreen);
         let mut discards =
             || shaderc_core::compile(&main.shaders, &main.options, &mut files).program.is_some_and(|it| it.discards);
-        if [Dialect::Glsl, Dialect::Shadertoy].contains(&dialect) && fills_screen && discards() {
+        if dialect == Dialect::Glsl && fills_screen && discards() {
             set(pass, "clear", Some(true.into()));
         }
         for (name, value) in &request.overrides.defines {
@@ -85,7 +85,8 @@ impl Conversion {
         }
         bind_companions(pass, &sketch, request)?;
         new_files.push((manifest::FILE_NAME.into(), document.text().into_bytes()));
-        let prefixed = if dialect == Dialect::Isf { control_names(&sketch, &mut files) } else { BTreeSet::new() };
+        let prefixed =
+            if dialect == Dialect::Isf { control_names(request, &sketch, &mut files) } else { BTreeSet::new() };
         Ok(Self { new_files, renaming: renaming(&sketch, main, &name, &prefixed) })
     }
 }
@@ -167,17 +168,11 @@ fn bind_companions(pass: &mut dyn TableLike, sketch: &Sketch, request: &Request)
 }
 
 /// The names that the sketch's controls have or begin with.
-fn control_names(sketch: &Sketch, files: &mut Files) -> BTreeSet<String> {
-    let mut names = BTreeSet::from_iter(sketch.hints.keys().cloned());
-    for pass in sketch.passes.iter().filter(|pass| is_user_defined(&pass.name)) {
-        let mut options = pass.options.clone();
-        options.list_constants = true;
-        let Some(program) = shaderc_core::compile(&pass.shaders, &options, files).program else { continue };
-        let uniforms = program.reflection.uniforms.iter().map(base_name);
-        names.extend(uniforms.filter(|name| !pass.feeds.contains_key(*name)).map(String::from));
-        names.extend(program.constants.into_iter().flat_map(|it| it.function.into_iter().chain([it.name])));
-    }
-    names
+fn control_names(request: &Request, sketch: &Sketch, files: &mut Files) -> BTreeSet<String> {
+    let plan = Plan::open(&request.source.clone().into(), files, |_| {}).0;
+    let controls = plan.iter().flat_map(|plan| plan.controls.values()).filter(|control| control.is_adjustable);
+    // The header names the inputs of a shader that does not compile.
+    sketch.hints.keys().chain(controls.map(|control| &control.name)).cloned().collect()
 }
 
 /// In the manifest, the names in `controls` get the pass's name in front.

@@ -113,7 +113,7 @@ impl Embedding<'_> {
             let Some(index) = self.own.passes.iter().position(is_fitting) else { continue };
             let bound = self.native.inputs.get(sampler).or(self.sketch.inputs.get(sampler)).cloned();
             let bound = bound.or_else(|| self.sketch.targets.contains_key(sampler).then(|| Input::target(sampler)));
-            if bound.as_ref().is_none_or(Input::is_image_or_video) || fitting::flips(&self.own.passes[index]) {
+            if bound.as_ref().is_none_or(Input::is_image_or_video) {
                 fitting::connect(&mut self.own.passes[index], sampler, bound, self.upstream);
                 self.native.inputs.insert(sampler.clone(), Input::target(nested_name(&self.native.name, fitted)));
                 if let Some(size) = &self.entry.size {

@@ -11,24 +11,15 @@ use crate::model::{
 /// The sampler of that pass. Values files refer to it by this name.
 const UNSCALED: &str = "picture";
 const SOURCE_NAME: &str = "<image scaling>";
-const TOP_DOWN: &str = "SHADEPAD_TOP_DOWN";
-
-/// The order of the rows in which a filter expects its input.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rows {
-    BottomUp,
-    TopDown,
-}
 
 /// Hosts draw a filter at the size of its input image, and many shaders rely on that when they read it by the pixel.
-pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str, rows: Rows) {
+pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str) {
     let Some(input) = sketch.inputs.get_mut(name) else { return };
     let fitted = fitted_name(name);
     let image = std::mem::replace(input, Input::target(&fitted));
 
     let mut pass = scaling_pass(&fitted, UNSCALED, Input { sampling: image.sampling.with_mipmaps(), ..image }, &fitted);
     pass.schedule = Schedule::Once;
-    pass.options.defines.extend((rows == Rows::TopDown).then(|| (TOP_DOWN.into(), "1".into())));
     sketch.passes.insert(sketch.passes.partition_point(|pass| !is_user_defined(&pass.name)), pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
 }
@@ -104,13 +95,8 @@ pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, u
     }
 }
 
-/// Whether the pass turns its image over, so that a filter needs it even for a render target of the right size.
-pub(super) fn flips(fitting: &Pass) -> bool {
-    fitting.options.defines.iter().any(|(name, _)| name == TOP_DOWN)
-}
-
 /// Whether a pass is one that scales a filter's input.
-pub(super) fn is_fitting(pass: &Pass) -> bool {
+pub fn is_fitting(pass: &Pass) -> bool {
     pass.sources().any(|source| source.name == SOURCE_NAME)
 }
 

@@ -32,6 +32,7 @@ use std::path::Path;
 use shaderc_core::{Code, Diagnostic, Stage};
 
 pub use self::change::first_change;
+pub use self::fitting::is_fitting;
 pub(crate) use self::fitting::{image_samplers, scales_isf_input};
 pub(crate) use self::glsl::MESH_VERTEX_SHADER;
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};

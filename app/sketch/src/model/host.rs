@@ -10,8 +10,6 @@ pub struct HostConventions {
     pub unsupported: &'static [&'static str],
     /// The sampler whose input an unbound `sampler2D` reads. In OpenGL, one that nobody sets reads texture unit 0.
     pub first_sampler: Option<&'static str>,
-    /// Whether images and videos have their top row at v = 0.
-    pub has_top_down_images: bool,
     /// Whether the size of an unbound sampler's texture is zero, which is how shaders tell that they have no image.
     pub has_empty_unbound_textures: bool,
     /// Whether a photo brings a sampler for its depth map, and a video samplers for its earlier frames.

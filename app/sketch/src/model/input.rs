@@ -24,7 +24,7 @@ impl Input {
     }
 
     /// The image, video or audio file that it reads. What is only derived from a file has none.
-    pub(crate) fn source_file(&self) -> Option<&PathBuf> {
+    pub fn source_file(&self) -> Option<&PathBuf> {
         match &self.content {
             Content::Image(image) if image.part.is_none() => image.files.first(),
             Content::Stream(Stream::Video { file, frames_behind: 0, .. } | Stream::Audio { file, .. }) => file.as_ref(),

@@ -116,6 +116,12 @@ impl Pass {
         self.constant_uniforms.get(uniform).or(self.prefixed_controls.get(uniform)).map_or(uniform, String::as_str)
     }
 
+    /// The name of a uniform's control, if that has this pass's prefix. A uniform that is fed keeps its name.
+    pub(crate) fn prefixed_name(&self, uniform: &str) -> Option<String> {
+        let prefix = self.control_prefix.as_ref().filter(|_| !self.feeds.contains_key(uniform))?;
+        Some(format!("{prefix}.{uniform}"))
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.shaders.iter().flat_map(|shader| &shader.sources)
     }

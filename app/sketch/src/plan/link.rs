@@ -12,8 +12,8 @@ use super::resources::{Buffer, TargetDesc};
 use super::unsupported;
 use crate::error::{Error, Result, nearest};
 use crate::model::{
-    Blend, Content, Feed, Filter, Format, Formula, Generated, Image, Input, Pass, SamplerValue, Sampling, Sketch,
-    Target, is_user_defined,
+    Blend, Content, Feed, Filter, Format, Formula, Generated, Input, Pass, SamplerValue, Sampling, Sketch, Target,
+    is_user_defined,
 };
 
 type Targets = IndexMap<String, TargetDesc>;
@@ -113,8 +113,8 @@ fn image_of(pass: &LinkedPass, targets: &Targets) -> Option<String> {
 
 fn prefix_controls(LinkedPass { desc, program, .. }: &mut LinkedPass) {
     let Some(prefix) = &desc.control_prefix else { return };
-    let own = program.reflection.uniforms.iter().map(base_name).filter(|name| !desc.feeds.contains_key(*name));
-    desc.prefixed_controls = own.map(|name| (name.to_owned(), format!("{prefix}.{name}"))).collect();
+    let uniforms = program.reflection.uniforms.iter().map(base_name);
+    desc.prefixed_controls = uniforms.filter_map(|name| Some((name.to_owned(), desc.prefixed_name(name)?))).collect();
     for feed in desc.feeds.values_mut() {
         if let Feed::Light(light, _) = feed {
             light.control = format!("{prefix}.{}", light.control);
@@ -168,9 +168,6 @@ fn bind_textures(
                 Content::Target(name) => targets.get(name).is_some_and(|desc| desc.fits(texture)),
                 _ => is_sampler_2d,
             });
-        }
-        if pass.desc.host.has_top_down_images && !matches!(input.content, Content::Image(Image { flip: Some(_), .. })) {
-            input.set_flip(false);
         }
         let Sampling { minify, are_mipmaps_chosen, .. } = input.sampling;
         let wants_mipmaps = texture.is_read_by_level && minify == Filter::Linear && input.content.has_free_sampling();

@@ -86,6 +86,11 @@ impl LinkedPass {
         self.covers(target) && !self.desc.draw().is_some_and(leaves_holes)
     }
 
+    /// Whether the pass clears, and may discard pixels, which then have that colour.
+    pub fn shows_clear_color(&self) -> bool {
+        self.program.discards && self.desc.draw().is_some_and(|draw| draw.clear.is_some())
+    }
+
     /// Whether the pass clears a target, or runs for each of its texels without blending.
     pub fn covers(&self, target: &String) -> bool {
         self.desc.draw().is_some_and(|draw| {

@@ -1,7 +1,7 @@
 //! `==` and `!=`, which give one `bool` for operands of any type.
 
 use super::Values;
-use crate::ir::{Block, ExprId, ExprKind, Function, FunctionId, Loop, Mode, Stmt, StmtKind, Type, TypeId};
+use crate::ir::{Block, Builtin, ExprId, ExprKind, Function, FunctionId, Loop, Mode, Stmt, StmtKind, Type, TypeId};
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
 use crate::source::Span;
@@ -10,12 +10,23 @@ impl Values<'_, '_> {
     pub(super) fn equal(&mut self, left: ExprId, right: ExprId) -> ExprId {
         let ty = self.ty(left);
         if ty.is_scalar() || ty.is_vector() {
-            let each = self.pass.module.binary(BinaryOp::Equal, left, right, ty.with_scalar(Scalar::Bool));
+            let each = self.each_equal(left, right);
             return if ty.is_scalar() { each } else { self.pass.native("all", &[each], TypeId::BOOL) };
         }
         let (function, span) = (self.comparison(ty), self.pass.module.span(left));
         let arguments = self.pass.module.add_list(&[left, right]);
         self.pass.module.add(ExprKind::Call(function, arguments), TypeId::BOOL, span)
+    }
+
+    /// Compares scalars, or vectors by the component. `x == x` is the old test for a NaN, which drivers would take to
+    /// be always true.
+    pub(super) fn each_equal(&mut self, left: ExprId, right: ExprId) -> ExprId {
+        let result = self.ty(left).with_scalar(Scalar::Bool);
+        if self.ty(left).scalar() == Some(Scalar::Float) && self.pass.module.is_same_place(left, right) {
+            let is_nan = self.function(Builtin::IsNan, &[left], result);
+            return self.pass.module.not(is_nan);
+        }
+        self.pass.module.binary(BinaryOp::Equal, left, right, result)
     }
 
     /// Some back ends make a float `!=` false for a NaN, where GLSL's is true.

@@ -124,7 +124,10 @@ impl Values<'_, '_> {
             return self.pass.helper(builtin.name(), parameters, arguments, result, || with_unsigned(body));
         }
         if let Some(op) = comparison(builtin) {
-            let each = self.pass.module.binary(op, arguments[0], arguments[1], result);
+            let each = match op {
+                BinaryOp::Equal => self.each_equal(arguments[0], arguments[1]),
+                _ => self.pass.module.binary(op, arguments[0], arguments[1], result),
+            };
             return if builtin == NotEqual { self.pass.module.not(each) } else { each };
         }
         let arguments = &self.typed(builtin, arguments)[..];

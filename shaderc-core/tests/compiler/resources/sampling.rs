@@ -2,7 +2,7 @@
 
 use crate::harness::gpu::{Image, Inputs};
 use crate::support::COVER;
-use crate::support::values::{check_linked, check_with};
+use crate::support::values::{check_linked, check_top_down, check_with};
 
 /// Binds `s` to texels that are their own x, y, z and level.
 fn coordinates(size: [u32; 3], levels: u32) -> Inputs {
@@ -282,5 +282,25 @@ fn a_multisampled_texture_is_fetched_by_sample() {
          texelFetch(ids, ivec2(0), 2).z => 2u
          ivec3(textureSize(s), textureSamples(s)) => ivec3(2, 3, 4)",
         coordinates([2, 3, 4], 1).image("ids", Image::coordinates([1, 1, 4])),
+    );
+}
+
+#[test]
+fn top_down_textures_are_turned_over_for_every_function() {
+    check_top_down(
+        "uniform sampler2D s;
+         vec4 through(sampler2D t, vec2 uv) { return texture(t, uv); }
+         ---
+         vec2 uv = vec2(.3, .8); int level = zi;
+         through(s, uv) => vec4(2, 1, 0, 0)
+         textureLod(s, uv, 1.) => vec4(1, 0, 0, 1)
+         textureOffset(s, uv, ivec2(1, -2)) => vec4(3, 3, 0, 0)
+         textureGrad(s, uv, vec2(.25, 0), vec2(0, .25)) => vec4(1, 0, 0, 1)
+         textureProj(s, vec3(uv, 1) * 2.) => vec4(2, 1, 0, 0)
+         textureProj(s, vec4(uv, 9, 1) * 2.) => vec4(2, 1, 0, 0)
+         texelFetch(s, ivec2(2, 1), 0) => vec4(2, 6, 0, 0)
+         texelFetchOffset(s, ivec2(2, 1), ++level, ivec2(0, 1)) => vec4(2, 1, 0, 1)
+         level => 1",
+        coordinates([8, 8, 1], 4),
     );
 }

@@ -57,6 +57,16 @@ pub(crate) fn check_configured(text: &str, configure: impl FnOnce(Glsl) -> Glsl)
     succeed(Checks::new(text, Zeros::Uniform).verify(|it| configure(Glsl::fragment(it)), Inputs::default()));
 }
 
+#[track_caller]
+pub(crate) fn check_top_down(text: &str, inputs: Inputs) {
+    let build = |text: &str| {
+        let mut glsl = Glsl::fragment(text);
+        glsl.options.top_down_textures = true;
+        glsl
+    };
+    succeed(Checks::new(text, Zeros::Uniform).verify(build, inputs));
+}
+
 #[derive(Clone, Copy)]
 enum Zeros {
     Uniform,

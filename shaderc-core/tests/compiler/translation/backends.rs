@@ -174,6 +174,21 @@ fn a_texture_is_sampled_in_a_loop_of_any_length() {
     );
 }
 
+/// NVIDIA's Vulkan driver and Metal's fast maths take `x == x` to be true.
+#[test]
+fn a_comparison_of_a_float_with_itself_tests_its_bits() {
+    check_with(
+        "uniform vec2 v;
+         ---
+         bvec4(v.x == v.x, v.x != v.x, v.y == v.y, v.y != v.y) => bvec4(false, true, true, false)
+         bvec3(v != v, equal(v, v)) => bvec3(true, false, true)
+         notEqual(v, v) => bvec2(true, false)",
+        Inputs::default().set("v", &[f64::NAN, f64::INFINITY]),
+    );
+    let wgsl = wgsl("", "vec2 v = vec2(z); o = vec4(z == z, v != v, equal(v, v));");
+    assert!(!wgsl.contains("=="), "{wgsl}");
+}
+
 /// Metal's fast maths knows no NaN and overflows in `tanh`, and its textures turn negative numbers into large ones.
 #[test]
 fn nothing_rests_on_what_metal_does_otherwise() {

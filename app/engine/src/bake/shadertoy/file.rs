@@ -19,9 +19,9 @@ pub fn bake_file(request: &Request, controls: &Controls, files: &mut Files) -> R
     let mut warnings = Vec::from_iter(left_out_take(controls));
     let plan = compile(request, files, |sketch| warnings.extend(leave_out_sound(sketch)))?;
     let subject = Subject { request, plan: &plan, controls };
-    let pass = refusals::only_pass(subject)?;
+    refusals::check_single_pass(subject)?;
     refusals::check_animation(subject)?;
-    let tab = Tab::image(subject, &Layout::single(subject, pass), 0, files)?;
+    let tab = Tab::image(subject, &Layout::single(subject), 0, files)?;
     let text = tab.text(header::write(&tab.sources, tab.channels.instructions()))?;
     warnings.extend(estimated_level(subject));
     Ok(Baked { bytes: text.into(), from_outside: tab.sources.outside_files().collect(), warnings })

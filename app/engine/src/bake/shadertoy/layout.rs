@@ -57,10 +57,13 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// For a pass that draws the screen, and nothing else does.
-    pub(super) fn single(subject: Subject<'a>, pass: &'a LinkedPass) -> Self {
-        let target = subject.plan.screen.iter().filter_map(|screen| subject.plan.target(screen));
-        let runs = target.map(|target| Run { pass, iteration: 0, target, is_intermittent: false });
-        Self { runs: runs.collect(), tabs: std::iter::once(0..1).collect(), has_image: true }
+    pub(super) fn single(subject: Subject<'a>) -> Self {
+        let run = |pass: &'a LinkedPass| {
+            let target = subject.plan.target(pass.desc.draw()?.outputs.first()?)?;
+            Some(Run { pass, iteration: 0, target, is_intermittent: false })
+        };
+        let runs = Vec::from_iter(subject.plan.passes().iter().filter_map(run));
+        Self { tabs: std::iter::once(0..runs.len()).collect(), runs, has_image: true }
     }
 
     pub(super) fn new(subject: Subject<'a>) -> Result<Self> {

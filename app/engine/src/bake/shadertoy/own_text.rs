@@ -90,6 +90,7 @@ fn kind(Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> Option<Ta
     let is_plain = draw.blend == Blend::None
         && pass.desc.schedule == Schedule::EachFrame(1)
         && !pass.shares_outputs
+        && !pass.shows_clear_color()
         && !controls.timeline.scenes.contains_key(&pass.desc.name);
     if !is_plain {
         return None;

@@ -1,5 +1,6 @@
 //! What Shadertoy cannot do, as errors with their causes.
 
+use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::{Blend, Geometry, Pass, Schedule, Size};
 use shadepad_sketch::plan::{LinkedPass, is_user_defined};
@@ -9,11 +10,12 @@ use super::oscillator;
 use super::subject::Subject;
 use crate::bake::refuse_keyframed_code;
 
-/// The sketch's only pass, or the reason why it cannot be one file.
-pub(super) fn only_pass(Subject { plan, controls, .. }: Subject<'_>) -> Result<&LinkedPass> {
+/// Refuses a sketch that cannot be one file. Passes that only scale its images do not count.
+pub(super) fn check_single_pass(Subject { plan, controls, .. }: Subject) -> Result<()> {
     const OTHER_FORMS: &str = "a `.json` output takes buffers too, and a `.html` page any sketch";
-    let [pass] = plan.passes() else {
-        let names = Vec::from_iter(plan.passes().iter().map(|pass| pass.desc.name.as_str()));
+    let passes = Vec::from_iter(plan.passes().iter().filter(|pass| !dialect::is_fitting(&pass.desc)));
+    let [pass] = passes[..] else {
+        let names = Vec::from_iter(passes.iter().map(|pass| pass.desc.name.as_str()));
         let message = format!("only a sketch of one pass can be baked, and this one has {}", names.len());
         return Err(Error::new(message).hint(format!("its passes are {}", names.join(", "))).hint(OTHER_FORMS));
     };
@@ -33,7 +35,7 @@ pub(super) fn only_pass(Subject { plan, controls, .. }: Subject<'_>) -> Result<&
         (!pass.feedback.is_empty(), "it reads its own last frame"),
         (size != Some(&Size::relative(1.0)), "it does not draw the screen at full size"),
     ];
-    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(pass), |(_, cause)| Err(refuse(cause)))
+    obstacles.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, cause)| Err(refuse(cause)))
 }
 
 /// The fragment shader of a pass that runs for every pixel of its target.

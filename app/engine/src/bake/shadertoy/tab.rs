@@ -27,11 +27,12 @@ use crate::bake::sources::Sources;
 use crate::render::fullscreen_varying;
 
 /// The names that the code around a flattened shader declares.
-const OWN_NAMES: [&str; 9] = [
+const OWN_NAMES: [&str; 10] = [
     "fragColor",
     "fragCoord",
     "fragUv",
     "fragUnder",
+    "fragDiscarded",
     "fragWeight",
     "passCoord",
     "sceneWeight",
@@ -145,6 +146,7 @@ impl<'a> Writer<'a> {
         let under = cleared.map_or("fragUnder".into(), |color| format!("vec4({})", color.map(float).join(", ")));
         let values = [
             pass.desc.draw().and_then(|draw| target::blended(draw.blend, "fragColor", &under)),
+            discard_flag(pass, prefix).map(|flag| format!("{flag} ? {under} : fragColor")),
             run.is_intermittent.then(|| "fragWeight < 1.0 ? mix(fragUnder, fragColor, fragWeight) : fragColor".into()),
             target::stored(target.format, "fragColor").filter(|value| value != "fragColor"),
         ];
@@ -174,11 +176,13 @@ impl<'a> Writer<'a> {
             surroundings.stand_ins.insert("gl_FragCoord".into(), format!("{prefix}passCoord"));
             self.parts.push(format!("vec4 {prefix}passCoord;\n"));
         }
+        surroundings.discard_flag = discard_flag(pass, prefix);
+        self.parts.extend(surroundings.discard_flag.iter().map(|flag| format!("bool {flag};\n")));
         let mut uniforms = Uniforms::new(self.subject, pass, invocation, &mut self.functions);
         surroundings.stand_ins.extend(uniforms.stand_ins());
         let flat = flatten(shader, &pass.desc.options, self.files, &surroundings).map_err(first_error)?;
 
-        let mut body = String::new();
+        let mut body = String::from_iter(surroundings.discard_flag.iter().map(|flag| format!("    {flag} = false;\n")));
         if let Some(coordinates) = coordinates {
             _ = writeln!(body, "    {prefix}passCoord = vec4({coordinates}, 0.5, 1.0);");
             body.extend(flat.reset.iter().map(|statement| format!("    {statement}\n")));
@@ -315,4 +319,9 @@ fn input_value(slot: &Slot, pass: &LinkedPass, uniforms: &mut Uniforms) -> Strin
     let stock = if has_stock_vertices(&pass.desc) { dialect::stock_varying(&slot.name, "fragUv", vec2) } else { None };
     let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty).replace("uv", "fragUv"));
     format!("{}({value})", slot.ty)
+}
+
+/// The variable that takes the place of `discard` in a pass that clears, since the site would keep the earlier frame.
+fn discard_flag(pass: &LinkedPass, prefix: &str) -> Option<String> {
+    pass.shows_clear_color().then(|| format!("{prefix}fragDiscarded"))
 }

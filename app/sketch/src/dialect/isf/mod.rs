@@ -9,7 +9,7 @@ use shaderc_core::{Shader, Source, Stage};
 
 use self::header::{Buffer, Header, Import, Kind, PRELUDE};
 use super::clues::Clues;
-use super::fitting::{self, Rows};
+use super::fitting;
 use super::parts;
 use super::uniforms::ISF_INPUT;
 use crate::error::Result;
@@ -56,7 +56,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     bind_inputs(&mut sketch, &header, request)?;
     for name in FILTER_INPUTS {
         if request.overrides.textures.iter().all(|choice| choice.sampler != name) {
-            fitting::fit_to_screen(&mut sketch, name, Rows::BottomUp);
+            fitting::fit_to_screen(&mut sketch, name);
         }
     }
     for buffer in &header.buffers {

@@ -4,8 +4,7 @@ use indexmap::IndexSet;
 use shaderc_core::{Replacement, Shader, Source, Stage, Token};
 
 use super::clues::Clues;
-use super::fitting::{self, Rows};
-use super::{glsl, parts};
+use super::{fitting, glsl, parts};
 use crate::error::Result;
 use crate::files::Files;
 use crate::model::{Feed, Generated, Geometry, Input, Mesh, Pass, Sketch, Work, Wrap};
@@ -112,7 +111,7 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     }
 
     let pass = &mut sketch.passes[0];
-    pass.host.has_top_down_images = has_own_names;
+    pass.options.top_down_textures = has_own_names;
     pass.host.unsupported = UNSUPPORTED;
     pass.feed(FEEDS);
     pass.feed([("texelSize", Feed::TexelSize)]);
@@ -141,7 +140,7 @@ fn add_filter_input(sketch: &mut Sketch, clues: &Clues, request: &Request) {
     if clues.mentions(FILTER_INPUT) && !is_chosen {
         let stand_in = parts::linear(Input::generated(Generated::Landscape), Wrap::Clamp);
         sketch.inputs.entry(FILTER_INPUT.into()).or_insert(stand_in);
-        fitting::fit_to_screen(sketch, FILTER_INPUT, Rows::TopDown);
+        fitting::fit_to_screen(sketch, FILTER_INPUT);
     }
 }
 

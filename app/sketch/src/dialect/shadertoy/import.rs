@@ -94,8 +94,7 @@ fn pass(tab: &Tab) -> Vec<String> {
         PassKind::Cube => {
             lines.push(format!("kind = \"cube\"\nsize = [{CUBE_SIZE}, {CUBE_SIZE}]\nformat = \"rgba16f\""))
         }
-        PassKind::Image => lines.push("clear = true".into()),
-        PassKind::Buffer | PassKind::Sound => {}
+        PassKind::Image | PassKind::Buffer | PassKind::Sound => {}
     }
     let entry = |(name, channel)| format!("textures.{name} = {{ {} }}", texture(channel).join(", "));
     lines.extend(CHANNELS.into_iter().zip(&tab.channels).map(entry));

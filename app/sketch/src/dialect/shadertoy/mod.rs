@@ -37,7 +37,7 @@ use crate::request::{Request, SketchSource};
 pub(crate) fn read_shader(source: Source, request: &Request) -> Sketch {
     let kind = recognise(&source.text).unwrap_or(PassKind::Image);
     let pass = |name: &str, kind| {
-        let draw = Draw { clear: Some(Draw::BLACK), ..Draw::over(Sketch::SCREEN) };
+        let draw = Draw::over(Sketch::SCREEN);
         let mut pass = glsl::pass(name, vec![Shader::new(Stage::Fragment, source.clone())], Work::Draw(draw));
         wrap(&mut pass, kind, [ViewDimension::D2; 4]);
         pass
@@ -96,8 +96,8 @@ fn sketch(project: &Project, request: &Request) -> Sketch {
     for tab in &project.tabs {
         let shader =
             Shader { stage: Stage::Fragment, sources: project.common.iter().chain([&tab.code]).cloned().collect() };
-        let draw = Draw { clear: (tab.kind == PassKind::Image).then_some(Draw::BLACK), ..Draw::over(&tab.name) };
-        let mut pass = glsl::pass(&tab.name, vec![shader], Work::Draw(draw));
+        // The site never clears its canvas, and shaders use `discard` to keep what earlier frames have drawn.
+        let mut pass = glsl::pass(&tab.name, vec![shader], Work::Draw(Draw::over(&tab.name)));
         wrap(&mut pass, tab.kind, tab.channels.each_ref().map(|channel| channel.shape));
         let inputs = tab.channels.iter().map(|channel| input(channel, request));
         pass.inputs.extend(CHANNELS.map(String::from).into_iter().zip(inputs));

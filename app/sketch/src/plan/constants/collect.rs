@@ -36,10 +36,8 @@ pub(super) fn controls<'a>(
 
     let mut taken = HashSet::from_iter(applied.iter().map(|control| control.name.clone()));
     for (pass, program) in passes.iter().zip(programs) {
-        for name in program.reflection.uniforms.iter().map(base_name) {
-            let scope = if pass.feeds.contains_key(name) { None } else { pass.control_prefix.as_deref() };
-            taken.insert(scoped(scope, name));
-        }
+        let uniforms = program.reflection.uniforms.iter().map(base_name);
+        taken.extend(uniforms.map(|name| pass.prefixed_name(name).unwrap_or_else(|| name.into())));
     }
     let mut controls = with_unique_names(found, &taken);
     controls.extend(applied.iter().map(|&control| (control.name.clone(), control.clone())));
