@@ -9,7 +9,7 @@ use crate::authoring::IncludeLine;
 use crate::dialect::{self, shadertoy};
 use crate::error::{Error, Result};
 use crate::files::{self, Files, Stamp};
-use crate::model::manifest;
+use crate::model::{Geometry, Input, Mesh, Pass, manifest};
 use crate::project;
 use crate::request::{Request, SketchSource};
 
@@ -95,11 +95,36 @@ impl Entry {
         words.iter().all(|word| text.contains(word))
     }
 
-    /// A number that changes whenever the sketch's own files, their includes or its values do.
-    pub fn version(&self) -> u64 {
-        let values = project::values_path(&Request::from(self.source()));
-        let stamps = Vec::from_iter(with_includes(self.files()).iter().chain([&values]).map(|file| Stamp::of(file)));
-        files::digest(&(files::absolute(&self.path), &self.project, stamps))
+    /// A number that changes whenever the sketch's own files, their includes, its values or its media do.
+    pub fn version(&self, include_folders: &[PathBuf]) -> u64 {
+        let request = Request::from(self.source());
+        let values = project::values_path(&request);
+        let media = self.media(&request, &values);
+        let read = with_includes(self.files(), include_folders).into_iter().chain(media).chain([values]);
+        files::digest(&(
+            files::absolute(&self.path),
+            &self.project,
+            Vec::from_iter(read.map(|file| (Stamp::of(&file), file))),
+        ))
+    }
+
+    /// The images, videos and meshes that the sketch or its values file names.
+    fn media(&self, request: &Request, values: &Path) -> Vec<PathBuf> {
+        let mut saved = project::read(values, &mut Files::default()).unwrap_or_default();
+        let mut media = Vec::from_iter(saved.paths_mut().map(|path| path.clone()));
+        // Shadertoy's JSON names only stock media, and a bulk export would be slow to read again.
+        if files::extension(&self.path) != "json"
+            && let Ok(sketch) = dialect::open(request, &mut Files::default())
+        {
+            let inputs = sketch.passes.iter().flat_map(|pass| pass.inputs.values()).chain(sketch.inputs.values());
+            media.extend(inputs.filter_map(Input::source_file).cloned());
+            for draw in sketch.passes.iter().filter_map(Pass::draw) {
+                if let Geometry::Mesh(Mesh::File(mesh)) = &draw.geometry {
+                    media.push(mesh.clone());
+                }
+            }
+        }
+        media
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -121,8 +146,8 @@ impl Entry {
     }
 }
 
-/// The files, and those that they include from beside themselves.
-fn with_includes(files: Vec<PathBuf>) -> IndexSet<PathBuf> {
+/// The files, and those that they may include from beside themselves or from one of the `folders`.
+fn with_includes(files: Vec<PathBuf>, folders: &[PathBuf]) -> IndexSet<PathBuf> {
     /// A library is not followed to its end.
     const MAX_FILES: usize = 64;
     let mut all = IndexSet::from_iter(files);
@@ -131,7 +156,10 @@ fn with_includes(files: Vec<PathBuf>) -> IndexSet<PathBuf> {
         if files::extension(&file) != "json"
             && let Ok(source) = Files::default().source(&file)
         {
-            all.extend(IncludeLine::all(&source.text).iter().map(|line| line.file(&source.text, &file)));
+            for line in IncludeLine::all(&source.text) {
+                let folders = [files::folder_of(&file)].into_iter().chain(folders.iter().map(PathBuf::as_path));
+                all.extend(folders.map(|folder| line.file_in(&source.text, folder)).find(|file| file.is_file()));
+            }
         }
     }
     all
@@ -177,22 +205,32 @@ mod tests {
         assert_eq!(found(&projects, &["clouds"]), ["Sky"]);
         assert_eq!(projects[1].source().project.as_deref(), Some("x2"));
 
-        let before = entries[4].version();
+        let before = entries[4].version(&[]);
         files::write(&folder.path().join("demo/x.frag"), b"changed").unwrap();
-        assert_ne!(entries[4].version(), before);
+        assert_ne!(entries[4].version(&[]), before);
     }
 
     #[test]
-    fn a_shaders_version_follows_its_includes_and_its_vertex_shader() {
+    fn a_shaders_version_follows_its_includes_its_vertex_shader_and_its_media() {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| files::write(&folder.path().join(name), text.as_bytes()).unwrap();
         write("a.frag", "#include \"lib/b.glsl\"");
         write("lib/b.glsl", "#include \"c.glsl\"");
-        let entry = Entry::new(folder.path().join("a.frag"));
-        for (name, matters) in [("lib/c.glsl", true), ("a.vert", true), ("other.frag", false)] {
-            let before = entry.version();
+        write("a.frag.values.toml", "format = 1\n[textures]\nphoto = 'photo.png'");
+        write("demo/shadepad.toml", "format = 1\ntextures.t = 'media/t.png'\npass = [{ fragment = '../a.frag' }]");
+        let libraries = [folder.path().join("library")];
+        for (sketch, name, matters) in [
+            ("a.frag", "library/c.glsl", true),
+            ("a.frag", "lib/c.glsl", true),
+            ("a.frag", "a.vert", true),
+            ("a.frag", "photo.png", true),
+            ("a.frag", "other.frag", false),
+            ("demo", "demo/media/t.png", true),
+        ] {
+            let entry = Entry::new(folder.path().join(sketch));
+            let before = entry.version(&libraries);
             write(name, "// new");
-            assert_eq!(entry.version() != before, matters, "{name}");
+            assert_eq!(entry.version(&libraries) != before, matters, "{name}");
         }
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct TitleBar<'a> {
     pub thumbnails: &'a SketchThumbnails,
     pub badges: Vec<Badge>,
     pub status: &'a dyn Fn(&Command) -> Status,
+    /// What a command would apply to, where its label does not say.
+    pub subject: &'a dyn Fn(&Command) -> Option<String>,
     pub commands: &'a mut Vec<Command>,
 }
 
@@ -114,19 +116,26 @@ impl TitleBar<'_> {
                     submenus.push(title);
                     ui.menu_button(title, |ui| self.menu(ui, entry.menu));
                 }
-                None if item(ui, entry, (self.status)(&entry.command)) => self.commands.push(entry.command.clone()),
-                None => {}
+                None => self.item(ui, entry),
             }
             if entry.command == Command::ChooseSketch && !self.recent.is_empty() {
                 ui.menu_button("Open recent", |ui| self.recent(ui));
             }
         }
     }
-}
 
-fn item(ui: &mut Ui, entry: &Entry, status: Status) -> bool {
-    let button = entry.item(ui.ctx(), (status == Status::Checked).then_some(theme::ACCENT));
-    ui.add_enabled(status != Status::Disabled, button).clicked()
+    fn item(&mut self, ui: &mut Ui, entry: &Entry) {
+        let status = (self.status)(&entry.command);
+        let label = match (self.subject)(&entry.command) {
+            Some(subject) => format!("{}: {subject}", entry.label),
+            None => entry.label.clone(),
+        };
+        let label = RichText::new(label);
+        let label = if status == Status::Checked { label.color(theme::ACCENT) } else { label };
+        if ui.add_enabled(status != Status::Disabled, entry.item_labelled(ui.ctx(), label)).clicked() {
+            self.commands.push(entry.command.clone());
+        }
+    }
 }
 
 /// The status goes first, so that it is the transport that a narrow window cuts short. Both begin at the right.

@@ -116,8 +116,8 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool) -> egui::Response {
     ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
 }
 
-/// The items that have every word of the query. Those whose label or symbol begins with it come first, and of
-/// those the tabs, since showing one changes nothing.
+/// The items that have every word of the query. First come those whose label begins with it, then those with a word
+/// that does, and then those whose menu or symbol does. Among equals, tabs come first, since showing one changes nothing.
 fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     let query = query.to_lowercase();
     let has_all = |item: &&Item| {
@@ -126,7 +126,9 @@ fn search<'a>(items: &'a [Item], query: &str) -> Vec<&'a Item> {
     };
     let mut found: Vec<&Item> = items.iter().filter(has_all).collect();
     found.sort_by_cached_key(|item| {
-        let begins = [&item.label, &item.kind].map(|text| text.to_lowercase().starts_with(query.trim()));
+        let [label, kind] = [&item.label, &item.kind].map(|text| text.to_lowercase());
+        let has_word = label.split(|it: char| !it.is_alphanumeric()).any(|word| word.starts_with(query.trim()));
+        let begins = [label.starts_with(query.trim()), has_word, kind.starts_with(query.trim())];
         Reverse((begins, item.kind == TAB && !query.is_empty()))
     });
     found
@@ -137,7 +139,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tab_comes_before_a_command_of_the_same_name() {
+    fn a_tab_comes_before_a_command_and_a_label_before_a_menu() {
         let item = |label: &str, kind: &str| Item {
             command: Command::Undo,
             label: label.into(),
@@ -147,5 +149,7 @@ mod tests {
         let items = [item("Scene", "Add pass"), item("old scene.frag", TAB), item("scene.frag", TAB)];
         let found = Vec::from_iter(search(&items, "scene").into_iter().map(|item| item.label.as_str()));
         assert_eq!(found, ["scene.frag", "Scene", "old scene.frag"]);
+        let items = [item("1280 × 720", "Size"), item("blur: Half size", "Pass")];
+        assert_eq!(search(&items, "size")[0].kind, "Pass");
     }
 }

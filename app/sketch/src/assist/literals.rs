@@ -135,6 +135,23 @@ pub struct Colour {
     pub name: Range<usize>,
     /// Three, or one for a grey.
     parts: Vec<(Range<usize>, Number)>,
+    /// The code around it speaks of geometry, and not of colour.
+    is_geometric: bool,
+}
+
+/// The beginnings of words in names that tell a colour from a position or a direction.
+const COLOUR_WORDS: [&str; 12] =
+    ["col", "rgb", "tint", "albedo", "diffuse", "ambient", "emiss", "glow", "sky", "fog", "background", "palette"];
+const GEOMETRY_WORDS: [&str; 14] =
+    ["pos", "cent", "dir", "norm", "axis", "offset", "origin", "target", "eye", "cam", "size", "cross", "length", "sd"];
+
+/// Whether a word of one of the names begins with one of `beginnings`.
+fn has_word<'a>(mut names: impl Iterator<Item = &'a str>, beginnings: &[&str]) -> bool {
+    names.any(|name| {
+        let is_start = |&(at, letter): &(usize, char)| at == 0 || letter.is_uppercase() || name[..at].ends_with('_');
+        let mut words = name.char_indices().filter(is_start).map(|(at, _)| name[at..].to_lowercase());
+        words.any(|word| beginnings.iter().any(|beginning| word.starts_with(beginning)))
+    })
 }
 
 impl Colour {
@@ -149,7 +166,12 @@ impl Colour {
             };
             let part = |index: usize| Some((characters(line, &tokens[index].0), Number::parse(text(index))?));
             let parts = (1..=count).map(|nth| part(at + 2 * nth)).collect::<Option<_>>()?;
-            Some(Self { name: characters(line, &tokens[at].0), parts })
+            let names = || (0..tokens.len()).map(text);
+            // A colour is seldom subtracted from, as a position is to move a shape.
+            let is_subtracted = text(at.wrapping_sub(1)) == "-";
+            let is_geometric =
+                (is_subtracted || has_word(names(), &GEOMETRY_WORDS)) && !has_word(names(), &COLOUR_WORDS);
+            Some(Self { name: characters(line, &tokens[at].0), parts, is_geometric })
         };
         (0..tokens.len()).filter_map(colour).collect()
     }
@@ -166,7 +188,7 @@ impl Colour {
 
     /// Whether the vector is more likely a colour than a position.
     pub fn is_plausible(&self) -> bool {
-        self.parts.len() == 3 && self.brightness() == 1.0
+        self.parts.len() == 3 && self.brightness() == 1.0 && !self.is_geometric
     }
 
     /// The divisor that brings a colour brighter than white into range for display.

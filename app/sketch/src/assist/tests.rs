@@ -243,3 +243,20 @@ fn published_projects_mean_the_same_when_formatted_and_when_a_symbol_is_renamed(
     println!("{projects} projects were formatted, and {renamed} had a symbol renamed");
     assert!(projects == 1000 && renamed >= 980);
 }
+
+#[test]
+fn a_position_or_a_direction_is_not_taken_for_a_colour() {
+    for (line, is_colour) in [
+        ("float ball = sphere(p - vec3(0, 0.45, 0), 0.5);", false),
+        ("const vec3 LIGHT_DIR = vec3(0.5, 1, 0.2);", false),
+        ("vec3 sun = normalize(vec3(0.5, 1, 0.2));", false),
+        ("float d = sdBox(p, vec3(0.5, 0.1, 0.5));", false),
+        ("vec3 c = vec3(0.5, 1, 0.2);", true),
+        ("vec3 composed = vec3(0.5, 1, 0.2);", true),
+        ("fragColor = vec4(0.5, 1, 0.2, length(p));", true),
+        ("vec3 skyColor = vec3(0.3, 0.5, 0.9) - dir.y;", true),
+    ] {
+        let found = super::Colour::all_in(line, &shaderc_core::Highlighter::default().line(line));
+        assert_eq!(Vec::from_iter(found.iter().map(super::Colour::is_plausible)), [is_colour], "{line}");
+    }
+}

@@ -90,7 +90,11 @@ impl IncludeLine {
 
     /// The file that the line names in the `text` of the file at `including`, as [`files::identity`] gives it.
     pub fn file(&self, text: &str, including: &Path) -> PathBuf {
-        files::identity(&files::resolve(files::folder_of(including), &text[self.path.clone()]))
+        self.file_in(text, files::folder_of(including))
+    }
+
+    pub(crate) fn file_in(&self, text: &str, folder: &Path) -> PathBuf {
+        files::identity(&files::resolve(folder, &text[self.path.clone()]))
     }
 
     /// The bytes of the line without its indentation and its line end.

@@ -114,6 +114,32 @@ impl ProjectData {
         std::mem::replace(&mut request.overrides.saved, overrides) != request.overrides.saved
     }
 
+    /// What differs from `old`, in a few words for a menu.
+    pub(super) fn describe_change(&self, old: &Self) -> String {
+        let (timeline, old_timeline) = (&self.timeline, &old.timeline);
+        let parts = [
+            (timeline.take != old_timeline.take, "the take"),
+            (timeline.tracks != old_timeline.tracks, "keyframes"),
+            (timeline.scenes != old_timeline.scenes, "scenes"),
+            (timeline.cues != old_timeline.cues, "cues"),
+            (self.presets != old.presets, "presets"),
+            (self.textures != old.textures || self.wiring != old.wiring, "textures"),
+            (timeline.soundtrack != old_timeline.soundtrack, "the soundtrack"),
+            (self.locked != old.locked, "locks"),
+            (self.midi != old.midi, "MIDI bindings"),
+            (self.is_transparent != old.is_transparent, "transparency"),
+        ];
+        if let Some((_, part)) = parts.into_iter().find(|(differs, _)| *differs) {
+            return part.into();
+        }
+        match Vec::from_iter(old.values.changes_to(&self.values))[..] {
+            [] if timeline.modulation != old_timeline.modulation => "modulation".into(),
+            [] => "the timeline".into(),
+            [(name, _)] => name.clone(),
+            ref several => format!("{} values", several.len()),
+        }
+    }
+
     /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
     pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
         let Self { values, textures, wiring, presets, locked, timeline, take_error, midi, is_transparent } = self;

@@ -87,12 +87,26 @@ impl History {
         if self.open.changes.is_empty() { self.done.back().map_or(0, |step| step.number) } else { self.ended_steps + 1 }
     }
 
+    pub(super) fn ended_steps(&self) -> u64 {
+        self.ended_steps
+    }
+
     pub(super) fn can_undo(&self) -> bool {
         !self.done.is_empty() || !self.open.changes.is_empty()
     }
 
     pub(super) fn can_redo(&self) -> bool {
         !self.undone.is_empty() && self.open.changes.is_empty()
+    }
+
+    /// What Undo, or else Redo, would change.
+    pub(super) fn describe_next(&self, is_undo: bool) -> Option<String> {
+        let step = match is_undo {
+            true if self.open.changes.is_empty() => self.done.back()?,
+            true => &self.open,
+            false => self.undone.last()?,
+        };
+        step.changes.last().map(|change| change.after.describe_change(&change.before))
     }
 
     pub(super) fn undo(&mut self, data: &mut ProjectData) {

@@ -165,10 +165,20 @@ impl Project {
         self.history.can_redo()
     }
 
+    /// What Undo, or else Redo, would change, such as a control's name or `keyframes`.
+    pub fn describe_next(&self, is_undo: bool) -> Option<String> {
+        self.history.describe_next(is_undo)
+    }
+
     /// Identifies the step that would be undone next, so that a caller can put its own steps in order among these. It
     /// is 0 if there is none.
     pub fn last_step(&self) -> u64 {
         self.history.last_step()
+    }
+
+    /// How many undo steps there have been. Undo and Redo do not change this.
+    pub fn steps_made(&self) -> u64 {
+        self.history.ended_steps()
     }
 
     pub fn undo(&mut self) {

@@ -8,8 +8,9 @@ mod thumbnails;
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Context, Key, Layout, Modifiers, Panel, RichText, TextEdit, Ui};
+use shadepad_engine::hot_reload::OpenSketch;
 use shadepad_sketch::files::{self, built_in};
-use shadepad_sketch::request::{Request, SketchSource};
+use shadepad_sketch::request::Request;
 
 use self::catalogue::Catalogue;
 use self::grid::Grid;
@@ -27,6 +28,8 @@ pub(crate) struct Browser {
     pub thumbnails: SketchThumbnails,
     /// The sketch that the user is working on, with all that it was opened with. One that has no file cannot be opened again.
     pub working_sketch: Option<Request>,
+    /// Its name as the title bar had it, which for Shadertoy's JSON is not that of its file.
+    pub working_name: String,
     /// The open sketch was chosen here, so it is only being looked at.
     pub is_previewing: bool,
     /// The image or video that each filter is shown with.
@@ -48,6 +51,7 @@ impl Browser {
             is_open: false,
             thumbnails: SketchThumbnails::new(Renderer::new(launch)),
             working_sketch: None,
+            working_name: String::new(),
             is_previewing: false,
             photo: None,
             catalogue: None,
@@ -116,28 +120,28 @@ impl Browser {
         self.thumbnails.update(&self.context);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, open: &SketchSource, commands: &mut Vec<Command>) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, sketch: &OpenSketch, commands: &mut Vec<Command>) {
         let widths = 170.0..=0.7 * ui.available_width();
         if !self.is_open || widths.is_empty() {
             return;
         }
         let panel = Panel::left("browser").frame(theme::padding().fill(theme::PANEL)).default_size(DEFAULT_WIDTH);
-        let shown = panel.size_range(widths).show(ui, |ui| self.content(ui, open, commands));
+        let shown = panel.size_range(widths).show(ui, |ui| self.content(ui, sketch, commands));
         if let (true, Some(click)) = ui.input(|input| (input.pointer.any_pressed(), input.pointer.interact_pos())) {
             self.has_arrows = shown.response.rect.contains(click);
         }
     }
 
-    fn content(&mut self, ui: &mut Ui, open: &SketchSource, commands: &mut Vec<Command>) {
+    fn content(&mut self, ui: &mut Ui, sketch: &OpenSketch, commands: &mut Vec<Command>) {
         let mut action = self.path_row(ui);
         let search = TextEdit::singleline(&mut self.query).hint_text("Search names and code");
         let search = named(ui.add(search.desired_width(f32::INFINITY).margin(4.0)), "Search the sketches");
-        if let Some(home) = self.sketch_to_return_to()
-            && ui.add(Button::new(format!("Back to {}", files::stem(&home.source.path))).truncate()).clicked()
-        {
+        let can_return = self.sketch_to_return_to().is_some();
+        let receiver = if can_return { self.working_name.clone() } else { sketch.name() };
+        if can_return && ui.add(Button::new(format!("Back to {receiver}")).truncate()).clicked() {
             commands.push(Command::Browser(Action::Back));
         }
-        let receiver = files::stem(&self.sketch_to_return_to().map_or(open, |home| &home.source).path);
+        let open = &sketch.request.source;
         let Some(catalogue) = &mut self.catalogue else { return };
         catalogue.update(&self.query);
         ui.label(summary(catalogue));

@@ -39,6 +39,7 @@ pub(super) struct Renderer {
     program: PathBuf,
     /// What the window's own command line says about includes and the adapter.
     options: Vec<OsString>,
+    include_folders: Vec<PathBuf>,
     cache: PathBuf,
 }
 
@@ -58,11 +59,17 @@ impl Drop for Job {
 
 impl Renderer {
     pub(super) fn new(launch: &Launch) -> Option<Self> {
-        let includes = launch.request.source.include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]);
+        let include_folders = launch.request.source.include_folders.clone();
+        let includes = include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]);
         let adapter = launch.graphics.adapter.iter().map(|name| format!("--adapter={name}").into());
         let backend = launch.graphics.backend.iter().map(|backend| format!("--backend={backend}").into());
         let options = includes.chain(adapter).chain(backend).collect();
-        Some(Self { program: launch.program.clone()?, options, cache: launch.state_folder.join("thumbnails") })
+        Some(Self {
+            program: launch.program.clone()?,
+            options,
+            include_folders,
+            cache: launch.state_folder.join("thumbnails"),
+        })
     }
 
     /// Serves until `requests` closes. Each request lists all that is wanted now, and replaces the one before it.
@@ -109,7 +116,7 @@ impl Renderer {
 
     /// Another version of the program may be able to draw what this one could not.
     fn file_for(&self, entry: &Entry) -> PathBuf {
-        let digest = files::digest(&(entry.version(), Stamp::of(&self.program), &self.options));
+        let digest = files::digest(&(entry.version(&self.include_folders), Stamp::of(&self.program), &self.options));
         self.cache.join(format!("{digest:016x}.jpg"))
     }
 
@@ -188,7 +195,8 @@ mod tests {
         let program = folder.path().join("render");
         fs::write(&program, "#!/bin/sh\ncase $2 in *slow*) exec sleep 100;; esac\n").unwrap();
         fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
-        let renderer = Renderer { program, options: Vec::new(), cache: folder.path().join("cache") };
+        let renderer =
+            Renderer { program, options: Vec::new(), include_folders: Vec::new(), cache: folder.path().join("cache") };
         let names = (0..=MAX_PROCESSES[1]).map(|index| format!("slow{index}.frag")).chain(["quick.frag".into()]);
         let ((request, requests), (delivery, deliveries)) = (mpsc::channel(), mpsc::channel());
         request.send(names.map(|name| Entry::new(folder.path().join(name))).collect()).unwrap();

@@ -28,13 +28,14 @@ pub(crate) struct ControlList<'a> {
     pub commands: &'a mut Vec<Command>,
     /// The control on whose name the pointer rests.
     pub hovered: Option<String>,
+    pub(super) scrolls_to: Option<String>,
 }
 
 impl<'a> ControlList<'a> {
     pub(crate) fn new(ui: &Ui, engine: &'a Engine, cursor: f64, commands: &'a mut Vec<Command>) -> Self {
         let controls = engine.sketch.plan.iter().flat_map(|plan| plan.settings());
         let widgets_left = ui.cursor().left() + control::name_column_width(ui, controls, INDENT);
-        Self { engine, cursor, widgets_left, commands, hovered: None }
+        Self { engine, cursor, widgets_left, commands, hovered: None, scrolls_to: None }
     }
 
     /// Shows the controls whose name, label, group or help has every word of `search`.
@@ -99,6 +100,9 @@ impl<'a> ControlList<'a> {
         let row = Row { title, control, source, modulated, widgets_left: self.widgets_left };
         let show = |ui: &mut Ui| row.show(ui, controls.value(control), self.commands);
         let shown = ui.push_id(&control.name, |ui| if_near(ui, show));
+        if self.scrolls_to.as_ref() == Some(&control.name) && !ui.clip_rect().contains_rect(shown.response.rect) {
+            shown.response.scroll_to_me(Some(egui::Align::Center));
+        }
         shown.response.container_context_menu(|ui| animation::menu(ui, control, source, self.engine, self.commands));
         if let Some(error) = control.constant.as_ref().and_then(|constant| constant.error.as_ref()) {
             ui.label(RichText::new(error).small().color(theme::ERROR));

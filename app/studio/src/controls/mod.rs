@@ -11,6 +11,8 @@ mod shapes;
 mod textures;
 mod tree;
 
+use std::collections::BTreeSet;
+
 use egui::{Align, Layout, Role, TextEdit, Ui, WidgetInfo, vec2};
 use shadepad_engine::Engine;
 use shadepad_sketch::project::{Edit, Sampler};
@@ -27,6 +29,8 @@ use crate::thumbnails::Thumbnails;
 pub(crate) struct ControlsTab {
     search: String,
     presets: Presets,
+    /// While a new pass is awaited, the controls that the sketch had before it.
+    known_controls: Option<BTreeSet<String>>,
 }
 
 /// What the pointer is over.
@@ -55,6 +59,12 @@ impl ControlsTab {
             self.search.clear();
         }
         let mut list = ControlList::new(ui, engine, cursor, commands);
+        if let Some(known) = &self.known_controls
+            && let Some(new) =
+                plan.settings().find(|it| it.name.contains('.') && !it.is_camera && !known.contains(&it.name))
+        {
+            (list.scrolls_to, self.known_controls) = (Some(new.name.clone()), None);
+        }
         list.show_all(ui, plan, &self.search);
         let control = list.hovered;
         let sampler = textures::show(ui, plan, engine, thumbnails, commands);
@@ -62,6 +72,12 @@ impl ControlsTab {
             self.presets.show(ui, engine, preset_images, commands);
         }
         Hovered { sampler, control }
+    }
+
+    /// Scrolls to the controls of the pass that is about to be added, once they are there.
+    pub(crate) fn await_new_pass(&mut self, engine: &Engine) {
+        self.search.clear();
+        self.known_controls = Some(engine.sketch.plan.iter().flat_map(|plan| plan.controls.keys().cloned()).collect());
     }
 
     /// Drops what was typed for the last sketch.

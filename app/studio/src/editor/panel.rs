@@ -29,6 +29,8 @@ use crate::theme::{self, code};
 const MIN_WIDTH: f32 = 240.0;
 /// The width that the panel leaves for the viewport.
 const MIN_VIEWPORT_WIDTH: f32 = 120.0;
+/// If the browser leaves less room, the editor goes under the viewport.
+const SIDE_BY_SIDE: f32 = 1100.0;
 /// In a narrower panel, the WGSL goes under the GLSL.
 const TWO_COLUMNS: f32 = 640.0;
 
@@ -60,15 +62,22 @@ impl Editor {
         has_browser: bool,
         commands: &mut Vec<Command>,
     ) {
-        let room = ui.available_width();
+        let (room, frame) = (ui.available_width(), Frame::new().fill(code::PAGE));
+        if has_browser && room < SIDE_BY_SIDE {
+            let height = ui.available_height();
+            let panel = Panel::bottom("editor under the viewport").frame(frame).resizable(true);
+            let panel = panel.default_size((0.45 * height).round()).size_range(0.2 * height..=0.8 * height);
+            panel.show(ui, |ui| self.content(ui, sketch, commands));
+            return;
+        }
         let most = (room - MIN_VIEWPORT_WIDTH).max(room / 2.0);
         // With the WGSL or beside the browser the panel has another width, which is not remembered.
         let (id, width) = match (self.layout.wgsl, has_browser) {
             (true, _) => ("editor and WGSL", 0.75 * room),
-            (_, true) => ("editor beside the browser", 0.45 * room),
+            (_, true) => ("editor beside the browser", 0.5 * room),
             _ => ("editor", self.layout.width.map_or(0.56 * room, f32::from)),
         };
-        let panel = Panel::left(id).frame(Frame::new().fill(code::PAGE)).default_size(width.round());
+        let panel = Panel::left(id).frame(frame).default_size(width.round());
         let shown = panel.size_range(MIN_WIDTH.min(most)..=most).show(ui, |ui| self.content(ui, sketch, commands));
         if !self.layout.wgsl && !has_browser {
             self.layout.width = Some(shown.response.rect.width().round() as u16);

@@ -71,7 +71,7 @@ pub(super) fn context_menu(ui: &mut Ui, literals: impl Iterator<Item = LiteralKi
     ];
     for action in literals.map(Action::MakeControl).chain(always) {
         let command = Command::Editor(action);
-        if command.entry().is_some_and(|entry| ui.add(entry.item(ui.ctx(), None)).clicked()) {
+        if command.entry().is_some_and(|entry| ui.add(entry.item(ui.ctx())).clicked()) {
             commands.push(command);
         }
     }

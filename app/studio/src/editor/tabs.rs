@@ -1,6 +1,6 @@
-//! The row of tabs, with the button that adds a pass or a file.
+//! The rows of tabs, with the button that adds a pass or a file.
 
-use egui::{Color32, Id, Popup, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Align, Color32, Id, Layout, Popup, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use shadepad_sketch::plan::{Plan, is_user_defined};
 use shaderc_core::{Diagnostic, Severity};
 
@@ -14,6 +14,8 @@ use crate::widgets::{Icon, add_pass_menu, icon_button};
 
 const TAB_HEIGHT: f32 = 30.0;
 const TAB_PADDING: f32 = 12.0;
+/// Tabs wrap into so many rows, and scroll beyond that.
+const MAX_ROWS: f32 = 3.0;
 
 pub(super) struct Tabs<'a> {
     pub editor: &'a Editor,
@@ -23,23 +25,22 @@ pub(super) struct Tabs<'a> {
 
 impl Tabs<'_> {
     pub(super) fn show(&self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.style_mut().always_scroll_the_only_direction = true;
-        let row = |ui: &mut Ui| {
-            let area = ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - TAB_HEIGHT);
-            area.min_scrolled_width(0.0).show(ui, |ui| {
-                for (index, document) in self.editor.workspace.documents.iter().enumerate() {
-                    self.show_one_tab(ui, document, index == front, commands);
-                }
+        ui.spacing_mut().item_spacing = Vec2::ZERO;
+        let width = ui.available_width() - TAB_HEIGHT;
+        ui.horizontal_top(|ui| {
+            let area = ScrollArea::vertical().id_salt("tabs").max_width(width).max_height(MAX_ROWS * TAB_HEIGHT);
+            area.min_scrolled_height(MAX_ROWS * TAB_HEIGHT).show(ui, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    for (index, document) in self.editor.workspace.documents.iter().enumerate() {
+                        self.show_one_tab(ui, document, index == front, commands);
+                    }
+                });
             });
-            let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
-            Popup::menu(&add).show(|ui| add_pass_menu(ui, commands));
-        };
-        ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), TAB_HEIGHT),
-            egui::Layout::left_to_right(egui::Align::Center),
-            row,
-        );
+            ui.allocate_ui_with_layout(Vec2::splat(TAB_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+                let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
+                Popup::menu(&add).show(|ui| add_pass_menu(ui, commands));
+            });
+        });
     }
 
     fn show_one_tab(&self, ui: &mut Ui, document: &Document, is_front: bool, commands: &mut Vec<Command>) {
@@ -82,10 +83,10 @@ impl Tabs<'_> {
     }
 }
 
-/// Whether the tab in front is another than in the last frame, or at another place in the row.
+/// Whether the tab in front is another than in the last frame, or at another place.
 fn has_moved(ui: &Ui, document: &Document, tab: &egui::Response) -> bool {
-    let (id, now) =
-        (Id::unique("front tab"), Id::unique((&document.address, (tab.rect.left() - ui.min_rect().left()) as i32)));
+    let place = (tab.rect.min - ui.min_rect().min).round();
+    let (id, now) = (Id::unique("front tab"), Id::unique((&document.address, place.x as i32, place.y as i32)));
     ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, id), now)) != now
 }
 

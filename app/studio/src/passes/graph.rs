@@ -66,7 +66,11 @@ fn ports(plan: &Plan, pass: &LinkedPass) -> Vec<Port> {
         };
         let sampler = scene.is_none().then_some(sampler);
         let target = source.clone().filter(|it| is_user_defined(it));
-        let caption = scene.or(target).unwrap_or_else(|| describe_input(&input.content));
+        let caption = match scene.or(target) {
+            Some(caption) if is_listed => caption,
+            _ if !texture.used && input.source_file().is_none() => "not read by the code".into(),
+            _ => describe_input(&input.content),
+        };
         let source = if is_listed { source } else { None };
         ports.push(Port { name: texture.name.clone(), caption, source, sampler });
     }

@@ -20,6 +20,8 @@ pub(super) struct PassOutline {
     pub is_bypassed: bool,
     /// It is the first to name its render target, and so decides that target's size and format.
     has_own_target: bool,
+    /// Its size is its number of invocations.
+    is_compute: bool,
     size: Option<Size>,
     format: Option<Format>,
     repeat: u32,
@@ -37,6 +39,7 @@ pub(super) fn read(text: String) -> Option<Vec<PassOutline>> {
             name: entry.name(),
             is_bypassed: entry.bypass,
             has_own_target,
+            is_compute: entry.compute.is_some(),
             transition: entry.transition.as_ref().map(|file| file.get_ref().clone()),
             size: entry.size.as_ref().map(|size| size.get_ref().clone()),
             format: entry.format.as_ref().map(|format| *format.get_ref()),
@@ -58,19 +61,33 @@ impl PassOutline {
         actions
     }
 
-    /// The usual sizes, formats and repeats, with their labels for the palette.
+    /// The usual sizes, formats and repeats that the pass does not have already, with their labels for the palette.
     pub(super) fn settings(&self) -> Vec<(String, PassEdit)> {
         let (name, mut settings) = (|| self.name.clone(), Vec::new());
+        for (fraction, label) in self.fractions().filter(|&(fraction, _)| !self.has_fraction(fraction)) {
+            settings.push((format!("{label} size"), PassEdit::SetSize(name(), PassSize::Fraction(fraction))));
+        }
         if self.has_own_target {
-            for (fraction, label) in FRACTIONS {
-                settings.push((format!("{label} size"), PassEdit::SetSize(name(), PassSize::Fraction(fraction))));
-            }
-            for format in ["default"].into_iter().chain(USUAL_FORMATS) {
+            for format in ["default"].into_iter().chain(USUAL_FORMATS).filter(|it| Format::named(it) != self.format) {
                 settings.push((format!("Format {format}"), PassEdit::SetFormat(name(), Format::named(format))));
             }
         }
-        settings.extend(USUAL_REPEATS.map(|times| (format!("Repeat {times}"), PassEdit::SetRepeat(name(), times))));
+        for times in USUAL_REPEATS.into_iter().filter(|&times| times != self.repeat) {
+            settings.push((format!("Repeat {times}"), PassEdit::SetRepeat(name(), times)));
+        }
         settings
+    }
+
+    /// The sizes to offer. A fraction of 1 is left out of the manifest, and a compute pass then follows what it writes.
+    fn fractions(&self) -> impl Iterator<Item = (f64, &'static str)> {
+        let offered = if self.has_own_target || self.is_compute { &FRACTIONS[..] } else { &[] };
+        offered
+            .iter()
+            .map(|&(fraction, label)| (fraction, if self.is_compute && fraction == 1.0 { "Default" } else { label }))
+    }
+
+    fn has_fraction(&self, fraction: f64) -> bool {
+        self.size.as_ref().map_or(fraction == 1.0, |size| *size == Size::relative(fraction))
     }
 
     /// Only scenes that share a render target can overlap, so only they get this submenu.
@@ -93,10 +110,13 @@ impl PassOutline {
     pub(super) fn show_settings(&self, ui: &mut Ui, pixels: [u32; 2]) -> Option<PassEdit> {
         let name = || self.name.clone();
         let mut edit = None;
-        if self.has_own_target {
+        if self.has_own_target || self.is_compute {
             let size = ui.menu_button("Size", |ui| self.show_sizes(ui, pixels)).inner.flatten();
+            edit = size.map(|it| PassEdit::SetSize(name(), it));
+        }
+        if self.has_own_target {
             let format = ui.menu_button("Format", |ui| self.show_formats(ui)).inner.flatten();
-            edit = size.map(|it| PassEdit::SetSize(name(), it)).or(format.map(|it| PassEdit::SetFormat(name(), it)));
+            edit = edit.or(format.map(|it| PassEdit::SetFormat(name(), it)));
         }
         let repeat = |ui: &mut Ui| {
             ui.label("Repeat")
@@ -108,9 +128,8 @@ impl PassOutline {
 
     fn show_sizes(&self, ui: &mut Ui, [width, height]: [u32; 2]) -> Option<PassSize> {
         let mut chosen = None;
-        for (fraction, label) in FRACTIONS {
-            let is_now = self.size.as_ref().map_or(fraction == 1.0, |size| *size == Size::relative(fraction));
-            if ui.selectable_label(is_now, label).clicked() {
+        for (fraction, label) in self.fractions() {
+            if ui.selectable_label(self.has_fraction(fraction), label).clicked() {
                 chosen = Some(PassSize::Fraction(fraction));
                 ui.close();
             }

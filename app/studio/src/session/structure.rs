@@ -23,6 +23,8 @@ const NEW_SCENE_BEATS: f64 = 8.0;
 pub(crate) struct Structure {
     done: Vec<Step>,
     undone: Vec<Step>,
+    /// How many steps the project had had at the last Undo. A further one ends Redo, as in any history.
+    project_steps_made: u64,
 }
 
 /// Each pair has the state before the step, and the one after it.
@@ -91,6 +93,9 @@ impl Structure {
 
     /// Whether Undo, or Redo, applies to a step of this history. It does not once the step's files have been edited.
     pub(crate) fn is_next(&self, is_undo: bool, engine: &Engine, editor: &Editor) -> bool {
+        if !is_undo && self.project_steps_made != engine.project.steps_made() {
+            return false;
+        }
         let now = usize::from(is_undo);
         if is_undo { &self.done } else { &self.undone }.last().is_some_and(|step| {
             step.project_steps[now] == engine.project.last_step()
@@ -103,6 +108,10 @@ impl Structure {
         editor.workspace.read_all();
         if !self.is_next(is_undo, engine, editor) {
             return Err(Error::new("the file has changed on disk, so it is left as it is"));
+        }
+        if self.project_steps_made != engine.project.steps_made() {
+            self.project_steps_made = engine.project.steps_made();
+            self.undone.clear();
         }
         let (from, to) = if is_undo { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
         from.last().map_or(Ok(()), |step| step.put_in_place(usize::from(!is_undo), engine, editor))?;

@@ -18,7 +18,7 @@ use std::sync::mpsc::Receiver;
 
 use egui::{Context, CursorIcon, Ui, ViewportCommand};
 use shadepad_engine::render::Gpu;
-use shadepad_sketch::authoring::{NewPass, PassTemplate, Template};
+use shadepad_sketch::authoring::{NewPass, PassEdit, PassTemplate, Template};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::{files, listing};
@@ -325,6 +325,9 @@ impl Studio {
             passes::Action::ChooseTransition(pass) => self.dialogs.choose_transition(pass),
             passes::Action::AskForName(naming) => self.questions.ask_for_name(naming),
             _ => {
+                if matches!(action, passes::Action::Edit(PassEdit::Add(_))) {
+                    self.panels.controls.await_new_pass(&self.session.engine);
+                }
                 self.panels.timeline.layout.open |=
                     action == passes::Action::add(NewPass::Template(PassTemplate::Scene));
                 self.session.restructure(action)?;

@@ -88,6 +88,7 @@ pub(super) fn browse(
                 session.engine.project.last_step() != 0 && session.engine.project.data().values != Values::default();
             if !panels.browser.is_previewing || (panels.browser.working_sketch.is_none() && is_tuned) {
                 panels.browser.set_working_sketch(&session.engine.sketch.request);
+                panels.browser.working_name = session.engine.sketch.name();
             }
             let browser = &mut panels.browser;
             browser.is_previewing = true;

@@ -12,7 +12,7 @@ use shaderc_core::Diagnostic;
 
 use super::dropping::DropTarget;
 use super::recovery;
-use super::undo::History;
+use super::undo::{self, History};
 use crate::bars::{self, TitleBar};
 use crate::browser::Browser;
 use crate::command::{self, Command, Status, browser, debug, viewport};
@@ -53,7 +53,7 @@ pub(crate) struct Panels {
     pub(super) gallery: Gallery,
     pub(super) browser: Browser,
     passes: PassesTab,
-    controls: ControlsTab,
+    pub(super) controls: ControlsTab,
     problems: Problems,
     palette: Option<Palette>,
     /// The palette has taken the keyboard focus from the editor, and will give it back.
@@ -61,13 +61,16 @@ pub(crate) struct Panels {
     pub(super) are_shown: bool,
     /// The window began with only the viewport, and the user has not asked for more.
     is_bare: bool,
+    /// The timeline is closed only because the window began with the gallery, so it is remembered as open.
+    is_timeline_displaced: bool,
 }
 
 impl Panels {
     pub(super) fn new(memory: Memory, launch: &Launch, events: &EventSender) -> Result<Self> {
         let mut timeline = TimelinePanel::new(memory.now.timeline);
         // The gallery takes the timeline's place at the bottom.
-        timeline.layout.open &= !launch.shows_gallery;
+        let is_timeline_displaced = timeline.layout.open && launch.shows_gallery;
+        timeline.layout.open &= !is_timeline_displaced;
         Ok(Self {
             viewport: Viewport::new(memory.now.shape),
             remote: Remote::new(&launch.remote, launch.request.options.polls, events)?,
@@ -86,6 +89,7 @@ impl Panels {
             was_in_editor: false,
             are_shown: launch.shows_ui,
             is_bare: !launch.shows_ui,
+            is_timeline_displaced,
             memory,
         })
     }
@@ -166,13 +170,16 @@ impl Panels {
             self.memory.note_opened(path);
         }
         let now = &mut self.memory.now;
+        let had_timeline = now.timeline.open && !self.is_timeline_displaced;
         let has_opened_panel =
-            (session.editor.layout.open && !now.editor.open) || (self.timeline.layout.open && !now.timeline.open);
+            (session.editor.layout.open && !now.editor.open) || (self.timeline.layout.open && !had_timeline);
+        self.is_timeline_displaced &= !self.timeline.layout.open;
         if has_opened_panel && context.content_rect().height() < MIN_HEIGHT_FOR_BOTH {
             self.gallery.is_open = false;
         }
         now.editor = session.editor.layout;
         now.timeline = self.timeline.layout;
+        now.timeline.open |= self.is_timeline_displaced;
         now.explore = self.explore.options;
         now.volume = self.devices.volume;
         now.webcam.clone_from(&self.devices.webcam_name);
@@ -241,7 +248,7 @@ impl Panels {
             }
             self.show_bottom_bar(ui, engine, &problems, commands);
             (drop_target, hovered_number) = self.show_inspector(ui, engine, commands);
-            self.browser.show(ui, &engine.sketch.request.source, commands);
+            self.browser.show(ui, &engine.sketch, commands);
             let player = &engine.playback.player;
             let has_begun = player.renderer.frames_drawn() > 0 || engine.sketch.is_out_of_date;
             let time = has_begun.then_some(player.input.clock.time);
@@ -277,10 +284,16 @@ impl Panels {
     fn show_title_bar(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         Panel::top("title").frame(theme::bar()).show(ui, |ui| {
             let status = &|command: &Command| self.status(command, session);
+            let subject = &|command: &Command| match command {
+                Command::Undo | Command::Redo => {
+                    undo::describe_next(*command == Command::Undo, session, &self.viewport)
+                }
+                _ => None,
+            };
             let badges = self.devices.badges().chain(self.live.badges()).chain(self.remote.badges()).collect();
             let name = &session.engine.sketch.name();
             let (recent, thumbnails) = (&self.memory.now.recent, &self.browser.thumbnails);
-            TitleBar { name, path: session.path(), badges, recent, thumbnails, status, commands }.show(ui);
+            TitleBar { name, path: session.path(), badges, recent, thumbnails, status, subject, commands }.show(ui);
         });
     }
 

@@ -32,6 +32,16 @@ impl History {
     }
 }
 
+/// What Undo, or else Redo, would change, to follow its name in the menu.
+pub(super) fn describe_next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<String> {
+    match History::next(is_undo, session, viewport)? {
+        History::Text => Some("text".into()),
+        History::Resize => Some("the size".into()),
+        History::Passes => Some("passes and includes".into()),
+        History::Project => session.engine.project.describe_next(is_undo),
+    }
+}
+
 pub(super) fn undo_or_redo(is_undo: bool, session: &mut Session, viewport: &mut Viewport) -> Result<()> {
     let history = History::next(is_undo, session, viewport);
     let Session { engine, editor, structure, .. } = session;

@@ -60,6 +60,15 @@ fn keyed_views_are_joined_by_a_spline() {
 }
 
 #[test]
+fn a_keyed_view_is_selected_as_a_whole() {
+    let mut fixture = fixture();
+    fixture.press(Modifiers::ALT, Key::C);
+    assert_eq!(fixture.read(VALUES).matches("spline").count(), 7);
+    fixture.command(crate::command::Command::Timeline(crate::command::timeline::Action::Delete));
+    assert!(fixture.studio().session.engine.project.data().timeline.tracks.is_empty());
+}
+
+#[test]
 fn an_orbit_is_keyed_over_the_timelines_length() {
     let mut fixture = fixture();
     fixture.command(crate::command::Command::Edit(shadepad_sketch::project::Edit::SetLength(Some(8.0))));

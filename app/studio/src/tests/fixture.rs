@@ -44,6 +44,10 @@ impl Fixture {
     }
 
     pub(super) fn open_in(folder: TempDir, path: PathBuf) -> Self {
+        Self::launch(folder, path, false)
+    }
+
+    pub(super) fn launch(folder: TempDir, path: PathBuf, shows_gallery: bool) -> Self {
         let gpu = Gpu::headless(&Default::default()).expect("a graphics adapter");
         let request = Request::new(path);
         let state_folder = folder.path().join("state");
@@ -54,7 +58,7 @@ impl Fixture {
             remote: Default::default(),
             graphics: gpu.options.clone(),
             shows_ui: true,
-            shows_gallery: false,
+            shows_gallery,
             presents: false,
             opens_output: false,
             rewind_bytes: shadepad_engine::playback::DEFAULT_REWIND_BYTES,

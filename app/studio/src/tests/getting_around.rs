@@ -98,3 +98,17 @@ fn a_command_that_fails_says_so_even_without_the_panels() {
     fixture.command(Command::SaveStillAs(fixture.path("a.frag/still.png")));
     fixture.says("cannot be written");
 }
+
+#[test]
+fn a_start_with_the_gallery_does_not_forget_that_the_timeline_was_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &str| shadepad_sketch::files::write(&folder.path().join(name), text.as_bytes()).unwrap();
+    write("a.frag", &shader("", "1, 0, 0, 1"));
+    write("state/window.toml", "format = 1\n[timeline]\nopen = true");
+    let path = folder.path().join("a.frag");
+    let mut fixture = Fixture::launch(folder, path, true);
+    assert!(fixture.studio().panels.memory.now.timeline.open);
+    fixture.press(CTRL, Key::T);
+    fixture.press(CTRL, Key::T);
+    assert!(!fixture.studio().panels.memory.now.timeline.open);
+}

@@ -3,6 +3,7 @@
 use egui::{Key, PointerButton};
 use egui_kittest::kittest::Queryable;
 use shadepad_sketch::authoring::{PassEdit, Template};
+use shadepad_sketch::project::Edit;
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, VALUES, shader};
 use crate::command::Command;
@@ -549,4 +550,44 @@ fn a_single_shaders_menu_makes_a_folder_whose_settings_are_in_the_palette() {
     }
     let manifest = fixture.read("a/shadepad.toml");
     assert!(manifest.ends_with("size = 0.5\nformat = \"rgba8\"\nrepeat = 4\n"), "{manifest}");
+}
+
+#[test]
+fn the_editor_opens_on_the_last_pass_that_is_no_effect() {
+    let fixture = two_passes();
+    let plan = fixture.studio().session.engine.sketch.plan.as_ref().unwrap();
+    assert!(plan.main_source().unwrap().ends_with("z.frag"));
+}
+
+#[test]
+fn the_edit_menu_says_what_undo_and_redo_will_change() {
+    let mut fixture = two_passes();
+    fixture.change("a", "Bypass");
+    fixture.shows(RED);
+    let undo = |fixture: &mut Fixture, label| {
+        fixture.click("Edit");
+        fixture.get_by_label_contains(label).click();
+    };
+    undo(&mut fixture, "Undo: passes and includes");
+    fixture.shows(GREEN);
+    fixture.studio_mut().session.engine.apply(Edit::SetValue("a.gain=0".parse().unwrap())).unwrap();
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    undo(&mut fixture, "Undo: a.gain");
+    fixture.shows(GREEN);
+    fixture.click("Edit");
+    fixture.says("Redo: a.gain");
+}
+
+#[test]
+fn every_tab_of_a_sketch_with_many_passes_is_in_sight() {
+    let names = Vec::from_iter((0..8).map(|index| format!("p{index}.frag")));
+    let passes = String::from_iter(names.iter().map(|name| format!("[[pass]]\nfragment = '{name}'\n")));
+    let (manifest, code) = (format!("format = 1\n{passes}"), shader("", "1, 0, 0, 1"));
+    let mut files = vec![("shadepad.toml", manifest.as_str())];
+    files.extend(names.iter().map(|name| (name.as_str(), code.as_str())));
+    let mut fixture = Fixture::editing(&files);
+    for name in ["p0.frag", "shadepad.toml", "p7.frag"] {
+        fixture.click(name);
+        fixture.wait(name, |it| it.studio().session.editor.front_address().is_some_and(|it| it.file.ends_with(name)));
+    }
 }

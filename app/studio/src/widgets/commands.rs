@@ -30,7 +30,7 @@ pub(crate) fn add_pass_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
         if entry.begins_group && index > 0 {
             ui.separator();
         }
-        if ui.add(entry.item(ui.ctx(), None)).clicked() {
+        if ui.add(entry.item(ui.ctx())).clicked() {
             commands.push(entry.command.clone());
         }
     }
@@ -38,9 +38,12 @@ pub(crate) fn add_pass_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
 
 impl Entry {
     /// The entry as a line of a menu, with its shortcut.
-    pub(crate) fn item(&self, context: &Context, color: Option<Color32>) -> Button<'_> {
-        let label = RichText::new(&self.label);
-        let button = Button::new(if let Some(color) = color { label.color(color) } else { label });
+    pub(crate) fn item(&self, context: &Context) -> Button<'_> {
+        self.item_labelled(context, RichText::new(&self.label))
+    }
+
+    pub(crate) fn item_labelled(&self, context: &Context, label: RichText) -> Button<'_> {
+        let button = Button::new(label);
         if let Some(keys) = self.shortcut_text(context) { button.shortcut_text(keys) } else { button }
     }
 }
