@@ -6,6 +6,7 @@ mod barriers;
 mod buffers;
 mod chains;
 mod constants;
+mod counter_abs;
 mod discards;
 mod entry;
 mod handles;
@@ -99,6 +100,8 @@ pub(crate) fn lower(
     tables::run(pass);
     parameters::run(pass);
     hoist_uniforms::run(pass, &analysis.reaches);
+    // While `pass.functions` has callees first, and before merging makes variables of parameters.
+    counter_abs::run(pass);
     // Before the quick form adds loops of its own, which always end.
     discards::run(pass);
     // After the passes that look for locals that never change, since merging makes variables of them.

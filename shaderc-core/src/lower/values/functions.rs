@@ -65,7 +65,6 @@ fn native_name(builtin: Builtin) -> &'static str {
         PackUnorm4x8 => "pack4x8unorm",
         UnpackSnorm2x16 => "unpack2x16snorm",
         UnpackUnorm2x16 => "unpack2x16unorm",
-        UnpackHalf2x16 => "unpack2x16float",
         UnpackSnorm4x8 => "unpack4x8snorm",
         UnpackUnorm4x8 => "unpack4x8unorm",
         Dfdx => "dpdx",
@@ -95,6 +94,8 @@ fn helper_text(builtin: Builtin, first: TypeId) -> Option<(&'static str, &'stati
         BitfieldInsert => ("x, bits, offset, count", "return insertBits(x, bits, u32(offset), u32(count));"),
         UaddCarry => ("x, y, carry", "*carry = $T(x + y < x);\nreturn x + y;"),
         UsubBorrow => ("x, y, borrow", "*borrow = $T(x < y);\nreturn x - y;"),
+        // Mesa 22's software driver gives zero for the upper half of a constant.
+        UnpackHalf2x16 => ("bits", "return vec2f(unpack2x16float(bits).x, unpack2x16float(bits >> 16u).x);"),
         Dot if first.is_scalar() => ("x, y", "return x * y;"),
         Normalize if first.is_scalar() => ("x", "return sign(x);"),
         Reflect if first.is_scalar() => ("i, n", "return i - 2.0 * n * i * n;"),

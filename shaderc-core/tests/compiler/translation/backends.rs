@@ -174,6 +174,28 @@ fn a_texture_is_sampled_in_a_loop_of_any_length() {
     );
 }
 
+#[test]
+fn both_halves_of_a_variable_that_the_driver_can_fold_are_unpacked() {
+    check("uint bits = 0x38003400u; bits |= 0u;\nunpackHalf2x16(bits) => vec2(.25, .5)");
+}
+
+/// NVIDIA's Vulkan driver takes `abs` of a counter to be linear.
+#[test]
+fn abs_of_a_float_counter_clears_its_sign_bit() {
+    let tent = "float tent(float x) { return 3. - abs(x) * .1; }";
+    for (body, sum) in [
+        ("for (float i = -20.; i < 21.; i++) o.x += 3. - abs(i) * .1;", 81),
+        ("for (float i = z - 21.; i++ < 20.;) o.x += tent(i);", 81),
+        ("for (vec2 at = vec2(-20); at.x < 21.; at += z + 1.) { float x = at.y * 2.; o.x += tent(x); }", 39),
+    ] {
+        check_at_run_time(&format!("{tent}\n---\nvec4 o; {body}\nround(o.x) => {sum}."));
+        let wgsl = wgsl(tent, body);
+        assert!(!wgsl.contains("abs("), "{wgsl}");
+    }
+    let march = "float t; for (float i = 0.; i < 9.; i++) t += tent(z + t); o.x = t;";
+    assert_has(&wgsl(tent, march), "abs(x)");
+}
+
 /// NVIDIA's Vulkan driver and Metal's fast maths take `x == x` to be true.
 #[test]
 fn a_comparison_of_a_float_with_itself_tests_its_bits() {
