@@ -185,3 +185,24 @@ fn a_refusal_lists_all_that_is_in_the_way() {
     ]);
     folder.run("bake . -o out.json").fails(&["modulation of `gain`", "also, the pass `a`", "also, the pass `b`"]);
 }
+
+#[test]
+fn a_layer_shows_the_one_under_it_where_it_discards_or_is_transparent() {
+    let stamp =
+        "uniform int u_frame; void main() { if (int(gl_FragCoord.x) != u_frame) HOLE; else gl_FragColor = vec4(1); }";
+    for (hole, keys) in [("discard", ""), ("discard", "blend = 'alpha'"), ("gl_FragColor = vec4(0)", "blend = 'alpha'")]
+    {
+        let manifest = format!(
+            "format = 1\n[[pass]]\nfragment = 'a.frag'\n[[pass]]\nfragment = 's.frag'\noutputs = ['a']\n{keys}"
+        );
+        let folder = Folder::with(&[
+            ("demo/shadepad.toml", &manifest),
+            ("demo/a.frag", &shader("", "0.25, 0.5, 0.75, 1")),
+            ("demo/s.frag", &stamp.replace("HOLE", hole)),
+        ]);
+        baked(&folder, "demo");
+        for sketch in ["demo", "baked.json"] {
+            folder.render(&format!("{sketch} --frames 3")).has(0, 0, &[0.25, 0.5, 0.75]).has(2, 0, &[1.0; 3]);
+        }
+    }
+}

@@ -76,7 +76,7 @@ fn the_vertex_shader_decides_whether_a_pair_is_for_p5() {
 #[test]
 fn a_p5_filter_counts_rows_from_the_top_and_keeps_its_input_upright() {
     let filter = "#version 300 es\nprecision highp float; in vec2 vTexCoord; out vec4 c;
-        uniform sampler2D tex0; uniform vec2 texelSize, canvasSize;
+        uniform sampler2D tex0, u_tex1; uniform vec2 texelSize, canvasSize;
         void main() { c = vec4(texture(tex0, vTexCoord).r, vTexCoord.y, texelSize.x * canvasSize.y, 1); }";
     let passes = "format = 1\n[[pass]]\nfragment = 'top.frag'\n[[pass]]\nfragment = 'a.frag'\ndialect = 'p5'\n";
     let folder = with_images(&[

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use shadepad_sketch::error::{Error, Result};
-use shadepad_sketch::model::{Blend, Content, Feed, Schedule, Size};
+use shadepad_sketch::model::{Blend, Content, Draw, Feed, Schedule, Size};
 use shadepad_sketch::plan::{LinkedPass, TargetDesc, base_name};
 use shaderc_core::reflect::ViewDimension;
 
@@ -28,7 +28,14 @@ pub(super) struct Run<'a> {
 impl Run<'_> {
     /// Whether what the target held before shows in the result.
     pub(super) fn draws_over(&self) -> bool {
-        self.is_intermittent || self.pass.desc.draw().is_some_and(|it| it.blend != Blend::None && it.clear.is_none())
+        let LinkedPass { desc, program, shares_outputs, .. } = self.pass;
+        let lets_through = |draw: &Draw| draw.blend != Blend::None || (program.discards && *shares_outputs);
+        self.is_intermittent || desc.draw().is_some_and(|draw| lets_through(draw) && draw.clear.is_none())
+    }
+
+    /// Whether a discarded pixel has to get something else than the tab's earlier frame, which the site would keep.
+    pub(super) fn emulates_discard(&self) -> bool {
+        self.pass.shows_clear_color() || (self.pass.program.discards && self.draws_over())
     }
 
     fn samples(&self, target: &str) -> bool {
@@ -150,7 +157,7 @@ fn only_target<'a>(subject: Subject<'a>, pass: &LinkedPass) -> Result<&'a Target
     let is_resized = desc.size != Size::relative(1.0);
     let has_scenes = subject.controls.timeline.scenes.contains_key(&pass.desc.name);
     let obstacles = [
-        (pass.desc.transition_of.is_some(), "it is a transition"),
+        (pass.desc.transition_of.is_some(), "it has a GL Transition"),
         (desc.shape != ViewDimension::D2, "it draws to a cube map, a volume or an array"),
         (target::stored(desc.format, "").is_none(), "its format has no counterpart on Shadertoy"),
         (is_resized && desc.has_mipmaps, "it has both mipmaps and a size of its own"),

@@ -121,7 +121,9 @@ impl<'a> Writer<'a> {
     /// that returns it.
     fn draw(&mut self, layout: &Layout<'a>, index: usize, prefix: &str) -> Result<(String, Flat)> {
         let run @ Run { pass, iteration, target, .. } = layout.runs[index];
-        let invocation = Invocation { size: self.own_size(target), iteration, ..Invocation::default() };
+        let discard_flag = run.emulates_discard().then(|| format!("{prefix}fragDiscarded"));
+        let size = self.own_size(target);
+        let invocation = Invocation { size, iteration, discard_flag: discard_flag.clone(), ..Invocation::default() };
         let coordinates = (!prefix.is_empty()).then_some("fragCoord");
         let (shader, flat) = self.shader(pass, screen_filler(pass)?, (index, invocation), prefix, coordinates)?;
 
@@ -146,7 +148,7 @@ impl<'a> Writer<'a> {
         let under = cleared.map_or("fragUnder".into(), |color| format!("vec4({})", color.map(float).join(", ")));
         let values = [
             pass.desc.draw().and_then(|draw| target::blended(draw.blend, "fragColor", &under)),
-            discard_flag(pass, prefix).map(|flag| format!("{flag} ? {under} : fragColor")),
+            discard_flag.map(|flag| format!("{flag} ? {under} : fragColor")),
             run.is_intermittent.then(|| "fragWeight < 1.0 ? mix(fragUnder, fragColor, fragWeight) : fragColor".into()),
             target::stored(target.format, "fragColor").filter(|value| value != "fragColor"),
         ];
@@ -176,7 +178,7 @@ impl<'a> Writer<'a> {
             surroundings.stand_ins.insert("gl_FragCoord".into(), format!("{prefix}passCoord"));
             self.parts.push(format!("vec4 {prefix}passCoord;\n"));
         }
-        surroundings.discard_flag = discard_flag(pass, prefix);
+        surroundings.discard_flag = invocation.discard_flag.take();
         self.parts.extend(surroundings.discard_flag.iter().map(|flag| format!("bool {flag};\n")));
         let mut uniforms = Uniforms::new(self.subject, pass, invocation, &mut self.functions);
         surroundings.stand_ins.extend(uniforms.stand_ins());
@@ -319,9 +321,4 @@ fn input_value(slot: &Slot, pass: &LinkedPass, uniforms: &mut Uniforms) -> Strin
     let stock = if has_stock_vertices(&pass.desc) { dialect::stock_varying(&slot.name, "fragUv", vec2) } else { None };
     let value = stock.unwrap_or_else(|| fullscreen_varying(&slot.name, slot.ty).replace("uv", "fragUv"));
     format!("{}({value})", slot.ty)
-}
-
-/// The variable that takes the place of `discard` in a pass that clears, since the site would keep the earlier frame.
-fn discard_flag(pass: &LinkedPass, prefix: &str) -> Option<String> {
-    pass.shows_clear_color().then(|| format!("{prefix}fragDiscarded"))
 }

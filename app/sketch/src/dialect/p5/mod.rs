@@ -104,7 +104,8 @@ pub(crate) fn read(fragment: Source, request: &Request, files: &mut Files) -> Re
     let mut samplers = IndexSet::<_>::from_iter(clues.samplers().chain(Clues::new(&vertex).samplers()));
     samplers.sort_by_key(|name| *name != FILTER_INPUT);
     // A shader that names its images as plain GLSL does gets them as plain GLSL does.
-    let has_own_names = !samplers.iter().any(|name| name.trim_end_matches(char::is_numeric) == "u_tex");
+    let has_own_names = samplers.contains(FILTER_INPUT)
+        || !samplers.iter().any(|name| name.trim_end_matches(char::is_numeric) == "u_tex");
     if has_own_names {
         let inputs = parts::bind_in_order(samplers, &request.source.companions)?;
         sketch.inputs = inputs.into_iter().map(|(name, input)| (name, parts::linear(input, Wrap::Clamp))).collect();
