@@ -398,9 +398,11 @@ impl Engine {
     /// A value that was set earlier would hide an edit of the source, so it is put aside until that edit is undone.
     fn follow_edited_constant(&mut self, old: &Control) {
         let Some(new) = self.sketch.plan.as_ref().and_then(|plan| plan.control(&old.name)) else { return };
-        let mut edit = Edit::ResetValue(old.name.clone());
+        let (mut edit, mut source) = (Edit::ResetValue(old.name.clone()), EditSource::Text);
         if let Some(value) = self.project.data().values.tweaked(old) {
             if !new.is_default(value) {
+                // The edit may be another editor's, so the window's Undo must be able to bring the value back too.
+                source = EditSource::Controller;
                 self.displaced_values.insert(old.name.clone(), [old.default.clone(), value.to_vec()]);
             }
         } else if let Some([default, value]) = self.displaced_values.get(&old.name)
@@ -409,8 +411,7 @@ impl Engine {
             edit = Edit::set_control(new, value);
             self.displaced_values.remove(&old.name);
         }
-        // As a controller's edit, this leaves Undo to the text.
-        _ = self.project.apply_from(edit, EditSource::Controller);
+        _ = self.project.apply_from(edit, source);
     }
 
     /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring

@@ -1,5 +1,6 @@
 //! Lists the sketches in a folder, or the projects in a bulk Shadertoy export, for browsing.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,6 +63,12 @@ pub fn list(path: &Path) -> Result<Vec<Entry>> {
         }
     }
     entries.sort_by_cached_key(|entry| (!entry.is_collection, entry.name.to_lowercase(), entry.path.clone()));
+    // A shader and the folder that was made of it have one name, which the extension tells apart.
+    let twins =
+        HashSet::<_>::from_iter(entries.array_windows().filter(|[a, b]| a.name == b.name).map(|[a, _]| a.name.clone()));
+    for entry in entries.iter_mut().filter(|entry| twins.contains(&entry.name)) {
+        entry.name = entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
     Ok(entries)
 }
 

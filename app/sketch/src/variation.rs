@@ -24,7 +24,8 @@ pub fn vary<'a>(values: &mut Values, controls: impl IntoIterator<Item = &'a Cont
     for control in controls {
         let mut numbers = values.get(control).to_vec();
         for (index, number) in numbers.iter_mut().enumerate() {
-            *number = varied(control, index % control.ty.components(), *number, amount, rng);
+            let new = varied(control, index % control.ty.components(), *number, amount, rng);
+            *number = if control.is_choice() { new } else { shortened(new, *number) };
         }
         values.set_or_reset(control, numbers);
     }
@@ -46,6 +47,16 @@ fn varied(control: &Control, component: usize, value: f64, amount: f64, rng: &mu
         }
         _ => at_position(control, component, reflect(position_of(control, component, value) + offset, 1.0)),
     }
+}
+
+/// `new` with three decimals, or more if it is that near to `old`, since it may end up in the source. It is rounded
+/// towards `old`, so it stays within any range that both lie in.
+fn shortened(new: f64, old: f64) -> f64 {
+    if new == old || new.fract() == 0.0 {
+        return new;
+    }
+    let scale = 10_f64.powf(1.0 - (new - old).abs().log10().floor()).max(1000.0);
+    (if new > old { (new * scale).floor() } else { (new * scale).ceil() }) / scale
 }
 
 /// Where a value lies on its slider, from 0 to 1.

@@ -96,6 +96,17 @@ impl ProjectData {
         plan.settings().filter(move |control| variation::can_vary(control) && !is_locked(control))
     }
 
+    /// The values of the controls that have no keyframes. That of any other is not the one in effect.
+    pub fn unkeyed_values(&self, plan: &Plan) -> Values {
+        let mut values = self.values.clone();
+        let is_keyed =
+            |control: &&Control| (0..control.default.len()).all(|at| self.timeline.track(control, at).is_some());
+        for control in plan.settings().filter(is_keyed) {
+            values.reset(control);
+        }
+        values
+    }
+
     /// Fails if a new take would replace one that could not be read.
     pub(super) fn check_take_is_replaceable(&self) -> Result<()> {
         let Some(error) = &self.take_error else { return Ok(()) };

@@ -6,6 +6,7 @@ use super::data::ProjectData;
 use super::preset::Preset;
 use super::renaming::{Renaming, forget_control};
 use super::sampler::Sampler;
+use crate::diff::OnConflict;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::midi::Knob;
@@ -100,6 +101,8 @@ pub enum Edit {
     Rename(Renaming),
     /// Removes the value, keyframes, modulation and bindings of a control that has gone, from the presets too.
     ForgetControl(String),
+    /// Makes the changes that lead from the first state to the second, except where something else has changed since.
+    Merge(Box<[ProjectData; 2]>),
 }
 
 impl Edit {
@@ -145,6 +148,7 @@ impl Edit {
             }
             Self::Lock(names, true) => data.locked.extend(names),
             Self::Lock(names, false) => data.locked.retain(|name| !names.contains(name)),
+            Self::Merge(states) => data.merge(&states[0], &states[1], OnConflict::Keep),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
             Self::KeepDefaultsInPresets => keep_defaults_in_presets(data, plan()?),
             Self::SavePreset(name) => save_preset(data, plan()?, name, &data.values.clone()),

@@ -16,6 +16,8 @@ pub enum EditSource {
     User,
     /// MIDI or OSC, whose streams have no moment of release.
     Controller,
+    /// What follows from an edit of the source text. It is no undo step, as undoing the text takes it back.
+    Text,
 }
 
 /// The project before and after a run of edits.
@@ -85,6 +87,13 @@ impl History {
 
     pub(super) fn last_step(&self) -> u64 {
         if self.open.changes.is_empty() { self.done.back().map_or(0, |step| step.number) } else { self.ended_steps + 1 }
+    }
+
+    pub(super) fn last_user_step(&self) -> u64 {
+        if self.open.has_user_edit && !self.open.changes.is_empty() {
+            return self.ended_steps + 1;
+        }
+        self.done.iter().rfind(|step| step.has_user_edit).map_or(0, |step| step.number)
     }
 
     pub(super) fn ended_steps(&self) -> u64 {

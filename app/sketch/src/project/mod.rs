@@ -141,7 +141,9 @@ impl Project {
         if data == self.data {
             return Ok(());
         }
-        self.history.record(self.data.clone(), data.clone(), source);
+        if source != EditSource::Text {
+            self.history.record(self.data.clone(), data.clone(), source);
+        }
         self.set_data(data);
         if source == EditSource::User {
             self.uncommitted = Uncommitted::UserEdits;
@@ -174,6 +176,11 @@ impl Project {
     /// is 0 if there is none.
     pub fn last_step(&self) -> u64 {
         self.history.last_step()
+    }
+
+    /// Like [`Self::last_step`], for the steps that the user has made in the window.
+    pub fn last_user_step(&self) -> u64 {
+        self.history.last_user_step()
     }
 
     /// How many undo steps there have been. Undo and Redo do not change this.

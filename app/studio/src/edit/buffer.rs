@@ -324,6 +324,11 @@ impl Buffer {
         self.group = None;
     }
 
+    /// Whether the next edit of this group would join the last undo step.
+    pub(crate) fn is_in_group(&self, group: UndoGroup) -> bool {
+        self.group == Some(group)
+    }
+
     /// Lets the next edit of this group join the last undo step, although the selection has been set since.
     pub(super) fn continue_undo_group(&mut self, group: UndoGroup) {
         self.group = Some(group);

@@ -195,7 +195,15 @@ impl Workspace {
     /// Puts the tabs in the order of the plan's passes. Includes follow, then the manifest, and then the library.
     pub(crate) fn order_like(&mut self, plan: &Plan) {
         let sources = plan.passes().iter().flat_map(|pass| pass.desc.sources());
-        self.pass_order = sources.filter_map(|source| self.names.get(&source.name).cloned()).collect();
+        let mut order = Vec::from_iter(sources.filter_map(|source| self.names.get(&source.name).cloned()));
+        // The plan lacks the files of a bypassed pass, whose tabs stay after the one that they followed.
+        for (index, file) in self.pass_order.iter().enumerate() {
+            if !order.contains(file) && self.documents.iter().any(|document| document.address.file == *file) {
+                let before = index.checked_sub(1).and_then(|at| order.iter().position(|it| *it == self.pass_order[at]));
+                order.insert(before.map_or(0, |at| at + 1), file.clone());
+            }
+        }
+        self.pass_order = order;
         self.sort_documents();
     }
 

@@ -29,7 +29,7 @@ use crate::command::Status;
 use crate::command::editor::Action;
 use crate::edit::{
     Address, Batches, Copied, Document, Extraction, FolderMove, Keystroke, Language, LiteralKind, Original, Selection,
-    Workspace,
+    UndoGroup, UndoPosition, Workspace,
 };
 
 pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
@@ -86,8 +86,6 @@ pub(crate) struct Editor {
     pub(super) is_over_space: bool,
     /// The user has worked in the editor since last changing a value, so the Edit menu's Undo applies to the text.
     pub(super) was_used_last: bool,
-    /// A slider in another panel has changed the text since then. Undo applies to that even while the editor is closed.
-    was_tuned_last: bool,
     /// The unsaved text is from a draft, and the banner that says so has not been answered.
     pub(super) is_recovered: bool,
 }
@@ -117,7 +115,6 @@ impl Editor {
             wants_focus: false,
             is_over_space: false,
             was_used_last: false,
-            was_tuned_last: false,
             is_recovered: false,
         }
     }
@@ -345,16 +342,22 @@ impl Editor {
     /// Call this when the user edits the project. The Edit menu's Undo then applies to the project, and not to the
     /// text.
     pub(crate) fn pass_undo_to_project(&mut self) {
-        self.batches.is_superseded = true;
         self.was_used_last = false;
-        self.was_tuned_last = false;
     }
 
-    /// Whether the Edit menu's Undo, or its Redo, applies to the text.
-    pub(crate) fn can_undo_or_redo(&self, is_undo: bool) -> bool {
-        let is_in_use = (self.layout.open && self.was_used_last) || self.was_tuned_last;
-        let has_batch = self.batches.can_undo_or_redo(&self.workspace, is_undo) && !self.batches.is_superseded;
-        has_batch || (is_in_use && self.front_can_undo_or_redo(is_undo))
+    /// Tells the editor how far the other histories have come.
+    pub(crate) fn set_undo_position(&mut self, position: UndoPosition) {
+        self.batches.position = position;
+    }
+
+    /// Whether the Edit menu's Undo, or its Redo, applies to what was typed.
+    pub(crate) fn is_typing_next(&self, is_undo: bool) -> bool {
+        self.layout.open && self.was_used_last && self.front_can_undo_or_redo(is_undo)
+    }
+
+    /// Whether it applies to a batch, when the other histories are at `position`.
+    pub(crate) fn is_batch_next(&self, is_undo: bool, position: UndoPosition) -> bool {
+        self.batches.is_next(&self.workspace, is_undo, position)
     }
 
     fn front_can_undo_or_redo(&self, is_undo: bool) -> bool {
@@ -517,9 +520,10 @@ impl Editor {
         if begins_drag {
             document.buffer.end_undo_group();
         }
+        let (before, continues) = (document.buffer.text().clone(), document.buffer.is_in_group(UndoGroup::Tuning));
         document.buffer.set_number(place, value).ok_or_else(stale)?;
+        self.batches.add_drag(document, before, continues);
         self.active = Some(document.address.clone());
-        self.was_tuned_last = true;
         self.build_trigger.request();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The rows of tabs, with the button that adds a pass or a file.
 
-use egui::{Align, Color32, Id, Layout, Popup, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Color32, Id, Popup, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use shadepad_sketch::plan::{Plan, is_user_defined};
 use shaderc_core::{Diagnostic, Severity};
 
@@ -26,17 +26,13 @@ pub(super) struct Tabs<'a> {
 impl Tabs<'_> {
     pub(super) fn show(&self, ui: &mut Ui, front: usize, commands: &mut Vec<Command>) {
         ui.spacing_mut().item_spacing = Vec2::ZERO;
-        let width = ui.available_width() - TAB_HEIGHT;
-        ui.horizontal_top(|ui| {
-            let area = ScrollArea::vertical().id_salt("tabs").max_width(width).max_height(MAX_ROWS * TAB_HEIGHT);
-            area.min_scrolled_height(MAX_ROWS * TAB_HEIGHT).show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    for (index, document) in self.editor.workspace.documents.iter().enumerate() {
-                        self.show_one_tab(ui, document, index == front, commands);
-                    }
-                });
-            });
-            ui.allocate_ui_with_layout(Vec2::splat(TAB_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+        let most = MAX_ROWS * TAB_HEIGHT;
+        ScrollArea::vertical().id_salt("tabs").max_height(most).min_scrolled_height(most).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = TAB_HEIGHT;
+            ui.horizontal_wrapped(|ui| {
+                for (index, document) in self.editor.workspace.documents.iter().enumerate() {
+                    self.show_one_tab(ui, document, index == front, commands);
+                }
                 let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
                 Popup::menu(&add).show(|ui| add_pass_menu(ui, commands));
             });

@@ -1,5 +1,7 @@
 //! Works out what the Passes tab lists: the passes in order, and what each of them reads.
 
+use std::collections::BTreeSet;
+
 use shadepad_sketch::model::{Content, Generated, Input};
 use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::project::Sampler;
@@ -15,6 +17,10 @@ pub(super) struct Node<'a> {
     /// Its index in the manifest. A pass within another tool's shader has none.
     pub entry: Option<usize>,
     pub ports: Vec<Port>,
+    /// The indices in the plan of the further passes that another tool's shader has brought.
+    pub parts: Vec<usize>,
+    /// Those have no nodes of their own, and this one has their inputs.
+    pub is_folded: bool,
 }
 
 /// A sampler or a storage buffer that a pass reads.
@@ -27,23 +33,70 @@ pub(super) struct Port {
     pub sampler: Option<Sampler>,
 }
 
-pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline]) -> Vec<Node<'a>> {
-    let passes = plan.passes().iter().enumerate().filter(|(_, pass)| is_user_defined(&pass.desc.name));
-    let node = |(index, pass): (usize, &'a LinkedPass)| Node {
-        name: &pass.desc.name,
-        pass: Some((index, pass)),
-        entry: outline.iter().position(|entry| entry.name == pass.desc.name),
-        ports: ports(plan, pass),
+/// `unfolded` names the passes whose parts are to be listed.
+pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline], unfolded: &BTreeSet<String>) -> Vec<Node<'a>> {
+    let passes = || plan.passes().iter().enumerate().filter(|(_, pass)| is_user_defined(&pass.desc.name));
+    let node = |(index, pass): (usize, &'a LinkedPass)| {
+        let name = &pass.desc.name;
+        let parts = Vec::from_iter(passes().filter(|(_, part)| whole_of(part) == Some(name)).map(|(index, _)| index));
+        let is_folded = !parts.is_empty() && !unfolded.contains(name);
+        Node {
+            name,
+            pass: Some((index, pass)),
+            entry: outline.iter().position(|entry| entry.name == *name),
+            ports: if is_folded { outer_ports(plan, pass, &parts) } else { ports(plan, pass) },
+            parts,
+            is_folded,
+        }
     };
-    let mut nodes = Vec::from_iter(passes.map(node));
+    let is_listed = |(_, pass): &(usize, &LinkedPass)| whole_of(pass).is_none_or(|whole| unfolded.contains(whole));
+    let mut nodes = Vec::from_iter(passes().filter(is_listed).map(node));
     for (index, entry) in outline.iter().enumerate() {
         if nodes.iter().all(|node| node.entry != Some(index)) {
             let place = nodes.iter().rposition(|node| node.entry.is_some_and(|other| other < index));
-            let node = Node { name: &entry.name, pass: None, entry: Some(index), ports: Vec::new() };
+            let node = Node {
+                name: &entry.name,
+                pass: None,
+                entry: Some(index),
+                ports: Vec::new(),
+                parts: Vec::new(),
+                is_folded: false,
+            };
             nodes.insert(place.map_or(0, |place| place + 1), node);
         }
     }
     nodes
+}
+
+/// The manifest's pass that this one is a part of. A transition is listed by itself.
+fn whole_of(pass: &LinkedPass) -> Option<&String> {
+    pass.desc.part_of.as_ref().filter(|_| pass.desc.transition_of.is_none())
+}
+
+/// What a pass and its parts read from outside, each once.
+fn outer_ports(plan: &Plan, whole: &LinkedPass, parts: &[usize]) -> Vec<Port> {
+    let parts = || parts.iter().map(|&index| &plan.passes()[index]);
+    let mut outer = Vec::<Port>::new();
+    for pass in parts().chain([whole]) {
+        let is_outer = |port: &Port| {
+            let Some((texture, input)) = pass.textures().find(|(texture, _)| texture.name == port.name) else {
+                return true;
+            };
+            let is_written = |name| parts().any(|part| part.writes.contains(name));
+            texture.used && !matches!(&input.content, Content::Target(name) if is_written(name))
+        };
+        for port in ports(plan, pass).into_iter().filter(is_outer) {
+            match outer.iter_mut().find(|other| (&other.name, &other.caption) == (&port.name, &port.caption)) {
+                Some(Port { sampler: Some(first), .. }) => {
+                    let passes = port.sampler.into_iter().flat_map(|sampler| sampler.passes);
+                    first.passes.extend(Vec::from_iter(passes.filter(|pass| !first.passes.contains(pass))));
+                }
+                Some(_) => {}
+                None => outer.push(port),
+            }
+        }
+    }
+    outer
 }
 
 /// Of the samplers that a dialect declares and the code does not use, the first is listed, so that it can be wired.

@@ -1,5 +1,7 @@
 //! Draws a card for each pass and texture, with a row for each input, and lets the user drag between the two.
 
+use std::collections::BTreeSet;
+
 use egui::containers::menu::MenuConfig;
 use egui::{
     CursorIcon, DragAndDrop, Frame, Label, Margin, Popup, PopupCloseBehavior, Pos2, Rect, Response, RichText, Role,
@@ -24,6 +26,7 @@ use crate::widgets::{Card, Icon, icon_button, note, swatch};
 
 const PORT_HEIGHT: f32 = 17.0;
 const DOT_RADIUS: f32 = 3.5;
+const BYPASSED_OPACITY: f32 = 0.45;
 
 /// The end of a line that is being dragged, and where it began.
 enum Dragged {
@@ -36,6 +39,8 @@ pub(super) struct List<'a> {
     pub plan: &'a Plan,
     pub outline: &'a [PassOutline],
     pub has_manifest: bool,
+    /// The passes whose parts are listed.
+    pub unfolded: &'a mut BTreeSet<String>,
     pub viewport: &'a mut Viewport,
     pub commands: &'a mut Vec<Command>,
 }
@@ -49,7 +54,7 @@ struct Dots {
 
 impl List<'_> {
     pub(super) fn show_graph(&mut self, ui: &mut Ui) {
-        let nodes = graph::nodes(self.plan, self.outline);
+        let nodes = graph::nodes(self.plan, self.outline, self.unfolded);
         let frame = Frame::new().inner_margin(Margin { left: links::MARGIN as i8, ..Margin::ZERO });
         let show_all = |ui: &mut Ui| {
             Vec::from_iter(nodes.iter().map(|node| ui.push_id(node.name, |ui| self.node(ui, node)).inner))
@@ -91,13 +96,17 @@ impl List<'_> {
         let top = ui.cursor().top();
         let entry = node.entry.map(|index| (index, &self.outline[index]));
         let is_bypassed = entry.is_some_and(|(_, entry)| entry.is_bypassed);
+        if is_bypassed {
+            ui.multiply_opacity(BYPASSED_OPACITY);
+        }
         let inputs = node.ports.iter().map(|port| self.port(ui, node, port, is_bypassed)).collect();
 
         let targets = node.pass.map_or(&[][..], |(_, pass)| &pass.writes);
         let first = targets.first().map(|name| TextureRef::of_target(self.plan, name));
         let pixels = first.as_ref().and_then(|it| it.resolve(self.player)).map_or([1; 3], Texture::size);
-        let runs = |(_, pass): &(usize, &_)| is_run_each_frame(pass);
-        let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index));
+        let runs = |(_, pass): &(usize, &_)| is_run_each_frame(pass) && !is_bypassed;
+        let parts = if node.is_folded { &node.parts[..] } else { &[] };
+        let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index, parts));
         let (mut command, count, has_manifest) = (None, self.outline.len(), self.has_manifest);
         let card = self.card(ui, first.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
             command = match entry {
@@ -119,6 +128,12 @@ impl List<'_> {
             let title = format!("{}: {}", node.name, texture_ref.name(self.plan).unwrap_or_default());
             let card = self.card(ui, Some(&texture_ref), &title, "", |_| {});
             self.output(ui, card, Some(name));
+        }
+        if !node.parts.is_empty() {
+            let label = format!("{} its {} passes", if node.is_folded { "Show" } else { "Fold" }, node.parts.len() + 1);
+            if ui.link(note(label)).clicked() && !self.unfolded.remove(node.name) {
+                self.unfolded.insert(node.name.into());
+            }
         }
         let is_pointed_at = ui.rect_contains_pointer(ui.min_rect().with_min_y(top));
         ui.add_space(theme::GAP);

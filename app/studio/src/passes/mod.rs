@@ -5,6 +5,8 @@ mod links;
 mod list;
 mod outline;
 
+use std::collections::BTreeSet;
+
 use egui::{Align, Layout, Popup, TextWrapMode, Ui};
 use shadepad_engine::player::Player;
 
@@ -26,6 +28,7 @@ pub(crate) struct PassesTab {
     /// The same for the `#include` lines of all files.
     includes: Vec<Include>,
     include_revisions: Vec<u64>,
+    unfolded: BTreeSet<String>,
 }
 
 impl PassesTab {
@@ -62,7 +65,7 @@ impl PassesTab {
         commands
     }
 
-    pub(crate) fn show(&self, ui: &mut Ui, player: &Player, viewport: &mut Viewport, commands: &mut Vec<Command>) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, player: &Player, viewport: &mut Viewport, commands: &mut Vec<Command>) {
         let Some(plan) = player.plan() else { return };
         ui.horizontal(|ui| {
             ui.label(theme::section("Passes"));
@@ -75,6 +78,7 @@ impl PassesTab {
             plan: &plan,
             outline: &self.outline,
             has_manifest: self.revision.is_some(),
+            unfolded: &mut self.unfolded,
             viewport,
             commands,
         };

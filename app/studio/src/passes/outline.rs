@@ -100,7 +100,10 @@ impl PassOutline {
         let choices = [("Cross-fade", Action::Edit(PassEdit::SetTransition(name(), None)))].into_iter().chain(built_in);
         let choices = choices.chain([("GL Transition file…", Action::ChooseTransition(name()))]);
         let list = |ui: &mut Ui| {
-            ui.label(note(format!("Now {}", self.transition.as_deref().unwrap_or("a cross-fade"))));
+            ui.label(note(format!(
+                "Where it overlaps a scene: {}",
+                self.transition.as_deref().unwrap_or("a cross-fade")
+            )));
             Vec::from_iter(choices.filter(|(label, _)| ui.button(*label).clicked())).pop()
         };
         Some(ui.menu_button("Transition", list).inner??.1)

@@ -18,7 +18,7 @@ use shadepad_engine::render::Gpu;
 use shadepad_sketch::error::{Error, Result, has_errors, print_diagnostics, report_outside_files};
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::model::{DebugView, Geometry, Mesh};
-use shadepad_sketch::project::{self, Edit, Project, Uncommitted, UnsavedValues};
+use shadepad_sketch::project::{self, Edit, EditSource, Project, Uncommitted, UnsavedValues};
 use shadepad_sketch::request::{Overrides, Request, SketchSource};
 use shadepad_sketch::{defaults, dialect};
 use shaderc_core::{Diagnostic, Severity};
@@ -29,7 +29,7 @@ pub(crate) use self::structure::Structure;
 use self::written_values::WrittenValues;
 use crate::Launch;
 use crate::command::passes;
-use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
+use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, UndoPosition, Workspace};
 use crate::editor::{self, Editor};
 use crate::events::{Event, EventSender};
 use crate::settings::Settings;
@@ -44,7 +44,7 @@ pub(crate) struct Session {
     folder: SketchFolder,
     /// The sketch has been opened, copied or moved since [`Self::take_new_path`] was last called.
     has_new_path: bool,
-    written_values: Option<WrittenValues>,
+    written_values: Vec<WrittenValues>,
     renamed_controls: RenamedControls,
     /// While a mesh is being tried, the companion files to go back to.
     former_companions: Option<Vec<PathBuf>>,
@@ -81,7 +81,7 @@ impl Session {
             notice: Notice::default(),
             structure: Structure::default(),
             has_new_path: true,
-            written_values: None,
+            written_values: Vec::new(),
             renamed_controls: RenamedControls::default(),
             former_companions: None,
             is_converted: false,
@@ -126,7 +126,7 @@ impl Session {
         self.folder = SketchFolder::of(&request);
         self.has_new_path = true;
         self.former_companions = None;
-        self.written_values = None;
+        self.written_values.clear();
         if !self.is_converted {
             self.renamed_controls = RenamedControls::default();
         }
@@ -184,6 +184,7 @@ impl Session {
             }
         }
         self.install_builds(mixer);
+        self.editor.set_undo_position(self.undo_position());
     }
 
     fn install_builds(&mut self, mixer: &mut Mixer) {
@@ -212,15 +213,21 @@ impl Session {
     /// Keeps the project in step with renames and with values that were written into the source, after a good build.
     fn follow_source_edits(&mut self, is_saved: bool) -> Result<()> {
         self.renamed_controls.follow_build(&mut self.engine, is_saved)?;
-        let Some(written) = &mut self.written_values else { return Ok(()) };
-        if written.follow_build(&mut self.engine)? {
-            let saves = written.is_saved && !is_saved && self.editor.workspace.holds(&self.engine.sketch.texts);
-            self.commit();
-            if saves {
-                self.editor.save()?;
+        for index in 0..self.written_values.len() {
+            let written = &mut self.written_values[index];
+            if written.follow_build(&mut self.engine)? {
+                let saves = written.is_saved && !is_saved && self.editor.workspace.holds(&self.engine.sketch.texts);
+                self.commit();
+                if saves {
+                    self.editor.save()?;
+                }
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn undo_position(&self) -> UndoPosition {
+        UndoPosition { project_step: self.engine.project.last_user_step(), pass_steps: self.structure.step_count() }
     }
 
     /// Builds again if the editor's text is due or the debug views have changed.
@@ -368,17 +375,18 @@ impl Session {
     /// text that would be saved with it.
     pub(crate) fn write_values_into_source(&mut self) -> Result<()> {
         self.editor.workspace.read_all();
+        self.editor.set_undo_position(self.undo_position());
         let Engine { sketch, project, .. } = &self.engine;
         let Some(plan) = &sketch.plan else { return Ok(()) };
         let mut unplaced = Vec::new();
-        let write = |sources: &mut _| unplaced = defaults::write(plan, &project.data().values, sources);
+        let write = |sources: &mut _| unplaced = defaults::write(plan, &project.data().unkeyed_values(plan), sources);
         let texts = self.editor.workspace.rewritten(&sketch.texts, write);
         let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
         if self.editor.restore(&texts) {
-            self.engine.apply(Edit::KeepDefaultsInPresets)?;
+            self.written_values.push(WrittenValues::new(&self.engine, saves));
+            self.engine.apply_from(Edit::KeepDefaultsInPresets, EditSource::Text)?;
             self.commit();
-            self.written_values = Some(WrittenValues::new(&self.engine, saves));
             if saves {
                 self.editor.save()?;
             }

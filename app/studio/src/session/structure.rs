@@ -18,6 +18,8 @@ use crate::editor::Editor;
 
 /// A new scene begins at the playhead, and lasts so long.
 const NEW_SCENE_BEATS: f64 = 8.0;
+/// The overlap that scenes get for a transition if they only touch.
+const TRANSITION_BEATS: f64 = 2.0;
 
 #[derive(Default)]
 pub(crate) struct Structure {
@@ -78,7 +80,7 @@ impl Structure {
             }
             Action::ChooseFile | Action::ChooseTransition(_) | Action::AskForName(_) => return Ok(()),
         };
-        if step.texts.iter().all(|(_, [old, new])| old == new) {
+        if step.texts.iter().all(|(_, [old, new])| old == new) && project_edits.is_empty() {
             return Ok(());
         }
         let before = engine.project.last_step();
@@ -89,6 +91,10 @@ impl Structure {
         self.done.push(Step { project_steps: [before, engine.project.last_step()], ..step });
         self.undone.clear();
         Ok(())
+    }
+
+    pub(super) fn step_count(&self) -> usize {
+        self.done.len()
     }
 
     /// Whether Undo, or Redo, applies to a step of this history. It does not once the step's files have been edited.
@@ -173,7 +179,28 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     {
         project_edits.push(Edit::Spans { pass: pass.clone(), remove: spans.to_vec(), add: Vec::new() });
     }
+    if let PassEdit::AddTransition(pass, _) | PassEdit::SetTransition(pass, _) = edit {
+        project_edits.extend(overlaps_for(pass, engine));
+    }
     Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edits))
+}
+
+/// Lengthens each scene that ends just as one of `pass` begins, since a transition runs only while two overlap.
+fn overlaps_for(pass: &str, engine: &Engine) -> Vec<Edit> {
+    let scenes = &engine.project.data().timeline.scenes;
+    let passes = engine.sketch.plan.iter().flat_map(|plan| plan.passes());
+    let target = passes.clone().find(|it| it.desc.name == pass).map(|it| &it.writes);
+    let mut edits = Vec::new();
+    for other in passes.filter(|it| it.desc.name != pass && Some(&it.writes) == target) {
+        for &[from, to] in scenes.get(&other.desc.name).iter().flat_map(|spans| spans.iter()) {
+            let mut own = scenes.get(pass).into_iter().flat_map(|spans| spans.iter());
+            if let Some([start, end]) = own.find(|[start, _]| *start == to) {
+                let add = vec![[from, to + TRANSITION_BEATS.min((end - start) / 2.0)]];
+                edits.push(Edit::Spans { pass: other.desc.name.clone(), remove: vec![[from, to]], add });
+            }
+        }
+    }
+    edits
 }
 
 /// The kind of Shadertoy tab that a command adds, with its first code. Common has no kind.

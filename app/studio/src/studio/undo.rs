@@ -8,7 +8,7 @@ use crate::viewport::Viewport;
 
 #[derive(Clone, Copy)]
 pub(super) enum History {
-    /// The text counts if the user has worked on it last.
+    /// What was typed counts if the user has worked in the editor last. Other edits of the text take their turn.
     Text,
     /// A change of a simulation's resolution, which has no Redo.
     Resize,
@@ -17,13 +17,15 @@ pub(super) enum History {
 }
 
 impl History {
-    /// The first of the four that has something to undo, or to redo.
+    /// The first that has something to undo, or to redo.
     pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<Self> {
         let Session { engine, editor, structure, .. } = session;
-        if editor.can_undo_or_redo(is_undo) {
+        if editor.is_typing_next(is_undo) {
             Some(Self::Text)
         } else if is_undo && viewport.is_resize_next_to_undo(engine) {
             Some(Self::Resize)
+        } else if editor.is_batch_next(is_undo, session.undo_position()) {
+            Some(Self::Text)
         } else if structure.is_next(is_undo, engine, editor) {
             Some(Self::Passes)
         } else {
@@ -35,7 +37,7 @@ impl History {
 /// What Undo, or else Redo, would change, to follow its name in the menu.
 pub(super) fn describe_next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<String> {
     match History::next(is_undo, session, viewport)? {
-        History::Text => Some("text".into()),
+        History::Text => Some("the source text".into()),
         History::Resize => Some("the size".into()),
         History::Passes => Some("passes and includes".into()),
         History::Project => session.engine.project.describe_next(is_undo),

@@ -564,6 +564,7 @@ fn the_edit_menu_says_what_undo_and_redo_will_change() {
     let mut fixture = two_passes();
     fixture.change("a", "Bypass");
     fixture.shows(RED);
+    assert_eq!(fixture.tabs(), ["z.frag", "a.frag", "shadepad.toml"]);
     let undo = |fixture: &mut Fixture, label| {
         fixture.click("Edit");
         fixture.get_by_label_contains(label).click();
@@ -590,4 +591,33 @@ fn every_tab_of_a_sketch_with_many_passes_is_in_sight() {
         fixture.click(name);
         fixture.wait(name, |it| it.studio().session.editor.front_address().is_some_and(|it| it.file.ends_with(name)));
     }
+}
+
+#[test]
+fn a_filter_of_several_passes_is_one_entry_until_it_is_unfolded() {
+    let filter = r#"/*{ "INPUTS": [{"NAME": "inputImage", "TYPE": "image"}], "PASSES": [{"TARGET": "copy"}, {}] }*/
+        void main() { gl_FragColor = PASSINDEX == 0 ? IMG_THIS_PIXEL(inputImage) : IMG_THIS_PIXEL(copy).brga; }"#;
+    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'swap.fs' }]";
+    let mut fixture =
+        Fixture::open(&[("shadepad.toml", manifest), ("z.frag", &shader("", "1, 0, 0, 1")), ("swap.fs", filter)]);
+    fixture.shows(GREEN);
+    fixture.click("Passes");
+    let inputs = |fixture: &Fixture| fixture.query_all_by_label_contains("Input ").count();
+    assert!(fixture.query_by_label("Input inputImage of swap").is_some() && inputs(&fixture) == 1);
+    fixture.click("Show its 2 passes");
+    assert_eq!(inputs(&fixture), 4);
+}
+
+#[test]
+fn a_transition_between_scenes_that_only_touch_makes_them_overlap() {
+    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.frag', outputs = ['z'] }]";
+    let values = "format = 1\ntimeline.scenes = { z = [[0, 8]], a = [[8, 16]] }";
+    let code = shader("", "1, 0, 0, 1");
+    let files = [("shadepad.toml", manifest), ("z.frag", &code), ("a.frag", &code), ("shadepad.values.toml", values)];
+    let mut fixture = Fixture::open(&files);
+    let spans = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.scenes["z"].to_vec();
+    fixture.command(Command::Passes(Action::Edit(PassEdit::SetTransition("a".into(), None))));
+    assert_eq!(spans(&fixture), [[0.0, 10.0]]);
+    fixture.command(Command::Undo);
+    assert_eq!(spans(&fixture), [[0.0, 8.0]]);
 }

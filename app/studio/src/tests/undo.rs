@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use shadepad_sketch::files;
 
 use super::{Fixture, GREEN, RED, VALUES, shader};
-use crate::command::{CTRL, CTRL_SHIFT};
+use crate::command::{CTRL, CTRL_SHIFT, Command, editor};
 
 impl Fixture {
     fn undo(&mut self) {
@@ -78,4 +78,56 @@ fn undoing_a_keyframe_keeps_one_that_was_added_to_its_track_by_hand() {
     assert_eq!(fixture.saved_keys("red"), [(2.0, 1.0), (4.0, 0.5)]);
     assert!(fixture.read(VALUES).contains("# mine\n    [2, 1"), "{}", fixture.read(VALUES));
     fixture.shows(RED);
+}
+
+#[test]
+fn edits_of_the_text_from_other_panels_take_their_turn_among_the_values() {
+    let mut fixture =
+        Fixture::open(&[("a.frag", &shader("#define RED 0.25\n#define BLUE 0.25", "RED, 0.125, BLUE, 1"))]);
+    let is_at = |fixture: &mut Fixture, ([red, green, blue], default): ([f32; 3], f64)| {
+        fixture.wait("the default", |fixture| {
+            fixture.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default == [default]
+        });
+        fixture.shows([red, green, blue, 1.0]);
+    };
+    let states = [
+        ([0.25, 0.125, 0.25], 0.25),
+        ([0.75, 0.125, 0.25], 0.25),
+        ([0.75, 0.125, 0.25], 0.75),
+        ([0.75, 0.5, 0.25], 0.75),
+        ([0.75, 0.5, 1.0], 0.75),
+    ];
+    is_at(&mut fixture, states[0]);
+    fixture.type_number("RED", 0, "0.75");
+    is_at(&mut fixture, states[1]);
+    fixture.command(Command::WriteValues);
+    is_at(&mut fixture, states[2]);
+    let plan = fixture.studio().session.engine.sketch.plan.clone().unwrap();
+    let file = &plan.controls["RED"].declaration.file;
+    let text = plan.source(file).unwrap();
+    let place = shaderc_core::Location::new(file, text, text.find("0.125").map(|at| at..at + 5).unwrap());
+    for (value, begins_drag) in [(0.375, true), (0.5, false)] {
+        fixture.command(Command::Editor(editor::Action::SetNumber { place: place.clone(), value, begins_drag }));
+    }
+    is_at(&mut fixture, states[3]);
+    fixture.type_number("BLUE", 0, "1");
+    is_at(&mut fixture, states[4]);
+    for _ in 0..2 {
+        for (command, state) in
+            [3, 2, 1, 0].map(|at| (Command::Undo, at)).into_iter().chain((1..5).map(|at| (Command::Redo, at)))
+        {
+            fixture.command(command);
+            is_at(&mut fixture, states[state]);
+        }
+    }
+}
+
+#[test]
+fn a_keyed_controls_idle_value_is_not_written_into_the_source() {
+    let values = "format = 1\nvalues = { RED = 0.5, BLUE = 0.5 }\ntimeline.tracks.RED = [[0, 1]]";
+    let code = shader("#define RED 0.25\n#define BLUE 0.25", "RED, 0, BLUE, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &code), (VALUES, values)]);
+    fixture.shows([1.0, 0.0, 0.5, 1.0]);
+    fixture.command(Command::WriteValues);
+    assert_eq!(fixture.read("a.frag"), code.replace("BLUE 0.25", "BLUE 0.5"));
 }

@@ -203,9 +203,9 @@ impl Viewport {
             .switch_to(if self.is_viewing(texture_ref) { TextureRef::Screen } else { texture_ref.clone() }, player);
     }
 
-    /// The time that a pass of the plan takes, and its colour in the plot.
-    pub(crate) fn pass_time(&self, pass: usize) -> Option<(String, egui::Color32)> {
-        Some((self.timings.text(Some(pass))?, timings::color(pass)))
+    /// The time that a pass of the plan takes together with its `parts`, and its colour in the plot.
+    pub(crate) fn pass_time(&self, pass: usize, parts: &[usize]) -> Option<(String, egui::Color32)> {
+        Some((self.timings.text(Some(&[parts, &[pass]].concat()))?, timings::color(pass)))
     }
 
     /// Shows the inspector's History tab.

@@ -60,13 +60,13 @@ impl Timings {
         true
     }
 
-    /// The mean time of one pass, or else of all together.
-    pub(super) fn text(&self, pass: Option<usize>) -> Option<String> {
+    /// The mean time of some passes, or else of all together.
+    pub(super) fn text(&self, passes: Option<&[usize]>) -> Option<String> {
         let (mut total, mut own, mut count) = (0.0, 0.0, 0.0);
         for frame in self.frames.iter().take(MEAN_FRAMES) {
             let whole: f64 = frame.iter().sum();
             total += whole;
-            own += pass.map_or(whole, |pass| frame[pass]);
+            own += passes.map_or(whole, |passes| passes.iter().map(|&pass| frame[pass]).sum());
             count += 1.0;
             if total > MEAN_MILLISECONDS {
                 break;
