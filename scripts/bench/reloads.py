@@ -19,7 +19,7 @@ from pathlib import Path
 import common
 from common import Project, Screen
 
-EVERY, SHARES = 40, (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1.0)
+EVERY, SHARES = 40, (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)
 WIDTH, HEIGHT = 320, 180
 SLOWEST_FRAME = 200
 CODE_EDITS, NUMBER_EDITS, DRAG_SECONDS = 5, 9, 1.5
@@ -57,7 +57,7 @@ def opengl(project: Project) -> tuple[float, float]:
 
 
 def sample(archive: Path) -> list[Project]:
-    """Projects of one pass without inputs, from the shortest to the longest, that OpenGL draws in good time."""
+    """Projects of one pass without inputs, from short to long, that OpenGL draws in good time."""
     def is_plain(project: Project) -> bool:
         tab = project.passes[0]
         is_wrappable = not re.search(r"#\s*define\s+mainImage|iDate", tab["code"])

@@ -314,6 +314,8 @@ impl Editing<'_> {
         let entry = self.entries[index];
         let extensions = Vec::from_iter(entry.files().map(|file| files::extension(Path::new(file))));
         let stem = pass.trim_end_matches(|c: char| c.is_ascii_digit()).replace(|c: char| !c.is_alphanumeric(), "_");
+        // A name that differs only in its spaces would not tell the copy apart.
+        let stem = if pass.starts_with(&stem) { stem } else { stem + "_copy" };
         let name = self.free_name(if stem.is_empty() { "pass" } else { &stem }, &extensions);
         let mut keys = Vec::new();
         for (key, file) in [("vertex", &entry.vertex), ("fragment", &entry.fragment), ("compute", &entry.compute)] {

@@ -101,8 +101,8 @@ fn every_edit_gives_the_same_passes_however_the_manifest_is_written() {
             (PassEdit::Move("b".into(), 0), "b(the sea the sea) the sea(the sea) trails2(the sea trails2)"),
             (PassEdit::Bypass("trails2".into(), true), "b(the sea the sea) the sea(the sea) trails2(the sea)"),
             (PassEdit::Remove("trails2".into()), "b(the sea the sea) the sea(the sea)"),
-            (PassEdit::Duplicate("the sea".into()), "b(the sea the sea) the sea(the sea) the_sea(the_sea)"),
-            (PassEdit::Remove("the sea".into()), "b(- -) the_sea(the_sea)"),
+            (PassEdit::Duplicate("the sea".into()), "b(the sea the sea) the sea(the sea) the_sea_copy(the_sea_copy)"),
+            (PassEdit::Remove("the sea".into()), "b(- -) the_sea_copy(the_sea_copy)"),
         ] {
             let text = sketch.edit(edit.clone()).unwrap();
             assert_eq!(sketch.graph(), graph, "{edit:?}\n{text}");

@@ -250,6 +250,13 @@ impl Plan {
         draws_screen && !is_read && pass.written_buffers().next().is_none()
     }
 
+    /// Whether a pass writes only to targets that are not shown, and that no other pass reads.
+    pub fn is_unused(&self, pass: &LinkedPass) -> bool {
+        let is_shown = self.screen.as_ref().is_some_and(|screen| pass.writes.contains(screen));
+        let mut others = self.passes().iter().filter(|other| other.desc.name != pass.desc.name);
+        !pass.writes.is_empty() && !is_shown && !others.any(|other| simulation::reads_from(other, pass))
+    }
+
     pub fn target(&self, name: &str) -> Option<&TargetDesc> {
         self.targets.get(name)
     }

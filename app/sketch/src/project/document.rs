@@ -221,7 +221,15 @@ impl Document {
         let mut comments = String::new();
         collect_comments(name, item, &mut comments);
         table.remove(key);
+        let is_empty = table.is_empty();
         self.append_comments(comments);
+        // The name of a pass's table may be one that only the program knows.
+        if is_empty
+            && let ["passes", ..] = place
+            && let [outer @ .., own] = place
+        {
+            self.remove(outer, own);
+        }
     }
 
     /// Comments whose subject is gone move to the end of the file.

@@ -84,3 +84,14 @@ impl Command {
         }
     }
 }
+
+/// Which of the window's histories [`Command::Undo`] or [`Command::Redo`] applies to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum History {
+    /// That of the document with this index.
+    Text(usize),
+    /// A change of a simulation's resolution, which has no Redo.
+    Resize,
+    Passes,
+    Project,
+}

@@ -18,7 +18,7 @@ mod status;
 pub(crate) mod timeline;
 pub(crate) mod viewport;
 
-pub(crate) use self::kinds::Command;
+pub(crate) use self::kinds::{Command, History};
 pub(crate) use self::menus::{ADD_PASS_MENU, ENTRIES, Entry, MENUS};
 #[cfg(test)]
 pub(crate) use self::menus::{CTRL, CTRL_SHIFT};

@@ -68,7 +68,12 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
     for (pass_index, pass) in plan.passes().iter().enumerate() {
         for (index, (texture, input)) in pass.textures().enumerate() {
             let is_scene = pass.desc.transition_of.is_some() && matches!(input.content, Content::Target(_));
-            if is_scene || texture.storage.is_some() || !(texture.used || is_user_defined(&texture.declaration.file)) {
+            let is_inner = matches!(&input.content, Content::Target(name) if is_inner_target(plan, name));
+            if is_scene
+                || is_inner
+                || texture.storage.is_some()
+                || !(texture.used || is_user_defined(&texture.declaration.file))
+            {
                 continue;
             }
             let pass = &pass.desc.name;
@@ -90,6 +95,12 @@ fn rows(plan: &Plan) -> Vec<Row<'_>> {
     }
     hide_added_passes(&mut rows);
     rows
+}
+
+/// Whether a target is one of the buffers that a filter in a manifest keeps for itself. The Passes tab lists those.
+fn is_inner_target(plan: &Plan, name: &String) -> bool {
+    let mut writers = plan.passes().iter().filter(|pass| pass.writes.contains(name)).peekable();
+    is_user_defined(name) && writers.peek().is_some() && writers.all(|pass| pass.desc.part_of.is_some())
 }
 
 /// A dialect may add a pass that prepares an input, as ISF scales an image to the screen. The user knows only the

@@ -57,6 +57,16 @@ struct Step {
     others: Vec<Selection>,
     /// The lines that are the same in this state and the neighbouring one.
     untouched: Untouched,
+    /// When the edit was made, as a revision and beside the other histories. `None` if only the editor can undo it.
+    made: Option<(u64, UndoPosition)>,
+}
+
+/// How far the window's other histories have come. It puts an edit of the text in order among their steps.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct UndoPosition {
+    pub project_step: u64,
+    pub pass_steps: usize,
+    pub resizes: usize,
 }
 
 pub(crate) struct Buffer {
@@ -77,6 +87,8 @@ pub(crate) struct Buffer {
     future: Vec<Step>,
     group: Option<UndoGroup>,
     revision: u64,
+    /// Where an edit that is made now belongs.
+    pub undo_position: UndoPosition,
     /// A range that moves with its text through edits. It marks the expression whose value is shown.
     pub pin: Option<Range<usize>>,
 }
@@ -96,6 +108,7 @@ impl Buffer {
             future: Vec::new(),
             group: None,
             revision: new_revision(),
+            undo_position: UndoPosition::default(),
             pin: None,
         }
     }
@@ -272,13 +285,15 @@ impl Buffer {
         let untouched =
             Untouched { head: self.line_of(first.start).saturating_sub(1), tail: self.line_count() - 1 - last };
         let is_joined = self.joined_since.is_some_and(|revision| revision != self.revision);
-        if (is_joined || group.is_some() && group == self.group)
-            && let Some(step) = self.past.back_mut()
+        if let Some(step) = self.past.back_mut()
+            && (is_joined || group.is_some() && group == self.group)
+            && step.made.is_none_or(|(_, position)| position == self.undo_position)
         {
             step.untouched = step.untouched.and(untouched);
         } else {
             let (text, others) = (self.text.clone(), self.others.clone());
-            self.past.push_back(Step { text, selection: self.selection, others, untouched });
+            let made = Some((new_revision(), self.undo_position));
+            self.past.push_back(Step { text, selection: self.selection, others, untouched, made });
         }
         self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         self.future.clear();
@@ -319,14 +334,27 @@ impl Buffer {
         self.edit(&[(old.clone(), String::from(new.slice(old.start..end)))], None);
     }
 
+    /// Like [`Self::set_text`], for a change that the window's Undo passes over: another program's, or one that has a
+    /// history of its own.
+    pub(super) fn set_text_out_of_turn(&mut self, new: &str) {
+        let revision = self.revision;
+        self.set_text(new);
+        if self.revision != revision
+            && let Some(step) = self.past.back_mut()
+        {
+            step.made = None;
+        }
+    }
+
+    /// The revision of the edit that Undo, or else Redo, would apply to, if the other histories have come back to it.
+    pub(crate) fn edit_in_turn(&self, is_undo: bool, position: UndoPosition) -> Option<u64> {
+        let (revision, own) = if is_undo { self.past.back() } else { self.future.last() }?.made?;
+        (own == position).then_some(revision)
+    }
+
     /// Makes the present text one that undo stops at.
     pub(crate) fn end_undo_group(&mut self) {
         self.group = None;
-    }
-
-    /// Whether the next edit of this group would join the last undo step.
-    pub(crate) fn is_in_group(&self, group: UndoGroup) -> bool {
-        self.group == Some(group)
     }
 
     /// Lets the next edit of this group join the last undo step, although the selection has been set since.
@@ -341,6 +369,7 @@ impl Buffer {
         }
     }
 
+    #[cfg(test)]
     pub(crate) fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }
@@ -370,6 +399,7 @@ impl Buffer {
             selection: self.selection,
             others: std::mem::take(&mut self.others),
             untouched: step.untouched,
+            made: step.made,
         };
         if self.pin.is_some() || !self.folds.is_empty() {
             let (old, end) = difference(&left.text, &self.text);

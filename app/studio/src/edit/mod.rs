@@ -30,8 +30,8 @@ mod wrapping;
 
 pub(crate) use shadepad_sketch::assist::{Colour, Number, is_name};
 
-pub(crate) use self::batches::{Batches, UndoPosition};
-pub(crate) use self::buffer::{Buffer, Selection, UndoGroup};
+pub(crate) use self::batches::Batches;
+pub(crate) use self::buffer::{Buffer, Selection, UndoGroup, UndoPosition};
 pub(crate) use self::copy::{Copied, Original};
 pub(crate) use self::document::{Address, Document, Resolution};
 pub(crate) use self::drafts::{Drafts, Recovered};

@@ -240,7 +240,7 @@ impl Workspace {
         self.read_or_empty(file);
         let is_clean = self.changes(file).is_empty();
         if let Some(document) = self.document(&Address { file: file.into(), tab: None }) {
-            document.buffer.set_text(text);
+            document.buffer.set_text_out_of_turn(text);
             return if is_clean { self.save_file(file) } else { Ok(()) };
         }
         // In JSON only the tabs are documents, so the text around them cannot wait to be saved.

@@ -20,8 +20,8 @@ use super::symbols::Outcome;
 use super::tabs::Tabs;
 use super::wgsl::{GlslDocument, Linked, Wgsl};
 use super::{audience, diagnostic_marks, help, hits};
-use crate::command::Command;
 use crate::command::editor::Action;
+use crate::command::{Command, History};
 use crate::edit::{Document, LiteralKind, Resolution};
 use crate::problems;
 use crate::theme::{self, code};
@@ -43,8 +43,8 @@ pub(crate) struct SketchInfo<'a> {
     pub plan: Option<&'a Arc<Plan>>,
     /// `plan` is from before the latest change.
     pub is_out_of_date: bool,
-    /// Whether Redo, and whether Undo, would apply to a change of the passes.
-    pub has_pass_steps: [bool; 2],
+    /// What the window's Redo, and what its Undo, would apply to.
+    pub next_steps: [Option<History>; 2],
 }
 
 impl Editor {
@@ -104,7 +104,7 @@ impl Editor {
             return;
         };
         self.handle_input(ui, whole);
-        self.handle_undo_keys(ui, sketch, commands);
+        self.handle_undo_keys(ui, front, sketch, commands);
         self.show_naming(ui, sketch);
         self.update_symbols(ui, front, sketch, commands);
         let header = code::header(self.layout.overlay);
@@ -157,22 +157,24 @@ impl Editor {
         self.symbols.listed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
     }
 
-    /// Takes Undo and Redo where they apply to more than the text in front: a rename or a replacement in several tabs, or
-    /// a change of the passes that came after the last work on the text.
-    fn handle_undo_keys(&mut self, ui: &Ui, sketch: &SketchInfo, commands: &mut Vec<Command>) {
+    /// Takes Undo and Redo where they apply to more than the text in front: a change of the passes that came after the
+    /// last work on the text, or an edit of several tabs. What came after such an edit may depend on it, and goes first.
+    fn handle_undo_keys(&mut self, ui: &Ui, front: usize, sketch: &SketchInfo, commands: &mut Vec<Command>) {
         if !ui.memory(|memory| memory.has_focus(Self::id())) {
             return;
         }
         for (modifiers, is_undo) in [(Modifiers::COMMAND | Modifiers::SHIFT, false), (Modifiers::COMMAND, true)] {
-            let is_batch = self.batches.can_undo_or_redo(&self.workspace, is_undo);
-            let is_pass_step = sketch.has_pass_steps[usize::from(is_undo)];
-            if !(is_batch || is_pass_step) || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
+            let (document, next) = (&self.workspace.documents[front], sketch.next_steps[usize::from(is_undo)]);
+            let is_batch = self.batches.is_next_in(&self.workspace, &document.address, is_undo);
+            let redoes_other = !is_undo && next.is_some() && !document.buffer.can_redo();
+            let is_windows = is_batch || redoes_other || next == Some(History::Passes);
+            if !is_windows || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
                 continue;
             }
-            if is_pass_step {
+            if next.is_some() {
                 commands.push(if is_undo { Command::Undo } else { Command::Redo });
             } else {
-                self.undo_or_redo(is_undo);
+                self.undo_or_redo(front, is_undo);
             }
         }
     }
@@ -182,7 +184,6 @@ impl Editor {
         ui.spacing_mut().item_spacing.y = 4.0;
         if self.finder.show(ui, &mut self.workspace, &mut self.batches, front) {
             self.views.entry(self.workspace.documents[front].address.clone()).or_default().reveal();
-            self.was_used_last = true;
         }
         if !self.finder.hits().is_empty()
             && let Some(hit) = hits::show(ui, self.finder.hits()).cloned()
@@ -211,7 +212,6 @@ impl Editor {
             Some(Outcome::Renamed(renamed)) => {
                 commands.push(Command::RenameControls(renamed.controls));
                 self.build_trigger.request();
-                self.was_used_last = true;
             }
             None => {}
         }
@@ -288,7 +288,6 @@ impl Editor {
         if output.was_used {
             // From here on, no file that a build finds pushes this document from the front.
             self.active.get_or_insert_with(|| document.address.clone());
-            self.was_used_last = true;
         }
         match output.clicked.map(|line| (line, diagnostics.fix_on(line))) {
             Some((_, Some(fix))) => commands.push(Command::Editor(Action::Fix(fix.clone()))),
@@ -346,7 +345,6 @@ impl Editor {
         if !naming.show(ui.ctx(), &mut self.workspace, sketch.plan.map(Arc::as_ref)) {
             self.naming = None;
             self.build_trigger.request();
-            self.was_used_last = true;
             self.wants_focus = true;
         }
     }

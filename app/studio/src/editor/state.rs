@@ -29,7 +29,7 @@ use crate::command::Status;
 use crate::command::editor::Action;
 use crate::edit::{
     Address, Batches, Copied, Document, Extraction, FolderMove, Keystroke, Language, LiteralKind, Original, Selection,
-    UndoGroup, UndoPosition, Workspace,
+    UndoPosition, Workspace,
 };
 
 pub(super) const FONT_SIZES: RangeInclusive<u8> = 8..=40;
@@ -84,8 +84,6 @@ pub(crate) struct Editor {
     pub(super) wants_focus: bool,
     /// The pointer is in the empty space beside the code, or its button went down there.
     pub(super) is_over_space: bool,
-    /// The user has worked in the editor since last changing a value, so the Edit menu's Undo applies to the text.
-    pub(super) was_used_last: bool,
     /// The unsaved text is from a draft, and the banner that says so has not been answered.
     pub(super) is_recovered: bool,
 }
@@ -114,7 +112,6 @@ impl Editor {
             moves: BTreeMap::new(),
             wants_focus: false,
             is_over_space: false,
-            was_used_last: false,
             is_recovered: false,
         }
     }
@@ -155,7 +152,6 @@ impl Editor {
         self.naming = None;
         self.moves.clear();
         self.batches = Batches::default();
-        self.pass_undo_to_project();
         self.is_recovered = false;
         self.help.dismiss();
         self.finder.close();
@@ -339,37 +335,31 @@ impl Editor {
         }
     }
 
-    /// Call this when the user edits the project. The Edit menu's Undo then applies to the project, and not to the
-    /// text.
-    pub(crate) fn pass_undo_to_project(&mut self) {
-        self.was_used_last = false;
-    }
-
-    /// Tells the editor how far the other histories have come.
+    /// Tells the buffers how far the window's other histories have come.
     pub(crate) fn set_undo_position(&mut self, position: UndoPosition) {
-        self.batches.position = position;
-    }
-
-    /// Whether the Edit menu's Undo, or its Redo, applies to what was typed.
-    pub(crate) fn is_typing_next(&self, is_undo: bool) -> bool {
-        self.layout.open && self.was_used_last && self.front_can_undo_or_redo(is_undo)
-    }
-
-    /// Whether it applies to a batch, when the other histories are at `position`.
-    pub(crate) fn is_batch_next(&self, is_undo: bool, position: UndoPosition) -> bool {
-        self.batches.is_next(&self.workspace, is_undo, position)
-    }
-
-    fn front_can_undo_or_redo(&self, is_undo: bool) -> bool {
-        let buffer = self.front().map(|index| &self.workspace.documents[index].buffer);
-        buffer.is_some_and(|buffer| if is_undo { buffer.can_undo() } else { buffer.can_redo() })
-    }
-
-    pub(crate) fn undo_or_redo(&mut self, is_undo: bool) {
-        self.build_trigger.request();
-        if !self.batches.undo_or_redo(&mut self.workspace, is_undo) {
-            self.apply_keystroke(if is_undo { Keystroke::Undo } else { Keystroke::Redo });
+        for document in &mut self.workspace.documents {
+            document.buffer.undo_position = position;
         }
+    }
+
+    /// The document whose edit the window's Undo, or its Redo, has come to when the other histories are at `position`.
+    pub(crate) fn document_in_turn(&self, is_undo: bool, position: UndoPosition) -> Option<usize> {
+        let documents = self.workspace.documents.iter().enumerate();
+        let edits = documents.filter_map(|(index, it)| Some((it.buffer.edit_in_turn(is_undo, position)?, index)));
+        if is_undo { edits.max() } else { edits.min() }.map(|(_, index)| index)
+    }
+
+    /// Undoes or redoes a document's edit, with the rest of its batch, and brings that document to the front.
+    pub(crate) fn undo_or_redo(&mut self, document: usize, is_undo: bool) {
+        let address = self.workspace.documents[document].address.clone();
+        if self.batches.is_next_in(&self.workspace, &address, is_undo) {
+            self.batches.undo_or_redo(&mut self.workspace, is_undo);
+        } else {
+            self.workspace.documents[document].buffer.apply(if is_undo { Keystroke::Undo } else { Keystroke::Redo });
+            self.views.entry(address.clone()).or_default().reveal();
+            self.active = Some(address);
+        }
+        self.build_trigger.request();
     }
 
     /// The index of the document in front.
@@ -449,7 +439,6 @@ impl Editor {
                 self.build_trigger.request();
                 // Undo is the way back to the other version.
                 self.wants_focus = true;
-                self.was_used_last = true;
                 return Ok(aside.map(|name| format!("Your version is in {}", name.display())));
             }
             Action::Show(place) => {
@@ -520,9 +509,7 @@ impl Editor {
         if begins_drag {
             document.buffer.end_undo_group();
         }
-        let (before, continues) = (document.buffer.text().clone(), document.buffer.is_in_group(UndoGroup::Tuning));
         document.buffer.set_number(place, value).ok_or_else(stale)?;
-        self.batches.add_drag(document, before, continues);
         self.active = Some(document.address.clone());
         self.build_trigger.request();
         Ok(())

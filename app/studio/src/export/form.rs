@@ -29,6 +29,8 @@ const FORMATS: [(&str, &str); 6] =
 const IMAGES: [&str; 2] = ["png", "exr"];
 const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
+/// A GIF has no compression to speak of, so it starts with the first of these.
+const GIF_SIZES: [(&str, [u32; 2]); 3] = [("360p", [640, 360]), ("540p", [960, 540]), SIZES[0]];
 /// The longest label's, so that the buttons stay in place when a format has fewer rows.
 const LABEL_WIDTH: f32 = 89.0;
 /// The pattern that makes an image's name that of a sequence.
@@ -172,6 +174,9 @@ impl Form {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
                         let is_moving = playback.transport.is_playing && !playback.transport.is_idle;
+                        if self.choices.size == usual_size(&extension) {
+                            self.choices.size = usual_size(wanted);
+                        }
                         self.rename(wanted, IMAGES.contains(&wanted) && is_moving);
                     }
                 }
@@ -228,7 +233,9 @@ impl Form {
             for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=65_535), name);
             }
-            for (label, offered) in SIZES.into_iter().chain([("As shown", screen)]) {
+            for (label, offered) in
+                if extension == "gif" { GIF_SIZES } else { SIZES }.into_iter().chain([("As shown", screen)])
+            {
                 if choice(ui, label, *size == offered).clicked() {
                     *size = offered;
                 }
@@ -319,4 +326,8 @@ fn row(ui: &mut Ui, name: &str, is_enabled: bool, content: impl FnOnce(&mut Ui))
 
 fn field(ui: &mut Ui, field: DragValue, name: &str) {
     named(ui.add(field.min_size(egui::vec2(48.0, theme::ROW_HEIGHT))), name);
+}
+
+fn usual_size(extension: &str) -> [u32; 2] {
+    if extension == "gif" { GIF_SIZES[0].1 } else { Choices::default().size }
 }

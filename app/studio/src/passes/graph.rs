@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use shadepad_sketch::model::{Content, Generated, Input};
 use shadepad_sketch::plan::{LinkedPass, Plan, is_user_defined};
 use shadepad_sketch::project::Sampler;
+use shadepad_sketch::timeline::Timeline;
 
 use super::outline::PassOutline;
 use crate::controls::describe_input;
@@ -144,15 +145,23 @@ fn behind_added_pass<'a>(plan: &'a Plan, input: &Input) -> Option<(Sampler, &'a 
     Some((Sampler { name: texture.name.clone(), passes: vec![name.clone()] }, input))
 }
 
-/// The index of the node whose output the node at `reader` gets from a target or a buffer: the last before it that writes
-/// that, or else the last of all, in the previous frame.
-pub(super) fn writer(nodes: &[Node], reader: usize, source: &str) -> Option<usize> {
+/// The indices of the nodes whose output the node at `reader` may get from a target or a buffer: the last before it that
+/// writes that, or else the last of all, in the previous frame. Before a scene, which does not always run, the next counts too.
+pub(super) fn writers(nodes: &[Node], reader: usize, source: &str, timeline: &Timeline) -> Vec<usize> {
     let writes = |node: &Node| {
         node.pass.is_some_and(|(_, pass)| {
             pass.writes.iter().any(|it| it == source) || pass.written_buffers().any(|it| it == source)
         })
     };
-    nodes[..reader].iter().rposition(writes).or_else(|| nodes.iter().rposition(writes))
+    let mut found = Vec::new();
+    for index in (0..reader).rev().filter(|&index| writes(&nodes[index])) {
+        found.push(index);
+        let is_transition = nodes[index].pass.is_some_and(|(_, pass)| pass.desc.transition_of.is_some());
+        if !is_transition && !timeline.scenes.contains_key(nodes[index].name) {
+            break;
+        }
+    }
+    if found.is_empty() { Vec::from_iter(nodes.iter().rposition(writes)) } else { found }
 }
 
 /// The textures that passes read and none writes, each once.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::containers::menu::MenuConfig;
 use egui::{
     CursorIcon, DragAndDrop, Frame, Label, Margin, Popup, PopupCloseBehavior, Pos2, Rect, Response, RichText, Role,
-    Sense, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+    Sense, Stroke, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 use shadepad_engine::player::Player;
 use shadepad_engine::render::Texture;
@@ -25,6 +25,8 @@ use crate::viewport::Viewport;
 use crate::widgets::{Card, Icon, icon_button, note, swatch};
 
 const PORT_HEIGHT: f32 = 17.0;
+/// Of a pass's time together with its swatch.
+const TIME_WIDTH: f32 = 76.0;
 const DOT_RADIUS: f32 = 3.5;
 const BYPASSED_OPACITY: f32 = 0.45;
 
@@ -64,11 +66,15 @@ impl List<'_> {
         let mut lines = Vec::new();
         for (reader, node) in nodes.iter().enumerate() {
             for (port, &input) in node.ports.iter().zip(&dots[reader].inputs) {
-                let Some(writer) = port.source.as_ref().and_then(|it| graph::writer(&nodes, reader, it)) else {
-                    continue;
-                };
-                let is_highlighted = dots[reader].is_pointed_at || dots[writer].is_pointed_at;
-                lines.push(Link { ends: [dots[writer].output, input], is_feedback: writer >= reader, is_highlighted });
+                let timeline = &self.player.input.controls.timeline;
+                for writer in port.source.iter().flat_map(|source| graph::writers(&nodes, reader, source, timeline)) {
+                    let is_highlighted = dots[reader].is_pointed_at || dots[writer].is_pointed_at;
+                    lines.push(Link {
+                        ends: [dots[writer].output, input],
+                        is_feedback: writer >= reader,
+                        is_highlighted,
+                    });
+                }
             }
         }
         links::paint(ui.painter(), &mut lines);
@@ -117,8 +123,12 @@ impl List<'_> {
                 None => offer_folder(ui, node.name),
             };
             if let Some((time, color)) = time {
-                ui.label(RichText::new(time).monospace().small());
-                swatch(ui, color);
+                // The pass's name comes first.
+                let name = ui.painter().layout_no_wrap(node.name.into(), TextStyle::Body.resolve(ui.style()), color);
+                if name.size().x + TIME_WIDTH <= ui.available_width() {
+                    ui.label(RichText::new(&time).monospace().small());
+                }
+                swatch(ui, color).on_hover_text(time);
             }
         });
         self.commands.extend(command);
@@ -157,7 +167,7 @@ impl List<'_> {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PORT_HEIGHT), Sense::hover());
         let centre = pos2(rect.left() - 8.0, rect.center().y);
         let text = match &port.source {
-            _ if is_bypassed => port.caption.clone(),
+            _ if is_bypassed => format!("passes on {}", port.caption),
             Some(source) if *source == port.name && port.sampler.is_some() => port.name.clone(),
             _ => format!("{}: {}", port.name, port.caption),
         };
@@ -239,6 +249,7 @@ fn remark(plan: &Plan, node: &Node, is_bypassed: bool) -> String {
         None => "not built yet".into(),
         Some((pass, _)) if !pass.is_in_frame() && plan.soundtrack.is_some() => "replaced by the soundtrack".into(),
         Some((pass, _)) if !pass.is_in_frame() => "audio".into(),
+        Some((pass, _)) if plan.is_unused(pass) => "nothing reads it".into(),
         Some((_, Schedule::Once)) => "once".into(),
         Some((pass, Schedule::EachFrame(1))) if pass.writes.is_empty() => "writes no texture".into(),
         Some((_, Schedule::EachFrame(1))) => String::new(),
@@ -246,18 +257,23 @@ fn remark(plan: &Plan, node: &Node, is_bypassed: bool) -> String {
     }
 }
 
-fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Action)>, pixels: [u32; 2]) -> Option<Action> {
+fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Option<Action>)>, pixels: [u32; 2]) -> Option<Action> {
     let button = icon_button(ui, Icon::More, &format!("Change {}", entry.name));
     // A click in a field must not close the menu.
     let behaviour = PopupCloseBehavior::CloseOnClickOutside;
     let config = egui::UiStackInfo::new(egui::UiKind::Menu)
         .with_tag_value(MenuConfig::MENU_CONFIG_TAG, MenuConfig::new().close_behavior(behaviour));
     let shown = Popup::menu(&button).close_behavior(behaviour).info(config).show(|ui| {
-        let clicked = Vec::from_iter(actions.into_iter().filter(|(label, _)| ui.button(*label).clicked())).pop();
+        let clicked = Vec::from_iter(
+            actions
+                .into_iter()
+                .filter(|(label, action)| ui.add_enabled(action.is_some(), egui::Button::new(*label)).clicked()),
+        )
+        .pop();
         ui.separator();
         let transition = entry.show_transitions(ui);
         let edit = entry.show_settings(ui, pixels).map(Action::Edit);
-        clicked.map(|(_, action)| action).or(transition).inspect(|_| ui.close()).or(edit)
+        clicked.and_then(|(_, action)| action).or(transition).inspect(|_| ui.close()).or(edit)
     });
     shown?.inner
 }

@@ -54,7 +54,7 @@ impl PassesTab {
         let mut commands = Vec::new();
         for (index, pass) in self.outline.iter().enumerate() {
             let actions = pass.actions(index, self.outline.len()).into_iter();
-            commands.extend(actions.map(|(label, action)| (format!("{}: {label}", pass.name), action)));
+            commands.extend(actions.filter_map(|(label, action)| Some((format!("{}: {label}", pass.name), action?))));
             let settings = pass.settings().into_iter();
             commands.extend(settings.map(|(label, edit)| (format!("{}: {label}", pass.name), Action::Edit(edit))));
         }

@@ -50,14 +50,16 @@ pub(super) fn read(text: String) -> Option<Vec<PassOutline>> {
 }
 
 impl PassOutline {
-    /// The commands that need no value, with their labels. The pass is at `index` among `count`.
-    pub(super) fn actions(&self, index: usize, count: usize) -> Vec<(&'static str, Action)> {
-        let moved = |label, to| (label, Action::Edit(PassEdit::Move(self.name.clone(), to)));
+    /// The commands that need no value, with their labels. The pass is at `index` among `count`, which may rule out a move.
+    pub(super) fn actions(&self, index: usize, count: usize) -> Vec<(&'static str, Option<Action>)> {
+        let moved = |to| Action::Edit(PassEdit::Move(self.name.clone(), to));
         let bypass = Action::Edit(PassEdit::Bypass(self.name.clone(), !self.is_bypassed));
-        let mut actions = vec![(if self.is_bypassed { "Stop bypassing" } else { "Bypass" }, bypass)];
-        actions.extend(index.checked_sub(1).map(|to| moved("Move up", to)));
-        actions.extend((index + 1 < count).then(|| moved("Move down", index + 1)));
-        actions.extend(Action::all_for(&self.name));
+        let mut actions = vec![
+            (if self.is_bypassed { "Stop bypassing" } else { "Bypass" }, Some(bypass)),
+            ("Move up", index.checked_sub(1).map(moved)),
+            ("Move down", (index + 1 < count).then(|| moved(index + 1))),
+        ];
+        actions.extend(Action::all_for(&self.name).into_iter().map(|(label, action)| (label, Some(action))));
         actions
     }
 

@@ -29,7 +29,7 @@ pub(crate) use self::structure::Structure;
 use self::written_values::WrittenValues;
 use crate::Launch;
 use crate::command::passes;
-use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, UndoPosition, Workspace};
+use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
 use crate::editor::{self, Editor};
 use crate::events::{Event, EventSender};
 use crate::settings::Settings;
@@ -184,7 +184,6 @@ impl Session {
             }
         }
         self.install_builds(mixer);
-        self.editor.set_undo_position(self.undo_position());
     }
 
     fn install_builds(&mut self, mixer: &mut Mixer) {
@@ -224,10 +223,6 @@ impl Session {
             }
         }
         Ok(())
-    }
-
-    pub(crate) fn undo_position(&self) -> UndoPosition {
-        UndoPosition { project_step: self.engine.project.last_user_step(), pass_steps: self.structure.step_count() }
     }
 
     /// Builds again if the editor's text is due or the debug views have changed.
@@ -304,7 +299,7 @@ impl Session {
         match self.engine.project.uncommitted() {
             _ if self.engine.recorder.is_in_move() => return false,
             Uncommitted::Nothing => return false,
-            Uncommitted::UserEdits => self.editor.pass_undo_to_project(),
+            Uncommitted::UserEdits => {}
             Uncommitted::ControllerEdits { due } => {
                 if let Some(delay) = due.checked_duration_since(Instant::now()) {
                     context.request_repaint_after(delay);
@@ -375,7 +370,6 @@ impl Session {
     /// text that would be saved with it.
     pub(crate) fn write_values_into_source(&mut self) -> Result<()> {
         self.editor.workspace.read_all();
-        self.editor.set_undo_position(self.undo_position());
         let Engine { sketch, project, .. } = &self.engine;
         let Some(plan) = &sketch.plan else { return Ok(()) };
         let mut unplaced = Vec::new();

@@ -93,7 +93,7 @@ impl Structure {
         Ok(())
     }
 
-    pub(super) fn step_count(&self) -> usize {
+    pub(crate) fn step_count(&self) -> usize {
         self.done.len()
     }
 
@@ -146,7 +146,6 @@ impl Step {
             files::rename(from, to)?;
         }
         let result = self.texts.iter().try_for_each(|(file, texts)| editor.workspace.rewrite(file, &texts[side]));
-        editor.pass_undo_to_project();
         engine.sketch.request.source.unsaved = editor.workspace.unsaved();
         engine.sketch.rebuild();
         result

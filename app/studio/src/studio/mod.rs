@@ -162,6 +162,7 @@ impl Studio {
 
         self.panels.exporter.update(&self.context, &mut self.session.notice);
         needs_frame |= !self.is_adjusting && self.session.commit_if_due(&self.context);
+        self.update_undo_position();
         self.panels.remember(&self.context, &mut self.session, !self.is_adjusting);
         self.session.notice.take_is_new() || needs_frame
     }
@@ -181,11 +182,16 @@ impl Studio {
         let commands = std::mem::take(&mut self.commands);
         let has_commands = !commands.is_empty();
         for command in commands {
+            self.update_undo_position();
             let result = self.execute(command);
             self.session.notice.report_prominently(result);
             self.session.update_draft();
         }
         has_commands
+    }
+
+    fn update_undo_position(&mut self) {
+        self.session.editor.set_undo_position(undo::position(&self.session, &self.panels.viewport));
     }
 
     /// Gives the engine everything that the next frame depends on besides commands.

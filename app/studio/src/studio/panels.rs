@@ -12,7 +12,7 @@ use shaderc_core::Diagnostic;
 
 use super::dropping::DropTarget;
 use super::recovery;
-use super::undo::{self, History};
+use super::undo;
 use crate::bars::{self, TitleBar};
 use crate::browser::Browser;
 use crate::command::{self, Command, Status, browser, debug, viewport};
@@ -159,7 +159,6 @@ impl Panels {
         let is_resize = matches!(action, viewport::Action::Shape(_) | viewport::Action::RenderScale(_));
         self.viewport.execute(action, &mut session.engine);
         if is_resize && self.viewport.is_resize_next_to_undo(&session.engine) {
-            session.editor.pass_undo_to_project();
             session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
         }
     }
@@ -198,7 +197,7 @@ impl Panels {
         match command {
             Command::Edit(edit) => controls::edit_status(edit, engine),
             Command::Undo | Command::Redo => {
-                Status::ready_if(History::next(*command == Command::Undo, session, &self.viewport).is_some())
+                Status::ready_if(undo::next(*command == Command::Undo, session, &self.viewport).is_some())
             }
             Command::Play(action) => action.status(&engine.playback),
             Command::Viewport(action) => self.viewport.status(action, &engine.playback),
@@ -354,8 +353,7 @@ impl Panels {
         problems: &[Diagnostic],
         commands: &mut Vec<Command>,
     ) {
-        let has_pass_steps = [false, true]
-            .map(|is_undo| matches!(History::next(is_undo, session, &self.viewport), Some(History::Passes)));
+        let next_steps = [false, true].map(|is_undo| undo::next(is_undo, session, &self.viewport));
         let Session { engine: Engine { sketch, playback, project, .. }, editor, notice, .. } = session;
         let listed = &self.problems.listed(problems);
         let info = SketchInfo {
@@ -364,7 +362,7 @@ impl Panels {
             listed,
             plan: sketch.plan.as_ref(),
             is_out_of_date: sketch.is_out_of_date,
-            has_pass_steps,
+            next_steps,
         };
         let editor::Layout { open, overlay, .. } = editor.layout;
         if open && !overlay && self.are_shown {

@@ -1,43 +1,39 @@
-//! Decides which of the window's histories Undo and Redo apply to.
+//! Makes the window's histories act as one, in the order in which their steps were made.
 
 use shadepad_sketch::error::Result;
 
+use crate::command::History;
 use crate::command::viewport::Action;
+use crate::edit::UndoPosition;
 use crate::session::Session;
 use crate::viewport::Viewport;
 
-#[derive(Clone, Copy)]
-pub(super) enum History {
-    /// What was typed counts if the user has worked in the editor last. Other edits of the text take their turn.
-    Text,
-    /// A change of a simulation's resolution, which has no Redo.
-    Resize,
-    Passes,
-    Project,
+pub(super) fn position(session: &Session, viewport: &Viewport) -> UndoPosition {
+    UndoPosition {
+        project_step: session.engine.project.last_user_step(),
+        pass_steps: session.structure.step_count(),
+        resizes: viewport.resize_count(),
+    }
 }
 
-impl History {
-    /// The first that has something to undo, or to redo.
-    pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<Self> {
-        let Session { engine, editor, structure, .. } = session;
-        if editor.is_typing_next(is_undo) {
-            Some(Self::Text)
-        } else if is_undo && viewport.is_resize_next_to_undo(engine) {
-            Some(Self::Resize)
-        } else if editor.is_batch_next(is_undo, session.undo_position()) {
-            Some(Self::Text)
-        } else if structure.is_next(is_undo, engine, editor) {
-            Some(Self::Passes)
-        } else {
-            (if is_undo { engine.project.can_undo() } else { engine.project.can_redo() }).then_some(Self::Project)
-        }
+/// The history whose step is next to undo, or else to redo. Each knows how far those after it had come at its step.
+pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<History> {
+    let Session { engine, editor, structure, .. } = session;
+    if let Some(document) = editor.document_in_turn(is_undo, position(session, viewport)) {
+        Some(History::Text(document))
+    } else if is_undo && viewport.is_resize_next_to_undo(engine) {
+        Some(History::Resize)
+    } else if structure.is_next(is_undo, engine, editor) {
+        Some(History::Passes)
+    } else {
+        (if is_undo { engine.project.can_undo() } else { engine.project.can_redo() }).then_some(History::Project)
     }
 }
 
 /// What Undo, or else Redo, would change, to follow its name in the menu.
 pub(super) fn describe_next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<String> {
-    match History::next(is_undo, session, viewport)? {
-        History::Text => Some("the source text".into()),
+    match next(is_undo, session, viewport)? {
+        History::Text(document) => Some(session.editor.workspace.documents[document].title()),
         History::Resize => Some("the size".into()),
         History::Passes => Some("passes and includes".into()),
         History::Project => session.engine.project.describe_next(is_undo),
@@ -45,10 +41,10 @@ pub(super) fn describe_next(is_undo: bool, session: &Session, viewport: &Viewpor
 }
 
 pub(super) fn undo_or_redo(is_undo: bool, session: &mut Session, viewport: &mut Viewport) -> Result<()> {
-    let history = History::next(is_undo, session, viewport);
+    let history = next(is_undo, session, viewport);
     let Session { engine, editor, structure, .. } = session;
     match history {
-        Some(History::Text) => editor.undo_or_redo(is_undo),
+        Some(History::Text(document)) => editor.undo_or_redo(document, is_undo),
         Some(History::Resize) => viewport.execute(Action::UndoResize, engine),
         Some(History::Passes) => structure.undo_or_redo(is_undo, engine, editor)?,
         Some(History::Project) if is_undo => engine.undo(),

@@ -45,9 +45,11 @@ fn a_rename_covers_every_tab_keeps_the_value_and_is_one_undo_step() {
     assert_eq!(fixture.buffer("a.frag").line(4), "    gl_FragColor = vec4(shine, half_(shine), 0, 1);");
     assert_eq!(fixture.buffer("b.glsl").line(1), "uniform float shine;");
 
-    // A change of a value in between does not take the rename apart.
+    // A later change of a value is undone first, and does not take the rename apart.
     fixture.command(Command::Edit(Edit::ResetValue("shine".into())));
     fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([0.5, 0.25, 0.0, 1.0]);
     fixture.press(CTRL, Key::Z);
     assert!(!fixture.studio().session.editor.has_unsaved_text());
     fixture.press(CTRL_SHIFT, Key::Z);

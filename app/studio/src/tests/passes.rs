@@ -601,6 +601,8 @@ fn a_filter_of_several_passes_is_one_entry_until_it_is_unfolded() {
     let mut fixture =
         Fixture::open(&[("shadepad.toml", manifest), ("z.frag", &shader("", "1, 0, 0, 1")), ("swap.fs", filter)]);
     fixture.shows(GREEN);
+    fixture.says("inputImage");
+    assert!(fixture.query_by_label_contains("copy").is_none());
     fixture.click("Passes");
     let inputs = |fixture: &Fixture| fixture.query_all_by_label_contains("Input ").count();
     assert!(fixture.query_by_label("Input inputImage of swap").is_some() && inputs(&fixture) == 1);
@@ -620,4 +622,12 @@ fn a_transition_between_scenes_that_only_touch_makes_them_overlap() {
     assert_eq!(spans(&fixture), [[0.0, 10.0]]);
     fixture.command(Command::Undo);
     assert_eq!(spans(&fixture), [[0.0, 8.0]]);
+}
+
+#[test]
+fn a_pass_that_nothing_reads_is_marked() {
+    let mut fixture = two_passes();
+    assert!(fixture.query_by_label_contains("nothing reads it").is_none());
+    fixture.change("a", "Move up");
+    fixture.says("nothing reads it");
 }

@@ -131,3 +131,35 @@ fn a_keyed_controls_idle_value_is_not_written_into_the_source() {
     fixture.command(Command::WriteValues);
     assert_eq!(fixture.read("a.frag"), code.replace("BLUE 0.25", "BLUE 0.5"));
 }
+
+#[test]
+fn typing_takes_its_turn_and_a_value_that_was_tuned_after_writing_is_never_lost() {
+    let mut fixture = Fixture::editing(&[("a.frag", &shader("#define RED 0.25", "RED, 0.125, 0, 1"))]);
+    fixture.type_number("RED", 0, "0.5");
+    fixture.shows([0.5, 0.125, 0.0, 1.0]);
+    fixture.studio_mut().session.editor.open_and_focus();
+    fixture.run_steps(2);
+    fixture.retype("0.125", "0.375");
+    fixture.shows([0.5, 0.375, 0.0, 1.0]);
+    fixture.type_number("RED", 0, "0.75");
+    for (command, [red, green]) in [
+        (Command::Undo, [0.5, 0.375]),
+        (Command::Undo, [0.5, 0.125]),
+        (Command::Undo, [0.25, 0.125]),
+        (Command::Redo, [0.5, 0.125]),
+        (Command::Redo, [0.5, 0.375]),
+        (Command::Redo, [0.75, 0.375]),
+    ] {
+        fixture.command(command);
+        fixture.shows([red, green, 0.0, 1.0]);
+    }
+    fixture.command(Command::WriteValues);
+    fixture.wait("the value forgotten", |fixture| !fixture.read(VALUES).contains("RED"));
+    fixture.type_number("RED", 0, "1");
+    fixture.studio_mut().session.editor.open_and_focus();
+    fixture.run_steps(2);
+    for (modifiers, red) in [(CTRL, 0.75), (CTRL_SHIFT, 1.0)] {
+        fixture.press(modifiers, Key::Z);
+        fixture.shows([red, 0.375, 0.0, 1.0]);
+    }
+}

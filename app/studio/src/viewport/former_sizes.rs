@@ -33,8 +33,8 @@ impl FormerSizes {
         self.stack.pop()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.stack.is_empty()
+    pub(super) fn count(&self) -> usize {
+        self.stack.len()
     }
 
     /// Whether there is a change of size that no edit of the project has followed.

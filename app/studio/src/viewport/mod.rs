@@ -114,6 +114,11 @@ impl Viewport {
         self.former_sizes.is_latest_change(engine.project.revision())
     }
 
+    /// How many changes of a simulation's size can be undone.
+    pub(crate) fn resize_count(&self) -> usize {
+        self.former_sizes.count()
+    }
+
     /// Gives the viewport the space that is left, and returns it. The [`Painter`] draws the image there, beneath egui.
     pub(crate) fn show(
         &mut self,
@@ -222,7 +227,7 @@ impl Viewport {
             Action::ToggleReadout => Status::checked_if(self.readout.is_always_on),
             Action::Fit | Action::ZoomOut => Status::ready_if(!self.view.zoom.is_fitted()),
             Action::ResetView => Status::ready_if(!self.view.is_plain()),
-            Action::UndoResize => Status::ready_if(!self.former_sizes.is_empty()),
+            Action::UndoResize => Status::ready_if(self.resize_count() > 0),
             Action::ToggleFlying if !playback.player.plan().is_some_and(|plan| plan.uses_camera()) => Status::Disabled,
             Action::ToggleFlying => Status::checked_if(self.pointer_input.camera.is_flying),
             Action::StopComparing => Status::ready_if(playback.history.comparison.is_some()),

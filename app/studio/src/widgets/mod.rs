@@ -78,9 +78,10 @@ pub(crate) fn paint_fitted(ui: &Ui, texture: &egui::TextureHandle, rect: egui::R
     egui::Image::new(texture).paint_at(ui, egui::Rect::from_center_size(rect.center(), size));
 }
 
-pub(crate) fn swatch(ui: &mut Ui, color: Color32) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
+pub(crate) fn swatch(ui: &mut Ui, color: Color32) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
     ui.painter().rect_filled(rect, 2, color);
+    response
 }
 
 pub(crate) fn note(text: impl Into<String>) -> RichText {
