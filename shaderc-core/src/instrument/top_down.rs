@@ -2,8 +2,8 @@
 
 use crate::Stage;
 use crate::ir::{
-    Builtin, Dim, ExprId, ExprKind, Global, Level, Module, Space, TextureCall, TextureOp, Type, TypeId, Variable,
-    rewrite_exprs,
+    Builtin, Dim, ExprId, ExprKind, Global, Level, Module, Space, Swizzle, TextureCall, TextureOp, Type, TypeId,
+    Variable, rewrite_exprs,
 };
 use crate::operator::BinaryOp;
 use crate::symbol::Symbols;
@@ -30,21 +30,28 @@ impl Rewrite<'_> {
             return id;
         }
         operands.iter_mut().for_each(|operand| *operand = self.expr(*operand));
-        if let ExprKind::Builtin(Builtin::Texture(call), _) = self.module.kind(id) {
-            self.turn_over(call, &mut operands);
-        }
-        self.module.with_operands(id, &operands)
+        let is_flipped_gather = match self.module.kind(id) {
+            ExprKind::Builtin(Builtin::Texture(call), _) => {
+                self.flip_y(call, &mut operands) && call.op == TextureOp::Gather
+            }
+            _ => false,
+        };
+        let id = self.module.with_operands(id, &operands);
+        // The two rows that are gathered have changed places.
+        if is_flipped_gather { self.module.swizzle(id, Swizzle::new([3, 2, 1, 0])) } else { id }
     }
 
-    fn turn_over(&mut self, call: TextureCall, arguments: &mut [ExprId]) {
-        let Type::Image(image) = self.module.types[self.module.ty(arguments[0])] else { return };
+    /// Returns whether the call is one that reads a flipped texture.
+    fn flip_y(&mut self, call: TextureCall, arguments: &mut [ExprId]) -> bool {
+        let Type::Image(image) = self.module.types[self.module.ty(arguments[0])] else { return false };
         if image.dim != Dim::D2 || image.arrayed || image.shadow || !image.has_levels() {
-            return;
+            return false;
         }
         match call.op {
             TextureOp::Sample => arguments[1] = self.coordinate(arguments[1]),
+            TextureOp::Gather if call.offsets == 0 => arguments[1] = self.coordinate(arguments[1]),
             TextureOp::Fetch => [arguments[1], arguments[2]] = self.texel(arguments),
-            _ => return,
+            _ => return false,
         }
         if call.level == Level::Gradient {
             [arguments[2], arguments[3]] = [arguments[2], arguments[3]].map(|gradient| self.negate_y(gradient));
@@ -54,6 +61,7 @@ impl Rewrite<'_> {
         {
             arguments[position] = self.module.literal(self.module.ty(arguments[position]), &[x, y.wrapping_neg()]);
         }
+        true
     }
 
     /// Takes y to 1 - y, or for a projection to q - y, where q is the last component. It evaluates `point` once.

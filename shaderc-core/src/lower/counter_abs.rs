@@ -2,6 +2,7 @@
 //!
 //! NVIDIA's Vulkan driver (580) turns `1.0 - abs(i) * 0.1` into a counter of its own, as if `abs` were linear, so a
 //! loop from -2 gives the values for 2, 3, 4 and on. Elsewhere `abs` stays, as it costs a GPU no instruction.
+//! A counter that is a global variable is not followed.
 
 use rustc_hash::FxHashSet;
 
@@ -18,6 +19,11 @@ pub(super) fn run(pass: &mut Pass) {
         visit_stmts(&body, &mut |stmt| match &stmt.kind {
             StmtKind::Loop(it) => linear.add_counters(pass.module, it),
             &StmtKind::Declare(local, Some(value)) if linear.holds(pass.module, value) => _ = linear.0.insert(local),
+            &StmtKind::Store(target, value) if linear.holds(pass.module, value) => {
+                if let ExprKind::Local(local) = pass.module.kind(target) {
+                    linear.0.insert(local);
+                }
+            }
             _ => {}
         });
         if !linear.0.is_empty() {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ropey::Rope;
 
 use super::syntax::{Language, Syntax, Token};
+use super::undo_position::UndoPosition;
 use super::wrapping::{Untouched, Wrapping};
 
 const MAX_STEPS: usize = 2000;
@@ -59,14 +60,8 @@ struct Step {
     untouched: Untouched,
     /// When the edit was made, as a revision and beside the other histories. `None` if only the editor can undo it.
     made: Option<(u64, UndoPosition)>,
-}
-
-/// How far the window's other histories have come. It puts an edit of the text in order among their steps.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct UndoPosition {
-    pub project_step: u64,
-    pub pass_steps: usize,
-    pub resizes: usize,
+    /// When undo or redo left this state: a revision, and how many steps the project had had.
+    left: (u64, u64),
 }
 
 pub(crate) struct Buffer {
@@ -287,13 +282,13 @@ impl Buffer {
         let is_joined = self.joined_since.is_some_and(|revision| revision != self.revision);
         if let Some(step) = self.past.back_mut()
             && (is_joined || group.is_some() && group == self.group)
-            && step.made.is_none_or(|(_, position)| position == self.undo_position)
+            && step.made.is_none_or(|(_, position)| position.is_at(self.undo_position))
         {
             step.untouched = step.untouched.and(untouched);
         } else {
             let (text, others) = (self.text.clone(), self.others.clone());
             let made = Some((new_revision(), self.undo_position));
-            self.past.push_back(Step { text, selection: self.selection, others, untouched, made });
+            self.past.push_back(Step { text, selection: self.selection, others, untouched, made, left: (0, 0) });
         }
         self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         self.future.clear();
@@ -334,22 +329,44 @@ impl Buffer {
         self.edit(&[(old.clone(), String::from(new.slice(old.start..end)))], None);
     }
 
-    /// Like [`Self::set_text`], for a change that the window's Undo passes over: another program's, or one that has a
-    /// history of its own.
-    pub(super) fn set_text_out_of_turn(&mut self, new: &str) {
-        let revision = self.revision;
-        self.set_text(new);
-        if self.revision != revision
-            && let Some(step) = self.past.back_mut()
-        {
-            step.made = None;
+    /// Like [`Self::set_text`], for a change that is not the window's to undo as text: another program's, or one that has a
+    /// history of its own. If it takes such a change back, or makes it again, the steps around that one stay as they are.
+    pub(super) fn set_text_untracked(&mut self, new: &str) {
+        let leads_there = |step: &Step| step.made.is_none() && step.text == new;
+        if self.past.back().is_some_and(leads_there) {
+            self.undo();
+        } else if self.future.last().is_some_and(leads_there) {
+            self.redo();
+        } else if self.text != new {
+            self.end_undo_group();
+            self.set_text(new);
+            if let Some(step) = self.past.back_mut() {
+                step.made = None;
+            }
         }
     }
 
-    /// The revision of the edit that Undo, or else Redo, would apply to, if the other histories have come back to it.
-    pub(crate) fn edit_in_turn(&self, is_undo: bool, position: UndoPosition) -> Option<u64> {
-        let (revision, own) = if is_undo { self.past.back() } else { self.future.last() }?.made?;
-        (own == position).then_some(revision)
+    /// The revision of the edit that the window's Undo would apply to, if the other histories are back where it was made.
+    pub(crate) fn next_undo(&self, position: UndoPosition) -> Option<u64> {
+        self.past.back()?.made.filter(|(_, own)| own.is_at(position)).map(|(revision, _)| revision)
+    }
+
+    /// The same for Redo, which ends with any step since the Undo. `last_edit` is the latest of all buffers.
+    pub(crate) fn next_redo(&self, position: UndoPosition, last_edit: u64) -> Option<u64> {
+        let step =
+            self.future.last().filter(|step| step.left.0 > last_edit && step.left.1 == position.project_steps_made)?;
+        step.made.filter(|(_, own)| own.is_at(position)).map(|(revision, _)| revision)
+    }
+
+    /// The revision of the latest edit, even if that has been undone.
+    pub(crate) fn last_edit(&self) -> u64 {
+        let steps = self.past.back().into_iter().chain(self.future.first());
+        steps.filter_map(|step| step.made).map(|(revision, _)| revision).max().unwrap_or(0)
+    }
+
+    /// Whether the edit with this revision is in effect. It is if it may be too old to be undone.
+    pub(crate) fn has_edit(&self, revision: u64) -> bool {
+        self.past.len() == MAX_STEPS || self.past.iter().any(|step| step.made.is_some_and(|(own, _)| own == revision))
     }
 
     /// Makes the present text one that undo stops at.
@@ -400,6 +417,7 @@ impl Buffer {
             others: std::mem::take(&mut self.others),
             untouched: step.untouched,
             made: step.made,
+            left: (new_revision(), self.undo_position.project_steps_made),
         };
         if self.pin.is_some() || !self.folds.is_empty() {
             let (old, end) = difference(&left.text, &self.text);

@@ -74,8 +74,8 @@ impl Document {
         if self.is_modified() && self.buffer.text() != disk {
             self.theirs = Some(disk.into());
         } else {
-            self.buffer.set_text_out_of_turn(disk);
-            self.take_disk_text(disk);
+            self.buffer.set_text_untracked(disk);
+            self.base = self.buffer.text().clone();
         }
     }
 

@@ -77,7 +77,7 @@ impl Draft {
         let files = Vec::from_iter(self.documents.iter().map(|edited| edited.address.file.clone()));
         for Edited { address, base, text } in self.documents {
             let mut document = Document::new(address, &base);
-            document.buffer.set_text_out_of_turn(&text);
+            document.buffer.set_text_untracked(&text);
             workspace.documents.push(document);
         }
         if let Some(text) = self.untitled {

@@ -25,13 +25,14 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod typing;
+mod undo_position;
 mod workspace;
 mod wrapping;
 
 pub(crate) use shadepad_sketch::assist::{Colour, Number, is_name};
 
 pub(crate) use self::batches::Batches;
-pub(crate) use self::buffer::{Buffer, Selection, UndoGroup, UndoPosition};
+pub(crate) use self::buffer::{Buffer, Selection, UndoGroup};
 pub(crate) use self::copy::{Copied, Original};
 pub(crate) use self::document::{Address, Document, Resolution};
 pub(crate) use self::drafts::{Drafts, Recovered};
@@ -43,5 +44,6 @@ pub(crate) use self::motion::Motion;
 pub(crate) use self::search::Query;
 pub(crate) use self::syntax::{Language, Token};
 pub(crate) use self::typing::Keystroke;
+pub(crate) use self::undo_position::UndoPosition;
 pub(crate) use self::workspace::{Workspace, refuse_read_only};
 pub(crate) use self::wrapping::{Piece, pieces};

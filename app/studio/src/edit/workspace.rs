@@ -240,7 +240,7 @@ impl Workspace {
         self.read_or_empty(file);
         let is_clean = self.changes(file).is_empty();
         if let Some(document) = self.document(&Address { file: file.into(), tab: None }) {
-            document.buffer.set_text_out_of_turn(text);
+            document.buffer.set_text_untracked(text);
             return if is_clean { self.save_file(file) } else { Ok(()) };
         }
         // In JSON only the tabs are documents, so the text around them cannot wait to be saved.
@@ -250,6 +250,16 @@ impl Workspace {
         files::save(file, &bytes)?;
         self.update_file(file, bytes);
         Ok(())
+    }
+
+    /// The revision of the latest edit in any document.
+    pub(crate) fn last_edit(&self) -> u64 {
+        self.documents.iter().map(|document| document.buffer.last_edit()).max().unwrap_or(0)
+    }
+
+    /// Whether the edit with this revision is in effect.
+    pub(crate) fn has_edit(&self, revision: u64) -> bool {
+        self.documents.iter().any(|document| document.buffer.has_edit(revision))
     }
 
     /// Why a document's file is never written, if that is so.

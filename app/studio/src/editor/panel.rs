@@ -167,8 +167,8 @@ impl Editor {
             let (document, next) = (&self.workspace.documents[front], sketch.next_steps[usize::from(is_undo)]);
             let is_batch = self.batches.is_next_in(&self.workspace, &document.address, is_undo);
             let redoes_other = !is_undo && next.is_some() && !document.buffer.can_redo();
-            let is_windows = is_batch || redoes_other || next == Some(History::Passes);
-            if !is_windows || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
+            let belongs_to_window = is_batch || redoes_other || next == Some(History::Passes);
+            if !belongs_to_window || !ui.input_mut(|input| take_one_key(input, modifiers, Key::Z)) {
                 continue;
             }
             if next.is_some() {

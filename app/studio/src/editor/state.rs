@@ -343,10 +343,15 @@ impl Editor {
     }
 
     /// The document whose edit the window's Undo, or its Redo, has come to when the other histories are at `position`.
-    pub(crate) fn document_in_turn(&self, is_undo: bool, position: UndoPosition) -> Option<usize> {
-        let documents = self.workspace.documents.iter().enumerate();
-        let edits = documents.filter_map(|(index, it)| Some((it.buffer.edit_in_turn(is_undo, position)?, index)));
-        if is_undo { edits.max() } else { edits.min() }.map(|(_, index)| index)
+    pub(crate) fn next_document(&self, is_undo: bool, position: UndoPosition) -> Option<usize> {
+        let buffers = self.workspace.documents.iter().map(|document| &document.buffer).zip(0..);
+        let next = if is_undo {
+            buffers.filter_map(|(buffer, index)| Some((buffer.next_undo(position)?, index))).max()
+        } else {
+            let last_edit = self.workspace.last_edit();
+            buffers.filter_map(|(buffer, index)| Some((buffer.next_redo(position, last_edit)?, index))).min()
+        };
+        next.map(|(_, index)| index)
     }
 
     /// Undoes or redoes a document's edit, with the rest of its batch, and brings that document to the front.

@@ -212,15 +212,23 @@ impl Session {
     /// Keeps the project in step with renames and with values that were written into the source, after a good build.
     fn follow_source_edits(&mut self, is_saved: bool) -> Result<()> {
         self.renamed_controls.follow_build(&mut self.engine, is_saved)?;
-        for index in 0..self.written_values.len() {
-            let written = &mut self.written_values[index];
-            if written.follow_build(&mut self.engine)? {
-                let saves = written.is_saved && !is_saved && self.editor.workspace.holds(&self.engine.sketch.texts);
-                self.commit();
-                if saves {
-                    self.editor.save()?;
-                }
+        let (workspace, mut has_changed, mut saves) = (&self.editor.workspace, false, false);
+        if !workspace.holds(&self.engine.sketch.texts) {
+            return Ok(());
+        }
+        // Several may have been undone since the last build, the latest first, or redone, the earliest first.
+        let (applied, others): (Vec<_>, Vec<_>) = self.written_values.iter_mut().partition(|it| it.is_applied());
+        for written in applied.into_iter().rev().chain(others) {
+            if written.follow_build(&mut self.engine, workspace)? {
+                has_changed = true;
+                saves |= written.saves(&self.engine.sketch.texts);
             }
+        }
+        if has_changed {
+            self.commit();
+        }
+        if saves && !is_saved {
+            self.editor.save()?;
         }
         Ok(())
     }
@@ -378,7 +386,7 @@ impl Session {
         let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
         if self.editor.restore(&texts) {
-            self.written_values.push(WrittenValues::new(&self.engine, saves));
+            self.written_values.push(WrittenValues::new(&self.engine, &self.editor.workspace, saves));
             self.engine.apply_from(Edit::KeepDefaultsInPresets, EditSource::Text)?;
             self.commit();
             if saves {

@@ -5,39 +5,51 @@ use shadepad_sketch::error::Result;
 use shadepad_sketch::files::Texts;
 use shadepad_sketch::project::{Edit, EditSource, ProjectData};
 
+use crate::edit::Workspace;
+
 pub(super) struct WrittenValues {
+    /// The revision of the edit that wrote them.
+    edit: u64,
     /// The texts that were built before the values were written, and the project then.
     before: (Texts, ProjectData),
-    /// The same once the values have become defaults. The texts are not known until they have been built.
+    /// The same once the values have become defaults, which takes a build.
     after: Option<(Texts, ProjectData)>,
-    is_undone: bool,
+    /// The project is as it is with the edit in effect.
+    is_applied: bool,
     /// The text was saved at once, and so is what Undo and Redo make of it.
-    pub is_saved: bool,
+    is_saved: bool,
 }
 
 impl WrittenValues {
-    pub(super) fn new(engine: &Engine, is_saved: bool) -> Self {
-        Self { before: state(engine), after: None, is_undone: false, is_saved }
+    /// Call this just after the edit of the text.
+    pub(super) fn new(engine: &Engine, workspace: &Workspace, is_saved: bool) -> Self {
+        Self { edit: workspace.last_edit(), before: state(engine), after: None, is_applied: false, is_saved }
     }
 
-    /// Call this for each good build. It drops the values that are now defaults, or brings them back if the text has
-    /// been undone. Returns whether the project may have changed.
-    pub(super) fn follow_build(&mut self, engine: &mut Engine) -> Result<bool> {
-        let Some(after) = &self.after else {
-            let is_built = engine.sketch.texts != self.before.0;
-            if is_built {
-                engine.apply_from(Edit::ForgetDefaultValues, EditSource::Text)?;
-                self.after = Some(state(engine));
-            }
-            return Ok(is_built);
-        };
-        let [from, to] = if self.is_undone { [&self.before, after] } else { [after, &self.before] };
-        if engine.sketch.texts != to.0 {
+    /// Call this for each good build of the editor's present text. It drops the values that are now defaults, or brings
+    /// them back if the edit has been undone. Returns whether the project may have changed.
+    pub(super) fn follow_build(&mut self, engine: &mut Engine, workspace: &Workspace) -> Result<bool> {
+        if workspace.has_edit(self.edit) == self.is_applied {
             return Ok(false);
         }
-        engine.apply_from(Edit::Merge(Box::new([from.1.clone(), to.1.clone()])), EditSource::Text)?;
-        self.is_undone ^= true;
+        self.is_applied ^= true;
+        let Some(after) = &self.after else {
+            engine.apply_from(Edit::ForgetDefaultValues, EditSource::Text)?;
+            self.after = Some(state(engine));
+            return Ok(true);
+        };
+        let states = if self.is_applied { [&self.before, after] } else { [after, &self.before] };
+        engine.apply_from(Edit::Merge(Box::new(states.map(|(_, data)| data.clone()))), EditSource::Text)?;
         Ok(true)
+    }
+
+    pub(super) fn is_applied(&self) -> bool {
+        self.is_applied
+    }
+
+    /// Whether `texts` are to be saved, as they are just what this edit or its Undo has left.
+    pub(super) fn saves(&self, texts: &Texts) -> bool {
+        self.is_saved && self.after.iter().chain([&self.before]).any(|(own, _)| own == texts)
     }
 }
 

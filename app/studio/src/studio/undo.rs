@@ -13,13 +13,15 @@ pub(super) fn position(session: &Session, viewport: &Viewport) -> UndoPosition {
         project_step: session.engine.project.last_user_step(),
         pass_steps: session.structure.step_count(),
         resizes: viewport.resize_count(),
+        project_steps_made: session.engine.project.steps_made(),
     }
 }
 
-/// The history whose step is next to undo, or else to redo. Each knows how far those after it had come at its step.
+/// The history whose step is next to undo, or else to redo. A step of the text, the size or the passes is next only
+/// while the histories that are asked after it are where they were when it was made.
 pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Option<History> {
     let Session { engine, editor, structure, .. } = session;
-    if let Some(document) = editor.document_in_turn(is_undo, position(session, viewport)) {
+    if let Some(document) = editor.next_document(is_undo, position(session, viewport)) {
         Some(History::Text(document))
     } else if is_undo && viewport.is_resize_next_to_undo(engine) {
         Some(History::Resize)

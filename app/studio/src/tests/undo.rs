@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use shadepad_sketch::files;
 
 use super::{Fixture, GREEN, RED, VALUES, shader};
-use crate::command::{CTRL, CTRL_SHIFT, Command, editor};
+use crate::command::{CTRL, CTRL_SHIFT, Command, editor, passes};
 
 impl Fixture {
     fn undo(&mut self) {
@@ -162,4 +162,44 @@ fn typing_takes_its_turn_and_a_value_that_was_tuned_after_writing_is_never_lost(
         fixture.press(modifiers, Key::Z);
         fixture.shows([red, 0.375, 0.0, 1.0]);
     }
+}
+
+#[test]
+fn values_that_were_written_twice_come_back_when_both_are_undone_before_a_build() {
+    let mut fixture = Fixture::open(&[("a.frag", &shader("#define RED 0.25\n#define BLUE 0.25", "RED, 0, BLUE, 1"))]);
+    fixture.shows([0.25, 0.0, 0.25, 1.0]);
+    for (name, color) in [("RED", [0.5, 0.0, 0.25, 1.0]), ("BLUE", [0.5, 0.0, 0.5, 1.0])] {
+        fixture.type_number(name, 0, "0.5");
+        fixture.shows(color);
+        fixture.command(Command::WriteValues);
+        fixture.wait("the value forgotten", |fixture| !fixture.read(VALUES).contains(name));
+    }
+    fixture.studio_mut().commands.extend([Command::Undo, Command::Undo, Command::Undo]);
+    fixture.wait("the first value", |fixture| fixture.read(VALUES).contains("RED = 0.5"));
+    assert!(fixture.read("a.frag").contains("RED 0.25"));
+}
+
+#[test]
+fn typing_is_undone_and_redone_around_an_include_and_not_redone_after_a_new_value() {
+    let mut fixture = Fixture::editing(&[("a.frag", &shader("#define RED 0.25", "RED, 0.125, 0, 1"))]);
+    let text = |fixture: &Fixture| fixture.buffer("a.frag").text().to_string();
+    let mut texts = vec![text(&fixture)];
+    fixture.retype("0.125", "0.375");
+    texts.push(text(&fixture));
+    fixture.command(Command::Passes(passes::Action::AddInclude("b".into())));
+    texts.push(text(&fixture));
+    fixture.click("a.frag, unsaved");
+    fixture.retype("0.375", "0.625");
+    texts.push(text(&fixture));
+    for (command, at) in [2, 1, 0].map(|at| (Command::Undo, at)).into_iter().chain((1..4).map(|at| (Command::Redo, at)))
+    {
+        fixture.command(command);
+        assert_eq!(text(&fixture), texts[at]);
+    }
+    fixture.command(Command::Undo);
+    fixture.shows([0.25, 0.375, 0.0, 1.0]);
+    fixture.type_number("RED", 0, "0.5");
+    fixture.command(Command::Undo);
+    fixture.command(Command::Redo);
+    fixture.shows([0.5, 0.375, 0.0, 1.0]);
 }

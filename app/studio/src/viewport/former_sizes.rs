@@ -17,15 +17,15 @@ pub(super) struct FormerSize {
     pub sizing: Sizing,
     /// The time of the simulation's step when the size was changed.
     pub step_time: f64,
-    /// The project's revision then.
-    revision: u64,
+    /// The project's last undo step then.
+    project_step: u64,
 }
 
 impl FormerSizes {
-    pub(super) fn push(&mut self, sizing: Sizing, step_time: f64, revision: u64) {
+    pub(super) fn push(&mut self, sizing: Sizing, step_time: f64, project_step: u64) {
         let is_continued = self.changed_at.replace(Instant::now()).is_some_and(|it| it.elapsed() < ONE_CHANGE);
         if !is_continued || self.stack.is_empty() {
-            self.stack.push(FormerSize { sizing, step_time, revision });
+            self.stack.push(FormerSize { sizing, step_time, project_step });
         }
     }
 
@@ -37,8 +37,8 @@ impl FormerSizes {
         self.stack.len()
     }
 
-    /// Whether there is a change of size that no edit of the project has followed.
-    pub(super) fn is_latest_change(&self, revision: u64) -> bool {
-        self.stack.last().is_some_and(|former| former.revision == revision)
+    /// Whether there is a change of size that no edit of the project follows.
+    pub(super) fn is_latest_change(&self, project_step: u64) -> bool {
+        self.stack.last().is_some_and(|former| former.project_step == project_step)
     }
 }

@@ -111,7 +111,7 @@ impl Viewport {
 
     /// Whether a simulation's change of size is the next thing to undo.
     pub(crate) fn is_resize_next_to_undo(&self, engine: &Engine) -> bool {
-        self.former_sizes.is_latest_change(engine.project.revision())
+        self.former_sizes.is_latest_change(engine.project.last_user_step())
     }
 
     /// How many changes of a simulation's size can be undone.
@@ -267,7 +267,7 @@ impl Viewport {
 
     fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {
         if let Some(step_time) = playback.player.renderer.simulation_size().and(playback.step_time()) {
-            self.former_sizes.push(self.sizing, step_time, project.revision());
+            self.former_sizes.push(self.sizing, step_time, project.last_user_step());
         }
         self.sizing = sizing;
         self.size_lock = SizeLock::Released;

@@ -298,6 +298,7 @@ fn top_down_textures_are_turned_over_for_every_function() {
          textureGrad(s, uv, vec2(.25, 0), vec2(0, .25)) => vec4(1, 0, 0, 1)
          textureProj(s, vec3(uv, 1) * 2.) => vec4(2, 1, 0, 0)
          textureProj(s, vec4(uv, 9, 1) * 2.) => vec4(2, 1, 0, 0)
+         textureGather(s, vec2(.25), 1) => vec4(5, 5, 6, 6)
          texelFetch(s, ivec2(2, 1), 0) => vec4(2, 6, 0, 0)
          texelFetchOffset(s, ivec2(2, 1), ++level, ivec2(0, 1)) => vec4(2, 1, 0, 1)
          level => 1",

@@ -185,6 +185,7 @@ fn abs_of_a_float_counter_clears_its_sign_bit() {
     let tent = "float tent(float x) { return 3. - abs(x) * .1; }";
     for (body, sum) in [
         ("for (float i = -20.; i < 21.; i++) o.x += 3. - abs(i) * .1;", 81),
+        ("float x; for (float i = -20.; i < 21.; i++) { x = i * 2.; o.x += tent(x); }", 39),
         ("for (float i = z - 21.; i++ < 20.;) o.x += tent(i);", 81),
         ("for (vec2 at = vec2(-20); at.x < 21.; at += z + 1.) { float x = at.y * 2.; o.x += tent(x); }", 39),
     ] {
