@@ -411,7 +411,7 @@ impl Engine {
             edit = Edit::set_control(new, value);
             self.displaced_values.remove(&old.name);
         }
-        _ = self.project.apply_from(edit, source);
+        _ = self.project.apply_provisionally(edit, source);
     }
 
     /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring

@@ -77,6 +77,8 @@ pub struct Project {
     base: ProjectData,
     /// What the file is known to hold. `None` until it could be read.
     on_disk: Option<ProjectData>,
+    /// The states before and after each edit that is left out of the file until the source text has been saved.
+    provisional: Vec<[ProjectData; 2]>,
     history: History,
     revision: u64,
     uncommitted: Uncommitted,
@@ -96,6 +98,7 @@ impl Project {
             data: ProjectData::default(),
             base: ProjectData::default(),
             on_disk: None,
+            provisional: Vec::new(),
             history: History::default(),
             revision: 0,
             uncommitted: Uncommitted::Nothing,
@@ -151,6 +154,30 @@ impl Project {
             self.uncommitted = Uncommitted::ControllerEdits { due: Instant::now() + CONTROLLER_SAVE_INTERVAL };
         }
         Ok(())
+    }
+
+    /// Makes an edit that follows from the source text. The file keeps what it has until [`Self::confirm_provisional`],
+    /// since that text may yet be discarded.
+    pub fn apply_provisionally(&mut self, edit: Edit, source: EditSource) -> Result<()> {
+        let before = self.data.clone();
+        self.apply_from(edit, source)?;
+        if self.data != before {
+            self.base.merge(&before, &self.data, OnConflict::Keep);
+            self.provisional.push([before, self.data.clone()]);
+        }
+        Ok(())
+    }
+
+    pub fn has_provisional(&self) -> bool {
+        !self.provisional.is_empty()
+    }
+
+    /// Has the next commit save the provisional edits. Call this when the source text is saved.
+    pub fn confirm_provisional(&mut self) {
+        for [before, after] in self.provisional.drain(..).rev() {
+            self.base.merge(&after, &before, OnConflict::Keep);
+            self.uncommitted = Uncommitted::UserEdits;
+        }
     }
 
     /// The only place where the data changes.
@@ -342,6 +369,7 @@ impl Project {
 
     /// Takes back all changes that are not saved.
     pub fn discard_unsaved(&mut self) {
+        self.confirm_provisional();
         self.set_data(self.base.clone());
         self.save_error = None;
         self.unsaved = None;
@@ -354,6 +382,7 @@ impl Project {
         self.path = path;
         let mut data = self.data.clone();
         let snapshots = [&mut data, &mut self.base].into_iter().chain(&mut self.on_disk);
+        let snapshots = snapshots.chain(self.provisional.iter_mut().flatten());
         for path in snapshots.chain(self.history.snapshots_mut()).flat_map(ProjectData::paths_mut) {
             *path = new_path(path);
         }

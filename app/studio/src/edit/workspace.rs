@@ -199,7 +199,8 @@ impl Workspace {
         // The plan lacks the files of a bypassed pass, whose tabs stay after the one that they followed.
         for (index, file) in self.pass_order.iter().enumerate() {
             if !order.contains(file) && self.documents.iter().any(|document| document.address.file == *file) {
-                let before = index.checked_sub(1).and_then(|at| order.iter().position(|it| *it == self.pass_order[at]));
+                let before =
+                    self.pass_order[..index].iter().rev().find_map(|file| order.iter().position(|it| it == file));
                 order.insert(before.map_or(0, |at| at + 1), file.clone());
             }
         }

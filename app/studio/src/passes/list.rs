@@ -28,7 +28,7 @@ const PORT_HEIGHT: f32 = 17.0;
 /// Of a pass's time together with its swatch.
 const TIME_WIDTH: f32 = 76.0;
 const DOT_RADIUS: f32 = 3.5;
-const BYPASSED_OPACITY: f32 = 0.45;
+const BYPASSED_OPACITY: f32 = 0.6;
 
 /// The end of a line that is being dragged, and where it began.
 enum Dragged {
@@ -167,7 +167,7 @@ impl List<'_> {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PORT_HEIGHT), Sense::hover());
         let centre = pos2(rect.left() - 8.0, rect.center().y);
         let text = match &port.source {
-            _ if is_bypassed => format!("passes on {}", port.caption),
+            _ if is_bypassed => format!("lets {} through", port.caption),
             Some(source) if *source == port.name && port.sampler.is_some() => port.name.clone(),
             _ => format!("{}: {}", port.name, port.caption),
         };

@@ -224,11 +224,12 @@ impl Session {
                 saves |= written.saves(&self.engine.sketch.texts);
             }
         }
-        if has_changed {
-            self.commit();
-        }
         if saves && !is_saved {
             self.editor.save()?;
+        }
+        if has_changed {
+            self.engine.sync_with_project();
+            self.commit();
         }
         Ok(())
     }
@@ -304,6 +305,7 @@ impl Session {
 
     /// Commits the project's edits if they are due, and returns whether they were. Do not call this during a drag.
     pub(crate) fn commit_if_due(&mut self, context: &Context) -> bool {
+        self.confirm_provisional_values();
         match self.engine.project.uncommitted() {
             _ if self.engine.recorder.is_in_move() => return false,
             Uncommitted::Nothing => return false,
@@ -322,6 +324,7 @@ impl Session {
     /// Makes the project's edits so far one undo step, and saves them.
     pub(crate) fn commit(&mut self) {
         self.check_for_folder_move();
+        self.confirm_provisional_values();
         let (recorded, mut saved) = (self.engine.flush_recording(), self.engine.project.commit());
         // A template or a new shader is meant to be tried before it has a file. Leaving it asks whether to save.
         if self.path().starts_with(built_in::templates()) || built_in::is_untitled(self.path()) {
@@ -332,6 +335,13 @@ impl Session {
             self.notice.report(Err(error));
         }
         self.update_draft();
+    }
+
+    /// A value that an edit of the text has replaced leaves the values file only once that text is saved.
+    fn confirm_provisional_values(&mut self) {
+        if self.engine.project.has_provisional() && !self.editor.has_unsaved_text() {
+            self.engine.project.confirm_provisional();
+        }
     }
 
     pub(crate) fn has_unsaved_changes(&self) -> bool {

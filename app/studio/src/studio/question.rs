@@ -152,6 +152,7 @@ impl Questions {
         session.check_for_folder_move();
         // Hidden panels would hide the reason for a failure.
         session.editor.save().inspect_err(|_| commands.push(Command::ShowUi))?;
+        session.engine.project.confirm_provisional();
         match session.engine.project.save() {
             Ok(()) => commands.extend(pending),
             // Plain Ctrl+S was for the text, which is saved now. A dialog would interrupt the typing.

@@ -625,6 +625,22 @@ fn a_transition_between_scenes_that_only_touch_makes_them_overlap() {
 }
 
 #[test]
+fn the_tab_of_a_bypassed_filter_with_a_vertex_shader_keeps_its_place() {
+    let filter = r#"/*{ "INPUTS": [{"NAME": "inputImage", "TYPE": "image"}] }*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage).brga; }"#;
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.fs' }]"),
+        ("z.frag", &shader("", "1, 0, 0, 1")),
+        ("a.fs", filter),
+        ("a.vs", "void main() { isf_vertShaderInit(); }"),
+    ]);
+    fixture.shows(GREEN);
+    fixture.command(Command::Passes(Action::Edit(PassEdit::Bypass("a".into(), true))));
+    fixture.shows(RED);
+    assert_eq!(fixture.tabs(), ["z.frag", "a.fs", "shadepad.toml"]);
+}
+
+#[test]
 fn a_pass_that_nothing_reads_is_marked() {
     let mut fixture = two_passes();
     assert!(fixture.query_by_label_contains("nothing reads it").is_none());

@@ -154,7 +154,7 @@ fn typing_takes_its_turn_and_a_value_that_was_tuned_after_writing_is_never_lost(
         fixture.shows([red, green, 0.0, 1.0]);
     }
     fixture.command(Command::WriteValues);
-    fixture.wait("the value forgotten", |fixture| !fixture.read(VALUES).contains("RED"));
+    fixture.wait("the value forgotten", |it| it.studio().session.engine.project.data().values.by_name().is_empty());
     fixture.type_number("RED", 0, "1");
     fixture.studio_mut().session.editor.open_and_focus();
     fixture.run_steps(2);

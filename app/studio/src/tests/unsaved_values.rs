@@ -164,3 +164,24 @@ fn a_deleted_folder_does_not_come_back_and_its_sketch_can_be_copied() {
     assert!(!fixture.path("it").exists());
     fixture.reopen("rescued").shows([0.0, 1.0, 1.0, 1.0]);
 }
+
+#[test]
+fn a_saved_value_leaves_its_file_only_with_the_saving_of_the_text_that_replaces_it() {
+    let code = super::shader("#define RED 0.25\nuniform float blue; // @default(0.125)", "RED, 0.375, blue, 1");
+    let values = "format = 1\n\n[values]\nRED = 0.5\nblue = 0.75\n";
+    for answer in ["Discard", "Save changes"] {
+        let mut fixture = Fixture::editing(&[("a.frag", &code), (VALUES, values), ("b.frag", &code)]);
+        fixture.retype("0.25", "0.625");
+        fixture.shows([0.625, 0.375, 0.75, 1.0]);
+        fixture.command(Command::WriteValues);
+        fixture
+            .wait("the values forgotten", |it| it.studio().session.engine.project.data().values.by_name().is_empty());
+        fixture.studio_mut().session.commit();
+        assert_eq!(fixture.read(VALUES), values);
+        fixture.command(Command::Open(fixture.path("b.frag")));
+        fixture.click(answer);
+        let mut fixture = fixture.reopen("a.frag");
+        fixture.shows([if answer == "Discard" { 0.5 } else { 0.625 }, 0.375, 0.75, 1.0]);
+        assert_eq!(fixture.read(VALUES).contains("blue"), answer == "Discard");
+    }
+}

@@ -43,7 +43,7 @@ pub(super) fn screen_filler(pass: &LinkedPass) -> Result<&Shader> {
     let fragment = pass.desc.shaders.iter().find(|shader| shader.stage == Stage::Fragment);
     let (draw, fragment) = pass.desc.draw().zip(fragment).ok_or_else(|| refusal(pass, "it has no fragment shader"))?;
     if draw.geometry != Geometry::Fullscreen && !has_stock_vertices(&pass.desc) {
-        return Err(refusal(pass, "it draws geometry of its own"));
+        return Err(refusal(pass, "it draws geometry with a vertex shader of its own"));
     }
     Ok(fragment)
 }
