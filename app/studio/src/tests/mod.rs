@@ -1,5 +1,6 @@
 //! Drives the studio by its labels and keys, without a window, and judges it by values, pixels and files.
 
+mod baking;
 mod browsing;
 mod camera;
 mod constants;
@@ -11,7 +12,9 @@ mod editor_safety;
 mod editor_symbols;
 mod exploring;
 mod fixture;
+mod folders;
 mod getting_around;
+mod includes;
 mod input;
 mod live;
 mod media;
@@ -21,6 +24,7 @@ mod performing;
 mod playback;
 mod remote;
 mod resting;
+mod scenes;
 mod stored_files;
 mod takes;
 mod timeline;

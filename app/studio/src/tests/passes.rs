@@ -1,11 +1,11 @@
-//! Adding, changing and wiring passes, and the files that go with them.
+//! Adding, changing and wiring passes.
 
 use egui::{Key, PointerButton};
 use egui_kittest::kittest::Queryable;
-use shadepad_sketch::authoring::{PassEdit, Template};
+use shadepad_sketch::authoring::PassEdit;
 use shadepad_sketch::project::Edit;
 
-use super::{BLUE, Fixture, GREEN, PLAIN, RED, VALUES, shader};
+use super::{BLUE, Fixture, GREEN, PLAIN, RED, shader};
 use crate::command::Command;
 use crate::command::passes::Action;
 use crate::edit::Document;
@@ -14,7 +14,7 @@ const MANIFEST: &str =
     "format = 1\n\n# Red\n[[pass]]\nfragment = 'z.frag'\n\n[[pass]]\nfragment = 'a.frag' # Swaps\nstandalone = true\n";
 
 /// A red pass, and a filter that turns red into green by its control `gain`.
-fn two_passes() -> Fixture {
+pub(super) fn two_passes() -> Fixture {
     let swap =
         shader("uniform sampler2D u_previous;\nuniform float gain;", "gain * texture(u_previous, vec2(0.5)).brg, 1");
     let values = "format = 1\n[values]\n'a.gain' = 1\n";
@@ -31,7 +31,7 @@ fn two_passes() -> Fixture {
 }
 
 impl Fixture {
-    fn tabs(&self) -> Vec<String> {
+    pub(super) fn tabs(&self) -> Vec<String> {
         self.studio().session.editor.workspace.documents.iter().map(Document::title).collect()
     }
 
@@ -43,7 +43,7 @@ impl Fixture {
         });
     }
 
-    fn change(&mut self, pass: &str, item: &str) {
+    pub(super) fn change(&mut self, pass: &str, item: &str) {
         self.click(&format!("Change {pass}"));
         self.click(item);
     }
@@ -126,152 +126,6 @@ fn dragging_from_either_end_wires_a_sampler() {
 }
 
 #[test]
-fn a_single_shader_becomes_a_folder_with_its_values_and_its_unsaved_text() {
-    let isf =
-        r#"/*{"INPUTS": [{"NAME": "red", "TYPE": "float"}]}*/ void main() { gl_FragColor = vec4(red, 0.00, 0, 1); }"#;
-    for code in [&shader("uniform float red;", "red, 0.00, 0, 1"), isf] {
-        let values = "format = 1\n# Mine\n[values]\nred = 0.25\n[presets.full.values]\nred = 1\n";
-        let mut fixture = Fixture::editing(&[("a.frag", code), (VALUES, values)]);
-        fixture.retype("0.00", "0.50");
-        fixture.click("Add a pass or a file");
-        fixture.click("Blur");
-        fixture.click("Save here");
-        fixture.has_passes(&["a", "blur"]);
-        fixture.shows([0.25, 0.5, 0.0, 1.0]);
-        fixture.ask("full preset");
-        fixture.shows([1.0, 0.5, 0.0, 1.0]);
-        assert_eq!([fixture.read("a.frag"), fixture.read(VALUES)], [code, values]);
-        assert!(fixture.read("a/shadepad.values.toml").contains("# Mine") && !fixture.path("a").join(VALUES).exists());
-        assert_eq!(fixture.studio().session.engine.diagnostics().count(), 0);
-    }
-}
-
-#[test]
-fn a_shader_can_stay_where_it_is_when_its_folder_becomes_the_sketch() {
-    let mut fixture = Fixture::open(&[("a.frag", &shader("", "0, 1, 0, 1"))]);
-    fixture.ask("add pass trails");
-    fixture.fill("The folder", &fixture.path("").display().to_string());
-    fixture.press(PLAIN, Key::Enter);
-    fixture.has_passes(&["a", "trails"]);
-    assert!(fixture.read("shadepad.toml").contains("fragment = \"a.frag\""));
-}
-
-#[test]
-fn a_template_gets_a_folder_when_it_gets_a_pass() {
-    let mut fixture = Fixture::open_image("", "1");
-    fixture.ask(Template::ALL[3].title);
-    fixture.has_passes(&["filter"]);
-    fixture.ask("add pass tone mapping");
-    fixture.fill("The folder", &fixture.path("mine").display().to_string());
-    fixture.press(PLAIN, Key::Enter);
-    fixture.has_passes(&["filter", "tone_mapping"]);
-    assert!(fixture.path("mine/tone_mapping.frag").is_file() && !fixture.studio().session.has_unsaved_changes());
-}
-
-#[test]
-fn shadertoy_json_gets_a_buffer_in_place_and_an_effect_as_a_folder() {
-    let json = r#"{"Shader": {"renderpass": [{"code": "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, 0, 1); }",
-        "type": "image", "name": "} \" {"}], "info": {"id": "x"}}}"#;
-    let mut fixture = Fixture::editing(&[("p.json", json)]);
-    for _ in 0..2 {
-        fixture.ask("add pass buffer");
-    }
-    fixture.has_passes(&["buffer_a", "buffer_b", "image"]);
-    fixture.ask("add pass include");
-    fixture.wait("Common", |fixture| fixture.tabs() == ["Common", "Buffer A", "Buffer B", "Image"]);
-    assert_eq!(fixture.studio().session.engine.sketch.plan.as_ref().unwrap().all_passes[1].feedback, ["buffer_b"]);
-    for _ in 0..3 {
-        fixture.command(Command::Undo);
-    }
-    assert_eq!(fixture.read("p.json"), json);
-
-    fixture.ask("add pass blur");
-    fixture.click("Save here");
-    fixture.has_passes(&["image", "blur"]);
-    fixture.shows(GREEN);
-}
-
-#[test]
-fn an_include_is_created_renamed_and_removed() {
-    let code = shader("", "0, 1, 0, 1");
-    let mut fixture = Fixture::editing(&[("a.frag", &code)]);
-    fixture.ask("add pass include");
-    fixture.write("../shapes");
-    fixture.press(PLAIN, Key::Enter);
-    fixture.says("give a plain file name");
-    fixture.fill("Name", "shapes");
-    fixture.press(PLAIN, Key::Enter);
-    fixture.wait("its tab", |fixture| fixture.tabs() == ["a.frag", "shapes.glsl"]);
-
-    fixture.run_steps(3);
-    fixture.get_by_label("shapes.glsl").click_secondary();
-    fixture.click("Rename…");
-    fixture.write("forms.glsl");
-    fixture.press(PLAIN, Key::Enter);
-    fixture.wait("its tab", |fixture| fixture.tabs() == ["a.frag", "forms.glsl"]);
-    assert!(fixture.read("a.frag").starts_with("#include \"forms.glsl\"\n") && !fixture.path("shapes.glsl").exists());
-
-    fixture.run_steps(3);
-    fixture.get_by_label("forms.glsl").click_secondary();
-    fixture.click("Stop including");
-    assert!(fixture.read("a.frag").trim_start() == code && fixture.path("forms.glsl").is_file());
-    for _ in 0..3 {
-        fixture.command(Command::Undo);
-    }
-    assert!(fixture.read("a.frag") == code && fixture.path("shapes.glsl").is_file());
-}
-
-#[test]
-fn a_missing_pass_or_include_is_created_with_one_click() {
-    let manifest = "format = 1\npass = [{ fragment = 'a.frag' }, { fragment = 'b.frag' }]";
-    let mut fixture =
-        Fixture::open(&[("shadepad.toml", manifest), ("a.frag", &shader("#include \"lib/é.glsl\"", "0, 0, 1, 1"))]);
-    fixture.click("Create b.frag");
-    fixture.click("Create é.glsl");
-    fixture.shows(BLUE);
-    assert!(fixture.path("lib/é.glsl").is_file());
-}
-
-#[test]
-fn the_export_dialog_shows_shadertoys_tabs_to_copy_and_writes_the_project() {
-    let manifest = "format = 1\npass = [{ fragment = 'sum.frag' }, { fragment = 'a.frag' }]";
-    let [sum, shown] = ["texture(sum, uv) + 0.125", "texture(sum, uv)"]
-        .map(|color| format!("uniform sampler2D sum; in vec2 uv; out vec4 color; void main() {{ color = {color}; }}"));
-    let mut fixture = Fixture::open(&[("shadepad.toml", manifest), ("sum.frag", &sum), ("a.frag", &shown)]);
-    fixture.command(Command::ChooseExport);
-    fixture.click("Shadertoy");
-    fixture.click("Buffer A");
-    fixture.says("iChannel0: Buffer A (filter linear, wrap clamp)");
-    fixture.get_by_label("Copy Buffer A").click();
-    let copied = (0..3).find_map(|_| {
-        fixture.step();
-        fixture.output().platform_output.commands.iter().find_map(|command| match command {
-            egui::OutputCommand::CopyText(text) => Some(text.clone()),
-            _ => None,
-        })
-    });
-    let path = fixture.path("project.json");
-    fixture.fill("File to export to", &path.display().to_string());
-    fixture.click("Export");
-    fixture.wait("the project", |_| path.exists());
-    let tabs = shadepad_engine::bake::ProjectTab::all(fixture.read("project.json").as_bytes());
-    assert!(tabs[1].code.contains("0.125"));
-    assert_eq!(copied.as_ref(), Some(&tabs[1].code));
-}
-
-#[test]
-fn a_sketch_is_baked_from_the_menu_with_its_values() {
-    let mut fixture = Fixture::open(&[
-        ("a.frag", &shader("uniform float red;", "red, 0, 0, 1")),
-        (VALUES, "format = 1\n[values]\nred = 1\n"),
-    ]);
-    fixture.ask("bake");
-    fixture.click("Save here");
-    fixture.says("Saved");
-    fixture.reopen("a.shadertoy.glsl").shows(RED);
-}
-
-#[test]
 fn a_duplicated_isf_pass_has_its_vertex_shader_and_its_tab_lets_the_key_undo_it() {
     let isf = "/*{\"ISFVSN\": \"2\"}*/\nvarying float level;\nvoid main() { gl_FragColor = vec4(level, 0, 0, 1); }";
     let mut fixture = Fixture::editing(&[
@@ -303,102 +157,6 @@ fn the_undo_key_takes_back_a_command_before_the_text_that_was_typed_earlier() {
 }
 
 #[test]
-fn an_include_is_bypassed_duplicated_and_moved() {
-    let includes = "#include \"red.glsl\"\n#include \"blue.glsl\"\n";
-    let first = |color: &str| format!("#ifndef COLOR\n#define COLOR vec3({color}) + 0.0\n#endif\n");
-    let (code, red, blue) = (shader(&format!("\n{includes}"), "COLOR, 1"), first("1, 0, 0"), first("0, 0, 1"));
-    let mut fixture = Fixture::editing(&[("a.frag", &code), ("red.glsl", &red), ("blue.glsl", &blue)]);
-    let red = [1.0, 0.0, 0.0, 1.0];
-    for (command, color) in
-        [("red.glsl: Bypass", BLUE), ("red.glsl: Stop bypassing", red), ("red.glsl: Move down", BLUE)]
-    {
-        fixture.ask(command);
-        fixture.shows(color);
-    }
-    fixture.ask("blue.glsl: Duplicate");
-    fixture.wait("the copy's tab", |fixture| {
-        fixture.tabs().iter().any(|tab| tab.starts_with("blue") && tab != "blue.glsl")
-    });
-    fixture.retype("0, 0, 1", "0, 1, 0");
-    fixture.shows(GREEN);
-    assert!(fixture.read("a.frag").contains("// #include \"blue.glsl\"") && fixture.read("blue.glsl") == blue);
-}
-
-#[test]
-fn a_shader_with_companions_draws_the_same_as_a_folder() {
-    let p5 = "attribute vec3 aPosition; void main() { gl_Position = vec4(aPosition.xy * 2.0 - 1.0, 0, 1); }";
-    let quad = "attribute vec4 a_position; uniform mat4 u_modelViewProjectionMatrix;
-        void main() { gl_Position = u_modelViewProjectionMatrix * a_position; }";
-    let green = |head: &str, value: &str| format!("{head}\nvoid main() {{ gl_FragColor = vec4(0, {value}, 0, 1); }}");
-    let sound = "vec2 mainSound(int s, float t) { return vec2(0.5); } void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, 0, 1); }";
-    for (fragment, companion) in [
-        (green("uniform vec2 uResolution;", "sign(uResolution.x)"), Some(("a.vert", p5))),
-        (green("", "1"), Some(("a.vert", quad))),
-        (green("uniform vec2 resolution; uniform float time;", "sign(resolution.x)"), Some(("a.vert", quad))),
-        (
-            green("#ifdef GLSLVIEWER\n#define G 1.0\n#endif", "G"),
-            Some(("t.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n")),
-        ),
-        (sound.into(), None),
-    ] {
-        let mut fixture = Fixture::open(&Vec::from_iter([("a.frag", &*fragment)].into_iter().chain(companion)));
-        let companions = Vec::from_iter(companion.map(|(name, _)| fixture.path(name)));
-        let sketch = &mut fixture.studio_mut().session.engine.sketch;
-        sketch.request.source.companions = companions;
-        sketch.rebuild();
-        let coverage = |fixture: &Fixture| {
-            let image = fixture.studio().session.engine.playback.player.read_frame().ok()?;
-            let (right, bottom) = (image.width() - 1, image.height() - 1);
-            Some([(0, 0), (right, bottom), (right / 2, bottom / 2)].map(|at| image[at][1] > 0.5))
-        };
-        let is_mesh = companion.is_some_and(|(name, _)| name == "t.obj");
-        fixture.wait("the image", |it| coverage(it) == Some([!is_mesh, !is_mesh, true]));
-        fixture.studio_mut().session.engine.playback.transport.is_playing = false;
-        let (before, time) = (coverage(&fixture), fixture.time());
-        fixture.ask("add pass cube");
-        fixture.click("Save here");
-        fixture.wait("the new pass", |it| {
-            it.studio()
-                .session
-                .engine
-                .sketch
-                .plan
-                .iter()
-                .flat_map(|plan| plan.passes())
-                .any(|it| it.desc.name == "cube")
-        });
-        fixture.rest();
-        let playback = &fixture.studio().session.engine.playback;
-        assert_eq!(
-            (coverage(&fixture), playback.player.soundtrack().is_some()),
-            (before, companion.is_none()),
-            "{fragment}"
-        );
-        assert_eq!((playback.transport.is_playing, fixture.time()), (false, time));
-    }
-}
-
-#[test]
-fn a_new_scene_runs_from_the_playhead_under_the_effects_and_is_undone_with_its_span() {
-    let mut fixture = two_passes();
-    fixture.click("+ Add pass");
-    fixture.click("Scene");
-    fixture.has_passes(&["z", "shot", "a"]);
-    assert!(fixture.read("shadepad.toml").contains("fragment = \"shot.frag\"\noutputs = [\"z\"]"));
-    fixture.wait("the scene", |fixture| fixture.color().is_some_and(|[red, ..]| red >= 0.2));
-    fixture.get_by_label("Spans of shot");
-    fixture.command(Command::Passes(Action::Edit(PassEdit::Remove("shot".into()))));
-    fixture.has_passes(&["z", "a"]);
-    assert!(fixture.studio().session.engine.project.data().timeline.scenes.is_empty());
-    fixture.command(Command::Undo);
-    fixture.has_passes(&["z", "shot", "a"]);
-    fixture.get_by_label("Spans of shot");
-    fixture.command(Command::Undo);
-    fixture.has_passes(&["z", "a"]);
-    assert!(fixture.studio().session.engine.project.data().timeline.scenes.is_empty());
-}
-
-#[test]
 fn renaming_a_pass_leaves_a_uniform_of_the_same_name_alone() {
     let files = [
         ("shadepad.toml", MANIFEST),
@@ -415,92 +173,6 @@ fn renaming_a_pass_leaves_a_uniform_of_the_same_name_alone() {
     fixture.has_passes(&["z", "swap"]);
     let values = fixture.studio().session.engine.project.data().values.by_name();
     assert_eq!(Vec::from_iter(values.keys()), ["a", "swap.gain"]);
-}
-
-#[test]
-fn a_change_of_includes_keeps_what_another_editor_has_just_saved() {
-    let code = shader("#include \"b.glsl\"", "1, 0, 0, 1");
-    let mut fixture = Fixture::open(&[("a.frag", &code), ("b.glsl", "")]);
-    fixture.shows(RED);
-    std::fs::write(fixture.path("a.frag"), format!("{code}// From outside\n")).unwrap();
-    let include = shadepad_sketch::files::identity(&fixture.path("b.glsl"));
-    fixture.studio_mut().session.restructure(Action::RemoveInclude(include)).unwrap();
-    let text = fixture.read("a.frag");
-    assert!(text.contains("From outside") && !text.contains("b.glsl"), "{text}");
-}
-
-#[test]
-fn a_transition_follows_its_scene_and_has_no_rows_or_cards_of_its_own() {
-    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { name = 'a', fragment = 'z.frag', outputs = ['z'], transition = 't.glsl' }]";
-    let transition = "uniform float soft; // = 0.1\nvec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), soft); }";
-    let values = "format = 1\nvalues.'a_transition.soft' = 0.5";
-    let red = shader("", "1, 0, 0, 1");
-    let mut fixture = Fixture::open(&[
-        ("shadepad.toml", manifest),
-        ("z.frag", &red),
-        ("t.glsl", transition),
-        ("shadepad.values.toml", values),
-    ]);
-    fixture.shows(RED);
-    fixture.press(crate::command::CTRL, Key::T);
-    assert_eq!(fixture.query_all_by_label_contains("Spans of").count(), 2);
-    assert_eq!(fixture.query_all_by_label_contains("Texture of").count(), 0);
-    fixture.command(Command::Passes(Action::Edit(PassEdit::Rename { from: "a".into(), to: "b".into() })));
-    assert!(fixture.read("shadepad.values.toml").contains("b_transition.soft"));
-}
-
-#[test]
-fn every_built_in_transition_leads_from_one_scene_to_the_other() {
-    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.frag', outputs = ['z'] }]";
-    let mut fixture = Fixture::at_start(&[
-        ("shadepad.toml", manifest),
-        ("z.frag", &shader("", "1, 0, 0, 1")),
-        ("a.frag", &shader("", "0, 0, 1, 1")),
-        ("shadepad.values.toml", "format = 1\n[timeline]\nbpm = 60\nscenes = { z = [[0, 5]], a = [[1, 8]] }"),
-    ]);
-    fixture.click("Passes");
-    for (transition, file) in [("Wipe", "wipe"), ("Iris", "iris"), ("Push", "push"), ("Dip to a colour", "dip")] {
-        fixture.click("Change a");
-        fixture.get_by_label_contains("Transition").click();
-        fixture.click(transition);
-        fixture.wait(file, |fixture| {
-            let sketch = &fixture.studio().session.engine.sketch;
-            sketch.texts.keys().any(|path| path.ends_with(format!("{file}.glsl"))) && sketch.diagnostics.is_empty()
-        });
-        for (time, color) in [(1.0, RED), (4.9999, BLUE)] {
-            fixture.studio_mut().session.engine.playback.seek(time);
-            fixture.shows(color);
-        }
-    }
-    fixture.says("from: the other scene");
-}
-
-#[test]
-fn a_pass_is_still_added_after_the_report_of_the_new_folder() {
-    let mut fixture = Fixture::open(&[
-        ("own/a.frag", &shader("#include \"../far.glsl\"", "RED")),
-        ("far.glsl", "#define RED 1, 0, 0, 1"),
-    ]);
-    fixture.ask("add pass blur");
-    fixture.click("Save here");
-    fixture.says("Taken from outside");
-    fixture.click("OK");
-    fixture.has_passes(&["a", "blur"]);
-}
-
-#[test]
-fn a_painting_goes_along_into_a_new_folder() {
-    let code = "uniform sampler2D backbuffer; uniform vec2 resolution; uniform float time; uniform vec4 iMouse;
-        void main() { gl_FragColor = vec4(max(texture2D(backbuffer, vec2(0.5)).r, float(iMouse.z > 0.)), 0, 0, 1); }";
-    let mut fixture = Fixture::open(&[("a.frag", code)]);
-    fixture.shows([0.0, 0.0, 0.0, 1.0]);
-    fixture.sweep([super::SPOT, super::SPOT + egui::vec2(20.0, 0.0)], PointerButton::Primary, PLAIN);
-    fixture.shows(RED);
-    fixture.ask("add pass blur");
-    fixture.click("Save here");
-    fixture.has_passes(&["a", "blur"]);
-    assert!(!fixture.studio().session.engine.project.data().timeline.take.is_empty());
-    fixture.shows(RED);
 }
 
 #[test]
@@ -536,20 +208,6 @@ fn a_change_of_one_filters_image_leaves_the_rest_of_the_chain_alone() {
     assert_eq!(fixture.query_all_by_label("Back to what the sketch binds").count(), 1);
     fixture.command(Command::Open(fixture.path("blue.png")));
     fixture.shows(BLUE);
-}
-
-#[test]
-fn a_single_shaders_menu_makes_a_folder_whose_settings_are_in_the_palette() {
-    let mut fixture = Fixture::open(&[("a.frag", &shader("", "0, 1, 0, 1"))]);
-    fixture.click("Passes");
-    fixture.change("main", "Import into a folder…");
-    fixture.click("Save here");
-    fixture.has_passes(&["a"]);
-    for setting in ["a: half size", "a: format rgba8", "a: repeat 4"] {
-        fixture.ask(setting);
-    }
-    let manifest = fixture.read("a/shadepad.toml");
-    assert!(manifest.ends_with("size = 0.5\nformat = \"rgba8\"\nrepeat = 4\n"), "{manifest}");
 }
 
 #[test]
@@ -608,20 +266,6 @@ fn a_filter_of_several_passes_is_one_entry_until_it_is_unfolded() {
     assert!(fixture.query_by_label("Input inputImage of swap").is_some() && inputs(&fixture) == 1);
     fixture.click("Show its 2 passes");
     assert_eq!(inputs(&fixture), 4);
-}
-
-#[test]
-fn a_transition_between_scenes_that_only_touch_makes_them_overlap() {
-    let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.frag', outputs = ['z'] }]";
-    let values = "format = 1\ntimeline.scenes = { z = [[0, 8]], a = [[8, 16]] }";
-    let code = shader("", "1, 0, 0, 1");
-    let files = [("shadepad.toml", manifest), ("z.frag", &code), ("a.frag", &code), ("shadepad.values.toml", values)];
-    let mut fixture = Fixture::open(&files);
-    let spans = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.scenes["z"].to_vec();
-    fixture.command(Command::Passes(Action::Edit(PassEdit::SetTransition("a".into(), None))));
-    assert_eq!(spans(&fixture), [[0.0, 10.0]]);
-    fixture.command(Command::Undo);
-    assert_eq!(spans(&fixture), [[0.0, 8.0]]);
 }
 
 #[test]
