@@ -1,5 +1,6 @@
 //! The numbers and colours in a line of GLSL, and how to write others in their place and in their style.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use shaderc_core::TokenClass;
@@ -158,6 +159,10 @@ impl Colour {
     pub fn all_in(line: &str, tokens: &[Token]) -> Vec<Self> {
         let tokens = Vec::from_iter(tokens.iter().filter(|token| token.1 != TokenClass::Comment));
         let text = |index: usize| tokens.get(index).map_or("", |token| &line[token.0.clone()]);
+        // Most lines have no vector, and a table has hundreds.
+        let topics = LazyCell::new(|| {
+            [&GEOMETRY_WORDS[..], &COLOUR_WORDS].map(|words| has_word((0..tokens.len()).map(text), words))
+        });
         let colour = |at: usize| {
             let count = match (text(at), [1, 3, 5, 7].map(|offset| text(at + offset))) {
                 ("vec3", ["(", ",", ",", ")"]) | ("vec4", ["(", ",", ",", ","]) => 3,
@@ -166,11 +171,10 @@ impl Colour {
             };
             let part = |index: usize| Some((characters(line, &tokens[index].0), Number::parse(text(index))?));
             let parts = (1..=count).map(|nth| part(at + 2 * nth)).collect::<Option<_>>()?;
-            let names = || (0..tokens.len()).map(text);
             // A colour is seldom subtracted from, as a position is to move a shape.
             let is_subtracted = text(at.wrapping_sub(1)) == "-";
-            let is_geometric =
-                (is_subtracted || has_word(names(), &GEOMETRY_WORDS)) && !has_word(names(), &COLOUR_WORDS);
+            let [names_geometry, names_colour] = *topics;
+            let is_geometric = (is_subtracted || names_geometry) && !names_colour;
             Some(Self { name: characters(line, &tokens[at].0), parts, is_geometric })
         };
         (0..tokens.len()).filter_map(colour).collect()

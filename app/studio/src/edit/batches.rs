@@ -50,19 +50,15 @@ impl Batches {
         }
     }
 
-    fn can_undo_or_redo(&self, workspace: &Workspace, is_undo: bool) -> bool {
+    /// Whether the next step to undo in a document, or to redo, is part of a batch.
+    pub(crate) fn is_next_in(&self, workspace: &Workspace, address: &Address, is_undo: bool) -> bool {
+        let batches = if is_undo { &self.done } else { &self.undone };
+        let Some(batch) = batches.last() else { return false };
         let is_untouched = |(address, texts): &(Address, [Rope; 2])| {
             let document = workspace.documents.iter().find(|document| document.address == *address);
             document.is_some_and(|document| document.buffer.text().is_instance(&texts[usize::from(is_undo)]))
         };
-        if is_undo { &self.done } else { &self.undone }.last().is_some_and(|batch| batch.iter().all(is_untouched))
-    }
-
-    /// Whether the next step to undo in a document, or to redo, is part of a batch.
-    pub(crate) fn is_next_in(&self, workspace: &Workspace, address: &Address, is_undo: bool) -> bool {
-        let last = if is_undo { &self.done } else { &self.undone }.last();
-        last.is_some_and(|batch| batch.iter().any(|(own, _)| own == address))
-            && self.can_undo_or_redo(workspace, is_undo)
+        batch.iter().any(|(own, _)| own == address) && batch.iter().all(is_untouched)
     }
 
     pub(crate) fn undo_or_redo(&mut self, workspace: &mut Workspace, is_undo: bool) {

@@ -213,7 +213,7 @@ impl Session {
     fn follow_source_edits(&mut self, is_saved: bool) -> Result<()> {
         self.renamed_controls.follow_build(&mut self.engine, is_saved)?;
         let (workspace, mut has_changed, mut saves) = (&self.editor.workspace, false, false);
-        if !workspace.holds(&self.engine.sketch.texts) {
+        if self.written_values.is_empty() || !workspace.holds(&self.engine.sketch.texts) {
             return Ok(());
         }
         // Several may have been undone since the last build, the latest first, or redone, the earliest first.
