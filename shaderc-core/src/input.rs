@@ -129,8 +129,8 @@ pub struct Options {
     /// workgroup, where it is. Browsers need this. It costs four bytes of shared memory, and two barriers for each
     /// condition that reads a global, `shared` or writable `buffer` variable.
     pub uniform_barriers: bool,
-    /// Makes the texture functions of GLSL ES 3.00, and `textureGather`, count the rows of a `sampler2D` from its top, as p5.js does. The host
-    /// binds all textures as usual, so a render target and an image agree.
+    /// Makes the texture functions of GLSL ES 3.00, and `textureGather`, count the rows of a `sampler2D` from its top, as
+    /// p5.js does. The host binds all textures as usual, so a render target and an image agree.
     pub top_down_textures: bool,
     /// Lets the host run a compute stage as several smaller dispatches, by filling
     /// [`Block::DISPATCH`](crate::reflect::Block::DISPATCH) for each.

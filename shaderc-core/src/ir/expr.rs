@@ -179,19 +179,27 @@ impl Module {
         }
     }
 
-    /// Whether both are the same place, found without calling anything.
-    pub(crate) fn is_same_place(&self, a: ExprId, b: ExprId) -> bool {
+    /// Whether both are written alike and call nothing of the user's, so that they are the same place or the same value.
+    /// Neither may assign.
+    pub(crate) fn is_same(&self, a: ExprId, b: ExprId) -> bool {
         use ExprKind as K;
-        match (self.kind(a), self.kind(b)) {
-            (K::Member(a, first), K::Member(b, second)) => first == second && self.is_same_place(a, b),
-            (K::Swizzle(a, first), K::Swizzle(b, second)) => {
-                first.components() == second.components() && self.is_same_place(a, b)
-            }
-            (K::Index(a, first), K::Index(b, second)) => self.is_same_place(first, second) && self.is_same_place(a, b),
+        let (first, second) = (self.kind(a), self.kind(b));
+        let is_same_operation = match (first, second) {
             (K::Constant(_), K::Constant(_)) => self.constant_words(a) == self.constant_words(b),
-            (first @ (K::Local(_) | K::Global(_)), second) => first == second,
+            (K::Local(_) | K::Global(_), _) => first == second,
+            (K::Member(_, first), K::Member(_, second)) => first == second,
+            (K::Swizzle(_, first), K::Swizzle(_, second)) => first.components() == second.components(),
+            (K::Index(..), K::Index(..)) | (K::Construct(_), K::Construct(_)) => true,
+            (K::Unary(first, _), K::Unary(second, _)) => first == second,
+            (K::Binary(first, ..), K::Binary(second, ..)) => first == second,
+            (K::Native(first, _), K::Native(second, _)) => first == second,
             _ => false,
-        }
+        };
+        let has_same_operands = || {
+            let (first, second) = (self.operands(first), self.operands(second));
+            first.len() == second.len() && first.into_iter().zip(second).all(|(a, b)| self.is_same(a, b))
+        };
+        is_same_operation && self.ty(a) == self.ty(b) && has_same_operands()
     }
 
     /// In the order in which they run.

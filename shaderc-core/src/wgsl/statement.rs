@@ -90,14 +90,13 @@ impl Printer<'_> {
             |op, by| matches!(op, BinaryOp::Add | BinaryOp::Subtract) && self.module.constant_integer(by) == Some(1);
         match self.module.kind(value) {
             ExprKind::Binary(op, left, by)
-                if self.module.is_same_place(left, target) && is_step(op, by) && self.module.ty(target).is_scalar() =>
+                if self.module.is_same(left, target) && is_step(op, by) && self.module.ty(target).is_scalar() =>
             {
                 self.base(target);
                 write!(self, "{0}{0}", op.text());
             }
             ExprKind::Binary(op, left, right)
-                if self.module.is_same_place(left, target)
-                    && (op.is_arithmetic() || op.is_bitwise() || op.is_shift()) =>
+                if self.module.is_same(left, target) && (op.is_arithmetic() || op.is_bitwise() || op.is_shift()) =>
             {
                 self.expr(target);
                 [" ", op.text(), "= "].into_iter().for_each(|part| self.out += part);

@@ -22,7 +22,7 @@ impl Values<'_, '_> {
     /// be always true.
     pub(super) fn each_equal(&mut self, left: ExprId, right: ExprId) -> ExprId {
         let result = self.ty(left).with_scalar(Scalar::Bool);
-        if self.ty(left).scalar() == Some(Scalar::Float) && self.pass.module.is_same_place(left, right) {
+        if self.ty(left).scalar() == Some(Scalar::Float) && self.pass.module.is_same(left, right) {
             let is_nan = self.function(Builtin::IsNan, &[left], result);
             return self.pass.module.not(is_nan);
         }
@@ -78,6 +78,12 @@ impl Values<'_, '_> {
 
     fn leave_if_unequal(&mut self, a: ExprId, b: ExprId) -> Stmt {
         let leave = StmtKind::Return(Some(self.pass.module.number(TypeId::BOOL, 0))).at(Span::default());
-        StmtKind::If(self.unequal(a, b), vec![leave], Block::new()).at(Span::default())
+        let mut differs = self.unequal(a, b);
+        // A driver that inlines the comparison may see that both arguments are one value.
+        if self.ty(a).scalar() == Some(Scalar::Float) && (self.ty(a).is_scalar() || self.ty(a).is_vector()) {
+            let has_nan = self.unequal(a, a);
+            differs = self.pass.module.binary(BinaryOp::Or, differs, has_nan, TypeId::BOOL);
+        }
+        StmtKind::If(differs, vec![leave], Block::new()).at(Span::default())
     }
 }

@@ -182,12 +182,16 @@ fn both_halves_of_a_variable_that_the_driver_can_fold_are_unpacked() {
 /// NVIDIA's Vulkan driver takes `abs` of a counter to be linear.
 #[test]
 fn abs_of_a_float_counter_clears_its_sign_bit() {
-    let tent = "float tent(float x) { return 3. - abs(x) * .1; }";
+    let tent =
+        "float tent(float x) { return 3. - abs(x) * .1; } float g; void go() { g++; } void up(inout float x) { x++; }";
     for (body, sum) in [
         ("for (float i = -20.; i < 21.; i++) o.x += 3. - abs(i) * .1;", 81),
         ("float x; for (float i = -20.; i < 21.; i++) { x = i * 2.; o.x += tent(x); }", 39),
         ("for (float i = z - 21.; i++ < 20.;) o.x += tent(i);", 81),
         ("for (vec2 at = vec2(-20); at.x < 21.; at += z + 1.) { float x = at.y * 2.; o.x += tent(x); }", 39),
+        ("for (g = -20.; g < 21.; g++) o.x += tent(g);", 81),
+        ("g = -20.; for (int i = 0; i < 41; i++) { o.x += tent(g); go(); }", 81),
+        ("float x = -20.; for (int i = 0; i < 41; i++) { o.x += tent(x); up(x); }", 81),
     ] {
         check_at_run_time(&format!("{tent}\n---\nvec4 o; {body}\nround(o.x) => {sum}."));
         let wgsl = wgsl(tent, body);
@@ -201,8 +205,11 @@ fn abs_of_a_float_counter_clears_its_sign_bit() {
 #[test]
 fn a_comparison_of_a_float_with_itself_tests_its_bits() {
     check_with(
-        "uniform vec2 v;
+        "uniform vec2 v; struct S { int n; float x; };
          ---
+         mat2 m = mat2(v, v), n = mat2(v.yyyy); S s = S(1, v.x), t = S(1, v.y); float a[2] = float[2](v.y, v.x);
+         bvec4(m == m, n == n, s != s, t != t) => bvec4(false, true, true, false)
+         bvec4(a == a, a[zi + 1] == a[zi + 1], a[zi * 2] == a[zi * 2], sin(v.x) != sin(v.x)) => bvec4(false, false, true, true)
          bvec4(v.x == v.x, v.x != v.x, v.y == v.y, v.y != v.y) => bvec4(false, true, true, false)
          bvec3(v != v, equal(v, v)) => bvec3(true, false, true)
          notEqual(v, v) => bvec2(true, false)",
@@ -210,6 +217,13 @@ fn a_comparison_of_a_float_with_itself_tests_its_bits() {
     );
     let wgsl = wgsl("", "vec2 v = vec2(z); o = vec4(z == z, v != v, equal(v, v));");
     assert!(!wgsl.contains("=="), "{wgsl}");
+}
+
+#[test]
+fn so_does_a_comparison_of_two_equal_expressions_or_of_aggregates() {
+    let written_alike = wgsl("", "vec2 v = vec2(z); o.x = float(v[int(z) + 1] * 2. == v[int(z) + 1] * 2.);");
+    assert!(!written_alike.contains("=="), "{written_alike}");
+    assert_has(&wgsl("", "mat2 m = mat2(z); o.x = float(m == m);"), "bitcast<vec2u>");
 }
 
 /// Metal's fast maths knows no NaN and overflows in `tanh`, and its textures turn negative numbers into large ones.
