@@ -76,3 +76,10 @@ fn bloom_leaves_no_dark_ring_around_a_soft_light() {
     assert!(outwards.array_windows().all(|[inner, outer]| *outer <= inner + 1e-3), "{outwards:?}");
     assert!(outwards[16] > 0.1, "{outwards:?}");
 }
+
+#[test]
+fn bloom_leaves_the_contrast_of_mid_tones_alone() {
+    let image = with_effect("bloom", "uv.x > 0.8 ? 1.0 : int(gl_FragCoord.y) % 4 < 2 ? 0.3 : 0.1", "");
+    image.has(9, 8, &[0.3]);
+    image.has(9, 10, &[0.1]);
+}
