@@ -78,6 +78,11 @@ impl Entry {
         Self { path, project: None, name, is_collection: false, code: None }
     }
 
+    /// Whether both stand for one sketch.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.path == other.path && self.project == other.project
+    }
+
     pub fn source(&self) -> SketchSource {
         SketchSource { path: self.path.clone(), project: self.project.clone(), ..SketchSource::default() }
     }

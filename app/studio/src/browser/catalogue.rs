@@ -22,6 +22,8 @@ pub(super) struct Catalogue {
     titles: Vec<String>,
     /// The indices of the entries to show. Those whose title matches come first, and the others as they are found.
     pub found: Vec<usize>,
+    /// How many of them are found by their title.
+    pub found_by_title: usize,
     words: Vec<String>,
     /// Dropping a receiver ends its thread.
     listing: Receiver<Listed>,
@@ -39,8 +41,19 @@ impl Catalogue {
         let (sender, listing) = mpsc::channel();
         let (listed, waker) = (path.clone(), context.clone());
         let error = threads::spawn("listing", move || list(&listed, &sender, &waker)).err();
-        let (titles, found, words) = Default::default();
-        Self { path, error, entries: None, titles, found, words, listing, search: None, context: context.clone() }
+        let (titles, found, found_by_title, words) = Default::default();
+        Self {
+            path,
+            error,
+            entries: None,
+            titles,
+            found,
+            found_by_title,
+            words,
+            listing,
+            search: None,
+            context: context.clone(),
+        }
     }
 
     /// `None` until they have been listed.
@@ -92,6 +105,7 @@ impl Catalogue {
         };
         let others: Vec<usize>;
         (self.found, others) = (0..entries.len()).partition(has_words);
+        self.found_by_title = self.found.len();
         let ((sender, results), words) = (mpsc::channel(), self.words.clone());
         let search = move || {
             others.into_iter().try_for_each(|index| sender.send(entries[index].contains_all(&words).then_some(index)))

@@ -10,6 +10,7 @@ use super::catalogue::Catalogue;
 use super::thumbnails::SketchThumbnails;
 use crate::command::browser::Action;
 use crate::theme;
+use crate::widgets::note;
 
 const MIN_WIDTH: f32 = 130.0;
 const GAP: f32 = 10.0;
@@ -59,9 +60,7 @@ impl Grid<'_> {
                     for (place, &index) in found.iter().enumerate().skip(row * columns).take(columns) {
                         let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
                         let mut cell = ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect));
-                        let title = self.catalogue.title(index);
-                        action =
-                            action.take().or(self.cell(&mut cell, &entries[index], title, self.open == Some(place)));
+                        action = action.take().or(self.cell(&mut cell, &entries[index], place));
                     }
                 });
             }
@@ -69,7 +68,8 @@ impl Grid<'_> {
         action
     }
 
-    fn cell(&self, ui: &mut Ui, entry: &Entry, title: &str, is_open: bool) -> Option<Action> {
+    fn cell(&self, ui: &mut Ui, entry: &Entry, place: usize) -> Option<Action> {
+        let (title, is_open) = (self.catalogue.title(self.catalogue.found[place]), self.open == Some(place));
         let rect = ui.max_rect();
         let response = ui.interact(rect, ui.scope_id().with("open"), Sense::CLICK);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Open {title}")));
@@ -81,6 +81,9 @@ impl Grid<'_> {
             self.thumbnails.paint(ui, entry, image);
         }
         let is_pointed_at = ui.rect_contains_pointer(rect);
+        if place >= self.catalogue.found_by_title {
+            tag(ui, image, "in the code");
+        }
         let (edge, text) = match (is_open, is_pointed_at) {
             (true, _) => (theme::ACCENT, theme::ACCENT),
             (false, true) => (theme::TEXT, theme::BRIGHT),
@@ -104,6 +107,13 @@ impl Grid<'_> {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add {title} as a pass")));
         response.on_hover_text(format!("Add it to {} as its last pass", self.receiver))
     }
+}
+
+/// Writes a remark across the bottom of a thumbnail.
+fn tag(ui: &mut Ui, image: Rect, text: &str) {
+    let strip = image.with_min_y(image.bottom() - 16.0);
+    ui.painter().rect_filled(strip, theme::RADIUS, theme::WELL.gamma_multiply(0.9));
+    ui.place(strip, Label::new(note(text)));
 }
 
 fn paint_folder(ui: &Ui, image: Rect) {

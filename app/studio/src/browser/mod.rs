@@ -195,10 +195,11 @@ fn summary(catalogue: &Catalogue) -> RichText {
         (Some(error), _) => RichText::new(error.message()).small().color(theme::ERROR),
         (_, None) => note("Listing…"),
         (_, Some([])) => note("There are no shaders here."),
-        (_, Some(entries)) if entries.len() == catalogue.found.len() => note(counted(entries.len(), "item")),
+        (_, Some(entries)) if entries.len() == catalogue.found_by_title => note(counted(entries.len(), "item")),
         (_, Some(entries)) => {
-            let progress = if catalogue.is_searching() { " so far" } else { "" };
-            note(format!("{} of {} found{progress}", catalogue.found.len(), entries.len()))
+            let (by_name, progress) = (catalogue.found_by_title, if catalogue.is_searching() { " so far" } else { "" });
+            let by_code = catalogue.found.len() - by_name;
+            note(format!("Of {}, {by_name} found by name and {by_code} by code{progress}", entries.len()))
         }
     }
 }

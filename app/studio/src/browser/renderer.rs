@@ -23,6 +23,8 @@ const OPTIONS: [&str; 4] = ["--size", "256x144", "--time", "2"];
 const MAX_PROCESSES: [usize; 2] = [2, 6];
 /// A process that has run this long lets the next one start.
 const SLOW: Duration = Duration::from_secs(2);
+/// A thumbnail that scrolls past within this time gets no process, which would only slow the window down.
+const SETTLING_TIME: Duration = Duration::from_millis(250);
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
 /// The oldest files beyond this number are deleted.
@@ -43,9 +45,16 @@ pub(super) struct Renderer {
     cache: PathBuf,
 }
 
-struct Job {
+/// A thumbnail that is in view and not in the cache.
+#[derive(Clone)]
+struct Wanted {
     entry: Entry,
     file: PathBuf,
+    since: Instant,
+}
+
+struct Job {
+    wanted: Wanted,
     process: Child,
     began: Instant,
 }
@@ -75,43 +84,60 @@ impl Renderer {
     /// Serves until `requests` closes. Each request lists all that is wanted now, and replaces the one before it.
     pub(super) fn serve(&self, requests: &Receiver<Vec<Entry>>, deliver: impl Fn(&Entry, Outcome)) {
         self.prune_cache();
-        let (mut waiting, mut running) = (Vec::new(), Vec::<Job>::new());
+        let (mut waiting, mut running) = (Vec::<Wanted>::new(), Vec::<Job>::new());
         // The thumbnails whose slow process has given way to another. They go last, and displace none in turn.
         let mut displaced = HashSet::new();
         loop {
             let timeout = if waiting.is_empty() && running.is_empty() { Duration::MAX } else { POLL_INTERVAL };
             match requests.recv_timeout(timeout) {
                 Ok(first) => {
-                    let wanted = requests.try_iter().last().unwrap_or(first).into_iter();
-                    waiting = Vec::from_iter(wanted.map(|entry| (self.file_for(&entry), entry)));
-                    waiting.retain(|(file, _)| running.iter().all(|job| job.file != *file));
-                    waiting.retain(|(file, entry)| load(file).map(|outcome| deliver(entry, outcome)).is_none());
-                    waiting.sort_by_key(|(file, _)| displaced.contains(file));
+                    let mut entries = requests.try_iter().last().unwrap_or(first);
+                    entries.retain(|entry| running.iter().all(|job| !job.wanted.entry.is_same(entry)));
+                    waiting = self.look_up(entries, &waiting, &deliver);
+                    waiting.sort_by_key(|wanted| displaced.contains(&wanted.file));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            running.retain_mut(|job| job.outcome().map(|outcome| deliver(&job.entry, outcome)).is_none());
-            while let Some((next, _)) = waiting.first()
+            running.retain_mut(|job| job.outcome().map(|outcome| deliver(&job.wanted.entry, outcome)).is_none());
+            while let Some(next) = waiting.first().filter(|next| next.since.elapsed() >= SETTLING_TIME)
                 && running.iter().filter(|job| !job.is_slow()).count() < MAX_PROCESSES[0]
             {
                 if running.len() == MAX_PROCESSES[1] {
                     // The latest of the slow processes has the least work to lose.
                     let Some(latest) = running.iter().rposition(Job::is_slow) else { break };
-                    if displaced.contains(next) {
+                    if displaced.contains(&next.file) {
                         break;
                     }
-                    let job = running.remove(latest);
-                    displaced.insert(job.file.clone());
-                    waiting.push((job.file.clone(), job.entry.clone()));
+                    let wanted = running.remove(latest).wanted.clone();
+                    displaced.insert(wanted.file.clone());
+                    waiting.push(wanted);
                 }
-                let (file, entry) = waiting.remove(0);
-                match self.command(&entry, &file).spawn() {
-                    Ok(process) => running.push(Job { entry, file, process, began: Instant::now() }),
-                    Err(_) => deliver(&entry, Outcome::Failed),
+                let wanted = waiting.remove(0);
+                match self.command(&wanted.entry, &wanted.file).spawn() {
+                    Ok(process) => running.push(Job { wanted, process, began: Instant::now() }),
+                    Err(_) => deliver(&wanted.entry, Outcome::Failed),
                 }
             }
         }
+    }
+
+    /// Delivers the thumbnails that are cached, and returns the others. Finding a thumbnail's file reads its sketch, so
+    /// those that are `waiting` already are not looked up again.
+    fn look_up(&self, entries: Vec<Entry>, waiting: &[Wanted], deliver: &impl Fn(&Entry, Outcome)) -> Vec<Wanted> {
+        let mut missing = Vec::new();
+        for entry in entries {
+            if let Some(known) = waiting.iter().find(|known| known.entry.is_same(&entry)) {
+                missing.push(known.clone());
+                continue;
+            }
+            let file = self.file_for(&entry);
+            match load(&file) {
+                Some(outcome) => deliver(&entry, outcome),
+                None => missing.push(Wanted { entry, file, since: Instant::now() }),
+            }
+        }
+        missing
     }
 
     /// Another version of the program may be able to draw what this one could not.
@@ -151,7 +177,7 @@ impl Job {
     fn outcome(&mut self) -> Option<Outcome> {
         match self.process.try_wait() {
             Ok(None) => (self.began.elapsed() > TIME_LIMIT).then_some(Outcome::TooSlow),
-            _ => Some(load(&self.file).unwrap_or(Outcome::Failed)),
+            _ => Some(load(&self.wanted.file).unwrap_or(Outcome::Failed)),
         }
     }
 }

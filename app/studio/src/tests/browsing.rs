@@ -62,9 +62,11 @@ fn filters_are_added_to_the_users_own_sketch_even_while_another_is_looked_at() {
 #[test]
 fn the_search_finds_names_and_code() {
     let mut fixture = browsing();
-    for (query, found) in [("BACK", "Open 3 Backwards"), (".brga", "Open 2 Forwards")] {
+    for (query, found, by_code) in [("BACK", "Open 3 Backwards", 0), (".brga", "Open 2 Forwards", 1)] {
         fixture.fill("Search the sketches", query);
-        fixture.wait(query, |fixture| fixture.query_by_label("1 of 3 found").is_some());
+        let summary = format!("Of 3, {} found by name and {by_code} by code", 1 - by_code);
+        fixture.wait(query, |fixture| fixture.query_by_label(&summary).is_some());
+        assert_eq!(fixture.query_all_by_label("in the code").count(), by_code);
         assert!(fixture.query_by_label(found).is_some());
     }
 }
