@@ -15,8 +15,8 @@ use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
-const NO_DIALOG: &str =
-    "No file dialog: install zenity or a desktop portal. You can also drop a file, or paste its path";
+const NO_DIALOG: &str = "No file dialog: install zenity or a desktop portal. You can also type into a path field, \
+    paste a path into the window, or drop a file on it";
 
 pub(crate) struct Dialogs(EventSender);
 

@@ -61,8 +61,9 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Debug, "Debug"),
 ];
 
+const TITLE_SIZE: f32 = 12.0;
 /// The width of all titles together.
-const TITLES_WIDTH: f32 = 251.0;
+const TITLES_WIDTH: f32 = 224.0;
 
 /// The inspector takes at most half of the window, so a narrow window has none.
 pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut Ui, Tab)) {
@@ -80,10 +81,10 @@ pub(crate) fn show(ui: &mut Ui, layout: &mut Layout, content: impl FnOnce(&mut U
 }
 
 fn tabs(ui: &mut Ui, chosen: &mut Tab) {
-    let frame = egui::Frame::new().inner_margin(Margin { left: 12, right: 6, top: 4, bottom: 4 });
+    let frame = egui::Frame::new().inner_margin(Margin { left: 14, right: 10, top: 4, bottom: 4 });
     let bar = frame.show(ui, |ui| {
         ui.take_available_width();
-        ui.spacing_mut().item_spacing.x = ((ui.available_width() - TITLES_WIDTH) / 5.0).clamp(1.0, 14.0).floor();
+        ui.spacing_mut().item_spacing.x = ((ui.available_width() - TITLES_WIDTH) / 5.0).clamp(1.0, 20.0).floor();
         ui.horizontal(|ui| TABS.map(|(tab, title)| (tab, tab_title(ui, title, tab == *chosen)))).inner
     });
     let edge = bar.response.rect;
@@ -102,5 +103,5 @@ fn tabs(ui: &mut Ui, chosen: &mut Tab) {
 fn tab_title(ui: &mut Ui, title: &str, is_chosen: bool) -> egui::Response {
     let widgets = &mut ui.visuals_mut().widgets;
     widgets.inactive.fg_stroke.color = if is_chosen { theme::BRIGHT } else { theme::DIM };
-    ui.add(egui::Button::new(RichText::new(title)).frame(false).sense(Sense::click()))
+    ui.add(egui::Button::new(RichText::new(title).size(TITLE_SIZE)).frame(false).sense(Sense::click()))
 }

@@ -6,6 +6,7 @@
 mod audio_devices;
 mod bars;
 mod browser;
+mod built_in_previews;
 mod command;
 pub mod controllers;
 mod controls;

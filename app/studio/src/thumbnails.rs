@@ -7,10 +7,12 @@ use egui_wgpu::Renderer;
 use shadepad_engine::player::{FrameInput, Player};
 use shadepad_engine::render::{Gpu, Thumbnail};
 
+use super::built_in_previews::BuiltInPreviews;
 use super::texture_ref::TextureRef;
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
+    pub built_in: BuiltInPreviews,
     /// The thumbnails that were painted in this frame.
     wanted: HashSet<Key>,
     shown: HashMap<Key, Shown>,

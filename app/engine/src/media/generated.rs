@@ -12,13 +12,16 @@ const VOLUME_SIDE: u32 = 32;
 
 pub(crate) fn layers(what: Generated, shape: ViewDimension) -> Vec<RgbaImage> {
     match (shape, what) {
-        (ViewDimension::D2 | ViewDimension::D2Array, _) | (ViewDimension::D3, Generated::Nothing) => vec![flat(what)],
+        (ViewDimension::D2 | ViewDimension::D2Array, _) | (ViewDimension::D3, Generated::Nothing) => {
+            vec![flat_image(what)]
+        }
         (ViewDimension::D3, _) => (0..VOLUME_SIDE).map(|z| slice(what, z)).collect(),
         (ViewDimension::Cube | ViewDimension::CubeArray, _) => (0..6).map(|index| face(what, index)).collect(),
     }
 }
 
-fn flat(what: Generated) -> RgbaImage {
+/// What a `sampler2D` gets, with its top row first.
+pub fn flat_image(what: Generated) -> RgbaImage {
     match what {
         Generated::TestPattern => paint(256, 256, test_pattern),
         Generated::Nothing => paint(1, 1, |_| Vec3::ZERO),
@@ -67,8 +70,8 @@ fn face(what: Generated, index: usize) -> RgbaImage {
     match what {
         Generated::Landscape => surroundings(landscape, 0.7),
         Generated::Forest => surroundings(forest, 1.0),
-        Generated::Silence => flat(Generated::Nothing),
-        _ => flat(what),
+        Generated::Silence => flat_image(Generated::Nothing),
+        _ => flat_image(what),
     }
 }
 
@@ -152,7 +155,7 @@ mod tests {
 
     #[test]
     fn bayer_has_each_threshold_once() {
-        let mut levels: Vec<u8> = flat(Generated::Bayer).pixels().map(|pixel| pixel[0]).collect();
+        let mut levels: Vec<u8> = flat_image(Generated::Bayer).pixels().map(|pixel| pixel[0]).collect();
         assert_eq!(levels[..4], [0, 128, 32, 160]);
         levels.sort_unstable();
         assert!(levels.into_iter().eq((0..=255).step_by(4)));
@@ -166,7 +169,7 @@ mod tests {
         };
         let [wood, rust, rock, stars, forest] =
             [Generated::Wood, Generated::Rust, Generated::RockTiles, Generated::Stars, Generated::Forest]
-                .map(|it| mean(&flat(it)));
+                .map(|it| mean(&flat_image(it)));
         assert!(wood.x > wood.y && wood.y > 1.3 * wood.z && rust.x > 1.2 * rust.z, "{wood} {rust}");
         assert!(rock.x < 1.4 * rock.z && stars.max_element() < 20.0 && forest.y > forest.x.max(forest.z));
         for what in [
@@ -177,7 +180,7 @@ mod tests {
             Generated::Lichen,
             Generated::Organic,
         ] {
-            let image = flat(what);
+            let image = flat_image(what);
             let step = |a: u32, b: u32| {
                 (0..256)
                     .map(|at| {
@@ -192,7 +195,7 @@ mod tests {
 
     #[test]
     fn green_noise_is_red_noise_moved() {
-        let noise = flat(Generated::Noise);
+        let noise = flat_image(Generated::Noise);
         assert!(noise.enumerate_pixels().all(|(x, y, pixel)| pixel[0] == noise[((x + 37) % 256, (y + 17) % 256)][1]));
         let mean = noise.pixels().map(|pixel| u32::from(pixel[0])).sum::<u32>() / (256 * 256);
         assert!((125..=130).contains(&mean), "{mean}");

@@ -17,7 +17,7 @@ mod psd;
 pub mod video;
 mod webcam;
 
-pub use self::generated::landscape_image;
+pub use self::generated::{flat_image, landscape_image};
 pub use self::images::Layers;
 pub(crate) use self::images::adjusted_rows;
 pub(crate) use self::parts::image_bytes;

@@ -81,6 +81,8 @@ pub struct Renderer {
     reset: Option<Reset>,
     /// The screen size of the latest frame.
     latest_screen: Option<[u32; 2]>,
+    /// The same for the last complete frame.
+    shown_screen: Option<[u32; 2]>,
     frames_drawn: u64,
     steps_taken: u64,
 }
@@ -105,6 +107,7 @@ impl Renderer {
             shows_copies: false,
             reset: None,
             latest_screen: None,
+            shown_screen: None,
             frames_drawn: 0,
             steps_taken: 0,
         }
@@ -281,6 +284,7 @@ impl Renderer {
         self.steps_taken += u64::from(self.passes != Passes::Display);
         if self.passes.are_shown() {
             self.shows_copies = false;
+            self.shown_screen = self.latest_screen;
             self.frames_drawn += 1;
         }
     }
@@ -375,6 +379,11 @@ impl Renderer {
         } else {
             None
         }
+    }
+
+    /// The screen size that the last complete frame was drawn for.
+    pub fn shown_screen(&self) -> Option<[u32; 2]> {
+        self.shown_screen
     }
 
     /// Whether every render target holds a complete frame.

@@ -116,6 +116,11 @@ impl Pass {
         self.constant_uniforms.get(uniform).or(self.prefixed_controls.get(uniform)).map_or(uniform, String::as_str)
     }
 
+    /// Whether the pass stands alone, with controls of its own, as effects, filters and transitions do.
+    pub fn is_effect(&self) -> bool {
+        self.control_prefix.is_some()
+    }
+
     /// The name of a uniform's control, if that has this pass's prefix. A uniform that is fed keeps its name.
     pub(crate) fn prefixed_name(&self, uniform: &str) -> Option<String> {
         let prefix = self.control_prefix.as_ref().filter(|_| !self.feeds.contains_key(uniform))?;

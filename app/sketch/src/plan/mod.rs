@@ -230,10 +230,9 @@ impl Plan {
         let screen = self.screen.as_ref()?;
         let mut pass = self.passes().iter().rfind(|pass| pass.writes.contains(screen))?;
         // An effect or a filter on top is often a shared file, and not what the user is writing.
-        if pass.desc.control_prefix.is_some() {
-            let is_own = |it: &&LinkedPass| {
-                it.desc.control_prefix.is_none() && it.desc.draw().is_some() && is_user_defined(&it.desc.name)
-            };
+        if pass.desc.is_effect() {
+            let is_own =
+                |it: &&LinkedPass| !it.desc.is_effect() && it.desc.draw().is_some() && is_user_defined(&it.desc.name);
             pass = self.passes().iter().rfind(is_own).unwrap_or(pass);
         }
         pass.desc.sources().map(|source| source.name.as_str()).filter(|name| is_user_defined(name)).last()

@@ -36,7 +36,7 @@ pub(crate) enum Action {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
-    /// The frame fills the viewport.
+    /// The frame fills the viewport, unless footage or the editor beside it calls for certain proportions.
     #[default]
     Window,
     /// The frame fills as much of the viewport as this aspect ratio allows.
@@ -51,7 +51,7 @@ impl Shape {
 
     pub(crate) fn label(self) -> String {
         match self {
-            Self::Window => "Fill the window".into(),
+            Self::Window => "Automatic".into(),
             Self::Ratio([width, height]) => format!("{width}:{height}"),
             Self::Fixed([width, height]) => format!("{width} × {height}"),
         }

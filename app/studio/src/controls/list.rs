@@ -48,13 +48,26 @@ impl<'a> ControlList<'a> {
         };
         let found = Vec::from_iter(plan.controls.values().filter(|control| control.is_adjustable).filter(is_found));
         ui.spacing_mut().indent = INDENT;
+        let (is_searching, mut own, mut by_effect) = (!words.is_empty(), Vec::new(), effects(plan));
+        for &control in found.iter().filter(|control| !control.is_camera) {
+            let effect = by_effect.iter_mut().find(|effect| control.name.starts_with(&effect.prefix));
+            effect.map_or(&mut own, |effect| &mut effect.controls).push(control);
+        }
         for heading in ["Uniforms", "Constants", "Switches"] {
-            let root = tree::arrange(found.iter().copied().filter(|control| heading_of(control) == heading));
+            let root = tree::arrange(own.iter().copied().filter(|control| heading_of(control) == heading), "");
             if !root.children.is_empty() {
                 ui.add_space(4.0);
                 ui.label(theme::section(heading));
-                ui.push_id(heading, |ui| self.show_branch(ui, &root, !words.is_empty()));
+                ui.push_id(heading, |ui| self.show_branch(ui, &root, is_searching));
             }
+        }
+        by_effect.retain(|effect| !effect.controls.is_empty());
+        if !by_effect.is_empty() {
+            ui.add_space(4.0);
+            ui.label(theme::section("Effects"));
+        }
+        for effect in &by_effect {
+            self.show_effect(ui, effect, is_searching);
         }
         if found.iter().any(|control| control.is_camera) {
             ui.add_space(4.0);
@@ -71,6 +84,23 @@ impl<'a> ControlList<'a> {
             ui.label(RichText::new("uniform vec3 tint;\n#define SPEED 0.5").monospace());
             ui.label(RichText::new("Or right-click any number in the editor.").color(theme::DIM));
         }
+    }
+
+    /// Beside its uniforms, an effect's constants are its inner workings, so they start folded.
+    fn show_effect(&mut self, ui: &mut Ui, effect: &Effect, is_searching: bool) {
+        let [uniforms, constants] = [false, true].map(|is_constant| {
+            let controls = effect.controls.iter().copied().filter(|it| it.constant.is_some() == is_constant);
+            tree::arrange(controls, &effect.prefix)
+        });
+        let header = |title, is_open| CollapsingHeader::new(title).id_salt((title, is_searching)).default_open(is_open);
+        header(effect.name, true).show(ui, |ui| {
+            self.show_branch(ui, &uniforms, is_searching);
+            if uniforms.children.is_empty() {
+                self.show_branch(ui, &constants, is_searching);
+            } else if !constants.children.is_empty() {
+                header("Constants", is_searching).show(ui, |ui| self.show_branch(ui, &constants, is_searching));
+            }
+        });
     }
 
     fn show_branch(&mut self, ui: &mut Ui, parent: &Branch, is_searching: bool) {
@@ -126,9 +156,26 @@ impl<'a> ControlList<'a> {
     }
 }
 
+/// A pass that has controls of its own.
+struct Effect<'a> {
+    name: &'a str,
+    /// What the names of its controls begin with.
+    prefix: String,
+    controls: Vec<&'a Control>,
+}
+
+/// In the order of the passes, and as yet without their controls.
+fn effects(plan: &Plan) -> Vec<Effect<'_>> {
+    let wholes =
+        plan.passes().iter().map(|pass| &pass.desc).filter(|it| it.part_of.is_none() || it.transition_of.is_some());
+    let effects = wholes.filter_map(|pass| {
+        Some(Effect { name: &pass.name, prefix: format!("{}.", pass.control_prefix.as_ref()?), controls: Vec::new() })
+    });
+    effects.collect()
+}
+
 fn heading_of(control: &Control) -> &'static str {
     match control.constant {
-        None if control.is_camera => "Camera",
         None => "Uniforms",
         Some(_) if control.is_switch() => "Switches",
         Some(_) => "Constants",

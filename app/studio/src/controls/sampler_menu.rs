@@ -1,11 +1,12 @@
 //! The menu that chooses a sampler's input, filter and wrap mode.
 
-use egui::{ScrollArea, Ui};
+use egui::{Atom, Button, Image, ScrollArea, Ui, Vec2};
 use shadepad_sketch::model::{Builtin, Content, Filter, Generated, Input, Sampling, Wiring, Wrap};
 use shadepad_sketch::plan::{Plan, is_sampler_2d, is_user_defined};
 use shadepad_sketch::project::{Edit, Sampler};
 use shaderc_core::reflect::Texture;
 
+use crate::built_in_previews::{BuiltInPreviews, OFFERED};
 use crate::command::Command;
 use crate::theme;
 use crate::widgets::choice;
@@ -13,23 +14,21 @@ use crate::widgets::choice;
 const WIDTH: f32 = 220.0;
 const INPUTS: [(&str, Builtin); 3] =
     [("Soundtrack or microphone", Builtin::Audio), ("Keyboard", Builtin::Keyboard), ("Webcam", Builtin::Webcam)];
-const IMAGES: [Generated; 12] = {
-    use Generated::*;
-    [Noise, SmallNoise, BlueNoise, Bayer, Font, Stone, Wood, Rust, Pebbles, Stars, Landscape, Nothing]
-};
+const PREVIEW: Vec2 = Vec2::splat(28.0);
 const FILTERS: [(&str, Filter, bool); 3] =
     [("Nearest", Filter::Nearest, false), ("Linear", Filter::Linear, false), ("Mipmaps", Filter::Linear, true)];
 const WRAPS: [(&str, Wrap); 3] = [("Clamp", Wrap::Clamp), ("Repeat", Wrap::Repeat), ("Mirror", Wrap::Mirror)];
 
 /// Passes that share the sampler can be changed together, or one by one.
-pub(super) fn show(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
+pub(super) fn show(ui: &mut Ui, plan: &Plan, sampler: &Sampler, previews: &mut BuiltInPreviews) -> Option<Command> {
     if sampler.passes.len() == 1 {
-        return choices(ui, plan, sampler);
+        return choices(ui, plan, sampler, previews);
     }
     let alone =
         |pass: &String| (format!("Only in pass {pass}"), Sampler { passes: vec![pass.clone()], ..sampler.clone() });
     let all = sampler.passes.iter().map(alone).chain([("In all these passes".into(), sampler.clone())]);
-    all.filter_map(|(label, sampler)| ui.menu_button(label, |ui| choices(ui, plan, &sampler)).inner.flatten()).last()
+    all.filter_map(|(label, sampler)| ui.menu_button(label, |ui| choices(ui, plan, &sampler, previews)).inner.flatten())
+        .last()
 }
 
 pub(super) fn title(image: Generated) -> &'static str {
@@ -55,11 +54,11 @@ pub(super) fn title(image: Generated) -> &'static str {
     }
 }
 
-fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
+fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler, previews: &mut BuiltInPreviews) -> Option<Command> {
     let (texture, input) = sampler.find(plan)?;
     ui.set_max_width(WIDTH);
     let is_file_clicked = ui.button("Image, video or audio file…").clicked();
-    let builtin = if is_sampler_2d(texture) { builtins(ui, input) } else { None };
+    let builtin = if is_sampler_2d(texture) { builtins(ui, input, previews) } else { None };
     let target = targets(ui, plan, texture, input);
     let sampling = if input.content.has_free_sampling() { sampling(ui, input.sampling) } else { None };
     if is_file_clicked {
@@ -68,14 +67,23 @@ fn choices(ui: &mut Ui, plan: &Plan, sampler: &Sampler) -> Option<Command> {
     builtin.or(target).or(sampling).map(|wiring| Command::Edit(Edit::Wire(sampler.clone(), wiring)))
 }
 
-fn builtins(ui: &mut Ui, input: &Input) -> Option<Wiring> {
-    let list = |ui: &mut Ui, items: &[(&str, Builtin)]| {
-        let is_read = |builtin: &Builtin| builtin.input().content == input.content;
-        let clicked = items.iter().filter(|(label, builtin)| ui.selectable_label(is_read(builtin), *label).clicked());
-        clicked.last().map(|&(_, builtin)| Wiring { builtin: Some(builtin), ..Wiring::default() })
+fn builtins(ui: &mut Ui, input: &Input, previews: &mut BuiltInPreviews) -> Option<Wiring> {
+    let is_read = |builtin: Builtin| builtin.input().content == input.content;
+    let images = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let is_clicked = |&image: &Generated| {
+            let preview = match previews.get(ui.ctx(), image) {
+                Some(texture) => Image::new((texture.id(), PREVIEW)).into(),
+                None => Atom { size: Some(PREVIEW), ..Atom::default() },
+            };
+            ui.add(Button::selectable(is_read(Builtin::Generated(image)), (preview, title(image)))).clicked()
+        };
+        OFFERED.into_iter().filter(is_clicked).last().map(Builtin::Generated)
     };
-    let images = IMAGES.map(|image| (title(image), Builtin::Generated(image)));
-    ui.menu_button("Built-in image", |ui| list(ui, &images)).inner.flatten().or(list(ui, &INPUTS))
+    let image = ui.menu_button("Built-in image", images).inner.flatten();
+    let clicked = INPUTS.into_iter().filter(|&(label, builtin)| ui.selectable_label(is_read(builtin), label).clicked());
+    let builtin = clicked.last().map(|(_, builtin)| builtin).or(image)?;
+    Some(Wiring { builtin: Some(builtin), ..Wiring::default() })
 }
 
 fn targets(ui: &mut Ui, plan: &Plan, texture: &Texture, input: &Input) -> Option<Wiring> {

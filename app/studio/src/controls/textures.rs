@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Label, Layout, Popup, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align, CollapsingHeader, Label, Layout, Popup, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    vec2,
+};
 use shadepad_engine::Engine;
 use shadepad_sketch::model::{Content, Input, Sketch, Stream};
 use shadepad_sketch::plan::{Plan, is_user_defined};
@@ -47,19 +50,27 @@ pub(super) fn show(
         ui.label(theme::section("Textures"));
     }
     let mut hovered = None;
-    for row in rows {
-        let rect = ui.horizontal(|ui| row.show(ui, plan, engine, thumbnails, commands)).response.rect;
-        if ui.rect_contains_pointer(rect) {
-            hovered = Some(row.sampler);
+    let mut show_rows = |ui: &mut Ui, rows: Vec<Row>| {
+        for row in rows {
+            let rect = ui.horizontal(|ui| row.show(ui, plan, engine, thumbnails, commands)).response.rect;
+            if ui.rect_contains_pointer(rect) {
+                hovered = Some(row.sampler);
+            }
         }
+    };
+    // These are seldom changed, and the Passes tab shows them better.
+    let (of_effects, others): (Vec<_>, _) = rows.into_iter().partition(|row| row.joins_effect_to_pass(plan));
+    show_rows(ui, others);
+    if !of_effects.is_empty() {
+        CollapsingHeader::new("Inputs of effects").show_unindented(ui, |ui| show_rows(ui, of_effects));
     }
     hovered
 }
 
-/// The first sampler that reads an image or a video, and not a render target. One that the code uses comes first.
-pub(crate) fn first_sampler(plan: &Plan) -> Option<Sampler> {
+/// The first sampler that reads an image or a video, with its name in the user's code. One that the code uses comes first.
+pub(crate) fn first_sampler(plan: &Plan) -> Option<(&str, Sampler)> {
     let rows = rows(plan).into_iter().filter(|row| row.input.is_image_or_video());
-    rows.min_by_key(|row| !row.texture.used).map(|row| row.sampler)
+    rows.min_by_key(|row| !row.texture.used).map(|row| (row.name, row.sampler))
 }
 
 /// A sampler that reads the same input in several passes has one row.
@@ -150,7 +161,8 @@ impl Row<'_> {
         ui.painter().rect_stroke(frame, 0, Stroke::new(1.0, edge), StrokeKind::Inside);
         let response =
             response.on_hover_text("Click to choose this sampler's input, or drop an image, video or audio file here");
-        let menu = Popup::menu(&response).show(|ui| sampler_menu::show(ui, plan, &self.sampler));
+        let menu =
+            Popup::menu(&response).show(|ui| sampler_menu::show(ui, plan, &self.sampler, &mut thumbnails.built_in));
         commands.extend(menu.and_then(|menu| menu.inner));
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -167,6 +179,11 @@ impl Row<'_> {
             }
             ui.vertical(|ui| self.show_caption(ui, size, plan));
         });
+    }
+
+    fn joins_effect_to_pass(&self, plan: &Plan) -> bool {
+        let mut passes = plan.passes().iter().filter(|pass| self.passes.contains(&pass.desc.name.as_str()));
+        matches!(self.input.content, Content::Target(_)) && passes.all(|pass| pass.desc.is_effect())
     }
 
     fn takes(&self, choice: &TextureChoice, plan: &Plan) -> bool {

@@ -20,15 +20,15 @@ pub(super) enum Node<'a> {
     Branch(Branch<'a>),
 }
 
-/// In order of appearance, but with the groups below all else.
-pub(super) fn arrange<'a>(controls: impl Iterator<Item = &'a Control>) -> Branch<'a> {
+/// In order of appearance, but with the groups below all else. The names lose their `prefix`.
+pub(super) fn arrange<'a>(controls: impl Iterator<Item = &'a Control>, prefix: &str) -> Branch<'a> {
     let (mut root, mut groups) = (Branch::default(), Branch { holds_groups: true, ..Branch::default() });
     for control in controls {
         let mut branch = match &control.hints.group {
             Some(group) => groups.branch(group),
             None => control.block.iter().fold(&mut root, |root, block| root.branch(block)),
         };
-        let mut rest = control.name.as_str();
+        let mut rest = control.name.strip_prefix(prefix).unwrap_or(&control.name);
         // An index keeps its bracket, and a member loses its dot.
         while let Some(end) = rest[1..].find(['.', '[']).map(|end| end + 1) {
             branch = branch.branch(&rest[..end]);

@@ -60,8 +60,9 @@ struct Step {
     untouched: Untouched,
     /// When the edit was made, as a revision and beside the other histories. `None` if only the editor can undo it.
     made: Option<(u64, UndoPosition)>,
-    /// When undo or redo left this state: a revision, and how many steps the project had had.
-    left: (u64, u64),
+    /// When undo or redo left this state, as a revision and as the number of steps that the project had had.
+    left_at_revision: u64,
+    left_at_project_step: u64,
 }
 
 pub(crate) struct Buffer {
@@ -288,7 +289,15 @@ impl Buffer {
         } else {
             let (text, others) = (self.text.clone(), self.others.clone());
             let made = Some((new_revision(), self.undo_position));
-            self.past.push_back(Step { text, selection: self.selection, others, untouched, made, left: (0, 0) });
+            self.past.push_back(Step {
+                text,
+                selection: self.selection,
+                others,
+                untouched,
+                made,
+                left_at_revision: 0,
+                left_at_project_step: 0,
+            });
         }
         self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         self.future.clear();
@@ -353,8 +362,9 @@ impl Buffer {
 
     /// The same for Redo, which ends with any step since the Undo. `last_edit` is the latest of all buffers.
     pub(crate) fn next_redo(&self, position: UndoPosition, last_edit: u64) -> Option<u64> {
-        let step =
-            self.future.last().filter(|step| step.left.0 > last_edit && step.left.1 == position.project_steps_made)?;
+        let step = self.future.last().filter(|step| {
+            step.left_at_revision > last_edit && step.left_at_project_step == position.project_steps_made
+        })?;
         step.made.filter(|(_, own)| own.is_at(position)).map(|(revision, _)| revision)
     }
 
@@ -417,7 +427,8 @@ impl Buffer {
             others: std::mem::take(&mut self.others),
             untouched: step.untouched,
             made: step.made,
-            left: (new_revision(), self.undo_position.project_steps_made),
+            left_at_revision: new_revision(),
+            left_at_project_step: self.undo_position.project_steps_made,
         };
         if self.pin.is_some() || !self.folds.is_empty() {
             let (old, end) = difference(&left.text, &self.text);

@@ -109,10 +109,13 @@ impl Editor {
         self.update_symbols(ui, front, sketch, commands);
         let header = code::header(self.layout.overlay);
         let strip = |panel: Panel| panel.frame(header).resizable(false).show_separator_line(false);
-        strip(Panel::top("tabs")).frame(header.inner_margin(0)).show(ui, |ui| {
-            Tabs { editor: self, plan: sketch.plan.map(Arc::as_ref), problems: sketch.problems }
-                .show(ui, front, commands)
-        });
+        strip(Panel::top("tabs")).frame(header.inner_margin(0)).show_separator_line(!self.layout.overlay).show(
+            ui,
+            |ui| {
+                Tabs { editor: self, plan: sketch.plan.map(Arc::as_ref), problems: sketch.problems }
+                    .show(ui, front, commands)
+            },
+        );
         strip(Panel::bottom("footer")).show(ui, |ui| self.show_footer(ui, front, commands));
         if !sketch.listed.is_empty() {
             problems::panel(ui, header, sketch.listed, commands);

@@ -315,9 +315,13 @@ pub(super) fn is_still(output: &Output) -> bool {
     matches!(output, Output::Images(images) if !images.is_sequence())
 }
 
-fn row(ui: &mut Ui, name: &str, is_enabled: bool, content: impl FnOnce(&mut Ui)) {
+/// A setting that does not apply to the format is left out.
+fn row(ui: &mut Ui, name: &str, applies: bool, content: impl FnOnce(&mut Ui)) {
+    if !applies {
+        return;
+    }
     ui.label(name);
-    ui.add_enabled_ui(is_enabled, |ui| {
+    ui.push_id(name, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.horizontal(content)
     });

@@ -17,6 +17,7 @@ pub(super) struct Node<'a> {
     pub pass: Option<(usize, &'a LinkedPass)>,
     /// Its index in the manifest. A pass within another tool's shader has none.
     pub entry: Option<usize>,
+    pub is_bypassed: bool,
     pub ports: Vec<Port>,
     /// The indices in the plan of the further passes that another tool's shader has brought.
     pub parts: Vec<usize>,
@@ -45,6 +46,7 @@ pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline], unfolded: &B
             name,
             pass: Some((index, pass)),
             entry: outline.iter().position(|entry| entry.name == *name),
+            is_bypassed: outline.iter().any(|entry| entry.name == *name && entry.is_bypassed),
             ports: if is_folded { outer_ports(plan, pass, &parts) } else { ports(plan, pass) },
             parts,
             is_folded,
@@ -59,6 +61,7 @@ pub(super) fn nodes<'a>(plan: &'a Plan, outline: &'a [PassOutline], unfolded: &B
                 name: &entry.name,
                 pass: None,
                 entry: Some(index),
+                is_bypassed: entry.is_bypassed,
                 ports: Vec::new(),
                 parts: Vec::new(),
                 is_folded: false,
@@ -162,6 +165,18 @@ pub(super) fn writers(nodes: &[Node], reader: usize, source: &str, timeline: &Ti
         }
     }
     if found.is_empty() { Vec::from_iter(nodes.iter().rposition(writes)) } else { found }
+}
+
+/// The index of the node whose image is on the screen. Bypassed passes only hand an image on.
+pub(super) fn output(plan: &Plan, nodes: &[Node], timeline: &Timeline) -> Option<usize> {
+    let mut index = *writers(nodes, nodes.len(), plan.screen.as_ref()?, timeline).first()?;
+    while nodes[index].is_bypassed
+        && let Some(source) = nodes[index].ports.first().and_then(|port| port.source.as_ref())
+        && let Some(&writer) = writers(nodes, index, source, timeline).first().filter(|&&writer| writer < index)
+    {
+        index = writer;
+    }
+    Some(index)
 }
 
 /// The textures that passes read and none writes, each once.

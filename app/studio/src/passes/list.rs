@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::containers::menu::MenuConfig;
 use egui::{
-    CursorIcon, DragAndDrop, Frame, Label, Margin, Popup, PopupCloseBehavior, Pos2, Rect, Response, RichText, Role,
-    Sense, Stroke, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+    Checkbox, CursorIcon, DragAndDrop, Frame, Label, Margin, Popup, PopupCloseBehavior, Pos2, Rect, Response, RichText,
+    Role, Sense, Stroke, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 use shadepad_engine::player::Player;
 use shadepad_engine::render::Texture;
@@ -58,8 +58,12 @@ impl List<'_> {
     pub(super) fn show_graph(&mut self, ui: &mut Ui) {
         let nodes = graph::nodes(self.plan, self.outline, self.unfolded);
         let frame = Frame::new().inner_margin(Margin { left: links::MARGIN as i8, ..Margin::ZERO });
+        let output = graph::output(self.plan, &nodes, &self.player.input.controls.timeline);
         let show_all = |ui: &mut Ui| {
-            Vec::from_iter(nodes.iter().map(|node| ui.push_id(node.name, |ui| self.node(ui, node)).inner))
+            let show = |(index, node): (usize, &Node)| {
+                ui.push_id(node.name, |ui| self.node(ui, node, output == Some(index))).inner
+            };
+            Vec::from_iter(nodes.iter().enumerate().map(show))
         };
         let dots = frame.show(ui, show_all).inner;
 
@@ -96,12 +100,13 @@ impl List<'_> {
         }
     }
 
-    /// Shows a row for each input, and then a card for each target that the pass writes.
-    fn node(&mut self, ui: &mut Ui, node: &Node) -> Dots {
+    /// Shows a row for each input, and then a card for each target that the pass writes. With `is_output`, the
+    /// sketch shows this pass's image, as those after it are bypassed.
+    fn node(&mut self, ui: &mut Ui, node: &Node, is_output: bool) -> Dots {
         ui.spacing_mut().item_spacing.y = 0.0;
         let top = ui.cursor().top();
         let entry = node.entry.map(|index| (index, &self.outline[index]));
-        let is_bypassed = entry.is_some_and(|(_, entry)| entry.is_bypassed);
+        let is_bypassed = node.is_bypassed;
         if is_bypassed {
             ui.multiply_opacity(BYPASSED_OPACITY);
         }
@@ -114,7 +119,8 @@ impl List<'_> {
         let parts = if node.is_folded { &node.parts[..] } else { &[] };
         let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index, parts));
         let (mut command, count, has_manifest) = (None, self.outline.len(), self.has_manifest);
-        let card = self.card(ui, first.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
+        let shown = if is_output { Some(TextureRef::Screen) } else { first.filter(|_| !is_bypassed) };
+        let card = self.card(ui, shown.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
             command = match entry {
                 Some((index, entry)) => {
                     menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]).map(Command::Passes)
@@ -122,6 +128,9 @@ impl List<'_> {
                 None if has_manifest => None,
                 None => offer_folder(ui, node.name),
             };
+            if let Some((_, entry)) = entry {
+                command = command.take().or(bypass_box(ui, entry));
+            }
             if let Some((time, color)) = time {
                 // The pass's name comes first.
                 let name = ui.painter().layout_no_wrap(node.name.into(), TextStyle::Body.resolve(ui.style()), color);
@@ -154,8 +163,7 @@ impl List<'_> {
     fn output(&mut self, ui: &Ui, card: Rect, target: Option<&String>) -> Pos2 {
         let centre = card.left_center() - vec2(8.0, 0.0);
         let Some(target) = target else { return centre };
-        let response =
-            dot(ui, centre, &format!("Output {target}"), true).on_hover_text("Drag to a sampler that is to read this");
+        let response = dot(ui, centre, &format!("Output {target}"), true, "Drag to a sampler that is to read this");
         response.dnd_set_drag_payload(Dragged::Target(target.clone(), centre));
         if let Some(Dragged::Sampler(sampler, _)) = DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref() {
             self.offer_drop(ui, card.union(response.rect), sampler, target);
@@ -176,8 +184,9 @@ impl List<'_> {
             return centre;
         }
         let Some(sampler) = &port.sampler else { return centre };
-        let response = dot(ui, centre, &format!("Input {} of {}", port.name, node.name), port.source.is_some());
-        let response = response.on_hover_text("Drag to the pass that this sampler is to read");
+        let (label, hint) =
+            (format!("Input {} of {}", port.name, node.name), "Drag to the pass that this sampler is to read");
+        let response = dot(ui, centre, &label, port.source.is_some(), hint);
         response.dnd_set_drag_payload(Dragged::Sampler(sampler.clone(), centre));
         if let Some(Dragged::Target(target, _)) = DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref() {
             self.offer_drop(ui, rect.union(response.rect), sampler, target);
@@ -278,6 +287,16 @@ fn menu(ui: &mut Ui, entry: &PassOutline, actions: Vec<(&str, Option<Action>)>, 
     shown?.inner
 }
 
+fn bypass_box(ui: &mut Ui, entry: &PassOutline) -> Option<Command> {
+    ui.spacing_mut().icon_width = 14.0;
+    ui.spacing_mut().icon_width_inner = 8.0;
+    ui.spacing_mut().interact_size.x = 0.0;
+    let response =
+        ui.add(Checkbox::without_text(&mut !entry.is_bypassed)).accessible_name(format!("Run {}", entry.name));
+    let is_changed = response.on_hover_text(entry.toggle_bypass().0).changed();
+    is_changed.then(|| Command::Passes(entry.toggle_bypass().1))
+}
+
 fn offer_folder(ui: &mut Ui, pass: &str) -> Option<Command> {
     let button = icon_button(ui, Icon::More, &format!("Change {pass}"));
     let shown = Popup::menu(&button).show(|ui| {
@@ -287,12 +306,14 @@ fn offer_folder(ui: &mut Ui, pass: &str) -> Option<Command> {
     shown?.inner
 }
 
-fn dot(ui: &Ui, centre: Pos2, label: &str, is_filled: bool) -> Response {
+fn dot(ui: &Ui, centre: Pos2, label: &str, is_filled: bool, hint: &str) -> Response {
     let response =
         ui.interact(Rect::from_center_size(centre, Vec2::splat(16.0)), ui.scope_id().with(label), Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
     let color = links::color(response.hovered() || response.dragged());
     ui.painter().circle(centre, DOT_RADIUS, if is_filled { color } else { theme::PANEL }, Stroke::new(1.2, color));
+    // During a drag, the hint would cover the passes that the line can end at.
+    let response = if ui.input(|input| input.pointer.any_down()) { response } else { response.on_hover_text(hint) };
     response.on_hover_cursor(CursorIcon::Grab)
 }
 

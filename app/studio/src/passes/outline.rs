@@ -53,14 +53,19 @@ impl PassOutline {
     /// The commands that need no value, with their labels. The pass is at `index` among `count`, which may rule out a move.
     pub(super) fn actions(&self, index: usize, count: usize) -> Vec<(&'static str, Option<Action>)> {
         let moved = |to| Action::Edit(PassEdit::Move(self.name.clone(), to));
-        let bypass = Action::Edit(PassEdit::Bypass(self.name.clone(), !self.is_bypassed));
+        let (bypass_label, bypass) = self.toggle_bypass();
         let mut actions = vec![
-            (if self.is_bypassed { "Stop bypassing" } else { "Bypass" }, Some(bypass)),
+            (bypass_label, Some(bypass)),
             ("Move up", index.checked_sub(1).map(moved)),
             ("Move down", (index + 1 < count).then(|| moved(index + 1))),
         ];
         actions.extend(Action::all_for(&self.name).into_iter().map(|(label, action)| (label, Some(action))));
         actions
+    }
+
+    pub(super) fn toggle_bypass(&self) -> (&'static str, Action) {
+        let label = if self.is_bypassed { "Stop bypassing" } else { "Bypass" };
+        (label, Action::Edit(PassEdit::Bypass(self.name.clone(), !self.is_bypassed)))
     }
 
     /// The usual sizes, formats and repeats that the pass does not have already, with their labels for the palette.

@@ -116,8 +116,13 @@ pub(super) fn attach(path: PathBuf, session: &mut Session, commands: &mut Vec<Co
         let plan = session.engine.sketch.plan.as_deref();
         let plan = plan.ok_or_else(|| Error::new("the sketch has to compile before it can take an image"))?;
         let sampler = controls::first_sampler(plan);
-        let sampler = sampler.ok_or_else(|| Error::new("an image needs a `uniform sampler2D` to go to"))?;
+        let (name, sampler) = sampler.ok_or_else(|| Error::new("an image needs a `uniform sampler2D` to go to"))?;
+        let text =
+            format!("{name} now reads {}, which stays where it is", path.file_name().unwrap_or_default().display());
         session.engine.apply(Edit::SetTexture(sampler, Some(path)))?;
+        if !session.engine.sketch.is_out_of_date {
+            session.notice.info(text);
+        }
     } else {
         commands.push(Command::Remote(remote::Action::Import(path)));
     }

@@ -365,7 +365,8 @@ impl Panels {
             next_steps,
         };
         let editor::Layout { open, overlay, .. } = editor.layout;
-        if open && !overlay && self.are_shown {
+        self.viewport.is_beside_editor = open && !overlay && self.are_shown;
+        if self.viewport.is_beside_editor {
             editor.show_beside(ui, &info, self.browser.is_open, commands);
         }
         let viewport_rect =

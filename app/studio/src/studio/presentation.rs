@@ -41,6 +41,7 @@ impl Presentation {
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             commands.push(Command::TogglePresenting);
         }
+        viewport.is_beside_editor = false;
         CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, playback, false, commands));
     }
 

@@ -1,7 +1,7 @@
 //! Adding, changing and wiring passes.
 
 use egui::{Key, PointerButton};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use shadepad_sketch::authoring::PassEdit;
 use shadepad_sketch::project::Edit;
 
@@ -259,6 +259,7 @@ fn a_filter_of_several_passes_is_one_entry_until_it_is_unfolded() {
     let mut fixture =
         Fixture::open(&[("shadepad.toml", manifest), ("z.frag", &shader("", "1, 0, 0, 1")), ("swap.fs", filter)]);
     fixture.shows(GREEN);
+    fixture.click("Inputs of effects");
     fixture.says("inputImage");
     assert!(fixture.query_by_label_contains("copy").is_none());
     fixture.click("Passes");
@@ -290,4 +291,35 @@ fn a_pass_that_nothing_reads_is_marked() {
     assert!(fixture.query_by_label_contains("nothing reads it").is_none());
     fixture.change("a", "Move up");
     fixture.says("nothing reads it");
+}
+
+#[test]
+fn a_checkbox_bypasses_a_pass_and_the_one_before_it_is_then_the_output() {
+    let mut fixture = two_passes();
+    let is_output = |fixture: &Fixture, pass: &str| {
+        let label = format!("View {pass}");
+        fixture.get_by_label(&label).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
+    };
+    for (color, expected) in [(RED, [true, false]), (GREEN, [false, true])] {
+        fixture.click("Run a");
+        fixture.shows(color);
+        fixture.wait("the output's mark", |fixture| ["z", "a"].map(|pass| is_output(fixture, pass)) == expected);
+    }
+}
+
+#[test]
+fn an_effects_controls_are_under_its_name_and_its_constants_and_its_input_are_folded() {
+    let declarations = "uniform sampler2D u_previous;\nuniform float gain;\nconst float BIAS = 0.5;";
+    let mut fixture = Fixture::open(&[
+        ("shadepad.toml", &MANIFEST.replace("standalone", "name = 'Two words'\nstandalone")),
+        ("z.frag", &shader("", "1, 0, 0, 1")),
+        ("a.frag", &shader(declarations, "gain * texture(u_previous, vec2(BIAS))")),
+    ]);
+    let has = |fixture: &Fixture, label| fixture.query_all_by_label(label).next().is_some();
+    let labels = ["Two words", "gain", "Twowords", "BIAS", "Texture of u_previous"];
+    assert_eq!(labels.map(|label| has(&fixture, label)), [true, true, false, false, false]);
+    for (header, label) in [("Constants", "BIAS"), ("Inputs of effects", "Texture of u_previous")] {
+        fixture.click(header);
+        fixture.wait(label, |fixture| has(fixture, label));
+    }
 }

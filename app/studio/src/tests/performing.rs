@@ -19,6 +19,8 @@ impl Fixture {
     /// Small, and with the dialog left open.
     pub(super) fn prepare_export(&mut self, name: &str) {
         self.press(CTRL, Key::M);
+        // The dialog may have been left at a still, which has no frame rate.
+        self.click("MP4");
         self.set_small_export();
         self.fill("File to export to", &self.path(name).display().to_string());
     }

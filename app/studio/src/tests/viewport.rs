@@ -210,3 +210,29 @@ fn a_blank_image_names_its_likely_cause_until_it_has_content() {
     Fixture::open_image(head, "u_tex0Resolution.x / u_tex0Resolution.y, 0, 0, 1")
         .says("The image is NaN. Nothing is bound to u_tex0.");
 }
+
+#[test]
+fn beside_the_editor_the_image_has_the_proportions_of_an_export() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    let ratio = |fixture: &Fixture| {
+        let [width, height] = fixture.studio().session.engine.playback.player.input.screen;
+        width as f32 / height as f32
+    };
+    assert!(ratio(&fixture) < 1.2);
+    fixture.press(CTRL, Key::E);
+    fixture.wait("16:9", |fixture| (ratio(fixture) - 16.0 / 9.0).abs() < 0.02);
+    fixture.press(CTRL, Key::E);
+    fixture.wait("the whole viewport", |fixture| ratio(fixture) < 1.2);
+}
+
+#[test]
+fn a_frame_keeps_its_proportions_until_one_of_the_new_size_is_complete() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    let (centre, edge) = (egui::pos2(300.0, 300.0), egui::pos2(20.0, 300.0));
+    fixture.sees(edge, [255, 0, 0]);
+    let player = &mut fixture.studio_mut().session.engine.playback.player;
+    player.input.resize([100, 900]);
+    player.draw();
+    player.input.resize([590, 570]);
+    assert_eq!([centre, edge].map(|at| fixture.seen_at(at)), [[255, 0, 0], [0, 0, 0]]);
+}

@@ -100,5 +100,6 @@ fn a_dropped_image_goes_to_a_sampler_that_the_code_reads() {
     let mut fixture = Fixture::open_image("uniform sampler2D idle, logo;", "texture(logo, vec2(0))");
     image::RgbImage::from_pixel(1, 1, image::Rgb([0, 255, 0])).save(fixture.path("logo.png")).unwrap();
     fixture.drop_file("logo.png");
+    fixture.says("logo now reads logo.png");
     fixture.shows([0.0, 1.0, 0.0, 1.0]);
 }

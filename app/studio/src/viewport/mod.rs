@@ -41,11 +41,16 @@ use super::command::{Command, Status};
 use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
 
+/// The proportions that an export has unless the user chooses others.
+const EXPORT_RATIO: [u32; 2] = [16, 9];
+
 #[derive(Default)]
 pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
     pub output_size: Option<[u32; 2]>,
+    /// The editor takes a part of the room, so what is left has no proportions worth composing for.
+    pub is_beside_editor: bool,
     sizing: Sizing,
     size_lock: SizeLock,
     former_sizes: FormerSizes,
@@ -74,10 +79,17 @@ impl Viewport {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            let Self { output_size, sizing, .. } = *self;
+            let Self { output_size, is_beside_editor, sizing, .. } = *self;
             // The first frame may be drawn before the viewport is next shown.
             let area = self.view.area;
-            *self = Self { thumbnails, output_size, sizing, generation: playback.generation(), ..Self::default() };
+            *self = Self {
+                thumbnails,
+                output_size,
+                is_beside_editor,
+                sizing,
+                generation: playback.generation(),
+                ..Self::default()
+            };
             self.view.area = area;
             self.expect_resize();
         }
@@ -168,8 +180,9 @@ impl Viewport {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         // An export has the size of the video or the photo, so the window has to show the same part of it.
         let is_free = self.sizing.shape == Shape::Window && output.is_none();
-        let footage = if is_free { player.footage_size() } else { None };
-        let sizing = footage.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
+        let ratio =
+            if is_free { player.footage_size().or(self.is_beside_editor.then_some(EXPORT_RATIO)) } else { None };
+        let sizing = ratio.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.resize(resolution);

@@ -7,7 +7,7 @@ use shadepad_engine::render::{DisplayOptions, Gpu, Placement, Viewer};
 use wgpu::{RenderPass, TextureFormat};
 
 use super::overlay::split_in;
-use super::sizing::to_vec;
+use super::sizing::{letterbox, to_vec};
 use super::view::View;
 use crate::texture_ref::TextureRef;
 
@@ -42,7 +42,14 @@ impl Painter {
     /// `size` is that of the target of `pass`.
     pub(super) fn draw(&mut self, view: &View, playback: &Playback, size: [u32; 2], pass: &mut RenderPass) {
         let gpu = &playback.player.gpu;
-        let image = view.image(&playback.player);
+        let mut image = view.image(&playback.player);
+        // A slow sketch takes a while to catch up with a new size, and its old frame keeps its proportions until then.
+        if view.texture_ref == TextureRef::Screen
+            && let Some(shown) =
+                playback.player.renderer.shown_screen().filter(|it| *it != playback.player.input.screen)
+        {
+            image = letterbox(image, to_vec(shown));
+        }
         let compared = playback.history.compared().zip(playback.history.comparison.as_ref());
         let split = compared.map_or(view.area.left(), |(_, comparison)| split_in(comparison, view.area));
         let (left, right) = view.area.split_left_right_at_x(split);
