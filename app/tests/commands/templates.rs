@@ -83,3 +83,12 @@ fn bloom_leaves_the_contrast_of_mid_tones_alone() {
     image.has(9, 8, &[0.3]);
     image.has(9, 10, &[0.1]);
 }
+
+/// The last mipmaps of most sizes leave out a part of the image.
+#[test]
+fn bloom_leaves_a_dim_sky_alone_at_any_size() {
+    for [width, height] in [[465, 262], [320, 180], [240, 135]] {
+        let scene = "uv.y > 0.5 ? 0.35 : float(distance(uv, vec2(0.5, 0.3)) < 0.1)";
+        with_effect("bloom", scene, &format!("--size {width}x{height}")).has(width / 8, height * 7 / 8, &[0.35]);
+    }
+}

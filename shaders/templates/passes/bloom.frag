@@ -5,7 +5,7 @@ uniform sampler2D u_previous;
 
 uniform float strength = 1.0; // @range(0, 4)
 uniform float radius = 0.08; // @range(0.01, 0.3) As a fraction of the image's height
-uniform float threshold = 1.0; // @range(0, 3) How many times brighter than the image's average a light has to be
+uniform float threshold = 0.6; // @range(0, 0.9) A dimmer light glows only if its surroundings are dark
 
 out vec4 color;
 
@@ -24,20 +24,19 @@ vec3 blurredLights(vec2 uv, float spacing, float least) {
         vec3 light = textureLod(u_previous, uv + offset * spacing * u_resolution.y / u_resolution, level).rgb;
         sum += weight.x * weight.y * light * max(1.0 - least / max(brightness(light), 1e-6), 0.0);
     }
-    return sum / (1.0 - least);
+    return sum / max(1.0 - least, 0.1);
 }
 
 void main() {
     vec2 uv = gl_FragCoord.xy / u_resolution;
     vec4 texel = textureLod(u_previous, uv, 0.0);
-    // A fixed threshold would lose thin lines on black, which the mipmaps have dimmed. The last mipmap is the average.
-    float least = clamp(threshold * brightness(textureLod(u_previous, uv, 16.0).rgb), 0.0, 0.7);
+    // The threshold alone would lose thin lines on black, which the mipmaps have dimmed.
+    float least = min(threshold, 1.5 * brightness(blurredLights(uv, 0.15, 0.0)));
     vec3 glow = vec3(0);
     for (int octave = 0; octave < 4; octave++) {
         glow += blurredLights(uv, radius / float(1 << octave), least);
     }
-    // Light spreads to what is darker, and fills a part of what is left up to white. The lights keep their detail.
-    vec3 room = max(1.0 - texel.rgb, 0.0);
-    float share = 1.0 - 0.8 * min(brightness(texel.rgb), 1.0);
-    color = vec4(texel.rgb + room * (1.0 - exp(-strength * share * glow)), texel.a);
+    // Darker pixels get more of the glow, so that the lights themselves keep their detail.
+    float room = max(1.0 - dot(texel.rgb, vec3(0.3, 0.5, 0.2)), 0.0);
+    color = vec4(texel.rgb + room * (1.0 - exp(-strength * room * glow)), texel.a);
 }
