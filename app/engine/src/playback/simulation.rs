@@ -24,6 +24,8 @@ use crate::render::{FrameMode, Passes, Purpose, Renderer, Reset};
 
 /// Steps that are overdue by more than so many real seconds are left out, as after the window was hidden.
 const LONGEST_BACKLOG: f64 = 2.0;
+/// A seek that lands more than so many seconds after a logged step takes the steps that were left out there.
+const LONGEST_GAP: f64 = 0.05;
 /// A frame spends no longer than this on recorded steps that the GPU cannot keep up with.
 const LONGEST_CATCHING_UP: Duration = Duration::from_millis(80);
 /// With fewer steps than this in a real second, a checkpoint for each costs little, and pausing needs no further step.
@@ -284,12 +286,28 @@ impl Simulation {
         if reason == FrameReason::Sought || goal.approach == Approach::Start {
             self.log.taken_over_until = None;
         }
+        if reason == FrameReason::Sought {
+            self.close_gap_before(goal.time, context);
+        }
         if goal.time < self.origin - TIME_EPSILON {
             self.origin = goal.time.min(0.0);
             self.invalidate_after(f64::MIN);
         }
         (self.playhead, context.live.clock.time, self.goal) = (goal.time, goal.time, Some(goal));
         self.real_time = if reason == FrameReason::Played { time } else { goal.time };
+    }
+
+    /// Where playing has left out the steps before `time`, the log would show an earlier moment. Its later steps then
+    /// give way to regular ones, unless they hold gestures that the sketch reads.
+    fn close_gap_before(&mut self, time: f64, context: &Context) {
+        let StepRate::PerSecond(rate) = context.step_rate() else { return };
+        let Some(last) = self.log.gestures.clip_at(time).map(|clip| clip.last_step_by(time)) else { return };
+        if time - last > LONGEST_GAP.max(rate.recip())
+            && !self.log.gestures.has_activity(last, context.plan.gesture_use())
+        {
+            self.log.gestures.remove([last, f64::MAX]);
+            self.invalidate_after(last);
+        }
     }
 
     /// The goal while time runs. The playhead has been moved to the real time.

@@ -173,6 +173,20 @@ fn a_seek_runs_up_once_and_then_takes_at_most_sixty_steps() {
 }
 
 #[test]
+fn a_seek_takes_the_steps_that_playing_has_left_out() {
+    let mut rig = Rig::open(counting("").path());
+    rig.play(30, 60.0);
+    // Steps that are this overdue are left out.
+    rig.frame(3.0);
+    rig.pause();
+    assert!(rig.color()[0] < 40.0, "{:?}", rig.color());
+    for (time, steps) in [(2.0, 121.0), (3.0, 181.0), (1.0, 61.0)] {
+        rig.seek(time);
+        assert_eq!(rig.color()[0], steps);
+    }
+}
+
+#[test]
 fn snapshots_stay_within_their_budget_and_any_time_can_still_be_reached() {
     let state = u64::from(SIZE[0] * SIZE[1] * 16);
     for budget in [0, 4 * state] {

@@ -86,6 +86,11 @@ impl Clip {
         !self.is_even && (self.rate() == rate || !self.has_kept_its_rate())
     }
 
+    /// The time of the last step up to `time`, or else the clip's start.
+    pub fn last_step_by(&self, time: f64) -> f64 {
+        self.ticks.count_up_to(time).checked_sub(1).map_or(self.start, |index| self.ticks.at(index).time)
+    }
+
     pub(super) fn tick_after(&self, time: f64) -> Option<Tick> {
         self.ticks.get(self.ticks.count_up_to(time))
     }
