@@ -1,6 +1,8 @@
 //! The rows of tabs, with the button that adds a pass or a file.
 
-use egui::{Color32, Id, Popup, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use std::sync::Arc;
+
+use egui::{Color32, Galley, Id, Popup, Rangef, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use shadepad_sketch::plan::{Plan, is_user_defined};
 use shaderc_core::{Diagnostic, Severity};
 
@@ -13,7 +15,11 @@ use crate::theme::{self, code};
 use crate::widgets::{Icon, add_pass_menu, icon_button};
 
 const TAB_HEIGHT: f32 = 30.0;
-const TAB_PADDING: f32 = 12.0;
+/// The room beside a title. It shrinks if that keeps the tabs in one row.
+const PADDINGS: Rangef = Rangef { min: 6.0, max: 12.0 };
+/// A tab has its padding at each end, and room for the dot, so that typing moves no tab.
+const PADDINGS_IN_TAB: f32 = 2.5;
+const PLUS_WIDTH: f32 = 32.0;
 /// Tabs wrap into so many rows, and scroll beyond that.
 const MAX_ROWS: f32 = 3.0;
 
@@ -29,9 +35,10 @@ impl Tabs<'_> {
         let most = MAX_ROWS * TAB_HEIGHT;
         ScrollArea::vertical().id_salt("tabs").max_height(most).min_scrolled_height(most).show(ui, |ui| {
             ui.spacing_mut().interact_size.y = TAB_HEIGHT;
+            let padding = padding(ui, &self.editor.workspace.documents);
             ui.horizontal_wrapped(|ui| {
                 for (index, document) in self.editor.workspace.documents.iter().enumerate() {
-                    self.show_one_tab(ui, document, index == front, commands);
+                    self.show_one_tab(ui, document, index == front, padding, commands);
                 }
                 let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
                 Popup::menu(&add).show(|ui| add_pass_menu(ui, commands));
@@ -39,10 +46,17 @@ impl Tabs<'_> {
         });
     }
 
-    fn show_one_tab(&self, ui: &mut Ui, document: &Document, is_front: bool, commands: &mut Vec<Command>) {
+    fn show_one_tab(
+        &self,
+        ui: &mut Ui,
+        document: &Document,
+        is_front: bool,
+        padding: f32,
+        commands: &mut Vec<Command>,
+    ) {
         let address = &document.address;
         let is_error = |it: &Diagnostic| it.severity == Severity::Error && self.editor.is_about(address, it);
-        let response = tab(ui, document, is_front, self.problems.iter().any(is_error));
+        let response = tab(ui, document, padding, is_front, self.problems.iter().any(is_error));
         if is_front && (self.editor.wants_focus || has_moved(ui, document, &response)) {
             response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
         }
@@ -86,13 +100,21 @@ fn has_moved(ui: &Ui, document: &Document, tab: &egui::Response) -> bool {
     ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, id), now)) != now
 }
 
-fn tab(ui: &mut Ui, document: &Document, is_front: bool, has_error: bool) -> egui::Response {
+fn padding(ui: &Ui, documents: &[Document]) -> f32 {
+    let titles: f32 = documents.iter().map(|document| lay_out(ui, document.title()).size().x).sum();
+    let fitting = (ui.available_width() - PLUS_WIDTH - titles) / (PADDINGS_IN_TAB * documents.len() as f32);
+    PADDINGS.clamp(fitting.floor())
+}
+
+fn lay_out(ui: &Ui, title: String) -> Arc<Galley> {
+    ui.painter().layout_no_wrap(title, egui::TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER)
+}
+
+fn tab(ui: &mut Ui, document: &Document, padding: f32, is_front: bool, has_error: bool) -> egui::Response {
     let (title, is_modified) = (document.title(), document.is_modified());
-    let galley =
-        ui.painter().layout_no_wrap(title.clone(), egui::TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER);
-    // There is always room for the dot, so that typing moves no tab.
+    let galley = lay_out(ui, title.clone());
     let (rect, response) =
-        ui.allocate_exact_size(vec2(galley.size().x + 2.5 * TAB_PADDING, TAB_HEIGHT), Sense::click());
+        ui.allocate_exact_size(vec2(galley.size().x + PADDINGS_IN_TAB * padding, TAB_HEIGHT), Sense::click());
     let label = format!("{title}{}", if is_modified { ", unsaved" } else { "" });
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_front, &label));
     let color = if has_error || document.has_conflict() {
@@ -108,9 +130,9 @@ fn tab(ui: &mut Ui, document: &Document, is_front: bool, has_error: bool) -> egu
     if is_front {
         painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
     }
-    painter.galley(rect.left_center() + vec2(TAB_PADDING, -galley.size().y / 2.0), galley, color);
+    painter.galley(rect.left_center() + vec2(padding, -galley.size().y / 2.0), galley, color);
     if is_modified {
-        painter.circle_filled(rect.right_center() - vec2(0.75 * TAB_PADDING, 0.0), 3.0, theme::ACCENT);
+        painter.circle_filled(rect.right_center() - vec2(0.75 * padding, 0.0), 3.0, theme::ACCENT);
     }
     response.on_hover_text(document.address.file.display().to_string())
 }

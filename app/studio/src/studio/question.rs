@@ -321,7 +321,7 @@ fn exporting(ui: &mut Ui, file: &Path, takes_focus: bool) -> Option<Answer> {
 
 fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, takes_focus: bool) -> Option<Answer> {
     let [heading, label] = match purpose {
-        Purpose::Copy => ["Save a copy", "Where the copy goes"],
+        Purpose::Copy => ["Save the sketch", "Where it goes"],
         Purpose::Folder => ["Give the sketch a folder", "The folder"],
         Purpose::Bake => ["Bake for Shadertoy", "Where the shader goes"],
     };

@@ -19,7 +19,7 @@ fn edited() -> Fixture {
 impl Fixture {
     /// Answers the question where a copy goes.
     pub(super) fn copy_to(&mut self, name: &str) {
-        self.says("Where the copy goes");
+        self.says("Where it goes");
         self.press(CTRL, Key::A);
         self.write(&self.path(name).display().to_string());
         self.press(Modifiers::NONE, Key::Enter);

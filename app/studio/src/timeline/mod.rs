@@ -133,7 +133,7 @@ impl TimelinePanel {
         let area = middle.with_min_x(middle.left() + look::NAME_WIDTH);
         let (ruler, canvas) = area.split_top_bottom_at_y(area.top() + theme::ROW_HEIGHT);
         let (tempo, time) = (model.controls().timeline.tempo, model.time());
-        self.view.keep_playhead_visible(time, model.duration(), !self.is_dragging());
+        self.view.keep_playhead_visible(time, model.timeline.length.unwrap_or(model.duration()), !self.is_dragging());
         self.view.handle_scrolling(ui, area, ruler);
         let axis = self.view.axis(area.x_range(), tempo, self.layout.snaps != ui.input(|input| input.modifiers.alt));
         backdrop::show_ruler(ui, ruler, axis, model.playback, commands);

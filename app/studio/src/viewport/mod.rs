@@ -161,7 +161,7 @@ impl Viewport {
         self.readout.show(ui, &response, &self.view, player, history.comparison.as_ref());
         if has_captions {
             overlay::caption(ui, response.rect, &self.view, player, commands);
-            overlay::progress(ui, response.rect, progress);
+            overlay::progress(ui, response.rect, progress, player);
             if self.pointer_input.camera.is_flying {
                 overlay::flying(ui, response.rect, commands);
             } else if let Some(message) = self.blank_frame.update(ui.ctx(), player) {

@@ -175,8 +175,13 @@ pub(super) fn hint(ui: &mut Ui, area: Rect, message: &str) -> bool {
 }
 
 /// Shows how much of a slow frame has been drawn.
-pub(super) fn progress(ui: &mut Ui, area: Rect, fraction: Option<f32>) {
+pub(super) fn progress(ui: &mut Ui, area: Rect, fraction: Option<f32>, player: &Player) {
     let Some(fraction) = fraction else { return };
+    // There is no earlier frame to show meanwhile, so the slices can be seen as they come.
+    if player.renderer.frames_drawn() == 0 {
+        let room = area.shrink(12.0);
+        chip(ui, "first frame", room, Layout::bottom_up(Align::Min), |ui| _ = ui.label("Drawing the first frame…"));
+    }
     let bar = Rect::from_min_size(area.left_bottom() - vec2(0.0, 2.0), Vec2::new(fraction * area.width(), 2.0));
     ui.painter().rect_filled(bar, 0, theme::ACCENT);
     let response = ui.interact(bar, Id::unique("progress"), Sense::hover());
