@@ -25,6 +25,7 @@ mod returns;
 mod roll_loops;
 mod selectors;
 mod sequence;
+mod single_exit;
 pub(crate) mod spelling;
 mod stored;
 mod stores;
@@ -133,6 +134,7 @@ pub(crate) fn lower(
     // These judge the final statements.
     loops::run(pass);
     returns::run(pass);
+    single_exit::run(pass);
     locals::run(pass);
 
     let reaches = CallGraph::new(pass.module).reaches(pass.module);

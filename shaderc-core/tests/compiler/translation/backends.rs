@@ -271,3 +271,14 @@ fn unguarded_images_are_not_asked_for_their_sizes() {
     let outcome = succeed(Gpu::shared().dispatch(&program, [1; 3], &inputs));
     assert_eq!(outcome.images["target"], [[0.0; 4], [1.0, 0.0, 2.0, 0.0]]);
 }
+
+/// With a `return` in each branch, SwiftShader's compile time doubles with every call.
+#[test]
+fn a_function_that_ends_in_a_branch_has_one_way_out() {
+    let nearer = "void nearer(inout float best, float d) { if (d < best) best = d; }";
+    assert_has(&wgsl(nearer, "nearer(o.x, z);"), "        *best = d;\n    }\n    return;\n}");
+    let calls = String::from_iter((1..=40).map(|call| format!("nearer(best, z + {call}. - float(i));")));
+    check_at_run_time(&format!(
+        "{nearer}\n---\nfloat best = 9.; for (int i = 0; i < zi + 3; i++) {{ {calls} }}\nbest => -1."
+    ));
+}
