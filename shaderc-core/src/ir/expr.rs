@@ -179,8 +179,8 @@ impl Module {
         }
     }
 
-    /// Whether both are written alike and call nothing of the user's, so that they are the same place or the same value.
-    /// Neither may assign.
+    /// Whether both are written alike and have no effects, so that they are the same place or the same value. A native
+    /// function that has effects takes a pointer, and pointers never count as the same.
     pub(crate) fn is_same(&self, a: ExprId, b: ExprId) -> bool {
         use ExprKind as K;
         let (first, second) = (self.kind(a), self.kind(b));

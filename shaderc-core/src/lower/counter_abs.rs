@@ -2,29 +2,30 @@
 //!
 //! NVIDIA's Vulkan driver (580) turns `1.0 - abs(i) * 0.1` into a counter of its own, as if `abs` were linear, so a
 //! loop from -2 gives the values for 2, 3, 4 and on. Elsewhere `abs` stays, as it costs a GPU no instruction.
+//! What a function returns, or writes to an `out` parameter, is not followed.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pass;
 use crate::ir::{
-    Block, Builtin, ExprId, ExprKind, GlobalId, LocalId, Mode, Module, StmtKind, rewrite_exprs, visit_stmts,
+    Block, Builtin, ExprId, ExprKind, GlobalId, LocalId, Module, Stmt, StmtKind, rewrite_exprs, visit_stmts,
 };
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
 
 pub(super) fn run(pass: &mut Pass) {
-    let mut linear = Linear::default();
-    for &function in pass.functions.iter() {
-        linear.add_counters(pass.module, &pass.module.functions[function].body);
-    }
+    let mut linear = Linear(counters(pass));
     if linear.0.is_empty() {
         return;
     }
-    // Callers come first, so one round is usually enough. Globals and `inout` parameters also pass values back.
-    let mut known = 0;
-    while std::mem::replace(&mut known, linear.0.len()) != known {
+    // Callers come first, so one round is usually enough. Only globals pass values back.
+    loop {
+        let known = linear.0.len();
         for &function in pass.functions.iter().rev() {
             linear.spread(pass.module, &pass.module.functions[function].body);
+        }
+        if linear.0.len() == known {
+            break;
         }
     }
     for function in pass.functions.clone() {
@@ -50,28 +51,83 @@ impl Variable {
             _ => None,
         }
     }
+}
 
-    /// Whether the variable keeps its value when its function returns.
-    fn outlives_call(self, module: &Module) -> bool {
-        !matches!(self, Self::Local(local) if module.locals[local].mode != Some(Mode::InOut))
+/// The variables that advance by the same step in each iteration of a loop. A function may be called in a loop, so a
+/// global that it advances counts too.
+fn counters(pass: &Pass) -> FxHashSet<Variable> {
+    let (module, mut counters, mut stepped_parameters) = (&*pass.module, FxHashSet::default(), FxHashSet::default());
+    // Callees come first.
+    for &function in &pass.functions {
+        let body = &module.functions[function].body;
+        visit_stmts(body, &mut |stmt| {
+            if let StmtKind::Loop(it) = &stmt.kind {
+                counters.extend(stepped(module, &[&it.body, &it.step], &stepped_parameters));
+            }
+        });
+        for variable in stepped(module, &[body], &stepped_parameters) {
+            match variable {
+                Variable::Local(parameter) => stepped_parameters.insert(parameter),
+                Variable::Global(_) => counters.insert(variable),
+            };
+        }
+    }
+    counters
+}
+
+/// The variables from outside the blocks to which these add a step that they do not change, themselves or through one of
+/// the `stepped_parameters`.
+fn stepped(module: &Module, blocks: &[&Block], stepped_parameters: &FxHashSet<LocalId>) -> Vec<Variable> {
+    let (mut declared, mut stores, mut stepped) = (FxHashMap::default(), Vec::new(), Vec::new());
+    for block in blocks {
+        visit_stmts(block, &mut |stmt| {
+            match stmt.kind {
+                StmtKind::Declare(local, value) => _ = declared.insert(Variable::Local(local), value),
+                StmtKind::Store(target, value) => stores.extend(Variable::under(module, target).map(|it| (it, value))),
+                _ => {}
+            }
+            visit_arguments(module, stmt, |parameter, argument| {
+                if let ExprKind::AddressOf(place) = module.kind(argument)
+                    && stepped_parameters.contains(&parameter)
+                {
+                    stepped.extend(Variable::under(module, place));
+                }
+            });
+        });
+    }
+    let changed = FxHashSet::from_iter(declared.keys().copied().chain(stores.iter().map(|&(variable, _)| variable)));
+    let is_changed = |id| Variable::under(module, id).is_some_and(|it| changed.contains(&it));
+    for (variable, value) in stores {
+        // The sum may have been given a name first.
+        let sum = Variable::under(module, value).and_then(|it| *declared.get(&it)?).unwrap_or(value);
+        let ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, left, right) = module.kind(sum) else { continue };
+        for (former, step) in [(left, right), (right, left)] {
+            let mut is_step = is_float(module, former) && is_changed(former);
+            module.visit(step, &mut |id| is_step &= !is_changed(id));
+            stepped.extend(is_step.then_some(variable));
+        }
+    }
+    stepped.retain(|variable| !declared.contains_key(variable));
+    stepped
+}
+
+/// Calls `visit` with each parameter and its argument, in the calls of the statement's own expressions.
+fn visit_arguments(module: &Module, stmt: &Stmt, mut visit: impl FnMut(LocalId, ExprId)) {
+    for expr in stmt.exprs() {
+        module.visit(expr, &mut |id| {
+            if let ExprKind::Call(callee, list) = module.kind(id) {
+                for (&parameter, &argument) in module.functions[callee].parameters.iter().zip(module.list(list)) {
+                    visit(parameter, argument);
+                }
+            }
+        });
     }
 }
 
 /// The float counters, and the variables and parameters that may be linear in one.
-#[derive(Default)]
 struct Linear(FxHashSet<Variable>);
 
 impl Linear {
-    /// A function may be called in a loop, so its body counts as one for the variables that outlive it.
-    fn add_counters(&mut self, module: &Module, body: &Block) {
-        self.0.extend(counters(module, &[body]).filter(|variable| variable.outlives_call(module)));
-        visit_stmts(body, &mut |stmt| {
-            if let StmtKind::Loop(it) = &stmt.kind {
-                self.0.extend(counters(module, &[&it.body, &it.step]));
-            }
-        });
-    }
-
     fn spread(&mut self, module: &Module, body: &Block) {
         visit_stmts(body, &mut |stmt| {
             match stmt.kind {
@@ -83,23 +139,12 @@ impl Linear {
                 }
                 _ => {}
             }
-            for expr in stmt.exprs() {
-                module.visit(expr, &mut |id| self.spread_through_call(module, id));
-            }
+            visit_arguments(module, stmt, |parameter, argument| {
+                if self.holds(module, argument) {
+                    self.0.insert(Variable::Local(parameter));
+                }
+            });
         });
-    }
-
-    fn spread_through_call(&mut self, module: &Module, id: ExprId) {
-        let ExprKind::Call(callee, list) = module.kind(id) else { return };
-        for (&parameter, &argument) in module.functions[callee].parameters.iter().zip(module.list(list)) {
-            let parameter = Variable::Local(parameter);
-            let argument = if let ExprKind::AddressOf(place) = module.kind(argument) { place } else { argument };
-            if self.holds(module, argument) {
-                self.0.insert(parameter);
-            } else if parameter.outlives_call(module) && self.0.contains(&parameter) {
-                self.0.extend(Variable::under(module, argument));
-            }
-        }
     }
 
     fn holds(&self, module: &Module, id: ExprId) -> bool {
@@ -108,7 +153,7 @@ impl Linear {
             ExprKind::Local(local) => return self.0.contains(&Variable::Local(local)),
             ExprKind::Global(global) => return self.0.contains(&Variable::Global(global)),
             ExprKind::Binary(op, ..) => op.is_arithmetic(),
-            ExprKind::Unary(..) | ExprKind::Construct(_) => true,
+            ExprKind::Unary(..) | ExprKind::Construct(_) | ExprKind::AddressOf(_) => true,
             _ => kind.base().is_some(),
         };
         keeps_linearity && is_float(module, id) && module.operands(kind).into_iter().any(|it| self.holds(module, it))
@@ -124,29 +169,6 @@ impl Linear {
             _ => id,
         }
     }
-}
-
-/// The variables to which the blocks add a step that they do not change.
-fn counters(module: &Module, blocks: &[&Block]) -> impl Iterator<Item = Variable> {
-    let (mut changed, mut sums) = (FxHashSet::default(), Vec::new());
-    for block in blocks {
-        visit_stmts(block, &mut |stmt| match stmt.kind {
-            StmtKind::Declare(local, _) => _ = changed.insert(Variable::Local(local)),
-            StmtKind::Store(target, value) if let Some(variable) = Variable::under(module, target) => {
-                changed.insert(variable);
-                if let ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, left, right) = module.kind(value) {
-                    sums.extend([(variable, left, right), (variable, right, left)]);
-                }
-            }
-            _ => {}
-        });
-    }
-    sums.into_iter().filter_map(move |(variable, former, step)| {
-        let mut is_counter =
-            is_float(module, former) && Variable::under(module, former).is_some_and(|it| changed.contains(&it));
-        module.visit(step, &mut |id| is_counter &= Variable::under(module, id).is_none_or(|it| !changed.contains(&it)));
-        is_counter.then_some(variable)
-    })
 }
 
 fn is_float(module: &Module, id: ExprId) -> bool {

@@ -192,13 +192,17 @@ fn abs_of_a_float_counter_clears_its_sign_bit() {
         ("for (g = -20.; g < 21.; g++) o.x += tent(g);", 81),
         ("g = -20.; for (int i = 0; i < 41; i++) { o.x += tent(g); go(); }", 81),
         ("float x = -20.; for (int i = 0; i < 41; i++) { o.x += tent(x); up(x); }", 81),
+        ("for (float x = -20.; x < 21.;) { float next = x + 1.; o.x += tent(x); x = next; }", 81),
     ] {
         check_at_run_time(&format!("{tent}\n---\nvec4 o; {body}\nround(o.x) => {sum}."));
         let wgsl = wgsl(tent, body);
         assert!(!wgsl.contains("abs("), "{wgsl}");
     }
     let march = "float t; for (float i = 0.; i < 9.; i++) t += tent(z + t); o.x = t;";
-    assert_has(&wgsl(tent, march), "abs(x)");
+    let moved = "for (int i = 0; i < 9; i++) { float x = o.x; up(x); x += 1.; o.x = tent(x); }";
+    for body in [march, moved] {
+        assert_has(&wgsl(tent, body), "abs(x)");
+    }
 }
 
 /// NVIDIA's Vulkan driver and Metal's fast maths take `x == x` to be true.
