@@ -13,30 +13,30 @@ float brightness(vec3 light) {
     return max(light.r, max(light.g, light.b));
 }
 
-// What is above `least`, in a blur of 4 x 4 taps. They read the mipmap whose texels are as far apart as they are, so the
+// What is above `cutoff`, in a blur of 4 x 4 taps. They read the mipmap whose texels are as far apart as they are, so the
 // image's size does not matter.
-vec3 blurredLights(vec2 uv, float spacing, float least) {
+vec3 blurredLights(vec2 uv, float spacing, float cutoff) {
     float level = log2(max(spacing * float(textureSize(u_previous, 0).y), 1.0));
     vec3 sum = vec3(0);
     for (int tap = 0; tap < 16; tap++) {
         vec2 offset = vec2(tap % 4, tap / 4) - 1.5;
         vec2 weight = 0.5 - 0.25 * abs(offset);
         vec3 light = textureLod(u_previous, uv + offset * spacing * u_resolution.y / u_resolution, level).rgb;
-        sum += weight.x * weight.y * light * max(1.0 - least / max(brightness(light), 1e-6), 0.0);
+        sum += weight.x * weight.y * light * max(1.0 - cutoff / max(brightness(light), 1e-6), 0.0);
     }
-    return sum / max(1.0 - least, 0.1);
+    return sum / max(1.0 - cutoff, 0.1);
 }
 
 void main() {
     vec2 uv = gl_FragCoord.xy / u_resolution;
     vec4 texel = textureLod(u_previous, uv, 0.0);
     // The threshold alone would lose thin lines on black, which the mipmaps have dimmed.
-    float least = min(threshold, 1.5 * brightness(blurredLights(uv, 0.15, 0.0)));
+    float cutoff = min(threshold, 1.5 * brightness(blurredLights(uv, 0.15, 0.0)));
     vec3 glow = vec3(0);
     for (int octave = 0; octave < 4; octave++) {
-        glow += blurredLights(uv, radius / float(1 << octave), least);
+        glow += blurredLights(uv, radius / float(1 << octave), cutoff);
     }
     // Darker pixels get more of the glow, so that the lights themselves keep their detail.
-    float room = max(1.0 - dot(texel.rgb, vec3(0.3, 0.5, 0.2)), 0.0);
-    color = vec4(texel.rgb + room * (1.0 - exp(-strength * room * glow)), texel.a);
+    float headroom = max(1.0 - dot(texel.rgb, vec3(0.3, 0.5, 0.2)), 0.0);
+    color = vec4(texel.rgb + headroom * (1.0 - exp(-strength * headroom * glow)), texel.a);
 }

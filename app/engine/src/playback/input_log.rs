@@ -6,7 +6,7 @@ use std::sync::Arc;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::gestures::{GestureUse, Gestures};
 use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Take, Timeline};
+use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Take, Tick, Timeline};
 
 use crate::player::{Date, FrameInput};
 
@@ -144,6 +144,21 @@ impl InputLog {
         (used.buttons && live.is_pressing)
             || (used.keyboard && live.is_typing)
             || (used.hover && live.has_moved && !is_saved && !has_presses())
+    }
+
+    /// Whether the steps from `time` on hold nothing but their times. Presses count even if the present code reads none,
+    /// and an idle step counts if it overrides the saved take.
+    pub(super) fn is_idle_from(&self, time: f64, plan: &Plan) -> bool {
+        let used = GestureUse { hover: plan.gesture_use().hover, ..GestureUse::ALL };
+        let is_held = self.gestures.gestures(Tick::new(time, 0.0)).is_some_and(|it| it != it.at_rest());
+        let mut triggers = self.values.iter().filter(|(name, _)| plan.control(name).is_some_and(Control::is_trigger));
+        let has_fired = triggers.any(|(_, changes)| {
+            changes.entries().iter().any(|(since, value)| value.is_some() && *since >= time - TIME_EPSILON)
+        });
+        !(is_held
+            || has_fired
+            || self.gestures.has_activity(time, used)
+            || self.timeline.take.clip_after(time).is_some())
     }
 
     /// The user takes over to the end of the saved clip, or while recording for as long as that lasts.

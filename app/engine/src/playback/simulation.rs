@@ -24,7 +24,7 @@ use crate::render::{FrameMode, Passes, Purpose, Renderer, Reset};
 
 /// Steps that are overdue by more than so many real seconds are left out, as after the window was hidden.
 const LONGEST_BACKLOG: f64 = 2.0;
-/// A seek that lands more than so many seconds after a logged step takes the steps that were left out there.
+/// A seek that lands more than so many seconds, and more than one step, after a logged step takes the steps left out there.
 const LONGEST_GAP: f64 = 0.05;
 /// A frame spends no longer than this on recorded steps that the GPU cannot keep up with.
 const LONGEST_CATCHING_UP: Duration = Duration::from_millis(80);
@@ -297,14 +297,12 @@ impl Simulation {
         self.real_time = if reason == FrameReason::Played { time } else { goal.time };
     }
 
-    /// Where playing has left out the steps before `time`, the log would show an earlier moment. Its later steps then
-    /// give way to regular ones, unless they hold gestures that the sketch reads.
+    /// Where playing has left out the steps before `time`, the log would show an earlier moment. This drops the logged
+    /// steps from the gap on, so that regular ones are taken, unless they hold something that the user did.
     fn close_gap_before(&mut self, time: f64, context: &Context) {
         let StepRate::PerSecond(rate) = context.step_rate() else { return };
         let Some(last) = self.log.gestures.clip_at(time).map(|clip| clip.last_step_by(time)) else { return };
-        if time - last > LONGEST_GAP.max(rate.recip())
-            && !self.log.gestures.has_activity(last, context.plan.gesture_use())
-        {
+        if time - last > LONGEST_GAP.max(rate.recip()) && self.log.is_idle_from(last, context.plan) {
             self.log.gestures.remove([last, f64::MAX]);
             self.invalidate_after(last);
         }

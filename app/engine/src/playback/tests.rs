@@ -187,6 +187,31 @@ fn a_seek_takes_the_steps_that_playing_has_left_out() {
 }
 
 #[test]
+fn a_seek_among_steps_that_were_left_out_loses_nothing_that_the_user_did() {
+    let folder = folder("", HASHING, SHOWING);
+    let fire = |rig: &mut Rig| {
+        let plan = rig.playback.player.plan().unwrap();
+        rig.playback.player.input.controls.fire(plan.control("shake").unwrap(), vec![1.0]);
+    };
+    let hold = |rig: &mut Rig| rig.playback.player.input.pointer.press([4.0, 2.0]);
+    for (act, is_before_gap) in [(fire as fn(&mut Rig), true), (fire, false), (hold, true), (hold, false)] {
+        let mut rig = Rig::open(folder.path());
+        for is_first in [true, false] {
+            if is_first == is_before_gap {
+                act(&mut rig);
+            }
+            rig.play(1, 60.0);
+            rig.frame(3.0);
+        }
+        rig.pause();
+        let (end, seen) = (rig.time(), bits(&rig.playback.player));
+        rig.seek(2.0);
+        rig.seek(end);
+        assert!(bits(&rig.playback.player) == seen);
+    }
+}
+
+#[test]
 fn snapshots_stay_within_their_budget_and_any_time_can_still_be_reached() {
     let state = u64::from(SIZE[0] * SIZE[1] * 16);
     for budget in [0, 4 * state] {

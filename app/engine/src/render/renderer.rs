@@ -81,7 +81,7 @@ pub struct Renderer {
     reset: Option<Reset>,
     /// The screen size of the latest frame.
     latest_screen: Option<[u32; 2]>,
-    /// The same for the last complete frame.
+    /// The screen size of the last complete frame.
     shown_screen: Option<[u32; 2]>,
     frames_drawn: u64,
     steps_taken: u64,

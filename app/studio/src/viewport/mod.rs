@@ -49,7 +49,7 @@ pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
     pub output_size: Option<[u32; 2]>,
-    /// The editor takes a part of the room, so what is left has no proportions worth composing for.
+    /// The editor is open beside or under the viewport, so the automatic shape is that of an export.
     pub is_beside_editor: bool,
     sizing: Sizing,
     size_lock: SizeLock,
