@@ -24,8 +24,8 @@ use crate::render::{FrameMode, Passes, Purpose, Renderer, Reset};
 
 /// Steps that are overdue by more than so many real seconds are left out, as after the window was hidden.
 const LONGEST_BACKLOG: f64 = 2.0;
-/// A seek that lands more than so many seconds, and more than one step, after a logged step takes the steps left out there.
-const LONGEST_GAP: f64 = 0.05;
+/// A seek in a demo takes the steps that playing has left out in so many seconds before it. That is enough for a trail.
+const RETAKEN_SECONDS: f64 = 2.0;
 /// A frame spends no longer than this on recorded steps that the GPU cannot keep up with.
 const LONGEST_CATCHING_UP: Duration = Duration::from_millis(80);
 /// With fewer steps than this in a real second, a checkpoint for each costs little, and pausing needs no further step.
@@ -287,7 +287,7 @@ impl Simulation {
             self.log.taken_over_until = None;
         }
         if reason == FrameReason::Sought {
-            self.close_gap_before(goal.time, context);
+            self.retake_steps_before(goal.time, context);
         }
         if goal.time < self.origin - TIME_EPSILON {
             self.origin = goal.time.min(0.0);
@@ -297,12 +297,14 @@ impl Simulation {
         self.real_time = if reason == FrameReason::Played { time } else { goal.time };
     }
 
-    /// Where playing has left out the steps before `time`, the log would show an earlier moment. This drops the logged
-    /// steps from the gap on, so that regular ones are taken, unless they hold something that the user did.
-    fn close_gap_before(&mut self, time: f64, context: &Context) {
-        let StepRate::PerSecond(rate) = context.step_rate() else { return };
-        let Some(last) = self.log.gestures.clip_at(time).map(|clip| clip.last_step_by(time)) else { return };
-        if time - last > LONGEST_GAP.max(rate.recip()) && self.log.is_idle_from(last, context.plan) {
+    /// A demo is to look as it will in an export, while any other simulation rewinds to the state that it really had.
+    /// So where playing has left out steps just before `time`, this drops a demo's logged steps, and regular ones are
+    /// taken. Steps that hold something that the user did always stay.
+    fn retake_steps_before(&mut self, time: f64, context: &Context) {
+        let (StepRate::PerSecond(rate), true) = (context.step_rate(), context.timeline().is_arranged()) else { return };
+        let span = [time - RETAKEN_SECONDS, time];
+        let gaps = self.log.gestures.clips().filter_map(|clip| clip.step_before_gaps(span, rate));
+        if let Some(last) = gaps.reduce(f64::min).filter(|&last| self.log.is_idle_from(last, context.plan)) {
             self.log.gestures.remove([last, f64::MAX]);
             self.invalidate_after(last);
         }

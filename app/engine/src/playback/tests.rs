@@ -172,15 +172,34 @@ fn a_seek_runs_up_once_and_then_takes_at_most_sixty_steps() {
     }
 }
 
-#[test]
-fn a_seek_takes_the_steps_that_playing_has_left_out() {
-    let mut rig = Rig::open(counting("").path());
+/// Steps that are three seconds overdue are left out.
+fn with_gap(folder: &TempDir, values: &str) -> Rig {
+    std::fs::write(folder.path().join("shadepad.values.toml"), format!("format = 1\n{values}")).unwrap();
+    let mut rig = Rig::open(folder.path());
     rig.play(30, 60.0);
-    // Steps that are this overdue are left out.
     rig.frame(3.0);
-    rig.pause();
-    assert!(rig.color()[0] < 40.0, "{:?}", rig.color());
-    for (time, steps) in [(2.0, 121.0), (3.0, 181.0), (1.0, 61.0)] {
+    rig
+}
+
+#[test]
+fn a_seek_in_a_demo_takes_the_steps_that_playing_has_left_out() {
+    for times in [[2.0, 3.0, 1.0], [3.0, 1.0, 2.0]] {
+        let mut rig = with_gap(&counting(""), "timeline.length = 60");
+        rig.pause();
+        assert!(rig.color()[0] < 40.0, "{:?}", rig.color());
+        for time in times {
+            rig.seek(time);
+            assert_eq!(f64::from(rig.color()[0]), 60.0 * time + 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_seek_retakes_nothing_in_a_free_simulation_or_just_after_a_skip() {
+    for (values, time, steps) in [("", 2.0, 31.0), ("timeline.length = 60", 3.75, 47.0)] {
+        let mut rig = with_gap(&counting(""), values);
+        rig.play(30, 60.0);
+        rig.pause();
         rig.seek(time);
         assert_eq!(rig.color()[0], steps);
     }
@@ -189,6 +208,7 @@ fn a_seek_takes_the_steps_that_playing_has_left_out() {
 #[test]
 fn a_seek_among_steps_that_were_left_out_loses_nothing_that_the_user_did() {
     let folder = folder("", HASHING, SHOWING);
+    std::fs::write(folder.path().join("shadepad.values.toml"), "format = 1\ntimeline.length = 60").unwrap();
     let fire = |rig: &mut Rig| {
         let plan = rig.playback.player.plan().unwrap();
         rig.playback.player.input.controls.fire(plan.control("shake").unwrap(), vec![1.0]);

@@ -86,9 +86,14 @@ impl Clip {
         !self.is_even && (self.rate() == rate || !self.has_kept_its_rate())
     }
 
-    /// The time of the last step up to `time`, or else the clip's start.
-    pub fn last_step_by(&self, time: f64) -> f64 {
-        self.ticks.count_up_to(time).checked_sub(1).map_or(self.start, |index| self.ticks.at(index).time)
+    /// If the clip lacks steps of `rate` from one time to another, the time of its first step there. Where it has none,
+    /// that of the one before.
+    pub fn step_before_gaps(&self, [from, to]: [f64; 2], rate: f64) -> Option<f64> {
+        let (first, end) = (self.ticks.count_up_to(from), self.ticks.count_up_to(to));
+        let kept = first.min(end.checked_sub(1)?);
+        let time = self.ticks.at(kept).time;
+        let due = ((to.min(self.end()) - time + TIME_EPSILON) * rate).floor();
+        (due > (end - 1 - kept) as f64).then_some(time)
     }
 
     pub(super) fn tick_after(&self, time: f64) -> Option<Tick> {

@@ -193,6 +193,11 @@ impl Timeline {
         timeline
     }
 
+    /// Whether the sketch is laid out in time, as a demo is: it has a length, a soundtrack, keyframes or scenes.
+    pub fn is_arranged(&self) -> bool {
+        self.length.is_some() || self.soundtrack.is_some() || !self.tracks.is_empty() || !self.scenes.is_empty()
+    }
+
     /// The last beat at which anything happens.
     pub fn last_beat(&self) -> Option<f64> {
         let keyframes = self.tracks.values().filter_map(|track| Some(track.keyframes().last()?.beat));
