@@ -55,7 +55,7 @@ impl Buffer {
                 self.closers.retain(|&closer| closer != end);
                 self.select(Selection::at(end + 1));
             }
-            return steps_over;
+            return steps_over || (typed == '}' && start == end && self.step_over_closer_below(end));
         }
         let is_before_code = next.is_some_and(|next| !next.is_whitespace() && !")]};,".contains(next));
         if start == end && (is_before_code || self.is_in_comment(start)) {
@@ -66,6 +66,22 @@ impl Buffer {
         self.continue_undo_group(UndoGroup::Typing);
         self.closers.push(end + 1);
         self.closers.drain(..self.closers.len().saturating_sub(4 * MAX_CARETS));
+        true
+    }
+
+    /// After Enter between braces, the closing one waits on the next line. Typing it on an empty line above that goes
+    /// there, and removes the empty line.
+    fn step_over_closer_below(&mut self, caret: usize) -> bool {
+        let line = self.line_of(caret);
+        let closer = caret + self.text().chars_at(caret).take_while(|it| it.is_whitespace()).count();
+        let is_next = self.closers.contains(&closer) && self.text().get_char(closer) == Some('}');
+        if !is_next || self.line_of(closer) != line + 1 || !self.line(line).trim().is_empty() {
+            return false;
+        }
+        self.closers.retain(|&other| other != closer);
+        let empty = self.text().line_to_char(line)..self.text().line_to_char(line + 1);
+        self.edit(&[(empty.clone(), String::new())], Some(UndoGroup::Typing));
+        self.select(Selection::at(closer + 1 - empty.len()));
         true
     }
 
