@@ -15,8 +15,8 @@ use super::events::{Event, EventSender};
 
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
-const NO_DIALOG: &str = "No file dialog: install zenity or a desktop portal. You can also type into a path field, \
-    paste a path into the window, or drop a file on it";
+const NO_DIALOG: &str =
+    "No file dialog: install zenity or a desktop portal. You can also drop a file, or paste its path";
 
 pub(crate) struct Dialogs(EventSender);
 
@@ -44,10 +44,11 @@ impl Dialogs {
         });
     }
 
+    /// The browser has a path field, so it needs no dialog.
     pub(crate) fn choose_folder_to_browse(&self) {
-        self.ask(AsyncFileDialog::new().set_title("Choose a folder of shaders").pick_folder(), |path| {
-            Command::Browser(browser::Action::Show(path))
-        });
+        let dialog = AsyncFileDialog::new().set_title("Choose a folder of shaders").pick_folder();
+        let hint = Command::ReportInfo("Type the folder's path into the browser's first field".into());
+        self.ask_or(dialog, |path| Command::Browser(browser::Action::Show(path)), Event::Command(hint));
     }
 
     pub(crate) fn choose_set(&self) {
@@ -111,20 +112,27 @@ impl Dialogs {
         );
     }
 
-    /// The dialog is made on the main thread, as macOS demands, and waited for on another.
     fn ask(
         &self,
         dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
         answer: impl FnOnce(PathBuf) -> Command + Send + 'static,
+    ) {
+        self.ask_or(dialog, answer, Event::Failed(Error::new(NO_DIALOG)));
+    }
+
+    /// The dialog is made on the main thread, as macOS demands, and waited for on another.
+    fn ask_or(
+        &self,
+        dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
+        answer: impl FnOnce(PathBuf) -> Command + Send + 'static,
+        without_dialog: Event,
     ) {
         let events = self.0.clone();
         let wait = move || {
             let asked = Instant::now();
             let event = match pollster::block_on(dialog) {
                 Some(file) => Event::Command(answer(file.path().into())),
-                None if cfg!(target_os = "linux") && asked.elapsed() < QUICKEST_CANCEL => {
-                    Event::Failed(Error::new(NO_DIALOG))
-                }
+                None if cfg!(target_os = "linux") && asked.elapsed() < QUICKEST_CANCEL => without_dialog,
                 None => return,
             };
             events.post(event);

@@ -77,7 +77,7 @@ impl Thumbnails {
             }
             let live = self.shown.get_mut(&key).and_then(|shown| shown.live.as_mut());
             if let (Key::Live(texture_ref, scene), Some((thumbnail, frame))) = (&key, live)
-                && scene.as_ref().is_none_or(|pass| is_in_front(player, pass))
+                && scene.as_ref().is_none_or(|pass| shows_scene(player, pass, frame.is_none()))
                 && frame.is_none_or(|frame| frame != player.renderer.frames_drawn() && player.renderer.is_whole())
                 && let Some(source) = texture_ref.resolve(player)
             {
@@ -88,12 +88,16 @@ impl Thumbnails {
     }
 }
 
-/// Whether the pass is the last that runs now, among those that draw to its target.
-fn is_in_front(player: &Player, pass: &str) -> bool {
+/// Whether a scene's target holds its image now. Where scenes overlap it holds a mix, which is better only than nothing.
+fn shows_scene(player: &Player, pass: &str, is_empty: bool) -> bool {
     let (Some(plan), FrameInput { controls, clock, .. }) = (player.plan(), &player.input) else { return false };
     let Some(own) = plan.passes().iter().find(|it| it.desc.name == pass) else { return false };
-    let mut writers = plan.passes().iter().filter(|it| it.writes == own.writes && it.desc.transition_of.is_none());
-    writers.rfind(|it| controls.timeline.runs(&it.desc.name, clock.time)).is_some_and(|it| it.desc.name == pass)
+    let writers = plan.passes().iter().filter(|it| it.writes == own.writes && it.desc.transition_of.is_none());
+    let names = writers.map(|it| it.desc.name.as_str());
+    let running = Vec::from_iter(
+        names.filter(|name| controls.timeline.scenes.contains_key(*name) && controls.timeline.runs(name, clock.time)),
+    );
+    running == [pass] || (is_empty && running.contains(&pass))
 }
 
 impl Shown {

@@ -7,7 +7,7 @@ mod thumbnails;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Button, Context, Key, Layout, Modifiers, Panel, RichText, TextEdit, Ui};
+use egui::{Align, Button, Context, Key, Label, Layout, Modifiers, Panel, RichText, TextEdit, Ui};
 use shadepad_engine::hot_reload::OpenSketch;
 use shadepad_sketch::files::{self, built_in};
 use shadepad_sketch::request::Request;
@@ -30,6 +30,8 @@ pub(crate) struct Browser {
     pub working_sketch: Option<Request>,
     /// Its name as the title bar had it, which for Shadertoy's JSON is not that of its file.
     pub working_name: String,
+    /// The time at which it was paused when the user turned to another.
+    pub working_pause: Option<f64>,
     /// The open sketch was chosen here, so it is only being looked at.
     pub is_previewing: bool,
     /// The image or video that each filter is shown with.
@@ -52,6 +54,7 @@ impl Browser {
             thumbnails: SketchThumbnails::new(Renderer::new(launch)),
             working_sketch: None,
             working_name: String::new(),
+            working_pause: None,
             is_previewing: false,
             photo: None,
             catalogue: None,
@@ -138,13 +141,16 @@ impl Browser {
         let search = named(ui.add(search.desired_width(f32::INFINITY).margin(4.0)), "Search the sketches");
         let can_return = self.sketch_to_return_to().is_some();
         let receiver = if can_return { self.working_name.clone() } else { sketch.name() };
-        if can_return && ui.add(Button::new(format!("Back to {receiver}")).truncate()).clicked() {
-            commands.push(Command::Browser(Action::Back));
-        }
         let open = &sketch.request.source;
         let Some(catalogue) = &mut self.catalogue else { return };
         catalogue.update(&self.query);
-        ui.label(summary(catalogue));
+        // The row has one height with and without the button, so that no thumbnail moves under the pointer.
+        ui.horizontal(|ui| {
+            if can_return && ui.add(Button::new(format!("Back to {receiver}")).truncate()).clicked() {
+                commands.push(Command::Browser(Action::Back));
+            }
+            ui.add(Label::new(summary(catalogue)).truncate());
+        });
 
         let (entries, path) = (catalogue.entries().unwrap_or_default(), files::normalised(&open.path));
         let is_open = |&index: &usize| {

@@ -36,6 +36,7 @@ pub(crate) enum Command {
     RenameControls(Vec<[String; 2]>),
     /// Tells the user why something could not be done.
     ReportError(String),
+    ReportInfo(String),
     ToggleFullScreen,
     TogglePresenting,
     ToggleTransparent,

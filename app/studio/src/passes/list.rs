@@ -27,6 +27,7 @@ use crate::widgets::{Card, Icon, icon_button, note, swatch};
 const PORT_HEIGHT: f32 = 17.0;
 /// Of a pass's time together with its swatch.
 const TIME_WIDTH: f32 = 76.0;
+const SWATCH_WIDTH: f32 = 16.0;
 const DOT_RADIUS: f32 = 3.5;
 const BYPASSED_OPACITY: f32 = 0.6;
 
@@ -137,7 +138,10 @@ impl List<'_> {
                 if name.size().x + TIME_WIDTH <= ui.available_width() {
                     ui.label(RichText::new(&time).monospace().small());
                 }
-                swatch(ui, color).on_hover_text(time);
+                if name.size().x + SWATCH_WIDTH <= ui.available_width() {
+                    swatch(ui, color)
+                        .on_hover_text(format!("{time} on the GPU. The plot below has it in this colour."));
+                }
             }
         });
         self.commands.extend(command);

@@ -244,6 +244,7 @@ impl Studio {
             Command::Browser(action) => opening::browse(action, panels, session, questions, dialogs, commands),
             Command::RenameControls(controls) => session.rename_controls(controls)?,
             Command::ReportError(cause) => session.notice.report(Err(Error::new(cause))),
+            Command::ReportInfo(text) => session.notice.info(text),
             Command::Restore(texts) => {
                 engine.playback.history.keep_current();
                 session.editor.restore(&texts);

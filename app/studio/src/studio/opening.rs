@@ -41,6 +41,14 @@ fn open_as_working_sketch(request: Request, panels: &mut Panels, session: &mut S
     session.restore_arguments(request.overrides);
 }
 
+/// A sketch that was paused when the browser left it shows the same moment again.
+fn return_to(home: Request, panels: &mut Panels, session: &mut Session) {
+    open_as_working_sketch(home, panels, session);
+    if let Some((time, start)) = panels.browser.working_pause.take().zip(session.engine.sketch.start_mut()) {
+        (start.time, start.is_paused) = (time, true);
+    }
+}
+
 fn switch_to(source: SketchSource, panels: &mut Panels, session: &mut Session) {
     panels.forget_sketch();
     panels.browser.thumbnails.forget(session.path());
@@ -89,6 +97,9 @@ pub(super) fn browse(
             if !panels.browser.is_previewing || (panels.browser.working_sketch.is_none() && is_tuned) {
                 panels.browser.set_working_sketch(&session.engine.sketch.request);
                 panels.browser.working_name = session.engine.sketch.name();
+                let playback = &session.engine.playback;
+                panels.browser.working_pause =
+                    (!playback.transport.is_playing).then_some(playback.player.input.clock.time);
             }
             let browser = &mut panels.browser;
             browser.is_previewing = true;
@@ -102,7 +113,7 @@ pub(super) fn browse(
         }
         Action::Back => {
             if let Some(home) = panels.browser.sketch_to_return_to().cloned() {
-                open_as_working_sketch(home, panels, session);
+                return_to(home, panels, session);
             }
         }
         Action::AddAsPass(file) => {
@@ -110,7 +121,7 @@ pub(super) fn browse(
                 if questions.ask_to_save_edits(&command, session) {
                     return;
                 }
-                open_as_working_sketch(home, panels, session);
+                return_to(home, panels, session);
             } else if panels.browser.is_previewing && files::identity(&file) == files::identity(session.path()) {
                 // There is no sketch to add it to, so it becomes the first pass of one.
                 return commands.push(Command::MakeFolder);

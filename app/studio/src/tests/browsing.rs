@@ -201,3 +201,18 @@ fn a_p5_shader_is_opened_and_added_with_its_vertex_shader() {
     fixture.has_passes(&["a", "pair"]);
     fixture.shows([0.0, 0.5, 1.0, 1.0]);
 }
+
+#[test]
+fn a_paused_sketch_is_at_the_same_time_after_a_look_at_a_filter() {
+    let mut fixture = browsing();
+    for (way_back, color) in [("Back to mine", RED), ("Add 2 Forwards as a pass", GREEN)] {
+        fixture.studio_mut().session.engine.playback.transport.is_playing = false;
+        fixture.studio_mut().session.engine.playback.seek(8.0);
+        fixture.click("Open 2 Forwards");
+        fixture.has_passes(&["pass0"]);
+        fixture.click(way_back);
+        fixture.shows(color);
+        fixture.run_steps(5);
+        assert_eq!(fixture.time(), 8.0);
+    }
+}

@@ -97,7 +97,7 @@ fn a_keyframe_is_added_dragged_typed_and_eased_and_each_is_a_step() {
 #[test]
 fn keyframes_of_several_tracks_are_framed_copied_nudged_and_deleted() {
     let mut fixture = Fixture::with_tracks("red = [[1, 0.5], [2, 1], [7, 0]]\ngreen = [[2, 0.25]]");
-    fixture.pull(fixture.spot("Keyframes of red", 1.5, 1.1), fixture.spot("Keyframes of green", 3.0, 0.0));
+    fixture.pull(fixture.spot("Keyframes of red", 1.5, 1.05), fixture.spot("Keyframes of green", 3.0, 0.0));
     fixture.says("2 keyframes");
     fixture.send(Event::Copy);
     fixture.set_number("Time", 5.0);

@@ -48,7 +48,7 @@ pub(crate) struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { open: false, height: 270, snaps: true }
+        Self { open: false, height: 290, snaps: true }
     }
 }
 

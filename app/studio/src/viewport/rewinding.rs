@@ -8,6 +8,9 @@ use crate::command::play::Action;
 use crate::theme;
 use crate::widgets::{is_dialog_open, note};
 
+/// What the run-up's text, buttons and margins take.
+const WIDTH_WITHOUT_BAR: f32 = 390.0;
+
 pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands: &mut Vec<Command>) {
     let mut offer = |ui: &mut Ui, label: &str, tip: &str, action| {
         if ui.button(label).on_hover_text(tip).clicked() {
@@ -17,7 +20,8 @@ pub(super) fn show(context: &Context, image: Rect, playback: &Playback, commands
     if let Some(fraction) = playback.run_up_progress() {
         card(context, image, |ui| {
             ui.label(format!("Running up to {:.2} s", playback.player.input.clock.time));
-            let bar = ProgressBar::new(fraction).desired_width(120.0).desired_height(6.0).fill(theme::ACCENT);
+            let width = (image.width() - WIDTH_WITHOUT_BAR).clamp(24.0, 120.0);
+            let bar = ProgressBar::new(fraction).desired_width(width).desired_height(6.0).fill(theme::ACCENT);
             ui.add(bar).accessible_name("Run-up's progress");
             offer(ui, "Stop here", "Pauses where the simulation has come to (Escape)", Action::CancelRunUp);
             offer(ui, "Skip ahead", "Goes to that time with the state as it is now", Action::SkipRunUp);
