@@ -16,7 +16,7 @@ use super::events::{Event, EventSender};
 /// A dialog that could not be shown is reported as cancelled, but sooner than anyone could cancel it.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 const NO_DIALOG: &str =
-    "No file dialog: install zenity or a desktop portal. You can also drop a file, or paste its path";
+    "No file dialog: install zenity or a desktop portal. You can also drop a file, or paste its path into the window";
 
 pub(crate) struct Dialogs(EventSender);
 

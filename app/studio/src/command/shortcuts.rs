@@ -69,7 +69,7 @@ fn entry_for(key: Key, held: Modifiers, others: KeyboardUsers) -> Option<&'stati
 impl KeyboardUsers {
     fn want(self, KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut) -> bool {
         if modifiers.command || modifiers.ctrl {
-            self.is_in_text && [Key::Z, Key::D].contains(&key)
+            self.is_in_text && (key == Key::Z || (key == Key::D && !modifiers.shift))
         } else if modifiers.alt {
             // Option writes `@` and `~` on many keyboards.
             self.is_in_text && self.is_mac && key != Key::Enter

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shadepad_engine::render::Channel;
 
-const RATIOS: [[u32; 2]; 5] = [[16, 9], [21, 9], [4, 3], [1, 1], [9, 16]];
+const RATIOS: [[u32; 2]; 7] = [[16, 9], [21, 9], [4, 3], [1, 1], [4, 5], [2, 3], [9, 16]];
 const SIZES: [[u32; 2]; 6] = [[640, 360], [1280, 720], [1920, 1080], [3840, 2160], [512, 512], [1080, 1080]];
 pub(crate) const RENDER_SCALES: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 2.0];
 
@@ -47,6 +47,14 @@ pub(crate) enum Shape {
 impl Shape {
     pub(crate) fn presets() -> impl Iterator<Item = Self> {
         [Self::Window].into_iter().chain(RATIOS.map(Self::Ratio)).chain(SIZES.map(Self::Fixed))
+    }
+
+    /// A size with this shape's proportions, and the shorter side of `size`. The other side is even, as H.264 needs.
+    pub(crate) fn reshape(self, size: [u32; 2]) -> [u32; 2] {
+        let (Self::Ratio(own) | Self::Fixed(own)) = self else { return size };
+        let (shorter, own_shorter) = (size[0].min(size[1]), own[0].min(own[1]).max(1));
+        let longer = |side| 2 * (f64::from(side) * f64::from(shorter) / f64::from(own_shorter) / 2.0).round() as u32;
+        own.map(|side| if side == own_shorter { shorter } else { longer(side) })
     }
 
     pub(crate) fn label(self) -> String {

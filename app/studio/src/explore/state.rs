@@ -205,7 +205,10 @@ fn unlocked(engine: &Engine) -> Result<Vec<String>> {
         return Err(Error::new("the sketch has no controls: right-click a number to make one"));
     }
     if names.is_empty() {
-        return Err(Error::new("no control is free to move: each is locked, has keyframes, or is a switch or a count"));
+        return Err(Error::new(
+            "no control is free to move: each is locked, has keyframes, or is a switch or a count. \
+            Right-click a number or a colour in the code to make another",
+        ));
     }
     Ok(names)
 }

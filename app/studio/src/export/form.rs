@@ -17,6 +17,7 @@ use super::choices::{Choices, DEFAULT_SECONDS};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
+use crate::command::viewport::Shape;
 use crate::edit::first_free;
 use crate::handover::Format;
 use crate::theme;
@@ -52,6 +53,8 @@ pub(super) struct Form {
     pub choices: Choices,
     /// The timeline that the range was last fitted to.
     timeline: Arc<Timeline>,
+    /// The viewport's, which the sizes that are offered have too.
+    shape: Shape,
     pub page: PageOptions,
     /// Baked when they are first shown.
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
@@ -65,6 +68,7 @@ impl Form {
             refusal: None,
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
+            shape: Shape::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
@@ -75,6 +79,14 @@ impl Form {
         if self.file().exists() && self.is_suggested() {
             self.path = path.display().to_string();
             self.suggestion = path.into();
+        }
+    }
+
+    /// Gives the size the proportions that the user has chosen for the viewport, whenever those are new.
+    pub(super) fn adopt_shape(&mut self, shape: Shape) {
+        if std::mem::replace(&mut self.shape, shape) != shape {
+            let shape = if shape == Shape::Window { Shape::Ratio(Choices::default().size) } else { shape };
+            self.choices.size = shape.reshape(self.choices.size);
         }
     }
 
@@ -174,8 +186,8 @@ impl Form {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
                         let is_moving = playback.transport.is_playing && !playback.transport.is_idle;
-                        if self.choices.size == usual_size(&extension) {
-                            self.choices.size = usual_size(wanted);
+                        if self.choices.size == self.shape.reshape(usual_size(&extension)) {
+                            self.choices.size = self.shape.reshape(usual_size(wanted));
                         }
                         self.rename(wanted, IMAGES.contains(&wanted) && is_moving);
                     }
@@ -228,14 +240,14 @@ impl Form {
             Err(_) => wanted.unwrap_or(Timing::default().fps),
         };
         let has_image = extension != "wav";
+        let sizes =
+            if extension == "gif" { GIF_SIZES } else { SIZES }.map(|(label, it)| (label, self.shape.reshape(it)));
         let Choices { size, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
         row(ui, "Size", has_image, |ui| {
             for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=65_535), name);
             }
-            for (label, offered) in
-                if extension == "gif" { GIF_SIZES } else { SIZES }.into_iter().chain([("As shown", screen)])
-            {
+            for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
                 if choice(ui, label, *size == offered).clicked() {
                     *size = offered;
                 }
@@ -291,7 +303,7 @@ impl Form {
         };
         let (frames, seconds) = (settings.frames, f64::from(settings.frames) / settings.timing.fps);
         let what = match &output {
-            _ if is_still(&output) => "The frame on the screen.".into(),
+            _ if is_still(&output) => "The frame on the screen, drawn again at this size.".into(),
             Output::Images(_) if output.has_leftovers(frames) => {
                 format!("{frames} numbered images. The later ones of an older sequence are deleted.")
             }

@@ -22,6 +22,7 @@ pub(crate) use self::choices::Choices;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
 use super::command::Command;
+use super::command::viewport::Shape;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::handover::Format;
@@ -67,9 +68,10 @@ impl Exporter {
         self.form.as_ref().map_or("mp4".into(), |form| files::extension(&form.file()))
     }
 
-    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, last: Option<Choices>) {
+    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
         let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback, last));
         form.suggest(suggestion);
+        form.adopt_shape(shape);
         form.reset_range(playback);
         form.shadertoy_tabs = None;
         self.is_asking = true;

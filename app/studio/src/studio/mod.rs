@@ -214,6 +214,9 @@ impl Studio {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         dropping::notify_if_delayed(&command, &mut self.session);
+        if matches!(command, Command::Save | Command::Undo) {
+            self.session.notice.withdraw_info();
+        }
         let Self { session, panels, questions, commands, dialogs, context, .. } = self;
         let engine = &mut session.engine;
         match command {
@@ -285,7 +288,7 @@ impl Studio {
                 dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
-            Command::ChooseExport => stills::choose_export(&mut panels.exporter, &panels.memory, session),
+            Command::ChooseExport => stills::choose_export(panels, session),
             Command::UseExportPath(path) => panels.exporter.use_path(&path),
             Command::StopExport => panels.exporter.abandon(),
             Command::ChooseImage(sampler) => dialogs.choose_image(sampler),

@@ -6,10 +6,9 @@ use shadepad_engine::export::Destination;
 use shadepad_sketch::error::Result;
 use shadepad_sketch::files::{self, built_in};
 
+use super::panels::Panels;
 use crate::dialogs::with_added_extension;
 use crate::edit::first_free;
-use crate::export::Exporter;
-use crate::memory::Memory;
 use crate::session::Session;
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {
@@ -23,12 +22,12 @@ pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Sessi
     Ok(())
 }
 
-pub(super) fn choose_export(exporter: &mut Exporter, memory: &Memory, session: &mut Session) {
+pub(super) fn choose_export(Panels { exporter, memory, viewport, .. }: &mut Panels, session: &mut Session) {
     if exporter.running().is_some() {
         session.notice.info("Another export can start when this one has ended".into());
     } else if session.engine.sketch.plan.is_some() {
         let suggestion = files::absolute(&free_path(session.path(), &exporter.extension()));
-        exporter.ask(&suggestion, &session.engine.playback, memory.last_export(session.path()));
+        exporter.ask(&suggestion, &session.engine.playback, viewport.shape(), memory.last_export(session.path()));
     }
 }
 

@@ -197,6 +197,25 @@ fn the_images_shape_is_remembered() {
 }
 
 #[test]
+fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    for (shape, preset, expected) in [
+        (Shape::Ratio([9, 16]), None, [1080.0, 1920.0]),
+        (Shape::Ratio([4, 5]), Some("720p"), [720.0, 900.0]),
+        (Shape::Window, None, [1280.0, 720.0]),
+    ] {
+        fixture.command(Command::Viewport(Action::Shape(shape)));
+        fixture.press(CTRL, Key::M);
+        if let Some(preset) = preset {
+            fixture.click(preset);
+        }
+        let side = |label| egui_kittest::kittest::NodeT::accesskit_node(&fixture.get_by_label(label)).numeric_value();
+        assert_eq!(["Width to export", "Height to export"].map(side), expected.map(Some));
+        fixture.click("Cancel");
+    }
+}
+
+#[test]
 fn a_blank_image_names_its_likely_cause_until_it_has_content() {
     let mut fixture = Fixture::open_image(
         "uniform float gain; uniform float fine = 0.0;",

@@ -42,6 +42,11 @@ impl Notice {
         }
     }
 
+    /// Takes away a message that a save or an undo may have made untrue. An error stays.
+    pub(crate) fn withdraw_info(&mut self) {
+        self.latest.take_if(|message| message.outcome.is_ok());
+    }
+
     fn post(&mut self, outcome: Result<String>, is_always_shown: bool) {
         self.latest = Some(Message { outcome, is_always_shown, ends: None });
         self.is_new = true;

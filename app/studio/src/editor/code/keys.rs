@@ -139,7 +139,7 @@ fn keystroke(key: Key, modifiers: Modifiers, page: f32, down: impl FnOnce(f32) -
         Key::Tab => Keystroke::Indent,
         _ if !command => return None,
         Key::A => Keystroke::SelectAll,
-        Key::D => Keystroke::SelectNextMatch,
+        Key::D if !shift => Keystroke::SelectNextMatch,
         Key::L if shift => Keystroke::SelectAllMatches,
         Key::K if shift => Keystroke::DeleteLines,
         Key::OpenBracket | Key::OpenCurlyBracket if shift => Keystroke::Fold,
