@@ -155,7 +155,7 @@ fn brackets_are_closed_typed_over_and_deleted_in_pairs() {
     check("|", &[Type("(".into()), Delete(Motion::Left)], "|");
     check("(|)", &[Delete(Motion::Left)], "|)");
     check("^a + b| * c", &typed("("), "(^a + b|) * c");
-    let lines = ["f() {", "if (a) {", "b;", "}", "}"].map(|line| Vec::from(typed(line)));
+    let lines = ["f() {", "if (a) {", "b;", "}", "}"].map(typed);
     check("|", &lines.join(&NewLine), "f() {\n    if (a) {\n        b;\n    }\n}|");
     check("{\n    |\n}", &typed("}"), "{\n}|\n}");
 }
