@@ -180,7 +180,7 @@ def rate(binary: Path) -> None:
 
 def browsing(binary: Path) -> None:
     """The larger folder is scrolled once while its thumbnails are being made, and the smaller one is its peer."""
-    edge = (80, 125)
+    edge = (80, 150)
 
     def measure(count: int) -> None:
         with open_screen() as screen:
@@ -192,7 +192,7 @@ def browsing(binary: Path) -> None:
             with screen.run(binary, folder, "--size", "1280x720") as app:
                 listed = wait_for(lambda: screen.pixel(*edge) not in [(0, 0, 0), PANEL], "the list") - began
                 screen.xdotool("search", "--name", " - shadepad$", "windowfocus", "--sync", "key", "space")
-                shown = wait_for(lambda: screen.pixel(80, 160)[0] > 200, "a thumbnail", interval=0.01) - began
+                shown = wait_for(lambda: screen.pixel(80, 170)[0] > 200, "a thumbnail", interval=0.01) - began
                 before, notches = resident_megabytes(app.pid), ["click", "--repeat", "50", "--delay", "20"]
                 back_and_forth = [*notches, "5", *notches, "4" if count < 1000 else "5"]
                 with screen.run("xdotool", "mousemove", "80", "400", *back_and_forth * SECONDS):
