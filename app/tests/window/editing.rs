@@ -7,8 +7,8 @@ use std::time::Instant;
 use crate::desktop::{CLICK_FIRST_CHECKBOX, Desktop, IMAGE, PATIENCE, Process, VALUES, drafts, hidden_files};
 use crate::support::{BLUE, Folder, GREEN, RED, shader};
 
-/// A pixel of the image while the editor is open.
-const BESIDE_EDITOR: [usize; 2] = [420, 300];
+/// A pixel of the image while the editor is open, with or without the gallery.
+const BESIDE_EDITOR: [usize; 2] = [420, 268];
 
 impl Desktop<'_> {
     pub(crate) fn open_editor(&mut self) {
