@@ -13,16 +13,17 @@ float brightness(vec3 light) {
     return max(light.r, max(light.g, light.b));
 }
 
-// What is above `cutoff`, in a blur of 4 x 4 taps. They read the mipmap whose texels are as far apart as they are, so the
-// image's size does not matter.
+// What is above `cutoff`, in a blur of 16 taps. They read the mipmap whose texels are as far apart as they are, so the
+// image's size does not matter. They lie on a spiral, as a grid would show as streaks.
 vec3 blurredLights(vec2 uv, float spacing, float cutoff) {
     float level = log2(max(spacing * float(textureSize(u_previous, 0).y), 1.0));
     vec3 sum = vec3(0);
     for (int tap = 0; tap < 16; tap++) {
-        vec2 offset = vec2(tap % 4, tap / 4) - 1.5;
-        vec2 weight = 0.5 - 0.25 * abs(offset);
+        float angle = 2.39996 * float(tap), share = (float(tap) + 0.5) / 16.0;
+        vec2 offset = 1.8 * sqrt(share) * vec2(cos(angle), sin(angle));
+        float weight = (1.0 - share) / 8.0;
         vec3 light = textureLod(u_previous, uv + offset * spacing * u_resolution.y / u_resolution, level).rgb;
-        sum += weight.x * weight.y * light * max(1.0 - cutoff / max(brightness(light), 1e-6), 0.0);
+        sum += weight * light * max(1.0 - cutoff / max(brightness(light), 1e-6), 0.0);
     }
     return sum / max(1.0 - cutoff, 0.1);
 }
