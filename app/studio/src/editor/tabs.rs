@@ -35,9 +35,14 @@ impl Tabs<'_> {
         let most = MAX_ROWS * TAB_HEIGHT;
         ScrollArea::vertical().id_salt("tabs").max_height(most).min_scrolled_height(most).show(ui, |ui| {
             ui.spacing_mut().interact_size.y = TAB_HEIGHT;
-            let padding = padding(ui, &self.editor.workspace.documents);
+            let mut listed = Vec::from_iter(self.editor.workspace.documents.iter().enumerate());
+            // The library's files give way before the tabs wrap. The palette still lists them.
+            if fitting_padding(ui, &listed) < PADDINGS.min {
+                listed.retain(|&(index, it)| !it.is_library() || index == front || self.has_error(&it.address));
+            }
+            let padding = PADDINGS.clamp(fitting_padding(ui, &listed));
             ui.horizontal_wrapped(|ui| {
-                for (index, document) in self.editor.workspace.documents.iter().enumerate() {
+                for (index, document) in listed {
                     self.show_one_tab(ui, document, index == front, padding, commands);
                 }
                 let add = icon_button(ui, Icon::Plus, "Add a pass or a file").on_hover_text("Add a pass or a file");
@@ -55,8 +60,7 @@ impl Tabs<'_> {
         commands: &mut Vec<Command>,
     ) {
         let address = &document.address;
-        let is_error = |it: &Diagnostic| it.severity == Severity::Error && self.editor.is_about(address, it);
-        let response = tab(ui, document, padding, is_front, self.problems.iter().any(is_error));
+        let response = tab(ui, document, padding, is_front, self.has_error(address));
         if is_front && (self.editor.wants_focus || has_moved(ui, document, &response)) {
             response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
         }
@@ -73,6 +77,10 @@ impl Tabs<'_> {
                 }
             }
         });
+    }
+
+    fn has_error(&self, address: &Address) -> bool {
+        self.problems.iter().any(|it| it.severity == Severity::Error && self.editor.is_about(address, it))
     }
 
     /// What can be done with the pass or the include that a tab holds.
@@ -100,10 +108,10 @@ fn has_moved(ui: &Ui, document: &Document, tab: &egui::Response) -> bool {
     ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, id), now)) != now
 }
 
-fn padding(ui: &Ui, documents: &[Document]) -> f32 {
-    let titles: f32 = documents.iter().map(|document| lay_out(ui, document.title()).size().x).sum();
-    let fitting = (ui.available_width() - PLUS_WIDTH - titles) / (PADDINGS_IN_TAB * documents.len() as f32);
-    PADDINGS.clamp(fitting.floor())
+/// The padding with which the tabs just fill one row.
+fn fitting_padding(ui: &Ui, listed: &[(usize, &Document)]) -> f32 {
+    let titles: f32 = listed.iter().map(|(_, document)| lay_out(ui, document.title()).size().x).sum();
+    ((ui.available_width() - PLUS_WIDTH - titles) / (PADDINGS_IN_TAB * listed.len() as f32)).floor()
 }
 
 fn lay_out(ui: &Ui, title: String) -> Arc<Galley> {

@@ -323,3 +323,13 @@ fn an_effects_controls_are_under_its_name_and_its_constants_and_its_input_are_fo
         fixture.wait(label, |fixture| has(fixture, label));
     }
 }
+
+#[test]
+fn the_librarys_tabs_give_way_before_the_tabs_wrap() {
+    let code = shader("#include \"lib/sdf.glsl\"", "1, 0, 0, 1");
+    for (name, is_listed) in [("a.frag", true), ("a shader with a long name that fills the row.frag", false)] {
+        let fixture = Fixture::editing(&[(name, &code)]);
+        assert_eq!(fixture.tabs(), [name, "sdf.glsl"]);
+        assert_eq!(fixture.query_by_label("sdf.glsl").is_some(), is_listed, "{name}");
+    }
+}
