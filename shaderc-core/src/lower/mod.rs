@@ -101,7 +101,7 @@ pub(crate) fn lower(
     tables::run(pass);
     parameters::run(pass);
     hoist_uniforms::run(pass, &analysis.reaches);
-    // Before merging makes variables of parameters.
+    // While `pass.functions` has callees first, and before merging makes variables of parameters.
     counter_abs::run(pass);
     // Before the quick form adds loops of its own, which always end.
     discards::run(pass);

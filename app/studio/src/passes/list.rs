@@ -111,7 +111,7 @@ impl List<'_> {
         if is_bypassed {
             ui.multiply_opacity(BYPASSED_OPACITY);
         }
-        let inputs = node.ports.iter().map(|port| self.port(ui, node, port, is_bypassed)).collect();
+        let inputs = node.ports.iter().map(|port| self.port(ui, node, port)).collect();
 
         let targets = node.pass.map_or(&[][..], |(_, pass)| &pass.writes);
         let first = targets.first().map(|name| TextureRef::of_target(self.plan, name));
@@ -121,7 +121,7 @@ impl List<'_> {
         let time = node.pass.filter(runs).and_then(|(index, _)| self.viewport.pass_time(index, parts));
         let (mut command, count, has_manifest) = (None, self.outline.len(), self.has_manifest);
         let shown = if is_output { Some(TextureRef::Screen) } else { first.filter(|_| !is_bypassed) };
-        let card = self.card(ui, shown.as_ref(), node.name, &remark(self.plan, node, is_bypassed), |ui| {
+        let card = self.card(ui, shown.as_ref(), node.name, &remark(self.plan, node), |ui| {
             command = match entry {
                 Some((index, entry)) => {
                     menu(ui, entry, entry.actions(index, count), [pixels[0], pixels[1]]).map(Command::Passes)
@@ -175,16 +175,16 @@ impl List<'_> {
         centre
     }
 
-    fn port(&mut self, ui: &mut Ui, node: &Node, port: &Port, is_bypassed: bool) -> Pos2 {
+    fn port(&mut self, ui: &mut Ui, node: &Node, port: &Port) -> Pos2 {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PORT_HEIGHT), Sense::hover());
         let centre = pos2(rect.left() - 8.0, rect.center().y);
         let text = match &port.source {
-            _ if is_bypassed => format!("lets {} through", port.caption),
+            _ if node.is_bypassed => format!("lets {} through", port.caption),
             Some(source) if *source == port.name && port.sampler.is_some() => port.name.clone(),
             _ => format!("{}: {}", port.name, port.caption),
         };
         ui.new_child(UiBuilder::new().id_salt(&port.name).max_rect(rect)).add(Label::new(note(text)).truncate());
-        if is_bypassed {
+        if node.is_bypassed {
             return centre;
         }
         let Some(sampler) = &port.sampler else { return centre };
@@ -256,9 +256,9 @@ fn is_run_each_frame(pass: &LinkedPass) -> bool {
     pass.is_in_frame() && pass.desc.schedule != Schedule::Once
 }
 
-fn remark(plan: &Plan, node: &Node, is_bypassed: bool) -> String {
+fn remark(plan: &Plan, node: &Node) -> String {
     match node.pass.map(|(_, pass)| (pass, pass.desc.schedule)) {
-        _ if is_bypassed => "bypassed".into(),
+        _ if node.is_bypassed => "bypassed".into(),
         None => "not built yet".into(),
         Some((pass, _)) if !pass.is_in_frame() && plan.soundtrack.is_some() => "replaced by the soundtrack".into(),
         Some((pass, _)) if !pass.is_in_frame() => "audio".into(),
@@ -297,8 +297,8 @@ fn bypass_box(ui: &mut Ui, entry: &PassOutline) -> Option<Command> {
     ui.spacing_mut().interact_size.x = 0.0;
     let response =
         ui.add(Checkbox::without_text(&mut !entry.is_bypassed)).accessible_name(format!("Run {}", entry.name));
-    let is_changed = response.on_hover_text(entry.toggle_bypass().0).changed();
-    is_changed.then(|| Command::Passes(entry.toggle_bypass().1))
+    let (hint, action) = entry.toggle_bypass();
+    response.on_hover_text(hint).changed().then_some(Command::Passes(action))
 }
 
 fn offer_folder(ui: &mut Ui, pass: &str) -> Option<Command> {

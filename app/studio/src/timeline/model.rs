@@ -60,7 +60,7 @@ impl<'a> TimelineModel<'a> {
         if names.len() > 1 || !self.timeline.scenes.is_empty() { names } else { Vec::new() }
     }
 
-    /// The seconds that a fitted view shows. They include keyframes and scenes that lie past the end.
+    /// The seconds that the timeline covers. They include keyframes and scenes that lie past the end.
     pub(super) fn duration(&self) -> f64 {
         let player = &self.playback.player;
         let least = if player.first_video().is_some() { 0.0 } else { DEFAULT_SECONDS };
