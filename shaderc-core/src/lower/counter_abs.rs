@@ -2,13 +2,12 @@
 //!
 //! NVIDIA's Vulkan driver (580) turns `1.0 - abs(i) * 0.1` into a counter of its own, as if `abs` were linear, so a
 //! loop from -2 gives the values for 2, 3, 4 and on. Elsewhere `abs` stays, as it costs a GPU no instruction.
-//! What a function returns, or writes to an `out` parameter, is not followed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pass;
 use crate::ir::{
-    Block, Builtin, ExprId, ExprKind, GlobalId, LocalId, Module, Stmt, StmtKind, rewrite_exprs, visit_stmts,
+    Block, Builtin, ExprId, ExprKind, FunctionId, GlobalId, LocalId, Module, Stmt, StmtKind, rewrite_exprs, visit_stmts,
 };
 use crate::operator::BinaryOp;
 use crate::reflect::Scalar;
@@ -18,11 +17,11 @@ pub(super) fn run(pass: &mut Pass) {
     if linear.0.is_empty() {
         return;
     }
-    // Callers come first, so one round is usually enough. Only globals pass values back.
+    // Callers come first, so further rounds are needed only for values that a function passes back.
     loop {
         let known = linear.0.len();
         for &function in pass.functions.iter().rev() {
-            linear.spread(pass.module, &pass.module.functions[function].body);
+            linear.spread(pass.module, function);
         }
         if linear.0.len() == known {
             break;
@@ -40,6 +39,8 @@ pub(super) fn run(pass: &mut Pass) {
 enum Variable {
     Local(LocalId),
     Global(GlobalId),
+    /// What a function returns.
+    Result(FunctionId),
 }
 
 impl Variable {
@@ -68,7 +69,7 @@ fn counters(pass: &Pass) -> FxHashSet<Variable> {
         for variable in stepped(module, &[body], &stepped_parameters) {
             match variable {
                 Variable::Local(parameter) => stepped_parameters.insert(parameter),
-                Variable::Global(_) => counters.insert(variable),
+                _ => counters.insert(variable),
             };
         }
     }
@@ -124,24 +125,31 @@ fn visit_arguments(module: &Module, stmt: &Stmt, mut visit: impl FnMut(LocalId, 
     }
 }
 
-/// The float counters, and the variables and parameters that may be linear in one.
+/// The float counters, and the variables, parameters and results that may be linear in one.
 struct Linear(FxHashSet<Variable>);
 
 impl Linear {
-    fn spread(&mut self, module: &Module, body: &Block) {
-        visit_stmts(body, &mut |stmt| {
+    fn spread(&mut self, module: &Module, function: FunctionId) {
+        visit_stmts(&module.functions[function].body, &mut |stmt| {
             match stmt.kind {
                 StmtKind::Declare(local, Some(value)) if self.holds(module, value) => {
                     self.0.insert(Variable::Local(local));
                 }
-                StmtKind::Store(target, value) if module.root(target) == target && self.holds(module, value) => {
+                StmtKind::Store(target, value) if self.holds(module, value) => {
                     self.0.extend(Variable::under(module, target));
+                }
+                StmtKind::Return(Some(value)) if self.holds(module, value) => {
+                    self.0.insert(Variable::Result(function));
                 }
                 _ => {}
             }
             visit_arguments(module, stmt, |parameter, argument| {
                 if self.holds(module, argument) {
                     self.0.insert(Variable::Local(parameter));
+                } else if let ExprKind::AddressOf(place) = module.kind(argument)
+                    && self.0.contains(&Variable::Local(parameter))
+                {
+                    self.0.extend(Variable::under(module, place));
                 }
             });
         });
@@ -152,6 +160,7 @@ impl Linear {
         let keeps_linearity = match kind {
             ExprKind::Local(local) => return self.0.contains(&Variable::Local(local)),
             ExprKind::Global(global) => return self.0.contains(&Variable::Global(global)),
+            ExprKind::Call(function, _) => return self.0.contains(&Variable::Result(function)),
             ExprKind::Binary(op, ..) => op.is_arithmetic(),
             ExprKind::Unary(..) | ExprKind::Construct(_) | ExprKind::AddressOf(_) => true,
             _ => kind.base().is_some(),

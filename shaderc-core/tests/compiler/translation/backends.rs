@@ -183,7 +183,8 @@ fn both_halves_of_a_variable_that_the_driver_can_fold_are_unpacked() {
 #[test]
 fn abs_of_a_float_counter_clears_its_sign_bit() {
     let tent =
-        "float tent(float x) { return 3. - abs(x) * .1; } float g; void go() { g++; } void up(inout float x) { x++; }";
+        "float tent(float x) { return 3. - abs(x) * .1; } float g; void go() { g++; } void up(inout float x) { x++; }
+         float twice(float x) { return x * 2.; } void twice(float x, out float y) { y = x * 2.; }";
     for (body, sum) in [
         ("for (float i = -20.; i < 21.; i++) o.x += 3. - abs(i) * .1;", 81),
         ("float x; for (float i = -20.; i < 21.; i++) { x = i * 2.; o.x += tent(x); }", 39),
@@ -193,6 +194,9 @@ fn abs_of_a_float_counter_clears_its_sign_bit() {
         ("g = -20.; for (int i = 0; i < 41; i++) { o.x += tent(g); go(); }", 81),
         ("float x = -20.; for (int i = 0; i < 41; i++) { o.x += tent(x); up(x); }", 81),
         ("for (float x = -20.; x < 21.;) { float next = x + 1.; o.x += tent(x); x = next; }", 81),
+        ("for (float i = -20.; i < 21.; i++) o.x += tent(twice(i));", 39),
+        ("float y; for (float i = -20.; i < 21.; i++) { twice(i, y); o.x += tent(y); }", 39),
+        ("vec2 at; for (float i = -20.; i < 21.; i++) { at.y = i; o.x += tent(at.y); }", 81),
     ] {
         check_at_run_time(&format!("{tent}\n---\nvec4 o; {body}\nround(o.x) => {sum}."));
         let wgsl = wgsl(tent, body);
