@@ -185,7 +185,9 @@ impl Checker<'_> {
         let main = self.overloads.get(&sym::MAIN).and_then(|overloads| overloads.first().copied());
         let Some(main) = main.filter(|&main| self.module.functions[main].defined) else {
             let message = format!("the {} shader has no `void main()`", self.stage);
-            return self.error(self.tree.end, message).code(Code::MissingMain).fail();
+            // The text may end in a library, which is not where `main` belongs.
+            let end = self.context.sources.outside_includes(self.tree.end);
+            return self.error(end, message).code(Code::MissingMain).fail();
         };
         let span = self.module.functions[main].span;
         if self.stage == Stage::Compute && self.workgroup_size.is_none() {

@@ -1,7 +1,7 @@
 //! Reads a directive's name and carries out those that are neither macros nor conditions.
 
 use super::{Kind, OpenFile, Preprocessor, Token};
-use crate::diagnostic::{Code, Outcome, nearest};
+use crate::diagnostic::{Code, Outcome, Severity, nearest};
 use crate::language::{EXTENSIONS, Since, since};
 use crate::limits;
 use crate::source::Span;
@@ -82,7 +82,12 @@ impl Preprocessor<'_> {
         let path = self.file().lexer.path();
         let line = self.rest_of_line()?;
         let Some((path, span)) = path else { return self.expected("a path in quotes", line[0]) };
-        self.expect_line_end(line[0]);
+        // Code there would be dropped, and no driver's leniency calls for silence.
+        if line[0].kind != Kind::Newline {
+            let severity = if self.language.strict { Severity::Error } else { Severity::Warning };
+            let message = "nothing may follow the path of an `#include`".into();
+            self.context.reports.add(Some(severity), line[0].span, message).hint("move this to a line of its own");
+        }
 
         self.included += 1;
         if self.included > limits::INCLUDES {

@@ -127,6 +127,12 @@ impl Sources {
         self.expansion(span).map_or(span, |expansion| expansion.root)
     }
 
+    /// The span itself, or the outermost `#include` that it came in through.
+    pub(crate) fn outside_includes(&self, span: Span) -> Span {
+        let include = self.file(self.root(span)).and_then(|file| file.included_from);
+        include.map_or(span, |include| self.outside_includes(include))
+    }
+
     /// The span from `first` to `last`, as nearly as one span can say it.
     #[inline]
     pub(crate) fn join(&self, first: Span, last: Span) -> Span {

@@ -1,7 +1,9 @@
 //! Programs made of several files.
 
+use shaderc_core::Severity;
+
 use crate::harness::glsl::Glsl;
-use crate::support::marks::{only_error, place};
+use crate::support::marks::{diagnostics, only_error, place};
 use crate::support::values::check_configured;
 use crate::support::{colour, whole};
 
@@ -53,6 +55,21 @@ fn an_error_in_an_included_file_leads_back_through_each_include() {
     assert_eq!(place(&error.location.unwrap()), ("inner", 2, 10));
     let trail: Vec<_> = error.related.iter().map(|it| (it.location.file.as_str(), it.location.line)).collect();
     assert_eq!(trail, [("outer", 2), ("fragment", 3)]);
+}
+
+#[test]
+fn a_missing_main_is_reported_in_the_shaders_own_file() {
+    let glsl = Glsl::fragment("\n#include \"outer\"\n").file("outer", "#include \"inner\"").file("inner", "int n;");
+    assert_eq!(place(&only_error(&glsl, "void main()").location.unwrap()), ("fragment", 2, 10));
+}
+
+#[test]
+fn code_after_the_path_of_an_include_is_reported() {
+    let text = "#include \"a\" int lost;\n#include \"a\" // fine\nvoid main() {}";
+    let warnings = diagnostics(&Glsl::fragment(text).file("a", ""), Severity::Warning);
+    let places = Vec::from_iter(warnings.iter().map(|it| place(it.location.as_ref().unwrap())));
+    assert_eq!(places, [("fragment", 1, 14)]);
+    only_error(&Glsl::fragment(&format!("#version 330\n{text}")).file("a", ""), "nothing may follow");
 }
 
 #[test]
