@@ -13,7 +13,7 @@ use shaderc_core::{Diagnostic, Severity};
 use super::command::editor::Action;
 use super::command::{Command, passes};
 use super::theme;
-use super::widgets::{brief_place, counted, note};
+use super::widgets::{Icon, brief_place, counted, icon_button, note};
 
 const MARGIN: f32 = 16.0;
 const GREATEST_WIDTH: f32 = 800.0;
@@ -25,6 +25,7 @@ const MAX_ROWS: f32 = 4.5;
 #[derive(Default)]
 pub(crate) struct Problems {
     shows_warnings: bool,
+    has_closed_media_hint: bool,
 }
 
 impl Problems {
@@ -37,6 +38,30 @@ impl Problems {
         }
         listed.truncate(MAX_SHOWN);
         listed
+    }
+
+    /// Shows the card over the viewport's bottom left.
+    pub(crate) fn show_card(
+        &mut self,
+        context: &Context,
+        image: Rect,
+        listed: &[&Diagnostic],
+        sketch: &OpenSketch,
+        has_stand_ins: bool,
+        commands: &mut Vec<Command>,
+    ) {
+        if let Some(first) = listed.first() {
+            let is_out_of_date = first.severity == Severity::Error && sketch.is_out_of_date && sketch.plan.is_some();
+            card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
+        } else if has_stand_ins && !self.has_closed_media_hint {
+            card(context, image, theme::LINE, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    self.has_closed_media_hint = icon_button(ui, Icon::Delete, "Close the hint").clicked();
+                    ui.label("Generated images stand in for Shadertoy's stock media.");
+                    Command::ChooseMedia.button(ui, commands);
+                });
+            });
+        }
     }
 
     /// Shows the build's status at the right end of the bottom bar, which is filled from the right.
@@ -58,28 +83,6 @@ impl Problems {
         }
         let (dot, _) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
         ui.painter().circle_filled(dot.center(), 3.5, color);
-    }
-}
-
-/// Shows the card over the viewport's bottom left.
-pub(crate) fn cards(
-    context: &Context,
-    image: Rect,
-    listed: &[&Diagnostic],
-    sketch: &OpenSketch,
-    has_stand_ins: bool,
-    commands: &mut Vec<Command>,
-) {
-    if let Some(first) = listed.first() {
-        let is_out_of_date = first.severity == Severity::Error && sketch.is_out_of_date && sketch.plan.is_some();
-        card(context, image, color(first), |ui| list(ui, listed, is_out_of_date, image, commands));
-    } else if has_stand_ins {
-        card(context, image, theme::LINE, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.label("Generated images stand in for Shadertoy's stock media.");
-                Command::ChooseMedia.button(ui, commands);
-            });
-        });
     }
 }
 

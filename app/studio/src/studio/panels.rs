@@ -30,7 +30,7 @@ use crate::live::Live;
 use crate::memory::Memory;
 use crate::palette::{self, Palette};
 use crate::passes::PassesTab;
-use crate::problems::{self, Problems};
+use crate::problems::Problems;
 use crate::remote::Remote;
 use crate::session::Session;
 use crate::timeline::TimelinePanel;
@@ -387,7 +387,8 @@ impl Panels {
             editor.show_over(ui, viewport_rect, &info, commands);
         } else if self.are_shown {
             let has_stand_ins = playback.player.graph().is_some_and(|graph| graph.has_stand_ins);
-            problems::cards(ui.ctx(), viewport_rect, if open { &[] } else { listed }, sketch, has_stand_ins, commands);
+            let listed = if open { &[][..] } else { listed };
+            self.problems.show_card(ui.ctx(), viewport_rect, listed, sketch, has_stand_ins, commands);
         }
         if project.is_recovered() && self.are_shown {
             recovery::show_recovered_values(ui.ctx(), viewport_rect, commands);

@@ -22,6 +22,18 @@ fn a_dropped_gif_plays_in_a_sketch_that_reads_no_time() {
 }
 
 #[test]
+fn the_hint_about_missing_stock_media_can_be_closed() {
+    let project = r#"{"renderpass": [{"type": "image", "name": "Image",
+        "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }",
+        "inputs": [{"channel": 0, "ctype": "texture", "src": "/media/a/wood.png"}]}]}"#;
+    let mut fixture = Fixture::open(&[("a.json", project)]);
+    let has_hint = |fixture: &Fixture| fixture.query_by_label_contains("Generated images stand in").is_some();
+    fixture.wait("the hint", has_hint);
+    fixture.click("Close the hint");
+    fixture.wait("no hint", |fixture| !has_hint(fixture));
+}
+
+#[test]
 fn the_chosen_webcam_is_remembered_and_no_other_is_opened_in_its_place() {
     let mut fixture = Fixture::open_image("", "1");
     fixture.command(Command::Devices(Action::UseWebcam("No such camera".into())));
