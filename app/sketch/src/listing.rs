@@ -31,6 +31,13 @@ pub struct Entry {
     code: Option<Arc<str>>,
 }
 
+/// What tells one sketch from another: its path, and its id in a bulk export.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EntryId {
+    pub path: PathBuf,
+    pub project: Option<String>,
+}
+
 /// Whether a path is a folder to browse, and not a sketch.
 pub fn is_collection(path: &Path) -> bool {
     path.is_dir() && !files::resolve(path, manifest::FILE_NAME).is_file()
@@ -78,9 +85,8 @@ impl Entry {
         Self { path, project: None, name, is_collection: false, code: None }
     }
 
-    /// Whether both stand for one sketch.
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.path == other.path && self.project == other.project
+    pub fn id(&self) -> EntryId {
+        EntryId { path: self.path.clone(), project: self.project.clone() }
     }
 
     pub fn source(&self) -> SketchSource {

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
 use egui::{Align2, Context, Image, Rect, TextStyle, TextureHandle, TextureOptions, Ui};
-use shadepad_sketch::listing::Entry;
+use shadepad_sketch::listing::{Entry, EntryId};
 use shadepad_sketch::{files, threads};
 
 use super::renderer::{Outcome, Renderer};
@@ -15,9 +15,6 @@ use crate::theme;
 
 /// At 144 KiB each, these take 56 MiB.
 const MAX_TEXTURES: usize = 400;
-
-/// A sketch's path, and its id in a bulk export.
-type Key = (PathBuf, Option<String>);
 
 /// A texture, or the reason why there is none.
 type Thumbnail = Result<TextureHandle, &'static str>;
@@ -27,20 +24,16 @@ pub(crate) struct SketchThumbnails {
     /// The thread starts when the first thumbnail is wanted.
     thread: Option<RenderThread>,
     /// Each comes with the last frame that has painted it.
-    known: RefCell<HashMap<Key, (Thumbnail, u64)>>,
+    known: RefCell<HashMap<EntryId, (Thumbnail, u64)>>,
     /// What this frame has painted without a thumbnail, and what the thread was last asked for.
     wanted: RefCell<Vec<Entry>>,
-    requested: Vec<Key>,
+    requested: Vec<EntryId>,
 }
 
 struct RenderThread {
     requests: Sender<Vec<Entry>>,
-    results: Receiver<(Key, Outcome)>,
+    results: Receiver<(EntryId, Outcome)>,
     handle: JoinHandle<()>,
-}
-
-fn key(entry: &Entry) -> Key {
-    (entry.path.clone(), entry.project.clone())
 }
 
 impl SketchThumbnails {
@@ -50,7 +43,7 @@ impl SketchThumbnails {
 
     pub(crate) fn paint(&self, ui: &Ui, entry: &Entry, rect: Rect) {
         let mut known = self.known.borrow_mut();
-        let Some((thumbnail, painted)) = known.get_mut(&key(entry)) else {
+        let Some((thumbnail, painted)) = known.get_mut(&entry.id()) else {
             return self.wanted.borrow_mut().push(entry.clone());
         };
         *painted = ui.ctx().cumulative_frame_nr();
@@ -71,7 +64,7 @@ impl SketchThumbnails {
     /// Has a sketch's thumbnail looked up again, as its files may have changed.
     pub(crate) fn forget(&mut self, sketch: &Path) {
         let paths = [files::absolute(sketch), files::identity(sketch)];
-        self.known.get_mut().retain(|(path, _), _| !paths.contains(path));
+        self.known.get_mut().retain(|id, _| !paths.contains(&id.path));
     }
 
     pub(crate) fn forget_all(&mut self) {
@@ -85,7 +78,7 @@ impl SketchThumbnails {
             self.thread = self.renderer.take().and_then(|renderer| RenderThread::start(renderer, context.clone()));
         }
         let Some(thread) = &self.thread else { return };
-        let keys = Vec::from_iter(wanted.iter().map(key));
+        let keys = Vec::from_iter(wanted.iter().map(Entry::id));
         if keys != self.requested {
             self.requested = keys;
             _ = thread.requests.send(wanted);
@@ -113,7 +106,7 @@ impl RenderThread {
     fn start(renderer: Renderer, context: Context) -> Option<Self> {
         let ((requests, requested), (delivered, results)) = (mpsc::channel(), mpsc::channel());
         let deliver = move |entry: &Entry, outcome| {
-            _ = delivered.send((key(entry), outcome));
+            _ = delivered.send((entry.id(), outcome));
             context.request_repaint();
         };
         let handle = threads::spawn("thumbnails", move || renderer.serve(&requested, deliver)).ok()?;

@@ -29,7 +29,7 @@ impl Default for Choices {
     fn default() -> Self {
         let Settings { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = Settings::default();
         Self {
-            size: [1920, 1080],
+            size: super::DEFAULT_SIZE,
             frame_rate: None,
             range: [0.0, DEFAULT_SECONDS],
             usual_range: None,

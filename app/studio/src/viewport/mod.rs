@@ -38,11 +38,9 @@ use self::view::View;
 pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
 use super::command::viewport::{Action, Shape};
 use super::command::{Command, Status};
+use super::export;
 use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
-
-/// The proportions that an export has unless the user chooses others.
-const EXPORT_RATIO: [u32; 2] = [16, 9];
 
 #[derive(Default)]
 pub(crate) struct Viewport {
@@ -180,8 +178,11 @@ impl Viewport {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         // An export has the size of the video or the photo, so the window has to show the same part of it.
         let is_free = self.sizing.shape == Shape::Window && output.is_none();
-        let ratio =
-            if is_free { player.footage_size().or(self.is_beside_editor.then_some(EXPORT_RATIO)) } else { None };
+        let ratio = if is_free {
+            player.footage_size().or(self.is_beside_editor.then_some(export::DEFAULT_SIZE))
+        } else {
+            None
+        };
         let sizing = ratio.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());

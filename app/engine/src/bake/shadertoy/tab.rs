@@ -70,7 +70,8 @@ impl Tab {
         let coordinates = format!("vec2(sampleIndex % {side}, sampleIndex / {side} % {side}) + 0.5");
         let invocation =
             Invocation { sound_block: Some(format!("sampleIndex / {}", side * side)), ..Invocation::default() };
-        let (body, _) = writer.shader(pass, &pass.desc.shaders[0], (0, invocation), "", Some(&coordinates))?;
+        let site = CallSite { coordinates: Some(&coordinates), ..CallSite::default() };
+        let (body, _) = writer.shader(pass, &pass.desc.shaders[0], invocation, site)?;
         let main = format!(
             "vec2 mainSound(int sampleIndex, float) {{\n    vec4 fragColor;\n{body}    return fragColor.xy;\n}}\n"
         );
@@ -95,6 +96,19 @@ struct Writer<'a> {
     shaders: Vec<&'a Shader>,
     /// For each run that has been written as a function, by its index: whether it has derivatives.
     computed: BTreeMap<usize, bool>,
+}
+
+/// How a tab calls one of its flattened shaders.
+#[derive(Default)]
+struct CallSite<'a> {
+    /// An index into the layout's runs.
+    run: usize,
+    /// What the shader's names start with.
+    prefix: &'a str,
+    /// A `vec2` that takes the place of `gl_FragCoord.xy`.
+    coordinates: Option<&'a str>,
+    /// The variable that takes the place of `discard`.
+    discard_flag: Option<&'a str>,
 }
 
 impl<'a> Writer<'a> {
@@ -123,9 +137,10 @@ impl<'a> Writer<'a> {
         let run @ Run { pass, iteration, target, .. } = layout.runs[index];
         let discard_flag = run.emulates_discard().then(|| format!("{prefix}fragDiscarded"));
         let size = self.own_size(target);
-        let invocation = Invocation { size, iteration, discard_flag: discard_flag.clone(), ..Invocation::default() };
+        let invocation = Invocation { size, iteration, ..Invocation::default() };
         let coordinates = (!prefix.is_empty()).then_some("fragCoord");
-        let (shader, flat) = self.shader(pass, screen_filler(pass)?, (index, invocation), prefix, coordinates)?;
+        let site = CallSite { run: index, prefix, coordinates, discard_flag: discard_flag.as_deref() };
+        let (shader, flat) = self.shader(pass, screen_filler(pass)?, invocation, site)?;
 
         let mut body = String::new();
         if run.draws_over() {
@@ -156,21 +171,19 @@ impl<'a> Writer<'a> {
         Ok((body, flat))
     }
 
-    /// Adds a flattened shader, and returns the statements that run it and set `fragColor`. `coordinates` take the place
-    /// of `gl_FragCoord.xy`.
+    /// Adds a flattened shader, and returns the statements that run it and set `fragColor`.
     fn shader(
         &mut self,
         pass: &'a LinkedPass,
         shader: &'a Shader,
-        (index, mut invocation): (usize, Invocation),
-        prefix: &str,
-        coordinates: Option<&str>,
+        mut invocation: Invocation,
+        CallSite { run, prefix, coordinates, discard_flag }: CallSite,
     ) -> Result<(String, Flat)> {
         let mut surroundings = Surroundings::default();
         surroundings.prefix = prefix.into();
         let names = shadertoy::global_names().chain(OWN_NAMES).map(String::from);
         surroundings.names.extend(names.chain(Functions::names(self.subject)));
-        let emulated = self.bind_samplers(pass, index, &mut surroundings, &mut invocation)?;
+        let emulated = self.bind_samplers(pass, run, &mut surroundings, &mut invocation)?;
         if reads_level(self.subject, pass) {
             invocation.audio_channel = Some(self.channels.bind_audio(pass)?);
         }
@@ -178,7 +191,7 @@ impl<'a> Writer<'a> {
             surroundings.stand_ins.insert("gl_FragCoord".into(), format!("{prefix}passCoord"));
             self.parts.push(format!("vec4 {prefix}passCoord;\n"));
         }
-        surroundings.discard_flag = invocation.discard_flag.take();
+        surroundings.discard_flag = discard_flag.map(String::from);
         self.parts.extend(surroundings.discard_flag.iter().map(|flag| format!("bool {flag};\n")));
         let mut uniforms = Uniforms::new(self.subject, pass, invocation, &mut self.functions);
         surroundings.stand_ins.extend(uniforms.stand_ins());

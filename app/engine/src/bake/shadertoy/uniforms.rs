@@ -20,8 +20,6 @@ pub(super) struct Invocation {
     /// An `ivec2` for the size of the target, unless that is the screen's.
     pub size: Option<String>,
     pub iteration: u32,
-    /// The variable that takes the place of `discard`.
-    pub discard_flag: Option<String>,
     /// By sampler.
     pub textures: BTreeMap<String, TextureSource>,
     /// For a sound shader, an `int` for its block of samples.
