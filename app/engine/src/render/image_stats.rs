@@ -45,7 +45,8 @@ pub struct ImageStatsReader {
     pipeline: ComputePipeline,
     buffer: wgpu::Buffer,
     survey: Survey,
-    /// For the latest two textures, as feedback alternates between two.
+    /// For the latest three textures: the front and back of a target with feedback, and the copy shown during a sliced
+    /// frame.
     groups: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
     readback: Readback,
     /// The width of the texture that was last requested.
@@ -79,7 +80,7 @@ impl ImageStatsReader {
         let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let layout = &self.pipeline.get_bind_group_layout(0);
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        self.groups.truncate(1);
+        self.groups.truncate(2);
         self.groups.insert(0, (texture.base.clone(), group.clone()));
         group
     }

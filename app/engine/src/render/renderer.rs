@@ -409,7 +409,7 @@ impl Renderer {
     }
 
     /// The screen as it was before the latest frame that could have been abandoned, as the first of each graph can.
-    pub(crate) fn replaced_screen(&self) -> Option<&Texture> {
+    pub fn replaced_screen(&self) -> Option<&Texture> {
         self.last_complete.get(self.graph.as_ref()?.plan.screen.as_ref()?)
     }
 

@@ -51,8 +51,11 @@ impl BlankFrame {
             return None;
         };
         let reader = self.reader.get_or_insert_with(|| ImageStatsReader::new(&player.gpu, Survey::Samples));
-        // Both textures of a screen with feedback are then ready early, and later frames create nothing.
-        reader.prepare(&player.gpu, screen);
+        // Every texture that can show the screen is then ready early, and later frames create nothing.
+        let copy = player.renderer.replaced_screen().filter(|copy| copy.scalar() == Scalar::Float);
+        for texture in copy.into_iter().chain([screen]) {
+            reader.prepare(&player.gpu, texture);
+        }
         if let Some(stats) = reader.collect(&player.gpu) {
             self.message = symptom(&stats.samples).map(|symptom| format!("The image is {symptom}. {cause}"));
             self.has_had_content = self.message.is_none();
