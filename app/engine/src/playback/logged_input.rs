@@ -27,14 +27,17 @@ impl<'a> LoggedInput<'a> {
     /// The take as the window plays it: with the gestures on top, and without the rest of a clip that they interrupted.
     pub fn laid_over(self, take: &Take) -> Take {
         let mut take = take.overlaid(self.gestures());
-        // A recording takes over for as long as it lasts, and the old take goes on after it.
-        let until = self.log.taken_over_until.filter(|&until| until < f64::MAX);
-        if let Some(([_, end], until)) = self.gestures().span().zip(until)
-            && end < until
-        {
-            take.remove([end, until]);
+        if let Some(rest) = self.interrupted_rest() {
+            take.remove(rest);
         }
         take
+    }
+
+    /// The span from the last of the gestures to the end of the saved clip that they have interrupted.
+    pub fn interrupted_rest(self) -> Option<[f64; 2]> {
+        // A recording takes over for as long as it lasts, and the old take goes on after it.
+        let ([_, end], until) = self.gestures().span().zip(self.log.taken_over_until)?;
+        (end < until && until < f64::MAX).then_some([end, until])
     }
 
     /// Whether the sketch reads any of the gestures.

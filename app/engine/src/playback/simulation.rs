@@ -367,7 +367,12 @@ impl Simulation {
         if !is_running_up && plan.gesture_use().buttons && live.pointer.drag() != before.pointer.drag() {
             let script = self.script(context);
             let (rate, start) = (script.rate, script.time_of(self.previous));
-            self.log.take_over(start, interaction.is_recording);
+            // A press between steps may be a stray click on a paused image, so the saved take goes on after it. One that
+            // is held into the next step interrupts the take there.
+            if interaction.is_recording {
+                self.log.take_over(start, true);
+            }
+            self.log.gestures.remove([start, f64::MAX]);
             self.log.add_gestures(Clip::new(rate, start, step.tick, live.gestures()));
             has_changed = true;
         }

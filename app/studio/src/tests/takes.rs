@@ -22,6 +22,15 @@ fn canvas(values: &str) -> Fixture {
     Fixture::open(&[("shadepad.toml", MANIFEST), ("a.frag", &code("1.0")), (VALUES, values)])
 }
 
+/// The saved take holds the button on the right for ten steps, at 5 s.
+fn paused_before_a_stroke() -> Fixture {
+    let steps =
+        "clip rate=60 start=-1\n0..299 size=100,100\n300..309 buttons=1,0,0 click=90,50 drag=90,50\n310 buttons=0,0,0";
+    let mut fixture = canvas(&format!("format = 1\n[take]\nformat = 1\nsteps = '''\n{steps}\n'''"));
+    fixture.pause();
+    fixture
+}
+
 impl Fixture {
     /// Holds the button for so many steps. Returns a time just after that.
     fn paint(&mut self, pos: Pos2, steps: usize) -> f64 {
@@ -132,16 +141,42 @@ fn an_export_has_the_strokes_and_offers_to_keep_them_with_the_moves_of_controls(
 }
 
 #[test]
-fn a_kept_painting_has_none_of_the_strokes_that_it_interrupted() {
-    let steps =
-        "clip rate=60 start=-1\n0..299 size=100,100\n300..309 buttons=1,0,0 click=90,50 drag=90,50\n310 buttons=0,0,0";
-    let mut fixture = canvas(&format!("format = 1\n[take]\nformat = 1\nsteps = '''\n{steps}\n'''"));
+fn a_click_on_the_paused_image_leaves_the_rest_of_the_take() {
+    let mut fixture = paused_before_a_stroke();
+    fixture.has_at(1.5, [0.0, 0.0]);
+    fixture.paint(LEFT, 1);
+    fixture.press(PLAIN, Key::Space);
+    fixture.wait("the saved stroke", |fixture| fixture.color().is_some_and(|[_, right, ..]| right == 10.0));
+
+    // A button that is still down counts as painting, which an export includes.
     fixture.pause();
+    fixture.has_at(1.0, [0.0, 0.0]);
+    fixture.event(Event::PointerButton { pos: LEFT, button: PointerButton::Primary, pressed: true, modifiers: PLAIN });
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    let exported = crate::export::handover(&fixture.studio().session.engine, Default::default()).controls.timeline;
+    assert!(exported.take.clip_at(5.1).is_some());
+}
+
+#[test]
+fn a_presented_painting_stays_after_its_take() {
+    let mut fixture = paused_before_a_stroke();
+    fixture.press(CTRL, Key::F11);
+    fixture.wait("a time after the take", |fixture| fixture.time() > 6.0);
+    assert!(fixture.query_by_label("Time").is_none());
+    assert_eq!(fixture.color(), Some([0.0, 10.0, 0.0, 1.0]));
+}
+
+#[test]
+fn a_kept_painting_has_none_of_the_strokes_that_it_interrupted() {
+    let mut fixture = paused_before_a_stroke();
     fixture.has_at(6.0, [0.0, 10.0]);
     fixture.has_at(0.0, [0.0, 0.0]);
     fixture.press(PLAIN, Key::Space);
     assert!(fixture.paint(LEFT, 5) < 4.0);
     fixture.pause();
+    fixture.press(CTRL, Key::M);
+    fixture.says("You have interrupted the take");
+    fixture.click("Cancel");
     fixture.command(Command::Timeline(timeline::Action::Keep));
     fixture.has_at(6.0, [5.0, 0.0]);
 }
