@@ -53,7 +53,7 @@ impl Bake {
         PageOptions {
             shows_controls: !self.no_controls,
             shows_source: self.source,
-            poster_size: self.playing.size.unwrap_or(PageOptions::default().poster_size),
+            poster_size: self.playing.size,
             poster_time: Some(self.playing.start().time).filter(|&time| time > 0.0),
         }
     }

@@ -51,10 +51,9 @@ struct Entry {
 
 impl Influence {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let region = self.region()?;
-        let Some(mut explorer) = explorer(&self.run, self.path.clone(), self.run.size())? else {
-            return Ok(ExitCode::FAILURE);
-        };
+        let Some(sketch) = load(&self.run, self.path.clone())? else { return Ok(ExitCode::FAILURE) };
+        let region = self.region(sketch.player.input.screen)?;
+        let mut explorer = explorer(&self.run, sketch)?;
         let began = Instant::now();
         let ranking = explore::rank(&mut explorer, region, &mut |_| {})?;
         let milliseconds = self.timings.then(|| began.elapsed().as_micros() as f64 / 1e3);
@@ -68,8 +67,8 @@ impl Influence {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn region(&self) -> Result<Region> {
-        let (Some([x, y]), [width, height]) = (self.pixel.map(|pixel| pixel.map(f64::floor)), self.run.size()) else {
+    fn region(&self, [width, height]: [u32; 2]) -> Result<Region> {
+        let Some([x, y]) = self.pixel.map(|pixel| pixel.map(f64::floor)) else {
             return Ok(Region::WHOLE);
         };
         if !(0.0..width.into()).contains(&x) || !(0.0..height.into()).contains(&y) {
@@ -104,7 +103,9 @@ impl Fit {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let image = Pixels::read(&self.target)?;
         let size = self.run.playing.size.unwrap_or(image.size);
-        let Some(mut explorer) = explorer(&self.run, self.path.clone(), size)? else { return Ok(ExitCode::FAILURE) };
+        let Some(mut sketch) = load(&self.run, self.path.clone())? else { return Ok(ExitCode::FAILURE) };
+        sketch.player.input.screen = size;
+        let mut explorer = explorer(&self.run, sketch)?;
         let free = Vec::from_iter(self.free.iter().map(|name| name.trim().to_owned()));
         let fitted = explore::fit(&mut explorer, &Target::Image(image), &free, &mut |_, _| {})?;
         let mut solution = Solution { values: BTreeMap::new(), error: fitted.error as f32 };
@@ -116,13 +117,15 @@ impl Fit {
     }
 }
 
-/// Explores the last of the frames that the options ask for. `None` if the sketch has errors.
-fn explorer(run: &RunOptions, path: PathBuf, size: [u32; 2]) -> Result<Option<Explorer>> {
-    let request = run.playing.request(&run.reading, path)?;
-    let Some(mut sketch) = run.load_with(Loaded::open_live, request)? else { return Ok(None) };
-    sketch.player.input.screen = size;
+/// `None` if the sketch has errors.
+fn load(run: &RunOptions, path: PathBuf) -> Result<Option<Loaded>> {
+    run.load_with(Loaded::open_live, run.playing.request(&run.reading, path)?)
+}
+
+/// Explores the last of the frames that the options ask for.
+fn explorer(run: &RunOptions, mut sketch: Loaded) -> Result<Explorer> {
     run.run_up(&mut sketch)?;
     let mut explorer = Explorer::new(sketch)?;
     explorer.check_frame()?;
-    Ok(Some(explorer))
+    Ok(explorer)
 }

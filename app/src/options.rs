@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use shadepad_engine::export;
 use shadepad_engine::player::Start;
 use shadepad_engine::render::AdapterOptions;
 use shadepad_sketch::controls::Controls;
@@ -11,6 +12,7 @@ use shadepad_sketch::dialect;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{Files, lygia};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::Shape;
 use shadepad_sketch::request::{Dialect, Request, SketchSource, TextureChoice};
 use shadepad_sketch::values::Assignment;
 use shadepad_studio::RemoteOptions;
@@ -177,7 +179,7 @@ pub(crate) struct PlayOptions {
     /// Bind an image, a video or an audio file to a sampler
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     textures: Vec<TextureChoice>,
-    /// The size in pixels [default: 1280x720]
+    /// The size in pixels [default: 1280x720, unless the sketch has a shape]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// Hold the mouse at this pixel, counted from the bottom left, in place of any take
@@ -244,6 +246,11 @@ impl GraphicsOptions {
 }
 
 impl PlayOptions {
+    /// The size of an image that is drawn without a window.
+    pub(crate) fn size_for(&self, shape: Shape) -> [u32; 2] {
+        self.size.unwrap_or(shape.size_or(export::Settings::default().size))
+    }
+
     pub(crate) fn request(&self, reading: &ReadOptions, path: PathBuf) -> Result<Request> {
         let mut request = reading.request_with_media(path)?;
         request.source.companions.clone_from(&self.companions);

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shadepad_engine::export::Settings;
 use shadepad_engine::player::FrameInput;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Result, print_diagnostics};
@@ -33,8 +32,7 @@ impl Planned {
         let saved = project::read(&project::values_path(&request), &mut files)?;
         let mut request = start.first_request(request, &saved);
         let (mut plan, mut diagnostics) = Plan::open(&request, &mut files, |_| {});
-        let mut input =
-            FrameInput { screen: playing.size.unwrap_or(Settings::default().size), ..FrameInput::default() };
+        let mut input = FrameInput { screen: playing.size_for(saved.shape), ..FrameInput::default() };
         if let Some(first) = &plan {
             start.apply(&request, &saved, first, &mut input)?;
             if start.mouse.is_some() {

@@ -130,7 +130,7 @@ impl Render {
         }
         let Self { supersample, motion_blur, shutter, is_loop, .. } = *self;
         Ok(Settings {
-            size: self.run.size(),
+            size: player.input.screen,
             timing,
             frames,
             part_start,

@@ -47,7 +47,7 @@ impl RunOptions {
             let message = "OSC is for the window: what is drawn without one depends only on its time";
             print_diagnostics(&[Error::new(message).into_warning()]);
         }
-        sketch.player.input.screen = self.size();
+        sketch.player.input.screen = self.playing.size_for(sketch.shape);
         sketch.player.input.date = self.date.unwrap_or_default();
         if let Some(plan) = sketch.player.plan() {
             self.playing.add_rocket_tracks(&plan, &mut sketch.player.input.controls, &mut sketch.files)?;
@@ -68,9 +68,5 @@ impl RunOptions {
     pub(crate) fn timing(&self, fps: Option<f64>) -> Timing {
         let Start { time, is_cold, .. } = self.playing.start();
         Timing { start: time, fps: fps.unwrap_or(Timing::default().fps), is_cold }
-    }
-
-    pub(crate) fn size(&self) -> [u32; 2] {
-        self.playing.size.unwrap_or(Settings::default().size)
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::project::Shape;
 
-use super::command::viewport::Shape;
 use super::{devices, editor, explore, export, inspector, live, timeline};
 
 const FORMAT: u32 = 1;
@@ -30,7 +30,7 @@ pub(crate) struct Remembered {
     pub live: live::Options,
     /// The name of the camera that was chosen.
     pub webcam: Option<String>,
-    /// The shape of the sketch's image.
+    /// The shape of sketches that have none of their own.
     pub shape: Shape,
     /// For those of the recent sketches that have been exported.
     exports: BTreeMap<PathBuf, export::Choices>,

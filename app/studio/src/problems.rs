@@ -17,6 +17,9 @@ use super::widgets::{Icon, brief_place, counted, icon_button, note};
 
 const MARGIN: f32 = 16.0;
 const GREATEST_WIDTH: f32 = 800.0;
+/// The width of the longest status. A wide bar keeps it free, so that the buttons stay put when the status changes.
+const STATUS_WIDTH: f32 = 150.0;
+const WIDE_BAR: f32 = 800.0;
 /// Any more are only on standard error.
 const MAX_SHOWN: usize = 50;
 /// Under the code, a list of more rows than this scrolls.
@@ -76,6 +79,7 @@ impl Problems {
             (0, warnings) => (counted(warnings, "warning"), theme::WARNING),
             (errors, _) => (counted(errors, "error"), theme::ERROR),
         };
+        let room = ui.available_width();
         if color == theme::WARNING {
             ui.toggle_value(&mut self.shows_warnings, text).on_hover_text("Show or hide the warnings");
         } else {
@@ -83,6 +87,9 @@ impl Problems {
         }
         let (dot, _) = ui.allocate_exact_size(Vec2::splat(8.0), Sense::hover());
         ui.painter().circle_filled(dot.center(), 3.5, color);
+        if room > WIDE_BAR {
+            ui.add_space((ui.available_width() - (room - STATUS_WIDTH)).max(0.0));
+        }
     }
 }
 

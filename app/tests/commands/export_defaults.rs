@@ -200,3 +200,19 @@ fn a_filtered_video_keeps_its_length_and_its_audio_which_repeats_with_it() {
     let (_, audio) = folder.read_audio("a.wav");
     assert_eq!([12_000, 36_000, 60_000, 84_000].map(|at| (10.0 * audio[at][0]).round()), [5.0, 0.0, 5.0, 0.0]);
 }
+
+#[test]
+fn a_render_has_the_sketchs_shape_unless_a_size_is_given() {
+    let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
+    for (shape, options, size) in [
+        ("ratio = [4, 5]", "", (720, 900)),
+        ("fixed = [30, 20]", "", (30, 20)),
+        ("ratio = [4, 5]", " --size 8x2", (8, 2)),
+    ] {
+        folder.write("a.frag.values.toml", format!("format = 1\nshape = {{ {shape} }}"));
+        folder.run(&format!("render a.frag -o a.png{options}")).succeeds();
+        assert_eq!(image::image_dimensions(folder.path("a.png")).unwrap(), size);
+    }
+    folder.write("a.frag.values.toml", "format = 1\nshape = { ratio = [0, 5] }");
+    folder.run("render a.frag -o a.png").fails(&["a.frag.values.toml:2:9", "from 1 to 8192"]);
+}

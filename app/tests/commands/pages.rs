@@ -56,6 +56,17 @@ fn keyframes_modulation_scenes_and_a_simulation_follow_the_time_both_ways() {
 }
 
 #[test]
+fn a_page_has_the_sketchs_aspect_ratio() {
+    let values = "format = 1\nshape = { ratio = [1, 2] }";
+    let folder = Folder::with(&[("a.frag", &shader("", "1")), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "paused");
+    let (width, height) = browser.snapshot().dimensions();
+    assert!(height > 100 && (2 * width).abs_diff(height) <= 1, "{width} by {height}");
+}
+
+#[test]
 fn images_video_and_audio_are_in_the_page() {
     let declarations = "uniform sampler2D picture, movie; uniform float u_audioLevel;";
     let code = shader(declarations, "texture(picture, uv).r, texture(movie, uv).g, u_audioLevel, 1");

@@ -23,7 +23,7 @@ export class Player extends EventTarget {
     this.show = renderer.show;
     this.canvas = canvas;
     this.playback = new Playback(renderer);
-    this.resolution = new Resolution(size);
+    this.resolution = new Resolution(size, this.show.aspectRatio);
     const context = canvas.getContext("webgpu");
     if (!context) throw new Error("This browser cannot draw with WebGPU on a canvas.");
     this.context = context;

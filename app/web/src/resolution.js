@@ -11,9 +11,10 @@ const LOWEST_SCALE = 0.2;
 const HIGHEST_DENSITY = 2;
 
 export class Resolution {
-  /** @param {number[] | null} fixed */
-  constructor(fixed) {
+  /** @param {number[] | null} fixed @param {number[] | null} aspectRatio */
+  constructor(fixed, aspectRatio) {
     this.fixed = fixed;
+    this.aspectRatio = aspectRatio;
     this.scale = 1;
     /** @type {number[]} */
     this.frameTimes = [];
@@ -26,7 +27,9 @@ export class Resolution {
 
   /** @param {Element} element */
   of({ clientWidth, clientHeight }) {
-    return this.fixed ?? [clientWidth, clientHeight].map((side) => clamp(Math.round(side * this.density), 1, 8192));
+    const sides = this.aspectRatio ?? [clientWidth, clientHeight];
+    const zoom = Math.min(clientWidth / sides[0], clientHeight / sides[1]) || 0;
+    return this.fixed ?? sides.map((side) => clamp(Math.round(side * zoom * this.density), 1, 8192));
   }
 
   /** @param {number} milliseconds */

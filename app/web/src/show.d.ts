@@ -215,6 +215,8 @@ interface Show {
   textures: TextureDesc[];
   screen: number;
   isTransparent: boolean;
+  /** A width and a height. Without them, the image fills the player. */
+  aspectRatio: number[] | null;
   /** The eye, the target and the field of view, if no control has them. */
   camera: [Triple, Triple, [number]];
   navigation: "orbit" | "fly" | "flat" | null;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadepad_sketch::error::{Error, Result, first_error, has_errors};
 use shadepad_sketch::files::Files;
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::project;
+use shadepad_sketch::project::{self, Shape};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::timeline::Take;
 use shaderc_core::Diagnostic;
@@ -22,6 +22,8 @@ pub struct Loaded {
     /// The record of every file that was read, none of which an export may replace.
     pub files: Files,
     pub warnings: Vec<Diagnostic>,
+    /// The one in the values file, if that was read.
+    pub shape: Shape,
     pub(crate) cache: Cache,
     usage: Usage,
 }
@@ -52,6 +54,7 @@ impl Loaded {
             return Err(vec![error]);
         }
         let mut loaded = Self::new(gpu, start.first_request(request, &saved), files, Cache::default(), usage)?;
+        loaded.shape = saved.shape;
         let started =
             loaded.plan().and_then(|plan| start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input));
         if let Err(error) = started.and_then(|()| loaded.update_constants()) {
@@ -80,7 +83,8 @@ impl Loaded {
         cache: Cache,
         usage: Usage,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut loaded = Self { player: Player::new(gpu), request, files, warnings: Vec::new(), cache, usage };
+        let (player, shape) = (Player::new(gpu), Shape::Automatic);
+        let mut loaded = Self { player, request, files, warnings: Vec::new(), shape, cache, usage };
         loaded.rebuild()?;
         Ok(loaded)
     }

@@ -7,6 +7,7 @@ use shaderc_core::Diagnostic;
 
 use super::cue_curves;
 use super::preset::Preset;
+use super::shape::Shape;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
 use crate::midi;
@@ -36,6 +37,7 @@ pub struct ProjectData {
     pub midi: midi::Bindings,
     /// The frame's alpha is shown and exported.
     pub is_transparent: bool,
+    pub shape: Shape,
 }
 
 impl ProjectData {
@@ -153,7 +155,8 @@ impl ProjectData {
 
     /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
     pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { values, textures, wiring, presets, locked, timeline, take_error, midi, is_transparent } = self;
+        let Self { values, textures, wiring, presets, locked, timeline, take_error, midi, is_transparent, shape } =
+            self;
         values.merge(&old.values, &new.values, on_conflict);
         merge_entries(textures, &old.textures, &new.textures, on_conflict);
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
@@ -164,5 +167,6 @@ impl ProjectData {
         merge_value(take_error, &old.take_error, &new.take_error, on_conflict);
         merge_entries(midi, &old.midi, &new.midi, on_conflict);
         merge_value(is_transparent, &old.is_transparent, &new.is_transparent, on_conflict);
+        merge_value(shape, &old.shape, &new.shape, on_conflict);
     }
 }

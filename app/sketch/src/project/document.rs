@@ -7,7 +7,7 @@ use shaderc_core::Source;
 use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::data::ProjectData;
-use super::entries::{written_cue, written_knob, written_modulator, written_number};
+use super::entries::{written_cue, written_knob, written_modulator, written_number, written_shape};
 use super::preset::Preset;
 use super::schema;
 use crate::diff::{OnConflict, changes};
@@ -80,6 +80,9 @@ impl Document {
     fn change(&mut self, old: &ProjectData, new: &ProjectData, folder: &Path) -> Result<()> {
         if old.is_transparent != new.is_transparent {
             self.set_or_remove(&[], "transparent", new.is_transparent.then(|| true.into()));
+        }
+        if old.shape != new.shape {
+            self.set_or_remove(&[], "shape", written_shape(new.shape));
         }
         if old.locked != new.locked {
             self.set_or_remove(&[], "locked", (!new.locked.is_empty()).then(|| new.locked.iter().collect()));

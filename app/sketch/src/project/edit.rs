@@ -6,6 +6,7 @@ use super::data::ProjectData;
 use super::preset::Preset;
 use super::renaming::{Renaming, forget_control};
 use super::sampler::Sampler;
+use super::shape::Shape;
 use crate::diff::OnConflict;
 use crate::error::{Error, Result};
 use crate::files;
@@ -97,6 +98,7 @@ pub enum Edit {
     /// Binds a MIDI knob to the number that has this track name, or unbinds it.
     BindKnob(String, Option<Knob>),
     SetTransparent(bool),
+    SetShape(Shape),
     /// Follows passes and controls that have been renamed or copied in the source.
     Rename(Renaming),
     /// Removes the value, keyframes, modulation and bindings of a control that has gone, from the presets too.
@@ -204,6 +206,7 @@ impl Edit {
             Self::BindKnob(track, Some(knob)) => _ = data.midi.insert(track, knob),
             Self::BindKnob(track, None) => _ = data.midi.remove(&track),
             Self::SetTransparent(is_transparent) => data.is_transparent = is_transparent,
+            Self::SetShape(shape) => data.shape = shape,
             Self::Rename(renaming) => renaming.apply_to(data),
             Self::ForgetControl(name) => forget_control(data, plan()?, &name),
         }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use toml_edit::{InlineTable, Value};
 
+use super::shape::Shape;
 use crate::midi::{Kind, Knob, Mode};
 use crate::timeline::modulation::{Period, Source};
 use crate::timeline::{Cue, Modulator};
@@ -42,6 +43,28 @@ pub(super) fn written_number(number: f64) -> Value {
 /// The name that serde reads a variant by.
 fn written_variant(variant: impl serde::Serialize) -> Value {
     toml::Value::try_from(variant).ok().as_ref().and_then(toml::Value::as_str).unwrap_or_default().into()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Shape")]
+pub(super) struct WrittenShape(pub Shape);
+
+impl TryFrom<Shape> for WrittenShape {
+    type Error = String;
+
+    fn try_from(shape: Shape) -> Result<Self, Self::Error> {
+        if shape.ratio().into_iter().flatten().all(|side| (1..=Shape::LONGEST_SIDE).contains(&side)) {
+            Ok(Self(shape))
+        } else {
+            Err(format!("expected a width and a height from 1 to {}", Shape::LONGEST_SIDE))
+        }
+    }
+}
+
+/// `None` for the automatic shape, which has no entry.
+pub(super) fn written_shape(shape: Shape) -> Option<Value> {
+    let key = if matches!(shape, Shape::Fixed(_)) { "fixed" } else { "ratio" };
+    Some(InlineTable::from_iter([(key, Value::from_iter(shape.ratio()?.map(i64::from)))]).into())
 }
 
 #[derive(Deserialize)]

@@ -18,6 +18,8 @@ pub enum EditSource {
     Controller,
     /// What follows from an edit of the source text. It is no undo step, as undoing the text takes it back.
     Text,
+    /// A change of the frame's shape. It is no undo step, as the viewport undoes it along with a simulation's state.
+    Viewport,
 }
 
 /// The project before and after a run of edits.

@@ -19,6 +19,7 @@ mod preset;
 mod renaming;
 mod sampler;
 mod schema;
+mod shape;
 #[cfg(test)]
 mod tests;
 
@@ -39,6 +40,7 @@ pub use self::preset::Preset;
 pub use self::renaming::Renaming;
 pub use self::sampler::Sampler;
 pub use self::schema::read;
+pub use self::shape::Shape;
 use crate::diff::OnConflict;
 use crate::error::{Error, Result};
 use crate::files::{self, Files, built_in};
@@ -144,11 +146,11 @@ impl Project {
         if data == self.data {
             return Ok(());
         }
-        if source != EditSource::Text {
+        if matches!(source, EditSource::User | EditSource::Controller) {
             self.history.record(self.data.clone(), data.clone(), source);
         }
         self.set_data(data);
-        if source == EditSource::User {
+        if matches!(source, EditSource::User | EditSource::Viewport) {
             self.uncommitted = Uncommitted::UserEdits;
         } else if self.uncommitted == Uncommitted::Nothing {
             self.uncommitted = Uncommitted::ControllerEdits { due: Instant::now() + CONTROLLER_SAVE_INTERVAL };

@@ -9,7 +9,7 @@ use shaderc_core::Source;
 use toml::Spanned;
 
 use super::data::ProjectData;
-use super::entries::{Finite, Positive, WrittenCue, WrittenKnob, WrittenModulator};
+use super::entries::{Finite, Positive, WrittenCue, WrittenKnob, WrittenModulator, WrittenShape};
 use super::preset::Preset;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
@@ -40,6 +40,7 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
         timeline: Timeline { modulation: modulation(file.modulation), ..file.timeline.into_timeline(folder) },
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
         is_transparent: file.transparent,
+        shape: file.shape.0,
         locked: file.locked,
         ..ProjectData::default()
     };
@@ -116,6 +117,7 @@ fn modulation(entries: BTreeMap<String, WrittenModulator>) -> Modulation {
 #[serde(default)]
 struct File {
     transparent: bool,
+    shape: WrittenShape,
     locked: BTreeSet<String>,
     values: BTreeMap<String, WrittenValue>,
     textures: BTreeMap<String, String>,

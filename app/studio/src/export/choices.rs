@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shadepad_engine::export::Settings;
 use shadepad_engine::player::Player;
+use shadepad_sketch::project::Shape;
 
 /// The length that is suggested for a sketch that has none.
 pub(super) const DEFAULT_SECONDS: f64 = 10.0;
@@ -11,6 +12,8 @@ pub(super) const DEFAULT_SECONDS: f64 = 10.0;
 #[serde(default)]
 pub(crate) struct Choices {
     pub size: [u32; 2],
+    /// The sketch's shape when the size was last fitted to it.
+    pub shape: Shape,
     /// `None` until the user chooses one, as each format has its own default.
     pub frame_rate: Option<f64>,
     pub range: [f64; 2],
@@ -30,6 +33,7 @@ impl Default for Choices {
         let Settings { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = Settings::default();
         Self {
             size: super::DEFAULT_SIZE,
+            shape: Shape::Automatic,
             frame_rate: None,
             range: [0.0, DEFAULT_SECONDS],
             usual_range: None,
@@ -48,6 +52,13 @@ impl Choices {
     pub(super) fn settings(self) -> Settings {
         let Self { size, is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self;
         Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() }
+    }
+
+    /// Gives the size the proportions of the sketch's shape, whenever that is new.
+    pub(super) fn adopt_shape(&mut self, shape: Shape) {
+        if std::mem::replace(&mut self.shape, shape) != shape {
+            self.size = Shape::Ratio(shape.ratio().unwrap_or(super::DEFAULT_SIZE)).reshape(self.size);
+        }
     }
 
     /// A video or a photo that is unlike the last one brings its own size, and a video its frame rate.

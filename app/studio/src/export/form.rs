@@ -17,7 +17,6 @@ use super::choices::{Choices, DEFAULT_SECONDS};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
-use crate::command::viewport::Shape;
 use crate::edit::first_free;
 use crate::handover::Format;
 use crate::theme;
@@ -34,6 +33,7 @@ const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 10
 const GIF_SIZES: [(&str, [u32; 2]); 3] = [("360p", [640, 360]), ("540p", [960, 540]), SIZES[0]];
 /// The longest label's, so that the buttons stay in place when a format has fewer rows.
 const LABEL_WIDTH: f32 = 89.0;
+const LONGEST_SIDE: u32 = 65_535;
 /// The pattern that makes an image's name that of a sequence.
 const NUMBER: &str = "-%04d";
 
@@ -53,8 +53,6 @@ pub(super) struct Form {
     pub choices: Choices,
     /// The timeline that the range was last fitted to.
     timeline: Arc<Timeline>,
-    /// The viewport's, which the sizes that are offered have too.
-    shape: Shape,
     pub page: PageOptions,
     /// Baked when they are first shown.
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
@@ -68,7 +66,6 @@ impl Form {
             refusal: None,
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
-            shape: Shape::default(),
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
@@ -76,22 +73,15 @@ impl Form {
 
     /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
     pub(super) fn suggest(&mut self, path: &Path) {
-        if self.file().exists() && self.is_suggested() {
+        if (self.file().exists() || self.suggestion.is_dir()) && self.is_suggested() {
             self.path = path.display().to_string();
             self.suggestion = path.into();
         }
     }
 
-    /// Gives the size the proportions that the user has chosen for the viewport, whenever those are new.
-    pub(super) fn adopt_shape(&mut self, shape: Shape) {
-        if std::mem::replace(&mut self.shape, shape) != shape {
-            let shape = if shape == Shape::Window { Shape::Ratio(Choices::default().size) } else { shape };
-            self.choices.size = shape.reshape(self.choices.size);
-        }
-    }
-
     fn is_suggested(&self) -> bool {
-        self.file().with_extension("") == self.suggestion.with_extension("")
+        let file = self.file();
+        file.with_extension("") == self.suggestion.with_extension("") || file.parent() == Some(&self.suggestion)
     }
 
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
@@ -169,7 +159,11 @@ impl Form {
             }
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => {
-                    inputs::describe(ui, engine, &output, &mut self.choices.is_muted, commands)
+                    inputs::describe(ui, engine, &output, &mut self.choices.is_muted);
+                    inputs::describe_gestures(ui, engine, commands);
+                }
+                _ if matches!(Format::of(&self.file()), Some(Format::Page | Format::Program)) => {
+                    inputs::describe_gestures(ui, engine, commands);
                 }
                 _ => {}
             }
@@ -186,8 +180,8 @@ impl Form {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
                         let is_moving = playback.transport.is_playing && !playback.transport.is_idle;
-                        if self.choices.size == self.shape.reshape(usual_size(&extension)) {
-                            self.choices.size = self.shape.reshape(usual_size(wanted));
+                        if self.choices.size == self.choices.shape.reshape(usual_size(&extension)) {
+                            self.choices.size = self.choices.shape.reshape(usual_size(wanted));
                         }
                         self.rename(wanted, IMAGES.contains(&wanted) && is_moving);
                     }
@@ -201,19 +195,23 @@ impl Form {
         }
     }
 
-    /// Gives the path another format.
+    /// Gives the path another format. Each format counts its suggested names by itself, and a suggested sequence gets a
+    /// folder of its own.
     fn rename(&mut self, extension: &str, is_sequence: bool) {
         let (file, number) = (self.file(), if is_sequence { NUMBER } else { "" });
         let stem = files::stem(&file);
-        let named = |stem: &str| file.with_file_name(format!("{stem}{number}.{extension}"));
-        let mut path = named(stem.trim_end_matches(NUMBER));
-        // Each format counts its suggested names by itself.
+        let stem = stem.trim_end_matches(NUMBER);
+        let mut path = file.with_file_name(format!("{stem}{number}.{extension}"));
         if self.is_suggested()
-            && !is_sequence
             && let Some((sketch, _)) = stem.rsplit_once('-')
         {
-            path = first_free(|count| named(&format!("{sketch}-{count:03}")));
-            self.suggestion.clone_from(&path);
+            let suffix = if is_sequence { String::new() } else { format!(".{extension}") };
+            self.suggestion =
+                first_free(|count| self.suggestion.with_file_name(format!("{sketch}-{count:03}{suffix}")));
+            path.clone_from(&self.suggestion);
+            if is_sequence {
+                path.push(format!("{}{NUMBER}.{extension}", self.suggestion.file_name().unwrap_or_default().display()));
+            }
         }
         self.path = path.display().to_string();
         self.refusal = None;
@@ -240,12 +238,19 @@ impl Form {
             Err(_) => wanted.unwrap_or(Timing::default().fps),
         };
         let has_image = extension != "wav";
-        let sizes =
-            if extension == "gif" { GIF_SIZES } else { SIZES }.map(|(label, it)| (label, self.shape.reshape(it)));
-        let Choices { size, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
+        let sizes = if extension == "gif" { GIF_SIZES } else { SIZES }
+            .map(|(label, it)| (label, self.choices.shape.reshape(it)));
+        let Choices { size, shape, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } =
+            &mut self.choices;
         row(ui, "Size", has_image, |ui| {
+            let width = size[0];
             for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
-                field(ui, DragValue::new(side).range(1..=65_535), name);
+                field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
+            }
+            // The height follows the width, and can then be typed over.
+            if let Some([across, up]) = shape.ratio().filter(|_| size[0] != width) {
+                let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
+                size[1] = (height.round() as u32).clamp(1, LONGEST_SIDE);
             }
             for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
                 if choice(ui, label, *size == offered).clicked() {

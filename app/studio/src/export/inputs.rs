@@ -40,15 +40,9 @@ pub(super) fn for_still(playback: &Playback) -> FrameInput {
     input
 }
 
-/// Names the audio, the gestures, and whatever is live and so cannot be exported.
-pub(super) fn describe(
-    ui: &mut Ui,
-    engine: &Engine,
-    output: &Output,
-    is_muted: &mut bool,
-    commands: &mut Vec<Command>,
-) {
-    let (playback, input) = (&engine.playback, &engine.playback.player.input);
+/// Names the audio, and whatever is live and so cannot be exported.
+pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: &mut bool) {
+    let input = &engine.playback.player.input;
     match (audio_name(engine), output) {
         (Some(name), Output::Audio(_)) => _ = ui.label(note(format!("The audio is from {name}."))),
         (Some(name), _) if output.has_audio() => {
@@ -69,7 +63,15 @@ pub(super) fn describe(
             ui.label(note(text).color(theme::WARNING));
         }
     }
-    if !input.controls.timeline.take.is_empty() {
+}
+
+/// Says which gestures are played, and offers to keep those that are not saved.
+pub(super) fn describe_gestures(ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) {
+    let playback = &engine.playback;
+    if let Some([end, _]) = playback.logged_input().interrupted_rest().filter(|_| playback.has_unsaved_painting()) {
+        let remark = format!("You have interrupted the take, so it stops at {end:.2} s. Restart to have all of it.");
+        ui.label(note(remark).color(theme::WARNING));
+    } else if !playback.player.input.controls.timeline.take.is_empty() {
         ui.label(note("The take is played."));
     }
     if engine.has_logged_input() {

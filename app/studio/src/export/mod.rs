@@ -16,13 +16,13 @@ use shadepad_engine::export::{Output, Progress, Settings, Stage};
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 use shadepad_sketch::files;
+use shadepad_sketch::project::Shape;
 
 pub(crate) use self::baking::{handover, remarks};
 pub(crate) use self::choices::Choices;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
 use super::command::Command;
-use super::command::viewport::Shape;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
 use super::handover::Format;
@@ -74,7 +74,7 @@ impl Exporter {
     pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
         let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback, last));
         form.suggest(suggestion);
-        form.adopt_shape(shape);
+        form.choices.adopt_shape(shape);
         form.reset_range(playback);
         form.shadertoy_tabs = None;
         self.is_asking = true;

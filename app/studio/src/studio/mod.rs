@@ -102,7 +102,7 @@ impl Studio {
             }
         }
         self.session.poll(&mut self.panels.live.mixer);
-        self.panels.viewport.sync_with_build(&self.session.engine.playback);
+        self.panels.viewport.sync_with_build(&self.session.engine);
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
@@ -197,7 +197,7 @@ impl Studio {
     /// Gives the engine everything that the next frame depends on besides commands.
     fn prepare_frame(&mut self) {
         let Self { session, panels, .. } = self;
-        panels.viewport.sync_with_build(&session.engine.playback);
+        panels.viewport.sync_with_build(&session.engine);
         panels.viewport.output_size = panels.live.output.size;
         debugging::update_request(&mut panels.debugger, &mut panels.viewport, &mut panels.memory, session);
 
@@ -230,7 +230,7 @@ impl Studio {
             Command::RunAgain => engine.sketch.run_again(),
 
             Command::Play(action) => action.apply(&mut engine.playback),
-            Command::Viewport(action) => panels.execute_in_viewport(action, session),
+            Command::Viewport(action) => panels.execute_in_viewport(action, session)?,
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
             Command::Remote(action) => panels.remote.execute(action, engine, dialogs, &mut session.notice)?,

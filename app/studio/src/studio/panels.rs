@@ -155,12 +155,13 @@ impl Panels {
         Ok(())
     }
 
-    pub(super) fn execute_in_viewport(&mut self, action: viewport::Action, session: &mut Session) {
+    pub(super) fn execute_in_viewport(&mut self, action: viewport::Action, session: &mut Session) -> Result<()> {
         let is_resize = matches!(action, viewport::Action::Shape(_) | viewport::Action::RenderScale(_));
-        self.viewport.execute(action, &mut session.engine);
+        self.viewport.execute(action, &mut session.engine)?;
         if is_resize && self.viewport.is_resize_next_to_undo(&session.engine) {
             session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
         }
+        Ok(())
     }
 
     /// Updates what is remembered between runs, and with `saves` writes it to disk.
@@ -184,7 +185,7 @@ impl Panels {
         now.webcam.clone_from(&self.devices.webcam_name);
         now.audio_input.clone_from(&self.devices.audio_input.options);
         now.live.clone_from(&self.live.options);
-        now.shape = self.viewport.shape();
+        now.shape = self.viewport.default_shape;
         if saves {
             self.memory.save_panels();
         }

@@ -4,7 +4,7 @@ use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 
-use crate::command::{Command, play, viewport};
+use crate::command::{Command, play};
 use crate::viewport::Viewport;
 
 pub(super) struct Presentation {
@@ -54,8 +54,7 @@ impl Presentation {
             return false;
         }
         if self.has_begun {
-            let end = playback.player.length().or(playback.player.soundtrack().map(|clip| clip.seconds()));
-            return end.is_none_or(|end| playback.player.input.clock.time < end);
+            return end(playback).is_none_or(|end| playback.player.input.clock.time < end);
         }
         self.has_begun = sketch.plan.is_some() && playback.is_audio_ready();
         let transport = &mut playback.transport;
@@ -63,10 +62,10 @@ impl Presentation {
         transport.speed = 1.0;
         transport.is_looping = false;
         if self.has_begun {
-            viewport.execute(viewport::Action::ResetView, engine);
-            viewport.execute(viewport::Action::StopComparing, engine);
+            viewport.reset_view();
             viewport.expect_resize();
-            engine.playback.restart();
+            playback.history.stop_comparing();
+            playback.restart();
         }
         true
     }
@@ -76,4 +75,12 @@ impl Presentation {
         (playback.transport.speed, playback.transport.is_looping) = self.former_transport;
         playback.transport.is_playing = false;
     }
+}
+
+/// A painting has only just been finished when its take ends, so it stays unless it has a length or audio.
+fn end(playback: &Playback) -> Option<f64> {
+    let player = &playback.player;
+    let is_painting = playback.is_simulation() && !player.input.controls.timeline.take.is_empty();
+    let length = if is_painting { player.fixed_length() } else { player.length() };
+    length.or(player.soundtrack().map(|clip| clip.seconds()))
 }

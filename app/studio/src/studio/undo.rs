@@ -47,7 +47,7 @@ pub(super) fn undo_or_redo(is_undo: bool, session: &mut Session, viewport: &mut 
     let Session { engine, editor, structure, .. } = session;
     match history {
         Some(History::Text(document)) => editor.undo_or_redo(document, is_undo),
-        Some(History::Resize) => viewport.execute(Action::UndoResize, engine),
+        Some(History::Resize) => viewport.execute(Action::UndoResize, engine)?,
         Some(History::Passes) => structure.undo_or_redo(is_undo, engine, editor)?,
         Some(History::Project) if is_undo => engine.undo(),
         Some(History::Project) => engine.redo(),

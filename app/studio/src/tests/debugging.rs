@@ -3,9 +3,10 @@
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Shape;
 
 use super::{Fixture, GREEN, PLAIN, RED, shader};
-use crate::command::viewport::{Action, Shape};
+use crate::command::viewport::Action;
 use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 impl Fixture {

@@ -157,6 +157,21 @@ fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
 }
 
 #[test]
+fn a_suggested_sequence_goes_into_a_new_folder() {
+    let mut fixture = Fixture::at_start(&[("a.frag", &shader("", "1"))]);
+    for name in ["a-001", "a-002"] {
+        fixture.press(CTRL, Key::M);
+        fixture.click("MP4");
+        fixture.set_small_export();
+        for label in ["PNG", "Sequence", "Still", "Sequence", "Export"] {
+            fixture.click(label);
+        }
+        fixture.says(&format!("Exported {}", fixture.path(name).display()));
+        assert!(fixture.path(&format!("{name}/{name}-0000.png")).exists());
+    }
+}
+
+#[test]
 fn the_export_dialog_writes_a_web_page() {
     let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
     fixture.prepare_export("out.mp4");

@@ -1,8 +1,11 @@
 //! What the first release stored in its state folder opens whole. The keys are those that it wrote.
 
 use serde_json::json;
+use shadepad_sketch::project::Shape;
 
 use super::{Fixture, GREEN, RED, shader};
+use crate::command::Command;
+use crate::command::viewport::Action;
 use crate::memory::Memory;
 
 const WINDOW: &str = r#"format = 1
@@ -23,6 +26,20 @@ fn every_key_of_the_windows_file_is_kept() {
     for (key, value) in WINDOW.parse::<toml::Table>().unwrap() {
         assert_eq!(read[&key], value, "{key}");
     }
+}
+
+#[test]
+fn the_windows_shape_applies_until_another_is_chosen() {
+    let code = shader("", "u_resolution, 0, 1");
+    let window = "format = 1\nshape = { fixed = [640, 360] }";
+    let mut fixture = Fixture::open(&[("a.frag", &code), ("b.frag", &code), ("state/window.toml", window)]);
+    fixture.shows([640.0, 360.0, 0.0, 1.0]);
+    let mut fixture = fixture.reopen("b.frag");
+    fixture.shows([640.0, 360.0, 0.0, 1.0]);
+    fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([8, 8]))));
+    fixture.shows([8.0, 8.0, 0.0, 1.0]);
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.wait("the viewport's size", |fixture| fixture.color().is_some_and(|it| ![8.0, 640.0].contains(&it[0])));
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use shadepad_sketch::project::Edit;
+use shadepad_sketch::project::{Edit, Shape};
 
 use super::{Fixture, SPOT, shader};
-use crate::command::viewport::{Action, Shape};
+use crate::command::viewport::Action;
 use crate::command::{CTRL, Command};
 
 impl Fixture {
@@ -190,9 +190,15 @@ fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
 }
 
 #[test]
-fn the_images_shape_is_remembered() {
+fn each_sketch_keeps_its_own_shape() {
     let mut fixture = Fixture::open_image("", "u_resolution, 0, 1");
+    let automatic = fixture.color().unwrap();
+    std::fs::copy(fixture.path("a.frag"), fixture.path("b.frag")).unwrap();
     fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([512, 512]))));
+    fixture.shows([512.0, 512.0, 0.0, 1.0]);
+    fixture.command(Command::Open(fixture.path("b.frag")));
+    fixture.shows(automatic);
+    assert_eq!(fixture.read("a.frag.values.toml"), "format = 1\nshape = { fixed = [512, 512] }\n");
     fixture.reopen("a.frag").shows([512.0, 512.0, 0.0, 1.0]);
 }
 
@@ -202,7 +208,7 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
     for (shape, preset, expected) in [
         (Shape::Ratio([9, 16]), None, [1080.0, 1920.0]),
         (Shape::Ratio([4, 5]), Some("720p"), [720.0, 900.0]),
-        (Shape::Window, None, [1280.0, 720.0]),
+        (Shape::Automatic, None, [1280.0, 720.0]),
     ] {
         fixture.command(Command::Viewport(Action::Shape(shape)));
         fixture.press(CTRL, Key::M);
@@ -213,6 +219,13 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
         assert_eq!(["Width to export", "Height to export"].map(side), expected.map(Some));
         fixture.click("Cancel");
     }
+    fixture.command(Command::Viewport(Action::Shape(Shape::Ratio([4, 5]))));
+    fixture.press(CTRL, Key::M);
+    fixture.click("PNG");
+    fixture.set_number("Width to export", 16.0);
+    fixture.click("Export");
+    fixture.says("Exported");
+    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (16, 20));
 }
 
 #[test]

@@ -25,6 +25,8 @@ use shadepad_engine::mixer::Mixer;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::Player;
 use shadepad_engine::render::{Channel, Graph, Region};
+use shadepad_sketch::error::Result;
+use shadepad_sketch::project::{Edit, EditSource, Shape};
 
 use self::blank_frame::BlankFrame;
 use self::former_sizes::FormerSizes;
@@ -36,7 +38,7 @@ use self::sizing::{Sizing, letterbox, to_vec};
 use self::timings::Timings;
 use self::view::View;
 pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
-use super::command::viewport::{Action, Shape};
+use super::command::viewport::{Action, offered_shapes};
 use super::command::{Command, Status};
 use super::export;
 use super::texture_ref::TextureRef;
@@ -49,6 +51,8 @@ pub(crate) struct Viewport {
     pub output_size: Option<[u32; 2]>,
     /// The editor is open beside or under the viewport, so the automatic shape is that of an export.
     pub is_beside_editor: bool,
+    /// The shape of sketches that have none, from the window's file. Choosing a shape ends it.
+    pub default_shape: Shape,
     sizing: Sizing,
     size_lock: SizeLock,
     former_sizes: FormerSizes,
@@ -64,26 +68,29 @@ pub(crate) struct Viewport {
 impl Viewport {
     /// A remembered shape that the menu does not offer is dropped, as it may be too large to draw.
     pub(crate) fn new(shape: Shape) -> Self {
-        let shape = Shape::presets().find(|offered| *offered == shape).unwrap_or_default();
-        Self { sizing: Sizing { shape, ..Sizing::default() }, ..Self::default() }
+        let default_shape = offered_shapes().find(|offered| *offered == shape).unwrap_or_default();
+        Self { default_shape, ..Self::default() }
     }
 
     pub(crate) fn shape(&self) -> Shape {
         self.sizing.shape
     }
 
-    /// Call this after a build may have been installed. Another sketch gets a fresh view of the same size.
-    pub(crate) fn sync_with_build(&mut self, playback: &Playback) {
+    /// Call this after a build may have been installed. Another sketch gets a fresh view.
+    pub(crate) fn sync_with_build(&mut self, Engine { playback, project, .. }: &Engine) {
+        let shape = project.data().shape;
+        self.sizing.shape = if shape == Shape::Automatic { self.default_shape } else { shape };
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            let Self { output_size, is_beside_editor, sizing, .. } = *self;
+            let Self { output_size, is_beside_editor, default_shape, sizing, .. } = *self;
             // The first frame may be drawn before the viewport is next shown.
             let area = self.view.area;
             *self = Self {
                 thumbnails,
                 output_size,
                 is_beside_editor,
+                default_shape,
                 sizing,
                 generation: playback.generation(),
                 ..Self::default()
@@ -102,6 +109,10 @@ impl Viewport {
     /// Lets even a simulation take the window's size for a moment, while the window system is changing that.
     pub(crate) fn expect_resize(&mut self) {
         self.size_lock = SizeLock::Settling(None);
+    }
+
+    pub(crate) fn reset_view(&mut self) {
+        self.view.reset();
     }
 
     pub(crate) fn forget_graphics(&mut self) {
@@ -177,7 +188,7 @@ impl Viewport {
     fn lay_out(&mut self, player: &mut Player) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         // An export has the size of the video or the photo, so the window has to show the same part of it.
-        let is_free = self.sizing.shape == Shape::Window && output.is_none();
+        let is_free = self.sizing.shape == Shape::Automatic && output.is_none();
         let ratio = if is_free {
             player.footage_size().or(self.is_beside_editor.then_some(export::DEFAULT_SIZE))
         } else {
@@ -249,7 +260,8 @@ impl Viewport {
         }
     }
 
-    pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine) {
+    pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine) -> Result<()> {
+        let shape_before = self.sizing.shape;
         let (view, playback) = (&mut self.view, &mut engine.playback);
         let (layout, pointer) = (view.layout(&playback.player), self.pointer_input.hover);
         match action {
@@ -259,7 +271,7 @@ impl Viewport {
             Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }, engine),
             Action::RenderScale(scale) => self.resize(Sizing { scale, ..self.sizing }, engine),
             Action::UndoResize => {
-                let Some(former) = self.former_sizes.pop() else { return };
+                let Some(former) = self.former_sizes.pop() else { return Ok(()) };
                 self.sizing = former.sizing;
                 self.size_lock =
                     if playback.undo_resizes(former.step_time) { SizeLock::Locked } else { SizeLock::Released };
@@ -277,6 +289,11 @@ impl Viewport {
             }
             Action::StopComparing => playback.history.stop_comparing(),
         }
+        if self.sizing.shape != shape_before {
+            self.default_shape = Shape::Automatic;
+            engine.apply_from(Edit::SetShape(self.sizing.shape), EditSource::Viewport)?;
+        }
+        Ok(())
     }
 
     fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {

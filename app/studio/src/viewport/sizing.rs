@@ -2,13 +2,13 @@
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Rect, RichText, Ui, Vec2, vec2};
+use shadepad_sketch::project::Shape;
 
 use crate::command::Command;
-use crate::command::viewport::{Action, RENDER_SCALES, Shape, percent};
+use crate::command::viewport::{Action, RENDER_SCALES, offered_shapes, percent};
 use crate::theme;
 use crate::widgets::{choice, named};
 
-const LONGEST_SIDE: u32 = 8192;
 const MENU_WIDTH: f32 = 346.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub(super) struct Sizing {
 
 impl Default for Sizing {
     fn default() -> Self {
-        Self { shape: Shape::Window, scale: 1.0 }
+        Self { shape: Shape::Automatic, scale: 1.0 }
     }
 }
 
@@ -28,7 +28,7 @@ impl Sizing {
     /// Where in `area` the image lies, and its resolution. All are in pixels.
     pub(super) fn place(self, area: Rect) -> (Rect, [u32; 2]) {
         let frame = match self.shape {
-            Shape::Window => area,
+            Shape::Automatic => area,
             Shape::Ratio(size) | Shape::Fixed(size) => letterbox(area, to_vec(size)),
         };
         let full = if let Shape::Fixed(size) = self.shape { to_vec(size) } else { frame.size() };
@@ -37,7 +37,7 @@ impl Sizing {
 
     /// Shows the resolution, as a button that opens the menu.
     pub(super) fn show(self, ui: &mut Ui, [width, height]: [u32; 2], is_locked: bool, commands: &mut Vec<Command>) {
-        let color = if self == Self::default() && !is_locked { theme::DIM } else { theme::ACCENT };
+        let color = if self.scale == 1.0 && !is_locked { theme::DIM } else { theme::ACCENT };
         let text = RichText::new(format!("{width} × {height}")).monospace().color(color);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let button = MenuButton::from_button(Button::new(text).frame_when_inactive(false)).config(config);
@@ -56,7 +56,7 @@ impl Sizing {
         for (title, is_fixed) in [("Proportions", false), ("Fixed size", true)] {
             ui.label(theme::section(title));
             ui.horizontal_wrapped(|ui| {
-                for shape in Shape::presets().filter(|shape| matches!(shape, Shape::Fixed(_)) == is_fixed) {
+                for shape in offered_shapes().filter(|shape| matches!(shape, Shape::Fixed(_)) == is_fixed) {
                     if choice(ui, &shape.label(), shape == self.shape).clicked() {
                         ask(Action::Shape(shape));
                     }
@@ -87,7 +87,7 @@ impl Sizing {
 fn own_size(ui: &mut Ui, mut size: [u32; 2]) -> [u32; 2] {
     for (side, name) in size.iter_mut().zip(["Width", "Height"]) {
         let label = ui.label(name);
-        let field = DragValue::new(side).range(1..=LONGEST_SIDE).clamp_existing_to_range(false);
+        let field = DragValue::new(side).range(1..=Shape::LONGEST_SIDE).clamp_existing_to_range(false);
         ui.add(field.update_while_editing(false)).labelled_by(label.id);
     }
     size

@@ -34,6 +34,7 @@ use crate::render::{AdapterOptions, Gpu};
 
 /// Many sketches are still dark or empty at time 0.
 const POSTER_TIME: f64 = 2.0;
+const POSTER_SIZE: [u32; 2] = [640, 360];
 
 /// What a page offers besides the image.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,14 +42,15 @@ pub struct PageOptions {
     /// The controls and the presets.
     pub shows_controls: bool,
     pub shows_source: bool,
-    pub poster_size: [u32; 2],
+    /// In pixels, if not the default.
+    pub poster_size: Option<[u32; 2]>,
     /// In seconds, if not the default.
     pub poster_time: Option<f64>,
 }
 
 impl Default for PageOptions {
     fn default() -> Self {
-        Self { shows_controls: true, shows_source: false, poster_size: [640, 360], poster_time: None }
+        Self { shows_controls: true, shows_source: false, poster_size: None, poster_time: None }
     }
 }
 
@@ -144,6 +146,7 @@ impl Page<'_> {
             "sound": sound,
             "screen": screen,
             "isTransparent": plan.is_transparent,
+            "aspectRatio": self.project.shape.ratio(),
             "camera": plan.camera.numbers(),
             "navigation": navigation,
             "stepRate": step_rate,
@@ -178,7 +181,8 @@ impl Page<'_> {
         sketch.player.input.controls = self.controls.clone();
         let usual = sketch.player.fixed_length().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
         let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
-        export::draw_still(&mut sketch, Settings { size: self.options.poster_size, timing, ..Settings::default() })
+        let size = self.options.poster_size.unwrap_or(self.project.shape.reshape(POSTER_SIZE));
+        export::draw_still(&mut sketch, Settings { size, timing, ..Settings::default() })
     }
 }
 
