@@ -161,7 +161,8 @@ impl Mixer {
 /// The controls and the devices still reach a build that is held, so that it can be played while the next is written.
 fn play_beside(outgoing: &mut Playback, live: &Playback) -> bool {
     let is_same_sketch = outgoing.generation() == live.generation();
-    let keeps_size = outgoing.player.renderer.simulation_size().is_some() || !has_frame(live);
+    // Another sketch may have another shape.
+    let keeps_size = !is_same_sketch || outgoing.player.renderer.simulation_size().is_some() || !has_frame(live);
     let (input, given) = (&mut outgoing.player.input, &live.player.input);
     if is_same_sketch {
         input.controls.clone_from(&given.controls);

@@ -160,6 +160,7 @@ fn in_both_cases(extensions: &[&str]) -> Vec<String> {
 
 fn saving(title: &str, suggestion: &Path) -> impl Future<Output = Option<FileHandle>> + Send + use<> {
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let folder = shadepad_sketch::files::folder_of(suggestion).to_owned();
+    // The folder of a sequence is made only when that is exported.
+    let folder = suggestion.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(Path::new(".")).to_owned();
     AsyncFileDialog::new().set_title(title.to_owned()).set_directory(folder).set_file_name(name).save_file()
 }

@@ -276,6 +276,11 @@ impl Simulation {
             (_, Some(step)) => {
                 self.apply_edits(step, context, before, interaction);
                 self.is_stale |= reason == FrameReason::Redraw;
+                let is_painting = interaction.is_pressing && context.plan.gesture_use().buttons;
+                if is_painting && reason == (FrameReason::Stepped { is_forwards: true }) {
+                    self.log.take_over(step.time(), interaction.is_recording);
+                    self.forget_future(self.step, None);
+                }
                 match reason {
                     FrameReason::Stepped { is_forwards } => self.single_step(step, is_forwards, context),
                     _ => Goal::new(time, Approach::Seek),

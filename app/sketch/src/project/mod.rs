@@ -315,6 +315,7 @@ impl Project {
         if built_in::contains(&self.path)
             && let Some(plan) = &self.plan
         {
+            self.base.shape = self.data.shape;
             for control in plan.camera_controls().into_iter().flatten() {
                 self.base.values.copy_control_from(control, &self.data.values);
             }

@@ -66,7 +66,7 @@ impl Choices {
         let frame_rate = player.first_video().map(|video| video.rate);
         match player.footage_size().map(|size| (size, frame_rate.unwrap_or(0.0))) {
             video @ Some((size, _)) if video != self.video => {
-                Self { size, frame_rate: frame_rate.or(self.frame_rate), video, ..self }
+                Self { size, shape: Shape::Automatic, frame_rate: frame_rate.or(self.frame_rate), video, ..self }
             }
             _ => self,
         }

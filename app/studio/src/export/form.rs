@@ -47,7 +47,10 @@ pub(super) enum Answer {
 pub(super) struct Form {
     /// The path as it is being typed. Its extension is the format.
     pub path: String,
+    /// The path that was last suggested. Any other is the user's own.
     suggestion: PathBuf,
+    /// Where the sketch's exports are suggested, with its name but without their number and extension.
+    suggested_stem: PathBuf,
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
     pub choices: Choices,
@@ -63,6 +66,7 @@ impl Form {
         Self {
             path: path.display().to_string(),
             suggestion: path.into(),
+            suggested_stem: unnumbered(path),
             refusal: None,
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
@@ -71,17 +75,16 @@ impl Form {
         }
     }
 
-    /// Suggests a path. It replaces an earlier suggestion that has been written, and never a name that the user gave.
-    pub(super) fn suggest(&mut self, path: &Path) {
-        if (self.file().exists() || self.suggestion.is_dir()) && self.is_suggested() {
-            self.path = path.display().to_string();
-            self.suggestion = path.into();
+    /// Suggests a free path like this one, in the format that is chosen. It never replaces a name that the user gave.
+    pub(super) fn renew_suggestion(&mut self, path: &Path) {
+        self.suggested_stem = unnumbered(path);
+        if self.is_suggested() {
+            self.rename(&files::extension(&self.file()), files::stem(&self.file()).ends_with(NUMBER));
         }
     }
 
     fn is_suggested(&self) -> bool {
-        let file = self.file();
-        file.with_extension("") == self.suggestion.with_extension("") || file.parent() == Some(&self.suggestion)
+        self.file().with_extension("") == self.suggestion.with_extension("")
     }
 
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
@@ -198,21 +201,21 @@ impl Form {
     /// Gives the path another format. Each format counts its suggested names by itself, and a suggested sequence gets a
     /// folder of its own.
     fn rename(&mut self, extension: &str, is_sequence: bool) {
-        let (file, number) = (self.file(), if is_sequence { NUMBER } else { "" });
-        let stem = files::stem(&file);
-        let stem = stem.trim_end_matches(NUMBER);
-        let mut path = file.with_file_name(format!("{stem}{number}.{extension}"));
-        if self.is_suggested()
-            && let Some((sketch, _)) = stem.rsplit_once('-')
-        {
-            let suffix = if is_sequence { String::new() } else { format!(".{extension}") };
-            self.suggestion =
-                first_free(|count| self.suggestion.with_file_name(format!("{sketch}-{count:03}{suffix}")));
-            path.clone_from(&self.suggestion);
-            if is_sequence {
-                path.push(format!("{}{NUMBER}.{extension}", self.suggestion.file_name().unwrap_or_default().display()));
-            }
-        }
+        let ending = format!("{}.{extension}", if is_sequence { NUMBER } else { "" });
+        let path = if self.is_suggested() {
+            let sketch = self.suggested_stem.file_name().unwrap_or_default().display();
+            let numbered = |count, ending| self.suggested_stem.with_file_name(format!("{sketch}-{count:03}{ending}"));
+            self.suggestion = if is_sequence {
+                let folder = first_free(|count| numbered(count, ""));
+                folder.join(format!("{}{ending}", folder.file_name().unwrap_or_default().display()))
+            } else {
+                first_free(|count| numbered(count, &ending))
+            };
+            self.suggestion.clone()
+        } else {
+            let file = self.file();
+            file.with_file_name(format!("{}{ending}", files::stem(&file).trim_end_matches(NUMBER)))
+        };
         self.path = path.display().to_string();
         self.refusal = None;
     }
@@ -247,10 +250,10 @@ impl Form {
             for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
             }
-            // The height follows the width, and can then be typed over.
+            // The height follows the width, and can then be typed over. It is even, as H.264 needs.
             if let Some([across, up]) = shape.ratio().filter(|_| size[0] != width) {
                 let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
-                size[1] = (height.round() as u32).clamp(1, LONGEST_SIDE);
+                size[1] = (2.0 * (height / 2.0).round()).clamp(2.0, LONGEST_SIDE.into()) as u32;
             }
             for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
                 if choice(ui, label, *size == offered).clicked() {
@@ -318,6 +321,12 @@ impl Form {
         };
         with_warning(&what, output.files(0..1).any(|file| file.exists()))
     }
+}
+
+/// A path such as `poster-001.png` without its number and its extension.
+fn unnumbered(path: &Path) -> PathBuf {
+    let stem = files::stem(path);
+    path.with_file_name(stem.rsplit_once('-').map_or(&*stem, |(sketch, _)| sketch))
 }
 
 fn with_warning(summary: &str, replaces: bool) -> RichText {

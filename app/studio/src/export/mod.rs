@@ -15,7 +15,6 @@ use shadepad_engine::Engine;
 use shadepad_engine::export::{Output, Progress, Settings, Stage};
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
-use shadepad_sketch::files;
 use shadepad_sketch::project::Shape;
 
 pub(crate) use self::baking::{handover, remarks};
@@ -66,14 +65,9 @@ impl Exporter {
         self.job = None;
     }
 
-    /// The extension of the file that would be written next.
-    pub(crate) fn extension(&self) -> String {
-        self.form.as_ref().map_or("mp4".into(), |form| files::extension(&form.file()))
-    }
-
     pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
         let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback, last));
-        form.suggest(suggestion);
+        form.renew_suggestion(suggestion);
         form.choices.adopt_shape(shape);
         form.reset_range(playback);
         form.shadertoy_tabs = None;
@@ -165,7 +159,9 @@ impl Exporter {
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
     if let Some(format) = Format::of(&form.file()) {
-        let (handover, file) = (handover(engine, form.page), form.file());
+        let (mut handover, file) = (handover(engine, form.page), form.file());
+        // The viewport's shape may be the window's, and not the sketch's own.
+        handover.project.shape = form.choices.shape;
         return Job::start(move |observer| baking::write(&handover, format, &file, observer), events.waker());
     }
     let Engine { sketch, playback, .. } = engine;

@@ -80,7 +80,7 @@ impl Presentation {
 /// A painting has only just been finished when its take ends, so it stays unless it has a length or audio.
 fn end(playback: &Playback) -> Option<f64> {
     let player = &playback.player;
-    let is_painting = playback.is_simulation() && !player.input.controls.timeline.take.is_empty();
+    let is_painting = playback.is_simulation() && player.input.controls.timeline.take.has_length();
     let length = if is_painting { player.fixed_length() } else { player.length() };
     length.or(player.soundtrack().map(|clip| clip.seconds()))
 }

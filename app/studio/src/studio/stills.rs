@@ -26,7 +26,7 @@ pub(super) fn choose_export(Panels { exporter, memory, viewport, .. }: &mut Pane
     if exporter.running().is_some() {
         session.notice.info("Another export can start when this one has ended".into());
     } else if session.engine.sketch.plan.is_some() {
-        let suggestion = files::absolute(&free_path(session.path(), &exporter.extension()));
+        let suggestion = files::absolute(&free_path(session.path(), "mp4"));
         exporter.ask(&suggestion, &session.engine.playback, viewport.shape(), memory.last_export(session.path()));
     }
 }

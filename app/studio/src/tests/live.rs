@@ -171,6 +171,19 @@ fn a_held_simulation_goes_on_from_its_state() {
 }
 
 #[test]
+fn a_held_sketch_keeps_its_shape_when_another_is_opened() {
+    let code = shader("", "u_resolution.x > 64.0, u_resolution.x == 64.0, 0, 1");
+    let values = "format = 1\nshape = { fixed = [64, 64] }";
+    let mut fixture = Fixture::open(&[("a.frag", &code), ("b.frag", &code), ("b.frag.values.toml", values)]);
+    fixture.press(Modifiers::SHIFT, Key::F11);
+    fixture.press(Modifiers::ALT, Key::H);
+    fixture.command(crate::command::Command::Open(fixture.path("b.frag")));
+    fixture.shows(GREEN);
+    fixture.run_steps(10);
+    assert_eq!(fixture.seen_at(egui::pos2(450.0, SPOT.y)), [255, 0, 0]);
+}
+
+#[test]
 fn a_midi_clock_is_followed_only_if_asked_and_is_not_saved() {
     let mut fixture = Fixture::with_presets();
     assert!(fixture.query_by_label("MIDI").is_none());

@@ -159,13 +159,14 @@ fn an_export_has_the_keyframes_the_values_and_the_unsaved_text() {
 #[test]
 fn a_suggested_sequence_goes_into_a_new_folder() {
     let mut fixture = Fixture::at_start(&[("a.frag", &shader("", "1"))]);
+    fixture.press(CTRL, Key::M);
+    fixture.set_small_export();
+    for label in ["PNG", "Sequence", "Still", "Sequence", "Cancel"] {
+        fixture.click(label);
+    }
     for name in ["a-001", "a-002"] {
         fixture.press(CTRL, Key::M);
-        fixture.click("MP4");
-        fixture.set_small_export();
-        for label in ["PNG", "Sequence", "Still", "Sequence", "Export"] {
-            fixture.click(label);
-        }
+        fixture.click("Export");
         fixture.says(&format!("Exported {}", fixture.path(name).display()));
         assert!(fixture.path(&format!("{name}/{name}-0000.png")).exists());
     }

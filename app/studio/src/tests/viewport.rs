@@ -203,6 +203,16 @@ fn each_sketch_keeps_its_own_shape() {
 }
 
 #[test]
+fn a_shape_for_a_gallery_sketch_is_no_unsaved_work() {
+    let mut fixture = Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first());
+    fixture.wait("the build", |fixture| fixture.studio().session.engine.sketch.plan.is_some());
+    fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([8, 8]))));
+    let project = &mut fixture.studio_mut().session.engine.project;
+    project.save().unwrap();
+    assert_eq!((project.data().shape, project.has_unsaved()), (Shape::Fixed([8, 8]), false));
+}
+
+#[test]
 fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
     let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
     for (shape, preset, expected) in [
@@ -222,10 +232,10 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
     fixture.command(Command::Viewport(Action::Shape(Shape::Ratio([4, 5]))));
     fixture.press(CTRL, Key::M);
     fixture.click("PNG");
-    fixture.set_number("Width to export", 16.0);
+    fixture.set_number("Width to export", 15.0);
     fixture.click("Export");
     fixture.says("Exported");
-    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (16, 20));
+    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (15, 18));
 }
 
 #[test]

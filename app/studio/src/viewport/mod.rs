@@ -77,9 +77,12 @@ impl Viewport {
     }
 
     /// Call this after a build may have been installed. Another sketch gets a fresh view.
-    pub(crate) fn sync_with_build(&mut self, Engine { playback, project, .. }: &Engine) {
-        let shape = project.data().shape;
-        self.sizing.shape = if shape == Shape::Automatic { self.default_shape } else { shape };
+    pub(crate) fn sync_with_build(&mut self, Engine { sketch, playback, project, .. }: &Engine) {
+        // The earlier sketch keeps its shape while the next one is built.
+        if sketch.plan.is_some() || playback.player.plan().is_none() {
+            let shape = project.data().shape;
+            self.sizing.shape = if shape == Shape::Automatic { self.default_shape } else { shape };
+        }
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
@@ -261,7 +264,7 @@ impl Viewport {
     }
 
     pub(crate) fn execute(&mut self, action: Action, engine: &mut Engine) -> Result<()> {
-        let shape_before = self.sizing.shape;
+        let (shape_before, is_choice) = (self.sizing.shape, matches!(action, Action::Shape(_)));
         let (view, playback) = (&mut self.view, &mut engine.playback);
         let (layout, pointer) = (view.layout(&playback.player), self.pointer_input.hover);
         match action {
@@ -289,7 +292,7 @@ impl Viewport {
             }
             Action::StopComparing => playback.history.stop_comparing(),
         }
-        if self.sizing.shape != shape_before {
+        if is_choice || self.sizing.shape != shape_before {
             self.default_shape = Shape::Automatic;
             engine.apply_from(Edit::SetShape(self.sizing.shape), EditSource::Viewport)?;
         }
