@@ -20,8 +20,10 @@ pub struct Mixer {
     /// The build that is held or is fading out, once another has replaced it in the engine.
     outgoing: Option<Box<Playback>>,
     fade: Fade,
-    /// The frames of the outgoing playback and of the engine's.
-    layers: [Layer; 2],
+    /// A fade that another has cut into. It runs to its end, from a still of what it led away from.
+    interrupted: Fade,
+    /// The frames of the outgoing playback and of the engine's, and that still.
+    layers: [Layer; 3],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -29,6 +31,14 @@ struct Fade {
     seconds: f64,
     /// In the playback's seconds. A fade waits for the first frame of what it leads to.
     began: Option<f64>,
+}
+
+impl Fade {
+    /// From 0 to 1. `None` if it has not begun.
+    fn progress(self, now: f64) -> Option<f64> {
+        let elapsed = now - self.began?;
+        Some(if elapsed >= self.seconds { 1.0 } else { elapsed / self.seconds })
+    }
 }
 
 #[derive(Default)]
@@ -86,10 +96,15 @@ impl Mixer {
         }
     }
 
-    /// A fade that has begun ends here. One that has not leaves the audience with the outgoing build, which stays.
+    /// A fade that has begun gives up its playback. One that has not leaves the audience with the outgoing build, which stays.
     fn keep_current_build(&mut self) {
-        if self.fade.began.take().is_some() {
-            self.outgoing = None;
+        if self.fade.began.is_some() {
+            // There is room for one still, so the fainter one is dropped.
+            if self.layers[0].weight >= self.layers[2].weight {
+                self.layers.swap(0, 2);
+                self.interrupted = self.fade;
+            }
+            (self.outgoing, self.fade.began) = (None, None);
         }
         self.awaits_outgoing = self.outgoing.is_none();
     }
@@ -107,9 +122,9 @@ impl Mixer {
         reloaded
     }
 
-    /// Whether a build that the engine has replaced is still playing.
+    /// Whether a build that the engine has replaced is still shown.
     pub fn has_two_sketches(&self) -> bool {
-        self.outgoing.is_some()
+        self.outgoing.is_some() || self.interrupted.began.is_some()
     }
 
     /// The frames that the mixer's own playback has rendered, if it has one.
@@ -125,10 +140,12 @@ impl Mixer {
             (self.outgoing, self.fade.began) = (None, None);
         }
         let is_moving = self.outgoing.as_mut().is_some_and(|outgoing| play_beside(outgoing, live));
-        if !is_shown && self.outgoing.is_none() {
+        let without_still = self.interrupted.progress(live.now()).unwrap_or(1.0);
+        self.interrupted.began.take_if(|_| without_still >= 1.0);
+        if !is_shown && !self.has_two_sketches() {
             self.layers = Default::default();
         } else if !self.is_frozen || self.layers.iter().all(|layer| layer.frame.is_none()) {
-            let [first, second] = &mut self.layers;
+            let [first, second, still] = &mut self.layers;
             match &self.outgoing {
                 Some(outgoing) => first.copy_from(outgoing),
                 None => *first = Layer::default(),
@@ -136,9 +153,11 @@ impl Mixer {
             if progress > 0.0 {
                 second.copy_from(live);
             }
-            (first.weight, second.weight) = (1.0 - progress, progress);
+            (first.weight, second.weight) = ((1.0 - progress) * without_still, progress * without_still);
+            still.weight = 1.0 - without_still;
+            still.frame.take_if(|_| without_still >= 1.0);
         }
-        is_moving || self.fade.began.is_some()
+        is_moving || self.fade.began.or(self.interrupted.began).is_some()
     }
 
     /// The weight of the engine's image, from 0 to 1.
@@ -148,8 +167,8 @@ impl Mixer {
         } else if self.is_held || !has_frame(live) {
             return 0.0;
         }
-        let elapsed = live.now() - *self.fade.began.get_or_insert(live.now());
-        if elapsed >= self.fade.seconds { 1.0 } else { elapsed / self.fade.seconds }
+        self.fade.began.get_or_insert(live.now());
+        self.fade.progress(live.now()).unwrap_or(0.0)
     }
 
     /// Drops all that was on a device that has been lost, which ends a hold and a freeze.
@@ -180,11 +199,11 @@ fn play_beside(outgoing: &mut Playback, live: &Playback) -> bool {
 }
 
 /// Draws a mixer's image into targets of one format.
-pub struct MixerView([Viewer; 2]);
+pub struct MixerView([Viewer; 3]);
 
 impl MixerView {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self([(); 2].map(|()| Viewer::additive(gpu, format)))
+        Self([(); 3].map(|()| Viewer::additive(gpu, format)))
     }
 
     /// Fits the image into an area of `pass`, which must be black. The area is given by its top left and its size, in

@@ -147,6 +147,24 @@ fn the_next_sketch_is_built_ahead_and_cross_faded_and_keeps_a_tapped_tempo() {
 }
 
 #[test]
+fn a_step_during_a_cross_fade_goes_on_from_the_mix() {
+    let files = [("a.frag", "1, 0, 0, 1"), ("b.frag", "0, 1, 0, 1"), ("c.frag", "0, 0, 1, 1")]
+        .map(|(name, it)| (name, shader("", it)));
+    let mut fixture = Fixture::open(&files.each_ref().map(|(name, code)| (*name, code.as_str())));
+    fixture.show_live_tab();
+    fixture.set(Role::SpinButton, "Fade", 4.0);
+    fixture.press(PLAIN, Key::PageDown);
+    fixture.shows(GREEN);
+    fixture.says("c is ready");
+    let [before, ..] = fixture.seen_at(SPOT);
+    fixture.press(PLAIN, Key::PageDown);
+    let [red, green, blue] = fixture.seen_at(SPOT).map(u32::from);
+    assert!(before > 60 && red.abs_diff(before.into()) < 20, "{before} {red}");
+    assert!((red + green + blue).abs_diff(255) < 4, "{red} {green} {blue}");
+    fixture.sees(SPOT, [0, 0, 255]);
+}
+
+#[test]
 fn a_held_simulation_goes_on_from_its_state() {
     let counter = |step: &str| {
         shader(
