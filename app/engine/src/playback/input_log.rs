@@ -169,10 +169,17 @@ impl InputLog {
             if is_recording { Some(f64::MAX) } else { clip.map(Clip::end).or(self.taken_over_until) };
     }
 
+    /// The user takes over only up to `until`, unless they already have for longer.
+    pub(super) fn take_over_briefly(&mut self, time: f64, until: f64) {
+        self.gestures.remove([time, f64::MAX]);
+        self.taken_over_until = Some(self.taken_over_until.map_or(until, |earlier| earlier.max(until)));
+    }
+
     /// The time from which recorded gestures play, of those that end after `time`.
     pub(super) fn next_recording(&self, time: f64) -> f64 {
-        let saved = self.timeline.take.clip_after(self.taken_over_until.map_or(time, |until| until.max(time)));
-        self.gestures.clip_after(time).into_iter().chain(saved).map(Clip::start).fold(f64::MAX, f64::min)
+        let until = self.taken_over_until.unwrap_or(f64::MIN);
+        let saved = self.timeline.take.clip_after(until.max(time)).map(|clip| clip.start().max(until));
+        self.gestures.clip_after(time).map(Clip::start).into_iter().chain(saved).fold(f64::MAX, f64::min)
     }
 
     /// Beyond the length that a take may have, the older half of the log is dropped.

@@ -34,10 +34,18 @@ impl<'a> LoggedInput<'a> {
     }
 
     /// The span from the last of the gestures to the end of the saved clip that they have interrupted.
-    pub fn interrupted_rest(self) -> Option<[f64; 2]> {
+    fn interrupted_rest(self) -> Option<[f64; 2]> {
         // A recording takes over for as long as it lasts, and the old take goes on after it.
         let ([_, end], until) = self.gestures().span().zip(self.log.taken_over_until)?;
         (end < until && until < f64::MAX).then_some([end, until])
+    }
+
+    /// The time of the saved take's first gesture, other than hovering, that [`Self::laid_over`] leaves out.
+    pub fn first_displaced_press(self) -> Option<f64> {
+        let (presses, gestures) = (self.plan?.gesture_use().presses(), self.log.gestures_beside(self.timeline));
+        let [from, to] = self.interrupted_rest().unwrap_or_default();
+        let mut saved = self.timeline.take.clips().flat_map(|clip| clip.activity(f64::MIN, presses));
+        saved.find(|time| gestures.clip_at(*time).is_some() || (from..to).contains(time))
     }
 
     /// Whether the sketch reads any of the gestures.

@@ -324,7 +324,13 @@ impl Simulation {
             return Goal::new(loop_start, Approach::Start);
         }
         if self.log.is_interrupted(step.time(), interaction, context.plan.gesture_use()) {
-            self.log.take_over(step.time(), interaction.is_recording);
+            // A click may be a stray one, so the saved take goes on after it.
+            let is_click = interaction.is_pressing && !interaction.is_typing && !context.live.pointer.has_dragged();
+            if is_click && !interaction.is_recording {
+                self.log.take_over_briefly(step.time(), clock.time + rate.nominal().recip());
+            } else {
+                self.log.take_over(step.time(), interaction.is_recording);
+            }
             self.forget_future(self.step, None);
         }
         let time = match rate {
@@ -372,8 +378,7 @@ impl Simulation {
         if !is_running_up && plan.gesture_use().buttons && live.pointer.drag() != before.pointer.drag() {
             let script = self.script(context);
             let (rate, start) = (script.rate, script.time_of(self.previous));
-            // A press between steps may be a stray click on a paused image, so the saved take goes on after it. One that
-            // is held into the next step interrupts the take there.
+            // Only this step changes, so the saved take goes on after a stray click on a paused image.
             if interaction.is_recording {
                 self.log.take_over(start, true);
             }

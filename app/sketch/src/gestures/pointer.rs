@@ -50,6 +50,12 @@ impl Pointer {
         [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
     }
 
+    /// Whether the latest press has moved further than a hand does in a click.
+    pub fn has_dragged(&self) -> bool {
+        const JITTER: f64 = 4.0;
+        (0..2).any(|axis| (self.dragged_to[axis] - self.pressed_at[axis]).abs() > JITTER)
+    }
+
     /// Whether a button is held, or has been clicked since the last frame.
     pub fn is_pressed(&self) -> bool {
         self.is_fresh || self.buttons.contains(&true)

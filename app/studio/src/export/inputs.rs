@@ -68,8 +68,8 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
 /// Says which gestures are played, and offers to keep those that are not saved.
 pub(super) fn describe_gestures(ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) {
     let playback = &engine.playback;
-    if let Some([end, _]) = playback.logged_input().interrupted_rest().filter(|_| playback.has_unsaved_painting()) {
-        let remark = format!("You have interrupted the take, so it stops at {end:.2} s. Restart to have all of it.");
+    if let Some(time) = playback.logged_input().first_displaced_press().filter(|_| playback.has_unsaved_painting()) {
+        let remark = format!("Your gestures replace the take's at {time:.2} s. Restart to have the take alone.");
         ui.label(note(remark).color(theme::WARNING));
     } else if !playback.player.input.controls.timeline.take.is_empty() {
         ui.label(note("The take is played."));

@@ -158,6 +158,19 @@ fn a_click_on_the_paused_image_leaves_the_rest_of_the_take() {
 }
 
 #[test]
+fn a_click_during_a_take_is_added_to_it() {
+    let mut fixture = paused_before_a_stroke();
+    fixture.has_at(4.0, [0.0, 0.0]);
+    fixture.press(PLAIN, Key::Space);
+    assert!(fixture.paint(LEFT, 3) < 4.9);
+    fixture.wait("a time after the take", |fixture| fixture.time() > 6.0);
+    fixture.pause();
+    fixture.has_at(6.0, [3.0, 10.0]);
+    fixture.command(Command::Timeline(timeline::Action::Keep));
+    fixture.reopen("shadepad.toml").wait("both", |fixture| fixture.color() == Some([3.0, 10.0, 0.0, 1.0]));
+}
+
+#[test]
 fn a_presented_painting_stays_after_its_take() {
     let mut fixture = paused_before_a_stroke();
     fixture.press(CTRL, Key::F11);
@@ -172,13 +185,16 @@ fn a_kept_painting_has_none_of_the_strokes_that_it_interrupted() {
     fixture.has_at(6.0, [0.0, 10.0]);
     fixture.has_at(0.0, [0.0, 0.0]);
     fixture.press(PLAIN, Key::Space);
-    assert!(fixture.paint(LEFT, 5) < 4.0);
+    fixture.sweep([LEFT, LEFT + egui::vec2(30.0, 0.0)], PointerButton::Primary, PLAIN);
+    fixture.run_steps(15);
     fixture.pause();
+    let [painted, ..] = fixture.color().unwrap();
+    assert!(painted > 0.0 && fixture.time() < 4.0);
     fixture.press(CTRL, Key::M);
-    fixture.says("You have interrupted the take");
+    fixture.says("Your gestures replace the take's at ");
     fixture.click("Cancel");
     fixture.command(Command::Timeline(timeline::Action::Keep));
-    fixture.has_at(6.0, [5.0, 0.0]);
+    fixture.has_at(6.0, [painted, 0.0]);
 }
 
 #[test]
