@@ -16,7 +16,7 @@ pub(crate) enum Action {
     Shape(Shape),
     /// Multiplies the resolution that the sketch is drawn at.
     RenderScale(f32),
-    /// Takes a simulation back to its former size, with the state that it would have had.
+    /// Goes back to the former size. A simulation gets the state that it would have had.
     UndoResize,
     /// Switches the camera between orbiting and flying.
     ToggleFlying,

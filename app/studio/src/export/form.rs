@@ -251,7 +251,8 @@ impl Form {
                 field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
             }
             // The height follows the width, and can then be typed over. It is even, as H.264 needs.
-            if let Some([across, up]) = shape.ratio().filter(|_| size[0] != width) {
+            if size[0] != width {
+                let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(super::DEFAULT_SIZE);
                 let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
                 size[1] = (2.0 * (height / 2.0).round()).clamp(2.0, LONGEST_SIDE.into()) as u32;
             }
@@ -316,6 +317,11 @@ impl Form {
                 format!("{frames} numbered images. The later ones of an older sequence are deleted.")
             }
             Output::Images(_) => format!("{frames} numbered images."),
+            Output::Video(..)
+                if files::extension(&self.file()) == "mp4" && settings.size.iter().any(|side| side % 2 == 1) =>
+            {
+                format!("{frames} frames, {seconds:.2} s. With an odd side, many players cannot read it.")
+            }
             Output::Video(..) => format!("{frames} frames, {seconds:.2} s."),
             Output::Audio(_) => format!("{seconds:.2} s of audio."),
         };

@@ -158,7 +158,8 @@ impl Panels {
     pub(super) fn execute_in_viewport(&mut self, action: viewport::Action, session: &mut Session) -> Result<()> {
         let is_resize = matches!(action, viewport::Action::Shape(_) | viewport::Action::RenderScale(_));
         self.viewport.execute(action, &mut session.engine)?;
-        if is_resize && self.viewport.is_resize_next_to_undo(&session.engine) {
+        let has_state = session.engine.playback.player.renderer.simulation_size().is_some();
+        if is_resize && has_state && self.viewport.is_resize_next_to_undo(&session.engine) {
             session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
         }
         Ok(())

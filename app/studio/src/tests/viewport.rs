@@ -203,6 +203,17 @@ fn each_sketch_keeps_its_own_shape() {
 }
 
 #[test]
+fn undo_takes_back_a_shape_before_the_edit_before_it() {
+    let mut fixture = Fixture::open_image("uniform float gain;", "u_resolution.x == 8.0, gain, 0, 1");
+    fixture.command(Command::Edit(Edit::SetValue("gain=1".parse().unwrap())));
+    fixture.command(Command::Viewport(Action::Shape(Shape::Fixed([8, 8]))));
+    fixture.shows([1.0, 1.0, 0.0, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([0.0, 1.0, 0.0, 1.0]);
+    assert_eq!(fixture.studio().session.engine.project.data().shape, Shape::Automatic);
+}
+
+#[test]
 fn a_shape_for_a_gallery_sketch_is_no_unsaved_work() {
     let mut fixture = Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first());
     fixture.wait("the build", |fixture| fixture.studio().session.engine.sketch.plan.is_some());

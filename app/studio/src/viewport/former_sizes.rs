@@ -1,4 +1,4 @@
-//! The sizes that a simulation had before the user chose others, so that those choices can be undone.
+//! The sizes that the frame had before the user chose others, so that those choices can be undone.
 
 use std::time::{Duration, Instant};
 
@@ -15,14 +15,14 @@ pub(super) struct FormerSizes {
 
 pub(super) struct FormerSize {
     pub sizing: Sizing,
-    /// The time of the simulation's step when the size was changed.
-    pub step_time: f64,
+    /// The time of the simulation's step when the size was changed, if there is one.
+    pub step_time: Option<f64>,
     /// The project's last undo step then.
     project_step: u64,
 }
 
 impl FormerSizes {
-    pub(super) fn push(&mut self, sizing: Sizing, step_time: f64, project_step: u64) {
+    pub(super) fn push(&mut self, sizing: Sizing, step_time: Option<f64>, project_step: u64) {
         let is_continued = self.changed_at.replace(Instant::now()).is_some_and(|it| it.elapsed() < ONE_CHANGE);
         if !is_continued || self.stack.is_empty() {
             self.stack.push(FormerSize { sizing, step_time, project_step });

@@ -133,7 +133,7 @@ impl Viewport {
         self.pointer_input.camera.is_moving()
     }
 
-    /// Whether a simulation's change of size is the next thing to undo.
+    /// Whether a change of size is the next thing to undo.
     pub(crate) fn is_resize_next_to_undo(&self, engine: &Engine) -> bool {
         self.former_sizes.is_latest_change(engine.project.last_user_step())
     }
@@ -276,8 +276,8 @@ impl Viewport {
             Action::UndoResize => {
                 let Some(former) = self.former_sizes.pop() else { return Ok(()) };
                 self.sizing = former.sizing;
-                self.size_lock =
-                    if playback.undo_resizes(former.step_time) { SizeLock::Locked } else { SizeLock::Released };
+                let has_state = former.step_time.is_some_and(|time| playback.undo_resizes(time));
+                self.size_lock = if has_state { SizeLock::Locked } else { SizeLock::Released };
                 view.zoom.fit();
             }
             Action::ToggleFlying => self.pointer_input.camera.is_flying ^= true,
@@ -300,7 +300,8 @@ impl Viewport {
     }
 
     fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {
-        if let Some(step_time) = playback.player.renderer.simulation_size().and(playback.step_time()) {
+        let step_time = playback.player.renderer.simulation_size().and(playback.step_time());
+        if step_time.is_some() || sizing.shape != self.sizing.shape {
             self.former_sizes.push(self.sizing, step_time, project.last_user_step());
         }
         self.sizing = sizing;
