@@ -18,6 +18,7 @@ pub(crate) enum Action {
     RenderScale(f32),
     /// Goes back to the former size. A simulation gets the state that it would have had.
     UndoResize,
+    RedoResize,
     /// Switches the camera between orbiting and flying.
     ToggleFlying,
     /// Choosing the channel that is already shown goes back to all three colours.

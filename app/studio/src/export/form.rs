@@ -250,11 +250,12 @@ impl Form {
             for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
                 field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
             }
-            // The height follows the width, and can then be typed over. It is even, as H.264 needs.
+            // The height follows the width, and can then be typed over. In an MP4 it is even, as H.264 needs.
             if size[0] != width {
                 let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(super::DEFAULT_SIZE);
                 let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
-                size[1] = (2.0 * (height / 2.0).round()).clamp(2.0, LONGEST_SIDE.into()) as u32;
+                let step = if extension == "mp4" { 2.0 } else { 1.0 };
+                size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;
             }
             for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
                 if choice(ui, label, *size == offered).clicked() {

@@ -199,6 +199,7 @@ impl Studio {
         let Self { session, panels, .. } = self;
         panels.viewport.sync_with_build(&session.engine);
         panels.viewport.output_size = panels.live.output.size;
+        panels.viewport.shows_mixer = panels.live.output.size.is_none() && panels.live.mixer.has_two_sketches();
         debugging::update_request(&mut panels.debugger, &mut panels.viewport, &mut panels.memory, session);
 
         let Session { engine, notice, .. } = session;

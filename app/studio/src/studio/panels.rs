@@ -159,7 +159,7 @@ impl Panels {
         let is_resize = matches!(action, viewport::Action::Shape(_) | viewport::Action::RenderScale(_));
         self.viewport.execute(action, &mut session.engine)?;
         let has_state = session.engine.playback.player.renderer.simulation_size().is_some();
-        if is_resize && has_state && self.viewport.is_resize_next_to_undo(&session.engine) {
+        if is_resize && has_state && self.viewport.is_resize_next(true, &session.engine) {
             session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
         }
         Ok(())

@@ -23,7 +23,7 @@ pub(super) fn next(is_undo: bool, session: &Session, viewport: &Viewport) -> Opt
     let Session { engine, editor, structure, .. } = session;
     if let Some(document) = editor.next_document(is_undo, position(session, viewport)) {
         Some(History::Text(document))
-    } else if is_undo && viewport.is_resize_next_to_undo(engine) {
+    } else if viewport.is_resize_next(is_undo, engine) {
         Some(History::Resize)
     } else if structure.is_next(is_undo, engine, editor) {
         Some(History::Passes)
@@ -47,7 +47,8 @@ pub(super) fn undo_or_redo(is_undo: bool, session: &mut Session, viewport: &mut 
     let Session { engine, editor, structure, .. } = session;
     match history {
         Some(History::Text(document)) => editor.undo_or_redo(document, is_undo),
-        Some(History::Resize) => viewport.execute(Action::UndoResize, engine)?,
+        Some(History::Resize) if is_undo => viewport.execute(Action::UndoResize, engine)?,
+        Some(History::Resize) => viewport.execute(Action::RedoResize, engine)?,
         Some(History::Passes) => structure.undo_or_redo(is_undo, engine, editor)?,
         Some(History::Project) if is_undo => engine.undo(),
         Some(History::Project) => engine.redo(),

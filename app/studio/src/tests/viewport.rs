@@ -211,6 +211,11 @@ fn undo_takes_back_a_shape_before_the_edit_before_it() {
     fixture.press(CTRL, Key::Z);
     fixture.shows([0.0, 1.0, 0.0, 1.0]);
     assert_eq!(fixture.studio().session.engine.project.data().shape, Shape::Automatic);
+    fixture.press(CTRL, Key::Z);
+    for color in [[0.0, 1.0, 0.0, 1.0], [1.0, 1.0, 0.0, 1.0]] {
+        fixture.press(CTRL | Modifiers::SHIFT, Key::Z);
+        fixture.shows(color);
+    }
 }
 
 #[test]
@@ -246,7 +251,7 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
     fixture.set_number("Width to export", 15.0);
     fixture.click("Export");
     fixture.says("Exported");
-    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (15, 18));
+    assert_eq!(image::image_dimensions(fixture.path("a-001.png")).unwrap(), (15, 19));
 }
 
 #[test]

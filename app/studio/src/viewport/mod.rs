@@ -49,6 +49,8 @@ pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
     pub output_size: Option<[u32; 2]>,
+    /// The viewport shows a hold or a cross-fade, as there is no output window to do that.
+    pub shows_mixer: bool,
     /// The editor is open beside or under the viewport, so the automatic shape is that of an export.
     pub is_beside_editor: bool,
     /// The shape of sketches that have none, from the window's file. Choosing a shape ends it.
@@ -86,12 +88,13 @@ impl Viewport {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            let Self { output_size, is_beside_editor, default_shape, sizing, .. } = *self;
+            let Self { output_size, shows_mixer, is_beside_editor, default_shape, sizing, .. } = *self;
             // The first frame may be drawn before the viewport is next shown.
             let area = self.view.area;
             *self = Self {
                 thumbnails,
                 output_size,
+                shows_mixer,
                 is_beside_editor,
                 default_shape,
                 sizing,
@@ -133,12 +136,12 @@ impl Viewport {
         self.pointer_input.camera.is_moving()
     }
 
-    /// Whether a change of size is the next thing to undo.
-    pub(crate) fn is_resize_next_to_undo(&self, engine: &Engine) -> bool {
-        self.former_sizes.is_latest_change(engine.project.last_user_step())
+    /// Whether a change of size is the next thing to undo, or else to redo.
+    pub(crate) fn is_resize_next(&self, is_undo: bool, engine: &Engine) -> bool {
+        self.former_sizes.is_next(is_undo, engine.project.last_user_step())
     }
 
-    /// How many changes of a simulation's size can be undone.
+    /// How many changes of size can be undone.
     pub(crate) fn resize_count(&self) -> usize {
         self.former_sizes.count()
     }
@@ -165,7 +168,8 @@ impl Viewport {
         player.input.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
         self.pointer_input.handle(ui, &response, &mut self.view, player);
         self.pointer_input.camera.apply(ui, &response, player, commands);
-        overlay::frame(ui, &self.view, player);
+        // An audience sees black around the image, and a sketch that fades out may be wider than the next.
+        overlay::frame(ui, &self.view, player, has_captions && !self.shows_mixer);
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
             overlay::wipe(ui, response.rect, comparison, commands);
@@ -274,10 +278,15 @@ impl Viewport {
             Action::Shape(shape) => self.resize(Sizing { shape, ..self.sizing }, engine),
             Action::RenderScale(scale) => self.resize(Sizing { scale, ..self.sizing }, engine),
             Action::UndoResize => {
-                let Some(former) = self.former_sizes.pop() else { return Ok(()) };
+                let Some(former) = self.former_sizes.undo(self.sizing) else { return Ok(()) };
                 self.sizing = former.sizing;
                 let has_state = former.step_time.is_some_and(|time| playback.undo_resizes(time));
                 self.size_lock = if has_state { SizeLock::Locked } else { SizeLock::Released };
+                view.zoom.fit();
+            }
+            Action::RedoResize => {
+                let Some(sizing) = self.former_sizes.redo(step_time(playback), self.sizing) else { return Ok(()) };
+                (self.sizing, self.size_lock) = (sizing, SizeLock::Released);
                 view.zoom.fit();
             }
             Action::ToggleFlying => self.pointer_input.camera.is_flying ^= true,
@@ -300,7 +309,7 @@ impl Viewport {
     }
 
     fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {
-        let step_time = playback.player.renderer.simulation_size().and(playback.step_time());
+        let step_time = step_time(playback);
         if step_time.is_some() || sizing.shape != self.sizing.shape {
             self.former_sizes.push(self.sizing, step_time, project.last_user_step());
         }
@@ -406,4 +415,9 @@ impl Viewport {
     pub(crate) fn image(&self, player: &Player) -> Rect {
         self.view.image(player)
     }
+}
+
+/// The time of the latest step, if the sketch is a simulation that has a size.
+fn step_time(playback: &Playback) -> Option<f64> {
+    playback.player.renderer.simulation_size().and(playback.step_time())
 }

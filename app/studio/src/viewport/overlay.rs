@@ -20,8 +20,8 @@ use crate::widgets::{Icon, swatch};
 const GRID_FADE: [f32; 2] = [8.0, 24.0];
 const MARGIN: f32 = 10.0;
 
-/// Fills the room around the image, and draws lines between its texels when they are large.
-pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
+/// With `has_bars`, fills the room around the image. Draws lines between its texels when they are large.
+pub(super) fn frame(ui: &Ui, view: &View, player: &Player, has_bars: bool) {
     let density = ui.pixels_per_point();
     let (area, image) = (view.area / density, view.image(player) / density);
     let (painter, seen) = (ui.painter_at(area), area.intersect(image));
@@ -31,7 +31,7 @@ pub(super) fn frame(ui: &Ui, view: &View, player: &Player) {
         area.with_max_y(seen.top()),
         area.with_min_y(seen.bottom()),
     ];
-    for bar in bars.into_iter().filter(Rect::is_positive) {
+    for bar in bars.into_iter().filter(|bar| has_bars && bar.is_positive()) {
         painter.rect_filled(bar, 0, theme::WELL);
     }
 
